@@ -1,0 +1,5 @@
+import sys
+
+from erosiondesk.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,9 @@
+"""Where the shipped forms and resources are: in the package once built, else in the checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+_ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parents[1]
+
+FORMS = _ROOT / "ui"
+RESOURCES = _ROOT / "resources"

@@ -1,0 +1,94 @@
+"""What the ordinance makes of a case, with the other result wherever a reading is unsettled."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from erosiondesk.law import words
+from erosiondesk.law.counting import day_of
+from erosiondesk.law.deadlines import Deadline, OtherResult
+from erosiondesk.law.events import Event
+from erosiondesk.law.readings import Reading
+from erosiondesk.law.replay import Course, Step, replay
+from erosiondesk.law.rules import Rules
+from erosiondesk.law.site import Site
+from erosiondesk.law.status import Status
+
+
+@dataclass(frozen=True)
+class Assessment:
+    course: Course
+    #: The course under the other choice of each unsettled reading that bore on the case.
+    others: Sequence[tuple[Reading, Course]]
+    #: The course's deadlines, then the village's that run only on another reading.
+    deadlines: Sequence[Deadline]
+
+    def open_deadlines(self, on: date) -> list[Deadline]:
+        return sorted((d for d in self.deadlines if d.is_open(on)), key=lambda d: d.warn_on)
+
+    def latest(self, on: date) -> dict[str, Deadline]:
+        """The latest occurrence of each deadline that had started by then, met or not."""
+        started = (d for d in self.course.deadlines if d.opens <= on)
+        return {d.clock.id: d for d in started if d.clock.kind == "deadline"}
+
+    def overdue(self, now: date) -> list[str]:
+        return sorted({d.clock.id for d in self.course.deadlines if d.is_overdue(now)})
+
+    def other_statuses(self, on: date) -> Iterator[tuple[Reading, Status]]:
+        for reading, other in self.others:
+            if (status := other.standing(on).status) is not self.course.standing(on).status:
+                yield reading, status
+
+
+def assess(site: Site, events: Sequence[Event], rules: Rules) -> Assessment:
+    course = replay(site, events, rules, rules.choices)
+    others = [
+        (reading, replay(site, events, rules, rules.choices | {reading.id: reading.other}))
+        for reading in rules.unsettled
+        if reading.id in course.consulted
+    ]
+    deadlines = list(course.deadlines)
+    for reading, other in others:
+        for deadline in course.deadlines:
+            _note_other_date(deadline, reading, other)
+        for step in course.steps:
+            _note_other_verdict(step, reading, other)
+        deadlines += _only_on_other_reading(course, reading, other)
+    return Assessment(course, others, deadlines)
+
+
+def other_reading(reading: Reading) -> str:
+    return f"On the other reading ({words.lower_first(reading.choices[reading.other])})"
+
+
+def _note_other_date(deadline: Deadline, reading: Reading, other: Course) -> None:
+    if deadline.clock.kind != "deadline" or deadline.other:
+        return
+    series = [d for d in other.deadlines if d.key == deadline.key and d.opens <= deadline.opens]
+    twins = [d for d in series if d.trigger == deadline.trigger] or series
+    if twins and twins[-1].due != deadline.due:
+        deadline.other = OtherResult(reading, twins[-1].due)
+
+
+def _note_other_verdict(step: Step, reading: Reading, other: Course) -> None:
+    if not step.refusals or not (twin := other.step_of(step.event.order)):
+        return
+    allowed = f" {other_reading(reading)}, this is allowed."
+    step.refusals = tuple(
+        problem if twin.refusals else replace(problem, message=problem.message + allowed)
+        for problem in step.refusals
+    )
+
+
+def _only_on_other_reading(course: Course, reading: Reading, other: Course) -> Iterator[Deadline]:
+    """The stretches in which the village owes something on the other reading alone."""
+    for deadline in other.deadlines:
+        if deadline.clock.owed_by != "village" or deadline.clock.kind != "deadline":
+            continue
+        spans = [(d.opens, d.closes) for d in course.deadlines if d.key == deadline.key]
+        opens = deadline.opens
+        for covered_from, covered_until in [*spans, (deadline.closes, deadline.closes)]:
+            closes = min(covered_from, deadline.closes)
+            if opens < closes:
+                yield replace(deadline, opens=opens, closes=closes, outcome=None, only_if=reading)
+            opens = max(opens, day_of(covered_until))

@@ -1,0 +1,68 @@
+"""A deadline over its whole life, so that "open" and "overdue" are comparisons with a date."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from erosiondesk.law.counting import Count, day_of, is_past
+from erosiondesk.law.events import Event
+from erosiondesk.law.pack import Clock
+from erosiondesk.law.readings import Reading
+
+NEVER = date.max
+
+
+class Outcome(StrEnum):
+    MET = "met"
+    MET_LATE = "met_late"
+    STOPPED = "stopped"  # no longer owed
+    REPLACED = "replaced"  # by a later occurrence, as when a permit is extended
+    LAPSED = "lapsed"  # ran out, and is over
+
+
+@dataclass(frozen=True, slots=True)
+class OtherResult:
+    """What an unsettled reading would make of a deadline."""
+
+    reading: Reading
+    due: date
+
+
+@dataclass(slots=True)
+class Deadline:
+    """One occurrence of a clock. It is open from `opens` until the day before `closes`."""
+
+    clock: Clock
+    #: Tells one series of occurrences from another of the same clock, such as two review rounds.
+    thread: int
+    trigger: Event
+    #: The last day or moment. For a task or an allowance, the day it arose.
+    due: date
+    opens: date
+    count: Count | None = None
+    #: Steps of the working that the count does not show.
+    notes: tuple[str, ...] = ()
+    closes: date = NEVER
+    outcome: Outcome | None = None
+    closed_by: Event | None = None
+    other: OtherResult | None = None
+    #: Set if this is open only on the other choice of that reading.
+    only_if: Reading | None = None
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.clock.id, self.thread
+
+    @property
+    def warn_on(self) -> date:
+        """While a reading is unsettled, the village is warned by the earlier date."""
+        if self.other and self.clock.owed_by == "village":
+            return min(day_of(self.due), day_of(self.other.due))
+        return day_of(self.due)
+
+    def is_open(self, on: date) -> bool:
+        return self.opens <= on < self.closes
+
+    def is_overdue(self, now: date) -> bool:
+        has_last_day = self.clock.kind == "deadline"
+        return has_last_day and self.is_open(day_of(now)) and is_past(self.due, now)

@@ -1,0 +1,267 @@
+"""Everything that can happen to a case. Each kind is declared here, once.
+
+The store, the case-file reader, the timeline and the form for recording an event all work from
+these declarations. A kind's name in files is its class name in snake case.
+"""
+
+import re
+from datetime import date, time
+from decimal import Decimal
+from typing import Annotated, ClassVar
+
+from msgspec import Struct
+
+from erosiondesk.law.asks import Ask, Shape, asks_of
+from erosiondesk.law.counting import moment
+from erosiondesk.law.status import Status
+
+SURETY_TYPES = {
+    "bond": "Bond",
+    "letter_of_credit": "Letter of credit",
+    "cash_escrow": "Cash escrow",
+}
+CENT = Decimal("0.01")
+
+Amount = Annotated[Decimal, Ask("Amount", Shape.MONEY, required=True, least=CENT)]
+AmountOrAll = Annotated[Decimal | None, Ask("Amount", Shape.MONEY, "Blank for all", least=CENT)]
+Practice = Annotated[str, Ask("Practice", hint="Silt fence, tracking pad, inlet protection…")]
+
+
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    topic: ClassVar[str]  # its group in the menu
+    label: ClassVar[str]  # on the timeline
+    action: ClassVar[str] = ""  # on the button; empty if staff never record this kind
+    date_label: ClassVar[str] = "Date"
+    timed: ClassVar[bool] = False  # whether the time of day can matter
+
+    on: Annotated[date, Ask("Date", Shape.DATE, required=True)]
+    at: Annotated[time | None, Ask("Time", Shape.TIME, "If known")] = None
+    remarks: Annotated[str, Ask("Remarks")] = ""
+    #: Its place in the order of entry, which a correction keeps.
+    order: int = 0
+
+    @classmethod
+    def kind(cls) -> str:
+        return _NAMES[cls]
+
+    @property
+    def when(self) -> date:
+        return moment(self.on, self.at)
+
+
+class Review(Event, frozen=True):
+    topic = "Application and review"
+
+
+class ApplicationReceived(Review, frozen=True, kw_only=True):
+    label, action = "Application received", "Receive an application"
+    missing: Annotated[str, Ask("Still missing")] = ""
+
+
+class ApplicationComplete(Review, frozen=True, kw_only=True):
+    label, action = "Application complete", "Mark complete"
+    date_label = "Form, plan and fee all in on"
+
+
+class InformationRequested(Review, frozen=True, kw_only=True):
+    label, action = "Information requested", "Request information"
+    date_label = "Applicant told on"
+    needed: Annotated[str, Ask("What is needed", Shape.LONG_TEXT)] = ""
+    in_writing: Annotated[bool, Ask("Asked in writing", Shape.FLAG)] = True
+
+
+class InformationReceived(Review, frozen=True, kw_only=True):
+    label, action = "Information received", "Receive information"
+    date_label = "Received on"
+
+
+class Approved(Review, frozen=True, kw_only=True):
+    label, action = "Plan approved", "Approve the plan"
+    date_label = "Applicant told on"
+
+
+class Disapproved(Review, frozen=True, kw_only=True):
+    label, action = "Plan disapproved", "Disapprove the plan"
+    date_label = "Applicant told on"
+    reasons: Annotated[str, Ask("Reasons", Shape.LONG_TEXT)] = ""
+
+
+class DeemedApproved(Review, frozen=True, kw_only=True):
+    label = "Approved by silence"
+
+
+class Money(Event, frozen=True):
+    topic = "Fee and surety"
+
+
+class FeeCharged(Money, frozen=True, kw_only=True):
+    label, action = "Fee charged", "Charge a fee"
+    amount: Amount
+
+
+class FeePaid(Money, frozen=True, kw_only=True):
+    label, action = "Fee paid", "Record the fee as paid"
+    amount: AmountOrAll = None
+
+
+class FeeWaived(Money, frozen=True, kw_only=True):
+    label, action = "Fee waived", "Waive the fee"
+    amount: AmountOrAll = None
+    authority: Annotated[str, Ask("On whose authority")] = ""
+
+
+class SuretyRequired(Money, frozen=True, kw_only=True):
+    label, action = "Surety required", "Require a surety"
+    amount: Annotated[Decimal | None, Ask("Amount", Shape.MONEY, least=CENT)] = None
+
+
+class SuretyPosted(Money, frozen=True, kw_only=True):
+    label, action = "Surety posted", "Record a surety"
+    type: Annotated[str, Ask("Kind", Shape.CHOICE, required=True, choices=SURETY_TYPES)] = "bond"
+    amount: Amount
+
+
+class SuretyReleased(Money, frozen=True, kw_only=True):
+    label, action = "Surety released", "Release the surety"
+    amount: AmountOrAll = None
+
+
+class Permitting(Event, frozen=True):
+    topic = "Permit"
+
+
+class PermitIssued(Permitting, frozen=True, kw_only=True):
+    label, action = "Permit issued", "Issue the permit"
+    date_label = "Issued on"
+    authorization_ends: Annotated[
+        date | None, Ask("Building permit ends", Shape.DATE, "If there is one")
+    ] = None
+    conditions: Annotated[str, Ask("Added conditions", Shape.LONG_TEXT)] = ""
+
+
+class BuildingPermitCleared(Permitting, frozen=True, kw_only=True):
+    label, action = "Cleared for a building permit", "Clear for a building permit"
+    building_permit: Annotated[str, Ask("Building permit number")] = ""
+
+
+class PermitExtended(Permitting, frozen=True, kw_only=True):
+    label, action = "Permit extended", "Extend the permit"
+    date_label = "Granted on"
+    days: Annotated[int, Ask("Days added", Shape.WHOLE, required=True, least=1, most=3650)]
+    conditions: Annotated[str, Ask("Added conditions", Shape.LONG_TEXT)] = ""
+
+
+class PermitExpired(Permitting, frozen=True, kw_only=True):
+    label = "Permit expired"
+
+
+class AmendmentRequested(Permitting, frozen=True, kw_only=True):
+    label, action = "Village asked for a plan amendment", "Ask for a plan amendment"
+    changes: Annotated[str, Ask("Changes needed", Shape.LONG_TEXT)] = ""
+
+
+class AmendmentPermitted(Permitting, frozen=True, kw_only=True):
+    label, action = "Written permission to amend the plan", "Permit a plan amendment"
+    changes: Annotated[str, Ask("Changes allowed", Shape.LONG_TEXT)] = ""
+
+
+class PlanAmended(Permitting, frozen=True, kw_only=True):
+    label, action = "Plan amended", "Record the amended plan"
+    changes: Annotated[str, Ask("What changed", Shape.LONG_TEXT)] = ""
+
+
+class Transferred(Permitting, frozen=True, kw_only=True):
+    label, action = "Transferred to a new owner", "Transfer to a new owner"
+    new_owner: Annotated[str, Ask("New owner", Shape.PARTY, required=True)]
+
+
+class SiteWork(Event, frozen=True):
+    topic = "Work on site"
+
+
+class WorkStarted(SiteWork, frozen=True, kw_only=True):
+    label, action, timed = "Work started", "Record the start of work", True
+
+
+class StartNoticeReceived(SiteWork, frozen=True, kw_only=True):
+    label, action, timed = "Notice of the start received", "Receive the start notice", True
+
+
+class BmpInstalled(SiteWork, frozen=True, kw_only=True):
+    label, action = "Practice (BMP) installed", "Record an installed practice"
+    practice: Practice = ""
+
+
+class BmpNoticeReceived(SiteWork, frozen=True, kw_only=True):
+    label, action = "Notice of finished practices received", "Receive the BMP notice"
+
+
+class SelfInspection(SiteWork, frozen=True, kw_only=True):
+    label, action, timed = "Permittee's inspection logged", "Log their inspection", True
+    inspector: Annotated[str, Ask("Inspected by")] = ""
+    phase: Annotated[str, Ask("Phase of work")] = ""
+    repairs: Annotated[str, Ask("Repairs")] = ""
+
+
+class FinalStabilization(SiteWork, frozen=True, kw_only=True):
+    label, action = "Site finally stabilized", "Record final stabilization"
+    cover_percent: Annotated[Decimal | None, Ask("Perennial cover, %", Shape.NUMBER, most=100)] = (
+        None
+    )
+    equivalent: Annotated[bool, Ask("Equivalent permanent measures", Shape.FLAG)] = False
+    work_done: Annotated[bool, Ask("All work is done", Shape.FLAG)] = True
+
+
+class ControlsRemoved(SiteWork, frozen=True, kw_only=True):
+    label, action = "Temporary controls removed", "Record controls removed"
+
+
+class Casework(Event, frozen=True):
+    topic = "Case"
+
+
+class Withdrawn(Casework, frozen=True, kw_only=True):
+    label, action = "Application withdrawn", "Record a withdrawal"
+
+
+class Closed(Casework, frozen=True, kw_only=True):
+    label, action = "Case closed", "Close the case"
+
+
+class Note(Casework, frozen=True, kw_only=True):
+    label, action = "Note", "Add a note"
+    text: Annotated[str, Ask("Note", Shape.LONG_TEXT, required=True)]
+
+
+_STATUSES = {status.value: status.label for status in Status}
+
+
+class Imported(Casework, frozen=True, kw_only=True):
+    """A row of an older permit log. It is history: it passes no gate and starts no review."""
+
+    label = "From the old permit log"
+    applied: Annotated[date | None, Ask("Applied", Shape.DATE)] = None
+    issued: Annotated[date | None, Ask("Issued", Shape.DATE)] = None
+    expires: Annotated[date | None, Ask("Expires", Shape.DATE)] = None
+    status: Annotated[str | None, Ask("Status in the log", Shape.CHOICE, choices=_STATUSES)] = None
+    fee: Annotated[Decimal | None, Ask("Fee", Shape.MONEY, least=-999_999_999)] = None
+    imported_on: date
+
+
+_NAMES: dict[type[Event], str] = {
+    kind: _snake_case(kind.__name__)
+    for topic in Event.__subclasses__()
+    for kind in topic.__subclasses__()
+}
+KINDS: dict[str, type[Event]] = {name: cls for cls, name in _NAMES.items()}
+#: These follow from the passing of time. They appear on a timeline but are never stored.
+BY_TIME = (DeemedApproved, PermitExpired)
+
+
+def own_asks(kind: type[Event]) -> dict[str, Ask]:
+    """The fields that this kind adds to those of every event."""
+    return {name: ask for name, ask in asks_of(kind).items() if name not in asks_of(Event)}

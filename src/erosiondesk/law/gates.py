@@ -1,0 +1,150 @@
+"""The checks that a pack's gates can name. Each returns what is wrong, or None."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.conditions import CONDITIONS
+from erosiondesk.law.holdings import Holdings
+from erosiondesk.law.pack import Gate
+from erosiondesk.law.permit import Permit
+from erosiondesk.law.readings import EXTENSION_CAP
+from erosiondesk.law.status import IN_FORCE, Status
+from erosiondesk.problems import Problem
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """An event, the case as it stood just before, and the gate being asked."""
+
+    event: ev.Event
+    permit: Permit
+    holdings: Holdings
+    gate: Gate
+
+
+Check = Callable[[Attempt], str | None]
+CHECKS: dict[str, Check] = {}
+#: The field of the form that a check is about, where there is one.
+_FIELDS: dict[str, str] = {}
+
+
+def _check(field: str = "") -> Callable[[Check], Check]:
+    def register(check: Check) -> Check:
+        CHECKS[check.__name__], _FIELDS[check.__name__] = check, field
+        return check
+
+    return register
+
+
+def objections(
+    event: ev.Event, permit: Permit, holdings: Holdings
+) -> Iterator[tuple[Gate, Problem]]:
+    if isinstance(event, ev.PermitIssued) and permit.deemed_on:
+        return  # The applicant may already proceed; writing the permit out needs nothing more.
+    for gate in permit.clocks.rules.gates(event.kind(), event.on):
+        applies = CONDITIONS[gate.when](permit.clocks.site, gate.limit)
+        if applies and (fault := CHECKS[gate.id](Attempt(event, permit, holdings, gate))):
+            rule = gate.summary.replace("{limit}", words.number(gate.limit or 0))
+            yield gate, Problem(f"{fault} {rule}", _FIELDS[gate.id], gate.citation)
+
+
+@_check()
+def approved_plan(a: Attempt) -> str | None:
+    return None if a.permit.plan_approved else "The plan has not been approved."
+
+
+@_check()
+def fee_settled(a: Attempt) -> str | None:
+    owed = a.holdings.fee_owed
+    return f"{words.dollars(owed)} of the fee is unpaid." if owed else None
+
+
+@_check()
+def surety_on_file(a: Attempt) -> str | None:
+    held, wanted = a.holdings.surety_held, a.holdings.surety_wanted
+    if not held:
+        return "No surety is on file."
+    if held < wanted:
+        return f"Only {words.dollars(held)} of the {words.dollars(wanted)} surety is on file."
+    return None
+
+
+@_check()
+def surety_if_required(a: Attempt) -> str | None:
+    return surety_on_file(a) if a.holdings.surety_required else None
+
+
+@_check()
+def nothing_held(a: Attempt) -> str | None:
+    held = a.holdings.surety_held
+    return f"A surety of {words.dollars(held)} is still held." if held else None
+
+
+@_check("reasons")
+def written_reasons(a: Attempt) -> str | None:
+    is_bare = isinstance(a.event, ev.Disapproved) and not a.event.reasons.strip()
+    return "No reasons are given." if is_bare else None
+
+
+@_check("in_writing")
+def request_in_writing(a: Attempt) -> str | None:
+    is_oral = isinstance(a.event, ev.InformationRequested) and not a.event.in_writing
+    return "The request was not in writing." if is_oral else None
+
+
+@_check()
+def first_request(a: Attempt) -> str | None:
+    return "Information was already requested once." if a.permit.requests else None
+
+
+def _no_permit_because(permit: Permit) -> str:
+    if not permit.issued:
+        return "No permit has been issued."
+    if permit.status is Status.EXPIRED and permit.expires:
+        return f"The permit expired after {words.full_date(permit.expires)}."
+    return f"The permit has ended: its status is {permit.status.label.lower()}."
+
+
+@_check()
+def permit_in_force(a: Attempt) -> str | None:
+    return None if a.permit.status in IN_FORCE else _no_permit_because(a.permit)
+
+
+@_check()
+def permit_to_extend(a: Attempt) -> str | None:
+    return None if a.permit.stage in IN_FORCE else _no_permit_because(a.permit)
+
+
+@_check("days")
+def within_extension_cap(a: Attempt) -> str | None:
+    if not isinstance(a.event, ev.PermitExtended) or a.gate.limit is None:
+        return None
+    earlier = sum(a.permit.extensions)
+    if a.event.days > a.gate.limit:
+        return f"{a.event.days} days is over the limit."
+    if earlier + a.event.days > a.gate.limit and not a.permit.clocks.reads_otherwise(EXTENSION_CAP):
+        return f"With the {earlier} already granted, that makes {earlier + a.event.days} days."
+    return None
+
+
+@_check()
+def permission_to_amend(a: Attempt) -> str | None:
+    return None if a.permit.may_amend else "No written permission is on record."
+
+
+@_check("work_done")
+def work_done(a: Attempt) -> str | None:
+    goes_on = isinstance(a.event, ev.FinalStabilization) and not a.event.work_done
+    return "Work is still going on." if goes_on else None
+
+
+@_check("cover_percent")
+def enough_cover(a: Attempt) -> str | None:
+    if not isinstance(a.event, ev.FinalStabilization) or a.event.equivalent or not a.gate.limit:
+        return None
+    cover = a.event.cover_percent
+    if cover is None:
+        return "The cover is not given."
+    return f"The cover is {words.number(cover)}%." if cover < a.gate.limit else None

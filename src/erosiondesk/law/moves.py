@@ -1,0 +1,66 @@
+"""What a change would move: the difference between two assessments of a case."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from erosiondesk.law import words
+from erosiondesk.law.assessment import Assessment
+from erosiondesk.law.deadlines import Deadline, Outcome
+
+_ENDINGS = {Outcome.MET: "met", Outcome.MET_LATE: "met late", Outcome.LAPSED: "ran out"}
+
+
+@dataclass(frozen=True)
+class Move:
+    subject: str
+    before: str
+    after: str
+
+    def __str__(self) -> str:
+        change = f"{self.before} → {self.after}" if self.before else self.after
+        return f"{self.subject}: {change}"
+
+
+def moves(before: Assessment, after: Assessment, today: date) -> list[Move]:
+    old, new = (a.course.standing(today).status for a in (before, after))
+    status = [Move("Status", old.label, new.label)] if old is not new else []
+    return [*status, *_deadline_moves(before, after, today), *_verdict_moves(before, after)]
+
+
+def _deadline_moves(before: Assessment, after: Assessment, today: date) -> Iterator[Move]:
+    old, new = _by_series(before, today), _by_series(after, today)
+    for key, deadline in (old | new).items():
+        was, now = old.get(key), new.get(key)
+        title = deadline.clock.title
+        if was and now and was.due == now.due:
+            if (ending := _ending(now, today)) != _ending(was, today):
+                yield Move(f"{title} ({words.full_date(now.due)})", "", ending or "open again")
+        elif now:
+            yield Move(title, _said(was, today) if was else "", _said(now, today))
+        elif was:
+            yield Move(title, _said(was, today), "no longer runs")
+
+
+def _by_series(assessment: Assessment, today: date) -> dict[tuple[str, int], Deadline]:
+    started = (d for d in assessment.course.deadlines if d.opens <= today)
+    return {d.key: d for d in started if d.clock.kind == "deadline"}
+
+
+def _ending(deadline: Deadline, today: date) -> str:
+    if deadline.outcome is None or deadline.is_open(today):
+        return ""
+    return _ENDINGS.get(deadline.outcome, "ended")
+
+
+def _said(deadline: Deadline, today: date) -> str:
+    ending = _ending(deadline, today)
+    return words.full_date(deadline.due) + (f" ({ending})" if ending else "")
+
+
+def _verdict_moves(before: Assessment, after: Assessment) -> Iterator[Move]:
+    for step in after.course.steps:
+        was = before.course.step_of(step.event.order)
+        if was and bool(was.refusals) != bool(step.refusals):
+            subject = f"{step.event.label} on {words.short_date(step.event.on)}"
+            yield Move(subject, "", "becomes irregular" if step.refusals else "passes its checks")

@@ -1,0 +1,74 @@
+"""What staff are likely to do next, and why an action is not open to them yet."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import permit
+from erosiondesk.law.assessment import Assessment
+from erosiondesk.law.deadlines import Deadline
+from erosiondesk.law.pack import Clock
+from erosiondesk.law.replay import replay
+from erosiondesk.law.rules import Rules
+from erosiondesk.law.site import Site
+from erosiondesk.law.status import Status
+
+Kinds = tuple[type[ev.Event], ...]
+
+DECISIONS: Kinds = (ev.Approved, ev.InformationRequested, ev.Disapproved)
+
+_BY_STATUS: dict[Status, Kinds] = {
+    Status.NONE: (ev.ApplicationComplete, ev.ApplicationReceived),
+    Status.INCOMPLETE: (ev.ApplicationComplete,),
+    Status.UNDER_REVIEW: DECISIONS,
+    Status.AWAITING_INFORMATION: (ev.InformationReceived,),
+    Status.APPROVED: (ev.PermitIssued,),
+    Status.DISAPPROVED: (ev.ApplicationComplete, ev.Closed),
+    Status.DEEMED_APPROVED: (ev.PermitIssued,),
+    Status.EXPIRED: (ev.PermitExtended, ev.FinalStabilization, ev.Closed),
+    Status.STABILIZED: (ev.Closed,),
+    Status.REVOKED: (ev.Closed,),
+}
+
+
+def next_steps(
+    site: Site, events: Sequence[ev.Event], rules: Rules, assessment: Assessment, today: date
+) -> Kinds:
+    """The likeliest first."""
+    standing = assessment.course.standing(today)
+    if standing.status is Status.ISSUED:
+        return _on_site(events, assessment.open_deadlines(today))
+    steps = _BY_STATUS.get(standing.status, ())
+    if standing.status is Status.APPROVED and why_not(ev.PermitIssued, site, events, rules, today):
+        return (ev.FeePaid if standing.fee_owed else ev.SuretyPosted, *steps)
+    is_finished = standing.status in (Status.STABILIZED, Status.WITHDRAWN, Status.CLOSED)
+    return (ev.SuretyReleased, *steps) if is_finished and standing.surety_held else steps
+
+
+def steps_to_meet(clock: Clock) -> Kinds:
+    if clock.id in (permit.REVIEW, permit.DEEMED):
+        return DECISIONS
+    if clock.id == permit.EXPIRY:
+        return (ev.PermitExtended, ev.FinalStabilization)
+    return tuple(kind for name in clock.met_by if (kind := ev.KINDS[name]).action)
+
+
+def why_not(
+    kind: type[ev.Event], site: Site, events: Sequence[ev.Event], rules: Rules, today: date
+) -> str | None:
+    """What stands in the way today, whatever is typed into the form."""
+    required = {name: ask.least for name, ask in ev.own_asks(kind).items() if ask.required}
+    order = max((event.order for event in events), default=0) + 1
+    probe = kind(on=today, order=order, **required)  # type: ignore[arg-type]
+    step = replay(site, [*events, probe], rules, rules.choices).step_of(order)
+    assert step
+    return next((str(p) for p in step.refusals if not p.field), step.no_effect)
+
+
+def _on_site(events: Sequence[ev.Event], open_deadlines: list[Deadline]) -> Kinds:
+    if not any(isinstance(event, ev.WorkStarted) for event in events):
+        return (ev.WorkStarted, ev.BmpInstalled)
+    owed = (d for d in open_deadlines if d.clock.kind == "deadline" and d.clock.starts_with)
+    notices_first = sorted(owed, key=lambda deadline: deadline.clock.routine)
+    kinds = [kind for deadline in notices_first for kind in steps_to_meet(deadline.clock)]
+    return tuple(dict.fromkeys([*kinds, ev.FinalStabilization]))

@@ -1,0 +1,97 @@
+"""A rule pack: one ordinance's periods, gates and citations, as dated data."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from decimal import Decimal
+from typing import Literal, TypeVar
+
+from msgspec import Struct
+
+from erosiondesk.law.counting import Period, StateRule
+
+Source = Literal["ordinance", "state_law", "office_policy"]
+Owner = Literal["village", "permittee"]
+#: A deadline has a last day; a task waits to be done; an allowance says what may now be done.
+ClockKind = Literal["deadline", "task", "allowance"]
+PlanKind = Literal["full", "statement"]
+
+
+class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    summary: str
+    cite: str = ""
+    source: Source = "ordinance"
+    #: The first day on which this version applies. Versions of a rule share its id.
+    since: date = date.min
+    #: A condition on the site, named in `conditions`, and the figure it compares with.
+    when: str = ""
+    limit: Decimal | None = None
+    id: str
+
+    @property
+    def citation(self) -> str:
+        source = self.source.replace("_", " ").capitalize()
+        return f"{source}, {self.cite}" if self.cite else source
+
+
+class Clock(Rule, frozen=True, kw_only=True):
+    """Something owed or allowed between two kinds of event.
+
+    The review clocks and the permit's term have no `starts_with`: `permit` runs them.
+    """
+
+    title: str
+    kind: ClockKind = "deadline"
+    owed_by: Owner
+    period: Period | None = None
+    state_rule: StateRule = "applies"
+    starts_with: tuple[str, ...] = ()
+    met_by: tuple[str, ...] = ()
+    stopped_by: tuple[str, ...] = ()
+    may_come_first: bool = False  # the event that meets it may precede the one that starts it
+    repeats: bool = False  # meeting it starts the next one
+    routine: bool = False  # the village only learns of it by looking, so Today groups it
+
+    @property
+    def wording(self) -> str:
+        return self.summary.replace("{period}", str(self.period))
+
+
+class Gate(Rule, frozen=True, kw_only=True):
+    """What an action needs. The id names a check in `gates`."""
+
+    action: str
+    warn_only: bool = False
+
+
+class PlanRule(Rule, frozen=True, kw_only=True):
+    plan: PlanKind
+
+
+class OpenFigure(Rule, frozen=True, kw_only=True):
+    """A figure that the ordinance leaves to the village. The id names a field of `Figures`."""
+
+
+class Pack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    format: Literal[1]
+    name: str
+    title: str
+    time_zone: str
+    readings: tuple[str, ...] = ()
+    surety_types: tuple[str, ...]
+    plan: tuple[PlanRule, ...]
+    clock: tuple[Clock, ...]
+    gate: tuple[Gate, ...] = ()
+    permit_condition: tuple[Rule, ...] = ()
+    open_figure: tuple[OpenFigure, ...] = ()
+
+
+R = TypeVar("R", bound=Rule)
+
+
+def in_force(rules: Iterable[R], on: date) -> Iterator[R]:
+    """Each rule's newest version on that day. Variants of one version keep the pack's order."""
+    begun = [rule for rule in rules if rule.since <= on]
+    newest: dict[str, date] = {}
+    for rule in begun:
+        newest[rule.id] = max(rule.since, newest.get(rule.id, date.min))
+    return (rule for rule in begun if rule.since == newest[rule.id])

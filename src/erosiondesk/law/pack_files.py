@@ -1,0 +1,63 @@
+"""Loading a rule pack, shipped or the office's own, and refusing a faulty one."""
+
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from erosiondesk.bundled import RESOURCES
+from erosiondesk.law.asks import asks_of
+from erosiondesk.law.conditions import CONDITIONS
+from erosiondesk.law.events import KINDS, SURETY_TYPES
+from erosiondesk.law.figures import Figures
+from erosiondesk.law.gates import CHECKS
+from erosiondesk.law.pack import Pack
+from erosiondesk.law.permit import DEEMED, EXPIRY, REVIEW
+from erosiondesk.law.readings import READINGS
+from erosiondesk.law.toml_files import convert, read_toml, unknown
+from erosiondesk.problems import Problem, Refused, refuse_if_any
+
+
+def shipped_packs() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((RESOURCES / "packs").glob("*.toml"))}
+
+
+def load_pack(name_or_path: str, beside: Path = Path()) -> Pack:
+    shipped = shipped_packs()
+    path = shipped.get(name_or_path.strip().lower(), beside / name_or_path)
+    if path.suffix.lower() != ".toml":
+        choices = ", ".join(shipped)
+        raise Refused(
+            f"There is no ordinance `{name_or_path}`. Use {choices} or a pack's .toml file."
+        )
+    pack = convert(read_toml(path), Pack, str(path))
+    refuse_if_any(Problem(f"{path}: {fault}") for fault in _faults(pack))
+    return pack
+
+
+def _faults(pack: Pack) -> Iterator[str]:
+    try:
+        ZoneInfo(pack.time_zone)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        yield f"unknown time_zone `{pack.time_zone}`."
+    kinds = [kind for c in pack.clock for kind in (*c.starts_with, *c.met_by, *c.stopped_by)]
+    yield from _unknown("event kind", kinds + [gate.action for gate in pack.gate], KINDS)
+    yield from _unknown("gate id", (gate.id for gate in pack.gate), CHECKS)
+    yield from _unknown("`when`", (r.when for r in pack.clock + pack.gate + pack.plan), CONDITIONS)
+    yield from _unknown("reading", pack.readings, READINGS)
+    yield from _unknown("surety type", pack.surety_types, SURETY_TYPES)
+    yield from _unknown("open figure", (f.id for f in pack.open_figure), asks_of(Figures))
+    for needed in (REVIEW, EXPIRY):
+        if all(clock.id != needed for clock in pack.clock):
+            yield f"the clock `{needed}` is missing."
+    for clock in pack.clock:
+        is_built_in = clock.id in (REVIEW, DEEMED, EXPIRY)
+        if clock.kind == "deadline" and clock.period is None:
+            yield f"the deadline `{clock.id}` needs a `period`."
+        elif is_built_in and clock.period and clock.period.unit == "hours":
+            yield f"the `period` of `{clock.id}` cannot be in hours."
+        if is_built_in == bool(clock.starts_with):
+            yield f"`{clock.id}` {'cannot have' if is_built_in else 'needs'} `starts_with`."
+
+
+def _unknown(what: str, names: Iterable[str], known: Collection[str]) -> Iterator[str]:
+    return (unknown(what, name, known) for name in dict.fromkeys(names) if name not in known)

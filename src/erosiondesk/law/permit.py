@@ -1,0 +1,197 @@
+"""The life of an application and its permit: review, deemed approval, term and extensions."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.clocks import Clocks
+from erosiondesk.law.counting import DAY, day_of
+from erosiondesk.law.deadlines import Deadline, Outcome
+from erosiondesk.law.readings import INFORMATION_REQUEST
+from erosiondesk.law.status import ENDED, IN_FORCE, PENDING, Status
+
+REVIEW, DEEMED, EXPIRY = "review_decision", "deemed_approval", "permit_expiry"
+
+_DEEMED_NOTE = (
+    "The day after the last day counts as the issue date, and a later request or disapproval "
+    "does not undo it. Both points are this program's interpretation."
+)
+
+
+@dataclass
+class Permit:
+    clocks: Clocks
+    #: The status, were the permit never to expire.
+    stage: Status = Status.NONE
+    expired: bool = False
+    applied: date | None = None
+    issued: date | None = None
+    expires: date | None = None
+    plan_approved: bool = False
+    deemed_on: date | None = None
+    requests: int = 0  # for information, in this round of review
+    extensions: list[int] = field(default_factory=list)
+    may_amend: bool = False
+    _round: int = 0
+    _authorization_ends: date | None = None
+    _old_log: ev.Imported | None = None
+
+    @property
+    def status(self) -> Status:
+        return Status.EXPIRED if self.expired and self.stage in IN_FORCE else self.stage
+
+    @property
+    def issued_if_known(self) -> date | None:
+        """An old log can show that there is a permit without saying when it was issued."""
+        return self._old_log.issued if self._old_log else self.issued
+
+    def why_no_effect(self, event: ev.Event) -> str | None:
+        """Why this event, though it goes on the record, would change no status and no clock."""
+        review = (ev.InformationRequested, ev.InformationReceived, ev.Approved, ev.Disapproved)
+        applying = (ev.ApplicationReceived, ev.ApplicationComplete)
+        if self.issued and isinstance(event, review + applying):
+            if self.deemed_on:
+                return f"The plan was approved by silence on {words.full_date(self.deemed_on)}."
+            return "The permit has been issued, so the review is over."
+        if self.stage in ENDED and not isinstance(event, (*applying, ev.Money, ev.Note, ev.Closed)):
+            return f"The case is already {self.stage}."
+        match event:
+            case ev.Closed() if self.stage is Status.CLOSED:
+                return "The case is already closed."
+            case ev.ApplicationReceived() if self.stage in PENDING or self.plan_approved:
+                return "The application was already complete."
+            case ev.ApplicationComplete() if self.clocks.find(REVIEW):
+                return "The application was already complete, and its review keeps its dates."
+            case ev.InformationRequested() if self.stage not in PENDING:
+                return "No complete application is under review."
+            case ev.InformationReceived() if self.stage is not Status.AWAITING_INFORMATION:
+                return "No information is awaited, so no clock starts."
+            case ev.PermitExtended() if not self.issued:
+                return "There is no permit to extend."
+        return None
+
+    def apply(self, event: ev.Event) -> None:
+        match event:
+            case ev.ApplicationReceived():
+                self.applied = self.applied or event.on
+                self.stage = Status.INCOMPLETE
+            case ev.ApplicationComplete():
+                self.applied = self.applied or event.on
+                if self.stage is not Status.AWAITING_INFORMATION:
+                    self._round, self.requests, self.plan_approved = event.order, 0, False
+                self._start_review(event)
+            case ev.InformationRequested():
+                self._request_information(event)
+            case ev.InformationReceived():
+                self._start_review(event)
+            case ev.Approved() | ev.Disapproved():
+                self.plan_approved = isinstance(event, ev.Approved)
+                self.stage = Status.APPROVED if self.plan_approved else Status.DISAPPROVED
+                self._end_review(event, Outcome.MET)
+            case ev.DeemedApproved():
+                self.stage, self.plan_approved = Status.DEEMED_APPROVED, True
+                self.issued = self.deemed_on = event.on
+                self._end_review(event, Outcome.LAPSED)
+                self._set_term(event)
+            case ev.PermitIssued():
+                self._issue(event)
+            case ev.PermitExtended():
+                self.extensions.append(event.days)
+                self._set_term(event)
+            case ev.PermitExpired():
+                self._expire(event)
+            case ev.AmendmentPermitted() | ev.PlanAmended():
+                self.may_amend = isinstance(event, ev.AmendmentPermitted)
+            case ev.FinalStabilization() if self.issued:
+                self.stage = Status.STABILIZED
+            case ev.Withdrawn():
+                self.stage, self.plan_approved = Status.WITHDRAWN, False
+            case ev.Closed():
+                self.stage = Status.CLOSED
+            case ev.Imported():
+                self._take_history(event)
+
+    def next_by_time(self) -> ev.Event | None:
+        """What happens next if nobody does anything."""
+        if deemed := self.clocks.find(DEEMED):
+            return ev.DeemedApproved(on=day_of(deemed.due) + DAY, order=-1)
+        if not self.expired and (term := self.clocks.find(EXPIRY)):
+            return ev.PermitExpired(on=day_of(term.due) + DAY, order=-2)
+        return None
+
+    def _start_review(self, event: ev.Event) -> None:
+        self.stage = Status.UNDER_REVIEW
+        self.clocks.start(REVIEW, event, self._round)
+        if not self.clocks.find(DEEMED) and (
+            deemed := self.clocks.start(DEEMED, event, self._round)
+        ):
+            deemed.notes += (_DEEMED_NOTE,)
+
+    def _request_information(self, event: ev.Event) -> None:
+        self.stage = Status.AWAITING_INFORMATION
+        self.requests += 1
+        self.clocks.end(REVIEW, event, Outcome.MET)
+        if self.clocks.find(DEEMED) and not self.clocks.reads_otherwise(INFORMATION_REQUEST):
+            self.clocks.end(DEEMED, event, Outcome.MET)
+
+    def _end_review(self, event: ev.Event, outcome: Outcome) -> None:
+        self.clocks.end(REVIEW, event, outcome)
+        self.clocks.end(DEEMED, event, outcome)
+
+    def _issue(self, event: ev.PermitIssued) -> None:
+        self.issued = self.issued or event.on
+        self._authorization_ends = event.authorization_ends or self._authorization_ends
+        if self.stage is not Status.STABILIZED:
+            self.stage = Status.ISSUED
+        self._end_review(event, Outcome.MET)
+        self._set_term(event)
+
+    def _expire(self, event: ev.Event) -> None:
+        self.expired = True
+        # One that ran out before the office kept it here is history, not work to do.
+        if self._old_log and not self.extensions and event.on <= self._old_log.imported_on:
+            self.clocks.end(EXPIRY, event, Outcome.LAPSED)
+
+    def _take_history(self, event: ev.Imported) -> None:
+        self.applied = event.applied
+        stated = Status(event.status) if event.status else None
+        has_permit = stated in (*IN_FORCE, Status.EXPIRED, Status.STABILIZED, Status.REVOKED)
+        if event.issued or event.expires or has_permit:
+            self._old_log, self.plan_approved = event, True
+            self.issued = event.issued or event.on
+            kept = stated in (*ENDED, *IN_FORCE, Status.STABILIZED, Status.REVOKED)
+            self.stage = stated if stated and kept else Status.ISSUED
+            self.expired = stated is Status.EXPIRED and not (event.issued or event.expires)
+            self._set_term(event)
+        else:
+            self.stage = stated or Status.INCOMPLETE
+            self.plan_approved = stated is Status.APPROVED
+
+    def _set_term(self, event: ev.Event) -> None:
+        if self._old_log and not (self._old_log.issued or self._old_log.expires):
+            return  # There is no date to count from.
+        self.clocks.end(EXPIRY, event, Outcome.REPLACED)
+        term = self.clocks.start(EXPIRY, event, thread=0, counted_from=self.issued)
+        if term is None:
+            return
+        self._lengthen(term)
+        self.expires = term.due
+        self.expired = self.expired and term.due < event.on
+        if self.stage not in IN_FORCE:
+            self.clocks.close(term, event, Outcome.STOPPED)
+
+    def _lengthen(self, term: Deadline) -> None:
+        if self.deemed_on:
+            term.notes += ("The day of approval by silence is taken as the issue date.",)
+        if self._old_log and self._old_log.expires:
+            term.due, term.count = self._old_log.expires, None
+            term.notes += (f"The old log's own date is kept: {words.full_date(term.due)}.",)
+        if ends := self._authorization_ends:
+            which = "later, so it governs" if ends > term.due else "not later"
+            term.notes += (f"The building permit ends {words.full_date(ends)}, which is {which}.",)
+            term.due = max(term.due, ends)
+        for days in self.extensions:
+            term.due += timedelta(days)
+            added = words.counted(days, "day")
+            term.notes += (f"An extension of {added} brings it to {words.full_date(term.due)}.",)

@@ -1,0 +1,64 @@
+"""The rules of one office: its ordinance, and what the ordinance leaves to the village."""
+
+from datetime import date
+from functools import cached_property
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct, field
+
+from erosiondesk.law.calendar import Calendar
+from erosiondesk.law.conditions import first_that_fits
+from erosiondesk.law.figures import Figures
+from erosiondesk.law.pack import Clock, Gate, Pack, PlanRule, in_force
+from erosiondesk.law.readings import READINGS, Reading, Ruling
+from erosiondesk.law.site import Site
+
+
+class Rules(Struct, frozen=True, dict=True):
+    pack: Pack
+    calendar: Calendar = field(default_factory=Calendar)
+    rulings: dict[str, Ruling] = field(default_factory=dict)
+    figures: Figures = field(default_factory=Figures)
+
+    @cached_property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.pack.time_zone)
+
+    @cached_property
+    def choices(self) -> dict[str, str]:
+        """The choice that applies for every reading: the office's, else the default."""
+        defaults = {name: reading.default for name, reading in READINGS.items()}
+        return defaults | {name: ruling.choice for name, ruling in self.rulings.items()}
+
+    @cached_property
+    def unsettled(self) -> list[Reading]:
+        return [READINGS[name] for name in self.pack.readings if name not in self.rulings]
+
+    def clock(self, clock_id: str, site: Site, on: date) -> tuple[Clock | None, bool]:
+        """The clock as it stood on that day for that site, and whether a fact was missing."""
+        return first_that_fits(in_force(self._versions.get(clock_id, ()), on), site)
+
+    def clocks_started_by(self, kind: str) -> list[str]:
+        return self._started_by.get(kind, [])
+
+    def gates(self, kind: str, on: date) -> list[Gate]:
+        return list(in_force((gate for gate in self.pack.gate if gate.action == kind), on))
+
+    def plan(self, site: Site, on: date) -> PlanRule | None:
+        """The kind of plan the site files; None while a fact that decides it is unknown."""
+        rule, unsure = first_that_fits(in_force(self.pack.plan, on), site)
+        return None if unsure else rule
+
+    @cached_property
+    def _versions(self) -> dict[str, list[Clock]]:
+        versions: dict[str, list[Clock]] = {}
+        for clock in self.pack.clock:
+            versions.setdefault(clock.id, []).append(clock)
+        return versions
+
+    @cached_property
+    def _started_by(self) -> dict[str, list[str]]:
+        started: dict[str, list[str]] = {}
+        for kind, name in dict.fromkeys((k, c.id) for c in self.pack.clock for k in c.starts_with):
+            started.setdefault(kind, []).append(name)
+        return started

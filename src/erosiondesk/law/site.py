@@ -1,0 +1,25 @@
+"""The facts about a site that the rules ask for. One left out is unknown, not zero."""
+
+from decimal import Decimal
+from typing import Annotated
+
+from msgspec import Struct
+
+from erosiondesk.law.asks import Ask, Shape
+
+
+class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    disturbed_sq_ft: Annotated[
+        Decimal | None, Ask("Area disturbed", Shape.AREA, "1.5 acres, or 8,000 sq ft")
+    ] = None
+    cut_fill_cu_yd: Annotated[Decimal | None, Ask("Cut and fill, cu yd", Shape.NUMBER)] = None
+    pipe_ft: Annotated[Decimal | None, Ask("Underground pipe, ft", Shape.NUMBER)] = None
+    slope_percent: Annotated[Decimal | None, Ask("Steepest slope, %", Shape.NUMBER)] = None
+    plat: Annotated[bool, Ask("On a subdivision plat", Shape.FLAG)] = False
+    certified_survey: Annotated[bool, Ask("On a certified survey", Shape.FLAG)] = False
+    road_work: Annotated[bool, Ask("Street, road or bridge work", Shape.FLAG)] = False
+    agricultural: Annotated[bool, Ask("Farming", Shape.FLAG)] = False
+    routine_maintenance: Annotated[bool, Ask("Routine maintenance", Shape.FLAG)] = False
+    state_agency: Annotated[bool, Ask("Work by a state agency", Shape.FLAG)] = False
+    village_finding: Annotated[bool, Ask("Taken in by the village's finding", Shape.FLAG)] = False
+    no_runoff_leaves: Annotated[bool, Ask("No runoff leaves the site", Shape.FLAG)] = False

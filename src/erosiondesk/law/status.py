@@ -1,0 +1,30 @@
+"""Where a case stands. Nobody sets this: it follows from the timeline."""
+
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    NONE = "none"
+    INCOMPLETE = "incomplete"
+    UNDER_REVIEW = "under_review"
+    AWAITING_INFORMATION = "awaiting_information"
+    APPROVED = "approved"
+    DISAPPROVED = "disapproved"
+    DEEMED_APPROVED = "deemed_approved"
+    ISSUED = "issued"
+    EXPIRED = "expired"
+    STABILIZED = "stabilized"
+    REVOKED = "revoked"
+    WITHDRAWN = "withdrawn"
+    CLOSED = "closed"
+
+    @property
+    def label(self) -> str:
+        return _LABELS.get(self) or self.replace("_", " ").capitalize()
+
+
+_LABELS = {Status.NONE: "No application", Status.DEEMED_APPROVED: "Approved by silence"}
+
+PENDING = frozenset({Status.UNDER_REVIEW, Status.AWAITING_INFORMATION})
+IN_FORCE = frozenset({Status.ISSUED, Status.DEEMED_APPROVED})
+ENDED = frozenset({Status.WITHDRAWN, Status.CLOSED})

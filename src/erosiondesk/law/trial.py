@@ -1,0 +1,93 @@
+"""Trying a story: its results, and how they compare with what it expects."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from erosiondesk.law import words
+from erosiondesk.law.assessment import Assessment, assess
+from erosiondesk.law.case_files import Story
+from erosiondesk.law.counting import night_of
+from erosiondesk.law.figures import NOT_SET
+from erosiondesk.law.permit import DEEMED
+from erosiondesk.law.toml_files import unknown
+from erosiondesk.problems import Refused
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    key: str
+    expected: object
+    found: object
+
+    def __str__(self) -> str:
+        return f"{self.key}: expected {self.expected}, found {self.found}"
+
+
+@dataclass(frozen=True)
+class Trial:
+    story: Story
+    assessment: Assessment
+    #: In the shape of `[expect]`, as JSON values.
+    results: dict[str, Any]
+    mismatches: list[Mismatch]
+
+
+def try_story(story: Story) -> Trial:
+    assessment = assess(story.site, story.events, story.rules)
+    results = _results(story, assessment)
+    return Trial(story, assessment, results, list(_compare(story, results)))
+
+
+def _results(story: Story, assessment: Assessment) -> dict[str, Any]:
+    on = story.as_of
+    standing = assessment.course.standing(on)
+    plan = story.rules.plan(story.site, standing.applied or on)
+    return {
+        "status": standing.status.value,
+        "plan": plan and plan.plan,
+        "due": {name: words.iso(d.due) for name, d in assessment.latest(on).items()},
+        "overdue": assessment.overdue(night_of(on)),
+        "irregular": [s.event.kind() for s in assessment.course.steps_through(on) if s.refusals],
+        "money": {"fee": _money(standing.fee), "surety_left": _money(standing.surety_held)},
+    }
+
+
+def _money(amount: Decimal | None) -> str | None:
+    return None if amount is None else f"{amount:.2f}"
+
+
+def _compare(story: Story, results: dict[str, Any]) -> Iterator[Mismatch]:
+    absent = dict.fromkeys([DEEMED, *(clock.id for clock in story.rules.pack.clock)], "none")
+    found = dict(_flat(results | {"due": absent | results["due"]}))
+    for key, value in _flat(story.expect):
+        if key not in found:
+            raise Refused(f"{story.path}, [expect]: {unknown('key', key, found)}")
+        expected = _as_result(key, value)
+        actual = NOT_SET if found[key] is None else found[key]
+        if expected != actual:
+            yield Mismatch(key, expected, actual)
+
+
+def _flat(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _as_result(key: str, value: object) -> object:
+    if isinstance(value, date):
+        return words.iso(value)
+    if key == "overdue" and isinstance(value, list):
+        return sorted(value, key=str)
+    if key.startswith("money."):
+        try:
+            amount = Decimal(str(value))
+            return _money(amount) if amount == round(amount, 2) else value
+        except InvalidOperation:
+            return value
+    return value

@@ -1,0 +1,76 @@
+"""Dates, sums and lists as people say them, the same on every platform and locale."""
+
+from collections.abc import Iterable
+from datetime import date, datetime, time
+from decimal import Decimal
+
+SQ_FT_PER_ACRE = 43_560
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+
+
+def month_day(day: date) -> str:
+    return f"{MONTHS[day.month - 1][:3]} {day.day}"
+
+
+def short_date(day: date, today: date | None = None) -> str:
+    """'Jun 15, 2027', without the year where that goes without saying on `today`."""
+    if today and (today.year == day.year or abs(day.toordinal() - today.toordinal()) < 100):
+        return month_day(day)
+    return f"{month_day(day)}, {day.year}"
+
+
+def full_date(when: date) -> str:
+    """'Tue, Jun 15, 2027', with the time of day if `when` has one."""
+    text = f"{WEEKDAYS[when.weekday()][:3]}, {short_date(when)}"
+    return f"{text} at {clock_time(when.time())}" if isinstance(when, datetime) else text
+
+
+def long_date(day: date) -> str:
+    return f"{WEEKDAYS[day.weekday()]}, {MONTHS[day.month - 1]} {day.day}, {day.year}"
+
+
+def clock_time(at: time) -> str:
+    return f"{(at.hour - 1) % 12 + 1}:{at.minute:02} {'AM' if at.hour < 12 else 'PM'}"
+
+
+def iso(when: date) -> str:
+    return when.isoformat(timespec="minutes") if isinstance(when, datetime) else when.isoformat()
+
+
+def dollars(amount: Decimal) -> str:
+    return f"{'-' if amount < 0 else ''}${abs(amount):,.2f}"
+
+
+def number(value: Decimal | int) -> str:
+    return f"{Decimal(value).normalize():,f}"
+
+
+def area(sq_ft: Decimal) -> str:
+    """Acres where that is exact to the hundredth; a rounded figure could hide a threshold."""
+    acres = sq_ft / SQ_FT_PER_ACRE
+    if acres >= 1 and acres == round(acres, 2):
+        return counted(acres, "acre")
+    return f"{number(sq_ft)} sq ft"
+
+
+def counted(count: Decimal | int, noun: str) -> str:
+    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *rest, final = items
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def dotted(*parts: str | None) -> str:
+    """The parts that are not empty, on one line."""
+    return " · ".join(part for part in parts if part)
+
+
+def lower_first(text: str) -> str:
+    return text[:1].lower() + text[1:]

@@ -1,0 +1,88 @@
+"""A deadline explains itself: the rule, the citation, and the days counted and skipped."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from erosiondesk.law import words
+from erosiondesk.law.assessment import other_reading
+from erosiondesk.law.counting import Count, day_of
+from erosiondesk.law.deadlines import Deadline, Outcome
+from erosiondesk.law.permit import EXPIRY
+
+_UNSETTLED = "The office has not yet recorded which reading it follows."
+
+
+@dataclass(frozen=True)
+class Working:
+    heading: str
+    rule: str
+    citation: str
+    steps: tuple[str, ...] = ()
+    count: Count | None = None
+    other_reading: str = ""
+
+    def __str__(self) -> str:
+        parts = (self.rule, f"({self.citation})", *self.steps, self.other_reading)
+        return " ".join(part for part in parts if part)
+
+
+def working(deadline: Deadline, on: date) -> Working:
+    """The working as it could be told on that day."""
+    clock = deadline.clock
+    if clock.kind == "deadline":
+        heading = f"Why {words.short_date(day_of(deadline.due), on)}?"
+    else:
+        heading = clock.title
+    steps = (*_count_steps(deadline), *deadline.notes, *_outcome(deadline, on))
+    return Working(heading, clock.wording, clock.citation, steps, deadline.count, _other(deadline))
+
+
+def _count_steps(deadline: Deadline) -> Iterator[str]:
+    count, trigger = deadline.count, deadline.trigger
+    if count and deadline.clock.id == EXPIRY:
+        yield f"The term runs from {words.full_date(count.start)}."
+    else:
+        yield f"{trigger.label} on {words.full_date(trigger.when)}."
+    if count is None:
+        return
+    if isinstance(count.start, datetime) and trigger.at is None:
+        yield "No time was recorded, so the hours run from 11:59 PM that day."
+    if count.skipped:
+        yield f"Not counted: {_skipped(count)}."
+    elif _clock_changed(count):
+        yield "The clocks change in between, which moves the time by an hour."
+    yield f"Counting {count.period} gives {words.full_date(count.due)}."
+
+
+def _clock_changed(count: Count) -> bool:
+    in_hours = count.period.unit == "hours"
+    return in_hours and count.due - count.start != timedelta(hours=count.period.count)
+
+
+def _skipped(count: Count) -> str:
+    reasons = set(count.skipped.values())
+    weekly = [f"{name}s" for name in words.WEEKDAYS if name in reasons]
+    named = [
+        f"{why} ({words.month_day(day)})"
+        for day, why in count.skipped.items()
+        if why not in words.WEEKDAYS
+    ]
+    return words.listed(weekly + named)
+
+
+def _outcome(deadline: Deadline, on: date) -> Iterator[str]:
+    event = deadline.closed_by
+    if event is None or deadline.closes > on or deadline.outcome is None:
+        return
+    verdict = {Outcome.MET: "Met", Outcome.MET_LATE: "Met late"}.get(deadline.outcome, "Ended")
+    yield f"{verdict}: {words.lower_first(event.label)} on {words.full_date(event.when)}."
+
+
+def _other(deadline: Deadline) -> str:
+    if deadline.only_if:
+        return f"{other_reading(deadline.only_if)}, this date stands. {_UNSETTLED}"
+    if other := deadline.other:
+        due = words.full_date(other.due)
+        return f"{other_reading(other.reading)}, the date is {due}. {_UNSETTLED}"
+    return ""
