@@ -1,0 +1,1 @@
+"""What staff do and look up. This layer owns the transaction."""

@@ -1,0 +1,208 @@
+"""Opening a case, editing its particulars, and looking one up."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from msgspec.structs import replace
+from sqlalchemy import Connection, delete, insert, or_, select, update
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.asks import faults
+from erosiondesk.law.assessment import assess
+from erosiondesk.law.moves import Move, moves
+from erosiondesk.law.status import ENDED
+from erosiondesk.office import keys, parties, records, timeline
+from erosiondesk.office.change import Change, Seen
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case, Particulars
+from erosiondesk.office.settings import Village, as_json
+from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.store import tables as t
+
+
+@dataclass(frozen=True)
+class NewCase:
+    particulars: Particulars
+    events: Sequence[ev.Event]
+    extra: Mapping[str, str] = field(default_factory=dict)
+    form_token: str | None = None
+
+
+def get(desk: Desk, case_id: int) -> Case:
+    with desk.read() as db:
+        for case in records.load(db, desk.rules, [case_id]):
+            return case
+    raise Refused("That case is not in this office.")
+
+
+def take_application(
+    desk: Desk, particulars: Particulars, events: Sequence[ev.Event], form_token: str | None = None
+) -> int:
+    """Open a case with its first events. Sent twice with one token, it is opened once."""
+    with desk.change("Take an application") as change:
+        sent_before = select(t.cases.c.id).where(t.cases.c.form_token == form_token)
+        if form_token and (case_id := change.db.scalar(sent_before)):
+            return int(case_id)
+        particulars = tidied(particulars)
+        if not particulars.number and change.settings.village.numbering == "by_year":
+            year = min((event.on for event in events), default=change.today).year
+            number = _next_number(change.db, change.settings.village, year)
+            particulars = replace(particulars, number=number)
+        in_events = [p for event in events for p in timeline.problems(event, change.today)]
+        refuse_if_any(dict.fromkeys([*_problems(change.db, particulars, None), *in_events]))
+        return add_many(change, [NewCase(particulars, events, form_token=form_token)])[0]
+
+
+def edit(desk: Desk, case: Seen, particulars: Particulars) -> None:
+    particulars = tidied(particulars)
+    with desk.change("Edit the case's details") as change:
+        before = timeline.claim(change, case).particulars
+        refuse_if_any(_problems(change.db, particulars, case.id))
+        change.db.execute(update(t.cases).where(t.cases.c.id == case.id).values(_row(particulars)))
+        for links in (t.case_parcels, t.case_parties):
+            change.db.execute(delete(links).where(links.c.case_id == case.id))
+        _link(change, {case.id: particulars})
+        change.audit(case.id, before.in_words(), particulars.in_words())
+
+
+def preview(
+    desk: Desk, case: Case | None, particulars: Particulars, events: Sequence[ev.Event] = ()
+) -> list[Move]:
+    """The deadlines that a new case would start, or that editing a case's facts would move."""
+    before = case.assessment if case else assess(particulars.site, [], desk.rules)
+    after = assess(particulars.site, case.events if case else _numbered(events), desk.rules)
+    return moves(before, after, desk.today)
+
+
+def next_number(desk: Desk, on: date) -> str | None:
+    """The number that an application of that date would get, if the office's run by year."""
+    with desk.read() as db:
+        village = desk.settings.village
+        return _next_number(db, village, on.year) if village.numbering == "by_year" else None
+
+
+def likely_duplicates(desk: Desk, particulars: Particulars) -> list[Case]:
+    """Cases on the same parcel or at the same address that are not closed or withdrawn."""
+    parcel_keys = [keys.key(parcel) for parcel in particulars.parcels]
+    on_parcel = select(t.case_parcels.c.case_id).join(t.parcels)
+    same_place = [t.cases.c.id.in_(on_parcel.where(t.parcels.c.key.in_(parcel_keys)))]
+    if address := keys.address_key(particulars.address):
+        same_place.append(
+            t.cases.c.id.in_(select(t.cases.c.id).where(t.cases.c.address_key == address))
+        )
+    newest = select(t.cases.c.id).where(or_(*same_place)).order_by(t.cases.c.id.desc()).limit(20)
+    with desk.read() as db:
+        found = list(records.load(db, desk.rules, db.scalars(newest).all()))
+    return [c for c in found[::-1] if c.assessment.course.standing(desk.today).status not in ENDED]
+
+
+def suggest_parcels(desk: Desk, typed: str) -> list[str]:
+    if not (term := keys.key(typed)):
+        return []
+    with desk.read() as db:
+        query = select(t.parcels.c.number).where(t.parcels.c.key.contains(term))
+        return list(db.scalars(query.order_by(t.parcels.c.key).limit(parties.SUGGESTIONS)))
+
+
+def last_on_parcel(desk: Desk, parcel: str) -> Case | None:
+    """The newest case on a parcel, whose address and owner a new application can reuse."""
+    links = t.case_parcels
+    query = select(links.c.case_id).join(t.parcels).where(t.parcels.c.key == keys.key(parcel))
+    with desk.read() as db:
+        case_id = db.scalar(query.order_by(links.c.case_id.desc()))
+    return get(desk, case_id) if case_id else None
+
+
+def add_many(change: Change, new: Sequence[NewCase]) -> list[int]:
+    """Add cases that have been checked, in a few statements however many there are."""
+    if not new:
+        return []
+    rows = [
+        _row(n.particulars) | {"version": 1, "extra": as_json(n.extra), "form_token": n.form_token}
+        for n in new
+    ]
+    added = change.db.execute(insert(t.cases).returning(*t.cases.c["number_key", "id"]), rows)
+    by_key: dict[str, int] = dict(added.all())
+    by_id = {by_key[keys.number_key(case.particulars.number)]: case for case in new}
+    _link(change, {case_id: case.particulars for case_id, case in by_id.items()})
+    timeline.add_rows(change, [(i, e) for i, case in by_id.items() for e in _numbered(case.events)])
+    for case_id, case in by_id.items():
+        change.audit(case_id, {}, case.particulars.in_words())
+        for event in case.events:
+            change.audit(case_id, {}, timeline.in_words(event))
+    change.touched.update(by_id)
+    return list(by_id)
+
+
+def tidied(p: Particulars) -> Particulars:
+    parcels = {keys.key(parcel): keys.tidy(parcel) for parcel in p.parcels if keys.key(parcel)}
+    return Particulars(
+        number=keys.tidy(p.number),
+        name=keys.tidy(p.name),
+        address=keys.tidy(p.address),
+        description=keys.tidy(p.description),
+        parcels=tuple(parcels.values()),
+        site=p.site,
+        parties={role: party for role, party in p.parties.items() if party.name.strip()},
+    )
+
+
+def _numbered(events: Sequence[ev.Event]) -> list[ev.Event]:
+    return [replace(event, order=order) for order, event in enumerate(events, 1)]
+
+
+def _problems(db: Connection, p: Particulars, case_id: int | None) -> Iterator[Problem]:
+    for record in (p, p.site, *p.parties.values()):
+        yield from faults(record)
+    if not keys.number_key(p.number):
+        yield Problem("Give the permit number.", "number")
+    holder = db.scalar(
+        select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(p.number))
+    )
+    if holder not in (None, case_id):
+        yield Problem(f"{p.number} is already another case's number.", "number")
+    if case_id is None and not (p.address or p.parcels or p.name or p.parties):
+        yield Problem("Give an address, a parcel or a name to find it by.", "address")
+
+
+def _next_number(db: Connection, village: Village, year: int) -> str:
+    stem = "-".join(filter(None, (village.prefix.strip(" -"), str(year))))
+    key, numbers = keys.number_key(stem), t.cases.c.number_key
+    taken = db.scalars(select(numbers).where(numbers.startswith(f"{key}-")))
+    serials = [int(found[1]) for n in taken if (found := re.fullmatch(rf"{key}-([0-9]+)", n))]
+    return f"{stem}-{max(serials, default=0) + 1:03}"
+
+
+def _row(p: Particulars) -> dict[str, Any]:
+    return {
+        "number": p.number,
+        "number_key": keys.number_key(p.number),
+        "name": p.name,
+        "address": p.address,
+        "address_key": keys.address_key(p.address),
+        "description": p.description,
+        "site": as_json(p.site),
+    }
+
+
+def _link(change: Change, by_case: Mapping[int, Particulars]) -> None:
+    numbers = {keys.key(number): number for p in by_case.values() for number in p.parcels}
+    rows = {key: {"key": key, "number": number} for key, number in numbers.items()}
+    parcel_ids = change.find_or_add(t.parcels, rows)
+    party_ids = parties.ids_for(change, (x for p in by_case.values() for x in p.parties.values()))
+    to_parcels = [
+        {"case_id": case_id, "parcel_id": parcel_ids[keys.key(number)], "position": position}
+        for case_id, p in by_case.items()
+        for position, number in enumerate(p.parcels)
+    ]
+    to_parties = [
+        {"case_id": case_id, "role": role, "party_id": party_ids[party.name]}
+        for case_id, p in by_case.items()
+        for role, party in p.parties.items()
+    ]
+    for table, links in ((t.case_parcels, to_parcels), (t.case_parties, to_parties)):
+        if links:
+            change.db.execute(insert(table), links)

@@ -1,0 +1,89 @@
+"""One change to the records, while its transaction is open."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from typing import Any, Protocol
+
+from sqlalchemy import Connection, Table, insert, select, update
+
+from erosiondesk.office.settings import Settings, as_json
+from erosiondesk.problems import Refused
+from erosiondesk.store import tables
+from erosiondesk.store.batches import batches
+
+#: Told how much is done out of how much. It may raise to cancel, which rolls everything back.
+Progress = Callable[[int, int], None]
+
+
+def no_progress(done: int, total: int) -> None:
+    """For work that nobody is watching."""
+
+
+class Seen(Protocol):
+    """A case as a form saw it."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def version(self) -> int: ...
+
+
+class Stale(Refused):
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"{what} was changed after this form was opened, so nothing was saved. "
+            "Close the form, look at the change, and enter yours again if it still applies."
+        )
+
+
+@dataclass
+class Change:
+    db: Connection
+    settings: Settings
+    action: str
+    user: str
+    now: datetime  # in the village's time zone
+    #: The cases whose derived rows are rewritten before the commit.
+    touched: set[int] = field(default_factory=set)
+    audit_rows: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @property
+    def utc(self) -> datetime:
+        return self.now.astimezone(UTC).replace(tzinfo=None)
+
+    def claim(self, case: Seen) -> None:
+        """Go on only if the case is still the version that the form saw."""
+        cases = tables.cases
+        same = update(cases).where(cases.c.id == case.id, cases.c.version == case.version)
+        if not self.db.execute(same.values(version=case.version + 1)).rowcount:
+            raise Stale("This case")
+        self.touched.add(case.id)
+
+    def find_or_add(self, table: Table, rows: Mapping[str, Mapping[str, Any]]) -> dict[str, int]:
+        """The id for each key of a table with a unique `key`, adding the rows that it lacks."""
+        ids: dict[str, int] = {}
+        for batch in batches(rows):
+            known = select(table.c.key, table.c.id).where(table.c.key.in_(batch))
+            ids |= dict(self.db.execute(known).all())
+        if missing := [row for key, row in rows.items() if key not in ids]:
+            ids |= dict(
+                self.db.execute(insert(table).returning(*table.c["key", "id"]), missing).all()
+            )
+        return ids
+
+    def audit(
+        self,
+        case_id: int | None,
+        before: Mapping[str, str],
+        after: Mapping[str, str],
+        reason: str = "",
+    ) -> None:
+        row = {"made_at": self.utc, "who": self.user, "action": self.action, "case_id": case_id}
+        self.audit_rows.append(
+            row | {"before": as_json(before), "after": as_json(after), "reason": reason}
+        )

@@ -1,0 +1,103 @@
+"""Changing the office's settings, and seeing beforehand which deadlines that moves."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from sqlalchemy import Connection, select
+
+from erosiondesk.law import words
+from erosiondesk.law.asks import describe, faults
+from erosiondesk.law.assessment import assess
+from erosiondesk.law.calendar import Calendar, Schedule
+from erosiondesk.law.moves import Move, moves
+from erosiondesk.law.readings import READINGS
+from erosiondesk.office import records, settings
+from erosiondesk.office.change import Progress, Stale, no_progress
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.settings import Settings
+from erosiondesk.problems import Problem, refuse_if_any
+from erosiondesk.store import tables as t
+
+
+@dataclass(frozen=True)
+class CaseMove:
+    case: str
+    move: Move
+
+
+def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list[CaseMove]:
+    refuse_if_any(_problems(new))
+    found: list[CaseMove] = []
+    with desk.read() as db:
+        affected = _affected(db, desk.settings, new)
+        for done, case in enumerate(records.load(db, desk.rules, affected)):
+            progress(done, len(affected))
+            after = assess(case.particulars.site, case.events, new.rules)
+            found += [CaseMove(case.title, m) for m in moves(case.assessment, after, desk.today)]
+    return found
+
+
+def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
+    """`new` is an edited copy of `desk.settings`, and so carries the revision that the form saw."""
+    refuse_if_any(_problems(new))
+    with desk.change("Change the settings", progress) as change:
+        old = change.settings
+        if new.revision != old.revision:
+            raise Stale("A setting")
+        if new != old:
+            change.touched.update(_affected(change.db, old, new))
+            change.settings = settings.save(change.db, new)
+            change.audit(None, _in_words(old), _in_words(new))
+
+
+def schedule_problems(schedule: Schedule) -> Iterator[Problem]:
+    if not schedule.open_days:
+        yield Problem("The hall must be open on at least one day of the week.", "open_days")
+
+
+def calendar_in_words(calendar: Calendar) -> dict[str, str]:
+    said = {}
+    for schedule in calendar.schedules:
+        since = "" if schedule.since == date.min else f" from {words.short_date(schedule.since)}"
+        said[f"Open days{since}"] = ", ".join(words.WEEKDAYS[day] for day in schedule.open_days)
+        said[f"Holidays{since}"] = ", ".join(h.name for h in schedule.holidays) or "None"
+    for closure in calendar.closures:
+        kind = "Holiday" if closure.planned else "Unplanned closure"
+        said[f"{kind} on {words.short_date(closure.on)}"] = closure.name
+    return said
+
+
+def _problems(new: Settings) -> Iterator[Problem]:
+    yield from faults(new.village)
+    yield from new.figures.problems()
+    for schedule in new.calendar.schedules:
+        yield from schedule_problems(schedule)
+    days = [closure.on for closure in new.calendar.closures]
+    for day in {day for day in days if days.count(day) > 1}:
+        yield Problem(f"{words.full_date(day)} is already listed as closed.", "on")
+    for name, ruling in new.rulings.items():
+        yield from faults(ruling)
+        if ruling.choice not in READINGS[name].choices:
+            yield Problem("Choose one of the two readings.", "choice")
+
+
+def _in_words(current: Settings) -> dict[str, str]:
+    said = describe(current.village) | calendar_in_words(current.calendar)
+    for name, ruling in current.rulings.items():
+        choice = READINGS[name].choices[ruling.choice]
+        said[READINGS[name].question] = words.dotted(choice, *describe(ruling).values())
+    return said | describe(current.figures)
+
+
+def _affected(db: Connection, old: Settings, new: Settings) -> Collection[int]:
+    if (old.pack, old.rulings) != (new.pack, new.rulings):
+        return db.scalars(select(t.cases.c.id)).all()
+    since = old.calendar.first_difference(new.calendar)
+    if since is None:
+        return []
+    # A count that ended before the first changed day cannot move. One in calendar days can still
+    # reach that day on the other reading, by rolling over a weekend and holidays.
+    reach = date.fromordinal(max(since.toordinal() - 7, 1))
+    rows = t.deadline_rows.c
+    return db.scalars(select(rows.case_id).where(rows.due_day >= reach).distinct()).all()

@@ -1,0 +1,36 @@
+"""A fictional village: three years of cases, made by the same functions as real work."""
+
+from datetime import datetime
+from pathlib import Path
+
+from erosiondesk.law.calendar import Calendar, Schedule
+from erosiondesk.law.holidays import COMMON_CLOSURES, USUAL_CLOSURES
+from erosiondesk.law.pack import Pack
+from erosiondesk.office import opening
+from erosiondesk.office.change import Progress, no_progress
+from erosiondesk.office.demo import stories
+from erosiondesk.office.demo.script import Script
+from erosiondesk.office.desk import Desk, TimeSource
+from erosiondesk.office.settings import Settings, Village
+
+#: The one with approval by silence, which is the thing most worth seeing.
+DEMO_ORDINANCE = "waterford"
+_ALSO_CLOSED = ("Good Friday", "Day after Thanksgiving", "Christmas Eve")
+
+
+def create_demo(
+    path: Path,
+    pack: Pack,
+    user: str,
+    clock: TimeSource = datetime.now,
+    progress: Progress = no_progress,
+) -> Desk:
+    def fill(desk: Desk) -> None:
+        script = Script(desk)
+        stories.write(script)
+        script.play(progress)
+
+    holidays = tuple(h for h in USUAL_CLOSURES if h in COMMON_CLOSURES or h.name in _ALSO_CLOSED)
+    calendar = Calendar((Schedule(holidays=holidays),))
+    settings = Settings(Village("Village of Sample Creek"), pack, calendar, is_demo=True)
+    return opening.create(path, settings, user, clock, fill)

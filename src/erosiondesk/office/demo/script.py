@@ -1,0 +1,84 @@
+"""Plays the demo's stories in date order, as if the office had lived through them."""
+
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
+from random import Random
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.counting import DAY
+from erosiondesk.office import cases, timeline
+from erosiondesk.office.change import Progress
+from erosiondesk.office.demo.cast import CLERK, INSPECTOR
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case, Particulars
+
+_INSPECTORS = (ev.Approved, ev.Disapproved, ev.InformationRequested, ev.FinalStabilization)
+
+
+class Script:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.today = desk.today
+        self.random = Random(2027)
+        self._scenes: list[tuple[date, str, Callable[[], None]]] = []
+
+    def open_day(self, day: date, step: timedelta = DAY) -> date:
+        while self.desk.rules.calendar.why_not_business_day(day):
+            day += step
+        return day
+
+    def business_days_ago(self, count: int) -> date:
+        day = self.open_day(self.today, -DAY)
+        for _ in range(count):
+            day = self.open_day(day - DAY, -DAY)
+        return day
+
+    def days_ago(self, count: int) -> date:
+        return self.open_day(self.today - timedelta(count), -DAY)
+
+    def on(self, day: date, scene: Callable[[], None], user: str = CLERK) -> None:
+        """What would happen after today is left out, which is what leaves cases open."""
+        if day <= self.today:
+            self._scenes.append((day, user, scene))
+
+    def play(self, progress: Progress) -> None:
+        user, clock = self.desk.user, self.desk.clock
+        try:
+            for done, (day, who, scene) in enumerate(sorted(self._scenes, key=lambda s: s[0])):
+                progress(done, len(self._scenes))
+                now = datetime.combine(day, time(8 + done % 8, done * 7 % 60), self.desk.rules.zone)
+                now = min(now, clock(self.desk.rules.zone))
+                self.desk.user, self.desk.clock = who, now.astimezone
+                scene()
+        finally:
+            self.desk.user, self.desk.clock = user, clock
+
+
+class Story:
+    """One case's scenes. `day` is where its story has got to."""
+
+    def __init__(self, script: Script, particulars: Particulars, *first: ev.Event) -> None:
+        self.script = script
+        self.particulars = particulars
+        self.day = first[0].on
+        self._case_id = 0
+
+        def take_application() -> None:
+            self._case_id = cases.take_application(script.desk, particulars, first)
+
+        script.on(self.day, take_application)
+
+    @property
+    def case(self) -> Case:
+        return cases.get(self.script.desk, self._case_id)
+
+    def after(self, days: int) -> date:
+        """Move on at least that many days, to a day when the hall is open."""
+        self.day = self.script.open_day(self.day + timedelta(days))
+        return self.day
+
+    def record(self, event: ev.Event, because: str = "Made up for the demo.") -> None:
+        user = INSPECTOR if isinstance(event, _INSPECTORS) else CLERK
+        self.script.on(
+            event.on, lambda: timeline.record(self.script.desk, self.case, event, because), user
+        )

@@ -1,0 +1,173 @@
+"""What happens in the demo village: ordinary years, then an open case of each kind."""
+
+from datetime import date, time, timedelta
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.calendar import Closure
+from erosiondesk.law.counting import DAY
+from erosiondesk.law.permit import DEEMED
+from erosiondesk.law.site import Site
+from erosiondesk.office import configure, reminders, timeline
+from erosiondesk.office.demo import cast
+from erosiondesk.office.demo.script import Script, Story
+from erosiondesk.office.reminders import Reminder
+
+_PROJECTS = ("Mockingbird Meadows", "Example Estates", "Placeholder Plaza", "Notional Commons")
+_PHASES = ("Stripping topsoil", "Rough grading", "Utilities", "Foundations", "Final grading")
+
+
+def write(script: Script) -> None:
+    for number, days_ago in enumerate(range(1090, 150, -19)):
+        name = _PROJECTS[number // 12] if number % 12 == 5 else ""
+        _from_start_to_finish(_apply(script, script.days_ago(days_ago), name), number)
+    for days_ago in (150, 118, 96, 71):
+        _at_work(_issued(_apply(script, script.days_ago(days_ago))), logged_until=days_ago % 7)
+    _under_review(script)
+    _needing_attention(script)
+    _around_the_office(script)
+
+
+def _apply(script: Script, on: date, name: str = "", address: str | None = None) -> Story:
+    particulars = cast.particulars(script.random, name, address)
+    fee = 200 + round((particulars.site.disturbed_sq_ft or Decimal(0)) / 200, 2)
+    first = ev.FeeCharged(on=on, amount=fee), ev.FeePaid(on=on, amount=fee)
+    return Story(script, particulars, *first, ev.ApplicationComplete(on=on))
+
+
+def _needs_surety(story: Story) -> bool:
+    always = any(gate.id == "surety_on_file" for gate in story.script.desk.rules.pack.gate)
+    return always or bool(story.particulars.name)
+
+
+def _issued(story: Story, authorization_ends: date | None = None) -> Story:
+    story.record(ev.Approved(on=story.after(story.script.random.randint(5, 12))))
+    if _needs_surety(story):
+        amount = Decimal(12_000 if story.particulars.name else 2_500)
+        story.record(ev.SuretyPosted(on=story.after(1), type="letter_of_credit", amount=amount))
+    story.record(ev.PermitIssued(on=story.after(2), authorization_ends=authorization_ends))
+    return story
+
+
+def _start_work(story: Story) -> None:
+    story.record(ev.BmpInstalled(on=story.after(4), practice="Silt fence and tracking pad"))
+    story.record(ev.BmpNoticeReceived(on=story.after(1)))
+    story.record(ev.WorkStarted(on=story.after(1), at=time(7, 30)))
+    story.record(ev.StartNoticeReceived(on=story.day, at=time(10)))
+
+
+def _at_work(story: Story, logged_until: int = 0) -> Story:
+    """Logs a weekly inspection up to that many days before today."""
+    _start_work(story)
+    day, week = story.day + 7 * DAY, 0
+    while day <= story.script.today - timedelta(logged_until):
+        story.record(ev.SelfInspection(on=day, phase=_PHASES[min(week // 3, len(_PHASES) - 1)]))
+        day, week = day + 7 * DAY, week + 1
+    return story
+
+
+def _stabilized(story: Story, after: int) -> None:
+    cover = Decimal(story.script.random.randrange(75, 100, 5))
+    story.record(ev.FinalStabilization(on=story.after(after), cover_percent=cover))
+
+
+def _from_start_to_finish(story: Story, number: int) -> None:
+    if number % 15 == 7:
+        story.record(ev.Withdrawn(on=story.after(9), remarks="The buyer backed out."))
+        return
+    if number % 5 == 1:
+        story.record(ev.InformationRequested(on=story.after(6), needed="Contours on the site map."))
+        story.record(ev.InformationReceived(on=story.after(8)))
+    if number % 11 == 3:
+        story.record(ev.Disapproved(on=story.after(8), reasons="No control on the downhill side."))
+        story.record(ev.ApplicationComplete(on=story.after(12), remarks="Revised plan."))
+    if number == 20 and (silence := story.script.desk.rules.clock(DEEMED, Site(), story.day)[0]):
+        remarks = "The plan sat in the engineer's tray past the last day."
+        story.after(2 * silence.period.count if silence.period else 0)
+        story.record(ev.PermitIssued(on=story.day, remarks=remarks))
+    else:
+        _issued(story)
+    _start_work(story)
+    for week in range(2):
+        story.record(ev.SelfInspection(on=story.after(7), phase=_PHASES[week]))
+    _stabilized(story, story.script.random.randint(5, 100))
+    if _needs_surety(story):
+        story.record(ev.SuretyReleased(on=story.after(7)))
+    story.record(ev.Closed(on=story.after(3)))
+
+
+def _under_review(script: Script) -> None:
+    nearly_silent = _apply(script, script.business_days_ago(27), "Heron Ridge")
+    nearly_silent.record(ev.Note(on=nearly_silent.after(20), text="The engineer has the plan."))
+    _apply(script, script.business_days_ago(14))
+    _apply(script, script.business_days_ago(3), address="")
+
+    waiting = _apply(script, script.business_days_ago(12), "Fictive Storage")
+    needed = "Sediment calculations, and the depth to groundwater."
+    waiting.record(ev.InformationRequested(on=waiting.after(8), needed=needed))
+
+    approved = _apply(script, script.business_days_ago(9))
+    approved.record(ev.Approved(on=script.business_days_ago(1)))
+
+    on = script.business_days_ago(2)
+    Story(
+        script,
+        cast.particulars(script.random),
+        ev.ApplicationReceived(on=on, missing="the plan and the fee"),
+    )
+
+
+def _needing_attention(script: Script) -> None:
+    large = _apply(script, script.days_ago(215), "Fern Hollow")
+    _correct_date_stamp(large)
+    _at_work(_issued(large))
+    large.record(ev.AmendmentPermitted(on=large.after(50), changes="Move the basin 40 ft east."))
+    large.record(ev.PlanAmended(on=large.after(6), changes="Basin moved east."))
+    large.record(
+        ev.PermitExtended(on=script.days_ago(40), days=90, conditions="Mulch by first frost.")
+    )
+    large.record(ev.BmpInstalled(on=script.days_ago(6), practice="Inlet protection"))
+
+    sold = _at_work(_issued(_apply(script, script.days_ago(178))), logged_until=16)
+    sold.record(ev.Transferred(on=script.days_ago(45), new_owner="Robin Newcomer"))
+    sold.record(ev.AmendmentRequested(on=script.days_ago(4), changes="A second row of fence."))
+
+    early = _apply(script, script.days_ago(34))
+    because = "The neighbor's photos show grading before the permit."
+    early.record(ev.WorkStarted(on=early.after(2), at=time(8)), because)
+    early.record(ev.StartNoticeReceived(on=early.after(5)))
+    _issued(early)
+
+    done = _issued(_apply(script, script.days_ago(140), "Birch Court"))
+    _start_work(done)
+    done.day = script.days_ago(5)
+    _stabilized(done, after=0)
+
+
+def _correct_date_stamp(story: Story) -> None:
+    def correct() -> None:
+        case = story.case
+        entry = next(e for e in case.entries if isinstance(e.event, ev.ApplicationComplete))
+        corrected = replace(entry.event, on=entry.event.on + DAY)
+        timeline.correct(
+            story.script.desk, case, entry.id, corrected, "The plan came a day after the form."
+        )
+
+    story.script.on(story.after(2), correct)
+
+
+def _around_the_office(script: Script) -> None:
+    desk = script.desk
+
+    def close_for_a_day() -> None:
+        closure = Closure(desk.today, "Power outage", planned=False)
+        calendar = desk.rules.calendar.with_closures([closure])
+        configure.save(desk, replace(desk.settings, calendar=calendar))
+
+    script.on(script.days_ago(9), close_for_a_day)
+    reminder = Reminder(
+        "Send the permit list to the board", script.open_day(script.today + 5 * DAY)
+    )
+    script.on(script.days_ago(3), lambda: reminders.add(desk, reminder))

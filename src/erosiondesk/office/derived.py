@@ -1,0 +1,100 @@
+"""The derived rows: what lists, search and the calendar read, so that none of them replays a case.
+
+A row says over which dates it holds, so nothing goes stale overnight.
+"""
+
+from collections.abc import Collection, Iterator
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Connection, Table, delete, insert
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.counting import day_of, time_of
+from erosiondesk.law.deadlines import NEVER
+from erosiondesk.law.replay import Standing
+from erosiondesk.law.rules import Rules
+from erosiondesk.office import keys, records
+from erosiondesk.office.change import Progress
+from erosiondesk.office.records import Case
+from erosiondesk.store import tables as t
+from erosiondesk.store.batches import BATCH, batches
+
+#: Raise this whenever the same records would give other rows. Offices then rebuild on opening.
+VERSION = 1
+
+Rows = list[dict[str, Any]]
+
+
+def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: Progress) -> None:
+    for number, batch in enumerate(batches(case_ids)):
+        progress(number * BATCH, len(case_ids))
+        fresh = [rows_of(case) for case in records.load(db, rules, batch)]
+        for table in t.DERIVED:
+            db.execute(delete(table).where(table.c.case_id.in_(batch)))
+            if rows := [row for by_table in fresh for row in by_table[table]]:
+                db.execute(insert(table), rows)
+
+
+def rows_of(case: Case) -> dict[Table, Rows]:
+    return {
+        t.case_rows: list(_case_rows(case)),
+        t.case_words: [{"case_id": case.id, "words": _words(case)}],
+        t.deadline_rows: list(_deadline_rows(case)),
+    }
+
+
+def _case_rows(case: Case) -> Iterator[dict[str, Any]]:
+    p = case.particulars
+    texts = {"number": p.number, "name": p.name, "address": p.address}
+    texts |= {role: case.name_of(role) for role in ("applicant", "owner")}
+    latest = max((event.on for event in case.events), default=date.min)
+    fixed = {
+        **texts,
+        **{f"{name}_order": keys.sort_key(text) for name, text in texts.items()},
+        "case_id": case.id,
+        "parcels": ", ".join(p.parcels),
+        "sq_ft": p.site.disturbed_sq_ft,
+        "latest": latest,
+    }
+    course = case.assessment.course
+    phases: dict[date, Standing] = {date.min: course.standing(latest)}
+    phases |= {step.event.on: step.standing for step in course.steps if step.event.on > latest}
+    for (since, standing), until in zip(phases.items(), [*list(phases)[1:], NEVER], strict=True):
+        yield fixed | {
+            "since": since,
+            "until": until,
+            "status": standing.status.value,
+            "applied": standing.applied,
+            "issued": standing.issued,
+            "expires": standing.expires,
+            "fee": standing.fee,
+        }
+
+
+def _words(case: Case) -> str:
+    p = case.particulars
+    people = [text for party in p.parties.values() for text in (party.name, party.contact)]
+    people += [entry.party.name for entry in case.entries if entry.party and not entry.is_void]
+    notes = [e.text if isinstance(e, ev.Note) else "" for e in case.events]
+    remarks = [event.remarks for event in case.events]
+    texts = [p.number, p.name, p.address, p.description, *p.parcels, *people, *notes, *remarks]
+    found = [keys.key(text) for text in texts if text] + [keys.address_key(p.address)]
+    return " ".join(dict.fromkeys(found))
+
+
+def _deadline_rows(case: Case) -> Iterator[dict[str, Any]]:
+    for position, deadline in enumerate(case.assessment.deadlines):
+        yield {
+            "case_id": case.id,
+            "position": position,
+            "rule": deadline.clock.id,
+            "thread": deadline.thread,
+            "due_day": day_of(deadline.due),
+            "due_time": time_of(deadline.due),
+            "warn_day": deadline.warn_on,
+            "opens": deadline.opens,
+            "closes": deadline.closes,
+            "outcome": deadline.outcome and deadline.outcome.value,
+            "other_reading_only": deadline.only_if is not None,
+        }

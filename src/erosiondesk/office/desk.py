@@ -1,0 +1,100 @@
+"""The desk: an open office, who is sitting at it, and what time it is."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, date, datetime, tzinfo
+from pathlib import Path
+
+from sqlalchemy import Connection, insert
+
+from erosiondesk.law.rules import Rules
+from erosiondesk.office import derived, settings
+from erosiondesk.office.change import Change, Progress, no_progress
+from erosiondesk.office.settings import Settings
+from erosiondesk.store import engine, tables
+
+TimeSource = Callable[[tzinfo], datetime]
+
+
+class _Underway(threading.local):
+    change: Change | None = None
+
+
+class Desk:
+    def __init__(self, path: Path, user: str, clock: TimeSource = datetime.now) -> None:
+        self.path = path
+        self.user = user
+        self.clock = clock
+        #: Called after each commit, on the thread that made it.
+        self.listeners: list[Callable[[], None]] = []
+        self._engine = engine.connect(path)
+        self._underway = _Underway()
+        with engine.transaction(self._engine, path, writes=False) as db:
+            self._settings = settings.load(db, None)
+
+    @property
+    def settings(self) -> Settings:
+        change = self._underway.change
+        return change.settings if change else self._settings
+
+    @property
+    def rules(self) -> Rules:
+        return self.settings.rules
+
+    @property
+    def now(self) -> datetime:
+        """The village's wall clock, wherever this computer thinks it is."""
+        return self.clock(self.rules.zone).replace(tzinfo=None)
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    def local(self, utc: datetime) -> datetime:
+        return utc.replace(tzinfo=UTC).astimezone(self.rules.zone).replace(tzinfo=None)
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        if change := self._underway.change:
+            yield change.db
+            return
+        with engine.transaction(self._engine, self.path, writes=False) as db:
+            self._settings = settings.load(db, self._settings)
+            yield db
+
+    @contextmanager
+    def change(self, action: str, progress: Progress = no_progress) -> Iterator[Change]:
+        """One transaction: the records, their audit rows and their derived rows, or nothing.
+
+        A change made inside another joins it, and they commit together.
+        """
+        now = self.clock(self.rules.zone)
+        if outer := self._underway.change:
+            inner = replace(outer, action=action, user=self.user, now=now)
+            with self._making(inner):
+                yield inner
+            outer.settings = inner.settings
+            return
+        with engine.transaction(self._engine, self.path, writes=True) as db:
+            change = Change(db, settings.load(db, self._settings), action, self.user, now)
+            with self._making(change):
+                yield change
+            if change.audit_rows:
+                db.execute(insert(tables.audit), change.audit_rows)
+            derived.rewrite(db, change.settings.rules, change.touched, progress)
+        self._settings = change.settings
+        for listener in self.listeners:
+            listener()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _making(self, change: Change) -> Iterator[None]:
+        outer, self._underway.change = self._underway.change, change
+        try:
+            yield
+        finally:
+            self._underway.change = outer

@@ -1,0 +1,61 @@
+"""Text reduced to what matters for finding, matching and sorting it."""
+
+import re
+import unicodedata
+
+# Letters that Unicode does not take apart into a base and an accent.
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})  # noqa: RUF001
+_WORD = re.compile(r"[^\W_]+")
+_STREET_WORDS = {
+    "north": "n",
+    "south": "s",
+    "east": "e",
+    "west": "w",
+    "street": "st",
+    "road": "rd",
+    "avenue": "ave",
+    "lane": "ln",
+    "drive": "dr",
+    "court": "ct",
+    "circle": "cir",
+    "boulevard": "blvd",
+    "place": "pl",
+    "trail": "trl",
+    "highway": "hwy",
+}
+
+
+def _words(text: str) -> list[str]:
+    text = text.casefold()
+    if not text.isascii():
+        apart = unicodedata.normalize("NFKD", text.translate(_PLAIN))
+        text = "".join(letter for letter in apart if not unicodedata.combining(letter))
+    return _WORD.findall(text)
+
+
+def key(text: str) -> str:
+    """Only the letters and digits: no case, accents, dashes or spaces."""
+    return "".join(_words(text))
+
+
+def number_key(number: str) -> str:
+    """Any dash is as good as another, but 21-11 is not 211-1."""
+    return "-".join(_words(number))
+
+
+def address_key(address: str) -> str:
+    return "".join(_STREET_WORDS.get(word, word) for word in _words(address))
+
+
+def sort_key(text: str) -> str:
+    """Puts 9 Elm St before 10 Elm St."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(8), " ".join(_words(text)))
+
+
+def search_terms(typed: str) -> list[str]:
+    return [term for word in typed.split() if (term := key(word))]
+
+
+def tidy(text: str) -> str:
+    """One line, singly spaced."""
+    return " ".join(text.split())

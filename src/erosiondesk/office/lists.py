@@ -1,0 +1,124 @@
+"""The office's lists: permits, people and changes."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+
+import msgspec
+from sqlalchemy import ColumnElement, distinct, func, select
+
+from erosiondesk.law import words
+from erosiondesk.law.asks import Shape
+from erosiondesk.law.status import Status
+from erosiondesk.office import keys
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.listing import Column, Field, Listing
+from erosiondesk.store import tables as t
+
+_ROWS = t.case_rows.c
+_PERMIT_FIELDS = (
+    Field(Column("Permit number", width=14), _ROWS.number, _ROWS.number_order),
+    Field(Column("Project", width=18, elastic=True, shown=False), _ROWS.name, _ROWS.name_order),
+    Field(Column("Applicant", width=24, elastic=True), _ROWS.applicant, _ROWS.applicant_order),
+    Field(Column("Owner", width=24, elastic=True, shown=False), _ROWS.owner, _ROWS.owner_order),
+    Field(Column("Address", width=19, elastic=True), _ROWS.address, _ROWS.address_order),
+    Field(Column("Parcel", width=19), _ROWS.parcels),
+    Field(Column("Area (sq ft)", Shape.NUMBER, 12, shown=False), _ROWS.sq_ft),
+    Field(Column("Applied", Shape.DATE, 13), _ROWS.applied),
+    Field(Column("Issued", Shape.DATE, 13), _ROWS.issued),
+    Field(Column("Expires", Shape.DATE, 13), _ROWS.expires),
+    Field(Column("Status", width=18), _ROWS.status, convert=Status),
+    Field(Column("Fee", Shape.MONEY, 11), _ROWS.fee),
+)
+
+
+def permits(
+    desk: Desk, search: str = "", statuses: Collection[Status] = (), year: int | None = None
+) -> Listing:
+    """`year` is the year of the application or, where that is not known, of issue."""
+    ids = select(_ROWS.case_id).where(*_holds_on(desk.today))
+    if statuses:
+        ids = ids.where(_ROWS.status.in_([status.value for status in statuses]))
+    if year:
+        begun = func.coalesce(_ROWS.applied, _ROWS.issued)
+        ids = ids.where(begun.between(date(year, 1, 1), date(year, 12, 31)))
+    if search.strip():
+        found = [t.case_words.c.words.contains(term) for term in keys.search_terms(search) or ["?"]]
+        ids = ids.where(_ROWS.case_id.in_(select(t.case_words.c.case_id).where(*found)))
+    return Listing(
+        desk, "Permits", _PERMIT_FIELDS, ids, (_ROWS.latest.desc(), _ROWS.case_id.desc())
+    )
+
+
+def status_counts(desk: Desk, statuses: Collection[Status]) -> dict[Status, int]:
+    wanted = _ROWS.status.in_([status.value for status in statuses])
+    query = select(_ROWS.status, func.count()).where(wanted, *_holds_on(desk.today))
+    with desk.read() as db:
+        found = dict(db.execute(query.group_by(_ROWS.status)).all())
+    return {status: found.get(status.value, 0) for status in statuses}
+
+
+def years(desk: Desk) -> range:
+    """Newest first, from the first year with an application or a permit."""
+    ends = [end(day) for end in (func.min, func.max) for day in (_ROWS.applied, _ROWS.issued)]
+    with desk.read() as db:
+        days = [day for end in ends if (day := db.scalar(select(end)))]
+    return range(max(days).year, min(days).year - 1, -1) if days else range(0)
+
+
+def people(desk: Desk, search: str = "") -> Listing:
+    party, links = t.parties.c, t.case_parties.c
+    cases = select(func.count(distinct(links.case_id))).where(links.party_id == party.id)
+    fields = (
+        Field(Column("Name", width=30, elastic=True), party.name, party.key),
+        Field(Column("Contact person", width=20), party.contact),
+        Field(Column("Phone", width=15), party.phone),
+        Field(Column("Email", width=28, elastic=True), party.email),
+        Field(Column("Mailing address", width=36, elastic=True), party.address),
+        Field(Column("Cases", Shape.WHOLE, 7), cases.scalar_subquery()),
+    )
+    found = [party.key.contains(term) for term in keys.search_terms(search)]
+    return Listing(desk, "People", fields, select(party.id).where(*found), (party.key,))
+
+
+@dataclass(frozen=True)
+class AuditRow:
+    at: datetime
+    who: str
+    action: str
+    before: Mapping[str, str]
+    after: Mapping[str, str]
+    reason: str
+
+    @property
+    def summary(self) -> str:
+        """What was added or taken away, or each thing that changed."""
+        if not (self.before and self.after):
+            return words.dotted(
+                *(f"{k}: {text}" for k, text in (self.after or self.before).items())
+            )
+        return "\n".join(
+            f"{label}: {self.before.get(label, 'blank')} → {self.after.get(label, 'blank')}"
+            if self.before.get(label) != self.after.get(label)
+            else self.after[label]
+            for label in {**self.before, **self.after}
+            if self.before.get(label) != self.after.get(label) or label == "Event"
+        )
+
+
+def changes(desk: Desk, case_id: int | None) -> list[AuditRow]:
+    """A case's change history, or with None the office's own. Newest first."""
+    query = select(t.audit).where(t.audit.c.case_id == case_id).order_by(t.audit.c.id.desc())
+    with desk.read() as db:
+        rows = db.execute(query).all()
+    decode = msgspec.json.decode
+    return [
+        AuditRow(
+            desk.local(r.made_at), r.who, r.action, decode(r.before), decode(r.after), r.reason
+        )
+        for r in rows
+    ]
+
+
+def _holds_on(day: date) -> tuple[ColumnElement[bool], ...]:
+    return _ROWS.since <= day, _ROWS.until > day

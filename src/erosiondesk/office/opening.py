@@ -1,0 +1,95 @@
+"""Making a new office and opening one that exists."""
+
+import getpass
+from collections.abc import Callable
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+from msgspec.structs import replace
+from sqlalchemy import select
+
+from erosiondesk.law.asks import describe, faults
+from erosiondesk.office import derived, settings
+from erosiondesk.office.change import Progress, no_progress
+from erosiondesk.office.configure import calendar_in_words, schedule_problems
+from erosiondesk.office.desk import Desk, TimeSource
+from erosiondesk.office.settings import Settings
+from erosiondesk.problems import Refused, refuse_if_any
+from erosiondesk.store import engine, schema, tables
+from erosiondesk.whole_files import written_whole
+
+SUFFIX = ".erosiondesk"
+
+
+def local_user() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "Unknown user"
+
+
+def usual_folder() -> Path:
+    """The home folder itself: Documents is often synced, which a live database must not be."""
+    return Path.home()
+
+
+def is_ready(path: Path) -> bool:
+    """Whether the office will open at once, with no upgrade, rebuild or refusal."""
+    try:
+        if not schema.is_current(path):
+            return False
+        with closing(Desk(path, "")) as desk:
+            return desk.settings.derivation == derived.VERSION
+    except Refused:
+        return False
+
+
+def office_path(address: str) -> Path:
+    if "://" in address:
+        raise Refused("This version keeps an office in a file; it cannot use a database server.")
+    return Path(address).expanduser()
+
+
+def create(
+    path: Path,
+    first: Settings,
+    user: str,
+    clock: TimeSource = datetime.now,
+    fill: Callable[[Desk], None] | None = None,
+) -> Desk:
+    """The file appears whole, with whatever `fill` puts in it, or not at all."""
+    schedules = [p for each in first.calendar.schedules for p in schedule_problems(each)]
+    refuse_if_any([*faults(first.village), *schedules, *first.figures.problems()])
+    with written_whole(path, overwrite=False) as draft:
+        draft.touch()
+        schema.upgrade(draft)
+        connection = engine.connect(draft)
+        with engine.transaction(connection, path, writes=True) as db:
+            settings.save(db, replace(first, derivation=derived.VERSION))
+        connection.dispose()
+        desk = Desk(draft, user, clock)
+        try:
+            with desk.change("Set up the office") as change:
+                said = describe(first.village) | {"Ordinance": first.pack.title}
+                said |= calendar_in_words(first.calendar) | describe(first.figures)
+                change.audit(None, {}, said)
+                if fill:
+                    fill(desk)
+        finally:
+            desk.close()
+    return Desk(path, user, clock)
+
+
+def open_office(
+    path: Path, user: str, clock: TimeSource = datetime.now, progress: Progress = no_progress
+) -> Desk:
+    schema.ensure_current(path)
+    desk = Desk(path, user, clock)
+    if desk.settings.derivation != derived.VERSION:
+        with desk.change("Work out deadlines afresh for this version", progress) as change:
+            current = replace(change.settings, derivation=derived.VERSION)
+            change.settings = settings.save(change.db, current)
+            change.touched.update(change.db.scalars(select(tables.cases.c.id)))
+            change.audit(None, {}, {"Cases": f"{len(change.touched):,}"})
+    return desk

@@ -1,0 +1,79 @@
+"""The people and firms that the office knows."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import asdict, replace
+from sqlalchemy import select, union, update
+
+from erosiondesk.law.asks import describe, faults
+from erosiondesk.office import keys, records
+from erosiondesk.office.change import Change, Stale
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import PARTY_COLUMNS, Party
+from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.store import tables as t
+
+SUGGESTIONS = 12
+
+
+def find(desk: Desk, name: str) -> Party | None:
+    with desk.read() as db:
+        row = db.execute(select(*PARTY_COLUMNS).where(t.parties.c.key == _key(name))).first()
+    return records.party_from(row) if row else None
+
+
+def suggest(desk: Desk, typed: str) -> list[str]:
+    """Known names that contain what was typed."""
+    fits = [t.parties.c.key.contains(term) for term in keys.search_terms(typed)]
+    if not fits:
+        return []
+    with desk.read() as db:
+        query = select(t.parties.c.name).where(*fits).order_by(t.parties.c.key)
+        return list(db.scalars(query.limit(SUGGESTIONS)))
+
+
+def edit(desk: Desk, seen: Party, new: Party) -> None:
+    new = _tidied(replace(new, id=seen.id))
+    refuse_if_any(faults(new))
+    with desk.change("Edit a person or firm") as change:
+        if find(desk, seen.name) != seen:
+            raise Stale(seen.name)
+        if (namesake := find(desk, new.name)) and namesake.id != seen.id:
+            advice = "Add something that tells the two apart."
+            raise Refused(Problem(f"{namesake.name} is already on file. {advice}", "name"))
+        if new == seen:
+            return
+        change.db.execute(update(t.parties).where(t.parties.c.id == seen.id).values(_row(new)))
+        named_in = union(
+            *(
+                select(x.c.case_id).where(x.c.party_id == seen.id)
+                for x in (t.case_parties, t.events)
+            )
+        )
+        case_ids = change.db.scalars(named_in).all()
+        # A form open on one of these cases would otherwise put the old name back.
+        raised = update(t.cases).values(version=t.cases.c.version + 1)
+        change.db.execute(raised.where(t.cases.c.id.in_(named_in)))
+        change.touched.update(case_ids)
+        for case_id in case_ids or [None]:
+            change.audit(case_id, describe(seen), describe(new))
+
+
+def ids_for(change: Change, wanted: Iterable[Party]) -> dict[str, int]:
+    """Each party's id, by the name given. A known name is reused as it stands; others are added."""
+    wanted = list(wanted)
+    rows = {_key(party.name): _row(_tidied(party)) for party in reversed(wanted)}
+    by_key = change.find_or_add(t.parties, rows)
+    return {party.name: by_key[_key(party.name)] for party in wanted}
+
+
+def _key(name: str) -> str:
+    return keys.key(name) or keys.tidy(name)
+
+
+def _tidied(party: Party) -> Party:
+    return replace(party, **{k: keys.tidy(v) for k, v in asdict(party).items() if k != "id"})
+
+
+def _row(party: Party) -> dict[str, str]:
+    return {k: v for k, v in asdict(party).items() if k != "id"} | {"key": _key(party.name)}

@@ -1,0 +1,185 @@
+"""A case as it is on record, and reading many of them in a few queries."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import Connection, Row, Select, bindparam, select
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape, describe
+from erosiondesk.law.assessment import Assessment, assess
+from erosiondesk.law.rules import Rules
+from erosiondesk.law.site import Site
+from erosiondesk.store import tables as t
+from erosiondesk.store.batches import batches
+
+ROLES = {
+    "applicant": "Applicant",
+    "owner": "Owner",
+    "contractor": "Contractor",
+    "consultant": "Consultant",
+    "maintenance": "Maintenance contact",
+}
+
+
+class Party(Struct, frozen=True):
+    """A person or a firm. One name is one party, whatever its case, accents or punctuation."""
+
+    name: Annotated[str, Ask("Name", required=True)]
+    contact: Annotated[str, Ask("Contact person", hint="If it is a firm")] = ""
+    address: Annotated[str, Ask("Mailing address")] = ""
+    phone: Annotated[str, Ask("Phone")] = ""
+    email: Annotated[str, Ask("Email")] = ""
+    id: int | None = None
+
+
+class Particulars(Struct, frozen=True):
+    """What and where the job is, and who is in it. Any of it may be missing."""
+
+    number: Annotated[str, Ask("Permit number")] = ""
+    name: Annotated[str, Ask("Project name", hint="If it has one")] = ""
+    address: Annotated[str, Ask("Site address", hint="A lot may have none")] = ""
+    description: Annotated[str, Ask("The work", Shape.TEXT, "New house, parking lot…")] = ""
+    parcels: tuple[str, ...] = ()
+    site: Site = msgspec.field(default_factory=Site)
+    parties: dict[str, Party] = msgspec.field(default_factory=dict)  # by role
+
+    def in_words(self) -> dict[str, str]:
+        parcels = {"Parcels": ", ".join(self.parcels)} if self.parcels else {}
+        people = {ROLES[role]: party.name for role, party in self.parties.items()}
+        return describe(self) | parcels | describe(self.site) | people
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """An event as someone entered it. `earlier` is what it corrects or voids."""
+
+    id: int
+    event: ev.Event
+    entered_by: str
+    entered_at: datetime  # UTC
+    party: Party | None
+    irregular_because: str
+    is_void: bool
+    reason: str
+    earlier: "Entry | None"
+
+
+@dataclass(frozen=True)
+class Case:
+    id: int
+    version: int
+    particulars: Particulars
+    #: The newest version of each event, voided ones included.
+    entries: Sequence[Entry]
+    extra: Mapping[str, str]
+    rules: Rules = field(repr=False)
+
+    @cached_property
+    def events(self) -> list[ev.Event]:
+        return [entry.event for entry in self.entries if not entry.is_void]
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        return assess(self.particulars.site, self.events, self.rules)
+
+    @cached_property
+    def parties(self) -> dict[str, Party]:
+        """By role, with the owner as the latest transfer left it."""
+        transfers = [
+            e for e in self.entries if isinstance(e.event, ev.Transferred) and not e.is_void
+        ]
+        last = max(transfers, key=lambda e: (e.event.on, e.event.order), default=None)
+        parties = self.particulars.parties | ({"owner": last.party} if last and last.party else {})
+        return {role: parties[role] for role in ROLES if role in parties}
+
+    @property
+    def next_order(self) -> int:
+        return max((entry.event.order for entry in self.entries), default=0) + 1
+
+    @property
+    def title(self) -> str:
+        p = self.particulars
+        return title(p.number, p.name, p.address, ", ".join(p.parcels))
+
+    def name_of(self, role: str) -> str:
+        return self.parties[role].name if role in self.parties else ""
+
+
+def title(number: str, name: str, address: str, parcels: str) -> str:
+    return words.dotted(number, name or address or (parcels and f"Parcel {parcels}"))
+
+
+def party_from(row: Row[*tuple[Any, ...]]) -> Party:
+    return Party(row.name, row.contact, row.address, row.phone, row.email, row.party_id)
+
+
+_IDS: Any = bindparam("ids", expanding=True)
+PARTY_COLUMNS = (
+    t.parties.c.id.label("party_id"),
+    *t.parties.c["name", "contact", "address", "phone", "email"],
+)
+_CASES = select(t.cases).where(t.cases.c.id.in_(_IDS)).order_by(t.cases.c.id)
+_PARCELS = (
+    select(t.case_parcels.c.case_id, t.parcels.c.number)
+    .join(t.parcels)
+    .where(t.case_parcels.c.case_id.in_(_IDS))
+    .order_by(t.case_parcels.c.position)
+)
+_PARTIES = (
+    select(t.case_parties.c.case_id, t.case_parties.c.role, *PARTY_COLUMNS)
+    .join(t.parties)
+    .where(t.case_parties.c.case_id.in_(_IDS))
+)
+_EVENTS = (
+    select(t.events, *PARTY_COLUMNS[1:])
+    .outerjoin(t.parties)
+    .where(t.events.c.case_id.in_(_IDS))
+    .order_by(t.events.c.id)
+)
+
+
+def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
+    for batch in batches(ids):
+        parcels, parties, events = (by_case(db, q, batch) for q in (_PARCELS, _PARTIES, _EVENTS))
+        for row in db.execute(_CASES, {"ids": batch}).all():
+            particulars = Particulars(
+                *(row.number, row.name, row.address, row.description),
+                parcels=tuple(parcel.number for parcel in parcels[row.id]),
+                site=msgspec.json.decode(row.site, type=Site),
+                parties={party.role: party_from(party) for party in parties[row.id]},
+            )
+            extra = msgspec.json.decode(row.extra)
+            yield Case(row.id, row.version, particulars, _entries(events[row.id]), extra, rules)
+
+
+def by_case(
+    db: Connection, query: Select[*tuple[Any, ...]], ids: list[int]
+) -> dict[int, list[Row[*tuple[Any, ...]]]]:
+    rows = defaultdict(list)
+    for row in db.execute(query, {"ids": ids}):
+        rows[row.case_id].append(row)
+    return rows
+
+
+def _entries(rows: list[Row[*tuple[Any, ...]]]) -> list[Entry]:
+    newest: dict[int, Entry] = {}
+    for row in rows:
+        when = {"on": row.day, "at": row.time, "order": row.position}
+        event = msgspec.convert(msgspec.json.decode(row.details) | when, ev.KINDS[row.kind])
+        newest[row.position] = Entry(
+            *(row.id, event, row.entered_by, row.entered_at),
+            party=party_from(row) if row.party_id else None,
+            irregular_because=row.irregular_because,
+            is_void=row.is_void,
+            reason=row.reason,
+            earlier=newest.get(row.position),
+        )
+    return list(newest.values())

@@ -1,0 +1,72 @@
+"""An office's settings, as stored. Once an office exists its database is the authority on rules."""
+
+import os
+from functools import cached_property
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Struct, field
+from sqlalchemy import Connection, delete, insert, select
+
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law.calendar import Calendar
+from erosiondesk.law.figures import Figures
+from erosiondesk.law.pack import Pack
+from erosiondesk.law.readings import Ruling
+from erosiondesk.law.rules import Rules
+from erosiondesk.store import tables
+
+NUMBERINGS = {"by_year": "Run by year, as in EC-2027-014", "own": "We type our own numbers"}
+
+
+class Village(Struct, frozen=True):
+    name: Annotated[str, Ask("Village name", hint="Village of …", required=True)]
+    numbering: Annotated[
+        str, Ask("Permit numbers", Shape.CHOICE, required=True, choices=NUMBERINGS)
+    ] = "by_year"
+    prefix: Annotated[str, Ask("Numbers start with")] = "EC"
+
+
+class Settings(Struct, frozen=True, dict=True):
+    """Each field is one row of the settings table."""
+
+    village: Village
+    pack: Pack
+    calendar: Calendar = field(default_factory=Calendar)
+    rulings: dict[str, Ruling] = field(default_factory=dict)
+    figures: Figures = field(default_factory=Figures)
+    is_demo: bool = False
+    #: Tells this office's calendar entries from another's.
+    office_id: str = field(default_factory=lambda: os.urandom(8).hex())
+    #: Which version of `derived` wrote the derived rows.
+    derivation: int = 0
+    #: Rises with every save, so that a cached copy can be checked in one small query.
+    revision: int = 0
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(self.pack, self.calendar, self.rulings, self.figures)
+
+
+_REVISION = select(tables.settings.c.value).where(tables.settings.c.name == "revision")
+
+
+def load(db: Connection, cached: Settings | None) -> Settings:
+    if cached and db.scalar(_REVISION) == str(cached.revision):
+        return cached
+    rows = db.execute(select(tables.settings))
+    return msgspec.convert({row.name: msgspec.json.decode(row.value) for row in rows}, Settings)
+
+
+def save(db: Connection, settings: Settings) -> Settings:
+    settings = msgspec.structs.replace(settings, revision=settings.revision + 1)
+    values = msgspec.structs.asdict(settings)
+    db.execute(delete(tables.settings))
+    db.execute(
+        insert(tables.settings), [{"name": k, "value": as_json(v)} for k, v in values.items()]
+    )
+    return settings
+
+
+def as_json(value: Any) -> str:
+    return msgspec.json.encode(value).decode()

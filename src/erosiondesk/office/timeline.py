@@ -1,0 +1,148 @@
+"""Recording what happened, and correcting it. Nothing on a timeline is ever edited or deleted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import insert
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Shape, asks_of, describe, faults
+from erosiondesk.law.assessment import assess
+from erosiondesk.law.moves import Move, moves
+from erosiondesk.office import parties, records
+from erosiondesk.office.change import Change, Seen
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case, Entry, Party
+from erosiondesk.office.settings import as_json
+from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.store import tables as t
+
+
+class Irregular(Refused):
+    """The ordinance does not allow this. If it really happened, record it with a reason."""
+
+
+@dataclass(frozen=True)
+class Preview:
+    moves: Sequence[Move]
+    refusals: Sequence[Problem] = ()
+    warnings: Sequence[str] = ()
+
+
+def preview(case: Case, today: date, event: ev.Event | None, instead_of: Entry | None) -> Preview:
+    """What would follow from adding `event`, correcting an entry to it, or (with None) voiding."""
+    order = instead_of.event.order if instead_of else case.next_order
+    events = [each for each in case.events if each.order != order]
+    if event:
+        events.append(replace(event, order=order))
+    after = assess(case.particulars.site, events, case.rules)
+    moved = moves(case.assessment, after, today)
+    if not (step := after.course.step_of(order)):
+        return Preview(moved)
+    warnings = [str(warning) for warning in step.warnings]
+    if step.no_effect and not step.refusals:
+        warnings.append(f"{step.no_effect} This goes on the record, but changes nothing.")
+    return Preview(moved, step.refusals, warnings)
+
+
+def record(desk: Desk, case: Seen, event: ev.Event, irregular_because: str = "") -> None:
+    if not event.action:
+        raise Refused(f"“{event.label}” is not something that staff record.")
+    with desk.change(event.action) as change:
+        current = claim(change, case)
+        event = replace(event, order=current.next_order)
+        because = _pass_gates(change, current, event, None, irregular_because)
+        add_rows(change, [(case.id, event)], irregular_because=because)
+        change.audit(case.id, {}, in_words(event), because)
+
+
+def correct(
+    desk: Desk, case: Seen, entry_id: int, event: ev.Event, reason: str, irregular_because: str = ""
+) -> None:
+    with desk.change("Correct an event") as change:
+        current = claim(change, case)
+        entry = _entry_to_replace(current, entry_id, reason)
+        event = replace(event, order=entry.event.order)
+        if event == entry.event:
+            raise Refused("Nothing has been changed.")
+        because = _pass_gates(change, current, event, entry, irregular_because)
+        extra = {"replaces_id": entry.id, "reason": reason.strip(), "irregular_because": because}
+        add_rows(change, [(case.id, event)], **extra)
+        change.audit(case.id, in_words(entry.event), in_words(event), reason.strip())
+
+
+def void(desk: Desk, case: Seen, entry_id: int, reason: str) -> None:
+    with desk.change("Void an event") as change:
+        entry = _entry_to_replace(claim(change, case), entry_id, reason)
+        extra = {"replaces_id": entry.id, "reason": reason.strip(), "is_void": True}
+        add_rows(change, [(case.id, entry.event)], **extra)
+        change.audit(case.id, in_words(entry.event), {}, reason.strip())
+
+
+def claim(change: Change, case: Seen) -> Case:
+    """The case as it stands, if it is still the version that the form saw."""
+    change.claim(case)
+    return next(records.load(change.db, change.settings.rules, [case.id]))
+
+
+def problems(event: ev.Event, today: date) -> Iterator[Problem]:
+    """What no reason can excuse."""
+    yield from faults(event)
+    if event.on > today and not isinstance(event, ev.Imported):
+        advice = "Record it once it has happened, or add a reminder."
+        yield Problem(f"{words.full_date(event.on)} is in the future. {advice}", "on")
+
+
+def in_words(event: ev.Event) -> dict[str, str]:
+    return {"Event": event.label} | describe(event)
+
+
+def add_rows(change: Change, events: Sequence[tuple[int, ev.Event]], **columns: Any) -> None:
+    named = [_party_named_in(event) for _, event in events]
+    party_ids = parties.ids_for(change, (Party(name) for name in named if name))
+    shared = {"irregular_because": "", "is_void": False, "reason": "", "replaces_id": None}
+    shared |= {"entered_by": change.user, "entered_at": change.utc} | columns
+    rows = [
+        shared | _row(case_id, event) | {"party_id": party_ids.get(name)}
+        for (case_id, event), name in zip(events, named, strict=True)
+    ]
+    if rows:
+        change.db.execute(insert(t.events), rows)
+
+
+def _row(case_id: int, event: ev.Event) -> dict[str, Any]:
+    details = {
+        k: v for k, v in msgspec.to_builtins(event).items() if k not in ("on", "at", "order")
+    }
+    when = {"position": event.order, "day": event.on, "time": event.at}
+    return {"case_id": case_id, "kind": event.kind(), "details": as_json(details)} | when
+
+
+def _party_named_in(event: ev.Event) -> str:
+    asks = asks_of(type(event)).items()
+    return next((getattr(event, name) for name, ask in asks if ask.shape is Shape.PARTY), "")
+
+
+def _pass_gates(
+    change: Change, case: Case, event: ev.Event, instead_of: Entry | None, because: str
+) -> str:
+    """The reason to keep with the event: empty unless it is irregular."""
+    refuse_if_any(problems(event, change.today))
+    refusals = preview(case, change.today, event, instead_of).refusals
+    if refusals and not because.strip():
+        raise Irregular(*refusals)
+    return because.strip() if refusals else ""
+
+
+def _entry_to_replace(case: Case, entry_id: int, reason: str) -> Entry:
+    entry = next((e for e in case.entries if e.id == entry_id and not e.is_void), None)
+    if entry is None:
+        raise Refused("That entry has already been corrected or voided.")
+    if not reason.strip():
+        raise Refused(Problem("Give the reason. It is kept with the original.", "reason"))
+    return entry

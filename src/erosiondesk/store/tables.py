@@ -1,0 +1,213 @@
+"""The tables, in portable SQL. A change here needs a migration; a test holds the two together."""
+
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Date,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    Time,
+    TypeDecorator,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+class Hundredths(TypeDecorator[Decimal]):
+    """An exact two-place number, such as dollars, stored as a whole number of hundredths."""
+
+    impl = BigInteger
+    cache_ok = True
+
+    def process_bind_param(self, value: Decimal | None, dialect: Dialect) -> int | None:
+        return None if value is None else round(value * 100)
+
+    def process_result_value(self, value: int | None, dialect: Dialect) -> Decimal | None:
+        return None if value is None else Decimal(value).scaleb(-2)
+
+
+def _id() -> Column[int]:
+    return Column("id", Integer, primary_key=True)
+
+
+def _needed(name: str, kind: Any = Text, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+# The records
+
+settings = Table(
+    "settings",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _needed("value"),  # JSON
+)
+
+cases = Table(
+    "cases",
+    metadata,
+    _id(),
+    _needed("version", Integer),  # rises with every change, so that a stale form is noticed
+    _needed("number"),
+    _needed("number_key", unique=True),
+    _needed("name"),
+    _needed("address"),
+    _needed("address_key", index=True),
+    _needed("description"),
+    _needed("site"),  # JSON
+    _needed("extra"),  # JSON: an imported row's columns that have no field
+    Column("form_token", Text, unique=True),  # one form makes one case, however often it is sent
+)
+
+parcels = Table("parcels", metadata, _id(), _needed("number"), _needed("key", unique=True))
+
+case_parcels = Table(
+    "case_parcels",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True),
+    Column("parcel_id", ForeignKey("parcels.id"), primary_key=True, index=True),
+    _needed("position", Integer),
+)
+
+parties = Table(
+    "parties",
+    metadata,
+    _id(),
+    _needed("name"),
+    _needed("key", unique=True),
+    _needed("contact"),
+    _needed("address"),
+    _needed("phone"),
+    _needed("email"),
+)
+
+case_parties = Table(
+    "case_parties",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True),
+    Column("role", Text, primary_key=True),
+    Column("party_id", ForeignKey("parties.id"), primary_key=True, index=True),
+)
+
+# Append-only. A correction or a voiding is a new row that replaces an earlier one.
+events = Table(
+    "events",
+    metadata,
+    _id(),
+    _needed("case_id", ForeignKey("cases.id"), index=True),
+    _needed("position", Integer),
+    _needed("kind"),
+    _needed("day", Date),
+    Column("time", Time),
+    _needed("details"),  # JSON
+    Column("party_id", ForeignKey("parties.id"), index=True),
+    _needed("irregular_because"),
+    Column("replaces_id", ForeignKey("events.id"), unique=True),
+    _needed("is_void", Boolean),
+    _needed("reason"),
+    _needed("entered_by"),
+    _needed("entered_at", DateTime),  # UTC
+    CheckConstraint("replaces_id IS NULL OR reason <> ''", name="correction_has_reason"),
+    CheckConstraint("replaces_id IS NOT NULL OR NOT is_void", name="void_replaces"),
+)
+
+reminders = Table(
+    "reminders",
+    metadata,
+    _id(),
+    Column("case_id", ForeignKey("cases.id"), index=True),
+    _needed("due", Date, index=True),
+    _needed("text"),
+    _needed("added_on", Date),
+    Column("done_on", Date),
+    Column("form_token", Text, unique=True),
+)
+
+# Append-only. Before and after are kept in words, so they stay readable whatever the tables become.
+audit = Table(
+    "audit",
+    metadata,
+    _id(),
+    _needed("made_at", DateTime),  # UTC
+    _needed("who"),
+    _needed("action"),
+    Column("case_id", ForeignKey("cases.id"), index=True),
+    _needed("before"),  # JSON
+    _needed("after"),  # JSON
+    _needed("reason"),
+)
+
+# Derived rows: disposable, and rewritten with the case they come from.
+
+# What a list shows for a case from `since` until the day before `until`. A case has several
+# rows when time alone will change its status.
+case_rows = Table(
+    "case_rows",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True),
+    Column("since", Date, primary_key=True),
+    _needed("until", Date),
+    _needed("status"),
+    _needed("number"),
+    _needed("name"),
+    _needed("applicant"),
+    _needed("owner"),
+    _needed("address"),
+    _needed("parcels", index=True),
+    Column("sq_ft", Hundredths, index=True),
+    Column("applied", Date, index=True),
+    Column("issued", Date, index=True),
+    Column("expires", Date, index=True),
+    Column("fee", Hundredths, index=True),
+    _needed("latest", Date, index=True),
+    *(
+        _needed(f"{name}_order", index=True)
+        for name in ("number", "name", "applicant", "owner", "address")
+    ),
+    Index(None, "status", "until", "since", "case_id"),
+)
+
+case_words = Table(
+    "case_words",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True, autoincrement=False),
+    _needed("words"),
+)
+
+deadline_rows = Table(
+    "deadline_rows",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    _needed("rule"),
+    _needed("thread", Integer),
+    _needed("due_day", Date, index=True),
+    Column("due_time", Time),
+    _needed("warn_day", Date),
+    _needed("opens", Date),
+    _needed("closes", Date),
+    Column("outcome", Text),
+    _needed("other_reading_only", Boolean),
+    Index(None, "closes", "rule", "warn_day", "opens"),
+)
+
+DERIVED = (case_rows, case_words, deadline_rows)
