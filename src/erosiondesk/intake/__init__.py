@@ -1,0 +1,1 @@
+"""What comes in: spreadsheets, and values as people type them."""

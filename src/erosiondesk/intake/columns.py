@@ -1,0 +1,102 @@
+"""Finding a sheet's header row and matching its columns to our fields."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+
+from erosiondesk.law import words
+from erosiondesk.office.keys import key, tidy
+from erosiondesk.problems import Refused
+
+HEADER_WITHIN = 50  # rows of the top
+
+
+@dataclass(frozen=True)
+class Target:
+    """A field that a column can fill. `names` match a header's letters and digits, best first."""
+
+    label: str
+    names: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    #: The index of the first row below the header.
+    body: int
+    headers: Sequence[str]
+    #: The column that fills each field.
+    columns: Mapping[str, int]
+
+    def column_name(self, index: int) -> str:
+        header = self.headers[index] if index < len(self.headers) else ""
+        if header and self.headers.count(header) == 1:
+            return header
+        return f"{header} (column {letter(index)})" if header else f"Column {letter(index)}"
+
+
+def letter(index: int) -> str:
+    return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def find_layout(rows: Sequence[Sequence[str]], targets: Mapping[str, Target]) -> Layout:
+    """The row, or pair of rows, that names the most fields. Failing that, the first wide row."""
+    top = [[tidy(cell) for cell in row] for row in rows[:HEADER_WITHIN]]
+    singles = [Layout(n + 1, row, _match(targets, row)) for n, row in enumerate(top)]
+    doubles = []
+    for n, (upper, lower) in enumerate(pairwise(top)):
+        both = [tidy(" ".join(pair)) for pair in zip_longest(upper, lower, fillvalue="")]
+        doubles.append(Layout(n + 2, both, _match(targets, both, lower)))
+    best = max(singles + doubles, key=lambda layout: len(layout.columns))
+    if len(best.columns) > 1:
+        return best
+    return max(singles, key=lambda each: (len(each.columns), sum(map(bool, each.headers))))
+
+
+def remapped(layout: Layout, chosen: Mapping[str, str], targets: Mapping[str, Target]) -> Layout:
+    """`chosen` gives a field's column by its header or letter. An empty one unmaps the field."""
+    columns = dict(layout.columns)
+    by_name = {key(n): name for name, target in targets.items() for n in (name, target.label)}
+    for field, column in chosen.items():
+        if key(field) not in by_name:
+            raise Refused(f"There is no field `{field}`. The fields are {words.listed(targets)}.")
+        columns.pop(by_name[key(field)], None)
+        if column:
+            index = _index_of(column, layout.headers)
+            columns = {name: at for name, at in columns.items() if at != index}
+            columns[by_name[key(field)]] = index
+    return Layout(layout.body, layout.headers, columns)
+
+
+def _index_of(column: str, headers: Sequence[str]) -> int:
+    for names in (headers, [letter(index) for index in range(len(headers))]):
+        for same in (str.strip, key):
+            if same(column) and same(column) in (found := [same(name) for name in names]):
+                return found.index(same(column))
+    known = ", ".join(filter(None, headers))
+    raise Refused(f"There is no column `{column}`. The columns are: {known}.")
+
+
+def _spellings(header: str) -> set[str]:
+    # "Issue Date (mm/dd/yyyy)" is "Issue Date", but "Area (acres)" needs its unit.
+    bare = re.sub(r"\(.*?\)|\[.*?\]", "", header)
+    return {key(text.replace("#", "no")) for text in (header, bare)}
+
+
+def _match(targets: Mapping[str, Target], *header_rows: Sequence[str]) -> dict[str, int]:
+    spellings = [
+        {spelling for header in column for spelling in _spellings(header)}
+        for column in zip_longest(*header_rows, fillvalue="")
+    ]
+    fits = sorted(
+        (rank, index, field)
+        for field, target in targets.items()
+        for rank, name in enumerate(target.names)
+        for index, spelled in enumerate(spellings)
+        if any(re.fullmatch(name, each) for each in spelled)
+    )
+    columns: dict[str, int] = {}
+    for _, index, field in fits:
+        if field not in columns and index not in columns.values():
+            columns[field] = index
+    return columns

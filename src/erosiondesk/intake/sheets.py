@@ -1,0 +1,154 @@
+"""Reading a spreadsheet file of any usual kind into rows of text."""
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from itertools import islice
+from pathlib import Path
+
+from erosiondesk.law import words
+from erosiondesk.problems import Refused
+
+MOST_BYTES = 100_000_000
+MOST_UNPACKED_BYTES = 1_000_000_000
+MOST_ROWS = 500_000
+
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SEPARATORS = ",;\t|"
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    #: Row 1 first, blank rows included, so that row numbers are the ones a spreadsheet shows.
+    rows: list[list[str]]
+
+
+def read_sheets(path: Path) -> list[Sheet]:
+    """The sheets that have anything in them. The kind of file is told by its content."""
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise Refused(f"{path.name} is over the limit of {MOST_BYTES // 1_000_000} MB.")
+        raw = path.read_bytes()
+    except OSError as error:
+        raise Refused(f"{path} cannot be read: {error.strerror}.") from error
+    is_workbook = raw.startswith((_ZIP, _OLE))
+    sheets = _workbook(raw, path.name) if is_workbook else [_text_table(raw, path.name)]
+    if filled := [sheet for sheet in sheets if any(any(row) for row in sheet.rows)]:
+        return filled
+    raise Refused(f"{path.name} is empty.")
+
+
+def _workbook(raw: bytes, name: str) -> list[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+
+    protected = Refused(f"{name} has a password. Save a copy without one, and bring that in.")
+    if raw.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in raw:
+        raise protected
+    try:
+        if raw.startswith(_ZIP):
+            unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(raw)).infolist())
+            if unpacked > MOST_UNPACKED_BYTES:
+                raise Refused(f"{name} unpacks to more than 1 GB, which is too large to read.")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        return [
+            Sheet(n, _rows(book.get_sheet_by_name(n).to_python(skip_empty_area=False), name))
+            for n in names
+        ]
+    except PasswordError:
+        raise protected from None
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise Refused(f"{name} is damaged, or is not a spreadsheet.") from error
+
+
+def _text_table(raw: bytes, name: str) -> Sheet:
+    text = _decode(raw, name)
+    if named := re.match(r'"?sep=(.)"?[\r\n]', text, re.IGNORECASE):
+        separator, text = named[1], text[named.end() :].removeprefix("\n")
+    else:
+        separator = max(_SEPARATORS, key=lambda each: _evenness(text[:100_000], each))
+    csv.field_size_limit(MOST_BYTES)
+    rows = _rows(_split(text, separator), name)
+    # A quotation mark that is never closed swallows every row after it.
+    for number, row in enumerate(rows, 1):
+        if any(_holds_rows(cell, separator) for cell in row if "\n" in cell or "\r" in cell):
+            raise Refused(f"Row {number} of {name} opens a quotation mark that is not closed.")
+    return Sheet(name, rows)
+
+
+def _holds_rows(cell: str, separator: str) -> bool:
+    return any(
+        line.count(separator) > 3 and " " not in line[:2] and f"{separator} " not in line
+        for line in cell.splitlines()[1:]
+    )
+
+
+def _split(text: str, separator: str) -> Iterable[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
+def _evenness(sample: str, separator: str) -> int:
+    """How well a separator cuts the sample into rows of one width."""
+    widths = Counter(len(row) for row in islice(_split(sample, separator), 200) if len(row) > 1)
+    return max((rows * width for width, rows in widths.items()), default=0)
+
+
+def _decode(raw: bytes, name: str) -> str:
+    start = raw[:200]
+    if raw.startswith((b"\xff\xfe", b"\xfe\xff")):
+        text = raw.decode("utf-16", errors="replace")
+    elif start.count(0) > len(start) / 3:
+        is_big_endian = start[::2].count(0) > start[1::2].count(0)
+        text = raw.decode("utf-16-be" if is_big_endian else "utf-16-le", errors="replace")
+    else:
+        try:
+            text = raw.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = _decode_legacy(raw)
+    text = text.replace("\0", "") if text.count("\0") < len(text) / 100 else text.rstrip("\0")
+    if raw.startswith(b"%PDF") or re.search(
+        r"[\x00-\x08]|\A\s*(<[!?a-z]|[{\[]\s*[{\"])", text[:4000]
+    ):
+        raise Refused(f"{name} is not a spreadsheet. Bring in a CSV, .xlsx, .xls or .ods file.")
+    return text
+
+
+def _decode_legacy(raw: bytes) -> str:
+    """Windows' own encoding, unless only a Mac's or DOS's makes sense of the text."""
+    from charset_normalizer import from_bytes
+
+    usual = ["cp1252", "mac_roman", "cp850"]
+    fits = {e for match in from_bytes(raw, cp_isolation=usual) for e in match.could_be_from_charset}
+    return raw.decode(next((each for each in usual if each in fits), "cp1252"), errors="replace")
+
+
+def _rows(source: Iterable[Iterable[object]], name: str) -> list[list[str]]:
+    rows = [[_text(cell) for cell in row] for row in islice(source, MOST_ROWS + 1)]
+    if len(rows) > MOST_ROWS:
+        raise Refused(f"{name} is over the limit of {MOST_ROWS:,} rows.")
+    return rows
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        text = (
+            cell.strip()
+            if cell.isascii() and cell.isprintable()
+            else cell.translate(_INVISIBLE).strip()
+        )
+        # ="007" and '=1+1 are the two ways that a CSV file tells Excel to keep text as text.
+        if text.startswith('="') and text.endswith('"'):
+            return text[2:-1]
+        return text[1:] if re.match(r"'[-=+@]", text) else text
+    if isinstance(cell, date):
+        return words.iso(cell)
+    if isinstance(cell, float):
+        return f"{cell:.15G}"  # the fifteen digits that a spreadsheet keeps
+    return str(cell)
