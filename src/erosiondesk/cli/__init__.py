@@ -1,0 +1,1 @@
+"""Commands, and the start of the window."""

@@ -1,0 +1,113 @@
+"""The command line. Exit 0: done. 1: refused, or a check failed. 2: wrong usage."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from datetime import date
+from importlib import import_module
+from pathlib import Path
+
+from erosiondesk import __version__
+from erosiondesk.problems import Refused
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a Windows console may lack § or →
+    args = _parse(list(sys.argv[1:] if argv is None else argv))
+    # A command imports only what it needs: the window starts fast, and the rest need no Qt.
+    module, function = args.run.split(":")
+    try:
+        return int(getattr(import_module(f"erosiondesk.cli.{module}"), function)(args) or 0)
+    except Refused as refusal:
+        print(refusal, file=sys.stderr)
+    except (KeyboardInterrupt, BrokenPipeError):
+        pass
+    except Exception as error:
+        from erosiondesk.local_files import log_error
+
+        print(f"Something unexpected went wrong: {error}. {log_error(error)}", file=sys.stderr)
+    return 1
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="erosiondesk",
+        description="Permits and deadlines for a village's erosion control ordinance. "
+        "With no command, or with only an office's file, it opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=f"ErosionDesk {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(name: str, run: str, text: str, *, db: bool = False) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=text, description=text)
+        sub.set_defaults(run=run)
+        if db:
+            sub.add_argument("--db", required=True, help="the office's file")
+        return sub
+
+    sub = command("open", "window:open_window", "open the window")
+    sub.add_argument("db", metavar="DB", nargs="?", help="default: the office last used")
+
+    command("demo", "window:demo", "open a sample village, apart from real records")
+
+    sub = command("init", "records:init", "make a new office; never overwrites")
+    sub.add_argument("db", metavar="DB")
+    sub.add_argument("--ordinance", required=True, metavar="waterford|grantsburg|PACK.toml")
+    sub.add_argument("--name", help="the village's name")
+    sub.add_argument("--demo", action="store_true", help="fill it with the sample village")
+
+    sub = command("import", "records:import_file", "bring in a spreadsheet", db=True)
+    sub.add_argument("what", choices=["permits"])
+    sub.add_argument("file", metavar="FILE", type=Path)
+    sub.add_argument("--sheet", help="a sheet's name or number")
+    sub.add_argument(
+        "--map", metavar="FIELD=COLUMN", type=_pair, nargs="+", action="extend", default=[]
+    )
+    sub.add_argument("--dry-run", action="store_true", help="say what would happen; change nothing")
+    sub.add_argument("--json", action="store_true")
+
+    sub = command("export", "records:export", "write a list as a workbook or CSV", db=True)
+    sub.add_argument("what", choices=["permits", "people"])
+    sub.add_argument("--out", required=True, metavar="FILE.xlsx|.csv", type=Path)
+
+    sub = command("due", "records:due", "list the open deadlines", db=True)
+    sub.add_argument("--as-of", metavar="DATE", type=_date, help="default: now")
+    sub.add_argument("--all", action="store_true", help="also tasks, and what is now allowed")
+    sub.add_argument("--json", action="store_true")
+    sub.add_argument("--out", metavar="FILE.ics|.xlsx|.csv", type=Path)
+
+    sub = command("rules", "rules:try_files", "work out case files and compare with [expect]")
+    sub.add_argument("verb", choices=["try"])
+    sub.add_argument("files", metavar="CASE.toml", type=Path, nargs="+")
+    sub.add_argument("--json", action="store_true")
+
+    sub = command("self-test", "window:self_test", "check an install on the demo")
+    sub.add_argument("--screenshots", metavar="DIR", type=Path)
+
+    if not argv or (len(argv) == 1 and argv[0] not in commands.choices and _names_a_file(argv[0])):
+        argv.insert(0, "open")
+    return parser.parse_args(argv)
+
+
+def _names_a_file(word: str) -> bool:
+    """A bare word that names no file is more likely a mistyped command."""
+    return not word.startswith("-") and (Path(word).exists() or any(c in word for c in "./\\"))
+
+
+def _date(text: str) -> date:
+    from erosiondesk.intake.values import parse_date
+
+    try:
+        return parse_date(text, date.today())
+    except ValueError as fault:
+        raise argparse.ArgumentTypeError(f"{fault} Write it like 2027-06-15.") from None
+
+
+def _pair(text: str) -> tuple[str, str]:
+    field, equals, column = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"“{text}” is not of the form FIELD=COLUMN.")
+    return field, column

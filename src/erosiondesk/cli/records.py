@@ -1,0 +1,119 @@
+"""The commands that work on an office's records and need no screen."""
+
+import json
+import sys
+from argparse import Namespace
+from contextlib import closing
+from dataclasses import asdict
+
+from erosiondesk.intake import columns, importing, permit_log, sheets
+from erosiondesk.law import words
+from erosiondesk.law.calendar import Calendar, Schedule
+from erosiondesk.law.counting import night_of
+from erosiondesk.law.holidays import COMMON_CLOSURES
+from erosiondesk.law.pack_files import load_pack
+from erosiondesk.office import agenda, lists, opening
+from erosiondesk.office.demo import create_demo
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.settings import Settings, Village
+from erosiondesk.problems import Refused
+from erosiondesk.reports import due as due_report
+from erosiondesk.reports import tables
+
+
+def _open(args: Namespace) -> closing[Desk]:
+    return closing(opening.open_office(opening.office_path(args.db), opening.local_user()))
+
+
+def init(args: Namespace) -> None:
+    path, pack, user = opening.office_path(args.db), load_pack(args.ordinance), opening.local_user()
+    if args.demo:
+        create_demo(path, pack, user).close()
+        print(f"Made {path}, with the sample village under {pack.title}.")
+        return
+    calendar = Calendar((Schedule(holidays=COMMON_CLOSURES),))
+    village = Village(args.name or f"Village of {pack.name}")
+    opening.create(path, Settings(village, pack, calendar), user).close()
+    holidays = words.listed(holiday.name for holiday in COMMON_CLOSURES)
+    print(f"Made {path}, under {pack.title}.")
+    print(f"It counts Monday to Friday, closed on {holidays}. Check that in Settings.")
+
+
+def import_file(args: Namespace) -> None:
+    with _open(args) as desk:
+        sheet = permit_log.best_sheet(sheets.read_sheets(args.file), args.sheet)
+        layout = columns.find_layout(sheet.rows, permit_log.FIELDS)
+        layout = columns.remapped(layout, dict(args.map), permit_log.FIELDS)
+        try:
+            log = permit_log.read_log(sheet, layout, desk.today)
+        except Refused as refusal:
+            raise Refused(*refusal.problems, "Name it with --map number=COLUMN.") from refusal
+        if args.dry_run:
+            account = importing.try_log(desk, log)
+        else:
+            account = importing.import_log(desk, log, args.file.name)
+    mapping = {field: layout.column_name(index) for field, index in layout.columns.items()}
+    for notice in account.notices:
+        print(notice, file=sys.stderr)
+    if args.json:
+        counts = {"added": len(account.added), "unchanged": len(account.unchanged)}
+        notes = {
+            k: [asdict(note) for note in getattr(account, k)] for k in ("rejected", "set_aside")
+        }
+        print(json.dumps(counts | notes | {"notices": account.notices, "columns": mapping}))
+        return
+    print("Columns:", ", ".join(f"{field} = {column}" for field, column in mapping.items()))
+    for note in account.rejected:
+        print(f"Row {note.row} is rejected. {note.reason}", file=sys.stderr)
+    print(
+        f"{len(account.added)} {'would be added' if args.dry_run else 'added'}, "
+        f"{len(account.unchanged)} already on file, {len(account.rejected)} rejected, "
+        f"{len(account.set_aside)} set aside (totals, titles and repeats)."
+    )
+
+
+def export(args: Namespace) -> None:
+    with _open(args) as desk:
+        listing = {"permits": lists.permits, "people": lists.people}[args.what](desk)
+        table = tables.table_of(listing.sorted_by(0, descending=False))
+    tables.write(table, args.out)
+    print(f"Wrote {words.counted(len(table.rows), 'row')} to {args.out}.")
+
+
+def due(args: Namespace) -> None:
+    with _open(args) as desk:
+        now = night_of(args.as_of) if args.as_of else desk.now
+        on = now.date()
+        rules = [
+            n for n, c in agenda.clocks(desk.rules).items() if args.all or c.kind == "deadline"
+        ]
+        items = agenda.items(desk, agenda.Wanted(rules), on)
+        if args.out and args.out.suffix.lower() == ".ics":
+            due_report.write_calendar(desk, items, on, args.out)
+        elif args.out:
+            tables.write(due_report.due_table(desk, items, now), args.out)
+        explained = list(zip(items, agenda.workings(desk, items, on), strict=True))
+    if args.json:
+        rows = [
+            {
+                "case": item.number or None,
+                "rule": item.clock.id,
+                "due": words.iso(item.due),
+                "owed_by": item.clock.owed_by,
+                "cite": working.citation,
+                "working": str(working),
+                "title": item.title,
+                "overdue": item.is_overdue(now),
+                "warn_on": words.iso(item.warn_on),
+                "other_reading_only": item.other_reading_only,
+            }
+            for item, working in explained
+        ]
+        print(json.dumps(rows))
+        return
+    for item, working in explained:
+        state = "Other reading" if item.other_reading_only else due_report.state_of(item, now)
+        what = words.dotted(item.title, item.case_title, working.citation)
+        print(f"{words.iso(item.due):16}  {state:13}  {item.clock.owed_by:9}  {what}")
+    if not items:
+        print("Nothing is due.")

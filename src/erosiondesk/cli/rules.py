@@ -1,0 +1,70 @@
+"""`rules try`: case files through the same code as the desk, with nothing stored."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from textwrap import fill
+
+from erosiondesk.law import words
+from erosiondesk.law.assessment import other_reading
+from erosiondesk.law.case_files import read_story
+from erosiondesk.law.figures import NOT_SET
+from erosiondesk.law.trial import Trial, try_story
+from erosiondesk.law.working import working
+from erosiondesk.problems import Refused
+
+
+def try_files(args: Namespace) -> int:
+    paths = [path for pattern in args.files for path in _expanded(pattern)]
+    failed = 0
+    for path in paths:
+        try:
+            trial = try_story(read_story(path))
+        except Refused as refusal:
+            print(refusal, file=sys.stderr)
+            failed += 1
+            continue
+        print(json.dumps(trial.results) if args.json else "\n".join(_told(trial)))
+        for mismatch in trial.mismatches:
+            print(f"{path}: {mismatch}", file=sys.stderr)
+        failed += bool(trial.mismatches)
+    if not args.json:
+        print(f"{len(paths) - failed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+def _expanded(pattern: Path) -> list[Path]:
+    """Windows leaves `*.toml` to the program."""
+    is_pattern = "*" in pattern.name and not pattern.exists()
+    return (sorted(pattern.parent.glob(pattern.name)) if is_pattern else []) or [pattern]
+
+
+def _told(trial: Trial) -> Iterator[str]:
+    story, results = trial.story, trial.results
+    on = story.as_of
+    yield f"{'FAIL' if trial.mismatches else 'ok'}  {story.title}  ({story.path.name})"
+    yield f"  status = {results['status']}, as of {words.full_date(on)}"
+    for reading, status in trial.assessment.other_statuses(on):
+        yield _indented(f"{other_reading(reading)}, it is {status}.")
+    if plan := story.rules.plan(story.site, on):
+        yield f"  plan = {plan.plan}"
+        yield _indented(f"{plan.summary} ({plan.citation})")
+    for name, deadline in trial.assessment.latest(on).items():
+        overdue = ", overdue" if name in results["overdue"] else ""
+        yield f"  due.{name} = {results['due'][name]}{overdue}"
+        yield _indented(working(deadline, on))
+    for step in trial.assessment.course.steps_through(on):
+        remarks = [*step.refusals, *step.warnings, *filter(None, [step.no_effect])]
+        if remarks:
+            verdict = "irregular" if step.refusals else "note"
+            yield f"  {verdict}: {step.event.kind()} on {step.event.on}"
+            yield from map(_indented, remarks)
+    for name, amount in results["money"].items():
+        yield f"  money.{name} = {amount or NOT_SET}"
+    yield ""
+
+
+def _indented(text: object) -> str:
+    return fill(str(text), 100, initial_indent="      ", subsequent_indent="      ")

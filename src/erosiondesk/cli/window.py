@@ -1,0 +1,46 @@
+"""The commands that need Qt, which is imported only once it is known to load."""
+
+from argparse import Namespace
+from contextlib import closing
+
+from erosiondesk.gui.display import require_qt
+from erosiondesk.problems import Refused
+
+
+def open_window(args: Namespace) -> int:
+    return _run(args.db, demo=False)
+
+
+def demo(args: Namespace) -> int:
+    return _run(None, demo=True)
+
+
+def _run(address: str | None, *, demo: bool) -> int:
+    require_qt(needs_screen=True)
+    from erosiondesk.gui.application import application, run
+    from erosiondesk.gui.session import Session
+    from erosiondesk.office.opening import office_path
+
+    path = office_path(address) if address else None
+    app = application()
+    with closing(Session()) as session:
+        if demo:
+            session.welcome()
+            session.open_demo()
+        else:
+            session.start(path)
+        return run(app)
+
+
+def self_test(args: Namespace) -> None:
+    require_qt(needs_screen=False)
+    from erosiondesk.gui.application import application
+    from erosiondesk.gui.self_test import self_test
+
+    if args.screenshots:
+        try:
+            args.screenshots.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise Refused(f"{args.screenshots} cannot be made: {error.strerror}.") from error
+    self_test(application(), args.screenshots, lambda name: print(f"ok  {name}"))
+    print("The self-test passed.")

@@ -1,0 +1,134 @@
+"""Recording, correcting or voiding any kind of event, with what will follow shown beforehand."""
+
+from collections.abc import Sequence
+from dataclasses import replace as replace_ask
+from typing import Any
+
+from msgspec import NODEFAULT
+from msgspec.structs import fields, replace
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.widgets.labels import Banner, label
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, asks_of
+from erosiondesk.law.moves import Move
+from erosiondesk.office import cases, timeline
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Entry
+from erosiondesk.problems import Problem, Refused
+
+_REASON = Ask("Why", hint="Kept with the original, which stays visible", required=True)
+_BECAUSE = Ask("If it really happened this way, say why", hint="It will stay marked irregular")
+
+
+def what_follows(moves: Sequence[Move], nothing: str = "") -> str:
+    return "\n".join(["What follows", *(f"•  {move}" for move in moves)]) if moves else nothing
+
+
+class EventForm(FormDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        desk: Desk,
+        case_id: int,
+        kind: type[ev.Event],
+        correcting: Entry | None = None,
+    ) -> None:
+        self.desk, self.kind, self.entry = desk, kind, correcting
+        self.case = cases.get(desk, case_id)
+        heading = f"Correct “{kind.label}”" if correcting else kind.action
+        super().__init__(parent, heading, self.case.title, width=580)
+        self.fields = self.add_fields()
+        self._add_event_fields()
+        self.follows, self.objection = Banner(), Banner()
+        self.body.addWidget(self.follows)
+        self.body.addWidget(self.objection)
+        self.reasons = self.add_fields()
+        self.reasons.add("irregular_because", _BECAUSE)
+        if correcting:
+            self.reasons.add("reason", _REASON)
+            self.fields.fill(correcting.event)
+            self.reasons.fill({"irregular_because": correcting.irregular_because})
+        else:
+            self.fields.fill(
+                {f.name: f.default for f in fields(kind) if f.default is not NODEFAULT}
+            )
+            self.fields.fill({"on": desk.today})
+        self.body.addStretch()
+        self._refusals: tuple[Problem, ...] = ()
+
+    def follow_input(self) -> None:
+        values, problems = self.fields.read()
+        if not problems:
+            event = self._event(values)
+            problems = list(timeline.problems(event, self.desk.today))
+        if problems:
+            self.follows.say("")
+        else:
+            self._show(timeline.preview(self.case, self.desk.today, event, self.entry))
+        self.reasons.set_shown("irregular_because", bool(self._refusals))
+        verb = "Save the correction" if self.entry else "Record"
+        self.save_button.setText("Record as irregular" if self._refusals else verb)
+
+    def save(self) -> None:
+        event, reasons = self._event(self.fields.values()), self.reasons.values()
+        try:
+            if self.entry:
+                timeline.correct(self.desk, self.case, self.entry.id, event, **reasons)
+            else:
+                timeline.record(self.desk, self.case, event, **reasons)
+        except timeline.Irregular as refusal:
+            self._show(timeline.Preview([], refusal.problems))
+            self.reasons.set_shown("irregular_because", True)
+            advice = "Mend what is named above, or give the reason for recording it anyway."
+            raise Refused(Problem(advice, "irregular_because")) from refusal
+        self.accept()
+
+    def _add_event_fields(self) -> None:
+        asks = asks_of(self.kind)
+        self.fields.add("on", replace_ask(asks["on"], label=self.kind.date_label), self.desk)
+        if self.kind.timed:
+            self.fields.add("at", asks["at"], beside=True)
+        self.fields.add_all(ev.own_asks(self.kind), self.desk)
+        if self.kind is not ev.Note:
+            self.fields.add("remarks", asks["remarks"])
+        if self.kind is ev.PermitIssued:
+            standing = words.counted(
+                len(self.desk.rules.pack.permit_condition), "standing condition"
+            )
+            self.body.addWidget(
+                label(f"The ordinance's {standing} apply too; see Details.", "muted")
+            )
+
+    def _event(self, values: dict[str, Any]) -> ev.Event:
+        return replace(self.entry.event, **values) if self.entry else self.kind(**values)
+
+    def _show(self, preview: timeline.Preview) -> None:
+        self._refusals = tuple(preview.refusals)
+        self.follows.say(
+            what_follows(preview.moves, "No deadline moves." if self.entry else ""), Tone.INFO
+        )
+        objections = "\n\n".join([*map(str, preview.refusals), *preview.warnings])
+        self.objection.say(objections, Tone.DANGER if preview.refusals else Tone.WARNING)
+
+
+class VoidForm(FormDialog):
+    def __init__(self, parent: QWidget, desk: Desk, case_id: int, entry: Entry) -> None:
+        self.desk, self.entry, self.case = desk, entry, cases.get(desk, case_id)
+        event = entry.event
+        intro = f"{self.case.title}\nDated {words.full_date(event.when)}. It will no longer count."
+        super().__init__(parent, f"Void “{event.label}”", intro, "Void it", 580)
+        self.follows = Banner()
+        self.body.addWidget(self.follows)
+        moves = timeline.preview(self.case, desk.today, None, entry).moves
+        self.follows.say(what_follows(moves, "No deadline moves."), Tone.INFO)
+        self.fields = self.add_fields()
+        self.fields.add("reason", _REASON)
+        self.body.addStretch()
+
+    def save(self) -> None:
+        timeline.void(self.desk, self.case, self.entry.id, **self.fields.values())
+        self.accept()

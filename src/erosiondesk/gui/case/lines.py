@@ -1,0 +1,190 @@
+"""A case in words: its timeline, details, warnings and changes."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.line_list import Line, heading
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Shape, describe
+from erosiondesk.law.assessment import other_reading
+from erosiondesk.law.counting import day_of
+from erosiondesk.law.deadlines import Outcome
+from erosiondesk.law.pack import in_force
+from erosiondesk.law.permit import REVIEW
+from erosiondesk.law.replay import Step
+from erosiondesk.law.status import ENDED, Status
+from erosiondesk.office.lists import AuditRow
+from erosiondesk.office.records import ROLES, Case, Entry
+
+
+def summary(case: Case) -> str:
+    p = case.particulars
+    area = p.site.disturbed_sq_ft
+    return words.dotted(
+        p.address if p.name else "",
+        p.description,
+        f"Parcel {p.parcels[0]}" + (f" and {len(p.parcels) - 1} more" if p.parcels[1:] else "")
+        if p.parcels
+        else "",
+        "" if area is None else words.area(area),
+    )
+
+
+def warnings(case: Case, today: date) -> Iterator[tuple[str, Tone]]:
+    course = case.assessment.course
+    standing, steps = course.standing(today), course.steps_through(today)
+    if standing.status in ENDED:
+        return
+    if standing.status is Status.DEEMED_APPROVED and standing.issued:
+        since = words.full_date(standing.issued)
+        yield f"No decision was made in time. The applicant may proceed as of {since}.", Tone.DANGER
+    for reading, status in case.assessment.other_statuses(today):
+        yield f"{other_reading(reading)}, this case is {status.label.lower()}.", Tone.WARNING
+    kinds = {type(step.event) for step in steps}
+    if kinds <= {ev.Imported, ev.Note} and ev.Imported in kinds and not standing.issued:
+        advice = "If it still awaits a decision, mark it complete with the true date."
+        yield f"The old log gives no issue date, so no clock is running. {advice}", Tone.NEUTRAL
+    elif standing.status is Status.INCOMPLETE:
+        missing = [s.event.missing for s in steps if isinstance(s.event, ev.ApplicationReceived)]
+        lacking = f"It came without {missing[-1]}. " if missing and missing[-1] else ""
+        yield f"{lacking}No review clock runs until it is marked complete.", Tone.WARNING
+
+
+def timeline(case: Case, today: date) -> list[Line]:
+    """Newest first, with what time alone brought about, and with voided entries struck out."""
+    entries = {entry.event.order: entry for entry in case.entries}
+    dated = [
+        (step.event.on, _step_line(case, step, entries.get(step.event.order), today))
+        for step in case.assessment.course.steps
+        if step.event.on <= today or step.event.order in entries
+    ]
+    for entry in case.entries:
+        if entry.is_void:
+            when = words.short_date(entry.event.on, today)
+            detail = f"Voided by {entry.entered_by}: {entry.reason}"
+            dated.append((entry.event.on, Line(entry.event.label, when, detail, struck=True)))
+    return [line for _, line in sorted(dated, key=lambda pair: pair[0])][::-1]
+
+
+def _step_line(case: Case, step: Step, entry: Entry | None, today: date) -> Line:
+    event = step.event
+    notes = [words.dotted(*_facts(event), *_timeliness(case, event))]
+    because = entry.irregular_because if entry else ""
+    if step.refusals or because:
+        notes.append(" ".join([*map(str, step.refusals), because and f"Reason given: {because}"]))
+    elif step.no_effect and isinstance(event, ev.Review):
+        notes.append(f"No effect. {step.no_effect}")
+    notes += _corrections(entry) if entry else ["This follows from the dates; nobody entered it."]
+    is_irregular = bool(step.refusals or because)
+    return Line(
+        f"{event.label} (irregular)" if is_irregular else event.label,
+        words.short_date(event.on, today),
+        "\n".join(note.strip() for note in notes if note),
+        strong=is_irregular,
+        value=entry,
+    )
+
+
+def _facts(event: ev.Event) -> Iterator[str]:
+    if event.at:
+        yield words.clock_time(event.at)
+    for name, ask in ev.own_asks(type(event)).items():
+        value = getattr(event, name)
+        if ask.shape is Shape.FLAG:
+            yield ask.label if value else ""
+        elif text := ask.say(value):
+            yield (
+                text
+                if ask.label in ("Note", "Amount", "Kind", "Practice")
+                else f"{ask.label}: {text}"
+            )
+    yield event.remarks
+
+
+def _timeliness(case: Case, event: ev.Event) -> Iterator[str]:
+    for deadline in case.assessment.course.deadlines:
+        if deadline.closed_by is not event or deadline.clock.kind != "deadline":
+            continue
+        if deadline.outcome is Outcome.MET_LATE:
+            due = words.short_date(day_of(deadline.due), event.on)
+            yield f"Late: “{deadline.clock.title}” was due {due}"
+        elif deadline.clock.id == REVIEW and deadline.outcome is Outcome.MET and deadline.count:
+            used = sum(day <= event.on for day, _ in deadline.count.numbered_days())
+            yield f"Day {used} of {deadline.count.period}"
+
+
+def _corrections(entry: Entry) -> Iterator[str]:
+    while earlier := entry.earlier:
+        was, now = describe(earlier.event), describe(entry.event)
+        changed = [
+            f"{k.lower()} was {was.get(k, 'blank')}" for k in was | now if was.get(k) != now.get(k)
+        ]
+        yield f"Corrected by {entry.entered_by} ({'; '.join(changed)}): {entry.reason}"
+        entry = earlier
+
+
+def people(case: Case) -> list[Line]:
+    """One line a party, with all their roles."""
+    roles: dict[int | None, list[str]] = {}
+    for role, party in case.parties.items():
+        roles.setdefault(party.id, []).append(ROLES[role].lower())
+    return [
+        Line(
+            party.name,
+            detail=words.dotted(
+                words.listed(roles[party.id]).capitalize(), party.contact, party.phone, party.email
+            ),
+            value=party,
+        )
+        for party in {party.id: party for party in case.parties.values()}.values()
+    ]
+
+
+def details(case: Case, today: date) -> list[Line]:
+    standing, site = case.assessment.course.standing(today), case.particulars.site
+    lines = [
+        Line(text, name)
+        for name, text in case.particulars.in_words().items()
+        if name not in ROLES.values()
+    ]
+    if plan := case.rules.plan(site, standing.applied or today):
+        lines.append(Line(plan.summary, "Plan", plan.citation))
+    dates = {"Applied": standing.applied, "Issued": standing.issued, "Expires": standing.expires}
+    lines += [Line(words.full_date(day), name) for name, day in dates.items() if day]
+    owed = f"{words.dollars(standing.fee_owed)} is unpaid" if standing.fee_owed else ""
+    lines.append(
+        Line("Not set" if standing.fee is None else words.dollars(standing.fee), "Fee", owed)
+    )
+    if standing.surety_held:
+        lines.append(Line(words.dollars(standing.surety_held), "Surety held"))
+    if case.extra:
+        lines += [
+            heading("Other columns of the old log"),
+            *(Line(v, k) for k, v in case.extra.items()),
+        ]
+    return lines
+
+
+def conditions(case: Case, today: date) -> list[Line]:
+    added = [
+        Line(event.conditions, detail=f"Added {words.full_date(event.on)}", strong=True)
+        for event in case.events
+        if isinstance(event, ev.PermitIssued | ev.PermitExtended) and event.conditions
+    ]
+    issued = case.assessment.course.standing(today).issued or today
+    standing = in_force(case.rules.pack.permit_condition, issued)
+    return [*added, *(Line(rule.summary, detail=rule.citation) for rule in standing)]
+
+
+def changes(rows: Iterable[AuditRow]) -> list[Line]:
+    return [
+        Line(
+            row.action,
+            f"{words.short_date(row.at)}, {words.clock_time(row.at.time())}",
+            "\n".join(filter(None, [row.summary, row.reason and f"Reason: {row.reason}"])),
+            trail=row.who,
+        )
+        for row in rows
+    ]

@@ -1,0 +1,189 @@
+"""Taking an application, and editing a case's details. Any fact may be missing."""
+
+from typing import Any
+from uuid import uuid4
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+from erosiondesk.gui.case.event_form import what_follows
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import TextEdit
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.intake.values import split_list
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape, asks_of
+from erosiondesk.law.site import Site
+from erosiondesk.office import cases, parties
+from erosiondesk.office.applications import Application
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import ROLES, Case, Particulars, Party
+
+_PARCELS = Ask("Parcel numbers", hint="Several go with commas between")
+_CONTACT = {"phone": "phone", "email": "email", "mailing_address": "address"}
+_AREA = "disturbed_sq_ft"
+
+
+class ParticularsPanel(QWidget):
+    """The site and its people, with a third column for the form to fill."""
+
+    place: FieldSet
+    facts: FieldSet
+    people: FieldSet
+    papers: FieldSet
+    papers_heading: QLabel
+    more_button: QPushButton
+    duplicate: Banner
+    follows: Banner
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        load_form(self, "particulars", ParticularsPanel)
+        self.desk = desk
+        asks, facts = asks_of(Particulars), dict(asks_of(Site))
+        self.parcels = TextEdit(_PARCELS.hint, self._suggest_parcels)
+        self.place.add("address", asks["address"])
+        self.place.add("parcels", _PARCELS, editor=self.parcels)
+        self.place.add_all({name: asks[name] for name in ("name", "description")})
+        self.place.add(_AREA, facts.pop(_AREA))
+        self.facts.add_all(facts)
+        self.more_button.toggled.connect(self.facts.setVisible)
+        for role, text in ROLES.items():
+            self.people.add(role, Ask(text, Shape.PARTY), desk)
+            if role == "applicant":
+                for name, field in _CONTACT.items():
+                    self.people.add(name, asks_of(Party)[field], beside=name == "email")
+        self.people.editor("applicant").changed.connect(self._show_known_applicant)
+        self.papers.add("number", asks["number"])
+
+    def fill(self, particulars: Particulars) -> None:
+        for fields in (self.place, self.facts, self.papers):
+            fields.fill(particulars.site)
+        self.place.fill({name: getattr(particulars, name) for name in asks_of(Particulars)})
+        self.place.fill({"parcels": ", ".join(particulars.parcels)})
+        self.people.fill({role: party.name for role, party in particulars.parties.items()})
+        self.papers.fill(particulars)
+
+    def particulars(self) -> Particulars:
+        """As far as it can be read: a mistyped fact counts as missing until it is mended."""
+        values: dict[str, Any] = {}
+        for fields in (self.place, self.facts, self.people, self.papers):
+            values |= fields.read()[0]
+        people = {role: Party(values[role]) for role in ROLES}
+        people["applicant"] = Party(
+            values["applicant"], **{f: values[n] for n, f in _CONTACT.items()}
+        )
+        return Particulars(
+            **{name: values[name] for name in asks_of(Particulars)},
+            parcels=split_list(values["parcels"]),
+            site=Site(**{name: values[name] for name in asks_of(Site) if name in values}),
+            parties=people,
+        )
+
+    def _suggest_parcels(self, typed: str) -> list[str]:
+        earlier, comma, last = typed.rpartition(",")
+        known = cases.suggest_parcels(self.desk, last)
+        return [f"{earlier}, {parcel}" if comma else parcel for parcel in known]
+
+    def _show_known_applicant(self) -> None:
+        """A known name brings its own details, which are changed on the People screen."""
+        name = self.people.editor("applicant").value()
+        known = parties.find(self.desk, str(name)) if name else None
+        for field_name, field in _CONTACT.items():
+            editor = self.people.editor(field_name)
+            if known or not editor.isEnabled():
+                editor.set_value(getattr(known, field, ""))
+            editor.setEnabled(known is None)
+
+
+class _ParticularsForm(FormDialog):
+    def __init__(self, parent: QWidget, desk: Desk, heading: str, intro: str, verb: str) -> None:
+        super().__init__(parent, heading, intro, verb, width=1060)
+        self.desk = desk
+        self.panel = ParticularsPanel(desk)
+        self.body.addWidget(self.panel)
+
+    def check_fields(self) -> None:
+        if self.panel.facts.read()[1]:
+            self.panel.more_button.setChecked(True)
+        super().check_fields()
+
+
+class IntakeForm(_ParticularsForm):
+    taken = Signal(int)
+
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        intro = "Enter what you have. Anything missing can be added later."
+        super().__init__(parent, desk, "New application", intro, "Take the application")
+        self._token = uuid4().hex
+        for name, ask in asks_of(Application).items():
+            self.panel.papers.add(name, ask, desk, beside=name in ("on", "fee"))
+        self.panel.papers.fill(Application(desk.today))
+        self.panel.parcels.editingFinished.connect(self._reuse_parcel)
+
+    def follow_input(self) -> None:
+        panel, particulars = self.panel, self.panel.particulars()
+        twins = cases.likely_duplicates(self.desk, particulars)
+        said = [
+            f"•  {c.title} ({c.assessment.course.standing(self.desk.today).status.label.lower()})"
+            for c in twins[:3]
+        ]
+        panel.duplicate.say(
+            "\n".join(["This may be a duplicate. On the same site:", *said]) if twins else ""
+        )
+        values, problems = panel.papers.read()
+        if problems:
+            panel.follows.say("")
+            return
+        application = self._application(values)
+        number = cases.next_number(self.desk, application.on)
+        panel.papers.editor("number").setProperty("placeholderText", number or "")
+        if application.missing:
+            text = f"Incomplete without {words.listed(application.missing)}. No clock starts yet."
+            panel.follows.say(text, Tone.NEUTRAL)
+        else:
+            moves = cases.preview(self.desk, None, particulars, application.events())
+            panel.follows.say(what_follows(moves[1:] or moves), Tone.INFO)
+
+    def save(self) -> None:
+        events = self._application(self.panel.papers.values()).events()
+        case_id = cases.take_application(self.desk, self.panel.particulars(), events, self._token)
+        self.accept()
+        self.taken.emit(case_id)
+
+    def _application(self, values: dict[str, Any]) -> Application:
+        return Application(**{name: values[name] for name in asks_of(Application)})
+
+    def _reuse_parcel(self) -> None:
+        """A parcel seen before brings its address and owner, where those are still blank."""
+        for parcel in self.panel.particulars().parcels[:1]:
+            if known := cases.last_on_parcel(self.desk, parcel):
+                for editor, value in (
+                    (self.panel.place.editor("address"), known.particulars.address),
+                    (self.panel.people.editor("owner"), known.name_of("owner")),
+                ):
+                    editor.set_value(editor.value() or value)
+
+
+class DetailsForm(_ParticularsForm):
+    def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
+        super().__init__(parent, desk, "Edit details", case.title, "Save")
+        self.case = case
+        self.panel.papers_heading.setText("The permit")
+        self.panel.fill(case.particulars)
+        if case.parties.get("owner") != case.particulars.parties.get("owner"):
+            transfer = (
+                f"“Owner” here is the first owner. It has since gone to {case.name_of('owner')}."
+            )
+            self.panel.duplicate.say(transfer, Tone.NEUTRAL)
+
+    def follow_input(self) -> None:
+        moves = cases.preview(self.desk, self.case, self.panel.particulars())
+        self.panel.follows.say(what_follows(moves), Tone.INFO)
+
+    def save(self) -> None:
+        cases.edit(self.desk, self.case, self.panel.particulars())
+        self.accept()

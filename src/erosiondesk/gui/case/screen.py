@@ -1,0 +1,157 @@
+"""One case: what has happened, what is coming, and the likely next step."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget, QVBoxLayout
+
+from erosiondesk.gui import reminders
+from erosiondesk.gui.case import lines
+from erosiondesk.gui.case.event_form import EventForm, VoidForm
+from erosiondesk.gui.case.particulars_form import DetailsForm
+from erosiondesk.gui.case.step_button import StepButton, record_event
+from erosiondesk.gui.due.item_panel import ItemPanel, WorkingDialog
+from erosiondesk.gui.due.wording import item_line
+from erosiondesk.gui.people import edit_party
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.theme import STATUS_TONES
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, tooltip
+from erosiondesk.gui.widgets.line_list import Line, LineList
+from erosiondesk.law import events as ev
+from erosiondesk.law.next_steps import DECISIONS, next_steps, why_not
+from erosiondesk.office import agenda, cases, lists
+from erosiondesk.office.agenda import Wanted
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case, Entry
+
+
+class CaseScreen(Screen):
+    status: Banner
+    summary: ElidedLabel
+    edit_button: QPushButton
+    record_button: QPushButton
+    next_button: StepButton
+    banners: QVBoxLayout
+    tabs: QTabWidget
+    timeline: LineList
+    note_button: QPushButton
+    correct_button: QPushButton
+    void_button: QPushButton
+    coming: LineList
+    remind_button: QPushButton
+    people: LineList
+    deadlines: LineList
+    panel: ItemPanel
+    details: LineList
+    conditions: LineList
+    changes: LineList
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "case", CaseScreen)
+        self.case_id = 0
+        self.case: Case
+        self.status.setWordWrap(False)
+        self.record_menu = QMenu(self, toolTipsVisible=True)
+        self.record_menu.aboutToShow.connect(self._fill_record_menu)
+        self.record_button.setMenu(self.record_menu)
+        self.edit_button.clicked.connect(lambda: DetailsForm(self, desk, self.case).start())
+        self.note_button.clicked.connect(lambda: self._record(ev.Note))
+        self.remind_button.clicked.connect(lambda: reminders.add(self, desk, self.case))
+        self.correct_button.clicked.connect(lambda: self._correct(self.timeline.value))
+        self.void_button.clicked.connect(self._void)
+        self.timeline.opened.connect(self._correct)
+        self.timeline.picked.connect(self._offer_corrections)
+        self.coming.clicked.connect(self._show_working)
+        self.coming.opened.connect(self._show_working)
+        self.people.opened.connect(lambda party: edit_party(self, desk, party))
+        self.deadlines.picked.connect(
+            lambda item: self.panel.show_item(desk, item, on_its_case=True)
+        )
+        self.tabs.currentChanged.connect(self._fill_tab)
+        self.setFocusProxy(self.timeline)
+
+    def show_only(self, **wanted: object) -> None:
+        assert isinstance(wanted["case_id"], int)
+        self.case_id = wanted["case_id"]
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(0)
+
+    def refresh(self) -> None:
+        self.case = case = cases.get(self.desk, self.case_id)
+        today = self.desk.today
+        status = case.assessment.course.standing(today).status
+        self.retitled.emit(case.title, "")
+        self.status.say(status.label, STATUS_TONES[status])
+        self.summary.say(lines.summary(case))
+        steps = next_steps(case.particulars.site, case.events, case.rules, case.assessment, today)
+        self.next_button.offer_events(
+            self.desk, case.id, steps if steps == DECISIONS else steps[:1]
+        )
+        while (old := self.banners.takeAt(0)) and (widget := old.widget()):
+            widget.hide()
+            widget.deleteLater()
+        for text, tone in lines.warnings(case, today):
+            self.banners.addWidget(banner := Banner(self))
+            banner.say(text, tone)
+        self._fill_tab()
+
+    def _fill_tab(self) -> None:
+        """Only the tab in view is filled."""
+        case, today, page = self.case, self.desk.today, self.tabs.currentWidget()
+        if page.isAncestorOf(self.timeline):
+            self.timeline.show_lines(lines.timeline(case, today), "Nothing is recorded yet.")
+            coming = [replace(line, trail="why?") for line in self._due(finished_too=False)]
+            self.coming.show_lines(coming, "Nothing is due.")
+            self.people.show_lines(lines.people(case), "Nobody is named yet. Use Edit details.")
+        elif page.isAncestorOf(self.deadlines):
+            due = self._due(finished_too=True)[::-1]
+            self.deadlines.show_lines(due, "No clock has started on this case.", pick=True)
+        elif page.isAncestorOf(self.details):
+            self.details.show_lines(lines.details(case, today))
+            self.conditions.show_lines(lines.conditions(case, today))
+        else:
+            self.changes.show_lines(lines.changes(lists.changes(self.desk, case.id)))
+
+    def _due(self, *, finished_too: bool) -> list[Line]:
+        now, wanted = self.desk.now, Wanted(case_id=self.case_id, finished_too=finished_too)
+        items = agenda.items(self.desk, wanted, now.date())
+        return [item_line(item, self.desk, now, with_case=False) for item in items]
+
+    def _fill_record_menu(self) -> None:
+        """Every action is offered. One that is not open yet is marked, and says why."""
+        for old in self.record_menu.findChildren(QMenu):
+            old.deleteLater()
+        self.record_menu.clear()
+        case, recordable = self.case, (kind for kind in ev.KINDS.values() if kind.action)
+        for topic, kinds in groupby(recordable, key=lambda kind: kind.topic):
+            menu = QMenu(topic, self.record_menu, toolTipsVisible=True)
+            self.record_menu.addMenu(menu)
+            for kind in kinds:
+                why = why_not(kind, case.particulars.site, case.events, case.rules, self.desk.today)
+                action = menu.addAction(f"{kind.action}\tnot now" if why else kind.action)
+                action.setToolTip(tooltip(why or kind.action))
+                action.triggered.connect(partial(self._record, kind))
+
+    def _record(self, kind: type[ev.Event]) -> None:
+        record_event(self.desk, self.case_id, kind, self)
+
+    def _offer_corrections(self, entry: Entry | None) -> None:
+        for button in (self.correct_button, self.void_button):
+            button.setEnabled(entry is not None)
+            button.setToolTip("" if entry else "Pick an entry below first.")
+
+    def _correct(self, entry: Entry) -> None:
+        EventForm(self, self.desk, self.case_id, type(entry.event), entry).start()
+
+    def _void(self) -> None:
+        VoidForm(self, self.desk, self.case_id, self.timeline.value).start()
+
+    def _show_working(self) -> None:
+        if self.coming.value and not any(
+            d.isVisible() for d in self.window().findChildren(WorkingDialog)
+        ):
+            WorkingDialog(self, self.desk, self.coming.value, on_its_case=True).open()

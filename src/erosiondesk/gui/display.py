@@ -1,0 +1,70 @@
+"""When Qt cannot open a window it aborts the process. This says what to do instead."""
+
+import ctypes
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from erosiondesk.problems import Refused
+
+DEBIAN_PACKAGES = (
+    "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 "
+    "libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
+)
+_NO_SCREEN = (
+    "ErosionDesk cannot open its window, because there is no screen to show it on. Start it from "
+    "a desktop, or under xvfb-run. Every command that opens no window works without one: see "
+    "erosiondesk --help."
+)
+
+
+def require_qt(*, needs_screen: bool) -> None:
+    if not needs_screen and not _has_screen():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    if not _has_screen():
+        raise Refused(_NO_SCREEN)
+    try:
+        import PySide6.QtWidgets  # noqa: F401
+    except ImportError as error:
+        raise Refused(_missing_library(error)) from error
+
+
+@contextmanager
+def explaining_failure() -> Iterator[None]:
+    """Around the making of the application, which is where Qt gives up."""
+    from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
+
+    def explain(kind: QtMsgType, context: object, text: str) -> None:
+        if kind != QtMsgType.QtFatalMsg:
+            return
+        plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+        advice = _NO_SCREEN
+        try:
+            for plugin in plugins.glob("platforms/libqxcb.so"):
+                ctypes.CDLL(str(plugin))
+        except OSError as error:
+            advice = _missing_library(error)
+        print(advice, file=sys.stderr, flush=True)
+        os._exit(1)  # Qt aborts as soon as this returns
+
+    previous = qInstallMessageHandler(explain)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(previous)
+
+
+def _has_screen() -> bool:
+    named = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform != "linux" or any(os.environ.get(name) for name in named)
+
+
+def _missing_library(error: Exception) -> str:
+    cause = f"ErosionDesk cannot open its window, because Qt cannot load a library: {error}."
+    if sys.platform == "linux":
+        return (
+            f"{cause}\nOn Debian or Ubuntu, install it with:\n  sudo apt install {DEBIAN_PACKAGES}"
+        )
+    return f"{cause}\nInstall ErosionDesk again; on Windows, also Microsoft's Visual C++ runtime."

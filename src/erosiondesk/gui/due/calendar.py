@@ -1,0 +1,199 @@
+"""The calendar: month, week and agenda."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtWidgets import QCheckBox, QPushButton, QStackedWidget
+
+from erosiondesk.gui.due.count_calendar import week_start
+from erosiondesk.gui.due.day_grid import Day, DayGrid
+from erosiondesk.gui.due.item_panel import ItemPanel, WorkingDialog
+from erosiondesk.gui.due.wording import item_line
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice
+from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.law import words
+from erosiondesk.law.counting import DAY, days_between
+from erosiondesk.law.permit import DEEMED
+from erosiondesk.office import agenda
+from erosiondesk.office.agenda import Item, Wanted
+from erosiondesk.office.desk import Desk
+from erosiondesk.reports.due import due_table
+
+_AGENDA_DAYS = 42
+_MOST_IN_AGENDA = 300
+_MOST_IN_A_DAY = 10
+
+
+class CalendarScreen(Screen):
+    previous_button: QPushButton
+    next_button: QPushButton
+    today_button: QPushButton
+    month_button: QPushButton
+    week_button: QPushButton
+    agenda_button: QPushButton
+    export_button: QPushButton
+    kind: Choice
+    owner: Choice
+    finished: QCheckBox
+    views: QStackedWidget
+    grid: DayGrid
+    lines: LineList
+    panel: ItemPanel
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "calendar", CalendarScreen)
+        self._day = desk.today
+        self._buttons = {
+            "month": self.month_button,
+            "week": self.week_button,
+            "agenda": self.agenda_button,
+        }
+        self.owner.offer(
+            [(None, "Owed by anyone"), ("village", "By the village"), ("others", "By others")]
+        )
+        for button in self._buttons.values():
+            button.clicked.connect(self.refresh)
+        for changed in (self.kind.changed, self.owner.changed, self.finished.toggled):
+            changed.connect(self.refresh)
+        self.previous_button.clicked.connect(partial(self._turn, -1))
+        self.next_button.clicked.connect(partial(self._turn, 1))
+        self.today_button.clicked.connect(lambda: self._go_to(desk.today))
+        self.export_button.clicked.connect(self.export)
+        self.grid.opened.connect(self._open)
+        self.grid.working_wanted.connect(self._show_working)
+        self.grid.day_wanted.connect(self._list_day)
+        self.lines.picked.connect(lambda item: self.panel.show_item(desk, item))
+        self.lines.opened.connect(self._open)
+        self.panel.case_wanted.connect(self.case_wanted)
+
+    @property
+    def view(self) -> str:
+        return next(name for name, button in self._buttons.items() if button.isChecked())
+
+    def show_only(self, **wanted: object) -> None:
+        self._buttons[str(wanted["view"])].setChecked(True)
+        self._day = self.desk.today
+
+    def refresh(self) -> None:
+        clocks = agenda.clocks(self.desk.rules)
+        self.kind.offer([(None, "Every kind"), *((name, c.title) for name, c in clocks.items())])
+        first, last = self._period()
+        if self.view == "month":
+            self.retitled.emit("Calendar", f"{words.MONTHS[first.month - 1]} {first.year}")
+        else:
+            self.retitled.emit(
+                "Calendar", f"{words.short_date(first, last)} to {words.short_date(last)}"
+            )
+        self.views.setCurrentIndex(self.view == "agenda")
+        if self.view == "agenda":
+            self._show_agenda(self.desk.now)
+        else:
+            self._show_grid(self.desk.now)
+
+    def export(self) -> None:
+        wanted, now = self._wanted(), self.desk.now
+        files.export_table(
+            self,
+            f"Calendar {self._period()[0]}",
+            lambda: due_table(self.desk, agenda.items(self.desk, wanted, now.date()), now),
+        )
+
+    def _period(self) -> tuple[date, date]:
+        if self.view == "month":
+            first = self._day.replace(day=1)
+            return first, (first + 31 * DAY).replace(day=1) - DAY
+        if self.view == "week":
+            return week_start(self._day), week_start(self._day) + 6 * DAY
+        return self._day, self._day + timedelta(_AGENDA_DAYS - 1)
+
+    def _wanted(self) -> Wanted:
+        kind, owner = self.kind.value(), self.owner.value()
+        rules = [
+            name
+            for name, clock in agenda.clocks(self.desk.rules).items()
+            if kind in (None, name)
+            and owner in (None, "village" if clock.owed_by == "village" else "others")
+        ]
+        first, last = self._period()
+        if self.view != "agenda":
+            first, last = week_start(first), week_start(last) + 6 * DAY
+        elif first == self.desk.today and not self.finished.isChecked():
+            first = date.min  # what is overdue belongs at the head of today's agenda
+        return Wanted(rules, first, last, finished_too=self.finished.isChecked())
+
+    def _show_grid(self, now: datetime) -> None:
+        wanted, (first, last), calendar = self._wanted(), self._period(), self.desk.rules.calendar
+        by_day = agenda.by_day(self.desk, wanted, now.date(), _MOST_IN_A_DAY)
+        days = []
+        for day in days_between(wanted.first, wanted.last):
+            items, total = by_day.get(day, ([], 0))
+            closure = calendar.holiday(day) or calendar.unplanned_closure(day) or ""
+            is_closed = bool(closure or calendar.why_not_business_day(day))
+            lines = [self._cell_line(item, now) for item in items]
+            days.append(
+                Day(day, lines, total, is_closed, closure, day == now.date(), first <= day <= last)
+            )
+        self.grid.show_days(days)
+
+    def _cell_line(self, item: Item, now: datetime) -> Line:
+        line = item_line(item, self.desk, now)
+        title, tone = item.title, line.tone
+        if item.outcome:
+            tone = Tone.NEUTRAL
+        elif item.is_overdue(now):
+            title = f"{line.lead}: {words.lower_first(title)}"
+        elif item.clock.id == DEEMED:
+            tone = Tone.DANGER
+        elif tone is Tone.NEUTRAL and item.clock.owed_by == "village":
+            tone = Tone.INFO
+        return replace(line, title=title, tone=tone, struck=bool(item.outcome))
+
+    def _show_agenda(self, now: datetime) -> None:
+        items = agenda.items(self.desk, self._wanted(), now.date(), _MOST_IN_AGENDA)
+        lines = []
+        for day, of_day in groupby(items, key=lambda item: item.day):
+            lines += [
+                heading(words.full_date(day)),
+                *(item_line(i, self.desk, now) for i in of_day),
+            ]
+        if len(items) == _MOST_IN_AGENDA:
+            lines.append(Line("There is more. Narrow the filters, or export to see it all."))
+        self.lines.show_lines(lines, "Nothing falls due in these six weeks.", pick=True)
+
+    def _turn(self, direction: int) -> None:
+        first, last = self._period()
+        if self.view == "agenda":
+            self._go_to(first + timedelta(direction * _AGENDA_DAYS))
+        else:
+            self._go_to(last + DAY if direction > 0 else first - DAY)
+
+    def _go_to(self, day: date) -> None:
+        self._day = day
+        self.refresh()
+
+    def _list_day(self, day: date) -> None:
+        self.agenda_button.setChecked(True)
+        self._go_to(day)
+        rows = (
+            n for n, line in enumerate(self.lines.lines) if line.value and line.value.day == day
+        )
+        self.lines.pick(next(rows, 1))
+        self.lines.setFocus()
+
+    def _open(self, item: Item) -> None:
+        if item.case_id:
+            self.case_wanted.emit(item.case_id)
+        else:
+            self._show_working(item)
+
+    def _show_working(self, item: Item) -> None:
+        dialog = WorkingDialog(self, self.desk, item, on_its_case=False)
+        dialog.panel.case_wanted.connect(self.case_wanted)
+        dialog.open()

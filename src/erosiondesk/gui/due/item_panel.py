@@ -1,0 +1,80 @@
+"""The working of one deadline, and what can be done about it."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QFrame,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from erosiondesk.gui import reminders
+from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk.gui.due.count_calendar import CountCalendar
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.law.next_steps import steps_to_meet
+from erosiondesk.law.working import Working
+from erosiondesk.office import agenda
+from erosiondesk.office.agenda import REMINDER, Item
+from erosiondesk.office.desk import Desk
+
+_NOTHING = Working("", "Pick a line to see the rule behind it and how its days were counted.", "")
+
+
+class ItemPanel(QFrame):
+    case_wanted = Signal(int)
+
+    scroller: QScrollArea
+    heading: QLabel
+    rule: QLabel
+    citation: QLabel
+    days: CountCalendar
+    other: Banner
+    steps: QLabel
+    act_button: StepButton
+    case_button: QPushButton
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        load_form(self, "item_panel", ItemPanel)
+        self._case_id: int | None = None
+        self.case_button.clicked.connect(lambda: self.case_wanted.emit(self._case_id))
+
+    def show_item(self, desk: Desk, item: Item | None, *, on_its_case: bool = False) -> None:
+        working = agenda.workings(desk, [item], desk.today)[0] if item else _NOTHING
+        self.heading.setText(working.heading)
+        self.rule.setText(working.rule)
+        self.citation.setText(working.citation)
+        self.days.show_count(working.count)
+        self.other.say(working.other_reading)
+        self.steps.setText("\n".join(working.steps))
+        self.scroller.verticalScrollBar().setValue(0)
+        self._case_id = item.case_id if item else None
+        self.case_button.setVisible(bool(self._case_id) and not on_its_case)
+        if item and item.clock is REMINDER:
+            self.act_button.offer(reminders.choices(desk, item), "Reminder")
+        elif item and item.case_id and not item.outcome:
+            self.act_button.offer_events(desk, item.case_id, steps_to_meet(item.clock))
+        else:
+            self.act_button.hide()
+
+
+class WorkingDialog(QDialog):
+    """The panel on its own, for screens that have no room for it."""
+
+    def __init__(self, parent: QWidget, desk: Desk, item: Item, *, on_its_case: bool) -> None:
+        super().__init__(parent.window())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(item.title)
+        self.panel = ItemPanel(self)
+        self.panel.setFixedWidth(400)
+        QVBoxLayout(self).addWidget(self.panel)
+        self.panel.show_item(desk, item, on_its_case=on_its_case)
+        self.panel.act_button.owner = parent
+        self.panel.act_button.chosen.connect(self.close)
+        self.panel.case_wanted.connect(self.close)
+        self.resize(420, 560)

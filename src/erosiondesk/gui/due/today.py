@@ -1,0 +1,154 @@
+"""Today: the village's move, then what others owe, then what is now allowed."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from enum import Enum, auto
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout
+
+from erosiondesk.gui import reminders
+from erosiondesk.gui.due.item_panel import ItemPanel
+from erosiondesk.gui.due.wording import item_line
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.labels import label
+from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.law import words
+from erosiondesk.law.status import IN_FORCE, Status
+from erosiondesk.office import lists, today
+from erosiondesk.office.agenda import Item
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.today import Group
+from erosiondesk.reports.due import due_table
+
+_TILES = {
+    "Awaiting our decision": (Status.UNDER_REVIEW,),
+    "Waiting on the applicant": (Status.INCOMPLETE, Status.AWAITING_INFORMATION),
+    "Approved, to issue": (Status.APPROVED,),
+    "Permits in force": tuple(sorted(IN_FORCE)),
+}
+_EMPTY = (
+    "Nothing is due.\n\nTake a permit with New application, or bring in your old spreadsheet "
+    "with File, Import a permit log."
+)
+
+
+class _Link(Enum):
+    ROUTINE = auto()
+    AGENDA = auto()
+
+
+class Tile(QPushButton):
+    def __init__(self, caption: str) -> None:
+        super().__init__()
+        self.setProperty("role", "tile")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.caption, self.figure = caption, label(role="figure")
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(14, 9, 8, 9)
+        layout.setSpacing(0)
+        layout.addWidget(label(caption, "muted"))
+        layout.addWidget(self.figure)
+
+    def show_figure(self, text: str) -> None:
+        self.figure.setText(text)
+        self.setAccessibleName(f"{self.caption}: {text}")
+
+
+class TodayScreen(Screen):
+    tiles: QHBoxLayout
+    lines: LineList
+    panel: ItemPanel
+    remind_button: QPushButton
+    export_button: QPushButton
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "today", TodayScreen)
+        self._routine_is_open = False
+        self._tiles = {statuses: Tile(caption) for caption, statuses in _TILES.items()}
+        for statuses, tile in self._tiles.items():
+            self.tiles.addWidget(tile, 1)
+            tile.clicked.connect(partial(self._list_permits, statuses))
+        self.lines.picked.connect(self._show_working)
+        self.lines.opened.connect(self._open)
+        self.lines.clicked.connect(self._follow_link)
+        self.panel.case_wanted.connect(self.case_wanted)
+        self.remind_button.clicked.connect(lambda: reminders.add(self, desk))
+        self.export_button.clicked.connect(self.export)
+        self.setFocusProxy(self.lines)
+
+    def refresh(self) -> None:
+        now = self.desk.now
+        self.retitled.emit("Today", words.long_date(now))
+        counts = lists.status_counts(self.desk, [s for each in self._tiles for s in each])
+        for statuses, tile in self._tiles.items():
+            tile.show_figure(f"{sum(counts[status] for status in statuses):,}")
+        self._work = work = today.today(self.desk)
+        sections = {
+            "The village's move": [*self._lines(work.village, now)],
+            "Waiting on others": [
+                *self._lines(work.others, now),
+                *self._routine(work.routine, now),
+            ],
+            "Now allowed": [*self._lines(work.allowed, now)],
+        }
+        lines = [line for name, each in sections.items() if each for line in (heading(name), *each)]
+        self.lines.show_lines(lines, _EMPTY, pick=True)
+
+    def export(self) -> None:
+        work, now = self._work, self.desk.now
+        items = [
+            i
+            for group in (work.village, work.others, work.routine, work.allowed)
+            for i in group.items
+        ]
+        files.export_table(self, f"Due {now.date()}", lambda: due_table(self.desk, items, now))
+
+    def _lines(self, group: Group, now: datetime) -> Iterator[Line]:
+        yield from (item_line(item, self.desk, now) for item in group.items)
+        if more := group.total - len(group.items):
+            yield Line(f"{more:,} more are in the calendar's agenda", value=_Link.AGENDA)
+
+    def _routine(self, group: Group, now: datetime) -> Iterator[Line]:
+        """One line for them all, so that they never bury the village's own deadlines."""
+        if not group.total:
+            return
+        sites, verb = (
+            words.counted(group.total, "site"),
+            "Hide" if self._routine_is_open else "Show",
+        )
+        title = "Inspections not logged with us"
+        yield Line(
+            title,
+            sites,
+            place=f"{verb} the sites",
+            trail="Permittee",
+            tone=Tone.NEUTRAL,
+            value=_Link.ROUTINE,
+        )
+        if self._routine_is_open:
+            yield from self._lines(group, now)
+
+    def _show_working(self, value: object) -> None:
+        self.panel.show_item(self.desk, value if isinstance(value, Item) else None)
+
+    def _follow_link(self) -> None:
+        if isinstance(self.lines.value, _Link):
+            self._open(self.lines.value)
+
+    def _open(self, value: object) -> None:
+        if value is _Link.ROUTINE:
+            self._routine_is_open = not self._routine_is_open
+            self.refresh()
+        elif value is _Link.AGENDA:
+            self.screen_wanted.emit("Calendar", {"view": "agenda"})
+        elif isinstance(value, Item) and value.case_id:
+            self.case_wanted.emit(value.case_id)
+
+    def _list_permits(self, statuses: tuple[Status, ...]) -> None:
+        self.screen_wanted.emit("Permits", {"statuses": statuses})

@@ -1,0 +1,71 @@
+"""How an item of the agenda reads on a line."""
+
+from datetime import datetime
+
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.line_list import Line
+from erosiondesk.law import words
+from erosiondesk.law.counting import DAY, day_of, days_between, time_of
+from erosiondesk.law.deadlines import Outcome
+from erosiondesk.law.permit import DEEMED
+from erosiondesk.office.agenda import Item
+from erosiondesk.office.desk import Desk
+
+_OUTCOMES = {
+    Outcome.MET: ("Done", Tone.GOOD),
+    Outcome.MET_LATE: ("Done late", Tone.WARNING),
+    Outcome.LAPSED: ("Ran out", Tone.NEUTRAL),
+}
+#: Approval by silence is counted down, in red, over its last this many business days.
+_COUNTDOWN = 10
+
+
+def urgency(item: Item, desk: Desk, now: datetime) -> tuple[str, Tone]:
+    today = now.date()
+    when = words.short_date(item.day, today)
+    if item.outcome:
+        return _OUTCOMES.get(item.outcome, ("Ended", Tone.NEUTRAL))
+    if item.clock.kind != "deadline":
+        by_silence = "deemed_approved" in item.clock.starts_with
+        tone = Tone.GOOD if item.clock.kind == "allowance" else Tone.INFO
+        return (
+            "Since today" if item.day == today else f"Since {when}",
+            Tone.DANGER if by_silence else tone,
+        )
+    if item.is_overdue(now):
+        # The permittee may well have inspected. All the village knows is that it was not told.
+        return ("Not logged", Tone.WARNING) if item.clock.routine else ("Overdue", Tone.DANGER)
+    if item.warn_on < today:
+        return "May be late", Tone.DANGER
+    if item.clock.id == DEEMED:
+        ahead = days_between(today + DAY, item.day)
+        left = sum(not desk.rules.calendar.why_not_business_day(day) for day in ahead)
+        if left <= _COUNTDOWN:
+            return words.counted(left, "business day") if left else "Last day", Tone.DANGER
+    at = time_of(item.due)
+    near = {today: "Today", today + DAY: "Tomorrow"}.get(item.day)
+    text = f"{near or when} {words.clock_time(at)}" if at else near or when
+    return text, Tone.WARNING if near else Tone.NEUTRAL
+
+
+def item_line(item: Item, desk: Desk, now: datetime, *, with_case: bool = True) -> Line:
+    lead, tone = urgency(item, desk, now)
+    due = words.short_date(day_of(item.due), now.date())
+    is_silence = item.clock.id == DEEMED and not item.outcome
+    title, detail = f"Approved by silence after {due}" if is_silence else item.title, ""
+    if item.other_reading_only:
+        detail = "Only on the other reading"
+    elif item.outcome or item.is_overdue(now):
+        detail = f"Was due {due}" if item.clock.kind == "deadline" else ""
+    elif item.warn_on != day_of(item.due):
+        detail = f"{words.short_date(item.warn_on, now.date())} on the other reading"
+    return Line(
+        title,
+        lead,
+        detail,
+        place=item.case_title if with_case else "",
+        trail=item.clock.owed_by.capitalize(),
+        tone=tone,
+        strong=is_silence and tone is Tone.DANGER,
+        value=item,
+    )

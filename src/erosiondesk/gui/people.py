@@ -1,0 +1,62 @@
+"""The people and firms that the office knows."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QWidget
+
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.gui.widgets.record_form import RecordForm
+from erosiondesk.law import words
+from erosiondesk.law.asks import asks_of
+from erosiondesk.office import lists, parties
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Party
+
+
+def edit_party(parent: QWidget, desk: Desk, seen: Party) -> None:
+    def save(values: dict[str, Any]) -> None:
+        parties.edit(desk, seen, Party(**values))
+
+    intro = "The change shows on every case of theirs."
+    RecordForm(parent, desk, seen.name, asks_of(Party), save, values=seen, intro=intro).start()
+
+
+class PeopleScreen(Screen):
+    find_box: QLineEdit
+    total: QLabel
+    edit_button: QPushButton
+    cases_button: QPushButton
+    export_button: QPushButton
+    table: ListTable
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "people", PeopleScreen)
+        self.find_box.textChanged.connect(self.refresh)
+        self.table.opened.connect(self._edit)
+        self.edit_button.clicked.connect(self._edit)
+        self.cases_button.clicked.connect(self._list_cases)
+        self.export_button.clicked.connect(self.export)
+        self.setFocusProxy(self.table)
+
+    def refresh(self) -> None:
+        self.retitled.emit("People", "Owners, applicants, contractors and consultants")
+        typed = self.find_box.text()
+        empty = "No name matches." if typed else "People are added as you take applications."
+        self.table.show_listing(lists.people(self.desk, typed), empty, keep_place=not typed)
+        self.total.setText(words.counted(self.table.total, "name"))
+        for button in (self.edit_button, self.cases_button):
+            button.setEnabled(bool(self.table.total))
+
+    def export(self) -> None:
+        files.export_table(self, "People", self.table.as_shown())
+
+    def _edit(self) -> None:
+        if party := parties.find(self.desk, self.table.current[1][0]):
+            edit_party(self, self.desk, party)
+
+    def _list_cases(self) -> None:
+        self.screen_wanted.emit("Permits", {"search": self.table.current[1][0]})

@@ -1,0 +1,74 @@
+"""Every case, in one fast list."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QLabel, QPushButton
+
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice
+from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.law import words
+from erosiondesk.law.status import ENDED, IN_FORCE, Status
+from erosiondesk.office import lists
+from erosiondesk.office.desk import Desk
+
+_FILTERS = [
+    ((), "Any status"),
+    (tuple(status for status in Status if status not in ENDED), "Not closed or withdrawn"),
+    ((Status.INCOMPLETE, Status.AWAITING_INFORMATION), "Waiting on the applicant"),
+    (tuple(sorted(IN_FORCE)), "In force"),
+    *(((status,), status.label) for status in Status),
+]
+_NO_PERMITS = (
+    "No permits yet.\n\nTake one with New application, or bring in your old log with Import."
+)
+_NO_MATCH = "No case matches. Try fewer words, or clear the filters."
+
+
+class PermitsScreen(Screen):
+    status: Choice
+    year: Choice
+    total: QLabel
+    import_button: QPushButton
+    columns_button: QPushButton
+    export_button: QPushButton
+    table: ListTable
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "permits", PermitsScreen)
+        self._search = ""
+        self._shown: object = None
+        self.status.offer(_FILTERS)
+        self.status.changed.connect(self.refresh)
+        self.year.changed.connect(self.refresh)
+        self.columns_button.setMenu(self.table.columns_menu)
+        self.import_button.clicked.connect(self._import)
+        self.export_button.clicked.connect(self.export)
+        self.table.opened.connect(self.case_wanted)
+        self.setFocusProxy(self.table)
+
+    def show_only(self, **wanted: object) -> None:
+        self._search = str(wanted.get("search", ""))
+        with QSignalBlocker(self.status), QSignalBlocker(self.year):
+            self.status.set_value(wanted.get("statuses", ()))
+            self.year.set_value(None)
+
+    def refresh(self) -> None:
+        self.retitled.emit("Permits", f"matching “{self._search}”" if self._search else "")
+        self.year.offer([(None, "Any year"), *((y, str(y)) for y in lists.years(self.desk))])
+        filters = self._search, self.status.value(), self.year.value()
+        empty = _NO_MATCH if any(filters) else _NO_PERMITS
+        listing = lists.permits(self.desk, *filters)
+        self.table.show_listing(listing, empty, keep_place=filters == self._shown)
+        self._shown = filters
+        self.total.setText(words.counted(self.table.total, "case"))
+
+    def export(self) -> None:
+        files.export_table(self, f"Permits {self.desk.today}", self.table.as_shown())
+
+    def _import(self) -> None:
+        from erosiondesk.gui.import_form import import_log
+
+        import_log(self, self.desk)

@@ -1,0 +1,142 @@
+"""Checks an install: opens every screen and form on the demo, and writes and reads a workbook."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QEvent, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication, QDialog, QTabWidget, QWidget
+
+from erosiondesk.gui import people, reminders, theme
+from erosiondesk.gui.case.event_form import EventForm, VoidForm
+from erosiondesk.gui.case.particulars_form import DetailsForm, IntakeForm
+from erosiondesk.gui.due.item_panel import WorkingDialog
+from erosiondesk.gui.import_form import ImportForm
+from erosiondesk.gui.settings import forms
+from erosiondesk.gui.settings.setup import SetupForm
+from erosiondesk.gui.welcome import Welcome
+from erosiondesk.gui.widgets import background
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.window import SCREENS, Window
+from erosiondesk.intake.sheets import read_sheets
+from erosiondesk.law import events as ev
+from erosiondesk.law.pack_files import load_pack
+from erosiondesk.law.readings import TIME_COMPUTATION
+from erosiondesk.office import agenda, cases, lists, opening
+from erosiondesk.office.demo import DEMO_ORDINANCE, create_demo
+from erosiondesk.office.desk import Desk
+from erosiondesk.problems import Refused
+from erosiondesk.reports import tables
+
+Views = Iterator[tuple[str, QWidget]]
+
+
+def self_test(app: QApplication, screenshots: Path | None, report: Callable[[str], None]) -> None:
+    errors: list[BaseException] = []
+    hook, sys.excepthook = sys.excepthook, lambda kind, error, trace: errors.append(error)
+    handler = qInstallMessageHandler(_pass_on)
+    try:
+        with TemporaryDirectory() as folder:
+            demo = Path(folder) / f"Demo{opening.SUFFIX}"
+            with closing(create_demo(demo, load_pack(DEMO_ORDINANCE), "Casey (clerk)")) as desk:
+                for name, widget in _views(app, desk, _workbook(desk, Path(folder), report)):
+                    _settle(app, widget)
+                    picture = widget.grab()
+                    if errors:
+                        raise errors[0]
+                    if screenshots and not picture.save(str(screenshots / f"{name}.png")):
+                        raise Refused(f"No picture can be saved in {screenshots}.")
+                    report(name)
+    finally:
+        sys.excepthook = hook
+        qInstallMessageHandler(handler)
+
+
+def _pass_on(kind: object, context: object, text: str) -> None:
+    """With no screen, Qt remarks at every dialog on what it cannot do there."""
+    if not text.startswith("This plugin does not support"):
+        print(text, file=sys.stderr)
+
+
+def _workbook(desk: Desk, folder: Path, report: Callable[[str], None]) -> Path:
+    path, table = folder / "Permits.xlsx", tables.table_of(lists.permits(desk))
+    tables.write(table, path)
+    if len(read_sheets(path)[0].rows) != len(table.rows) + 1:
+        raise Refused("The workbook that was written does not read back whole.")
+    report("workbook")
+    return path
+
+
+def _settle(app: QApplication, widget: QWidget) -> None:
+    for _ in range(3):
+        app.processEvents()
+        while background.is_busy(widget):
+            app.processEvents()
+        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
+    with closing(Welcome()) as welcome:
+        welcome.show()
+        yield "welcome", welcome
+    with closing(Window(desk)) as window:
+        window.resize(1366, 728)
+        window.show()
+        for name in SCREENS:
+            window.go(name)
+            yield from _tabs(name.lower(), window)
+        for view in ("week", "agenda"):
+            window.go("Calendar", {"view": view})
+            yield f"calendar-{view}", window
+        case_id, _ = next(lists.permits(desk, "Fern Hollow").sorted_by(1, descending=True).rows())
+        window.open_case(case_id)
+        yield from _tabs("case", window)
+        for name, start in _forms(window, case_id, workbook).items():
+            start()
+            [dialog] = [each for each in window.findChildren(QDialog) if each.isVisible()]
+            yield f"form-{name}", dialog
+            dialog.done(0)
+        colors = theme.colors()
+        theme.apply(app, theme.DARK)
+        window.go("Today")
+        yield "today-dark", window
+        theme.apply(app, colors)
+
+
+def _tabs(name: str, window: Window) -> Views:
+    yield name, window
+    if tabs := window.current.findChild(QTabWidget):
+        for index in range(1, tabs.count()):
+            tabs.setCurrentIndex(index)
+            yield f"{name}-{tabs.tabText(index).lower().replace(' ', '-')}", window
+
+
+def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[], None]]:
+    desk = window.desk
+    case = cases.get(desk, case_id)
+    entry = next(e for e in case.entries if isinstance(e.event, ev.PermitExtended))
+    item = agenda.items(desk, agenda.Wanted(case_id=case_id), desk.today)[-1]
+
+    def form(kind: Callable[..., FormDialog], *args: object) -> Callable[[], None]:
+        return lambda: kind(window, desk, *args).start()
+
+    return {
+        "setup": lambda: SetupForm(window).start(),
+        "intake": form(IntakeForm),
+        "details": form(DetailsForm, case),
+        **{name: form(EventForm, case_id, kind) for name, kind in ev.KINDS.items() if kind.action},
+        "correct": form(EventForm, case_id, type(entry.event), entry),
+        "void": form(VoidForm, case_id, entry),
+        "working": lambda: WorkingDialog(window, desk, item, on_its_case=True).open(),
+        "reminder": lambda: reminders.add(window, desk, case),
+        "person": lambda: people.edit_party(window, desk, case.parties["owner"]),
+        "import": form(ImportForm, workbook, read_sheets(workbook)),
+        "village": form(forms.VillageForm),
+        "figures": form(forms.FiguresForm),
+        "schedule": form(forms.ScheduleForm),
+        "add-closure": form(forms.AddClosureForm),
+        "remove-closure": form(forms.RemoveClosureForm, desk.rules.calendar.closures[0]),
+        "reading": form(forms.RulingForm, TIME_COMPUTATION),
+    }

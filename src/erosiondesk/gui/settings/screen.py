@@ -1,0 +1,105 @@
+"""The office's settings."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from PySide6.QtWidgets import QPushButton, QTabWidget
+
+from erosiondesk.gui.case.lines import changes
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.settings import forms
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.law import words
+from erosiondesk.law.asks import asks_of, describe
+from erosiondesk.law.figures import NOT_SET, Figures
+from erosiondesk.law.readings import READINGS
+from erosiondesk.office import lists
+from erosiondesk.office.desk import Desk
+
+
+class SettingsScreen(Screen):
+    tabs: QTabWidget
+    village: LineList
+    figures: LineList
+    schedule: LineList
+    closures: LineList
+    readings: LineList
+    changes: LineList
+    village_button: QPushButton
+    figures_button: QPushButton
+    schedule_button: QPushButton
+    add_closure_button: QPushButton
+    remove_closure_button: QPushButton
+    reading_button: QPushButton
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "settings", SettingsScreen)
+        self.village_button.clicked.connect(lambda: forms.VillageForm(self, desk).start())
+        self.figures_button.clicked.connect(lambda: forms.FiguresForm(self, desk).start())
+        self.figures.opened.connect(self.figures_button.click)
+        self.schedule_button.clicked.connect(lambda: forms.ScheduleForm(self, desk).start())
+        self.add_closure_button.clicked.connect(lambda: forms.AddClosureForm(self, desk).start())
+        self.remove_closure_button.clicked.connect(
+            lambda: forms.RemoveClosureForm(self, desk, self.closures.value).start()
+        )
+        self.closures.picked.connect(lambda it: self.remove_closure_button.setEnabled(bool(it)))
+        self.reading_button.clicked.connect(
+            lambda: forms.RulingForm(self, desk, self.readings.value).start()
+        )
+        self.readings.opened.connect(self.reading_button.click)
+        self.readings.picked.connect(lambda it: self.reading_button.setEnabled(bool(it)))
+
+    def refresh(self) -> None:
+        self.retitled.emit("Settings", "")
+        settings = self.desk.settings
+        about = describe(settings.village) | {"Ordinance": settings.pack.title}
+        about |= {"Records are in": "A temporary file" if settings.is_demo else str(self.desk.path)}
+        self.village.show_lines([Line(text, name) for name, text in about.items()])
+        self.figures.show_lines([*self._figures()], "This ordinance leaves no figure open.")
+        self.schedule.show_lines([*self._schedules()])
+        closures = [
+            Line(
+                c.name,
+                words.full_date(c.on),
+                trail="Holiday" if c.planned else "Unplanned",
+                value=c,
+            )
+            for c in reversed(settings.calendar.closures)
+        ]
+        self.closures.show_lines(closures, "Add a one-off holiday, or a snow day.")
+        self.readings.show_lines([*self._readings()], pick=True)
+        self.changes.show_lines(changes(lists.changes(self.desk, None)))
+
+    def _figures(self) -> Iterator[Line]:
+        for figure in self.desk.rules.pack.open_figure:
+            ask = asks_of(Figures)[figure.id]
+            value = ask.say(getattr(self.desk.rules.figures, figure.id))
+            tone = Tone.NEUTRAL if value else Tone.WARNING
+            detail = f"{figure.summary} ({figure.citation})"
+            yield Line(ask.label, value or NOT_SET, detail, tone=tone, value=figure)
+
+    def _schedules(self) -> Iterator[Line]:
+        schedules, year = self.desk.rules.calendar.schedules, self.desk.today.year
+        for schedule in reversed(schedules):
+            if len(schedules) > 1:
+                is_first = schedule.since == date.min
+                yield heading("At first" if is_first else f"From {words.full_date(schedule.since)}")
+            days = words.listed(words.WEEKDAYS[day] for day in schedule.open_days)
+            yield Line(f"Open {days}", strong=True)
+            for holiday in schedule.holidays:
+                yield Line(holiday.name, trail=words.full_date(holiday.date_in(year)))
+
+    def _readings(self) -> Iterator[Line]:
+        rules = self.desk.rules
+        for reading in (READINGS[name] for name in rules.pack.readings):
+            choice = reading.choices[rules.choices[reading.id]]
+            if ruling := rules.rulings.get(reading.id):
+                detail = f"{choice}.\n{words.dotted(*describe(ruling).values())}"
+                yield Line(reading.question, "Decided", detail, tone=Tone.GOOD, value=reading)
+            else:
+                other = reading.choices[reading.other]
+                detail = f"For now: {choice}.\nShown beside it wherever it differs: {other}."
+                yield Line(reading.question, "Open", detail, tone=Tone.WARNING, value=reading)

@@ -1,0 +1,131 @@
+"""Setting up a new office, in three short steps."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+
+from erosiondesk.gui.settings.forms import figure_fields
+from erosiondesk.gui.settings.schedule_editor import ScheduleEditor
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.law.asks import Ask, Shape, asks_of
+from erosiondesk.law.calendar import Calendar, Schedule
+from erosiondesk.law.figures import Figures
+from erosiondesk.law.holidays import COMMON_CLOSURES
+from erosiondesk.law.pack_files import load_pack, shipped_packs
+from erosiondesk.office import configure, opening
+from erosiondesk.office.change import Progress
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.settings import Settings, Village
+from erosiondesk.problems import Problem, Refused, refuse_if_any
+
+_STEPS = (
+    ("Your village", "Everything here but the ordinance can be changed later."),
+    ("Your calendar", "Business days are counted on it, so tick with care."),
+    ("Figures left to the village", "Skip any you do not have. It stays “not set”, never a guess."),
+)
+
+
+class Pages(QStackedWidget):
+    village: FieldSet
+    file: QLineEdit
+    browse_button: QPushButton
+    schedule: ScheduleEditor
+    figures_box: QVBoxLayout
+
+    def __init__(self) -> None:
+        super().__init__()
+        load_form(self, "setup", Pages)
+
+
+class SetupForm(FormDialog):
+    made = Signal(object)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Set up a new office", _STEPS[0][1], width=700)
+        self._packs = {name: load_pack(name) for name in shipped_packs()}
+        self._file_is_chosen = False
+        self.pages = pages = Pages()
+        self.body.addWidget(pages)
+        titles = {name: pack.title for name, pack in self._packs.items()}
+        village = asks_of(Village)
+        pages.village.add("name", village["name"])
+        pages.village.add("ordinance", Ask("Ordinance", Shape.CHOICE, "Choose…", choices=titles))
+        pages.village.add("numbering", village["numbering"])
+        pages.village.add("prefix", village["prefix"], beside=True)
+        pages.village.fill(Village(""))
+        pages.schedule.fill(Schedule(holidays=COMMON_CLOSURES))
+        self.figures = {name: figure_fields(pack) for name, pack in self._packs.items()}
+        for fields in self.figures.values():
+            pages.figures_box.addWidget(fields)
+            fields.hide()
+        pages.figures_box.addStretch()
+        pages.file.textEdited.connect(self._keep_file)
+        pages.browse_button.clicked.connect(self._browse)
+        self.back_button.clicked.connect(lambda: self._turn_to(pages.currentIndex() - 1))
+        self._turn_to(0)
+
+    def follow_input(self) -> None:
+        if not self._file_is_chosen:
+            name = re.sub(r"[^\w '-]", "", str(self.pages.village.editor("name").value()))[:60]
+            folder = opening.usual_folder()
+            self.pages.file.setText(
+                str(folder / f"{name.strip() or 'Our village'}{opening.SUFFIX}")
+            )
+
+    def save(self) -> None:
+        step, values = self.pages.currentIndex(), self.pages.village.values()
+        ordinance = values.pop("ordinance")
+        if ordinance is None:
+            raise Refused(Problem("Choose the ordinance that your village runs.", "ordinance"))
+        path, schedule = (
+            Path(self.pages.file.text().strip()).expanduser(),
+            self.pages.schedule.schedule(),
+        )
+        if path.exists():
+            raise Refused(f"{path} already exists, and is never overwritten. Choose another name.")
+        if step > 0:
+            refuse_if_any(configure.schedule_problems(schedule))
+        if step < len(_STEPS) - 1:
+            for name, fields in self.figures.items():
+                fields.setVisible(name == ordinance)
+            self._turn_to(step + 1)
+            return
+        figures = Figures(**self.figures[ordinance].values())
+        first = Settings(
+            Village(**values), self._packs[ordinance], Calendar((schedule,)), {}, figures
+        )
+
+        def create(progress: Progress) -> Desk:
+            return opening.create(path, first, opening.local_user())
+
+        self.work("Making the office…", create, self._finish)
+
+    def _finish(self, desk: Desk) -> None:
+        self.accept()
+        self.made.emit(desk)
+
+    def _turn_to(self, step: int) -> None:
+        self.pages.setCurrentIndex(step)
+        self.heading.setText(_STEPS[step][0])
+        self.intro.setText(f"Step {step + 1} of {len(_STEPS)}. {_STEPS[step][1]}")
+        self.message.say("")
+        self.back_button.setVisible(step > 0)
+        self.save_button.setText("Next" if step < len(_STEPS) - 1 else "Open the office")
+        if self.isVisible():
+            self.grow_to_fit()
+
+    def _keep_file(self) -> None:
+        self._file_is_chosen = True
+
+    def _browse(self) -> None:
+        kinds = f"ErosionDesk office (*{opening.SUFFIX})"
+        if path := files.choose_to_save(
+            self, "Where to keep the records", self.pages.file.text(), kinds
+        ):
+            self.pages.file.setText(str(path))
+            self._keep_file()

@@ -1,0 +1,155 @@
+"""Every color and font, light and dark."""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from erosiondesk.bundled import RESOURCES
+from erosiondesk.law.status import Status
+
+
+class Tone(StrEnum):
+    """A tone only ever colors words that say the same thing."""
+
+    NEUTRAL = "neutral"
+    INFO = "info"
+    GOOD = "good"
+    WARNING = "warning"
+    DANGER = "danger"
+
+
+STATUS_TONES = dict.fromkeys(Status, Tone.NEUTRAL) | {
+    **dict.fromkeys((Status.UNDER_REVIEW, Status.APPROVED, Status.STABILIZED), Tone.INFO),
+    **dict.fromkeys((Status.INCOMPLETE, Status.AWAITING_INFORMATION, Status.EXPIRED), Tone.WARNING),
+    **dict.fromkeys((Status.DEEMED_APPROVED, Status.DISAPPROVED, Status.REVOKED), Tone.DANGER),
+    Status.ISSUED: Tone.GOOD,
+}
+
+
+@dataclass(frozen=True)
+class Colors:
+    page: str = "#f3f5f5"
+    card: str = "#ffffff"
+    hover: str = "#eef3f3"
+    picked: str = "#e1eff0"
+    text: str = "#1c282c"
+    muted: str = "#58676d"
+    faint: str = "#7b8a90"
+    rule: str = "#ebeff0"
+    border: str = "#dde3e5"
+    edge: str = "#c3cdd0"
+    accent: str = "#1f6f78"
+    accent_hover: str = "#185a62"
+    link: str = "#1f6f78"
+    sidebar: str = "#17353b"
+    sidebar_hover: str = "#1e434a"
+    sidebar_picked: str = "#27565e"
+    sidebar_text: str = "#d3e2e4"
+    sidebar_muted: str = "#9db7bb"
+    neutral: str = "#47565c"
+    neutral_soft: str = "#e9eeef"
+    info: str = "#185a62"
+    info_soft: str = "#d9ecee"
+    good: str = "#22612f"
+    good_soft: str = "#dff1e1"
+    warning: str = "#7a5000"
+    warning_soft: str = "#fdefcf"
+    danger: str = "#a32d22"
+    danger_soft: str = "#fbe3e0"
+
+    def ink(self, tone: Tone) -> QColor:
+        return QColor(getattr(self, tone))
+
+    def wash(self, tone: Tone) -> QColor:
+        return QColor(getattr(self, f"{tone}_soft"))
+
+
+LIGHT = Colors()
+DARK = Colors(
+    page="#151b1d",
+    card="#1e2629",
+    hover="#273235",
+    picked="#21403f",
+    text="#e4ebec",
+    muted="#a3b2b6",
+    faint="#819196",
+    rule="#2a3437",
+    border="#313c40",
+    edge="#465459",
+    accent="#237b85",
+    accent_hover="#1f6f78",
+    link="#6fc7cf",
+    sidebar="#0f2226",
+    neutral="#c3cfd2",
+    neutral_soft="#313c40",
+    info="#93d7dd",
+    info_soft="#1b474c",
+    good="#9bdba7",
+    good_soft="#203f28",
+    warning="#f2cb7a",
+    warning_soft="#473813",
+    danger="#ffaba1",
+    danger_soft="#522521",
+)
+
+
+def colors() -> Colors:
+    """The colors in use, for widgets that paint themselves."""
+    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
+
+
+def font(pixels: int, *, strong: bool = False, struck: bool = False) -> QFont:
+    made = QFont("Inter")
+    made.setPixelSize(pixels)
+    made.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
+    made.setStrikeOut(struck)
+    return made
+
+
+def follow_system(app: QApplication) -> None:
+    for file in (RESOURCES / "fonts").glob("*.otf"):
+        QFontDatabase.addApplicationFont(str(file))
+    app.setStyle("Fusion")
+    app.setFont(font(13))
+    app.setWindowIcon(icon("erosiondesk"))
+
+    def match(scheme: Qt.ColorScheme) -> None:
+        apply(app, DARK if scheme == Qt.ColorScheme.Dark else LIGHT)
+
+    app.styleHints().colorSchemeChanged.connect(match)
+    match(app.styleHints().colorScheme())
+
+
+def apply(app: QApplication, chosen: Colors) -> None:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.page))
+    for color, roles in (
+        (chosen.page, (role.Window,)),
+        (chosen.card, (role.Base, role.Button, role.AlternateBase, role.ToolTipBase)),
+        (chosen.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (chosen.faint, (role.PlaceholderText,)),
+        (chosen.accent, (role.Highlight, role.Accent)),
+        ("white", (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(color))
+    app.setPalette(palette)
+    sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.substitute(asdict(chosen), icons=(RESOURCES / "icons").as_posix()))
+
+
+def restyle(widget: QWidget, **properties: object) -> None:
+    """Set properties that the style sheet selects on, which Qt does not notice by itself."""
+    for name, value in properties.items():
+        if widget.property(name) != value:
+            widget.setProperty(name, value)
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)

@@ -1,0 +1,20 @@
+"""The first screen, when no office is open."""
+
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+from erosiondesk.gui import theme
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.labels import Banner
+
+
+class Welcome(QWidget):
+    logo: QLabel
+    message: Banner
+    new_button: QPushButton
+    open_button: QPushButton
+    demo_button: QPushButton
+
+    def __init__(self) -> None:
+        super().__init__()
+        load_form(self, "welcome", Welcome)
+        self.logo.setPixmap(theme.icon("erosiondesk").pixmap(56, 56))

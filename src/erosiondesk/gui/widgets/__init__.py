@@ -1,0 +1,1 @@
+"""Widgets that any screen can use. None of them knows about a particular screen."""

@@ -1,0 +1,117 @@
+"""Long work runs off the window's thread, with progress and a way to cancel."""
+
+import gc
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout, QWidget
+
+from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets.labels import label
+from erosiondesk.office.change import Progress
+from erosiondesk.problems import Refused
+
+T = TypeVar("T")
+_SHOW_AFTER_MS = 300
+_REPORT_EVERY_S = 0.05
+_INPUT = (
+    *(QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick),
+    *(QEvent.Type.KeyPress, QEvent.Type.ShortcutOverride),
+)
+
+
+def is_busy(window: QWidget) -> bool:
+    return any(job.is_running for job in window.findChildren(Job))
+
+
+class _Cancelled(Exception):
+    pass
+
+
+def in_background(
+    parent: QWidget,
+    text: str,
+    work: Callable[[Progress], T],
+    done: Callable[[T], object],
+    refused: Callable[[Refused], object] | None = None,
+) -> None:
+    """`work` must not touch a widget. `done` or `refused` then runs on the window's thread."""
+    Job(parent, text, work, done, refused or (lambda refusal: messages.tell(parent, str(refusal))))
+
+
+class Job(QDialog):
+    _progressed = Signal(int, int)
+    _ended = Signal(object, object)
+
+    def __init__(
+        self,
+        parent: QWidget,
+        text: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        refused: Callable[[Refused], object],
+    ) -> None:
+        super().__init__(parent.window(), modal=True)
+        self._done, self._refused = done, refused
+        self._cancelled, self._reported = threading.Event(), 0.0
+        self._bar = QProgressBar(maximum=0, textVisible=False)
+        cancel = QPushButton("Cancel")
+        cancel.clicked.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(14)
+        layout.addWidget(label(text))
+        layout.addWidget(self._bar)
+        layout.addWidget(cancel, alignment=Qt.AlignmentFlag.AlignRight)
+        self.setWindowTitle("ErosionDesk")
+        self.setMinimumWidth(380)
+        self._progressed.connect(self._show_progress)
+        self._ended.connect(self._finish)
+        self.is_running = True
+        # Until this dialog appears, the window beneath it takes no clicks or keys either.
+        if handle := parent.window().windowHandle():
+            handle.installEventFilter(self)
+        self._delay = QTimer(self, singleShot=True)
+        self._delay.timeout.connect(self.show)
+        self._delay.start(_SHOW_AFTER_MS)
+        # The collector must not run on the other thread: it could destroy a widget there.
+        gc.disable()
+        threading.Thread(target=self._run, args=[work]).start()
+
+    def eventFilter(self, watched: QObject, event: QEvent, /) -> bool:
+        return self.is_running and event.type() in _INPUT
+
+    def reject(self) -> None:
+        self._cancelled.set()
+
+    def _run(self, work: Callable[[Progress], Any]) -> None:
+        try:
+            self._ended.emit(work(self._progress), None)
+        except BaseException as error:
+            self._ended.emit(None, error)
+
+    def _progress(self, done: int, total: int) -> None:
+        if self._cancelled.is_set():
+            raise _Cancelled
+        if (now := time.monotonic()) - self._reported > _REPORT_EVERY_S:
+            self._reported = now
+            self._progressed.emit(done, total)
+
+    def _show_progress(self, done: int, total: int) -> None:
+        self._bar.setMaximum(total)
+        self._bar.setValue(done)
+
+    def _finish(self, result: object, error: BaseException | None) -> None:
+        gc.enable()
+        self.is_running = False
+        self._delay.stop()
+        self.hide()
+        self.deleteLater()
+        if error is None:
+            self._done(result)
+        elif isinstance(error, Refused):
+            self._refused(error)
+        elif not isinstance(error, _Cancelled):
+            raise error

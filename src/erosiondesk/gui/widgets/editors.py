@@ -1,0 +1,197 @@
+"""An editor for each shape of field. Each takes what people type, and may be left blank."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from datetime import date
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QDate, QSignalBlocker, QStringListModel, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QCalendarWidget,
+    QCheckBox,
+    QComboBox,
+    QCompleter,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QWidget,
+    QWidgetAction,
+)
+
+from erosiondesk.gui import theme
+from erosiondesk.intake import values
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.office import parties
+from erosiondesk.office.desk import Desk
+
+
+class TextEdit(QLineEdit):
+    changed = Signal()
+
+    def __init__(
+        self, hint: str = "", suggest: Callable[[str], Sequence[str]] | None = None
+    ) -> None:
+        super().__init__(placeholderText=hint)
+        self.textChanged.connect(self.changed)
+        self._suggest, self._suggestions = suggest, QStringListModel(self)
+        if suggest:
+            completer = QCompleter(self._suggestions, self)
+            completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+            self.setCompleter(completer)
+            self.textEdited.connect(self._offer)
+
+    def value(self) -> Any:
+        return self.text().strip()
+
+    def set_value(self, value: Any) -> None:
+        self.setText(value or "")
+        self.setCursorPosition(0)
+
+    def _offer(self, typed: str) -> None:
+        if self._suggest:
+            self._suggestions.setStringList(self._suggest(typed))
+
+
+class ParsedEdit(TextEdit):
+    """On leaving, it writes back what it understood."""
+
+    def __init__(self, ask: Ask, parse: Callable[[str], object]) -> None:
+        super().__init__(ask.hint)
+        self._ask, self._parse = ask, parse
+        self.editingFinished.connect(self._tidy)
+
+    def value(self) -> Any:
+        return self._parse(self.text()) if self.text().strip() else None
+
+    def set_value(self, value: Any) -> None:
+        super().set_value(self._ask.say(value))
+
+    def _tidy(self) -> None:
+        with suppress(ValueError):
+            self.set_value(self.value())
+
+
+class DateEdit(ParsedEdit):
+    def __init__(self, ask: Ask, today: date) -> None:
+        super().__init__(ask, partial(values.parse_date, today=today, typed=True))
+        self._today = today
+        self.setPlaceholderText(ask.hint or "6/15, or today")
+        self.pick = self.addAction(
+            theme.icon("calendar"), QLineEdit.ActionPosition.TrailingPosition
+        )
+        self.pick.setText("Pick from a calendar")
+        self.pick.setShortcut("Alt+Down")
+        self.pick.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.pick.triggered.connect(self._show_calendar)
+
+    def _show_calendar(self) -> None:
+        day = self._today
+        with suppress(ValueError):
+            day = self.value() or day
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        calendar = QCalendarWidget(selectedDate=QDate(day.year, day.month, day.day))
+        calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
+        for picked in (calendar.clicked, calendar.activated):
+            picked.connect(lambda chosen: self.set_value(chosen.toPython()))
+            picked.connect(menu.close)
+        holder = QWidgetAction(menu)
+        holder.setDefaultWidget(calendar)
+        menu.addAction(holder)
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        calendar.setFocus()
+
+
+class LongTextEdit(QPlainTextEdit):
+    changed = Signal()
+
+    def __init__(self, hint: str = "") -> None:
+        super().__init__(placeholderText=hint, tabChangesFocus=True)
+        self.setFixedHeight(76)
+        self.textChanged.connect(self.changed)
+
+    def value(self) -> str:
+        return self.toPlainText().strip()
+
+    def set_value(self, value: Any) -> None:
+        self.setPlainText(value or "")
+
+
+class Flag(QCheckBox):
+    changed = Signal()
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text.replace("&", "&&"))
+        self.toggled.connect(self.changed)
+
+    def value(self) -> bool:
+        return self.isChecked()
+
+    def set_value(self, value: Any) -> None:
+        self.setChecked(bool(value))
+
+
+class Choice(QComboBox):
+    changed = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._values: list[Any] = []
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(20)
+        self.setMinimumWidth(120)
+        self.currentIndexChanged.connect(self.changed)
+
+    def offer(self, choices: Iterable[tuple[Any, str]]) -> None:
+        """Values with their labels. The present value stays chosen if it is still among them."""
+        before, pairs = self.value(), list(choices)
+        with QSignalBlocker(self):
+            self.clear()
+            self._values = [value for value, _ in pairs]
+            self.addItems([text for _, text in pairs])
+            self.set_value(before)
+
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self._values else None
+
+    def set_value(self, value: Any) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else 0)
+
+    def wheelEvent(self, event: QWheelEvent, /) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+Editor = TextEdit | LongTextEdit | Flag | Choice
+
+_PARSERS: dict[Shape, Callable[[str], object]] = {
+    Shape.TIME: values.parse_time,
+    Shape.WHOLE: values.parse_whole,
+    Shape.NUMBER: values.parse_number,
+    Shape.MONEY: values.parse_money,
+    Shape.AREA: values.parse_area,
+}
+
+
+def editor_for(ask: Ask, desk: Desk | None) -> Editor:
+    """With no desk, as during set-up, there is nobody to suggest and today is this PC's."""
+    match ask.shape:
+        case Shape.TEXT:
+            return TextEdit(ask.hint)
+        case Shape.PARTY:
+            return TextEdit(ask.hint, partial(parties.suggest, desk) if desk else None)
+        case Shape.LONG_TEXT:
+            return LongTextEdit(ask.hint)
+        case Shape.DATE:
+            return DateEdit(ask, desk.today if desk else date.today())
+        case Shape.FLAG:
+            return Flag(ask.label)
+        case Shape.CHOICE:
+            choice = Choice()
+            choice.offer([*([] if ask.required else [(None, ask.hint)]), *ask.choices.items()])
+            return choice
+    return ParsedEdit(ask, _PARSERS[ask.shape])

@@ -1,0 +1,124 @@
+"""Labeled editors made from field declarations, each with room for its error beneath."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from erosiondesk.gui import theme
+from erosiondesk.gui.widgets.editors import Editor, editor_for
+from erosiondesk.gui.widgets.labels import label
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.office.desk import Desk
+from erosiondesk.problems import Problem, refuse_if_any
+
+
+@dataclass(frozen=True)
+class _Field:
+    ask: Ask
+    editor: Editor
+    error: QLabel
+    box: QWidget
+
+
+class FieldSet(QWidget):
+    changed = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._fields: dict[str, _Field] = {}
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(9)
+        self._row = QHBoxLayout()
+
+    def add(
+        self,
+        name: str,
+        ask: Ask,
+        desk: Desk | None = None,
+        *,
+        editor: Editor | None = None,
+        beside: bool = False,
+        note: str = "",
+    ) -> None:
+        """`beside` puts the field on the row of the one before."""
+        editor = editor or editor_for(ask, desk)
+        editor.setObjectName(name)
+        editor.setAccessibleName(ask.label)
+        field = self._fields[name] = _Field(ask, editor, label(role="error"), QWidget())
+        stack = QVBoxLayout(field.box)
+        stack.setContentsMargins(0, 0, 0, 0)
+        stack.setSpacing(3)
+        caption = [] if ask.shape is Shape.FLAG else [label(ask.label)]
+        for widget in (*caption, editor, field.error, *([label(note, "muted")] if note else [])):
+            stack.addWidget(widget)
+        stack.addStretch()
+        field.error.hide()
+        if not beside:
+            self._row = QHBoxLayout()
+            self._column.addLayout(self._row)
+        self._row.addWidget(field.box, 1)
+        editor.changed.connect(lambda: self._mark(field, ""))
+        editor.changed.connect(self.changed)
+
+    def add_all(self, asks: Mapping[str, Ask], desk: Desk | None = None) -> None:
+        for name, ask in asks.items():
+            self.add(name, ask, desk)
+
+    def editor(self, name: str) -> Editor:
+        return self._fields[name].editor
+
+    def set_shown(self, name: str, shown: bool) -> None:
+        self._fields[name].box.setVisible(shown)
+
+    def fill(self, source: object) -> None:
+        """From a record, or a mapping, that has values for some of the fields."""
+        for name, field in self._fields.items():
+            if isinstance(source, Mapping):
+                if name in source:
+                    field.editor.set_value(source[name])
+            elif hasattr(source, name):
+                field.editor.set_value(getattr(source, name))
+
+    def values(self) -> dict[str, Any]:
+        """Refuses, with every problem, if a field in view cannot be read or is out of bounds."""
+        found, problems = self.read()
+        refuse_if_any(problems)
+        return found
+
+    def read(self) -> tuple[dict[str, Any], list[Problem]]:
+        found, problems = {}, []
+        for name, field in self._fields.items():
+            try:
+                found[name] = field.editor.value()
+            except ValueError as fault:
+                problems.append(Problem(str(fault), name))
+            else:
+                if not field.box.isHidden() and (problem := field.ask.problem(name, found[name])):
+                    problems.append(problem)
+        return found, problems
+
+    def show_problems(self, problems: Iterable[Problem]) -> list[Problem]:
+        """Put each beside its field. Returns those that belong to no field in view here."""
+        for field in self._fields.values():
+            self._mark(field, "")
+        elsewhere = []
+        for problem in problems:
+            owner = self._fields.get(problem.field)
+            if owner and owner.box.isVisibleTo(self.window()):
+                self._mark(owner, str(problem))
+            else:
+                elsewhere.append(problem)
+        return elsewhere
+
+    def errors(self) -> dict[str, str]:
+        return {name: f.error.text() for name, f in self._fields.items() if f.error.text()}
+
+    def _mark(self, field: _Field, error: str) -> None:
+        field.error.setText(error)
+        field.error.setVisible(bool(error))
+        field.editor.setAccessibleDescription(error)
+        theme.restyle(field.editor, faulty=bool(error))

@@ -1,0 +1,70 @@
+"""Choosing files, and exporting a list to one."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.law import words
+from erosiondesk.office.change import Progress
+from erosiondesk.problems import Refused
+from erosiondesk.reports import tables
+
+_TABLE_KINDS = "Excel workbook (*.xlsx);;CSV file (*.csv)"
+
+
+def choose_to_open(
+    parent: QWidget, title: str, kinds: str, start: Path | None = None
+) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(start or _last_folder()), kinds)
+    return _remembered(name)
+
+
+def choose_to_save(parent: QWidget, title: str, suggested: str, kinds: str) -> Path | None:
+    """A name typed without an ending gets that of the kind chosen."""
+    name, kind = QFileDialog.getSaveFileName(parent, title, str(_last_folder() / suggested), kinds)
+    if name and f"*{Path(name).suffix.lower()})" not in kinds:
+        name += (kind or kinds).split("*")[1].split(")")[0]
+        if Path(name).exists():  # the dialog has not asked about this name
+            return choose_to_save(parent, title, name, kinds)
+    return _remembered(name)
+
+
+def export_table(parent: QWidget, name: str, make: Callable[[], tables.Table]) -> None:
+    path = choose_to_save(parent, "Export", f"{name}.xlsx", _TABLE_KINDS)
+    if path is None:
+        return
+
+    def write(progress: Progress) -> int:
+        table = make()
+        tables.write(table, path, progress)
+        return len(table.rows)
+
+    def written(rows: int) -> None:
+        text = f"{words.counted(rows, 'row')} written to {path}."
+        show = QUrl.fromLocalFile(str(path))
+        messages.ask(parent, text, "Open it", "Done", lambda: QDesktopServices.openUrl(show))
+
+    def failed(refusal: Refused) -> None:
+        messages.ask(
+            parent, str(refusal), "Try again", "Cancel", lambda: export_table(parent, name, make)
+        )
+
+    in_background(parent, f"Writing {path.name}…", write, written, failed)
+
+
+def _last_folder() -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return Path(str(preferences().value("folder", documents)))
+
+
+def _remembered(name: str) -> Path | None:
+    if not name:
+        return None
+    preferences().setValue("folder", str(Path(name).parent))
+    return Path(name)

@@ -1,0 +1,172 @@
+"""What every form does: errors beside their fields, input kept on a refusal, and one save."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import TypeVar
+
+from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtWidgets import (
+    QDialog,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import background, messages
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.office.change import Progress
+from erosiondesk.problems import Refused, refuse_if_any
+
+T = TypeVar("T")
+
+
+class FormDialog(QDialog):
+    """A subclass fills `body`, and overrides `save`. `start` shows the form."""
+
+    page: QVBoxLayout
+    heading: QLabel
+    intro: QLabel
+    scroller: QScrollArea
+    body: QVBoxLayout
+    message: Banner
+    back_button: QPushButton
+    cancel_button: QPushButton
+    save_button: QPushButton
+
+    def __init__(
+        self, parent: QWidget, heading: str, intro: str = "", verb: str = "Save", width: int = 540
+    ) -> None:
+        super().__init__(parent.window())
+        load_form(self, "form", FormDialog)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(heading)
+        self.heading.setText(heading)
+        self.intro.setText(intro)
+        self.intro.setHidden(not intro)
+        self.save_button.setText(verb)
+        self.save_button.clicked.connect(self._try_to_save)
+        self.cancel_button.clicked.connect(self.reject)
+        self._width, self._is_changed, self._is_over = width, False, False
+
+    def save(self) -> None:
+        """Do the work and call `accept`, or raise `Refused`."""
+        raise NotImplementedError
+
+    def follow_input(self) -> None:
+        """Called at the start and after every edit, for forms that show what will follow."""
+
+    def add_fields(self) -> FieldSet:
+        fields = FieldSet()
+        self.body.addWidget(fields)
+        return fields
+
+    def start(self) -> None:
+        for fields in self.findChildren(FieldSet):
+            fields.changed.connect(self.note_edit)
+        self.follow_input()
+        self.resize(min(self._width, self._room().width() - 20), 120)
+        self._put_buttons_last()
+        self.open()
+        self.grow_to_fit()
+
+    def note_edit(self) -> None:
+        self._is_changed = True
+        self.message.say("")
+        self.follow_input()
+        QTimer.singleShot(0, self, self.grow_to_fit)
+
+    def check_fields(self) -> None:
+        """Refuse with every field's problem at once, not one set's at a time."""
+        refuse_if_any(p for fields in self._sets_in_view() for p in fields.read()[1])
+
+    def work(self, text: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        background.in_background(self, text, work, done, self.show_refusal)
+
+    def show_refusal(self, refusal: Refused) -> None:
+        unplaced = list(refusal.problems)
+        for fields in self._sets_in_view():
+            unplaced = fields.show_problems(unplaced)
+        self.message.say("\n".join(map(str, unplaced)), Tone.DANGER)
+        self.grow_to_fit()
+        for fields in self._sets_in_view():
+            for name in fields.errors():
+                fields.editor(name).setFocus()
+                self.scroller.ensureWidgetVisible(fields.editor(name))
+                return
+
+    def reject(self) -> None:
+        if background.is_busy(self):
+            return
+        if self._is_changed:
+            question = "Close this form and lose what you entered?"
+            messages.ask(self, question, "Close without saving", "Keep editing", self.discard)
+        else:
+            self.discard()
+
+    def discard(self) -> None:
+        self.done(QDialog.DialogCode.Rejected)
+
+    def done(self, result: int, /) -> None:
+        self._is_over, self._is_changed = True, False
+        super().done(result)
+
+    def _try_to_save(self) -> None:
+        if self._is_over or background.is_busy(self):
+            return
+        try:
+            self.check_fields()
+            self.save()
+        except Refused as refusal:
+            self.show_refusal(refusal)
+
+    def _room(self) -> QRect:
+        """The screen, or the window beneath if that spans more."""
+        room, beneath = self.screen().availableGeometry(), self.parentWidget()
+        return beneath.geometry() if beneath and beneath.width() > room.width() else room
+
+    def _sets_in_view(self) -> list[FieldSet]:
+        return [fields for fields in self.findChildren(FieldSet) if fields.isVisibleTo(self)]
+
+    def _put_buttons_last(self) -> None:
+        """Tab follows the layout, whatever order the widgets were made in."""
+        stops = [
+            *_in_layout_order(self.body),
+            self.save_button,
+            self.cancel_button,
+            self.back_button,
+        ]
+        for earlier, later in pairwise(stops):
+            self.setTabOrder(earlier, later)
+        if self.focusWidget() not in stops[:-3]:
+            next(stop for stop in stops if stop.isVisibleTo(self) and stop.isEnabled()).setFocus()
+
+    def grow_to_fit(self) -> None:
+        """Grow, never shrink, so that the buttons do not jump away. The screen sets the limit."""
+        contents = self.scroller.widget()
+        self.page.activate()
+        room = self.scroller.viewport().size()
+        needed = max(contents.heightForWidth(room.width()), contents.minimumSizeHint().height())
+        limit = self._room()
+        height = min(self.height() + max(needed - room.height(), 0), limit.height() - 50)
+        grown = height - self.height()
+        if grown > 0:
+            self.resize(self.width(), height)
+            top = min(self.y() - grown // 2, limit.bottom() - self.frameGeometry().height())
+            self.move(self.x(), max(top, limit.top()))
+
+
+def _in_layout_order(layout: QLayout) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        widget = item.widget()
+        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield widget
+            continue
+        holder = widget.widget() if isinstance(widget, QScrollArea) else widget
+        if inner := (holder.layout() if holder else item.layout()):
+            yield from _in_layout_order(inner)

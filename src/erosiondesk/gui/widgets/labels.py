@@ -1,0 +1,70 @@
+"""Labels. Every one shows its text as it is, never as HTML."""
+
+from html import escape
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from erosiondesk.gui import theme
+from erosiondesk.gui.theme import Tone
+
+
+def label(text: str = "", role: str = "") -> QLabel:
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(True)
+    made.setProperty("role", role)
+    return made
+
+
+def tooltip(text: str) -> str:
+    """A tooltip cannot be told that its text is plain, so it is given escaped HTML."""
+    return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+class Banner(QLabel):
+    """A colored notice, hidden while it has nothing to say."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.hide()
+
+    def say(self, text: str, tone: Tone = Tone.WARNING) -> None:
+        self.setText(text)
+        theme.restyle(self, tone=tone.value)
+        self.setVisible(bool(text))
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way, with an ellipsis, instead of widening the window."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._aside = ""
+
+    def say(self, text: str, aside: str = "") -> None:
+        self._aside = aside
+        self.setText(text)
+        self.setToolTip(tooltip(text))
+        self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent, /) -> None:
+        metrics = self.fontMetrics()
+        text = metrics.elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        baseline = (self.height() - metrics.height()) // 2 + metrics.ascent()
+        with QPainter(self) as painter:
+            painter.drawText(0, baseline, text)
+            painter.setFont(theme.font(14))
+            painter.setPen(theme.colors().muted)
+            left = metrics.horizontalAdvance(text) + 12
+            room = self.width() - left
+            aside = painter.fontMetrics().elidedText(self._aside, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(left, baseline, aside)

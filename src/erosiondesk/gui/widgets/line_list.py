@@ -1,0 +1,226 @@
+"""A list of readable lines: Today, the agenda, a timeline, a page of details."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from erosiondesk.gui import theme
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import painting
+from erosiondesk.gui.widgets.labels import tooltip
+from erosiondesk.law import words
+
+Index = QModelIndex | QPersistentModelIndex
+_PAD, _GAP, _ROW = 7, 14, 34
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Four columns: lead, title (with its detail beneath), place and trail."""
+
+    title: str
+    lead: str = ""
+    detail: str = ""
+    place: str = ""
+    trail: str = ""
+    tone: Tone | None = None  # makes the lead a pill
+    strong: bool = False
+    struck: bool = False
+    is_heading: bool = False
+    #: What the line stands for.
+    value: Any = None
+
+    def __str__(self) -> str:
+        return words.dotted(self.lead, self.title, self.detail, self.place, self.trail)
+
+
+def heading(text: str) -> Line:
+    return Line(text, is_heading=True)
+
+
+class _Model(QAbstractListModel):
+    lines: Sequence[Line] = ()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.lines)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if not index.isValid() or self.lines[index.row()].is_heading:
+            return Qt.ItemFlag.NoItemFlags
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        line = self.lines[index.row()]
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return str(line)
+        return tooltip(line.place) if role == Qt.ItemDataRole.ToolTipRole else None
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: "LineList") -> None:
+        super().__init__(view)
+        self._view = view
+        self._small = theme.font(13)
+        self._lead = self._place = self._trail = 0
+
+    def measure(self, lines: Sequence[Line]) -> None:
+        """Each side column is as wide as its widest text."""
+        width = QFontMetrics(self._small).horizontalAdvance
+        leads = {(line.lead, bool(line.tone)) for line in lines}
+        self._lead = max(
+            (painting.pill_width(t) if pill else width(t) for t, pill in leads), default=0
+        )
+        self._place = max(map(width, {line.place for line in lines}), default=0)
+        self._trail = max(map(width, {line.trail for line in lines}), default=0)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        line = self._view.lines[index.row()]
+        if line.is_heading:
+            return QSize(1, _ROW)
+        width = self._columns(QRect(0, 0, self._view.viewport().width(), _ROW))[1].width()
+        heights = [_height(text, font, width) for text, font, _ in self._paragraphs(line)]
+        return QSize(1, max(_ROW, sum(heights) + 2 * len(heights) + 15))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        line, colors = self._view.lines[index.row()], theme.colors()
+        rect: QRect = option.rect  # type: ignore[attr-defined]
+        painter.save()
+        if line.is_heading:
+            area, font = rect.adjusted(_PAD, 10, 0, 0), theme.font(11, strong=True)
+            painting.line_of_text(painter, area, line.title.upper(), font, colors.muted)
+        else:
+            if option.state & QStyle.StateFlag.State_Selected:  # type: ignore[attr-defined]
+                painting.box(painter, rect, colors.picked)
+            else:
+                painter.fillRect(rect.left(), rect.top(), rect.width(), 1, QColor(colors.rule))
+            self._paint_line(painter, rect, line)
+        painter.restore()
+
+    def _paint_line(self, painter: QPainter, rect: QRect, line: Line) -> None:
+        muted = theme.colors().muted
+        lead, middle, place, trail = self._columns(rect)
+        if line.tone:
+            painting.pill(painter, lead, line.lead, line.tone)
+        else:
+            painting.line_of_text(painter, lead, line.lead, self._small, muted)
+        painting.line_of_text(painter, place, line.place, self._small, theme.colors().text)
+        painting.line_of_text(painter, trail, line.trail, self._small, muted, painting.RIGHT)
+        top = rect.top() + 8
+        for text, font, color in self._paragraphs(line):
+            height = _height(text, font, middle.width())
+            painter.setFont(font)
+            painter.setPen(color)
+            painter.drawText(
+                QRect(middle.left(), top, middle.width(), height), painting.WRAPPED, text
+            )
+            top += height + 2
+
+    def _paragraphs(self, line: Line) -> list[tuple[str, QFont, str]]:
+        colors = theme.colors()
+        font = theme.font(14, strong=line.strong, struck=line.struck)
+        title = (line.title, font, colors.muted if line.struck else colors.text)
+        return [title, (line.detail, self._small, colors.muted)] if line.detail else [title]
+
+    def _columns(self, rect: QRect) -> list[QRect]:
+        room = rect.width() - 2 * _PAD
+        lead, place, trail = (
+            min(width + 2, int(room * share)) if width else 0
+            for width, share in ((self._lead, 0.36), (self._place, 0.32), (self._trail, 0.36))
+        )
+        middle = room - sum(width + _GAP for width in (lead, place, trail) if width)
+        columns, left = [], rect.left() + _PAD
+        for width in (lead, max(middle, 40), place, trail):
+            columns.append(QRect(left, rect.top(), width, _ROW))
+            left += width + _GAP if width else 0
+        return columns
+
+
+def _height(text: str, font: QFont, width: int) -> int:
+    return QFontMetrics(font).boundingRect(0, 0, width, 0, painting.WRAPPED, text).height()
+
+
+class LineList(QListView):
+    #: The value of the line that became current; None when there is none.
+    picked = Signal(object)
+    #: The value of a line that was double-clicked or entered.
+    opened = Signal(object)
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._model, self._delegate, self._empty = _Model(self), _Delegate(self), ""
+        self.setModel(self._model)
+        self.setItemDelegate(self._delegate)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setWordWrap(True)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setSingleStep(16)
+        self.selectionModel().currentChanged.connect(self._announce)
+        self.doubleClicked.connect(self._open)
+
+    @property
+    def lines(self) -> Sequence[Line]:
+        return self._model.lines
+
+    @property
+    def value(self) -> Any:
+        index = self.currentIndex()
+        return self.lines[index.row()].value if index.isValid() else None
+
+    def show_lines(self, lines: Sequence[Line], empty: str = "", *, pick: bool = False) -> None:
+        """With `pick`, the same line stays current if it is still there, or else the first is."""
+        before = self.value
+        self._empty = empty
+        self._model.beginResetModel()
+        self._model.lines = lines
+        self._delegate.measure(lines)
+        self._model.endResetModel()
+        rows = [row for row, line in enumerate(lines) if line.value is not None]
+        if pick and rows:
+            self.pick(next((row for row in rows if lines[row].value == before), rows[0]))
+        else:
+            self._announce()
+
+    def pick(self, row: int) -> None:
+        self.setCurrentIndex(self._model.index(row))
+
+    def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open()
+        elif event.matches(QKeySequence.StandardKey.Copy) and self.currentIndex().isValid():
+            QGuiApplication.clipboard().setText(str(self.lines[self.currentIndex().row()]))
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent, /) -> None:
+        super().paintEvent(event)
+        if not self.lines:
+            painting.empty_notice(self, self._empty)
+
+    def _announce(self) -> None:
+        self.picked.emit(self.value)
+
+    def _open(self) -> None:
+        if self.value is not None:
+            self.opened.emit(self.value)

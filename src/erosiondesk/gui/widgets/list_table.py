@@ -1,0 +1,273 @@
+"""A table over a `Listing`. It fetches only the pages that are looked at."""
+
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+from functools import partial
+
+from PySide6.QtCore import QAbstractTableModel, QByteArray, Qt, Signal
+from PySide6.QtGui import (
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QMenu, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+
+from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.theme import STATUS_TONES
+from erosiondesk.gui.widgets import painting
+from erosiondesk.gui.widgets.labels import tooltip
+from erosiondesk.gui.widgets.line_list import Index
+from erosiondesk.law import words
+from erosiondesk.law.asks import Shape
+from erosiondesk.law.status import Status
+from erosiondesk.office.listing import Cells, Column, Listing
+from erosiondesk.reports.tables import Table, as_text, inert, table_of
+
+_PAGE = 100
+_PIXELS_PER_CHARACTER = 8
+_FIGURES = (Shape.MONEY, Shape.NUMBER, Shape.WHOLE)
+_ROLE = Qt.ItemDataRole
+
+
+def shown(cell: object, column: Column) -> str:
+    if isinstance(cell, date):
+        return words.short_date(cell)
+    if isinstance(cell, Decimal | int):
+        return words.dollars(Decimal(cell)) if column.shape is Shape.MONEY else words.number(cell)
+    return "" if cell is None else as_text(cell)
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.listing: Listing | None = None
+        self.columns: list[Column] = []
+        self._count = 0
+        self._pages: dict[int, list[tuple[int, Cells]]] = {}
+
+    def load(self, listing: Listing) -> None:
+        first = list(listing.rows(0, _PAGE))
+        count = listing.count() if len(first) == _PAGE else len(first)
+        self.beginResetModel()
+        self.listing, self.columns = listing, listing.columns
+        self._count, self._pages = count, {0: first}
+        self.endResetModel()
+
+    def row(self, number: int) -> tuple[int | None, Cells]:
+        page, place = divmod(number, _PAGE)
+        if self.listing and page not in self._pages:
+            self._pages[page] = list(self.listing.rows(page * _PAGE, _PAGE))
+        rows = self._pages[page]
+        # Another program may have shortened the list since it was counted.
+        return rows[place] if place < len(rows) else (None, [None] * len(self.columns))
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self._count
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == _ROLE.TextAlignmentRole:
+            return self._alignment(section)
+        return self.columns[section].header if role == _ROLE.DisplayRole else None
+
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> object:
+        if role == _ROLE.TextAlignmentRole:
+            return self._alignment(index.column())
+        if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
+            return None
+        text = shown(self.row(index.row())[1][index.column()], self.columns[index.column()])
+        return text if role == _ROLE.DisplayRole else tooltip(text)
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        return painting.RIGHT if self.columns[column].shape in _FIGURES else painting.LEFT
+
+
+class _Delegate(QStyledItemDelegate):
+    """Draws a status as a pill."""
+
+    def __init__(self, model: _Model) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if self._status(index):
+            option.text = ""  # type: ignore[attr-defined]
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if status := self._status(index):
+            painter.save()
+            area = option.rect.adjusted(6, 0, -2, 0)  # type: ignore[attr-defined]
+            painting.pill(painter, area, status.label, STATUS_TONES[status])
+            painter.restore()
+
+    def _status(self, index: Index) -> Status | None:
+        cell = self._model.row(index.row())[1][index.column()]
+        return cell if isinstance(cell, Status) else None
+
+
+class ListTable(QTableView):
+    #: The id of a row that was double-clicked or entered.
+    opened = Signal(int)
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._model, self._empty = _Model(self), ""
+        self._user_set_widths = self._arranging = False
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self._model))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(32)
+        self.doubleClicked.connect(self.open_current)
+        self.columns_menu = QMenu(self)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSectionsMovable(True)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._sort)
+        header.sectionMoved.connect(self._remember)
+        header.sectionResized.connect(self._resized)
+
+    @property
+    def listing(self) -> Listing:
+        """As it is now filtered and sorted."""
+        assert self._model.listing
+        return self._model.listing
+
+    @property
+    def total(self) -> int:
+        return self._model.rowCount()
+
+    @property
+    def current(self) -> tuple[int | None, Cells]:
+        index = self.currentIndex()
+        return self._model.row(index.row()) if index.isValid() else (None, ())
+
+    def shown_columns(self) -> list[int]:
+        header = self.horizontalHeader()
+        in_order = map(header.logicalIndex, range(header.count()))
+        return [column for column in in_order if not self.isColumnHidden(column)]
+
+    def as_shown(self) -> Callable[[], Table]:
+        """Makes the table for an export, and can do so on another thread."""
+        return partial(table_of, self.listing, self.shown_columns())
+
+    def show_listing(self, listing: Listing, empty: str, *, keep_place: bool = False) -> None:
+        is_first, header = self._model.listing is None, self.horizontalHeader()
+        row, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
+        column = header.sortIndicatorSection()
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        self._empty, self._arranging = empty, True
+        self._model.load(listing.sorted_by(column if column >= 0 else None, descending))
+        self._arranging = False
+        if is_first:
+            self._set_up_columns()
+        if self.total:
+            self.selectRow(min(max(row, 0), self.total - 1) if keep_place else 0)
+            self.verticalScrollBar().setValue(scrolled if keep_place else 0)
+
+    def open_current(self) -> None:
+        if (row_id := self.current[0]) is not None:
+            self.opened.emit(row_id)
+
+    def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.open_current()
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self._copy()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent, /) -> None:
+        super().paintEvent(event)
+        if not self.total:
+            painting.empty_notice(self, self._empty)
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _copy(self) -> None:
+        places, columns = self.shown_columns(), self._model.columns
+        lines = [[columns[place].header for place in places]]
+        chosen = self.selectionModel().selection()
+        for span in sorted(map(chosen.at, range(chosen.count())), key=lambda span: span.top()):
+            for _, cells in self.listing.rows(span.top(), span.height()):
+                lines.append([inert(cells[p], shown(cells[p], columns[p])) for p in places])
+        QGuiApplication.clipboard().setText("\n".join("\t".join(line) for line in lines))
+
+    def _sort(self) -> None:
+        if not self._arranging:
+            self.show_listing(self.listing, self._empty)
+
+    def _set_up_columns(self) -> None:
+        saved, header = preferences(), self.horizontalHeader()
+        state = saved.value(f"{self._key}/state")
+        self._arranging = True
+        if isinstance(state, QByteArray) and header.restoreState(state):
+            self._user_set_widths = bool(saved.value(f"{self._key}/widths", False, bool))
+            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        else:
+            for place, column in enumerate(self._model.columns):
+                self.setColumnHidden(place, not column.shown)
+        self._arranging = False
+        for place, column in enumerate(self._model.columns):
+            action = self.columns_menu.addAction(column.header)
+            action.setCheckable(True)
+            action.setChecked(not self.isColumnHidden(place))
+            action.setEnabled(place > 0)
+            action.toggled.connect(partial(self._show_column, place))
+        self._fit()
+
+    def _show_column(self, place: int, wanted: bool) -> None:
+        self._arranging = True
+        self.setColumnHidden(place, not wanted)
+        self._arranging = self._user_set_widths = False
+        self._fit()
+        self._remember()
+
+    def _fit(self) -> None:
+        """Until the user sets a width, the columns that can give way share the room."""
+        if self._user_set_widths or not self._model.listing:
+            return
+        columns = {place: self._model.columns[place] for place in self.shown_columns()}
+        widths = {place: c.width * _PIXELS_PER_CHARACTER for place, c in columns.items()}
+        elastic = [place for place, column in columns.items() if column.elastic]
+        wanted = sum(widths[place] for place in elastic)
+        room = self.viewport().width() - sum(widths.values()) + wanted
+        self._arranging = True
+        for place, width in widths.items():
+            scale = max(room / wanted, 0.6) if place in elastic else 1
+            self.setColumnWidth(place, int(width * scale))
+        self._arranging = False
+
+    def _resized(self) -> None:
+        if not self._arranging:
+            self._user_set_widths = True
+            self._remember()
+
+    def _remember(self) -> None:
+        saved = preferences()
+        saved.setValue(f"{self._key}/state", self.horizontalHeader().saveState())
+        saved.setValue(f"{self._key}/widths", self._user_set_widths)
+
+    @property
+    def _key(self) -> str:
+        """Forgotten if a later version changes the columns."""
+        return f"columns/{self.listing.title}-{len(self._model.columns)}"

@@ -1,0 +1,57 @@
+"""Strokes shared by the widgets that paint themselves."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import QAbstractScrollArea
+
+from erosiondesk.gui import theme
+from erosiondesk.gui.theme import Tone
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTER = Qt.AlignmentFlag.AlignCenter
+WRAPPED = Qt.AlignmentFlag.AlignTop.value | Qt.TextFlag.TextWordWrap.value
+PILL_HEIGHT, PILL_PADDING = 20, 8
+
+
+def box(painter: QPainter, rect: QRect, color: QColor | str, radius: int = 5) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(color))
+    painter.drawRoundedRect(rect, radius, radius)
+
+
+def line_of_text(
+    painter: QPainter,
+    rect: QRect,
+    text: str,
+    font: QFont,
+    color: QColor | str,
+    align: Qt.AlignmentFlag = LEFT,
+) -> None:
+    painter.setFont(font)
+    painter.setPen(QColor(color))
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    painter.drawText(rect, align.value | Qt.TextFlag.TextSingleLine.value, shown)
+
+
+def pill_width(text: str) -> int:
+    return QFontMetrics(theme.font(12, strong=True)).horizontalAdvance(text) + 2 * PILL_PADDING
+
+
+def pill(painter: QPainter, rect: QRect, text: str, tone: Tone) -> None:
+    """At the left of `rect`, centered in its height."""
+    top = rect.top() + (rect.height() - PILL_HEIGHT) // 2
+    shape = QRect(rect.left(), top, min(pill_width(text), rect.width()), PILL_HEIGHT)
+    colors = theme.colors()
+    box(painter, shape, colors.wash(tone))
+    inside = shape.adjusted(3, 0, -3, 0)
+    line_of_text(painter, inside, text, theme.font(12, strong=True), colors.ink(tone), CENTER)
+
+
+def empty_notice(view: QAbstractScrollArea, text: str) -> None:
+    """An empty list says what to do next."""
+    with QPainter(view.viewport()) as painter:
+        painter.setPen(theme.colors().muted)
+        area = view.viewport().rect().adjusted(24, 0, -24, 0)
+        painter.drawText(area, CENTER.value | Qt.TextFlag.TextWordWrap.value, text)

@@ -1,0 +1,220 @@
+"""The main window: the sidebar, the search box, and one screen at a time."""
+
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtCore import QByteArray, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QApplication,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QMainWindow,
+    QMenu,
+    QPushButton,
+    QStackedWidget,
+    QVBoxLayout,
+)
+
+from erosiondesk import __version__
+from erosiondesk.gui import reminders
+from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.widgets import background, messages
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.labels import ElidedLabel, label
+from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.office import today
+from erosiondesk.office.desk import Desk
+
+#: In the sidebar's order. A screen is imported and built when it is first wanted.
+SCREENS = {
+    "Today": "due.today.TodayScreen",
+    "Calendar": "due.calendar.CalendarScreen",
+    "Permits": "permits.PermitsScreen",
+    "People": "people.PeopleScreen",
+    "Settings": "settings.screen.SettingsScreen",
+}
+_ALL_SCREENS = SCREENS | {"Case": "case.screen.CaseScreen"}
+_ABOUT = (
+    f"ErosionDesk {__version__}\n\nPermits and deadlines for a construction-site erosion control "
+    "ordinance. It is a record-keeping aid, not legal advice."
+)
+
+
+class Window(QMainWindow):
+    #: Carries the desk's news of a commit to this thread, from whichever made it.
+    changed = Signal()
+
+    village: QLabel
+    navigation: QVBoxLayout
+    footer: QLabel
+    back_button: QPushButton
+    title: ElidedLabel
+    search: QLineEdit
+    new_button: QPushButton
+    stack: QStackedWidget
+    go_menu: QMenu
+    new_application: QAction
+    new_reminder: QAction
+    import_log: QAction
+    export_list: QAction
+    open_office: QAction
+    new_office: QAction
+    open_demo: QAction
+    quit: QAction
+    find_case: QAction
+    go_back: QAction
+    about: QAction
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        load_form(self, "window", Window)
+        self.desk = desk
+        self._screens: dict[str, Screen] = {}
+        self._name = self._last_list = "Today"
+        self._add_navigation()
+        self._connect()
+        geometry = preferences().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.size().boundedTo(self.screen().availableSize()))
+        self.go("Today")
+        self._refresh_frame()
+
+    @property
+    def current(self) -> Screen:
+        return self._screens[self._name]
+
+    def go(self, name: str, wanted: dict[str, object] | None = None) -> None:
+        if name not in self._screens:
+            self._screens[name] = self._build(name)
+        self._name = name
+        if name in SCREENS:
+            self._last_list = name
+            self.buttons[name].setChecked(True)
+        if wanted is not None:
+            self.current.show_only(**wanted)
+            if name == "Permits" and self.search.text().strip() != wanted.get("search", ""):
+                with QSignalBlocker(self.search):
+                    self.search.setText(str(wanted.get("search", "")))
+        self.current.refresh()
+        self.stack.setCurrentWidget(self.current)
+        self.export_list.setEnabled(self.current.can_export)
+        self.go_back.setEnabled(name not in SCREENS)
+        self.back_button.setVisible(name not in SCREENS)
+
+    def open_case(self, case_id: int) -> None:
+        self.go("Case", {"case_id": case_id})
+        self.current.setFocus()
+
+    def closeEvent(self, event: QCloseEvent, /) -> None:
+        if background.is_busy(self):
+            event.ignore()
+            return
+        preferences().setValue("geometry", self.saveGeometry())
+        self._ticker.stop()
+        self.desk.listeners.clear()
+        super().closeEvent(event)
+
+    def _build(self, name: str) -> Screen:
+        module, _, class_name = _ALL_SCREENS[name].rpartition(".")
+        screen: Screen = getattr(import_module(f"erosiondesk.gui.{module}"), class_name)(self.desk)
+        screen.retitled.connect(self.title.say)
+        screen.case_wanted.connect(self.open_case)
+        screen.screen_wanted.connect(self.go)
+        self.stack.addWidget(screen)
+        return screen
+
+    def _add_navigation(self) -> None:
+        self.buttons: dict[str, QPushButton] = {}
+        for number, name in enumerate(SCREENS, 1):
+            button = self.buttons[name] = QPushButton(name)
+            button.setCheckable(True)
+            button.setAutoExclusive(True)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.clicked.connect(partial(self._visit, name))
+            self.navigation.addWidget(button)
+            self.go_menu.addAction(name, QKeySequence(f"Ctrl+{number}"), partial(self._visit, name))
+        self.badge = label(role="badge")
+        beside = QHBoxLayout(self.buttons["Today"])
+        beside.setContentsMargins(0, 8, 8, 8)
+        beside.addWidget(self.badge, alignment=Qt.AlignmentFlag.AlignRight)
+
+    def _connect(self) -> None:
+        self.desk.listeners.append(self.changed.emit)
+        # Queued, so that a failure in drawing can never look like a failure in saving.
+        self.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
+        self.search.textChanged.connect(lambda text: self.go("Permits", {"search": text.strip()}))
+        self.search.returnPressed.connect(self._open_found)
+        down = QShortcut(
+            QKeySequence("Down"), self.search, context=Qt.ShortcutContext.WidgetShortcut
+        )
+        down.activated.connect(lambda: self.current.setFocus())  # noqa: PLW0108
+        self.new_button.clicked.connect(self._take_application)
+        self.new_application.triggered.connect(self._take_application)
+        self.new_reminder.triggered.connect(lambda: reminders.add(self, self.desk))
+        self.import_log.triggered.connect(self._import_log)
+        self.export_list.triggered.connect(self._export)
+        self.find_case.triggered.connect(self._start_search)
+        self.go_back.triggered.connect(lambda: self._visit(self._last_list))
+        self.back_button.clicked.connect(self.go_back.trigger)
+        self.about.triggered.connect(lambda: messages.tell(self, _ABOUT))
+        self.quit.triggered.connect(self.close)
+        # The window is often left open overnight, and a deadline in hours passes by the minute.
+        self._seen = today.fingerprint(self.desk)
+        self._ticker = QTimer(self, interval=60_000)
+        self._ticker.timeout.connect(self.keep_up)
+        self._ticker.start()
+
+    def keep_up(self) -> None:
+        """Refresh if a day has begun, a deadline has passed or another program has saved."""
+        is_idle = not (QApplication.activeModalWidget() or QApplication.activePopupWidget())
+        if is_idle and not background.is_busy(self) and today.fingerprint(self.desk) != self._seen:
+            self._refresh()
+
+    def _visit(self, name: str) -> None:
+        self.go(name)
+        self.current.setFocus()
+
+    def _refresh(self) -> None:
+        self._seen = today.fingerprint(self.desk)
+        self.current.refresh()
+        self._refresh_frame()
+
+    def _refresh_frame(self) -> None:
+        settings = self.desk.settings
+        self.setWindowTitle(f"{settings.village.name} – ErosionDesk")
+        self.village.setText(settings.village.name)
+        self.footer.setText(
+            "Demo: nothing here is real, or kept." if settings.is_demo else self.desk.user
+        )
+        pressing = today.pressing(self.desk)
+        self.badge.setText(f"{pressing:,}")
+        self.badge.setVisible(bool(pressing))
+        self.buttons["Today"].setAccessibleDescription(f"{pressing} pressing" if pressing else "")
+
+    def _start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _open_found(self) -> None:
+        if self._name != "Permits":
+            self.go("Permits", {"search": self.search.text().strip()})
+        elif table := self.current.findChild(ListTable):
+            table.open_current()
+
+    def _export(self) -> None:
+        self.current.export()
+
+    def _take_application(self) -> None:
+        from erosiondesk.gui.case.particulars_form import IntakeForm
+
+        form = IntakeForm(self, self.desk)
+        form.taken.connect(self.open_case)
+        form.start()
+
+    def _import_log(self) -> None:
+        from erosiondesk.gui.import_form import import_log
+
+        import_log(self, self.desk)
