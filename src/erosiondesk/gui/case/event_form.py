@@ -59,6 +59,7 @@ class EventForm(FormDialog):
             self.fields.fill({"on": desk.today})
         self.body.addStretch()
         self._refusals: tuple[Problem, ...] = ()
+        self._tried = False
 
     def follow_input(self) -> None:
         values, problems = self.fields.read()
@@ -81,8 +82,8 @@ class EventForm(FormDialog):
             else:
                 timeline.record(self.desk, self.case, event, **reasons)
         except timeline.Irregular as refusal:
-            self._show(timeline.Preview([], refusal.problems))
-            self.reasons.set_shown("irregular_because", True)
+            self._tried = True
+            self.follow_input()
             advice = "Mend what is named above, or give the reason for recording it anyway."
             raise Refused(Problem(advice, "irregular_because")) from refusal
         self.accept()
@@ -107,12 +108,15 @@ class EventForm(FormDialog):
         return replace(self.entry.event, **values) if self.entry else self.kind(**values)
 
     def _show(self, preview: timeline.Preview) -> None:
-        self._refusals = tuple(preview.refusals)
+        # A field that has not been filled in yet is no offense until Save is pressed.
+        values = self.fields.read()[0]
+        blank = {name for name, value in values.items() if value in (None, "") and not self._tried}
+        self._refusals = tuple(p for p in preview.refusals if p.field not in blank)
         self.follows.say(
             what_follows(preview.moves, "No deadline moves." if self.entry else ""), Tone.INFO
         )
-        objections = "\n\n".join([*map(str, preview.refusals), *preview.warnings])
-        self.objection.say(objections, Tone.DANGER if preview.refusals else Tone.WARNING)
+        objections = "\n\n".join([*map(str, self._refusals), *preview.warnings])
+        self.objection.say(objections, Tone.DANGER if self._refusals else Tone.WARNING)
 
 
 class VoidForm(FormDialog):

@@ -65,7 +65,7 @@ class DayGrid(QWidget):
         day, cell = self.days[place], self.cell(place)
         room = cell.height() - _DATE_ROW - 2
         is_week = len(self.days) == 7
-        height = 70 if is_week else 35 if day.total * 35 <= room else 19
+        height = 56 if is_week else 35 if day.total * 35 <= room else 19
         fit = max(room // height, 1)
         shown = day.lines if day.total <= min(fit, len(day.lines)) else day.lines[: fit - 1]
         for n, line in enumerate([*shown, None] if day.total > len(shown) else shown):

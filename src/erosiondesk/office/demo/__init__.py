@@ -1,9 +1,11 @@
 """A fictional village: three years of cases, made by the same functions as real work."""
 
 from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 
 from erosiondesk.law.calendar import Calendar, Schedule
+from erosiondesk.law.figures import Figures
 from erosiondesk.law.holidays import COMMON_CLOSURES, USUAL_CLOSURES
 from erosiondesk.law.pack import Pack
 from erosiondesk.office import opening
@@ -15,6 +17,7 @@ from erosiondesk.office.settings import Settings, Village
 
 #: The one with approval by silence, which is the thing most worth seeing.
 DEMO_ORDINANCE = "waterford"
+_SAMPLE_FIGURES = Figures(Decimal(43_560), Decimal(50), Decimal(500), Decimal(12), "year")
 _ALSO_CLOSED = ("Good Friday", "Day after Thanksgiving", "Christmas Eve")
 
 
@@ -32,5 +35,7 @@ def create_demo(
 
     holidays = tuple(h for h in USUAL_CLOSURES if h in COMMON_CLOSURES or h.name in _ALSO_CLOSED)
     calendar = Calendar((Schedule(holidays=holidays),))
-    settings = Settings(Village("Village of Sample Creek"), pack, calendar, is_demo=True)
+    settings = Settings(
+        Village("Village of Sample Creek"), pack, calendar, {}, _SAMPLE_FIGURES, is_demo=True
+    )
     return opening.create(path, settings, user, clock, fill)

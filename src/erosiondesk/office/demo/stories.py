@@ -150,12 +150,12 @@ def _correct_date_stamp(story: Story) -> None:
     def correct() -> None:
         case = story.case
         entry = next(e for e in case.entries if isinstance(e.event, ev.ApplicationComplete))
-        corrected = replace(entry.event, on=entry.event.on + DAY)
+        corrected = replace(entry.event, on=story.script.open_day(entry.event.on + DAY))
         timeline.correct(
             story.script.desk, case, entry.id, corrected, "The plan came a day after the form."
         )
 
-    story.script.on(story.after(2), correct)
+    story.script.on(story.after(4), correct)
 
 
 def _around_the_office(script: Script) -> None:
