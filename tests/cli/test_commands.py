@@ -1,0 +1,149 @@
+import json
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import icalendar
+import pytest
+
+from erosiondesk.cli import records
+from erosiondesk.cli.main import main
+from erosiondesk.law import events as ev
+from tests.offices import apply, d, issue, record
+
+ROOT = Path(__file__).parents[2]
+DEEMED = ROOT / "tests/examples/permits/w-deemed-approved.toml"
+
+
+@pytest.fixture
+def run(capsys):
+    def call(*args):
+        try:
+            code = main([str(arg) for arg in args])
+        except SystemExit as usage:
+            code = usage.code
+        return code, *capsys.readouterr()
+
+    return call
+
+
+def process(*args, **env):
+    bare = {
+        k: v
+        for k, v in os.environ.items()
+        if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    command = [sys.executable, "-m", "erosiondesk", *map(str, args)]
+    return subprocess.run(
+        command, env=bare | env, capture_output=True, text=True, timeout=120, check=False
+    )
+
+
+def test_init_import_and_export(run, tmp_path):
+    db, log, out = tmp_path / "our office.db", tmp_path / "log.csv", tmp_path / "out.csv"
+    log.write_text("Permit #,Issued\nA-1,1/20/2021\nA-2,never\n")
+    assert run("init", db, "--ordinance", "grantsburg")[0] == 0
+    for flags, added, unchanged in ((["--dry-run"], 1, 0), ([], 1, 0), ([], 0, 1)):
+        code, text, _ = run("import", "permits", log, "--db", db, "--json", *flags)
+        result = json.loads(text)
+        assert (code, result["added"], result["unchanged"]) == (0, added, unchanged)
+        assert result["rejected"] == [{"row": 3, "reason": "Issued: “never” is not a date."}]
+    assert run("export", "permits", "--db", db, "--out", out)[0] == 0
+    assert "A-1,,,,,,,,2021-01-20,2021-07-19,Expired," in out.read_text("utf-8-sig")
+
+
+def test_init_never_overwrites(run, tmp_path):
+    (db := tmp_path / "a.db").write_text("precious")
+    code, out, err = run("init", db, "--ordinance", "waterford")
+    assert (code, out, db.read_text()) == (1, "", "precious")
+    assert "already exists" in err
+
+
+def test_due_as_json(run, desk):
+    apply(desk)
+    review, silence = json.loads(
+        run("due", "--db", desk.path, "--as-of", "2027-06-10", "--json")[1]
+    )
+    assert {
+        "case": "EC-2027-001",
+        "rule": "review_decision",
+        "due": "2027-06-01",
+        "owed_by": "village",
+    }.items() <= review.items()
+    assert (review["overdue"], silence["overdue"], silence["due"]) == (True, False, "2027-06-15")
+    assert "250-9C(5)" in silence["cite"]
+    assert "Memorial Day" in silence["working"]
+
+
+def test_a_calendar_entry_keeps_its_id_when_its_date_moves(run, desk, tmp_path):
+    def entry():
+        run("due", "--db", desk.path, "--as-of", "2027-06-10", "--out", tmp_path / "due.ics")
+        [found] = icalendar.Calendar.from_ical((tmp_path / "due.ics").read_bytes()).events
+        return found
+
+    case_id = issue(desk, name="A; B, END:VEVENT")
+    first = entry()
+    record(desk, case_id, ev.PermitExtended(on=d("6/1"), days=30))
+    assert (first.start, entry().start, entry().uid) == (d("11/10"), d("12/10"), first.uid)
+    assert first["summary"].endswith("A; B, END:VEVENT")
+
+
+def test_rules_try_prints_a_line_of_json_a_file_and_fails_on_a_difference(run, tmp_path):
+    wrong = tmp_path / "wrong.toml"
+    wrong.write_text(DEEMED.read_text().replace("2027-12-13", "2027-12-12"))
+    assert run("rules", "try", DEEMED)[0] == 0
+    code, out, err = run("rules", "try", DEEMED, wrong, "--json")
+    assert [json.loads(line)["due"]["permit_expiry"] for line in out.splitlines()] == [
+        "2027-12-13"
+    ] * 2
+    assert code == 1
+    assert "wrong.toml: due.permit_expiry: expected 2027-12-12, found 2027-12-13" in err
+
+
+@pytest.mark.parametrize(
+    "args", [["dew"], ["due"], ["due", "--db", "x", "--as-of", "soon"], ["rules", "try"]]
+)
+def test_wrong_usage_exits_2(run, args):
+    assert run(*args)[:2] == (2, "")
+
+
+def test_an_unexpected_error_is_logged_not_dumped(run, home, monkeypatch):
+    monkeypatch.setattr(records, "due", lambda args: 1 / 0)
+    code, _, err = run("due", "--db", "x")
+    assert (code, "Traceback" in err) == (1, False)
+    assert "ZeroDivisionError" in (home / "errors.log").read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a screen")
+@pytest.mark.parametrize("env", [{}, {"QT_QPA_PLATFORM": "no-such-platform"}])
+def test_with_no_screen_it_says_what_to_do(env):
+    done = process("demo", **env)
+    assert done.returncode == 1
+    assert done.stderr.startswith("ErosionDesk cannot open its window")
+
+
+def test_with_a_qt_library_missing_it_says_what_to_do(tmp_path):
+    (tmp_path / "PySide6.py").write_text("raise ImportError('libEGL.so.1: cannot open')")
+    done = process("demo", QT_QPA_PLATFORM="offscreen", PYTHONPATH=str(tmp_path))
+    assert (done.returncode, "libEGL.so.1" in done.stderr, "Traceback" in done.stderr) == (
+        1,
+        True,
+        False,
+    )
+
+
+def test_self_test_opens_everything_without_a_screen(tmp_path):
+    done = process("self-test", "--screenshots", tmp_path / "pictures")
+    assert done.returncode == 0, done.stderr
+    assert {"today", "calendar", "case", "form-intake"} <= {
+        p.stem for p in (tmp_path / "pictures").iterdir()
+    }
+
+
+def test_the_starter_installs_what_is_locked():
+    packages = tomllib.loads((ROOT / "uv.lock").read_text())["package"]
+    locked = {f"{p['name']}=={p['version']}" for p in packages if p["name"] != "erosiondesk"}
+    files = (ROOT / "installer").glob("requirements*.txt")
+    assert {line.split()[0] for file in files for line in file.read_text().splitlines()} == locked

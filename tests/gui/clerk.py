@@ -1,0 +1,164 @@
+"""Works the real window as a person would: by the words on its buttons and fields."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QTabWidget,
+    QWidget,
+)
+
+from erosiondesk.gui.session import Session
+from erosiondesk.gui.widgets import background
+from erosiondesk.gui.widgets.line_list import LineList
+from erosiondesk.gui.widgets.list_table import ListTable
+
+
+class Clerk:
+    def __init__(self, qtbot, monkeypatch):
+        self.bot, self._monkeypatch, self.session = qtbot, monkeypatch, Session()
+
+    def sit_at(self, desk, case_id=None):
+        self.session.show_office(desk)
+        self.window.resize(1366, 728)
+        if case_id:
+            self.window.open_case(case_id)
+        self.wait()
+
+    def leave(self):
+        for dialog in self.dialogs()[::-1]:
+            dialog.done(0)
+        if self.window:
+            self.window.close()
+            self.window.deleteLater()
+        self.session.close()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    @property
+    def window(self):
+        return self.session.window
+
+    def dialogs(self):
+        return (
+            [d for d in self.window.findChildren(QDialog) if d.isVisible()] if self.window else []
+        )
+
+    @property
+    def front(self):
+        return (self.dialogs() or [self.window])[-1]
+
+    def wait(self):
+        for _ in range(2):
+            QApplication.processEvents()
+            self.bot.waitUntil(lambda: not background.is_busy(self.window), timeout=60_000)
+
+    def find(self, kind, matches):
+        return next(
+            (w for w in self.front.findChildren(kind) if w.isVisible() and matches(w)), None
+        )
+
+    def button(self, text):
+        button = self.find(QAbstractButton, lambda b: text in (b.text(), b.accessibleName()))
+        assert button, f"no button “{text}” among: {self.text()}"
+        return button
+
+    def press(self, text, *menu_path):
+        button = self.button(text)
+        assert button.isEnabled()
+        if menu_path:
+            self.pick_from(button.menu(), *menu_path)
+        else:
+            self.bot.mouseClick(button, Qt.MouseButton.LeftButton)
+            self.wait()
+
+    def pick_from(self, menu, *path):
+        for text in path:
+            menu.aboutToShow.emit()
+            action = next(
+                a for a in menu.actions() if a.text().split("\t")[0].replace("&", "") == text
+            )
+            menu = action.menu()
+        action.trigger()
+        self.wait()
+
+    def field(self, name):
+        field = self.find(QWidget, lambda w: w.accessibleName() == name)
+        assert field, f"no field “{name}” among: {self.text()}"
+        return field
+
+    def fill(self, values):
+        for name, value in values.items():
+            field = self.field(name)
+            if isinstance(field, QCheckBox):
+                field.setChecked(value)
+            elif isinstance(field, QComboBox):
+                index = field.findText(value, Qt.MatchFlag.MatchStartsWith)
+                assert index >= 0, value
+                field.setCurrentIndex(index)
+                field.activated.emit(index)
+            else:
+                field.selectAll()
+                QApplication.clipboard().setText(value)
+                field.paste() if value else field.clear()
+                if hasattr(field, "editingFinished"):
+                    field.editingFinished.emit()
+            self.wait()
+
+    def submit(self, values=None):
+        """Fill the form in front, and see it close."""
+        form = self.front
+        self.fill(values or {})
+        self.bot.mouseClick(form.save_button, Qt.MouseButton.LeftButton)
+        self.wait()
+        assert form not in self.dialogs(), self.text()
+
+    def tab(self, text):
+        tabs = self.find(QTabWidget, bool)
+        tabs.setCurrentIndex(
+            [tabs.tabText(n).split(" (")[0] for n in range(tabs.count())].index(text)
+        )
+        self.wait()
+
+    def lines(self, name):
+        return [str(line) for line in self.field(name).lines]
+
+    def click_line(self, name, text):
+        view = self.field(name)
+        index = view.model().index(
+            next(n for n, line in enumerate(self.lines(name)) if text in line)
+        )
+        view.scrollTo(index)
+        self.bot.mouseClick(
+            view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(index).center()
+        )
+        self.wait()
+
+    def rows(self):
+        table = self.find(ListTable, bool)
+        cell = table.model().index
+        return [[cell(r, c).data() for c in table.shown_columns()] for r in range(table.total)]
+
+    def text(self):
+        """All that can be read in the frontmost window."""
+        said = [
+            w.text()
+            for kind in (QLabel, QAbstractButton)
+            for w in self.front.findChildren(kind)
+            if w.isVisible()
+        ]
+        said += [
+            str(line)
+            for w in self.front.findChildren(LineList)
+            if w.isVisible()
+            for line in w.lines
+        ]
+        return "\n".join(said)
+
+    def will_choose_file(self, path):
+        for name in ("getOpenFileName", "getSaveFileName"):
+            self._monkeypatch.setattr(QFileDialog, name, lambda *args: (str(path), ""))

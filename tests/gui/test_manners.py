@@ -1,0 +1,141 @@
+"""How forms and the window behave when things go wrong."""
+
+import sys
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QLabel
+
+from erosiondesk.gui.application import ErrorReporter
+from erosiondesk.gui.widgets.background import Job, in_background
+from erosiondesk.law import events as ev
+from erosiondesk.office import cases, derived, lists
+from tests.offices import apply, d, dump, issue, record, standing
+
+
+def test_errors_appear_beside_their_fields_and_the_input_stays(clerk, desk):
+    clerk.sit_at(desk)
+    clerk.press("New application")
+    clerk.fill(
+        {"Site address": "4 Mill St", "Area disturbed": "2", "Received on": "2/30", "Fee": "1.005"}
+    )
+    clerk.press("Take the application")
+    assert "acres or sq ft" in clerk.field("Area disturbed").accessibleDescription()
+    assert "not a date" in clerk.field("Received on").accessibleDescription()
+    assert "fraction of a cent" in clerk.field("Fee").accessibleDescription()
+    assert (clerk.field("Site address").text(), lists.permits(desk).count()) == ("4 Mill St", 0)
+
+
+def test_a_double_click_records_once(clerk, desk):
+    case_id = issue(desk)
+    clerk.sit_at(desk, case_id)
+    clerk.press("Record", "Permit", "Extend the permit")
+    clerk.fill({"Days added": "30"})
+    button = clerk.button("Record")
+    button.click()
+    button.click()
+    assert standing(desk, case_id).expires == d("12/10")
+
+
+def test_closing_a_changed_form_asks_first(clerk, desk):
+    clerk.sit_at(desk)
+    clerk.press("New application")
+    clerk.fill({"Site address": "4 Mill St"})
+    clerk.press("Cancel")
+    clerk.press("Keep editing")
+    assert clerk.field("Site address").text() == "4 Mill St"
+    clerk.front.close()
+    clerk.press("Close without saving")
+    assert clerk.dialogs() == []
+
+
+def test_a_stale_form_saves_nothing_and_keeps_its_input(clerk, desk):
+    case_id = apply(desk)
+    clerk.sit_at(desk, case_id)
+    clerk.press("Record the decision", "Disapprove the plan")
+    clerk.fill({"Reasons": "No map"})
+    record(desk, case_id, ev.Approved(on=d("6/1")))
+    clerk.press("Record")
+    assert "changed after this form was opened" in clerk.text()
+    assert (clerk.field("Reasons").value(), standing(desk, case_id).status) == (
+        "No map",
+        "approved",
+    )
+
+
+def test_what_is_not_allowed_says_why_and_needs_a_reason(clerk, desk):
+    clerk.sit_at(desk, apply(desk))
+    clerk.press("Record", "Work on site", "Record the start of work")
+    assert "Land may be disturbed only under a permit. (Ordinance, § 250-9A)" in clerk.text()
+    clerk.press("Record as irregular")
+    assert len(cases.get(desk, 1).entries) == 1
+    clerk.submit({"If it really happened this way, say why": "Seen from the road"})
+    assert "Work started (irregular)" in clerk.text()
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_error_is_calm_logged_and_harmless(clerk, desk, home, monkeypatch):
+    clerk.sit_at(desk, apply(desk))
+    before = dump(desk)
+    monkeypatch.setattr(sys, "excepthook", ErrorReporter())
+    monkeypatch.setattr(derived, "rows_of", lambda case: 1 / 0)
+    clerk.press("Add a note")
+    clerk.fill({"Note": "Keep me"})
+    clerk.press("Record")
+    assert "Your records are safe" in sys.excepthook.box.text()
+    assert "ZeroDivisionError" in (home / "errors.log").read_text()
+    sys.excepthook.box.accept()
+    assert (clerk.field("Note").value(), dump(desk)) == ("Keep me", before)
+
+
+def test_cancelled_work_is_rolled_back(clerk, desk):
+    def work(progress):
+        with desk.change("Slow work"):
+            apply(desk)
+            while True:
+                progress(1, 2)
+
+    clerk.sit_at(desk)
+    in_background(clerk.window, "Working…", work, pytest.fail)
+    clerk.window.findChild(Job).reject()
+    clerk.wait()
+    assert lists.permits(desk).count() == 0
+
+
+def test_a_missing_office_leads_to_the_welcome_screen(clerk, tmp_path):
+    clerk.session.start(tmp_path / "gone.erosiondesk")
+    clerk.wait()
+    assert "There is no office at" in clerk.text()
+
+
+def test_the_wheel_leaves_a_choice_without_focus_alone(clerk, desk, qapp):
+    clerk.sit_at(desk)
+    clerk.press("New application")
+    choice = clerk.field("The fee is")
+    none = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+    qapp.sendEvent(
+        choice, QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, -120), *none, False)
+    )
+    assert choice.currentText() == "Not paid yet"
+
+
+def test_no_label_reads_its_text_as_html(clerk, demo):
+    clerk.sit_at(demo, 1)
+    for name in clerk.window.buttons:
+        clerk.press(name)
+    clerk.press("New application")
+    assert {w.textFormat() for w in clerk.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+
+
+def test_tab_goes_down_each_column_of_the_intake_form(clerk, desk):
+    clerk.sit_at(desk)
+    clerk.press("New application")
+    stops = []
+    for _ in range(10):
+        stops.append(clerk.front.focusWidget().accessibleName() or clerk.front.focusWidget().text())
+        clerk.front.focusNextChild()
+    assert stops == [
+        *("Site address", "Parcel numbers", "Project name", "The work", "Area disturbed"),
+        *("More facts about the site", "Applicant", "Phone", "Email", "Mailing address"),
+    ]

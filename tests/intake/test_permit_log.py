@@ -1,0 +1,184 @@
+from datetime import date
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+from erosiondesk.intake import importing, permit_log
+from erosiondesk.intake.columns import find_layout, remapped
+from erosiondesk.intake.sheets import read_sheets
+from erosiondesk.law import events as ev
+from erosiondesk.office import cases, lists
+from erosiondesk.problems import Refused
+from erosiondesk.reports import tables
+from tests.offices import d, due, dump, noon, record, standing
+
+LOG = """\
+,Permit#,Kind,Address,Work Description,Issue Date,Expiration Date
+7,LD21-01,Grading,12 Rue Zoë,"Pad, and drive",11/24/2020,11/24/2020
+8,LD21-02,Grading,,Pond,01/12/2021,07/12/2021
+"""
+
+
+@pytest.fixture
+def bring_in(desk, tmp_path):
+    def run(content, into=desk, chosen=None):
+        path = tmp_path / "log.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        sheet = permit_log.best_sheet(read_sheets(path))
+        layout = remapped(
+            find_layout(sheet.rows, permit_log.FIELDS), chosen or {}, permit_log.FIELDS
+        )
+        return importing.import_log(into, permit_log.read_log(sheet, layout, into.today), path.name)
+
+    return run
+
+
+def test_old_permits_keep_their_own_dates_and_stay_off_today(desk, bring_in):
+    assert len(bring_in(LOG).added) == 2
+    first, second = standing(desk, 1), standing(desk, 2)
+    assert (first.issued, first.expires, first.status) == (d("11/24/20"), d("11/24/20"), "expired")
+    assert (second.issued, second.expires) == (d("1/12/21"), d("7/12/21"))
+    assert cases.get(desk, 1).extra == {"Column A": "7", "Kind": "Grading"}
+    assert due(desk) == {}
+
+
+def test_a_second_import_changes_nothing_even_after_the_case_has_moved_on(desk, bring_in):
+    bring_in(LOG)
+    record(desk, 2, ev.PermitExtended(on=d("7/1/21"), days=30))
+    assert standing(desk, 2).expires == d("8/11/21")
+    before = dump(desk)
+    again = bring_in(LOG)
+    assert (len(again.added), len(again.unchanged), again.rejected) == (0, 2, [])
+    assert dump(desk) == before
+
+
+def test_a_changed_row_is_reported_and_not_overwritten(desk, bring_in):
+    bring_in(LOG)
+    [note] = bring_in(LOG.replace("07/12/2021", "08/12/2021")).rejected
+    assert note.row == 3
+    assert "Expires is Thu, Aug 12, 2021 in the row but Mon, Jul 12, 2021 on file" in note.reason
+    assert standing(desk, 2).expires == d("7/12/21")
+
+
+@pytest.mark.parametrize("status", ["", "Pending", "Approved by silence?"])
+def test_a_missing_decision_date_never_means_approval_by_silence(desk, bring_in, status):
+    account = bring_in(f"Permit No,Applied,Issued,Status\nA-1,5/20/2027,,{status}\n")
+    desk.clock = noon("12/1")
+    assert (standing(desk, 1).issued, due(desk)) == (None, {})
+    assert any("no clock is started" in notice for notice in account.notices)
+
+
+def test_an_old_permit_still_in_force_is_watched(desk, bring_in):
+    bring_in("Permit No,Issued,Expires\nA-1,5/20/2027,7/20/2027\n")
+    assert due(desk) == {"permit_expiry": d("7/20")}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LOG.encode("utf-8-sig"),
+        LOG.encode("utf-16"),
+        LOG.encode("cp1252"),
+        LOG.replace("\n", "\r"),
+        LOG.replace(",", "\t").replace("Pad\t", "Pad,"),
+        "sep=;\n" + LOG.replace(",", ";").replace("Pad;", "Pad,"),
+        "Permit report\n\n" + LOG + ",,,,,,\n,Total,2,,,,\n",
+        LOG.replace("11/24/2020", "44159").replace("01/12/2021", "12-Jan-21"),
+        LOG.replace("11/24/2020", "24/11/2020")
+        .replace("01/12/", "12/01/")
+        .replace("07/12/", "12/07/"),
+        ",Permit,,Site,Work,Issue,Expiration\n,#,Kind,Address,Description,Date,Date\n"
+        + LOG.partition("\n")[2],
+    ],
+)
+def test_the_same_log_saved_another_way(bring_in, content):
+    account = bring_in(content)
+    found = [
+        (p.particulars.address, p.particulars.description, p.issued, p.expires)
+        for p in account.added
+    ]
+    assert found == [
+        ("12 Rue Zoë", "Pad, and drive", d("11/24/20"), d("11/24/20")),
+        ("", "Pond", d("1/12/21"), d("7/12/21")),
+    ]
+    assert account.rejected == []
+
+
+def test_every_row_is_accounted_for(desk, bring_in):
+    account = bring_in(
+        "Permit Id,Parcel,Date Issued,Valuation,Fee\n"
+        "HOUSES,,,,\n"
+        'A-1,004,1/20/2021,"$90,000","$1,200.00"\n'
+        'A-1,005,1/20/2021,"$90,000","$1,200.00"\n'
+        "A-1,006,1/21/2021,,\n"
+        "A-2,4.22E+15,1/22/2021,,(45.00)\n"
+        "A-3,,4/20/215,,\n"
+        ",007,1/23/2021,,\n"
+        "A-4,1,1/24/2021,90,000,5\n"
+        ',,,"$180,000",\n'
+    )
+    assert [(p.row, p.particulars.parcels, p.fee) for p in account.added] == [
+        (3, ("004", "005"), Decimal(1200)),
+        (6, (), Decimal(-45)),
+    ]
+    assert [note.row for note in account.rejected] == [5, 7, 8, 9]
+    assert [note.row for note in account.set_aside] == [2, 4, 10]
+    assert "ruined the parcel number" in account.notices[0]
+    assert standing(desk, 1).fee_owed == 0
+
+
+@pytest.mark.parametrize(
+    ("dates", "notice"),
+    [(("1/2/21", "3/4/21"), "either way round"), (("1/20/21", "20/1/21"), "mixes")],
+)
+def test_the_order_of_day_and_month_is_never_guessed_silently(bring_in, dates, notice):
+    account = bring_in("Permit,Issued\nA1,{}\nA2,{}\n".format(*dates))
+    assert notice in account.notices[0]
+    assert account.added[0].issued.month == 1
+
+
+def test_a_column_can_be_named_by_header_or_letter(bring_in):
+    account = bring_in("Ref,When\nA1,2021-01-20\n", chosen={"Permit number": "ref", "issued": "B"})
+    assert account.added[0].issued == d("1/20/21")
+
+
+def test_a_workbook_with_typed_cells_on_its_second_sheet(bring_in, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    sheet = book.create_sheet("Log")
+    for row in (
+        [],
+        ["Permit #", "Issued", "Acres", "Fee"],
+        [17239, date(2021, 1, 2), 1.5, 0.1 + 0.2],
+    ):
+        sheet.append(row)
+    book.save(tmp_path / "log.xlsx")
+    [permit] = bring_in((tmp_path / "log.xlsx").read_bytes()).added
+    assert (permit.row, permit.particulars.number, permit.issued) == (3, "17239", d("1/2/21"))
+    assert (permit.particulars.site.disturbed_sq_ft, permit.fee) == (65340, Decimal("0.30"))
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv"])
+def test_our_own_export_imports_back(demo, bring_in, tmp_path, suffix):
+    path = tmp_path / f"out{suffix}"
+    tables.write(tables.table_of(lists.permits(demo)), path)
+    same = bring_in(path.read_bytes(), into=demo)
+    assert (same.added, same.rejected) == ([], [])
+    assert len(bring_in(path.read_bytes()).added) == lists.permits(demo).count()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "is empty"),
+        (b"%PDF-1.7 ...", "not a spreadsheet"),
+        (b"PK\x03\x04 cut off", "damaged"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
+        (b"Station,Rain\nA,1\n", "permit number"),
+        (LOG.replace('drive"', "drive"), "Row 2 .* quotation mark"),
+    ],
+)
+def test_a_wrong_file_is_refused_by_name(bring_in, content, message):
+    with pytest.raises(Refused, match=message):
+        bring_in(content)

@@ -1,0 +1,135 @@
+from contextlib import closing, suppress
+from datetime import datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.calendar import Closure
+from erosiondesk.office import cases, configure, derived, lists, opening, timeline
+from erosiondesk.office.change import Stale
+from erosiondesk.problems import Refused
+from tests.offices import (
+    apply,
+    assert_derived_rows_are_fresh,
+    d,
+    due,
+    dump,
+    issue,
+    noon,
+    record,
+    standing,
+)
+from tests.strategies import days, events
+
+
+def test_a_refused_action_changes_nothing_and_a_reason_lets_it_in_as_irregular(desk):
+    case_id, early = apply(desk), ev.PermitIssued(on=d("5/5"))
+    before = dump(desk)
+    with pytest.raises(timeline.Irregular, match="250-9A"):
+        record(desk, case_id, early)
+    assert dump(desk) == before
+    record(desk, case_id, early, because="Handed over by mistake")
+    assert standing(desk, case_id).status == "issued"
+    assert cases.get(desk, case_id).entries[-1].irregular_because == "Handed over by mistake"
+
+
+def test_no_reason_lets_in_a_future_date(desk):
+    with pytest.raises(Refused, match="in the future"):
+        record(desk, apply(desk), ev.Approved(on=d("6/11")), because="Trust me")
+
+
+def test_a_correction_previews_its_moves_and_keeps_the_original(desk):
+    case = cases.get(desk, apply(desk))
+    entry, corrected = case.entries[0], ev.ApplicationComplete(on=d("5/4"))
+    assert [str(m) for m in timeline.preview(case, desk.today, corrected, entry).moves] == [
+        "Decide on the application: Tue, Jun 1, 2027 → Wed, Jun 2, 2027",
+        "Last day before approval by silence: Tue, Jun 15, 2027 → Wed, Jun 16, 2027",
+    ]
+    with pytest.raises(Refused, match="Give the reason"):
+        timeline.correct(desk, case, entry.id, corrected, " ")
+    timeline.correct(desk, case, entry.id, corrected, "Stamp misread")
+    assert due(desk) == {"review_decision": d("6/2"), "deemed_approval": d("6/16")}
+    assert cases.get(desk, case.id).entries[0].earlier.event.on == d("5/3")
+    audit = lists.changes(desk, case.id)[0]
+    assert (audit.who, audit.at, audit.reason) == (
+        "Pat",
+        datetime(2027, 6, 10, 12),
+        "Stamp misread",
+    )
+    assert (audit.before["Date"], audit.after["Date"]) == ("Mon, May 3, 2027", "Tue, May 4, 2027")
+
+
+def test_a_correction_keeps_its_place_among_the_events_of_its_day(desk):
+    case_id = apply(desk)
+    record(desk, case_id, ev.Approved(on=d("5/12")), ev.PermitIssued(on=d("5/14")))
+    case = cases.get(desk, case_id)
+    timeline.correct(desk, case, case.entries[1].id, ev.Approved(on=d("5/14")), "Same day")
+    assert not any(step.refusals for step in cases.get(desk, case_id).assessment.course.steps)
+
+
+def test_voiding_an_approval_warns_that_the_permit_becomes_irregular(desk):
+    case = cases.get(desk, issue(desk))
+    moves = timeline.preview(case, desk.today, None, case.entries[1]).moves
+    assert "Permit issued on May 14, 2027: becomes irregular" in map(str, moves)
+
+
+def test_voiding_a_transfer_gives_the_case_back(desk):
+    case_id = issue(desk)
+    record(desk, case_id, ev.Transferred(on=d("6/1"), new_owner="Bo Buyer"))
+    case = cases.get(desk, case_id)
+    assert case.name_of("owner") == "Bo Buyer"
+    timeline.void(desk, case, case.entries[-1].id, "The sale fell through")
+    case = cases.get(desk, case_id)
+    assert (case.name_of("owner"), case.entries[-1].is_void) == ("", True)
+
+
+def test_a_form_opened_before_a_colleagues_change_is_refused(desk):
+    seen = cases.get(desk, apply(desk))
+    with closing(opening.open_office(desk.path, "Sam", noon("6/10"))) as other:
+        record(other, seen.id, ev.Approved(on=d("6/1")))
+    with pytest.raises(Stale):
+        timeline.record(desk, seen, ev.Disapproved(on=d("6/1"), reasons="No map"))
+    assert standing(desk, seen.id).status == "approved"
+
+
+def test_an_error_in_the_middle_leaves_the_records_as_they_were(desk, monkeypatch):
+    case_id, heard = apply(desk), []
+    desk.listeners.append(lambda: heard.append(True))
+    before = dump(desk)
+    monkeypatch.setattr(derived, "rows_of", lambda case: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        record(desk, case_id, ev.Approved(on=d("5/12")))
+    assert (dump(desk), heard) == (before, [])
+
+
+actions = st.tuples(
+    st.sampled_from(["record"] * 4 + ["correct", "void", "holiday"]), events(), days
+)
+
+
+@settings(max_examples=25)
+@given(
+    ordinance=st.sampled_from(["waterford", "grantsburg"]),
+    run=st.lists(actions, min_size=5, max_size=14),
+)
+def test_after_any_actions_the_derived_rows_equal_a_fresh_derivation(offices, ordinance, run):
+    with offices.open(ordinance) as desk:
+        ids = [apply(desk, "10/1/26"), apply(desk)]
+        for action, event, day in run:
+            case = cases.get(desk, ids[day.day % 2])
+            entry = case.entries[day.day % len(case.entries)]
+            with suppress(Refused):
+                if action == "record":
+                    timeline.record(desk, case, event, "It happened")
+                elif action == "correct":
+                    timeline.correct(desk, case, entry.id, replace(entry.event, on=day), "x", "y")
+                elif action == "void":
+                    timeline.void(desk, case, entry.id, "x")
+                else:
+                    calendar = desk.rules.calendar
+                    calendar = calendar.with_closures([*calendar.closures, Closure(day, "Fair")])
+                    configure.save(desk, replace(desk.settings, calendar=calendar))
+        assert_derived_rows_are_fresh(desk)

@@ -1,0 +1,113 @@
+from datetime import datetime, time
+
+import pytest
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.calendar import Closure, Schedule
+from erosiondesk.law.readings import Ruling
+from erosiondesk.law.status import Status
+from erosiondesk.office import agenda, configure, lists, reminders, today
+from erosiondesk.office.change import Stale
+from erosiondesk.office.reminders import Reminder
+from tests.offices import (
+    apply,
+    assert_derived_rows_are_fresh,
+    d,
+    due,
+    issue,
+    noon,
+    record,
+    standing,
+)
+
+
+def rules_of(group):
+    return [item.clock.id for item in group.items]
+
+
+def test_silence_is_on_top_and_routine_duties_are_kept_apart(desk):
+    apply(desk)
+    record(desk, issue(desk), ev.WorkStarted(on=d("5/20"), at=time(8)))
+    record(desk, issue(desk), ev.FinalStabilization(on=d("6/1"), equivalent=True))
+    work = today.today(desk)
+    assert rules_of(work.village) == ["deemed_approval", "review_decision"]
+    assert rules_of(work.others) == ["start_notice"]
+    assert rules_of(work.routine) == ["weekly_inspection"]
+    assert rules_of(work.allowed) == ["close_allowed"]
+    assert today.pressing(desk) == 2
+
+
+def test_a_plan_approved_by_silence_stays_on_top_until_the_permit_is_written(desk):
+    case_id = apply(desk)
+    desk.clock = noon("6/16")
+    assert rules_of(today.today(desk).village) == ["deemed_permit"]
+    record(desk, case_id, ev.PermitIssued(on=d("6/16")))
+    assert due(desk) == {"permit_expiry": d("12/13")}
+
+
+def test_the_agenda_as_of_an_earlier_date_ignores_later_events(desk):
+    record(desk, issue(desk), ev.PermitExtended(on=d("6/1"), days=30))
+    found = {
+        on: [i.due for i in agenda.items(desk, agenda.Wanted(), d(on))]
+        for on in ("5/4", "5/31", "6/1")
+    }
+    assert found == {"5/4": [d("6/1"), d("6/15")], "5/31": [d("11/10")], "6/1": [d("12/10")]}
+
+
+def test_a_deadline_in_hours_turns_overdue_by_the_clock(desk):
+    record(desk, issue(desk), ev.WorkStarted(on=d("6/8"), at=time(12, 30)))
+    [notice] = agenda.items(desk, agenda.Wanted(["start_notice"]), desk.today)
+    assert not notice.is_overdue(desk.now)
+    assert notice.is_overdue(datetime(2027, 6, 10, 12, 31))
+
+
+def test_a_reminder_shows_until_it_is_done(desk):
+    for _ in range(2):
+        reminders.add(desk, Reminder("Call the engineer", d("6/14")), "one form")
+    [item] = today.today(desk).village.items
+    seen = reminders.get(desk, item.handle)
+    reminders.mark_done(desk, seen)
+    assert due(desk) == {}
+    with pytest.raises(Stale):
+        reminders.edit(desk, seen, replace(seen, text="Write"))
+
+
+class TestSettings:
+    def test_a_holiday_moves_open_deadlines_and_says_which(self, desk):
+        apply(desk)
+        apply(desk, "1/4")
+        new = replace(
+            desk.settings, calendar=desk.rules.calendar.with_closures([Closure(d("6/11"), "Fair")])
+        )
+        [moved] = configure.preview(desk, new)
+        assert (moved.case, moved.move.after) == ("EC-2027-001 · 1 Elm St", "Wed, Jun 16, 2027")
+        configure.save(desk, new)
+        assert due(desk, 1)["deemed_approval"] == d("6/16")
+        with pytest.raises(Stale):
+            configure.save(desk, new)
+
+    def test_shorter_hours_from_today_do_not_undo_an_earlier_approval_by_silence(self, desk):
+        old, new = apply(desk, "1/4"), apply(desk, "6/9")
+        calendar = desk.rules.calendar.with_schedule(Schedule((0, 1, 2, 3), since=desk.today))
+        configure.save(desk, replace(desk.settings, calendar=calendar))
+        assert standing(desk, old).issued == d("2/16")
+        assert due(desk, new)["review_decision"] == d("7/14")
+
+    def test_a_recorded_reading_rebuilds_the_deadlines(self, desk):
+        record(desk, issue(desk), ev.BmpInstalled(on=d("5/29")))
+        ruling = Ruling(choice="state", by="The attorney", on=desk.today)
+        assert due(desk)["bmp_notice"] == d("6/12")
+        configure.save(desk, replace(desk.settings, rulings={"time_computation": ruling}))
+        assert due(desk)["bmp_notice"] == d("6/14")
+        assert "The attorney" in lists.changes(desk, None)[0].summary
+
+
+@pytest.mark.parametrize("ordinance", ["waterford", "grantsburg"])
+def test_the_demo_has_three_years_and_something_in_every_part_of_today(offices, ordinance):
+    with offices.open(ordinance, demo=True) as demo:
+        work = today.today(demo)
+        assert all(group.items for group in (work.village, work.others, work.routine, work.allowed))
+        assert list(lists.years(demo)) == [2027, 2026, 2025, 2024]
+        assert lists.permits(demo, statuses=[Status.CLOSED]).count() > 30
+        assert_derived_rows_are_fresh(demo)

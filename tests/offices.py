@@ -1,0 +1,98 @@
+"""Offices and cases for tests, on the calendar of the worked examples."""
+
+import shutil
+from contextlib import closing
+from datetime import date, datetime, time
+from decimal import Decimal
+from itertools import count
+
+from sqlalchemy import select
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.calendar import Calendar, Schedule
+from erosiondesk.law.holidays import COMMON_CLOSURES
+from erosiondesk.law.pack_files import load_pack
+from erosiondesk.law.site import Site
+from erosiondesk.office import agenda, cases, derived, opening, records, timeline
+from erosiondesk.office.demo import create_demo
+from erosiondesk.office.records import Particulars, Party
+from erosiondesk.office.settings import Settings, Village
+from erosiondesk.store import tables
+
+CALENDAR = Calendar((Schedule(holidays=COMMON_CLOSURES),))
+SITE = Site(disturbed_sq_ft=Decimal(50_000))
+
+
+def d(text):
+    """'5/3' is May 3, 2027; '5/3/28' is in 2028."""
+    month, day, *year = map(int, text.split("/"))
+    return date(2000 + year[0] if year else 2027, month, day)
+
+
+def noon(day):
+    return lambda zone: datetime.combine(d(day), time(12), zone)
+
+
+class OfficeMaker:
+    """Migrating and filling take a while, so each kind of office is made once and then copied."""
+
+    def __init__(self, folder):
+        self.folder, self._numbers = folder, count()
+
+    def open(self, ordinance, demo=False):
+        master = self.folder / f"{ordinance}-{demo}.db"
+        if not master.exists():
+            pack = load_pack(ordinance)
+            if demo:
+                create_demo(master, pack, "Pat", noon("6/10")).close()
+            else:
+                first = Settings(Village("Village of Testing"), pack, CALENDAR)
+                opening.create(master, first, "Pat", noon("6/10")).close()
+        copy = shutil.copy(master, self.folder / f"{next(self._numbers)}.db")
+        return closing(opening.open_office(copy, "Pat", noon("6/10")))
+
+
+def apply(desk, on="5/3", applicant="Ann Able", **particulars):
+    """A complete application."""
+    particulars = {"address": "1 Elm St", "site": SITE} | particulars
+    particulars.setdefault("parties", {"applicant": Party(applicant)})
+    return cases.take_application(
+        desk, Particulars(**particulars), [ev.ApplicationComplete(on=d(on))]
+    )
+
+
+def record(desk, case_id, *events, because=""):
+    for event in events:
+        timeline.record(desk, cases.get(desk, case_id), event, because)
+
+
+def issue(desk, **particulars):
+    """A Waterford permit, issued on May 14."""
+    case_id = apply(desk, **particulars)
+    record(desk, case_id, ev.Approved(on=d("5/12")), ev.PermitIssued(on=d("5/14")))
+    return case_id
+
+
+def standing(desk, case_id):
+    return cases.get(desk, case_id).assessment.course.standing(desk.today)
+
+
+def due(desk, case_id=None):
+    """What is open, by rule, as the stored rows have it."""
+    items = agenda.items(desk, agenda.Wanted(case_id=case_id), desk.today)
+    return {item.clock.id: item.due for item in items}
+
+
+def dump(desk):
+    """Every row of every table."""
+    with desk.read() as db:
+        return {t.name: db.execute(select(t)).all() for t in tables.metadata.sorted_tables}
+
+
+def assert_derived_rows_are_fresh(desk):
+    with desk.read() as db:
+        ids = db.scalars(select(tables.cases.c.id)).all()
+        fresh = [derived.rows_of(case) for case in records.load(db, desk.rules, ids)]
+        for table in tables.DERIVED:
+            stored = db.execute(select(table).order_by(*table.primary_key)).mappings().all()
+            assert [dict(row) for row in stored] == [row for case in fresh for row in case[table]]

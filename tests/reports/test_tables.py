@@ -1,0 +1,64 @@
+import csv
+from datetime import datetime
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+from erosiondesk.law.asks import Shape
+from erosiondesk.office import lists
+from erosiondesk.office.listing import Column
+from erosiondesk.problems import Refused
+from erosiondesk.reports import tables
+from tests.offices import issue
+
+
+def test_a_workbook_has_typed_cells_a_frozen_header_and_filters(desk, tmp_path):
+    issue(desk, applicant="=1+1", parcels=("04270365884381749",))
+    tables.write(tables.table_of(lists.permits(desk)), tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    cells = {header.value: cell for header, cell in zip(sheet[1], sheet[2], strict=True)}
+    assert (cells["Applicant"].value, cells["Applicant"].data_type) == ("=1+1", "s")
+    assert cells["Parcel"].value == "04270365884381749"
+    assert cells["Expires"].value == datetime(2027, 11, 10)
+    assert (cells["Status"].value, cells["Fee"].value) == ("Issued", None)
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:L2")
+
+
+@pytest.mark.parametrize(
+    "text", ["=1+1", "{=SUM(1)}", "+1", "@A1", "http://example.com", "<r>&</r>"]
+)
+def test_text_stays_text_and_money_is_a_number(tmp_path, text):
+    table = tables.Table(
+        "T", [Column("Name"), Column("Fee", Shape.MONEY)], [(text, Decimal("-450.01"))]
+    )
+    for name in ("out.xlsx", "out.csv"):
+        tables.write(table, tmp_path / name)
+    name, fee = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]
+    assert (name.value.strip(), name.data_type, name.hyperlink, fee.value) == (
+        text,
+        "s",
+        None,
+        -450.01,
+    )
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        name, fee = list(csv.reader(file))[1]
+    assert (name.lstrip("'"), name[0] in "=+@", fee) == (text, False, "-450.01")
+
+
+def test_a_cancelled_export_leaves_the_old_file_and_no_litter(tmp_path):
+    def cancel(done, total):
+        raise KeyboardInterrupt
+
+    (path := tmp_path / "out.xlsx").write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        tables.write(tables.Table("T", [Column("A")], [("x",)]), path, cancel)
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("gone/out.xlsx", "no folder"), ("out.doc", "must end in")]
+)
+def test_a_target_that_cannot_be_written(tmp_path, name, message):
+    with pytest.raises(Refused, match=message):
+        tables.write(tables.Table("T", [Column("A")], []), tmp_path / name)
