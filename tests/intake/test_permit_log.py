@@ -61,7 +61,7 @@ def test_a_changed_row_is_reported_and_not_overwritten(desk, bring_in):
     assert standing(desk, 2).expires == d("7/12/21")
 
 
-@pytest.mark.parametrize("status", ["", "Pending", "Approved by silence?"])
+@pytest.mark.parametrize("status", ["", "Pending", "With the engineer"])
 def test_a_missing_decision_date_never_means_approval_by_silence(desk, bring_in, status):
     account = bring_in(f"Permit No,Applied,Issued,Status\nA-1,5/20/2027,,{status}\n")
     desk.clock = noon("12/1")
@@ -182,3 +182,35 @@ def test_our_own_export_imports_back(demo, bring_in, tmp_path, suffix):
 def test_a_wrong_file_is_refused_by_name(bring_in, content, message):
     with pytest.raises(Refused, match=message):
         bring_in(content)
+
+
+def test_a_log_that_says_denied_or_pending_issues_no_permit(desk, bring_in):
+    account = bring_in(
+        "Permit No,Date,Status\nA1,5/20/2027,Denied\nA2,5/20/2027,Pending\nTotal,2,\n"
+    )
+    assert [standing(desk, n).status for n in (1, 2)] == ["disapproved", "under_review"]
+    assert (due(desk), len(account.added)) == ({}, 2)
+    assert "“Date” is taken as the issue date." in account.notices
+
+
+def test_an_undated_row_comes_before_whatever_is_recorded_later(desk, bring_in):
+    bring_in("Permit No,Status\nA1,Under review\n")
+    record(
+        desk,
+        1,
+        ev.ApplicationComplete(on=d("5/3")),
+        ev.Approved(on=d("5/12")),
+        ev.PermitIssued(on=d("5/14")),
+    )
+    assert standing(desk, 1).status == "issued"
+
+
+def test_an_open_quotation_mark_in_a_narrow_file_loses_no_rows(bring_in):
+    with pytest.raises(Refused, match="quotation mark"):
+        bring_in('Permit No,Notes\nA1,"silt fence\nA2,x\nA3,y\n')
+    assert len(bring_in('Permit No,Notes\nA1,6" pipe\nA2,"two\nlines"\n').added) == 2
+
+
+def test_a_changed_note_is_reported(bring_in):
+    bring_in("Permit No,Notes\nA1,Fence\n")
+    assert "Basin" in bring_in("Permit No,Notes\nA1,Basin\n").rejected[0].reason

@@ -197,3 +197,39 @@ def test_the_working_names_the_rule_and_the_days_passed_over():
     text = str(working(case(COMPLETE).latest(d("5/4"))["deemed_approval"], d("5/4")))
     for part in ("30 business days", "Ordinance, § 250-9C(5)", "Memorial Day (May 31)", "Jun 15"):
         assert part in text
+
+
+def test_a_permit_issued_after_withdrawal_is_irregular_but_takes_effect():
+    found = case(COMPLETE, ev.Withdrawn(on=d("5/5")), ev.PermitIssued(on=d("5/10")))
+    standing = found.course.standing(d("6/1"))
+    assert (standing.status, standing.expires) == ("issued", d("11/6"))
+    assert last_step(found).refusals
+
+
+def test_marking_complete_again_does_not_undo_an_approval():
+    found = case(*ISSUED[:2], ev.ApplicationComplete(on=d("5/13")), ISSUED[2])
+    assert not last_step(found).refusals
+
+
+def test_issuing_twice_points_to_an_extension():
+    assert "extend it" in last_step(case(*ISSUED, ev.PermitIssued(on=d("12/1")))).no_effect
+
+
+def test_a_permit_after_the_fact_on_a_stabilized_site_never_expires():
+    found = case(ev.FinalStabilization(on=d("5/1"), equivalent=True), *ISSUED)
+    assert found.course.standing(d("1/1/29")).status == "stabilized"
+    assert found.overdue(night_of(d("1/1/29"))) == []
+
+
+def test_possible_approval_by_silence_stays_in_view_until_the_review_is_over():
+    found = case(*ASKED, ev.Withdrawn(on=d("9/1")))
+    assert [x.due for x in found.open_deadlines(d("8/31"))] == [d("6/15")]
+    assert found.open_deadlines(d("9/1")) == []
+
+
+def test_paying_the_fee_of_an_incomplete_application_prompts_the_village():
+    found = case(ev.ApplicationReceived(on=d("5/3")), ev.FeePaid(on=d("5/4")))
+    assert [x.clock.id for x in found.open_deadlines(d("5/4"))] == [
+        "finish_application",
+        "check_complete",
+    ]

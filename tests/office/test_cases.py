@@ -45,10 +45,12 @@ def test_a_form_sent_twice_opens_one_case(desk):
 
 def test_known_people_and_parcels_are_reused(desk):
     apply(desk, parties={"owner": Party("Zoë O'Neil", phone="555-0100")}, parcels=("019-04", "020"))
-    second = cases.get(desk, apply(desk, applicant="ZOE ONEIL", address="", parcels=("01904",)))
+    second = cases.get(
+        desk, apply(desk, applicant="ZOE ONEIL", address="", parcels=("019-04", "0-1904"))
+    )
     assert second.parties["applicant"].phone == "555-0100"
-    assert second.title == "EC-2027-002 · Parcel 019-04"
-    assert (len(dump(desk)["parties"]), len(dump(desk)["parcels"])) == (1, 2)
+    assert second.title == "EC-2027-002 · Parcel 019-04, 0-1904"
+    assert (len(dump(desk)["parties"]), len(dump(desk)["parcels"])) == (1, 3)
 
 
 def test_an_open_case_on_the_same_site_is_a_likely_duplicate(desk):

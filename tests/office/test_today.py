@@ -87,6 +87,14 @@ class TestSettings:
         with pytest.raises(Stale):
             configure.save(desk, new)
 
+    def test_a_forgotten_holiday_leaves_a_finished_case_as_it_was(self, desk):
+        finished, still_open = apply(desk, "1/4"), apply(desk, "1/4")
+        record(desk, finished, ev.WorkStarted(on=d("2/16")), ev.Closed(on=d("5/3")))
+        calendar = desk.rules.calendar.with_closures([Closure(d("1/18"), "King Day")])
+        configure.save(desk, replace(desk.settings, calendar=calendar))
+        assert [standing(desk, n).issued for n in (finished, still_open)] == [d("2/16"), d("2/17")]
+        assert_derived_rows_are_fresh(desk)
+
     def test_shorter_hours_from_today_do_not_undo_an_earlier_approval_by_silence(self, desk):
         old, new = apply(desk, "1/4"), apply(desk, "6/9")
         calendar = desk.rules.calendar.with_schedule(Schedule((0, 1, 2, 3), since=desk.today))

@@ -41,13 +41,17 @@ def init(args: Namespace) -> None:
 
 def import_file(args: Namespace) -> None:
     with _open(args) as desk:
-        sheet = permit_log.best_sheet(sheets.read_sheets(args.file), args.sheet)
+        every_sheet = sheets.read_sheets(args.file)
+        sheet = permit_log.best_sheet(every_sheet, args.sheet)
         layout = columns.find_layout(sheet.rows, permit_log.FIELDS)
         layout = columns.remapped(layout, dict(args.map), permit_log.FIELDS)
         try:
             log = permit_log.read_log(sheet, layout, desk.today)
         except Refused as refusal:
             raise Refused(*refusal.problems, "Name it with --map number=COLUMN.") from refusal
+        if others := [each.name for each in every_sheet if each is not sheet and not args.sheet]:
+            skipped = f"not {words.listed(others, 'or')}. Choose another with --sheet"
+            log.notices.append(f"The sheet {sheet.name} was read, but {skipped}.")
         if args.dry_run:
             account = importing.try_log(desk, log)
         else:
@@ -112,7 +116,7 @@ def due(args: Namespace) -> None:
         print(json.dumps(rows))
         return
     for item, working in explained:
-        state = "Other reading" if item.other_reading_only else due_report.state_of(item, now)
+        state = due_report.state_of(item, now)
         what = words.dotted(item.title, item.case_title, working.citation)
         print(f"{words.iso(item.due):16}  {state:13}  {item.clock.owed_by:9}  {what}")
     if not items:

@@ -24,6 +24,8 @@ def try_files(args: Namespace) -> int:
             trial = try_story(read_story(path))
         except Refused as refusal:
             print(refusal, file=sys.stderr)
+            if args.json:
+                print(json.dumps({"file": str(path), "error": str(refusal)}))
             failed += 1
             continue
         print(json.dumps(trial.results) if args.json else "\n".join(_told(trial)))

@@ -18,7 +18,7 @@ from erosiondesk.law import words
 from erosiondesk.law.asks import faults
 from erosiondesk.law.events import CENT
 from erosiondesk.law.site import Site
-from erosiondesk.law.status import Status
+from erosiondesk.law.status import ENDED, Status
 from erosiondesk.office import cases, keys
 from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.old_log import OldPermit
@@ -72,6 +72,7 @@ FIELDS = {
 _DATES = ("applied", "issued", "expires")
 _BLANKS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "none", "null", "-", "--", "–", "—", "?", "tbd"}
 _TOTAL = re.compile(r"\b((sub|grand)[ -]?)?totals?\b", re.IGNORECASE)
+_TOTAL_LABEL = re.compile(r"((sub|grand)[ -]?)?totals?:?", re.IGNORECASE)
 _RUINED = re.compile(r"\d(\.\d+)?E\+?\d+", re.IGNORECASE)
 _STATUSES = {
     **{keys.key(name): status for status in Status for name in (status.value, status.label)},
@@ -121,6 +122,9 @@ def read_log(sheet: Sheet, layout: Layout, today: date, progress: Progress = no_
     order = date_order({layout.column_name(i): [_cell(row, i) for _, row in body] for i in dated})
     reader = _RowReader(layout, today, order.day_first)
     log = Log(notices=order.notices)
+    issued = layout.column_name(layout.columns["issued"]) if "issued" in layout.columns else ""
+    if keys.key(issued) in ("date", "permitdate"):
+        log.notices.append(f"“{issued}” is taken as the issue date.")
     by_number: dict[str, OldPermit] = {}
     for done, (number, row) in enumerate(body):
         progress(done, len(body))
@@ -175,13 +179,15 @@ class _RowReader:
 
     def why_not_a_permit(self, row: Sequence[str]) -> str | None:
         number = self._text(row, "number")
+        is_dated = any(self._is_date(self._text(row, name)) for name in _DATES)
+        if not is_dated and any(map(_TOTAL_LABEL.fullmatch, row)):
+            return "A total, not a permit."
         if re.search(r"\d", number) and not _TOTAL.search(number) and sum(map(bool, row)) > 1:
             return None
         if [keys.key(cell) for cell in row] == self._header:
             return "The header again."
         if sum(map(bool, row)) == 1 and not re.fullmatch(r"\S*\d\S*", number):
             return "A title, note or total, not a permit."
-        is_dated = any(self._is_date(self._text(row, name)) for name in _DATES)
         if not is_dated and (any(map(_TOTAL.search, row)) or not (number or self._has_words(row))):
             return "A total, not a permit."
         return None
@@ -207,10 +213,13 @@ class _RowReader:
         records = (particulars, particulars.site, permit.event(self.today))
         if problem := next((p for record in records for p in faults(record)), None):
             raise ValueError(problem.message)
-        if not (issued or expires) and status not in (Status.CLOSED, Status.WITHDRAWN):
-            self.doubts[
-                "With no issue date no clock is started; mark any that awaits a decision complete"
-            ] += 1
+        shows_a_permit = permit.event(self.today).shows_a_permit
+        if not shows_a_permit and status not in (*ENDED, Status.DISAPPROVED):
+            self.doubts["No permit is shown, and no clock is started for a decision"] += 1
+        if (issued or expires) and not shows_a_permit:
+            self.doubts["The status says no permit was issued, so its dates start nothing"] += 1
+        if status is Status.EXPIRED and expires and expires >= self.today:
+            self.doubts["The status is expired but the expiry date is still ahead; it governs"] += 1
         if max(applied or date.min, issued or date.min) > self.today:
             self.doubts["An application or issue date is in the future; it is kept as written"] += 1
         return permit

@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
@@ -75,28 +75,28 @@ def _text_table(raw: bytes, name: str) -> Sheet:
     else:
         separator = max(_SEPARATORS, key=lambda each: _evenness(text[:100_000], each))
     csv.field_size_limit(MOST_BYTES)
-    rows = _rows(_split(text, separator), name)
-    # A quotation mark that is never closed swallows every row after it.
-    for number, row in enumerate(rows, 1):
-        if any(_holds_rows(cell, separator) for cell in row if "\n" in cell or "\r" in cell):
-            raise Refused(f"Row {number} of {name} opens a quotation mark that is not closed.")
-    return Sheet(name, rows)
+    return Sheet(name, _rows(_records(text, separator, name), name))
 
 
-def _holds_rows(cell: str, separator: str) -> bool:
-    return any(
-        line.count(separator) > 3 and " " not in line[:2] and f"{separator} " not in line
-        for line in cell.splitlines()[1:]
-    )
-
-
-def _split(text: str, separator: str) -> Iterable[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+def _records(text: str, separator: str, name: str) -> Iterator[list[str]]:
+    """A stray quotation mark inside a cell is let be; one left open would swallow later rows."""
+    lines = io.StringIO(text, newline="").readlines()
+    reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
+    for number, record in enumerate(reader, 1):
+        if reader.line_num > start + 1:
+            try:
+                list(csv.reader(lines[start : reader.line_num], reader.dialect, strict=True))
+            except csv.Error:
+                fault = "opens a quotation mark that is not closed"
+                raise Refused(f"Row {number} of {name} {fault}.") from None
+        start = reader.line_num
+        yield record
 
 
 def _evenness(sample: str, separator: str) -> int:
     """How well a separator cuts the sample into rows of one width."""
-    widths = Counter(len(row) for row in islice(_split(sample, separator), 200) if len(row) > 1)
+    records = csv.reader(io.StringIO(sample, newline=""), delimiter=separator)
+    widths = Counter(len(row) for row in islice(records, 200) if len(row) > 1)
     return max((rows * width for width, rows in widths.items()), default=0)
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from erosiondesk.law import words
-from erosiondesk.law.counting import day_of
-from erosiondesk.law.deadlines import Deadline, OtherResult
+from erosiondesk.law.deadlines import NEVER, Deadline, OtherResult, Outcome
 from erosiondesk.law.events import Event
+from erosiondesk.law.permit import REVIEW
 from erosiondesk.law.readings import Reading
 from erosiondesk.law.replay import Course, Step, replay
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.site import Site
-from erosiondesk.law.status import Status
+from erosiondesk.law.status import PENDING, Status
 
 
 @dataclass(frozen=True)
@@ -85,10 +85,16 @@ def _only_on_other_reading(course: Course, reading: Reading, other: Course) -> I
     for deadline in other.deadlines:
         if deadline.clock.owed_by != "village" or deadline.clock.kind != "deadline":
             continue
+        if deadline.clock.id == REVIEW:
+            continue  # It runs alike on both, until one of them approves by silence.
         spans = [(d.opens, d.closes) for d in course.deadlines if d.key == deadline.key]
-        opens = deadline.opens
-        for covered_from, covered_until in [*spans, (deadline.closes, deadline.closes)]:
-            closes = min(covered_from, deadline.closes)
+        opens, ends = deadline.opens, deadline.closes
+        if deadline.outcome is Outcome.LAPSED and course.standing(ends).status in PENDING:
+            # The plan may now stand approved, which matters until the review is over either way.
+            later = (s for s in course.steps if s.event.on > ends)
+            ends = next((s.event.on for s in later if s.standing.status not in PENDING), NEVER)
+        for covered_from, covered_until in [*spans, (ends, ends)]:
+            closes = min(covered_from, ends)
             if opens < closes:
                 yield replace(deadline, opens=opens, closes=closes, outcome=None, only_if=reading)
-            opens = max(opens, day_of(covered_until))
+            opens = max(opens, covered_until)

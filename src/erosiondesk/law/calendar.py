@@ -27,6 +27,8 @@ class Closure(Struct, frozen=True):
     on: date
     name: str
     planned: bool = True
+    #: The cases that had nothing open to move when this was added. They keep the dates they had.
+    spares: frozenset[int] = frozenset()
 
 
 class Calendar(Struct, frozen=True, dict=True):

@@ -10,6 +10,7 @@ from erosiondesk.law.pack import Clock
 from erosiondesk.law.readings import TIME_COMPUTATION, Reading
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.site import Site
+from erosiondesk.law.status import Status
 
 _FACT_MISSING = "The area disturbed is not known, so the period for a smaller site is used."
 
@@ -59,7 +60,7 @@ class Clocks:
         if deadline := self.find(clock_id):
             self.close(deadline, event, outcome)
 
-    def follow(self, event: Event) -> None:
+    def follow(self, event: Event, status: Status) -> None:
         """Meet, stop and start the clocks that the pack ties to this kind of event."""
         kind = event.kind()
         for deadline in self.running.copy():
@@ -70,16 +71,18 @@ class Clocks:
             elif kind in deadline.clock.stopped_by:
                 self.close(deadline, event, Outcome.STOPPED)
         for clock_id in self.rules.clocks_started_by(kind):
-            self._start_from_pack(clock_id, event)
+            self._start_from_pack(clock_id, event, status)
         self._earlier[kind] = event
 
     def stop_all(self, event: Event) -> None:
         for deadline in self.running.copy():
             self.close(deadline, event, Outcome.STOPPED)
 
-    def _start_from_pack(self, clock_id: str, event: Event) -> None:
+    def _start_from_pack(self, clock_id: str, event: Event, status: Status) -> None:
         clock, _ = self.rules.clock(clock_id, self.site, event.on)
         if clock is None or event.kind() not in clock.starts_with:
+            return
+        if clock.only_while and status not in clock.only_while:
             return
         one_at_a_time = clock.repeats or clock.kind != "deadline"
         if one_at_a_time and self.find(clock_id):

@@ -10,10 +10,11 @@ from decimal import Decimal
 from typing import Annotated, ClassVar
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
-from erosiondesk.law.asks import Ask, Shape, asks_of
+from erosiondesk.law.asks import EARLIEST, Ask, Shape, asks_of
 from erosiondesk.law.counting import moment
-from erosiondesk.law.status import Status
+from erosiondesk.law.status import IN_FORCE, PENDING, Status
 
 SURETY_TYPES = {
     "bond": "Bond",
@@ -244,12 +245,25 @@ class Imported(Casework, frozen=True, kw_only=True):
     """A row of an older permit log. It is history: it passes no gate and starts no review."""
 
     label = "From the old permit log"
+    on: date = EARLIEST  # follows from the dates below, so it is not asked
     applied: Annotated[date | None, Ask("Applied", Shape.DATE)] = None
     issued: Annotated[date | None, Ask("Issued", Shape.DATE)] = None
     expires: Annotated[date | None, Ask("Expires", Shape.DATE)] = None
     status: Annotated[str | None, Ask("Status in the log", Shape.CHOICE, choices=_STATUSES)] = None
     fee: Annotated[Decimal | None, Ask("Fee", Shape.MONEY, least=-999_999_999)] = None
     imported_on: date
+
+    def __post_init__(self) -> None:
+        # With no date of its own it goes before everything that staff may record.
+        force_setattr(self, "on", min(self.issued or self.applied or EARLIEST, self.imported_on))
+
+    @property
+    def shows_a_permit(self) -> bool:
+        """A log that calls an application pending or denied outweighs a date in its row."""
+        if self.status in (*PENDING, Status.NONE, Status.INCOMPLETE, Status.DISAPPROVED):
+            return False
+        says_so = self.status in (*IN_FORCE, Status.EXPIRED, Status.STABILIZED, Status.REVOKED)
+        return says_so or bool(self.issued or self.expires)
 
 
 _NAMES: dict[type[Event], str] = {

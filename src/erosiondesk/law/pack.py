@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 from msgspec import Struct
 
 from erosiondesk.law.counting import Period, StateRule
+from erosiondesk.law.status import Status
 
 Source = Literal["ordinance", "state_law", "office_policy"]
 Owner = Literal["village", "permittee"]
@@ -45,6 +46,7 @@ class Clock(Rule, frozen=True, kw_only=True):
     period: Period | None = None
     state_rule: StateRule = "applies"
     starts_with: tuple[str, ...] = ()
+    only_while: tuple[Status, ...] = ()  # the statuses in which it can start; empty for any
     met_by: tuple[str, ...] = ()
     stopped_by: tuple[str, ...] = ()
     may_come_first: bool = False  # the event that meets it may precede the one that starts it

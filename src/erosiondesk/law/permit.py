@@ -34,6 +34,8 @@ class Permit:
     extensions: list[int] = field(default_factory=list)
     may_amend: bool = False
     _round: int = 0
+    _is_written: bool = False
+    _is_stable: bool = False
     _authorization_ends: date | None = None
     _old_log: ev.Imported | None = None
 
@@ -48,18 +50,14 @@ class Permit:
 
     def why_no_effect(self, event: ev.Event) -> str | None:
         """Why this event, though it goes on the record, would change no status and no clock."""
-        review = (ev.InformationRequested, ev.InformationReceived, ev.Approved, ev.Disapproved)
-        applying = (ev.ApplicationReceived, ev.ApplicationComplete)
-        if self.issued and isinstance(event, review + applying):
-            if self.deemed_on:
-                return f"The plan was approved by silence on {words.full_date(self.deemed_on)}."
-            return "The permit has been issued, so the review is over."
-        if self.stage in ENDED and not isinstance(event, (*applying, ev.Money, ev.Note, ev.Closed)):
-            return f"The case is already {self.stage}."
         match event:
-            case ev.Closed() if self.stage is Status.CLOSED:
-                return "The case is already closed."
-            case ev.ApplicationReceived() if self.stage in PENDING or self.plan_approved:
+            case ev.Review() if self.issued and event.action:
+                if self.deemed_on:
+                    return f"The plan was approved by silence on {words.full_date(self.deemed_on)}."
+                return "The permit has been issued, so the review is over."
+            case ev.ApplicationReceived() | ev.ApplicationComplete() if self.plan_approved:
+                return "The plan has already been approved."
+            case ev.ApplicationReceived() if self.stage in PENDING:
                 return "The application was already complete."
             case ev.ApplicationComplete() if self.clocks.find(REVIEW):
                 return "The application was already complete, and its review keeps its dates."
@@ -67,6 +65,12 @@ class Permit:
                 return "No complete application is under review."
             case ev.InformationReceived() if self.stage is not Status.AWAITING_INFORMATION:
                 return "No information is awaited, so no clock starts."
+            case ev.Approved() | ev.Disapproved() | ev.Withdrawn() if self.stage in ENDED:
+                return f"The case is already {self.stage}."
+            case ev.Closed() if self.stage is Status.CLOSED and not self.clocks.running:
+                return "The case is already closed."
+            case ev.PermitIssued(authorization_ends=None) if self._is_written:
+                return "The permit was issued before. To give it more time, extend it."
             case ev.PermitExtended() if not self.issued:
                 return "There is no permit to extend."
         return None
@@ -103,12 +107,13 @@ class Permit:
                 self._expire(event)
             case ev.AmendmentPermitted() | ev.PlanAmended():
                 self.may_amend = isinstance(event, ev.AmendmentPermitted)
-            case ev.FinalStabilization() if self.issued:
-                self.stage = Status.STABILIZED
-            case ev.Withdrawn():
-                self.stage, self.plan_approved = Status.WITHDRAWN, False
-            case ev.Closed():
-                self.stage = Status.CLOSED
+            case ev.WorkStarted() | ev.FinalStabilization():
+                self._is_stable = isinstance(event, ev.FinalStabilization)
+                if self._is_stable and self.stage in IN_FORCE:
+                    self.stage = Status.STABILIZED
+            case ev.Withdrawn() | ev.Closed():
+                self.stage = Status.CLOSED if isinstance(event, ev.Closed) else Status.WITHDRAWN
+                self.plan_approved = self.issued is not None
             case ev.Imported():
                 self._take_history(event)
 
@@ -140,10 +145,10 @@ class Permit:
         self.clocks.end(DEEMED, event, outcome)
 
     def _issue(self, event: ev.PermitIssued) -> None:
-        self.issued = self.issued or event.on
+        if not self.issued or self.stage in IN_FORCE:
+            self.stage = Status.STABILIZED if self._is_stable else Status.ISSUED
+        self.issued, self._is_written = self.issued or event.on, True
         self._authorization_ends = event.authorization_ends or self._authorization_ends
-        if self.stage is not Status.STABILIZED:
-            self.stage = Status.ISSUED
         self._end_review(event, Outcome.MET)
         self._set_term(event)
 
@@ -154,19 +159,20 @@ class Permit:
             self.clocks.end(EXPIRY, event, Outcome.LAPSED)
 
     def _take_history(self, event: ev.Imported) -> None:
-        self.applied = event.applied
+        self.applied = event.applied or self.applied
         stated = Status(event.status) if event.status else None
-        has_permit = stated in (*IN_FORCE, Status.EXPIRED, Status.STABILIZED, Status.REVOKED)
-        if event.issued or event.expires or has_permit:
-            self._old_log, self.plan_approved = event, True
-            self.issued = event.issued or event.on
-            kept = stated in (*ENDED, *IN_FORCE, Status.STABILIZED, Status.REVOKED)
-            self.stage = stated if stated and kept else Status.ISSUED
-            self.expired = stated is Status.EXPIRED and not (event.issued or event.expires)
-            self._set_term(event)
-        else:
-            self.stage = stated or Status.INCOMPLETE
-            self.plan_approved = stated is Status.APPROVED
+        if not event.shows_a_permit:
+            if self.stage is Status.NONE:
+                self.stage = stated or Status.INCOMPLETE
+                self.plan_approved = stated is Status.APPROVED
+            return
+        self._old_log, self.plan_approved, self._is_written = event, True, True
+        self.issued = event.issued or event.on
+        kept = stated in (*ENDED, *IN_FORCE, Status.STABILIZED, Status.REVOKED)
+        self.stage = stated if stated and kept else Status.ISSUED
+        self.expired = stated is Status.EXPIRED and not (event.issued or event.expires)
+        self._end_review(event, Outcome.STOPPED)
+        self._set_term(event)
 
     def _set_term(self, event: ev.Event) -> None:
         if self._old_log and not (self._old_log.issued or self._old_log.expires):

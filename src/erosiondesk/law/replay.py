@@ -17,7 +17,7 @@ from erosiondesk.law.holdings import ZERO, Holdings
 from erosiondesk.law.permit import Permit
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.site import Site
-from erosiondesk.law.status import ENDED, Status
+from erosiondesk.law.status import Status
 from erosiondesk.problems import Problem
 
 
@@ -75,8 +75,8 @@ def replay(
         holdings.apply(event)
         if not no_effect:
             permit.apply(event)
-            clocks.follow(event)
-            if permit.stage in ENDED:
+            clocks.follow(event, permit.status)
+            if isinstance(event, ev.Closed | ev.Withdrawn):
                 clocks.stop_all(event)
         refusals = tuple(problem for gate, problem in found if not gate.warn_only)
         warnings = tuple(problem for gate, problem in found if gate.warn_only)

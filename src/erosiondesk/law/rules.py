@@ -5,6 +5,7 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from erosiondesk.law.calendar import Calendar
 from erosiondesk.law.conditions import first_that_fits
@@ -33,6 +34,12 @@ class Rules(Struct, frozen=True, dict=True):
     @cached_property
     def unsettled(self) -> list[Reading]:
         return [READINGS[name] for name in self.pack.readings if name not in self.rulings]
+
+    def for_case(self, case_id: int) -> "Rules":
+        closures = [each for each in self.calendar.closures if case_id not in each.spares]
+        if len(closures) == len(self.calendar.closures):
+            return self
+        return replace(self, calendar=self.calendar.with_closures(closures))
 
     def clock(self, clock_id: str, site: Site, on: date) -> tuple[Clock | None, bool]:
         """The clock as it stood on that day for that site, and whether a fact was missing."""

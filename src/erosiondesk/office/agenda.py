@@ -24,7 +24,7 @@ from sqlalchemy import (
 
 from erosiondesk.law import words
 from erosiondesk.law.counting import is_past, moment
-from erosiondesk.law.deadlines import Outcome
+from erosiondesk.law.deadlines import Deadline, Outcome
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.permit import DEEMED
 from erosiondesk.law.rules import Rules
@@ -63,7 +63,8 @@ class Item:
     other_reading_only: bool
 
     def is_overdue(self, now: datetime) -> bool:
-        return not self.outcome and self.clock.kind == "deadline" and is_past(self.due, now)
+        is_owed = not (self.outcome or self.other_reading_only) and self.clock.kind == "deadline"
+        return is_owed and is_past(self.due, now)
 
 
 @dataclass(frozen=True)
@@ -111,12 +112,18 @@ def workings(desk: Desk, wanted: Sequence[Item], on: date) -> list[Working]:
     ids = {item.case_id for item in wanted if item.case_id and item.clock is not REMINDER}
     with desk.read() as db:
         deadlines = {c.id: c.assessment.deadlines for c in records.load(db, desk.rules, ids)}
-    return [
-        Working("Reminder", item.title, "Added by staff", (f"For {words.full_date(item.due)}.",))
-        if item.clock is REMINDER or item.case_id is None
-        else working(deadlines[item.case_id][item.handle], on)
-        for item in wanted
-    ]
+    return [_working(item, deadlines.get(item.case_id or 0, ()), on) for item in wanted]
+
+
+def _working(item: Item, deadlines: Sequence[Deadline], on: date) -> Working:
+    if item.clock is REMINDER:
+        return Working(
+            "Reminder", item.title, "Added by staff", (f"For {words.full_date(item.due)}.",)
+        )
+    for deadline in deadlines[item.handle : item.handle + 1]:
+        if (deadline.clock.id, deadline.due) == (item.clock.id, item.due):
+            return working(deadline, on)
+    return Working(item.title, "The case has just been changed, and this date with it.", "")
 
 
 def _matching(desk: Desk, wanted: Wanted, on: date) -> Subquery:

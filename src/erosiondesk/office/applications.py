@@ -40,5 +40,5 @@ class Application(Struct, frozen=True):
             kind = ev.FeePaid if self.fee == "paid" else ev.FeeWaived
             money.append(kind(on=self.on, amount=self.amount or None))
         if self.missing:
-            return [ev.ApplicationReceived(on=self.on, missing=words.listed(self.missing)), *money]
+            return [*money, ev.ApplicationReceived(on=self.on, missing=words.listed(self.missing))]
         return [*money, ev.ApplicationComplete(on=self.on)]

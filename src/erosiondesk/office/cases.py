@@ -65,7 +65,7 @@ def edit(desk: Desk, case: Seen, particulars: Particulars) -> None:
         for links in (t.case_parcels, t.case_parties):
             change.db.execute(delete(links).where(links.c.case_id == case.id))
         _link(change, {case.id: particulars})
-        change.audit(case.id, before.in_words(), particulars.in_words())
+        change.audit(case.id, before.in_words(), get(desk, case.id).particulars.in_words())
 
 
 def preview(
@@ -88,7 +88,7 @@ def likely_duplicates(desk: Desk, particulars: Particulars) -> list[Case]:
     """Cases on the same parcel or at the same address that are not closed or withdrawn."""
     parcel_keys = [keys.key(parcel) for parcel in particulars.parcels]
     on_parcel = select(t.case_parcels.c.case_id).join(t.parcels)
-    same_place = [t.cases.c.id.in_(on_parcel.where(t.parcels.c.key.in_(parcel_keys)))]
+    same_place = [t.cases.c.id.in_(on_parcel.where(t.parcels.c.loose_key.in_(parcel_keys)))]
     if address := keys.address_key(particulars.address):
         same_place.append(
             t.cases.c.id.in_(select(t.cases.c.id).where(t.cases.c.address_key == address))
@@ -103,14 +103,14 @@ def suggest_parcels(desk: Desk, typed: str) -> list[str]:
     if not (term := keys.key(typed)):
         return []
     with desk.read() as db:
-        query = select(t.parcels.c.number).where(t.parcels.c.key.contains(term))
-        return list(db.scalars(query.order_by(t.parcels.c.key).limit(parties.SUGGESTIONS)))
+        query = select(t.parcels.c.key).where(t.parcels.c.loose_key.contains(term))
+        return list(db.scalars(query.order_by(t.parcels.c.loose_key).limit(parties.SUGGESTIONS)))
 
 
 def last_on_parcel(desk: Desk, parcel: str) -> Case | None:
     """The newest case on a parcel, whose address and owner a new application can reuse."""
     links = t.case_parcels
-    query = select(links.c.case_id).join(t.parcels).where(t.parcels.c.key == keys.key(parcel))
+    query = select(links.c.case_id).join(t.parcels).where(t.parcels.c.loose_key == keys.key(parcel))
     with desk.read() as db:
         case_id = db.scalar(query.order_by(links.c.case_id.desc()))
     return get(desk, case_id) if case_id else None
@@ -138,13 +138,13 @@ def add_many(change: Change, new: Sequence[NewCase]) -> list[int]:
 
 
 def tidied(p: Particulars) -> Particulars:
-    parcels = {keys.key(parcel): keys.tidy(parcel) for parcel in p.parcels if keys.key(parcel)}
+    parcels = dict.fromkeys(keys.tidy(parcel) for parcel in p.parcels if keys.key(parcel))
     return Particulars(
         number=keys.tidy(p.number),
         name=keys.tidy(p.name),
         address=keys.tidy(p.address),
         description=keys.tidy(p.description),
-        parcels=tuple(parcels.values()),
+        parcels=tuple(parcels),
         site=p.site,
         parties={role: party for role, party in p.parties.items() if party.name.strip()},
     )
@@ -189,12 +189,11 @@ def _row(p: Particulars) -> dict[str, Any]:
 
 
 def _link(change: Change, by_case: Mapping[int, Particulars]) -> None:
-    numbers = {keys.key(number): number for p in by_case.values() for number in p.parcels}
-    rows = {key: {"key": key, "number": number} for key, number in numbers.items()}
+    rows = {n: {"key": n, "loose_key": keys.key(n)} for p in by_case.values() for n in p.parcels}
     parcel_ids = change.find_or_add(t.parcels, rows)
     party_ids = parties.ids_for(change, (x for p in by_case.values() for x in p.parties.values()))
     to_parcels = [
-        {"case_id": case_id, "parcel_id": parcel_ids[keys.key(number)], "position": position}
+        {"case_id": case_id, "parcel_id": parcel_ids[number], "position": position}
         for case_id, p in by_case.items()
         for position, number in enumerate(p.parcels)
     ]

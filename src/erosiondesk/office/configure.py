@@ -1,15 +1,17 @@
 """Changing the office's settings, and seeing beforehand which deadlines that moves."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
 from erosiondesk.law import words
 from erosiondesk.law.asks import describe, faults
 from erosiondesk.law.assessment import assess
 from erosiondesk.law.calendar import Calendar, Schedule
+from erosiondesk.law.deadlines import Deadline
 from erosiondesk.law.moves import Move, moves
 from erosiondesk.law.readings import READINGS
 from erosiondesk.office import records, settings
@@ -30,10 +32,11 @@ def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list
     refuse_if_any(_problems(new))
     found: list[CaseMove] = []
     with desk.read() as db:
+        new = _sparing_finished_cases(db, desk.settings, new, desk.today)
         affected = _affected(db, desk.settings, new)
         for done, case in enumerate(records.load(db, desk.rules, affected)):
             progress(done, len(affected))
-            after = assess(case.particulars.site, case.events, new.rules)
+            after = assess(case.particulars.site, case.events, new.rules.for_case(case.id))
             found += [CaseMove(case.title, m) for m in moves(case.assessment, after, desk.today)]
     return found
 
@@ -46,6 +49,7 @@ def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
         if new.revision != old.revision:
             raise Stale("A setting")
         if new != old:
+            new = _sparing_finished_cases(change.db, old, new, change.today)
             change.touched.update(_affected(change.db, old, new))
             change.settings = settings.save(change.db, new)
             change.audit(None, _in_words(old), _in_words(new))
@@ -88,6 +92,27 @@ def _in_words(current: Settings) -> dict[str, str]:
         choice = READINGS[name].choices[ruling.choice]
         said[READINGS[name].question] = words.dotted(choice, *describe(ruling).values())
     return said | describe(current.figures)
+
+
+def _sparing_finished_cases(db: Connection, old: Settings, new: Settings, today: date) -> Settings:
+    """A holiday that is added moves only the cases where it moves a deadline that is still open."""
+    added = {c for c in new.calendar.closures if c.planned and c not in old.calendar.closures}
+    if not added:
+        return new
+    spared = set()
+    for case in records.load(db, old.rules, _affected(db, old, new)):
+        after = assess(case.particulars.site, case.events, new.rules.for_case(case.id))
+        was_open, is_open = (_dates(a.open_deadlines(today)) for a in (case.assessment, after))
+        if was_open == is_open and _dates(case.assessment.deadlines) != _dates(after.deadlines):
+            spared.add(case.id)
+    closures = (
+        replace(c, spares=frozenset(spared)) if c in added else c for c in new.calendar.closures
+    )
+    return replace(new, calendar=new.calendar.with_closures(closures))
+
+
+def _dates(deadlines: Iterable[Deadline]) -> list[tuple[object, date]]:
+    return [(deadline.key, deadline.due) for deadline in deadlines]
 
 
 def _affected(db: Connection, old: Settings, new: Settings) -> Collection[int]:

@@ -39,7 +39,6 @@ def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: P
 def rows_of(case: Case) -> dict[Table, Rows]:
     return {
         t.case_rows: list(_case_rows(case)),
-        t.case_words: [{"case_id": case.id, "words": _words(case)}],
         t.deadline_rows: list(_deadline_rows(case)),
     }
 
@@ -56,6 +55,7 @@ def _case_rows(case: Case) -> Iterator[dict[str, Any]]:
         "parcels": ", ".join(p.parcels),
         "sq_ft": p.site.disturbed_sq_ft,
         "latest": latest,
+        "words": _words(case),
     }
     course = case.assessment.course
     phases: dict[date, Standing] = {date.min: course.standing(latest)}

@@ -43,6 +43,11 @@ def number_key(number: str) -> str:
     return "-".join(_words(number))
 
 
+def name_key(name: str) -> str:
+    """O'Neil is ONEIL, and L.L.C. is LLC; but AB Grading is not A & B Grading."""
+    return " ".join(_words(re.sub(r"['’.]", "", name))) or tidy(name)
+
+
 def address_key(address: str) -> str:
     return "".join(_STREET_WORDS.get(word, word) for word in _words(address))
 

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, distinct, func, select
 from erosiondesk.law import words
 from erosiondesk.law.asks import Shape
 from erosiondesk.law.status import Status
-from erosiondesk.office import keys
+from erosiondesk.office import keys, parties
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.listing import Column, Field, Listing
 from erosiondesk.store import tables as t
@@ -43,8 +43,7 @@ def permits(
         begun = func.coalesce(_ROWS.applied, _ROWS.issued)
         ids = ids.where(begun.between(date(year, 1, 1), date(year, 12, 31)))
     if search.strip():
-        found = [t.case_words.c.words.contains(term) for term in keys.search_terms(search) or ["?"]]
-        ids = ids.where(_ROWS.case_id.in_(select(t.case_words.c.case_id).where(*found)))
+        ids = ids.where(*map(_ROWS.words.contains, keys.search_terms(search) or ["?"]))
     return Listing(
         desk, "Permits", _PERMIT_FIELDS, ids, (_ROWS.latest.desc(), _ROWS.case_id.desc())
     )
@@ -77,7 +76,7 @@ def people(desk: Desk, search: str = "") -> Listing:
         Field(Column("Mailing address", width=36, elastic=True), party.address),
         Field(Column("Cases", Shape.WHOLE, 7), cases.scalar_subquery()),
     )
-    found = [party.key.contains(term) for term in keys.search_terms(search)]
+    found = parties.named_like(search)
     return Listing(desk, "People", fields, select(party.id).where(*found), (party.key,))
 
 

@@ -1,6 +1,6 @@
 """Bringing in the rows of an older permit log, as history."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -8,7 +8,7 @@ from decimal import Decimal
 from sqlalchemy import select
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.asks import describe
+from erosiondesk.law.asks import asks_of
 from erosiondesk.law.status import Status
 from erosiondesk.office import cases, keys, records
 from erosiondesk.office.change import Progress, no_progress
@@ -31,9 +31,7 @@ class OldPermit:
     extra: Mapping[str, str] = field(default_factory=dict)
 
     def event(self, imported_on: date) -> ev.Imported:
-        known = self.issued or self.applied or min(self.expires or imported_on, imported_on)
         return ev.Imported(
-            on=known,
             applied=self.applied,
             issued=self.issued,
             expires=self.expires,
@@ -91,25 +89,37 @@ def bring_in(
 def _differences(permit: OldPermit, case: Case, today: date) -> list[str]:
     """Where the row matches neither the case as it stands nor the row that it first came in as."""
     now = case.assessment.course.standing(today)
-    standing = OldPermit(
-        0, case.particulars, now.applied, now.issued, now.expires, now.status, now.fee
-    )
-    on_file = case.particulars.in_words() | describe(standing.event(today))
-    on_file |= {records.ROLES[role]: party.name for role, party in case.parties.items()}
-    versions = [on_file, case.particulars.in_words()]
+    standing = (now.applied, now.issued, now.expires, now.status, now.fee)
+    on_file = [OldPermit(0, case.particulars, *standing).event(today)]
     for newest in case.entries:
         entry: records.Entry | None = newest
         while entry and isinstance(entry.event, ev.Imported):
-            versions.append(describe(entry.event))
+            on_file.append(entry.event)
             entry = entry.earlier
-    in_row = permit.particulars.in_words() | describe(permit.event(today))
-    return [
-        f"{label} is {text} in the row but {on_file.get(label, 'blank')} on file"
-        for label, text in in_row.items()
-        if label not in ("Date", "Remarks")
-        and all(_gist(label, text) != _gist(label, each.get(label, "")) for each in versions)
+    ours, theirs = case.particulars, permit.particulars
+    found = [
+        *_unmatched(permit.event(today), on_file),
+        *_unmatched(theirs, [ours]),
+        *_unmatched(theirs.site, [ours.site]),
     ]
+    if strangers := [p for p in theirs.parcels if keys.key(p) not in map(keys.key, ours.parcels)]:
+        found.append(("Parcel", ", ".join(strangers), ", ".join(ours.parcels)))
+    for role, party in theirs.parties.items():
+        known = [people[role].name for people in (case.parties, ours.parties) if role in people]
+        if keys.name_key(party.name) not in map(keys.name_key, known):
+            found.append((records.ROLES[role], party.name, case.name_of(role)))
+    return [f"{what} is {new} in the row but {old or 'blank'} on file" for what, new, old in found]
 
 
-def _gist(label: str, text: str) -> str:
-    return text if label == "Fee" else keys.key(text)
+def _unmatched(record: object, versions: Sequence[object]) -> Iterator[tuple[str, str, str]]:
+    """The fields that are filled in and match none of the versions. A blank cell claims nothing."""
+
+    def gist(source: object, name: str) -> object:
+        value = getattr(source, name)
+        return keys.key(value) if isinstance(value, str) else value
+
+    record_type: type = type(record)
+    for name, ask in asks_of(record_type).items():
+        value = gist(record, name)
+        if value not in (None, "", False) and all(value != gist(v, name) for v in versions):
+            yield ask.label, ask.say(getattr(record, name)), ask.say(getattr(versions[0], name))

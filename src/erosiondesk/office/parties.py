@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from msgspec.structs import asdict, replace
-from sqlalchemy import select, union, update
+from sqlalchemy import ColumnElement, func, select, union, update
 
 from erosiondesk.law.asks import describe, faults
 from erosiondesk.office import keys, records
@@ -18,13 +18,20 @@ SUGGESTIONS = 12
 
 def find(desk: Desk, name: str) -> Party | None:
     with desk.read() as db:
-        row = db.execute(select(*PARTY_COLUMNS).where(t.parties.c.key == _key(name))).first()
+        row = db.execute(
+            select(*PARTY_COLUMNS).where(t.parties.c.key == keys.name_key(name))
+        ).first()
     return records.party_from(row) if row else None
+
+
+def named_like(typed: str) -> list[ColumnElement[bool]]:
+    run_together = func.replace(t.parties.c.key, " ", "")
+    return [run_together.contains(term) for term in keys.search_terms(typed)]
 
 
 def suggest(desk: Desk, typed: str) -> list[str]:
     """Known names that contain what was typed."""
-    fits = [t.parties.c.key.contains(term) for term in keys.search_terms(typed)]
+    fits = named_like(typed)
     if not fits:
         return []
     with desk.read() as db:
@@ -62,13 +69,9 @@ def edit(desk: Desk, seen: Party, new: Party) -> None:
 def ids_for(change: Change, wanted: Iterable[Party]) -> dict[str, int]:
     """Each party's id, by the name given. A known name is reused as it stands; others are added."""
     wanted = list(wanted)
-    rows = {_key(party.name): _row(_tidied(party)) for party in reversed(wanted)}
+    rows = {keys.name_key(party.name): _row(_tidied(party)) for party in reversed(wanted)}
     by_key = change.find_or_add(t.parties, rows)
-    return {party.name: by_key[_key(party.name)] for party in wanted}
-
-
-def _key(name: str) -> str:
-    return keys.key(name) or keys.tidy(name)
+    return {party.name: by_key[keys.name_key(party.name)] for party in wanted}
 
 
 def _tidied(party: Party) -> Party:
@@ -76,4 +79,6 @@ def _tidied(party: Party) -> Party:
 
 
 def _row(party: Party) -> dict[str, str]:
-    return {k: v for k, v in asdict(party).items() if k != "id"} | {"key": _key(party.name)}
+    return {k: v for k, v in asdict(party).items() if k != "id"} | {
+        "key": keys.name_key(party.name)
+    }

@@ -30,7 +30,7 @@ ROLES = {
 
 
 class Party(Struct, frozen=True):
-    """A person or a firm. One name is one party, whatever its case, accents or punctuation."""
+    """A person or a firm. One name is one party, whatever its case or accents."""
 
     name: Annotated[str, Ask("Name", required=True)]
     contact: Annotated[str, Ask("Contact person", hint="If it is a firm")] = ""
@@ -128,7 +128,7 @@ PARTY_COLUMNS = (
 )
 _CASES = select(t.cases).where(t.cases.c.id.in_(_IDS)).order_by(t.cases.c.id)
 _PARCELS = (
-    select(t.case_parcels.c.case_id, t.parcels.c.number)
+    select(t.case_parcels.c.case_id, t.parcels.c.key)
     .join(t.parcels)
     .where(t.case_parcels.c.case_id.in_(_IDS))
     .order_by(t.case_parcels.c.position)
@@ -152,12 +152,13 @@ def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
         for row in db.execute(_CASES, {"ids": batch}).all():
             particulars = Particulars(
                 *(row.number, row.name, row.address, row.description),
-                parcels=tuple(parcel.number for parcel in parcels[row.id]),
+                parcels=tuple(parcel.key for parcel in parcels[row.id]),
                 site=msgspec.json.decode(row.site, type=Site),
                 parties={party.role: party_from(party) for party in parties[row.id]},
             )
             extra = msgspec.json.decode(row.extra)
-            yield Case(row.id, row.version, particulars, _entries(events[row.id]), extra, rules)
+            entries = _entries(events[row.id])
+            yield Case(row.id, row.version, particulars, entries, extra, rules.for_case(row.id))
 
 
 def by_case(

@@ -45,7 +45,7 @@ def preview(case: Case, today: date, event: ev.Event | None, instead_of: Entry |
     if not (step := after.course.step_of(order)):
         return Preview(moved)
     warnings = [str(warning) for warning in step.warnings]
-    if step.no_effect and not step.refusals:
+    if step.no_effect:
         warnings.append(f"{step.no_effect} This goes on the record, but changes nothing.")
     return Preview(moved, step.refusals, warnings)
 
@@ -93,7 +93,7 @@ def claim(change: Change, case: Seen) -> Case:
 def problems(event: ev.Event, today: date) -> Iterator[Problem]:
     """What no reason can excuse."""
     yield from faults(event)
-    if event.on > today and not isinstance(event, ev.Imported):
+    if event.on > today:
         advice = "Record it once it has happened, or add a reminder."
         yield Problem(f"{words.full_date(event.on)} is in the future. {advice}", "on")
 

@@ -27,6 +27,8 @@ _COLUMNS = (
 def state_of(item: Item, now: datetime) -> str:
     if item.outcome:
         return item.outcome.replace("_", " ").capitalize()
+    if item.other_reading_only:
+        return "Other reading"
     if item.clock.kind != "deadline":
         return "Allowed" if item.clock.kind == "allowance" else "To do"
     return "Overdue" if item.is_overdue(now) else "Open"

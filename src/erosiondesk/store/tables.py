@@ -78,7 +78,10 @@ cases = Table(
     Column("form_token", Text, unique=True),  # one form makes one case, however often it is sent
 )
 
-parcels = Table("parcels", metadata, _id(), _needed("number"), _needed("key", unique=True))
+# The key is the number exactly as it was typed. Only a search or a warning goes by the loose key.
+parcels = Table(
+    "parcels", metadata, _id(), _needed("key", unique=True), _needed("loose_key", index=True)
+)
 
 case_parcels = Table(
     "case_parcels",
@@ -178,19 +181,15 @@ case_rows = Table(
     Column("issued", Date, index=True),
     Column("expires", Date, index=True),
     Column("fee", Hundredths, index=True),
-    _needed("latest", Date, index=True),
+    _needed("latest", Date),
+    _needed("words"),
     *(
         _needed(f"{name}_order", index=True)
         for name in ("number", "name", "applicant", "owner", "address")
     ),
     Index(None, "status", "until", "since", "case_id"),
-)
-
-case_words = Table(
-    "case_words",
-    metadata,
-    Column("case_id", ForeignKey("cases.id"), primary_key=True, autoincrement=False),
-    _needed("words"),
+    # A search reads only this index, which is already in the list's usual order.
+    Index("ix_case_rows_search", "latest", "case_id", "until", "since", "words"),
 )
 
 deadline_rows = Table(
@@ -210,4 +209,4 @@ deadline_rows = Table(
     Index(None, "closes", "rule", "warn_day", "opens"),
 )
 
-DERIVED = (case_rows, case_words, deadline_rows)
+DERIVED = (case_rows, deadline_rows)

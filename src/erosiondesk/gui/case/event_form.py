@@ -90,7 +90,8 @@ class EventForm(FormDialog):
 
     def _add_event_fields(self) -> None:
         asks = asks_of(self.kind)
-        self.fields.add("on", replace_ask(asks["on"], label=self.kind.date_label), self.desk)
+        if "on" in asks:
+            self.fields.add("on", replace_ask(asks["on"], label=self.kind.date_label), self.desk)
         if self.kind.timed:
             self.fields.add("at", asks["at"], beside=True)
         self.fields.add_all(ev.own_asks(self.kind), self.desk)

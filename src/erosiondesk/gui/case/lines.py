@@ -7,7 +7,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.line_list import Line, heading
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
-from erosiondesk.law.asks import Shape, describe
+from erosiondesk.law.asks import EARLIEST, Shape, describe
 from erosiondesk.law.assessment import other_reading
 from erosiondesk.law.counting import day_of
 from erosiondesk.law.deadlines import Outcome
@@ -80,7 +80,7 @@ def _step_line(case: Case, step: Step, entry: Entry | None, today: date) -> Line
     is_irregular = bool(step.refusals or because)
     return Line(
         f"{event.label} (irregular)" if is_irregular else event.label,
-        words.short_date(event.on, today),
+        words.short_date(event.on, today) if event.on > EARLIEST else "",
         "\n".join(note.strip() for note in notes if note),
         strong=is_irregular,
         value=entry,

@@ -120,7 +120,7 @@ class ScheduleForm(SettingForm):
             "Earlier days keep the calendar they had. Clear this to mend a mistake made at set-up."
         )
         self.fields.add("since", Ask("Applies from", Shape.DATE, "Always"), desk, note=note)
-        self.fields.fill({"since": desk.today})
+        self.fields.fill({"since": max(desk.today, self.seen.calendar.schedules[-1].since)})
 
     def edited(self) -> Settings:
         schedule = replace(self.editor.schedule(), since=self.fields.values()["since"] or date.min)

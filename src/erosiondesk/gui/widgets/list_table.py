@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from functools import partial
 
-from PySide6.QtCore import QAbstractTableModel, QByteArray, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QByteArray, QRect, Qt, Signal
 from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
@@ -14,8 +14,16 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QMenu, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
+from erosiondesk.gui import theme
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.theme import STATUS_TONES
 from erosiondesk.gui.widgets import painting
@@ -39,6 +47,10 @@ def shown(cell: object, column: Column) -> str:
     if isinstance(cell, Decimal | int):
         return words.dollars(Decimal(cell)) if column.shape is Shape.MONEY else words.number(cell)
     return "" if cell is None else as_text(cell)
+
+
+def _align(column: Column) -> Qt.AlignmentFlag:
+    return painting.RIGHT if column.shape in _FIGURES else painting.LEFT
 
 
 class _Model(QAbstractTableModel):
@@ -75,44 +87,35 @@ class _Model(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal:
             return None
         if role == _ROLE.TextAlignmentRole:
-            return self._alignment(section)
+            return _align(self.columns[section])
         return self.columns[section].header if role == _ROLE.DisplayRole else None
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> object:
-        if role == _ROLE.TextAlignmentRole:
-            return self._alignment(index.column())
         if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
             return None
         text = shown(self.row(index.row())[1][index.column()], self.columns[index.column()])
         return text if role == _ROLE.DisplayRole else tooltip(text)
 
-    def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        return painting.RIGHT if self.columns[column].shape in _FIGURES else painting.LEFT
-
 
 class _Delegate(QStyledItemDelegate):
-    """Draws a status as a pill."""
+    """Paints straight from the cell: the usual way asks the model seven questions about each."""
 
     def __init__(self, model: _Model) -> None:
         super().__init__(model)
-        self._model = model
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        if self._status(index):
-            option.text = ""  # type: ignore[attr-defined]
+        self._model, self._font, self.colors = model, theme.font(13), theme.colors()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        if status := self._status(index):
-            painter.save()
-            area = option.rect.adjusted(6, 0, -2, 0)  # type: ignore[attr-defined]
-            painting.pill(painter, area, status.label, STATUS_TONES[status])
-            painter.restore()
-
-    def _status(self, index: Index) -> Status | None:
-        cell = self._model.row(index.row())[1][index.column()]
-        return cell if isinstance(cell, Status) else None
+        rect: QRect = option.rect  # type: ignore[attr-defined]
+        column = self._model.columns[place := index.column()]
+        cell = self._model.row(index.row())[1][place]
+        colors, inside = self.colors, rect.adjusted(6, 0, -6, 0)
+        if option.state & QStyle.StateFlag.State_Selected:  # type: ignore[attr-defined]
+            painter.fillRect(rect, colors.picked)
+        painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, colors.rule)
+        if isinstance(cell, Status):
+            painting.pill(painter, inside, cell.label, STATUS_TONES[cell])
+        elif text := shown(cell, column):
+            painting.line_of_text(painter, inside, text, self._font, colors.text, _align(column))
 
 
 class ListTable(QTableView):
@@ -124,7 +127,8 @@ class ListTable(QTableView):
         self._model, self._empty = _Model(self), ""
         self._user_set_widths = self._arranging = False
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(self._model))
+        self._delegate = _Delegate(self._model)
+        self.setItemDelegate(self._delegate)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -195,6 +199,7 @@ class ListTable(QTableView):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent, /) -> None:
+        self._delegate.colors = theme.colors()
         super().paintEvent(event)
         if not self.total:
             painting.empty_notice(self, self._empty)

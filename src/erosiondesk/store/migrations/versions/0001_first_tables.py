@@ -31,11 +31,12 @@ def upgrade() -> None:
     op.create_table(
         "parcels",
         sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("loose_key", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_parcels"),
         sa.UniqueConstraint("key", name="uq_parcels_key"),
     )
+    op.create_index("ix_parcels_loose_key", "parcels", ["loose_key"])
     op.create_table(
         "parties",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -106,6 +107,7 @@ def upgrade() -> None:
         sa.Column("expires", sa.Date()),
         sa.Column("fee", sa.BigInteger()),
         sa.Column("latest", sa.Date(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
         sa.Column("number_order", sa.Text(), nullable=False),
         sa.Column("name_order", sa.Text(), nullable=False),
         sa.Column("applicant_order", sa.Text(), nullable=False),
@@ -120,23 +122,18 @@ def upgrade() -> None:
     op.create_index("ix_case_rows_expires", "case_rows", ["expires"])
     op.create_index("ix_case_rows_fee", "case_rows", ["fee"])
     op.create_index("ix_case_rows_issued", "case_rows", ["issued"])
-    op.create_index("ix_case_rows_latest", "case_rows", ["latest"])
     op.create_index("ix_case_rows_name_order", "case_rows", ["name_order"])
     op.create_index("ix_case_rows_number_order", "case_rows", ["number_order"])
     op.create_index("ix_case_rows_owner_order", "case_rows", ["owner_order"])
     op.create_index("ix_case_rows_parcels", "case_rows", ["parcels"])
+    op.create_index(
+        "ix_case_rows_search", "case_rows", ["latest", "case_id", "until", "since", "words"]
+    )
     op.create_index("ix_case_rows_sq_ft", "case_rows", ["sq_ft"])
     op.create_index(
         "ix_case_rows_status_until_since_case_id",
         "case_rows",
         ["status", "until", "since", "case_id"],
-    )
-    op.create_table(
-        "case_words",
-        sa.Column("case_id", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("words", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_case_words_case_id"),
-        sa.PrimaryKeyConstraint("case_id", name="pk_case_words"),
     )
     op.create_table(
         "deadline_rows",
