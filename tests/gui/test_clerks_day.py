@@ -91,7 +91,7 @@ def test_an_application_from_the_counter_to_a_closed_permit(clerk, grantsburg):
     clerk.submit({"Date": "6/1"})
     for topic, action, values in (
         ("Permit", "Clear for a building permit", {}),
-        ("Work on site", "Record an installed practice", {"Practice": "Silt fence"}),
+        ("Work on site", "Record an installed BMP", {"Practice": "Silt fence"}),
         ("Work on site", "Receive the BMP notice", {}),
         ("Permit", "Permit a plan amendment", {}),
         ("Permit", "Record the amended plan", {}),
@@ -133,7 +133,7 @@ def test_today_explains_approval_by_silence_and_takes_the_decision(clerk, desk):
     case_id = apply(desk)
     clerk.sit_at(desk)
     assert clerk.lines("What is due")[1].startswith(
-        "3 business days · Approved by silence after Jun 15"
+        "3 business days · Approval by silence unless decided by Jun 15"
     )
     assert "Ordinance, § 250-9C(5)" in clerk.text()
     days = clerk.window.current.panel.days
@@ -196,8 +196,8 @@ def test_the_calendar_writes_deadlines_in_their_days_and_leads_to_the_case(clerk
         False,
     )
     assert [x.title for x in day("6/15").lines] == [
-        "Last day before approval by silence",
-        "Notice of a finished practice",
+        "Approval by silence",
+        "Notice of a finished BMP",
     ]
     clerk.fill({"Who owes it": "By others"})
     assert (day("6/15").total, day("6/1").total) == (1, 0)
@@ -233,10 +233,10 @@ def test_reminders_notes_and_people(clerk, desk):
     clerk.submit({"Note": "<i>Called</i> twice"})
     assert "<i>Called</i> twice" in clerk.lines("What has happened")[0]
     clerk.press("Add a reminder")
-    clerk.submit({"Remind us to": "Drive by", "On": "tomorrow"})
+    clerk.submit({"Remind us to": "Drive by", "Date": "tomorrow"})
     clerk.press("Today")
     assert clerk.lines("What is due")[1].startswith("Tomorrow · Drive by · EC-2027-001")
-    clerk.press("Reminder", "Mark done")
+    clerk.press("Done, or change", "Mark done")
     assert clerk.lines("What is due") == []
     clerk.press("People")
     clerk.press("Edit…")

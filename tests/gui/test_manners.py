@@ -139,3 +139,23 @@ def test_tab_goes_down_each_column_of_the_intake_form(clerk, desk):
         *("Site address", "Parcel numbers", "Project name", "The work", "Area disturbed"),
         *("More facts about the site", "Applicant", "Phone", "Email", "Mailing address"),
     ]
+
+
+def test_every_screen_fits_a_laptop_at_150_percent(clerk, demo):
+    clerk.sit_at(demo, 1)
+    for name in clerk.window.buttons:
+        clerk.press(name)
+    clerk.window.resize(910, 470)
+    clerk.wait()
+    least = clerk.window.minimumSizeHint()
+    assert (least.width() <= 910, least.height() <= 470) == (True, True), least
+
+
+def test_an_old_application_warns_that_it_is_already_approved_by_silence(clerk, desk):
+    clerk.sit_at(desk)
+    clerk.press("New application")
+    clerk.fill({"Received on": "1/4", "The fee is": "Paid", "The erosion control plan is in": True})
+    assert "This plan stands approved by silence: since Tue, Feb 16, 2027" in clerk.text()
+    clerk.submit({"Site address": "1 Elm St"})
+    clerk.press("Today")
+    assert "Counting 30 business days gives Mon, Feb 15, 2027" in clerk.text()

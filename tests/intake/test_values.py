@@ -83,3 +83,16 @@ def test_area_takes_acres_or_feet_and_asks_when_it_cannot_tell():
     ] * 3
     with pytest.raises(ValueError, match="acres or sq ft"):
         values.parse_area("1.5")
+
+
+@pytest.mark.parametrize(
+    ("today", "text", "ahead", "expected"),
+    [
+        ("12/24", "1/15", True, "1/15/28"),
+        ("12/24", "12/1", True, "12/1"),
+        ("1/5", "12/30", False, "12/30/26"),
+        ("12/24", "6/1", False, "6/1"),
+    ],
+)
+def test_a_date_without_a_year_looks_the_way_its_field_does(today, text, ahead, expected):
+    assert values.parse_date(text, d(today), typed=True, ahead=ahead) == d(expected)

@@ -32,6 +32,10 @@ def ruled(reading, choice):
     return replace(W, rulings={reading: Ruling(choice=choice, by="The board", on=d("1/1"))})
 
 
+def owed_by_village(assessment, on):
+    return [x for x in assessment.open_deadlines(d(on)) if x.clock.owed_by == "village"]
+
+
 def last_step(assessment):
     return next(step for step in reversed(assessment.course.steps) if step.event.order > 0)
 
@@ -133,12 +137,12 @@ class TestUnsettledReadings:
         assert [status for _, status in found.other_statuses(d("6/16"))] == ["deemed_approved"]
 
     def test_a_clock_that_runs_only_on_the_other_reading_is_still_watched(self):
-        [watched] = case(*ASKED).open_deadlines(d("6/1"))
+        [watched] = owed_by_village(case(*ASKED), "6/1")
         assert (watched.due, watched.only_if.id) == (d("6/15"), "information_request")
 
     def test_a_recorded_choice_ends_the_doubt(self):
         found = case(*ASKED, rules=ruled("information_request", "stops_clock"))
-        assert found.open_deadlines(d("6/1")) == []
+        assert owed_by_village(found, "6/1") == []
 
     def test_a_permittees_deadline_shows_the_other_date(self):
         found = case(*ISSUED, ev.WorkStarted(on=d("5/28"), at=time(10)))
@@ -223,7 +227,7 @@ def test_a_permit_after_the_fact_on_a_stabilized_site_never_expires():
 
 def test_possible_approval_by_silence_stays_in_view_until_the_review_is_over():
     found = case(*ASKED, ev.Withdrawn(on=d("9/1")))
-    assert [x.due for x in found.open_deadlines(d("8/31"))] == [d("6/15")]
+    assert [x.due for x in owed_by_village(found, "8/31")] == [d("6/15")]
     assert found.open_deadlines(d("9/1")) == []
 
 

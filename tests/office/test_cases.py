@@ -95,6 +95,7 @@ def test_renaming_a_party_reaches_the_list_and_outdates_open_forms(desk):
         "0190455",
         "019-04",
         "mill street",
+        "mill st",
         "culvert",
     ],
 )

@@ -46,7 +46,7 @@ def test_a_correction_previews_its_moves_and_keeps_the_original(desk):
     entry, corrected = case.entries[0], ev.ApplicationComplete(on=d("5/4"))
     assert [str(m) for m in timeline.preview(case, desk.today, corrected, entry).moves] == [
         "Decide on the application: Tue, Jun 1, 2027 → Wed, Jun 2, 2027",
-        "Last day before approval by silence: Tue, Jun 15, 2027 → Wed, Jun 16, 2027",
+        "Approval by silence: Tue, Jun 15, 2027 → Wed, Jun 16, 2027",
     ]
     with pytest.raises(Refused, match="Give the reason"):
         timeline.correct(desk, case, entry.id, corrected, " ")

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case
 
 
 class Screen(QWidget):
@@ -15,6 +16,11 @@ class Screen(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
+
+    @property
+    def case(self) -> Case | None:
+        """The case that the screen is about, if it is about one."""
+        return None
 
     def refresh(self) -> None:
         """Show the records as they now are. Called on arrival and after every change."""

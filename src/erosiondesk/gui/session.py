@@ -47,6 +47,9 @@ class Session:
         window.new_office.triggered.connect(self.set_up)
         window.open_office.triggered.connect(self.choose_office)
         window.open_demo.triggered.connect(self.open_demo)
+        window.leave_demo.triggered.connect(lambda: self.start())  # noqa: PLW0108
+        window.leave_demo.setVisible(desk.settings.is_demo)
+        window.open_demo.setVisible(not desk.settings.is_demo)
         if not desk.settings.is_demo:
             preferences().setValue(_LAST_OFFICE, str(desk.path.resolve()))
         self._switch_to(window)

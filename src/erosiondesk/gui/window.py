@@ -4,9 +4,10 @@ from functools import partial
 from importlib import import_module
 
 from PySide6.QtCore import QByteArray, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import (
     QApplication,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLineEdit,
@@ -37,6 +38,8 @@ SCREENS = {
     "Settings": "settings.screen.SettingsScreen",
 }
 _ALL_SCREENS = SCREENS | {"Case": "case.screen.CaseScreen"}
+#: A 1366-pixel screen at 150% is 911 wide.
+_ROOMY = 1100
 _ABOUT = (
     f"ErosionDesk {__version__}\n\nPermits and deadlines for a construction-site erosion control "
     "ordinance. It is a record-keeping aid, not legal advice."
@@ -47,6 +50,7 @@ class Window(QMainWindow):
     #: Carries the desk's news of a commit to this thread, from whichever made it.
     changed = Signal()
 
+    sidebar: QFrame
     village: QLabel
     navigation: QVBoxLayout
     footer: QLabel
@@ -63,6 +67,7 @@ class Window(QMainWindow):
     open_office: QAction
     new_office: QAction
     open_demo: QAction
+    leave_demo: QAction
     quit: QAction
     find_case: QAction
     go_back: QAction
@@ -107,6 +112,10 @@ class Window(QMainWindow):
     def open_case(self, case_id: int) -> None:
         self.go("Case", {"case_id": case_id})
         self.current.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        super().resizeEvent(event)
+        self.sidebar.setFixedWidth(184 if self.width() >= _ROOMY else 148)
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
         if background.is_busy(self):
@@ -153,7 +162,7 @@ class Window(QMainWindow):
         down.activated.connect(lambda: self.current.setFocus())  # noqa: PLW0108
         self.new_button.clicked.connect(self._take_application)
         self.new_application.triggered.connect(self._take_application)
-        self.new_reminder.triggered.connect(lambda: reminders.add(self, self.desk))
+        self.new_reminder.triggered.connect(self._add_reminder)
         self.import_log.triggered.connect(self._import_log)
         self.export_list.triggered.connect(self._export)
         self.find_case.triggered.connect(self._start_search)
@@ -174,6 +183,9 @@ class Window(QMainWindow):
             self._refresh()
 
     def _visit(self, name: str) -> None:
+        is_searching = name == "Permits" and self._name == "Case"
+        if self.search.text() and not is_searching:
+            self.search.clear()
         self.go(name)
         self.current.setFocus()
 
@@ -203,6 +215,9 @@ class Window(QMainWindow):
             self.go("Permits", {"search": self.search.text().strip()})
         elif table := self.current.findChild(ListTable):
             table.open_current()
+
+    def _add_reminder(self) -> None:
+        reminders.add(self, self.desk, self.current.case)
 
     def _export(self) -> None:
         self.current.export()

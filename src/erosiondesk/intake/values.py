@@ -8,6 +8,7 @@ from erosiondesk.law import words
 from erosiondesk.law.asks import EARLIEST, LATEST
 
 _NEAR = {"today": 0, "t": 0, "yesterday": -1, "tomorrow": 1}
+_LEEWAY = timedelta(45)
 _TIME_OF_DAY = re.compile(r"(?:,?\s+(?:at\s+)?|(?<=\d)t)\d{1,2}:\d\d.*$")
 _YEAR_FIRST = re.compile(r"(\d{4})([-/. ]?)(\d{1,2})\2(\d{1,2})")
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/. ](\d{1,2})(?:[-/. ](\d+))?")
@@ -26,8 +27,14 @@ def day_month_parts(text: str) -> tuple[int, int] | None:
     return (int(found[1]), int(found[2])) if found else None
 
 
-def parse_date(text: str, today: date, *, typed: bool = False, day_first: bool = False) -> date:
-    """Only a `typed` date may be a word like "today" or leave out its year."""
+def parse_date(
+    text: str, today: date, *, typed: bool = False, ahead: bool = False, day_first: bool = False
+) -> date:
+    """Only a `typed` date may be a word like "today" or leave out its year.
+
+    Without one it is the nearest such day in the past or, with `ahead`, in the future; but a
+    day a few weeks the other way is taken as meant.
+    """
     plain = _without_time(text)
     if typed and plain in _NEAR:
         return today + timedelta(_NEAR[plain])
@@ -35,7 +42,15 @@ def parse_date(text: str, today: date, *, typed: bool = False, day_first: bool =
         year, month, day = _parts(plain, day_first)
         if year is None and not typed:
             raise ValueError
-        found = date(today.year if year is None else _full_year(year, today), month, day)
+        if year is None:
+            edge = today - _LEEWAY if ahead else today + _LEEWAY
+            is_beyond = (
+                (month, day) < (edge.month, edge.day)
+                if ahead
+                else (month, day) > (edge.month, edge.day)
+            )
+            year = str(edge.year + (1 if ahead else -1) * is_beyond)
+        found = date(_full_year(year, today), month, day)
     except (ValueError, OverflowError):
         example = " Try 6/15, 6/15/27 or today." if typed else ""
         raise ValueError(f"“{text.strip()}” is not a date.{example}") from None

@@ -38,6 +38,7 @@ class Ask:
     shape: Shape = Shape.TEXT
     hint: str = ""
     required: bool = False
+    ahead: bool = False  # a date that is usually still to come
     least: Decimal | int = 0
     most: int = 999_999_999
     choices: Mapping[str, str] = field(default_factory=dict)

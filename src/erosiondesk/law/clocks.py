@@ -44,7 +44,7 @@ class Clocks:
         count = self._count(clock, start)
         due = count.due if count else event.on
         notes = (_FACT_MISSING,) if unsure else ()
-        deadline = Deadline(clock, thread, event, due, event.on, count, notes)
+        deadline = Deadline(clock, thread, event, due, event.on, count, notes, unsure)
         self.all.append(deadline)
         self.running.append(deadline)
         return deadline

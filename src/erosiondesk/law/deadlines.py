@@ -42,6 +42,8 @@ class Deadline:
     count: Count | None = None
     #: Steps of the working that the count does not show.
     notes: tuple[str, ...] = ()
+    #: Whether a fact about the site that is still unknown could change its period.
+    lacks_a_fact: bool = False
     closes: date = NEVER
     outcome: Outcome | None = None
     closed_by: Event | None = None

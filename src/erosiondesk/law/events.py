@@ -139,7 +139,7 @@ class PermitIssued(Permitting, frozen=True, kw_only=True):
     label, action = "Permit issued", "Issue the permit"
     date_label = "Issued on"
     authorization_ends: Annotated[
-        date | None, Ask("Building permit ends", Shape.DATE, "If there is one")
+        date | None, Ask("Building permit ends", Shape.DATE, "If there is one", ahead=True)
     ] = None
     conditions: Annotated[str, Ask("Added conditions", Shape.LONG_TEXT)] = ""
 
@@ -193,12 +193,12 @@ class StartNoticeReceived(SiteWork, frozen=True, kw_only=True):
 
 
 class BmpInstalled(SiteWork, frozen=True, kw_only=True):
-    label, action = "Practice (BMP) installed", "Record an installed practice"
+    label, action = "BMP installed", "Record an installed BMP"
     practice: Practice = ""
 
 
 class BmpNoticeReceived(SiteWork, frozen=True, kw_only=True):
-    label, action = "Notice of finished practices received", "Receive the BMP notice"
+    label, action = "BMP notice received", "Receive the BMP notice"
 
 
 class SelfInspection(SiteWork, frozen=True, kw_only=True):
@@ -210,9 +210,9 @@ class SelfInspection(SiteWork, frozen=True, kw_only=True):
 
 class FinalStabilization(SiteWork, frozen=True, kw_only=True):
     label, action = "Site finally stabilized", "Record final stabilization"
-    cover_percent: Annotated[Decimal | None, Ask("Perennial cover, %", Shape.NUMBER, most=100)] = (
-        None
-    )
+    cover_percent: Annotated[
+        Decimal | None, Ask("Percent perennial cover", Shape.NUMBER, most=100)
+    ] = None
     equivalent: Annotated[bool, Ask("Equivalent permanent measures", Shape.FLAG)] = False
     work_done: Annotated[bool, Ask("All work is done", Shape.FLAG)] = True
 

@@ -17,8 +17,12 @@ class Figures(Struct, frozen=True, omit_defaults=True):
     permit_threshold_sq_ft: Annotated[
         Decimal | None, Ask("Area that needs a permit", Shape.AREA, NOT_SET)
     ] = None
-    forfeiture_min: Annotated[Decimal | None, Ask("Least forfeiture", Shape.MONEY, NOT_SET)] = None
-    forfeiture_max: Annotated[Decimal | None, Ask("Most forfeiture", Shape.MONEY, NOT_SET)] = None
+    forfeiture_min: Annotated[Decimal | None, Ask("Minimum forfeiture", Shape.MONEY, NOT_SET)] = (
+        None
+    )
+    forfeiture_max: Annotated[Decimal | None, Ask("Maximum forfeiture", Shape.MONEY, NOT_SET)] = (
+        None
+    )
     interest_percent: Annotated[
         Decimal | None, Ask("Interest, %", Shape.NUMBER, NOT_SET, most=100)
     ] = None
@@ -33,6 +37,6 @@ class Figures(Struct, frozen=True, omit_defaults=True):
             blank = "forfeiture_min" if least is None else "forfeiture_max"
             yield Problem("Give both ends of the forfeiture range, or neither.", blank)
         elif not found and least is not None and most is not None and least > most:
-            yield Problem("The most forfeiture cannot be below the least.", "forfeiture_max")
+            yield Problem("The maximum cannot be below the minimum.", "forfeiture_max")
         if self.interest_percent is not None and self.interest_per is None:
             yield Problem("Say whether the interest is by the year or the month.", "interest_per")

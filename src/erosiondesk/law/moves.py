@@ -7,8 +7,9 @@ from datetime import date
 from erosiondesk.law import words
 from erosiondesk.law.assessment import Assessment
 from erosiondesk.law.deadlines import Deadline, Outcome
+from erosiondesk.law.events import DeemedApproved
 
-_ENDINGS = {Outcome.MET: "met", Outcome.MET_LATE: "met late", Outcome.LAPSED: "ran out"}
+_ENDINGS = {Outcome.MET: "settled", Outcome.MET_LATE: "settled late", Outcome.LAPSED: "ran out"}
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Move:
     subject: str
     before: str
     after: str
+    is_grave: bool = False
 
     def __str__(self) -> str:
         change = f"{self.before} → {self.after}" if self.before else self.after
@@ -25,7 +27,22 @@ class Move:
 def moves(before: Assessment, after: Assessment, today: date) -> list[Move]:
     old, new = (a.course.standing(today).status for a in (before, after))
     status = [Move("Status", old.label, new.label)] if old is not new else []
-    return [*status, *_deadline_moves(before, after, today), *_verdict_moves(before, after)]
+    return [
+        *_silent_approval(before, after, today),
+        *status,
+        *_deadline_moves(before, after, today),
+        *_verdict_moves(before, after),
+    ]
+
+
+def _silent_approval(before: Assessment, after: Assessment, today: date) -> Iterator[Move]:
+    was, now = (
+        [s.event.on for s in a.course.steps_through(today) if isinstance(s.event, DeemedApproved)]
+        for a in (before, after)
+    )
+    if now and not was:
+        when = f"since {words.full_date(now[0])}, unless the applicant was told a decision earlier"
+        yield Move("This plan stands approved by silence", "", when, is_grave=True)
 
 
 def _deadline_moves(before: Assessment, after: Assessment, today: date) -> Iterator[Move]:
@@ -54,7 +71,9 @@ def _ending(deadline: Deadline, today: date) -> str:
 
 
 def _said(deadline: Deadline, today: date) -> str:
-    ending = _ending(deadline, today)
+    ending = _ending(deadline, today) or (
+        "sooner, as the area is unknown" if deadline.lacks_a_fact else ""
+    )
     return words.full_date(deadline.due) + (f" ({ending})" if ending else "")
 
 

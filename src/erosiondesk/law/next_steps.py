@@ -38,6 +38,8 @@ def next_steps(
     standing = assessment.course.standing(today)
     if standing.status is Status.ISSUED:
         return _on_site(events, assessment.open_deadlines(today))
+    if standing.status is Status.EXPIRED and not assessment.open_deadlines(today):
+        return (ev.Closed,)  # It ran out before it came in from the old log.
     steps = _BY_STATUS.get(standing.status, ())
     if standing.status is Status.APPROVED and why_not(ev.PermitIssued, site, events, rules, today):
         return (ev.FeePaid if standing.fee_owed else ev.SuretyPosted, *steps)

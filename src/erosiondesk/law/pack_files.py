@@ -4,13 +4,15 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from msgspec.structs import replace
+
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.law.asks import asks_of
 from erosiondesk.law.conditions import CONDITIONS
 from erosiondesk.law.events import KINDS, SURETY_TYPES
 from erosiondesk.law.figures import Figures
 from erosiondesk.law.gates import CHECKS
-from erosiondesk.law.pack import Pack
+from erosiondesk.law.pack import Clock, Gate, Pack
 from erosiondesk.law.permit import DEEMED, EXPIRY, REVIEW
 from erosiondesk.law.readings import READINGS
 from erosiondesk.law.toml_files import convert, read_toml, unknown
@@ -30,8 +32,21 @@ def load_pack(name_or_path: str, beside: Path = Path()) -> Pack:
             f"There is no ordinance `{name_or_path}`. Use {choices} or a pack's .toml file."
         )
     pack = convert(read_toml(path), Pack, str(path))
+    pack = _with_office_policy(pack)
     refuse_if_any(Problem(f"{path}: {fault}") for fault in _faults(pack))
     return pack
+
+
+def _with_office_policy(pack: Pack) -> Pack:
+    policy = read_toml(path := RESOURCES / "office-policy.toml")
+    own_clocks, own_gates = {c.id for c in pack.clock}, {(g.action, g.id) for g in pack.gate}
+    clocks = convert(policy["clock"], tuple[Clock, ...], str(path))
+    gates = convert(policy["gate"], tuple[Gate, ...], str(path))
+    return replace(
+        pack,
+        clock=(*pack.clock, *(c for c in clocks if c.id not in own_clocks)),
+        gate=(*(g for g in gates if (g.action, g.id) not in own_gates), *pack.gate),
+    )
 
 
 def _faults(pack: Pack) -> Iterator[str]:

@@ -21,6 +21,8 @@ class Working:
     steps: tuple[str, ...] = ()
     count: Count | None = None
     other_reading: str = ""
+    #: False where later steps, such as an extension, go on from the end of the count.
+    count_is_final: bool = True
 
     def __str__(self) -> str:
         parts = (self.rule, f"({self.citation})", *self.steps, self.other_reading)
@@ -35,7 +37,9 @@ def working(deadline: Deadline, on: date) -> Working:
     else:
         heading = clock.title
     steps = (*_count_steps(deadline), *deadline.notes, *_outcome(deadline, on))
-    return Working(heading, clock.wording, clock.citation, steps, deadline.count, _other(deadline))
+    count = deadline.count
+    is_final = count is None or count.due == deadline.due
+    return Working(heading, clock.wording, clock.citation, steps, count, _other(deadline), is_final)
 
 
 def _count_steps(deadline: Deadline) -> Iterator[str]:

@@ -25,6 +25,7 @@ from sqlalchemy import (
 from erosiondesk.law import words
 from erosiondesk.law.counting import is_past, moment
 from erosiondesk.law.deadlines import Deadline, Outcome
+from erosiondesk.law.events import DeemedApproved
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.permit import DEEMED
 from erosiondesk.law.rules import Rules
@@ -122,8 +123,15 @@ def _working(item: Item, deadlines: Sequence[Deadline], on: date) -> Working:
         )
     for deadline in deadlines[item.handle : item.handle + 1]:
         if (deadline.clock.id, deadline.due) == (item.clock.id, item.due):
-            return working(deadline, on)
+            return working(_cause_of(deadline, deadlines), on)
     return Working(item.title, "The case has just been changed, and this date with it.", "")
+
+
+def _cause_of(deadline: Deadline, deadlines: Sequence[Deadline]) -> Deadline:
+    """A task that approval by silence brought about is explained by the count that ran out."""
+    ran_out = (d for d in deadlines if d.clock.id == DEEMED and d.closed_by is deadline.trigger)
+    is_task = deadline.clock.kind == "task" and isinstance(deadline.trigger, DeemedApproved)
+    return next(ran_out, deadline) if is_task else deadline
 
 
 def _matching(desk: Desk, wanted: Wanted, on: date) -> Subquery:

@@ -54,7 +54,6 @@ def _case_rows(case: Case) -> Iterator[dict[str, Any]]:
         "case_id": case.id,
         "parcels": ", ".join(p.parcels),
         "sq_ft": p.site.disturbed_sq_ft,
-        "latest": latest,
         "words": _words(case),
     }
     course = case.assessment.course
@@ -63,6 +62,7 @@ def _case_rows(case: Case) -> Iterator[dict[str, Any]]:
     for (since, standing), until in zip(phases.items(), [*list(phases)[1:], NEVER], strict=True):
         yield fixed | {
             "since": since,
+            "begun": standing.applied or standing.issued or date.min,
             "until": until,
             "status": standing.status.value,
             "applied": standing.applied,

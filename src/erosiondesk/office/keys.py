@@ -61,6 +61,12 @@ def search_terms(typed: str) -> list[str]:
     return [term for word in typed.split() if (term := key(word))]
 
 
+def spellings(term: str) -> list[str]:
+    """A search for "road" finds Rd; but N for "north" would find everything."""
+    short = _STREET_WORDS.get(term, "")
+    return [term, short] if len(short) > 1 else [term]
+
+
 def tidy(text: str) -> str:
     """One line, singly spaced."""
     return " ".join(text.split())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 import msgspec
-from sqlalchemy import ColumnElement, distinct, func, select
+from sqlalchemy import ColumnElement, distinct, func, or_, select
 
 from erosiondesk.law import words
 from erosiondesk.law.asks import Shape
@@ -40,13 +40,11 @@ def permits(
     if statuses:
         ids = ids.where(_ROWS.status.in_([status.value for status in statuses]))
     if year:
-        begun = func.coalesce(_ROWS.applied, _ROWS.issued)
-        ids = ids.where(begun.between(date(year, 1, 1), date(year, 12, 31)))
+        ids = ids.where(_ROWS.begun.between(date(year, 1, 1), date(year, 12, 31)))
     if search.strip():
-        ids = ids.where(*map(_ROWS.words.contains, keys.search_terms(search) or ["?"]))
-    return Listing(
-        desk, "Permits", _PERMIT_FIELDS, ids, (_ROWS.latest.desc(), _ROWS.case_id.desc())
-    )
+        for term in keys.search_terms(search) or ["?"]:
+            ids = ids.where(or_(*map(_ROWS.words.contains, keys.spellings(term))))
+    return Listing(desk, "Permits", _PERMIT_FIELDS, ids, (_ROWS.begun.desc(), _ROWS.case_id.desc()))
 
 
 def status_counts(desk: Desk, statuses: Collection[Status]) -> dict[Status, int]:
@@ -59,10 +57,10 @@ def status_counts(desk: Desk, statuses: Collection[Status]) -> dict[Status, int]
 
 def years(desk: Desk) -> range:
     """Newest first, from the first year with an application or a permit."""
-    ends = [end(day) for end in (func.min, func.max) for day in (_ROWS.applied, _ROWS.issued)]
+    ends = (select(end(_ROWS.begun)).where(_ROWS.begun > date.min) for end in (func.min, func.max))
     with desk.read() as db:
-        days = [day for end in ends if (day := db.scalar(select(end)))]
-    return range(max(days).year, min(days).year - 1, -1) if days else range(0)
+        first, last = db.execute(select(*(end.scalar_subquery() for end in ends))).one()
+    return range(last.year, first.year - 1, -1) if first else range(0)
 
 
 def people(desk: Desk, search: str = "") -> Listing:

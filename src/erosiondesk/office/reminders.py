@@ -17,7 +17,7 @@ from erosiondesk.store.tables import reminders
 
 class Reminder(Struct, frozen=True):
     text: Annotated[str, Ask("Remind us to", required=True)]
-    due: Annotated[date, Ask("On", Shape.DATE, required=True)]
+    due: Annotated[date, Ask("Date", Shape.DATE, required=True, ahead=True)]
     done_on: Annotated[date | None, Ask("Done on", Shape.DATE)] = None
     case_id: int | None = None
     id: int | None = None

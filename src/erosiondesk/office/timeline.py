@@ -93,6 +93,10 @@ def claim(change: Change, case: Seen) -> Case:
 def problems(event: ev.Event, today: date) -> Iterator[Problem]:
     """What no reason can excuse."""
     yield from faults(event)
+    if isinstance(event, ev.PermitIssued) and (event.authorization_ends or date.max) < event.on:
+        yield Problem(
+            "The building permit cannot end before this one is issued.", "authorization_ends"
+        )
     if event.on > today:
         advice = "Record it once it has happened, or add a reminder."
         yield Problem(f"{words.full_date(event.on)} is in the future. {advice}", "on")

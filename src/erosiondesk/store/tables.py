@@ -181,7 +181,7 @@ case_rows = Table(
     Column("issued", Date, index=True),
     Column("expires", Date, index=True),
     Column("fee", Hundredths, index=True),
-    _needed("latest", Date),
+    _needed("begun", Date),  # applied, or failing that issued
     _needed("words"),
     *(
         _needed(f"{name}_order", index=True)
@@ -189,7 +189,7 @@ case_rows = Table(
     ),
     Index(None, "status", "until", "since", "case_id"),
     # A search reads only this index, which is already in the list's usual order.
-    Index("ix_case_rows_search", "latest", "case_id", "until", "since", "words"),
+    Index("ix_case_rows_search", "begun", "case_id", "until", "since", "words"),
 )
 
 deadline_rows = Table(

@@ -24,8 +24,9 @@ _REASON = Ask("Why", hint="Kept with the original, which stays visible", require
 _BECAUSE = Ask("If it really happened this way, say why", hint="It will stay marked irregular")
 
 
-def what_follows(moves: Sequence[Move], nothing: str = "") -> str:
-    return "\n".join(["What follows", *(f"•  {move}" for move in moves)]) if moves else nothing
+def what_follows(moves: Sequence[Move], nothing: str = "") -> tuple[str, Tone]:
+    text = "\n".join(["What follows", *(f"•  {move}" for move in moves)]) if moves else nothing
+    return text, Tone.DANGER if any(move.is_grave for move in moves) else Tone.INFO
 
 
 class EventForm(FormDialog):
@@ -63,11 +64,10 @@ class EventForm(FormDialog):
 
     def follow_input(self) -> None:
         values, problems = self.fields.read()
-        if not problems:
-            event = self._event(values)
-            problems = list(timeline.problems(event, self.desk.today))
         if problems:
-            self.follows.say("")
+            self._show(timeline.Preview([]))
+        elif problems := list(timeline.problems(event := self._event(values), self.desk.today)):
+            self._show(timeline.Preview([], warnings=[str(problem) for problem in problems]))
         else:
             self._show(timeline.preview(self.case, self.desk.today, event, self.entry))
         self.reasons.set_shown("irregular_because", bool(self._refusals))
@@ -84,7 +84,7 @@ class EventForm(FormDialog):
         except timeline.Irregular as refusal:
             self._tried = True
             self.follow_input()
-            advice = "Mend what is named above, or give the reason for recording it anyway."
+            advice = "Put right what the red box names, or give a reason to record it anyway."
             raise Refused(Problem(advice, "irregular_because")) from refusal
         self.accept()
 
@@ -114,7 +114,9 @@ class EventForm(FormDialog):
         blank = {name for name, value in values.items() if value in (None, "") and not self._tried}
         self._refusals = tuple(p for p in preview.refusals if p.field not in blank)
         self.follows.say(
-            what_follows(preview.moves, "No deadline moves." if self.entry else ""), Tone.INFO
+            *what_follows(
+                preview.moves, "No deadline moves." if self.entry and not preview.warnings else ""
+            )
         )
         objections = "\n\n".join([*map(str, self._refusals), *preview.warnings])
         self.objection.say(objections, Tone.DANGER if self._refusals else Tone.WARNING)
@@ -129,7 +131,7 @@ class VoidForm(FormDialog):
         self.follows = Banner()
         self.body.addWidget(self.follows)
         moves = timeline.preview(self.case, desk.today, None, entry).moves
-        self.follows.say(what_follows(moves, "No deadline moves."), Tone.INFO)
+        self.follows.say(*what_follows(moves, "No deadline moves."))
         self.fields = self.add_fields()
         self.fields.add("reason", _REASON)
         self.body.addStretch()

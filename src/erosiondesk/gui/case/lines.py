@@ -41,7 +41,14 @@ def warnings(case: Case, today: date) -> Iterator[tuple[str, Tone]]:
         since = words.full_date(standing.issued)
         yield f"No decision was made in time. The applicant may proceed as of {since}.", Tone.DANGER
     for reading, status in case.assessment.other_statuses(today):
-        yield f"{other_reading(reading)}, this case is {status.label.lower()}.", Tone.WARNING
+        advice = "Record which reading the office follows under Settings, Readings."
+        yield (
+            f"{other_reading(reading)}, this case is {status.label.lower()}. {advice}",
+            Tone.WARNING,
+        )
+    if any(deadline.lacks_a_fact for deadline in case.assessment.open_deadlines(today)):
+        advice = "so the shorter review period applies. Enter it under Edit details."
+        yield f"The area disturbed is not known, {advice}", Tone.WARNING
     kinds = {type(step.event) for step in steps}
     if kinds <= {ev.Imported, ev.Note} and ev.Imported in kinds and not standing.issued:
         advice = "If it still awaits a decision, mark it complete with the true date."
@@ -56,16 +63,18 @@ def timeline(case: Case, today: date) -> list[Line]:
     """Newest first, with what time alone brought about, and with voided entries struck out."""
     entries = {entry.event.order: entry for entry in case.entries}
     dated = [
-        (step.event.on, _step_line(case, step, entries.get(step.event.order), today))
-        for step in case.assessment.course.steps
-        if step.event.on <= today or step.event.order in entries
+        (step.event, _step_line(case, step, entries.get(step.event.order), today))
+        for step in case.assessment.course.steps_through(today)
     ]
     for entry in case.entries:
         if entry.is_void:
             when = words.short_date(entry.event.on, today)
-            detail = f"Voided by {entry.entered_by}: {entry.reason}"
-            dated.append((entry.event.on, Line(entry.event.label, when, detail, struck=True)))
-    return [line for _, line in sorted(dated, key=lambda pair: pair[0])][::-1]
+            detail = words.dotted(
+                *_facts(entry.event), f"Voided by {entry.entered_by}: {entry.reason}"
+            )
+            dated.append((entry.event, Line(entry.event.label, when, detail, struck=True)))
+    dated.sort(key=lambda pair: (pair[0].on, pair[0].order), reverse=True)
+    return [line for _, line in dated]
 
 
 def _step_line(case: Case, step: Step, entry: Entry | None, today: date) -> Line:
@@ -149,7 +158,8 @@ def details(case: Case, today: date) -> list[Line]:
         for name, text in case.particulars.in_words().items()
         if name not in ROLES.values()
     ]
-    if plan := case.rules.plan(site, standing.applied or today):
+    is_history = any(isinstance(event, ev.Imported) for event in case.events)
+    if not is_history and (plan := case.rules.plan(site, standing.applied or today)):
         lines.append(Line(plan.summary, "Plan", plan.citation))
     dates = {"Applied": standing.applied, "Issued": standing.issued, "Expires": standing.expires}
     lines += [Line(words.full_date(day), name) for name, day in dates.items() if day]

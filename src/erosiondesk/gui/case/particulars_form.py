@@ -97,6 +97,7 @@ class ParticularsPanel(QWidget):
             if known or not editor.isEnabled():
                 editor.set_value(getattr(known, field, ""))
             editor.setEnabled(known is None)
+            editor.setProperty("placeholderText", "Add under People" if known else "")
 
 
 class _ParticularsForm(FormDialog):
@@ -146,7 +147,7 @@ class IntakeForm(_ParticularsForm):
             panel.follows.say(text, Tone.NEUTRAL)
         else:
             moves = cases.preview(self.desk, None, particulars, application.events())
-            panel.follows.say(what_follows(moves[1:] or moves), Tone.INFO)
+            panel.follows.say(*what_follows([m for m in moves if not m.before]))
 
     def save(self) -> None:
         events = self._application(self.panel.papers.values()).events()
@@ -182,7 +183,7 @@ class DetailsForm(_ParticularsForm):
 
     def follow_input(self) -> None:
         moves = cases.preview(self.desk, self.case, self.panel.particulars())
-        self.panel.follows.say(what_follows(moves), Tone.INFO)
+        self.panel.follows.say(*what_follows(moves))
 
     def save(self) -> None:
         cases.edit(self.desk, self.case, self.panel.particulars())

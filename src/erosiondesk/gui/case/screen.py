@@ -53,7 +53,6 @@ class CaseScreen(Screen):
         super().__init__(desk)
         load_form(self, "case", CaseScreen)
         self.case_id = 0
-        self.case: Case
         self.status.setWordWrap(False)
         self.record_menu = QMenu(self, toolTipsVisible=True)
         self.record_menu.aboutToShow.connect(self._fill_record_menu)
@@ -74,6 +73,10 @@ class CaseScreen(Screen):
         self.tabs.currentChanged.connect(self._fill_tab)
         self.setFocusProxy(self.timeline)
 
+    @property
+    def case(self) -> Case:
+        return self._case
+
     def show_only(self, **wanted: object) -> None:
         assert isinstance(wanted["case_id"], int)
         self.case_id = wanted["case_id"]
@@ -81,7 +84,7 @@ class CaseScreen(Screen):
             self.tabs.setCurrentIndex(0)
 
     def refresh(self) -> None:
-        self.case = case = cases.get(self.desk, self.case_id)
+        self._case = case = cases.get(self.desk, self.case_id)
         today = self.desk.today
         status = case.assessment.course.standing(today).status
         self.retitled.emit(case.title, "")

@@ -25,12 +25,13 @@ class CountCalendar(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.count: Count | None = None
+        self._is_final = True
         #: Each week's Sunday. None stands for the middle of a long count.
         self._weeks: list[date | None] = []
         self.numbers: dict[date, int] = {}
 
-    def show_count(self, count: Count | None) -> None:
-        self.count = count
+    def show_count(self, count: Count | None, *, is_final: bool) -> None:
+        self.count, self._is_final = count, is_final
         self.setVisible(count is not None)
         if count is None:
             return
@@ -71,7 +72,7 @@ class CountCalendar(QWidget):
         assert self.count
         colors, count = theme.colors(), self.count
         ink = number_ink = colors.faint
-        if day == day_of(count.due):
+        if day == day_of(count.due) and self._is_final:
             painting.box(painter, rect, theme.LIGHT.danger, 4)
             ink = number_ink = "white"
         elif day == day_of(count.start):

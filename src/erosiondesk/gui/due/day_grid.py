@@ -155,7 +155,10 @@ def _paint_line(painter: QPainter, rect: QRect, line: Line) -> None:
     inside, ink = rect.adjusted(5, 0, -3, 0), colors.ink(tone)
     font = theme.font(11, strong=True, struck=line.struck)
     if rect.height() < 30:
-        painting.line_of_text(painter, inside, line.title, font, ink)
+        serial = line.place.split(" ")[0].rpartition("-")[
+            2
+        ]  # all of the case that there is room for
+        painting.line_of_text(painter, inside, words.dotted(serial, line.title), font, ink)
         return
     painting.line_of_text(
         painter, inside.adjusted(0, rect.height() - 18, 0, 0), line.place, theme.font(11), ink

@@ -49,14 +49,14 @@ class ItemPanel(QFrame):
         self.heading.setText(working.heading)
         self.rule.setText(working.rule)
         self.citation.setText(working.citation)
-        self.days.show_count(working.count)
+        self.days.show_count(working.count, is_final=working.count_is_final)
         self.other.say(working.other_reading)
         self.steps.setText("\n".join(working.steps))
         self.scroller.verticalScrollBar().setValue(0)
         self._case_id = item.case_id if item else None
         self.case_button.setVisible(bool(self._case_id) and not on_its_case)
         if item and item.clock is REMINDER:
-            self.act_button.offer(reminders.choices(desk, item), "Reminder")
+            self.act_button.offer(reminders.choices(desk, item), "Done, or change")
         elif item and item.case_id and not item.outcome:
             self.act_button.offer_events(desk, item.case_id, steps_to_meet(item.clock))
         else:

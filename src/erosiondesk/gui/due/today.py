@@ -15,7 +15,7 @@ from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.labels import label
+from erosiondesk.gui.widgets.labels import ElidedLabel, label
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import words
 from erosiondesk.law.status import IN_FORCE, Status
@@ -31,10 +31,8 @@ _TILES = {
     "Approved, to issue": (Status.APPROVED,),
     "Permits in force": tuple(sorted(IN_FORCE)),
 }
-_EMPTY = (
-    "Nothing is due.\n\nTake a permit with New application, or bring in your old spreadsheet "
-    "with File, Import a permit log."
-)
+_EMPTY = "Nothing is due. Deadlines appear here as you take applications."
+_NEW_OFFICE = "Take your first permit with New application, or use File, Import a permit log."
 
 
 class _Link(Enum):
@@ -51,7 +49,10 @@ class Tile(QPushButton):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(14, 9, 8, 9)
         layout.setSpacing(0)
-        layout.addWidget(label(caption, "muted"))
+        words_label = ElidedLabel()
+        words_label.setProperty("role", "muted")
+        words_label.say(caption)
+        layout.addWidget(words_label)
         layout.addWidget(self.figure)
 
     def show_figure(self, text: str) -> None:
@@ -98,7 +99,9 @@ class TodayScreen(Screen):
             "Now allowed": [*self._lines(work.allowed, now)],
         }
         lines = [line for name, each in sections.items() if each for line in (heading(name), *each)]
-        self.lines.show_lines(lines, _EMPTY, pick=True)
+        self.lines.show_lines(
+            lines, _EMPTY if lines or lists.years(self.desk) else _NEW_OFFICE, pick=True
+        )
 
     def export(self) -> None:
         work, now = self._work, self.desk.now

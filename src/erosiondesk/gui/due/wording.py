@@ -29,7 +29,7 @@ def urgency(item: Item, desk: Desk, now: datetime) -> tuple[str, Tone]:
         by_silence = "deemed_approved" in item.clock.starts_with
         tone = Tone.GOOD if item.clock.kind == "allowance" else Tone.INFO
         return (
-            "Since today" if item.day == today else f"Since {when}",
+            "New today" if item.day == today else f"Since {when}",
             Tone.DANGER if by_silence else tone,
         )
     if item.is_overdue(now):
@@ -52,11 +52,11 @@ def item_line(item: Item, desk: Desk, now: datetime, *, with_case: bool = True) 
     lead, tone = urgency(item, desk, now)
     due = words.short_date(day_of(item.due), now.date())
     is_silence = item.clock.id == DEEMED and not item.outcome
-    title, detail = f"Approved by silence after {due}" if is_silence else item.title, ""
+    title, detail = f"Approval by silence unless decided by {due}" if is_silence else item.title, ""
     if item.other_reading_only:
         detail = "Only on the other reading"
     elif item.outcome or item.is_overdue(now):
-        detail = f"Was due {due}" if item.clock.kind == "deadline" else ""
+        detail = f"Last day: {due}" if item.clock.kind == "deadline" else ""
     elif item.warn_on != day_of(item.due):
         detail = f"{words.short_date(item.warn_on, now.date())} on the other reading"
     return Line(

@@ -131,7 +131,7 @@ class AddClosureForm(SettingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, desk, "Add a closed day")
         self.fields = self.add_fields()
-        self.fields.add("on", Ask("Date", Shape.DATE, required=True), desk)
+        self.fields.add("on", Ask("Date", Shape.DATE, required=True, ahead=True), desk)
         self.fields.add("name", Ask("Closed for", required=True), beside=True)
         self.fields.add("kind", Ask("It is", Shape.CHOICE, required=True, choices=_CLOSURE_KINDS))
 

@@ -82,15 +82,19 @@ class SettingsScreen(Screen):
             yield Line(ask.label, value or NOT_SET, detail, tone=tone, value=figure)
 
     def _schedules(self) -> Iterator[Line]:
-        schedules, year = self.desk.rules.calendar.schedules, self.desk.today.year
+        schedules = self.desk.rules.calendar.schedules
         for schedule in reversed(schedules):
             if len(schedules) > 1:
                 is_first = schedule.since == date.min
                 yield heading("At first" if is_first else f"From {words.full_date(schedule.since)}")
-            days = words.listed(words.WEEKDAYS[day] for day in schedule.open_days)
-            yield Line(f"Open {days}", strong=True)
+            week = words.listed(words.WEEKDAYS[day] for day in schedule.open_days)
+            yield Line(f"Open {week}", strong=True)
+            start = max(schedule.since, self.desk.today)
+            years = range(start.year, start.year + 3)
             for holiday in schedule.holidays:
-                yield Line(holiday.name, trail=words.full_date(holiday.date_in(year)))
+                days = (day for year in years for day, _ in list(holiday.days_in(year))[-1:])
+                closed = next(day for day in days if day >= start)
+                yield Line(holiday.name, trail=f"Next: {words.full_date(closed)}")
 
     def _readings(self) -> Iterator[Line]:
         rules = self.desk.rules

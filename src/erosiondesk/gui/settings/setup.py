@@ -25,7 +25,7 @@ from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 _STEPS = (
     ("Your village", "Everything here but the ordinance can be changed later."),
-    ("Your calendar", "Business days are counted on it, so tick with care."),
+    ("Your calendar", "Deadlines are counted on it, as far as the ordinance says."),
     ("Figures left to the village", "Skip any you do not have. It stays “not set”, never a guess."),
 )
 

@@ -55,7 +55,9 @@ class TextEdit(QLineEdit):
 
 
 class ParsedEdit(TextEdit):
-    """On leaving, it writes back what it understood."""
+    """On leaving, it writes back what it understood, or says why it could not."""
+
+    unreadable = Signal(str)
 
     def __init__(self, ask: Ask, parse: Callable[[str], object]) -> None:
         super().__init__(ask.hint)
@@ -69,13 +71,15 @@ class ParsedEdit(TextEdit):
         super().set_value(self._ask.say(value))
 
     def _tidy(self) -> None:
-        with suppress(ValueError):
+        try:
             self.set_value(self.value())
+        except ValueError as fault:
+            self.unreadable.emit(str(fault))
 
 
 class DateEdit(ParsedEdit):
     def __init__(self, ask: Ask, today: date) -> None:
-        super().__init__(ask, partial(values.parse_date, today=today, typed=True))
+        super().__init__(ask, partial(values.parse_date, today=today, typed=True, ahead=ask.ahead))
         self._today = today
         self.setPlaceholderText(ask.hint or "6/15, or today")
         self.pick = self.addAction(
@@ -141,7 +145,7 @@ class Choice(QComboBox):
         self._values: list[Any] = []
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(20)
-        self.setMinimumWidth(120)
+        self.setMinimumWidth(80)
         self.currentIndexChanged.connect(self.changed)
 
     def offer(self, choices: Iterable[tuple[Any, str]]) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from erosiondesk.gui import theme
-from erosiondesk.gui.widgets.editors import Editor, editor_for
+from erosiondesk.gui.widgets.editors import Editor, ParsedEdit, editor_for
 from erosiondesk.gui.widgets.labels import label
 from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office.desk import Desk
@@ -55,14 +55,17 @@ class FieldSet(QWidget):
         caption = [] if ask.shape is Shape.FLAG else [label(ask.label)]
         for widget in (*caption, editor, field.error, *([label(note, "muted")] if note else [])):
             stack.addWidget(widget)
-        stack.addStretch()
         field.error.hide()
         if not beside:
             self._row = QHBoxLayout()
             self._column.addLayout(self._row)
-        self._row.addWidget(field.box, 1)
+        self._row.addWidget(
+            field.box, 3 if ask.shape is Shape.DATE else 2, Qt.AlignmentFlag.AlignTop
+        )
         editor.changed.connect(lambda: self._mark(field, ""))
         editor.changed.connect(self.changed)
+        if isinstance(editor, ParsedEdit):
+            editor.unreadable.connect(lambda fault: self._mark(field, fault))
 
     def add_all(self, asks: Mapping[str, Ask], desk: Desk | None = None) -> None:
         for name, ask in asks.items():

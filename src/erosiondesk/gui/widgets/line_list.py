@@ -33,6 +33,8 @@ from erosiondesk.law import words
 
 Index = QModelIndex | QPersistentModelIndex
 _PAD, _GAP, _ROW = 7, 14, 34
+#: Narrower than this, a line's place moves beneath its title.
+_ROOM_FOR_PLACE = 620
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,13 +142,19 @@ class _Delegate(QStyledItemDelegate):
         colors = theme.colors()
         font = theme.font(14, strong=line.strong, struck=line.struck)
         title = (line.title, font, colors.muted if line.struck else colors.text)
-        return [title, (line.detail, self._small, colors.muted)] if line.detail else [title]
+        detail = words.dotted(line.place, line.detail) if self._is_cramped else line.detail
+        return [title, (detail, self._small, colors.muted)] if detail else [title]
+
+    @property
+    def _is_cramped(self) -> bool:
+        return bool(self._place) and self._view.viewport().width() < _ROOM_FOR_PLACE
 
     def _columns(self, rect: QRect) -> list[QRect]:
         room = rect.width() - 2 * _PAD
+        sides = (self._lead, 0, 0) if self._is_cramped else (self._lead, self._place, self._trail)
         lead, place, trail = (
             min(width + 2, int(room * share)) if width else 0
-            for width, share in ((self._lead, 0.36), (self._place, 0.32), (self._trail, 0.36))
+            for width, share in zip(sides, (0.36, 0.32, 0.36), strict=True)
         )
         middle = room - sum(width + _GAP for width in (lead, place, trail) if width)
         columns, left = [], rect.left() + _PAD
@@ -176,7 +184,7 @@ class LineList(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().setSingleStep(16)
-        self.selectionModel().currentChanged.connect(self._announce)
+        self.selectionModel().selectionChanged.connect(self._announce)
         self.doubleClicked.connect(self._open)
 
     @property
@@ -185,8 +193,8 @@ class LineList(QListView):
 
     @property
     def value(self) -> Any:
-        index = self.currentIndex()
-        return self.lines[index.row()].value if index.isValid() else None
+        chosen = self.selectedIndexes()
+        return self.lines[chosen[0].row()].value if chosen else None
 
     def show_lines(self, lines: Sequence[Line], empty: str = "", *, pick: bool = False) -> None:
         """With `pick`, the same line stays current if it is still there, or else the first is."""

@@ -106,7 +106,7 @@ def upgrade() -> None:
         sa.Column("issued", sa.Date()),
         sa.Column("expires", sa.Date()),
         sa.Column("fee", sa.BigInteger()),
-        sa.Column("latest", sa.Date(), nullable=False),
+        sa.Column("begun", sa.Date(), nullable=False),
         sa.Column("words", sa.Text(), nullable=False),
         sa.Column("number_order", sa.Text(), nullable=False),
         sa.Column("name_order", sa.Text(), nullable=False),
@@ -127,7 +127,7 @@ def upgrade() -> None:
     op.create_index("ix_case_rows_owner_order", "case_rows", ["owner_order"])
     op.create_index("ix_case_rows_parcels", "case_rows", ["parcels"])
     op.create_index(
-        "ix_case_rows_search", "case_rows", ["latest", "case_id", "until", "since", "words"]
+        "ix_case_rows_search", "case_rows", ["begun", "case_id", "until", "since", "words"]
     )
     op.create_index("ix_case_rows_sq_ft", "case_rows", ["sq_ft"])
     op.create_index(
