@@ -9,6 +9,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.asks import Shape
 
 days = st.dates(date(2026, 9, 1), date(2027, 6, 10))
+_RECORDED = [k for k in ev.KINDS.values() if k.action and not issubclass(k, ev.Money)]
 _LIKELY = [ev.ApplicationComplete, ev.InformationRequested, ev.Approved, ev.PermitIssued] * 3
 
 
@@ -29,7 +30,7 @@ def _values(ask):
 
 @st.composite
 def events(draw):
-    kind = draw(st.sampled_from(_LIKELY + [kind for kind in ev.KINDS.values() if kind.action]))
+    kind = draw(st.sampled_from(_LIKELY + _RECORDED))
     fields = {name: draw(_values(ask)) for name, ask in ev.own_asks(kind).items()}
     at = draw(st.none() | st.times().map(lambda t: t.replace(second=0, microsecond=0, fold=0)))
     return kind(on=draw(days), at=at if kind.timed else None, **fields)

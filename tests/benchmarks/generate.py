@@ -4,12 +4,16 @@ from datetime import time, timedelta
 from decimal import Decimal
 from random import Random
 
+from sqlalchemy import insert
+
 from erosiondesk.law import events as ev
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.site import Site
 from erosiondesk.office import cases, opening
+from erosiondesk.office.money import ledger
 from erosiondesk.office.records import Particulars, Party
 from erosiondesk.office.settings import Settings, Village
+from erosiondesk.store import tables
 from tests.offices import CALENDAR
 
 DAYS = 3650
@@ -24,7 +28,8 @@ def generate(path, count):
         for start in range(0, count, 1000):
             with desk.change("Generate cases") as change:
                 numbers = range(start, min(start + 1000, count))
-                cases.add_many(change, [_case(random, n, count, today) for n in numbers])
+                new = [_case(random, n, count, today) for n in numbers]
+                _add_money(change, random, dict(zip(cases.add_many(change, new), new, strict=True)))
 
     first = Settings(Village("Village of Benchmark"), load_pack("waterford"), CALENDAR)
     opening.create(path, first, "Benchmark", fill=fill).close()
@@ -50,14 +55,61 @@ def _case(random, number, count, today):
     return cases.NewCase(particulars, [e for e in _story(random, applied) if e.on <= today])
 
 
+def _add_money(change, random, by_id):
+    """Every case pays a fee. One in five puts up a bond, released when the case is closed."""
+    entries, receipts, bonds = [], [], []
+    for case_id, case in by_id.items():
+        first, last, order = case.events[0].on, case.events[-1], len(case.events) + 1
+        fee = {
+            "on": first,
+            "amount": Decimal(random.randint(200, 2000)),
+            "charge": order,
+            "description": "Application fee",
+        }
+        number = {"number": f"R-{case_id}", "number_key": f"r-{case_id}", "check_number": ""}
+        receipts.append(
+            {
+                "id": case_id,
+                "day": first,
+                "amount": fee["amount"],
+                "method": "cash",
+                "payer": "A payer",
+            }
+            | number
+        )
+        money = [
+            ev.FeeCharged(**fee, order=order),
+            ev.FeePaid(**fee, order=order + 1, receipt=case_id),
+        ]
+        if case_id % 5 == 0:
+            bonds.append(
+                {
+                    "id": case_id,
+                    "type": "bond",
+                    "issuer": "",
+                    "number": "",
+                    "depositor_id": 1,
+                    "kept_at": "",
+                }
+            )
+            bond = {"amount": Decimal(5000), "surety": case_id, "description": "Bond"}
+            money.append(
+                ev.SuretyPosted(on=first, order=order + 2, expires=first + timedelta(365), **bond)
+            )
+            if isinstance(last, ev.Closed):
+                money.append(ev.SuretyReleased(on=last.on - timedelta(1), order=order + 3, **bond))
+        entries += [(case_id, entry) for entry in money]
+    change.db.execute(insert(tables.receipts), receipts)
+    change.db.execute(insert(tables.sureties), bonds)
+    ledger.add_rows(change, entries)
+
+
 def _story(random, day):
     def later(least, most):
         nonlocal day
         day += timedelta(random.randint(least, most))
         return day
 
-    yield ev.FeeCharged(on=day, amount=Decimal(random.randint(200, 2000)))
-    yield ev.FeePaid(on=day)
     yield ev.ApplicationComplete(on=day)
     if random.random() < 0.2:
         yield ev.InformationRequested(on=later(3, 10), needed="Contours")

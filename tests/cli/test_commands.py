@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 
 import icalendar
+import openpyxl
 import pytest
 
 from erosiondesk.cli import records
@@ -147,3 +148,12 @@ def test_the_starter_installs_what_is_locked():
     locked = {f"{p['name']}=={p['version']}" for p in packages if p["name"] != "erosiondesk"}
     files = (ROOT / "installer").glob("requirements*.txt")
     assert {line.split()[0] for file in files for line in file.read_text().splitlines()} == locked
+
+
+def test_the_ledger_and_the_sureties_export_with_money_as_numbers(run, demo, tmp_path):
+    totals = {}
+    for what, header in (("ledger", "Change in held"), ("sureties", "Closing")):
+        assert run("export", what, "--db", demo.path, "--out", tmp_path / "out.xlsx")[0] == 0
+        headers, *rows = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
+        totals[what] = sum(row[headers.index(header)] for row in rows)
+    assert totals["ledger"] == totals["sureties"] > 0

@@ -125,7 +125,7 @@ def test_every_row_is_accounted_for(desk, bring_in):
     assert [note.row for note in account.rejected] == [5, 7, 8, 9]
     assert [note.row for note in account.set_aside] == [2, 4, 10]
     assert "ruined the parcel number" in account.notices[0]
-    assert standing(desk, 1).fee_owed == 0
+    assert (standing(desk, 1).fee, dump(desk)["ledger"]) == (1200, [])
 
 
 @pytest.mark.parametrize(

@@ -180,7 +180,7 @@ class TestUnsettledReadings:
         (G, (COMPLETE, ev.BuildingPermitCleared(on=d("5/5"))), "Permits, C(3)"),
         (
             G,
-            (ev.SuretyPosted(on=d("5/3"), amount=Decimal(5)), ev.Closed(on=d("5/5"))),
+            (ev.SuretyPosted(on=d("5/3"), amount=Decimal(5), surety=1), ev.Closed(on=d("5/5"))),
             "Office policy",
         ),
     ],

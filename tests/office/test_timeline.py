@@ -44,7 +44,7 @@ def test_no_reason_lets_in_a_future_date(desk):
 def test_a_correction_previews_its_moves_and_keeps_the_original(desk):
     case = cases.get(desk, apply(desk))
     entry, corrected = case.entries[0], ev.ApplicationComplete(on=d("5/4"))
-    assert [str(m) for m in timeline.preview(case, desk.today, corrected, entry).moves] == [
+    assert [str(m) for m in timeline.preview(desk, case, corrected, entry).moves] == [
         "Decide on the application: Tue, Jun 1, 2027 → Wed, Jun 2, 2027",
         "Approval by silence: Tue, Jun 15, 2027 → Wed, Jun 16, 2027",
     ]
@@ -72,7 +72,7 @@ def test_a_correction_keeps_its_place_among_the_events_of_its_day(desk):
 
 def test_voiding_an_approval_warns_that_the_permit_becomes_irregular(desk):
     case = cases.get(desk, issue(desk))
-    moves = timeline.preview(case, desk.today, None, case.entries[1]).moves
+    moves = timeline.preview(desk, case, None, case.entries[1]).moves
     assert "Permit issued on May 14, 2027: becomes irregular" in map(str, moves)
 
 

@@ -23,11 +23,10 @@ def test_the_known_revisions_are_the_migrations():
     assert tuple(s.revision for s in scripts.walk_revisions())[::-1] == schema.REVISIONS
 
 
-@pytest.mark.parametrize("table", ["events", "audit"])
-@pytest.mark.parametrize("sql", ["DELETE FROM {}", "UPDATE {} SET reason = 'x'"])
-def test_the_database_itself_keeps_history(desk, table, sql):
-    apply(desk)
-    with closing(sqlite3.connect(desk.path)) as db, pytest.raises(sqlite3.IntegrityError):
+@pytest.mark.parametrize("table", ["events", "audit", "ledger", "receipts"])
+@pytest.mark.parametrize("sql", ["DELETE FROM {}", "UPDATE {} SET id = id"])
+def test_the_database_itself_keeps_history(demo, table, sql):
+    with closing(sqlite3.connect(demo.path)) as db, pytest.raises(sqlite3.IntegrityError):
         db.execute(sql.format(table))
 
 
@@ -64,3 +63,11 @@ def test_rows_derived_by_an_older_version_are_rebuilt_on_opening(desk):
         db.execute("UPDATE settings SET value = '0' WHERE name = 'derivation'")
     with closing(opening.open_office(desk.path, "Pat")) as reopened:
         assert dump(reopened)["deadline_rows"] == expected
+
+
+def test_an_older_format_is_copied_aside_and_then_upgraded(tmp_path):
+    (path := tmp_path / "office.db").touch()
+    schema.upgrade(path, "0001")
+    schema.ensure_current(path)
+    assert schema.is_current(path)
+    assert not schema.is_current(tmp_path / "office (format 0001).db")

@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         from erosiondesk.local_files import log_error
 
-        print(f"Something unexpected went wrong: {error}. {log_error(error)}", file=sys.stderr)
+        print(f"Something unexpected went wrong: {error}\n{log_error(error)}", file=sys.stderr)
     return 1
 
 
@@ -70,7 +70,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--json", action="store_true")
 
     sub = command("export", "records:export", "write a list as a workbook or CSV", db=True)
-    sub.add_argument("what", choices=["permits", "people"])
+    sub.add_argument("what", choices=["permits", "people", "sureties", "ledger"])
     sub.add_argument("--out", required=True, metavar="FILE.xlsx|.csv", type=Path)
 
     sub = command("due", "records:due", "list the open deadlines", db=True)

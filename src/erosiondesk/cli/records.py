@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from contextlib import closing
 from dataclasses import asdict
+from datetime import date
 
 from erosiondesk.intake import columns, importing, permit_log, sheets
 from erosiondesk.law import words
@@ -15,6 +16,7 @@ from erosiondesk.law.pack_files import load_pack
 from erosiondesk.office import agenda, lists, opening
 from erosiondesk.office.demo import create_demo
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import reports as money
 from erosiondesk.office.settings import Settings, Village
 from erosiondesk.problems import Refused
 from erosiondesk.reports import due as due_report
@@ -78,8 +80,13 @@ def import_file(args: Namespace) -> None:
 
 def export(args: Namespace) -> None:
     with _open(args) as desk:
-        listing = {"permits": lists.permits, "people": lists.people}[args.what](desk)
-        table = tables.table_of(listing.sorted_by(0, descending=False))
+        listings = {
+            "permits": lists.permits(desk),
+            "people": lists.people(desk),
+            "sureties": money.register(desk, date.min, date.max),
+            "ledger": money.entries(desk),
+        }
+        table = tables.table_of(listings[args.what].sorted_by(0, descending=False))
     tables.write(table, args.out)
     print(f"Wrote {words.counted(len(table.rows), 'row')} to {args.out}.")
 

@@ -65,6 +65,8 @@ def _told(trial: Trial) -> Iterator[str]:
             yield from map(_indented, remarks)
     for name, amount in results["money"].items():
         yield f"  money.{name} = {amount or NOT_SET}"
+        charges = trial.assessment.course.account(on).charges.values() if name == "fee" else ()
+        yield from (_indented(charge.entry.working) for charge in charges if charge.entry.working)
     yield ""
 
 

@@ -11,10 +11,10 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
+from erosiondesk.law import story_money, words
 from erosiondesk.law.asks import asks_of, faults
 from erosiondesk.law.calendar import Calendar, Closure, Schedule
-from erosiondesk.law.fees import FeeLine, application_fee
+from erosiondesk.law.fees import FeeLine, FeeSchedule
 from erosiondesk.law.figures import Figures
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.readings import READINGS, Ruling
@@ -24,6 +24,12 @@ from erosiondesk.law.toml_files import convert, read_toml, unknown
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+
+_KINDS = {
+    name: kind
+    for name, kind in ev.KINDS.items()
+    if kind.action and (kind in story_money.TOLD or not issubclass(kind, ev.Money))
+}
 
 
 class _Table(Struct, forbid_unknown_fields=True):
@@ -55,7 +61,7 @@ class _File(_Table):
     office: _Office = field(default_factory=_Office)
     readings: dict[str, str] = field(default_factory=dict)
     site: Site = field(default_factory=Site)
-    fee: tuple[FeeLine, ...] = ()
+    fee: tuple[dict[str, Any], ...] = ()
     event: tuple[dict[str, Any], ...] = ()
     expect: dict[str, Any] = field(default_factory=dict)
 
@@ -80,10 +86,14 @@ def read_story(path: Path) -> Story:
     rules = Rules(pack, _calendar(file.office), _rulings(file, path), _figures(file.office))
     _refuse(f"{path}, [office]", rules.figures.problems())
     _refuse(f"{path}, [site]", faults(file.site))
-    # Orders are even, which leaves room for the fee to be charged in between.
-    events = [_event(table, 2 * n, f"{path}, event {n}") for n, table in enumerate(file.event, 1)]
-    events += _fee_charged(events, file)
-    return Story(path, file.title or path.stem, file.as_of, rules, file.site, events, file.expect)
+    events = [_event(table, n, f"{path}, event {n}") for n, table in enumerate(file.event, 1)]
+    fee = story_money.application_fee(events, _schedules(file, path), file.site)
+    try:
+        events = story_money.with_ledger(events, fee)
+    except Refused as refusal:
+        raise Refused(f"{path}: {refusal}") from refusal
+    title = file.title or path.stem
+    return Story(path, title, file.as_of, rules, file.site, events, file.expect)
 
 
 def _refuse(where: str, problems: Iterable[Problem]) -> None:
@@ -120,37 +130,35 @@ def _rulings(file: _File, path: Path) -> dict[str, Ruling]:
 
 def _event(table: dict[str, Any], order: int, where: str) -> ev.Event:
     fields = dict(table)
-    recordable = {name: kind for name, kind in ev.KINDS.items() if kind.action}
     if "kind" not in fields:
         raise Refused(f"{where}: the key `kind` is missing.")
-    if (name := str(fields.pop("kind"))) not in recordable:
-        raise Refused(f"{where}: {unknown('event kind', name, recordable)}")
-    known = asks_of(recordable[name]).keys() - {"at"}
+    if (name := str(fields.pop("kind"))) not in _KINDS:
+        raise Refused(f"{where}: {unknown('event kind', name, _KINDS)}")
+    known = asks_of(_KINDS[name]).keys() - {"at"}
     if strangers := fields.keys() - known:
         raise Refused(f"{where} ({name}): {unknown('key', min(strangers), known)}")
     if isinstance(on := fields.get("on"), datetime):
         if on.tzinfo:
             raise Refused(f"{where}: `on` is the village's local time, with no Z or offset.")
         fields |= {"on": on.date(), "at": on.time()}
-    event = convert(fields | {"order": order}, recordable[name], f"{where} ({name})")
+    event = convert(fields | {"order": order}, _KINDS[name], f"{where} ({name})")
     _refuse(f"{where} ({name})", faults(event))
+    if isinstance(event, ev.FeeCharged | ev.SuretyPosted) and not event.amount:
+        raise Refused(f"{where} ({name}): `amount` is needed.")
     return event
 
 
-def _fee_charged(events: list[ev.Event], file: _File) -> list[ev.Event]:
-    """The fee is assessed once, on the application date."""
-    applications = [
-        event
-        for event in events
-        if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete)
+def _schedules(file: _File, path: Path) -> list[FeeSchedule]:
+    """Lines with the same `from` make one schedule."""
+    lines: dict[date, list[FeeLine]] = {}
+    for number, table in enumerate(file.fee, 1):
+        where = f"{path}, fee {number}"
+        if "from" not in table:
+            raise Refused(f"{where}: the key `from` is missing.")
+        line = convert({k: v for k, v in table.items() if k != "from"}, FeeLine, where)
+        _refuse(where, line.problems())
+        lines.setdefault(convert(table["from"], date, f"{where}, `from`"), []).append(line)
+    return [
+        FeeSchedule(since=since, resolution="the case file's schedule", lines=tuple(each))
+        for since, each in lines.items()
     ]
-    if not applications:
-        return []
-    first = min(applications, key=lambda event: event.on)
-    fee = application_fee(file.fee, file.site, first.on)
-    if fee is None:
-        return []
-    # A fee paid ahead of the application is still this fee.
-    paid = [event for event in events if isinstance(event, ev.FeePaid | ev.FeeWaived)]
-    earliest = min([first, *paid], key=lambda event: (event.on, event.order))
-    return [ev.FeeCharged(on=earliest.on, order=earliest.order - 1, amount=fee)]

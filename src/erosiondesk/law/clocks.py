@@ -5,7 +5,7 @@ from datetime import date
 
 from erosiondesk.law import counting
 from erosiondesk.law.deadlines import Deadline, Outcome
-from erosiondesk.law.events import Event
+from erosiondesk.law.events import Event, Money
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.readings import TIME_COMPUTATION, Reading
 from erosiondesk.law.rules import Rules
@@ -64,6 +64,8 @@ class Clocks:
         """Meet, stop and start the clocks that the pack ties to this kind of event."""
         kind = event.kind()
         for deadline in self.running.copy():
+            if not deadline.clock.starts_with and isinstance(event, Money):
+                continue  # One entry may not be enough; `watches` looks at the balance.
             if kind in deadline.clock.met_by:
                 self.close(deadline, event, Outcome.MET)
                 if deadline.clock.repeats:

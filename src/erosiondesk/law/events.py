@@ -21,10 +21,18 @@ SURETY_TYPES = {
     "letter_of_credit": "Letter of credit",
     "cash_escrow": "Cash escrow",
 }
-CENT = Decimal("0.01")
+CASH = "cash_escrow"
+CHARGE_PURPOSES = {
+    "application": "Application",
+    "extension": "Extension",
+    "resubmittal": "Resubmittal",
+    "reinspection": "Re-inspection",
+    "returned_check": "Returned check",
+    "engineer": "Engineer's costs",
+    "other": "Other",
+}
+CENT, ZERO = Decimal("0.01"), Decimal("0.00")
 
-Amount = Annotated[Decimal, Ask("Amount", Shape.MONEY, required=True, least=CENT)]
-AmountOrAll = Annotated[Decimal | None, Ask("Amount", Shape.MONEY, "Blank for all", least=CENT)]
 Practice = Annotated[str, Ask("Practice", hint="Silt fence, tracking pad, inlet protection…")]
 
 
@@ -95,44 +103,88 @@ class DeemedApproved(Review, frozen=True, kw_only=True):
     label = "Approved by silence"
 
 
-class Money(Event, frozen=True):
-    topic = "Fee and surety"
+class Money(Event, frozen=True, kw_only=True):
+    """An entry in a case's ledger. A negative amount undoes that much of its kind."""
+
+    topic = "Money"
+    amount: Annotated[Decimal, Ask("Amount", Shape.MONEY)] = ZERO
+    description: str = ""
+    account: str = ""  # the village's account code
+    charge: int | None = None  # the order of the charge that it bears on; None for the credit
+    surety: int | None = None
+    receipt: int | None = None
+    reverses: int | None = None  # the order of the entry that it undoes
+    bounced: bool = False  # undone because the bank returned the check
 
 
 class FeeCharged(Money, frozen=True, kw_only=True):
     label, action = "Fee charged", "Charge a fee"
-    amount: Amount
+    purpose: Annotated[str, Ask("For", Shape.CHOICE, choices=CHARGE_PURPOSES)] = "application"
+    #: How the amount was reached, as it was told then. It is never worked out again.
+    working: str = ""
+    schedule: int | None = None
+    for_event: int | None = None  # the order of the step that brought it on
 
 
 class FeePaid(Money, frozen=True, kw_only=True):
-    label, action = "Fee paid", "Record the fee as paid"
-    amount: AmountOrAll = None
+    label, action = "Payment", "Take a payment"
+
+
+class CreditUsed(Money, frozen=True, kw_only=True):
+    label, action = "Credit applied", "Apply the credit"
 
 
 class FeeWaived(Money, frozen=True, kw_only=True):
-    label, action = "Fee waived", "Waive the fee"
-    amount: AmountOrAll = None
-    authority: Annotated[str, Ask("On whose authority")] = ""
+    label, action = "Fee waived", "Waive a fee"
+    authority: Annotated[str, Ask("Authority")] = ""
 
 
-class SuretyRequired(Money, frozen=True, kw_only=True):
-    label, action = "Surety required", "Require a surety"
-    amount: Annotated[Decimal | None, Ask("Amount", Shape.MONEY, least=CENT)] = None
+class WrittenOff(Money, frozen=True, kw_only=True):
+    label, action = "Written off", "Write off a debt"
+    authority: Annotated[str, Ask("Authority")] = ""
 
 
-class SuretyPosted(Money, frozen=True, kw_only=True):
+class Refunded(Money, frozen=True, kw_only=True):
+    label, action = "Refund", "Make a refund"
+    payee: Annotated[str, Ask("Paid to")] = ""
+
+
+class SuretyEntry(Money, frozen=True, kw_only=True):
+    topic = "Surety"
+    type: Annotated[str, Ask("Kind", Shape.CHOICE, choices=SURETY_TYPES)] = "bond"
+    #: Given when a case first has a share of the surety, and when it is renewed.
+    expires: Annotated[date | None, Ask("Ends", Shape.DATE)] = None
+    renews: Annotated[bool, Ask("Renews by itself", Shape.FLAG)] = False
+
+
+class SuretyPosted(SuretyEntry, frozen=True, kw_only=True):
     label, action = "Surety posted", "Record a surety"
-    type: Annotated[str, Ask("Kind", Shape.CHOICE, required=True, choices=SURETY_TYPES)] = "bond"
-    amount: Amount
 
 
-class SuretyReleased(Money, frozen=True, kw_only=True):
+class SuretyShared(SuretyEntry, frozen=True, kw_only=True):
+    label, action = "Surety shared", "Share it with another permit"
+
+
+class SuretyRenewed(SuretyEntry, frozen=True, kw_only=True):
+    label, action = "Surety renewed", "Renew the surety"
+
+
+class SuretyReleased(SuretyEntry, frozen=True, kw_only=True):
     label, action = "Surety released", "Release the surety"
-    amount: AmountOrAll = None
+    payee: Annotated[str, Ask("Paid to")] = ""
+
+
+class SuretyDraw(SuretyEntry, frozen=True, kw_only=True):
+    label, action = "Surety drawn on", "Draw on the surety"
 
 
 class Permitting(Event, frozen=True):
     topic = "Permit"
+
+
+class SuretyRequired(Permitting, frozen=True, kw_only=True):
+    label, action = "Surety required", "Require a surety"
+    amount: Annotated[Decimal | None, Ask("Amount", Shape.MONEY, least=CENT)] = None
 
 
 class PermitIssued(Permitting, frozen=True, kw_only=True):
@@ -266,11 +318,11 @@ class Imported(Casework, frozen=True, kw_only=True):
         return says_so or bool(self.issued or self.expires)
 
 
-_NAMES: dict[type[Event], str] = {
-    kind: _snake_case(kind.__name__)
-    for topic in Event.__subclasses__()
-    for kind in topic.__subclasses__()
-}
+def _kinds_under(family: type[Event]) -> list[type[Event]]:
+    return [kind for each in family.__subclasses__() for kind in _kinds_under(each)] or [family]
+
+
+_NAMES = {kind: _snake_case(kind.__name__) for kind in _kinds_under(Event)}
 KINDS: dict[str, type[Event]] = {name: cls for cls, name in _NAMES.items()}
 #: These follow from the passing of time. They appear on a timeline but are never stored.
 BY_TIME = (DeemedApproved, PermitExpired)

@@ -1,61 +1,239 @@
-"""Fee schedules: `base + rate × units`, held between a minimum and a maximum."""
+"""Fee schedules, and what they come to for a site, with the working."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_CEILING, ROUND_HALF_UP, Decimal
+from typing import Annotated
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from erosiondesk.law.events import CENT
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape, faults
+from erosiondesk.law.events import CENT, CHARGE_PURPOSES, ZERO
 from erosiondesk.law.site import Site
+from erosiondesk.problems import Problem
+
+#: Lines for this purpose are not a fee: they are the office's formula for the surety it requires.
+SURETY = "surety"
+PURPOSES = {k: v for k, v in CHARGE_PURPOSES.items() if k not in ("engineer", "other")} | {
+    SURETY: "Surety required"
+}
+MEASURES = {
+    "sq_ft": "Square feet disturbed",
+    "acres": "Acres disturbed",
+    "cost": "Percent of estimated cost",
+    "months": "Months",
+}
+_SMALLEST = Decimal("0.0001")
 
 
-class FeeLine(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Lines with the same `since` make one schedule."""
+class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """`base + rate × units`, held between `min` and `max`, then multiplied if work began early."""
 
-    since: date = field(name="from")
-    base: Decimal = Decimal(0)
-    rate: Decimal = Decimal(0)
-    per: Decimal = Decimal(1)
-    included: Decimal = Decimal(0)
-    or_part: bool = False
-    min: Decimal | None = None
-    max: Decimal | None = None
-    from_sq_ft: Decimal | None = None
-    below_sq_ft: Decimal | None = None
+    purpose: Annotated[str, Ask("For", Shape.CHOICE, required=True, choices=PURPOSES)] = (
+        "application"
+    )
+    name: Annotated[str, Ask("Called", hint="If it has its own name")] = ""
+    account: Annotated[str, Ask("Account code")] = ""
+    base: Annotated[Decimal, Ask("Flat amount", Shape.MONEY)] = ZERO
+    measure: Annotated[str, Ask("Plus a rate on", Shape.CHOICE, "Nothing", choices=MEASURES)] = (
+        "sq_ft"
+    )
+    rate: Annotated[Decimal, Ask("Rate", Shape.NUMBER, "Dollars, or percent")] = ZERO
+    per: Annotated[Decimal, Ask("For each", Shape.NUMBER, "1", least=_SMALLEST)] = Decimal(1)
+    included: Annotated[Decimal, Ask("After the first", Shape.NUMBER, "0")] = ZERO
+    or_part: Annotated[bool, Ask("A part counts as a whole", Shape.FLAG)] = False
+    min: Annotated[Decimal | None, Ask("At least", Shape.MONEY)] = None
+    max: Annotated[Decimal | None, Ask("At most", Shape.MONEY)] = None
+    from_sq_ft: Annotated[Decimal | None, Ask("Only sites from", Shape.AREA, "Any area")] = None
+    below_sq_ft: Annotated[Decimal | None, Ask("And below", Shape.AREA, "Any area")] = None
+    site_type: Annotated[str, Ask("Only this type of site", hint="Any type")] = ""
+    multiplier: Annotated[
+        Decimal | None, Ask("If work began first, times", Shape.NUMBER, "1", least=1, most=100)
+    ] = None
 
-    def __post_init__(self) -> None:
-        figures = (self.base, self.rate, self.per, self.included, self.min, self.max)
-        bounds = (self.from_sq_ft, self.below_sq_ft)
-        if any(n is not None and not (n.is_finite() and 0 <= n < 10**9) for n in figures + bounds):
-            raise ValueError("a fee's figures must be from 0 to 999,999,999")
-        if not self.per:
-            raise ValueError("`per` must be more than 0")
+    def problems(self) -> Iterator[Problem]:
+        yield from (found := list(faults(self)))
+        if found:
+            return
+        if self.min is not None and self.max is not None and self.min > self.max:
+            yield Problem("“At most” cannot be below “At least”.", "max")
+        if self.below_sq_ft is not None and self.below_sq_ft <= (self.from_sq_ft or 0):
+            yield Problem("The band must end above where it starts.", "below_sq_ft")
 
     @property
-    def needs_area(self) -> bool:
-        return bool(self.rate or self.from_sq_ft or self.below_sq_ft)
+    def formula(self) -> str:
+        parts = [words.dollars(self.base)] if self.base or not self.rate else []
+        if self.rate and self.measure == "cost":
+            over = f" over {words.dollars(self.included)}" if self.included else ""
+            parts.append(f"{words.number(self.rate)}% of the estimated cost{over}")
+        elif self.rate:
+            each = self._quantity(self.per).removeprefix("1 ") + (
+                " or part" if self.or_part else ""
+            )
+            after = f" after the first {self._quantity(self.included)}" if self.included else ""
+            parts.append(f"{words.price(self.rate)} for each {each}{after}")
+        limits = {"at least": self.min, "at most": self.max}
+        said = [
+            f"{name} {words.dollars(limit)}" for name, limit in limits.items() if limit is not None
+        ]
+        said += (
+            [f"times {words.number(self.multiplier)} if work began first"]
+            if self.multiplier
+            else []
+        )
+        return ", ".join([" plus ".join(parts), *said]).replace("first 1 ", "first ")
 
-    def covers(self, sq_ft: Decimal) -> bool:
-        is_below = self.below_sq_ft is None or sq_ft < self.below_sq_ft
-        return is_below and sq_ft >= (self.from_sq_ft or 0)
+    @property
+    def scope(self) -> str:
+        band = {"from": self.from_sq_ft, "below": self.below_sq_ft}
+        said = [f"{name} {words.area(sq_ft)}" for name, sq_ft in band.items() if sq_ft]
+        return ", ".join(filter(None, [self.site_type, *said]))
 
-    def amount(self, sq_ft: Decimal) -> Decimal:
-        measure = max(sq_ft - self.included, Decimal(0))
-        if self.or_part:
-            amount = self.base + self.rate * (measure / self.per).to_integral(ROUND_CEILING)
-        else:
-            amount = self.base + self.rate * measure / self.per
-        amount = max(amount, self.min or Decimal(0))
-        return amount if self.max is None else min(amount, self.max)
+    @property
+    def facts(self) -> list[str]:
+        """The fields of a site that it reads, beyond the area and the type."""
+        read = {"cost": ["estimated_cost"], "months": ["months"]}.get(self.measure, [])
+        return (read if self.rate else []) + (["began_early"] if self.multiplier else [])
 
-
-def application_fee(lines: Iterable[FeeLine], site: Site, on: date) -> Decimal | None:
-    """By the schedule in force that day, rounded half up once. None if it cannot be set."""
-    begun = [line for line in lines if line.since <= on]
-    schedule = [line for line in begun if line.since == max(each.since for each in begun)]
-    if site.disturbed_sq_ft is None and any(line.needs_area for line in schedule):
+    def lacks(self, site: Site) -> str | None:
+        """The unknown fact that this line needs, unless a known one rules the line out."""
+        has_band = self.from_sq_ft or self.below_sq_ft
+        if not self.may_cover(site):
+            return None
+        if self.site_type and not site.site_type:
+            return "the type of site"
+        if site.disturbed_sq_ft is None and (has_band or (self.rate and self._is_by_area)):
+            return "the area disturbed"
+        if self.rate and self._measured(site) is None:
+            return "the estimated cost" if self.measure == "cost" else "the months of work"
         return None
-    sq_ft = site.disturbed_sq_ft or Decimal(0)
-    amounts = [line.amount(sq_ft) for line in schedule if line.covers(sq_ft)]
-    return sum(amounts, Decimal(0)).quantize(CENT, ROUND_HALF_UP) if amounts else None
+
+    def may_cover(self, site: Site) -> bool:
+        if (
+            self.site_type
+            and site.site_type
+            and self.site_type.casefold() != site.site_type.casefold()
+        ):
+            return False
+        sq_ft, below = site.disturbed_sq_ft, self.below_sq_ft
+        return sq_ft is None or (
+            sq_ft >= (self.from_sq_ft or 0) and (below is None or sq_ft < below)
+        )
+
+    def work_out(self, site: Site) -> tuple[Decimal, str]:
+        """The exact amount, not yet rounded, and how it was reached."""
+        amount, steps = self.base, []
+        if self.rate:
+            # Acres are counted in square feet, and divided last, so that nothing is rounded early.
+            size = words.SQ_FT_PER_ACRE if self.measure == "acres" else 1
+            measured = self._measured(site) or ZERO
+            excess = max(measured - self.included * size, ZERO)
+            unit = Decimal(100) if self.measure == "cost" else self.per * size
+            if self.or_part and self.measure != "cost":
+                excess = (excess / unit).to_integral(ROUND_CEILING) * unit
+            amount += self.rate * excess / unit
+            steps.append(self._sum(measured, excess / unit, amount))
+        if self.min is not None and amount < self.min:
+            steps.append(f"raised to {words.dollars(amount := self.min)}")
+        if self.max is not None and amount > self.max:
+            steps.append(f"held to {words.dollars(amount := self.max)}")
+        if self.multiplier and site.began_early:
+            steps.append(f"work began first, so {words.price(amount := amount * self.multiplier)}")
+        scope = f" ({self.scope})" if self.scope else ""
+        return amount, f"{self.formula}{scope}" + (f": {'; '.join(steps)}." if steps else ".")
+
+    @property
+    def _is_by_area(self) -> bool:
+        return self.measure in ("sq_ft", "acres")
+
+    def _measured(self, site: Site) -> Decimal | None:
+        if self._is_by_area:
+            return site.disturbed_sq_ft
+        return site.estimated_cost if self.measure == "cost" else site.months
+
+    def _quantity(self, count: Decimal) -> str:
+        if self.measure == "sq_ft":
+            return f"{words.number(count)} sq ft"
+        return words.counted(round(count, 4), self.measure.removesuffix("s"))
+
+    def _sum(self, measured: Decimal, units: Decimal, amount: Decimal) -> str:
+        base = f"{words.dollars(self.base)} + " if self.base else ""
+        if self.measure == "cost":
+            product = f"{words.number(self.rate)}% of {words.dollars(units * 100)}"
+            return f"{base}{product} = {words.price(amount)}"
+        fact = words.area(measured) if self._is_by_area else self._quantity(measured)
+        product = f"{words.number(round(units, 4))} × {words.price(self.rate)}"
+        return f"for {fact}, {base}{product} = {words.price(amount)}"
+
+
+class FeeSchedule(Struct, frozen=True, kw_only=True):
+    since: Annotated[date, Ask("In force from", Shape.DATE, required=True, ahead=True)]
+    resolution: Annotated[str, Ask("Board resolution", hint="Its number", required=True)]
+    lines: tuple[FeeLine, ...] = ()
+    id: int = 0
+
+    @property
+    def citation(self) -> str:
+        return f"{self.resolution}, in force from {words.short_date(self.since)}"
+
+
+@dataclass(frozen=True)
+class Part:
+    """What becomes one charge: the lines that share a name and account, rounded together."""
+
+    name: str
+    account: str
+    amount: Decimal
+    working: str
+
+
+@dataclass(frozen=True)
+class Quote:
+    purpose: str
+    schedule: FeeSchedule | None
+    parts: tuple[Part, ...] = ()
+    #: The facts that the schedule needs and the site lacks.
+    lacking: tuple[str, ...] = ()
+
+    @property
+    def total(self) -> Decimal | None:
+        """None is "not set"."""
+        return sum((part.amount for part in self.parts), ZERO) if self.parts else None
+
+    @property
+    def working(self) -> str:
+        return " ".join(part.working for part in self.parts)
+
+    def __str__(self) -> str:
+        what = PURPOSES[self.purpose] + ("" if self.purpose == SURETY else " fee")
+        if self.schedule is None:
+            return f"{what}: not set. No fee schedule is in force on that date."
+        if self.lacking:
+            return f"{what}: not set until {words.listed(self.lacking)} is known."
+        if self.total is None:
+            return f"{what}: not set. No line of {self.schedule.resolution} applies."
+        return f"{what}: {words.dollars(self.total)}. {self.working}"
+
+
+def schedule_on(schedules: Iterable[FeeSchedule], on: date) -> FeeSchedule | None:
+    """Of two that start on one day, the one entered later supersedes the other."""
+    return max((s for s in schedules if s.since <= on), key=lambda s: (s.since, s.id), default=None)
+
+
+def quote(schedule: FeeSchedule | None, purpose: str, site: Site) -> Quote:
+    if schedule is None:
+        return Quote(purpose, None)
+    lines = [line for line in schedule.lines if line.purpose == purpose and line.may_cover(site)]
+    if lacking := dict.fromkeys(fact for line in lines if (fact := line.lacks(site))):
+        return Quote(purpose, schedule, lacking=tuple(lacking))
+    parts = []
+    for name, account in dict.fromkeys((line.name, line.account) for line in lines):
+        worked = [x.work_out(site) for x in lines if (x.name, x.account) == (name, account)]
+        exact = sum((amount for amount, _ in worked), ZERO)
+        amount = exact.quantize(CENT, ROUND_HALF_UP)
+        rounded = [] if amount == exact else [f"Rounded to {words.dollars(amount)}."]
+        steps = [*(working for _, working in worked), *rounded, f"({schedule.citation})"]
+        parts.append(Part(name or f"{PURPOSES[purpose]} fee", account, amount, " ".join(steps)))
+    return Quote(purpose, schedule, tuple(parts))

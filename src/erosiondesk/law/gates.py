@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.conditions import CONDITIONS
-from erosiondesk.law.holdings import Holdings
 from erosiondesk.law.pack import Gate
 from erosiondesk.law.permit import Permit
 from erosiondesk.law.readings import EXTENSION_CAP
+from erosiondesk.law.state import State
 from erosiondesk.law.status import IN_FORCE, Status
 from erosiondesk.problems import Problem
 
@@ -19,9 +19,12 @@ class Attempt:
     """An event, the case as it stood just before, and the gate being asked."""
 
     event: ev.Event
-    permit: Permit
-    holdings: Holdings
+    state: State
     gate: Gate
+
+    @property
+    def permit(self) -> Permit:
+        return self.state.permit
 
 
 Check = Callable[[Attempt], str | None]
@@ -38,14 +41,13 @@ def _check(field: str = "") -> Callable[[Check], Check]:
     return register
 
 
-def objections(
-    event: ev.Event, permit: Permit, holdings: Holdings
-) -> Iterator[tuple[Gate, Problem]]:
+def objections(event: ev.Event, state: State) -> Iterator[tuple[Gate, Problem]]:
+    permit = state.permit
     if isinstance(event, ev.PermitIssued) and permit.deemed_on:
         return  # The applicant may already proceed; writing the permit out needs nothing more.
     for gate in permit.clocks.rules.gates(event.kind(), event.on):
         applies = CONDITIONS[gate.when](permit.clocks.site, gate.limit)
-        if applies and (fault := CHECKS[gate.id](Attempt(event, permit, holdings, gate))):
+        if applies and (fault := CHECKS[gate.id](Attempt(event, state, gate))):
             rule = gate.summary.replace("{limit}", words.number(gate.limit or 0))
             yield gate, Problem(f"{fault} {rule}", _FIELDS[gate.id], gate.citation)
 
@@ -57,29 +59,45 @@ def approved_plan(a: Attempt) -> str | None:
 
 @_check()
 def fee_settled(a: Attempt) -> str | None:
-    owed = a.holdings.fee_owed
+    owed = a.state.account.permit_fees_owed
     return f"{words.dollars(owed)} of the fee is unpaid." if owed else None
 
 
 @_check()
 def surety_on_file(a: Attempt) -> str | None:
-    held, wanted = a.holdings.surety_held, a.holdings.surety_wanted
+    shares, required = a.state.account.live_shares, a.state.surety_required
+    held = sum((share.held for share in shares if not share.ends_before(a.event.on)), ev.ZERO)
     if not held:
-        return "No surety is on file."
-    if held < wanted:
-        return f"Only {words.dollars(held)} of the {words.dollars(wanted)} surety is on file."
+        return "The surety on file has run out." if shares else "No surety is on file."
+    if required and required.amount and held < required.amount:
+        return f"Only {words.dollars(held)} of the {words.dollars(required.amount)} is on file."
     return None
 
 
 @_check()
 def surety_if_required(a: Attempt) -> str | None:
-    return surety_on_file(a) if a.holdings.surety_required else None
+    return surety_on_file(a) if a.state.surety_required else None
+
+
+@_check("type")
+def surety_type_taken(a: Attempt) -> str | None:
+    taken = a.permit.clocks.rules.pack.surety_types
+    if isinstance(a.event, ev.SuretyPosted) and a.event.type not in taken:
+        return f"{ev.SURETY_TYPES[a.event.type]} is not taken."
+    return None
+
+
+@_check()
+def nothing_owed(a: Attempt) -> str | None:
+    owed = a.state.account.owed
+    return f"{words.dollars(owed)} is still owed." if owed else None
 
 
 @_check()
 def nothing_held(a: Attempt) -> str | None:
-    held = a.holdings.surety_held
-    return f"A surety of {words.dollars(held)} is still held." if held else None
+    held = {"surety": a.state.account.surety_held, "credit": a.state.account.credit}
+    said = [f"a {what} of {words.dollars(amount)}" for what, amount in held.items() if amount > 0]
+    return f"The village still holds {words.listed(said)}." if said else None
 
 
 @_check("reasons")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from decimal import Decimal
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import permit
@@ -11,7 +12,7 @@ from erosiondesk.law.pack import Clock
 from erosiondesk.law.replay import replay
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.site import Site
-from erosiondesk.law.status import Status
+from erosiondesk.law.status import ENDED, Status
 
 Kinds = tuple[type[ev.Event], ...]
 
@@ -40,11 +41,19 @@ def next_steps(
         return _on_site(events, assessment.open_deadlines(today))
     if standing.status is Status.EXPIRED and not assessment.open_deadlines(today):
         return (ev.Closed,)  # It ran out before it came in from the old log.
-    steps = _BY_STATUS.get(standing.status, ())
+    account, steps = assessment.course.account(today), _BY_STATUS.get(standing.status, ())
+    if standing.status in (Status.INCOMPLETE, Status.APPROVED) and account.permit_fees_owed:
+        return (ev.FeePaid, *steps)
     if standing.status is Status.APPROVED and why_not(ev.PermitIssued, site, events, rules, today):
-        return (ev.FeePaid if standing.fee_owed else ev.SuretyPosted, *steps)
-    is_finished = standing.status in (Status.STABILIZED, Status.WITHDRAWN, Status.CLOSED)
-    return (ev.SuretyReleased, *steps) if is_finished and standing.surety_held else steps
+        return (ev.SuretyPosted, *steps)
+    if standing.status in (Status.STABILIZED, *ENDED):
+        loose_ends: dict[type[ev.Event], Decimal] = {
+            ev.FeePaid: account.owed,
+            ev.SuretyReleased: account.surety_held,
+            ev.Refunded: max(account.credit, ev.ZERO),
+        }
+        return (*(kind for kind, amount in loose_ends.items() if amount), *steps)
+    return steps
 
 
 def steps_to_meet(clock: Clock) -> Kinds:
@@ -59,6 +68,8 @@ def why_not(
     kind: type[ev.Event], site: Site, events: Sequence[ev.Event], rules: Rules, today: date
 ) -> str | None:
     """What stands in the way today, whatever is typed into the form."""
+    if issubclass(kind, ev.Money):
+        return None
     required = {name: ask.least for name, ask in ev.own_asks(kind).items() if ask.required}
     order = max((event.order for event in events), default=0) + 1
     probe = kind(on=today, order=order, **required)  # type: ignore[arg-type]

@@ -46,11 +46,13 @@ class Clock(Rule, frozen=True, kw_only=True):
     period: Period | None = None
     state_rule: StateRule = "applies"
     starts_with: tuple[str, ...] = ()
+    during: str = ""  # instead of events: it runs while something named in `watches` is so
     only_while: tuple[Status, ...] = ()  # the statuses in which it can start; empty for any
     met_by: tuple[str, ...] = ()
     stopped_by: tuple[str, ...] = ()
     may_come_first: bool = False  # the event that meets it may precede the one that starts it
     repeats: bool = False  # meeting it starts the next one
+    warn_days: int | None = None  # how long before it falls due Today shows it, if not always
     routine: bool = False  # the village only learns of it by looking, so Today groups it
 
     @property

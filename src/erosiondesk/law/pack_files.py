@@ -16,6 +16,7 @@ from erosiondesk.law.pack import Clock, Gate, Pack
 from erosiondesk.law.permit import DEEMED, EXPIRY, REVIEW
 from erosiondesk.law.readings import READINGS
 from erosiondesk.law.toml_files import convert, read_toml, unknown
+from erosiondesk.law.watches import SURETY_EXPIRY, WATCHES
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 
@@ -64,13 +65,14 @@ def _faults(pack: Pack) -> Iterator[str]:
     for needed in (REVIEW, EXPIRY):
         if all(clock.id != needed for clock in pack.clock):
             yield f"the clock `{needed}` is missing."
+    yield from _unknown("`during`", (c.during for c in pack.clock if c.during), WATCHES)
     for clock in pack.clock:
-        is_built_in = clock.id in (REVIEW, DEEMED, EXPIRY)
-        if clock.kind == "deadline" and clock.period is None:
+        is_built_in = clock.id in (REVIEW, DEEMED, EXPIRY, SURETY_EXPIRY)
+        if clock.kind == "deadline" and clock.period is None and clock.id != SURETY_EXPIRY:
             yield f"the deadline `{clock.id}` needs a `period`."
         elif is_built_in and clock.period and clock.period.unit == "hours":
             yield f"the `period` of `{clock.id}` cannot be in hours."
-        if is_built_in == bool(clock.starts_with):
+        if is_built_in == bool(clock.starts_with or clock.during):
             yield f"`{clock.id}` {'cannot have' if is_built_in else 'needs'} `starts_with`."
 
 

@@ -11,13 +11,15 @@ from decimal import Decimal
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import gates
+from erosiondesk.law.account import Account, account_of
 from erosiondesk.law.clocks import Clocks
 from erosiondesk.law.deadlines import NEVER, Deadline
-from erosiondesk.law.holdings import ZERO, Holdings
 from erosiondesk.law.permit import Permit
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.site import Site
+from erosiondesk.law.state import State
 from erosiondesk.law.status import Status
+from erosiondesk.law.watches import keep_watch
 from erosiondesk.problems import Problem
 
 
@@ -30,8 +32,6 @@ class Standing:
     issued: date | None = None
     expires: date | None = None
     fee: Decimal | None = None
-    fee_owed: Decimal = ZERO
-    surety_held: Decimal = ZERO
 
 
 @dataclass(slots=True)
@@ -58,6 +58,9 @@ class Course:
         steps = self.steps_through(on)
         return steps[-1].standing if steps else Standing()
 
+    def account(self, on: date) -> Account:
+        return account_of((s.event for s in self.steps if isinstance(s.event, ev.Money)), on)
+
     def step_of(self, order: int) -> Step | None:
         return next((step for step in self.steps if step.event.order == order), None)
 
@@ -66,21 +69,23 @@ def replay(
     site: Site, events: Iterable[ev.Event], rules: Rules, choices: Mapping[str, str]
 ) -> Course:
     clocks = Clocks(rules, site, choices)
-    permit, holdings = Permit(clocks), Holdings()
+    permit = Permit(clocks)
+    state = State(permit)
     course = Course([], clocks.all, clocks.consulted)
 
     def take(event: ev.Event) -> None:
-        found = list(gates.objections(event, permit, holdings))
+        found = list(gates.objections(event, state))
         no_effect = permit.why_no_effect(event)
-        holdings.apply(event)
         if not no_effect:
-            permit.apply(event)
-            clocks.follow(event, permit.status)
+            state.apply(event)
+            if not (isinstance(event, ev.Money) and event.amount < 0):
+                clocks.follow(event, permit.status)
             if isinstance(event, ev.Closed | ev.Withdrawn):
                 clocks.stop_all(event)
+            keep_watch(state, event)
         refusals = tuple(problem for gate, problem in found if not gate.warn_only)
         warnings = tuple(problem for gate, problem in found if gate.warn_only)
-        course.steps.append(Step(event, _standing(permit, holdings), refusals, warnings, no_effect))
+        course.steps.append(Step(event, _standing(state), refusals, warnings, no_effect))
 
     def wait_until(day: date) -> None:
         while (event := permit.next_by_time()) and event.on <= day:
@@ -95,6 +100,7 @@ def replay(
     return course
 
 
-def _standing(permit: Permit, money: Holdings) -> Standing:
+def _standing(state: State) -> Standing:
+    permit, fee = state.permit, state.account.application_fee
     dates = permit.applied, permit.issued_if_known, permit.expires
-    return Standing(permit.status, *dates, money.fee, money.fee_owed, money.surety_held)
+    return Standing(permit.status, *dates, state.old_fee if fee is None else fee)

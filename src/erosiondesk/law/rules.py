@@ -35,6 +35,14 @@ class Rules(Struct, frozen=True, dict=True):
     def unsettled(self) -> list[Reading]:
         return [READINGS[name] for name in self.pack.readings if name not in self.rulings]
 
+    @cached_property
+    def watched(self) -> dict[str, str]:
+        return {clock.id: clock.during for clock in self.pack.clock if clock.during}
+
+    @property
+    def surety_is_mandatory(self) -> bool:
+        return any(gate.id == "surety_on_file" for gate in self.pack.gate)
+
     def for_case(self, case_id: int) -> "Rules":
         closures = [each for each in self.calendar.closures if case_id not in each.spares]
         if len(closures) == len(self.calendar.closures):

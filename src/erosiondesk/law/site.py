@@ -15,6 +15,11 @@ class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     cut_fill_cu_yd: Annotated[Decimal | None, Ask("Cut and fill, cu yd", Shape.NUMBER)] = None
     pipe_ft: Annotated[Decimal | None, Ask("Underground pipe, ft", Shape.NUMBER)] = None
     slope_percent: Annotated[Decimal | None, Ask("Steepest slope, %", Shape.NUMBER)] = None
+    estimated_cost: Annotated[Decimal | None, Ask("Estimated cost", Shape.MONEY)] = None
+    months: Annotated[Decimal | None, Ask("Months of work", Shape.NUMBER, most=600)] = None
+    site_type: Annotated[str, Ask("Type of site")] = ""
+    began_early: Annotated[bool, Ask("Work began before the application", Shape.FLAG)] = False
+    developers_agreement: Annotated[bool, Ask("Under a developer's agreement", Shape.FLAG)] = False
     plat: Annotated[bool, Ask("On a subdivision plat", Shape.FLAG)] = False
     certified_survey: Annotated[bool, Ask("On a certified survey", Shape.FLAG)] = False
     road_work: Annotated[bool, Ask("Street, road or bridge work", Shape.FLAG)] = False

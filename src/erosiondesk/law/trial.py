@@ -43,7 +43,7 @@ def try_story(story: Story) -> Trial:
 
 def _results(story: Story, assessment: Assessment) -> dict[str, Any]:
     on = story.as_of
-    standing = assessment.course.standing(on)
+    standing, account = assessment.course.standing(on), assessment.course.account(on)
     plan = story.rules.plan(story.site, standing.applied or on)
     return {
         "status": standing.status.value,
@@ -51,7 +51,11 @@ def _results(story: Story, assessment: Assessment) -> dict[str, Any]:
         "due": {name: words.iso(d.due) for name, d in assessment.latest(on).items()},
         "overdue": assessment.overdue(night_of(on)),
         "irregular": [s.event.kind() for s in assessment.course.steps_through(on) if s.refusals],
-        "money": {"fee": _money(standing.fee), "surety_left": _money(standing.surety_held)},
+        "money": {
+            "fee": _money(standing.fee),
+            "owed": _money(account.owed),
+            "surety_left": _money(account.surety_held),
+        },
     }
 
 

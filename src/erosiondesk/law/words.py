@@ -46,6 +46,11 @@ def dollars(amount: Decimal) -> str:
     return f"{'-' if amount < 0 else ''}${abs(amount):,.2f}"
 
 
+def price(amount: Decimal) -> str:
+    """Dollars, with any fraction of a cent showing."""
+    return dollars(amount) if amount == round(amount, 2) else f"${number(round(amount, 6))}"
+
+
 def number(value: Decimal | int) -> str:
     return f"{Decimal(value).normalize():,f}"
 

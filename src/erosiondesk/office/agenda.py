@@ -39,6 +39,7 @@ REMINDER = Clock(
     id="reminder",
     title="Reminder",
     owed_by="village",
+    warn_days=30,
     summary="A reminder that staff added.",
     source="office_policy",
 )

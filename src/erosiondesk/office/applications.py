@@ -1,4 +1,4 @@
-"""What came over the counter, and the first events that it makes."""
+"""What came over the counter: one transaction opens the case, charges its fee and takes it."""
 
 from datetime import date
 from decimal import Decimal
@@ -8,19 +8,37 @@ from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law.asks import Ask, Shape, faults
+from erosiondesk.law.fees import SURETY
+from erosiondesk.office import cases, timeline
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import adjustments, fees, payments
+from erosiondesk.office.records import Case, Particulars
+from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.store import tables
 
-FEE_STATES = {"unpaid": "Not paid yet", "paid": "Paid", "waived": "Waived"}
+FEE_STATES = {
+    "unpaid": "Not paid yet",
+    "check": "Paid by check",
+    "cash": "Paid in cash",
+    "waived": "Waived",
+    "none": "Not owed",
+}
 
 
 class Application(Struct, frozen=True):
     on: Annotated[date, Ask("Received on", Shape.DATE, required=True)]
-    amount: Annotated[Decimal | None, Ask("Fee", Shape.MONEY, "If known")] = None
+    has_form: Annotated[bool, Ask("The application form is in", Shape.FLAG)] = True
+    has_plan: Annotated[bool, Ask("The erosion control plan is in", Shape.FLAG)] = False
     fee: Annotated[str, Ask("The fee is", Shape.CHOICE, required=True, choices=FEE_STATES)] = (
         "unpaid"
     )
-    has_form: Annotated[bool, Ask("The application form is in", Shape.FLAG)] = True
-    has_plan: Annotated[bool, Ask("The erosion control plan is in", Shape.FLAG)] = False
+    #: Only where no schedule gives the fee.
+    amount: Annotated[Decimal | None, Ask("Fee", Shape.MONEY, "If known")] = None
+    check_number: Annotated[str, Ask("Check number")] = ""
+    receipt_number: Annotated[str, Ask("Receipt number")] = ""
+    reason: Annotated[str, Ask("Why it is waived")] = ""
+    authority: Annotated[str, Ask("On whose authority")] = ""
 
     @property
     def missing(self) -> list[str]:
@@ -32,13 +50,64 @@ class Application(Struct, frozen=True):
         }
         return [part for part, is_in in parts.items() if not is_in]
 
-    def events(self) -> list[ev.Event]:
-        money: list[ev.Event] = (
-            [ev.FeeCharged(on=self.on, amount=self.amount)] if self.amount else []
-        )
-        if self.fee != "unpaid":
-            kind = ev.FeePaid if self.fee == "paid" else ev.FeeWaived
-            money.append(kind(on=self.on, amount=self.amount or None))
+    @property
+    def event(self) -> ev.Event:
         if self.missing:
-            return [*money, ev.ApplicationReceived(on=self.on, missing=words.listed(self.missing))]
-        return [*money, ev.ApplicationComplete(on=self.on)]
+            return ev.ApplicationReceived(on=self.on, missing=words.listed(self.missing))
+        return ev.ApplicationComplete(on=self.on)
+
+
+def take(
+    desk: Desk, particulars: Particulars, application: Application, form_token: str | None = None
+) -> int:
+    refuse_if_any([*faults(application), *timeline.problems(application.event, desk.today)])
+    on = application.on
+    with desk.change("Take an application") as change:
+        if case_id := change.sent_before(tables.cases, form_token):
+            return case_id
+        case_id = cases.take_application(desk, particulars, [], form_token, on.year)
+        case = cases.get(desk, case_id)
+        quoted = fees.quote_for(desk.settings, case, "application", on).total
+        if quoted:
+            fees.charge(desk, case, "application", on)
+        elif quoted is None and (amount := application.amount):
+            fees.charge_by_hand(desk, case, "application", on, amount, "Application fee", "")
+        _settle(desk, cases.get(desk, case_id), application)
+        timeline.record(desk, cases.get(desk, case_id), application.event)
+        surety = fees.quote_for(desk.settings, case, SURETY, on)
+        if desk.rules.surety_is_mandatory and surety.total:
+            required = ev.SuretyRequired(on=on, amount=surety.total, remarks=surety.working)
+            timeline.record(desk, cases.get(desk, case_id), required)
+        return case_id
+
+
+def _settle(desk: Desk, case: Case, application: Application) -> None:
+    debts, on = list(payments.debts_of(case)), application.on
+    if application.fee in ("check", "cash"):
+        if not debts:
+            raise Refused(Problem("Give the amount, so that the receipt can be made.", "amount"))
+        if not (payer := case.name_of("applicant") or case.name_of("owner")):
+            raise Refused(Problem("Name the applicant, who goes on the receipt.", "applicant"))
+        receipt = payments.Receipt(
+            amount=sum((debt.amount for debt in debts), ev.ZERO),
+            on=on,
+            method=application.fee,
+            check_number=application.check_number if application.fee == "check" else "",
+            payer=payer,
+            number=application.receipt_number,
+        )
+        try:
+            payments.take(desk, case, receipt, debts)
+        except Refused as refusal:  # its "number" is the receipt's, not the permit's
+            raise Refused(
+                *(Problem(p.message, "receipt_number") for p in refusal.problems)
+            ) from refusal
+    elif application.fee == "waived":
+        if not debts:
+            raise Refused(Problem("Give the amount, so that the waiver leaves a trace.", "amount"))
+        why = {"reason": application.reason, "authority": application.authority}
+        for debt in debts:
+            latest = cases.get(desk, case.id)
+            adjustments.forgive(desk, latest, ev.FeeWaived, debt.charge, on=on, amount=None, **why)
+    elif application.fee == "none" and debts:
+        raise Refused(Problem("A fee is owed. If it is forgiven, choose Waived.", "fee"))

@@ -1,6 +1,5 @@
 """Opening a case, editing its particulars, and looking one up."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -14,12 +13,12 @@ from erosiondesk.law.asks import faults
 from erosiondesk.law.assessment import assess
 from erosiondesk.law.moves import Move, moves
 from erosiondesk.law.status import ENDED
-from erosiondesk.office import keys, parties, records, timeline
+from erosiondesk.office import keys, numbering, parties, records, timeline
 from erosiondesk.office.change import Change, Seen
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Case, Particulars
-from erosiondesk.office.settings import Village, as_json
-from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.office.settings import as_json
+from erosiondesk.problems import Problem, refuse_if_any
 from erosiondesk.store import tables as t
 
 
@@ -33,23 +32,24 @@ class NewCase:
 
 def get(desk: Desk, case_id: int) -> Case:
     with desk.read() as db:
-        for case in records.load(db, desk.rules, [case_id]):
-            return case
-    raise Refused("That case is not in this office.")
+        return records.get(db, desk.rules, case_id)
 
 
 def take_application(
-    desk: Desk, particulars: Particulars, events: Sequence[ev.Event], form_token: str | None = None
+    desk: Desk,
+    particulars: Particulars,
+    events: Sequence[ev.Event],
+    form_token: str | None = None,
+    year: int | None = None,
 ) -> int:
     """Open a case with its first events. Sent twice with one token, it is opened once."""
     with desk.change("Take an application") as change:
-        sent_before = select(t.cases.c.id).where(t.cases.c.form_token == form_token)
-        if form_token and (case_id := change.db.scalar(sent_before)):
-            return int(case_id)
-        particulars = tidied(particulars)
-        if not particulars.number and change.settings.village.numbering == "by_year":
-            year = min((event.on for event in events), default=change.today).year
-            number = _next_number(change.db, change.settings.village, year)
+        if case_id := change.sent_before(t.cases, form_token):
+            return case_id
+        particulars, village = tidied(particulars), change.settings.village
+        if not particulars.number and village.numbering == "by_year":
+            year = year or min((event.on for event in events), default=change.today).year
+            number = numbering.next_in(change.db, t.cases, village.prefix, year, digits=3)
             particulars = replace(particulars, number=number)
         in_events = [p for event in events for p in timeline.problems(event, change.today)]
         refuse_if_any(dict.fromkeys([*_problems(change.db, particulars, None), *in_events]))
@@ -59,7 +59,7 @@ def take_application(
 def edit(desk: Desk, case: Seen, particulars: Particulars) -> None:
     particulars = tidied(particulars)
     with desk.change("Edit the case's details") as change:
-        before = timeline.claim(change, case).particulars
+        before = records.claim(change, case).particulars
         refuse_if_any(_problems(change.db, particulars, case.id))
         change.db.execute(update(t.cases).where(t.cases.c.id == case.id).values(_row(particulars)))
         for links in (t.case_parcels, t.case_parties):
@@ -77,11 +77,21 @@ def preview(
     return moves(before, after, desk.today)
 
 
+def by_number(desk: Desk, number: str) -> Case | None:
+    with desk.read() as db:
+        found = db.scalar(
+            select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(number))
+        )
+        return records.get(db, desk.rules, found) if found else None
+
+
 def next_number(desk: Desk, on: date) -> str | None:
     """The number that an application of that date would get, if the office's run by year."""
     with desk.read() as db:
         village = desk.settings.village
-        return _next_number(db, village, on.year) if village.numbering == "by_year" else None
+        if village.numbering != "by_year":
+            return None
+        return numbering.next_in(db, t.cases, village.prefix, on.year, digits=3)
 
 
 def likely_duplicates(desk: Desk, particulars: Particulars) -> list[Case]:
@@ -166,14 +176,6 @@ def _problems(db: Connection, p: Particulars, case_id: int | None) -> Iterator[P
         yield Problem(f"{p.number} is already another case's number.", "number")
     if case_id is None and not (p.address or p.parcels or p.name or p.parties):
         yield Problem("Give an address, a parcel or a name to find it by.", "address")
-
-
-def _next_number(db: Connection, village: Village, year: int) -> str:
-    stem = "-".join(filter(None, (village.prefix.strip(" -"), str(year))))
-    key, numbers = keys.number_key(stem), t.cases.c.number_key
-    taken = db.scalars(select(numbers).where(numbers.startswith(f"{key}-")))
-    serials = [int(found[1]) for n in taken if (found := re.fullmatch(rf"{key}-([0-9]+)", n))]
-    return f"{stem}-{max(serials, default=0) + 1:03}"
 
 
 def _row(p: Particulars) -> dict[str, Any]:

@@ -64,6 +64,11 @@ class Change:
             raise Stale("This case")
         self.touched.add(case.id)
 
+    def sent_before(self, table: Table, form_token: str | None) -> int | None:
+        """The row that this very form has already made, if it has."""
+        made = select(table.c.id).where(table.c.form_token == form_token)
+        return self.db.scalar(made) if form_token else None
+
     def find_or_add(self, table: Table, rows: Mapping[str, Mapping[str, Any]]) -> dict[str, int]:
         """The id for each key of a table with a unique `key`, adding the rows that it lacks."""
         ids: dict[str, int] = {}

@@ -12,6 +12,7 @@ from erosiondesk.law.asks import describe, faults
 from erosiondesk.law.assessment import assess
 from erosiondesk.law.calendar import Calendar, Schedule
 from erosiondesk.law.deadlines import Deadline
+from erosiondesk.law.fees import PURPOSES, FeeSchedule
 from erosiondesk.law.moves import Move, moves
 from erosiondesk.law.readings import READINGS
 from erosiondesk.office import records, settings
@@ -49,6 +50,7 @@ def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
         if new.revision != old.revision:
             raise Stale("A setting")
         if new != old:
+            refuse_if_any(_altered_schedules(change.db, old, new))
             new = _sparing_finished_cases(change.db, old, new, change.today)
             change.touched.update(_affected(change.db, old, new))
             change.settings = settings.save(change.db, new)
@@ -77,6 +79,10 @@ def _problems(new: Settings) -> Iterator[Problem]:
     yield from new.figures.problems()
     for schedule in new.calendar.schedules:
         yield from schedule_problems(schedule)
+    yield from faults(new.books)
+    for fees in new.fee_schedules:
+        yield from faults(fees)
+        yield from (problem for line in fees.lines for problem in line.problems())
     days = [closure.on for closure in new.calendar.closures]
     for day in {day for day in days if days.count(day) > 1}:
         yield Problem(f"{words.full_date(day)} is already listed as closed.", "on")
@@ -86,12 +92,31 @@ def _problems(new: Settings) -> Iterator[Problem]:
             yield Problem("Choose one of the two readings.", "choice")
 
 
+def is_used(db: Connection, schedule: FeeSchedule) -> bool:
+    return (
+        db.scalar(select(t.ledger.c.id).where(t.ledger.c.schedule == schedule.id).limit(1))
+        is not None
+    )
+
+
+def _altered_schedules(db: Connection, old: Settings, new: Settings) -> Iterator[Problem]:
+    for schedule in set(old.fee_schedules) - set(new.fee_schedules):
+        if is_used(db, schedule):
+            advice = "Copy it as a new schedule, which supersedes it."
+            yield Problem(f"Fees have been charged under {schedule.resolution}. {advice}")
+
+
 def _in_words(current: Settings) -> dict[str, str]:
     said = describe(current.village) | calendar_in_words(current.calendar)
     for name, ruling in current.rulings.items():
         choice = READINGS[name].choices[ruling.choice]
         said[READINGS[name].question] = words.dotted(choice, *describe(ruling).values())
-    return said | describe(current.figures)
+    for schedule in current.fee_schedules:
+        lines = (
+            words.dotted(PURPOSES[x.purpose], x.formula, x.scope, x.account) for x in schedule.lines
+        )
+        said[f"Fee schedule {schedule.id}"] = "; ".join([schedule.citation, *lines])
+    return said | describe(current.figures) | describe(current.books)
 
 
 def _sparing_finished_cases(db: Connection, old: Settings, new: Settings, today: date) -> Settings:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, func, select
 
 from erosiondesk.law.asks import Shape
+from erosiondesk.law.events import ZERO
 from erosiondesk.office.desk import Desk
 
 Cells = Sequence[Any]
@@ -53,6 +55,14 @@ class Listing:
     def count(self) -> int:
         with self.desk.read() as db:
             return db.scalar(select(func.count()).select_from(self.ids.subquery())) or 0
+
+    def totals(self) -> dict[str, Decimal]:
+        """Of each money column, by its header."""
+        money = [f for f in self.fields if f.column.shape is Shape.MONEY]
+        rows = self.ids.add_columns(*(f.value.label(None) for f in money)).subquery()
+        with self.desk.read() as db:
+            sums = db.execute(select(*map(func.sum, list(rows.c)[1:]))).one()
+        return {f.column.header: total or ZERO for f, total in zip(money, sums, strict=True)}
 
     def rows(self, start: int = 0, limit: int | None = None) -> Iterator[tuple[int, Cells]]:
         """Each row's id and cells."""

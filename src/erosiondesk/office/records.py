@@ -17,6 +17,8 @@ from erosiondesk.law.asks import Ask, Shape, describe
 from erosiondesk.law.assessment import Assessment, assess
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.site import Site
+from erosiondesk.office.change import Change, Seen
+from erosiondesk.problems import Refused
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches
 
@@ -79,12 +81,13 @@ class Case:
     particulars: Particulars
     #: The newest version of each event, voided ones included.
     entries: Sequence[Entry]
+    ledger: Sequence[ev.Money]
     extra: Mapping[str, str]
     rules: Rules = field(repr=False)
 
     @cached_property
     def events(self) -> list[ev.Event]:
-        return [entry.event for entry in self.entries if not entry.is_void]
+        return [*(entry.event for entry in self.entries if not entry.is_void), *self.ledger]
 
     @cached_property
     def assessment(self) -> Assessment:
@@ -102,7 +105,12 @@ class Case:
 
     @property
     def next_order(self) -> int:
-        return max((entry.event.order for entry in self.entries), default=0) + 1
+        ever_entered = [*(entry.event for entry in self.entries), *self.ledger]
+        return max((event.order for event in ever_entered), default=0) + 1
+
+    @property
+    def is_from_old_log(self) -> bool:
+        return any(isinstance(event, ev.Imported) for event in self.events)
 
     @property
     def title(self) -> str:
@@ -144,11 +152,14 @@ _EVENTS = (
     .where(t.events.c.case_id.in_(_IDS))
     .order_by(t.events.c.id)
 )
+_LEDGER = select(t.ledger).where(t.ledger.c.case_id.in_(_IDS)).order_by(t.ledger.c.id)
 
 
 def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
     for batch in batches(ids):
-        parcels, parties, events = (by_case(db, q, batch) for q in (_PARCELS, _PARTIES, _EVENTS))
+        parcels, parties, events, ledger = (
+            by_case(db, q, batch) for q in (_PARCELS, _PARTIES, _EVENTS, _LEDGER)
+        )
         for row in db.execute(_CASES, {"ids": batch}).all():
             particulars = Particulars(
                 *(row.number, row.name, row.address, row.description),
@@ -157,8 +168,20 @@ def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
                 parties={party.role: party_from(party) for party in parties[row.id]},
             )
             extra = msgspec.json.decode(row.extra)
-            entries = _entries(events[row.id])
-            yield Case(row.id, row.version, particulars, entries, extra, rules.for_case(row.id))
+            history = _entries(events[row.id]), [_money(each) for each in ledger[row.id]]
+            yield Case(row.id, row.version, particulars, *history, extra, rules.for_case(row.id))
+
+
+def get(db: Connection, rules: Rules, case_id: int) -> Case:
+    for case in load(db, rules, [case_id]):
+        return case
+    raise Refused("That case is not in this office.")
+
+
+def claim(change: Change, case: Seen) -> Case:
+    """The case as it stands, if it is still the version that the form saw."""
+    change.claim(case)
+    return get(change.db, change.settings.rules, case.id)
 
 
 def by_case(
@@ -168,6 +191,21 @@ def by_case(
     for row in db.execute(query, {"ids": ids}):
         rows[row.case_id].append(row)
     return rows
+
+
+#: The fields of a ledger entry that have columns of the same name.
+MONEY_COLUMNS = (
+    *("amount", "description", "account", "remarks", "charge", "surety", "receipt", "reverses"),
+    *("bounced", "schedule", "expires", "renews", "authority", "payee"),
+)
+
+
+def _money(row: Row[*tuple[Any, ...]]) -> ev.Money:
+    columns = {name: value for name in MONEY_COLUMNS if (value := getattr(row, name)) is not None}
+    fields = msgspec.json.decode(row.details) | columns | {"on": row.day, "order": row.position}
+    entry = msgspec.convert(fields, ev.KINDS[row.kind])
+    assert isinstance(entry, ev.Money)
+    return entry
 
 
 def _entries(rows: list[Row[*tuple[Any, ...]]]) -> list[Entry]:

@@ -26,8 +26,7 @@ class Reminder(Struct, frozen=True):
 def add(desk: Desk, reminder: Reminder, form_token: str | None = None) -> None:
     refuse_if_any(faults(reminder))
     with desk.change("Add a reminder") as change:
-        sent_before = select(reminders.c.id).where(reminders.c.form_token == form_token)
-        if form_token and change.db.scalar(sent_before):
+        if change.sent_before(reminders, form_token):
             return
         row = {"text": keys.tidy(reminder.text), "due": reminder.due, "case_id": reminder.case_id}
         added_on = min(change.today, reminder.due)

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.law.calendar import Calendar
+from erosiondesk.law.fees import FeeSchedule
 from erosiondesk.law.figures import Figures
 from erosiondesk.law.pack import Pack
 from erosiondesk.law.readings import Ruling
@@ -27,6 +28,20 @@ class Village(Struct, frozen=True):
     prefix: Annotated[str, Ask("Numbers start with")] = "EC"
 
 
+RECEIPT_NUMBERINGS = {"by_year": "By year, as in R-2027-0014", "own": "From our receipt book"}
+
+
+class Books(Struct, frozen=True):
+    """How the treasurer keeps the money that no line of a fee schedule names."""
+
+    numbering: Annotated[
+        str, Ask("Receipt numbers", Shape.CHOICE, required=True, choices=RECEIPT_NUMBERINGS)
+    ] = "by_year"
+    escrow_account: Annotated[str, Ask("Account for cash escrow")] = ""
+    credit_account: Annotated[str, Ask("Account for overpayments")] = ""
+    engineer_account: Annotated[str, Ask("Account for the engineer's costs")] = ""
+
+
 class Settings(Struct, frozen=True, dict=True):
     """Each field is one row of the settings table."""
 
@@ -35,6 +50,8 @@ class Settings(Struct, frozen=True, dict=True):
     calendar: Calendar = field(default_factory=Calendar)
     rulings: dict[str, Ruling] = field(default_factory=dict)
     figures: Figures = field(default_factory=Figures)
+    fee_schedules: tuple[FeeSchedule, ...] = ()
+    books: Books = field(default_factory=Books)
     is_demo: bool = False
     #: Tells this office's calendar entries from another's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())

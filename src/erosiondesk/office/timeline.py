@@ -17,6 +17,7 @@ from erosiondesk.law.moves import Move, moves
 from erosiondesk.office import parties, records
 from erosiondesk.office.change import Change, Seen
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import fees
 from erosiondesk.office.records import Case, Entry, Party
 from erosiondesk.office.settings import as_json
 from erosiondesk.problems import Problem, Refused, refuse_if_any
@@ -34,43 +35,49 @@ class Preview:
     warnings: Sequence[str] = ()
 
 
-def preview(case: Case, today: date, event: ev.Event | None, instead_of: Entry | None) -> Preview:
+def preview(
+    desk: Desk, case: Case, event: ev.Event | None, instead_of: Entry | None = None
+) -> Preview:
     """What would follow from adding `event`, correcting an entry to it, or (with None) voiding."""
     order = instead_of.event.order if instead_of else case.next_order
     events = [each for each in case.events if each.order != order]
     if event:
         events.append(replace(event, order=order))
     after = assess(case.particulars.site, events, case.rules)
-    moved = moves(case.assessment, after, today)
+    moved = moves(case.assessment, after, desk.today)
     if not (step := after.course.step_of(order)):
-        return Preview(moved)
-    warnings = [str(warning) for warning in step.warnings]
+        return Preview([*moved, *fees.moves_on_voiding(case, order)])
+    refusals, warnings = list(step.refusals), [str(warning) for warning in step.warnings]
     if step.no_effect:
         warnings.append(f"{step.no_effect} This goes on the record, but changes nothing.")
-    return Preview(moved, step.refusals, warnings)
+    if not instead_of:
+        moved += fees.moves_on_recording(desk.settings, case, step.event)
+        refusals += fees.objections(desk.settings, case, step.event)
+    return Preview(moved, refusals, warnings)
 
 
 def record(desk: Desk, case: Seen, event: ev.Event, irregular_because: str = "") -> None:
-    if not event.action:
-        raise Refused(f"“{event.label}” is not something that staff record.")
+    if not event.action or isinstance(event, ev.Money):
+        raise Refused(f"“{event.label}” is not recorded this way.")
     with desk.change(event.action) as change:
-        current = claim(change, case)
+        current = records.claim(change, case)
         event = replace(event, order=current.next_order)
-        because = _pass_gates(change, current, event, None, irregular_because)
+        because = _pass_gates(desk, current, event, None, irregular_because)
         add_rows(change, [(case.id, event)], irregular_because=because)
         change.audit(case.id, {}, in_words(event), because)
+        fees.charge_for_step(change, current, event)
 
 
 def correct(
     desk: Desk, case: Seen, entry_id: int, event: ev.Event, reason: str, irregular_because: str = ""
 ) -> None:
     with desk.change("Correct an event") as change:
-        current = claim(change, case)
+        current = records.claim(change, case)
         entry = _entry_to_replace(current, entry_id, reason)
         event = replace(event, order=entry.event.order)
         if event == entry.event:
             raise Refused("Nothing has been changed.")
-        because = _pass_gates(change, current, event, entry, irregular_because)
+        because = _pass_gates(desk, current, event, entry, irregular_because)
         extra = {"replaces_id": entry.id, "reason": reason.strip(), "irregular_because": because}
         add_rows(change, [(case.id, event)], **extra)
         change.audit(case.id, in_words(entry.event), in_words(event), reason.strip())
@@ -78,16 +85,11 @@ def correct(
 
 def void(desk: Desk, case: Seen, entry_id: int, reason: str) -> None:
     with desk.change("Void an event") as change:
-        entry = _entry_to_replace(claim(change, case), entry_id, reason)
+        entry = _entry_to_replace(records.claim(change, case), entry_id, reason)
         extra = {"replaces_id": entry.id, "reason": reason.strip(), "is_void": True}
         add_rows(change, [(case.id, entry.event)], **extra)
         change.audit(case.id, in_words(entry.event), {}, reason.strip())
-
-
-def claim(change: Change, case: Seen) -> Case:
-    """The case as it stands, if it is still the version that the form saw."""
-    change.claim(case)
-    return next(records.load(change.db, change.settings.rules, [case.id]))
+        fees.cancel_for_step(change, case.id, entry.event)
 
 
 def problems(event: ev.Event, today: date) -> Iterator[Problem]:
@@ -133,11 +135,11 @@ def _party_named_in(event: ev.Event) -> str:
 
 
 def _pass_gates(
-    change: Change, case: Case, event: ev.Event, instead_of: Entry | None, because: str
+    desk: Desk, case: Case, event: ev.Event, instead_of: Entry | None, because: str
 ) -> str:
     """The reason to keep with the event: empty unless it is irregular."""
-    refuse_if_any(problems(event, change.today))
-    refusals = preview(case, change.today, event, instead_of).refusals
+    refuse_if_any(problems(event, desk.today))
+    refusals = preview(desk, case, event, instead_of).refusals
     if refusals and not because.strip():
         raise Irregular(*refusals)
     return because.strip() if refusals else ""

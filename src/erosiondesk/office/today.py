@@ -1,6 +1,6 @@
 """The day's work, in order: the village's move, then others', then what is allowed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
@@ -10,13 +10,15 @@ from erosiondesk.law.counting import DAY
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.permit import DEEMED
 from erosiondesk.office import agenda
-from erosiondesk.office.agenda import REMINDER, Item, Wanted
+from erosiondesk.office.agenda import Item, Wanted
 from erosiondesk.office.desk import Desk
 from erosiondesk.store import tables as t
 
-#: How far ahead Today looks for reminders and for what others owe. The village's own deadlines
-#: show from the day they start.
-LOOKAHEAD = timedelta(30)
+#: How many days ahead Today looks for what others owe. The village's own deadlines show from the
+#: day they start, unless their clock has `warn_days`.
+LOOKAHEAD = 30
+#: Within this many days, an approval by silence goes ahead of everything else.
+NEAR = 21
 #: The most lines of one kind. The rest are counted, and the calendar's agenda lists them.
 MOST = 100
 
@@ -37,22 +39,27 @@ class Today:
 
 
 def today(desk: Desk) -> Today:
-    on = desk.today
+    on, clocks = desk.today, agenda.clocks(desk.rules).values()
 
-    def group(fits: Callable[[Clock], bool], last: date = date.max) -> Group:
-        wanted = Wanted(_rules(desk, fits), last=last)
+    def group(of: Iterable[Clock], days_ahead: int | None = None) -> Group:
+        last = date.max if days_ahead is None else on + timedelta(days_ahead)
+        wanted = Wanted([clock.id for clock in of], last=last)
         found = agenda.items(desk, wanted, on, MOST)
         return Group(found, len(found) if len(found) < MOST else agenda.count(desk, wanted, on))
 
-    silence = group(_is_silence)
-    owed = group(lambda c: _is_ours(c) and not _is_silence(c) and c is not REMINDER)
-    reminders = group(lambda clock: clock is REMINDER, on + LOOKAHEAD)
-    rest = sorted([*owed.items, *reminders.items], key=lambda item: item.warn_on)
+    silence = group(filter(_is_silence, clocks))
+    ours = [clock for clock in clocks if _is_ours(clock) and not _is_silence(clock)]
+    owed = [group((c for c in ours if c.warn_days == n), n) for n in {c.warn_days for c in ours}]
+    # The nearest approval by silence always leads. Ones that are weeks off take their turn by date.
+    leading = max(sum((item.warn_on - on).days <= NEAR for item in silence.items), 1)
+    nearest, now = sorted(silence.items, key=lambda item: item.warn_on), desk.now
+    rest = [*nearest[leading:], *(item for each in owed for item in each.items)]
+    rest.sort(key=lambda item: (not item.is_overdue(now), item.warn_on, item.series))
     return Today(
-        village=Group([*silence.items, *rest], silence.total + owed.total + reminders.total),
-        others=group(lambda c: c.owed_by != "village" and not c.routine, on + LOOKAHEAD),
-        routine=group(lambda clock: clock.routine, on),
-        allowed=group(lambda clock: clock.kind == "allowance"),
+        village=Group(nearest[:leading] + rest, sum(each.total for each in (silence, *owed))),
+        others=group((c for c in clocks if c.owed_by != "village" and not c.routine), LOOKAHEAD),
+        routine=group((clock for clock in clocks if clock.routine), 0),
+        allowed=group(clock for clock in clocks if clock.kind == "allowance"),
     )
 
 

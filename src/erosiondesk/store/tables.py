@@ -12,6 +12,7 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     ForeignKey,
+    ForeignKeyConstraint,
     Index,
     Integer,
     MetaData,
@@ -19,6 +20,7 @@ from sqlalchemy import (
     Text,
     Time,
     TypeDecorator,
+    UniqueConstraint,
 )
 
 metadata = MetaData(
@@ -143,6 +145,75 @@ reminders = Table(
     _needed("added_on", Date),
     Column("done_on", Date),
     Column("form_token", Text, unique=True),
+)
+
+# Append-only. What a receipt paid for is in the ledger, as is its voiding or return.
+receipts = Table(
+    "receipts",
+    metadata,
+    _id(),
+    _needed("number"),
+    _needed("number_key", unique=True),
+    _needed("day", Date, index=True),
+    _needed("amount", Hundredths),
+    _needed("method"),
+    _needed("check_number"),
+    _needed("payer"),
+    Column("form_token", Text, unique=True),
+    CheckConstraint("amount > 0", name="amount_is_positive"),
+)
+
+# The instrument. What it holds for each case, and until when, is in the ledger.
+sureties = Table(
+    "sureties",
+    metadata,
+    _id(),
+    _needed("type"),
+    _needed("issuer"),
+    _needed("number"),
+    _needed("depositor_id", ForeignKey("parties.id"), index=True),
+    _needed("kept_at"),
+    Column("replaces_id", ForeignKey("sureties.id")),
+)
+
+# Append-only. Each of owed, credit, held and cash is what the entry adds to that balance, so a
+# balance on any date is a sum. Positions share one order of entry with the case's events.
+ledger = Table(
+    "ledger",
+    metadata,
+    _id(),
+    _needed("case_id", ForeignKey("cases.id")),
+    _needed("position", Integer),
+    _needed("day", Date, index=True),
+    _needed("kind"),
+    _needed("amount", Hundredths),
+    *(_needed(balance, Hundredths) for balance in ("owed", "credit", "held", "cash")),
+    _needed("description"),
+    _needed("account"),
+    _needed("remarks"),
+    Column("charge", Integer),
+    Column("surety", ForeignKey("sureties.id")),
+    Column("receipt", ForeignKey("receipts.id"), index=True),
+    Column("reverses", Integer),
+    _needed("bounced", Boolean),
+    Column("schedule", Integer, index=True),
+    Column("expires", Date),
+    Column("renews", Boolean),
+    Column("authority", Text),
+    Column("payee", Text),
+    _needed("details"),  # JSON: the fields of its kind that no report asks for
+    _needed("entered_by"),
+    _needed("entered_at", DateTime),  # UTC
+    UniqueConstraint("case_id", "position"),
+    Index(None, "surety", "day", "held"),
+    *(
+        ForeignKeyConstraint([link, "case_id"], ["ledger.position", "ledger.case_id"])
+        for link in ("charge", "reverses")
+    ),
+    CheckConstraint("owed = 0 OR charge IS NOT NULL", name="debt_has_charge"),
+    CheckConstraint("held = 0 OR surety IS NOT NULL", name="holding_has_surety"),
+    CheckConstraint("reverses IS NULL OR remarks <> ''", name="reversal_has_reason"),
+    CheckConstraint("kind <> 'fee_paid' OR receipt IS NOT NULL", name="payment_has_receipt"),
 )
 
 # Append-only. Before and after are kept in words, so they stay readable whatever the tables become.

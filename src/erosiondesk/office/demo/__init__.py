@@ -13,11 +13,14 @@ from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.demo import stories
 from erosiondesk.office.demo.script import Script
 from erosiondesk.office.desk import Desk, TimeSource
-from erosiondesk.office.settings import Settings, Village
+from erosiondesk.office.settings import Books, Settings, Village
 
 #: The one with approval by silence, which is the thing most worth seeing.
 DEMO_ORDINANCE = "waterford"
 _SAMPLE_FIGURES = Figures(Decimal(43_560), Decimal(50), Decimal(500), Decimal(12), "year")
+_SAMPLE_BOOKS = Books(
+    escrow_account="100-23160", credit_account="100-23190", engineer_account="100-46850"
+)
 _ALSO_CLOSED = ("Good Friday", "Day after Thanksgiving", "Christmas Eve")
 
 
@@ -36,6 +39,12 @@ def create_demo(
     holidays = tuple(h for h in USUAL_CLOSURES if h in COMMON_CLOSURES or h.name in _ALSO_CLOSED)
     calendar = Calendar((Schedule(holidays=holidays),))
     settings = Settings(
-        Village("Village of Sample Creek"), pack, calendar, {}, _SAMPLE_FIGURES, is_demo=True
+        Village("Village of Sample Creek"),
+        pack,
+        calendar,
+        {},
+        _SAMPLE_FIGURES,
+        books=_SAMPLE_BOOKS,
+        is_demo=True,
     )
     return opening.create(path, settings, user, clock, fill)

@@ -6,7 +6,8 @@ from random import Random
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.counting import DAY
-from erosiondesk.office import cases, timeline
+from erosiondesk.office import applications, cases, timeline
+from erosiondesk.office.applications import Application
 from erosiondesk.office.change import Progress
 from erosiondesk.office.demo.cast import CLERK, INSPECTOR
 from erosiondesk.office.desk import Desk
@@ -20,7 +21,7 @@ class Script:
         self.desk = desk
         self.today = desk.today
         self.random = Random(2027)
-        self._scenes: list[tuple[date, str, Callable[[], None]]] = []
+        self._scenes: list[tuple[date, str, Callable[[], object]]] = []
 
     def open_day(self, day: date, step: timedelta = DAY) -> date:
         while self.desk.rules.calendar.why_not_business_day(day):
@@ -36,7 +37,7 @@ class Script:
     def days_ago(self, count: int) -> date:
         return self.open_day(self.today - timedelta(count), -DAY)
 
-    def on(self, day: date, scene: Callable[[], None], user: str = CLERK) -> None:
+    def on(self, day: date, scene: Callable[[], object], user: str = CLERK) -> None:
         """What would happen after today is left out, which is what leaves cases open."""
         if day <= self.today:
             self._scenes.append((day, user, scene))
@@ -57,14 +58,14 @@ class Script:
 class Story:
     """One case's scenes. `day` is where its story has got to."""
 
-    def __init__(self, script: Script, particulars: Particulars, *first: ev.Event) -> None:
+    def __init__(self, script: Script, particulars: Particulars, application: Application) -> None:
         self.script = script
         self.particulars = particulars
-        self.day = first[0].on
+        self.day = application.on
         self._case_id = 0
 
         def take_application() -> None:
-            self._case_id = cases.take_application(script.desk, particulars, first)
+            self._case_id = applications.take(script.desk, particulars, application)
 
         script.on(self.day, take_application)
 
@@ -76,6 +77,9 @@ class Story:
         """Move on at least that many days, to a day when the hall is open."""
         self.day = self.script.open_day(self.day + timedelta(days))
         return self.day
+
+    def do(self, day: date, scene: Callable[[Desk, Case], object]) -> None:
+        self.script.on(day, lambda: scene(self.script.desk, self.case))
 
     def record(self, event: ev.Event, because: str = "Made up for the demo.") -> None:
         user = INSPECTOR if isinstance(event, _INSPECTORS) else CLERK

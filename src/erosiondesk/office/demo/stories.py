@@ -2,6 +2,7 @@
 
 from datetime import date, time, timedelta
 from decimal import Decimal
+from random import Random
 
 from msgspec.structs import replace
 
@@ -11,7 +12,8 @@ from erosiondesk.law.counting import DAY
 from erosiondesk.law.permit import DEEMED
 from erosiondesk.law.site import Site
 from erosiondesk.office import configure, reminders, timeline
-from erosiondesk.office.demo import cast
+from erosiondesk.office.applications import Application
+from erosiondesk.office.demo import cast, till
 from erosiondesk.office.demo.script import Script, Story
 from erosiondesk.office.reminders import Reminder
 
@@ -20,34 +22,27 @@ _PHASES = ("Stripping topsoil", "Rough grading", "Utilities", "Foundations", "Fi
 
 
 def write(script: Script) -> None:
-    for number, days_ago in enumerate(range(1090, 150, -19)):
+    till.adopt_schedules(script)
+    for number, days_ago in enumerate(range(1090, 190, -19)):
         name = _PROJECTS[number // 12] if number % 12 == 5 else ""
         _from_start_to_finish(_apply(script, script.days_ago(days_ago), name), number)
     for days_ago in (150, 118, 96, 71):
         _at_work(_issued(_apply(script, script.days_ago(days_ago))), logged_until=days_ago % 7)
     _under_review(script)
     _needing_attention(script)
+    _under_a_developers_agreement(script)
     _around_the_office(script)
 
 
 def _apply(script: Script, on: date, name: str = "", address: str | None = None) -> Story:
-    particulars = cast.particulars(script.random, name, address)
-    fee = 200 + round((particulars.site.disturbed_sq_ft or Decimal(0)) / 200, 2)
-    first = ev.FeeCharged(on=on, amount=fee), ev.FeePaid(on=on, amount=fee)
-    return Story(script, particulars, *first, ev.ApplicationComplete(on=on))
+    paid = Application(on, has_plan=True, fee="check", check_number=till.check_number(script))
+    return Story(script, cast.particulars(script.random, name, address), paid)
 
 
-def _needs_surety(story: Story) -> bool:
-    always = any(gate.id == "surety_on_file" for gate in story.script.desk.rules.pack.gate)
-    return always or bool(story.particulars.name)
-
-
-def _issued(story: Story, authorization_ends: date | None = None) -> Story:
+def _issued(story: Story, surety_days: int = 365) -> Story:
     story.record(ev.Approved(on=story.after(story.script.random.randint(5, 12))))
-    if _needs_surety(story):
-        amount = Decimal(12_000 if story.particulars.name else 2_500)
-        story.record(ev.SuretyPosted(on=story.after(1), type="letter_of_credit", amount=amount))
-    story.record(ev.PermitIssued(on=story.after(2), authorization_ends=authorization_ends))
+    till.secure(story, surety_days)
+    story.record(ev.PermitIssued(on=story.after(2)))
     return story
 
 
@@ -76,6 +71,7 @@ def _stabilized(story: Story, after: int) -> None:
 def _from_start_to_finish(story: Story, number: int) -> None:
     if number % 15 == 7:
         story.record(ev.Withdrawn(on=story.after(9), remarks="The buyer backed out."))
+        till.refund(story, story.after(7))
         return
     if number % 5 == 1:
         story.record(ev.InformationRequested(on=story.after(6), needed="Contours on the site map."))
@@ -83,6 +79,7 @@ def _from_start_to_finish(story: Story, number: int) -> None:
     if number % 11 == 3:
         story.record(ev.Disapproved(on=story.after(8), reasons="No control on the downhill side."))
         story.record(ev.ApplicationComplete(on=story.after(12), remarks="Revised plan."))
+        till.pay(story, story.day)
     if number == 20 and (silence := story.script.desk.rules.clock(DEEMED, Site(), story.day)[0]):
         remarks = "The plan sat in the engineer's tray past the last day."
         story.after(2 * silence.period.count if silence.period else 0)
@@ -93,8 +90,7 @@ def _from_start_to_finish(story: Story, number: int) -> None:
     for week in range(2):
         story.record(ev.SelfInspection(on=story.after(7), phase=_PHASES[week]))
     _stabilized(story, story.script.random.randint(5, 100))
-    if _needs_surety(story):
-        story.record(ev.SuretyReleased(on=story.after(7)))
+    till.release(story, story.after(7))
     story.record(ev.Closed(on=story.after(3)))
 
 
@@ -111,23 +107,21 @@ def _under_review(script: Script) -> None:
     approved = _apply(script, script.business_days_ago(9))
     approved.record(ev.Approved(on=script.business_days_ago(1)))
 
-    on = script.business_days_ago(2)
-    Story(
-        script,
-        cast.particulars(script.random),
-        ev.ApplicationReceived(on=on, missing="the plan and the fee"),
-    )
+    Story(script, cast.particulars(script.random), Application(script.business_days_ago(2)))
+    for _ in range(2):
+        _apply(script, script.business_days_ago(0))
 
 
 def _needing_attention(script: Script) -> None:
     large = _apply(script, script.days_ago(215), "Fern Hollow")
     _correct_date_stamp(large)
-    _at_work(_issued(large))
+    _at_work(_issued(large, surety_days=240))
     large.record(ev.AmendmentPermitted(on=large.after(50), changes="Move the basin 40 ft east."))
     large.record(ev.PlanAmended(on=large.after(6), changes="Basin moved east."))
     large.record(
         ev.PermitExtended(on=script.days_ago(40), days=90, conditions="Mulch by first frost.")
     )
+    till.pay(large, script.days_ago(38), extra=Decimal(25))
     large.record(ev.BmpInstalled(on=script.days_ago(6), practice="Inlet protection"))
 
     sold = _at_work(_issued(_apply(script, script.days_ago(178))), logged_until=16)
@@ -139,11 +133,39 @@ def _needing_attention(script: Script) -> None:
     early.record(ev.WorkStarted(on=early.after(2), at=time(8)), because)
     early.record(ev.StartNoticeReceived(on=early.after(5)))
     _issued(early)
+    till.bounce(early, script.days_ago(3))
 
-    done = _issued(_apply(script, script.days_ago(140), "Birch Court"))
-    _start_work(done)
-    done.day = script.days_ago(5)
-    _stabilized(done, after=0)
+    for name, stable_for in (("Birch Court", 5), ("", 12)):
+        done = _issued(_apply(script, script.days_ago(140), name))
+        _start_work(done)
+        done.day = script.days_ago(stable_for)
+        _stabilized(done, after=0)
+    till.release(done, done.after(2))
+
+
+def _under_a_developers_agreement(script: Script) -> None:
+    """Two phases with the fees waived, the engineer's costs passed on, and one bond for both."""
+    phases = []
+    for name, days_ago in (("Example Acres, phase 1", 130), ("Example Acres, phase 2", 110)):
+        particulars = cast.particulars(Random(1), name, f"{days_ago} Kestrel Way")
+        particulars = replace(
+            particulars, site=replace(particulars.site, developers_agreement=True)
+        )
+        waived = Application(
+            script.days_ago(days_ago),
+            has_plan=True,
+            fee="waived",
+            reason="Developer's agreement",
+            authority="Village Board",
+        )
+        phases.append(Story(script, particulars, waived))
+    first, second = phases
+    _at_work(_issued(first))
+    second.record(ev.Approved(on=second.after(8)))
+    till.share(first, second, second.after(1))
+    second.record(ev.PermitIssued(on=second.after(1)))
+    for days_ago, amount in ((100, "1840.00"), (45, "612.50")):
+        till.pass_on(first, script.days_ago(days_ago), Decimal(amount))
 
 
 def _correct_date_stamp(story: Story) -> None:

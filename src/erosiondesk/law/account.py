@@ -1,0 +1,185 @@
+"""A case's account. Its balances are never stored: they follow from the ledger's entries."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.events import ZERO
+
+#: The fees that must be paid or waived before a permit is issued.
+PERMIT_FEES = ("application", "resubmittal")
+
+#: A balance that an entry can take from, with the charge or surety that it belongs to.
+Pot = tuple[Literal["owed", "paid", "credit", "held"], int | None]
+CREDIT: Pot = ("credit", None)
+
+
+class Effect(NamedTuple):
+    """What an entry adds to each balance. `cash` is money in over the counter, or paid out."""
+
+    owed: Decimal = ZERO
+    paid: Decimal = ZERO
+    credit: Decimal = ZERO
+    held: Decimal = ZERO
+    cash: Decimal = ZERO
+
+
+def effect_of(entry: ev.Money) -> Effect:
+    amount, on_charge = entry.amount, entry.charge is not None
+    match entry:
+        case ev.FeeCharged():
+            return Effect(owed=amount)
+        case ev.FeePaid() | ev.Refunded():
+            cash = amount if isinstance(entry, ev.FeePaid) else -amount
+            return Effect(-cash, cash, cash=cash) if on_charge else Effect(credit=cash, cash=cash)
+        case ev.CreditUsed():
+            return Effect(-amount, amount, credit=-amount)
+        case ev.FeeWaived() | ev.WrittenOff():
+            return Effect(owed=-amount) if on_charge else Effect(credit=amount)
+        case ev.SuretyPosted() | ev.SuretyReleased():
+            held = amount if isinstance(entry, ev.SuretyPosted) else -amount
+            return Effect(held=held, cash=held if entry.type == ev.CASH else ZERO)
+        case ev.SuretyShared():
+            return Effect(held=amount)
+        case ev.SuretyDraw():
+            return Effect(held=-amount)
+    return Effect()
+
+
+def takes(entry: ev.Money) -> dict[Pot, Decimal]:
+    """The same effect, by pot."""
+    effect = effect_of(entry)
+    pots: dict[Pot, Decimal] = {
+        ("owed", entry.charge): effect.owed,
+        ("paid", entry.charge): effect.paid,
+        CREDIT: effect.credit,
+        ("held", entry.surety): effect.held,
+    }
+    return {pot: amount for pot, amount in pots.items() if amount}
+
+
+@dataclass
+class Charge:
+    entry: ev.FeeCharged
+    amount: Decimal = ZERO
+    owed: Decimal = ZERO
+    paid: Decimal = ZERO
+    waived: Decimal = ZERO
+    written_off: Decimal = ZERO
+    refunded: Decimal = ZERO
+    bounced: bool = False
+
+    @property
+    def state(self) -> str:
+        if not self.amount:
+            return "Reversed"
+        if self.owed:
+            why = "Check returned" if self.bounced else "Refunded, owed" if self.refunded else ""
+            return why or ("Part paid" if self.paid else "Unpaid")
+        if self.refunded and self.waived:
+            return "Part refunded" if self.paid else "Refunded"
+        rest = "waived" if self.waived else "written off" if self.written_off else ""
+        return f"Part {rest}" if rest and self.paid else rest.capitalize() or "Paid"
+
+
+@dataclass
+class Share:
+    """What one surety holds for this case."""
+
+    surety: int
+    type: str
+    held: Decimal = ZERO
+    expires: date | None = None
+    renews: bool = False
+
+    def ends_before(self, day: date) -> bool:
+        return not self.renews and self.expires is not None and self.expires < day
+
+
+@dataclass
+class Account:
+    charges: dict[int, Charge] = field(default_factory=dict)
+    #: Below zero only when a check is returned after its money was spent or paid out.
+    credit: Decimal = ZERO
+    shares: dict[int, Share] = field(default_factory=dict)
+    #: Escrow that a returned check took away, and that has not been posted again.
+    escrow_returned: Decimal = ZERO
+
+    def apply(self, entry: ev.Money) -> None:
+        effect = effect_of(entry)
+        self.credit += effect.credit
+        if entry.charge is not None:
+            self._apply_to_charge(entry, effect, entry.charge)
+        if isinstance(entry, ev.SuretyEntry) and entry.surety is not None:
+            share = self.shares.setdefault(entry.surety, Share(entry.surety, entry.type))
+            share.held += effect.held
+            if entry.expires:
+                share.expires, share.renews = entry.expires, entry.renews
+            if entry.bounced or effect.held > 0:
+                self.escrow_returned = max(self.escrow_returned - effect.held, ZERO)
+
+    @property
+    def shortfall(self) -> Decimal:
+        return max(-self.credit, ZERO)
+
+    @property
+    def owed(self) -> Decimal:
+        return sum((charge.owed for charge in self.charges.values()), self.shortfall)
+
+    @property
+    def permit_fees_owed(self) -> Decimal:
+        fees = (c.owed for c in self.charges.values() if c.entry.purpose in PERMIT_FEES)
+        return sum(fees, self.shortfall)
+
+    @property
+    def application_fee(self) -> Decimal | None:
+        fees = [c.amount for c in self.charges.values() if c.entry.purpose == "application"]
+        return sum(fees, ZERO) if fees else None
+
+    @property
+    def live_shares(self) -> list[Share]:
+        return [share for share in self.shares.values() if share.held]
+
+    @property
+    def surety_held(self) -> Decimal:
+        return sum((share.held for share in self.shares.values()), ZERO)
+
+    def _apply_to_charge(self, entry: ev.Money, effect: Effect, order: int) -> None:
+        if isinstance(entry, ev.FeeCharged):
+            self.charges.setdefault(order, Charge(entry)).amount += entry.amount
+        charge = self.charges[order]
+        charge.owed += effect.owed
+        charge.paid += effect.paid
+        charge.bounced = bool(charge.owed) and (charge.bounced or entry.bounced)
+        match entry:
+            case ev.FeeWaived():
+                charge.waived += entry.amount
+            case ev.WrittenOff():
+                charge.written_off += entry.amount
+            case ev.Refunded():
+                charge.refunded += entry.amount
+
+
+def account_of(entries: Iterable[ev.Money], on: date = date.max) -> Account:
+    account = Account()
+    for entry in sorted(entries, key=lambda entry: (entry.on, entry.order)):
+        if entry.on <= on:
+            account.apply(entry)
+    return account
+
+
+def room(entries: Sequence[ev.Money], pot: Pot, on: date) -> Decimal:
+    """The most that an entry of that date can take from a pot, and leave no later day short."""
+    moves = [(entry.on, amount) for entry in entries if (amount := takes(entry).get(pot))]
+    days = {on, *(day for day, _ in moves if day > on)}
+    return max(min(sum((n for when, n in moves if when <= day), ZERO) for day in days), ZERO)
+
+
+def spread(amount: Decimal, limits: Iterable[Decimal]) -> Iterator[Decimal]:
+    """Fill each limit in turn for as long as the amount lasts."""
+    for limit in limits:
+        yield (part := min(amount, limit))
+        amount -= part

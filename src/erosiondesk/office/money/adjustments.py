@@ -1,0 +1,107 @@
+"""Waiving, writing off, refunding and reversing. Each is a new entry; none alters an old one."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.account import CREDIT, Pot
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.office.change import Seen
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import fees, ledger, payments
+from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, REASON
+from erosiondesk.problems import Problem, Refused
+
+PAYEE = Ask("Paid to", Shape.PARTY, required=True)
+
+
+def forgive(
+    desk: Desk,
+    case: Seen,
+    kind: type[ev.FeeWaived | ev.WrittenOff],
+    charge: int | None,
+    *,
+    on: date,
+    reason: str,
+    authority: str,
+    amount: Decimal | None = None,
+) -> None:
+    """Waive a fee or write off a debt. With no charge, it is a returned check's shortfall."""
+    ledger.check(
+        on=(ON, on),
+        amount=(AMOUNT_OR_ALL, amount),
+        reason=(REASON, reason),
+        authority=(AUTHORITY, authority),
+    )
+    with desk.change(kind.action) as change, ledger.writing(change, case) as book:
+        charged = book.account.charges.get(charge or 0)
+        if kind is ev.FeeWaived and charged and charged.entry.purpose == "engineer":
+            raise Refused("The fee may be waived, but the engineer's costs are still billed.")
+        if charge is not None:
+            amount = book.all_or(amount, ("owed", charge), on)
+        elif not 0 < (amount := amount or book.account.shortfall) <= book.account.shortfall:
+            raise Refused(Problem("That is more than the returned check left owing.", "amount"))
+        book.add(kind(on=on, amount=amount, charge=charge, remarks=reason, authority=authority))
+
+
+def refund(
+    desk: Desk,
+    case: Seen,
+    charge: int | None,
+    *,
+    on: date,
+    payee: str,
+    reason: str,
+    amount: Decimal | None = None,
+    waived_by: str = "",
+) -> None:
+    """From a charge, or with None from the credit. A refunded fee is owed again unless waived."""
+    ledger.check(
+        on=(ON, on), amount=(AMOUNT_OR_ALL, amount), payee=(PAYEE, payee), reason=(REASON, reason)
+    )
+    pot: Pot = CREDIT if charge is None else ("paid", charge)
+    with desk.change(ev.Refunded.action) as change, ledger.writing(change, case) as book:
+        amount = book.all_or(amount, pot, on)
+        book.add(ev.Refunded(on=on, amount=amount, charge=charge, payee=payee, remarks=reason))
+        if waived_by and charge is not None:
+            book.add(
+                ev.FeeWaived(
+                    on=on, amount=amount, charge=charge, remarks=reason, authority=waived_by
+                )
+            )
+
+
+def use_credit(
+    desk: Desk, case: Seen, charge: int, *, on: date, amount: Decimal | None = None
+) -> None:
+    ledger.check(on=(ON, on), amount=(AMOUNT_OR_ALL, amount))
+    with desk.change(ev.CreditUsed.action) as change, ledger.writing(change, case) as book:
+        amount = amount or min(book.all_or(None, pot, on) for pot in (CREDIT, ("owed", charge)))
+        book.add(ev.CreditUsed(on=on, amount=amount, charge=charge))
+
+
+def why_not_reversible(entry: ev.Money, entries: Sequence[ev.Money]) -> str | None:
+    if entry.reverses is not None or any(each.reverses == entry.order for each in entries):
+        return "That entry is a reversal, or has already been reversed."
+    if isinstance(entry, ev.SuretyRenewed | ev.SuretyShared):
+        return "That entry concerns every permit on the surety. Renew or share it again instead."
+    if entry.amount < 0:
+        return "That entry was part of another reversal."
+    return None
+
+
+def reverse(desk: Desk, case: Seen, order: int, *, on: date, reason: str) -> None:
+    """Undo an entry made in error. One on a receipt voids that whole receipt."""
+    ledger.check(on=(ON, on), reason=(REASON, reason))
+    with desk.change("Reverse an entry") as change:
+        with ledger.writing(change, case) as book:
+            entry = next(each for each in book.entries if each.order == order)
+            if why := why_not_reversible(entry, book.entries):
+                raise Refused(why)
+            if isinstance(entry, ev.FeeCharged):
+                fees.cancel(book, order, on, reason)
+            elif entry.receipt is None:
+                book.reverse(entry, on, reason)
+        if entry.receipt is not None:
+            payments.undo_receipt(change, entry.receipt, on, reason, bounced=False)

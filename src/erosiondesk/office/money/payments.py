@@ -1,0 +1,227 @@
+"""Taking money at the counter, and what happens when a check comes back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Annotated
+
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import false, func, insert, select
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.account import CREDIT, account_of, spread, takes
+from erosiondesk.law.asks import Ask, Shape, describe, faults
+from erosiondesk.office import keys, numbering, records
+from erosiondesk.office.change import Change, Seen
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import fees, ledger, sureties
+from erosiondesk.office.money.ledger import AMOUNT, ON, Book
+from erosiondesk.office.records import Case
+from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.store import tables as t
+
+METHODS = {"check": "Check", "cash": "Cash", "other": "Other"}
+ESCROW = Ask("Cash escrow deposit", Shape.MONEY)
+
+
+class Receipt(Struct, frozen=True, kw_only=True):
+    amount: Annotated[Decimal, AMOUNT]
+    on: Annotated[date, Ask("Received on", Shape.DATE, required=True)]
+    method: Annotated[str, Ask("Paid by", Shape.CHOICE, required=True, choices=METHODS)] = "check"
+    check_number: Annotated[str, Ask("Check number")] = ""
+    payer: Annotated[str, Ask("Received from", Shape.PARTY, required=True)]
+    number: Annotated[str, Ask("Receipt number")] = ""
+
+    @property
+    def tender(self) -> str:
+        return f"{METHODS[self.method]} {self.check_number}".strip()
+
+
+@dataclass(frozen=True)
+class Debt:
+    """An amount toward one charge. With no charge, it is a returned check's shortfall."""
+
+    case: Case
+    charge: int | None
+    description: str
+    amount: Decimal
+
+
+class Repeated(Refused):
+    """This looks like a payment that was already taken. It can be confirmed."""
+
+
+def debts(desk: Desk, case: Case) -> list[Debt]:
+    """What is owed on the case, oldest first, and then on its applicant's other cases."""
+    links, applicant = t.case_parties.c, case.parties.get("applicant")
+    theirs = select(links.case_id).where(
+        links.role == "applicant", links.party_id == (applicant and applicant.id)
+    )
+    owing = select(t.ledger.c.case_id).where(
+        t.ledger.c.case_id.in_(theirs), t.ledger.c.case_id != case.id
+    )
+    owing = owing.group_by(t.ledger.c.case_id).having(func.sum(t.ledger.c.owed) > 0)
+    with desk.read() as db:
+        others = list(records.load(db, desk.rules, db.scalars(owing.limit(10)).all()))
+    return [debt for each in (case, *others) for debt in debts_of(each)]
+
+
+def debts_of(case: Case) -> Iterator[Debt]:
+    account = account_of(case.ledger)
+    for order, charge in account.charges.items():
+        if charge.owed:
+            yield Debt(case, order, charge.entry.description, charge.owed)
+    if account.shortfall:
+        yield Debt(case, None, "Left owing by a returned check", account.shortfall)
+
+
+def take(
+    desk: Desk,
+    case: Seen,
+    receipt: Receipt,
+    toward: Sequence[Debt],
+    *,
+    escrow: Decimal = ev.ZERO,
+    confirmed: bool = False,
+    form_token: str | None = None,
+) -> int:
+    """One receipt for several charges and an escrow deposit. What is left over becomes a credit."""
+    refuse_if_any(faults(receipt))
+    toward = [debt for debt in toward if debt.amount]
+    ledger.check(
+        escrow=(ESCROW, escrow), **{f"part_{n}": (AMOUNT, d.amount) for n, d in enumerate(toward)}
+    )
+    over = receipt.amount - escrow - sum(debt.amount for debt in toward)
+    if over < 0:
+        raise Refused(
+            Problem(f"The parts come to {words.dollars(-over)} more than this.", "amount")
+        )
+    with desk.change(ev.FeePaid.action) as change:
+        if receipt_id := change.sent_before(t.receipts, form_token):
+            return receipt_id
+        if not confirmed:
+            _refuse_a_repeat(change, case, receipt)
+        receipt_id = _add_receipt(change, case, receipt, form_token)
+        paid = ev.FeePaid(on=receipt.on, receipt=receipt_id)
+        for each in ({debt.case.id: debt.case for debt in toward} | {case.id: case}).values():
+            with ledger.writing(change, each) as book:
+                for debt in (debt for debt in toward if debt.case.id == each.id):
+                    book.add(replace(paid, amount=debt.amount, charge=debt.charge))
+                if each is case and escrow:
+                    sureties.deposit_cash(book, receipt.on, escrow, receipt.payer, receipt_id)
+                if each is case and over:
+                    book.add(replace(paid, amount=over))
+        return receipt_id
+
+
+def bounce(desk: Desk, case: Seen, receipt_id: int, *, on: date, reason: str = "") -> None:
+    """All that the check paid is owed again, and the schedule's fee for it is charged."""
+    ledger.check(on=(ON, on))
+    with desk.change("Record a returned check") as change:
+        change.claim(case)
+        undo_receipt(change, receipt_id, on, reason.strip() or "Returned by the bank", bounced=True)
+        with ledger.writing(change, case.id) as book:
+            fees.add_quote(
+                book, fees.quote_for(change.settings, book.case, "returned_check", on), on
+            )
+
+
+def undo_receipt(change: Change, receipt_id: int, on: date, reason: str, *, bounced: bool) -> None:
+    paid_for = select(t.ledger.c.case_id).where(t.ledger.c.receipt == receipt_id).distinct()
+    for case_id in change.db.scalars(paid_for).all():
+        with ledger.writing(change, case_id) as book:
+            entries = book.standing(e for e in book.entries if e.receipt == receipt_id)
+            if not entries:
+                raise Refused("That receipt has already been voided, or its check returned.")
+            for entry in entries:
+                _take_back(book, entry, on, reason, bounced=bounced)
+
+
+def receipts_of(desk: Desk, case: Case) -> dict[int, Receipt]:
+    ids = {entry.receipt for entry in case.ledger if entry.receipt}
+    with desk.read() as db:
+        rows = db.execute(
+            select(t.receipts).where(t.receipts.c.id.in_(ids)).order_by(t.receipts.c.id)
+        )
+        return {
+            r.id: Receipt(
+                amount=r.amount,
+                on=r.day,
+                method=r.method,
+                check_number=r.check_number,
+                payer=r.payer,
+                number=r.number,
+            )
+            for r in rows
+        }
+
+
+def _take_back(book: Book, entry: ev.Money, on: date, reason: str, *, bounced: bool) -> None:
+    """Money that has left the place it was paid to is taken from the credit.
+
+    A bounce cannot be refused, so it may leave the credit below zero: a shortfall, which is owed.
+    """
+    pot = next(pot for pot, amount in takes(entry).items() if amount > 0)
+    there = ev.ZERO if pot == CREDIT else min(entry.amount, book.room(pot, on))
+    if there:
+        book.reverse(entry, on, reason, amount=-there, bounced=bounced)
+    if not (rest := entry.amount - there):
+        return
+    _unspend_credit(book, rest - book.room(CREDIT, on), on, reason, bounced=bounced)
+    as_credit = ev.FeePaid(on=entry.on, order=entry.order, receipt=entry.receipt)
+    book.reverse(as_credit, on, reason, amount=-rest, bounced=bounced)
+
+
+def _unspend_credit(book: Book, needed: Decimal, on: date, reason: str, *, bounced: bool) -> None:
+    """A charge that was paid from a credit which never was is unpaid again."""
+    spent: dict[int | None, Decimal] = {}
+    for entry in reversed(book.entries):
+        if isinstance(entry, ev.CreditUsed):
+            spent[entry.charge] = spent.get(entry.charge, ev.ZERO) + entry.amount
+    limits = [min(max(amount, ev.ZERO), book.room(("paid", n), on)) for n, amount in spent.items()]
+    for charge, part in zip(spent, spread(max(needed, ev.ZERO), limits), strict=True):
+        if part:
+            book.add(
+                ev.CreditUsed(on=on, amount=-part, charge=charge, remarks=reason, bounced=bounced)
+            )
+
+
+def _refuse_a_repeat(change: Change, case: Seen, receipt: Receipt) -> None:
+    r = t.receipts.c
+    standing = select(t.ledger.c.receipt).where(t.ledger.c.case_id == case.id)
+    standing = standing.group_by(t.ledger.c.receipt).having(func.sum(t.ledger.c.cash) > 0)
+    same = (
+        r.check_number == receipt.check_number.strip() if receipt.check_number.strip() else false()
+    )
+    alike = select(r.number, r.day).where(
+        r.id.in_(standing), same | ((r.amount == receipt.amount) & (r.day == receipt.on))
+    )
+    if twin := change.db.execute(alike).first():
+        raise Repeated(
+            f"This looks like receipt {twin.number} of {words.full_date(twin.day)} over again."
+        )
+
+
+def _add_receipt(change: Change, case: Seen, receipt: Receipt, form_token: str | None) -> int:
+    number = keys.tidy(receipt.number)
+    if not number and change.settings.books.numbering == "by_year":
+        number = numbering.next_in(change.db, t.receipts, "R", receipt.on.year, digits=4)
+    if not (key := keys.number_key(number)):
+        raise Refused(Problem("Give the number from the receipt book.", "number"))
+    if change.db.scalar(select(t.receipts.c.id).where(t.receipts.c.number_key == key)):
+        raise Refused(Problem(f"Receipt {number} has already been used.", "number"))
+    row = {
+        "number": number,
+        "number_key": key,
+        "day": receipt.on,
+        "amount": receipt.amount,
+        "method": receipt.method,
+        "check_number": keys.tidy(receipt.check_number),
+        "payer": keys.tidy(receipt.payer),
+        "form_token": form_token,
+    }
+    change.audit(case.id, {}, describe(replace(receipt, number=number)))
+    return int(change.db.execute(insert(t.receipts).returning(t.receipts.c.id), row).scalar_one())

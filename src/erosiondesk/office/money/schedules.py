@@ -1,0 +1,34 @@
+"""Adopting fee schedules. One that has been used is superseded, never altered."""
+
+from msgspec.structs import replace
+
+from erosiondesk.law.fees import FeeSchedule
+from erosiondesk.office import configure
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.settings import Settings
+from erosiondesk.problems import Refused
+
+
+def save(desk: Desk, seen: Settings, schedule: FeeSchedule) -> None:
+    """One with no id is new; otherwise it takes the place of the one with its id."""
+    if not schedule.lines:
+        raise Refused("Add at least one line to the schedule.")
+    new_id = max((each.id for each in seen.fee_schedules), default=0) + 1
+    others = [each for each in seen.fee_schedules if each.id != schedule.id]
+    kept = (*others, replace(schedule, id=schedule.id or new_id))
+    configure.save(desk, replace(seen, fee_schedules=kept))
+
+
+def remove(desk: Desk, seen: Settings, schedule: FeeSchedule) -> None:
+    kept = tuple(each for each in seen.fee_schedules if each != schedule)
+    configure.save(desk, replace(seen, fee_schedules=kept))
+
+
+def is_used(desk: Desk, schedule: FeeSchedule) -> bool:
+    with desk.read() as db:
+        return configure.is_used(db, schedule)
+
+
+def site_types(settings: Settings) -> list[str]:
+    named = (line.site_type for schedule in settings.fee_schedules for line in schedule.lines)
+    return sorted({name.casefold(): name for name in named if name}.values())

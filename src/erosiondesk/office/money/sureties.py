@@ -1,0 +1,290 @@
+"""Bonds, letters of credit and cash escrow. One instrument can cover several permits by shares."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace as with_fields
+from sqlalchemy import Connection, insert, select, update
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.account import Share, account_of
+from erosiondesk.law.asks import Ask, Shape, describe, faults
+from erosiondesk.law.fees import SURETY
+from erosiondesk.office import keys, parties, records
+from erosiondesk.office.change import Change, Seen, Stale
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import fees, ledger
+from erosiondesk.office.money.ledger import AMOUNT, AMOUNT_OR_ALL, ON, REASON, Book
+from erosiondesk.office.records import Case, Party
+from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.store import tables as t
+
+E = TypeVar("E", bound=ev.SuretyEntry)
+
+
+class Surety(Struct, frozen=True, kw_only=True):
+    type: Annotated[str, Ask("Kind", Shape.CHOICE, required=True, choices=ev.SURETY_TYPES)]
+    issuer: Annotated[str, Ask("Issuer", hint="The bank or bonding company")] = ""
+    number: Annotated[str, Ask("Its number")] = ""
+    depositor: Annotated[str, Ask("Put up by", Shape.PARTY, required=True)]
+    kept_at: Annotated[str, Ask("The original is kept", hint="In the vault…")] = ""
+    id: int = 0
+
+    @property
+    def name(self) -> str:
+        return f"{ev.SURETY_TYPES[self.type]} {self.number}".strip()
+
+
+class Term(Struct, frozen=True):
+    expires: Annotated[date | None, Ask("Ends", Shape.DATE, "If it does", ahead=True)] = None
+    renews: Annotated[bool, Ask("It renews by itself", Shape.FLAG)] = False
+
+
+@dataclass(frozen=True)
+class Holding:
+    """One case's share of one surety."""
+
+    surety: Surety
+    case: Case
+    share: Share
+
+
+def of_case(desk: Desk, case: Case) -> list[Holding]:
+    with desk.read() as db:
+        return [
+            Holding(_get(db, n), case, share) for n, share in account_of(case.ledger).shares.items()
+        ]
+
+
+def of_surety(desk: Desk, surety_id: int) -> list[Holding]:
+    with desk.read() as db:
+        surety = _get(db, surety_id)
+        cases = records.load(db, desk.rules, _case_ids(db, surety_id))
+        return [Holding(surety, case, account_of(case.ledger).shares[surety_id]) for case in cases]
+
+
+def still_needed(desk: Desk, case: Case) -> tuple[Decimal | None, str]:
+    """What is lacking of the amount required, or else of the office's formula; and the working."""
+    recorded = [e for e in case.events if isinstance(e, ev.SuretyRequired) and e.amount]
+    formula = fees.quote_for(desk.settings, case, SURETY, desk.today)
+    amount = recorded[-1].amount if recorded else formula.total
+    if not amount:
+        return None, ""
+    working = (
+        f"Surety required: {words.dollars(amount)}. {recorded[-1].remarks}"
+        if recorded
+        else str(formula)
+    )
+    return max(amount - account_of(case.ledger).surety_held, ev.ZERO) or None, working
+
+
+def post(desk: Desk, case: Seen, surety: Surety, term: Term, *, on: date, amount: Decimal) -> int:
+    """A bond or a letter of credit. Cash comes in with a receipt: see `payments.take`."""
+    ledger.check(on=(ON, on), amount=(AMOUNT, amount))
+    with desk.change(ev.SuretyPosted.action) as change, ledger.writing(change, case) as book:
+        surety = _add_paper(change, case, surety, term, on)
+        _enter(book, ev.SuretyPosted, surety, on, amount, term)
+        return surety.id
+
+
+def deposit_cash(book: Book, on: date, amount: Decimal, depositor: str, receipt_id: int) -> None:
+    """It adds to the escrow that the same depositor has on the case, if there is one."""
+    change = book.change
+    refuse_if_any(_not_taken(change, ev.CASH, "escrow"))
+    held = (_get(change.db, share.surety) for share in book.account.live_shares)
+    theirs = (
+        s
+        for s in held
+        if s.type == ev.CASH and keys.name_key(s.depositor) == keys.name_key(depositor)
+    )
+    surety = next(theirs, None) or _add(change, Surety(type=ev.CASH, depositor=depositor))
+    _enter(book, ev.SuretyPosted, surety, on, amount, receipt=receipt_id)
+
+
+def increase(desk: Desk, case: Seen, surety_id: int, *, on: date, amount: Decimal) -> None:
+    ledger.check(on=(ON, on), amount=(AMOUNT, amount))
+    with desk.change("Increase the surety") as change, ledger.writing(change, case) as book:
+        surety = _held_by(book, surety_id, on)
+        if surety.type == ev.CASH:
+            raise Refused("More cash needs a receipt. Use Take a payment, and enter it as escrow.")
+        _enter(book, ev.SuretyPosted, surety, on, amount, remarks="Increased")
+
+
+def share(desk: Desk, case: Seen, surety_id: int, to: Seen, *, on: date, amount: Decimal) -> None:
+    """Move part of this case's share to another permit. The surety's total stays the same."""
+    ledger.check(on=(ON, on), amount=(AMOUNT, amount))
+    if to.id == case.id:
+        raise Refused(Problem("That is this same permit.", "to"))
+    with (
+        desk.change(ev.SuretyShared.action) as change,
+        ledger.writing(change, case) as giving,
+        ledger.writing(change, to) as getting,
+    ):
+        surety, held = _held_by(giving, surety_id, on), giving.account.shares[surety_id]
+        ours, theirs = (book.case.particulars.number for book in (giving, getting))
+        _enter(giving, ev.SuretyShared, surety, on, -amount, remarks=f"To {theirs}")
+        term = Term(held.expires, held.renews)
+        _enter(getting, ev.SuretyShared, surety, on, amount, term, remarks=f"From {ours}")
+
+
+def renew(desk: Desk, case: Seen, surety_id: int, term: Term, *, on: date) -> None:
+    """For every permit that it covers."""
+    ledger.check(on=(ON, on))
+    refuse_if_any(_term_problems(term, on))
+    if term.expires is None:
+        raise Refused(Problem("Give the date on which it now ends.", "expires"))
+    with desk.change(ev.SuretyRenewed.action) as change:
+        change.claim(case)
+        surety = _get(change.db, surety_id)
+        if surety.type == ev.CASH:
+            raise Refused("Cash does not run out, so it needs no renewal.")
+        for case_id in _case_ids(change.db, surety_id):
+            with ledger.writing(change, case_id) as book:
+                since = min(entry.on for entry in book.entries if entry.surety == surety_id)
+                _enter(book, ev.SuretyRenewed, surety, max(on, since), ev.ZERO, term)
+
+
+def replace(desk: Desk, case: Seen, surety_id: int, new: Surety, term: Term, *, on: date) -> int:
+    """Each permit's share of the old surety is released, and the new one posted for the same."""
+    ledger.check(on=(ON, on))
+    with desk.change("Replace the surety") as change:
+        change.claim(case)
+        old, new = _get(change.db, surety_id), _add_paper(change, case, new, term, on, surety_id)
+        moved = ev.ZERO
+        for case_id in _case_ids(change.db, surety_id):
+            with ledger.writing(change, case_id) as book:
+                if held := book.account.shares[surety_id].held:
+                    _enter(
+                        book, ev.SuretyPosted, new, on, held, term, remarks=f"Replaces {old.name}"
+                    )
+                    _release(book, old, on, held, f"Replaced by {new.name}")
+                    moved += held
+        if not moved:
+            raise Refused("Nothing of that surety is held, so there is nothing to replace.")
+        return new.id
+
+
+def release(
+    desk: Desk,
+    case: Seen,
+    surety_id: int,
+    *,
+    on: date,
+    amount: Decimal | None = None,
+    reason: str = "",
+) -> None:
+    """Part of this case's share, or with no amount all of it."""
+    ledger.check(on=(ON, on), amount=(AMOUNT_OR_ALL, amount))
+    with desk.change(ev.SuretyReleased.action) as change, ledger.writing(change, case) as book:
+        amount = book.all_or(amount, ("held", surety_id), on)
+        _release(book, _get(change.db, surety_id), on, amount, reason)
+
+
+def draw(desk: Desk, case: Seen, surety_id: int, *, on: date, amount: Decimal, reason: str) -> None:
+    ledger.check(on=(ON, on), amount=(AMOUNT, amount), reason=(REASON, reason))
+    with desk.change(ev.SuretyDraw.action) as change, ledger.writing(change, case) as book:
+        _enter(book, ev.SuretyDraw, _get(change.db, surety_id), on, amount, remarks=reason)
+
+
+def edit(desk: Desk, seen: Surety, new: Surety) -> None:
+    """Its description only: its kind, amounts and dates are in the ledger."""
+    refuse_if_any(faults(new := with_fields(new, type=seen.type)))
+    with desk.change("Edit a surety's details") as change:
+        if _get(change.db, seen.id) != seen:
+            raise Stale("This surety")
+        change.db.execute(update(t.sureties).where(t.sureties.c.id == seen.id), _row(change, new))
+        for case_id in _case_ids(change.db, seen.id):
+            change.audit(case_id, describe(seen), describe(_get(change.db, seen.id)))
+
+
+def _release(book: Book, surety: Surety, on: date, amount: Decimal, reason: str) -> None:
+    """Cash goes back to its depositor, whoever owns the site by now."""
+    payee = surety.depositor if surety.type == ev.CASH else ""
+    _enter(book, ev.SuretyReleased, surety, on, amount, remarks=reason, payee=payee)
+
+
+def _enter(
+    book: Book,
+    kind: type[E],
+    surety: Surety,
+    on: date,
+    amount: Decimal,
+    term: Term | None = None,
+    **more: Any,
+) -> None:
+    if term:
+        more |= {"expires": term.expires, "renews": term.renews}
+    account = book.change.settings.books.escrow_account if surety.type == ev.CASH else ""
+    more |= {
+        "surety": surety.id,
+        "type": surety.type,
+        "description": surety.name,
+        "account": account,
+    }
+    book.add(kind(on=on, amount=amount, **more))
+
+
+def _held_by(book: Book, surety_id: int, on: date) -> Surety:
+    book.all_or(None, ("held", surety_id), on)
+    return _get(book.change.db, surety_id)
+
+
+def _not_taken(change: Change, kind: str, field: str) -> Iterator[Problem]:
+    taken = change.settings.pack.surety_types
+    if kind not in taken:
+        names = words.listed((ev.SURETY_TYPES[each].lower() for each in taken), "or")
+        yield Problem(f"{change.settings.pack.title}, takes only a {names}.", field)
+
+
+def _term_problems(term: Term, on: date) -> Iterator[Problem]:
+    yield from faults(term)
+    if term.expires and term.expires < on:
+        yield Problem(f"It cannot end before {words.full_date(on)}.", "expires")
+
+
+def _add_paper(
+    change: Change, case: Seen, surety: Surety, term: Term, on: date, replaces_id: int | None = None
+) -> Surety:
+    refuse_if_any(
+        [*faults(surety), *_term_problems(term, on), *_not_taken(change, surety.type, "type")]
+    )
+    if surety.type == ev.CASH:
+        raise Refused(
+            Problem("Cash needs a receipt. Use Take a payment, and enter it as escrow.", "type")
+        )
+    change.audit(case.id, {}, describe(surety))
+    return _add(change, surety, replaces_id)
+
+
+def _add(change: Change, surety: Surety, replaces_id: int | None = None) -> Surety:
+    row = _row(change, surety) | {"replaces_id": replaces_id}
+    return _get(
+        change.db,
+        change.db.execute(insert(t.sureties).returning(t.sureties.c.id), row).scalar_one(),
+    )
+
+
+def _row(change: Change, surety: Surety) -> dict[str, Any]:
+    texts = {
+        name: keys.tidy(getattr(surety, name)) for name in ("type", "issuer", "number", "kept_at")
+    }
+    return texts | {
+        "depositor_id": parties.ids_for(change, [Party(surety.depositor)])[surety.depositor]
+    }
+
+
+def _get(db: Connection, surety_id: int) -> Surety:
+    columns = t.sureties.c["id", "type", "issuer", "number", "kept_at"]
+    query = select(*columns, t.parties.c.name.label("depositor")).join(t.parties)
+    return Surety(**db.execute(query.where(t.sureties.c.id == surety_id)).mappings().one())
+
+
+def _case_ids(db: Connection, surety_id: int) -> list[int]:
+    return list(
+        db.scalars(select(t.ledger.c.case_id).where(t.ledger.c.surety == surety_id).distinct())
+    )

@@ -1,0 +1,31 @@
+"""The day's receipts as a table: each account's lines, then its total."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import groupby
+
+from erosiondesk.law.asks import Shape
+from erosiondesk.office.listing import Cells, Column
+from erosiondesk.office.money.payments import METHODS
+from erosiondesk.office.money.reports import Deposited, total
+from erosiondesk.reports.tables import Table
+
+_COLUMNS = (
+    *(Column("Date", Shape.DATE), Column("Account"), Column("Receipt"), Column("From", width=24)),
+    *(Column("Paid by"), Column("Check number"), Column("Permit number"), Column("For", width=24)),
+    *(Column("Amount", Shape.MONEY), Column("Total", Shape.MONEY)),
+)
+
+
+def deposit_table(found: Sequence[Deposited], day: date) -> Table:
+    """Totals have a column of their own, so that adding up the amounts counts nothing twice."""
+    rows: list[Cells] = []
+    deposited = [line for line in found if not line.bounced]
+    for account, grouped in groupby(deposited, key=lambda line: line.account):
+        for line in (lines := list(grouped)):
+            paid = (line.receipt, line.payer, METHODS[line.method], line.check_number, line.number)
+            what = f"Voided: {line.description}" if line.is_voiding else line.description
+            rows.append((day, account, *paid, what, line.amount, None))
+        rows.append((day, account, *[""] * 5, "Total of the account", None, total(lines)))
+    rows.append((day, *[""] * 6, "Total deposit", None, total(deposited)))
+    return Table("Deposit", _COLUMNS, rows)
