@@ -61,6 +61,9 @@ def test_an_application_from_the_counter_to_a_closed_permit(clerk, grantsburg):
     clerk.submit({"Applicant": "Zoë <b>&", "Phone": "555-0100", "Fee": "$1,200"})
     assert "EC-2027-001 · 4 Mill St" in clerk.text()
 
+    clerk.press("Take a payment")
+    clerk.submit({"Received on": "5/4"})
+    clerk.press("OK")
     clerk.press("Mark complete")
     clerk.submit({"Form, plan and fee all in on": "5/4"})
     assert due(grantsburg) == {"review_decision": d("5/18")}
@@ -76,10 +79,8 @@ def test_an_application_from_the_counter_to_a_closed_permit(clerk, grantsburg):
     clerk.submit({"Form, plan and fee all in on": "5/11"})
     clerk.press("Record the decision", "Approve the plan")
     clerk.submit({"Applicant told on": "5/12"})
-    clerk.press("Record the fee as paid")
-    clerk.submit({"Date": "5/13"})
     clerk.press("Record a surety")
-    clerk.submit({"Date": "5/13", "Kind": "Cash", "Amount": "2,500"})
+    clerk.submit({"Received on": "5/13", "Kind": "Bond", "Amount": "2,500"})
     clerk.press("Issue the permit")
     clerk.submit({"Issued on": "5/14", "Added conditions": "Sweep daily"})
     assert due(grantsburg)["permit_expiry"] == d("11/10")
@@ -133,7 +134,7 @@ def test_today_explains_approval_by_silence_and_takes_the_decision(clerk, desk):
     case_id = apply(desk)
     clerk.sit_at(desk)
     assert clerk.lines("What is due")[1].startswith(
-        "3 business days · Approval by silence unless decided by Jun 15"
+        "3 business days · Approval by silence after Jun 15"
     )
     assert "Ordinance, § 250-9C(5)" in clerk.text()
     days = clerk.window.current.panel.days

@@ -154,7 +154,9 @@ def test_every_screen_fits_a_laptop_at_150_percent(clerk, demo):
 def test_an_old_application_warns_that_it_is_already_approved_by_silence(clerk, desk):
     clerk.sit_at(desk)
     clerk.press("New application")
-    clerk.fill({"Received on": "1/4", "The fee is": "Paid", "The erosion control plan is in": True})
+    clerk.fill(
+        {"Received on": "1/4", "The fee is": "Not owed", "The erosion control plan is in": True}
+    )
     assert "This plan stands approved by silence: since Tue, Feb 16, 2027" in clerk.text()
     clerk.submit({"Site address": "1 Elm St"})
     clerk.press("Today")

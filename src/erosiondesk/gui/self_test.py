@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,8 +13,11 @@ from PySide6.QtWidgets import QApplication, QDialog, QTabWidget, QWidget
 from erosiondesk.gui import people, reminders, theme
 from erosiondesk.gui.case.event_form import EventForm, VoidForm
 from erosiondesk.gui.case.particulars_form import DetailsForm, IntakeForm
+from erosiondesk.gui.case.step_button import record_event
 from erosiondesk.gui.due.item_panel import WorkingDialog
 from erosiondesk.gui.import_form import ImportForm
+from erosiondesk.gui.money import account_forms, surety_forms
+from erosiondesk.gui.money.schedule_form import FeeLineForm, FeeScheduleForm
 from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.setup import SetupForm
 from erosiondesk.gui.welcome import Welcome
@@ -27,6 +31,7 @@ from erosiondesk.law.readings import TIME_COMPUTATION
 from erosiondesk.office import agenda, cases, lists, opening
 from erosiondesk.office.demo import DEMO_ORDINANCE, create_demo
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import sureties
 from erosiondesk.problems import Refused
 from erosiondesk.reports import tables
 
@@ -41,7 +46,8 @@ def self_test(app: QApplication, screenshots: Path | None, report: Callable[[str
         with TemporaryDirectory() as folder:
             demo = Path(folder) / f"Demo{opening.SUFFIX}"
             with closing(create_demo(demo, load_pack(DEMO_ORDINANCE), "Casey (clerk)")) as desk:
-                for name, widget in _views(app, desk, _workbook(desk, Path(folder), report)):
+                for title, widget in _views(app, desk, _workbook(desk, Path(folder), report)):
+                    name = title.lower().replace(" ", "-").replace("_", "-")
                     _settle(app, widget)
                     picture = widget.grab()
                     if errors:
@@ -86,7 +92,7 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         window.show()
         for name in SCREENS:
             window.go(name)
-            yield from _tabs(name.lower(), window)
+            yield from _tabs(name, window)
         for view in ("week", "agenda"):
             window.go("Calendar", {"view": view})
             yield f"calendar-{view}", window
@@ -110,13 +116,14 @@ def _tabs(name: str, window: Window) -> Views:
     if tabs := window.current.findChild(QTabWidget):
         for index in range(1, tabs.count()):
             tabs.setCurrentIndex(index)
-            yield f"{name}-{tabs.tabText(index).lower().replace(' ', '-')}", window
+            yield f"{name} {tabs.tabText(index).partition(' (')[0]}", window
 
 
 def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[], None]]:
     desk = window.desk
     case = cases.get(desk, case_id)
     entry = next(e for e in case.entries if isinstance(e.event, ev.PermitExtended))
+    schedule = desk.settings.fee_schedules[-1]
     item = agenda.items(desk, agenda.Wanted(case_id=case_id), desk.today)[-1]
 
     def form(kind: Callable[..., FormDialog], *args: object) -> Callable[[], None]:
@@ -126,7 +133,20 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "setup": lambda: SetupForm(window).start(),
         "intake": form(IntakeForm),
         "details": form(DetailsForm, case),
-        **{name: form(EventForm, case_id, kind) for name, kind in ev.KINDS.items() if kind.action},
+        **{
+            n: partial(record_event, desk, case_id, k, window)
+            for n, k in ev.KINDS.items()
+            if k.action
+        },
+        "fee-schedule": form(FeeScheduleForm, schedule),
+        "fee-line": form(FeeLineForm, schedule.lines[0], print),
+        "returned-check": lambda: account_forms.bounce(window, desk, case),
+        "reverse": lambda: account_forms.reverse(window, desk, case, case.ledger[0]),
+        **{
+            f"surety-{step.__name__}": partial(step, window, desk, sureties.of_case(desk, case))
+            for step in (surety_forms.increase, surety_forms.replace, surety_forms.edit)
+        },
+        "books": form(forms.BooksForm),
         "correct": form(EventForm, case_id, type(entry.event), entry),
         "void": form(VoidForm, case_id, entry),
         "working": lambda: WorkingDialog(window, desk, item, on_its_case=True).open(),

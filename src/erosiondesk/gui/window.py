@@ -34,6 +34,8 @@ SCREENS = {
     "Today": "due.today.TodayScreen",
     "Calendar": "due.calendar.CalendarScreen",
     "Permits": "permits.PermitsScreen",
+    "Fees and ledger": "money.ledger_screen.LedgerScreen",
+    "Sureties": "money.sureties_screen.SuretiesScreen",
     "People": "people.PeopleScreen",
     "Settings": "settings.screen.SettingsScreen",
 }
@@ -115,7 +117,7 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         super().resizeEvent(event)
-        self.sidebar.setFixedWidth(184 if self.width() >= _ROOMY else 148)
+        self.sidebar.setFixedWidth(184 if self.width() >= _ROOMY else 152)
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
         if background.is_busy(self):

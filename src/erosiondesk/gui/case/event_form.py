@@ -14,9 +14,11 @@ from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, asks_of
+from erosiondesk.law.fees import SURETY
 from erosiondesk.law.moves import Move
 from erosiondesk.office import cases, timeline
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import fees
 from erosiondesk.office.records import Entry
 from erosiondesk.problems import Problem, Refused
 
@@ -58,6 +60,9 @@ class EventForm(FormDialog):
                 {f.name: f.default for f in fields(kind) if f.default is not NODEFAULT}
             )
             self.fields.fill({"on": desk.today})
+            if kind is ev.SuretyRequired:
+                formula = fees.quote_for(desk.settings, self.case, SURETY, desk.today)
+                self.fields.fill({"amount": formula.total, "remarks": formula.working})
         self.body.addStretch()
         self._refusals: tuple[Problem, ...] = ()
         self._tried = False
@@ -69,7 +74,7 @@ class EventForm(FormDialog):
         elif problems := list(timeline.problems(event := self._event(values), self.desk.today)):
             self._show(timeline.Preview([], warnings=[str(problem) for problem in problems]))
         else:
-            self._show(timeline.preview(self.case, self.desk.today, event, self.entry))
+            self._show(timeline.preview(self.desk, self.case, event, self.entry))
         self.reasons.set_shown("irregular_because", bool(self._refusals))
         verb = "Save the correction" if self.entry else "Record"
         self.save_button.setText("Record as irregular" if self._refusals else verb)
@@ -130,7 +135,7 @@ class VoidForm(FormDialog):
         super().__init__(parent, f"Void “{event.label}”", intro, "Void it", 580)
         self.follows = Banner()
         self.body.addWidget(self.follows)
-        moves = timeline.preview(self.case, desk.today, None, entry).moves
+        moves = timeline.preview(desk, self.case, None, entry).moves
         self.follows.say(*what_follows(moves, "No deadline moves."))
         self.fields = self.add_fields()
         self.fields.add("reason", _REASON)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import groupby
 
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.line_list import Line, heading
@@ -15,7 +16,9 @@ from erosiondesk.law.pack import in_force
 from erosiondesk.law.permit import REVIEW
 from erosiondesk.law.replay import Step
 from erosiondesk.law.status import ENDED, Status
+from erosiondesk.office.desk import Desk
 from erosiondesk.office.lists import AuditRow
+from erosiondesk.office.money import fees, ledger
 from erosiondesk.office.records import ROLES, Case, Entry
 
 
@@ -32,8 +35,17 @@ def summary(case: Case) -> str:
     )
 
 
-def warnings(case: Case, today: date) -> Iterator[tuple[str, Tone]]:
-    course = case.assessment.course
+def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
+    course, today = case.assessment.course, desk.today
+    for watch in case.assessment.open_deadlines(today):
+        if watch.clock.during and watch.clock.kind == "task":
+            yield " ".join(watch.notes), Tone.WARNING
+    if due := fees.uncharged(desk.settings, case, today):
+        advice = f"Enter {words.listed(due.lacking)} under Edit details, then charge it."
+        yield (
+            f"The application fee has not been charged. {advice if due.lacking else ''}",
+            Tone.WARNING,
+        )
     standing, steps = course.standing(today), course.steps_through(today)
     if standing.status in ENDED:
         return
@@ -65,7 +77,9 @@ def timeline(case: Case, today: date) -> list[Line]:
     dated = [
         (step.event, _step_line(case, step, entries.get(step.event.order), today))
         for step in case.assessment.course.steps_through(today)
+        if not isinstance(step.event, ev.Money)
     ]
+    dated += _money_lines(case, today)
     for entry in case.entries:
         if entry.is_void:
             when = words.short_date(entry.event.on, today)
@@ -75,6 +89,19 @@ def timeline(case: Case, today: date) -> list[Line]:
             dated.append((entry.event, Line(entry.event.label, when, detail, struck=True)))
     dated.sort(key=lambda pair: (pair[0].on, pair[0].order), reverse=True)
     return [line for _, line in dated]
+
+
+def _money_lines(case: Case, today: date) -> Iterator[tuple[ev.Event, Line]]:
+    """One line for the entries that were made together. The Money tab has each."""
+    for (on, title), together in groupby(case.ledger, key=lambda e: (e.on, ledger.title(e))):
+        entries = list(together)
+        amount = abs(sum((entry.amount for entry in entries), ev.ZERO))
+        notes = [*(entry.description for entry in entries), *(entry.remarks for entry in entries)]
+        said = f"{title}, {words.dollars(amount)}" if amount else title
+        yield (
+            entries[0],
+            Line(said, words.short_date(on, today), words.dotted(*dict.fromkeys(notes))),
+        )
 
 
 def _step_line(case: Case, step: Step, entry: Entry | None, today: date) -> Line:
@@ -158,17 +185,11 @@ def details(case: Case, today: date) -> list[Line]:
         for name, text in case.particulars.in_words().items()
         if name not in ROLES.values()
     ]
-    is_history = any(isinstance(event, ev.Imported) for event in case.events)
-    if not is_history and (plan := case.rules.plan(site, standing.applied or today)):
+    if not case.is_from_old_log and (plan := case.rules.plan(site, standing.applied or today)):
         lines.append(Line(plan.summary, "Plan", plan.citation))
     dates = {"Applied": standing.applied, "Issued": standing.issued, "Expires": standing.expires}
     lines += [Line(words.full_date(day), name) for name, day in dates.items() if day]
-    owed = f"{words.dollars(standing.fee_owed)} is unpaid" if standing.fee_owed else ""
-    lines.append(
-        Line("Not set" if standing.fee is None else words.dollars(standing.fee), "Fee", owed)
-    )
-    if standing.surety_held:
-        lines.append(Line(words.dollars(standing.surety_held), "Surety held"))
+    lines.append(Line("Not set" if standing.fee is None else words.dollars(standing.fee), "Fee"))
     if case.extra:
         lines += [
             heading("Other columns of the old log"),

@@ -16,10 +16,12 @@ from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.intake.values import split_list
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape, asks_of
+from erosiondesk.law.fees import SURETY
 from erosiondesk.law.site import Site
-from erosiondesk.office import cases, parties
+from erosiondesk.office import applications, cases, parties
 from erosiondesk.office.applications import Application
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import fees, schedules
 from erosiondesk.office.records import ROLES, Case, Particulars, Party
 
 _PARCELS = Ask("Parcel numbers", hint="Several go with commas between")
@@ -37,9 +39,10 @@ class ParticularsPanel(QWidget):
     papers_heading: QLabel
     more_button: QPushButton
     duplicate: Banner
+    quote: Banner
     follows: Banner
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, site_type: str) -> None:
         super().__init__()
         load_form(self, "particulars", ParticularsPanel)
         self.desk = desk
@@ -49,6 +52,18 @@ class ParticularsPanel(QWidget):
         self.place.add("parcels", _PARCELS, editor=self.parcels)
         self.place.add_all({name: asks[name] for name in ("name", "description")})
         self.place.add(_AREA, facts.pop(_AREA))
+        if types := schedules.site_types(desk.settings):
+            choices = {name: name for name in (*types, "Any other", site_type) if name}
+            self.place.add(
+                "site_type",
+                Ask(facts.pop("site_type").label, Shape.CHOICE, "Not known", choices=choices),
+            )
+        # What the fee schedule asks about is in view; the rest is a click away.
+        lines = [line for schedule in desk.settings.fee_schedules for line in schedule.lines]
+        for name in dict.fromkeys(
+            fact for line in lines if line.purpose in ("application", SURETY) for fact in line.facts
+        ):
+            self.place.add(name, facts.pop(name))
         self.facts.add_all(facts)
         self.more_button.toggled.connect(self.facts.setVisible)
         for role, text in ROLES.items():
@@ -79,7 +94,9 @@ class ParticularsPanel(QWidget):
         return Particulars(
             **{name: values[name] for name in asks_of(Particulars)},
             parcels=split_list(values["parcels"]),
-            site=Site(**{name: values[name] for name in asks_of(Site) if name in values}),
+            site=Site(
+                **{name: values[name] for name in asks_of(Site) if values.get(name) is not None}
+            ),
             parties=people,
         )
 
@@ -101,10 +118,12 @@ class ParticularsPanel(QWidget):
 
 
 class _ParticularsForm(FormDialog):
-    def __init__(self, parent: QWidget, desk: Desk, heading: str, intro: str, verb: str) -> None:
+    def __init__(
+        self, parent: QWidget, desk: Desk, heading: str, intro: str, verb: str, site_type: str = ""
+    ) -> None:
         super().__init__(parent, heading, intro, verb, width=1060)
         self.desk = desk
-        self.panel = ParticularsPanel(desk)
+        self.panel = ParticularsPanel(desk, site_type)
         self.body.addWidget(self.panel)
 
     def check_fields(self) -> None:
@@ -121,7 +140,9 @@ class IntakeForm(_ParticularsForm):
         super().__init__(parent, desk, "New application", intro, "Take the application")
         self._token = uuid4().hex
         for name, ask in asks_of(Application).items():
-            self.panel.papers.add(name, ask, desk, beside=name in ("on", "fee"))
+            self.panel.papers.add(
+                name, ask, desk, beside=name in ("on", "amount", "receipt_number")
+            )
         self.panel.papers.fill(Application(desk.today))
         self.panel.parcels.editingFinished.connect(self._reuse_parcel)
 
@@ -140,20 +161,34 @@ class IntakeForm(_ParticularsForm):
             panel.follows.say("")
             return
         application = self._application(values)
+        self._show_fee(particulars, application)
         number = cases.next_number(self.desk, application.on)
         panel.papers.editor("number").setProperty("placeholderText", number or "")
         if application.missing:
             text = f"Incomplete without {words.listed(application.missing)}. No clock starts yet."
             panel.follows.say(text, Tone.NEUTRAL)
         else:
-            moves = cases.preview(self.desk, None, particulars, application.events())
+            moves = cases.preview(self.desk, None, particulars, [application.event])
             panel.follows.say(*what_follows([m for m in moves if not m.before]))
 
     def save(self) -> None:
-        events = self._application(self.panel.papers.values()).events()
-        case_id = cases.take_application(self.desk, self.panel.particulars(), events, self._token)
+        application = self._application(self.panel.papers.values())
+        case_id = applications.take(self.desk, self.panel.particulars(), application, self._token)
         self.accept()
         self.taken.emit(case_id)
+
+    def _show_fee(self, particulars: Particulars, application: Application) -> None:
+        quote = fees.quote(self.desk.settings, "application", particulars.site, application.on)
+        self.panel.quote.say(str(quote), Tone.NEUTRAL if quote.total is None else Tone.GOOD)
+        is_paid, is_waived = application.fee in ("check", "cash"), application.fee == "waived"
+        for name, shown in {
+            "amount": quote.total is None,
+            "check_number": application.fee == "check",
+            "receipt_number": is_paid and self.desk.settings.books.numbering == "own",
+            "reason": is_waived,
+            "authority": is_waived,
+        }.items():
+            self.panel.papers.set_shown(name, shown)
 
     def _application(self, values: dict[str, Any]) -> Application:
         return Application(**{name: values[name] for name in asks_of(Application)})
@@ -171,7 +206,9 @@ class IntakeForm(_ParticularsForm):
 
 class DetailsForm(_ParticularsForm):
     def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
-        super().__init__(parent, desk, "Edit details", case.title, "Save")
+        super().__init__(
+            parent, desk, "Edit details", case.title, "Save", case.particulars.site.site_type
+        )
         self.case = case
         self.panel.papers_heading.setText("The permit")
         self.panel.fill(case.particulars)

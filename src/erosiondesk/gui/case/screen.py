@@ -14,6 +14,7 @@ from erosiondesk.gui.case.particulars_form import DetailsForm
 from erosiondesk.gui.case.step_button import StepButton, record_event
 from erosiondesk.gui.due.item_panel import ItemPanel, WorkingDialog
 from erosiondesk.gui.due.wording import item_line
+from erosiondesk.gui.money.case_tab import MoneyTab
 from erosiondesk.gui.people import edit_party
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import STATUS_TONES
@@ -21,10 +22,12 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, tooltip
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
+from erosiondesk.law import words
 from erosiondesk.law.next_steps import DECISIONS, next_steps, why_not
 from erosiondesk.office import agenda, cases, lists
 from erosiondesk.office.agenda import Wanted
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import fees
 from erosiondesk.office.records import Case, Entry
 
 
@@ -45,6 +48,7 @@ class CaseScreen(Screen):
     people: LineList
     deadlines: LineList
     panel: ItemPanel
+    money: MoneyTab
     details: LineList
     conditions: LineList
     changes: LineList
@@ -91,13 +95,24 @@ class CaseScreen(Screen):
         self.status.say(status.label, STATUS_TONES[status])
         self.summary.say(lines.summary(case))
         steps = next_steps(case.particulars.site, case.events, case.rules, case.assessment, today)
+        if (
+            steps != DECISIONS
+            and (due := fees.uncharged(self.desk.settings, case, today))
+            and due.total
+        ):
+            steps = (ev.FeeCharged,)
+        owed = case.assessment.course.account(today).owed
+        self.tabs.setTabText(
+            self.tabs.indexOf(self.money),
+            f"Money ({words.dollars(owed)} owed)" if owed else "Money",
+        )
         self.next_button.offer_events(
             self.desk, case.id, steps if steps == DECISIONS else steps[:1]
         )
         while (old := self.banners.takeAt(0)) and (widget := old.widget()):
             widget.hide()
             widget.deleteLater()
-        for text, tone in lines.warnings(case, today):
+        for text, tone in lines.warnings(self.desk, case):
             self.banners.addWidget(banner := Banner(self))
             banner.say(text, tone)
         self._fill_tab()
@@ -113,6 +128,8 @@ class CaseScreen(Screen):
         elif page.isAncestorOf(self.deadlines):
             due = self._due(finished_too=True)[::-1]
             self.deadlines.show_lines(due, "No clock has started on this case.", pick=True)
+        elif page is self.money:
+            self.money.show_case(self.desk, case)
         elif page.isAncestorOf(self.details):
             self.details.show_lines(lines.details(case, today))
             self.conditions.show_lines(lines.conditions(case, today))
@@ -145,7 +162,9 @@ class CaseScreen(Screen):
     def _offer_corrections(self, entry: Entry | None) -> None:
         for button in (self.correct_button, self.void_button):
             button.setEnabled(entry is not None)
-            button.setToolTip("" if entry else "Pick an entry below first.")
+            button.setToolTip(
+                "" if entry else "Pick an entry below. Money is reversed on the Money tab."
+            )
 
     def _correct(self, entry: Entry) -> None:
         EventForm(self, self.desk, self.case_id, type(entry.event), entry).start()

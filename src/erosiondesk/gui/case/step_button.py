@@ -7,8 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from erosiondesk.gui import theme
-from erosiondesk.law.events import Event
+from erosiondesk.law.events import Event, Money
 from erosiondesk.law.next_steps import DECISIONS
+from erosiondesk.office import cases
 from erosiondesk.office.desk import Desk
 
 #: Given the widget that any form should open over.
@@ -16,9 +17,15 @@ Step = Callable[[QWidget], object]
 
 
 def record_event(desk: Desk, case_id: int, kind: type[Event], parent: QWidget) -> None:
-    from erosiondesk.gui.case.event_form import EventForm
+    """Open the form for that kind. Forms are imported on first use, to keep start-up short."""
+    if issubclass(kind, Money):
+        from erosiondesk.gui.money.steps import STEPS
 
-    EventForm(parent, desk, case_id, kind).start()
+        STEPS[kind](parent, desk, cases.get(desk, case_id))
+    else:
+        from erosiondesk.gui.case.event_form import EventForm
+
+        EventForm(parent, desk, case_id, kind).start()
 
 
 class StepButton(QPushButton):

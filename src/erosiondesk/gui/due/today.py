@@ -22,13 +22,13 @@ from erosiondesk.law.status import IN_FORCE, Status
 from erosiondesk.office import lists, today
 from erosiondesk.office.agenda import Item
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.money.reports import surety_held
 from erosiondesk.office.today import Group
 from erosiondesk.reports.due import due_table
 
 _TILES = {
     "Awaiting our decision": (Status.UNDER_REVIEW,),
     "Waiting on the applicant": (Status.INCOMPLETE, Status.AWAITING_INFORMATION),
-    "Approved, to issue": (Status.APPROVED,),
     "Permits in force": tuple(sorted(IN_FORCE)),
 }
 _EMPTY = "Nothing is due. Deadlines appear here as you take applications."
@@ -75,6 +75,9 @@ class TodayScreen(Screen):
         for statuses, tile in self._tiles.items():
             self.tiles.addWidget(tile, 1)
             tile.clicked.connect(partial(self._list_permits, statuses))
+        self._surety = Tile("Surety held")
+        self._surety.clicked.connect(lambda: self.screen_wanted.emit("Sureties", {}))
+        self.tiles.addWidget(self._surety, 1)
         self.lines.picked.connect(self._show_working)
         self.lines.opened.connect(self._open)
         self.lines.clicked.connect(self._follow_link)
@@ -89,6 +92,7 @@ class TodayScreen(Screen):
         counts = lists.status_counts(self.desk, [s for each in self._tiles for s in each])
         for statuses, tile in self._tiles.items():
             tile.show_figure(f"{sum(counts[status] for status in statuses):,}")
+        self._surety.show_figure(words.dollars(surety_held(self.desk)).removesuffix(".00"))
         self._work = work = today.today(self.desk)
         sections = {
             "The village's move": [*self._lines(work.village, now)],

@@ -52,7 +52,7 @@ def item_line(item: Item, desk: Desk, now: datetime, *, with_case: bool = True) 
     lead, tone = urgency(item, desk, now)
     due = words.short_date(day_of(item.due), now.date())
     is_silence = item.clock.id == DEEMED and not item.outcome
-    title, detail = f"Approval by silence unless decided by {due}" if is_silence else item.title, ""
+    title, detail = f"Approval by silence after {due}" if is_silence else item.title, ""
     if item.other_reading_only:
         detail = "Only on the other reading"
     elif item.outcome or item.is_overdue(now):

@@ -19,7 +19,7 @@ from erosiondesk.law.readings import Reading, Ruling
 from erosiondesk.office import configure
 from erosiondesk.office.configure import CaseMove
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.settings import Settings, Village
+from erosiondesk.office.settings import Books, Settings, Village
 
 _MOST_MOVES_SHOWN = 200
 _CLOSURE_KINDS = {
@@ -93,6 +93,19 @@ class VillageForm(SettingForm):
 
     def edited(self) -> Settings:
         return replace(self.seen, village=Village(**self.fields.values()))
+
+
+class BooksForm(SettingForm):
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        super().__init__(
+            parent, desk, "Receipts and accounts", "A fee's account is in its schedule."
+        )
+        self.fields = self.add_fields()
+        self.fields.add_all(asks_of(Books))
+        self.fields.fill(self.seen.books)
+
+    def edited(self) -> Settings:
+        return replace(self.seen, books=Books(**self.fields.values()))
 
 
 class FiguresForm(SettingForm):

@@ -17,11 +17,14 @@ from erosiondesk.law.figures import NOT_SET, Figures
 from erosiondesk.law.readings import READINGS
 from erosiondesk.office import lists
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.settings import Books
 
 
 class SettingsScreen(Screen):
     tabs: QTabWidget
     village: LineList
+    books: LineList
+    books_button: QPushButton
     figures: LineList
     schedule: LineList
     closures: LineList
@@ -38,6 +41,7 @@ class SettingsScreen(Screen):
         super().__init__(desk)
         load_form(self, "settings", SettingsScreen)
         self.village_button.clicked.connect(lambda: forms.VillageForm(self, desk).start())
+        self.books_button.clicked.connect(lambda: forms.BooksForm(self, desk).start())
         self.figures_button.clicked.connect(lambda: forms.FiguresForm(self, desk).start())
         self.figures.opened.connect(self.figures_button.click)
         self.schedule_button.clicked.connect(lambda: forms.ScheduleForm(self, desk).start())
@@ -58,6 +62,11 @@ class SettingsScreen(Screen):
         about = describe(settings.village) | {"Ordinance": settings.pack.title}
         about |= {"Records are in": "A temporary file" if settings.is_demo else str(self.desk.path)}
         self.village.show_lines([Line(text, name) for name, text in about.items()])
+        books = {
+            ask.label: ask.say(getattr(settings.books, name))
+            for name, ask in asks_of(Books).items()
+        }
+        self.books.show_lines([Line(name, trail=text or NOT_SET) for name, text in books.items()])
         self.figures.show_lines([*self._figures()], "This ordinance leaves no figure open.")
         self.schedule.show_lines([*self._schedules()])
         closures = [

@@ -59,9 +59,7 @@ class FieldSet(QWidget):
         if not beside:
             self._row = QHBoxLayout()
             self._column.addLayout(self._row)
-        self._row.addWidget(
-            field.box, 3 if ask.shape is Shape.DATE else 2, Qt.AlignmentFlag.AlignTop
-        )
+        self._row.addWidget(field.box, 1, Qt.AlignmentFlag.AlignTop)
         editor.changed.connect(lambda: self._mark(field, ""))
         editor.changed.connect(self.changed)
         if isinstance(editor, ParsedEdit):
@@ -76,6 +74,9 @@ class FieldSet(QWidget):
 
     def set_shown(self, name: str, shown: bool) -> None:
         self._fields[name].box.setVisible(shown)
+
+    def is_shown(self, name: str) -> bool:
+        return not self._fields[name].box.isHidden()
 
     def fill(self, source: object) -> None:
         """From a record, or a mapping, that has values for some of the fields."""

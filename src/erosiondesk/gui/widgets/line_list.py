@@ -94,7 +94,8 @@ class _Delegate(QStyledItemDelegate):
             (painting.pill_width(t) if pill else width(t) for t, pill in leads), default=0
         )
         self._place = max(map(width, {line.place for line in lines}), default=0)
-        self._trail = max(map(width, {line.trail for line in lines}), default=0)
+        strong_width = QFontMetrics(theme.font(13, strong=True)).horizontalAdvance
+        self._trail = max(map(strong_width, {line.trail for line in lines}), default=0)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         line = self._view.lines[index.row()]
@@ -127,7 +128,12 @@ class _Delegate(QStyledItemDelegate):
         else:
             painting.line_of_text(painter, lead, line.lead, self._small, muted)
         painting.line_of_text(painter, place, line.place, self._small, theme.colors().text)
-        painting.line_of_text(painter, trail, line.trail, self._small, muted, painting.RIGHT)
+        is_sum = line.trail.lstrip("-").startswith("$")
+        ink, font = (
+            theme.colors().text if is_sum else muted,
+            theme.font(13, strong=is_sum and line.strong),
+        )
+        painting.line_of_text(painter, trail, line.trail, font, ink, painting.RIGHT)
         top = rect.top() + 8
         for text, font, color in self._paragraphs(line):
             height = _height(text, font, middle.width())

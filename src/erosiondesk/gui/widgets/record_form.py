@@ -6,8 +6,12 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.widgets.form_dialog import FormDialog
-from erosiondesk.law.asks import Ask
+from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office.desk import Desk
+
+#: With more fields than this, short ones go two to a row, so that the form fits a small screen.
+_FEW, _SHORT = 6, 24
+_WIDE = (Shape.LONG_TEXT, Shape.FLAG)
 
 
 class RecordForm(FormDialog):
@@ -21,11 +25,20 @@ class RecordForm(FormDialog):
         *,
         values: object = None,
         intro: str = "",
+        verb: str = "Save",
     ) -> None:
-        super().__init__(parent, heading, intro)
+        super().__init__(parent, heading, intro, verb, width=580)
         self._save = save
         self.fields = self.add_fields()
-        self.fields.add_all(asks, desk)
+        alone = False  # whether the field before is a short one with its row to itself
+        for name, ask in asks.items():
+            is_short = (
+                len(asks) > _FEW
+                and ask.shape not in _WIDE
+                and max(map(len, [ask.label, *ask.choices.values()])) < _SHORT
+            )
+            self.fields.add(name, ask, desk, beside=is_short and alone)
+            alone = is_short and not alone
         self.fields.fill(values)
         self.body.addStretch()
 

@@ -1,0 +1,1 @@
+"""Fees, payments, the ledger and sureties."""

@@ -1,0 +1,153 @@
+"""A case's account: its charges with their working, its entries, its balance and its sureties."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date
+from decimal import Decimal
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from erosiondesk.gui.money import account_forms, surety_forms
+from erosiondesk.gui.money.steps import STEPS, Step, take_escrow
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.account import Account, account_of
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import ledger, payments, sureties
+from erosiondesk.office.money.payments import Receipt
+from erosiondesk.office.money.sureties import Holding
+from erosiondesk.office.records import Case
+
+_MORE: dict[str, Step] = {
+    **{
+        kind.action: STEPS[kind]
+        for kind in (ev.FeeWaived, ev.Refunded, ev.CreditUsed, ev.WrittenOff)
+    },
+    "Record a returned check": account_forms.bounce,
+}
+
+
+class MoneyTab(QWidget):
+    account: LineList
+    balance: LineList
+    sureties: LineList
+    pay_button: QPushButton
+    charge_button: QPushButton
+    reverse_button: QPushButton
+    more_button: QPushButton
+    post_button: QPushButton
+    surety_button: QPushButton
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        load_form(self, "money_tab", MoneyTab)
+        more, change, post = QMenu(self), QMenu(self), QMenu(self)
+        for text, step in _MORE.items():
+            more.addAction(text, partial(self._take, step))
+        for text, form in surety_forms.CHANGES.items():
+            change.addAction(text, partial(self._change_surety, form))
+        post.addAction("A bond or letter of credit…", partial(self._take, surety_forms.post))
+        self._cash = post.addAction("Cash escrow…", partial(self._take, take_escrow))
+        self.more_button.setMenu(more)
+        self.surety_button.setMenu(change)
+        self.post_button.setMenu(post)
+        self.pay_button.clicked.connect(lambda: self._take(STEPS[ev.FeePaid]))
+        self.charge_button.clicked.connect(lambda: self._take(STEPS[ev.FeeCharged]))
+        self.reverse_button.clicked.connect(self._reverse)
+        self.reverse_button.setToolTip("Pick a charge or an entry made in error.")
+        self.account.picked.connect(lambda entry: self.reverse_button.setEnabled(bool(entry)))
+
+    def show_case(self, desk: Desk, case: Case) -> None:
+        self._desk, self._case = desk, case
+        account, holdings = account_of(case.ledger), sureties.of_case(desk, case)
+        entries = _entries(case, payments.receipts_of(desk, case), desk.today)
+        sections = {"Charges": [*_charges(account)], "Ledger, newest first": [*entries]}
+        lines = [line for name, each in sections.items() if each for line in (heading(name), *each)]
+        self.account.show_lines(lines, "Nothing has been charged or paid.")
+        self.balance.show_lines([*_balance(account)])
+        needed, _ = sureties.still_needed(desk, case)
+        empty = (
+            f"None on file. The amount for this site is {words.dollars(needed)}."
+            if needed
+            else "None on file."
+        )
+        in_order = sorted(holdings, key=lambda each: not each.share.held)
+        self.sureties.show_lines(
+            [_holding(each, desk.today) for each in in_order], empty, pick=len(holdings) > 1
+        )
+        self._holdings = in_order
+        self.surety_button.setEnabled(bool(holdings))
+        self._cash.setVisible(ev.CASH in desk.rules.pack.surety_types)
+
+    def _take(self, step: Step) -> None:
+        step(self, self._desk, self._case)
+
+    def _reverse(self) -> None:
+        account_forms.reverse(self, self._desk, self._case, self.account.value)
+
+    def _change_surety(self, form: Callable[[QWidget, Desk, surety_forms.Holdings], None]) -> None:
+        picked = self.sureties.value
+        form(self, self._desk, sorted(self._holdings, key=lambda each: each.surety.id != picked))
+
+
+def _charges(account: Account) -> Iterator[Line]:
+    for charge in account.charges.values():
+        entry = charge.entry
+        tone = Tone.WARNING if charge.owed else Tone.GOOD if charge.paid else Tone.NEUTRAL
+        owed = f"{words.dollars(charge.owed)} owed" if 0 < charge.owed < charge.amount else ""
+        yield Line(
+            words.dotted(entry.description, entry.account, owed),
+            charge.state,
+            entry.working,
+            trail=words.dollars(entry.amount),
+            tone=Tone.DANGER if charge.bounced else tone,
+            struck=not charge.amount,
+            value=entry,
+        )
+
+
+def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterator[Line]:
+    for entry in sorted(case.ledger, key=lambda entry: (entry.on, entry.order), reverse=True):
+        receipt = receipts.get(entry.receipt or 0)
+        payee, authority = getattr(entry, "payee", ""), getattr(entry, "authority", "")
+        expires = getattr(entry, "expires", None)
+        detail = words.dotted(
+            f"Receipt {receipt.number}, {receipt.tender.lower()} from {receipt.payer}"
+            if receipt
+            else "",
+            payee and f"To {payee}",
+            expires and f"Ends {words.short_date(expires)}",
+            entry.remarks,
+            authority and f"Authority: {authority}",
+        )
+        amount = words.dollars(entry.amount) if entry.amount else ""
+        title = f"{ledger.title(entry)}: {entry.description}"
+        yield Line(title, words.short_date(entry.on, today), detail, trail=amount, value=entry)
+
+
+def _balance(account: Account) -> Iterator[Line]:
+    def total(name: str) -> Decimal:
+        return sum((getattr(charge, name) for charge in account.charges.values()), ev.ZERO)
+
+    yield Line("Charged", trail=words.dollars(total("amount")))
+    yield Line("Paid", trail=words.dollars(total("paid")))
+    seldom = {"Waived": total("waived"), "Written off": total("written_off")}
+    seldom |= {"Left by a returned check": account.shortfall, "In credit": account.credit}
+    yield from (Line(name, trail=words.dollars(n)) for name, n in seldom.items() if n > 0)
+    yield Line("Owed", trail=words.dollars(account.owed), strong=True)
+
+
+def _holding(holding: Holding, today: date) -> Line:
+    surety, share = holding.surety, holding.share
+    ends = "Ran out" if share.ends_before(today) else "Renews" if share.renews else "Ends"
+    detail = words.dotted(
+        surety.issuer,
+        f"Put up by {surety.depositor}",
+        f"{ends} {words.short_date(share.expires)}" if share.expires and share.held else "",
+        surety.kept_at,
+    )
+    held = words.dollars(share.held) if share.held else "None left"
+    return Line(surety.name, detail=detail, trail=held, struck=not share.held, value=surety.id)

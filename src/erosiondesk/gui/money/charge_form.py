@@ -1,0 +1,64 @@
+"""Charging a fee: by the schedule where it gives one, and otherwise by hand."""
+
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.law import events as ev
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law.fees import PURPOSES
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import fees
+from erosiondesk.office.money.ledger import AMOUNT, ON
+from erosiondesk.office.records import Case
+
+_BY_HAND = {"amount": AMOUNT, "account": Ask("Account code"), "description": fees.DESCRIPTION}
+_ENGINEER = "Enter the engineer's invoice: its amount, and its number in the description."
+
+
+class ChargeForm(FormDialog):
+    def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
+        super().__init__(parent, ev.FeeCharged.action, case.title, "Charge it", width=580)
+        self.desk, self.case = desk, case
+        self.fields = self.add_fields()
+        self.fields.add(
+            "purpose", Ask("For", Shape.CHOICE, required=True, choices=ev.CHARGE_PURPOSES)
+        )
+        self.fields.add("on", ON, desk, beside=True)
+        self.quote = Banner()
+        self.body.addWidget(self.quote)
+        self.by_hand = self.add_fields()
+        for name, ask in _BY_HAND.items():
+            self.by_hand.add(name, ask, beside=name == "account")
+        self.body.addStretch()
+        has_fee = case.assessment.course.standing(desk.today).fee
+        self.fields.fill(
+            {"on": desk.today, "purpose": "reinspection" if has_fee else "application"}
+        )
+        self.fields.editor("purpose").changed.connect(self._suggest)
+        self._suggest()
+
+    def follow_input(self) -> None:
+        values, settings = self.fields.read()[0], self.desk.settings
+        purpose, on = values["purpose"], values.get("on") or self.desk.today
+        quote = fees.quote_for(settings, self.case, purpose, on) if purpose in PURPOSES else None
+        is_quoted = bool(quote and quote.total)
+        text = str(quote or (_ENGINEER if purpose == "engineer" else ""))
+        self.quote.say(text, Tone.GOOD if is_quoted else Tone.NEUTRAL)
+        self.by_hand.setHidden(is_quoted)
+
+    def save(self) -> None:
+        if self.by_hand.isHidden():
+            fees.charge(self.desk, self.case, **self.fields.values())
+        else:
+            fees.charge_by_hand(
+                self.desk, self.case, **self.fields.values(), **self.by_hand.values()
+            )
+        self.accept()
+
+    def _suggest(self) -> None:
+        purpose = self.fields.read()[0]["purpose"]
+        account = self.desk.settings.books.engineer_account if purpose == "engineer" else ""
+        description = f"{ev.CHARGE_PURPOSES[purpose]} fee" if purpose in PURPOSES else ""
+        self.by_hand.fill({"account": account, "description": description})

@@ -1,0 +1,195 @@
+"""The treasurer's screen: the day's deposit, who owes what, the ledger and the fee schedules."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import groupby
+
+from PySide6.QtWidgets import QLineEdit, QPushButton, QTabWidget
+
+from erosiondesk.gui.money.schedule_form import FeeScheduleForm, lines_of
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files, messages
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.labels import ElidedLabel
+from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law.fees import FeeSchedule, schedule_on
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import reports, schedules
+from erosiondesk.office.money.payments import METHODS
+from erosiondesk.office.money.reports import Deposited
+from erosiondesk.reports.deposit import deposit_table
+
+_DEPOSIT, _OWING, _ENTRIES, _SCHEDULES = range(4)
+_RECEIPTS_OF = Ask("Receipts of", Shape.DATE, "The latest day")
+_AS_OF = Ask("As of", Shape.DATE, "Today")
+_NO_SCHEDULE = "No fee is set. Press New… and enter the schedule that the board adopted."
+
+
+class LedgerScreen(Screen):
+    tabs: QTabWidget
+    deposit_day: FieldSet
+    deposit: LineList
+    tender: LineList
+    deposit_export: QPushButton
+    owing_day: FieldSet
+    owing: ListTable
+    owing_total: ElidedLabel
+    owing_export: QPushButton
+    find_box: QLineEdit
+    entries: ListTable
+    columns_button: QPushButton
+    entries_export: QPushButton
+    schedules: LineList
+    lines: LineList
+    new_button: QPushButton
+    copy_button: QPushButton
+    edit_button: QPushButton
+    remove_button: QPushButton
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "ledger", LedgerScreen)
+        for fields, ask in ((self.deposit_day, _RECEIPTS_OF), (self.owing_day, _AS_OF)):
+            fields.add("on", ask, desk)
+            fields.changed.connect(self.refresh)
+        for button in (self.deposit_export, self.owing_export, self.entries_export):
+            button.clicked.connect(self.export)
+        self.tabs.currentChanged.connect(self.refresh)
+        self.find_box.textChanged.connect(self.refresh)
+        self.columns_button.setMenu(self.entries.columns_menu)
+        self.deposit.opened.connect(self.case_wanted.emit)
+        self.owing.opened.connect(self.case_wanted)
+        self.entries.opened.connect(lambda n: self.case_wanted.emit(reports.case_of_entry(desk, n)))
+        self.schedules.picked.connect(self._show_schedule)
+        self.new_button.clicked.connect(
+            lambda: self._write(FeeSchedule(since=desk.today, resolution=""))
+        )
+        self.copy_button.clicked.connect(self._copy)
+        self.edit_button.clicked.connect(lambda: self._write(self.schedules.value))
+        self.remove_button.clicked.connect(self._remove)
+        if not desk.settings.fee_schedules:
+            self.tabs.setCurrentIndex(_SCHEDULES)
+
+    def refresh(self) -> None:
+        self.retitled.emit("Fees and ledger", "")
+        (self._show_deposit, self._show_owing, self._show_entries, self._show_schedules)[
+            self.tabs.currentIndex()
+        ]()
+
+    def export(self) -> None:
+        tab = self.tabs.currentIndex()
+        if tab == _DEPOSIT:
+            day = self._day(self.deposit_day)
+            files.export_table(
+                self, f"Deposit {day}", lambda: deposit_table(reports.deposit(self.desk, day), day)
+            )
+        elif tab == _OWING:
+            files.export_table(
+                self, f"Receivables {self._day(self.owing_day)}", self.owing.as_shown()
+            )
+        elif tab == _ENTRIES:
+            files.export_table(self, f"Ledger {self.desk.today}", self.entries.as_shown())
+
+    def _day(self, fields: FieldSet) -> date:
+        typed: date | None = fields.read()[0].get("on")
+        latest = reports.last_deposit_day(self.desk) if fields is self.deposit_day else None
+        return typed or latest or self.desk.today
+
+    def _show_deposit(self) -> None:
+        found = reports.deposit(self.desk, day := self._day(self.deposit_day))
+        self.retitled.emit("Fees and ledger", words.long_date(day))
+        self.deposit.show_lines([*_by_account(found)], "There are no receipts that day.")
+        self.tender.show_lines([*_by_tender(found)])
+
+    def _show_owing(self) -> None:
+        listing = reports.receivables(self.desk, day := self._day(self.owing_day))
+        self.retitled.emit("Fees and ledger", f"As of {words.long_date(day)}")
+        self.owing.show_listing(listing, "Nobody owed anything that day.", keep_place=True)
+        totals = (f"{name}: {words.dollars(amount)}" for name, amount in listing.totals().items())
+        *ages, total = totals
+        self.owing_total.say(total, "   ".join(ages))
+
+    def _show_entries(self) -> None:
+        typed = self.find_box.text()
+        empty = (
+            "No entry matches." if typed else "Charges, payments and sureties will be listed here."
+        )
+        self.entries.show_listing(reports.entries(self.desk, typed), empty, keep_place=not typed)
+
+    def _show_schedules(self) -> None:
+        every, today = self.desk.settings.fee_schedules, self.desk.today
+        lines = []
+        for each in sorted(every, key=lambda each: (each.since, each.id), reverse=True):
+            state = ("Superseded", Tone.NEUTRAL)
+            if each == schedule_on(every, max(each.since, today)):
+                state = ("To come", Tone.INFO) if each.since > today else ("In force", Tone.GOOD)
+            detail = f"From {words.full_date(each.since)}"
+            lines.append(Line(each.resolution, state[0], detail, tone=state[1], value=each))
+        self.schedules.show_lines(lines, _NO_SCHEDULE, pick=True)
+
+    def _show_schedule(self, schedule: FeeSchedule | None) -> None:
+        is_used = bool(schedule and schedules.is_used(self.desk, schedule))
+        note = [heading("Fees were charged under it: copy it to make a change")] if is_used else []
+        self.lines.show_lines([*note, *lines_of(schedule.lines if schedule else ())])
+        self.copy_button.setEnabled(bool(schedule))
+        for button in (self.edit_button, self.remove_button):
+            button.setEnabled(bool(schedule) and not is_used)
+
+    def _copy(self) -> None:
+        since = date(self.desk.today.year + 1, 1, 1)
+        self._write(FeeSchedule(since=since, resolution="", lines=self.schedules.value.lines))
+
+    def _write(self, start: FeeSchedule) -> None:
+        FeeScheduleForm(self, self.desk, start).start()
+
+    def _remove(self) -> None:
+        seen, schedule = self.desk.settings, self.schedules.value
+        question = f"Remove {schedule.citation}? Nothing has been charged under it."
+        messages.ask(
+            self,
+            question,
+            "Remove it",
+            "Keep it",
+            lambda: schedules.remove(self.desk, seen, schedule),
+        )
+
+
+def _by_account(found: Sequence[Deposited]) -> Iterator[Line]:
+    def line(each: Deposited) -> Line:
+        what = words.dotted("Voided" if each.is_voiding and not each.bounced else "", each.payer)
+        detail = words.dotted(
+            each.number, each.description, f"{METHODS[each.method]} {each.check_number}"
+        )
+        return Line(
+            what, each.receipt, detail, trail=words.dollars(each.amount), value=each.case_id
+        )
+
+    for account, grouped in groupby(
+        (each for each in found if not each.bounced), key=lambda x: x.account
+    ):
+        lines = list(grouped)
+        name = f"Account {account}" if account else "No account code"
+        yield Line(name, trail=words.dollars(reports.total(lines)), strong=True)
+        yield from map(line, lines)
+    if returned := [each for each in found if each.bounced]:
+        yield heading("Returned by the bank: not part of the deposit")
+        yield from map(line, returned)
+
+
+def _by_tender(found: Sequence[Deposited]) -> Iterator[Line]:
+    """Each check once, as the bank's slip wants it; then the cash, and the total."""
+    receipts: dict[str, list[Deposited]] = {}
+    for each in sorted(found, key=lambda each: each.receipt):
+        if each.method != "cash":
+            receipts.setdefault(each.receipt, []).append(each)
+    for lines in receipts.values():
+        if amount := reports.total(lines):
+            tender = f"{METHODS[lines[0].method]} {lines[0].check_number}"
+            yield Line(tender, detail=lines[0].payer, trail=words.dollars(amount))
+    yield Line("Cash", trail=words.dollars(reports.total(x for x in found if x.method == "cash")))
+    yield Line("Total", trail=words.dollars(reports.total(found)), strong=True)

@@ -1,0 +1,115 @@
+"""Taking a payment: one receipt, spread over what is owed and an escrow deposit."""
+
+from dataclasses import replace
+from decimal import Decimal
+from uuid import uuid4
+
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.widgets.labels import Banner, label
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.account import spread
+from erosiondesk.law.asks import Ask, Shape, asks_of
+from erosiondesk.office import cases
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import payments, sureties
+from erosiondesk.office.money.payments import Debt, Receipt
+from erosiondesk.office.records import Case
+from erosiondesk.problems import Problem, Refused
+
+_CONFIRM = Ask("Yes, this is a second payment", Shape.FLAG)
+
+
+class PaymentForm(FormDialog):
+    def __init__(
+        self, parent: QWidget, desk: Desk, case: Case, *, for_escrow: bool = False
+    ) -> None:
+        super().__init__(parent, ev.FeePaid.action, case.title, "Record the payment", width=640)
+        self.desk, self.case, self._token = desk, case, uuid4().hex
+        self._debts = {f"part_{n}": debt for n, debt in enumerate(payments.debts(desk, case))}
+        self.fields = self.add_fields()
+        for name, ask in asks_of(Receipt).items():
+            self.fields.add(name, ask, desk, beside=name in ("on", "check_number", "number"))
+        self.fields.set_shown("number", desk.settings.books.numbering == "own")
+        self.body.addWidget(
+            label("It goes toward" if self._debts else "Nothing is owed", "heading")
+        )
+        self.parts = self.add_fields()
+        for place, (name, debt) in enumerate(self._debts.items()):
+            self.parts.add(name, Ask(self._caption(debt), Shape.MONEY), beside=place % 2 == 1)
+        self.parts.add("escrow", payments.ESCROW, beside=len(self._debts) % 2 == 1)
+        self.parts.set_shown("escrow", ev.CASH in desk.rules.pack.surety_types)
+        self.outcome = Banner()
+        self.body.addWidget(self.outcome)
+        self.confirmation = self.add_fields()
+        self.confirmation.add("confirmed", _CONFIRM)
+        self.confirmation.set_shown("confirmed", False)
+        self.body.addStretch()
+        self._suggest(sureties.still_needed(desk, case)[0] if for_escrow else None)
+        for editor in (self.fields.editor("amount"), self.parts.editor("escrow")):
+            editor.changed.connect(self._spread)
+
+    def follow_input(self) -> None:
+        receipt, (parts, problems) = self.fields.read()[0], self.parts.read()
+        if problems or not receipt.get("amount"):
+            self.outcome.say("")
+            return
+        over = receipt["amount"] - sum(filter(None, parts.values()))
+        if over < 0:
+            self.outcome.say(
+                f"The parts come to {words.dollars(-over)} more than the payment.", Tone.DANGER
+            )
+        elif over:
+            self.outcome.say(
+                f"{words.dollars(over)} is left over, and becomes a credit on this case."
+            )
+        else:
+            self.outcome.say("The parts add up to the payment.", Tone.GOOD)
+
+    def save(self) -> None:
+        receipt, parts = Receipt(**self.fields.values()), self.parts.values()
+        toward = [
+            replace(debt, amount=parts[name] or ev.ZERO) for name, debt in self._debts.items()
+        ]
+        for name, debt in self._debts.items():
+            if (parts[name] or 0) > debt.amount:
+                raise Refused(Problem(f"Only {words.dollars(debt.amount)} is owed on this.", name))
+        more = {"escrow": parts["escrow"] or ev.ZERO, **self.confirmation.values()}
+        try:
+            made = payments.take(
+                self.desk, self.case, receipt, toward, form_token=self._token, **more
+            )
+        except payments.Repeated as repeat:
+            self.confirmation.set_shown("confirmed", True)
+            raise Refused(Problem(str(repeat), "confirmed")) from repeat
+        number = payments.receipts_of(self.desk, cases.get(self.desk, self.case.id)).get(made)
+        beneath = self.parentWidget()
+        self.accept()
+        if number and not receipt.number:
+            messages.tell(
+                beneath, f"The payment is recorded. Its receipt number is {number.number}."
+            )
+
+    def _caption(self, debt: Debt) -> str:
+        elsewhere = "" if debt.case.id == self.case.id else debt.case.particulars.number
+        return words.dotted(elsewhere, debt.description, f"{words.dollars(debt.amount)} owed")
+
+    def _suggest(self, escrow: Decimal | None) -> None:
+        ours = sum((d.amount for d in self._debts.values() if d.case.id == self.case.id), ev.ZERO)
+        payer = self.case.name_of("applicant") or self.case.name_of("owner")
+        self.fields.fill(
+            {"on": self.desk.today, "payer": payer, "amount": ours + (escrow or 0) or None}
+        )
+        self.parts.fill({"escrow": escrow})
+        self._spread()
+
+    def _spread(self) -> None:
+        """Oldest first, after the escrow. The clerk can then move it about."""
+        amount = self.fields.read()[0].get("amount") or ev.ZERO
+        left = max(amount - (self.parts.read()[0].get("escrow") or 0), ev.ZERO)
+        parts = spread(left, (debt.amount for debt in self._debts.values()))
+        self.parts.fill({name: part or None for name, part in zip(self._debts, parts, strict=True)})

@@ -1,0 +1,172 @@
+"""Writing a fee schedule, with a sample site to try it on."""
+
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+
+from msgspec.structs import asdict, replace
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.gui.widgets.line_list import Line, LineList
+from erosiondesk.law import fees, words
+from erosiondesk.law.asks import asks_of
+from erosiondesk.law.fees import PURPOSES, FeeLine, FeeSchedule
+from erosiondesk.law.figures import NOT_SET
+from erosiondesk.law.site import Site
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import schedules
+from erosiondesk.problems import Problem, Refused, refuse_if_any
+
+_SAMPLE = ("disturbed_sq_ft", "estimated_cost", "months", "site_type", "began_early")
+_SIDE_BY_SIDE = (
+    "name",
+    "account",
+    "measure",
+    "per",
+    "included",
+    "max",
+    "below_sq_ft",
+    "multiplier",
+)
+
+
+def lines_of(schedule_lines: Iterable[FeeLine]) -> list[Line]:
+    return [
+        Line(
+            line.formula,
+            PURPOSES[line.purpose],
+            words.dotted(line.name, line.scope and f"Only: {line.scope}"),
+            trail=line.account,
+            value=place,
+        )
+        for place, line in enumerate(schedule_lines)
+    ]
+
+
+class FeeLineForm(FormDialog):
+    def __init__(
+        self, parent: QWidget, desk: Desk, line: FeeLine, keep: Callable[[FeeLine], object]
+    ) -> None:
+        intro = "Lines for the same thing are added together. Leave blank what does not apply."
+        super().__init__(parent, "A line of the schedule", intro, "Keep the line", width=640)
+        self._keep = keep
+        self.fields = self.add_fields()
+        for name, ask in asks_of(FeeLine).items():
+            self.fields.add(name, ask, desk, beside=name in _SIDE_BY_SIDE)
+        blank = asdict(FeeLine())
+        self.fields.fill({k: v for k, v in asdict(line).items() if v != blank[k]})
+        self.fields.fill({"measure": line.measure if line.rate else None})
+        self.reading = Banner()
+        self.body.addWidget(self.reading)
+        self.body.addStretch()
+
+    def follow_input(self) -> None:
+        measure = self.fields.editor("measure").value()
+        for name in ("rate", "included"):
+            self.fields.set_shown(name, measure is not None)
+        for name in ("per", "or_part"):
+            self.fields.set_shown(name, measure not in (None, "cost"))
+        try:
+            self.reading.say(self._line().formula, Tone.INFO)
+        except Refused:
+            self.reading.say("")
+
+    def save(self) -> None:
+        line = self._line()
+        if self.fields.editor("measure").value() and not line.rate:
+            raise Refused(Problem("Give the rate.", "rate"))
+        self._keep(line)
+        self.accept()
+
+    def _line(self) -> FeeLine:
+        shown = {k: v for k, v in self.fields.values().items() if self.fields.is_shown(k)}
+        line = FeeLine(**{name: value for name, value in shown.items() if value is not None})
+        refuse_if_any(line.problems())
+        return line
+
+
+class SchedulePanel(QWidget):
+    adoption: FieldSet
+    lines: LineList
+    sample: FieldSet
+    results: LineList
+    add_button: QPushButton
+    edit_button: QPushButton
+    remove_button: QPushButton
+
+    def __init__(self) -> None:
+        super().__init__()
+        load_form(self, "fee_schedule", SchedulePanel)
+
+
+class FeeScheduleForm(FormDialog):
+    def __init__(self, parent: QWidget, desk: Desk, start: FeeSchedule) -> None:
+        intro = "It applies to applications from its date on. Fees already charged never change."
+        super().__init__(parent, "Fee schedule", intro, "Save the schedule", width=1100)
+        self.desk, self._seen, self._id, self._lines = (
+            desk,
+            desk.settings,
+            start.id,
+            list(start.lines),
+        )
+        self.panel = panel = SchedulePanel()
+        self.body.addWidget(panel)
+        for name, ask in asks_of(FeeSchedule).items():
+            panel.adoption.add(name, ask, desk, beside=name == "resolution")
+        panel.adoption.fill(start)
+        for place, name in enumerate(_SAMPLE):
+            panel.sample.add(name, asks_of(Site)[name], beside=place % 2 == 1)
+        panel.sample.fill(Site(Decimal(65_340), estimated_cost=Decimal(100_000), months=Decimal(6)))
+        panel.add_button.clicked.connect(lambda: self._edit(None))
+        panel.edit_button.clicked.connect(lambda: self._edit(panel.lines.value))
+        panel.lines.opened.connect(self._edit)
+        panel.remove_button.clicked.connect(self._remove)
+
+    def follow_input(self) -> None:
+        panel = self.panel
+        panel.lines.show_lines(lines_of(self._lines), "Add a line for each fee.", pick=True)
+        for button in (panel.edit_button, panel.remove_button):
+            button.setEnabled(bool(self._lines))
+        values, problems = panel.sample.read()
+        draft = FeeSchedule(
+            since=self.desk.today, resolution="this schedule", lines=tuple(self._lines)
+        )
+        purposes = (
+            [] if problems else [p for p in PURPOSES if any(x.purpose == p for x in self._lines)]
+        )
+        quotes = (fees.quote(draft, purpose, Site(**values)) for purpose in purposes)
+        results = [
+            Line(
+                PURPOSES[quote.purpose],
+                detail=quote.working.replace(f"({draft.citation})", "") or str(quote),
+                trail=NOT_SET if quote.total is None else words.dollars(quote.total),
+            )
+            for quote in quotes
+        ]
+        panel.results.show_lines(results, "What this site would pay shows here.")
+
+    def check_fields(self) -> None:
+        """The sample site is not saved, so it cannot stand in the way."""
+
+    def save(self) -> None:
+        schedule = FeeSchedule(**self.panel.adoption.values(), lines=tuple(self._lines))
+        schedules.save(self.desk, self._seen, replace(schedule, id=self._id))
+        self.accept()
+
+    def _edit(self, place: int | None) -> None:
+        def keep(line: FeeLine) -> None:
+            at = slice(len(self._lines), None) if place is None else slice(place, place + 1)
+            self._lines[at] = [line]
+            self.note_edit()
+
+        FeeLineForm(
+            self, self.desk, FeeLine() if place is None else self._lines[place], keep
+        ).start()
+
+    def _remove(self) -> None:
+        del self._lines[self.panel.lines.value]
+        self.note_edit()

@@ -1,0 +1,39 @@
+"""The form that makes each kind of ledger entry, for menus and main buttons."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.gui.money import account_forms, surety_forms
+from erosiondesk.gui.money.charge_form import ChargeForm
+from erosiondesk.gui.money.payment_form import PaymentForm
+from erosiondesk.law import events as ev
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import sureties
+from erosiondesk.office.records import Case
+
+Step = Callable[[QWidget, Desk, Case], object]
+
+
+def _on_its_sureties(form: Callable[[QWidget, Desk, surety_forms.Holdings], None]) -> Step:
+    return lambda parent, desk, case: form(parent, desk, sureties.of_case(desk, case))
+
+
+def take_escrow(parent: QWidget, desk: Desk, case: Case) -> None:
+    PaymentForm(parent, desk, case, for_escrow=True).start()
+
+
+STEPS: dict[type[ev.Event], Step] = {
+    ev.FeeCharged: lambda *where: ChargeForm(*where).start(),
+    ev.FeePaid: lambda *where: PaymentForm(*where).start(),
+    ev.CreditUsed: account_forms.use_credit,
+    ev.FeeWaived: partial(account_forms.forgive, ev.FeeWaived),
+    ev.WrittenOff: partial(account_forms.forgive, ev.WrittenOff),
+    ev.Refunded: account_forms.refund,
+    ev.SuretyPosted: surety_forms.post,
+    ev.SuretyShared: _on_its_sureties(surety_forms.share),
+    ev.SuretyRenewed: _on_its_sureties(surety_forms.renew),
+    ev.SuretyReleased: _on_its_sureties(surety_forms.release),
+    ev.SuretyDraw: _on_its_sureties(surety_forms.draw),
+}

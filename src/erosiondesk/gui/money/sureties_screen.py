@@ -1,0 +1,99 @@
+"""The surety register for any period, with a roll-forward that keeps cash apart from paper."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QPushButton, QWidget
+
+from erosiondesk.gui.money import surety_forms
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.labels import label
+from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import reports, sureties
+from erosiondesk.office.money.reports import ROLL_FORWARD
+
+_KINDS = {False: "Bonds and letters of credit", True: "Cash escrow", None: "Every kind"}
+_SIGNS = ("", "+ ", "− ", "− ", "= ")
+_EMPTY = "No surety was held in this period. Record one from its case, on the Money tab."
+
+
+class SuretiesScreen(Screen):
+    period: FieldSet
+    kind: Choice
+    act_button: QPushButton
+    columns_button: QPushButton
+    export_button: QPushButton
+    table: ListTable
+    roll_forward: QGridLayout
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "sureties", SuretiesScreen)
+        self.period.add("first", Ask("From", Shape.DATE, "January 1"), desk)
+        self.period.add("last", Ask("As of", Shape.DATE, "Today"), desk, beside=True)
+        self.kind.offer(_KINDS.items())
+        self._figures = self._lay_out_roll_forward()
+        menu = QMenu(self)
+        for text, form in surety_forms.CHANGES.items():
+            menu.addAction(text, partial(self._change, form))
+        self.act_button.setMenu(menu)
+        self.columns_button.setMenu(self.table.columns_menu)
+        self.period.changed.connect(self.refresh)
+        self.kind.changed.connect(self.refresh)
+        self.export_button.clicked.connect(self.export)
+        self.table.opened.connect(self._open)
+        self.setFocusProxy(self.table)
+
+    def refresh(self) -> None:
+        first, last = self._period()
+        self.retitled.emit("Sureties", f"{words.short_date(first)} to {words.short_date(last)}")
+        register = partial(reports.register, self.desk, first, last)
+        self.table.show_listing(register(cash=self.kind.value()), _EMPTY, keep_place=True)
+        self.act_button.setEnabled(bool(self.table.total))
+        paper, cash = (register(cash=is_cash).totals() for is_cash in (False, True))
+        for name in ROLL_FORWARD:
+            for kind, amount in zip(
+                _KINDS, (paper[name], cash[name], paper[name] + cash[name]), strict=True
+            ):
+                self._figures[kind, name].setText(words.dollars(amount))
+
+    def export(self) -> None:
+        files.export_table(self, f"Sureties {self._period()[1]}", self.table.as_shown())
+
+    def _period(self) -> tuple[date, date]:
+        values = self.period.read()[0]
+        last = values.get("last") or self.desk.today
+        return min(values.get("first") or date(last.year, 1, 1), last), last
+
+    def _lay_out_roll_forward(self) -> dict[tuple[bool | None, str], QLabel]:
+        figures, right = {}, Qt.AlignmentFlag.AlignRight
+        self.roll_forward.setColumnStretch(0, 2)
+        for column, (sign, name) in enumerate(zip(_SIGNS, ROLL_FORWARD, strict=True), 1):
+            self.roll_forward.setColumnStretch(column, 1)
+            self.roll_forward.addWidget(header := label(sign + name, "muted"), 0, column)
+            header.setAlignment(right)
+        for row, (kind, text) in enumerate(_KINDS.items(), 1):
+            role = "heading" if kind is None else ""
+            self.roll_forward.addWidget(label(text, role), row, 0)
+            for column, name in enumerate(ROLL_FORWARD, 1):
+                figure = figures[kind, name] = label(role=role)
+                figure.setAlignment(right)
+                self.roll_forward.addWidget(figure, row, column)
+        return figures
+
+    def _change(self, form: Callable[[QWidget, Desk, surety_forms.Holdings], None]) -> None:
+        if surety_id := self.table.current[0]:
+            form(self, self.desk, sureties.of_surety(self.desk, surety_id))
+
+    def _open(self, surety_id: int) -> None:
+        holdings = sureties.of_surety(self.desk, surety_id)
+        self.case_wanted.emit(max(holdings, key=lambda each: bool(each.share.held)).case.id)

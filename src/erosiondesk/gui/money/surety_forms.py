@@ -1,0 +1,182 @@
+"""The forms for a surety. Each is given the shares to choose among: a case's, or a surety's."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace as with_fields
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.gui.money.pick_form import act_on_one
+from erosiondesk.gui.widgets.record_form import RecordForm
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, asks_of
+from erosiondesk.office import cases
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import sureties
+from erosiondesk.office.money.ledger import AMOUNT, AMOUNT_OR_ALL, ON, REASON
+from erosiondesk.office.money.sureties import Holding, Surety, Term
+from erosiondesk.office.records import Case
+from erosiondesk.problems import Problem, Refused
+
+Holdings = Sequence[Holding]
+Values = dict[str, Any]
+
+
+def post(parent: QWidget, desk: Desk, case: Case) -> None:
+    def save(values: Values) -> None:
+        sureties.post(desk, case, *_paper(values), **values)
+
+    asks = {"on": with_fields(ON, label="Received on"), "amount": AMOUNT, **_paper_asks(desk)}
+    needed, working = sureties.still_needed(desk, case)
+    cash = "For cash escrow, use Take a payment." if ev.CASH in desk.rules.pack.surety_types else ""
+    RecordForm(
+        *(parent, desk, ev.SuretyPosted.action, asks, save),
+        values={"on": desk.today, "amount": needed, "depositor": case.name_of("applicant")},
+        intro="\n".join(filter(None, [case.title, working, cash])),
+        verb="Record",
+    ).start()
+
+
+def increase(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
+    def save(held: Holding, values: Values) -> None:
+        sureties.increase(desk, held.case, held.surety.id, **values)
+
+    asks = {"amount": with_fields(AMOUNT, label="Amount added")}
+    _form(
+        parent,
+        desk,
+        "Increase the surety",
+        holdings,
+        asks,
+        save,
+        "More cash goes through Take a payment.",
+    )
+
+
+def share(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
+    def save(held: Holding, values: Values) -> None:
+        if not (to := cases.by_number(desk, values.pop("to"))):
+            raise Refused(Problem("No case has that permit number.", "to"))
+        sureties.share(desk, held.case, held.surety.id, to, **values)
+
+    asks = {
+        "to": Ask("To permit number", required=True),
+        "amount": with_fields(AMOUNT, label="Its share"),
+    }
+    intro = "The share is moved from this one, so the surety's total stays the same."
+    _form(parent, desk, ev.SuretyShared.action, holdings, asks, save, intro)
+
+
+def renew(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
+    def save(held: Holding, values: Values) -> None:
+        term = Term(values.pop("expires"), values.pop("renews"))
+        sureties.renew(desk, held.case, held.surety.id, term, **values)
+
+    term = asks_of(Term)
+    asks = term | {
+        "expires": with_fields(term["expires"], label="It now ends", hint="", required=True)
+    }
+    intro = "This holds for every permit that it covers. It also mends a wrong end date."
+    _form(parent, desk, ev.SuretyRenewed.action, holdings, asks, save, intro)
+
+
+def replace(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
+    def save(held: Holding, values: Values) -> None:
+        sureties.replace(desk, held.case, held.surety.id, *_paper(values), **values)
+
+    intro = "The old one is released, and this one takes over the same amount for each permit."
+    _form(parent, desk, "Replace the surety", holdings, _paper_asks(desk), save, intro)
+
+
+def release(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
+    def save(held: Holding, values: Values) -> None:
+        sureties.release(desk, held.case, held.surety.id, **values)
+
+    asks = {"amount": AMOUNT_OR_ALL, "reason": Ask("Remarks")}
+    _form(
+        parent,
+        desk,
+        ev.SuretyReleased.action,
+        holdings,
+        asks,
+        save,
+        "Cash goes back to whoever put it up.",
+    )
+
+
+def draw(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
+    def save(held: Holding, values: Values) -> None:
+        sureties.draw(desk, held.case, held.surety.id, **values)
+
+    _form(parent, desk, ev.SuretyDraw.action, holdings, {"amount": AMOUNT, "reason": REASON}, save)
+
+
+def edit(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
+    seen = holdings[0].surety
+
+    def save(values: Values) -> None:
+        sureties.edit(desk, seen, Surety(type=seen.type, **values))
+
+    asks = {name: ask for name, ask in asks_of(Surety).items() if name != "type"}
+    RecordForm(parent, desk, seen.name, asks, save, values=seen).start()
+
+
+#: What can be done with a surety that is on file, by the words on the menu.
+CHANGES: dict[str, Callable[[QWidget, Desk, Holdings], None]] = {
+    "Release…": release,
+    "Renew…": renew,
+    "Increase…": increase,
+    "Replace…": replace,
+    "Share with another permit…": share,
+    "Draw on it…": draw,
+    "Edit its details…": edit,
+}
+
+
+def _form(
+    parent: QWidget,
+    desk: Desk,
+    heading: str,
+    holdings: Holdings,
+    asks: Mapping[str, Ask],
+    save: Callable[[Holding, Values], object],
+    intro: str = "",
+) -> None:
+    held = [each for each in holdings if each.share.held]
+    options = [
+        (
+            h,
+            words.dotted(
+                h.case.particulars.number,
+                h.surety.name,
+                words.dollars(h.share.held),
+                h.surety.depositor,
+            ),
+        )
+        for h in held
+    ]
+    values = {"depositor": held[0].surety.depositor, "renews": held[0].share.renews} if held else {}
+    act_on_one(
+        *(parent, desk, heading),
+        options=options,
+        if_none="No surety is held here.",
+        asks=asks,
+        save=save,
+        intro=intro,
+        values=values,
+    )
+
+
+def _paper_asks(desk: Desk) -> dict[str, Ask]:
+    taken = {
+        kind: ev.SURETY_TYPES[kind] for kind in desk.rules.pack.surety_types if kind != ev.CASH
+    }
+    asks = asks_of(Surety)
+    return asks | {"type": with_fields(asks["type"], choices=taken)} | asks_of(Term)
+
+
+def _paper(values: Values) -> tuple[Surety, Term]:
+    """Takes the instrument's own fields out of the form's values."""
+    surety = Surety(**{name: values.pop(name) for name in asks_of(Surety)})
+    return surety, Term(**{name: values.pop(name) for name in asks_of(Term)})
