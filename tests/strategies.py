@@ -21,6 +21,8 @@ def _values(ask):
             return st.integers(1, 200)
         case Shape.NUMBER | Shape.MONEY | Shape.AREA:
             return st.integers(1, 100).map(Decimal)
+        case Shape.LIST:
+            return st.sampled_from([(), *((ev.Finding("Fence", result),) for result in ev.RESULTS)])
         case Shape.FLAG:
             return st.booleans()
         case Shape.CHOICE:

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from erosiondesk.intake import importing, permit_log
-from erosiondesk.intake.columns import find_layout, remapped
+from erosiondesk.intake.columns import best_sheet, find_layout, remapped
 from erosiondesk.intake.sheets import read_sheets
 from erosiondesk.law import events as ev
 from erosiondesk.office import cases, lists
@@ -25,7 +25,7 @@ def bring_in(desk, tmp_path):
     def run(content, into=desk, chosen=None):
         path = tmp_path / "log.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        sheet = permit_log.best_sheet(read_sheets(path))
+        sheet = best_sheet(read_sheets(path), permit_log.FIELDS)
         layout = remapped(
             find_layout(sheet.rows, permit_log.FIELDS), chosen or {}, permit_log.FIELDS
         )

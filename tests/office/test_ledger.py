@@ -256,3 +256,38 @@ def test_who_owes_what_by_age(desk):
     pay(desk, 1, 1800, on="6/10")
     assert reports.receivables(desk, desk.today).count() == 0
     assert reports.receivables(desk, d("5/10")).totals()["Total"] == 1350
+
+
+def test_redoing_a_step_later_invents_no_past_debt(desk):
+    case_id, extension = issued(desk), ev.PermitExtended(on=d("6/1"), days=30)
+    record(desk, case_id, extension)
+    pay(desk, case_id, 50, on="6/1")
+    case = cases.get(desk, case_id)
+    timeline.void(desk, case, case.entries[-1].id, "Undone")
+    record(desk, case_id, extension)
+    assert [reports.receivables(desk, d(day)).count() for day in ("6/5", "6/10")] == [0, 0]
+
+
+def test_correcting_an_extensions_days_charges_it_afresh(desk):
+    case_id = issued(desk)
+    adopt(desk, FeeLine(purpose="extension", measure="months", rate=D(25)), since="6/1")
+    record(desk, case_id, ev.PermitExtended(on=d("6/1"), days=30))
+    case = cases.get(desk, case_id)
+    timeline.correct(
+        desk, case, case.entries[-1].id, ev.PermitExtended(on=d("6/1"), days=180), "Typo"
+    )
+    assert account(desk, case_id).owed == 150
+
+
+def test_a_reversed_fee_does_not_let_the_permit_issue_free(desk):
+    case = cases.get(desk, take(desk))
+    adjustments.reverse(desk, case, 1, on=d("5/4"), reason="Wrong")
+    record(desk, case.id, APPROVE)
+    with pytest.raises(timeline.Irregular, match="has not been charged"):
+        record(desk, case.id, ISSUE)
+
+
+def test_one_check_entered_on_two_cases_is_challenged(desk):
+    take(desk, fee="check", check_number="101")
+    with pytest.raises(Refused, match="looks like receipt R-2027-0001"):
+        take(desk, fee="check", check_number="101")

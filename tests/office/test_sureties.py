@@ -5,7 +5,7 @@ import pytest
 from erosiondesk.law import events as ev
 from erosiondesk.law.fees import FeeLine
 from erosiondesk.office import cases, timeline, today
-from erosiondesk.office.money import reports, sureties
+from erosiondesk.office.money import adjustments, payments, reports, sureties
 from erosiondesk.office.money.sureties import Surety, Term
 from erosiondesk.problems import Refused
 from tests.offices import apply, d, due, issue, noon, record
@@ -122,3 +122,39 @@ def test_a_replacement_takes_over_every_share_and_the_register_keeps_cash_apart(
     assert rolled("5/10", "5/31", cash=False) == [0, 0, 0, 0, 0]
     assert rolled("6/1", "6/10", cash=True) == [2500, 0, 2500, 0, 0]
     assert rolled("6/1", "6/10", cash=False) == [0, 2500, 0, 0, 2500]
+
+
+def test_escrow_from_a_bounced_check_is_gone_from_every_permit_that_shared_it(grantsburg):
+    desk = grantsburg
+    first, second = apply(desk), apply(desk)
+    receipt = pay(desk, first, 5000, escrow=D(5000))
+    sureties.share(
+        desk, cases.get(desk, first), 1, cases.get(desk, second), on=d("5/6"), amount=D(2000)
+    )
+    payments.bounce(desk, cases.get(desk, first), receipt, on=d("5/10"))
+    found = [account(desk, n) for n in (first, second)]
+    assert [(a.surety_held, a.owed, a.escrow_returned) for a in found] == [
+        (0, 0, 3000),
+        (0, 0, 2000),
+    ]
+
+
+def test_a_permit_left_without_its_surety_is_on_today(grantsburg):
+    case_id = apply(grantsburg)
+    surety = post(grantsburg, case_id, 1000)
+    record(grantsburg, case_id, APPROVE, ISSUE)
+    sureties.draw(
+        grantsburg, cases.get(grantsburg, case_id), surety, on=d("6/1"), amount=D(1000), reason="x"
+    )
+    assert on_today(grantsburg) == ["surety_missing"]
+
+
+def test_one_bond_cannot_be_posted_twice_nor_half_a_replacement_undone(desk):
+    case_id, bond = apply(desk), Surety(type="bond", number="77", depositor="Ann")
+    old = post(desk, case_id, 500)
+    sureties.replace(desk, cases.get(desk, case_id), old, bond, Term(), on=d("6/1"))
+    case = cases.get(desk, case_id)
+    with pytest.raises(Refused, match="already on file"):
+        sureties.post(desk, case, bond, Term(), on=d("6/1"), amount=D(500))
+    with pytest.raises(Refused, match="does not stand alone"):
+        adjustments.reverse(desk, case, case.ledger[-1].order, on=d("6/1"), reason="x")

@@ -1,13 +1,10 @@
 """The commands that work on an office's records and need no screen."""
 
 import json
-import sys
 from argparse import Namespace
 from contextlib import closing
-from dataclasses import asdict
 from datetime import date
 
-from erosiondesk.intake import columns, importing, permit_log, sheets
 from erosiondesk.law import words
 from erosiondesk.law.calendar import Calendar, Schedule
 from erosiondesk.law.counting import night_of
@@ -18,12 +15,11 @@ from erosiondesk.office.demo import create_demo
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import reports as money
 from erosiondesk.office.settings import Settings, Village
-from erosiondesk.problems import Refused
 from erosiondesk.reports import due as due_report
 from erosiondesk.reports import tables
 
 
-def _open(args: Namespace) -> closing[Desk]:
+def open_desk(args: Namespace) -> closing[Desk]:
     return closing(opening.open_office(opening.office_path(args.db), opening.local_user()))
 
 
@@ -41,45 +37,8 @@ def init(args: Namespace) -> None:
     print(f"It counts Monday to Friday, closed on {holidays}. Check that in Settings.")
 
 
-def import_file(args: Namespace) -> None:
-    with _open(args) as desk:
-        every_sheet = sheets.read_sheets(args.file)
-        sheet = permit_log.best_sheet(every_sheet, args.sheet)
-        layout = columns.find_layout(sheet.rows, permit_log.FIELDS)
-        layout = columns.remapped(layout, dict(args.map), permit_log.FIELDS)
-        try:
-            log = permit_log.read_log(sheet, layout, desk.today)
-        except Refused as refusal:
-            raise Refused(*refusal.problems, "Name it with --map number=COLUMN.") from refusal
-        if others := [each.name for each in every_sheet if each is not sheet and not args.sheet]:
-            skipped = f"not {words.listed(others, 'or')}. Choose another with --sheet"
-            log.notices.append(f"The sheet {sheet.name} was read, but {skipped}.")
-        if args.dry_run:
-            account = importing.try_log(desk, log)
-        else:
-            account = importing.import_log(desk, log, args.file.name)
-    mapping = {field: layout.column_name(index) for field, index in layout.columns.items()}
-    for notice in account.notices:
-        print(notice, file=sys.stderr)
-    if args.json:
-        counts = {"added": len(account.added), "unchanged": len(account.unchanged)}
-        notes = {
-            k: [asdict(note) for note in getattr(account, k)] for k in ("rejected", "set_aside")
-        }
-        print(json.dumps(counts | notes | {"notices": account.notices, "columns": mapping}))
-        return
-    print("Columns:", ", ".join(f"{field} = {column}" for field, column in mapping.items()))
-    for note in account.rejected:
-        print(f"Row {note.row} is rejected. {note.reason}", file=sys.stderr)
-    print(
-        f"{len(account.added)} {'would be added' if args.dry_run else 'added'}, "
-        f"{len(account.unchanged)} already on file, {len(account.rejected)} rejected, "
-        f"{len(account.set_aside)} set aside (totals, titles and repeats)."
-    )
-
-
 def export(args: Namespace) -> None:
-    with _open(args) as desk:
+    with open_desk(args) as desk:
         listings = {
             "permits": lists.permits(desk),
             "people": lists.people(desk),
@@ -92,7 +51,7 @@ def export(args: Namespace) -> None:
 
 
 def due(args: Namespace) -> None:
-    with _open(args) as desk:
+    with open_desk(args) as desk:
         now = night_of(args.as_of) if args.as_of else desk.now
         on = now.date()
         rules = [

@@ -8,6 +8,7 @@ from pathlib import Path
 from textwrap import fill
 
 from erosiondesk.law import words
+from erosiondesk.law.applicability import determine
 from erosiondesk.law.assessment import other_reading
 from erosiondesk.law.case_files import read_story
 from erosiondesk.law.figures import NOT_SET
@@ -50,6 +51,8 @@ def _told(trial: Trial) -> Iterator[str]:
     yield f"  status = {results['status']}, as of {words.full_date(on)}"
     for reading, status in trial.assessment.other_statuses(on):
         yield _indented(f"{other_reading(reading)}, it is {status}.")
+    yield f"  permit_required = {results['permit_required']}"
+    yield from map(_indented, determine(story.rules, story.site, on).grounds)
     if plan := story.rules.plan(story.site, on):
         yield f"  plan = {plan.plan}"
         yield _indented(f"{plan.summary} ({plan.citation})")

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
+from erosiondesk.intake.sheets import Sheet
 from erosiondesk.law import words
 from erosiondesk.office.keys import key, tidy
 from erosiondesk.problems import Refused
@@ -51,6 +52,20 @@ def find_layout(rows: Sequence[Sequence[str]], targets: Mapping[str, Target]) ->
     if len(best.columns) > 1:
         return best
     return max(singles, key=lambda each: (len(each.columns), sum(map(bool, each.headers))))
+
+
+def best_sheet(
+    sheets: Sequence[Sheet], targets: Mapping[str, Target], name: str | None = None
+) -> Sheet:
+    """The one named (or numbered), else the one that names the most fields."""
+    if name is None:
+        return max(sheets, key=lambda sheet: len(find_layout(sheet.rows, targets).columns))
+    by_name = {str(n): s for n, s in enumerate(sheets, 1)} | {s.name.casefold(): s for s in sheets}
+    if name.casefold() not in by_name:
+        raise Refused(
+            f"There is no sheet `{name}`. There is: {words.listed(s.name for s in sheets)}."
+        )
+    return by_name[name.casefold()]
 
 
 def remapped(layout: Layout, chosen: Mapping[str, str], targets: Mapping[str, Target]) -> Layout:

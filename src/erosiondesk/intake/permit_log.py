@@ -11,9 +11,9 @@ from typing import TypeVar
 import msgspec
 
 from erosiondesk.intake import values
-from erosiondesk.intake.columns import Layout, Target, find_layout
+from erosiondesk.intake.columns import Layout, Target
 from erosiondesk.intake.date_order import date_order
-from erosiondesk.intake.sheets import Sheet
+from erosiondesk.intake.sheets import RowNote, Sheet
 from erosiondesk.law import words
 from erosiondesk.law.asks import faults
 from erosiondesk.law.events import CENT
@@ -84,12 +84,6 @@ _STATUSES = {
 }
 
 
-@dataclass(frozen=True, order=True)
-class RowNote:
-    row: int
-    reason: str
-
-
 @dataclass
 class Log:
     permits: list[OldPermit] = field(default_factory=list)
@@ -97,18 +91,6 @@ class Log:
     #: Rows that are not permits of their own: totals, section titles, a permit's second parcel.
     set_aside: list[RowNote] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-
-
-def best_sheet(sheets: Sequence[Sheet], name: str | None = None) -> Sheet:
-    """The one named (or numbered), else the one that looks most like a permit log."""
-    if name is None:
-        return max(sheets, key=lambda sheet: len(find_layout(sheet.rows, FIELDS).columns))
-    by_name = {str(n): s for n, s in enumerate(sheets, 1)} | {s.name.casefold(): s for s in sheets}
-    if name.casefold() not in by_name:
-        raise Refused(
-            f"There is no sheet `{name}`. There is: {words.listed(s.name for s in sheets)}."
-        )
-    return by_name[name.casefold()]
 
 
 def read_log(sheet: Sheet, layout: Layout, today: date, progress: Progress = no_progress) -> Log:
@@ -265,10 +247,8 @@ class _RowReader:
 
     def _date(self, row: Sequence[str], name: str) -> date | None:
         def parse(text: str) -> date:
-            if re.fullmatch(r"\d{5}(\.\d+)?", text) and (serial := values.from_serial(float(text))):
-                return serial
             day_first = self._names[self.layout.columns[name]] in self.day_first
-            return values.parse_date(text, self.today, day_first=day_first)
+            return values.parse_cell_date(text, self.today, day_first=day_first)
 
         return self._parsed(row, name, parse)
 

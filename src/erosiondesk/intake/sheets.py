@@ -30,6 +30,12 @@ class Sheet:
     rows: list[list[str]]
 
 
+@dataclass(frozen=True, order=True)
+class RowNote:
+    row: int
+    reason: str
+
+
 def read_sheets(path: Path) -> list[Sheet]:
     """The sheets that have anything in them. The kind of file is told by its content."""
     try:

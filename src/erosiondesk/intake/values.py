@@ -96,9 +96,11 @@ def _full_year(year: str, today: date) -> int:
     return ceiling - (ceiling - int(year)) % 100
 
 
-def from_serial(number: float) -> date | None:
-    """A spreadsheet's count of days, if it is one between 1954 and 2119."""
-    return date(1899, 12, 30) + timedelta(int(number)) if 20_000 <= number < 80_000 else None
+def parse_cell_date(text: str, today: date, *, day_first: bool = False) -> date:
+    """A date in a file, which may also be a spreadsheet's count of days: 1954 to 2119."""
+    if re.fullmatch(r"[2-7][0-9]{4}(\.[0-9]+)?", text):
+        return date(1899, 12, 30) + timedelta(int(float(text)))
+    return parse_date(re.sub(r"^([0-9]{8})\.0+$", r"\1", text), today, day_first=day_first)
 
 
 def parse_time(text: str) -> time:

@@ -118,7 +118,9 @@ class Account:
             share.held += effect.held
             if entry.expires:
                 share.expires, share.renews = entry.expires, entry.renews
-            if entry.bounced or effect.held > 0:
+            if entry.bounced:
+                self.escrow_returned -= effect.held
+            elif effect.held > 0:
                 self.escrow_returned = max(self.escrow_returned - effect.held, ZERO)
 
     @property

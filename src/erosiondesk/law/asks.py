@@ -30,6 +30,7 @@ class Shape(Enum):
     AREA = auto()
     FLAG = auto()
     CHOICE = auto()
+    LIST = auto()  # of records that say themselves; it needs a form of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,8 @@ class Ask:
                 return "Yes" if value else "No"
             case Shape.CHOICE:
                 return self.choices[value]
+            case Shape.LIST:
+                return "; ".join(map(str, value))
         return str(value)
 
     def problem(self, name: str, value: Any) -> Problem | None:

@@ -28,7 +28,7 @@ Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 _KINDS = {
     name: kind
     for name, kind in ev.KINDS.items()
-    if kind.action and (kind in story_money.TOLD or not issubclass(kind, ev.Money))
+    if kind in (*story_money.TOLD, ev.Rain) or (kind.action and not issubclass(kind, ev.Money))
 }
 
 

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from datetime import date
 
 from erosiondesk.law import counting
+from erosiondesk.law import events as ev
+from erosiondesk.law.conditions import Situation
 from erosiondesk.law.deadlines import Deadline, Outcome
-from erosiondesk.law.events import Event, Money
+from erosiondesk.law.events import Event
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.readings import TIME_COMPUTATION, Reading
 from erosiondesk.law.rules import Rules
@@ -24,7 +26,12 @@ class Clocks:
         #: The readings that bore on this case. Only these can give another result.
         self.consulted: set[str] = set()
         self._choices = choices
-        self._earlier: dict[str, Event] = {}
+        self._earlier: list[Event] = []
+        self._work: Event | None = None
+        self._inactive = False
+
+    def situation(self, event: Event) -> Situation:
+        return Situation(self.site, event, self._work, self._inactive)
 
     def reads_otherwise(self, reading: Reading) -> bool:
         self.consulted.add(reading.id)
@@ -38,11 +45,13 @@ class Clocks:
     ) -> Deadline | None:
         """Start the version in force when its count begins, if the pack has one for this site."""
         start = counted_from or event.when
-        clock, unsure = self.rules.clock(clock_id, self.site, counting.day_of(start))
+        clock, unsure = self.rules.clock(clock_id, self.situation(event), counting.day_of(start))
         if clock is None:
             return None
         count = self._count(clock, start)
-        due = count.due if count else event.on
+        due = count.due if count else getattr(event, clock.due_field or "on")
+        if due is None:
+            return None
         notes = (_FACT_MISSING,) if unsure else ()
         deadline = Deadline(clock, thread, event, due, event.on, count, notes, unsure)
         self.all.append(deadline)
@@ -63,9 +72,16 @@ class Clocks:
     def follow(self, event: Event, status: Status) -> None:
         """Meet, stop and start the clocks that the pack ties to this kind of event."""
         kind = event.kind()
+        self._note_the_work(event)
         for deadline in self.running.copy():
-            if not deadline.clock.starts_with and isinstance(event, Money):
-                continue  # One entry may not be enough; `watches` looks at the balance.
+            if not deadline.clock.starts_with and isinstance(
+                event, ev.Money | ev.VillageInspection
+            ):
+                continue  # One entry or visit may not be enough; `watches` looks at what is left.
+            if deadline.clock.same_day_counts and counting.is_past(
+                event.when, deadline.trigger.when
+            ):
+                continue
             if kind in deadline.clock.met_by:
                 self.close(deadline, event, Outcome.MET)
                 if deadline.clock.repeats:
@@ -74,14 +90,23 @@ class Clocks:
                 self.close(deadline, event, Outcome.STOPPED)
         for clock_id in self.rules.clocks_started_by(kind):
             self._start_from_pack(clock_id, event, status)
-        self._earlier[kind] = event
+        self._earlier.append(event)
 
     def stop_all(self, event: Event) -> None:
         for deadline in self.running.copy():
             self.close(deadline, event, Outcome.STOPPED)
 
+    def _note_the_work(self, event: Event) -> None:
+        match event:
+            case ev.WorkStarted():
+                self._work, self._inactive = self._work or event, False
+            case ev.FinalStabilization() | ev.Closed() | ev.Withdrawn():
+                self._work = None
+            case ev.SiteInactive() | ev.WorkResumed():
+                self._inactive = isinstance(event, ev.SiteInactive)
+
     def _start_from_pack(self, clock_id: str, event: Event, status: Status) -> None:
-        clock, _ = self.rules.clock(clock_id, self.site, event.on)
+        clock, _ = self.rules.clock(clock_id, self.situation(event), event.on)
         if clock is None or event.kind() not in clock.starts_with:
             return
         if clock.only_while and status not in clock.only_while:
@@ -90,9 +115,17 @@ class Clocks:
         if one_at_a_time and self.find(clock_id):
             return
         deadline = self.start(clock_id, event, event.order)
-        earlier = [self._earlier[kind] for kind in clock.met_by if kind in self._earlier]
-        if deadline and clock.may_come_first and earlier:
-            self.close(deadline, earlier[0], Outcome.MET)
+        if deadline and (met := self._met_already(clock, event)):
+            self.close(deadline, met, Outcome.MET)
+
+    def _met_already(self, clock: Clock, start: Event) -> Event | None:
+        if not (clock.may_come_first or clock.same_day_counts):
+            return None
+        meeting = (event for event in reversed(self._earlier) if event.kind() in clock.met_by)
+        in_time = (
+            e for e in meeting if clock.may_come_first or not counting.is_past(e.when, start.when)
+        )
+        return next(in_time, None)
 
     def _count(self, clock: Clock, start: date) -> counting.Count | None:
         if clock.period is None:

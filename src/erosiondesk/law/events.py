@@ -7,7 +7,7 @@ these declarations. A kind's name in files is its class name in snake case.
 import re
 from datetime import date, time
 from decimal import Decimal
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
@@ -31,9 +31,17 @@ CHARGE_PURPOSES = {
     "engineer": "Engineer's costs",
     "other": "Other",
 }
+ANSWERS = {"yes": "Yes", "no": "No", "unknown": "Not known yet"}
+REVIEWERS = {"inspector": "Building inspector", "engineer": "Engineer"}
+VISITS = {
+    "routine": "Routine",
+    "rain": "After rain",
+    "complaint": "Complaint",
+    "follow_up": "Follow-up",
+    "final": "Final",
+}
+RESULTS = {"good": "In order", "deficient": "Needs repair", "missing": "Not in place"}
 CENT, ZERO = Decimal("0.01"), Decimal("0.00")
-
-Practice = Annotated[str, Ask("Practice", hint="Silt fence, tracking pad, inlet protection…")]
 
 
 def _snake_case(name: str) -> str:
@@ -91,6 +99,7 @@ class InformationReceived(Review, frozen=True, kw_only=True):
 class Approved(Review, frozen=True, kw_only=True):
     label, action = "Plan approved", "Approve the plan"
     date_label = "Applicant told on"
+    despite: Annotated[str, Ask("Why approve with items not met", Shape.LONG_TEXT)] = ""
 
 
 class Disapproved(Review, frozen=True, kw_only=True):
@@ -155,6 +164,7 @@ class SuretyEntry(Money, frozen=True, kw_only=True):
     #: Given when a case first has a share of the surety, and when it is renewed.
     expires: Annotated[date | None, Ask("Ends", Shape.DATE)] = None
     renews: Annotated[bool, Ask("Renews by itself", Shape.FLAG)] = False
+    in_exchange: bool = False  # one half of replacing a surety with another
 
 
 class SuretyPosted(SuretyEntry, frozen=True, kw_only=True):
@@ -244,13 +254,43 @@ class StartNoticeReceived(SiteWork, frozen=True, kw_only=True):
     label, action, timed = "Notice of the start received", "Receive the start notice", True
 
 
+class PracticesPlanned(SiteWork, frozen=True, kw_only=True):
+    label, action = "BMPs listed from the plan", "List the planned BMPs"
+    practices: Annotated[str, Ask("Practices, one to a line", Shape.LONG_TEXT, required=True)]
+
+
 class BmpInstalled(SiteWork, frozen=True, kw_only=True):
     label, action = "BMP installed", "Record an installed BMP"
-    practice: Practice = ""
+    practice: Annotated[str, Ask("Practice", hint="Silt fence, tracking pad…")] = ""
 
 
 class BmpNoticeReceived(SiteWork, frozen=True, kw_only=True):
     label, action = "BMP notice received", "Receive the BMP notice"
+
+
+class BmpRemoved(SiteWork, frozen=True, kw_only=True):
+    label, action = "BMP removed", "Record a removed BMP"
+    practice: Annotated[str, Ask("Practice", Shape.TEXT, required=True)]
+
+
+class Finding(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    practice: str
+    result: Literal["good", "deficient", "missing"]
+    note: str = ""
+
+    def __str__(self) -> str:
+        note = f" ({self.note})" if self.note else ""
+        return f"{self.practice}: {RESULTS[self.result].lower()}{note}"
+
+
+class VillageInspection(SiteWork, frozen=True, kw_only=True):
+    label, action, timed = "Village inspection", "Write up a visit", True
+    visit: Annotated[str, Ask("Kind", Shape.CHOICE, required=True, choices=VISITS)] = "routine"
+    phase: Annotated[str, Ask("Phase of work")] = ""
+    findings: Annotated[tuple[Finding, ...], Ask("Findings", Shape.LIST)] = ()
+    comply_by: Annotated[
+        date | None, Ask("Comply by", Shape.DATE, "If anything is amiss", ahead=True)
+    ] = None
 
 
 class SelfInspection(SiteWork, frozen=True, kw_only=True):
@@ -273,8 +313,81 @@ class ControlsRemoved(SiteWork, frozen=True, kw_only=True):
     label, action = "Temporary controls removed", "Record controls removed"
 
 
+class SiteCondition(Event, frozen=True):
+    topic = "Site conditions"
+
+
+class Rain(SiteCondition, frozen=True, kw_only=True):
+    """In an office it is entered once for the village, and joins the timeline of each site."""
+
+    label, timed = "Rain", True
+    inches: Annotated[Decimal, Ask("Inches", Shape.NUMBER, required=True, most=30)]
+    runoff: Annotated[bool, Ask("It caused runoff", Shape.FLAG)] = True
+
+
+class NoRunoff(SiteCondition, frozen=True, kw_only=True):
+    label, action = "The rain did not run off this site", "Record that rain did not run off"
+
+
+class SiteInactive(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Site marked inactive", "Mark the site inactive"
+
+
+class WorkResumed(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Work resumed", "Record that work resumed"
+
+
+class GroundIdle(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Bare ground left idle", "Record idle ground"
+
+
+class GroundStabilized(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Idle ground stabilized", "Record idle ground stabilized"
+
+
+class VarianceGranted(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Village Board variance for idle ground", "Record the board's variance"
+    cause: Annotated[str, Ask("Cause", hint="Long rain, or a delay beyond their control")] = ""
+
+
+class StockpilePlaced(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Stockpile placed", "Record a stockpile"
+
+
+class StockpileStabilized(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Stockpile stabilized", "Record a stockpile stabilized"
+
+
+class StockpileRemoved(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Stockpile removed", "Record a stockpile removed"
+
+
+class SedimentFound(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Sediment found off the site", "Record sediment off the site"
+    storm: Annotated[bool, Ask("A storm carried it there", Shape.FLAG)] = False
+
+
+class SedimentCleaned(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Sediment cleaned up", "Record the cleanup"
+
+
 class Casework(Event, frozen=True):
     topic = "Case"
+
+
+class Determination(Casework, frozen=True, kw_only=True):
+    """The answer as it was given at the counter. It is not worked out again."""
+
+    label = "Determination"
+    answer: Annotated[str, Ask("Permit needed", Shape.CHOICE, required=True, choices=ANSWERS)]
+    reasons: Annotated[str, Ask("Reasons", Shape.LONG_TEXT)] = ""
+
+
+class ReviewAssigned(Casework, frozen=True, kw_only=True):
+    label, action = "Review assigned", "Assign the review"
+    reviewer: Annotated[str, Ask("To", Shape.CHOICE, required=True, choices=REVIEWERS)] = (
+        "inspector"
+    )
 
 
 class Withdrawn(Casework, frozen=True, kw_only=True):
@@ -324,8 +437,6 @@ def _kinds_under(family: type[Event]) -> list[type[Event]]:
 
 _NAMES = {kind: _snake_case(kind.__name__) for kind in _kinds_under(Event)}
 KINDS: dict[str, type[Event]] = {name: cls for cls, name in _NAMES.items()}
-#: These follow from the passing of time. They appear on a timeline but are never stored.
-BY_TIME = (DeemedApproved, PermitExpired)
 
 
 def own_asks(kind: type[Event]) -> dict[str, Ask]:

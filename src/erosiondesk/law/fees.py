@@ -169,7 +169,7 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
 
 
 class FeeSchedule(Struct, frozen=True, kw_only=True):
-    since: Annotated[date, Ask("In force from", Shape.DATE, required=True, ahead=True)]
+    since: Annotated[date, Ask("In force from", Shape.DATE, required=True)]
     resolution: Annotated[str, Ask("Board resolution", hint="Its number", required=True)]
     lines: tuple[FeeLine, ...] = ()
     id: int = 0
@@ -203,6 +203,11 @@ class Quote:
         return sum((part.amount for part in self.parts), ZERO) if self.parts else None
 
     @property
+    def is_open(self) -> bool:
+        """Whether no schedule speaks to it, so that staff may type an amount."""
+        return not (self.parts or self.lacking)
+
+    @property
     def working(self) -> str:
         return " ".join(part.working for part in self.parts)
 
@@ -214,7 +219,10 @@ class Quote:
             return f"{what}: not set until {words.listed(self.lacking)} is known."
         if self.total is None:
             return f"{what}: not set. No line of {self.schedule.resolution} applies."
-        return f"{what}: {words.dollars(self.total)}. {self.working}"
+        if len(self.parts) == 1:
+            return f"{what}: {words.dollars(self.total)}. {self.working}"
+        parts = (f"•  {p.name}, {words.dollars(p.amount)}: {p.working}" for p in self.parts)
+        return "\n".join([f"{PURPOSES[self.purpose]}: {words.dollars(self.total)} in all.", *parts])
 
 
 def schedule_on(schedules: Iterable[FeeSchedule], on: date) -> FeeSchedule | None:

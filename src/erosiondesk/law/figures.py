@@ -30,6 +30,10 @@ class Figures(Struct, frozen=True, omit_defaults=True):
         str | None, Ask("Interest is per", Shape.CHOICE, NOT_SET, choices=INTEREST_PERIODS)
     ] = None
 
+    routine_visit_days: Annotated[
+        int | None, Ask("Days between routine visits", Shape.WHOLE, NOT_SET, least=1, most=365)
+    ] = None
+
     def problems(self) -> Iterator[Problem]:
         yield from (found := list(faults(self)))
         least, most = self.forfeiture_min, self.forfeiture_max

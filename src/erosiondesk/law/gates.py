@@ -46,10 +46,9 @@ def objections(event: ev.Event, state: State) -> Iterator[tuple[Gate, Problem]]:
     if isinstance(event, ev.PermitIssued) and permit.deemed_on:
         return  # The applicant may already proceed; writing the permit out needs nothing more.
     for gate in permit.clocks.rules.gates(event.kind(), event.on):
-        applies = CONDITIONS[gate.when](permit.clocks.site, gate.limit)
+        applies = CONDITIONS[gate.when].holds(permit.clocks.situation(event), gate.limit)
         if applies and (fault := CHECKS[gate.id](Attempt(event, state, gate))):
-            rule = gate.summary.replace("{limit}", words.number(gate.limit or 0))
-            yield gate, Problem(f"{fault} {rule}", _FIELDS[gate.id], gate.citation)
+            yield gate, Problem(f"{fault} {gate.wording}", _FIELDS[gate.id], gate.citation)
 
 
 @_check()

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import permit
+from erosiondesk.law.asks import Shape
 from erosiondesk.law.assessment import Assessment
 from erosiondesk.law.deadlines import Deadline
 from erosiondesk.law.pack import Clock
@@ -52,7 +53,9 @@ def next_steps(
             ev.SuretyReleased: account.surety_held,
             ev.Refunded: max(account.credit, ev.ZERO),
         }
-        return (*(kind for kind, amount in loose_ends.items() if amount), *steps)
+        tasks = (d.clock for d in assessment.open_deadlines(today) if d.clock.owed_by != "village")
+        on_site = [kind for clock in tasks if clock.kind == "task" for kind in steps_to_meet(clock)]
+        return (*on_site, *(kind for kind, amount in loose_ends.items() if amount), *steps)
     return steps
 
 
@@ -70,7 +73,11 @@ def why_not(
     """What stands in the way today, whatever is typed into the form."""
     if issubclass(kind, ev.Money):
         return None
-    required = {name: ask.least for name, ask in ev.own_asks(kind).items() if ask.required}
+    required = {
+        name: ask.least if ask.shape is Shape.WHOLE else next(iter(ask.choices), "")
+        for name, ask in ev.own_asks(kind).items()
+        if ask.required
+    }
     order = max((event.order for event in events), default=0) + 1
     probe = kind(on=today, order=order, **required)  # type: ignore[arg-type]
     step = replay(site, [*events, probe], rules, rules.choices).step_of(order)
@@ -82,6 +89,6 @@ def _on_site(events: Sequence[ev.Event], open_deadlines: list[Deadline]) -> Kind
     if not any(isinstance(event, ev.WorkStarted) for event in events):
         return (ev.WorkStarted, ev.BmpInstalled)
     owed = (d for d in open_deadlines if d.clock.kind == "deadline" and d.clock.starts_with)
-    notices_first = sorted(owed, key=lambda deadline: deadline.clock.routine)
+    notices_first = sorted(owed, key=lambda d: d.clock.repeats or d.clock.routine)
     kinds = [kind for deadline in notices_first for kind in steps_to_meet(deadline.clock)]
     return tuple(dict.fromkeys([*kinds, ev.FinalStabilization]))

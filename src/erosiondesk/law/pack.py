@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
+from erosiondesk.law import words
 from erosiondesk.law.counting import Period, StateRule
 from erosiondesk.law.status import Status
 
@@ -26,7 +27,13 @@ class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
     #: A condition on the site, named in `conditions`, and the figure it compares with.
     when: str = ""
     limit: Decimal | None = None
+    #: A figure of the office's that stands for `limit`, or in a clock for its number of days.
+    figure: str = ""
     id: str
+
+    @property
+    def wording(self) -> str:
+        return self.summary.replace("{limit}", words.number(self.limit or 0))
 
     @property
     def citation(self) -> str:
@@ -50,6 +57,8 @@ class Clock(Rule, frozen=True, kw_only=True):
     only_while: tuple[Status, ...] = ()  # the statuses in which it can start; empty for any
     met_by: tuple[str, ...] = ()
     stopped_by: tuple[str, ...] = ()
+    due_field: str = ""  # instead of a period: the field of its event that gives the last day
+    same_day_counts: bool = False  # what meets it may be entered first, if it is not earlier
     may_come_first: bool = False  # the event that meets it may precede the one that starts it
     repeats: bool = False  # meeting it starts the next one
     warn_days: int | None = None  # how long before it falls due Today shows it, if not always
@@ -57,7 +66,7 @@ class Clock(Rule, frozen=True, kw_only=True):
 
     @property
     def wording(self) -> str:
-        return self.summary.replace("{period}", str(self.period))
+        return super().wording.replace("{period}", str(self.period))
 
 
 class Gate(Rule, frozen=True, kw_only=True):
@@ -69,6 +78,20 @@ class Gate(Rule, frozen=True, kw_only=True):
 
 class PlanRule(Rule, frozen=True, kw_only=True):
     plan: PlanKind
+
+
+class Trigger(Rule, frozen=True, kw_only=True):
+    """A ground on which a site needs a permit."""
+
+    unless: str = ""  # a condition that rules this ground out
+
+
+class Requirement(Rule, frozen=True, kw_only=True):
+    """An item of the review checklist."""
+
+    plans: tuple[PlanKind, ...] = ("full", "statement")
+    group: str
+    check: str = ""  # names a check in `plan_checks` that works it out from figures
 
 
 class OpenFigure(Rule, frozen=True, kw_only=True):
@@ -84,6 +107,10 @@ class Pack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     surety_types: tuple[str, ...]
     plan: tuple[PlanRule, ...]
     clock: tuple[Clock, ...]
+    reviewers: tuple[str, ...] = ("inspector",)
+    trigger: tuple[Trigger, ...] = ()
+    exemption: tuple[Rule, ...] = ()
+    requirement: tuple[Requirement, ...] = ()
     gate: tuple[Gate, ...] = ()
     permit_condition: tuple[Rule, ...] = ()
     open_figure: tuple[OpenFigure, ...] = ()

@@ -7,16 +7,17 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from msgspec.structs import replace
 
 from erosiondesk.bundled import RESOURCES
-from erosiondesk.law.asks import asks_of
+from erosiondesk.law.asks import Shape, asks_of
 from erosiondesk.law.conditions import CONDITIONS
-from erosiondesk.law.events import KINDS, SURETY_TYPES
+from erosiondesk.law.events import KINDS, REVIEWERS, SURETY_TYPES
 from erosiondesk.law.figures import Figures
 from erosiondesk.law.gates import CHECKS
-from erosiondesk.law.pack import Clock, Gate, Pack
+from erosiondesk.law.pack import Clock, Gate, OpenFigure, Pack
 from erosiondesk.law.permit import DEEMED, EXPIRY, REVIEW
+from erosiondesk.law.plan_checks import PLAN_CHECKS
 from erosiondesk.law.readings import READINGS
 from erosiondesk.law.toml_files import convert, read_toml, unknown
-from erosiondesk.law.watches import SURETY_EXPIRY, WATCHES
+from erosiondesk.law.watches import COMPLY_BY, SURETY_EXPIRY, WATCHES
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 
@@ -43,8 +44,10 @@ def _with_office_policy(pack: Pack) -> Pack:
     own_clocks, own_gates = {c.id for c in pack.clock}, {(g.action, g.id) for g in pack.gate}
     clocks = convert(policy["clock"], tuple[Clock, ...], str(path))
     gates = convert(policy["gate"], tuple[Gate, ...], str(path))
+    figures = convert(policy["open_figure"], tuple[OpenFigure, ...], str(path))
     return replace(
         pack,
+        open_figure=tuple({f.id: f for f in (*pack.open_figure, *figures)}.values()),
         clock=(*pack.clock, *(c for c in clocks if c.id not in own_clocks)),
         gate=(*(g for g in gates if (g.action, g.id) not in own_gates), *pack.gate),
     )
@@ -58,7 +61,17 @@ def _faults(pack: Pack) -> Iterator[str]:
     kinds = [kind for c in pack.clock for kind in (*c.starts_with, *c.met_by, *c.stopped_by)]
     yield from _unknown("event kind", kinds + [gate.action for gate in pack.gate], KINDS)
     yield from _unknown("gate id", (gate.id for gate in pack.gate), CHECKS)
-    yield from _unknown("`when`", (r.when for r in pack.clock + pack.gate + pack.plan), CONDITIONS)
+    rules = (*pack.clock, *pack.gate, *pack.plan, *pack.trigger, *pack.exemption, *pack.requirement)
+    yield from _unknown(
+        "`when`", [r.when for r in rules] + [t.unless for t in pack.trigger], CONDITIONS
+    )
+    yield from _unknown("`figure`", (r.figure for r in rules if r.figure), asks_of(Figures))
+    yield from _unknown("`check`", (r.check for r in pack.requirement if r.check), PLAN_CHECKS)
+    yield from _unknown("reviewer", pack.reviewers, REVIEWERS)
+    for clock in (clock for clock in pack.clock if clock.due_field):
+        for kind in (KINDS[name] for name in clock.starts_with if name in KINDS):
+            dates = [name for name, ask in asks_of(kind).items() if ask.shape is Shape.DATE]
+            yield from _unknown("`due_field`", [clock.due_field], dates)
     yield from _unknown("reading", pack.readings, READINGS)
     yield from _unknown("surety type", pack.surety_types, SURETY_TYPES)
     yield from _unknown("open figure", (f.id for f in pack.open_figure), asks_of(Figures))
@@ -67,8 +80,9 @@ def _faults(pack: Pack) -> Iterator[str]:
             yield f"the clock `{needed}` is missing."
     yield from _unknown("`during`", (c.during for c in pack.clock if c.during), WATCHES)
     for clock in pack.clock:
-        is_built_in = clock.id in (REVIEW, DEEMED, EXPIRY, SURETY_EXPIRY)
-        if clock.kind == "deadline" and clock.period is None and clock.id != SURETY_EXPIRY:
+        is_built_in = clock.id in (REVIEW, DEEMED, EXPIRY, SURETY_EXPIRY, COMPLY_BY)
+        has_last_day = clock.period or clock.figure or clock.due_field
+        if clock.kind == "deadline" and not has_last_day and clock.id != SURETY_EXPIRY:
             yield f"the deadline `{clock.id}` needs a `period`."
         elif is_built_in and clock.period and clock.period.unit == "hours":
             yield f"the `period` of `{clock.id}` cannot be in hours."

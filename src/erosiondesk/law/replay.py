@@ -4,7 +4,7 @@ The replay never looks ahead and never asks what day it is. Its result therefore
 "as of" date at once, and can be stored without going stale overnight.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -66,7 +66,7 @@ class Course:
 
 
 def replay(
-    site: Site, events: Iterable[ev.Event], rules: Rules, choices: Mapping[str, str]
+    site: Site, events: Sequence[ev.Event], rules: Rules, choices: Mapping[str, str]
 ) -> Course:
     clocks = Clocks(rules, site, choices)
     permit = Permit(clocks)
@@ -93,11 +93,21 @@ def replay(
             latest = course.steps[-1].event.on
             take(event if event.on >= latest else type(event)(on=latest, order=event.order))
 
-    for event in sorted(events, key=lambda event: (event.on, event.order)):
+    for event in sorted(_with_storms(events, rules), key=lambda event: (event.on, event.order)):
         wait_until(event.on)
         take(event)
     wait_until(NEVER)
     return course
+
+
+def _with_storms(events: Sequence[ev.Event], rules: Rules) -> list[ev.Event]:
+    """The village's rain is part of a site's story from the start of work until its end."""
+    starts = [event.on for event in events if isinstance(event, ev.WorkStarted)]
+    if not starts:
+        return list(events)
+    endings = (e.on for e in events if isinstance(e, ev.FinalStabilization | ev.Closed))
+    first, last = min(starts), min((on for on in endings if on > max(starts)), default=NEVER)
+    return [*events, *(storm for storm in rules.storms if first <= storm.on <= last)]
 
 
 def _standing(state: State) -> Standing:

@@ -1,6 +1,7 @@
 """The rules of one office: its ordinance, and what the ordinance leaves to the village."""
 
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
@@ -8,7 +9,9 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from erosiondesk.law.calendar import Calendar
-from erosiondesk.law.conditions import first_that_fits
+from erosiondesk.law.conditions import Situation, first_that_fits
+from erosiondesk.law.counting import Period
+from erosiondesk.law.events import Rain
 from erosiondesk.law.figures import Figures
 from erosiondesk.law.pack import Clock, Gate, Pack, PlanRule, in_force
 from erosiondesk.law.readings import READINGS, Reading, Ruling
@@ -20,6 +23,8 @@ class Rules(Struct, frozen=True, dict=True):
     calendar: Calendar = field(default_factory=Calendar)
     rulings: dict[str, Ruling] = field(default_factory=dict)
     figures: Figures = field(default_factory=Figures)
+    #: The village's rains of `least_storm` or more, oldest first.
+    storms: tuple[Rain, ...] = ()
 
     @cached_property
     def zone(self) -> ZoneInfo:
@@ -49,9 +54,19 @@ class Rules(Struct, frozen=True, dict=True):
             return self
         return replace(self, calendar=self.calendar.with_closures(closures))
 
-    def clock(self, clock_id: str, site: Site, on: date) -> tuple[Clock | None, bool]:
+    def clock(self, clock_id: str, at: Situation, on: date) -> tuple[Clock | None, bool]:
         """The clock as it stood on that day for that site, and whether a fact was missing."""
-        return first_that_fits(in_force(self._versions.get(clock_id, ()), on), site)
+        clock, unsure = first_that_fits(in_force(self._versions.get(clock_id, ()), on), at)
+        if clock and clock.figure:
+            days = getattr(self.figures, clock.figure)
+            return (replace(clock, period=Period(int(days), "days")) if days else None), unsure
+        return clock, unsure
+
+    @cached_property
+    def least_storm(self) -> Decimal | None:
+        """The inches of rain that call for an inspection."""
+        limits = (clock.limit for clock in self.pack.clock if "rain" in clock.starts_with)
+        return min((limit for limit in limits if limit is not None), default=None)
 
     def clocks_started_by(self, kind: str) -> list[str]:
         return self._started_by.get(kind, [])
@@ -61,7 +76,7 @@ class Rules(Struct, frozen=True, dict=True):
 
     def plan(self, site: Site, on: date) -> PlanRule | None:
         """The kind of plan the site files; None while a fact that decides it is unknown."""
-        rule, unsure = first_that_fits(in_force(self.pack.plan, on), site)
+        rule, unsure = first_that_fits(in_force(self.pack.plan, on), Situation(site))
         return None if unsure else rule
 
     @cached_property

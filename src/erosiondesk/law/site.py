@@ -15,6 +15,9 @@ class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     cut_fill_cu_yd: Annotated[Decimal | None, Ask("Cut and fill, cu yd", Shape.NUMBER)] = None
     pipe_ft: Annotated[Decimal | None, Ask("Underground pipe, ft", Shape.NUMBER)] = None
     slope_percent: Annotated[Decimal | None, Ask("Steepest slope, %", Shape.NUMBER)] = None
+    common_plan_sq_ft: Annotated[
+        Decimal | None, Ask("Whole development", Shape.AREA, "If it is part of one")
+    ] = None
     estimated_cost: Annotated[Decimal | None, Ask("Estimated cost", Shape.MONEY)] = None
     months: Annotated[Decimal | None, Ask("Months of work", Shape.NUMBER, most=600)] = None
     site_type: Annotated[str, Ask("Type of site")] = ""
@@ -23,7 +26,15 @@ class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     plat: Annotated[bool, Ask("On a subdivision plat", Shape.FLAG)] = False
     certified_survey: Annotated[bool, Ask("On a certified survey", Shape.FLAG)] = False
     road_work: Annotated[bool, Ask("Street, road or bridge work", Shape.FLAG)] = False
-    agricultural: Annotated[bool, Ask("Farming", Shape.FLAG)] = False
+    agricultural: Annotated[bool, Ask("Farming or gardening", Shape.FLAG)] = False
+    forestry: Annotated[bool, Ask("Forestry or tree harvest", Shape.FLAG)] = False
+    building: Annotated[bool, Ask("Includes a farm building, drive or yard", Shape.FLAG)] = False
+    dwelling_code: Annotated[bool, Ask("A house under the state dwelling code", Shape.FLAG)] = False
+    federal_exempt: Annotated[bool, Ask("Exempt from a federal discharge permit", Shape.FLAG)] = (
+        False
+    )
+    county_or_state: Annotated[bool, Ask("The county or state has taken over", Shape.FLAG)] = False
+    outside_village: Annotated[bool, Ask("Outside the village", Shape.FLAG)] = False
     routine_maintenance: Annotated[bool, Ask("Routine maintenance", Shape.FLAG)] = False
     state_agency: Annotated[bool, Ask("Work by a state agency", Shape.FLAG)] = False
     village_finding: Annotated[bool, Ask("Taken in by the village's finding", Shape.FLAG)] = False

@@ -7,11 +7,12 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from erosiondesk.law import words
+from erosiondesk.law.applicability import determine
 from erosiondesk.law.assessment import Assessment, assess
 from erosiondesk.law.case_files import Story
 from erosiondesk.law.counting import night_of
 from erosiondesk.law.figures import NOT_SET
-from erosiondesk.law.permit import DEEMED
+from erosiondesk.law.pack_files import load_pack, shipped_packs
 from erosiondesk.law.toml_files import unknown
 from erosiondesk.problems import Refused
 
@@ -47,6 +48,7 @@ def _results(story: Story, assessment: Assessment) -> dict[str, Any]:
     plan = story.rules.plan(story.site, standing.applied or on)
     return {
         "status": standing.status.value,
+        "permit_required": determine(story.rules, story.site, standing.applied or on).answer,
         "plan": plan and plan.plan,
         "due": {name: words.iso(d.due) for name, d in assessment.latest(on).items()},
         "overdue": assessment.overdue(night_of(on)),
@@ -64,7 +66,9 @@ def _money(amount: Decimal | None) -> str | None:
 
 
 def _compare(story: Story, results: dict[str, Any]) -> Iterator[Mismatch]:
-    absent = dict.fromkeys([DEEMED, *(clock.id for clock in story.rules.pack.clock)], "none")
+    # A story may expect a deadline of another ordinance to be absent from its own.
+    packs = (story.rules.pack, *map(load_pack, shipped_packs()))
+    absent = dict.fromkeys((c.id for p in packs for c in p.clock), "none")
     found = dict(_flat(results | {"due": absent | results["due"]}))
     for key, value in _flat(story.expect):
         if key not in found:

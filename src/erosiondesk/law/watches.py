@@ -8,7 +8,7 @@ from erosiondesk.law.deadlines import Outcome
 from erosiondesk.law.state import State
 from erosiondesk.law.status import ENDED, IN_FORCE, Status
 
-SURETY_EXPIRY = "surety_expiry"
+SURETY_EXPIRY, COMPLY_BY = "surety_expiry", "comply_by"
 
 
 def _surety_ends_early(state: State) -> str | None:
@@ -31,10 +31,26 @@ def _surety_outlasts_work(state: State) -> str | None:
 def _check_returned(state: State) -> str | None:
     account = state.account
     unpaid = (charge.owed for charge in account.charges.values() if charge.bounced)
-    amount = sum(unpaid, account.shortfall + account.escrow_returned)
-    if amount and state.permit.stage is not Status.CLOSED:
-        return f"A returned check left {words.dollars(amount)} to be made good."
+    left = {
+        "owed again": sum(unpaid, account.shortfall),
+        "of escrow to post again": account.escrow_returned,
+    }
+    said = [f"{words.dollars(amount)} {what}" for what, amount in left.items() if amount > 0]
+    if said and state.permit.stage is not Status.CLOSED:
+        return f"A returned check left {words.listed(said)}."
     return None
+
+
+def _surety_gone(state: State) -> str | None:
+    account, permit = state.account, state.permit
+    if not account.shares or account.surety_held or account.escrow_returned:
+        return None
+    is_needed = state.surety_required or permit.clocks.rules.surety_is_mandatory
+    return (
+        "The permit is in force, but none of its surety is left."
+        if is_needed and permit.status in IN_FORCE
+        else None
+    )
 
 
 def _ready_to_close(state: State) -> str | None:
@@ -49,6 +65,7 @@ def _ready_to_close(state: State) -> str | None:
 WATCHES: dict[str, Callable[[State], str | None]] = {
     "surety_ends_early": _surety_ends_early,
     "surety_outlasts_work": _surety_outlasts_work,
+    "surety_gone": _surety_gone,
     "check_returned": _check_returned,
     "ready_to_close": _ready_to_close,
 }
@@ -64,8 +81,21 @@ def keep_watch(state: State, event: ev.Event) -> None:
             running = None
         if finding and not running and (opened := clocks.start(clock_id, event, event.order)):
             opened.notes = (finding,)
+    if isinstance(event, ev.VillageInspection | ev.BmpRemoved):
+        _watch_findings(state, event)
     if state.account.shares:
         _watch_surety_expiry(state, event)
+
+
+def _watch_findings(state: State, event: ev.Event) -> None:
+    """A comply-by date stands until a visit finds nothing amiss, or sets another."""
+    clocks, amiss = state.permit.clocks, "; ".join(map(str, state.open_findings.values()))
+    if getattr(event, "comply_by", None):
+        clocks.end(COMPLY_BY, event, Outcome.REPLACED)
+        if (opened := clocks.start(COMPLY_BY, event, thread=0)) and amiss:
+            opened.notes = (f"To put right: {amiss}.",)
+    elif not amiss:
+        clocks.end(COMPLY_BY, event, Outcome.MET)
 
 
 def _watch_surety_expiry(state: State, event: ev.Event) -> None:

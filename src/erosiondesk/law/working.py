@@ -8,6 +8,7 @@ from erosiondesk.law import words
 from erosiondesk.law.assessment import other_reading
 from erosiondesk.law.counting import Count, day_of
 from erosiondesk.law.deadlines import Deadline, Outcome
+from erosiondesk.law.events import Rain
 from erosiondesk.law.permit import EXPIRY
 
 _UNSETTLED = "The office has not yet recorded which reading it follows."
@@ -47,7 +48,8 @@ def _count_steps(deadline: Deadline) -> Iterator[str]:
     if count and deadline.clock.id == EXPIRY:
         yield f"The term runs from {words.full_date(count.start)}."
     else:
-        yield f"{trigger.label} on {words.full_date(trigger.when)}."
+        amount = f" of {words.number(trigger.inches)} in" if isinstance(trigger, Rain) else ""
+        yield f"{trigger.label}{amount} on {words.full_date(trigger.when)}."
     if count is None:
         return
     if isinstance(count.start, datetime) and trigger.at is None:

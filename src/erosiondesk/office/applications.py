@@ -9,7 +9,6 @@ from msgspec import Struct
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape, faults
-from erosiondesk.law.fees import SURETY
 from erosiondesk.office import cases, timeline
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import adjustments, fees, payments
@@ -67,17 +66,15 @@ def take(
             return case_id
         case_id = cases.take_application(desk, particulars, [], form_token, on.year)
         case = cases.get(desk, case_id)
-        quoted = fees.quote_for(desk.settings, case, "application", on).total
-        if quoted:
+        quote = fees.quote_for(desk.settings, case, "application", on)
+        if quote.lacking and application.fee != "unpaid":
+            raise Refused(Problem(f"The fee depends on {words.listed(quote.lacking)}.", "fee"))
+        if quote.total:
             fees.charge(desk, case, "application", on)
-        elif quoted is None and (amount := application.amount):
+        elif quote.is_open and (amount := application.amount):
             fees.charge_by_hand(desk, case, "application", on, amount, "Application fee", "")
         _settle(desk, cases.get(desk, case_id), application)
         timeline.record(desk, cases.get(desk, case_id), application.event)
-        surety = fees.quote_for(desk.settings, case, SURETY, on)
-        if desk.rules.surety_is_mandatory and surety.total:
-            required = ev.SuretyRequired(on=on, amount=surety.total, remarks=surety.working)
-            timeline.record(desk, cases.get(desk, case_id), required)
         return case_id
 
 
@@ -98,6 +95,9 @@ def _settle(desk: Desk, case: Case, application: Application) -> None:
         )
         try:
             payments.take(desk, case, receipt, debts)
+        except payments.Repeated as repeat:
+            advice = "For one check on several cases, choose Not paid yet, then Take a payment."
+            raise Refused(Problem(f"{repeat} {advice}", "check_number")) from repeat
         except Refused as refusal:  # its "number" is the receipt's, not the permit's
             raise Refused(
                 *(Problem(p.message, "receipt_number") for p in refusal.problems)

@@ -41,9 +41,10 @@ def take_application(
     events: Sequence[ev.Event],
     form_token: str | None = None,
     year: int | None = None,
+    action: str = "Take an application",
 ) -> int:
     """Open a case with its first events. Sent twice with one token, it is opened once."""
-    with desk.change("Take an application") as change:
+    with desk.change(action) as change:
         if case_id := change.sent_before(t.cases, form_token):
             return case_id
         particulars, village = tidied(particulars), change.settings.village

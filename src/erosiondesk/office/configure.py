@@ -141,7 +141,9 @@ def _dates(deadlines: Iterable[Deadline]) -> list[tuple[object, date]]:
 
 
 def _affected(db: Connection, old: Settings, new: Settings) -> Collection[int]:
-    if (old.pack, old.rulings) != (new.pack, new.rulings):
+    counted = [clock.figure for clock in new.pack.clock if clock.figure]
+    was, now = ((s.pack, s.rulings, [getattr(s.figures, f) for f in counted]) for s in (old, new))
+    if was != now:
         return db.scalars(select(t.cases.c.id)).all()
     since = old.calendar.first_difference(new.calendar)
     if since is None:

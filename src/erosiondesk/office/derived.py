@@ -48,6 +48,9 @@ def _case_rows(case: Case) -> Iterator[dict[str, Any]]:
     texts = {"number": p.number, "name": p.name, "address": p.address}
     texts |= {role: case.name_of(role) for role in ("applicant", "owner")}
     latest = max((event.on for event in case.events), default=date.min)
+    determined = max(
+        (e.on for e in case.events if isinstance(e, ev.Determination)), default=date.min
+    )
     fixed = {
         **texts,
         **{f"{name}_order": keys.sort_key(text) for name, text in texts.items()},
@@ -62,7 +65,7 @@ def _case_rows(case: Case) -> Iterator[dict[str, Any]]:
     for (since, standing), until in zip(phases.items(), [*list(phases)[1:], NEVER], strict=True):
         yield fixed | {
             "since": since,
-            "begun": standing.applied or standing.issued or date.min,
+            "begun": standing.applied or standing.issued or determined,
             "until": until,
             "status": standing.status.value,
             "applied": standing.applied,

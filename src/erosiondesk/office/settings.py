@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.law.calendar import Calendar
+from erosiondesk.law.events import Rain
 from erosiondesk.law.fees import FeeSchedule
 from erosiondesk.law.figures import Figures
 from erosiondesk.law.pack import Pack
@@ -52,6 +53,8 @@ class Settings(Struct, frozen=True, dict=True):
     figures: Figures = field(default_factory=Figures)
     fee_schedules: tuple[FeeSchedule, ...] = ()
     books: Books = field(default_factory=Books)
+    #: Derived from the rain record whenever that changes, so that every replay has it to hand.
+    storms: tuple[Rain, ...] = ()
     is_demo: bool = False
     #: Tells this office's calendar entries from another's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())
@@ -62,7 +65,7 @@ class Settings(Struct, frozen=True, dict=True):
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(self.pack, self.calendar, self.rulings, self.figures)
+        return Rules(self.pack, self.calendar, self.rulings, self.figures, self.storms)
 
 
 _REVISION = select(tables.settings.c.value).where(tables.settings.c.name == "revision")

@@ -13,8 +13,11 @@ from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Shape, asks_of, describe, faults
 from erosiondesk.law.assessment import assess
+from erosiondesk.law.fees import SURETY
 from erosiondesk.law.moves import Move, moves
-from erosiondesk.office import parties, records
+from erosiondesk.law.next_steps import DECISIONS
+from erosiondesk.law.practices import USUAL, practices
+from erosiondesk.office import numbering, parties, records, reviews
 from erosiondesk.office.change import Change, Seen
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import fees
@@ -53,7 +56,24 @@ def preview(
     if not instead_of:
         moved += fees.moves_on_recording(desk.settings, case, step.event)
         refusals += fees.objections(desk.settings, case, step.event)
+    else:
+        moved += fees.moves_on_correcting(desk.settings, case, step.event)
     return Preview(moved, refusals, warnings)
+
+
+def suggested(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
+    """What a new event's form starts with."""
+    values: dict[str, Any] = {"on": desk.today}
+    if kind is ev.SuretyRequired:
+        formula = fees.quote_for(desk.settings, case, SURETY, desk.today)
+        values |= {"amount": formula.total, "remarks": formula.working}
+    elif kind in DECISIONS and (under_review := reviews.round_on(desk, case, desk.today)):
+        values |= dict.fromkeys(("reasons", "needed"), under_review.reasons)
+    elif kind is ev.PracticesPlanned and not practices(case.events):
+        values["practices"] = "\n".join(USUAL)
+    elif kind is ev.BmpInstalled:
+        values["practice"] = next((p.name for p in practices(case.events) if not p.installed), "")
+    return values
 
 
 def record(desk: Desk, case: Seen, event: ev.Event, irregular_because: str = "") -> None:
@@ -66,6 +86,8 @@ def record(desk: Desk, case: Seen, event: ev.Event, irregular_because: str = "")
         add_rows(change, [(case.id, event)], irregular_because=because)
         change.audit(case.id, {}, in_words(event), because)
         fees.charge_for_step(change, current, event)
+        if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete):
+            numbering.promote_determination(change, current, event.on.year)
 
 
 def correct(
@@ -81,6 +103,7 @@ def correct(
         extra = {"replaces_id": entry.id, "reason": reason.strip(), "irregular_because": because}
         add_rows(change, [(case.id, event)], **extra)
         change.audit(case.id, in_words(entry.event), in_words(event), reason.strip())
+        fees.recharge_for_step(change, current, event)
 
 
 def void(desk: Desk, case: Seen, entry_id: int, reason: str) -> None:
@@ -99,6 +122,8 @@ def problems(event: ev.Event, today: date) -> Iterator[Problem]:
         yield Problem(
             "The building permit cannot end before this one is issued.", "authorization_ends"
         )
+    if isinstance(event, ev.VillageInspection) and (event.comply_by or date.max) < event.on:
+        yield Problem("The comply-by date cannot be before the visit.", "comply_by")
     if event.on > today:
         advice = "Record it once it has happened, or add a reminder."
         yield Problem(f"{words.full_date(event.on)} is in the future. {advice}", "on")
@@ -139,6 +164,15 @@ def _pass_gates(
 ) -> str:
     """The reason to keep with the event: empty unless it is irregular."""
     refuse_if_any(problems(event, desk.today))
+    if isinstance(event, ev.Approved) and not event.despite.strip() and not instead_of:
+        under_review = reviews.round_on(desk, case, event.on)
+        if under_review and (unmet := under_review.unmet):
+            raise Refused(
+                Problem(
+                    f"With {words.counted(len(unmet), 'item')} not met, give the reason.",
+                    "despite",
+                )
+            )
     refusals = preview(desk, case, event, instead_of).refusals
     if refusals and not because.strip():
         raise Irregular(*refusals)

@@ -58,7 +58,7 @@ def today(desk: Desk) -> Today:
     return Today(
         village=Group(nearest[:leading] + rest, sum(each.total for each in (silence, *owed))),
         others=group((c for c in clocks if c.owed_by != "village" and not c.routine), LOOKAHEAD),
-        routine=group((clock for clock in clocks if clock.routine), 0),
+        routine=group((clock for clock in clocks if clock.routine), 1),
         allowed=group(clock for clock in clocks if clock.kind == "allowance"),
     )
 

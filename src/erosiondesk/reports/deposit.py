@@ -28,4 +28,7 @@ def deposit_table(found: Sequence[Deposited], day: date) -> Table:
             rows.append((day, account, *paid, what, line.amount, None))
         rows.append((day, account, *[""] * 5, "Total of the account", None, total(lines)))
     rows.append((day, *[""] * 6, "Total deposit", None, total(deposited)))
+    for line in (line for line in found if line.bounced):
+        paid = (line.receipt, line.payer, METHODS[line.method], line.check_number, line.number)
+        rows.append((day, line.account, *paid, "Returned, not in the deposit", None, line.amount))
     return Table("Deposit", _COLUMNS, rows)

@@ -15,6 +15,7 @@ from sqlalchemy import (
     ForeignKeyConstraint,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -214,6 +215,61 @@ ledger = Table(
     CheckConstraint("held = 0 OR surety IS NOT NULL", name="holding_has_surety"),
     CheckConstraint("reverses IS NULL OR remarks <> ''", name="reversal_has_reason"),
     CheckConstraint("kind <> 'fee_paid' OR receipt IS NOT NULL", name="payment_has_receipt"),
+)
+
+# A round of review is known by the position of the event that opened it.
+review_marks = Table(
+    "review_marks",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True),
+    Column("round", Integer, primary_key=True),
+    Column("item", Text, primary_key=True, index=True),
+    Column("mark", Text),
+    _needed("comment"),
+    _needed("figures"),  # JSON
+)
+
+rain = Table(
+    "rain",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("time", Time),
+    _needed("thousandths", Integer),  # of an inch
+    _needed("trace", Boolean),
+    _needed("runoff", Boolean),
+    _needed("source"),
+    CheckConstraint("thousandths >= 0", name="not_negative"),
+)
+
+# Append-only, as are its chunks. Chunks keep a large file from being all in memory at once.
+contents = Table(
+    "contents",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    _needed("size", BigInteger),
+    Column("thumbnail", LargeBinary),
+)
+
+content_chunks = Table(
+    "content_chunks",
+    metadata,
+    Column("sha256", ForeignKey("contents.sha256"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    _needed("data", LargeBinary),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    _id(),
+    _needed("case_id", ForeignKey("cases.id"), index=True),
+    _needed("sha256", ForeignKey("contents.sha256")),
+    _needed("name"),
+    _needed("caption"),
+    Column("event_order", Integer),
+    _needed("is_removed", Boolean),
+    _needed("added_by"),
+    _needed("added_at", DateTime),  # UTC
 )
 
 # Append-only. Before and after are kept in words, so they stay readable whatever the tables become.

@@ -13,7 +13,13 @@ from erosiondesk.office.demo.cast import CLERK, INSPECTOR
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Case, Particulars
 
-_INSPECTORS = (ev.Approved, ev.Disapproved, ev.InformationRequested, ev.FinalStabilization)
+_INSPECTORS = (
+    ev.Approved,
+    ev.Disapproved,
+    ev.InformationRequested,
+    ev.FinalStabilization,
+    ev.VillageInspection,
+)
 
 
 class Script:
@@ -78,8 +84,8 @@ class Story:
         self.day = self.script.open_day(self.day + timedelta(days))
         return self.day
 
-    def do(self, day: date, scene: Callable[[Desk, Case], object]) -> None:
-        self.script.on(day, lambda: scene(self.script.desk, self.case))
+    def do(self, day: date, scene: Callable[[Desk, Case], object], user: str = CLERK) -> None:
+        self.script.on(day, lambda: scene(self.script.desk, self.case), user)
 
     def record(self, event: ev.Event, because: str = "Made up for the demo.") -> None:
         user = INSPECTOR if isinstance(event, _INSPECTORS) else CLERK

@@ -1,6 +1,6 @@
 """What happens in the demo village: ordinary years, then an open case of each kind."""
 
-from datetime import date, time, timedelta
+from datetime import date, time
 from decimal import Decimal
 from random import Random
 
@@ -8,17 +8,17 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar import Closure
+from erosiondesk.law.conditions import Situation
 from erosiondesk.law.counting import DAY
 from erosiondesk.law.permit import DEEMED
 from erosiondesk.law.site import Site
 from erosiondesk.office import configure, reminders, timeline
 from erosiondesk.office.applications import Application
-from erosiondesk.office.demo import cast, till
+from erosiondesk.office.demo import cast, fieldwork, till
 from erosiondesk.office.demo.script import Script, Story
 from erosiondesk.office.reminders import Reminder
 
 _PROJECTS = ("Mockingbird Meadows", "Example Estates", "Placeholder Plaza", "Notional Commons")
-_PHASES = ("Stripping topsoil", "Rough grading", "Utilities", "Foundations", "Final grading")
 
 
 def write(script: Script) -> None:
@@ -26,12 +26,14 @@ def write(script: Script) -> None:
     for number, days_ago in enumerate(range(1090, 190, -19)):
         name = _PROJECTS[number // 12] if number % 12 == 5 else ""
         _from_start_to_finish(_apply(script, script.days_ago(days_ago), name), number)
-    for days_ago in (150, 118, 96, 71):
+    for days_ago in (150, 96, 71):
         _at_work(_issued(_apply(script, script.days_ago(days_ago))), logged_until=days_ago % 7)
     _under_review(script)
     _needing_attention(script)
     _under_a_developers_agreement(script)
     _around_the_office(script)
+    fieldwork.weather(script)
+    fieldwork.answer_questions(script)
 
 
 def _apply(script: Script, on: date, name: str = "", address: str | None = None) -> Story:
@@ -47,19 +49,17 @@ def _issued(story: Story, surety_days: int = 365) -> Story:
 
 
 def _start_work(story: Story) -> None:
-    story.record(ev.BmpInstalled(on=story.after(4), practice="Silt fence and tracking pad"))
+    story.record(ev.BmpInstalled(on=story.after(4), practice="Silt fence"))
+    story.record(ev.BmpInstalled(on=story.day, practice="Tracking pad"))
     story.record(ev.BmpNoticeReceived(on=story.after(1)))
     story.record(ev.WorkStarted(on=story.after(1), at=time(7, 30)))
     story.record(ev.StartNoticeReceived(on=story.day, at=time(10)))
 
 
 def _at_work(story: Story, logged_until: int = 0) -> Story:
-    """Logs a weekly inspection up to that many days before today."""
+    fieldwork.plan_practices(story)
     _start_work(story)
-    day, week = story.day + 7 * DAY, 0
-    while day <= story.script.today - timedelta(logged_until):
-        story.record(ev.SelfInspection(on=day, phase=_PHASES[min(week // 3, len(_PHASES) - 1)]))
-        day, week = day + 7 * DAY, week + 1
+    fieldwork.keep_up(story, logged_until)
     return story
 
 
@@ -80,15 +80,16 @@ def _from_start_to_finish(story: Story, number: int) -> None:
         story.record(ev.Disapproved(on=story.after(8), reasons="No control on the downhill side."))
         story.record(ev.ApplicationComplete(on=story.after(12), remarks="Revised plan."))
         till.pay(story, story.day)
-    if number == 20 and (silence := story.script.desk.rules.clock(DEEMED, Site(), story.day)[0]):
+    if number == 20 and (
+        silence := story.script.desk.rules.clock(DEEMED, Situation(Site()), story.day)[0]
+    ):
         remarks = "The plan sat in the engineer's tray past the last day."
         story.after(2 * silence.period.count if silence.period else 0)
         story.record(ev.PermitIssued(on=story.day, remarks=remarks))
     else:
         _issued(story)
     _start_work(story)
-    for week in range(2):
-        story.record(ev.SelfInspection(on=story.after(7), phase=_PHASES[week]))
+    story.record(ev.SelfInspection(on=story.after(7), phase="Rough grading"))
     _stabilized(story, story.script.random.randint(5, 100))
     till.release(story, story.after(7))
     story.record(ev.Closed(on=story.after(3)))
@@ -96,8 +97,23 @@ def _from_start_to_finish(story: Story, number: int) -> None:
 
 def _under_review(script: Script) -> None:
     nearly_silent = _apply(script, script.business_days_ago(27), "Heron Ridge")
-    nearly_silent.record(ev.Note(on=nearly_silent.after(20), text="The engineer has the plan."))
-    _apply(script, script.business_days_ago(14))
+    fieldwork.attach_plan(nearly_silent)
+    nearly_silent.record(ev.ReviewAssigned(on=nearly_silent.after(1), reviewer="engineer"))
+    nearly_silent.record(ev.Note(on=nearly_silent.after(19), text="The engineer has the plan."))
+    fieldwork.review(
+        nearly_silent,
+        script.business_days_ago(1),
+        6,
+        {4: "The figure after construction is missing."},
+    )
+
+    second_round = _apply(script, script.business_days_ago(16))
+    fieldwork.attach_plan(second_round)
+    fieldwork.review(
+        second_round, second_round.after(6), 99, {7: "Not shown. Use the county soil survey."}
+    )
+    second_round.record(ev.InformationRequested(on=second_round.day, needed="The item not met."))
+    second_round.record(ev.InformationReceived(on=script.business_days_ago(6)))
     _apply(script, script.business_days_ago(3), address="")
 
     waiting = _apply(script, script.business_days_ago(12), "Fictive Storage")
@@ -115,7 +131,9 @@ def _under_review(script: Script) -> None:
 def _needing_attention(script: Script) -> None:
     large = _apply(script, script.days_ago(215), "Fern Hollow")
     _correct_date_stamp(large)
+    fieldwork.attach_plan(large)
     _at_work(_issued(large, surety_days=240))
+    fieldwork.find_fault(large, script.days_ago(4))
     large.record(ev.AmendmentPermitted(on=large.after(50), changes="Move the basin 40 ft east."))
     large.record(ev.PlanAmended(on=large.after(6), changes="Basin moved east."))
     large.record(
@@ -128,11 +146,16 @@ def _needing_attention(script: Script) -> None:
     sold.record(ev.Transferred(on=script.days_ago(45), new_owner="Robin Newcomer"))
     sold.record(ev.AmendmentRequested(on=script.days_ago(4), changes="A second row of fence."))
 
+    sold.record(ev.StockpilePlaced(on=script.days_ago(12)))
+
+    resting = _at_work(_issued(_apply(script, script.days_ago(105))), logged_until=24)
+    resting.record(ev.SiteInactive(on=script.days_ago(21), remarks="Waiting for trusses."))
+
     early = _apply(script, script.days_ago(34))
     because = "The neighbor's photos show grading before the permit."
     early.record(ev.WorkStarted(on=early.after(2), at=time(8)), because)
     early.record(ev.StartNoticeReceived(on=early.after(5)))
-    _issued(early)
+    fieldwork.keep_up(_issued(early), logged_until=3)
     till.bounce(early, script.days_ago(3))
 
     for name, stable_for in (("Birch Court", 5), ("", 12)):

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.account import CREDIT, Pot
+from erosiondesk.law.account import CREDIT, Pot, account_of
 from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office.change import Seen
 from erosiondesk.office.desk import Desk
@@ -40,8 +40,10 @@ def forgive(
             raise Refused("The fee may be waived, but the engineer's costs are still billed.")
         if charge is not None:
             amount = book.all_or(amount, ("owed", charge), on)
-        elif not 0 < (amount := amount or book.account.shortfall) <= book.account.shortfall:
-            raise Refused(Problem("That is more than the returned check left owing.", "amount"))
+        else:
+            short = min(book.account.shortfall, account_of(book.entries, on).shortfall)
+            if not 0 < (amount := amount or short) <= short:
+                raise Refused(Problem("That is more than a returned check left owing.", "amount"))
         book.add(kind(on=on, amount=amount, charge=charge, remarks=reason, authority=authority))
 
 
@@ -84,8 +86,10 @@ def use_credit(
 def why_not_reversible(entry: ev.Money, entries: Sequence[ev.Money]) -> str | None:
     if entry.reverses is not None or any(each.reverses == entry.order for each in entries):
         return "That entry is a reversal, or has already been reversed."
-    if isinstance(entry, ev.SuretyRenewed | ev.SuretyShared):
-        return "That entry concerns every permit on the surety. Renew or share it again instead."
+    if isinstance(entry, ev.SuretyRenewed | ev.SuretyShared) or getattr(
+        entry, "in_exchange", False
+    ):
+        return "That entry does not stand alone. Renew, share or replace the surety again instead."
     if entry.amount < 0:
         return "That entry was part of another reversal."
     return None

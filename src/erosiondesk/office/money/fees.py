@@ -45,9 +45,9 @@ def quote_for(settings: Settings, case: Case, purpose: str, on: date) -> Quote:
 
 
 def uncharged(settings: Settings, case: Case, today: date) -> Quote | None:
-    """The application fee, if a schedule calls for one that has never been charged."""
+    """The application fee, if a schedule calls for one that is not on the ledger."""
     standing = case.assessment.course.standing(today)
-    if standing.fee is not None or standing.status not in _BEFORE_ISSUE or case.is_from_old_log:
+    if standing.fee or standing.status not in _BEFORE_ISSUE or case.is_from_old_log:
         return None
     due = quote_for(settings, case, "application", today)
     return due if due.total or due.lacking else None
@@ -123,14 +123,25 @@ def charge_for_step(change: Change, before: Case, event: ev.Event) -> None:
     due = _brought_on_by(change.settings, before, event)
     if due and due.total:
         with ledger.writing(change, before.id) as book:
-            add_quote(book, due, event.on, None if due.purpose == "application" else event.order)
+            # Redone, it is charged from the day its forerunner was reversed, so none overlaps.
+            undone = (
+                e.on
+                for e in book.entries
+                if e.reverses and getattr(e, "purpose", "") == due.purpose
+            )
+            add_quote(
+                book,
+                due,
+                max([event.on, *undone]),
+                None if due.purpose == "application" else event.order,
+            )
 
 
-def cancel_for_step(change: Change, case_id: int, event: ev.Event) -> None:
+def cancel_for_step(change: Change, case_id: int, event: ev.Event, how: str = "voided") -> None:
     if charges := _charged_for(records.get(change.db, change.settings.rules, case_id), event.order):
         with ledger.writing(change, case_id) as book:
             for each in charges:
-                cancel(book, each.order, change.today, f"“{event.label}” was voided.")
+                cancel(book, each.order, change.today, f"“{event.label}” was {how}.")
 
 
 def moves_on_recording(settings: Settings, case: Case, event: ev.Event) -> Iterator[Move]:
@@ -145,14 +156,57 @@ def moves_on_voiding(case: Case, order: int) -> Iterator[Move]:
         yield Move(subject, "", "reversed; anything paid on it becomes a credit")
 
 
+def recharge_for_step(change: Change, before: Case, event: ev.Event) -> None:
+    """After a correction, where the corrected step comes to another fee."""
+    if next(moves_on_correcting(change.settings, before, event), None) and _charged_for(
+        before, event.order
+    ):
+        cancel_for_step(change, before.id, event, "corrected")
+        charge_for_step(change, before, event)
+
+
+def moves_on_correcting(settings: Settings, case: Case, event: ev.Event) -> Iterator[Move]:
+    if isinstance(event, ev.PermitExtended) and (charges := _charged_for(case, event.order)):
+        due, was = _brought_on_by(settings, case, event), sum(c.amount for c in charges)
+        if due and due.total != was:
+            yield Move("The extension's fee is reversed, and charged afresh", "", str(due))
+    standing = case.assessment.course.standing(date.max)
+    if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete) and standing.fee:
+        was_used, applies = (
+            fees.schedule_on(settings.fee_schedules, on)
+            for on in (standing.applied or event.on, event.on)
+        )
+        is_the_application = any(
+            e.order == event.order and e.on == standing.applied for e in case.events
+        )
+        if is_the_application and was_used != applies:
+            advice = (
+                "stays, though another schedule applies on that date. Reverse it to charge afresh"
+            )
+            yield Move(f"The fee of {words.dollars(standing.fee)}", "", advice)
+
+
 def objections(settings: Settings, case: Case, event: ev.Event) -> Iterator[Problem]:
-    """A fee that was never charged is not on the ledger for the pack's gate to see."""
-    if isinstance(event, ev.PermitIssued) and uncharged(settings, case, event.on):
-        for gate in case.rules.gates(event.kind(), event.on):
-            if gate.id == "fee_settled":
-                yield Problem(
-                    f"The application fee has not been charged. {gate.summary}", "", gate.citation
-                )
+    """What the schedule calls for and the ledger lacks, which the pack's gates cannot see."""
+    if not isinstance(event, ev.PermitIssued) or case.assessment.course.standing(event.on).issued:
+        return
+    held, formula = (
+        account_of(case.ledger, event.on).surety_held,
+        quote_for(settings, case, fees.SURETY, event.on),
+    )
+    is_fixed = any(isinstance(e, ev.SuretyRequired) and e.amount for e in case.events)
+    for gate in case.rules.gates(event.kind(), event.on):
+        fault = ""
+        if gate.id == "fee_settled" and uncharged(settings, case, event.on):
+            fault = "The application fee has not been charged."
+        elif gate.id == "surety_on_file" and held and not is_fixed:
+            if formula.lacking:
+                fault = str(formula)
+            elif held < (formula.total or 0):
+                needed = words.dollars(formula.total or held)
+                fault = f"Only {words.dollars(held)} of the {needed} is on file."
+        if fault:
+            yield Problem(f"{fault} {gate.wording}", "", gate.citation)
 
 
 def _brought_on_by(settings: Settings, case: Case, event: ev.Event) -> Quote | None:

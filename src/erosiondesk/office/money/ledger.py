@@ -68,7 +68,9 @@ class Book:
         entry = self._labeled(replace(entry, order=self._next_order))
         for pot, amount in takes(entry).items():
             left = self.room(pot, entry.on) if amount < 0 else ev.ZERO
-            if -amount > left and not (entry.bounced and pot == CREDIT):
+            # Only a debt that a returned check brings, or brings back, may overdraw the credit.
+            is_debt = pot == CREDIT and (entry.bounced or isinstance(entry, ev.WrittenOff))
+            if -amount > left and not is_debt:
                 when = (
                     "" if entry.on == self.change.today else f" from {words.short_date(entry.on)}"
                 )
@@ -89,7 +91,12 @@ class Book:
             made = f"the entry, which is dated {words.full_date(entry.on)}"
             raise Refused(Problem(f"The reversal cannot come before {made}.", "on"))
         opposite = {"on": on, "amount": -entry.amount, "reverses": entry.order, "remarks": reason}
-        self.add(replace(entry, **opposite | changes))
+        try:
+            self.add(replace(entry, **opposite | changes))
+        except Refused as refusal:
+            if refusal.problems[0].field != "amount":
+                raise
+            raise Refused(f"{refusal} Reverse the later entries on it first.") from refusal
 
     def _labeled(self, entry: M) -> M:
         """Each entry carries its description and account code, as they were on the day."""

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import false, func, insert, select
+from sqlalchemy import func, insert, select
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -165,6 +165,8 @@ def _take_back(book: Book, entry: ev.Money, on: date, reason: str, *, bounced: b
     A bounce cannot be refused, so it may leave the credit below zero: a shortfall, which is owed.
     """
     pot = next(pot for pot, amount in takes(entry).items() if amount > 0)
+    if pot[0] == "held" and (lent := entry.amount - book.room(pot, on)) > 0:
+        sureties.recall_shares(book, entry.surety or 0, lent, on, reason, bounced=bounced)
     there = ev.ZERO if pot == CREDIT else min(entry.amount, book.room(pot, on))
     if there:
         book.reverse(entry, on, reason, amount=-there, bounced=bounced)
@@ -190,15 +192,14 @@ def _unspend_credit(book: Book, needed: Decimal, on: date, reason: str, *, bounc
 
 
 def _refuse_a_repeat(change: Change, case: Seen, receipt: Receipt) -> None:
-    r = t.receipts.c
-    standing = select(t.ledger.c.receipt).where(t.ledger.c.case_id == case.id)
-    standing = standing.group_by(t.ledger.c.receipt).having(func.sum(t.ledger.c.cash) > 0)
-    same = (
-        r.check_number == receipt.check_number.strip() if receipt.check_number.strip() else false()
-    )
-    alike = select(r.number, r.day).where(
-        r.id.in_(standing), same | ((r.amount == receipt.amount) & (r.day == receipt.on))
-    )
+    """The same sum on the same day for this case, or the same payer's same check for any."""
+    r, check = t.receipts.c, keys.tidy(receipt.check_number)
+    here = select(t.ledger.c.receipt).where(t.ledger.c.case_id == case.id)
+    same = (r.amount == receipt.amount) & (r.day == receipt.on) & r.id.in_(here)
+    if check:
+        same |= (r.check_number == check) & (r.id.in_(here) | (r.payer == keys.tidy(receipt.payer)))
+    standing = select(func.sum(t.ledger.c.cash)).where(t.ledger.c.receipt == r.id).scalar_subquery()
+    alike = select(r.number, r.day).where(same, standing > 0)
     if twin := change.db.execute(alike).first():
         raise Repeated(
             f"This looks like receipt {twin.number} of {words.full_date(twin.day)} over again."

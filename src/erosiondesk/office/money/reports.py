@@ -61,6 +61,9 @@ def entries(desk: Desk, search: str = "") -> Listing:
         ),
         Field(Column("Reason", width=30, shown=False, elastic=True), _L.remarks),
         Field(Column("Authority", width=20, shown=False), _L.authority),
+        Field(Column("Line", Shape.WHOLE, 6, shown=False), _L.position),
+        Field(Column("Reverses line", Shape.WHOLE, 13, shown=False), _L.reverses),
+        Field(Column("Entered at", Shape.DATE, 20, shown=False), _L.entered_at, convert=desk.local),
         Field(Column("Entered by", width=14, shown=False), _L.entered_by),
     )
     ids = select(_L.id).join(t.cases).outerjoin(t.receipts)
@@ -180,7 +183,7 @@ def register(desk: Desk, first: date, last: date, *, cash: bool | None = None) -
         Field(Column("Issuer", width=18, shown=False, elastic=True), _S.issuer),
         Field(Column("Number", width=10), _S.number),
         Field(Column("Depositor", width=20, elastic=True), t.parties.c.name),
-        Field(Column("Permits", width=20, elastic=True), covered.scalar_subquery()),
+        Field(Column("Permits", width=28, elastic=True), covered.scalar_subquery()),
         Field(Column("Posted on", Shape.DATE, 13, shown=False), rolled.c.since),
         Field(Column("Ends", Shape.DATE, 13), term(_L.expires)),
         Field(Column("Renews", width=8, shown=False), case((term(_L.renews), "Yes"), else_="No")),

@@ -8,13 +8,14 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace as with_fields
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, func, insert, select, update
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.account import Share, account_of
 from erosiondesk.law.asks import Ask, Shape, describe, faults
 from erosiondesk.law.fees import SURETY
+from erosiondesk.law.status import ENDED
 from erosiondesk.office import keys, parties, records
 from erosiondesk.office.change import Change, Seen, Stale
 from erosiondesk.office.desk import Desk
@@ -80,7 +81,8 @@ def still_needed(desk: Desk, case: Case) -> tuple[Decimal | None, str]:
         if recorded
         else str(formula)
     )
-    return max(amount - account_of(case.ledger).surety_held, ev.ZERO) or None, working
+    good = (s.held for s in account_of(case.ledger).live_shares if not s.ends_before(desk.today))
+    return max(amount - sum(good), ev.ZERO) or None, working
 
 
 def post(desk: Desk, case: Seen, surety: Surety, term: Term, *, on: date, amount: Decimal) -> int:
@@ -126,10 +128,25 @@ def share(desk: Desk, case: Seen, surety_id: int, to: Seen, *, on: date, amount:
         ledger.writing(change, to) as getting,
     ):
         surety, held = _held_by(giving, surety_id, on), giving.account.shares[surety_id]
+        if (status := getting.case.assessment.course.standing(on).status) in ENDED:
+            raise Refused(Problem(f"That case is {status}.", "to"))
         ours, theirs = (book.case.particulars.number for book in (giving, getting))
         _enter(giving, ev.SuretyShared, surety, on, -amount, remarks=f"To {theirs}")
         term = Term(held.expires, held.renews)
         _enter(getting, ev.SuretyShared, surety, on, amount, term, remarks=f"From {ours}")
+
+
+def recall_shares(
+    book: Book, surety_id: int, amount: Decimal, on: date, reason: str, *, bounced: bool
+) -> None:
+    """Escrow that never came in cannot stay on the permits that it was shared with."""
+    change, surety = book.change, _get(book.change.db, surety_id)
+    for case_id in set(_case_ids(change.db, surety_id)) - {book.case.id}:
+        with ledger.writing(change, case_id) as other:
+            if part := min(amount, other.room(("held", surety_id), on)):
+                _enter(other, ev.SuretyShared, surety, on, -part, remarks=reason, bounced=bounced)
+                _enter(book, ev.SuretyShared, surety, on, part, remarks=reason, bounced=bounced)
+                amount -= part
 
 
 def renew(desk: Desk, case: Seen, surety_id: int, term: Term, *, on: date) -> None:
@@ -160,9 +177,16 @@ def replace(desk: Desk, case: Seen, surety_id: int, new: Surety, term: Term, *, 
             with ledger.writing(change, case_id) as book:
                 if held := book.account.shares[surety_id].held:
                     _enter(
-                        book, ev.SuretyPosted, new, on, held, term, remarks=f"Replaces {old.name}"
+                        book,
+                        ev.SuretyPosted,
+                        new,
+                        on,
+                        held,
+                        term,
+                        remarks=f"Replaces {old.name}",
+                        in_exchange=True,
                     )
-                    _release(book, old, on, held, f"Replaced by {new.name}")
+                    _release(book, old, on, held, f"Replaced by {new.name}", in_exchange=True)
                     moved += held
         if not moved:
             raise Refused("Nothing of that surety is held, so there is nothing to replace.")
@@ -194,6 +218,8 @@ def draw(desk: Desk, case: Seen, surety_id: int, *, on: date, amount: Decimal, r
 def edit(desk: Desk, seen: Surety, new: Surety) -> None:
     """Its description only: its kind, amounts and dates are in the ledger."""
     refuse_if_any(faults(new := with_fields(new, type=seen.type)))
+    if seen.type == ev.CASH and keys.name_key(new.depositor) != keys.name_key(seen.depositor):
+        raise Refused(Problem("Cash belongs to whoever is on its receipt.", "depositor"))
     with desk.change("Edit a surety's details") as change:
         if _get(change.db, seen.id) != seen:
             raise Stale("This surety")
@@ -202,10 +228,12 @@ def edit(desk: Desk, seen: Surety, new: Surety) -> None:
             change.audit(case_id, describe(seen), describe(_get(change.db, seen.id)))
 
 
-def _release(book: Book, surety: Surety, on: date, amount: Decimal, reason: str) -> None:
+def _release(
+    book: Book, surety: Surety, on: date, amount: Decimal, reason: str, **more: Any
+) -> None:
     """Cash goes back to its depositor, whoever owns the site by now."""
     payee = surety.depositor if surety.type == ev.CASH else ""
-    _enter(book, ev.SuretyReleased, surety, on, amount, remarks=reason, payee=payee)
+    _enter(book, ev.SuretyReleased, surety, on, amount, remarks=reason, payee=payee, **more)
 
 
 def _enter(
@@ -257,6 +285,16 @@ def _add_paper(
         raise Refused(
             Problem("Cash needs a receipt. Use Take a payment, and enter it as escrow.", "type")
         )
+    same = {name: keys.tidy(getattr(surety, name)) for name in ("type", "issuer", "number")}
+    held = (
+        select(func.sum(t.ledger.c.held))
+        .where(t.ledger.c.surety == t.sureties.c.id)
+        .scalar_subquery()
+    )
+    if same["number"] and change.db.scalar(
+        select(t.sureties.c.id).filter_by(**same).where(held > 0)
+    ):
+        raise Refused(Problem("That one is already on file. Increase it, or share it.", "number"))
     change.audit(case.id, {}, describe(surety))
     return _add(change, surety, replaces_id)
 

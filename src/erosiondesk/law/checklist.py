@@ -1,0 +1,112 @@
+"""A round of plan review: the checklist, the reviewer's marks, and what carries over."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from erosiondesk.law.assessment import Assessment
+from erosiondesk.law.conditions import CONDITIONS, Situation
+from erosiondesk.law.deadlines import Deadline
+from erosiondesk.law.pack import PlanKind, Requirement, in_force
+from erosiondesk.law.permit import REVIEW
+from erosiondesk.law.plan_checks import PLAN_CHECKS, Mark, PlanFigures, Verdict
+from erosiondesk.law.rules import Rules
+from erosiondesk.law.site import Site
+
+_NOT_HERE = Verdict("not_applicable", "It does not apply to this site.")
+
+
+class Marking(Struct, frozen=True, omit_defaults=True):
+    """What the reviewer entered for one item in one round."""
+
+    mark: Mark | None = None
+    comment: str = ""
+    figures: PlanFigures = field(default_factory=PlanFigures)
+
+
+@dataclass(frozen=True)
+class Item:
+    requirement: Requirement
+    marking: Marking
+    verdict: Verdict
+    #: As it stood at the end of the round before.
+    earlier: "Item | None"
+    is_carried_over: bool
+
+    @property
+    def mark(self) -> Mark | None:
+        """Figures that settle an item outweigh a mark."""
+        return self.verdict.mark or self.marking.mark
+
+    @property
+    def remarks(self) -> str:
+        return " ".join(filter(None, [self.verdict.working, self.marking.comment]))
+
+
+@dataclass(frozen=True)
+class Round:
+    """Each complete application, and each answer to a request, opens one."""
+
+    number: int
+    review: Deadline
+    plan: PlanKind | None
+    items: Sequence[Item]
+
+    @property
+    def key(self) -> int:
+        return self.review.trigger.order
+
+    @property
+    def unmet(self) -> list[Item]:
+        return [item for item in self.items if item.mark == "not_met"]
+
+    @property
+    def reasons(self) -> str:
+        """The unmet items, as a disapproval or a request lists them."""
+        return "\n".join(
+            " ".join(
+                filter(
+                    None, [f"{n}. {i.requirement.wording}", i.remarks, f"({i.requirement.cite})"]
+                )
+            )
+            for n, i in enumerate(self.unmet, 1)
+        )
+
+
+def rounds(
+    rules: Rules, site: Site, assessment: Assessment, marked: Mapping[tuple[int, str], Marking]
+) -> list[Round]:
+    found: list[Round] = []
+    for review in (d for d in assessment.course.deadlines if d.clock.id == REVIEW):
+        earlier = {item.requirement.id: item for item in found[-1].items} if found else {}
+        rule = rules.plan(site, review.opens)
+        plan = rule.plan if rule else None
+        # While the kind of plan is unknown, only what every plan needs can be checked.
+        listed = [
+            r
+            for r in in_force(rules.pack.requirement, review.opens)
+            if plan in r.plans or len(r.plans) > 1
+        ]
+        items = [
+            _item(r, site, marked.get((review.trigger.order, r.id)), earlier.get(r.id))
+            for r in listed
+        ]
+        found.append(Round(len(found) + 1, review, plan, items))
+    return found
+
+
+def _item(requirement: Requirement, site: Site, own: Marking | None, earlier: Item | None) -> Item:
+    carries = own is None and earlier is not None and earlier.mark in ("met", "not_applicable")
+    marking = earlier.marking if carries and earlier else own or Marking()
+    verdict = Verdict()
+    if not CONDITIONS[requirement.when].holds(Situation(site), requirement.limit):
+        verdict = _NOT_HERE
+    elif requirement.check:
+        figures = marking.figures
+        if figures.slope_percent is None:
+            figures = replace(figures, slope_percent=site.slope_percent)
+        verdict = PLAN_CHECKS[requirement.check].work_out(figures, requirement.limit or Decimal(0))
+    return Item(requirement, marking, verdict, earlier, carries)

@@ -1,0 +1,127 @@
+"""The demo's weather, site visits and plan reviews."""
+
+from collections.abc import Mapping
+from datetime import date, time, timedelta
+from decimal import Decimal
+from functools import partial
+from random import Random
+
+from erosiondesk.bundled import RESOURCES
+from erosiondesk.law import events as ev
+from erosiondesk.law.checklist import Marking
+from erosiondesk.law.counting import DAY
+from erosiondesk.law.plan_checks import PLAN_CHECKS, PlanFigures
+from erosiondesk.law.practices import USUAL
+from erosiondesk.law.site import Site
+from erosiondesk.office import determinations, documents, rain, reviews, sites
+from erosiondesk.office.demo import cast
+from erosiondesk.office.demo.script import Script, Story
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case, Particulars
+
+#: Inches, by how many days ago they fell.
+_STORMS = {1: "0.82", 12: "0.55", 33: "1.40", 58: "0.64", 59: "0.91", 84: "2.05"}
+_PHASES = ("Stripping topsoil", "Rough grading", "Utilities", "Foundations", "Final grading")
+_GOOD_FIGURES = PlanFigures(
+    load_without=Decimal(21),
+    load_with=Decimal("3.6"),
+    scale_ft=Decimal(100),
+    contour_ft=Decimal(2),
+    margin_ft=Decimal(200),
+)
+
+
+def weather(script: Script) -> None:
+    random, readings = Random(7), []
+    for days_ago in range(120, 0, -1):
+        shower = Decimal(random.randint(2, 42)).scaleb(-2) if random.random() < 0.22 else Decimal(0)
+        inches = Decimal(_STORMS.get(days_ago, shower))
+        if days_ago not in range(70, 75):  # the gauge was not read that week
+            readings.append(
+                rain.Reading(script.today - timedelta(days_ago), inches, source="Hall gauge")
+            )
+    script.on(script.today, lambda: rain.bring_in(script.desk, readings, "the hall's gauge"))
+
+
+def plan_practices(story: Story) -> None:
+    story.record(ev.PracticesPlanned(on=story.day, practices="\n".join(USUAL)))
+
+
+def keep_up(story: Story, logged_until: int) -> None:
+    """The permittee logs each week and storm up to that many days ago; the village goes monthly."""
+    script, start = story.script, story.day
+    last = script.today - timedelta(logged_until)
+    weekly = {start + 7 * n * DAY for n in range(1, (last - start).days // 7 + 1)}
+    after_rain = {
+        script.today - timedelta(days_ago) for days_ago in _STORMS if days_ago > 2 * logged_until
+    }
+    for day in sorted(day for day in weekly | after_rain if start < day <= last):
+        story.record(ev.SelfInspection(on=day, inspector="The foreman", phase=_phase(start, day)))
+    day = start
+    while (day := script.open_day(day + 27 * DAY, -DAY)) < script.today - 10 * DAY:
+        fine = (ev.Finding(USUAL[0], "good"),)
+        story.record(ev.VillageInspection(on=day, phase=_phase(start, day), findings=fine))
+
+
+def find_fault(story: Story, day: date) -> None:
+    findings = (
+        ev.Finding(USUAL[0], "deficient", "Sagging at the low corner"),
+        ev.Finding(USUAL[1], "good"),
+    )
+    comply_by = story.script.open_day(story.script.today + 4 * DAY)
+    visit = ev.VillageInspection(
+        on=day, at=time(9, 30), visit="complaint", findings=findings, comply_by=comply_by
+    )
+    story.do(
+        day,
+        lambda desk, case: sites.write_up(
+            desk, case, visit, [RESOURCES / "demo" / "sagging-fence.jpg"]
+        ),
+    )
+
+
+def attach_plan(story: Story) -> None:
+    plan = [RESOURCES / "demo" / "site-plan.pdf"]
+    story.do(
+        story.day,
+        lambda desk, case: documents.attach(desk, case.id, plan, caption="Erosion control plan"),
+    )
+
+
+def review(story: Story, day: date, how_many: int, unmet: Mapping[int, str]) -> None:
+    """Marks the first items met, but for those at the places given, which get that comment."""
+
+    def scene(desk: Desk, case: Case) -> None:
+        current = reviews.rounds(desk, case)[-1]
+        for place, item in enumerate(current.items[:how_many]):
+            marking = Marking("not_met" if place in unmet else "met", unmet.get(place, ""))
+            if item.requirement.check:
+                fields = PLAN_CHECKS[item.requirement.check].fields
+                marking = Marking(
+                    figures=PlanFigures(**{n: getattr(_GOOD_FIGURES, n) for n in fields})
+                )
+            reviews.mark(desk, case.id, current.key, item, marking)
+
+    story.do(day, scene, cast.INSPECTOR)
+
+
+def answer_questions(script: Script) -> None:
+    for days_ago, address, site in (
+        (
+            20,
+            "14 Iris Ln",
+            Site(Decimal(900), Decimal(20), pipe_ft=Decimal(0), slope_percent=Decimal(3)),
+        ),
+        (8, "2 Mill St", Site(Decimal(90_000), agricultural=True, pipe_ft=Decimal(0))),
+    ):
+        particulars = Particulars(
+            address=address, site=site, parties={"applicant": cast.OWNERS[days_ago % 9]}
+        )
+        script.on(
+            script.days_ago(days_ago),
+            partial(determinations.keep, script.desk, particulars, script.days_ago(days_ago)),
+        )
+
+
+def _phase(start: date, day: date) -> str:
+    return _PHASES[min((day - start).days // 30, len(_PHASES) - 1)]

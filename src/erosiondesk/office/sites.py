@@ -1,0 +1,87 @@
+"""Work on site: the village's visits, the permittee's own log, and the sites that are active."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqlalchemy import select
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.status import Status
+from erosiondesk.office import cases, documents, records, timeline
+from erosiondesk.office.change import Progress, Seen, no_progress
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case
+from erosiondesk.problems import Problem, Refused
+from erosiondesk.store import tables as t
+
+#: The list of sites shows this many, the newest first.
+MOST_SITES = 150
+
+
+def at_work(desk: Desk) -> list[Case]:
+    """Where work has started and the site is neither stabilized nor closed."""
+    rows, today = t.case_rows.c, desk.today
+    over = [Status.STABILIZED.value, Status.CLOSED.value, Status.WITHDRAWN.value]
+    started = select(t.events.c.id).where(
+        t.events.c.case_id == rows.case_id, t.events.c.kind == ev.WorkStarted.kind()
+    )
+    live = [status.value for status in Status if status.value not in over]
+    query = select(rows.case_id).where(
+        rows.status.in_(live), rows.since <= today, rows.until > today, started.exists()
+    )
+    with desk.read() as db:
+        ids = db.scalars(query.order_by(rows.case_id.desc()).limit(MOST_SITES)).all()
+        found = list(records.load(db, desk.rules, ids))
+    return [case for case in found[::-1] if work_state(case)]
+
+
+def work_state(case: Case) -> str | None:
+    """While work is under way: "Active" or "Inactive"."""
+    states = {
+        ev.WorkStarted: "Active",
+        ev.WorkResumed: "Active",
+        ev.SiteInactive: "Inactive",
+        ev.FinalStabilization: None,
+    }
+    ordered = sorted(case.events, key=lambda event: (event.on, event.order), reverse=True)
+    return next((states[type(event)] for event in ordered if type(event) in states), None)
+
+
+def log_inspections(desk: Desk, case: Seen, logged: Sequence[ev.SelfInspection]) -> None:
+    """Several lines of the permittee's log, together or not at all."""
+    if not logged:
+        raise Refused("Give the date of at least one inspection.")
+    with desk.change(ev.SelfInspection.action) as change:
+        known = {
+            e.when for e in records.claim(change, case).events if isinstance(e, ev.SelfInspection)
+        }
+        for place, event in enumerate(logged):
+            fault = next(timeline.problems(event, change.today), None)
+            if fault or event.when in known:
+                raise Refused(
+                    Problem(
+                        fault.message if fault else "That one is already logged.", f"on_{place}"
+                    )
+                )
+            known.add(event.when)
+            timeline.record(desk, cases.get(desk, case.id), event)
+
+
+def write_up(
+    desk: Desk,
+    case: Case,
+    visit: ev.VillageInspection,
+    photos: Sequence[Path] = (),
+    thumbnailer: documents.Thumbnailer | None = None,
+    progress: Progress = no_progress,
+) -> None:
+    with desk.change(visit.action):
+        timeline.record(desk, case, visit)
+        documents.attach(
+            desk,
+            case.id,
+            photos,
+            event_order=case.next_order,
+            thumbnailer=thumbnailer,
+            progress=progress,
+        )
