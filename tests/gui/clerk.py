@@ -159,6 +159,8 @@ class Clerk:
         ]
         return "\n".join(said)
 
-    def will_choose_file(self, path):
+    def will_choose_file(self, path, *more):
+        several = [str(each) for each in (path, *more) if each]
+        self._monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *args: (several, ""))
         for name in ("getOpenFileName", "getSaveFileName"):
             self._monkeypatch.setattr(QFileDialog, name, lambda *args: (str(path), ""))

@@ -68,7 +68,10 @@ def test_a_split_check_that_bounces(clerk, grantsburg, tmp_path):
     clerk.press("More", "Record a returned check")
     clerk.submit()
     assert clerk.lines("Balance")[-1] == "Owed · $480.00"
-    assert "A returned check left $2,950.00 to be made good." in clerk.text()
+    assert (
+        "A returned check left $450.00 owed again and $2,500.00 of escrow to post again."
+        in clerk.text()
+    )
     clerk.press("Fees and ledger")
     clerk.will_choose_file(tmp_path / "deposit.xlsx")
     clerk.press("Export to Excel")
@@ -156,7 +159,7 @@ def test_a_surety_from_today_and_from_the_register(clerk, desk):
         ("Share with another permit…", {"To permit number": "ec 2027 002", "Its share": "4,000"}),
         ("Draw on it…", {"Amount": "500", "Reason": "Fence mended"}),
         ("Edit its details…", {"The original is kept": "In the safe"}),
-        ("Replace…", {"Kind": "Bond", "Its number": "B-7"}),
+        ("Replace…", {"Kind": "Bond", "Issuer": "A bank", "Its number": "B-7"}),
     ):
         clerk.press("Change", action)
         clerk.submit(values)

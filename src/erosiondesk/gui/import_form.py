@@ -1,43 +1,34 @@
 """Bringing in an old permit log: check the columns, see what becomes of each row, import."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from erosiondesk.gui.import_account import choose_file, lines, summary
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import files, messages
-from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner
-from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.intake import importing, permit_log
-from erosiondesk.intake.columns import Layout, find_layout
+from erosiondesk.intake.columns import Layout, best_sheet, find_layout
 from erosiondesk.intake.importing import Account
 from erosiondesk.intake.permit_log import FIELDS, Log
-from erosiondesk.intake.sheets import Sheet, read_sheets
+from erosiondesk.intake.sheets import Sheet
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office.change import Progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.old_log import OldPermit
 
-_KINDS = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
-_MOST_SHOWN = 200
-
 
 def import_log(parent: QWidget, desk: Desk) -> None:
-    if path := files.choose_to_open(parent, "Import a permit log", _KINDS):
-        in_background(
-            parent,
-            f"Reading {path.name}…",
-            lambda progress: read_sheets(path),
-            lambda sheets: ImportForm(parent, desk, path, sheets).start(),
-        )
+    choose_file(parent, "Import a permit log", partial(ImportForm, parent, desk))
 
 
 class ImportPanel(QWidget):
@@ -68,7 +59,7 @@ class ImportForm(FormDialog):
         self.panel.sheet_fields.add(
             "sheet", Ask("Sheet", Shape.CHOICE, required=True, choices=names)
         )
-        self.panel.sheet_fields.fill({"sheet": permit_log.best_sheet(sheets).name})
+        self.panel.sheet_fields.fill({"sheet": best_sheet(sheets, FIELDS).name})
         self.panel.sheet_fields.setVisible(len(sheets) > 1)
         self.panel.sheet_fields.changed.connect(self._guess_columns)
         self.choices = {field: Choice() for field in FIELDS}
@@ -108,51 +99,25 @@ class ImportForm(FormDialog):
             self.panel.summary.say("Choose the column that holds the permit number.")
             return
 
-        def try_it(progress: Progress) -> tuple[Log, Account]:
+        def try_it(progress: Progress) -> tuple[Log, Account[OldPermit]]:
             log = permit_log.read_log(sheet, layout, self.desk.today, progress)
-            return log, importing.try_log(self.desk, log)
+            return log, importing.import_log(self.desk, log, self._path.name, dry_run=True)
 
         self.work("Checking every row…", try_it, lambda result: self._show(*result))
 
-    def _show(self, log: Log, account: Account) -> None:
+    def _show(self, log: Log, account: Account[OldPermit]) -> None:
         self._log = log
-        self.panel.summary.say(_summary(account, "will be added"), Tone.INFO)
+        self.panel.summary.say(summary(account, "permit", "will be added"), Tone.INFO)
         self.panel.notices.say("\n".join(account.notices))
-        self.panel.rows.show_lines([*_lines(account)], "The sheet has no rows below its header.")
+        self.panel.rows.show_lines(
+            [*lines(account, _permit_line)], "The sheet has no rows below its header."
+        )
         self.save_button.setText(f"Import {words.counted(len(account.added), 'permit')}")
         self.save_button.setEnabled(bool(account.added))
 
-    def _finish(self, account: Account) -> None:
+    def _finish(self, account: Account[OldPermit]) -> None:
         self.accept()
-        messages.tell(self._owner.window(), _summary(account, "added"))
-
-
-def _summary(account: Account, added: str) -> str:
-    parts = {
-        "already on file": len(account.unchanged),
-        "rejected": len(account.rejected),
-        "set aside": len(account.set_aside),
-    }
-    rest = [f"{count:,} {what}" for what, count in parts.items() if count]
-    return ", ".join([f"{words.counted(len(account.added), 'permit')} {added}", *rest]) + "."
-
-
-def _lines(account: Account) -> Iterator[Line]:
-    sections = {
-        "Rejected": [
-            Line(note.reason, f"Row {note.row}", tone=Tone.DANGER)
-            for note in account.rejected[:_MOST_SHOWN]
-        ],
-        "Set aside": [
-            Line(note.reason, f"Row {note.row}") for note in account.set_aside[:_MOST_SHOWN]
-        ],
-        "To be added": [_permit_line(permit) for permit in account.added[:_MOST_SHOWN]],
-        "Already on file": [_permit_line(permit) for permit in account.unchanged[:_MOST_SHOWN]],
-    }
-    for name, lines in sections.items():
-        if lines:
-            yield heading(f"{name}: the first {_MOST_SHOWN}" if len(lines) == _MOST_SHOWN else name)
-            yield from lines
+        messages.tell(self._owner.window(), summary(account, "permit", "added"))
 
 
 def _permit_line(permit: OldPermit) -> Line:

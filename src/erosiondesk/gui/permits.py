@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLabel, QPushButton
 
+from erosiondesk.gui import tasks
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
@@ -44,7 +45,7 @@ class PermitsScreen(Screen):
         self.status.changed.connect(self.refresh)
         self.year.changed.connect(self.refresh)
         self.columns_button.setMenu(self.table.columns_menu)
-        self.import_button.clicked.connect(self._import)
+        self.import_button.clicked.connect(lambda: tasks.import_log(self))
         self.export_button.clicked.connect(self.export)
         self.table.opened.connect(self.case_wanted)
         self.setFocusProxy(self.table)
@@ -67,8 +68,3 @@ class PermitsScreen(Screen):
 
     def export(self) -> None:
         files.export_table(self, f"Permits {self.desk.today}", self.table.as_shown())
-
-    def _import(self) -> None:
-        from erosiondesk.gui.import_form import import_log
-
-        import_log(self, self.desk)

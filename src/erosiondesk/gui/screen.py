@@ -29,6 +29,9 @@ class Screen(QWidget):
     def show_only(self, **wanted: object) -> None:
         """Set the filters, ahead of a `refresh`."""
 
+    def leave(self) -> None:
+        """Save anything that is saved as it is typed, before the screen goes."""
+
     def export(self) -> None:
         """Export the list in view, exactly as it is shown."""
 

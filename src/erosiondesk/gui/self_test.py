@@ -1,4 +1,4 @@
-"""Checks an install: opens every screen and form on the demo, and writes and reads a workbook."""
+"""Checks an install: opens every screen and form on the demo, and writes a workbook."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QEvent, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QDialog, QTabWidget, QWidget
 
-from erosiondesk.gui import people, reminders, theme
+from erosiondesk.gui import people, reminders, tasks, theme
 from erosiondesk.gui.case.event_form import EventForm, VoidForm
 from erosiondesk.gui.case.particulars_form import DetailsForm, IntakeForm
 from erosiondesk.gui.case.step_button import record_event
@@ -20,15 +20,16 @@ from erosiondesk.gui.money import account_forms, surety_forms
 from erosiondesk.gui.money.schedule_form import FeeLineForm, FeeScheduleForm
 from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.setup import SetupForm
+from erosiondesk.gui.sites.rain_forms import RainImportForm
 from erosiondesk.gui.welcome import Welcome
 from erosiondesk.gui.widgets import background
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.window import SCREENS, Window
-from erosiondesk.intake.sheets import read_sheets
+from erosiondesk.intake.sheets import Sheet, read_sheets
 from erosiondesk.law import events as ev
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.readings import TIME_COMPUTATION
-from erosiondesk.office import agenda, cases, lists, opening
+from erosiondesk.office import agenda, cases, lists, opening, reviews
 from erosiondesk.office.demo import DEMO_ORDINANCE, create_demo
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import sureties
@@ -96,6 +97,8 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         for view in ("week", "agenda"):
             window.go("Calendar", {"view": view})
             yield f"calendar-{view}", window
+        window.go("Review", {"case_id": reviews.queue(desk)[0].case.id})
+        yield "review", window
         case_id, _ = next(lists.permits(desk, "Fern Hollow").sorted_by(1, descending=True).rows())
         window.open_case(case_id)
         yield from _tabs("case", window)
@@ -146,6 +149,13 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
             f"surety-{step.__name__}": partial(step, window, desk, sureties.of_case(desk, case))
             for step in (surety_forms.increase, surety_forms.replace, surety_forms.edit)
         },
+        "permit-question": lambda: tasks.ask_permit(window.current),
+        "rain": lambda: tasks.record_rain(window.current),
+        "rain-import": form(
+            RainImportForm,
+            Path("Gauge.csv"),
+            [Sheet("Gauge", [["Date", "Rain (in)"], ["6/9/2018", "0.8"]])],
+        ),
         "books": form(forms.BooksForm),
         "correct": form(EventForm, case_id, type(entry.event), entry),
         "void": form(VoidForm, case_id, entry),

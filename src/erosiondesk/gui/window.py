@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from erosiondesk import __version__
-from erosiondesk.gui import reminders
+from erosiondesk.gui import reminders, tasks
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import background, messages
@@ -34,12 +34,14 @@ SCREENS = {
     "Today": "due.today.TodayScreen",
     "Calendar": "due.calendar.CalendarScreen",
     "Permits": "permits.PermitsScreen",
+    "Review desk": "review.desk_screen.ReviewDeskScreen",
+    "Sites and rain": "sites.screen.SitesScreen",
     "Fees and ledger": "money.ledger_screen.LedgerScreen",
     "Sureties": "money.sureties_screen.SuretiesScreen",
     "People": "people.PeopleScreen",
     "Settings": "settings.screen.SettingsScreen",
 }
-_ALL_SCREENS = SCREENS | {"Case": "case.screen.CaseScreen"}
+_ALL_SCREENS = SCREENS | {"Case": "case.screen.CaseScreen", "Review": "review.screen.ReviewScreen"}
 #: A 1366-pixel screen at 150% is 911 wide.
 _ROOMY = 1100
 _ABOUT = (
@@ -63,6 +65,9 @@ class Window(QMainWindow):
     stack: QStackedWidget
     go_menu: QMenu
     new_application: QAction
+    ask_permit: QAction
+    record_rain: QAction
+    import_rain: QAction
     new_reminder: QAction
     import_log: QAction
     export_list: QAction
@@ -96,6 +101,8 @@ class Window(QMainWindow):
     def go(self, name: str, wanted: dict[str, object] | None = None) -> None:
         if name not in self._screens:
             self._screens[name] = self._build(name)
+        if self._name in self._screens:
+            self.current.leave()
         self._name = name
         if name in SCREENS:
             self._last_list = name
@@ -123,6 +130,7 @@ class Window(QMainWindow):
         if background.is_busy(self):
             event.ignore()
             return
+        self.current.leave()
         preferences().setValue("geometry", self.saveGeometry())
         self._ticker.stop()
         self.desk.listeners.clear()
@@ -149,7 +157,7 @@ class Window(QMainWindow):
             self.go_menu.addAction(name, QKeySequence(f"Ctrl+{number}"), partial(self._visit, name))
         self.badge = label(role="badge")
         beside = QHBoxLayout(self.buttons["Today"])
-        beside.setContentsMargins(0, 8, 8, 8)
+        beside.setContentsMargins(0, 7, 8, 7)
         beside.addWidget(self.badge, alignment=Qt.AlignmentFlag.AlignRight)
 
     def _connect(self) -> None:
@@ -162,10 +170,16 @@ class Window(QMainWindow):
             QKeySequence("Down"), self.search, context=Qt.ShortcutContext.WidgetShortcut
         )
         down.activated.connect(lambda: self.current.setFocus())  # noqa: PLW0108
-        self.new_button.clicked.connect(self._take_application)
-        self.new_application.triggered.connect(self._take_application)
+        self.new_button.clicked.connect(self.new_application.trigger)
+        for name, action in {
+            "take_application": self.new_application,
+            "ask_permit": self.ask_permit,
+            "record_rain": self.record_rain,
+            "import_rain": self.import_rain,
+            "import_log": self.import_log,
+        }.items():
+            action.triggered.connect(partial(self._start, name))
         self.new_reminder.triggered.connect(self._add_reminder)
-        self.import_log.triggered.connect(self._import_log)
         self.export_list.triggered.connect(self._export)
         self.find_case.triggered.connect(self._start_search)
         self.go_back.triggered.connect(lambda: self._visit(self._last_list))
@@ -224,14 +238,5 @@ class Window(QMainWindow):
     def _export(self) -> None:
         self.current.export()
 
-    def _take_application(self) -> None:
-        from erosiondesk.gui.case.particulars_form import IntakeForm
-
-        form = IntakeForm(self, self.desk)
-        form.taken.connect(self.open_case)
-        form.start()
-
-    def _import_log(self) -> None:
-        from erosiondesk.gui.import_form import import_log
-
-        import_log(self, self.desk)
+    def _start(self, task: str) -> None:
+        getattr(tasks, task)(self.current)

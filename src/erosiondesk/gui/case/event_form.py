@@ -14,11 +14,9 @@ from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, asks_of
-from erosiondesk.law.fees import SURETY
 from erosiondesk.law.moves import Move
-from erosiondesk.office import cases, timeline
+from erosiondesk.office import cases, reviews, timeline
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.money import fees
 from erosiondesk.office.records import Entry
 from erosiondesk.problems import Problem, Refused
 
@@ -32,6 +30,8 @@ def what_follows(moves: Sequence[Move], nothing: str = "") -> tuple[str, Tone]:
 
 
 class EventForm(FormDialog):
+    wide = 580
+
     def __init__(
         self,
         parent: QWidget,
@@ -43,7 +43,7 @@ class EventForm(FormDialog):
         self.desk, self.kind, self.entry = desk, kind, correcting
         self.case = cases.get(desk, case_id)
         heading = f"Correct “{kind.label}”" if correcting else kind.action
-        super().__init__(parent, heading, self.case.title, width=580)
+        super().__init__(parent, heading, self.case.title, width=self.wide)
         self.fields = self.add_fields()
         self._add_event_fields()
         self.follows, self.objection = Banner(), Banner()
@@ -59,10 +59,7 @@ class EventForm(FormDialog):
             self.fields.fill(
                 {f.name: f.default for f in fields(kind) if f.default is not NODEFAULT}
             )
-            self.fields.fill({"on": desk.today})
-            if kind is ev.SuretyRequired:
-                formula = fees.quote_for(desk.settings, self.case, SURETY, desk.today)
-                self.fields.fill({"amount": formula.total, "remarks": formula.working})
+            self.fields.fill(timeline.suggested(desk, self.case, kind))
         self.body.addStretch()
         self._refusals: tuple[Problem, ...] = ()
         self._tried = False
@@ -71,7 +68,7 @@ class EventForm(FormDialog):
         values, problems = self.fields.read()
         if problems:
             self._show(timeline.Preview([]))
-        elif problems := list(timeline.problems(event := self._event(values), self.desk.today)):
+        elif problems := list(timeline.problems(event := self.event_from(values), self.desk.today)):
             self._show(timeline.Preview([], warnings=[str(problem) for problem in problems]))
         else:
             self._show(timeline.preview(self.desk, self.case, event, self.entry))
@@ -80,7 +77,7 @@ class EventForm(FormDialog):
         self.save_button.setText("Record as irregular" if self._refusals else verb)
 
     def save(self) -> None:
-        event, reasons = self._event(self.fields.values()), self.reasons.values()
+        event, reasons = self.event_from(self.fields.values()), self.reasons.values()
         try:
             if self.entry:
                 timeline.correct(self.desk, self.case, self.entry.id, event, **reasons)
@@ -93,13 +90,19 @@ class EventForm(FormDialog):
             raise Refused(Problem(advice, "irregular_because")) from refusal
         self.accept()
 
+    def add_own_fields(self) -> None:
+        self.fields.add_all(ev.own_asks(self.kind), self.desk)
+        if self.kind is ev.Approved:
+            under_review = reviews.round_on(self.desk, self.case, self.desk.today)
+            self.fields.set_shown("despite", bool(under_review and under_review.unmet))
+
     def _add_event_fields(self) -> None:
         asks = asks_of(self.kind)
         if "on" in asks:
             self.fields.add("on", replace_ask(asks["on"], label=self.kind.date_label), self.desk)
         if self.kind.timed:
             self.fields.add("at", asks["at"], beside=True)
-        self.fields.add_all(ev.own_asks(self.kind), self.desk)
+        self.add_own_fields()
         if self.kind is not ev.Note:
             self.fields.add("remarks", asks["remarks"])
         if self.kind is ev.PermitIssued:
@@ -110,7 +113,7 @@ class EventForm(FormDialog):
                 label(f"The ordinance's {standing} apply too; see Details.", "muted")
             )
 
-    def _event(self, values: dict[str, Any]) -> ev.Event:
+    def event_from(self, values: dict[str, Any]) -> ev.Event:
         return replace(self.entry.event, **values) if self.entry else self.kind(**values)
 
     def _show(self, preview: timeline.Preview) -> None:

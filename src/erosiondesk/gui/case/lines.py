@@ -15,7 +15,8 @@ from erosiondesk.law.deadlines import Outcome
 from erosiondesk.law.pack import in_force
 from erosiondesk.law.permit import REVIEW
 from erosiondesk.law.replay import Step
-from erosiondesk.law.status import ENDED, Status
+from erosiondesk.law.status import ENDED, IN_FORCE, Status
+from erosiondesk.office import sites
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.lists import AuditRow
 from erosiondesk.office.money import fees, ledger
@@ -58,6 +59,8 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
             f"{other_reading(reading)}, this case is {status.label.lower()}. {advice}",
             Tone.WARNING,
         )
+    if sites.work_state(case) == "Inactive" and standing.status in IN_FORCE:
+        yield "The site is marked inactive, until it is recorded that work resumed.", Tone.NEUTRAL
     if any(deadline.lacks_a_fact for deadline in case.assessment.open_deadlines(today)):
         advice = "so the shorter review period applies. Enter it under Edit details."
         yield f"The area disturbed is not known, {advice}", Tone.WARNING
@@ -112,7 +115,10 @@ def _step_line(case: Case, step: Step, entry: Entry | None, today: date) -> Line
         notes.append(" ".join([*map(str, step.refusals), because and f"Reason given: {because}"]))
     elif step.no_effect and isinstance(event, ev.Review):
         notes.append(f"No effect. {step.no_effect}")
-    notes += _corrections(entry) if entry else ["This follows from the dates; nobody entered it."]
+    if entry:
+        notes += _corrections(entry)
+    elif not isinstance(event, ev.Rain):
+        notes.append("This follows from the dates; nobody entered it.")
     is_irregular = bool(step.refusals or because)
     return Line(
         f"{event.label} (irregular)" if is_irregular else event.label,
@@ -129,11 +135,11 @@ def _facts(event: ev.Event) -> Iterator[str]:
     for name, ask in ev.own_asks(type(event)).items():
         value = getattr(event, name)
         if ask.shape is Shape.FLAG:
-            yield ask.label if value else ""
+            yield ask.label if value and not isinstance(event, ev.Rain) else ""
         elif text := ask.say(value):
             yield (
                 text
-                if ask.label in ("Note", "Amount", "Kind", "Practice")
+                if ask.label in ("Note", "Amount", "Kind", "Practice", "Findings")
                 else f"{ask.label}: {text}"
             )
     yield event.remarks

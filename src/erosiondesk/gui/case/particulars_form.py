@@ -15,6 +15,7 @@ from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.intake.values import split_list
 from erosiondesk.law import words
+from erosiondesk.law.applicability import facts_asked
 from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.fees import SURETY
 from erosiondesk.law.site import Site
@@ -27,6 +28,14 @@ from erosiondesk.office.records import ROLES, Case, Particulars, Party
 _PARCELS = Ask("Parcel numbers", hint="Several go with commas between")
 _CONTACT = {"phone": "phone", "email": "email", "mailing_address": "address"}
 _AREA = "disturbed_sq_ft"
+_OF_ANY_SITE = (
+    "estimated_cost",
+    "months",
+    "site_type",
+    "began_early",
+    "developers_agreement",
+    "no_runoff_leaves",
+)
 
 
 class ParticularsPanel(QWidget):
@@ -58,6 +67,9 @@ class ParticularsPanel(QWidget):
                 "site_type",
                 Ask(facts.pop("site_type").label, Shape.CHOICE, "Not known", choices=choices),
             )
+        # Facts that only another ordinance asks about are left out.
+        relevant = {*facts_asked(desk.rules.pack), *_OF_ANY_SITE}
+        facts = {name: ask for name, ask in facts.items() if name in relevant}
         # What the fee schedule asks about is in view; the rest is a click away.
         lines = [line for schedule in desk.settings.fee_schedules for line in schedule.lines]
         for name in dict.fromkeys(
@@ -135,7 +147,7 @@ class _ParticularsForm(FormDialog):
 class IntakeForm(_ParticularsForm):
     taken = Signal(int)
 
-    def __init__(self, parent: QWidget, desk: Desk) -> None:
+    def __init__(self, parent: QWidget, desk: Desk, known: Particulars | None = None) -> None:
         intro = "Enter what you have. Anything missing can be added later."
         super().__init__(parent, desk, "New application", intro, "Take the application")
         self._token = uuid4().hex
@@ -144,6 +156,8 @@ class IntakeForm(_ParticularsForm):
                 name, ask, desk, beside=name in ("on", "amount", "receipt_number")
             )
         self.panel.papers.fill(Application(desk.today))
+        if known:
+            self.panel.fill(known)
         self.panel.parcels.editingFinished.connect(self._reuse_parcel)
 
     def follow_input(self) -> None:
@@ -179,10 +193,17 @@ class IntakeForm(_ParticularsForm):
 
     def _show_fee(self, particulars: Particulars, application: Application) -> None:
         quote = fees.quote(self.desk.settings, "application", particulars.site, application.on)
-        self.panel.quote.say(str(quote), Tone.NEUTRAL if quote.total is None else Tone.GOOD)
+        surety = fees.quote(self.desk.settings, SURETY, particulars.site, application.on).total
+        is_needed = surety and self.desk.rules.surety_is_mandatory
+        also = (
+            f"\nA surety of {words.dollars(surety)} is needed before issue."
+            if surety and is_needed
+            else ""
+        )
+        self.panel.quote.say(f"{quote}{also}", Tone.NEUTRAL if quote.total is None else Tone.GOOD)
         is_paid, is_waived = application.fee in ("check", "cash"), application.fee == "waived"
         for name, shown in {
-            "amount": quote.total is None,
+            "amount": quote.is_open,
             "check_number": application.fee == "check",
             "receipt_number": is_paid and self.desk.settings.books.numbering == "own",
             "reason": is_waived,

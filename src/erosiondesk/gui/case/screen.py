@@ -3,20 +3,26 @@
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget, QVBoxLayout
 
 from erosiondesk.gui import reminders
 from erosiondesk.gui.case import lines
-from erosiondesk.gui.case.event_form import EventForm, VoidForm
+from erosiondesk.gui.case.event_form import VoidForm
 from erosiondesk.gui.case.particulars_form import DetailsForm
 from erosiondesk.gui.case.step_button import StepButton, record_event
+from erosiondesk.gui.documents.attaching import attach
+from erosiondesk.gui.documents.case_tab import DocumentsTab
 from erosiondesk.gui.due.item_panel import ItemPanel, WorkingDialog
 from erosiondesk.gui.due.wording import item_line
 from erosiondesk.gui.money.case_tab import MoneyTab
 from erosiondesk.gui.people import edit_party
+from erosiondesk.gui.review.case_tab import ReviewTab
 from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.sites.case_tab import SiteTab
 from erosiondesk.gui.theme import STATUS_TONES
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, tooltip
@@ -48,7 +54,9 @@ class CaseScreen(Screen):
     people: LineList
     deadlines: LineList
     panel: ItemPanel
+    review: ReviewTab
     money: MoneyTab
+    documents: DocumentsTab
     details: LineList
     conditions: LineList
     changes: LineList
@@ -74,6 +82,10 @@ class CaseScreen(Screen):
         self.deadlines.picked.connect(
             lambda item: self.panel.show_item(desk, item, on_its_case=True)
         )
+        self.review.wanted.connect(
+            lambda key: self.screen_wanted.emit("Review", {"case_id": self.case_id, "round": key})
+        )
+        self.setAcceptDrops(True)
         self.tabs.currentChanged.connect(self._fill_tab)
         self.setFocusProxy(self.timeline)
 
@@ -117,6 +129,16 @@ class CaseScreen(Screen):
             banner.say(text, tone)
         self._fill_tab()
 
+    def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent, /) -> None:
+        """A file can be dropped anywhere on the case."""
+        self.tabs.setCurrentWidget(self.documents)
+        dropped = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        attach(self, self.desk, self.case_id, dropped)
+
     def _fill_tab(self) -> None:
         """Only the tab in view is filled."""
         case, today, page = self.case, self.desk.today, self.tabs.currentWidget()
@@ -128,8 +150,8 @@ class CaseScreen(Screen):
         elif page.isAncestorOf(self.deadlines):
             due = self._due(finished_too=True)[::-1]
             self.deadlines.show_lines(due, "No clock has started on this case.", pick=True)
-        elif page is self.money:
-            self.money.show_case(self.desk, case)
+        elif isinstance(page, ReviewTab | SiteTab | MoneyTab | DocumentsTab):
+            page.show_case(self.desk, case)
         elif page.isAncestorOf(self.details):
             self.details.show_lines(lines.details(case, today))
             self.conditions.show_lines(lines.conditions(case, today))
@@ -167,7 +189,7 @@ class CaseScreen(Screen):
             )
 
     def _correct(self, entry: Entry) -> None:
-        EventForm(self, self.desk, self.case_id, type(entry.event), entry).start()
+        record_event(self.desk, self.case_id, type(entry.event), self, entry)
 
     def _void(self) -> None:
         VoidForm(self, self.desk, self.case_id, self.timeline.value).start()

@@ -7,25 +7,31 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from erosiondesk.gui import theme
-from erosiondesk.law.events import Event, Money
+from erosiondesk.law.events import Event, SelfInspection, VillageInspection
 from erosiondesk.law.next_steps import DECISIONS
 from erosiondesk.office import cases
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Entry
 
 #: Given the widget that any form should open over.
 Step = Callable[[QWidget], object]
 
 
-def record_event(desk: Desk, case_id: int, kind: type[Event], parent: QWidget) -> None:
+def record_event(
+    desk: Desk, case_id: int, kind: type[Event], parent: QWidget, correcting: Entry | None = None
+) -> None:
     """Open the form for that kind. Forms are imported on first use, to keep start-up short."""
-    if issubclass(kind, Money):
-        from erosiondesk.gui.money.steps import STEPS
+    from erosiondesk.gui.case.event_form import EventForm
+    from erosiondesk.gui.money.steps import STEPS
+    from erosiondesk.gui.sites.forms import LogForm, VisitForm
 
+    if kind in STEPS:
         STEPS[kind](parent, desk, cases.get(desk, case_id))
+    elif kind is SelfInspection and not correcting:
+        LogForm(parent, desk, cases.get(desk, case_id)).start()
     else:
-        from erosiondesk.gui.case.event_form import EventForm
-
-        EventForm(parent, desk, case_id, kind).start()
+        form = VisitForm if kind is VillageInspection else EventForm
+        form(parent, desk, case_id, kind, correcting).start()
 
 
 class StepButton(QPushButton):

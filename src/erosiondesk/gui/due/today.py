@@ -1,6 +1,7 @@
 """Today: the village's move, then what others owe, then what is now allowed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from enum import Enum, auto
 from functools import partial
@@ -8,7 +9,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout
 
-from erosiondesk.gui import reminders
+from erosiondesk.gui import reminders, tasks
 from erosiondesk.gui.due.item_panel import ItemPanel
 from erosiondesk.gui.due.wording import item_line
 from erosiondesk.gui.screen import Screen
@@ -18,6 +19,7 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import ElidedLabel, label
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import words
+from erosiondesk.law.site_log import AFTER_RAIN
 from erosiondesk.law.status import IN_FORCE, Status
 from erosiondesk.office import lists, today
 from erosiondesk.office.agenda import Item
@@ -64,6 +66,8 @@ class TodayScreen(Screen):
     tiles: QHBoxLayout
     lines: LineList
     panel: ItemPanel
+    ask_button: QPushButton
+    rain_button: QPushButton
     remind_button: QPushButton
     export_button: QPushButton
 
@@ -82,6 +86,8 @@ class TodayScreen(Screen):
         self.lines.opened.connect(self._open)
         self.lines.clicked.connect(self._follow_link)
         self.panel.case_wanted.connect(self.case_wanted)
+        self.ask_button.clicked.connect(lambda: tasks.ask_permit(self))
+        self.rain_button.clicked.connect(lambda: tasks.record_rain(self))
         self.remind_button.clicked.connect(lambda: reminders.add(self, desk))
         self.export_button.clicked.connect(self.export)
         self.setFocusProxy(self.lines)
@@ -123,13 +129,19 @@ class TodayScreen(Screen):
 
     def _routine(self, group: Group, now: datetime) -> Iterator[Line]:
         """One line for them all, so that they never bury the village's own deadlines."""
-        if not group.total:
+        by_site: dict[int | None, list[Item]] = {}
+        for item in group.items:
+            by_site.setdefault(item.case_id, []).append(item)
+        if not by_site:
             return
-        sites, verb = (
-            words.counted(group.total, "site"),
-            "Hide" if self._routine_is_open else "Show",
+        sites = words.counted(len(by_site), "site") + (
+            " or more" if group.total > len(group.items) else ""
         )
-        title = "Inspections not logged with us"
+        after_rain = any(item.clock.id == AFTER_RAIN for item in group.items)
+        title = (
+            f"{'Rain and weekly inspections' if after_rain else 'Inspections'} not logged with us"
+        )
+        verb = "Hide" if self._routine_is_open else "Show"
         yield Line(
             title,
             sites,
@@ -138,8 +150,11 @@ class TodayScreen(Screen):
             tone=Tone.NEUTRAL,
             value=_Link.ROUTINE,
         )
-        if self._routine_is_open:
-            yield from self._lines(group, now)
+        for first, *rest in by_site.values() if self._routine_is_open else ():
+            line = item_line(first, self.desk, now)
+            yield replace(
+                line, detail=words.dotted(line.detail, f"and {len(rest)} more" if rest else "")
+            )
 
     def _show_working(self, value: object) -> None:
         self.panel.show_item(self.desk, value if isinstance(value, Item) else None)

@@ -106,6 +106,7 @@ def reverse(parent: QWidget, desk: Desk, case: Case, entry: ev.Money) -> None:
     if entry.receipt:
         receipt = payments.receipts_of(desk, case)[entry.receipt]
         what += f" This voids all of receipt {receipt.number}, for {words.dollars(receipt.amount)}."
+        what += " Keep its own date if that day's deposit should leave it out."
     elif isinstance(entry, ev.FeeCharged):
         what += " Anything paid on it becomes a credit."
 
@@ -114,7 +115,7 @@ def reverse(parent: QWidget, desk: Desk, case: Case, entry: ev.Money) -> None:
 
     RecordForm(
         *(parent, desk, "Reverse an entry", {"on": ON, "reason": REASON}, save),
-        values={"on": desk.today},
+        values={"on": entry.on if entry.receipt else desk.today},
         intro=f"{what}\nThe entry stays on the ledger, with its reversal after it.",
         verb="Reverse it",
     ).start()

@@ -69,15 +69,15 @@ class MoneyTab(QWidget):
         self.account.show_lines(lines, "Nothing has been charged or paid.")
         self.balance.show_lines([*_balance(account)])
         needed, _ = sureties.still_needed(desk, case)
-        empty = (
-            f"None on file. The amount for this site is {words.dollars(needed)}."
-            if needed
-            else "None on file."
-        )
         in_order = sorted(holdings, key=lambda each: not each.share.held)
-        self.sureties.show_lines(
-            [_holding(each, desk.today) for each in in_order], empty, pick=len(holdings) > 1
-        )
+        lines = [_holding(each, desk.today) for each in in_order]
+        if (
+            needed
+            and desk.rules.surety_is_mandatory
+            and not case.assessment.course.standing(desk.today).issued
+        ):
+            lines.append(Line("Still needed", trail=words.dollars(needed), strong=True))
+        self.sureties.show_lines(lines, "None on file.", pick=len(holdings) > 1)
         self._holdings = in_order
         self.surety_button.setEnabled(bool(holdings))
         self._cash.setVisible(ev.CASH in desk.rules.pack.surety_types)
@@ -110,6 +110,7 @@ def _charges(account: Account) -> Iterator[Line]:
 
 
 def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterator[Line]:
+    undone = {entry.reverses for entry in case.ledger}
     for entry in sorted(case.ledger, key=lambda entry: (entry.on, entry.order), reverse=True):
         receipt = receipts.get(entry.receipt or 0)
         payee, authority = getattr(entry, "payee", ""), getattr(entry, "authority", "")
@@ -123,9 +124,17 @@ def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterat
             entry.remarks,
             authority and f"Authority: {authority}",
         )
-        amount = words.dollars(entry.amount) if entry.amount else ""
+        goes_out = isinstance(entry, ev.Refunded | ev.SuretyReleased | ev.SuretyDraw)
+        amount = words.dollars(-entry.amount if goes_out else entry.amount) if entry.amount else ""
         title = f"{ledger.title(entry)}: {entry.description}"
-        yield Line(title, words.short_date(entry.on, today), detail, trail=amount, value=entry)
+        yield Line(
+            title,
+            words.short_date(entry.on, today),
+            detail,
+            trail=amount,
+            struck=entry.order in undone,
+            value=entry,
+        )
 
 
 def _balance(account: Account) -> Iterator[Line]:

@@ -41,7 +41,17 @@ class PaymentForm(FormDialog):
         self.parts = self.add_fields()
         for place, (name, debt) in enumerate(self._debts.items()):
             self.parts.add(name, Ask(self._caption(debt), Shape.MONEY), beside=place % 2 == 1)
-        self.parts.add("escrow", payments.ESCROW, beside=len(self._debts) % 2 == 1)
+        needed = (
+            sureties.still_needed(desk, case)[0]
+            if desk.rules.surety_is_mandatory or for_escrow
+            else None
+        )
+        escrow = words.dotted(
+            payments.ESCROW.label, f"{words.dollars(needed)} needed" if needed else ""
+        )
+        self.parts.add(
+            "escrow", replace(payments.ESCROW, label=escrow), beside=len(self._debts) % 2 == 1
+        )
         self.parts.set_shown("escrow", ev.CASH in desk.rules.pack.surety_types)
         self.outcome = Banner()
         self.body.addWidget(self.outcome)
@@ -49,7 +59,7 @@ class PaymentForm(FormDialog):
         self.confirmation.add("confirmed", _CONFIRM)
         self.confirmation.set_shown("confirmed", False)
         self.body.addStretch()
-        self._suggest(sureties.still_needed(desk, case)[0] if for_escrow else None)
+        self._suggest(needed if for_escrow else None)
         for editor in (self.fields.editor("amount"), self.parts.editor("escrow")):
             editor.changed.connect(self._spread)
 

@@ -173,7 +173,11 @@ def _paper_asks(desk: Desk) -> dict[str, Ask]:
         kind: ev.SURETY_TYPES[kind] for kind in desk.rules.pack.surety_types if kind != ev.CASH
     }
     asks = asks_of(Surety)
-    return asks | {"type": with_fields(asks["type"], choices=taken)} | asks_of(Term)
+    kind, issuer = (
+        with_fields(asks["type"], choices=taken),
+        with_fields(asks["issuer"], required=True),
+    )
+    return asks | {"type": kind, "issuer": issuer} | asks_of(Term)
 
 
 def _paper(values: Values) -> tuple[Surety, Term]:

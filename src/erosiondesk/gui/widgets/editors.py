@@ -26,6 +26,8 @@ from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office import parties
 from erosiondesk.office.desk import Desk
 
+_FEW_LINES = 76
+
 
 class TextEdit(QLineEdit):
     changed = Signal()
@@ -113,7 +115,7 @@ class LongTextEdit(QPlainTextEdit):
 
     def __init__(self, hint: str = "") -> None:
         super().__init__(placeholderText=hint, tabChangesFocus=True)
-        self.setFixedHeight(76)
+        self.setFixedHeight(_FEW_LINES)
         self.textChanged.connect(self.changed)
 
     def value(self) -> str:
@@ -121,6 +123,7 @@ class LongTextEdit(QPlainTextEdit):
 
     def set_value(self, value: Any) -> None:
         self.setPlainText(value or "")
+        self.setFixedHeight(_FEW_LINES if len(value or "") < 150 else 2 * _FEW_LINES)
 
 
 class Flag(QCheckBox):
@@ -170,7 +173,19 @@ class Choice(QComboBox):
             event.ignore()
 
 
-Editor = TextEdit | LongTextEdit | Flag | Choice
+class CompoundEditor(QWidget):
+    """The base of an editor that a form supplies for a field of its own shape."""
+
+    changed = Signal()
+
+    def value(self) -> Any:
+        raise NotImplementedError
+
+    def set_value(self, value: Any) -> None:
+        raise NotImplementedError
+
+
+Editor = TextEdit | LongTextEdit | Flag | Choice | CompoundEditor
 
 _PARSERS: dict[Shape, Callable[[str], object]] = {
     Shape.TIME: values.parse_time,

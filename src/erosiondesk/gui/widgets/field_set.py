@@ -43,6 +43,7 @@ class FieldSet(QWidget):
         editor: Editor | None = None,
         beside: bool = False,
         note: str = "",
+        captioned: bool = True,
     ) -> None:
         """`beside` puts the field on the row of the one before."""
         editor = editor or editor_for(ask, desk)
@@ -52,7 +53,7 @@ class FieldSet(QWidget):
         stack = QVBoxLayout(field.box)
         stack.setContentsMargins(0, 0, 0, 0)
         stack.setSpacing(3)
-        caption = [] if ask.shape is Shape.FLAG else [label(ask.label)]
+        caption = [] if ask.shape is Shape.FLAG or not captioned else [label(ask.label)]
         for widget in (*caption, editor, field.error, *([label(note, "muted")] if note else [])):
             stack.addWidget(widget)
         field.error.hide()

@@ -15,6 +15,7 @@ from erosiondesk.office.change import Progress
 from erosiondesk.problems import Refused
 from erosiondesk.reports import tables
 
+SPREADSHEETS = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
 _TABLE_KINDS = "Excel workbook (*.xlsx);;CSV file (*.csv)"
 
 
@@ -25,10 +26,15 @@ def choose_to_open(
     return _remembered(name)
 
 
+def choose_several(parent: QWidget, title: str) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(_last_folder()))
+    return [path for name in names if (path := _remembered(name))]
+
+
 def choose_to_save(parent: QWidget, title: str, suggested: str, kinds: str) -> Path | None:
     """A name typed without an ending gets that of the kind chosen."""
     name, kind = QFileDialog.getSaveFileName(parent, title, str(_last_folder() / suggested), kinds)
-    if name and f"*{Path(name).suffix.lower()})" not in kinds:
+    if name and kinds and f"*{Path(name).suffix.lower()})" not in kinds:
         name += (kind or kinds).split("*")[1].split(")")[0]
         if Path(name).exists():  # the dialog has not asked about this name
             return choose_to_save(parent, title, name, kinds)

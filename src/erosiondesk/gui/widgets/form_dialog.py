@@ -71,7 +71,7 @@ class FormDialog(QDialog):
             fields.changed.connect(self.note_edit)
         self.follow_input()
         self.resize(min(self._width, self._room().width() - 20), 120)
-        self._put_buttons_last()
+        self.put_in_tab_order()
         self.open()
         self.grow_to_fit()
 
@@ -133,7 +133,7 @@ class FormDialog(QDialog):
     def _sets_in_view(self) -> list[FieldSet]:
         return [fields for fields in self.findChildren(FieldSet) if fields.isVisibleTo(self)]
 
-    def _put_buttons_last(self) -> None:
+    def put_in_tab_order(self) -> None:
         """Tab follows the layout, whatever order the widgets were made in."""
         stops = [
             *_in_layout_order(self.body),

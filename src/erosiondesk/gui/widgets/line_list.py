@@ -1,6 +1,6 @@
 """A list of readable lines: Today, the agenda, a timeline, a page of details."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,7 +32,7 @@ from erosiondesk.gui.widgets.labels import tooltip
 from erosiondesk.law import words
 
 Index = QModelIndex | QPersistentModelIndex
-_PAD, _GAP, _ROW = 7, 14, 34
+_PAD, _GAP, _ROW, _DRAWING = 7, 14, 34, 22
 #: Narrower than this, a line's place moves beneath its title.
 _ROOM_FOR_PLACE = 620
 
@@ -50,6 +50,8 @@ class Line:
     strong: bool = False
     struck: bool = False
     is_heading: bool = False
+    #: Paints a strip beneath the text.
+    drawing: Callable[[QPainter, QRect], None] | None = None
     #: What the line stands for.
     value: Any = None
 
@@ -103,6 +105,7 @@ class _Delegate(QStyledItemDelegate):
             return QSize(1, _ROW)
         width = self._columns(QRect(0, 0, self._view.viewport().width(), _ROW))[1].width()
         heights = [_height(text, font, width) for text, font, _ in self._paragraphs(line)]
+        heights += [_DRAWING] if line.drawing else []
         return QSize(1, max(_ROW, sum(heights) + 2 * len(heights) + 15))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -143,13 +146,17 @@ class _Delegate(QStyledItemDelegate):
                 QRect(middle.left(), top, middle.width(), height), painting.WRAPPED, text
             )
             top += height + 2
+        if line.drawing:
+            line.drawing(
+                painter, QRect(middle.left(), top, rect.right() - middle.left() - _PAD, _DRAWING)
+            )
 
     def _paragraphs(self, line: Line) -> list[tuple[str, QFont, str]]:
         colors = theme.colors()
         font = theme.font(14, strong=line.strong, struck=line.struck)
         title = (line.title, font, colors.muted if line.struck else colors.text)
         detail = words.dotted(line.place, line.detail) if self._is_cramped else line.detail
-        return [title, (detail, self._small, colors.muted)] if detail else [title]
+        return [each for each in (title, (detail, self._small, colors.muted)) if each[0]]
 
     @property
     def _is_cramped(self) -> bool:
@@ -204,7 +211,7 @@ class LineList(QListView):
 
     def show_lines(self, lines: Sequence[Line], empty: str = "", *, pick: bool = False) -> None:
         """With `pick`, the same line stays current if it is still there, or else the first is."""
-        before = self.value
+        before, scrolled = self.value, self.verticalScrollBar().value()
         self._empty = empty
         self._model.beginResetModel()
         self._model.lines = lines
@@ -212,6 +219,9 @@ class LineList(QListView):
         self._model.endResetModel()
         rows = [row for row, line in enumerate(lines) if line.value is not None]
         if pick and rows:
+            if scrolled:
+                self.doItemsLayout()
+                self.verticalScrollBar().setValue(scrolled)
             self.pick(next((row for row in rows if lines[row].value == before), rows[0]))
         else:
             self._announce()

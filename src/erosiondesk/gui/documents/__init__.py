@@ -1,0 +1,1 @@
+"""Plans, photos and scans."""

@@ -1,0 +1,143 @@
+"""A case's documents, as thumbnails."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTemporaryDir, QUrl
+from PySide6.QtGui import QDesktopServices, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
+
+from erosiondesk.gui import theme
+from erosiondesk.gui.documents.attaching import choose_and_attach
+from erosiondesk.gui.documents.pages import THUMBNAIL, can_show, thumbnail
+from erosiondesk.gui.widgets import files, painting
+from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.labels import tooltip
+from erosiondesk.gui.widgets.record_form import RecordForm
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask
+from erosiondesk.office import documents
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.documents import Document
+from erosiondesk.office.records import Case
+
+_TILE = QSize(THUMBNAIL, 120)
+#: A document that came without a thumbnail gets one on the spot only if it is this small.
+_SMALL = 500_000
+
+
+class DocumentsTab(QWidget):
+    files: QListWidget
+    attach_button: QPushButton
+    open_button: QPushButton
+    more_button: QPushButton
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        load_form(self, "documents_tab", DocumentsTab)
+        self._documents: list[Document] = []
+        self._copies: QTemporaryDir | None = None
+        self.files.setViewMode(QListWidget.ViewMode.IconMode)
+        self.files.setMovement(QListWidget.Movement.Static)
+        self.files.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.files.setIconSize(_TILE)
+        self.files.setGridSize(_TILE + QSize(30, 64))
+        self.files.setWordWrap(True)
+        menu = QMenu(self)
+        for text, action in {
+            "Caption…": self._caption,
+            "Save a copy…": self._save,
+            "Take off the case…": self._remove,
+        }.items():
+            menu.addAction(text, partial(self._with_current, action))
+        self.more_button.setMenu(menu)
+        self.attach_button.clicked.connect(
+            lambda: choose_and_attach(self, self._desk, self._case.id)
+        )
+        self.open_button.clicked.connect(lambda: self._with_current(self._open))
+        self.files.activated.connect(self.open_button.click)
+
+    def show_case(self, desk: Desk, case: Case) -> None:
+        self._desk, self._case, row = desk, case, self.files.currentRow()
+        self._documents = documents.of_case(desk, case.id)
+        self.files.clear()
+        for document in self._documents:
+            item = QListWidgetItem(
+                self._icon(document), document.caption or document.name, self.files
+            )
+            added = (
+                f"Added by {document.added_by} on {words.short_date(desk.local(document.added_at))}"
+            )
+            item.setToolTip(tooltip(f"{document.name}\n{added}"))
+        self.files.setCurrentRow(min(max(row, 0), len(self._documents) - 1))
+        for button in (self.open_button, self.more_button):
+            button.setEnabled(bool(self._documents))
+
+    def _icon(self, document: Document) -> QIcon:
+        small = document.thumbnail
+        if not small and document.size < _SMALL and can_show(document.suffix):
+            small = thumbnail(documents.content(self._desk, document), document.suffix)
+        tile, picture, colors = QPixmap(_TILE), QPixmap(), theme.colors()
+        tile.fill(colors.neutral_soft)
+        with QPainter(tile) as painter:
+            if small and picture.loadFromData(small):
+                picture = picture.scaled(
+                    _TILE,
+                    Qt.AspectRatioMode.KeepAspectRatio,
+                    Qt.TransformationMode.SmoothTransformation,
+                )
+                painter.drawPixmap(tile.rect().center() - picture.rect().center(), picture)
+            else:
+                painting.line_of_text(
+                    painter,
+                    tile.rect(),
+                    "No preview",
+                    theme.font(13),
+                    colors.muted,
+                    painting.CENTER,
+                )
+        icon = QIcon(tile)
+        icon.addPixmap(tile, QIcon.Mode.Selected)
+        return icon
+
+    def _with_current(self, action: Callable[[Document], None]) -> None:
+        action(self._documents[self.files.currentRow()])
+
+    def _open(self, document: Document) -> None:
+        self._copies = self._copies or QTemporaryDir()
+        folder = Path(self._copies.path())
+        in_background(
+            self,
+            f"Opening {document.name}…",
+            lambda progress: documents.copy_to_open(self._desk, document, folder),
+            lambda path: QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))),
+        )
+
+    def _save(self, document: Document) -> None:
+        if path := files.choose_to_save(self, "Save a copy", document.name, ""):
+            in_background(
+                self,
+                "Saving…",
+                lambda progress: documents.save_copy(self._desk, document, path),
+                lambda _: None,
+            )
+
+    def _caption(self, document: Document) -> None:
+        def save(values: dict[str, str]) -> None:
+            documents.set_caption(self._desk, document, values["caption"])
+
+        RecordForm(
+            self, self._desk, document.name, {"caption": Ask("Caption")}, save, values=document
+        ).start()
+
+    def _remove(self, document: Document) -> None:
+        def save(values: dict[str, str]) -> None:
+            documents.remove(self._desk, document, values["reason"])
+
+        intro = "It leaves this list, but stays in the office's records."
+        asks = {"reason": Ask("Reason", required=True)}
+        RecordForm(
+            self, self._desk, document.name, asks, save, intro=intro, verb="Take it off"
+        ).start()

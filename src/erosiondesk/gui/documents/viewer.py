@@ -1,0 +1,104 @@
+"""Reading a plan: paging and zoom."""
+
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtGui import QHideEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea, QWidget
+
+from erosiondesk.gui.documents.attaching import choose_and_attach
+from erosiondesk.gui.documents.pages import Pages, can_show
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice
+from erosiondesk.office import documents
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.documents import Document
+
+_STEP, _MOST_ZOOM = 1.5, 12
+_NONE = "Attach the plan, as a PDF or a picture, to read it here."
+_DAMAGED = "This file is damaged or has a password, so it cannot be shown. It is still kept."
+
+
+class Viewer(QWidget):
+    which: Choice
+    attach_button: QPushButton
+    previous_button: QPushButton
+    page_label: QLabel
+    next_button: QPushButton
+    out_button: QPushButton
+    fit_button: QPushButton
+    in_button: QPushButton
+    scroller: QScrollArea
+    sheet: QLabel
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        load_form(self, "viewer", Viewer)
+        self._documents: dict[int, Document] | None = None
+        self._pages = Pages(b"", "")
+        self._page, self._zoom = 0, 1.0  # a zoom of 1 fits the width
+        self._redraw = QTimer(self, singleShot=True)
+        self._redraw.timeout.connect(self._draw)
+        self.which.changed.connect(self._load)
+        self.attach_button.clicked.connect(
+            lambda: choose_and_attach(self, self._desk, self._case_id)
+        )
+        self.previous_button.clicked.connect(lambda: self._draw(page=self._page - 1))
+        self.next_button.clicked.connect(lambda: self._draw(page=self._page + 1))
+        self.in_button.clicked.connect(lambda: self._draw(zoom=self._zoom * _STEP))
+        self.out_button.clicked.connect(lambda: self._draw(zoom=self._zoom / _STEP))
+        self.fit_button.clicked.connect(lambda: self._draw(zoom=1))
+
+    def show_case(self, desk: Desk, case_id: int) -> None:
+        """The page and zoom stay as they are unless the case's documents have changed."""
+        self._desk, self._case_id = desk, case_id
+        found = {
+            d.id: d
+            for d in documents.of_case(desk, case_id)
+            if can_show(d.suffix) and not d.event_order
+        }
+        if self._documents is None or found.keys() != self._documents.keys():
+            self._documents = found
+            self.which.offer((d.id, d.caption or d.name) for d in reversed(found.values()))
+            with QSignalBlocker(self.which):
+                self.which.setCurrentIndex(0)
+            self._load()
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        super().resizeEvent(event)
+        self._redraw.start()
+
+    def hideEvent(self, event: QHideEvent, /) -> None:
+        """A plan can be large, so it is let go of when its screen is left."""
+        if not event.spontaneous():
+            self._pages.close()
+            self._pages, self._documents = Pages(b"", ""), None
+
+    def _load(self) -> None:
+        self._pages.close()
+        document = (self._documents or {}).get(self.which.value())
+        self._pages = (
+            Pages(documents.content(self._desk, document), document.suffix)
+            if document
+            else Pages(b"", "")
+        )
+        self._draw(page=0, zoom=1)
+
+    def _draw(self, page: int | None = None, zoom: float | None = None) -> None:
+        count, ratio = len(self._pages), self.devicePixelRatioF()
+        self._page = self._page if page is None else page
+        self._zoom = min(max(zoom or self._zoom, 1 / _STEP), _MOST_ZOOM)
+        self.page_label.setText(f"{self._page + 1} of {count}" if count else "")
+        self.previous_button.setEnabled(self._page > 0)
+        self.next_button.setEnabled(self._page + 1 < count)
+        for button in (self.in_button, self.out_button, self.fit_button, self.which):
+            button.setEnabled(bool(count) or (button is self.which and bool(self._documents)))
+        width = int((self.scroller.width() - 14) * self._zoom * ratio)
+        picture = (
+            QPixmap.fromImage(self._pages.draw(self._page, max(width, 50))) if count else QPixmap()
+        )
+        picture.setDevicePixelRatio(ratio)
+        if picture.isNull():
+            self.sheet.setMinimumSize(0, 0)
+            self.sheet.setText(_DAMAGED if self._documents else _NONE)
+        else:
+            self.sheet.setPixmap(picture)
+            self.sheet.setMinimumSize(picture.deviceIndependentSize().toSize())

@@ -1,0 +1,1 @@
+"""The inspector's desk: who needs a permit, and plan review."""

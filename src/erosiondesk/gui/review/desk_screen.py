@@ -1,0 +1,121 @@
+"""The review desk: what falls due before the inspector is next in."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+from PySide6.QtWidgets import QPushButton
+
+from erosiondesk.gui.case.step_button import record_event
+from erosiondesk.gui.due.item_panel import ItemPanel
+from erosiondesk.gui.due.wording import item_line
+from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law.permit import REVIEW
+from erosiondesk.office import agenda, reviews
+from erosiondesk.office.agenda import Item, Wanted
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.reviews import Queued
+from erosiondesk.reports.due import due_table
+
+_NEXT_VISIT = Ask("My next visit is on", Shape.DATE, "A week from today", ahead=True)
+
+
+class ReviewDeskScreen(Screen):
+    visit: FieldSet
+    reviewer: Choice
+    assign_button: QPushButton
+    review_button: QPushButton
+    lines: LineList
+    panel: ItemPanel
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "review_desk", ReviewDeskScreen)
+        self.visit.add("on", _NEXT_VISIT, desk)
+        if (remembered := str(preferences().value("next_visit", ""))) > desk.today.isoformat():
+            self.visit.fill({"on": date.fromisoformat(remembered)})
+        self.reviewer.offer([(None, "Anyone's reviews"), *ev.REVIEWERS.items()])
+        self.visit.changed.connect(self.refresh)
+        self.reviewer.changed.connect(self.refresh)
+        self.lines.picked.connect(self._show_working)
+        self.lines.opened.connect(self._open)
+        self.review_button.clicked.connect(lambda: self._open(self.lines.value))
+        self.assign_button.clicked.connect(
+            lambda: record_event(desk, self.lines.value.case_id, ev.ReviewAssigned, self)
+        )
+        self.panel.case_wanted.connect(self.case_wanted)
+        self.setFocusProxy(self.lines)
+
+    def refresh(self) -> None:
+        now, typed = self.desk.now, self.visit.read()[0].get("on")
+        visit = typed or now.date() + timedelta(7)
+        preferences().setValue("next_visit", typed.isoformat() if typed else "")
+        queue = [
+            each
+            for each in reviews.queue(self.desk)
+            if self.reviewer.value() in (None, each.reviewer)
+        ]
+        self.retitled.emit("Review desk", f"{words.counted(len(queue), 'plan')} to decide")
+        visiting = [
+            n
+            for n, c in agenda.clocks(self.desk.rules).items()
+            if c.owed_by == "village" and ev.VillageInspection.kind() in c.met_by
+        ]
+        visits = agenda.items(
+            self.desk, Wanted(visiting, last=visit - timedelta(1)), now.date(), reviews.MOST_QUEUED
+        )
+        sections = {
+            f"Due before my next visit, {words.full_date(visit)}": [
+                self._line(q) for q in queue if q.last_safe_day < visit
+            ],
+            "Sites to visit before then": [item_line(item, self.desk, now) for item in visits],
+            "Can wait": [self._line(q) for q in queue if q.last_safe_day >= visit],
+        }
+        lines = [line for name, each in sections.items() if each for line in (heading(name), *each)]
+        self.lines.show_lines(lines, "No plan is waiting for a decision.", pick=True)
+
+    def export(self) -> None:
+        items, now = [line.value for line in self.lines.lines if line.value], self.desk.now
+        files.export_table(
+            self, f"Review desk {now.date()}", lambda: due_table(self.desk, items, now)
+        )
+
+    def _line(self, queued: Queued) -> Line:
+        today, line = self.desk.today, item_line(queued.decision, self.desk, self.desk.now)
+        left = (queued.last_safe_day - today).days
+        silence = (
+            f"silence may approve it after {words.short_date(queued.silence, today)}"
+            if queued.silence
+            else ""
+        )
+        return replace(
+            line,
+            title=queued.case.title,
+            lead=line.lead if left <= 0 else f"{words.counted(left, 'day')} left",
+            tone=line.tone if left <= 0 else Tone.WARNING if left <= 7 else Tone.NEUTRAL,
+            detail=words.dotted(
+                f"Decide by {words.short_date(queued.decision.due, today)}", silence
+            ),
+            place="",
+            trail=ev.REVIEWERS[queued.reviewer],
+        )
+
+    def _show_working(self, item: Item | None) -> None:
+        self.panel.show_item(self.desk, item)
+        for button in (self.review_button, self.assign_button):
+            button.setEnabled(bool(item and item.clock.id == REVIEW))
+
+    def _open(self, item: Item) -> None:
+        if item.clock.id == REVIEW:
+            self.screen_wanted.emit("Review", {"case_id": item.case_id})
+        else:
+            self.case_wanted.emit(item.case_id)

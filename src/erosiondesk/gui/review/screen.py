@@ -1,0 +1,215 @@
+"""Reviewing one plan: the checklist beside the drawing. Every mark is saved as it is made."""
+
+from collections.abc import Callable
+from dataclasses import replace as with_fields
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QVBoxLayout, QWidget
+
+from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk.gui.documents.viewer import Viewer
+from erosiondesk.gui.review.wording import checklist_lines, round_title, tally
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice, TextEdit
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
+from erosiondesk.gui.widgets.line_list import LineList
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, asks_of
+from erosiondesk.law.checklist import Item, Marking, Round
+from erosiondesk.law.next_steps import DECISIONS
+from erosiondesk.law.plan_checks import PLAN_CHECKS, Mark, PlanFigures
+from erosiondesk.office import cases, reviews
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case
+from erosiondesk.problems import Refused
+
+_COMMENT = Ask("Comment", hint="C to type one; Enter to go on")
+_SAVE_AFTER_MS = 1200
+_NO_AREA = "Enter the area on the case: until then, the items for its kind of plan are missing."
+
+
+class ReviewScreen(Screen):
+    round_choice: Choice
+    tally: ElidedLabel
+    case_button: QPushButton
+    decide_button: StepButton
+    splitter: QSplitter
+    items: LineList
+    marking: QWidget
+    met_button: QPushButton
+    not_met_button: QPushButton
+    not_applicable_button: QPushButton
+    usual_button: QPushButton
+    notice: Banner
+    editors: QVBoxLayout
+    viewer: Viewer
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "review", ReviewScreen)
+        self._case_id = 0
+        self._wanted_round: object = None
+        #: The round's key and the item that the editors hold, as it was when last saved.
+        self._editing: tuple[int, Item] | None = None
+        self.fields = FieldSet()
+        self._autosave = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
+        self._autosave.timeout.connect(self.leave)
+        marks: dict[Mark, tuple[QPushButton, str]] = {
+            "met": (self.met_button, "M"),
+            "not_met": (self.not_met_button, "N"),
+            "not_applicable": (self.not_applicable_button, "A"),
+        }
+        for mark, (button, key) in marks.items():
+            button.clicked.connect(partial(self._mark, mark))
+            self._on_key(key, button.click)
+        self._on_key("C", self._start_typing)
+        self._usual = QMenu(self)
+        self._usual.aboutToShow.connect(self._offer_usual_comments)
+        self.usual_button.setMenu(self._usual)
+        self.items.picked.connect(self._edit)
+        self.items.opened.connect(self._start_typing)
+        self.round_choice.changed.connect(self._show_round)
+        self.case_button.clicked.connect(lambda: self.case_wanted.emit(self._case_id))
+        self.decide_button.chosen.connect(self.leave)
+        self.splitter.setSizes([600, 500])
+        self.setFocusProxy(self.items)
+
+    @property
+    def case(self) -> Case:
+        return self._case
+
+    def show_only(self, **wanted: object) -> None:
+        assert isinstance(wanted["case_id"], int)
+        self._case_id, self._wanted_round, self._editing = (
+            wanted["case_id"],
+            wanted.get("round", -1),
+            None,
+        )
+        self.items.show_lines([])
+        QTimer.singleShot(0, self, self.items.setFocus)
+
+    def refresh(self) -> None:
+        self._case = case = cases.get(self.desk, self._case_id)
+        self._rounds = {each.key: each for each in reversed(reviews.rounds(self.desk, case))}
+        self.retitled.emit(case.title, "Plan review")
+        self.round_choice.offer(
+            (key, round_title(each, self.desk.today)) for key, each in self._rounds.items()
+        )
+        if self._wanted_round is not None:
+            self.round_choice.set_value(self._wanted_round)
+            self._wanted_round = None
+        self.viewer.show_case(self.desk, case.id)
+        self._show_round()
+
+    def leave(self) -> None:
+        self._save()
+
+    @property
+    def _round(self) -> Round | None:
+        return self._rounds.get(self.round_choice.value())
+
+    def _on_key(self, key: str, action: Callable[[], object]) -> None:
+        QShortcut(
+            QKeySequence(key), self.items, context=Qt.ShortcutContext.WidgetShortcut
+        ).activated.connect(action)
+
+    def _show_round(self) -> None:
+        shown = self._round
+        is_open = bool(shown and shown.review.is_open(self.desk.today))
+        self.tally.say(
+            words.dotted(tally(shown), "" if is_open else "This round is over") if shown else ""
+        )
+        self.marking.setVisible(is_open)
+        self.decide_button.offer_events(self.desk, self._case_id, DECISIONS if is_open else ())
+        self.items.show_lines(
+            [*checklist_lines(shown)] if shown else [], "No review has started.", pick=True
+        )
+
+    def _edit(self, item_id: str | None) -> None:
+        """Put an item in the editors. One that is there already keeps what is being typed."""
+        shown = self._round if item_id else None
+        item = (
+            next((i for i in shown.items if i.requirement.id == item_id), None) if shown else None
+        )
+        if not (shown and item):
+            return
+        for button in (self.met_button, self.not_met_button, self.not_applicable_button):
+            button.setEnabled(item.verdict.mark is None)
+        if self._editing and (self._editing[0], self._editing[1].requirement.id) == (
+            shown.key,
+            item_id,
+        ):
+            return
+        self.notice.say(_NO_AREA if shown.plan is None else "")
+        self._save()
+        self._editing = shown.key, item
+        self.fields.hide()
+        self.fields.deleteLater()
+        self.fields = FieldSet()
+        self.editors.addWidget(self.fields)
+        check = PLAN_CHECKS.get(item.requirement.check)
+        for place, name in enumerate(check.fields if check else ()):
+            self.fields.add(name, asks_of(PlanFigures)[name], beside=place % 2 == 1)
+        self.fields.add("comment", _COMMENT)
+        self.fields.fill(item.marking.figures)
+        self.fields.fill(item.marking)
+        self.fields.changed.connect(self._autosave.start)
+        for editor in self.fields.findChildren(TextEdit):
+            editor.returnPressed.connect(
+                self._go_on if editor.objectName() == "comment" else self.focusNextChild
+            )
+
+    def _save(self, mark: Mark | None = None) -> bool:
+        """Whether what the editors hold is now on record."""
+        self._autosave.stop()
+        if self._editing is None:
+            return False
+        key, seen = self._editing
+        values, problems = self.fields.read()
+        self.fields.show_problems(problems)
+        readable = {k: v for k, v in values.items() if k not in {p.field for p in problems}}
+        comment = readable.pop("comment", seen.marking.comment)
+        new = Marking(mark or seen.marking.mark, comment, replace(seen.marking.figures, **readable))
+        if new != seen.marking:
+            try:
+                reviews.mark(self.desk, self._case_id, key, seen, new)
+            except Refused as refusal:
+                self.notice.say(str(refusal), Tone.DANGER)
+                return False
+            self._editing = key, with_fields(seen, marking=new)
+        return not problems
+
+    def _mark(self, mark: Mark) -> None:
+        if not self._save(mark):
+            return
+        if mark == "not_met":
+            self.fields.editor("comment").setFocus()
+        else:
+            self._go_on()
+
+    def _go_on(self) -> None:
+        if self._save():
+            lines, row = self.items.lines, self.items.currentIndex().row()
+            self.items.pick(next((n for n in range(row + 1, len(lines)) if lines[n].value), row))
+            self.items.setFocus()
+
+    def _start_typing(self) -> None:
+        if self.marking.isVisible():
+            self.fields.findChildren(TextEdit)[0].setFocus()
+
+    def _offer_usual_comments(self) -> None:
+        self._usual.clear()
+        for comment in reviews.usual_comments(self.desk, self.items.value):
+            self._usual.addAction(
+                comment.replace("&", "&&")[:90], partial(self.fields.fill, {"comment": comment})
+            )
+        if self._usual.isEmpty():
+            self._usual.addAction(
+                "Comments made on this item are offered here next time"
+            ).setEnabled(False)

@@ -1,0 +1,55 @@
+"""A checklist and its rounds, in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+from itertools import groupby
+
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.line_list import Line, heading
+from erosiondesk.law import words
+from erosiondesk.law.checklist import Item, Round
+from erosiondesk.law.plan_checks import MARKS
+
+_TONES = {
+    "met": Tone.GOOD,
+    "not_met": Tone.DANGER,
+    "not_applicable": Tone.NEUTRAL,
+    None: Tone.WARNING,
+}
+
+
+def round_title(each: Round, today: date) -> str:
+    return f"Round {each.number}, from {words.short_date(each.review.opens, today)}"
+
+
+def tally(each: Round) -> str:
+    counts = Counter(item.mark for item in each.items)
+    said = {
+        "met": "met",
+        "not_met": "not met",
+        "not_applicable": "not applicable",
+        None: "unmarked",
+    }
+    return words.dotted(*(f"{counts[mark]} {text}" for mark, text in said.items() if counts[mark]))  # type: ignore[index]
+
+
+def checklist_lines(each: Round) -> Iterator[Line]:
+    for group, items in groupby(each.items, key=lambda item: item.requirement.group):
+        yield heading(group)
+        yield from map(item_line, items)
+
+
+def item_line(item: Item) -> Line:
+    earlier, before = item.earlier, ""
+    if item.is_carried_over:
+        before = "Carried over"
+    elif earlier and earlier.mark == "not_met":
+        before = " ".join(filter(None, ["Not met last round.", earlier.remarks]))
+    return Line(
+        item.requirement.wording,
+        MARKS[item.mark] if item.mark else "To do",
+        "\n".join(filter(None, [words.dotted(item.requirement.cite, before), item.remarks])),
+        tone=_TONES[item.mark],
+        value=item.requirement.id,
+    )

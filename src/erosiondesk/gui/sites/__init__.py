@@ -1,0 +1,1 @@
+"""Sites at work: visits, the permittee's log, and rain."""

@@ -1,0 +1,112 @@
+"""A case's site: its practices, the village's visits and the permittee's log."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from erosiondesk.gui.case.step_button import StepButton, record_event
+from erosiondesk.gui.sites.strip import LEGEND, with_strip
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.practices import Practice, practices
+from erosiondesk.law.site_log import strip
+from erosiondesk.office import documents
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case
+
+_PRACTICE_STEPS = (
+    ev.PracticesPlanned,
+    ev.BmpInstalled,
+    ev.BmpNoticeReceived,
+    ev.BmpRemoved,
+    ev.ControlsRemoved,
+)
+
+
+class SiteTab(QWidget):
+    inspections: LineList
+    practices: LineList
+    visit_button: QPushButton
+    log_button: QPushButton
+    practice_button: StepButton
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        load_form(self, "site_tab", SiteTab)
+        self.visit_button.clicked.connect(partial(self._record, ev.VillageInspection))
+        self.log_button.clicked.connect(partial(self._record, ev.SelfInspection))
+
+    def show_case(self, desk: Desk, case: Case) -> None:
+        self._desk, self._case, today = desk, case, desk.today
+        newest = sorted(case.events, key=lambda event: (event.on, event.order), reverse=True)
+        photos = Counter(document.event_order for document in documents.of_case(desk, case.id))
+        marks = strip(case.assessment, desk.now)
+        sections = {
+            "Weeks and storms": [
+                with_strip(Line("The permittee's inspections"), marks),
+                Line("", detail=LEGEND),
+            ]
+            if marks
+            else [],
+            "The village's visits": [
+                _visit(e, photos[e.order], today)
+                for e in newest
+                if isinstance(e, ev.VillageInspection)
+            ],
+            "The permittee's log": [*_logged(newest, today)],
+        }
+        lines = [line for name, each in sections.items() if each for line in (heading(name), *each)]
+        self.inspections.show_lines(lines, "No inspection is on record.")
+        empty = "Use Record to list the practices that the plan shows."
+        self.practices.show_lines(
+            [_practice(each, today) for each in practices(case.events)], empty
+        )
+        self.practice_button.offer_events(desk, case.id, _PRACTICE_STEPS)
+
+    def _record(self, kind: type[ev.Event]) -> None:
+        record_event(self._desk, self._case.id, kind, self)
+
+
+def _visit(visit: ev.VillageInspection, photos: int, today: date) -> Line:
+    comply_by = f"Comply by {words.short_date(visit.comply_by, today)}" if visit.comply_by else ""
+    about = words.dotted(comply_by, words.counted(photos, "photo") if photos else "", visit.remarks)
+    detail = "\n".join(filter(None, [*map(str, visit.findings), about]))
+    return Line(
+        words.dotted(ev.VISITS[visit.visit], visit.phase), words.short_date(visit.on, today), detail
+    )
+
+
+def _logged(events: list[ev.Event], today: date) -> Iterator[Line]:
+    for each in (event for event in events if isinstance(event, ev.SelfInspection)):
+        title = words.dotted(each.inspector, each.phase) or "Inspected"
+        yield Line(
+            title, words.short_date(each.on, today), each.repairs and f"Repairs: {each.repairs}"
+        )
+
+
+def _practice(practice: Practice, today: date) -> Line:
+    days = {
+        "Installed": practice.installed,
+        "Notified": practice.notified,
+        "Removed": practice.removed,
+    }
+    detail = words.dotted(
+        *(f"{what} {words.short_date(day, today)}" for what, day in days.items() if day)
+    )
+    if finding := practice.open_finding:
+        return Line(
+            practice.name,
+            ev.RESULTS[finding.result],
+            words.dotted(finding.note, detail),
+            tone=Tone.DANGER,
+        )
+    state = "Removed" if practice.removed else "Installed" if practice.installed else "Planned"
+    return Line(
+        practice.name, state, detail, tone=Tone.GOOD if state == "Installed" else Tone.NEUTRAL
+    )

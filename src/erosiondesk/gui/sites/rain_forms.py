@@ -1,0 +1,137 @@
+"""Entering a day's rain, and bringing in a gauge's file."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.gui.import_account import choose_file, lines, summary
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.gui.widgets.line_list import Line, LineList
+from erosiondesk.gui.widgets.record_form import RecordForm
+from erosiondesk.intake import importing, rain_log
+from erosiondesk.intake.columns import best_sheet
+from erosiondesk.intake.importing import Account
+from erosiondesk.intake.rain_log import UNITS, RainFile, RainLog
+from erosiondesk.intake.sheets import Sheet
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape, asks_of
+from erosiondesk.office import rain
+from erosiondesk.office.change import Progress
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.rain import Reading
+
+_CORRECTING = {
+    "reason": Ask("Why", required=True),
+    "strike": Ask("Strike it out: the day has no reading", Shape.FLAG),
+}
+
+
+def record(parent: QWidget, desk: Desk, seen: Reading | None = None) -> None:
+    def save(values: dict[str, Any]) -> None:
+        reason, strike = values.pop("reason", ""), values.pop("strike", False)
+        rain.record(desk, None if strike else Reading(**values), seen, reason)
+
+    least = desk.rules.least_storm
+    intro = (
+        f"From {words.number(least)} in, it starts the clock on every active site." if least else ""
+    )
+    RecordForm(
+        *(parent, desk, "Correct the rain" if seen else "Record rain"),
+        *(asks_of(Reading) | (_CORRECTING if seen else {}), save),
+        values=seen or {"on": desk.today, "runoff": True},
+        intro=intro,
+        verb="Record",
+    ).start()
+
+
+def import_file(parent: QWidget, desk: Desk) -> None:
+    choose_file(parent, "Import a rain file", partial(RainImportForm, parent, desk))
+
+
+class RainImportForm(FormDialog):
+    def __init__(self, parent: QWidget, desk: Desk, path: Path, sheets: Sequence[Sheet]) -> None:
+        sheet = best_sheet(sheets, rain_log.FIELDS)
+        self._file = file = RainFile(sheet, rain_log.layout_of(sheet))
+        intro = f"From the sheet {sheet.name}." if len(sheets) > 1 else ""
+        super().__init__(parent, f"Import {path.name}", intro, "Import", width=720)
+        self.desk, self._source, self._owner = desk, path.name, parent
+        self._log: RainLog | None = None
+        self.fields = self.add_fields()
+        self.fields.add(
+            "station",
+            Ask("Station", Shape.CHOICE, "Choose…", choices={s: s for s in file.stations}),
+        )
+        self.fields.add(
+            "unit", Ask("The rain is in", Shape.CHOICE, "Choose…", choices=UNITS), beside=True
+        )
+        self.fields.fill(
+            {"unit": file.unit, "station": file.stations[0] if len(file.stations) == 1 else None}
+        )
+        self.fields.editor("unit").setEnabled(file.unit is None)
+        self.fields.set_shown("station", bool(file.stations))
+        self.summary, self.rows = Banner(), LineList()
+        self.rows.setAccessibleName("What will happen to each row")
+        self.rows.setMinimumHeight(340)
+        self.body.addWidget(self.summary)
+        self.body.addWidget(self.rows, 1)
+
+    def follow_input(self) -> None:
+        chosen = self.fields.values()
+        self.save_button.setEnabled(False)
+        self.rows.show_lines([])
+        lacking = [
+            name for name, value in chosen.items() if not value and self.fields.is_shown(name)
+        ]
+        if lacking:
+            self.summary.say(f"The file does not settle the {words.listed(lacking)}. Choose above.")
+            return
+
+        def try_it(progress: Progress) -> tuple[RainLog, Account[Reading]]:
+            log = self._file.read(self.desk.today, **chosen)
+            return log, importing.import_rain(self.desk, log, self._source, dry_run=True)
+
+        self.work("Checking every row…", try_it, lambda result: self._show(*result))
+
+    def save(self) -> None:
+        assert self._log
+        self.work(
+            "Importing…",
+            partial(importing.import_rain, self.desk, self._log, self._source),
+            self._finish,
+        )
+
+    def _show(self, log: RainLog, account: Account[Reading]) -> None:
+        self._log = log
+        storms = f"Days that call for an inspection: {len(importing.storms(self.desk, account))}."
+        self.summary.say(
+            "\n".join([f"{summary(account, 'day', 'will be added')} {storms}", *account.notices]),
+            Tone.INFO,
+        )
+        self.rows.show_lines([*lines(account, partial(reading_line, self.desk))])
+        self.save_button.setText(f"Import {words.counted(len(account.added), 'day')}")
+        self.save_button.setEnabled(bool(account.added))
+        self.grow_to_fit()
+
+    def _finish(self, account: Account[Reading]) -> None:
+        self.accept()
+        messages.tell(self._owner.window(), summary(account, "day", "added"))
+
+
+def reading_line(desk: Desk, reading: Reading) -> Line:
+    is_storm = rain.is_storm(desk, reading)
+    detail = words.dotted(
+        "Calls for inspections" if is_storm else "", "" if reading.runoff else "No runoff"
+    )
+    return Line(
+        words.full_date(reading.on),
+        detail=detail,
+        trail=reading.amount,
+        strong=is_storm,
+        value=reading,
+    )

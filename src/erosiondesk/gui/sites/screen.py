@@ -1,0 +1,151 @@
+"""The sites where work is under way, and the village's rain."""
+
+from datetime import date, timedelta
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLabel, QPushButton, QTabWidget, QVBoxLayout
+
+from erosiondesk.gui import tasks
+from erosiondesk.gui.case.step_button import record_event
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.sites import rain_forms
+from erosiondesk.gui.sites.strip import LEGEND, with_strip
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice
+from erosiondesk.gui.widgets.line_list import Line, LineList
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Shape
+from erosiondesk.law.practices import practices
+from erosiondesk.law.site_log import strip
+from erosiondesk.office import rain, sites
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.listing import Column
+from erosiondesk.office.records import Case
+from erosiondesk.reports.tables import Table
+
+if TYPE_CHECKING:
+    from erosiondesk.gui.sites.rain_chart import RainChart
+
+_RECENT = 90
+_RAIN_COLUMNS = (
+    Column("Date", Shape.DATE),
+    Column("Inches", Shape.NUMBER),
+    Column("Trace"),
+    Column("Runoff"),
+    Column("Source"),
+)
+_SITE_COLUMNS = (Column("Site", width=30), Column("State"), Column("Standing", Shape.LONG_TEXT, 70))
+
+
+class SitesScreen(Screen):
+    tabs: QTabWidget
+    legend: QLabel
+    sites: LineList
+    log_button: QPushButton
+    visit_button: QPushButton
+    period: Choice
+    import_button: QPushButton
+    export_button: QPushButton
+    record_button: QPushButton
+    chart_box: QVBoxLayout
+    days: LineList
+    correct_button: QPushButton
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "sites", SitesScreen)
+        self.legend.setText(LEGEND)
+        self.tabs.currentChanged.connect(self.refresh)
+        self.period.changed.connect(self.refresh)
+        self.sites.opened.connect(self.case_wanted.emit)
+        self.visit_button.clicked.connect(partial(self._record, ev.VillageInspection))
+        self.log_button.clicked.connect(partial(self._record, ev.SelfInspection))
+        self.record_button.clicked.connect(lambda: tasks.record_rain(self))
+        self.import_button.clicked.connect(lambda: tasks.import_rain(self))
+        self.export_button.clicked.connect(self.export)
+        self.correct_button.clicked.connect(lambda: rain_forms.record(self, desk, self.days.value))
+        self.days.opened.connect(self.correct_button.click)
+        self.days.picked.connect(lambda reading: self.correct_button.setEnabled(bool(reading)))
+        self.setFocusProxy(self.sites)
+
+    @cached_property
+    def chart(self) -> "RainChart":
+        from erosiondesk.gui.sites.rain_chart import RainChart
+
+        chart = RainChart()
+        self.chart_box.addWidget(chart.widget)
+        return chart
+
+    def refresh(self) -> None:
+        if self.tabs.currentIndex():
+            self._show_rain()
+            return
+        lines = [self._site_line(case) for case in sites.at_work(self.desk)]
+        newest = "The newest " if len(lines) >= sites.MOST_SITES else ""
+        self.retitled.emit("Sites and rain", f"{newest}{words.counted(len(lines), 'site')} at work")
+        self.sites.show_lines(
+            lines, "A site is listed here from the day its work starts.", pick=True
+        )
+        for button in (self.visit_button, self.log_button):
+            button.setEnabled(bool(lines))
+
+    def export(self) -> None:
+        if self.tabs.currentIndex():
+            days = [
+                (r.on, r.inches, "Yes" * r.trace, "Yes" if r.runoff else "No", r.source)
+                for r in self._readings
+            ]
+            table = Table("Rain", _RAIN_COLUMNS, days)
+        else:
+            table = Table(
+                "Sites", _SITE_COLUMNS, [(x.title, x.lead, x.detail) for x in self.sites.lines]
+            )
+        files.export_table(self, table.title, lambda: table)
+
+    def _site_line(self, case: Case) -> Line:
+        state, today = sites.work_state(case) or "", self.desk.today
+        visits = [event.on for event in case.events if isinstance(event, ev.VillageInspection)]
+        amiss = sum(bool(practice.open_finding) for practice in practices(case.events))
+        detail = words.dotted(
+            words.counted(amiss, "open finding") if amiss else "",
+            f"Last visited {words.short_date(max(visits), today)}" if visits else "Not visited yet",
+        )
+        tone = Tone.GOOD if state == "Active" else Tone.NEUTRAL
+        line = Line(
+            case.title,
+            state,
+            detail,
+            trail=case.name_of("contractor"),
+            tone=tone,
+            strong=bool(amiss),
+            value=case.id,
+        )
+        return with_strip(line, strip(case.assessment, self.desk.now))
+
+    def _show_rain(self) -> None:
+        today, every = self.desk.today, rain.readings(self.desk)
+        years = sorted({reading.on.year for reading in every}, reverse=True)
+        self.period.offer(
+            [(None, f"The last {_RECENT} days"), *((year, str(year)) for year in years)]
+        )
+        year = self.period.value()
+        first, last = (
+            (date(year, 1, 1), min(date(year, 12, 31), today))
+            if year
+            else (today - timedelta(_RECENT - 1), today)
+        )
+        self._readings = [reading for reading in every if first <= reading.on <= last]
+        missing = (last - first).days + 1 - len(self._readings)
+        self.retitled.emit(
+            "Sites and rain", f"{words.counted(missing, 'day')} with no reading" if missing else ""
+        )
+        self.chart.show(self._readings, first, last, self.desk.rules.least_storm)
+        lines = [rain_forms.reading_line(self.desk, r) for r in reversed(self._readings)]
+        self.days.show_lines(lines, "No rain is on record for this period.")
+
+    def _record(self, kind: type[ev.Event]) -> None:
+        record_event(self.desk, self.sites.value, kind, self)

@@ -1,0 +1,39 @@
+"""Tasks that start from the menu or from any screen. Each form is imported on first use."""
+
+from erosiondesk.gui.screen import Screen
+from erosiondesk.office.records import Particulars
+
+
+def take_application(screen: Screen, known: Particulars | None = None) -> None:
+    from erosiondesk.gui.case.particulars_form import IntakeForm
+
+    form = IntakeForm(screen, screen.desk, known)
+    form.taken.connect(screen.case_wanted)
+    form.start()
+
+
+def ask_permit(screen: Screen) -> None:
+    from erosiondesk.gui.review.permit_question import PermitQuestion
+
+    form = PermitQuestion(screen, screen.desk)
+    form.kept.connect(screen.case_wanted)
+    form.applying.connect(lambda known: take_application(screen, known))
+    form.start()
+
+
+def record_rain(screen: Screen) -> None:
+    from erosiondesk.gui.sites.rain_forms import record
+
+    record(screen, screen.desk)
+
+
+def import_rain(screen: Screen) -> None:
+    from erosiondesk.gui.sites.rain_forms import import_file
+
+    import_file(screen, screen.desk)
+
+
+def import_log(screen: Screen) -> None:
+    from erosiondesk.gui.import_form import import_log
+
+    import_log(screen, screen.desk)
