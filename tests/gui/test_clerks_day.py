@@ -264,3 +264,11 @@ def test_a_holiday_shows_what_it_moves_before_it_is_saved(clerk, desk):
     clerk.press("Record our choice…")
     clerk.submit({"We read it as": "Sundays", "Decided by": "The attorney"})
     assert desk.rules.choices["time_computation"] == "state"
+
+
+def test_the_demo_opens_apart_from_real_records_and_leads_back_to_them(clerk, desk):
+    clerk.sit_at(desk)
+    clerk.pick_from(clerk.window.demo_menu, "Under Grantsburg's ordinance")
+    assert "Stabilize idle ground" in clerk.text()
+    clerk.window.leave_demo.trigger()
+    assert clerk.window.desk.path == desk.path

@@ -1,7 +1,13 @@
+from pathlib import Path
+
 import pytest
 
+from erosiondesk.law import case_files
+from erosiondesk.law.asks import asks_of
 from erosiondesk.law.case_files import read_story
+from erosiondesk.law.events import own_asks
 from erosiondesk.law.pack_files import load_pack, shipped_packs
+from erosiondesk.law.site import Site
 from erosiondesk.law.trial import try_story
 from erosiondesk.problems import Refused
 
@@ -61,3 +67,10 @@ def test_a_faulty_pack_names_the_cause(tmp_path, old, new, named):
     path.write_text(shipped_packs()["waterford"].read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(Refused, match=named):
         load_pack(str(path))
+
+
+def test_the_manual_lists_every_kind_and_field_that_a_case_file_takes():
+    manual = (Path(__file__).parents[2] / "docs/command-line.md").read_text("utf-8")
+    names = [name for kind in case_files.KINDS.values() for name in (kind.kind(), *own_asks(kind))]
+    undocumented = {name for name in (*names, *asks_of(Site)) if f"`{name}`" not in manual}
+    assert undocumented == set()

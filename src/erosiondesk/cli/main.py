@@ -51,7 +51,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub = command("open", "window:open_window", "open the window")
     sub.add_argument("db", metavar="DB", nargs="?", help="default: the office last used")
 
-    command("demo", "window:demo", "open a sample village, apart from real records")
+    sub = command("demo", "window:demo", "open a sample village, apart from real records")
+    sub.add_argument("--ordinance", metavar="waterford|grantsburg|PACK.toml")
 
     sub = command("init", "records:init", "make a new office; never overwrites")
     sub.add_argument("db", metavar="DB")

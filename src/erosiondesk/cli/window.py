@@ -8,25 +8,25 @@ from erosiondesk.problems import Refused
 
 
 def open_window(args: Namespace) -> int:
-    return _run(args.db, demo=False)
+    return _run(args)
 
 
 def demo(args: Namespace) -> int:
-    return _run(None, demo=True)
+    return _run(args, demo=True)
 
 
-def _run(address: str | None, *, demo: bool) -> int:
+def _run(args: Namespace, *, demo: bool = False) -> int:
     require_qt(needs_screen=True)
     from erosiondesk.gui.application import application, run
     from erosiondesk.gui.session import Session
-    from erosiondesk.office.opening import office_path
+    from erosiondesk.office.opening import DEMO_ORDINANCE, office_path
 
-    path = office_path(address) if address else None
+    path = office_path(args.db) if not demo and args.db else None
     app = application()
     with closing(Session()) as session:
         if demo:
             session.welcome()
-            session.open_demo()
+            session.open_demo(args.ordinance or DEMO_ORDINANCE)
         else:
             session.start(path)
         return run(app)

@@ -30,7 +30,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.readings import TIME_COMPUTATION
 from erosiondesk.office import agenda, cases, lists, opening, reviews
-from erosiondesk.office.demo import DEMO_ORDINANCE, create_demo
+from erosiondesk.office.demo import create_demo
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import sureties
 from erosiondesk.problems import Refused
@@ -46,7 +46,9 @@ def self_test(app: QApplication, screenshots: Path | None, report: Callable[[str
     try:
         with TemporaryDirectory() as folder:
             demo = Path(folder) / f"Demo{opening.SUFFIX}"
-            with closing(create_demo(demo, load_pack(DEMO_ORDINANCE), "Casey (clerk)")) as desk:
+            with closing(
+                create_demo(demo, load_pack(opening.DEMO_ORDINANCE), "Casey (clerk)")
+            ) as desk:
                 for title, widget in _views(app, desk, _workbook(desk, Path(folder), report)):
                     name = title.lower().replace(" ", "-").replace("_", "-")
                     _settle(app, widget)

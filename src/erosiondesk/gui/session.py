@@ -1,6 +1,7 @@
 """Which office is open, and moving from one to another."""
 
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,9 +11,11 @@ from erosiondesk.gui.welcome import Welcome
 from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.window import Window
+from erosiondesk.law.pack_files import load_pack, shipped_packs
 from erosiondesk.office import opening
 from erosiondesk.office.change import Progress
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.opening import DEMO_ORDINANCE
 from erosiondesk.problems import Refused
 
 _LAST_OFFICE = "last_office"
@@ -38,7 +41,7 @@ class Session:
         welcome = Welcome()
         welcome.new_button.clicked.connect(self.set_up)
         welcome.open_button.clicked.connect(self.choose_office)
-        welcome.demo_button.clicked.connect(self.open_demo)
+        welcome.demo_button.clicked.connect(partial(self.open_demo, DEMO_ORDINANCE))
         self._switch_to(welcome)
 
     def show_office(self, desk: Desk) -> None:
@@ -46,10 +49,12 @@ class Session:
         window = Window(desk)
         window.new_office.triggered.connect(self.set_up)
         window.open_office.triggered.connect(self.choose_office)
-        window.open_demo.triggered.connect(self.open_demo)
-        window.leave_demo.triggered.connect(lambda: self.start())  # noqa: PLW0108
+        for name in shipped_packs():
+            window.demo_menu.addAction(
+                f"Under {name.capitalize()}'s ordinance", partial(self.open_demo, name)
+            )
+        window.leave_demo.triggered.connect(partial(self.start, None))
         window.leave_demo.setVisible(desk.settings.is_demo)
-        window.open_demo.setVisible(not desk.settings.is_demo)
         if not desk.settings.is_demo:
             preferences().setValue(_LAST_OFFICE, str(desk.path.resolve()))
         self._switch_to(window)
@@ -71,15 +76,14 @@ class Session:
         ):
             self._open(path)
 
-    def open_demo(self) -> None:
+    def open_demo(self, ordinance: str) -> None:
         assert self.window
         folder = self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
 
         def build(progress: Progress) -> Desk:
-            from erosiondesk.law.pack_files import load_pack
-            from erosiondesk.office.demo import DEMO_ORDINANCE, create_demo
+            from erosiondesk.office.demo import create_demo
 
-            path, pack = Path(folder) / f"Demo{opening.SUFFIX}", load_pack(DEMO_ORDINANCE)
+            path, pack = Path(folder) / f"Demo{opening.SUFFIX}", load_pack(ordinance)
             return create_demo(path, pack, opening.local_user(), progress=progress)
 
         in_background(self.window, "Building the sample village…", build, self.show_office)

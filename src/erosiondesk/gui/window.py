@@ -73,7 +73,7 @@ class Window(QMainWindow):
     export_list: QAction
     open_office: QAction
     new_office: QAction
-    open_demo: QAction
+    demo_menu: QMenu
     leave_demo: QAction
     quit: QAction
     find_case: QAction
@@ -169,7 +169,7 @@ class Window(QMainWindow):
         down = QShortcut(
             QKeySequence("Down"), self.search, context=Qt.ShortcutContext.WidgetShortcut
         )
-        down.activated.connect(lambda: self.current.setFocus())  # noqa: PLW0108
+        down.activated.connect(self._focus_the_screen)
         self.new_button.clicked.connect(self.new_application.trigger)
         for name, action in {
             "take_application": self.new_application,
@@ -221,6 +221,9 @@ class Window(QMainWindow):
         self.badge.setText(f"{pressing:,}")
         self.badge.setVisible(bool(pressing))
         self.buttons["Today"].setAccessibleDescription(f"{pressing} pressing" if pressing else "")
+
+    def _focus_the_screen(self) -> None:
+        self.current.setFocus()
 
     def _start_search(self) -> None:
         self.search.setFocus()

@@ -25,7 +25,7 @@ from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 
-_KINDS = {
+KINDS = {
     name: kind
     for name, kind in ev.KINDS.items()
     if kind in (*story_money.TOLD, ev.Rain) or (kind.action and not issubclass(kind, ev.Money))
@@ -132,16 +132,16 @@ def _event(table: dict[str, Any], order: int, where: str) -> ev.Event:
     fields = dict(table)
     if "kind" not in fields:
         raise Refused(f"{where}: the key `kind` is missing.")
-    if (name := str(fields.pop("kind"))) not in _KINDS:
-        raise Refused(f"{where}: {unknown('event kind', name, _KINDS)}")
-    known = asks_of(_KINDS[name]).keys() - {"at"}
+    if (name := str(fields.pop("kind"))) not in KINDS:
+        raise Refused(f"{where}: {unknown('event kind', name, KINDS)}")
+    known = asks_of(KINDS[name]).keys() - {"at"}
     if strangers := fields.keys() - known:
         raise Refused(f"{where} ({name}): {unknown('key', min(strangers), known)}")
     if isinstance(on := fields.get("on"), datetime):
         if on.tzinfo:
             raise Refused(f"{where}: `on` is the village's local time, with no Z or offset.")
         fields |= {"on": on.date(), "at": on.time()}
-    event = convert(fields | {"order": order}, _KINDS[name], f"{where} ({name})")
+    event = convert(fields | {"order": order}, KINDS[name], f"{where} ({name})")
     _refuse(f"{where} ({name})", faults(event))
     if isinstance(event, ev.FeeCharged | ev.SuretyPosted) and not event.amount:
         raise Refused(f"{where} ({name}): `amount` is needed.")

@@ -145,8 +145,16 @@ def _deadlines(rules: Rules, wanted: Wanted, on: date) -> Select[*tuple[Any, ...
     day = case((and_(is_open, d.warn_day >= on), d.warn_day), else_=d.due_day)
     ranks = {c.id: 1 if c.owed_by == "village" else 2 + c.routine for c in rules.pack.clock}
     query = select(
-        *(d.case_id, d.position.label("handle"), d.rule, d.thread, literal("").label("text")),
-        *(day.label("day"), d.due_day, d.due_time, d.warn_day, d.other_reading_only),
+        d.case_id,
+        d.position.label("handle"),
+        d.rule,
+        d.thread,
+        literal("").label("text"),
+        day.label("day"),
+        d.due_day,
+        d.due_time,
+        d.warn_day,
+        d.other_reading_only,
         case((is_open, null()), else_=d.outcome).label("outcome"),
         case((~is_open, 4), else_=case(ranks | {DEEMED: 0}, value=d.rule)).label("rank"),
     ).where(d.opens <= on, day.between(wanted.first, wanted.last))
@@ -166,8 +174,16 @@ def _reminders(wanted: Wanted, on: date) -> Select[*tuple[Any, ...]]:
     r = t.reminders.c
     is_open = or_(r.done_on.is_(None), r.done_on > on)
     query = select(
-        *(r.case_id, r.id, literal(REMINDER.id), r.id.label("thread"), r.text),
-        *(r.due, r.due.label("due_day"), cast(null(), Time), r.due.label("warn_day"), false()),
+        r.case_id,
+        r.id,
+        literal(REMINDER.id),
+        r.id.label("thread"),
+        r.text,
+        r.due,
+        r.due.label("due_day"),
+        cast(null(), Time),
+        r.due.label("warn_day"),
+        false(),
         case((is_open, null()), else_=Outcome.MET.value),
         case((is_open, 1), else_=4),
     ).where(r.added_on <= on, r.due.between(wanted.first, wanted.last))

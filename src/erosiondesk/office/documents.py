@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import insert, select, update
@@ -77,7 +78,7 @@ def attach(
     d, added = t.documents.c, 0
     with desk.change("Attach a document") as change:
         for done, path in enumerate(paths):
-            sha256 = _store(change, path, thumbnailer, lambda: progress(done, len(paths)))  # noqa: B023
+            sha256 = _store(change, path, thumbnailer, partial(progress, done, len(paths)))
             row = {
                 "case_id": case_id,
                 "sha256": sha256,

@@ -20,6 +20,8 @@ from erosiondesk.store import engine, schema, tables
 from erosiondesk.whole_files import written_whole
 
 SUFFIX = ".erosiondesk"
+#: The one with approval by silence, which is the thing most worth seeing.
+DEMO_ORDINANCE = "waterford"
 
 
 def local_user() -> str:

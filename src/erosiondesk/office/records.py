@@ -162,7 +162,10 @@ def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
         )
         for row in db.execute(_CASES, {"ids": batch}).all():
             particulars = Particulars(
-                *(row.number, row.name, row.address, row.description),
+                row.number,
+                row.name,
+                row.address,
+                row.description,
                 parcels=tuple(parcel.key for parcel in parcels[row.id]),
                 site=msgspec.json.decode(row.site, type=Site),
                 parties={party.role: party_from(party) for party in parties[row.id]},
@@ -214,7 +217,10 @@ def _entries(rows: list[Row[*tuple[Any, ...]]]) -> list[Entry]:
         when = {"on": row.day, "at": row.time, "order": row.position}
         event = msgspec.convert(msgspec.json.decode(row.details) | when, ev.KINDS[row.kind])
         newest[row.position] = Entry(
-            *(row.id, event, row.entered_by, row.entered_at),
+            row.id,
+            event,
+            row.entered_by,
+            row.entered_at,
             party=party_from(row) if row.party_id else None,
             irregular_because=row.irregular_because,
             is_void=row.is_void,

@@ -33,7 +33,9 @@ def forgive(
     kind: type[ev.FeeWaived | ev.WrittenOff], parent: QWidget, desk: Desk, case: Case
 ) -> None:
     act_on_one(
-        *(parent, desk, kind.action),
+        parent,
+        desk,
+        kind.action,
         options=_owed(case, charges_only=kind is ev.FeeWaived),
         if_none=_NOTHING_OWED,
         asks={"amount": AMOUNT_OR_ALL, "reason": REASON, "authority": AUTHORITY},
@@ -45,7 +47,9 @@ def forgive(
 def use_credit(parent: QWidget, desk: Desk, case: Case) -> None:
     credit = account_of(case.ledger).credit
     act_on_one(
-        *(parent, desk, ev.CreditUsed.action),
+        parent,
+        desk,
+        ev.CreditUsed.action,
         options=_owed(case, charges_only=True) if credit > 0 else [],
         if_none=_NOTHING_OWED if credit > 0 else "This case has no credit.",
         asks={"amount": replace(AMOUNT_OR_ALL, hint="As much as it takes")},
@@ -65,7 +69,9 @@ def refund(parent: QWidget, desk: Desk, case: Case) -> None:
         [(None, f"The credit of {words.dollars(account.credit)}")] if account.credit > 0 else []
     )
     act_on_one(
-        *(parent, desk, ev.Refunded.action),
+        parent,
+        desk,
+        ev.Refunded.action,
         options=[*credit, *paid],
         if_none="Nothing has been paid on this case, so there is nothing to refund.",
         asks={
@@ -85,7 +91,9 @@ def bounce(parent: QWidget, desk: Desk, case: Case) -> None:
     fee = fees.quote_for(desk.settings, case, "returned_check", desk.today).total
     charged = f", with a fee of {words.dollars(fee)}" if fee else ""
     act_on_one(
-        *(parent, desk, "Record a returned check"),
+        parent,
+        desk,
+        "Record a returned check",
         options=[
             (receipt_id, words.dotted(r.tender, words.dollars(r.amount), r.payer, r.number))
             for receipt_id, r in reversed(payments.receipts_of(desk, case).items())
@@ -114,7 +122,11 @@ def reverse(parent: QWidget, desk: Desk, case: Case, entry: ev.Money) -> None:
         adjustments.reverse(desk, case, entry.order, **values)
 
     RecordForm(
-        *(parent, desk, "Reverse an entry", {"on": ON, "reason": REASON}, save),
+        parent,
+        desk,
+        "Reverse an entry",
+        {"on": ON, "reason": REASON},
+        save,
         values={"on": entry.on if entry.receipt else desk.today},
         intro=f"{what}\nThe entry stays on the ledger, with its reversal after it.",
         verb="Reverse it",

@@ -31,7 +31,11 @@ def post(parent: QWidget, desk: Desk, case: Case) -> None:
     needed, working = sureties.still_needed(desk, case)
     cash = "For cash escrow, use Take a payment." if ev.CASH in desk.rules.pack.surety_types else ""
     RecordForm(
-        *(parent, desk, ev.SuretyPosted.action, asks, save),
+        parent,
+        desk,
+        ev.SuretyPosted.action,
+        asks,
+        save,
         values={"on": desk.today, "amount": needed, "depositor": case.name_of("applicant")},
         intro="\n".join(filter(None, [case.title, working, cash])),
         verb="Record",
@@ -158,7 +162,9 @@ def _form(
     ]
     values = {"depositor": held[0].surety.depositor, "renews": held[0].share.renews} if held else {}
     act_on_one(
-        *(parent, desk, heading),
+        parent,
+        desk,
+        heading,
         options=options,
         if_none="No surety is held here.",
         asks=asks,

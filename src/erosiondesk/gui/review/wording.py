@@ -9,7 +9,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.line_list import Line, heading
 from erosiondesk.law import words
 from erosiondesk.law.checklist import Item, Round
-from erosiondesk.law.plan_checks import MARKS
+from erosiondesk.law.plan_checks import MARKS, Mark
 
 _TONES = {
     "met": Tone.GOOD,
@@ -25,13 +25,13 @@ def round_title(each: Round, today: date) -> str:
 
 def tally(each: Round) -> str:
     counts = Counter(item.mark for item in each.items)
-    said = {
+    said: dict[Mark | None, str] = {
         "met": "met",
         "not_met": "not met",
         "not_applicable": "not applicable",
         None: "unmarked",
     }
-    return words.dotted(*(f"{counts[mark]} {text}" for mark, text in said.items() if counts[mark]))  # type: ignore[index]
+    return words.dotted(*(f"{counts[mark]} {text}" for mark, text in said.items() if counts[mark]))
 
 
 def checklist_lines(each: Round) -> Iterator[Line]:

@@ -42,11 +42,15 @@ def record(parent: QWidget, desk: Desk, seen: Reading | None = None) -> None:
         f"From {words.number(least)} in, it starts the clock on every active site." if least else ""
     )
     RecordForm(
-        *(parent, desk, "Correct the rain" if seen else "Record rain"),
-        *(asks_of(Reading) | (_CORRECTING if seen else {}), save),
+        parent,
+        desk,
+        "Correct the rain" if seen else "Record rain",
+        asks_of(Reading) | (_CORRECTING if seen else {}),
+        save,
         values=seen or {"on": desk.today, "runoff": True},
         intro=intro,
         verb="Record",
+        is_slow=True,  # every site at work is worked out again
     ).start()
 
 

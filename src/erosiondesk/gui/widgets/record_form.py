@@ -26,9 +26,11 @@ class RecordForm(FormDialog):
         values: object = None,
         intro: str = "",
         verb: str = "Save",
+        is_slow: bool = False,
     ) -> None:
+        """With `is_slow`, `save` runs off the window's thread."""
         super().__init__(parent, heading, intro, verb, width=580)
-        self._save = save
+        self._save, self._is_slow = save, is_slow
         self.fields = self.add_fields()
         alone = False  # whether the field before is a short one with its row to itself
         for name, ask in asks.items():
@@ -43,5 +45,9 @@ class RecordForm(FormDialog):
         self.body.addStretch()
 
     def save(self) -> None:
-        self._save(self.fields.values())
-        self.accept()
+        values = self.fields.values()
+        if self._is_slow:
+            self.work("Saving…", lambda progress: self._save(values), lambda _: self.accept())
+        else:
+            self._save(values)
+            self.accept()

@@ -15,8 +15,6 @@ from erosiondesk.office.demo.script import Script
 from erosiondesk.office.desk import Desk, TimeSource
 from erosiondesk.office.settings import Books, Settings, Village
 
-#: The one with approval by silence, which is the thing most worth seeing.
-DEMO_ORDINANCE = "waterford"
 _SAMPLE_FIGURES = Figures(Decimal(43_560), Decimal(50), Decimal(500), Decimal(12), "year", 45)
 _SAMPLE_BOOKS = Books(
     escrow_account="100-23160", credit_account="100-23190", engineer_account="100-46850"

@@ -22,15 +22,31 @@ def _parties(*names: str, first_phone: int) -> list[Party]:
 
 
 BUILDERS = _parties(
-    *("Sample Builders LLC", "Placeholder Homes", "Example Excavating", "Mockup & Sons Grading"),
-    *("Demo Development Co.", "Fictive Paving Inc."),
+    "Sample Builders LLC",
+    "Placeholder Homes",
+    "Example Excavating",
+    "Mockup & Sons Grading",
+    "Demo Development Co.",
+    "Fictive Paving Inc.",
     first_phone=10,
 )
 ENGINEERS = _parties("Notional Engineering", "Pretend Survey Group", first_phone=20)
 OWNERS = _parties(
-    *("Avery Sampleton", "Zoë Exemplar", "Blake O'Specimen", "René Fictif", "Dana Mockridge"),
-    *("Emery Testwell", "Finley Doe-Roe", "Harper Standin", "Inés Ejemplo", "Jordan Makebelieve"),
-    *("Kai Beispiel", "Logan Nonesuch", "Morgan Dummett", "Noor Placeholder", "Quinn Imaginer"),
+    "Avery Sampleton",
+    "Zoë Exemplar",
+    "Blake O'Specimen",
+    "René Fictif",
+    "Dana Mockridge",
+    "Emery Testwell",
+    "Finley Doe-Roe",
+    "Harper Standin",
+    "Inés Ejemplo",
+    "Jordan Makebelieve",
+    "Kai Beispiel",
+    "Logan Nonesuch",
+    "Morgan Dummett",
+    "Noor Placeholder",
+    "Quinn Imaginer",
     first_phone=30,
 )
 _STREETS = (

@@ -146,7 +146,9 @@ def _needing_attention(script: Script) -> None:
     sold.record(ev.Transferred(on=script.days_ago(45), new_owner="Robin Newcomer"))
     sold.record(ev.AmendmentRequested(on=script.days_ago(4), changes="A second row of fence."))
 
-    sold.record(ev.StockpilePlaced(on=script.days_ago(12)))
+    for event in (ev.StockpilePlaced(on=script.days_ago(12)), ev.GroundIdle(on=script.days_ago(3))):
+        if script.desk.rules.clocks_started_by(event.kind()):
+            sold.record(event)
 
     resting = _at_work(_issued(_apply(script, script.days_ago(105))), logged_until=24)
     resting.record(ev.SiteInactive(on=script.days_ago(21), remarks="Waiting for trusses."))

@@ -138,8 +138,17 @@ class Deposited:
 def deposit(desk: Desk, on: date) -> list[Deposited]:
     """The day's receipts and voidings, by account code."""
     query = select(
-        *(_L.account, _R.number, _R.payer, _R.method, _R.check_number, _L.case_id),
-        *(t.cases.c.number, _L.description, _L.cash, _L.reverses.is_not(None), _L.bounced),
+        _L.account,
+        _R.number,
+        _R.payer,
+        _R.method,
+        _R.check_number,
+        _L.case_id,
+        t.cases.c.number,
+        _L.description,
+        _L.cash,
+        _L.reverses.is_not(None),
+        _L.bounced,
     ).select_from(t.ledger.join(t.receipts).join(t.cases))
     with desk.read() as db:
         rows = db.execute(query.where(_L.day == on).order_by(_L.account, _L.receipt, _L.id))
