@@ -82,7 +82,9 @@ def test_a_split_check_that_bounces(clerk, grantsburg, tmp_path):
         ["Ann Able", "EC-2027-001", "1 Elm St", "$30.00", "$450.00", "$0.00", "$0.00", "$480.00"]
     ]
     clerk.tab("Ledger")
-    clerk.fill({"Find in the ledger": "returned 77"})
+    clerk.fill({"From": "5/1", "To": "5/31", "Find": "100"})
+    assert "Cash in, less cash out: $450.00" in clerk.text()
+    clerk.fill({"To": "", "Find": "returned 77"})
     assert sorted(row[5] for row in clerk.rows()) == ["-$2,500.00", "-$450.00", "-$50.00"]
 
 

@@ -175,6 +175,7 @@ def test_one_check_covers_two_cases_an_escrow_and_a_credit_and_bounces_as_one(gr
         ("239", 25),
     ]
     payments.bounce(desk, cases.get(desk, first), receipt, on=d("5/10"))
+    assert [reports.credits_held(desk, d(day)) for day in ("5/9", "5/10")] == [25, 0]
     one, two = account(desk, first), account(desk, second)
     assert (one.owed, one.credit, one.surety_held, two.owed) == (480, 0, 0, 450)
     assert [reports.total(reports.deposit(desk, d(day))) for day in ("5/5", "5/10")] == [3425, 0]

@@ -92,6 +92,8 @@ class Window(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.size().boundedTo(self.screen().availableSize()))
         self.go("Today")
+        # A case is what is opened next, so its screen is made while Today is being read.
+        QTimer.singleShot(1000, self, partial(self._build, "Case"))
         self._refresh_frame()
 
     @property
@@ -99,8 +101,7 @@ class Window(QMainWindow):
         return self._screens[self._name]
 
     def go(self, name: str, wanted: dict[str, object] | None = None) -> None:
-        if name not in self._screens:
-            self._screens[name] = self._build(name)
+        self._build(name)
         if self._name in self._screens:
             self.current.leave()
         self._name = name
@@ -136,14 +137,16 @@ class Window(QMainWindow):
         self.desk.listeners.clear()
         super().closeEvent(event)
 
-    def _build(self, name: str) -> Screen:
+    def _build(self, name: str) -> None:
+        if name in self._screens:
+            return
         module, _, class_name = _ALL_SCREENS[name].rpartition(".")
         screen: Screen = getattr(import_module(f"erosiondesk.gui.{module}"), class_name)(self.desk)
         screen.retitled.connect(self.title.say)
         screen.case_wanted.connect(self.open_case)
         screen.screen_wanted.connect(self.go)
         self.stack.addWidget(screen)
-        return screen
+        self._screens[name] = screen
 
     def _add_navigation(self) -> None:
         self.buttons: dict[str, QPushButton] = {}

@@ -77,7 +77,7 @@ def refund(parent: QWidget, desk: Desk, case: Case) -> None:
         asks={
             "amount": AMOUNT_OR_ALL,
             "payee": adjustments.PAYEE,
-            "reason": REASON,
+            "reason": replace(REASON, hint="With the number of the village's check"),
             "waived_by": _WAIVED_BY,
         },
         save=lambda charge, values: adjustments.refund(desk, case, charge, **values),

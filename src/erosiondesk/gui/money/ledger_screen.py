@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
-from PySide6.QtWidgets import QLineEdit, QPushButton, QTabWidget
+from PySide6.QtWidgets import QPushButton, QTabWidget
 
 from erosiondesk.gui.money.schedule_form import FeeScheduleForm, lines_of
 from erosiondesk.gui.screen import Screen
@@ -27,6 +27,11 @@ from erosiondesk.reports.deposit import deposit_table
 _DEPOSIT, _OWING, _ENTRIES, _SCHEDULES = range(4)
 _RECEIPTS_OF = Ask("Receipts of", Shape.DATE, "The latest day")
 _AS_OF = Ask("As of", Shape.DATE, "Today")
+_FILTERS = {
+    "search": Ask("Find", hint="Permit, account, check, name"),
+    "first": Ask("From", Shape.DATE, "The start"),
+    "last": Ask("To", Shape.DATE, "Today"),
+}
 _NO_SCHEDULE = "No fee is set. Press New… and enter the schedule that the board adopted."
 
 
@@ -40,7 +45,8 @@ class LedgerScreen(Screen):
     owing: ListTable
     owing_total: ElidedLabel
     owing_export: QPushButton
-    find_box: QLineEdit
+    filters: FieldSet
+    entries_total: ElidedLabel
     entries: ListTable
     columns_button: QPushButton
     entries_export: QPushButton
@@ -60,7 +66,9 @@ class LedgerScreen(Screen):
         for button in (self.deposit_export, self.owing_export, self.entries_export):
             button.clicked.connect(self.export)
         self.tabs.currentChanged.connect(self.refresh)
-        self.find_box.textChanged.connect(self.refresh)
+        for name, ask in _FILTERS.items():
+            self.filters.add(name, ask, desk, beside=name != "search")
+        self.filters.changed.connect(self.refresh)
         self.columns_button.setMenu(self.entries.columns_menu)
         self.deposit.opened.connect(self.case_wanted.emit)
         self.owing.opened.connect(self.case_wanted)
@@ -112,14 +120,19 @@ class LedgerScreen(Screen):
         self.owing.show_listing(listing, "Nobody owed anything that day.", keep_place=True)
         totals = (f"{name}: {words.dollars(amount)}" for name, amount in listing.totals().items())
         *ages, total = totals
-        self.owing_total.say(total, "   ".join(ages))
+        credit = reports.credits_held(self.desk, day)
+        held = [f"Credits held for others: {words.dollars(credit)}"] if credit else []
+        self.owing_total.say(total, "   ".join(ages + held))
 
     def _show_entries(self) -> None:
-        typed = self.find_box.text()
-        empty = (
-            "No entry matches." if typed else "Charges, payments and sureties will be listed here."
+        wanted = {name: value for name, value in self.filters.read()[0].items() if value}
+        listing = reports.entries(self.desk, **wanted)
+        empty = "No entry matches." if wanted else "Charges, payments and sureties are listed here."
+        self.entries.show_listing(listing, empty, keep_place=not wanted)
+        cash = words.dollars(listing.totals()["Cash in or out"])
+        self.entries_total.say(
+            f"Cash in, less cash out: {cash}", f"{self.entries.total:,} in the list"
         )
-        self.entries.show_listing(reports.entries(self.desk, typed), empty, keep_place=not typed)
 
     def _show_schedules(self) -> None:
         every, today = self.desk.settings.fee_schedules, self.desk.today

@@ -29,7 +29,7 @@ def _sum_where(value: ColumnElement[Any], *conditions: ColumnElement[bool]) -> C
     return func.sum(case((and_(*conditions), value), else_=0))
 
 
-def entries(desk: Desk, search: str = "") -> Listing:
+def entries(desk: Desk, search: str = "", first: date = date.min, last: date = date.max) -> Listing:
     """The whole ledger, newest first."""
     titles = {
         kind: tuple(
@@ -66,7 +66,7 @@ def entries(desk: Desk, search: str = "") -> Listing:
         Field(Column("Entered at", Shape.DATE, 20, shown=False), _L.entered_at, convert=desk.local),
         Field(Column("Entered by", width=14, shown=False), _L.entered_by),
     )
-    ids = select(_L.id).join(t.cases).outerjoin(t.receipts)
+    ids = select(_L.id).join(t.cases).outerjoin(t.receipts).where(_L.day.between(first, last))
     for word in search.split():
         texts = (t.cases.c.number, title, _L.account, _R.number, _R.check_number, person)
         ids = ids.where(or_(*(text.icontains(word, autoescape=True) for text in texts)))
@@ -206,6 +206,14 @@ def register(desk: Desk, first: date, last: date, *, cash: bool | None = None) -
     return Listing(
         desk, "Sureties", fields, ids, (_S.type == ev.CASH, rolled.c.Closing == 0, _S.id)
     )
+
+
+def credits_held(desk: Desk, on: date) -> Decimal:
+    """Overpayments that the village has neither applied nor refunded."""
+    by_case = select(func.sum(_L.credit).label("credit")).where(_L.day <= on, _L.credit != 0)
+    credit = by_case.group_by(_L.case_id).subquery().c.credit
+    with desk.read() as db:
+        return db.scalar(select(func.sum(credit)).where(credit > 0)) or ev.ZERO
 
 
 def surety_held(desk: Desk) -> Decimal:
