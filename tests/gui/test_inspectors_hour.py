@@ -71,7 +71,12 @@ def test_a_review_by_keyboard_through_a_request_and_a_second_round(clerk, desk):
     clerk.sit_at(desk)
     clerk.press("Review desk")
     assert [line.split(" · ")[0] for line in clerk.lines("Review queue")] == [
-        *("Due before my next visit, Thu, Jun 17, 2027", "1 day left", "Can wait", "28 days left")
+        *(
+            "Due before my next visit, Thu, Jun 17, 2027",
+            "1 business day left",
+            "Can wait",
+            "19 business days left",
+        )
     ]
     clerk.press("Open the checklist")
     type_keys(clerk, "m", "a", "n", "No dates given", Qt.Key.Key_Return)
@@ -95,7 +100,7 @@ def test_a_review_by_keyboard_through_a_request_and_a_second_round(clerk, desk):
     clerk.press("Not met (N)")
     clerk.press("Record the decision", "Approve the plan")
     clerk.press("Record")
-    assert "1 item not met" in clerk.text()
+    assert "2 items not met" in clerk.text()
     clerk.submit({"Why approve with items not met": "The dates came by phone"})
     assert standing(desk, case_id).status == "approved"
     clerk.fill({"Round": "Round 1"})

@@ -163,3 +163,22 @@ def test_routine_visits_are_scheduled_only_by_the_offices_policy():
         d("7/7"),
         d("7/20"),
     ]
+
+
+def test_removing_one_named_pile_leaves_the_others_clock_running():
+    piles = [
+        ev.StockpilePlaced(on=d(on), pile=pile)
+        for on, pile in (("5/4", "North"), ("5/10", "South"))
+    ]
+    found = site(*piles, ev.StockpileRemoved(on=d("5/12"), pile="north"), rules=G)
+    assert [deadline.due for deadline in found.open_deadlines(d("6/30"))] == [d("6/9")]
+
+
+def test_going_inactive_does_not_erase_an_inspection_already_owed():
+    found = site(*STARTED, rain("6/8"), ev.SiteInactive(on=d("6/9")))
+    assert found.overdue(night_of(d("6/30"))) == ["rain_inspection"]
+
+
+def test_a_finding_with_no_date_stays_in_view():
+    found = site(ev.VillageInspection(on=d("6/8"), findings=(ev.Finding("Fence", "missing"),)))
+    assert [deadline.clock.id for deadline in found.open_deadlines(d("7/1"))] == ["open_findings"]

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.law.checklist import Marking
 from erosiondesk.law.figures import Figures
+from erosiondesk.law.plan_checks import PlanFigures
 from erosiondesk.law.site import Site
 from erosiondesk.office import cases, configure, determinations, documents, rain, reviews, sites
 from erosiondesk.office.change import Stale
@@ -58,6 +59,23 @@ class TestReview:
         with pytest.raises(Refused, match="1 item not met"):
             record(desk, case_id, ev.Approved(on=d("6/2")))
         record(desk, case_id, ev.Approved(on=d("6/2"), despite="It came by phone"))
+
+    def test_an_item_not_met_last_round_still_counts_until_it_is_marked(self, desk):
+        case_id = apply(desk, "6/1")
+        self.mark(desk, case_id, 0, "not_met")
+        record(
+            desk, case_id, ev.InformationRequested(on=d("6/2")), ev.InformationReceived(on=d("6/3"))
+        )
+        with pytest.raises(Refused, match="1 item not met"):
+            record(desk, case_id, ev.Approved(on=d("6/4")))
+
+    def test_the_reviewer_can_fail_an_item_that_its_figures_pass(self, grantsburg):
+        case_id = apply(grantsburg)
+        self.mark(
+            grantsburg, case_id, -2, "not_met", "No fence", PlanFigures(pile_distance_ft=D(40))
+        )
+        assert rounds(grantsburg, case_id)[0].items[-2].remarks.endswith("40 ft away. No fence")
+        assert len(rounds(grantsburg, case_id)[0].unmet) == 1
 
     def test_the_checklist_follows_the_kind_of_plan_and_where_runoff_goes(self, grantsburg):
         case_id = apply(grantsburg, site=Site(D(9000), no_runoff_leaves=True))

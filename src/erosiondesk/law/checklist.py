@@ -38,8 +38,17 @@ class Item:
 
     @property
     def mark(self) -> Mark | None:
-        """Figures that settle an item outweigh a mark."""
-        return self.verdict.mark or self.marking.mark
+        """Figures outweigh a mark, but the reviewer may always find more wrong than they show."""
+        return (
+            "not_met" if self.marking.mark == "not_met" else self.verdict.mark or self.marking.mark
+        )
+
+    @property
+    def failing(self) -> "Item | None":
+        """This item if it is not met; or the earlier one that was not, until this is marked."""
+        if self.mark is None and self.earlier:
+            return self.earlier.failing
+        return self if self.mark == "not_met" else None
 
     @property
     def remarks(self) -> str:
@@ -61,7 +70,7 @@ class Round:
 
     @property
     def unmet(self) -> list[Item]:
-        return [item for item in self.items if item.mark == "not_met"]
+        return [failing for item in self.items if (failing := item.failing)]
 
     @property
     def reasons(self) -> str:

@@ -82,6 +82,8 @@ class Clocks:
                 event.when, deadline.trigger.when
             ):
                 continue
+            if _is_about_another(deadline, event):
+                continue
             if kind in deadline.clock.met_by:
                 self.close(deadline, event, Outcome.MET)
                 if deadline.clock.repeats:
@@ -134,3 +136,10 @@ class Clocks:
         by_state = can_differ and self.reads_otherwise(TIME_COMPUTATION)
         state_rule = clock.state_rule if by_state else "never"
         return counting.count(start, clock.period, self.rules.calendar, self.rules.zone, state_rule)
+
+
+def _is_about_another(deadline: Deadline, event: Event) -> bool:
+    ours, theirs = (
+        str(getattr(e, deadline.clock.same_field, "")) for e in (deadline.trigger, event)
+    )
+    return bool(theirs) and ours.casefold().split() != theirs.casefold().split()

@@ -43,6 +43,8 @@ VISITS = {
 RESULTS = {"good": "In order", "deficient": "Needs repair", "missing": "Not in place"}
 CENT, ZERO = Decimal("0.01"), Decimal("0.00")
 
+Pile = Annotated[str, Ask("Which pile", hint="If there is more than one")]
+
 
 def _snake_case(name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
@@ -256,7 +258,7 @@ class StartNoticeReceived(SiteWork, frozen=True, kw_only=True):
 
 class PracticesPlanned(SiteWork, frozen=True, kw_only=True):
     label, action = "BMPs listed from the plan", "List the planned BMPs"
-    practices: Annotated[str, Ask("Practices, one to a line", Shape.LONG_TEXT, required=True)]
+    practices: Annotated[str, Ask("Practices", Shape.LONG_TEXT, "One to a line", required=True)]
 
 
 class BmpInstalled(SiteWork, frozen=True, kw_only=True):
@@ -352,14 +354,17 @@ class VarianceGranted(SiteCondition, frozen=True, kw_only=True):
 
 class StockpilePlaced(SiteCondition, frozen=True, kw_only=True):
     label, action = "Stockpile placed", "Record a stockpile"
+    pile: Pile = ""
 
 
 class StockpileStabilized(SiteCondition, frozen=True, kw_only=True):
     label, action = "Stockpile stabilized", "Record a stockpile stabilized"
+    pile: Pile = ""
 
 
 class StockpileRemoved(SiteCondition, frozen=True, kw_only=True):
     label, action = "Stockpile removed", "Record a stockpile removed"
+    pile: Pile = ""
 
 
 class SedimentFound(SiteCondition, frozen=True, kw_only=True):

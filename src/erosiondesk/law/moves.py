@@ -57,6 +57,14 @@ def _deadline_moves(before: Assessment, after: Assessment, today: date) -> Itera
             yield Move(title, _said(was, today) if was else "", _said(now, today))
         elif was:
             yield Move(title, _said(was, today), "no longer runs")
+    watched = {d.key for d in before.open_deadlines(today) if d.only_if}
+    for deadline in after.open_deadlines(today):
+        if deadline.only_if and deadline.key not in watched:
+            yield Move(
+                f"{deadline.clock.title}, on the other reading",
+                "",
+                f"still {_said(deadline, today)}",
+            )
 
 
 def _by_series(assessment: Assessment, today: date) -> dict[tuple[str, int], Deadline]:

@@ -88,6 +88,9 @@ def why_not(
 def _on_site(events: Sequence[ev.Event], open_deadlines: list[Deadline]) -> Kinds:
     if not any(isinstance(event, ev.WorkStarted) for event in events):
         return (ev.WorkStarted, ev.BmpInstalled)
+    pauses = [e for e in events if isinstance(e, ev.SiteInactive | ev.WorkResumed)]
+    if isinstance(max(pauses, key=lambda e: (e.on, e.order), default=None), ev.SiteInactive):
+        return (ev.WorkResumed,)
     owed = (d for d in open_deadlines if d.clock.kind == "deadline" and d.clock.starts_with)
     notices_first = sorted(owed, key=lambda d: d.clock.repeats or d.clock.routine)
     kinds = [kind for deadline in notices_first for kind in steps_to_meet(deadline.clock)]

@@ -58,6 +58,7 @@ class Clock(Rule, frozen=True, kw_only=True):
     met_by: tuple[str, ...] = ()
     stopped_by: tuple[str, ...] = ()
     due_field: str = ""  # instead of a period: the field of its event that gives the last day
+    same_field: str = ""  # an event that fills this in meets only the one started with the same
     same_day_counts: bool = False  # what meets it may be entered first, if it is not earlier
     may_come_first: bool = False  # the event that meets it may precede the one that starts it
     repeats: bool = False  # meeting it starts the next one

@@ -23,8 +23,10 @@ class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     site_type: Annotated[str, Ask("Type of site")] = ""
     began_early: Annotated[bool, Ask("Work began before the application", Shape.FLAG)] = False
     developers_agreement: Annotated[bool, Ask("Under a developer's agreement", Shape.FLAG)] = False
-    plat: Annotated[bool, Ask("On a subdivision plat", Shape.FLAG)] = False
-    certified_survey: Annotated[bool, Ask("On a certified survey", Shape.FLAG)] = False
+    plat: Annotated[bool, Ask("Needs a plat, or builds on a platted lot", Shape.FLAG)] = False
+    certified_survey: Annotated[
+        bool, Ask("Needs a certified survey, or builds on its lot", Shape.FLAG)
+    ] = False
     road_work: Annotated[bool, Ask("Street, road or bridge work", Shape.FLAG)] = False
     agricultural: Annotated[bool, Ask("Farming or gardening", Shape.FLAG)] = False
     forestry: Annotated[bool, Ask("Forestry or tree harvest", Shape.FLAG)] = False

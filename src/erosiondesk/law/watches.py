@@ -53,6 +53,14 @@ def _surety_gone(state: State) -> str | None:
     )
 
 
+def _findings_undated(state: State) -> str | None:
+    permit = state.permit
+    if not state.open_findings or permit.clocks.find(COMPLY_BY) or permit.stage in ENDED:
+        return None
+    amiss = "; ".join(map(str, state.open_findings.values()))
+    return f"Found amiss, with no comply-by date. {amiss}."
+
+
 def _ready_to_close(state: State) -> str | None:
     if state.permit.stage is not Status.STABILIZED:
         return None
@@ -67,6 +75,7 @@ WATCHES: dict[str, Callable[[State], str | None]] = {
     "surety_outlasts_work": _surety_outlasts_work,
     "surety_gone": _surety_gone,
     "check_returned": _check_returned,
+    "findings_undated": _findings_undated,
     "ready_to_close": _ready_to_close,
 }
 
@@ -74,6 +83,8 @@ WATCHES: dict[str, Callable[[State], str | None]] = {
 def keep_watch(state: State, event: ev.Event) -> None:
     """After an event, open what has become so and close what no longer is."""
     clocks = state.permit.clocks
+    if isinstance(event, ev.VillageInspection | ev.BmpRemoved):
+        _watch_findings(state, event)
     for clock_id, during in clocks.rules.watched.items():
         finding, running = WATCHES[during](state), clocks.find(clock_id)
         if running and running.notes != (finding,):
@@ -81,8 +92,6 @@ def keep_watch(state: State, event: ev.Event) -> None:
             running = None
         if finding and not running and (opened := clocks.start(clock_id, event, event.order)):
             opened.notes = (finding,)
-    if isinstance(event, ev.VillageInspection | ev.BmpRemoved):
-        _watch_findings(state, event)
     if state.account.shares:
         _watch_surety_expiry(state, event)
 

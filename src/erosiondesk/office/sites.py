@@ -1,6 +1,7 @@
 """Work on site: the village's visits, the permittee's own log, and the sites that are active."""
 
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 
 from sqlalchemy import select
@@ -52,17 +53,15 @@ def log_inspections(desk: Desk, case: Seen, logged: Sequence[ev.SelfInspection])
     if not logged:
         raise Refused("Give the date of at least one inspection.")
     with desk.change(ev.SelfInspection.action) as change:
-        known = {
-            e.when for e in records.claim(change, case).events if isinstance(e, ev.SelfInspection)
-        }
+        current = records.claim(change, case)
+        known = {event.when for event in current.events if isinstance(event, ev.SelfInspection)}
+        opened = min((event.on for event in current.events), default=date.min)
         for place, event in enumerate(logged):
-            fault = next(timeline.problems(event, change.today), None)
-            if fault or event.when in known:
-                raise Refused(
-                    Problem(
-                        fault.message if fault else "That one is already logged.", f"on_{place}"
-                    )
-                )
+            faults = [problem.message for problem in timeline.problems(event, change.today)]
+            faults += ["That is before anything else on this case."] * (event.on < opened)
+            faults += ["That one is already logged, or is here twice."] * (event.when in known)
+            if faults:
+                raise Refused(Problem(faults[0], f"on_{place}"))
             known.add(event.when)
             timeline.record(desk, cases.get(desk, case.id), event)
 

@@ -53,6 +53,10 @@ def preview(
     refusals, warnings = list(step.refusals), [str(warning) for warning in step.warnings]
     if step.no_effect:
         warnings.append(f"{step.no_effect} This goes on the record, but changes nothing.")
+    if isinstance(event, ev.Approved) and (under_review := reviews.round_on(desk, case, event.on)):
+        unmarked = sum(item.mark is None for item in under_review.items)
+        if 0 < unmarked < len(under_review.items):
+            warnings.append(f"The checklist has {words.counted(unmarked, 'item')} still unmarked.")
     if not instead_of:
         moved += fees.moves_on_recording(desk.settings, case, step.event)
         refusals += fees.objections(desk.settings, case, step.event)

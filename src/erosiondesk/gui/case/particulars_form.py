@@ -158,6 +158,7 @@ class IntakeForm(_ParticularsForm):
         self.panel.papers.fill(Application(desk.today))
         if known:
             self.panel.fill(known)
+            self.note_edit()
         self.panel.parcels.editingFinished.connect(self._reuse_parcel)
 
     def follow_input(self) -> None:

@@ -55,6 +55,7 @@ class CaseScreen(Screen):
     deadlines: LineList
     panel: ItemPanel
     review: ReviewTab
+    site: SiteTab
     money: MoneyTab
     documents: DocumentsTab
     details: LineList
@@ -97,7 +98,9 @@ class CaseScreen(Screen):
         assert isinstance(wanted["case_id"], int)
         self.case_id = wanted["case_id"]
         with QSignalBlocker(self.tabs):
-            self.tabs.setCurrentIndex(0)
+            self.tabs.setCurrentIndex(
+                self.tabs.indexOf(self.site) if wanted.get("tab") == "site" else 0
+            )
 
     def refresh(self) -> None:
         self._case = case = cases.get(self.desk, self.case_id)

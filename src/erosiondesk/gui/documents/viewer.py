@@ -57,7 +57,8 @@ class Viewer(QWidget):
         }
         if self._documents is None or found.keys() != self._documents.keys():
             self._documents = found
-            self.which.offer((d.id, d.caption or d.name) for d in reversed(found.values()))
+            pdfs_first = sorted(found.values(), key=lambda d: (d.suffix != ".pdf", -d.id))
+            self.which.offer((d.id, d.caption or d.name) for d in pdfs_first)
             with QSignalBlocker(self.which):
                 self.which.setCurrentIndex(0)
             self._load()

@@ -19,6 +19,7 @@ from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law.counting import DAY, days_between
 from erosiondesk.law.permit import REVIEW
 from erosiondesk.office import agenda, reviews
 from erosiondesk.office.agenda import Item, Wanted
@@ -91,7 +92,11 @@ class ReviewDeskScreen(Screen):
 
     def _line(self, queued: Queued) -> Line:
         today, line = self.desk.today, item_line(queued.decision, self.desk, self.desk.now)
-        left = (queued.last_safe_day - today).days
+        period, calendar = queued.decision.clock.period, self.desk.rules.calendar
+        by_the_hall = period is None or period.unit != "working_days"
+        is_closed = calendar.why_not_business_day if by_the_hall else calendar.why_not_working_day
+        left = sum(not is_closed(day) for day in days_between(today + DAY, queued.last_safe_day))
+        unit = "business day" if by_the_hall else "working day"
         silence = (
             f"silence may approve it after {words.short_date(queued.silence, today)}"
             if queued.silence
@@ -100,8 +105,8 @@ class ReviewDeskScreen(Screen):
         return replace(
             line,
             title=queued.case.title,
-            lead=line.lead if left <= 0 else f"{words.counted(left, 'day')} left",
-            tone=line.tone if left <= 0 else Tone.WARNING if left <= 7 else Tone.NEUTRAL,
+            lead=line.lead if left <= 0 else f"{words.counted(left, unit)} left",
+            tone=line.tone if left <= 0 else Tone.WARNING if left <= 5 else Tone.NEUTRAL,
             detail=words.dotted(
                 f"Decide by {words.short_date(queued.decision.due, today)}", silence
             ),

@@ -25,7 +25,7 @@ from erosiondesk.problems import Refused
 _ANSWERS = {
     "yes": ("Yes, a permit is needed.", Tone.INFO),
     "no": ("No permit is needed.", Tone.GOOD),
-    "unknown": ("It cannot be told yet. See what is unknown below.", Tone.WARNING),
+    "unknown": ("It cannot be told yet.", Tone.WARNING),
 }
 _TONES = {"Applies": Tone.INFO, "Exempt": Tone.GOOD, "Unknown": Tone.WARNING, "No": Tone.NEUTRAL}
 
@@ -75,6 +75,7 @@ class PermitQuestion(FormDialog):
                 else "The kind of plan depends on the area."
             )
             fee = fees.quote(self.desk.settings, "application", site, today)
+            text += " If one is needed:" if found.answer == "unknown" else ""
             text = "\n".join(
                 [
                     text,

@@ -77,6 +77,7 @@ class ReviewScreen(Screen):
         self.round_choice.changed.connect(self._show_round)
         self.case_button.clicked.connect(lambda: self.case_wanted.emit(self._case_id))
         self.decide_button.chosen.connect(self.leave)
+        self.round_choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.splitter.setSizes([600, 500])
         self.setFocusProxy(self.items)
 
@@ -101,11 +102,18 @@ class ReviewScreen(Screen):
         self.round_choice.offer(
             (key, round_title(each, self.desk.today)) for key, each in self._rounds.items()
         )
-        if self._wanted_round is not None:
-            self.round_choice.set_value(self._wanted_round)
-            self._wanted_round = None
+        wanted, self._wanted_round = self._wanted_round, None
+        if wanted is not None:
+            self.round_choice.set_value(wanted)
         self.viewer.show_case(self.desk, case.id)
         self._show_round()
+        to_do = (
+            [item.requirement.id for item in self._round.items if not item.mark]
+            if self._round
+            else []
+        )
+        if wanted is not None and to_do:
+            self.items.pick([line.value for line in self.items.lines].index(to_do[0]))
 
     def leave(self) -> None:
         self._save()
@@ -139,15 +147,17 @@ class ReviewScreen(Screen):
         )
         if not (shown and item):
             return
-        for button in (self.met_button, self.not_met_button, self.not_applicable_button):
-            button.setEnabled(item.verdict.mark is None)
+        for button in (self.met_button, self.not_applicable_button):
+            button.setEnabled(item.verdict.mark != "not_met")
         if self._editing and (self._editing[0], self._editing[1].requirement.id) == (
             shown.key,
             item_id,
         ):
             return
         self.notice.say(_NO_AREA if shown.plan is None else "")
-        self._save()
+        if not self._save() and (errors := self.fields.errors()) and self._editing:
+            lost = f"A figure of {self._editing[1].requirement.cite} was not saved."
+            self.notice.say(" ".join([lost, *errors.values()]), Tone.DANGER)
         self._editing = shown.key, item
         self.fields.hide()
         self.fields.deleteLater()

@@ -41,10 +41,10 @@ def checklist_lines(each: Round) -> Iterator[Line]:
 
 
 def item_line(item: Item) -> Line:
-    earlier, before = item.earlier, ""
+    earlier, before = item.earlier and item.earlier.failing, ""
     if item.is_carried_over:
         before = "Carried over"
-    elif earlier and earlier.mark == "not_met":
+    elif earlier:
         before = " ".join(filter(None, ["Not met last round.", earlier.remarks]))
     return Line(
         item.requirement.wording,

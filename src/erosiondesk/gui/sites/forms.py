@@ -108,6 +108,10 @@ class VisitForm(EventForm):
             return
         visit = self.event_from(self.fields.values())
         assert isinstance(visit, ev.VillageInspection)
+        if not (visit.findings or visit.remarks or visit.phase or self._photos):
+            raise Refused(
+                Problem("Say what you found: a finding, the phase or a remark.", "findings")
+            )
         write_up = partial(sites.write_up, self.desk, self.case, visit, self._photos, thumbnail)
         self.work("Saving the visit…", write_up, lambda _: self.accept())
 

@@ -61,7 +61,9 @@ class SitesScreen(Screen):
         self.legend.setText(LEGEND)
         self.tabs.currentChanged.connect(self.refresh)
         self.period.changed.connect(self.refresh)
-        self.sites.opened.connect(self.case_wanted.emit)
+        self.sites.opened.connect(
+            lambda n: self.screen_wanted.emit("Case", {"case_id": n, "tab": "site"})
+        )
         self.visit_button.clicked.connect(partial(self._record, ev.VillageInspection))
         self.log_button.clicked.connect(partial(self._record, ev.SelfInspection))
         self.record_button.clicked.connect(lambda: tasks.record_rain(self))

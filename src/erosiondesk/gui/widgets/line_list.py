@@ -232,6 +232,9 @@ class LineList(QListView):
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._open()
+        elif event.key() == Qt.Key.Key_Home and self.lines:
+            self.pick(int(self.lines[0].is_heading))
+            self.scrollToTop()
         elif event.matches(QKeySequence.StandardKey.Copy) and self.currentIndex().isValid():
             QGuiApplication.clipboard().setText(str(self.lines[self.currentIndex().row()]))
         else:
