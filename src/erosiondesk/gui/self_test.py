@@ -99,9 +99,11 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         for view in ("week", "agenda"):
             window.go("Calendar", {"view": view})
             yield f"calendar-{view}", window
+        window.go("Review desk")
         window.go("Review", {"case_id": reviews.queue(desk)[0].case.id})
         yield "review", window
         case_id, _ = next(lists.permits(desk, "Fern Hollow").sorted_by(1, descending=True).rows())
+        window.go("Permits")
         window.open_case(case_id)
         yield from _tabs("case", window)
         for name, start in _forms(window, case_id, workbook).items():

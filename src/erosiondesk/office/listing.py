@@ -22,6 +22,10 @@ class Column:
     shown: bool = True  # until the user chooses
     elastic: bool = False  # on screen, it takes spare room and gives way first
 
+    @property
+    def is_figure(self) -> bool:
+        return self.shape in (Shape.MONEY, Shape.NUMBER, Shape.WHOLE)
+
 
 @dataclass(frozen=True)
 class Field:

@@ -15,6 +15,7 @@ from erosiondesk.office.listing import Cells, Column, Listing
 from erosiondesk.problems import Refused
 from erosiondesk.whole_files import written_whole
 
+_HEADING: dict[str, object] = {"bold": True, "font_color": "white", "bg_color": "#1F6F78"}
 _NUMBER_FORMATS = {
     Shape.DATE: "mm/dd/yyyy",
     Shape.TIME: "mm/dd/yyyy h:mm AM/PM",
@@ -67,16 +68,14 @@ def _workbook(table: Table, rows: Iterable[Cells], path: Path) -> None:
 
     with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
         sheet = book.add_worksheet(table.title)
-        heading = book.add_format({"bold": True, "font_color": "white", "bg_color": "#1F6F78"})
-        timed = book.add_format({"num_format": _NUMBER_FORMATS[Shape.TIME]})
+        timed = book.add_format({"num_format": _NUMBER_FORMATS[Shape.TIME], "align": "left"})
         formats = []
         for place, column in enumerate(table.columns):
-            looks = {"num_format": _NUMBER_FORMATS.get(column.shape, "@"), "valign": "top"}
-            if column.shape in (Shape.DATE, Shape.TIME):
-                looks["align"] = "left"
+            side = {"align": "right", "indent": 1} if column.is_figure else {"align": "left"}
+            looks = {"num_format": _NUMBER_FORMATS.get(column.shape, "@"), "valign": "top", **side}
             formats.append(book.add_format(looks | {"text_wrap": column.shape is Shape.LONG_TEXT}))
             sheet.set_column(place, place, _width(table, place), formats[-1])
-            sheet.write_string(0, place, column.header, heading)
+            sheet.write_string(0, place, column.header, book.add_format(_HEADING | side))
         for number, row in enumerate(rows, 1):
             for place, cell in enumerate(row):
                 if isinstance(cell, date):
@@ -104,7 +103,7 @@ def _width(table: Table, place: int) -> int:
     column = table.columns[place]
     texts = (row[place] for row in table.rows[:1000] if isinstance(row[place], str))
     longest = min(max(map(len, texts), default=0), 50)
-    return max(column.width, len(column.header) + 2, longest) + 2
+    return max(column.width, len(column.header) + 3, longest) + 2
 
 
 def _csv(table: Table, rows: Iterable[Cells], path: Path) -> None:

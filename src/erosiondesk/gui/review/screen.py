@@ -5,9 +5,9 @@ from dataclasses import replace as with_fields
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QSplitter, QVBoxLayout, QWidget
 
 from erosiondesk.gui.case.step_button import StepButton
 from erosiondesk.gui.documents.viewer import Viewer
@@ -170,10 +170,16 @@ class ReviewScreen(Screen):
         self.fields.fill(item.marking.figures)
         self.fields.fill(item.marking)
         self.fields.changed.connect(self._autosave.start)
+        QTimer.singleShot(0, self, self._keep_item_in_view)
         for editor in self.fields.findChildren(TextEdit):
             editor.returnPressed.connect(
                 self._go_on if editor.objectName() == "comment" else self.focusNextChild
             )
+
+    def _keep_item_in_view(self) -> None:
+        """The editors may just have taken the room that it was in."""
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self.items.scrollTo(self.items.currentIndex())
 
     def _save(self, mark: Mark | None = None) -> bool:
         """Whether what the editors hold is now on record."""

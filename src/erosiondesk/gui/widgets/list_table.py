@@ -37,7 +37,6 @@ from erosiondesk.reports.tables import Table, as_text, inert, table_of
 
 _PAGE = 100
 _PIXELS_PER_CHARACTER = 8
-_FIGURES = (Shape.MONEY, Shape.NUMBER, Shape.WHOLE)
 _ROLE = Qt.ItemDataRole
 
 
@@ -50,7 +49,7 @@ def shown(cell: object, column: Column) -> str:
 
 
 def _align(column: Column) -> Qt.AlignmentFlag:
-    return painting.RIGHT if column.shape in _FIGURES else painting.LEFT
+    return painting.RIGHT if column.is_figure else painting.LEFT
 
 
 class _Model(QAbstractTableModel):
