@@ -8,6 +8,7 @@ Any other arguments go to the erosiondesk command. The first run installs the lo
 into .venv; later runs install again only if the lock has changed.
 """
 
+import compileall
 import hashlib
 import os
 import subprocess
@@ -49,6 +50,9 @@ def install(*lock_files: str) -> None:
         step([*pip, "--no-deps", "--requirement", str(lock)], offline)
         if name == "requirements.txt":
             step([*pip, "--no-deps", "--editable", str(ROOT)], offline)
+            compileall.compile_dir(
+                ROOT / "src", quiet=2
+            )  # pip leaves an editable install uncompiled
         stamp.write_text(wanted)
 
 

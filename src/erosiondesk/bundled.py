@@ -7,3 +7,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parents[1]
 
 FORMS = _ROOT / "ui"
 RESOURCES = _ROOT / "resources"
+
+
+def shipped_packs() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((RESOURCES / "packs").glob("*.toml"))}

@@ -1,10 +1,12 @@
 """Measures speed at each size, side by side: python -m tests.benchmarks [--sizes 5000 50000]"""
 
 import argparse
+import compileall
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from contextlib import closing
@@ -15,6 +17,7 @@ from statistics import median, quantiles
 
 from PySide6.QtCore import Qt
 
+import erosiondesk
 from erosiondesk.gui.application import application
 from erosiondesk.gui.window import Window
 from erosiondesk.law import events as ev
@@ -93,6 +96,9 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ["EROSIONDESK_HOME"] = scratch
+        # As on a user's PC, both sides start from bytecode, whatever installed them.
+        for folder in (sysconfig.get_path("purelib"), Path(erosiondesk.__file__).parent):
+            compileall.compile_dir(folder, quiet=2)
         app, columns = application(), []
         for size in args.sizes:
             master = (args.keep or Path(scratch)) / f"{size}.erosiondesk"

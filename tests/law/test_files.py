@@ -2,11 +2,12 @@ from pathlib import Path
 
 import pytest
 
+from erosiondesk.bundled import shipped_packs
 from erosiondesk.law import case_files
 from erosiondesk.law.asks import asks_of
 from erosiondesk.law.case_files import read_story
 from erosiondesk.law.events import own_asks
-from erosiondesk.law.pack_files import load_pack, shipped_packs
+from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.site import Site
 from erosiondesk.law.trial import try_story
 from erosiondesk.problems import Refused

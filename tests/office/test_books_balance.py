@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.account import account_of, spread
-from erosiondesk.office import cases
+from erosiondesk.office import cases, today
 from erosiondesk.office.money import adjustments, fees, payments, reports, sureties
 from erosiondesk.problems import Refused
 from tests.offices import assert_derived_rows_are_fresh, d
@@ -174,7 +174,7 @@ class Counter(RuleBasedStateMachine):
         opening, posted, released, drawn, closing = (
             reports.register(self.desk, MIDDLE, LAST).totals().values()
         )
-        assert opening + posted - released - drawn == closing == reports.surety_held(self.desk)
+        assert opening + posted - released - drawn == closing == today.surety_held(self.desk)
         for ledger in (self.case(n).ledger for n in (0, 1)):
             for account in (account_of(ledger, day) for day in {entry.on for entry in ledger}):
                 assert all(min(c.owed, c.paid) >= 0 for c in account.charges.values())

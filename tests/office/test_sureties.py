@@ -74,7 +74,7 @@ def test_releasing_one_share_lets_that_permit_close(desk):
     sureties.release(desk, cases.get(desk, second), bond, on=d("6/2"))
     assert list(due(desk, second)) == ["close_allowed"]
     record(desk, second, ev.Closed(on=d("6/3")))
-    assert (account(desk, first).surety_held, reports.surety_held(desk)) == (5000, 5000)
+    assert (account(desk, first).surety_held, today.surety_held(desk)) == (5000, 5000)
     assert list(reports.register(desk, d("1/1"), desk.today).totals().values()) == [
         0,
         9000,

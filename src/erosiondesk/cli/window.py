@@ -1,5 +1,6 @@
 """The commands that need Qt, which is imported only once it is known to load."""
 
+import gc
 from argparse import Namespace
 from contextlib import closing
 
@@ -16,6 +17,8 @@ def demo(args: Namespace) -> int:
 
 
 def _run(args: Namespace, *, demo: bool = False) -> int:
+    # Start-up makes many objects and drops few, so collecting meanwhile would only cost time.
+    gc.disable()
     require_qt(needs_screen=True)
     from erosiondesk.gui.application import application, run
     from erosiondesk.gui.session import Session
@@ -29,6 +32,7 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
             session.open_demo(args.ordinance or DEMO_ORDINANCE)
         else:
             session.start(path)
+        gc.freeze()
         return run(app)
 
 

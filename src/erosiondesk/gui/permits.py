@@ -66,5 +66,8 @@ class PermitsScreen(Screen):
         self._shown = filters
         self.total.setText(words.counted(self.table.total, "case"))
 
+    def open_picked(self) -> None:
+        self.table.open_current()
+
     def export(self) -> None:
         files.export_table(self, f"Permits {self.desk.today}", self.table.as_shown())

@@ -29,6 +29,9 @@ class Screen(QWidget):
     def show_only(self, **wanted: object) -> None:
         """Set the filters, ahead of a `refresh`."""
 
+    def open_picked(self) -> None:
+        """Open what is picked in the list, as Enter in the search box asks."""
+
     def leave(self) -> None:
         """Save anything that is saved as it is typed, before the screen goes."""
 

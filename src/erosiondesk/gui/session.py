@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from erosiondesk.bundled import shipped_packs
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.welcome import Welcome
-from erosiondesk.gui.widgets import files, messages
+from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.window import Window
-from erosiondesk.law.pack_files import load_pack, shipped_packs
 from erosiondesk.office import opening
 from erosiondesk.office.change import Progress
 from erosiondesk.office.desk import Desk
@@ -31,8 +31,8 @@ class Session:
         last = preferences().value(_LAST_OFFICE)
         if not (path := path or (Path(str(last)) if last else None)):
             self.welcome()
-        elif opening.is_ready(path):
-            self.show_office(opening.open_office(path, opening.local_user()))
+        elif desk := opening.open_if_ready(path, opening.local_user()):
+            self.show_office(desk)
         else:
             self.welcome()
             self._open(path)
@@ -69,6 +69,8 @@ class Session:
         form.start()
 
     def choose_office(self) -> None:
+        from erosiondesk.gui.widgets import files
+
         assert self.window
         kinds = f"ErosionDesk office (*{opening.SUFFIX} *.db *.sqlite);;All files (*)"
         if path := files.choose_to_open(
@@ -81,6 +83,7 @@ class Session:
         folder = self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
 
         def build(progress: Progress) -> Desk:
+            from erosiondesk.law.pack_files import load_pack
             from erosiondesk.office.demo import create_demo
 
             path, pack = Path(folder) / f"Demo{opening.SUFFIX}", load_pack(ordinance)

@@ -1,6 +1,9 @@
 """Tasks that start from the menu or from any screen. Each form is imported on first use."""
 
+from collections.abc import Callable, Sequence
+
 from erosiondesk.gui.screen import Screen
+from erosiondesk.office.agenda import Item
 from erosiondesk.office.records import Particulars
 
 
@@ -37,3 +40,17 @@ def import_log(screen: Screen) -> None:
     from erosiondesk.gui.import_form import import_log
 
     import_log(screen, screen.desk)
+
+
+def add_reminder(screen: Screen) -> None:
+    from erosiondesk.gui.reminders import add
+
+    add(screen, screen.desk, screen.case)
+
+
+def export_items(screen: Screen, name: str, items: Callable[[], Sequence[Item]]) -> None:
+    from erosiondesk.gui.widgets.files import export_table
+    from erosiondesk.reports.due import due_table
+
+    desk = screen.desk
+    export_table(screen, name, lambda: due_table(desk, items(), desk.now))

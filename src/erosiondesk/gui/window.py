@@ -19,13 +19,12 @@ from PySide6.QtWidgets import (
 )
 
 from erosiondesk import __version__
-from erosiondesk.gui import reminders, tasks
+from erosiondesk.gui import tasks
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import ElidedLabel, label
-from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.office import today
 from erosiondesk.office.desk import Desk
 
@@ -176,13 +175,13 @@ class Window(QMainWindow):
         self.new_button.clicked.connect(self.new_application.trigger)
         for name, action in {
             "take_application": self.new_application,
+            "add_reminder": self.new_reminder,
             "ask_permit": self.ask_permit,
             "record_rain": self.record_rain,
             "import_rain": self.import_rain,
             "import_log": self.import_log,
         }.items():
             action.triggered.connect(partial(self._start, name))
-        self.new_reminder.triggered.connect(self._add_reminder)
         self.export_list.triggered.connect(self._export)
         self.find_case.triggered.connect(self._start_search)
         self.go_back.triggered.connect(lambda: self._visit(self._last_list))
@@ -235,11 +234,8 @@ class Window(QMainWindow):
     def _open_found(self) -> None:
         if self._name != "Permits":
             self.go("Permits", {"search": self.search.text().strip()})
-        elif table := self.current.findChild(ListTable):
-            table.open_current()
-
-    def _add_reminder(self) -> None:
-        reminders.add(self, self.desk, self.current.case)
+        else:
+            self.current.open_picked()
 
     def _export(self) -> None:
         self.current.export()

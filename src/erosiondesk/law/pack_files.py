@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec.structs import replace
 
-from erosiondesk.bundled import RESOURCES
+from erosiondesk.bundled import RESOURCES, shipped_packs
 from erosiondesk.law.asks import Shape, asks_of
 from erosiondesk.law.conditions import CONDITIONS
 from erosiondesk.law.events import KINDS, REVIEWERS, SURETY_TYPES
@@ -19,10 +19,6 @@ from erosiondesk.law.readings import READINGS
 from erosiondesk.law.toml_files import convert, read_toml, unknown
 from erosiondesk.law.watches import COMPLY_BY, SURETY_EXPIRY, WATCHES
 from erosiondesk.problems import Problem, Refused, refuse_if_any
-
-
-def shipped_packs() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((RESOURCES / "packs").glob("*.toml"))}
 
 
 def load_pack(name_or_path: str, beside: Path = Path()) -> Pack:

@@ -6,13 +6,14 @@ from datetime import date
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
+from erosiondesk.bundled import shipped_packs
 from erosiondesk.law import words
 from erosiondesk.law.applicability import determine
 from erosiondesk.law.assessment import Assessment, assess
 from erosiondesk.law.case_files import Story
 from erosiondesk.law.counting import night_of
 from erosiondesk.law.figures import NOT_SET
-from erosiondesk.law.pack_files import load_pack, shipped_packs
+from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.toml_files import unknown
 from erosiondesk.problems import Refused
 

@@ -1,6 +1,6 @@
 """What is due: deadlines, tasks and reminders, for Today, the calendar and the command line."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -105,6 +105,23 @@ def by_day(desk: Desk, wanted: Wanted, on: date, most: int) -> dict[date, tuple[
     return days
 
 
+def by_rule(
+    desk: Desk, last_days: Mapping[str, date], on: date, most: int
+) -> dict[str, tuple[list[Item], int]]:
+    """For each rule, its first `most` open items up to its last day, and how many it has in all."""
+    found = _matching(desk, Wanted(), on)
+    place = func.row_number().over(partition_by=found.c.rule, order_by=found.c.day)
+    total = func.count().over(partition_by=found.c.rule)
+    near = found.c.day <= case(dict(last_days), value=found.c.rule)
+    placed = select(found, place.label("place"), total.label("total")).where(near).subquery()
+    rules: dict[str, tuple[list[Item], int]] = {}
+    for item, row in _items_with_rows(
+        desk, select(placed).where(placed.c.place <= most).subquery()
+    ):
+        rules.setdefault(row.rule, ([], row.total))[0].append(item)
+    return rules
+
+
 def count(desk: Desk, wanted: Wanted, on: date) -> int:
     with desk.read() as db:
         return db.scalar(select(func.count()).select_from(_matching(desk, wanted, on))) or 0
@@ -195,13 +212,17 @@ def _reminders(wanted: Wanted, on: date) -> Select[*tuple[Any, ...]]:
 
 
 def _items(desk: Desk, found: Subquery) -> list[Item]:
+    return [item for item, _ in _items_with_rows(desk, found)]
+
+
+def _items_with_rows(desk: Desk, found: Subquery) -> list[tuple[Item, Row[*tuple[Any, ...]]]]:
     rows = t.case_rows
     is_case = and_(rows.c.case_id == found.c.case_id, rows.c.since == date.min)
     query = select(found, *rows.c["number", "name", "address", "parcels"]).outerjoin(rows, is_case)
     with desk.read() as db:
         by_id = clocks(desk.rules)
         ordered = query.order_by(found.c.day, found.c.rank, found.c.case_id)
-        return [_item(row, by_id[row.rule]) for row in db.execute(ordered)]
+        return [(_item(row, by_id[row.rule]), row) for row in db.execute(ordered)]
 
 
 def _item(row: Row[*tuple[Any, ...]], clock: Clock) -> Item:

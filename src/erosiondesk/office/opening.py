@@ -2,7 +2,6 @@
 
 import getpass
 from collections.abc import Callable
-from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
@@ -36,15 +35,16 @@ def usual_folder() -> Path:
     return Path.home()
 
 
-def is_ready(path: Path) -> bool:
-    """Whether the office will open at once, with no upgrade, rebuild or refusal."""
+def open_if_ready(path: Path, user: str) -> Desk | None:
+    """None if opening will take an upgrade or a rebuild, or will be refused."""
     try:
-        if not schema.is_current(path):
-            return False
-        with closing(Desk(path, "")) as desk:
-            return desk.settings.derivation == derived.VERSION
+        desk = Desk(path, user) if schema.is_current(path) else None
     except Refused:
-        return False
+        return None
+    if desk and desk.settings.derivation != derived.VERSION:
+        desk.close()
+        return None
+    return desk
 
 
 def office_path(address: str) -> Path:

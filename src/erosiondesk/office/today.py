@@ -1,12 +1,14 @@
 """The day's work, in order: the village's move, then others', then what is allowed."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
+from decimal import Decimal
 
 from sqlalchemy import func, select
 
 from erosiondesk.law.counting import DAY
+from erosiondesk.law.events import ZERO
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.permit import DEEMED
 from erosiondesk.office import agenda
@@ -20,7 +22,7 @@ LOOKAHEAD = 30
 #: Within this many days, an approval by silence goes ahead of everything else.
 NEAR = 21
 #: The most lines of one kind. The rest are counted, and the calendar's agenda lists them.
-MOST = 100
+MOST = 25
 
 
 @dataclass(frozen=True)
@@ -39,36 +41,47 @@ class Today:
 
 
 def today(desk: Desk) -> Today:
-    on, clocks = desk.today, agenda.clocks(desk.rules).values()
+    now, clocks = desk.now, agenda.clocks(desk.rules)
+    last_days = {name: _last_day(clock, now.date()) for name, clock in clocks.items()}
+    found = agenda.by_rule(desk, last_days, now.date(), MOST)
 
-    def group(of: Iterable[Clock], days_ahead: int | None = None) -> Group:
-        last = date.max if days_ahead is None else on + timedelta(days_ahead)
-        wanted = Wanted([clock.id for clock in of], last=last)
-        found = agenda.items(desk, wanted, on, MOST)
-        return Group(found, len(found) if len(found) < MOST else agenda.count(desk, wanted, on))
+    def group(fits: Callable[[Clock], bool]) -> Group:
+        theirs = [each for name, each in found.items() if fits(clocks[name])]
+        items = sorted(
+            (item for items, _ in theirs for item in items), key=lambda i: (i.warn_on, i.series)
+        )
+        return Group(items, sum(total for _, total in theirs))
 
-    silence = group(filter(_is_silence, clocks))
-    ours = [clock for clock in clocks if _is_ours(clock) and not _is_silence(clock)]
-    owed = [group((c for c in ours if c.warn_days == n), n) for n in {c.warn_days for c in ours}]
+    silence, owed = (
+        group(_is_silence),
+        group(lambda clock: _is_ours(clock) and not _is_silence(clock)),
+    )
     # The nearest approval by silence always leads. Ones that are weeks off take their turn by date.
-    leading = max(sum((item.warn_on - on).days <= NEAR for item in silence.items), 1)
-    nearest, now = sorted(silence.items, key=lambda item: item.warn_on), desk.now
-    rest = [*nearest[leading:], *(item for each in owed for item in each.items)]
+    leading = max(sum((item.warn_on - now.date()).days <= NEAR for item in silence.items), 1)
+    rest = [*silence.items[leading:], *owed.items]
     rest.sort(key=lambda item: (not item.is_overdue(now), item.warn_on, item.series))
     return Today(
-        village=Group(nearest[:leading] + rest, sum(each.total for each in (silence, *owed))),
-        others=group((c for c in clocks if c.owed_by != "village" and not c.routine), LOOKAHEAD),
-        routine=group((clock for clock in clocks if clock.routine), 1),
-        allowed=group(clock for clock in clocks if clock.kind == "allowance"),
+        village=Group([*silence.items[:leading], *rest], silence.total + owed.total),
+        others=group(lambda clock: clock.owed_by != "village" and not clock.routine),
+        routine=group(lambda clock: clock.routine),
+        allowed=group(lambda clock: clock.kind == "allowance"),
     )
 
 
 def pressing(desk: Desk) -> int:
     """How many of the village's deadlines are due or late, or within a week of silent approval."""
     on = desk.today
-    ours = Wanted(_rules(desk, lambda c: _is_ours(c) and c.kind == "deadline" and c.id != DEEMED))
-    silence = Wanted([DEEMED], last=on + 7 * DAY)
-    return agenda.count(desk, replace(ours, last=on), on) + agenda.count(desk, silence, on)
+    ours = [n for n, c in agenda.clocks(desk.rules).items() if _is_ours(c) and c.kind == "deadline"]
+    due = Wanted([name for name in ours if name != DEEMED], last=on)
+    return agenda.count(desk, due, on) + agenda.count(desk, Wanted([DEEMED], last=on + 7 * DAY), on)
+
+
+def surety_held(desk: Desk) -> Decimal:
+    with desk.read() as db:
+        return (
+            db.scalar(select(func.sum(t.ledger.c.held)).where(t.ledger.c.surety.is_not(None)))
+            or ZERO
+        )
 
 
 def fingerprint(desk: Desk) -> tuple[date, int | None, int]:
@@ -79,8 +92,10 @@ def fingerprint(desk: Desk) -> tuple[date, int | None, int]:
         return now.date(), db.scalar(select(func.max(t.audit.c.id))), db.scalar(passed) or 0
 
 
-def _rules(desk: Desk, fits: Callable[[Clock], bool]) -> list[str]:
-    return [name for name, clock in agenda.clocks(desk.rules).items() if fits(clock)]
+def _last_day(clock: Clock, on: date) -> date:
+    if clock.owed_by == "village":
+        return on + timedelta(clock.warn_days) if clock.warn_days else date.max
+    return on + timedelta(1 if clock.routine else LOOKAHEAD)
 
 
 def _is_ours(clock: Clock) -> bool:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 from erosiondesk.gui import theme
 from erosiondesk.law.events import Event, SelfInspection, VillageInspection
 from erosiondesk.law.next_steps import DECISIONS
-from erosiondesk.office import cases
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Entry
 
@@ -24,6 +23,7 @@ def record_event(
     from erosiondesk.gui.case.event_form import EventForm
     from erosiondesk.gui.money.steps import STEPS
     from erosiondesk.gui.sites.forms import LogForm, VisitForm
+    from erosiondesk.office import cases
 
     if kind in STEPS:
         STEPS[kind](parent, desk, cases.get(desk, case_id))

@@ -7,13 +7,13 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QCheckBox, QPushButton, QStackedWidget
 
+from erosiondesk.gui import tasks
 from erosiondesk.gui.due.count_calendar import week_start
 from erosiondesk.gui.due.day_grid import Day, DayGrid
 from erosiondesk.gui.due.item_panel import ItemPanel, WorkingDialog
 from erosiondesk.gui.due.wording import item_line
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
@@ -23,7 +23,6 @@ from erosiondesk.law.permit import DEEMED
 from erosiondesk.office import agenda
 from erosiondesk.office.agenda import Item, Wanted
 from erosiondesk.office.desk import Desk
-from erosiondesk.reports.due import due_table
 
 _AGENDA_DAYS = 42
 _MOST_IN_AGENDA = 300
@@ -98,12 +97,8 @@ class CalendarScreen(Screen):
             self._show_grid(self.desk.now)
 
     def export(self) -> None:
-        wanted, now = self._wanted(), self.desk.now
-        files.export_table(
-            self,
-            f"Calendar {self._period()[0]}",
-            lambda: due_table(self.desk, agenda.items(self.desk, wanted, now.date()), now),
-        )
+        items = partial(agenda.items, self.desk, self._wanted(), self.desk.today)
+        tasks.export_items(self, f"Calendar {self._period()[0]}", items)
 
     def _period(self) -> tuple[date, date]:
         if self.view == "month":

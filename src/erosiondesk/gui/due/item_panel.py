@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from erosiondesk.gui import reminders
 from erosiondesk.gui.case.step_button import StepButton
 from erosiondesk.gui.due.count_calendar import CountCalendar
 from erosiondesk.gui.widgets.designer import load_form
@@ -56,6 +55,8 @@ class ItemPanel(QFrame):
         self._case_id = item.case_id if item else None
         self.case_button.setVisible(bool(self._case_id) and not on_its_case)
         if item and item.clock is REMINDER:
+            from erosiondesk.gui import reminders
+
             self.act_button.offer(reminders.choices(desk, item), "Done, or change")
         elif item and item.case_id and not item.outcome:
             self.act_button.offer_events(desk, item.case_id, steps_to_meet(item.clock))

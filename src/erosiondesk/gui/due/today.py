@@ -9,12 +9,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout
 
-from erosiondesk.gui import reminders, tasks
+from erosiondesk.gui import tasks
 from erosiondesk.gui.due.item_panel import ItemPanel
 from erosiondesk.gui.due.wording import item_line
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import ElidedLabel, label
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
@@ -24,9 +23,7 @@ from erosiondesk.law.status import IN_FORCE, Status
 from erosiondesk.office import lists, today
 from erosiondesk.office.agenda import Item
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.money.reports import surety_held
 from erosiondesk.office.today import Group
-from erosiondesk.reports.due import due_table
 
 _TILES = {
     "Awaiting our decision": (Status.UNDER_REVIEW,),
@@ -88,7 +85,7 @@ class TodayScreen(Screen):
         self.panel.case_wanted.connect(self.case_wanted)
         self.ask_button.clicked.connect(lambda: tasks.ask_permit(self))
         self.rain_button.clicked.connect(lambda: tasks.record_rain(self))
-        self.remind_button.clicked.connect(lambda: reminders.add(self, desk))
+        self.remind_button.clicked.connect(lambda: tasks.add_reminder(self))
         self.export_button.clicked.connect(self.export)
         self.setFocusProxy(self.lines)
 
@@ -98,7 +95,7 @@ class TodayScreen(Screen):
         counts = lists.status_counts(self.desk, [s for each in self._tiles for s in each])
         for statuses, tile in self._tiles.items():
             tile.show_figure(f"{sum(counts[status] for status in statuses):,}")
-        self._surety.show_figure(words.dollars(surety_held(self.desk)).removesuffix(".00"))
+        self._surety.show_figure(words.dollars(today.surety_held(self.desk)).removesuffix(".00"))
         self._work = work = today.today(self.desk)
         sections = {
             "The village's move": [*self._lines(work.village, now)],
@@ -120,7 +117,7 @@ class TodayScreen(Screen):
             for group in (work.village, work.others, work.routine, work.allowed)
             for i in group.items
         ]
-        files.export_table(self, f"Due {now.date()}", lambda: due_table(self.desk, items, now))
+        tasks.export_items(self, f"Due {now.date()}", lambda: items)
 
     def _lines(self, group: Group, now: datetime) -> Iterator[Line]:
         yield from (item_line(item, self.desk, now) for item in group.items)

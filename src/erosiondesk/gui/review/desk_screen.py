@@ -5,13 +5,13 @@ from datetime import date, timedelta
 
 from PySide6.QtWidgets import QPushButton
 
+from erosiondesk.gui import tasks
 from erosiondesk.gui.case.step_button import record_event
 from erosiondesk.gui.due.item_panel import ItemPanel
 from erosiondesk.gui.due.wording import item_line
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
@@ -25,7 +25,6 @@ from erosiondesk.office import agenda, reviews
 from erosiondesk.office.agenda import Item, Wanted
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.reviews import Queued
-from erosiondesk.reports.due import due_table
 
 _NEXT_VISIT = Ask("My next visit is on", Shape.DATE, "A week from today", ahead=True)
 
@@ -85,10 +84,8 @@ class ReviewDeskScreen(Screen):
         self.lines.show_lines(lines, "No plan is waiting for a decision.", pick=True)
 
     def export(self) -> None:
-        items, now = [line.value for line in self.lines.lines if line.value], self.desk.now
-        files.export_table(
-            self, f"Review desk {now.date()}", lambda: due_table(self.desk, items, now)
-        )
+        items = [line.value for line in self.lines.lines if line.value]
+        tasks.export_items(self, f"Review desk {self.desk.today}", lambda: items)
 
     def _line(self, queued: Queued) -> Line:
         today, line = self.desk.today, item_line(queued.decision, self.desk, self.desk.now)

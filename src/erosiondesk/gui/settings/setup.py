@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
+from erosiondesk.bundled import shipped_packs
 from erosiondesk.gui.settings.forms import figure_fields
 from erosiondesk.gui.settings.schedule_editor import ScheduleEditor
 from erosiondesk.gui.widgets import files
@@ -16,7 +17,7 @@ from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.calendar import Calendar, Schedule
 from erosiondesk.law.figures import Figures
 from erosiondesk.law.holidays import COMMON_CLOSURES
-from erosiondesk.law.pack_files import load_pack, shipped_packs
+from erosiondesk.law.pack_files import load_pack
 from erosiondesk.office import configure, opening
 from erosiondesk.office.change import Progress
 from erosiondesk.office.desk import Desk

@@ -87,9 +87,11 @@ class _Delegate(QStyledItemDelegate):
         self._view = view
         self._small = theme.font(13)
         self._lead = self._place = self._trail = 0
+        self._sizes: dict[tuple[int, int], QSize] = {}
 
     def measure(self, lines: Sequence[Line]) -> None:
         """Each side column is as wide as its widest text."""
+        self._sizes.clear()
         width = QFontMetrics(self._small).horizontalAdvance
         leads = {(line.lead, bool(line.tone)) for line in lines}
         self._lead = max(
@@ -103,7 +105,14 @@ class _Delegate(QStyledItemDelegate):
         line = self._view.lines[index.row()]
         if line.is_heading:
             return QSize(1, _ROW)
-        width = self._columns(QRect(0, 0, self._view.viewport().width(), _ROW))[1].width()
+        # Qt asks again for every row at each step of laying a window out.
+        key = index.row(), self._view.viewport().width()
+        if key not in self._sizes:
+            self._sizes[key] = self._size(line, key[1])
+        return self._sizes[key]
+
+    def _size(self, line: Line, room: int) -> QSize:
+        width = self._columns(QRect(0, 0, room, _ROW))[1].width()
         heights = [_height(text, font, width) for text, font, _ in self._paragraphs(line)]
         heights += [_DRAWING] if line.drawing else []
         return QSize(1, max(_ROW, sum(heights) + 2 * len(heights) + 15))

@@ -214,8 +214,3 @@ def credits_held(desk: Desk, on: date) -> Decimal:
     credit = by_case.group_by(_L.case_id).subquery().c.credit
     with desk.read() as db:
         return db.scalar(select(func.sum(credit)).where(credit > 0)) or ev.ZERO
-
-
-def surety_held(desk: Desk) -> Decimal:
-    with desk.read() as db:
-        return db.scalar(select(func.sum(_L.held)).where(_L.surety.is_not(None))) or ev.ZERO
