@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from enum import StrEnum
+from functools import cache
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -106,6 +107,7 @@ def icon(name: str) -> QIcon:
     return QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
 
 
+@cache
 def font(pixels: int, *, strong: bool = False, struck: bool = False) -> QFont:
     made = QFont("Inter")
     made.setPixelSize(pixels)

@@ -110,8 +110,13 @@ def by_rule(
 ) -> dict[str, tuple[list[Item], int]]:
     """For each rule, its first `most` open items up to its last day, and how many it has in all."""
     found = _matching(desk, Wanted(), on)
-    place = func.row_number().over(partition_by=found.c.rule, order_by=found.c.day)
-    total = func.count().over(partition_by=found.c.rule)
+    # One window for both, so that the rows are sorted once.
+    window: dict[str, Any] = {
+        "partition_by": found.c.rule,
+        "order_by": found.c.day,
+        "rows": (None, None),
+    }
+    place, total = func.row_number().over(**window), func.count().over(**window)
     near = found.c.day <= case(dict(last_days), value=found.c.rule)
     placed = select(found, place.label("place"), total.label("total")).where(near).subquery()
     rules: dict[str, tuple[list[Item], int]] = {}

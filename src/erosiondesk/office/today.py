@@ -12,7 +12,7 @@ from erosiondesk.law.events import ZERO
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.permit import DEEMED
 from erosiondesk.office import agenda
-from erosiondesk.office.agenda import Item, Wanted
+from erosiondesk.office.agenda import Item
 from erosiondesk.office.desk import Desk
 from erosiondesk.store import tables as t
 
@@ -22,7 +22,7 @@ LOOKAHEAD = 30
 #: Within this many days, an approval by silence goes ahead of everything else.
 NEAR = 21
 #: The most lines of one kind. The rest are counted, and the calendar's agenda lists them.
-MOST = 25
+MOST = 20
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,15 @@ def today(desk: Desk) -> Today:
 
 def pressing(desk: Desk) -> int:
     """How many of the village's deadlines are due or late, or within a week of silent approval."""
-    on = desk.today
-    ours = [n for n, c in agenda.clocks(desk.rules).items() if _is_ours(c) and c.kind == "deadline"]
-    due = Wanted([name for name in ours if name != DEEMED], last=on)
-    return agenda.count(desk, due, on) + agenda.count(desk, Wanted([DEEMED], last=on + 7 * DAY), on)
+    on, rows, reminders = desk.today, t.deadline_rows.c, t.reminders.c
+    ours = [c.id for c in desk.rules.pack.clock if _is_ours(c) and c.kind == "deadline"]
+    is_near = (rows.warn_day <= on) | ((rows.rule == DEEMED) & (rows.warn_day <= on + 7 * DAY))
+    deadlines = select(func.count()).where(
+        rows.closes > on, rows.opens <= on, rows.rule.in_(ours), is_near
+    )
+    reminded = select(func.count()).where(reminders.due <= on, reminders.done_on.is_(None))
+    with desk.read() as db:
+        return sum(db.scalar(query) or 0 for query in (deadlines, reminded))
 
 
 def surety_held(desk: Desk) -> Decimal:

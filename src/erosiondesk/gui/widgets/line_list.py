@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from PySide6.QtCore import (
@@ -88,10 +89,12 @@ class _Delegate(QStyledItemDelegate):
         self._small = theme.font(13)
         self._lead = self._place = self._trail = 0
         self._sizes: dict[tuple[int, int], QSize] = {}
+        self._title_width = cache(lambda room: self._columns(QRect(0, 0, room, _ROW))[1].width())
 
     def measure(self, lines: Sequence[Line]) -> None:
         """Each side column is as wide as its widest text."""
         self._sizes.clear()
+        self._title_width.cache_clear()
         width = QFontMetrics(self._small).horizontalAdvance
         leads = {(line.lead, bool(line.tone)) for line in lines}
         self._lead = max(
@@ -112,7 +115,7 @@ class _Delegate(QStyledItemDelegate):
         return self._sizes[key]
 
     def _size(self, line: Line, room: int) -> QSize:
-        width = self._columns(QRect(0, 0, room, _ROW))[1].width()
+        width = self._title_width(room)
         heights = [_height(text, font, width) for text, font, _ in self._paragraphs(line)]
         heights += [_DRAWING] if line.drawing else []
         return QSize(1, max(_ROW, sum(heights) + 2 * len(heights) + 15))

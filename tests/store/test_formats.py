@@ -1,0 +1,34 @@
+"""An office saved in any released format must open whole. Add the demo here with each new one."""
+
+import lzma
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from erosiondesk.office import opening, today
+from erosiondesk.store import schema, tables
+from tests.offices import assert_derived_rows_are_fresh, dump, noon
+
+SAVED = sorted((Path(__file__).parents[1] / "formats").glob("*.xz"))
+
+
+def test_the_current_format_is_among_them():
+    assert SAVED[-1].name.startswith(schema.REVISIONS[-1])
+
+
+@pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
+def test_it_opens_with_every_record(saved, tmp_path):
+    (path := tmp_path / "office.db").write_bytes(lzma.decompress(saved.read_bytes()))
+    with closing(sqlite3.connect(path)) as db:
+        names = {
+            name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        }
+        names -= {"alembic_version", *(table.name for table in tables.DERIVED)}
+        before = {name: db.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in names}
+    with closing(opening.open_office(path, "Pat", noon("6/10"))) as desk:
+        after = dump(desk)
+        assert [name for name, count in before.items() if len(after[name]) < count] == []
+        assert_derived_rows_are_fresh(desk)
+        assert today.today(desk).village.items[0].case_title.endswith("Heron Ridge")
