@@ -10,11 +10,13 @@ from sqlalchemy import select
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar import Calendar, Schedule
+from erosiondesk.law.figures import Figures
 from erosiondesk.law.holidays import COMMON_CLOSURES
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.site import Site
-from erosiondesk.office import agenda, cases, derived, opening, records, timeline
+from erosiondesk.office import agenda, cases, configure, derived, opening, records, timeline
 from erosiondesk.office.demo import create_demo
+from erosiondesk.office.enforcement.opening import open_case
 from erosiondesk.office.records import Particulars, Party
 from erosiondesk.office.settings import Settings, Village
 from erosiondesk.store import tables
@@ -71,6 +73,19 @@ def issue(desk, **particulars):
     case_id = apply(desk, **particulars)
     record(desk, case_id, ev.Approved(on=d("5/12")), ev.PermitIssued(on=d("5/14")))
     return case_id
+
+
+def unpermitted(desk, on, owner="Olive Owner"):
+    """An enforcement case, with a violation that is still open."""
+    particulars = Particulars(
+        address="9 Oak St", parcels=("12-345",), parties={"owner": Party(owner)}
+    )
+    violation = ev.Violation(on=d(on), provision=desk.rules.pack.provision[0].id, responsible=owner)
+    return open_case(desk, particulars, [violation])
+
+
+def set_figures(desk, **figures):
+    configure.save(desk, desk.settings.with_figures(Figures(**figures), None))
 
 
 def standing(desk, case_id):

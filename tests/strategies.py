@@ -17,10 +17,14 @@ def _values(ask):
     match ask.shape:
         case Shape.DATE:
             return days
+        case Shape.TIME:
+            return st.none()
         case Shape.WHOLE:
             return st.integers(1, 200)
         case Shape.NUMBER | Shape.MONEY | Shape.AREA:
             return st.integers(1, 100).map(Decimal)
+        case Shape.LIST if ask.label != "Findings":
+            return st.just(())
         case Shape.LIST:
             return st.sampled_from([(), *((ev.Finding("Fence", result),) for result in ev.RESULTS)])
         case Shape.FLAG:

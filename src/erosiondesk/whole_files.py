@@ -1,6 +1,7 @@
 """Files are written whole or not at all."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -36,3 +37,10 @@ def _check(path: Path, overwrite: bool) -> None:
         raise Refused(f"{path} is a folder. Give a file name.")
     if path.exists() and not overwrite:
         raise Refused(f"{path} already exists, and is never overwritten. Choose another name.")
+
+
+def file_name(text: str) -> str:
+    """Users' text as a name that Windows takes, with no way out of its folder."""
+    name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", text).strip(" .")[:100].strip(" .") or "Unnamed"
+    is_device = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name, re.IGNORECASE)
+    return f"_{name}" if is_device else name

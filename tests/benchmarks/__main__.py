@@ -10,6 +10,7 @@ import sysconfig
 import tempfile
 import time
 from contextlib import closing
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from random import Random
@@ -22,6 +23,7 @@ from erosiondesk.gui.application import application
 from erosiondesk.gui.window import Window
 from erosiondesk.law import events as ev
 from erosiondesk.office import cases, opening, timeline
+from erosiondesk.reports.charts import CHARTS
 from tests.benchmarks.generate import generate
 
 STARTS, REPEATS = 9, 60
@@ -85,6 +87,12 @@ def at_the_window(app, path, size):
         )
         found["Turn the month"] = timed(lambda: next(turns).click())
         found["Return to Today"] = timed(lambda: window.go("Today"))
+        window.go("Charts")
+        panel = window.current.panel
+        panel.period.set_value("Last 10 years")
+        for group, charts in CHARTS.items():
+            for name, make in charts.items():
+                found[f"Chart: {group}, {name.lower()}"] = timed(partial(panel.show_chart, make))
         return found
 
 

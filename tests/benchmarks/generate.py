@@ -124,6 +124,14 @@ def _story(random, day):
         yield ev.SelfInspection(on=later(5, 9))
     if random.random() < 0.1:
         yield ev.Note(on=later(0, 9), text="The neighbor called about mud on the road.")
+    if random.random() < 0.15:
+        provision = random.choice(("250-9E(4)", "250-9E(5)", "250-9E(7)"))
+        yield ev.Violation(on=later(0, 9), provision=provision)
+        yield ev.NoticeOfViolation(on=day, served="mailed")
+        if random.random() < 0.05:  # some stay open for years
+            return
+        yield ev.Compliance(on=later(1, 30))
+        yield ev.CitationDeclined(on=day)
     if random.random() < 0.99:  # some are never wound up
         yield ev.FinalStabilization(on=later(20, 120), cover_percent=Decimal(80))
         yield ev.Closed(on=later(1, 20))

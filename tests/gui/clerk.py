@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLabel,
+    QPushButton,
     QTabWidget,
     QWidget,
 )
@@ -75,6 +76,11 @@ class Clerk:
         else:
             self.bot.mouseClick(button, Qt.MouseButton.LeftButton)
             self.wait()
+
+    def find_menu(self, text):
+        """The menu, of any button in view, that offers this."""
+        menus = (b.menu() for b in self.front.findChildren(QPushButton) if b.isVisible())
+        return next(m for m in menus if m and any(a.text() == text for a in m.actions()))
 
     def pick_from(self, menu, *path):
         for text in path:

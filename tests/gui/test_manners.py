@@ -71,6 +71,7 @@ def test_what_is_not_allowed_says_why_and_needs_a_reason(clerk, desk):
     clerk.press("Record as irregular")
     assert len(cases.get(desk, 1).entries) == 1
     clerk.submit({"If it really happened this way, say why": "Seen from the road"})
+    clerk.press("Not now")
     assert "Work started (irregular)" in clerk.text()
 
 

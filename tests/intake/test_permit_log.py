@@ -10,7 +10,8 @@ from erosiondesk.intake.sheets import read_sheets
 from erosiondesk.law import events as ev
 from erosiondesk.office import cases, lists
 from erosiondesk.problems import Refused
-from erosiondesk.reports import tables
+from erosiondesk.reports.export import write_tables
+from erosiondesk.reports.table import table_of
 from tests.offices import d, due, dump, noon, record, standing
 
 LOG = """\
@@ -162,7 +163,7 @@ def test_a_workbook_with_typed_cells_on_its_second_sheet(bring_in, tmp_path):
 @pytest.mark.parametrize("suffix", [".xlsx", ".csv"])
 def test_our_own_export_imports_back(demo, bring_in, tmp_path, suffix):
     path = tmp_path / f"out{suffix}"
-    tables.write(tables.table_of(lists.permits(demo)), path)
+    write_tables(table_of(lists.permits(demo)), path)
     same = bring_in(path.read_bytes(), into=demo)
     assert (same.added, same.rejected) == ([], [])
     assert len(bring_in(path.read_bytes()).added) == lists.permits(demo).count()

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import fields
 
 from erosiondesk.bundled import shipped_packs
 from erosiondesk.law import case_files
@@ -72,6 +73,8 @@ def test_a_faulty_pack_names_the_cause(tmp_path, old, new, named):
 
 def test_the_manual_lists_every_kind_and_field_that_a_case_file_takes():
     manual = (Path(__file__).parents[2] / "docs/command-line.md").read_text("utf-8")
-    names = [name for kind in case_files.KINDS.values() for name in (kind.kind(), *own_asks(kind))]
+    kinds = case_files.KINDS.values()
+    names = [f.encode_name for kind in kinds for f in fields(kind) if f.name in own_asks(kind)]
+    names += case_files.KINDS
     undocumented = {name for name in (*names, *asks_of(Site)) if f"`{name}`" not in manual}
     assert undocumented == set()

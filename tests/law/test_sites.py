@@ -16,7 +16,7 @@ from erosiondesk.law.site import Site
 from erosiondesk.law.site_log import strip
 from tests.offices import CALENDAR, SITE, d
 
-W = Rules(load_pack("waterford"), CALENDAR, figures=Figures(D(43_560)))
+W = Rules(load_pack("waterford"), CALENDAR, figures=Figures(permit_threshold_sq_ft=D(43_560)))
 G = Rules(load_pack("grantsburg"), CALENDAR)
 SMALL = Site(D(100), D(1), D(0), D(1))
 STARTED = (ev.StartNoticeReceived(on=d("6/7")), ev.WorkStarted(on=d("6/7"), at=time(8)))

@@ -75,7 +75,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--json", action="store_true")
 
     sub = command("export", "records:export", "write a list as a workbook or CSV", db=True)
-    sub.add_argument("what", choices=["permits", "people", "sureties", "ledger"])
+    sub.add_argument("what", choices=["permits", "violations", "people", "sureties", "ledger"])
     sub.add_argument("--out", required=True, metavar="FILE.xlsx|.csv", type=Path)
 
     sub = command("due", "records:due", "list the open deadlines", db=True)

@@ -13,10 +13,12 @@ from erosiondesk.law.pack_files import load_pack
 from erosiondesk.office import agenda, lists, opening
 from erosiondesk.office.demo import create_demo
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.money import reports as money
 from erosiondesk.office.settings import Settings, Village
 from erosiondesk.reports import due as due_report
-from erosiondesk.reports import tables
+from erosiondesk.reports.export import write_tables
+from erosiondesk.reports.table import table_of
 
 
 def open_desk(args: Namespace) -> closing[Desk]:
@@ -44,9 +46,10 @@ def export(args: Namespace) -> None:
             "people": lists.people(desk),
             "sureties": money.register(desk, date.min, date.max),
             "ledger": money.entries(desk),
+            "violations": enforcement.violations(desk),
         }
-        table = tables.table_of(listings[args.what].sorted_by(0, descending=False))
-    tables.write(table, args.out)
+        table = table_of(listings[args.what].sorted_by(0, descending=False))
+    write_tables(table, args.out)
     print(f"Wrote {words.counted(len(table.rows), 'row')} to {args.out}.")
 
 
@@ -54,14 +57,12 @@ def due(args: Namespace) -> None:
     with open_desk(args) as desk:
         now = night_of(args.as_of) if args.as_of else desk.now
         on = now.date()
-        rules = [
-            n for n, c in agenda.clocks(desk.rules).items() if args.all or c.kind == "deadline"
-        ]
+        rules = [n for n, c in agenda.clocks(desk.rules).items() if args.all or c.is_dated]
         items = agenda.items(desk, agenda.Wanted(rules), on)
         if args.out and args.out.suffix.lower() == ".ics":
             due_report.write_calendar(desk, items, on, args.out)
         elif args.out:
-            tables.write(due_report.due_table(desk, items, now), args.out)
+            write_tables(due_report.due_table(desk, items, now), args.out)
         explained = list(zip(items, agenda.workings(desk, items, on), strict=True))
     if args.json:
         rows = [
@@ -84,6 +85,6 @@ def due(args: Namespace) -> None:
     for item, working in explained:
         state = due_report.state_of(item, now)
         what = words.dotted(item.title, item.case_title, working.citation)
-        print(f"{words.iso(item.due):16}  {state:13}  {item.clock.owed_by:9}  {what}")
+        print(f"{words.iso(item.due):16}  {state:13}  {item.clock.owed_by:17}  {what}")
     if not items:
         print("Nothing is due.")

@@ -66,10 +66,22 @@ def _told(trial: Trial) -> Iterator[str]:
             verdict = "irregular" if step.refusals else "note"
             yield f"  {verdict}: {step.event.kind()} on {step.event.on}"
             yield from map(_indented, remarks)
+    yield from (f"  due.{name} = {NOT_SET}" for name, due in results["due"].items() if not due)
+    yield f"  offense_days = {results['offense_days']}"
+    course = trial.assessment.course
+    workings = {
+        "fee": [charge.entry.working for charge in course.account(on).charges.values()],
+        "exposure_max": course.forfeitures(on).workings()["Exposure"]
+        if results["offense_days"]
+        else [],
+        "work_balance": [
+            words.dotted(str(row.on), row.what, words.dollars(row.amount), row.working)
+            for row in course.recovery(on).rows
+        ],
+    }
     for name, amount in results["money"].items():
         yield f"  money.{name} = {amount or NOT_SET}"
-        charges = trial.assessment.course.account(on).charges.values() if name == "fee" else ()
-        yield from (_indented(charge.entry.working) for charge in charges if charge.entry.working)
+        yield from map(_indented, filter(None, workings.get(name, ())))
     yield ""
 
 

@@ -13,8 +13,11 @@ from PySide6.QtWidgets import QApplication, QDialog, QTabWidget, QWidget
 from erosiondesk.gui import people, reminders, tasks, theme
 from erosiondesk.gui.case.event_form import EventForm, VoidForm
 from erosiondesk.gui.case.particulars_form import DetailsForm, IntakeForm
+from erosiondesk.gui.case.screen import CaseScreen
 from erosiondesk.gui.case.step_button import record_event
+from erosiondesk.gui.charts.screen import ChartsScreen
 from erosiondesk.gui.due.item_panel import WorkingDialog
+from erosiondesk.gui.enforcement.tax_roll_tab import CertifyForm
 from erosiondesk.gui.import_form import ImportForm
 from erosiondesk.gui.money import account_forms, surety_forms
 from erosiondesk.gui.money.schedule_form import FeeLineForm, FeeScheduleForm
@@ -32,9 +35,12 @@ from erosiondesk.law.readings import TIME_COMPUTATION
 from erosiondesk.office import agenda, cases, lists, opening, reviews
 from erosiondesk.office.demo import create_demo
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement import lists as enforcement
+from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.money import sureties
 from erosiondesk.problems import Refused
-from erosiondesk.reports import tables
+from erosiondesk.reports.export import write_tables
+from erosiondesk.reports.table import table_of
 
 Views = Iterator[tuple[str, QWidget]]
 
@@ -70,8 +76,8 @@ def _pass_on(kind: object, context: object, text: str) -> None:
 
 
 def _workbook(desk: Desk, folder: Path, report: Callable[[str], None]) -> Path:
-    path, table = folder / "Permits.xlsx", tables.table_of(lists.permits(desk))
-    tables.write(table, path)
+    path, table = folder / "Permits.xlsx", table_of(lists.permits(desk))
+    write_tables(table, path)
     if len(read_sheets(path)[0].rows) != len(table.rows) + 1:
         raise Refused("The workbook that was written does not read back whole.")
     report("workbook")
@@ -106,16 +112,47 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         window.go("Permits")
         window.open_case(case_id)
         yield from _tabs("case", window)
+        yield from _enforcement(window)
         for name, start in _forms(window, case_id, workbook).items():
-            start()
-            [dialog] = [each for each in window.findChildren(QDialog) if each.isVisible()]
-            yield f"form-{name}", dialog
-            dialog.done(0)
+            yield from _dialog(f"form-{name}", start, window)
         colors = theme.colors()
         theme.apply(app, theme.DARK)
         window.go("Today")
         yield "today-dark", window
+        window.go("Charts")
+        yield "charts-dark", window
         theme.apply(app, colors)
+
+
+def _dialog(name: str, start: Callable[[], object], window: Window) -> Views:
+    start()
+    [dialog] = [each for each in window.findChildren(QDialog) if each.isVisible()]
+    yield name, dialog
+    dialog.done(0)
+
+
+def _enforcement(window: Window) -> Views:
+    by_stage = {cells[4]: case_id for case_id, cells in enforcement.cases(window.desk).rows()}
+    for view, stage in {
+        "ladder": "Stop-work order",
+        "appeals": "Stop-work order",
+        "work": "Village work unpaid",
+        "forfeitures": "Judgment unpaid",
+    }.items():
+        window.go("Case", {"case_id": by_stage[stage], "tab": "enforcement", "view": view})
+        yield f"enforcement-{view}", window
+    screen = window.current
+    assert isinstance(screen, CaseScreen)
+    yield from _dialog("case-chart", screen.enforcement.forfeitures.chart_button.click, window)
+    window.go("Charts")
+    charts = window.current
+    assert isinstance(charts, ChartsScreen)
+    for row, line in enumerate(charts.names.lines):
+        if line.value:
+            charts.names.pick(row)
+            yield f"chart {line.title}", window
+    charts.names.pick(1)
+    yield from _dialog("chart-cases", partial(charts.panel.plot.clicked.emit, 10, None), window)
 
 
 def _tabs(name: str, window: Window) -> Views:
@@ -154,6 +191,8 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
             for step in (surety_forms.increase, surety_forms.replace, surety_forms.edit)
         },
         "permit-question": lambda: tasks.ask_permit(window.current),
+        "complaint-or-finding": lambda: tasks.open_enforcement(window.current),
+        "certify": form(CertifyForm, desk.today, tax_roll.charges(desk, desk.today)),
         "rain": lambda: tasks.record_rain(window.current),
         "rain-import": form(
             RainImportForm,

@@ -24,6 +24,16 @@ def ask_permit(screen: Screen) -> None:
     form.start()
 
 
+def open_enforcement(screen: Screen) -> None:
+    from erosiondesk.gui.enforcement.opening_form import OpeningForm
+
+    form = OpeningForm(screen, screen.desk)
+    form.opened.connect(
+        lambda n: screen.screen_wanted.emit("Case", {"case_id": n, "tab": "enforcement"})
+    )
+    form.start()
+
+
 def record_rain(screen: Screen) -> None:
     from erosiondesk.gui.sites.rain_forms import record
 

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
     QPushButton,
+    QSizePolicy,
     QStackedWidget,
     QVBoxLayout,
 )
@@ -35,8 +36,10 @@ SCREENS = {
     "Permits": "permits.PermitsScreen",
     "Review desk": "review.desk_screen.ReviewDeskScreen",
     "Sites and rain": "sites.screen.SitesScreen",
+    "Enforcement": "enforcement.screen.EnforcementScreen",
     "Fees and ledger": "money.ledger_screen.LedgerScreen",
     "Sureties": "money.sureties_screen.SuretiesScreen",
+    "Charts": "charts.screen.ChartsScreen",
     "People": "people.PeopleScreen",
     "Settings": "settings.screen.SettingsScreen",
 }
@@ -64,6 +67,7 @@ class Window(QMainWindow):
     stack: QStackedWidget
     go_menu: QMenu
     new_application: QAction
+    new_complaint: QAction
     ask_permit: QAction
     record_rain: QAction
     import_rain: QAction
@@ -152,15 +156,20 @@ class Window(QMainWindow):
         for number, name in enumerate(SCREENS, 1):
             button = self.buttons[name] = QPushButton(name)
             button.setCheckable(True)
+            button.setMinimumHeight(22)  # They close up on a short screen.
+            button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
             button.setAutoExclusive(True)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.clicked.connect(partial(self._visit, name))
             self.navigation.addWidget(button)
-            self.go_menu.addAction(name, QKeySequence(f"Ctrl+{number}"), partial(self._visit, name))
+            keys = QKeySequence(f"Ctrl+{number}" if number < 10 else "")
+            self.go_menu.addAction(name, keys, partial(self._visit, name))
         self.badge = label(role="badge")
         beside = QHBoxLayout(self.buttons["Today"])
-        beside.setContentsMargins(0, 7, 8, 7)
-        beside.addWidget(self.badge, alignment=Qt.AlignmentFlag.AlignRight)
+        beside.setContentsMargins(0, 2, 8, 2)
+        beside.addWidget(
+            self.badge, alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        )
 
     def _connect(self) -> None:
         self.desk.listeners.append(self.changed.emit)
@@ -175,6 +184,7 @@ class Window(QMainWindow):
         self.new_button.clicked.connect(self.new_application.trigger)
         for name, action in {
             "take_application": self.new_application,
+            "open_enforcement": self.new_complaint,
             "add_reminder": self.new_reminder,
             "ask_permit": self.ask_permit,
             "record_rain": self.record_rain,

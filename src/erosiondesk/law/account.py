@@ -46,6 +46,8 @@ def effect_of(entry: ev.Money) -> Effect:
             return Effect(held=amount)
         case ev.SuretyDraw():
             return Effect(held=-amount)
+        case ev.Payment() | ev.WorkRefunded():  # what they leave owed is for `recovery` to say
+            return Effect(cash=amount if isinstance(entry, ev.Payment) else -amount)
     return Effect()
 
 

@@ -55,8 +55,9 @@ class Answer:
 
 
 def determine(rules: Rules, site: Site, on: date) -> Answer:
-    triggers = [_ground(rule, rules, site) for rule in in_force(rules.pack.trigger, on)]
-    exemptions = [_ground(rule, rules, site) for rule in in_force(rules.pack.exemption, on)]
+    figures = rules.figures_on(on)
+    triggers = [_ground(rule, figures, site) for rule in in_force(rules.pack.trigger, on)]
+    exemptions = [_ground(rule, figures, site) for rule in in_force(rules.pack.exemption, on)]
     every = [*triggers, *exemptions]
     if exempt := [ground for ground in exemptions if ground.holds]:
         return Answer("no", exempt, every)
@@ -80,14 +81,14 @@ def facts_asked(pack: Pack) -> list[str]:
     return [name for name in asks_of(Site) if name in read]
 
 
-def _ground(rule: Rule, rules: Rules, site: Site) -> Ground:
+def _ground(rule: Rule, figures: Figures, site: Site) -> Ground:
     at, condition, is_exemption = (
         Situation(site),
         CONDITIONS[rule.when],
         not isinstance(rule, Trigger),
     )
     if rule.figure:
-        if (figure := getattr(rules.figures, rule.figure)) is None:
+        if (figure := getattr(figures, rule.figure)) is None:
             text = rule.summary.replace("{limit} sq ft", "the village's threshold")
             note = f"“{asks_of(Figures)[rule.figure].label}” is not set in Settings"
             return Ground(text, rule.citation, is_exemption, None, note)

@@ -30,7 +30,7 @@ class Shape(Enum):
     AREA = auto()
     FLAG = auto()
     CHOICE = auto()
-    LIST = auto()  # of records that say themselves; it needs a form of its own
+    LIST = auto()  # of dates, or records that say themselves; it needs a form of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,7 @@ class Ask:
     hint: str = ""
     required: bool = False
     ahead: bool = False  # a date that is usually still to come
+    private: bool = False  # kept out of reports, and out of a records request unless chosen
     least: Decimal | int = 0
     most: int = 999_999_999
     choices: Mapping[str, str] = field(default_factory=dict)
@@ -61,9 +62,11 @@ class Ask:
             case Shape.FLAG:
                 return "Yes" if value else "No"
             case Shape.CHOICE:
-                return self.choices[value]
+                return self.choices.get(value, "")
             case Shape.LIST:
-                return "; ".join(map(str, value))
+                return "; ".join(
+                    words.short_date(x) if isinstance(x, date) else str(x) for x in value
+                )
         return str(value)
 
     def problem(self, name: str, value: Any) -> Problem | None:

@@ -29,7 +29,7 @@ class Assessment:
     def latest(self, on: date) -> dict[str, Deadline]:
         """The latest occurrence of each deadline that had started by then, met or not."""
         started = (d for d in self.course.deadlines if d.opens <= on)
-        return {d.clock.id: d for d in started if d.clock.kind == "deadline"}
+        return {d.clock.id: d for d in started if d.clock.is_dated}
 
     def overdue(self, now: date) -> list[str]:
         return sorted({d.clock.id for d in self.course.deadlines if d.is_overdue(now)})
@@ -62,7 +62,7 @@ def other_reading(reading: Reading) -> str:
 
 
 def _note_other_date(deadline: Deadline, reading: Reading, other: Course) -> None:
-    if deadline.clock.kind != "deadline" or deadline.other:
+    if not deadline.clock.is_dated or deadline.other:
         return
     series = [d for d in other.deadlines if d.key == deadline.key and d.opens <= deadline.opens]
     twins = [d for d in series if d.trigger == deadline.trigger] or series
@@ -71,8 +71,13 @@ def _note_other_date(deadline: Deadline, reading: Reading, other: Course) -> Non
 
 
 def _note_other_verdict(step: Step, reading: Reading, other: Course) -> None:
-    if not step.refusals or not (twin := other.step_of(step.event.order)):
+    if not (twin := other.step_of(step.event.order)):
         return
+    if not step.refusals:
+        step.warnings += tuple(
+            replace(problem, message=f"{other_reading(reading)}: {problem.message}")
+            for problem in twin.refusals
+        )
     allowed = f" {other_reading(reading)}, this is allowed."
     step.refusals = tuple(
         problem if twin.refusals else replace(problem, message=problem.message + allowed)

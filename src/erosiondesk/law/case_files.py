@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, structs
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
@@ -19,6 +19,7 @@ from erosiondesk.law.figures import Figures
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.readings import READINGS, Ruling
 from erosiondesk.law.rules import Rules
+from erosiondesk.law.sense import impossibilities
 from erosiondesk.law.site import Site
 from erosiondesk.law.toml_files import convert, read_toml, unknown
 from erosiondesk.problems import Problem, Refused, refuse_if_any
@@ -52,6 +53,8 @@ class _Office(_Table):
     permit_threshold_sq_ft: Decimal | None = None
     forfeiture: _Forfeiture | None = None
     interest: _Interest | None = None
+    days_to_appeal: int | None = None
+    tax_roll_cut_off: date | None = None
 
 
 class _File(_Table):
@@ -87,7 +90,7 @@ def read_story(path: Path) -> Story:
     _refuse(f"{path}, [office]", rules.figures.problems())
     _refuse(f"{path}, [site]", faults(file.site))
     events = [_event(table, n, f"{path}, event {n}") for n, table in enumerate(file.event, 1)]
-    fee = story_money.application_fee(events, _schedules(file, path), file.site)
+    fee = story_money.application_fee(events, _schedules(file, path), file.site, rules)
     try:
         events = story_money.with_ledger(events, fee)
     except Refused as refusal:
@@ -107,9 +110,19 @@ def _calendar(office: _Office) -> Calendar:
 
 
 def _figures(office: _Office) -> Figures:
-    figures = Figures(office.permit_threshold_sq_ft)
+    figures = Figures(
+        permit_threshold_sq_ft=office.permit_threshold_sq_ft, days_to_appeal=office.days_to_appeal
+    )
+    if day := office.tax_roll_cut_off:
+        month = words.MONTHS[day.month - 1].lower()
+        figures = replace(figures, cut_off_month=month, cut_off_day=day.day)
     if forfeiture := office.forfeiture:
-        figures = replace(figures, forfeiture_min=forfeiture.min, forfeiture_max=forfeiture.max)
+        figures = replace(
+            figures,
+            forfeiture_min=forfeiture.min,
+            forfeiture_max=forfeiture.max,
+            forfeiture_per="day",
+        )
     if interest := office.interest:
         figures = replace(figures, interest_percent=interest.percent, interest_per=interest.per)
     return figures
@@ -134,7 +147,8 @@ def _event(table: dict[str, Any], order: int, where: str) -> ev.Event:
         raise Refused(f"{where}: the key `kind` is missing.")
     if (name := str(fields.pop("kind"))) not in KINDS:
         raise Refused(f"{where}: {unknown('event kind', name, KINDS)}")
-    known = asks_of(KINDS[name]).keys() - {"at"}
+    asked = asks_of(KINDS[name]).keys() - {"at"}
+    known = {each.encode_name for each in structs.fields(KINDS[name]) if each.name in asked}
     if strangers := fields.keys() - known:
         raise Refused(f"{where} ({name}): {unknown('key', min(strangers), known)}")
     if isinstance(on := fields.get("on"), datetime):
@@ -142,8 +156,8 @@ def _event(table: dict[str, Any], order: int, where: str) -> ev.Event:
             raise Refused(f"{where}: `on` is the village's local time, with no Z or offset.")
         fields |= {"on": on.date(), "at": on.time()}
     event = convert(fields | {"order": order}, KINDS[name], f"{where} ({name})")
-    _refuse(f"{where} ({name})", faults(event))
-    if isinstance(event, ev.FeeCharged | ev.SuretyPosted) and not event.amount:
+    _refuse(f"{where} ({name})", impossibilities(event))
+    if isinstance(event, ev.FeeCharged | ev.SuretyPosted | ev.Payment) and not event.amount:
         raise Refused(f"{where} ({name}): `amount` is needed.")
     return event
 

@@ -25,6 +25,8 @@ class Clocks:
         self.running: list[Deadline] = []
         #: The readings that bore on this case. Only these can give another result.
         self.consulted: set[str] = set()
+        #: The windows that would have opened, had the office set their length.
+        self.not_set: list[tuple[str, Event]] = []
         self._choices = choices
         self._earlier: list[Event] = []
         self._work: Event | None = None
@@ -41,7 +43,12 @@ class Clocks:
         return next((d for d in self.running if d.clock.id == clock_id), None)
 
     def start(
-        self, clock_id: str, event: Event, thread: int, counted_from: date | None = None
+        self,
+        clock_id: str,
+        event: Event,
+        thread: int,
+        counted_from: date | None = None,
+        due: date | None = None,
     ) -> Deadline | None:
         """Start the version in force when its count begins, if the pack has one for this site."""
         start = counted_from or event.when
@@ -49,11 +56,16 @@ class Clocks:
         if clock is None:
             return None
         count = self._count(clock, start)
-        due = count.due if count else getattr(event, clock.due_field or "on")
+        if count:
+            due = count.due
+        elif due is None:
+            due = getattr(event, clock.due_field or ("when" if clock.kind == "wait" else "on"))
         if due is None:
             return None
         notes = (_FACT_MISSING,) if unsure else ()
         deadline = Deadline(clock, thread, event, due, event.on, count, notes, unsure)
+        if clock.kind == "window":
+            deadline.closes, deadline.outcome = counting.day_of(due) + counting.DAY, Outcome.LAPSED
         self.all.append(deadline)
         self.running.append(deadline)
         return deadline
@@ -64,6 +76,9 @@ class Clocks:
         deadline.closes = max(event.on, deadline.opens)
         deadline.closed_by = event
         self.running = [d for d in self.running if d is not deadline]
+        if max(event.on, deadline.trigger.on) < deadline.opens:
+            # It was started ahead of its day, which never came.
+            self.all[:] = [d for d in self.all if d is not deadline]
 
     def end(self, clock_id: str, event: Event, outcome: Outcome) -> None:
         if deadline := self.find(clock_id):
@@ -73,11 +88,13 @@ class Clocks:
         """Meet, stop and start the clocks that the pack ties to this kind of event."""
         kind = event.kind()
         self._note_the_work(event)
+        self.running = [d for d in self.running if d.closes > event.on]  # less the lapsed windows
         for deadline in self.running.copy():
-            if not deadline.clock.starts_with and isinstance(
-                event, ev.Money | ev.VillageInspection
+            if deadline.clock.during or (
+                not deadline.clock.starts_with
+                and isinstance(event, ev.Money | ev.VillageInspection)
             ):
-                continue  # One entry or visit may not be enough; `watches` looks at what is left.
+                continue  # One event may not be enough; `watches` looks at what is left.
             if deadline.clock.same_day_counts and counting.is_past(
                 event.when, deadline.trigger.when
             ):
@@ -96,7 +113,8 @@ class Clocks:
 
     def stop_all(self, event: Event) -> None:
         for deadline in self.running.copy():
-            self.close(deadline, event, Outcome.STOPPED)
+            if not deadline.outlasts_case:
+                self.close(deadline, event, Outcome.STOPPED)
 
     def _note_the_work(self, event: Event) -> None:
         match event:
@@ -109,11 +127,13 @@ class Clocks:
 
     def _start_from_pack(self, clock_id: str, event: Event, status: Status) -> None:
         clock, _ = self.rules.clock(clock_id, self.situation(event), event.on)
+        if clock is None and self.rules.is_office_window(clock_id):
+            self.not_set.append((clock_id, event))
         if clock is None or event.kind() not in clock.starts_with:
             return
         if clock.only_while and status not in clock.only_while:
             return
-        one_at_a_time = clock.repeats or clock.kind != "deadline"
+        one_at_a_time = clock.repeats or not clock.is_dated
         if one_at_a_time and self.find(clock_id):
             return
         deadline = self.start(clock_id, event, event.order)
@@ -133,7 +153,9 @@ class Clocks:
         if clock.period is None:
             return None
         can_differ = clock.period.unit in ("days", "hours") and clock.state_rule != "never"
-        by_state = can_differ and self.reads_otherwise(TIME_COMPUTATION)
+        by_state = clock.state_rule == "court" or (
+            can_differ and self.reads_otherwise(TIME_COMPUTATION)
+        )
         state_rule = clock.state_rule if by_state else "never"
         return counting.count(start, clock.period, self.rules.calendar, self.rules.zone, state_rule)
 
@@ -142,4 +164,6 @@ def _is_about_another(deadline: Deadline, event: Event) -> bool:
     ours, theirs = (
         str(getattr(e, deadline.clock.same_field, "")) for e in (deadline.trigger, event)
     )
+    if deadline.clock.same_field and not hasattr(deadline.trigger, deadline.clock.same_field):
+        ours = deadline.trigger.kind()  # An appeal names what it is against by its kind.
     return bool(theirs) and ours.casefold().split() != theirs.casefold().split()

@@ -17,8 +17,9 @@ DAY = timedelta(1)
 END_OF_DAY = time(23, 59)
 
 Unit = Literal["hours", "days", "business_days", "working_days", "years"]
-#: What Wis. Stat. § 990.001(4) does to a period, where the office reads it as applying.
-StateRule = Literal["applies", "notice_to_office", "never"]
+#: What Wis. Stat. § 990.001(4) does to a period, where the office reads it as applying. A period
+#: for a court passes over a last weekend or state holiday on any reading.
+StateRule = Literal["applies", "notice_to_office", "court", "never"]
 WhySkipped = Callable[[date], str | None]
 
 
@@ -70,6 +71,11 @@ def is_past(due: date, when: date) -> bool:
     return day_of(when) > day_of(due)
 
 
+def is_before(when: date, allowed_from: date) -> bool:
+    """Whether `when` is too soon. With no time of its own, only an earlier day is."""
+    return is_past(when, allowed_from)
+
+
 def night_of(day: date) -> datetime:
     """What "as of" a date means: a deadline dated that day is not yet past, a timed one is."""
     return datetime.combine(day, time.max)
@@ -96,6 +102,15 @@ def count(
             return _hours(begins, period, zone, _state_skips(whole_days, calendar))
 
 
+def elapsed(start: date, end: date, unit: Unit, calendar: Calendar) -> int:
+    """How many days of that kind came after `start`, through `end`."""
+    why_not = {
+        "business_days": calendar.why_not_business_day,
+        "working_days": calendar.why_not_working_day,
+    }.get(unit, lambda day: None)
+    return sum(not why_not(day) for day in days_between(start + DAY, end))
+
+
 def _state_skips(state_rule: StateRule, calendar: Calendar) -> WhySkipped:
     def why(day: date) -> str | None:
         if state_rule == "never":
@@ -104,6 +119,8 @@ def _state_skips(state_rule: StateRule, calendar: Calendar) -> WhySkipped:
             return "Sunday"
         if holiday := state_holidays(day.year).get(day):
             return holiday
+        if state_rule == "court" and day.weekday() == SAT:
+            return "Saturday"
         if state_rule == "notice_to_office" and day.weekday() == SAT:
             return calendar.why_not_business_day(day)
         return None

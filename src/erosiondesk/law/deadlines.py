@@ -5,7 +5,7 @@ from datetime import date
 from enum import StrEnum
 
 from erosiondesk.law.counting import Count, day_of, is_past
-from erosiondesk.law.events import Event
+from erosiondesk.law.events import Enforcing, Event
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.readings import Reading
 
@@ -36,7 +36,7 @@ class Deadline:
     #: Tells one series of occurrences from another of the same clock, such as two review rounds.
     thread: int
     trigger: Event
-    #: The last day or moment. For a task or an allowance, the day it arose.
+    #: The last day or moment; for a wait, the first. For a task or an allowance, the day it arose.
     due: date
     opens: date
     count: Count | None = None
@@ -57,10 +57,16 @@ class Deadline:
 
     @property
     def warn_on(self) -> date:
-        """While a reading is unsettled, the village is warned by the earlier date."""
+        """While a reading is unsettled, the village goes by the earlier date, or longer wait."""
         if self.other and self.clock.owed_by == "village":
-            return min(day_of(self.due), day_of(self.other.due))
+            safer = max if self.clock.kind == "wait" else min
+            return safer(day_of(self.due), day_of(self.other.due))
         return day_of(self.due)
+
+    @property
+    def outlasts_case(self) -> bool:
+        """The end of an application is not the end of enforcement, or of the right to appeal."""
+        return isinstance(self.trigger, Enforcing) or self.clock.kind == "window"
 
     def is_open(self, on: date) -> bool:
         return self.opens <= on < self.closes

@@ -1,38 +1,58 @@
 """Figures that the law leaves to the village. None is "not set": never zero, never a guess."""
 
+from calendar import monthrange
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 from typing import Annotated
 
 from msgspec import Struct
 
-from erosiondesk.law.asks import Ask, Shape, faults
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape, asks_of, faults
+from erosiondesk.law.pack import OpenFigure, Pack
 from erosiondesk.problems import Problem
 
 NOT_SET = "not set"
 INTEREST_PERIODS = {"year": "A year", "month_or_part": "A month or part of one"}
+FORFEITURE_UNITS = {"day": "Each day of a violation", "violation": "Each violation, once"}
+_MONTHS = {name.lower(): name for name in words.MONTHS}
 
 
-class Figures(Struct, frozen=True, omit_defaults=True):
+def _money(label: str) -> Ask:
+    return Ask(label, Shape.MONEY, NOT_SET)
+
+
+def _days(label: str, most: int = 365) -> Ask:
+    return Ask(label, Shape.WHOLE, NOT_SET, least=1, most=most)
+
+
+def _one_of(label: str, choices: dict[str, str]) -> Ask:
+    return Ask(label, Shape.CHOICE, NOT_SET, choices=choices)
+
+
+class Figures(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    forfeiture_min: Annotated[Decimal | None, _money("Minimum forfeiture")] = None
+    forfeiture_max: Annotated[Decimal | None, _money("Maximum forfeiture")] = None
+    forfeiture_per: Annotated[str | None, _one_of("A forfeiture is for", FORFEITURE_UNITS)] = None
     permit_threshold_sq_ft: Annotated[
         Decimal | None, Ask("Area that needs a permit", Shape.AREA, NOT_SET)
     ] = None
-    forfeiture_min: Annotated[Decimal | None, Ask("Minimum forfeiture", Shape.MONEY, NOT_SET)] = (
-        None
-    )
-    forfeiture_max: Annotated[Decimal | None, Ask("Maximum forfeiture", Shape.MONEY, NOT_SET)] = (
-        None
-    )
+    routine_visit_days: Annotated[int | None, _days("Days between routine visits")] = None
     interest_percent: Annotated[
         Decimal | None, Ask("Interest, %", Shape.NUMBER, NOT_SET, most=100)
     ] = None
-    interest_per: Annotated[
-        str | None, Ask("Interest is per", Shape.CHOICE, NOT_SET, choices=INTEREST_PERIODS)
-    ] = None
+    interest_per: Annotated[str | None, _one_of("Interest is per", INTEREST_PERIODS)] = None
+    cut_off_month: Annotated[str | None, _one_of("Tax-roll cut-off, month", _MONTHS)] = None
+    cut_off_day: Annotated[int | None, _days("Tax-roll cut-off, day", most=31)] = None
+    days_to_pay: Annotated[int | None, _days("Days to pay a bill")] = None
+    days_to_appeal: Annotated[int | None, _days("Days to appeal")] = None
 
-    routine_visit_days: Annotated[
-        int | None, Ask("Days between routine visits", Shape.WHOLE, NOT_SET, least=1, most=365)
-    ] = None
+    def cut_off_in(self, year: int) -> date | None:
+        if not (self.cut_off_month and self.cut_off_day):
+            return None
+        month = list(_MONTHS).index(self.cut_off_month) + 1
+        return date(year, month, min(self.cut_off_day, monthrange(year, month)[1]))
 
     def problems(self) -> Iterator[Problem]:
         yield from (found := list(faults(self)))
@@ -44,3 +64,18 @@ class Figures(Struct, frozen=True, omit_defaults=True):
             yield Problem("The maximum cannot be below the minimum.", "forfeiture_max")
         if self.interest_percent is not None and self.interest_per is None:
             yield Problem("Say whether the interest is by the year or the month.", "interest_per")
+        if (self.cut_off_month is None) != (self.cut_off_day is None):
+            blank = "cut_off_day" if self.cut_off_month else "cut_off_month"
+            yield Problem("Give both the month and the day of the cut-off, or neither.", blank)
+
+
+class PastFigures(Struct, frozen=True):
+    """The figures as they stood until the day before `until`."""
+
+    until: date
+    figures: Figures
+
+
+def open_figures(pack: Pack) -> list[OpenFigure]:
+    """Those that the pack leaves to the village, in their declared order."""
+    return sorted(pack.open_figure, key=lambda figure: list(asks_of(Figures)).index(figure.id))

@@ -7,7 +7,8 @@ from datetime import date
 from erosiondesk.law import words
 from erosiondesk.law.assessment import Assessment
 from erosiondesk.law.deadlines import Deadline, Outcome
-from erosiondesk.law.events import DeemedApproved
+from erosiondesk.law.events import DeemedApproved, Enforcing
+from erosiondesk.law.replay import Course
 
 _ENDINGS = {Outcome.MET: "settled", Outcome.MET_LATE: "settled late", Outcome.LAPSED: "ran out"}
 
@@ -32,6 +33,7 @@ def moves(before: Assessment, after: Assessment, today: date) -> list[Move]:
         *status,
         *_deadline_moves(before, after, today),
         *_verdict_moves(before, after),
+        *_enforcement_moves(before, after, today),
     ]
 
 
@@ -69,7 +71,7 @@ def _deadline_moves(before: Assessment, after: Assessment, today: date) -> Itera
 
 def _by_series(assessment: Assessment, today: date) -> dict[tuple[str, int], Deadline]:
     started = (d for d in assessment.course.deadlines if d.opens <= today)
-    return {d.key: d for d in started if d.clock.kind == "deadline"}
+    return {d.key: d for d in started if d.clock.is_dated}
 
 
 def _ending(deadline: Deadline, today: date) -> str:
@@ -91,3 +93,23 @@ def _verdict_moves(before: Assessment, after: Assessment) -> Iterator[Move]:
         if was and bool(was.refusals) != bool(step.refusals):
             subject = f"{step.event.label} on {words.short_date(step.event.on)}"
             yield Move(subject, "", "becomes irregular" if step.refusals else "passes its checks")
+
+
+def _enforcement_moves(before: Assessment, after: Assessment, today: date) -> Iterator[Move]:
+    old, new = (_enforcement_in_words(a.course, today) for a in (before, after))
+    for subject in old | new:
+        if old.get(subject) != new.get(subject):
+            yield Move(subject, old.get(subject, ""), new.get(subject, "none"))
+
+
+def _enforcement_in_words(course: Course, today: date) -> dict[str, str]:
+    if not any(isinstance(step.event, Enforcing) for step in course.steps):
+        return {}
+    exposure, recovery = course.forfeitures(today).exposure(), course.recovery(today)
+    said = {
+        "Stop-work order": "in force" if course.standing(today).stop_work else "",
+        "Exposure to today": f"{words.counted(exposure.days, 'day')}, {exposure}"
+        * bool(exposure.days),
+        "Unpaid for village work today": words.dollars(recovery.balance) * bool(recovery.works),
+    }
+    return {subject: text for subject, text in said.items() if text}

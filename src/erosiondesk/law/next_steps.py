@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import permit
-from erosiondesk.law.asks import Shape
+from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.law.assessment import Assessment
+from erosiondesk.law.counting import day_of, time_of
 from erosiondesk.law.deadlines import Deadline
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.replay import replay
@@ -38,6 +40,9 @@ def next_steps(
 ) -> Kinds:
     """The likeliest first."""
     standing = assessment.course.standing(today)
+    # Nothing goes ahead of a decision, since silence can approve a plan.
+    if standing.status is not Status.UNDER_REVIEW and (first := _enforcing(assessment, today)):
+        return (first,)
     if standing.status is Status.ISSUED:
         return _on_site(events, assessment.open_deadlines(today))
     if standing.status is Status.EXPIRED and not assessment.open_deadlines(today):
@@ -68,21 +73,47 @@ def steps_to_meet(clock: Clock) -> Kinds:
 
 
 def why_not(
-    kind: type[ev.Event], site: Site, events: Sequence[ev.Event], rules: Rules, today: date
+    kind: type[ev.Event], site: Site, events: Sequence[ev.Event], rules: Rules, now: date
 ) -> str | None:
-    """What stands in the way today, whatever is typed into the form."""
+    """What stands in the way at that time, whatever is typed into the form."""
     if issubclass(kind, ev.Money):
         return None
     required = {
-        name: ask.least if ask.shape is Shape.WHOLE else next(iter(ask.choices), "")
+        name: _some(ask, day_of(now), events)
         for name, ask in ev.own_asks(kind).items()
         if ask.required
     }
     order = max((event.order for event in events), default=0) + 1
-    probe = kind(on=today, order=order, **required)  # type: ignore[arg-type]
+    probe = kind(on=day_of(now), at=time_of(now), order=order, **required)
     step = replay(site, [*events, probe], rules, rules.choices).step_of(order)
     assert step
     return next((str(p) for p in step.refusals if not p.field), step.no_effect)
+
+
+def _some(ask: Ask, today: date, events: Sequence[ev.Event]) -> Any:
+    """A value that will pass, if any will."""
+    if ask.shape in (Shape.WHOLE, Shape.MONEY):
+        return ask.least
+    on_record = (event.kind() for event in events if event.kind() in ask.choices)
+    return today if ask.shape is Shape.DATE else next(on_record, next(iter(ask.choices), ""))
+
+
+def _enforcing(assessment: Assessment, today: date) -> type[ev.Event] | None:
+    owed = [
+        d.clock
+        for d in assessment.open_deadlines(today)
+        if isinstance(d.trigger, ev.Enforcing)
+        and d.clock.kind in ("task", "deadline")
+        and not d.clock.warn_days
+    ]
+    for clock in sorted(owed, key=lambda clock: clock.kind != "task"):
+        for kind in steps_to_meet(clock):
+            is_drawable = assessment.course.account(today).surety_held
+            draws_first = any(
+                gate.id == "surety_drawn_first" for gate in assessment.course.rules.pack.gate
+            )
+            return ev.SuretyDraw if kind is ev.BillSent and is_drawable and draws_first else kind
+    return ev.Compliance if assessment.course.enforcement(today).uncured else None
 
 
 def _on_site(events: Sequence[ev.Event], open_deadlines: list[Deadline]) -> Kinds:

@@ -12,9 +12,10 @@ from erosiondesk.law.counting import Period, StateRule
 from erosiondesk.law.status import Status
 
 Source = Literal["ordinance", "state_law", "office_policy"]
-Owner = Literal["village", "permittee"]
-#: A deadline has a last day; a task waits to be done; an allowance says what may now be done.
-ClockKind = Literal["deadline", "task", "allowance"]
+Owner = Literal["village", "permittee", "responsible_party", "aggrieved_person"]
+#: A deadline has a last day. So has a window, but it then lapses and is never overdue. A wait gives
+#: the earliest time to act. A task waits to be done; an allowance says what may now be done.
+ClockKind = Literal["deadline", "window", "wait", "task", "allowance"]
 PlanKind = Literal["full", "statement"]
 
 
@@ -69,12 +70,28 @@ class Clock(Rule, frozen=True, kw_only=True):
     def wording(self) -> str:
         return super().wording.replace("{period}", str(self.period))
 
+    @property
+    def is_dated(self) -> bool:
+        return self.kind in ("deadline", "window", "wait")
+
+    @property
+    def is_permission(self) -> bool:
+        return self.kind in ("wait", "allowance")
+
+    @property
+    def owner(self) -> str:
+        return self.owed_by.replace("_", " ").capitalize()
+
 
 class Gate(Rule, frozen=True, kw_only=True):
     """What an action needs. The id names a check in `gates`."""
 
-    action: str
+    action: str | tuple[str, ...]
     warn_only: bool = False
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return (self.action,) if isinstance(self.action, str) else self.action
 
 
 class PlanRule(Rule, frozen=True, kw_only=True):
@@ -99,6 +116,21 @@ class OpenFigure(Rule, frozen=True, kw_only=True):
     """A figure that the ordinance leaves to the village. The id names a field of `Figures`."""
 
 
+class Provision(Rule, frozen=True, kw_only=True):
+    """Something that can be violated. The id is how a violation names it."""
+
+    title: str
+    #: The permittee's deadlines that it lies behind.
+    clocks: tuple[str, ...] = ()
+    unpermitted: bool = False  # violating it is working without a permit
+
+
+class Forfeiture(Rule, frozen=True, kw_only=True):
+    min: Decimal
+    max: Decimal
+    each_day: bool = True
+
+
 class Pack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format: Literal[1]
     name: str
@@ -115,6 +147,12 @@ class Pack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     gate: tuple[Gate, ...] = ()
     permit_condition: tuple[Rule, ...] = ()
     open_figure: tuple[OpenFigure, ...] = ()
+    provision: tuple[Provision, ...] = ()
+    #: The steps of enforcement, in order. Each id is a kind of event.
+    rung: tuple[Rule, ...] = ()
+    forfeiture: tuple[Forfeiture, ...] = ()
+    #: The ways in which an unpaid bill can go on the tax roll, the usual one first.
+    collection: tuple[Rule, ...] = ()
 
 
 R = TypeVar("R", bound=Rule)

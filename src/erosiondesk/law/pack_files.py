@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from erosiondesk.bundled import RESOURCES, shipped_packs
 from erosiondesk.law.asks import Shape, asks_of
 from erosiondesk.law.conditions import CONDITIONS
+from erosiondesk.law.enforcement_watches import ANCHORS
 from erosiondesk.law.events import KINDS, REVIEWERS, SURETY_TYPES
 from erosiondesk.law.figures import Figures
 from erosiondesk.law.gates import CHECKS
-from erosiondesk.law.pack import Clock, Gate, OpenFigure, Pack
+from erosiondesk.law.pack import Pack, Rule
 from erosiondesk.law.permit import DEEMED, EXPIRY, REVIEW
 from erosiondesk.law.plan_checks import PLAN_CHECKS
 from erosiondesk.law.readings import READINGS
@@ -30,23 +31,38 @@ def load_pack(name_or_path: str, beside: Path = Path()) -> Pack:
             f"There is no ordinance `{name_or_path}`. Use {choices} or a pack's .toml file."
         )
     pack = convert(read_toml(path), Pack, str(path))
-    pack = _with_office_policy(pack)
+    pack = _filled_from(pack, _office_policy(pack))
     refuse_if_any(Problem(f"{path}: {fault}") for fault in _faults(pack))
     return pack
 
 
-def _with_office_policy(pack: Pack) -> Pack:
+def topped_up(pack: Pack) -> Pack:
+    """An office's pack with the rules that it has never had. No rule that it has is changed."""
+    for shipped in map(load_pack, shipped_packs()):
+        if shipped.title == pack.title:
+            return _filled_from(pack, shipped)
+    return _filled_from(pack, _office_policy(pack))
+
+
+def _office_policy(pack: Pack) -> Pack:
     policy = read_toml(path := RESOURCES / "office-policy.toml")
-    own_clocks, own_gates = {c.id for c in pack.clock}, {(g.action, g.id) for g in pack.gate}
-    clocks = convert(policy["clock"], tuple[Clock, ...], str(path))
-    gates = convert(policy["gate"], tuple[Gate, ...], str(path))
-    figures = convert(policy["open_figure"], tuple[OpenFigure, ...], str(path))
-    return replace(
-        pack,
-        open_figure=tuple({f.id: f for f in (*pack.open_figure, *figures)}.values()),
-        clock=(*pack.clock, *(c for c in clocks if c.id not in own_clocks)),
-        gate=(*(g for g in gates if (g.action, g.id) not in own_gates), *pack.gate),
-    )
+    heading = {name: getattr(pack, name) for name in ("format", "name", "title", "time_zone")}
+    return convert(policy | heading | {"surety_types": (), "plan": ()}, Pack, str(path))
+
+
+def _filled_from(pack: Pack, source: Pack) -> Pack:
+    def key(rule: Rule) -> object:
+        return rule.id, getattr(rule, "actions", ())
+
+    added = {}
+    for table in ("clock", "gate", "open_figure"):
+        own = getattr(pack, table)
+        known = set(map(key, own))
+        added[table] = (*own, *(r for r in getattr(source, table) if key(r) not in known))
+    # Each of these is one whole, so a pack that has its own takes none of the other's.
+    for table in ("provision", "rung", "forfeiture", "collection"):
+        added[table] = getattr(pack, table) or getattr(source, table)
+    return replace(pack, **added)
 
 
 def _faults(pack: Pack) -> Iterator[str]:
@@ -55,7 +71,8 @@ def _faults(pack: Pack) -> Iterator[str]:
     except (ZoneInfoNotFoundError, ValueError, OSError):
         yield f"unknown time_zone `{pack.time_zone}`."
     kinds = [kind for c in pack.clock for kind in (*c.starts_with, *c.met_by, *c.stopped_by)]
-    yield from _unknown("event kind", kinds + [gate.action for gate in pack.gate], KINDS)
+    kinds += [action for gate in pack.gate for action in gate.actions]
+    yield from _unknown("event kind", kinds + [rung.id for rung in pack.rung], KINDS)
     yield from _unknown("gate id", (gate.id for gate in pack.gate), CHECKS)
     rules = (*pack.clock, *pack.gate, *pack.plan, *pack.trigger, *pack.exemption, *pack.requirement)
     yield from _unknown(
@@ -74,11 +91,15 @@ def _faults(pack: Pack) -> Iterator[str]:
     for needed in (REVIEW, EXPIRY):
         if all(clock.id != needed for clock in pack.clock):
             yield f"the clock `{needed}` is missing."
-    yield from _unknown("`during`", (c.during for c in pack.clock if c.during), WATCHES)
+    yield from _unknown(
+        "`during`", (c.during for c in pack.clock if c.during), [*WATCHES, *ANCHORS]
+    )
+    if any(not 0 <= rule.min <= rule.max for rule in pack.forfeiture):
+        yield "a forfeiture's `min` must be between 0 and its `max`."
     for clock in pack.clock:
         is_built_in = clock.id in (REVIEW, DEEMED, EXPIRY, SURETY_EXPIRY, COMPLY_BY)
-        has_last_day = clock.period or clock.figure or clock.due_field
-        if clock.kind == "deadline" and not has_last_day and clock.id != SURETY_EXPIRY:
+        has_last_day = clock.period or clock.figure or clock.due_field or clock.during
+        if clock.kind in ("deadline", "window") and not has_last_day and clock.id != SURETY_EXPIRY:
             yield f"the deadline `{clock.id}` needs a `period`."
         elif is_built_in and clock.period and clock.period.unit == "hours":
             yield f"the `period` of `{clock.id}` cannot be in hours."

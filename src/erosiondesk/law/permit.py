@@ -34,6 +34,7 @@ class Permit:
     extensions: list[int] = field(default_factory=list)
     may_amend: bool = False
     _round: int = 0
+    _before_revoking: Status | None = None
     _is_written: bool = False
     _is_stable: bool = False
     _authorization_ends: date | None = None
@@ -47,6 +48,10 @@ class Permit:
     def issued_if_known(self) -> date | None:
         """An old log can show that there is a permit without saying when it was issued."""
         return self._old_log.issued if self._old_log else self.issued
+
+    @property
+    def _has_work_open(self) -> bool:
+        return any(not d.outlasts_case for d in self.clocks.running)
 
     def why_no_effect(self, event: ev.Event) -> str | None:
         """Why this event, though it goes on the record, would change no status and no clock."""
@@ -67,12 +72,14 @@ class Permit:
                 return "No information is awaited, so no clock starts."
             case ev.Approved() | ev.Disapproved() | ev.Withdrawn() if self.stage in ENDED:
                 return f"The case is already {self.stage}."
-            case ev.Closed() if self.stage is Status.CLOSED and not self.clocks.running:
+            case ev.Closed() if self.stage is Status.CLOSED and not self._has_work_open:
                 return "The case is already closed."
             case ev.PermitIssued(authorization_ends=None) if self._is_written:
                 return "The permit was issued before. To give it more time, extend it."
             case ev.PermitExtended() if not self.issued:
                 return "There is no permit to extend."
+            case ev.Revoked() if not self.issued:
+                return "There is no permit to revoke."
         return None
 
     def apply(self, event: ev.Event) -> None:
@@ -116,6 +123,17 @@ class Permit:
                 self.plan_approved = self.issued is not None
             case ev.Imported():
                 self._take_history(event)
+
+    def set_revoked(self, is_revoked: bool, event: ev.Event) -> None:
+        """A revocation that is lifted gives back what is left of the term, and no more."""
+        if is_revoked and self._before_revoking is None:
+            self._before_revoking, self.stage = self.stage, Status.REVOKED
+            self.clocks.end(EXPIRY, event, Outcome.STOPPED)
+        elif not is_revoked and (before := self._before_revoking):
+            self._before_revoking = None
+            if self.stage is Status.REVOKED:
+                self.stage = Status.STABILIZED if self._is_stable and before in IN_FORCE else before
+                self._set_term(event)
 
     def next_by_time(self) -> ev.Event | None:
         """What happens next if nobody does anything."""

@@ -29,7 +29,7 @@ TIME_COMPUTATION = Reading(
     "Does the state's rule for computing time, Wis. Stat. § 990.001(4), apply to the ordinance?",
     {
         "plain": "Hours and days run straight through Sundays and holidays",
-        "state": "Sundays and state holidays are passed over, as the state's rule has it",
+        "state": "The state's rule applies, so Sundays and state holidays are passed over",
     },
 )
 EXTENSION_CAP = Reading(

@@ -4,8 +4,8 @@ The replay never looks ahead and never asks what day it is. Its result therefore
 "as of" date at once, and can be stored without going stale overnight.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
@@ -14,13 +14,19 @@ from erosiondesk.law import gates
 from erosiondesk.law.account import Account, account_of
 from erosiondesk.law.clocks import Clocks
 from erosiondesk.law.deadlines import NEVER, Deadline
+from erosiondesk.law.enforcement import Enforcement
+from erosiondesk.law.forfeitures import Forfeitures
 from erosiondesk.law.permit import Permit
+from erosiondesk.law.recovery import Recovery
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.site import Site
 from erosiondesk.law.state import State
 from erosiondesk.law.status import Status
 from erosiondesk.law.watches import keep_watch
 from erosiondesk.problems import Problem
+
+#: A place in the order of entry after all that staff record for a day, and after its storm.
+_END_OF_DAY = 10_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +38,7 @@ class Standing:
     issued: date | None = None
     expires: date | None = None
     fee: Decimal | None = None
+    stop_work: bool = False
 
 
 @dataclass(slots=True)
@@ -47,9 +54,11 @@ class Step:
 
 @dataclass
 class Course:
-    steps: list[Step] = field(default_factory=list)
-    deadlines: list[Deadline] = field(default_factory=list)
-    consulted: set[str] = field(default_factory=set)
+    rules: Rules
+    steps: list[Step]
+    deadlines: list[Deadline]
+    consulted: set[str]
+    not_set: list[tuple[str, ev.Event]]
 
     def steps_through(self, day: date) -> list[Step]:
         return [step for step in self.steps if step.event.on <= day]
@@ -61,6 +70,21 @@ class Course:
     def account(self, on: date) -> Account:
         return account_of((s.event for s in self.steps if isinstance(s.event, ev.Money)), on)
 
+    def enforcement(self, on: date) -> Enforcement:
+        enforcement = Enforcement()
+        for event in self._effective(on):
+            enforcement.apply(event)
+        return enforcement
+
+    def forfeitures(self, on: date) -> Forfeitures:
+        return Forfeitures(self._effective(on), self.rules, on)
+
+    def recovery(self, on: date) -> Recovery:
+        return Recovery(self._effective(on), self.rules, on)
+
+    def _effective(self, on: date) -> list[ev.Event]:
+        return [step.event for step in self.steps_through(on) if not step.no_effect]
+
     def step_of(self, order: int) -> Step | None:
         return next((step for step in self.steps if step.event.order == order), None)
 
@@ -71,11 +95,11 @@ def replay(
     clocks = Clocks(rules, site, choices)
     permit = Permit(clocks)
     state = State(permit)
-    course = Course([], clocks.all, clocks.consulted)
+    course = Course(rules, [], clocks.all, clocks.consulted, clocks.not_set)
 
     def take(event: ev.Event) -> None:
         found = list(gates.objections(event, state))
-        no_effect = permit.why_no_effect(event)
+        no_effect = state.why_no_effect(event)
         if not no_effect:
             state.apply(event)
             if not (isinstance(event, ev.Money) and event.amount < 0):
@@ -93,7 +117,8 @@ def replay(
             latest = course.steps[-1].event.on
             take(event if event.on >= latest else type(event)(on=latest, order=event.order))
 
-    for event in sorted(_with_storms(events, rules), key=lambda event: (event.on, event.order)):
+    story = [*_with_storms(events, rules), *_last_days(events)]
+    for event in sorted(story, key=lambda event: (event.on, event.order)):
         wait_until(event.on)
         take(event)
     wait_until(NEVER)
@@ -110,7 +135,14 @@ def _with_storms(events: Sequence[ev.Event], rules: Rules) -> list[ev.Event]:
     return [*events, *(storm for storm in rules.storms if first <= storm.on <= last)]
 
 
+def _last_days(events: Sequence[ev.Event]) -> Iterator[ev.Event]:
+    for v in events:
+        if isinstance(v, ev.Violation) and v.through:
+            yield ev.ViolationEnded(on=v.through, violation=v.order, order=_END_OF_DAY + v.order)
+
+
 def _standing(state: State) -> Standing:
     permit, fee = state.permit, state.account.application_fee
     dates = permit.applied, permit.issued_if_known, permit.expires
-    return Standing(permit.status, *dates, state.old_fee if fee is None else fee)
+    stop_work = state.enforcement.stop_work is not None
+    return Standing(permit.status, *dates, state.old_fee if fee is None else fee, stop_work)

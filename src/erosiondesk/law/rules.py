@@ -12,10 +12,15 @@ from erosiondesk.law.calendar import Calendar
 from erosiondesk.law.conditions import Situation, first_that_fits
 from erosiondesk.law.counting import Period
 from erosiondesk.law.events import Rain
-from erosiondesk.law.figures import Figures
-from erosiondesk.law.pack import Clock, Gate, Pack, PlanRule, in_force
+from erosiondesk.law.figures import Figures, PastFigures
+from erosiondesk.law.pack import Clock, Forfeiture, Gate, Pack, PlanRule, Provision, in_force
 from erosiondesk.law.readings import READINGS, Reading, Ruling
 from erosiondesk.law.site import Site
+
+
+def label_key(label: str) -> str:
+    """The label "§ 250-9A" is "250-9a"."""
+    return "".join(label.replace("§", "").casefold().split())
 
 
 class Rules(Struct, frozen=True, dict=True):
@@ -25,6 +30,7 @@ class Rules(Struct, frozen=True, dict=True):
     figures: Figures = field(default_factory=Figures)
     #: The village's rains of `least_storm` or more, oldest first.
     storms: tuple[Rain, ...] = ()
+    past_figures: tuple[PastFigures, ...] = ()  # oldest first
 
     @cached_property
     def zone(self) -> ZoneInfo:
@@ -48,6 +54,31 @@ class Rules(Struct, frozen=True, dict=True):
     def surety_is_mandatory(self) -> bool:
         return any(gate.id == "surety_on_file" for gate in self.pack.gate)
 
+    def figures_on(self, day: date) -> Figures:
+        return next((past.figures for past in self.past_figures if day < past.until), self.figures)
+
+    def forfeiture(self, day: date) -> Forfeiture | None:
+        """The range for an offense on that day: the office's if it has set one, else the pack's."""
+        set_ = self.figures_on(day)
+        if set_.forfeiture_min is None or set_.forfeiture_max is None or not set_.forfeiture_per:
+            return next(in_force(self.pack.forfeiture, day), None)
+        return Forfeiture(
+            id="forfeiture",
+            summary="The range is the one that the office entered.",
+            cite=next((f.cite for f in self.pack.open_figure if f.id == "forfeiture_min"), ""),
+            min=set_.forfeiture_min,
+            max=set_.forfeiture_max,
+            each_day=set_.forfeiture_per == "day",
+        )
+
+    def provision(self, label: str) -> Provision | None:
+        known = (p for p in reversed(self.pack.provision) if label_key(p.id) == label_key(label))
+        return next(known, None)
+
+    def provision_name(self, label: str) -> str:
+        provision = self.provision(label)
+        return f"{provision.title} ({provision.id})" if provision else label
+
     def for_case(self, case_id: int) -> "Rules":
         closures = [each for each in self.calendar.closures if case_id not in each.spares]
         if len(closures) == len(self.calendar.closures):
@@ -58,7 +89,7 @@ class Rules(Struct, frozen=True, dict=True):
         """The clock as it stood on that day for that site, and whether a fact was missing."""
         clock, unsure = first_that_fits(in_force(self._versions.get(clock_id, ()), on), at)
         if clock and clock.figure:
-            days = getattr(self.figures, clock.figure)
+            days = getattr(self.figures_on(on), clock.figure)
             return (replace(clock, period=Period(int(days), "days")) if days else None), unsure
         return clock, unsure
 
@@ -68,16 +99,25 @@ class Rules(Struct, frozen=True, dict=True):
         limits = (clock.limit for clock in self.pack.clock if "rain" in clock.starts_with)
         return min((limit for limit in limits if limit is not None), default=None)
 
+    def is_office_window(self, clock_id: str) -> bool:
+        """Whether it is a window whose length the office sets."""
+        return any(c.kind == "window" and c.figure for c in self._versions.get(clock_id, ()))
+
     def clocks_started_by(self, kind: str) -> list[str]:
         return self._started_by.get(kind, [])
 
     def gates(self, kind: str, on: date) -> list[Gate]:
-        return list(in_force((gate for gate in self.pack.gate if gate.action == kind), on))
+        return list(in_force(self._gates.get(kind, ()), on))
 
     def plan(self, site: Site, on: date) -> PlanRule | None:
         """The kind of plan the site files; None while a fact that decides it is unknown."""
         rule, unsure = first_that_fits(in_force(self.pack.plan, on), Situation(site))
         return None if unsure else rule
+
+    @cached_property
+    def _gates(self) -> dict[str, list[Gate]]:
+        kinds = {kind for gate in self.pack.gate for kind in gate.actions}
+        return {kind: [gate for gate in self.pack.gate if kind in gate.actions] for kind in kinds}
 
     @cached_property
     def _versions(self) -> dict[str, list[Clock]]:

@@ -1,12 +1,15 @@
 """A case in the middle of a replay: what gates and watches look at."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.account import Account
+from erosiondesk.law.enforcement import Enforcement
 from erosiondesk.law.permit import Permit
 from erosiondesk.law.practices import findings_after
+from erosiondesk.law.recovery import Recovery
 
 
 @dataclass
@@ -18,8 +21,25 @@ class State:
     open_findings: dict[str, ev.Finding] = field(default_factory=dict)
     #: From an old log. It is history: neither a debt nor a receipt.
     old_fee: Decimal | None = None
+    enforcement: Enforcement = field(default_factory=Enforcement)
+    #: Every event so far that took effect.
+    events: list[ev.Event] = field(default_factory=list)
+
+    @property
+    def recovery(self) -> Recovery:
+        """As it stands on the day of the latest event."""
+        return self.recovery_on(self.events[-1].on)
+
+    def recovery_on(self, day: date) -> Recovery:
+        has_work = self.enforcement.latest(ev.VillageWork.kind())
+        return Recovery(self.events if has_work else (), self.permit.clocks.rules, day)
+
+    def why_no_effect(self, event: ev.Event) -> str | None:
+        return self.permit.why_no_effect(event) or self.enforcement.why_no_effect(event)
 
     def apply(self, event: ev.Event) -> None:
+        self.events.append(event)
+        self.enforcement.apply(event)
         match event:
             case ev.Money():
                 self.account.apply(event)
@@ -30,3 +50,5 @@ class State:
             case ev.Imported():
                 self.old_fee = event.fee
         self.permit.apply(event)
+        if isinstance(event, ev.Enforcing):
+            self.permit.set_revoked(self.enforcement.is_revoked, event)

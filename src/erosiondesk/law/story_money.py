@@ -7,25 +7,27 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.law import fees, words
 from erosiondesk.law.account import Account, spread
+from erosiondesk.law.rules import Rules
 from erosiondesk.law.site import Site
+from erosiondesk.law.violations import began_without_permit
 from erosiondesk.problems import Refused
 
 #: The kinds of ledger entry that a story can tell.
 TOLD = (
-    *(ev.FeeCharged, ev.FeePaid, ev.FeeWaived),
+    *(ev.FeeCharged, ev.FeePaid, ev.FeeWaived, ev.Payment),
     *(ev.SuretyPosted, ev.SuretyRenewed, ev.SuretyReleased, ev.SuretyDraw),
 )
 
 
 def application_fee(
-    events: Sequence[ev.Event], schedules: Sequence[fees.FeeSchedule], site: Site
+    events: Sequence[ev.Event], schedules: Sequence[fees.FeeSchedule], site: Site, rules: Rules
 ) -> fees.Quote | None:
     applied = [
         e.on for e in events if isinstance(e, ev.ApplicationReceived | ev.ApplicationComplete)
     ]
     if not applied:
         return None
-    began_early = any(isinstance(e, ev.WorkStarted) and e.on < min(applied) for e in events)
+    began_early = began_without_permit(events, rules, min(applied))
     site = replace(site, began_early=site.began_early or began_early)
     return fees.quote(fees.schedule_on(schedules, min(applied)), "application", site)
 

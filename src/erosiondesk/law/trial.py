@@ -47,17 +47,30 @@ def _results(story: Story, assessment: Assessment) -> dict[str, Any]:
     on = story.as_of
     standing, account = assessment.course.standing(on), assessment.course.account(on)
     plan = story.rules.plan(story.site, standing.applied or on)
+    forfeitures, recovery = assessment.course.forfeitures(on), assessment.course.recovery(on)
+    exposure = forfeitures.exposure()
+    not_set = {name: None for name, event in assessment.course.not_set if event.on <= on}
     return {
         "status": standing.status.value,
         "permit_required": determine(story.rules, story.site, standing.applied or on).answer,
         "plan": plan and plan.plan,
-        "due": {name: words.iso(d.due) for name, d in assessment.latest(on).items()},
+        "due": not_set | {name: words.iso(d.due) for name, d in assessment.latest(on).items()},
         "overdue": assessment.overdue(night_of(on)),
         "irregular": [s.event.kind() for s in assessment.course.steps_through(on) if s.refusals],
+        "offense_days": exposure.days,
+        "stop_work": standing.stop_work,
         "money": {
             "fee": _money(standing.fee),
             "owed": _money(account.owed),
             "surety_left": _money(account.surety_held),
+            "exposure_min": _money(exposure.least),
+            "exposure_max": _money(exposure.most),
+            "cited": _money(forfeitures.cited),
+            "adjudged": _money(forfeitures.adjudged),
+            "forfeiture_paid": _money(forfeitures.paid),
+            "interest": _money(recovery.interest),
+            "work_balance": _money(recovery.balance),
+            "work_credit": _money(recovery.credit),
         },
     }
 
@@ -76,7 +89,8 @@ def _compare(story: Story, results: dict[str, Any]) -> Iterator[Mismatch]:
             raise Refused(f"{story.path}, [expect]: {unknown('key', key, found)}")
         expected = _as_result(key, value)
         actual = NOT_SET if found[key] is None else found[key]
-        if expected != actual:
+        has_no_date = key.startswith("due.") and (expected, actual) == ("none", NOT_SET)
+        if expected != actual and not has_no_date:
             yield Mismatch(key, expected, actual)
 
 

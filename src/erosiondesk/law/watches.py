@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
+from erosiondesk.law.clocks import Clocks
 from erosiondesk.law.deadlines import Outcome
+from erosiondesk.law.enforcement_watches import ANCHORS, Anchor
 from erosiondesk.law.state import State
 from erosiondesk.law.status import ENDED, IN_FORCE, Status
 
@@ -66,10 +68,13 @@ def _ready_to_close(state: State) -> str | None:
         return None
     account = state.account
     is_square = not (account.owed or account.credit or account.surety_held)
+    if state.enforcement.events:
+        is_square &= not (state.enforcement.orders or state.recovery.owed or state.recovery.credit)
     return "The site is stabilized, and no money is held or owed." if is_square else None
 
 
-#: What a pack's clock can name in `during`. Each says what is so, or None if it is not.
+#: What a pack's clock can name in `during`, beside ANCHORS.
+#: Each says what is so, or None if it is not.
 WATCHES: dict[str, Callable[[State], str | None]] = {
     "surety_ends_early": _surety_ends_early,
     "surety_outlasts_work": _surety_outlasts_work,
@@ -86,14 +91,39 @@ def keep_watch(state: State, event: ev.Event) -> None:
     if isinstance(event, ev.VillageInspection | ev.BmpRemoved):
         _watch_findings(state, event)
     for clock_id, during in clocks.rules.watched.items():
-        finding, running = WATCHES[during](state), clocks.find(clock_id)
-        if running and running.notes != (finding,):
-            clocks.close(running, event, Outcome.REPLACED if finding else Outcome.MET)
-            running = None
-        if finding and not running and (opened := clocks.start(clock_id, event, event.order)):
-            opened.notes = (finding,)
+        if during in WATCHES:
+            _watch(clocks, clock_id, WATCHES[during](state), event)
+        elif state.enforcement.events:
+            _watch_anchor(clocks, clock_id, ANCHORS[during](state), event)
     if state.account.shares:
         _watch_surety_expiry(state, event)
+
+
+def _watch(clocks: Clocks, clock_id: str, finding: str | None, event: ev.Event) -> None:
+    running = clocks.find(clock_id)
+    if running and running.notes != (finding,):
+        clocks.close(running, event, Outcome.REPLACED if finding else Outcome.MET)
+        running = None
+    if finding and not running and (opened := clocks.start(clock_id, event, event.order)):
+        opened.notes = (finding,)
+
+
+def _watch_anchor(clocks: Clocks, clock_id: str, anchor: Anchor | None, event: ev.Event) -> None:
+    notes = (anchor.note,) if anchor and anchor.note else ()
+    if running := clocks.find(clock_id):
+        if anchor and (running.trigger, running.notes) == (anchor.event, notes):
+            return
+        ending = Outcome.REPLACED if anchor else Outcome.STOPPED
+        clocks.close(
+            running, event, Outcome.MET if event.kind() in running.clock.met_by else ending
+        )
+    if anchor and (
+        opened := clocks.start(
+            clock_id, anchor.event, anchor.event.order, anchor.counted_from, anchor.due
+        )
+    ):
+        opened.notes, opened.opens = notes, max(event.on, anchor.counted_from or event.on)
+        opened.due = opened.due if opened.clock.is_dated else event.on
 
 
 def _watch_findings(state: State, event: ev.Event) -> None:

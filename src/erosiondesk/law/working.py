@@ -33,7 +33,7 @@ class Working:
 def working(deadline: Deadline, on: date) -> Working:
     """The working as it could be told on that day."""
     clock = deadline.clock
-    if clock.kind == "deadline":
+    if clock.is_dated:
         heading = f"Why {words.short_date(day_of(deadline.due), on)}?"
     else:
         heading = clock.title

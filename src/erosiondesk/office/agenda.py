@@ -224,6 +224,10 @@ def _items_with_rows(desk: Desk, found: Subquery) -> list[tuple[Item, Row[*tuple
     rows = t.case_rows
     is_case = and_(rows.c.case_id == found.c.case_id, rows.c.since == date.min)
     query = select(found, *rows.c["number", "name", "address", "parcels"]).outerjoin(rows, is_case)
+    stopped = t.enforcement_rows
+    query = query.add_columns(stopped.c.stop_work).outerjoin(
+        stopped, stopped.c.case_id == found.c.case_id
+    )
     with desk.read() as db:
         by_id = clocks(desk.rules)
         ordered = query.order_by(found.c.day, found.c.rank, found.c.case_id)
@@ -239,7 +243,9 @@ def _item(row: Row[*tuple[Any, ...]], clock: Clock) -> Item:
         day=row.day,
         case_id=row.case_id,
         number=row.number or "",
-        case_title=records.title(row.number, row.name, row.address, row.parcels),
+        case_title=records.marked(
+            records.title(row.number, row.name, row.address, row.parcels), row.stop_work
+        ),
         handle=row.handle,
         series=f"{row.rule}.{row.case_id or 0}.{row.thread}",
         outcome=row.outcome and Outcome(row.outcome),

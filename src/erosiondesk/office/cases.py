@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, delete, insert, or_, select, update
+from sqlalchemy import CompoundSelect, Connection, delete, insert, select, union, update
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.asks import faults
@@ -95,16 +95,21 @@ def next_number(desk: Desk, on: date) -> str | None:
         return numbering.next_in(db, t.cases, village.prefix, on.year, digits=3)
 
 
-def likely_duplicates(desk: Desk, particulars: Particulars) -> list[Case]:
-    """Cases on the same parcel or at the same address that are not closed or withdrawn."""
+def at_same_site(particulars: Particulars) -> CompoundSelect[int]:
+    """Selects the ids of the cases on the same parcel or at the same address."""
     parcel_keys = [keys.key(parcel) for parcel in particulars.parcels]
     on_parcel = select(t.case_parcels.c.case_id).join(t.parcels)
-    same_place = [t.cases.c.id.in_(on_parcel.where(t.parcels.c.loose_key.in_(parcel_keys)))]
-    if address := keys.address_key(particulars.address):
-        same_place.append(
-            t.cases.c.id.in_(select(t.cases.c.id).where(t.cases.c.address_key == address))
-        )
-    newest = select(t.cases.c.id).where(or_(*same_place)).order_by(t.cases.c.id.desc()).limit(20)
+    address = list(filter(None, [keys.address_key(particulars.address)]))
+    return union(
+        on_parcel.where(t.parcels.c.loose_key.in_(parcel_keys)),
+        select(t.cases.c.id).where(t.cases.c.address_key.in_(address)),
+    )
+
+
+def likely_duplicates(desk: Desk, particulars: Particulars) -> list[Case]:
+    """Cases at the same site that are not closed or withdrawn."""
+    same_site = select(t.cases.c.id).where(t.cases.c.id.in_(at_same_site(particulars)))
+    newest = same_site.order_by(t.cases.c.id.desc()).limit(20)
     with desk.read() as db:
         found = list(records.load(db, desk.rules, db.scalars(newest).all()))
     return [c for c in found[::-1] if c.assessment.course.standing(desk.today).status not in ENDED]

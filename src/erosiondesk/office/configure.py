@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, union
 
 from erosiondesk.law import words
 from erosiondesk.law.asks import describe, faults
@@ -116,6 +116,9 @@ def _in_words(current: Settings) -> dict[str, str]:
             words.dotted(PURPOSES[x.purpose], x.formula, x.scope, x.account) for x in schedule.lines
         )
         said[f"Fee schedule {schedule.id}"] = "; ".join([schedule.citation, *lines])
+    for past in current.past_figures:
+        figures = (f"{name}: {text}" for name, text in describe(past.figures).items())
+        said[f"Figures before {words.short_date(past.until)}"] = words.dotted(*figures) or "None"
     return said | describe(current.figures) | describe(current.books)
 
 
@@ -141,15 +144,24 @@ def _dates(deadlines: Iterable[Deadline]) -> list[tuple[object, date]]:
 
 
 def _affected(db: Connection, old: Settings, new: Settings) -> Collection[int]:
+    days = {date.min, date.max, *(past.until for s in (old, new) for past in s.past_figures)}
+    was, now = ([s.rules.figures_on(day) for day in days] for s in (old, new))
     counted = [clock.figure for clock in new.pack.clock if clock.figure]
-    was, now = ((s.pack, s.rulings, [getattr(s.figures, f) for f in counted]) for s in (old, new))
-    if was != now:
+    recounts = any(
+        getattr(a, f) != getattr(b, f) for a, b in zip(was, now, strict=True) for f in counted
+    )
+    if recounts or (old.pack, old.rulings) != (new.pack, new.rulings):
         return db.scalars(select(t.cases.c.id)).all()
+    enforced = db.scalars(select(t.enforcement_rows.c.case_id)).all() if was != now else []
     since = old.calendar.first_difference(new.calendar)
     if since is None:
-        return []
+        return enforced
     # A count that ended before the first changed day cannot move. One in calendar days can still
     # reach that day on the other reading, by rolling over a weekend and holidays.
     reach = date.fromordinal(max(since.toordinal() - 7, 1))
     rows = t.deadline_rows.c
-    return db.scalars(select(rows.case_id).where(rows.due_day >= reach).distinct()).all()
+    counted_across = union(
+        select(rows.case_id).where(rows.due_day >= reach),
+        select(t.review_rows.c.case_id).where(t.review_rows.c.day >= reach),
+    )
+    return {*enforced, *db.scalars(counted_across)}

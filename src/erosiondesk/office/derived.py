@@ -10,18 +10,20 @@ from typing import Any
 from sqlalchemy import Connection, Table, delete, insert
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.counting import day_of, time_of
-from erosiondesk.law.deadlines import NEVER
+from erosiondesk.law.counting import day_of, elapsed, time_of
+from erosiondesk.law.deadlines import NEVER, Outcome
+from erosiondesk.law.permit import REVIEW
 from erosiondesk.law.replay import Standing
 from erosiondesk.law.rules import Rules
-from erosiondesk.office import keys, records
+from erosiondesk.office import keys, numbering, records
 from erosiondesk.office.change import Progress
+from erosiondesk.office.enforcement import derived as enforcement
 from erosiondesk.office.records import Case
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import BATCH, batches
 
 #: Raise this whenever the same records would give other rows. Offices then rebuild on opening.
-VERSION = 1
+VERSION = 2
 
 Rows = list[dict[str, Any]]
 
@@ -37,9 +39,17 @@ def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: P
 
 
 def rows_of(case: Case) -> dict[Table, Rows]:
-    return {
-        t.case_rows: list(_case_rows(case)),
+    placed = {
         t.deadline_rows: list(_deadline_rows(case)),
+        t.review_rows: list(_review_rows(case)),
+        **enforcement.rows_of(case),
+    }
+    return {table: [] for table in t.DERIVED} | {
+        t.case_rows: list(_case_rows(case)),
+        **{
+            table: [{"case_id": case.id, "position": n} | row for n, row in enumerate(rows)]
+            for table, rows in placed.items()
+        },
     }
 
 
@@ -48,8 +58,13 @@ def _case_rows(case: Case) -> Iterator[dict[str, Any]]:
     texts = {"number": p.number, "name": p.name, "address": p.address}
     texts |= {role: case.name_of(role) for role in ("applicant", "owner")}
     latest = max((event.on for event in case.events), default=date.min)
-    determined = max(
-        (e.on for e in case.events if isinstance(e, ev.Determination)), default=date.min
+    first_heard = min(
+        (
+            e.on
+            for e in case.events
+            if isinstance(e, ev.Determination | ev.Complaint | ev.Violation)
+        ),
+        default=date.min,
     )
     fixed = {
         **texts,
@@ -65,7 +80,7 @@ def _case_rows(case: Case) -> Iterator[dict[str, Any]]:
     for (since, standing), until in zip(phases.items(), [*list(phases)[1:], NEVER], strict=True):
         yield fixed | {
             "since": since,
-            "begun": standing.applied or standing.issued or determined,
+            "begun": standing.applied or standing.issued or first_heard,
             "until": until,
             "status": standing.status.value,
             "applied": standing.applied,
@@ -82,15 +97,17 @@ def _words(case: Case) -> str:
     notes = [e.text if isinstance(e, ev.Note) else "" for e in case.events]
     remarks = [event.remarks for event in case.events]
     texts = [p.number, p.name, p.address, p.description, *p.parcels, *people, *notes, *remarks]
+    texts += [
+        case.extra.get(numbering.EARLIER, ""),
+        *(getattr(e, "about", "") for e in case.events),
+    ]
     found = [keys.key(text) for text in texts if text] + [keys.address_key(p.address)]
     return " ".join(dict.fromkeys(found))
 
 
 def _deadline_rows(case: Case) -> Iterator[dict[str, Any]]:
-    for position, deadline in enumerate(case.assessment.deadlines):
+    for deadline in case.assessment.deadlines:
         yield {
-            "case_id": case.id,
-            "position": position,
             "rule": deadline.clock.id,
             "thread": deadline.thread,
             "due_day": day_of(deadline.due),
@@ -101,3 +118,12 @@ def _deadline_rows(case: Case) -> Iterator[dict[str, Any]]:
             "outcome": deadline.outcome and deadline.outcome.value,
             "other_reading_only": deadline.only_if is not None,
         }
+
+
+def _review_rows(case: Case) -> Iterator[dict[str, Any]]:
+    """One that ended in approval by silence counts too, from the day on which it will."""
+    for review in case.assessment.course.deadlines:
+        is_over = review.outcome in (Outcome.MET, Outcome.MET_LATE, Outcome.LAPSED)
+        if review.clock.id == REVIEW and is_over and (count := review.count):
+            used = elapsed(review.opens, review.closes, count.period.unit, case.rules.calendar)
+            yield {"day": review.closes, "used": used, "allowed": count.period.count}

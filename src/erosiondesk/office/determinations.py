@@ -9,19 +9,15 @@ from erosiondesk.law.applicability import determine
 from erosiondesk.office import cases, numbering
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Particulars
-from erosiondesk.store import tables
 
 
 def keep(desk: Desk, particulars: Particulars, on: date, form_token: str | None = None) -> int:
-    """It has a number of its own series, so that permit numbers run without gaps."""
     with desk.change("Keep a determination") as change:
         found = determine(desk.rules, particulars.site, on)
         event = ev.Determination(
             on=on, answer=found.answer, reasons="\n".join(map(str, found.grounds))
         )
-        number = numbering.next_in(
-            change.db, tables.cases, numbering.DETERMINATION, on.year, digits=3
-        )
+        number = numbering.next_for_case(change.db, numbering.DETERMINATION, on.year)
         return cases.take_application(
             desk, replace(particulars, number=number), [event], form_token, action=change.action
         )

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import ColumnElement, Select, func, select, true
 
 from erosiondesk.law.asks import Shape
 from erosiondesk.law.events import ZERO
 from erosiondesk.office.desk import Desk
+from erosiondesk.store import tables as t
 
 Cells = Sequence[Any]
+STOPPED = select(t.enforcement_rows.c.case_id).where(t.enforcement_rows.c.stop_work == true())
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Column:
     width: int = 14  # in characters
     shown: bool = True  # until the user chooses
     elastic: bool = False  # on screen, it takes spare room and gives way first
+    summed: bool = False  # a report with totals gives one for it
 
     @property
     def is_figure(self) -> bool:
@@ -35,6 +38,12 @@ class Field:
     value: ColumnElement[Any]
     order: ColumnElement[Any] | None = None
     convert: Callable[[Any], Any] | None = None
+    #: The case that its cell speaks of, so that a stop-work order can be shown there.
+    case_id: ColumnElement[Any] | None = None
+
+
+class Stopped(str):
+    """A cell's text, on a case that is under a stop-work order."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,8 @@ class Listing:
     ids: Select[Any]
     #: The order until the user picks a column.
     usual_order: Sequence[ColumnElement[Any]] = field(default_factory=tuple)
+    #: What tells rows apart, where several can have one id.
+    ties: Sequence[ColumnElement[Any]] = ()
     sort_column: int | None = None
     descending: bool = False
 
@@ -72,11 +83,17 @@ class Listing:
         """Each row's id and cells."""
         query = self.ids.add_columns(*(f.value.label(None) for f in self.fields))
         converted = [(place, f.convert) for place, f in enumerate(self.fields) if f.convert]
+        marked = {n: f.case_id for n, f in enumerate(self.fields) if f.case_id is not None}
+        query = query.add_columns(*(case_id.label(None) for case_id in marked.values()))
         with self.desk.read() as db:
             found = db.execute(query.order_by(*self._order()).offset(start).limit(limit)).all()
+            stopped = set(db.scalars(STOPPED)) if marked else set()
         for row_id, *cells in found:
             for place, convert in converted:
                 cells[place] = convert(cells[place])
+            for place in reversed(marked):
+                if cells.pop() in stopped:
+                    cells[place] = Stopped(cells[place])
             yield row_id, cells
 
     def _order(self) -> Sequence[ColumnElement[Any]]:
@@ -87,5 +104,44 @@ class Listing:
         order = (
             chosen.value if chosen.order is None else chosen.order,
             self.ids.selected_columns[0],
+            *self.ties,
         )
         return [each.desc() if self.descending else each for each in order]
+
+
+@dataclass(frozen=True)
+class Worked:
+    """A short list whose rows were worked out, not queried. It shows and exports like any other."""
+
+    title: str
+    columns: list[Column]
+    found: Sequence[tuple[int, Cells]]
+    sort_column: int | None = None
+    descending: bool = False
+
+    def sorted_by(self, column: int | None, descending: bool) -> "Worked":
+        return replace(self, sort_column=column, descending=descending)
+
+    def count(self) -> int:
+        return len(self.found)
+
+    def totals(self) -> dict[str, Decimal]:
+        money = {n: c.header for n, c in enumerate(self.columns) if c.shape is Shape.MONEY}
+        return {
+            name: Decimal(sum(cells[n] or 0 for _, cells in self.found))
+            for n, name in money.items()
+        }
+
+    def rows(self, start: int = 0, limit: int | None = None) -> Iterator[tuple[int, Cells]]:
+        found, place = self.found, self.sort_column
+        if place is not None:
+            found = sorted(found, key=lambda row: _rank(row[1][place]), reverse=self.descending)
+        return iter(found[start : None if limit is None else start + limit])
+
+
+AnyListing = Listing | Worked
+
+
+def _rank(cell: object) -> tuple[int, Any]:
+    """Blanks, then words such as "not set", then dates or figures."""
+    return (0, 0) if cell is None else (1, cell.casefold()) if isinstance(cell, str) else (2, cell)

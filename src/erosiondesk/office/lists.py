@@ -1,18 +1,19 @@
 """The office's lists: permits, people and changes."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
+from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, distinct, func, or_, select
+from sqlalchemy import ColumnElement, Select, distinct, func, or_, select
 
 from erosiondesk.law import words
 from erosiondesk.law.asks import Shape
 from erosiondesk.law.status import Status
 from erosiondesk.office import keys, parties
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.listing import Column, Field, Listing
+from erosiondesk.office.listing import STOPPED, Column, Field, Listing
 from erosiondesk.store import tables as t
 
 _ROWS = t.case_rows.c
@@ -21,7 +22,12 @@ _PERMIT_FIELDS = (
     Field(Column("Project", width=18, elastic=True, shown=False), _ROWS.name, _ROWS.name_order),
     Field(Column("Applicant", width=24, elastic=True), _ROWS.applicant, _ROWS.applicant_order),
     Field(Column("Owner", width=24, elastic=True, shown=False), _ROWS.owner, _ROWS.owner_order),
-    Field(Column("Address", width=19, elastic=True), _ROWS.address, _ROWS.address_order),
+    Field(
+        Column("Address", width=19, elastic=True),
+        _ROWS.address,
+        _ROWS.address_order,
+        case_id=_ROWS.case_id,
+    ),
     Field(Column("Parcel", width=19), _ROWS.parcels),
     Field(Column("Area (sq ft)", Shape.NUMBER, 12, shown=False), _ROWS.sq_ft),
     Field(Column("Applied", Shape.DATE, 13), _ROWS.applied),
@@ -29,6 +35,11 @@ _PERMIT_FIELDS = (
     Field(Column("Expires", Shape.DATE, 13), _ROWS.expires),
     Field(Column("Status", width=18), _ROWS.status, convert=Status),
     Field(Column("Fee", Shape.MONEY, 11), _ROWS.fee),
+    Field(
+        Column("Stop-work order", shown=False),
+        _ROWS.case_id.in_(STOPPED),
+        convert=lambda is_so: "In force" * is_so,
+    ),
 )
 
 
@@ -45,6 +56,11 @@ def permits(
         for term in keys.search_terms(search) or ["?"]:
             ids = ids.where(or_(*map(_ROWS.words.contains, keys.spellings(term))))
     return Listing(desk, "Permits", _PERMIT_FIELDS, ids, (_ROWS.begun.desc(), _ROWS.case_id.desc()))
+
+
+def cases_among(desk: Desk, case_ids: Select[Any]) -> Listing:
+    every = permits(desk)
+    return replace(every, title="Cases", ids=every.ids.where(_ROWS.case_id.in_(case_ids)))
 
 
 def status_counts(desk: Desk, statuses: Collection[Status]) -> dict[Status, int]:

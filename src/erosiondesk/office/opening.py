@@ -90,7 +90,12 @@ def open_office(
     desk = Desk(path, user, clock)
     if desk.settings.derivation != derived.VERSION:
         with desk.change("Work out deadlines afresh for this version", progress) as change:
-            current = replace(change.settings, derivation=derived.VERSION)
+            from erosiondesk.law.pack_files import topped_up
+
+            pack = topped_up(change.settings.pack)
+            if pack != change.settings.pack:
+                change.audit(None, {}, {"Rules": "Those new in this version were added."})
+            current = replace(change.settings, pack=pack, derivation=derived.VERSION)
             change.settings = settings.save(change.db, current)
             change.touched.update(change.db.scalars(select(tables.cases.c.id)))
             change.audit(None, {}, {"Cases": f"{len(change.touched):,}"})

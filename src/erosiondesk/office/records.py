@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -15,6 +15,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape, describe
 from erosiondesk.law.assessment import Assessment, assess
+from erosiondesk.law.recovery import Recovery
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.site import Site
 from erosiondesk.office.change import Change, Seen
@@ -22,6 +23,7 @@ from erosiondesk.problems import Refused
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches
 
+STOP_WORK = "Stop work"
 ROLES = {
     "applicant": "Applicant",
     "owner": "Owner",
@@ -113,9 +115,32 @@ class Case:
         return any(isinstance(event, ev.Imported) for event in self.events)
 
     @property
+    def is_under_stop_work(self) -> bool:
+        has_had_one = any(isinstance(event, ev.StopWorkPosted) for event in self.events)
+        return has_had_one and self.assessment.course.standing(date.max).stop_work
+
+    @property
     def title(self) -> str:
+        return marked(self.plain_title, self.is_under_stop_work)
+
+    @property
+    def plain_title(self) -> str:
         p = self.particulars
         return title(p.number, p.name, p.address, ", ".join(p.parcels))
+
+    @property
+    def responsible(self) -> str:
+        """Whom the latest violation names; failing that, the applicant or the owner."""
+        named = [self.party_in(e) for e in self.events if isinstance(e, ev.Violation)]
+        return next(filter(None, [*named[::-1], *map(self.name_of, ("applicant", "owner"))]), "")
+
+    def recovery(self, on: date) -> Recovery:
+        return Recovery(self.events, self.rules, on)
+
+    def party_in(self, event: ev.Event) -> str:
+        """The party that an event names, as they are now called."""
+        named = (e.party.name for e in self.entries if e.party and e.event.order == event.order)
+        return next(named, "")
 
     def name_of(self, role: str) -> str:
         return self.parties[role].name if role in self.parties else ""
@@ -123,6 +148,10 @@ class Case:
 
 def title(number: str, name: str, address: str, parcels: str) -> str:
     return words.dotted(number, name or address or (parcels and f"Parcel {parcels}"))
+
+
+def marked(title: str, stop_work: bool | None) -> str:
+    return words.dotted(STOP_WORK.upper() if stop_work else "", title)
 
 
 def party_from(row: Row[*tuple[Any, ...]]) -> Party:

@@ -1,18 +1,21 @@
 """An office's settings, as stored. Once an office exists its database is the authority on rules."""
 
 import os
+from datetime import date
 from functools import cached_property
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, delete, insert, select
 
 from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.law.calendar import Calendar
+from erosiondesk.law.counting import DAY
 from erosiondesk.law.events import Rain
 from erosiondesk.law.fees import FeeSchedule
-from erosiondesk.law.figures import Figures
+from erosiondesk.law.figures import Figures, PastFigures
 from erosiondesk.law.pack import Pack
 from erosiondesk.law.readings import Ruling
 from erosiondesk.law.rules import Rules
@@ -41,6 +44,7 @@ class Books(Struct, frozen=True):
     escrow_account: Annotated[str, Ask("Account for cash escrow")] = ""
     credit_account: Annotated[str, Ask("Account for overpayments")] = ""
     engineer_account: Annotated[str, Ask("Account for the engineer's costs")] = ""
+    work_account: Annotated[str, Ask("Account for village work")] = ""
 
 
 class Settings(Struct, frozen=True, dict=True):
@@ -55,6 +59,7 @@ class Settings(Struct, frozen=True, dict=True):
     books: Books = field(default_factory=Books)
     #: Derived from the rain record whenever that changes, so that every replay has it to hand.
     storms: tuple[Rain, ...] = ()
+    past_figures: tuple[PastFigures, ...] = ()
     is_demo: bool = False
     #: Tells this office's calendar entries from another's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())
@@ -65,7 +70,19 @@ class Settings(Struct, frozen=True, dict=True):
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(self.pack, self.calendar, self.rulings, self.figures, self.storms)
+        return Rules(
+            self.pack, self.calendar, self.rulings, self.figures, self.storms, self.past_figures
+        )
+
+    def with_figures(self, figures: Figures, since: date | None) -> "Settings":
+        """Days before `since` keep the figures that they had. With None, no day does."""
+        if since is None:
+            changed = {k: v for k, v in asdict(figures).items() if v != getattr(self.figures, k)}
+            past = [replace(p, figures=replace(p.figures, **changed)) for p in self.past_figures]
+        else:
+            past = [each for each in self.past_figures if each.until < since]
+            past.append(PastFigures(since, self.rules.figures_on(since - DAY)))
+        return replace(self, figures=figures, past_figures=tuple(past))
 
 
 _REVISION = select(tables.settings.c.value).where(tables.settings.c.name == "revision")
@@ -79,8 +96,8 @@ def load(db: Connection, cached: Settings | None) -> Settings:
 
 
 def save(db: Connection, settings: Settings) -> Settings:
-    settings = msgspec.structs.replace(settings, revision=settings.revision + 1)
-    values = msgspec.structs.asdict(settings)
+    settings = replace(settings, revision=settings.revision + 1)
+    values = asdict(settings)
     db.execute(delete(tables.settings))
     db.execute(
         insert(tables.settings), [{"name": k, "value": as_json(v)} for k, v in values.items()]

@@ -11,12 +11,10 @@ from sqlalchemy import insert
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
-from erosiondesk.law.asks import Shape, asks_of, describe, faults
+from erosiondesk.law.asks import Shape, asks_of, describe
 from erosiondesk.law.assessment import assess
-from erosiondesk.law.fees import SURETY
 from erosiondesk.law.moves import Move, moves
-from erosiondesk.law.next_steps import DECISIONS
-from erosiondesk.law.practices import USUAL, practices
+from erosiondesk.law.sense import impossibilities
 from erosiondesk.office import numbering, parties, records, reviews
 from erosiondesk.office.change import Change, Seen
 from erosiondesk.office.desk import Desk
@@ -58,6 +56,8 @@ def preview(
         if 0 < unmarked < len(under_review.items):
             warnings.append(f"The checklist has {words.counted(unmarked, 'item')} still unmarked.")
     if not instead_of:
+        if isinstance(bill := _with_amount(case, step.event), ev.BillSent) and bill.amount:
+            moved.insert(0, Move("The bill is for", "", words.dollars(bill.amount)))
         moved += fees.moves_on_recording(desk.settings, case, step.event)
         refusals += fees.objections(desk.settings, case, step.event)
     else:
@@ -65,33 +65,18 @@ def preview(
     return Preview(moved, refusals, warnings)
 
 
-def suggested(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
-    """What a new event's form starts with."""
-    values: dict[str, Any] = {"on": desk.today}
-    if kind is ev.SuretyRequired:
-        formula = fees.quote_for(desk.settings, case, SURETY, desk.today)
-        values |= {"amount": formula.total, "remarks": formula.working}
-    elif kind in DECISIONS and (under_review := reviews.round_on(desk, case, desk.today)):
-        values |= dict.fromkeys(("reasons", "needed"), under_review.reasons)
-    elif kind is ev.PracticesPlanned and not practices(case.events):
-        values["practices"] = "\n".join(USUAL)
-    elif kind is ev.BmpInstalled:
-        values["practice"] = next((p.name for p in practices(case.events) if not p.installed), "")
-    return values
-
-
 def record(desk: Desk, case: Seen, event: ev.Event, irregular_because: str = "") -> None:
     if not event.action or isinstance(event, ev.Money):
         raise Refused(f"“{event.label}” is not recorded this way.")
     with desk.change(event.action) as change:
         current = records.claim(change, case)
-        event = replace(event, order=current.next_order)
+        event = _with_amount(current, replace(event, order=current.next_order))
         because = _pass_gates(desk, current, event, None, irregular_because)
         add_rows(change, [(case.id, event)], irregular_because=because)
         change.audit(case.id, {}, in_words(event), because)
         fees.charge_for_step(change, current, event)
         if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete):
-            numbering.promote_determination(change, current, event.on.year)
+            numbering.promote(change, current, event.on.year)
 
 
 def correct(
@@ -121,13 +106,9 @@ def void(desk: Desk, case: Seen, entry_id: int, reason: str) -> None:
 
 def problems(event: ev.Event, today: date) -> Iterator[Problem]:
     """What no reason can excuse."""
-    yield from faults(event)
-    if isinstance(event, ev.PermitIssued) and (event.authorization_ends or date.max) < event.on:
-        yield Problem(
-            "The building permit cannot end before this one is issued.", "authorization_ends"
-        )
-    if isinstance(event, ev.VillageInspection) and (event.comply_by or date.max) < event.on:
-        yield Problem("The comply-by date cannot be before the visit.", "comply_by")
+    yield from impossibilities(event)
+    if isinstance(event, ev.Violation) and (event.through or today) > today:
+        yield Problem("The last day is still to come. Leave it blank while it lasts.", "through")
     if event.on > today:
         advice = "Record it once it has happened, or add a reminder."
         yield Problem(f"{words.full_date(event.on)} is in the future. {advice}", "on")
@@ -148,6 +129,13 @@ def add_rows(change: Change, events: Sequence[tuple[int, ev.Event]], **columns: 
     ]
     if rows:
         change.db.execute(insert(t.events), rows)
+
+
+def _with_amount(case: Case, event: ev.Event) -> ev.Event:
+    """A bill keeps the sum that it said, whatever changes later."""
+    if not isinstance(event, ev.BillSent):
+        return event
+    return replace(event, amount=case.recovery(event.on).owed)
 
 
 def _row(case_id: int, event: ev.Event) -> dict[str, Any]:

@@ -64,7 +64,7 @@ def today(desk: Desk) -> Today:
         village=Group([*silence.items[:leading], *rest], silence.total + owed.total),
         others=group(lambda clock: clock.owed_by != "village" and not clock.routine),
         routine=group(lambda clock: clock.routine),
-        allowed=group(lambda clock: clock.kind == "allowance"),
+        allowed=group(lambda clock: clock.is_permission),
     )
 
 
@@ -104,7 +104,7 @@ def _last_day(clock: Clock, on: date) -> date:
 
 
 def _is_ours(clock: Clock) -> bool:
-    return clock.owed_by == "village" and clock.kind != "allowance"
+    return clock.owed_by == "village" and not clock.is_permission
 
 
 def _is_silence(clock: Clock) -> bool:

@@ -8,7 +8,7 @@ from erosiondesk.law.asks import Shape
 from erosiondesk.office.listing import Cells, Column
 from erosiondesk.office.money.payments import METHODS
 from erosiondesk.office.money.reports import Deposited, total
-from erosiondesk.reports.tables import Table
+from erosiondesk.reports.table import Table
 
 _COLUMNS = (
     *(Column("Date", Shape.DATE), Column("Account"), Column("Receipt"), Column("From", width=24)),

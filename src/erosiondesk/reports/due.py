@@ -5,12 +5,12 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from erosiondesk.law.asks import Shape
-from erosiondesk.law.counting import DAY
+from erosiondesk.law.counting import DAY, is_before
 from erosiondesk.office import agenda
 from erosiondesk.office.agenda import Item
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.listing import Column
-from erosiondesk.reports.tables import Table
+from erosiondesk.reports.table import Table
 from erosiondesk.whole_files import written_whole
 
 _COLUMNS = (
@@ -29,15 +29,17 @@ def state_of(item: Item, now: datetime) -> str:
         return item.outcome.replace("_", " ").capitalize()
     if item.other_reading_only:
         return "Other reading"
-    if item.clock.kind != "deadline":
-        return "Allowed" if item.clock.kind == "allowance" else "To do"
+    if item.clock.is_permission:
+        return "Waiting" if is_before(now, item.due) else "Allowed"
+    if item.clock.kind == "task":
+        return "To do"
     return "Overdue" if item.is_overdue(now) else "Open"
 
 
 def due_table(desk: Desk, items: Sequence[Item], now: datetime) -> Table:
     rows = [
         (
-            *(item.due, item.title, item.case_title, item.clock.owed_by.capitalize()),
+            *(item.due, item.title, item.case_title, item.clock.owner),
             *(state_of(item, now), working.citation, str(working)),
         )
         for item, working in zip(items, agenda.workings(desk, items, now.date()), strict=True)

@@ -207,6 +207,7 @@ ledger = Table(
     _needed("entered_at", DateTime),  # UTC
     UniqueConstraint("case_id", "position"),
     Index(None, "surety", "day", "held"),
+    Index(None, "kind", "day", "owed"),
     *(
         ForeignKeyConstraint([link, "case_id"], ["ledger.position", "ledger.case_id"])
         for link in ("charge", "reverses")
@@ -336,4 +337,67 @@ deadline_rows = Table(
     Index(None, "closes", "rule", "warn_day", "opens"),
 )
 
-DERIVED = (case_rows, deadline_rows)
+
+def _derived(name: str, *columns: Column[Any]) -> Table:
+    return Table(
+        name,
+        metadata,
+        Column("case_id", ForeignKey("cases.id"), primary_key=True),
+        Column("position", Integer, primary_key=True),
+        *columns,
+    )
+
+
+# Each review that is over: the days that it took, and the days that the ordinance allowed.
+review_rows = _derived(
+    "review_rows",
+    _needed("day", Date, index=True),
+    _needed("used", Integer),
+    _needed("allowed", Integer),
+)
+
+# One for each case that has any enforcement.
+enforcement_rows = _derived(
+    "enforcement_rows",
+    _needed("opened", Date),
+    _needed("stage"),
+    _needed("stop_work", Boolean, index=True),
+    _needed("responsible"),
+)
+
+violation_rows = _derived(
+    "violation_rows",
+    _needed("provision"),
+    _needed("first_day", Date),
+    Column("last_day", Date),
+    Column("days_to_comply", Integer),
+    _needed("responsible"),
+    _needed("evidence"),
+)
+
+# Offense days in a row that are alike. Days are ordinals, so that any engine can subtract them.
+offense_rows = _derived(
+    "offense_rows",
+    _needed("violation", Integer),
+    _needed("first_day", Integer),
+    _needed("last_day", Integer),
+    _needed("is_cited", Boolean),
+    Column("least", Hundredths),
+    Column("most", Hundredths),
+)
+
+# Each step of enforcement. A judgment's has who must pay how much more, and by when.
+step_rows = _derived(
+    "step_rows",
+    _needed("day", Date),
+    _needed("kind", index=True),
+    Column("amount", Hundredths),
+    Column("party_id", ForeignKey("parties.id")),
+    Column("unpaid", Hundredths),
+    Column("due", Date),
+)
+
+DERIVED = (
+    *(case_rows, deadline_rows, review_rows),
+    *(enforcement_rows, violation_rows, offense_rows, step_rows),
+)

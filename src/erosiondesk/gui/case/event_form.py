@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace as replace_ask
+from functools import partial
 from typing import Any
 
 from msgspec import NODEFAULT
 from msgspec.structs import fields, replace
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.gui.case.step_button import record_event
 from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, asks_of
+from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.moves import Move
-from erosiondesk.office import cases, reviews, timeline
+from erosiondesk.office import cases, reviews, suggestions, timeline
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Entry
 from erosiondesk.problems import Problem, Refused
@@ -59,7 +62,7 @@ class EventForm(FormDialog):
             self.fields.fill(
                 {f.name: f.default for f in fields(kind) if f.default is not NODEFAULT}
             )
-            self.fields.fill(timeline.suggested(desk, self.case, kind))
+            self.fields.fill(suggestions.values(desk, self.case, kind))
         self.body.addStretch()
         self._refusals: tuple[Problem, ...] = ()
         self._tried = False
@@ -88,10 +91,20 @@ class EventForm(FormDialog):
             self.follow_input()
             advice = "Put right what the red box names, or give a reason to record it anyway."
             raise Refused(Problem(advice, "irregular_because")) from refusal
+        beneath = self.parentWidget()
         self.accept()
+        if isinstance(event, ev.WorkStarted) and self._refusals and not self.entry and beneath:
+            record = partial(record_event, self.desk, self.case.id, ev.Violation, beneath)
+            question = "Work began without a permit. Open an enforcement matter on this case?"
+            messages.ask(beneath, question, "Record a violation", "Not now", record)
 
     def add_own_fields(self) -> None:
-        self.fields.add_all(ev.own_asks(self.kind), self.desk)
+        asks = ev.own_asks(self.kind)
+        for name, choices in suggestions.choices(self.desk, self.case, self.kind).items():
+            asks[name] = replace_ask(asks[name], shape=Shape.CHOICE, choices=choices)
+        if self.kind is ev.BillSent and not self.entry:
+            del asks["amount"]
+        (self.fields.add_compactly if len(asks) > 2 else self.fields.add_all)(asks, self.desk)
         if self.kind is ev.Approved:
             under_review = reviews.round_on(self.desk, self.case, self.desk.today)
             self.fields.set_shown("despite", bool(under_review and under_review.unmet))
@@ -114,6 +127,8 @@ class EventForm(FormDialog):
             )
 
     def event_from(self, values: dict[str, Any]) -> ev.Event:
+        blank = {field.name: field.default for field in fields(self.kind)}
+        values = {name: blank[name] if value is None else value for name, value in values.items()}
         return replace(self.entry.event, **values) if self.entry else self.kind(**values)
 
     def _show(self, preview: timeline.Preview) -> None:

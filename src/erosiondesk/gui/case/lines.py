@@ -12,12 +12,14 @@ from erosiondesk.law.asks import EARLIEST, Shape, describe
 from erosiondesk.law.assessment import other_reading
 from erosiondesk.law.counting import day_of
 from erosiondesk.law.deadlines import Outcome
+from erosiondesk.law.ladder import stay_warning
 from erosiondesk.law.pack import in_force
 from erosiondesk.law.permit import REVIEW
 from erosiondesk.law.replay import Step
-from erosiondesk.law.status import ENDED, IN_FORCE, Status
+from erosiondesk.law.status import ENDED, IN_FORCE, PENDING, Status
 from erosiondesk.office import sites
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement.opening import overdue_forfeitures
 from erosiondesk.office.lists import AuditRow
 from erosiondesk.office.money import fees, ledger
 from erosiondesk.office.records import ROLES, Case, Entry
@@ -38,8 +40,9 @@ def summary(case: Case) -> str:
 
 def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     course, today = case.assessment.course, desk.today
+    yield from _enforcement_warnings(desk, case)
     for watch in case.assessment.open_deadlines(today):
-        if watch.clock.during and watch.clock.kind == "task":
+        if watch.clock.during and watch.clock.kind == "task" and watch.notes:
             yield " ".join(watch.notes), Tone.WARNING
     if due := fees.uncharged(desk.settings, case, today):
         advice = f"Enter {words.listed(due.lacking)} under Edit details, then charge it."
@@ -74,13 +77,31 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         yield f"{lacking}No review clock runs until it is marked complete.", Tone.WARNING
 
 
+def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
+    course = case.assessment.course
+    state = course.enforcement(desk.today)
+    orders = [
+        f"{o.label} in force since {words.full_date(o.when)}."
+        for o in state.orders
+        if not isinstance(o, ev.Revoked)
+    ]
+    if orders:
+        yield " ".join(orders), Tone.DANGER
+    if stay := stay_warning(state, case.rules, desk.today):
+        yield stay, Tone.WARNING
+    if course.standing(desk.today).status in (Status.INCOMPLETE, Status.APPROVED, *PENDING):
+        yield from (
+            (str(each), Tone.DANGER) for each in overdue_forfeitures(desk, case.particulars)
+        )
+
+
 def timeline(case: Case, today: date) -> list[Line]:
     """Newest first, with what time alone brought about, and with voided entries struck out."""
     entries = {entry.event.order: entry for entry in case.entries}
     dated = [
         (step.event, _step_line(case, step, entries.get(step.event.order), today))
         for step in case.assessment.course.steps_through(today)
-        if not isinstance(step.event, ev.Money)
+        if not isinstance(step.event, ev.Money | ev.ViolationEnded)
     ]
     dated += _money_lines(case, today)
     for entry in case.entries:
@@ -113,7 +134,7 @@ def _step_line(case: Case, step: Step, entry: Entry | None, today: date) -> Line
     because = entry.irregular_because if entry else ""
     if step.refusals or because:
         notes.append(" ".join([*map(str, step.refusals), because and f"Reason given: {because}"]))
-    elif step.no_effect and isinstance(event, ev.Review):
+    elif step.no_effect and isinstance(event, ev.Review | ev.Enforcing):
         notes.append(f"No effect. {step.no_effect}")
     if entry:
         notes += _corrections(entry)
@@ -198,7 +219,7 @@ def details(case: Case, today: date) -> list[Line]:
     lines.append(Line("Not set" if standing.fee is None else words.dollars(standing.fee), "Fee"))
     if case.extra:
         lines += [
-            heading("Other columns of the old log"),
+            heading("Also on record"),
             *(Line(v, k) for k, v in case.extra.items()),
         ]
     return lines
@@ -209,6 +230,11 @@ def conditions(case: Case, today: date) -> list[Line]:
         Line(event.conditions, detail=f"Added {words.full_date(event.on)}", strong=True)
         for event in case.events
         if isinstance(event, ev.PermitIssued | ev.PermitExtended) and event.conditions
+    ]
+    added += [
+        Line(event.conditions, detail=f"Set on appeal, {words.full_date(event.on)}", strong=True)
+        for event in case.events
+        if isinstance(event, ev.AppealDecided) and event.conditions
     ]
     issued = case.assessment.course.standing(today).issued or today
     standing = in_force(case.rules.pack.permit_condition, issued)

@@ -22,6 +22,7 @@ from erosiondesk.law.site import Site
 from erosiondesk.office import applications, cases, parties
 from erosiondesk.office.applications import Application
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement.opening import overdue_forfeitures
 from erosiondesk.office.money import fees, schedules
 from erosiondesk.office.records import ROLES, Case, Particulars, Party
 
@@ -168,8 +169,10 @@ class IntakeForm(_ParticularsForm):
             f"•  {c.title} ({c.assessment.course.standing(self.desk.today).status.label.lower()})"
             for c in twins[:3]
         ]
+        duplicate = ["This may be a duplicate. On the same site:", *said] if twins else []
+        overdue = list(map(str, overdue_forfeitures(self.desk, particulars)))
         panel.duplicate.say(
-            "\n".join(["This may be a duplicate. On the same site:", *said]) if twins else ""
+            "\n".join(overdue + duplicate), Tone.DANGER if overdue else Tone.WARNING
         )
         values, problems = panel.papers.read()
         if problems:

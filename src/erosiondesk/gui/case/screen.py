@@ -18,6 +18,7 @@ from erosiondesk.gui.documents.attaching import attach
 from erosiondesk.gui.documents.case_tab import DocumentsTab
 from erosiondesk.gui.due.item_panel import ItemPanel, WorkingDialog
 from erosiondesk.gui.due.wording import item_line
+from erosiondesk.gui.enforcement.case_tab import EnforcementTab
 from erosiondesk.gui.money.case_tab import MoneyTab
 from erosiondesk.gui.people import edit_party
 from erosiondesk.gui.review.case_tab import ReviewTab
@@ -56,6 +57,7 @@ class CaseScreen(Screen):
     panel: ItemPanel
     review: ReviewTab
     site: SiteTab
+    enforcement: EnforcementTab
     money: MoneyTab
     documents: DocumentsTab
     details: LineList
@@ -86,6 +88,7 @@ class CaseScreen(Screen):
         self.review.wanted.connect(
             lambda key: self.screen_wanted.emit("Review", {"case_id": self.case_id, "round": key})
         )
+        self.enforcement.case_wanted.connect(self.case_wanted)
         self.setAcceptDrops(True)
         self.tabs.currentChanged.connect(self._fill_tab)
         self.setFocusProxy(self.timeline)
@@ -98,15 +101,15 @@ class CaseScreen(Screen):
         assert isinstance(wanted["case_id"], int)
         self.case_id = wanted["case_id"]
         with QSignalBlocker(self.tabs):
-            self.tabs.setCurrentIndex(
-                self.tabs.indexOf(self.site) if wanted.get("tab") == "site" else 0
-            )
+            tab = getattr(self, str(wanted.get("tab")), None)
+            self.tabs.setCurrentIndex(self.tabs.indexOf(tab) if tab else 0)
+        self.enforcement.pick(str(wanted.get("view", "ladder")))
 
     def refresh(self) -> None:
         self._case = case = cases.get(self.desk, self.case_id)
         today = self.desk.today
         status = case.assessment.course.standing(today).status
-        self.retitled.emit(case.title, "")
+        self.retitled.emit(case.plain_title, "")
         self.status.say(status.label, STATUS_TONES[status])
         self.summary.say(lines.summary(case))
         steps = next_steps(case.particulars.site, case.events, case.rules, case.assessment, today)
@@ -116,7 +119,7 @@ class CaseScreen(Screen):
             and due.total
         ):
             steps = (ev.FeeCharged,)
-        owed = case.assessment.course.account(today).owed
+        owed = case.assessment.course.account(today).owed + case.recovery(today).owed
         self.tabs.setTabText(
             self.tabs.indexOf(self.money),
             f"Money ({words.dollars(owed)} owed)" if owed else "Money",
@@ -153,7 +156,7 @@ class CaseScreen(Screen):
         elif page.isAncestorOf(self.deadlines):
             due = self._due(finished_too=True)[::-1]
             self.deadlines.show_lines(due, "No clock has started on this case.", pick=True)
-        elif isinstance(page, ReviewTab | SiteTab | MoneyTab | DocumentsTab):
+        elif isinstance(page, ReviewTab | SiteTab | EnforcementTab | MoneyTab | DocumentsTab):
             page.show_case(self.desk, case)
         elif page.isAncestorOf(self.details):
             self.details.show_lines(lines.details(case, today))
@@ -176,7 +179,7 @@ class CaseScreen(Screen):
             menu = QMenu(topic, self.record_menu, toolTipsVisible=True)
             self.record_menu.addMenu(menu)
             for kind in kinds:
-                why = why_not(kind, case.particulars.site, case.events, case.rules, self.desk.today)
+                why = why_not(kind, case.particulars.site, case.events, case.rules, self.desk.now)
                 action = menu.addAction(f"{kind.action}\tnot now" if why else kind.action)
                 action.setToolTip(tooltip(why or kind.action))
                 action.triggered.connect(partial(self._record, kind))

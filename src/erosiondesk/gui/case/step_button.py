@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from erosiondesk.gui import theme
-from erosiondesk.law.events import Event, SelfInspection, VillageInspection
+from erosiondesk.law.events import Event, SelfInspection, VillageInspection, Violation
 from erosiondesk.law.next_steps import DECISIONS
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Entry
@@ -21,6 +21,7 @@ def record_event(
 ) -> None:
     """Open the form for that kind. Forms are imported on first use, to keep start-up short."""
     from erosiondesk.gui.case.event_form import EventForm
+    from erosiondesk.gui.enforcement.violation_form import ViolationForm
     from erosiondesk.gui.money.steps import STEPS
     from erosiondesk.gui.sites.forms import LogForm, VisitForm
     from erosiondesk.office import cases
@@ -30,7 +31,11 @@ def record_event(
     elif kind is SelfInspection and not correcting:
         LogForm(parent, desk, cases.get(desk, case_id)).start()
     else:
-        form = VisitForm if kind is VillageInspection else EventForm
+        forms: dict[type[Event], type[EventForm]] = {
+            VillageInspection: VisitForm,
+            Violation: ViolationForm,
+        }
+        form = forms.get(kind, EventForm)
         form(parent, desk, case_id, kind, correcting).start()
 
 

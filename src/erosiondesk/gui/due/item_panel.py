@@ -15,6 +15,7 @@ from erosiondesk.gui.case.step_button import StepButton
 from erosiondesk.gui.due.count_calendar import CountCalendar
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.law.events import Violation
 from erosiondesk.law.next_steps import steps_to_meet
 from erosiondesk.law.working import Working
 from erosiondesk.office import agenda
@@ -36,6 +37,7 @@ class ItemPanel(QFrame):
     steps: QLabel
     act_button: StepButton
     case_button: QPushButton
+    violation_button: StepButton
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -54,6 +56,7 @@ class ItemPanel(QFrame):
         self.scroller.verticalScrollBar().setValue(0)
         self._case_id = item.case_id if item else None
         self.case_button.setVisible(bool(self._case_id) and not on_its_case)
+        self._offer_violation(desk, item)
         if item and item.clock is REMINDER:
             from erosiondesk.gui import reminders
 
@@ -62,6 +65,20 @@ class ItemPanel(QFrame):
             self.act_button.offer_events(desk, item.case_id, steps_to_meet(item.clock))
         else:
             self.act_button.hide()
+
+    def _offer_violation(self, desk: Desk, item: Item | None) -> None:
+        """A missed duty is no violation until someone records it as one."""
+
+        def record(parent: QWidget) -> None:
+            from erosiondesk.gui.enforcement.violation_form import ViolationForm
+
+            assert item
+            assert item.case_id
+            ViolationForm(parent, desk, item.case_id, Violation).start_from(item.clock.id)
+
+        duties = (clock for provision in desk.rules.pack.provision for clock in provision.clocks)
+        is_missed = item and item.clock.id in duties and item.is_overdue(desk.now)
+        self.violation_button.offer({"Record it as a violation…": record} if is_missed else {}, "")
 
 
 class WorkingDialog(QDialog):
@@ -75,7 +92,8 @@ class WorkingDialog(QDialog):
         self.panel.setFixedWidth(400)
         QVBoxLayout(self).addWidget(self.panel)
         self.panel.show_item(desk, item, on_its_case=on_its_case)
-        self.panel.act_button.owner = parent
-        self.panel.act_button.chosen.connect(self.close)
+        for button in (self.panel.act_button, self.panel.violation_button):
+            button.owner = parent
+            button.chosen.connect(self.close)
         self.panel.case_wanted.connect(self.close)
         self.resize(420, 560)

@@ -6,8 +6,7 @@ from datetime import datetime
 from enum import Enum, auto
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
 from erosiondesk.gui import tasks
 from erosiondesk.gui.due.item_panel import ItemPanel
@@ -15,8 +14,8 @@ from erosiondesk.gui.due.wording import item_line
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.labels import ElidedLabel, label
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.gui.widgets.tile import Tile
 from erosiondesk.law import words
 from erosiondesk.law.site_log import AFTER_RAIN
 from erosiondesk.law.status import IN_FORCE, Status
@@ -37,26 +36,6 @@ _NEW_OFFICE = "Take your first permit with New application, or use File, Import 
 class _Link(Enum):
     ROUTINE = auto()
     AGENDA = auto()
-
-
-class Tile(QPushButton):
-    def __init__(self, caption: str) -> None:
-        super().__init__()
-        self.setProperty("role", "tile")
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.caption, self.figure = caption, label(role="figure")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(14, 9, 8, 9)
-        layout.setSpacing(0)
-        words_label = ElidedLabel()
-        words_label.setProperty("role", "muted")
-        words_label.say(caption)
-        layout.addWidget(words_label)
-        layout.addWidget(self.figure)
-
-    def show_figure(self, text: str) -> None:
-        self.figure.setText(text)
-        self.setAccessibleName(f"{self.caption}: {text}")
 
 
 class TodayScreen(Screen):

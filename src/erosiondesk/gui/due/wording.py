@@ -5,7 +5,7 @@ from datetime import datetime
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.line_list import Line
 from erosiondesk.law import words
-from erosiondesk.law.counting import DAY, day_of, days_between, time_of
+from erosiondesk.law.counting import DAY, day_of, days_between, is_before, time_of
 from erosiondesk.law.deadlines import Outcome
 from erosiondesk.law.permit import DEEMED
 from erosiondesk.office.agenda import Item
@@ -25,9 +25,15 @@ def urgency(item: Item, desk: Desk, now: datetime) -> tuple[str, Tone]:
     when = words.short_date(item.day, today)
     if item.outcome:
         return _OUTCOMES.get(item.outcome, ("Ended", Tone.NEUTRAL))
-    if item.clock.kind != "deadline":
+    if item.clock.kind == "wait":
+        if is_before(now, item.due):
+            at = time_of(item.due) if item.day == day_of(item.due) else None
+            return f"From {when} {words.clock_time(at) if at else ''}".strip(), Tone.NEUTRAL
+        if item.warn_on > today:
+            return f"From {when}", Tone.NEUTRAL
+    if item.clock.is_permission or not item.clock.is_dated:
         by_silence = "deemed_approved" in item.clock.starts_with
-        tone = Tone.GOOD if item.clock.kind == "allowance" else Tone.INFO
+        tone = Tone.GOOD if item.clock.is_permission else Tone.INFO
         return (
             "New today" if item.day == today else f"Since {when}",
             Tone.DANGER if by_silence else tone,
@@ -56,7 +62,7 @@ def item_line(item: Item, desk: Desk, now: datetime, *, with_case: bool = True) 
     if item.other_reading_only:
         detail = "Only on the other reading"
     elif item.outcome or item.is_overdue(now):
-        detail = f"Last day: {due}" if item.clock.kind == "deadline" else ""
+        detail = f"Last day: {due}" if item.clock.kind in ("deadline", "window") else ""
     elif item.warn_on != day_of(item.due):
         detail = f"{words.short_date(item.warn_on, now.date())} on the other reading"
     return Line(
@@ -64,7 +70,7 @@ def item_line(item: Item, desk: Desk, now: datetime, *, with_case: bool = True) 
         lead,
         detail,
         place=item.case_title if with_case else "",
-        trail=item.clock.owed_by.capitalize(),
+        trail=item.clock.owner,
         tone=tone,
         strong=is_silence and tone is Tone.DANGER,
         value=item,

@@ -76,7 +76,7 @@ def refund(parent: QWidget, desk: Desk, case: Case) -> None:
         if_none="Nothing has been paid on this case, so there is nothing to refund.",
         asks={
             "amount": AMOUNT_OR_ALL,
-            "payee": adjustments.PAYEE,
+            "payee": ledger.PAYEE,
             "reason": replace(REASON, hint="With the number of the village's check"),
             "waived_by": _WAIVED_BY,
         },

@@ -15,6 +15,7 @@ from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.account import Account, account_of
+from erosiondesk.law.recovery import Recovery
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import ledger, payments, sureties
 from erosiondesk.office.money.payments import Receipt
@@ -67,7 +68,7 @@ class MoneyTab(QWidget):
         sections = {"Charges": [*_charges(account)], "Ledger, newest first": [*entries]}
         lines = [line for name, each in sections.items() if each for line in (heading(name), *each)]
         self.account.show_lines(lines, "Nothing has been charged or paid.")
-        self.balance.show_lines([*_balance(account)])
+        self.balance.show_lines([*_balance(account, case.recovery(desk.today))])
         needed, _ = sureties.still_needed(desk, case)
         in_order = sorted(holdings, key=lambda each: not each.share.held)
         lines = [_holding(each, desk.today) for each in in_order]
@@ -124,9 +125,12 @@ def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterat
             entry.remarks,
             authority and f"Authority: {authority}",
         )
-        goes_out = isinstance(entry, ev.Refunded | ev.SuretyReleased | ev.SuretyDraw)
+        goes_out = isinstance(
+            entry, ev.Refunded | ev.WorkRefunded | ev.SuretyReleased | ev.SuretyDraw
+        )
         amount = words.dollars(-entry.amount if goes_out else entry.amount) if entry.amount else ""
-        title = f"{ledger.title(entry)}: {entry.description}"
+        about = "" if isinstance(entry, ev.WorkEntry) else f": {entry.description}"
+        title = ledger.title(entry) + about
         yield Line(
             title,
             words.short_date(entry.on, today),
@@ -137,7 +141,7 @@ def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterat
         )
 
 
-def _balance(account: Account) -> Iterator[Line]:
+def _balance(account: Account, recovery: Recovery) -> Iterator[Line]:
     def total(name: str) -> Decimal:
         return sum((getattr(charge, name) for charge in account.charges.values()), ev.ZERO)
 
@@ -145,8 +149,10 @@ def _balance(account: Account) -> Iterator[Line]:
     yield Line("Paid", trail=words.dollars(total("paid")))
     seldom = {"Waived": total("waived"), "Written off": total("written_off")}
     seldom |= {"Left by a returned check": account.shortfall, "In credit": account.credit}
+    seldom |= {"Village work, with interest": recovery.owed, "On the tax roll": recovery.on_roll}
+    seldom |= {"Overpaid for village work": recovery.credit}
     yield from (Line(name, trail=words.dollars(n)) for name, n in seldom.items() if n > 0)
-    yield Line("Owed", trail=words.dollars(account.owed), strong=True)
+    yield Line("Owed", trail=words.dollars(account.owed + recovery.owed), strong=True)
 
 
 def _holding(holding: Holding, today: date) -> Line:

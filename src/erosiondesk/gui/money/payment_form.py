@@ -31,6 +31,10 @@ class PaymentForm(FormDialog):
         super().__init__(parent, ev.FeePaid.action, case.title, "Record the payment", width=640)
         self.desk, self.case, self._token = desk, case, uuid4().hex
         self._debts = {f"part_{n}": debt for n, debt in enumerate(payments.debts(desk, case))}
+        is_certified = case.recovery(desk.today).on_roll
+        self._on_tax_roll = [
+            n for n, debt in self._debts.items() if debt.is_for_work and is_certified
+        ]
         self.fields = self.add_fields()
         for name, ask in asks_of(Receipt).items():
             self.fields.add(name, ask, desk, beside=name in ("on", "check_number", "number"))
@@ -77,6 +81,10 @@ class PaymentForm(FormDialog):
             self.outcome.say(
                 f"{words.dollars(over)} is left over, and becomes a credit on this case."
             )
+        elif any(parts[name] for name in self._on_tax_roll):
+            self.outcome.say(
+                "This debt is on the tax roll, so the county must be told of the payment."
+            )
         else:
             self.outcome.say("The parts add up to the payment.", Tone.GOOD)
 
@@ -106,7 +114,11 @@ class PaymentForm(FormDialog):
 
     def _caption(self, debt: Debt) -> str:
         elsewhere = "" if debt.case.id == self.case.id else debt.case.particulars.number
-        return words.dotted(elsewhere, debt.description, f"{words.dollars(debt.amount)} owed")
+        return words.dotted(
+            elsewhere,
+            debt.description,
+            f"{words.dollars(debt.amount)} owed{' today' * debt.is_for_work}",
+        )
 
     def _suggest(self, escrow: Decimal | None) -> None:
         ours = sum((d.amount for d in self._debts.values() if d.case.id == self.case.id), ev.ZERO)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from erosiondesk.gui.money import account_forms, surety_forms
+from erosiondesk.gui.money import account_forms, surety_forms, work_forms
 from erosiondesk.gui.money.charge_form import ChargeForm
 from erosiondesk.gui.money.payment_form import PaymentForm
 from erosiondesk.law import events as ev
@@ -31,6 +31,10 @@ STEPS: dict[type[ev.Event], Step] = {
     ev.FeeWaived: partial(account_forms.forgive, ev.FeeWaived),
     ev.WrittenOff: partial(account_forms.forgive, ev.WrittenOff),
     ev.Refunded: account_forms.refund,
+    ev.Payment: lambda *where: PaymentForm(*where).start(),
+    ev.WorkWrittenOff: work_forms.write_off,
+    ev.WorkRefunded: work_forms.refund,
+    ev.TaxRollCorrected: work_forms.correct_roll,
     ev.SuretyPosted: surety_forms.post,
     ev.SuretyShared: _on_its_sureties(surety_forms.share),
     ev.SuretyRenewed: _on_its_sureties(surety_forms.renew),

@@ -11,6 +11,7 @@ from erosiondesk.gui.widgets.record_form import RecordForm
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, asks_of
+from erosiondesk.law.ladder import stay_warning
 from erosiondesk.office import cases
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import sureties
@@ -113,7 +114,15 @@ def draw(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
     def save(held: Holding, values: Values) -> None:
         sureties.draw(desk, held.case, held.surety.id, **values)
 
-    _form(parent, desk, ev.SuretyDraw.action, holdings, {"amount": AMOUNT, "reason": REASON}, save)
+    intro = ["A draw goes toward the village's work: first its interest, then its cost."]
+    for case in (held.case for held in holdings[:1]):
+        if unpaid := case.recovery(desk.today).balance:
+            intro.append(f"{words.dollars(unpaid)} is unpaid today.")
+        intro.append(
+            stay_warning(case.assessment.course.enforcement(desk.today), case.rules, desk.today)
+        )
+    asks = {"amount": AMOUNT, "reason": REASON}
+    _form(parent, desk, ev.SuretyDraw.action, holdings, asks, save, " ".join(intro))
 
 
 def edit(parent: QWidget, desk: Desk, holdings: Holdings) -> None:

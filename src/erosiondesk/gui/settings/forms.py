@@ -1,9 +1,10 @@
 """The forms that change a setting. Each shows the deadlines that it would move before it saves."""
 
+from collections.abc import Collection
 from datetime import date
 from functools import partial
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.settings.schedule_editor import ScheduleEditor
@@ -13,7 +14,7 @@ from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.calendar import Closure
-from erosiondesk.law.figures import Figures
+from erosiondesk.law.figures import Figures, open_figures
 from erosiondesk.law.pack import Pack
 from erosiondesk.law.readings import Reading, Ruling
 from erosiondesk.office import configure
@@ -28,11 +29,13 @@ _CLOSURE_KINDS = {
 }
 
 
-def figure_fields(pack: Pack) -> FieldSet:
+def figure_fields(pack: Pack, only: Collection[str] = ()) -> FieldSet:
     fields = FieldSet()
-    for figure in pack.open_figure:
+    for place, figure in enumerate(
+        each for each in open_figures(pack) if each.id in only or not only
+    ):
         note = f"{figure.summary} ({figure.citation})"
-        fields.add(figure.id, asks_of(Figures)[figure.id], note=note)
+        fields.add(figure.id, asks_of(Figures)[figure.id], note=note, beside=place % 2 == 1)
     return fields
 
 
@@ -109,16 +112,32 @@ class BooksForm(SettingForm):
 
 
 class FiguresForm(SettingForm):
-    def __init__(self, parent: QWidget, desk: Desk) -> None:
+    def __init__(self, parent: QWidget, desk: Desk, only: Collection[str] = ()) -> None:
         super().__init__(
             parent, desk, "Figures left to the village", "One left blank stays “not set”."
         )
-        self.fields = figure_fields(self.seen.pack)
+        self.fields = figure_fields(self.seen.pack, only)
         self.body.addWidget(self.fields)
         self.fields.fill(self.seen.figures)
+        self.dated = self.add_fields()
+        note = "Earlier costs and offenses keep the figures they had. Clear this to mend a mistake."
+        self.dated.add("since", Ask("A change applies from", Shape.DATE, "Always"), desk, note=note)
+        self._is_dated = False
+
+    def follow_input(self) -> None:
+        """Filling a blank reaches back, but changing a figure should not."""
+        super().follow_input()
+        was = asdict(self.seen.figures)
+        is_altered = any(was[k] not in (None, v) for k, v in self.fields.read()[0].items())
+        if is_altered and not self._is_dated:
+            self._is_dated = True
+            self.dated.fill({"since": self.desk.today})
 
     def edited(self) -> Settings:
-        return replace(self.seen, figures=replace(self.seen.figures, **self.fields.values()))
+        figures = replace(self.seen.figures, **self.fields.values())
+        if figures == self.seen.figures:
+            return self.seen
+        return self.seen.with_figures(figures, self.dated.values()["since"])
 
 
 class ScheduleForm(SettingForm):

@@ -13,7 +13,7 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import words
 from erosiondesk.law.asks import asks_of, describe
-from erosiondesk.law.figures import NOT_SET, Figures
+from erosiondesk.law.figures import NOT_SET, Figures, open_figures
 from erosiondesk.law.readings import READINGS
 from erosiondesk.office import lists
 from erosiondesk.office.desk import Desk
@@ -83,7 +83,7 @@ class SettingsScreen(Screen):
         self.changes.show_lines(changes(lists.changes(self.desk, None)))
 
     def _figures(self) -> Iterator[Line]:
-        for figure in self.desk.rules.pack.open_figure:
+        for figure in open_figures(self.desk.rules.pack):
             ask = asks_of(Figures)[figure.id]
             value = ask.say(getattr(self.desk.rules.figures, figure.id))
             tone = Tone.NEUTRAL if value else Tone.WARNING

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QWidget
 from erosiondesk.gui.case.event_form import EventForm
 from erosiondesk.gui.documents.pages import thumbnail
 from erosiondesk.gui.widgets import files
-from erosiondesk.gui.widgets.editors import Choice, CompoundEditor, TextEdit
+from erosiondesk.gui.widgets.editors import Choice, CompoundEditor, TextEdit, Ticks
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import ElidedLabel, label
 from erosiondesk.law import events as ev
 from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.practices import Practice, practices
 from erosiondesk.law.site_log import Logged, strip
-from erosiondesk.office import documents, sites
+from erosiondesk.office import documents, sites, suggestions
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Case
 from erosiondesk.problems import Problem, Refused
@@ -97,6 +97,10 @@ class VisitForm(EventForm):
         self.fields.add(
             "findings", asks["findings"], editor=FindingsEditor([] if self.entry else known)
         )
+        known_ones = suggestions.choices(self.desk, self.case, self.kind)["violations"]
+        (ticks := Ticks()).offer(known_ones)
+        self.fields.add("violations", asks["violations"], editor=ticks)
+        self.fields.set_shown("violations", bool(known_ones))
         self.fields.add("comply_by", asks["comply_by"], self.desk)
         self._photos: list[Path] = []
         if not self.entry:
@@ -108,7 +112,7 @@ class VisitForm(EventForm):
             return
         visit = self.event_from(self.fields.values())
         assert isinstance(visit, ev.VillageInspection)
-        if not (visit.findings or visit.remarks or visit.phase or self._photos):
+        if not (visit.findings or visit.violations or visit.remarks or visit.phase or self._photos):
             raise Refused(
                 Problem("Say what you found: a finding, the phase or a remark.", "findings")
             )

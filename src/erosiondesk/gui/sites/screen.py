@@ -25,7 +25,7 @@ from erosiondesk.office import rain, sites
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.listing import Column
 from erosiondesk.office.records import Case
-from erosiondesk.reports.tables import Table
+from erosiondesk.reports.table import Table
 
 if TYPE_CHECKING:
     from erosiondesk.gui.sites.rain_chart import RainChart

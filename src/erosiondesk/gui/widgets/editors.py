@@ -1,6 +1,6 @@
 """An editor for each shape of field. Each takes what people type, and may be left blank."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import partial
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPlainTextEdit,
+    QVBoxLayout,
     QWidget,
     QWidgetAction,
 )
@@ -183,6 +184,35 @@ class CompoundEditor(QWidget):
 
     def set_value(self, value: Any) -> None:
         raise NotImplementedError
+
+
+class Ticks(CompoundEditor):
+    """Any number of a few things."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._flags: dict[Any, Flag] = {}
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(0)
+
+    def offer(self, choices: Mapping[Any, str]) -> None:
+        """One that is no longer offered is hidden, and does not count."""
+        for value, text in choices.items():
+            if value not in self._flags:
+                flag = self._flags[value] = Flag(text)
+                flag.setAccessibleName(text)
+                flag.changed.connect(self.changed)
+                self._column.addWidget(flag)
+        for value, flag in self._flags.items():
+            flag.setHidden(value not in choices)
+
+    def value(self) -> tuple[Any, ...]:
+        return tuple(v for v, flag in self._flags.items() if flag.value() and not flag.isHidden())
+
+    def set_value(self, value: Any) -> None:
+        for each, flag in self._flags.items():
+            flag.set_value(each in value)
 
 
 Editor = TextEdit | LongTextEdit | Flag | Choice | CompoundEditor

@@ -14,6 +14,8 @@ from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office.desk import Desk
 from erosiondesk.problems import Problem, refuse_if_any
 
+_WIDE, _SHORT = (Shape.LONG_TEXT, Shape.FLAG), 24
+
 
 @dataclass(frozen=True)
 class _Field:
@@ -69,6 +71,15 @@ class FieldSet(QWidget):
     def add_all(self, asks: Mapping[str, Ask], desk: Desk | None = None) -> None:
         for name, ask in asks.items():
             self.add(name, ask, desk)
+
+    def add_compactly(self, asks: Mapping[str, Ask], desk: Desk | None = None) -> None:
+        """Short fields go two to a row, so that a long form fits a small screen."""
+        alone = False  # whether the field before is a short one with its row to itself
+        for name, ask in asks.items():
+            longest = max(map(len, [ask.label, *ask.choices.values()]))
+            is_short = ask.shape not in _WIDE and longest < _SHORT
+            self.add(name, ask, desk, beside=is_short and alone)
+            alone = is_short and not alone
 
     def editor(self, name: str) -> Editor:
         return self._fields[name].editor

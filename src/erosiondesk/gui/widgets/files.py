@@ -1,6 +1,6 @@
 """Choosing files, and exporting a list to one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, QUrl
@@ -13,7 +13,9 @@ from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.law import words
 from erosiondesk.office.change import Progress
 from erosiondesk.problems import Refused
-from erosiondesk.reports import tables
+from erosiondesk.reports.export import write_tables
+from erosiondesk.reports.table import Table
+from erosiondesk.whole_files import file_name
 
 SPREADSHEETS = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
 _TABLE_KINDS = "Excel workbook (*.xlsx);;CSV file (*.csv)"
@@ -41,15 +43,15 @@ def choose_to_save(parent: QWidget, title: str, suggested: str, kinds: str) -> P
     return _remembered(name)
 
 
-def export_table(parent: QWidget, name: str, make: Callable[[], tables.Table]) -> None:
-    path = choose_to_save(parent, "Export", f"{name}.xlsx", _TABLE_KINDS)
+def export_table(parent: QWidget, name: str, make: Callable[[], Table | Sequence[Table]]) -> None:
+    path = choose_to_save(parent, "Export", f"{file_name(name)}.xlsx", _TABLE_KINDS)
     if path is None:
         return
 
     def write(progress: Progress) -> int:
         table = make()
-        tables.write(table, path, progress)
-        return len(table.rows)
+        write_tables(table, path, progress)
+        return len(table.rows) if isinstance(table, Table) else sum(len(t.rows) for t in table)
 
     def written(rows: int) -> None:
         text = f"{words.counted(rows, 'row')} written to {path}."

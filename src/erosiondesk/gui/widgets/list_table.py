@@ -1,8 +1,6 @@
 """A table over a `Listing`. It fetches only the pages that are looked at."""
 
 from collections.abc import Callable
-from datetime import date
-from decimal import Decimal
 from functools import partial
 
 from PySide6.QtCore import QAbstractTableModel, QByteArray, QRect, Qt, Signal
@@ -29,23 +27,14 @@ from erosiondesk.gui.theme import STATUS_TONES
 from erosiondesk.gui.widgets import painting
 from erosiondesk.gui.widgets.labels import tooltip
 from erosiondesk.gui.widgets.line_list import Index
-from erosiondesk.law import words
-from erosiondesk.law.asks import Shape
 from erosiondesk.law.status import Status
-from erosiondesk.office.listing import Cells, Column, Listing
-from erosiondesk.reports.tables import Table, as_text, inert, table_of
+from erosiondesk.office.listing import AnyListing, Cells, Column, Stopped
+from erosiondesk.office.records import STOP_WORK, marked
+from erosiondesk.reports.table import Table, inert, shown, table_of
 
 _PAGE = 100
 _PIXELS_PER_CHARACTER = 8
 _ROLE = Qt.ItemDataRole
-
-
-def shown(cell: object, column: Column) -> str:
-    if isinstance(cell, date):
-        return words.short_date(cell)
-    if isinstance(cell, Decimal | int):
-        return words.dollars(Decimal(cell)) if column.shape is Shape.MONEY else words.number(cell)
-    return "" if cell is None else as_text(cell)
 
 
 def _align(column: Column) -> Qt.AlignmentFlag:
@@ -55,12 +44,12 @@ def _align(column: Column) -> Qt.AlignmentFlag:
 class _Model(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.listing: Listing | None = None
+        self.listing: AnyListing | None = None
         self.columns: list[Column] = []
         self._count = 0
         self._pages: dict[int, list[tuple[int, Cells]]] = {}
 
-    def load(self, listing: Listing) -> None:
+    def load(self, listing: AnyListing) -> None:
         first = list(listing.rows(0, _PAGE))
         count = listing.count() if len(first) == _PAGE else len(first)
         self.beginResetModel()
@@ -92,7 +81,8 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> object:
         if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
             return None
-        text = shown(self.row(index.row())[1][index.column()], self.columns[index.column()])
+        cell = self.row(index.row())[1][index.column()]
+        text = marked(shown(cell, self.columns[index.column()]), isinstance(cell, Stopped))
         return text if role == _ROLE.DisplayRole else tooltip(text)
 
 
@@ -111,6 +101,9 @@ class _Delegate(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:  # type: ignore[attr-defined]
             painter.fillRect(rect, colors.picked)
         painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, colors.rule)
+        if isinstance(cell, Stopped):
+            painting.pill(painter, inside, STOP_WORK, theme.Tone.DANGER)
+            inside.setLeft(inside.left() + painting.pill_width(STOP_WORK) + 6)
         if isinstance(cell, Status):
             painting.pill(painter, inside, cell.label, STATUS_TONES[cell])
         elif text := shown(cell, column):
@@ -148,7 +141,7 @@ class ListTable(QTableView):
         header.sectionResized.connect(self._resized)
 
     @property
-    def listing(self) -> Listing:
+    def listing(self) -> AnyListing:
         """As it is now filtered and sorted."""
         assert self._model.listing
         return self._model.listing
@@ -171,10 +164,10 @@ class ListTable(QTableView):
         """Makes the table for an export, and can do so on another thread."""
         return partial(table_of, self.listing, self.shown_columns())
 
-    def show_listing(self, listing: Listing, empty: str, *, keep_place: bool = False) -> None:
-        is_first, header = self._model.listing is None, self.horizontalHeader()
+    def show_listing(self, listing: AnyListing, empty: str, *, keep_place: bool = False) -> None:
+        is_first, header = listing.columns != self._model.columns, self.horizontalHeader()
         row, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
-        column = header.sortIndicatorSection()
+        column = -1 if is_first else header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         self._empty, self._arranging = empty, True
         self._model.load(listing.sorted_by(column if column >= 0 else None, descending))
@@ -223,13 +216,15 @@ class ListTable(QTableView):
     def _set_up_columns(self) -> None:
         saved, header = preferences(), self.horizontalHeader()
         state = saved.value(f"{self._key}/state")
-        self._arranging = True
+        self._arranging, self._user_set_widths = True, False
+        self.columns_menu.clear()
         if isinstance(state, QByteArray) and header.restoreState(state):
             self._user_set_widths = bool(saved.value(f"{self._key}/widths", False, bool))
-            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         else:
             for place, column in enumerate(self._model.columns):
+                header.moveSection(header.visualIndex(place), place)
                 self.setColumnHidden(place, not column.shown)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._arranging = False
         for place, column in enumerate(self._model.columns):
             action = self.columns_menu.addAction(column.header)

@@ -6,12 +6,10 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.widgets.form_dialog import FormDialog
-from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law.asks import Ask
 from erosiondesk.office.desk import Desk
 
-#: With more fields than this, short ones go two to a row, so that the form fits a small screen.
-_FEW, _SHORT = 6, 24
-_WIDE = (Shape.LONG_TEXT, Shape.FLAG)
+_FEW = 6
 
 
 class RecordForm(FormDialog):
@@ -32,15 +30,7 @@ class RecordForm(FormDialog):
         super().__init__(parent, heading, intro, verb, width=580)
         self._save, self._is_slow = save, is_slow
         self.fields = self.add_fields()
-        alone = False  # whether the field before is a short one with its row to itself
-        for name, ask in asks.items():
-            is_short = (
-                len(asks) > _FEW
-                and ask.shape not in _WIDE
-                and max(map(len, [ask.label, *ask.choices.values()])) < _SHORT
-            )
-            self.fields.add(name, ask, desk, beside=is_short and alone)
-            alone = is_short and not alone
+        (self.fields.add_compactly if len(asks) > _FEW else self.fields.add_all)(asks, desk)
         self.fields.fill(values)
         self.body.addStretch()
 

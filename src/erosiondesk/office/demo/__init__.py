@@ -4,6 +4,8 @@ from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 
+from msgspec import convert
+
 from erosiondesk.law.calendar import Calendar, Schedule
 from erosiondesk.law.figures import Figures
 from erosiondesk.law.holidays import COMMON_CLOSURES, USUAL_CLOSURES
@@ -15,9 +17,24 @@ from erosiondesk.office.demo.script import Script
 from erosiondesk.office.desk import Desk, TimeSource
 from erosiondesk.office.settings import Books, Settings, Village
 
-_SAMPLE_FIGURES = Figures(Decimal(43_560), Decimal(50), Decimal(500), Decimal(12), "year", 45)
+_SAMPLE_FIGURES = {
+    "permit_threshold_sq_ft": Decimal(43_560),
+    "forfeiture_min": Decimal(50),
+    "forfeiture_max": Decimal(500),
+    "forfeiture_per": "day",
+    "interest_percent": Decimal(12),
+    "interest_per": "year",
+    "routine_visit_days": 45,
+    "days_to_pay": 30,
+    "days_to_appeal": 30,
+    "cut_off_month": "november",
+    "cut_off_day": 1,
+}
 _SAMPLE_BOOKS = Books(
-    escrow_account="100-23160", credit_account="100-23190", engineer_account="100-46850"
+    escrow_account="100-23160",
+    credit_account="100-23190",
+    engineer_account="100-46850",
+    work_account="100-46860",
 )
 _ALSO_CLOSED = ("Good Friday", "Day after Thanksgiving", "Christmas Eve")
 
@@ -41,7 +58,7 @@ def create_demo(
         pack,
         calendar,
         {},
-        _SAMPLE_FIGURES,
+        convert({f.id: _SAMPLE_FIGURES.get(f.id) for f in pack.open_figure}, Figures),
         books=_SAMPLE_BOOKS,
         is_demo=True,
     )

@@ -11,6 +11,7 @@ from erosiondesk.office.applications import Application
 from erosiondesk.office.change import Progress
 from erosiondesk.office.demo.cast import CLERK, INSPECTOR
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement import opening
 from erosiondesk.office.records import Case, Particulars
 
 _INSPECTORS = (
@@ -19,6 +20,7 @@ _INSPECTORS = (
     ev.InformationRequested,
     ev.FinalStabilization,
     ev.VillageInspection,
+    *(ev.Violation, ev.NoticeOfViolation, ev.StopWorkPosted, ev.StopWorkRetracted, ev.Compliance),
 )
 
 
@@ -64,16 +66,21 @@ class Script:
 class Story:
     """One case's scenes. `day` is where its story has got to."""
 
-    def __init__(self, script: Script, particulars: Particulars, application: Application) -> None:
+    def __init__(
+        self, script: Script, particulars: Particulars, start: Application | ev.Event
+    ) -> None:
         self.script = script
         self.particulars = particulars
-        self.day = application.on
+        self.day = start.on
         self._case_id = 0
 
-        def take_application() -> None:
-            self._case_id = applications.take(script.desk, particulars, application)
+        def open_case() -> None:
+            if isinstance(start, Application):
+                self._case_id = applications.take(script.desk, particulars, start)
+            else:
+                self._case_id = opening.open_case(script.desk, particulars, [start])
 
-        script.on(self.day, take_application)
+        script.on(self.day, open_case)
 
     @property
     def case(self) -> Case:

@@ -14,7 +14,7 @@ from erosiondesk.law.permit import DEEMED
 from erosiondesk.law.site import Site
 from erosiondesk.office import configure, reminders, timeline
 from erosiondesk.office.applications import Application
-from erosiondesk.office.demo import cast, fieldwork, till
+from erosiondesk.office.demo import cast, enforcement, fieldwork, till
 from erosiondesk.office.demo.script import Script, Story
 from erosiondesk.office.reminders import Reminder
 
@@ -32,6 +32,10 @@ def write(script: Script) -> None:
     _needing_attention(script)
     _under_a_developers_agreement(script)
     _around_the_office(script)
+    enforcement.work_done_by_the_village(
+        _at_work(_issued(_apply(script, script.days_ago(120), "Kestrel Landing")), 75)
+    )
+    enforcement.without_permits(script)
     fieldwork.weather(script)
     fieldwork.answer_questions(script)
 
@@ -90,6 +94,8 @@ def _from_start_to_finish(story: Story, number: int) -> None:
         _issued(story)
     _start_work(story)
     story.record(ev.SelfInspection(on=story.after(7), phase="Rough grading"))
+    if number % 2 == 0:
+        enforcement.slip(story, number // 2)
     _stabilized(story, story.script.random.randint(5, 100))
     till.release(story, story.after(7))
     story.record(ev.Closed(on=story.after(3)))

@@ -6,14 +6,11 @@ from decimal import Decimal
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.account import CREDIT, Pot, account_of
-from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office.change import Seen
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import fees, ledger, payments
-from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, REASON
+from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, PAYEE, REASON
 from erosiondesk.problems import Problem, Refused
-
-PAYEE = Ask("Paid to", Shape.PARTY, required=True)
 
 
 def forgive(
@@ -90,7 +87,12 @@ def why_not_reversible(entry: ev.Money, entries: Sequence[ev.Money]) -> str | No
         entry, "in_exchange", False
     ):
         return "That entry does not stand alone. Renew, share or replace the surety again instead."
-    if entry.amount < 0:
+    corrected = sum(
+        e.amount for e in entries if isinstance(e, ev.TaxRollCorrected) and e.order > entry.order
+    )
+    if isinstance(entry, ev.TaxRollCertified) and corrected:
+        return "The roll was corrected afterwards. Reverse the correction first."
+    if entry.amount < 0 and not isinstance(entry, ev.TaxRollCorrected):
         return "That entry was part of another reversal."
     return None
 

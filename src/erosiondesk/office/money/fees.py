@@ -14,6 +14,7 @@ from erosiondesk.law.fees import Quote
 from erosiondesk.law.moves import Move
 from erosiondesk.law.site import Site
 from erosiondesk.law.status import PENDING, Status
+from erosiondesk.law.violations import began_without_permit
 from erosiondesk.office import records
 from erosiondesk.office.change import Change, Seen
 from erosiondesk.office.desk import Desk
@@ -37,7 +38,7 @@ def quote_for(settings: Settings, case: Case, purpose: str, on: date) -> Quote:
     """The application's fee and surety go by the schedule of its date; any other, by its own."""
     applied = case.assessment.course.standing(date.max).applied or on
     site = case.particulars.site
-    if any(isinstance(event, ev.WorkStarted) and event.on < applied for event in case.events):
+    if began_without_permit(case.events, case.rules, applied):
         site = replace(site, began_early=True)
     return quote(
         settings, purpose, site, applied if purpose in ("application", fees.SURETY) else on

@@ -23,9 +23,11 @@ from erosiondesk.store import tables as t
 
 M = TypeVar("M", bound=ev.Money)
 
+WORK = "Village work"
 ON = Ask("Date", Shape.DATE, required=True)
 AMOUNT = Ask("Amount", Shape.MONEY, required=True, least=ev.CENT)
 AMOUNT_OR_ALL = Ask("Amount", Shape.MONEY, "All of it", least=ev.CENT)
+PAYEE = Ask("Paid to", Shape.PARTY, required=True)
 REASON = Ask("Reason", required=True)
 AUTHORITY = Ask("On whose authority", hint="The board, by motion of…", required=True)
 
@@ -107,6 +109,8 @@ class Book:
                 raise Refused("That charge is not on this case.")
             charge = charges[entry.charge].entry
             return replace(entry, description=charge.description, account=charge.account)
+        if isinstance(entry, ev.WorkEntry):
+            return replace(entry, description=WORK, account=self.change.settings.books.work_account)
         if entry.description:
             return entry
         return replace(

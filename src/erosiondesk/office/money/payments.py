@@ -42,12 +42,13 @@ class Receipt(Struct, frozen=True, kw_only=True):
 
 @dataclass(frozen=True)
 class Debt:
-    """An amount toward one charge. With no charge, it is a returned check's shortfall."""
+    """An amount toward one charge, or else village work or a returned check's shortfall."""
 
     case: Case
     charge: int | None
     description: str
     amount: Decimal
+    is_for_work: bool = False
 
 
 class Repeated(Refused):
@@ -66,7 +67,16 @@ def debts(desk: Desk, case: Case) -> list[Debt]:
     owing = owing.group_by(t.ledger.c.case_id).having(func.sum(t.ledger.c.owed) > 0)
     with desk.read() as db:
         others = list(records.load(db, desk.rules, db.scalars(owing.limit(10)).all()))
-    return [debt for each in (case, *others) for debt in debts_of(each)]
+    elsewhere = (debt for each in others for debt in debts_of(each))
+    return [*debts_of(case), *owed_for_work(case, desk.today), *elsewhere]
+
+
+def owed_for_work(case: Case, on: date) -> Iterator[Debt]:
+    """What is on the tax roll can still come over the counter, and is then flagged."""
+    recovery = case.recovery(on)
+    if recovery.balance:
+        name = "Village work, on the tax roll" if recovery.on_roll else "Village work and interest"
+        yield Debt(case, None, name, recovery.balance, is_for_work=True)
 
 
 def debts_of(case: Case) -> Iterator[Debt]:
@@ -105,15 +115,22 @@ def take(
         if not confirmed:
             _refuse_a_repeat(change, case, receipt)
         receipt_id = _add_receipt(change, case, receipt, form_token)
-        paid = ev.FeePaid(on=receipt.on, receipt=receipt_id)
         for each in ({debt.case.id: debt.case for debt in toward} | {case.id: case}).values():
             with ledger.writing(change, each) as book:
                 for debt in (debt for debt in toward if debt.case.id == each.id):
-                    book.add(replace(paid, amount=debt.amount, charge=debt.charge))
+                    kind = ev.Payment if debt.is_for_work else ev.FeePaid
+                    book.add(
+                        kind(
+                            on=receipt.on,
+                            receipt=receipt_id,
+                            amount=debt.amount,
+                            charge=debt.charge,
+                        )
+                    )
                 if each is case and escrow:
                     sureties.deposit_cash(book, receipt.on, escrow, receipt.payer, receipt_id)
                 if each is case and over:
-                    book.add(replace(paid, amount=over))
+                    book.add(ev.FeePaid(on=receipt.on, receipt=receipt_id, amount=over))
         return receipt_id
 
 
@@ -164,6 +181,9 @@ def _take_back(book: Book, entry: ev.Money, on: date, reason: str, *, bounced: b
 
     A bounce cannot be refused, so it may leave the credit below zero: a shortfall, which is owed.
     """
+    if isinstance(entry, ev.Payment):
+        book.reverse(entry, on, reason, bounced=bounced)
+        return
     pot = next(pot for pot, amount in takes(entry).items() if amount > 0)
     if pot[0] == "held" and (lent := entry.amount - book.room(pot, on)) > 0:
         sureties.recall_shares(book, entry.surety or 0, lent, on, reason, bounced=bounced)

@@ -1,17 +1,32 @@
 """What the treasurer and the auditor ask for. Each is a sum over the ledger up to a date."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, case, func, or_, select, type_coerce, union_all
+from sqlalchemy import (
+    ColumnElement,
+    Date,
+    Integer,
+    Select,
+    and_,
+    case,
+    column,
+    func,
+    or_,
+    select,
+    type_coerce,
+    union_all,
+    values,
+)
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.asks import Shape
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.listing import Column, Field, Listing
+from erosiondesk.office.enforcement import village_work
+from erosiondesk.office.listing import STOPPED, Column, Field, Listing
 from erosiondesk.office.money import ledger
 from erosiondesk.office.money.payments import METHODS
 from erosiondesk.store import tables as t
@@ -47,7 +62,7 @@ def entries(desk: Desk, search: str = "", first: date = date.min, last: date = d
         Field(Column("Date", Shape.DATE, 13), _L.day),
         Field(Column("Permit number", width=14), t.cases.c.number),
         Field(Column("Entry", width=19, elastic=True), title),
-        Field(Column("For", width=20, elastic=True), _L.description),
+        Field(Column("For", width=20, elastic=True), _L.description, case_id=_L.case_id),
         Field(Column("Account", width=11), _L.account),
         _money("Amount", _L.amount),
         _money("Cash in or out", _L.cash, 14),
@@ -85,7 +100,9 @@ def receivables(desk: Desk, on: date) -> Listing:
     shortfalls = select(_L.case_id, func.max(case((_L.bounced, _L.day))), -func.sum(_L.credit))
     shortfalls = shortfalls.where(_L.day <= on, _L.credit != 0).group_by(_L.case_id)
     debts = union_all(
-        charges.having(func.sum(_L.owed) > 0), shortfalls.having(func.sum(_L.credit) < 0)
+        charges.having(func.sum(_L.owed) > 0),
+        shortfalls.having(func.sum(_L.credit) < 0),
+        *_owed_for_work(desk, on),
     ).subquery()
     ages = [
         _sum_where(
@@ -107,7 +124,12 @@ def receivables(desk: Desk, on: date) -> Listing:
     fields = (
         Field(Column("Who", width=26, elastic=True), who),
         Field(Column("Permit number", width=14), rows.number, rows.number_order),
-        Field(Column("Address", width=22, elastic=True), rows.address, rows.address_order),
+        Field(
+            Column("Address", width=22, elastic=True),
+            rows.address,
+            rows.address_order,
+            case_id=rows.case_id,
+        ),
         *(_money(name, owing.c[f"age_{n}"], 13) for n, name in enumerate(_AGES)),
         _money("Total", owing.c.total),
     )
@@ -115,6 +137,14 @@ def receivables(desk: Desk, on: date) -> Listing:
         t.case_rows, and_(rows.case_id == owing.c.case_id, rows.since == date.min)
     )
     return Listing(desk, "Receivables", fields, ids, (owing.c.total.desc(), owing.c.case_id))
+
+
+def _owed_for_work(desk: Desk, on: date) -> Iterator[Select[*tuple[Any, ...]]]:
+    """Interest is in no ledger entry, so these sums are worked out and handed to the query."""
+    owing = [(c.id, r.works[0].on, r.owed) for c, r in village_work.accounts(desk, on) if r.owed]
+    columns = column("case_id", Integer), column("since", Date), column("owed", t.Hundredths)
+    if owing:
+        yield select(values(*columns).data(owing).cte("for_work"))
 
 
 @dataclass(frozen=True)
@@ -178,21 +208,26 @@ def register(desk: Desk, first: date, last: date, *, cash: bool | None = None) -
     rolled = held.where(so_far).group_by(_L.surety).subquery()
     its = and_(_L.surety == _S.id, _L.day <= last)
 
-    def term(column: ColumnElement[Any]) -> ColumnElement[Any]:
+    def term(value: ColumnElement[Any]) -> ColumnElement[Any]:
         latest = (
-            select(column).where(its, _L.expires.is_not(None)).order_by(_L.day.desc(), _L.id.desc())
+            select(value).where(its, _L.expires.is_not(None)).order_by(_L.day.desc(), _L.id.desc())
         )
         return latest.limit(1).scalar_subquery()
 
     covered = select(func.aggregate_strings(t.cases.c.number, ", ")).where(
         t.cases.c.id.in_(select(_L.case_id).where(its).correlate(t.sureties))
     )
+    stopped = select(func.min(_L.case_id)).where(its, _L.case_id.in_(STOPPED))
     fields = (
         Field(Column("Kind", width=14), case(ev.SURETY_TYPES, value=_S.type)),
         Field(Column("Issuer", width=18, shown=False, elastic=True), _S.issuer),
         Field(Column("Number", width=10), _S.number),
         Field(Column("Depositor", width=20, elastic=True), t.parties.c.name),
-        Field(Column("Permits", width=28, elastic=True), covered.scalar_subquery()),
+        Field(
+            Column("Permits", width=28, elastic=True),
+            covered.scalar_subquery(),
+            case_id=stopped.scalar_subquery(),
+        ),
         Field(Column("Posted on", Shape.DATE, 13, shown=False), rolled.c.since),
         Field(Column("Ends", Shape.DATE, 13), term(_L.expires)),
         Field(Column("Renews", width=8, shown=False), case((term(_L.renews), "Yes"), else_="No")),
@@ -212,5 +247,6 @@ def credits_held(desk: Desk, on: date) -> Decimal:
     """Overpayments that the village has neither applied nor refunded."""
     by_case = select(func.sum(_L.credit).label("credit")).where(_L.day <= on, _L.credit != 0)
     credit = by_case.group_by(_L.case_id).subquery().c.credit
+    for_work = sum((max(r.credit, ev.ZERO) for _, r in village_work.accounts(desk, on)), ev.ZERO)
     with desk.read() as db:
-        return db.scalar(select(func.sum(credit)).where(credit > 0)) or ev.ZERO
+        return for_work + (db.scalar(select(func.sum(credit)).where(credit > 0)) or ev.ZERO)

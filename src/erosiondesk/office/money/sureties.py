@@ -212,6 +212,12 @@ def release(
 def draw(desk: Desk, case: Seen, surety_id: int, *, on: date, amount: Decimal, reason: str) -> None:
     ledger.check(on=(ON, on), amount=(AMOUNT, amount), reason=(REASON, reason))
     with desk.change(ev.SuretyDraw.action) as change, ledger.writing(change, case) as book:
+        recovery = book.case.recovery(on)
+        if recovery.works and amount > recovery.balance:
+            unpaid = (
+                f"Only {words.dollars(recovery.balance)} of cost and interest is unpaid that day"
+            )
+            raise Refused(Problem(f"{unpaid}. A forfeiture never comes out of a surety.", "amount"))
         _enter(book, ev.SuretyDraw, _get(change.db, surety_id), on, amount, remarks=reason)
 
 

@@ -1,68 +1,25 @@
-"""The checks that a pack's gates can name. Each returns what is wrong, or None."""
-
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+"""The checks on an application, a permit and the close of a case."""
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
-from erosiondesk.law.conditions import CONDITIONS
-from erosiondesk.law.pack import Gate
+from erosiondesk.law.gates.checks import Attempt, check
 from erosiondesk.law.permit import Permit
 from erosiondesk.law.readings import EXTENSION_CAP
-from erosiondesk.law.state import State
 from erosiondesk.law.status import IN_FORCE, Status
-from erosiondesk.problems import Problem
 
 
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    """An event, the case as it stood just before, and the gate being asked."""
-
-    event: ev.Event
-    state: State
-    gate: Gate
-
-    @property
-    def permit(self) -> Permit:
-        return self.state.permit
-
-
-Check = Callable[[Attempt], str | None]
-CHECKS: dict[str, Check] = {}
-#: The field of the form that a check is about, where there is one.
-_FIELDS: dict[str, str] = {}
-
-
-def _check(field: str = "") -> Callable[[Check], Check]:
-    def register(check: Check) -> Check:
-        CHECKS[check.__name__], _FIELDS[check.__name__] = check, field
-        return check
-
-    return register
-
-
-def objections(event: ev.Event, state: State) -> Iterator[tuple[Gate, Problem]]:
-    permit = state.permit
-    if isinstance(event, ev.PermitIssued) and permit.deemed_on:
-        return  # The applicant may already proceed; writing the permit out needs nothing more.
-    for gate in permit.clocks.rules.gates(event.kind(), event.on):
-        applies = CONDITIONS[gate.when].holds(permit.clocks.situation(event), gate.limit)
-        if applies and (fault := CHECKS[gate.id](Attempt(event, state, gate))):
-            yield gate, Problem(f"{fault} {gate.wording}", _FIELDS[gate.id], gate.citation)
-
-
-@_check()
+@check()
 def approved_plan(a: Attempt) -> str | None:
     return None if a.permit.plan_approved else "The plan has not been approved."
 
 
-@_check()
+@check()
 def fee_settled(a: Attempt) -> str | None:
     owed = a.state.account.permit_fees_owed
     return f"{words.dollars(owed)} of the fee is unpaid." if owed else None
 
 
-@_check()
+@check()
 def surety_on_file(a: Attempt) -> str | None:
     shares, required = a.state.account.live_shares, a.state.surety_required
     held = sum((share.held for share in shares if not share.ends_before(a.event.on)), ev.ZERO)
@@ -73,12 +30,12 @@ def surety_on_file(a: Attempt) -> str | None:
     return None
 
 
-@_check()
+@check()
 def surety_if_required(a: Attempt) -> str | None:
     return surety_on_file(a) if a.state.surety_required else None
 
 
-@_check("type")
+@check("type")
 def surety_type_taken(a: Attempt) -> str | None:
     taken = a.permit.clocks.rules.pack.surety_types
     if isinstance(a.event, ev.SuretyPosted) and a.event.type not in taken:
@@ -86,32 +43,33 @@ def surety_type_taken(a: Attempt) -> str | None:
     return None
 
 
-@_check()
+@check()
 def nothing_owed(a: Attempt) -> str | None:
-    owed = a.state.account.owed
+    owed = a.state.account.owed + a.state.recovery_on(a.event.on).owed
     return f"{words.dollars(owed)} is still owed." if owed else None
 
 
-@_check()
+@check()
 def nothing_held(a: Attempt) -> str | None:
-    held = {"surety": a.state.account.surety_held, "credit": a.state.account.credit}
+    credit = max(a.state.account.credit, ev.ZERO) + a.state.recovery_on(a.event.on).credit
+    held = {"surety": a.state.account.surety_held, "credit": credit}
     said = [f"a {what} of {words.dollars(amount)}" for what, amount in held.items() if amount > 0]
     return f"The village still holds {words.listed(said)}." if said else None
 
 
-@_check("reasons")
+@check("reasons")
 def written_reasons(a: Attempt) -> str | None:
     is_bare = isinstance(a.event, ev.Disapproved) and not a.event.reasons.strip()
     return "No reasons are given." if is_bare else None
 
 
-@_check("in_writing")
+@check("in_writing")
 def request_in_writing(a: Attempt) -> str | None:
     is_oral = isinstance(a.event, ev.InformationRequested) and not a.event.in_writing
     return "The request was not in writing." if is_oral else None
 
 
-@_check()
+@check()
 def first_request(a: Attempt) -> str | None:
     return "Information was already requested once." if a.permit.requests else None
 
@@ -124,17 +82,17 @@ def _no_permit_because(permit: Permit) -> str:
     return f"The permit has ended: its status is {permit.status.label.lower()}."
 
 
-@_check()
+@check()
 def permit_in_force(a: Attempt) -> str | None:
     return None if a.permit.status in IN_FORCE else _no_permit_because(a.permit)
 
 
-@_check()
+@check()
 def permit_to_extend(a: Attempt) -> str | None:
     return None if a.permit.stage in IN_FORCE else _no_permit_because(a.permit)
 
 
-@_check("days")
+@check("days")
 def within_extension_cap(a: Attempt) -> str | None:
     if not isinstance(a.event, ev.PermitExtended) or a.gate.limit is None:
         return None
@@ -146,18 +104,18 @@ def within_extension_cap(a: Attempt) -> str | None:
     return None
 
 
-@_check()
+@check()
 def permission_to_amend(a: Attempt) -> str | None:
     return None if a.permit.may_amend else "No written permission is on record."
 
 
-@_check("work_done")
+@check("work_done")
 def work_done(a: Attempt) -> str | None:
     goes_on = isinstance(a.event, ev.FinalStabilization) and not a.event.work_done
     return "Work is still going on." if goes_on else None
 
 
-@_check("cover_percent")
+@check("cover_percent")
 def enough_cover(a: Attempt) -> str | None:
     if not isinstance(a.event, ev.FinalStabilization) or a.event.equivalent or not a.gate.limit:
         return None

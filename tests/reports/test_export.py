@@ -9,31 +9,30 @@ from erosiondesk.law.asks import Shape
 from erosiondesk.office import lists
 from erosiondesk.office.listing import Column
 from erosiondesk.problems import Refused
-from erosiondesk.reports import tables
+from erosiondesk.reports.export import write_tables
+from erosiondesk.reports.table import Table, table_of
 from tests.offices import issue
 
 
 def test_a_workbook_has_typed_cells_a_frozen_header_and_filters(desk, tmp_path):
     issue(desk, applicant="=1+1", parcels=("04270365884381749",))
-    tables.write(tables.table_of(lists.permits(desk)), tmp_path / "out.xlsx")
+    write_tables(table_of(lists.permits(desk)), tmp_path / "out.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
     cells = {header.value: cell for header, cell in zip(sheet[1], sheet[2], strict=True)}
     assert (cells["Applicant"].value, cells["Applicant"].data_type) == ("=1+1", "s")
     assert cells["Parcel"].value == "04270365884381749"
     assert cells["Expires"].value == datetime(2027, 11, 10)
     assert (cells["Status"].value, cells["Fee"].value) == ("Issued", None)
-    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:L2")
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:M2")
 
 
 @pytest.mark.parametrize(
     "text", ["=1+1", "{=SUM(1)}", "+1", "@A1", "http://example.com", "<r>&</r>"]
 )
 def test_text_stays_text_and_money_is_a_number(tmp_path, text):
-    table = tables.Table(
-        "T", [Column("Name"), Column("Fee", Shape.MONEY)], [(text, Decimal("-450.01"))]
-    )
+    table = Table("T", [Column("Name"), Column("Fee", Shape.MONEY)], [(text, Decimal("-450.01"))])
     for name in ("out.xlsx", "out.csv"):
-        tables.write(table, tmp_path / name)
+        write_tables(table, tmp_path / name)
     name, fee = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]
     assert (name.value.strip(), name.data_type, name.hyperlink, fee.value) == (
         text,
@@ -52,7 +51,7 @@ def test_a_cancelled_export_leaves_the_old_file_and_no_litter(tmp_path):
 
     (path := tmp_path / "out.xlsx").write_text("old")
     with pytest.raises(KeyboardInterrupt):
-        tables.write(tables.Table("T", [Column("A")], [("x",)]), path, cancel)
+        write_tables(Table("T", [Column("A")], [("x",)]), path, cancel)
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
 
 
@@ -61,4 +60,4 @@ def test_a_cancelled_export_leaves_the_old_file_and_no_litter(tmp_path):
 )
 def test_a_target_that_cannot_be_written(tmp_path, name, message):
     with pytest.raises(Refused, match=message):
-        tables.write(tables.Table("T", [Column("A")], []), tmp_path / name)
+        write_tables(Table("T", [Column("A")], []), tmp_path / name)

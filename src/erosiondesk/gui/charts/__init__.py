@@ -1,0 +1,1 @@
+"""Drawing charts. pyqtgraph and pandas load with these modules."""

@@ -1,0 +1,139 @@
+"""A chart with its period, its table, and the way to the cases behind it."""
+
+from collections.abc import Callable
+from datetime import date
+
+from dateutil.relativedelta import relativedelta
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QStackedWidget, QWidget
+
+from erosiondesk.gui.charts.legend import STEPS, Legend
+from erosiondesk.gui.charts.plot import Plot
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.office import trends
+from erosiondesk.office.desk import Desk
+from erosiondesk.problems import Refused
+from erosiondesk.reports.charts.chart import Chart
+from erosiondesk.reports.table import table_of
+from erosiondesk.whole_files import file_name, written_whole
+
+Maker = Callable[[Desk, date, date], Chart]
+Period = tuple[date, date]
+_OTHER = "Other dates"
+
+
+def _months_to(today: date, count: int) -> Period:
+    return today.replace(day=1) - relativedelta(months=count - 1), today
+
+
+class ChartPanel(QWidget):
+    #: The listing of what is behind a bar, and that bar in words.
+    cases_wanted = Signal(object, str)
+
+    period: Choice
+    dates: FieldSet
+    chart_button: QPushButton
+    table_button: QPushButton
+    save_button: QPushButton
+    figure: QFrame
+    heading: QLabel
+    legend: Legend
+    views: QStackedWidget
+    plot: Plot
+    table: ListTable
+    empty: QLabel
+    note: QLabel
+
+    def __init__(self, desk: Desk, since: date | None = None) -> None:
+        """With `since`, it starts on the whole time from that day."""
+        super().__init__()
+        load_form(self, "chart_panel", ChartPanel)
+        self._desk = desk
+        self._periods: dict[str, Callable[[date], Period]] = {
+            "Last 12 months": lambda today: _months_to(today, 12),
+            "Last 3 months": lambda today: _months_to(today, 3),
+            "This year": lambda today: (date(today.year, 1, 1), today),
+            "Last year": lambda today: (date(today.year - 1, 1, 1), date(today.year - 1, 12, 31)),
+            "Last 3 years": lambda today: _months_to(today, 36),
+            "Last 10 years": lambda today: _months_to(today, 120),
+            "From the start": lambda today: (since or trends.first_day(desk), today),
+            _OTHER: self._typed,
+        }
+        self.period.offer((name, name) for name in self._periods)
+        self.period.set_value("From the start" if since else None)
+        for name, text in (("first", "From"), ("last", "To")):
+            self.dates.add(
+                name, Ask(text, Shape.DATE, text), desk, beside=name == "last", captioned=False
+            )
+        for changed in (self.period.changed, self.dates.changed, self.table_button.toggled):
+            changed.connect(self.refresh)
+        self.plot.clicked.connect(self._open)
+        self.table.opened.connect(self._open)
+        self.save_button.clicked.connect(self._save)
+
+    def show_chart(self, make: Maker) -> None:
+        self._make = make
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.dates.setVisible(self.period.value() == _OTHER)
+        first, last = self._periods[self.period.value()](self._desk.today)
+        self.chart = chart = self._make(self._desk, first, last)
+        self.heading.setText(
+            f"{chart.title}, {words.short_date(first)} to {words.short_date(last)}"
+        )
+        self.note.setText("" if chart.is_empty else chart.note)
+        as_table = self.table_button.isChecked()
+        self.legend.show_series(
+            [] if chart.is_empty or as_table else [*chart.series, *[STEPS] * bool(chart.marks)]
+        )
+        self.save_button.setText("Export…" if as_table else "Save as an image…")
+        self.save_button.setEnabled(not chart.is_empty)
+        if chart.is_empty:
+            self.empty.setText(chart.if_empty)
+        elif as_table:
+            self.table.show_listing(chart.listing(), "")
+        else:
+            self.plot.show_chart(chart)
+        self.views.setCurrentWidget(
+            self.empty if chart.is_empty else self.table if as_table else self.plot
+        )
+
+    def export(self) -> None:
+        listing = self.chart.listing()
+        files.export_table(self, self.chart.title, lambda: table_of(listing))
+
+    def _typed(self, today: date) -> Period:
+        values, problems = self.dates.read()
+        values = {
+            name: day for name, day in values.items() if all(p.field != name for p in problems)
+        }
+        last = min(values.get("last") or today, today)
+        return min(values.get("first") or _months_to(last, 12)[0], last), last
+
+    def _open(self, row: int, series: str | None = None) -> None:
+        label = self.chart.label(row)
+        when = words.full_date(label) if isinstance(label, date) else label
+        self.cases_wanted.emit(
+            self.chart.behind(row, series), words.dotted(self.chart.title, when, series)
+        )
+
+    def _save(self) -> None:
+        if self.table_button.isChecked():
+            self.export()
+            return
+        name = f"{file_name(self.chart.title)}.png"
+        if path := files.choose_to_save(self, "Save as an image", name, "PNG image (*.png)"):
+            picture = QPixmap(self.figure.size() * 2)
+            picture.setDevicePixelRatio(2)
+            self.figure.render(picture)
+            with written_whole(path) as draft:
+                if not picture.save(str(draft), "PNG"):
+                    raise Refused(f"{path} cannot be written. Choose another folder.")

@@ -1,0 +1,48 @@
+"""The village's charts."""
+
+from PySide6.QtWidgets import QVBoxLayout
+
+from erosiondesk.gui.charts.dialogs import CasesBehind
+from erosiondesk.gui.charts.panel import ChartPanel, Maker
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.listing import Listing
+from erosiondesk.reports.charts import CHARTS
+
+
+class ChartsScreen(Screen):
+    names: LineList
+    holder: QVBoxLayout
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "charts", ChartsScreen)
+        self.panel = ChartPanel(desk)
+        self.panel.cases_wanted.connect(self._list_cases)
+        self.holder.addWidget(self.panel)
+        lines = [
+            line
+            for group, charts in CHARTS.items()
+            for line in (heading(group), *(Line(name, value=make) for name, make in charts.items()))
+        ]
+        self.names.show_lines(lines, pick=True)
+        self.names.picked.connect(self._draw)
+        self.setFocusProxy(self.names)
+
+    def refresh(self) -> None:
+        self.retitled.emit("Charts", "Click a bar for the cases behind it")
+        self._draw(self.names.value)
+
+    def export(self) -> None:
+        self.panel.export()
+
+    def _draw(self, make: Maker | None) -> None:
+        if make:
+            self.panel.show_chart(make)
+
+    def _list_cases(self, listing: Listing, title: str) -> None:
+        dialog = CasesBehind(self, listing, title)
+        dialog.case_wanted.connect(self.case_wanted)
+        dialog.open()

@@ -1,0 +1,1 @@
+"""Violations, the ladder, forfeitures, village work, appeals and the tax roll."""

@@ -1,0 +1,55 @@
+"""A case's enforcement, in four views. Only the one in sight is filled."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
+
+from erosiondesk.gui.enforcement.appeals_view import AppealsView
+from erosiondesk.gui.enforcement.forfeitures_view import ForfeituresView
+from erosiondesk.gui.enforcement.ladder_view import LadderView
+from erosiondesk.gui.enforcement.work_view import WorkView
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case
+
+
+class EnforcementTab(QWidget):
+    case_wanted = Signal(int)
+
+    views: QStackedWidget
+    ladder: LadderView
+    forfeitures: ForfeituresView
+    work: WorkView
+    appeals: AppealsView
+    ladder_button: QPushButton
+    days_button: QPushButton
+    work_button: QPushButton
+    appeals_button: QPushButton
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        load_form(self, "enforcement_tab", EnforcementTab)
+        self.buttons = {
+            "ladder": self.ladder_button,
+            "forfeitures": self.days_button,
+            "work": self.work_button,
+            "appeals": self.appeals_button,
+        }
+        for view, button in self.buttons.items():
+            button.clicked.connect(partial(self._turn_to, view))
+        self.ladder.case_wanted.connect(self.case_wanted)
+
+    def pick(self, view: str) -> None:
+        self.buttons[view].setChecked(True)
+        self.setFocusProxy(self.buttons[view])
+        self.views.setCurrentWidget(getattr(self, view))
+
+    def show_case(self, desk: Desk, case: Case) -> None:
+        self._desk, self._case, view = desk, case, self.views.currentWidget()
+        assert isinstance(view, LadderView | ForfeituresView | WorkView | AppealsView)
+        view.show_case(desk, case)
+
+    def _turn_to(self, view: str) -> None:
+        self.pick(view)
+        self.show_case(self._desk, self._case)

@@ -1,0 +1,87 @@
+"""A case's four figures, and each violation's sheet of days."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk.gui.settings.forms import FiguresForm
+from erosiondesk.gui.widgets import files, messages
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice
+from erosiondesk.gui.widgets.labels import ElidedLabel
+from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.gui.widgets.tile import Tile
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case
+from erosiondesk.reports.enforcement import NOT_OWED, dates_of, forfeiture_sheets, offense_days
+
+_IN_COURT = (ev.Citation, ev.Judgment, ev.ForfeiturePaid, ev.CitationDeclined)
+_RANGE = ("forfeiture_min", "forfeiture_max", "forfeiture_per")
+
+
+class ForfeituresView(QWidget):
+    tiles: QHBoxLayout
+    violation: Choice
+    days: ListTable
+    note: ElidedLabel
+    court_button: StepButton
+    settings_button: QPushButton
+    chart_button: QPushButton
+    export_button: QPushButton
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        load_form(self, "forfeitures", ForfeituresView)
+        self._tiles = {
+            name: Tile(name, "sum") for name in ("Exposure", "Cited", "Adjudged", "Paid")
+        }
+        for name, tile in self._tiles.items():
+            self.tiles.addWidget(tile, 4 if name == "Exposure" else 3)
+            tile.clicked.connect(partial(self._explain, name))
+        self.violation.changed.connect(self._show_days)
+        self.settings_button.clicked.connect(lambda: FiguresForm(self, self._desk, _RANGE).start())
+        self.chart_button.clicked.connect(self._chart)
+        self.export_button.clicked.connect(self._export)
+
+    def show_case(self, desk: Desk, case: Case) -> None:
+        self._desk, self._case = desk, case
+        self._found = found = case.assessment.course.forfeitures(desk.today)
+        exposure = found.exposure()
+        is_unstated = found.citations and not any(each.amount for each in found.citations)
+        self._tiles["Exposure"].show_figure(str(exposure), words.counted(exposure.days, "day"))
+        self._tiles["Cited"].show_figure(
+            "No sum stated" if is_unstated else words.dollars(found.cited),
+            words.counted(exposure.cited_days, "day"),
+        )
+        self._tiles["Adjudged"].show_figure(words.dollars(found.adjudged))
+        self._tiles["Paid"].show_figure(words.dollars(found.paid))
+        self.violation.offer(
+            (run, words.dotted(case.rules.provision_name(run.violation.provision), dates_of(run)))
+            for run in found.runs
+        )
+        self.note.say(NOT_OWED)
+        self.settings_button.setVisible(exposure.least is None)
+        self.court_button.offer_events(desk, case.id, _IN_COURT)
+        for widget in (self.violation, self.chart_button, self.export_button):
+            widget.setEnabled(bool(found.runs))
+        self._show_days()
+
+    def _show_days(self) -> None:
+        days = offense_days(self._found, self.violation.value())
+        self.days.show_listing(days, "No violation is on record, so no day is counted.")
+
+    def _explain(self, figure: str) -> None:
+        messages.tell(self.window(), "\n".join(self._found.workings()[figure]) or "There is none.")
+
+    def _chart(self) -> None:
+        from erosiondesk.gui.charts.dialogs import CaseChart
+
+        CaseChart(self, self._desk, self._case, self._found.runs[0].violation.on).open()
+
+    def _export(self) -> None:
+        desk, case = self._desk, self._case
+        name = f"Forfeiture sheet {case.particulars.number}"
+        files.export_table(self, name, lambda: forfeiture_sheets(desk, case, desk.today))

@@ -1,0 +1,113 @@
+"""A complaint or a finding, at a site that may have no permit and no case."""
+
+from dataclasses import replace
+from typing import Any
+from uuid import uuid4
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.editors import Choice
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.intake.values import split_list
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape, asks_of
+from erosiondesk.law.pack import in_force
+from erosiondesk.law.status import ENDED
+from erosiondesk.office import cases
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement import opening
+from erosiondesk.office.records import ROLES, Particulars, Party
+
+_SOURCES = {"complaint": "A complaint", "finding": "Our own finding at the site"}
+_ROLES = ("owner", "contractor")
+_MOST_SHOWN = 5
+
+
+class OpeningForm(FormDialog):
+    opened = Signal(int)
+
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        intro = "The site need not have a permit. It can get one later, on the same case."
+        super().__init__(parent, "New complaint or finding", intro, "Record it", width=860)
+        self.desk, self._token, self._target = desk, uuid4().hex, Choice()
+        self.site, self.what, self.earlier = FieldSet(), FieldSet(), Banner()
+        self.site.add("address", asks_of(Particulars)["address"])
+        self.site.add("parcels", Ask("Parcel numbers"), beside=True)
+        for role in _ROLES:
+            self.site.add(role, Ask(ROLES[role], Shape.PARTY), desk, beside=role != _ROLES[0])
+        self.site.add("target", Ask("Put it on", Shape.LIST), editor=self._target)
+        provisions = {
+            p.id: desk.rules.provision_name(p.id)
+            for p in in_force(desk.rules.pack.provision, desk.today)
+        }
+        complaint = ev.own_asks(ev.Complaint)
+        self.what.add("source", Ask("It comes from", Shape.CHOICE, required=True, choices=_SOURCES))
+        self.what.add("on", asks_of(ev.Event)["on"], desk, beside=True)
+        self.what.add(
+            "provision", Ask("Provision", Shape.CHOICE, required=True, choices=provisions)
+        )
+        self.what.add("about", replace(complaint["about"], label="What was seen", required=True))
+        for name in ("complainant", "contact"):
+            self.what.add(name, complaint[name], beside=name == "contact")
+        self.what.fill({"on": desk.today})
+        columns = QHBoxLayout()
+        columns.setSpacing(24)
+        for widgets in ((self.site, self.earlier), (self.what,)):
+            columns.addLayout(column := QVBoxLayout(), 1)
+            for widget in widgets:
+                column.addWidget(widget)
+            column.addStretch()
+        self.body.addLayout(columns)
+        self._offered: list[int] | None = None
+
+    def follow_input(self) -> None:
+        is_complaint = self.what.read()[0]["source"] == "complaint"
+        for name in ("provision", "complainant", "contact"):
+            self.what.set_shown(name, is_complaint != (name == "provision"))
+        earlier = opening.earlier_cases(self.desk, self._particulars())
+        said = [f"•  {words.dotted(each.title, each.about)}" for each in earlier[:_MOST_SHOWN]]
+        said += map(str, opening.overdue_forfeitures(self.desk, self._particulars()))
+        self.earlier.say("\n".join(["Earlier cases", *said]) if said else "", Tone.INFO)
+        live = {e.case_id: e.title for e in earlier if e.is_same_site and e.status not in ENDED}
+        self.site.set_shown("target", bool(live))
+        if self._offered != list(live):
+            self._offered = list(live)
+            self._target.offer([*live.items(), (None, "A new case")])
+            self._target.setCurrentIndex(0)
+
+    def save(self) -> None:
+        particulars, case_id = self._particulars(), self._target.value()
+        events = _events(self.what.values(), particulars)
+        if case_id:
+            opening.add_to(self.desk, cases.get(self.desk, case_id), events)
+        else:
+            case_id = opening.open_case(self.desk, particulars, events, self._token)
+        self.accept()
+        self.opened.emit(case_id)
+
+    def _particulars(self) -> Particulars:
+        values = self.site.read()[0]
+        parties = {role: Party(values[role]) for role in _ROLES}
+        return Particulars(
+            address=values["address"], parcels=split_list(values["parcels"]), parties=parties
+        )
+
+
+def _events(values: dict[str, Any], particulars: Particulars) -> list[ev.Event]:
+    on, about = values["on"], values["about"]
+    if values["source"] == "complaint":
+        return [
+            ev.Complaint(
+                on=on, about=about, complainant=values["complainant"], contact=values["contact"]
+            )
+        ]
+    responsible = next(filter(None, (party.name for party in particulars.parties.values())), "")
+    violation = ev.Violation(
+        on=on, provision=values["provision"], responsible=responsible, evidence=about
+    )
+    return [violation, ev.VillageInspection(on=on, violations=(violation.provision,))]

@@ -1,0 +1,88 @@
+"""All of the village's enforcement: cases, violations, appeals and the tax roll."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton, QTabWidget
+
+from erosiondesk.gui import tasks
+from erosiondesk.gui.enforcement.tax_roll_tab import TaxRollTab
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice
+from erosiondesk.gui.widgets.labels import ElidedLabel
+from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.law import words
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement import lists
+
+_NOTHING_OPEN = (
+    "Nothing is open. Start with New complaint or finding, or from a case's Enforcement tab."
+)
+
+
+class EnforcementScreen(Screen):
+    tabs: QTabWidget
+    cases: ListTable
+    cases_shown: Choice
+    cases_total: ElidedLabel
+    cases_columns: QPushButton
+    cases_export: QPushButton
+    open_button: QPushButton
+    violations: ListTable
+    violations_shown: Choice
+    violations_total: ElidedLabel
+    violations_columns: QPushButton
+    violations_export: QPushButton
+    appeals: ListTable
+    appeals_columns: QPushButton
+    appeals_export: QPushButton
+    tax_roll: TaxRollTab
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "enforcement", EnforcementScreen)
+        self._tables = (self.cases, self.violations, self.appeals)
+        for table, columns, export, view in (
+            (self.cases, self.cases_columns, self.cases_export, "ladder"),
+            (self.violations, self.violations_columns, self.violations_export, "forfeitures"),
+            (self.appeals, self.appeals_columns, self.appeals_export, "appeals"),
+        ):
+            columns.setMenu(table.columns_menu)
+            export.clicked.connect(self.export)
+            table.opened.connect(partial(self._open, view))
+        for shown, noun in ((self.cases_shown, "cases"), (self.violations_shown, "violations")):
+            shown.offer([(True, f"Open {noun}"), (False, f"All {noun}")])
+            shown.changed.connect(self.refresh)
+        self.tax_roll.sit_at(desk)
+        self.tax_roll.table.opened.connect(partial(self._open, "work"))
+        self.open_button.clicked.connect(lambda: tasks.open_enforcement(self))
+        self.tabs.currentChanged.connect(self.refresh)
+        self.setFocusProxy(self.cases)
+
+    def refresh(self) -> None:
+        self.retitled.emit("Enforcement", "")
+        page = self.tabs.currentWidget()
+        if page is self.tax_roll:
+            self.tax_roll.refresh()
+        elif page.isAncestorOf(self.appeals):
+            self.appeals.show_listing(lists.appeals(self.desk), "Nothing has been appealed.")
+        elif page.isAncestorOf(self.cases):
+            listing = lists.cases(self.desk, open_only=self.cases_shown.value())
+            self.cases.show_listing(listing, _NOTHING_OPEN, keep_place=True)
+            self.cases_total.say(words.counted(self.cases.total, "case"))
+        else:
+            listing = lists.violations(self.desk, open_only=self.violations_shown.value())
+            self.violations.show_listing(listing, _NOTHING_OPEN, keep_place=True)
+            count = words.counted(self.violations.total, "violation")
+            self.violations_total.say(f"{count}. Nobody owes exposure until a court says so.")
+
+    def export(self) -> None:
+        if self.tabs.currentWidget() is self.tax_roll:
+            self.tax_roll.export()
+        else:
+            table = self._tables[self.tabs.currentIndex()]
+            files.export_table(self, f"{table.listing.title} {self.desk.today}", table.as_shown())
+
+    def _open(self, view: str, case_id: int) -> None:
+        self.screen_wanted.emit("Case", {"case_id": case_id, "tab": "enforcement", "view": view})

@@ -1,0 +1,153 @@
+"""The tax roll: unpaid bills as of a cut-off, their review, and the batches that were certified."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
+from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement import tax_roll
+from erosiondesk.office.enforcement.tax_roll import Charge
+from erosiondesk.reports.enforcement import tax_roll_table
+
+_NONE = "No village work was unpaid on that date. Fees and forfeitures never go on the tax roll."
+
+
+class TaxRollTab(QWidget):
+    batch: Choice
+    cut_off: FieldSet
+    advice: Banner
+    table: ListTable
+    total: ElidedLabel
+    export_button: QPushButton
+    certify_button: QPushButton
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        load_form(self, "tax_roll", TaxRollTab)
+        self.batch.changed.connect(self.refresh)
+        self.cut_off.changed.connect(self.refresh)
+        self.export_button.clicked.connect(self.export)
+        self.certify_button.clicked.connect(self._certify)
+
+    def sit_at(self, desk: Desk) -> None:
+        self._desk = desk
+        self.cut_off.add("on", Ask("Unpaid as of", Shape.DATE, "The usual cut-off"), desk)
+
+    def refresh(self) -> None:
+        desk = self._desk
+        batches = [
+            (day, f"Certified as of {words.short_date(day)}") for day in tax_roll.cut_offs(desk)
+        ]
+        self.batch.offer([(None, "Not yet certified"), *batches])
+        certified: date | None = self.batch.value()
+        self.cut_off.setHidden(bool(certified))
+        self.certify_button.setHidden(bool(certified))
+        if certified:
+            self._show_batch(certified)
+        else:
+            self._show_draft()
+
+    def export(self) -> None:
+        if cut_off := self.batch.value():
+            files.export_table(
+                self, f"Tax roll {cut_off}", lambda: tax_roll_table(self._desk, cut_off)
+            )
+        else:
+            files.export_table(
+                self, f"Unpaid bills {self._day}, not certified", self.table.as_shown()
+            )
+
+    def _show_batch(self, cut_off: date) -> None:
+        self.table.show_listing(batch := tax_roll.batch(self._desk, cut_off, cut_off), "")
+        self.total.say(f"Certified: {words.dollars(batch.totals()['Amount'])}")
+        self.advice.say("")
+
+    def _show_draft(self) -> None:
+        today, usual = self._desk.today, tax_roll.usual_cut_off(self._desk)
+        typed = self.cut_off.read()[0].get("on")
+        self._day: date = typed or usual or today
+        found = tax_roll.charges(self._desk, self._day)
+        self._ready = [charge for charge in found if not charge.why_not]
+        self.table.show_listing(tax_roll.draft(found), _NONE)
+        self.total.say(f"Ready as of {words.short_date(self._day)}: {_sum(self._ready)}")
+        self.certify_button.setEnabled(
+            bool(self._ready and (typed or usual)) and self._day <= today
+        )
+        if not (typed or usual):
+            self.advice.say(
+                "The cut-off is not set. Type a date here, or enter the yearly one in Settings."
+            )
+        else:
+            ahead = f"The cut-off is {words.full_date(self._day)}. This is a preview."
+            self.advice.say(ahead if self._day > today else "", Tone.INFO)
+
+    def _certify(self) -> None:
+        form, day = CertifyForm(self, self._desk, self._day, self._ready), self._day
+        form.accepted.connect(self.refresh)
+        form.accepted.connect(lambda: self.batch.set_value(day))
+        form.start()
+
+
+class CertifyForm(FormDialog):
+    def __init__(
+        self, parent: QWidget, desk: Desk, cut_off: date, charges: Sequence[Charge]
+    ) -> None:
+        intro = (
+            f"Interest stops at the cut-off, {words.full_date(cut_off)}, and the county collects."
+        )
+        super().__init__(parent, "Certify to the tax roll", intro, "Certify", width=720)
+        self.desk, self._cut_off, self._charges = desk, cut_off, charges
+        self.fields = self.add_fields()
+        for charge in charges:
+            case, parcels = charge.case, charge.case.particulars.parcels
+            said = words.dotted(
+                case.particulars.number, charge.entry.owner, words.dollars(charge.entry.amount)
+            )
+            self.fields.add(
+                f"take_{case.id}", Ask(said, Shape.FLAG), note=" ".join(charge.warnings)
+            )
+            choices = dict(zip(parcels, parcels, strict=True))
+            parcel = Ask(
+                f"Parcel for {case.particulars.number}",
+                Shape.CHOICE,
+                "Choose the parcel",
+                len(parcels) == 1,
+                choices=choices,
+            )
+            self.fields.add(f"parcel_{case.id}", parcel, beside=True, captioned=False)
+            self.fields.fill({f"take_{case.id}": not charge.warnings})
+        ways = {way.summary: f"{way.summary} ({way.cite})" for way in desk.rules.pack.collection}
+        self.fields.add("way", Ask("Collect them as", Shape.CHOICE, required=True, choices=ways))
+        self.total = Banner()
+        self.body.addWidget(self.total)
+        self.body.addStretch()
+
+    def follow_input(self) -> None:
+        self.total.say(f"To certify: {_sum([charge for charge, _ in self._chosen()])}", Tone.INFO)
+
+    def save(self) -> None:
+        tax_roll.certify(self.desk, self._cut_off, self._chosen(), self.fields.values()["way"])
+        self.accept()
+
+    def _chosen(self) -> list[tuple[Charge, str]]:
+        values = self.fields.read()[0]
+        return [
+            (c, values[f"parcel_{c.case.id}"]) for c in self._charges if values[f"take_{c.case.id}"]
+        ]
+
+
+def _sum(charges: Sequence[Charge]) -> str:
+    total = sum((charge.entry.amount for charge in charges), ev.ZERO)
+    return f"{words.counted(len(charges), 'bill')}, {words.dollars(total)}"

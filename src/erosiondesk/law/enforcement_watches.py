@@ -1,0 +1,152 @@
+"""What enforcement keeps a clock running for. Each says what its clock counts from, or None."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.counting import DAY
+from erosiondesk.law.forfeitures import debts
+from erosiondesk.law.state import State
+from erosiondesk.law.status import Status
+from erosiondesk.law.violations import spans
+
+
+@dataclass(frozen=True)
+class Anchor:
+    event: ev.Event
+    note: str = ""
+    #: The day that the period is counted from, if that is not the event's own.
+    counted_from: date | None = None
+    #: The last day, for a clock that has no period.
+    due: date | None = None
+
+
+def _has_followed(state: State, event: ev.Event, kind: type[ev.Event]) -> bool:
+    return any(isinstance(later, kind) for later in state.enforcement.since(event))
+
+
+def _uncured_with_permit(state: State) -> Anchor | None:
+    notice = state.enforcement.first_notice
+    is_over = state.permit.stage in (Status.REVOKED, Status.CLOSED)
+    return Anchor(notice) if notice and state.permit.issued and not is_over else None
+
+
+def _uncured_without_permit(state: State) -> Anchor | None:
+    notice = state.enforcement.first_notice
+    if not notice or state.permit.issued or state.permit.stage is Status.CLOSED:
+        return None
+    return None if _has_followed(state, notice, ev.ReferredToAttorney) else Anchor(notice)
+
+
+def _intent_unused(state: State) -> Anchor | None:
+    intent = state.enforcement.intent
+    endings = (ev.VillageWork, ev.StopWorkRetracted)
+    if not intent or any(_has_followed(state, intent, kind) for kind in endings):
+        return None
+    is_cured_since = state.enforcement.is_cured and state.enforcement.events[-1] is not intent
+    return None if is_cured_since or intent not in state.enforcement.matter else Anchor(intent)
+
+
+def _notice_to_comply(state: State) -> Anchor | None:
+    dated = [notice for notice in state.enforcement.uncured if getattr(notice, "comply_by", None)]
+    return Anchor(dated[-1]) if dated and state.permit.stage is not Status.CLOSED else None
+
+
+def _violation_unanswered(state: State) -> Anchor | None:
+    enforcement = state.enforcement
+    answered = any(isinstance(e, ev.Notice | ev.CourtOrder) for e in enforcement.matter)
+    is_open = enforcement.open_violations and not answered
+    return Anchor(enforcement.open_violations[0]) if is_open else None
+
+
+def _cured_under_order(state: State) -> Anchor | None:
+    enforcement = state.enforcement
+    if enforcement.is_cured and (order := enforcement.stop_work):
+        return Anchor(order, "The site is put right, but the stop-work order is still in force.")
+    return None
+
+
+def _notice_returned(state: State) -> Anchor | None:
+    enforcement = state.enforcement
+    for *_, last in enforcement.service.values():
+        is_live = not enforcement.is_cured or (last.notice == "bill_sent" and state.recovery.owed)
+        if last.how == ev.RETURNED and is_live and last in enforcement.matter:
+            return Anchor(last, f"{ev.NOTICES[last.notice]} came back undelivered.")
+    return None
+
+
+def _day_uncited(state: State) -> Anchor | None:
+    declined = state.enforcement.latest(ev.CitationDeclined.kind())
+    since = declined.on + DAY if declined else date.min
+    uncited = [
+        (max(span.first, since), span.run.violation)
+        for span in spans(state.enforcement.events, state.permit.clocks.rules)
+        if not span.citation and span.last >= since
+    ]
+    if not uncited:
+        return None
+    day, violation = min(uncited, key=lambda pair: pair[0])
+    return Anchor(violation, f"The first offense day not yet cited is {words.full_date(day)}.", day)
+
+
+def _judgment_unpaid(state: State) -> Anchor | None:
+    unpaid = [debt for debt in debts(state.enforcement.events) if debt.unpaid]
+    if not (debt := min(unpaid, key=lambda debt: debt.due, default=None)):
+        return None
+    return Anchor(debt.judgment, f"It is to be paid by {words.full_date(debt.due)}.", due=debt.due)
+
+
+def _work_unbilled(state: State) -> Anchor | None:
+    recovery = state.recovery
+    if recovery.owed and not recovery.bill:
+        return Anchor(recovery.works[-1], "Work that the village did is neither paid nor billed.")
+    return None
+
+
+def _bill_unpaid(state: State) -> Anchor | None:
+    bill = state.recovery.bill
+    return Anchor(bill, f"It is to be paid by {words.full_date(bill.pay_by)}.") if bill else None
+
+
+def _bill_for_tax_roll(state: State) -> Anchor | None:
+    if not (bill := state.recovery.bill):
+        return None
+    figures, year = state.permit.clocks.rules.figures_on(bill.pay_by), bill.pay_by.year
+    for cut_off in map(figures.cut_off_in, (year, year + 1)):
+        if cut_off and cut_off > bill.pay_by:
+            note = f"The first cut-off after it falls due is {words.full_date(cut_off)}."
+            return Anchor(bill, note, due=cut_off)
+    return None
+
+
+def _roll_differs(state: State) -> Anchor | None:
+    recovery = state.recovery
+    if not (error := recovery.roll_error):
+        return None
+    how = f"{words.dollars(abs(error))} too {'low' if error > 0 else 'high'}"
+    cause = (
+        "money came in after it was certified" if error < 0 else "more is unpaid than was certified"
+    )
+    return Anchor(recovery.works[0], f"The tax roll is {how}: {cause}. Tell the county treasurer.")
+
+
+def _work_overpaid(state: State) -> Anchor | None:
+    recovery = state.recovery
+    if recovery.credit <= 0:
+        return None
+    return Anchor(
+        recovery.works[0], f"The village's work is overpaid by {words.dollars(recovery.credit)}."
+    )
+
+
+ANCHORS: dict[str, Callable[[State], Anchor | None]] = {
+    each.__name__.removeprefix("_"): each
+    for each in (
+        *(_uncured_with_permit, _uncured_without_permit, _intent_unused, _notice_to_comply),
+        *(_violation_unanswered, _cured_under_order, _notice_returned),
+        *(_day_uncited, _judgment_unpaid),
+        *(_work_unbilled, _bill_unpaid, _bill_for_tax_roll, _roll_differs, _work_overpaid),
+    )
+}

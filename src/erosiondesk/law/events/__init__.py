@@ -1,0 +1,26 @@
+"""Everything that can happen to a case. Each kind is declared once, in its family's module.
+
+The store, the case-file reader, the timeline and the form for recording an event all work from
+these declarations. A kind's name in files is its class name in snake case.
+"""
+
+from erosiondesk.law.events.base import *
+from erosiondesk.law.events.base import DECLARED, Event
+from erosiondesk.law.events.casework import *
+from erosiondesk.law.events.enforcement import *
+from erosiondesk.law.events.money import *
+from erosiondesk.law.events.permits import *
+from erosiondesk.law.events.sites import *
+
+_TOPICS = (
+    *("Application and review", "Money", "Surety", "Permit", "Work on site", "Site conditions"),
+    *("Violations and orders", "Court", "Village work", "Appeals", "Case"),
+)
+
+
+#: By name, in the order of the menu.
+KINDS: dict[str, type[Event]] = {
+    kind.kind(): kind
+    for kind in sorted(DECLARED, key=lambda each: _TOPICS.index(each.topic))
+    if not kind.__subclasses__()
+}

@@ -1,0 +1,51 @@
+"""What every kind of event has."""
+
+import re
+from datetime import date, time
+from decimal import Decimal
+from functools import cache
+from typing import Annotated, ClassVar
+
+from msgspec import Struct
+
+from erosiondesk.law.asks import Ask, Shape, asks_of
+from erosiondesk.law.counting import moment
+
+CENT, ZERO = Decimal("0.01"), Decimal("0.00")
+#: Every kind and family, in the order of their declarations.
+DECLARED: list[type["Event"]] = []
+
+
+@cache
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    topic: ClassVar[str]  # its group in the menu
+    label: ClassVar[str]  # on the timeline
+    action: ClassVar[str] = ""  # on the button; empty if staff never record this kind
+    date_label: ClassVar[str] = "Date"
+    timed: ClassVar[bool] = False  # whether the time of day can matter
+
+    on: Annotated[date, Ask("Date", Shape.DATE, required=True)]
+    at: Annotated[time | None, Ask("Time", Shape.TIME, "If known")] = None
+    remarks: Annotated[str, Ask("Remarks")] = ""
+    #: Its place in the order of entry, which a correction keeps.
+    order: int = 0
+
+    def __init_subclass__(cls) -> None:
+        DECLARED.append(cls)
+
+    @classmethod
+    def kind(cls) -> str:
+        return _snake_case(cls.__name__)
+
+    @property
+    def when(self) -> date:
+        return moment(self.on, self.at)
+
+
+def own_asks(kind: type[Event]) -> dict[str, Ask]:
+    """The fields that this kind adds to those of every event."""
+    return {name: ask for name, ask in asks_of(kind).items() if name not in asks_of(Event)}

@@ -1,0 +1,74 @@
+"""What concerns the case as a whole."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated
+
+from msgspec.structs import force_setattr
+
+from erosiondesk.law.asks import EARLIEST, Ask, Shape
+from erosiondesk.law.events.base import Event
+from erosiondesk.law.status import IN_FORCE, PENDING, Status
+
+ANSWERS = {"yes": "Yes", "no": "No", "unknown": "Not known yet"}
+REVIEWERS = {"inspector": "Building inspector", "engineer": "Engineer"}
+
+
+class Casework(Event, frozen=True):
+    topic = "Case"
+
+
+class Determination(Casework, frozen=True, kw_only=True):
+    """The answer as it was given at the counter. It is not worked out again."""
+
+    label = "Determination"
+    answer: Annotated[str, Ask("Permit needed", Shape.CHOICE, required=True, choices=ANSWERS)]
+    reasons: Annotated[str, Ask("Reasons", Shape.LONG_TEXT)] = ""
+
+
+class ReviewAssigned(Casework, frozen=True, kw_only=True):
+    label, action = "Review assigned", "Assign the review"
+    reviewer: Annotated[str, Ask("To", Shape.CHOICE, required=True, choices=REVIEWERS)] = (
+        "inspector"
+    )
+
+
+class Withdrawn(Casework, frozen=True, kw_only=True):
+    label, action = "Application withdrawn", "Record a withdrawal"
+
+
+class Closed(Casework, frozen=True, kw_only=True):
+    label, action = "Case closed", "Close the case"
+
+
+class Note(Casework, frozen=True, kw_only=True):
+    label, action = "Note", "Add a note"
+    text: Annotated[str, Ask("Note", Shape.LONG_TEXT, required=True)]
+
+
+_STATUSES = {status.value: status.label for status in Status}
+
+
+class Imported(Casework, frozen=True, kw_only=True):
+    """A row of an older permit log. It is history: it passes no gate and starts no review."""
+
+    label = "From the old permit log"
+    on: date = EARLIEST  # follows from the dates below, so it is not asked
+    applied: Annotated[date | None, Ask("Applied", Shape.DATE)] = None
+    issued: Annotated[date | None, Ask("Issued", Shape.DATE)] = None
+    expires: Annotated[date | None, Ask("Expires", Shape.DATE)] = None
+    status: Annotated[str | None, Ask("Status in the log", Shape.CHOICE, choices=_STATUSES)] = None
+    fee: Annotated[Decimal | None, Ask("Fee", Shape.MONEY, least=-999_999_999)] = None
+    imported_on: date
+
+    def __post_init__(self) -> None:
+        # With no date of its own it goes before everything that staff may record.
+        force_setattr(self, "on", min(self.issued or self.applied or EARLIEST, self.imported_on))
+
+    @property
+    def shows_a_permit(self) -> bool:
+        """A log that calls an application pending or denied outweighs a date in its row."""
+        if self.status in (*PENDING, Status.NONE, Status.INCOMPLETE, Status.DISAPPROVED):
+            return False
+        says_so = self.status in (*IN_FORCE, Status.EXPIRED, Status.STABILIZED, Status.REVOKED)
+        return says_so or bool(self.issued or self.expires)

@@ -1,0 +1,287 @@
+"""Violations, the steps taken against them, and appeals."""
+
+from datetime import date, time
+from decimal import Decimal
+from typing import Annotated
+
+from msgspec import field
+
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law.events.base import CENT, ZERO, Event
+
+SERVICES = {"posted": "Posted at the site", "mailed": "Mailed", "handed": "Handed over"}
+RETURNED = "returned"
+GROUNDS = {
+    "no_permit": "Work without a permit",
+    "plan": "The plan is not carried out in good faith",
+    "conditions": "The permit's conditions are not met",
+    "other": "Another ground, given in the remarks",
+}
+#: What a record of service, or an appeal, can be about. It means the latest of that kind.
+NOTICES = {
+    "warning_given": "The warning",
+    "notice_of_violation": "The notice of violation",
+    "stop_work_posted": "The stop-work order",
+    "revoked": "The revocation",
+    "notice_of_intent": "The notice of intent",
+    "bill_sent": "The bill",
+    "citation": "The citation",
+    "hearing_set": "The notice of the hearing",
+}
+APPEALABLE = {
+    **{kind: NOTICES[kind] for kind in list(NOTICES)[1:6]},
+    "disapproved": "The disapproval",
+    "approved": "The approval",
+    "permit_issued": "The permit or its conditions",
+    "cease_and_desist": "The cease and desist order",
+    "provision": "A provision: a variance is sought",
+}
+RULINGS = {
+    "affirmed": "Affirmed",
+    "modified": "Modified",
+    "reversed": "Reversed",
+    "variance": "Variance granted",
+    "variance_denied": "Variance denied",
+}
+
+ComplyBy = Annotated[date | None, Ask("Comply by", Shape.DATE, "If a date is given", ahead=True)]
+Found = Annotated[str, Ask("The finding", Shape.LONG_TEXT, "What was found, when and by whom")]
+AnyProvision = Annotated[str, Ask("Provision", hint="Every violation")]
+WhichAppeal = Annotated[
+    str, Ask("The appeal against", Shape.CHOICE, "The oldest one pending", choices=APPEALABLE)
+]
+
+
+class Enforcing(Event, frozen=True):
+    topic = "Violations and orders"
+
+
+class Notice(Enforcing, frozen=True, kw_only=True):
+    """Something that is served. Its first service is given here, and any other as NoticeServed."""
+
+    served: Annotated[str, Ask("Served", Shape.CHOICE, "Not yet", choices=SERVICES)] = ""
+    to: Annotated[str, Ask("Addressed to", Shape.PARTY)] = ""
+
+
+class Complaint(Enforcing, frozen=True, kw_only=True):
+    label, action, date_label = "Complaint", "Take a complaint", "Received on"
+    about: Annotated[str, Ask("What was reported", Shape.LONG_TEXT)] = ""
+    complainant: Annotated[str, Ask("Reported by", hint="If they say", private=True)] = ""
+    contact: Annotated[str, Ask("Their phone or email", private=True)] = ""
+
+
+class Violation(Enforcing, frozen=True, kw_only=True):
+    label, action, date_label = "Violation", "Record a violation", "First day"
+    through: Annotated[date | None, Ask("Last day", Shape.DATE, "Blank while it lasts")] = None
+    provision: Annotated[str, Ask("Provision", required=True)]
+    responsible: Annotated[str, Ask("Responsible party", Shape.PARTY)] = ""
+    evidence: Annotated[str, Ask("Evidence", Shape.LONG_TEXT, "What was seen; which photos")] = ""
+    #: The days of the village's visits that saw it, for visits entered before it was.
+    visits: Annotated[tuple[date, ...], Ask("Seen on the visits of", Shape.LIST)] = ()
+
+
+class ViolationEnded(Enforcing, frozen=True, kw_only=True):
+    label = "Last day of a violation"
+    violation: int  # its order
+
+
+class WarningGiven(Notice, frozen=True, kw_only=True):
+    label, action = "Warning", "Give a warning"
+    comply_by: ComplyBy = None
+
+
+class NoticeOfViolation(Notice, frozen=True, kw_only=True):
+    label, action, timed = "Notice of violation", "Issue a notice of violation", True
+    comply_by: ComplyBy = None
+    remedy: Annotated[str, Ask("What must be done", Shape.LONG_TEXT)] = ""
+
+
+class StopWorkPosted(Notice, frozen=True, kw_only=True):
+    label, action, timed = "Stop-work order", "Post a stop-work order", True
+    ground: Annotated[str, Ask("Ground", Shape.CHOICE, "Not stated", choices=GROUNDS)] = ""
+    remedy: Annotated[str, Ask("What must be done", Shape.LONG_TEXT)] = ""
+
+
+class StopWorkRetracted(Enforcing, frozen=True, kw_only=True):
+    label, action, timed = "Stop-work order retracted", "Retract the stop-work order", True
+
+
+class Revoked(Notice, frozen=True, kw_only=True):
+    label, action, timed = "Permit revoked", "Revoke the permit", True
+    finding: Found = ""
+
+
+class RevocationRetracted(Enforcing, frozen=True, kw_only=True):
+    label, action = "Revocation retracted", "Retract the revocation"
+
+
+class NoticeServed(Enforcing, frozen=True, kw_only=True):
+    label, action, timed = "Service of a notice", "Record service, or a return", True
+    notice: Annotated[str, Ask("Which", Shape.CHOICE, required=True, choices=NOTICES)]
+    how: Annotated[
+        str,
+        Ask("It was", Shape.CHOICE, required=True, choices=SERVICES | {RETURNED: "Returned"}),
+    ] = "mailed"
+    to: Annotated[str, Ask("To, or by", hint="A name, an address, a tracking number")] = ""
+
+
+class Compliance(Enforcing, frozen=True, kw_only=True):
+    """Its date is the last offense day of the open violations that were entered before it."""
+
+    label, action = "Compliance", "Record compliance"
+    date_label = "Put right on (it counts as the last day)"
+    provision: AnyProvision = ""
+
+
+class InCourt(Enforcing, frozen=True):
+    topic = "Court"
+
+
+class ReferredToAttorney(InCourt, frozen=True, kw_only=True):
+    label, action, timed = "Referred to the attorney", "Refer to the attorney", True
+    finding: Found = ""
+
+
+class CourtOrder(InCourt, frozen=True, kw_only=True):
+    court_case: Annotated[str, Ask("Court and case number")] = ""
+    terms: Annotated[str, Ask("What it orders", Shape.LONG_TEXT)] = ""
+
+
+class CeaseAndDesist(CourtOrder, frozen=True, kw_only=True):
+    label, action = "Cease and desist order", "Record a cease and desist order"
+
+
+class Injunction(CourtOrder, frozen=True, kw_only=True):
+    label, action = "Injunction", "Record an injunction"
+
+
+class CourtOrderEnded(InCourt, frozen=True, kw_only=True):
+    label, action = "Court's orders ended", "Record that the court's orders ended"
+
+
+class EntryRefused(InCourt, frozen=True, kw_only=True):
+    label, action, timed = "Entry refused", "Record that entry was refused", True
+    by: Annotated[str, Ask("Refused by")] = ""
+
+
+class WarrantIssued(InCourt, frozen=True, kw_only=True):
+    label, action, timed = "Inspection warrant", "Record an inspection warrant", True
+    judge: Annotated[str, Ask("Issued by", hint="The judge and court")] = ""
+
+
+class WarrantReturned(InCourt, frozen=True, kw_only=True):
+    label, action, timed = "Warrant returned", "Record the warrant's return", True
+
+
+class Citation(Notice, frozen=True, kw_only=True):
+    topic, label, action = "Court", "Citation", "Record a citation"
+    provision: AnyProvision = ""
+    number: Annotated[str, Ask("Citation number")] = ""
+    first: Annotated[date | None, Ask("First day cited", Shape.DATE, "The first of all")] = field(
+        default=None, name="from"
+    )
+    through: Annotated[date | None, Ask("Last day cited", Shape.DATE, "The citation's date")] = None
+    amount: Annotated[Decimal | None, Ask("Forfeiture asked", Shape.MONEY, "If stated")] = None
+    court_date: Annotated[date | None, Ask("Court date", Shape.DATE, "If set", ahead=True)] = None
+
+
+class CitationDeclined(InCourt, frozen=True, kw_only=True):
+    label, action = "Decided not to cite the days so far", "Decide not to cite"
+    by: Annotated[str, Ask("Decided by")] = ""
+
+
+class Judgment(InCourt, frozen=True, kw_only=True):
+    """As the court set it. A dismissal is a judgment for nothing."""
+
+    label, action = "Judgment", "Enter a judgment"
+    defendant: Annotated[str, Ask("Against", Shape.PARTY, required=True)] = ""
+    court_case: Annotated[str, Ask("Court and case number")] = ""
+    forfeiture: Annotated[Decimal, Ask("Forfeiture", Shape.MONEY, "0 if dismissed", required=True)]
+    costs: Annotated[Decimal | None, Ask("Costs of prosecution", Shape.MONEY)] = None
+    surcharges: Annotated[Decimal | None, Ask("Surcharges", Shape.MONEY)] = None
+    pay_by: Annotated[date | None, Ask("Pay by", Shape.DATE, "At once", ahead=True)] = None
+
+    @property
+    def amount(self) -> Decimal:
+        return self.forfeiture + (self.costs or ZERO) + (self.surcharges or ZERO)
+
+
+class ForfeiturePaid(InCourt, frozen=True, kw_only=True):
+    """It is paid to the court, so it is no entry in the ledger."""
+
+    label, action = "Paid on a judgment", "Record a payment to the court"
+    amount: Annotated[Decimal, Ask("Amount", Shape.MONEY, required=True, least=CENT)]
+    defendant: Annotated[str, Ask("On the judgment against", Shape.PARTY, "The oldest unpaid")] = ""
+
+
+class NoticeOfIntent(Notice, frozen=True, kw_only=True):
+    topic, label, action = "Village work", "Notice of intent", "Issue a notice of intent"
+    date_label = "Mailed or served on"
+    work: Annotated[str, Ask("The work the village will do", Shape.LONG_TEXT)] = ""
+
+
+class VillageWork(Enforcing, frozen=True, kw_only=True):
+    topic, label, action = "Village work", "Village work", "Record village work"
+    date_label = "Date of the cost"
+    amount: Annotated[Decimal, Ask("Cost", Shape.MONEY, required=True, least=CENT)]
+    work: Annotated[str, Ask("What was done")] = ""
+    done_by: Annotated[str, Ask("Done by", hint="The crew, or a contractor and invoice")] = ""
+
+
+class BillSent(Notice, frozen=True, kw_only=True):
+    topic, label, action = "Village work", "Bill for village work", "Send the bill"
+    #: What the bill said. The desk fills it in, and it is never worked out again.
+    amount: Annotated[Decimal | None, Ask("Amount billed", Shape.MONEY)] = None
+    pay_by: Annotated[date, Ask("Pay by", Shape.DATE, required=True, ahead=True)]
+
+
+class OnAppeal(Enforcing, frozen=True):
+    topic = "Appeals"
+
+
+class AppealFiled(OnAppeal, frozen=True, kw_only=True):
+    label, action, date_label = "Appeal filed", "Record an appeal or variance request", "Filed on"
+    appellant: Annotated[str, Ask("Filed by", Shape.PARTY)] = ""
+    against: Annotated[str, Ask("Against", Shape.CHOICE, "Not stated", choices=APPEALABLE)] = ""
+    grounds: Annotated[str, Ask("Grounds, or the hardship", Shape.LONG_TEXT)] = ""
+
+
+class PerilCertified(OnAppeal, frozen=True, kw_only=True):
+    label, action = "Imminent peril certified", "Certify imminent peril"
+    facts: Annotated[str, Ask("Why a stay would imperil life or property", Shape.LONG_TEXT)] = ""
+
+
+class HearingSet(Notice, frozen=True, kw_only=True):
+    topic, label, action, date_label = (
+        "Appeals",
+        "Hearing set",
+        "Set the hearing",
+        "Notice given on",
+    )
+    against: WhichAppeal = ""
+    hearing_on: Annotated[date, Ask("Hearing on", Shape.DATE, required=True, ahead=True)]
+    hearing_at: Annotated[time | None, Ask("Hearing at", Shape.TIME)] = None
+    place: Annotated[str, Ask("Place")] = ""
+
+
+class HearingHeld(OnAppeal, frozen=True, kw_only=True):
+    label, action = "Hearing held", "Record the hearing"
+    against: WhichAppeal = ""
+
+
+class AppealDecided(OnAppeal, frozen=True, kw_only=True):
+    label, action = "Appeal decided", "Record the board's decision"
+    date_label = "Written decision filed on"
+    against: WhichAppeal = ""
+    outcome: Annotated[str, Ask("Decision", Shape.CHOICE, required=True, choices=RULINGS)] = (
+        "affirmed"
+    )
+    lifts_order: Annotated[bool, Ask("It lifts the order (a reversal always does)", Shape.FLAG)] = (
+        False
+    )
+    conditions: Annotated[str, Ask("Changes or conditions", Shape.LONG_TEXT)] = ""
+
+
+class AppealWithdrawn(OnAppeal, frozen=True, kw_only=True):
+    label, action = "Appeal withdrawn", "Record that it was withdrawn"
+    against: WhichAppeal = ""

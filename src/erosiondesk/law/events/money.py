@@ -1,0 +1,137 @@
+"""The entries of a ledger."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated
+
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law.events.base import ZERO, Event
+
+SURETY_TYPES = {
+    "bond": "Bond",
+    "letter_of_credit": "Letter of credit",
+    "cash_escrow": "Cash escrow",
+}
+CASH = "cash_escrow"
+CHARGE_PURPOSES = {
+    "application": "Application",
+    "extension": "Extension",
+    "resubmittal": "Resubmittal",
+    "reinspection": "Re-inspection",
+    "returned_check": "Returned check",
+    "engineer": "Engineer's costs",
+    "other": "Other",
+}
+
+
+class Money(Event, frozen=True, kw_only=True):
+    """An entry in a case's ledger. A negative amount undoes that much of its kind."""
+
+    topic = "Money"
+    amount: Annotated[Decimal, Ask("Amount", Shape.MONEY)] = ZERO
+    description: str = ""
+    account: str = ""  # the village's account code
+    charge: int | None = None  # the order of the charge that it bears on; None for the credit
+    surety: int | None = None
+    receipt: int | None = None
+    reverses: int | None = None  # the order of the entry that it undoes
+    bounced: bool = False  # undone because the bank returned the check
+
+
+class FeeCharged(Money, frozen=True, kw_only=True):
+    label, action = "Fee charged", "Charge a fee"
+    purpose: Annotated[str, Ask("For", Shape.CHOICE, choices=CHARGE_PURPOSES)] = "application"
+    #: How the amount was reached, as it was told then. It is never worked out again.
+    working: str = ""
+    schedule: int | None = None
+    for_event: int | None = None  # the order of the step that brought it on
+
+
+class FeePaid(Money, frozen=True, kw_only=True):
+    label, action = "Payment", "Take a payment"
+
+
+class CreditUsed(Money, frozen=True, kw_only=True):
+    label, action = "Credit applied", "Apply the credit"
+
+
+class FeeWaived(Money, frozen=True, kw_only=True):
+    label, action = "Fee waived", "Waive a fee"
+    authority: Annotated[str, Ask("Authority")] = ""
+
+
+class WrittenOff(Money, frozen=True, kw_only=True):
+    label, action = "Written off", "Write off a debt"
+    authority: Annotated[str, Ask("Authority")] = ""
+
+
+class Refunded(Money, frozen=True, kw_only=True):
+    label, action = "Refund", "Make a refund"
+    payee: Annotated[str, Ask("Paid to")] = ""
+
+
+class SuretyEntry(Money, frozen=True, kw_only=True):
+    topic = "Surety"
+    type: Annotated[str, Ask("Kind", Shape.CHOICE, choices=SURETY_TYPES)] = "bond"
+    #: Given when a case first has a share of the surety, and when it is renewed.
+    expires: Annotated[date | None, Ask("Ends", Shape.DATE)] = None
+    renews: Annotated[bool, Ask("Renews by itself", Shape.FLAG)] = False
+    in_exchange: bool = False  # one half of replacing a surety with another
+
+
+class SuretyPosted(SuretyEntry, frozen=True, kw_only=True):
+    label, action = "Surety posted", "Record a surety"
+
+
+class SuretyShared(SuretyEntry, frozen=True, kw_only=True):
+    label, action = "Surety shared", "Share it with another permit"
+
+
+class SuretyRenewed(SuretyEntry, frozen=True, kw_only=True):
+    label, action = "Surety renewed", "Renew the surety"
+
+
+class SuretyReleased(SuretyEntry, frozen=True, kw_only=True):
+    label, action = "Surety released", "Release the surety"
+    payee: Annotated[str, Ask("Paid to")] = ""
+
+
+class SuretyDraw(SuretyEntry, frozen=True, kw_only=True):
+    label, action = "Surety drawn on", "Draw on the surety"
+
+
+class WorkEntry(Money, frozen=True, kw_only=True):
+    """It bears on what is owed for the village's work, which `recovery` works out."""
+
+    topic = "Village work"
+
+
+class Payment(WorkEntry, frozen=True, kw_only=True):
+    label, action = "Payment for village work", "Take a payment for the work"
+
+
+class WorkWrittenOff(WorkEntry, frozen=True, kw_only=True):
+    label, action = "Village work written off", "Write off village work"
+    authority: Annotated[str, Ask("Authority")] = ""
+
+
+class WorkRefunded(WorkEntry, frozen=True, kw_only=True):
+    label, action = "Overpayment for village work refunded", "Refund an overpayment"
+    payee: Annotated[str, Ask("Paid to")] = ""
+
+
+class TaxRollCertified(WorkEntry, frozen=True, kw_only=True):
+    """As it went to the county. It covers the costs dated through its cut-off."""
+
+    label = "Certified to the tax roll"
+    cut_off: Annotated[date, Ask("Cut-off", Shape.DATE, required=True)]
+    parcel: Annotated[str, Ask("Parcel")] = ""
+    owner: Annotated[str, Ask("Owner")] = ""
+    interest: Annotated[Decimal, Ask("Of which interest", Shape.MONEY)] = ZERO
+    collected_as: Annotated[str, Ask("Collected as")] = ""
+
+
+class TaxRollCorrected(WorkEntry, frozen=True, kw_only=True):
+    """Its amount is what the county was told to add to the roll, or below zero to take off."""
+
+    label, action = "Tax roll corrected", "Record that the roll was corrected"

@@ -1,0 +1,155 @@
+"""Work on site, and the state of the ground."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from msgspec import Struct
+
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law.events.base import Event
+
+VISITS = {
+    "routine": "Routine",
+    "rain": "After rain",
+    "complaint": "Complaint",
+    "follow_up": "Follow-up",
+    "final": "Final",
+}
+RESULTS = {"good": "In order", "deficient": "Needs repair", "missing": "Not in place"}
+
+Pile = Annotated[str, Ask("Which pile", hint="If there is more than one")]
+
+
+class SiteWork(Event, frozen=True):
+    topic = "Work on site"
+
+
+class WorkStarted(SiteWork, frozen=True, kw_only=True):
+    label, action, timed = "Work started", "Record the start of work", True
+
+
+class StartNoticeReceived(SiteWork, frozen=True, kw_only=True):
+    label, action, timed = "Notice of the start received", "Receive the start notice", True
+
+
+class PracticesPlanned(SiteWork, frozen=True, kw_only=True):
+    label, action = "BMPs listed from the plan", "List the planned BMPs"
+    practices: Annotated[str, Ask("Practices", Shape.LONG_TEXT, "One to a line", required=True)]
+
+
+class BmpInstalled(SiteWork, frozen=True, kw_only=True):
+    label, action = "BMP installed", "Record an installed BMP"
+    practice: Annotated[str, Ask("Practice", hint="Silt fence, tracking pad…")] = ""
+
+
+class BmpNoticeReceived(SiteWork, frozen=True, kw_only=True):
+    label, action = "BMP notice received", "Receive the BMP notice"
+
+
+class BmpRemoved(SiteWork, frozen=True, kw_only=True):
+    label, action = "BMP removed", "Record a removed BMP"
+    practice: Annotated[str, Ask("Practice", Shape.TEXT, required=True)]
+
+
+class Finding(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    practice: str
+    result: Literal["good", "deficient", "missing"]
+    note: str = ""
+
+    def __str__(self) -> str:
+        note = f" ({self.note})" if self.note else ""
+        return f"{self.practice}: {RESULTS[self.result].lower()}{note}"
+
+
+class VillageInspection(SiteWork, frozen=True, kw_only=True):
+    label, action, timed = "Village inspection", "Write up a visit", True
+    visit: Annotated[str, Ask("Kind", Shape.CHOICE, required=True, choices=VISITS)] = "routine"
+    phase: Annotated[str, Ask("Phase of work")] = ""
+    findings: Annotated[tuple[Finding, ...], Ask("Findings", Shape.LIST)] = ()
+    comply_by: Annotated[
+        date | None, Ask("Comply by", Shape.DATE, "If anything is amiss", ahead=True)
+    ] = None
+    #: The provisions that the visit found violated.
+    violations: Annotated[tuple[str, ...], Ask("Violations seen", Shape.LIST)] = ()
+
+
+class SelfInspection(SiteWork, frozen=True, kw_only=True):
+    label, action, timed = "Permittee's inspection logged", "Log their inspection", True
+    inspector: Annotated[str, Ask("Inspected by")] = ""
+    phase: Annotated[str, Ask("Phase of work")] = ""
+    repairs: Annotated[str, Ask("Repairs")] = ""
+
+
+class FinalStabilization(SiteWork, frozen=True, kw_only=True):
+    label, action = "Site finally stabilized", "Record final stabilization"
+    cover_percent: Annotated[
+        Decimal | None, Ask("Percent perennial cover", Shape.NUMBER, most=100)
+    ] = None
+    equivalent: Annotated[bool, Ask("Equivalent permanent measures", Shape.FLAG)] = False
+    work_done: Annotated[bool, Ask("All work is done", Shape.FLAG)] = True
+
+
+class ControlsRemoved(SiteWork, frozen=True, kw_only=True):
+    label, action = "Temporary controls removed", "Record controls removed"
+
+
+class SiteCondition(Event, frozen=True):
+    topic = "Site conditions"
+
+
+class Rain(SiteCondition, frozen=True, kw_only=True):
+    """In an office it is entered once for the village, and joins the timeline of each site."""
+
+    label, timed = "Rain", True
+    inches: Annotated[Decimal, Ask("Inches", Shape.NUMBER, required=True, most=30)]
+    runoff: Annotated[bool, Ask("It caused runoff", Shape.FLAG)] = True
+
+
+class NoRunoff(SiteCondition, frozen=True, kw_only=True):
+    label, action = "The rain did not run off this site", "Record that rain did not run off"
+
+
+class SiteInactive(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Site marked inactive", "Mark the site inactive"
+
+
+class WorkResumed(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Work resumed", "Record that work resumed"
+
+
+class GroundIdle(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Bare ground left idle", "Record idle ground"
+
+
+class GroundStabilized(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Idle ground stabilized", "Record idle ground stabilized"
+
+
+class VarianceGranted(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Village Board variance for idle ground", "Record the board's variance"
+    cause: Annotated[str, Ask("Cause", hint="Long rain, or a delay beyond their control")] = ""
+
+
+class StockpilePlaced(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Stockpile placed", "Record a stockpile"
+    pile: Pile = ""
+
+
+class StockpileStabilized(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Stockpile stabilized", "Record a stockpile stabilized"
+    pile: Pile = ""
+
+
+class StockpileRemoved(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Stockpile removed", "Record a stockpile removed"
+    pile: Pile = ""
+
+
+class SedimentFound(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Sediment found off the site", "Record sediment off the site"
+    storm: Annotated[bool, Ask("A storm carried it there", Shape.FLAG)] = False
+
+
+class SedimentCleaned(SiteCondition, frozen=True, kw_only=True):
+    label, action = "Sediment cleaned up", "Record the cleanup"

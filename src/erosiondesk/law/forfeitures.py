@@ -1,0 +1,198 @@
+"""Exposure, cited, adjudged and paid: four figures that are never added together.
+
+Exposure is what the days could come to. Nobody owes it until a court says so.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import describe
+from erosiondesk.law.counting import days_between
+from erosiondesk.law.events import ZERO
+from erosiondesk.law.figures import NOT_SET
+from erosiondesk.law.rules import Rules, label_key
+from erosiondesk.law.violations import Run, Span, first_citable, limitation_of, runs, spans
+
+
+@dataclass(frozen=True)
+class Exposure:
+    days: int  # less the time-barred
+    barred: int
+    cited_days: int
+    least: Decimal | None  # None is "not set"
+    most: Decimal | None
+
+    def __str__(self) -> str:
+        return range_in_words(self.least, self.most)
+
+
+@dataclass
+class Debt:
+    """A judgment, and what has been paid on it."""
+
+    judgment: ev.Judgment
+    paid: Decimal = ZERO
+
+    @property
+    def unpaid(self) -> Decimal:
+        return self.judgment.amount - self.paid
+
+    @property
+    def due(self) -> date:
+        return self.judgment.pay_by or self.judgment.on
+
+
+@dataclass(frozen=True)
+class OffenseDay:
+    day: date
+    #: The village's visit that saw it. With none, the day is only presumed.
+    visit: ev.VillageInspection | None
+    #: None if an earlier record of the same provision already counts the day.
+    span: Span | None
+    limitation: date
+    is_barred: bool
+
+    @property
+    def state(self) -> str:
+        if self.span is None:
+            return "Counted under an earlier record"
+        if citation := self.span.citation:
+            cited = "Cited, but too late," if citation.on > self.limitation else "Cited"
+            return words.dotted(f"{cited} {words.short_date(citation.on)}", citation.number)
+        return "Time-barred" if self.is_barred else "Not cited"
+
+    @property
+    def range(self) -> tuple[Decimal | None, Decimal | None]:
+        """What the day adds to the exposure."""
+        if self.span is None or self.is_barred:
+            return ZERO, ZERO
+        return daily_range(self.span)
+
+
+class Forfeitures:
+    """A case's forfeitures as they stood on one night."""
+
+    def __init__(self, events: Iterable[ev.Event], rules: Rules, on: date) -> None:
+        self.rules, self.on = rules, on
+        self._events = [event for event in events if event.on <= on]
+        self.runs = runs(self._events)
+        self._spans = [s for s in spans(self._events, rules) if s.first <= on]
+        self._citable = first_citable(on, rules) if self.runs else on
+        self.citations = [event for event in self._events if isinstance(event, ev.Citation)]
+        self.debts = debts(self._events)
+
+    @property
+    def cited(self) -> Decimal:
+        return sum((citation.amount or ZERO for citation in self.citations), ZERO)
+
+    @property
+    def adjudged(self) -> Decimal:
+        return sum((debt.judgment.amount for debt in self.debts), ZERO)
+
+    @property
+    def paid(self) -> Decimal:
+        return sum((e.amount for e in self._events if isinstance(e, ev.ForfeiturePaid)), ZERO)
+
+    def exposure(self, run: Run | None = None) -> Exposure:
+        """Of one violation, or of them all."""
+        counted = [(span, self._live_days(span)) for span in self._spans_of(run)]
+        days = sum(n for _, n in counted)
+        barred = sum((min(s.last, self.on) - s.first).days + 1 for s, _ in counted) - days
+        cited = sum(n for span, n in counted if span.citation)
+        least, most = ZERO, ZERO
+        for span, n in counted:
+            low, high = daily_range(span)
+            if n and (low is None or high is None):
+                return Exposure(days, barred, cited, None, None)
+            least, most = least + n * (low or ZERO), most + n * (high or ZERO)
+        if not days and self.rules.forfeiture(self.on) is None:
+            return Exposure(days, barred, cited, None, None)
+        return Exposure(days, barred, cited, least, most)
+
+    def workings(self) -> dict[str, list[str]]:
+        """How each of the four figures comes about."""
+        payments = (event for event in self._events if isinstance(event, ev.ForfeiturePaid))
+        return {
+            "Exposure": list(self._exposure_working()),
+            "Cited": [_dated(citation) for citation in self.citations],
+            "Adjudged": [_dated(debt.judgment) for debt in self.debts],
+            "Paid": [_dated(payment) for payment in payments],
+        }
+
+    def _exposure_working(self) -> Iterator[str]:
+        for span in self._spans:
+            if (days := self._live_days(span)) and span.is_penalized:
+                last = min(span.last, self.on)
+                first = date.fromordinal(last.toordinal() - days + 1)
+                low, high = daily_range(span)
+                each = f" at {range_in_words(low, high)}" if low is not None else ""
+                dates = f"{words.short_date(first, last)} through {words.short_date(last)}"
+                provision = span.run.violation.provision
+                yield f"{provision}, {dates}: {words.counted(days, 'day')}{each}."
+        if rule := self.rules.forfeiture(self.on):
+            yield f"{rule.wording} ({rule.citation})"
+        if barred := self.exposure().barred:
+            since = words.short_date(self._citable)
+            yield f"Time-barred, so left out: {words.counted(barred, 'day')} before {since}."
+
+    def sheet(self, run: Run) -> Iterator[OffenseDay]:
+        own, visits = self._spans_of(run), self._visits(run)
+        for day in days_between(run.violation.on, min(run.last, self.on)):
+            span = next((span for span in own if span.first <= day <= span.last), None)
+            is_barred = span is not None and not span.citation and day < self._citable
+            yield OffenseDay(day, visits.get(day), span, limitation_of(day, self.rules), is_barred)
+
+    def _spans_of(self, run: Run | None) -> list[Span]:
+        return [span for span in self._spans if run is None or span.run == run]
+
+    def _live_days(self, span: Span) -> int:
+        first = span.first if span.citation else max(span.first, self._citable)
+        return max((min(span.last, self.on) - first).days + 1, 0)
+
+    def _visits(self, run: Run) -> dict[date, ev.VillageInspection]:
+        named = {day for each in self.runs if each.key == run.key for day in each.violation.visits}
+        return {
+            visit.on: visit
+            for visit in self._events
+            if isinstance(visit, ev.VillageInspection)
+            and (visit.on in named or run.key in map(label_key, visit.violations))
+        }
+
+
+def _dated(event: ev.Event) -> str:
+    return words.dotted(*(f"{name}: {text}" for name, text in describe(event).items()))
+
+
+def daily_range(span: Span) -> tuple[Decimal | None, Decimal | None]:
+    if span.forfeiture is None:
+        return None, None
+    return (span.forfeiture.min, span.forfeiture.max) if span.is_penalized else (ZERO, ZERO)
+
+
+def range_in_words(least: Decimal | None, most: Decimal | None) -> str:
+    if least is None or most is None:
+        return NOT_SET
+    return " to ".join(words.dollars(n).removesuffix(".00") for n in dict.fromkeys((least, most)))
+
+
+def debts(events: Iterable[ev.Event]) -> list[Debt]:
+    """Oldest first, which is also the order in which they are paid."""
+    found: list[Debt] = []
+    for event in sorted(events, key=lambda event: (event.on, event.order)):
+        if isinstance(event, ev.Judgment):
+            found.append(Debt(event))
+        elif isinstance(event, ev.ForfeiturePaid):
+            left = event.amount
+            for debt in payable_by(event, found):
+                part = min(left, debt.unpaid)
+                debt.paid, left = debt.paid + part, left - part
+    return found
+
+
+def payable_by(payment: ev.ForfeiturePaid, known: Sequence[Debt]) -> list[Debt]:
+    name = label_key(payment.defendant)
+    return [debt for debt in known if name in ("", label_key(debt.judgment.defendant))]

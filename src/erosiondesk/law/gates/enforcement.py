@@ -1,0 +1,153 @@
+"""The checks on the steps of enforcement."""
+
+from datetime import date, datetime
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.counting import is_before
+from erosiondesk.law.forfeitures import debts, payable_by
+from erosiondesk.law.gates.checks import Attempt, check
+from erosiondesk.law.violations import limitation_of, spans
+
+#: The waiting period that comes before each kind of event.
+WAITS = {
+    ev.Revoked.kind(): "revocation_allowed",
+    ev.ReferredToAttorney.kind(): "referral_allowed",
+    ev.VillageWork.kind(): "village_work_allowed",
+}
+
+
+def _allowed_from(a: Attempt) -> date | None:
+    enforcement = a.state.enforcement
+    start = enforcement.intent if isinstance(a.event, ev.VillageWork) else enforcement.first_notice
+    clock_id = WAITS.get(a.event.kind())
+    waits = (d for d in a.permit.clocks.all if d.clock.id == clock_id and d.trigger is start)
+    return next((wait.due for wait in waits), None)
+
+
+@check("finding")
+def finding_made(a: Attempt) -> str | None:
+    return None if getattr(a.event, "finding", "").strip() else "No finding is given."
+
+
+@check()
+def notice_uncured(a: Attempt) -> str | None:
+    is_given = a.state.enforcement.first_notice
+    return None if is_given else "No notice of violation or stop-work order stands uncured."
+
+
+@check()
+def never_permitted(a: Attempt) -> str | None:
+    return "This site has had a permit." if a.permit.issued else None
+
+
+@check()
+def wait_over(a: Attempt) -> str | None:
+    allowed = _allowed_from(a)
+    if allowed and is_before(a.event.when, allowed):
+        return f"It is not allowed until {words.full_date(allowed)}."
+    return None
+
+
+@check("at")
+def time_given(a: Attempt) -> str | None:
+    allowed = _allowed_from(a)
+    if isinstance(allowed, datetime) and a.event.at is None and a.event.on == allowed.date():
+        return f"The wait ends at {words.clock_time(allowed.time())} that day, so give the time."
+    return None
+
+
+@check()
+def stop_work_in_force(a: Attempt) -> str | None:
+    return None if a.state.enforcement.stop_work else "No stop-work order is in force."
+
+
+@check()
+def no_stop_work(a: Attempt) -> str | None:
+    order = a.state.enforcement.stop_work
+    return f"A stop-work order has stood since {words.full_date(order.when)}." if order else None
+
+
+@check()
+def intent_given(a: Attempt) -> str | None:
+    return None if a.state.enforcement.intent else "No notice of intent has been issued."
+
+
+@check()
+def no_order_in_force(a: Attempt) -> str | None:
+    # A revocation ends a permit as closing does, so it need not be lifted first.
+    orders = [o.label.lower() for o in a.state.enforcement.orders if not isinstance(o, ev.Revoked)]
+    return f"Still in force: the {words.listed(dict.fromkeys(orders))}." if orders else None
+
+
+@check()
+def no_open_violation(a: Attempt) -> str | None:
+    names = dict.fromkeys(v.provision for v in a.state.enforcement.open_violations)
+    return f"Still open, and counting days: {words.listed(names)}." if names else None
+
+
+@check()
+def judgments_paid(a: Attempt) -> str | None:
+    unpaid = sum((debt.unpaid for debt in debts(a.state.enforcement.events)), ev.ZERO)
+    return f"{words.dollars(unpaid)} of a judgment is unpaid." if unpaid else None
+
+
+@check()
+def within_judgment(a: Attempt) -> str | None:
+    if not isinstance(a.event, ev.ForfeiturePaid):
+        return None
+    known = payable_by(a.event, debts(a.state.enforcement.events))
+    if not (unpaid := sum((debt.unpaid for debt in known), ev.ZERO)):
+        return "No such judgment is unpaid."
+    return f"Only {words.dollars(unpaid)} is unpaid." if a.event.amount > unpaid else None
+
+
+@check()
+def days_to_cite(a: Attempt) -> str | None:
+    rules = a.permit.clocks.rules
+    cited = [
+        s for s in spans([*a.state.enforcement.events, a.event], rules) if s.citation is a.event
+    ]
+    if not cited:
+        return "It covers no recorded offense day that is not cited already."
+    first = min(span.first for span in cited)
+    if (last_day := limitation_of(first, rules)) < a.event.on:
+        return (
+            f"The time to cite {words.short_date(first)} ran out on {words.short_date(last_day)}."
+        )
+    return None
+
+
+@check()
+def work_to_bill(a: Attempt) -> str | None:
+    return None if a.state.recovery_on(a.event.on).owed else "Nothing is owed for village work."
+
+
+@check()
+def surety_drawn_first(a: Attempt) -> str | None:
+    held = [s.held for s in a.state.account.live_shares if not s.ends_before(a.event.on)]
+    if held and a.state.recovery_on(a.event.on).owed:
+        return f"{words.dollars(sum(held, ev.ZERO))} of the surety has not been drawn."
+    return None
+
+
+@check()
+def not_stayed(a: Attempt) -> str | None:
+    appeal = a.state.enforcement.staying
+    return f"The appeal of {words.full_date(appeal.filed.on)} is pending." if appeal else None
+
+
+@check("against")
+def not_against_court_order(a: Attempt) -> str | None:
+    is_against_one = getattr(a.event, "against", "") == ev.CeaseAndDesist.kind()
+    return "It is against a cease and desist order." if is_against_one else None
+
+
+@check()
+def filed_in_time(a: Attempt) -> str | None:
+    order = a.state.enforcement.latest(getattr(a.event, "against", ""))
+    for window in a.permit.clocks.all:
+        is_its_own = window.trigger is order and a.event.kind() in window.clock.met_by
+        if is_its_own and window.clock.kind == "window" and window.due < a.event.on:
+            return f"The time to appeal ended on {words.full_date(window.due)}."
+    return None

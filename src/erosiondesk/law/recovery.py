@@ -1,0 +1,211 @@
+"""What is owed for work that the village did: cost, plus simple interest, less what came in.
+
+Neither ordinance gives a method, so this one is office policy. Nothing here is stored, so a payment
+entered late or a check that bounces changes the interest as if it had been known all along.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+
+from dateutil.relativedelta import relativedelta
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.account import spread
+from erosiondesk.law.counting import DAY
+from erosiondesk.law.events import CENT, ZERO
+from erosiondesk.law.rules import Rules
+
+METHOD = (
+    "Simple interest runs on unpaid cost from the date of the cost. What comes in goes first to "
+    "interest, then to the oldest cost. Unpaid interest earns none. (Office policy)"
+)
+_Settling = ev.Payment | ev.SuretyDraw | ev.WorkWrittenOff
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the account. `amount` is what it adds to the balance."""
+
+    on: date
+    what: str
+    working: str
+    amount: Decimal
+    balance: Decimal
+
+
+@dataclass
+class _Cost:
+    work: ev.VillageWork
+    unpaid: Decimal
+    percent: Decimal | None
+    by_month: bool
+    #: The cut-off with which it was certified, where its interest stops.
+    cut_off: date | None
+
+    def interest(self, after: date, through: date) -> tuple[Decimal, str]:
+        """Exact, and how it was reached."""
+        after, through = max(after, self.work.on), min(through, self.cut_off or through)
+        if not (self.percent and self.unpaid and after < through):
+            return ZERO, ""
+        base, each = (
+            f"{words.dollars(self.unpaid)} × {words.number(self.percent)}%",
+            self.percent / 100,
+        )
+        dates = f"{words.short_date(after + DAY, through)} to {words.short_date(through)}"
+        if not self.by_month:
+            days = (through - after).days
+            return self.unpaid * each * days / 365, f"{base} × {days} ÷ 365 days ({dates})"
+        months = self._months_begun(through) - self._months_begun(after)
+        said = f"{base} × {words.counted(months, 'month')} begun ({dates})"
+        return self.unpaid * each * months, said if months else ""
+
+    def _months_begun(self, day: date) -> int:
+        """A month ends on the cost's day of the month, or on its own last day if it has none."""
+        start = self.work.on
+        whole = (day.year - start.year) * 12 + day.month - start.month
+        return whole + (start + relativedelta(months=whole) < day)
+
+
+class Recovery:
+    """A case's village work as it stood on one night. For a later date it is the payoff."""
+
+    def __init__(self, events: Iterable[ev.Event], rules: Rules, on: date) -> None:
+        known = sorted(_standing([e for e in events if e.on <= on]), key=lambda e: (e.on, e.order))
+        self.on, self.rules = on, rules
+        self.works = [event for event in known if isinstance(event, ev.VillageWork)]
+        self.bills = [event for event in known if isinstance(event, ev.BillSent)]
+        self.certified = [event for event in known if isinstance(event, ev.TaxRollCertified)]
+        corrections = (event for event in known if isinstance(event, ev.TaxRollCorrected))
+        #: What the county has been told.
+        self.on_roll = sum((entry.amount for entry in (*self.certified, *corrections)), ZERO)
+        self.rows: list[Row] = []
+        self.accrued = self.credit = ZERO
+        self._costs: list[_Cost] = []
+        #: Unpaid interest, by whether its cost is certified.
+        self._interest = {True: ZERO, False: ZERO}
+        self._counted_through = date.min
+        if self.works:
+            for event in known:
+                self._take(event)
+            self._charge_interest(on)
+
+    @property
+    def cost(self) -> Decimal:
+        return sum((work.amount for work in self.works), ZERO)
+
+    @property
+    def lacks_a_rate(self) -> bool:
+        return any(cost.percent is None for cost in self._costs)
+
+    @property
+    def interest(self) -> Decimal | None:
+        """All that has accrued, paid or not. None is "not set"."""
+        rates = [c.percent for c in self._costs] or [
+            self.rules.figures_on(self.on).interest_percent
+        ]
+        return None if all(rate is None for rate in rates) else self.accrued
+
+    @property
+    def certified_interest(self) -> Decimal:
+        """The part of what is unpaid on the tax roll that is interest."""
+        return self._interest[True]
+
+    @property
+    def owed(self) -> Decimal:
+        """At the desk: what is on the tax roll is the county's to collect."""
+        return self._unpaid(certified=False)
+
+    @property
+    def balance(self) -> Decimal:
+        return self.owed + self._unpaid(certified=True)
+
+    @property
+    def roll_error(self) -> Decimal:
+        """What the roll must change by, after a late payment, a returned check or a correction."""
+        return self._unpaid(certified=True) - self.on_roll
+
+    @property
+    def bill(self) -> ev.BillSent | None:
+        """The latest bill, if it covers every cost that is still owed at the desk."""
+        unpaid = [c.work for c in self._costs if not c.cut_off and c.unpaid]
+        if not (self.owed and self.bills):
+            return None
+        bill = self.bills[-1]
+        return (
+            bill if all(work.on <= bill.on and work.order < bill.order for work in unpaid) else None
+        )
+
+    def _unpaid(self, *, certified: bool) -> Decimal:
+        costs = (cost.unpaid for cost in self._costs if bool(cost.cut_off) == certified)
+        return sum(costs, self._interest[certified])
+
+    def _take(self, event: ev.Event) -> None:
+        if isinstance(event, ev.VillageWork):
+            self._add_cost(event)
+        elif isinstance(event, _Settling):
+            self._charge_interest(event.on)
+            self.credit += event.amount
+            self._add_row(event, self._settle(), -event.amount)
+        elif isinstance(event, ev.WorkRefunded):
+            self._charge_interest(event.on)
+            self.credit -= event.amount
+            self._add_row(event, event.payee, event.amount)
+
+    def _add_cost(self, work: ev.VillageWork) -> None:
+        figures = self.rules.figures_on(work.on)
+        covering = (
+            c.cut_off for c in self.certified if work.on <= c.cut_off and work.order < c.order
+        )
+        by_month = figures.interest_per == "month_or_part"
+        self._costs.append(
+            _Cost(work, work.amount, figures.interest_percent, by_month, next(covering, None))
+        )
+        if self.credit > 0:  # Nothing else is unpaid, so no interest is running.
+            self._settle()
+        self._add_row(work, words.dotted(work.work, work.done_by), work.amount)
+
+    def _charge_interest(self, through: date) -> None:
+        """Interest is rounded when money comes in, and for the payoff."""
+        exact, steps = {True: ZERO, False: ZERO}, []
+        for cost in self._costs:
+            amount, said = cost.interest(self._counted_through, through)
+            exact[bool(cost.cut_off)] += amount
+            steps += [said] if said else []
+        self._counted_through = through
+        rounded = {key: amount.quantize(CENT, ROUND_HALF_UP) for key, amount in exact.items()}
+        for key, amount in rounded.items():
+            self._interest[key] += amount
+        if total := sum(rounded.values(), ZERO):
+            self.accrued += total
+            self.rows.append(Row(through, "Interest", "; ".join(steps), total, self._net))
+
+    def _settle(self) -> str:
+        """Spend the credit, and say on what."""
+        limits = [*self._interest.values(), *(cost.unpaid for cost in self._costs)]
+        parts = list(spread(max(self.credit, ZERO), limits))
+        to_interest, to_costs = parts[:2], parts[2:]
+        for key, part in zip(self._interest, to_interest, strict=True):
+            self._interest[key] -= part
+        for cost, part in zip(self._costs, to_costs, strict=True):
+            cost.unpaid -= part
+        self.credit -= sum(parts)
+        said = {"to interest": sum(to_interest), "to cost": sum(to_costs), "over": self.credit}
+        return ", ".join(f"{words.dollars(Decimal(n))} {what}" for what, n in said.items() if n > 0)
+
+    @property
+    def _net(self) -> Decimal:
+        return self.balance - self.credit
+
+    def _add_row(self, event: ev.Event, working: str, amount: Decimal) -> None:
+        self.rows.append(Row(event.on, event.label, working, amount, self._net))
+
+
+def _standing(events: list[ev.Event]) -> Iterator[ev.Event]:
+    """An entry that was reversed, as by a returned check, never counted."""
+    undone = {event.reverses for event in events if isinstance(event, ev.Money)}
+    for event in events:
+        if not isinstance(event, ev.Money) or not (event.reverses or event.order in undone):
+            yield event

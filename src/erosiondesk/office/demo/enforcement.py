@@ -1,0 +1,254 @@
+"""The demo's violations, from a sagging fence to the tax roll."""
+
+from datetime import date, time, timedelta
+from decimal import Decimal
+from random import Random
+
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.counting import DAY
+from erosiondesk.office.demo import cast, till
+from erosiondesk.office.demo.script import Script, Story
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement import tax_roll
+from erosiondesk.office.money import payments, sureties
+from erosiondesk.office.records import Case, Party
+
+#: The duties that lie behind the provisions most often violated, with what was seen.
+_SLIPS = (
+    ("comply_by", "The silt fence is down along the ditch."),
+    ("weekly_inspection", "The log has no entry for three weeks."),
+    ("comply_by", "The tracking pad is buried in mud."),
+    ("bmp_notice", "The basin was finished with no word to the village."),
+    ("start_notice", "A second area was opened with no word to the village."),
+)
+
+
+def slip(story: Story, number: int) -> None:
+    """Noticed, and put right."""
+    clock, evidence = _SLIPS[number % len(_SLIPS)]
+    provision, who = _provision(story, clock), story.particulars.parties["contractor"].name
+    _find(story, story.after(2), provision, who, evidence)
+    kind = ev.NoticeOfViolation if number % 3 == 0 else ev.WarningGiven
+    story.record(kind(on=story.day, served="handed", to=who, comply_by=story.day + 7 * DAY))
+    story.record(ev.Compliance(on=story.after((2, 5, 1, 9, 4, 16, 6)[number % 7])))
+    story.record(ev.CitationDeclined(on=story.day, by=cast.INSPECTOR))
+
+
+def work_done_by_the_village(story: Story) -> None:
+    """The village mends an abandoned site, draws on the surety and bills the rest."""
+    script, who = story.script, story.particulars.parties["owner"].name
+    story.day = script.days_ago(66)
+    _find(story, story.day, _provision(story, "comply_by"), who, "The basin has breached.")
+    story.record(
+        ev.NoticeOfViolation(
+            on=story.day,
+            at=time(11),
+            served="mailed",
+            to=who,
+            comply_by=story.day + 7 * DAY,
+            remedy="Rebuild the basin's berm and outlet.",
+        )
+    )
+    _stop_and_mend(story, who, "plan", Decimal("16480.00"))
+    story.record(ev.Compliance(on=story.day))
+    story.record(ev.StopWorkRetracted(on=story.day))
+    story.record(ev.SiteInactive(on=story.day, remarks="The builder has left the site."))
+    drawn = story.after(6)
+
+    def draw(desk: Desk, case: Case) -> None:
+        for held in sureties.of_case(desk, case):
+            sureties.draw(
+                desk, case, held.surety.id, on=drawn, amount=held.share.held, reason="Basin repair"
+            )
+
+    story.do(drawn, draw)
+    _bill(story, who)
+    _pay(story, script.days_ago(8), Decimal(500))
+
+
+def without_permits(script: Script) -> None:
+    _to_the_tax_roll(script)
+    _to_court(script)
+    _stopped_and_appealed(script)
+    _complaint(script, script.days_ago(2), 4, "Mud on the road each morning, from the back lot.")
+
+
+def _to_the_tax_roll(script: Script) -> None:
+    cut_off = tax_roll.usual_cut_off(script.desk) or script.today
+    cut_off = (
+        cut_off if cut_off < script.today - 20 * DAY else cut_off.replace(year=cut_off.year - 1)
+    )
+    story, who = _unpermitted(script, script.open_day(cut_off - timedelta(150)), 1)
+    _stop_and_mend(story, who, "no_permit", Decimal("4200.00"))
+    story.record(ev.Compliance(on=story.day))
+    story.record(ev.StopWorkRetracted(on=story.day))
+    _bill(story, who)
+    _pay(story, story.after(40), Decimal(1000))
+
+    def certify(desk: Desk, case: Case) -> None:
+        chosen = [(tax_roll.charge_on(desk, case, cut_off), case.particulars.parcels[0])]
+        tax_roll.certify(desk, cut_off, chosen, desk.rules.pack.collection[0].summary)
+
+    story.do(script.open_day(cut_off + 2 * DAY), certify)
+
+
+def _to_court(script: Script) -> None:
+    story, who = _unpermitted(script, script.days_ago(250), 2)
+    first = story.day
+    story.record(ev.NoticeOfViolation(on=story.after(1), at=time(9), served="handed", to=who))
+    story.record(
+        ev.ReferredToAttorney(
+            on=story.after(6), at=time(10), finding="Filling went on after the notice."
+        )
+    )
+    story.record(ev.Compliance(on=story.after(12)))
+    story.record(
+        ev.Citation(
+            on=story.after(9),
+            served="mailed",
+            to=who,
+            first=first,
+            through=first + 4 * DAY,
+            number="C-104",
+            amount=Decimal(2500),
+        )
+    )
+    day = story.after(45)
+    story.record(
+        ev.Judgment(
+            on=day,
+            defendant=who,
+            forfeiture=Decimal(2500),
+            costs=Decimal(185),
+            surcharges=Decimal(650),
+            pay_by=day + 60 * DAY,
+        )
+    )
+    story.record(ev.ForfeiturePaid(on=story.after(50), amount=Decimal(1200)))
+
+
+def _stopped_and_appealed(script: Script) -> None:
+    story, who = _unpermitted(script, script.days_ago(19), 3)
+    story.record(
+        ev.NoticeOfViolation(
+            on=story.day,
+            at=time(14),
+            served="mailed",
+            to=who,
+            comply_by=script.open_day(script.today + 3 * DAY),
+            remedy="Stop grading, fence the low side, and apply for a permit.",
+        )
+    )
+    story.record(
+        ev.NoticeServed(on=story.after(4), notice="notice_of_violation", how="handed", to=who)
+    )
+    story.record(
+        ev.StopWorkPosted(
+            on=story.day,
+            at=time(15),
+            served="posted",
+            to=who,
+            ground="no_permit",
+            remedy="Apply for a permit.",
+        )
+    )
+    story.record(
+        ev.VillageInspection(
+            on=story.day,
+            at=time(15),
+            visit="follow_up",
+            violations=(_provision(story, "permit_expiry"),),
+        )
+    )
+    against = ev.StopWorkPosted.kind()
+    story.record(
+        ev.AppealFiled(
+            on=story.after(3),
+            appellant=who,
+            against=against,
+            grounds="The work is farm drainage, and needs no permit.",
+        )
+    )
+    hearing = script.open_day(script.today + 6 * DAY)
+    story.record(
+        ev.HearingSet(
+            on=story.after(1),
+            served="mailed",
+            to=who,
+            hearing_on=hearing,
+            hearing_at=time(18, 30),
+            place="Village Hall",
+        )
+    )
+
+
+def _complaint(script: Script, day: date, seed: int, about: str) -> Story:
+    particulars = cast.particulars(Random(100 + seed))
+    owner: dict[str, Party] = {"owner": cast.OWNERS[seed + 8]}
+    complaint = ev.Complaint(on=day, about=about, complainant="Pat Nextdoor", contact="555-0199")
+    return Story(script, replace(particulars, description="", parties=owner), complaint)
+
+
+def _unpermitted(script: Script, day: date, seed: int) -> tuple[Story, str]:
+    story = _complaint(script, day, seed, "A bulldozer is clearing the slope above the creek.")
+    who = story.particulars.parties["owner"].name
+    _find(
+        story,
+        story.after(1),
+        _provision(story, "permit_expiry"),
+        who,
+        "Over an acre is stripped, with no controls.",
+        "complaint",
+    )
+    return story, who
+
+
+def _find(
+    story: Story, day: date, provision: str, who: str, evidence: str, visit: str = "routine"
+) -> None:
+    story.record(ev.Violation(on=day, provision=provision, responsible=who, evidence=evidence))
+    story.record(
+        ev.VillageInspection(on=day, at=time(10, 15), visit=visit, violations=(provision,))
+    )
+
+
+def _stop_and_mend(story: Story, who: str, ground: str, cost: Decimal) -> None:
+    story.record(
+        ev.StopWorkPosted(on=story.after(8), at=time(15), served="posted", to=who, ground=ground)
+    )
+    work = "Regrade, seed and mulch the bare ground, and put the controls in order."
+    story.record(ev.NoticeOfIntent(on=story.after(3), served="mailed", to=who, work=work))
+    story.record(
+        ev.VillageWork(
+            on=story.after(8),
+            amount=cost,
+            work="Regrading, seed and fence",
+            done_by="Example Excavating, invoice 311",
+        )
+    )
+
+
+def _bill(story: Story, who: str) -> None:
+    day = story.after(2)
+    story.record(ev.BillSent(on=day, served="mailed", to=who, pay_by=day + 30 * DAY))
+
+
+def _pay(story: Story, day: date, amount: Decimal) -> None:
+    number = till.check_number(story.script)
+
+    def scene(desk: Desk, case: Case) -> None:
+        receipt = payments.Receipt(
+            amount=amount, on=day, check_number=number, payer=case.responsible
+        )
+        payments.take(
+            desk, case, receipt, [payments.Debt(case, None, "", amount, is_for_work=True)]
+        )
+
+    story.do(day, scene)
+
+
+def _provision(story: Story, clock: str) -> str:
+    provisions = story.script.desk.rules.pack.provision
+    return next((each for each in provisions if clock in each.clocks), provisions[0]).id

@@ -1,0 +1,1 @@
+"""Complaints, violations, village work and the tax roll. Their steps go through `timeline`."""

@@ -1,0 +1,181 @@
+"""The lists of enforcement: its cases, violations and appeals."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import ColumnElement, Subquery, and_, case, func, or_, select, type_coerce
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.asks import Shape
+from erosiondesk.law.figures import NOT_SET
+from erosiondesk.law.ladder import RESOLVED
+from erosiondesk.law.violations import first_citable
+from erosiondesk.office import records
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.listing import Cells, Column, Field, Listing, Stopped, Worked
+from erosiondesk.store import tables as t
+
+_C, _E, _V, _O, _S = (
+    x.c for x in (t.case_rows, t.enforcement_rows, t.violation_rows, t.offense_rows, t.step_rows)
+)
+_PLACE = func.coalesce(func.nullif(_C.address, ""), func.nullif(_C.name, ""), _C.parcels)
+_NUMBER = Field(Column("Case", width=14), _C.number, _C.number_order)
+_SITE = Field(Column("Site", width=24, elastic=True), _PLACE, _C.address_order, case_id=_C.case_id)
+#: The three figures that are not exposure, by the kind of event that adds to each.
+SUMS: dict[str, type[ev.Event]] = {
+    "Cited": ev.Citation,
+    "Adjudged": ev.Judgment,
+    "Paid": ev.ForfeiturePaid,
+}
+
+
+def cases(desk: Desk, *, open_only: bool = False, on: date | None = None) -> Listing:
+    """The figures are as of `on`, or today."""
+    on = on or desk.today
+    exposure = _exposure(desk, on, _O.case_id)
+
+    def total(kind: type[ev.Event]) -> ColumnElement[Any]:
+        its = (_S.case_id == _E.case_id, _S.kind == kind.kind(), _S.day <= on)
+        return type_coerce(select(func.sum(_S.amount)).where(*its).scalar_subquery(), t.Hundredths)
+
+    fields = (
+        _NUMBER,
+        _SITE,
+        Field(Column("Responsible party", width=20, elastic=True), _E.responsible),
+        Field(Column("Opened", Shape.DATE, 13, shown=False), _E.opened),
+        Field(Column("Stage", width=17), _E.stage),
+        *_exposure_fields(exposure),
+        *(Field(Column(n, Shape.MONEY, 10, summed=True), total(kind)) for n, kind in SUMS.items()),
+    )
+    ids = select(_E.case_id).join(t.case_rows, _is_case(_E.case_id)).where(_E.opened <= on)
+    ids = ids.outerjoin(exposure, exposure.c.case_id == _E.case_id)
+    ids = ids.where(_E.stage != RESOLVED) if open_only else ids
+    order = (_E.stop_work.desc(), _E.stage == RESOLVED, _E.opened.desc(), _E.case_id)
+    return Listing(desk, "Enforcement", fields, ids, order)
+
+
+def violations(desk: Desk, *, open_only: bool = False, on: date | None = None) -> Listing:
+    on = on or desk.today
+    exposure = _exposure(desk, on, _O.case_id, _O.violation)
+    titles = {each.id: each.title for each in desk.rules.pack.provision}
+    is_over = _V.last_day <= on
+    fields = (
+        _NUMBER,
+        _SITE,
+        Field(Column("Parcel", width=19, shown=False), _C.parcels),
+        Field(Column("Provision", width=14, elastic=True), _V.provision),
+        Field(Column("Violation", width=22, elastic=True), _V.provision, convert=titles.get),
+        Field(Column("Responsible party", width=20, shown=False, elastic=True), _V.responsible),
+        Field(Column("First day", Shape.DATE, 13), _V.first_day),
+        Field(Column("Last day", Shape.DATE, 13), case((is_over, _V.last_day))),
+        Field(Column("Status", width=7), case((is_over, "Ended"), else_="Open")),
+        *_exposure_fields(exposure),
+        Field(Column("Days cited", Shape.WHOLE, 11, shown=False, summed=True), exposure.c.cited),
+        Field(
+            Column("Days time-barred", Shape.WHOLE, 16, shown=False, summed=True), exposure.c.barred
+        ),
+        Field(Column("Evidence", Shape.LONG_TEXT, 40, shown=False, elastic=True), _V.evidence),
+    )
+    is_its = and_(exposure.c.case_id == _V.case_id, exposure.c.violation == _V.position)
+    ids = select(_V.case_id).join(t.case_rows, _is_case(_V.case_id)).outerjoin(exposure, is_its)
+    ids = ids.where(_V.first_day <= on)
+    ids = ids.where(or_(_V.last_day.is_(None), ~is_over)) if open_only else ids
+    order = (_V.first_day.desc(), _V.case_id, _V.position)
+    return Listing(desk, "Violations", fields, ids, order, ties=(_V.position,))
+
+
+def begun(listing: Listing, first: date, last: date, provisions: Collection[str] = ()) -> Listing:
+    """Of a list of violations, those that began in the period."""
+    ids = listing.ids.where(_V.first_day.between(first, last))
+    return replace(listing, ids=ids.where(_V.provision.in_(provisions)) if provisions else ids)
+
+
+def running(listing: Listing, first: date, last: date, case_id: int | None = None) -> Listing:
+    """Those that lasted on any day of the period."""
+    lasted = (_V.first_day <= last, or_(_V.last_day.is_(None), _V.last_day >= first))
+    ids = listing.ids.where(*lasted)
+    return replace(listing, ids=ids.where(_V.case_id == case_id) if case_id else ids)
+
+
+def ended(listing: Listing, first: date, last: date, days: range) -> Listing:
+    """Those that ended in the period, having lasted that many days."""
+    took = _V.days_to_comply.between(days.start, days.stop - 1)
+    return replace(listing, ids=listing.ids.where(_V.last_day.between(first, last), took))
+
+
+def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> Worked:
+    """Those that were pending at any time in the period, the newest first."""
+    on, rows = min(last, desk.today), list[tuple[int, Cells]]()
+    with desk.read() as db:
+        ids = set(db.scalars(select(_S.case_id).where(_S.kind == ev.AppealFiled.kind())))
+        found = list(records.load(db, desk.rules, ids))
+    for each in found:
+        course, p = each.assessment.course, each.particulars
+        reviews = {d.trigger: d.due for d in course.deadlines if d.clock.id == "court_review"}
+        site = (Stopped if each.is_under_stop_work else str)(p.address or p.name)
+        for appeal in course.enforcement(on).appeals:
+            filed, end, hearing = appeal.filed, appeal.ended, appeal.hearing
+            who = (p.number, site, each.party_in(filed), ev.APPEALABLE.get(filed.against, ""))
+            dates = (filed.on, appeal.heard.on if appeal.heard else hearing and hearing.hearing_on)
+            ending = (end and end.on, end and reviews.get(end), getattr(end, "conditions", ""))
+            if not end or end.on >= first:
+                rows.append((each.id, (*who, *dates, appeal.state, *ending)))
+    columns = [
+        *(_NUMBER.column, _SITE.column, Column("Filed by", width=18, elastic=True)),
+        Column("Against", width=20, elastic=True),
+        *(
+            Column("Filed", Shape.DATE, 13),
+            Column("Hearing", Shape.DATE, 13),
+            Column("Outcome", width=15),
+        ),
+        *(Column("Decided", Shape.DATE, 13), Column("Court review by", Shape.DATE, 15)),
+        Column("Changes or conditions", Shape.LONG_TEXT, 40, shown=False, elastic=True),
+    ]
+    return Worked("Appeals", columns, sorted(rows, key=lambda row: row[1][4], reverse=True))
+
+
+def _is_case(case_id: ColumnElement[Any]) -> ColumnElement[bool]:
+    return and_(_C.case_id == case_id, _C.since == date.min)
+
+
+def _exposure(desk: Desk, on: date, *by: ColumnElement[Any]) -> Subquery:
+    """The same sum as `law.forfeitures`, over spans of days."""
+    citable, night = first_citable(on, desk.rules).toordinal(), on.toordinal()
+    last = case((_O.last_day > night, night), else_=_O.last_day)
+    first = case((and_(~_O.is_cited, _O.first_day < citable), citable), else_=_O.first_day)
+    days = case((last >= first, last - first + 1), else_=0)
+    is_unknown = func.max(case((and_(days > 0, _O.least.is_(None)), 1), else_=0)) == 1
+    sums = {
+        "days": func.sum(days),
+        "cited": func.sum(case((_O.is_cited, days), else_=0)),
+        "barred": func.sum(last - _O.first_day + 1 - days),
+        **{
+            end: type_coerce(
+                case((~is_unknown, func.coalesce(func.sum(days * _O[end]), 0))), t.Hundredths
+            )
+            for end in ("least", "most")
+        },
+    }
+    labeled = (value.label(name) for name, value in sums.items())
+    return select(*by, *labeled).where(_O.first_day <= night).group_by(*by).subquery()
+
+
+def _exposure_fields(exposure: Subquery) -> list[Field]:
+    def dollars(header: str, end: str) -> Field:
+        # With no offense day there is no row, and so nothing, which is not the same as "not set".
+        value = type_coerce(
+            case((exposure.c.days.is_(None), 0), else_=exposure.c[end]), t.Hundredths
+        )
+        return Field(Column(header, Shape.MONEY, 14, summed=True), value, convert=_or_not_set)
+
+    days = Field(
+        Column("Offense days", Shape.WHOLE, 12, summed=True), func.coalesce(exposure.c.days, 0)
+    )
+    return [days, dollars("Exposure, least", "least"), dollars("Exposure, most", "most")]
+
+
+def _or_not_set(amount: Decimal | None) -> Decimal | str:
+    return NOT_SET if amount is None else amount

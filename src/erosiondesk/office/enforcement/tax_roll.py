@@ -1,0 +1,154 @@
+"""Putting unpaid bills for village work on the tax roll. Fees and forfeitures never go on it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Shape
+from erosiondesk.law.recovery import Recovery
+from erosiondesk.office import timeline
+from erosiondesk.office.change import Seen
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement import village_work
+from erosiondesk.office.listing import Cells, Column, Worked
+from erosiondesk.office.money import ledger
+from erosiondesk.office.money.ledger import ON, REASON
+from erosiondesk.office.records import Case
+from erosiondesk.problems import Problem, Refused
+
+_WHO = [
+    Column("Parcel", width=19),
+    Column("Owner", width=18, elastic=True),
+    Column("Address", width=16, elastic=True),
+    Column("Case"),
+]
+_SUMS = [Column(name, Shape.MONEY, 12, summed=True) for name in ("Cost", "Interest", "Amount")]
+
+
+@dataclass(frozen=True)
+class Charge:
+    """An unpaid bill, as it would be certified."""
+
+    case: Case
+    entry: ev.TaxRollCertified
+    #: Why it cannot go on this roll.
+    why_not: str
+    warnings: Sequence[str]
+
+
+def usual_cut_off(desk: Desk) -> date | None:
+    return desk.rules.figures_on(desk.today).cut_off_in(desk.today.year)
+
+
+def charges(desk: Desk, cut_off: date) -> list[Charge]:
+    """By parcel. Interest stops at the cut-off, and all that has been paid since is taken off."""
+    found = [charge_on(desk, case, cut_off) for case, _ in village_work.accounts(desk, cut_off)]
+    return sorted(
+        (c for c in found if c.entry.amount > 0), key=lambda c: c.case.particulars.parcels
+    )
+
+
+def certify(
+    desk: Desk, cut_off: date, chosen: Sequence[tuple[Charge, str]], collected_as: str
+) -> None:
+    """Each with the parcel that bears it. One that has changed since it was seen stops all."""
+    if cut_off > desk.today:
+        raise Refused(f"The cut-off is {words.full_date(cut_off)}. Bills can be paid until then.")
+    if not chosen:
+        raise Refused("Choose at least one bill.")
+    with desk.change("Certify to the tax roll") as change:
+        for seen, parcel in chosen:
+            with ledger.writing(change, seen.case) as book:
+                charge, number = charge_on(desk, book.case, cut_off), book.case.particulars.number
+                if charge.why_not or charge.entry.amount != seen.entry.amount:
+                    raise Refused(f"{number}: {charge.why_not or 'The amount has changed.'}")
+                if parcel not in book.case.particulars.parcels:
+                    raise Refused(
+                        Problem("Choose the parcel that bears it.", f"parcel_{book.case.id}")
+                    )
+                book.add(replace(charge.entry, parcel=parcel, collected_as=collected_as))
+
+
+def correct(desk: Desk, case: Seen, *, on: date, reason: str) -> None:
+    """Record that the county was told to bring the roll to what is really unpaid."""
+    ledger.check(on=(ON, on), reason=(REASON, reason))
+    with desk.change(ev.TaxRollCorrected.action) as change, ledger.writing(change, case) as book:
+        error = book.case.recovery(change.today).roll_error
+        if not error or error != book.case.recovery(on).roll_error:
+            raise Refused(Problem("The roll needed no such correction on that date.", "on"))
+        book.add(ev.TaxRollCorrected(on=on, amount=error, remarks=reason))
+
+
+def cut_offs(desk: Desk) -> list[date]:
+    """Of the batches that have been certified, the newest first."""
+    return sorted({entry.cut_off for _, entry, _ in _certified(desk)}, reverse=True)
+
+
+def draft(found: Sequence[Charge]) -> Worked:
+    rows = [
+        (c.case.id, (*_cells(c.case, c.entry), c.why_not or " ".join(c.warnings) or "Ready"))
+        for c in found
+    ]
+    return Worked("Unpaid bills", [*_WHO, *_SUMS, Column("Review", width=30, elastic=True)], rows)
+
+
+def batch(desk: Desk, first: date, last: date) -> Worked:
+    """What was certified with a cut-off in that period, as it was certified."""
+    rows = [
+        (case.id, (*_cells(case, entry), entry.collected_as, entry.cut_off, entry.on, _flag(now)))
+        for case, entry, now in _certified(desk)
+        if first <= entry.cut_off <= last
+    ]
+    more = [
+        Column("Collected as", width=17, shown=False),
+        *(Column(name, Shape.DATE, 13, shown=False) for name in ("Cut-off", "Certified")),
+        Column("Since then", width=30, elastic=True),
+    ]
+    return Worked("Tax roll", [*_WHO, *_SUMS, *more], sorted(rows, key=lambda row: row[1][0]))
+
+
+def _certified(desk: Desk) -> Iterator[tuple[Case, ev.TaxRollCertified, Recovery]]:
+    for case, recovery in village_work.accounts(desk, desk.today):
+        yield from ((case, entry, recovery) for entry in recovery.certified)
+
+
+def _flag(now: Recovery) -> str:
+    if error := now.roll_error:
+        what = "Paid after certification" if error < 0 else "More is unpaid"
+        return f"{what}: {words.dollars(abs(error))}. Tell the county."
+    is_corrected = now.on_roll != sum(entry.amount for entry in now.certified)
+    return f"Corrected to {words.dollars(now.on_roll)}" if is_corrected else ""
+
+
+def _cells(case: Case, entry: ev.TaxRollCertified) -> Cells:
+    p = case.particulars
+    who = (entry.parcel or ", ".join(p.parcels), entry.owner, p.address, p.number)
+    return (*who, entry.amount - entry.interest, entry.interest, entry.amount)
+
+
+def charge_on(desk: Desk, case: Case, cut_off: date) -> Charge:
+    on = max(desk.today, cut_off)
+    entry = ev.TaxRollCertified(
+        on=on, cut_off=cut_off, owner=case.name_of("owner"), order=case.next_order
+    )
+    before, after = case.recovery(on), Recovery([*case.events, entry], case.rules, on)
+    amount: Decimal = after.roll_error - before.roll_error
+    interest = min(after.certified_interest - before.certified_interest, amount)
+    warnings = list(timeline.preview(desk, case, entry).warnings) if amount else []
+    if before.lacks_a_rate:
+        warnings.append("No interest rate is set, so it is the cost alone.")
+    entry = replace(entry, amount=amount, interest=max(interest, ev.ZERO))
+    return Charge(case, entry, _why_not(case, cut_off), warnings)
+
+
+def _why_not(case: Case, cut_off: date) -> str:
+    if not (bill := case.recovery(cut_off).bill):
+        return "It had not all been billed by the cut-off."
+    if bill.pay_by >= cut_off:
+        return f"The bill gives them through {words.short_date(bill.pay_by)}."
+    return "" if case.particulars.parcels else "The case has no parcel number. Use Edit details."

@@ -1,0 +1,62 @@
+"""The account for work that the village did. Its payments come in through `payments.take`."""
+
+from datetime import date
+from decimal import Decimal
+
+from sqlalchemy import select
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.recovery import Recovery
+from erosiondesk.office import records
+from erosiondesk.office.change import Seen
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.money import ledger
+from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, PAYEE, REASON
+from erosiondesk.office.records import Case
+from erosiondesk.problems import Problem, Refused
+from erosiondesk.store import tables as t
+
+
+def accounts(desk: Desk, on: date) -> list[tuple[Case, Recovery]]:
+    """Of every case on which the village had worked by then."""
+    steps = t.step_rows.c
+    worked = select(steps.case_id).where(steps.kind == ev.VillageWork.kind(), steps.day <= on)
+    with desk.read() as db:
+        found = records.load(db, desk.rules, set(db.scalars(worked)))
+        return [(case, case.recovery(on)) for case in found]
+
+
+def write_off(
+    desk: Desk, case: Seen, *, on: date, reason: str, authority: str, amount: Decimal | None = None
+) -> None:
+    ledger.check(
+        on=(ON, on),
+        amount=(AMOUNT_OR_ALL, amount),
+        reason=(REASON, reason),
+        authority=(AUTHORITY, authority),
+    )
+    with desk.change(ev.WorkWrittenOff.action) as change, ledger.writing(change, case) as book:
+        most = min(book.case.recovery(day).balance for day in (on, change.today))
+        amount = _within(amount, most, "is unpaid")
+        book.add(ev.WorkWrittenOff(on=on, amount=amount, remarks=reason, authority=authority))
+
+
+def refund(
+    desk: Desk, case: Seen, *, on: date, payee: str, reason: str, amount: Decimal | None = None
+) -> None:
+    ledger.check(
+        on=(ON, on), amount=(AMOUNT_OR_ALL, amount), payee=(PAYEE, payee), reason=(REASON, reason)
+    )
+    with desk.change(ev.WorkRefunded.action) as change, ledger.writing(change, case) as book:
+        most = min(book.case.recovery(day).credit for day in (on, change.today))
+        amount = _within(amount, most, "is overpaid")
+        book.add(ev.WorkRefunded(on=on, amount=amount, payee=payee, remarks=reason))
+
+
+def _within(amount: Decimal | None, most: Decimal, state: str) -> Decimal:
+    if most <= 0:
+        raise Refused(Problem(f"Nothing {state} for village work on that date.", "amount"))
+    if amount and amount > most:
+        raise Refused(Problem(f"Only {words.dollars(most)} {state}.", "amount"))
+    return amount or most

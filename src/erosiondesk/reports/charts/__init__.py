@@ -1,0 +1,27 @@
+"""The charts, as series and no more. pandas loads with this package; drawing is for its callers."""
+
+from collections.abc import Callable
+from datetime import date
+
+from erosiondesk.office.desk import Desk
+from erosiondesk.reports.charts import enforcement, permits
+from erosiondesk.reports.charts.chart import Chart
+
+#: By group and name. Each is given the first and last day of its period.
+CHARTS: dict[str, dict[str, Callable[[Desk, date, date], Chart]]] = {
+    "Violations": {
+        "By month": enforcement.violations_by_month,
+        "Open over time": enforcement.open_violations,
+        "Days to compliance": enforcement.days_to_compliance,
+    },
+    "Forfeitures": {
+        "Accruing each day": enforcement.daily_forfeitures,
+        "Running total": enforcement.running_forfeitures,
+    },
+    "Permits and money": {
+        "Permits by month": permits.permits_by_month,
+        "Review time": permits.review_time,
+        "Fees collected": permits.fees_collected,
+        "Surety held": permits.surety_held,
+    },
+}

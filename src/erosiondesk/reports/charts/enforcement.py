@@ -1,0 +1,208 @@
+"""The charts of violations and forfeitures."""
+
+from datetime import date
+
+import pandas as pd
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Shape
+from erosiondesk.law.deadlines import NEVER
+from erosiondesk.office import trends
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement import lists
+from erosiondesk.office.listing import Listing
+from erosiondesk.reports.charts.chart import (
+    COLORS,
+    Chart,
+    Series,
+    days,
+    frame_of,
+    month_of,
+    months,
+    per_day,
+    span,
+)
+
+_NO_VIOLATION = "No violation {} in this period. Choose a longer one, or record one on its case."
+_NO_DAYS = "No offense day in this period is cited or can still be. Choose another period."
+_NOT_SET = "The forfeiture range is not set, so this counts offense days. Enter it in Settings."
+_LEFT_OUT = (
+    "Nobody owes exposure until a court says so. Days that are now time-barred are left out."
+)
+_OTHERS = "All others"
+_TOOK = {
+    "1 day": range(1, 2),
+    "2 to 3 days": range(2, 4),
+    "4 to 7 days": range(4, 8),
+    "8 to 14 days": range(8, 15),
+    "15 to 30 days": range(15, 31),
+    "31 to 90 days": range(31, 91),
+    "Over 90 days": range(91, 10**6),
+}
+#: The steps that are marked on a chart.
+_MARKED = (
+    *(
+        ev.NoticeOfViolation,
+        ev.StopWorkPosted,
+        ev.StopWorkRetracted,
+        ev.Revoked,
+        ev.ReferredToAttorney,
+    ),
+    *(
+        ev.CeaseAndDesist,
+        ev.Injunction,
+        ev.NoticeOfIntent,
+        ev.VillageWork,
+        ev.Citation,
+        ev.Judgment,
+    ),
+)
+
+
+def violations_by_month(desk: Desk, first: date, last: date) -> Chart:
+    found = _violations(desk)
+    found = found[found["first"].between(first, last)]
+    commonest = (
+        found["provision"]
+        .value_counts()
+        .sort_index()
+        .sort_values(ascending=False, kind="stable")
+        .index
+    )
+    named = commonest if len(commonest) <= len(COLORS) else commonest[: len(COLORS) - 1]
+    stacks = {desk.rules.provision_name(each): [each] for each in named}
+    stacks |= {_OTHERS: list(commonest[len(named) :])} if len(named) < len(commonest) else {}
+    index = months(first, last)
+    counts = {
+        name: month_of(found["first"][found["provision"].isin(each)]).value_counts()
+        for name, each in stacks.items()
+    }
+    frame = pd.DataFrame({n: c.reindex(index, fill_value=0) for n, c in counts.items()}, index)
+
+    def behind(row: int, name: str | None) -> Listing:
+        return lists.begun(
+            lists.violations(desk), *span(index, row, first, last), stacks.get(name or "", ())
+        )
+
+    return Chart(
+        "Violations by month",
+        frame,
+        [Series(name, "bars", color) for color, name in enumerate(stacks)],
+        Shape.WHOLE,
+        "Violations",
+        "Each is counted once, in the month of its first day.",
+        _NO_VIOLATION.format("began"),
+        behind,
+    )
+
+
+def open_violations(desk: Desk, first: date, last: date) -> Chart:
+    found = _violations(desk)
+    ordinals = {
+        end: [(day or NEVER).toordinal() for day in found[end]] for end in ("first", "last")
+    }
+    frame = per_day(pd.DataFrame(ordinals), 1, first, last).to_frame("Open violations")
+    return Chart(
+        "Open violations",
+        frame,
+        [Series("Open violations", "band")],
+        Shape.WHOLE,
+        "Violations",
+        "A violation is open from its first day through its last.",
+        _NO_VIOLATION.format("was open"),
+        lambda row, _: lists.running(lists.violations(desk), *span(frame.index, row, first, last)),
+    )
+
+
+def days_to_compliance(desk: Desk, first: date, last: date) -> Chart:
+    found = _violations(desk).dropna()
+    took = found["took"][found["last"].between(first, last)]
+    counts = [took.between(each.start, each.stop - 1).sum() for each in _TOOK.values()]
+    median = f" The median is {took.median():g}." if len(took) else ""
+    return Chart(
+        "Days to compliance",
+        pd.DataFrame({"Violations": counts}, pd.Index(list(_TOOK), name="Lasted")),
+        [Series("Violations", "bars")],
+        Shape.WHOLE,
+        "Violations",
+        f"Of those that ended in the period, counting their first and last days.{median}",
+        _NO_VIOLATION.format("ended"),
+        lambda row, _: lists.ended(lists.violations(desk), first, last, list(_TOOK.values())[row]),
+    )
+
+
+def daily_forfeitures(desk: Desk, first: date, last: date, case_id: int | None = None) -> Chart:
+    frame = _accruing(desk, first, last, case_id)
+    return _forfeiture_chart(desk, "Forfeiture exposure accruing each day", frame, [], case_id)
+
+
+def running_forfeitures(desk: Desk, first: date, last: date, case_id: int | None = None) -> Chart:
+    """It starts from what had built up before the period, so that it ends on the lists' totals."""
+    start = min(first, trends.first_day(desk))
+    frame, lines = _accruing(desk, start, last, case_id).cumsum(), []
+    sums = frame_of(
+        trends.steps(desk, list(lists.SUMS.values()), case_id), "day", "kind", "n", "cents"
+    )
+    sums["first"], sums["last"] = [day.toordinal() for day in sums["day"]], NEVER.toordinal()
+    if "Offense days" not in frame:
+        lines = [Series("Adjudged", "line", 1), Series("Paid", "dashes", 2)]
+    for line in lines:
+        its = sums[sums["kind"] == lists.SUMS[line.name].kind()]
+        frame[line.name] = per_day(its, its["cents"], start, last)
+    frame = frame.iloc[(first - start).days :]
+    return _forfeiture_chart(
+        desk, "Forfeitures, running total", frame, lines, case_id, is_total=True
+    )
+
+
+def _violations(desk: Desk) -> pd.DataFrame:
+    return frame_of(trends.violations(desk), "provision", "first", "last", "took")
+
+
+def _accruing(desk: Desk, first: date, last: date, case_id: int | None) -> pd.DataFrame:
+    spans = frame_of(trends.offenses(desk, desk.today, case_id), "first", "last", "least", "most")
+    spans = spans[(spans["first"] <= last.toordinal()) & (spans["last"] >= first.toordinal())]
+    if spans["least"].isna().any():
+        return per_day(spans, 1, first, last).to_frame("Offense days")
+    ends = {
+        f"Exposure, {end}": per_day(spans, spans[end], first, last) for end in ("least", "most")
+    }
+    return pd.DataFrame(ends, days(first, last))
+
+
+def _forfeiture_chart(
+    desk: Desk,
+    title: str,
+    frame: pd.DataFrame,
+    lines: list[Series],
+    case_id: int | None,
+    *,
+    is_total: bool = False,
+) -> Chart:
+    first, last = (frame.index[end].start_time.date() for end in (0, -1))
+    is_set = "Offense days" not in frame
+    band = Series(
+        "Exposure, most", "band", floor="Exposure, least", label="Exposure, least to most"
+    )
+    marks: dict[date, str] = {}
+    for day, kind, count, _ in trends.steps(desk, _MARKED, case_id):
+        if first <= day <= last:
+            said = ev.KINDS[kind].label + (f" ({count})" if count > 1 else "")
+            marks[day] = words.dotted(marks.get(day), said)
+
+    def behind(row: int, name: str | None) -> Listing:
+        day = span(frame.index, row, first, last)[0]
+        return lists.running(lists.violations(desk), date.min if is_total else day, day, case_id)
+
+    return Chart(
+        title,
+        frame,
+        [band, *lines] if is_set else [Series("Offense days", "band")],
+        Shape.MONEY if is_set else Shape.WHOLE,
+        "Dollars" if is_set else "Offense days",
+        _LEFT_OUT if is_set else _NOT_SET,
+        _NO_DAYS,
+        behind,
+        marks,
+    )

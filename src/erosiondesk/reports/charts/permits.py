@@ -1,0 +1,106 @@
+"""The charts of permits and their money."""
+
+from datetime import date
+
+import pandas as pd
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.asks import Shape
+from erosiondesk.law.permit import REVIEW
+from erosiondesk.office import trends
+from erosiondesk.office.desk import Desk
+from erosiondesk.reports.charts.chart import (
+    Chart,
+    Series,
+    by_month,
+    frame_of,
+    month_of,
+    months,
+    span,
+)
+
+_LONGER = "in this period. Choose a longer one."
+
+
+def permits_by_month(desk: Desk, first: date, last: date) -> Chart:
+    columns = {"Applied for": "applied", "Issued": "issued"}
+    frame = pd.DataFrame(
+        {n: by_month(trends.permits(desk, c, first, last), first, last) for n, c in columns.items()}
+    )
+    return Chart(
+        "Permits by month",
+        frame,
+        [Series(name, "beside", color) for color, name in enumerate(columns)],
+        Shape.WHOLE,
+        "Permits",
+        "A plan approved by silence counts as issued.",
+        f"No permit was applied for or issued {_LONGER}",
+        lambda row, name: trends.cases_applied_or_issued(
+            desk, columns.get(name or "", "applied"), *span(frame.index, row, first, last)
+        ),
+    )
+
+
+def review_time(desk: Desk, first: date, last: date) -> Chart:
+    """The time allowed may differ by site, so each limit has its own series."""
+    found = frame_of(trends.reviews(desk, first, last), "day", "limit", "n", "late", "used", "most")
+    frame, series = pd.DataFrame(index=months(first, last)), []
+    limits = sorted(set(found["limit"]))
+    for color, limit in enumerate(limits):
+        its = found[found["limit"] == limit]
+        sums = its.groupby(month_of(its["day"])).agg(
+            {"n": "sum", "late": "sum", "used": "sum", "most": "max"}
+        )
+        which = f", of {limit}" if len(limits) > 1 else ""
+        frame[f"Average{which}"], frame[f"Longest{which}"] = sums["used"] / sums["n"], sums["most"]
+        frame[f"Limit{which}"] = limit
+        frame[f"Decisions{which}"], frame[f"Late{which}"] = sums["n"], sums["late"]
+        series += [
+            Series(f"Average{which}", "beside", 2 * color),
+            Series(f"Longest{which}", "dots", 2 * color + 1),
+            Series(f"Limit{which}", "dashes", 5 if len(limits) == 1 else 2 * color),
+        ]
+    period = next(clock.period for clock in desk.rules.pack.clock if clock.id == REVIEW)
+    return Chart(
+        "Review time against the legal limit",
+        frame,
+        series,
+        Shape.NUMBER,
+        period.unit.replace("_", " ").capitalize() if period else "Days",
+        "Each round of review, in the month of its decision or its approval by silence.",
+        f"No review ended {_LONGER}",
+        lambda row, _: trends.cases_reviewed(desk, *span(frame.index, row, first, last)),
+    )
+
+
+def fees_collected(desk: Desk, first: date, last: date) -> Chart:
+    frame = by_month(trends.fees(desk, first, last), first, last).to_frame("Fees collected")
+    return Chart(
+        "Fees collected",
+        frame,
+        [Series("Fees collected", "bars", 2)],
+        Shape.MONEY,
+        "Dollars",
+        "Less refunds and returned checks. Escrow, village work and forfeitures are not fees.",
+        f"No fee was paid {_LONGER}",
+        lambda row, _: trends.cases_paying(desk, *span(frame.index, row, first, last)),
+    )
+
+
+def surety_held(desk: Desk, first: date, last: date) -> Chart:
+    found = [row for row in trends.sureties(desk) if row[0] <= last]
+    kinds = [kind for kind in ev.SURETY_TYPES if any(row[1] == kind for row in found)]
+    frame = pd.DataFrame(index=months(first, last))
+    for kind in kinds:
+        changes = [(max(day, first), cents) for day, its, cents in found if its == kind]
+        frame[ev.SURETY_TYPES[kind]] = by_month(changes, first, last).cumsum()
+    return Chart(
+        "Surety held",
+        frame,
+        [Series(name, "bars", color) for color, name in enumerate(frame.columns)],
+        Shape.MONEY,
+        "Dollars",
+        "At the end of each month.",
+        f"No surety was held {_LONGER}",
+        lambda row, _: trends.cases_secured(desk, span(frame.index, row, first, last)[1]),
+    )

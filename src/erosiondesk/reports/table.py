@@ -1,0 +1,59 @@
+"""A table on its way out of the office, whatever file it becomes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from erosiondesk.law import words
+from erosiondesk.law.asks import Shape
+from erosiondesk.law.status import Status
+from erosiondesk.office.listing import AnyListing, Cells, Column
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Cells]
+    #: A report has these lines above its header, and totals beneath. A plain list has neither.
+    heading: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+    @property
+    def totals(self) -> dict[int, Decimal | str]:
+        """By column. A word in a column of figures, such as "not set", is its total too."""
+        summed = (n for n, column in enumerate(self.columns) if column.summed and self.heading)
+        cells = {
+            n: [row[n] for row in self.rows if row[n] is not None] for n in summed if self.rows
+        }
+        return {
+            n: next((c for c in each if isinstance(c, str)), None) or Decimal(sum(each))
+            for n, each in cells.items()
+        }
+
+
+def table_of(listing: AnyListing, shown: Sequence[int] | None = None) -> Table:
+    """`shown` picks the columns, and their order."""
+    places = range(len(listing.columns)) if shown is None else shown
+    rows = [[cells[place] for place in places] for _, cells in listing.rows()]
+    return Table(listing.title, [listing.columns[place] for place in places], rows)
+
+
+def as_text(cell: object) -> str:
+    return cell.label if isinstance(cell, Status) else str(cell)
+
+
+def shown(cell: object, column: Column) -> str:
+    """As people read it."""
+    if isinstance(cell, date):
+        return words.short_date(cell)
+    if isinstance(cell, Decimal | int):
+        return words.dollars(Decimal(cell)) if column.shape is Shape.MONEY else words.number(cell)
+    return "" if cell is None else as_text(cell)
+
+
+def inert(cell: object, text: str) -> str:
+    """Text that a spreadsheet will not take for a formula when it is opened or pasted."""
+    is_formula = isinstance(cell, str) and text.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{text}" if is_formula else text

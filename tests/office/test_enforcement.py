@@ -1,0 +1,193 @@
+from decimal import Decimal as D
+
+import pytest
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.fees import FeeLine
+from erosiondesk.law.figures import Figures
+from erosiondesk.office import cases, configure, lists, timeline
+from erosiondesk.office.enforcement import lists as enforcement
+from erosiondesk.office.enforcement import opening, tax_roll, village_work
+from erosiondesk.office.money import adjustments, payments, reports
+from erosiondesk.office.records import Particulars, Party
+from erosiondesk.problems import Refused
+from tests.offices import (
+    assert_derived_rows_are_fresh,
+    d,
+    due,
+    dump,
+    noon,
+    record,
+    set_figures,
+    unpermitted,
+)
+from tests.till import adopt
+
+
+@pytest.fixture
+def billed(desk):
+    """$1,000 of work on March 1 at 12%, billed on March 2 and due April 1."""
+    set_figures(
+        desk, interest_percent=D(12), interest_per="year", cut_off_month="may", cut_off_day=13
+    )
+    case_id = unpermitted(desk, "2/1")
+    record(
+        desk,
+        case_id,
+        ev.StopWorkPosted(on=d("2/2")),
+        ev.NoticeOfIntent(on=d("2/3")),
+        ev.VillageWork(on=d("3/1"), amount=D(1000)),
+        ev.BillSent(on=d("3/2"), pay_by=d("4/1")),
+        ev.Judgment(on=d("3/3"), defendant="Olive Owner", forfeiture=D(500), costs=D(90)),
+    )
+    return case_id
+
+
+def pay(desk, case_id, on, amount):
+    case = cases.get(desk, case_id)
+    receipt = payments.Receipt(amount=D(amount), on=d(on), payer="Olive Owner")
+    return payments.take(desk, case, receipt, [payments.Debt(case, None, "", D(amount), True)])
+
+
+def certify(desk, cut_off="5/13"):
+    chosen = [(charge, "12-345") for charge in tax_roll.charges(desk, d(cut_off))]
+    tax_roll.certify(desk, d(cut_off), chosen, "Special charge")
+
+
+def test_the_roll_has_cost_and_interest_to_the_cut_off_and_no_forfeiture(desk, billed):
+    assert due(desk, billed)["tax_roll"] == d("5/13")
+    assert reports.receivables(desk, d("5/13")).totals()["Total"] == D("1024.00")  # 73 days
+    certify(desk)
+    assert tax_roll.batch(desk, d("5/13"), d("5/13")).totals() == {
+        "Cost": 1000,
+        "Interest": 24,
+        "Amount": 1024,
+    }
+    desk.clock = noon("12/1")
+    assert cases.get(desk, billed).recovery(desk.today).balance == D("1024.00")
+    assert reports.receivables(desk, desk.today).totals()["Total"] == 0
+    assert not {"tax_roll", "bill_due", "roll_correction"} & due(desk, billed).keys()
+    assert_derived_rows_are_fresh(desk)
+
+
+def test_nothing_is_certified_twice(desk, billed):
+    seen = [(charge, "12-345") for charge in tax_roll.charges(desk, d("5/13"))]
+    certify(desk)
+    before = dump(desk)
+    with pytest.raises(Refused):
+        tax_roll.certify(desk, d("5/13"), seen, "Special charge")
+    assert dump(desk) == before
+    assert tax_roll.charges(desk, d("5/13")) == tax_roll.charges(desk, d("6/1")) == []
+
+
+def test_a_payment_between_the_cut_off_and_certifying_is_taken_off(desk, billed):
+    pay(desk, billed, "6/1", 124)
+    [charge] = tax_roll.charges(desk, d("5/13"))
+    assert (charge.entry.amount, charge.entry.interest) == (900, 0)
+
+
+def test_a_payment_after_certifying_is_flagged_until_the_county_is_told(desk, billed):
+    certify(desk)
+    receipt = pay(desk, billed, "6/10", 300)
+    assert "roll_correction" in due(desk, billed)
+    [(_, cells)] = tax_roll.batch(desk, d("5/13"), d("5/13")).rows()
+    assert cells[-1].startswith("Paid after certification: $300.00")
+    tax_roll.correct(desk, cases.get(desk, billed), on=desk.today, reason="Called the treasurer")
+    assert "roll_correction" not in due(desk, billed)
+    assert cases.get(desk, billed).recovery(desk.today).on_roll == 724
+    payments.bounce(desk, cases.get(desk, billed), receipt, on=desk.today)
+    assert cases.get(desk, billed).recovery(desk.today).roll_error == 300
+
+
+def test_a_certification_made_in_error_is_reversed(desk, billed):
+    certify(desk)
+    case = cases.get(desk, billed)
+    adjustments.reverse(desk, case, case.ledger[-1].order, on=desk.today, reason="Wrong parcel")
+    assert [c.entry.amount for c in tax_roll.charges(desk, d("5/13"))] == [1024]
+
+
+@pytest.mark.parametrize(
+    ("cut_off", "why"),
+    [("3/1", "not all been billed"), ("4/1", "through Apr 1"), ("7/1", "can be paid until")],
+)
+def test_a_bill_that_is_not_past_due_is_not_certified(desk, billed, cut_off, why):
+    with pytest.raises(Refused, match=why):
+        certify(desk, cut_off)
+
+
+def test_a_bill_keeps_its_sum_when_the_cost_is_corrected(desk, billed):
+    case = cases.get(desk, billed)
+    entry = next(e for e in case.entries if isinstance(e.event, ev.VillageWork))
+    timeline.correct(desk, case, entry.id, replace(entry.event, amount=D(500)), "Misread")
+    recovery = cases.get(desk, billed).recovery(d("5/13"))
+    assert (recovery.bills[0].amount, recovery.owed) == (D("1000.33"), D(512))
+
+
+def test_an_overpayment_is_refunded_and_a_remainder_written_off(desk, billed):
+    pay(desk, billed, "5/13", 1030)
+    assert ("work_refund" in due(desk, billed), reports.credits_held(desk, desk.today)) == (True, 6)
+    why = {"on": desk.today, "reason": "Overpaid"}
+    with pytest.raises(Refused, match=r"Only \$6.00"):
+        village_work.refund(desk, cases.get(desk, billed), payee="Olive", amount=D(7), **why)
+    village_work.refund(desk, cases.get(desk, billed), payee="Olive", **why)
+    assert reports.entries(desk).totals()["Cash in or out"] == 1024
+    record(desk, billed, ev.VillageWork(on=desk.today, amount=D(40)))
+    village_work.write_off(desk, cases.get(desk, billed), authority="The board", **why)
+    assert not {"work_refund", "bill_work"} & due(desk, billed).keys()
+
+
+def test_setting_a_rate_shows_the_balances_that_it_moves(desk, billed):
+    new = desk.settings.with_figures(
+        Figures(interest_percent=D(1), interest_per="month_or_part"), None
+    )
+    assert any(str(each.move).endswith("→ $1,040.00") for each in configure.preview(desk, new))
+    configure.save(desk, desk.settings.with_figures(new.figures, d("6/1")))
+    assert cases.get(desk, billed).recovery(d("5/13")).owed == 1024
+
+
+def test_a_site_gets_its_permit_after_the_fact_and_keeps_its_old_number(desk):
+    adopt(desk, FeeLine(base=D(200), multiplier=D(2)))
+    case_id = unpermitted(desk, "6/1")
+    record(desk, case_id, ev.ApplicationReceived(on=d("6/3")))
+    case = cases.get(desk, case_id)
+    assert case.particulars.number == "EC-2027-001"
+    assert case.ledger[0].amount == 400
+    assert [n for n, _ in lists.permits(desk, "V-2027-001").rows()] == [case_id]
+    assert cases.get(desk, unpermitted(desk, "6/4")).particulars.number == "V-2027-002"
+
+
+def test_an_overdue_forfeiture_follows_its_party(desk, billed):
+    theirs = Particulars(parties={"applicant": Party("OLIVE OWNER")})
+    assert [each.unpaid for each in opening.overdue_forfeitures(desk, theirs)] == [590]
+    assert [each.case_id for each in opening.earlier_cases(desk, theirs)] == [billed]
+    with pytest.raises(timeline.Irregular, match=r"Only \$590.00"):
+        record(desk, billed, ev.ForfeiturePaid(on=d("6/1"), amount=D(591)))
+    record(desk, billed, ev.ForfeiturePaid(on=d("6/1"), amount=D(590)))
+    assert opening.overdue_forfeitures(desk, theirs) == []
+
+
+@pytest.mark.parametrize("on", ["6/10", "1/15/26", "4/1/29"])
+def test_the_lists_add_up_as_each_case_does(demo, on):
+    found = [
+        cases.get(demo, n).assessment.course.forfeitures(d(on))
+        for n, _ in enforcement.cases(demo).rows()
+    ]
+    totals = enforcement.cases(demo, on=d(on)).totals()
+    assert totals["Exposure, most"] == sum(each.exposure().most for each in found) > 0
+    assert (
+        totals["Exposure, least"]
+        == enforcement.violations(demo, on=d(on)).totals()["Exposure, least"]
+    )
+    assert [totals[name] for name in enforcement.SUMS] == [
+        sum(getattr(each, name.lower()) for each in found) for name in enforcement.SUMS
+    ]
+
+
+def test_a_range_that_is_not_set_is_never_zero_in_a_list(grantsburg):
+    unpermitted(grantsburg, "6/1")
+    listing = enforcement.violations(grantsburg)
+    row = dict(zip((c.header for c in listing.columns), next(listing.rows())[1], strict=True))
+    assert (row["Offense days"], row["Exposure, least"]) == (10, "not set")
+    set_figures(grantsburg, forfeiture_min=D(5), forfeiture_max=D(9), forfeiture_per="day")
+    assert enforcement.violations(grantsburg).totals()["Exposure, most"] == 90
