@@ -2,6 +2,8 @@
 
 import os
 import re
+import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,14 +14,38 @@ from erosiondesk.problems import Refused
 @contextmanager
 def written_whole(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
     """Yields a draft beside `path`, which takes its place only if the block finishes."""
-    draft = path.parent / f"~{os.urandom(6).hex()}.part"
-    try:
+    with _draft_for(path) as draft:
         _check(path, overwrite)
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
         _check(path, overwrite)
         draft.replace(path)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    with written_whole(path) as draft:
+        draft.write_bytes(data)
+
+
+@contextmanager
+def folder_written_whole(path: Path) -> Iterator[Path]:
+    """The same for a new folder."""
+    with _draft_for(path) as draft:
+        if path.exists():
+            raise Refused(f"{path} already exists, and is never overwritten. Choose another name.")
+        draft.mkdir()
+        yield draft
+        draft.rename(path)
+
+
+@contextmanager
+def _draft_for(path: Path) -> Iterator[Path]:
+    draft = path.parent / f"~{os.urandom(6).hex()}.part"
+    try:
+        if not path.parent.is_dir():
+            raise Refused(f"There is no folder {path.parent}.")
+        yield draft
     except PermissionError as error:
         advice = "If it is open in another program, close it there; or choose another folder."
         raise Refused(f"{path} cannot be written. {advice}") from error
@@ -27,16 +53,16 @@ def written_whole(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
         raise Refused(f"{path} cannot be written: {error.strerror}.") from error
     finally:
         with suppress(OSError):
-            draft.unlink()
+            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
 
 
 def _check(path: Path, overwrite: bool) -> None:
-    if not path.parent.is_dir():
-        raise Refused(f"There is no folder {path.parent}.")
     if path.is_dir():
         raise Refused(f"{path} is a folder. Give a file name.")
     if path.exists() and not overwrite:
         raise Refused(f"{path} already exists, and is never overwritten. Choose another name.")
+    if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
+        raise Refused(f"{path} is read-only. Choose another name.")
 
 
 def file_name(text: str) -> str:

@@ -10,6 +10,7 @@ import sysconfig
 import tempfile
 import time
 from contextlib import closing
+from datetime import date
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -23,6 +24,7 @@ from erosiondesk.gui.application import application
 from erosiondesk.gui.window import Window
 from erosiondesk.law import events as ev
 from erosiondesk.office import cases, opening, timeline
+from erosiondesk.reports.board import packet
 from erosiondesk.reports.charts import CHARTS
 from tests.benchmarks.generate import generate
 
@@ -55,10 +57,10 @@ def at_the_window(app, path, size):
         window.resize(1366, 728)
         window.show()
 
-        def timed(action):
+        def timed(action, repeats=REPEATS):
             """Each action is timed until its screen has been painted."""
             times = []
-            for _ in range(REPEATS + 1):
+            for _ in range(repeats + 1):
                 began = time.perf_counter()
                 action()
                 app.processEvents()
@@ -89,11 +91,23 @@ def at_the_window(app, path, size):
         found["Return to Today"] = timed(lambda: window.go("Today"))
         window.go("Charts")
         panel = window.current.panel
-        panel.period.set_value("Last 10 years")
+        panel.period.choice.set_value("Last 10 years")
         for group, charts in CHARTS.items():
             for name, make in charts.items():
-                found[f"Chart: {group}, {name.lower()}"] = timed(partial(panel.show_chart, make))
+                found[f"Chart: {group}, {name.lower()}"] = timed(
+                    partial(panel.show_chart, make), 20
+                )
         return found
+
+
+def on_paper(path):
+    with closing(opening.open_office(path, "Benchmark")) as desk:
+        year, times = desk.today.year - 1, []
+        for _ in range(3):
+            began = time.perf_counter()
+            packet.write(desk, date(year, 1, 1), date(year, 12, 31), path.with_suffix(".xlsx"))
+            times.append(time.perf_counter() - began)
+        return {"A year's board packet": f"{median(times):.2f} s"}
 
 
 def main():
@@ -114,7 +128,8 @@ def main():
                 print(f"Generating {size:,} cases…", file=sys.stderr)
                 generate(master, size)
             path = Path(shutil.copy(master, Path(scratch) / f"{size}-in-use.erosiondesk"))
-            columns.append(start_up(path) | at_the_window(app, path, size))
+            opening.open_office(path, "Benchmark").close()  # A kept office may need upgrading.
+            columns.append(start_up(path) | at_the_window(app, path, size) | on_paper(path))
     print("| Median / 95th percentile |", " | ".join(f"{size:,} cases" for size in args.sizes), "|")
     print("|---" * (len(columns) + 1) + "|")
     for name in columns[0]:

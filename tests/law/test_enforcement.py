@@ -13,6 +13,7 @@ from erosiondesk.law.assessment import assess
 from erosiondesk.law.counting import days_between, night_of
 from erosiondesk.law.figures import Figures, PastFigures
 from erosiondesk.law.ladder import Reach, ladder, leads
+from erosiondesk.law.next_steps import next_steps
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.rules import Rules
 from tests.offices import CALENDAR, SITE, d
@@ -91,6 +92,27 @@ def test_a_wait_over_a_sunday_is_warned_of_by_the_later_reading():
 def test_a_cured_notice_starts_no_later_wait(cure):
     found = story(G, *PERMIT, ev.NoticeOfViolation(on=d("6/2"), at=time(9)), *cure, STOP)
     assert due(found, "revocation_allowed") == datetime(2027, 8, 31, 15)
+
+
+def test_a_later_violations_last_day_cures_no_earlier_order():
+    later = ev.Violation(on=d("9/1"), provision="x", through=d("9/1"))
+    assert irregular(story(G, *PERMIT, STOP, later, ev.Revoked(on=d("9/9"), finding=FOUND))) == []
+
+
+def test_a_notice_of_intent_does_not_carry_over_to_a_later_order():
+    earlier = (STOP, ev.NoticeOfIntent(on=d("9/2")), ev.StopWorkRetracted(on=d("9/3")))
+    assert "village_work_allowed" not in {
+        x.clock.id for x in story(G, *earlier).open_deadlines(d("9/9"))
+    }
+    later = (ev.StopWorkPosted(on=d("6/1/28")), ev.VillageWork(on=d("6/1/28"), amount=D(5)))
+    assert irregular(story(G, *earlier, *later)) == ["village_work"]
+
+
+def test_the_next_step_is_never_to_complete_an_application_that_nobody_made():
+    unpermitted = ev.Violation(on=d("5/1"), provision="250-9A")
+    for more, step in (([ev.Compliance(on=d("5/2"))], ev.Closed), (PERMIT, ev.Compliance)):
+        events = numbered([unpermitted, *more])
+        assert next_steps(SITE, events, W, assess(SITE, events, W), d("6/1")) == (step,)
 
 
 def test_grantsburg_refers_only_a_site_that_never_had_a_permit():

@@ -92,7 +92,7 @@ def test_a_payment_after_certifying_is_flagged_until_the_county_is_told(desk, bi
     receipt = pay(desk, billed, "6/10", 300)
     assert "roll_correction" in due(desk, billed)
     [(_, cells)] = tax_roll.batch(desk, d("5/13"), d("5/13")).rows()
-    assert cells[-1].startswith("Paid after certification: $300.00")
+    assert cells[-1].startswith("Paid after certification. The tax roll is $300.00 too high")
     tax_roll.correct(desk, cases.get(desk, billed), on=desk.today, reason="Called the treasurer")
     assert "roll_correction" not in due(desk, billed)
     assert cases.get(desk, billed).recovery(desk.today).on_roll == 724
@@ -109,17 +109,91 @@ def test_a_certification_made_in_error_is_reversed(desk, billed):
 
 @pytest.mark.parametrize(
     ("cut_off", "why"),
-    [("3/1", "not all been billed"), ("4/1", "through Apr 1"), ("7/1", "can be paid until")],
+    [("3/1", "through Apr 1"), ("4/1", "through Apr 1"), ("7/1", "can be paid until")],
 )
 def test_a_bill_that_is_not_past_due_is_not_certified(desk, billed, cut_off, why):
     with pytest.raises(Refused, match=why):
         certify(desk, cut_off)
 
 
-def test_a_bill_keeps_its_sum_when_the_cost_is_corrected(desk, billed):
-    case = cases.get(desk, billed)
+def change_cost(desk, case_id, amount):
+    """With None, it is voided."""
+    case = cases.get(desk, case_id)
     entry = next(e for e in case.entries if isinstance(e.event, ev.VillageWork))
-    timeline.correct(desk, case, entry.id, replace(entry.event, amount=D(500)), "Misread")
+    if amount is None:
+        timeline.void(desk, case, entry.id, "Wrong case")
+    else:
+        timeline.correct(desk, case, entry.id, replace(entry.event, amount=D(amount)), "Misread")
+
+
+def review(desk):
+    return [
+        (c.entry.amount, c.why_not or " ".join(c.warnings))
+        for c in tax_roll.charges(desk, d("5/13"))
+    ]
+
+
+def test_voiding_a_certified_cost_flags_the_roll_and_bars_a_second_charge(desk, billed):
+    certify(desk)
+    change_cost(desk, billed, None)
+    assert ("roll_correction" in due(desk, billed), tax_roll.cut_offs(desk)) == (True, [d("5/13")])
+    record(
+        desk,
+        billed,
+        ev.VillageWork(on=d("3/1"), amount=D(1000)),
+        ev.BillSent(on=d("3/2"), pay_by=d("4/1")),
+    )
+    assert "must be corrected first" in review(desk)[0][1]
+
+
+def test_a_cost_corrected_upward_needs_a_new_bill(desk, billed):
+    change_cost(desk, billed, 10_000)
+    assert ("bill_work" in due(desk, billed), review(desk)) == (
+        True,
+        [(10_240, "No bill for all of it stands. Send one.")],
+    )
+
+
+def test_a_bill_that_the_board_reversed_is_not_certified(desk, billed):
+    record(desk, billed, ev.AppealFiled(on=d("4/5"), against="bill_sent"))
+    assert "may stay" in review(desk)[0][1]
+    record(desk, billed, ev.AppealDecided(on=d("5/4"), outcome="reversed"))
+    assert review(desk)[0][1].startswith("No bill")
+    assert "bill_due" not in due(desk, billed)
+
+
+def test_a_returned_bill_is_warned_of_until_it_is_served(desk, billed):
+    record(desk, billed, ev.NoticeServed(on=d("3/5"), notice="bill_sent", how="returned"))
+    assert (review(desk), "serve_again" in due(desk, billed)) == (
+        [(1024, "The bill came back undelivered.")],
+        True,
+    )
+    record(desk, billed, ev.BillSent(on=d("3/8"), pay_by=d("4/8"), served="handed"))
+    assert (review(desk), "serve_again" in due(desk, billed)) == ([(1024, "")], False)
+
+
+def test_a_check_returned_after_the_cut_off_leaves_the_bill_on_that_roll(desk, billed):
+    receipt = pay(desk, billed, "5/10", 1023)
+    payments.bounce(desk, cases.get(desk, billed), receipt, on=d("5/17"))
+    assert review(desk) == [(1024, "")]
+
+
+def test_a_later_cost_neither_holds_back_nor_pays_the_certified_one(desk, billed):
+    record(
+        desk,
+        billed,
+        ev.VillageWork(on=d("5/1"), amount=D(365)),
+        ev.BillSent(on=d("5/1"), pay_by=d("6/1")),
+    )
+    assert review(desk) == [(1024, "")]
+    certify(desk)
+    pay(desk, billed, "6/10", "369.80")  # 40 days at 12 cents
+    recovery = cases.get(desk, billed).recovery(desk.today)
+    assert (recovery.owed, recovery.roll_error) == (0, 0)
+
+
+def test_a_bill_keeps_its_sum_when_the_cost_is_corrected(desk, billed):
+    change_cost(desk, billed, 500)
     recovery = cases.get(desk, billed).recovery(d("5/13"))
     assert (recovery.bills[0].amount, recovery.owed) == (D("1000.33"), D(512))
 

@@ -84,6 +84,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--json", action="store_true")
     sub.add_argument("--out", metavar="FILE.ics|.xlsx|.csv", type=Path)
 
+    sub = command("report", "reports:report", "write the board packet or another report", db=True)
+    sub.add_argument("what", choices=["board", "audit", "counts"])
+    sub.add_argument("--from", dest="first", required=True, metavar="DATE", type=_date)
+    sub.add_argument("--to", dest="last", required=True, metavar="DATE", type=_date)
+    sub.add_argument("--out", required=True, metavar="FILE.xlsx|.pdf", type=Path)
+
     sub = command("rules", "rules:try_files", "work out case files and compare with [expect]")
     sub.add_argument("verb", choices=["try"])
     sub.add_argument("files", metavar="CASE.toml", type=Path, nargs="+")

@@ -11,7 +11,6 @@ from erosiondesk.law.counting import night_of
 from erosiondesk.law.holidays import COMMON_CLOSURES
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.office import agenda, lists, opening
-from erosiondesk.office.demo import create_demo
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.money import reports as money
@@ -28,6 +27,8 @@ def open_desk(args: Namespace) -> closing[Desk]:
 def init(args: Namespace) -> None:
     path, pack, user = opening.office_path(args.db), load_pack(args.ordinance), opening.local_user()
     if args.demo:
+        from erosiondesk.reports.demo import create_demo
+
         create_demo(path, pack, user).close()
         print(f"Made {path}, with the sample village under {pack.title}.")
         return

@@ -1,4 +1,4 @@
-"""Checks an install: opens every screen and form on the demo, and writes a workbook."""
+"""Checks an install: opens every screen and form on the demo, and writes a workbook and a PDF."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -16,12 +16,17 @@ from erosiondesk.gui.case.particulars_form import DetailsForm, IntakeForm
 from erosiondesk.gui.case.screen import CaseScreen
 from erosiondesk.gui.case.step_button import record_event
 from erosiondesk.gui.charts.screen import ChartsScreen
+from erosiondesk.gui.documents.pages import Pages
 from erosiondesk.gui.due.item_panel import WorkingDialog
 from erosiondesk.gui.enforcement.tax_roll_tab import CertifyForm
 from erosiondesk.gui.import_form import ImportForm
 from erosiondesk.gui.money import account_forms, surety_forms
 from erosiondesk.gui.money.schedule_form import FeeLineForm, FeeScheduleForm
+from erosiondesk.gui.paper.case_file_form import CaseFileForm
+from erosiondesk.gui.paper.letter_form import LetterForm
+from erosiondesk.gui.paper.printing import PdfDialog
 from erosiondesk.gui.settings import forms
+from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
 from erosiondesk.gui.settings.setup import SetupForm
 from erosiondesk.gui.sites.rain_forms import RainImportForm
 from erosiondesk.gui.welcome import Welcome
@@ -33,12 +38,14 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.readings import TIME_COMPUTATION
 from erosiondesk.office import agenda, cases, lists, opening, reviews
-from erosiondesk.office.demo import create_demo
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.enforcement import tax_roll
+from erosiondesk.office.letters.kinds import KINDS as LETTERS
 from erosiondesk.office.money import sureties
 from erosiondesk.problems import Refused
+from erosiondesk.reports.board import packet
+from erosiondesk.reports.demo import create_demo
 from erosiondesk.reports.export import write_tables
 from erosiondesk.reports.table import table_of
 
@@ -81,6 +88,12 @@ def _workbook(desk: Desk, folder: Path, report: Callable[[str], None]) -> Path:
     if len(read_sheets(path)[0].rows) != len(table.rows) + 1:
         raise Refused("The workbook that was written does not read back whole.")
     report("workbook")
+    for name in ("Packet.xlsx", "Packet.pdf"):
+        packet.write(desk, desk.today.replace(day=1), desk.today, folder / name)
+    if not len(pages := Pages((folder / "Packet.pdf").read_bytes(), ".pdf")):
+        raise Refused("The PDF that was written does not read back.")
+    pages.close()
+    report("pdf")
     return path
 
 
@@ -199,6 +212,13 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
             Path("Gauge.csv"),
             [Sheet("Gauge", [["Date", "Rain (in)"], ["6/9/2018", "0.8"]])],
         ),
+        "letter": form(LetterForm, case_id, "permit"),
+        "case-file": form(CaseFileForm, case),
+        "letterhead": form(LetterheadForm),
+        "wording": form(WordingForm, LETTERS["notice_of_violation"]),
+        "printed": lambda: PdfDialog(
+            window, "Board summary", packet.as_pdf(desk, desk.today.replace(day=1), desk.today)
+        ).open(),
         "books": form(forms.BooksForm),
         "correct": form(EventForm, case_id, type(entry.event), entry),
         "void": form(VoidForm, case_id, entry),

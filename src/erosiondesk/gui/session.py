@@ -84,7 +84,7 @@ class Session:
 
         def build(progress: Progress) -> Desk:
             from erosiondesk.law.pack_files import load_pack
-            from erosiondesk.office.demo import create_demo
+            from erosiondesk.reports.demo import create_demo
 
             path, pack = Path(folder) / f"Demo{opening.SUFFIX}", load_pack(ordinance)
             return create_demo(path, pack, opening.local_user(), progress=progress)

@@ -3,7 +3,7 @@
 from functools import partial
 from importlib import import_module
 
-from PySide6.QtCore import QByteArray, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import (
     QApplication,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from erosiondesk import __version__
 from erosiondesk.gui import tasks
+from erosiondesk.gui.paper.offer_bar import OfferBar
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import background, messages
@@ -40,6 +41,7 @@ SCREENS = {
     "Fees and ledger": "money.ledger_screen.LedgerScreen",
     "Sureties": "money.sureties_screen.SuretiesScreen",
     "Charts": "charts.screen.ChartsScreen",
+    "Reports": "paper.reports_screen.ReportsScreen",
     "People": "people.PeopleScreen",
     "Settings": "settings.screen.SettingsScreen",
 }
@@ -50,6 +52,21 @@ _ABOUT = (
     f"ErosionDesk {__version__}\n\nPermits and deadlines for a construction-site erosion control "
     "ordinance. It is a record-keeping aid, not legal advice."
 )
+
+
+class _Place(QPushButton):
+    """A button of the sidebar. They close up on a short screen."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setCheckable(True)
+        self.setAutoExclusive(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.setMinimumHeight(22)
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), 32)
 
 
 class Window(QMainWindow):
@@ -64,6 +81,7 @@ class Window(QMainWindow):
     title: ElidedLabel
     search: QLineEdit
     new_button: QPushButton
+    offer: OfferBar
     stack: QStackedWidget
     go_menu: QMenu
     new_application: QAction
@@ -89,6 +107,7 @@ class Window(QMainWindow):
         self.desk = desk
         self._screens: dict[str, Screen] = {}
         self._name = self._last_list = "Today"
+        self.offer.follow(desk)
         self._add_navigation()
         self._connect()
         geometry = preferences().value("geometry")
@@ -154,19 +173,16 @@ class Window(QMainWindow):
     def _add_navigation(self) -> None:
         self.buttons: dict[str, QPushButton] = {}
         for number, name in enumerate(SCREENS, 1):
-            button = self.buttons[name] = QPushButton(name)
-            button.setCheckable(True)
-            button.setMinimumHeight(22)  # They close up on a short screen.
-            button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-            button.setAutoExclusive(True)
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button = self.buttons[name] = _Place(name)
             button.clicked.connect(partial(self._visit, name))
             self.navigation.addWidget(button)
             keys = QKeySequence(f"Ctrl+{number}" if number < 10 else "")
             self.go_menu.addAction(name, keys, partial(self._visit, name))
         self.badge = label(role="badge")
         beside = QHBoxLayout(self.buttons["Today"])
-        beside.setContentsMargins(0, 2, 8, 2)
+        beside.addStrut(32)
+        beside.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
+        beside.setContentsMargins(0, 0, 8, 0)
         beside.addWidget(
             self.badge, alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         )
@@ -211,6 +227,7 @@ class Window(QMainWindow):
             self._refresh()
 
     def _visit(self, name: str) -> None:
+        self.offer.hide()
         is_searching = name == "Permits" and self._name == "Case"
         if self.search.text() and not is_searching:
             self.search.clear()
@@ -220,6 +237,7 @@ class Window(QMainWindow):
     def _refresh(self) -> None:
         self._seen = today.fingerprint(self.desk)
         self.current.refresh()
+        self.offer.catch_up()
         self._refresh_frame()
 
     def _refresh_frame(self) -> None:

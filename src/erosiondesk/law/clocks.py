@@ -71,7 +71,9 @@ class Clocks:
         return deadline
 
     def close(self, deadline: Deadline, event: Event, outcome: Outcome) -> None:
-        is_late = deadline.clock.kind == "deadline" and counting.is_past(deadline.due, event.when)
+        is_late = deadline.clock.kind == "deadline" and counting.is_past(
+            deadline.due, event.counts_as_of
+        )
         deadline.outcome = Outcome.MET_LATE if outcome is Outcome.MET and is_late else outcome
         deadline.closes = max(event.on, deadline.opens)
         deadline.closed_by = event

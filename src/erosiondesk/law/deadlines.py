@@ -5,7 +5,7 @@ from datetime import date
 from enum import StrEnum
 
 from erosiondesk.law.counting import Count, day_of, is_past
-from erosiondesk.law.events import Enforcing, Event
+from erosiondesk.law.events import Enforcing, Event, WorkEntry
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.readings import Reading
 
@@ -66,7 +66,7 @@ class Deadline:
     @property
     def outlasts_case(self) -> bool:
         """The end of an application is not the end of enforcement, or of the right to appeal."""
-        return isinstance(self.trigger, Enforcing) or self.clock.kind == "window"
+        return isinstance(self.trigger, Enforcing | WorkEntry) or self.clock.kind == "window"
 
     def is_open(self, on: date) -> bool:
         return self.opens <= on < self.closes

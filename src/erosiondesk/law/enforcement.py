@@ -1,6 +1,8 @@
 """Where enforcement stands: the violations, notices, orders and appeals that are still alive."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.violations import concerns
@@ -64,7 +66,17 @@ class Enforcement:
     #: The events since the site last fell out of compliance.
     matter: list[ev.Event] = field(default_factory=list)
     is_cured: bool = False
+    _lasted: list[tuple[date, date]] = field(default_factory=list)
     _latest: dict[str, ev.Event] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, events: Iterable[ev.Event]) -> "Enforcement":
+        """After those events, which are in order."""
+        state = cls()
+        for event in events:
+            if not state.why_no_effect(event):
+                state.apply(event)
+        return state
 
     @property
     def stop_work(self) -> ev.StopWorkPosted | None:
@@ -129,7 +141,13 @@ class Enforcement:
         if not isinstance(event, ev.Enforcing):
             return
         if self.is_cured and isinstance(event, _STARTS_A_MATTER):
-            self.matter, self.is_cured = [], False
+            self.matter, self.is_cured, self.intent = [], False, None
+        if (
+            isinstance(event, ev.StopWorkPosted)
+            and not self.stop_work
+            and any(isinstance(e, ev.StopWorkPosted) for e in self.events)
+        ):
+            self.intent = None
         self.events.append(event)
         if self.matter or not isinstance(event, ev.OnAppeal | ev.HearingSet | ev.NoticeServed):
             self.matter.append(event)
@@ -142,9 +160,9 @@ class Enforcement:
                 self.open_violations.append(event)
             case ev.ViolationEnded():
                 if ended := [v for v in self.open_violations if v.order == event.violation]:
-                    self._end(ended)
+                    self._end(ended, event)
             case ev.Compliance():
-                self._end(self._put_right_by(event))
+                self._end(self._put_right_by(event), event)
             case ev.StopWorkRetracted():
                 self._lift(ev.StopWorkPosted)
             case ev.RevocationRetracted():
@@ -163,11 +181,17 @@ class Enforcement:
     def _put_right_by(self, event: ev.Compliance) -> list[ev.Violation]:
         return [v for v in self.open_violations if v.order < event.order and concerns(event, v)]
 
-    def _end(self, violations: list[ev.Violation]) -> None:
-        """With the last violation ended, every notice so far is cured."""
+    def _end(self, violations: list[ev.Violation], event: ev.Event) -> None:
+        """With the last violation ended, compliance cures every notice.
+
+        A last day alone cures only those that were given while some violation lasted.
+        """
         self.open_violations = [v for v in self.open_violations if v not in violations]
+        self._lasted += [(violation.on, event.on) for violation in violations]
         if not self.open_violations:
-            self.uncured, self.is_cured = [], True
+            others = [n for n in self.uncured if not any(a <= n.on <= b for a, b in self._lasted)]
+            self.uncured = [] if isinstance(event, ev.Compliance) else others
+            self.is_cured = not self.uncured
 
     def _lift(self, kind: type[ev.Event]) -> None:
         self.orders = [order for order in self.orders if not isinstance(order, kind)]

@@ -9,8 +9,8 @@ from erosiondesk.law import words
 from erosiondesk.law.counting import DAY
 from erosiondesk.law.forfeitures import debts
 from erosiondesk.law.state import State
-from erosiondesk.law.status import Status
-from erosiondesk.law.violations import spans
+from erosiondesk.law.status import IN_FORCE, Status
+from erosiondesk.law.violations import is_unpermitted_work, spans
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,11 @@ def _uncured_without_permit(state: State) -> Anchor | None:
 
 
 def _intent_unused(state: State) -> Anchor | None:
-    intent = state.enforcement.intent
-    endings = (ev.VillageWork, ev.StopWorkRetracted)
-    if not intent or any(_has_followed(state, intent, kind) for kind in endings):
+    enforcement, intent = state.enforcement, state.enforcement.intent
+    if not intent or _has_followed(state, intent, ev.VillageWork):
         return None
-    is_cured_since = state.enforcement.is_cured and state.enforcement.events[-1] is not intent
-    return None if is_cured_since or intent not in state.enforcement.matter else Anchor(intent)
+    is_moot = enforcement.is_cured or not enforcement.stop_work
+    return None if is_moot and enforcement.events[-1] is not intent else Anchor(intent)
 
 
 def _notice_to_comply(state: State) -> Anchor | None:
@@ -57,7 +56,7 @@ def _notice_to_comply(state: State) -> Anchor | None:
 def _violation_unanswered(state: State) -> Anchor | None:
     enforcement = state.enforcement
     answered = any(isinstance(e, ev.Notice | ev.CourtOrder) for e in enforcement.matter)
-    is_open = enforcement.open_violations and not answered
+    is_open = enforcement.open_violations and not answered and not _permitted_since(state)
     return Anchor(enforcement.open_violations[0]) if is_open else None
 
 
@@ -70,10 +69,23 @@ def _cured_under_order(state: State) -> Anchor | None:
 
 def _notice_returned(state: State) -> Anchor | None:
     enforcement = state.enforcement
-    for *_, last in enforcement.service.values():
-        is_live = not enforcement.is_cured or (last.notice == "bill_sent" and state.recovery.owed)
-        if last.how == ev.RETURNED and is_live and last in enforcement.matter:
+    for order, (*_, last) in enforcement.service.items():
+        if last.notice == ev.BillSent.kind():
+            live: ev.Event | None = state.recovery.bill
+        else:
+            live = None if enforcement.is_cured else enforcement.latest(last.notice)
+        if last.how == ev.RETURNED and live and live.order == order and last in enforcement.matter:
             return Anchor(last, f"{ev.NOTICES[last.notice]} came back undelivered.")
+    return None
+
+
+def _permitted_since(state: State) -> Anchor | None:
+    issued, rules = state.permit.issued, state.permit.clocks.rules
+    for violation in state.enforcement.open_violations if state.permit.status in IN_FORCE else ():
+        if issued and is_unpermitted_work(violation, rules):
+            return Anchor(
+                violation, "A permit is in force, but days of work without one still count."
+            )
     return None
 
 
@@ -123,13 +135,9 @@ def _bill_for_tax_roll(state: State) -> Anchor | None:
 
 def _roll_differs(state: State) -> Anchor | None:
     recovery = state.recovery
-    if not (error := recovery.roll_error):
+    if not (recovery.roll_error and recovery.certified):
         return None
-    how = f"{words.dollars(abs(error))} too {'low' if error > 0 else 'high'}"
-    cause = (
-        "money came in after it was certified" if error < 0 else "more is unpaid than was certified"
-    )
-    return Anchor(recovery.works[0], f"The tax roll is {how}: {cause}. Tell the county treasurer.")
+    return Anchor(recovery.certified[-1], recovery.roll_warning)
 
 
 def _work_overpaid(state: State) -> Anchor | None:
@@ -145,7 +153,7 @@ ANCHORS: dict[str, Callable[[State], Anchor | None]] = {
     each.__name__.removeprefix("_"): each
     for each in (
         *(_uncured_with_permit, _uncured_without_permit, _intent_unused, _notice_to_comply),
-        *(_violation_unanswered, _cured_under_order, _notice_returned),
+        *(_violation_unanswered, _permitted_since, _cured_under_order, _notice_returned),
         *(_day_uncited, _judgment_unpaid),
         *(_work_unbilled, _bill_unpaid, _bill_for_tax_roll, _roll_differs, _work_overpaid),
     )

@@ -111,5 +111,6 @@ def _enforcement_in_words(course: Course, today: date) -> dict[str, str]:
         "Exposure to today": f"{words.counted(exposure.days, 'day')}, {exposure}"
         * bool(exposure.days),
         "Unpaid for village work today": words.dollars(recovery.balance) * bool(recovery.works),
+        "The tax roll": recovery.roll_warning,
     }
     return {subject: text for subject, text in said.items() if text}

@@ -43,6 +43,8 @@ def next_steps(
     # Nothing goes ahead of a decision, since silence can approve a plan.
     if standing.status is not Status.UNDER_REVIEW and (first := _enforcing(assessment, today)):
         return (first,)
+    if standing.status is Status.NONE and any(isinstance(e, ev.Enforcing) for e in events):
+        return (ev.Closed,)  # Nobody has applied, so there is nothing to mark complete.
     if standing.status is Status.ISSUED:
         return _on_site(events, assessment.open_deadlines(today))
     if standing.status is Status.EXPIRED and not assessment.open_deadlines(today):
@@ -102,9 +104,7 @@ def _enforcing(assessment: Assessment, today: date) -> type[ev.Event] | None:
     owed = [
         d.clock
         for d in assessment.open_deadlines(today)
-        if isinstance(d.trigger, ev.Enforcing)
-        and d.clock.kind in ("task", "deadline")
-        and not d.clock.warn_days
+        if d.outlasts_case and d.clock.kind in ("task", "deadline") and not d.clock.warn_days
     ]
     for clock in sorted(owed, key=lambda clock: clock.kind != "task"):
         for kind in steps_to_meet(clock):

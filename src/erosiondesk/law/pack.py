@@ -153,6 +153,8 @@ class Pack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     forfeiture: tuple[Forfeiture, ...] = ()
     #: The ways in which an unpaid bill can go on the tax roll, the usual one first.
     collection: tuple[Rule, ...] = ()
+    #: What letters cite that is no rule of its own: `permit`, `fees`, `surety` and `appeals`.
+    reference: tuple[Rule, ...] = ()
 
 
 R = TypeVar("R", bound=Rule)

@@ -55,7 +55,7 @@ def _filled_from(pack: Pack, source: Pack) -> Pack:
         return rule.id, getattr(rule, "actions", ())
 
     added = {}
-    for table in ("clock", "gate", "open_figure"):
+    for table in ("clock", "gate", "open_figure", "reference"):
         own = getattr(pack, table)
         known = set(map(key, own))
         added[table] = (*own, *(r for r in getattr(source, table) if key(r) not in known))

@@ -13,8 +13,8 @@ from dateutil.relativedelta import relativedelta
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
-from erosiondesk.law.account import spread
 from erosiondesk.law.counting import DAY
+from erosiondesk.law.enforcement import Enforcement
 from erosiondesk.law.events import CENT, ZERO
 from erosiondesk.law.rules import Rules
 
@@ -87,7 +87,16 @@ class Recovery:
         #: Unpaid interest, by whether its cost is certified.
         self._interest = {True: ZERO, False: ZERO}
         self._counted_through = date.min
+        #: The bills that stand, each with its costs, by how many those are. Another bill for the
+        #: same costs takes the place of the one before.
+        self._billed: dict[int, tuple[ev.BillSent, tuple[int, ...]]] = {}
+        self._is_past_certifying = False
+        first = min((entry.order for entry in self.certified), default=None)
+        self._is_paid_since = any(
+            first and isinstance(e, ev.Payment) and e.order > first for e in known
+        )
         if self.works:
+            self._lifted = [a.order for a in Enforcement.of(known).appeals if a.lifts_order]
             for event in known:
                 self._take(event)
             self._charge_interest(on)
@@ -128,15 +137,30 @@ class Recovery:
         return self._unpaid(certified=True) - self.on_roll
 
     @property
+    def roll_warning(self) -> str:
+        if not (error := self.roll_error):
+            return ""
+        cause = (
+            "Paid after certification"
+            if error < 0 and self._is_paid_since
+            else "Changed since it was certified"
+        )
+        how = f"{words.dollars(abs(error))} too {'low' if error > 0 else 'high'}"
+        return f"{cause}. The tax roll is {how}: tell the county treasurer."
+
+    @property
     def bill(self) -> ev.BillSent | None:
         """The latest bill, if it covers every cost that is still owed at the desk."""
-        unpaid = [c.work for c in self._costs if not c.cut_off and c.unpaid]
-        if not (self.owed and self.bills):
-            return None
-        bill = self.bills[-1]
-        return (
-            bill if all(work.on <= bill.on and work.order < bill.order for work in unpaid) else None
-        )
+        bill, costs = self._billed[max(self._billed)] if self._billed else (None, ())
+        unpaid = (cost.work.order for cost in self._costs if not cost.cut_off and cost.unpaid)
+        return bill if self.owed and all(order in costs for order in unpaid) else None
+
+    def past_due(self, cut_off: date) -> tuple[ev.BillSent | None, tuple[int, ...]]:
+        """The fullest bill that was past due by then, and its costs that are not certified."""
+        due = [billed for billed in self._billed.values() if billed[0].pay_by < cut_off]
+        bill, costs = due[-1] if due else (None, ())
+        left = tuple(c.work.order for c in self._costs if c.work.order in costs and not c.cut_off)
+        return (bill, left) if left else (None, ())
 
     def _unpaid(self, *, certified: bool) -> Decimal:
         costs = (cost.unpaid for cost in self._costs if bool(cost.cut_off) == certified)
@@ -153,12 +177,25 @@ class Recovery:
             self._charge_interest(event.on)
             self.credit -= event.amount
             self._add_row(event, event.payee, event.amount)
+        elif isinstance(event, ev.BillSent):
+            self._add_bill(event)
+        elif isinstance(event, ev.TaxRollCertified):
+            self._is_past_certifying = True
+
+    def _add_bill(self, bill: ev.BillSent) -> None:
+        """One that the board reversed does not stand, nor one for less than was really owed."""
+        running = sum(
+            c.interest(self._counted_through, bill.on)[0] for c in self._costs if not c.cut_off
+        )
+        is_enough = bill.amount is None or self.owed + running < bill.amount + CENT
+        if is_enough and bill not in self._lifted:
+            self._billed[len(self._costs)] = bill, tuple(cost.work.order for cost in self._costs)
+        else:
+            self._billed.pop(len(self._costs), None)
 
     def _add_cost(self, work: ev.VillageWork) -> None:
         figures = self.rules.figures_on(work.on)
-        covering = (
-            c.cut_off for c in self.certified if work.on <= c.cut_off and work.order < c.order
-        )
+        covering = (entry.cut_off for entry in self.certified if work.order in entry.costs)
         by_month = figures.interest_per == "month_or_part"
         self._costs.append(
             _Cost(work, work.amount, figures.interest_percent, by_month, next(covering, None))
@@ -184,16 +221,21 @@ class Recovery:
 
     def _settle(self) -> str:
         """Spend the credit, and say on what."""
-        limits = [*self._interest.values(), *(cost.unpaid for cost in self._costs)]
-        parts = list(spread(max(self.credit, ZERO), limits))
-        to_interest, to_costs = parts[:2], parts[2:]
-        for key, part in zip(self._interest, to_interest, strict=True):
-            self._interest[key] -= part
-        for cost, part in zip(self._costs, to_costs, strict=True):
-            cost.unpaid -= part
-        self.credit -= sum(parts)
-        said = {"to interest": sum(to_interest), "to cost": sum(to_costs), "over": self.credit}
-        return ", ".join(f"{words.dollars(Decimal(n))} {what}" for what, n in said.items() if n > 0)
+        said = {"to interest": ZERO, "to cost": ZERO}
+        # What is on the tax roll is the county's to collect, so anything else is paid before it.
+        for pools in ([False], [True]) if self._is_past_certifying else ([True, False],):
+            for pool in pools:
+                part = min(max(self.credit, ZERO), self._interest[pool])
+                self._interest[pool] -= part
+                self.credit -= part
+                said["to interest"] += part
+            for cost in (cost for cost in self._costs if bool(cost.cut_off) in pools):
+                part = min(max(self.credit, ZERO), cost.unpaid)
+                cost.unpaid -= part
+                self.credit -= part
+                said["to cost"] += part
+        said["over"] = self.credit
+        return ", ".join(f"{words.dollars(n)} {what}" for what, n in said.items() if n > 0)
 
     @property
     def _net(self) -> Decimal:

@@ -71,10 +71,7 @@ class Course:
         return account_of((s.event for s in self.steps if isinstance(s.event, ev.Money)), on)
 
     def enforcement(self, on: date) -> Enforcement:
-        enforcement = Enforcement()
-        for event in self._effective(on):
-            enforcement.apply(event)
-        return enforcement
+        return Enforcement.of(self._effective(on))
 
     def forfeitures(self, on: date) -> Forfeitures:
         return Forfeitures(self._effective(on), self.rules, on)

@@ -31,7 +31,7 @@ class State:
         return self.recovery_on(self.events[-1].on)
 
     def recovery_on(self, day: date) -> Recovery:
-        has_work = self.enforcement.latest(ev.VillageWork.kind())
+        has_work = any(isinstance(e, ev.VillageWork | ev.TaxRollCertified) for e in self.events)
         return Recovery(self.events if has_work else (), self.permit.clocks.rules, day)
 
     def why_no_effect(self, event: ev.Event) -> str | None:

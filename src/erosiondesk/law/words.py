@@ -1,5 +1,6 @@
 """Dates, sums and lists as people say them, the same on every platform and locale."""
 
+from calendar import monthrange
 from collections.abc import Iterable
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -32,6 +33,21 @@ def full_date(when: date) -> str:
 
 def long_date(day: date) -> str:
     return f"{WEEKDAYS[day.weekday()]}, {MONTHS[day.month - 1]} {day.day}, {day.year}"
+
+
+def period(first: date, last: date) -> str:
+    """'May 2027' or '2027' where it is just that; else both of its ends."""
+    if (
+        first.day == 1
+        and first.year == last.year
+        and last.day == monthrange(last.year, last.month)[1]
+    ):
+        if first.month == last.month:
+            return f"{MONTHS[first.month - 1]} {first.year}"
+        if (first.month, last.month) == (1, 12):
+            return str(first.year)
+    start = month_day(first) if first.year == last.year else short_date(first)
+    return f"{start} to {short_date(last)}"
 
 
 def clock_time(at: time) -> str:

@@ -80,6 +80,7 @@ def _problems(new: Settings) -> Iterator[Problem]:
     for schedule in new.calendar.schedules:
         yield from schedule_problems(schedule)
     yield from faults(new.books)
+    yield from faults(new.letterhead)
     for fees in new.fee_schedules:
         yield from faults(fees)
         yield from (problem for line in fees.lines for problem in line.problems())
@@ -116,10 +117,16 @@ def _in_words(current: Settings) -> dict[str, str]:
             words.dotted(PURPOSES[x.purpose], x.formula, x.scope, x.account) for x in schedule.lines
         )
         said[f"Fee schedule {schedule.id}"] = "; ".join([schedule.citation, *lines])
+    said |= {
+        f"Wording of the {kind.replace('_', ' ')}": text for kind, text in current.wording.items()
+    }
+    said |= (
+        {"Seal": f"A picture of {len(seal):,} bytes"} if (seal := current.letterhead.seal) else {}
+    )
     for past in current.past_figures:
         figures = (f"{name}: {text}" for name, text in describe(past.figures).items())
         said[f"Figures before {words.short_date(past.until)}"] = words.dotted(*figures) or "None"
-    return said | describe(current.figures) | describe(current.books)
+    return said | describe(current.figures) | describe(current.books) | describe(current.letterhead)
 
 
 def _sparing_finished_cases(db: Connection, old: Settings, new: Settings, today: date) -> Settings:

@@ -1,8 +1,6 @@
 """Plans, photos and scans. Each is stored once, by its content, inside the office's own records."""
 
-import hashlib
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -10,15 +8,14 @@ from pathlib import Path
 
 from sqlalchemy import insert, select, update
 
-from erosiondesk.office import keys
+from erosiondesk.office import contents, keys
 from erosiondesk.office.change import Change, Progress, Stale, no_progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
-from erosiondesk.whole_files import written_whole
+from erosiondesk.whole_files import file_name, written_whole
 
 MOST_BYTES = 250_000_000
-_CHUNK = 1 << 20
 PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 #: Only these are handed to another program. A list of what is dangerous would never be complete.
 _SAFE_TO_OPEN = (
@@ -130,25 +127,30 @@ def remove(desk: Desk, seen: Document, reason: str) -> None:
 
 
 def content(desk: Desk, document: Document) -> bytes:
-    return b"".join(_chunks(desk, document))
+    return contents.read(desk, document.sha256)
 
 
 def save_copy(desk: Desk, document: Document, path: Path) -> None:
     with written_whole(path) as draft, draft.open("wb") as file:
-        file.writelines(_chunks(desk, document))
+        file.writelines(contents.chunks(desk, document.sha256))
 
 
 def copy_to_open(desk: Desk, document: Document, folder: Path) -> Path:
     """A copy for the system's viewer. A program is never handed over, whatever it is called."""
-    first = next(_chunks(desk, document), b"")
+    first = next(contents.chunks(desk, document.sha256), b"")
     if document.suffix not in _SAFE_TO_OPEN or first.startswith(_PROGRAM_STARTS):
         advice = "It is kept with the case; use Save a copy if you need it."
         raise Refused(f"{document.name} may be a program, so it is not opened from here. {advice}")
-    stem = re.sub(r"[^\w -]", "_", Path(document.name).stem)[:80]
-    path = folder / f"{document.sha256[:8]} {stem}{document.suffix}"
+    path = folder / f"{document.sha256[:8]} {safe_name(document)}"
     if not path.exists():  # it may still be open in the viewer
         save_copy(desk, document, path)
     return path
+
+
+def safe_name(document: Document) -> str:
+    return file_name(Path(document.name).stem) + (
+        f".{file_name(document.suffix)}" if document.suffix else ""
+    )
 
 
 def _fault(path: Path) -> str | None:
@@ -172,38 +174,11 @@ def _store(
 ) -> str:
     try:
         with path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-            if change.db.scalar(select(t.contents.c.size).where(t.contents.c.sha256 == sha256)):
-                return sha256
-            row = {
-                "sha256": sha256,
-                "size": file.tell(),
-                "thumbnail": thumbnailer(path) if thumbnailer else None,
-            }
-            change.db.execute(insert(t.contents), row)
-            file.seek(0)
-            stored = hashlib.sha256()
-            for position, data in enumerate(iter(lambda: file.read(_CHUNK), b"")):
-                tick()
-                stored.update(data)
-                change.db.execute(
-                    insert(t.content_chunks), {"sha256": sha256, "position": position, "data": data}
-                )
+            return contents.store(
+                change, file, lambda: thumbnailer(path) if thumbnailer else None, tick
+            )
     except OSError as error:
         raise Refused(f"{path.name} cannot be read: {error.strerror}.") from error
-    if stored.hexdigest() != sha256:
-        raise Refused(f"{path.name} changed while it was being read. Try again.")
-    return sha256
-
-
-def _chunks(desk: Desk, document: Document) -> Iterator[bytes]:
-    c = t.content_chunks.c
-    for position in range(-(-document.size // _CHUNK)):
-        with desk.read() as db:
-            data = db.execute(
-                select(c.data).where(c.sha256 == document.sha256, c.position == position)
-            ).scalar_one()
-        yield data
 
 
 def _update(change: Change, seen: Document, **values: object) -> None:

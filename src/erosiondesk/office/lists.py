@@ -34,7 +34,7 @@ _PERMIT_FIELDS = (
     Field(Column("Issued", Shape.DATE, 13), _ROWS.issued),
     Field(Column("Expires", Shape.DATE, 13), _ROWS.expires),
     Field(Column("Status", width=18), _ROWS.status, convert=Status),
-    Field(Column("Fee", Shape.MONEY, 11), _ROWS.fee),
+    Field(Column("Fee", Shape.MONEY, 11, summed=True), _ROWS.fee),
     Field(
         Column("Stop-work order", shown=False),
         _ROWS.case_id.in_(STOPPED),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
 from typing import Annotated, Any
@@ -134,6 +134,13 @@ class Case:
         named = [self.party_in(e) for e in self.events if isinstance(e, ev.Violation)]
         return next(filter(None, [*named[::-1], *map(self.name_of, ("applicant", "owner"))]), "")
 
+    def with_correction(self, entry: Entry, event: ev.Event | None) -> "Case":
+        """As it would stand with that entry corrected, or with None voided."""
+        new = replace(entry, event=event or entry.event, is_void=event is None)
+        return replace(
+            self, entries=[new if each.id == entry.id else each for each in self.entries]
+        )
+
     def recovery(self, on: date) -> Recovery:
         return Recovery(self.events, self.rules, on)
 
@@ -240,14 +247,17 @@ def _money(row: Row[*tuple[Any, ...]]) -> ev.Money:
     return entry
 
 
+def event_from(row: Row[*tuple[Any, ...]]) -> ev.Event:
+    when = {"on": row.day, "at": row.time, "order": row.position}
+    return msgspec.convert(msgspec.json.decode(row.details) | when, ev.KINDS[row.kind])
+
+
 def _entries(rows: list[Row[*tuple[Any, ...]]]) -> list[Entry]:
     newest: dict[int, Entry] = {}
     for row in rows:
-        when = {"on": row.day, "at": row.time, "order": row.position}
-        event = msgspec.convert(msgspec.json.decode(row.details) | when, ev.KINDS[row.kind])
         newest[row.position] = Entry(
             row.id,
-            event,
+            event_from(row),
             row.entered_by,
             row.entered_at,
             party=party_from(row) if row.party_id else None,

@@ -47,6 +47,19 @@ class Books(Struct, frozen=True):
     work_account: Annotated[str, Ask("Account for village work")] = ""
 
 
+class Letterhead(Struct, frozen=True):
+    department: Annotated[str, Ask("Office", hint="Office of the Village Clerk")] = ""
+    address: Annotated[str, Ask("Address")] = ""
+    phone: Annotated[str, Ask("Phone")] = ""
+    email: Annotated[str, Ask("Email")] = ""
+    signer: Annotated[str, Ask("Letters are signed by")] = ""
+    signer_title: Annotated[str, Ask("Their title", hint="Village Clerk")] = ""
+    preprinted: Annotated[bool, Ask("Leave the top blank, for our own stationery", Shape.FLAG)] = (
+        False
+    )
+    seal: bytes = b""  # a small PNG
+
+
 class Settings(Struct, frozen=True, dict=True):
     """Each field is one row of the settings table."""
 
@@ -60,6 +73,9 @@ class Settings(Struct, frozen=True, dict=True):
     #: Derived from the rain record whenever that changes, so that every replay has it to hand.
     storms: tuple[Rain, ...] = ()
     past_figures: tuple[PastFigures, ...] = ()
+    letterhead: Letterhead = field(default_factory=Letterhead)
+    #: The office's own standing wording, by kind of letter, where it differs from ours.
+    wording: dict[str, str] = field(default_factory=dict)
     is_demo: bool = False
     #: Tells this office's calendar entries from another's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())

@@ -65,6 +65,8 @@ def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, 
             "served": "posted",
             "ground": None if course.standing(today).issued else "no_permit",
         }
+    if kind is ev.NoticeOfIntent:
+        found["served"] = "mailed"
     if kind is ev.BillSent and (days := case.rules.figures_on(today).days_to_pay):
         found["pay_by"] = today + timedelta(days)
     return {} if kind is ev.NoticeServed else found

@@ -31,9 +31,8 @@ def offenses(desk: Desk, on: date, case_id: int | None) -> Rows:
     """The first and last ordinal of each span that is not time-barred, and its range."""
     citable = first_citable(on, desk.rules).toordinal()
     first = case((~_O.is_cited & (_O.first_day < citable), citable), else_=_O.first_day)
-    query = select(first, _O.last_day, _cents(_O.least), _cents(_O.most)).where(
-        _O.last_day >= first
-    )
+    last = case((_O.last_day > on.toordinal(), on.toordinal()), else_=_O.last_day)
+    query = select(first, last, _cents(_O.least), _cents(_O.most)).where(_O.last_day >= first)
     return _rows(desk, query.where(_O.case_id == case_id) if case_id else query)
 
 

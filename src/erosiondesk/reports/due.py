@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+from erosiondesk.law import words
 from erosiondesk.law.asks import Shape
 from erosiondesk.law.counting import DAY, is_before
 from erosiondesk.office import agenda
 from erosiondesk.office.agenda import Item
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.listing import Column
+from erosiondesk.reports.paper import Grid, Heading, Paper, tabled
 from erosiondesk.reports.table import Table
-from erosiondesk.whole_files import written_whole
+from erosiondesk.whole_files import write_whole
 
 _COLUMNS = (
     Column("Date", Shape.DATE, 20),
@@ -68,5 +70,56 @@ def write_calendar(desk: Desk, items: Sequence[Item], on: date, path: Path) -> N
             entry.add("dtstart", item.day)
             entry.add("dtend", item.day + DAY)
         calendar.add_component(entry)
-    with written_whole(path) as draft:
-        draft.write_bytes(calendar.to_ical())
+    write_whole(path, calendar.to_ical())
+
+
+def agenda_paper(desk: Desk, items: Sequence[Item], title: str) -> Paper:
+    rows = [
+        (words.full_date(i.due), i.title, i.case_title, i.clock.owner, state_of(i, desk.now))
+        for i in items
+    ]
+    columns = [
+        Column(name, width=n)
+        for name, n in {"Date": 20, "What": 32, "Case": 32, "Owed by": 16, "State": 11}.items()
+    ]
+    parts = [Heading(title, 1), *tabled(Table(title, columns, rows))]
+    return Paper(title, parts, _printed(desk), has_letterhead=False, is_wide=True)
+
+
+def month_paper(desk: Desk, items: Sequence[Item], days: Sequence[date], title: str) -> list[Paper]:
+    """Whole weeks. If a day has more than its box holds, the agenda follows."""
+    calendar, height = desk.rules.calendar, min(420 // (len(days) // 7) - 9, 380)
+    room, cells, is_cut = (height - 10) // 19, [], False
+    for day in days:
+        own = [item for item in items if item.day == day]
+        shown = own if len(own) <= room else own[: room - 1]
+        lines = [
+            words.dotted(
+                words.month_day(day),
+                _brief(calendar.holiday(day) or calendar.unplanned_closure(day) or "", 16),
+            )
+        ]
+        lines += [f"{_brief(item.title, 24)}\n\u2003{item.number}".strip() for item in shown]
+        lines += [f"and {len(own) - len(shown)} more"] * (shown != own)
+        cells.append("\n".join(lines))
+        is_cut |= any(len(item.title) > 24 for item in shown) or shown != own
+    weeks = [cells[start : start + 7] for start in range(0, len(cells), 7)]
+    grid = Grid(
+        [words.WEEKDAYS[day.weekday()] for day in days[:7]],
+        [1] * 7,
+        [False] * 7,
+        weeks,
+        row_height=height,
+    )
+    month = Paper(
+        title, [Heading(title, 1), grid], _printed(desk), has_letterhead=False, is_wide=True
+    )
+    return [month, agenda_paper(desk, items, f"{title}, in full")] if is_cut else [month]
+
+
+def _brief(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+
+
+def _printed(desk: Desk) -> str:
+    return words.dotted(desk.settings.village.name, f"Printed {words.short_date(desk.today)}")

@@ -1,7 +1,7 @@
 """A table on its way out of the office, whatever file it becomes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
@@ -38,6 +38,23 @@ def table_of(listing: AnyListing, shown: Sequence[int] | None = None) -> Table:
     places = range(len(listing.columns)) if shown is None else shown
     rows = [[cells[place] for place in places] for _, cells in listing.rows()]
     return Table(listing.title, [listing.columns[place] for place in places], rows)
+
+
+def report_of(
+    listing: AnyListing,
+    heading: Sequence[str],
+    *,
+    also: Collection[str] = (),
+    without: Collection[str] = (),
+    notes: Sequence[str] = (),
+) -> Table:
+    """With the columns that its screen starts with, more or less those named."""
+    places = [
+        n
+        for n, c in enumerate(listing.columns)
+        if (c.shown or c.header in also) and c.header not in without
+    ]
+    return replace(table_of(listing, places), heading=heading, notes=notes)
 
 
 def as_text(cell: object) -> str:

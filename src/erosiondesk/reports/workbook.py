@@ -17,7 +17,7 @@ from erosiondesk.office.listing import Column
 from erosiondesk.reports.table import Table, as_text
 
 ACCENT = "#1F6F78"
-_HEADER: dict[str, Any] = {
+HEADER: dict[str, Any] = {
     "bold": True,
     "font_color": "white",
     "bg_color": ACCENT,
@@ -63,7 +63,15 @@ class Workbook:
             style = {} if number else {"bold": True, "font_size": 14, "font_color": ACCENT}
             self.write(sheet, number, 0, line, self.book.add_format(style))
         for place, column in enumerate(table.columns):
-            self.write(sheet, top, place, column.header, self.looks(column, **_HEADER))
+            self.write(
+                sheet,
+                top,
+                place,
+                column.header,
+                self.looks(column, **HEADER, text_wrap=bool(table.heading)),
+            )
+        if table.heading:
+            sheet.set_row(top, 2 * _LINE)
         timed = self.looks(Column("", Shape.TIME))
         for done, row in enumerate(table.rows):
             progress(done, len(table.rows))
@@ -133,5 +141,10 @@ def _not_markup(text: str) -> str:
 def _width(table: Table, place: int) -> int:
     column = table.columns[place]
     texts = (row[place] for row in table.rows[:1000] if isinstance(row[place], str))
-    longest = min(max(map(len, texts), default=0), 34 if table.heading else 50)
+    longest = min(max(map(len, texts), default=0), 50)
+    if table.heading:  # A report must fit a page, so its headers and long texts wrap.
+        usual = {Shape.DATE: 10, Shape.MONEY: 12, Shape.LONG_TEXT: column.width}.get(
+            column.shape, min(longest, 26)
+        )
+        return max(usual, *(len(word) + 2 for word in column.header.split())) + 2
     return max(column.width, len(column.header) + 3, longest) + 2

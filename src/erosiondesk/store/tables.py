@@ -273,6 +273,40 @@ documents = Table(
     _needed("added_at", DateTime),  # UTC
 )
 
+# Append-only. A letter as it was sent, with the merge fields as they then read.
+letters = Table(
+    "letters",
+    metadata,
+    _id(),
+    _needed("case_id", ForeignKey("cases.id"), index=True),
+    _needed("kind"),
+    _needed("title"),
+    Column("about", Integer),  # the position of its event or ledger entry
+    _needed("occasion"),  # what a reminder is for, so that it goes once
+    _needed("next_position", Integer),  # of the case, when it was written
+    _needed("written_on", Date),
+    _needed("sent_on", Date),
+    _needed("served"),
+    _needed("addressee"),
+    _needed("text"),
+    _needed("fields"),  # JSON
+    _needed("sha256", ForeignKey("contents.sha256")),
+    _needed("sent_by"),
+)
+
+# Append-only. A board packet as it was presented.
+packets = Table(
+    "packets",
+    metadata,
+    _id(),
+    _needed("meeting", Date),
+    _needed("first_day", Date),
+    _needed("last_day", Date),
+    _needed("workbook", ForeignKey("contents.sha256")),
+    _needed("pdf", ForeignKey("contents.sha256")),
+    _needed("kept_by"),
+)
+
 # Append-only. Before and after are kept in words, so they stay readable whatever the tables become.
 audit = Table(
     "audit",

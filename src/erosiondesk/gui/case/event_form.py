@@ -1,6 +1,6 @@
 """Recording, correcting or voiding any kind of event, with what will follow shown beforehand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace as replace_ask
 from functools import partial
 from typing import Any
@@ -20,7 +20,8 @@ from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.moves import Move
 from erosiondesk.office import cases, reviews, suggestions, timeline
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Entry
+from erosiondesk.office.letters import sent
+from erosiondesk.office.records import Case, Entry
 from erosiondesk.problems import Problem, Refused
 
 _REASON = Ask("Why", hint="Kept with the original, which stays visible", required=True)
@@ -30,6 +31,12 @@ _BECAUSE = Ask("If it really happened this way, say why", hint="It will stay mar
 def what_follows(moves: Sequence[Move], nothing: str = "") -> tuple[str, Tone]:
     text = "\n".join(["What follows", *(f"•  {move}" for move in moves)]) if moves else nothing
     return text, Tone.DANGER if any(move.is_grave for move in moves) else Tone.INFO
+
+
+def _affected_letters(
+    desk: Desk, case: Case, entry: Entry | None, event: ev.Event | None
+) -> list[str]:
+    return list(sent.affected(desk, case, case.with_correction(entry, event))) if entry else []
 
 
 class EventForm(FormDialog):
@@ -74,7 +81,8 @@ class EventForm(FormDialog):
         elif problems := list(timeline.problems(event := self.event_from(values), self.desk.today)):
             self._show(timeline.Preview([], warnings=[str(problem) for problem in problems]))
         else:
-            self._show(timeline.preview(self.desk, self.case, event, self.entry))
+            letters = _affected_letters(self.desk, self.case, self.entry, event)
+            self._show(timeline.preview(self.desk, self.case, event, self.entry), letters)
         self.reasons.set_shown("irregular_because", bool(self._refusals))
         verb = "Save the correction" if self.entry else "Record"
         self.save_button.setText("Record as irregular" if self._refusals else verb)
@@ -102,6 +110,8 @@ class EventForm(FormDialog):
         asks = ev.own_asks(self.kind)
         for name, choices in suggestions.choices(self.desk, self.case, self.kind).items():
             asks[name] = replace_ask(asks[name], shape=Shape.CHOICE, choices=choices)
+        if self.kind is ev.NoticeOfIntent:  # Its wait runs from its date, so it is served by then.
+            asks["served"] = replace_ask(asks["served"], required=True)
         if self.kind is ev.BillSent and not self.entry:
             del asks["amount"]
         (self.fields.add_compactly if len(asks) > 2 else self.fields.add_all)(asks, self.desk)
@@ -131,7 +141,7 @@ class EventForm(FormDialog):
         values = {name: blank[name] if value is None else value for name, value in values.items()}
         return replace(self.entry.event, **values) if self.entry else self.kind(**values)
 
-    def _show(self, preview: timeline.Preview) -> None:
+    def _show(self, preview: timeline.Preview, letters: Iterable[str] = ()) -> None:
         # A field that has not been filled in yet is no offense until Save is pressed.
         values = self.fields.read()[0]
         blank = {name for name, value in values.items() if value in (None, "") and not self._tried}
@@ -141,7 +151,7 @@ class EventForm(FormDialog):
                 preview.moves, "No deadline moves." if self.entry and not preview.warnings else ""
             )
         )
-        objections = "\n\n".join([*map(str, self._refusals), *preview.warnings])
+        objections = "\n\n".join([*map(str, self._refusals), *preview.warnings, *letters])
         self.objection.say(objections, Tone.DANGER if self._refusals else Tone.WARNING)
 
 
@@ -155,6 +165,8 @@ class VoidForm(FormDialog):
         self.body.addWidget(self.follows)
         moves = timeline.preview(desk, self.case, None, entry).moves
         self.follows.say(*what_follows(moves, "No deadline moves."))
+        self.body.addWidget(letters := Banner())
+        letters.say("\n\n".join(_affected_letters(desk, self.case, entry, None)))
         self.fields = self.add_fields()
         self.fields.add("reason", _REASON)
         self.body.addStretch()

@@ -2,27 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
-from itertools import groupby
 
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.line_list import Line, heading
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
-from erosiondesk.law.asks import EARLIEST, Shape, describe
+from erosiondesk.law.asks import EARLIEST
 from erosiondesk.law.assessment import other_reading
-from erosiondesk.law.counting import day_of
-from erosiondesk.law.deadlines import Outcome
 from erosiondesk.law.ladder import stay_warning
 from erosiondesk.law.pack import in_force
-from erosiondesk.law.permit import REVIEW
-from erosiondesk.law.replay import Step
 from erosiondesk.law.status import ENDED, IN_FORCE, PENDING, Status
 from erosiondesk.office import sites
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.enforcement.opening import overdue_forfeitures
 from erosiondesk.office.lists import AuditRow
-from erosiondesk.office.money import fees, ledger
-from erosiondesk.office.records import ROLES, Case, Entry
+from erosiondesk.office.money import fees
+from erosiondesk.office.records import ROLES, Case
+from erosiondesk.reports.timeline import timeline as in_words
 
 
 def summary(case: Case) -> str:
@@ -96,96 +92,18 @@ def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
 
 
 def timeline(case: Case, today: date) -> list[Line]:
-    """Newest first, with what time alone brought about, and with voided entries struck out."""
-    entries = {entry.event.order: entry for entry in case.entries}
-    dated = [
-        (step.event, _step_line(case, step, entries.get(step.event.order), today))
-        for step in case.assessment.course.steps_through(today)
-        if not isinstance(step.event, ev.Money | ev.ViolationEnded)
-    ]
-    dated += _money_lines(case, today)
-    for entry in case.entries:
-        if entry.is_void:
-            when = words.short_date(entry.event.on, today)
-            detail = words.dotted(
-                *_facts(entry.event), f"Voided by {entry.entered_by}: {entry.reason}"
-            )
-            dated.append((entry.event, Line(entry.event.label, when, detail, struck=True)))
-    dated.sort(key=lambda pair: (pair[0].on, pair[0].order), reverse=True)
-    return [line for _, line in dated]
-
-
-def _money_lines(case: Case, today: date) -> Iterator[tuple[ev.Event, Line]]:
-    """One line for the entries that were made together. The Money tab has each."""
-    for (on, title), together in groupby(case.ledger, key=lambda e: (e.on, ledger.title(e))):
-        entries = list(together)
-        amount = abs(sum((entry.amount for entry in entries), ev.ZERO))
-        notes = [*(entry.description for entry in entries), *(entry.remarks for entry in entries)]
-        said = f"{title}, {words.dollars(amount)}" if amount else title
-        yield (
-            entries[0],
-            Line(said, words.short_date(on, today), words.dotted(*dict.fromkeys(notes))),
+    """Newest first, with voided entries struck out."""
+    return [
+        Line(
+            told.title,
+            words.short_date(told.event.on, today) if told.event.on > EARLIEST else "",
+            told.detail,
+            strong=told.is_irregular,
+            struck=(is_void := bool(told.entry and told.entry.is_void)),
+            value=None if is_void else told.entry,
         )
-
-
-def _step_line(case: Case, step: Step, entry: Entry | None, today: date) -> Line:
-    event = step.event
-    notes = [words.dotted(*_facts(event), *_timeliness(case, event))]
-    because = entry.irregular_because if entry else ""
-    if step.refusals or because:
-        notes.append(" ".join([*map(str, step.refusals), because and f"Reason given: {because}"]))
-    elif step.no_effect and isinstance(event, ev.Review | ev.Enforcing):
-        notes.append(f"No effect. {step.no_effect}")
-    if entry:
-        notes += _corrections(entry)
-    elif not isinstance(event, ev.Rain):
-        notes.append("This follows from the dates; nobody entered it.")
-    is_irregular = bool(step.refusals or because)
-    return Line(
-        f"{event.label} (irregular)" if is_irregular else event.label,
-        words.short_date(event.on, today) if event.on > EARLIEST else "",
-        "\n".join(note.strip() for note in notes if note),
-        strong=is_irregular,
-        value=entry,
-    )
-
-
-def _facts(event: ev.Event) -> Iterator[str]:
-    if event.at:
-        yield words.clock_time(event.at)
-    for name, ask in ev.own_asks(type(event)).items():
-        value = getattr(event, name)
-        if ask.shape is Shape.FLAG:
-            yield ask.label if value and not isinstance(event, ev.Rain) else ""
-        elif text := ask.say(value):
-            yield (
-                text
-                if ask.label in ("Note", "Amount", "Kind", "Practice", "Findings")
-                else f"{ask.label}: {text}"
-            )
-    yield event.remarks
-
-
-def _timeliness(case: Case, event: ev.Event) -> Iterator[str]:
-    for deadline in case.assessment.course.deadlines:
-        if deadline.closed_by is not event or deadline.clock.kind != "deadline":
-            continue
-        if deadline.outcome is Outcome.MET_LATE:
-            due = words.short_date(day_of(deadline.due), event.on)
-            yield f"Late: “{deadline.clock.title}” was due {due}"
-        elif deadline.clock.id == REVIEW and deadline.outcome is Outcome.MET and deadline.count:
-            used = sum(day <= event.on for day, _ in deadline.count.numbered_days())
-            yield f"Day {used} of {deadline.count.period}"
-
-
-def _corrections(entry: Entry) -> Iterator[str]:
-    while earlier := entry.earlier:
-        was, now = describe(earlier.event), describe(entry.event)
-        changed = [
-            f"{k.lower()} was {was.get(k, 'blank')}" for k in was | now if was.get(k) != now.get(k)
-        ]
-        yield f"Corrected by {entry.entered_by} ({'; '.join(changed)}): {entry.reason}"
-        entry = earlier
+        for told in reversed(in_words(case, today))
+    ]
 
 
 def people(case: Case) -> list[Line]:

@@ -1,5 +1,6 @@
 """Taking an application, and editing a case's details. Any fact may be missing."""
 
+from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
@@ -23,6 +24,7 @@ from erosiondesk.office import applications, cases, parties
 from erosiondesk.office.applications import Application
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.enforcement.opening import overdue_forfeitures
+from erosiondesk.office.letters import sent
 from erosiondesk.office.money import fees, schedules
 from erosiondesk.office.records import ROLES, Case, Particulars, Party
 
@@ -245,7 +247,11 @@ class DetailsForm(_ParticularsForm):
 
     def follow_input(self) -> None:
         moves = cases.preview(self.desk, self.case, self.panel.particulars())
-        self.panel.follows.say(*what_follows(moves))
+        edited = replace(self.case, particulars=self.panel.particulars())
+        text, tone = what_follows(moves)
+        self.panel.follows.say(
+            "\n".join([text, *sent.affected(self.desk, self.case, edited)]).strip(), tone
+        )
 
     def save(self) -> None:
         cases.edit(self.desk, self.case, self.panel.particulars())

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from datetime import date
 
-from dateutil.relativedelta import relativedelta
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QStackedWidget, QWidget
@@ -12,11 +11,15 @@ from erosiondesk.gui.charts.legend import STEPS, Legend
 from erosiondesk.gui.charts.plot import Plot
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import Choice
-from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.gui.widgets.period_picker import (
+    Named,
+    PeriodPicker,
+    current,
+    months_to_today,
+    previous,
+)
 from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office import trends
 from erosiondesk.office.desk import Desk
 from erosiondesk.problems import Refused
@@ -25,20 +28,13 @@ from erosiondesk.reports.table import table_of
 from erosiondesk.whole_files import file_name, written_whole
 
 Maker = Callable[[Desk, date, date], Chart]
-Period = tuple[date, date]
-_OTHER = "Other dates"
-
-
-def _months_to(today: date, count: int) -> Period:
-    return today.replace(day=1) - relativedelta(months=count - 1), today
 
 
 class ChartPanel(QWidget):
     #: The listing of what is behind a bar, and that bar in words.
     cases_wanted = Signal(object, str)
 
-    period: Choice
-    dates: FieldSet
+    period: PeriodPicker
     chart_button: QPushButton
     table_button: QPushButton
     save_button: QPushButton
@@ -56,24 +52,18 @@ class ChartPanel(QWidget):
         super().__init__()
         load_form(self, "chart_panel", ChartPanel)
         self._desk = desk
-        self._periods: dict[str, Callable[[date], Period]] = {
-            "Last 12 months": lambda today: _months_to(today, 12),
-            "Last 3 months": lambda today: _months_to(today, 3),
-            "This year": lambda today: (date(today.year, 1, 1), today),
-            "Last year": lambda today: (date(today.year - 1, 1, 1), date(today.year - 1, 12, 31)),
-            "Last 3 years": lambda today: _months_to(today, 36),
-            "Last 10 years": lambda today: _months_to(today, 120),
+        periods: dict[str, Named] = {
+            "Last 12 months": months_to_today(12),
+            "Last 3 months": months_to_today(3),
+            "This year": current(12),
+            "Last year": previous(12),
+            "Last 3 years": months_to_today(36),
+            "Last 10 years": months_to_today(120),
             "From the start": lambda today: (since or trends.first_day(desk), today),
-            _OTHER: self._typed,
         }
-        self.period.offer((name, name) for name in self._periods)
-        self.period.set_value("From the start" if since else None)
-        for name, text in (("first", "From"), ("last", "To")):
-            self.dates.add(
-                name, Ask(text, Shape.DATE, text), desk, beside=name == "last", captioned=False
-            )
-        for changed in (self.period.changed, self.dates.changed, self.table_button.toggled):
-            changed.connect(self.refresh)
+        self.period.offer(desk, periods, "From the start" if since else None)
+        self.period.changed.connect(self.refresh)
+        self.table_button.toggled.connect(self.refresh)
         self.plot.clicked.connect(self._open)
         self.table.opened.connect(self._open)
         self.save_button.clicked.connect(self._save)
@@ -83,8 +73,7 @@ class ChartPanel(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        self.dates.setVisible(self.period.value() == _OTHER)
-        first, last = self._periods[self.period.value()](self._desk.today)
+        first, last = self.period.value()
         self.chart = chart = self._make(self._desk, first, last)
         self.heading.setText(
             f"{chart.title}, {words.short_date(first)} to {words.short_date(last)}"
@@ -109,14 +98,6 @@ class ChartPanel(QWidget):
     def export(self) -> None:
         listing = self.chart.listing()
         files.export_table(self, self.chart.title, lambda: table_of(listing))
-
-    def _typed(self, today: date) -> Period:
-        values, problems = self.dates.read()
-        values = {
-            name: day for name, day in values.items() if all(p.field != name for p in problems)
-        }
-        last = min(values.get("last") or today, today)
-        return min(values.get("first") or _months_to(last, 12)[0], last), last
 
     def _open(self, row: int, series: str | None = None) -> None:
         label = self.chart.label(row)

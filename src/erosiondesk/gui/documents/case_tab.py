@@ -1,4 +1,4 @@
-"""A case's documents, as thumbnails."""
+"""A case's documents, as thumbnails, and its letters."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,19 +8,23 @@ from PySide6.QtCore import QSize, Qt, QTemporaryDir, QUrl
 from PySide6.QtGui import QDesktopServices, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
-from erosiondesk.gui import theme
+from erosiondesk.gui import tasks, theme
 from erosiondesk.gui.documents.attaching import choose_and_attach
 from erosiondesk.gui.documents.pages import THUMBNAIL, can_show, thumbnail
 from erosiondesk.gui.widgets import files, painting
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import tooltip
+from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.gui.widgets.record_form import RecordForm
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask
-from erosiondesk.office import documents
+from erosiondesk.office import contents, documents
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.documents import Document
+from erosiondesk.office.letters import sent
+from erosiondesk.office.letters.kinds import possible
+from erosiondesk.office.letters.sent import Sent
 from erosiondesk.office.records import Case
 
 _TILE = QSize(THUMBNAIL, 120)
@@ -33,6 +37,9 @@ class DocumentsTab(QWidget):
     attach_button: QPushButton
     open_button: QPushButton
     more_button: QPushButton
+    letters: LineList
+    letter_button: QPushButton
+    file_button: QPushButton
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -57,6 +64,11 @@ class DocumentsTab(QWidget):
             lambda: choose_and_attach(self, self._desk, self._case.id)
         )
         self.open_button.clicked.connect(lambda: self._with_current(self._open))
+        self._letter_menu = QMenu(self)
+        self._letter_menu.aboutToShow.connect(self._offer_letters)
+        self.letter_button.setMenu(self._letter_menu)
+        self.letters.opened.connect(self._reopen)
+        self.file_button.clicked.connect(self._gather)
         self.files.activated.connect(self.open_button.click)
 
     def show_case(self, desk: Desk, case: Case) -> None:
@@ -74,6 +86,41 @@ class DocumentsTab(QWidget):
         self.files.setCurrentRow(min(max(row, 0), len(self._documents) - 1))
         for button in (self.open_button, self.more_button):
             button.setEnabled(bool(self._documents))
+
+        letters = [self._letter_line(each) for each in reversed(sent.of_case(desk, case.id))]
+        self.letters.show_lines(letters, "A letter that you print or save is kept here as it went.")
+
+    def _letter_line(self, letter: Sent) -> Line:
+        changed = sent.differences(self._desk, self._case, letter)
+        how = words.dotted(sent.WAYS[letter.served], letter.addressee)
+        detail = "\n".join(
+            [how, *(["The record has been corrected since.", *changed] if changed else [])]
+        )
+        when = words.short_date(letter.sent_on, self._desk.today)
+        return Line(
+            letter.title, when, detail, tone=theme.Tone.WARNING if changed else None, value=letter
+        )
+
+    def _offer_letters(self) -> None:
+        self._letter_menu.clear()
+        desk, case = self._desk, self._case
+        for kind, about in possible(case, desk.today):
+            when = f"\t{words.short_date(about.on, desk.today)}" if about else ""
+            write = partial(
+                tasks.write_letter, self, desk, case.id, kind.id, about.order if about else None
+            )
+            self._letter_menu.addAction(kind.title + when, write)
+
+    def _reopen(self, letter: Sent) -> None:
+        from erosiondesk.gui.paper.printing import PdfDialog
+
+        changed = " ".join(sent.differences(self._desk, self._case, letter))
+        PdfDialog(self, str(letter), contents.read(self._desk, letter.sha256), changed).open()
+
+    def _gather(self) -> None:
+        from erosiondesk.gui.paper.case_file_form import CaseFileForm
+
+        CaseFileForm(self, self._desk, self._case).start()
 
     def _icon(self, document: Document) -> QIcon:
         small = document.thumbnail

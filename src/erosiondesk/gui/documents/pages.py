@@ -52,10 +52,10 @@ class Pages:
             self._pdf.close()
 
 
-def thumbnail(source: bytes | Path, suffix: str = "") -> bytes | None:
+def thumbnail(source: bytes | Path, suffix: str = "", width: int = THUMBNAIL) -> bytes | None:
     """Safe off the window's thread."""
     pages = Pages(source, source.suffix.lower() if isinstance(source, Path) else suffix)
-    image = pages.draw(0, THUMBNAIL) if len(pages) else QImage()
+    image = pages.draw(0, width) if len(pages) else QImage()
     pages.close()
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)

@@ -4,8 +4,9 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QPushButton, QStackedWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QStackedWidget
 
 from erosiondesk.gui import tasks
 from erosiondesk.gui.due.count_calendar import week_start
@@ -27,6 +28,7 @@ from erosiondesk.office.desk import Desk
 _AGENDA_DAYS = 42
 _MOST_IN_AGENDA = 300
 _MOST_IN_A_DAY = 10
+_MOST_PRINTED = 1000
 
 
 class CalendarScreen(Screen):
@@ -64,7 +66,11 @@ class CalendarScreen(Screen):
         self.previous_button.clicked.connect(partial(self._turn, -1))
         self.next_button.clicked.connect(partial(self._turn, 1))
         self.today_button.clicked.connect(lambda: self._go_to(desk.today))
-        self.export_button.clicked.connect(self.export)
+        menu = QMenu(self)
+        menu.addAction("Print…", self._print)
+        menu.addAction("As a spreadsheet…", self.export)
+        menu.addAction("Every open deadline, for Outlook…", self._export_for_outlook)
+        self.export_button.setMenu(menu)
         self.grid.opened.connect(self._open)
         self.grid.working_wanted.connect(self._show_working)
         self.grid.day_wanted.connect(self._list_day)
@@ -99,6 +105,39 @@ class CalendarScreen(Screen):
     def export(self) -> None:
         items = partial(agenda.items, self.desk, self._wanted(), self.desk.today)
         tasks.export_items(self, f"Calendar {self._period()[0]}", items)
+
+    def _print(self) -> None:
+        from erosiondesk.gui.paper.printing import PdfDialog
+        from erosiondesk.reports import due, paper
+
+        desk, wanted, title = (
+            self.desk,
+            self._wanted(),
+            f"Deadlines, {words.period(*self._period())}",
+        )
+        items = agenda.items(desk, wanted, desk.today, _MOST_PRINTED)
+        if self.view == "agenda":
+            papers = [due.agenda_paper(desk, items, title)]
+        else:
+            papers = due.month_paper(
+                desk, items, list(days_between(wanted.first, wanted.last)), title
+            )
+        cut = f"Only the first {_MOST_PRINTED:,} are here. Narrow the filters." * (
+            len(items) == _MOST_PRINTED
+        )
+        PdfDialog(self, title, paper.pdf(desk.settings, *papers), cut).open()
+
+    def _export_for_outlook(self) -> None:
+        from erosiondesk.gui.widgets.files import save_as
+        from erosiondesk.reports.due import write_calendar
+
+        desk, clocks = self.desk, agenda.clocks(self.desk.rules)
+        wanted = Wanted([name for name in self._wanted().rules or () if clocks[name].is_dated])
+
+        def write(path: Path, progress: object) -> None:
+            write_calendar(desk, agenda.items(desk, wanted, desk.today), desk.today, path)
+
+        save_as(self, "Erosion control deadlines", "Calendar file (*.ics)", write)
 
     def _period(self) -> tuple[date, date]:
         if self.view == "month":

@@ -145,8 +145,8 @@ def _balance(account: Account, recovery: Recovery) -> Iterator[Line]:
     def total(name: str) -> Decimal:
         return sum((getattr(charge, name) for charge in account.charges.values()), ev.ZERO)
 
-    yield Line("Charged", trail=words.dollars(total("amount")))
-    yield Line("Paid", trail=words.dollars(total("paid")))
+    yield Line("Fees charged", trail=words.dollars(total("amount")))
+    yield Line("Fees paid", trail=words.dollars(total("paid")))
     seldom = {"Waived": total("waived"), "Written off": total("written_off")}
     seldom |= {"Left by a returned check": account.shortfall, "In credit": account.credit}
     seldom |= {"Village work, with interest": recovery.owed, "On the tax roll": recovery.on_roll}

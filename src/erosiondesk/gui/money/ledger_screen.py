@@ -56,6 +56,7 @@ class LedgerScreen(Screen):
     copy_button: QPushButton
     edit_button: QPushButton
     remove_button: QPushButton
+    print_button: QPushButton
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -79,6 +80,7 @@ class LedgerScreen(Screen):
         )
         self.copy_button.clicked.connect(self._copy)
         self.edit_button.clicked.connect(lambda: self._write(self.schedules.value))
+        self.print_button.clicked.connect(self._print)
         self.remove_button.clicked.connect(self._remove)
         if not desk.settings.fee_schedules:
             self.tabs.setCurrentIndex(_SCHEDULES)
@@ -149,9 +151,18 @@ class LedgerScreen(Screen):
         is_used = bool(schedule and schedules.is_used(self.desk, schedule))
         note = [heading("Fees were charged under it: copy it to make a change")] if is_used else []
         self.lines.show_lines([*note, *lines_of(schedule.lines if schedule else ())])
-        self.copy_button.setEnabled(bool(schedule))
+        for button in (self.copy_button, self.print_button):
+            button.setEnabled(bool(schedule))
         for button in (self.edit_button, self.remove_button):
             button.setEnabled(bool(schedule) and not is_used)
+
+    def _print(self) -> None:
+        from erosiondesk.gui.paper.printing import PdfDialog
+        from erosiondesk.reports.letters import fee_schedule_paper
+        from erosiondesk.reports.paper import pdf
+
+        paper = fee_schedule_paper(self.desk.settings, self.schedules.value)
+        PdfDialog(self, paper.title, pdf(self.desk.settings, paper)).open()
 
     def _copy(self) -> None:
         since = date(self.desk.today.year + 1, 1, 1)

@@ -1,6 +1,7 @@
 """Taking a payment: one receipt, spread over what is owed and an escrow deposit."""
 
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from uuid import uuid4
 
@@ -31,10 +32,6 @@ class PaymentForm(FormDialog):
         super().__init__(parent, ev.FeePaid.action, case.title, "Record the payment", width=640)
         self.desk, self.case, self._token = desk, case, uuid4().hex
         self._debts = {f"part_{n}": debt for n, debt in enumerate(payments.debts(desk, case))}
-        is_certified = case.recovery(desk.today).on_roll
-        self._on_tax_roll = [
-            n for n, debt in self._debts.items() if debt.is_for_work and is_certified
-        ]
         self.fields = self.add_fields()
         for name, ask in asks_of(Receipt).items():
             self.fields.add(name, ask, desk, beside=name in ("on", "check_number", "number"))
@@ -81,10 +78,8 @@ class PaymentForm(FormDialog):
             self.outcome.say(
                 f"{words.dollars(over)} is left over, and becomes a credit on this case."
             )
-        elif any(parts[name] for name in self._on_tax_roll):
-            self.outcome.say(
-                "This debt is on the tax roll, so the county must be told of the payment."
-            )
+        elif warning := self._about_the_work(receipt.get("on") or self.desk.today, parts):
+            self.outcome.say(warning)
         else:
             self.outcome.say("The parts add up to the payment.", Tone.GOOD)
 
@@ -111,6 +106,17 @@ class PaymentForm(FormDialog):
             messages.tell(
                 beneath, f"The payment is recorded. Its receipt number is {number.number}."
             )
+
+    def _about_the_work(self, on: date, parts: dict[str, Decimal | None]) -> str:
+        paid = sum(parts[name] or 0 for name, debt in self._debts.items() if debt.is_for_work)
+        then = self.case.recovery(on)
+        if paid > then.balance:
+            owed = f"Only {words.dollars(then.balance)} was owed for the work on that date"
+            return f"{owed}, so the rest would be an overpayment to refund."
+        is_on_roll = paid > then.owed
+        return (
+            "This debt is on the tax roll, so the county must be told of the payment." * is_on_roll
+        )
 
     def _caption(self, debt: Debt) -> str:
         elsewhere = "" if debt.case.id == self.case.id else debt.case.particulars.number

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton, QTabWidget
 from erosiondesk.gui.case.lines import changes
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.settings import forms
+from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
@@ -17,6 +18,7 @@ from erosiondesk.law.figures import NOT_SET, Figures, open_figures
 from erosiondesk.law.readings import READINGS
 from erosiondesk.office import lists
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
 from erosiondesk.office.settings import Books
 
 
@@ -30,6 +32,10 @@ class SettingsScreen(Screen):
     closures: LineList
     readings: LineList
     changes: LineList
+    letterhead: LineList
+    wordings: LineList
+    letterhead_button: QPushButton
+    wording_button: QPushButton
     village_button: QPushButton
     figures_button: QPushButton
     schedule_button: QPushButton
@@ -55,6 +61,11 @@ class SettingsScreen(Screen):
         )
         self.readings.opened.connect(self.reading_button.click)
         self.readings.picked.connect(lambda it: self.reading_button.setEnabled(bool(it)))
+        self.letterhead_button.clicked.connect(lambda: LetterheadForm(self, desk).start())
+        self.wording_button.clicked.connect(
+            lambda: WordingForm(self, desk, self.wordings.value).start()
+        )
+        self.wordings.opened.connect(self.wording_button.click)
 
     def refresh(self) -> None:
         self.retitled.emit("Settings", "")
@@ -80,6 +91,13 @@ class SettingsScreen(Screen):
         ]
         self.closures.show_lines(closures, "Add a one-off holiday, or a snow day.")
         self.readings.show_lines([*self._readings()], pick=True)
+        head = [Line(text, name) for name, text in describe(settings.letterhead).items()]
+        self.letterhead.show_lines(head, "Add the hall's address and phone, and who signs.")
+        wordings = [
+            Line(k.title, trail="Our own" * (k.id in settings.wording), value=k)
+            for k in (*KINDS.values(), FEE_SCHEDULE)
+        ]
+        self.wordings.show_lines(wordings, pick=True)
         self.changes.show_lines(changes(lists.changes(self.desk, None)))
 
     def _figures(self) -> Iterator[Line]:

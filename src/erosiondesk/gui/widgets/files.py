@@ -1,6 +1,7 @@
 """Choosing files, and exporting a list to one."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, QUrl
@@ -10,7 +11,6 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.background import in_background
-from erosiondesk.law import words
 from erosiondesk.office.change import Progress
 from erosiondesk.problems import Refused
 from erosiondesk.reports.export import write_tables
@@ -18,7 +18,8 @@ from erosiondesk.reports.table import Table
 from erosiondesk.whole_files import file_name
 
 SPREADSHEETS = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
-_TABLE_KINDS = "Excel workbook (*.xlsx);;CSV file (*.csv)"
+PDF, WORKBOOK, ZIP = "PDF (*.pdf)", "Excel workbook (*.xlsx)", "Zip file (*.zip)"
+_TABLE_KINDS = f"{WORKBOOK};;CSV file (*.csv)"
 
 
 def choose_to_open(
@@ -44,26 +45,36 @@ def choose_to_save(parent: QWidget, title: str, suggested: str, kinds: str) -> P
 
 
 def export_table(parent: QWidget, name: str, make: Callable[[], Table | Sequence[Table]]) -> None:
-    path = choose_to_save(parent, "Export", f"{file_name(name)}.xlsx", _TABLE_KINDS)
+    save_as(parent, name, _TABLE_KINDS, lambda path, progress: write_tables(make(), path, progress))
+
+
+def save_as(
+    parent: QWidget,
+    name: str,
+    kinds: str,
+    write: Callable[[Path, Progress], object],
+    then: Callable[[], object] = lambda: None,
+) -> None:
+    """Ask where, write in the background, and offer to open it; or say why not, and ask again."""
+    ending = kinds.split("*")[1].split(")")[0] if kinds else ""
+    path = choose_to_save(parent, "Save", file_name(name) + ending, kinds)
     if path is None:
         return
 
-    def write(progress: Progress) -> int:
-        table = make()
-        write_tables(table, path, progress)
-        return len(table.rows) if isinstance(table, Table) else sum(len(t.rows) for t in table)
-
-    def written(rows: int) -> None:
-        text = f"{words.counted(rows, 'row')} written to {path}."
-        show = QUrl.fromLocalFile(str(path))
-        messages.ask(parent, text, "Open it", "Done", lambda: QDesktopServices.openUrl(show))
-
-    def failed(refusal: Refused) -> None:
+    def written(_: object) -> None:
+        show, window = QUrl.fromLocalFile(str(path)), parent.window()
+        beneath = window.parentWidget() or window
+        then()
+        over = window if window.isVisible() else beneath
         messages.ask(
-            parent, str(refusal), "Try again", "Cancel", lambda: export_table(parent, name, make)
+            over, f"Saved as {path}.", "Open it", "Done", lambda: QDesktopServices.openUrl(show)
         )
 
-    in_background(parent, f"Writing {path.name}…", write, written, failed)
+    def failed(refusal: Refused) -> None:
+        again = partial(save_as, parent, name, kinds, write, then)
+        messages.ask(parent, str(refusal), "Try again", "Cancel", again)
+
+    in_background(parent, f"Writing {path.name}…", partial(write, path), written, failed)
 
 
 def _last_folder() -> Path:

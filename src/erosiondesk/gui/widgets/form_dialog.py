@@ -117,11 +117,14 @@ class FormDialog(QDialog):
         super().done(result)
 
     def _try_to_save(self) -> None:
+        self.attempt(self.save)
+
+    def attempt(self, action: Callable[[], object]) -> None:
         if self._is_over or background.is_busy(self):
             return
         try:
             self.check_fields()
-            self.save()
+            action()
         except Refused as refusal:
             self.show_refusal(refusal)
 

@@ -45,6 +45,11 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def when(self) -> date:
         return moment(self.on, self.at)
 
+    @property
+    def counts_as_of(self) -> date:
+        """When it meets a deadline."""
+        return self.when
+
 
 def own_asks(kind: type[Event]) -> dict[str, Ask]:
     """The fields that this kind adds to those of every event."""

@@ -44,6 +44,7 @@ class Closed(Casework, frozen=True, kw_only=True):
 class Note(Casework, frozen=True, kw_only=True):
     label, action = "Note", "Add a note"
     text: Annotated[str, Ask("Note", Shape.LONG_TEXT, required=True)]
+    confidential: Annotated[bool, Ask("Confidential", Shape.FLAG)] = False
 
 
 _STATUSES = {status.value: status.label for status in Status}

@@ -121,14 +121,20 @@ class WorkRefunded(WorkEntry, frozen=True, kw_only=True):
 
 
 class TaxRollCertified(WorkEntry, frozen=True, kw_only=True):
-    """As it went to the county. It covers the costs dated through its cut-off."""
+    """As it went to the county. It covers the costs that its bill did."""
 
     label = "Certified to the tax roll"
     cut_off: Annotated[date, Ask("Cut-off", Shape.DATE, required=True)]
+    #: The orders of those costs.
+    costs: tuple[int, ...] = ()
     parcel: Annotated[str, Ask("Parcel")] = ""
     owner: Annotated[str, Ask("Owner")] = ""
     interest: Annotated[Decimal, Ask("Of which interest", Shape.MONEY)] = ZERO
     collected_as: Annotated[str, Ask("Collected as")] = ""
+
+    @property
+    def counts_as_of(self) -> date:
+        return self.cut_off
 
 
 class TaxRollCorrected(WorkEntry, frozen=True, kw_only=True):

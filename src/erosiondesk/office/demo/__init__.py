@@ -15,7 +15,7 @@ from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.demo import stories
 from erosiondesk.office.demo.script import Script
 from erosiondesk.office.desk import Desk, TimeSource
-from erosiondesk.office.settings import Books, Settings, Village
+from erosiondesk.office.settings import Books, Letterhead, Settings, Village
 
 _SAMPLE_FIGURES = {
     "permit_threshold_sq_ft": Decimal(43_560),
@@ -35,6 +35,14 @@ _SAMPLE_BOOKS = Books(
     credit_account="100-23190",
     engineer_account="100-46850",
     work_account="100-46860",
+)
+_LETTERHEAD = Letterhead(
+    "Office of the Village Clerk",
+    "1 Example Square, Sample Creek, WI 00000",
+    "555-0100",
+    "clerk@example.com",
+    "Casey Clerkwell",
+    "Village Clerk",
 )
 _ALSO_CLOSED = ("Good Friday", "Day after Thanksgiving", "Christmas Eve")
 
@@ -60,6 +68,7 @@ def create_demo(
         {},
         convert({f.id: _SAMPLE_FIGURES.get(f.id) for f in pack.open_figure}, Figures),
         books=_SAMPLE_BOOKS,
+        letterhead=_LETTERHEAD,
         is_demo=True,
     )
     return opening.create(path, settings, user, clock, fill)

@@ -13,7 +13,7 @@ from erosiondesk.law.asks import Shape
 from erosiondesk.law.figures import NOT_SET
 from erosiondesk.law.ladder import RESOLVED
 from erosiondesk.law.violations import first_citable
-from erosiondesk.office import records
+from erosiondesk.office import registers
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.listing import Cells, Column, Field, Listing, Stopped, Worked
 from erosiondesk.store import tables as t
@@ -21,9 +21,10 @@ from erosiondesk.store import tables as t
 _C, _E, _V, _O, _S = (
     x.c for x in (t.case_rows, t.enforcement_rows, t.violation_rows, t.offense_rows, t.step_rows)
 )
-_PLACE = func.coalesce(func.nullif(_C.address, ""), func.nullif(_C.name, ""), _C.parcels)
 _NUMBER = Field(Column("Case", width=14), _C.number, _C.number_order)
-_SITE = Field(Column("Site", width=24, elastic=True), _PLACE, _C.address_order, case_id=_C.case_id)
+_SITE = Field(
+    Column("Site", width=24, elastic=True), registers.SITE, _C.address_order, case_id=_C.case_id
+)
 #: The three figures that are not exposure, by the kind of event that adds to each.
 SUMS: dict[str, type[ev.Event]] = {
     "Cited": ev.Citation,
@@ -55,6 +56,13 @@ def cases(desk: Desk, *, open_only: bool = False, on: date | None = None) -> Lis
     ids = ids.where(_E.stage != RESOLVED) if open_only else ids
     order = (_E.stop_work.desc(), _E.stage == RESOLVED, _E.opened.desc(), _E.case_id)
     return Listing(desk, "Enforcement", fields, ids, order)
+
+
+def with_forfeitures(desk: Desk, on: date) -> Listing:
+    """The cases in which any of the four figures is not nothing."""
+    every = cases(desk, on=on)
+    figures = (f.value != 0 for f in every.fields if f.column.is_figure)
+    return replace(every, ids=every.ids.where(or_(*figures)))
 
 
 def violations(desk: Desk, *, open_only: bool = False, on: date | None = None) -> Listing:
@@ -109,10 +117,7 @@ def ended(listing: Listing, first: date, last: date, days: range) -> Listing:
 def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> Worked:
     """Those that were pending at any time in the period, the newest first."""
     on, rows = min(last, desk.today), list[tuple[int, Cells]]()
-    with desk.read() as db:
-        ids = set(db.scalars(select(_S.case_id).where(_S.kind == ev.AppealFiled.kind())))
-        found = list(records.load(db, desk.rules, ids))
-    for each in found:
+    for each in registers.having(desk, ev.AppealFiled, on):
         course, p = each.assessment.course, each.particulars
         reviews = {d.trigger: d.due for d in course.deadlines if d.clock.id == "court_review"}
         site = (Stopped if each.is_under_stop_work else str)(p.address or p.name)

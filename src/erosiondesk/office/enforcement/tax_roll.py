@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
 
 from msgspec.structs import replace
 
@@ -118,9 +117,8 @@ def _certified(desk: Desk) -> Iterator[tuple[Case, ev.TaxRollCertified, Recovery
 
 
 def _flag(now: Recovery) -> str:
-    if error := now.roll_error:
-        what = "Paid after certification" if error < 0 else "More is unpaid"
-        return f"{what}: {words.dollars(abs(error))}. Tell the county."
+    if now.roll_warning:
+        return now.roll_warning
     is_corrected = now.on_roll != sum(entry.amount for entry in now.certified)
     return f"Corrected to {words.dollars(now.on_roll)}" if is_corrected else ""
 
@@ -133,22 +131,47 @@ def _cells(case: Case, entry: ev.TaxRollCertified) -> Cells:
 
 def charge_on(desk: Desk, case: Case, cut_off: date) -> Charge:
     on = max(desk.today, cut_off)
-    entry = ev.TaxRollCertified(
-        on=on, cut_off=cut_off, owner=case.name_of("owner"), order=case.next_order
+    before = case.recovery(on)
+    bill, costs = before.past_due(cut_off)
+    # With no bill past due, the list still shows what the costs so far come to.
+    certified = {order for entry in before.certified for order in entry.costs}
+    costs = costs or tuple(
+        w.order for w in before.works if w.on <= cut_off and w.order not in certified
     )
-    before, after = case.recovery(on), Recovery([*case.events, entry], case.rules, on)
-    amount: Decimal = after.roll_error - before.roll_error
-    interest = min(after.certified_interest - before.certified_interest, amount)
-    warnings = list(timeline.preview(desk, case, entry).warnings) if amount else []
-    if before.lacks_a_rate:
-        warnings.append("No interest rate is set, so it is the cost alone.")
-    entry = replace(entry, amount=amount, interest=max(interest, ev.ZERO))
-    return Charge(case, entry, _why_not(case, cut_off), warnings)
+    entry = ev.TaxRollCertified(
+        on=on, cut_off=cut_off, costs=costs, owner=case.name_of("owner"), order=case.next_order
+    )
+    after = Recovery([*case.events, entry], case.rules, on)
+    amount = after.roll_error - before.roll_error
+    interest = max(min(after.certified_interest - before.certified_interest, amount), ev.ZERO)
+    entry = replace(entry, amount=amount, interest=interest)
+    return Charge(
+        case, entry, _why_not(case, before, bill), list(_warnings(desk, case, entry, bill))
+    )
 
 
-def _why_not(case: Case, cut_off: date) -> str:
-    if not (bill := case.recovery(cut_off).bill):
-        return "It had not all been billed by the cut-off."
-    if bill.pay_by >= cut_off:
-        return f"The bill gives them through {words.short_date(bill.pay_by)}."
+def _why_not(case: Case, account: Recovery, past_due: ev.BillSent | None) -> str:
+    if account.roll_error:
+        return "The earlier charge on the roll must be corrected first."
+    if not past_due and account.bill:
+        return f"The bill gives them through {words.short_date(account.bill.pay_by)}."
+    if not past_due:
+        return "No bill for all of it stands. Send one."
     return "" if case.particulars.parcels else "The case has no parcel number. Use Edit details."
+
+
+def _warnings(
+    desk: Desk, case: Case, entry: ev.TaxRollCertified, bill: ev.BillSent | None
+) -> Iterator[str]:
+    if not bill:
+        return
+    yield from timeline.preview(desk, case, entry).warnings
+    state = case.assessment.course.enforcement(entry.on)
+    if [each.how for each in state.service.get(bill.order, ())][-1:] == [ev.RETURNED]:
+        yield "The bill came back undelivered."
+    if any(
+        appeal.order == bill and appeal.state == ev.RULINGS["modified"] for appeal in state.appeals
+    ):
+        yield "The appeals board modified the bill. Check that the account shows it."
+    if case.recovery(entry.on).lacks_a_rate:
+        yield "No interest rate is set, so it is the cost alone."

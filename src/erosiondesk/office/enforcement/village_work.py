@@ -3,7 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
-from sqlalchemy import select
+from sqlalchemy import select, union
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -20,10 +20,15 @@ from erosiondesk.store import tables as t
 
 def accounts(desk: Desk, on: date) -> list[tuple[Case, Recovery]]:
     """Of every case on which the village had worked by then."""
-    steps = t.step_rows.c
-    worked = select(steps.case_id).where(steps.kind == ev.VillageWork.kind(), steps.day <= on)
+    steps, entries = t.step_rows.c, t.ledger.c
+    worked = union(
+        select(steps.case_id).where(steps.kind == ev.VillageWork.kind(), steps.day <= on),
+        select(entries.case_id).where(
+            entries.kind == ev.TaxRollCertified.kind(), entries.day <= on
+        ),
+    )
     with desk.read() as db:
-        found = records.load(db, desk.rules, set(db.scalars(worked)))
+        found = records.load(db, desk.rules, db.scalars(worked).all())
         return [(case, case.recovery(on)) for case in found]
 
 

@@ -75,7 +75,12 @@ def owed_for_work(case: Case, on: date) -> Iterator[Debt]:
     """What is on the tax roll can still come over the counter, and is then flagged."""
     recovery = case.recovery(on)
     if recovery.balance:
-        name = "Village work, on the tax roll" if recovery.on_roll else "Village work and interest"
+        part = "partly " if recovery.owed else ""
+        name = (
+            f"Village work, {part}on the tax roll"
+            if recovery.on_roll
+            else "Village work and interest"
+        )
         yield Debt(case, None, name, recovery.balance, is_for_work=True)
 
 
@@ -174,6 +179,20 @@ def receipts_of(desk: Desk, case: Case) -> dict[int, Receipt]:
             )
             for r in rows
         }
+
+
+def paid_by(desk: Desk, receipt_id: int) -> list[tuple[str, str, Decimal]]:
+    """What a receipt went toward, on any case: the case's number, what it was for, and how much."""
+    entry = t.ledger.c
+    query = select(t.cases.c.number, entry.description, entry.amount).join(t.cases)
+    with desk.read() as db:
+        return list(
+            db.execute(
+                query.where(entry.receipt == receipt_id, entry.reverses.is_(None)).order_by(
+                    entry.id
+                )
+            )
+        )
 
 
 def _take_back(book: Book, entry: ev.Money, on: date, reason: str, *, bounced: bool) -> None:

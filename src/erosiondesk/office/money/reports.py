@@ -37,7 +37,7 @@ ROLL_FORWARD = ("Opening", "Posted", "Released", "Drawn", "Closing")
 
 
 def _money(header: str, value: ColumnElement[Any], width: int = 12) -> Field:
-    return Field(Column(header, Shape.MONEY, width), type_coerce(value, t.Hundredths))
+    return Field(Column(header, Shape.MONEY, width, summed=True), type_coerce(value, t.Hundredths))
 
 
 def _sum_where(value: ColumnElement[Any], *conditions: ColumnElement[bool]) -> ColumnElement[Any]:

@@ -78,6 +78,9 @@ class Chart:
     def figures(self, row: int) -> list[Decimal | None]:
         return [self._exact(value) for value in self.frame.iloc[row]]
 
+    def totals(self) -> dict[str, Decimal | None]:
+        return {name: self._exact(self.frame[name].sum()) for name in self.frame.columns}
+
     def drawn(self, name: str) -> list[float]:
         """In the units of the axis."""
         return (self.frame[name] / (100 if self.shape is Shape.MONEY else 1)).tolist()

@@ -1,0 +1,88 @@
+// Lays out every PDF. All that it prints arrives as JSON strings, which are never read as markup.
+#let file = json(bytes(sys.inputs.file))
+#let accent = rgb("#1f6f78")
+#let muted = rgb("#4c5a60")
+#let alarm = rgb("#a32d22")
+#let hairline = 0.5pt + rgb("#c3cdd0")
+
+#set document(title: file.title, author: file.head.name)
+#set text(font: "Inter", size: 10pt, lang: "en", region: "us", hyphenate: false)
+#set par(leading: 0.62em, spacing: 1.35em)
+#set list(indent: 6pt, spacing: 0.7em)
+// A citation is not broken across lines.
+#show regex("\\(?§ [^ ]+|[^ ]+\\)\\([^ ]+"): box
+#show strong: set text(weight: "semibold")
+#show heading: set text(weight: "semibold")
+#show heading.where(level: 1): set text(size: 16pt)
+#show heading.where(level: 2): set text(size: 11.5pt, fill: accent)
+#show heading: set block(above: 1.4em, below: 0.8em)
+
+#let lines(text) = text.split("\n").join(linebreak())
+#let picture(svg, alt, ..size) = image(bytes(svg), format: "svg", alt: alt, ..size)
+
+#let letterhead(head) = if head.preprinted { v(0.9in) } else {
+  let words = [
+    #text(size: 18pt, weight: "semibold", fill: accent, head.name) \
+    #text(size: 9pt, fill: muted, head.lines.join(linebreak()))
+  ]
+  block(width: 100%, stroke: (bottom: 1pt + accent), inset: (bottom: 9pt), below: 16pt, {
+    if head.seal == "" { words } else {
+      grid(columns: (auto, 1fr), gutter: 12pt, align: horizon, picture(head.seal, "The village's seal", height: 0.7in), words)
+    }
+  })
+}
+
+#let grid-of(it) = {
+  set text(size: if it.row_height > 60 { 7.5pt } else { 8.5pt })
+  set par(leading: 0.5em)
+  let ruled = it.row_height > 0
+  let cell(each) = if ruled { block(height: it.row_height * 1pt, clip: true, lines(each)) } else { lines(each) }
+  table(
+    columns: it.widths.map(width => if width == 0 { auto } else { width * 1fr }),
+    align: it.figures.map(is-figure => if is-figure { right } else { left }),
+    stroke: if ruled { hairline } else { (x, y) => (bottom: hairline) },
+    inset: (x: 5pt, y: 4.5pt),
+    fill: (x, y) => if y == 0 { rgb("#e1eff0") },
+    table.header(..it.headers.map(strong)),
+    ..it.rows.flatten().map(each => table.cell(breakable: each.len() > 400, cell(each))),
+    ..it.total.map(strong),
+  )
+}
+
+#let part(it) = {
+  if it.type == "Heading" { heading(level: it.level, it.text) }
+  else if it.type == "Text" and it.is_note { block(text(size: 8.5pt, fill: muted, lines(it.text))) }
+  else if it.type == "Text" { block(sticky: it.text.ends-with(":"), par(lines(it.text))) }
+  else if it.type == "Bullets" { list(..it.items.map(lines)) }
+  else if it.type == "Facts" {
+    grid(columns: (auto, 1fr), column-gutter: 14pt, row-gutter: 0.7em, ..it.pairs.map(((name, value)) => (text(fill: muted, name), strong(lines(value)))).flatten())
+  }
+  else if it.type == "Grid" { grid-of(it) }
+  else if it.type == "Picture" { block(picture(it.svg, it.alt, width: 100%)) }
+  else if it.type == "Signature" {
+    block(breakable: false, above: 1.6em, [#it.closing #v(26pt) #line(length: 2.6in, stroke: hairline) #v(-6pt) #lines(it.signer)])
+  }
+  else if it.type == "Banner" {
+    show heading: set text(size: if it.is_alarm { 62pt } else { 33pt }, fill: white)
+    block(width: 100%, inset: 26pt, below: 24pt, fill: if it.is_alarm { alarm } else { accent }, align(center, heading(level: 1, it.text)))
+  }
+  else if it.type == "Contents" { heading(level: 2, outlined: false)[Contents]; outline(title: none, target: heading.where(level: 2)) }
+  else if it.type == "NewPage" { pagebreak(weak: true) }
+}
+
+#for (number, paper) in file.papers.enumerate() {
+  let end = label("end-" + str(number))
+  let footer = context {
+    let pages = counter(page).at(end).first()
+    set text(size: 8pt, fill: muted)
+    [#paper.footer #h(1fr) #if pages > 1 [Page #counter(page).display() of #pages]]
+  }
+  let margin = if paper.is_wide { 0.6in } else { (x: 1in, top: 0.75in, bottom: 0.85in) }
+  page(paper: "us-letter", flipped: paper.is_wide, margin: margin, footer: footer, {
+    counter(page).update(1)
+    if paper.has_letterhead { letterhead(file.head) }
+    set text(size: paper.size * 1pt)
+    for it in paper.parts { part(it) }
+    [#metadata(none)#end]
+  })
+}

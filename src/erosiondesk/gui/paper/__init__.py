@@ -1,0 +1,1 @@
+"""Letters, reports and the case file: previewing, printing and saving them."""

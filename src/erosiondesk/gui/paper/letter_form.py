@@ -1,0 +1,114 @@
+"""Reading a letter, adjusting its wording, and printing or saving it, which freezes it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from erosiondesk.gui.paper import printing
+from erosiondesk.gui.paper.pages_view import PagesView
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.office import cases
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.letters import drafts, sent
+from erosiondesk.office.letters.kinds import KINDS
+from erosiondesk.reports import paper
+from erosiondesk.reports.letters import paper_of
+from erosiondesk.whole_files import write_whole
+
+_ONLY_A_COPY = "Not sent: only a draft"
+_PAUSE_MS = 250
+
+
+class LetterPanel(QWidget):
+    address: FieldSet
+    text: QPlainTextEdit
+    service: FieldSet
+    pages: PagesView
+
+    def __init__(self) -> None:
+        super().__init__()
+        load_form(self, "letter", LetterPanel)
+
+
+class LetterForm(FormDialog):
+    def __init__(
+        self, parent: QWidget, desk: Desk, case_id: int, kind_id: str, about: int | None = None
+    ) -> None:
+        """`about` is the order of the letter's event."""
+        case, kind = cases.get(desk, case_id), KINDS[kind_id]
+        super().__init__(parent, kind.title, case.title, "Print…", width=1120)
+        event = next((event for event in case.events if event.order == about), None)
+        self.desk, self._draft = desk, drafts.draft(desk, case, kind, event)
+        self.panel = panel = LetterPanel()
+        panel.setMinimumHeight(min(480, parent.window().height() - 230))
+        self.body.addWidget(panel, 1)
+        panel.address.add("addressee", Ask("To"))
+        panel.address.add("address", Ask("Mailing address", hint="None is on file"), beside=True)
+        panel.address.fill({"addressee": self._draft.addressee, "address": self._draft.address})
+        panel.address.setVisible(kind.layout == "letter")
+        panel.text.setPlainText(self._draft.text)
+        panel.text.textChanged.connect(self.note_edit)
+        panel.service.add("served", Ask("It is", Shape.CHOICE, _ONLY_A_COPY, choices=sent.WAYS))
+        panel.service.add("on", Ask("On", Shape.DATE, required=True), desk, beside=True)
+        panel.service.fill(
+            {"served": getattr(event, "served", "") or kind.served, "on": desk.today}
+        )
+        panel.service.setVisible(bool(kind.served))
+        self.back_button.setText("Save as PDF…")
+        self.back_button.show()
+        self.back_button.clicked.connect(lambda: self.attempt(self._save_pdf))
+        self._preview = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._preview.timeout.connect(self._render)
+        self._render()
+
+    def note_edit(self) -> None:
+        super().note_edit()
+        self._preview.start()
+
+    def save(self) -> None:
+        send = self._sender()
+        if printer := printing.choose_printer(self, self.windowTitle()):
+            send(lambda pdf: printing.print_pdf(printer, pdf))
+            self.accept()
+
+    def _save_pdf(self) -> None:
+        send, draft = self._sender(), self._draft
+
+        def write(path: Path, progress: object) -> None:
+            send(lambda pdf: write_whole(path, pdf))
+
+        name = f"{draft.matter.case.particulars.number} {draft.kind.title}"
+        files.save_as(self, name, files.PDF, write, self.accept)
+
+    def _render(self) -> None:
+        self._draft = replace(
+            self._draft, **self.panel.address.read()[0], text=self.panel.text.toPlainText()
+        )
+        self.panel.pages.show_pdf(paper.pdf(self.desk.settings, paper_of(self._draft)))
+
+    def _sender(self) -> Callable[[Callable[[bytes], None]], None]:
+        """What is frozen and what goes out are the same bytes, and neither happens alone."""
+        self._render()
+        desk, draft, pdf, how = (
+            self.desk,
+            self._draft,
+            self.panel.pages.pdf,
+            self.panel.service.values(),
+        )
+        if how["served"]:
+            sent.check(desk, draft, how["on"])
+
+        def send(deliver: Callable[[bytes], None]) -> None:
+            if how["served"]:
+                sent.send(desk, draft, pdf, **how, deliver=deliver)
+            else:
+                deliver(pdf)
+
+        return send

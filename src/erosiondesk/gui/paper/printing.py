@@ -1,0 +1,77 @@
+"""Putting a PDF on a printer, and the window that shows one first."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QTransform
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from erosiondesk.gui.documents.pages import Pages
+from erosiondesk.gui.paper.pages_view import PagesView
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.labels import Banner, label
+from erosiondesk.problems import Refused
+from erosiondesk.whole_files import write_whole
+
+_DOTS_PER_INCH, _INCHES_WIDE = 300, 8.5
+
+
+def choose_printer(parent: QWidget, title: str) -> QPrinter | None:
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    printer.setDocName(title)
+    printer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter))
+    return printer if QPrintDialog(printer, parent).exec() else None
+
+
+def print_pdf(printer: QPrinter, pdf: bytes) -> None:
+    printer.setFullPage(True)  # The PDF has its own margins.
+    printer.setPageOrientation(QPageLayout.Orientation.Portrait)
+    painter, pages = QPainter(), Pages(pdf, ".pdf")
+    if not painter.begin(printer):
+        raise Refused("The printer did not take it. Check the printer, or save it as a PDF.")
+    try:
+        wanted = range(
+            max(printer.fromPage() - 1, 0), min(printer.toPage() or len(pages), len(pages))
+        )
+        for number in wanted:
+            if number != wanted.start:
+                printer.newPage()
+            image = pages.draw(number, int(_DOTS_PER_INCH * _INCHES_WIDE))
+            if image.width() > image.height():
+                image = image.transformed(QTransform().rotate(-90))
+            room = painter.viewport()
+            size = image.size().scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            painter.drawImage(QRect(room.topLeft(), size), image)
+    finally:
+        painter.end()
+        pages.close()
+
+
+class PdfDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, pdf: bytes, warning: str = "") -> None:
+        super().__init__(window := parent.window())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.pages, notice, top, layout = PagesView(), Banner(), QHBoxLayout(), QVBoxLayout(self)
+        top.addWidget(label(title, "heading"), 1)
+        for text, action in {
+            "Print…": self._print,
+            "Save as PDF…": self._save,
+            "Close": self.close,
+        }.items():
+            top.addWidget(button := QPushButton(text, autoDefault=False))
+            button.clicked.connect(action)
+        layout.addLayout(top)
+        layout.addWidget(notice)
+        layout.addWidget(self.pages, 1)
+        notice.say(warning, Tone.WARNING)
+        self.pages.show_pdf(pdf)
+        self.resize(min(860, window.width() - 40), window.height() - 40)
+
+    def _print(self) -> None:
+        if printer := choose_printer(self, self.windowTitle()):
+            print_pdf(printer, self.pages.pdf)
+
+    def _save(self) -> None:
+        pdf = self.pages.pdf
+        files.save_as(self, self.windowTitle(), files.PDF, lambda path, _: write_whole(path, pdf))

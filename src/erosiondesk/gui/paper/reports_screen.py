@@ -1,0 +1,209 @@
+"""The board packet, the other reports, and the reminders that are due."""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QPushButton, QTabWidget
+
+from erosiondesk.gui.paper import other_reports, printing
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.gui.widgets.period_picker import Named, Period, PeriodPicker, current, previous
+from erosiondesk.gui.widgets.record_form import RecordForm
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law.counting import DAY
+from erosiondesk.office import contents, packets
+from erosiondesk.office.change import Progress
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.letters import sent
+from erosiondesk.office.packets import Kept
+from erosiondesk.reports import paper
+from erosiondesk.reports.board import packet
+from erosiondesk.reports.board.summary import Summary, summary
+from erosiondesk.reports.letters import paper_of
+from erosiondesk.reports.table import shown
+from erosiondesk.whole_files import write_whole
+
+_NO_REMINDERS = (
+    "No reminder is due. One is, 30 days before a permit's last day, 60 before a surety ends, "
+    "and once a bill for village work is past due."
+)
+
+
+class ReportsScreen(Screen):
+    tabs: QTabWidget
+    period: PeriodPicker
+    summary: LineList
+    kept: LineList
+    others: LineList
+    reminders: LineList
+    workbook_button: QPushButton
+    pdf_button: QPushButton
+    keep_button: QPushButton
+    kept_pdf_button: QPushButton
+    kept_workbook_button: QPushButton
+    other_button: QPushButton
+    remind_print_button: QPushButton
+    remind_save_button: QPushButton
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "reports", ReportsScreen)
+        periods: dict[str, Named] = {
+            "Last month": previous(1),
+            "Since the last meeting": self._since_the_last_meeting,
+            "This month": current(1),
+            "Last quarter": previous(3),
+            "This quarter": current(3),
+            "Last year": previous(12),
+            "This year": current(12),
+        }
+        self.period.offer(desk, periods)
+        for signal, action in (
+            (self.period.changed, self.refresh),
+            (self.tabs.currentChanged, self.refresh),
+            (self.workbook_button.clicked, self.export),
+            (self.pdf_button.clicked, self._show_pdf),
+            (self.keep_button.clicked, self._keep),
+            (self.kept.opened, self.kept_pdf_button.click),
+            (self.kept_pdf_button.clicked, self._show_kept),
+            (self.kept_workbook_button.clicked, self._save_kept),
+            (self.others.opened, self.other_button.click),
+            (self.remind_print_button.clicked, self._print_reminders),
+            (self.remind_save_button.clicked, self._save_reminders),
+        ):
+            signal.connect(action)
+        self.reminders.opened.connect(self.case_wanted.emit)
+        self.other_button.clicked.connect(lambda: self.others.value(self, desk))
+        lines = [
+            Line(name, detail=about, value=ask)
+            for name, (about, ask) in other_reports.REPORTS.items()
+        ]
+        self.others.show_lines(lines, pick=True)
+
+    def refresh(self) -> None:
+        page = self.tabs.currentWidget()
+        self.retitled.emit("Reports", "")
+        if page.isAncestorOf(self.summary):
+            self._show_board()
+        elif page.isAncestorOf(self.reminders):
+            self._due = sent.reminders_due(self.desk)
+            lines = [
+                Line(
+                    d.kind.title,
+                    "",
+                    words.dotted(d.addressee, d.address or "No mailing address is on file"),
+                    d.matter.case.title,
+                    value=d.matter.case.id,
+                )
+                for d in self._due
+            ]
+            self.reminders.show_lines(lines, _NO_REMINDERS)
+            for button in (self.remind_print_button, self.remind_save_button):
+                button.setEnabled(bool(lines))
+
+    def export(self) -> None:
+        first, last = self.period.value()
+        name = f"Board packet, {words.period(first, last)}"
+        files.save_as(self, name, files.WORKBOOK, partial(packet.write, self.desk, first, last))
+
+    def _since_the_last_meeting(self, today: date) -> Period:
+        """From where the last kept packet stopped; with none, from the start of last month."""
+        starts = (each.last_day + DAY for each in packets.kept(self.desk))
+        return min(next(starts, previous(1)(today)[0]), today), today
+
+    def _show_board(self) -> None:
+        found = summary(self.desk, *self.period.value())
+        self.retitled.emit("Reports", found.periods[0])
+        self.summary.show_lines([*_lines(found)])
+        kept = [
+            Line(
+                f"Meeting of {words.short_date(k.meeting)}",
+                detail=words.period(k.first_day, k.last_day),
+                value=k,
+            )
+            for k in packets.kept(self.desk)
+        ]
+        self.kept.show_lines(
+            kept, "A packet that you keep stays here as the board saw it.", pick=True
+        )
+        for button in (self.kept_pdf_button, self.kept_workbook_button):
+            button.setEnabled(bool(kept))
+
+    def _show_pdf(self) -> None:
+        first, last = self.period.value()
+        title = f"Board summary, {words.period(first, last)}"
+        in_background(
+            self,
+            "Laying it out…",
+            lambda _: packet.as_pdf(self.desk, first, last),
+            lambda pdf: printing.PdfDialog(self, title, pdf).open(),
+        )
+
+    def _keep(self) -> None:
+        first, last = self.period.value()
+
+        def save(values: dict[str, Any]) -> None:
+            packet.keep(self.desk, first, last, values["meeting"])
+
+        asks = {"meeting": Ask("Date of the meeting", Shape.DATE, required=True)}
+        intro = f"The packet for {words.period(first, last)} is kept as it now stands."
+        values = {"meeting": self.desk.today}
+        RecordForm(
+            self,
+            self.desk,
+            "Keep as presented",
+            asks,
+            save,
+            values=values,
+            intro=intro,
+            verb="Keep it",
+            is_slow=True,
+        ).start()
+
+    def _show_kept(self) -> None:
+        kept: Kept = self.kept.value
+        title = f"Board summary, as presented {words.short_date(kept.meeting)}"
+        printing.PdfDialog(self, title, contents.read(self.desk, kept.pdf)).open()
+
+    def _save_kept(self) -> None:
+        kept: Kept = self.kept.value
+        name, data = (
+            f"Board packet, as presented {kept.meeting}",
+            contents.read(self.desk, kept.workbook),
+        )
+        files.save_as(self, name, files.WORKBOOK, lambda path, _: write_whole(path, data))
+
+    def _print_reminders(self) -> None:
+        if printer := printing.choose_printer(self, "Reminders"):
+            self._send_reminders(partial(printing.print_pdf, printer))
+
+    def _save_reminders(self) -> None:
+        def write(path: Path, progress: Progress) -> None:
+            self._send_reminders(partial(write_whole, path))
+
+        files.save_as(self, f"Reminders {self.desk.today}", files.PDF, write)
+
+    def _send_reminders(self, deliver: Callable[[bytes], None]) -> None:
+        settings, papers = self.desk.settings, [paper_of(draft) for draft in self._due]
+        each = [
+            (draft, paper.pdf(settings, one)) for draft, one in zip(self._due, papers, strict=True)
+        ]
+        sent.send_reminders(self.desk, each, partial(deliver, paper.pdf(settings, *papers)))
+
+
+def _lines(found: Summary) -> Iterator[Line]:
+    yield heading(f"For the board's attention, as of {words.short_date(found.as_of)}")
+    yield from map(Line, found.matters or ["Nothing."])
+    yield heading(found.periods[0])
+    for column, now, before in found.figures:
+        yield Line(
+            column.header, trail=f"{shown(now, column)}  (a year before: {shown(before, column)})"
+        )

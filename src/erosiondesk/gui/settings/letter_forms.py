@@ -1,0 +1,84 @@
+"""The letterhead, and the standing wording of letters."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
+
+from erosiondesk.gui.documents.pages import thumbnail
+from erosiondesk.gui.settings.forms import SettingForm
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.widgets.line_list import Line, LineList
+from erosiondesk.law.asks import asks_of
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.letters import drafts, kinds
+from erosiondesk.office.letters.kinds import Kind
+from erosiondesk.office.settings import Letterhead, Settings
+from erosiondesk.problems import Refused
+
+_SEAL_PIXELS = 220
+_HOW = (
+    "A blank line starts a paragraph, and a paragraph with a field that is empty is left out. "
+    "Letters that have been sent stay as they went."
+)
+
+
+class LetterheadForm(SettingForm):
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        super().__init__(parent, desk, "Letterhead", "It goes beneath the village's name.")
+        self.fields = self.add_fields()
+        self.fields.add_compactly(asks_of(Letterhead))
+        self.fields.fill(self.seen.letterhead)
+        self._seal = self.seen.letterhead.seal
+        self.back_button.show()
+        self.back_button.clicked.connect(lambda: self.attempt(self._change_seal))
+
+    def follow_input(self) -> None:
+        super().follow_input()
+        self.back_button.setText("Remove the seal" if self._seal else "Add a seal or logo…")
+
+    def edited(self) -> Settings:
+        return replace(self.seen, letterhead=Letterhead(**self.fields.values(), seal=self._seal))
+
+    def _change_seal(self) -> None:
+        if self._seal:
+            self._seal = b""
+        elif path := files.choose_to_open(
+            self, "The village's seal", "Pictures (*.png *.jpg *.jpeg)"
+        ):
+            if not (small := thumbnail(path, width=_SEAL_PIXELS)):
+                raise Refused(f"{path.name} is not a picture that can be read.")
+            self._seal = small
+        self.note_edit()
+
+
+class WordingPanel(QWidget):
+    text: QPlainTextEdit
+    fields: LineList
+    usual_button: QPushButton
+
+    def __init__(self) -> None:
+        super().__init__()
+        load_form(self, "wording", WordingPanel)
+        self.setMinimumHeight(320)
+
+
+class WordingForm(FormDialog):
+    def __init__(self, parent: QWidget, desk: Desk, kind: Kind) -> None:
+        super().__init__(parent, f"Wording: {kind.title}", _HOW, width=960)
+        self.desk, self.seen, self.kind, self.panel = desk, desk.settings, kind, WordingPanel()
+        text = self.panel.text
+        self.body.addWidget(self.panel, 1)
+        text.setPlainText(kind.wording(self.seen))
+        text.textChanged.connect(self.note_edit)
+        fields = {f"{{{{ {name} }}}}": about for name, about in kinds.labels(kind).items()}
+        self.panel.fields.show_lines(
+            [Line(name, detail=about, value=name) for name, about in fields.items()]
+        )
+        self.panel.fields.opened.connect(text.insertPlainText)
+        self.panel.usual_button.setAutoDefault(False)
+        self.panel.usual_button.clicked.connect(lambda: text.setPlainText(kind.usual_wording))
+
+    def save(self) -> None:
+        drafts.save_wording(self.desk, self.seen, self.kind, self.panel.text.toPlainText())
+        self.accept()

@@ -1,0 +1,1 @@
+"""Letters: their kinds, their merge fields, and the record of those that were sent."""

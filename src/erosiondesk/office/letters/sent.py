@@ -1,0 +1,197 @@
+"""Letters that have left the office. Each is frozen on its case as the very PDF that went out."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from textwrap import shorten
+
+import msgspec
+from sqlalchemy import insert, select
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.counting import DAY
+from erosiondesk.law.permit import EXPIRY
+from erosiondesk.law.watches import SURETY_EXPIRY
+from erosiondesk.office import agenda, cases, contents, records, timeline
+from erosiondesk.office.change import Stale
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.letters import drafts, kinds
+from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.office.letters.fields import Matter
+from erosiondesk.office.letters.kinds import KINDS
+from erosiondesk.office.records import Case
+from erosiondesk.office.settings import as_json
+from erosiondesk.problems import Problem, Refused
+from erosiondesk.store import tables as t
+
+WAYS = {
+    "mailed": "Mailed",
+    "handed": "Handed over",
+    "posted": "Posted at the site",
+    "emailed": "Emailed",
+}
+#: For each reminder, the deadline that calls for it, and how many days ahead of that it goes.
+_REMINDERS = {
+    EXPIRY: ("expiry_reminder", 30),
+    SURETY_EXPIRY: ("surety_renewal", 60),
+    "bill_due": ("tax_roll_warning", -1),
+}
+MOST_REMINDERS = 100
+
+
+@dataclass(frozen=True)
+class Sent:
+    id: int
+    kind: str
+    title: str
+    about: int | None
+    occasion: str
+    next_position: int
+    written_on: date
+    sent_on: date
+    served: str
+    addressee: str
+    text: str
+    fields: Mapping[str, str]
+    sha256: str
+    sent_by: str
+
+    def __str__(self) -> str:
+        return f"{self.title}, {WAYS[self.served].lower()} {words.short_date(self.sent_on)}"
+
+
+def check(desk: Desk, draft: Draft, on: date) -> None:
+    case, about = draft.matter.case, draft.matter.about
+    if on > desk.today or (about and on < about.on):
+        raise Refused(Problem("It cannot be sent before what it is about, or after today.", "on"))
+    if cases.get(desk, case.id).version != case.version:
+        raise Stale("This case")
+
+
+def send(
+    desk: Desk,
+    draft: Draft,
+    pdf: bytes,
+    served: str,
+    on: date,
+    deliver: Callable[[bytes], None] | None = None,
+) -> None:
+    """If `deliver` fails, nothing is kept. A notice's service goes on the timeline too."""
+    case, about = draft.matter.case, draft.matter.about
+    with desk.change("Send a letter") as change:
+        check(desk, draft, on)
+        row = {
+            "case_id": case.id,
+            "kind": draft.kind.id,
+            "title": draft.kind.title,
+            "about": about and about.order,
+            "occasion": draft.occasion,
+            "next_position": case.next_order,
+            "written_on": draft.matter.on,
+            "sent_on": on,
+            "served": served,
+            "addressee": draft.addressee,
+            "text": draft.text,
+            "fields": as_json(dict(draft.fields)),
+            "sha256": contents.store_bytes(change, pdf),
+            "sent_by": change.user,
+        }
+        change.db.execute(insert(t.letters), row)
+        change.audit(
+            case.id,
+            {},
+            {"Letter": draft.kind.title, "To": draft.addressee, WAYS[served]: words.full_date(on)},
+        )
+        state = draft.matter.enforcement
+        if isinstance(about, ev.Notice) and not draft.kind.is_reminder and served in ev.SERVICES:
+            known = [
+                (about.served, about.on),
+                *((s.how, s.on) for s in state.service.get(about.order, ())),
+            ]
+            if state.latest(about.kind()) == about and (served, on) not in known:
+                timeline.record(
+                    desk,
+                    case,
+                    ev.NoticeServed(on=on, notice=about.kind(), how=served, to=draft.addressee),
+                )
+
+        if deliver:
+            deliver(pdf)
+
+
+def send_reminders(
+    desk: Desk, letters: Sequence[tuple[Draft, bytes]], deliver: Callable[[], None]
+) -> None:
+    """All or none, and none a second time."""
+    with desk.change("Send reminders"):
+        for draft, pdf in letters:
+            if _has_gone(desk, draft):
+                raise Refused(f"The reminder on {draft.matter.case.title} has already been sent.")
+            send(desk, draft, pdf, "mailed", desk.today)
+        deliver()
+
+
+def reminders_due(desk: Desk) -> list[Draft]:
+    today, due = desk.today, list[Draft]()
+    for rule, (kind_id, ahead) in _REMINDERS.items():
+        wanted = agenda.Wanted([rule], today if ahead > 0 else date.min, today + ahead * DAY)
+        with desk.read() as db:
+            ids = {item.case_id or 0 for item in agenda.items(desk, wanted, today)}
+            for case in records.load(db, desk.rules, ids):
+                for kind, about in kinds.possible(case, today):
+                    if kind.id == kind_id and len(due) < MOST_REMINDERS:
+                        draft = drafts.draft(desk, case, kind, about)
+                        held = draft.matter.holding
+                        is_near = not held or (held.share.ends_before(wanted.last + DAY))
+                        due += [draft] if is_near and not _has_gone(desk, draft) else []
+    return due
+
+
+def of_case(desk: Desk, case_id: int) -> list[Sent]:
+    columns = [column for column in t.letters.c if column.name != "case_id"]
+    query = select(*columns).where(t.letters.c.case_id == case_id).order_by(t.letters.c.id)
+    with desk.read() as db:
+        rows = db.execute(query).mappings()
+        return [Sent(**{**row, "fields": msgspec.json.decode(row["fields"])}) for row in rows]
+
+
+def differences(desk: Desk, case: Case, letter: Sent) -> list[str]:
+    """Where the record, as since corrected, no longer says what the letter said.
+
+    What was recorded after the letter, such as an extension, is news and no correction.
+    """
+    then = replace(
+        case,
+        entries=[entry for entry in case.entries if entry.event.order < letter.next_position],
+        ledger=[entry for entry in case.ledger if entry.order < letter.next_position],
+    )
+    about = next((event for event in then.events if event.order == letter.about), None)
+    if letter.about and (not about or any(e.reverses == letter.about for e in case.ledger)):
+        return ["What it was about has been voided or reversed."]
+    matter, known = Matter(desk, then, letter.written_on, about), KINDS[letter.kind].merge_fields
+    now = {
+        name: known[name].read(matter) for name in letter.fields if not name.startswith("village")
+    }
+    return [
+        f"It says “{_brief(letter.fields[name])}”, where the record now has “{_brief(text)}”."
+        for name, text in now.items()
+        if text != letter.fields[name]
+    ]
+
+
+def affected(desk: Desk, case: Case, corrected: Case) -> Iterator[str]:
+    """A warning for each sent letter that a correction would leave wrong."""
+    for letter in of_case(desk, case.id):
+        already = differences(desk, case, letter)
+        if new := [each for each in differences(desk, corrected, letter) if each not in already]:
+            yield f"This affects a letter that has gone out: {letter}. {' '.join(new)}"
+
+
+def _has_gone(desk: Desk, draft: Draft) -> bool:
+    sent = of_case(desk, draft.matter.case.id)
+    return any((each.kind, each.occasion) == (draft.kind.id, draft.occasion) for each in sent)
+
+
+def _brief(text: str) -> str:
+    return shorten(text, 90, placeholder="…") or "nothing"

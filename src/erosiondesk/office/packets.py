@@ -1,0 +1,42 @@
+"""Board packets as they were presented. Later corrections leave them as they are."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from sqlalchemy import insert, select
+
+from erosiondesk.law import words
+from erosiondesk.office import contents
+from erosiondesk.office.desk import Desk
+from erosiondesk.store.tables import packets
+
+
+@dataclass(frozen=True)
+class Kept:
+    id: int
+    meeting: date
+    first_day: date
+    last_day: date
+    workbook: str
+    pdf: str
+    kept_by: str
+
+
+def keep(desk: Desk, meeting: date, first: date, last: date, workbook: bytes, pdf: bytes) -> None:
+    with desk.change("Keep a board packet") as change:
+        files = {
+            "workbook": contents.store_bytes(change, workbook),
+            "pdf": contents.store_bytes(change, pdf),
+        }
+        days = {"meeting": meeting, "first_day": first, "last_day": last}
+        change.db.execute(insert(packets).values(**files, **days, kept_by=change.user))
+        change.audit(
+            None, {}, {"Meeting": words.full_date(meeting), "Period": words.period(first, last)}
+        )
+
+
+def kept(desk: Desk) -> list[Kept]:
+    """The latest meeting first."""
+    with desk.read() as db:
+        rows = db.execute(select(packets).order_by(packets.c.meeting.desc(), packets.c.id.desc()))
+        return [Kept(**row) for row in rows.mappings()]

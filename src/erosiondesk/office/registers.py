@@ -1,0 +1,93 @@
+"""What was done in a period, across all cases, for reports."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+
+from sqlalchemy import and_, case, func, or_, select
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.asks import Shape
+from erosiondesk.law.deadlines import Outcome
+from erosiondesk.law.permit import DEEMED
+from erosiondesk.office import cases, lists, records
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.listing import Column, Field, Listing
+from erosiondesk.office.records import Case, Particulars
+from erosiondesk.store import tables as t
+
+_C, _D, _R = t.case_rows.c, t.deadline_rows.c, t.review_rows.c
+STEPS: list[type[ev.Event]] = [
+    kind for kind in ev.KINDS.values() if issubclass(kind, ev.Enforcing) and kind.action
+]
+SITE = func.coalesce(func.nullif(_C.address, ""), func.nullif(_C.name, ""), _C.parcels)
+
+
+@dataclass(frozen=True)
+class Done:
+    case_id: int
+    number: str
+    site: str
+    event: ev.Event
+
+
+def done(desk: Desk, kinds: Collection[type[ev.Event]], first: date, last: date) -> list[Done]:
+    """As last corrected, without those voided, oldest first."""
+    e, later = t.events.c, t.events.alias()
+    query = (
+        select(t.events, _C.number, SITE.label("site"))
+        .join(t.case_rows, and_(_C.case_id == e.case_id, _C.since == date.min))
+        .where(e.kind.in_([kind.kind() for kind in kinds]), e.day.between(first, last), ~e.is_void)
+        .where(~select(later.c.id).where(later.c.replaces_id == e.id).exists())
+    )
+    with desk.read() as db:
+        rows = db.execute(query.order_by(e.day, e.id))
+        return [Done(row.case_id, row.number, row.site, records.event_from(row)) for row in rows]
+
+
+def permits(desk: Desk, first: date, last: date) -> Listing:
+    """Applied for or issued in the period."""
+    dated = or_(_C.applied.between(first, last), _C.issued.between(first, last))
+    return lists.cases_among(desk, select(_C.case_id).where(dated).correlate(None))
+
+
+def reviews(desk: Desk, first: date, last: date) -> Listing:
+    fields = (
+        Field(Column("Permit number"), _C.number),
+        Field(Column("Site", width=24), SITE),
+        Field(Column("Applicant", width=24), _C.applicant),
+        Field(Column("Review ended", Shape.DATE), _R.day),
+        Field(Column("Days taken", Shape.WHOLE), _R.used),
+        Field(Column("Days allowed", Shape.WHOLE), _R.allowed),
+        Field(Column("In time"), case((_R.used > _R.allowed, "Late"), else_="Yes")),
+    )
+    ids = select(_R.case_id).join(t.case_rows, and_(_C.case_id == _R.case_id, _C.since == date.min))
+    return Listing(
+        desk, "Review times", fields, ids.where(_R.day.between(first, last)), (_R.day, _R.case_id)
+    )
+
+
+def approved_by_silence(desk: Desk, first: date, last: date) -> Listing:
+    lapsed = (_D.rule == DEEMED, _D.outcome == Outcome.LAPSED.value, _D.closes.between(first, last))
+    return lists.cases_among(desk, select(_D.case_id).where(*lapsed))
+
+
+def sites_at_work(desk: Desk, first: date, last: date) -> int:
+    """Where work had started by the end of the period, and was not over before its start."""
+    started = {each.case_id for each in done(desk, [ev.WorkStarted], date.min, last)}
+    endings = done(desk, [ev.FinalStabilization, ev.Closed, ev.Withdrawn], date.min, first)
+    return len(started - {each.case_id for each in endings if each.event.on < first})
+
+
+def having(desk: Desk, kind: type[ev.Enforcing], on: date) -> list[Case]:
+    """The cases that had had that step of enforcement by then."""
+    steps = t.step_rows.c
+    with desk.read() as db:
+        ids = db.scalars(select(steps.case_id).where(steps.kind == kind.kind(), steps.day <= on))
+        return list(records.load(db, desk.rules, set(ids)))
+
+
+def on_parcel(desk: Desk, parcel: str) -> list[Case]:
+    with desk.read() as db:
+        ids = db.scalars(cases.at_same_site(Particulars(parcels=(parcel,)))).all()
+        return list(records.load(db, desk.rules, ids))

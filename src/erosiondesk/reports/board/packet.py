@@ -1,0 +1,205 @@
+"""The packet as a workbook with its own charts, and its first page as a PDF."""
+
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from dateutil.relativedelta import relativedelta
+
+from erosiondesk.law import words
+from erosiondesk.law.asks import Shape
+from erosiondesk.office import packets
+from erosiondesk.office.change import Progress, no_progress
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.listing import Column
+from erosiondesk.problems import Refused
+from erosiondesk.reports import paper
+from erosiondesk.reports.board.sheets import sheets
+from erosiondesk.reports.board.summary import Summary, summary
+from erosiondesk.reports.charts.chart import COLORS, Chart
+from erosiondesk.reports.charts.enforcement import daily_forfeitures, violations_by_month
+from erosiondesk.reports.charts.svg import svg_of
+from erosiondesk.reports.table import Table, shown, table_of
+from erosiondesk.reports.workbook import ACCENT, HEADER, Workbook, header_row, workbook
+from erosiondesk.whole_files import written_whole
+
+_TITLE, _NOTHING = "Erosion control: report to the board", "Nothing needs the board's attention."
+_WIDTHS = (52, 24, 24)
+
+
+def write(
+    desk: Desk, first: date, last: date, path: Path, progress: Progress = no_progress
+) -> None:
+    if path.suffix.lower() not in (".xlsx", ".pdf"):
+        raise Refused(f"{path.name} must end in .xlsx or .pdf.")
+    with written_whole(path) as draft, desk.read():
+        if path.suffix.lower() == ".pdf":
+            draft.write_bytes(as_pdf(desk, first, last))
+        else:
+            _write_workbook(desk, summary(desk, first, last), draft, progress)
+
+
+def keep(desk: Desk, first: date, last: date, meeting: date) -> None:
+    with TemporaryDirectory() as folder:
+        write(desk, first, last, path := Path(folder) / "packet.xlsx")
+        packets.keep(
+            desk,
+            meeting,
+            first,
+            min(last, desk.today),
+            path.read_bytes(),
+            as_pdf(desk, first, last),
+        )
+
+
+def as_pdf(desk: Desk, first: date, last: date) -> bytes:
+    found = summary(desk, first, last)
+    rows = [
+        [column.header, *(shown(n, column) for n in figures)] for column, *figures in found.figures
+    ]
+    parts: list[paper.Part] = [
+        paper.Heading(f"{_TITLE}, {found.periods[0]}", 1),
+        paper.Heading(_needs(found)),
+        paper.Bullets(found.matters) if found.matters else paper.Text(_NOTHING),
+        paper.Heading("The period in figures"),
+        paper.Grid(("Figure", *found.periods), _WIDTHS, (False, True, True), rows),
+        paper.NewPage(),
+    ]
+    for chart in _charts(desk, found):
+        parts.append(paper.Heading(chart.title))
+        if chart.is_empty:
+            parts.append(paper.Text("There were none."))
+        else:
+            parts += [
+                paper.Picture(svg_of(chart), _in_words(chart)),
+                paper.Text(chart.note, is_note=True),
+            ]
+    footer = f"Prepared {words.short_date(desk.today)}"
+    return paper.pdf(desk.settings, paper.Paper(f"{_TITLE}, {found.periods[0]}", parts, footer))
+
+
+def _needs(found: Summary) -> str:
+    return f"For the board's attention, as of {words.short_date(found.as_of)}"
+
+
+def _charts(desk: Desk, found: Summary) -> list[Chart]:
+    """One bar shows no trend, so violations go back a year at least."""
+    year_ago = found.last.replace(day=1) - relativedelta(months=11)
+    spans = {violations_by_month: min(found.first, year_ago), daily_forfeitures: found.first}
+    charts = ((make(desk, first, found.last), first) for make, first in spans.items())
+    return [
+        replace(c, title=f"{c.title}, {words.period(first, found.last)}") for c, first in charts
+    ]
+
+
+def _in_words(chart: Chart) -> str:
+    column = Column("", chart.shape)
+    totals = (f"{name}: {shown(total, column)}" for name, total in chart.totals().items())
+    return f"{chart.title}. In all, {'; '.join(totals)}."
+
+
+def _write_workbook(desk: Desk, found: Summary, path: Path, progress: Progress) -> None:
+    with workbook(path) as book:
+        front = book.add_sheet("Summary", landscape=False)
+        row = _write_summary(book, front, desk, found)
+        for table in sheets(desk, found):
+            book.add_table(table, progress)
+        for place, (name, chart) in enumerate(
+            zip(("Violations by month", "Daily forfeitures"), _charts(desk, found), strict=True)
+        ):
+            table = table_of(chart.listing())
+            columns = [table.columns[0], *(replace(c, summed=True) for c in table.columns[1:])]
+            table = Table(name, columns, table.rows, [chart.title, chart.note])
+            sheet = book.add_table(table)
+            if chart.is_empty:
+                book.write(front, row + 14 * place, 0, f"{chart.title}: there were none.", None)
+            else:
+                front.insert_chart(
+                    row + 14 * place,
+                    0,
+                    _native(book, chart, table, sheet.name),
+                    {"description": _in_words(chart)},
+                )
+        front.fit_to_pages(1, 1)
+        front.print_area(0, 0, row + 27, 2)
+        front.hide_gridlines(2)
+
+
+def _write_summary(book: Workbook, sheet: Any, desk: Desk, found: Summary) -> int:
+    """Returns the first free row."""
+    for place, width in enumerate(_WIDTHS):
+        sheet.set_column(place, place, width)
+    strong = {"bold": True, "font_color": ACCENT}
+    book.write(sheet, 0, 0, _TITLE, book.book.add_format(strong | {"font_size": 16}))
+    book.write(sheet, 1, 0, words.dotted(desk.settings.village.name, found.periods[0]), None)
+    book.write(sheet, 3, 0, _needs(found), book.book.add_format(strong | {"font_size": 12}))
+    matters = [f"• {matter}" for matter in found.matters] or [_NOTHING]
+    for row, matter in enumerate(matters, 4):
+        book.add_note(sheet, row, 3, sum(_WIDTHS), matter)
+    top = 5 + len(matters)
+    for place, header in enumerate(("The period in figures", *found.periods)):
+        book.write(
+            sheet,
+            top,
+            place,
+            header,
+            book.looks(Column("", Shape.WHOLE if place else Shape.TEXT), **HEADER),
+        )
+    for row, (column, *figures) in enumerate(found.figures, top + 1):
+        for place, cell in enumerate((column.header, *figures)):
+            book.write(
+                sheet,
+                row,
+                place,
+                cell,
+                book.looks(column if place else Column(""), bottom=1, bottom_color="#DDE3E5"),
+            )
+    return top + len(found.figures) + 2
+
+
+def _native(book: Workbook, chart: Chart, table: Table, sheet: str) -> Any:
+    is_daily, first = chart.step == "Day", header_row(table) + 1
+    native = book.book.add_chart(
+        {"type": "column"} if is_daily else {"type": "column", "subtype": "stacked"}
+    )
+    last, places = first + len(table.rows) - 1, range(1, len(table.columns))
+    for color, place in enumerate(
+        reversed(places) if is_daily else places
+    ):  # the most behind the least
+        native.add_series(
+            {
+                "name": [sheet, first - 1, place],
+                "categories": [sheet, first, 0, last, 0],
+                "values": [sheet, first, place, last, place],
+                "fill": {"color": ("#9CCBE8", COLORS[0])[color] if is_daily else COLORS[color]},
+                "gap": 0 if is_daily else 50,
+                "overlap": 100,
+            }
+        )
+    native.set_title({"name": chart.title, "name_font": {"size": 11}})
+    native.set_legend({"position": "bottom", "font": {"size": 8}})
+    native.set_x_axis(
+        {
+            "text_axis": True,
+            "interval_unit": -(-len(table.rows) // 12),
+            "major_tick_mark": "none",
+            "num_format": "mmm d",
+            "num_font": {"size": 8},
+        }
+    )
+    values = {
+        "num_format": "$#,##0" if chart.shape is Shape.MONEY else "0",
+        "num_font": {"size": 8},
+    }
+    whole = (
+        {"major_unit": 1}
+        if chart.shape is Shape.WHOLE and chart.frame.sum(axis=1).max() < 8
+        else {}
+    )
+    native.set_y_axis(
+        values | whole | {"major_gridlines": {"visible": True, "line": {"color": "#DDE3E5"}}}
+    )
+    native.set_size({"width": 7 * sum(_WIDTHS) + 15, "height": 270})
+    return native

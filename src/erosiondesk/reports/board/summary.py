@@ -1,0 +1,152 @@
+"""The packet's first page: what needs the board, and the period beside the same one last year."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from dateutil.relativedelta import relativedelta
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import Shape, asks_of
+from erosiondesk.law.counting import DAY
+from erosiondesk.law.figures import NOT_SET, Figures, open_figures
+from erosiondesk.law.permit import DEEMED
+from erosiondesk.law.watches import SURETY_EXPIRY
+from erosiondesk.office import agenda, registers, trends
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement import lists as enforcement
+from erosiondesk.office.enforcement import tax_roll, village_work
+from erosiondesk.office.listing import Column
+from erosiondesk.office.money import audit
+from erosiondesk.office.money import reports as money
+from erosiondesk.problems import Refused
+from erosiondesk.reports.charts.enforcement import daily_forfeitures
+
+Figure = Decimal | int | str
+#: A packet for a period that ended this lately tells how things stand today.
+_RECENT = 45 * DAY
+_MOST_NAMED = 3
+_COUNTED: dict[str, type[ev.Event]] = {
+    "Village inspections": ev.VillageInspection,
+    "Complaints": ev.Complaint,
+    "Violations begun": ev.Violation,
+    "Stop-work orders": ev.StopWorkPosted,
+    "Citations": ev.Citation,
+}
+
+
+@dataclass(frozen=True)
+class Summary:
+    first: date
+    last: date
+    as_of: date
+    matters: list[str]
+    #: Each figure, with its value in the period and in the same period a year before.
+    figures: list[tuple[Column, Figure, Figure]]
+
+    @property
+    def periods(self) -> tuple[str, str]:
+        return words.period(self.first, self.last), words.period(
+            *year_before(self.first, self.last)
+        )
+
+
+def summary(desk: Desk, first: date, last: date) -> Summary:
+    if last < first:
+        raise Refused("The period cannot end before it starts.")
+    as_of = desk.today if desk.today - last <= _RECENT else last
+    now, before = _figures(desk, first, last), _figures(desk, *year_before(first, last))
+    figures = [(column, value, before[column]) for column, value in now.items()]
+    return Summary(first, last, as_of, list(_matters(desk, first, last, as_of)), figures)
+
+
+def year_before(first: date, last: date) -> tuple[date, date]:
+    """A period that ends with February does so in a leap year too."""
+    year = relativedelta(years=1)
+    return first - year, last + DAY - year - DAY
+
+
+def _figures(desk: Desk, first: date, last: date) -> dict[Column, Figure]:
+    end = min(last, desk.today)
+    kinds: tuple[type[ev.Event], ...] = (*_COUNTED.values(), ev.Judgment, ev.ForfeiturePaid)
+    events = [each.event for each in registers.done(desk, kinds, first, end)]
+    done, reviews = Counter(map(type, events)), trends.reviews(desk, first, end)
+    counts = {
+        "Applications": sum(n for _, n in trends.permits(desk, "applied", first, end)),
+        "Permits issued": sum(n for _, n in trends.permits(desk, "issued", first, end)),
+        "Reviews ended": sum(row[2] for row in reviews),
+        "Reviews past the legal limit": sum(row[3] for row in reviews),
+        "Plans approved by silence": registers.approved_by_silence(desk, first, end).count(),
+        **{name: done[kind] for name, kind in _COUNTED.items()},
+    }
+    accrued = (
+        daily_forfeitures(desk, first, last).listing().totals()
+        if desk.rules.forfeiture(last)
+        else {}
+    )
+    sums = {
+        **{
+            f"Forfeiture exposure accrued, {bound} (not owed)": accrued.get(
+                f"Exposure, {bound}", NOT_SET
+            )
+            for bound in ("least", "most")
+        },
+        "Forfeitures adjudged": sum(
+            (e.amount for e in events if isinstance(e, ev.Judgment)), ev.ZERO
+        ),
+        "Forfeitures paid": sum(
+            (e.amount for e in events if isinstance(e, ev.ForfeiturePaid)), ev.ZERO
+        ),
+        "Fees collected": audit.fees_by_account(desk, first, end).totals()["Collected"],
+        "Certified to the tax roll": tax_roll.batch(desk, first, end).totals()["Amount"],
+        "Owed to the village at the end": money.receivables(desk, end).totals()["Total"],
+        "Surety held at the end": money.register(desk, first, end).totals()["Closing"],
+    }
+    return {Column(name, Shape.WHOLE): n for name, n in counts.items()} | {
+        Column(name, Shape.MONEY): n for name, n in sums.items()
+    }
+
+
+def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
+    """The gravest first, one sentence for each kind."""
+
+    def due(rule: str, days: int) -> list[str]:
+        items = agenda.items(desk, agenda.Wanted([rule], last=on + days * DAY), on)
+        return [f"{item.number} ({words.short_date(item.warn_on, on)})" for item in items]
+
+    silent = registers.approved_by_silence(desk, first, min(last, desk.today))
+    ordered = registers.having(desk, ev.StopWorkPosted, on)
+    unset = (
+        f.id
+        for f in open_figures(desk.rules.pack)
+        if f.source != "office_policy" and getattr(desk.rules.figures, f.id) is None
+    )
+    lists = {
+        "Approved by silence, because no decision was made in time": [
+            cells[0] for _, cells in silent.rows()
+        ],
+        "Will be approved by silence unless decided by the date shown": due(DEEMED, 14),
+        "Under a stop-work order": [
+            c.plain_title for c in ordered if c.assessment.course.standing(on).stop_work
+        ],
+        "Before the appeals board": [
+            cells[0] for _, cells in enforcement.appeals(desk, on + DAY, on).rows()
+        ],
+        "Village work that is unpaid, and may go on the tax roll": [
+            f"{case.particulars.number} ({words.dollars(account.owed)})"
+            for case, account in village_work.accounts(desk, on)
+            if account.owed
+        ],
+        "Judgments past their date": due("judgment_due", -1),
+        "Sureties that end within 60 days, or have": due(SURETY_EXPIRY, 60),
+        "For the board to set": [asks_of(Figures)[name].label.lower() for name in unset]
+        + ["the fee schedule"] * (not desk.settings.fee_schedules),
+    }
+    for what, names in lists.items():
+        if more := names[_MOST_NAMED + 1 :]:
+            names[_MOST_NAMED:] = [f"and {len(more) + 1:,} more"]
+        if names:
+            yield f"{what}: {'; '.join(names)}."

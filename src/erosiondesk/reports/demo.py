@@ -1,0 +1,33 @@
+"""The demo village, with the papers that it would have sent and kept."""
+
+from datetime import timedelta
+from pathlib import Path
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.pack import Pack
+from erosiondesk.office import demo, registers
+from erosiondesk.office.change import Progress, no_progress
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.letters import drafts, kinds, sent
+from erosiondesk.reports import paper
+from erosiondesk.reports.board import packet
+from erosiondesk.reports.letters import paper_of
+
+
+def create_demo(path: Path, pack: Pack, user: str, progress: Progress = no_progress) -> Desk:
+    desk = demo.create_demo(path, pack, user, progress=progress)
+    with desk.change("Send the demo's letters"):
+        for case in registers.having(desk, ev.StopWorkPosted, desk.today):
+            for kind, about in reversed(list(kinds.possible(case, desk.today))):
+                if isinstance(about, ev.Notice) and about.served and not kind.is_reminder:
+                    draft = drafts.draft(desk, case, kind, about, about.on)
+                    sent.send(
+                        desk,
+                        draft,
+                        paper.pdf(desk.settings, paper_of(draft)),
+                        about.served,
+                        about.on,
+                    )
+    last = desk.today.replace(day=1) - timedelta(1)
+    packet.keep(desk, last.replace(day=1), last, min(last + timedelta(9), desk.today))
+    return desk

@@ -1,0 +1,32 @@
+"""Reading what was printed."""
+
+import pypdfium2
+
+from erosiondesk.office import cases
+from erosiondesk.office.letters import drafts, kinds, sent
+from erosiondesk.reports import paper
+from erosiondesk.reports.letters import paper_of
+
+
+def text_of(pdf):
+    """On one line, singly spaced."""
+    with pypdfium2.PdfDocument(pdf) as document:
+        return " ".join(
+            " ".join(page.get_textpage().get_text_bounded() for page in document).split()
+        )
+
+
+def draft(desk, case_id, kind_id, which=0):
+    """`which` counts back from the newest."""
+    case = cases.get(desk, case_id)
+    found = [pair for pair in kinds.possible(case, desk.today) if pair[0].id == kind_id]
+    return drafts.draft(desk, case, *found[which])
+
+
+def printed(desk, case_id, kind_id, which=0):
+    return text_of(paper.pdf(desk.settings, paper_of(draft(desk, case_id, kind_id, which))))
+
+
+def send(desk, case_id, kind_id):
+    letter = draft(desk, case_id, kind_id)
+    sent.send(desk, letter, paper.pdf(desk.settings, paper_of(letter)), "mailed", desk.today)

@@ -1,0 +1,185 @@
+from decimal import Decimal as D
+from io import BytesIO
+from zipfile import ZipFile
+
+import openpyxl
+import pytest
+
+from erosiondesk.law import events as ev
+from erosiondesk.office import cases, contents, packets, timeline
+from erosiondesk.office.enforcement import lists as enforcement
+from erosiondesk.office.money import adjustments, payments
+from erosiondesk.office.money import reports as money
+from erosiondesk.problems import Refused
+from erosiondesk.reports import statements
+from erosiondesk.reports.board import packet
+from erosiondesk.reports.board.summary import summary, year_before
+from erosiondesk.reports.charts.permits import fees_collected
+from tests.offices import apply, d, issue, record, set_figures, unpermitted
+from tests.papers import text_of
+from tests.till import adopt, take
+
+FIRST, LAST = d("6/1/26"), d("5/31")
+
+
+def totals(sheet):
+    rows = list(sheet.values)
+    return dict(zip(rows[3], next(row for row in rows if row[0] == "Total"), strict=True))
+
+
+def figures(desk, first=FIRST, last=LAST):
+    return {
+        column.header: (now, before) for column, now, before in summary(desk, first, last).figures
+    }
+
+
+def test_the_packets_totals_are_the_screens(demo, tmp_path):
+    packet.write(demo, FIRST, LAST, path := tmp_path / "packet.xlsx")
+    book, said = openpyxl.load_workbook(path, data_only=True), figures(demo)
+    front = {row[0]: row[1] for row in book["Summary"].values}
+    collected = fees_collected(demo, FIRST, LAST).totals()["Fees collected"]
+    owed, held = (
+        money.receivables(demo, LAST).totals()["Total"],
+        money.register(demo, FIRST, LAST).totals()["Closing"],
+    )
+    for on_screen, sheet, column, figure in (
+        (collected, "Fees", "Collected", "Fees collected"),
+        (owed, "Receivables", "Total", "Owed to the village at the end"),
+        (held, "Sureties", "Closing", "Surety held at the end"),
+    ):
+        assert totals(book[sheet])[column] == front[figure] == float(on_screen) > 0
+    for name, total in enforcement.cases(demo, on=LAST).totals().items():
+        assert totals(book["Forfeitures"])[name] == float(total)
+    assert (
+        totals(book["Daily forfeitures"])["Exposure, most"]
+        == said["Forfeiture exposure accrued, most (not owed)"][0]
+    )
+    assert (
+        sum(list(totals(book["Violations by month"]).values())[1:]) == said["Violations begun"][0]
+    )
+    assert book["Review times"].max_row - 5 == said["Reviews ended"][0]
+    assert (
+        openpyxl.load_workbook(path)["Fees"]
+        .cell(book["Fees"].max_row, 3)
+        .value.startswith("=SUBTOTAL")
+    )
+    with ZipFile(path) as archive:
+        assert sum(name.startswith("xl/charts/chart") for name in archive.namelist()) == 2
+        assert not any(b"Nextdoor" in archive.read(name) for name in archive.namelist())
+    assert f"{owed:,.2f}" in text_of(packet.as_pdf(demo, FIRST, LAST))
+
+
+def test_last_year_stands_beside_it_and_what_needs_the_board_comes_first(desk):
+    apply(desk, "5/4/26")
+    issue(desk)
+    issue(desk)
+    assert figures(desk, d("5/1"), d("5/31"))["Applications"] == (2, 1)
+    assert (
+        summary(desk, d("6/1/26"), d("6/30/26"))
+        .matters[0]
+        .startswith("Approved by silence, because")
+    )
+    assert year_before(d("2/1/29"), d("2/28/29")) == (d("2/1/28"), d("2/29/28"))
+
+
+def test_users_text_is_never_a_formula_and_a_range_not_set_is_never_zero(grantsburg, tmp_path):
+    unpermitted(grantsburg, "5/1", owner="=1+1")
+    packet.write(grantsburg, FIRST, LAST, path := tmp_path / "packet.xlsx")
+    book = openpyxl.load_workbook(path)
+    formulas = [c.value for sheet in book for row in sheet.rows for c in row if c.data_type == "f"]
+    assert all(formula.startswith("=SUBTOTAL(") for formula in formulas)
+    assert totals(book["Forfeitures"])["Exposure, least"] == "not set"
+    assert figures(grantsburg)["Forfeiture exposure accrued, least (not owed)"][0] == "not set"
+
+
+def test_a_period_that_is_still_to_come_counts_no_day_ahead(desk, tmp_path):
+    unpermitted(desk, "6/1")
+    assert (
+        figures(desk, d("6/1"), d("12/31"))["Forfeiture exposure accrued, least (not owed)"][0]
+        == 5000
+    )
+    packet.write(desk, d("1/1/30"), d("1/31/30"), tmp_path / "later.xlsx")
+    assert "There were none" in text_of(packet.as_pdf(desk, d("1/1/30"), d("1/31/30")))
+
+
+def test_a_kept_packet_reopens_unchanged_after_a_correction(desk):
+    case = cases.get(desk, issue(desk))
+    packet.keep(desk, d("5/1"), d("5/31"), desk.today)
+    timeline.void(desk, case, case.entries[-1].id, "Never issued")
+    kept = openpyxl.load_workbook(BytesIO(contents.read(desk, packets.kept(desk)[0].workbook)))
+    assert {row[0]: row[1] for row in kept["Summary"].values}["Permits issued"] == 1
+    assert figures(desk)["Permits issued"][0] == 0
+
+
+def test_a_target_that_cannot_be_written_is_left_as_it_was(desk, tmp_path):
+    (path := tmp_path / "packet.xlsx").write_text("old")
+    path.chmod(0o444)
+    for target, message in ((path, "read-only"), (tmp_path / "gone" / "x.pdf", "no folder")):
+        with pytest.raises(Refused, match=message):
+            packet.write(desk, FIRST, LAST, target)
+    assert ([each.name for each in tmp_path.iterdir()], path.read_text()) == (
+        ["packet.xlsx"],
+        "old",
+    )
+
+
+def test_the_auditor_sees_gaps_voidings_and_returns(desk):
+    adopt(desk)
+    for number in ("101", "102", "104"):
+        case = cases.get(desk, take(desk))
+        receipt = payments.Receipt(amount=D(450), on=d("5/5"), payer="Ann", number=number)
+        last = payments.take(desk, case, receipt, list(payments.debts_of(case)))
+    payments.bounce(desk, cases.get(desk, 3), last, on=d("5/9"))
+    adjustments.reverse(
+        desk, case := cases.get(desk, 2), case.ledger[-1].order, on=d("5/6"), reason="Slip"
+    )
+    tables = {table.title: table for table in statements.auditors_set(desk, FIRST, LAST)}
+    receipts = tables["Receipts in sequence"]
+    assert [(row[0], row[-1]) for row in receipts.rows] == [
+        ("101", ""),
+        ("102", "Voided"),
+        ("103", "Not on file"),
+        ("104", "Check returned"),
+    ]
+    assert list(receipts.totals.values()) == [1350, 450]
+    assert [row[2] for row in tables["Reversals and waivers"].rows] == [
+        "Reversed: payment",
+        "Check returned",
+    ]
+
+
+def test_a_years_counts_leave_out_what_was_voided(desk):
+    case_id = issue(desk)
+    record(
+        desk,
+        case_id,
+        ev.WorkStarted(on=d("5/17")),
+        *(ev.VillageInspection(on=d("5/20"), visit=v) for v in ("rain", "rain", "final")),
+    )
+    timeline.void(desk, case := cases.get(desk, case_id), case.entries[-1].id, "Wrong case")
+    counts = {what: n for _, what, n in statements.counts(desk, FIRST, LAST).rows}
+    assert [
+        counts[n]
+        for n in ("By the village: after rain", "By the village, in all", "Active at any time")
+    ] == [2, 2, 1]
+
+
+def test_the_parcel_statement(desk):
+    set_figures(desk, interest_percent=D(12), interest_per="year")
+    case_id = unpermitted(desk, "2/1")
+    record(
+        desk,
+        case_id,
+        ev.StopWorkPosted(on=d("2/1")),
+        ev.NoticeOfIntent(on=d("2/2")),
+        ev.VillageWork(on=d("3/1"), amount=D(1000)),
+    )
+    statement = statements.parcel_statement(desk, "12 345", d("5/13"))
+    assert [row[1] for row in statement.rows] == [
+        "Permit",
+        "Stop-work order",
+        "Open violation",
+        "Village work",
+    ]
+    assert list(statement.totals.values()) == [1024, 0]
+    assert "No erosion control case" in statements.parcel_statement(desk, "99", LAST).notes[0]

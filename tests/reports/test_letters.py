@@ -1,0 +1,217 @@
+from decimal import Decimal as D
+
+import pytest
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.office import cases, contents, lists, timeline
+from erosiondesk.office.letters import drafts, kinds, merge, sent
+from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
+from erosiondesk.office.money import sureties
+from erosiondesk.problems import Refused
+from erosiondesk.reports import paper
+from erosiondesk.reports.letters import fee_schedule_paper, paper_of
+from tests.offices import apply, d, dump, issue, noon, record, set_figures, unpermitted
+from tests.papers import draft, printed, send, text_of
+from tests.till import adopt, pay, post, take
+
+AWKWARD = '#box[x] & <b>bold</b> {{ number }} $x$ *a* \\ "q" @ref // no'
+LONG_NAME = (
+    "Zoë-Łucja Ångström de la Fuente y O'Neill Excavating, Grading & Söhne of Wisconsin, L.L.C."
+)
+
+
+@pytest.mark.parametrize("kind", [*KINDS.values(), FEE_SCHEDULE], ids=lambda kind: kind.id)
+def test_the_usual_wording_names_only_its_own_fields(kind):
+    assert list(merge.problems(kind.usual_wording, kinds.labels(kind))) == []
+
+
+def test_every_letter_of_the_demo_is_a_tagged_page_that_names_its_case(demo):
+    stopped = next(n for n, cells in lists.permits(demo, "V-2027").rows() if cells[-1])
+    record(demo, stopped, ev.AppealDecided(on=demo.today))
+    record(
+        demo, apply(demo), ev.PermitIssued(on=demo.today), ev.Revoked(on=demo.today), because="Test"
+    )
+    every = (cases.get(demo, case_id) for case_id, _ in lists.permits(demo).rows())
+    one_each = {
+        kind.id: (case, kind, about)
+        for case in every
+        for kind, about in kinds.possible(case, demo.today)
+    }
+    assert one_each.keys() == KINDS.keys()
+    for case, kind, about in one_each.values():
+        pdf = paper.pdf(demo.settings, paper_of(drafts.draft(demo, case, kind, about)))
+        text = text_of(pdf)
+        assert case.particulars.number in text
+        assert ("{{" in text, "None" in text.split(), "Page 1 of" in text) == (
+            False,
+            False,
+            False,
+        ), kind.id
+        assert b"/StructTreeRoot" in pdf
+        assert b"pdfuaid" in pdf
+
+
+def test_a_lot_with_no_address_a_long_name_and_markup_stay_as_typed(desk):
+    case_id = apply(desk, applicant=LONG_NAME, address="", parcels=("0012-034",))
+    record(desk, case_id, ev.Disapproved(on=d("5/12"), reasons=AWKWARD))
+    text = printed(desk, case_id, "disapproval")
+    for said in (
+        f"Dear {LONG_NAME},",
+        "plan for parcel 0012-034 was disapproved on May 12, 2027",
+        AWKWARD,
+        "(§ 250-14)",
+    ):
+        assert said in text
+
+
+def test_a_letter_that_no_font_has_still_prints(desk):
+    assert "Dear Wang" in printed(
+        desk, apply(desk, applicant="Wang 王 \U0001f6a7\x07"), "acknowledgement"
+    )
+
+
+def test_the_acknowledgement_gives_the_decision_date_or_what_is_missing(desk):
+    assert "decision by June 1, 2027, as § 250-9C(1), (4)" in printed(
+        desk, apply(desk), "acknowledgement"
+    )
+    adopt(desk)
+    text = printed(desk, take(desk), "acknowledgement")
+    assert ("We still need the fee" in text, "decision by" in text) == (True, False)
+
+
+def test_the_permit_has_every_condition_of_its_ordinance(grantsburg):
+    case_id = apply(grantsburg)
+    record(
+        grantsburg, case_id, ev.PermitIssued(on=d("5/14"), conditions="Mulch it"), because="Test"
+    )
+    text = printed(grantsburg, case_id, "permit")
+    assert [letter for letter in "abcdefghi" if f"D(3)({letter})" not in text] == []
+    assert "Mulch it" in text
+
+
+def test_a_placard_after_an_extension_shows_the_new_date(desk):
+    case_id = issue(desk)
+    send(desk, case_id, "placard")
+    record(desk, case_id, ev.PermitExtended(on=desk.today, days=30))
+    assert "Good through December 10, 2027" in printed(desk, case_id, "placard")
+    [earlier] = sent.of_case(desk, case_id)
+    assert "November 10, 2027" in text_of(contents.read(desk, earlier.sha256))
+    assert sent.differences(desk, cases.get(desk, case_id), earlier) == []
+
+
+def test_the_second_partial_release_shows_the_right_total(desk):
+    case_id = issue(desk)
+    surety = post(desk, case_id, 10_000)
+    for amount in (2500, 4000):
+        sureties.release(desk, cases.get(desk, case_id), surety, on=d("6/1"), amount=D(amount))
+    second, first = (printed(desk, case_id, "surety_release", which) for which in (0, 1))
+    assert "released $4,000.00" in second
+    assert "$6,500.00 has been released in all, and $3,500.00 is still held" in second
+    assert "$2,500.00 has been released in all, and $7,500.00 is still held" in first
+
+
+def test_a_receipt_lists_every_case_that_it_paid(desk):
+    adopt(desk)
+    take(desk)
+    pay(desk, second := take(desk), 925)
+    text = printed(desk, second, "receipt")
+    for said in (
+        "R-2027-0001",
+        "EC-2027-001 Application fee $450.00",
+        "Credit on the case $25.00",
+        "Total $925.00",
+    ):
+        assert said in text
+
+
+def test_notices_carry_their_own_dates_and_sums(grantsburg):
+    desk = grantsburg
+    set_figures(desk, interest_percent=D(12), interest_per="year", days_to_appeal=10)
+    case_id = unpermitted(desk, "2/1")
+    record(desk, case_id, ev.StopWorkPosted(on=d("2/1")), ev.NoticeOfIntent(on=d("2/24")))
+    record(
+        desk,
+        case_id,
+        ev.VillageWork(on=d("3/1"), amount=D(1000)),
+        ev.BillSent(on=d("3/1"), pay_by=d("5/13")),
+    )
+    intent = printed(desk, case_id, "notice_of_intent")
+    for said in (
+        "Ch. 538, Enforcement, E",
+        "on or after March 1, 2027",
+        "to do so is March 6, 2027",
+    ):
+        assert said in intent
+    bill = printed(desk, case_id, "bill")
+    assert ("you owe $1,000.00" in bill, "the sum is $1,024.00" in bill) == (True, True)
+
+
+def test_the_public_fee_schedule(desk):
+    adopt(desk)
+    text = text_of(
+        paper.pdf(desk.settings, fee_schedule_paper(desk.settings, desk.settings.fee_schedules[0]))
+    )
+    assert "under § 250-11" in text
+    assert "$200.00 plus $0.005 for each sq ft" in text
+
+
+@pytest.mark.parametrize(
+    ("wording", "message"),
+    [
+        ("Until {{ expirse }}", "no merge field “expirse”. Did you mean “expires”"),
+        ("{{ site.__class__ }}", "no merge field “site.__class__”"),
+        ("{% for x in y %}", "stray brace"),
+        ("Until {{ expires }", "stray brace"),
+    ],
+)
+def test_wording_that_is_not_plain_fields_is_refused(desk, wording, message):
+    with pytest.raises(Refused, match=message):
+        drafts.save_wording(desk, desk.settings, KINDS["permit"], wording)
+
+
+def test_a_correction_says_which_letter_it_affects_and_the_letter_stays(desk):
+    case_id = issue(desk)
+    send(desk, case_id, "permit")
+    case = cases.get(desk, case_id)
+    entry = case.entries[-1]
+    later = replace(entry.event, on=d("5/17"))
+    [warning] = sent.affected(desk, case, case.with_correction(entry, later))
+    assert "It says “November 10, 2027”, where the record now has “November 13, 2027”" in warning
+    assert (
+        list(
+            sent.affected(
+                desk, case, case.with_correction(entry, replace(entry.event, remarks="x"))
+            )
+        )
+        == []
+    )
+    timeline.correct(desk, case, entry.id, later, "Misread")
+    [letter] = sent.of_case(desk, case_id)
+    assert "November 10, 2027" in text_of(contents.read(desk, letter.sha256))
+    assert sent.differences(desk, cases.get(desk, case_id), letter)
+
+
+def test_a_letter_that_cannot_be_delivered_is_not_kept(desk):
+    def fail(pdf):
+        raise Refused("The printer is off.")
+
+    letter, before = draft(desk, issue(desk), "permit"), dump(desk)
+    with pytest.raises(Refused):
+        sent.send(desk, letter, b"%PDF", "mailed", desk.today, fail)
+    assert dump(desk) == before
+
+
+def test_a_reminder_goes_once_for_each_last_day(desk):
+    case_id = issue(desk)
+    desk.clock = noon("10/10")
+    assert sent.reminders_due(desk) == []
+    desk.clock = noon("10/11")
+    batch = [(letter, b"%PDF") for letter in sent.reminders_due(desk)]
+    sent.send_reminders(desk, batch, lambda: None)
+    assert (len(batch), sent.reminders_due(desk)) == (1, [])
+    with pytest.raises(Refused, match="already been sent"):
+        sent.send_reminders(desk, batch, lambda: None)
+    record(desk, case_id, ev.PermitExtended(on=desk.today, days=20))
+    desk.clock = noon("11/1")
+    assert "November 30, 2027" in sent.reminders_due(desk)[0].text
