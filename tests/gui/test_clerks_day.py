@@ -260,8 +260,8 @@ def test_a_holiday_shows_what_it_moves_before_it_is_saved(clerk, desk):
     assert due(desk)["deemed_approval"] == d("6/15")
     clerk.press("Save and move these")
     assert due(desk)["deemed_approval"] == d("6/16")
-    clerk.tab("Readings")
-    clerk.press("Record our choice…")
+    clerk.tab("Questions")
+    clerk.press("Record the answer…")
     clerk.submit({"We read it as": "The state's rule", "Decided by": "The attorney"})
     assert desk.rules.choices["time_computation"] == "state"
 

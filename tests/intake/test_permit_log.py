@@ -4,14 +4,12 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from erosiondesk.intake import importing, permit_log
-from erosiondesk.intake.columns import best_sheet, find_layout, remapped
-from erosiondesk.intake.sheets import read_sheets
 from erosiondesk.law import events as ev
 from erosiondesk.office import cases, lists
 from erosiondesk.problems import Refused
 from erosiondesk.reports.export import write_tables
 from erosiondesk.reports.table import table_of
+from tests.imports import imported
 from tests.offices import d, due, dump, noon, record, standing
 
 LOG = """\
@@ -26,11 +24,7 @@ def bring_in(desk, tmp_path):
     def run(content, into=desk, chosen=None):
         path = tmp_path / "log.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        sheet = best_sheet(read_sheets(path), permit_log.FIELDS)
-        layout = remapped(
-            find_layout(sheet.rows, permit_log.FIELDS), chosen or {}, permit_log.FIELDS
-        )
-        return importing.import_log(into, permit_log.read_log(sheet, layout, into.today), path.name)
+        return imported(into, "permits", path, chosen)
 
     return run
 

@@ -1,5 +1,6 @@
-"""`import`: a permit log or a rain gauge's file."""
+"""`import`: old records, a list of parcels, or a rain gauge's file."""
 
+import gc
 import json
 import sys
 from argparse import Namespace
@@ -7,24 +8,38 @@ from dataclasses import asdict
 from typing import Any
 
 from erosiondesk.cli.records import open_desk
-from erosiondesk.intake import columns, importing, permit_log, rain_log, sheets
+from erosiondesk.intake import columns, importing, rain_log, sheets
 from erosiondesk.intake.columns import Layout
 from erosiondesk.intake.importing import Account
+from erosiondesk.intake.kinds import KINDS
 from erosiondesk.intake.sheets import Sheet
 from erosiondesk.law import words
 from erosiondesk.office.desk import Desk
 from erosiondesk.problems import Refused
+from erosiondesk.reports.export import write_tables
+from erosiondesk.reports.rejects import rejects_table
 
 
 def import_file(args: Namespace) -> None:
+    gc.set_threshold(200_000)  # Nearly all that an import makes is kept until it ends.
     is_rain = args.what == "rain"
-    fields = rain_log.FIELDS if is_rain else permit_log.FIELDS
+    if args.update and (is_rain or not KINDS[args.what].can_update):
+        raise Refused("Only parcels can be updated by an import.")
+    if args.rejects and args.rejects.resolve() == args.file.resolve():
+        raise Refused("The rejected rows cannot be saved over the file that they come from.")
+    fields = rain_log.FIELDS if is_rain else KINDS[args.what].reader.fields
     with open_desk(args) as desk:
         every_sheet = sheets.read_sheets(args.file)
         sheet = columns.best_sheet(every_sheet, fields, args.sheet)
-        guess = rain_log.layout_of(sheet) if is_rain else columns.find_layout(sheet.rows, fields)
+        guess = (
+            rain_log.layout_of(sheet)
+            if is_rain
+            else importing.layout_of(desk, KINDS[args.what], sheet)
+        )
         layout = columns.remapped(guess, dict(args.map), fields)
-        account, more = (_rain if is_rain else _permits)(desk, sheet, layout, args)
+        account, more = (_rain if is_rain else _records)(desk, sheet, layout, args)
+    if args.rejects and account.rejected:
+        write_tables(rejects_table(sheet, layout, account.rejected), args.rejects)
     if others := [each.name for each in every_sheet if each is not sheet and not args.sheet]:
         skipped = f"not {words.listed(others, 'or')}. Choose another with --sheet"
         account.notices.append(f"The sheet {sheet.name} was read, but {skipped}.")
@@ -53,12 +68,14 @@ def import_file(args: Namespace) -> None:
 Result = tuple[Account[Any], dict[str, list[str]]]
 
 
-def _permits(desk: Desk, sheet: Sheet, layout: Layout, args: Namespace) -> Result:
+def _records(desk: Desk, sheet: Sheet, layout: Layout, args: Namespace) -> Result:
+    job = importing.Job(KINDS[args.what], args.file.name, sheet, layout, args.update)
     try:
-        log = permit_log.read_log(sheet, layout, desk.today)
+        log = job.read(desk)
     except Refused as refusal:
-        raise Refused(*refusal.problems, "Name it with --map number=COLUMN.") from refusal
-    return importing.import_log(desk, log, args.file.name, dry_run=args.dry_run), {}
+        advice = f"Name it with --map {job.kind.reader.needed}=COLUMN."
+        raise Refused(*refusal.problems, advice) from refusal
+    return (importing.try_out if args.dry_run else importing.bring_in)(desk, job, log), {}
 
 
 def _rain(desk: Desk, sheet: Sheet, layout: Layout, args: Namespace) -> Result:

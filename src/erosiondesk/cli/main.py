@@ -61,12 +61,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--demo", action="store_true", help="fill it with the sample village")
 
     sub = command("import", "importing:import_file", "bring in a spreadsheet", db=True)
-    sub.add_argument("what", choices=["permits", "rain"])
+    sub.add_argument("what", choices=["permits", "violations", "sureties", "parcels", "rain"])
     sub.add_argument("file", metavar="FILE", type=Path)
     sub.add_argument("--station", help="for rain: which of the file's stations")
     sub.add_argument(
         "--unit", choices=["in", "mm", "tenth-mm"], help="for rain, if the file does not say"
     )
+    sub.add_argument("--rejects", metavar="FILE", type=Path, help="save the rejected rows here")
+    sub.add_argument("--update", action="store_true", help="for parcels: take changed rows too")
     sub.add_argument("--sheet", help="a sheet's name or number")
     sub.add_argument(
         "--map", metavar="FIELD=COLUMN", type=_pair, nargs="+", action="extend", default=[]

@@ -1,34 +1,42 @@
-"""Bringing in an old permit log: check the columns, see what becomes of each row, import."""
+"""Bringing in old records: check the columns, see what becomes of each row, import."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
 
 from erosiondesk.gui.import_account import choose_file, lines, summary
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList
-from erosiondesk.intake import importing, permit_log
-from erosiondesk.intake.columns import Layout, best_sheet, find_layout
-from erosiondesk.intake.importing import Account
-from erosiondesk.intake.permit_log import FIELDS, Log
+from erosiondesk.intake import importing
+from erosiondesk.intake.columns import best_sheet
+from erosiondesk.intake.importing import Account, Job
+from erosiondesk.intake.kinds import KINDS, likeliest
+from erosiondesk.intake.rows import Log
 from erosiondesk.intake.sheets import Sheet
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office.change import Progress
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.old_log import OldPermit
+from erosiondesk.office.imports.journal import OldRecord
+from erosiondesk.reports.rejects import rejects_table
+
+_KEPT = "Columns that match no field are kept with each record."
 
 
 def import_log(parent: QWidget, desk: Desk) -> None:
-    choose_file(parent, "Import a permit log", partial(ImportForm, parent, desk))
+    choose_file(
+        parent, "Import permits, violations, sureties or parcels", partial(ImportForm, parent, desk)
+    )
 
 
 class ImportPanel(QWidget):
@@ -37,6 +45,7 @@ class ImportPanel(QWidget):
     summary: Banner
     notices: Banner
     rows: LineList
+    rejects_button: QPushButton
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,85 +55,93 @@ class ImportPanel(QWidget):
 
 class ImportForm(FormDialog):
     def __init__(self, parent: QWidget, desk: Desk, path: Path, sheets: Sequence[Sheet]) -> None:
-        intro = (
-            "Old permits come in as history. Columns that match no field are kept with each case."
-        )
-        super().__init__(parent, f"Import {path.name}", intro, "Import", width=1060)
+        super().__init__(parent, f"Import {path.name}", _KEPT, "Import", width=1060)
         self.desk, self._path, self._owner = desk, path, parent
         self._sheets = {sheet.name: sheet for sheet in sheets}
-        self._log: Log | None = None
+        self.choices: dict[str, Choice] = {}
         self.panel = ImportPanel()
         self.body.addWidget(self.panel)
-        names = {name: name for name in self._sheets}
-        self.panel.sheet_fields.add(
-            "sheet", Ask("Sheet", Shape.CHOICE, required=True, choices=names)
-        )
-        self.panel.sheet_fields.fill({"sheet": best_sheet(sheets, FIELDS).name})
-        self.panel.sheet_fields.setVisible(len(sheets) > 1)
-        self.panel.sheet_fields.changed.connect(self._guess_columns)
-        self.choices = {field: Choice() for field in FIELDS}
-        for field, choice in self.choices.items():
-            choice.setAccessibleName(FIELDS[field].label)
-            choice.activated.connect(self._try)
-            self.panel.mapping.addRow(FIELDS[field].label, choice)
+        self.options = options = self.panel.sheet_fields
+        kinds, names = {k: k.capitalize() for k in KINDS}, {name: name for name in self._sheets}
+        options.add("kind", Ask("It holds", Shape.CHOICE, required=True, choices=kinds))
+        options.add("sheet", Ask("Sheet", Shape.CHOICE, required=True, choices=names), beside=True)
+        options.add("update", Ask("Changed rows replace those on file", Shape.FLAG))
+        kind = likeliest(sheets)
+        options.fill({"kind": kind.id, "sheet": best_sheet(sheets, kind.reader.fields).name})
+        options.set_shown("sheet", len(sheets) > 1)
+        for name in ("kind", "sheet"):
+            options.editor(name).changed.connect(self._guess_columns)
+        options.editor("update").changed.connect(self._try)
+        self.panel.rejects_button.clicked.connect(self._save_rejects)
 
     def start(self) -> None:
         super().start()
         self._guess_columns()
 
     def save(self) -> None:
-        assert self._log
-        bring_in = partial(importing.import_log, self.desk, self._log, self._path.name)
+        bring_in = partial(importing.bring_in, self.desk, self._job, self._log)
         self.work("Importing…", bring_in, self._finish)
 
-    @property
-    def _sheet(self) -> Sheet:
-        return self._sheets[self.panel.sheet_fields.values()["sheet"]]
-
     def _guess_columns(self) -> None:
-        self._guess = guess = find_layout(self._sheet.rows, FIELDS)
+        values, mapping = self.options.values(), self.panel.mapping
+        kind, sheet = KINDS[values["kind"]], self._sheets[values["sheet"]]
+        guess = importing.layout_of(self.desk, kind, sheet)
+        self._job = Job(kind, self._path.name, sheet, guess)
+        self.intro.setText(f"{kind.about} {_KEPT}")
+        self.options.set_shown("update", kind.can_update)
+        while mapping.rowCount():
+            mapping.removeRow(0)
         columns = [(index, guess.column_name(index)[:40]) for index in range(len(guess.headers))]
+        self.choices = {field: Choice() for field in kind.reader.fields}
         for field, choice in self.choices.items():
+            choice.setAccessibleName(label := kind.reader.fields[field].label)
             choice.offer([(None, "(none)"), *columns])
             choice.set_value(guess.columns.get(field))
+            choice.activated.connect(self._try)
+            mapping.addRow(label, choice)
+        self.put_in_tab_order()
         self._try()
 
     def _try(self) -> None:
         chosen = {field: c.value() for field, c in self.choices.items() if c.value() is not None}
-        layout, sheet = Layout(self._guess.body, self._guess.headers, chosen), self._sheet
+        kind, layout = self._job.kind, replace(self._job.layout, columns=chosen)
+        takes_changes = kind.can_update and self.options.values()["update"]
+        self._job = job = replace(self._job, layout=layout, takes_changes=takes_changes)
         self.save_button.setEnabled(False)
+        self.panel.rejects_button.hide()
         self.panel.rows.show_lines([])
         self.panel.notices.say("")
-        if "number" not in chosen:
-            self.panel.summary.say("Choose the column that holds the permit number.")
+        if kind.reader.needed not in chosen:
+            wanted = kind.reader.fields[kind.reader.needed].label.lower()
+            self.panel.summary.say(f"Choose the column that holds the {wanted}.")
             return
 
-        def try_it(progress: Progress) -> tuple[Log, Account[OldPermit]]:
-            log = permit_log.read_log(sheet, layout, self.desk.today, progress)
-            return log, importing.import_log(self.desk, log, self._path.name, dry_run=True)
+        def try_it(progress: Progress) -> tuple[Log[Any], Account[OldRecord]]:
+            log = job.read(self.desk, progress)
+            return log, importing.try_out(self.desk, job, log)
 
         self.work("Checking every row…", try_it, lambda result: self._show(*result))
 
-    def _show(self, log: Log, account: Account[OldPermit]) -> None:
-        self._log = log
-        self.panel.summary.say(summary(account, "permit", "will be added"), Tone.INFO)
+    def _show(self, log: Log[Any], account: Account[OldRecord]) -> None:
+        self._log, self._rejected, noun = log, account.rejected, self._job.kind.reader.noun
+        self.panel.summary.say(summary(account, noun, "will be added"), Tone.INFO)
         self.panel.notices.say("\n".join(account.notices))
         self.panel.rows.show_lines(
-            [*lines(account, _permit_line)], "The sheet has no rows below its header."
+            [*lines(account, _line)], "The sheet has no rows below its header."
         )
-        self.save_button.setText(f"Import {words.counted(len(account.added), 'permit')}")
+        self.panel.rejects_button.setVisible(bool(account.rejected))
+        self.save_button.setText(f"Import {words.counted(len(account.added), noun)}")
         self.save_button.setEnabled(bool(account.added))
 
-    def _finish(self, account: Account[OldPermit]) -> None:
+    def _save_rejects(self) -> None:
+        table = partial(rejects_table, self._job.sheet, self._job.layout, self._rejected)
+        files.export_table(self, f"{self._path.stem} rejected", table)
+
+    def _finish(self, account: Account[OldRecord]) -> None:
         self.accept()
-        messages.tell(self._owner.window(), summary(account, "permit", "added"))
+        messages.tell(self._owner.window(), summary(account, self._job.kind.reader.noun, "added"))
 
 
-def _permit_line(permit: OldPermit) -> Line:
-    p = permit.particulars
-    dates = {"Applied": permit.applied, "Issued": permit.issued, "Expires": permit.expires}
-    detail = words.dotted(
-        *(f"{name} {words.short_date(day)}" for name, day in dates.items() if day)
-    )
-    fee = "" if permit.fee is None else words.dollars(permit.fee)
-    return Line(words.dotted(p.number, p.address), f"Row {permit.row}", detail, trail=fee)
+def _line(record: OldRecord) -> Line:
+    amount = "" if record.amount is None else words.dollars(record.amount)
+    return Line(record.title, f"Row {record.row}", record.detail, trail=amount)

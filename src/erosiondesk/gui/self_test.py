@@ -27,6 +27,7 @@ from erosiondesk.gui.paper.letter_form import LetterForm
 from erosiondesk.gui.paper.printing import PdfDialog
 from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
+from erosiondesk.gui.settings.rule_forms import AmendForm
 from erosiondesk.gui.settings.setup import SetupForm
 from erosiondesk.gui.sites.rain_forms import RainImportForm
 from erosiondesk.gui.welcome import Welcome
@@ -35,6 +36,7 @@ from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.window import SCREENS, Window
 from erosiondesk.intake.sheets import Sheet, read_sheets
 from erosiondesk.law import events as ev
+from erosiondesk.law.amendments import NEW_RULES
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.readings import TIME_COMPUTATION
 from erosiondesk.office import agenda, cases, lists, opening, reviews
@@ -226,6 +228,9 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "reminder": lambda: reminders.add(window, desk, case),
         "person": lambda: people.edit_party(window, desk, case.parties["owner"]),
         "import": form(ImportForm, workbook, read_sheets(workbook)),
+        "undo-import": lambda: tasks.undo_import(window.current),
+        "amend": form(AmendForm, "clock", desk.rules.pack.clock[0]),
+        "add-rule": form(AmendForm, *NEW_RULES["A waiting period between two events"]),
         "village": form(forms.VillageForm),
         "figures": form(forms.FiguresForm),
         "schedule": form(forms.ScheduleForm),

@@ -55,6 +55,12 @@ def import_log(screen: Screen) -> None:
     import_log(screen, screen.desk)
 
 
+def undo_import(screen: Screen) -> None:
+    from erosiondesk.gui.import_undoing import UndoForm
+
+    UndoForm(screen, screen.desk).start()
+
+
 def add_reminder(screen: Screen) -> None:
     from erosiondesk.gui.reminders import add
 

@@ -91,6 +91,7 @@ class Window(QMainWindow):
     import_rain: QAction
     new_reminder: QAction
     import_log: QAction
+    undo_import: QAction
     export_list: QAction
     open_office: QAction
     new_office: QAction
@@ -206,6 +207,7 @@ class Window(QMainWindow):
             "record_rain": self.record_rain,
             "import_rain": self.import_rain,
             "import_log": self.import_log,
+            "undo_import": self.undo_import,
         }.items():
             action.triggered.connect(partial(self._start, name))
         self.export_list.triggered.connect(self._export)

@@ -1,8 +1,8 @@
 """Finding a sheet's header row and matching its columns to our fields."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 
 from erosiondesk.intake.sheets import Sheet
@@ -11,6 +11,10 @@ from erosiondesk.office.keys import key, tidy
 from erosiondesk.problems import Refused
 
 HEADER_WITHIN = 50  # rows of the top
+_SAMPLED = 200
+_SOMEONE_ELSES = re.compile(
+    r"owner|mail|cont|applicant|builder|phone|fax|receipt|check|licen", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,8 @@ class Target:
 
     label: str
     names: Sequence[str]
+    #: What its cells look like, for when no header names it.
+    looks: str = ""
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,8 @@ class Layout:
     headers: Sequence[str]
     #: The column that fills each field.
     columns: Mapping[str, int]
+    #: The columns that were matched by what is in them.
+    by_content: Collection[int] = ()
 
     def column_name(self, index: int) -> str:
         header = self.headers[index] if index < len(self.headers) else ""
@@ -49,9 +57,33 @@ def find_layout(rows: Sequence[Sequence[str]], targets: Mapping[str, Target]) ->
         both = [tidy(" ".join(pair)) for pair in zip_longest(upper, lower, fillvalue="")]
         doubles.append(Layout(n + 2, both, _match(targets, both, lower)))
     best = max(singles + doubles, key=lambda layout: len(layout.columns))
-    if len(best.columns) > 1:
-        return best
-    return max(singles, key=lambda each: (len(each.columns), sum(map(bool, each.headers))))
+    if len(best.columns) <= 1:
+        best = max(singles, key=lambda each: (len(each.columns), sum(map(bool, each.headers))))
+    return _matched_by_content(best, rows[best.body : best.body + _SAMPLED], targets)
+
+
+def _matched_by_content(
+    layout: Layout, rows: Sequence[Sequence[str]], targets: Mapping[str, Target]
+) -> Layout:
+    """A field takes the one spare column that mostly looks like it. Of two, it takes neither."""
+    spare = {
+        index: [row[index] for row in rows if index < len(row) and row[index]]
+        for index, header in enumerate(layout.headers)
+        if index not in layout.columns.values() and not _SOMEONE_ELSES.search(header)
+    }
+    found = {}
+    for field, target in targets.items():
+        if target.looks and field not in layout.columns:
+            looks = re.compile(target.looks, re.IGNORECASE).fullmatch
+            alike = [
+                i
+                for i, cells in spare.items()
+                if sum(map(bool, map(looks, cells))) > 0.7 * len(cells)
+            ]
+            if len(alike) == 1:
+                del spare[alike[0]]
+                found[field] = alike[0]
+    return replace(layout, columns={**layout.columns, **found}, by_content=set(found.values()))
 
 
 def best_sheet(
@@ -80,7 +112,7 @@ def remapped(layout: Layout, chosen: Mapping[str, str], targets: Mapping[str, Ta
             index = _index_of(column, layout.headers)
             columns = {name: at for name, at in columns.items() if at != index}
             columns[by_name[key(field)]] = index
-    return Layout(layout.body, layout.headers, columns)
+    return replace(layout, columns=columns)
 
 
 def _index_of(column: str, headers: Sequence[str]) -> int:
@@ -106,9 +138,9 @@ def _match(targets: Mapping[str, Target], *header_rows: Sequence[str]) -> dict[s
     fits = sorted(
         (rank, index, field)
         for field, target in targets.items()
-        for rank, name in enumerate(target.names)
+        for rank, name in enumerate(map(re.compile, target.names))
         for index, spelled in enumerate(spellings)
-        if any(re.fullmatch(name, each) for each in spelled)
+        if any(map(name.fullmatch, spelled))
     )
     columns: dict[str, int] = {}
     for _, index, field in fits:

@@ -1,15 +1,18 @@
 """An import, tried or for real, and its account of every row."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from erosiondesk.intake.permit_log import Log
+from erosiondesk.intake.columns import Layout, find_layout
+from erosiondesk.intake.kinds import Kind
 from erosiondesk.intake.rain_log import RainLog
-from erosiondesk.intake.sheets import RowNote
-from erosiondesk.office import old_log, rain
+from erosiondesk.intake.rows import Log
+from erosiondesk.intake.sheets import RowNote, Sheet
+from erosiondesk.law import words
+from erosiondesk.office import keys, rain
 from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.old_log import OldPermit
+from erosiondesk.office.imports.journal import Journal, remember_columns
 from erosiondesk.office.rain import Reading
 
 T = TypeVar("T")
@@ -24,22 +27,59 @@ class Account(Generic[T]):
     notices: list[str]
 
 
-def import_log(
-    desk: Desk, log: Log, source: str, progress: Progress = no_progress, *, dry_run: bool = False
-) -> Account[OldPermit]:
-    permits = log.permits
-    result = (
-        old_log.sort_out(desk, permits)
-        if dry_run
-        else old_log.bring_in(desk, permits, source, progress)
-    )
+@dataclass(frozen=True)
+class Job:
+    """One sheet of a file, to be read as one kind of record."""
+
+    kind: Kind
+    source: str
+    sheet: Sheet
+    layout: Layout
+    #: For a kind that can be updated.
+    takes_changes: bool = False
+
+    def read(self, desk: Desk, progress: Progress = no_progress) -> Log[Any]:
+        return self.kind.reader(self.sheet, self.layout, desk.today, desk.rules).read(progress)
+
+
+def layout_of(desk: Desk, kind: Kind, sheet: Sheet) -> Layout:
+    """The columns as the clerk last chose them for these headers, or else as they are guessed."""
+    guess = find_layout(sheet.rows, kind.reader.fields)
+    chosen = desk.settings.mappings.get(_signature(kind, guess))
+    return guess if chosen is None else Layout(guess.body, guess.headers, chosen)
+
+
+def try_out(desk: Desk, job: Job, log: Log[Any]) -> Account[Any]:
+    result = job.kind.sort_out(desk, log.records)
+    if job.takes_changes and result.differing:
+        notice = (
+            f"Taken in place of what is on file: {words.counted(len(result.differing), 'row')}."
+        )
+        added = result.new + [record for record, _ in result.differing]
+        return Account(added, result.unchanged, log.rejected, log.set_aside, [*log.notices, notice])
     differing = [
-        RowNote(permit.row, f"{permit.particulars.number} is on file and was not changed: {how}.")
-        for permit, how in result.differing
+        RowNote(record.row, f"{record.title} is on file and was not changed: {how}.")
+        for record, how in result.differing
     ]
-    return Account(
-        result.new, result.unchanged, sorted(log.rejected + differing), log.set_aside, log.notices
-    )
+    rejected = sorted(log.rejected + differing)
+    return Account(result.new, result.unchanged, rejected, log.set_aside, list(log.notices))
+
+
+def bring_in(desk: Desk, job: Job, log: Log[Any], progress: Progress = no_progress) -> Account[Any]:
+    """All the new records, in one transaction."""
+    with desk.change(f"Import from {job.source}", progress) as change:
+        account = try_out(desk, job, log)
+        if account.added:
+            journal = Journal(desk, change, job.kind.id, job.source, len(account.added))
+            job.kind.write(journal, account.added)
+            progress(0, len(account.added))
+        if job.layout.columns != layout_of(desk, job.kind, job.sheet).columns:
+            remember_columns(change, _signature(job.kind, job.layout), job.layout.columns)
+    return account
+
+
+def _signature(kind: Kind, layout: Layout) -> str:
+    return "|".join([kind.id, *map(keys.key, layout.headers)]).rstrip("|")
 
 
 def import_rain(
@@ -70,6 +110,8 @@ def import_rain(
 def storms(desk: Desk, account: Account[Reading]) -> list[Reading]:
     """The days of the file that call for an inspection, oldest first."""
     found = (
-        reading for reading in account.added + account.unchanged if rain.is_storm(desk, reading)
+        reading
+        for reading in account.added + account.unchanged
+        if rain.is_storm(desk.rules, reading)
     )
     return sorted(found, key=lambda reading: reading.on)

@@ -4,21 +4,26 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
 from pathlib import Path
+from xml.parsers.expat import ExpatError
 
+from erosiondesk.intake import extents
+from erosiondesk.intake.extents import MOST_ROWS
 from erosiondesk.law import words
 from erosiondesk.problems import Refused
 
 MOST_BYTES = 100_000_000
-MOST_UNPACKED_BYTES = 1_000_000_000
-MOST_ROWS = 500_000
+#: Heads the column that a file of rejected rows starts with. It is passed over when read again.
+WHY_REJECTED = "Why it was rejected"
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, ValueError, RuntimeError)
 _SEPARATORS = ",;\t|"
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
 
@@ -46,6 +51,9 @@ def read_sheets(path: Path) -> list[Sheet]:
         raise Refused(f"{path} cannot be read: {error.strerror}.") from error
     is_workbook = raw.startswith((_ZIP, _OLE))
     sheets = _workbook(raw, path.name) if is_workbook else [_text_table(raw, path.name)]
+    for sheet in sheets:
+        if sheet.rows and sheet.rows[0][:1] == [WHY_REJECTED]:
+            sheet.rows[:] = [row[1:] for row in sheet.rows]
     if filled := [sheet for sheet in sheets if any(any(row) for row in sheet.rows)]:
         return filled
     raise Refused(f"{path.name} is empty.")
@@ -58,29 +66,42 @@ def _workbook(raw: bytes, name: str) -> list[Sheet]:
     if raw.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in raw:
         raise protected
     try:
-        if raw.startswith(_ZIP):
-            unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(raw)).infolist())
-            if unpacked > MOST_UNPACKED_BYTES:
-                raise Refused(f"{name} unpacks to more than 1 GB, which is too large to read.")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        return [
-            Sheet(n, _rows(book.get_sheet_by_name(n).to_python(skip_empty_area=False), name))
-            for n in names
-        ]
+        for extent in extents.of_zip(raw, name) if raw.startswith(_ZIP) else extents.of_xls(raw):
+            extents.refuse_if_vast(extent, name)
+        book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(raw)), []
+        for title in (s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet):
+            sheet = book.get_sheet_by_name(title)
+            last_row, last_column = sheet.end or (0, 0)
+            extents.refuse_if_vast((last_row + 1, last_column + 1), name)
+            sheets.append(Sheet(title, _rows(sheet.to_python(skip_empty_area=False), name)))
     except PasswordError:
         raise protected from None
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *_DAMAGE) as error:
+        if b"manifest:encryption-data" in _manifest(raw):
+            raise protected from None
         raise Refused(f"{name} is damaged, or is not a spreadsheet.") from error
+    return sheets
+
+
+def _manifest(raw: bytes) -> bytes:
+    """Where an .ods file says that it is encrypted."""
+    try:
+        return zipfile.ZipFile(io.BytesIO(raw)).open("META-INF/manifest.xml").read(100_000)
+    except (KeyError, *_DAMAGE):
+        return b""
 
 
 def _text_table(raw: bytes, name: str) -> Sheet:
+    csv.field_size_limit(MOST_BYTES)
+    if max(raw.count(b"\n"), raw.count(b"\r")) > MOST_ROWS and b"\0" not in raw[:200]:
+        lines = io.TextIOWrapper(io.BytesIO(raw), "latin-1", newline="")
+        if next(islice(csv.reader(lines), MOST_ROWS, None), None) is not None:
+            raise Refused(f"{name} is over the limit of {MOST_ROWS:,} rows.")
     text = _decode(raw, name)
     if named := re.match(r'"?sep=(.)"?[\r\n]', text, re.IGNORECASE):
         separator, text = named[1], text[named.end() :].removeprefix("\n")
     else:
         separator = max(_SEPARATORS, key=lambda each: _evenness(text[:100_000], each))
-    csv.field_size_limit(MOST_BYTES)
     return Sheet(name, _rows(_records(text, separator, name), name))
 
 
@@ -135,8 +156,11 @@ def _decode_legacy(raw: bytes) -> str:
     return raw.decode(next((each for each in usual if each in fits), "cp1252"), errors="replace")
 
 
-def _rows(source: Iterable[Iterable[object]], name: str) -> list[list[str]]:
-    rows = [[_text(cell) for cell in row] for row in islice(source, MOST_ROWS + 1)]
+def _rows(source: Iterable[Sequence[object]], name: str) -> list[list[str]]:
+    rows = [
+        [] if row.count("") == len(row) else [_text(cell) for cell in row]
+        for row in islice(source, MOST_ROWS + 1)
+    ]
     if len(rows) > MOST_ROWS:
         raise Refused(f"{name} is over the limit of {MOST_ROWS:,} rows.")
     return rows
@@ -152,7 +176,7 @@ def _text(cell: object) -> str:
         # ="007" and '=1+1 are the two ways that a CSV file tells Excel to keep text as text.
         if text.startswith('="') and text.endswith('"'):
             return text[2:-1]
-        return text[1:] if re.match(r"'[-=+@]", text) else text
+        return text[1:] if text.startswith(("'-", "'=", "'+", "'@")) else text
     if isinstance(cell, date):
         return words.iso(cell)
     if isinstance(cell, float):

@@ -41,7 +41,8 @@ def effect_of(entry: ev.Money) -> Effect:
             return Effect(owed=-amount) if on_charge else Effect(credit=amount)
         case ev.SuretyPosted() | ev.SuretyReleased():
             held = amount if isinstance(entry, ev.SuretyPosted) else -amount
-            return Effect(held=held, cash=held if entry.type == ev.CASH else ZERO)
+            is_cash = entry.type == ev.CASH and not entry.is_history
+            return Effect(held=held, cash=held if is_cash else ZERO)
         case ev.SuretyShared():
             return Effect(held=amount)
         case ev.SuretyDraw():

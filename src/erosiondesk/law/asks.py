@@ -113,9 +113,14 @@ def asks_of(record_type: type) -> dict[str, Ask]:
     }
 
 
-def _fields(record: object) -> Iterator[tuple[str, Ask, Any]]:
+def _fields(record: object) -> list[tuple[str, Ask, Any]]:
+    """Less those that are unset and may be."""
     record_type: type = type(record)
-    return ((name, ask, getattr(record, name)) for name, ask in asks_of(record_type).items())
+    return [
+        (name, ask, value)
+        for name, ask in asks_of(record_type).items()
+        if ((value := getattr(record, name)) is not None and value is not False) or ask.required
+    ]
 
 
 def faults(record: object) -> Iterator[Problem]:
@@ -126,5 +131,4 @@ def faults(record: object) -> Iterator[Problem]:
 
 def describe(record: object) -> dict[str, str]:
     """The fields that are filled in or ticked, in words, by label."""
-    said = {ask.label: ask.say(value) for _, ask, value in _fields(record) if value is not False}
-    return {label: text for label, text in said.items() if text}
+    return {ask.label: text for _, ask, value in _fields(record) if (text := ask.say(value))}

@@ -86,6 +86,8 @@ def read_story(path: Path) -> Story:
         pack = load_pack(file.ordinance, beside=path.parent)
     except Refused as refusal:
         raise Refused(f"{path}: `ordinance`: {refusal}") from refusal
+    if file.office.forfeiture:
+        pack = replace(pack, forfeiture=())
     rules = Rules(pack, _calendar(file.office), _rulings(file, path), _figures(file.office))
     _refuse(f"{path}, [office]", rules.figures.problems())
     _refuse(f"{path}, [site]", faults(file.site))

@@ -1,10 +1,11 @@
 """A deadline over its whole life, so that "open" and "overdue" are comparisons with a date."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from enum import StrEnum
 
-from erosiondesk.law.counting import Count, day_of, is_past
+from erosiondesk.law.counting import Count, day_of, is_past, time_of
 from erosiondesk.law.events import Enforcing, Event, WorkEntry
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.readings import Reading
@@ -74,3 +75,11 @@ class Deadline:
     def is_overdue(self, now: date) -> bool:
         has_last_day = self.clock.kind == "deadline"
         return has_last_day and self.is_open(day_of(now)) and is_past(self.due, now)
+
+
+def longest_wait(deadlines: Iterable[Deadline], before: str) -> Deadline | None:
+    """Of the waits before that kind of event, the one that ends last."""
+    waits = (d for d in deadlines if d.clock.kind == "wait" and before in d.clock.met_by)
+    return max(
+        waits, key=lambda wait: (day_of(wait.due), time_of(wait.due) or time.min), default=None
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.violations import concerns
+from erosiondesk.law.violations import concerns, is_confirmed
 
 _STARTS_A_MATTER = (
     ev.Complaint | ev.Violation | ev.WarningGiven | ev.NoticeOfViolation | ev.StopWorkPosted
@@ -118,6 +118,8 @@ class Enforcement:
                 return "The permit is already revoked."
             case ev.CourtOrderEnded() if not any(isinstance(o, ev.CourtOrder) for o in self.orders):
                 return "No order of a court is in force."
+            case ev.ViolationConfirmed() if not any(concerns(event, v) for v in self.unconfirmed):
+                return "No such violation from an old log waits to be confirmed."
             case ev.WarrantReturned() if not self.latest(ev.WarrantIssued.kind()):
                 return "No warrant is on record."
             case ev.NoticeServed() if not self.latest(event.notice):
@@ -149,7 +151,8 @@ class Enforcement:
         ):
             self.intent = None
         self.events.append(event)
-        if self.matter or not isinstance(event, ev.OnAppeal | ev.HearingSet | ev.NoticeServed):
+        follows_on = ev.OnAppeal | ev.HearingSet | ev.NoticeServed | ev.ViolationConfirmed
+        if self.matter or not isinstance(event, follows_on):
             self.matter.append(event)
         if isinstance(event, ev.WarningGiven | ev.NoticeOfViolation | ev.StopWorkPosted):
             self.uncured.append(event)
@@ -177,6 +180,16 @@ class Enforcement:
                 self.appeals.append(Appeal(event, self.latest(event.against)))
             case ev.OnAppeal() | ev.HearingSet():
                 self._follow_appeal(event)
+
+    @property
+    def unconfirmed(self) -> list[ev.Violation]:
+        recorded = (event for event in self.events if isinstance(event, ev.Violation))
+        return [violation for violation in recorded if not is_confirmed(violation, self.events)]
+
+    @property
+    def counting(self) -> list[ev.Violation]:
+        """The open violations whose days count."""
+        return [v for v in self.open_violations if is_confirmed(v, self.events)]
 
     def _put_right_by(self, event: ev.Compliance) -> list[ev.Violation]:
         return [v for v in self.open_violations if v.order < event.order and concerns(event, v)]

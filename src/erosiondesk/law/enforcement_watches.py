@@ -56,8 +56,8 @@ def _notice_to_comply(state: State) -> Anchor | None:
 def _violation_unanswered(state: State) -> Anchor | None:
     enforcement = state.enforcement
     answered = any(isinstance(e, ev.Notice | ev.CourtOrder) for e in enforcement.matter)
-    is_open = enforcement.open_violations and not answered and not _permitted_since(state)
-    return Anchor(enforcement.open_violations[0]) if is_open else None
+    is_open = enforcement.counting and not answered and not _permitted_since(state)
+    return Anchor(enforcement.counting[0]) if is_open else None
 
 
 def _cured_under_order(state: State) -> Anchor | None:
@@ -81,7 +81,7 @@ def _notice_returned(state: State) -> Anchor | None:
 
 def _permitted_since(state: State) -> Anchor | None:
     issued, rules = state.permit.issued, state.permit.clocks.rules
-    for violation in state.enforcement.open_violations if state.permit.status in IN_FORCE else ():
+    for violation in state.enforcement.counting if state.permit.status in IN_FORCE else ():
         if issued and is_unpermitted_work(violation, rules):
             return Anchor(
                 violation, "A permit is in force, but days of work without one still count."

@@ -133,6 +133,8 @@ class Forfeitures:
                 dates = f"{words.short_date(first, last)} through {words.short_date(last)}"
                 provision = span.run.violation.provision
                 yield f"{provision}, {dates}: {words.counted(days, 'day')}{each}."
+        for run in (run for run in self.runs if not run.is_confirmed):
+            yield f"{run.violation.provision} is from an old log, and is not confirmed."
         if rule := self.rules.forfeiture(self.on):
             yield f"{rule.wording} ({rule.citation})"
         if barred := self.exposure().barred:
@@ -140,6 +142,8 @@ class Forfeitures:
             yield f"Time-barred, so left out: {words.counted(barred, 'day')} before {since}."
 
     def sheet(self, run: Run) -> Iterator[OffenseDay]:
+        if not run.is_confirmed:
+            return
         own, visits = self._spans_of(run), self._visits(run)
         for day in days_between(run.violation.on, min(run.last, self.on)):
             span = next((span for span in own if span.first <= day <= span.last), None)

@@ -9,9 +9,8 @@ from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.assessment import Assessment
 from erosiondesk.law.counting import DAY, day_of, is_before
-from erosiondesk.law.deadlines import Deadline, Outcome
+from erosiondesk.law.deadlines import Deadline, Outcome, longest_wait
 from erosiondesk.law.enforcement import Enforcement
-from erosiondesk.law.gates.enforcement import WAITS
 from erosiondesk.law.next_steps import why_not
 from erosiondesk.law.pack import Rule, in_force
 from erosiondesk.law.practices import practices
@@ -64,11 +63,11 @@ def ladder(
 ) -> list[Rung]:
     course, today = assessment.course, now.date()
     state = course.enforcement(today)
-    waits = {d.clock.id: d for d in assessment.open_deadlines(today) if d.clock.kind == "wait"}
+    running = assessment.open_deadlines(today)
     certified = course.recovery(today).certified
     rungs = []
     for rule in in_force(course.rules.pack.rung, today):
-        kind, wait = ev.KINDS[rule.id], waits.get(WAITS.get(rule.id, ""))
+        kind, wait = ev.KINDS[rule.id], longest_wait(running, rule.id)
         done = [event for event in (*state.events, *certified) if isinstance(event, kind)]
         why = why_not(kind, site, events, course.rules, now) or _out_of_turn(
             kind, assessment, today
@@ -111,11 +110,12 @@ def stage(assessment: Assessment, on: date) -> str:
         "Stop-work order": state.stop_work,
         "Court order": any(isinstance(order, ev.CourtOrder) for order in state.orders),
         "Under notice": state.uncured,
-        "In violation": state.open_violations,
+        "In violation": state.counting,
         "On appeal": state.pending,
         "Village work unpaid": course.recovery(on).owed,
         "Judgment unpaid": any(debt.unpaid for debt in course.forfeitures(on).debts),
         "Complaint": "complaint" in running,
+        "To confirm": state.open_violations,
     }
     return next((name for name, is_so in stages.items() if is_so), RESOLVED)
 

@@ -5,7 +5,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal, TypeVar
 
+from dateutil.relativedelta import relativedelta
 from msgspec import Struct
+from msgspec.structs import replace
 
 from erosiondesk.law import words
 from erosiondesk.law.counting import Period, StateRule
@@ -25,6 +27,8 @@ class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
     source: Source = "ordinance"
     #: The first day on which this version applies. Versions of a rule share its id.
     since: date = date.min
+    #: From then on there is no such rule.
+    off: bool = False
     #: A condition on the site, named in `conditions`, and the figure it compares with.
     when: str = ""
     limit: Decimal | None = None
@@ -129,6 +133,20 @@ class Forfeiture(Rule, frozen=True, kw_only=True):
     min: Decimal
     max: Decimal
     each_day: bool = True
+    #: The range for an offense within so many months after a conviction.
+    repeat_min: Decimal | None = None
+    repeat_max: Decimal | None = None
+    repeat_months: int | None = None
+
+    def repeat_ends(self, convicted: date) -> date:
+        """The last day of the higher range."""
+        return convicted + relativedelta(months=self.repeat_months or 0)
+
+    def after(self, convicted: date | None, day: date) -> "Forfeiture":
+        """As it applies on that day to someone who was convicted then."""
+        if not (convicted and convicted < day <= self.repeat_ends(convicted)):
+            return self
+        return replace(self, min=self.repeat_min, max=self.repeat_max)
 
 
 class Pack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -166,4 +184,4 @@ def in_force(rules: Iterable[R], on: date) -> Iterator[R]:
     newest: dict[str, date] = {}
     for rule in begun:
         newest[rule.id] = max(rule.since, newest.get(rule.id, date.min))
-    return (rule for rule in begun if rule.since == newest[rule.id])
+    return (rule for rule in begun if rule.since == newest[rule.id] and not rule.off)

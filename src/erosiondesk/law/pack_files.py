@@ -1,19 +1,23 @@
-"""Loading a rule pack, shipped or the office's own, and refusing a faulty one."""
+"""Reading and writing a rule pack, and refusing a faulty one."""
 
 from collections.abc import Collection, Iterable, Iterator
+from datetime import date
+from decimal import Decimal
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+import msgspec
 from msgspec.structs import replace
 
 from erosiondesk.bundled import RESOURCES, shipped_packs
+from erosiondesk.law.amendments import identity
 from erosiondesk.law.asks import Shape, asks_of
 from erosiondesk.law.conditions import CONDITIONS
 from erosiondesk.law.enforcement_watches import ANCHORS
 from erosiondesk.law.events import KINDS, REVIEWERS, SURETY_TYPES
 from erosiondesk.law.figures import Figures
 from erosiondesk.law.gates import CHECKS
-from erosiondesk.law.pack import Pack, Rule
+from erosiondesk.law.pack import Pack
 from erosiondesk.law.permit import DEEMED, EXPIRY, REVIEW
 from erosiondesk.law.plan_checks import PLAN_CHECKS
 from erosiondesk.law.readings import READINGS
@@ -32,8 +36,16 @@ def load_pack(name_or_path: str, beside: Path = Path()) -> Pack:
         )
     pack = convert(read_toml(path), Pack, str(path))
     pack = _filled_from(pack, _office_policy(pack))
-    refuse_if_any(Problem(f"{path}: {fault}") for fault in _faults(pack))
+    refuse_if_any(Problem(f"{path}: {fault}") for fault in pack_faults(pack))
     return pack
+
+
+def as_toml(pack: Pack) -> str:
+    """With every version of every rule, so that it loads as the same pack."""
+    import tomli_w
+
+    plain = msgspec.to_builtins(pack, builtin_types=(date, Decimal))
+    return tomli_w.dumps(plain)
 
 
 def topped_up(pack: Pack) -> Pack:
@@ -51,21 +63,18 @@ def _office_policy(pack: Pack) -> Pack:
 
 
 def _filled_from(pack: Pack, source: Pack) -> Pack:
-    def key(rule: Rule) -> object:
-        return rule.id, getattr(rule, "actions", ())
-
     added = {}
     for table in ("clock", "gate", "open_figure", "reference"):
         own = getattr(pack, table)
-        known = set(map(key, own))
-        added[table] = (*own, *(r for r in getattr(source, table) if key(r) not in known))
+        known = set(map(identity, own))
+        added[table] = (*own, *(r for r in getattr(source, table) if identity(r) not in known))
     # Each of these is one whole, so a pack that has its own takes none of the other's.
     for table in ("provision", "rung", "forfeiture", "collection"):
         added[table] = getattr(pack, table) or getattr(source, table)
     return replace(pack, **added)
 
 
-def _faults(pack: Pack) -> Iterator[str]:
+def pack_faults(pack: Pack) -> Iterator[str]:
     try:
         ZoneInfo(pack.time_zone)
     except (ZoneInfoNotFoundError, ValueError, OSError):
@@ -91,11 +100,19 @@ def _faults(pack: Pack) -> Iterator[str]:
     for needed in (REVIEW, EXPIRY):
         if all(clock.id != needed for clock in pack.clock):
             yield f"the clock `{needed}` is missing."
+        if any(clock.id == needed and clock.off for clock in pack.clock):
+            yield f"the clock `{needed}` cannot be `off`."
     yield from _unknown(
         "`during`", (c.during for c in pack.clock if c.during), [*WATCHES, *ANCHORS]
     )
     if any(not 0 <= rule.min <= rule.max for rule in pack.forfeiture):
         yield "a forfeiture's `min` must be between 0 and its `max`."
+    for rule in pack.forfeiture:
+        least, most, months = repeat = rule.repeat_min, rule.repeat_max, rule.repeat_months
+        if repeat != (None,) * 3 and not (
+            least is not None and most and 0 <= least <= most and 0 < (months or 0) <= 1200
+        ):
+            yield "a forfeiture's `repeat_min`, `repeat_max` and `repeat_months` go together."
     for clock in pack.clock:
         is_built_in = clock.id in (REVIEW, DEEMED, EXPIRY, SURETY_EXPIRY, COMPLY_BY)
         has_last_day = clock.period or clock.figure or clock.due_field or clock.during

@@ -58,3 +58,11 @@ class Ruling(Struct, frozen=True, kw_only=True):
     by: Annotated[str, Ask("Decided by", hint="The board, the village attorney…", required=True)]
     on: Annotated[date, Ask("Decided on", Shape.DATE, required=True)]
     advice: Annotated[str, Ask("On what advice", Shape.LONG_TEXT)] = ""
+
+
+class Answer(Struct, frozen=True, kw_only=True):
+    """To a rule that was to be confirmed."""
+
+    text: Annotated[str, Ask("The answer", Shape.LONG_TEXT, required=True)]
+    by: Annotated[str, Ask("Answered by", hint="The village attorney…", required=True)]
+    on: Annotated[date, Ask("Answered on", Shape.DATE, required=True)]

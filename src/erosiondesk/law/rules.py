@@ -50,18 +50,19 @@ class Rules(Struct, frozen=True, dict=True):
     def watched(self) -> dict[str, str]:
         return {clock.id: clock.during for clock in self.pack.clock if clock.during}
 
-    @property
-    def surety_is_mandatory(self) -> bool:
-        return any(gate.id == "surety_on_file" for gate in self.pack.gate)
+    def surety_is_mandatory(self, on: date) -> bool:
+        return any(gate.id == "surety_on_file" for gate in self.gates("permit_issued", on))
 
     def figures_on(self, day: date) -> Figures:
         return next((past.figures for past in self.past_figures if day < past.until), self.figures)
 
     def forfeiture(self, day: date) -> Forfeiture | None:
-        """The range for an offense on that day: the office's if it has set one, else the pack's."""
+        """The range for an offense on that day: the pack's, or else the one the office set."""
+        if rule := next(in_force(self.pack.forfeiture, day), None):
+            return rule
         set_ = self.figures_on(day)
         if set_.forfeiture_min is None or set_.forfeiture_max is None or not set_.forfeiture_per:
-            return next(in_force(self.pack.forfeiture, day), None)
+            return None
         return Forfeiture(
             id="forfeiture",
             summary="The range is the one that the office entered.",

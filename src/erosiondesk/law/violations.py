@@ -25,6 +25,7 @@ class Run:
 
     violation: ev.Violation
     last: date  # NEVER while it lasts
+    is_confirmed: bool = True
 
     @property
     def key(self) -> str:
@@ -44,8 +45,19 @@ class Span:
     is_penalized: bool
 
 
-def concerns(event: ev.Compliance | ev.Citation, violation: ev.Violation) -> bool:
+def concerns(
+    event: ev.Compliance | ev.Citation | ev.ViolationConfirmed, violation: ev.Violation
+) -> bool:
     return label_key(event.provision) in ("", label_key(violation.provision))
+
+
+def is_confirmed(violation: ev.Violation, events: Iterable[ev.Event]) -> bool:
+    return not violation.imported_on or any(
+        isinstance(e, ev.ViolationConfirmed)
+        and e.order > violation.order
+        and concerns(e, violation)
+        for e in events
+    )
 
 
 def runs(events: Iterable[ev.Event]) -> list[Run]:
@@ -55,7 +67,9 @@ def runs(events: Iterable[ev.Event]) -> list[Run]:
     found = []
     for v in (event for event in ordered if isinstance(event, ev.Violation)):
         put_right = (c.on for c in cures if c.on >= v.on and c.order > v.order and concerns(c, v))
-        found.append(Run(v, min(v.through or NEVER, next(put_right, NEVER))))
+        found.append(
+            Run(v, min(v.through or NEVER, next(put_right, NEVER)), is_confirmed(v, ordered))
+        )
     return found
 
 
@@ -67,17 +81,21 @@ def spans(events: Sequence[ev.Event], rules: Rules) -> Iterator[Span]:
     counted_through: dict[str, date] = {}
     for run in runs(events):
         begins, counted = run.violation.on, counted_through.get(run.key, date.min)
-        if counted >= run.last:
+        if counted >= run.last or not run.is_confirmed:
             continue
         counted_through[run.key], first = run.last, max(begins, counted + DAY)
         once = (rule := rules.forfeiture(begins)) is not None and not rule.each_day
-        inner = sorted(
-            d for d in cuts | ({begins + DAY} if once else set()) if first < d <= run.last
-        )
+        own = {begins + DAY} if once else set()
+        if convicted := run.violation.convicted_on:
+            own |= {
+                convicted + DAY,
+                *(r.repeat_ends(convicted) + DAY for r in rules.pack.forfeiture),
+            }
+        inner = sorted(day for day in cuts | own if first < day <= run.last)
         for start, until in pairwise([first, *inner, NEVER]):
             covering = (c for c in citations if _first_cited(c) <= start <= _last_cited(c))
             citation = next((c for c in covering if concerns(c, run.violation)), None)
-            rule = rules.forfeiture(start)
+            rule = (usual := rules.forfeiture(start)) and usual.after(convicted, start)
             is_penalized = rule is None or rule.each_day or start == begins
             last = run.last if until == NEVER else until - DAY
             yield Span(run, start, last, citation, rule, is_penalized)

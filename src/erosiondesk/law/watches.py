@@ -1,6 +1,7 @@
 """Clocks that run for as long as something is so, whichever events made it so."""
 
 from collections.abc import Callable
+from datetime import date
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -47,7 +48,9 @@ def _surety_gone(state: State) -> str | None:
     account, permit = state.account, state.permit
     if not account.shares or account.surety_held or account.escrow_returned:
         return None
-    is_needed = state.surety_required or permit.clocks.rules.surety_is_mandatory
+    is_needed = state.surety_required or permit.clocks.rules.surety_is_mandatory(
+        permit.issued or date.max
+    )
     return (
         "The permit is in force, but none of its surety is left."
         if is_needed and permit.status in IN_FORCE

@@ -1,7 +1,8 @@
 """Dates, sums and lists as people say them, the same on every platform and locale."""
 
+import re
 from calendar import monthrange
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
 
@@ -80,7 +81,8 @@ def area(sq_ft: Decimal) -> str:
 
 
 def counted(count: Decimal | int, noun: str) -> str:
-    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+    plural = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
+    return f"{number(count)} {noun if count == 1 else plural}"
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
@@ -95,3 +97,8 @@ def dotted(*parts: str | None) -> str:
 
 def lower_first(text: str) -> str:
     return text[:1].lower() + text[1:]
+
+
+def dated(days: Mapping[str, date | None]) -> str:
+    """Each date that is known, after its name."""
+    return dotted(*(f"{name} {short_date(day)}" for name, day in days.items() if day))

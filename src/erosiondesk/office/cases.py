@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from msgspec.structs import replace
-from sqlalchemy import CompoundSelect, Connection, delete, insert, select, union, update
+from sqlalchemy import CompoundSelect, Connection, delete, select, union, update
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.asks import faults
@@ -20,6 +20,7 @@ from erosiondesk.office.records import Case, Particulars
 from erosiondesk.office.settings import as_json
 from erosiondesk.problems import Problem, refuse_if_any
 from erosiondesk.store import tables as t
+from erosiondesk.store.batches import insert_many
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,10 @@ def take_application(
             particulars = replace(particulars, number=number)
         in_events = [p for event in events for p in timeline.problems(event, change.today)]
         refuse_if_any(dict.fromkeys([*_problems(change.db, particulars, None), *in_events]))
-        return add_many(change, [NewCase(particulars, events, form_token=form_token)])[0]
+        [case_id] = add_many(change, [NewCase(particulars, events, form_token=form_token)])
+        if owner := particulars.parties.get("owner"):
+            parties.supply_address(desk, owner)
+        return case_id
 
 
 def edit(desk: Desk, case: Seen, particulars: Particulars) -> None:
@@ -62,11 +66,16 @@ def edit(desk: Desk, case: Seen, particulars: Particulars) -> None:
     with desk.change("Edit the case's details") as change:
         before = records.claim(change, case).particulars
         refuse_if_any(_problems(change.db, particulars, case.id))
-        change.db.execute(update(t.cases).where(t.cases.c.id == case.id).values(_row(particulars)))
-        for links in (t.case_parcels, t.case_parties):
-            change.db.execute(delete(links).where(links.c.case_id == case.id))
-        _link(change, {case.id: particulars})
+        overwrite(change, case.id, particulars)
         change.audit(case.id, before.in_words(), get(desk, case.id).particulars.in_words())
+
+
+def overwrite(change: Change, case_id: int, particulars: Particulars, **columns: Any) -> None:
+    row = _row(particulars) | columns
+    change.db.execute(update(t.cases).where(t.cases.c.id == case_id).values(row))
+    for links in (t.case_parcels, t.case_parties):
+        change.db.execute(delete(links).where(links.c.case_id == case_id))
+    _link(change, {case_id: particulars})
 
 
 def preview(
@@ -115,23 +124,6 @@ def likely_duplicates(desk: Desk, particulars: Particulars) -> list[Case]:
     return [c for c in found[::-1] if c.assessment.course.standing(desk.today).status not in ENDED]
 
 
-def suggest_parcels(desk: Desk, typed: str) -> list[str]:
-    if not (term := keys.key(typed)):
-        return []
-    with desk.read() as db:
-        query = select(t.parcels.c.key).where(t.parcels.c.loose_key.contains(term))
-        return list(db.scalars(query.order_by(t.parcels.c.loose_key).limit(parties.SUGGESTIONS)))
-
-
-def last_on_parcel(desk: Desk, parcel: str) -> Case | None:
-    """The newest case on a parcel, whose address and owner a new application can reuse."""
-    links = t.case_parcels
-    query = select(links.c.case_id).join(t.parcels).where(t.parcels.c.loose_key == keys.key(parcel))
-    with desk.read() as db:
-        case_id = db.scalar(query.order_by(links.c.case_id.desc()))
-    return get(desk, case_id) if case_id else None
-
-
 def add_many(change: Change, new: Sequence[NewCase]) -> list[int]:
     """Add cases that have been checked, in a few statements however many there are."""
     if not new:
@@ -140,9 +132,7 @@ def add_many(change: Change, new: Sequence[NewCase]) -> list[int]:
         _row(n.particulars) | {"version": 1, "extra": as_json(n.extra), "form_token": n.form_token}
         for n in new
     ]
-    added = change.db.execute(insert(t.cases).returning(*t.cases.c["number_key", "id"]), rows)
-    by_key: dict[str, int] = dict(added.all())
-    by_id = {by_key[keys.number_key(case.particulars.number)]: case for case in new}
+    by_id = dict(zip(change.add_rows(t.cases, rows), new, strict=True))
     _link(change, {case_id: case.particulars for case_id, case in by_id.items()})
     timeline.add_rows(change, [(i, e) for i, case in by_id.items() for e in _numbered(case.events)])
     for case_id, case in by_id.items():
@@ -211,5 +201,4 @@ def _link(change: Change, by_case: Mapping[int, Particulars]) -> None:
         for role, party in p.parties.items()
     ]
     for table, links in ((t.case_parcels, to_parcels), (t.case_parties, to_parties)):
-        if links:
-            change.db.execute(insert(table), links)
+        insert_many(change.db, table, links)

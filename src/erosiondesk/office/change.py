@@ -1,16 +1,16 @@
 """One change to the records, while its transaction is open."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import Any, Protocol
 
-from sqlalchemy import Connection, Table, insert, select, update
+from sqlalchemy import Connection, Table, func, select, update
 
 from erosiondesk.office.settings import Settings, as_json
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables
-from erosiondesk.store.batches import batches
+from erosiondesk.store.batches import batches, insert_many
 
 #: Told how much is done out of how much. It may raise to cancel, which rolls everything back.
 Progress = Callable[[int, int], None]
@@ -75,11 +75,18 @@ class Change:
         for batch in batches(rows):
             known = select(table.c.key, table.c.id).where(table.c.key.in_(batch))
             ids |= dict(self.db.execute(known).all())
-        if missing := [row for key, row in rows.items() if key not in ids]:
-            ids |= dict(
-                self.db.execute(insert(table).returning(*table.c["key", "id"]), missing).all()
-            )
-        return ids
+        missing = {key: row for key, row in rows.items() if key not in ids}
+        return ids | dict(zip(missing, self.add_rows(table, list(missing.values())), strict=True))
+
+    def add_rows(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:
+        """Their ids, in order. Nobody else can be adding any: a change holds the only lock."""
+        if not rows:
+            return []
+        last = self.db.scalar(select(func.max(table.c.id))) or 0
+        insert_many(self.db, table, rows)
+        return list(
+            self.db.scalars(select(table.c.id).where(table.c.id > last).order_by(table.c.id))
+        )
 
     def audit(
         self,

@@ -7,15 +7,16 @@ from datetime import date
 from msgspec.structs import replace
 from sqlalchemy import Connection, select, union
 
-from erosiondesk.law import words
+from erosiondesk.law import rule_book, words
 from erosiondesk.law.asks import describe, faults
 from erosiondesk.law.assessment import assess
 from erosiondesk.law.calendar import Calendar, Schedule
 from erosiondesk.law.deadlines import Deadline
 from erosiondesk.law.fees import PURPOSES, FeeSchedule
 from erosiondesk.law.moves import Move, moves
+from erosiondesk.law.pack_files import pack_faults
 from erosiondesk.law.readings import READINGS
-from erosiondesk.office import records, settings
+from erosiondesk.office import rain, records, settings
 from erosiondesk.office.change import Progress, Stale, no_progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.settings import Settings
@@ -33,7 +34,7 @@ def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list
     refuse_if_any(_problems(new))
     found: list[CaseMove] = []
     with desk.read() as db:
-        new = _sparing_finished_cases(db, desk.settings, new, desk.today)
+        new = _sparing_finished_cases(db, desk.settings, _with_storms(desk, new), desk.today)
         affected = _affected(db, desk.settings, new)
         for done, case in enumerate(records.load(db, desk.rules, affected)):
             progress(done, len(affected))
@@ -51,10 +52,11 @@ def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
             raise Stale("A setting")
         if new != old:
             refuse_if_any(_altered_schedules(change.db, old, new))
-            new = _sparing_finished_cases(change.db, old, new, change.today)
+            new = _sparing_finished_cases(change.db, old, _with_storms(desk, new), change.today)
             change.touched.update(_affected(change.db, old, new))
             change.settings = settings.save(change.db, new)
-            change.audit(None, _in_words(old), _in_words(new))
+            before = _in_words(old) | rule_book.differences(old.pack, new.pack)
+            change.audit(None, before, _in_words(new) | rule_book.differences(new.pack, old.pack))
 
 
 def schedule_problems(schedule: Schedule) -> Iterator[Problem]:
@@ -80,6 +82,8 @@ def _problems(new: Settings) -> Iterator[Problem]:
     for schedule in new.calendar.schedules:
         yield from schedule_problems(schedule)
     yield from faults(new.books)
+    yield from (Problem(f"In the rules, {fault}") for fault in pack_faults(new.pack))
+    yield from (problem for answer in new.answers.values() for problem in faults(answer))
     yield from faults(new.letterhead)
     for fees in new.fee_schedules:
         yield from faults(fees)
@@ -123,10 +127,18 @@ def _in_words(current: Settings) -> dict[str, str]:
     said |= (
         {"Seal": f"A picture of {len(seal):,} bytes"} if (seal := current.letterhead.seal) else {}
     )
+    for key, answer in current.answers.items():
+        said[f"Answer on {key}"] = words.dotted(*describe(answer).values())
     for past in current.past_figures:
         figures = (f"{name}: {text}" for name, text in describe(past.figures).items())
         said[f"Figures before {words.short_date(past.until)}"] = words.dotted(*figures) or "None"
     return said | describe(current.figures) | describe(current.books) | describe(current.letterhead)
+
+
+def _with_storms(desk: Desk, new: Settings) -> Settings:
+    if new.rules.least_storm == desk.rules.least_storm:
+        return new
+    return replace(new, storms=rain.storms_under(desk, new.rules))
 
 
 def _sparing_finished_cases(db: Connection, old: Settings, new: Settings, today: date) -> Settings:

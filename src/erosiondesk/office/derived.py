@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, insert
+from sqlalchemy import Connection, Table, delete
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.counting import day_of, elapsed, time_of
@@ -20,7 +20,7 @@ from erosiondesk.office.change import Progress
 from erosiondesk.office.enforcement import derived as enforcement
 from erosiondesk.office.records import Case
 from erosiondesk.store import tables as t
-from erosiondesk.store.batches import BATCH, batches
+from erosiondesk.store.batches import BATCH, batches, insert_many
 
 #: Raise this whenever the same records would give other rows. Offices then rebuild on opening.
 VERSION = 2
@@ -34,8 +34,7 @@ def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: P
         fresh = [rows_of(case) for case in records.load(db, rules, batch)]
         for table in t.DERIVED:
             db.execute(delete(table).where(table.c.case_id.in_(batch)))
-            if rows := [row for by_table in fresh for row in by_table[table]]:
-                db.execute(insert(table), rows)
+            insert_many(db, table, [row for by_table in fresh for row in by_table[table]])
 
 
 def rows_of(case: Case) -> dict[Table, Rows]:

@@ -7,13 +7,14 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, tzinfo
 from pathlib import Path
 
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection
 
 from erosiondesk.law.rules import Rules
 from erosiondesk.office import derived, settings
 from erosiondesk.office.change import Change, Progress, no_progress
 from erosiondesk.office.settings import Settings
 from erosiondesk.store import engine, tables
+from erosiondesk.store.batches import insert_many
 
 TimeSource = Callable[[tzinfo], datetime]
 
@@ -81,8 +82,7 @@ class Desk:
             change = Change(db, settings.load(db, self._settings), action, self.user, now)
             with self._making(change):
                 yield change
-            if change.audit_rows:
-                db.execute(insert(tables.audit), change.audit_rows)
+            insert_many(db, tables.audit, change.audit_rows)
             derived.rewrite(db, change.settings.rules, change.touched, progress)
         self._settings = change.settings
         for listener in self.listeners:

@@ -66,12 +66,22 @@ def edit(desk: Desk, seen: Party, new: Party) -> None:
             change.audit(case_id, describe(seen), describe(new))
 
 
+def supply_address(desk: Desk, party: Party) -> None:
+    """To a known party that has none."""
+    if party.address and (known := find(desk, party.name)) and not known.address:
+        with desk.change("Add a mailing address") as change:
+            new = _tidied(replace(known, address=party.address))
+            change.db.execute(update(t.parties).where(t.parties.c.id == known.id).values(_row(new)))
+            change.audit(None, describe(known), describe(new))
+
+
 def ids_for(change: Change, wanted: Iterable[Party]) -> dict[str, int]:
     """Each party's id, by the name given. A known name is reused as it stands; others are added."""
-    wanted = list(wanted)
-    rows = {keys.name_key(party.name): _row(_tidied(party)) for party in reversed(wanted)}
-    by_key = change.find_or_add(t.parties, rows)
-    return {party.name: by_key[keys.name_key(party.name)] for party in wanted}
+    # Of two with one name, such as an applicant who is the owner, the one with details leads.
+    wanted = sorted(dict.fromkeys(wanted), key=lambda p: not (p.address or p.phone or p.email))
+    rows = [_row(party) for party in wanted]
+    by_key = change.find_or_add(t.parties, {row["key"]: row for row in reversed(rows)})
+    return {party.name: by_key[row["key"]] for party, row in zip(wanted, rows, strict=True)}
 
 
 def _tidied(party: Party) -> Party:
@@ -79,6 +89,5 @@ def _tidied(party: Party) -> Party:
 
 
 def _row(party: Party) -> dict[str, str]:
-    return {k: v for k, v in asdict(party).items() if k != "id"} | {
-        "key": keys.name_key(party.name)
-    }
+    texts = {name: text and keys.tidy(text) for name, text in asdict(party).items() if name != "id"}
+    return texts | {"key": keys.name_key(party.name)}

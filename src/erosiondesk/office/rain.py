@@ -13,6 +13,7 @@ from sqlalchemy import delete, insert, select
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape, describe, faults
+from erosiondesk.law.rules import Rules
 from erosiondesk.office import settings
 from erosiondesk.office.change import Change, Progress, Stale, no_progress
 from erosiondesk.office.desk import Desk
@@ -57,9 +58,23 @@ def readings(desk: Desk, first: date = date.min, last: date = date.max) -> list[
         ]
 
 
-def is_storm(desk: Desk, reading: Reading) -> bool:
-    least = desk.rules.least_storm
+def is_storm(rules: Rules, reading: Reading) -> bool:
+    least = rules.least_storm
     return least is not None and reading.inches >= least
+
+
+def storms_under(desk: Desk, rules: Rules) -> tuple[ev.Rain, ...]:
+    return tuple(
+        ev.Rain(
+            on=r.on,
+            at=r.at,
+            inches=r.inches,
+            runoff=r.runoff,
+            order=_STORM_ORDER + r.on.toordinal(),
+        )
+        for r in readings(desk)
+        if is_storm(rules, r)
+    )
 
 
 def problems(reading: Reading, today: date) -> list[Problem]:
@@ -143,17 +158,7 @@ def _store(desk: Desk, change: Change, new: Sequence[Reading]) -> None:
     ]
     if rows:
         change.db.execute(insert(t.rain), rows)
-    storms = tuple(
-        ev.Rain(
-            on=r.on,
-            at=r.at,
-            inches=r.inches,
-            runoff=r.runoff,
-            order=_STORM_ORDER + r.on.toordinal(),
-        )
-        for r in readings(desk)
-        if is_storm(desk, r)
-    )
+    storms = storms_under(desk, desk.rules)
     if moved := [storm.on for storm in set(storms) ^ set(change.settings.storms)]:
         change.settings = settings.save(change.db, replace(change.settings, storms=storms))
         had_a_clock = select(t.deadline_rows.c.case_id).where(

@@ -170,7 +170,7 @@ PARTY_COLUMNS = (
     t.parties.c.id.label("party_id"),
     *t.parties.c["name", "contact", "address", "phone", "email"],
 )
-_CASES = select(t.cases).where(t.cases.c.id.in_(_IDS)).order_by(t.cases.c.id)
+_CASES = select(t.cases).where(t.cases.c.id.in_(_IDS), ~t.cases.c.is_undone).order_by(t.cases.c.id)
 _PARCELS = (
     select(t.case_parcels.c.case_id, t.parcels.c.key)
     .join(t.parcels)

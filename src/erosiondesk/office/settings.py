@@ -17,7 +17,7 @@ from erosiondesk.law.events import Rain
 from erosiondesk.law.fees import FeeSchedule
 from erosiondesk.law.figures import Figures, PastFigures
 from erosiondesk.law.pack import Pack
-from erosiondesk.law.readings import Ruling
+from erosiondesk.law.readings import Answer, Ruling
 from erosiondesk.law.rules import Rules
 from erosiondesk.store import tables
 
@@ -76,6 +76,10 @@ class Settings(Struct, frozen=True, dict=True):
     letterhead: Letterhead = field(default_factory=Letterhead)
     #: The office's own standing wording, by kind of letter, where it differs from ours.
     wording: dict[str, str] = field(default_factory=dict)
+    #: The clerk's own choice of columns, by the kind of import and the sheet's headers.
+    mappings: dict[str, dict[str, int]] = field(default_factory=dict)
+    #: To the rules that were to be confirmed, by table and id.
+    answers: dict[str, Answer] = field(default_factory=dict)
     is_demo: bool = False
     #: Tells this office's calendar entries from another's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())

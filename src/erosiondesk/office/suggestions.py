@@ -10,6 +10,7 @@ from erosiondesk.law.pack import in_force
 from erosiondesk.law.practices import USUAL, practices
 from erosiondesk.office import reviews
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement.opening import last_judgment
 from erosiondesk.office.money import fees
 from erosiondesk.office.records import Case
 
@@ -38,6 +39,8 @@ def choices(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, dict[str,
         newest_first = (event.kind() for event in reversed(state.events))
         notices = {name: ev.NOTICES[name] for name in newest_first if name in ev.NOTICES}
         return {"notice": notices or ev.NOTICES}
+    if kind is ev.ViolationConfirmed:
+        recorded = [violation.provision for violation in state.unconfirmed]
     if kind is ev.Violation:
         recorded = [*(each.id for each in in_force(rules.pack.provision, desk.today)), *recorded]
     named = {label: rules.provision_name(label) for label in recorded}
@@ -60,6 +63,8 @@ def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, 
             "amount": next((d.unpaid for d in course.forfeitures(today).debts if d.unpaid), None)
         }
     found: dict[str, Any] = dict.fromkeys(("to", "responsible", "defendant"), case.responsible)
+    if kind is ev.Violation and any(rule.repeat_months for rule in case.rules.pack.forfeiture):
+        found["convicted_on"] = last_judgment(desk, case.responsible)
     if kind is ev.StopWorkPosted:
         found |= {
             "served": "posted",

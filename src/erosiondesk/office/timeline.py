@@ -7,7 +7,6 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import insert
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -23,6 +22,7 @@ from erosiondesk.office.records import Case, Entry, Party
 from erosiondesk.office.settings import as_json
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
+from erosiondesk.store.batches import insert_many
 
 
 class Irregular(Refused):
@@ -43,7 +43,9 @@ def preview(
     order = instead_of.event.order if instead_of else case.next_order
     events = [each for each in case.events if each.order != order]
     if event:
-        events.append(replace(event, order=order))
+        events.append(
+            _in_place_of(instead_of, event) if instead_of else replace(event, order=order)
+        )
     after = assess(case.particulars.site, events, case.rules)
     moved = moves(case.assessment, after, desk.today)
     if not (step := after.course.step_of(order)):
@@ -85,7 +87,7 @@ def correct(
     with desk.change("Correct an event") as change:
         current = records.claim(change, case)
         entry = _entry_to_replace(current, entry_id, reason)
-        event = replace(event, order=entry.event.order)
+        event = _in_place_of(entry, event)
         if event == entry.event:
             raise Refused("Nothing has been changed.")
         because = _pass_gates(desk, current, event, entry, irregular_because)
@@ -127,8 +129,14 @@ def add_rows(change: Change, events: Sequence[tuple[int, ev.Event]], **columns: 
         shared | _row(case_id, event) | {"party_id": party_ids.get(name)}
         for (case_id, event), name in zip(events, named, strict=True)
     ]
-    if rows:
-        change.db.execute(insert(t.events), rows)
+    insert_many(change.db, t.events, rows)
+
+
+def _in_place_of(entry: Entry, event: ev.Event) -> ev.Event:
+    """A correction keeps its place in the order and, if it is from an old log, its origin."""
+    origin = (name for name in ("imported_on", "reference") if hasattr(event, name))
+    kept = {name: getattr(entry.event, name) for name in origin if hasattr(entry.event, name)}
+    return replace(event, order=entry.event.order, **kept)
 
 
 def _with_amount(case: Case, event: ev.Event) -> ev.Event:

@@ -99,10 +99,10 @@ def month_paper(desk: Desk, items: Sequence[Item], days: Sequence[date], title: 
                 _brief(calendar.holiday(day) or calendar.unplanned_closure(day) or "", 16),
             )
         ]
-        lines += [f"{_brief(item.title, 24)}\n\u2003{item.number}".strip() for item in shown]
+        lines += [f"{_brief(item.title, 21)}\n\u2003{item.number}".strip() for item in shown]
         lines += [f"and {len(own) - len(shown)} more"] * (shown != own)
         cells.append("\n".join(lines))
-        is_cut |= any(len(item.title) > 24 for item in shown) or shown != own
+        is_cut |= any(len(item.title) > 21 for item in shown) or shown != own
     weeks = [cells[start : start + 7] for start in range(0, len(cells), 7)]
     grid = Grid(
         [words.WEEKDAYS[day.weekday()] for day in days[:7]],

@@ -1,6 +1,7 @@
 """Tables as the sheets of a workbook. Users' text is always text, never a formula."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
@@ -31,6 +32,7 @@ _NUMBER_FORMATS = {
     Shape.NUMBER: "General",
 }
 _LONGEST_NAME, _LINE = 31, 15
+_TALLEST_ROW = 409  # points
 
 
 class Workbook:
@@ -75,6 +77,8 @@ class Workbook:
         timed = self.looks(Column("", Shape.TIME))
         for done, row in enumerate(table.rows):
             progress(done, len(table.rows))
+            if table.heading and (lines := max(map(_lines_needed, row, widths))) > 1:
+                sheet.set_row(top + 1 + done, min(lines * _LINE, _TALLEST_ROW))
             for place, cell in enumerate(row):
                 its = timed if isinstance(cell, datetime) else looks[place]
                 self.write(sheet, top + 1 + done, place, cell, its)
@@ -120,6 +124,12 @@ class Workbook:
         notes = [*(["None."] if table.heading and not table.rows else []), *table.notes]
         for number, note in enumerate(notes, row + 2 * bool(totals)):
             self.add_note(sheet, number, len(table.columns), width, note, font_color="#58676D")
+
+
+def _lines_needed(cell: object, width: float) -> int:
+    """Not every spreadsheet program fits a row to its wrapped text on opening."""
+    parts = cell.splitlines() if isinstance(cell, str) else ()
+    return sum(len(textwrap.wrap(part, max(int(width), 1))) or 1 for part in parts)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from erosiondesk.problems import Refused
 from erosiondesk.store.engine import connect, transaction
 
 #: Oldest first. A test holds this equal to the migrations folder.
-REVISIONS = ("0001", "0002", "0003", "0004", "0005")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006")
 
 
 def is_current(path: Path) -> bool:

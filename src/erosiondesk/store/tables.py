@@ -22,6 +22,7 @@ from sqlalchemy import (
     Time,
     TypeDecorator,
     UniqueConstraint,
+    false,
 )
 
 metadata = MetaData(
@@ -79,6 +80,8 @@ cases = Table(
     _needed("site"),  # JSON
     _needed("extra"),  # JSON: an imported row's columns that have no field
     Column("form_token", Text, unique=True),  # one form makes one case, however often it is sent
+    # Its import was undone. It stays beneath its events, but nothing loads or lists it.
+    _needed("is_undone", Boolean, server_default=false()),
 )
 
 # The key is the number exactly as it was typed. Only a search or a warning goes by the loose key.
@@ -175,6 +178,7 @@ sureties = Table(
     _needed("depositor_id", ForeignKey("parties.id"), index=True),
     _needed("kept_at"),
     Column("replaces_id", ForeignKey("sureties.id")),
+    _needed("is_undone", Boolean, server_default=false()),
 )
 
 # Append-only. Each of owed, credit, held and cash is what the entry adds to that balance, so a
@@ -305,6 +309,41 @@ packets = Table(
     _needed("workbook", ForeignKey("contents.sha256")),
     _needed("pdf", ForeignKey("contents.sha256")),
     _needed("kept_by"),
+)
+
+imports = Table(
+    "imports",
+    metadata,
+    _id(),
+    _needed("kind"),
+    _needed("source"),
+    _needed("added", Integer),
+    _needed("last_party", Integer),  # the highest id among the parties before it
+    _needed("made_by"),
+    _needed("made_at", DateTime),  # UTC
+    _needed("is_undone", Boolean),
+)
+
+# What an import did to one case: enough to undo it, and to know the case again if renumbered.
+import_items = Table(
+    "import_items",
+    metadata,
+    Column("import_id", ForeignKey("imports.id"), primary_key=True),
+    Column("case_id", ForeignKey("cases.id"), primary_key=True, index=True),
+    _needed("number_key", index=True),
+    _needed("version", Integer),  # of the case, as the import left it
+    _needed("first_position", Integer),
+    Column("before", Text),  # JSON: its particulars and extra columns; NULL for a new case
+)
+
+# The county's list. Of several rows for one parcel, the newest holds.
+parcel_facts = Table(
+    "parcel_facts",
+    metadata,
+    _id(),
+    _needed("import_id", ForeignKey("imports.id")),
+    *(_needed(name) for name in ("number", "tax_number", "owner", "mailing", "address", "extra")),
+    *(_needed(f"{name}_key", index=True) for name in ("number", "tax_number", "address")),
 )
 
 # Append-only. Before and after are kept in words, so they stay readable whatever the tables become.

@@ -53,7 +53,7 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         since = words.full_date(standing.issued)
         yield f"No decision was made in time. The applicant may proceed as of {since}.", Tone.DANGER
     for reading, status in case.assessment.other_statuses(today):
-        advice = "Record which reading the office follows under Settings, Readings."
+        advice = "Record which reading the office follows under Settings, Questions."
         yield (
             f"{other_reading(reading)}, this case is {status.label.lower()}. {advice}",
             Tone.WARNING,

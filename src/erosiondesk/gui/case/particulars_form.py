@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from erosiondesk.gui.case.event_form import what_follows
+from erosiondesk.gui.case.parcel_lookup import OWNERS_ADDRESS, ParcelLookup
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import TextEdit
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner
@@ -59,9 +59,9 @@ class ParticularsPanel(QWidget):
         load_form(self, "particulars", ParticularsPanel)
         self.desk = desk
         asks, facts = asks_of(Particulars), dict(asks_of(Site))
-        self.parcels = TextEdit(_PARCELS.hint, self._suggest_parcels)
-        self.place.add("address", asks["address"])
-        self.place.add("parcels", _PARCELS, editor=self.parcels)
+        self.lookup = ParcelLookup(desk, asks["address"].hint, _PARCELS.hint)
+        self.place.add("address", asks["address"], editor=self.lookup.address)
+        self.place.add("parcels", _PARCELS, editor=self.lookup.numbers)
         self.place.add_all({name: asks[name] for name in ("name", "description")})
         self.place.add(_AREA, facts.pop(_AREA))
         if types := schedules.site_types(desk.settings):
@@ -86,6 +86,9 @@ class ParticularsPanel(QWidget):
             if role == "applicant":
                 for name, field in _CONTACT.items():
                     self.people.add(name, asks_of(Party)[field], beside=name == "email")
+            if role == "owner":
+                self.people.add("owner_address", OWNERS_ADDRESS)
+                self.people.set_shown("owner_address", False)
         self.people.editor("applicant").changed.connect(self._show_known_applicant)
         self.papers.add("number", asks["number"])
 
@@ -106,6 +109,7 @@ class ParticularsPanel(QWidget):
         people["applicant"] = Party(
             values["applicant"], **{f: values[n] for n, f in _CONTACT.items()}
         )
+        people["owner"] = Party(values["owner"], address=values["owner_address"])
         return Particulars(
             **{name: values[name] for name in asks_of(Particulars)},
             parcels=split_list(values["parcels"]),
@@ -114,11 +118,6 @@ class ParticularsPanel(QWidget):
             ),
             parties=people,
         )
-
-    def _suggest_parcels(self, typed: str) -> list[str]:
-        earlier, comma, last = typed.rpartition(",")
-        known = cases.suggest_parcels(self.desk, last)
-        return [f"{earlier}, {parcel}" if comma else parcel for parcel in known]
 
     def _show_known_applicant(self) -> None:
         """A known name brings its own details, which are changed on the People screen."""
@@ -162,10 +161,11 @@ class IntakeForm(_ParticularsForm):
         if known:
             self.panel.fill(known)
             self.note_edit()
-        self.panel.parcels.editingFinished.connect(self._reuse_parcel)
+        self.panel.lookup.fill_in(*map(self.panel.people.editor, ("owner", "owner_address")))
 
     def follow_input(self) -> None:
         panel, particulars = self.panel, self.panel.particulars()
+        panel.people.set_shown("owner_address", bool(particulars.parties["owner"].name))
         twins = cases.likely_duplicates(self.desk, particulars)
         said = [
             f"•  {c.title} ({c.assessment.course.standing(self.desk.today).status.label.lower()})"
@@ -200,7 +200,7 @@ class IntakeForm(_ParticularsForm):
     def _show_fee(self, particulars: Particulars, application: Application) -> None:
         quote = fees.quote(self.desk.settings, "application", particulars.site, application.on)
         surety = fees.quote(self.desk.settings, SURETY, particulars.site, application.on).total
-        is_needed = surety and self.desk.rules.surety_is_mandatory
+        is_needed = surety and self.desk.rules.surety_is_mandatory(application.on)
         also = (
             f"\nA surety of {words.dollars(surety)} is needed before issue."
             if surety and is_needed
@@ -219,16 +219,6 @@ class IntakeForm(_ParticularsForm):
 
     def _application(self, values: dict[str, Any]) -> Application:
         return Application(**{name: values[name] for name in asks_of(Application)})
-
-    def _reuse_parcel(self) -> None:
-        """A parcel seen before brings its address and owner, where those are still blank."""
-        for parcel in self.panel.particulars().parcels[:1]:
-            if known := cases.last_on_parcel(self.desk, parcel):
-                for editor, value in (
-                    (self.panel.place.editor("address"), known.particulars.address),
-                    (self.panel.people.editor("owner"), known.name_of("owner")),
-                ):
-                    editor.set_value(editor.value() or value)
 
 
 class DetailsForm(_ParticularsForm):

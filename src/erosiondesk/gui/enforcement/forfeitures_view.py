@@ -62,16 +62,23 @@ class ForfeituresView(QWidget):
             (run, words.dotted(case.rules.provision_name(run.violation.provision), dates_of(run)))
             for run in found.runs
         )
-        self.note.say(NOT_OWED)
+        is_confirmed = all(run.is_confirmed for run in found.runs)
+        self.note.say(
+            NOT_OWED
+            if is_confirmed
+            else "A violation from an old log counts no days until it is confirmed."
+        )
         self.settings_button.setVisible(exposure.least is None)
-        self.court_button.offer_events(desk, case.id, _IN_COURT)
+        self.court_button.offer_events(
+            desk, case.id, _IN_COURT if is_confirmed else (ev.ViolationConfirmed,)
+        )
         for widget in (self.violation, self.chart_button, self.export_button):
             widget.setEnabled(bool(found.runs))
         self._show_days()
 
     def _show_days(self) -> None:
         days = offense_days(self._found, self.violation.value())
-        self.days.show_listing(days, "No violation is on record, so no day is counted.")
+        self.days.show_listing(days, "No offense day is counted.")
 
     def _explain(self, figure: str) -> None:
         messages.tell(self.window(), "\n".join(self._found.workings()[figure]) or "There is none.")

@@ -7,6 +7,7 @@ from uuid import uuid4
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from erosiondesk.gui.case.parcel_lookup import OWNERS_ADDRESS, ParcelLookup
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
@@ -36,10 +37,13 @@ class OpeningForm(FormDialog):
         super().__init__(parent, "New complaint or finding", intro, "Record it", width=860)
         self.desk, self._token, self._target = desk, uuid4().hex, Choice()
         self.site, self.what, self.earlier = FieldSet(), FieldSet(), Banner()
-        self.site.add("address", asks_of(Particulars)["address"])
-        self.site.add("parcels", Ask("Parcel numbers"), beside=True)
+        self._lookup = lookup = ParcelLookup(desk)
+        self.site.add("address", asks_of(Particulars)["address"], editor=lookup.address)
+        self.site.add("parcels", Ask("Parcel numbers"), editor=lookup.numbers, beside=True)
         for role in _ROLES:
             self.site.add(role, Ask(ROLES[role], Shape.PARTY), desk, beside=role != _ROLES[0])
+        self.site.add("owner_address", OWNERS_ADDRESS)
+        lookup.fill_in(self.site.editor("owner"), self.site.editor("owner_address"))
         self.site.add("target", Ask("Put it on", Shape.LIST), editor=self._target)
         provisions = {
             p.id: desk.rules.provision_name(p.id)
@@ -93,6 +97,7 @@ class OpeningForm(FormDialog):
     def _particulars(self) -> Particulars:
         values = self.site.read()[0]
         parties = {role: Party(values[role]) for role in _ROLES}
+        parties["owner"] = Party(values["owner"], address=values["owner_address"])
         return Particulars(
             address=values["address"], parcels=split_list(values["parcels"]), parties=parties
         )

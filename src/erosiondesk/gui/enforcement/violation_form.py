@@ -25,6 +25,15 @@ class ViolationForm(EventForm):
             "provision", replace(asks["provision"], shape=Shape.CHOICE, choices=provisions)
         )
         self.fields.add("responsible", asks["responsible"], self.desk, beside=True)
+        self.fields.add(
+            "convicted_on",
+            asks["convicted_on"],
+            self.desk,
+            note="A recent one brings the higher range.",
+        )
+        self.fields.set_shown(
+            "convicted_on", any(r.repeat_months for r in self.desk.rules.pack.forfeiture)
+        )
         self.fields.add("evidence", asks["evidence"])
         self._visits, self._ticks = (
             [e for e in self.case.events if isinstance(e, ev.VillageInspection)],

@@ -74,7 +74,7 @@ class MoneyTab(QWidget):
         lines = [_holding(each, desk.today) for each in in_order]
         if (
             needed
-            and desk.rules.surety_is_mandatory
+            and desk.rules.surety_is_mandatory(desk.today)
             and not case.assessment.course.standing(desk.today).issued
         ):
             lines.append(Line("Still needed", trail=words.dollars(needed), strong=True))

@@ -44,7 +44,7 @@ class PaymentForm(FormDialog):
             self.parts.add(name, Ask(self._caption(debt), Shape.MONEY), beside=place % 2 == 1)
         needed = (
             sureties.still_needed(desk, case)[0]
-            if desk.rules.surety_is_mandatory or for_escrow
+            if desk.rules.surety_is_mandatory(desk.today) or for_escrow
             else None
         )
         escrow = words.dotted(

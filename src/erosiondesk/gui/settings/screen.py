@@ -9,13 +9,13 @@ from erosiondesk.gui.case.lines import changes
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
+from erosiondesk.gui.settings.rule_tabs import QuestionsTab, RulesTab
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import words
 from erosiondesk.law.asks import asks_of, describe
 from erosiondesk.law.figures import NOT_SET, Figures, open_figures
-from erosiondesk.law.readings import READINGS
 from erosiondesk.office import lists
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
@@ -30,7 +30,8 @@ class SettingsScreen(Screen):
     figures: LineList
     schedule: LineList
     closures: LineList
-    readings: LineList
+    rules_tab: RulesTab
+    questions_tab: QuestionsTab
     changes: LineList
     letterhead: LineList
     wordings: LineList
@@ -41,7 +42,6 @@ class SettingsScreen(Screen):
     schedule_button: QPushButton
     add_closure_button: QPushButton
     remove_closure_button: QPushButton
-    reading_button: QPushButton
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -56,11 +56,6 @@ class SettingsScreen(Screen):
             lambda: forms.RemoveClosureForm(self, desk, self.closures.value).start()
         )
         self.closures.picked.connect(lambda it: self.remove_closure_button.setEnabled(bool(it)))
-        self.reading_button.clicked.connect(
-            lambda: forms.RulingForm(self, desk, self.readings.value).start()
-        )
-        self.readings.opened.connect(self.reading_button.click)
-        self.readings.picked.connect(lambda it: self.reading_button.setEnabled(bool(it)))
         self.letterhead_button.clicked.connect(lambda: LetterheadForm(self, desk).start())
         self.wording_button.clicked.connect(
             lambda: WordingForm(self, desk, self.wordings.value).start()
@@ -90,7 +85,8 @@ class SettingsScreen(Screen):
             for c in reversed(settings.calendar.closures)
         ]
         self.closures.show_lines(closures, "Add a one-off holiday, or a snow day.")
-        self.readings.show_lines([*self._readings()], pick=True)
+        self.rules_tab.show_rules(self.desk)
+        self.questions_tab.show_questions(self.desk)
         head = [Line(text, name) for name, text in describe(settings.letterhead).items()]
         self.letterhead.show_lines(head, "Add the hall's address and phone, and who signs.")
         wordings = [
@@ -122,15 +118,3 @@ class SettingsScreen(Screen):
                 days = (day for year in years for day, _ in list(holiday.days_in(year))[-1:])
                 closed = next(day for day in days if day >= start)
                 yield Line(holiday.name, trail=f"Next: {words.full_date(closed)}")
-
-    def _readings(self) -> Iterator[Line]:
-        rules = self.desk.rules
-        for reading in (READINGS[name] for name in rules.pack.readings):
-            choice = reading.choices[rules.choices[reading.id]]
-            if ruling := rules.rulings.get(reading.id):
-                detail = f"{choice}.\n{words.dotted(*describe(ruling).values())}"
-                yield Line(reading.question, "Decided", detail, tone=Tone.GOOD, value=reading)
-            else:
-                other = reading.choices[reading.other]
-                detail = f"For now: {choice}.\nShown beside it wherever it differs: {other}."
-                yield Line(reading.question, "Open", detail, tone=Tone.WARNING, value=reading)

@@ -11,6 +11,7 @@ from erosiondesk.gui.settings.forms import figure_fields
 from erosiondesk.gui.settings.schedule_editor import ScheduleEditor
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.law.asks import Ask, Shape, asks_of
@@ -25,7 +26,7 @@ from erosiondesk.office.settings import Settings, Village
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 _STEPS = (
-    ("Your village", "Everything here but the ordinance can be changed later."),
+    ("Your village", "Start from the nearest ordinance. Its rules can be amended later."),
     ("Your calendar", "Deadlines are counted on it, as far as the ordinance says."),
     ("Figures left to the village", "Skip any you do not have. It stays “not set”, never a guess."),
 )
@@ -35,6 +36,7 @@ class Pages(QStackedWidget):
     village: FieldSet
     file: QLineEdit
     browse_button: QPushButton
+    pack_button: QPushButton
     schedule: ScheduleEditor
     figures_box: QVBoxLayout
 
@@ -52,7 +54,7 @@ class SetupForm(FormDialog):
         self._file_is_chosen = False
         self.pages = pages = Pages()
         self.body.addWidget(pages)
-        titles = {name: pack.title for name, pack in self._packs.items()}
+        self._titles = titles = {name: pack.title for name, pack in self._packs.items()}
         village = asks_of(Village)
         pages.village.add("name", village["name"])
         pages.village.add("ordinance", Ask("Ordinance", Shape.CHOICE, "Choose…", choices=titles))
@@ -67,6 +69,7 @@ class SetupForm(FormDialog):
         pages.figures_box.addStretch()
         pages.file.textEdited.connect(self._keep_file)
         pages.browse_button.clicked.connect(self._browse)
+        pages.pack_button.clicked.connect(lambda: self.attempt(self._choose_pack, checked=False))
         self.back_button.clicked.connect(lambda: self._turn_to(pages.currentIndex() - 1))
         self._turn_to(0)
 
@@ -119,6 +122,18 @@ class SetupForm(FormDialog):
         self.save_button.setText("Next" if step < len(_STEPS) - 1 else "Open the office")
         if self.isVisible():
             self.grow_to_fit()
+
+    def _choose_pack(self) -> None:
+        if not (path := files.choose_to_open(self, "Choose a rule pack", files.PACK)):
+            return
+        name, pack, choice = str(path), load_pack(str(path)), self.pages.village.editor("ordinance")
+        self._packs[name], self._titles[name] = pack, f"{pack.title} ({path.name})"
+        if name not in self.figures:
+            self.figures[name] = figure_fields(pack)
+            self.pages.figures_box.insertWidget(0, self.figures[name])
+        assert isinstance(choice, Choice)
+        choice.offer(self._titles.items())
+        choice.set_value(name)
 
     def _keep_file(self) -> None:
         self._file_is_chosen = True

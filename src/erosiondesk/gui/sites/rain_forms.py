@@ -128,7 +128,7 @@ class RainImportForm(FormDialog):
 
 
 def reading_line(desk: Desk, reading: Reading) -> Line:
-    is_storm = rain.is_storm(desk, reading)
+    is_storm = rain.is_storm(desk.rules, reading)
     detail = words.dotted(
         "Calls for inspections" if is_storm else "", "" if reading.runoff else "No runoff"
     )

@@ -119,11 +119,12 @@ class FormDialog(QDialog):
     def _try_to_save(self) -> None:
         self.attempt(self.save)
 
-    def attempt(self, action: Callable[[], object]) -> None:
+    def attempt(self, action: Callable[[], object], *, checked: bool = True) -> None:
         if self._is_over or background.is_busy(self):
             return
         try:
-            self.check_fields()
+            if checked:
+                self.check_fields()
             action()
         except Refused as refusal:
             self.show_refusal(refusal)

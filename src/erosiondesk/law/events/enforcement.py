@@ -78,6 +78,15 @@ class Violation(Enforcing, frozen=True, kw_only=True):
     evidence: Annotated[str, Ask("Evidence", Shape.LONG_TEXT, "What was seen; which photos")] = ""
     #: The days of the village's visits that saw it, for visits entered before it was.
     visits: Annotated[tuple[date, ...], Ask("Seen on the visits of", Shape.LIST)] = ()
+    convicted_on: Annotated[date | None, Ask("Their last conviction", Shape.DATE, "If any")] = None
+    #: One from an old log has no offense days until it is confirmed.
+    imported_on: date | None = None
+    reference: str = ""  # its number in that log
+
+
+class ViolationConfirmed(Enforcing, frozen=True, kw_only=True):
+    label, action = "Old violation confirmed", "Confirm an old violation"
+    provision: AnyProvision = ""
 
 
 class ViolationEnded(Enforcing, frozen=True, kw_only=True):

@@ -77,6 +77,7 @@ class SuretyEntry(Money, frozen=True, kw_only=True):
     expires: Annotated[date | None, Ask("Ends", Shape.DATE)] = None
     renews: Annotated[bool, Ask("Renews by itself", Shape.FLAG)] = False
     in_exchange: bool = False  # one half of replacing a surety with another
+    is_history: bool = False  # from an old log, so no cash crossed the counter
 
 
 class SuretyPosted(SuretyEntry, frozen=True, kw_only=True):

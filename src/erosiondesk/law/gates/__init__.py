@@ -12,14 +12,9 @@ from erosiondesk.problems import Problem
 
 __all__ = [
     "CHECKS",
-    "EXTENSION_CAP",
-    "IN_FORCE",
-    "Permit",
-    "Status",
     "enforcement",
     "objections",
     "permits",
-    "words",
 ]
 
 

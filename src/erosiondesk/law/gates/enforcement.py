@@ -1,28 +1,28 @@
 """The checks on the steps of enforcement."""
 
-from datetime import date, datetime
+from datetime import datetime
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.counting import is_before
+from erosiondesk.law.deadlines import Deadline, longest_wait
 from erosiondesk.law.forfeitures import debts, payable_by
 from erosiondesk.law.gates.checks import Attempt, check
 from erosiondesk.law.violations import limitation_of, spans
 
-#: The waiting period that comes before each kind of event.
-WAITS = {
-    ev.Revoked.kind(): "revocation_allowed",
-    ev.ReferredToAttorney.kind(): "referral_allowed",
-    ev.VillageWork.kind(): "village_work_allowed",
-}
 
-
-def _allowed_from(a: Attempt) -> date | None:
+def _wait_before(a: Attempt) -> Deadline | None:
+    """Of the waits that come before this kind of event, the one that ends last."""
     enforcement = a.state.enforcement
     start = enforcement.intent if isinstance(a.event, ev.VillageWork) else enforcement.first_notice
-    clock_id = WAITS.get(a.event.kind())
-    waits = (d for d in a.permit.clocks.all if d.clock.id == clock_id and d.trigger is start)
-    return next((wait.due for wait in waits), None)
+    return longest_wait(
+        (
+            d
+            for d in a.permit.clocks.all
+            if (d.trigger is start if d.clock.during else not d.outcome)
+        ),
+        a.event.kind(),
+    )
 
 
 @check("finding")
@@ -43,15 +43,15 @@ def never_permitted(a: Attempt) -> str | None:
 
 @check()
 def wait_over(a: Attempt) -> str | None:
-    allowed = _allowed_from(a)
-    if allowed and is_before(a.event.when, allowed):
-        return f"It is not allowed until {words.full_date(allowed)}."
+    if (wait := _wait_before(a)) and is_before(a.event.when, wait.due):
+        why = f" {wait.clock.wording}" if wait.clock.starts_with else ""
+        return f"It is not allowed until {words.full_date(wait.due)}.{why}"
     return None
 
 
 @check("at")
 def time_given(a: Attempt) -> str | None:
-    allowed = _allowed_from(a)
+    allowed = (wait := _wait_before(a)) and wait.due
     if isinstance(allowed, datetime) and a.event.at is None and a.event.on == allowed.date():
         return f"The wait ends at {words.clock_time(allowed.time())} that day, so give the time."
     return None

@@ -14,7 +14,7 @@ from erosiondesk.law.permit import DEEMED
 from erosiondesk.law.site import Site
 from erosiondesk.office import configure, reminders, timeline
 from erosiondesk.office.applications import Application
-from erosiondesk.office.demo import cast, enforcement, fieldwork, till
+from erosiondesk.office.demo import cast, enforcement, fieldwork, moving_in, till
 from erosiondesk.office.demo.script import Script, Story
 from erosiondesk.office.reminders import Reminder
 
@@ -23,6 +23,7 @@ _PROJECTS = ("Mockingbird Meadows", "Example Estates", "Placeholder Plaza", "Not
 
 def write(script: Script) -> None:
     till.adopt_schedules(script)
+    moving_in.load_parcels(script.desk)
     for number, days_ago in enumerate(range(1090, 190, -19)):
         name = _PROJECTS[number // 12] if number % 12 == 5 else ""
         _from_start_to_finish(_apply(script, script.days_ago(days_ago), name), number)

@@ -73,7 +73,7 @@ def secure(story: Story, days: int) -> None:
     """A large site puts up paper; a house, where a surety is needed, puts up cash if it can."""
     rules, particulars = story.script.desk.rules, story.particulars
     is_large = (particulars.site.disturbed_sq_ft or 0) > 75_000
-    if not (is_large or rules.surety_is_mandatory):
+    if not (is_large or rules.surety_is_mandatory(date.max)):
         return
     day = story.after(1)
     if not particulars.name and ev.CASH in rules.pack.surety_types:

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from msgspec.structs import replace
-from sqlalchemy import or_, select, union
+from sqlalchemy import func, or_, select, union
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -100,6 +100,19 @@ def overdue_forfeitures(desk: Desk, particulars: Particulars) -> list[Overdue]:
     )
     with desk.read() as db:
         return [Overdue(*row) for row in db.execute(query.order_by(steps.due))]
+
+
+def last_judgment(desk: Desk, name: str) -> date | None:
+    """The day on which a court last set a forfeiture against that party, on any case."""
+    steps = t.step_rows.c
+    theirs = (
+        steps.kind == ev.Judgment.kind(),
+        steps.amount > 0,
+        t.parties.c.key == keys.name_key(name),
+    )
+    with desk.read() as db:
+        day: date | None = db.scalar(select(func.max(steps.day)).join(t.parties).where(*theirs))
+    return day
 
 
 def _name_keys(particulars: Particulars) -> list[str]:

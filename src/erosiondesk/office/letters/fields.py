@@ -197,7 +197,7 @@ def _grounds(m: Matter) -> str:
 def _still_needed(m: Matter) -> str:
     owed = account_of(m.case.ledger).permit_fees_owed
     needed, _ = sureties.still_needed(m.desk, m.case)
-    is_required = m.case.rules.surety_is_mandatory or any(
+    is_required = m.case.rules.surety_is_mandatory(m.standing.issued or m.on) or any(
         isinstance(e, ev.SuretyRequired) for e in m.case.events
     )
     kinds = words.listed((ev.SURETY_TYPES[k].lower() for k in m.case.rules.pack.surety_types), "or")

@@ -235,7 +235,7 @@ def register(desk: Desk, first: date, last: date, *, cash: bool | None = None) -
         Field(Column("Original kept", width=18, shown=False), _S.kept_at),
     )
     ids = select(_S.id).join(rolled, rolled.c.surety == _S.id).join(t.parties)
-    ids = ids.where(or_(rolled.c.Closing != 0, rolled.c.latest >= first))
+    ids = ids.where(or_(rolled.c.Closing != 0, rolled.c.latest >= first), ~_S.is_undone)
     if cash is not None:
         ids = ids.where((_S.type == ev.CASH) == cash)
     return Listing(

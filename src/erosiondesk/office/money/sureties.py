@@ -104,7 +104,7 @@ def deposit_cash(book: Book, on: date, amount: Decimal, depositor: str, receipt_
         for s in held
         if s.type == ev.CASH and keys.name_key(s.depositor) == keys.name_key(depositor)
     )
-    surety = next(theirs, None) or _add(change, Surety(type=ev.CASH, depositor=depositor))
+    surety = next(theirs, None) or add(change, Surety(type=ev.CASH, depositor=depositor))
     _enter(book, ev.SuretyPosted, surety, on, amount, receipt=receipt_id)
 
 
@@ -302,10 +302,10 @@ def _add_paper(
     ):
         raise Refused(Problem("That one is already on file. Increase it, or share it.", "number"))
     change.audit(case.id, {}, describe(surety))
-    return _add(change, surety, replaces_id)
+    return add(change, surety, replaces_id)
 
 
-def _add(change: Change, surety: Surety, replaces_id: int | None = None) -> Surety:
+def add(change: Change, surety: Surety, replaces_id: int | None = None) -> Surety:
     row = _row(change, surety) | {"replaces_id": replaces_id}
     return _get(
         change.db,

@@ -183,7 +183,7 @@ def _native(book: Workbook, chart: Chart, table: Table, sheet: str) -> Any:
     native.set_x_axis(
         {
             "text_axis": True,
-            "interval_unit": -(-len(table.rows) // 12),
+            "interval_unit": -(-len(table.rows) // 8),
             "major_tick_mark": "none",
             "num_format": "mmm d",
             "num_font": {"size": 8},

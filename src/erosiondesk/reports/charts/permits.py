@@ -60,7 +60,7 @@ def review_time(desk: Desk, first: date, last: date) -> Chart:
             Series(f"Longest{which}", "dots", 2 * color + 1),
             Series(f"Limit{which}", "dashes", 5 if len(limits) == 1 else 2 * color),
         ]
-    period = next(clock.period for clock in desk.rules.pack.clock if clock.id == REVIEW)
+    period = next(clock.period for clock in reversed(desk.rules.pack.clock) if clock.id == REVIEW)
     return Chart(
         "Review time against the legal limit",
         frame,

@@ -5,17 +5,25 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
-from sqlalchemy import select
+from msgspec.structs import asdict
 
 from erosiondesk.law import events as ev
+from erosiondesk.law import words
 from erosiondesk.law.asks import asks_of
+from erosiondesk.law.site import Site
 from erosiondesk.law.status import Status
 from erosiondesk.office import cases, keys, records
-from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.imports.journal import (
+    STAND_IN,
+    Differences,
+    Journal,
+    Sorted,
+    on_file,
+    sort_by,
+)
 from erosiondesk.office.records import Case, Particulars
-from erosiondesk.store import tables as t
-from erosiondesk.store.batches import batches
+from erosiondesk.office.settings import as_json
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,20 @@ class OldPermit:
     notes: str = ""
     extra: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def title(self) -> str:
+        return words.dotted(self.particulars.number, self.particulars.address)
+
+    @property
+    def detail(self) -> str:
+        return words.dated(
+            {"Applied": self.applied, "Issued": self.issued, "Expires": self.expires}
+        )
+
+    @property
+    def amount(self) -> Decimal | None:
+        return self.fee
+
     def event(self, imported_on: date) -> ev.Imported:
         return ev.Imported(
             applied=self.applied,
@@ -42,63 +64,54 @@ class OldPermit:
         )
 
 
-@dataclass
-class Sorted:
-    new: list[OldPermit] = field(default_factory=list)
-    unchanged: list[OldPermit] = field(default_factory=list)
-    #: On file already with other values, which are never overwritten. Each with what differs.
-    differing: list[tuple[OldPermit, str]] = field(default_factory=list)
+def sort_out(desk: Desk, permits: Sequence[OldPermit]) -> Sorted[OldPermit]:
+    known, today = on_file(desk, (permit.particulars.number for permit in permits)), desk.today
+
+    def differences(permit: OldPermit) -> Differences | None:
+        case = known.get(keys.number_key(permit.particulars.number))
+        return _differences(permit, case, today) if case and not _awaits_permit(case) else None
+
+    return sort_by(permits, differences)
 
 
-def sort_out(desk: Desk, permits: Sequence[OldPermit]) -> Sorted:
-    by_key = {keys.number_key(permit.particulars.number): permit for permit in permits}
-    with desk.read() as db:
-        known = select(t.cases.c.id)
-        ids = [
-            i for b in batches(by_key) for i in db.scalars(known.where(t.cases.c.number_key.in_(b)))
-        ]
-        differences = {
-            (key := keys.number_key(case.particulars.number)): _differences(
-                by_key[key], case, desk.today
-            )
-            for case in records.load(db, desk.rules, ids)
-        }
-    result = Sorted()
-    for key, permit in by_key.items():
-        if key not in differences:
-            result.new.append(permit)
-        elif differences[key]:
-            result.differing.append((permit, "; ".join(differences[key])))
-        else:
-            result.unchanged.append(permit)
-    return result
+def write(journal: Journal, permits: Sequence[OldPermit]) -> None:
+    change, by_key = journal.change, {keys.number_key(p.particulars.number): p for p in permits}
+    waiting = [(c, by_key.pop(key)) for key, c in on_file(journal.desk, by_key).items()]
+    journal.claim([case for case, _ in waiting])
+    for case, permit in waiting:
+        ours, theirs = case.particulars, permit.particulars
+        filled = {name: getattr(ours, name) or value for name, value in asdict(theirs).items()}
+        filled |= {"parties": theirs.parties | ours.parties}
+        filled |= {"site": theirs.site} if ours.site == Site() else {}
+        extra = as_json({**case.extra, **permit.extra})
+        cases.overwrite(change, case.id, merged := Particulars(**filled), extra=extra)
+        change.audit(case.id, ours.in_words(), merged.in_words())
+    journal.add_events((case, permit.event(change.today)) for case, permit in waiting)
+    journal.open_cases(
+        [cases.NewCase(p.particulars, [p.event(change.today)], p.extra) for p in by_key.values()]
+    )
 
 
-def bring_in(
-    desk: Desk, permits: Sequence[OldPermit], source: str, progress: Progress = no_progress
-) -> Sorted:
-    """All the new ones, in one transaction."""
-    with desk.change(f"Import from {source}", progress) as change:
-        result = sort_out(desk, permits)
-        new = [cases.NewCase(p.particulars, [p.event(change.today)], p.extra) for p in result.new]
-        if cases.add_many(change, new):
-            change.audit(None, {}, {"Permits added": f"{len(new):,}"})
-    return result
+def _awaits_permit(case: Case) -> bool:
+    """Its violations or its surety were imported first."""
+    if STAND_IN not in case.extra or case.is_from_old_log:
+        return False
+    return case.assessment.course.standing(date.max).status is Status.NONE
 
 
-def _differences(permit: OldPermit, case: Case, today: date) -> list[str]:
+def _differences(permit: OldPermit, case: Case, today: date) -> Differences:
     """Where the row matches neither the case as it stands nor the row that it first came in as."""
     now = case.assessment.course.standing(today)
     standing = (now.applied, now.issued, now.expires, now.status, now.fee)
-    on_file = [OldPermit(0, case.particulars, *standing).event(today)]
+    versions = [OldPermit(0, case.particulars, *standing).event(today)]
     for newest in case.entries:
         entry: records.Entry | None = newest
         while entry and isinstance(entry.event, ev.Imported):
-            on_file.append(entry.event)
+            versions.append(entry.event)
             entry = entry.earlier
     ours, theirs = case.particulars, permit.particulars
     found = [
-        *_unmatched(permit.event(today), on_file),
+        *_unmatched(permit.event(today), versions),
         *_unmatched(theirs, [ours]),
         *_unmatched(theirs.site, [ours.site]),
     ]
@@ -108,7 +121,7 @@ def _differences(permit: OldPermit, case: Case, today: date) -> list[str]:
         known = [people[role].name for people in (case.parties, ours.parties) if role in people]
         if keys.name_key(party.name) not in map(keys.name_key, known):
             found.append((records.ROLES[role], party.name, case.name_of(role)))
-    return [f"{what} is {new} in the row but {old or 'blank'} on file" for what, new, old in found]
+    return found
 
 
 def _unmatched(record: object, versions: Sequence[object]) -> Iterator[tuple[str, str, str]]:

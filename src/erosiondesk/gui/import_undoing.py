@@ -1,0 +1,40 @@
+"""Choosing an import to take back."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.widgets.line_list import Line, LineList
+from erosiondesk.intake.kinds import KINDS
+from erosiondesk.law import words
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.imports import undoing
+
+
+class UndoForm(FormDialog):
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        intro = "All that it added is taken out, so long as none of its cases has changed since."
+        super().__init__(parent, "Undo an import", intro, "Undo this import", width=680)
+        self.desk, self.imports = desk, LineList()
+        self.imports.setAccessibleName("Imports")
+        self.imports.setMinimumHeight(220)
+        self.body.addWidget(self.imports)
+        lines = [
+            Line(
+                each.source,
+                detail=words.dotted(words.full_date(desk.local(each.made_at)), each.made_by),
+                trail="Undone"
+                if each.is_undone
+                else words.counted(each.added, KINDS[each.kind].reader.noun),
+                struck=each.is_undone,
+                value=each,
+            )
+            for each in undoing.past_imports(desk)
+        ]
+        self.imports.show_lines(lines, "Nothing has been imported.", pick=True)
+        self.save_button.setEnabled(bool(lines))
+
+    def save(self) -> None:
+        undo = partial(undoing.undo, self.desk, self.imports.value.id)
+        self.work("Undoing the import…", undo, lambda _: self.accept())

@@ -1,0 +1,123 @@
+"""The rules in force, and the questions that they leave open."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+
+from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk.gui.settings.forms import FiguresForm, RulingForm
+from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.law import rule_book, words
+from erosiondesk.law.amendments import NEW_RULES
+from erosiondesk.law.pack import Rule
+from erosiondesk.law.pack_files import as_toml
+from erosiondesk.law.readings import Reading
+from erosiondesk.law.rule_book import TABLES, Listed
+from erosiondesk.office import keys
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.questions import Question, questions
+from erosiondesk.office.settings import Settings
+from erosiondesk.reports.paper import Paper, pdf
+from erosiondesk.reports.rules import questions_paper, rules_paper
+from erosiondesk.whole_files import write_whole
+
+
+class RulesTab(QWidget):
+    search: QLineEdit
+    rules: LineList
+    amend_button: QPushButton
+    add_button: StepButton
+    name_button: QPushButton
+    print_button: QPushButton
+    export_button: QPushButton
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        load_form(self, "rules", RulesTab)
+        self.search.textChanged.connect(lambda: self.show_rules(self._desk))
+        self.rules.opened.connect(self.amend_button.click)
+        self.rules.picked.connect(lambda it: self.amend_button.setEnabled(bool(it)))
+        self.amend_button.clicked.connect(
+            lambda: self._amend(self.rules.value.table, self.rules.value.rule, self)
+        )
+        self.add_button.offer(
+            {text: partial(self._amend, *new) for text, new in NEW_RULES.items()}, "Add"
+        )
+        self.name_button.clicked.connect(lambda: OrdinanceForm(self, self._desk).start())
+        self.print_button.clicked.connect(lambda: _print(self, self._desk, rules_paper))
+        self.export_button.clicked.connect(self._export)
+
+    def show_rules(self, desk: Desk) -> None:
+        self._desk, terms = desk, keys.search_terms(self.search.text())
+        every = rule_book.listed(desk.rules, desk.today)
+        found = (e for e in every if all(t in keys.key(f"{TABLES[e.table]} {e}") for t in terms))
+        lines = []
+        for table, group in groupby(found, lambda each: each.table):
+            lines += [heading(TABLES[table]), *map(_rule_line, group)]
+        self.rules.show_lines(lines, "No rule has those words.", pick=True)
+        self.amend_button.setEnabled(bool(lines))
+
+    def _amend(self, table: str, rule: Rule, parent: QWidget) -> None:
+        AmendForm(parent, self._desk, table, rule).start()
+
+    def _export(self) -> None:
+        pack = self._desk.rules.pack
+        files.save_as(
+            self, pack.name, files.PACK, lambda path, _: write_whole(path, as_toml(pack).encode())
+        )
+
+
+class QuestionsTab(QWidget):
+    questions: LineList
+    answer_button: QPushButton
+    print_button: QPushButton
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        load_form(self, "questions", QuestionsTab)
+        self.questions.opened.connect(self.answer_button.click)
+        self.questions.picked.connect(lambda it: self.answer_button.setEnabled(bool(it)))
+        self.answer_button.clicked.connect(self._answer)
+        self.print_button.clicked.connect(lambda: _print(self, self._desk, questions_paper))
+
+    def show_questions(self, desk: Desk) -> None:
+        self._desk, lines = desk, []
+        for topic, group in groupby(questions(desk.settings, desk.today), lambda each: each.topic):
+            lines += [heading(topic), *map(_question_line, group)]
+        self.questions.show_lines(lines, "This ordinance leaves nothing open.", pick=True)
+        self.answer_button.setEnabled(bool(lines))
+
+    def _answer(self) -> None:
+        about, desk = self.questions.value, self._desk
+        if isinstance(about, Reading):
+            RulingForm(self, desk, about).start()
+        elif isinstance(about, Listed):
+            AnswerForm(self, desk, about).start()
+        else:
+            FiguresForm(self, desk).start()
+
+
+def _rule_line(each: Listed) -> Line:
+    source = words.dotted(each.rule.citation, each.since)
+    detail = f"{each.wording}\n{source}" if each.title else source
+    return Line(each.title or each.wording, detail=detail, trail=each.value, value=each)
+
+
+def _question_line(question: Question) -> Line:
+    lead, tone = ("Answered", Tone.GOOD) if question.answer else ("Open", Tone.WARNING)
+    detail = question.answer or question.background
+    return Line(question.text, lead, detail, tone=tone, value=question.about)
+
+
+def _print(parent: QWidget, desk: Desk, make: Callable[[Settings, date], Paper]) -> None:
+    from erosiondesk.gui.paper.printing import PdfDialog
+
+    paper = make(desk.settings, desk.today)
+    PdfDialog(parent, paper.title, pdf(desk.settings, paper)).open()

@@ -1,0 +1,48 @@
+"""Reading a county's list of parcels, in Wisconsin's statewide layout or any plain one."""
+
+import re
+
+from erosiondesk.intake.columns import Target
+from erosiondesk.intake.rows import ADDRESS, NO, PARCEL, Row, RowReader, SetAside
+from erosiondesk.office import keys
+from erosiondesk.office.imports.parcels import ListedParcel
+
+FIELDS = {
+    "number": Target("Parcel number", PARCEL.names, PARCEL.looks),
+    "tax_number": Target("Tax parcel number", [f"taxparcel{NO}"]),
+    "address": ADDRESS,
+    "owner": Target("Owner", ["(property)?owner(name|nme)?1?", "(owner)?(lname|lastname)|name"]),
+    "owner_first": Target("Owner's first name", ["(owner)?(fname|firstname)"]),
+    "second_owner": Target("Second owner", ["owner(name|nme)?2|coowner"]),
+    "mailing": Target(
+        "Mailing address", ["pstladress|(owner)?(mail(ing)?|postal)add?r(ess)?1?", "owneraddress"]
+    ),
+    "city": Target("Mailing city", ["(mail(ing)?|owner)city(statezip)?"]),
+    "state": Target("Mailing state", ["(mail(ing)?|owner)state"]),
+    "zip": Target("Mailing ZIP", ["(mail(ing)?|owner)zip(code)?"]),
+}
+
+
+class ParcelReader(RowReader[ListedParcel]):
+    noun, fields, needed = "parcel", FIELDS, "number"
+
+    def key(self, record: ListedParcel) -> str:
+        return keys.key(record.number)
+
+    def record(self, number: int, row: Row) -> ListedParcel:
+        if not (parcel := keys.tidy(self.identifier(row, "number"))):
+            raise ValueError("The row has no parcel number.")
+        if not re.search(r"\d", parcel):
+            raise SetAside(f"“{parcel}” marks a road, water or a gap, not a parcel.")
+        owners = filter(None, (self.name(row, "owner"), self.name(row, "second_owner")))
+        street, city, state, code = (self.text(row, n) for n in ("mailing", "city", "state", "zip"))
+        mailing = ", ".join(filter(None, (street, city, f"{state} {code}".strip())))
+        return ListedParcel(
+            number,
+            parcel,
+            self.identifier(row, "tax_number"),
+            " and ".join(owners),
+            keys.tidy(mailing),
+            keys.tidy(self.text(row, "address")),
+            self.extra(row),
+        )

@@ -1,0 +1,236 @@
+"""What reading any log takes: telling its records from its titles and totals, cell by cell."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+from hashlib import sha256
+from typing import ClassVar, Generic, TypeVar
+
+from erosiondesk.intake import values
+from erosiondesk.intake.columns import Layout, Target
+from erosiondesk.intake.date_order import date_order
+from erosiondesk.intake.sheets import RowNote, Sheet
+from erosiondesk.law import words
+from erosiondesk.law.asks import faults
+from erosiondesk.law.events import CENT
+from erosiondesk.law.rules import Rules
+from erosiondesk.office import keys
+from erosiondesk.office.change import Progress, no_progress
+from erosiondesk.office.imports.journal import R
+from erosiondesk.problems import Refused
+
+T = TypeVar("T")
+Row = Sequence[str]
+
+NO = "(no|num|nbr|number|id)"
+ADDRESS = Target(
+    "Address",
+    [
+        "(site|property|project|job|permit|original|situs|violation)add?ress1?",
+        "(street)?add?ress",
+        "(site|job)?location|site",
+    ],
+    looks=r"[nsew]?\d+\w* .*\b(st(reet)?|rd|road|ave(nue)?|ln|lane|dr(ive)?|ct|way|blvd|hwy)\b.*",
+)
+PARCEL = Target(
+    "Parcel",
+    [f"parcels?{NO}?s?", f"taxparcels?{NO}?s?", f"pin|apn|tax(key|id){NO}?|geocode"],
+    looks=r"(?=(\D*\d){11})\d+(-\d+){3,}",
+)
+NOTES = Target("Notes", ["notes?|comments?|remarks?"])
+_BLANKS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "none", "null", "-", "--", "–", "—", "?", "tbd"}
+_TOTAL = re.compile(r"\b((sub|grand)[ -]?)?totals?\b", re.IGNORECASE)
+_TOTAL_LABEL = re.compile(r"((sub|grand)[ -]?)?totals?:?", re.IGNORECASE)
+_RUINED = re.compile(r"\d(\.\d+)?E\+?\d+", re.IGNORECASE)
+_DATE = re.compile(r"\d[-/. ]\w+[-/., ]+\d|^[a-zA-Z]{3,}\.? \d+, \d")
+
+
+class SetAside(Exception):
+    """The row is sound, but is no record of its own."""
+
+
+@dataclass
+class Log(Generic[R]):
+    records: list[R] = field(default_factory=list)
+    rejected: list[RowNote] = field(default_factory=list)
+    #: Rows that are not records of their own: totals, section titles, a permit's second parcel.
+    set_aside: list[RowNote] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+class RowReader(Generic[R]):
+    """Every row of the sheet is accounted for."""
+
+    noun: ClassVar[str]
+    fields: ClassVar[Mapping[str, Target]]
+    #: The field that no record can do without.
+    needed: ClassVar[str]
+    #: The fields that can hold a record's number, best first.
+    numbers: ClassVar[Sequence[str]] = ("number",)
+    dates: ClassVar[Sequence[str]] = ()
+
+    def __init__(self, sheet: Sheet, layout: Layout, today: date, rules: Rules) -> None:
+        self.sheet, self.layout, self.today, self.rules = sheet, layout, today, rules
+        self.doubts: Counter[str] = Counter()
+        self._names = [layout.column_name(index) for index in range(len(layout.headers))]
+        self._header = [keys.key(header) for header in layout.headers]
+        self._spare = [i for i in range(len(self._names)) if i not in layout.columns.values()]
+        self._number = next((name for name in self.numbers if name in layout.columns), "")
+        self._day_first: set[str] = set()
+        self._parsed_dates: dict[tuple[str, str], date | None] = {}
+
+    def record(self, number: int, row: Row) -> R:
+        """Raises a ValueError that says why not."""
+        raise NotImplementedError
+
+    def key(self, record: R) -> Hashable:
+        """Rows with one key are one record."""
+        raise NotImplementedError
+
+    def merged(self, first: R, again: R) -> R:
+        """Repeats that disagree are not guessed between."""
+        if (first.title, first.detail, first.amount) != (again.title, again.detail, again.amount):
+            raise ValueError(f"The same {self.noun} is on row {first.row}, with other details.")
+        return first
+
+    def notices(self) -> list[str]:
+        return [
+            f"“{self._names[index]}” is taken as “{self.fields[name].label}” by what is in it."
+            for name, index in self.layout.columns.items()
+            if index in self.layout.by_content and self.fields[name].looks
+        ]
+
+    def read(self, progress: Progress = no_progress) -> Log[R]:
+        if self.needed not in self.layout.columns:
+            found = ", ".join(filter(None, self.layout.headers))[:300]
+            wanted = self.fields[self.needed].label.lower()
+            raise Refused(
+                f"No column of {self.sheet.name} looks like the {wanted}. The columns: {found}."
+            )
+        body = self.sheet.rows[self.layout.body :]
+        dated = (name for name in self.dates if name in self.layout.columns)
+        order = date_order({self.header(n): {self.text(row, n) for row in body} for n in dated})
+        self._day_first = order.day_first
+        log: Log[R] = Log(notices=order.notices + self.notices())
+        by_key: dict[Hashable, R] = {}
+        for number, row in enumerate(body, self.layout.body + 1):
+            progress(number, len(self.sheet.rows))
+            if not any(row):
+                continue
+            try:
+                self._check_shape(row)
+                record = self.record(number, row)
+                if (first := by_key.setdefault(key := self.key(record), record)) is not record:
+                    by_key[key] = self.merged(first, record)
+                    raise SetAside(f"The same {self.noun} as row {first.row}.")
+            except SetAside as why:
+                log.set_aside.append(RowNote(number, str(why)))
+            except ValueError as fault:
+                log.rejected.append(RowNote(number, str(fault)))
+        log.records = list(by_key.values())
+        log.notices += [f"{said} ({words.counted(n, 'row')})." for said, n in self.doubts.items()]
+        return log
+
+    def header(self, name: str) -> str:
+        return self._names[self.layout.columns[name]] if name in self.layout.columns else ""
+
+    def text(self, row: Row, name: str) -> str:
+        index = self.layout.columns.get(name)
+        text = row[index] if index is not None and index < len(row) else ""
+        return "" if text.lower() in _BLANKS else text
+
+    def extra(self, row: Row) -> dict[str, str]:
+        """The cells of the columns that fill no field."""
+        return {self._names[i]: row[i] for i in self._spare if i < len(row) and row[i]}
+
+    def name(self, row: Row, role: str) -> str:
+        """Whole, whether it has one column or two."""
+        return keys.tidy(f"{self.text(row, f'{role}_first')} {self.text(row, role)}")
+
+    def identifier(self, row: Row, name: str) -> str:
+        if _RUINED.fullmatch(text := self.text(row, name)) and "+" in text:
+            raise ValueError(
+                f"A spreadsheet has turned the {self.fields[name].label.lower()} into {text}."
+            )
+        return text if keys.number_key(text) else ""
+
+    def parcels(self, row: Row, extra: dict[str, str]) -> tuple[str, ...]:
+        parcels = values.split_list(self.text(row, "parcel"))
+        if ruined := [parcel for parcel in parcels if _RUINED.fullmatch(parcel)]:
+            extra["Ruined parcel number"] = ", ".join(ruined)
+            self.doubts[
+                "A spreadsheet has ruined the parcel number, so it is not stored as one"
+            ] += 1
+        return tuple(parcel for parcel in parcels if parcel not in ruined)
+
+    def day(self, row: Row, name: str) -> date | None:
+        def parse(text: str) -> date:
+            day_first = self.header(name) in self._day_first
+            return values.parse_cell_date(text, self.today, day_first=day_first)
+
+        if (cell := (name, self.text(row, name))) not in self._parsed_dates:
+            self._parsed_dates[cell] = self.parsed(row, name, parse)
+        return self._parsed_dates[cell]
+
+    def past_day(self, row: Row, name: str) -> date | None:
+        if (day := self.day(row, name)) and day > self.today:
+            raise ValueError(f"{self.header(name)}: {words.short_date(day)} is in the future.")
+        return day
+
+    def money(self, row: Row, name: str) -> Decimal | None:
+        # A spreadsheet's formula can leave a fraction of a cent that its cell does not show.
+        if re.fullmatch(r"-?\d{1,9}\.\d{3,}", text := self.text(row, name)):
+            what = self.fields[name].label.lower()
+            self.doubts[f"The {what} has a fraction of a cent, and is rounded"] += 1
+            return Decimal(text).quantize(CENT, ROUND_HALF_UP)
+        return self.parsed(row, name, values.parse_money)
+
+    def parsed(self, row: Row, name: str, parse: Callable[[str], T]) -> T | None:
+        try:
+            return parse(text) if (text := self.text(row, name)) else None
+        except ValueError as fault:
+            raise ValueError(f"{self.header(name)}: {fault}") from None
+
+    def _check_shape(self, row: Row) -> None:
+        if why := self._why_not_a_record(row):
+            raise SetAside(why)
+        if any(row[len(self._names) :]):
+            raise ValueError(
+                "The row has more cells than the header, so its columns may have slipped."
+            )
+
+    def _why_not_a_record(self, row: Row) -> str | None:
+        number, total = self.text(row, self._number), f"A total, not a {self.noun}."
+        is_dated = any(_DATE.search(self.text(row, name)) for name in self.dates)
+        filled = len(row) - row.count("")
+        if not is_dated and any(map(_TOTAL_LABEL.fullmatch, row)):
+            return total
+        if re.search(r"\d", number) and not _TOTAL.search(number) and filled > 1:
+            return None
+        if [keys.key(cell) for cell in row] == self._header:
+            return "The header again."
+        if filled == 1 and not re.fullmatch(r"\S*\d\S*", number):
+            return f"A title, note or total, not a {self.noun}."
+        has_words = any(letter.isalpha() for cell in row for letter in cell)
+        return (
+            total
+            if not is_dated and (any(map(_TOTAL.search, row)) or not (number or has_words))
+            else None
+        )
+
+
+def check(*records: object) -> None:
+    if problem := next((p for record in records for p in faults(record)), None):
+        raise ValueError(problem.message)
+
+
+def stand_in_number(series: str, *marks: object) -> str:
+    """For a case that the log gives no number. The same marks give the same one every time."""
+    return f"{series}-OLD-{sha256(repr(marks).encode()).hexdigest()[:8].upper()}"
+
+
+def as_remarks(extra: Mapping[str, str]) -> str:
+    return "; ".join(f"{name}: {keys.tidy(text)}" for name, text in extra.items())

@@ -1,0 +1,164 @@
+"""Reading an office's list of the bonds, letters of credit and escrow that it holds."""
+
+import re
+from collections.abc import Hashable
+from datetime import date
+
+from msgspec.structs import replace
+
+from erosiondesk.intake import values
+from erosiondesk.intake.columns import Target
+from erosiondesk.intake.rows import (
+    ADDRESS,
+    NO,
+    NOTES,
+    PARCEL,
+    Row,
+    RowReader,
+    SetAside,
+    as_remarks,
+    check,
+    stand_in_number,
+)
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.office import cases, keys
+from erosiondesk.office.imports.sureties import UNKNOWN_DEPOSITOR, OldSurety
+from erosiondesk.office.money.sureties import Surety, Term
+from erosiondesk.office.records import Particulars
+
+_IT = "(surety|bond|loc|letterofcredit|escrow|security|instrument|guarantee|deposit)"
+FIELDS = {
+    "amount": Target(
+        "Amount", ["closing|(current)?balance|(amount)?held", f"{_IT}?(amount|amt|value)|penalsum"]
+    ),
+    "number": Target("Permit number", [f"(permit|case|file|project){NO}+s?|permits?|case"]),
+    "type": Target("Kind", [f"{_IT}?(kind|type|form)(of{_IT})?", "surety"]),
+    "reference": Target("Its own number", [f"({_IT}|bondloc|check|reference){NO}", NO]),
+    "issuer": Target(
+        "Issuer", ["issuer|issuedby|bank|(surety|bonding|insurance)(company|co)|issuingbank"]
+    ),
+    "depositor": Target(
+        "Put up by",
+        [
+            "depositor|principal|postedby|putupby",
+            "(applicant|permittee|developer|owner|contractor|builder)(name)?|name",
+        ],
+    ),
+    "posted": Target(
+        "Posted on",
+        [
+            "postedon|dateposted|posteddate",
+            "(date)?(received|issued?|effective|posted)(date|on)?",
+            "date",
+        ],
+    ),
+    "expires": Target(
+        "Ends", [f"ends|enddate|{_IT}?(date)?(of)?exp(ires?|iry|iration)?(date|on)?"]
+    ),
+    "renews": Target("Renews by itself", ["(auto)?renew(s|al|able)?|evergreen"]),
+    "released": Target("Released on", ["(date)?(released?|returned|refunded)(date|on)?"]),
+    "status": Target("Status", ["status"]),
+    "address": ADDRESS,
+    "parcel": PARCEL,
+    "kept_at": Target("Original kept", ["originalkept|keptat"]),
+    "notes": NOTES,
+}
+_TYPES = {
+    "letter_of_credit": r"letter|\bi?l\W?o?\W?c\b",
+    ev.CASH: r"cash|escrow|check|deposit",
+    "bond": r"bond",
+}
+
+
+class SuretyReader(RowReader[OldSurety]):
+    noun, fields, needed = "surety", FIELDS, "amount"
+    numbers, dates = ("number", "reference"), ("posted", "expires", "released")
+
+    def key(self, record: OldSurety) -> Hashable:
+        surety = record.surety
+        return (
+            keys.number_key(record.particulars.number),
+            keys.key(surety.name),
+            surety.number or record.posted,
+        )
+
+    def record(self, number: int, row: Row) -> OldSurety:
+        if (amount := self.money(row, "amount")) is None or amount < 0:
+            raise ValueError(
+                "The row has no amount." if amount is None else "The amount is negative."
+            )
+        extra = self.extra(row) | {
+            self.header(n): t for n in ("status", "notes") if (t := self.text(row, n))
+        }
+        posted, released = self.past_day(row, "posted"), self._released(row, extra)
+        is_over = re.match(
+            "releas|return|refund|closed|drawn|forfeit|cancel", keys.key(self.text(row, "status"))
+        )
+        if not amount or (is_over and not released):
+            raise SetAside("Nothing of it is held any more.")
+        term = Term(
+            self.day(row, "expires"),
+            keys.key(self.text(row, "renews")) in ("yes", "y", "true", "x", "1"),
+        )
+        for what, day in {"is released": released, "ends": term.expires}.items():
+            if posted and day and day < posted:
+                raise ValueError(f"It {what} on {words.short_date(day)}, before it was posted.")
+        if not posted:
+            self.doubts[
+                "It has no date of posting, so the day of the import or its last day stands in"
+            ] += 1
+        issuer, depositor, kept_at = (
+            keys.tidy(self.text(row, n)) for n in ("issuer", "depositor", "kept_at")
+        )
+        surety = Surety(
+            type=self._type(row),
+            number=keys.tidy(self.identifier(row, "reference")),
+            issuer=issuer,
+            depositor=depositor,
+            kept_at=kept_at,
+        )
+        particulars = self._particulars(row, surety, posted, extra)
+        check(particulars, replace(surety, depositor=surety.depositor or UNKNOWN_DEPOSITOR))
+        check(ev.SuretyPosted(on=self.today, amount=amount, remarks=as_remarks(extra)))
+        return OldSurety(
+            number, particulars, surety, term, amount, posted, released, as_remarks(extra)
+        )
+
+    def _released(self, row: Row, extra: dict[str, str]) -> date | None:
+        """Beside a closing balance, "Released" is a sum of money and not a day."""
+        if (
+            keys.key(self.header("amount")) == "closing"
+            and keys.key(self.header("released")) == "released"
+        ):
+            extra[self.header("released")] = self.text(row, "released")
+            return None
+        return self.past_day(row, "released")
+
+    def _type(self, row: Row) -> str:
+        text = self.text(row, "type")
+        said = text or " ".join(map(self.header, ("reference", "amount")))
+        if found := next(
+            (k for k, pattern in _TYPES.items() if re.search(pattern, said, re.IGNORECASE)), None
+        ):
+            return found
+        if text:
+            raise ValueError(f"“{text}” is not a bond, a letter of credit or cash escrow.")
+        self.doubts["Its kind is not given, so it is taken as a bond"] += 1
+        return "bond"
+
+    def _particulars(
+        self, row: Row, surety: Surety, posted: date | None, extra: dict[str, str]
+    ) -> Particulars:
+        address = self.text(row, "address")
+        marks = (surety.type, surety.number or (surety.depositor, address, posted))
+        first, *others = values.split_list(self.identifier(row, "number")) or [
+            stand_in_number("S", *marks)
+        ]
+        if others:
+            extra["Also covers"] = ", ".join(others)
+            self.doubts[
+                "It covers several permits. All of it goes on the first, to be shared from there"
+            ] += 1
+        name = "" if address else surety.depositor
+        return cases.tidied(Particulars(first, name, address, parcels=self.parcels(row, extra)))

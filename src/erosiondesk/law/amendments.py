@@ -1,0 +1,131 @@
+"""Amending a pack. An amendment is a new version of a rule, so earlier events keep the old one."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.events import ZERO
+from erosiondesk.law.pack import (
+    Clock,
+    Forfeiture,
+    Gate,
+    Pack,
+    Provision,
+    Requirement,
+    Rule,
+    Trigger,
+)
+from erosiondesk.law.permit import DEEMED
+from erosiondesk.law.readings import INFORMATION_REQUEST
+from erosiondesk.problems import Problem, Refused
+
+_ISSUE = ev.PermitIssued.kind()
+_SURETY = Gate(id="surety_on_file", action=_ISSUE, summary="Every permit needs a surety.", off=True)
+#: Rules that an ordinance may lack, by table. They are listed as off, ready to be turned on.
+OPTIONAL: dict[str, Rule] = {
+    "clock": Clock(
+        id=DEEMED,
+        title="Approval by silence",
+        owed_by="village",
+        summary="If the applicant hears no decision within {period}, the plan counts as approved.",
+        off=True,
+    ),
+    "gate": _SURETY,
+    "forfeiture": Forfeiture(
+        id="forfeiture",
+        min=ZERO,
+        max=ZERO,
+        summary="An offense brings a forfeiture in this range.",
+        off=True,
+    ),
+}
+#: What can be added: its table, and a blank to start from.
+NEW_RULES: dict[str, tuple[str, Rule]] = {
+    "A deadline between two events": (
+        "clock",
+        Clock(id="", title="", summary="", owed_by="village"),
+    ),
+    "A waiting period between two events": (
+        "clock",
+        Clock(id="", title="", summary="", owed_by="village", kind="wait"),
+    ),
+    "A ground for needing a permit": ("trigger", Trigger(id="", summary="")),
+    "An item of the checklist": ("requirement", Requirement(id="", summary="", group="")),
+    "A condition of every permit": ("permit_condition", Rule(id="", summary="")),
+    "A provision that can be violated": ("provision", Provision(id="", summary="", title="")),
+}
+_WRITE_OUT = Clock(
+    id="deemed_permit",
+    title="Approved by silence: write out the permit",
+    kind="task",
+    owed_by="village",
+    starts_with=("deemed_approved",),
+    met_by=(_ISSUE,),
+    stopped_by=("final_stabilization", "permit_expired"),
+    summary="The applicant may already proceed. Writing the permit out gives them its conditions.",
+    source="office_policy",
+)
+
+
+def identity(rule: Rule) -> object:
+    """What its versions and variants share."""
+    return rule.id, getattr(rule, "actions", ())
+
+
+def amended(pack: Pack, table: str, old: Rule, new: Rule, since: date | None) -> Pack:
+    """With no date, `old` is mended as if it had always read so. A rule with no id is added."""
+    rules: list[Rule] = list(getattr(pack, table))
+    if old not in rules:
+        new = replace(new, id=new.id or _free_id(rules, new), since=since or date.min)
+        rules.append(new)
+    elif since in (None, old.since):
+        rules[rules.index(old)] = new
+    elif since and new != old:
+        versions = [rule for rule in rules if identity(rule) == identity(old)]
+        if (latest := max(rule.since for rule in versions)) > min(since, old.since):
+            advice = "Amend that version, from that day or later."
+            raise Refused(
+                Problem(
+                    f"This rule has a version from {words.full_date(latest)}. {advice}", "since"
+                )
+            )
+        variants = (new if rule == old else rule for rule in versions if rule.since == old.since)
+        after_them = rules.index(versions[-1]) + 1
+        rules[after_them:after_them] = [replace(rule, since=since) for rule in variants]
+    changes: dict[str, Any] = {table: tuple(rules)}
+    return _with_what_it_needs(replace(pack, **changes), new)
+
+
+def _free_id(rules: list[Rule], new: Rule) -> str:
+    taken = {rule.id for rule in rules}
+    if not isinstance(new, Provision):
+        return next(f"own_{n}" for n in range(1, len(rules) + 2) if f"own_{n}" not in taken)
+    if not (label := new.cite.removeprefix("§").strip()) or label in taken:
+        raise Refused(Problem("A provision needs a citation that no other has.", "cite"))
+    return label
+
+
+def _with_what_it_needs(pack: Pack, rule: Rule) -> Pack:
+    known = set(map(identity, (*pack.gate, *pack.clock)))
+    gates = [gate for gate in _gates_for(rule) if identity(gate) not in known]
+    pack = replace(pack, gate=(*pack.gate, *gates))
+    if rule.id == DEEMED and identity(_WRITE_OUT) not in known:
+        readings = tuple(dict.fromkeys([*pack.readings, INFORMATION_REQUEST.id]))
+        pack = replace(pack, clock=(*pack.clock, _WRITE_OUT), readings=readings)
+    return pack
+
+
+def _gates_for(rule: Rule) -> Iterator[Gate]:
+    cited: dict[str, Any] = {"cite": rule.cite, "source": rule.source}
+    if identity(rule) == identity(_SURETY) and rule.off:
+        summary = "The village made a surety a condition of this permit."
+        yield Gate(id="surety_if_required", action=_ISSUE, summary=summary, **cited)
+    if isinstance(rule, Clock) and rule.kind == "wait" and rule.period:
+        for action in rule.met_by:
+            yield Gate(id="wait_over", action=action, summary="The wait comes first.", **cited)
+            if rule.period.unit == "hours":
+                yield Gate(id="time_given", action=action, summary="The wait is in hours.", **cited)

@@ -1,0 +1,117 @@
+"""An office's rules as people read them, and the questions that they leave open."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.amendments import OPTIONAL, identity
+from erosiondesk.law.asks import asks_of
+from erosiondesk.law.figures import NOT_SET, Figures
+from erosiondesk.law.pack import Clock, Forfeiture, Gate, Pack, Requirement, Rule
+from erosiondesk.law.rules import Rules
+
+#: The tables of a pack that can be amended, in the order in which they are read.
+TABLES = {
+    "clock": "Deadlines, waits and tasks",
+    "trigger": "Who needs a permit",
+    "exemption": "Exemptions",
+    "plan": "Which plan is filed",
+    "gate": "What each step needs",
+    "permit_condition": "Conditions of every permit",
+    "forfeiture": "Forfeitures",
+    "provision": "What can be violated",
+    "rung": "Steps of enforcement",
+    "collection": "The tax roll",
+    "requirement": "The review checklist",
+    "reference": "Cited in letters",
+}
+_DOUBTED = re.compile(r"to be confirmed|confirm (it|with)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Listed:
+    table: str
+    rule: Rule
+    value: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.table}:{self.rule.id}"
+
+    @property
+    def title(self) -> str:
+        rule = self.rule
+        if isinstance(rule, Gate):
+            return "Before: " + words.listed(
+                (ev.KINDS[a].label.lower() for a in rule.actions), "or"
+            )
+        if self.table == "rung":
+            return ev.KINDS[rule.id].label
+        return rule.group if isinstance(rule, Requirement) else getattr(rule, "title", "")
+
+    @property
+    def wording(self) -> str:
+        rule, summary = self.rule, self.rule.summary
+        if rule.figure:
+            summary = re.sub(r"\{limit\}( sq ft)?", "the village's threshold", summary)
+        if not getattr(rule, "period", None):
+            summary = summary.replace("{period}", "the time that the village sets")
+        return replace(rule, summary=summary).wording
+
+    @property
+    def since(self) -> str:
+        return "" if self.rule.since == date.min else f"From {words.short_date(self.rule.since)}"
+
+    def __str__(self) -> str:
+        return words.dotted(self.title, self.wording, self.value, self.rule.citation, self.since)
+
+
+def listed(rules: Rules, on: date) -> list[Listed]:
+    """Each rule as it stands on that day, those that are off, and versions still to come."""
+    found = []
+    for table in TABLES:
+        own: list[Rule] = list(getattr(rules.pack, table))
+        if table in OPTIONAL and identity(OPTIONAL[table]) not in map(identity, own):
+            own.insert(0, OPTIONAL[table])
+        newest = {identity(r): r.since for r in sorted(own, key=lambda r: r.since) if r.since <= on}
+        current = (r for r in own if r.since >= newest.get(identity(r), on))
+        found += [Listed(table, rule, _value(rule, rules.figures_on(on))) for rule in current]
+    return found
+
+
+def doubted(rules: Rules, on: date) -> Iterator[Listed]:
+    """The rules whose own words say that they are to be confirmed."""
+    return (each for each in listed(rules, on) if not each.rule.off and _DOUBTED.search(str(each)))
+
+
+def differences(ours: Pack, theirs: Pack) -> dict[str, str]:
+    """In words, what only `ours` has. A superseded version is kept, so it is not among them."""
+    said = {"Ordinance": ours.title} if ours.title != theirs.title else {}
+    for table, heading in TABLES.items():
+        only = [rule for rule in getattr(ours, table) if rule not in getattr(theirs, table)]
+        for number, rule in enumerate(only, 1):
+            name = f"{heading} ({number})" if len(only) > 1 else heading
+            said[name] = str(Listed(table, rule, _value(rule, Figures())))
+    return said
+
+
+def _value(rule: Rule, figures: Figures) -> str:
+    if rule.off:
+        return "Off"
+    if rule.figure:
+        return asks_of(Figures)[rule.figure].say(getattr(figures, rule.figure)) or NOT_SET
+    if isinstance(rule, Forfeiture):
+        usual = f"{words.dollars(rule.min)} to {words.dollars(rule.max)}" + " a day" * rule.each_day
+        if rule.repeat_min is None or rule.repeat_max is None:
+            return usual
+        return (
+            f"{usual}; repeat {words.dollars(rule.repeat_min)} to {words.dollars(rule.repeat_max)}"
+        )
+    if isinstance(rule, Clock):
+        return str(rule.period or "")
+    return "" if rule.limit is None else words.number(rule.limit)

@@ -1,0 +1,144 @@
+"""What every import shares: sorting its records out, and writing them so they can be undone."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Generic, Protocol, TypeVar
+
+from msgspec.structs import replace
+from sqlalchemy import func, insert, select
+
+from erosiondesk.law import events as ev
+from erosiondesk.office import cases, keys, records, settings, timeline
+from erosiondesk.office.change import Change
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.records import Case, Particulars
+from erosiondesk.office.settings import as_json
+from erosiondesk.store import tables as t
+from erosiondesk.store.batches import batches, insert_many
+
+#: Among the extra columns of a case that was made only to hold an old violation or surety.
+STAND_IN = "Opened by an import of"
+UNDONE = "The import was undone."
+#: What differs, as (which field, in the row, on file).
+Differences = Iterable[tuple[str, str, str]]
+
+
+class OldRecord(Protocol):
+    @property
+    def row(self) -> int: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def detail(self) -> str: ...
+    @property
+    def amount(self) -> Decimal | None: ...
+
+
+R = TypeVar("R", bound=OldRecord)
+
+
+@dataclass
+class Sorted(Generic[R]):
+    new: list[R] = field(default_factory=list)
+    unchanged: list[R] = field(default_factory=list)
+    #: On file already with other values. Each with what differs.
+    differing: list[tuple[R, str]] = field(default_factory=list)
+
+
+def sort_by(rows: Iterable[R], differences: Callable[[R], Differences | None]) -> Sorted[R]:
+    """`differences` gives None for a record that is not on file."""
+    result: Sorted[R] = Sorted()
+    for record in rows:
+        if (found := differences(record)) is None:
+            result.new.append(record)
+        elif said := [f"{a} is {b} in the row but {c or 'blank'} on file" for a, b, c in found]:
+            result.differing.append((record, "; ".join(said)))
+        else:
+            result.unchanged.append(record)
+    return result
+
+
+def on_file(desk: Desk, numbers: Iterable[str]) -> dict[str, Case]:
+    """By the key of the number that each has, or that it was imported under."""
+    items, ids = t.import_items.c, dict[str, int]()
+    with desk.read() as db:
+        for batch in batches({keys.number_key(number) for number in numbers}):
+            for key, case_id in ((items.number_key, items.case_id), t.cases.c["number_key", "id"]):
+                ids |= dict(db.execute(select(key, case_id).where(key.in_(batch))).all())
+        found = {case.id: case for case in records.load(db, desk.rules, set(ids.values()))}
+    return {key: found[case_id] for key, case_id in ids.items() if case_id in found}
+
+
+def remember_columns(change: Change, headers: str, columns: Mapping[str, int]) -> None:
+    mappings = change.settings.mappings | {headers: dict(columns)}
+    change.settings = settings.save(change.db, replace(change.settings, mappings=mappings))
+
+
+class Journal:
+    """One import, while its transaction is open."""
+
+    def __init__(self, desk: Desk, change: Change, kind: str, source: str, added: int) -> None:
+        self.desk, self.change, self.kind = desk, change, kind
+        row = {"kind": kind, "source": source, "added": added, "is_undone": False}
+        row |= {"made_by": change.user, "made_at": change.utc}
+        row["last_party"] = change.db.scalar(select(func.max(t.parties.c.id))) or 0
+        self.id: int = change.db.execute(
+            insert(t.imports).returning(t.imports.c.id), row
+        ).scalar_one()
+        change.audit(None, {}, {f"{kind.capitalize()} added": f"{added:,}"})
+
+    def open_cases(self, new: Sequence[cases.NewCase]) -> list[int]:
+        ids = cases.add_many(self.change, new)
+        items = (
+            {"case_id": case_id, "number_key": keys.number_key(case.particulars.number)}
+            for case_id, case in zip(ids, new, strict=True)
+        )
+        self._note([item | {"version": 1, "first_position": 1, "before": None} for item in items])
+        return ids
+
+    def claim(self, known: Collection[Case]) -> None:
+        """The cases on file that this import is about to add to."""
+        for case in known:
+            self.change.claim(case)
+        self._note(
+            [
+                {"case_id": c.id, "number_key": keys.number_key(c.particulars.number)}
+                | {"version": c.version + 1, "first_position": c.next_order}
+                | {"before": as_json((c.particulars, c.extra))}
+                for c in known
+            ]
+        )
+
+    def cases_for(self, wanted: Sequence[Particulars]) -> dict[str, Case]:
+        """By number key: each one's case, opened for the purpose if it is not on file."""
+        known = on_file(self.desk, (p.number for p in wanted))
+        self.claim({case.id: case for case in known.values()}.values())
+        first = {keys.number_key(p.number): p for p in reversed(wanted)}
+        missing = {key: p for key, p in reversed(first.items()) if key not in known}
+        extra = {STAND_IN: self.kind}
+        ids = self.open_cases([cases.NewCase(p, [], extra) for p in missing.values()])
+        return known | {
+            key: Case(case_id, 1, p, [], [], extra, self.desk.rules)
+            for case_id, (key, p) in zip(ids, missing.items(), strict=True)
+        }
+
+    def add_events(self, events: Iterable[tuple[Case, ev.Event]]) -> None:
+        placed = list(in_order(events))
+        timeline.add_rows(self.change, placed)
+        for case_id, event in placed:
+            self.change.audit(case_id, {}, timeline.in_words(event))
+
+    def _note(self, items: Sequence[Mapping[str, object]]) -> None:
+        insert_many(self.change.db, t.import_items, [{"import_id": self.id, **i} for i in items])
+
+
+E = TypeVar("E", bound=ev.Event)
+
+
+def in_order(events: Iterable[tuple[Case, E]]) -> Iterable[tuple[int, E]]:
+    """Each with its case's id, and the next place in that case's order of entry."""
+    last: dict[int, int] = {}
+    for case, event in events:
+        last[case.id] = last.get(case.id, case.next_order - 1) + 1
+        yield case.id, replace(event, order=last[case.id])

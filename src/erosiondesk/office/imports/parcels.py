@@ -1,0 +1,70 @@
+"""Bringing in the county's list of parcels."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from erosiondesk.law import words
+from erosiondesk.office import keys
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.imports.journal import Differences, Journal, Sorted, sort_by
+from erosiondesk.office.parcels import IS_NEWEST, street_key
+from erosiondesk.office.settings import as_json
+from erosiondesk.store import tables as t
+from erosiondesk.store.batches import batches, insert_many
+
+FACTS = {"owner": "Owner", "mailing": "Mailing address", "address": "Site address"}
+
+
+@dataclass(frozen=True)
+class ListedParcel:
+    row: int
+    number: str
+    tax_number: str
+    owner: str
+    mailing: str
+    address: str
+    extra: Mapping[str, str]
+    amount = None
+
+    @property
+    def title(self) -> str:
+        return words.dotted(self.number, self.address)
+
+    @property
+    def detail(self) -> str:
+        return words.dotted(self.owner, self.mailing)
+
+
+def sort_out(desk: Desk, parcels: Sequence[ListedParcel]) -> Sorted[ListedParcel]:
+    facts = t.parcel_facts.c
+    newest = select(facts.number_key, *facts[tuple(FACTS)]).where(IS_NEWEST)
+    with desk.read() as db:
+        known = {
+            row.number_key: row
+            for batch in batches([keys.key(parcel.number) for parcel in parcels])
+            for row in db.execute(newest.where(facts.number_key.in_(batch)))
+        }
+
+    def differences(parcel: ListedParcel) -> Differences | None:
+        if not (ours := known.get(keys.key(parcel.number))):
+            return None
+        both = (
+            (label, getattr(parcel, name), getattr(ours, name)) for name, label in FACTS.items()
+        )
+        return [
+            (what, new, old) for what, new, old in both if new and keys.key(new) != keys.key(old)
+        ]
+
+    return sort_by(parcels, differences)
+
+
+def write(journal: Journal, parcels: Sequence[ListedParcel]) -> None:
+    rows = [
+        {name: getattr(p, name) for name in ("number", "tax_number", *FACTS)}
+        | {"number_key": keys.key(p.number), "tax_number_key": keys.key(p.tax_number)}
+        | {"address_key": street_key(p.address), "extra": as_json(p.extra), "import_id": journal.id}
+        for p in parcels
+    ]
+    insert_many(journal.change.db, t.parcel_facts, rows)

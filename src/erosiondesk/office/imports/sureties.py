@@ -1,0 +1,115 @@
+"""Bringing in the sureties that an office already holds. Old escrow is no receipt of today's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.account import account_of
+from erosiondesk.law.asks import describe
+from erosiondesk.office import keys
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.imports.journal import (
+    Differences,
+    Journal,
+    Sorted,
+    in_order,
+    on_file,
+    sort_by,
+)
+from erosiondesk.office.money import ledger, sureties
+from erosiondesk.office.money.sureties import Surety, Term
+from erosiondesk.office.records import Case, Particulars
+
+UNKNOWN_DEPOSITOR = "Depositor not recorded"
+
+
+@dataclass(frozen=True)
+class OldSurety:
+    row: int
+    particulars: Particulars
+    surety: Surety
+    term: Term
+    amount: Decimal
+    posted: date | None
+    released: date | None
+    remarks: str
+
+    @property
+    def title(self) -> str:
+        return words.dotted(self.particulars.number, self.surety.name, self.surety.depositor)
+
+    @property
+    def detail(self) -> str:
+        return words.dated(
+            {"Posted": self.posted, "Ends": self.term.expires, "Released": self.released}
+        )
+
+
+def sort_out(desk: Desk, old: Sequence[OldSurety]) -> Sorted[OldSurety]:
+    known = on_file(desk, (each.particulars.number for each in old))
+
+    def differences(each: OldSurety) -> Differences | None:
+        case = known.get(keys.number_key(each.particulars.number))
+        return _differences(each, entries) if case and (entries := _its(each, case)) else None
+
+    return sort_by(old, differences)
+
+
+def write(journal: Journal, old: Sequence[OldSurety]) -> None:
+    change, cases = journal.change, journal.cases_for([each.particulars for each in old])
+    entries: list[tuple[Case, ev.Money]] = []
+    instruments: dict[object, Surety] = {}
+    for each in old:
+        case, given = cases[keys.number_key(each.particulars.number)], each.surety
+        depositor = given.depositor or case.name_of("applicant") or UNKNOWN_DEPOSITOR
+        # Rows with one instrument's number are its shares.
+        same = (keys.key(given.name), keys.key(given.issuer)) if given.number else each.row
+        if same not in instruments:
+            instruments[same] = sureties.add(change, replace(given, depositor=depositor))
+        entries += [(case, entry) for entry in _entries(journal, each, instruments[same])]
+        said = describe(instruments[same]) | {"Amount": words.dollars(each.amount)}
+        change.audit(case.id, {}, said | {"Dates": each.detail})
+    ledger.add_rows(change, list(in_order(entries)))
+
+
+def _entries(journal: Journal, old: OldSurety, surety: Surety) -> Iterator[ev.Money]:
+    account = journal.change.settings.books.escrow_account * (surety.type == ev.CASH)
+    both: dict[str, Any] = {"amount": old.amount, "surety": surety.id, "type": surety.type}
+    both |= {"description": surety.name, "account": account, "is_history": True}
+    on = old.posted or min(
+        journal.change.today, old.released or date.max, old.term.expires or date.max
+    )
+    remarks = words.dotted("From the old log", old.remarks)
+    yield ev.SuretyPosted(
+        on=on, expires=old.term.expires, renews=old.term.renews, remarks=remarks, **both
+    )
+    if old.released:
+        yield ev.SuretyReleased(on=old.released, payee=surety.depositor, **both)
+
+
+def _its(old: OldSurety, case: Case) -> list[ev.SuretyEntry]:
+    """The entries of the same instrument. One with no number is known by the day it was posted."""
+    undone = {order for e in case.ledger if e.reverses for order in (e.order, e.reverses)}
+    standing = [e for e in case.ledger if isinstance(e, ev.SuretyEntry) and e.order not in undone]
+    named = [e for e in standing if keys.key(e.description) == keys.key(old.surety.name)]
+    fitting = (e.surety for e in named if old.surety.number or old.posted in (None, e.on))
+    surety_id = next(fitting, None)
+    return [entry for entry in standing if entry.surety == surety_id]
+
+
+def _differences(old: OldSurety, entries: list[ev.SuretyEntry]) -> Differences:
+    [share] = account_of(entries).shares.values()
+    shared_out = sum(e.amount for e in entries if isinstance(e, ev.SuretyShared) and e.amount < 0)
+    if old.amount not in (entries[0].amount, share.held, share.held - shared_out):
+        yield "Amount", words.dollars(old.amount), words.dollars(share.held)
+    if old.term.expires and all(entry.expires != old.term.expires for entry in entries):
+        ours = words.short_date(share.expires) if share.expires else ""
+        yield "Ends", words.short_date(old.term.expires), ours
+    if old.released and share.held:
+        yield "Released", words.short_date(old.released), "still held"

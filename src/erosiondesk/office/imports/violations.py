@@ -1,0 +1,89 @@
+"""Bringing in old violations. None has offense days until someone confirms it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import words
+from erosiondesk.law.asks import asks_of
+from erosiondesk.law.rules import label_key
+from erosiondesk.law.violations import runs
+from erosiondesk.office import keys
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.imports.journal import (
+    UNDONE,
+    Differences,
+    Journal,
+    Sorted,
+    on_file,
+    sort_by,
+)
+from erosiondesk.office.records import Case, Entry, Particulars
+
+
+@dataclass(frozen=True)
+class OldViolation:
+    row: int
+    particulars: Particulars
+    event: ev.Violation
+    amount = None
+
+    @property
+    def title(self) -> str:
+        return words.dotted(self.particulars.number, self.event.provision)
+
+    @property
+    def detail(self) -> str:
+        days = words.dated({"From": self.event.on, "Through": self.event.through})
+        return words.dotted(days, "" if self.event.through else "Still open")
+
+
+def identity(violation: ev.Violation) -> object:
+    """What makes two violations of one case the same one."""
+    return keys.number_key(violation.reference) or (label_key(violation.provision), violation.on)
+
+
+def sort_out(desk: Desk, violations: Sequence[OldViolation]) -> Sorted[OldViolation]:
+    known = on_file(desk, (each.particulars.number for each in violations))
+
+    def differences(old: OldViolation) -> Differences | None:
+        if not (case := known.get(keys.number_key(old.particulars.number))):
+            return None
+        for versions in (list(_versions(entry)) for entry in case.entries):
+            if any(_is_same(old.event, version) for version in versions):
+                return _differences(old.event, versions, case)
+        return None
+
+    return sort_by(violations, differences)
+
+
+def write(journal: Journal, violations: Sequence[OldViolation]) -> None:
+    cases = journal.cases_for([each.particulars for each in violations])
+    journal.add_events((cases[keys.number_key(v.particulars.number)], v.event) for v in violations)
+
+
+def _versions(entry: Entry | None) -> Iterator[ev.Violation]:
+    """Newest first. One that staff voided is still on file, but not one whose import was undone."""
+    if entry and entry.is_void and entry.reason == UNDONE:
+        return
+    while entry and isinstance(entry.event, ev.Violation):
+        yield entry.event
+        entry = entry.earlier
+
+
+def _is_same(a: ev.Violation, b: ev.Violation) -> bool:
+    if a.reference and b.reference:
+        return identity(a) == identity(b)
+    return (label_key(a.provision), a.on) == (label_key(b.provision), b.on)
+
+
+def _differences(new: ev.Violation, versions: list[ev.Violation], case: Case) -> Differences:
+    ours = versions[0]
+    ends = [run.last for run in runs(case.events) if run.violation.order == ours.order]
+    as_now: dict[str, Sequence[object]] = {"through": ends, "responsible": [case.party_in(ours)]}
+    for name in ("on", "through", "provision", "responsible"):
+        value, known = getattr(new, name), [getattr(version, name) for version in versions]
+        known += as_now.get(name, [])
+        if value and keys.key(str(value)) not in (keys.key(str(each)) for each in known):
+            ask = asks_of(ev.Violation)[name]
+            yield "First day" if name == "on" else ask.label, ask.say(value), ask.say(known[0])

@@ -1,0 +1,58 @@
+"""An import of permits, beside python-calamine reading the same workbook."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from datetime import date, timedelta
+from pathlib import Path
+
+import psutil
+import xlsxwriter
+
+HEADERS = (
+    *("Permit No", "Applicant", "Owner", "Contractor", "Address", "Parcel", "Project"),
+    *("Description", "Applied", "Issued", "Expires", "Status", "Fee", "Acres", "Ward"),
+)
+CALAMINE = """import sys, python_calamine
+python_calamine.load_workbook(sys.argv[1]).get_sheet_by_index(0).to_python()"""
+
+
+def write_log(path, size):
+    with xlsxwriter.Workbook(path, {"default_date_format": "m/d/yyyy"}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, HEADERS)
+        for n in range(1, size + 1):
+            people = (f"Applicant {n % 9000}", f"Owner {n}", f"Builder {n % 300}")
+            site = (f"{n} Sample St", f"000-{n:08}", f"Lot {n}", "New house")
+            days = [date(2010, 1, 1) + timedelta(n % 3650 + later) for later in (0, 14, 194)]
+            sheet.write_row(n, 0, (f"P-{n}", *people, *site, *days, "Closed", 250, 1.5, n % 7))
+
+
+def run(*args):
+    """Seconds, and the most memory in MiB."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, *map(str, args)], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, process.memory_info().rss)
+        time.sleep(0.01)
+    assert process.returncode == 0
+    return time.perf_counter() - start, peak / 2**20
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        for size in (5_000, 50_000):
+            log, db = Path(folder, f"{size}.xlsx"), Path(folder, f"{size}.db")
+            write_log(log, size)
+            run("-m", "erosiondesk", "init", db, "--ordinance", "waterford")
+            reading, _ = run("-c", CALAMINE, log)
+            took, peak = run("-m", "erosiondesk", "import", "permits", log, "--db", db)
+            ratio = f"{took / reading:.1f} times calamine's {reading:.2f} s"
+            print(f"{size:,} rows: {took:.1f} s, {ratio}, {peak:.0f} MiB")
+
+
+if __name__ == "__main__":
+    main()
