@@ -5,6 +5,7 @@ from contextlib import closing
 from datetime import date, datetime, time
 from decimal import Decimal
 from itertools import count
+from pathlib import Path
 
 from sqlalchemy import select
 
@@ -18,8 +19,10 @@ from erosiondesk.office import agenda, cases, configure, derived, opening, recor
 from erosiondesk.office.demo import create_demo
 from erosiondesk.office.enforcement.opening import open_case
 from erosiondesk.office.records import Particulars, Party
+from erosiondesk.office.safekeeping import sharing
 from erosiondesk.office.settings import Settings, Village
 from erosiondesk.store import tables
+from erosiondesk.store.engine import once
 
 CALENDAR = Calendar((Schedule(holidays=COMMON_CLOSURES),))
 SITE = Site(disturbed_sq_ft=Decimal(50_000))
@@ -39,9 +42,9 @@ class OfficeMaker:
     """Migrating and filling take a while, so each kind of office is made once and then copied."""
 
     def __init__(self, folder):
-        self.folder, self._numbers = folder, count()
+        self.folder, self._numbers, self._templates = folder, count(), {}
 
-    def open(self, ordinance, demo=False):
+    def open(self, ordinance, demo=False, cluster=None):
         master = self.folder / f"{ordinance}-{demo}.db"
         if not master.exists():
             pack = load_pack(ordinance)
@@ -50,8 +53,16 @@ class OfficeMaker:
             else:
                 first = Settings(Village("Village of Testing"), pack, CALENDAR)
                 opening.create(master, first, "Pat", noon("6/10")).close()
+        if cluster:
+            if master not in self._templates:
+                self._templates[master] = cluster.database()
+                sharing.copy_to_server(master, self._templates[master])
+            place = cluster.database(like=self._templates[master].name)
+            desk = opening.open_office(place, "Pat", noon("6/10"))
+            desk.user = "Pat"
+            return closing(desk)
         copy = shutil.copy(master, self.folder / f"{next(self._numbers)}.db")
-        return closing(opening.open_office(copy, "Pat", noon("6/10")))
+        return closing(opening.open_office(Path(copy), "Pat", noon("6/10")))
 
 
 def apply(desk, on="5/3", applicant="Ann Able", **particulars):
@@ -101,7 +112,10 @@ def due(desk, case_id=None):
 def dump(desk):
     """Every row of every table."""
     with desk.read() as db:
-        return {t.name: db.execute(select(t)).all() for t in tables.metadata.sorted_tables}
+        return {
+            t.name: db.execute(select(t).order_by(*t.primary_key)).all()
+            for t in tables.metadata.sorted_tables
+        }
 
 
 def assert_derived_rows_are_fresh(desk):
@@ -111,3 +125,9 @@ def assert_derived_rows_are_fresh(desk):
         for table in tables.DERIVED:
             stored = db.execute(select(table).order_by(*table.primary_key)).mappings().all()
             assert [dict(row) for row in stored] == [row for case in fresh for row in case[table]]
+
+
+def run_sql(desk, statement):
+    """Behind the office's back."""
+    with once(desk.place, writes=True) as db:
+        db.exec_driver_sql(statement)

@@ -25,3 +25,7 @@ class Refused(Exception):
 def refuse_if_any(problems: Iterable[Problem]) -> None:
     if found := tuple(problems):
         raise Refused(*found)
+
+
+class SecretNeeded(Refused):
+    """A password or passphrase is missing, or is not the right one."""

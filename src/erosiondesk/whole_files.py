@@ -6,6 +6,8 @@ import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 from erosiondesk.problems import Refused
@@ -70,3 +72,14 @@ def file_name(text: str) -> str:
     name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", text).strip(" .")[:100].strip(" .") or "Unnamed"
     is_device = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name, re.IGNORECASE)
     return f"_{name}" if is_device else name
+
+
+def set_aside(path: Path, why: str) -> Path | None:
+    """Renames a database, with the journal that would be played into whatever takes its name."""
+    stamp = datetime.now().strftime("%Y-%m-%d %H.%M.%S")
+    names = (f"{path.stem} ({why} {stamp}{f' {n}' * bool(n)}){path.suffix}" for n in count())
+    aside = next(each for each in map(path.with_name, names) if not each.exists())
+    for ending in ("", "-journal"):
+        with suppress(FileNotFoundError):
+            Path(f"{path}{ending}").rename(f"{aside}{ending}")
+    return aside if aside.exists() else None

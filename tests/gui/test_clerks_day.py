@@ -271,4 +271,4 @@ def test_the_demo_opens_apart_from_real_records_and_leads_back_to_them(clerk, de
     clerk.pick_from(clerk.window.demo_menu, "Under Grantsburg's ordinance")
     assert "Stabilize idle ground" in clerk.text()
     clerk.window.leave_demo.trigger()
-    assert clerk.window.desk.path == desk.path
+    assert clerk.window.desk.place == desk.place

@@ -230,7 +230,7 @@ def test_a_choice_of_columns_is_remembered_for_the_same_headers(bring_in):
 
 def test_rejects_are_saved_mended_and_brought_in(desk, saved, tmp_path, capsys):
     def run(path, *more):
-        assert main(["import", "permits", str(path), "--db", str(desk.path), "--json", *more]) == 0
+        assert main(["import", "permits", str(path), "--db", str(desk.place), "--json", *more]) == 0
         return json.loads(capsys.readouterr().out)
 
     rejects = tmp_path / "rejects.xlsx"
@@ -253,7 +253,7 @@ def test_our_own_exports_import_back(demo, offices, tmp_path, ending):
     with offices.open("waterford") as empty:
         for kind in ("permits", "violations", "sureties"):
             path = tmp_path / f"{kind}.{ending}"
-            assert main(["export", kind, "--db", str(demo.path), "--out", str(path)]) == 0
+            assert main(["export", kind, "--db", str(demo.place), "--out", str(path)]) == 0
             same, new = imported(demo, kind, path), imported(empty, kind, path)
             assert (same.added, same.rejected, new.rejected) == ([], [], [])
             assert len(new.added) == len(same.unchanged) > 0

@@ -31,7 +31,7 @@ UNSTATED = "STATION,DATE,PRCP\nA1,1/23/2018,12.7\nA1,1/24/2018,0.6\n"
 def bring_in(desk, tmp_path, capsys):
     def run(text, *flags):
         (path := tmp_path / "rain.csv").write_text(text)
-        code = main(["import", "rain", str(path), "--db", str(desk.path), "--json", *flags])
+        code = main(["import", "rain", str(path), "--db", str(desk.place), "--json", *flags])
         out, err = capsys.readouterr()
         return json.loads(out) if code == 0 else err
 

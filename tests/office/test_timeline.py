@@ -88,7 +88,7 @@ def test_voiding_a_transfer_gives_the_case_back(desk):
 
 def test_a_form_opened_before_a_colleagues_change_is_refused(desk):
     seen = cases.get(desk, apply(desk))
-    with closing(opening.open_office(desk.path, "Sam", noon("6/10"))) as other:
+    with closing(opening.open_office(desk.place, "Sam", noon("6/10"))) as other:
         record(other, seen.id, ev.Approved(on=d("6/1")))
     with pytest.raises(Stale):
         timeline.record(desk, seen, ev.Disapproved(on=d("6/1"), reasons="No map"))

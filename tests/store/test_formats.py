@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from erosiondesk.office import opening, today
+from erosiondesk.office.safekeeping import verifying
 from erosiondesk.store import schema, tables
-from tests.offices import assert_derived_rows_are_fresh, dump, noon
+from tests.offices import dump, noon
 
 SAVED = sorted((Path(__file__).parents[1] / "formats").glob("*.xz"))
 
@@ -30,7 +31,7 @@ def test_it_opens_with_every_record(saved, tmp_path):
     with closing(opening.open_office(path, "Pat", noon("6/10"))) as desk:
         after = dump(desk)
         assert [name for name, count in before.items() if len(after[name]) < count] == []
-        assert_derived_rows_are_fresh(desk)
+        assert verifying.faults(desk) == []
         assert today.today(desk).village.items[0].case_title.endswith("Heron Ridge")
 
 

@@ -1,4 +1,3 @@
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -6,16 +5,21 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy.exc import IntegrityError
 
-from erosiondesk.office import opening
+from erosiondesk.office import opening, settings
+from erosiondesk.office.safekeeping import restoring, shelf
 from erosiondesk.problems import Refused
-from erosiondesk.store import schema, tables
-from tests.offices import apply, dump
+from erosiondesk.store import archives, schema, tables
+from erosiondesk.store.engine import once
+from tests.offices import apply, dump, run_sql
 
 
-def test_the_migrations_make_the_tables(desk):
+def test_the_migrations_make_the_tables(desk, engine):
     with desk.read() as db:
-        assert compare_metadata(MigrationContext.configure(db), tables.metadata) == []
+        found = compare_metadata(MigrationContext.configure(db), tables.metadata)
+    # A server's search index is without the words.
+    assert [index.name for _, index in found] == ["ix_case_rows_search"] * 2 * bool(engine)
 
 
 def test_the_known_revisions_are_the_migrations():
@@ -26,8 +30,8 @@ def test_the_known_revisions_are_the_migrations():
 @pytest.mark.parametrize("table", ["events", "audit", "ledger", "receipts"])
 @pytest.mark.parametrize("sql", ["DELETE FROM {}", "UPDATE {} SET id = id"])
 def test_the_database_itself_keeps_history(demo, table, sql):
-    with closing(sqlite3.connect(demo.path)) as db, pytest.raises(sqlite3.IntegrityError):
-        db.execute(sql.format(table))
+    with pytest.raises(IntegrityError, match="never changed or deleted"):
+        run_sql(demo, sql.format(table))
 
 
 @pytest.mark.parametrize(
@@ -38,12 +42,11 @@ def test_the_database_itself_keeps_history(demo, table, sql):
     ],
 )
 def test_another_programs_or_versions_database_is_left_alone(desk, sql, message):
-    with closing(sqlite3.connect(desk.path, isolation_level=None)) as db:
-        db.execute(sql)
-    before = desk.path.read_bytes()
+    run_sql(desk, sql)
+    before = dump(desk)
     with pytest.raises(Refused, match=message):
-        opening.open_office(desk.path, "Pat")
-    assert desk.path.read_bytes() == before
+        opening.open_office(desk.place, "Pat")
+    assert dump(desk) == before
 
 
 def test_a_file_that_is_no_database_or_no_file(tmp_path):
@@ -58,16 +61,22 @@ def test_a_file_that_is_no_database_or_no_file(tmp_path):
 def test_rows_derived_by_an_older_version_are_rebuilt_on_opening(desk):
     apply(desk)
     expected = dump(desk)["deadline_rows"]
-    with closing(sqlite3.connect(desk.path, isolation_level=None)) as db:
-        db.execute("DELETE FROM deadline_rows")
-        db.execute("UPDATE settings SET value = '0' WHERE name = 'derivation'")
-    with closing(opening.open_office(desk.path, "Pat")) as reopened:
+    run_sql(desk, "DELETE FROM deadline_rows")
+    run_sql(desk, "UPDATE settings SET value = '0' WHERE name = 'derivation'")
+    with closing(opening.open_office(desk.place, "Pat")) as reopened:
         assert dump(reopened)["deadline_rows"] == expected
 
 
-def test_an_older_format_is_copied_aside_and_then_upgraded(tmp_path):
-    (path := tmp_path / "office.db").touch()
-    schema.upgrade(path, "0001")
-    schema.ensure_current(path)
-    assert schema.is_current(path)
-    assert not schema.is_current(tmp_path / "office (format 0001).db")
+def test_an_older_format_is_backed_up_and_then_upgraded(offices, engine, tmp_path):
+    place = engine.database() if engine else tmp_path / "office.db"
+    if not engine:
+        place.touch()
+    schema.upgrade(place, "0001")
+    with offices.open("waterford") as model, once(place, writes=True) as db:
+        settings.save(db, model.settings)
+    opening.open_office(place, "Pat").close()
+    assert schema.is_current(place)
+    [backup] = shelf.backups_in(shelf.folder_of(place)).values()
+    assert archives.manifest_of(backup, None).revision == "0001"
+    restoring.restore(backup, tmp_path / "restored.db")
+    assert schema.is_current(tmp_path / "restored.db")

@@ -45,7 +45,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         sub = commands.add_parser(name, help=text, description=text)
         sub.set_defaults(run=run)
         if db:
-            sub.add_argument("--db", required=True, help="the office's file")
+            sub.add_argument(
+                "--db", required=True, help="the office's file, or its server's address"
+            )
         return sub
 
     sub = command("open", "window:open_window", "open the window")
@@ -91,6 +93,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--from", dest="first", required=True, metavar="DATE", type=_date)
     sub.add_argument("--to", dest="last", required=True, metavar="DATE", type=_date)
     sub.add_argument("--out", required=True, metavar="FILE.xlsx|.pdf", type=Path)
+
+    sub = command("backup", "safekeeping:backup", "write the whole office to one file", db=True)
+    sub.add_argument("--out", required=True, metavar="FILE", type=Path)
+
+    sub = command("restore", "safekeeping:restore", "make a new office from a backup", db=True)
+    sub.add_argument("file", metavar="FILE", type=Path)
+
+    command("verify", "safekeeping:verify", "check that the records are whole", db=True)
 
     sub = command("rules", "rules:try_files", "work out case files and compare with [expect]")
     sub.add_argument("verb", choices=["try"])

@@ -4,40 +4,64 @@ import json
 from argparse import Namespace
 from contextlib import closing
 from datetime import date
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from erosiondesk.cli import asking
 from erosiondesk.law import words
 from erosiondesk.law.calendar import Calendar, Schedule
 from erosiondesk.law.counting import night_of
 from erosiondesk.law.holidays import COMMON_CLOSURES
+from erosiondesk.law.pack import Pack
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.office import agenda, lists, opening
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.money import reports as money
 from erosiondesk.office.settings import Settings, Village
+from erosiondesk.places import Place, Server, place_of
 from erosiondesk.reports import due as due_report
 from erosiondesk.reports.export import write_tables
 from erosiondesk.reports.table import table_of
 
 
 def open_desk(args: Namespace) -> closing[Desk]:
-    return closing(opening.open_office(opening.office_path(args.db), opening.local_user()))
+    return closing(asking.at(args.db, partial(opening.open_office, user=opening.local_user())))
 
 
 def init(args: Namespace) -> None:
-    path, pack, user = opening.office_path(args.db), load_pack(args.ordinance), opening.local_user()
+    place, pack = place_of(args.db), load_pack(args.ordinance)
+    if isinstance(place, Path):
+        _make(place, pack, args)
+    else:
+        with TemporaryDirectory() as folder:
+            _make(draft := Path(folder, "office"), pack, args)
+            asking.at(args.db, partial(_copy_to, draft))
+    if args.demo:
+        print(f"Made {place}, with the sample village under {pack.title}.")
+        return
+    holidays = words.listed(holiday.name for holiday in COMMON_CLOSURES)
+    print(f"Made {place}, under {pack.title}.")
+    print(f"It counts Monday to Friday, closed on {holidays}. Check that in Settings.")
+
+
+def _make(path: Path, pack: Pack, args: Namespace) -> None:
     if args.demo:
         from erosiondesk.reports.demo import create_demo
 
-        create_demo(path, pack, user).close()
-        print(f"Made {path}, with the sample village under {pack.title}.")
+        create_demo(path, pack, opening.local_user()).close()
         return
     calendar = Calendar((Schedule(holidays=COMMON_CLOSURES),))
     village = Village(args.name or f"Village of {pack.name}")
-    opening.create(path, Settings(village, pack, calendar), user).close()
-    holidays = words.listed(holiday.name for holiday in COMMON_CLOSURES)
-    print(f"Made {path}, under {pack.title}.")
-    print(f"It counts Monday to Friday, closed on {holidays}. Check that in Settings.")
+    opening.create(path, Settings(village, pack, calendar), opening.local_user()).close()
+
+
+def _copy_to(draft: Path, place: Place) -> None:
+    from erosiondesk.office.safekeeping import sharing
+
+    assert isinstance(place, Server)
+    sharing.copy_to_server(draft, place)
 
 
 def export(args: Namespace) -> None:

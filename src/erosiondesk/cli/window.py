@@ -2,7 +2,7 @@
 
 import gc
 from argparse import Namespace
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 from erosiondesk.gui.display import require_qt
 from erosiondesk.problems import Refused
@@ -21,17 +21,22 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
     gc.disable()
     require_qt(needs_screen=True)
     from erosiondesk.gui.application import application, run
+    from erosiondesk.gui.one_window import OneWindow
     from erosiondesk.gui.session import Session
-    from erosiondesk.office.opening import DEMO_ORDINANCE, office_path
+    from erosiondesk.office.opening import DEMO_ORDINANCE
+    from erosiondesk.places import place_of
 
-    path = office_path(args.db) if not demo and args.db else None
+    place = place_of(args.db) if not demo and args.db else None
     app = application()
-    with closing(Session()) as session:
+    if not demo and OneWindow.is_open_already(place):
+        return 0
+    with closing(Session(backs_up=True)) as session, ExitStack() as stack:
         if demo:
             session.welcome()
             session.open_demo(args.ordinance or DEMO_ORDINANCE)
         else:
-            session.start(path)
+            stack.enter_context(closing(OneWindow(session.come_forward)))
+            session.start(place)
         gc.freeze()
         return run(app)
 

@@ -12,6 +12,8 @@ class Screen(QWidget):
     case_wanted = Signal(int)
     #: A screen's name, and the keywords for its `show_only`.
     screen_wanted = Signal(str, object)
+    #: The name of one of the window's actions.
+    action_wanted = Signal(str)
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()

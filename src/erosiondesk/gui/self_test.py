@@ -25,6 +25,9 @@ from erosiondesk.gui.money.schedule_form import FeeLineForm, FeeScheduleForm
 from erosiondesk.gui.paper.case_file_form import CaseFileForm
 from erosiondesk.gui.paper.letter_form import LetterForm
 from erosiondesk.gui.paper.printing import PdfDialog
+from erosiondesk.gui.safekeeping.backup_forms import SecondPlaceForm
+from erosiondesk.gui.safekeeping.restore_form import RestoreForm
+from erosiondesk.gui.safekeeping.server_forms import MoveForm, StaffForm
 from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
 from erosiondesk.gui.settings.rule_forms import AmendForm
@@ -45,6 +48,7 @@ from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.letters.kinds import KINDS as LETTERS
 from erosiondesk.office.money import sureties
+from erosiondesk.office.safekeeping import backups
 from erosiondesk.problems import Refused
 from erosiondesk.reports.board import packet
 from erosiondesk.reports.demo import create_demo
@@ -55,24 +59,32 @@ Views = Iterator[tuple[str, QWidget]]
 
 
 def self_test(app: QApplication, screenshots: Path | None, report: Callable[[str], None]) -> None:
+    with TemporaryDirectory() as folder:
+        demo, pack = Path(folder) / f"Demo{opening.SUFFIX}", load_pack(opening.DEMO_ORDINANCE)
+        with closing(create_demo(demo, pack, "Casey (clerk)")) as desk:
+            look_at_everything(app, desk, Path(folder), screenshots, report)
+
+
+def look_at_everything(
+    app: QApplication,
+    demo: Desk,
+    scratch: Path,
+    screenshots: Path | None,
+    report: Callable[[str], None],
+) -> None:
     errors: list[BaseException] = []
     hook, sys.excepthook = sys.excepthook, lambda kind, error, trace: errors.append(error)
     handler = qInstallMessageHandler(_pass_on)
     try:
-        with TemporaryDirectory() as folder:
-            demo = Path(folder) / f"Demo{opening.SUFFIX}"
-            with closing(
-                create_demo(demo, load_pack(opening.DEMO_ORDINANCE), "Casey (clerk)")
-            ) as desk:
-                for title, widget in _views(app, desk, _workbook(desk, Path(folder), report)):
-                    name = title.lower().replace(" ", "-").replace("_", "-")
-                    _settle(app, widget)
-                    picture = widget.grab()
-                    if errors:
-                        raise errors[0]
-                    if screenshots and not picture.save(str(screenshots / f"{name}.png")):
-                        raise Refused(f"No picture can be saved in {screenshots}.")
-                    report(name)
+        for title, widget in _views(app, demo, _workbook(demo, scratch, report)):
+            name = title.lower().replace(" ", "-").replace("_", "-")
+            _settle(app, widget)
+            picture = widget.grab()
+            if errors:
+                raise errors[0]
+            if screenshots and not picture.save(str(screenshots / f"{name}.png")):
+                raise Refused(f"No picture can be saved in {screenshots}.")
+            report(name)
     finally:
         sys.excepthook = hook
         qInstallMessageHandler(handler)
@@ -96,6 +108,11 @@ def _workbook(desk: Desk, folder: Path, report: Callable[[str], None]) -> Path:
         raise Refused("The PDF that was written does not read back.")
     pages.close()
     report("pdf")
+    return path
+
+
+def _backup(desk: Desk, folder: Path) -> Path:
+    backups.make_file(desk.place, path := folder / "Backup.zip")
     return path
 
 
@@ -231,6 +248,12 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "undo-import": lambda: tasks.undo_import(window.current),
         "amend": form(AmendForm, "clock", desk.rules.pack.clock[0]),
         "add-rule": form(AmendForm, *NEW_RULES["A waiting period between two events"]),
+        "second-place": form(SecondPlaceForm, print),
+        "restore": lambda: RestoreForm(
+            window, _backup(desk, workbook.parent), None, None, print
+        ).start(),
+        "move-to-server": form(MoveForm, print),
+        "staff": form(StaffForm),
         "village": form(forms.VillageForm),
         "figures": form(forms.FiguresForm),
         "schedule": form(forms.ScheduleForm),

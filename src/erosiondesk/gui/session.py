@@ -5,60 +5,90 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
 from erosiondesk.bundled import shipped_packs
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.welcome import Welcome
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.widgets.background import in_background, is_busy
 from erosiondesk.gui.window import Window
 from erosiondesk.office import opening
 from erosiondesk.office.change import Progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.opening import DEMO_ORDINANCE
-from erosiondesk.problems import Refused
+from erosiondesk.places import Place, Server, place_of
+from erosiondesk.problems import Refused, SecretNeeded
 
 _LAST_OFFICE = "last_office"
 
 
 class Session:
-    def __init__(self) -> None:
+    def __init__(self, *, backs_up: bool = False) -> None:
+        """With `backs_up`, each real office is backed up daily, and on closing if it changed."""
         self.window: Window | Welcome | None = None
-        self._cleanup = ExitStack()
+        self._cleanup, self._backs_up = ExitStack(), backs_up
+        #: The office last asked for, which is the one to restore if it would not open.
+        self._wanted: Place | None = None
 
-    def start(self, path: Path | None = None) -> None:
-        """With no path, the office last used; failing that, the welcome screen."""
+    def start(self, place: Place | None = None) -> None:
+        """With no place, the office last used; failing that, the welcome screen."""
         last = preferences().value(_LAST_OFFICE)
-        if not (path := path or (Path(str(last)) if last else None)):
+        if not (place := place or (place_of(str(last)) if last else None)):
             self.welcome()
-        elif desk := opening.open_if_ready(path, opening.local_user()):
+        elif isinstance(place, Path) and (
+            desk := opening.open_if_ready(place, opening.local_user())
+        ):
             self.show_office(desk)
         else:
             self.welcome()
-            self._open(path)
+            self._open(place)
+
+    def come_forward(self, place: Place | None) -> None:
+        assert self.window
+        self.window.setWindowState(self.window.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.window.raise_()
+        self.window.activateWindow()
+        is_idle = not (QApplication.activeModalWidget() or is_busy(self.window))
+        if place and place != self._wanted and is_idle:
+            self._open(place)
 
     def welcome(self) -> None:
         welcome = Welcome()
         welcome.new_button.clicked.connect(self.set_up)
         welcome.open_button.clicked.connect(self.choose_office)
+        welcome.server_button.clicked.connect(self.choose_server)
+        welcome.restore_button.clicked.connect(self.restore)
         welcome.demo_button.clicked.connect(partial(self.open_demo, DEMO_ORDINANCE))
         self._switch_to(welcome)
 
-    def show_office(self, desk: Desk) -> None:
+    def show_office(self, desk: Desk, news: str = "") -> None:
         self._cleanup.callback(desk.close)
         window = Window(desk)
         window.new_office.triggered.connect(self.set_up)
         window.open_office.triggered.connect(self.choose_office)
+        window.open_server.triggered.connect(self.choose_server)
+        window.restore.triggered.connect(self.restore)
+        window.move_to_server.triggered.connect(self.move_to_server)
+        window.move_to_server.setEnabled(isinstance(desk.place, Path))
         for name in shipped_packs():
             window.demo_menu.addAction(
                 f"Under {name.capitalize()}'s ordinance", partial(self.open_demo, name)
             )
         window.leave_demo.triggered.connect(partial(self.start, None))
         window.leave_demo.setVisible(desk.settings.is_demo)
+        self._wanted = desk.place.resolve() if isinstance(desk.place, Path) else desk.place
         if not desk.settings.is_demo:
-            preferences().setValue(_LAST_OFFICE, str(desk.path.resolve()))
+            preferences().setValue(_LAST_OFFICE, str(self._wanted))
+            if self._backs_up:
+                self._cleanup.callback(window.keeper.back_up_on_leaving)
+                window.keeper.start()
         self._switch_to(window)
         window.current.setFocus()
+        if news:
+            messages.tell(window, news)
 
     def set_up(self) -> None:
         from erosiondesk.gui.settings.setup import SetupForm
@@ -78,6 +108,26 @@ class Session:
         ):
             self._open(path)
 
+    def choose_server(self) -> None:
+        from erosiondesk.gui.safekeeping.server_forms import ServerForm
+
+        assert self.window
+        ServerForm(self.window, None, self.show_office).start()
+
+    def move_to_server(self) -> None:
+        from erosiondesk.gui.safekeeping.server_forms import MoveForm
+
+        assert isinstance(self.window, Window)
+        MoveForm(self.window, self.window.desk, self.show_office).start()
+
+    def restore(self) -> None:
+        from erosiondesk.gui.safekeeping.restore_form import choose_backup
+
+        assert self.window
+        desk = self.window.desk if isinstance(self.window, Window) else None
+        is_demo = desk is not None and desk.settings.is_demo
+        choose_backup(self.window, None if is_demo else self._wanted, desk, self.show_office)
+
     def open_demo(self, ordinance: str) -> None:
         assert self.window
         folder = self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
@@ -94,17 +144,23 @@ class Session:
     def close(self) -> None:
         self._cleanup.close()
 
-    def _open(self, path: Path) -> None:
+    def _open(self, place: Place) -> None:
         assert self.window
+        if isinstance(self.window, Welcome):
+            self._wanted = place
 
         def open_it(progress: Progress) -> Desk:
-            return opening.open_office(path, opening.local_user(), progress=progress)
+            return opening.open_office(place, opening.local_user(), progress=progress)
 
-        in_background(
-            self.window, f"Opening {path.name}…", open_it, self.show_office, self._explain
-        )
+        explain = partial(self._explain, place)
+        in_background(self.window, f"Opening {place.name}…", open_it, self.show_office, explain)
 
-    def _explain(self, refusal: Refused) -> None:
+    def _explain(self, place: Place, refusal: Refused) -> None:
+        from erosiondesk.gui.safekeeping.server_forms import ServerForm
+
+        if self.window and isinstance(place, Server) and isinstance(refusal, SecretNeeded):
+            ServerForm(self.window, place, self.show_office).start()
+            return
         if isinstance(self.window, Welcome):
             self.window.message.say(str(refusal), Tone.DANGER)
         else:

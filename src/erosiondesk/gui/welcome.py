@@ -12,6 +12,8 @@ class Welcome(QWidget):
     message: Banner
     new_button: QPushButton
     open_button: QPushButton
+    server_button: QPushButton
+    restore_button: QPushButton
     demo_button: QPushButton
 
     def __init__(self) -> None:

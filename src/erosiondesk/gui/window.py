@@ -23,12 +23,16 @@ from erosiondesk import __version__
 from erosiondesk.gui import tasks
 from erosiondesk.gui.paper.offer_bar import OfferBar
 from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.safekeeping.keeper import Keeper
 from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.labels import ElidedLabel, label
+from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, label
 from erosiondesk.office import today
 from erosiondesk.office.desk import Desk
+from erosiondesk.places import Server, why_unsafe
+from erosiondesk.problems import Refused
 
 #: In the sidebar's order. A screen is imported and built when it is first wanted.
 SCREENS = {
@@ -43,11 +47,16 @@ SCREENS = {
     "Charts": "charts.screen.ChartsScreen",
     "Reports": "paper.reports_screen.ReportsScreen",
     "People": "people.PeopleScreen",
+    "Safekeeping": "safekeeping.screen.SafekeepingScreen",
     "Settings": "settings.screen.SettingsScreen",
 }
 _ALL_SCREENS = SCREENS | {"Case": "case.screen.CaseScreen", "Review": "review.screen.ReviewScreen"}
 #: A 1366-pixel screen at 150% is 911 wide.
 _ROOMY = 1100
+_UNSAFE = (
+    "This office's file is {}, where it can be damaged. Keep it on this PC's own disk. To share "
+    "it, choose File, Move this office to a server."
+)
 _ABOUT = (
     f"ErosionDesk {__version__}\n\nPermits and deadlines for a construction-site erosion control "
     "ordinance. It is a record-keeping aid, not legal advice."
@@ -81,6 +90,7 @@ class Window(QMainWindow):
     title: ElidedLabel
     search: QLineEdit
     new_button: QPushButton
+    warning: Banner
     offer: OfferBar
     stack: QStackedWidget
     go_menu: QMenu
@@ -93,7 +103,11 @@ class Window(QMainWindow):
     import_log: QAction
     undo_import: QAction
     export_list: QAction
+    back_up: QAction
+    restore: QAction
+    move_to_server: QAction
     open_office: QAction
+    open_server: QAction
     new_office: QAction
     demo_menu: QMenu
     leave_demo: QAction
@@ -108,6 +122,8 @@ class Window(QMainWindow):
         self.desk = desk
         self._screens: dict[str, Screen] = {}
         self._name = self._last_list = "Today"
+        self.keeper = Keeper(self, desk, self._refresh)
+        self._unsafe, self._cut_off = why_unsafe(desk.place), ""
         self.offer.follow(desk)
         self._add_navigation()
         self._connect()
@@ -168,6 +184,7 @@ class Window(QMainWindow):
         screen.retitled.connect(self.title.say)
         screen.case_wanted.connect(self.open_case)
         screen.screen_wanted.connect(self.go)
+        screen.action_wanted.connect(lambda action: getattr(self, action).trigger())
         self.stack.addWidget(screen)
         self._screens[name] = screen
 
@@ -210,6 +227,7 @@ class Window(QMainWindow):
             "undo_import": self.undo_import,
         }.items():
             action.triggered.connect(partial(self._start, name))
+        self.back_up.triggered.connect(self.keeper.back_up)
         self.export_list.triggered.connect(self._export)
         self.find_case.triggered.connect(self._start_search)
         self.go_back.triggered.connect(lambda: self._visit(self._last_list))
@@ -218,15 +236,28 @@ class Window(QMainWindow):
         self.quit.triggered.connect(self.close)
         # The window is often left open overnight, and a deadline in hours passes by the minute.
         self._seen = today.fingerprint(self.desk)
-        self._ticker = QTimer(self, interval=60_000)
+        self._ticker = QTimer(self, interval=self._pace())
         self._ticker.timeout.connect(self.keep_up)
         self._ticker.start()
 
     def keep_up(self) -> None:
         """Refresh if a day has begun, a deadline has passed or another program has saved."""
         is_idle = not (QApplication.activeModalWidget() or QApplication.activePopupWidget())
-        if is_idle and not background.is_busy(self) and today.fingerprint(self.desk) != self._seen:
-            self._refresh()
+        if not is_idle or background.is_busy(self):
+            return
+        was_cut_off, self._cut_off = self._cut_off, ""
+        try:
+            if was_cut_off or today.fingerprint(self.desk) != self._seen:
+                self._refresh()
+            self.keeper.keep_up()
+        except Refused as refusal:
+            self._cut_off = f"{refusal} What you see may be out of date. Trying again shortly."
+            self.warning.say(self._cut_off, Tone.DANGER)
+        self._ticker.setInterval(self._pace())
+
+    def _pace(self) -> int:
+        """In ms. Each try at a server that is down holds the window up, so those are few."""
+        return 20_000 if self._cut_off else 2_000 if isinstance(self.desk.place, Server) else 60_000
 
     def _visit(self, name: str) -> None:
         self.offer.hide()
@@ -246,9 +277,14 @@ class Window(QMainWindow):
         settings = self.desk.settings
         self.setWindowTitle(f"{settings.village.name} – ErosionDesk")
         self.village.setText(settings.village.name)
+        backed_up, complaint = self.keeper.standing()
         self.footer.setText(
-            "Demo: nothing here is real, or kept." if settings.is_demo else self.desk.user
+            "Demo: nothing here is real, or kept."
+            if settings.is_demo
+            else f"{self.desk.user}\n{backed_up}"
         )
+        unsafe = self._unsafe and _UNSAFE.format(self._unsafe)
+        self.warning.say("\n".join(filter(None, (unsafe, complaint))), Tone.WARNING)
         pressing = today.pressing(self.desk)
         self.badge.setText(f"{pressing:,}")
         self.badge.setVisible(bool(pressing))

@@ -14,6 +14,7 @@ from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.imports.journal import Journal, remember_columns
 from erosiondesk.office.rain import Reading
+from erosiondesk.office.safekeeping import backups
 
 T = TypeVar("T")
 
@@ -70,6 +71,7 @@ def bring_in(desk: Desk, job: Job, log: Log[Any], progress: Progress = no_progre
     with desk.change(f"Import from {job.source}", progress) as change:
         account = try_out(desk, job, log)
         if account.added:
+            backups.make(desk.place, progress)
             journal = Journal(desk, change, job.kind.id, job.source, len(account.added))
             job.kind.write(journal, account.added)
             progress(0, len(account.added))
@@ -91,6 +93,8 @@ def import_rain(
     dry_run: bool = False,
 ) -> Account[Reading]:
     rows, readings = {r.on: row for row, r in log.readings}, [r for _, r in log.readings]
+    if not dry_run and rain.sort_out(desk, readings).new:
+        backups.make(desk.place, progress)
     result = (
         rain.sort_out(desk, readings)
         if dry_run

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from sqlalchemy import Connection, Table, func, select, update
 
-from erosiondesk.office.settings import Settings, as_json
+from erosiondesk.office.settings import CLERK, Settings, as_json
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables
 from erosiondesk.store.batches import batches, insert_many
@@ -55,6 +55,15 @@ class Change:
     @property
     def utc(self) -> datetime:
         return self.now.astimezone(UTC).replace(tzinfo=None)
+
+    @property
+    def role(self) -> str:
+        roles = {name.casefold(): role for name, role in self.settings.staff.items()}
+        return self.settings.staff.get(self.user) or roles.get(self.user.casefold(), CLERK)
+
+    def require_clerk(self, what: str) -> None:
+        if self.role != CLERK:
+            raise Refused(f"Only a clerk can {what}, and {self.user} is an inspector.")
 
     def claim(self, case: Seen) -> None:
         """Go on only if the case is still the version that the form saw."""

@@ -47,6 +47,7 @@ def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
     """`new` is an edited copy of `desk.settings`, and so carries the revision that the form saw."""
     refuse_if_any(_problems(new))
     with desk.change("Change the settings", progress) as change:
+        change.require_clerk("change the settings")
         old = change.settings
         if new.revision != old.revision:
             raise Stale("A setting")

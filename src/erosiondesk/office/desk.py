@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, date, datetime, tzinfo
-from pathlib import Path
 
 from sqlalchemy import Connection
 
 from erosiondesk.law.rules import Rules
 from erosiondesk.office import derived, settings
 from erosiondesk.office.change import Change, Progress, no_progress
-from erosiondesk.office.settings import Settings
+from erosiondesk.office.settings import READER, Settings
+from erosiondesk.places import Place, Server
+from erosiondesk.problems import Refused
 from erosiondesk.store import engine, tables
 from erosiondesk.store.batches import insert_many
 
@@ -24,15 +25,15 @@ class _Underway(threading.local):
 
 
 class Desk:
-    def __init__(self, path: Path, user: str, clock: TimeSource = datetime.now) -> None:
-        self.path = path
-        self.user = user
+    def __init__(self, place: Place, user: str, clock: TimeSource = datetime.now) -> None:
+        self.place = place
+        self.user = place.user if isinstance(place, Server) else user
         self.clock = clock
         #: Called after each commit, on the thread that made it.
         self.listeners: list[Callable[[], None]] = []
-        self._engine = engine.connect(path)
+        self._engine = engine.connect(place)
         self._underway = _Underway()
-        with engine.transaction(self._engine, path, writes=False) as db:
+        with engine.transaction(self._engine, place, writes=False) as db:
             self._settings = settings.load(db, None)
 
     @property
@@ -61,7 +62,7 @@ class Desk:
         if change := self._underway.change:
             yield change.db
             return
-        with engine.transaction(self._engine, self.path, writes=False) as db:
+        with engine.transaction(self._engine, self.place, writes=False) as db:
             self._settings = settings.load(db, self._settings)
             yield db
 
@@ -78,8 +79,10 @@ class Desk:
                 yield inner
             outer.settings = inner.settings
             return
-        with engine.transaction(self._engine, self.path, writes=True) as db:
+        with engine.transaction(self._engine, self.place, writes=True) as db:
             change = Change(db, settings.load(db, self._settings), action, self.user, now)
+            if change.role == READER:
+                raise Refused(f"{self.user} may read these records, but not change them.")
             with self._making(change):
                 yield change
             insert_many(db, tables.audit, change.audit_rows)
@@ -87,6 +90,10 @@ class Desk:
         self._settings = change.settings
         for listener in self.listeners:
             listener()
+
+    def reconnect(self, place: Place) -> None:
+        self.close()
+        self.place, self._engine = place, engine.connect(place)
 
     def close(self) -> None:
         self._engine.dispose()

@@ -106,7 +106,7 @@ class Listing:
             self.ids.selected_columns[0],
             *self.ties,
         )
-        return [each.desc() if self.descending else each for each in order]
+        return [e.desc().nulls_last() if self.descending else e.asc().nulls_first() for e in order]
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.configure import calendar_in_words, schedule_problems
 from erosiondesk.office.desk import Desk, TimeSource
 from erosiondesk.office.settings import Settings
+from erosiondesk.places import Place, Server
 from erosiondesk.problems import Refused, refuse_if_any
 from erosiondesk.store import engine, schema, tables
 from erosiondesk.whole_files import written_whole
@@ -47,12 +48,6 @@ def open_if_ready(path: Path, user: str) -> Desk | None:
     return desk
 
 
-def office_path(address: str) -> Path:
-    if "://" in address:
-        raise Refused("This version keeps an office in a file; it cannot use a database server.")
-    return Path(address).expanduser()
-
-
 def create(
     path: Path,
     first: Settings,
@@ -66,10 +61,8 @@ def create(
     with written_whole(path, overwrite=False) as draft:
         draft.touch()
         schema.upgrade(draft)
-        connection = engine.connect(draft)
-        with engine.transaction(connection, path, writes=True) as db:
+        with engine.once(draft, writes=True) as db:
             settings.save(db, replace(first, derivation=derived.VERSION))
-        connection.dispose()
         desk = Desk(draft, user, clock)
         try:
             with desk.change("Set up the office") as change:
@@ -84,10 +77,19 @@ def create(
 
 
 def open_office(
-    path: Path, user: str, clock: TimeSource = datetime.now, progress: Progress = no_progress
+    place: Place, user: str, clock: TimeSource = datetime.now, progress: Progress = no_progress
 ) -> Desk:
-    schema.ensure_current(path)
-    desk = Desk(path, user, clock)
+    is_current = schema.is_current(place)
+    if not is_current:
+        from erosiondesk.office.safekeeping import backups
+
+        backups.make(place, progress)
+        schema.upgrade(place)
+    desk = Desk(place, user, clock)
+    if not is_current and isinstance(place, Server):
+        from erosiondesk.office.safekeeping import sharing
+
+        sharing.renew_grants(desk)
     if desk.settings.derivation != derived.VERSION:
         with desk.change("Work out deadlines afresh for this version", progress) as change:
             from erosiondesk.law.pack_files import topped_up

@@ -21,6 +21,8 @@ from erosiondesk.law.readings import Answer, Ruling
 from erosiondesk.law.rules import Rules
 from erosiondesk.store import tables
 
+CLERK, INSPECTOR, READER = "clerk", "inspector", "read_only"
+STAFF_ROLES = {CLERK: "Clerk", INSPECTOR: "Inspector", READER: "Read-only"}
 NUMBERINGS = {"by_year": "Run by year, as in EC-2027-014", "own": "We type our own numbers"}
 
 
@@ -80,6 +82,8 @@ class Settings(Struct, frozen=True, dict=True):
     mappings: dict[str, dict[str, int]] = field(default_factory=dict)
     #: To the rules that were to be confirmed, by table and id.
     answers: dict[str, Answer] = field(default_factory=dict)
+    #: Each role, by login or account name. Anyone not listed counts as a clerk.
+    staff: dict[str, str] = field(default_factory=dict)
     is_demo: bool = False
     #: Tells this office's calendar entries from another's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())

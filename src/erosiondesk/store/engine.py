@@ -1,13 +1,13 @@
-"""Connecting to an office's file, and saying plainly what went wrong with it."""
+"""Connecting to an office, and saying plainly what went wrong with it."""
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from sqlalchemy import Connection, Engine, QueuePool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
+from erosiondesk.places import Place, Server
 from erosiondesk.problems import Refused
 
 _FAULTS = {
@@ -17,15 +17,21 @@ _FAULTS = {
     "SQLITE_FULL": "cannot be written to: the disk is full",
     "SQLITE_CANTOPEN": "cannot be opened. Check that it is still there and its folder is writable",
     "SQLITE_NOTADB": "is not an ErosionDesk office",
-    "SQLITE_CORRUPT": "is damaged",
+    "SQLITE_CORRUPT": "is damaged. Restore it from a backup",
     "SQLITE_IOERR": "could not be read or written: the disk reported an error",
 }
 
 
-def connect(path: Path, *, foreign_keys: bool = True) -> Engine:
-    """An engine for a file that exists."""
+def connect(place: Place, *, foreign_keys: bool = True) -> Engine:
+    if isinstance(place, Server):
+        from erosiondesk.store import server
+
+        return server.connect(place)
+    path = place
 
     def open_file() -> sqlite3.Connection:
+        if not path.is_file():  # or sqlite3 would make an empty one
+            raise Refused(f"There is no office at {path}.")
         # Left to itself sqlite3 begins transactions late and commits before DDL.
         db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         db.execute(f"PRAGMA foreign_keys = {'ON' if foreign_keys else 'OFF'}")
@@ -45,13 +51,35 @@ def connect(path: Path, *, foreign_keys: bool = True) -> Engine:
 
 
 @contextmanager
-def transaction(engine: Engine, path: Path, *, writes: bool) -> Iterator[Connection]:
+def transaction(engine: Engine, place: Place, *, writes: bool) -> Iterator[Connection]:
     """A writer takes the lock before it reads, so what it checked still holds when it commits."""
+    with explained(place), engine.connect() as db, db.execution_options(writes=writes).begin():
+        yield db
+
+
+@contextmanager
+def once(place: Place, *, writes: bool, foreign_keys: bool = True) -> Iterator[Connection]:
+    """One transaction, on a connection of its own."""
+    engine = connect(place, foreign_keys=foreign_keys)
     try:
-        with engine.connect() as db, db.execution_options(writes=writes).begin():
+        with transaction(engine, place, writes=writes) as db:
             yield db
-    except DBAPIError as error:
-        code = getattr(error.orig, "sqlite_errorname", "")
+    finally:
+        engine.dispose()
+
+
+@contextmanager
+def explained(place: Place) -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error) as error:
+        cause = getattr(error, "orig", error)
+        code = getattr(cause, "sqlite_errorname", "")
         if fault := _FAULTS.get("_".join(code.split("_")[:2])):
-            raise Refused(f"{path} {fault}. Nothing was changed.") from error
+            raise Refused(f"{place} {fault}. Nothing was changed.") from error
+        if isinstance(place, Server):
+            from erosiondesk.store import server
+
+            if refusal := server.explain(cause, place):
+                raise refusal from None
         raise

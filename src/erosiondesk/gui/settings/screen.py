@@ -66,7 +66,9 @@ class SettingsScreen(Screen):
         self.retitled.emit("Settings", "")
         settings = self.desk.settings
         about = describe(settings.village) | {"Ordinance": settings.pack.title}
-        about |= {"Records are in": "A temporary file" if settings.is_demo else str(self.desk.path)}
+        about |= {
+            "Records are in": "A temporary file" if settings.is_demo else str(self.desk.place)
+        }
         self.village.show_lines([Line(text, name) for name, text in about.items()])
         books = {
             ask.label: ask.say(getattr(settings.books, name))

@@ -17,6 +17,7 @@ from erosiondesk.reports.export import write_tables
 from erosiondesk.reports.table import Table
 from erosiondesk.whole_files import file_name
 
+BACKUP = "ErosionDesk backup (*.zip);;All files (*)"
 PACK = "Rule pack (*.toml)"
 SPREADSHEETS = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
 PDF, WORKBOOK, ZIP = "PDF (*.pdf)", "Excel workbook (*.xlsx)", "Zip file (*.zip)"

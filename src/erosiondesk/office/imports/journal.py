@@ -79,6 +79,7 @@ class Journal:
     """One import, while its transaction is open."""
 
     def __init__(self, desk: Desk, change: Change, kind: str, source: str, added: int) -> None:
+        change.require_clerk("import old records")
         self.desk, self.change, self.kind = desk, change, kind
         row = {"kind": kind, "source": source, "added": added, "is_undone": False}
         row |= {"made_by": change.user, "made_at": change.utc}

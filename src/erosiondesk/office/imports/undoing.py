@@ -47,6 +47,7 @@ def past_imports(desk: Desk) -> list[PastImport]:
 
 def undo(desk: Desk, import_id: int, progress: Progress = no_progress) -> None:
     with desk.change("Undo an import", progress) as change:
+        change.require_clerk("undo an import")
         db, is_it = change.db, t.imports.c.id == import_id
         if not (made := db.execute(select(t.imports).where(is_it, ~t.imports.c.is_undone)).first()):
             raise Refused("That import has already been undone.")

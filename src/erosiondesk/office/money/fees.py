@@ -123,7 +123,7 @@ def cancel(book: Book, order: int, on: date, reason: str) -> None:
 def charge_for_step(change: Change, before: Case, event: ev.Event) -> None:
     due = _brought_on_by(change.settings, before, event)
     if due and due.total:
-        with ledger.writing(change, before.id) as book:
+        with ledger.writing(change, before.id, for_a_step=True) as book:
             # Redone, it is charged from the day its forerunner was reversed, so none overlaps.
             undone = (
                 e.on
@@ -140,7 +140,7 @@ def charge_for_step(change: Change, before: Case, event: ev.Event) -> None:
 
 def cancel_for_step(change: Change, case_id: int, event: ev.Event, how: str = "voided") -> None:
     if charges := _charged_for(records.get(change.db, change.settings.rules, case_id), event.order):
-        with ledger.writing(change, case_id) as book:
+        with ledger.writing(change, case_id, for_a_step=True) as book:
             for each in charges:
                 cancel(book, each.order, change.today, f"“{event.label}” was {how}.")
 

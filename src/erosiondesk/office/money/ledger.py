@@ -125,8 +125,10 @@ class Book:
 
 
 @contextmanager
-def writing(change: Change, case: Seen | int) -> Iterator[Book]:
+def writing(change: Change, case: Seen | int, *, for_a_step: bool = False) -> Iterator[Book]:
     """Given a case as a form saw it, this refuses a stale one. Given an id, it takes the latest."""
+    if not for_a_step:  # The fee that an inspection brings on is not the inspector's doing.
+        change.require_clerk("make entries in the ledger")
     if isinstance(case, int):
         case = records.get(change.db, change.settings.rules, case)
     book = Book(change, records.claim(change, case))

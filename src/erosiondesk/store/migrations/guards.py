@@ -4,8 +4,14 @@ from alembic import op
 
 
 def make_append_only(table: str) -> None:
-    for verb in ("UPDATE", "DELETE"):
+    message = f"'rows of {table} are never changed or deleted'"
+    if op.get_bind().dialect.name == "postgresql":
         op.execute(
-            f"CREATE TRIGGER {table}_no_{verb.lower()} BEFORE {verb} ON {table} "
-            f"BEGIN SELECT RAISE(ABORT, 'rows of {table} are never changed or deleted'); END"
+            f"CREATE FUNCTION {table}_refuse() RETURNS trigger LANGUAGE plpgsql AS "
+            f"$$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = {message}; END $$"
         )
+        body, verbs = f"EXECUTE FUNCTION {table}_refuse()", ["UPDATE", "DELETE", "TRUNCATE"]
+    else:
+        body, verbs = f"BEGIN SELECT RAISE(ABORT, {message}); END", ["UPDATE", "DELETE"]
+    for verb in verbs:
+        op.execute(f"CREATE TRIGGER {table}_no_{verb.lower()} BEFORE {verb} ON {table} {body}")

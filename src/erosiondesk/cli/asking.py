@@ -1,0 +1,35 @@
+"""Asking at the terminal for a secret that the keyring does not hold."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from getpass import getpass
+from typing import TypeVar
+
+from erosiondesk import secret_store
+from erosiondesk.places import Place, Server, place_of
+from erosiondesk.problems import SecretNeeded
+
+T = TypeVar("T")
+
+
+def secret(prompt: str, refusal: SecretNeeded) -> str:
+    """From standard input, if that is no terminal."""
+    if not (
+        typed := getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+    ):
+        raise refusal
+    return typed
+
+
+def at(address: str, action: Callable[[Place], T]) -> T:
+    place = place_of(address)
+    try:
+        return action(place)
+    except SecretNeeded as refusal:
+        if not isinstance(place, Server):
+            raise
+        password = secret(f"Password of {place.user}: ", refusal)
+    done = action(replace(place, password=password))
+    secret_store.keep(str(place), password)
+    return done

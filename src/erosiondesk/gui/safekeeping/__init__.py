@@ -1,0 +1,1 @@
+"""Backups, sharing an office, and the audit trail."""

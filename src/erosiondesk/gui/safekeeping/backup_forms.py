@@ -1,0 +1,72 @@
+"""Choosing the second place for backups, and its passphrase."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
+
+from erosiondesk.gui.safekeeping.secret_field import SecretEdit
+from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.safekeeping import backups, shelf
+from erosiondesk.problems import Problem, Refused
+
+
+class SecondPlaceForm(FormDialog):
+    def __init__(self, parent: QWidget, desk: Desk, then: Callable[[str | None], object]) -> None:
+        """`then` is given the new passphrase, if there is one."""
+        intro = "A USB drive, a network folder or a cloud folder, in case this PC is lost."
+        super().__init__(parent, "A second place for backups", intro, width=620)
+        self.desk, self._then, known = desk, then, shelf.read(desk.place)
+        self.place = self.add_fields()
+        self.place.add("folder", Ask("Folder", hint="Blank for none"))
+        self.place.fill({"folder": known.second and str(Path(known.second).parent)})
+        self.body.addWidget(browse := QPushButton("Choose a folder…", autoDefault=False))
+        browse.clicked.connect(self._browse)
+        self.fields = self.add_fields()
+        note = "Backups already there keep the passphrase that they were made with."
+        self.fields.add("encrypted", Ask("Encrypt them", Shape.FLAG), note=note * bool(known.key))
+        self.fields.add(
+            "passphrase", Ask("Passphrase", required=True), editor=SecretEdit("Several words")
+        )
+        self.fields.add("again", Ask("Passphrase again"), editor=SecretEdit(), beside=True)
+        self.fields.fill({"encrypted": bool(known.key)})
+
+    def follow_input(self) -> None:
+        is_encrypted = bool(
+            self.fields.editor("encrypted").value() and self.place.editor("folder").value()
+        )
+        for name in ("passphrase", "again"):
+            self.fields.set_shown(name, is_encrypted)
+
+    def save(self) -> None:
+        folder, values = self.place.values()["folder"], self.fields.values()
+        passphrase = values["passphrase"] if self.fields.is_shown("passphrase") else None
+        if passphrase not in (None, values["again"]):
+            raise Refused(Problem("The two are not the same.", "again"))
+        backups.set_second_place(
+            self.desk, Path(folder).expanduser() if folder else None, passphrase
+        )
+        self.accept()
+        self._then(passphrase)
+
+    def _browse(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Where the backups go"):
+            self.place.fill({"folder": str(Path(folder))})
+
+
+class PassphraseForm(FormDialog):
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        intro = "No keyring on this PC holds it. Without it, the second place is passed over."
+        super().__init__(parent, "The backups' passphrase", intro, "Back up")
+        self._known = shelf.read(desk.place)
+        self.passphrase: str | None = None
+        self.fields = self.add_fields()
+        self.fields.add("passphrase", Ask("Passphrase", required=True), editor=SecretEdit())
+
+    def save(self) -> None:
+        if not backups.is_passphrase(self._known, typed := self.fields.values()["passphrase"]):
+            raise Refused(Problem("That is not the one on the recovery sheet.", "passphrase"))
+        self.passphrase = typed
+        self.accept()

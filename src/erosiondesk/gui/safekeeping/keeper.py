@@ -1,0 +1,78 @@
+"""The backups that nobody has to remember."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.local_files import log_error
+from erosiondesk.office.change import Progress, no_progress
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.safekeeping import shelf
+from erosiondesk.problems import Refused
+
+_AFTER_FIRST_PAINT_MS = 200
+
+
+class Keeper:
+    def __init__(self, window: QWidget, desk: Desk, finished: Callable[[], object]) -> None:
+        self._window, self._desk, self._finished = window, desk, finished
+        #: The day on which the daily backup was last tried. None until it is started.
+        self._tried: date | None = None
+        #: Where there is no keyring. It is forgotten when the program closes.
+        self._typed: str | None = None
+
+    def start(self) -> None:
+        self._tried = date.min
+        QTimer.singleShot(_AFTER_FIRST_PAINT_MS, self._window, self.keep_up)
+
+    def keep_up(self) -> None:
+        if self._tried not in (None, date.today()):
+            self._tried = date.today()
+            if shelf.is_due(self._desk.place, datetime.now()):
+                self.back_up()
+
+    def standing(self) -> tuple[str, str]:
+        """The age of the last backup, and any complaint about it."""
+        said, is_bad = shelf.standing(self._desk.place, datetime.now())
+        is_tried = self._tried == date.today() or said != shelf.NONE_YET
+        return said, f"{said}. See Safekeeping." * (
+            is_bad and is_tried and not self._desk.settings.is_demo
+        )
+
+    def back_up(self) -> None:
+        from erosiondesk.gui.safekeeping.backup_forms import PassphraseForm
+        from erosiondesk.office.safekeeping import backups
+
+        if backups.must_ask(self._desk.place) and not self._typed:
+            form = PassphraseForm(self._window, self._desk)
+            form.finished.connect(lambda: self._run(form.passphrase))
+            form.start()
+        else:
+            self._run(self._typed)
+
+    def back_up_on_leaving(self) -> None:
+        """The window is gone by now. A failure shows in the backup's age at the next start."""
+        from erosiondesk.office.safekeeping import backups
+
+        try:
+            if backups.has_changed(self._desk):
+                self._make(no_progress)
+        except Refused as refusal:
+            log_error(refusal)
+
+    def _run(self, typed: str | None) -> None:
+        def failed(refusal: Refused) -> None:
+            messages.tell(self._window, f"No backup was made. {refusal}")
+            self._finished()
+
+        self._typed = typed
+        in_background(self._window, "Backing up…", self._make, lambda _: self._finished(), failed)
+
+    def _make(self, progress: Progress) -> None:
+        from erosiondesk.office.safekeeping import backups
+
+        backups.make(self._desk.place, progress, second_too=True, passphrase=self._typed)

@@ -1,0 +1,1 @@
+"""Backups, restoring, checking, and sharing an office between PCs."""

@@ -1,0 +1,151 @@
+"""Making backups: on this PC, in a second place, or as one file."""
+
+import hashlib
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from msgspec.structs import replace
+from sqlalchemy import func, select
+
+from erosiondesk import secret_store
+from erosiondesk.office.change import Progress, no_progress
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.safekeeping import shelf
+from erosiondesk.places import Place
+from erosiondesk.problems import Problem, Refused
+from erosiondesk.store import archives, tables
+from erosiondesk.whole_files import file_name
+
+SHORTEST_PASSPHRASE = 12
+_POOL = "Attachments"
+
+
+def make(
+    place: Place,
+    progress: Progress = no_progress,
+    *,
+    second_too: bool = False,
+    passphrase: str | None = None,
+) -> None:
+    """A second place that fails is noted on the shelf, and stops nothing."""
+    folder, now = shelf.folder_of(place), datetime.now().replace(microsecond=0)
+    while (folder / now.strftime(shelf.NAME)).exists():
+        now += timedelta(seconds=1)
+    with archives.snapshot_of(place, now, progress) as snapshot:
+        _shelve(snapshot, folder, _POOL, None, progress)
+        known = shelf.read(place)
+        if second_too or not known.second:
+            known = replace(known, last_change=snapshot.manifest.last_change)
+        if second_too and known.second:
+            try:
+                _to_second_place(snapshot, known, passphrase, progress)
+                known = replace(known, second_at=now, second_fault="")
+            except Refused as refusal:
+                known = replace(known, second_fault=str(refusal))
+        shelf.write(place, known)
+
+
+def make_file(place: Place, path: Path, progress: Progress = no_progress) -> None:
+    """One file that holds everything."""
+    if path.is_file() and not _is_zip(path):
+        raise Refused(f"{path} is not a backup, and is never overwritten. Choose another name.")
+    with archives.snapshot_of(place, datetime.now().replace(microsecond=0), progress) as snapshot:
+        archives.write(snapshot, path, progress)
+
+
+def has_changed(desk: Desk) -> bool:
+    with desk.read() as db:
+        last_change: int | None = db.scalar(select(func.max(tables.audit.c.id)))
+    return last_change != shelf.read(desk.place).last_change
+
+
+def set_second_place(desk: Desk, folder: Path | None, passphrase: str | None) -> None:
+    """With a passphrase, the backups made there from now on are encrypted."""
+    if folder and not (folder.is_absolute() and folder.is_dir()):
+        raise Refused(Problem(f"There is no folder {folder}.", "folder"))
+    if passphrase is not None and len(passphrase) < SHORTEST_PASSPHRASE:
+        raise Refused(Problem(f"Use at least {SHORTEST_PASSPHRASE} characters.", "passphrase"))
+    key = _key(os.urandom(4).hex(), passphrase) if folder and passphrase else ""
+    if key and passphrase:
+        secret_store.keep(_secret_name(_pool(key)), passphrase)
+    own = f"{file_name(desk.settings.village.name)} backups {desk.settings.office_id[:4]}"
+    with _writing_in(shelf.folder_of(desk.place)) as here:
+        here.mkdir(parents=True, exist_ok=True)
+    shelf.write(desk.place, shelf.Shelf(0, str(folder / own) if folder else "", key))
+
+
+def passphrase_of(known: shelf.Shelf) -> str | None:
+    return secret_store.recall(_secret_name(_pool(known.key))) if known.key else None
+
+
+def is_passphrase(known: shelf.Shelf, typed: str) -> bool:
+    return known.key == _key(known.key[:8], typed)
+
+
+def must_ask(place: Place) -> bool:
+    """Whether the second place is there, and needs a passphrase that no keyring holds."""
+    known = shelf.read(place)
+    return bool(known.key) and Path(known.second).parent.is_dir() and not passphrase_of(known)
+
+
+def _to_second_place(
+    snapshot: archives.Snapshot, known: shelf.Shelf, typed: str | None, progress: Progress
+) -> None:
+    folder, passphrase = Path(known.second), passphrase_of(known) or typed
+    with _writing_in(folder):
+        if not folder.parent.is_dir():
+            raise Refused(f"{folder.parent} is not there. Is the drive plugged in?")
+    if known.key and not passphrase:
+        raise Refused("The passphrase was not given.")
+    # A mistyped passphrase would make a backup that the recovery sheet does not open.
+    if known.key and passphrase and not is_passphrase(known, passphrase):
+        raise Refused("That is not the passphrase on the recovery sheet.")
+    _shelve(snapshot, folder, _pool(known.key), passphrase if known.key else None, progress)
+
+
+def _shelve(
+    snapshot: archives.Snapshot, folder: Path, pool: str, passphrase: str | None, progress: Progress
+) -> None:
+    with _writing_in(folder):
+        (folder / pool).mkdir(parents=True, exist_ok=True)
+    path = folder / snapshot.manifest.made_at.strftime(shelf.NAME)
+    archives.write(snapshot, path, progress, passphrase, pool)
+    with suppress(OSError):  # What cannot be cleared away today can be tomorrow.
+        every = shelf.backups_in(folder)
+        for when in set(every) - shelf.to_keep(every) - {snapshot.manifest.made_at}:
+            every[when].unlink()
+        for draft in folder.rglob("~*.part"):
+            if time.time() - draft.stat().st_mtime > timedelta(days=1).total_seconds():
+                draft.unlink()
+
+
+@contextmanager
+def _writing_in(folder: Path) -> Iterator[Path]:
+    try:
+        yield folder
+    except OSError as error:
+        raise Refused(f"No backup can be kept in {folder}: {error.strerror}.") from error
+
+
+def _key(salt: str, passphrase: str) -> str:
+    """The salt, then two bytes of a slow hash: enough to catch a slip, too little to be of use."""
+    return (
+        salt + hashlib.pbkdf2_hmac("sha256", passphrase.encode(), salt.encode(), 100_000)[:2].hex()
+    )
+
+
+def _pool(key: str) -> str:
+    return f"{_POOL} {key[:8]}".strip()
+
+
+def _secret_name(pool: str) -> str:
+    return f"Backup passphrase, {pool}"
+
+
+def _is_zip(path: Path) -> bool:
+    with _writing_in(path.parent), path.open("rb") as file:
+        return file.read(2) in (b"PK", b"")

@@ -1,0 +1,54 @@
+"""Restoring a backup, to a file or to a server."""
+
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from erosiondesk.law import words
+from erosiondesk.office.change import Progress, no_progress
+from erosiondesk.office.safekeeping import backups
+from erosiondesk.places import Place, Server
+from erosiondesk.problems import Refused
+from erosiondesk.store import archives
+from erosiondesk.whole_files import set_aside, written_whole
+
+_COUNTED = {
+    "cases": "case",
+    "events": "event",
+    "ledger": "ledger entry",
+    "documents": "document",
+    "letters": "letter",
+}
+
+
+def contents(backup: Path, passphrase: str | None = None) -> str:
+    held = archives.manifest_of(backup, passphrase)
+    counts = (words.counted(held.counts.get(table, 0), noun) for table, noun in _COUNTED.items())
+    return f"{held.village}, as it was on {words.full_date(held.made_at)}: {words.listed(counts)}."
+
+
+def restore(
+    backup: Path,
+    place: Place,
+    passphrase: str | None = None,
+    progress: Progress = no_progress,
+    *,
+    in_its_place: bool = False,
+) -> Path | None:
+    """With `in_its_place`, a file that is there is set aside, and its new name is returned."""
+    if isinstance(place, Server):
+        from erosiondesk.office.safekeeping import sharing
+
+        with TemporaryDirectory(prefix="erosiondesk-") as folder:
+            archives.unpack(backup, passphrase, draft := Path(folder, "office"), progress)
+            sharing.copy_to_server(draft, place, progress)
+        return None
+    if place.exists() and not in_its_place:
+        raise Refused(f"{place} already exists, and is never overwritten. Choose another name.")
+    if place.resolve() == backup.resolve():
+        raise Refused("A backup cannot be restored over itself. Choose another name.")
+    with written_whole(place) as draft:
+        archives.unpack(backup, passphrase, draft, progress)
+        with suppress(Refused):  # It may be beyond backing up, and is set aside in any case.
+            backups.make(place, progress)
+        return set_aside(place, "set aside")

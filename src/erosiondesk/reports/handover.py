@@ -1,0 +1,84 @@
+"""What outlasts the program or the PC: the hand-over folder, and the recovery sheet."""
+
+from itertools import count
+from pathlib import Path
+
+from erosiondesk import __version__
+from erosiondesk.law import words
+from erosiondesk.office import contents
+from erosiondesk.office.change import Progress, no_progress
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.listing import Column
+from erosiondesk.office.safekeeping import backups, trail
+from erosiondesk.reports.export import write_tables
+from erosiondesk.reports.paper import Banner, Bullets, Heading, Paper, Part, Text, facts, pdf
+from erosiondesk.reports.table import Table
+from erosiondesk.whole_files import file_name, folder_written_whole
+
+_HOLDS = (
+    "Backup.zip is the whole office. It is the only file that restoring needs.",
+    "Documents has each case's attachments and letters, in a folder with its number.",
+    "Tables has every table as a CSV file. A case_id is the id of a row of cases.csv, and times "
+    "of entry are in UTC. Tables whose names end in _rows are worked out from the others.",
+)
+
+
+def write_handover(desk: Desk, path: Path, progress: Progress = no_progress) -> None:
+    with folder_written_whole(path) as folder:
+        backups.make_file(desk.place, folder / "Backup.zip", progress)
+        (folder / "Tables").mkdir()
+        for name, headers, rows in trail.tables(desk):
+            table = Table(name, [Column(header) for header in headers], [list(row) for row in rows])
+            write_tables(table, folder / "Tables" / f"{name}.csv", progress)
+        files = trail.stored_files(desk)
+        for done, (case, name, sha256) in enumerate(files):
+            progress(done, len(files))
+            with _unused(folder / "Documents" / file_name(case), name).open("wb") as file:
+                file.writelines(contents.chunks(desk, sha256))
+        parts = [
+            Text(f"These are the erosion control records as of {words.full_date(desk.today)}."),
+            Text("They include confidential notes and the names of complainants."),
+            Bullets(_HOLDS),
+            *_steps("Backup.zip, in this folder"),
+        ]
+        (folder / "Read this first.pdf").write_bytes(
+            pdf(desk.settings, Paper("For our successor", parts))
+        )
+
+
+def recovery_sheet(desk: Desk, folder: str, passphrase: str) -> Paper:
+    parts = [
+        Banner("Keep this in the safe, away from the drive"),
+        Text("Without the passphrase, nobody can open the encrypted backups."),
+        facts(
+            {
+                "Passphrase": passphrase,
+                "Backups are in": folder,
+                "Printed": words.full_date(desk.today),
+            }
+        ),
+        *_steps("the newest backup in that folder, and type the passphrase"),
+        Heading("Without ErosionDesk"),
+        Text("7-Zip opens these AES zip files. The office.sqlite inside is a SQLite database."),
+    ]
+    return Paper("Backup recovery sheet", parts)
+
+
+def _steps(which: str) -> list[Part]:
+    steps = (
+        f"Install ErosionDesk, version {__version__} or later, and start it.",
+        "Press “Restore from a backup”.",
+        f"Choose {which}.",
+        "Check what the backup holds, and press “Restore”.",
+    )
+    return [Heading("To restore the office on a new PC"), Bullets(steps)]
+
+
+def _unused(folder: Path, name: str) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    stem, dot, ending = name.rpartition(".") if "." in name else (name, "", "")
+    names = (
+        f"{file_name(stem)}{f' ({n})' * (n > 1)}{dot}{ending and file_name(ending)}"
+        for n in count(1)
+    )
+    return next(path for path in map(folder.joinpath, names) if not path.exists())

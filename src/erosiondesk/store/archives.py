@@ -1,0 +1,235 @@
+"""A backup: a zip, plain or AES, of a snapshot, its manifest and the bytes of its attachments.
+
+Automatic backups share their attachments through a pool, a folder with one small zip for each.
+"""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+import pyzipper
+from sqlalchemy import Engine, func, insert, inspect, select
+
+from erosiondesk import __version__
+from erosiondesk.places import Place
+from erosiondesk.problems import Refused, SecretNeeded
+from erosiondesk.store import copying, engine, schema
+from erosiondesk.store import tables as t
+from erosiondesk.store.copying import Tick
+from erosiondesk.whole_files import written_whole
+
+_MANIFEST, _OFFICE, _CHUNK = "manifest.json", "office.sqlite", 1 << 20
+_DAMAGE = (
+    pyzipper.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    ValueError,
+    NotImplementedError,
+    msgspec.MsgspecError,
+)
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    village: str
+    made_at: datetime
+    revision: str
+    written_by: str
+    sha256: str  # of the snapshot
+    #: The rows of each table.
+    counts: dict[str, int]
+    last_change: int
+    documents: tuple[str, ...]
+    #: The folder beside the backup that holds the attachments, if the zip itself does not.
+    pool: str = ""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    file: Path
+    manifest: Manifest
+    place: Place
+    live: Engine
+
+    def document(self, sha256: str) -> Iterator[bytes]:
+        """From the live office, where attachments never change."""
+        c = t.content_chunks.c
+        for position in count():
+            with engine.transaction(self.live, self.place, writes=False) as db:
+                data = db.scalar(select(c.data).where(c.sha256 == sha256, c.position == position))
+            if data is None:
+                return
+            yield data
+
+
+@contextmanager
+def snapshot_of(place: Place, now: datetime, tick: Tick) -> Iterator[Snapshot]:
+    with TemporaryDirectory(prefix="erosiondesk-") as folder, ExitStack() as stack:
+        copying.snapshot(place, file := Path(folder, _OFFICE), tick)
+        with engine.once(file, writes=False) as db:
+            is_sound = db.exec_driver_sql("PRAGMA quick_check").scalar() == "ok"
+            if not is_sound or db.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise Refused(
+                    f"{place} is damaged, so it was not backed up. Restore an earlier backup."
+                )
+            known = [
+                t.metadata.tables[n]
+                for n in inspect(db).get_table_names()
+                if n in t.metadata.tables
+            ]
+            village = db.scalar(select(t.settings.c.value).where(t.settings.c.name == "village"))
+            manifest = Manifest(
+                json.loads(village)["name"] if village else "",
+                now,
+                schema.revision_of(db, place),
+                f"ErosionDesk {__version__}",
+                _hash(_read(file)),
+                {
+                    table.name: db.scalar(select(func.count()).select_from(table)) or 0
+                    for table in known
+                },
+                db.scalar(select(func.max(t.audit.c.id))) or 0,
+                tuple(db.scalars(select(t.contents.c.sha256))) if t.contents in known else (),
+            )
+        stack.callback((live := engine.connect(place)).dispose)
+        yield Snapshot(file, manifest, place, live)
+
+
+def write(
+    snapshot: Snapshot, path: Path, tick: Tick, passphrase: str | None = None, pool: str = ""
+) -> None:
+    """It takes its name only once it has been read back."""
+    manifest = msgspec.structs.replace(snapshot.manifest, pool=pool)
+    parts: dict[str, tuple[Iterable[bytes], str]] = {
+        _MANIFEST: ([said := msgspec.json.format(msgspec.json.encode(manifest))], _hash([said])),
+        _OFFICE: (_read(snapshot.file), manifest.sha256),
+    }
+    for done, sha256 in enumerate(manifest.documents):
+        tick(done, len(manifest.documents))
+        part = {f"documents/{sha256}": (snapshot.document(sha256), sha256)}
+        if not pool:
+            parts |= part
+        elif not (kept := path.parent / pool / f"{sha256}.zip").exists():
+            _write_zip(kept, part, passphrase, tick)
+    _write_zip(path, parts, passphrase, tick)
+
+
+def manifest_of(path: Path, passphrase: str | None) -> Manifest:
+    with _reading(path, passphrase) as archive:
+        manifest = msgspec.json.decode(archive.read(_MANIFEST), type=Manifest)
+    if manifest.revision not in schema.REVISIONS:
+        raise Refused(
+            f"{path.name} was made by {manifest.written_by}. Install that version or a later one."
+        )
+    return manifest
+
+
+def unpack(path: Path, passphrase: str | None, into: Path, tick: Tick) -> None:
+    """Makes `into` a whole office of the current format."""
+    manifest = manifest_of(path, passphrase)
+    with _reading(path, passphrase) as archive:
+        with into.open("wb") as file:
+            file.writelines(_checked(archive, _OFFICE, manifest.sha256))
+        with engine.once(into, writes=True) as db:
+            for done, sha256 in enumerate(manifest.documents):
+                for position, data in enumerate(
+                    _document(archive, path, manifest, sha256, passphrase)
+                ):
+                    tick(done, len(manifest.documents))
+                    row = {"sha256": sha256, "position": position, "data": data}
+                    db.execute(insert(t.content_chunks), row)
+    if manifest.revision != schema.REVISIONS[-1]:
+        schema.upgrade(into)
+
+
+def _document(
+    archive: Any, path: Path, manifest: Manifest, sha256: str, passphrase: str | None
+) -> Iterator[bytes]:
+    if not manifest.pool:
+        yield from _checked(archive, f"documents/{sha256}", sha256)
+        return
+    pool = path.parent / Path(manifest.pool).name
+    if not (kept := pool / f"{sha256}.zip").is_file():
+        raise Refused(
+            f"{path.name} needs the whole folder {pool.name} beside it, for its attachments."
+        )
+    with _reading(kept, passphrase) as small:
+        yield from _checked(small, f"documents/{sha256}", sha256)
+
+
+def _write_zip(
+    path: Path, parts: Mapping[str, tuple[Iterable[bytes], str]], passphrase: str | None, tick: Tick
+) -> None:
+    with written_whole(path) as draft:
+        how = {"encryption": pyzipper.WZ_AES} if passphrase else {}
+        with pyzipper.AESZipFile(
+            draft, "w", pyzipper.ZIP_DEFLATED, compresslevel=1, **how
+        ) as archive:
+            archive.setpassword(passphrase.encode() if passphrase else None)
+            for done, (name, (chunks, _)) in enumerate(parts.items()):
+                with archive.open(name, "w", force_zip64=name == _OFFICE) as part:
+                    for data in chunks:
+                        tick(done, len(parts))
+                        part.write(data)
+        with _reading(draft, passphrase, f"The copy made for {path.name}") as archive:
+            for name, (_, sha256) in parts.items():
+                for _data in _checked(archive, name, sha256):
+                    tick(0, 0)
+
+
+@contextmanager
+def _reading(path: Path, passphrase: str | None, called: str = "") -> Iterator[Any]:
+    if not path.is_file():
+        raise Refused(f"There is no backup at {path}.")
+    try:
+        with pyzipper.AESZipFile(path) as archive:
+            if any(part.flag_bits & 1 for part in archive.infolist()) and not passphrase:
+                raise SecretNeeded(
+                    f"{path.name} is encrypted. Its passphrase is on the recovery sheet."
+                )
+            archive.setpassword(passphrase.encode() if passphrase else None)
+            yield archive
+    except PermissionError as error:
+        raise Refused(f"{path} cannot be read: {error.strerror}.") from error
+    except _DAMAGE as error:
+        raise Refused(
+            f"{called or path.name} is cut off or damaged, or is not a backup. Nothing was changed."
+        ) from error
+    except RuntimeError as error:
+        if "password" not in str(error):
+            raise
+        raise SecretNeeded(
+            f"That is not the passphrase of {path.name}. Nothing was changed."
+        ) from None
+
+
+def _checked(archive: Any, name: str, sha256: str) -> Iterator[bytes]:
+    digest = hashlib.sha256()
+    with archive.open(name) as part:
+        while data := part.read(_CHUNK):
+            digest.update(data)
+            yield data
+    if digest.hexdigest() != sha256:
+        raise ValueError(f"{name} is not as it was written")
+
+
+def _read(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from iter(partial(file.read, _CHUNK), b"")
+
+
+def _hash(chunks: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for data in chunks:
+        digest.update(data)
+    return digest.hexdigest()

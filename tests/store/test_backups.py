@@ -1,0 +1,177 @@
+"""Backups and restores, from either engine to either."""
+
+import io
+import zipfile
+from contextlib import closing
+from datetime import datetime, timedelta
+
+import pytest
+import pyzipper
+
+from erosiondesk.cli.main import main
+from erosiondesk.office import contents, opening
+from erosiondesk.office.safekeeping import backups, restoring, shelf, verifying
+from erosiondesk.problems import Refused, SecretNeeded
+from tests.imports import imported
+from tests.offices import apply, dump, run_sql
+
+PHRASE = "seven silt fences standing"
+
+
+def restored(backup, place, passphrase=None):
+    restoring.restore(backup, place, passphrase)
+    with closing(opening.open_office(place, "Pat")) as desk:
+        assert verifying.faults(desk) == []
+        return dump(desk)
+
+
+def attach(desk, data):
+    with desk.change("Attach") as change:
+        change.audit(None, {}, {"File": contents.store_bytes(change, data)})
+
+
+def newest(folder):
+    return next(iter(shelf.backups_in(folder).values()))
+
+
+def test_one_file_restores_to_a_file_and_to_a_server(demo, tmp_path, request):
+    backups.make_file(demo.place, backup := tmp_path / "backup.zip")
+    assert restored(backup, tmp_path / "new.db") == dump(demo)
+    place = request.getfixturevalue("cluster").database()
+    assert restored(backup, place) == dump(demo)
+    with closing(opening.open_office(place, "Pat", demo.clock)) as desk:
+        assert apply(desk) == len(dump(demo)["cases"]) + 1
+    with pytest.raises(Refused, match="never overwritten"):
+        restoring.restore(backup, place)
+
+
+def test_an_attachment_is_copied_once_and_is_needed_to_restore(desk, tmp_path):
+    attach(desk, bytes(range(256)) * 9000)
+    backups.make(desk.place)
+    folder = shelf.folder_of(desk.place)
+    [kept] = folder.glob("Attachments/*")
+    first = kept.stat()
+    apply(desk)
+    assert backups.has_changed(desk)
+    backups.make(desk.place)
+    assert (kept.stat().st_ino, backups.has_changed(desk)) == (first.st_ino, False)
+    assert restored(newest(folder), tmp_path / "new.db") == dump(desk)
+    kept.unlink()
+    with pytest.raises(Refused, match="folder Attachments"):
+        restoring.restore(newest(folder), tmp_path / "other.db")
+    assert not (tmp_path / "other.db").exists()
+
+
+def test_an_import_is_preceded_by_a_backup(desk, tmp_path):
+    before = dump(desk)
+    (log := tmp_path / "log.csv").write_text("Permit,Issued\nA-1,1/20/2021\n")
+    imported(desk, "permits", log)
+    assert restored(newest(shelf.folder_of(desk.place)), tmp_path / "new.db") == before
+
+
+def test_the_second_place_is_encrypted_and_its_passphrase_is_in_no_file(desk, tmp_path, secrets):
+    attach(desk, b"A confidential photograph")
+    (drive := tmp_path / "drive").mkdir()
+    backups.set_second_place(desk, drive, PHRASE)
+    backups.make(desk.place, second_too=True)
+    [folder] = drive.iterdir()
+    backup = newest(folder)
+    assert list(secrets.values()) == [PHRASE]
+    for file in (*folder.rglob("*.zip"), shelf.folder_of(desk.place) / "shelf.json"):
+        assert PHRASE.encode() not in file.read_bytes()
+    for file in folder.rglob("*.zip"):
+        assert {(p.flag_bits & 1, p.compress_type) for p in zipfile.ZipFile(file).infolist()} == {
+            (1, 99)
+        }
+    assert pyzipper.AESZipFile(backup).read("office.sqlite", PHRASE.encode()).startswith(b"SQLite")
+    for wrong in (None, "another phrase"):
+        with pytest.raises(SecretNeeded):
+            restoring.restore(backup, tmp_path / "new.db", wrong)
+    assert restored(backup, tmp_path / "new.db", PHRASE) == dump(desk)
+
+
+def test_a_missing_drive_is_reported_and_blocks_nothing(desk, tmp_path):
+    (drive := tmp_path / "drive").mkdir()
+    backups.set_second_place(desk, drive, None)
+    drive.rmdir()
+    backups.make(desk.place, second_too=True)
+    assert "Is the drive plugged in?" in shelf.read(desk.place).second_fault
+    assert shelf.standing(desk.place, datetime.now()) == (
+        "Backed up today, but not to the second place",
+        True,
+    )
+    assert not drive.exists()
+    drive.mkdir()
+    backups.make(desk.place, second_too=True)
+    assert shelf.standing(desk.place, datetime.now()) == ("Backed up today", False)
+    assert shelf.standing(desk.place, datetime.now() + timedelta(5)) == (
+        "Backed up 5 days ago",
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda b: b[: len(b) // 2], lambda b: b[:900] + bytes(50) + b[950:], lambda b: b""]
+)
+def test_a_spoilt_backup_changes_nothing(offices, tmp_path, spoil):
+    with offices.open("waterford") as desk:
+        backups.make_file(desk.place, backup := tmp_path / "backup.zip")
+    backup.write_bytes(spoil(backup.read_bytes()))
+    before = {path: path.is_file() and path.read_bytes() for path in desk.place.parent.iterdir()}
+    with pytest.raises(Refused, match="cut off or damaged"):
+        restoring.restore(backup, desk.place, in_its_place=True)
+    assert {
+        path: path.is_file() and path.read_bytes() for path in desk.place.parent.iterdir()
+    } == before
+
+
+def test_backups_are_thinned_by_day_week_and_month():
+    twice_a_day = [datetime(2027, 12, 31, 17) - n * timedelta(hours=12) for n in range(730)]
+    kept = {when.strftime("%m/%d %H") for when in shelf.to_keep(twice_a_day)}
+    assert {"12/27 05", "12/18 17", "10/10 17", "01/31 17"} <= kept
+    assert not kept & {"12/26 05", "12/17 17", "10/03 17", "01/30 17"}
+    assert len(kept) == 10 + 9 + 10 + 10  # October 31 ends both a week and a month
+
+
+@pytest.mark.parametrize(
+    ("tampering", "said"),
+    [
+        (
+            "UPDATE deadline_rows SET due_day = '2031-01-01' WHERE case_id = 1",
+            "deadline rows do not follow",
+        ),
+        ("DELETE FROM case_rows WHERE case_id = 2", "case rows do not follow"),
+        (
+            "INSERT INTO receipts (number, number_key, day, amount, method, check_number, payer) "
+            "VALUES ('X', 'x', '2027-01-01', 100, 'cash', '', '')",
+            "Receipt X is for $1.00",
+        ),
+        (
+            "INSERT INTO events (case_id, position, kind, day, details, irregular_because, is_void, "
+            "reason, entered_by, entered_at) "
+            "VALUES (1, 999, 'closed', '2027-01-01', '{}', '', false, '', 'x', '2001-01-01 00:00:00')",
+            "Nothing in the audit trail matches",
+        ),
+        ("INSERT INTO contents (sha256, size) VALUES ('abc', 1)", "not as it was saved"),
+    ],
+)
+def test_verify_finds_what_was_done_behind_the_offices_back(demo, tampering, said):
+    run_sql(demo, tampering)
+    assert any(said in fault for fault in verifying.faults(demo))
+
+
+def test_the_commands(desk, engine, tmp_path, monkeypatch, capsys, no_keyring):
+    def run(*args):
+        monkeypatch.setattr("sys.stdin", io.StringIO(f"{desk.place.password}\n" if engine else ""))
+        return main([str(arg) for arg in args])
+
+    apply(desk)
+    backup, new = tmp_path / "backup", tmp_path / "new.db"
+    assert run("backup", "--db", desk.place, "--out", backup) == 0
+    assert [run("restore", backup, "--db", new) for _ in range(2)] == [0, 1]
+    assert run("verify", "--db", new) == 0
+    assert run("backup", "--db", new, "--out", new) == 1
+    assert "1 case, 1 event" in capsys.readouterr().out
+    run_sql(desk, "DROP TRIGGER events_no_delete" + " ON events" * bool(engine))
+    assert run("verify", "--db", desk.place) == 1
+    assert "no longer guarded" in capsys.readouterr().err

@@ -1,0 +1,108 @@
+"""Several people at once, on one server."""
+
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, suppress
+from dataclasses import replace
+
+import msgspec
+import pytest
+
+from erosiondesk.law import events as ev
+from erosiondesk.office import cases, configure, opening, timeline
+from erosiondesk.office.change import Stale
+from erosiondesk.office.safekeeping import sharing, verifying
+from erosiondesk.problems import Refused, SecretNeeded
+from tests.kills import pay_and_apply
+from tests.offices import apply, d, dump, noon, record, run_sql
+
+PASSWORD = "100% a colleague's"
+EACH = 8
+
+
+@pytest.fixture
+def shared(offices, cluster):
+    with offices.open("waterford", cluster=cluster) as desk:
+        desk.user = "pat"
+        yield desk
+
+
+def desk_at(place, **login):
+    return closing(opening.open_office(replace(place, **login), "", noon("6/10")))
+
+
+def work(place, worker):
+    """Takes applications, and adds a word to the first case's name. Returns the words it saved."""
+    saved = []
+    with desk_at(place) as desk:
+        for number in range(EACH):
+            seen = cases.get(desk, 1)
+            with suppress(Stale):
+                name = f"{seen.particulars.name} {(word := f'{worker}-{number}')}"
+                cases.edit(desk, seen, msgspec.structs.replace(seen.particulars, name=name))
+                saved.append(word)
+            pay_and_apply(desk, f"Job {worker} {number}")
+    return saved
+
+
+def test_processes_at_once_share_no_number_and_lose_no_edit(shared):
+    apply(shared)
+    with ProcessPoolExecutor(3, multiprocessing.get_context("spawn")) as pool:
+        saved = [word for words in pool.map(work, [shared.place] * 3, range(3)) for word in words]
+    rows = dump(shared)
+    assert sorted(cases.get(shared, 1).particulars.name.split()) == sorted(saved)
+    assert [r.number for r in rows["cases"]] == [f"EC-2027-{n:03}" for n in range(1, 3 * EACH + 2)]
+    assert [r.number for r in rows["receipts"]] == [
+        f"R-2027-{n:04}" for n in range(1, 3 * EACH + 1)
+    ]
+    assert verifying.faults(shared) == []
+
+
+def test_the_server_itself_enforces_read_only(shared, cluster):
+    apply(shared)
+    sharing.set_role(shared, "trustee", "read_only", PASSWORD)
+    with desk_at(shared.place, user="trustee", password=PASSWORD) as theirs:
+        assert cases.get(theirs, 1).particulars.number == "EC-2027-001"
+        with pytest.raises(Refused, match="may read these records"):
+            apply(theirs)
+        with pytest.raises(Refused, match="Your login may not"):
+            run_sql(theirs, "UPDATE cases SET name = 'Mine'")
+        sharing.change_password(theirs, "another long one")
+        sharing.set_role(shared, "trustee", None)
+        with pytest.raises(Refused, match="Your login may not"):
+            cases.get(theirs, 1)
+    log = (cluster.folder / "log").read_text()
+    assert "CREATE ROLE" in log
+    assert "colleague" not in log + str(dump(shared))
+
+
+def test_an_inspector_works_cases_under_their_own_name_but_not_money_or_settings(shared):
+    seen = cases.get(shared, apply(shared))
+    sharing.set_role(shared, "inspector", "inspector", PASSWORD)
+    with desk_at(shared.place, user="inspector", password=PASSWORD) as theirs:
+        record(theirs, 1, ev.Approved(on=d("5/12")))
+        for barred in (
+            lambda: pay_and_apply(theirs, "Job"),
+            lambda: configure.save(theirs, theirs.settings),
+            lambda: sharing.set_role(theirs, "pat", "read_only"),
+        ):
+            with pytest.raises(Refused, match="Only a clerk"):
+                barred()
+    with pytest.raises(Stale):
+        timeline.record(shared, seen, ev.Withdrawn(on=d("5/13")))
+    assert [entry.entered_by for entry in cases.get(shared, 1).entries] == ["pat", "inspector"]
+
+
+@pytest.mark.parametrize(
+    ("password", "said"), [(None, "needs the password"), ("hush", "did not accept")]
+)
+def test_a_missing_or_wrong_password(shared, password, said):
+    with pytest.raises(SecretNeeded, match=said) as refusal:
+        desk_at(shared.place, password=password)
+    assert "hush" not in str(refusal.value)
+
+
+def test_a_long_note_is_kept(shared):
+    text = " ".join(f"w{n * 7919 % 100_003}" for n in range(2500))
+    record(shared, apply(shared), ev.Note(on=d("6/1"), text=text))
+    assert cases.get(shared, 1).events[-1].text == text
