@@ -36,7 +36,7 @@ def test_a_disk_with_no_room(desk):
     before, limits = desk.place.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
     try:
-        with pytest.raises(Refused, match="disk.*Nothing was changed"):
+        with pytest.raises(Refused, match=r"disk.*Nothing was changed"):
             apply(desk)
         with pytest.raises(Refused, match="disk"):
             backups.make(desk.place)
@@ -53,7 +53,7 @@ def test_a_read_only_folder(desk):
         path = Path(shutil.copy(desk.place, folder))
         before, user = path.read_bytes(), os.geteuid()
         with closing(opening.open_office(path, "Pat", desk.clock)) as copy:
-            os.chmod(folder, 0o555)
+            path.parent.chmod(0o555)
             os.seteuid(user or 65534)  # Root may write anywhere.
             try:
                 with pytest.raises(Refused, match="read-only"):

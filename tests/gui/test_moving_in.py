@@ -212,7 +212,15 @@ def test_parcels_fill_in_an_application(clerk, desk, tmp_path):
 def test_violations_are_imported_and_undone(clerk, desk, tmp_path):
     clerk.sit_at(desk)
     import_file(clerk, tmp_path / "old.csv", VIOLATIONS, "Import 3 violations")
-    assert cases.by_number(desk, "V-OLD-70")
+    clerk.window.open_case(cases.by_number(desk, "V-OLD-70").id)
     clerk.window.undo_import.trigger()
     clerk.submit()
-    assert cases.by_number(desk, "V-OLD-70") is None
+    assert (cases.by_number(desk, "V-OLD-70"), clerk.window.current.case) == (None, None)
+
+
+def test_a_version_that_is_still_to_come_can_be_withdrawn(clerk, desk):
+    before = desk.rules.pack
+    open_rules(clerk, desk)
+    amend(clerk, "hears no decision", {"Period": "20"}, since="1/1/2099")
+    amend(clerk, "hears 2099", {"Withdraw this version, which is still to come": True})
+    assert desk.rules.pack == before

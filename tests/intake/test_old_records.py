@@ -261,3 +261,52 @@ def test_our_own_exports_import_back(demo, offices, tmp_path, ending):
             sum((row.held for row in dump(each)["ledger"]), Decimal(0)) for each in (demo, empty)
         )
         assert len(set(held)) == 1
+
+
+def test_escrow_is_never_merged_and_what_was_given_back_is_not_held(desk, bring_in):
+    account = bring_in(
+        "sureties",
+        "Permit,Check #,Depositor,Escrow Amount,Amount Refunded,Refund Date,Status\n"
+        "E-1,1001,Ann,1000,,,Release requested\nE-2,1001,Bo,2000,500,1/5/27,\n"
+        "E-3,7,Cy,400,400,1/5/27,\nE-4,8,Di,300,,,Fully refunded\nBalance 12/31/2026,,,3700,,,\n"
+        ",9,Total Excavating LLC,50,,,\n",
+    )
+    held = {
+        number: account_of(cases.by_number(desk, number).ledger) for number in ("E-1", "E-2", "E-3")
+    }
+    assert [each.surety_held for each in held.values()] == [1000, 1500, 0]
+    assert held["E-1"].shares.keys() != held["E-2"].shares.keys()
+    assert ([n.row for n in account.set_aside], len(account.added)) == ([5, 6], 4)
+
+
+def test_a_violations_status_is_read_whole_and_a_differing_repeat_is_rejected(bring_in):
+    account = bring_in(
+        "violations",
+        "Date,Address,Section,Description,Status,Closed\n"
+        "3/15/24,1 Elm St,7,Fence,Compliance pending,\n3/15/24,1 Elm St,7,Mud,Open,\n"
+        "3/15/24,2 Elm St,7,Mud,Open,3/25/24\n3/15/24,3 Elm St,7,Mud,Case closed,\n"
+        "3/15/24,4 Elm St,7,Mud,,Yes\n",
+    )
+    assert [bool(each.event.through) for each in account.added] == [False, False, True, True]
+    assert [note.row for note in account.rejected] == [3]
+
+
+def test_ordinary_columns(bring_in):
+    text = "Permit,Address,Site Location,Area (sq ft),Fee\nA-1,PO Box 4,1 Elm St,5000,waived\n"
+    [permit] = bring_in("permits", text).added
+    assert (permit.title, permit.particulars.site.disturbed_sq_ft, permit.fee) == (
+        "A-1 · 1 Elm St",
+        5000,
+        0,
+    )
+    [parcel] = bring_in(
+        "parcels", "Parcel,Mailing Address,City,State,Zip\n12,PO Box 4,Nowhere,WI,00000\n"
+    ).added
+    assert parcel.mailing == "PO Box 4, Nowhere WI 00000"
+
+
+def test_any_number_of_imports_onto_one_case_can_be_undone_in_turn(desk, bring_in):
+    bring_in("sureties"), bring_in("violations", "Case,Date\nA-1,6/1/27\n"), bring_in("permits")
+    for _ in range(3):
+        undo_last(desk)
+    assert dump(desk)["case_rows"] == []

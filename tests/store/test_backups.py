@@ -147,9 +147,9 @@ def test_backups_are_thinned_by_day_week_and_month():
             "Receipt X is for $1.00",
         ),
         (
-            "INSERT INTO events (case_id, position, kind, day, details, irregular_because, is_void, "
-            "reason, entered_by, entered_at) "
-            "VALUES (1, 999, 'closed', '2027-01-01', '{}', '', false, '', 'x', '2001-01-01 00:00:00')",
+            "INSERT INTO events (case_id, position, kind, day, details, irregular_because, "
+            "is_void, reason, entered_by, entered_at) "
+            "VALUES (1, 999, 'closed', '2027-01-01', '{}', '', false, '', 'x', '2001-01-01')",
             "Nothing in the audit trail matches",
         ),
         ("INSERT INTO contents (sha256, size) VALUES ('abc', 1)", "not as it was saved"),

@@ -269,7 +269,12 @@ class Window(QMainWindow):
 
     def _refresh(self) -> None:
         self._seen = today.fingerprint(self.desk)
-        self.current.refresh()
+        try:
+            self.current.refresh()
+        except Refused:
+            if self._name in SCREENS:
+                raise
+            self.go(self._last_list)  # The case's import has been undone.
         self.offer.catch_up()
         self._refresh_frame()
 

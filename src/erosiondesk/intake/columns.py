@@ -136,14 +136,14 @@ def _match(targets: Mapping[str, Target], *header_rows: Sequence[str]) -> dict[s
         for column in zip_longest(*header_rows, fillvalue="")
     ]
     fits = sorted(
-        (rank, index, field)
-        for field, target in targets.items()
+        (rank, index, place, field)
+        for place, (field, target) in enumerate(targets.items())
         for rank, name in enumerate(map(re.compile, target.names))
         for index, spelled in enumerate(spellings)
         if any(map(name.fullmatch, spelled))
     )
     columns: dict[str, int] = {}
-    for _, index, field in fits:
+    for _, index, _, field in fits:
         if field not in columns and index not in columns.values():
             columns[field] = index
     return columns

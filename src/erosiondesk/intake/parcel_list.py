@@ -1,6 +1,8 @@
 """Reading a county's list of parcels, in Wisconsin's statewide layout or any plain one."""
 
 import re
+from functools import cached_property
+from itertools import takewhile
 
 from erosiondesk.intake.columns import Target
 from erosiondesk.intake.rows import ADDRESS, NO, PARCEL, Row, RowReader, SetAside
@@ -29,6 +31,22 @@ class ParcelReader(RowReader[ListedParcel]):
     def key(self, record: ListedParcel) -> str:
         return keys.key(record.number)
 
+    def gist(self, record: ListedParcel) -> object:
+        """A parcel in several pieces has a row for each, with that piece's own measurements."""
+        return record.title, record.detail
+
+    @cached_property
+    def _after_mailing(self) -> list[int]:
+        """A plain City, State and Zip are the owner's only if they follow the mailing address."""
+        start = self.layout.columns.get("mailing", len(self.layout.headers)) + 1
+        following = enumerate(map(keys.key, self.layout.headers[start:]), start)
+        return [
+            n
+            for n, _ in takewhile(
+                lambda each: each[1] in ("city", "state", "zip", "zipcode"), following
+            )
+        ]
+
     def record(self, number: int, row: Row) -> ListedParcel:
         if not (parcel := keys.tidy(self.identifier(row, "number"))):
             raise ValueError("The row has no parcel number.")
@@ -36,6 +54,7 @@ class ParcelReader(RowReader[ListedParcel]):
             raise SetAside(f"“{parcel}” marks a road, water or a gap, not a parcel.")
         owners = filter(None, (self.name(row, "owner"), self.name(row, "second_owner")))
         street, city, state, code = (self.text(row, n) for n in ("mailing", "city", "state", "zip"))
+        city = city or " ".join(row[n] for n in self._after_mailing if n < len(row))
         mailing = ", ".join(filter(None, (street, city, f"{state} {code}".strip())))
         return ListedParcel(
             number,

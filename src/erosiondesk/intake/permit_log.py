@@ -97,7 +97,18 @@ class PermitReader(RowReader[OldPermit]):
         applied, issued, expires = (self.day(row, name) for name in _DATES)
         if issued and expires and expires < issued:
             raise ValueError(f"It expires on {words.short_date(expires)}, before it was issued.")
-        fee, extra = self.money(row, "fee"), self.extra(row)
+        extra = self.extra(row)
+        if keys.key(said := self.text(row, "fee")) in (
+            "waived",
+            "nc",
+            "nocharge",
+            "nofee",
+            "exempt",
+        ):
+            fee: Decimal | None = Decimal(0)
+            extra[self.header("fee")] = said
+        else:
+            fee = self.money(row, "fee")
         particulars = self._particulars(row, extra)
         status, notes = self._status(row, extra), self.text(row, "notes")
         permit = OldPermit(number, particulars, applied, issued, expires, status, fee, notes, extra)

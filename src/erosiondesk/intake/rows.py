@@ -30,8 +30,9 @@ ADDRESS = Target(
     "Address",
     [
         "(site|property|project|job|permit|original|situs|violation)add?ress1?",
+        "(site|job)location",
         "(street)?add?ress",
-        "(site|job)?location|site",
+        "location|site",
     ],
     looks=r"[nsew]?\d+\w* .*\b(st(reet)?|rd|road|ave(nue)?|ln|lane|dr(ive)?|ct|way|blvd|hwy)\b.*",
 )
@@ -42,8 +43,11 @@ PARCEL = Target(
 )
 NOTES = Target("Notes", ["notes?|comments?|remarks?"])
 _BLANKS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "none", "null", "-", "--", "–", "—", "?", "tbd"}
-_TOTAL = re.compile(r"\b((sub|grand)[ -]?)?totals?\b", re.IGNORECASE)
-_TOTAL_LABEL = re.compile(r"((sub|grand)[ -]?)?totals?:?", re.IGNORECASE)
+#: Total Excavating LLC is a firm.
+_TOTAL = re.compile(r"\b((sub|grand)[ -]?)?totals?\b(?!.*\b(llc|inc|co|corp|ltd)\b)", re.IGNORECASE)
+_TOTAL_LABEL = re.compile(
+    r"(((sub|grand)[ -]?)?totals?|sum|balance( as of)?( [\d/-]+)?):?", re.IGNORECASE
+)
 _RUINED = re.compile(r"\d(\.\d+)?E\+?\d+", re.IGNORECASE)
 _DATE = re.compile(r"\d[-/. ]\w+[-/., ]+\d|^[a-zA-Z]{3,}\.? \d+, \d")
 
@@ -92,9 +96,13 @@ class RowReader(Generic[R]):
 
     def merged(self, first: R, again: R) -> R:
         """Repeats that disagree are not guessed between."""
-        if (first.title, first.detail, first.amount) != (again.title, again.detail, again.amount):
+        if self.gist(first) != self.gist(again):
             raise ValueError(f"The same {self.noun} is on row {first.row}, with other details.")
         return first
+
+    def gist(self, record: R) -> object:
+        """What a repeat must agree on."""
+        return vars(record) | {"row": None}
 
     def notices(self) -> list[str]:
         return [

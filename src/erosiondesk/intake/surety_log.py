@@ -28,6 +28,11 @@ from erosiondesk.office.money.sureties import Surety, Term
 from erosiondesk.office.records import Particulars
 
 _IT = "(surety|bond|loc|letterofcredit|escrow|security|instrument|guarantee|deposit)"
+_BACK = "(released?|returned|refund(ed)?)"
+_OVER = re.compile(
+    "(fully)?(released|returned|refunded|closed|drawn|forfeited|cancell?ed|void)(infull)?"
+)
+_HELD = re.compile("|active|held|open|current|onfile|inforce")
 FIELDS = {
     "amount": Target(
         "Amount", ["closing|(current)?balance|(amount)?held", f"{_IT}?(amount|amt|value)|penalsum"]
@@ -57,13 +62,15 @@ FIELDS = {
         "Ends", [f"ends|enddate|{_IT}?(date)?(of)?exp(ires?|iry|iration)?(date|on)?"]
     ),
     "renews": Target("Renews by itself", ["(auto)?renew(s|al|able)?|evergreen"]),
-    "released": Target("Released on", ["(date)?(released?|returned|refunded)(date|on)?"]),
+    "released": Target("Released on", ["(date)?(released?|returned|refund(ed)?)(date|on)?"]),
+    "given_back": Target("Amount given back", [f"amount{_BACK}|{_BACK}amount"]),
     "status": Target("Status", ["status"]),
     "address": ADDRESS,
     "parcel": PARCEL,
     "kept_at": Target("Original kept", ["originalkept|keptat"]),
     "notes": NOTES,
 }
+_ALSO = "Also covers"
 _TYPES = {
     "letter_of_credit": r"letter|\bi?l\W?o?\W?c\b",
     ev.CASH: r"cash|escrow|check|deposit",
@@ -92,9 +99,17 @@ class SuretyReader(RowReader[OldSurety]):
             self.header(n): t for n in ("status", "notes") if (t := self.text(row, n))
         }
         posted, released = self.past_day(row, "posted"), self._released(row, extra)
-        is_over = re.match(
-            "releas|return|refund|closed|drawn|forfeit|cancel", keys.key(self.text(row, "status"))
-        )
+        status = keys.key(self.text(row, "status"))
+        is_over = bool(_OVER.fullmatch(status))
+        if not (is_over or released or _HELD.fullmatch(status)):
+            self.doubts["Its status is not one that ends it, so it comes in as held"] += 1
+        back = self.money(row, "given_back")
+        if back and not re.search("closing|balance|held", keys.key(self.header("amount"))):
+            extra[self.header("given_back")] = words.dollars(back)
+            is_over |= back >= amount
+            if back < amount:
+                self.doubts["Part of it was given back, so only the rest comes in"] += 1
+                amount, released = amount - back, None
         if not amount or (is_over and not released):
             raise SetAside("Nothing of it is held any more.")
         term = Term(
@@ -122,7 +137,15 @@ class SuretyReader(RowReader[OldSurety]):
         check(particulars, replace(surety, depositor=surety.depositor or UNKNOWN_DEPOSITOR))
         check(ev.SuretyPosted(on=self.today, amount=amount, remarks=as_remarks(extra)))
         return OldSurety(
-            number, particulars, surety, term, amount, posted, released, as_remarks(extra)
+            number,
+            particulars,
+            surety,
+            term,
+            amount,
+            posted,
+            released,
+            as_remarks(extra),
+            _ALSO in extra,
         )
 
     def _released(self, row: Row, extra: dict[str, str]) -> date | None:
@@ -151,12 +174,15 @@ class SuretyReader(RowReader[OldSurety]):
         self, row: Row, surety: Surety, posted: date | None, extra: dict[str, str]
     ) -> Particulars:
         address = self.text(row, "address")
-        marks = (surety.type, surety.number or (surety.depositor, address, posted))
+        marks = (
+            surety.type,
+            surety.number or (surety.depositor, address, posted, *self.extra(row).values()),
+        )
         first, *others = values.split_list(self.identifier(row, "number")) or [
             stand_in_number("S", *marks)
         ]
         if others:
-            extra["Also covers"] = ", ".join(others)
+            extra[_ALSO] = ", ".join(others)
             self.doubts[
                 "It covers several permits. All of it goes on the first, to be shared from there"
             ] += 1

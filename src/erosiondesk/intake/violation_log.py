@@ -23,7 +23,9 @@ from erosiondesk.office.imports.violations import OldViolation, identity
 from erosiondesk.office.numbering import ENFORCEMENT
 from erosiondesk.office.records import Particulars
 
-_ENDED = "(closed?|resolved|corrected|complied|compliance|abated|ended|end|cured)"
+_ENDED = "(closed?|resolved|corrected|complied|abated|ended|end|cured)"
+_IS_OVER = re.compile(f"(case)?({_ENDED}|completed?|(in)?compliance|dismissed|void|yes|y)")
+_IS_OPEN = re.compile("(case)?(open|active|.*pending|no|n)")
 FIELDS = {
     "first": Target(
         "First day",
@@ -102,14 +104,20 @@ class ViolationReader(RowReader[OldViolation]):
         return {keys.key(name): p.id for p in self.rules.pack.provision for name in (p.title, p.id)}
 
     def _last_day(self, row: Row, first: date, extra: dict[str, str]) -> date | None:
-        last, status = self.past_day(row, "last"), self.text(row, "status")
-        if status:
-            extra[self.header("status")] = status
+        said, status = self.text(row, "last"), keys.key(self.text(row, "status"))
+        extra |= {self.header("status"): self.text(row, "status")} if status else {}
+        if keys.key(said) in ("yes", "y", "no", "n"):
+            said, status = "", keys.key(said)
+        if said and _IS_OPEN.fullmatch(status):
+            extra[self.header("last")] = said
+            self.doubts["Its status is open, so its last day is kept only as a remark"] += 1
+            return None
+        last = self.past_day(row, "last") if said else None
         if last and last < first:
             extra[self.header("last")] = words.short_date(last)
             self.doubts["It ends before it begins, so it is taken to have lasted one day"] += 1
             return first
-        if not last and re.match(rf"(in)?{_ENDED}|dismissed|void", keys.key(status)):
+        if not last and _IS_OVER.fullmatch(status):
             self.doubts["It is closed but has no last day, so it is taken to have lasted one"] += 1
             return first
         return last

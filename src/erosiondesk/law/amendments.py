@@ -87,7 +87,7 @@ def amended(pack: Pack, table: str, old: Rule, new: Rule, since: date | None) ->
     elif since and new != old:
         versions = [rule for rule in rules if identity(rule) == identity(old)]
         if (latest := max(rule.since for rule in versions)) > min(since, old.since):
-            advice = "Amend that version, from that day or later."
+            advice = "Amend that version or, if it is still to come, withdraw it."
             raise Refused(
                 Problem(
                     f"This rule has a version from {words.full_date(latest)}. {advice}", "since"
@@ -98,6 +98,15 @@ def amended(pack: Pack, table: str, old: Rule, new: Rule, since: date | None) ->
         rules[after_them:after_them] = [replace(rule, since=since) for rule in variants]
     changes: dict[str, Any] = {table: tuple(rules)}
     return _with_what_it_needs(replace(pack, **changes), new)
+
+
+def withdrawn(pack: Pack, table: str, rule: Rule) -> Pack:
+    """Without that version, in any of its variants."""
+    version = identity(rule), rule.since
+    rest: dict[str, Any] = {
+        table: tuple(r for r in getattr(pack, table) if (identity(r), r.since) != version)
+    }
+    return replace(pack, **rest)
 
 
 def _free_id(rules: list[Rule], new: Rule) -> str:

@@ -22,6 +22,7 @@ from erosiondesk.law.permit import DEEMED, EXPIRY, REVIEW
 from erosiondesk.law.plan_checks import PLAN_CHECKS
 from erosiondesk.law.readings import READINGS
 from erosiondesk.law.toml_files import convert, read_toml, unknown
+from erosiondesk.law.violations import LIMITATION
 from erosiondesk.law.watches import COMPLY_BY, SURETY_EXPIRY, WATCHES
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
@@ -118,7 +119,11 @@ def pack_faults(pack: Pack) -> Iterator[str]:
         has_last_day = clock.period or clock.figure or clock.due_field or clock.during
         if clock.kind in ("deadline", "window") and not has_last_day and clock.id != SURETY_EXPIRY:
             yield f"the deadline `{clock.id}` needs a `period`."
-        elif is_built_in and clock.period and clock.period.unit == "hours":
+        elif (
+            (is_built_in or clock.id == LIMITATION)
+            and clock.period
+            and clock.period.unit == "hours"
+        ):
             yield f"the `period` of `{clock.id}` cannot be in hours."
         if is_built_in == bool(clock.starts_with or clock.during):
             yield f"`{clock.id}` {'cannot have' if is_built_in else 'needs'} `starts_with`."

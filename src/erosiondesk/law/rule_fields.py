@@ -12,6 +12,7 @@ from erosiondesk.law.counting import Period, Unit
 from erosiondesk.law.pack import Clock, Forfeiture, Owner, Requirement, Rule, Source, Trigger
 from erosiondesk.law.permit import DEEMED, EXPIRY, REVIEW
 from erosiondesk.law.site import Site
+from erosiondesk.law.violations import LIMITATION
 from erosiondesk.law.watches import COMPLY_BY, SURETY_EXPIRY
 from erosiondesk.problems import Problem, refuse_if_any
 
@@ -113,7 +114,7 @@ def with_values(rule: Rule, values: Mapping[str, Any]) -> Rule:
 def _problems(rule: Rule, values: Mapping[str, Any]) -> Iterator[Problem]:
     if values.get("when") in _MEASURES and values["limit"] is None:
         yield Problem("Give the threshold.", "limit")
-    if rule.id in (REVIEW, DEEMED, EXPIRY) and values.get("unit") == "hours":
+    if rule.id in (REVIEW, DEEMED, EXPIRY, LIMITATION) and values.get("unit") == "hours":
         yield Problem("This period cannot be counted in hours.", "unit")
     if values.get("unit") == "years" and (values["count"] or 0) > 50:
         yield Problem("A period cannot be more than 50 years.", "count")

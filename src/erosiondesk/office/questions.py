@@ -36,8 +36,8 @@ def questions(settings: Settings, on: date) -> Iterator[Question]:
     for each in {each.key: each for each in rule_book.doubted(rules, on)}.values():
         given = settings.answers.get(each.key)
         answer = words.dotted(given.text, given.by, words.short_date(given.on)) if given else ""
-        text = f"Is this right? {each.title or each.wording}"
-        background = words.dotted(each.title and each.wording, each.rule.citation)
+        text = f"{each.title or each.wording}: is this right?"
+        background = f"{each.wording} ({each.rule.citation})"
         yield Question("To be confirmed", text, background, answer, each)
     for figure in open_figures(rules.pack):
         is_ruled = figure.id.startswith("forfeiture") and rules.forfeiture(on)

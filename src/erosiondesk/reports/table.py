@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 
 from erosiondesk.law import words
@@ -63,6 +63,8 @@ def as_text(cell: object) -> str:
 
 def shown(cell: object, column: Column) -> str:
     """As people read it."""
+    if isinstance(cell, datetime) and column.shape is Shape.TIME:
+        return f"{words.short_date(cell)}, {words.clock_time(cell.time())}"
     if isinstance(cell, date):
         return words.short_date(cell)
     if isinstance(cell, Decimal | int):

@@ -333,7 +333,7 @@ import_items = Table(
     _needed("number_key", index=True),
     _needed("version", Integer),  # of the case, as the import left it
     _needed("first_position", Integer),
-    Column("before", Text),  # JSON: its particulars and extra columns; NULL for a new case
+    Column("before", Text),  # JSON: its particulars, extra and version; NULL for a new case
 )
 
 # The county's list. Of several rows for one parcel, the newest holds.

@@ -1,5 +1,7 @@
 """Typing a parcel number or an address fills in the other, the owner and where they get mail."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from erosiondesk.gui.widgets.editors import Editor, TextEdit
@@ -7,6 +9,7 @@ from erosiondesk.intake.values import split_list
 from erosiondesk.law.asks import Ask
 from erosiondesk.office import keys, parcels
 from erosiondesk.office.desk import Desk
+from erosiondesk.problems import Refused
 
 OWNERS_ADDRESS = Ask("Owner's mailing address")
 
@@ -22,8 +25,8 @@ class ParcelLookup:
 
     def fill_in(self, owner: Editor, mailing: Editor) -> None:
         self._owner, self._mailing = owner, mailing
-        self.address.editingFinished.connect(self._follow_address)
-        self.numbers.editingFinished.connect(self._follow_numbers)
+        self.address.editingFinished.connect(partial(_if_possible, self._follow_address))
+        self.numbers.editingFinished.connect(partial(_if_possible, self._follow_numbers))
 
     def _follow_address(self) -> None:
         if self.address.value() != self._filled.get(self.address) and not self._is_typed(
@@ -56,3 +59,9 @@ class ParcelLookup:
         earlier, comma, last = typed.rpartition(",")
         known = parcels.suggest_numbers(self.desk, last)
         return [f"{earlier}, {parcel}" if comma else parcel for parcel in known]
+
+
+def _if_possible(look_up: Callable[[], None]) -> None:
+    """With the server out of reach, the clerk types it all instead."""
+    with suppress(Refused):
+        look_up()

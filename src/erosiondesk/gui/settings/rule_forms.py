@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.settings.forms import SettingForm
 from erosiondesk.law import rule_fields
-from erosiondesk.law.amendments import amended
+from erosiondesk.law.amendments import amended, withdrawn
 from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.pack import Rule
 from erosiondesk.law.readings import Answer
@@ -35,8 +35,12 @@ class AmendForm(SettingForm):
         note = "Earlier events keep the rule that they had. Clear this to mend a mistake."
         self.dated.add("since", Ask("Takes effect on", Shape.DATE, "Always"), desk, note=note)
         self.dated.fill({"since": max(desk.today, rule.since)})
+        self.dated.add("withdraw", Ask("Withdraw this version, which is still to come", Shape.FLAG))
+        self.dated.set_shown("withdraw", rule.since > desk.today)
 
     def edited(self) -> Settings:
+        if self.dated.values()["withdraw"]:
+            return replace(self.seen, pack=withdrawn(self.seen.pack, self._table, self._rule))
         new = rule_fields.with_values(self._rule, self.fields.values())
         since = self.dated.values()["since"]
         return replace(self.seen, pack=amended(self.seen.pack, self._table, self._rule, new, since))

@@ -26,6 +26,7 @@ from erosiondesk.intake import values
 from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office import parties
 from erosiondesk.office.desk import Desk
+from erosiondesk.problems import Refused
 
 _FEW_LINES = 76
 
@@ -54,7 +55,8 @@ class TextEdit(QLineEdit):
 
     def _offer(self, typed: str) -> None:
         if self._suggest:
-            self._suggestions.setStringList(self._suggest(typed))
+            with suppress(Refused):
+                self._suggestions.setStringList(self._suggest(typed))
 
 
 class ParsedEdit(TextEdit):

@@ -78,7 +78,10 @@ class FormDialog(QDialog):
     def note_edit(self) -> None:
         self._is_changed = True
         self.message.say("")
-        self.follow_input()
+        try:
+            self.follow_input()
+        except Refused as refusal:  # The records cannot be read just now; typing can go on.
+            self.message.say(str(refusal), Tone.DANGER)
         QTimer.singleShot(0, self, self.grow_to_fit)
 
     def check_fields(self) -> None:

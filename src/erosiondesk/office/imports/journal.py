@@ -106,7 +106,7 @@ class Journal:
             [
                 {"case_id": c.id, "number_key": keys.number_key(c.particulars.number)}
                 | {"version": c.version + 1, "first_position": c.next_order}
-                | {"before": as_json((c.particulars, c.extra))}
+                | {"before": as_json((c.particulars, c.extra, c.version))}
                 for c in known
             ]
         )

@@ -39,6 +39,8 @@ class OldSurety:
     posted: date | None
     released: date | None
     remarks: str
+    #: The row is for several permits, so its amount is more than this one's share.
+    is_shared: bool
 
     @property
     def title(self) -> str:
@@ -69,7 +71,8 @@ def write(journal: Journal, old: Sequence[OldSurety]) -> None:
         case, given = cases[keys.number_key(each.particulars.number)], each.surety
         depositor = given.depositor or case.name_of("applicant") or UNKNOWN_DEPOSITOR
         # Rows with one instrument's number are its shares.
-        same = (keys.key(given.name), keys.key(given.issuer)) if given.number else each.row
+        marks = tuple(map(keys.key, (given.name, given.issuer, depositor)))
+        same = marks if given.number and given.type != ev.CASH else each.row
         if same not in instruments:
             instruments[same] = sureties.add(change, replace(given, depositor=depositor))
         entries += [(case, entry) for entry in _entries(journal, each, instruments[same])]
@@ -105,8 +108,8 @@ def _its(old: OldSurety, case: Case) -> list[ev.SuretyEntry]:
 
 def _differences(old: OldSurety, entries: list[ev.SuretyEntry]) -> Differences:
     [share] = account_of(entries).shares.values()
-    shared_out = sum(e.amount for e in entries if isinstance(e, ev.SuretyShared) and e.amount < 0)
-    if old.amount not in (entries[0].amount, share.held, share.held - shared_out):
+    is_its_share = old.is_shared and not entries[0].is_history
+    if old.amount not in (entries[0].amount, share.held) and not is_its_share:
         yield "Amount", words.dollars(old.amount), words.dollars(share.held)
     if old.term.expires and all(entry.expires != old.term.expires for entry in entries):
         ours = words.short_date(share.expires) if share.expires else ""

@@ -22,6 +22,7 @@ from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches
 
 _ITEMS = t.import_items.c
+_BEFORE = tuple[Particulars, dict[str, str], int]
 _MOST_NAMED = 5
 
 
@@ -108,13 +109,11 @@ def _take_back(change: Change, case: Case, item: Row[*tuple[Any, ...]]) -> None:
         if entry.event.order >= item.first_position and not entry.is_void:
             voiding = {"replaces_id": entry.id, "reason": UNDONE, "is_void": True}
             timeline.add_rows(change, [(case.id, entry.event)], **voiding)
-    particulars, extra = msgspec.json.decode(item.before, type=tuple[Particulars, dict[str, str]])
+    particulars, extra, was = msgspec.json.decode(item.before, type=_BEFORE)
     cases.overwrite(change, case.id, particulars, extra=as_json(extra))
     change.audit(case.id, case.particulars.in_words(), particulars.in_words(), UNDONE)
     # The case is again as the import before this one left it, so that one can be undone too.
-    earlier = update(t.import_items).where(
-        _ITEMS.case_id == case.id, _ITEMS.version == item.version - 1
-    )
+    earlier = update(t.import_items).where(_ITEMS.case_id == case.id, _ITEMS.version == was)
     change.db.execute(earlier.values(version=case.version + 1))
 
 

@@ -40,7 +40,7 @@ def changes(
         return AuditRow(datetime.min, "", "", before, after, "").summary.replace("\n", " · ")
 
     fields = (
-        Field(Column("When", Shape.TIME, 21), _A.made_at, _A.id, convert=desk.local),
+        Field(Column("When", Shape.TIME, 23), _A.made_at, _A.id, convert=desk.local),
         Field(Column("Who", width=14), _A.who),
         Field(Column("Case", width=14), t.cases.c.number),
         Field(Column("Action", width=24), _A.action),
