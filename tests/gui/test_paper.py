@@ -80,6 +80,9 @@ def test_the_offices_own_letterhead_and_wording_are_printed(clerk, desk, printer
     clerk.fill({"Standing wording": "Good until {{ expires_on }}."})
     clerk.press("Save")
     assert "no merge field “expires_on”. Did you mean “expires”?" in clerk.text()
+    clerk.fill({"Standing wording": ""})
+    clerk.front.panel.fields.opened.emit("{{ expires }}")
+    assert clerk.field("Standing wording").toPlainText() == "{{ expires }}"
     clerk.submit({"Standing wording": "Good until {{expires}}."})
 
     clerk.window.open_case(case_id)

@@ -112,6 +112,8 @@ def with_values(rule: Rule, values: Mapping[str, Any]) -> Rule:
 
 
 def _problems(rule: Rule, values: Mapping[str, Any]) -> Iterator[Problem]:
+    if "met_by" in values and values["met_by"] == values["starts_with"]:
+        yield Problem("Choose two different kinds of event.", "met_by")
     if values.get("when") in _MEASURES and values["limit"] is None:
         yield Problem("Give the threshold.", "limit")
     if rule.id in (REVIEW, DEEMED, EXPIRY, LIMITATION) and values.get("unit") == "hours":

@@ -36,6 +36,7 @@ def write_handover(desk: Desk, path: Path, progress: Progress = no_progress) -> 
             with _unused(folder / "Documents" / file_name(case), name).open("wb") as file:
                 file.writelines(contents.chunks(desk, sha256))
         parts = [
+            Heading("For our successor", 1),
             Text(f"These are the erosion control records as of {words.full_date(desk.today)}."),
             Text("They include confidential notes and the names of complainants."),
             Bullets(_HOLDS),
@@ -48,6 +49,7 @@ def write_handover(desk: Desk, path: Path, progress: Progress = no_progress) -> 
 
 def recovery_sheet(desk: Desk, folder: str, passphrase: str) -> Paper:
     parts = [
+        Heading("Backup recovery sheet", 1),
         Banner("Keep this in the safe, away from the drive"),
         Text("Without the passphrase, nobody can open the encrypted backups."),
         facts(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from erosiondesk.gui.safekeeping.secret_field import SecretEdit
@@ -22,7 +23,11 @@ class SecondPlaceForm(FormDialog):
         self.place = self.add_fields()
         self.place.add("folder", Ask("Folder", hint="Blank for none"))
         self.place.fill({"folder": known.second and str(Path(known.second).parent)})
-        self.body.addWidget(browse := QPushButton("Choose a folder…", autoDefault=False))
+        self.body.addWidget(
+            browse := QPushButton("Choose a folder…", autoDefault=False),
+            0,
+            Qt.AlignmentFlag.AlignLeft,
+        )
         browse.clicked.connect(self._browse)
         self.fields = self.add_fields()
         note = "Backups already there keep the passphrase that they were made with."

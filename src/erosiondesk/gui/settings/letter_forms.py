@@ -75,9 +75,13 @@ class WordingForm(FormDialog):
         self.panel.fields.show_lines(
             [Line(name, detail=about, value=name) for name, about in fields.items()]
         )
-        self.panel.fields.opened.connect(text.insertPlainText)
+        self.panel.fields.opened.connect(self._insert)
         self.panel.usual_button.setAutoDefault(False)
         self.panel.usual_button.clicked.connect(lambda: text.setPlainText(kind.usual_wording))
+
+    def _insert(self, field: str) -> None:
+        self.panel.text.insertPlainText(field)
+        self.panel.text.setFocus()
 
     def save(self) -> None:
         drafts.save_wording(self.desk, self.seen, self.kind, self.panel.text.toPlainText())

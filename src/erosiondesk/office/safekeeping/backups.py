@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from erosiondesk import secret_store
+from erosiondesk.office import keys
 from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.safekeeping import shelf
@@ -69,6 +70,10 @@ def set_second_place(desk: Desk, folder: Path | None, passphrase: str | None) ->
         raise Refused(Problem(f"There is no folder {folder}.", "folder"))
     if passphrase is not None and len(passphrase) < SHORTEST_PASSPHRASE:
         raise Refused(Problem(f"Use at least {SHORTEST_PASSPHRASE} characters.", "passphrase"))
+    if passphrase and passphrase != keys.tidy(passphrase):
+        raise Refused(
+            Problem("Take out the extra spaces, which would not show on paper.", "passphrase")
+        )
     key = _key(os.urandom(4).hex(), passphrase) if folder and passphrase else ""
     if key and passphrase:
         secret_store.keep(_secret_name(_pool(key)), passphrase)

@@ -1,0 +1,130 @@
+"""Derived rows: disposable, and rewritten with the case they come from."""
+
+from typing import Any
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    Text,
+    Time,
+)
+
+from erosiondesk.store.tables.columns import Hundredths, metadata, needed
+
+# What a list shows for a case from `since` until the day before `until`. A case has several
+# rows when time alone will change its status.
+case_rows = Table(
+    "case_rows",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True),
+    Column("since", Date, primary_key=True),
+    needed("until", Date),
+    needed("status"),
+    needed("number"),
+    needed("name"),
+    needed("applicant"),
+    needed("owner"),
+    needed("address"),
+    needed("parcels", index=True),
+    Column("sq_ft", Hundredths, index=True),
+    Column("applied", Date, index=True),
+    Column("issued", Date, index=True),
+    Column("expires", Date, index=True),
+    Column("fee", Hundredths, index=True),
+    needed("begun", Date),  # applied, or failing that issued
+    needed("words"),
+    *(
+        needed(f"{name}_order", index=True)
+        for name in ("number", "name", "applicant", "owner", "address")
+    ),
+    Index(None, "status", "until", "since", "case_id"),
+    # A search reads only this index, which is already in the list's usual order.
+    Index("ix_case_rows_search", "begun", "case_id", "until", "since", "words"),
+)
+
+deadline_rows = Table(
+    "deadline_rows",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    needed("rule"),
+    needed("thread", Integer),
+    needed("due_day", Date, index=True),
+    Column("due_time", Time),
+    needed("warn_day", Date),
+    needed("opens", Date),
+    needed("closes", Date),
+    Column("outcome", Text),
+    needed("other_reading_only", Boolean),
+    Index(None, "closes", "rule", "warn_day", "opens"),
+)
+
+
+def _derived(name: str, *columns: Column[Any]) -> Table:
+    return Table(
+        name,
+        metadata,
+        Column("case_id", ForeignKey("cases.id"), primary_key=True),
+        Column("position", Integer, primary_key=True),
+        *columns,
+    )
+
+
+# Each review that is over: the days that it took, and the days that the ordinance allowed.
+review_rows = _derived(
+    "review_rows",
+    needed("day", Date, index=True),
+    needed("used", Integer),
+    needed("allowed", Integer),
+)
+
+# One for each case that has any enforcement.
+enforcement_rows = _derived(
+    "enforcement_rows",
+    needed("opened", Date),
+    needed("stage"),
+    needed("stop_work", Boolean, index=True),
+    needed("responsible"),
+)
+
+violation_rows = _derived(
+    "violation_rows",
+    needed("provision"),
+    needed("first_day", Date),
+    Column("last_day", Date),
+    Column("days_to_comply", Integer),
+    needed("responsible"),
+    needed("evidence"),
+)
+
+# Offense days in a row that are alike. Days are ordinals, so that any engine can subtract them.
+offense_rows = _derived(
+    "offense_rows",
+    needed("violation", Integer),
+    needed("first_day", Integer),
+    needed("last_day", Integer),
+    needed("is_cited", Boolean),
+    Column("least", Hundredths),
+    Column("most", Hundredths),
+)
+
+# Each step of enforcement. A judgment's has who must pay how much more, and by when.
+step_rows = _derived(
+    "step_rows",
+    needed("day", Date),
+    needed("kind", index=True),
+    Column("amount", Hundredths),
+    Column("party_id", ForeignKey("parties.id")),
+    Column("unpaid", Hundredths),
+    Column("due", Date),
+)
+
+DERIVED = (
+    *(case_rows, deadline_rows, review_rows),
+    *(enforcement_rows, violation_rows, offense_rows, step_rows),
+)

@@ -1,0 +1,323 @@
+"""The records."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Date,
+    DateTime,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    Time,
+    UniqueConstraint,
+    false,
+)
+
+from erosiondesk.store.tables.columns import Hundredths, metadata, needed, serial_id
+
+settings = Table(
+    "settings",
+    metadata,
+    Column("name", Text, primary_key=True),
+    needed("value"),  # JSON
+)
+
+cases = Table(
+    "cases",
+    metadata,
+    serial_id(),
+    needed("version", Integer),  # rises with every change, so that a stale form is noticed
+    needed("number"),
+    needed("number_key", unique=True),
+    needed("name"),
+    needed("address"),
+    needed("address_key", index=True),
+    needed("description"),
+    needed("site"),  # JSON
+    needed("extra"),  # JSON: an imported row's columns that have no field
+    Column("form_token", Text, unique=True),  # one form makes one case, however often it is sent
+    # Its import was undone. It stays beneath its events, but nothing loads or lists it.
+    needed("is_undone", Boolean, server_default=false()),
+)
+
+# The key is the number exactly as it was typed. Only a search or a warning goes by the loose key.
+parcels = Table(
+    "parcels", metadata, serial_id(), needed("key", unique=True), needed("loose_key", index=True)
+)
+
+case_parcels = Table(
+    "case_parcels",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True),
+    Column("parcel_id", ForeignKey("parcels.id"), primary_key=True, index=True),
+    needed("position", Integer),
+)
+
+parties = Table(
+    "parties",
+    metadata,
+    serial_id(),
+    needed("name"),
+    needed("key", unique=True),
+    needed("contact"),
+    needed("address"),
+    needed("phone"),
+    needed("email"),
+)
+
+case_parties = Table(
+    "case_parties",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True),
+    Column("role", Text, primary_key=True),
+    Column("party_id", ForeignKey("parties.id"), primary_key=True, index=True),
+)
+
+# Append-only. A correction or a voiding is a new row that replaces an earlier one.
+events = Table(
+    "events",
+    metadata,
+    serial_id(),
+    needed("case_id", ForeignKey("cases.id"), index=True),
+    needed("position", Integer),
+    needed("kind"),
+    needed("day", Date),
+    Column("time", Time),
+    needed("details"),  # JSON
+    Column("party_id", ForeignKey("parties.id"), index=True),
+    needed("irregular_because"),
+    Column("replaces_id", ForeignKey("events.id"), unique=True),
+    needed("is_void", Boolean),
+    needed("reason"),
+    needed("entered_by"),
+    needed("entered_at", DateTime),  # UTC
+    CheckConstraint("replaces_id IS NULL OR reason <> ''", name="correction_has_reason"),
+    CheckConstraint("replaces_id IS NOT NULL OR NOT is_void", name="void_replaces"),
+)
+
+reminders = Table(
+    "reminders",
+    metadata,
+    serial_id(),
+    Column("case_id", ForeignKey("cases.id"), index=True),
+    needed("due", Date, index=True),
+    needed("text"),
+    needed("added_on", Date),
+    Column("done_on", Date),
+    Column("form_token", Text, unique=True),
+)
+
+# Append-only. What a receipt paid for is in the ledger, as is its voiding or return.
+receipts = Table(
+    "receipts",
+    metadata,
+    serial_id(),
+    needed("number"),
+    needed("number_key", unique=True),
+    needed("day", Date, index=True),
+    needed("amount", Hundredths),
+    needed("method"),
+    needed("check_number"),
+    needed("payer"),
+    Column("form_token", Text, unique=True),
+    CheckConstraint("amount > 0", name="amount_is_positive"),
+)
+
+# The instrument. What it holds for each case, and until when, is in the ledger.
+sureties = Table(
+    "sureties",
+    metadata,
+    serial_id(),
+    needed("type"),
+    needed("issuer"),
+    needed("number"),
+    needed("depositor_id", ForeignKey("parties.id"), index=True),
+    needed("kept_at"),
+    Column("replaces_id", ForeignKey("sureties.id")),
+    needed("is_undone", Boolean, server_default=false()),
+)
+
+# Append-only. Each of owed, credit, held and cash is what the entry adds to that balance, so a
+# balance on any date is a sum. Positions share one order of entry with the case's events.
+ledger = Table(
+    "ledger",
+    metadata,
+    serial_id(),
+    needed("case_id", ForeignKey("cases.id")),
+    needed("position", Integer),
+    needed("day", Date, index=True),
+    needed("kind"),
+    needed("amount", Hundredths),
+    *(needed(balance, Hundredths) for balance in ("owed", "credit", "held", "cash")),
+    needed("description"),
+    needed("account"),
+    needed("remarks"),
+    Column("charge", Integer),
+    Column("surety", ForeignKey("sureties.id")),
+    Column("receipt", ForeignKey("receipts.id"), index=True),
+    Column("reverses", Integer),
+    needed("bounced", Boolean),
+    Column("schedule", Integer, index=True),
+    Column("expires", Date),
+    Column("renews", Boolean),
+    Column("authority", Text),
+    Column("payee", Text),
+    needed("details"),  # JSON: the fields of its kind that no report asks for
+    needed("entered_by"),
+    needed("entered_at", DateTime),  # UTC
+    UniqueConstraint("case_id", "position"),
+    Index(None, "surety", "day", "held"),
+    Index(None, "kind", "day", "owed"),
+    *(
+        ForeignKeyConstraint([link, "case_id"], ["ledger.position", "ledger.case_id"])
+        for link in ("charge", "reverses")
+    ),
+    CheckConstraint("owed = 0 OR charge IS NOT NULL", name="debt_has_charge"),
+    CheckConstraint("held = 0 OR surety IS NOT NULL", name="holding_has_surety"),
+    CheckConstraint("reverses IS NULL OR remarks <> ''", name="reversal_has_reason"),
+    CheckConstraint("kind <> 'fee_paid' OR receipt IS NOT NULL", name="payment_has_receipt"),
+)
+
+# A round of review is known by the position of the event that opened it.
+review_marks = Table(
+    "review_marks",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True),
+    Column("round", Integer, primary_key=True),
+    Column("item", Text, primary_key=True, index=True),
+    Column("mark", Text),
+    needed("comment"),
+    needed("figures"),  # JSON
+)
+
+rain = Table(
+    "rain",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("time", Time),
+    needed("thousandths", Integer),  # of an inch
+    needed("trace", Boolean),
+    needed("runoff", Boolean),
+    needed("source"),
+    CheckConstraint("thousandths >= 0", name="not_negative"),
+)
+
+# Append-only, as are its chunks. Chunks keep a large file from being all in memory at once.
+contents = Table(
+    "contents",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    needed("size", BigInteger),
+    Column("thumbnail", LargeBinary),
+)
+
+content_chunks = Table(
+    "content_chunks",
+    metadata,
+    Column("sha256", ForeignKey("contents.sha256"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    needed("data", LargeBinary),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    serial_id(),
+    needed("case_id", ForeignKey("cases.id"), index=True),
+    needed("sha256", ForeignKey("contents.sha256")),
+    needed("name"),
+    needed("caption"),
+    Column("event_order", Integer),
+    needed("is_removed", Boolean),
+    needed("added_by"),
+    needed("added_at", DateTime),  # UTC
+)
+
+# Append-only. A letter as it was sent, with the merge fields as they then read.
+letters = Table(
+    "letters",
+    metadata,
+    serial_id(),
+    needed("case_id", ForeignKey("cases.id"), index=True),
+    needed("kind"),
+    needed("title"),
+    Column("about", Integer),  # the position of its event or ledger entry
+    needed("occasion"),  # what a reminder is for, so that it goes once
+    needed("next_position", Integer),  # of the case, when it was written
+    needed("written_on", Date),
+    needed("sent_on", Date),
+    needed("served"),
+    needed("addressee"),
+    needed("text"),
+    needed("fields"),  # JSON
+    needed("sha256", ForeignKey("contents.sha256")),
+    needed("sent_by"),
+)
+
+# Append-only. A board packet as it was presented.
+packets = Table(
+    "packets",
+    metadata,
+    serial_id(),
+    needed("meeting", Date),
+    needed("first_day", Date),
+    needed("last_day", Date),
+    needed("workbook", ForeignKey("contents.sha256")),
+    needed("pdf", ForeignKey("contents.sha256")),
+    needed("kept_by"),
+)
+
+imports = Table(
+    "imports",
+    metadata,
+    serial_id(),
+    needed("kind"),
+    needed("source"),
+    needed("added", Integer),
+    needed("last_party", Integer),  # the highest id among the parties before it
+    needed("made_by"),
+    needed("made_at", DateTime),  # UTC
+    needed("is_undone", Boolean),
+)
+
+# What an import did to one case: enough to undo it, and to know the case again if renumbered.
+import_items = Table(
+    "import_items",
+    metadata,
+    Column("import_id", ForeignKey("imports.id"), primary_key=True),
+    Column("case_id", ForeignKey("cases.id"), primary_key=True, index=True),
+    needed("number_key", index=True),
+    needed("version", Integer),  # of the case, as the import left it
+    needed("first_position", Integer),
+    Column("before", Text),  # JSON: its particulars, extra and version; NULL for a new case
+)
+
+# The county's list. Of several rows for one parcel, the newest holds.
+parcel_facts = Table(
+    "parcel_facts",
+    metadata,
+    serial_id(),
+    needed("import_id", ForeignKey("imports.id")),
+    *(needed(name) for name in ("number", "tax_number", "owner", "mailing", "address", "extra")),
+    *(needed(f"{name}_key", index=True) for name in ("number", "tax_number", "address")),
+)
+
+# Append-only. Before and after are kept in words, so they stay readable whatever the tables become.
+audit = Table(
+    "audit",
+    metadata,
+    serial_id(),
+    needed("made_at", DateTime),  # UTC
+    needed("who"),
+    needed("action"),
+    Column("case_id", ForeignKey("cases.id"), index=True),
+    needed("before"),  # JSON
+    needed("after"),  # JSON
+    needed("reason"),
+)
