@@ -1,6 +1,7 @@
 """Backups and restores, from either engine to either."""
 
 import io
+import shutil
 import zipfile
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -56,7 +57,13 @@ def test_an_attachment_is_copied_once_and_is_needed_to_restore(desk, tmp_path):
     backups.make(desk.place)
     assert (kept.stat().st_ino, backups.has_changed(desk)) == (first.st_ino, False)
     assert restored(newest(folder), tmp_path / "new.db") == dump(desk)
-    kept.unlink()
+    kept.write_bytes(kept.read_bytes()[:100])
+    assert "1 attachment" in restoring.restore(newest(folder), tmp_path / "lacking.db")
+    backups.make_file(tmp_path / "lacking.db", tmp_path / "lacking.zip")
+    assert "no good copy: 1 attachment" in restoring.contents(tmp_path / "lacking.zip")
+    backups.make(desk.place)
+    assert restored(newest(folder), tmp_path / "mended.db") == dump(desk)
+    shutil.rmtree(kept.parent)
     with pytest.raises(Refused, match="folder Attachments"):
         restoring.restore(newest(folder), tmp_path / "other.db")
     assert not (tmp_path / "other.db").exists()
@@ -125,6 +132,21 @@ def test_a_spoilt_backup_changes_nothing(offices, tmp_path, spoil):
     } == before
 
 
+@pytest.mark.parametrize("value", ["'{'", "CAST(x'ff' AS TEXT)"])
+def test_an_office_with_damaged_settings_is_not_backed_up_but_can_be_restored(offices, value):
+    with offices.open("waterford") as desk:
+        for _ in range(10):
+            backups.make(desk.place)
+        run_sql(desk, f"UPDATE settings SET value = {value} WHERE name = 'pack'")
+    *_, oldest = shelf.backups_in(shelf.folder_of(desk.place)).values()
+    assert opening.open_if_ready(desk.place, "Pat") is None
+    with pytest.raises(Refused, match="damaged"):
+        backups.make(desk.place)
+    for _ in range(2):
+        assert "set aside" in restoring.restore(oldest, desk.place, in_its_place=True)
+    assert (oldest.exists(), shelf.read(desk.place).last_change) == (True, 0)
+
+
 def test_backups_are_thinned_by_day_week_and_month():
     twice_a_day = [datetime(2027, 12, 31, 17) - n * timedelta(hours=12) for n in range(730)]
     kept = {when.strftime("%m/%d %H") for when in shelf.to_keep(twice_a_day)}
@@ -170,7 +192,12 @@ def test_the_commands(desk, engine, tmp_path, monkeypatch, capsys, no_keyring):
     assert run("backup", "--db", desk.place, "--out", backup) == 0
     assert [run("restore", backup, "--db", new) for _ in range(2)] == [0, 1]
     assert run("verify", "--db", new) == 0
-    assert run("backup", "--db", new, "--out", new) == 1
+    zipfile.ZipFile(workbook := tmp_path / "list.xlsx", "w").close()
+    assert [run("backup", "--db", new, "--out", out) for out in (new, workbook, backup)] == [
+        1,
+        1,
+        0,
+    ]
     assert "1 case, 1 event" in capsys.readouterr().out
     run_sql(desk, "DROP TRIGGER events_no_delete" + " ON events" * bool(engine))
     assert run("verify", "--db", desk.place) == 1

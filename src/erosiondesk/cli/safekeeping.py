@@ -21,8 +21,10 @@ def restore(args: Namespace) -> None:
     except SecretNeeded as refusal:
         passphrase = asking.secret("Passphrase: ", refusal)
         held = restoring.contents(args.file, passphrase)
-    asking.at(args.db, lambda place: restoring.restore(args.file, place, passphrase))
+    news = asking.at(args.db, lambda place: restoring.restore(args.file, place, passphrase))
     print(f"Restored {held}")
+    if news:
+        print(news, file=sys.stderr)
 
 
 def verify(args: Namespace) -> int:

@@ -33,7 +33,7 @@ class Desk:
         self.listeners: list[Callable[[], None]] = []
         self._engine = engine.connect(place)
         self._underway = _Underway()
-        with engine.transaction(self._engine, place, writes=False) as db:
+        with engine.once(place, writes=False) as db:  # so that a refusal leaves no file open
             self._settings = settings.load(db, None)
 
     @property

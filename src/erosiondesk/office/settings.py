@@ -19,6 +19,7 @@ from erosiondesk.law.figures import Figures, PastFigures
 from erosiondesk.law.pack import Pack
 from erosiondesk.law.readings import Answer, Ruling
 from erosiondesk.law.rules import Rules
+from erosiondesk.problems import Refused
 from erosiondesk.store import tables
 
 CLERK, INSPECTOR, READER = "clerk", "inspector", "read_only"
@@ -116,7 +117,10 @@ def load(db: Connection, cached: Settings | None) -> Settings:
     if cached and db.scalar(_REVISION) == str(cached.revision):
         return cached
     rows = db.execute(select(tables.settings))
-    return msgspec.convert({row.name: msgspec.json.decode(row.value) for row in rows}, Settings)
+    try:
+        return msgspec.convert({row.name: msgspec.json.decode(row.value) for row in rows}, Settings)
+    except msgspec.MsgspecError as error:
+        raise Refused("This office's settings are damaged. Restore it from a backup.") from error
 
 
 def save(db: Connection, settings: Settings) -> Settings:

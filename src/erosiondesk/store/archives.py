@@ -4,9 +4,9 @@ Automatic backups share their attachments through a pool, a folder with one smal
 """
 
 import hashlib
-import json
+import random
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,7 +18,8 @@ from typing import Any
 
 import msgspec
 import pyzipper
-from sqlalchemy import Engine, func, insert, inspect, select
+from msgspec.structs import replace
+from sqlalchemy import Connection, Engine, func, insert, inspect, select
 
 from erosiondesk import __version__
 from erosiondesk.places import Place
@@ -29,6 +30,7 @@ from erosiondesk.store.copying import Tick
 from erosiondesk.whole_files import written_whole
 
 _MANIFEST, _OFFICE, _CHUNK = "manifest.json", "office.sqlite", 1 << 20
+_MOST_REREAD = 200_000_000  # bytes
 _DAMAGE = (
     pyzipper.BadZipFile,
     zlib.error,
@@ -52,6 +54,8 @@ class Manifest(msgspec.Struct, frozen=True):
     documents: tuple[str, ...]
     #: The folder beside the backup that holds the attachments, if the zip itself does not.
     pool: str = ""
+    #: How many attachments were found damaged in the office, and so are not held.
+    lost: int = 0
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,10 @@ class Snapshot:
 
 
 @contextmanager
-def snapshot_of(place: Place, now: datetime, tick: Tick) -> Iterator[Snapshot]:
+def snapshot_of(
+    place: Place, now: datetime, name_in: Callable[[Connection], str], tick: Tick
+) -> Iterator[Snapshot]:
+    """`name_in` reads the village's name from the snapshot, and refuses one that would not open."""
     with TemporaryDirectory(prefix="erosiondesk-") as folder, ExitStack() as stack:
         copying.snapshot(place, file := Path(folder, _OFFICE), tick)
         with engine.once(file, writes=False) as db:
@@ -87,9 +94,8 @@ def snapshot_of(place: Place, now: datetime, tick: Tick) -> Iterator[Snapshot]:
                 for n in inspect(db).get_table_names()
                 if n in t.metadata.tables
             ]
-            village = db.scalar(select(t.settings.c.value).where(t.settings.c.name == "village"))
             manifest = Manifest(
-                json.loads(village)["name"] if village else "",
+                name_in(db),
                 now,
                 schema.revision_of(db, place),
                 f"ErosionDesk {__version__}",
@@ -107,21 +113,59 @@ def snapshot_of(place: Place, now: datetime, tick: Tick) -> Iterator[Snapshot]:
 
 def write(
     snapshot: Snapshot, path: Path, tick: Tick, passphrase: str | None = None, pool: str = ""
-) -> None:
-    """It takes its name only once it has been read back."""
-    manifest = msgspec.structs.replace(snapshot.manifest, pool=pool)
-    parts: dict[str, tuple[Iterable[bytes], str]] = {
-        _MANIFEST: ([said := msgspec.json.format(msgspec.json.encode(manifest))], _hash([said])),
-        _OFFICE: (_read(snapshot.file), manifest.sha256),
-    }
-    for done, sha256 in enumerate(manifest.documents):
-        tick(done, len(manifest.documents))
+) -> Manifest:
+    """It takes its name only once it has been read back. A damaged attachment does not stop it."""
+    wanted, lost = snapshot.manifest.documents, set[str]()
+    pooled = _sound_in(path.parent / pool, wanted, passphrase, tick) if pool else set()
+    parts: dict[str, tuple[Iterable[bytes], str]] = {}
+    for done, sha256 in enumerate(each for each in wanted if each not in pooled):
+        tick(done, len(wanted))
         part = {f"documents/{sha256}": (snapshot.document(sha256), sha256)}
-        if not pool:
+        if _hash(snapshot.document(sha256)) != sha256:
+            lost.add(sha256)
+        elif pool:
+            _write_zip(path.parent / pool / f"{sha256}.zip", part, passphrase, tick)
+        else:
             parts |= part
-        elif not (kept := path.parent / pool / f"{sha256}.zip").exists():
-            _write_zip(kept, part, passphrase, tick)
-    _write_zip(path, parts, passphrase, tick)
+    held = tuple(each for each in wanted if each not in lost)
+    manifest = replace(snapshot.manifest, pool=pool, documents=held, lost=len(lost))
+    said = msgspec.json.format(msgspec.json.encode(manifest))
+    first = {_MANIFEST: ([said], _hash([said])), _OFFICE: (_read(snapshot.file), manifest.sha256)}
+    _write_zip(path, {**first, **parts}, passphrase, tick)
+    return manifest
+
+
+def is_backup(path: Path) -> bool:
+    try:
+        with pyzipper.AESZipFile(path) as archive:
+            return {_MANIFEST, _OFFICE} <= set(archive.namelist())
+    except (OSError, *_DAMAGE):
+        return False
+
+
+def _sound_in(pool: Path, wanted: Sequence[str], passphrase: str | None, tick: Tick) -> set[str]:
+    """A disk can spoil what it once held, so each backup reads a fresh sample of the pool again."""
+    there = [sha256 for sha256 in wanted if (pool / f"{sha256}.zip").is_file()]
+    spoilt, read = set(), 0
+    for done, sha256 in enumerate(random.sample(there, len(there))):
+        tick(done, len(there))
+        if not _is_sound(pool, sha256, passphrase):
+            spoilt.add(sha256)
+        elif (read := read + (pool / f"{sha256}.zip").stat().st_size) > _MOST_REREAD:
+            break
+    return set(there) - spoilt
+
+
+def _is_sound(pool: Path, sha256: str, passphrase: str | None) -> bool:
+    try:
+        return _hash(_pooled(pool, sha256, passphrase)) == sha256
+    except (Refused, OSError):
+        return False
+
+
+def _pooled(pool: Path, sha256: str, passphrase: str | None) -> Iterator[bytes]:
+    with _reading(pool / f"{sha256}.zip", passphrase) as archive:
+        yield from _checked(archive, f"documents/{sha256}", sha256)
 
 
 def manifest_of(path: Path, passphrase: str | None) -> Manifest:
@@ -134,37 +178,31 @@ def manifest_of(path: Path, passphrase: str | None) -> Manifest:
     return manifest
 
 
-def unpack(path: Path, passphrase: str | None, into: Path, tick: Tick) -> None:
-    """Makes `into` a whole office of the current format."""
+def unpack(path: Path, passphrase: str | None, into: Path, tick: Tick) -> int:
+    """Makes `into` an office of the current format. Returns how many attachments it lacks."""
     manifest = manifest_of(path, passphrase)
+    pool, lost = path.parent / Path(manifest.pool).name, manifest.lost
+    if manifest.pool and manifest.documents and not pool.is_dir():
+        raise Refused(f"{path.name} needs the folder {pool.name} beside it, for its attachments.")
     with _reading(path, passphrase) as archive:
         with into.open("wb") as file:
             file.writelines(_checked(archive, _OFFICE, manifest.sha256))
         with engine.once(into, writes=True) as db:
             for done, sha256 in enumerate(manifest.documents):
-                for position, data in enumerate(
-                    _document(archive, path, manifest, sha256, passphrase)
-                ):
+                if not manifest.pool:
+                    chunks = _checked(archive, f"documents/{sha256}", sha256)
+                elif _is_sound(pool, sha256, passphrase):
+                    chunks = _pooled(pool, sha256, passphrase)
+                else:
+                    lost += 1
+                    continue
+                for position, data in enumerate(chunks):
                     tick(done, len(manifest.documents))
                     row = {"sha256": sha256, "position": position, "data": data}
                     db.execute(insert(t.content_chunks), row)
     if manifest.revision != schema.REVISIONS[-1]:
         schema.upgrade(into)
-
-
-def _document(
-    archive: Any, path: Path, manifest: Manifest, sha256: str, passphrase: str | None
-) -> Iterator[bytes]:
-    if not manifest.pool:
-        yield from _checked(archive, f"documents/{sha256}", sha256)
-        return
-    pool = path.parent / Path(manifest.pool).name
-    if not (kept := pool / f"{sha256}.zip").is_file():
-        raise Refused(
-            f"{path.name} needs the whole folder {pool.name} beside it, for its attachments."
-        )
-    with _reading(kept, passphrase) as small:
-        yield from _checked(small, f"documents/{sha256}", sha256)
+    return lost
 
 
 def _write_zip(

@@ -75,6 +75,8 @@ def explained(place: Place) -> Iterator[None]:
     except (DBAPIError, sqlite3.Error) as error:
         cause = getattr(error, "orig", error)
         code = getattr(cause, "sqlite_errorname", "")
+        if str(cause).startswith("Could not decode to UTF-8"):
+            code = "SQLITE_CORRUPT"
         if fault := _FAULTS.get("_".join(code.split("_")[:2])):
             raise Refused(f"{place} {fault}. Nothing was changed.") from error
         if isinstance(place, Server):

@@ -62,9 +62,9 @@ class RestoreForm(FormDialog):
         if self._desk:
             self._desk.close()  # Windows cannot rename a file that is open.
 
-        def restore(progress: Progress) -> tuple[Desk, Path | None]:
-            aside = restoring.restore(self._backup, path, passphrase, progress, in_its_place=True)
-            return opening.open_office(path, opening.local_user()), aside
+        def restore(progress: Progress) -> tuple[Desk, str]:
+            news = restoring.restore(self._backup, path, passphrase, progress, in_its_place=True)
+            return opening.open_office(path, opening.local_user()), news
 
         self.work("Restoring…", restore, lambda result: self._finish(*result))
 
@@ -72,9 +72,6 @@ class RestoreForm(FormDialog):
     def _passphrase(self) -> str | None:
         return str(self.fields.editor("passphrase").value()) or None
 
-    def _finish(self, desk: Desk, aside: Path | None) -> None:
+    def _finish(self, desk: Desk, news: str) -> None:
         self.accept()
-        self._show(
-            desk,
-            "The backup is restored." + (f" The earlier file is now {aside}." if aside else ""),
-        )
+        self._show(desk, f"The backup is restored. {news}".strip())

@@ -22,7 +22,7 @@ from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.safekeeping import backups, shelf, trail, verifying
+from erosiondesk.office.safekeeping import backups, restoring, shelf, trail, verifying
 from erosiondesk.office.settings import CLERK, STAFF_ROLES
 from erosiondesk.places import Server
 from erosiondesk.reports import handover
@@ -110,6 +110,8 @@ class SafekeepingScreen(Screen):
         last, known = shelf.last_backup(place, now), shelf.read(place)
         yield Line("The office", detail=str(place))
         yield _place_line("Backups on this PC", str(shelf.folder_of(place)), last, now - shelf.OLD)
+        if known.lost:
+            yield Line(restoring.lacking(known.lost), strong=True)
         if not known.second:
             why = "If this PC is lost, its backups go with it. Choose a second place."
             yield Line("Second place", detail=why, trail="None", strong=True)

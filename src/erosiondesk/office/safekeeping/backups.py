@@ -9,10 +9,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from msgspec.structs import replace
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 
 from erosiondesk import secret_store
-from erosiondesk.office import keys
+from erosiondesk.office import keys, settings
 from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.safekeeping import shelf
@@ -31,14 +31,17 @@ def make(
     *,
     second_too: bool = False,
     passphrase: str | None = None,
+    thins: bool = True,
 ) -> None:
     """A second place that fails is noted on the shelf, and stops nothing."""
     folder, now = shelf.folder_of(place), datetime.now().replace(microsecond=0)
     while (folder / now.strftime(shelf.NAME)).exists():
         now += timedelta(seconds=1)
-    with archives.snapshot_of(place, now, progress) as snapshot:
-        _shelve(snapshot, folder, _POOL, None, progress)
-        known = shelf.read(place)
+    with archives.snapshot_of(place, now, _village_in, progress) as snapshot:
+        lost = _shelve(snapshot, folder, _POOL, None, progress).lost
+        if thins:
+            _thin(folder, now)
+        known = replace(shelf.read(place), lost=lost)
         if second_too or not known.second:
             known = replace(known, last_change=snapshot.manifest.last_change)
         if second_too and known.second:
@@ -52,9 +55,11 @@ def make(
 
 def make_file(place: Place, path: Path, progress: Progress = no_progress) -> None:
     """One file that holds everything."""
-    if path.is_file() and not _is_zip(path):
+    if path.is_file() and path.stat().st_size and not archives.is_backup(path):
         raise Refused(f"{path} is not a backup, and is never overwritten. Choose another name.")
-    with archives.snapshot_of(place, datetime.now().replace(microsecond=0), progress) as snapshot:
+    with archives.snapshot_of(
+        place, datetime.now().replace(microsecond=0), _village_in, progress
+    ) as snapshot:
         archives.write(snapshot, path, progress)
 
 
@@ -78,8 +83,6 @@ def set_second_place(desk: Desk, folder: Path | None, passphrase: str | None) ->
     if key and passphrase:
         secret_store.keep(_secret_name(_pool(key)), passphrase)
     own = f"{file_name(desk.settings.village.name)} backups {desk.settings.office_id[:4]}"
-    with _writing_in(shelf.folder_of(desk.place)) as here:
-        here.mkdir(parents=True, exist_ok=True)
     shelf.write(desk.place, shelf.Shelf(0, str(folder / own) if folder else "", key))
 
 
@@ -110,18 +113,23 @@ def _to_second_place(
     if known.key and passphrase and not is_passphrase(known, passphrase):
         raise Refused("That is not the passphrase on the recovery sheet.")
     _shelve(snapshot, folder, _pool(known.key), passphrase if known.key else None, progress)
+    _thin(folder, snapshot.manifest.made_at)
 
 
 def _shelve(
     snapshot: archives.Snapshot, folder: Path, pool: str, passphrase: str | None, progress: Progress
-) -> None:
+) -> archives.Manifest:
     with _writing_in(folder):
         (folder / pool).mkdir(parents=True, exist_ok=True)
     path = folder / snapshot.manifest.made_at.strftime(shelf.NAME)
-    archives.write(snapshot, path, progress, passphrase, pool)
+    with _writing_in(folder):
+        return archives.write(snapshot, path, progress, passphrase, pool)
+
+
+def _thin(folder: Path, just_made: datetime) -> None:
     with suppress(OSError):  # What cannot be cleared away today can be tomorrow.
         every = shelf.backups_in(folder)
-        for when in set(every) - shelf.to_keep(every) - {snapshot.manifest.made_at}:
+        for when in set(every) - shelf.to_keep(every) - {just_made}:
             every[when].unlink()
         for draft in folder.rglob("~*.part"):
             if time.time() - draft.stat().st_mtime > timedelta(days=1).total_seconds():
@@ -151,6 +159,5 @@ def _secret_name(pool: str) -> str:
     return f"Backup passphrase, {pool}"
 
 
-def _is_zip(path: Path) -> bool:
-    with _writing_in(path.parent), path.open("rb") as file:
-        return file.read(2) in (b"PK", b"")
+def _village_in(db: Connection) -> str:
+    return settings.load(db, None).village.name

@@ -4,9 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec.structs import replace
+
 from erosiondesk.law import words
 from erosiondesk.office.change import Progress, no_progress
-from erosiondesk.office.safekeeping import backups
+from erosiondesk.office.safekeeping import backups, shelf
 from erosiondesk.places import Place, Server
 from erosiondesk.problems import Refused
 from erosiondesk.store import archives
@@ -24,7 +26,10 @@ _COUNTED = {
 def contents(backup: Path, passphrase: str | None = None) -> str:
     held = archives.manifest_of(backup, passphrase)
     counts = (words.counted(held.counts.get(table, 0), noun) for table, noun in _COUNTED.items())
-    return f"{held.village}, as it was on {words.full_date(held.made_at)}: {words.listed(counts)}."
+    when = words.full_date(held.made_at)
+    return (
+        f"{held.village}, as it was on {when}: {words.listed(counts)}. {lacking(held.lost)}".strip()
+    )
 
 
 def restore(
@@ -34,21 +39,28 @@ def restore(
     progress: Progress = no_progress,
     *,
     in_its_place: bool = False,
-) -> Path | None:
-    """With `in_its_place`, a file that is there is set aside, and its new name is returned."""
+) -> str:
+    """With `in_its_place`, a file that is there is set aside. Returns what the user should know."""
     if isinstance(place, Server):
         from erosiondesk.office.safekeeping import sharing
 
         with TemporaryDirectory(prefix="erosiondesk-") as folder:
-            archives.unpack(backup, passphrase, draft := Path(folder, "office"), progress)
+            lost = archives.unpack(backup, passphrase, draft := Path(folder, "office"), progress)
             sharing.copy_to_server(draft, place, progress)
-        return None
+        return lacking(lost)
     if place.exists() and not in_its_place:
         raise Refused(f"{place} already exists, and is never overwritten. Choose another name.")
     if place.resolve() == backup.resolve():
         raise Refused("A backup cannot be restored over itself. Choose another name.")
     with written_whole(place) as draft:
-        archives.unpack(backup, passphrase, draft, progress)
+        lost = archives.unpack(backup, passphrase, draft, progress)
         with suppress(Refused):  # It may be beyond backing up, and is set aside in any case.
-            backups.make(place, progress)
-        return set_aside(place, "set aside")
+            backups.make(place, progress, thins=False)
+        if (known := shelf.read(place)).last_change:
+            shelf.write(place, replace(known, last_change=0))
+        aside = set_aside(place, "set aside")
+    return (f"The earlier file is now {aside}. " * bool(aside) + lacking(lost)).strip()
+
+
+def lacking(lost: int) -> str:
+    return f"Damaged, with no good copy: {words.counted(lost, 'attachment')}." * bool(lost)

@@ -12,6 +12,7 @@ from erosiondesk import secret_store
 from erosiondesk.office import settings
 from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.safekeeping import shelf
 from erosiondesk.office.settings import READER, STAFF_ROLES
 from erosiondesk.places import Server
 from erosiondesk.problems import Problem, Refused
@@ -36,6 +37,8 @@ def move_to_server(desk: Desk, place: Server, progress: Progress = no_progress) 
         change.require_clerk("move the office")
     copy_to_server(file, place, progress)
     desk.close()
+    with suppress(Refused):
+        shelf.write(place, replace(shelf.read(file), last_change=0))  # The second place stays.
     with suppress(OSError):  # Another program has it open, but the move itself is done.
         return set_aside(file, "moved to the server") or file
     return file

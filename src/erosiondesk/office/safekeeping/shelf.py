@@ -29,6 +29,8 @@ class Shelf(msgspec.Struct, frozen=True):
     key: str = ""
     second_at: datetime | None = None
     second_fault: str = ""
+    #: How many attachments the last backup found damaged, with no good copy.
+    lost: int = 0
 
 
 def folder_of(place: Place) -> Path:
@@ -47,6 +49,8 @@ def read(place: Place) -> Shelf:
 
 
 def write(place: Place, shelf: Shelf) -> None:
+    with suppress(OSError):  # Writing will say what is wrong.
+        folder_of(place).mkdir(parents=True, exist_ok=True)
     write_whole(folder_of(place) / "shelf.json", msgspec.json.encode(shelf))
 
 
