@@ -11,7 +11,6 @@ from sqlalchemy import select
 from erosiondesk.law.asks import describe, faults
 from erosiondesk.office import derived, settings
 from erosiondesk.office.change import Progress, no_progress
-from erosiondesk.office.configure import calendar_in_words, schedule_problems
 from erosiondesk.office.desk import Desk, TimeSource
 from erosiondesk.office.settings import Settings
 from erosiondesk.places import Place, Server
@@ -56,6 +55,8 @@ def create(
     fill: Callable[[Desk], None] | None = None,
 ) -> Desk:
     """The file appears whole, with whatever `fill` puts in it, or not at all."""
+    from erosiondesk.office.configure import calendar_in_words, schedule_problems
+
     schedules = [p for each in first.calendar.schedules for p in schedule_problems(each)]
     refuse_if_any([*faults(first.village), *schedules, *first.figures.problems()])
     with written_whole(path, overwrite=False) as draft:
