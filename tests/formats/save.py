@@ -1,15 +1,24 @@
-"""Saves a demo office in the current format: python -m tests.formats.save"""
+"""Saves an office, a backup and a pack in the current format: python -m tests.formats.save"""
 
 import lzma
 import tempfile
 from pathlib import Path
 
-from erosiondesk.law.pack_files import load_pack
+from erosiondesk.law.pack_files import as_toml, load_pack
+from erosiondesk.office import contents
 from erosiondesk.office.demo import create_demo
+from erosiondesk.office.safekeeping import backups
 from erosiondesk.store.schema import REVISIONS
-from tests.offices import noon
+from tests.offices import OfficeMaker, apply, noon
+
+SAVED = Path(__file__).with_name(REVISIONS[-1])
 
 with tempfile.TemporaryDirectory() as folder:
     create_demo(path := Path(folder) / "demo", load_pack("waterford"), "Pat", noon("6/10")).close()
-    saved = Path(__file__).with_name(f"{REVISIONS[-1]}.erosiondesk.xz")
-    saved.write_bytes(lzma.compress(path.read_bytes(), preset=9))
+    SAVED.with_suffix(".erosiondesk.xz").write_bytes(lzma.compress(path.read_bytes(), preset=9))
+    with OfficeMaker(Path(folder)).open("grantsburg") as desk:
+        apply(desk)
+        with desk.change("Attach") as change:
+            change.audit(None, {}, {"File": contents.store_bytes(change, b"A site plan")})
+        backups.make_file(desk.place, SAVED.with_suffix(".zip"))
+        SAVED.with_suffix(".toml").write_text(as_toml(desk.rules.pack), encoding="utf-8")

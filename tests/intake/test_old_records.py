@@ -310,3 +310,8 @@ def test_any_number_of_imports_onto_one_case_can_be_undone_in_turn(desk, bring_i
     for _ in range(3):
         undo_last(desk)
     assert dump(desk)["case_rows"] == []
+
+
+def test_only_a_case_with_an_open_violation_is_left_to_confirm(desk, bring_in):
+    bring_in("violations", "Case,Date,Closed\nA,6/1/27,6/5/27\nB,6/1/27,\n")
+    assert [row.stage for row in dump(desk)["enforcement_rows"]] == ["Resolved", "To confirm"]

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from erosiondesk.law.counting import Period
+from erosiondesk.law.pack_files import load_pack
 from erosiondesk.office import opening, today
-from erosiondesk.office.safekeeping import verifying
+from erosiondesk.office.safekeeping import restoring, verifying
 from erosiondesk.store import schema, tables
 from tests.offices import dump, noon
 
@@ -42,3 +44,18 @@ def test_an_older_office_gains_the_new_rules_and_keeps_its_own(tmp_path):
     with closing(opening.open_office(path, "Pat", noon("6/10"))) as desk:
         periods = [c.period.count for c in desk.rules.pack.clock if c.id == "start_notice"]
         assert (periods, desk.rules.forfeiture(desk.today).max) == ([72], 1000)
+
+
+@pytest.mark.parametrize("saved", sorted(SAVED[0].parent.glob("*.zip")), ids=lambda path: path.name)
+def test_a_saved_backup_restores(saved, tmp_path):
+    assert restoring.restore(saved, tmp_path / "office.db") == ""
+    with closing(opening.open_office(tmp_path / "office.db", "Pat")) as desk:
+        assert verifying.faults(desk) == []
+        assert [row.data for row in dump(desk)["content_chunks"]] == [b"A site plan"]
+
+
+@pytest.mark.parametrize(
+    "saved", sorted(SAVED[0].parent.glob("*.toml")), ids=lambda path: path.name
+)
+def test_a_saved_pack_loads(saved):
+    assert load_pack(str(saved)).clock[0].period == Period(30, "working_days")

@@ -21,7 +21,7 @@ def rows_of(case: Case) -> dict[Table, list[Row]]:
     events = [s.event for s in steps if isinstance(s.event, ev.Enforcing) and not s.no_effect]
     if not events:
         return {}
-    latest = max(event.on for event in case.events)
+    latest = max(event.on for event in (*case.events, *events))  # a violation's last day too
     summary = {
         "opened": events[0].on,
         "stage": ladder.stage(case.assessment, latest),
