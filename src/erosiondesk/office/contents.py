@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from io import BufferedIOBase, BytesIO
-from itertools import count
 
 from sqlalchemy import insert, select
 
@@ -12,8 +11,7 @@ from erosiondesk.office.change import Change
 from erosiondesk.office.desk import Desk
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables as t
-
-_CHUNK = 1 << 20
+from erosiondesk.store.chunks import CHUNK, chunks_of, hash_of
 
 
 def store(
@@ -24,12 +22,9 @@ def store(
 ) -> str:
     def read_through() -> Iterator[bytes]:
         file.seek(0)
-        return iter(partial(file.read, _CHUNK), b"")
+        return iter(partial(file.read, CHUNK), b"")
 
-    first, again = hashlib.sha256(), hashlib.sha256()
-    for data in read_through():
-        first.update(data)
-    sha256 = first.hexdigest()
+    sha256, again = hash_of(read_through()), hashlib.sha256()
     if change.db.scalar(select(t.contents.c.size).where(t.contents.c.sha256 == sha256)):
         return sha256
     change.db.execute(
@@ -51,13 +46,7 @@ def store_bytes(change: Change, data: bytes) -> str:
 
 
 def chunks(desk: Desk, sha256: str) -> Iterator[bytes]:
-    c = t.content_chunks.c
-    for position in count():
-        with desk.read() as db:
-            data = db.scalar(select(c.data).where(c.sha256 == sha256, c.position == position))
-        if data is None:
-            return
-        yield data
+    return chunks_of(desk.read, sha256)
 
 
 def read(desk: Desk, sha256: str) -> bytes:

@@ -33,8 +33,12 @@ class Desk:
         self.listeners: list[Callable[[], None]] = []
         self._engine = engine.connect(place)
         self._underway = _Underway()
-        with engine.once(place, writes=False) as db:  # so that a refusal leaves no file open
-            self._settings = settings.load(db, None)
+        try:
+            with engine.transaction(self._engine, place, writes=False) as db:
+                self._settings = settings.load(db, None)
+        except Refused:
+            self.close()  # or Windows could not set the file aside for a restore
+            raise
 
     @property
     def settings(self) -> Settings:

@@ -75,6 +75,11 @@ class Entry:
     reason: str
     earlier: "Entry | None"
 
+    @property
+    def versions(self) -> list[ev.Event]:
+        """The event as it now reads, then as it read before each correction."""
+        return [self.event, *(self.earlier.versions if self.earlier else ())]
+
 
 @dataclass(frozen=True)
 class Case:

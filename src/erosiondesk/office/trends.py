@@ -7,9 +7,9 @@ from typing import Any
 from sqlalchemy import BigInteger, ColumnElement, Select, case, func, select, type_coerce, union
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.violations import first_citable
 from erosiondesk.office import lists
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement.lists import live_days
 from erosiondesk.office.listing import Listing
 from erosiondesk.store import tables as t
 
@@ -29,9 +29,7 @@ def violations(desk: Desk) -> Rows:
 
 def offenses(desk: Desk, on: date, case_id: int | None) -> Rows:
     """The first and last ordinal of each span that is not time-barred, and its range."""
-    citable = first_citable(on, desk.rules).toordinal()
-    first = case((~_O.is_cited & (_O.first_day < citable), citable), else_=_O.first_day)
-    last = case((_O.last_day > on.toordinal(), on.toordinal()), else_=_O.last_day)
+    first, last = live_days(desk, on)
     query = select(first, last, _cents(_O.least), _cents(_O.most)).where(_O.last_day >= first)
     return _rows(desk, query.where(_O.case_id == case_id) if case_id else query)
 

@@ -151,12 +151,6 @@ def _record(desk: Desk, case: Case) -> Iterator[Part]:
         yield from paper.tabled(table)
 
 
-def _versions(entry: Entry | None) -> Iterator[ev.Event]:
-    while entry:
-        yield entry.event
-        entry = entry.earlier
-
-
 def _private_fields(event: ev.Event) -> dict[str, str]:
     names = (name for name, ask in asks_of(type(event)).items() if ask.private)
     return {name: text for name in names if (text := getattr(event, name))}
@@ -169,7 +163,7 @@ def _is_confidential(entry: Entry) -> bool:
 def _withheld_from_timeline(case: Case, choices: Choices) -> Iterator[str]:
     for entry in case.entries:
         day = words.short_date(entry.event.on)
-        if not choices.complainants and any(map(_private_fields, _versions(entry))):
+        if not choices.complainants and any(map(_private_fields, entry.versions)):
             yield f"The name and contact details of the complainant of {day}, wherever they appear."
         if not choices.confidential_notes and _is_confidential(entry):
             yield f"A confidential note of {day}."
@@ -186,7 +180,7 @@ def _censored(case: Case, choices: Choices) -> Case:
         kept = (entry for entry in entries if not _is_confidential(entry))
         entries = [
             replace(e, earlier=None)
-            if any(getattr(v, "confidential", False) for v in _versions(e))
+            if any(getattr(v, "confidential", False) for v in e.versions)
             else e
             for e in kept
         ]
@@ -195,7 +189,7 @@ def _censored(case: Case, choices: Choices) -> Case:
 
 def _hider(case: Case) -> Callable[[str], str]:
     """Hides a complainant's details in any text, and each part of the name that is theirs alone."""
-    events = [event for entry in case.entries for event in _versions(entry)]
+    events = [event for entry in case.entries for event in entry.versions]
     whole = {text for event in events for text in _private_fields(event).values()}
     others = " ".join(
         [*case.particulars.in_words().values(), *(e.party.name for e in case.entries if e.party)]

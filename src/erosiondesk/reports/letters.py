@@ -10,8 +10,9 @@ from erosiondesk.law.fees import PURPOSES, FeeSchedule
 from erosiondesk.law.practices import USUAL, practices
 from erosiondesk.office.letters import merge
 from erosiondesk.office.letters.drafts import Draft
-from erosiondesk.office.letters.fields import Matter, cited, written
+from erosiondesk.office.letters.fields import cited, written
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE
+from erosiondesk.office.letters.matter import Matter
 from erosiondesk.office.listing import Column
 from erosiondesk.office.money import payments
 from erosiondesk.office.settings import Settings

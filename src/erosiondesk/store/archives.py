@@ -11,7 +11,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,17 +18,18 @@ from typing import Any
 import msgspec
 import pyzipper
 from msgspec.structs import replace
-from sqlalchemy import Connection, Engine, func, insert, inspect, select
+from sqlalchemy import Connection, func, insert, inspect, select
 
 from erosiondesk import __version__
 from erosiondesk.places import Place
 from erosiondesk.problems import Refused, SecretNeeded
 from erosiondesk.store import copying, engine, schema
 from erosiondesk.store import tables as t
+from erosiondesk.store.chunks import CHUNK, Reading, chunks_of, hash_of
 from erosiondesk.store.copying import Tick
 from erosiondesk.whole_files import written_whole
 
-_MANIFEST, _OFFICE, _CHUNK = "manifest.json", "office.sqlite", 1 << 20
+_MANIFEST, _OFFICE = "manifest.json", "office.sqlite"
 _MOST_REREAD = 200_000_000  # bytes
 _DAMAGE = (
     pyzipper.BadZipFile,
@@ -62,18 +62,8 @@ class Manifest(msgspec.Struct, frozen=True):
 class Snapshot:
     file: Path
     manifest: Manifest
-    place: Place
-    live: Engine
-
-    def document(self, sha256: str) -> Iterator[bytes]:
-        """From the live office, where attachments never change."""
-        c = t.content_chunks.c
-        for position in count():
-            with engine.transaction(self.live, self.place, writes=False) as db:
-                data = db.scalar(select(c.data).where(c.sha256 == sha256, c.position == position))
-            if data is None:
-                return
-            yield data
+    #: Attachments are read from the live office, where they never change.
+    live: Reading
 
 
 @contextmanager
@@ -99,7 +89,7 @@ def snapshot_of(
                 now,
                 schema.revision_of(db, place),
                 f"ErosionDesk {__version__}",
-                _hash(_read(file)),
+                hash_of(_read(file)),
                 {
                     table.name: db.scalar(select(func.count()).select_from(table)) or 0
                     for table in known
@@ -108,7 +98,7 @@ def snapshot_of(
                 tuple(db.scalars(select(t.contents.c.sha256))) if t.contents in known else (),
             )
         stack.callback((live := engine.connect(place)).dispose)
-        yield Snapshot(file, manifest, place, live)
+        yield Snapshot(file, manifest, partial(engine.transaction, live, place, writes=False))
 
 
 def write(
@@ -120,8 +110,8 @@ def write(
     parts: dict[str, tuple[Iterable[bytes], str]] = {}
     for done, sha256 in enumerate(each for each in wanted if each not in pooled):
         tick(done, len(wanted))
-        part = {f"documents/{sha256}": (snapshot.document(sha256), sha256)}
-        if _hash(snapshot.document(sha256)) != sha256:
+        part = {f"documents/{sha256}": (chunks_of(snapshot.live, sha256), sha256)}
+        if hash_of(chunks_of(snapshot.live, sha256)) != sha256:
             lost.add(sha256)
         elif pool:
             _write_zip(path.parent / pool / f"{sha256}.zip", part, passphrase, tick)
@@ -130,7 +120,7 @@ def write(
     held = tuple(each for each in wanted if each not in lost)
     manifest = replace(snapshot.manifest, pool=pool, documents=held, lost=len(lost))
     said = msgspec.json.format(msgspec.json.encode(manifest))
-    first = {_MANIFEST: ([said], _hash([said])), _OFFICE: (_read(snapshot.file), manifest.sha256)}
+    first = {_MANIFEST: ([said], hash_of([said])), _OFFICE: (_read(snapshot.file), manifest.sha256)}
     _write_zip(path, {**first, **parts}, passphrase, tick)
     return manifest
 
@@ -158,7 +148,7 @@ def _sound_in(pool: Path, wanted: Sequence[str], passphrase: str | None, tick: T
 
 def _is_sound(pool: Path, sha256: str, passphrase: str | None) -> bool:
     try:
-        return _hash(_pooled(pool, sha256, passphrase)) == sha256
+        return hash_of(_pooled(pool, sha256, passphrase)) == sha256
     except (Refused, OSError):
         return False
 
@@ -254,7 +244,7 @@ def _reading(path: Path, passphrase: str | None, called: str = "") -> Iterator[A
 def _checked(archive: Any, name: str, sha256: str) -> Iterator[bytes]:
     digest = hashlib.sha256()
     with archive.open(name) as part:
-        while data := part.read(_CHUNK):
+        while data := part.read(CHUNK):
             digest.update(data)
             yield data
     if digest.hexdigest() != sha256:
@@ -263,11 +253,4 @@ def _checked(archive: Any, name: str, sha256: str) -> Iterator[bytes]:
 
 def _read(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
-        yield from iter(partial(file.read, _CHUNK), b"")
-
-
-def _hash(chunks: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for data in chunks:
-        digest.update(data)
-    return digest.hexdigest()
+        yield from iter(partial(file.read, CHUNK), b"")

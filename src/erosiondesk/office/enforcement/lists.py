@@ -146,11 +146,16 @@ def _is_case(case_id: ColumnElement[Any]) -> ColumnElement[bool]:
     return and_(_C.case_id == case_id, _C.since == date.min)
 
 
+def live_days(desk: Desk, on: date) -> tuple[ColumnElement[Any], ColumnElement[Any]]:
+    """The ordinals of a span's first day that is not time-barred, and of its last so far."""
+    citable, night = first_citable(on, desk.rules).toordinal(), on.toordinal()
+    first = case((and_(~_O.is_cited, _O.first_day < citable), citable), else_=_O.first_day)
+    return first, case((_O.last_day > night, night), else_=_O.last_day)
+
+
 def _exposure(desk: Desk, on: date, *by: ColumnElement[Any]) -> Subquery:
     """The same sum as `law.forfeitures`, over spans of days."""
-    citable, night = first_citable(on, desk.rules).toordinal(), on.toordinal()
-    last = case((_O.last_day > night, night), else_=_O.last_day)
-    first = case((and_(~_O.is_cited, _O.first_day < citable), citable), else_=_O.first_day)
+    first, last = live_days(desk, on)
     days = case((last >= first, last - first + 1), else_=0)
     is_unknown = func.max(case((and_(days > 0, _O.least.is_(None)), 1), else_=0)) == 1
     sums = {
@@ -165,7 +170,7 @@ def _exposure(desk: Desk, on: date, *by: ColumnElement[Any]) -> Subquery:
         },
     }
     labeled = (value.label(name) for name, value in sums.items())
-    return select(*by, *labeled).where(_O.first_day <= night).group_by(*by).subquery()
+    return select(*by, *labeled).where(_O.first_day <= on.toordinal()).group_by(*by).subquery()
 
 
 def _exposure_fields(exposure: Subquery) -> list[Field]:

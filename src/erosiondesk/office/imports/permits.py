@@ -104,11 +104,7 @@ def _differences(permit: OldPermit, case: Case, today: date) -> Differences:
     now = case.assessment.course.standing(today)
     standing = (now.applied, now.issued, now.expires, now.status, now.fee)
     versions = [OldPermit(0, case.particulars, *standing).event(today)]
-    for newest in case.entries:
-        entry: records.Entry | None = newest
-        while entry and isinstance(entry.event, ev.Imported):
-            versions.append(entry.event)
-            entry = entry.earlier
+    versions += (v for entry in case.entries for v in entry.versions if isinstance(v, ev.Imported))
     ours, theirs = case.particulars, permit.particulars
     found = [
         *_unmatched(permit.event(today), versions),

@@ -1,6 +1,6 @@
 """Bringing in old violations. None has offense days until someone confirms it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from erosiondesk.law import events as ev
@@ -49,7 +49,7 @@ def sort_out(desk: Desk, violations: Sequence[OldViolation]) -> Sorted[OldViolat
     def differences(old: OldViolation) -> Differences | None:
         if not (case := known.get(keys.number_key(old.particulars.number))):
             return None
-        for versions in (list(_versions(entry)) for entry in case.entries):
+        for versions in map(_versions, case.entries):
             if any(_is_same(old.event, version) for version in versions):
                 return _differences(old.event, versions, case)
         return None
@@ -62,13 +62,10 @@ def write(journal: Journal, violations: Sequence[OldViolation]) -> None:
     journal.add_events((cases[keys.number_key(v.particulars.number)], v.event) for v in violations)
 
 
-def _versions(entry: Entry | None) -> Iterator[ev.Violation]:
+def _versions(entry: Entry) -> list[ev.Violation]:
     """Newest first. One that staff voided is still on file, but not one whose import was undone."""
-    if entry and entry.is_void and entry.reason == UNDONE:
-        return
-    while entry and isinstance(entry.event, ev.Violation):
-        yield entry.event
-        entry = entry.earlier
+    is_undone = entry.is_void and entry.reason == UNDONE
+    return [] if is_undone else [v for v in entry.versions if isinstance(v, ev.Violation)]
 
 
 def _is_same(a: ev.Violation, b: ev.Violation) -> bool:

@@ -10,8 +10,8 @@ from erosiondesk.law import events as ev
 from erosiondesk.office import configure, parties
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.letters import kinds, merge
-from erosiondesk.office.letters.fields import Matter
 from erosiondesk.office.letters.kinds import Kind
+from erosiondesk.office.letters.matter import Matter
 from erosiondesk.office.records import Case
 from erosiondesk.office.settings import Settings
 from erosiondesk.problems import refuse_if_any

@@ -12,7 +12,8 @@ from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.permit import EXPIRY, REVIEW
 from erosiondesk.law.status import IN_FORCE
 from erosiondesk.law.toml_files import read_toml
-from erosiondesk.office.letters.fields import COMMON, FIELDS, Matter, MergeField, cited, written
+from erosiondesk.office.letters.fields import COMMON, FIELDS, MergeField, cited, written
+from erosiondesk.office.letters.matter import Matter
 from erosiondesk.office.records import Case
 from erosiondesk.office.settings import Settings
 

@@ -18,8 +18,8 @@ from erosiondesk.office.change import Stale
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.letters import drafts, kinds
 from erosiondesk.office.letters.drafts import Draft
-from erosiondesk.office.letters.fields import Matter
 from erosiondesk.office.letters.kinds import KINDS
+from erosiondesk.office.letters.matter import Matter
 from erosiondesk.office.records import Case
 from erosiondesk.office.settings import as_json
 from erosiondesk.problems import Problem, Refused

@@ -1,6 +1,5 @@
 """Checking that an office is whole, and that it agrees with itself."""
 
-import hashlib
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
@@ -16,6 +15,7 @@ from erosiondesk.office.records import Case
 from erosiondesk.store import schema
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import BATCH, batches
+from erosiondesk.store.chunks import hash_of
 
 CHECKED = "the storage, the attachments, the audit trail, the ledger and the deadlines"
 _BALANCES = ("owed", "credit", "held", "cash")
@@ -33,10 +33,7 @@ def faults(desk: Desk, progress: Progress = no_progress) -> list[str]:
             found += _in_cases(desk, db, batch)
     for done, sha256 in enumerate(hashes):
         progress(done, len(hashes))
-        digest = hashlib.sha256()
-        for data in contents.chunks(desk, sha256):
-            digest.update(data)
-        if digest.hexdigest() != sha256:
+        if hash_of(contents.chunks(desk, sha256)) != sha256:
             found.append(f"The stored file {sha256[:12]} is not as it was saved.")
     return found
 

@@ -42,20 +42,18 @@ def write(
 
 
 def keep(desk: Desk, first: date, last: date, meeting: date) -> None:
-    with TemporaryDirectory() as folder:
-        write(desk, first, last, path := Path(folder) / "packet.xlsx")
-        packets.keep(
-            desk,
-            meeting,
-            first,
-            min(last, desk.today),
-            path.read_bytes(),
-            as_pdf(desk, first, last),
-        )
+    with TemporaryDirectory() as folder, desk.read():
+        found, path = summary(desk, first, last), Path(folder) / "packet.xlsx"
+        _write_workbook(desk, found, path, no_progress)
+        files = path.read_bytes(), _summary_pdf(desk, found)
+    packets.keep(desk, meeting, first, min(last, desk.today), *files)
 
 
 def as_pdf(desk: Desk, first: date, last: date) -> bytes:
-    found = summary(desk, first, last)
+    return _summary_pdf(desk, summary(desk, first, last))
+
+
+def _summary_pdf(desk: Desk, found: Summary) -> bytes:
     rows = [
         [column.header, *(shown(n, column) for n in figures)] for column, *figures in found.figures
     ]
