@@ -43,10 +43,7 @@ def write(
     desk: Desk, case: Case, choices: Choices, path: Path, progress: Progress = no_progress
 ) -> None:
     """A zip if the path ends so; else a new folder."""
-    write_files(files_of(desk, case, choices), path, progress)
-
-
-def write_files(files: Collection[File], path: Path, progress: Progress = no_progress) -> None:
+    files = files_of(desk, case, choices)
     if path.suffix.lower() == ".zip":
         with written_whole(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
             for done, (name, chunks) in enumerate(files):

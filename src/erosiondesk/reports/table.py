@@ -45,15 +45,10 @@ def report_of(
     heading: Sequence[str],
     *,
     also: Collection[str] = (),
-    without: Collection[str] = (),
     notes: Sequence[str] = (),
 ) -> Table:
-    """With the columns that its screen starts with, more or less those named."""
-    places = [
-        n
-        for n, c in enumerate(listing.columns)
-        if (c.shown or c.header in also) and c.header not in without
-    ]
+    """With the columns that its screen starts with, and also those named."""
+    places = [n for n, c in enumerate(listing.columns) if c.shown or c.header in also]
     return replace(table_of(listing, places), heading=heading, notes=notes)
 
 
