@@ -80,7 +80,7 @@ def agenda_paper(desk: Desk, items: Sequence[Item], title: str) -> Paper:
     ]
     columns = [
         Column(name, width=n)
-        for name, n in {"Date": 20, "What": 32, "Case": 32, "Owed by": 16, "State": 11}.items()
+        for name, n in {"Date": 25, "What": 32, "Case": 32, "Owed by": 16, "State": 11}.items()
     ]
     parts = [Heading(title, 1), *tabled(Table(title, columns, rows))]
     return Paper(title, parts, _printed(desk), has_letterhead=False, is_wide=True)
