@@ -1,5 +1,7 @@
 """Works the real window as a person would: by the words on its buttons and fields."""
 
+import re
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLabel,
+    QMenu,
     QPushButton,
     QTabWidget,
     QWidget,
@@ -18,6 +21,11 @@ from erosiondesk.gui.session import Session
 from erosiondesk.gui.widgets import background
 from erosiondesk.gui.widgets.line_list import LineList
 from erosiondesk.gui.widgets.list_table import ListTable
+
+
+def plain(text):
+    """As it reads, without the mark of its Alt key or the keys beside it."""
+    return re.sub("&(.)", r"\1", text.split("\t")[0])
 
 
 class Clerk:
@@ -64,7 +72,7 @@ class Clerk:
         )
 
     def button(self, text):
-        button = self.find(QAbstractButton, lambda b: text in (b.text(), b.accessibleName()))
+        button = self.find(QAbstractButton, lambda b: text in (plain(b.text()), b.accessibleName()))
         assert button, f"no button “{text}” among: {self.text()}"
         return button
 
@@ -85,12 +93,17 @@ class Clerk:
     def pick_from(self, menu, *path):
         for text in path:
             menu.aboutToShow.emit()
-            action = next(
-                a for a in menu.actions() if a.text().split("\t")[0].replace("&", "") == text
-            )
+            offered = {plain(action.text()): action for action in menu.actions()}
+            assert text in offered, f"no “{text}” among: {list(offered)}"
+            action = offered[text]
             menu = action.menu()
         action.trigger()
         self.wait()
+
+    def choose(self, menu, *path):
+        """From the menu bar."""
+        [found] = [m for m in self.window.menuBar().findChildren(QMenu) if plain(m.title()) == menu]
+        self.pick_from(found, *path)
 
     def field(self, name):
         field = self.find(QWidget, lambda w: w.accessibleName() == name)
@@ -152,7 +165,7 @@ class Clerk:
     def text(self):
         """All that can be read in the frontmost window."""
         said = [
-            w.text()
+            w.text() if kind is QLabel else plain(w.text())
             for kind in (QLabel, QAbstractButton)
             for w in self.front.findChildren(kind)
             if w.isVisible()
@@ -164,6 +177,16 @@ class Clerk:
             for line in w.lines
         ]
         return "\n".join(said)
+
+    def sees(self, *phrases):
+        text = self.text()
+        assert not (missing := [p for p in phrases if p not in text]), f"no {missing} in: {text}"
+
+    def save_as(self, path, *buttons):
+        self.will_choose_file(path)
+        self.press(*buttons)
+        self.press("Done")
+        return path
 
     def will_choose_file(self, path, *more):
         several = [str(each) for each in (path, *more) if each]

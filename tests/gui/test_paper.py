@@ -28,13 +28,6 @@ def printer(monkeypatch, tmp_path):
     return tmp_path / "printed.pdf"
 
 
-def save(clerk, path, *buttons):
-    clerk.will_choose_file(path)
-    clerk.press(*buttons)
-    clerk.press("Done")
-    return path
-
-
 def test_a_recorded_action_offers_its_letter_which_is_then_frozen(clerk, desk, tmp_path):
     case_id = unpermitted(desk, "6/1")
     clerk.sit_at(desk, case_id)
@@ -46,7 +39,7 @@ def test_a_recorded_action_offers_its_letter_which_is_then_frozen(clerk, desk, t
     clerk.will_choose_file(tmp_path / "gone" / "notice.pdf")
     clerk.press("Save as PDF…")
     assert ("There is no folder" in clerk.text(), sent.of_case(desk, case_id)) == (True, [])
-    path = save(clerk, tmp_path / "notice.pdf", "Try again")
+    path = clerk.save_as(tmp_path / "notice.pdf", "Try again")
     for said in (
         "through June 17, 2027 to comply",
         "$500 to $1,000 for each day",
@@ -104,14 +97,14 @@ def test_the_board_packet_and_the_other_reports(clerk, desk, tmp_path):
     clerk.sit_at(desk)
     clerk.press("Reports")
     assert "Permits issued · 1  (a year before: 0)" in clerk.lines("The summary")
-    book = openpyxl.load_workbook(save(clerk, tmp_path / "packet.xlsx", "Make the workbook…"))
+    book = openpyxl.load_workbook(clerk.save_as(tmp_path / "packet.xlsx", "Make the workbook…"))
     assert book["Permits"]["A5"].value == "EC-2027-001"
     clerk.press("Keep as presented…")
     clerk.submit()
     clerk.fill({"Period": "Since the last meeting"})
     assert "Jun 1 to Jun 10, 2027" in clerk.lines("The summary")
     clerk.press("PDF")
-    assert "May 2027" in text_of(save(clerk, tmp_path / "kept.pdf", "Save as PDF…").read_bytes())
+    assert "May 2027" in text_of(clerk.save_as(tmp_path / "kept.pdf", "Save as PDF…").read_bytes())
     clerk.press("Close")
     clerk.tab("Other reports")
     for name, values in (("auditor", {}), ("counts", {}), ("Parcel", {"Parcel number": "1/2"})):
@@ -120,7 +113,7 @@ def test_the_board_packet_and_the_other_reports(clerk, desk, tmp_path):
         clerk.fill(values)
         assert (
             "Testing"
-            in openpyxl.load_workbook(save(clerk, tmp_path / f"{name}.xlsx", "Make it…"))
+            in openpyxl.load_workbook(clerk.save_as(tmp_path / f"{name}.xlsx", "Make it…"))
             .active["A2"]
             .value
         )
@@ -133,7 +126,7 @@ def test_reminders_go_in_one_batch_once(clerk, desk, tmp_path):
     clerk.sit_at(desk)
     clerk.press("Reports")
     clerk.tab("Reminders")
-    text = text_of(save(clerk, tmp_path / "all.pdf", "Save them as one PDF…").read_bytes())
+    text = text_of(clerk.save_as(tmp_path / "all.pdf", "Save them as one PDF…").read_bytes())
     assert ("Dear Ann Able" in text, "Dear Bo Builder" in text) == (True, True)
     assert clerk.lines("Reminders to send") == []
 
@@ -145,7 +138,7 @@ def test_a_records_request(clerk, desk, tmp_path):
     clerk.tab("Documents")
     clerk.press("Gather the case file…")
     clerk.fill({"It is for": "A records request"})
-    with ZipFile(save(clerk, tmp_path / "case.zip", "Gather it…")) as archive:
+    with ZipFile(clerk.save_as(tmp_path / "case.zip", "Gather it…")) as archive:
         text = text_of(archive.read("Case file.pdf"))
     assert ("Nosey" in text, "Reported by: [withheld]" in text) == (False, True)
 
@@ -166,7 +159,7 @@ def test_the_calendar_prints_and_goes_to_outlook_with_ids_that_last(clerk, desk,
     assert printer.exists()
 
     def exported():
-        path = save(clerk, tmp_path / "due.ics", "Export", "Every open deadline, for Outlook…")
+        path = clerk.save_as(tmp_path / "due.ics", "Export", "Every open deadline, for Outlook…")
         return {
             str(e["uid"]): e["dtstart"].dt
             for e in icalendar.Calendar.from_ical(path.read_bytes()).events

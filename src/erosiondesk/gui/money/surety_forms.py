@@ -37,7 +37,11 @@ def post(parent: QWidget, desk: Desk, case: Case) -> None:
         ev.SuretyPosted.action,
         asks,
         save,
-        values={"on": desk.today, "amount": needed, "depositor": case.name_of("applicant")},
+        values={
+            "on": desk.today,
+            "amount": needed,
+            "depositor": case.name_of("applicant") or case.name_of("owner"),
+        },
         intro="\n".join(filter(None, [case.title, working, cash])),
         verb="Record",
     ).start()
