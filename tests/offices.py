@@ -124,7 +124,9 @@ def assert_derived_rows_are_fresh(desk):
         fresh = [derived.rows_of(case) for case in records.load(db, desk.rules, ids)]
         for table in tables.DERIVED:
             stored = db.execute(select(table).order_by(*table.primary_key)).mappings().all()
-            assert [dict(row) for row in stored] == [row for case in fresh for row in case[table]]
+            assert [dict(row) for row in stored] == [
+                row for case in fresh for row in case.get(table, [])
+            ]
 
 
 def run_sql(desk, statement):

@@ -29,7 +29,7 @@ def generate(path, count):
             with desk.change("Generate cases") as change:
                 numbers = range(start, min(start + 1000, count))
                 new = [_case(random, n, count, today) for n in numbers]
-                _add_money(change, random, dict(zip(cases.add_many(change, new), new, strict=True)))
+                _add_money(change, random, cases.add_many(change, new))
 
     first = Settings(Village("Village of Benchmark"), load_pack("waterford"), CALENDAR)
     opening.create(path, first, "Benchmark", fill=fill).close()
@@ -55,10 +55,11 @@ def _case(random, number, count, today):
     return cases.NewCase(particulars, [e for e in _story(random, applied) if e.on <= today])
 
 
-def _add_money(change, random, by_id):
+def _add_money(change, random, added):
     """Every case pays a fee. One in five puts up a bond, released when the case is closed."""
     entries, receipts, bonds = [], [], []
-    for case_id, case in by_id.items():
+    for case in added:
+        case_id = case.id
         first, last, order = case.events[0].on, case.events[-1], len(case.events) + 1
         fee = {
             "on": first,

@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
+from random import Random
 
 import psutil
 import xlsxwriter
@@ -20,14 +21,20 @@ python_calamine.load_workbook(sys.argv[1]).get_sheet_by_index(0).to_python()"""
 
 
 def write_log(path, size):
+    """Ten years of permits. No two rows are alike, so that nothing is saved by repetition."""
+    random = Random(size)
     with xlsxwriter.Workbook(path, {"default_date_format": "m/d/yyyy"}) as book:
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, HEADERS)
         for n in range(1, size + 1):
             people = (f"Applicant {n % 9000}", f"Owner {n}", f"Builder {n % 300}")
             site = (f"{n} Sample St", f"000-{n:08}", f"Lot {n}", "New house")
-            days = [date(2010, 1, 1) + timedelta(n % 3650 + later) for later in (0, 14, 194)]
-            sheet.write_row(n, 0, (f"P-{n}", *people, *site, *days, "Closed", 250, 1.5, n % 7))
+            applied = date(2010, 1, 1) + timedelta(n * 3650 // size)
+            issued = applied + timedelta(random.randint(1, 30))
+            days = applied, issued, issued + timedelta(180)
+            status = random.choice(["Closed"] * 9 + ["Issued"])
+            figures = random.randint(10, 90) * 10, random.randint(10, 999) / 100, n % 7
+            sheet.write_row(n, 0, (f"P-{n}", *people, *site, *days, status, *figures))
 
 
 def run(*args):

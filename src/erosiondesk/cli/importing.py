@@ -1,12 +1,12 @@
 """`import`: old records, a list of parcels, or a rain gauge's file."""
 
-import gc
 import json
 import sys
 from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
+from erosiondesk import collector
 from erosiondesk.cli.records import open_desk
 from erosiondesk.intake import columns, importing, rain_log, sheets
 from erosiondesk.intake.columns import Layout
@@ -20,8 +20,8 @@ from erosiondesk.reports.export import write_tables
 from erosiondesk.reports.rejects import rejects_table
 
 
+@collector.keeping_all()  # Nearly all that an import makes is kept until the program ends.
 def import_file(args: Namespace) -> None:
-    gc.set_threshold(200_000)  # Nearly all that an import makes is kept until it ends.
     is_rain = args.what == "rain"
     if args.update and (is_rain or not KINDS[args.what].can_update):
         raise Refused("Only parcels can be updated by an import.")

@@ -1,9 +1,9 @@
 """The commands that need Qt, which is imported only once it is known to load."""
 
-import gc
 from argparse import Namespace
 from contextlib import ExitStack, closing
 
+from erosiondesk import collector
 from erosiondesk.gui.display import require_qt
 from erosiondesk.problems import Refused
 
@@ -17,27 +17,26 @@ def demo(args: Namespace) -> int:
 
 
 def _run(args: Namespace, *, demo: bool = False) -> int:
-    # Start-up makes many objects and drops few, so collecting meanwhile would only cost time.
-    gc.disable()
-    require_qt(needs_screen=True)
-    from erosiondesk.gui.application import application, run
-    from erosiondesk.gui.one_window import OneWindow
-    from erosiondesk.gui.session import Session
-    from erosiondesk.office.opening import DEMO_ORDINANCE
-    from erosiondesk.places import place_of
+    with ExitStack() as until_closed:
+        with collector.keeping_all():
+            require_qt(needs_screen=True)
+            from erosiondesk.gui.application import application, run
+            from erosiondesk.gui.one_window import OneWindow
+            from erosiondesk.gui.session import Session
+            from erosiondesk.office.opening import DEMO_ORDINANCE
+            from erosiondesk.places import place_of
 
-    place = place_of(args.db) if not demo and args.db else None
-    app = application()
-    if not demo and OneWindow.is_open_already(place):
-        return 0
-    with closing(Session(backs_up=True)) as session, ExitStack() as stack:
-        if demo:
-            session.welcome()
-            session.open_demo(args.ordinance or DEMO_ORDINANCE)
-        else:
-            stack.enter_context(closing(OneWindow(session.come_forward)))
-            session.start(place)
-        gc.freeze()
+            place = place_of(args.db) if not demo and args.db else None
+            app = application()
+            if not demo and OneWindow.is_open_already(place):
+                return 0
+            session = until_closed.enter_context(closing(Session(backs_up=True)))
+            if demo:
+                session.welcome()
+                session.open_demo(args.ordinance or DEMO_ORDINANCE)
+            else:
+                until_closed.enter_context(closing(OneWindow(session.come_forward)))
+                session.start(place)
         return run(app)
 
 

@@ -1,6 +1,5 @@
 """Starting Qt, and what happens when something nobody foresaw goes wrong."""
 
-import gc
 import sys
 from types import TracebackType
 
@@ -9,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from erosiondesk.gui import display, theme
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.background import is_busy
 from erosiondesk.local_files import log_error
 from erosiondesk.problems import Refused
 
@@ -56,6 +54,4 @@ class ErrorReporter:
 
 def run(app: QApplication) -> int:
     sys.excepthook = ErrorReporter()
-    if not any(map(is_busy, app.topLevelWidgets())):  # work under way turns it on when it ends
-        gc.enable()
     return app.exec()

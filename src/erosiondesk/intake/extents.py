@@ -7,7 +7,7 @@ import io
 import re
 import struct
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO
 from xml.parsers import expat
 
@@ -21,6 +21,8 @@ _SMALL, _MOST_SWELLING = 50_000_000, 100
 
 Extent = tuple[int, int]  # rows, columns
 _CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
+#: With none past column Z or row 99,999, a sheet is within the limits and need not be measured.
+_FAR_CELL = re.compile(rb'r="[A-Z](?:[A-Z]|\d{6})')
 _XLS_SHEET = re.compile(rb"\x09\x08\x10\x00\x00\x06\x10\x00")
 _XLS_END, _XLS_VALUES = 0x0A, {0x06, 0xBD, 0xFD, 0x203, 0x204, 0x205, 0x27E}
 
@@ -43,8 +45,11 @@ def of_zip(raw: bytes, name: str) -> Iterator[Extent]:
                 f"{name} unpacks to {unpacked // 1_000_000:,} MB, which is too large to read."
             )
         for part in book.infolist():
-            with book.open(part) as stream:
-                yield _of_ods(stream) if part.filename == "content.xml" else _of_xlsx(stream)
+            if part.filename == "content.xml":
+                with book.open(part) as stream:
+                    yield _of_ods(stream)
+            elif any(map(_FAR_CELL.search, _pieces(book, part))):
+                yield _of_xlsx(_pieces(book, part))
 
 
 def of_xls(raw: bytes) -> Iterator[Extent]:
@@ -61,14 +66,22 @@ def of_xls(raw: bytes) -> Iterator[Extent]:
         yield rows, columns
 
 
-def _of_xlsx(stream: IO[bytes]) -> Extent:
-    rows, letters, tail = 0, {b""}, b""
-    while chunk := stream.read(1 << 20):
-        if cells := _CELL.findall(tail + chunk):
+def _pieces(book: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
+    """They overlap, so that every cell's tag is whole in one of them."""
+    tail = b""
+    with book.open(part) as stream:
+        while chunk := stream.read(1 << 18):
+            yield tail + chunk
+            tail = chunk[-200:]
+
+
+def _of_xlsx(pieces: Iterable[bytes]) -> Extent:
+    rows, letters = 0, {b""}
+    for piece in pieces:
+        if cells := _CELL.findall(piece):
             columns, numbers = zip(*cells, strict=True)
             rows = max(rows, *map(int, set(numbers)))
             letters.update(columns)
-        tail = chunk[-200:]
     last = max(letters, key=lambda each: (len(each), each))
     return rows, sum((letter - ord("@")) * 26**n for n, letter in enumerate(reversed(last)))
 

@@ -72,7 +72,7 @@ def bring_in(desk: Desk, job: Job, log: Log[Any], progress: Progress = no_progre
         account = try_out(desk, job, log)
         if account.added:
             backups.make(desk.place, progress)
-            journal = Journal(desk, change, job.kind.id, job.source, len(account.added))
+            journal = Journal(desk, change, job.kind.id, job.source, len(account.added), progress)
             job.kind.write(journal, account.added)
             progress(0, len(account.added))
         if job.layout.columns != layout_of(desk, job.kind, job.sheet).columns:

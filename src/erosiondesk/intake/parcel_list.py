@@ -53,8 +53,8 @@ class ParcelReader(RowReader[ListedParcel]):
         if not re.search(r"\d", parcel):
             raise SetAside(f"“{parcel}” marks a road, water or a gap, not a parcel.")
         owners = filter(None, (self.name(row, "owner"), self.name(row, "second_owner")))
-        street, city, state, code = (self.text(row, n) for n in ("mailing", "city", "state", "zip"))
-        city = city or " ".join(row[n] for n in self._after_mailing if n < len(row))
+        street, city, state, code = (row[n] for n in ("mailing", "city", "state", "zip"))
+        city = city or " ".join(row.cells[n] for n in self._after_mailing)
         mailing = ", ".join(filter(None, (street, city, f"{state} {code}".strip())))
         return ListedParcel(
             number,
@@ -62,6 +62,6 @@ class ParcelReader(RowReader[ListedParcel]):
             self.identifier(row, "tax_number"),
             " and ".join(owners),
             keys.tidy(mailing),
-            keys.tidy(self.text(row, "address")),
+            keys.tidy(row["address"]),
             self.extra(row),
         )

@@ -2,12 +2,11 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import partial
 
-import msgspec
+from msgspec.structs import replace
 
 from erosiondesk.intake import values
 from erosiondesk.intake.columns import Target
@@ -65,6 +64,7 @@ FIELDS = {
 }
 _DATES = ("applied", "issued", "expires")
 _ROLES = ("applicant", "owner", "contractor")
+_NO_FEE = ("waived", "nc", "nocharge", "nofee", "exempt")
 _STATUSES = {
     **{keys.key(name): status for status in Status for name in (status.value, status.label)},
     **dict.fromkeys(("active", "permitissued", "inspectionphase"), Status.ISSUED),
@@ -94,23 +94,17 @@ class PermitReader(RowReader[OldPermit]):
     def record(self, number: int, row: Row) -> OldPermit:
         if not self.identifier(row, "number"):
             raise ValueError("The row has no permit number.")
-        applied, issued, expires = (self.day(row, name) for name in _DATES)
+        applied, issued, expires = [self.day(row, name) for name in _DATES]
         if issued and expires and expires < issued:
             raise ValueError(f"It expires on {words.short_date(expires)}, before it was issued.")
         extra = self.extra(row)
-        if keys.key(said := self.text(row, "fee")) in (
-            "waived",
-            "nc",
-            "nocharge",
-            "nofee",
-            "exempt",
-        ):
+        if keys.key(said := row["fee"]) in _NO_FEE:
             fee: Decimal | None = Decimal(0)
             extra[self.header("fee")] = said
         else:
             fee = self.money(row, "fee")
         particulars = self._particulars(row, extra)
-        status, notes = self._status(row, extra), self.text(row, "notes")
+        status, notes = self._status(row, extra), row["notes"]
         permit = OldPermit(number, particulars, applied, issued, expires, status, fee, notes, extra)
         check(particulars, particulars.site, event := permit.event(self.today))
         shows_a_permit = event.shows_a_permit
@@ -132,7 +126,7 @@ class PermitReader(RowReader[OldPermit]):
             number = first.particulars.number
             raise ValueError(f"Permit {number} is also on row {first.row}, with other details.")
         parcels = first.particulars.parcels + again.particulars.parcels
-        particulars = cases.tidied(msgspec.structs.replace(first.particulars, parcels=parcels))
+        particulars = cases.tidied(replace(first.particulars, parcels=parcels))
         ours = first.particulars.in_words() | dict(first.extra) | {"Notes": first.notes}
         theirs = again.particulars.in_words() | dict(again.extra) | {"Notes": again.notes}
         kept = {
@@ -145,7 +139,7 @@ class PermitReader(RowReader[OldPermit]):
     def _particulars(self, row: Row, extra: dict[str, str]) -> Particulars:
         return cases.tidied(
             Particulars(
-                **{n: self.text(row, n) for n in ("number", "name", "address", "description")},
+                *(row["number"], row["name"], row["address"], row["description"]),
                 parcels=self.parcels(row, extra),
                 site=Site(disturbed_sq_ft=self._area(row, extra)),
                 parties={role: Party(self.name(row, role)) for role in _ROLES},
@@ -154,9 +148,9 @@ class PermitReader(RowReader[OldPermit]):
 
     def _area(self, row: Row, extra: dict[str, str]) -> Decimal | None:
         for name, unit in (("sq_ft", 1), ("acres", words.SQ_FT_PER_ACRE)):
-            if self.text(row, name):
+            if row[name]:
                 return self.parsed(row, name, partial(values.parse_area, unit_sq_ft=unit))
-        if not (text := self.text(row, "area")):
+        if not (text := row["area"]):
             return None
         if re.search(r"\d.*[a-z]", text, re.IGNORECASE):
             with suppress(ValueError):
@@ -166,8 +160,8 @@ class PermitReader(RowReader[OldPermit]):
         return None
 
     def _status(self, row: Row, extra: dict[str, str]) -> Status | None:
-        text = self.text(row, "status")
-        if text and keys.key(text) not in _STATUSES:
+        status = _STATUSES.get(keys.key(text := row["status"]))
+        if text and not status:
             extra["Status in the log"] = text
             self.doubts["The status is not one of ours, so it is worked out from the dates"] += 1
-        return _STATUSES.get(keys.key(text))
+        return status

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from hashlib import sha256
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from erosiondesk.intake import values
 from erosiondesk.intake.columns import Layout, Target
@@ -23,7 +23,6 @@ from erosiondesk.office.imports.journal import R
 from erosiondesk.problems import Refused
 
 T = TypeVar("T")
-Row = Sequence[str]
 
 NO = "(no|num|nbr|number|id)"
 ADDRESS = Target(
@@ -49,7 +48,16 @@ _TOTAL_LABEL = re.compile(
     r"(((sub|grand)[ -]?)?totals?|sum|balance( as of)?( [\d/-]+)?):?", re.IGNORECASE
 )
 _RUINED = re.compile(r"\d(\.\d+)?E\+?\d+", re.IGNORECASE)
+_PART_OF_A_CENT = re.compile(r"-?\d{1,9}\.\d{3,}")
+_DIGIT = re.compile(r"\d")
 _DATE = re.compile(r"\d[-/. ]\w+[-/., ]+\d|^[a-zA-Z]{3,}\.? \d+, \d")
+
+
+class Row(dict[str, str]):
+    """A row's text for each field. That is blank if it has no column, or says no more than N/A."""
+
+    #: At least as many as the header has.
+    cells: Sequence[str]
 
 
 class SetAside(Exception):
@@ -84,7 +92,8 @@ class RowReader(Generic[R]):
         self._spare = [i for i in range(len(self._names)) if i not in layout.columns.values()]
         self._number = next((name for name in self.numbers if name in layout.columns), "")
         self._day_first: set[str] = set()
-        self._parsed_dates: dict[tuple[str, str], date | None] = {}
+        self._parsed: dict[tuple[str, str], Any] = {}
+        self._blank = dict.fromkeys(("", *self.fields), "")
 
     def record(self, number: int, row: Row) -> R:
         """Raises a ValueError that says why not."""
@@ -119,17 +128,17 @@ class RowReader(Generic[R]):
                 f"No column of {self.sheet.name} looks like the {wanted}. The columns: {found}."
             )
         body = self.sheet.rows[self.layout.body :]
-        dated = (name for name in self.dates if name in self.layout.columns)
-        order = date_order({self.header(n): {self.text(row, n) for row in body} for n in dated})
+        dated = (index for name, index in self.layout.columns.items() if name in self.dates)
+        order = date_order({self._names[n]: {c[n] for c in body if n < len(c)} for n in dated})
         self._day_first = order.day_first
         log: Log[R] = Log(notices=order.notices + self.notices())
         by_key: dict[Hashable, R] = {}
-        for number, row in enumerate(body, self.layout.body + 1):
+        for number, cells in enumerate(body, self.layout.body + 1):
             progress(number, len(self.sheet.rows))
-            if not any(row):
+            if not any(cells):
                 continue
             try:
-                self._check_shape(row)
+                self._check_shape(row := self._row(cells))
                 record = self.record(number, row)
                 if (first := by_key.setdefault(key := self.key(record), record)) is not record:
                     by_key[key] = self.merged(first, record)
@@ -145,28 +154,23 @@ class RowReader(Generic[R]):
     def header(self, name: str) -> str:
         return self._names[self.layout.columns[name]] if name in self.layout.columns else ""
 
-    def text(self, row: Row, name: str) -> str:
-        index = self.layout.columns.get(name)
-        text = row[index] if index is not None and index < len(row) else ""
-        return "" if text.lower() in _BLANKS else text
-
     def extra(self, row: Row) -> dict[str, str]:
         """The cells of the columns that fill no field."""
-        return {self._names[i]: row[i] for i in self._spare if i < len(row) and row[i]}
+        return {self._names[i]: row.cells[i] for i in self._spare if row.cells[i]}
 
     def name(self, row: Row, role: str) -> str:
         """Whole, whether it has one column or two."""
-        return keys.tidy(f"{self.text(row, f'{role}_first')} {self.text(row, role)}")
+        return keys.tidy(f"{row.get(f'{role}_first', '')} {row[role]}")
 
     def identifier(self, row: Row, name: str) -> str:
-        if _RUINED.fullmatch(text := self.text(row, name)) and "+" in text:
+        if "+" in (text := row[name]) and _RUINED.fullmatch(text):
             raise ValueError(
                 f"A spreadsheet has turned the {self.fields[name].label.lower()} into {text}."
             )
         return text if keys.number_key(text) else ""
 
     def parcels(self, row: Row, extra: dict[str, str]) -> tuple[str, ...]:
-        parcels = values.split_list(self.text(row, "parcel"))
+        parcels = values.split_list(row["parcel"])
         if ruined := [parcel for parcel in parcels if _RUINED.fullmatch(parcel)]:
             extra["Ruined parcel number"] = ", ".join(ruined)
             self.doubts[
@@ -179,9 +183,7 @@ class RowReader(Generic[R]):
             day_first = self.header(name) in self._day_first
             return values.parse_cell_date(text, self.today, day_first=day_first)
 
-        if (cell := (name, self.text(row, name))) not in self._parsed_dates:
-            self._parsed_dates[cell] = self.parsed(row, name, parse)
-        return self._parsed_dates[cell]
+        return self.parsed(row, name, parse)
 
     def past_day(self, row: Row, name: str) -> date | None:
         if (day := self.day(row, name)) and day > self.today:
@@ -190,49 +192,60 @@ class RowReader(Generic[R]):
 
     def money(self, row: Row, name: str) -> Decimal | None:
         # A spreadsheet's formula can leave a fraction of a cent that its cell does not show.
-        if re.fullmatch(r"-?\d{1,9}\.\d{3,}", text := self.text(row, name)):
+        if _PART_OF_A_CENT.fullmatch(text := row[name]):
             what = self.fields[name].label.lower()
             self.doubts[f"The {what} has a fraction of a cent, and is rounded"] += 1
             return Decimal(text).quantize(CENT, ROUND_HALF_UP)
         return self.parsed(row, name, values.parse_money)
 
     def parsed(self, row: Row, name: str, parse: Callable[[str], T]) -> T | None:
-        try:
-            return parse(text) if (text := self.text(row, name)) else None
-        except ValueError as fault:
-            raise ValueError(f"{self.header(name)}: {fault}") from None
+        """A column repeats its dates and sums, so each is parsed once."""
+        if not (text := row[name]):
+            return None
+        if (found := self._parsed.get((name, text))) is None:
+            try:
+                found = self._parsed[name, text] = parse(text)
+            except ValueError as fault:
+                raise ValueError(f"{self.header(name)}: {fault}") from None
+        return found
+
+    def _row(self, cells: list[str]) -> Row:
+        row = Row(self._blank)
+        row.cells = cells = cells + [""] * (len(self._names) - len(cells))
+        for name, index in self.layout.columns.items():
+            if cells[index].lower() not in _BLANKS:
+                row[name] = cells[index]
+        return row
 
     def _check_shape(self, row: Row) -> None:
         if why := self._why_not_a_record(row):
             raise SetAside(why)
-        if any(row[len(self._names) :]):
+        if any(row.cells[len(self._names) :]):
             raise ValueError(
                 "The row has more cells than the header, so its columns may have slipped."
             )
 
     def _why_not_a_record(self, row: Row) -> str | None:
-        number, total = self.text(row, self._number), f"A total, not a {self.noun}."
-        is_dated = any(_DATE.search(self.text(row, name)) for name in self.dates)
-        filled = len(row) - row.count("")
-        if not is_dated and any(map(_TOTAL_LABEL.fullmatch, row)):
+        cells, number, total = row.cells, row[self._number], f"A total, not a {self.noun}."
+        is_dated = any(map(_DATE.search, map(row.__getitem__, self.dates)))
+        filled = len(cells) - cells.count("")
+        if not is_dated and any(map(_TOTAL_LABEL.fullmatch, cells)):
             return total
-        if re.search(r"\d", number) and not _TOTAL.search(number) and filled > 1:
+        if _DIGIT.search(number) and not _TOTAL.search(number) and filled > 1:
             return None
-        if [keys.key(cell) for cell in row] == self._header:
+        if [keys.key(cell) for cell in cells] == self._header:
             return "The header again."
         if filled == 1 and not re.fullmatch(r"\S*\d\S*", number):
             return f"A title, note or total, not a {self.noun}."
-        has_words = any(letter.isalpha() for cell in row for letter in cell)
-        return (
-            total
-            if not is_dated and (any(map(_TOTAL.search, row)) or not (number or has_words))
-            else None
-        )
+        has_words = any(letter.isalpha() for cell in cells for letter in cell)
+        is_total = any(map(_TOTAL.search, cells)) or not (number or has_words)
+        return total if is_total and not is_dated else None
 
 
 def check(*records: object) -> None:
-    if problem := next((p for record in records for p in faults(record)), None):
-        raise ValueError(problem.message)
+    for record in records:
+        if problems := faults(record):
+            raise ValueError(problems[0].message)
 
 
 def stand_in_number(series: str, *marks: object) -> str:

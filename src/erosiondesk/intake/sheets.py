@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from xml.parsers.expat import ExpatError
@@ -157,8 +158,9 @@ def _decode_legacy(raw: bytes) -> str:
 
 
 def _rows(source: Iterable[Sequence[object]], name: str) -> list[list[str]]:
+    text = lru_cache(maxsize=4096, typed=True)(_text)
     rows = [
-        [] if row.count("") == len(row) else [_text(cell) for cell in row]
+        [] if row.count("") == len(row) else list(map(text, row))
         for row in islice(source, MOST_ROWS + 1)
     ]
     if len(rows) > MOST_ROWS:

@@ -95,11 +95,9 @@ class SuretyReader(RowReader[OldSurety]):
             raise ValueError(
                 "The row has no amount." if amount is None else "The amount is negative."
             )
-        extra = self.extra(row) | {
-            self.header(n): t for n in ("status", "notes") if (t := self.text(row, n))
-        }
+        extra = self.extra(row) | {self.header(n): t for n in ("status", "notes") if (t := row[n])}
         posted, released = self.past_day(row, "posted"), self._released(row, extra)
-        status = keys.key(self.text(row, "status"))
+        status = keys.key(row["status"])
         is_over = bool(_OVER.fullmatch(status))
         if not (is_over or released or _HELD.fullmatch(status)):
             self.doubts["Its status is not one that ends it, so it comes in as held"] += 1
@@ -114,7 +112,7 @@ class SuretyReader(RowReader[OldSurety]):
             raise SetAside("Nothing of it is held any more.")
         term = Term(
             self.day(row, "expires"),
-            keys.key(self.text(row, "renews")) in ("yes", "y", "true", "x", "1"),
+            keys.key(row["renews"]) in ("yes", "y", "true", "x", "1"),
         )
         for what, day in {"is released": released, "ends": term.expires}.items():
             if posted and day and day < posted:
@@ -123,9 +121,7 @@ class SuretyReader(RowReader[OldSurety]):
             self.doubts[
                 "It has no date of posting, so the day of the import or its last day stands in"
             ] += 1
-        issuer, depositor, kept_at = (
-            keys.tidy(self.text(row, n)) for n in ("issuer", "depositor", "kept_at")
-        )
+        issuer, depositor, kept_at = (keys.tidy(row[n]) for n in ("issuer", "depositor", "kept_at"))
         surety = Surety(
             type=self._type(row),
             number=keys.tidy(self.identifier(row, "reference")),
@@ -154,12 +150,12 @@ class SuretyReader(RowReader[OldSurety]):
             keys.key(self.header("amount")) == "closing"
             and keys.key(self.header("released")) == "released"
         ):
-            extra[self.header("released")] = self.text(row, "released")
+            extra[self.header("released")] = row["released"]
             return None
         return self.past_day(row, "released")
 
     def _type(self, row: Row) -> str:
-        text = self.text(row, "type")
+        text = row["type"]
         said = text or " ".join(map(self.header, ("reference", "amount")))
         if found := next(
             (k for k, pattern in _TYPES.items() if re.search(pattern, said, re.IGNORECASE)), None
@@ -173,7 +169,7 @@ class SuretyReader(RowReader[OldSurety]):
     def _particulars(
         self, row: Row, surety: Surety, posted: date | None, extra: dict[str, str]
     ) -> Particulars:
-        address = self.text(row, "address")
+        address = row["address"]
         marks = (
             surety.type,
             surety.number or (surety.depositor, address, posted, *self.extra(row).values()),

@@ -78,7 +78,7 @@ class ViolationReader(RowReader[OldViolation]):
         extra = self.extra(row)
         last = self._last_day(row, first, extra)
         particulars = self._particulars(row, extra)
-        label, what = (keys.tidy(self.text(row, name)) for name in ("provision", "what"))
+        label, what = (keys.tidy(row[name]) for name in ("provision", "what"))
         provision = self._ours.get(keys.key(label or what), label or what or _NOT_NAMED)
         if label and what and self._ours.get(keys.key(what)) != provision:
             extra[self.header("what")] = what
@@ -86,8 +86,8 @@ class ViolationReader(RowReader[OldViolation]):
             on=first,
             through=last,
             provision=provision,
-            responsible=keys.tidy(self.text(row, "responsible")),
-            evidence=self.text(row, "evidence"),
+            responsible=keys.tidy(row["responsible"]),
+            evidence=row["evidence"],
             remarks=as_remarks(extra),
             reference=self.identifier(row, "reference"),
             imported_on=self.today,
@@ -104,8 +104,8 @@ class ViolationReader(RowReader[OldViolation]):
         return {keys.key(name): p.id for p in self.rules.pack.provision for name in (p.title, p.id)}
 
     def _last_day(self, row: Row, first: date, extra: dict[str, str]) -> date | None:
-        said, status = self.text(row, "last"), keys.key(self.text(row, "status"))
-        extra |= {self.header("status"): self.text(row, "status")} if status else {}
+        said, status = row["last"], keys.key(row["status"])
+        extra |= {self.header("status"): row["status"]} if status else {}
         if keys.key(said) in ("yes", "y", "no", "n"):
             said, status = "", keys.key(said)
         if said and _IS_OPEN.fullmatch(status):
@@ -124,10 +124,10 @@ class ViolationReader(RowReader[OldViolation]):
 
     def _particulars(self, row: Row, extra: dict[str, str]) -> Particulars:
         """With no number, the violations of one inspection, or else of one site, share a case."""
-        address, parcels = self.text(row, "address"), self.parcels(row, extra)
+        address, parcels = row["address"], self.parcels(row, extra)
         inspection, reference = (self.identifier(row, n) for n in ("inspection", "reference"))
         site = keys.address_key(address) or keys.key(" ".join(parcels))
-        person = self.text(row, "responsible")
+        person = row["responsible"]
         number = self.identifier(row, "number") or (
             f"{ENFORCEMENT}-OLD-{inspection}"
             if inspection

@@ -3,12 +3,12 @@
 Forms, checks, the timeline and the audit trail all read that declaration.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, get_type_hints
 
 from erosiondesk.law import words
@@ -33,6 +33,32 @@ class Shape(Enum):
     LIST = auto()  # of dates, or records that say themselves; it needs a form of its own
 
 
+def _list_in_words(items: Iterable[object]) -> str:
+    return "; ".join(words.short_date(x) if isinstance(x, date) else str(x) for x in items)
+
+
+_IN_WORDS: dict[Shape, Callable[[Any], str]] = {
+    Shape.DATE: words.full_date,
+    Shape.TIME: words.clock_time,
+    Shape.WHOLE: words.number,
+    Shape.NUMBER: words.number,
+    Shape.MONEY: words.dollars,
+    Shape.AREA: words.area,
+    Shape.FLAG: lambda is_so: "Yes" if is_so else "No",
+    Shape.LIST: _list_in_words,
+}
+
+
+def _fault_in_date(day: date) -> str | None:
+    if EARLIEST <= day <= LATEST:
+        return None
+    return f"must be between the years {EARLIEST.year} and {LATEST.year}"
+
+
+def _fault_in_text(text: str) -> str | None:
+    return f"is longer than {LONGEST_TEXT:,} characters" if len(text) > LONGEST_TEXT else None
+
+
 @dataclass(frozen=True, eq=False)
 class Ask:
     label: str
@@ -46,49 +72,39 @@ class Ask:
     choices: Mapping[str, str] = field(default_factory=dict)
 
     def say(self, value: Any) -> str:
-        if value is None:
-            return ""
-        match self.shape:
-            case Shape.DATE:
-                return words.full_date(value)
-            case Shape.TIME:
-                return words.clock_time(value)
-            case Shape.WHOLE | Shape.NUMBER:
-                return words.number(value)
-            case Shape.MONEY:
-                return words.dollars(value)
-            case Shape.AREA:
-                return words.area(value)
-            case Shape.FLAG:
-                return "Yes" if value else "No"
-            case Shape.CHOICE:
-                return self.choices.get(value, "")
-            case Shape.LIST:
-                return "; ".join(
-                    words.short_date(x) if isinstance(x, date) else str(x) for x in value
-                )
-        return str(value)
+        return "" if value is None else self._say(value)
 
     def problem(self, name: str, value: Any) -> Problem | None:
-        fault = self._fault(value)
+        if value is None or (isinstance(value, str) and not value.strip()):
+            fault = "is needed" if self.required else None
+        else:
+            fault = self._check and self._check(value)
         return Problem(f"“{self.label}” {fault}.", name) if fault else None
 
-    def _fault(self, value: Any) -> str | None:
-        if value is None or (isinstance(value, str) and not value.strip()):
-            return "is needed" if self.required else None
+    @cached_property
+    def _say(self) -> Callable[[Any], str]:
+        if self.shape is Shape.CHOICE:
+            return lambda value: self.choices.get(value, "")
+        return _IN_WORDS.get(self.shape, str)
+
+    @cached_property
+    def _check(self) -> Callable[[Any], str | None] | None:
         match self.shape:
-            case Shape.DATE if not EARLIEST <= value <= LATEST:
-                return f"must be between the years {EARLIEST.year} and {LATEST.year}"
-            case Shape.CHOICE if value not in self.choices:
-                return f"must be {words.listed(self.choices, 'or')}"
-            case Shape.TEXT | Shape.LONG_TEXT | Shape.PARTY if len(value) > LONGEST_TEXT:
-                return f"is longer than {LONGEST_TEXT:,} characters"
+            case Shape.DATE:
+                return _fault_in_date
+            case Shape.CHOICE:
+                return self._fault_in_choice
+            case Shape.TEXT | Shape.LONG_TEXT | Shape.PARTY:
+                return _fault_in_text
             case Shape.WHOLE | Shape.NUMBER | Shape.MONEY | Shape.AREA:
-                return self._fault_in_number(Decimal(value))
+                return self._fault_in_number
         return None
 
-    def _fault_in_number(self, value: Decimal) -> str | None:
-        if not value.is_finite():
+    def _fault_in_choice(self, value: str) -> str | None:
+        return None if value in self.choices else f"must be {words.listed(self.choices, 'or')}"
+
+    def _fault_in_number(self, value: Decimal | int) -> str | None:
+        if not Decimal(value).is_finite():
             return "must be a number"
         if value < self.least:
             return (
@@ -113,22 +129,24 @@ def asks_of(record_type: type) -> dict[str, Ask]:
     }
 
 
-def _fields(record: object) -> list[tuple[str, Ask, Any]]:
-    """Less those that are unset and may be."""
+def faults(record: object) -> list[Problem]:
     record_type: type = type(record)
     return [
-        (name, ask, value)
+        problem
         for name, ask in asks_of(record_type).items()
-        if ((value := getattr(record, name)) is not None and value is not False) or ask.required
+        # A blank is a fault only if it is required, and zero only if it is too little.
+        if ((value := getattr(record, name)) or ask.required or ask.least)
+        and (problem := ask.problem(name, value))
     ]
-
-
-def faults(record: object) -> Iterator[Problem]:
-    for name, ask, value in _fields(record):
-        if problem := ask.problem(name, value):
-            yield problem
 
 
 def describe(record: object) -> dict[str, str]:
     """The fields that are filled in or ticked, in words, by label."""
-    return {ask.label: text for _, ask, value in _fields(record) if (text := ask.say(value))}
+    record_type: type = type(record)
+    return {
+        ask.label: text
+        for name, ask in asks_of(record_type).items()
+        if (value := getattr(record, name)) is not None
+        and value is not False
+        and (text := ask.say(value))
+    }

@@ -40,7 +40,10 @@ class Clocks:
         return self._choices[reading.id] != reading.default
 
     def find(self, clock_id: str) -> Deadline | None:
-        return next((d for d in self.running if d.clock.id == clock_id), None)
+        for deadline in self.running:
+            if deadline.clock.id == clock_id:
+                return deadline
+        return None
 
     def start(
         self,
@@ -154,12 +157,12 @@ class Clocks:
     def _count(self, clock: Clock, start: date) -> counting.Count | None:
         if clock.period is None:
             return None
-        can_differ = clock.period.unit in ("days", "hours") and clock.state_rule != "never"
-        by_state = clock.state_rule == "court" or (
-            can_differ and self.reads_otherwise(TIME_COMPUTATION)
-        )
-        state_rule = clock.state_rule if by_state else "never"
-        return counting.count(start, clock.period, self.rules.calendar, self.rules.zone, state_rule)
+        plain = self.rules.count(start, clock.period, "never")
+        by_state = self.rules.count(start, clock.period, clock.state_rule)
+        if by_state == plain:
+            return plain  # The reading has no bearing, so the case is not replayed for it.
+        is_by_state = clock.state_rule == "court" or self.reads_otherwise(TIME_COMPUTATION)
+        return by_state if is_by_state else plain
 
 
 def _is_about_another(deadline: Deadline, event: Event) -> bool:

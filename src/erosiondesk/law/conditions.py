@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
+from msgspec import Struct
+
 from erosiondesk.law import events as ev
 from erosiondesk.law.asks import Shape, asks_of
 from erosiondesk.law.counting import is_past
@@ -11,8 +13,7 @@ from erosiondesk.law.pack import R
 from erosiondesk.law.site import Site
 
 
-@dataclass(frozen=True, slots=True)
-class Situation:
+class Situation(Struct, frozen=True):
     """A site and, when a clock may start, the event and the state of the work."""
 
     site: Site

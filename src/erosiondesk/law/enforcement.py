@@ -109,6 +109,8 @@ class Enforcement:
         return self.events[self.events.index(event) + 1 :]
 
     def why_no_effect(self, event: ev.Event) -> str | None:
+        if not isinstance(event, ev.Enforcing):
+            return None
         match event:
             case ev.StopWorkRetracted() if not self.stop_work:
                 return "No stop-work order is in force."
@@ -138,10 +140,11 @@ class Enforcement:
         return None
 
     def apply(self, event: ev.Event) -> None:
-        if event.kind() in ev.APPEALABLE or isinstance(event, ev.Enforcing):
-            self._latest[event.kind()] = event
         if not isinstance(event, ev.Enforcing):
+            if event.kind() in ev.APPEALABLE:
+                self._latest[event.kind()] = event
             return
+        self._latest[event.kind()] = event
         if self.is_cured and isinstance(event, _STARTS_A_MATTER):
             self.matter, self.is_cured, self.intent = [], False, None
         if (

@@ -8,6 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from operator import attrgetter
+
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import gates
@@ -29,8 +32,7 @@ from erosiondesk.problems import Problem
 _END_OF_DAY = 10_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(Struct, frozen=True):
     """Where the case stands after an event."""
 
     status: Status = Status.NONE
@@ -64,8 +66,10 @@ class Course:
         return [step for step in self.steps if step.event.on <= day]
 
     def standing(self, on: date) -> Standing:
-        steps = self.steps_through(on)
-        return steps[-1].standing if steps else Standing()
+        for step in reversed(self.steps):
+            if step.event.on <= on:
+                return step.standing
+        return Standing()
 
     def account(self, on: date) -> Account:
         return account_of((s.event for s in self.steps if isinstance(s.event, ev.Money)), on)
@@ -95,7 +99,7 @@ def replay(
     course = Course(rules, [], clocks.all, clocks.consulted, clocks.not_set)
 
     def take(event: ev.Event) -> None:
-        found = list(gates.objections(event, state))
+        refusals, warnings = gates.objections(event, state)
         no_effect = state.why_no_effect(event)
         if not no_effect:
             state.apply(event)
@@ -104,8 +108,6 @@ def replay(
             if isinstance(event, ev.Closed | ev.Withdrawn):
                 clocks.stop_all(event)
             keep_watch(state, event)
-        refusals = tuple(problem for gate, problem in found if not gate.warn_only)
-        warnings = tuple(problem for gate, problem in found if gate.warn_only)
         course.steps.append(Step(event, _standing(state), refusals, warnings, no_effect))
 
     def wait_until(day: date) -> None:
@@ -114,22 +116,22 @@ def replay(
             latest = course.steps[-1].event.on
             take(event if event.on >= latest else type(event)(on=latest, order=event.order))
 
-    story = [*_with_storms(events, rules), *_last_days(events)]
-    for event in sorted(story, key=lambda event: (event.on, event.order)):
+    story = [*events, *_storms(events, rules), *_last_days(events)]
+    for event in sorted(story, key=attrgetter("on", "order")):
         wait_until(event.on)
         take(event)
     wait_until(NEVER)
     return course
 
 
-def _with_storms(events: Sequence[ev.Event], rules: Rules) -> list[ev.Event]:
+def _storms(events: Sequence[ev.Event], rules: Rules) -> list[ev.Event]:
     """The village's rain is part of a site's story from the start of work until its end."""
     starts = [event.on for event in events if isinstance(event, ev.WorkStarted)]
     if not starts:
-        return list(events)
+        return []
     endings = (e.on for e in events if isinstance(e, ev.FinalStabilization | ev.Closed))
     first, last = min(starts), min((on for on in endings if on > max(starts)), default=NEVER)
-    return [*events, *(storm for storm in rules.storms if first <= storm.on <= last)]
+    return [storm for storm in rules.storms if first <= storm.on <= last]
 
 
 def _last_days(events: Sequence[ev.Event]) -> Iterator[ev.Event]:

@@ -1,21 +1,25 @@
 """The rules of one office: its ordinance, and what the ordinance leaves to the village."""
 
+from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from erosiondesk.law import counting
 from erosiondesk.law.calendar import Calendar
 from erosiondesk.law.conditions import Situation, first_that_fits
-from erosiondesk.law.counting import Period
+from erosiondesk.law.counting import Count, Period, StateRule
 from erosiondesk.law.events import Rain
 from erosiondesk.law.figures import Figures, PastFigures
 from erosiondesk.law.pack import Clock, Forfeiture, Gate, Pack, PlanRule, Provision, in_force
 from erosiondesk.law.readings import READINGS, Reading, Ruling
 from erosiondesk.law.site import Site
+
+_MOST_REMEMBERED = 4096
 
 
 def label_key(label: str) -> str:
@@ -49,6 +53,17 @@ class Rules(Struct, frozen=True, dict=True):
     @cached_property
     def watched(self) -> dict[str, str]:
         return {clock.id: clock.during for clock in self.pack.clock if clock.during}
+
+    @cached_property
+    def count(self) -> Callable[[date, Period, StateRule], Count]:
+        """A period counted on this calendar. Cases start on the same days, so it remembers."""
+        calendar, zone = self.calendar, self.zone
+
+        @lru_cache(maxsize=_MOST_REMEMBERED, typed=True)
+        def count(start: date, period: Period, state_rule: StateRule) -> Count:
+            return counting.count(start, period, calendar, zone, state_rule)
+
+        return count
 
     def surety_is_mandatory(self, on: date) -> bool:
         return any(gate.id == "surety_on_file" for gate in self.gates("permit_issued", on))
@@ -88,7 +103,7 @@ class Rules(Struct, frozen=True, dict=True):
 
     def clock(self, clock_id: str, at: Situation, on: date) -> tuple[Clock | None, bool]:
         """The clock as it stood on that day for that site, and whether a fact was missing."""
-        clock, unsure = first_that_fits(in_force(self._versions.get(clock_id, ()), on), at)
+        clock, unsure = first_that_fits(self._clocks_in_force(clock_id, on), at)
         if clock and clock.figure:
             days = getattr(self.figures_on(on), clock.figure)
             return (replace(clock, period=Period(int(days), "days")) if days else None), unsure
@@ -108,7 +123,7 @@ class Rules(Struct, frozen=True, dict=True):
         return self._started_by.get(kind, [])
 
     def gates(self, kind: str, on: date) -> list[Gate]:
-        return list(in_force(self._gates.get(kind, ()), on))
+        return list(in_force(self._gates[kind], on)) if kind in self._gates else []
 
     def plan(self, site: Site, on: date) -> PlanRule | None:
         """The kind of plan the site files; None while a fact that decides it is unknown."""
@@ -126,6 +141,16 @@ class Rules(Struct, frozen=True, dict=True):
         for clock in self.pack.clock:
             versions.setdefault(clock.id, []).append(clock)
         return versions
+
+    @cached_property
+    def _clocks_in_force(self) -> Callable[[str, date], list[Clock]]:
+        versions = self._versions
+
+        @lru_cache(maxsize=_MOST_REMEMBERED)
+        def on_the_day(clock_id: str, on: date) -> list[Clock]:
+            return list(in_force(versions.get(clock_id, ()), on))
+
+        return on_the_day
 
     @cached_property
     def _started_by(self) -> dict[str, list[str]]:

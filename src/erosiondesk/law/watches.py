@@ -33,6 +33,8 @@ def _surety_outlasts_work(state: State) -> str | None:
 
 def _check_returned(state: State) -> str | None:
     account = state.account
+    if not (account.charges or account.shares or account.credit):
+        return None
     unpaid = (charge.owed for charge in account.charges.values() if charge.bounced)
     left = {
         "owed again": sum(unpaid, account.shortfall),
@@ -95,7 +97,8 @@ def keep_watch(state: State, event: ev.Event) -> None:
         _watch_findings(state, event)
     for clock_id, during in clocks.rules.watched.items():
         if during in WATCHES:
-            _watch(clocks, clock_id, WATCHES[during](state), event)
+            if (finding := WATCHES[during](state)) or clocks.running:
+                _watch(clocks, clock_id, finding, event)
         elif state.enforcement.events:
             _watch_anchor(clocks, clock_id, ANCHORS[during](state), event)
     if state.account.shares:

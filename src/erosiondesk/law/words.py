@@ -5,6 +5,7 @@ from calendar import monthrange
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import lru_cache
 
 SQ_FT_PER_ACRE = 43_560
 
@@ -26,6 +27,7 @@ def short_date(day: date, today: date | None = None) -> str:
     return f"{month_day(day)}, {day.year}"
 
 
+@lru_cache(maxsize=4096, typed=True)
 def full_date(when: date) -> str:
     """'Tue, Jun 15, 2027', with the time of day if `when` has one."""
     text = f"{WEEKDAYS[when.weekday()][:3]}, {short_date(when)}"

@@ -1,10 +1,11 @@
 """Opening a case, editing its particulars, and looking one up."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import date
+from itertools import islice
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import CompoundSelect, Connection, delete, select, union, update
 
@@ -13,7 +14,7 @@ from erosiondesk.law.asks import faults
 from erosiondesk.law.assessment import assess
 from erosiondesk.law.moves import Move, moves
 from erosiondesk.law.status import ENDED
-from erosiondesk.office import keys, numbering, parties, records, timeline
+from erosiondesk.office import derived, keys, numbering, parties, records, timeline
 from erosiondesk.office.change import Change, Seen
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Case, Particulars
@@ -23,11 +24,10 @@ from erosiondesk.store import tables as t
 from erosiondesk.store.batches import insert_many
 
 
-@dataclass(frozen=True)
-class NewCase:
+class NewCase(Struct, frozen=True):
     particulars: Particulars
     events: Sequence[ev.Event]
-    extra: Mapping[str, str] = field(default_factory=dict)
+    extra: Mapping[str, str] = {}
     form_token: str | None = None
 
 
@@ -55,10 +55,10 @@ def take_application(
             particulars = replace(particulars, number=number)
         in_events = [p for event in events for p in timeline.problems(event, change.today)]
         refuse_if_any(dict.fromkeys([*_problems(change.db, particulars, None), *in_events]))
-        [case_id] = add_many(change, [NewCase(particulars, events, form_token=form_token)])
+        [case] = add_many(change, [NewCase(particulars, events, form_token=form_token)])
         if owner := particulars.parties.get("owner"):
             parties.supply_address(desk, owner)
-        return case_id
+        return case.id
 
 
 def edit(desk: Desk, case: Seen, particulars: Particulars) -> None:
@@ -71,7 +71,7 @@ def edit(desk: Desk, case: Seen, particulars: Particulars) -> None:
 
 
 def overwrite(change: Change, case_id: int, particulars: Particulars, **columns: Any) -> None:
-    row = _row(particulars) | columns
+    row = _row(particulars, **columns)
     change.db.execute(update(t.cases).where(t.cases.c.id == case_id).values(row))
     for links in (t.case_parcels, t.case_parties):
         change.db.execute(delete(links).where(links.c.case_id == case_id))
@@ -124,23 +124,25 @@ def likely_duplicates(desk: Desk, particulars: Particulars) -> list[Case]:
     return [c for c in found[::-1] if c.assessment.course.standing(desk.today).status not in ENDED]
 
 
-def add_many(change: Change, new: Sequence[NewCase]) -> list[int]:
+def add_many(change: Change, new: Sequence[NewCase]) -> list[Case]:
     """Add cases that have been checked, in a few statements however many there are."""
-    if not new:
-        return []
     rows = [
-        _row(n.particulars) | {"version": 1, "extra": as_json(n.extra), "form_token": n.form_token}
-        for n in new
+        _row(n.particulars, version=1, extra=as_json(n.extra), form_token=n.form_token) for n in new
     ]
     by_id = dict(zip(change.add_rows(t.cases, rows), new, strict=True))
-    _link(change, {case_id: case.particulars for case_id, case in by_id.items()})
-    timeline.add_rows(change, [(i, e) for i, case in by_id.items() for e in _numbered(case.events)])
+    linked = _link(change, {case_id: case.particulars for case_id, case in by_id.items()})
+    events = [(i, event) for i, case in by_id.items() for event in _numbered(case.events)]
+    entries, rules, added = iter(timeline.add_rows(change, events)), change.settings.rules, []
     for case_id, case in by_id.items():
         change.audit(case_id, {}, case.particulars.in_words())
         for event in case.events:
             change.audit(case_id, {}, timeline.in_words(event))
-    change.touched.update(by_id)
-    return list(by_id)
+        its = list(islice(entries, len(case.events)))
+        added.append(Case(case_id, 1, linked[case_id], its, [], case.extra, rules))
+    # They are at hand, so they need not be read back at the end unless something else touches them.
+    derived.write(change.db, added)
+    change.touched.difference_update(by_id)
+    return added
 
 
 def tidied(p: Particulars) -> Particulars:
@@ -174,7 +176,7 @@ def _problems(db: Connection, p: Particulars, case_id: int | None) -> Iterator[P
         yield Problem("Give an address, a parcel or a name to find it by.", "address")
 
 
-def _row(p: Particulars) -> dict[str, Any]:
+def _row(p: Particulars, **more: Any) -> dict[str, Any]:
     return {
         "number": p.number,
         "number_key": keys.number_key(p.number),
@@ -183,22 +185,28 @@ def _row(p: Particulars) -> dict[str, Any]:
         "address_key": keys.address_key(p.address),
         "description": p.description,
         "site": as_json(p.site),
+        **more,
     }
 
 
-def _link(change: Change, by_case: Mapping[int, Particulars]) -> None:
+def _link(change: Change, by_case: Mapping[int, Particulars]) -> dict[int, Particulars]:
+    """Ties each to its parcels and people. Returns them with the people as they are on file."""
     rows = {n: {"key": n, "loose_key": keys.key(n)} for p in by_case.values() for n in p.parcels}
     parcel_ids = change.find_or_add(t.parcels, rows)
-    party_ids = parties.ids_for(change, (x for p in by_case.values() for x in p.parties.values()))
+    people = parties.put_on_file(change, [x for p in by_case.values() for x in p.parties.values()])
     to_parcels = [
         {"case_id": case_id, "parcel_id": parcel_ids[number], "position": position}
         for case_id, p in by_case.items()
         for position, number in enumerate(p.parcels)
     ]
     to_parties = [
-        {"case_id": case_id, "role": role, "party_id": party_ids[party.name]}
+        {"case_id": case_id, "role": role, "party_id": people[party.name].id}
         for case_id, p in by_case.items()
         for role, party in p.parties.items()
     ]
     for table, links in ((t.case_parcels, to_parcels), (t.case_parties, to_parties)):
         insert_many(change.db, table, links)
+    return {
+        case_id: replace(p, parties={role: people[x.name] for role, x in p.parties.items()})
+        for case_id, p in by_case.items()
+    }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from functools import cached_property
 from typing import Any, Protocol
 
 from sqlalchemy import Connection, Table, func, select, update
@@ -10,7 +11,7 @@ from sqlalchemy import Connection, Table, func, select, update
 from erosiondesk.office.settings import CLERK, Settings, as_json
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables
-from erosiondesk.store.batches import batches, insert_many
+from erosiondesk.store.batches import insert_many, select_among
 
 #: Told how much is done out of how much. It may raise to cancel, which rolls everything back.
 Progress = Callable[[int, int], None]
@@ -52,7 +53,7 @@ class Change:
     def today(self) -> date:
         return self.now.date()
 
-    @property
+    @cached_property
     def utc(self) -> datetime:
         return self.now.astimezone(UTC).replace(tzinfo=None)
 
@@ -80,10 +81,7 @@ class Change:
 
     def find_or_add(self, table: Table, rows: Mapping[str, Mapping[str, Any]]) -> dict[str, int]:
         """The id for each key of a table with a unique `key`, adding the rows that it lacks."""
-        ids: dict[str, int] = {}
-        for batch in batches(rows):
-            known = select(table.c.key, table.c.id).where(table.c.key.in_(batch))
-            ids |= dict(self.db.execute(known).all())
+        ids = dict(map(tuple, select_among(self.db, table.c.key, rows, table.c.key, table.c.id)))
         missing = {key: row for key, row in rows.items() if key not in ids}
         return ids | dict(zip(missing, self.add_rows(table, list(missing.values())), strict=True))
 
@@ -93,9 +91,12 @@ class Change:
             return []
         last = self.db.scalar(select(func.max(table.c.id))) or 0
         insert_many(self.db, table, rows)
-        return list(
-            self.db.scalars(select(table.c.id).where(table.c.id > last).order_by(table.c.id))
-        )
+        newest = self.db.scalar(select(func.max(table.c.id))) or 0
+        if newest - last == len(rows):
+            return list(range(last + 1, newest + 1))
+        # A server's sequence skips the ids of changes that were rolled back.
+        added = select(table.c.id).where(table.c.id > last).order_by(table.c.id)
+        return list(self.db.scalars(added))
 
     def audit(
         self,
@@ -104,7 +105,14 @@ class Change:
         after: Mapping[str, str],
         reason: str = "",
     ) -> None:
-        row = {"made_at": self.utc, "who": self.user, "action": self.action, "case_id": case_id}
         self.audit_rows.append(
-            row | {"before": as_json(before), "after": as_json(after), "reason": reason}
+            {
+                "made_at": self.utc,
+                "who": self.user,
+                "action": self.action,
+                "case_id": case_id,
+                "before": as_json(before),
+                "after": as_json(after),
+                "reason": reason,
+            }
         )

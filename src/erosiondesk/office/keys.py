@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 # Letters that Unicode does not take apart into a base and an accent.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})  # noqa: RUF001
-_WORD = re.compile(r"[^\W_]+")
+_WORD, _DIGITS = re.compile(r"[^\W_]+"), re.compile(r"\d+")
+# Nearly all text is ASCII, for which these tables do the same as _WORD several times as fast.
+_NOT_IN_WORDS = bytes(n for n in range(128) if not chr(n).isalnum())
+_LOWERED = bytes.maketrans(_NOT_IN_WORDS, b" " * len(_NOT_IN_WORDS)).lower()
 _STREET_WORDS = {
     "north": "n",
     "south": "s",
@@ -27,16 +29,16 @@ _STREET_WORDS = {
 
 
 def _words(text: str) -> list[str]:
-    text = text.casefold()
-    if not text.isascii():
-        apart = unicodedata.normalize("NFKD", text.translate(_PLAIN))
-        text = "".join(letter for letter in apart if not unicodedata.combining(letter))
-    return _WORD.findall(text)
+    if text.isascii():
+        return text.encode().translate(_LOWERED).decode().split()
+    apart = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN))
+    return _WORD.findall("".join(letter for letter in apart if not unicodedata.combining(letter)))
 
 
-@lru_cache(maxsize=4096)
 def key(text: str) -> str:
     """Only the letters and digits: no case, accents, dashes or spaces."""
+    if text.isascii():
+        return text.encode().translate(_LOWERED, _NOT_IN_WORDS).decode()
     return "".join(_words(text))
 
 
@@ -47,16 +49,21 @@ def number_key(number: str) -> str:
 
 def name_key(name: str) -> str:
     """O'Neil is ONEIL, and L.L.C. is LLC; but AB Grading is not A & B Grading."""
-    return " ".join(_words(re.sub(r"['’.]", "", name))) or tidy(name)
+    return " ".join(_words(name.replace("'", "").replace("’", "").replace(".", ""))) or tidy(name)
 
 
 def address_key(address: str) -> str:
-    return "".join(_STREET_WORDS.get(word, word) for word in _words(address))
+    words = _words(address)
+    return "".join(map(_STREET_WORDS.get, words, words))
 
 
 def sort_key(text: str) -> str:
     """Puts 9 Elm St before 10 Elm St."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(8), " ".join(_words(text)))
+    return " ".join([word if word.isalpha() else _padded(word) for word in _words(text)])
+
+
+def _padded(word: str) -> str:
+    return word.zfill(8) if word.isdecimal() else _DIGITS.sub(lambda n: n[0].zfill(8), word)
 
 
 def search_terms(typed: str) -> list[str]:

@@ -12,6 +12,7 @@ from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import PARTY_COLUMNS, Party
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
+from erosiondesk.store.batches import select_among
 
 SUGGESTIONS = 12
 
@@ -75,13 +76,25 @@ def supply_address(desk: Desk, party: Party) -> None:
             change.audit(None, describe(known), describe(new))
 
 
-def ids_for(change: Change, wanted: Iterable[Party]) -> dict[str, int]:
-    """Each party's id, by the name given. A known name is reused as it stands; others are added."""
-    # Of two with one name, such as an applicant who is the owner, the one with details leads.
-    wanted = sorted(dict.fromkeys(wanted), key=lambda p: not (p.address or p.phone or p.email))
-    rows = [_row(party) for party in wanted]
-    by_key = change.find_or_add(t.parties, {row["key"]: row for row in reversed(rows)})
-    return {party.name: by_key[row["key"]] for party, row in zip(wanted, rows, strict=True)}
+def put_on_file(change: Change, wanted: Iterable[Party]) -> dict[str, Party]:
+    """Each as it is on file, by the name given. A known name is reused as it stands."""
+    key_of, unknown = dict[str, str](), dict[str, Party]()
+    for party in wanted:
+        key = key_of[party.name] = keys.name_key(party.name)
+        # Of two with one name, such as an applicant who is the owner, the one with details leads.
+        if key not in unknown or (_has_details(party) and not _has_details(unknown[key])):
+            unknown[key] = party
+    columns = t.parties.c["key", *Party.__struct_fields__]
+    known = {k: Party(*row) for k, *row in select_among(change.db, columns[0], unknown, *columns)}
+    rows = [_row(party) for key, party in unknown.items() if key not in known]
+    for row, party_id in zip(rows, change.add_rows(t.parties, rows), strict=True):
+        key = row.pop("key")
+        known[key] = Party(**row, id=party_id)
+    return {name: known[key] for name, key in key_of.items()}
+
+
+def _has_details(party: Party) -> bool:
+    return bool(party.address or party.phone or party.email)
 
 
 def _tidied(party: Party) -> Party:
@@ -89,5 +102,6 @@ def _tidied(party: Party) -> Party:
 
 
 def _row(party: Party) -> dict[str, str]:
-    texts = {name: text and keys.tidy(text) for name, text in asdict(party).items() if name != "id"}
-    return texts | {"key": keys.name_key(party.name)}
+    row = {name: text and keys.tidy(text) for name, text in asdict(party).items() if name != "id"}
+    row["key"] = keys.name_key(party.name)
+    return row

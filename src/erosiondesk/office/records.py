@@ -61,8 +61,7 @@ class Particulars(Struct, frozen=True):
         return describe(self) | parcels | describe(self.site) | people
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """An event as someone entered it. `earlier` is what it corrects or voids."""
 
     id: int
@@ -73,7 +72,7 @@ class Entry:
     irregular_because: str
     is_void: bool
     reason: str
-    earlier: "Entry | None"
+    earlier: "Entry | None" = None
 
     @property
     def versions(self) -> list[ev.Event]:
@@ -103,11 +102,10 @@ class Case:
     @cached_property
     def parties(self) -> dict[str, Party]:
         """By role, with the owner as the latest transfer left it."""
-        transfers = [
-            e for e in self.entries if isinstance(e.event, ev.Transferred) and not e.is_void
-        ]
-        last = max(transfers, key=lambda e: (e.event.on, e.event.order), default=None)
-        parties = self.particulars.parties | ({"owner": last.party} if last and last.party else {})
+        parties = self.particulars.parties
+        if sales := [e for e in self.entries if type(e.event) is ev.Transferred and not e.is_void]:
+            last = max(sales, key=lambda entry: (entry.event.on, entry.event.order))
+            parties = parties | ({"owner": last.party} if last.party else {})
         return {role: parties[role] for role in ROLES if role in parties}
 
     @property
@@ -141,7 +139,7 @@ class Case:
 
     def with_correction(self, entry: Entry, event: ev.Event | None) -> "Case":
         """As it would stand with that entry corrected, or with None voided."""
-        new = replace(entry, event=event or entry.event, is_void=event is None)
+        new = msgspec.structs.replace(entry, event=event or entry.event, is_void=event is None)
         return replace(
             self, entries=[new if each.id == entry.id else each for each in self.entries]
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from functools import cache
 
 import msgspec
 from msgspec.structs import replace
@@ -22,7 +22,6 @@ from erosiondesk.office.records import Case, Entry, Party
 from erosiondesk.office.settings import as_json
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
-from erosiondesk.store.batches import insert_many
 
 
 class Irregular(Refused):
@@ -91,8 +90,10 @@ def correct(
         if event == entry.event:
             raise Refused("Nothing has been changed.")
         because = _pass_gates(desk, current, event, entry, irregular_because)
-        extra = {"replaces_id": entry.id, "reason": reason.strip(), "irregular_because": because}
-        add_rows(change, [(case.id, event)], **extra)
+        new = [(case.id, event)]
+        add_rows(
+            change, new, replaces_id=entry.id, reason=reason.strip(), irregular_because=because
+        )
         change.audit(case.id, in_words(entry.event), in_words(event), reason.strip())
         fees.recharge_for_step(change, current, event)
 
@@ -100,8 +101,7 @@ def correct(
 def void(desk: Desk, case: Seen, entry_id: int, reason: str) -> None:
     with desk.change("Void an event") as change:
         entry = _entry_to_replace(records.claim(change, case), entry_id, reason)
-        extra = {"replaces_id": entry.id, "reason": reason.strip(), "is_void": True}
-        add_rows(change, [(case.id, entry.event)], **extra)
+        add_voiding(change, case.id, entry, reason.strip())
         change.audit(case.id, in_words(entry.event), {}, reason.strip())
         fees.cancel_for_step(change, case.id, entry.event)
 
@@ -120,16 +120,47 @@ def in_words(event: ev.Event) -> dict[str, str]:
     return {"Event": event.label} | describe(event)
 
 
-def add_rows(change: Change, events: Sequence[tuple[int, ev.Event]], **columns: Any) -> None:
+def add_rows(
+    change: Change,
+    events: Sequence[tuple[int, ev.Event]],
+    *,
+    irregular_because: str = "",
+    replaces_id: int | None = None,
+    is_void: bool = False,
+    reason: str = "",
+) -> list[Entry]:
+    """Each as it is now on record, less what it replaces."""
     named = [_party_named_in(event) for _, event in events]
-    party_ids = parties.ids_for(change, (Party(name) for name in named if name))
-    shared = {"irregular_because": "", "is_void": False, "reason": "", "replaces_id": None}
-    shared |= {"entered_by": change.user, "entered_at": change.utc} | columns
+    people = parties.put_on_file(change, (Party(name) for name in named if name))
     rows = [
-        shared | _row(case_id, event) | {"party_id": party_ids.get(name)}
+        {
+            "case_id": case_id,
+            "position": event.order,
+            "kind": event.kind(),
+            "day": event.on,
+            "time": event.at,
+            "details": _details(event),
+            "party_id": people[name].id if name else None,
+            "irregular_because": irregular_because,
+            "replaces_id": replaces_id,
+            "is_void": is_void,
+            "reason": reason,
+            "entered_by": change.user,
+            "entered_at": change.utc,
+        }
         for (case_id, event), name in zip(events, named, strict=True)
     ]
-    insert_many(change.db, t.events, rows)
+    change.touched.update(case_id for case_id, _ in events)
+    return [
+        Entry(
+            n, event, change.user, change.utc, people.get(name), irregular_because, is_void, reason
+        )
+        for n, (_, event), name in zip(change.add_rows(t.events, rows), events, named, strict=True)
+    ]
+
+
+def add_voiding(change: Change, case_id: int, entry: Entry, reason: str) -> None:
+    add_rows(change, [(case_id, entry.event)], replaces_id=entry.id, reason=reason, is_void=True)
 
 
 def _in_place_of(entry: Entry, event: ev.Event) -> ev.Event:
@@ -146,17 +177,22 @@ def _with_amount(case: Case, event: ev.Event) -> ev.Event:
     return replace(event, amount=case.recovery(event.on).owed)
 
 
-def _row(case_id: int, event: ev.Event) -> dict[str, Any]:
-    details = {
-        k: v for k, v in msgspec.to_builtins(event).items() if k not in ("on", "at", "order")
-    }
-    when = {"position": event.order, "day": event.on, "time": event.at}
-    return {"case_id": case_id, "kind": event.kind(), "details": as_json(details)} | when
+def _details(event: ev.Event) -> str:
+    """Its fields that have no column."""
+    fields = msgspec.to_builtins(event)
+    for name in ("on", "at", "order"):
+        fields.pop(name, None)
+    return as_json(fields)
 
 
 def _party_named_in(event: ev.Event) -> str:
-    asks = asks_of(type(event)).items()
-    return next((getattr(event, name) for name, ask in asks if ask.shape is Shape.PARTY), "")
+    field = _party_field(type(event))
+    return getattr(event, field) if field else ""
+
+
+@cache
+def _party_field(kind: type) -> str | None:
+    return next((name for name, ask in asks_of(kind).items() if ask.shape is Shape.PARTY), None)
 
 
 def _pass_gates(

@@ -36,7 +36,7 @@ def connect(place: Place, *, foreign_keys: bool = True) -> Engine:
         db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         db.execute(f"PRAGMA foreign_keys = {'ON' if foreign_keys else 'OFF'}")
         db.execute("PRAGMA synchronous = FULL")
-        db.execute("PRAGMA cache_size = -20000")  # KiB; a large import spills to disk less often
+        db.execute("PRAGMA cache_size = -64000")  # KiB; a large import spills to disk less often
         db.execute("PRAGMA recursive_triggers = ON")  # or REPLACE slips past append-only triggers
         return db
 

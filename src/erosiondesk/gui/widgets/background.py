@@ -1,14 +1,15 @@
 """Long work runs off the window's thread, with progress and a way to cancel."""
 
-import gc
 import threading
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
+from erosiondesk import collector
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.labels import label
 from erosiondesk.office.change import Progress
@@ -77,7 +78,8 @@ class Job(QDialog):
         self._delay.timeout.connect(self.show)
         self._delay.start(_SHOW_AFTER_MS)
         # The collector must not run on the other thread: it could destroy a widget there.
-        gc.disable()
+        self._meanwhile = ExitStack()
+        self._meanwhile.enter_context(collector.paused())
         threading.Thread(target=self._run, args=[work]).start()
 
     def eventFilter(self, watched: QObject, event: QEvent, /) -> bool:
@@ -104,7 +106,7 @@ class Job(QDialog):
         self._bar.setValue(done)
 
     def _finish(self, result: object, error: BaseException | None) -> None:
-        gc.enable()
+        self._meanwhile.close()
         self.is_running = False
         self._delay.stop()
         self.hide()

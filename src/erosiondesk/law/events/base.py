@@ -16,11 +16,6 @@ CENT, ZERO = Decimal("0.01"), Decimal("0.00")
 DECLARED: list[type["Event"]] = []
 
 
-@cache
-def _snake_case(name: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
-
-
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     topic: ClassVar[str]  # its group in the menu
     label: ClassVar[str]  # on the timeline
@@ -38,8 +33,9 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
         DECLARED.append(cls)
 
     @classmethod
+    @cache
     def kind(cls) -> str:
-        return _snake_case(cls.__name__)
+        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
 
     @property
     def when(self) -> date:

@@ -48,6 +48,8 @@ class Note(Casework, frozen=True, kw_only=True):
 
 
 _STATUSES = {status.value: status.label for status in Status}
+_NO_PERMIT = PENDING | {Status.NONE, Status.INCOMPLETE, Status.DISAPPROVED}
+_A_PERMIT = IN_FORCE | {Status.EXPIRED, Status.STABILIZED, Status.REVOKED}
 
 
 class Imported(Casework, frozen=True, kw_only=True):
@@ -69,7 +71,6 @@ class Imported(Casework, frozen=True, kw_only=True):
     @property
     def shows_a_permit(self) -> bool:
         """A log that calls an application pending or denied outweighs a date in its row."""
-        if self.status in (*PENDING, Status.NONE, Status.INCOMPLETE, Status.DISAPPROVED):
+        if self.status in _NO_PERMIT:
             return False
-        says_so = self.status in (*IN_FORCE, Status.EXPIRED, Status.STABILIZED, Status.REVOKED)
-        return says_so or bool(self.issued or self.expires)
+        return self.status in _A_PERMIT or bool(self.issued or self.expires)

@@ -1,12 +1,9 @@
 """The checks that a pack's gates can name. Each returns what is wrong, or None."""
 
-from collections.abc import Iterator
-
 from erosiondesk.law import events as ev
 from erosiondesk.law.conditions import CONDITIONS
 from erosiondesk.law.gates import enforcement, permits
 from erosiondesk.law.gates.checks import CHECKS, FIELDS, Attempt
-from erosiondesk.law.pack import Gate
 from erosiondesk.law.state import State
 from erosiondesk.problems import Problem
 
@@ -18,11 +15,18 @@ __all__ = [
 ]
 
 
-def objections(event: ev.Event, state: State) -> Iterator[tuple[Gate, Problem]]:
+Problems = tuple[Problem, ...]
+
+
+def objections(event: ev.Event, state: State) -> tuple[Problems, Problems]:
+    """The refusals, and the warnings."""
     permit = state.permit
-    if isinstance(event, ev.PermitIssued) and permit.deemed_on:
-        return  # The applicant may already proceed; writing the permit out needs nothing more.
+    if permit.deemed_on and isinstance(event, ev.PermitIssued):
+        return (), ()  # The applicant may already proceed; writing the permit out needs no more.
+    refusals, warnings = list[Problem](), list[Problem]()
     for gate in permit.clocks.rules.gates(event.kind(), event.on):
         applies = CONDITIONS[gate.when].holds(permit.clocks.situation(event), gate.limit)
         if applies and (fault := CHECKS[gate.id](Attempt(event, state, gate))):
-            yield gate, Problem(f"{fault} {gate.wording}", FIELDS[gate.id], gate.citation)
+            problem = Problem(f"{fault} {gate.wording}", FIELDS[gate.id], gate.citation)
+            (warnings if gate.warn_only else refusals).append(problem)
+    return tuple(refusals), tuple(warnings)

@@ -1,5 +1,6 @@
 """The demo's list of parcels, so that an address typed at intake finds its owner."""
 
+from erosiondesk.office.change import no_progress
 from erosiondesk.office.demo.cast import OWNERS
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.imports import parcels
@@ -16,4 +17,4 @@ def load_parcels(desk: Desk) -> None:
         for n, owner in enumerate(OWNERS, 1)
     ]
     with desk.change(f"Import from {source}") as change:
-        parcels.write(Journal(desk, change, "parcels", source, len(listed)), listed)
+        parcels.write(Journal(desk, change, "parcels", source, len(listed), no_progress), listed)

@@ -10,16 +10,17 @@ from sqlalchemy import func, insert, select
 
 from erosiondesk.law import events as ev
 from erosiondesk.office import cases, keys, records, settings, timeline
-from erosiondesk.office.change import Change
+from erosiondesk.office.change import Change, Progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Case, Particulars
 from erosiondesk.office.settings import as_json
 from erosiondesk.store import tables as t
-from erosiondesk.store.batches import batches, insert_many
+from erosiondesk.store.batches import insert_many, select_among
 
 #: Among the extra columns of a case that was made only to hold an old violation or surety.
 STAND_IN = "Opened by an import of"
 UNDONE = "The import was undone."
+_AT_ONCE = 2000
 #: What differs, as (which field, in the row, on file).
 Differences = Iterable[tuple[str, str, str]]
 
@@ -63,9 +64,9 @@ def on_file(desk: Desk, numbers: Iterable[str]) -> dict[str, Case]:
     """By the key of the number that each has, or that it was imported under."""
     items, ids = t.import_items.c, dict[str, int]()
     with desk.read() as db:
-        for batch in batches({keys.number_key(number) for number in numbers}):
-            for key, case_id in ((items.number_key, items.case_id), t.cases.c["number_key", "id"]):
-                ids |= dict(db.execute(select(key, case_id).where(key.in_(batch))).all())
+        wanted = sorted(set(map(keys.number_key, numbers)))
+        for key, case_id in (items["number_key", "case_id"], t.cases.c["number_key", "id"]):
+            ids.update(map(tuple, select_among(db, key, wanted, key, case_id)))
         found = {case.id: case for case in records.load(db, desk.rules, set(ids.values()))}
     return {key: found[case_id] for key, case_id in ids.items() if case_id in found}
 
@@ -78,9 +79,11 @@ def remember_columns(change: Change, headers: str, columns: Mapping[str, int]) -
 class Journal:
     """One import, while its transaction is open."""
 
-    def __init__(self, desk: Desk, change: Change, kind: str, source: str, added: int) -> None:
+    def __init__(
+        self, desk: Desk, change: Change, kind: str, source: str, added: int, progress: Progress
+    ) -> None:
         change.require_clerk("import old records")
-        self.desk, self.change, self.kind = desk, change, kind
+        self.desk, self.change, self.kind, self._progress = desk, change, kind, progress
         row = {"kind": kind, "source": source, "added": added, "is_undone": False}
         row |= {"made_by": change.user, "made_at": change.utc}
         row["last_party"] = change.db.scalar(select(func.max(t.parties.c.id))) or 0
@@ -90,26 +93,19 @@ class Journal:
         change.audit(None, {}, {f"{kind.capitalize()} added": f"{added:,}"})
 
     def open_cases(self, new: Sequence[cases.NewCase]) -> list[int]:
-        ids = cases.add_many(self.change, new)
-        items = (
-            {"case_id": case_id, "number_key": keys.number_key(case.particulars.number)}
-            for case_id, case in zip(ids, new, strict=True)
-        )
-        self._note([item | {"version": 1, "first_position": 1, "before": None} for item in items])
+        ids: list[int] = []
+        for start in range(0, len(new), _AT_ONCE):
+            self._progress(start, len(new))
+            opened = cases.add_many(self.change, new[start : start + _AT_ONCE])
+            self._note(opened, was_on_file=False)
+            ids += (case.id for case in opened)
         return ids
 
     def claim(self, known: Collection[Case]) -> None:
         """The cases on file that this import is about to add to."""
         for case in known:
             self.change.claim(case)
-        self._note(
-            [
-                {"case_id": c.id, "number_key": keys.number_key(c.particulars.number)}
-                | {"version": c.version + 1, "first_position": c.next_order}
-                | {"before": as_json((c.particulars, c.extra, c.version))}
-                for c in known
-            ]
-        )
+        self._note(known, was_on_file=True)
 
     def cases_for(self, wanted: Sequence[Particulars]) -> dict[str, Case]:
         """By number key: each one's case, opened for the purpose if it is not on file."""
@@ -130,8 +126,19 @@ class Journal:
         for case_id, event in placed:
             self.change.audit(case_id, {}, timeline.in_words(event))
 
-    def _note(self, items: Sequence[Mapping[str, object]]) -> None:
-        insert_many(self.change.db, t.import_items, [{"import_id": self.id, **i} for i in items])
+    def _note(self, its_cases: Iterable[Case], *, was_on_file: bool) -> None:
+        items = [
+            {
+                "import_id": self.id,
+                "case_id": c.id,
+                "number_key": keys.number_key(c.particulars.number),
+                "version": c.version + was_on_file,
+                "first_position": c.next_order if was_on_file else 1,
+                "before": as_json((c.particulars, c.extra, c.version)) if was_on_file else None,
+            }
+            for c in its_cases
+        ]
+        insert_many(self.change.db, t.import_items, items)
 
 
 E = TypeVar("E", bound=ev.Event)

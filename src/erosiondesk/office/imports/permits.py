@@ -1,10 +1,10 @@
 """Bringing in the rows of an older permit log, as history."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from erosiondesk.law import events as ev
@@ -26,8 +26,7 @@ from erosiondesk.office.records import Case, Particulars
 from erosiondesk.office.settings import as_json
 
 
-@dataclass(frozen=True)
-class OldPermit:
+class OldPermit(Struct, frozen=True):
     row: int
     particulars: Particulars
     applied: date | None = None
@@ -36,7 +35,7 @@ class OldPermit:
     status: Status | None = None
     fee: Decimal | None = None
     notes: str = ""
-    extra: Mapping[str, str] = field(default_factory=dict)
+    extra: Mapping[str, str] = {}
 
     @property
     def title(self) -> str:
@@ -77,6 +76,7 @@ def sort_out(desk: Desk, permits: Sequence[OldPermit]) -> Sorted[OldPermit]:
 def write(journal: Journal, permits: Sequence[OldPermit]) -> None:
     change, by_key = journal.change, {keys.number_key(p.particulars.number): p for p in permits}
     waiting = [(c, by_key.pop(key)) for key, c in on_file(journal.desk, by_key).items()]
+    today = change.today
     journal.claim([case for case, _ in waiting])
     for case, permit in waiting:
         ours, theirs = case.particulars, permit.particulars
@@ -86,9 +86,9 @@ def write(journal: Journal, permits: Sequence[OldPermit]) -> None:
         extra = as_json({**case.extra, **permit.extra})
         cases.overwrite(change, case.id, merged := Particulars(**filled), extra=extra)
         change.audit(case.id, ours.in_words(), merged.in_words())
-    journal.add_events((case, permit.event(change.today)) for case, permit in waiting)
+    journal.add_events((case, permit.event(today)) for case, permit in waiting)
     journal.open_cases(
-        [cases.NewCase(p.particulars, [p.event(change.today)], p.extra) for p in by_key.values()]
+        [cases.NewCase(p.particulars, [p.event(today)], p.extra) for p in by_key.values()]
     )
 
 

@@ -107,8 +107,7 @@ def _take_back(change: Change, case: Case, item: Row[*tuple[Any, ...]]) -> None:
     change.claim(case)
     for entry in case.entries:
         if entry.event.order >= item.first_position and not entry.is_void:
-            voiding = {"replaces_id": entry.id, "reason": UNDONE, "is_void": True}
-            timeline.add_rows(change, [(case.id, entry.event)], **voiding)
+            timeline.add_voiding(change, case.id, entry, UNDONE)
     particulars, extra, was = msgspec.json.decode(item.before, type=_BEFORE)
     cases.overwrite(change, case.id, particulars, extra=as_json(extra))
     change.audit(case.id, case.particulars.in_words(), particulars.in_words(), UNDONE)

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import insert
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -20,6 +19,7 @@ from erosiondesk.office.records import MONEY_COLUMNS, Case
 from erosiondesk.office.settings import as_json
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
+from erosiondesk.store.batches import insert_many
 
 M = TypeVar("M", bound=ev.Money)
 
@@ -151,8 +151,8 @@ def title_of(kind: str, is_reversal: bool, bounced: bool) -> str:
 
 def add_rows(change: Change, entries: Sequence[tuple[int, ev.Money]]) -> None:
     entered = {"entered_by": change.user, "entered_at": change.utc}
-    if entries:
-        change.db.execute(insert(t.ledger), [_row(*pair) | entered for pair in entries])
+    insert_many(change.db, t.ledger, [_row(*pair) | entered for pair in entries])
+    change.touched.update(case_id for case_id, _ in entries)
 
 
 def _row(case_id: int, entry: ev.Money) -> dict[str, Any]:

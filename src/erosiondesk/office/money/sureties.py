@@ -318,7 +318,7 @@ def _row(change: Change, surety: Surety) -> dict[str, Any]:
         name: keys.tidy(getattr(surety, name)) for name in ("type", "issuer", "number", "kept_at")
     }
     return texts | {
-        "depositor_id": parties.ids_for(change, [Party(surety.depositor)])[surety.depositor]
+        "depositor_id": parties.put_on_file(change, [Party(surety.depositor)])[surety.depositor].id
     }
 
 

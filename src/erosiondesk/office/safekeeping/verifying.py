@@ -73,8 +73,10 @@ def _in_cases(desk: Desk, db: Connection, ids: list[int]) -> Iterator[str]:
             yield f"{number}: a ledger entry's balances do not follow from its amount."
         if _is_overdrawn(case):
             yield f"{number}: more was taken from a charge or a surety than it held."
-        for table, rows in derived.rows_of(case).items():
-            if [row._asdict() for row in kept[table][case.id]] != list(map(_as_stored, rows)):
+        fresh = derived.rows_of(case)
+        for table in t.DERIVED:
+            wanted = list(map(_as_stored, fresh.get(table, [])))
+            if [row._asdict() for row in kept[table][case.id]] != wanted:
                 yield f"{number}: its {table.name.replace('_', ' ')} do not follow from its events."
 
 
