@@ -3,7 +3,7 @@
 Exposure is what the days could come to. Nobody owes it until a court says so.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -113,6 +113,19 @@ class Forfeitures:
             return Exposure(days, barred, cited, None, None)
         return Exposure(days, barred, cited, least, most)
 
+    def repeat_range(self, run: Run, written: Callable[[date], str] = words.short_date) -> str:
+        """A sentence on the range after a conviction, if it applies to a day of that violation."""
+        convicted = run.violation.convicted_on
+        for span in self._spans_of(run):
+            rule = span.forfeiture
+            if rule and convicted and convicted < span.first <= rule.repeat_ends(convicted):
+                return (
+                    f"After the conviction of {written(convicted)}, the range is "
+                    f"{range_in_words(rule.min, rule.max)} for an offense through "
+                    f"{written(rule.repeat_ends(convicted))}."
+                )
+        return ""
+
     def workings(self) -> dict[str, list[str]]:
         """How each of the four figures comes about."""
         payments = (event for event in self._events if isinstance(event, ev.ForfeiturePaid))
@@ -137,6 +150,7 @@ class Forfeitures:
             yield f"{run.violation.provision} is from an old log, and is not confirmed."
         if rule := self.rules.forfeiture(self.on):
             yield f"{rule.wording} ({rule.citation})"
+        yield from filter(None, dict.fromkeys(map(self.repeat_range, self.runs)))
         if barred := self.exposure().barred:
             since = words.short_date(self._citable)
             yield f"Time-barred, so left out: {words.counted(barred, 'day')} before {since}."
