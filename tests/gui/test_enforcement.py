@@ -188,3 +188,14 @@ def test_a_chart_is_read_clicked_and_saved(clerk, desk, tmp_path):
     assert [row[0] for row in clerk.rows()] == ["V-2027-001"]
     clerk.bot.keyClick(clerk.front.focusWidget(), Qt.Key.Key_Return)
     assert clerk.window.current.case.id == case_id
+
+
+def test_an_unconfirmed_old_violation_does_not_hide_the_court(clerk, desk):
+    case_id = unpermitted(desk, "6/1")
+    record(desk, case_id, ev.Violation(on=d("1/4"), provision="Mud", imported_on=d("6/1")))
+    clerk.sit_at(desk, case_id)
+    clerk.tab("Enforcement")
+    clerk.press("Forfeitures")
+    clerk.pick_from(clerk.find_menu("Confirm an old violation"), "Record a citation")
+    clerk.submit({"Forfeiture asked": "5,000"})
+    assert clerk.button("Cited, 10 days: $5,000.00")

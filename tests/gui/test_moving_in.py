@@ -11,9 +11,10 @@ from erosiondesk.law.site import Site
 from erosiondesk.office import cases, lists, parties, rain
 from erosiondesk.office.money import fees
 from erosiondesk.office.timeline import Irregular
+from erosiondesk.reports.enforcement import forfeiture_sheets
 from tests.intake.test_old_records import PARCELS, VIOLATIONS
 from tests.offices import apply, d, due, issue, noon, record, standing, unpermitted
-from tests.papers import text_of
+from tests.papers import printed, text_of
 
 
 def amend(clerk, words, values, since=""):
@@ -104,6 +105,13 @@ def check_fernhollows_enforcement(desk):
     found = case.assessment.course.forfeitures(d("6/10"))
     usual, repeat = ((e.least, e.most) for e in map(found.exposure, found.runs))
     assert (usual, repeat) == ((1000, 5000), (4 * 250 + 6 * 100, 4 * 1000 + 6 * 500))
+    record(desk, case_id, ev.NoticeOfViolation(on=d("6/3")))
+    assert (
+        "After the conviction of June 4, 2026, the range is $250 to $1,000 for an offense through "
+        "June 4, 2027."
+    ) in printed(desk, case_id, "notice_of_violation")
+    notes = [" ".join(sheet.notes) for sheet in forfeiture_sheets(desk, case, d("6/10"))]
+    assert ["the range is $250 to $1,000" in each for each in notes] == [False, True]
 
 
 def test_a_third_village_is_set_up_in_the_settings_alone(clerk, grantsburg, tmp_path):

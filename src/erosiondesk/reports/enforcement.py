@@ -60,6 +60,7 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
             f"{exposure.barred} more time-barred. Exposure: {exposure}. {NOT_OWED}",
             f"{provision.summary} ({provision.citation})" if provision else "",
             f"{rule.summary} ({rule.citation})" if rule else "The office has not set the range.",
+            forfeitures.repeat_range(run),
             violation.evidence and f"Evidence: {violation.evidence}",
             "A presumed day lies between the violation's first and last days, but no visit saw it.",
         ]

@@ -69,9 +69,8 @@ class ForfeituresView(QWidget):
             else "A violation from an old log counts no days until it is confirmed."
         )
         self.settings_button.setVisible(exposure.least is None)
-        self.court_button.offer_events(
-            desk, case.id, _IN_COURT if is_confirmed else (ev.ViolationConfirmed,)
-        )
+        steps = _IN_COURT if is_confirmed else (ev.ViolationConfirmed, *_IN_COURT)
+        self.court_button.offer_events(desk, case.id, steps)
         for widget in (self.violation, self.chart_button, self.export_button):
             widget.setEnabled(bool(found.runs))
         self._show_days()

@@ -267,12 +267,9 @@ def _provision(m: Matter, label: str) -> str:
 
 @_field("The violations that it is about, as a list")
 def _violations(m: Matter) -> str:
-    day = m.about.on if m.about else m.on
-    runs = m.case.assessment.course.forfeitures(m.on).runs
-    current = [run for run in runs if run.violation.on <= day <= run.last] or runs[-1:]
     return _bullets(
         f"{_provision(m, v.provision)}, from {written(v.on)}. {' '.join(v.evidence.split())}"
-        for v in (run.violation for run in current)
+        for v in (run.violation for run in m.runs)
     )
 
 
@@ -281,15 +278,15 @@ def _violations_seen(m: Matter) -> str:
     return _bullets(_provision(m, label) for label in getattr(m.about, "violations", ()))
 
 
-@_field("The forfeiture that a court may impose, as a sentence")
+@_field("The forfeiture that a court may impose, as sentences")
 def _penalty(m: Matter) -> str:
     if not (rule := m.case.rules.forfeiture(m.on)):
         return "A court may also impose a forfeiture."
     each = "each day of each violation" if rule.each_day else "each violation"
     cite = f" ({rule.cite})" if rule.cite else ""
-    return (
-        f"A court may impose a forfeiture of {range_in_words(rule.min, rule.max)} for {each}{cite}."
-    )
+    usual = f"A court may impose a forfeiture of {range_in_words(rule.min, rule.max)}"
+    repeats = dict.fromkeys(m.forfeitures.repeat_range(run, written) for run in m.runs)
+    return " ".join([f"{usual} for {each}{cite}.", *filter(None, repeats)])
 
 
 @_field("The appeals board's name")

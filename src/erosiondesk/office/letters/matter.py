@@ -7,8 +7,10 @@ from functools import cached_property
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines import Deadline
 from erosiondesk.law.enforcement import Appeal, Enforcement
+from erosiondesk.law.forfeitures import Forfeitures
 from erosiondesk.law.pack import Rule, in_force
 from erosiondesk.law.replay import Standing
+from erosiondesk.law.violations import Run
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import payments, sureties
 from erosiondesk.office.records import Case
@@ -28,6 +30,16 @@ class Matter:
     @cached_property
     def enforcement(self) -> Enforcement:
         return self.case.assessment.course.enforcement(self.on)
+
+    @cached_property
+    def forfeitures(self) -> Forfeitures:
+        return self.case.assessment.course.forfeitures(self.on)
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        """The violations that lasted on its event's day; failing those, the latest."""
+        day, runs = self.about.on if self.about else self.on, self.forfeitures.runs
+        return [run for run in runs if run.violation.on <= day <= run.last] or runs[-1:]
 
     @cached_property
     def appeal(self) -> Appeal | None:
