@@ -183,3 +183,22 @@ def test_the_parcel_statement(desk):
     ]
     assert list(statement.totals.values()) == [1024, 0]
     assert "No erosion control case" in statements.parcel_statement(desk, "99", LAST).notes[0]
+
+
+def test_what_the_board_has_yet_to_set_is_named_in_full(grantsburg):
+    assert summary(grantsburg, FIRST, LAST).matters == [
+        "For the board to set: the forfeitures; the interest on village work; the fee schedule."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("first", "names", "unit"),
+    [("5/1", "May 1 May 8 May 15 May 22 May 29", b"days"), ("6/1/26", "Jul 2026 Sep", b"months")],
+)
+def test_the_daily_chart_names_weeks_or_months(desk, tmp_path, first, names, unit):
+    unpermitted(desk, "5/3")
+    assert names in text_of(packet.as_pdf(desk, d(first), LAST)).partition("each day")[2]
+    packet.write(desk, d(first), LAST, path := tmp_path / "packet.xlsx")
+    with ZipFile(path) as archive:
+        axis = archive.read("xl/charts/chart2.xml").partition(b"<c:dateAx>")[2]
+    assert b'<c:majorTimeUnit val="' + unit in axis

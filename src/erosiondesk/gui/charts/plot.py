@@ -19,6 +19,7 @@ from erosiondesk.law import words
 from erosiondesk.law.asks import Shape
 from erosiondesk.office.listing import Column
 from erosiondesk.reports.charts.chart import Chart, Series
+from erosiondesk.reports.charts.date_marks import Spacing, spacing
 from erosiondesk.reports.table import shown
 
 #: With more steps than this, their names are left to the tooltip.
@@ -29,24 +30,20 @@ class _DateAxis(pg.AxisItem):  # type: ignore[misc]
     """Positions are ordinals. It marks days, months or years: whichever fit."""
 
     by_month = False
+    _spacing = Spacing(1, "days")
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[int, list[int]]]:
-        first, last = date.fromordinal(max(int(low), 1)), date.fromordinal(max(int(high), 1))
-        room = max(int(pixels // 68), 2)
-        for step in (1, 2, 7, 14) if not self.by_month else ():
-            if (high - low) / step <= room:
-                return [(step, list(range(first.toordinal(), last.toordinal() + 1, step)))]
-        months = range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
-        step = next((n for n in (1, 2, 3, 6, 12, 24, 60) if len(months) / n <= room), 240)
-        day = 16 if self.by_month else 1
-        return [(30, [date(n // 12, n % 12 + 1, day).toordinal() for n in months if n % step == 0])]
+        first, last = _day_at(low), _day_at(high)
+        self._spacing = spacing(first, last, max(int(pixels // 68), 2), by_month=self.by_month)
+        mid_bar = 15 * self.by_month
+        return [(1, [day.toordinal() + mid_bar for day in self._spacing.between(first, last)])]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        days = (date.fromordinal(max(int(value), 1)) for value in values)
-        return [
-            words.month_day(d) if spacing < 30 else f"{words.MONTHS[d.month - 1][:3]} {d.year}"
-            for d in days
-        ]
+        return [self._spacing.name(_day_at(value)) for value in values]
+
+
+def _day_at(position: float) -> date:
+    return date.fromordinal(max(int(position), 1))
 
 
 class _ValueAxis(pg.AxisItem):  # type: ignore[misc]
@@ -73,6 +70,7 @@ class Plot(QWidget):
         )
         self.view.setMouseEnabled(x=False, y=False)
         self.view.hideButtons()
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Its table is for the keyboard.
         self.view.disableAutoRange()
         self.view.setCursor(Qt.CursorShape.PointingHandCursor)
         self.view.scene().sigMouseMoved.connect(self._hover)

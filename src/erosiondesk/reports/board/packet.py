@@ -19,6 +19,7 @@ from erosiondesk.reports import paper
 from erosiondesk.reports.board.sheets import sheets
 from erosiondesk.reports.board.summary import Summary, summary
 from erosiondesk.reports.charts.chart import COLORS, Chart
+from erosiondesk.reports.charts.date_marks import spacing
 from erosiondesk.reports.charts.enforcement import daily_forfeitures, violations_by_month
 from erosiondesk.reports.charts.svg import svg_of
 from erosiondesk.reports.table import Table, shown, table_of
@@ -27,6 +28,7 @@ from erosiondesk.whole_files import written_whole
 
 _TITLE, _NOTHING = "Erosion control: report to the board", "Nothing needs the board's attention."
 _WIDTHS = (52, 24, 24)
+_NAMES_ON_AN_AXIS = 12
 
 
 def write(
@@ -178,15 +180,7 @@ def _native(book: Workbook, chart: Chart, table: Table, sheet: str) -> Any:
         )
     native.set_title({"name": chart.title, "name_font": {"size": 11}})
     native.set_legend({"position": "bottom", "font": {"size": 8}})
-    native.set_x_axis(
-        {
-            "text_axis": True,
-            "interval_unit": -(-len(table.rows) // 8),
-            "major_tick_mark": "none",
-            "num_format": "mmm d",
-            "num_font": {"size": 8},
-        }
-    )
+    native.set_x_axis(_dates_axis(table) | {"major_tick_mark": "none", "num_font": {"size": 8}})
     values = {
         "num_format": "$#,##0" if chart.shape is Shape.MONEY else "0",
         "num_font": {"size": 8},
@@ -201,3 +195,16 @@ def _native(book: Workbook, chart: Chart, table: Table, sheet: str) -> Any:
     )
     native.set_size({"width": 7 * sum(_WIDTHS) + 15, "height": 270})
     return native
+
+
+def _dates_axis(table: Table) -> dict[str, object]:
+    first, last = table.rows[0][0], table.rows[-1][0]
+    if not (isinstance(first, date) and isinstance(last, date)):
+        return {"text_axis": True, "interval_unit": -(-len(table.rows) // _NAMES_ON_AN_AXIS)}
+    apart = spacing(first, last, _NAMES_ON_AN_AXIS)
+    return {
+        "date_axis": True,
+        "major_unit": apart.count,
+        "major_unit_type": apart.unit,
+        "num_format": "mmm d" if apart.unit == "days" else "mmm yyyy",
+    }

@@ -36,6 +36,8 @@ _COUNTED: dict[str, type[ev.Event]] = {
     "Stop-work orders": ev.StopWorkPosted,
     "Citations": ev.Citation,
 }
+#: Figures that the board sets together, by the start of their names.
+_SET_TOGETHER = {"forfeiture": "forfeitures", "interest": "interest on village work"}
 
 
 @dataclass(frozen=True)
@@ -142,7 +144,7 @@ def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
         ],
         "Judgments past their date": due("judgment_due", -1),
         "Sureties that end within 60 days, or have": due(SURETY_EXPIRY, 60),
-        "For the board to set": [asks_of(Figures)[name].label.lower() for name in unset]
+        "For the board to set": [*dict.fromkeys(map(_to_set, unset))]
         + ["the fee schedule"] * (not desk.settings.fee_schedules),
     }
     for what, names in lists.items():
@@ -150,3 +152,8 @@ def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
             names[_MOST_NAMED:] = [f"and {len(more) + 1:,} more"]
         if names:
             yield f"{what}: {'; '.join(names)}."
+
+
+def _to_set(figure: str) -> str:
+    together = _SET_TOGETHER.get(figure.partition("_")[0])
+    return f"the {together or asks_of(Figures)[figure].label.lower()}"

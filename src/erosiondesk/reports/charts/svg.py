@@ -1,14 +1,16 @@
 """A chart of bars or a band as SVG, for paper, where there may be no screen to draw on."""
 
 from collections.abc import Iterator
+from datetime import date
 from html import escape
 from itertools import pairwise
 
-from erosiondesk.law import words
 from erosiondesk.law.asks import Shape
 from erosiondesk.reports.charts.chart import COLORS, Chart
+from erosiondesk.reports.charts.date_marks import spacing
 
 _WIDTH, _HEIGHT, _LEFT, _FOOT, _LEGEND_LINE = 640, 170, 56, 20, 15
+_NAMES = 8
 
 
 def svg_of(chart: Chart) -> str:
@@ -31,10 +33,7 @@ def svg_of(chart: Chart) -> str:
             _text(_LEFT - 6, y(tick) + 3, f"{'$' * (chart.shape is Shape.MONEY)}{tick:,}", "end")
         )
     marks += [_box(left, right, y(high), y(low), fill) for left, right, low, high, fill in boxes]
-    every = -(-len(chart.frame) // 8)
-    for row in range(0, len(chart.frame), every):
-        name = chart.label(row)
-        said = name if isinstance(name, str) else words.month_day(name)
+    for row, said in _named_rows(chart):
         marks.append(
             _text(min((xs[row] + xs[row + 1]) / 2, _WIDTH - 24), y(0) + 14, said, "middle")
         )
@@ -44,6 +43,16 @@ def svg_of(chart: Chart) -> str:
         marks.append(_text(left + 14, line + 10, series.label or series.name))
     size = f'viewBox="0 0 {_WIDTH} {top + _HEIGHT + _FOOT}" font-family="Inter" font-size="10"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{"".join(marks)}</svg>'
+
+
+def _named_rows(chart: Chart) -> Iterator[tuple[int, str]]:
+    labels = list(map(chart.label, range(len(chart.frame))))
+    if isinstance(first := labels[0], date) and isinstance(last := labels[-1], date):
+        apart = spacing(first, last, _NAMES)
+        days = (day for day in apart.between(first, last) if day >= first)
+        yield from (((day - first).days, apart.name(day)) for day in days)
+    else:
+        yield from ((n, str(labels[n])) for n in range(0, len(labels), -(-len(labels) // _NAMES)))
 
 
 def _boxes(chart: Chart, xs: list[float]) -> Iterator[tuple[float, float, float, float, str]]:

@@ -1,0 +1,38 @@
+"""Which dates an axis names, on the screen, on paper and in a workbook."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from erosiondesk.law import words
+
+
+@dataclass(frozen=True)
+class Spacing:
+    count: int
+    unit: Literal["days", "months"]
+
+    def between(self, first: date, last: date) -> list[date]:
+        """Every so many days from the first; or the 1st of every so many months."""
+        if self.unit == "days":
+            ordinals = range(first.toordinal(), last.toordinal() + 1, self.count)
+            return list(map(date.fromordinal, ordinals))
+        return [date(n // 12, n % 12 + 1, 1) for n in _months(first, last) if n % self.count == 0]
+
+    def name(self, day: date) -> str:
+        if self.unit == "days":
+            return words.month_day(day)
+        return f"{words.MONTHS[day.month - 1][:3]} {day.year}"
+
+
+def spacing(first: date, last: date, room: int, *, by_month: bool = False) -> Spacing:
+    """The closest that needs no more than about `room` names."""
+    for count in () if by_month else (1, 2, 7, 14):
+        if (last - first).days / count <= room:
+            return Spacing(count, "days")
+    fitting = (n for n in (1, 2, 3, 6, 12, 24, 60) if len(_months(first, last)) / n <= room)
+    return Spacing(next(fitting, 240), "months")
+
+
+def _months(first: date, last: date) -> range:
+    return range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
