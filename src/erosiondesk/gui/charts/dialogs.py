@@ -3,54 +3,37 @@
 from datetime import date
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.charts.panel import ChartPanel
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.editors import Choice
-from erosiondesk.gui.widgets.labels import label
 from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.gui.widgets.view_dialog import ViewDialog
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.listing import Listing
 from erosiondesk.office.records import Case
 from erosiondesk.reports.charts.enforcement import daily_forfeitures, running_forfeitures
 
 
-class _Dialog(QDialog):
-    def __init__(self, parent: QWidget, title: str, content: QWidget, control: QWidget) -> None:
-        super().__init__(window := parent.window())
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
-        done = QPushButton("Close", autoDefault=False)
-        done.clicked.connect(self.close)
-        top, layout = QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(label(title, "heading"), 1)
-        top.addWidget(control)
-        top.addWidget(done)
-        layout.addLayout(top)
-        layout.addWidget(content, 1)
-        self.resize(window.width() * 9 // 10, window.height() * 8 // 10)
-
-
-class CasesBehind(_Dialog):
+class CasesBehind(ViewDialog):
     case_wanted = Signal(int)
 
     def __init__(self, parent: QWidget, listing: Listing, title: str) -> None:
-        table, export = ListTable(), QPushButton("Export", autoDefault=False)
-        super().__init__(parent, title, table, export)
+        super().__init__(parent, title, table := ListTable())
         table.setAccessibleName(title)
         table.show_listing(listing, "No case is behind that part of the chart.")
         table.opened.connect(self.case_wanted)
         table.opened.connect(self.close)
-        table.setFocus()
-        export.clicked.connect(lambda: files.export_table(self, listing.title, table.as_shown()))
+        self.add_button("Export", lambda: files.export_table(self, listing.title, table.as_shown()))
 
 
-class CaseChart(_Dialog):
+class CaseChart(ViewDialog):
     def __init__(self, parent: QWidget, desk: Desk, case: Case, since: date) -> None:
         panel, which = ChartPanel(desk, since), Choice()
-        super().__init__(parent, case.title, panel, which)
+        super().__init__(parent, case.title, panel)
+        self.add_control(which)
         which.setAccessibleName("Which chart")
         which.offer(
             [(running_forfeitures, "Running total"), (daily_forfeitures, "Accruing each day")]

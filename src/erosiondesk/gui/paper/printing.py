@@ -3,13 +3,12 @@
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QTransform
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.documents.pages import Pages
 from erosiondesk.gui.paper.pages_view import PagesView
-from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files
-from erosiondesk.gui.widgets.labels import Banner, label
+from erosiondesk.gui.widgets.view_dialog import ViewDialog
 from erosiondesk.problems import Refused
 from erosiondesk.whole_files import write_whole
 
@@ -47,26 +46,14 @@ def print_pdf(printer: QPrinter, pdf: bytes) -> None:
         pages.close()
 
 
-class PdfDialog(QDialog):
+class PdfDialog(ViewDialog):
     def __init__(self, parent: QWidget, title: str, pdf: bytes, warning: str = "") -> None:
-        super().__init__(window := parent.window())
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
-        self.pages, notice, top, layout = PagesView(), Banner(), QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(label(title, "heading"), 1)
-        for text, action in {
-            "Print…": self._print,
-            "Save as PDF…": self._save,
-            "Close": self.close,
-        }.items():
-            top.addWidget(button := QPushButton(text, autoDefault=False))
-            button.clicked.connect(action)
-        layout.addLayout(top)
-        layout.addWidget(notice)
-        layout.addWidget(self.pages, 1)
-        notice.say(warning, Tone.WARNING)
-        self.pages.show_pdf(pdf)
-        self.resize(min(860, window.width() - 40), window.height() - 40)
+        super().__init__(parent, title, pages := PagesView(), width=860)
+        self.pages = pages
+        self.add_button("Print…", self._print)
+        self.add_button("Save as PDF…", self._save)
+        self.notice.say(warning)
+        pages.show_pdf(pdf)
 
     def _print(self) -> None:
         if printer := choose_printer(self, self.windowTitle()):

@@ -1,14 +1,12 @@
 """What every form does: errors beside their fields, input kept on a refusal, and one save."""
 
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtWidgets import (
     QDialog,
     QLabel,
-    QLayout,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -20,6 +18,7 @@ from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.gui.widgets.tab_order import put_in_order, stops_in
 from erosiondesk.office.change import Progress
 from erosiondesk.problems import Refused, refuse_if_any
 
@@ -141,15 +140,8 @@ class FormDialog(QDialog):
         return [fields for fields in self.findChildren(FieldSet) if fields.isVisibleTo(self)]
 
     def put_in_tab_order(self) -> None:
-        """Tab follows the layout, whatever order the widgets were made in."""
-        stops = [
-            *_in_layout_order(self.body),
-            self.save_button,
-            self.cancel_button,
-            self.back_button,
-        ]
-        for earlier, later in pairwise(stops):
-            self.setTabOrder(earlier, later)
+        stops = [*stops_in(self.scroller), self.save_button, self.cancel_button, self.back_button]
+        put_in_order(stops)
         if self.focusWidget() not in stops[:-3]:
             next(stop for stop in stops if stop.isVisibleTo(self) and stop.isEnabled()).setFocus()
 
@@ -166,14 +158,3 @@ class FormDialog(QDialog):
             self.resize(self.width(), height)
             top = min(self.y() - grown // 2, limit.bottom() - self.frameGeometry().height())
             self.move(self.x(), max(top, limit.top()))
-
-
-def _in_layout_order(layout: QLayout) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        widget = item.widget()
-        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-            yield widget
-            continue
-        holder = widget.widget() if isinstance(widget, QScrollArea) else widget
-        if inner := (holder.layout() if holder else item.layout()):
-            yield from _in_layout_order(inner)
