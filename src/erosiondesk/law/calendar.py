@@ -27,7 +27,7 @@ class Closure(Struct, frozen=True):
     on: date
     name: str
     planned: bool = True
-    #: The cases that had nothing open to move when this was added. They keep the dates they had.
+    #: If it was added after its day: the cases with nothing open to move, which keep their dates.
     spares: frozenset[int] = frozenset()
 
 
@@ -68,13 +68,6 @@ class Calendar(Struct, frozen=True, dict=True):
 
     def unplanned_closure(self, day: date) -> str | None:
         return next((c.name for c in self.closures if c.on == day and not c.planned), None)
-
-    def first_difference(self, other: "Calendar") -> date | None:
-        """No day before this counts differently on the two calendars."""
-        schedules = set(self.schedules) ^ set(other.schedules)
-        closures = set(self.closures) ^ set(other.closures)
-        days = [s.since for s in schedules] + [c.on for c in closures if c.planned]
-        return min(days, default=None)
 
     @cached_property
     def _holidays_by_year(self) -> dict[int, dict[date, str]]:

@@ -1,11 +1,11 @@
 """Changing the office's settings, and seeing beforehand which deadlines that moves."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, select, union
+from sqlalchemy import Connection, select
 
 from erosiondesk.law import rule_book, words
 from erosiondesk.law.asks import describe, faults
@@ -16,9 +16,11 @@ from erosiondesk.law.fees import PURPOSES, FeeSchedule
 from erosiondesk.law.moves import Move, moves
 from erosiondesk.law.pack_files import pack_faults
 from erosiondesk.law.readings import READINGS
+from erosiondesk.law.status import PENDING
 from erosiondesk.office import rain, records, settings
 from erosiondesk.office.change import Progress, Stale, no_progress
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.reach import cases_reached
 from erosiondesk.office.settings import Settings
 from erosiondesk.problems import Problem, refuse_if_any
 from erosiondesk.store import tables as t
@@ -34,8 +36,8 @@ def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list
     refuse_if_any(_problems(new))
     found: list[CaseMove] = []
     with desk.read() as db:
-        new = _sparing_finished_cases(db, desk.settings, _with_storms(desk, new), desk.today)
-        affected = _affected(db, desk.settings, new)
+        new = _sparing_history(db, desk.settings, _with_storms(desk, new), desk.today)
+        affected = cases_reached(db, desk.settings, new, desk.today)
         for done, case in enumerate(records.load(db, desk.rules, affected)):
             progress(done, len(affected))
             after = assess(case.particulars.site, case.events, new.rules.for_case(case.id))
@@ -53,8 +55,8 @@ def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
             raise Stale("A setting")
         if new != old:
             refuse_if_any(_altered_schedules(change.db, old, new))
-            new = _sparing_finished_cases(change.db, old, _with_storms(desk, new), change.today)
-            change.touched.update(_affected(change.db, old, new))
+            new = _sparing_history(change.db, old, _with_storms(desk, new), change.today)
+            change.touched.update(cases_reached(change.db, old, new))
             change.settings = settings.save(change.db, new)
             before = _in_words(old) | rule_book.differences(old.pack, new.pack)
             change.audit(None, before, _in_words(new) | rule_book.differences(new.pack, old.pack))
@@ -142,46 +144,28 @@ def _with_storms(desk: Desk, new: Settings) -> Settings:
     return replace(new, storms=rain.storms_under(desk, new.rules))
 
 
-def _sparing_finished_cases(db: Connection, old: Settings, new: Settings, today: date) -> Settings:
-    """A holiday that is added moves only the cases where it moves a deadline that is still open."""
+def _sparing_history(db: Connection, old: Settings, new: Settings, today: date) -> Settings:
+    """A holiday that is added after its day leaves alone a case where it moves nothing open.
+
+    One still to come spares no case, since any may yet start a count across it. So may one that is
+    under review, when information is entered with the day that it came.
+    """
     added = {c for c in new.calendar.closures if c.planned and c not in old.calendar.closures}
-    if not added:
+    if not (past := {closure for closure in added if closure.on < today}):
         return new
     spared = set()
-    for case in records.load(db, old.rules, _affected(db, old, new)):
+    for case in records.load(db, old.rules, cases_reached(db, old, new)):
+        before = case.assessment
         after = assess(case.particulars.site, case.events, new.rules.for_case(case.id))
-        was_open, is_open = (_dates(a.open_deadlines(today)) for a in (case.assessment, after))
-        if was_open == is_open and _dates(case.assessment.deadlines) != _dates(after.deadlines):
+        was_open, is_open = (_dates(a.open_deadlines(today)) for a in (before, after))
+        is_settled = was_open == is_open and before.course.standing(today).status not in PENDING
+        if is_settled and _dates(before.deadlines) != _dates(after.deadlines):
             spared.add(case.id)
     closures = (
-        replace(c, spares=frozenset(spared)) if c in added else c for c in new.calendar.closures
+        replace(c, spares=frozenset(spared)) if c in past else c for c in new.calendar.closures
     )
     return replace(new, calendar=new.calendar.with_closures(closures))
 
 
 def _dates(deadlines: Iterable[Deadline]) -> list[tuple[object, date]]:
     return [(deadline.key, deadline.due) for deadline in deadlines]
-
-
-def _affected(db: Connection, old: Settings, new: Settings) -> Collection[int]:
-    days = {date.min, date.max, *(past.until for s in (old, new) for past in s.past_figures)}
-    was, now = ([s.rules.figures_on(day) for day in days] for s in (old, new))
-    counted = [clock.figure for clock in new.pack.clock if clock.figure]
-    recounts = any(
-        getattr(a, f) != getattr(b, f) for a, b in zip(was, now, strict=True) for f in counted
-    )
-    if recounts or (old.pack, old.rulings) != (new.pack, new.rulings):
-        return db.scalars(select(t.cases.c.id)).all()
-    enforced = db.scalars(select(t.enforcement_rows.c.case_id)).all() if was != now else []
-    since = old.calendar.first_difference(new.calendar)
-    if since is None:
-        return enforced
-    # A count that ended before the first changed day cannot move. One in calendar days can still
-    # reach that day on the other reading, by rolling over a weekend and holidays.
-    reach = date.fromordinal(max(since.toordinal() - 7, 1))
-    rows = t.deadline_rows.c
-    counted_across = union(
-        select(rows.case_id).where(rows.due_day >= reach),
-        select(t.review_rows.c.case_id).where(t.review_rows.c.day >= reach),
-    )
-    return {*enforced, *db.scalars(counted_across)}
