@@ -3,6 +3,8 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
+from weakref import WeakSet
 
 from sqlalchemy import Connection, Engine, QueuePool, create_engine, event
 from sqlalchemy.exc import DBAPIError
@@ -22,6 +24,24 @@ _FAULTS = {
 }
 
 
+class _File(sqlite3.Connection):
+    """Closes its cursors with it. SQLite holds the file open for the sake of one that an error
+    left half read, and Windows cannot then rename or delete the file."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._cursors = WeakSet[sqlite3.Cursor]()
+
+    def cursor(self, factory: Any = sqlite3.Cursor) -> Any:
+        self._cursors.add(cursor := super().cursor(factory))
+        return cursor
+
+    def close(self) -> None:
+        while self._cursors:
+            self._cursors.pop().close()
+        super().close()
+
+
 def connect(place: Place, *, foreign_keys: bool = True) -> Engine:
     if isinstance(place, Server):
         from erosiondesk.store import server
@@ -33,11 +53,15 @@ def connect(place: Place, *, foreign_keys: bool = True) -> Engine:
         if not path.is_file():  # or sqlite3 would make an empty one
             raise Refused(f"There is no office at {path}.")
         # Left to itself sqlite3 begins transactions late and commits before DDL.
-        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-        db.execute(f"PRAGMA foreign_keys = {'ON' if foreign_keys else 'OFF'}")
-        db.execute("PRAGMA synchronous = FULL")
-        db.execute("PRAGMA cache_size = -64000")  # KiB; a large import spills to disk less often
-        db.execute("PRAGMA recursive_triggers = ON")  # or REPLACE slips past append-only triggers
+        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False, factory=_File)
+        try:
+            db.execute(f"PRAGMA foreign_keys = {'ON' if foreign_keys else 'OFF'}")
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA cache_size = -64000")  # KiB; a large import spills less often
+            db.execute("PRAGMA recursive_triggers = ON")  # or REPLACE passes append-only triggers
+        except sqlite3.Error:
+            db.close()  # It is damaged, and a restore will want to set it aside.
+            raise
         return db
 
     engine = create_engine("sqlite://", creator=open_file, poolclass=QueuePool)

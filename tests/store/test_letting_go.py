@@ -1,0 +1,35 @@
+"""Windows cannot rename or delete an open file, so a refused office must not be left open."""
+
+import psutil
+import pytest
+
+from erosiondesk.office import opening
+from erosiondesk.office.safekeeping import backups
+from erosiondesk.problems import Refused
+from tests.offices import run_sql
+
+
+def open_files():
+    return {file.path for file in psutil.Process().open_files()}
+
+
+def spoil_settings(desk):
+    run_sql(desk, "UPDATE settings SET value = '{' WHERE name = 'pack'")
+    desk.close()
+
+
+def cut_off(desk):
+    desk.close()
+    desk.place.write_bytes(desk.place.read_bytes()[:20_000])
+
+
+@pytest.mark.parametrize("damage", [spoil_settings, cut_off])
+@pytest.mark.parametrize("attempt", [backups.make, lambda path: opening.open_office(path, "Pat")])
+def test_a_damaged_office_is_let_go_while_its_refusal_is_still_held(offices, damage, attempt):
+    with offices.open("waterford") as desk:
+        damage(desk)
+    before = open_files()
+    with pytest.raises(Refused) as refusal:
+        attempt(desk.place)
+    assert open_files() <= before
+    assert "damaged" in str(refusal.value)
