@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -11,6 +12,9 @@ from itertools import count
 from pathlib import Path
 
 from erosiondesk.problems import Refused
+
+_DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE)
+_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds
 
 
 @contextmanager
@@ -22,7 +26,7 @@ def written_whole(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
         _check(path, overwrite)
-        draft.replace(path)
+        _move(draft, path)
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -38,7 +42,7 @@ def folder_written_whole(path: Path) -> Iterator[Path]:
             raise Refused(f"{path} already exists, and is never overwritten. Choose another name.")
         draft.mkdir()
         yield draft
-        draft.rename(path)
+        _move(draft, path)
 
 
 @contextmanager
@@ -58,6 +62,16 @@ def _draft_for(path: Path) -> Iterator[Path]:
             shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
 
 
+def _move(source: Path, target: Path) -> None:
+    """Windows moves no file that is open, and a virus scanner opens each new one for a moment."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    source.replace(target)
+
+
 def _check(path: Path, overwrite: bool) -> None:
     if path.is_dir():
         raise Refused(f"{path} is a folder. Give a file name.")
@@ -70,8 +84,7 @@ def _check(path: Path, overwrite: bool) -> None:
 def file_name(text: str) -> str:
     """Users' text as a name that Windows takes, with no way out of its folder."""
     name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", text).strip(" .")[:100].strip(" .") or "Unnamed"
-    is_device = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name, re.IGNORECASE)
-    return f"_{name}" if is_device else name
+    return f"_{name}" if _DEVICE.fullmatch(name) else name
 
 
 def set_aside(path: Path, why: str) -> Path | None:
@@ -81,5 +94,5 @@ def set_aside(path: Path, why: str) -> Path | None:
     aside = next(each for each in map(path.with_name, names) if not each.exists())
     for ending in ("", "-journal"):
         with suppress(FileNotFoundError):
-            Path(f"{path}{ending}").rename(f"{aside}{ending}")
+            _move(Path(f"{path}{ending}"), Path(f"{aside}{ending}"))
     return aside if aside.exists() else None

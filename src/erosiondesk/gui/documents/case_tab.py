@@ -163,7 +163,7 @@ class DocumentsTab(QWidget):
         )
 
     def _save(self, document: Document) -> None:
-        if path := files.choose_to_save(self, "Save a copy", document.name, ""):
+        if path := files.choose_to_save(self, "Save a copy", documents.safe_name(document), ""):
             in_background(
                 self,
                 "Saving…",
