@@ -15,9 +15,10 @@ T = TypeVar("T")
 
 def secret(prompt: str, refusal: SecretNeeded) -> str:
     """From standard input, if that is no terminal."""
-    if not (
-        typed := getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
-    ):
+    if sys.stdin is None:
+        raise refusal
+    typed = getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+    if not typed:
         raise refusal
     return typed
 

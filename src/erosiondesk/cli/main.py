@@ -1,7 +1,6 @@
 """The command line. Exit 0: done. 1: refused, or a check failed. 2: wrong usage."""
 
 import argparse
-import io
 import sys
 from collections.abc import Sequence
 from datetime import date
@@ -9,26 +8,25 @@ from importlib import import_module
 from pathlib import Path
 
 from erosiondesk import __version__
+from erosiondesk.cli import streams
 from erosiondesk.problems import Refused
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a Windows console may lack § or →
+    streams.prepare()
     args = _parse(list(sys.argv[1:] if argv is None else argv))
     # A command imports only what it needs: the window starts fast, and the rest need no Qt.
     module, function = args.run.split(":")
     try:
         return int(getattr(import_module(f"erosiondesk.cli.{module}"), function)(args) or 0)
     except Refused as refusal:
-        print(refusal, file=sys.stderr)
+        streams.complain(str(refusal))
     except (KeyboardInterrupt, BrokenPipeError):
         pass
     except Exception as error:
         from erosiondesk.local_files import log_error
 
-        print(f"Something unexpected went wrong: {error}\n{log_error(error)}", file=sys.stderr)
+        streams.complain(f"Something unexpected went wrong: {error}\n{log_error(error)}")
     return 1
 
 
@@ -109,6 +107,10 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
     sub = command("self-test", "window:self_test", "check an install on the demo")
     sub.add_argument("--screenshots", metavar="DIR", type=Path)
+
+    if sys.platform == "linux":
+        sub = command("desktop-entry", "desktop_entry:install", "add it to the applications menu")
+        sub.add_argument("--remove", action="store_true", help="take it out again")
 
     if not argv or (len(argv) == 1 and argv[0] not in commands.choices and _names_a_file(argv[0])):
         argv.insert(0, "open")

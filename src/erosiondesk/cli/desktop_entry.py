@@ -1,0 +1,48 @@
+"""`desktop-entry`: ErosionDesk in this user's applications menu, on Linux."""
+
+import re
+import sys
+from argparse import Namespace
+from contextlib import suppress
+
+from platformdirs import user_data_path
+
+from erosiondesk.bundled import RESOURCES
+from erosiondesk.whole_files import write_whole
+
+_ENTRY = """\
+[Desktop Entry]
+Type=Application
+Name=ErosionDesk
+GenericName=Erosion control permits
+Comment=Permits and deadlines under a village's erosion control ordinance
+Exec={python} -m erosiondesk open %f
+Icon=erosiondesk
+Terminal=false
+Categories=Office;
+StartupWMClass=ErosionDesk
+"""
+
+
+def install(args: Namespace) -> None:
+    entry = user_data_path() / "applications/erosiondesk.desktop"
+    icon = user_data_path() / "icons/hicolor/scalable/apps/erosiondesk.svg"
+    if args.remove:
+        for path in (entry, icon):
+            path.unlink(missing_ok=True)
+        print("ErosionDesk is no longer in the applications menu.")
+        return
+    for path, data in (
+        (icon, (RESOURCES / "icons/erosiondesk.svg").read_bytes()),
+        (entry, _ENTRY.format(python=_quoted(sys.executable)).encode()),
+    ):
+        with suppress(OSError):  # Writing will say what is wrong.
+            path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, data)
+    print(f"ErosionDesk is in the applications menu, by way of {entry}.")
+
+
+def _quoted(argument: str) -> str:
+    """The format escapes twice: once for the command line, and again for the file."""
+    for_command = re.sub(r'["`$\\]', r"\\\g<0>", argument).replace("%", "%%")
+    return '"' + for_command.replace("\\", "\\\\") + '"'

@@ -1,0 +1,46 @@
+"""The standard streams as Windows gives them: in a code page, or not at all."""
+
+import ctypes
+import io
+import sys
+from unittest.mock import Mock
+
+import pytest
+
+from erosiondesk.cli import asking
+from erosiondesk.cli.main import main
+from erosiondesk.problems import SecretNeeded
+
+
+@pytest.fixture
+def without_streams(monkeypatch):
+    def take_away():
+        for name in ("stdin", "stdout", "stderr"):
+            monkeypatch.setattr(sys, name, None)
+
+    return take_away
+
+
+def test_a_pipe_carries_any_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["init", str(tmp_path / "Wałęsa.db"), "--ordinance", "waterford"]) == 0
+    pipe.flush()
+    assert "Wałęsa.db".encode() in pipe.buffer.getvalue()
+
+
+def test_a_command_works_with_no_streams(tmp_path, without_streams):
+    without_streams()
+    assert main(["init", str(tmp_path / "a.db"), "--ordinance", "waterford"]) == 0
+    assert (tmp_path / "a.db").exists()
+    with pytest.raises(SecretNeeded):
+        asking.secret("Passphrase: ", SecretNeeded("It is encrypted."))
+
+
+def test_with_no_streams_windows_shows_a_refusal_in_a_box(tmp_path, monkeypatch, without_streams):
+    import erosiondesk.cli.safekeeping  # noqa: F401  # before the platform is changed
+
+    without_streams()
+    monkeypatch.setattr(ctypes, "windll", windows := Mock(), raising=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert main(["restore", str(tmp_path / "gone.zip"), "--db", "a.db"]) == 1
+    assert "There is no backup" in windows.user32.MessageBoxW.call_args.args[1]
