@@ -2,15 +2,16 @@
 
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import suppress
 from datetime import date, timedelta
-from pathlib import Path
 from random import Random
+from statistics import median
 
 import psutil
 import xlsxwriter
+
+from tests.benchmarks.targets import Figure
 
 HEADERS = (
     *("Permit No", "Applicant", "Owner", "Contractor", "Address", "Parcel", "Project"),
@@ -49,17 +50,18 @@ def run(*args):
     return time.perf_counter() - start, peak / 2**20
 
 
-def main():
-    with tempfile.TemporaryDirectory() as folder:
-        for size in (5_000, 50_000):
-            log, db = Path(folder, f"{size}.xlsx"), Path(folder, f"{size}.db")
-            write_log(log, size)
-            run("-m", "erosiondesk", "init", db, "--ordinance", "waterford")
-            reading, _ = run("-c", CALAMINE, log)
-            took, peak = run("-m", "erosiondesk", "import", "permits", log, "--db", db)
-            ratio = f"{took / reading:.1f} times calamine's {reading:.2f} s"
-            print(f"{size:,} rows: {took:.1f} s, {ratio}, {peak:.0f} MiB")
-
-
-if __name__ == "__main__":
-    main()
+def measure(office, size):
+    log, runs = office.with_suffix(".log.xlsx"), []
+    write_log(log, size)
+    for number in range(3):
+        db = office.with_suffix(f".import{number}")
+        run("-m", "erosiondesk", "init", db, "--ordinance", "waterford")
+        reading, _ = run("-c", CALAMINE, log)
+        runs.append((reading, *run("-m", "erosiondesk", "import", "permits", log, "--db", db)))
+    reading, took, peak = map(median, zip(*runs, strict=True))
+    return {
+        "Import as many rows of 15 columns": Figure(took, "s"),
+        "python-calamine, reading only": Figure(reading, "s"),
+        "Import, against python-calamine": Figure(took / reading, "×"),
+        "Most memory in the import": Figure(peak, "MiB"),
+    }

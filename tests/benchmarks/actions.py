@@ -1,0 +1,109 @@
+"""What a clerk does in the window, each timed until its screen has been painted."""
+
+import time
+from contextlib import closing, contextmanager
+from datetime import timedelta
+from functools import partial
+from itertools import cycle
+from random import Random
+from statistics import median, quantiles
+
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, Qt
+
+from erosiondesk import collector
+from erosiondesk.gui.application import application
+from erosiondesk.gui.window import Window
+from erosiondesk.law import events as ev
+from erosiondesk.law.calendar import Closure
+from erosiondesk.office import configure, opening, timeline
+from erosiondesk.reports.charts import CHARTS
+from tests.benchmarks.targets import Figure
+
+TYPED = ("rene sampleton", "ec-2021-0", "417 mill", "000-42-1", "mud", "nobody")
+
+
+@contextmanager
+def window_on(path):
+    with closing(opening.open_office(path, "Benchmark")) as desk:
+        with collector.keeping_all():  # as when the program starts
+            application()
+            window = Window(desk)
+        with closing(window):
+            window.resize(1366, 728)
+            window.show()
+            yield window
+        window.deleteLater()
+        application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def until_painted(action):
+    """In milliseconds."""
+    app, began = application(), time.perf_counter()
+    action()
+    for _ in range(3):  # A refresh asks for a layout, and that for a painting.
+        app.processEvents()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return 1000 * (time.perf_counter() - began)
+
+
+def timed(action, repeats=100, first=lambda: None):
+    """`first` is not timed. Nor is the first round, which may include building the screen."""
+    times = []
+    for _ in range(repeats + 1):
+        until_painted(first)
+        times.append(until_painted(action))
+    return Figure(quantiles(times[1:], n=20)[-1], "ms", median(times[1:]))
+
+
+def everyday(path, size):
+    random = Random(1)
+    with window_on(path) as window:
+        desk = window.desk
+
+        def save():
+            note = ev.Note(on=desk.today, text="The neighbor called.")
+            timeline.record(desk, window.current.case, note)
+
+        def open_another():
+            window.open_case(random.randint(1, size))
+
+        keystrokes = cycle(text[:n] for text in TYPED for n in range(1, len(text) + 1))
+        found = {"Search keystroke": timed(lambda: window.search.setText(next(keystrokes)))}
+        window.search.clear()
+        table = window.current.table
+        sorts = cycle((column, order) for order in Qt.SortOrder for column in table.shown_columns())
+        found["Sort"] = timed(lambda: table.sortByColumn(*next(sorts)))
+        found["Open a case"] = timed(open_another)
+        found["Save"] = timed(save, first=open_another)
+        window.go("Calendar")
+        ahead, back = window.current.next_button, window.current.previous_button
+        turns = cycle([ahead] * 3 + [back] * 6 + [ahead] * 3)
+        found["Turn the month"] = timed(lambda: next(turns).click())
+        found["Return to Today"] = timed(partial(window.go, "Today"), first=open_another)
+        return found
+
+
+def charts(path, size):
+    with window_on(path) as window:
+        window.go("Charts")
+        panel = window.current.panel
+        panel.period.choice.set_value("Last 10 years")
+        every = [make for group in CHARTS.values() for make in group.values()]
+        return {"The slowest chart": max(timed(partial(panel.show_chart, m), 20) for m in every)}
+
+
+def holiday(path, size):
+    """Seeing what it moves, and saving it: a weekday of next week, then of the week after."""
+    with closing(opening.open_office(path, "Benchmark")) as desk:
+        times, monday = [], desk.today + timedelta(7 - desk.today.weekday())
+        for later in (1, 2, 8):
+            calendar = desk.rules.calendar
+            closures = [*calendar.closures, Closure(monday + timedelta(later), "Fair")]
+            new = replace(desk.settings, calendar=calendar.with_closures(closures))
+            began = time.perf_counter()
+            with collector.paused():  # as in the window
+                assert configure.preview(desk, new)
+                configure.save(desk, new)
+            times.append(time.perf_counter() - began)
+        return {"Add a holiday": Figure(median(times), "s")}

@@ -1,0 +1,76 @@
+"""The longest that the window goes without answering, while long work is done from its forms."""
+
+import time
+from itertools import pairwise
+from unittest.mock import patch
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QDialog, QFileDialog
+
+from erosiondesk.gui.settings.forms import RulingForm
+from erosiondesk.gui.widgets import background
+from erosiondesk.law.readings import TIME_COMPUTATION
+from erosiondesk.office import lists
+from erosiondesk.office.safekeeping import shelf
+from tests.benchmarks.actions import until_painted, window_on
+from tests.benchmarks.importing import write_log
+from tests.benchmarks.targets import Figure
+
+QUIET = 10  # beats with no work under way, after which a step is over
+
+
+def longest_freeze(window, *steps):
+    """The longest gap in a timer's beat, from the first click until the screen has settled."""
+    loop, beats, steps, quiet = QEventLoop(), [time.perf_counter()], list(steps), QUIET
+
+    def beat():
+        nonlocal quiet
+        beats.append(time.perf_counter())
+        quiet = 0 if background.is_busy(window) else quiet + 1
+        if quiet > QUIET:
+            quiet = 0
+            steps.pop(0)() if steps else loop.quit()
+
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(beat)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    for dialog in dialogs(window):
+        dialog.done(0)
+    return Figure(1000 * max(later - earlier for earlier, later in pairwise(beats)), "ms")
+
+
+def dialogs(window):
+    return [each for each in window.findChildren(QDialog) if each.isVisible()]
+
+
+def measure(path, size):
+    log, out = path.with_suffix(".log.xlsx"), path.with_suffix(".out.xlsx")
+    write_log(log, size)
+    with (
+        window_on(path) as window,
+        patch.object(QFileDialog, "getOpenFileName", return_value=(str(log), "")),
+        patch.object(QFileDialog, "getSaveFileName", return_value=(str(out), "")),
+    ):
+        desk = window.desk
+
+        def press_save():
+            for form in dialogs(window)[-1:]:
+                form.save_button.click()
+
+        until_painted(lambda: (window.open_case(1), window.go("Permits")))
+        found = {
+            "export": longest_freeze(window, window.export_list.trigger),
+            "backup": longest_freeze(window, window.back_up.trigger),
+        }
+        form = RulingForm(window, desk, TIME_COMPUTATION)
+        form.fields.fill({"choice": "state", "by": "The attorney", "on": desk.today})
+        until_painted(form.start)
+        found["rebuild"] = longest_freeze(window, press_save, press_save)
+        found["import"] = longest_freeze(window, window.import_log.trigger, press_save)
+        assert out.exists()
+        assert shelf.backups_in(shelf.folder_of(path))
+        assert desk.settings.rulings
+        assert lists.permits(desk).count() == 2 * size
+    return {f"Longest freeze: {work}": figure for work, figure in found.items()}

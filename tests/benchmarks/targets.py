@@ -1,0 +1,47 @@
+"""The figures as tables, and the targets that they are held to."""
+
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    value: float
+    unit: str
+    #: Given where `value` is the 95th percentile.
+    median: float | None = None
+
+    def __str__(self):
+        places = {"s": 2, "×": 2 if self.value < 10 else 1}.get(self.unit, 0)
+        before = "" if self.median is None else f"{self.median:.0f} / "
+        return f"{before}{self.value:.{places}f} {self.unit}"
+
+
+EVERYDAY = ("Search keystroke", "Sort", "Open a case", "Save", "Turn the month")
+LIMITS = {
+    "Start, against the bare window": 1.5,
+    "Start, against LibreOffice": 1 / 3,
+    "Memory then": 150,
+    **dict.fromkeys(EVERYDAY, 50),
+    "The slowest chart": 300,
+    "Export, against XlsxWriter": 1.3,
+    "Add a holiday": 1,
+    **{f"Longest freeze: {work}": 100 for work in ("import", "export", "backup", "rebuild")},
+    "Import, against python-calamine": 15,
+    "Most memory in the import": 600,
+}
+
+
+def report(columns):
+    """Markdown. The targets are for the last size."""
+    first, *_, last = [*columns.values()] * 2
+    yield f"| | {' | '.join(f'{size:,} cases' for size in columns)} | Target | Met |"
+    yield "|---" * (len(columns) + 3) + "|"
+    for name, figure in last.items():
+        target = verdict = ""
+        if name in LIMITS:
+            limit = LIMITS[name]
+            target = str(Figure(limit, figure.unit))
+            if name in EVERYDAY:
+                target, limit = f"{target}, and 2 ×", min(limit, 2 * first[name].value)
+            verdict = "Yes" if figure.value <= limit else "**No**"
+        cells = (name, *(str(column[name]) for column in columns.values()), target, verdict)
+        yield f"| {' | '.join(cells)} |"
