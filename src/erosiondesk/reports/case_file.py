@@ -169,14 +169,15 @@ def _withheld_from_timeline(case: Case, choices: Choices) -> Iterator[str]:
 def _censored(case: Case, choices: Choices) -> Case:
     def without_private(entry: Entry) -> Entry:
         event = with_fields(entry.event, **dict.fromkeys(_private_fields(entry.event), WITHHELD))
-        return replace(entry, event=event, earlier=entry.earlier and without_private(entry.earlier))
+        earlier = entry.earlier and without_private(entry.earlier)
+        return with_fields(entry, event=event, earlier=earlier)
 
     entries = list(case.entries if choices.complainants else map(without_private, case.entries))
     if not choices.confidential_notes:
         # A note that was once confidential may have been corrected to take something out.
         kept = (entry for entry in entries if not _is_confidential(entry))
         entries = [
-            replace(e, earlier=None)
+            with_fields(e, earlier=None)
             if any(getattr(v, "confidential", False) for v in e.versions)
             else e
             for e in kept
