@@ -230,3 +230,14 @@ def test_a_dropped_photo_is_the_right_way_up_captioned_and_opened(
     monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
     clerk.press("Open")
     assert opened[0].toLocalFile().endswith("phone.jpg")
+
+
+def test_a_removed_practice_is_chosen_among_the_sites_own(clerk, desk):
+    installed = (ev.BmpInstalled(on=d("6/1"), practice=name) for name in ("Silt fence", "Basin"))
+    record(desk, case_id := issue(desk), *installed)
+    clerk.sit_at(desk, case_id)
+    for _ in range(2):
+        clerk.press("Record", "Work on site", "Record a removed BMP")
+        clerk.submit()
+    clerk.tab("Site")
+    assert [line.split(" · ")[0] for line in clerk.lines("Practices")] == ["Removed", "Removed"]

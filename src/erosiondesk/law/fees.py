@@ -220,7 +220,8 @@ class Quote:
         if self.total is None:
             return f"{what}: not set. No line of {self.schedule.resolution} applies."
         if len(self.parts) == 1:
-            return f"{what}: {words.dollars(self.total)}. {self.working}"
+            said = f"{words.dollars(self.total)}. "  # which is all the working of a flat fee
+            return f"{what}: {said}{self.working.removeprefix(said)}"
         parts = (f"•  {p.name}, {words.dollars(p.amount)}: {p.working}" for p in self.parts)
         return "\n".join([f"{PURPOSES[self.purpose]}: {words.dollars(self.total)} in all.", *parts])
 

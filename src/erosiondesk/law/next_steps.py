@@ -70,7 +70,7 @@ def steps_to_meet(clock: Clock) -> Kinds:
     if clock.id in (permit.REVIEW, permit.DEEMED):
         return DECISIONS
     if clock.id == permit.EXPIRY:
-        return (ev.PermitExtended, ev.FinalStabilization)
+        return _BY_STATUS[Status.EXPIRED]
     return tuple(kind for name in clock.met_by if (kind := ev.KINDS[name]).action)
 
 

@@ -26,6 +26,9 @@ def values(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
         found["practices"] = "\n".join(USUAL)
     elif kind is ev.BmpInstalled:
         found["practice"] = next((p.name for p in practices(case.events) if not p.installed), "")
+    elif kind is ev.BmpRemoved:
+        in_place = (p.name for p in practices(case.events) if p.installed and not p.removed)
+        found["practice"] = next(in_place, "")
     elif issubclass(kind, ev.Enforcing | ev.VillageInspection):
         found |= _for_enforcement(desk, case, kind)
     return found
@@ -39,6 +42,8 @@ def choices(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, dict[str,
         newest_first = (event.kind() for event in reversed(state.events))
         notices = {name: ev.NOTICES[name] for name in newest_first if name in ev.NOTICES}
         return {"notice": notices or ev.NOTICES}
+    if kind is ev.BmpRemoved and (known := practices(case.events)):
+        return {"practice": {each.name: each.name for each in known}}
     if kind is ev.ViolationConfirmed:
         recorded = [violation.provision for violation in state.unconfirmed]
     if kind is ev.Violation:
