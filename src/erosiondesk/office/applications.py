@@ -1,5 +1,6 @@
 """What came over the counter: one transaction opens the case, charges its fee and takes it."""
 
+from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import Decimal
 from typing import Annotated
@@ -9,6 +10,7 @@ from msgspec import Struct
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape, faults
+from erosiondesk.law.status import Status
 from erosiondesk.office import cases, timeline
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import adjustments, fees, payments
@@ -16,6 +18,7 @@ from erosiondesk.office.records import Case, Particulars
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables
 
+_THE_FEE = "the fee"
 FEE_STATES = {
     "unpaid": "Not paid yet",
     "check": "Paid by check",
@@ -45,7 +48,7 @@ class Application(Struct, frozen=True):
         parts = {
             "the form": self.has_form,
             "the plan": self.has_plan,
-            "the fee": self.fee != "unpaid",
+            _THE_FEE: self.fee != "unpaid",
         }
         return [part for part, is_in in parts.items() if not is_in]
 
@@ -111,3 +114,23 @@ def _settle(desk: Desk, case: Case, application: Application) -> None:
             adjustments.forgive(desk, latest, ev.FeeWaived, debt.charge, on=on, amount=None, **why)
     elif application.fee == "none" and debts:
         raise Refused(Problem("A fee is owed. If it is forgiven, choose Waived.", "fee"))
+
+
+def lacks_only_the_fee(case: Case, on: date) -> bool:
+    """Whether it was received by then, and a payment that day is all that it waits for."""
+    received = [e for e in case.events if isinstance(e, ev.ApplicationReceived) and e.on <= on]
+    last = max([on, *(event.on for event in case.events)])
+    is_waiting = case.assessment.course.standing(last).status is Status.INCOMPLETE
+    return is_waiting and bool(received) and received[-1].missing == _THE_FEE
+
+
+def complete_by_paying(
+    desk: Desk, pay: Callable[[], int], case_ids: Iterable[int], on: date
+) -> int:
+    """The payment, and the start of the review of each of those cases, in one transaction."""
+    with desk.change(ev.FeePaid.action):
+        receipt_id = pay()
+        for case in (cases.get(desk, case_id) for case_id in case_ids):
+            if lacks_only_the_fee(case, on):
+                timeline.record(desk, case, ev.ApplicationComplete(on=on))
+        return receipt_id
