@@ -143,7 +143,7 @@ class DayGrid(QWidget):
             if line:
                 _paint_line(painter, rect, line)
             else:
-                more = f"{day.total - shown:,} more"
+                more = f"{day.total - shown:,} {'more' if shown else 'due'}"
                 painting.line_of_text(
                     painter, rect.adjusted(5, 0, 0, 0), more, theme.font(12), colors.link
                 )

@@ -30,7 +30,10 @@ _TILES = {
     "Permits in force": tuple(sorted(IN_FORCE)),
 }
 _EMPTY = "Nothing is due. Deadlines appear here as you take applications."
-_NEW_OFFICE = "Take your first permit with New application, or use File, Import a permit log."
+_NEW_OFFICE = (
+    "Enter the board's fees under Fees and ledger, and bring in your log with File, Import old "
+    "records.\n\nThen take your first permit with New application."
+)
 
 
 class _Link(Enum):
