@@ -63,7 +63,7 @@ class SecondPlaceForm(FormDialog):
 
 class PassphraseForm(FormDialog):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        intro = "No keyring on this PC holds it. Without it, the second place is passed over."
+        intro = "It is on the recovery sheet. If you cancel, the backup is made on this PC only."
         super().__init__(parent, "The backups' passphrase", intro, "Back up")
         self._known = shelf.read(desk.place)
         self.passphrase: str | None = None

@@ -42,6 +42,8 @@ def figure_fields(pack: Pack, only: Collection[str] = ()) -> FieldSet:
 class SettingForm(FormDialog):
     """The first press of Save stops to show what moves, if anything does."""
 
+    verb = "Save"
+
     def __init__(self, parent: QWidget, desk: Desk, heading: str, intro: str = "") -> None:
         super().__init__(parent, heading, intro, width=680)
         self.desk, self.seen = desk, desk.settings
@@ -59,7 +61,7 @@ class SettingForm(FormDialog):
 
     def follow_input(self) -> None:
         self.moves.hide()
-        self.save_button.setText("Save")
+        self.save_button.setText(self.verb)
 
     def save(self) -> None:
         new = self.edited()
@@ -78,7 +80,7 @@ class SettingForm(FormDialog):
         lines = [Line(each.case, detail=str(each.move)) for each in moves[:_MOST_MOVES_SHOWN]]
         self.moves.show_lines([heading(f"This changes {total}"), *lines])
         self.moves.show()
-        self.save_button.setText("Save and move these")
+        self.save_button.setText(f"{self.verb} and move these")
         self.grow_to_fit()
         self.scroller.ensureWidgetVisible(self.moves)
 
@@ -174,6 +176,8 @@ class AddClosureForm(SettingForm):
 
 
 class RemoveClosureForm(SettingForm):
+    verb = "Remove"
+
     def __init__(self, parent: QWidget, desk: Desk, closure: Closure) -> None:
         intro = f"{closure.name}, {words.full_date(closure.on)}"
         super().__init__(parent, desk, "Remove a closed day", intro)

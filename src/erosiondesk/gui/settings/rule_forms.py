@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.settings.forms import SettingForm
-from erosiondesk.law import rule_fields
+from erosiondesk.law import rule_fields, words
 from erosiondesk.law.amendments import amended, withdrawn
 from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.pack import Rule
@@ -61,7 +61,8 @@ class OrdinanceForm(SettingForm):
 
 class AnswerForm(SettingForm):
     def __init__(self, parent: QWidget, desk: Desk, rule: Listed) -> None:
-        intro = f"{rule}\nIf the answer changes the rule, amend it under Rules as well."
+        asked = f"{words.dotted(rule.title, rule.rule.citation)}\n{rule.wording}"
+        intro = f"{asked}\nIf the answer changes the rule, amend it under Rules as well."
         super().__init__(parent, desk, "Record the answer", intro)
         self._key = rule.key
         self.fields = self.add_fields()
