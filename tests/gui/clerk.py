@@ -88,7 +88,7 @@ class Clerk:
     def find_menu(self, text):
         """The menu, of any button in view, that offers this."""
         menus = (b.menu() for b in self.front.findChildren(QPushButton) if b.isVisible())
-        return next(m for m in menus if m and any(a.text() == text for a in m.actions()))
+        return next(m for m in menus if m and any(plain(a.text()) == text for a in m.actions()))
 
     def pick_from(self, menu, *path):
         for text in path:

@@ -7,7 +7,7 @@ import pytest
 
 from erosiondesk.law import events as ev
 from erosiondesk.office import cases
-from tests.offices import d, dump, issue, record, standing
+from tests.offices import d, due, dump, issue, record, standing
 from tests.till import account, adopt, pay, post, states, take
 
 
@@ -177,3 +177,31 @@ def test_a_surety_from_today_and_from_the_register(clerk, desk):
         ("Letter of credit", "Sep 1, 2027", "$9,000.00")
     ]
     assert cases.get(desk, first).ledger[-1].amount == D(5500)
+
+
+@pytest.mark.parametrize(
+    ("values", "status"),
+    [
+        ({}, "under_review"),
+        ({"Amount": "449"}, "incomplete"),
+        ({"Mark EC-2027-001 complete, and start its review": False}, "incomplete"),
+    ],
+)
+def test_paying_the_fee_that_an_application_lacked_starts_its_review(clerk, desk, values, status):
+    adopt(desk)
+    clerk.sit_at(desk, take(desk))
+    clerk.sees("It came without the fee.", "$450.00 owed")
+    clerk.press("Take a payment")
+    clerk.submit({"Received on": "6/1", **values})
+    assert standing(desk, 1).status == status
+    assert due(desk).get("review_decision") == (d("6/29") if status == "under_review" else None)
+
+
+def test_cash_has_no_check_number(clerk, desk):
+    adopt(desk)
+    clerk.sit_at(desk, take(desk))
+    clerk.press("Take a payment")
+    clerk.fill({"Check number": "77", "Paid by": "Cash"})
+    assert "Check number" not in clerk.text()
+    clerk.submit()
+    assert dump(desk)["receipts"][0].check_number == ""

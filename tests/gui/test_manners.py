@@ -162,3 +162,22 @@ def test_an_old_application_warns_that_it_is_already_approved_by_silence(clerk, 
     clerk.submit({"Site address": "1 Elm St"})
     clerk.press("Today")
     assert "Counting 30 business days gives Mon, Feb 15, 2027" in clerk.text()
+
+
+def test_on_a_short_screen_what_follows_stands_beside_the_fields(clerk, desk):
+    clerk.sit_at(desk, issue(desk))
+    clerk.window.resize(910, 470)
+    clerk.wait()
+    clerk.press("Record", "Village work", "Issue a notice of intent")
+    form = clerk.front
+    assert "No stop-work order is in force" in form.objection.text()
+    assert form.objection.visibleRegion().boundingRect() == form.objection.rect()
+
+
+def test_a_long_introduction_does_not_squeeze_the_fields(clerk, grantsburg):
+    clerk.sit_at(grantsburg)
+    clerk.press("Settings")
+    clerk.tab("Questions")
+    clerk.click_line("Questions", "Hold the appeal hearing")
+    clerk.press("Record the answer…")
+    assert clerk.front.scroller.verticalScrollBar().maximum() == 0

@@ -38,7 +38,8 @@ def the_packet(walk, month):
     assert _in_the_workbook(walk, expected) == expected
     walk.press("Keep as presented…")
     walk.submit()
-    assert len(walk.lines("Packets as presented")) == month
+    kept = walk.field("Packets as presented")
+    assert (len(kept.lines), kept.value.first_day.month) == (month, month)
 
 
 def the_year_in_one(walk):

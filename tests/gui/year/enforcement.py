@@ -114,7 +114,7 @@ def the_surety_and_the_bill(walk):
     walk.press("Record", "Surety", "Draw on the surety")
     # $7,300 at 12% is $2.40 a day, and it has been 15 days.
     walk.sees("$7,336.00 is unpaid today")
-    walk.submit({"Amount": "2,000", "Reason": "Regrading"})
+    walk.submit({"Reason": "Regrading"})  # It offers all $2,000.
     walk.press("Send the bill")
     walk.sees("The bill is for: $5,336.00")
     walk.submit()

@@ -20,18 +20,15 @@ def two_applications_and_one_check(walk):
         walk.submit({"The erosion control plan is in": True})
     walk.press("Take a payment")
     walk.fill({"Amount": "650", "Check number": "1001"})
-    walk.sees("The parts add up to the payment.")
+    walk.sees("The parts add up to the payment.", "Mark EC-2027-001 complete")
     walk.submit()
     walk.press("OK")
     assert "$650.00" in walk.letter("Receipt")
-    for address in (QUARRY, MILL_POND):
-        walk.open(address)
-        walk.press("Mark complete")
-        # From Mon, Feb 1: 20 business days are 5 weeks, and 30 working days are 6.
-        walk.sees(f"Decide on the application: Mon, Mar {walk.either(8, 15)}, 2027")
-        # 30 business days are 7 weeks and 2 days. Grantsburg has no approval by silence.
-        assert ("silence: Wed, Mar 24, 2027" in walk.text()) == walk.either(True, False)
-        walk.submit()
+    # From Mon, Feb 1: 20 business days are 5 weeks, and 30 working days are 6.
+    assert len(walk.on_today(f"Mar {walk.either(8, 15)} · Decide on the application")) == 2
+    # 30 business days are 7 weeks and 2 days. Grantsburg has no approval by silence.
+    silence = [line.split(" · ")[0] for line in walk.on_today("Approval by silence")]
+    assert silence == walk.either(["Mar 24", "Mar 24"], [])
     walk.press("Fees and ledger")
     walk.tab("Deposit list")
     assert walk.lines("For the bank")[0] == f"Check 1001 · {_BUILDER} · $650.00"
@@ -121,13 +118,12 @@ def issue_with_a_surety(walk):
 
     walk.on("4/5")
     walk.tab("Money")
-    offered = [a.text() for a in walk.button("Add").menu().actions() if a.isVisible()]
-    assert ("Cash escrow…" in offered) == walk.either(False, True)
+    walk.press("Record a surety")
+    assert ("It is cash escrow…" in walk.text()) == walk.either(False, True)
     if walk.is_waterford:
-        walk.press("Record a surety")
         walk.submit({"Kind": "Letter of credit", "Issuer": "First Fictional Bank"})
     else:
-        walk.press("Add", "Cash escrow…")
+        walk.press("It is cash escrow…")
         walk.submit({"Check number": "1002"})
         walk.press("OK")
     assert walk.lines("Sureties")[0].endswith("$3,000.00")  # 2.5 acres count as 3
@@ -137,6 +133,8 @@ def issue_with_a_surety(walk):
     permit = walk.letter("Erosion control permit")
     assert "October 2, 2027" in permit
     assert "Sweep the lane daily" in permit
+    walk.sees("Site placard…")  # is still on offer, and the permit no longer
+    assert "Erosion control permit…" not in walk.text()
 
 
 def work_starts(walk):
@@ -202,8 +200,11 @@ def a_permit_runs_out_unused(walk):
     walk.sees("Expired")
     if not walk.is_waterford:
         walk.record("Surety", "Release the surety")
-    walk.record("Case", "Close the case")
-    walk.sees("Closed")
+    walk.press("Today")
+    walk.click_line("What is due", "Permit expires · Last day: Sep 21")
+    walk.press("Record", "Close the case")
+    walk.submit()
+    assert walk.on_today(MILL_POND) == []
 
 
 def stabilization(walk):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from erosiondesk.gui.case.step_button import record_event
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.law import events as ev
@@ -57,9 +58,10 @@ class EventForm(FormDialog):
         self.fields = self.add_fields()
         self._add_event_fields()
         self.follows, self.objection = Banner(), Banner()
-        self.body.addWidget(self.follows)
-        self.body.addWidget(self.objection)
-        self.reasons = self.add_fields()
+        self.reasons = FieldSet()
+        for part in (self.follows, self.objection, self.reasons):
+            self.aside.addWidget(part)
+        self.aside.addStretch()
         self.reasons.add("irregular_because", _BECAUSE)
         if correcting:
             self.reasons.add("reason", _REASON)
@@ -70,7 +72,6 @@ class EventForm(FormDialog):
                 {f.name: f.default for f in fields(kind) if f.default is not NODEFAULT}
             )
             self.fields.fill(suggestions.values(desk, self.case, kind))
-        self.body.addStretch()
         self._refusals: tuple[Problem, ...] = ()
         self._tried = False
 

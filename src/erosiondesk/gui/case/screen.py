@@ -26,6 +26,7 @@ from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.sites.case_tab import SiteTab
 from erosiondesk.gui.theme import STATUS_TONES
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.keyboard import add_mnemonics, press_on_ctrl_enter
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, tooltip
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
@@ -40,6 +41,7 @@ from erosiondesk.office.records import Case, Entry
 
 class CaseScreen(Screen):
     status: Banner
+    owed: Banner
     summary: ElidedLabel
     edit_button: QPushButton
     record_button: QPushButton
@@ -68,7 +70,9 @@ class CaseScreen(Screen):
         super().__init__(desk)
         load_form(self, "case", CaseScreen)
         self.case_id = 0
-        self.status.setWordWrap(False)
+        for pill in (self.status, self.owed):
+            pill.setWordWrap(False)
+        press_on_ctrl_enter(self.next_button)
         self.record_menu = QMenu(self, toolTipsVisible=True)
         self.record_menu.aboutToShow.connect(self._fill_record_menu)
         self.record_button.setMenu(self.record_menu)
@@ -120,10 +124,7 @@ class CaseScreen(Screen):
         ):
             steps = (ev.FeeCharged,)
         owed = case.assessment.course.account(today).owed + case.recovery(today).owed
-        self.tabs.setTabText(
-            self.tabs.indexOf(self.money),
-            f"Money ({words.dollars(owed)} owed)" if owed else "Money",
-        )
+        self.owed.say(f"{words.dollars(owed)} owed" if owed else "")
         self.next_button.offer_events(
             self.desk, case.id, steps if steps == DECISIONS else steps[:1]
         )
@@ -183,6 +184,8 @@ class CaseScreen(Screen):
                 action = menu.addAction(f"{kind.action}\tnot now" if why else kind.action)
                 action.setToolTip(tooltip(why or kind.action))
                 action.triggered.connect(partial(self._record, kind))
+            add_mnemonics(menu)
+        add_mnemonics(self.record_menu)
 
     def _record(self, kind: type[ev.Event]) -> None:
         record_event(self.desk, self.case_id, kind, self)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from erosiondesk.gui import theme
+from erosiondesk.gui.widgets.keyboard import add_mnemonics
 from erosiondesk.law.events import Event, SelfInspection, VillageInspection, Violation
 from erosiondesk.law.next_steps import DECISIONS
 from erosiondesk.office.desk import Desk
@@ -47,7 +48,7 @@ class StepButton(QPushButton):
         self.owner: QWidget = self
         self._steps: Mapping[str, Step] = {}
         self._menu = QMenu(self)
-        self.clicked.connect(self._take_first)
+        self.clicked.connect(self._take_the_only)
 
     def offer_events(self, desk: Desk, case_id: int, kinds: Sequence[type[Event]]) -> None:
         steps = {kind.action: partial(record_event, desk, case_id, kind) for kind in kinds}
@@ -59,14 +60,16 @@ class StepButton(QPushButton):
         self._menu.clear()
         for text, step in steps.items():
             self._menu.addAction(text, partial(self._take, step))
+        add_mnemonics(self._menu)
         drops = len(steps) > 1
         self.setMenu(self._menu if drops else None)  # type: ignore[arg-type]
         self.setText(several if drops else next(iter(steps), ""))
         theme.restyle(self, drops=drops)
         self.setVisible(bool(steps))
 
-    def _take_first(self) -> None:
-        self._take(next(iter(self._steps.values())))
+    def _take_the_only(self) -> None:
+        if len(self._steps) == 1:  # Enter clicks a button even as it drops its menu.
+            self._take(*self._steps.values())
 
     def _take(self, step: Step) -> None:
         self.chosen.emit()

@@ -1,13 +1,11 @@
 """The working of one deadline, and what can be done about it."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
-    QDialog,
     QFrame,
     QLabel,
     QPushButton,
     QScrollArea,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -15,6 +13,7 @@ from erosiondesk.gui.case.step_button import StepButton
 from erosiondesk.gui.due.count_calendar import CountCalendar
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.gui.widgets.view_dialog import ViewDialog
 from erosiondesk.law.events import Violation
 from erosiondesk.law.next_steps import steps_to_meet
 from erosiondesk.law.working import Working
@@ -81,19 +80,15 @@ class ItemPanel(QFrame):
         self.violation_button.offer({"Record it as a violation…": record} if is_missed else {}, "")
 
 
-class WorkingDialog(QDialog):
+class WorkingDialog(ViewDialog):
     """The panel on its own, for screens that have no room for it."""
 
     def __init__(self, parent: QWidget, desk: Desk, item: Item, *, on_its_case: bool) -> None:
-        super().__init__(parent.window())
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(item.title)
-        self.panel = ItemPanel(self)
-        self.panel.setFixedWidth(400)
-        QVBoxLayout(self).addWidget(self.panel)
+        super().__init__(parent, item.title, panel := ItemPanel(), width=420)
+        self.panel = panel
+        panel.setMaximumWidth(self.maximumWidth())
         self.panel.show_item(desk, item, on_its_case=on_its_case)
         for button in (self.panel.act_button, self.panel.violation_button):
             button.owner = parent
             button.chosen.connect(self.close)
         self.panel.case_wanted.connect(self.close)
-        self.resize(420, 560)

@@ -13,7 +13,7 @@ from erosiondesk.office import suggestions
 
 
 class ViolationForm(EventForm):
-    wide = 660
+    wide = 600
 
     def add_own_fields(self) -> None:
         asks = ev.own_asks(self.kind)

@@ -10,6 +10,7 @@ from erosiondesk.gui.settings.forms import FiguresForm
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -46,6 +47,7 @@ class WorkView(QWidget):
         self._desk, self._case = desk, case
         if not self._case_id:
             self.payoff.add("on", _PAYOFF, desk)
+            follow_layout(self)
         elif self._case_id != case.id:
             self.payoff.fill({"on": None})
         self._case_id, now = case.id, case.recovery(desk.today)

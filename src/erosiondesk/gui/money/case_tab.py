@@ -8,9 +8,10 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from erosiondesk.gui.money import account_forms, surety_forms
-from erosiondesk.gui.money.steps import STEPS, Step, take_escrow
+from erosiondesk.gui.money.steps import STEPS, Step
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.keyboard import add_mnemonics
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -51,10 +52,11 @@ class MoneyTab(QWidget):
         for text, form in surety_forms.CHANGES.items():
             change.addAction(text, partial(self._change_surety, form))
         post.addAction("A bond or letter of credit…", partial(self._take, surety_forms.post))
-        self._cash = post.addAction("Cash escrow…", partial(self._take, take_escrow))
-        self.more_button.setMenu(more)
-        self.surety_button.setMenu(change)
-        self.post_button.setMenu(post)
+        self._cash = post.addAction("Cash escrow…", partial(self._take, surety_forms.take_escrow))
+        menus = {self.more_button: more, self.surety_button: change, self.post_button: post}
+        for button, menu in menus.items():
+            add_mnemonics(menu)
+            button.setMenu(menu)
         self.pay_button.clicked.connect(lambda: self._take(STEPS[ev.FeePaid]))
         self.charge_button.clicked.connect(lambda: self._take(STEPS[ev.FeeCharged]))
         self.reverse_button.clicked.connect(self._reverse)

@@ -3,19 +3,23 @@
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from uuid import uuid4
 
+from msgspec import structs
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets.editors import Ticks
+from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.account import spread
 from erosiondesk.law.asks import Ask, Shape, asks_of
-from erosiondesk.office import cases
+from erosiondesk.office import applications, cases
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import payments, sureties
 from erosiondesk.office.money.payments import Debt, Receipt
@@ -29,19 +33,19 @@ class PaymentForm(FormDialog):
     def __init__(
         self, parent: QWidget, desk: Desk, case: Case, *, for_escrow: bool = False
     ) -> None:
-        super().__init__(parent, ev.FeePaid.action, case.title, "Record the payment", width=640)
+        super().__init__(parent, ev.FeePaid.action, case.title, "Record the payment", width=600)
         self.desk, self.case, self._token = desk, case, uuid4().hex
         self._debts = {f"part_{n}": debt for n, debt in enumerate(payments.debts(desk, case))}
         self.fields = self.add_fields()
         for name, ask in asks_of(Receipt).items():
             self.fields.add(name, ask, desk, beside=name in ("on", "check_number", "number"))
         self.fields.set_shown("number", desk.settings.books.numbering == "own")
+        is_expected = self._debts or for_escrow
         self.body.addWidget(
-            label("It goes toward" if self._debts else "Nothing is owed", "heading")
+            label("It goes toward" if is_expected else "Nothing is owed", "heading")
         )
         self.parts = self.add_fields()
-        for place, (name, debt) in enumerate(self._debts.items()):
-            self.parts.add(name, Ask(self._caption(debt), Shape.MONEY), beside=place % 2 == 1)
+        asks = {name: Ask(self._caption(debt), Shape.MONEY) for name, debt in self._debts.items()}
         needed = (
             sureties.still_needed(desk, case)[0]
             if desk.rules.surety_is_mandatory(desk.today) or for_escrow
@@ -50,22 +54,30 @@ class PaymentForm(FormDialog):
         escrow = words.dotted(
             payments.ESCROW.label, f"{words.dollars(needed)} needed" if needed else ""
         )
-        self.parts.add(
-            "escrow", replace(payments.ESCROW, label=escrow), beside=len(self._debts) % 2 == 1
+        self.parts.add_compactly(
+            asks | {"escrow": replace(payments.ESCROW, label=escrow)}, short=42
         )
         self.parts.set_shown("escrow", ev.CASH in desk.rules.pack.surety_types)
         self.outcome = Banner()
-        self.body.addWidget(self.outcome)
-        self.confirmation = self.add_fields()
+        self.confirmation, self._completes = FieldSet(), Ticks()
+        for part in (self.outcome, self._completes, self.confirmation):
+            self.aside.addWidget(part)
+        self.aside.addStretch()
+        waiting = self._waiting_on_the_fee(desk.today)
+        self._completes.offer(waiting)
+        self._completes.set_value(waiting)
         self.confirmation.add("confirmed", _CONFIRM)
         self.confirmation.set_shown("confirmed", False)
-        self.body.addStretch()
         self._suggest(needed if for_escrow else None)
         for editor in (self.fields.editor("amount"), self.parts.editor("escrow")):
             editor.changed.connect(self._spread)
 
     def follow_input(self) -> None:
         receipt, (parts, problems) = self.fields.read()[0], self.parts.read()
+        self.fields.set_shown("check_number", receipt["method"] != "cash")
+        unpaid = {d.case.id for name, d in self._debts.items() if parts.get(name) != d.amount}
+        waiting = self._waiting_on_the_fee(receipt.get("on") or self.desk.today)
+        self._completes.offer({n: text for n, text in waiting.items() if n not in unpaid})
         if problems or not receipt.get("amount"):
             self.outcome.say("")
             return
@@ -85,6 +97,8 @@ class PaymentForm(FormDialog):
 
     def save(self) -> None:
         receipt, parts = Receipt(**self.fields.values()), self.parts.values()
+        if receipt.method == "cash":
+            receipt = structs.replace(receipt, check_number="")
         toward = [
             replace(debt, amount=parts[name] or ev.ZERO) for name, debt in self._debts.items()
         ]
@@ -92,9 +106,12 @@ class PaymentForm(FormDialog):
             if (parts[name] or 0) > debt.amount:
                 raise Refused(Problem(f"Only {words.dollars(debt.amount)} is owed on this.", name))
         more = {"escrow": parts["escrow"] or ev.ZERO, **self.confirmation.values()}
+        pay = partial(
+            payments.take, self.desk, self.case, receipt, toward, form_token=self._token, **more
+        )
         try:
-            made = payments.take(
-                self.desk, self.case, receipt, toward, form_token=self._token, **more
+            made = applications.complete_by_paying(
+                self.desk, pay, self._completes.value(), receipt.on
             )
         except payments.Repeated as repeat:
             self.confirmation.set_shown("confirmed", True)
@@ -106,6 +123,13 @@ class PaymentForm(FormDialog):
             messages.tell(
                 beneath, f"The payment is recorded. Its receipt number is {number.number}."
             )
+
+    def _waiting_on_the_fee(self, on: date) -> dict[int, str]:
+        return {
+            case.id: f"Mark {case.particulars.number} complete, and start its review"
+            for case in (debt.case for debt in self._debts.values())
+            if applications.lacks_only_the_fee(case, on)
+        }
 
     def _about_the_work(self, on: date, parts: dict[str, Decimal | None]) -> str:
         paid = sum(parts[name] or 0 for name, debt in self._debts.items() if debt.is_for_work)

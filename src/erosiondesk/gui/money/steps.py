@@ -20,10 +20,6 @@ def _on_its_sureties(form: Callable[[QWidget, Desk, surety_forms.Holdings], None
     return lambda parent, desk, case: form(parent, desk, sureties.of_case(desk, case))
 
 
-def take_escrow(parent: QWidget, desk: Desk, case: Case) -> None:
-    PaymentForm(parent, desk, case, for_escrow=True).start()
-
-
 STEPS: dict[type[ev.Event], Step] = {
     ev.FeeCharged: lambda *where: ChargeForm(*where).start(),
     ev.FeePaid: lambda *where: PaymentForm(*where).start(),

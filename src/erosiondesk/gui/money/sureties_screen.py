@@ -13,6 +13,7 @@ from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.keyboard import add_mnemonics
 from erosiondesk.gui.widgets.labels import label
 from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.law import words
@@ -45,6 +46,7 @@ class SuretiesScreen(Screen):
         menu = QMenu(self)
         for text, form in surety_forms.CHANGES.items():
             menu.addAction(text, partial(self._change, form))
+        add_mnemonics(menu)
         self.act_button.setMenu(menu)
         self.columns_button.setMenu(self.table.columns_menu)
         self.period.changed.connect(self.refresh)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace as with_fields
+from decimal import Decimal
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.gui.money.payment_form import PaymentForm
 from erosiondesk.gui.money.pick_form import act_on_one
 from erosiondesk.gui.widgets.record_form import RecordForm
 from erosiondesk.law import events as ev
@@ -30,21 +32,25 @@ def post(parent: QWidget, desk: Desk, case: Case) -> None:
 
     asks = {"on": with_fields(ON, label="Received on"), "amount": AMOUNT, **_paper_asks(desk)}
     needed, working = sureties.still_needed(desk, case)
-    cash = "For cash escrow, use Take a payment." if ev.CASH in desk.rules.pack.surety_types else ""
-    RecordForm(
+    depositor = case.name_of("applicant") or case.name_of("owner")
+    form = RecordForm(
         parent,
         desk,
         ev.SuretyPosted.action,
         asks,
         save,
-        values={
-            "on": desk.today,
-            "amount": needed,
-            "depositor": case.name_of("applicant") or case.name_of("owner"),
-        },
-        intro="\n".join(filter(None, [case.title, working, cash])),
+        values={"on": desk.today, "amount": needed, "depositor": depositor},
+        intro="\n".join(filter(None, [case.title, working])),
         verb="Record",
-    ).start()
+    )
+    if ev.CASH in desk.rules.pack.surety_types:
+        form.offer_also("It is cash escrow…", form.discard)
+        form.other_button.clicked.connect(lambda: take_escrow(parent, desk, case))
+    form.start()
+
+
+def take_escrow(parent: QWidget, desk: Desk, case: Case) -> None:
+    PaymentForm(parent, desk, case, for_escrow=True).start()
 
 
 def increase(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
@@ -103,15 +109,9 @@ def release(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
         sureties.release(desk, held.case, held.surety.id, **values)
 
     asks = {"amount": AMOUNT_OR_ALL, "reason": Ask("Remarks")}
-    _form(
-        parent,
-        desk,
-        ev.SuretyReleased.action,
-        holdings,
-        asks,
-        save,
-        "Cash goes back to whoever put it up.",
-    )
+    is_cash = any(held.surety.type == ev.CASH for held in holdings)
+    intro = "Cash goes back to whoever put it up." * is_cash
+    _form(parent, desk, ev.SuretyReleased.action, holdings, asks, save, intro)
 
 
 def draw(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
@@ -119,14 +119,16 @@ def draw(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
         sureties.draw(desk, held.case, held.surety.id, **values)
 
     intro = ["A draw goes toward the village's work: first its interest, then its cost."]
-    for case in (held.case for held in holdings[:1]):
+    most = None
+    for case, share in [(each.case, each.share) for each in holdings if each.share.held][:1]:
         if unpaid := case.recovery(desk.today).balance:
+            most = min(unpaid, share.held)
             intro.append(f"{words.dollars(unpaid)} is unpaid today.")
         intro.append(
             stay_warning(case.assessment.course.enforcement(desk.today), case.rules, desk.today)
         )
     asks = {"amount": AMOUNT, "reason": REASON}
-    _form(parent, desk, ev.SuretyDraw.action, holdings, asks, save, " ".join(intro))
+    _form(parent, desk, ev.SuretyDraw.action, holdings, asks, save, " ".join(intro), most)
 
 
 def edit(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
@@ -159,6 +161,7 @@ def _form(
     asks: Mapping[str, Ask],
     save: Callable[[Holding, Values], object],
     intro: str = "",
+    amount: Decimal | None = None,
 ) -> None:
     held = [each for each in holdings if each.share.held]
     options = [
@@ -183,7 +186,7 @@ def _form(
         asks=asks,
         save=save,
         intro=intro,
-        values=values,
+        values=values | {"amount": amount},
     )
 
 

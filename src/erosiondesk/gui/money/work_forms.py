@@ -14,6 +14,12 @@ from erosiondesk.office.enforcement import tax_roll, village_work
 from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, PAYEE, REASON
 from erosiondesk.office.records import Case
 
+_NOT_CALLED_FOR = {
+    ev.WorkWrittenOff: "Nothing is unpaid for village work on this case.",
+    ev.WorkRefunded: "Nothing has been overpaid for village work on this case.",
+    ev.TaxRollCorrected: "The tax roll agrees with this case's account, so it needs no correction.",
+}
+
 
 def write_off(parent: QWidget, desk: Desk, case: Case) -> None:
     unpaid = case.recovery(desk.today).balance
@@ -41,14 +47,14 @@ def _form(
     parent: QWidget,
     desk: Desk,
     case: Case,
-    kind: type[ev.Event],
+    kind: type[ev.WorkEntry],
     asks: Mapping[str, Ask],
     save: Callable[..., None],
     intro: str,
 ) -> None:
     """With no intro there is nothing to act on."""
     if not intro:
-        messages.tell(parent.window(), "The account for village work does not call for that.")
+        messages.tell(parent.window(), _NOT_CALLED_FOR[kind])
         return
     RecordForm(
         parent,

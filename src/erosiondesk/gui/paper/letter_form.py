@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from erosiondesk.gui.paper import printing
@@ -13,7 +13,8 @@ from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.form_dialog import FormDialog
-from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.law import words
+from erosiondesk.law.asks import Ask, Shape, describe
 from erosiondesk.office import cases
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.letters import drafts, sent
@@ -23,6 +24,7 @@ from erosiondesk.reports.letters import paper_of
 from erosiondesk.whole_files import write_whole
 
 _ONLY_A_COPY = "Not sent: only a draft"
+_NO_LETTERHEAD = "Add the hall's address, and who signs, under Settings, Letters."
 _PAUSE_MS = 250
 
 
@@ -38,12 +40,16 @@ class LetterPanel(QWidget):
 
 
 class LetterForm(FormDialog):
+    went_out = Signal()
+
     def __init__(
         self, parent: QWidget, desk: Desk, case_id: int, kind_id: str, about: int | None = None
     ) -> None:
         """`about` is the order of the letter's event."""
         case, kind = cases.get(desk, case_id), KINDS[kind_id]
-        super().__init__(parent, kind.title, case.title, "Print…", width=1120)
+        is_bare = not describe(desk.settings.letterhead)
+        intro = words.dotted(case.title, _NO_LETTERHEAD * is_bare)
+        super().__init__(parent, kind.title, intro, "Print…", width=1120)
         event = next((event for event in case.events if event.order == about), None)
         self.desk, self._draft = desk, drafts.draft(desk, case, kind, event)
         self.panel = panel = LetterPanel()
@@ -61,9 +67,7 @@ class LetterForm(FormDialog):
             {"served": getattr(event, "served", "") or kind.served, "on": desk.today}
         )
         panel.service.setVisible(bool(kind.served))
-        self.back_button.setText("Save as PDF…")
-        self.back_button.show()
-        self.back_button.clicked.connect(lambda: self.attempt(self._save_pdf))
+        self.offer_also("Save as PDF…", lambda: self.attempt(self._save_pdf))
         self._preview = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._preview.timeout.connect(self._render)
         self._render()
@@ -76,7 +80,7 @@ class LetterForm(FormDialog):
         send = self._sender()
         if printer := printing.choose_printer(self, self.windowTitle()):
             send(lambda pdf: printing.print_pdf(printer, pdf))
-            self.accept()
+            self._finish()
 
     def _save_pdf(self) -> None:
         send, draft = self._sender(), self._draft
@@ -85,7 +89,12 @@ class LetterForm(FormDialog):
             send(lambda pdf: write_whole(path, pdf))
 
         name = f"{draft.matter.case.particulars.number} {draft.kind.title}"
-        files.save_as(self, name, files.PDF, write, self.accept)
+        files.save_as(self, name, files.PDF, write, self._finish)
+
+    def _finish(self) -> None:
+        if self.panel.service.values()["served"]:
+            self.went_out.emit()
+        self.accept()
 
     def _render(self) -> None:
         self._draft = replace(

@@ -2,34 +2,40 @@
 
 from functools import partial
 
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
-from erosiondesk.gui import tasks
 from erosiondesk.gui.widgets.labels import ElidedLabel
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.letters import offers
 
 _MOST = 3
+_KEYS = "Ctrl+L"
 
 
 class OfferBar(QFrame):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setProperty("role", "offer")
-        self._words, self._buttons, self._row = (
-            ElidedLabel(),
-            list[QPushButton](),
-            QHBoxLayout(self),
-        )
+        self._case_id = 0
+        #: Each letter's title, its kind, and the order of its event.
+        self._letters: list[tuple[str, str, int | None]] = []
+        self._words, self._row = ElidedLabel(), QHBoxLayout(self)
         self._row.setContentsMargins(12, 2, 6, 2)
         self._row.addWidget(self._words, 1)
+        self._buttons = [self._add("") for _ in range(_MOST)]
+        for place, button in enumerate(self._buttons):
+            button.clicked.connect(partial(self._write, place))
+        QShortcut(QKeySequence(_KEYS), self).activated.connect(self._buttons[0].click)
+        self._buttons[0].setToolTip(_KEYS)
+        self._add("Not now").clicked.connect(self.hide)
         self.hide()
 
     def follow(self, desk: Desk) -> None:
         self._desk, self._mark = desk, offers.mark(desk)
 
     def catch_up(self) -> None:
-        """After a change. An offer stands until something else is recorded."""
+        """After a change. An offer stands until it is sent, or something else is recorded."""
         desk = self._desk
         recorded, self._mark = offers.recorded_since(desk, self._mark), offers.mark(desk)
         if not recorded:
@@ -38,27 +44,34 @@ class OfferBar(QFrame):
         from erosiondesk.office.letters.kinds import brought_on
 
         case = cases.get(desk, recorded[0])
-        letters = brought_on(case, recorded[1], desk.today)[:_MOST]
-        while self._buttons:
-            self._drop(self._buttons[0])
-        for kind, about in letters:
-            button = self._add(f"{kind.title}…")
-            button.clicked.connect(
-                partial(
-                    tasks.write_letter, self, desk, case.id, kind.id, about.order if about else None
-                )
-            )
-        self._add("Not now").clicked.connect(self.hide)
+        self._case_id = case.id
+        self._letters = [
+            (kind.title, kind.id, about.order if about else None)
+            for kind, about in brought_on(case, recorded[1], desk.today)
+        ]
         self._words.say(f"To send for {case.particulars.number}:")
-        self.setVisible(bool(letters))
+        self._show_letters()
+
+    def _show_letters(self) -> None:
+        for button, (title, *_) in zip(self._buttons, self._letters, strict=False):
+            button.setText(f"{title}…")
+        for place, button in enumerate(self._buttons):
+            button.setVisible(place < len(self._letters))
+        self.setVisible(bool(self._letters))
+
+    def _write(self, place: int) -> None:
+        from erosiondesk.gui.paper.letter_form import LetterForm
+
+        _, kind_id, about = letter = self._letters[place]
+        form = LetterForm(self, self._desk, self._case_id, kind_id, about)
+        form.went_out.connect(partial(self._strike, letter))
+        form.start()
+
+    def _strike(self, letter: object) -> None:
+        self._letters = [each for each in self._letters if each != letter]
+        self._show_letters()
 
     def _add(self, text: str) -> QPushButton:
-        self._buttons.append(button := QPushButton(text))
+        self._row.addWidget(button := QPushButton(text, autoDefault=True))
         button.setProperty("role", "link")
-        self._row.addWidget(button)
         return button
-
-    def _drop(self, button: QPushButton) -> None:
-        self._buttons.remove(button)
-        button.hide()
-        button.deleteLater()

@@ -32,7 +32,7 @@ from erosiondesk.reports.table import shown
 from erosiondesk.whole_files import write_whole
 
 _NO_REMINDERS = (
-    "No reminder is due. One is, 30 days before a permit's last day, 60 before a surety ends, "
+    "No reminder is due. They go 30 days before a permit's last day, 60 days before a surety ends, "
     "and once a bill for village work is past due."
 )
 
@@ -156,7 +156,7 @@ class ReportsScreen(Screen):
         asks = {"meeting": Ask("Date of the meeting", Shape.DATE, required=True)}
         intro = f"The packet for {words.period(first, last)} is kept as it now stands."
         values = {"meeting": self.desk.today}
-        RecordForm(
+        form = RecordForm(
             self,
             self.desk,
             "Keep as presented",
@@ -166,7 +166,14 @@ class ReportsScreen(Screen):
             intro=intro,
             verb="Keep it",
             is_slow=True,
-        ).start()
+        )
+        form.accepted.connect(self._pick_the_newest)
+        form.start()
+
+    def _pick_the_newest(self) -> None:
+        self.refresh()
+        lines = self.kept.lines
+        self.kept.pick(max(range(len(lines)), key=lambda row: lines[row].value.id))
 
     def _show_kept(self) -> None:
         kept: Kept = self.kept.value

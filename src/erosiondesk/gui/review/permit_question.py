@@ -59,9 +59,7 @@ class PermitQuestion(FormDialog):
         self.panel.who.add("applicant", Ask("Who is asking", Shape.PARTY), desk)
         self.panel.who.add("address", asks_of(Particulars)["address"], beside=True)
         self.panel.who.add("parcels", Ask("Parcel numbers"), beside=True)
-        self.back_button.setText("Make it an application")
-        self.back_button.show()
-        self.back_button.clicked.connect(self._apply)
+        self.offer_also("Make it an application", self._apply)
 
     def follow_input(self) -> None:
         site, rules, today = self._particulars().site, self.desk.rules, self.desk.today

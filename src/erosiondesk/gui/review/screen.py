@@ -17,6 +17,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.editors import Choice, TextEdit
 from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.keyboard import follow_layout, press_on_ctrl_enter
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.gui.widgets.line_list import LineList
 from erosiondesk.law import words
@@ -76,6 +77,7 @@ class ReviewScreen(Screen):
         self.items.opened.connect(self._start_typing)
         self.round_choice.changed.connect(self._show_round)
         self.case_button.clicked.connect(lambda: self.case_wanted.emit(self._case_id))
+        press_on_ctrl_enter(self.decide_button)
         self.decide_button.chosen.connect(self.leave)
         self.round_choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.splitter.setSizes([600, 500])
@@ -169,6 +171,7 @@ class ReviewScreen(Screen):
         self.fields.add("comment", _COMMENT)
         self.fields.fill(item.marking.figures)
         self.fields.fill(item.marking)
+        follow_layout(self.marking)
         self.fields.changed.connect(self._autosave.start)
         QTimer.singleShot(0, self, self._keep_item_in_view)
         for editor in self.fields.findChildren(TextEdit):

@@ -30,12 +30,11 @@ class LetterheadForm(SettingForm):
         self.fields.add_compactly(asks_of(Letterhead))
         self.fields.fill(self.seen.letterhead)
         self._seal = self.seen.letterhead.seal
-        self.back_button.show()
-        self.back_button.clicked.connect(lambda: self.attempt(self._change_seal))
+        self.offer_also("", lambda: self.attempt(self._change_seal))
 
     def follow_input(self) -> None:
         super().follow_input()
-        self.back_button.setText("Remove the seal" if self._seal else "Add a seal or logo…")
+        self.other_button.setText("Remove the seal" if self._seal else "Add a seal or logo…")
 
     def edited(self) -> Settings:
         return replace(self.seen, letterhead=Letterhead(**self.fields.values(), seal=self._seal))

@@ -70,7 +70,7 @@ class SetupForm(FormDialog):
         pages.file.textEdited.connect(self._keep_file)
         pages.browse_button.clicked.connect(self._browse)
         pages.pack_button.clicked.connect(lambda: self.attempt(self._choose_pack, checked=False))
-        self.back_button.clicked.connect(lambda: self._turn_to(pages.currentIndex() - 1))
+        self.offer_also("Back", lambda: self._turn_to(pages.currentIndex() - 1))
         self._turn_to(0)
 
     def follow_input(self) -> None:
@@ -118,7 +118,7 @@ class SetupForm(FormDialog):
         self.heading.setText(_STEPS[step][0])
         self.intro.setText(f"Step {step + 1} of {len(_STEPS)}. {_STEPS[step][1]}")
         self.message.say("")
-        self.back_button.setVisible(step > 0)
+        self.other_button.setVisible(step > 0)
         self.save_button.setText("Next" if step < len(_STEPS) - 1 else "Open the office")
         if self.isVisible():
             self.grow_to_fit()

@@ -26,6 +26,7 @@ class RainChart:
         )
         self._plot.setMouseEnabled(x=False, y=False)
         self._plot.hideButtons()
+        self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._plot.setAccessibleName("Chart of daily rain; the same days are listed beside it")
         self.widget: QWidget = self._plot
         #: The heights drawn, by day.

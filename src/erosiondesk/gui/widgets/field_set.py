@@ -14,7 +14,7 @@ from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.office.desk import Desk
 from erosiondesk.problems import Problem, refuse_if_any
 
-_WIDE, _SHORT = (Shape.LONG_TEXT, Shape.FLAG), 24
+_WIDE = (Shape.LONG_TEXT, Shape.FLAG)
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,14 @@ class FieldSet(QWidget):
         for name, ask in asks.items():
             self.add(name, ask, desk)
 
-    def add_compactly(self, asks: Mapping[str, Ask], desk: Desk | None = None) -> None:
-        """Short fields go two to a row, so that a long form fits a small screen."""
+    def add_compactly(
+        self, asks: Mapping[str, Ask], desk: Desk | None = None, *, short: int = 24
+    ) -> None:
+        """Those under `short` letters go two to a row, so that a long form fits a small screen."""
         alone = False  # whether the field before is a short one with its row to itself
         for name, ask in asks.items():
             longest = max(map(len, [ask.label, *ask.choices.values()]))
-            is_short = ask.shape not in _WIDE and longest < _SHORT
+            is_short = ask.shape not in _WIDE and longest < short
             self.add(name, ask, desk, beside=is_short and alone)
             alone = is_short and not alone
 

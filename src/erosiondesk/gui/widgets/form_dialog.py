@@ -17,12 +17,13 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.field_set import FieldSet
+from erosiondesk.gui.widgets.keyboard import press_on_ctrl_enter, put_in_order, stops_in
 from erosiondesk.gui.widgets.labels import Banner
-from erosiondesk.gui.widgets.tab_order import put_in_order, stops_in
 from erosiondesk.office.change import Progress
 from erosiondesk.problems import Refused, refuse_if_any
 
 T = TypeVar("T")
+_ASIDE_WIDTH = 300
 
 
 class FormDialog(QDialog):
@@ -32,9 +33,12 @@ class FormDialog(QDialog):
     heading: QLabel
     intro: QLabel
     scroller: QScrollArea
+    columns: QVBoxLayout
     body: QVBoxLayout
+    #: What follows from the input. It is beneath the body, or beside it if the screen is short.
+    aside: QVBoxLayout
     message: Banner
-    back_button: QPushButton
+    other_button: QPushButton
     cancel_button: QPushButton
     save_button: QPushButton
 
@@ -50,6 +54,7 @@ class FormDialog(QDialog):
         self.intro.setHidden(not intro)
         self.save_button.setText(verb)
         self.save_button.clicked.connect(self._try_to_save)
+        press_on_ctrl_enter(self.save_button)
         self.cancel_button.clicked.connect(self.reject)
         self._width, self._is_changed, self._is_over = width, False, False
 
@@ -64,6 +69,12 @@ class FormDialog(QDialog):
         fields = FieldSet()
         self.body.addWidget(fields)
         return fields
+
+    def offer_also(self, text: str, action: Callable[[], object]) -> None:
+        """A second thing to do, at the other end of the row of buttons."""
+        self.other_button.setText(text)
+        self.other_button.clicked.connect(action)
+        self.other_button.show()
 
     def start(self) -> None:
         for fields in self.findChildren(FieldSet):
@@ -140,21 +151,37 @@ class FormDialog(QDialog):
         return [fields for fields in self.findChildren(FieldSet) if fields.isVisibleTo(self)]
 
     def put_in_tab_order(self) -> None:
-        stops = [*stops_in(self.scroller), self.save_button, self.cancel_button, self.back_button]
+        stops = [*stops_in(self.scroller), self.save_button, self.cancel_button, self.other_button]
         put_in_order(stops)
         if self.focusWidget() not in stops[:-3]:
             next(stop for stop in stops if stop.isVisibleTo(self) and stop.isEnabled()).setFocus()
 
     def grow_to_fit(self) -> None:
         """Grow, never shrink, so that the buttons do not jump away. The screen sets the limit."""
-        contents = self.scroller.widget()
-        self.page.activate()
-        room = self.scroller.viewport().size()
-        needed = max(contents.heightForWidth(room.width()), contents.minimumSizeHint().height())
         limit = self._room()
-        height = min(self.height() + max(needed - room.height(), 0), limit.height() - 50)
+        if self._height_needed() > (most := limit.height() - 50):
+            self._set_aside(limit)
+        height = min(self._height_needed(), most)
         grown = height - self.height()
         if grown > 0:
             self.resize(self.width(), height)
             top = min(self.y() - grown // 2, limit.bottom() - self.frameGeometry().height())
             self.move(self.x(), max(top, limit.top()))
+
+    def _height_needed(self) -> int:
+        self.page.activate()
+        contents, width = self.scroller.widget(), self.scroller.viewport().width()
+        whole = self.page.heightForWidth(self.width())
+        around = whole - self.scroller.sizeHint().height()
+        return around + max(contents.heightForWidth(width), contents.minimumSizeHint().height())
+
+    def _set_aside(self, limit: QRect) -> None:
+        beside = QVBoxLayout.Direction.LeftToRight
+        fits = self.width() + _ASIDE_WIDTH <= limit.width()
+        if self.aside.count() and self.columns.direction() != beside and fits:
+            self.columns.setDirection(beside)
+            self.columns.setStretch(0, self.width())
+            self.columns.setStretch(1, _ASIDE_WIDTH + 60)
+            self.body.addStretch()
+            self.resize(self.width() + _ASIDE_WIDTH, self.height())
+            self.move(max(self.x() - _ASIDE_WIDTH // 2, limit.left()), self.y())

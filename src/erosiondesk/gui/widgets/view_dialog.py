@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
+from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.gui.widgets.labels import Banner, label
-from erosiondesk.gui.widgets.tab_order import follow_layout
 
 _MARGIN = 40
 
@@ -19,7 +20,7 @@ class ViewDialog(QDialog):
         self.setWindowTitle(title)
         self.notice, self._controls, page = Banner(), QHBoxLayout(), QVBoxLayout(self)
         self._controls.addWidget(label(title, "heading"), 1)
-        self._controls.addWidget(close := QPushButton("Close", autoDefault=False))
+        self._controls.addWidget(close := QPushButton("Close", default=True))
         close.clicked.connect(self.close)
         page.addLayout(self._controls)
         page.addWidget(self.notice)
@@ -27,10 +28,13 @@ class ViewDialog(QDialog):
         content.setFocus()
         self.resize(min(width, window.width() - _MARGIN), window.height() - _MARGIN)
 
-    def add_control(self, control: QWidget) -> None:
-        self._controls.insertWidget(self._controls.count() - 1, control)
+    def showEvent(self, event: QShowEvent, /) -> None:
+        super().showEvent(event)
         follow_layout(self)
 
+    def add_control(self, control: QWidget) -> None:
+        self._controls.insertWidget(self._controls.count() - 1, control)
+
     def add_button(self, text: str, action: Callable[[], object]) -> None:
-        self.add_control(button := QPushButton(text, autoDefault=False))
+        self.add_control(button := QPushButton(text))
         button.clicked.connect(action)

@@ -1,0 +1,143 @@
+"""Intake, a payment and a review with no mouse: every key goes to whatever has the focus."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from erosiondesk.office import cases, lists
+from tests.gui.clerk import plain
+from tests.offices import apply, d, due, issue, standing
+from tests.till import account, adopt, states, take
+
+
+class Typist:
+    def __init__(self, clerk):
+        self._clerk = clerk
+
+    @property
+    def focus(self):
+        # With no window manager, nothing else activates a window that has come to the front.
+        if not (QApplication.activePopupWidget() or self._clerk.front.isActiveWindow()):
+            self._clerk.front.activateWindow()
+            self._clerk.bot.waitUntil(self._clerk.front.isActiveWindow)
+        return QApplication.activePopupWidget() or QApplication.focusWidget()
+
+    @property
+    def at(self):
+        is_button = isinstance(focus := self.focus, QAbstractButton)
+        return focus.accessibleName() or (plain(focus.text()) if is_button else "")
+
+    def press(self, *chords):
+        for chord in chords:
+            keys = QKeySequence(chord)[0]
+            QTest.keyClick(self.focus, Qt.Key(keys.key()), keys.keyboardModifiers())
+            self._clerk.wait()
+
+    def type(self, text):
+        for letter in text:
+            QTest.keyClicks(self.focus, letter)
+        self._clerk.wait()
+
+    def tab_to(self, name, most=12):
+        passed = []
+        while self.at != name:
+            passed.append(self.at)
+            assert len(passed) <= most, passed
+            self.press("Tab")
+
+
+@pytest.fixture
+def keys(clerk):
+    return Typist(clerk)
+
+
+def test_intake(clerk, keys, desk):
+    adopt(desk)
+    apply(desk, applicant="Placeholder Homes")
+    clerk.sit_at(desk)
+    keys.press("Ctrl+N")
+    for name, text in {"Site address": "4 Mill St", "Area disturbed": "2.5 acres"}.items():
+        keys.tab_to(name)
+        keys.type(text)
+    keys.tab_to("Applicant")
+    keys.type("place")
+    keys.press("Down", "Return")  # takes the suggestion, and not yet the application
+    assert (keys.at, keys.focus.text()) == ("Applicant", "Placeholder Homes")
+    keys.tab_to("Received on")
+    keys.type("6/9")
+    keys.tab_to("The erosion control plan is in")
+    keys.press("Space", "Tab", "Down", "Tab")
+    assert keys.at == "Check number"  # which has only just appeared
+    keys.type("1001")
+    keys.press("Return")
+    clerk.sees("EC-2027-002 · 4 Mill St", "Under review")
+    assert (standing(desk, 2).applied, states(desk, 2)) == (d("6/9"), ["Paid"])
+    assert keys.at == "What has happened"
+    keys.press("Ctrl+L")
+    assert keys.focus.window().windowTitle() in ("Receipt", "Application received")
+    keys.press("Esc")
+    assert clerk.dialogs() == []
+
+
+def test_a_payment(clerk, keys, desk):
+    adopt(desk)
+    case_id = take(desk)
+    clerk.sit_at(desk)
+    keys.press("Ctrl+K")
+    keys.type("able")
+    keys.press("Return", "Ctrl+Return")
+    assert keys.at == "Amount"
+    keys.type("500")
+    keys.tab_to("Check number", most=3)
+    keys.type("77")
+    keys.press("Return")
+    clerk.sees("R-2027-0001")
+    keys.press("Return")
+    assert (clerk.dialogs(), account(desk, case_id).credit) == ([], 50)
+    assert keys.at == "What has happened"
+
+
+def test_a_review(clerk, keys, desk):
+    case_id = apply(desk, "6/1")
+    clerk.sit_at(desk)
+    keys.press("Ctrl+4", "Return")
+    assert keys.at == "Checklist"
+    keys.press("M", "A", "N")
+    keys.type("No dates")
+    keys.press("Return")
+    clerk.sees("1 met", "1 not met")
+    keys.tab_to("Comment", most=5)
+    keys.press("Ctrl+Return")
+    keys.press("R")
+    keys.tab_to("What is needed", most=1)
+    assert "No dates" in keys.focus.toPlainText()
+    keys.press("Ctrl+Return")  # Enter alone would start a new line here.
+    assert standing(desk, case_id).status == "awaiting_information"
+
+
+def test_any_action_is_reached_from_the_record_menu(clerk, keys, desk):
+    clerk.sit_at(desk, case_id := issue(desk))
+    keys.press("Alt+R", "P", "E")
+    keys.tab_to("Days added", most=1)
+    keys.type("30")
+    keys.press("Return")
+    assert due(desk, case_id)["permit_expiry"] == d("12/10")
+
+
+def test_enter_presses_the_button_that_has_the_focus(clerk, keys, desk):
+    clerk.sit_at(desk, case_id := issue(desk))
+    before = cases.get(desk, case_id).version
+    keys.press("Alt+E")
+    clerk.bot.waitUntil(lambda: bool(clerk.dialogs()))  # An Alt key shows its button going down.
+    keys.tab_to("Cancel", most=20)
+    keys.press("Return")
+    assert (clerk.dialogs(), cases.get(desk, case_id).version) == ([], before)
+    keys.press("Ctrl+1")
+    keys.tab_to("Do I need a permit?", most=1)
+    keys.press("Return")
+    clerk.sees("A figure left blank is unknown")
+    keys.tab_to("Make it an application", most=20)
+    keys.press("Return")
+    assert (keys.at, lists.permits(desk).count()) == ("Site address", 1)
