@@ -89,7 +89,9 @@ class _Delegate(QStyledItemDelegate):
         self._small = theme.font(13)
         self._lead = self._place = self._trail = 0
         self._sizes: dict[tuple[int, int], QSize] = {}
-        self._title_width = cache(lambda room: self._columns(QRect(0, 0, room, _ROW))[1].width())
+        self._title_width = cache(
+            lambda room, *has: self._columns(QRect(0, 0, room, _ROW), *has)[1].width()
+        )
 
     def measure(self, lines: Sequence[Line]) -> None:
         """Each side column is as wide as its widest text."""
@@ -115,7 +117,7 @@ class _Delegate(QStyledItemDelegate):
         return self._sizes[key]
 
     def _size(self, line: Line, room: int) -> QSize:
-        width = self._title_width(room)
+        width = self._title_width(room, bool(line.place), bool(line.trail))
         heights = [_height(text, font, width) for text, font, _ in self._paragraphs(line)]
         heights += [_DRAWING] if line.drawing else []
         return QSize(1, max(_ROW, sum(heights) + 2 * len(heights) + 15))
@@ -137,7 +139,7 @@ class _Delegate(QStyledItemDelegate):
 
     def _paint_line(self, painter: QPainter, rect: QRect, line: Line) -> None:
         muted = theme.colors().muted
-        lead, middle, place, trail = self._columns(rect)
+        lead, middle, place, trail = self._columns(rect, bool(line.place), bool(line.trail))
         if line.tone:
             painting.pill(painter, lead, line.lead, line.tone)
         else:
@@ -174,9 +176,11 @@ class _Delegate(QStyledItemDelegate):
     def _is_cramped(self) -> bool:
         return bool(self._place) and self._view.viewport().width() < _ROOM_FOR_PLACE
 
-    def _columns(self, rect: QRect) -> list[QRect]:
+    def _columns(self, rect: QRect, has_place: bool, has_trail: bool) -> list[QRect]:
+        """A title runs on through the blank columns beside it."""
         room = rect.width() - 2 * _PAD
-        sides = (self._lead, 0, 0) if self._is_cramped else (self._lead, self._place, self._trail)
+        right = self._place * has_place, self._trail * (has_place or has_trail)
+        sides = (self._lead, 0, 0) if self._is_cramped else (self._lead, *right)
         lead, place, trail = (
             min(width + 2, int(room * share)) if width else 0
             for width, share in zip(sides, (0.36, 0.32, 0.36), strict=True)
