@@ -10,7 +10,7 @@ from erosiondesk.law import words
 from erosiondesk.law.asks import Shape, describe
 from erosiondesk.law.counting import day_of
 from erosiondesk.law.deadlines import Outcome
-from erosiondesk.law.permit import REVIEW
+from erosiondesk.law.permit import EXPIRY, REVIEW
 from erosiondesk.law.replay import Step
 from erosiondesk.office.money import ledger
 from erosiondesk.office.records import Case, Entry
@@ -75,7 +75,7 @@ def _facts(event: ev.Event) -> Iterator[str]:
     for name, ask in ev.own_asks(type(event)).items():
         value = getattr(event, name)
         if ask.shape is Shape.FLAG:
-            yield ask.label if value and not isinstance(event, ev.Rain) else ""
+            yield "No runoff" * (not value) if isinstance(event, ev.Rain) else ask.label * value
         elif text := ask.say(value):
             yield (
                 text
@@ -89,7 +89,7 @@ def _timeliness(case: Case, event: ev.Event) -> Iterator[str]:
     for deadline in case.assessment.course.deadlines:
         if deadline.closed_by is not event or deadline.clock.kind != "deadline":
             continue
-        if deadline.outcome is Outcome.MET_LATE:
+        if deadline.outcome is Outcome.MET_LATE and deadline.clock.id != EXPIRY:
             due = words.short_date(day_of(deadline.due), event.on)
             yield f"Late: “{deadline.clock.title}” was due {due}"
         elif deadline.clock.id == REVIEW and deadline.outcome is Outcome.MET and deadline.count:

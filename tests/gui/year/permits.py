@@ -174,6 +174,7 @@ def a_storm(walk):
     walk.submit({"Silt fence: result": "In order", "Phase of work": "Grading"})
     walk.tab("Overview")
     assert not any("after rain" in line for line in walk.lines("Coming up"))
+    walk.sees("Inches: 0.6 · No runoff")
     walk.sees("Jun 16 · Weekly inspection")  # 7 days from the last one
 
 
