@@ -9,7 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
     QDialog,
-    QMessageBox,
+    QLabel,
     QPushButton,
     QTabBar,
     QWidget,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from erosiondesk.gui import self_test
 from erosiondesk.gui.widgets.keyboard import stops_in
+from erosiondesk.gui.widgets.labels import ElidedLabel
 from erosiondesk.gui.window import Window
 
 #: 1366x768 at 150%, less a title bar.
@@ -49,6 +50,16 @@ def cut_short(front):
             yield button.text()
 
 
+def words_cut_off(front):
+    for label in front.findChildren(QLabel):
+        if label.isVisible() and label.text() and not isinstance(label, ElidedLabel):
+            if label.wordWrap():
+                is_cut = label.heightForWidth(label.width()) > label.height()
+            else:
+                is_cut = label.sizeHint().width() > label.width()
+            yield from [label.text()] * is_cut
+
+
 def nameless(front):
     yield from (w for w in tab_stops(front) if not (name_of(w) or isinstance(w, QTabBar)))
 
@@ -72,9 +83,9 @@ def test_every_view_fits_and_can_be_worked_by_keyboard(qapp, demo, tmp_path, mon
     def inspect(name):
         shown = [w for w in QApplication.topLevelWidgets() if w.isVisible()]
         front = max(shown, key=lambda w: isinstance(w, QDialog), default=None)
-        if front and not isinstance(front, QMessageBox):
+        if front:
             seen.append(name)
-            for check in (too_large, cut_short, nameless, out_of_order, traps_tab):
+            for check in (too_large, cut_short, words_cut_off, nameless, out_of_order, traps_tab):
                 for fault in check(front):
                     faults[f"{check.__name__}: {fault}"].append(name)
 

@@ -22,7 +22,8 @@ class Typist:
         if not (QApplication.activePopupWidget() or self._clerk.front.isActiveWindow()):
             self._clerk.front.activateWindow()
             self._clerk.bot.waitUntil(self._clerk.front.isActiveWindow)
-        return QApplication.activePopupWidget() or QApplication.focusWidget()
+        popup, focus = QApplication.activePopupWidget(), QApplication.focusWidget()
+        return popup if popup and not popup.isAncestorOf(focus) else focus
 
     @property
     def at(self):
@@ -66,7 +67,8 @@ def test_intake(clerk, keys, desk):
     keys.press("Down", "Return")  # takes the suggestion, and not yet the application
     assert (keys.at, keys.focus.text()) == ("Applicant", "Placeholder Homes")
     keys.tab_to("Received on")
-    keys.type("6/9")
+    keys.press("Alt+Down", "Left", "Return")
+    assert clerk.field("Received on").text() == "Wed, Jun 9, 2027"
     keys.tab_to("The erosion control plan is in")
     keys.press("Space", "Tab", "Down", "Tab")
     assert keys.at == "Check number"  # which has only just appeared
@@ -141,3 +143,25 @@ def test_enter_presses_the_button_that_has_the_focus(clerk, keys, desk):
     keys.tab_to("Make it an application", most=20)
     keys.press("Return")
     assert (keys.at, lists.permits(desk).count()) == ("Site address", 1)
+
+
+def test_tab_reaches_a_row_that_was_added_while_typing(clerk, keys, desk):
+    clerk.sit_at(desk, issue(desk))
+    clerk.press("Record", "Work on site", "Write up a visit")
+    keys.tab_to("Other: practice")
+    keys.type("Ditch")
+    keys.press("Tab", "Tab", "Tab")
+    assert (keys.at, keys.focus.text()) == ("Other: practice", "")
+
+
+def test_setting_up(clerk, keys, tmp_path):
+    clerk.session.start()
+    keys.press("Return")
+    keys.type("Village of Nowhere")
+    keys.press("Tab", "Down")
+    keys.tab_to("Where the records are kept")
+    keys.type(str(tmp_path / "Nowhere.erosiondesk"))
+    keys.press("Return")
+    assert keys.at == "Mon"
+    keys.press("Space", "Return", "Return")
+    assert clerk.window.desk.rules.calendar.schedules[0].open_days == (1, 2, 3, 4)

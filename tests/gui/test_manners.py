@@ -5,7 +5,7 @@ import sys
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QTableView
 
 from erosiondesk.gui.application import ErrorReporter
 from erosiondesk.gui.widgets.background import Job, in_background
@@ -181,3 +181,15 @@ def test_a_long_introduction_does_not_squeeze_the_fields(clerk, grantsburg):
     clerk.click_line("Questions", "Hold the appeal hearing")
     clerk.press("Record the answer…")
     assert clerk.front.scroller.verticalScrollBar().maximum() == 0
+
+
+def test_a_date_fields_calendar_shows_the_whole_month(clerk, desk, qapp):
+    clerk.sit_at(desk)
+    clerk.press("Record rain")
+    clerk.field("Date").pick.trigger()
+    clerk.wait()
+    days = (popup := qapp.activePopupWidget()).findChild(QTableView)
+    last = days.visualRect(days.model().index(days.model().rowCount() - 1, 6))
+    is_shown = days.viewport().visibleRegion().boundingRect().contains(last)
+    popup.close()
+    assert is_shown

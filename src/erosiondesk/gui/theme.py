@@ -143,6 +143,7 @@ def apply(app: QApplication, chosen: Colors) -> None:
     ):
         for each in roles:
             palette.setColor(each, QColor(color))
+    palette.setColor(QPalette.ColorGroup.Disabled, role.Text, QColor(chosen.faint))
     app.setPalette(palette)
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(asdict(chosen), icons=(RESOURCES / "icons").as_posix()))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget, QVBoxLayout
+from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QTabWidget, QVBoxLayout
 
 from erosiondesk.gui import reminders
 from erosiondesk.gui.case import lines
@@ -47,6 +47,7 @@ class CaseScreen(Screen):
     record_button: QPushButton
     next_button: StepButton
     banners: QVBoxLayout
+    scroller: QScrollArea
     tabs: QTabWidget
     timeline: LineList
     note_button: QPushButton
@@ -95,6 +96,8 @@ class CaseScreen(Screen):
         self.enforcement.case_wanted.connect(self.case_wanted)
         self.setAcceptDrops(True)
         self.tabs.currentChanged.connect(self._fill_tab)
+        # On a short screen, the focus moving into a page would scroll the tabs out of sight.
+        self.tabs.currentChanged.connect(lambda: self.scroller.verticalScrollBar().setValue(0))
         self.setFocusProxy(self.timeline)
 
     @property

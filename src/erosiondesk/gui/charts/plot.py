@@ -134,11 +134,15 @@ class Plot(QWidget):
         self._values.setLabel(chart.unit, color=colors.muted)
         self._dates.by_month = chart.step == "Month"
         groups = (
-            [(row + 0.5, name) for row, name in enumerate(chart.frame.index)]
+            [
+                (row + 0.5, name.replace(" day", "\nday"))
+                for row, name in enumerate(chart.frame.index)
+            ]
             if not chart.is_dated
             else None
         )
         self._dates.setTicks([groups] if groups else None)
+        self._dates.setHeight(38 if groups else None)  # two lines each, so that they never touch
         self._shade = pg.LinearRegionItem(
             movable=False, brush=colors.hover, pen=pg.mkPen(colors.border)
         )

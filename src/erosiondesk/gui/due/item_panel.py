@@ -84,7 +84,7 @@ class WorkingDialog(ViewDialog):
     """The panel on its own, for screens that have no room for it."""
 
     def __init__(self, parent: QWidget, desk: Desk, item: Item, *, on_its_case: bool) -> None:
-        super().__init__(parent, item.title, panel := ItemPanel(), width=420)
+        super().__init__(parent, item.title, panel := ItemPanel(), width=420, height=600)
         self.panel = panel
         panel.setMaximumWidth(self.maximumWidth())
         self.panel.show_item(desk, item, on_its_case=on_its_case)

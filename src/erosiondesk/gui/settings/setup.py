@@ -14,6 +14,7 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.gui.widgets.keyboard import stops_in
 from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.calendar import Calendar, Schedule
 from erosiondesk.law.figures import Figures
@@ -65,7 +66,6 @@ class SetupForm(FormDialog):
         self.figures = {name: figure_fields(pack) for name, pack in self._packs.items()}
         for fields in self.figures.values():
             pages.figures_box.addWidget(fields)
-            fields.hide()
         pages.figures_box.addStretch()
         pages.file.textEdited.connect(self._keep_file)
         pages.browse_button.clicked.connect(self._browse)
@@ -95,8 +95,6 @@ class SetupForm(FormDialog):
         if step > 0:
             refuse_if_any(configure.schedule_problems(schedule))
         if step < len(_STEPS) - 1:
-            for name, fields in self.figures.items():
-                fields.setVisible(name == ordinance)
             self._turn_to(step + 1)
             return
         figures = Figures(**self.figures[ordinance].values())
@@ -115,13 +113,17 @@ class SetupForm(FormDialog):
 
     def _turn_to(self, step: int) -> None:
         self.pages.setCurrentIndex(step)
+        ordinance, is_last = self.pages.village.editor("ordinance").value(), step == len(_STEPS) - 1
+        for name, fields in self.figures.items():  # They would make every page as tall as theirs.
+            fields.setVisible(is_last and name == ordinance)
         self.heading.setText(_STEPS[step][0])
         self.intro.setText(f"Step {step + 1} of {len(_STEPS)}. {_STEPS[step][1]}")
         self.message.say("")
         self.other_button.setVisible(step > 0)
-        self.save_button.setText("Next" if step < len(_STEPS) - 1 else "Open the office")
+        self.save_button.setText("Open the office" if is_last else "Next")
         if self.isVisible():
             self.grow_to_fit()
+            next(stop for stop in stops_in(self.pages) if stop.isVisible()).setFocus()
 
     def _choose_pack(self) -> None:
         if not (path := files.choose_to_open(self, "Choose a rule pack", files.PACK)):

@@ -167,7 +167,6 @@ class LogForm(FormDialog):
     def follow_input(self) -> None:
         if self.fields.read()[0].get(f"on_{self._rows - 1}"):
             self._add_row()
-            self.put_in_tab_order()
 
     def save(self) -> None:
         values, logged, rows = self.fields.values(), list[ev.SelfInspection](), []

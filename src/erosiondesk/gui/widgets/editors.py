@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QDate, QSignalBlocker, QStringListModel, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QPaintEvent, QTextCharFormat, QWheelEvent
 from PySide6.QtWidgets import (
     QCalendarWidget,
     QCheckBox,
@@ -16,6 +16,10 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPlainTextEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
     QVBoxLayout,
     QWidget,
     QWidgetAction,
@@ -55,8 +59,15 @@ class TextEdit(QLineEdit):
 
     def _offer(self, typed: str) -> None:
         if self._suggest:
+            self._style_the_list()
             with suppress(Refused):
                 self._suggestions.setStringList(self._suggest(typed))
+
+    def _style_the_list(self) -> None:
+        """Not at the start: asking for the list makes it, and most are never shown."""
+        if (popup := self.completer().popup()) and not popup.property("role"):
+            popup.setItemDelegate(QStyledItemDelegate(popup))
+            theme.restyle(popup, role="suggestions")
 
 
 class ParsedEdit(TextEdit):
@@ -101,8 +112,7 @@ class DateEdit(ParsedEdit):
             day = self.value() or day
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        calendar = QCalendarWidget(selectedDate=QDate(day.year, day.month, day.day))
-        calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
+        calendar = _calendar_at(day)
         for picked in (calendar.clicked, calendar.activated):
             picked.connect(lambda chosen: self.set_value(chosen.toPython()))
             picked.connect(menu.close)
@@ -111,6 +121,16 @@ class DateEdit(ParsedEdit):
         menu.addAction(holder)
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
         calendar.setFocus()
+
+
+def _calendar_at(day: date) -> QCalendarWidget:
+    calendar = QCalendarWidget(selectedDate=QDate(day.year, day.month, day.day))
+    calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
+    calendar.setMinimumSize(266, 230)
+    calendar.setFirstDayOfWeek(Qt.DayOfWeek.Sunday)
+    for weekend in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):  # Red is for what is late.
+        calendar.setWeekdayTextFormat(weekend, QTextCharFormat())
+    return calendar
 
 
 class LongTextEdit(QPlainTextEdit):
@@ -151,6 +171,7 @@ class Choice(QComboBox):
         self._values: list[Any] = []
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(20)
+        self.setItemDelegate(QStyledItemDelegate(self))  # Qt's own ignores the style sheet.
         self.setMinimumWidth(80)
         self.currentIndexChanged.connect(self.changed)
 
@@ -168,6 +189,17 @@ class Choice(QComboBox):
 
     def set_value(self, value: Any) -> None:
         self.setCurrentIndex(self._values.index(value) if value in self._values else 0)
+
+    def paintEvent(self, event: QPaintEvent, /) -> None:
+        """Words that do not fit end in an ellipsis, not in half a letter."""
+        self.initStyleOption(option := QStyleOptionComboBox())
+        box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(box, option, field, self).width()
+        text = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
+        option.currentText = text  # type: ignore[attr-defined]
+        with (painter := QStylePainter(self)):
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def wheelEvent(self, event: QWheelEvent, /) -> None:
         if self.hasFocus():

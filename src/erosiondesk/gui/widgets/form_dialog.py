@@ -151,10 +151,16 @@ class FormDialog(QDialog):
         return [fields for fields in self.findChildren(FieldSet) if fields.isVisibleTo(self)]
 
     def put_in_tab_order(self) -> None:
-        stops = [*stops_in(self.scroller), self.save_button, self.cancel_button, self.other_button]
-        put_in_order(stops)
+        put_in_order(stops := self._stops())
         if self.focusWidget() not in stops[:-3]:
             next(stop for stop in stops if stop.isVisibleTo(self) and stop.isEnabled()).setFocus()
+
+    def focusNextPrevChild(self, forward: bool, /) -> bool:
+        put_in_order(self._stops())  # A row may have been added since.
+        return super().focusNextPrevChild(forward)
+
+    def _stops(self) -> list[QWidget]:
+        return [*stops_in(self.scroller), self.save_button, self.cancel_button, self.other_button]
 
     def grow_to_fit(self) -> None:
         """Grow, never shrink, so that the buttons do not jump away. The screen sets the limit."""

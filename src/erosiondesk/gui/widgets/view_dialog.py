@@ -13,7 +13,9 @@ _MARGIN = 40
 
 
 class ViewDialog(QDialog):
-    def __init__(self, parent: QWidget, title: str, content: QWidget, width: int = 1240) -> None:
+    def __init__(
+        self, parent: QWidget, title: str, content: QWidget, width: int = 1240, height: int = 1000
+    ) -> None:
         """It is no larger than the window beneath, and its content has the focus."""
         super().__init__(window := parent.window())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -26,7 +28,7 @@ class ViewDialog(QDialog):
         page.addWidget(self.notice)
         page.addWidget(content, 1)
         content.setFocus()
-        self.resize(min(width, window.width() - _MARGIN), window.height() - _MARGIN)
+        self.resize(min(width, window.width() - _MARGIN), min(height, window.height() - _MARGIN))
 
     def showEvent(self, event: QShowEvent, /) -> None:
         super().showEvent(event)
