@@ -4,25 +4,25 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+#: Looking through more new objects than this would hold the window up.
+_MANY = 20_000
 _pauses: list[object] = []
 
 
 @contextmanager
 def paused() -> Iterator[None]:
-    """Pauses may overlap in any order. Begin and end them on the main thread."""
+    """Pauses may overlap in any order. Begin and end them on the main thread.
+
+    If the work made many objects, as loading a library or a long file does, the collector never
+    looks at them. They are still freed when dropped, unless they are in a cycle.
+    """
     _pauses.append(mine := object())
     gc.disable()
     try:
         yield
     finally:
         _pauses.remove(mine)
+        if gc.get_count()[0] > _MANY:
+            gc.freeze()
         if not _pauses:
             gc.enable()
-
-
-@contextmanager
-def keeping_all() -> Iterator[None]:
-    """For starting up and loading libraries: what that makes is never looked through again."""
-    with paused():
-        yield
-        gc.freeze()

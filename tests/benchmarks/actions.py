@@ -26,7 +26,7 @@ TYPED = ("rene sampleton", "ec-2021-0", "417 mill", "000-42-1", "mud", "nobody")
 @contextmanager
 def window_on(path):
     with closing(opening.open_office(path, "Benchmark")) as desk:
-        with collector.keeping_all():  # as when the program starts
+        with collector.paused():  # as when the program starts
             application()
             window = Window(desk)
         with closing(window):

@@ -20,7 +20,7 @@ from erosiondesk.reports.export import write_tables
 from erosiondesk.reports.rejects import rejects_table
 
 
-@collector.keeping_all()  # Nearly all that an import makes is kept until the program ends.
+@collector.paused()  # Nearly all that an import makes is kept until the program ends.
 def import_file(args: Namespace) -> None:
     is_rain = args.what == "rain"
     if args.update and (is_rain or not KINDS[args.what].can_update):

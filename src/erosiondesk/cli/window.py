@@ -18,7 +18,7 @@ def demo(args: Namespace) -> int:
 
 def _run(args: Namespace, *, demo: bool = False) -> int:
     with ExitStack() as until_closed:
-        with collector.keeping_all():
+        with collector.paused():
             require_qt(needs_screen=True)
             from erosiondesk.gui.application import application, run
             from erosiondesk.gui.one_window import OneWindow

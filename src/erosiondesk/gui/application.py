@@ -11,6 +11,7 @@ from erosiondesk.gui.widgets import messages
 from erosiondesk.local_files import log_error
 from erosiondesk.problems import Refused
 
+_TURN_S = 0.0002
 _CALM = (
     "Something went wrong that should not have. Your records are safe: a change is saved whole or "
     "not at all. Check whether your last step is there, and try it again if it is not."
@@ -23,6 +24,8 @@ def application() -> QApplication:
     with display.explaining_failure():
         app = QApplication(["erosiondesk"])
     app.setApplicationName("ErosionDesk")
+    # Painting lets go of the interpreter at each stroke, and must then wait on any job to yield.
+    sys.setswitchinterval(_TURN_S)
     theme.follow_system(app)
     return app
 

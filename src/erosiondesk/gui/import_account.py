@@ -21,17 +21,21 @@ _MOST_SHOWN = 200
 
 
 def choose_file(
-    parent: QWidget, title: str, form: Callable[[Path, Sequence[Sheet]], FormDialog]
+    parent: QWidget, title: str, study: Callable[[Path, Sequence[Sheet]], Callable[[], FormDialog]]
 ) -> None:
-    def show(sheets: Sequence[Sheet]) -> None:
+    """`study` runs off the window's thread, and returns what makes the form."""
+
+    def show(form: Callable[[], FormDialog]) -> None:
         try:
-            form(path, sheets).start()
+            form().start()
         except Refused as refusal:
             messages.tell(parent.window(), str(refusal))
 
     if chosen := files.choose_to_open(parent, title, files.SPREADSHEETS):
         path = chosen
-        in_background(parent, f"Reading {path.name}…", lambda progress: read_sheets(path), show)
+        in_background(
+            parent, f"Reading {path.name}…", lambda _: study(path, read_sheets(path)), show
+        )
 
 
 def summary(account: Account[Any], noun: str, added: str) -> str:

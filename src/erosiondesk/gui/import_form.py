@@ -1,6 +1,6 @@
 """Bringing in old records: check the columns, see what becomes of each row, import."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.intake import importing
 from erosiondesk.intake.columns import best_sheet
 from erosiondesk.intake.importing import Account, Job
-from erosiondesk.intake.kinds import KINDS, likeliest
+from erosiondesk.intake.kinds import KINDS, Kind, likeliest
 from erosiondesk.intake.rows import Log
 from erosiondesk.intake.sheets import Sheet
 from erosiondesk.law import words
@@ -34,9 +34,10 @@ _KEPT = "Columns that match no field are kept with each record."
 
 
 def import_log(parent: QWidget, desk: Desk) -> None:
-    choose_file(
-        parent, "Import permits, violations, sureties or parcels", partial(ImportForm, parent, desk)
-    )
+    def study(path: Path, sheets: Sequence[Sheet]) -> Callable[[], FormDialog]:
+        return partial(ImportForm, parent, desk, path, sheets, likeliest(sheets))
+
+    choose_file(parent, "Import permits, violations, sureties or parcels", study)
 
 
 class ImportPanel(QWidget):
@@ -54,7 +55,9 @@ class ImportPanel(QWidget):
 
 
 class ImportForm(FormDialog):
-    def __init__(self, parent: QWidget, desk: Desk, path: Path, sheets: Sequence[Sheet]) -> None:
+    def __init__(
+        self, parent: QWidget, desk: Desk, path: Path, sheets: Sequence[Sheet], kind: Kind
+    ) -> None:
         super().__init__(parent, f"Import {path.name}", _KEPT, "Import", width=1060)
         self.desk, self._path, self._owner = desk, path, parent
         self._sheets = {sheet.name: sheet for sheet in sheets}
@@ -66,7 +69,6 @@ class ImportForm(FormDialog):
         options.add("kind", Ask("It holds", Shape.CHOICE, required=True, choices=kinds))
         options.add("sheet", Ask("Sheet", Shape.CHOICE, required=True, choices=names), beside=True)
         options.add("update", Ask("Changed rows replace those on file", Shape.FLAG))
-        kind = likeliest(sheets)
         options.fill({"kind": kind.id, "sheet": best_sheet(sheets, kind.reader.fields).name})
         options.set_shown("sheet", len(sheets) > 1)
         for name in ("kind", "sheet"):

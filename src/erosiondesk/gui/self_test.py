@@ -37,6 +37,7 @@ from erosiondesk.gui.welcome import Welcome
 from erosiondesk.gui.widgets import background
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.window import SCREENS, Window
+from erosiondesk.intake.kinds import KINDS as IMPORTS
 from erosiondesk.intake.sheets import Sheet, read_sheets
 from erosiondesk.law import events as ev
 from erosiondesk.law.amendments import NEW_RULES
@@ -244,7 +245,7 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "working": lambda: WorkingDialog(window, desk, item, on_its_case=True).open(),
         "reminder": lambda: reminders.add(window, desk, case),
         "person": lambda: people.edit_party(window, desk, case.parties["owner"]),
-        "import": form(ImportForm, workbook, read_sheets(workbook)),
+        "import": form(ImportForm, workbook, read_sheets(workbook), IMPORTS["permits"]),
         "undo-import": lambda: tasks.undo_import(window.current),
         "amend": form(AmendForm, "clock", desk.rules.pack.clock[0]),
         "add-rule": form(AmendForm, *NEW_RULES["A waiting period between two events"]),

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from erosiondesk import __version__
+from erosiondesk import __version__, collector
 from erosiondesk.gui import tasks
 from erosiondesk.gui.paper.offer_bar import OfferBar
 from erosiondesk.gui.preferences import preferences
@@ -152,7 +152,8 @@ class Window(QMainWindow):
             if name == "Permits" and self.search.text().strip() != wanted.get("search", ""):
                 with QSignalBlocker(self.search):
                     self.search.setText(str(wanted.get("search", "")))
-        self.current.refresh()
+        with self.desk.one_look():
+            self.current.refresh()
         self.stack.setCurrentWidget(self.current)
         self.export_list.setEnabled(self.current.can_export)
         self.go_back.setEnabled(name not in SCREENS)
@@ -167,7 +168,10 @@ class Window(QMainWindow):
         self.sidebar.setFixedWidth(184 if self.width() >= _ROOMY else 152)
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
-        if background.is_busy(self):
+        if jobs := background.running(self):
+            if jobs[0].is_quiet:  # The clerk had no way to know, so wait for it and then close.
+                jobs[0].hold_the_window()
+                jobs[0].over.connect(self.close)
             event.ignore()
             return
         self.current.leave()
@@ -180,7 +184,9 @@ class Window(QMainWindow):
         if name in self._screens:
             return
         module, _, class_name = _ALL_SCREENS[name].rpartition(".")
-        screen: Screen = getattr(import_module(f"erosiondesk.gui.{module}"), class_name)(self.desk)
+        with collector.paused():
+            kind: type[Screen] = getattr(import_module(f"erosiondesk.gui.{module}"), class_name)
+            screen = kind(self.desk)
         screen.retitled.connect(self.title.say)
         screen.case_wanted.connect(self.open_case)
         screen.screen_wanted.connect(self.go)
@@ -268,15 +274,16 @@ class Window(QMainWindow):
         self.current.setFocus()
 
     def _refresh(self) -> None:
-        self._seen = today.fingerprint(self.desk)
-        try:
-            self.current.refresh()
-        except Refused:
-            if self._name in SCREENS:
-                raise
-            self.go(self._last_list)  # The case's import has been undone.
-        self.offer.catch_up()
-        self._refresh_frame()
+        with self.desk.one_look():
+            self._seen = today.fingerprint(self.desk)
+            try:
+                self.current.refresh()
+            except Refused:
+                if self._name in SCREENS:
+                    raise
+                self.go(self._last_list)  # The case's import has been undone.
+            self.offer.catch_up(self.current.case)
+            self._refresh_frame()
 
     def _refresh_frame(self) -> None:
         settings = self.desk.settings

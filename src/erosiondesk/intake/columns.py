@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise, zip_longest
 
 from erosiondesk.intake.sheets import Sheet
@@ -124,6 +125,7 @@ def _index_of(column: str, headers: Sequence[str]) -> int:
     raise Refused(f"There is no column `{column}`. The columns are: {known}.")
 
 
+@lru_cache(maxsize=4096)
 def _spellings(header: str) -> set[str]:
     # "Issue Date (mm/dd/yyyy)" is "Issue Date", but "Area (acres)" needs its unit.
     bare = re.sub(r"\(.*?\)|\[.*?\]", "", header)
@@ -131,16 +133,20 @@ def _spellings(header: str) -> set[str]:
 
 
 def _match(targets: Mapping[str, Target], *header_rows: Sequence[str]) -> dict[str, int]:
+    # Most rows that are tried hold data, which one pattern for all the names rules out quickly.
+    is_a_name = re.compile("|".join(n for each in targets.values() for n in each.names)).fullmatch
     spellings = [
-        {spelling for header in column for spelling in _spellings(header)}
-        for column in zip_longest(*header_rows, fillvalue="")
+        (index, spelling)
+        for index, column in enumerate(zip_longest(*header_rows, fillvalue=""))
+        for header in column
+        for spelling in filter(is_a_name, _spellings(header))
     ]
     fits = sorted(
         (rank, index, place, field)
+        for index, spelling in spellings
         for place, (field, target) in enumerate(targets.items())
-        for rank, name in enumerate(map(re.compile, target.names))
-        for index, spelled in enumerate(spellings)
-        if any(map(name.fullmatch, spelled))
+        for rank, name in enumerate(target.names)
+        if re.fullmatch(name, spelling)
     )
     columns: dict[str, int] = {}
     for _, index, _, field in fits:

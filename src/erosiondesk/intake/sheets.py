@@ -12,6 +12,7 @@ from datetime import date
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import Any
 from xml.parsers.expat import ExpatError
 
 from erosiondesk.intake import extents
@@ -74,7 +75,8 @@ def _workbook(raw: bytes, name: str) -> list[Sheet]:
             sheet = book.get_sheet_by_name(title)
             last_row, last_column = sheet.end or (0, 0)
             extents.refuse_if_vast((last_row + 1, last_column + 1), name)
-            sheets.append(Sheet(title, _rows(sheet.to_python(skip_empty_area=False), name)))
+            margin: list[Any] = [""] * (sheet.start or (0, 0))[1]  # the blank columns at the left
+            sheets.append(Sheet(title, _rows(map(margin.__add__, sheet.iter_rows()), name)))
     except PasswordError:
         raise protected from None
     except (CalamineError, *_DAMAGE) as error:

@@ -1,26 +1,14 @@
 """What is due: deadlines, tasks and reminders, for Today, the calendar and the command line."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import (
-    Row,
-    Select,
-    Subquery,
-    Time,
-    and_,
-    case,
-    cast,
-    false,
-    func,
-    literal,
-    null,
-    or_,
-    select,
-    union_all,
-)
+from msgspec import Struct
+from sqlalchemy import Connection
 
 from erosiondesk.law import words
 from erosiondesk.law.counting import is_past, moment
@@ -30,9 +18,9 @@ from erosiondesk.law.pack import Clock
 from erosiondesk.law.permit import DEEMED
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.working import Working, working
+from erosiondesk.office import agenda_queries as queries
 from erosiondesk.office import records
 from erosiondesk.office.desk import Desk
-from erosiondesk.store import tables as t
 
 #: Stands where a pack's clock would, so that a reminder lists and filters like any deadline.
 REMINDER = Clock(
@@ -45,8 +33,10 @@ REMINDER = Clock(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(Struct, frozen=True):
+    case_id: int | None
+    number: str
+    case_title: str
     clock: Clock
     title: str
     due: date
@@ -54,15 +44,18 @@ class Item:
     warn_on: date
     #: Where it goes on a calendar: on the warning until that has passed, then on the deadline.
     day: date
-    case_id: int | None
-    number: str
-    case_title: str
+    #: Its place among the items of that day.
+    rank: int
     #: A reminder's id, or a deadline's place in its case's assessment.
     handle: int
-    #: Names it for good: this stays the same when the date moves.
-    series: str
+    thread: int
     outcome: Outcome | None  # None while it is open
-    other_reading_only: bool
+    other_reading_only: bool = False
+
+    @property
+    def series(self) -> str:
+        """Names it for good: this stays the same when the date moves."""
+        return f"{self.clock.id}.{self.case_id or 0}.{self.thread}"
 
     def is_overdue(self, now: datetime) -> bool:
         is_owed = not (self.outcome or self.other_reading_only) and self.clock.kind == "deadline"
@@ -87,49 +80,32 @@ def clocks(rules: Rules) -> dict[str, Clock]:
 
 def items(desk: Desk, wanted: Wanted, on: date, limit: int | None = None) -> list[Item]:
     """Soonest first, and within a day the village's own first."""
-    found = _matching(desk, wanted, on)
-    query = select(found).order_by(found.c.day, found.c.rank, found.c.case_id).limit(limit)
-    return _items(desk, query.subquery())
-
-
-def by_day(desk: Desk, wanted: Wanted, on: date, most: int) -> dict[date, tuple[list[Item], int]]:
-    """For each day, its first `most` items and how many it has in all."""
-    found = _matching(desk, wanted, on)
-    place = func.row_number().over(partition_by=found.c.day, order_by=found.c.rank)
-    placed = select(found, place.label("place")).subquery()
+    query = queries.deadlines(
+        of_a_case=bool(wanted.case_id), finished_too=wanted.finished_too, limited=bool(limit)
+    )
     with desk.read() as db:
-        totals = db.execute(select(found.c.day, func.count()).group_by(found.c.day)).all()
-    days: dict[date, tuple[list[Item], int]] = {day: ([], total) for day, total in totals}
-    for item in _items(desk, select(placed).where(placed.c.place <= most).subquery()):
-        days.setdefault(item.day, ([], 1))[0].append(item)
-    return days
+        search = _Search(db, desk.rules, wanted, on, limit)
+        return _in_order(search.deadlines(query) + search.reminders())[:limit]
 
 
-def by_rule(
-    desk: Desk, last_days: Mapping[str, date], on: date, most: int
-) -> dict[str, tuple[list[Item], int]]:
-    """For each rule, its first `most` open items up to its last day, and how many it has in all."""
-    found = _matching(desk, Wanted(), on)
-    # One window for both, so that the rows are sorted once.
-    window: dict[str, Any] = {
-        "partition_by": found.c.rule,
-        "order_by": found.c.day,
-        "rows": (None, None),
-    }
-    place, total = func.row_number().over(**window), func.count().over(**window)
-    near = found.c.day <= case(dict(last_days), value=found.c.rule)
-    placed = select(found, place.label("place"), total.label("total")).where(near).subquery()
-    rules: dict[str, tuple[list[Item], int]] = {}
-    for item, row in _items_with_rows(
-        desk, select(placed).where(placed.c.place <= most).subquery()
-    ):
-        rules.setdefault(row.rule, ([], row.total))[0].append(item)
-    return rules
-
-
-def count(desk: Desk, wanted: Wanted, on: date) -> int:
+def grouped(
+    desk: Desk, wanted: Wanted, on: date, by: queries.Grouping, most: int
+) -> dict[Any, tuple[list[Item], int]]:
+    """For each day or each rule, its first `most` items and how many it has in all."""
+    group_of = attrgetter("day" if by == "day" else "clock.id")
+    first, count = (
+        query(by, finished_too=wanted.finished_too)
+        for query in (queries.first_of_each, queries.count_of_each)
+    )
     with desk.read() as db:
-        return db.scalar(select(func.count()).select_from(_matching(desk, wanted, on))) or 0
+        search = _Search(db, desk.rules, wanted, on, most)
+        reminders, totals = search.reminders(), Counter(dict(search.rows(count)))
+        found = _in_order(search.deadlines(first) + reminders)
+    totals.update(map(group_of, reminders))
+    groups = defaultdict(list)
+    for item in found:
+        groups[group_of(item)].append(item)
+    return {group: (its[:most], max(totals[group], len(its))) for group, its in groups.items()}
 
 
 def workings(desk: Desk, wanted: Sequence[Item], on: date) -> list[Working]:
@@ -157,97 +133,74 @@ def _cause_of(deadline: Deadline, deadlines: Sequence[Deadline]) -> Deadline:
     return next(ran_out, deadline) if is_task else deadline
 
 
-def _matching(desk: Desk, wanted: Wanted, on: date) -> Subquery:
-    return union_all(_deadlines(desk.rules, wanted, on), _reminders(wanted, on)).subquery()
+def _in_order(found: list[Item]) -> list[Item]:
+    return sorted(found, key=lambda item: (item.day, item.rank, item.case_id or 0, item.handle))
 
 
-def _deadlines(rules: Rules, wanted: Wanted, on: date) -> Select[*tuple[Any, ...]]:
-    d = t.deadline_rows.c
-    is_open = d.closes > on
-    day = case((and_(is_open, d.warn_day >= on), d.warn_day), else_=d.due_day)
-    ranks = {c.id: 1 if c.owed_by == "village" else 2 + c.routine for c in rules.pack.clock}
-    query = select(
-        d.case_id,
-        d.position.label("handle"),
-        d.rule,
-        d.thread,
-        literal("").label("text"),
-        day.label("day"),
-        d.due_day,
-        d.due_time,
-        d.warn_day,
-        d.other_reading_only,
-        case((is_open, null()), else_=d.outcome).label("outcome"),
-        case((~is_open, 4), else_=case(ranks | {DEEMED: 0}, value=d.rule)).label("rank"),
-    ).where(d.opens <= on, day.between(wanted.first, wanted.last))
-    # A term that an extension replaced, or a date that never applied, is not worth showing.
-    is_finished = and_(
-        d.due_day.between(wanted.first, wanted.last),
-        d.outcome != Outcome.REPLACED.value,
-        ~d.other_reading_only,
-    )
-    query = query.where(or_(is_open, is_finished) if wanted.finished_too else is_open)
-    if wanted.rules is not None:
-        query = query.where(d.rule.in_(wanted.rules))
-    return query.where(d.case_id == wanted.case_id) if wanted.case_id else query
+class _Search:
+    """Runs the agenda's statements for one `Wanted`, and makes items of their rows."""
+
+    def __init__(
+        self, db: Connection, rules: Rules, wanted: Wanted, on: date, most: int | None
+    ) -> None:
+        self._db, self._wanted, self._clocks = db, wanted, clocks(rules)
+        self._rules = list(self._clocks if wanted.rules is None else wanted.rules)
+        asked = [self._clocks[name] for name in self._rules if name in self._clocks]
+        self._values = {
+            "on": on,
+            "first": wanted.first,
+            "last": wanted.last,
+            "case": wanted.case_id,
+            "most": most,
+            "rules": self._rules,
+            "ours": [clock.id for clock in asked if clock.owed_by == "village"],
+            "routine": [clock.id for clock in asked if clock.routine],
+        }
+
+    def rows(self, query: queries.Query) -> Sequence[Any]:
+        return self._db.execute(query, self._values).all()
+
+    def deadlines(self, query: queries.Query) -> list[Item]:
+        return [self._deadline(*row) for row in self.rows(query)]
+
+    def reminders(self) -> list[Item]:
+        if REMINDER.id not in self._rules:
+            return []
+        wanted = self._wanted
+        query = queries.reminders(of_a_case=bool(wanted.case_id), finished_too=wanted.finished_too)
+        return [
+            Item(
+                *_case_fields(*case),
+                clock=REMINDER,
+                title=text,
+                due=due,
+                warn_on=due,
+                day=due,
+                rank=queries.OURS if is_open else queries.FINISHED,
+                handle=handle,
+                thread=handle,
+                outcome=None if is_open else Outcome.MET,
+            )
+            for handle, text, due, is_open, *case in self.rows(query)
+        ]
+
+    def _deadline(self, *row: Any) -> Item:
+        day, rank, handle, rule, thread, due_day, due_time, warn_on, only, outcome, *case = row
+        clock = self._clocks[rule]
+        return Item(
+            *_case_fields(*case),
+            clock=clock,
+            title=clock.title,
+            due=moment(due_day, due_time),
+            warn_on=warn_on,
+            day=day,
+            rank=rank,
+            handle=handle,
+            thread=thread,
+            outcome=outcome and Outcome(outcome),
+            other_reading_only=only,
+        )
 
 
-def _reminders(wanted: Wanted, on: date) -> Select[*tuple[Any, ...]]:
-    r = t.reminders.c
-    is_open = or_(r.done_on.is_(None), r.done_on > on)
-    query = select(
-        r.case_id,
-        r.id,
-        literal(REMINDER.id),
-        r.id.label("thread"),
-        r.text,
-        r.due,
-        r.due.label("due_day"),
-        cast(null(), Time),
-        r.due.label("warn_day"),
-        false(),
-        case((is_open, null()), else_=Outcome.MET.value),
-        case((is_open, 1), else_=4),
-    ).where(r.added_on <= on, r.due.between(wanted.first, wanted.last))
-    if not wanted.finished_too:
-        query = query.where(is_open)
-    if wanted.rules is not None and REMINDER.id not in wanted.rules:
-        query = query.where(false())
-    return query.where(r.case_id == wanted.case_id) if wanted.case_id else query
-
-
-def _items(desk: Desk, found: Subquery) -> list[Item]:
-    return [item for item, _ in _items_with_rows(desk, found)]
-
-
-def _items_with_rows(desk: Desk, found: Subquery) -> list[tuple[Item, Row[*tuple[Any, ...]]]]:
-    rows = t.case_rows
-    is_case = and_(rows.c.case_id == found.c.case_id, rows.c.since == date.min)
-    query = select(found, *rows.c["number", "name", "address", "parcels"]).outerjoin(rows, is_case)
-    stopped = t.enforcement_rows
-    query = query.add_columns(stopped.c.stop_work).outerjoin(
-        stopped, stopped.c.case_id == found.c.case_id
-    )
-    with desk.read() as db:
-        by_id = clocks(desk.rules)
-        ordered = query.order_by(found.c.day, found.c.rank, found.c.case_id)
-        return [(_item(row, by_id[row.rule]), row) for row in db.execute(ordered)]
-
-
-def _item(row: Row[*tuple[Any, ...]], clock: Clock) -> Item:
-    return Item(
-        clock=clock,
-        title=row.text or clock.title,
-        due=moment(row.due_day, row.due_time),
-        warn_on=row.warn_day,
-        day=row.day,
-        case_id=row.case_id,
-        number=row.number or "",
-        case_title=records.marked(
-            records.title(row.number, row.name, row.address, row.parcels), row.stop_work
-        ),
-        handle=row.handle,
-        series=f"{row.rule}.{row.case_id or 0}.{row.thread}",
-        outcome=row.outcome and Outcome(row.outcome),
-        other_reading_only=row.other_reading_only,
-    )
+def _case_fields(case_id: int | None, stop_work: bool, *naming: str) -> tuple[int | None, str, str]:
+    return case_id, naming[0] or "", records.marked(records.title(*naming), stop_work)

@@ -22,6 +22,7 @@ TimeSource = Callable[[tzinfo], datetime]
 
 class _Underway(threading.local):
     change: Change | None = None
+    look: Connection | None = None
 
 
 class Desk:
@@ -65,10 +66,22 @@ class Desk:
     def read(self) -> Iterator[Connection]:
         if change := self._underway.change:
             yield change.db
-            return
-        with engine.transaction(self._engine, self.place, writes=False) as db:
-            self._settings = settings.load(db, self._settings)
-            yield db
+        elif (look := self._underway.look) and look.in_transaction():
+            yield look
+        else:
+            with engine.transaction(self._engine, self.place, writes=False) as db:
+                self._settings = settings.load(db, self._settings)
+                yield db
+
+    @contextmanager
+    def one_look(self) -> Iterator[None]:
+        """The reads within share a transaction, which is quicker, until one of them is a change."""
+        with self.read() as db:
+            outer, self._underway.look = self._underway.look, db
+            try:
+                yield
+            finally:
+                self._underway.look = outer
 
     @contextmanager
     def change(self, action: str, progress: Progress = no_progress) -> Iterator[Change]:
@@ -83,6 +96,8 @@ class Desk:
                 yield inner
             outer.settings = inner.settings
             return
+        if look := self._underway.look:
+            look.rollback()  # or SQLite would make the commit wait for it
         with engine.transaction(self._engine, self.place, writes=True) as db:
             change = Change(db, settings.load(db, self._settings), action, self.user, now)
             if change.role == READER:

@@ -36,7 +36,8 @@ class Field:
 
     column: Column
     value: ColumnElement[Any]
-    order: ColumnElement[Any] | None = None
+    #: What it sorts by, if not by its value.
+    order: ColumnElement[Any] | tuple[ColumnElement[Any], ...] = ()
     convert: Callable[[Any], Any] | None = None
     #: The case that its cell speaks of, so that a stop-work order can be shown there.
     case_id: ColumnElement[Any] | None = None
@@ -101,11 +102,8 @@ class Listing:
             return self.usual_order
         chosen = self.fields[self.sort_column]
         # The id breaks ties, so that no row repeats or goes missing between pages.
-        order = (
-            chosen.value if chosen.order is None else chosen.order,
-            self.ids.selected_columns[0],
-            *self.ties,
-        )
+        first = chosen.order if isinstance(chosen.order, tuple) else (chosen.order,)
+        order = (*(first or [chosen.value]), self.ids.selected_columns[0], *self.ties)
         return [e.desc().nulls_last() if self.descending else e.asc().nulls_first() for e in order]
 
 

@@ -33,7 +33,9 @@ _PERMIT_FIELDS = (
     Field(Column("Applied", Shape.DATE, 13), _ROWS.applied),
     Field(Column("Issued", Shape.DATE, 13), _ROWS.issued),
     Field(Column("Expires", Shape.DATE, 13), _ROWS.expires),
-    Field(Column("Status", width=18), _ROWS.status, convert=Status),
+    Field(
+        Column("Status", width=18), _ROWS.status, (_ROWS.status, _ROWS.until, _ROWS.since), Status
+    ),
     Field(Column("Fee", Shape.MONEY, 11, summed=True), _ROWS.fee),
     Field(
         Column("Stop-work order", shown=False),
@@ -47,14 +49,15 @@ def permits(
     desk: Desk, search: str = "", statuses: Collection[Status] = (), year: int | None = None
 ) -> Listing:
     """`year` is the year of the application or, where that is not known, of issue."""
-    ids = select(_ROWS.case_id).where(*_holds_on(desk.today))
+    ids = select(_ROWS.case_id)
+    if search.strip():  # first, since it rules out the most
+        for term in keys.search_terms(search) or ["?"]:
+            ids = ids.where(or_(*(_ROWS.words.like(f"%{each}%") for each in keys.spellings(term))))
+    ids = ids.where(*_holds_on(desk.today))
     if statuses:
         ids = ids.where(_ROWS.status.in_([status.value for status in statuses]))
     if year:
         ids = ids.where(_ROWS.begun.between(date(year, 1, 1), date(year, 12, 31)))
-    if search.strip():
-        for term in keys.search_terms(search) or ["?"]:
-            ids = ids.where(or_(*map(_ROWS.words.contains, keys.spellings(term))))
     return Listing(desk, "Permits", _PERMIT_FIELDS, ids, (_ROWS.begun.desc(), _ROWS.case_id.desc()))
 
 

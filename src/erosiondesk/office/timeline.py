@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Shape, asks_of, describe
-from erosiondesk.law.assessment import assess
+from erosiondesk.law.assessment import Assessment, assess
 from erosiondesk.law.moves import Move, moves
+from erosiondesk.law.replay import Step
 from erosiondesk.law.sense import impossibilities
 from erosiondesk.office import numbering, parties, records, reviews
 from erosiondesk.office.change import Change, Seen
@@ -40,16 +41,13 @@ def preview(
 ) -> Preview:
     """What would follow from adding `event`, correcting an entry to it, or (with None) voiding."""
     order = instead_of.event.order if instead_of else case.next_order
-    events = [each for each in case.events if each.order != order]
     if event:
-        events.append(
-            _in_place_of(instead_of, event) if instead_of else replace(event, order=order)
-        )
-    after = assess(case.particulars.site, events, case.rules)
+        event = _in_place_of(instead_of, event) if instead_of else replace(event, order=order)
+    after = _assess_with(case, order, event)
     moved = moves(case.assessment, after, desk.today)
     if not (step := after.course.step_of(order)):
         return Preview([*moved, *fees.moves_on_voiding(case, order)])
-    refusals, warnings = list(step.refusals), [str(warning) for warning in step.warnings]
+    warnings = [str(warning) for warning in step.warnings]
     if step.no_effect:
         warnings.append(f"{step.no_effect} This goes on the record, but changes nothing.")
     if isinstance(event, ev.Approved) and (under_review := reviews.round_on(desk, case, event.on)):
@@ -60,10 +58,9 @@ def preview(
         if isinstance(bill := _with_amount(case, step.event), ev.BillSent) and bill.amount:
             moved.insert(0, Move("The bill is for", "", words.dollars(bill.amount)))
         moved += fees.moves_on_recording(desk.settings, case, step.event)
-        refusals += fees.objections(desk.settings, case, step.event)
     else:
         moved += fees.moves_on_correcting(desk.settings, case, step.event)
-    return Preview(moved, refusals, warnings)
+    return Preview(moved, _refusals(desk, case, step, instead_of), warnings)
 
 
 def record(desk: Desk, case: Seen, event: ev.Event, irregular_because: str = "") -> None:
@@ -195,6 +192,19 @@ def _party_field(kind: type) -> str | None:
     return next((name for name, ask in asks_of(kind).items() if ask.shape is Shape.PARTY), None)
 
 
+def _assess_with(case: Case, order: int, event: ev.Event | None) -> Assessment:
+    """With that event, or none, at that place in the order of entry."""
+    events = [each for each in case.events if each.order != order]
+    return assess(case.particulars.site, [*events, event] if event else events, case.rules)
+
+
+def _refusals(desk: Desk, case: Case, step: Step, instead_of: Entry | None) -> list[Problem]:
+    return [
+        *step.refusals,
+        *(() if instead_of else fees.objections(desk.settings, case, step.event)),
+    ]
+
+
 def _pass_gates(
     desk: Desk, case: Case, event: ev.Event, instead_of: Entry | None, because: str
 ) -> str:
@@ -209,7 +219,8 @@ def _pass_gates(
                     "despite",
                 )
             )
-    refusals = preview(desk, case, event, instead_of).refusals
+    step = _assess_with(case, event.order, event).course.step_of(event.order)
+    refusals = _refusals(desk, case, step, instead_of) if step else []
     if refusals and not because.strip():
         raise Irregular(*refusals)
     return because.strip() if refusals else ""

@@ -1,5 +1,6 @@
 """The day's work, in order: the village's move, then others', then what is allowed."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -12,7 +13,7 @@ from erosiondesk.law.events import ZERO
 from erosiondesk.law.pack import Clock
 from erosiondesk.law.permit import DEEMED
 from erosiondesk.office import agenda
-from erosiondesk.office.agenda import Item
+from erosiondesk.office.agenda import Item, Wanted
 from erosiondesk.office.desk import Desk
 from erosiondesk.store import tables as t
 
@@ -42,8 +43,12 @@ class Today:
 
 def today(desk: Desk) -> Today:
     now, clocks = desk.now, agenda.clocks(desk.rules)
-    last_days = {name: _last_day(clock, now.date()) for name, clock in clocks.items()}
-    found = agenda.by_rule(desk, last_days, now.date(), MOST)
+    by_last_day = defaultdict(list)
+    found: dict[str, tuple[list[Item], int]] = {}
+    for name, clock in clocks.items():
+        by_last_day[_last_day(clock, now.date())].append(name)
+    for last, rules in by_last_day.items():
+        found |= agenda.grouped(desk, Wanted(rules, last=last), now.date(), "rule", MOST)
 
     def group(fits: Callable[[Clock], bool]) -> Group:
         theirs = [each for name, each in found.items() if fits(clocks[name])]

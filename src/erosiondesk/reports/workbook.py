@@ -32,6 +32,9 @@ _NUMBER_FORMATS = {
     Shape.NUMBER: "General",
 }
 _LONGEST_NAME, _LINE = 31, 15
+_FIGURES = (Decimal, int)
+#: Excel counts its days from here, once past a February 29, 1900 that never was.
+_DAY_ZERO, _FIRST_TRUE_DAY = date(1899, 12, 30), date(1900, 3, 1)
 _TALLEST_ROW = 409  # points
 
 
@@ -80,8 +83,9 @@ class Workbook:
             if table.heading and (lines := max(map(_lines_needed, row, widths))) > 1:
                 sheet.set_row(top + 1 + done, min(lines * _LINE, _TALLEST_ROW))
             for place, cell in enumerate(row):
-                its = timed if isinstance(cell, datetime) else looks[place]
-                self.write(sheet, top + 1 + done, place, cell, its)
+                if cell is not None and cell != "":
+                    its = timed if type(cell) is datetime else looks[place]
+                    self.write(sheet, top + 1 + done, place, cell, its)
         self._add_foot(sheet, table, sum(widths))
         sheet.freeze_panes(top + 1, 0)
         sheet.autofilter(top, 0, top + len(table.rows), len(table.columns) - 1)
@@ -95,10 +99,12 @@ class Workbook:
         return self.book.add_format(usual | side | {"text_wrap": wraps} | more)
 
     def write(self, sheet: Any, row: int, place: int, cell: object, looks: Any) -> None:
-        if isinstance(cell, date):
+        if isinstance(cell, _FIGURES):
+            sheet.write_number(row, place, float(cell), looks)
+        elif type(cell) is date and cell >= _FIRST_TRUE_DAY:  # a third of write_datetime's cost
+            sheet.write_number(row, place, (cell - _DAY_ZERO).days, looks)
+        elif isinstance(cell, date):
             sheet.write_datetime(row, place, cell, looks)
-        elif isinstance(cell, Decimal | int):
-            sheet.write_number(row, place, cell, looks)
         elif cell:
             sheet.write_string(row, place, _not_markup(as_text(cell)), looks)
 

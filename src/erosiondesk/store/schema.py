@@ -9,7 +9,7 @@ from erosiondesk.problems import Refused
 from erosiondesk.store import engine
 
 #: Oldest first. A test holds this equal to the migrations folder.
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007")
 APPEND_ONLY = (
     "events",
     "audit",

@@ -164,7 +164,7 @@ class CalendarScreen(Screen):
 
     def _show_grid(self, now: datetime) -> None:
         wanted, (first, last), calendar = self._wanted(), self._period(), self.desk.rules.calendar
-        by_day = agenda.by_day(self.desk, wanted, now.date(), _MOST_IN_A_DAY)
+        by_day = agenda.grouped(self.desk, wanted, now.date(), "day", _MOST_IN_A_DAY)
         days = []
         for day in days_between(wanted.first, wanted.last):
             items, total = by_day.get(day, ([], 0))

@@ -1,6 +1,7 @@
 """How an item of the agenda reads on a line."""
 
 from datetime import datetime
+from itertools import filterfalse, islice
 
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.line_list import Line
@@ -44,8 +45,10 @@ def urgency(item: Item, desk: Desk, now: datetime) -> tuple[str, Tone]:
     if item.warn_on < today:
         return "May be late", Tone.DANGER
     if item.clock.id == DEEMED:
-        ahead = days_between(today + DAY, item.day)
-        left = sum(not desk.rules.calendar.why_not_business_day(day) for day in ahead)
+        ahead = filterfalse(
+            desk.rules.calendar.why_not_business_day, days_between(today + DAY, item.day)
+        )
+        left = len(list(islice(ahead, _COUNTDOWN + 1)))
         if left <= _COUNTDOWN:
             return words.counted(left, "business day") if left else "Last day", Tone.DANGER
     at = time_of(item.due)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 from erosiondesk.gui.widgets.labels import ElidedLabel
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.letters import offers
+from erosiondesk.office.records import Case
 
 _MOST = 3
 _KEYS = "Ctrl+L"
@@ -34,7 +35,7 @@ class OfferBar(QFrame):
     def follow(self, desk: Desk) -> None:
         self._desk, self._mark = desk, offers.mark(desk)
 
-    def catch_up(self) -> None:
+    def catch_up(self, in_view: Case | None) -> None:
         """After a change. An offer stands until it is sent, or something else is recorded."""
         desk = self._desk
         recorded, self._mark = offers.recorded_since(desk, self._mark), offers.mark(desk)
@@ -43,7 +44,7 @@ class OfferBar(QFrame):
         from erosiondesk.office import cases
         from erosiondesk.office.letters.kinds import brought_on
 
-        case = cases.get(desk, recorded[0])
+        case = in_view if in_view and in_view.id == recorded[0] else cases.get(desk, recorded[0])
         self._case_id = case.id
         self._letters = [
             (kind.title, kind.id, about.order if about else None)

@@ -14,7 +14,8 @@ from erosiondesk.office.desk import Desk
 from erosiondesk.office.safekeeping import shelf
 from erosiondesk.problems import Refused
 
-_AFTER_FIRST_PAINT_MS = 200
+#: By then Today has been painted, and the case screen built.
+_AFTER_STARTING_MS = 1500
 
 
 class Keeper:
@@ -27,13 +28,13 @@ class Keeper:
 
     def start(self) -> None:
         self._tried = date.min
-        QTimer.singleShot(_AFTER_FIRST_PAINT_MS, self._window, self.keep_up)
+        QTimer.singleShot(_AFTER_STARTING_MS, self._window, self.keep_up)
 
     def keep_up(self) -> None:
         if self._tried not in (None, date.today()):
             self._tried = date.today()
             if shelf.is_due(self._desk.place, datetime.now()):
-                self.back_up()
+                self.back_up(quietly=True)
 
     def standing(self) -> tuple[str, str]:
         """The age of the last backup, and any complaint about it."""
@@ -43,16 +44,15 @@ class Keeper:
             is_bad and is_tried and not self._desk.settings.is_demo
         )
 
-    def back_up(self) -> None:
-        from erosiondesk.gui.safekeeping.backup_forms import PassphraseForm
-        from erosiondesk.office.safekeeping import backups
+    def back_up(self, *, quietly: bool = False) -> None:
+        if shelf.read(self._desk.place).key and not self._typed and self._must_ask():
+            from erosiondesk.gui.safekeeping.backup_forms import PassphraseForm
 
-        if backups.must_ask(self._desk.place) and not self._typed:
             form = PassphraseForm(self._window, self._desk)
-            form.finished.connect(lambda: self._run(form.passphrase))
+            form.finished.connect(lambda: self._run(form.passphrase, quietly))
             form.start()
         else:
-            self._run(self._typed)
+            self._run(self._typed, quietly)
 
     def back_up_on_leaving(self) -> None:
         """The window is gone by now. A failure shows in the backup's age at the next start."""
@@ -64,13 +64,25 @@ class Keeper:
         except Refused as refusal:
             log_error(refusal)
 
-    def _run(self, typed: str | None) -> None:
+    def _must_ask(self) -> bool:
+        from erosiondesk.office.safekeeping import backups
+
+        return backups.must_ask(self._desk.place)
+
+    def _run(self, typed: str | None, quietly: bool) -> None:
         def failed(refusal: Refused) -> None:
             messages.tell(self._window, f"No backup was made. {refusal}")
             self._finished()
 
         self._typed = typed
-        in_background(self._window, "Backing up…", self._make, lambda _: self._finished(), failed)
+        in_background(
+            self._window,
+            "Backing up…",
+            self._make,
+            lambda _: self._finished(),
+            failed,
+            quietly=quietly,
+        )
 
     def _make(self, progress: Progress) -> None:
         from erosiondesk.office.safekeeping import backups

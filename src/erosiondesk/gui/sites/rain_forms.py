@@ -55,7 +55,9 @@ def record(parent: QWidget, desk: Desk, seen: Reading | None = None) -> None:
 
 
 def import_file(parent: QWidget, desk: Desk) -> None:
-    choose_file(parent, "Import a rain file", partial(RainImportForm, parent, desk))
+    choose_file(
+        parent, "Import a rain file", lambda *read: partial(RainImportForm, parent, desk, *read)
+    )
 
 
 class RainImportForm(FormDialog):

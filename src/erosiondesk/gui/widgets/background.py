@@ -24,8 +24,16 @@ _INPUT = (
 )
 
 
+#: Jobs take turns, so that a restore, say, cannot begin beneath the daily backup.
+_turn = threading.Lock()
+
+
+def running(window: QWidget) -> list["Job"]:
+    return [job for job in window.findChildren(Job) if job.is_running]
+
+
 def is_busy(window: QWidget) -> bool:
-    return any(job.is_running for job in window.findChildren(Job))
+    return bool(running(window))
 
 
 class _Cancelled(Exception):
@@ -38,12 +46,22 @@ def in_background(
     work: Callable[[Progress], T],
     done: Callable[[T], object],
     refused: Callable[[Refused], object] | None = None,
+    *,
+    quietly: bool = False,
 ) -> None:
-    """`work` must not touch a widget. `done` or `refused` then runs on the window's thread."""
-    Job(parent, text, work, done, refused or (lambda refusal: messages.tell(parent, str(refusal))))
+    """`work` must not touch a widget. `done` or `refused` then runs on the window's thread.
+
+    Done quietly, it shows no progress and the window stays in use.
+    """
+    tell = refused or (lambda refusal: messages.tell(parent, str(refusal)))
+    job = Job(parent, text, work, done, tell)
+    if not quietly:
+        job.hold_the_window()
 
 
 class Job(QDialog):
+    #: After `done` or `refused`, or a cancelling.
+    over = Signal()
     _progressed = Signal(int, int)
     _ended = Signal(object, object)
 
@@ -70,17 +88,21 @@ class Job(QDialog):
         self.setMinimumWidth(380)
         self._progressed.connect(self._show_progress)
         self._ended.connect(self._finish)
-        self.is_running = True
-        # Until this dialog appears, the window beneath it takes no clicks or keys either.
-        if handle := parent.window().windowHandle():
-            handle.installEventFilter(self)
+        self.is_running = self.is_quiet = True
+        self._window = parent.window()
         self._delay = QTimer(self, singleShot=True)
         self._delay.timeout.connect(self.show)
-        self._delay.start(_SHOW_AFTER_MS)
         # The collector must not run on the other thread: it could destroy a widget there.
         self._meanwhile = ExitStack()
         self._meanwhile.enter_context(collector.paused())
         threading.Thread(target=self._run, args=[work]).start()
+
+    def hold_the_window(self) -> None:
+        self.is_quiet = False
+        # Until this dialog appears, the window beneath it takes no clicks or keys either.
+        if handle := self._window.windowHandle():
+            handle.installEventFilter(self)
+        self._delay.start(_SHOW_AFTER_MS)
 
     def eventFilter(self, watched: QObject, event: QEvent, /) -> bool:
         return self.is_running and event.type() in _INPUT
@@ -90,7 +112,9 @@ class Job(QDialog):
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
-            self._ended.emit(work(self._progress), None)
+            with _turn:
+                result = work(self._progress)
+            self._ended.emit(result, None)
         except BaseException as error:
             self._ended.emit(None, error)
 
@@ -117,3 +141,4 @@ class Job(QDialog):
             self._refused(error)
         elif not isinstance(error, _Cancelled):
             raise error
+        self.over.emit()

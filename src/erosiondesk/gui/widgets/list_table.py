@@ -49,9 +49,9 @@ class _Model(QAbstractTableModel):
         self._count = 0
         self._pages: dict[int, list[tuple[int, Cells]]] = {}
 
-    def load(self, listing: AnyListing) -> None:
+    def load(self, listing: AnyListing, count: int | None) -> None:
         first = list(listing.rows(0, _PAGE))
-        count = listing.count() if len(first) == _PAGE else len(first)
+        count = len(first) if len(first) < _PAGE else count or listing.count()
         self.beginResetModel()
         self.listing, self.columns = listing, listing.columns
         self._count, self._pages = count, {0: first}
@@ -164,13 +164,16 @@ class ListTable(QTableView):
         """Makes the table for an export, and can do so on another thread."""
         return partial(table_of, self.listing, self.shown_columns())
 
-    def show_listing(self, listing: AnyListing, empty: str, *, keep_place: bool = False) -> None:
+    def show_listing(
+        self, listing: AnyListing, empty: str, *, keep_place: bool = False, total: int | None = None
+    ) -> None:
+        """`total` saves counting the rows, where their number is known."""
         is_first, header = listing.columns != self._model.columns, self.horizontalHeader()
         row, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
         column = -1 if is_first else header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         self._empty, self._arranging = empty, True
-        self._model.load(listing.sorted_by(column if column >= 0 else None, descending))
+        self._model.load(listing.sorted_by(column if column >= 0 else None, descending), total)
         self._arranging = False
         if is_first:
             self._set_up_columns()
@@ -211,7 +214,7 @@ class ListTable(QTableView):
 
     def _sort(self) -> None:
         if not self._arranging:
-            self.show_listing(self.listing, self._empty)
+            self.show_listing(self.listing, self._empty, total=self.total)
 
     def _set_up_columns(self) -> None:
         saved, header = preferences(), self.horizontalHeader()

@@ -61,7 +61,11 @@ deadline_rows = Table(
     needed("closes", Date),
     Column("outcome", Text),
     needed("other_reading_only", Boolean),
-    Index(None, "closes", "rule", "warn_day", "opens"),
+    # Today and the calendar choose among the open deadlines by this index alone.
+    Index(
+        "ix_deadline_rows_open",
+        *("rule", "closes", "opens", "warn_day", "due_day", "case_id", "position"),
+    ),
 )
 
 
