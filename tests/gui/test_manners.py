@@ -11,7 +11,7 @@ from erosiondesk.gui.application import ErrorReporter
 from erosiondesk.gui.widgets.background import Job, in_background
 from erosiondesk.law import events as ev
 from erosiondesk.office import cases, derived, lists
-from tests.offices import apply, d, dump, issue, record, standing
+from tests.offices import apply, d, dump, issue, record, standing, unpermitted
 
 
 def test_errors_appear_beside_their_fields_and_the_input_stays(clerk, desk):
@@ -193,3 +193,15 @@ def test_a_date_fields_calendar_shows_the_whole_month(clerk, desk, qapp):
     is_shown = days.viewport().visibleRegion().boundingRect().contains(last)
     popup.close()
     assert is_shown
+
+
+def test_on_a_short_screen_a_cases_tabs_stay_in_sight(clerk, desk):
+    clerk.sit_at(desk, unpermitted(desk, "6/1"))
+    record(desk, 1, ev.StopWorkPosted(on=d("6/2")), ev.AppealFiled(on=d("6/3")))
+    clerk.window.resize(910, 470)
+    scroll = clerk.window.current.scroller.verticalScrollBar()
+    clerk.wait()
+    scroll.setValue(scroll.maximum())
+    assert (clerk.window.height(), scroll.value() > 0) == (470, True)
+    clerk.tab("Enforcement")
+    assert scroll.value() == 0

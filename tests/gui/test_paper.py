@@ -34,6 +34,7 @@ def test_a_recorded_action_offers_its_letter_which_is_then_frozen(clerk, desk, t
     clerk.press("Issue a notice of violation")
     clerk.submit({"Comply by": "6/17"})
     clerk.press("Notice of violation…")
+    clerk.sees("Add the hall's address, and who signs, under Settings, Letters.")
     clerk.field("Wording").appendPlainText("\nCall me. {{ site }}")
     clerk.fill({"It is": "Handed over"})
     clerk.will_choose_file(tmp_path / "gone" / "notice.pdf")

@@ -186,7 +186,7 @@ def an_extension(walk):
     walk.fill({"Days added": "181"})
     walk.sees("180 days", walk.either("§ 250-9G", "Permits, D(1)"), "Record as irregular")
     walk.fill({"Days added": "60"})
-    walk.sees("Sat, Oct 2, 2027 → Wed, Dec 1, 2027", "Extension fee: $40.00")  # 29 + 30 + 1
+    walk.sees("Sat, Oct 2, 2027 → Wed, Dec 1, 2027", "fee: $40.00. (Resolution 27-1")  # 29 + 30 + 1
     walk.submit()
     assert "December 1, 2027" in walk.letter("Extension of the permit")
     walk.open(QUARRY, "Money")
@@ -205,6 +205,8 @@ def a_permit_runs_out_unused(walk):
     walk.click_line("What is due", "Permit expires · Last day: Sep 21")
     walk.press("Record", "Close the case")
     walk.submit()
+    walk.open(MILL_POND)
+    assert walk.lines("What has happened")[0] == "Sep 22 · Case closed"  # and not “late”
     assert walk.on_today(MILL_POND) == []
 
 
