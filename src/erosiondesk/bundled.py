@@ -1,4 +1,4 @@
-"""Where the shipped forms and resources are: in the package once built, else in the checkout."""
+"""Where the forms, resources and manual are: in the package once built, else in the checkout."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parents[1]
 
 FORMS = _ROOT / "ui"
 RESOURCES = _ROOT / "resources"
+MANUAL = _ROOT / "docs"
 
 
 def shipped_packs() -> dict[str, Path]:

@@ -3,8 +3,12 @@
 import csv
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from datetime import datetime, timedelta
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from erosiondesk.gui import self_test
 from erosiondesk.gui.one_window import OneWindow
@@ -186,3 +190,24 @@ def test_a_second_start_raises_the_open_window(qtbot, desk):
         finally:
             second.kill()
     assert (wanted, second.returncode) == ([desk.place], 0)
+
+
+def test_the_daily_backup_leaves_the_window_in_use_and_closing_waits_for_it(
+    clerk, desk, monkeypatch
+):
+    may_finish, make = threading.Event(), backups.make
+    monkeypatch.setattr(backups, "make", lambda *a, **k: may_finish.wait(30) and make(*a, **k))
+    clerk.sit_at(desk)
+    window = clerk.window
+    window.keeper.start()
+    window.keeper.keep_up()
+    try:
+        place = window.buttons["Permits"]
+        middle = place.mapTo(window, place.rect().center())
+        QTest.mouseClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=middle)
+        assert "Permits" in window.title.text()
+        assert not window.close()
+    finally:
+        may_finish.set()
+    clerk.bot.waitUntil(window.isHidden, timeout=30_000)
+    assert len(backups_of(desk)) == 1

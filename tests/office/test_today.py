@@ -119,3 +119,24 @@ def test_the_demo_has_three_years_and_something_in_every_part_of_today(offices, 
         assert list(lists.years(demo)) == [2027, 2026, 2025, 2024]
         assert lists.permits(demo, statuses=[Status.CLOSED]).count() > 30
         assert_derived_rows_are_fresh(demo)
+
+
+def test_a_day_counts_its_reminders_and_deadlines_together(desk):
+    for _ in range(3):
+        apply(desk, "6/1")
+    # Four weeks from Tuesday, June 1.
+    reminders.add(desk, Reminder(due=d("6/29"), text="Call the engineer"))
+    days = agenda.grouped(desk, agenda.Wanted(last=d("6/30")), desk.today, "day", most=2)
+    [(day, (first, total))] = days.items()
+    assert (day, total) == (d("6/29"), 4)
+    assert [(i.title, i.case_id) for i in first] == [
+        ("Call the engineer", None),
+        ("Decide on the application", 1),
+    ]
+
+
+def test_a_change_can_be_made_in_the_middle_of_one_look(desk):
+    with desk.one_look():
+        assert due(desk) == {}
+        apply(desk)
+        assert due(desk)["deemed_approval"] == d("6/15")

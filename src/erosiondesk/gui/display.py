@@ -1,6 +1,5 @@
 """When Qt cannot open a window it aborts the process. This says what to do instead."""
 
-import ctypes
 import os
 import sys
 from collections.abc import Iterator
@@ -39,6 +38,8 @@ def explaining_failure() -> Iterator[None]:
     def explain(kind: QtMsgType, context: object, text: str) -> None:
         if kind != QtMsgType.QtFatalMsg:
             return
+        import ctypes
+
         plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
         advice = _NO_SCREEN
         try:

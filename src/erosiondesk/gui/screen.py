@@ -1,10 +1,8 @@
 """What the window asks of a screen, and what a screen can ask of the window."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Case
 
@@ -19,12 +17,7 @@ class Screen(QWidget):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.desk, self._was_shown = desk, False
-
-    def showEvent(self, event: QShowEvent, /) -> None:
-        if not self._was_shown:
-            self._was_shown = True
-            follow_layout(self)
+        self.desk = desk
 
     @property
     def case(self) -> Case | None:

@@ -148,6 +148,8 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         yield from _enforcement(window)
         for name, start in _forms(window, case_id, workbook).items():
             yield from _dialog(f"form-{name}", start, window)
+        window.go("Today")
+        yield from _dialog("manual", window.manual.trigger, window)
         colors = theme.colors()
         theme.apply(app, theme.DARK)
         window.go("Today")

@@ -139,6 +139,7 @@ def apply(app: QApplication, chosen: Colors) -> None:
         (chosen.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
         (chosen.faint, (role.PlaceholderText,)),
         (chosen.accent, (role.Highlight, role.Accent)),
+        (chosen.link, (role.Link,)),
         ("white", (role.HighlightedText,)),
     ):
         for each in roles:
@@ -154,5 +155,6 @@ def restyle(widget: QWidget, **properties: object) -> None:
     for name, value in properties.items():
         if widget.property(name) != value:
             widget.setProperty(name, value)
-            widget.style().unpolish(widget)
-            widget.style().polish(widget)
+            if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+                widget.style().unpolish(widget)
+                widget.style().polish(widget)

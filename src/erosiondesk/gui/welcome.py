@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from erosiondesk.gui import theme
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.keyboard import follow_layout
+from erosiondesk.gui.widgets.keyboard import follow_layout, help_on_f1
 from erosiondesk.gui.widgets.labels import Banner
 
 
@@ -21,4 +21,5 @@ class Welcome(QWidget):
         super().__init__()
         load_form(self, "welcome", Welcome)
         follow_layout(self)
+        help_on_f1(self)
         self.logo.setPixmap(theme.icon("erosiondesk").pixmap(56, 56))

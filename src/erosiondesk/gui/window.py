@@ -28,6 +28,7 @@ from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.keyboard import follow_layout, show_help
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, label
 from erosiondesk.office import today
 from erosiondesk.office.desk import Desk
@@ -114,6 +115,7 @@ class Window(QMainWindow):
     quit: QAction
     find_case: QAction
     go_back: QAction
+    manual: QAction
     about: QAction
 
     def __init__(self, desk: Desk) -> None:
@@ -162,6 +164,10 @@ class Window(QMainWindow):
     def open_case(self, case_id: int) -> None:
         self.go("Case", {"case_id": case_id})
         self.current.setFocus()
+
+    def focusNextPrevChild(self, forwards: bool, /) -> bool:
+        follow_layout(self.current)
+        return super().focusNextPrevChild(forwards)
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         super().resizeEvent(event)
@@ -238,6 +244,7 @@ class Window(QMainWindow):
         self.find_case.triggered.connect(self._start_search)
         self.go_back.triggered.connect(lambda: self._visit(self._last_list))
         self.back_button.clicked.connect(self.go_back.trigger)
+        self.manual.triggered.connect(lambda: show_help(self.current))
         self.about.triggered.connect(lambda: messages.tell(self, _ABOUT))
         self.quit.triggered.connect(self.close)
         # The window is often left open overnight, and a deadline in hours passes by the minute.

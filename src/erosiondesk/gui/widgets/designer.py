@@ -4,7 +4,7 @@ import inspect
 from importlib import import_module
 from xml.etree import ElementTree
 
-from PySide6.QtCore import QBuffer, QObject, Qt
+from PySide6.QtCore import QBuffer, QCoreApplication, QObject, Qt
 from PySide6.QtUiTools import QUiLoader
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -13,7 +13,11 @@ from erosiondesk.bundled import FORMS
 
 class _Loader(QUiLoader):
     def __init__(self, base: QWidget, modules: dict[str, str]) -> None:
+        # With nowhere to look, it does not load Designer's plug-ins, and Qt Quick with them.
+        paths = QCoreApplication.libraryPaths()
+        QCoreApplication.setLibraryPaths([])
         super().__init__()
+        QCoreApplication.setLibraryPaths(paths)
         self._base: QWidget | None = base
         self._modules = modules
 

@@ -17,7 +17,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.field_set import FieldSet
-from erosiondesk.gui.widgets.keyboard import press_on_ctrl_enter, put_in_order, stops_in
+from erosiondesk.gui.widgets.keyboard import help_on_f1, press_on_ctrl_enter, put_in_order, stops_in
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.office.change import Progress
 from erosiondesk.problems import Refused, refuse_if_any
@@ -55,6 +55,7 @@ class FormDialog(QDialog):
         self.save_button.setText(verb)
         self.save_button.clicked.connect(self._try_to_save)
         press_on_ctrl_enter(self.save_button)
+        help_on_f1(self)
         self.cancel_button.clicked.connect(self.reject)
         self._width, self._is_changed, self._is_over = width, False, False
 

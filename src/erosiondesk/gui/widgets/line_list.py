@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from PySide6.QtCore import (
@@ -193,6 +193,7 @@ class _Delegate(QStyledItemDelegate):
         return columns
 
 
+@lru_cache(maxsize=2048)  # Many lines say the same.
 def _height(text: str, font: QFont, width: int) -> int:
     return QFontMetrics(font).boundingRect(0, 0, width, 0, painting.WRAPPED, text).height()
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from erosiondesk.gui.widgets.keyboard import follow_layout
+from erosiondesk.gui.widgets.keyboard import follow_layout, help_on_f1
 from erosiondesk.gui.widgets.labels import Banner, label
 
 _MARGIN = 40
@@ -20,6 +20,7 @@ class ViewDialog(QDialog):
         super().__init__(window := parent.window())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
+        help_on_f1(self)
         self.notice, self._controls, page = Banner(), QHBoxLayout(), QVBoxLayout(self)
         self._controls.addWidget(label(title, "heading"), 1)
         self._controls.addWidget(close := QPushButton("Close", default=True))

@@ -1,0 +1,173 @@
+"""The manual that ships with the program, opened at the page for what is in view."""
+
+import re
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextTable,
+)
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QTabWidget, QTextBrowser, QWidget
+
+from erosiondesk.bundled import MANUAL
+from erosiondesk.gui import theme
+from erosiondesk.gui.widgets.line_list import Line, LineList
+
+#: In the order of the list of contents. The pages for programmers are left out.
+PAGES = (
+    *("clerks-day", "inspectors-desk", "money", "enforcement", "paper", "ordinances"),
+    *("importing", "backups", "sharing", "rule-packs", "installing", "command-line"),
+)
+#: By the module or package in `gui` that a screen, tab or form comes from. The longest fit holds.
+TOPICS = {
+    "": "clerks-day.md",
+    "case": "clerks-day.md#working-a-case",
+    "case.particulars_form": "clerks-day.md#taking-an-application",
+    "charts": "enforcement.md#charts",
+    "documents": "inspectors-desk.md#documents",
+    "due.calendar": "clerks-day.md#the-calendar",
+    "due.today": "clerks-day.md#today",
+    "enforcement": "enforcement.md",
+    "enforcement.tax_roll_tab": "enforcement.md#the-tax-roll",
+    "import_form": "importing.md",
+    "import_undoing": "importing.md",
+    "money": "money.md",
+    "money.case_tab": "money.md#a-cases-account",
+    "money.payment_form": "money.md#a-cases-account",
+    "money.sureties_screen": "money.md#sureties",
+    "money.surety_forms": "money.md#sureties",
+    "paper": "paper.md",
+    "paper.case_file_form": "paper.md#the-case-file",
+    "paper.letter_form": "paper.md#letters",
+    "people": "clerks-day.md#finding-things",
+    "permits": "clerks-day.md#finding-things",
+    "review": "inspectors-desk.md#plan-review",
+    "review.permit_question": "inspectors-desk.md#do-i-need-a-permit",
+    "safekeeping": "backups.md",
+    "safekeeping.restore_form": "backups.md#restoring",
+    "safekeeping.server_forms": "sharing.md",
+    "settings.letter_forms": "paper.md#letterhead-and-standing-wording",
+    "settings.rule_forms": "rule-packs.md",
+    "settings.rule_tabs": "rule-packs.md",
+    "sites": "inspectors-desk.md#sites",
+    "sites.rain_forms": "inspectors-desk.md#rain",
+}
+_CONTENTS_WIDTH, _MARGIN = 230, 18
+
+
+def topic_of(about: QWidget) -> str:
+    """Of the tab in view, if that has one; else of the screen or form itself."""
+    tabs = (each.currentWidget() for each in about.findChildren(QTabWidget) if each.isVisible())
+    for widget in (*tabs, about):
+        module = type(widget).__module__.partition("erosiondesk.gui.")[2]
+        if fits := [name for name in TOPICS if name and f"{module}.".startswith(f"{name}.")]:
+            return TOPICS[max(fits, key=len)]
+    return TOPICS[""]
+
+
+def anchor_of(heading: str) -> str:
+    """As a link names a heading: "A case's account" is a-cases-account."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+class Manual(QDialog):
+    @classmethod
+    def open_for(cls, about: QWidget) -> None:
+        """It belongs to the window that asked, so that it can be read beside an open form."""
+        window = about.window()
+        direct = Qt.FindChildOption.FindDirectChildrenOnly
+        manual = window.findChild(cls, options=direct) or cls(window)
+        manual.show()
+        manual.activateWindow()
+        manual.turn_to(QUrl(topic_of(about)))
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setWindowTitle("ErosionDesk manual")
+        self.contents, self.page = LineList(), _Page()
+        self.contents.setAccessibleName("Contents")
+        self.contents.setFixedWidth(_CONTENTS_WIDTH)
+        self.contents.show_lines([Line(_title_of(name), value=f"{name}.md") for name in PAGES])
+        self.contents.picked.connect(self._follow_contents)
+        self.page.anchorClicked.connect(self.turn_to)
+        row = QHBoxLayout(self)
+        row.addWidget(self.contents)
+        row.addWidget(self.page, 1)
+        room = (window.parentWidget() or window).size()
+        self.resize(min(max(room.width() - 40, 860), 1060), min(max(room.height() - 40, 430), 760))
+
+    def turn_to(self, link: QUrl) -> None:
+        name = link.fileName() or self.page.name
+        self.page.read(name, link.fragment())
+        for row, line in enumerate(self.contents.lines):
+            if line.value == name:
+                self.contents.pick(row)
+        self.page.setFocus()
+
+    def _follow_contents(self, name: str | None) -> None:
+        if name and name != self.page.name:
+            self.page.read(name, "")
+
+
+class _Page(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName("Page")
+        self.name = ""
+
+    def read(self, name: str, anchor: str) -> None:
+        self.name, document = name, self.document()
+        self.clear()
+        document.setDefaultFont(theme.font(14))
+        self.setMarkdown((MANUAL / name).read_text(encoding="utf-8"))
+        document.setDocumentMargin(_MARGIN)
+        self._style()
+        heading = (b for b in self._blocks() if b.blockFormat().headingLevel())
+        wanted = next((block for block in heading if anchor_of(block.text()) == anchor), None)
+        top = document.documentLayout().blockBoundingRect(wanted).top() if wanted else 0
+        document.documentLayout().documentSize()  # lays out the rest, so that the bar can go there
+        self.verticalScrollBar().setValue(round(top))
+
+    def loadResource(self, kind: int, link: QUrl | str, /) -> object:
+        """A picture is shrunk to the width of the page."""
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return None
+        picture, ratio = QImage(str(MANUAL / QUrl(link).path())), self.devicePixelRatioF()
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - 3 * _MARGIN
+        width = round(min(picture.width(), room) * ratio)
+        picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        return picture
+
+    def _blocks(self) -> Iterator[QTextBlock]:
+        return map(self.document().findBlockByNumber, range(self.document().blockCount()))
+
+    def _style(self) -> None:
+        for block in self._blocks():
+            cursor, looks = QTextCursor(block), block.blockFormat()
+            if not (cursor.currentTable() or looks.nonBreakableLines()):
+                gap = 3 if block.textList() else 10
+                looks.setTopMargin(_MARGIN if looks.headingLevel() > 1 else gap)
+                looks.setBottomMargin(gap)
+                cursor.setBlockFormat(looks)
+        for table in self.document().rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                grid = table.format()
+                grid.setBorderCollapse(True)
+                grid.setBorder(1)
+                grid.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                grid.setBorderBrush(QColor(theme.colors().edge))
+                grid.setCellPadding(6)
+                grid.setBottomMargin(10)
+                table.setFormat(grid)
+
+
+def _title_of(page: str) -> str:
+    with (MANUAL / f"{page}.md").open(encoding="utf-8") as file:
+        return file.readline().removeprefix("#").strip()

@@ -1,0 +1,81 @@
+"""F1, and the manual that it opens."""
+
+import re
+
+import pytest
+from PySide6.QtCore import QPoint, Qt, QUrl
+
+from erosiondesk.bundled import MANUAL
+from erosiondesk.gui import manual
+from erosiondesk.gui.manual import Manual
+from tests.offices import apply
+
+
+def press_f1(clerk):
+    """The page's title, and the line at the top of the view."""
+    front = clerk.front
+    front.activateWindow()
+    clerk.bot.waitUntil(front.isActiveWindow)
+    clerk.bot.keyClick(front, Qt.Key.Key_F1)
+    clerk.wait()
+    [shown] = [each for each in clerk.dialogs() if isinstance(each, Manual)]
+    assert shown.parent() is front
+    return shown
+
+
+def reads(shown, title, heading):
+    page = shown.page
+    top, bottom = (page.cursorForPosition(QPoint(30, y)).position() for y in (0, page.height()))
+    assert page.toPlainText().startswith(title)
+    assert heading in page.toPlainText()[max(top - len(heading), 0) : bottom]
+    assert shown.contents.value == page.name
+    shown.close()
+
+
+def test_f1_opens_the_page_for_the_screen_tab_or_form_in_view(clerk, desk):
+    case_id = apply(desk)
+    clerk.sit_at(desk)
+    clerk.press("Sureties")
+    reads(press_f1(clerk), "Money", "Sureties")
+    clerk.window.open_case(case_id)
+    reads(press_f1(clerk), "A clerk's day", "Working a case")
+    clerk.tab("Documents")
+    reads(press_f1(clerk), "The inspector's desk", "Documents")
+    clerk.choose("File", "New application…")
+    reads(press_f1(clerk), "A clerk's day", "Taking an application")
+
+
+def test_f1_works_before_there_is_an_office_and_links_are_followed(clerk):
+    clerk.session.welcome()
+    shown = press_f1(clerk)
+    clerk.click_line("Contents", "Backups and recovery")
+    assert shown.page.toPlainText().startswith("Backups and recovery")
+    shown.page.anchorClicked.emit(QUrl("ordinances.md#readings"))
+    reads(shown, "The ordinances", "Readings")
+
+
+def leads_somewhere(source, link):
+    name, _, anchor = link.partition("#")
+    target = source.parent / name if name else source
+    if not (target.is_file() and anchor):
+        return target.exists()
+    headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+    return anchor in map(manual.anchor_of, headings)
+
+
+@pytest.mark.parametrize(
+    "page", [MANUAL.parent / "README.md", *sorted(MANUAL.glob("*.md"))], ids=lambda p: p.name
+)
+def test_every_link_and_picture_of_the_manual_is_there(page):
+    links = re.findall(r"\]\(([^)\s]+)\)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not leads_somewhere(page, link)] == []
+    if page.stem in manual.PAGES:  # It is read offline, with only the manual beside it.
+        assert not [link for link in links if link.startswith("..") or ":" in link]
+
+
+def test_every_topic_is_in_the_manual_and_names_a_module():
+    gui = MANUAL.parent / "src/erosiondesk/gui"
+    for module, link in manual.TOPICS.items():
+        path = gui / module.replace(".", "/")
+        assert path.is_dir() or path.with_suffix(".py").is_file(), module
+        assert leads_somewhere(MANUAL / "any.md", link), link
