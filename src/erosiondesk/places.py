@@ -16,7 +16,7 @@ _REMOTE_SYSTEMS = ("cifs", "smb", "nfs", "fuse.sshfs", "fuse.rclone", "fuse.gvfs
 _DRIVE_REMOTE = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True)  # not a Struct, which would show and compare its password
 class Server:
     host: str
     name: str

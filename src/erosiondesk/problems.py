@@ -1,11 +1,11 @@
 """How any layer says no, in words fit to show a clerk."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(Struct, frozen=True):
     message: str
     field: str = ""
     citation: str = ""

@@ -1,13 +1,13 @@
 """Whatever is done at the counter, no cent appears or vanishes, and the past stays as it was."""
 
 from contextlib import suppress
-from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal as D
 
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.account import account_of, spread

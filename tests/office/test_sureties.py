@@ -112,7 +112,7 @@ def test_a_replacement_takes_over_every_share_and_the_register_keeps_cash_apart(
     )
     sureties.draw(desk, cases.get(desk, first), 1, on=d("5/20"), amount=D(500), reason="Fence")
     bond = Surety(type="bond", depositor="Ann Able")
-    sureties.replace(desk, cases.get(desk, first), 1, bond, Term(d("6/1/28")), on=d("6/1"))
+    sureties.substitute(desk, cases.get(desk, first), 1, bond, Term(d("6/1/28")), on=d("6/1"))
     assert [account(desk, n).shares[2].held for n in (first, second)] == [1500, 1000]
 
     def rolled(first, last, cash):
@@ -152,7 +152,7 @@ def test_a_permit_left_without_its_surety_is_on_today(grantsburg):
 def test_one_bond_cannot_be_posted_twice_nor_half_a_replacement_undone(desk):
     case_id, bond = apply(desk), Surety(type="bond", number="77", depositor="Ann")
     old = post(desk, case_id, 500)
-    sureties.replace(desk, cases.get(desk, case_id), old, bond, Term(), on=d("6/1"))
+    sureties.substitute(desk, cases.get(desk, case_id), old, bond, Term(), on=d("6/1"))
     case = cases.get(desk, case_id)
     with pytest.raises(Refused, match="already on file"):
         sureties.post(desk, case, bond, Term(), on=d("6/1"), amount=D(500))

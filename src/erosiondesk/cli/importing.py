@@ -3,8 +3,9 @@
 import json
 import sys
 from argparse import Namespace
-from dataclasses import asdict
 from typing import Any
+
+from msgspec.structs import asdict
 
 from erosiondesk import collector
 from erosiondesk.cli.records import open_desk

@@ -1,11 +1,11 @@
 """Bringing in old records: check the columns, see what becomes of each row, import."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
 
 from erosiondesk.gui.import_account import choose_file, lines, summary

@@ -25,12 +25,12 @@ from erosiondesk.gui.money.schedule_form import FeeLineForm, FeeScheduleForm
 from erosiondesk.gui.paper.case_file_form import CaseFileForm
 from erosiondesk.gui.paper.letter_form import LetterForm
 from erosiondesk.gui.paper.printing import PdfDialog
-from erosiondesk.gui.safekeeping.backup_forms import SecondPlaceForm
+from erosiondesk.gui.safekeeping.backup_forms import PassphraseForm, SecondPlaceForm
 from erosiondesk.gui.safekeeping.restore_form import RestoreForm
-from erosiondesk.gui.safekeeping.server_forms import MoveForm, StaffForm
+from erosiondesk.gui.safekeeping.server_forms import MoveForm, PasswordForm, StaffForm
 from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
-from erosiondesk.gui.settings.rule_forms import AmendForm
+from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
 from erosiondesk.gui.settings.setup import SetupForm
 from erosiondesk.gui.sites.rain_forms import RainImportForm
 from erosiondesk.gui.welcome import Welcome
@@ -40,6 +40,7 @@ from erosiondesk.gui.window import SCREENS, Window
 from erosiondesk.intake.kinds import KINDS as IMPORTS
 from erosiondesk.intake.sheets import Sheet, read_sheets
 from erosiondesk.law import events as ev
+from erosiondesk.law import rule_book
 from erosiondesk.law.amendments import NEW_RULES
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.readings import TIME_COMPUTATION
@@ -223,7 +224,7 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "reverse": lambda: account_forms.reverse(window, desk, case, case.ledger[0]),
         **{
             f"surety-{step.__name__}": partial(step, window, desk, sureties.of_case(desk, case))
-            for step in (surety_forms.increase, surety_forms.replace, surety_forms.edit)
+            for step in (surety_forms.increase, surety_forms.substitute, surety_forms.edit)
         },
         "permit-question": lambda: tasks.ask_permit(window.current),
         "complaint-or-finding": lambda: tasks.open_enforcement(window.current),
@@ -256,6 +257,10 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
             window, _backup(desk, workbook.parent), None, None, print
         ).start(),
         "move-to-server": form(MoveForm, print),
+        "passphrase": form(PassphraseForm),
+        "password": form(PasswordForm),
+        "answer": form(AnswerForm, next(rule_book.doubted(desk.rules, desk.today))),
+        "ordinance": form(OrdinanceForm),
         "staff": form(StaffForm),
         "village": form(forms.VillageForm),
         "figures": form(forms.FiguresForm),

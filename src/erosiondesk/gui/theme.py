@@ -1,10 +1,11 @@
 """Every color and font, light and dark."""
 
-from dataclasses import asdict, dataclass
 from enum import StrEnum
 from functools import cache
 from string import Template
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
@@ -31,8 +32,7 @@ STATUS_TONES = dict.fromkeys(Status, Tone.NEUTRAL) | {
 }
 
 
-@dataclass(frozen=True)
-class Colors:
+class Colors(Struct, frozen=True):
     page: str = "#f3f5f5"
     card: str = "#ffffff"
     hover: str = "#eef3f3"

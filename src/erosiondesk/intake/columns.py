@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise, zip_longest
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from erosiondesk.intake.sheets import Sheet
 from erosiondesk.law import words
@@ -18,8 +20,7 @@ _SOMEONE_ELSES = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     """A field that a column can fill. `names` match a header's letters and digits, best first."""
 
     label: str
@@ -28,8 +29,7 @@ class Target:
     looks: str = ""
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     #: The index of the first row below the header.
     body: int
     headers: Sequence[str]

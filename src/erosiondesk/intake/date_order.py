@@ -1,13 +1,13 @@
 """Whether a file writes 3/4 for March 4 or for April 3. It is never guessed silently."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from erosiondesk.intake.values import day_month_parts
 
 
-@dataclass
-class DateOrder:
+class DateOrder(Struct):
     day_first: set[str] = field(default_factory=set)
     notices: list[str] = field(default_factory=list)
 

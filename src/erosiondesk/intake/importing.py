@@ -1,7 +1,8 @@
 """An import, tried or for real, and its account of every row."""
 
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from erosiondesk.intake.columns import Layout, find_layout
 from erosiondesk.intake.kinds import Kind
@@ -19,8 +20,7 @@ from erosiondesk.office.safekeeping import backups
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Account(Generic[T]):
+class Account(Struct, Generic[T], frozen=True):
     added: list[T]
     unchanged: list[T]
     rejected: list[RowNote]
@@ -28,8 +28,7 @@ class Account(Generic[T]):
     notices: list[str]
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True):
     """One sheet of a file, to be read as one kind of record."""
 
     kind: Kind

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from erosiondesk.intake.columns import best_sheet, find_layout
 from erosiondesk.intake.parcel_list import ParcelReader
@@ -18,8 +19,7 @@ from erosiondesk.office.imports import parcels, permits, sureties, violations
 from erosiondesk.office.imports.journal import Journal, Sorted
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True):
     id: str
     reader: type[RowReader[Any]]
     sort_out: Callable[[Desk, Sequence[Any]], Sorted[Any]]

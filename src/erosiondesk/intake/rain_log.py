@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+
+from msgspec import Struct, field
 
 from erosiondesk.intake import values
 from erosiondesk.intake.columns import Layout, Target, find_layout
@@ -46,8 +47,7 @@ _MISSING = re.compile(r"|na|n/a|#n/a|nan|null|none|m|missing|-+|-99+(\.9*0*)?|\*
 _MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?[-/]\d{4}|[a-z]{3,9}[-. ]*(\d\d|\d{4})?", re.IGNORECASE)
 
 
-@dataclass
-class RainLog:
+class RainLog(Struct):
     #: Each with its row number.
     readings: list[tuple[int, Reading]] = field(default_factory=list)
     rejected: list[RowNote] = field(default_factory=list)

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from hashlib import sha256
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
+
+from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from erosiondesk.intake import values
 from erosiondesk.intake.columns import Layout, Target
@@ -64,8 +66,7 @@ class SetAside(Exception):
     """The row is sound, but is no record of its own."""
 
 
-@dataclass
-class Log(Generic[R]):
+class Log(Struct, Generic[R]):
     records: list[R] = field(default_factory=list)
     rejected: list[RowNote] = field(default_factory=list)
     #: Rows that are not records of their own: totals, section titles, a permit's second parcel.
@@ -111,7 +112,7 @@ class RowReader(Generic[R]):
 
     def gist(self, record: R) -> object:
         """What a repeat must agree on."""
-        return vars(record) | {"row": None}
+        return asdict(cast(Struct, record)) | {"row": None}
 
     def notices(self) -> list[str]:
         return [

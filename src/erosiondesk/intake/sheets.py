@@ -7,13 +7,14 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 from xml.parsers.expat import ExpatError
+
+from msgspec import Struct
 
 from erosiondesk.intake import extents
 from erosiondesk.intake.extents import MOST_ROWS
@@ -30,15 +31,13 @@ _SEPARATORS = ",;\t|"
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Struct, frozen=True):
     name: str
     #: Row 1 first, blank rows included, so that row numbers are the ones a spreadsheet shows.
     rows: list[list[str]]
 
 
-@dataclass(frozen=True, order=True)
-class RowNote:
+class RowNote(Struct, frozen=True, order=True):
     row: int
     reason: str
 

@@ -1,10 +1,11 @@
 """A case's account. Its balances are never stored: they follow from the ledger's entries."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.events import ZERO
@@ -64,8 +65,7 @@ def takes(entry: ev.Money) -> dict[Pot, Decimal]:
     return {pot: amount for pot, amount in pots.items() if amount}
 
 
-@dataclass
-class Charge:
+class Charge(Struct):
     entry: ev.FeeCharged
     amount: Decimal = ZERO
     owed: Decimal = ZERO
@@ -88,8 +88,7 @@ class Charge:
         return f"Part {rest}" if rest and self.paid else rest.capitalize() or "Paid"
 
 
-@dataclass
-class Share:
+class Share(Struct):
     """What one surety holds for this case."""
 
     surety: int
@@ -102,8 +101,7 @@ class Share:
         return not self.renews and self.expires is not None and self.expires < day
 
 
-@dataclass
-class Account:
+class Account(Struct):
     charges: dict[int, Charge] = field(default_factory=dict)
     #: Below zero only when a check is returned after its money was spent or paid out.
     credit: Decimal = ZERO

@@ -1,8 +1,8 @@
 """Who needs a permit: yes, no or unknown, with every reason and its citation."""
 
-from dataclasses import dataclass
 from datetime import date
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.law import words
@@ -16,8 +16,7 @@ from erosiondesk.law.site import Site
 _FARMING = "Farming, gardens and tree harvest do not count"
 
 
-@dataclass(frozen=True)
-class Ground:
+class Ground(Struct, frozen=True):
     """One trigger or exemption, as it stands for a site."""
 
     text: str
@@ -46,8 +45,7 @@ class Ground:
         )
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(Struct, frozen=True):
     answer: str  # a key of `events.ANSWERS`
     #: What decides it: the exemptions or triggers that hold, or else those that are unknown.
     grounds: list[Ground]

@@ -4,12 +4,13 @@ Forms, checks, the timeline and the audit trail all read that declaration.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
 from functools import cache, cached_property
 from typing import Any, get_type_hints
+
+from msgspec import Struct, field
 
 from erosiondesk.law import words
 from erosiondesk.problems import Problem
@@ -59,8 +60,7 @@ def _fault_in_text(text: str) -> str | None:
     return f"is longer than {LONGEST_TEXT:,} characters" if len(text) > LONGEST_TEXT else None
 
 
-@dataclass(frozen=True, eq=False)
-class Ask:
+class Ask(Struct, frozen=True, eq=False, dict=True):
     label: str
     shape: Shape = Shape.TEXT
     hint: str = ""

@@ -1,8 +1,10 @@
 """What the ordinance makes of a case, with the other result wherever a reading is unsettled."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from erosiondesk.law import words
 from erosiondesk.law.deadlines import NEVER, Deadline, OtherResult, Outcome
@@ -15,8 +17,7 @@ from erosiondesk.law.site import Site
 from erosiondesk.law.status import PENDING, Status
 
 
-@dataclass(frozen=True)
-class Assessment:
+class Assessment(Struct, frozen=True):
     course: Course
     #: The course under the other choice of each unsettled reading that bore on the case.
     others: Sequence[tuple[Reading, Course]]

@@ -1,7 +1,6 @@
 """Reading a case file: a short story with its right answers."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -69,8 +68,7 @@ class _File(_Table):
     expect: dict[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Story:
+class Story(Struct, frozen=True):
     path: Path
     title: str
     as_of: date

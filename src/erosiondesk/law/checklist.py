@@ -1,7 +1,6 @@
 """A round of plan review: the checklist, the reviewer's marks, and what carries over."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 from msgspec import Struct, field
@@ -27,8 +26,7 @@ class Marking(Struct, frozen=True, omit_defaults=True):
     figures: PlanFigures = field(default_factory=PlanFigures)
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     requirement: Requirement
     marking: Marking
     verdict: Verdict
@@ -55,8 +53,7 @@ class Item:
         return " ".join(filter(None, [self.verdict.working, self.marking.comment]))
 
 
-@dataclass(frozen=True)
-class Round:
+class Round(Struct, frozen=True):
     """Each complete application, and each answer to a request, opens one."""
 
     number: int

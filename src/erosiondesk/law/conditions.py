@@ -1,7 +1,6 @@
 """Conditions that a pack can name in a rule's `when`. None means that a fact is unknown."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from decimal import Decimal
 
 from msgspec import Struct
@@ -23,8 +22,7 @@ class Situation(Struct, frozen=True):
     inactive: bool = False
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(Struct, frozen=True):
     holds: Callable[[Situation, Decimal | None], bool | None]
     #: The fields of a site that it reads. If it is unknown, the first is what is missing.
     facts: tuple[str, ...] = ()

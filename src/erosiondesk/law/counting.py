@@ -1,7 +1,6 @@
 """Counting a period from an event. Every count remembers the days it passed over, and why."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
@@ -31,8 +30,7 @@ class Period(Struct, frozen=True, forbid_unknown_fields=True):
         return words.counted(self.count, self.unit.removesuffix("s").replace("_", " "))
 
 
-@dataclass(frozen=True, slots=True)
-class Count:
+class Count(Struct, frozen=True):
     """`start` and `due` are local datetimes for a period in hours, and dates otherwise."""
 
     start: date

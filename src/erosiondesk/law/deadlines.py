@@ -1,9 +1,10 @@
 """A deadline over its whole life, so that "open" and "overdue" are comparisons with a date."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import date, time
 from enum import StrEnum
+
+from msgspec import Struct
 
 from erosiondesk.law.counting import Count, day_of, is_past, time_of
 from erosiondesk.law.events import Enforcing, Event, WorkEntry
@@ -21,16 +22,14 @@ class Outcome(StrEnum):
     LAPSED = "lapsed"  # ran out, and is over
 
 
-@dataclass(frozen=True, slots=True)
-class OtherResult:
+class OtherResult(Struct, frozen=True):
     """What an unsettled reading would make of a deadline."""
 
     reading: Reading
     due: date
 
 
-@dataclass(slots=True)
-class Deadline:
+class Deadline(Struct):
     """One occurrence of a clock. It is open from `opens` until the day before `closes`."""
 
     clock: Clock

@@ -1,8 +1,9 @@
 """Where enforcement stands: the violations, notices, orders and appeals that are still alive."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from datetime import date
+
+from msgspec import Struct, field
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.violations import concerns, is_confirmed
@@ -12,8 +13,7 @@ _STARTS_A_MATTER = (
 )
 
 
-@dataclass
-class Appeal:
+class Appeal(Struct):
     filed: ev.AppealFiled
     #: What it is against, where that is on the timeline.
     order: ev.Event | None
@@ -50,8 +50,7 @@ class Appeal:
         return "Withdrawn" if self.ended else "Heard" if self.heard else "Pending"
 
 
-@dataclass
-class Enforcement:
+class Enforcement(Struct):
     #: Every event of enforcement that took effect, in order.
     events: list[ev.Event] = field(default_factory=list)
     open_violations: list[ev.Violation] = field(default_factory=list)

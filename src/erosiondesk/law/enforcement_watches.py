@@ -1,8 +1,9 @@
 """What enforcement keeps a clock running for. Each says what its clock counts from, or None."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -13,8 +14,7 @@ from erosiondesk.law.status import IN_FORCE, Status
 from erosiondesk.law.violations import is_unpermitted_work, spans
 
 
-@dataclass(frozen=True)
-class Anchor:
+class Anchor(Struct, frozen=True):
     event: ev.Event
     note: str = ""
     #: The day that the period is counted from, if that is not the event's own.

@@ -1,7 +1,6 @@
 """Fee schedules, and what they come to for a site, with the working."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_CEILING, ROUND_HALF_UP, Decimal
 from typing import Annotated
@@ -179,8 +178,7 @@ class FeeSchedule(Struct, frozen=True, kw_only=True):
         return f"{self.resolution}, in force from {words.short_date(self.since)}"
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     """What becomes one charge: the lines that share a name and account, rounded together."""
 
     name: str
@@ -189,8 +187,7 @@ class Part:
     working: str
 
 
-@dataclass(frozen=True)
-class Quote:
+class Quote(Struct, frozen=True):
     purpose: str
     schedule: FeeSchedule | None
     parts: tuple[Part, ...] = ()

@@ -4,9 +4,10 @@ Exposure is what the days could come to. Nobody owes it until a court says so.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -18,8 +19,7 @@ from erosiondesk.law.rules import Rules, label_key
 from erosiondesk.law.violations import Run, Span, first_citable, limitation_of, runs, spans
 
 
-@dataclass(frozen=True)
-class Exposure:
+class Exposure(Struct, frozen=True):
     days: int  # less the time-barred
     barred: int
     cited_days: int
@@ -30,8 +30,7 @@ class Exposure:
         return range_in_words(self.least, self.most)
 
 
-@dataclass
-class Debt:
+class Debt(Struct):
     """A judgment, and what has been paid on it."""
 
     judgment: ev.Judgment
@@ -46,8 +45,7 @@ class Debt:
         return self.judgment.pay_by or self.judgment.on
 
 
-@dataclass(frozen=True)
-class OffenseDay:
+class OffenseDay(Struct, frozen=True):
     day: date
     #: The village's visit that saw it. With none, the day is only presumed.
     visit: ev.VillageInspection | None

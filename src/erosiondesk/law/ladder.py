@@ -1,9 +1,10 @@
 """The ladder of enforcement on one case: what is done, what is allowed, from when, and why not."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
+
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -36,8 +37,7 @@ class Reach(StrEnum):
     BARRED = "Not now"
 
 
-@dataclass(frozen=True)
-class Rung:
+class Rung(Struct, frozen=True):
     rule: Rule
     kind: type[ev.Event]
     reach: Reach
@@ -47,8 +47,7 @@ class Rung:
     wait: Deadline | None
 
 
-@dataclass(frozen=True)
-class Lead:
+class Lead(Struct, frozen=True):
     """Something on record that may be a violation. It is none until someone records it as one."""
 
     text: str

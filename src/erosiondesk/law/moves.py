@@ -1,8 +1,9 @@
 """What a change would move: the difference between two assessments of a case."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from erosiondesk.law import words
 from erosiondesk.law.assessment import Assessment
@@ -13,8 +14,7 @@ from erosiondesk.law.replay import Course
 _ENDINGS = {Outcome.MET: "settled", Outcome.MET_LATE: "settled late", Outcome.LAPSED: "ran out"}
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(Struct, frozen=True):
     subject: str
     before: str
     after: str

@@ -1,7 +1,8 @@
 """The life of an application and its permit: review, deemed approval, term and extensions."""
 
-from dataclasses import dataclass, field
 from datetime import date, timedelta
+
+from msgspec import Struct, field
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -19,8 +20,7 @@ _DEEMED_NOTE = (
 )
 
 
-@dataclass
-class Permit:
+class Permit(Struct):
     clocks: Clocks
     #: The status, were the permit never to expire.
     stage: Status = Status.NONE

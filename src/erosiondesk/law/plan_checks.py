@@ -1,7 +1,6 @@
 """The checklist items that are worked out from a plan's figures."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Decimal
 from typing import Annotated, Literal, NamedTuple
 
@@ -52,8 +51,7 @@ class Verdict(NamedTuple):
     working: str = ""
 
 
-@dataclass(frozen=True)
-class PlanCheck:
+class PlanCheck(Struct, frozen=True):
     work_out: Callable[[PlanFigures, Decimal], Verdict]
     fields: tuple[str, ...]
 

@@ -1,16 +1,16 @@
 """A site's practices (BMPs): planned, installed, notified, found amiss, removed."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 
 USUAL = ("Silt fence", "Tracking pad", "Inlet protection")
 
 
-@dataclass
-class Practice:
+class Practice(Struct):
     name: str
     installed: date | None = None
     notified: date | None = None

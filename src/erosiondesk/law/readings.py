@@ -1,6 +1,5 @@
 """Places where the words allow two meanings. The product never chooses silently."""
 
-from dataclasses import dataclass
 from datetime import date
 from typing import Annotated
 
@@ -9,8 +8,7 @@ from msgspec import Struct
 from erosiondesk.law.asks import Ask, Shape
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     id: str
     question: str
     choices: dict[str, str]  # the default first

@@ -5,11 +5,11 @@ entered late or a check that bounces changes the interest as if it had been know
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
 from dateutil.relativedelta import relativedelta
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -25,8 +25,7 @@ METHOD = (
 _Settling = ev.Payment | ev.SuretyDraw | ev.WorkWrittenOff
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     """One line of the account. `amount` is what it adds to the balance."""
 
     on: date
@@ -36,8 +35,7 @@ class Row:
     balance: Decimal
 
 
-@dataclass
-class _Cost:
+class _Cost(Struct):
     work: ev.VillageWork
     unpaid: Decimal
     percent: Decimal | None

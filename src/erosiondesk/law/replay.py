@@ -5,7 +5,6 @@ The replay never looks ahead and never asks what day it is. Its result therefore
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from operator import attrgetter
@@ -43,8 +42,7 @@ class Standing(Struct, frozen=True):
     stop_work: bool = False
 
 
-@dataclass(slots=True)
-class Step:
+class Step(Struct):
     """An event, what the gates made of it, and what came of it."""
 
     event: ev.Event
@@ -54,8 +52,7 @@ class Step:
     no_effect: str | None = None
 
 
-@dataclass
-class Course:
+class Course(Struct):
     rules: Rules
     steps: list[Step]
     deadlines: list[Deadline]

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
@@ -33,8 +33,7 @@ TABLES = {
 _DOUBTED = re.compile(r"to be confirmed|confirm (it|with)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(Struct, frozen=True):
     table: str
     rule: Rule
     value: str
@@ -67,8 +66,12 @@ class Listed:
     def since(self) -> str:
         return "" if self.rule.since == date.min else f"From {words.short_date(self.rule.since)}"
 
+    @property
+    def citation(self) -> str:
+        return "Not in this ordinance" if self.rule in OPTIONAL.values() else self.rule.citation
+
     def __str__(self) -> str:
-        return words.dotted(self.title, self.wording, self.value, self.rule.citation, self.since)
+        return words.dotted(self.title, self.wording, self.value, self.citation, self.since)
 
 
 def listed(rules: Rules, on: date) -> list[Listed]:

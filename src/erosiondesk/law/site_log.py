@@ -3,9 +3,10 @@
 "Not logged with us" is all that the village knows. It is no violation until someone finds one.
 """
 
-from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
+
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -24,8 +25,7 @@ class Logged(StrEnum):
     NOT_OWED = "not owed"
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(Struct, frozen=True):
     day: date
     what: str
     logged: Logged

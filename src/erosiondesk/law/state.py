@@ -1,8 +1,9 @@
 """A case in the middle of a replay: what gates and watches look at."""
 
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+
+from msgspec import Struct, field
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.account import Account
@@ -12,8 +13,7 @@ from erosiondesk.law.practices import findings_after
 from erosiondesk.law.recovery import Recovery
 
 
-@dataclass
-class State:
+class State(Struct):
     permit: Permit
     account: Account = field(default_factory=Account)
     surety_required: ev.SuretyRequired | None = None

@@ -1,10 +1,11 @@
 """Trying a story: its results, and how they compare with what it expects."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal, InvalidOperation
 from typing import Any
+
+from msgspec import Struct
 
 from erosiondesk.bundled import shipped_packs
 from erosiondesk.law import words
@@ -18,8 +19,7 @@ from erosiondesk.law.toml_files import unknown
 from erosiondesk.problems import Refused
 
 
-@dataclass(frozen=True)
-class Mismatch:
+class Mismatch(Struct, frozen=True):
     key: str
     expected: object
     found: object
@@ -28,8 +28,7 @@ class Mismatch:
         return f"{self.key}: expected {self.expected}, found {self.found}"
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(Struct, frozen=True):
     story: Story
     assessment: Assessment
     #: In the shape of `[expect]`, as JSON values.

@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
+
+from msgspec import Struct
 
 from erosiondesk.law import counting
 from erosiondesk.law import events as ev
@@ -19,8 +20,7 @@ from erosiondesk.law.site import Site
 LIMITATION = "limitation"
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     """One recorded violation, from its first day through its last."""
 
     violation: ev.Violation
@@ -32,8 +32,7 @@ class Run:
         return label_key(self.violation.provision)
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Struct, frozen=True):
     """Offense days in a row that are alike: one violation, one range, and cited or not."""
 
     run: Run

@@ -1,8 +1,9 @@
 """A deadline explains itself: the rule, the citation, and the days counted and skipped."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+
+from msgspec import Struct
 
 from erosiondesk.law import words
 from erosiondesk.law.assessment import other_reading
@@ -14,8 +15,7 @@ from erosiondesk.law.permit import EXPIRY
 _UNSETTLED = "The office has not yet recorded which reading it follows."
 
 
-@dataclass(frozen=True)
-class Working:
+class Working(Struct, frozen=True):
     heading: str
     rule: str
     citation: str

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import date, datetime
 from operator import attrgetter
 from typing import Any
@@ -62,8 +61,7 @@ class Item(Struct, frozen=True):
         return is_owed and is_past(self.due, now)
 
 
-@dataclass(frozen=True)
-class Wanted:
+class Wanted(Struct, frozen=True):
     """Which items. By default, everything that is open."""
 
     rules: Collection[str] | None = None

@@ -1,11 +1,11 @@
 """One change to the records, while its transaction is open."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import Any, Protocol
 
+from msgspec import Struct, field
 from sqlalchemy import Connection, Table, func, select, update
 
 from erosiondesk.office.settings import CLERK, Settings, as_json
@@ -38,8 +38,7 @@ class Stale(Refused):
         )
 
 
-@dataclass
-class Change:
+class Change(Struct, dict=True):
     db: Connection
     settings: Settings
     action: str

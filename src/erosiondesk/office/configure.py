@@ -1,9 +1,9 @@
 """Changing the office's settings, and seeing beforehand which deadlines that moves."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import date
 
+from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
@@ -26,8 +26,7 @@ from erosiondesk.problems import Problem, refuse_if_any
 from erosiondesk.store import tables as t
 
 
-@dataclass(frozen=True)
-class CaseMove:
+class CaseMove(Struct, frozen=True):
     case: str
     move: Move
 

@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import UTC, date, datetime, tzinfo
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from erosiondesk.law.rules import Rules

@@ -1,11 +1,11 @@
 """Plans, photos and scans. Each is stored once, by its content, inside the office's own records."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from msgspec import Struct
 from sqlalchemy import insert, select, update
 
 from erosiondesk.office import contents, keys
@@ -36,8 +36,7 @@ _PROGRAM_STARTS = (b"MZ", b"\x7fELF", b"#!")
 Thumbnailer = Callable[[Path], bytes | None]
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     id: int
     case_id: int
     name: str

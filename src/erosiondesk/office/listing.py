@@ -1,10 +1,11 @@
 """A list that is sorted, filtered and paged in SQL. The screen and the export read the same one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
+from msgspec import Struct, field
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Select, func, select, true
 
 from erosiondesk.law.asks import Shape
@@ -16,8 +17,7 @@ Cells = Sequence[Any]
 STOPPED = select(t.enforcement_rows.c.case_id).where(t.enforcement_rows.c.stop_work == true())
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Struct, frozen=True):
     header: str
     shape: Shape = Shape.TEXT
     width: int = 14  # in characters
@@ -30,8 +30,7 @@ class Column:
         return self.shape in (Shape.MONEY, Shape.NUMBER, Shape.WHOLE)
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     """A column, and where its values come from."""
 
     column: Column
@@ -47,8 +46,7 @@ class Stopped(str):
     """A cell's text, on a case that is under a stop-work order."""
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(Struct, frozen=True):
     desk: Desk
     title: str
     fields: Sequence[Field]
@@ -107,8 +105,7 @@ class Listing:
         return [e.desc().nulls_last() if self.descending else e.asc().nulls_first() for e in order]
 
 
-@dataclass(frozen=True)
-class Worked:
+class Worked(Struct, frozen=True):
     """A short list whose rows were worked out, not queried. It shows and exports like any other."""
 
     title: str

@@ -1,11 +1,12 @@
 """The office's lists: permits, people and changes."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Select, distinct, func, or_, select
 
 from erosiondesk.law import words
@@ -97,8 +98,7 @@ def people(desk: Desk, search: str = "") -> Listing:
     return Listing(desk, "People", fields, select(party.id).where(*found), (party.key,))
 
 
-@dataclass(frozen=True)
-class AuditRow:
+class AuditRow(Struct, frozen=True):
     at: datetime
     who: str
     action: str

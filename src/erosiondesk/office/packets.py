@@ -1,8 +1,8 @@
 """Board packets as they were presented. Later corrections leave them as they are."""
 
-from dataclasses import dataclass
 from datetime import date
 
+from msgspec import Struct
 from sqlalchemy import insert, select
 
 from erosiondesk.law import words
@@ -11,8 +11,7 @@ from erosiondesk.office.desk import Desk
 from erosiondesk.store.tables import packets
 
 
-@dataclass(frozen=True)
-class Kept:
+class Kept(Struct, frozen=True):
     id: int
     meeting: date
     first_day: date

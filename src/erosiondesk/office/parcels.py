@@ -1,7 +1,6 @@
 """What is known of a parcel: from the county's list, or else from its last case."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from sqlalchemy import func, or_, select, union
 
 from erosiondesk.office import keys, records
@@ -16,8 +15,7 @@ IS_NEWEST = _F.id == (
 )
 
 
-@dataclass(frozen=True)
-class Parcel:
+class Parcel(Struct, frozen=True):
     number: str
     address: str
     owner: str

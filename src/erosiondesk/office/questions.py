@@ -1,8 +1,9 @@
 """What the ordinance leaves unset, unconfirmed or open to two readings; and what was answered."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from erosiondesk.law import rule_book, words
 from erosiondesk.law.asks import asks_of
@@ -13,8 +14,7 @@ from erosiondesk.law.rule_book import Listed
 from erosiondesk.office.settings import Settings
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     topic: str
     text: str
     background: str

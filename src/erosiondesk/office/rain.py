@@ -1,12 +1,11 @@
 """The village's rain record. A storm is entered once, and starts the clock on every active site."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import date, time
 from decimal import ROUND_FLOOR, Decimal
 from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 from sqlalchemy import delete, insert, select
 
@@ -41,8 +40,7 @@ class Reading(Struct, frozen=True):
         return "Trace" if self.trace else f"{self.inches.quantize(ev.CENT, ROUND_FLOOR)} in"
 
 
-@dataclass
-class Sorted:
+class Sorted(Struct):
     new: list[Reading] = field(default_factory=list)
     unchanged: list[Reading] = field(default_factory=list)
     #: Each with the reading on file, which is never overwritten by an import.

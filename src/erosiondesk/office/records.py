@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 from sqlalchemy import Connection, Row, Select, bindparam, select
 
 from erosiondesk.law import events as ev
@@ -52,8 +52,8 @@ class Particulars(Struct, frozen=True):
     address: Annotated[str, Ask("Site address", hint="A lot may have none")] = ""
     description: Annotated[str, Ask("The work", Shape.TEXT, "New house, parking lot…")] = ""
     parcels: tuple[str, ...] = ()
-    site: Site = msgspec.field(default_factory=Site)
-    parties: dict[str, Party] = msgspec.field(default_factory=dict)  # by role
+    site: Site = field(default_factory=Site)
+    parties: dict[str, Party] = field(default_factory=dict)  # by role
 
     def in_words(self) -> dict[str, str]:
         parcels = {"Parcels": ", ".join(self.parcels)} if self.parcels else {}
@@ -80,8 +80,7 @@ class Entry(Struct, frozen=True):
         return [self.event, *(self.earlier.versions if self.earlier else ())]
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True, dict=True):
     id: int
     version: int
     particulars: Particulars
@@ -89,7 +88,7 @@ class Case:
     entries: Sequence[Entry]
     ledger: Sequence[ev.Money]
     extra: Mapping[str, str]
-    rules: Rules = field(repr=False)
+    rules: Rules
 
     @cached_property
     def events(self) -> list[ev.Event]:
@@ -139,7 +138,7 @@ class Case:
 
     def with_correction(self, entry: Entry, event: ev.Event | None) -> "Case":
         """As it would stand with that entry corrected, or with None voided."""
-        new = msgspec.structs.replace(entry, event=event or entry.event, is_void=event is None)
+        new = replace(entry, event=event or entry.event, is_void=event is None)
         return replace(
             self, entries=[new if each.id == entry.id else each for each in self.entries]
         )

@@ -1,9 +1,9 @@
 """What was done in a period, across all cases, for reports."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from datetime import date
 
+from msgspec import Struct
 from sqlalchemy import and_, case, func, or_, select
 
 from erosiondesk.law import events as ev
@@ -23,8 +23,7 @@ STEPS: list[type[ev.Event]] = [
 SITE = func.coalesce(func.nullif(_C.address, ""), func.nullif(_C.name, ""), _C.parcels)
 
 
-@dataclass(frozen=True)
-class Done:
+class Done(Struct, frozen=True):
     case_id: int
     number: str
     site: str

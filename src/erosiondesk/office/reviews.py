@@ -1,9 +1,9 @@
 """Plan review: the queue, and marks that are saved as they are made."""
 
-from dataclasses import dataclass
 from datetime import date
 
 import msgspec
+from msgspec import Struct
 from sqlalchemy import delete, func, insert, select
 
 from erosiondesk.law import checklist, words
@@ -25,8 +25,7 @@ from erosiondesk.store.tables import review_marks as marks
 MOST_QUEUED = 100
 
 
-@dataclass(frozen=True)
-class Queued:
+class Queued(Struct, frozen=True):
     case: Case
     decision: agenda.Item
     reviewer: str

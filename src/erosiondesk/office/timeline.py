@@ -1,11 +1,11 @@
 """Recording what happened, and correcting it. Nothing on a timeline is ever edited or deleted."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
@@ -29,8 +29,7 @@ class Irregular(Refused):
     """The ordinance does not allow this. If it really happened, record it with a reason."""
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(Struct, frozen=True):
     moves: Sequence[Move]
     refusals: Sequence[Problem] = ()
     warnings: Sequence[str] = ()

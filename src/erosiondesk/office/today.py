@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 
+from msgspec import Struct
 from sqlalchemy import func, select
 
 from erosiondesk.law.counting import DAY
@@ -26,14 +26,12 @@ NEAR = 21
 MOST = 20
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True):
     items: Sequence[Item]
     total: int
 
 
-@dataclass(frozen=True)
-class Today:
+class Today(Struct, frozen=True):
     village: Group
     others: Group
     #: Duties that the village only learns of by looking, and that nobody has logged in time.

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from msgspec.structs import replace as with_fields
+from msgspec import Struct
+from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -31,8 +31,7 @@ WITHHELD = "[withheld]"
 File = tuple[str, Iterable[bytes]]
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(Struct, frozen=True):
     complainants: bool = True
     confidential_notes: bool = True
     #: The ids of attachments to leave out.
@@ -168,16 +167,16 @@ def _withheld_from_timeline(case: Case, choices: Choices) -> Iterator[str]:
 
 def _censored(case: Case, choices: Choices) -> Case:
     def without_private(entry: Entry) -> Entry:
-        event = with_fields(entry.event, **dict.fromkeys(_private_fields(entry.event), WITHHELD))
+        event = replace(entry.event, **dict.fromkeys(_private_fields(entry.event), WITHHELD))
         earlier = entry.earlier and without_private(entry.earlier)
-        return with_fields(entry, event=event, earlier=earlier)
+        return replace(entry, event=event, earlier=earlier)
 
     entries = list(case.entries if choices.complainants else map(without_private, case.entries))
     if not choices.confidential_notes:
         # A note that was once confidential may have been corrected to take something out.
         kept = (entry for entry in entries if not _is_confidential(entry))
         entries = [
-            with_fields(e, earlier=None)
+            replace(e, earlier=None)
             if any(getattr(v, "confidential", False) for v in e.versions)
             else e
             for e in kept

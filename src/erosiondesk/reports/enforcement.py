@@ -1,7 +1,8 @@
 """Enforcement as tables: forfeiture sheets, the account for village work, the tax roll."""
 
-from dataclasses import replace
 from datetime import date
+
+from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words

@@ -1,7 +1,8 @@
 """Letters, placards and forms, laid out."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words

@@ -16,7 +16,7 @@ def rules_paper(settings: Settings, on: date) -> Paper:
     parts: list[Part] = [Heading(_RULES, 1), Text(said, is_note=True)]
     for table, group in groupby(rule_book.listed(settings.rules, on), lambda each: each.table):
         rows = [
-            (words.dotted(e.title, e.wording), words.dotted(e.value, e.since), e.rule.citation)
+            (words.dotted(e.title, e.wording), words.dotted(e.value, e.since), e.citation)
             for e in group
         ]
         parts.append(Heading(rule_book.TABLES[table]))

@@ -1,9 +1,11 @@
 """A table on its way out of the office, whatever file it becomes."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from erosiondesk.law import words
 from erosiondesk.law.asks import Shape
@@ -11,8 +13,7 @@ from erosiondesk.law.status import Status
 from erosiondesk.office.listing import AnyListing, Cells, Column
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     title: str
     columns: Sequence[Column]
     rows: Sequence[Cells]

@@ -1,9 +1,10 @@
 """A case's timeline in words, for its screen and its file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
+
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -16,8 +17,7 @@ from erosiondesk.office.money import ledger
 from erosiondesk.office.records import Case, Entry
 
 
-@dataclass(frozen=True)
-class Told:
+class Told(Struct, frozen=True):
     event: ev.Event
     title: str
     detail: str

@@ -8,7 +8,6 @@ import random
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from typing import Any
 
 import msgspec
 import pyzipper
+from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection, func, insert, inspect, select
 
@@ -58,8 +58,7 @@ class Manifest(msgspec.Struct, frozen=True):
     lost: int = 0
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Struct, frozen=True):
     file: Path
     manifest: Manifest
     #: Attachments are read from the live office, where they never change.

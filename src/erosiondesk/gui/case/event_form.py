@@ -1,7 +1,6 @@
 """Recording, correcting or voiding any kind of event, with what will follow shown beforehand."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace as replace_ask
 from functools import partial
 from typing import Any
 
@@ -110,9 +109,9 @@ class EventForm(FormDialog):
     def add_own_fields(self) -> None:
         asks = ev.own_asks(self.kind)
         for name, choices in suggestions.choices(self.desk, self.case, self.kind).items():
-            asks[name] = replace_ask(asks[name], shape=Shape.CHOICE, choices=choices)
+            asks[name] = replace(asks[name], shape=Shape.CHOICE, choices=choices)
         if self.kind is ev.NoticeOfIntent:  # Its wait runs from its date, so it is served by then.
-            asks["served"] = replace_ask(asks["served"], required=True)
+            asks["served"] = replace(asks["served"], required=True)
         if self.kind is ev.BillSent and not self.entry:
             del asks["amount"]
         (self.fields.add_compactly if len(asks) > 2 else self.fields.add_all)(asks, self.desk)
@@ -123,7 +122,7 @@ class EventForm(FormDialog):
     def _add_event_fields(self) -> None:
         asks = asks_of(self.kind)
         if "on" in asks:
-            self.fields.add("on", replace_ask(asks["on"], label=self.kind.date_label), self.desk)
+            self.fields.add("on", replace(asks["on"], label=self.kind.date_label), self.desk)
         if self.kind.timed:
             self.fields.add("at", asks["at"], beside=True)
         self.add_own_fields()

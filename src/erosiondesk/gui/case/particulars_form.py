@@ -1,9 +1,9 @@
 """Taking an application, and editing a case's details. Any fact may be missing."""
 
-from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 

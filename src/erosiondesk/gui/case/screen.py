@@ -1,10 +1,11 @@
 """One case: what has happened, what is coming, and the likely next step."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QTabWidget, QVBoxLayout
@@ -75,7 +76,7 @@ class CaseScreen(Screen):
             pill.setWordWrap(False)
         press_on_ctrl_enter(self.next_button)
         self.record_menu = QMenu(self, toolTipsVisible=True)
-        self.record_menu.aboutToShow.connect(self._fill_record_menu)
+        self._build_record_menu()
         self.record_button.setMenu(self.record_menu)
         self.edit_button.clicked.connect(lambda: DetailsForm(self, desk, self.case).start())
         self.note_button.clicked.connect(lambda: self._record(ev.Note))
@@ -173,22 +174,23 @@ class CaseScreen(Screen):
         items = agenda.items(self.desk, wanted, now.date())
         return [item_line(item, self.desk, now, with_case=False) for item in items]
 
-    def _fill_record_menu(self) -> None:
-        """Every action is offered. One that is not open yet is marked, and says why."""
-        for old in self.record_menu.findChildren(QMenu):
-            old.deleteLater()
-        self.record_menu.clear()
-        case, recordable = self.case, (kind for kind in ev.KINDS.values() if kind.action)
+    def _build_record_menu(self) -> None:
+        recordable = (kind for kind in ev.KINDS.values() if kind.action)
         for topic, kinds in groupby(recordable, key=lambda kind: kind.topic):
-            menu = QMenu(topic, self.record_menu, toolTipsVisible=True)
-            self.record_menu.addMenu(menu)
-            for kind in kinds:
-                why = why_not(kind, case.particulars.site, case.events, case.rules, self.desk.now)
-                action = menu.addAction(f"{kind.action}\tnot now" if why else kind.action)
-                action.setToolTip(tooltip(why or kind.action))
-                action.triggered.connect(partial(self._record, kind))
-            add_mnemonics(menu)
+            self.record_menu.addMenu(menu := QMenu(topic, self.record_menu, toolTipsVisible=True))
+            menu.aboutToShow.connect(partial(self._fill_topic, menu, list(kinds)))
         add_mnemonics(self.record_menu)
+
+    def _fill_topic(self, menu: QMenu, kinds: Sequence[type[ev.Event]]) -> None:
+        """Every action is offered. One that is not open yet is marked, and says why."""
+        menu.clear()
+        case = self.case
+        for kind in kinds:
+            why = why_not(kind, case.particulars.site, case.events, case.rules, self.desk.now)
+            action = menu.addAction(f"{kind.action}\tnot now" if why else kind.action)
+            action.setToolTip(tooltip(why or kind.action))
+            action.triggered.connect(partial(self._record, kind))
+        add_mnemonics(menu)
 
     def _record(self, kind: type[ev.Event]) -> None:
         record_event(self.desk, self.case_id, kind, self)

@@ -1,11 +1,11 @@
 """The calendar: month, week and agenda."""
 
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QStackedWidget
 
 from erosiondesk.gui import tasks

@@ -1,9 +1,9 @@
 """A month or a week, with the deadlines written in the day cells."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 
+from msgspec import Struct
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
@@ -19,8 +19,7 @@ _HEADER, _DATE_ROW = 26, 24
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -7, Qt.Key.Key_Down: 7}
 
 
-@dataclass(frozen=True)
-class Day:
+class Day(Struct, frozen=True):
     date: date
     lines: Sequence[Line]
     total: int

@@ -1,11 +1,11 @@
 """Today: the village's move, then what others owe, then what is now allowed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime
 from enum import Enum, auto
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
 from erosiondesk.gui import tasks

@@ -8,7 +8,7 @@ from erosiondesk.gui.widgets.line_list import Line
 from erosiondesk.law import words
 from erosiondesk.law.counting import DAY, day_of, days_between, is_before, time_of
 from erosiondesk.law.deadlines import Outcome
-from erosiondesk.law.permit import DEEMED
+from erosiondesk.law.permit import DEEMED, EXPIRY
 from erosiondesk.office.agenda import Item
 from erosiondesk.office.desk import Desk
 
@@ -39,6 +39,8 @@ def urgency(item: Item, desk: Desk, now: datetime) -> tuple[str, Tone]:
             "New today" if item.day == today else f"Since {when}",
             Tone.DANGER if by_silence else tone,
         )
+    if item.is_overdue(now) and item.clock.id == EXPIRY:
+        return "Expired", Tone.DANGER
     if item.is_overdue(now):
         # The permittee may well have inspected. All the village knows is that it was not told.
         return ("Not logged", Tone.WARNING) if item.clock.routine else ("Overdue", Tone.DANGER)

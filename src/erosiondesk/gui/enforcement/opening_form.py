@@ -1,9 +1,9 @@
 """A complaint or a finding, at a site that may have no permit and no case."""
 
-from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 

@@ -1,6 +1,6 @@
 """Recording a violation, from a finding or a missed duty if there is one."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from erosiondesk.gui.case.event_form import EventForm
 from erosiondesk.gui.widgets.editors import Choice, Ticks

@@ -1,8 +1,8 @@
 """The forms that waive, write off, refund and reverse."""
 
-from dataclasses import replace
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.money.pick_form import act_on_one

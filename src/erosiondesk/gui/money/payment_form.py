@@ -1,12 +1,11 @@
 """Taking a payment: one receipt, spread over what is owed and an escrow deposit."""
 
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import partial
 from uuid import uuid4
 
-from msgspec import structs
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.theme import Tone
@@ -98,7 +97,7 @@ class PaymentForm(FormDialog):
     def save(self) -> None:
         receipt, parts = Receipt(**self.fields.values()), self.parts.values()
         if receipt.method == "cash":
-            receipt = structs.replace(receipt, check_number="")
+            receipt = replace(receipt, check_number="")
         toward = [
             replace(debt, amount=parts[name] or ev.ZERO) for name, debt in self._debts.items()
         ]

@@ -1,10 +1,10 @@
 """The forms for a surety. Each is given the shares to choose among: a case's, or a surety's."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace as with_fields
 from decimal import Decimal
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.money.payment_form import PaymentForm
@@ -30,7 +30,7 @@ def post(parent: QWidget, desk: Desk, case: Case) -> None:
     def save(values: Values) -> None:
         sureties.post(desk, case, *_paper(values), **values)
 
-    asks = {"on": with_fields(ON, label="Received on"), "amount": AMOUNT, **_paper_asks(desk)}
+    asks = {"on": replace(ON, label="Received on"), "amount": AMOUNT, **_paper_asks(desk)}
     needed, working = sureties.still_needed(desk, case)
     depositor = case.name_of("applicant") or case.name_of("owner")
     form = RecordForm(
@@ -57,7 +57,7 @@ def increase(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
     def save(held: Holding, values: Values) -> None:
         sureties.increase(desk, held.case, held.surety.id, **values)
 
-    asks = {"amount": with_fields(AMOUNT, label="Amount added")}
+    asks = {"amount": replace(AMOUNT, label="Amount added")}
     _form(
         parent,
         desk,
@@ -77,7 +77,7 @@ def share(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
 
     asks = {
         "to": Ask("To permit number", required=True),
-        "amount": with_fields(AMOUNT, label="Its share"),
+        "amount": replace(AMOUNT, label="Its share"),
     }
     intro = "The share is moved from this one, so the surety's total stays the same."
     _form(parent, desk, ev.SuretyShared.action, holdings, asks, save, intro)
@@ -89,16 +89,14 @@ def renew(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
         sureties.renew(desk, held.case, held.surety.id, term, **values)
 
     term = asks_of(Term)
-    asks = term | {
-        "expires": with_fields(term["expires"], label="It now ends", hint="", required=True)
-    }
+    asks = term | {"expires": replace(term["expires"], label="It now ends", hint="", required=True)}
     intro = "This holds for every permit that it covers. It also mends a wrong end date."
     _form(parent, desk, ev.SuretyRenewed.action, holdings, asks, save, intro)
 
 
-def replace(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
+def substitute(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
     def save(held: Holding, values: Values) -> None:
-        sureties.replace(desk, held.case, held.surety.id, *_paper(values), **values)
+        sureties.substitute(desk, held.case, held.surety.id, *_paper(values), **values)
 
     intro = "The old one is released, and this one takes over the same amount for each permit."
     _form(parent, desk, "Replace the surety", holdings, _paper_asks(desk), save, intro)
@@ -146,7 +144,7 @@ CHANGES: dict[str, Callable[[QWidget, Desk, Holdings], None]] = {
     "Release…": release,
     "Renew…": renew,
     "Increase…": increase,
-    "Replace…": replace,
+    "Replace…": substitute,
     "Share with another permit…": share,
     "Draw on it…": draw,
     "Edit its details…": edit,
@@ -196,8 +194,8 @@ def _paper_asks(desk: Desk) -> dict[str, Ask]:
     }
     asks = asks_of(Surety)
     kind, issuer = (
-        with_fields(asks["type"], choices=taken),
-        with_fields(asks["issuer"], required=True),
+        replace(asks["type"], choices=taken),
+        replace(asks["issuer"], required=True),
     )
     return asks | {"type": kind, "issuer": issuer} | asks_of(Term)
 

@@ -1,9 +1,9 @@
 """Reading a letter, adjusting its wording, and printing or saving it, which freezes it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 

@@ -44,11 +44,13 @@ class OfferBar(QFrame):
         from erosiondesk.office import cases
         from erosiondesk.office.letters.kinds import brought_on
 
-        case = in_view if in_view and in_view.id == recorded[0] else cases.get(desk, recorded[0])
+        # One check may pay for several cases. Its receipt is offered on the one in view.
+        latest = next(iter(recorded))
+        case = in_view if in_view and in_view.id in recorded else cases.get(desk, latest)
         self._case_id = case.id
         self._letters = [
             (kind.title, kind.id, about.order if about else None)
-            for kind, about in brought_on(case, recorded[1], desk.today)
+            for kind, about in brought_on(case, recorded[case.id], desk.today)
         ]
         self._words.say(f"To send for {case.particulars.number}:")
         self._show_letters()

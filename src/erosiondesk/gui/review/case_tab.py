@@ -1,7 +1,6 @@
 """A case's rounds of review, each with what it found lacking."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 

@@ -1,8 +1,8 @@
 """The review desk: what falls due before the inspector is next in."""
 
-from dataclasses import replace
 from datetime import date, timedelta
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QPushButton
 
 from erosiondesk.gui import tasks

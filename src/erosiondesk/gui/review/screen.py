@@ -1,7 +1,6 @@
 """Reviewing one plan: the checklist beside the drawing. Every mark is saved as it is made."""
 
 from collections.abc import Callable
-from dataclasses import replace as with_fields
 from functools import partial
 
 from msgspec.structs import replace
@@ -201,7 +200,7 @@ class ReviewScreen(Screen):
             except Refused as refusal:
                 self.notice.say(str(refusal), Tone.DANGER)
                 return False
-            self._editing = key, with_fields(seen, marking=new)
+            self._editing = key, replace(seen, marking=new)
         return not problems
 
     def _mark(self, mark: Mark) -> None:

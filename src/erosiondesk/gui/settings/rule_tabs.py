@@ -105,7 +105,7 @@ class QuestionsTab(QWidget):
 
 
 def _rule_line(each: Listed) -> Line:
-    source = words.dotted(each.rule.citation, each.since)
+    source = words.dotted(each.citation, each.since)
     detail = f"{each.wording}\n{source}" if each.title else source
     return Line(each.title or each.wording, detail=detail, trail=each.value, value=each)
 

@@ -1,11 +1,11 @@
 """Writing up the village's visit, and entering the permittee's own log."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QWidget
 
 from erosiondesk.gui.case.event_form import EventForm

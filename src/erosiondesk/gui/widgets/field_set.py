@@ -1,9 +1,9 @@
 """Labeled editors made from field declarations, each with room for its error beneath."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
@@ -17,8 +17,7 @@ from erosiondesk.problems import Problem, refuse_if_any
 _WIDE = (Shape.LONG_TEXT, Shape.FLAG)
 
 
-@dataclass(frozen=True)
-class _Field:
+class _Field(Struct, frozen=True):
     ask: Ask
     editor: Editor
     error: QLabel

@@ -1,10 +1,10 @@
 """A list of readable lines: Today, the agenda, a timeline, a page of details."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
+from msgspec import Struct
 from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
@@ -38,8 +38,7 @@ _PAD, _GAP, _ROW, _DRAWING = 7, 14, 34, 22
 _ROOM_FOR_PLACE = 620
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True):
     """Four columns: lead, title (with its detail beneath), place and trail."""
 
     title: str

@@ -34,6 +34,7 @@ from erosiondesk.reports.table import Table, inert, shown, table_of
 
 _PAGE = 100
 _PIXELS_PER_CHARACTER = 8
+_MOST_SQUEEZE = 0.6
 _ROLE = Qt.ItemDataRole
 
 
@@ -253,10 +254,11 @@ class ListTable(QTableView):
         elastic = [place for place, column in columns.items() if column.elastic]
         wanted = sum(widths[place] for place in elastic)
         room = self.viewport().width() - sum(widths.values()) + wanted
+        # If the list has to scroll sideways anyway, nothing is gained by squeezing them.
+        scale = room / wanted if elastic and room >= _MOST_SQUEEZE * wanted else 1
         self._arranging = True
         for place, width in widths.items():
-            scale = max(room / wanted, 0.6) if place in elastic else 1
-            self.setColumnWidth(place, int(width * scale))
+            self.setColumnWidth(place, int(width * scale) if place in elastic else width)
         self._arranging = False
 
     def _resized(self) -> None:

@@ -1,7 +1,8 @@
 """What a check is given, and the register of checks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.pack import Gate
@@ -9,8 +10,7 @@ from erosiondesk.law.permit import Permit
 from erosiondesk.law.state import State
 
 
-@dataclass(frozen=True, slots=True)
-class Attempt:
+class Attempt(Struct, frozen=True):
     """An event, the case as it stood just before, and the gate being asked."""
 
     event: ev.Event

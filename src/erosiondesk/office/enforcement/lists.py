@@ -1,11 +1,11 @@
 """The lists of enforcement: its cases, violations and appeals."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Subquery, and_, case, func, or_, select, type_coerce
 
 from erosiondesk.law import events as ev

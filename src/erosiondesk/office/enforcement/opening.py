@@ -1,10 +1,10 @@
 """Opening a case where there is no permit, and what is known of its site and people."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
+from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import func, or_, select, union
 
@@ -19,8 +19,7 @@ from erosiondesk.store import tables as t
 MOST_EARLIER = 20
 
 
-@dataclass(frozen=True)
-class Earlier:
+class Earlier(Struct, frozen=True):
     case_id: int
     title: str
     status: Status
@@ -36,8 +35,7 @@ class Earlier:
         )
 
 
-@dataclass(frozen=True)
-class Overdue:
+class Overdue(Struct, frozen=True):
     name: str
     number: str
     unpaid: Decimal

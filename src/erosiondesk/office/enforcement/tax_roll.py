@@ -1,9 +1,9 @@
 """Putting unpaid bills for village work on the tax roll. Fees and forfeitures never go on it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
@@ -29,8 +29,7 @@ _WHO = [
 _SUMS = [Column(name, Shape.MONEY, 12, summed=True) for name in ("Cost", "Interest", "Amount")]
 
 
-@dataclass(frozen=True)
-class Charge:
+class Charge(Struct, frozen=True):
     """An unpaid bill, as it would be certified."""
 
     case: Case

@@ -1,10 +1,10 @@
 """What every import shares: sorting its records out, and writing them so they can be undone."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Generic, Protocol, TypeVar
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 from sqlalchemy import func, insert, select
 
@@ -39,8 +39,7 @@ class OldRecord(Protocol):
 R = TypeVar("R", bound=OldRecord)
 
 
-@dataclass
-class Sorted(Generic[R]):
+class Sorted(Struct, Generic[R]):
     new: list[R] = field(default_factory=list)
     unchanged: list[R] = field(default_factory=list)
     #: On file already with other values. Each with what differs.

@@ -1,8 +1,8 @@
 """Bringing in the county's list of parcels."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from sqlalchemy import select
 
 from erosiondesk.law import words
@@ -17,8 +17,7 @@ from erosiondesk.store.batches import batches, insert_many
 FACTS = {"owner": "Owner", "mailing": "Mailing address", "address": "Site address"}
 
 
-@dataclass(frozen=True)
-class ListedParcel:
+class ListedParcel(Struct, frozen=True):
     row: int
     number: str
     tax_number: str

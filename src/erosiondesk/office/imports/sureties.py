@@ -1,11 +1,11 @@
 """Bringing in the sureties that an office already holds. Old escrow is no receipt of today's."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
@@ -29,8 +29,7 @@ from erosiondesk.office.records import Case, Particulars
 UNKNOWN_DEPOSITOR = "Depositor not recorded"
 
 
-@dataclass(frozen=True)
-class OldSurety:
+class OldSurety(Struct, frozen=True):
     row: int
     particulars: Particulars
     surety: Surety

@@ -1,11 +1,11 @@
 """Taking a whole import back. Its events stay in the file, voided or on unlisted cases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Row, Text, cast, delete, or_, select, union, update
 
@@ -26,8 +26,7 @@ _BEFORE = tuple[Particulars, dict[str, str], int]
 _MOST_NAMED = 5
 
 
-@dataclass(frozen=True)
-class PastImport:
+class PastImport(Struct, frozen=True):
     id: int
     kind: str
     source: str

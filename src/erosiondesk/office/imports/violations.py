@@ -1,7 +1,8 @@
 """Bringing in old violations. None has offense days until someone confirms it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -21,8 +22,7 @@ from erosiondesk.office.imports.journal import (
 from erosiondesk.office.records import Case, Entry, Particulars
 
 
-@dataclass(frozen=True)
-class OldViolation:
+class OldViolation(Struct, frozen=True):
     row: int
     particulars: Particulars
     event: ev.Violation

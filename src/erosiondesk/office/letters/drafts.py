@@ -1,9 +1,9 @@
 """A letter filled in from its case, for the clerk to read and adjust."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
@@ -25,8 +25,7 @@ _IN_THE_HEADING = {
 }
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     kind: Kind
     matter: Matter
     addressee: str

@@ -1,8 +1,9 @@
 """The merge fields. Each is a function of the case as it stood."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -20,8 +21,7 @@ from erosiondesk.office.letters.merge import BULLET
 from erosiondesk.office.money import sureties
 
 
-@dataclass(frozen=True)
-class MergeField:
+class MergeField(Struct, frozen=True):
     label: str
     read: Callable[[Matter], str]
 

@@ -1,10 +1,11 @@
 """Every kind of letter: what it is about, what it cites, whom it goes to, and its own fields."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from datetime import date
 from functools import cache, partial
 from typing import Literal
+
+from msgspec import Struct
 
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.law import events as ev
@@ -21,8 +22,7 @@ from erosiondesk.office.settings import Settings
 Layout = Literal["letter", "certificate", "placard", "form"]
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True):
     id: str
     title: str
     #: The kinds of event that it can be about. With none, it is about the case.

@@ -1,8 +1,9 @@
 """What a letter is about: its case, its event, and the day on which it is written."""
 
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines import Deadline
@@ -16,8 +17,7 @@ from erosiondesk.office.money import payments, sureties
 from erosiondesk.office.records import Case
 
 
-@dataclass(frozen=True)
-class Matter:
+class Matter(Struct, frozen=True, dict=True):
     desk: Desk
     case: Case
     on: date

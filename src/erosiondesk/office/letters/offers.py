@@ -15,17 +15,14 @@ def mark(desk: Desk) -> Mark:
     return newest[0], newest[1]
 
 
-def recorded_since(desk: Desk, since: Mark) -> tuple[int, set[int]] | None:
-    """The case that this user last added to, and the orders of what was added."""
-    found: list[tuple[int, int]] = []
+def recorded_since(desk: Desk, since: Mark) -> dict[int, set[int]]:
+    """The cases that this user has added to, the latest first, with the orders of what is new."""
+    found: dict[int, set[int]] = {}
     with desk.read() as db:
         for table, after in zip((t.events, t.ledger), since, strict=True):
             new = select(*table.c["case_id", "position"]).where(
                 table.c.id > after, table.c.entered_by == desk.user
             )
-            found += db.execute(new.order_by(table.c.id.desc()).limit(20)).all()
-    return (
-        (found[0][0], {order for case_id, order in found if case_id == found[0][0]})
-        if found
-        else None
-    )
+            for case_id, order in db.execute(new.order_by(table.c.id.desc()).limit(20)):
+                found.setdefault(case_id, set()).add(order)
+    return found

@@ -1,11 +1,12 @@
 """Letters that have left the office. Each is frozen on its case as the very PDF that went out."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from datetime import date
 from textwrap import shorten
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import insert, select
 
 from erosiondesk.law import events as ev
@@ -40,8 +41,7 @@ _REMINDERS = {
 MOST_REMINDERS = 100
 
 
-@dataclass(frozen=True)
-class Sent:
+class Sent(Struct, frozen=True):
     id: int
     kind: str
     title: str

@@ -1,7 +1,6 @@
 """Taking money at the counter, and what happens when a check comes back."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Annotated
@@ -40,8 +39,7 @@ class Receipt(Struct, frozen=True, kw_only=True):
         return f"{METHODS[self.method]} {self.check_number}".strip()
 
 
-@dataclass(frozen=True)
-class Debt:
+class Debt(Struct, frozen=True):
     """An amount toward one charge, or else village work or a returned check's shortfall."""
 
     case: Case

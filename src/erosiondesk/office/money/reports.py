@@ -1,11 +1,11 @@
 """What the treasurer and the auditor ask for. Each is a sum over the ledger up to a date."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import (
     ColumnElement,
     Date,
@@ -147,8 +147,7 @@ def _owed_for_work(desk: Desk, on: date) -> Iterator[Select[*tuple[Any, ...]]]:
         yield select(values(*columns).data(owing).cte("for_work"))
 
 
-@dataclass(frozen=True)
-class Deposited:
+class Deposited(Struct, frozen=True):
     """One line of a deposit list: what one receipt put toward one account."""
 
     account: str

@@ -1,13 +1,12 @@
 """Bonds, letters of credit and cash escrow. One instrument can cover several permits by shares."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace as with_fields
+from msgspec.structs import replace
 from sqlalchemy import Connection, func, insert, select, update
 
 from erosiondesk.law import events as ev
@@ -46,8 +45,7 @@ class Term(Struct, frozen=True):
     renews: Annotated[bool, Ask("It renews by itself", Shape.FLAG)] = False
 
 
-@dataclass(frozen=True)
-class Holding:
+class Holding(Struct, frozen=True):
     """One case's share of one surety."""
 
     surety: Surety
@@ -166,7 +164,7 @@ def renew(desk: Desk, case: Seen, surety_id: int, term: Term, *, on: date) -> No
                 _enter(book, ev.SuretyRenewed, surety, max(on, since), ev.ZERO, term)
 
 
-def replace(desk: Desk, case: Seen, surety_id: int, new: Surety, term: Term, *, on: date) -> int:
+def substitute(desk: Desk, case: Seen, surety_id: int, new: Surety, term: Term, *, on: date) -> int:
     """Each permit's share of the old surety is released, and the new one posted for the same."""
     ledger.check(on=(ON, on))
     with desk.change("Replace the surety") as change:
@@ -223,7 +221,7 @@ def draw(desk: Desk, case: Seen, surety_id: int, *, on: date, amount: Decimal, r
 
 def edit(desk: Desk, seen: Surety, new: Surety) -> None:
     """Its description only: its kind, amounts and dates are in the ledger."""
-    refuse_if_any(faults(new := with_fields(new, type=seen.type)))
+    refuse_if_any(faults(new := replace(new, type=seen.type)))
     if seen.type == ev.CASH and keys.name_key(new.depositor) != keys.name_key(seen.depositor):
         raise Refused(Problem("Cash belongs to whoever is on its receipt.", "depositor"))
     with desk.change("Edit a surety's details") as change:

@@ -1,12 +1,12 @@
 """The packet as a workbook with its own charts, and its first page as a PDF."""
 
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
+from msgspec.structs import replace
 
 from erosiondesk.law import words
 from erosiondesk.law.asks import Shape

@@ -1,8 +1,9 @@
 """The packet's detail. Free text stays out, since a complainant may be named in it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
+
+from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words

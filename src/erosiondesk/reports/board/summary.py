@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
 from dateutil.relativedelta import relativedelta
+from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
@@ -40,8 +40,7 @@ _COUNTED: dict[str, type[ev.Event]] = {
 _SET_TOGETHER = {"forfeiture": "forfeitures", "interest": "interest on village work"}
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(Struct, frozen=True):
     first: date
     last: date
     as_of: date

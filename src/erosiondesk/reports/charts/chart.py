@@ -1,13 +1,13 @@
 """What any chart is: a frame of figures, how each column is drawn, and the cases behind a row."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct, field
 
 from erosiondesk.law import words
 from erosiondesk.law.asks import Shape
@@ -19,8 +19,7 @@ COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8A
 _EPOCH = date(1970, 1, 1).toordinal()
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Struct, frozen=True):
     """Bars are stacked, unless they stand `beside` each other. A band runs up from `floor`."""
 
     name: str
@@ -30,8 +29,7 @@ class Series:
     label: str = ""  # in the legend, if that is not its name
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(Struct, frozen=True):
     title: str
     #: A row for each day, month or group, and a column for each series. Money is in whole cents.
     frame: pd.DataFrame

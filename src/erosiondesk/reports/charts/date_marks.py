@@ -1,14 +1,14 @@
 """Which dates an axis names, on the screen, on paper and in a workbook."""
 
-from dataclasses import dataclass
 from datetime import date
 from typing import Literal
+
+from msgspec import Struct
 
 from erosiondesk.law import words
 
 
-@dataclass(frozen=True)
-class Spacing:
+class Spacing(Struct, frozen=True):
     count: int
     unit: Literal["days", "months"]
 
