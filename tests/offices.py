@@ -69,9 +69,7 @@ def apply(desk, on="5/3", applicant="Ann Able", **particulars):
     """A complete application."""
     particulars = {"address": "1 Elm St", "site": SITE} | particulars
     particulars.setdefault("parties", {"applicant": Party(applicant)})
-    return cases.take_application(
-        desk, Particulars(**particulars), [ev.ApplicationComplete(on=d(on))]
-    )
+    return cases.open_case(desk, Particulars(**particulars), [ev.ApplicationComplete(on=d(on))])
 
 
 def record(desk, case_id, *events, because=""):

@@ -13,8 +13,8 @@ _pauses: list[object] = []
 def paused() -> Iterator[None]:
     """Pauses may overlap in any order. Begin and end them on the main thread.
 
-    If the work made many objects, as loading a library or a long file does, the collector never
-    looks at them. They are still freed when dropped, unless they are in a cycle.
+    If the work made many objects, as loading a library or a long file does, the collector gives up
+    on every object then alive. Each is still freed when it is dropped, unless it is in a cycle.
     """
     _pauses.append(mine := object())
     gc.disable()

@@ -29,6 +29,11 @@ def written_whole(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
         _move(draft, path)
 
 
+def must_be_new(path: Path) -> None:
+    if path.exists():
+        raise Refused(f"{path} already exists, and is never overwritten. Choose another name.")
+
+
 def write_whole(path: Path, data: bytes) -> None:
     with written_whole(path) as draft:
         draft.write_bytes(data)
@@ -38,8 +43,7 @@ def write_whole(path: Path, data: bytes) -> None:
 def folder_written_whole(path: Path) -> Iterator[Path]:
     """The same for a new folder."""
     with _draft_for(path) as draft:
-        if path.exists():
-            raise Refused(f"{path} already exists, and is never overwritten. Choose another name.")
+        must_be_new(path)
         draft.mkdir()
         yield draft
         _move(draft, path)
@@ -75,8 +79,8 @@ def _move(source: Path, target: Path) -> None:
 def _check(path: Path, overwrite: bool) -> None:
     if path.is_dir():
         raise Refused(f"{path} is a folder. Give a file name.")
-    if path.exists() and not overwrite:
-        raise Refused(f"{path} already exists, and is never overwritten. Choose another name.")
+    if not overwrite:
+        must_be_new(path)
     if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
         raise Refused(f"{path} is read-only. Choose another name.")
 
@@ -90,7 +94,7 @@ def file_name(text: str) -> str:
 def set_aside(path: Path, why: str) -> Path | None:
     """Renames a database, with the journal that would be played into whatever takes its name."""
     stamp = datetime.now().strftime("%Y-%m-%d %H.%M.%S")
-    names = (f"{path.stem} ({why} {stamp}{f' {n}' * bool(n)}){path.suffix}" for n in count())
+    names = (f"{path.stem} ({why} {stamp}{f' {n}' if n else ''}){path.suffix}" for n in count())
     aside = next(each for each in map(path.with_name, names) if not each.exists())
     for ending in ("", "-journal"):
         with suppress(FileNotFoundError):

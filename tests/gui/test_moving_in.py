@@ -8,10 +8,12 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.applicability import determine
 from erosiondesk.law.pack_files import as_toml, load_pack
 from erosiondesk.law.site import Site
-from erosiondesk.office import cases, lists, parties, rain
+from erosiondesk.office import cases, parties, rain
 from erosiondesk.office.money import fees
+from erosiondesk.office.safekeeping import trail
 from erosiondesk.office.timeline import Irregular
 from erosiondesk.reports.enforcement import forfeiture_sheets
+from tests.imports import imported
 from tests.intake.test_old_records import PARCELS, VIOLATIONS
 from tests.offices import apply, d, due, issue, noon, record, standing, unpermitted
 from tests.papers import printed, text_of
@@ -152,7 +154,7 @@ def test_an_amendment_previews_what_moves_and_spares_earlier_events(clerk, desk)
     clerk.press("Save and move these")
     assert [due(desk, n)["deemed_approval"] for n in (early, late)] == [d("6/15"), d("6/29")]
     [said] = set(
-        lists.changes(desk, None)[0].after.items() - lists.changes(desk, None)[0].before.items()
+        trail.history(desk, None)[0].after.items() - trail.history(desk, None)[0].before.items()
     )
     assert said[1].endswith("20 business days · Ordinance, § 250-9C(5) · From Jun 1, 2027")
     clerk.press("Amend…")
@@ -232,3 +234,15 @@ def test_a_version_that_is_still_to_come_can_be_withdrawn(clerk, desk):
     amend(clerk, "hears no decision", {"Period": "20"}, since="1/1/2099")
     amend(clerk, "hears 2099", {"Withdraw this version, which is still to come": True})
     assert desk.rules.pack == before
+
+
+def test_undoing_sureties_that_opened_their_own_cases_leaves_the_window_working(
+    clerk, desk, tmp_path
+):
+    (path := tmp_path / "bonds.csv").write_text("Permit No,Amount,Posted on\nP-1,500,5/13/2027\n")
+    imported(desk, "sureties", path)
+    clerk.sit_at(desk)
+    clerk.sees("Surety held", "$500")
+    clerk.choose("File", "Undo an import…")
+    clerk.submit()
+    assert "$500" not in clerk.text()

@@ -211,3 +211,26 @@ def test_the_daily_backup_leaves_the_window_in_use_and_closing_waits_for_it(
         may_finish.set()
     clerk.bot.waitUntil(window.isHidden, timeout=30_000)
     assert len(backups_of(desk)) == 1
+
+
+def test_a_second_place_chosen_during_the_daily_backup_is_kept(clerk, desk, tmp_path, monkeypatch):
+    has_read, may_finish, write = threading.Event(), threading.Event(), shelf.write
+
+    def write_when_told(*args):
+        if not has_read.is_set():
+            has_read.set()
+            may_finish.wait(30)
+        write(*args)
+
+    monkeypatch.setattr(shelf, "write", write_when_told)
+    (drive := tmp_path / "drive").mkdir()
+    clerk.sit_at(desk)
+    clerk.press("Safekeeping")
+    clerk.press("Second place…")
+    clerk.fill({"Folder": str(drive)})
+    clerk.window.keeper.back_up(quietly=True)
+    assert has_read.wait(30)
+    clerk.front.save_button.click()
+    may_finish.set()
+    clerk.wait()
+    assert shelf.read(desk.place).second.startswith(str(drive))

@@ -228,6 +228,12 @@ def test_a_choice_of_columns_is_remembered_for_the_same_headers(bring_in):
         bring_in("permits", "Ref,Cost,More\nC,20,x\n")
 
 
+def test_a_remembered_column_that_the_next_sheet_lacks_is_left_out(bring_in):
+    bring_in("permits", "Permit No,Address,\nA-1,1 Elm St,10\n", chosen={"fee": "C"})
+    [permit] = bring_in("permits", "Permit No,Address\nA-2,2 Elm St\n").added
+    assert (permit.particulars.address, permit.fee) == ("2 Elm St", None)
+
+
 def test_rejects_are_saved_mended_and_brought_in(desk, saved, tmp_path, capsys):
     def run(path, *more):
         assert main(["import", "permits", str(path), "--db", str(desk.place), "--json", *more]) == 0

@@ -9,6 +9,7 @@ from erosiondesk.law.status import Status
 from erosiondesk.office import cases, configure, lists, parties
 from erosiondesk.office.change import Stale
 from erosiondesk.office.records import Particulars, Party
+from erosiondesk.office.safekeeping import trail
 from erosiondesk.problems import Refused
 from tests.offices import apply, d, due, dump, noon, record
 
@@ -39,7 +40,7 @@ def test_an_offices_own_numbers_are_needed_and_cannot_repeat(desk):
 
 def test_a_form_sent_twice_opens_one_case(desk):
     sent = Particulars(address="1 Elm St"), [ev.ApplicationComplete(on=d("5/3"))], "token"
-    assert cases.take_application(desk, *sent) == cases.take_application(desk, *sent)
+    assert cases.open_case(desk, *sent) == cases.open_case(desk, *sent)
     assert lists.permits(desk).count() == 1
 
 
@@ -67,7 +68,7 @@ def test_changing_the_area_moves_grantsburgs_review_and_is_audited(grantsburg):
     smaller = replace(case.particulars, site=Site(disturbed_sq_ft=Decimal(9000)))
     cases.edit(grantsburg, case, smaller)
     assert due(grantsburg) == {"review_decision": d("5/17")}
-    change = lists.changes(grantsburg, case.id)[0]
+    change = trail.history(grantsburg, case.id)[0]
     assert (change.who, change.summary) == ("Pat", "Area disturbed: 50,000 sq ft → 9,000 sq ft")
     with pytest.raises(Stale):
         cases.edit(grantsburg, case, case.particulars)

@@ -7,8 +7,8 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.fees import FeeLine
 from erosiondesk.law.figures import Figures
 from erosiondesk.office import cases, configure, lists, timeline
+from erosiondesk.office.enforcement import history, tax_roll, village_work
 from erosiondesk.office.enforcement import lists as enforcement
-from erosiondesk.office.enforcement import opening, tax_roll, village_work
 from erosiondesk.office.money import adjustments, payments, reports
 from erosiondesk.office.records import Particulars, Party
 from erosiondesk.problems import Refused
@@ -233,12 +233,12 @@ def test_a_site_gets_its_permit_after_the_fact_and_keeps_its_old_number(desk):
 
 def test_an_overdue_forfeiture_follows_its_party(desk, billed):
     theirs = Particulars(parties={"applicant": Party("OLIVE OWNER")})
-    assert [each.unpaid for each in opening.overdue_forfeitures(desk, theirs)] == [590]
-    assert [each.case_id for each in opening.earlier_cases(desk, theirs)] == [billed]
+    assert [each.unpaid for each in history.overdue_forfeitures(desk, theirs)] == [590]
+    assert [each.case_id for each in history.earlier_cases(desk, theirs)] == [billed]
     with pytest.raises(timeline.Irregular, match=r"Only \$590.00"):
         record(desk, billed, ev.ForfeiturePaid(on=d("6/1"), amount=D(591)))
     record(desk, billed, ev.ForfeiturePaid(on=d("6/1"), amount=D(590)))
-    assert opening.overdue_forfeitures(desk, theirs) == []
+    assert history.overdue_forfeitures(desk, theirs) == []
 
 
 @pytest.mark.parametrize("on", ["6/10", "1/15/26", "4/1/29"])

@@ -6,9 +6,10 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.law.fees import FeeLine
 from erosiondesk.law.site import Site
-from erosiondesk.office import cases, configure, lists, timeline
+from erosiondesk.office import cases, configure, timeline
 from erosiondesk.office.change import Stale
 from erosiondesk.office.money import adjustments, fees, payments, reports, schedules
+from erosiondesk.office.safekeeping import trail
 from erosiondesk.office.settings import Books
 from erosiondesk.problems import Refused
 from tests.offices import SITE, d, due, dump, record, standing
@@ -216,7 +217,7 @@ def test_a_voided_receipt_keeps_its_number_and_nets_out_of_the_deposit(desk):
         ("R-2027-0001", -450),
         ("R-2027-0002", 450),
     ]
-    assert "Wrong case" in "".join(row.summary for row in lists.changes(desk, case.id))
+    assert "Wrong case" in "".join(row.summary for row in trail.history(desk, case.id))
 
 
 def test_the_offices_own_receipt_numbers_are_needed_and_used_once(desk):

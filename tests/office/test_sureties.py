@@ -43,6 +43,16 @@ def test_waterford_can_require_one_but_takes_no_cash_and_no_lapsed_paper(desk):
         record(desk, case_id, ISSUE)
 
 
+def test_the_form_and_the_gate_both_go_by_the_requirement_of_the_latest_date(desk):
+    case_id = apply(desk)
+    for day, amount in (("5/12", 5000), ("5/10", 2000)):
+        record(desk, case_id, ev.SuretyRequired(on=d(day), amount=D(amount)))
+    post(desk, case_id, 2000)
+    assert sureties.still_needed(desk, cases.get(desk, case_id))[0] == 3000
+    with pytest.raises(timeline.Irregular, match=r"Only \$2,000.00 of the \$5,000.00"):
+        record(desk, case_id, APPROVE, ISSUE)
+
+
 def test_cash_goes_back_to_its_depositor_whoever_owns_the_site(grantsburg):
     case_id = apply(grantsburg)
     pay(grantsburg, case_id, 2500, payer="Bo Builder", escrow=D(2500))

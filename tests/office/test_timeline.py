@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar import Closure
-from erosiondesk.office import cases, configure, derived, lists, opening, timeline
+from erosiondesk.office import cases, configure, derived, opening, timeline
 from erosiondesk.office.change import Stale
+from erosiondesk.office.safekeeping import trail
 from erosiondesk.problems import Refused
 from tests.offices import (
     apply,
@@ -53,7 +54,7 @@ def test_a_correction_previews_its_moves_and_keeps_the_original(desk):
     timeline.correct(desk, case, entry.id, corrected, "Stamp misread")
     assert due(desk) == {"review_decision": d("6/2"), "deemed_approval": d("6/16")}
     assert cases.get(desk, case.id).entries[0].earlier.event.on == d("5/3")
-    audit = lists.changes(desk, case.id)[0]
+    audit = trail.history(desk, case.id)[0]
     assert (audit.who, audit.at, audit.reason) == (
         "Pat",
         datetime(2027, 6, 10, 12),

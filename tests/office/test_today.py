@@ -10,6 +10,7 @@ from erosiondesk.law.status import Status
 from erosiondesk.office import agenda, configure, lists, reminders, today
 from erosiondesk.office.change import Stale
 from erosiondesk.office.reminders import Reminder
+from erosiondesk.office.safekeeping import trail
 from tests.offices import (
     apply,
     assert_derived_rows_are_fresh,
@@ -108,7 +109,7 @@ class TestSettings:
         assert due(desk)["bmp_notice"] == d("6/12")
         configure.save(desk, replace(desk.settings, rulings={"time_computation": ruling}))
         assert due(desk)["bmp_notice"] == d("6/14")
-        assert "The attorney" in lists.changes(desk, None)[0].summary
+        assert "The attorney" in trail.history(desk, None)[0].summary
 
 
 @pytest.mark.parametrize("ordinance", ["waterford", "grantsburg"])

@@ -13,6 +13,7 @@ from erosiondesk.cli.main import main
 from erosiondesk.office import contents, opening
 from erosiondesk.office.safekeeping import backups, restoring, shelf, verifying
 from erosiondesk.problems import Refused, SecretNeeded
+from erosiondesk.store import copying
 from tests.imports import imported
 from tests.offices import apply, dump, run_sql
 
@@ -202,3 +203,16 @@ def test_the_commands(desk, engine, tmp_path, monkeypatch, capsys, no_keyring):
     run_sql(desk, "DROP TRIGGER events_no_delete" + " ON events" * bool(engine))
     assert run("verify", "--db", desk.place) == 1
     assert "no longer guarded" in capsys.readouterr().err
+
+
+def test_a_save_need_not_wait_for_a_snapshots_indexes(offices, tmp_path):
+    with offices.open("waterford") as desk:
+
+        def save_near_the_end(done, total):
+            if done == total - 1:
+                apply(desk)
+
+        copying.snapshot(desk.place, tmp_path / "snapshot", save_near_the_end)
+        assert len(dump(desk)["cases"]) == 1
+    with closing(opening.open_office(tmp_path / "snapshot", "Pat")) as copy:
+        assert (dump(copy)["cases"], verifying.faults(copy)) == ([], [])

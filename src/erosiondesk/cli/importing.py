@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from erosiondesk import collector
 from erosiondesk.cli.records import open_desk
-from erosiondesk.intake import columns, importing, rain_log, sheets
+from erosiondesk.intake import columns, importing, rain_importing, rain_log, sheets
 from erosiondesk.intake.columns import Layout
 from erosiondesk.intake.importing import Account
 from erosiondesk.intake.kinds import KINDS
@@ -85,5 +85,5 @@ def _rain(desk: Desk, sheet: Sheet, layout: Layout, args: Namespace) -> Result:
     except Refused as refusal:
         flags = {"unit": " Use --unit in, mm or tenth-mm.", "station": " Use --station."}
         raise Refused(*(p.message + flags.get(p.field, "") for p in refusal.problems)) from refusal
-    account = importing.import_rain(desk, log, args.file.name, dry_run=args.dry_run)
-    return account, {"triggering_days": [str(r.on) for r in importing.storms(desk, account)]}
+    account = rain_importing.import_rain(desk, log, args.file.name, dry_run=args.dry_run)
+    return account, {"triggering_days": [str(r.on) for r in rain_importing.storms(desk, account)]}

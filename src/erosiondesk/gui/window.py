@@ -133,8 +133,7 @@ class Window(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.size().boundedTo(self.screen().availableSize()))
         self.go("Today")
-        # A case is what is opened next, so its screen is made while Today is being read.
-        QTimer.singleShot(1000, self, partial(self._build, "Case"))
+        QTimer.singleShot(1000, self, self._settle_in)
         self._refresh_frame()
 
     @property
@@ -185,6 +184,11 @@ class Window(QMainWindow):
         self._ticker.stop()
         self.desk.listeners.clear()
         super().closeEvent(event)
+
+    def _settle_in(self) -> None:
+        """What can wait until Today is being read. A case is what is opened next."""
+        self._build("Case")
+        self.keeper.keep_up()
 
     def _build(self, name: str) -> None:
         if name in self._screens:

@@ -6,15 +6,13 @@ from msgspec import Struct
 
 from erosiondesk.intake.columns import Layout, find_layout
 from erosiondesk.intake.kinds import Kind
-from erosiondesk.intake.rain_log import RainLog
 from erosiondesk.intake.rows import Log
 from erosiondesk.intake.sheets import RowNote, Sheet
 from erosiondesk.law import words
-from erosiondesk.office import keys, rain
+from erosiondesk.office import keys
 from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.imports.journal import Journal, remember_columns
-from erosiondesk.office.rain import Reading
 from erosiondesk.office.safekeeping import backups
 
 T = TypeVar("T")
@@ -46,7 +44,11 @@ def layout_of(desk: Desk, kind: Kind, sheet: Sheet) -> Layout:
     """The columns as the clerk last chose them for these headers, or else as they are guessed."""
     guess = find_layout(sheet.rows, kind.reader.fields)
     chosen = desk.settings.mappings.get(_signature(kind, guess))
-    return guess if chosen is None else Layout(guess.body, guess.headers, chosen)
+    if chosen is None:
+        return guess
+    # Blank headers at the end are no part of the signature, so this sheet may have fewer columns.
+    present = {field: index for field, index in chosen.items() if index < len(guess.headers)}
+    return Layout(guess.body, guess.headers, present)
 
 
 def try_out(desk: Desk, job: Job, log: Log[Any]) -> Account[Any]:
@@ -81,40 +83,3 @@ def bring_in(desk: Desk, job: Job, log: Log[Any], progress: Progress = no_progre
 
 def _signature(kind: Kind, layout: Layout) -> str:
     return "|".join([kind.id, *map(keys.key, layout.headers)]).rstrip("|")
-
-
-def import_rain(
-    desk: Desk,
-    log: RainLog,
-    source: str,
-    progress: Progress = no_progress,
-    *,
-    dry_run: bool = False,
-) -> Account[Reading]:
-    rows, readings = {r.on: row for row, r in log.readings}, [r for _, r in log.readings]
-    if not dry_run and rain.sort_out(desk, readings).new:
-        backups.make(desk.place, progress)
-    result = (
-        rain.sort_out(desk, readings)
-        if dry_run
-        else rain.bring_in(desk, readings, source, progress)
-    )
-    differing = [
-        RowNote(
-            rows[new.on], f"That day has {known.amount.lower()} on file, which was not changed."
-        )
-        for new, known in result.differing
-    ]
-    return Account(
-        result.new, result.unchanged, sorted(log.rejected + differing), log.set_aside, log.notices
-    )
-
-
-def storms(desk: Desk, account: Account[Reading]) -> list[Reading]:
-    """The days of the file that call for an inspection, oldest first."""
-    found = (
-        reading
-        for reading in account.added + account.unchanged
-        if rain.is_storm(desk.rules, reading)
-    )
-    return sorted(found, key=lambda reading: reading.on)

@@ -75,7 +75,7 @@ def _workbook(raw: bytes, name: str) -> list[Sheet]:
             last_row, last_column = sheet.end or (0, 0)
             extents.refuse_if_vast((last_row + 1, last_column + 1), name)
             margin: list[Any] = [""] * (sheet.start or (0, 0))[1]  # the blank columns at the left
-            sheets.append(Sheet(title, _rows(map(margin.__add__, sheet.iter_rows()), name)))
+            sheets.append(Sheet(title, _rows((margin + row for row in sheet.iter_rows()), name)))
     except PasswordError:
         raise protected from None
     except (CalamineError, *_DAMAGE) as error:

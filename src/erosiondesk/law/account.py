@@ -1,9 +1,9 @@
 """A case's account. Its balances are never stored: they follow from the ledger's entries."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from msgspec import Struct, field
 
@@ -16,6 +16,8 @@ PERMIT_FEES = ("application", "resubmittal")
 #: A balance that an entry can take from, with the charge or surety that it belongs to.
 Pot = tuple[Literal["owed", "paid", "credit", "held"], int | None]
 CREDIT: Pot = ("credit", None)
+
+E = TypeVar("E", bound=ev.Event)
 
 
 class Effect(NamedTuple):
@@ -150,6 +152,10 @@ class Account(Struct):
     def surety_held(self) -> Decimal:
         return sum((share.held for share in self.shares.values()), ZERO)
 
+    def surety_good_on(self, day: date) -> Decimal:
+        """Less what has run out by then."""
+        return sum((s.held for s in self.live_shares if not s.ends_before(day)), ZERO)
+
     def _apply_to_charge(self, entry: ev.Money, effect: Effect, order: int) -> None:
         if isinstance(entry, ev.FeeCharged):
             self.charges.setdefault(order, Charge(entry)).amount += entry.amount
@@ -168,10 +174,23 @@ class Account(Struct):
 
 def account_of(entries: Iterable[ev.Money], on: date = date.max) -> Account:
     account = Account()
-    for entry in sorted(entries, key=lambda entry: (entry.on, entry.order)):
+    for entry in sorted(entries, key=ev.chronological):
         if entry.on <= on:
             account.apply(entry)
     return account
+
+
+def surety_required(events: Iterable[ev.Event], on: date) -> ev.SuretyRequired | None:
+    """The requirement that stands on that day."""
+    made = (e for e in events if isinstance(e, ev.SuretyRequired) and e.on <= on)
+    return max(made, key=ev.chronological, default=None)
+
+
+def unreversed(events: Collection[E]) -> list[E]:
+    """Less the entries that were reversed, as by a returned check, and their reversals."""
+    reversals = [e for e in events if isinstance(e, ev.Money) and e.reverses]
+    undone = {order for each in reversals for order in (each.order, each.reverses)}
+    return [event for event in events if event.order not in undone]
 
 
 def room(entries: Sequence[ev.Money], pot: Pot, on: date) -> Decimal:

@@ -40,7 +40,9 @@ class Appeal(Struct):
             | ev.Revoked
             | ev.NoticeOfIntent,
         ):
-            return "Record what the village does about it." * bool(self.order and self.lifts_order)
+            return (
+                "Record what the village does about it." if self.order and self.lifts_order else ""
+            )
         return "It is lifted." if self.lifts_order else "It stands."
 
     @property

@@ -149,6 +149,7 @@ def _work_overpaid(state: State) -> Anchor | None:
     )
 
 
+#: By function name, less the underscore. Saved packs hold these names, so none may change.
 ANCHORS: dict[str, Callable[[State], Anchor | None]] = {
     each.__name__.removeprefix("_"): each
     for each in (

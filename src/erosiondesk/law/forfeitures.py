@@ -198,7 +198,7 @@ def range_in_words(least: Decimal | None, most: Decimal | None) -> str:
 def debts(events: Iterable[ev.Event]) -> list[Debt]:
     """Oldest first, which is also the order in which they are paid."""
     found: list[Debt] = []
-    for event in sorted(events, key=lambda event: (event.on, event.order)):
+    for event in sorted(events, key=ev.chronological):
         if isinstance(event, ev.Judgment):
             found.append(Debt(event))
         elif isinstance(event, ev.ForfeiturePaid):

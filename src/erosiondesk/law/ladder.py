@@ -145,7 +145,9 @@ def _leads(assessment: Assessment, now: datetime) -> Iterator[Lead]:
         if finding := practice.open_finding:
             seen = max(visit.on for visit in visits if finding in visit.findings)
             yield Lead(
-                str(finding), seen, behind.get("comply_by", "") * (finding.result != "missing")
+                str(finding),
+                seen,
+                behind.get("comply_by", "") if finding.result != "missing" else "",
             )
     for duty in course.deadlines:
         is_missed = duty.is_overdue(now) or duty.outcome is Outcome.MET_LATE

@@ -109,8 +109,9 @@ def _enforcement_in_words(course: Course, today: date) -> dict[str, str]:
     said = {
         "Stop-work order": "in force" if course.standing(today).stop_work else "",
         "Exposure to today": f"{words.counted(exposure.days, 'day')}, {exposure}"
-        * bool(exposure.days),
-        "Unpaid for village work today": words.dollars(recovery.balance) * bool(recovery.works),
+        if exposure.days
+        else "",
+        "Unpaid for village work today": words.dollars(recovery.balance) if recovery.works else "",
         "The tax roll": recovery.roll_warning,
     }
     return {subject: text for subject, text in said.items() if text}

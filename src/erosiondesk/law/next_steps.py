@@ -109,9 +109,8 @@ def _enforcing(assessment: Assessment, today: date) -> type[ev.Event] | None:
     for clock in sorted(owed, key=lambda clock: clock.kind != "task"):
         for kind in steps_to_meet(clock):
             is_drawable = assessment.course.account(today).surety_held
-            draws_first = any(
-                gate.id == "surety_drawn_first" for gate in assessment.course.rules.pack.gate
-            )
+            gates = assessment.course.rules.gates(kind.kind(), today)
+            draws_first = any(gate.id == "surety_drawn_first" for gate in gates)
             return ev.SuretyDraw if kind is ev.BillSent and is_drawable and draws_first else kind
     return ev.Compliance if assessment.course.enforcement(today).uncured else None
 
@@ -120,7 +119,7 @@ def _on_site(events: Sequence[ev.Event], open_deadlines: list[Deadline]) -> Kind
     if not any(isinstance(event, ev.WorkStarted) for event in events):
         return (ev.WorkStarted, ev.BmpInstalled)
     pauses = [e for e in events if isinstance(e, ev.SiteInactive | ev.WorkResumed)]
-    if isinstance(max(pauses, key=lambda e: (e.on, e.order), default=None), ev.SiteInactive):
+    if isinstance(max(pauses, key=ev.chronological, default=None), ev.SiteInactive):
         return (ev.WorkResumed,)
     owed = (d for d in open_deadlines if d.clock.kind == "deadline" and d.clock.starts_with)
     notices_first = sorted(owed, key=lambda d: d.clock.repeats or d.clock.routine)

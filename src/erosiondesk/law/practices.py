@@ -40,7 +40,7 @@ def practices(events: Iterable[ev.Event]) -> list[Practice]:
     def named(name: str) -> Practice:
         return found.setdefault(_key(name), Practice(name.strip() or "Not named"))
 
-    for event in sorted(events, key=lambda event: (event.on, event.order)):
+    for event in sorted(events, key=ev.chronological):
         amiss = findings_after(event, amiss)
         match event:
             case ev.PracticesPlanned():

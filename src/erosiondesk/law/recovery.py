@@ -4,7 +4,7 @@ Neither ordinance gives a method, so this one is office policy. Nothing here is 
 entered late or a check that bounces changes the interest as if it had been known all along.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
+from erosiondesk.law.account import unreversed
 from erosiondesk.law.counting import DAY
 from erosiondesk.law.enforcement import Enforcement
 from erosiondesk.law.events import CENT, ZERO
@@ -71,7 +72,7 @@ class Recovery:
     """A case's village work as it stood on one night. For a later date it is the payoff."""
 
     def __init__(self, events: Iterable[ev.Event], rules: Rules, on: date) -> None:
-        known = sorted(_standing([e for e in events if e.on <= on]), key=lambda e: (e.on, e.order))
+        known = sorted(unreversed([e for e in events if e.on <= on]), key=ev.chronological)
         self.on, self.rules = on, rules
         self.works = [event for event in known if isinstance(event, ev.VillageWork)]
         self.bills = [event for event in known if isinstance(event, ev.BillSent)]
@@ -241,11 +242,3 @@ class Recovery:
 
     def _add_row(self, event: ev.Event, working: str, amount: Decimal) -> None:
         self.rows.append(Row(event.on, event.label, working, amount, self._net))
-
-
-def _standing(events: list[ev.Event]) -> Iterator[ev.Event]:
-    """An entry that was reversed, as by a returned check, never counted."""
-    undone = {event.reverses for event in events if isinstance(event, ev.Money)}
-    for event in events:
-        if not isinstance(event, ev.Money) or not (event.reverses or event.order in undone):
-            yield event

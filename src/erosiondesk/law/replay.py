@@ -7,7 +7,6 @@ The replay never looks ahead and never asks what day it is. Its result therefore
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
-from operator import attrgetter
 
 from msgspec import Struct
 
@@ -114,7 +113,7 @@ def replay(
             take(event if event.on >= latest else type(event)(on=latest, order=event.order))
 
     story = [*events, *_storms(events, rules), *_last_days(events)]
-    for event in sorted(story, key=attrgetter("on", "order")):
+    for event in sorted(story, key=ev.chronological):
         wait_until(event.on)
         take(event)
     wait_until(NEVER)

@@ -109,7 +109,9 @@ def _value(rule: Rule, figures: Figures) -> str:
     if rule.figure:
         return asks_of(Figures)[rule.figure].say(getattr(figures, rule.figure)) or NOT_SET
     if isinstance(rule, Forfeiture):
-        usual = f"{words.dollars(rule.min)} to {words.dollars(rule.max)}" + " a day" * rule.each_day
+        usual = f"{words.dollars(rule.min)} to {words.dollars(rule.max)}" + (
+            " a day" if rule.each_day else ""
+        )
         if rule.repeat_min is None or rule.repeat_max is None:
             return usual
         return (

@@ -15,7 +15,7 @@ from erosiondesk.law.conditions import Situation, first_that_fits
 from erosiondesk.law.counting import Count, Period, StateRule
 from erosiondesk.law.events import Rain
 from erosiondesk.law.figures import Figures, PastFigures
-from erosiondesk.law.pack import Clock, Forfeiture, Gate, Pack, PlanRule, Provision, in_force
+from erosiondesk.law.pack import Clock, Forfeiture, Gate, Pack, PlanRule, Provision, Rule, in_force
 from erosiondesk.law.readings import READINGS, Reading, Ruling
 from erosiondesk.law.site import Site
 
@@ -124,6 +124,9 @@ class Rules(Struct, frozen=True, dict=True):
 
     def gates(self, kind: str, on: date) -> list[Gate]:
         return list(in_force(self._gates[kind], on)) if kind in self._gates else []
+
+    def permit_conditions(self, issued: date) -> list[Rule]:
+        return list(in_force(self.pack.permit_condition, issued))
 
     def plan(self, site: Site, on: date) -> PlanRule | None:
         """The kind of plan the site files; None while a fact that decides it is unknown."""

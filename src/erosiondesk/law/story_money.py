@@ -48,7 +48,7 @@ def with_ledger(events: Sequence[ev.Event], fee: fees.Quote | None) -> list[ev.E
             account.apply(event)
         timeline.append(event)
 
-    for event in sorted(events, key=lambda event: (event.on, event.order)):
+    for event in sorted(events, key=ev.chronological):
         if isinstance(event, opens_the_account):
             for part in uncharged:
                 add(ev.FeeCharged(on=event.on, amount=part.amount, working=part.working))

@@ -61,7 +61,7 @@ def is_confirmed(violation: ev.Violation, events: Iterable[ev.Event]) -> bool:
 
 def runs(events: Iterable[ev.Event]) -> list[Run]:
     """Oldest first."""
-    ordered = sorted(events, key=lambda event: (event.on, event.order))
+    ordered = sorted(events, key=ev.chronological)
     cures = [event for event in ordered if isinstance(event, ev.Compliance)]
     found = []
     for v in (event for event in ordered if isinstance(event, ev.Violation)):

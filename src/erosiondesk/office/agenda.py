@@ -92,7 +92,7 @@ def grouped(
     """For each day or each rule, its first `most` items and how many it has in all."""
     group_of = attrgetter("day" if by == "day" else "clock.id")
     first, count = (
-        query(by, finished_too=wanted.finished_too)
+        query(by, of_a_case=bool(wanted.case_id), finished_too=wanted.finished_too)
         for query in (queries.first_of_each, queries.count_of_each)
     )
     with desk.read() as db:
@@ -159,7 +159,7 @@ class _Search:
         return self._db.execute(query, self._values).all()
 
     def deadlines(self, query: queries.Query) -> list[Item]:
-        return [self._deadline(*row) for row in self.rows(query)]
+        return list(map(self._deadline, self.rows(query)))
 
     def reminders(self) -> list[Item]:
         if REMINDER.id not in self._rules:
@@ -182,7 +182,8 @@ class _Search:
             for handle, text, due, is_open, *case in self.rows(query)
         ]
 
-    def _deadline(self, *row: Any) -> Item:
+    def _deadline(self, row: Sequence[Any]) -> Item:
+        # In the order of `agenda_queries._in_full`, since reading a row by name is slow.
         day, rank, handle, rule, thread, due_day, due_time, warn_on, only, outcome, *case = row
         clock = self._clocks[rule]
         return Item(

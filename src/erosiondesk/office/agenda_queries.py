@@ -3,7 +3,6 @@
 They take `on`, `first`, `last`, `rules`, `ours` and `routine`, and some of them `case` and `most`.
 """
 
-from datetime import date
 from functools import cache
 from typing import Any, Literal
 
@@ -39,6 +38,8 @@ _CASE, _MOST = (bindparam(name, type_=Integer) for name in ("case", "most"))
 _RULES, _OURS, _ROUTINE = (
     bindparam(name, type_=_D.rule.type, expanding=True) for name in ("rules", "ours", "routine")
 )
+#: Keeps the planner off the index by rule, which would read every year's deadlines.
+_UNINDEXED_RULE = _D.rule + ""
 _IS_OPEN = _D.closes > _ON
 _DAY = case((and_(_IS_OPEN, _D.warn_day >= _ON), _D.warn_day), else_=_D.due_day)
 _RANK = case(
@@ -59,8 +60,8 @@ def deadlines(*, of_a_case: bool, finished_too: bool, limited: bool) -> Query:
 
 
 @cache
-def first_of_each(grouping: Grouping, *, finished_too: bool) -> Query:
-    found = _matching(False, finished_too)
+def first_of_each(grouping: Grouping, *, of_a_case: bool, finished_too: bool) -> Query:
+    found = _matching(of_a_case, finished_too)
     order = found.c["day", "rank", "case_id"]
     place = func.row_number().over(partition_by=found.c[grouping], order_by=order)
     placed = select(found, place.label("place")).subquery()
@@ -68,8 +69,8 @@ def first_of_each(grouping: Grouping, *, finished_too: bool) -> Query:
 
 
 @cache
-def count_of_each(grouping: Grouping, *, finished_too: bool) -> Query:
-    group = _matching(False, finished_too).c[grouping]
+def count_of_each(grouping: Grouping, *, of_a_case: bool, finished_too: bool) -> Query:
+    group = _matching(of_a_case, finished_too).c[grouping]
     return select(group, func.count()).group_by(group)
 
 
@@ -92,7 +93,7 @@ def _matching(of_a_case: bool, finished_too: bool) -> Subquery:
         return still_open.subquery()
     # A term that an extension replaced, or a date that never applied, is not worth showing.
     finished = found.where(
-        (_D.rule + "").in_(_RULES),  # not by that index, which holds every year's
+        _UNINDEXED_RULE.in_(_RULES),
         _D.due_day.between(_FIRST, _LAST),
         ~_IS_OPEN,
         _D.outcome != Outcome.REPLACED.value,
@@ -118,6 +119,6 @@ def _with_case(query: Query, case_id: ColumnElement[Any]) -> Query:
     return (
         query.add_columns(case_id, enforced.c.stop_work)
         .add_columns(*rows.c["number", "name", "address", "parcels"])
-        .outerjoin(rows, and_(rows.c.case_id == case_id, rows.c.since == date.min))
+        .outerjoin(rows, t.case_row_of(case_id))
         .outerjoin(enforced, enforced.c.case_id == case_id)
     )

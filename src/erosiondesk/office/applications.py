@@ -67,7 +67,7 @@ def take(
     with desk.change("Take an application") as change:
         if case_id := change.sent_before(tables.cases, form_token):
             return case_id
-        case_id = cases.take_application(desk, particulars, [], form_token, on.year)
+        case_id = cases.open_case(desk, particulars, [], form_token, on.year)
         case = cases.get(desk, case_id)
         quote = fees.quote_for(desk.settings, case, "application", on)
         if quote.lacking and application.fee != "unpaid":
@@ -86,7 +86,7 @@ def _settle(desk: Desk, case: Case, application: Application) -> None:
     if application.fee in ("check", "cash"):
         if not debts:
             raise Refused(Problem("Give the amount, so that the receipt can be made.", "amount"))
-        if not (payer := case.name_of("applicant") or case.name_of("owner")):
+        if not (payer := case.applicant_or_owner):
             raise Refused(Problem("Name the applicant, who goes on the receipt.", "applicant"))
         receipt = payments.Receipt(
             amount=sum((debt.amount for debt in debts), ev.ZERO),

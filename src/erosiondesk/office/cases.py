@@ -36,7 +36,7 @@ def get(desk: Desk, case_id: int) -> Case:
         return records.get(db, desk.rules, case_id)
 
 
-def take_application(
+def open_case(
     desk: Desk,
     particulars: Particulars,
     events: Sequence[ev.Event],

@@ -1,6 +1,6 @@
 """Changing the office's settings, and seeing beforehand which deadlines that moves."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
 
 from msgspec import Struct
@@ -11,16 +11,14 @@ from erosiondesk.law import rule_book, words
 from erosiondesk.law.asks import describe, faults
 from erosiondesk.law.assessment import assess
 from erosiondesk.law.calendar import Calendar, Schedule
-from erosiondesk.law.deadlines import Deadline
 from erosiondesk.law.fees import PURPOSES, FeeSchedule
 from erosiondesk.law.moves import Move, moves
 from erosiondesk.law.pack_files import pack_faults
 from erosiondesk.law.readings import READINGS
-from erosiondesk.law.status import PENDING
 from erosiondesk.office import rain, records, settings
 from erosiondesk.office.change import Progress, Stale, no_progress
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.reach import cases_reached
+from erosiondesk.office.reach import cases_reached, sparing_history
 from erosiondesk.office.settings import Settings
 from erosiondesk.problems import Problem, refuse_if_any
 from erosiondesk.store import tables as t
@@ -35,7 +33,7 @@ def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list
     refuse_if_any(_problems(new))
     found: list[CaseMove] = []
     with desk.read() as db:
-        new = _sparing_history(db, desk.settings, _with_storms(desk, new), desk.today)
+        new = sparing_history(db, desk.settings, _with_storms(desk, new), desk.today)
         affected = cases_reached(db, desk.settings, new, desk.today)
         for done, case in enumerate(records.load(db, desk.rules, affected)):
             progress(done, len(affected))
@@ -54,7 +52,7 @@ def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
             raise Stale("A setting")
         if new != old:
             refuse_if_any(_altered_schedules(change.db, old, new))
-            new = _sparing_history(change.db, old, _with_storms(desk, new), change.today)
+            new = sparing_history(change.db, old, _with_storms(desk, new), change.today)
             change.touched.update(cases_reached(change.db, old, new))
             change.settings = settings.save(change.db, new)
             before = _in_words(old) | rule_book.differences(old.pack, new.pack)
@@ -141,30 +139,3 @@ def _with_storms(desk: Desk, new: Settings) -> Settings:
     if new.rules.least_storm == desk.rules.least_storm:
         return new
     return replace(new, storms=rain.storms_under(desk, new.rules))
-
-
-def _sparing_history(db: Connection, old: Settings, new: Settings, today: date) -> Settings:
-    """A holiday that is added after its day leaves alone a case where it moves nothing open.
-
-    One still to come spares no case, since any may yet start a count across it. So may one that is
-    under review, when information is entered with the day that it came.
-    """
-    added = {c for c in new.calendar.closures if c.planned and c not in old.calendar.closures}
-    if not (past := {closure for closure in added if closure.on < today}):
-        return new
-    spared = set()
-    for case in records.load(db, old.rules, cases_reached(db, old, new)):
-        before = case.assessment
-        after = assess(case.particulars.site, case.events, new.rules.for_case(case.id))
-        was_open, is_open = (_dates(a.open_deadlines(today)) for a in (before, after))
-        is_settled = was_open == is_open and before.course.standing(today).status not in PENDING
-        if is_settled and _dates(before.deadlines) != _dates(after.deadlines):
-            spared.add(case.id)
-    closures = (
-        replace(c, spares=frozenset(spared)) if c in past else c for c in new.calendar.closures
-    )
-    return replace(new, calendar=new.calendar.with_closures(closures))
-
-
-def _dates(deadlines: Iterable[Deadline]) -> list[tuple[object, date]]:
-    return [(deadline.key, deadline.due) for deadline in deadlines]

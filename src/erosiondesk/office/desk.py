@@ -75,7 +75,7 @@ class Desk:
 
     @contextmanager
     def one_look(self) -> Iterator[None]:
-        """The reads within share a transaction, which is quicker, until one of them is a change."""
+        """The reads within see one moment, and are quicker for it. A change ends the look."""
         with self.read() as db:
             outer, self._underway.look = self._underway.look, db
             try:

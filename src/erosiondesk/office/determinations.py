@@ -18,6 +18,6 @@ def keep(desk: Desk, particulars: Particulars, on: date, form_token: str | None 
             on=on, answer=found.answer, reasons="\n".join(map(str, found.grounds))
         )
         number = numbering.next_for_case(change.db, numbering.DETERMINATION, on.year)
-        return cases.take_application(
+        return cases.open_case(
             desk, replace(particulars, number=number), [event], form_token, action=change.action
         )

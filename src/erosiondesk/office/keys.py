@@ -53,8 +53,7 @@ def name_key(name: str) -> str:
 
 
 def address_key(address: str) -> str:
-    words = _words(address)
-    return "".join(map(_STREET_WORDS.get, words, words))
+    return "".join([_STREET_WORDS.get(word, word) for word in _words(address)])
 
 
 def sort_key(text: str) -> str:

@@ -91,7 +91,8 @@ class Listing(Struct, frozen=True):
             for place, convert in converted:
                 cells[place] = convert(cells[place])
             for place in reversed(marked):
-                if cells.pop() in stopped:
+                case_id = cells.pop()
+                if case_id in stopped:
                     cells[place] = Stopped(cells[place])
             yield row_id, cells
 

@@ -1,15 +1,12 @@
-"""The office's lists: permits, people and changes."""
+"""The office's lists of permits and of people."""
 
-from collections.abc import Collection, Mapping
-from datetime import date, datetime
+from collections.abc import Collection
+from datetime import date
 from typing import Any
 
-import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Select, distinct, func, or_, select
+from sqlalchemy import Select, distinct, func, or_, select
 
-from erosiondesk.law import words
 from erosiondesk.law.asks import Shape
 from erosiondesk.law.status import Status
 from erosiondesk.office import keys, parties
@@ -41,7 +38,7 @@ _PERMIT_FIELDS = (
     Field(
         Column("Stop-work order", shown=False),
         _ROWS.case_id.in_(STOPPED),
-        convert=lambda is_so: "In force" * is_so,
+        convert=lambda is_so: "In force" if is_so else "",
     ),
 )
 
@@ -54,7 +51,7 @@ def permits(
     if search.strip():  # first, since it rules out the most
         for term in keys.search_terms(search) or ["?"]:
             ids = ids.where(or_(*(_ROWS.words.like(f"%{each}%") for each in keys.spellings(term))))
-    ids = ids.where(*_holds_on(desk.today))
+    ids = ids.where(t.case_row_on(desk.today))
     if statuses:
         ids = ids.where(_ROWS.status.in_([status.value for status in statuses]))
     if year:
@@ -69,7 +66,7 @@ def cases_among(desk: Desk, case_ids: Select[Any]) -> Listing:
 
 def status_counts(desk: Desk, statuses: Collection[Status]) -> dict[Status, int]:
     wanted = _ROWS.status.in_([status.value for status in statuses])
-    query = select(_ROWS.status, func.count()).where(wanted, *_holds_on(desk.today))
+    query = select(_ROWS.status, func.count()).where(wanted, t.case_row_on(desk.today))
     with desk.read() as db:
         found = dict(db.execute(query.group_by(_ROWS.status)).all())
     return {status: found.get(status.value, 0) for status in statuses}
@@ -96,45 +93,3 @@ def people(desk: Desk, search: str = "") -> Listing:
     )
     found = parties.named_like(search)
     return Listing(desk, "People", fields, select(party.id).where(*found), (party.key,))
-
-
-class AuditRow(Struct, frozen=True):
-    at: datetime
-    who: str
-    action: str
-    before: Mapping[str, str]
-    after: Mapping[str, str]
-    reason: str
-
-    @property
-    def summary(self) -> str:
-        """What was added or taken away, or each thing that changed."""
-        if not (self.before and self.after):
-            return words.dotted(
-                *(f"{k}: {text}" for k, text in (self.after or self.before).items())
-            )
-        return "\n".join(
-            f"{label}: {self.before.get(label, 'blank')} → {self.after.get(label, 'blank')}"
-            if self.before.get(label) != self.after.get(label)
-            else self.after[label]
-            for label in {**self.before, **self.after}
-            if self.before.get(label) != self.after.get(label) or label == "Event"
-        )
-
-
-def changes(desk: Desk, case_id: int | None) -> list[AuditRow]:
-    """A case's change history, or with None the office's own. Newest first."""
-    query = select(t.audit).where(t.audit.c.case_id == case_id).order_by(t.audit.c.id.desc())
-    with desk.read() as db:
-        rows = db.execute(query).all()
-    decode = msgspec.json.decode
-    return [
-        AuditRow(
-            desk.local(r.made_at), r.who, r.action, decode(r.before), decode(r.after), r.reason
-        )
-        for r in rows
-    ]
-
-
-def _holds_on(day: date) -> tuple[ColumnElement[bool], ...]:
-    return _ROWS.since <= day, _ROWS.until > day

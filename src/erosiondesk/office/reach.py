@@ -1,14 +1,19 @@
 """Which cases a change of settings can reach, so that no other has to be replayed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date
 
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, false, or_, select, union
 
+from erosiondesk.law.assessment import assess
 from erosiondesk.law.counting import DAY
+from erosiondesk.law.deadlines import Deadline
 from erosiondesk.law.holidays import SAT
 from erosiondesk.law.permit import EXPIRY, REVIEW
 from erosiondesk.law.rules import Rules
+from erosiondesk.law.status import PENDING
+from erosiondesk.office import records
 from erosiondesk.office.settings import Settings
 from erosiondesk.store import tables as t
 
@@ -38,6 +43,33 @@ def cases_reached(
     if not crossings:
         return enforced
     return {*enforced, *db.scalars(union(*(select(_ROWS.case_id).where(c) for c in crossings)))}
+
+
+def sparing_history(db: Connection, old: Settings, new: Settings, today: date) -> Settings:
+    """A holiday that is added after its day leaves alone a case where it moves nothing open.
+
+    One still to come spares no case, since any may yet start a count across it. So may one that is
+    under review, when information is entered with the day that it came.
+    """
+    added = {c for c in new.calendar.closures if c.planned and c not in old.calendar.closures}
+    if not (past := {closure for closure in added if closure.on < today}):
+        return new
+    spared = set()
+    for case in records.load(db, old.rules, cases_reached(db, old, new)):
+        before = case.assessment
+        after = assess(case.particulars.site, case.events, new.rules.for_case(case.id))
+        was_open, is_open = (_dates(a.open_deadlines(today)) for a in (before, after))
+        is_settled = was_open == is_open and before.course.standing(today).status not in PENDING
+        if is_settled and _dates(before.deadlines) != _dates(after.deadlines):
+            spared.add(case.id)
+    closures = (
+        replace(c, spares=frozenset(spared)) if c in past else c for c in new.calendar.closures
+    )
+    return replace(new, calendar=new.calendar.with_closures(closures))
+
+
+def _dates(deadlines: Iterable[Deadline]) -> list[tuple[object, date]]:
+    return [(deadline.key, deadline.due) for deadline in deadlines]
 
 
 def _crosses(rules: Rules, day: date, open_on: date | None) -> ColumnElement[bool]:

@@ -103,7 +103,7 @@ class Case(Struct, frozen=True, dict=True):
         """By role, with the owner as the latest transfer left it."""
         parties = self.particulars.parties
         if sales := [e for e in self.entries if type(e.event) is ev.Transferred and not e.is_void]:
-            last = max(sales, key=lambda entry: (entry.event.on, entry.event.order))
+            last = max(sales, key=lambda entry: ev.chronological(entry.event))
             parties = parties | ({"owner": last.party} if last.party else {})
         return {role: parties[role] for role in ROLES if role in parties}
 
@@ -134,7 +134,11 @@ class Case(Struct, frozen=True, dict=True):
     def responsible(self) -> str:
         """Whom the latest violation names; failing that, the applicant or the owner."""
         named = [self.party_in(e) for e in self.events if isinstance(e, ev.Violation)]
-        return next(filter(None, [*named[::-1], *map(self.name_of, ("applicant", "owner"))]), "")
+        return next(filter(None, reversed(named)), self.applicant_or_owner)
+
+    @property
+    def applicant_or_owner(self) -> str:
+        return self.name_of("applicant") or self.name_of("owner")
 
     def with_correction(self, entry: Entry, event: ev.Event | None) -> "Case":
         """As it would stand with that entry corrected, or with None voided."""

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import date
 
 from msgspec import Struct
-from sqlalchemy import and_, case, func, or_, select
+from sqlalchemy import case, func, or_, select
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.asks import Shape
@@ -35,7 +35,7 @@ def done(desk: Desk, kinds: Collection[type[ev.Event]], first: date, last: date)
     e, later = t.events.c, t.events.alias()
     query = (
         select(t.events, _C.number, SITE.label("site"))
-        .join(t.case_rows, and_(_C.case_id == e.case_id, _C.since == date.min))
+        .join(t.case_rows, t.case_row_of(e.case_id))
         .where(e.kind.in_([kind.kind() for kind in kinds]), e.day.between(first, last), ~e.is_void)
         .where(~select(later.c.id).where(later.c.replaces_id == e.id).exists())
     )
@@ -60,7 +60,7 @@ def reviews(desk: Desk, first: date, last: date) -> Listing:
         Field(Column("Days allowed", Shape.WHOLE), _R.allowed),
         Field(Column("In time"), case((_R.used > _R.allowed, "Late"), else_="Yes")),
     )
-    ids = select(_R.case_id).join(t.case_rows, and_(_C.case_id == _R.case_id, _C.since == date.min))
+    ids = select(_R.case_id).join(t.case_rows, t.case_row_of(_R.case_id))
     return Listing(
         desk, "Review times", fields, ids.where(_R.day.between(first, last)), (_R.day, _R.case_id)
     )

@@ -55,7 +55,7 @@ def queue(desk: Desk) -> list[Queued]:
 
 def reviewer_of(case: Case) -> str:
     assigned = [event for event in case.events if isinstance(event, ev.ReviewAssigned)]
-    latest = max(assigned, key=lambda event: (event.on, event.order), default=None)
+    latest = max(assigned, key=ev.chronological, default=None)
     return latest.reviewer if latest else case.rules.pack.reviewers[0]
 
 

@@ -28,7 +28,7 @@ def at_work(desk: Desk) -> list[Case]:
     )
     live = [status.value for status in Status if status.value not in over]
     query = select(rows.case_id).where(
-        rows.status.in_(live), rows.since <= today, rows.until > today, started.exists()
+        rows.status.in_(live), t.case_row_on(today), started.exists()
     )
     with desk.read() as db:
         ids = db.scalars(query.order_by(rows.case_id.desc()).limit(MOST_SITES)).all()
@@ -44,7 +44,7 @@ def work_state(case: Case) -> str | None:
         ev.SiteInactive: "Inactive",
         ev.FinalStabilization: None,
     }
-    ordered = sorted(case.events, key=lambda event: (event.on, event.order), reverse=True)
+    ordered = sorted(case.events, key=ev.chronological, reverse=True)
     return next((states[type(event)] for event in ordered if type(event) in states), None)
 
 

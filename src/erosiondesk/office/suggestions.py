@@ -10,7 +10,7 @@ from erosiondesk.law.pack import in_force
 from erosiondesk.law.practices import USUAL, practices
 from erosiondesk.office import reviews
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.enforcement.opening import last_judgment
+from erosiondesk.office.enforcement.history import last_judgment
 from erosiondesk.office.money import fees
 from erosiondesk.office.records import Case
 

@@ -18,7 +18,7 @@ from erosiondesk.law.sense import impossibilities
 from erosiondesk.office import numbering, parties, records, reviews
 from erosiondesk.office.change import Change, Seen
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.money import fees
+from erosiondesk.office.money import step_fees
 from erosiondesk.office.records import Case, Entry, Party
 from erosiondesk.office.settings import as_json
 from erosiondesk.problems import Problem, Refused, refuse_if_any
@@ -45,7 +45,7 @@ def preview(
     after = _assess_with(case, order, event)
     moved = moves(case.assessment, after, desk.today)
     if not (step := after.course.step_of(order)):
-        return Preview([*moved, *fees.moves_on_voiding(case, order)])
+        return Preview([*moved, *step_fees.moves_on_voiding(case, order)])
     warnings = [str(warning) for warning in step.warnings]
     if step.no_effect:
         warnings.append(f"{step.no_effect} This goes on the record, but changes nothing.")
@@ -56,9 +56,9 @@ def preview(
     if not instead_of:
         if isinstance(bill := _with_amount(case, step.event), ev.BillSent) and bill.amount:
             moved.insert(0, Move("The bill is for", "", words.dollars(bill.amount)))
-        moved += fees.moves_on_recording(desk.settings, case, step.event)
+        moved += step_fees.moves_on_recording(desk.settings, case, step.event)
     else:
-        moved += fees.moves_on_correcting(desk.settings, case, step.event)
+        moved += step_fees.moves_on_correcting(desk.settings, case, step.event)
     return Preview(moved, _refusals(desk, case, step, instead_of), warnings)
 
 
@@ -71,7 +71,7 @@ def record(desk: Desk, case: Seen, event: ev.Event, irregular_because: str = "")
         because = _pass_gates(desk, current, event, None, irregular_because)
         add_rows(change, [(case.id, event)], irregular_because=because)
         change.audit(case.id, {}, in_words(event), because)
-        fees.charge_for_step(change, current, event)
+        step_fees.charge_for_step(change, current, event)
         if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete):
             numbering.promote(change, current, event.on.year)
 
@@ -91,7 +91,7 @@ def correct(
             change, new, replaces_id=entry.id, reason=reason.strip(), irregular_because=because
         )
         change.audit(case.id, in_words(entry.event), in_words(event), reason.strip())
-        fees.recharge_for_step(change, current, event)
+        step_fees.recharge_for_step(change, current, event)
 
 
 def void(desk: Desk, case: Seen, entry_id: int, reason: str) -> None:
@@ -99,7 +99,7 @@ def void(desk: Desk, case: Seen, entry_id: int, reason: str) -> None:
         entry = _entry_to_replace(records.claim(change, case), entry_id, reason)
         add_voiding(change, case.id, entry, reason.strip())
         change.audit(case.id, in_words(entry.event), {}, reason.strip())
-        fees.cancel_for_step(change, case.id, entry.event)
+        step_fees.cancel_for_step(change, case.id, entry.event)
 
 
 def problems(event: ev.Event, today: date) -> Iterator[Problem]:
@@ -200,7 +200,7 @@ def _assess_with(case: Case, order: int, event: ev.Event | None) -> Assessment:
 def _refusals(desk: Desk, case: Case, step: Step, instead_of: Entry | None) -> list[Problem]:
     return [
         *step.refusals,
-        *(() if instead_of else fees.objections(desk.settings, case, step.event)),
+        *(() if instead_of else step_fees.objections(desk.settings, case, step.event)),
     ]
 
 

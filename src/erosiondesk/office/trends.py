@@ -99,7 +99,7 @@ def first_day(desk: Desk) -> date:
 
 
 def _dated(desk: Desk, column: str, first: date, last: date) -> tuple[ColumnElement[bool], ...]:
-    return _C[column].between(first, last), _C.since <= desk.today, _C.until > desk.today
+    return _C[column].between(first, last), t.case_row_on(desk.today)
 
 
 def _cents(value: ColumnElement[Any]) -> ColumnElement[int]:

@@ -1,1 +1,1 @@
-"""What leaves the office: workbooks and calendar files."""
+"""What goes out: workbooks, letters and other PDFs, calendar files, and the series of charts."""

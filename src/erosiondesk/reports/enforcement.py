@@ -104,7 +104,7 @@ def tax_roll_table(desk: Desk, cut_off: date) -> Table:
 def site_of(case: Case) -> str:
     p = case.particulars
     return words.dotted(
-        p.number, p.name, p.address, f"Parcel {', '.join(p.parcels)}" * bool(p.parcels)
+        p.number, p.name, p.address, f"Parcel {', '.join(p.parcels)}" if p.parcels else ""
     )
 
 

@@ -9,7 +9,7 @@ from erosiondesk.office import contents
 from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.listing import Column
-from erosiondesk.office.safekeeping import backups, trail
+from erosiondesk.office.safekeeping import backups, everything
 from erosiondesk.reports.export import write_tables
 from erosiondesk.reports.paper import Banner, Bullets, Heading, Paper, Part, Text, facts, pdf
 from erosiondesk.reports.table import Table
@@ -27,10 +27,10 @@ def write_handover(desk: Desk, path: Path, progress: Progress = no_progress) -> 
     with folder_written_whole(path) as folder:
         backups.make_file(desk.place, folder / "Backup.zip", progress)
         (folder / "Tables").mkdir()
-        for name, headers, rows in trail.tables(desk):
+        for name, headers, rows in everything.tables(desk):
             table = Table(name, [Column(header) for header in headers], [list(row) for row in rows])
             write_tables(table, folder / "Tables" / f"{name}.csv", progress)
-        files = trail.stored_files(desk)
+        files = everything.stored_files(desk)
         for done, (case, name, sha256) in enumerate(files):
             progress(done, len(files))
             with _unused(folder / "Documents" / file_name(case), name).open("wb") as file:

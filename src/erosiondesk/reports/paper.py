@@ -157,7 +157,10 @@ def facts(pairs: dict[str, str]) -> Facts:
 def tabled(table: Table) -> Iterator[Part]:
     """With its totals and notes, but not its heading."""
     columns, totals = table.columns, table.totals
-    total = [shown(totals.get(n), column) or "Total" * (n == 0) for n, column in enumerate(columns)]
+    total = [
+        shown(totals.get(n), column) or ("Total" if n == 0 else "")
+        for n, column in enumerate(columns)
+    ]
     rows = [
         [shown(cell, column) for cell, column in zip(row, columns, strict=True)]
         for row in table.rows

@@ -37,7 +37,7 @@ def timeline(case: Case, today: date) -> list[Told]:
     for entry in (entry for entry in case.entries if entry.is_void):
         detail = words.dotted(*_facts(entry.event), f"Voided by {entry.entered_by}: {entry.reason}")
         told.append(Told(entry.event, entry.event.label, detail, entry))
-    return sorted([*told, *_money(case)], key=lambda each: (each.event.on, each.event.order))
+    return sorted([*told, *_money(case)], key=lambda each: ev.chronological(each.event))
 
 
 def _money(case: Case) -> Iterator[Told]:
@@ -75,7 +75,11 @@ def _facts(event: ev.Event) -> Iterator[str]:
     for name, ask in ev.own_asks(type(event)).items():
         value = getattr(event, name)
         if ask.shape is Shape.FLAG:
-            yield "No runoff" * (not value) if isinstance(event, ev.Rain) else ask.label * value
+            yield (
+                ("No runoff" if not value else "")
+                if isinstance(event, ev.Rain)
+                else (ask.label if value else "")
+            )
         elif text := ask.say(value):
             yield (
                 text

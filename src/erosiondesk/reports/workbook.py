@@ -101,7 +101,7 @@ class Workbook:
     def write(self, sheet: Any, row: int, place: int, cell: object, looks: Any) -> None:
         if isinstance(cell, _FIGURES):
             sheet.write_number(row, place, float(cell), looks)
-        elif type(cell) is date and cell >= _FIRST_TRUE_DAY:  # a third of write_datetime's cost
+        elif type(cell) is date and cell >= _FIRST_TRUE_DAY:  # write_datetime is slow
             sheet.write_number(row, place, (cell - _DAY_ZERO).days, looks)
         elif isinstance(cell, date):
             sheet.write_datetime(row, place, cell, looks)

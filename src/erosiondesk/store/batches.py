@@ -17,10 +17,7 @@ def batches(keys: Iterable[Key]) -> Iterator[list[Key]]:
 
 
 def insert_many(db: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Rows with the same keys, many to a statement and converted a column at a time.
-
-    That takes a quarter of the time of SQLAlchemy's own way.
-    """
+    """Rows with the same keys. For speed, many go in a statement, converted a column at a time."""
     if not rows:
         return
     names, width = tuple(rows[0]), len(rows[0])

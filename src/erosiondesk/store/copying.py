@@ -30,20 +30,24 @@ def snapshot(place: Place, into: Path, tick: Tick) -> None:
             return
     with engine.explained(place), closing(sqlite3.connect(into, isolation_level=None)) as db:
         db.execute("PRAGMA journal_mode = OFF")
+        db.execute("PRAGMA synchronous = OFF")  # It is only a draft, and is read back.
         db.execute("ATTACH ? AS live", [str(place)])
         db.execute("BEGIN")
-        tables_first = "ORDER BY type <> 'table'"
+        ours = "sql NOT NULL AND name NOT GLOB 'sqlite_*'"
         parts = db.execute(
-            f"SELECT type, name, sql FROM live.sqlite_master WHERE sql NOT NULL {tables_first}"
+            f"SELECT type, name, sql FROM live.sqlite_master WHERE {ours}"
         ).fetchall()
-        for done, (kind, name, definition) in enumerate(parts):
+        tables = {name: definition for kind, name, definition in parts if kind == "table"}
+        for done, (name, definition) in enumerate(tables.items()):
             tick(done, len(parts))
-            if name.startswith("sqlite_"):
-                continue
             db.execute(definition)
-            if kind == "table" and name != CHUNKS:
+            if name != CHUNKS:
                 db.execute(f'INSERT INTO main."{name}" SELECT * FROM live."{name}"')
         db.execute("COMMIT")
+        db.execute("DETACH live")  # Saves have waited until now, and need not wait for the indexes.
+        for done, definition in enumerate((p[2] for p in parts if p[0] != "table"), len(tables)):
+            tick(done, len(parts))
+            db.execute(definition)
 
 
 def onto_server(source: Connection, target: Connection, place: Server, tick: Tick) -> None:

@@ -129,9 +129,8 @@ class EventForm(FormDialog):
         if self.kind is not ev.Note:
             self.fields.add("remarks", asks["remarks"])
         if self.kind is ev.PermitIssued:
-            standing = words.counted(
-                len(self.desk.rules.pack.permit_condition), "standing condition"
-            )
+            count = len(self.desk.rules.permit_conditions(self.desk.today))
+            standing = words.counted(count, "standing condition")
             self.body.addWidget(
                 label(f"The ordinance's {standing} apply too; see Details.", "muted")
             )

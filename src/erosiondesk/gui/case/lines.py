@@ -10,14 +10,13 @@ from erosiondesk.law import words
 from erosiondesk.law.asks import EARLIEST
 from erosiondesk.law.assessment import other_reading
 from erosiondesk.law.ladder import stay_warning
-from erosiondesk.law.pack import in_force
 from erosiondesk.law.status import ENDED, IN_FORCE, PENDING, Status
 from erosiondesk.office import sites
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.enforcement.opening import overdue_forfeitures
-from erosiondesk.office.lists import AuditRow
+from erosiondesk.office.enforcement.history import overdue_forfeitures
 from erosiondesk.office.money import fees
 from erosiondesk.office.records import ROLES, Case
+from erosiondesk.office.safekeeping.trail import AuditRow
 from erosiondesk.reports.timeline import timeline as in_words
 
 
@@ -155,8 +154,8 @@ def conditions(case: Case, today: date) -> list[Line]:
         if isinstance(event, ev.AppealDecided) and event.conditions
     ]
     issued = case.assessment.course.standing(today).issued or today
-    standing = in_force(case.rules.pack.permit_condition, issued)
-    return [*added, *(Line(rule.summary, detail=rule.citation) for rule in standing)]
+    standing = case.rules.permit_conditions(issued)
+    return [*added, *(Line(rule.wording, detail=rule.citation) for rule in standing)]
 
 
 def changes(rows: Iterable[AuditRow]) -> list[Line]:

@@ -23,7 +23,7 @@ from erosiondesk.law.site import Site
 from erosiondesk.office import applications, cases, parties
 from erosiondesk.office.applications import Application
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.enforcement.opening import overdue_forfeitures
+from erosiondesk.office.enforcement.history import overdue_forfeitures
 from erosiondesk.office.letters import sent
 from erosiondesk.office.money import fees, schedules
 from erosiondesk.office.records import ROLES, Case, Particulars, Party

@@ -33,11 +33,12 @@ from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.next_steps import DECISIONS, next_steps, why_not
-from erosiondesk.office import agenda, cases, lists
+from erosiondesk.office import agenda, cases
 from erosiondesk.office.agenda import Wanted
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.money import fees
 from erosiondesk.office.records import Case, Entry
+from erosiondesk.office.safekeeping import trail
 
 
 class CaseScreen(Screen):
@@ -167,7 +168,7 @@ class CaseScreen(Screen):
             self.details.show_lines(lines.details(case, today))
             self.conditions.show_lines(lines.conditions(case, today))
         else:
-            self.changes.show_lines(lines.changes(lists.changes(self.desk, case.id)))
+            self.changes.show_lines(lines.changes(trail.history(self.desk, case.id)))
 
     def _due(self, *, finished_too: bool) -> list[Line]:
         now, wanted = self.desk.now, Wanted(case_id=self.case_id, finished_too=finished_too)

@@ -122,8 +122,10 @@ class CalendarScreen(Screen):
             papers = due.month_paper(
                 desk, items, list(days_between(wanted.first, wanted.last)), title
             )
-        cut = f"Only the first {_MOST_PRINTED:,} are here. Narrow the filters." * (
-            len(items) == _MOST_PRINTED
+        cut = (
+            f"Only the first {_MOST_PRINTED:,} are here. Narrow the filters."
+            if len(items) == _MOST_PRINTED
+            else ""
         )
         PdfDialog(self, title, paper.pdf(desk.settings, *papers), cut).open()
 

@@ -14,7 +14,7 @@ from erosiondesk.gui.due.wording import item_line
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.gui.widgets.tile import Tile
 from erosiondesk.law import words
 from erosiondesk.law.site_log import AFTER_RAIN
@@ -87,7 +87,7 @@ class TodayScreen(Screen):
             ],
             "Now allowed": [*self._lines(work.allowed, now)],
         }
-        lines = [line for name, each in sections.items() if each for line in (heading(name), *each)]
+        lines = sectioned(sections)
         self.lines.show_lines(
             lines, _EMPTY if lines or lists.years(self.desk) else _NEW_OFFICE, pick=True
         )

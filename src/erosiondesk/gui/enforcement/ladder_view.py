@@ -11,7 +11,7 @@ from erosiondesk.gui.case.step_button import record_event
 from erosiondesk.gui.enforcement.violation_form import ViolationForm
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.assessment import other_reading
@@ -19,7 +19,7 @@ from erosiondesk.law.deadlines import NEVER
 from erosiondesk.law.enforcement import Enforcement
 from erosiondesk.law.ladder import Lead, Reach, Rung, history_of, ladder, leads
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.enforcement.opening import Earlier, earlier_cases
+from erosiondesk.office.enforcement.history import Earlier, earlier_cases
 from erosiondesk.office.records import Case
 from erosiondesk.reports.enforcement import dates_of
 
@@ -79,7 +79,7 @@ class LadderView(QWidget):
                 for each in earlier_cases(desk, case.particulars, but=case.id)
             ],
         }
-        lines = [line for name, each in sections.items() if each for line in (heading(name), *each)]
+        lines = sectioned(sections)
         self.violations.show_lines(lines, "No violation is on record.")
         self.compliance_button.setEnabled(bool(state.matter) and not state.is_cured)
         self.service_button.setEnabled(any(isinstance(e, ev.Notice) for e in state.events))

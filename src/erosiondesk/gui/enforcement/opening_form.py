@@ -21,7 +21,7 @@ from erosiondesk.law.pack import in_force
 from erosiondesk.law.status import ENDED
 from erosiondesk.office import cases
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.enforcement import opening
+from erosiondesk.office.enforcement import history, opening
 from erosiondesk.office.records import ROLES, Particulars, Party
 
 _SOURCES = {"complaint": "A complaint", "finding": "Our own finding at the site"}
@@ -73,9 +73,9 @@ class OpeningForm(FormDialog):
         is_complaint = self.what.read()[0]["source"] == "complaint"
         for name in ("provision", "complainant", "contact"):
             self.what.set_shown(name, is_complaint != (name == "provision"))
-        earlier = opening.earlier_cases(self.desk, self._particulars())
+        earlier = history.earlier_cases(self.desk, self._particulars())
         said = [f"•  {words.dotted(each.title, each.about)}" for each in earlier[:_MOST_SHOWN]]
-        said += map(str, opening.overdue_forfeitures(self.desk, self._particulars()))
+        said += map(str, history.overdue_forfeitures(self.desk, self._particulars()))
         self.earlier.say("\n".join(["Earlier cases", *said]) if said else "", Tone.INFO)
         live = {e.case_id: e.title for e in earlier if e.is_same_site and e.status not in ENDED}
         self.site.set_shown("target", bool(live))

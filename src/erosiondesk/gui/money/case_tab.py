@@ -12,7 +12,7 @@ from erosiondesk.gui.money.steps import STEPS, Step
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.keyboard import add_mnemonics
-from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.account import Account, account_of
@@ -68,7 +68,7 @@ class MoneyTab(QWidget):
         account, holdings = account_of(case.ledger), sureties.of_case(desk, case)
         entries = _entries(case, payments.receipts_of(desk, case), desk.today)
         sections = {"Charges": [*_charges(account)], "Ledger, newest first": [*entries]}
-        lines = [line for name, each in sections.items() if each for line in (heading(name), *each)]
+        lines = sectioned(sections)
         self.account.show_lines(lines, "Nothing has been charged or paid.")
         self.balance.show_lines([*_balance(account, case.recovery(desk.today))])
         needed, _ = sureties.still_needed(desk, case)
@@ -114,7 +114,7 @@ def _charges(account: Account) -> Iterator[Line]:
 
 def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterator[Line]:
     undone = {entry.reverses for entry in case.ledger}
-    for entry in sorted(case.ledger, key=lambda entry: (entry.on, entry.order), reverse=True):
+    for entry in sorted(case.ledger, key=ev.chronological, reverse=True):
         receipt = receipts.get(entry.receipt or 0)
         payee, authority = getattr(entry, "payee", ""), getattr(entry, "authority", "")
         expires = getattr(entry, "expires", None)

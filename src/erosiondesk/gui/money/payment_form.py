@@ -138,7 +138,9 @@ class PaymentForm(FormDialog):
             return f"{owed}, so the rest would be an overpayment to refund."
         is_on_roll = paid > then.owed
         return (
-            "This debt is on the tax roll, so the county must be told of the payment." * is_on_roll
+            "This debt is on the tax roll, so the county must be told of the payment."
+            if is_on_roll
+            else ""
         )
 
     def _caption(self, debt: Debt) -> str:
@@ -151,7 +153,7 @@ class PaymentForm(FormDialog):
 
     def _suggest(self, escrow: Decimal | None) -> None:
         ours = sum((d.amount for d in self._debts.values() if d.case.id == self.case.id), ev.ZERO)
-        payer = self.case.name_of("applicant") or self.case.name_of("owner")
+        payer = self.case.applicant_or_owner
         self.fields.fill(
             {"on": self.desk.today, "payer": payer, "amount": ours + (escrow or 0) or None}
         )

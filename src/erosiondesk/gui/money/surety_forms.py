@@ -32,7 +32,7 @@ def post(parent: QWidget, desk: Desk, case: Case) -> None:
 
     asks = {"on": replace(ON, label="Received on"), "amount": AMOUNT, **_paper_asks(desk)}
     needed, working = sureties.still_needed(desk, case)
-    depositor = case.name_of("applicant") or case.name_of("owner")
+    depositor = case.applicant_or_owner
     form = RecordForm(
         parent,
         desk,
@@ -108,7 +108,7 @@ def release(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
 
     asks = {"amount": AMOUNT_OR_ALL, "reason": Ask("Remarks")}
     is_cash = any(held.surety.type == ev.CASH for held in holdings)
-    intro = "Cash goes back to whoever put it up." * is_cash
+    intro = "Cash goes back to whoever put it up." if is_cash else ""
     _form(parent, desk, ev.SuretyReleased.action, holdings, asks, save, intro)
 
 

@@ -24,14 +24,14 @@ _NOT_CALLED_FOR = {
 def write_off(parent: QWidget, desk: Desk, case: Case) -> None:
     unpaid = case.recovery(desk.today).balance
     asks = {"amount": AMOUNT_OR_ALL, "reason": REASON, "authority": AUTHORITY}
-    intro = f"{words.dollars(unpaid)} of cost and interest is unpaid today." * bool(unpaid)
+    intro = f"{words.dollars(unpaid)} of cost and interest is unpaid today." if unpaid else ""
     _form(parent, desk, case, ev.WorkWrittenOff, asks, village_work.write_off, intro)
 
 
 def refund(parent: QWidget, desk: Desk, case: Case) -> None:
     credit = case.recovery(desk.today).credit
     asks = {"amount": AMOUNT_OR_ALL, "payee": PAYEE, "reason": REASON}
-    intro = f"The work is overpaid by {words.dollars(credit)}." * (credit > 0)
+    intro = f"The work is overpaid by {words.dollars(credit)}." if credit > 0 else ""
     _form(parent, desk, case, ev.WorkRefunded, asks, village_work.refund, intro)
 
 
@@ -39,7 +39,7 @@ def correct_roll(parent: QWidget, desk: Desk, case: Case) -> None:
     recovery = case.recovery(desk.today)
     was, right = (words.dollars(recovery.on_roll + n) for n in (0, recovery.roll_error))
     asks = {"reason": Ask("Who was told, and how", required=True)}
-    intro = f"The roll has {was}, and should have {right}." * bool(recovery.roll_error)
+    intro = f"The roll has {was}, and should have {right}." if recovery.roll_error else ""
     _form(parent, desk, case, ev.TaxRollCorrected, asks, tax_roll.correct, intro)
 
 

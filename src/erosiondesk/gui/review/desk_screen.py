@@ -15,7 +15,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
-from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape
@@ -80,7 +80,7 @@ class ReviewDeskScreen(Screen):
             "Sites to visit before then": [item_line(item, self.desk, now) for item in visits],
             "Can wait": [self._line(q) for q in queue if q.last_safe_day >= visit],
         }
-        lines = [line for name, each in sections.items() if each for line in (heading(name), *each)]
+        lines = sectioned(sections)
         self.lines.show_lines(lines, "No plan is waiting for a decision.", pick=True)
 
     def export(self) -> None:

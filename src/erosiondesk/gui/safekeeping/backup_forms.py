@@ -31,7 +31,9 @@ class SecondPlaceForm(FormDialog):
         browse.clicked.connect(self._browse)
         self.fields = self.add_fields()
         note = "Backups already there keep the passphrase that they were made with."
-        self.fields.add("encrypted", Ask("Encrypt them", Shape.FLAG), note=note * bool(known.key))
+        self.fields.add(
+            "encrypted", Ask("Encrypt them", Shape.FLAG), note=note if known.key else ""
+        )
         self.fields.add(
             "passphrase", Ask("Passphrase", required=True), editor=SecretEdit("Several words")
         )
@@ -50,9 +52,15 @@ class SecondPlaceForm(FormDialog):
         passphrase = values["passphrase"] if self.fields.is_shown("passphrase") else None
         if passphrase not in (None, values["again"]):
             raise Refused(Problem("The two are not the same.", "again"))
-        backups.set_second_place(
-            self.desk, Path(folder).expanduser() if folder else None, passphrase
+        place = Path(folder).expanduser() if folder else None
+        # As a job it waits for a backup under way, which would put the old choice back.
+        self.work(
+            "Saving…",
+            lambda _: backups.set_second_place(self.desk, place, passphrase),
+            lambda _: self._finish(passphrase),
         )
+
+    def _finish(self, passphrase: str | None) -> None:
         self.accept()
         self._then(passphrase)
 

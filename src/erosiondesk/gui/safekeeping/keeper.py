@@ -3,19 +3,15 @@
 from collections.abc import Callable
 from datetime import date, datetime
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.widgets.background import in_background, is_busy
 from erosiondesk.local_files import log_error
 from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.safekeeping import shelf
 from erosiondesk.problems import Refused
-
-#: By then Today has been painted, and the case screen built.
-_AFTER_STARTING_MS = 1500
 
 
 class Keeper:
@@ -27,11 +23,11 @@ class Keeper:
         self._typed: str | None = None
 
     def start(self) -> None:
+        """From now on, `keep_up` makes the daily backup."""
         self._tried = date.min
-        QTimer.singleShot(_AFTER_STARTING_MS, self._window, self.keep_up)
 
     def keep_up(self) -> None:
-        if self._tried not in (None, date.today()):
+        if self._tried not in (None, date.today()) and not is_busy(self._window):
             self._tried = date.today()
             if shelf.is_due(self._desk.place, datetime.now()):
                 self.back_up(quietly=True)
@@ -40,8 +36,11 @@ class Keeper:
         """The age of the last backup, and any complaint about it."""
         said, is_bad = shelf.standing(self._desk.place, datetime.now())
         is_tried = self._tried == date.today() or said != shelf.NONE_YET
-        return said, f"{said}. See Safekeeping." * (
-            is_bad and is_tried and not self._desk.settings.is_demo
+        return (
+            said,
+            f"{said}. See Safekeeping."
+            if is_bad and is_tried and not self._desk.settings.is_demo
+            else "",
         )
 
     def back_up(self, *, quietly: bool = False) -> None:
@@ -72,17 +71,23 @@ class Keeper:
     def _run(self, typed: str | None, quietly: bool) -> None:
         def failed(refusal: Refused) -> None:
             messages.tell(self._window, f"No backup was made. {refusal}")
-            self._finished()
+            self._finish()
 
         self._typed = typed
         in_background(
             self._window,
             "Backing up…",
             self._make,
-            lambda _: self._finished(),
+            lambda _: self._finish(),
             failed,
             quietly=quietly,
         )
+
+    def _finish(self) -> None:
+        if not is_busy(
+            self._window
+        ):  # The next job, such as a restore, may need the file to itself.
+            self._finished()
 
     def _make(self, progress: Progress) -> None:
         from erosiondesk.office.safekeeping import backups

@@ -59,10 +59,10 @@ class RestoreForm(FormDialog):
 
     def save(self) -> None:
         path, passphrase = Path(self.fields.values()["path"]).expanduser(), self._passphrase
-        if self._desk:
-            self._desk.close()  # Windows cannot rename a file that is open.
 
         def restore(progress: Progress) -> tuple[Desk, str]:
+            if self._desk:
+                self._desk.close()  # Windows cannot rename a file that is open.
             news = restoring.restore(self._backup, path, passphrase, progress, in_its_place=True)
             return opening.open_office(path, opening.local_user()), news
 

@@ -28,7 +28,7 @@ class AmendForm(SettingForm):
         self.fields, asks = self.add_fields(), rule_fields.asks_for(rule)
         placeholders = " ".join(note for name, note in _PLACEHOLDERS.items() if name in asks)
         for name, ask in asks.items():
-            note = placeholders * (name == "summary")
+            note = placeholders if name == "summary" else ""
             self.fields.add(name, ask, desk, beside=name in _BESIDE, note=note)
         self.fields.fill(rule_fields.values_of(rule))
         self.dated = self.add_fields()

@@ -16,9 +16,9 @@ from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import words
 from erosiondesk.law.asks import asks_of, describe
 from erosiondesk.law.figures import NOT_SET, Figures, open_figures
-from erosiondesk.office import lists
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
+from erosiondesk.office.safekeeping import trail
 from erosiondesk.office.settings import Books
 
 
@@ -92,11 +92,11 @@ class SettingsScreen(Screen):
         head = [Line(text, name) for name, text in describe(settings.letterhead).items()]
         self.letterhead.show_lines(head, "Add the hall's address and phone, and who signs.")
         wordings = [
-            Line(k.title, trail="Our own" * (k.id in settings.wording), value=k)
+            Line(k.title, trail="Our own" if k.id in settings.wording else "", value=k)
             for k in (*KINDS.values(), FEE_SCHEDULE)
         ]
         self.wordings.show_lines(wordings, pick=True)
-        self.changes.show_lines(changes(lists.changes(self.desk, None)))
+        self.changes.show_lines(changes(trail.history(self.desk, None)))
 
     def _figures(self) -> Iterator[Line]:
         for figure in open_figures(self.desk.rules.pack):

@@ -25,6 +25,7 @@ from erosiondesk.office.change import Progress
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.settings import Settings, Village
 from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.whole_files import must_be_new
 
 _STEPS = (
     ("Your village", "Start from the nearest ordinance. Its rules can be amended later."),
@@ -90,8 +91,7 @@ class SetupForm(FormDialog):
             Path(self.pages.file.text().strip()).expanduser(),
             self.pages.schedule.schedule(),
         )
-        if path.exists():
-            raise Refused(f"{path} already exists, and is never overwritten. Choose another name.")
+        must_be_new(path)
         if step > 0:
             refuse_if_any(configure.schedule_problems(schedule))
         if step < len(_STEPS) - 1:

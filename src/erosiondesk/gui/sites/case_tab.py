@@ -11,7 +11,7 @@ from erosiondesk.gui.case.step_button import StepButton, record_event
 from erosiondesk.gui.sites.strip import LEGEND, with_strip
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.practices import Practice, practices
@@ -44,7 +44,7 @@ class SiteTab(QWidget):
 
     def show_case(self, desk: Desk, case: Case) -> None:
         self._desk, self._case, today = desk, case, desk.today
-        newest = sorted(case.events, key=lambda event: (event.on, event.order), reverse=True)
+        newest = sorted(case.events, key=ev.chronological, reverse=True)
         photos = Counter(document.event_order for document in documents.of_case(desk, case.id))
         marks = strip(case.assessment, desk.now)
         sections = {
@@ -61,7 +61,7 @@ class SiteTab(QWidget):
             ],
             "The permittee's log": [*_logged(newest, today)],
         }
-        lines = [line for name, each in sections.items() if each for line in (heading(name), *each)]
+        lines = sectioned(sections)
         self.inspections.show_lines(lines, "No inspection is on record.")
         empty = "Use Record to list the practices that the plan shows."
         self.practices.show_lines(

@@ -14,7 +14,7 @@ from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.gui.widgets.record_form import RecordForm
-from erosiondesk.intake import importing, rain_log
+from erosiondesk.intake import rain_importing, rain_log
 from erosiondesk.intake.columns import best_sheet
 from erosiondesk.intake.importing import Account
 from erosiondesk.intake.rain_log import UNITS, RainFile, RainLog
@@ -100,7 +100,7 @@ class RainImportForm(FormDialog):
 
         def try_it(progress: Progress) -> tuple[RainLog, Account[Reading]]:
             log = self._file.read(self.desk.today, **chosen)
-            return log, importing.import_rain(self.desk, log, self._source, dry_run=True)
+            return log, rain_importing.import_rain(self.desk, log, self._source, dry_run=True)
 
         self.work("Checking every row…", try_it, lambda result: self._show(*result))
 
@@ -108,13 +108,15 @@ class RainImportForm(FormDialog):
         assert self._log
         self.work(
             "Importing…",
-            partial(importing.import_rain, self.desk, self._log, self._source),
+            partial(rain_importing.import_rain, self.desk, self._log, self._source),
             self._finish,
         )
 
     def _show(self, log: RainLog, account: Account[Reading]) -> None:
         self._log = log
-        storms = f"Days that call for an inspection: {len(importing.storms(self.desk, account))}."
+        storms = (
+            f"Days that call for an inspection: {len(rain_importing.storms(self.desk, account))}."
+        )
         self.summary.say(
             "\n".join([f"{summary(account, 'day', 'will be added')} {storms}", *account.notices]),
             Tone.INFO,

@@ -98,7 +98,7 @@ class SitesScreen(Screen):
     def export(self) -> None:
         if self.tabs.currentIndex():
             days = [
-                (r.on, r.inches, "Yes" * r.trace, "Yes" if r.runoff else "No", r.source)
+                (r.on, r.inches, "Yes" if r.trace else "", "Yes" if r.runoff else "No", r.source)
                 for r in self._readings
             ]
             table = Table("Rain", _RAIN_COLUMNS, days)

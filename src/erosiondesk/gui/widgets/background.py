@@ -112,8 +112,12 @@ class Job(QDialog):
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
-            with _turn:
+            while not _turn.acquire(timeout=_REPORT_EVERY_S):
+                self._progress(0, 0)
+            try:
                 result = work(self._progress)
+            finally:
+                _turn.release()
             self._ended.emit(result, None)
         except BaseException as error:
             self._ended.emit(None, error)
@@ -135,10 +139,12 @@ class Job(QDialog):
         self._delay.stop()
         self.hide()
         self.deleteLater()
-        if error is None:
-            self._done(result)
-        elif isinstance(error, Refused):
-            self._refused(error)
-        elif not isinstance(error, _Cancelled):
-            raise error
-        self.over.emit()
+        try:
+            if error is None:
+                self._done(result)
+            elif isinstance(error, Refused):
+                self._refused(error)
+            elif not isinstance(error, _Cancelled):
+                raise error
+        finally:
+            self.over.emit()

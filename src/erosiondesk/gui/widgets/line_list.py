@@ -1,6 +1,6 @@
 """A list of readable lines: Today, the agenda, a timeline, a page of details."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -61,6 +61,11 @@ class Line(Struct, frozen=True):
 
 def heading(text: str) -> Line:
     return Line(text, is_heading=True)
+
+
+def sectioned(sections: Mapping[str, Sequence[Line]]) -> list[Line]:
+    """Each beneath its heading, less those that are empty."""
+    return [line for name, each in sections.items() if each for line in (heading(name), *each)]
 
 
 class _Model(QAbstractListModel):

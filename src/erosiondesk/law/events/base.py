@@ -4,6 +4,7 @@ import re
 from datetime import date, time
 from decimal import Decimal
 from functools import cache
+from operator import attrgetter
 from typing import Annotated, ClassVar
 
 from msgspec import Struct
@@ -50,3 +51,7 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
 def own_asks(kind: type[Event]) -> dict[str, Ask]:
     """The fields that this kind adds to those of every event."""
     return {name: ask for name, ask in asks_of(kind).items() if name not in asks_of(Event)}
+
+
+#: Sorts events by date, and within a day in the order of entry.
+chronological = attrgetter("on", "order")

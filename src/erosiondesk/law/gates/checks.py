@@ -23,6 +23,7 @@ class Attempt(Struct, frozen=True):
 
 
 Check = Callable[[Attempt], str | None]
+#: By function name. Saved packs hold these names, so none may change.
 CHECKS: dict[str, Check] = {}
 #: The field of the form that a check is about, where there is one.
 FIELDS: dict[str, str] = {}

@@ -22,7 +22,7 @@ def fee_settled(a: Attempt) -> str | None:
 @check()
 def surety_on_file(a: Attempt) -> str | None:
     shares, required = a.state.account.live_shares, a.state.surety_required
-    held = sum((share.held for share in shares if not share.ends_before(a.event.on)), ev.ZERO)
+    held = a.state.account.surety_good_on(a.event.on)
     if not held:
         return "The surety on file has run out." if shares else "No surety is on file."
     if required and required.amount and held < required.amount:

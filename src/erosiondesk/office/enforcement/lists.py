@@ -143,7 +143,7 @@ def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> Worked
 
 
 def _is_case(case_id: ColumnElement[Any]) -> ColumnElement[bool]:
-    return and_(_C.case_id == case_id, _C.since == date.min)
+    return t.case_row_of(case_id)
 
 
 def live_days(desk: Desk, on: date) -> tuple[ColumnElement[Any], ColumnElement[Any]]:

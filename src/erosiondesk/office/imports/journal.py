@@ -131,7 +131,7 @@ class Journal:
                 "import_id": self.id,
                 "case_id": c.id,
                 "number_key": keys.number_key(c.particulars.number),
-                "version": c.version + was_on_file,
+                "version": c.version + 1 if was_on_file else 1,
                 "first_position": c.next_order if was_on_file else 1,
                 "before": as_json((c.particulars, c.extra, c.version)) if was_on_file else None,
             }

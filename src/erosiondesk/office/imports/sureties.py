@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
-from erosiondesk.law.account import account_of
+from erosiondesk.law.account import account_of, unreversed
 from erosiondesk.law.asks import describe
 from erosiondesk.office import keys
 from erosiondesk.office.desk import Desk
@@ -81,7 +81,7 @@ def write(journal: Journal, old: Sequence[OldSurety]) -> None:
 
 
 def _entries(journal: Journal, old: OldSurety, surety: Surety) -> Iterator[ev.Money]:
-    account = journal.change.settings.books.escrow_account * (surety.type == ev.CASH)
+    account = journal.change.settings.books.escrow_account if surety.type == ev.CASH else ""
     both: dict[str, Any] = {"amount": old.amount, "surety": surety.id, "type": surety.type}
     both |= {"description": surety.name, "account": account, "is_history": True}
     on = old.posted or min(
@@ -97,8 +97,7 @@ def _entries(journal: Journal, old: OldSurety, surety: Surety) -> Iterator[ev.Mo
 
 def _its(old: OldSurety, case: Case) -> list[ev.SuretyEntry]:
     """The entries of the same instrument. One with no number is known by the day it was posted."""
-    undone = {order for e in case.ledger if e.reverses for order in (e.order, e.reverses)}
-    standing = [e for e in case.ledger if isinstance(e, ev.SuretyEntry) and e.order not in undone]
+    standing = [entry for entry in unreversed(case.ledger) if isinstance(entry, ev.SuretyEntry)]
     named = [e for e in standing if keys.key(e.description) == keys.key(old.surety.name)]
     fitting = (e.surety for e in named if old.surety.number or old.posted in (None, e.on))
     surety_id = next(fitting, None)

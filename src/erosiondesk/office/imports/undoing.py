@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import Row, Text, cast, delete, or_, select, union, update
 
 from erosiondesk.law import words
+from erosiondesk.law.account import unreversed
 from erosiondesk.office import cases, records, timeline
 from erosiondesk.office.change import Change, Progress, no_progress
 from erosiondesk.office.desk import Desk
@@ -90,9 +91,7 @@ def _refuse_if_touched(change: Change, import_id: int) -> None:
 
 
 def _take_back(change: Change, case: Case, item: Row[*tuple[Any, ...]]) -> None:
-    undone = {entry.reverses for entry in case.ledger}
-    theirs = [e for e in case.ledger if e.order >= item.first_position]
-    theirs = [e for e in theirs if not e.reverses and e.order not in undone]
+    theirs = [entry for entry in unreversed(case.ledger) if entry.order >= item.first_position]
     opposites = (
         replace(e, amount=-e.amount, reverses=e.order, remarks=UNDONE) for e in theirs[::-1]
     )

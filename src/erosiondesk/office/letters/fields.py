@@ -11,7 +11,7 @@ from erosiondesk.law.account import account_of
 from erosiondesk.law.counting import moment, time_of
 from erosiondesk.law.deadlines import Deadline
 from erosiondesk.law.forfeitures import range_in_words
-from erosiondesk.law.pack import Rule, in_force
+from erosiondesk.law.pack import Rule
 from erosiondesk.law.permit import REVIEW
 from erosiondesk.law.practices import practices
 from erosiondesk.law.recovery import Recovery
@@ -26,6 +26,7 @@ class MergeField(Struct, frozen=True):
     read: Callable[[Matter], str]
 
 
+#: By function name. Saved wordings and sent letters hold these names, so none may change.
 FIELDS: dict[str, MergeField] = {}
 
 
@@ -98,7 +99,7 @@ def _parcels(m: Matter) -> str:
 
 @_field("The applicant, or else the owner")
 def _applicant(m: Matter) -> str:
-    return m.case.name_of("applicant") or m.case.name_of("owner") or "the applicant"
+    return m.case.applicant_or_owner or "the applicant"
 
 
 @_field("The owner")
@@ -145,16 +146,16 @@ def _still_needed(m: Matter) -> str:
         isinstance(e, ev.SuretyRequired) for e in m.case.events
     )
     kinds = words.listed((ev.SURETY_TYPES[k].lower() for k in m.case.rules.pack.surety_types), "or")
-    lacks_surety = is_required and (needed or not account_of(m.case.ledger).surety_held)
+    lacks_surety = is_required and (needed or not account_of(m.case.ledger).surety_good_on(m.on))
     surety = f"A {kinds}" + (f" for {words.dollars(needed)}." if needed else ".")
     return _bullets(
-        [f"The fee of {words.dollars(owed)}." * bool(owed), surety * bool(lacks_surety)]
+        [f"The fee of {words.dollars(owed)}." if owed else "", surety if lacks_surety else ""]
     )
 
 
 @_field("Every condition of the permit, as a list")
 def _permit_conditions(m: Matter) -> str:
-    standing = in_force(m.case.rules.pack.permit_condition, m.standing.issued or m.on)
+    standing = m.case.rules.permit_conditions(m.standing.issued or m.on)
     kinds = ev.PermitIssued | ev.PermitExtended | ev.AppealDecided
     added = (
         line for e in m.case.events if isinstance(e, kinds) for line in e.conditions.splitlines()

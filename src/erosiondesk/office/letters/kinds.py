@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.law import events as ev
+from erosiondesk.law.account import unreversed
 from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.permit import EXPIRY, REVIEW
 from erosiondesk.law.status import IN_FORCE
@@ -185,10 +186,10 @@ def labels(kind: Kind) -> dict[str, str]:
 def possible(case: Case, on: date) -> Iterator[tuple[Kind, ev.Event | None]]:
     """Every letter that the case can have, the newest event's first."""
     course, seen = case.assessment.course, set()
-    undone = {entry.reverses for entry in case.ledger}
+    money = unreversed(case.ledger)
     for step in reversed(course.steps_through(on)):
         event = step.event
-        if step.no_effect or event.order in undone or getattr(event, "reverses", None):
+        if step.no_effect or (isinstance(event, ev.Money) and event not in money):
             continue
         for kind in (kind for kind in KINDS.values() if isinstance(event, kind.about)):
             # One receipt or surety has several entries, and one letter.

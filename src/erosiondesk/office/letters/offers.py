@@ -20,8 +20,9 @@ def recorded_since(desk: Desk, since: Mark) -> dict[int, set[int]]:
     found: dict[int, set[int]] = {}
     with desk.read() as db:
         for table, after in zip((t.events, t.ledger), since, strict=True):
-            new = select(*table.c["case_id", "position"]).where(
-                table.c.id > after, table.c.entered_by == desk.user
+            new = select(*table.c["case_id", "position"]).join(t.cases)
+            new = new.where(
+                table.c.id > after, table.c.entered_by == desk.user, ~t.cases.c.is_undone
             )
             for case_id, order in db.execute(new.order_by(table.c.id.desc()).limit(20)):
                 found.setdefault(case_id, set()).add(order)

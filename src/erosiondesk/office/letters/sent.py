@@ -136,7 +136,7 @@ def reminders_due(desk: Desk) -> list[Draft]:
     today, due = desk.today, list[Draft]()
     for rule, (kind_id, ahead) in _REMINDERS.items():
         wanted = agenda.Wanted([rule], today if ahead > 0 else date.min, today + ahead * DAY)
-        with desk.read() as db:
+        with desk.one_look(), desk.read() as db:
             ids = {item.case_id or 0 for item in agenda.items(desk, wanted, today)}
             for case in records.load(db, desk.rules, ids):
                 for kind, about in kinds.possible(case, today):

@@ -1,6 +1,6 @@
-"""Writing in a case's ledger. Every entry passes through here, so none can overdraw a balance."""
+"""Writing in a case's ledger. A `Book` refuses an entry that would overdraw a balance."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
@@ -82,11 +82,6 @@ class Book:
         self._next_order += 1
         self.entries.append(entry)
         return entry
-
-    def standing(self, entries: Iterable[ev.Money]) -> list[ev.Money]:
-        """Those that are neither reversals nor reversed."""
-        undone = {entry.reverses for entry in self.entries}
-        return [e for e in entries if e.reverses is None and e.order not in undone]
 
     def reverse(self, entry: ev.Money, on: date, reason: str, **changes: Any) -> None:
         if on < entry.on:

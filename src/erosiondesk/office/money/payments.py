@@ -11,7 +11,7 @@ from sqlalchemy import func, insert, select
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
-from erosiondesk.law.account import CREDIT, account_of, spread, takes
+from erosiondesk.law.account import CREDIT, account_of, spread, takes, unreversed
 from erosiondesk.law.asks import Ask, Shape, describe, faults
 from erosiondesk.office import keys, numbering, records
 from erosiondesk.office.change import Change, Seen
@@ -153,7 +153,7 @@ def undo_receipt(change: Change, receipt_id: int, on: date, reason: str, *, boun
     paid_for = select(t.ledger.c.case_id).where(t.ledger.c.receipt == receipt_id).distinct()
     for case_id in change.db.scalars(paid_for).all():
         with ledger.writing(change, case_id) as book:
-            entries = book.standing(e for e in book.entries if e.receipt == receipt_id)
+            entries = [e for e in unreversed(book.entries) if e.receipt == receipt_id]
             if not entries:
                 raise Refused("That receipt has already been voided, or its check returned.")
             for entry in entries:

@@ -133,9 +133,7 @@ def receivables(desk: Desk, on: date) -> Listing:
         *(_money(name, owing.c[f"age_{n}"], 13) for n, name in enumerate(_AGES)),
         _money("Total", owing.c.total),
     )
-    ids = select(owing.c.case_id).join(
-        t.case_rows, and_(rows.case_id == owing.c.case_id, rows.since == date.min)
-    )
+    ids = select(owing.c.case_id).join(t.case_rows, t.case_row_of(owing.c.case_id))
     return Listing(desk, "Receivables", fields, ids, (owing.c.total.desc(), owing.c.case_id))
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, func, insert, select, update
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
-from erosiondesk.law.account import Share, account_of
+from erosiondesk.law.account import Share, account_of, surety_required
 from erosiondesk.law.asks import Ask, Shape, describe, faults
 from erosiondesk.law.fees import SURETY
 from erosiondesk.law.status import ENDED
@@ -69,18 +69,17 @@ def of_surety(desk: Desk, surety_id: int) -> list[Holding]:
 
 def still_needed(desk: Desk, case: Case) -> tuple[Decimal | None, str]:
     """What is lacking of the amount required, or else of the office's formula; and the working."""
-    recorded = [e for e in case.events if isinstance(e, ev.SuretyRequired) and e.amount]
+    required = surety_required(case.events, desk.today)
     formula = fees.quote_for(desk.settings, case, SURETY, desk.today)
-    amount = recorded[-1].amount if recorded else formula.total
+    amount, working = formula.total, str(formula)
+    if required and required.amount:
+        amount = required.amount
+        working = f"Surety required: {words.dollars(amount)}. {required.remarks}"
     if not amount:
         return None, ""
-    working = (
-        f"Surety required: {words.dollars(amount)}. {recorded[-1].remarks}"
-        if recorded
-        else str(formula)
-    )
-    good = (s.held for s in account_of(case.ledger).live_shares if not s.ends_before(desk.today))
-    return max(amount - sum(good), ev.ZERO) or None, working
+    return max(
+        amount - account_of(case.ledger).surety_good_on(desk.today), ev.ZERO
+    ) or None, working
 
 
 def post(desk: Desk, case: Seen, surety: Surety, term: Term, *, on: date, amount: Decimal) -> int:

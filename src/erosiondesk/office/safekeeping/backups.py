@@ -137,9 +137,9 @@ def _thin(folder: Path, just_made: datetime) -> None:
 
 
 @contextmanager
-def _writing_in(folder: Path) -> Iterator[Path]:
+def _writing_in(folder: Path) -> Iterator[None]:
     try:
-        yield folder
+        yield
     except OSError as error:
         raise Refused(f"No backup can be kept in {folder}: {error.strerror}.") from error
 

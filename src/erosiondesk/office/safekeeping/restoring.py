@@ -12,7 +12,7 @@ from erosiondesk.office.safekeeping import backups, shelf
 from erosiondesk.places import Place, Server
 from erosiondesk.problems import Refused
 from erosiondesk.store import archives
-from erosiondesk.whole_files import set_aside, written_whole
+from erosiondesk.whole_files import must_be_new, set_aside, written_whole
 
 _COUNTED = {
     "cases": "case",
@@ -48,8 +48,8 @@ def restore(
             lost = archives.unpack(backup, passphrase, draft := Path(folder, "office"), progress)
             sharing.copy_to_server(draft, place, progress)
         return lacking(lost)
-    if place.exists() and not in_its_place:
-        raise Refused(f"{place} already exists, and is never overwritten. Choose another name.")
+    if not in_its_place:
+        must_be_new(place)
     if place.resolve() == backup.resolve():
         raise Refused("A backup cannot be restored over itself. Choose another name.")
     with written_whole(place) as draft:
@@ -59,8 +59,8 @@ def restore(
         if (known := shelf.read(place)).last_change:
             shelf.write(place, replace(known, last_change=0))
         aside = set_aside(place, "set aside")
-    return (f"The earlier file is now {aside}. " * bool(aside) + lacking(lost)).strip()
+    return ((f"The earlier file is now {aside}. " if aside else "") + lacking(lost)).strip()
 
 
 def lacking(lost: int) -> str:
-    return f"Damaged, with no good copy: {words.counted(lost, 'attachment')}." * bool(lost)
+    return f"Damaged, with no good copy: {words.counted(lost, 'attachment')}." if lost else ""

@@ -1,21 +1,59 @@
-"""The audit trail as a list, and every table as plain rows."""
+"""The audit trail: a case's history, and the list of every change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from datetime import UTC, date, datetime, time
 
 import msgspec
-from sqlalchemy import LargeBinary, select
+from msgspec import Struct
+from sqlalchemy import select
 
+from erosiondesk.law import words
 from erosiondesk.law.asks import Shape
 from erosiondesk.law.counting import DAY
 from erosiondesk.office import keys
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.listing import Column, Field, Listing
-from erosiondesk.office.lists import AuditRow
-from erosiondesk.store import copying
 from erosiondesk.store import tables as t
 
 _A = t.audit.c
+
+
+class AuditRow(Struct, frozen=True):
+    at: datetime
+    who: str
+    action: str
+    before: Mapping[str, str]
+    after: Mapping[str, str]
+    reason: str
+
+    @property
+    def summary(self) -> str:
+        """What was added or taken away, or each thing that changed."""
+        if not (self.before and self.after):
+            return words.dotted(
+                *(f"{k}: {text}" for k, text in (self.after or self.before).items())
+            )
+        return "\n".join(
+            f"{label}: {self.before.get(label, 'blank')} → {self.after.get(label, 'blank')}"
+            if self.before.get(label) != self.after.get(label)
+            else self.after[label]
+            for label in {**self.before, **self.after}
+            if self.before.get(label) != self.after.get(label) or label == "Event"
+        )
+
+
+def history(desk: Desk, case_id: int | None) -> list[AuditRow]:
+    """A case's change history, or with None the office's own. Newest first."""
+    query = select(t.audit).where(t.audit.c.case_id == case_id).order_by(t.audit.c.id.desc())
+    with desk.read() as db:
+        rows = db.execute(query).all()
+    decode = msgspec.json.decode
+    return [
+        AuditRow(
+            desk.local(r.made_at), r.who, r.action, decode(r.before), decode(r.after), r.reason
+        )
+        for r in rows
+    ]
 
 
 def people(desk: Desk) -> list[str]:
@@ -65,39 +103,3 @@ def case_of(desk: Desk, audit_id: int) -> int | None:
     with desk.read() as db:
         case_id: int | None = db.scalar(its)
     return case_id
-
-
-def tables(desk: Desk) -> Iterator[tuple[str, list[str], list[Sequence[object]]]]:
-    """Each with its name and headers. The bytes of attachments are left out."""
-    for table in t.metadata.sorted_tables:
-        columns = [column for column in table.c if not isinstance(column.type, LargeBinary)]
-        if table.name != copying.CHUNKS:
-            with desk.read() as db:
-                rows = db.execute(select(*columns).order_by(*table.primary_key)).all()
-            yield table.name, [column.name for column in columns], list(rows)
-
-
-def stored_files(desk: Desk) -> list[tuple[str, str, str]]:
-    """Every document, letter and packet as (folder, name, hash)."""
-    number, documents, letters, packets = t.cases.c.number, t.documents.c, t.letters.c, t.packets.c
-    with desk.read() as db:
-        attached = db.execute(
-            select(number, documents.name, documents.sha256, documents.is_removed)
-            .join(t.cases)
-            .order_by(documents.id)
-        )
-        found = [
-            (case, "Removed - " * gone + name, sha256) for case, name, sha256, gone in attached
-        ]
-        sent = db.execute(
-            select(number, letters.sent_on, letters.title, letters.sha256)
-            .join(t.cases)
-            .order_by(letters.id)
-        )
-        found += [(case, f"{on} {title}.pdf", sha256) for case, on, title, sha256 in sent]
-        for meeting, workbook, pdf in db.execute(select(*packets["meeting", "workbook", "pdf"])):
-            found += [
-                ("Board packets", f"{meeting}.xlsx", workbook),
-                ("Board packets", f"{meeting}.pdf", pdf),
-            ]
-    return found

@@ -36,7 +36,7 @@ def write(
 ) -> None:
     if path.suffix.lower() not in (".xlsx", ".pdf"):
         raise Refused(f"{path.name} must end in .xlsx or .pdf.")
-    with written_whole(path) as draft, desk.read():
+    with written_whole(path) as draft, desk.one_look():
         if path.suffix.lower() == ".pdf":
             draft.write_bytes(as_pdf(desk, first, last))
         else:
@@ -44,7 +44,7 @@ def write(
 
 
 def keep(desk: Desk, first: date, last: date, meeting: date) -> None:
-    with TemporaryDirectory() as folder, desk.read():
+    with TemporaryDirectory() as folder, desk.one_look():
         found, path = summary(desk, first, last), Path(folder) / "packet.xlsx"
         _write_workbook(desk, found, path, no_progress)
         files = path.read_bytes(), _summary_pdf(desk, found)
@@ -52,7 +52,8 @@ def keep(desk: Desk, first: date, last: date, meeting: date) -> None:
 
 
 def as_pdf(desk: Desk, first: date, last: date) -> bytes:
-    return _summary_pdf(desk, summary(desk, first, last))
+    with desk.one_look():
+        return _summary_pdf(desk, summary(desk, first, last))
 
 
 def _summary_pdf(desk: Desk, found: Summary) -> bytes:

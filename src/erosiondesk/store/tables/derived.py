@@ -1,10 +1,12 @@
 """Derived rows: disposable, and rewritten with the case they come from."""
 
+from datetime import date
 from typing import Any
 
 from sqlalchemy import (
     Boolean,
     Column,
+    ColumnElement,
     Date,
     ForeignKey,
     Index,
@@ -12,6 +14,7 @@ from sqlalchemy import (
     Table,
     Text,
     Time,
+    and_,
 )
 
 from erosiondesk.store.tables.columns import Hundredths, metadata, needed
@@ -46,6 +49,17 @@ case_rows = Table(
     # A search reads only this index, which is already in the list's usual order.
     Index("ix_case_rows_search", "begun", "case_id", "until", "since", "words"),
 )
+
+
+def case_row_of(case_id: ColumnElement[Any]) -> ColumnElement[bool]:
+    """Joins one row of that case, for what is the same in all of them."""
+    return and_(case_rows.c.case_id == case_id, case_rows.c.since == date.min)
+
+
+def case_row_on(day: date) -> ColumnElement[bool]:
+    """Picks each case's row for that day."""
+    return and_(case_rows.c.since <= day, case_rows.c.until > day)
+
 
 deadline_rows = Table(
     "deadline_rows",
