@@ -1,0 +1,1 @@
+"""The Windows setup program, which is built and tried on Linux."""

@@ -1,0 +1,78 @@
+"""Gathering the licences of everything that the setup program carries."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+_NOTICE = re.compile(r"licen[cs]e|copying|notice|authors|sboms", re.IGNORECASE)
+_DEBIAN_TEXTS = Path("/usr/share/common-licenses")
+_PREFACE = """\
+ErosionDesk includes the software below. The folder of each holds its licence.
+
+Qt, PySide6, Shiboken and Psycopg are used under the GNU Lesser General Public License, version 3.
+They are unmodified, and are separate files in runtime\\Lib\\site-packages, which you may replace.
+After replacing a .py file, delete the __pycache__ folder beside it. Their source is published by
+the Qt Project (code.qt.io) and the Psycopg Team (psycopg.org).
+"""
+
+
+@dataclass(frozen=True)
+class Component:
+    name: str
+    version: str
+    terms: str
+    #: Each text, by its path within the component's folder.
+    texts: dict[Path, Path]
+
+
+def gather(conda: Path, runtime: Path, site: Path, into: Path) -> None:
+    write([*of_conda(conda, runtime), *of_wheels(site), *_others(site)], into)
+
+
+def write(components: Iterable[Component], into: Path) -> None:
+    lines = [_PREFACE]
+    for each in sorted(components, key=lambda each: each.name.lower()):
+        lines.append(f"{each.name:22}{each.version:14}{each.terms}")
+        for name, text in each.texts.items():
+            (copy := into / each.name / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(text, copy)
+    (into / "README.txt").write_text("\n".join([*lines, ""]), "utf-8", newline="\r\n")
+
+
+def of_conda(conda: Path, runtime: Path) -> Iterator[Component]:
+    """The packages of which the runtime holds a DLL."""
+    shipped = {dll.name for dll in runtime.glob("*.dll")}
+    for record in conda.glob("conda-meta/*.json"):
+        package = json.loads(record.read_bytes())
+        if shipped & {Path(file).name for file in package["files"]}:
+            texts = _files_in(Path(package["extracted_package_dir"], "info", "licenses"))
+            yield Component(package["name"], package["version"], package["license"], texts)
+
+
+def of_wheels(site: Path) -> Iterator[Component]:
+    for folder in site.glob("*.dist-info"):
+        about = metadata.PathDistribution(folder).metadata
+        if about["Name"] == "erosiondesk":
+            continue
+        # The old License field may hold a name, or the whole text.
+        said = about.get_all("License-Expression") or about.get_all("License") or []
+        terms = next((each for each in said if "\n" not in each), "See its folder")
+        texts = {name: at for name, at in _files_in(folder).items() if _NOTICE.search(str(name))}
+        yield Component(about["Name"], about["Version"], terms, texts)
+
+
+def _others(site: Path) -> Iterator[Component]:
+    """Qt's wheels carry only its commercial terms. The LGPL is written as a rider to the GPL."""
+    gnu = {Path(f"{name}.txt"): _DEBIAN_TEXTS / name for name in ("LGPL-3", "GPL-3")}
+    qt = next(iter(metadata.distributions(name="PySide6_Essentials", path=[str(site)])))
+    yield Component("Qt", qt.version, "LGPL-3.0-only", gnu)
+    inter = site / "erosiondesk/resources/fonts/LICENSE.txt"
+    yield Component("Inter", "", "OFL-1.1", {Path(inter.name): inter})
+
+
+def _files_in(folder: Path) -> dict[Path, Path]:
+    return {file.relative_to(folder): file for file in folder.rglob("*") if file.is_file()}
