@@ -1,13 +1,14 @@
 """The standard streams as Windows gives them: in a code page, or not at all."""
 
 import ctypes
+import errno
 import io
 import sys
 from unittest.mock import Mock
 
 import pytest
 
-from erosiondesk.cli import asking
+from erosiondesk.cli import asking, safekeeping
 from erosiondesk.cli.main import main
 from erosiondesk.problems import SecretNeeded
 
@@ -28,6 +29,15 @@ def test_a_pipe_carries_any_name(tmp_path, monkeypatch):
     assert "Wałęsa.db".encode() in pipe.buffer.getvalue()
 
 
+@pytest.mark.parametrize(("file", "is_reported"), [(None, False), ("a?.zip", True)])
+def test_a_pipe_closed_on_windows_is_no_fault(monkeypatch, capsys, file, is_reported):
+    error = OSError(errno.EINVAL, "Invalid argument", file)
+    monkeypatch.setattr(safekeeping, "verify", Mock(side_effect=error))
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert main(["verify", "--db", "a.db"]) == 1
+    assert bool(capsys.readouterr().err) == is_reported
+
+
 def test_a_command_works_with_no_streams(tmp_path, without_streams):
     without_streams()
     assert main(["init", str(tmp_path / "a.db"), "--ordinance", "waterford"]) == 0
@@ -37,8 +47,6 @@ def test_a_command_works_with_no_streams(tmp_path, without_streams):
 
 
 def test_with_no_streams_windows_shows_a_refusal_in_a_box(tmp_path, monkeypatch, without_streams):
-    import erosiondesk.cli.safekeeping  # noqa: F401  # before the platform is changed
-
     without_streams()
     monkeypatch.setattr(ctypes, "windll", windows := Mock(), raising=False)
     monkeypatch.setattr(sys, "platform", "win32")

@@ -21,12 +21,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(getattr(import_module(f"erosiondesk.cli.{module}"), function)(args) or 0)
     except Refused as refusal:
         streams.complain(str(refusal))
-    except (KeyboardInterrupt, BrokenPipeError):
+    except KeyboardInterrupt:
         pass
     except Exception as error:
         from erosiondesk.local_files import log_error
 
-        streams.complain(f"Something unexpected went wrong: {error}\n{log_error(error)}")
+        if not streams.is_closed_pipe(error):
+            streams.complain(f"Something unexpected went wrong: {error}\n{log_error(error)}")
     return 1
 
 

@@ -1,5 +1,6 @@
 """The standard streams, of which a program started from Windows' Start menu has none."""
 
+import errno
 import io
 import sys
 
@@ -11,6 +12,13 @@ def prepare() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
+def is_closed_pipe(error: Exception) -> bool:
+    """As when `more` is quit early. Windows calls that an invalid argument."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and sys.stdout is not None and not sys.stdout.isatty()
+    return isinstance(error, BrokenPipeError)
 
 
 def complain(text: str) -> None:
