@@ -85,7 +85,7 @@ class PermitReader(RowReader[OldPermit]):
     noun, fields, needed, dates = "permit", FIELDS, "number", _DATES
 
     def key(self, record: OldPermit) -> str:
-        return keys.number_key(record.particulars.number)
+        return record.key
 
     def notices(self) -> list[str]:
         is_vague = keys.key(issued := self.header("issued")) in ("date", "permitdate")

@@ -19,6 +19,7 @@ _AREA = re.compile(
 )
 #: A bare number below this is not taken as square feet: it may well be acres.
 _SMALLEST_BARE_AREA = 100
+_SEPARATOR = re.compile(r"[,;\n]")
 
 
 def day_month_parts(text: str) -> tuple[int, int] | None:
@@ -159,4 +160,4 @@ def parse_area(text: str, unit_sq_ft: int | None = None) -> Decimal:
 
 
 def split_list(text: str) -> tuple[str, ...]:
-    return tuple(part for each in re.split(r"[,;\n]", text) if (part := each.strip()))
+    return tuple(part for each in _SEPARATOR.split(text) if (part := each.strip()))

@@ -14,6 +14,7 @@ from erosiondesk.law.status import ENDED, IN_FORCE, PENDING, Status
 
 REVIEW, DEEMED, EXPIRY = "review_decision", "deemed_approval", "permit_expiry"
 
+_KEPT_FROM_A_LOG = ENDED | IN_FORCE | {Status.STABILIZED, Status.REVOKED}
 _DEEMED_NOTE = (
     "The day after the last day counts as the issue date, and a later request or disapproval "
     "does not undo it. Both points are this program's interpretation."
@@ -186,11 +187,13 @@ class Permit(Struct):
             return
         self._old_log, self.plan_approved, self._is_written = event, True, True
         self.issued = event.issued or event.on
-        kept = stated in (*ENDED, *IN_FORCE, Status.STABILIZED, Status.REVOKED)
-        self.stage = stated if stated and kept else Status.ISSUED
+        self.stage = stated if stated and stated in _KEPT_FROM_A_LOG else Status.ISSUED
         self.expired = stated is Status.EXPIRED and not (event.issued or event.expires)
         self._end_review(event, Outcome.STOPPED)
-        self._set_term(event)
+        if stated in ENDED and event.expires and not self.clocks.running:
+            self.expires = event.expires  # It is over, and there is nothing to count.
+        else:
+            self._set_term(event)
 
     def _set_term(self, event: ev.Event) -> None:
         if self._old_log and not (self._old_log.issued or self._old_log.expires):

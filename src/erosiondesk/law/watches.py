@@ -95,9 +95,10 @@ def keep_watch(state: State, event: ev.Event) -> None:
     clocks = state.permit.clocks
     if isinstance(event, ev.VillageInspection | ev.BmpRemoved):
         _watch_findings(state, event)
+    running = {deadline.clock.id for deadline in clocks.running}
     for clock_id, during in clocks.rules.watched.items():
-        if during in WATCHES:
-            if (finding := WATCHES[during](state)) or clocks.running:
+        if watch := WATCHES.get(during):
+            if (finding := watch(state)) or clock_id in running:
                 _watch(clocks, clock_id, finding, event)
         elif state.enforcement.events:
             _watch_anchor(clocks, clock_id, ANCHORS[during](state), event)

@@ -83,8 +83,12 @@ def area(sq_ft: Decimal) -> str:
 
 
 def counted(count: Decimal | int, noun: str) -> str:
-    plural = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
-    return f"{number(count)} {noun if count == 1 else plural}"
+    return f"{number(count)} {noun if count == 1 else _plural(noun)}"
+
+
+@lru_cache
+def _plural(noun: str) -> str:
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:

@@ -49,8 +49,9 @@ def write(db: Connection, cases: Iterable[Case]) -> None:
 
 def rows_of(case: Case) -> dict[Table, Rows]:
     """A table in which it has none may be left out."""
-    found = {t.deadline_rows: _deadline_rows(case), t.review_rows: list(_review_rows(case))}
-    found |= enforcement.rows_of(case)
+    found = enforcement.rows_of(case)
+    if case.assessment.deadlines:
+        found |= {t.deadline_rows: _deadline_rows(case), t.review_rows: list(_review_rows(case))}
     for rows in found.values():
         for position, row in enumerate(rows):
             row["case_id"], row["position"] = case.id, position
@@ -59,11 +60,8 @@ def rows_of(case: Case) -> dict[Table, Rows]:
 
 
 def _case_rows(case: Case) -> Rows:
-    p, course = case.particulars, case.assessment.course
-    applicant, owner, words = case.name_of("applicant"), case.name_of("owner"), _words(case)
-    latest = max([date.min, *[event.on for event in case.events]])
-    phases: dict[date, Standing] = {date.min: course.standing(latest)}
-    phases |= {step.event.on: step.standing for step in course.steps if step.event.on > latest}
+    p, applicant, owner = case.particulars, case.name_of("applicant"), case.name_of("owner")
+    words = _words(case)
     return [
         {
             "case_id": case.id,
@@ -89,8 +87,20 @@ def _case_rows(case: Case) -> Rows:
             "owner_order": keys.sort_key(owner),
             "address_order": keys.sort_key(p.address),
         }
-        for (since, standing), until in zip(phases.items(), [*phases, NEVER][1:], strict=True)
+        for since, until, standing in _phases(case)
     ]
+
+
+def _phases(case: Case) -> Iterator[tuple[date, date, Standing]]:
+    """How it stands after its last event, then after each thing that time alone will bring."""
+    latest = max([event.on for event in case.events], default=date.min)
+    since, standing = date.min, Standing()
+    for step in case.assessment.course.steps:
+        if step.event.on > max(latest, since):
+            yield since, step.event.on, standing
+            since = step.event.on
+        standing = step.standing
+    yield since, NEVER, standing
 
 
 def _first_heard(case: Case) -> date:

@@ -20,7 +20,7 @@ from erosiondesk.store.batches import insert_many, select_among
 #: Among the extra columns of a case that was made only to hold an old violation or surety.
 STAND_IN = "Opened by an import of"
 UNDONE = "The import was undone."
-_AT_ONCE = 2000
+_AT_ONCE = 5000
 #: What differs, as (which field, in the row, on file).
 Differences = Iterable[tuple[str, str, str]]
 
@@ -63,6 +63,8 @@ def on_file(desk: Desk, numbers: Iterable[str]) -> dict[str, Case]:
     """By the key of the number that each has, or that it was imported under."""
     items, ids = t.import_items.c, dict[str, int]()
     with desk.read() as db:
+        if db.scalar(select(func.max(t.cases.c.id))) is None:
+            return {}  # An office that is moving in has nothing to look through.
         wanted = sorted(set(map(keys.number_key, numbers)))
         for key, case_id in (items["number_key", "case_id"], t.cases.c["number_key", "id"]):
             ids.update(map(tuple, select_among(db, key, wanted, key, case_id)))

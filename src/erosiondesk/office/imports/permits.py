@@ -38,6 +38,10 @@ class OldPermit(Struct, frozen=True):
     extra: Mapping[str, str] = {}
 
     @property
+    def key(self) -> str:
+        return keys.number_key(self.particulars.number)
+
+    @property
     def title(self) -> str:
         return words.dotted(self.particulars.number, self.particulars.address)
 
@@ -67,14 +71,14 @@ def sort_out(desk: Desk, permits: Sequence[OldPermit]) -> Sorted[OldPermit]:
     known, today = on_file(desk, (permit.particulars.number for permit in permits)), desk.today
 
     def differences(permit: OldPermit) -> Differences | None:
-        case = known.get(keys.number_key(permit.particulars.number))
+        case = known.get(permit.key)
         return _differences(permit, case, today) if case and not _awaits_permit(case) else None
 
     return sort_by(permits, differences)
 
 
 def write(journal: Journal, permits: Sequence[OldPermit]) -> None:
-    change, by_key = journal.change, {keys.number_key(p.particulars.number): p for p in permits}
+    change, by_key = journal.change, {permit.key: permit for permit in permits}
     waiting = [(c, by_key.pop(key)) for key, c in on_file(journal.desk, by_key).items()]
     today = change.today
     journal.claim([case for case, _ in waiting])
