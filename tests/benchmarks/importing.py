@@ -53,11 +53,12 @@ def run(*args):
 def measure(office, size):
     log, runs = office.with_suffix(".log.xlsx"), []
     write_log(log, size)
-    for number in range(3):
+    for number in range(5):
         db = office.with_suffix(f".import{number}")
         run("-m", "erosiondesk", "init", db, "--ordinance", "waterford")
-        reading, _ = run("-c", CALAMINE, log)
+        reading = median(run("-c", CALAMINE, log)[0] for _ in range(3))
         runs.append((reading, *run("-m", "erosiondesk", "import", "permits", log, "--db", db)))
+        db.unlink()
     reading, took, peak = map(median, zip(*runs, strict=True))
     return {
         "Import as many rows of 15 columns": Figure(took, "s"),

@@ -115,3 +115,8 @@ class Change(Struct, dict=True):
                 "reason": reason,
             }
         )
+
+    def write_audit(self) -> None:
+        """At the end of the change, or sooner so that a long one does not hold them all."""
+        insert_many(self.db, tables.audit, self.audit_rows)
+        self.audit_rows.clear()

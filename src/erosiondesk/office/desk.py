@@ -14,8 +14,7 @@ from erosiondesk.office.change import Change, Progress, no_progress
 from erosiondesk.office.settings import READER, Settings
 from erosiondesk.places import Place, Server
 from erosiondesk.problems import Refused
-from erosiondesk.store import engine, tables
-from erosiondesk.store.batches import insert_many
+from erosiondesk.store import engine
 
 TimeSource = Callable[[tzinfo], datetime]
 
@@ -104,7 +103,7 @@ class Desk:
                 raise Refused(f"{self.user} may read these records, but not change them.")
             with self._making(change):
                 yield change
-            insert_many(db, tables.audit, change.audit_rows)
+            change.write_audit()
             derived.rewrite(db, change.settings.rules, change.touched, progress)
         self._settings = change.settings
         for listener in self.listeners:

@@ -92,7 +92,7 @@ class Case(Struct, frozen=True, dict=True):
 
     @cached_property
     def events(self) -> list[ev.Event]:
-        return [*(entry.event for entry in self.entries if not entry.is_void), *self.ledger]
+        return [*[entry.event for entry in self.entries if not entry.is_void], *self.ledger]
 
     @cached_property
     def assessment(self) -> Assessment:

@@ -99,6 +99,7 @@ class Journal:
             self._progress(start, len(new))
             opened = cases.add_many(self.change, new[start : start + _AT_ONCE])
             self._note(opened, was_on_file=False)
+            self.change.write_audit()
             ids += (case.id for case in opened)
         return ids
 
