@@ -13,7 +13,7 @@ from erosiondesk.reports.export import write_tables
 from erosiondesk.reports.table import table_of
 from tests.benchmarks.targets import Figure
 
-STARTS, CALC_STARTS = 15, 3
+STARTS, CALC_STARTS = 25, 3
 MACRO = """<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1"
 script:language="StarBasic">Sub Main
   sheet = StarDesktop.loadComponentFromURL("{sheet}", "_blank", 0, Array())

@@ -1,12 +1,17 @@
-"""Asking at the terminal for a secret that the keyring does not hold."""
+"""Reaching an office, and asking at the terminal for a secret that the keyring does not hold."""
 
 import sys
+from argparse import Namespace
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from getpass import getpass
 from typing import TypeVar
 
 from erosiondesk import secret_store
+from erosiondesk.office import opening
+from erosiondesk.office.desk import Desk
 from erosiondesk.places import Place, Server, place_of
 from erosiondesk.problems import SecretNeeded
 
@@ -34,3 +39,7 @@ def at(address: str, action: Callable[[Place], T]) -> T:
     done = action(replace(place, password=password))
     secret_store.keep(str(place), password)
     return done
+
+
+def open_desk(args: Namespace) -> closing[Desk]:
+    return closing(at(args.db, partial(opening.open_office, user=opening.local_user())))

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from erosiondesk import collector
-from erosiondesk.cli.records import open_desk
+from erosiondesk.cli.asking import open_desk
 from erosiondesk.intake import columns, importing, rain_importing, rain_log, sheets
 from erosiondesk.intake.columns import Layout
 from erosiondesk.intake.importing import Account

@@ -2,13 +2,13 @@
 
 import json
 from argparse import Namespace
-from contextlib import closing
 from datetime import date
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from erosiondesk.cli import asking
+from erosiondesk.cli.asking import open_desk
 from erosiondesk.law import words
 from erosiondesk.law.calendar import Calendar, Schedule
 from erosiondesk.law.counting import night_of
@@ -16,7 +16,6 @@ from erosiondesk.law.holidays import COMMON_CLOSURES
 from erosiondesk.law.pack import Pack
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.office import agenda, lists, opening
-from erosiondesk.office.desk import Desk
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.money import reports as money
 from erosiondesk.office.settings import Settings, Village
@@ -24,10 +23,6 @@ from erosiondesk.places import Place, Server, place_of
 from erosiondesk.reports import due as due_report
 from erosiondesk.reports.export import write_tables
 from erosiondesk.reports.table import table_of
-
-
-def open_desk(args: Namespace) -> closing[Desk]:
-    return closing(asking.at(args.db, partial(opening.open_office, user=opening.local_user())))
 
 
 def init(args: Namespace) -> None:

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from erosiondesk.cli.records import open_desk
+from erosiondesk.cli.asking import open_desk
 from erosiondesk.problems import Refused
 from erosiondesk.reports import statements
 from erosiondesk.reports.export import write_tables

@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from erosiondesk.cli import asking
-from erosiondesk.cli.records import open_desk
+from erosiondesk.cli.asking import open_desk
 from erosiondesk.office.safekeeping import backups, restoring, verifying
 from erosiondesk.problems import SecretNeeded
 

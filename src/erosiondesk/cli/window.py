@@ -19,11 +19,13 @@ def demo(args: Namespace) -> int:
 def _run(args: Namespace, *, demo: bool = False) -> int:
     with ExitStack() as until_closed:
         with collector.paused():
+            # Before Qt, which reads the source of every module that is imported after it.
+            from erosiondesk.office.opening import DEMO_ORDINANCE
+
             require_qt(needs_screen=True)
             from erosiondesk.gui.application import application, run
             from erosiondesk.gui.one_window import OneWindow
             from erosiondesk.gui.session import Session
-            from erosiondesk.office.opening import DEMO_ORDINANCE
             from erosiondesk.places import place_of
 
             place = place_of(args.db) if not demo and args.db else None

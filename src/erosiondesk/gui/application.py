@@ -22,7 +22,7 @@ def application() -> QApplication:
     if isinstance(app := QApplication.instance(), QApplication):
         return app
     with display.explaining_failure():
-        app = QApplication(["erosiondesk"])
+        app = QApplication(["erosiondesk", "-style", "Fusion"])  # the same on every platform
     app.setApplicationName("ErosionDesk")
     # Painting lets go of the interpreter at each stroke, and must then wait on any job to yield.
     sys.setswitchinterval(_TURN_S)

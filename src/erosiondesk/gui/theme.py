@@ -119,7 +119,6 @@ def font(pixels: int, *, strong: bool = False, struck: bool = False) -> QFont:
 def follow_system(app: QApplication) -> None:
     for file in (RESOURCES / "fonts").glob("*.otf"):
         QFontDatabase.addApplicationFont(str(file))
-    app.setStyle("Fusion")
     app.setFont(font(13))
     app.setWindowIcon(icon("erosiondesk"))
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
+from functools import partial
 from hashlib import sha256
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
@@ -92,7 +93,7 @@ class RowReader(Generic[R]):
         self._header = [keys.key(header) for header in layout.headers]
         self._spare = [i for i in range(len(self._names)) if i not in layout.columns.values()]
         self._number = next((name for name in self.numbers if name in layout.columns), "")
-        self._day_first: set[str] = set()
+        self._date_parsers: dict[str, Callable[[str], date]] = {}
         self._parsed: dict[tuple[str, str], Any] = {}
         self._blank = dict.fromkeys(("", *self.fields), "")
 
@@ -131,7 +132,10 @@ class RowReader(Generic[R]):
         body = self.sheet.rows[self.layout.body :]
         dated = (index for name, index in self.layout.columns.items() if name in self.dates)
         order = date_order({self._names[n]: {c[n] for c in body if n < len(c)} for n in dated})
-        self._day_first = order.day_first
+        for name in self.dates:
+            day_first = self.header(name) in order.day_first
+            parse = partial(values.parse_cell_date, today=self.today, day_first=day_first)
+            self._date_parsers[name] = parse
         log: Log[R] = Log(notices=order.notices + self.notices())
         by_key: dict[Hashable, R] = {}
         for number, cells in enumerate(body, self.layout.body + 1):
@@ -180,11 +184,7 @@ class RowReader(Generic[R]):
         return tuple(parcel for parcel in parcels if parcel not in ruined)
 
     def day(self, row: Row, name: str) -> date | None:
-        def parse(text: str) -> date:
-            day_first = self.header(name) in self._day_first
-            return values.parse_cell_date(text, self.today, day_first=day_first)
-
-        return self.parsed(row, name, parse)
+        return self.parsed(row, name, self._date_parsers[name])
 
     def past_day(self, row: Row, name: str) -> date | None:
         if (day := self.day(row, name)) and day > self.today:
@@ -243,7 +243,7 @@ class RowReader(Generic[R]):
         return total if is_total and not is_dated else None
 
 
-def check(*records: object) -> None:
+def check(*records: Struct) -> None:
     for record in records:
         if problems := faults(record):
             raise ValueError(problems[0].message)

@@ -3,14 +3,17 @@
 Forms, checks, the timeline and the audit trail all read that declaration.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
 from functools import cache, cached_property
+from itertools import compress
+from operator import is_not
 from typing import Any, get_type_hints
 
-from msgspec import Struct, field
+from msgspec import NODEFAULT, Struct, field
+from msgspec.structs import astuple, fields
 
 from erosiondesk.law import words
 from erosiondesk.problems import Problem
@@ -129,24 +132,33 @@ def asks_of(record_type: type) -> dict[str, Ask]:
     }
 
 
-def faults(record: object) -> list[Problem]:
-    record_type: type = type(record)
-    return [
-        problem
-        for name, ask in asks_of(record_type).items()
-        # A blank is a fault only if it is required, and zero only if it is too little.
-        if ((value := getattr(record, name)) or ask.required or ask.least)
-        and (problem := ask.problem(name, value))
-    ]
+def faults(record: Struct) -> list[Problem]:
+    return [p for name, ask in _to_read(record) if (p := ask.problem(name, getattr(record, name)))]
 
 
-def describe(record: object) -> dict[str, str]:
+def describe(record: Struct) -> dict[str, str]:
     """The fields that are filled in or ticked, in words, by label."""
-    record_type: type = type(record)
     return {
         ask.label: text
-        for name, ask in asks_of(record_type).items()
-        if (value := getattr(record, name)) is not None
-        and value is not False
-        and (text := ask.say(value))
+        for name, ask in _to_read(record)
+        if (value := getattr(record, name)) is not False and (text := ask.say(value))
     }
+
+
+def _to_read(record: Struct) -> Iterator[tuple[str, Ask]]:
+    """Its asks, less those that were left blank and may be. Most of most records are."""
+    record_type: type = type(record)
+    asks, blanks = _asks_by_place(record_type)
+    return filter(None, compress(asks, map(is_not, astuple(record), blanks)))
+
+
+@cache
+def _asks_by_place(record_type: type[Struct]) -> tuple[list[tuple[str, Ask] | None], list[object]]:
+    """For each field, its ask if it has one, and the value that leaves it blank if any does."""
+    asks, places, blanks = asks_of(record_type), list[tuple[str, Ask] | None](), list[object]()
+    for each in fields(record_type):
+        ask, default = asks.get(each.name), each.default
+        is_blank = default is None or default is False or default == ""
+        places.append((each.name, ask) if ask else None)
+        blanks.append(default if is_blank and not (ask and ask.required) else NODEFAULT)
+    return places, blanks

@@ -107,7 +107,7 @@ def replay(
         course.steps.append(Step(event, _standing(state), refusals, warnings, no_effect))
 
     def wait_until(day: date) -> None:
-        while (event := permit.next_by_time()) and event.on <= day:
+        while clocks.running and (event := permit.next_by_time()) and event.on <= day:
             # A term that was over before it was set expires on the day it is set.
             latest = course.steps[-1].event.on
             take(event if event.on >= latest else type(event)(on=latest, order=event.order))

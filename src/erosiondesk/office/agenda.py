@@ -98,7 +98,7 @@ def grouped(
     with desk.read() as db:
         search = _Search(db, desk.rules, wanted, on, most)
         reminders, totals = search.reminders(), Counter(dict(search.rows(count)))
-        found = _in_order(search.deadlines(first) + reminders)
+        found = _in_order((search.deadlines(first) if totals else []) + reminders)
     totals.update(map(group_of, reminders))
     groups = defaultdict(list)
     for item in found:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete
+from sqlalchemy import Connection, Table
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.counting import day_of, elapsed, time_of
@@ -20,7 +20,7 @@ from erosiondesk.office.change import Progress
 from erosiondesk.office.enforcement import derived as enforcement
 from erosiondesk.office.records import Case
 from erosiondesk.store import tables as t
-from erosiondesk.store.batches import BATCH, batches, insert_many
+from erosiondesk.store.batches import BATCH, batches, delete_among, insert_many
 
 #: Raise this whenever the same records would give other rows. Offices then rebuild on opening.
 VERSION = 3
@@ -33,7 +33,7 @@ def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: P
     for number, batch in enumerate(batches(case_ids)):
         progress(number * BATCH, len(case_ids))
         for table in t.DERIVED:
-            db.execute(delete(table).where(table.c.case_id.in_(batch)))
+            delete_among(db, table.c.case_id, batch)
         write(db, records.load(db, rules, batch))
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, func, select, union, update
 
-from erosiondesk.law.asks import describe, faults
+from erosiondesk.law.asks import asks_of, describe, faults
 from erosiondesk.office import keys, records
 from erosiondesk.office.change import Change, Stale
 from erosiondesk.office.desk import Desk
@@ -15,6 +15,7 @@ from erosiondesk.store import tables as t
 from erosiondesk.store.batches import select_among
 
 SUGGESTIONS = 12
+_TEXTS = tuple(asks_of(Party))
 
 
 def find(desk: Desk, name: str) -> Party | None:
@@ -98,10 +99,11 @@ def _has_details(party: Party) -> bool:
 
 
 def _tidied(party: Party) -> Party:
-    return replace(party, **{k: keys.tidy(v) for k, v in asdict(party).items() if k != "id"})
+    return replace(party, **{name: keys.tidy(getattr(party, name)) for name in _TEXTS})
 
 
 def _row(party: Party) -> dict[str, str]:
-    row = {name: text and keys.tidy(text) for name, text in asdict(party).items() if name != "id"}
-    row["key"] = keys.name_key(party.name)
+    row = {"key": keys.name_key(party.name)}
+    for name in _TEXTS:
+        row[name] = (text := getattr(party, name)) and keys.tidy(text)
     return row

@@ -156,7 +156,7 @@ class Case(Struct, frozen=True, dict=True):
         return next(named, "")
 
     def name_of(self, role: str) -> str:
-        return self.parties[role].name if role in self.parties else ""
+        return party.name if (party := self.parties.get(role)) else ""
 
 
 def title(number: str, name: str, address: str, parcels: str) -> str:

@@ -46,6 +46,12 @@ def select_among(
         yield from db.exec_driver_sql(query + _marks(db, len(batch)), tuple(batch)).all()
 
 
+def delete_among(db: Connection, key: Column[Any], keys: Iterable[Key]) -> None:
+    statement = f"DELETE FROM {_named(db, key.table)} WHERE {_named(db, key)} IN "
+    for batch in batches(keys):
+        db.exec_driver_sql(statement + _marks(db, len(batch)), tuple(batch))
+
+
 def _named(db: Connection, *parts: Table | Column[Any]) -> str:
     return ", ".join(db.dialect.identifier_preparer.quote(part.name) for part in parts)
 

@@ -24,7 +24,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from erosiondesk.gui import theme
 from erosiondesk.gui.theme import Tone
@@ -134,7 +134,7 @@ class _Delegate(QStyledItemDelegate):
             area, font = rect.adjusted(_PAD, 10, 0, 0), theme.font(11, strong=True)
             painting.line_of_text(painter, area, line.title.upper(), font, colors.muted)
         else:
-            if option.state & QStyle.StateFlag.State_Selected:  # type: ignore[attr-defined]
+            if self._view.selectionModel().isSelected(index):
                 painting.box(painter, rect, colors.picked)
             else:
                 painter.fillRect(rect.left(), rect.top(), rect.width(), 1, QColor(colors.rule))
@@ -248,7 +248,9 @@ class LineList(QListView):
             self._announce()
 
     def pick(self, row: int) -> None:
+        self.setAutoScroll(self.isVisible())  # Hidden, it would be laid out at the wrong width.
         self.setCurrentIndex(self._model.index(row))
+        self.setAutoScroll(True)
 
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -117,6 +117,8 @@ def objections(settings: Settings, case: Case, event: ev.Event) -> Iterator[Prob
 
 
 def _brought_on_by(settings: Settings, case: Case, event: ev.Event) -> Quote | None:
+    if not isinstance(event, ev.PermitExtended | ev.ApplicationReceived | ev.ApplicationComplete):
+        return None
     course = case.assessment.course
     before = course.standing(event.on)
     match event:
