@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
 
 from erosiondesk.gui.import_account import choose_file, lines, summary
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import files, messages
+from erosiondesk.gui.widgets import background, files, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
@@ -61,6 +62,7 @@ class ImportForm(FormDialog):
         super().__init__(parent, f"Import {path.name}", _KEPT, "Import", width=1060)
         self.desk, self._path, self._owner = desk, path, parent
         self._sheets = {sheet.name: sheet for sheet in sheets}
+        self._log: Log[Any] = Log()
         self.choices: dict[str, Choice] = {}
         self.panel = ImportPanel()
         self.body.addWidget(self.panel)
@@ -75,10 +77,17 @@ class ImportForm(FormDialog):
             options.editor(name).changed.connect(self._guess_columns)
         options.editor("update").changed.connect(self._try)
         self.panel.rejects_button.clicked.connect(self._save_rejects)
+        self.panel.rejects_button.hide()
+        self.save_button.setEnabled(False)
 
     def start(self) -> None:
         super().start()
-        self._guess_columns()
+        QTimer.singleShot(0, self, self._guess_columns)
+
+    def done(self, result: int, /) -> None:
+        rows = (row for sheet in self._sheets.values() for row in sheet.rows)
+        background.let_go([*rows, *self._log.records])
+        super().done(result)
 
     def save(self) -> None:
         bring_in = partial(importing.bring_in, self.desk, self._job, self._log)

@@ -164,7 +164,8 @@ class _Page(QTextBrowser):
                 grid.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 grid.setBorderBrush(QColor(theme.colors().edge))
                 grid.setCellPadding(6)
-                grid.setBottomMargin(10)
+                grid.setTopMargin(8)
+                grid.setBottomMargin(4)
                 table.setFormat(grid)
 
 

@@ -18,6 +18,7 @@ from erosiondesk.problems import Refused
 T = TypeVar("T")
 _SHOW_AFTER_MS = 300
 _REPORT_EVERY_S = 0.05
+_DROPPED_AT_ONCE = 5000
 _INPUT = (
     *(QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick),
     *(QEvent.Type.KeyPress, QEvent.Type.ShortcutOverride),
@@ -34,6 +35,17 @@ def running(window: QWidget) -> list["Job"]:
 
 def is_busy(window: QWidget) -> bool:
     return bool(running(window))
+
+
+def let_go(many: list[Any]) -> None:
+    """Keeps them alive, then drops a few at a time: freeing all at once holds the window up."""
+
+    def drop_some() -> None:
+        del many[-_DROPPED_AT_ONCE:]
+        if many:
+            let_go(many)
+
+    QTimer.singleShot(5, drop_some)
 
 
 class _Cancelled(Exception):

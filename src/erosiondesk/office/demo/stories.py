@@ -7,6 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
+from erosiondesk.law.amendments import NEW_RULES, amended
 from erosiondesk.law.calendar import Closure
 from erosiondesk.law.conditions import Situation
 from erosiondesk.law.counting import DAY
@@ -220,6 +221,14 @@ def _around_the_office(script: Script) -> None:
         calendar = desk.rules.calendar.with_closures([closure])
         configure.save(desk, replace(desk.settings, calendar=calendar))
 
+    def add_a_condition() -> None:
+        table, blank = NEW_RULES["A condition of every permit"]
+        summary = "Post the site contact's phone number at the entrance (made up for the demo)."
+        rule = replace(blank, summary=summary, source="office_policy")
+        pack = amended(desk.rules.pack, table, blank, rule, desk.today)
+        configure.save(desk, replace(desk.settings, pack=pack))
+
+    script.on(script.days_ago(20), add_a_condition)
     script.on(script.days_ago(9), close_for_a_day)
     reminder = Reminder(
         "Send the permit list to the board", script.open_day(script.today + 5 * DAY)
