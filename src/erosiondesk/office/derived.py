@@ -111,7 +111,7 @@ def _first_heard(case: Case) -> date:
 def _words(case: Case) -> str:
     p = case.particulars
     texts = [p.number, p.name, p.address, p.description, *p.parcels]
-    for party in p.parties.values():
+    for _, party in sorted(p.parties.items()):
         texts += party.name, party.contact
     for entry in case.entries:
         if entry.party and not entry.is_void:

@@ -1,0 +1,27 @@
+"""A new case's derived rows are made from the values at hand, and must equal those read back."""
+
+from decimal import Decimal
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.site import Site
+from erosiondesk.office import cases, lists
+from erosiondesk.office.records import ROLES, Particulars, Party
+from tests.offices import apply, assert_derived_rows_are_fresh, d
+
+
+def test_they_do_whatever_the_order_and_spelling_of_what_was_given(desk):
+    apply(desk, parties={"owner": Party("Zoë O'Neil", contact="Kim Keeper")})
+    people = {role: Party(f" The  {role} ") for role in reversed(ROLES)}
+    particulars = Particulars(
+        parcels=("9-9", "1-1", "9-9"),
+        site=Site(disturbed_sq_ft=Decimal("50000.50")),
+        parties=people | {"applicant": Party("ZOE ONEIL", contact="Somebody else")},
+    )
+    events = [
+        ev.Violation(on=d("5/4"), provision="250-9A", responsible="zoe o'neil"),
+        ev.ApplicationComplete(on=d("5/3"), remarks="By hand"),
+        ev.Transferred(on=d("5/5"), new_owner="Nora Newcomer"),
+    ]
+    cases.open_case(desk, particulars, events)
+    assert_derived_rows_are_fresh(desk)
+    assert [lists.permits(desk, each).count() for each in ("keeper", "somebody")] == [2, 0]
