@@ -48,8 +48,8 @@ def cases_reached(
 def sparing_history(db: Connection, old: Settings, new: Settings, today: date) -> Settings:
     """A holiday that is added after its day leaves alone a case where it moves nothing open.
 
-    One still to come spares no case, since any may yet start a count across it. So may one that is
-    under review, when information is entered with the day that it came.
+    A holiday still to come spares no case, since any may yet start a count across it. Nor is a case
+    under review spared: information may yet be entered with the earlier day on which it came.
     """
     added = {c for c in new.calendar.closures if c.planned and c not in old.calendar.closures}
     if not (past := {closure for closure in added if closure.on < today}):
