@@ -47,7 +47,7 @@ def measure(path, size):
                 seconds(lambda: xlsxwriter_alone(rows, out)),
                 seconds(lambda: packet.write(desk, *year, out)),
             )
-            for _ in range(3)
+            for _ in range(7)
         ]
     ours, alone, board = map(median, zip(*runs, strict=True))
     return {

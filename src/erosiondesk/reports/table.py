@@ -36,9 +36,10 @@ class Table(Struct, frozen=True):
 
 def table_of(listing: AnyListing, shown: Sequence[int] | None = None) -> Table:
     """`shown` picks the columns, and their order."""
-    places = range(len(listing.columns)) if shown is None else shown
-    rows = [[cells[place] for place in places] for _, cells in listing.rows()]
-    return Table(listing.title, [listing.columns[place] for place in places], rows)
+    if shown is None:
+        return Table(listing.title, listing.columns, [cells for _, cells in listing.rows()])
+    rows = [[cells[place] for place in shown] for _, cells in listing.rows()]
+    return Table(listing.title, [listing.columns[place] for place in shown], rows)
 
 
 def report_of(

@@ -78,14 +78,13 @@ class Workbook:
         if table.heading:
             sheet.set_row(top, 2 * _LINE)
         timed = self.looks(Column("", Shape.TIME))
-        for done, row in enumerate(table.rows):
-            progress(done, len(table.rows))
+        for number, row in enumerate(table.rows, top + 1):
+            progress(number - top - 1, len(table.rows))
             if table.heading and (lines := max(map(_lines_needed, row, widths))) > 1:
-                sheet.set_row(top + 1 + done, min(lines * _LINE, _TALLEST_ROW))
+                sheet.set_row(number, min(lines * _LINE, _TALLEST_ROW))
             for place, cell in enumerate(row):
-                if cell is not None and cell != "":
-                    its = timed if type(cell) is datetime else looks[place]
-                    self.write(sheet, top + 1 + done, place, cell, its)
+                its = timed if type(cell) is datetime else looks[place]
+                self.write(sheet, number, place, cell, its)
         self._add_foot(sheet, table, sum(widths))
         sheet.freeze_panes(top + 1, 0)
         sheet.autofilter(top, 0, top + len(table.rows), len(table.columns) - 1)
@@ -99,7 +98,9 @@ class Workbook:
         return self.book.add_format(usual | side | {"text_wrap": wraps} | more)
 
     def write(self, sheet: Any, row: int, place: int, cell: object, looks: Any) -> None:
-        if isinstance(cell, _FIGURES):
+        if type(cell) is str and cell and cell[0] != "<":  # by far the commonest
+            sheet.write_string(row, place, cell, looks)
+        elif isinstance(cell, _FIGURES):
             sheet.write_number(row, place, float(cell), looks)
         elif type(cell) is date and cell >= _FIRST_TRUE_DAY:  # write_datetime is slow
             sheet.write_number(row, place, (cell - _DAY_ZERO).days, looks)
