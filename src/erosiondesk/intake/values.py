@@ -160,4 +160,4 @@ def parse_area(text: str, unit_sq_ft: int | None = None) -> Decimal:
 
 
 def split_list(text: str) -> tuple[str, ...]:
-    return tuple(part for each in _SEPARATOR.split(text) if (part := each.strip()))
+    return tuple(filter(None, map(str.strip, _SEPARATOR.split(text))))

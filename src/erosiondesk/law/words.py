@@ -61,6 +61,7 @@ def iso(when: date) -> str:
     return when.isoformat(timespec="minutes") if isinstance(when, datetime) else when.isoformat()
 
 
+@lru_cache(maxsize=4096, typed=True)
 def dollars(amount: Decimal) -> str:
     return f"{'-' if amount < 0 else ''}${abs(amount):,.2f}"
 
@@ -74,6 +75,7 @@ def number(value: Decimal | int) -> str:
     return f"{Decimal(value).normalize():,f}"
 
 
+@lru_cache(maxsize=4096, typed=True)
 def area(sq_ft: Decimal) -> str:
     """Acres where that is exact to the hundredth; a rounded figure could hide a threshold."""
     acres = sq_ft / SQ_FT_PER_ACRE

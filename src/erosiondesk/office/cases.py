@@ -146,7 +146,7 @@ def add_many(change: Change, new: Sequence[NewCase]) -> list[Case]:
 
 
 def tidied(p: Particulars) -> Particulars:
-    parcels = dict.fromkeys(keys.tidy(parcel) for parcel in p.parcels if keys.key(parcel))
+    parcels = dict.fromkeys(map(keys.tidy, filter(keys.key, p.parcels)))
     return Particulars(
         number=keys.tidy(p.number),
         name=keys.tidy(p.name),

@@ -58,6 +58,7 @@ def connect(place: Place, *, foreign_keys: bool = True) -> Engine:
             db.execute(f"PRAGMA foreign_keys = {'ON' if foreign_keys else 'OFF'}")
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA cache_size = -64000")  # KiB; a large import spills less often
+            db.execute("PRAGMA temp_store = MEMORY")  # or each long INSERT writes a scratch file
             db.execute("PRAGMA recursive_triggers = ON")  # or REPLACE passes append-only triggers
         except sqlite3.Error:
             db.close()  # It is damaged, and a restore will want to set it aside.
