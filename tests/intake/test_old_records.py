@@ -207,7 +207,11 @@ def test_the_blds_standard_and_split_names(desk, bring_in):
         "B1,2027-01-04,2027-01-20,Permit Finaled,1 Elm St,0012,250000,75,Young,Zoë\n"
     )
     [permit] = bring_in("permits", text).added
-    assert (permit.fee, permit.status, permit.particulars.parcels) == (75, "closed", ("0012",))
+    assert (permit.event.fee, permit.event.status, permit.particulars.parcels) == (
+        75,
+        "closed",
+        ("0012",),
+    )
     assert permit.particulars.parties["owner"].name == "Zoë Young"
 
 
@@ -223,7 +227,7 @@ def test_columns_are_matched_by_content_and_say_so(bring_in):
 
 def test_a_choice_of_columns_is_remembered_for_the_same_headers(bring_in):
     bring_in("permits", "Ref,Cost\nA,10\n", chosen={"number": "Ref", "fee": "Cost"})
-    assert bring_in("permits", "Ref,Cost\nB,20\n").added[0].fee == 20
+    assert bring_in("permits", "Ref,Cost\nB,20\n").added[0].event.fee == 20
     with pytest.raises(Refused, match="permit number"):
         bring_in("permits", "Ref,Cost,More\nC,20,x\n")
 
@@ -231,7 +235,7 @@ def test_a_choice_of_columns_is_remembered_for_the_same_headers(bring_in):
 def test_a_remembered_column_that_the_next_sheet_lacks_is_left_out(bring_in):
     bring_in("permits", "Permit No,Address,\nA-1,1 Elm St,10\n", chosen={"fee": "C"})
     [permit] = bring_in("permits", "Permit No,Address\nA-2,2 Elm St\n").added
-    assert (permit.particulars.address, permit.fee) == ("2 Elm St", None)
+    assert (permit.particulars.address, permit.event.fee) == ("2 Elm St", None)
 
 
 def test_rejects_are_saved_mended_and_brought_in(desk, saved, tmp_path, capsys):
@@ -300,7 +304,7 @@ def test_a_violations_status_is_read_whole_and_a_differing_repeat_is_rejected(br
 def test_ordinary_columns(bring_in):
     text = "Permit,Address,Site Location,Area (sq ft),Fee\nA-1,PO Box 4,1 Elm St,5000,waived\n"
     [permit] = bring_in("permits", text).added
-    assert (permit.title, permit.particulars.site.disturbed_sq_ft, permit.fee) == (
+    assert (permit.title, permit.particulars.site.disturbed_sq_ft, permit.event.fee) == (
         "A-1 · 1 Elm St",
         5000,
         0,

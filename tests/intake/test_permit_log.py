@@ -90,7 +90,7 @@ def test_an_old_permit_still_in_force_is_watched(desk, bring_in):
 def test_the_same_log_saved_another_way(bring_in, content):
     account = bring_in(content)
     found = [
-        (p.particulars.address, p.particulars.description, p.issued, p.expires)
+        (p.particulars.address, p.particulars.description, p.event.issued, p.event.expires)
         for p in account.added
     ]
     assert found == [
@@ -113,7 +113,7 @@ def test_every_row_is_accounted_for(desk, bring_in):
         "A-4,1,1/24/2021,90,000,5\n"
         ',,,"$180,000",\n'
     )
-    assert [(p.row, p.particulars.parcels, p.fee) for p in account.added] == [
+    assert [(p.row, p.particulars.parcels, p.event.fee) for p in account.added] == [
         (3, ("004", "005"), Decimal(1200)),
         (6, (), Decimal(-45)),
     ]
@@ -130,12 +130,12 @@ def test_every_row_is_accounted_for(desk, bring_in):
 def test_the_order_of_day_and_month_is_never_guessed_silently(bring_in, dates, notice):
     account = bring_in("Permit,Issued\nA1,{}\nA2,{}\n".format(*dates))
     assert notice in account.notices[0]
-    assert account.added[0].issued.month == 1
+    assert account.added[0].event.issued.month == 1
 
 
 def test_a_column_can_be_named_by_header_or_letter(bring_in):
     account = bring_in("Ref,When\nA1,2021-01-20\n", chosen={"Permit number": "ref", "issued": "B"})
-    assert account.added[0].issued == d("1/20/21")
+    assert account.added[0].event.issued == d("1/20/21")
 
 
 def test_a_workbook_with_typed_cells_on_its_second_sheet(bring_in, tmp_path):
@@ -150,8 +150,8 @@ def test_a_workbook_with_typed_cells_on_its_second_sheet(bring_in, tmp_path):
         sheet.append(row)
     book.save(tmp_path / "log.xlsx")
     [permit] = bring_in((tmp_path / "log.xlsx").read_bytes()).added
-    assert (permit.row, permit.particulars.number, permit.issued) == (3, "17239", d("1/2/21"))
-    assert (permit.particulars.site.disturbed_sq_ft, permit.fee) == (65340, Decimal("0.30"))
+    assert (permit.row, permit.particulars.number, permit.event.issued) == (3, "17239", d("1/2/21"))
+    assert (permit.particulars.site.disturbed_sq_ft, permit.event.fee) == (65340, Decimal("0.30"))
 
 
 @pytest.mark.parametrize("suffix", [".xlsx", ".csv"])
@@ -209,3 +209,19 @@ def test_an_open_quotation_mark_in_a_narrow_file_loses_no_rows(bring_in):
 def test_a_changed_note_is_reported(bring_in):
     bring_in("Permit No,Notes\nA1,Fence\n")
     assert "Basin" in bring_in("Permit No,Notes\nA1,Basin\n").rejected[0].reason
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "reason"),
+    [
+        ("Address", "x" * 20_001, "Address is longer than 20,000 characters."),
+        ("Owner", "x" * 20_001, "Owner is longer than 20,000 characters."),
+        ("Acres", "30000", "“Area disturbed” cannot be more than 999,999,999."),
+        ("Fee", "1000000000", "“Fee” cannot be more than 999,999,999."),
+    ],
+    ids=["address", "owner", "area", "fee"],
+)
+def test_a_cell_beyond_its_fields_limit_rejects_only_its_row(bring_in, column, cell, reason):
+    account = bring_in(f"Permit No,Issued,{column}\nA-1,1/20/21,{cell}\nA-2,1/20/21,2\n")
+    assert [(note.row, note.reason) for note in account.rejected] == [(2, reason)]
+    assert [permit.row for permit in account.added] == [3]

@@ -5,12 +5,14 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from operator import itemgetter
 
 from msgspec.structs import replace
 
 from erosiondesk.intake import values
 from erosiondesk.intake.columns import Target
-from erosiondesk.intake.rows import ADDRESS, NO, NOTES, PARCEL, Row, RowReader, check
+from erosiondesk.intake.rows import ADDRESS, NO, NOTES, PARCEL, Row, RowReader, check_field
+from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.site import Site
 from erosiondesk.law.status import ENDED, Status
@@ -63,8 +65,14 @@ FIELDS = {
     "contractor_first": Target("Contractor's first name", [f"cont(ractor)?{_FIRST}"]),
 }
 _DATES = ("applied", "issued", "expires")
+_TEXTS = itemgetter("number", "name", "address", "description")
 _ROLES = ("applicant", "owner", "contractor")
+_AREAS = {
+    "sq_ft": partial(values.parse_area, unit_sq_ft=1),
+    "acres": partial(values.parse_area, unit_sq_ft=words.SQ_FT_PER_ACRE),
+}
 _NO_FEE = ("waived", "nc", "nocharge", "nofee", "exempt")
+_DECIDED = ENDED | {Status.DISAPPROVED}
 _STATUSES = {
     **{keys.key(name): status for status in Status for name in (status.value, status.label)},
     **dict.fromkeys(("active", "permitissued", "inspectionphase"), Status.ISSUED),
@@ -92,7 +100,7 @@ class PermitReader(RowReader[OldPermit]):
         return super().notices() + [f"“{issued}” is taken as the issue date."] * is_vague
 
     def record(self, number: int, row: Row) -> OldPermit:
-        if not self.identifier(row, "number"):
+        if not (key := keys.number_key(self.identifier(row, "number"))):
             raise ValueError("The row has no permit number.")
         applied, issued, expires = [self.day(row, name) for name in _DATES]
         if issued and expires and expires < issued:
@@ -104,11 +112,21 @@ class PermitReader(RowReader[OldPermit]):
         else:
             fee = self.money(row, "fee")
         particulars = self._particulars(row, extra)
-        status, notes = self._status(row, extra), row["notes"]
-        permit = OldPermit(number, particulars, applied, issued, expires, status, fee, notes, extra)
-        check(particulars, particulars.site, event := permit.event(self.today))
+        status = self._status(row, extra)
+        event = ev.Imported(
+            applied=applied,
+            issued=issued,
+            expires=expires,
+            status=status and str(status),
+            fee=fee,
+            remarks=row["notes"],
+            imported_on=self.today,
+        )
+        # Its texts and dates were checked as they were read.
+        check_field(Site, "disturbed_sq_ft", particulars.site.disturbed_sq_ft)
+        check_field(ev.Imported, "fee", fee)
         shows_a_permit = event.shows_a_permit
-        if not shows_a_permit and status not in (*ENDED, Status.DISAPPROVED):
+        if not shows_a_permit and status not in _DECIDED:
             self.doubts["No permit is shown, and no clock is started for a decision"] += 1
         if (issued or expires) and not shows_a_permit:
             self.doubts["The status says no permit was issued, so its dates start nothing"] += 1
@@ -116,19 +134,19 @@ class PermitReader(RowReader[OldPermit]):
             self.doubts["The status is expired but the expiry date is still ahead; it governs"] += 1
         if max(applied or date.min, issued or date.min) > self.today:
             self.doubts["An application or issue date is in the future; it is kept as written"] += 1
-        return permit
+        return OldPermit(number, key, particulars, event, extra)
 
     def merged(self, first: OldPermit, again: OldPermit) -> OldPermit:
         """A log may repeat a permit once per parcel."""
-        if any(
-            getattr(first, name) != getattr(again, name) for name in (*_DATES, "fee", "status")
-        ) or (not again.particulars.parcels and again.particulars != first.particulars):
+        if replace(again.event, remarks=first.event.remarks) != first.event or (
+            not again.particulars.parcels and again.particulars != first.particulars
+        ):
             number = first.particulars.number
             raise ValueError(f"Permit {number} is also on row {first.row}, with other details.")
         parcels = first.particulars.parcels + again.particulars.parcels
         particulars = cases.tidied(replace(first.particulars, parcels=parcels))
-        ours = first.particulars.in_words() | dict(first.extra) | {"Notes": first.notes}
-        theirs = again.particulars.in_words() | dict(again.extra) | {"Notes": again.notes}
+        ours = first.particulars.in_words() | dict(first.extra) | {"Notes": first.event.remarks}
+        theirs = again.particulars.in_words() | dict(again.extra) | {"Notes": again.event.remarks}
         kept = {
             f"{k}, row {again.row}": v
             for k, v in theirs.items()
@@ -137,19 +155,18 @@ class PermitReader(RowReader[OldPermit]):
         return replace(first, particulars=particulars, extra={**first.extra, **kept})
 
     def _particulars(self, row: Row, extra: dict[str, str]) -> Particulars:
-        return cases.tidied(
-            Particulars(
-                *(row["number"], row["name"], row["address"], row["description"]),
-                parcels=self.parcels(row, extra),
-                site=Site(disturbed_sq_ft=self._area(row, extra)),
-                parties={role: Party(self.name(row, role)) for role in _ROLES},
-            )
+        number, name, address, description = map(keys.tidy, _TEXTS(row))
+        return Particulars(
+            *(number, name, address, description),
+            parcels=cases.tidied_parcels(self.parcels(row, extra)),
+            site=Site(disturbed_sq_ft=self._area(row, extra)),
+            parties={role: Party(who) for role in _ROLES if (who := self.name(row, role))},
         )
 
     def _area(self, row: Row, extra: dict[str, str]) -> Decimal | None:
-        for name, unit in (("sq_ft", 1), ("acres", words.SQ_FT_PER_ACRE)):
+        for name, parse in _AREAS.items():
             if row[name]:
-                return self.parsed(row, name, partial(values.parse_area, unit_sq_ft=unit))
+                return self.parsed(row, name, parse)
         if not (text := row["area"]):
             return None
         if re.search(r"\d.*[a-z]", text, re.IGNORECASE):

@@ -17,7 +17,7 @@ from erosiondesk.intake.columns import Layout, Target
 from erosiondesk.intake.date_order import date_order
 from erosiondesk.intake.sheets import RowNote, Sheet
 from erosiondesk.law import words
-from erosiondesk.law.asks import faults
+from erosiondesk.law.asks import LONGEST_TEXT, asks_of, faults
 from erosiondesk.law.events import CENT
 from erosiondesk.law.rules import Rules
 from erosiondesk.office import keys
@@ -45,6 +45,7 @@ PARCEL = Target(
 )
 NOTES = Target("Notes", ["notes?|comments?|remarks?"])
 _BLANKS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "none", "null", "-", "--", "–", "—", "?", "tbd"}
+_LONGEST_BLANK = max(map(len, _BLANKS))
 #: Total Excavating LLC is a firm.
 _TOTAL = re.compile(r"\b((sub|grand)[ -]?)?totals?\b(?!.*\b(llc|inc|co|corp|ltd)\b)", re.IGNORECASE)
 _TOTAL_LABEL = re.compile(
@@ -172,15 +173,14 @@ class RowReader(Generic[R]):
             raise ValueError(
                 f"A spreadsheet has turned the {self.fields[name].label.lower()} into {text}."
             )
-        return text if keys.number_key(text) else ""
+        return text if keys.key(text) else ""
 
     def parcels(self, row: Row, extra: dict[str, str]) -> tuple[str, ...]:
         parcels = values.split_list(row["parcel"])
-        if ruined := [parcel for parcel in parcels if _RUINED.fullmatch(parcel)]:
-            extra["Ruined parcel number"] = ", ".join(ruined)
-            self.doubts[
-                "A spreadsheet has ruined the parcel number, so it is not stored as one"
-            ] += 1
+        if not (ruined := list(filter(_RUINED.fullmatch, parcels))):
+            return parcels
+        extra["Ruined parcel number"] = ", ".join(ruined)
+        self.doubts["A spreadsheet has ruined the parcel number, so it is not stored as one"] += 1
         return tuple(parcel for parcel in parcels if parcel not in ruined)
 
     def day(self, row: Row, name: str) -> date | None:
@@ -214,8 +214,8 @@ class RowReader(Generic[R]):
         row = Row(self._blank)
         row.cells = cells = cells + [""] * (len(self._names) - len(cells))
         for name, index in self.layout.columns.items():
-            if cells[index].lower() not in _BLANKS:
-                row[name] = cells[index]
+            if len(text := cells[index]) > _LONGEST_BLANK or text.lower() not in _BLANKS:
+                row[name] = text
         return row
 
     def _check_shape(self, row: Row) -> None:
@@ -225,6 +225,9 @@ class RowReader(Generic[R]):
             raise ValueError(
                 "The row has more cells than the header, so its columns may have slipped."
             )
+        if len("".join(row.cells)) > LONGEST_TEXT:
+            for name in (name for name, text in row.items() if len(text) > LONGEST_TEXT):
+                raise ValueError(f"{self.header(name)} is longer than {LONGEST_TEXT:,} characters.")
 
     def _why_not_a_record(self, row: Row) -> str | None:
         cells, number, total = row.cells, row[self._number], f"A total, not a {self.noun}."
@@ -247,6 +250,11 @@ def check(*records: Struct) -> None:
     for record in records:
         if problems := faults(record):
             raise ValueError(problems[0].message)
+
+
+def check_field(record_type: type, name: str, value: object) -> None:
+    if problem := asks_of(record_type)[name].problem(name, value):
+        raise ValueError(problem.message)
 
 
 def stand_in_number(series: str, *marks: object) -> str:

@@ -57,6 +57,8 @@ class Permit(Struct):
     def why_no_effect(self, event: ev.Event) -> str | None:
         """Why this event, though it goes on the record, would change no status and no clock."""
         match event:
+            case ev.Imported():
+                return None  # History always counts.
             case ev.Review() if self.issued and event.action:
                 if self.deemed_on:
                     return f"The plan was approved by silence on {words.full_date(self.deemed_on)}."
@@ -85,6 +87,8 @@ class Permit(Struct):
 
     def apply(self, event: ev.Event) -> None:
         match event:
+            case ev.Imported():
+                self._take_history(event)
             case ev.ApplicationReceived():
                 self.applied = self.applied or event.on
                 self.stage = Status.INCOMPLETE
@@ -122,8 +126,6 @@ class Permit(Struct):
             case ev.Withdrawn() | ev.Closed():
                 self.stage = Status.CLOSED if isinstance(event, ev.Closed) else Status.WITHDRAWN
                 self.plan_approved = self.issued is not None
-            case ev.Imported():
-                self._take_history(event)
 
     def set_revoked(self, is_revoked: bool, event: ev.Event) -> None:
         """A revocation that is lifted gives back what is left of the term, and no more."""

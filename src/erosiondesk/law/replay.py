@@ -28,6 +28,7 @@ from erosiondesk.problems import Problem
 
 #: A place in the order of entry after all that staff record for a day, and after its storm.
 _END_OF_DAY = 10_000_000
+_ENDINGS = ev.Closed | ev.Withdrawn
 
 
 class Standing(Struct, frozen=True):
@@ -101,7 +102,7 @@ def replay(
             state.apply(event)
             if not (isinstance(event, ev.Money) and event.amount < 0):
                 clocks.follow(event, permit.status)
-            if isinstance(event, ev.Closed | ev.Withdrawn):
+            if isinstance(event, _ENDINGS):
                 clocks.stop_all(event)
             keep_watch(state, event)
         course.steps.append(Step(event, _standing(state), refusals, warnings, no_effect))

@@ -12,6 +12,7 @@ from erosiondesk.law.state import State
 from erosiondesk.law.status import ENDED, IN_FORCE, Status
 
 SURETY_EXPIRY, COMPLY_BY = "surety_expiry", "comply_by"
+_FINDS = ev.VillageInspection | ev.BmpRemoved
 
 
 def _surety_ends_early(state: State) -> str | None:
@@ -26,8 +27,9 @@ def _surety_ends_early(state: State) -> str | None:
 
 
 def _surety_outlasts_work(state: State) -> str | None:
-    if state.permit.stage in (Status.STABILIZED, *ENDED) and (held := state.account.surety_held):
-        return f"The case is {state.permit.stage}, and {words.dollars(held)} is still held."
+    account, stage = state.account, state.permit.stage
+    if account.shares and stage in (Status.STABILIZED, *ENDED) and (held := account.surety_held):
+        return f"The case is {stage}, and {words.dollars(held)} is still held."
     return None
 
 
@@ -93,13 +95,13 @@ WATCHES: dict[str, Callable[[State], str | None]] = {
 def keep_watch(state: State, event: ev.Event) -> None:
     """After an event, open what has become so and close what no longer is."""
     clocks = state.permit.clocks
-    if isinstance(event, ev.VillageInspection | ev.BmpRemoved):
+    if isinstance(event, _FINDS):
         _watch_findings(state, event)
     running = {deadline.clock.id for deadline in clocks.running}
     is_enforced = bool(state.enforcement.events)
     for clock_id, during in clocks.rules.watched.items():
-        if during in WATCHES:
-            if (finding := WATCHES[during](state)) or clock_id in running:
+        if watch := WATCHES.get(during):
+            if (finding := watch(state)) or clock_id in running:
                 _watch(clocks, clock_id, finding, event)
         elif is_enforced:
             _watch_anchor(clocks, clock_id, ANCHORS[during](state), event)

@@ -1,6 +1,6 @@
 """Opening a case, editing its particulars, and looking one up."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import islice
 from typing import Any
@@ -146,16 +146,19 @@ def add_many(change: Change, new: Sequence[NewCase]) -> list[Case]:
 
 
 def tidied(p: Particulars) -> Particulars:
-    parcels = dict.fromkeys(map(keys.tidy, filter(keys.key, p.parcels)))
     return Particulars(
         number=keys.tidy(p.number),
         name=keys.tidy(p.name),
         address=keys.tidy(p.address),
         description=keys.tidy(p.description),
-        parcels=tuple(parcels),
+        parcels=tidied_parcels(p.parcels),
         site=p.site,
         parties={role: party for role, party in p.parties.items() if party.name.strip()},
     )
+
+
+def tidied_parcels(parcels: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(keys.tidy, filter(keys.key, parcels))))
 
 
 def _numbered(events: Sequence[ev.Event]) -> list[ev.Event]:

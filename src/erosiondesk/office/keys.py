@@ -53,16 +53,19 @@ def name_key(name: str) -> str:
 
 
 def address_key(address: str) -> str:
-    return "".join([_STREET_WORDS.get(word, word) for word in _words(address)])
+    words = _words(address)
+    return "".join(map(_STREET_WORDS.get, words, words))
 
 
 def sort_key(text: str) -> str:
     """Puts 9 Elm St before 10 Elm St."""
-    return " ".join([word if word.isalpha() else _padded(word) for word in _words(text)])
-
-
-def _padded(word: str) -> str:
-    return word.zfill(8) if word.isdecimal() else _DIGITS.sub(lambda n: n[0].zfill(8), word)
+    words = _words(text)
+    for place, word in enumerate(words):
+        if word.isdecimal():
+            words[place] = word.zfill(8)
+        elif not word.isalpha():
+            words[place] = _DIGITS.sub(lambda n: n[0].zfill(8), word)
+    return " ".join(words)
 
 
 def search_terms(typed: str) -> list[str]:

@@ -81,13 +81,14 @@ def put_on_file(change: Change, wanted: Iterable[Party]) -> dict[str, Party]:
     """Each as it is on file, by the name given. A known name is reused as it stands."""
     key_of, by_key = dict[str, str](), dict[str, Party]()
     for party in wanted:
-        key = key_of[party.name] = keys.name_key(party.name)
+        if (key := key_of.get(party.name)) is None:
+            key = key_of[party.name] = keys.name_key(party.name)
         # Of two with one name, such as an applicant who is the owner, the one with details leads.
         if key not in by_key or (_has_details(party) and not _has_details(by_key[key])):
             by_key[key] = party
     columns = t.parties.c["key", *Party.__struct_fields__]
     known = {k: Party(*row) for k, *row in select_among(change.db, columns[0], by_key, *columns)}
-    rows = [_row(party) for key, party in by_key.items() if key not in known]
+    rows = [_row(party, key) for key, party in by_key.items() if key not in known]
     for row, party_id in zip(rows, change.add_rows(t.parties, rows), strict=True):
         key = row.pop("key")
         known[key] = Party(**row, id=party_id)
@@ -102,8 +103,8 @@ def _tidied(party: Party) -> Party:
     return replace(party, **{name: keys.tidy(getattr(party, name)) for name in _TEXTS})
 
 
-def _row(party: Party) -> dict[str, str]:
-    row = {"key": keys.name_key(party.name)}
+def _row(party: Party, key: str = "") -> dict[str, str]:
+    row = {"key": key or keys.name_key(party.name)}
     for name in _TEXTS:
         row[name] = (text := getattr(party, name)) and keys.tidy(text)
     return row

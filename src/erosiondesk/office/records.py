@@ -56,9 +56,13 @@ class Particulars(Struct, frozen=True):
     parties: dict[str, Party] = field(default_factory=dict)  # by role
 
     def in_words(self) -> dict[str, str]:
-        parcels = {"Parcels": ", ".join(self.parcels)} if self.parcels else {}
-        people = {ROLES[role]: party.name for role, party in self.parties.items()}
-        return describe(self) | parcels | describe(self.site) | people
+        said = describe(self)
+        if self.parcels:
+            said["Parcels"] = ", ".join(self.parcels)
+        said |= describe(self.site)
+        for role, party in self.parties.items():
+            said[ROLES[role]] = party.name
+        return said
 
 
 class Entry(Struct, frozen=True):

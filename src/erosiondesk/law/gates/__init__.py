@@ -23,7 +23,8 @@ def objections(event: ev.Event, state: State) -> tuple[Problems, Problems]:
     permit = state.permit
     if permit.deemed_on and isinstance(event, ev.PermitIssued):
         return (), ()  # The applicant may already proceed; writing the permit out needs no more.
-    refusals, warnings = list[Problem](), list[Problem]()
+    refusals: list[Problem] = []
+    warnings: list[Problem] = []
     for gate in permit.clocks.rules.gates(event.kind(), event.on):
         applies = CONDITIONS[gate.when].holds(permit.clocks.situation(event), gate.limit)
         if applies and (fault := CHECKS[gate.id](Attempt(event, state, gate))):

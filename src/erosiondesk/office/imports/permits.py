@@ -28,18 +28,11 @@ from erosiondesk.office.settings import as_json
 
 class OldPermit(Struct, frozen=True):
     row: int
+    #: Of its number.
+    key: str
     particulars: Particulars
-    applied: date | None = None
-    issued: date | None = None
-    expires: date | None = None
-    status: Status | None = None
-    fee: Decimal | None = None
-    notes: str = ""
-    extra: Mapping[str, str] = {}
-
-    @property
-    def key(self) -> str:
-        return keys.number_key(self.particulars.number)
+    event: ev.Imported
+    extra: Mapping[str, str]
 
     @property
     def title(self) -> str:
@@ -47,24 +40,12 @@ class OldPermit(Struct, frozen=True):
 
     @property
     def detail(self) -> str:
-        return words.dated(
-            {"Applied": self.applied, "Issued": self.issued, "Expires": self.expires}
-        )
+        e = self.event
+        return words.dated({"Applied": e.applied, "Issued": e.issued, "Expires": e.expires})
 
     @property
     def amount(self) -> Decimal | None:
-        return self.fee
-
-    def event(self, imported_on: date) -> ev.Imported:
-        return ev.Imported(
-            applied=self.applied,
-            issued=self.issued,
-            expires=self.expires,
-            status=self.status and self.status.value,
-            fee=self.fee,
-            remarks=self.notes,
-            imported_on=imported_on,
-        )
+        return self.event.fee
 
 
 def sort_out(desk: Desk, permits: Sequence[OldPermit]) -> Sorted[OldPermit]:
@@ -80,7 +61,6 @@ def sort_out(desk: Desk, permits: Sequence[OldPermit]) -> Sorted[OldPermit]:
 def write(journal: Journal, permits: Sequence[OldPermit]) -> None:
     change, by_key = journal.change, {permit.key: permit for permit in permits}
     waiting = [(c, by_key.pop(key)) for key, c in on_file(journal.desk, by_key).items()]
-    today = change.today
     journal.claim([case for case, _ in waiting])
     for case, permit in waiting:
         ours, theirs = case.particulars, permit.particulars
@@ -90,10 +70,8 @@ def write(journal: Journal, permits: Sequence[OldPermit]) -> None:
         extra = as_json({**case.extra, **permit.extra})
         cases.overwrite(change, case.id, merged := Particulars(**filled), extra=extra)
         change.audit(case.id, ours.in_words(), merged.in_words())
-    journal.add_events((case, permit.event(today)) for case, permit in waiting)
-    journal.open_cases(
-        [cases.NewCase(p.particulars, [p.event(today)], p.extra) for p in by_key.values()]
-    )
+    journal.add_events((case, permit.event) for case, permit in waiting)
+    journal.open_cases([cases.NewCase(p.particulars, [p.event], p.extra) for p in by_key.values()])
 
 
 def _awaits_permit(case: Case) -> bool:
@@ -106,12 +84,12 @@ def _awaits_permit(case: Case) -> bool:
 def _differences(permit: OldPermit, case: Case, today: date) -> Differences:
     """Where the row matches neither the case as it stands nor the row that it first came in as."""
     now = case.assessment.course.standing(today)
-    standing = (now.applied, now.issued, now.expires, now.status, now.fee)
-    versions = [OldPermit(0, case.particulars, *standing).event(today)]
+    standing = {name: getattr(now, name) for name in ("applied", "issued", "expires", "fee")}
+    versions = [ev.Imported(**standing, status=now.status.value, imported_on=today)]
     versions += (v for entry in case.entries for v in entry.versions if isinstance(v, ev.Imported))
     ours, theirs = case.particulars, permit.particulars
     found = [
-        *_unmatched(permit.event(today), versions),
+        *_unmatched(permit.event, versions),
         *_unmatched(theirs, [ours]),
         *_unmatched(theirs.site, [ours.site]),
     ]
