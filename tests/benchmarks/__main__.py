@@ -30,6 +30,7 @@ def office_of(size, keep, scratch):
     master = keep / f"{size}.erosiondesk"
     if not master.exists():
         print(f"Generating {size:,} cases…", file=sys.stderr)
+        keep.mkdir(parents=True, exist_ok=True)
         generate(master, size)
     opening.open_office(master, "Benchmark").close()  # A kept office may need upgrading.
     return Path(shutil.copy(master, scratch / f"{size}-in-use.erosiondesk"))

@@ -171,12 +171,10 @@ def _rows(source: Iterable[Sequence[object]], name: str) -> list[list[str]]:
 
 def _text(cell: object) -> str:
     if isinstance(cell, str):
-        text = (
-            cell.strip()
-            if cell.isascii() and cell.isprintable()
-            else cell.translate(_INVISIBLE).strip()
-        )
+        text = (cell if cell.isprintable() else cell.translate(_INVISIBLE)).strip()
         # ="007" and '=1+1 are the two ways that a CSV file tells Excel to keep text as text.
+        if text[:1] not in "='":
+            return text
         if text.startswith('="') and text.endswith('"'):
             return text[2:-1]
         return text[1:] if text.startswith(("'-", "'=", "'+", "'@")) else text

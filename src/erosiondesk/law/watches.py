@@ -100,8 +100,8 @@ def keep_watch(state: State, event: ev.Event) -> None:
     running = {deadline.clock.id for deadline in clocks.running}
     is_enforced = bool(state.enforcement.events)
     for clock_id, during in clocks.rules.watched.items():
-        if watch := WATCHES.get(during):
-            if (finding := watch(state)) or clock_id in running:
+        if during in WATCHES:
+            if (finding := WATCHES[during](state)) or clock_id in running:
                 _watch(clocks, clock_id, finding, event)
         elif is_enforced:
             _watch_anchor(clocks, clock_id, ANCHORS[during](state), event)

@@ -119,9 +119,8 @@ def _words(case: Case) -> str:
     for event in case.events:
         texts += getattr(event, "text", ""), event.remarks, getattr(event, "about", "")
     texts.append(case.extra.get(numbering.EARLIER, ""))
-    return " ".join(
-        dict.fromkeys([*map(keys.key, filter(None, texts)), keys.address_key(p.address)])
-    )
+    found = keys.keys_of(list(filter(None, texts)))
+    return " ".join(dict.fromkeys([*found, keys.address_key(p.address)]))
 
 
 def _deadline_rows(case: Case) -> Rows:

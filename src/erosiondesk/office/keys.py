@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 # Letters that Unicode does not take apart into a base and an accent.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})  # noqa: RUF001
@@ -40,6 +41,13 @@ def key(text: str) -> str:
     if text.isascii():
         return text.encode().translate(_LOWERED, _NOT_IN_WORDS).decode()
     return "".join(_words(text))
+
+
+def keys_of(texts: Sequence[str]) -> list[str]:
+    """The key of each, usually at little more than the cost of one."""
+    if (joined := "\0".join(texts)).isascii() and joined.count("\0") == len(texts) - 1:
+        return joined.encode().translate(_LOWERED, _NOT_IN_WORDS[1:]).decode().split(" ")
+    return list(map(key, texts))
 
 
 def number_key(number: str) -> str:

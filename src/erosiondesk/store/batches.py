@@ -20,7 +20,9 @@ def insert_many(db: Connection, table: Table, rows: Sequence[Mapping[str, Any]])
     """Rows with the same keys. For speed, many go in a statement, converted a column at a time."""
     if not rows:
         return
-    names, width = tuple(rows[0]), len(rows[0])
+    # A driver is slow to send a None, and a column that is left out is NULL all the same.
+    names = tuple(name for name in rows[0] if any(row[name] is not None for row in rows))
+    width = len(names)
     converters = [
         c.type.dialect_impl(db.dialect).bind_processor(db.dialect) for c in table.c[names]
     ]

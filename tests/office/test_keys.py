@@ -1,0 +1,18 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from erosiondesk.office import keys
+
+
+def test_numbers_sort_by_their_value_wherever_they_stand():
+    in_order = ["9 Elm St", "10 Elm St", "Lot 2", "lot 11", "N9W30 Oak", "N9W200 Oak", "N10W1 Oak"]
+    assert sorted(set(in_order), key=keys.sort_key) == in_order
+
+
+def test_an_address_matches_however_it_is_abbreviated():
+    assert keys.address_key("12 North Zoë Street") == keys.address_key("12 N. ZOE ST") == "12nzoest"
+
+
+@given(st.lists(st.text("aB1 -.\n\0") | st.text()))
+def test_the_keys_of_many_texts_are_the_key_of_each(texts):
+    assert keys.keys_of(texts) == [keys.key(text) for text in texts]
