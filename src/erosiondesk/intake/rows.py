@@ -225,9 +225,9 @@ class RowReader(Generic[R]):
             raise ValueError(
                 "The row has more cells than the header, so its columns may have slipped."
             )
-        if len("".join(row.cells)) > LONGEST_TEXT:
-            for name in (name for name, text in row.items() if len(text) > LONGEST_TEXT):
-                raise ValueError(f"{self.header(name)} is longer than {LONGEST_TEXT:,} characters.")
+        if max(map(len, row.values())) > LONGEST_TEXT:
+            name = next(name for name, text in row.items() if len(text) > LONGEST_TEXT)
+            raise ValueError(f"{self.header(name)} is longer than {LONGEST_TEXT:,} characters.")
 
     def _why_not_a_record(self, row: Row) -> str | None:
         cells, number, total = row.cells, row[self._number], f"A total, not a {self.noun}."

@@ -141,8 +141,6 @@ class Account(Struct):
 
     @property
     def application_fee(self) -> Decimal | None:
-        if not self.charges:
-            return None
         fees = [c.amount for c in self.charges.values() if c.entry.purpose == "application"]
         return sum(fees, ZERO) if fees else None
 
