@@ -4,10 +4,13 @@ from decimal import Decimal as D
 
 import openpyxl
 import pytest
+from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
+from erosiondesk.law.site import Site
 from erosiondesk.office import cases
-from tests.offices import d, due, dump, issue, record, standing
+from erosiondesk.office.money import adjustments
+from tests.offices import SITE, d, due, dump, issue, record, standing
 from tests.till import account, adopt, pay, post, states, take
 
 
@@ -205,3 +208,31 @@ def test_cash_has_no_check_number(clerk, desk):
     assert "Check number" not in clerk.text()
     clerk.submit()
     assert dump(desk)["receipts"][0].check_number == ""
+
+
+def area_entered_later(desk):
+    adopt(desk)
+    case = cases.get(desk, take(desk, site=Site()))
+    cases.edit(desk, case, replace(case.particulars, site=SITE))
+
+
+def schedule_entered_later(desk):
+    take(desk)
+    adopt(desk)
+
+
+def fee_reversed(desk):
+    adopt(desk)
+    case = cases.get(desk, take(desk))
+    adjustments.reverse(desk, case, case.ledger[0].order, on=d("5/4"), reason="In error")
+
+
+@pytest.mark.parametrize("history", [area_entered_later, schedule_entered_later, fee_reversed])
+def test_a_case_whose_fee_is_not_charged_opens_and_offers_to_charge_it(clerk, desk, history):
+    history(desk)
+    clerk.sit_at(desk, 1)
+    clerk.sees("The application fee has not been charged.")
+    clerk.press("Charge a fee")
+    clerk.submit()
+    assert account(desk, 1).owed == D(450)
+    assert "has not been charged" not in clerk.text()

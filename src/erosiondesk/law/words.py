@@ -94,7 +94,8 @@ def _plural(noun: str) -> str:
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
-    *rest, final = items
+    """The items as a list in a sentence: "a, b and c". No items give an empty string."""
+    *rest, final = list(items) or [""]
     return f"{', '.join(rest)} {last} {final}" if rest else final
 
 

@@ -40,11 +40,11 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         if watch.clock.during and watch.clock.kind == "task" and watch.notes:
             yield " ".join(watch.notes), Tone.WARNING
     if due := fees.uncharged(desk.settings, case, today):
-        advice = f"Enter {words.listed(due.lacking)} under Edit details, then charge it."
-        yield (
-            f"The application fee has not been charged. {advice if due.lacking else ''}",
-            Tone.WARNING,
-        )
+        text = "The application fee has not been charged."
+        if due.lacking:
+            text += f" Enter {words.listed(due.lacking)} under Edit details, then charge it."
+        yield text, Tone.WARNING
+
     standing, steps = course.standing(today), course.steps_through(today)
     if standing.status in ENDED:
         return
