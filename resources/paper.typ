@@ -9,8 +9,8 @@
 #set text(font: "Inter", size: 10pt, lang: "en", region: "us", hyphenate: false)
 #set par(leading: 0.62em, spacing: 1.35em)
 #set list(indent: 6pt, spacing: 0.7em)
-// A citation is not broken across lines.
-#show regex("\\(?§ [^ ]+|[^ ]+\\)\\([^ ]+"): box
+// A citation is not broken across lines. It ends at any white space, a line break included.
+#show regex("\\(?§ \\S+|\\S+\\)\\(\\S+"): box
 #show strong: set text(weight: "semibold")
 #show heading: set text(weight: "semibold")
 #show heading.where(level: 1): set text(size: 16pt)

@@ -16,6 +16,12 @@ def text_of(pdf):
         )
 
 
+def lines_of(pdf):
+    """The first page's lines of text, as they are laid out."""
+    with pypdfium2.PdfDocument(pdf) as document:
+        return document[0].get_textpage().get_text_bounded().splitlines()
+
+
 def draft(desk, case_id, kind_id, which=0):
     """`which` counts back from the newest."""
     case = cases.get(desk, case_id)

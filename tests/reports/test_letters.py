@@ -12,7 +12,7 @@ from erosiondesk.problems import Refused
 from erosiondesk.reports import paper
 from erosiondesk.reports.letters import fee_schedule_paper, paper_of
 from tests.offices import apply, d, dump, issue, noon, record, set_figures, unpermitted
-from tests.papers import draft, printed, send, text_of
+from tests.papers import draft, lines_of, printed, send, text_of
 from tests.till import adopt, pay, post, take
 
 AWKWARD = '#box[x] & <b>bold</b> {{ number }} $x$ *a* \\ "q" @ref // no'
@@ -215,3 +215,13 @@ def test_a_reminder_goes_once_for_each_last_day(desk):
     record(desk, case_id, ev.PermitExtended(on=desk.today, days=20))
     desk.clock = noon("11/1")
     assert "November 30, 2027" in sent.reminders_due(desk)[0].text
+
+
+@pytest.mark.parametrize("cite", ["(§ 250-10A(3)(a))", "(§ 250-9C)", "Permits D(3)(b)"])
+def test_each_numbered_reason_starts_its_own_line_after_a_citation(desk, cite):
+    reasons = [f"{n}. The plan lacks item {n}. {cite}" for n in (1, 2, 3)]
+    case_id = apply(desk)
+    record(desk, case_id, ev.Disapproved(on=d("5/12"), reasons="\n".join(reasons)))
+    letter = paper_of(draft(desk, case_id, "disapproval"))
+    lines = [line.strip() for line in lines_of(paper.pdf(desk.settings, letter))]
+    assert [line for line in lines if "lacks" in line] == reasons
