@@ -277,3 +277,15 @@ def test_the_demo_opens_apart_from_real_records_and_leads_back_to_them(clerk, de
     assert "Stabilize idle ground" in clerk.text()
     clerk.window.leave_demo.trigger()
     assert clerk.window.desk.place == desk.place
+
+
+def test_enter_opens_the_case_that_was_searched_for_however_the_list_was_sorted(clerk, desk):
+    wanted, other = apply(desk, applicant="Zoe Zed"), apply(desk, applicant="Ann Able")
+    record(desk, other, ev.Note(on=d("5/4"), text="Shares a bond with EC-2027-001"))
+    clerk.sit_at(desk)
+    clerk.press("Permits")
+    clerk.window.current.table.sortByColumn(2, Qt.SortOrder.AscendingOrder)
+    clerk.bot.keyClicks(clerk.window.search, "EC-2027-001")
+    assert len(clerk.rows()) == 2
+    clerk.bot.keyClick(clerk.window.search, Qt.Key.Key_Return)
+    assert clerk.window.current.case.id == wanted

@@ -52,6 +52,8 @@ class PermitsScreen(Screen):
 
     def show_only(self, **wanted: object) -> None:
         self._search = str(wanted.get("search", ""))
+        if self._search:
+            self.table.clear_sorting()  # so that the best match comes first
         with QSignalBlocker(self.status), QSignalBlocker(self.year):
             self.status.set_value(wanted.get("statuses", ()))
             self.year.set_value(None)

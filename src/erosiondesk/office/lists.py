@@ -2,10 +2,13 @@
 
 from collections.abc import Collection
 from datetime import date
+from functools import reduce
+from itertools import pairwise
+from operator import add
 from typing import Any
 
 from msgspec.structs import replace
-from sqlalchemy import Select, distinct, func, or_, select
+from sqlalchemy import ColumnElement, Select, case, distinct, func, or_, select
 
 from erosiondesk.law.asks import Shape
 from erosiondesk.law.status import Status
@@ -15,6 +18,7 @@ from erosiondesk.office.listing import STOPPED, Column, Field, Listing
 from erosiondesk.store import tables as t
 
 _ROWS = t.case_rows.c
+_MOST_WORDS_RANKED = 8
 _PERMIT_FIELDS = (
     Field(Column("Permit number", width=14), _ROWS.number, _ROWS.number_order),
     Field(Column("Project", width=18, elastic=True, shown=False), _ROWS.name, _ROWS.name_order),
@@ -56,7 +60,30 @@ def permits(
         ids = ids.where(_ROWS.status.in_([status.value for status in statuses]))
     if year:
         ids = ids.where(_ROWS.begun.between(date(year, 1, 1), date(year, 12, 31)))
-    return Listing(desk, "Permits", _PERMIT_FIELDS, ids, (_ROWS.begun.desc(), _ROWS.case_id.desc()))
+    order = (*_best_match_first(search), _ROWS.begun.desc(), _ROWS.case_id.desc())
+    return Listing(desk, "Permits", _PERMIT_FIELDS, ids, order)
+
+
+def _best_match_first(search: str) -> list[ColumnElement[Any]]:
+    """How to order the cases that a search finds, since Enter opens the first.
+
+    A search also finds cases that only mention the text. So the case with that very number leads,
+    then one with exactly that name, address, parcel or party, and then the cases in whose number,
+    name and address the most typed words appear whole and side by side.
+    """
+    if not (key := keys.key(search)):
+        return []
+    texts = " " + _ROWS.words + " "
+    is_its_number = texts.like(f" {key} %")
+    is_a_whole_text = or_(*(texts.like(f"% {k} %") for k in (key, keys.address_key(search))))
+
+    heading = (
+        " " + _ROWS.number_order + " | " + _ROWS.name_order + " | " + _ROWS.address_order + " "
+    )
+    typed = keys.sort_key(search).split()[:_MOST_WORDS_RANKED]
+    phrases = [*typed, *map(" ".join, pairwise(typed))]
+    found = [case((heading.like(f"% {phrase} %"), 1), else_=0) for phrase in phrases]
+    return [is_its_number.desc(), is_a_whole_text.desc(), reduce(add, found).desc()]
 
 
 def cases_among(desk: Desk, case_ids: Select[Any]) -> Listing:
