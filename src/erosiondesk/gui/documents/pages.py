@@ -1,11 +1,11 @@
 """A PDF or a picture as pages to draw. A damaged file simply has none."""
 
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QBuffer, QIODevice, Qt
 from PySide6.QtGui import QImage, QImageReader
 
+from erosiondesk.gui.documents.pdf_renderer import PdfRenderer
 from erosiondesk.office.documents import PICTURES
 
 THUMBNAIL = 160
@@ -19,11 +19,11 @@ def can_show(suffix: str) -> bool:
 
 class Pages:
     def __init__(self, source: bytes | Path, suffix: str) -> None:
-        self._pdf: Any = _open_pdf(source) if suffix == ".pdf" else None
+        self._pdf = PdfRenderer(source) if suffix == ".pdf" else None
         self._picture = _read_picture(source) if suffix in PICTURES else QImage()
 
     def __len__(self) -> int:
-        return len(self._pdf) if self._pdf else int(not self._picture.isNull())
+        return self._pdf.page_count if self._pdf else int(not self._picture.isNull())
 
     def draw(self, number: int, width: int) -> QImage:
         """Null if that page is damaged."""
@@ -34,18 +34,7 @@ class Pages:
                 Qt.AspectRatioMode.KeepAspectRatio,
                 Qt.TransformationMode.SmoothTransformation,
             )
-        import pypdfium2
-
-        try:
-            page = self._pdf[number]
-            scale = min(width / page.get_width(), _LONGEST_SIDE / max(page.get_size()))
-            bitmap = page.render(scale=scale, rev_byteorder=True, prefer_bgrx=True)
-        except (pypdfium2.PdfiumError, ValueError, ZeroDivisionError):
-            return QImage()
-        pixels = bytes(bitmap.buffer)
-        return QImage(
-            pixels, bitmap.width, bitmap.height, bitmap.stride, QImage.Format.Format_RGBX8888
-        ).copy()
+        return self._pdf.draw(number, width, _LONGEST_SIDE)
 
     def close(self) -> None:
         if self._pdf is not None:
@@ -60,15 +49,6 @@ def thumbnail(source: bytes | Path, suffix: str = "", width: int = THUMBNAIL) ->
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     return bytes(buffer.data().data()) if image.save(buffer, "PNG") else None  # type: ignore[call-overload]
-
-
-def _open_pdf(source: bytes | Path) -> object:
-    import pypdfium2
-
-    try:
-        return pypdfium2.PdfDocument(source)
-    except pypdfium2.PdfiumError:
-        return None
 
 
 def _read_picture(source: bytes | Path) -> QImage:

@@ -1,0 +1,41 @@
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from erosiondesk.bundled import RESOURCES
+from erosiondesk.gui.documents.pages import Pages, thumbnail
+
+PLAN = (RESOURCES / "demo" / "site-plan.pdf").read_bytes()
+
+
+def test_two_threads_are_never_inside_pdfium_at_once(qapp):
+    """Thumbnails are made on a job's thread while the window's thread redraws the plan."""
+    thumbnail(PLAN, ".pdf")  # loads the library
+    depths, overlaps = {}, []
+
+    def watch(frame, event, argument):
+        if "pypdfium2" not in frame.f_code.co_filename or event not in ("call", "return"):
+            return
+        me = threading.get_ident()
+        depths[me] = depths.get(me, 0) + (1 if event == "call" else -1)
+        time.sleep(0)  # gives the other thread its turn
+        if sum(map(bool, list(depths.values()))) > 1:
+            overlaps.append(frame.f_code.co_name)
+
+    def watched(work):
+        sys.setprofile(watch)
+        try:
+            return [work() for _ in range(6)]
+        finally:
+            sys.setprofile(None)
+
+    def draw_and_drop():
+        return Pages(PLAN, ".pdf").draw(0, 300).width()  # never closed, as when a screen is deleted
+
+    with ThreadPoolExecutor(2) as threads:
+        thumbnails = threads.submit(watched, lambda: thumbnail(PLAN, ".pdf"))
+        widths = threads.submit(watched, draw_and_drop)
+    assert all(thumbnails.result())
+    assert widths.result() == [300] * 6
+    assert (len(depths), overlaps) == (2, [])
