@@ -38,7 +38,7 @@ def story(rules, *events):
 
 
 def irregular(assessment):
-    return [step.event.kind() for step in assessment.course.steps if step.refusals]
+    return [step.event.kind for step in assessment.course.steps if step.refusals]
 
 
 def warnings(assessment):

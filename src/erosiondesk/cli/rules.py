@@ -64,7 +64,7 @@ def _told(trial: Trial) -> Iterator[str]:
         remarks = [*step.refusals, *step.warnings, *filter(None, [step.no_effect])]
         if remarks:
             verdict = "irregular" if step.refusals else "note"
-            yield f"  {verdict}: {step.event.kind()} on {step.event.on}"
+            yield f"  {verdict}: {step.event.kind} on {step.event.on}"
             yield from map(_indented, remarks)
     yield from (f"  due.{name} = {NOT_SET}" for name, due in results["due"].items() if not due)
     yield f"  offense_days = {results['offense_days']}"

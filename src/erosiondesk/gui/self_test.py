@@ -204,6 +204,7 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
     case = cases.get(desk, case_id)
     entry = next(e for e in case.entries if isinstance(e.event, ev.PermitExtended))
     schedule = desk.settings.fee_schedules[-1]
+    holdings = sureties.of_case(desk, case)
     item = agenda.items(desk, agenda.Wanted(case_id=case_id), desk.today)[-1]
 
     def form(kind: Callable[..., FormDialog], *args: object) -> Callable[[], None]:
@@ -222,10 +223,9 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "fee-line": form(FeeLineForm, schedule.lines[0], print),
         "returned-check": lambda: account_forms.bounce(window, desk, case),
         "reverse": lambda: account_forms.reverse(window, desk, case, case.ledger[0]),
-        **{
-            f"surety-{step.__name__}": partial(step, window, desk, sureties.of_case(desk, case))
-            for step in (surety_forms.increase, surety_forms.substitute, surety_forms.edit)
-        },
+        "surety-increase": partial(surety_forms.increase, window, desk, holdings),
+        "surety-substitute": partial(surety_forms.substitute, window, desk, holdings),
+        "surety-edit": partial(surety_forms.edit, window, desk, holdings),
         "permit-question": lambda: tasks.ask_permit(window.current),
         "complaint-or-finding": lambda: tasks.open_enforcement(window.current),
         "certify": form(CertifyForm, desk.today, tax_roll.charges(desk, desk.today)),

@@ -23,7 +23,7 @@ from erosiondesk.law.permit import DEEMED
 from erosiondesk.law.readings import INFORMATION_REQUEST
 from erosiondesk.problems import Problem, Refused
 
-_ISSUE = ev.PermitIssued.kind()
+_ISSUE = ev.PermitIssued.kind
 _SURETY = Gate(id="surety_on_file", action=_ISSUE, summary="Every permit needs a surety.", off=True)
 #: Rules that an ordinance may lack, by table. They are listed as off, ready to be turned on.
 OPTIONAL: dict[str, Rule] = {

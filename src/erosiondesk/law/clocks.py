@@ -91,7 +91,7 @@ class Clocks:
 
     def follow(self, event: Event, status: Status) -> None:
         """Meet, stop and start the clocks that the pack ties to this kind of event."""
-        kind = event.kind()
+        kind = event.kind
         self._note_the_work(event)
         self.running = [d for d in self.running if d.closes > event.on]  # less the lapsed windows
         for deadline in self.running.copy():
@@ -134,7 +134,7 @@ class Clocks:
         clock, _ = self.rules.clock(clock_id, self.situation(event), event.on)
         if clock is None and self.rules.is_office_window(clock_id):
             self.not_set.append((clock_id, event))
-        if clock is None or event.kind() not in clock.starts_with:
+        if clock is None or event.kind not in clock.starts_with:
             return
         if clock.only_while and status not in clock.only_while:
             return
@@ -148,7 +148,7 @@ class Clocks:
     def _met_already(self, clock: Clock, start: Event) -> Event | None:
         if not (clock.may_come_first or clock.same_day_counts):
             return None
-        meeting = (event for event in reversed(self._earlier) if event.kind() in clock.met_by)
+        meeting = (event for event in reversed(self._earlier) if event.kind in clock.met_by)
         in_time = (
             e for e in meeting if clock.may_come_first or not counting.is_past(e.when, start.when)
         )
@@ -170,5 +170,5 @@ def _is_about_another(deadline: Deadline, event: Event) -> bool:
         str(getattr(e, deadline.clock.same_field, "")) for e in (deadline.trigger, event)
     )
     if deadline.clock.same_field and not hasattr(deadline.trigger, deadline.clock.same_field):
-        ours = deadline.trigger.kind()  # An appeal names what it is against by its kind.
+        ours = deadline.trigger.kind  # An appeal names what it is against by its kind.
     return bool(theirs) and ours.casefold().split() != theirs.casefold().split()

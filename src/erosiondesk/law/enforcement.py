@@ -123,7 +123,7 @@ class Enforcement(Struct):
                 return "No order of a court is in force."
             case ev.ViolationConfirmed() if not any(concerns(event, v) for v in self.unconfirmed):
                 return "No such violation from an old log waits to be confirmed."
-            case ev.WarrantReturned() if not self.latest(ev.WarrantIssued.kind()):
+            case ev.WarrantReturned() if not self.latest(ev.WarrantIssued.kind):
                 return "No warrant is on record."
             case ev.NoticeServed() if not self.latest(event.notice):
                 return f"{ev.NOTICES[event.notice]} is not on record by that date."
@@ -142,10 +142,10 @@ class Enforcement(Struct):
 
     def apply(self, event: ev.Event) -> None:
         if not isinstance(event, ev.Enforcing):
-            if event.kind() in ev.APPEALABLE:
-                self._latest[event.kind()] = event
+            if event.kind in ev.APPEALABLE:
+                self._latest[event.kind] = event
             return
-        self._latest[event.kind()] = event
+        self._latest[event.kind] = event
         if self.is_cured and isinstance(event, _STARTS_A_MATTER):
             self.matter, self.is_cured, self.intent = [], False, None
         if (

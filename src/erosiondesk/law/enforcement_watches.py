@@ -70,7 +70,7 @@ def _cured_under_order(state: State) -> Anchor | None:
 def _notice_returned(state: State) -> Anchor | None:
     enforcement = state.enforcement
     for order, (*_, last) in enforcement.service.items():
-        if last.notice == ev.BillSent.kind():
+        if last.notice == ev.BillSent.kind:
             live: ev.Event | None = state.recovery.bill
         else:
             live = None if enforcement.is_cured else enforcement.latest(last.notice)
@@ -90,7 +90,7 @@ def _permitted_since(state: State) -> Anchor | None:
 
 
 def _day_uncited(state: State) -> Anchor | None:
-    declined = state.enforcement.latest(ev.CitationDeclined.kind())
+    declined = state.enforcement.latest(ev.CitationDeclined.kind)
     since = declined.on + DAY if declined else date.min
     uncited = [
         (max(span.first, since), span.run.violation)
@@ -149,13 +149,21 @@ def _work_overpaid(state: State) -> Anchor | None:
     )
 
 
-#: By function name, less the underscore. Saved packs hold these names, so none may change.
+#: By the name that a clock gives in `during`. Saved packs hold these names, so none may change.
 ANCHORS: dict[str, Callable[[State], Anchor | None]] = {
-    each.__name__.removeprefix("_"): each
-    for each in (
-        *(_uncured_with_permit, _uncured_without_permit, _intent_unused, _notice_to_comply),
-        *(_violation_unanswered, _permitted_since, _cured_under_order, _notice_returned),
-        *(_day_uncited, _judgment_unpaid),
-        *(_work_unbilled, _bill_unpaid, _bill_for_tax_roll, _roll_differs, _work_overpaid),
-    )
+    "uncured_with_permit": _uncured_with_permit,
+    "uncured_without_permit": _uncured_without_permit,
+    "intent_unused": _intent_unused,
+    "notice_to_comply": _notice_to_comply,
+    "violation_unanswered": _violation_unanswered,
+    "permitted_since": _permitted_since,
+    "cured_under_order": _cured_under_order,
+    "notice_returned": _notice_returned,
+    "day_uncited": _day_uncited,
+    "judgment_unpaid": _judgment_unpaid,
+    "work_unbilled": _work_unbilled,
+    "bill_unpaid": _bill_unpaid,
+    "bill_for_tax_roll": _bill_for_tax_roll,
+    "roll_differs": _roll_differs,
+    "work_overpaid": _work_overpaid,
 }

@@ -159,7 +159,7 @@ def _leads(assessment: Assessment, now: datetime) -> Iterator[Lead]:
 
 def _out_of_turn(kind: type[ev.Event], assessment: Assessment, today: date) -> str:
     state = assessment.course.enforcement(today)
-    if (earlier := _FOLLOWS.get(kind)) and not state.latest(earlier.kind()):
+    if (earlier := _FOLLOWS.get(kind)) and not state.latest(earlier.kind):
         return f"It follows “{earlier.label}”, which is not on record."
     if kind is ev.TaxRollCertified:
         bill = assessment.course.recovery(today).bill

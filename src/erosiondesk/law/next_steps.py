@@ -96,7 +96,7 @@ def _some(ask: Ask, today: date, events: Sequence[ev.Event]) -> Any:
     """A value that will pass, if any will."""
     if ask.shape in (Shape.WHOLE, Shape.MONEY):
         return ask.least
-    on_record = (event.kind() for event in events if event.kind() in ask.choices)
+    on_record = (event.kind for event in events if event.kind in ask.choices)
     return today if ask.shape is Shape.DATE else next(on_record, next(iter(ask.choices), ""))
 
 
@@ -109,7 +109,7 @@ def _enforcing(assessment: Assessment, today: date) -> type[ev.Event] | None:
     for clock in sorted(owed, key=lambda clock: clock.kind != "task"):
         for kind in steps_to_meet(clock):
             is_drawable = assessment.course.account(today).surety_held
-            gates = assessment.course.rules.gates(kind.kind(), today)
+            gates = assessment.course.rules.gates(kind.kind, today)
             draws_first = any(gate.id == "surety_drawn_first" for gate in gates)
             return ev.SuretyDraw if kind is ev.BillSent and is_drawable and draws_first else kind
     return ev.Compliance if assessment.course.enforcement(today).uncured else None

@@ -101,7 +101,7 @@ def with_values(rule: Rule, values: Mapping[str, Any]) -> Rule:
         changes["period"] = None if count is None else Period(count, unit)
     if "starts_with" in changes:
         is_enforcement = issubclass(ev.KINDS[changes["starts_with"]], ev.Enforcing)
-        ends = (ev.Compliance.kind(), ev.StopWorkRetracted.kind()) if is_enforcement else ()
+        ends = (ev.Compliance.kind, ev.StopWorkRetracted.kind) if is_enforcement else ()
         changes |= {name: (changes[name],) for name in ("starts_with", "met_by")}
         changes["stopped_by"] = ends if getattr(rule, "kind", "") == "wait" else ()
     if "plans" in changes:

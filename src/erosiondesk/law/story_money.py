@@ -79,7 +79,7 @@ def _applied(event: ev.Event, account: Account) -> Iterator[ev.Event]:
             held, shares = account.surety_held, account.live_shares
             if event.amount > held:
                 left = f"the {words.dollars(held)} that is left"
-                raise Refused(f"the `{event.kind()}` of {event.on} is more than {left}.")
+                raise Refused(f"the `{event.kind}` of {event.on} is more than {left}.")
             parts = list(spread(event.amount or held, (share.held for share in shares)))
             for share, part in zip(shares, parts, strict=True):
                 yield replace(event, amount=part, surety=share.surety, type=share.type)

@@ -55,7 +55,7 @@ def _results(story: Story, assessment: Assessment) -> dict[str, Any]:
         "plan": plan and plan.plan,
         "due": not_set | {name: words.iso(d.due) for name, d in assessment.latest(on).items()},
         "overdue": assessment.overdue(night_of(on)),
-        "irregular": [s.event.kind() for s in assessment.course.steps_through(on) if s.refusals],
+        "irregular": [s.event.kind for s in assessment.course.steps_through(on) if s.refusals],
         "offense_days": exposure.days,
         "stop_work": standing.stop_work,
         "money": {

@@ -124,9 +124,7 @@ def _watch_anchor(clocks: Clocks, clock_id: str, anchor: Anchor | None, event: e
         if anchor and (running.trigger, running.notes) == (anchor.event, notes):
             return
         ending = Outcome.REPLACED if anchor else Outcome.STOPPED
-        clocks.close(
-            running, event, Outcome.MET if event.kind() in running.clock.met_by else ending
-        )
+        clocks.close(running, event, Outcome.MET if event.kind in running.clock.met_by else ending)
     if anchor and (
         opened := clocks.start(
             clock_id, anchor.event, anchor.event.order, anchor.counted_from, anchor.due

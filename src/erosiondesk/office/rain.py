@@ -163,7 +163,7 @@ def _store(desk: Desk, change: Change, new: Sequence[Reading]) -> None:
             t.deadline_rows.c.closes >= min(moved)
         )
         at_work = select(t.events.c.case_id).where(
-            t.events.c.kind == ev.WorkStarted.kind(),
+            t.events.c.kind == ev.WorkStarted.kind,
             t.events.c.day <= max(moved),
             t.events.c.case_id.in_(had_a_clock),
         )

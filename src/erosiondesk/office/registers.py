@@ -36,7 +36,7 @@ def done(desk: Desk, kinds: Collection[type[ev.Event]], first: date, last: date)
     query = (
         select(t.events, _C.number, SITE.label("site"))
         .join(t.case_rows, t.case_row_of(e.case_id))
-        .where(e.kind.in_([kind.kind() for kind in kinds]), e.day.between(first, last), ~e.is_void)
+        .where(e.kind.in_([kind.kind for kind in kinds]), e.day.between(first, last), ~e.is_void)
         .where(~select(later.c.id).where(later.c.replaces_id == e.id).exists())
     )
     with desk.read() as db:
@@ -82,7 +82,7 @@ def having(desk: Desk, kind: type[ev.Enforcing], on: date) -> list[Case]:
     """The cases that had had that step of enforcement by then."""
     steps = t.step_rows.c
     with desk.read() as db:
-        ids = db.scalars(select(steps.case_id).where(steps.kind == kind.kind(), steps.day <= on))
+        ids = db.scalars(select(steps.case_id).where(steps.kind == kind.kind, steps.day <= on))
         return list(records.load(db, desk.rules, set(ids)))
 
 

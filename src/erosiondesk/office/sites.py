@@ -24,7 +24,7 @@ def at_work(desk: Desk) -> list[Case]:
     rows, today = t.case_rows.c, desk.today
     over = [Status.STABILIZED.value, Status.CLOSED.value, Status.WITHDRAWN.value]
     started = select(t.events.c.id).where(
-        t.events.c.case_id == rows.case_id, t.events.c.kind == ev.WorkStarted.kind()
+        t.events.c.case_id == rows.case_id, t.events.c.kind == ev.WorkStarted.kind
     )
     live = [status.value for status in Status if status.value not in over]
     query = select(rows.case_id).where(

@@ -39,7 +39,7 @@ def choices(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, dict[str,
     rules, state = case.rules, case.assessment.course.enforcement(desk.today)
     recorded = [event.provision for event in state.events if isinstance(event, ev.Violation)]
     if kind is ev.NoticeServed:
-        newest_first = (event.kind() for event in reversed(state.events))
+        newest_first = (event.kind for event in reversed(state.events))
         notices = {name: ev.NOTICES[name] for name in newest_first if name in ev.NOTICES}
         return {"notice": notices or ev.NOTICES}
     if kind is ev.BmpRemoved and (known := practices(case.events)):
@@ -61,7 +61,7 @@ def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, 
     if kind is ev.HearingSet:
         return {"to": state.pending[0].filed.appellant} if state.pending else {}
     if kind is ev.AppealFiled:
-        orders = [event.kind() for event in state.events if event.kind() in ev.APPEALABLE]
+        orders = [event.kind for event in state.events if event.kind in ev.APPEALABLE]
         return {"appellant": case.responsible, "against": orders[-1] if orders else None}
     if kind is ev.ForfeiturePaid:
         return {

@@ -132,7 +132,7 @@ def add_rows(
         {
             "case_id": case_id,
             "position": event.order,
-            "kind": event.kind(),
+            "kind": event.kind,
             "day": event.on,
             "time": event.at,
             "details": _details(event),

@@ -19,7 +19,7 @@ _C, _L, _O, _R, _S, _V = (
     x.c
     for x in (t.case_rows, t.ledger, t.offense_rows, t.review_rows, t.step_rows, t.violation_rows)
 )
-_PAYS_A_FEE = _L.kind.in_([kind.kind() for kind in (ev.FeePaid, ev.CreditUsed, ev.Refunded)])
+_PAYS_A_FEE = _L.kind.in_([kind.kind for kind in (ev.FeePaid, ev.CreditUsed, ev.Refunded)])
 
 
 def violations(desk: Desk) -> Rows:
@@ -37,7 +37,7 @@ def offenses(desk: Desk, on: date, case_id: int | None) -> Rows:
 def steps(desk: Desk, kinds: Sequence[type[ev.Event]], case_id: int | None) -> Rows:
     """Day, kind, how many, and their amount."""
     query = select(_S.day, _S.kind, func.count(), _cents(func.coalesce(func.sum(_S.amount), 0)))
-    query = query.where(_S.kind.in_([kind.kind() for kind in kinds])).group_by(_S.day, _S.kind)
+    query = query.where(_S.kind.in_([kind.kind for kind in kinds])).group_by(_S.day, _S.kind)
     return _rows(desk, query.where(_S.case_id == case_id) if case_id else query)
 
 

@@ -68,7 +68,7 @@ class ReviewDeskScreen(Screen):
         visiting = [
             n
             for n, c in agenda.clocks(self.desk.rules).items()
-            if c.owed_by == "village" and ev.VillageInspection.kind() in c.met_by
+            if c.owed_by == "village" and ev.VillageInspection.kind in c.met_by
         ]
         visits = agenda.items(
             self.desk, Wanted(visiting, last=visit - timedelta(1)), now.date(), reviews.MOST_QUEUED

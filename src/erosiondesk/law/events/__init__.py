@@ -1,7 +1,7 @@
 """Everything that can happen to a case. Each kind is declared once, in its family's module.
 
 The store, the case-file reader, the timeline and the form for recording an event all work from
-these declarations. A kind's name in files is its class name in snake case.
+these declarations.
 """
 
 from erosiondesk.law.events.base import *
@@ -20,7 +20,7 @@ _TOPICS = (
 
 #: By name, in the order of the menu.
 KINDS: dict[str, type[Event]] = {
-    kind.kind(): kind
+    kind.kind: kind
     for kind in sorted(DECLARED, key=lambda each: _TOPICS.index(each.topic))
-    if not kind.__subclasses__()
+    if hasattr(kind, "kind")
 }

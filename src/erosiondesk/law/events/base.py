@@ -1,9 +1,7 @@
 """What every kind of event has."""
 
-import re
 from datetime import date, time
 from decimal import Decimal
-from functools import cache
 from operator import attrgetter
 from typing import Annotated, ClassVar
 
@@ -18,6 +16,8 @@ DECLARED: list[type["Event"]] = []
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    #: Its name in offices, packs and case files, which never changes. A family of kinds has none.
+    kind: ClassVar[str]
     topic: ClassVar[str]  # its group in the menu
     label: ClassVar[str]  # on the timeline
     action: ClassVar[str] = ""  # on the button; empty if staff never record this kind
@@ -32,11 +32,6 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def __init_subclass__(cls) -> None:
         DECLARED.append(cls)
-
-    @classmethod
-    @cache
-    def kind(cls) -> str:
-        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
 
     @property
     def when(self) -> date:

@@ -21,28 +21,37 @@ class Casework(Event, frozen=True):
 class Determination(Casework, frozen=True, kw_only=True):
     """The answer as it was given at the counter. It is not worked out again."""
 
+    kind = "determination"
     label = "Determination"
     answer: Annotated[str, Ask("Permit needed", Shape.CHOICE, required=True, choices=ANSWERS)]
     reasons: Annotated[str, Ask("Reasons", Shape.LONG_TEXT)] = ""
 
 
 class ReviewAssigned(Casework, frozen=True, kw_only=True):
-    label, action = "Review assigned", "Assign the review"
+    kind = "review_assigned"
+    label = "Review assigned"
+    action = "Assign the review"
     reviewer: Annotated[str, Ask("To", Shape.CHOICE, required=True, choices=REVIEWERS)] = (
         "inspector"
     )
 
 
 class Withdrawn(Casework, frozen=True, kw_only=True):
-    label, action = "Application withdrawn", "Record a withdrawal"
+    kind = "withdrawn"
+    label = "Application withdrawn"
+    action = "Record a withdrawal"
 
 
 class Closed(Casework, frozen=True, kw_only=True):
-    label, action = "Case closed", "Close the case"
+    kind = "closed"
+    label = "Case closed"
+    action = "Close the case"
 
 
 class Note(Casework, frozen=True, kw_only=True):
-    label, action = "Note", "Add a note"
+    kind = "note"
+    label = "Note"
+    action = "Add a note"
     text: Annotated[str, Ask("Note", Shape.LONG_TEXT, required=True)]
     confidential: Annotated[bool, Ask("Confidential", Shape.FLAG)] = False
 
@@ -55,6 +64,7 @@ _A_PERMIT = IN_FORCE | {Status.EXPIRED, Status.STABILIZED, Status.REVOKED}
 class Imported(Casework, frozen=True, kw_only=True):
     """A row of an older permit log. It is history: it passes no gate and starts no review."""
 
+    kind = "imported"
     label = "From the old permit log"
     on: date = EARLIEST  # follows from the dates below, so it is not asked
     applied: Annotated[date | None, Ask("Applied", Shape.DATE)] = None

@@ -64,14 +64,20 @@ class Notice(Enforcing, frozen=True, kw_only=True):
 
 
 class Complaint(Enforcing, frozen=True, kw_only=True):
-    label, action, date_label = "Complaint", "Take a complaint", "Received on"
+    kind = "complaint"
+    label = "Complaint"
+    action = "Take a complaint"
+    date_label = "Received on"
     about: Annotated[str, Ask("What was reported", Shape.LONG_TEXT)] = ""
     complainant: Annotated[str, Ask("Reported by", hint="If they say", private=True)] = ""
     contact: Annotated[str, Ask("Their phone or email", private=True)] = ""
 
 
 class Violation(Enforcing, frozen=True, kw_only=True):
-    label, action, date_label = "Violation", "Record a violation", "First day"
+    kind = "violation"
+    label = "Violation"
+    action = "Record a violation"
+    date_label = "First day"
     through: Annotated[date | None, Ask("Last day", Shape.DATE, "Blank while it lasts")] = None
     provision: Annotated[str, Ask("Provision", required=True)]
     responsible: Annotated[str, Ask("Responsible party", Shape.PARTY)] = ""
@@ -85,47 +91,69 @@ class Violation(Enforcing, frozen=True, kw_only=True):
 
 
 class ViolationConfirmed(Enforcing, frozen=True, kw_only=True):
-    label, action = "Old violation confirmed", "Confirm an old violation"
+    kind = "violation_confirmed"
+    label = "Old violation confirmed"
+    action = "Confirm an old violation"
     provision: AnyProvision = ""
 
 
 class ViolationEnded(Enforcing, frozen=True, kw_only=True):
+    kind = "violation_ended"
     label = "Last day of a violation"
     violation: int  # its order
 
 
 class WarningGiven(Notice, frozen=True, kw_only=True):
-    label, action = "Warning", "Give a warning"
+    kind = "warning_given"
+    label = "Warning"
+    action = "Give a warning"
     comply_by: ComplyBy = None
 
 
 class NoticeOfViolation(Notice, frozen=True, kw_only=True):
-    label, action, timed = "Notice of violation", "Issue a notice of violation", True
+    kind = "notice_of_violation"
+    label = "Notice of violation"
+    action = "Issue a notice of violation"
+    timed = True
     comply_by: ComplyBy = None
     remedy: Annotated[str, Ask("What must be done", Shape.LONG_TEXT)] = ""
 
 
 class StopWorkPosted(Notice, frozen=True, kw_only=True):
-    label, action, timed = "Stop-work order", "Post a stop-work order", True
+    kind = "stop_work_posted"
+    label = "Stop-work order"
+    action = "Post a stop-work order"
+    timed = True
     ground: Annotated[str, Ask("Ground", Shape.CHOICE, "Not stated", choices=GROUNDS)] = ""
     remedy: Annotated[str, Ask("What must be done", Shape.LONG_TEXT)] = ""
 
 
 class StopWorkRetracted(Enforcing, frozen=True, kw_only=True):
-    label, action, timed = "Stop-work order retracted", "Retract the stop-work order", True
+    kind = "stop_work_retracted"
+    label = "Stop-work order retracted"
+    action = "Retract the stop-work order"
+    timed = True
 
 
 class Revoked(Notice, frozen=True, kw_only=True):
-    label, action, timed = "Permit revoked", "Revoke the permit", True
+    kind = "revoked"
+    label = "Permit revoked"
+    action = "Revoke the permit"
+    timed = True
     finding: Found = ""
 
 
 class RevocationRetracted(Enforcing, frozen=True, kw_only=True):
-    label, action = "Revocation retracted", "Retract the revocation"
+    kind = "revocation_retracted"
+    label = "Revocation retracted"
+    action = "Retract the revocation"
 
 
 class NoticeServed(Enforcing, frozen=True, kw_only=True):
-    label, action, timed = "Service of a notice", "Record service, or a return", True
+    kind = "notice_served"
+    label = "Service of a notice"
+    action = "Record service, or a return"
+    timed = True
     notice: Annotated[str, Ask("Which", Shape.CHOICE, required=True, choices=NOTICES)]
     how: Annotated[
         str,
@@ -137,7 +165,9 @@ class NoticeServed(Enforcing, frozen=True, kw_only=True):
 class Compliance(Enforcing, frozen=True, kw_only=True):
     """Its date is the last offense day of the open violations that were entered before it."""
 
-    label, action = "Compliance", "Record compliance"
+    kind = "compliance"
+    label = "Compliance"
+    action = "Record compliance"
     date_label = "Put right on (it counts as the last day)"
     provision: AnyProvision = ""
 
@@ -147,7 +177,10 @@ class InCourt(Enforcing, frozen=True):
 
 
 class ReferredToAttorney(InCourt, frozen=True, kw_only=True):
-    label, action, timed = "Referred to the attorney", "Refer to the attorney", True
+    kind = "referred_to_attorney"
+    label = "Referred to the attorney"
+    action = "Refer to the attorney"
+    timed = True
     finding: Found = ""
 
 
@@ -157,33 +190,51 @@ class CourtOrder(InCourt, frozen=True, kw_only=True):
 
 
 class CeaseAndDesist(CourtOrder, frozen=True, kw_only=True):
-    label, action = "Cease and desist order", "Record a cease and desist order"
+    kind = "cease_and_desist"
+    label = "Cease and desist order"
+    action = "Record a cease and desist order"
 
 
 class Injunction(CourtOrder, frozen=True, kw_only=True):
-    label, action = "Injunction", "Record an injunction"
+    kind = "injunction"
+    label = "Injunction"
+    action = "Record an injunction"
 
 
 class CourtOrderEnded(InCourt, frozen=True, kw_only=True):
-    label, action = "Court's orders ended", "Record that the court's orders ended"
+    kind = "court_order_ended"
+    label = "Court's orders ended"
+    action = "Record that the court's orders ended"
 
 
 class EntryRefused(InCourt, frozen=True, kw_only=True):
-    label, action, timed = "Entry refused", "Record that entry was refused", True
+    kind = "entry_refused"
+    label = "Entry refused"
+    action = "Record that entry was refused"
+    timed = True
     by: Annotated[str, Ask("Refused by")] = ""
 
 
 class WarrantIssued(InCourt, frozen=True, kw_only=True):
-    label, action, timed = "Inspection warrant", "Record an inspection warrant", True
+    kind = "warrant_issued"
+    label = "Inspection warrant"
+    action = "Record an inspection warrant"
+    timed = True
     judge: Annotated[str, Ask("Issued by", hint="The judge and court")] = ""
 
 
 class WarrantReturned(InCourt, frozen=True, kw_only=True):
-    label, action, timed = "Warrant returned", "Record the warrant's return", True
+    kind = "warrant_returned"
+    label = "Warrant returned"
+    action = "Record the warrant's return"
+    timed = True
 
 
 class Citation(Notice, frozen=True, kw_only=True):
-    topic, label, action = "Court", "Citation", "Record a citation"
+    kind = "citation"
+    topic = "Court"
+    label = "Citation"
+    action = "Record a citation"
     provision: AnyProvision = ""
     number: Annotated[str, Ask("Citation number")] = ""
     first: Annotated[date | None, Ask("First day cited", Shape.DATE, "The first of all")] = field(
@@ -195,14 +246,18 @@ class Citation(Notice, frozen=True, kw_only=True):
 
 
 class CitationDeclined(InCourt, frozen=True, kw_only=True):
-    label, action = "Decided not to cite the days so far", "Decide not to cite"
+    kind = "citation_declined"
+    label = "Decided not to cite the days so far"
+    action = "Decide not to cite"
     by: Annotated[str, Ask("Decided by")] = ""
 
 
 class Judgment(InCourt, frozen=True, kw_only=True):
     """As the court set it. A dismissal is a judgment for nothing."""
 
-    label, action = "Judgment", "Enter a judgment"
+    kind = "judgment"
+    label = "Judgment"
+    action = "Enter a judgment"
     defendant: Annotated[str, Ask("Against", Shape.PARTY, required=True)] = ""
     court_case: Annotated[str, Ask("Court and case number")] = ""
     forfeiture: Annotated[Decimal, Ask("Forfeiture", Shape.MONEY, "0 if dismissed", required=True)]
@@ -218,19 +273,27 @@ class Judgment(InCourt, frozen=True, kw_only=True):
 class ForfeiturePaid(InCourt, frozen=True, kw_only=True):
     """It is paid to the court, so it is no entry in the ledger."""
 
-    label, action = "Paid on a judgment", "Record a payment to the court"
+    kind = "forfeiture_paid"
+    label = "Paid on a judgment"
+    action = "Record a payment to the court"
     amount: Annotated[Decimal, Ask("Amount", Shape.MONEY, required=True, least=CENT)]
     defendant: Annotated[str, Ask("On the judgment against", Shape.PARTY, "The oldest unpaid")] = ""
 
 
 class NoticeOfIntent(Notice, frozen=True, kw_only=True):
-    topic, label, action = "Village work", "Notice of intent", "Issue a notice of intent"
+    kind = "notice_of_intent"
+    topic = "Village work"
+    label = "Notice of intent"
+    action = "Issue a notice of intent"
     date_label = "Mailed or served on"
     work: Annotated[str, Ask("The work the village will do", Shape.LONG_TEXT)] = ""
 
 
 class VillageWork(Enforcing, frozen=True, kw_only=True):
-    topic, label, action = "Village work", "Village work", "Record village work"
+    kind = "village_work"
+    topic = "Village work"
+    label = "Village work"
+    action = "Record village work"
     date_label = "Date of the cost"
     amount: Annotated[Decimal, Ask("Cost", Shape.MONEY, required=True, least=CENT)]
     work: Annotated[str, Ask("What was done")] = ""
@@ -238,7 +301,10 @@ class VillageWork(Enforcing, frozen=True, kw_only=True):
 
 
 class BillSent(Notice, frozen=True, kw_only=True):
-    topic, label, action = "Village work", "Bill for village work", "Send the bill"
+    kind = "bill_sent"
+    topic = "Village work"
+    label = "Bill for village work"
+    action = "Send the bill"
     #: What the bill said. The desk fills it in, and it is never worked out again.
     amount: Annotated[Decimal | None, Ask("Amount billed", Shape.MONEY)] = None
     pay_by: Annotated[date, Ask("Pay by", Shape.DATE, required=True, ahead=True)]
@@ -249,24 +315,28 @@ class OnAppeal(Enforcing, frozen=True):
 
 
 class AppealFiled(OnAppeal, frozen=True, kw_only=True):
-    label, action, date_label = "Appeal filed", "Record an appeal or variance request", "Filed on"
+    kind = "appeal_filed"
+    label = "Appeal filed"
+    action = "Record an appeal or variance request"
+    date_label = "Filed on"
     appellant: Annotated[str, Ask("Filed by", Shape.PARTY)] = ""
     against: Annotated[str, Ask("Against", Shape.CHOICE, "Not stated", choices=APPEALABLE)] = ""
     grounds: Annotated[str, Ask("Grounds, or the hardship", Shape.LONG_TEXT)] = ""
 
 
 class PerilCertified(OnAppeal, frozen=True, kw_only=True):
-    label, action = "Imminent peril certified", "Certify imminent peril"
+    kind = "peril_certified"
+    label = "Imminent peril certified"
+    action = "Certify imminent peril"
     facts: Annotated[str, Ask("Why a stay would imperil life or property", Shape.LONG_TEXT)] = ""
 
 
 class HearingSet(Notice, frozen=True, kw_only=True):
-    topic, label, action, date_label = (
-        "Appeals",
-        "Hearing set",
-        "Set the hearing",
-        "Notice given on",
-    )
+    kind = "hearing_set"
+    topic = "Appeals"
+    label = "Hearing set"
+    action = "Set the hearing"
+    date_label = "Notice given on"
     against: WhichAppeal = ""
     hearing_on: Annotated[date, Ask("Hearing on", Shape.DATE, required=True, ahead=True)]
     hearing_at: Annotated[time | None, Ask("Hearing at", Shape.TIME)] = None
@@ -274,12 +344,16 @@ class HearingSet(Notice, frozen=True, kw_only=True):
 
 
 class HearingHeld(OnAppeal, frozen=True, kw_only=True):
-    label, action = "Hearing held", "Record the hearing"
+    kind = "hearing_held"
+    label = "Hearing held"
+    action = "Record the hearing"
     against: WhichAppeal = ""
 
 
 class AppealDecided(OnAppeal, frozen=True, kw_only=True):
-    label, action = "Appeal decided", "Record the board's decision"
+    kind = "appeal_decided"
+    label = "Appeal decided"
+    action = "Record the board's decision"
     date_label = "Written decision filed on"
     against: WhichAppeal = ""
     outcome: Annotated[str, Ask("Decision", Shape.CHOICE, required=True, choices=RULINGS)] = (
@@ -292,5 +366,7 @@ class AppealDecided(OnAppeal, frozen=True, kw_only=True):
 
 
 class AppealWithdrawn(OnAppeal, frozen=True, kw_only=True):
-    label, action = "Appeal withdrawn", "Record that it was withdrawn"
+    kind = "appeal_withdrawn"
+    label = "Appeal withdrawn"
+    action = "Record that it was withdrawn"
     against: WhichAppeal = ""

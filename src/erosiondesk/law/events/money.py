@@ -39,7 +39,9 @@ class Money(Event, frozen=True, kw_only=True):
 
 
 class FeeCharged(Money, frozen=True, kw_only=True):
-    label, action = "Fee charged", "Charge a fee"
+    kind = "fee_charged"
+    label = "Fee charged"
+    action = "Charge a fee"
     purpose: Annotated[str, Ask("For", Shape.CHOICE, choices=CHARGE_PURPOSES)] = "application"
     #: How the amount was reached, as it was told then. It is never worked out again.
     working: str = ""
@@ -48,25 +50,35 @@ class FeeCharged(Money, frozen=True, kw_only=True):
 
 
 class FeePaid(Money, frozen=True, kw_only=True):
-    label, action = "Payment", "Take a payment"
+    kind = "fee_paid"
+    label = "Payment"
+    action = "Take a payment"
 
 
 class CreditUsed(Money, frozen=True, kw_only=True):
-    label, action = "Credit applied", "Apply the credit"
+    kind = "credit_used"
+    label = "Credit applied"
+    action = "Apply the credit"
 
 
 class FeeWaived(Money, frozen=True, kw_only=True):
-    label, action = "Fee waived", "Waive a fee"
+    kind = "fee_waived"
+    label = "Fee waived"
+    action = "Waive a fee"
     authority: Annotated[str, Ask("Authority")] = ""
 
 
 class WrittenOff(Money, frozen=True, kw_only=True):
-    label, action = "Written off", "Write off a debt"
+    kind = "written_off"
+    label = "Written off"
+    action = "Write off a debt"
     authority: Annotated[str, Ask("Authority")] = ""
 
 
 class Refunded(Money, frozen=True, kw_only=True):
-    label, action = "Refund", "Make a refund"
+    kind = "refunded"
+    label = "Refund"
+    action = "Make a refund"
     payee: Annotated[str, Ask("Paid to")] = ""
 
 
@@ -81,24 +93,34 @@ class SuretyEntry(Money, frozen=True, kw_only=True):
 
 
 class SuretyPosted(SuretyEntry, frozen=True, kw_only=True):
-    label, action = "Surety posted", "Record a surety"
+    kind = "surety_posted"
+    label = "Surety posted"
+    action = "Record a surety"
 
 
 class SuretyShared(SuretyEntry, frozen=True, kw_only=True):
-    label, action = "Surety shared", "Share it with another permit"
+    kind = "surety_shared"
+    label = "Surety shared"
+    action = "Share it with another permit"
 
 
 class SuretyRenewed(SuretyEntry, frozen=True, kw_only=True):
-    label, action = "Surety renewed", "Renew the surety"
+    kind = "surety_renewed"
+    label = "Surety renewed"
+    action = "Renew the surety"
 
 
 class SuretyReleased(SuretyEntry, frozen=True, kw_only=True):
-    label, action = "Surety released", "Release the surety"
+    kind = "surety_released"
+    label = "Surety released"
+    action = "Release the surety"
     payee: Annotated[str, Ask("Paid to")] = ""
 
 
 class SuretyDraw(SuretyEntry, frozen=True, kw_only=True):
-    label, action = "Surety drawn on", "Draw on the surety"
+    kind = "surety_draw"
+    label = "Surety drawn on"
+    action = "Draw on the surety"
 
 
 class WorkEntry(Money, frozen=True, kw_only=True):
@@ -108,22 +130,29 @@ class WorkEntry(Money, frozen=True, kw_only=True):
 
 
 class Payment(WorkEntry, frozen=True, kw_only=True):
-    label, action = "Payment for village work", "Take a payment for the work"
+    kind = "payment"
+    label = "Payment for village work"
+    action = "Take a payment for the work"
 
 
 class WorkWrittenOff(WorkEntry, frozen=True, kw_only=True):
-    label, action = "Village work written off", "Write off village work"
+    kind = "work_written_off"
+    label = "Village work written off"
+    action = "Write off village work"
     authority: Annotated[str, Ask("Authority")] = ""
 
 
 class WorkRefunded(WorkEntry, frozen=True, kw_only=True):
-    label, action = "Overpayment for village work refunded", "Refund an overpayment"
+    kind = "work_refunded"
+    label = "Overpayment for village work refunded"
+    action = "Refund an overpayment"
     payee: Annotated[str, Ask("Paid to")] = ""
 
 
 class TaxRollCertified(WorkEntry, frozen=True, kw_only=True):
     """As it went to the county. It covers the costs that its bill did."""
 
+    kind = "tax_roll_certified"
     label = "Certified to the tax roll"
     cut_off: Annotated[date, Ask("Cut-off", Shape.DATE, required=True)]
     #: The orders of those costs.
@@ -141,4 +170,6 @@ class TaxRollCertified(WorkEntry, frozen=True, kw_only=True):
 class TaxRollCorrected(WorkEntry, frozen=True, kw_only=True):
     """Its amount is what the county was told to add to the roll, or below zero to take off."""
 
-    label, action = "Tax roll corrected", "Record that the roll was corrected"
+    kind = "tax_roll_corrected"
+    label = "Tax roll corrected"
+    action = "Record that the roll was corrected"

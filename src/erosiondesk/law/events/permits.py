@@ -13,40 +13,53 @@ class Review(Event, frozen=True):
 
 
 class ApplicationReceived(Review, frozen=True, kw_only=True):
-    label, action = "Application received", "Receive an application"
+    kind = "application_received"
+    label = "Application received"
+    action = "Receive an application"
     missing: Annotated[str, Ask("Still missing")] = ""
 
 
 class ApplicationComplete(Review, frozen=True, kw_only=True):
-    label, action = "Application complete", "Mark complete"
+    kind = "application_complete"
+    label = "Application complete"
+    action = "Mark complete"
     date_label = "Form, plan and fee all in on"
 
 
 class InformationRequested(Review, frozen=True, kw_only=True):
-    label, action = "Information requested", "Request information"
+    kind = "information_requested"
+    label = "Information requested"
+    action = "Request information"
     date_label = "Applicant told on"
     needed: Annotated[str, Ask("What is needed", Shape.LONG_TEXT)] = ""
     in_writing: Annotated[bool, Ask("Asked in writing", Shape.FLAG)] = True
 
 
 class InformationReceived(Review, frozen=True, kw_only=True):
-    label, action = "Information received", "Receive information"
+    kind = "information_received"
+    label = "Information received"
+    action = "Receive information"
     date_label = "Received on"
 
 
 class Approved(Review, frozen=True, kw_only=True):
-    label, action = "Plan approved", "Approve the plan"
+    kind = "approved"
+    label = "Plan approved"
+    action = "Approve the plan"
     date_label = "Applicant told on"
     despite: Annotated[str, Ask("Why approve with items not met", Shape.LONG_TEXT)] = ""
 
 
 class Disapproved(Review, frozen=True, kw_only=True):
-    label, action = "Plan disapproved", "Disapprove the plan"
+    kind = "disapproved"
+    label = "Plan disapproved"
+    action = "Disapprove the plan"
     date_label = "Applicant told on"
     reasons: Annotated[str, Ask("Reasons", Shape.LONG_TEXT)] = ""
 
 
 class DeemedApproved(Review, frozen=True, kw_only=True):
+    kind = "deemed_approved"
     label = "Approved by silence"
 
 
@@ -55,12 +68,16 @@ class Permitting(Event, frozen=True):
 
 
 class SuretyRequired(Permitting, frozen=True, kw_only=True):
-    label, action = "Surety required", "Require a surety"
+    kind = "surety_required"
+    label = "Surety required"
+    action = "Require a surety"
     amount: Annotated[Decimal | None, Ask("Amount", Shape.MONEY, least=CENT)] = None
 
 
 class PermitIssued(Permitting, frozen=True, kw_only=True):
-    label, action = "Permit issued", "Issue the permit"
+    kind = "permit_issued"
+    label = "Permit issued"
+    action = "Issue the permit"
     date_label = "Issued on"
     authorization_ends: Annotated[
         date | None, Ask("Building permit ends", Shape.DATE, "If there is one", ahead=True)
@@ -69,36 +86,49 @@ class PermitIssued(Permitting, frozen=True, kw_only=True):
 
 
 class BuildingPermitCleared(Permitting, frozen=True, kw_only=True):
-    label, action = "Cleared for a building permit", "Clear for a building permit"
+    kind = "building_permit_cleared"
+    label = "Cleared for a building permit"
+    action = "Clear for a building permit"
     building_permit: Annotated[str, Ask("Building permit number")] = ""
 
 
 class PermitExtended(Permitting, frozen=True, kw_only=True):
-    label, action = "Permit extended", "Extend the permit"
+    kind = "permit_extended"
+    label = "Permit extended"
+    action = "Extend the permit"
     date_label = "Granted on"
     days: Annotated[int, Ask("Days added", Shape.WHOLE, required=True, least=1, most=3650)]
     conditions: Annotated[str, Ask("Added conditions", Shape.LONG_TEXT)] = ""
 
 
 class PermitExpired(Permitting, frozen=True, kw_only=True):
+    kind = "permit_expired"
     label = "Permit expired"
 
 
 class AmendmentRequested(Permitting, frozen=True, kw_only=True):
-    label, action = "Village asked for a plan amendment", "Ask for a plan amendment"
+    kind = "amendment_requested"
+    label = "Village asked for a plan amendment"
+    action = "Ask for a plan amendment"
     changes: Annotated[str, Ask("Changes needed", Shape.LONG_TEXT)] = ""
 
 
 class AmendmentPermitted(Permitting, frozen=True, kw_only=True):
-    label, action = "Written permission to amend the plan", "Permit a plan amendment"
+    kind = "amendment_permitted"
+    label = "Written permission to amend the plan"
+    action = "Permit a plan amendment"
     changes: Annotated[str, Ask("Changes allowed", Shape.LONG_TEXT)] = ""
 
 
 class PlanAmended(Permitting, frozen=True, kw_only=True):
-    label, action = "Plan amended", "Record the amended plan"
+    kind = "plan_amended"
+    label = "Plan amended"
+    action = "Record the amended plan"
     changes: Annotated[str, Ask("What changed", Shape.LONG_TEXT)] = ""
 
 
 class Transferred(Permitting, frozen=True, kw_only=True):
-    label, action = "Transferred to a new owner", "Transfer to a new owner"
+    kind = "transferred"
+    label = "Transferred to a new owner"
+    action = "Transfer to a new owner"
     new_owner: Annotated[str, Ask("New owner", Shape.PARTY, required=True)]

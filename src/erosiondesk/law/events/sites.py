@@ -26,29 +26,43 @@ class SiteWork(Event, frozen=True):
 
 
 class WorkStarted(SiteWork, frozen=True, kw_only=True):
-    label, action, timed = "Work started", "Record the start of work", True
+    kind = "work_started"
+    label = "Work started"
+    action = "Record the start of work"
+    timed = True
 
 
 class StartNoticeReceived(SiteWork, frozen=True, kw_only=True):
-    label, action, timed = "Notice of the start received", "Receive the start notice", True
+    kind = "start_notice_received"
+    label = "Notice of the start received"
+    action = "Receive the start notice"
+    timed = True
 
 
 class PracticesPlanned(SiteWork, frozen=True, kw_only=True):
-    label, action = "BMPs listed from the plan", "List the planned BMPs"
+    kind = "practices_planned"
+    label = "BMPs listed from the plan"
+    action = "List the planned BMPs"
     practices: Annotated[str, Ask("Practices", Shape.LONG_TEXT, "One to a line", required=True)]
 
 
 class BmpInstalled(SiteWork, frozen=True, kw_only=True):
-    label, action = "BMP installed", "Record an installed BMP"
+    kind = "bmp_installed"
+    label = "BMP installed"
+    action = "Record an installed BMP"
     practice: Annotated[str, Ask("Practice", hint="Silt fence, tracking pad…")] = ""
 
 
 class BmpNoticeReceived(SiteWork, frozen=True, kw_only=True):
-    label, action = "BMP notice received", "Receive the BMP notice"
+    kind = "bmp_notice_received"
+    label = "BMP notice received"
+    action = "Receive the BMP notice"
 
 
 class BmpRemoved(SiteWork, frozen=True, kw_only=True):
-    label, action = "BMP removed", "Record a removed BMP"
+    kind = "bmp_removed"
+    label = "BMP removed"
+    action = "Record a removed BMP"
     practice: Annotated[str, Ask("Practice", Shape.TEXT, required=True)]
 
 
@@ -63,7 +77,10 @@ class Finding(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
 
 class VillageInspection(SiteWork, frozen=True, kw_only=True):
-    label, action, timed = "Village inspection", "Write up a visit", True
+    kind = "village_inspection"
+    label = "Village inspection"
+    action = "Write up a visit"
+    timed = True
     visit: Annotated[str, Ask("Kind", Shape.CHOICE, required=True, choices=VISITS)] = "routine"
     phase: Annotated[str, Ask("Phase of work")] = ""
     findings: Annotated[tuple[Finding, ...], Ask("Findings", Shape.LIST)] = ()
@@ -75,14 +92,19 @@ class VillageInspection(SiteWork, frozen=True, kw_only=True):
 
 
 class SelfInspection(SiteWork, frozen=True, kw_only=True):
-    label, action, timed = "Permittee's inspection logged", "Log their inspection", True
+    kind = "self_inspection"
+    label = "Permittee's inspection logged"
+    action = "Log their inspection"
+    timed = True
     inspector: Annotated[str, Ask("Inspected by")] = ""
     phase: Annotated[str, Ask("Phase of work")] = ""
     repairs: Annotated[str, Ask("Repairs")] = ""
 
 
 class FinalStabilization(SiteWork, frozen=True, kw_only=True):
-    label, action = "Site finally stabilized", "Record final stabilization"
+    kind = "final_stabilization"
+    label = "Site finally stabilized"
+    action = "Record final stabilization"
     cover_percent: Annotated[
         Decimal | None, Ask("Percent perennial cover", Shape.NUMBER, most=100)
     ] = None
@@ -91,7 +113,9 @@ class FinalStabilization(SiteWork, frozen=True, kw_only=True):
 
 
 class ControlsRemoved(SiteWork, frozen=True, kw_only=True):
-    label, action = "Temporary controls removed", "Record controls removed"
+    kind = "controls_removed"
+    label = "Temporary controls removed"
+    action = "Record controls removed"
 
 
 class SiteCondition(Event, frozen=True):
@@ -101,55 +125,79 @@ class SiteCondition(Event, frozen=True):
 class Rain(SiteCondition, frozen=True, kw_only=True):
     """In an office it is entered once for the village, and joins the timeline of each site."""
 
-    label, timed = "Rain", True
+    kind = "rain"
+    label = "Rain"
+    timed = True
     inches: Annotated[Decimal, Ask("Inches", Shape.NUMBER, required=True, most=30)]
     runoff: Annotated[bool, Ask("It caused runoff", Shape.FLAG)] = True
 
 
 class NoRunoff(SiteCondition, frozen=True, kw_only=True):
-    label, action = "The rain did not run off this site", "Record that rain did not run off"
+    kind = "no_runoff"
+    label = "The rain did not run off this site"
+    action = "Record that rain did not run off"
 
 
 class SiteInactive(SiteCondition, frozen=True, kw_only=True):
-    label, action = "Site marked inactive", "Mark the site inactive"
+    kind = "site_inactive"
+    label = "Site marked inactive"
+    action = "Mark the site inactive"
 
 
 class WorkResumed(SiteCondition, frozen=True, kw_only=True):
-    label, action = "Work resumed", "Record that work resumed"
+    kind = "work_resumed"
+    label = "Work resumed"
+    action = "Record that work resumed"
 
 
 class GroundIdle(SiteCondition, frozen=True, kw_only=True):
-    label, action = "Bare ground left idle", "Record idle ground"
+    kind = "ground_idle"
+    label = "Bare ground left idle"
+    action = "Record idle ground"
 
 
 class GroundStabilized(SiteCondition, frozen=True, kw_only=True):
-    label, action = "Idle ground stabilized", "Record idle ground stabilized"
+    kind = "ground_stabilized"
+    label = "Idle ground stabilized"
+    action = "Record idle ground stabilized"
 
 
 class VarianceGranted(SiteCondition, frozen=True, kw_only=True):
-    label, action = "Village Board variance for idle ground", "Record the board's variance"
+    kind = "variance_granted"
+    label = "Village Board variance for idle ground"
+    action = "Record the board's variance"
     cause: Annotated[str, Ask("Cause", hint="Long rain, or a delay beyond their control")] = ""
 
 
 class StockpilePlaced(SiteCondition, frozen=True, kw_only=True):
-    label, action = "Stockpile placed", "Record a stockpile"
+    kind = "stockpile_placed"
+    label = "Stockpile placed"
+    action = "Record a stockpile"
     pile: Pile = ""
 
 
 class StockpileStabilized(SiteCondition, frozen=True, kw_only=True):
-    label, action = "Stockpile stabilized", "Record a stockpile stabilized"
+    kind = "stockpile_stabilized"
+    label = "Stockpile stabilized"
+    action = "Record a stockpile stabilized"
     pile: Pile = ""
 
 
 class StockpileRemoved(SiteCondition, frozen=True, kw_only=True):
-    label, action = "Stockpile removed", "Record a stockpile removed"
+    kind = "stockpile_removed"
+    label = "Stockpile removed"
+    action = "Record a stockpile removed"
     pile: Pile = ""
 
 
 class SedimentFound(SiteCondition, frozen=True, kw_only=True):
-    label, action = "Sediment found off the site", "Record sediment off the site"
+    kind = "sediment_found"
+    label = "Sediment found off the site"
+    action = "Record sediment off the site"
     storm: Annotated[bool, Ask("A storm carried it there", Shape.FLAG)] = False
 
 
 class SedimentCleaned(SiteCondition, frozen=True, kw_only=True):
-    label, action = "Sediment cleaned up", "Record the cleanup"
+    kind = "sediment_cleaned"
+    label = "Sediment cleaned up"
+    action = "Record the cleanup"

@@ -25,7 +25,7 @@ def objections(event: ev.Event, state: State) -> tuple[Problems, Problems]:
         return (), ()  # The applicant may already proceed; writing the permit out needs no more.
     refusals: list[Problem] = []
     warnings: list[Problem] = []
-    for gate in permit.clocks.rules.gates(event.kind(), event.on):
+    for gate in permit.clocks.rules.gates(event.kind, event.on):
         applies = CONDITIONS[gate.when].holds(permit.clocks.situation(event), gate.limit)
         if applies and (fault := CHECKS[gate.id](Attempt(event, state, gate))):
             problem = Problem(f"{fault} {gate.wording}", FIELDS[gate.id], gate.citation)

@@ -23,15 +23,16 @@ class Attempt(Struct, frozen=True):
 
 
 Check = Callable[[Attempt], str | None]
-#: By function name. Saved packs hold these names, so none may change.
+#: By gate id. Saved packs hold these ids, so none may change.
 CHECKS: dict[str, Check] = {}
 #: The field of the form that a check is about, where there is one.
 FIELDS: dict[str, str] = {}
 
 
-def check(field: str = "") -> Callable[[Check], Check]:
+def check(gate_id: str, *, field: str = "") -> Callable[[Check], Check]:
     def register(function: Check) -> Check:
-        CHECKS[function.__name__], FIELDS[function.__name__] = function, field
+        CHECKS[gate_id] = function
+        FIELDS[gate_id] = field
         return function
 
     return register

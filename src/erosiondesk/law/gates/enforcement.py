@@ -21,27 +21,27 @@ def _wait_before(a: Attempt) -> Deadline | None:
             for d in a.permit.clocks.all
             if (d.trigger is start if d.clock.during else not d.outcome)
         ),
-        a.event.kind(),
+        a.event.kind,
     )
 
 
-@check("finding")
+@check("finding_made", field="finding")
 def finding_made(a: Attempt) -> str | None:
     return None if getattr(a.event, "finding", "").strip() else "No finding is given."
 
 
-@check()
+@check("notice_uncured")
 def notice_uncured(a: Attempt) -> str | None:
     is_given = a.state.enforcement.first_notice
     return None if is_given else "No notice of violation or stop-work order stands uncured."
 
 
-@check()
+@check("never_permitted")
 def never_permitted(a: Attempt) -> str | None:
     return "This site has had a permit." if a.permit.issued else None
 
 
-@check()
+@check("wait_over")
 def wait_over(a: Attempt) -> str | None:
     if (wait := _wait_before(a)) and is_before(a.event.when, wait.due):
         why = f" {wait.clock.wording}" if wait.clock.starts_with else ""
@@ -49,7 +49,7 @@ def wait_over(a: Attempt) -> str | None:
     return None
 
 
-@check("at")
+@check("time_given", field="at")
 def time_given(a: Attempt) -> str | None:
     allowed = (wait := _wait_before(a)) and wait.due
     if isinstance(allowed, datetime) and a.event.at is None and a.event.on == allowed.date():
@@ -57,42 +57,42 @@ def time_given(a: Attempt) -> str | None:
     return None
 
 
-@check()
+@check("stop_work_in_force")
 def stop_work_in_force(a: Attempt) -> str | None:
     return None if a.state.enforcement.stop_work else "No stop-work order is in force."
 
 
-@check()
+@check("no_stop_work")
 def no_stop_work(a: Attempt) -> str | None:
     order = a.state.enforcement.stop_work
     return f"A stop-work order has stood since {words.full_date(order.when)}." if order else None
 
 
-@check()
+@check("intent_given")
 def intent_given(a: Attempt) -> str | None:
     return None if a.state.enforcement.intent else "No notice of intent has been issued."
 
 
-@check()
+@check("no_order_in_force")
 def no_order_in_force(a: Attempt) -> str | None:
     # A revocation ends a permit as closing does, so it need not be lifted first.
     orders = [o.label.lower() for o in a.state.enforcement.orders if not isinstance(o, ev.Revoked)]
     return f"Still in force: the {words.listed(dict.fromkeys(orders))}." if orders else None
 
 
-@check()
+@check("no_open_violation")
 def no_open_violation(a: Attempt) -> str | None:
     names = dict.fromkeys(v.provision for v in a.state.enforcement.open_violations)
     return f"Still open, and counting days: {words.listed(names)}." if names else None
 
 
-@check()
+@check("judgments_paid")
 def judgments_paid(a: Attempt) -> str | None:
     unpaid = sum((debt.unpaid for debt in debts(a.state.enforcement.events)), ev.ZERO)
     return f"{words.dollars(unpaid)} of a judgment is unpaid." if unpaid else None
 
 
-@check()
+@check("within_judgment")
 def within_judgment(a: Attempt) -> str | None:
     if not isinstance(a.event, ev.ForfeiturePaid):
         return None
@@ -102,7 +102,7 @@ def within_judgment(a: Attempt) -> str | None:
     return f"Only {words.dollars(unpaid)} is unpaid." if a.event.amount > unpaid else None
 
 
-@check()
+@check("days_to_cite")
 def days_to_cite(a: Attempt) -> str | None:
     rules = a.permit.clocks.rules
     cited = [
@@ -118,12 +118,12 @@ def days_to_cite(a: Attempt) -> str | None:
     return None
 
 
-@check()
+@check("work_to_bill")
 def work_to_bill(a: Attempt) -> str | None:
     return None if a.state.recovery_on(a.event.on).owed else "Nothing is owed for village work."
 
 
-@check()
+@check("surety_drawn_first")
 def surety_drawn_first(a: Attempt) -> str | None:
     held = [s.held for s in a.state.account.live_shares if not s.ends_before(a.event.on)]
     if held and a.state.recovery_on(a.event.on).owed:
@@ -131,23 +131,23 @@ def surety_drawn_first(a: Attempt) -> str | None:
     return None
 
 
-@check()
+@check("not_stayed")
 def not_stayed(a: Attempt) -> str | None:
     appeal = a.state.enforcement.staying
     return f"The appeal of {words.full_date(appeal.filed.on)} is pending." if appeal else None
 
 
-@check("against")
+@check("not_against_court_order", field="against")
 def not_against_court_order(a: Attempt) -> str | None:
-    is_against_one = getattr(a.event, "against", "") == ev.CeaseAndDesist.kind()
+    is_against_one = getattr(a.event, "against", "") == ev.CeaseAndDesist.kind
     return "It is against a cease and desist order." if is_against_one else None
 
 
-@check()
+@check("filed_in_time")
 def filed_in_time(a: Attempt) -> str | None:
     order = a.state.enforcement.latest(getattr(a.event, "against", ""))
     for window in a.permit.clocks.all:
-        is_its_own = window.trigger is order and a.event.kind() in window.clock.met_by
+        is_its_own = window.trigger is order and a.event.kind in window.clock.met_by
         if is_its_own and window.clock.kind == "window" and window.due < a.event.on:
             return f"The time to appeal ended on {words.full_date(window.due)}."
     return None

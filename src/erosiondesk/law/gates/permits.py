@@ -8,18 +8,18 @@ from erosiondesk.law.readings import EXTENSION_CAP
 from erosiondesk.law.status import IN_FORCE, Status
 
 
-@check()
+@check("approved_plan")
 def approved_plan(a: Attempt) -> str | None:
     return None if a.permit.plan_approved else "The plan has not been approved."
 
 
-@check()
+@check("fee_settled")
 def fee_settled(a: Attempt) -> str | None:
     owed = a.state.account.permit_fees_owed
     return f"{words.dollars(owed)} of the fee is unpaid." if owed else None
 
 
-@check()
+@check("surety_on_file")
 def surety_on_file(a: Attempt) -> str | None:
     shares, required = a.state.account.live_shares, a.state.surety_required
     held = a.state.account.surety_good_on(a.event.on)
@@ -30,12 +30,12 @@ def surety_on_file(a: Attempt) -> str | None:
     return None
 
 
-@check()
+@check("surety_if_required")
 def surety_if_required(a: Attempt) -> str | None:
     return surety_on_file(a) if a.state.surety_required else None
 
 
-@check("type")
+@check("surety_type_taken", field="type")
 def surety_type_taken(a: Attempt) -> str | None:
     taken = a.permit.clocks.rules.pack.surety_types
     if isinstance(a.event, ev.SuretyPosted) and a.event.type not in taken:
@@ -43,13 +43,13 @@ def surety_type_taken(a: Attempt) -> str | None:
     return None
 
 
-@check()
+@check("nothing_owed")
 def nothing_owed(a: Attempt) -> str | None:
     owed = a.state.account.owed + a.state.recovery_on(a.event.on).owed
     return f"{words.dollars(owed)} is still owed." if owed else None
 
 
-@check()
+@check("nothing_held")
 def nothing_held(a: Attempt) -> str | None:
     credit = max(a.state.account.credit, ev.ZERO) + a.state.recovery_on(a.event.on).credit
     held = {"surety": a.state.account.surety_held, "credit": credit}
@@ -57,19 +57,19 @@ def nothing_held(a: Attempt) -> str | None:
     return f"The village still holds {words.listed(said)}." if said else None
 
 
-@check("reasons")
+@check("written_reasons", field="reasons")
 def written_reasons(a: Attempt) -> str | None:
     is_bare = isinstance(a.event, ev.Disapproved) and not a.event.reasons.strip()
     return "No reasons are given." if is_bare else None
 
 
-@check("in_writing")
+@check("request_in_writing", field="in_writing")
 def request_in_writing(a: Attempt) -> str | None:
     is_oral = isinstance(a.event, ev.InformationRequested) and not a.event.in_writing
     return "The request was not in writing." if is_oral else None
 
 
-@check()
+@check("first_request")
 def first_request(a: Attempt) -> str | None:
     return "Information was already requested once." if a.permit.requests else None
 
@@ -82,17 +82,17 @@ def _no_permit_because(permit: Permit) -> str:
     return f"The permit has ended: its status is {permit.status.label.lower()}."
 
 
-@check()
+@check("permit_in_force")
 def permit_in_force(a: Attempt) -> str | None:
     return None if a.permit.status in IN_FORCE else _no_permit_because(a.permit)
 
 
-@check()
+@check("permit_to_extend")
 def permit_to_extend(a: Attempt) -> str | None:
     return None if a.permit.stage in IN_FORCE else _no_permit_because(a.permit)
 
 
-@check("days")
+@check("within_extension_cap", field="days")
 def within_extension_cap(a: Attempt) -> str | None:
     if not isinstance(a.event, ev.PermitExtended) or a.gate.limit is None:
         return None
@@ -104,18 +104,18 @@ def within_extension_cap(a: Attempt) -> str | None:
     return None
 
 
-@check()
+@check("permission_to_amend")
 def permission_to_amend(a: Attempt) -> str | None:
     return None if a.permit.may_amend else "No written permission is on record."
 
 
-@check("work_done")
+@check("work_done", field="work_done")
 def work_done(a: Attempt) -> str | None:
     goes_on = isinstance(a.event, ev.FinalStabilization) and not a.event.work_done
     return "Work is still going on." if goes_on else None
 
 
-@check("cover_percent")
+@check("enough_cover", field="cover_percent")
 def enough_cover(a: Attempt) -> str | None:
     if not isinstance(a.event, ev.FinalStabilization) or a.event.equivalent or not a.gate.limit:
         return None

@@ -162,7 +162,7 @@ def _stopped_and_appealed(script: Script) -> None:
             violations=(_provision(story, "permit_expiry"),),
         )
     )
-    against = ev.StopWorkPosted.kind()
+    against = ev.StopWorkPosted.kind
     story.record(
         ev.AppealFiled(
             on=story.after(3),

@@ -155,7 +155,7 @@ def _needing_attention(script: Script) -> None:
     sold.record(ev.AmendmentRequested(on=script.days_ago(4), changes="A second row of fence."))
 
     for event in (ev.StockpilePlaced(on=script.days_ago(12)), ev.GroundIdle(on=script.days_ago(3))):
-        if script.desk.rules.clocks_started_by(event.kind()):
+        if script.desk.rules.clocks_started_by(event.kind):
             sold.record(event)
 
     resting = _at_work(_issued(_apply(script, script.days_ago(105))), logged_until=24)

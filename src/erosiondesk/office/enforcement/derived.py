@@ -70,7 +70,7 @@ def _steps(case: Case, events: list[ev.Enforcing]) -> Iterator[Row]:
         party, debt = parties.get(event.order), judgments.get(event.order)
         yield {
             "day": event.on,
-            "kind": event.kind(),
+            "kind": event.kind,
             "amount": getattr(event, "amount", None),
             "party_id": party and party.id,
             "unpaid": debt and debt.unpaid,

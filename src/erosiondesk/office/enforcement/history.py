@@ -74,7 +74,7 @@ def overdue_forfeitures(desk: Desk, particulars: Particulars) -> list[Overdue]:
     query = (
         select(t.parties.c.name, t.cases.c.number, steps.unpaid, steps.due)
         .select_from(t.step_rows.join(t.parties).join(t.cases))
-        .where(steps.kind == ev.Judgment.kind(), steps.unpaid > 0, steps.due < desk.today)
+        .where(steps.kind == ev.Judgment.kind, steps.unpaid > 0, steps.due < desk.today)
         .where(t.parties.c.key.in_(_name_keys(particulars)))
     )
     with desk.read() as db:
@@ -85,7 +85,7 @@ def last_judgment(desk: Desk, name: str) -> date | None:
     """The day on which a court last set a forfeiture against that party, on any case."""
     steps = t.step_rows.c
     theirs = (
-        steps.kind == ev.Judgment.kind(),
+        steps.kind == ev.Judgment.kind,
         steps.amount > 0,
         t.parties.c.key == keys.name_key(name),
     )

@@ -39,7 +39,7 @@ def cases(desk: Desk, *, open_only: bool = False, on: date | None = None) -> Lis
     exposure = _exposure(desk, on, _O.case_id)
 
     def total(kind: type[ev.Event]) -> ColumnElement[Any]:
-        its = (_S.case_id == _E.case_id, _S.kind == kind.kind(), _S.day <= on)
+        its = (_S.case_id == _E.case_id, _S.kind == kind.kind, _S.day <= on)
         return type_coerce(select(func.sum(_S.amount)).where(*its).scalar_subquery(), t.Hundredths)
 
     fields = (

@@ -22,10 +22,8 @@ def accounts(desk: Desk, on: date) -> list[tuple[Case, Recovery]]:
     """Of every case on which the village had worked by then."""
     steps, entries = t.step_rows.c, t.ledger.c
     worked = union(
-        select(steps.case_id).where(steps.kind == ev.VillageWork.kind(), steps.day <= on),
-        select(entries.case_id).where(
-            entries.kind == ev.TaxRollCertified.kind(), entries.day <= on
-        ),
+        select(steps.case_id).where(steps.kind == ev.VillageWork.kind, steps.day <= on),
+        select(entries.case_id).where(entries.kind == ev.TaxRollCertified.kind, entries.day <= on),
     )
     with desk.read() as db:
         found = records.load(db, desk.rules, db.scalars(worked).all())

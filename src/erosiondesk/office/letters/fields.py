@@ -26,13 +26,13 @@ class MergeField(Struct, frozen=True):
     read: Callable[[Matter], str]
 
 
-#: By function name. Saved wordings and sent letters hold these names, so none may change.
+#: By name. Saved wordings and sent letters hold these names, so none may change.
 FIELDS: dict[str, MergeField] = {}
 
 
-def _field(label: str) -> Callable[[Callable[[Matter], str]], None]:
+def _field(name: str, label: str) -> Callable[[Callable[[Matter], str]], None]:
     def register(read: Callable[[Matter], str]) -> None:
-        FIELDS[read.__name__.removeprefix("_")] = MergeField(label, read)
+        FIELDS[name] = MergeField(label, read)
 
     return register
 
@@ -65,22 +65,22 @@ def _due(deadline: Deadline | None) -> str:
 # Any letter
 
 
-@_field("The village's name")
+@_field("village", "The village's name")
 def _village(m: Matter) -> str:
     return m.desk.settings.village.name
 
 
-@_field("The village's phone, or else “the village hall”")
+@_field("village_phone", "The village's phone, or else “the village hall”")
 def _village_phone(m: Matter) -> str:
     return m.desk.settings.letterhead.phone or "the village hall"
 
 
-@_field("The permit or case number")
+@_field("number", "The permit or case number")
 def _number(m: Matter) -> str:
     return m.case.particulars.number
 
 
-@_field("The address; for a lot with none, its parcel")
+@_field("site", "The address; for a lot with none, its parcel")
 def _site(m: Matter) -> str:
     p = m.case.particulars
     parcels = f"parcel{'s' * (len(p.parcels) > 1)} {words.listed(p.parcels)}" if p.parcels else ""
@@ -92,27 +92,27 @@ def _site(m: Matter) -> str:
     )
 
 
-@_field("The parcel numbers")
+@_field("parcels", "The parcel numbers")
 def _parcels(m: Matter) -> str:
     return ", ".join(m.case.particulars.parcels)
 
 
-@_field("The applicant, or else the owner")
+@_field("applicant", "The applicant, or else the owner")
 def _applicant(m: Matter) -> str:
     return m.case.applicant_or_owner or "the applicant"
 
 
-@_field("The owner")
+@_field("owner", "The owner")
 def _owner(m: Matter) -> str:
     return m.case.name_of("owner")
 
 
-@_field("The permit's issue date")
+@_field("issued", "The permit's issue date")
 def _issued(m: Matter) -> str:
     return written(m.standing.issued)
 
 
-@_field("The permit's last day, with every extension")
+@_field("expires", "The permit's last day, with every extension")
 def _expires(m: Matter) -> str:
     return written(m.standing.expires)
 
@@ -122,23 +122,23 @@ COMMON = tuple(FIELDS)
 # Applications and permits
 
 
-@_field("The last day for the village's decision")
+@_field("decision_due", "The last day for the village's decision")
 def _decision_due(m: Matter) -> str:
     return _due(m.started(REVIEW))
 
 
-@_field("Whether a permit is needed, as a clause")
+@_field("verdict", "Whether a permit is needed, as a clause")
 def _verdict(m: Matter) -> str:
     said = {"yes": "it does", "no": "it does not", "unknown": "we cannot say yet"}
     return said[getattr(m.about, "answer", "unknown")]
 
 
-@_field("The reasons for the answer, as a list")
+@_field("grounds", "The reasons for the answer, as a list")
 def _grounds(m: Matter) -> str:
     return _bullets(getattr(m.about, "reasons", "").splitlines())
 
 
-@_field("Fees and surety still needed, as a list")
+@_field("still_needed", "Fees and surety still needed, as a list")
 def _still_needed(m: Matter) -> str:
     owed = account_of(m.case.ledger).permit_fees_owed
     needed, _ = sureties.still_needed(m.desk, m.case)
@@ -153,7 +153,7 @@ def _still_needed(m: Matter) -> str:
     )
 
 
-@_field("Every condition of the permit, as a list")
+@_field("permit_conditions", "Every condition of the permit, as a list")
 def _permit_conditions(m: Matter) -> str:
     standing = m.case.rules.permit_conditions(m.standing.issued or m.on)
     kinds = ev.PermitIssued | ev.PermitExtended | ev.AppealDecided
@@ -168,13 +168,13 @@ def _permit_conditions(m: Matter) -> str:
     )
 
 
-@_field("The permit's last day, if it is in force")
+@_field("in_force_through", "The permit's last day, if it is in force")
 def _in_force_through(m: Matter) -> str:
     is_free = m.standing.status in IN_FORCE and not m.standing.stop_work
     return written(m.standing.expires) if is_free else ""
 
 
-@_field("What earlier visits found amiss, as a list")
+@_field("open_findings", "What earlier visits found amiss, as a list")
 def _open_findings(m: Matter) -> str:
     return _bullets(str(p.open_finding) for p in practices(m.case.events) if p.open_finding)
 
@@ -182,22 +182,22 @@ def _open_findings(m: Matter) -> str:
 # Money
 
 
-@_field("Who paid")
+@_field("payer", "Who paid")
 def _payer(m: Matter) -> str:
     return m.receipt.payer if m.receipt else ""
 
 
-@_field("The whole amount of the receipt")
+@_field("received", "The whole amount of the receipt")
 def _received(m: Matter) -> str:
     return words.dollars(m.receipt.amount) if m.receipt else ""
 
 
-@_field("How it was paid")
+@_field("tender", "How it was paid")
 def _tender(m: Matter) -> str:
     return words.lower_first(m.receipt.tender).replace("other", "other means") if m.receipt else ""
 
 
-@_field("The kind of surety, with its number and issuer")
+@_field("surety", "The kind of surety, with its number and issuer")
 def _surety(m: Matter) -> str:
     if not m.holding:
         return ""
@@ -206,7 +206,7 @@ def _surety(m: Matter) -> str:
     return ev.SURETY_TYPES[surety.type].lower() + (f" ({about})" if about else "")
 
 
-@_field("The day on which the surety ends")
+@_field("surety_ends", "The day on which the surety ends")
 def _surety_ends(m: Matter) -> str:
     return written(m.holding.share.expires) if m.holding else ""
 
@@ -219,23 +219,23 @@ def _surety_entries(m: Matter) -> list[ev.Money]:
     return [e for e in its if (e.on, e.order) <= last]
 
 
-@_field("What is still held of it for this permit")
+@_field("surety_left", "What is still held of it for this permit")
 def _surety_left(m: Matter) -> str:
     return words.dollars(account_of(_surety_entries(m)).surety_held)
 
 
-@_field("This release and all earlier ones together")
+@_field("released_in_all", "This release and all earlier ones together")
 def _released_in_all(m: Matter) -> str:
     released = (e.amount for e in _surety_entries(m) if isinstance(e, ev.SuretyReleased))
     return words.dollars(sum(released, ev.ZERO))
 
 
-@_field("What is unpaid for village work today")
+@_field("payoff", "What is unpaid for village work today")
 def _payoff(m: Matter) -> str:
     return words.dollars(m.case.recovery(m.on).owed)
 
 
-@_field("What it comes to on the bill's last day, if interest runs")
+@_field("payoff_when_due", "What it comes to on the bill's last day, if interest runs")
 def _payoff_when_due(m: Matter) -> str:
     bill = m.about
     if not isinstance(bill, ev.BillSent):
@@ -246,13 +246,13 @@ def _payoff_when_due(m: Matter) -> str:
     return words.dollars(as_billed.owed) if as_billed.owed != bill.amount else ""
 
 
-@_field("The tax-roll cut-off")
+@_field("cut_off", "The tax-roll cut-off")
 def _cut_off(m: Matter) -> str:
     deadline = m.started("tax_roll")
     return _due(deadline) if deadline and deadline.due >= m.on else ""
 
 
-@_field("What it will come to at the cut-off")
+@_field("payoff_at_cut_off", "What it will come to at the cut-off")
 def _payoff_at_cut_off(m: Matter) -> str:
     deadline = m.started("tax_roll")
     return words.dollars(m.case.recovery(deadline.due).owed) if deadline else ""
@@ -266,7 +266,7 @@ def _provision(m: Matter, label: str) -> str:
     return f"{provision.title} ({provision.cite or provision.id})" if provision else label
 
 
-@_field("The violations that it is about, as a list")
+@_field("violations", "The violations that it is about, as a list")
 def _violations(m: Matter) -> str:
     return _bullets(
         f"{_provision(m, v.provision)}, from {written(v.on)}. {' '.join(v.evidence.split())}"
@@ -274,12 +274,12 @@ def _violations(m: Matter) -> str:
     )
 
 
-@_field("The violations seen at the visit, as a list")
+@_field("violations_seen", "The violations seen at the visit, as a list")
 def _violations_seen(m: Matter) -> str:
     return _bullets(_provision(m, label) for label in getattr(m.about, "violations", ()))
 
 
-@_field("The forfeiture that a court may impose, as sentences")
+@_field("penalty", "The forfeiture that a court may impose, as sentences")
 def _penalty(m: Matter) -> str:
     if not (rule := m.case.rules.forfeiture(m.on)):
         return "A court may also impose a forfeiture."
@@ -290,12 +290,12 @@ def _penalty(m: Matter) -> str:
     return " ".join([f"{usual} for {each}{cite}.", *filter(None, repeats)])
 
 
-@_field("The appeals board's name")
+@_field("board", "The appeals board's name")
 def _board(m: Matter) -> str:
     return rule.summary if (rule := m.rule("appeals")) else "board of appeals"
 
 
-@_field("The right to appeal and its last day, as sentences")
+@_field("appeal_rights", "The right to appeal and its last day, as sentences")
 def _appeal_rights(m: Matter) -> str:
     rule, last_day = m.rule("appeals"), _due(m.started("appeal_filing"))
     limit = (
@@ -305,33 +305,33 @@ def _appeal_rights(m: Matter) -> str:
     return f"You may appeal to the {FIELDS['board'].read(m)}{cite}. {limit}"
 
 
-@_field("What was retracted")
+@_field("order", "What was retracted")
 def _order(m: Matter) -> str:
     is_stop_work = isinstance(m.about, ev.StopWorkRetracted)
     return "its stop-work order" if is_stop_work else "its revocation of the permit"
 
 
-@_field("When the stop-work order was posted")
+@_field("stop_work_date", "When the stop-work order was posted")
 def _stop_work_date(m: Matter) -> str:
-    return written(order.when) if (order := m.enforcement.latest(ev.StopWorkPosted.kind())) else ""
+    return written(order.when) if (order := m.enforcement.latest(ev.StopWorkPosted.kind)) else ""
 
 
-@_field("The first day on which the village may work")
+@_field("work_from", "The first day on which the village may work")
 def _work_from(m: Matter) -> str:
     return _due(m.started("village_work_allowed"))
 
 
-@_field("Who appealed")
+@_field("appellant", "Who appealed")
 def _appellant(m: Matter) -> str:
     return (m.appeal and m.case.party_in(m.appeal.filed)) or "the appellant"
 
 
-@_field("When the appeal was filed")
+@_field("filed", "When the appeal was filed")
 def _filed(m: Matter) -> str:
     return written(m.appeal.filed.on) if m.appeal else ""
 
 
-@_field("What the appeal is against")
+@_field("appealed", "What the appeal is against")
 def _appealed(m: Matter) -> str:
     against = m.appeal.filed.against if m.appeal else ""
     return (
@@ -339,7 +339,7 @@ def _appealed(m: Matter) -> str:
     )
 
 
-@_field("The hearing's date and time")
+@_field("hearing", "The hearing's date and time")
 def _hearing(m: Matter) -> str:
     set_ = m.about
     return (
@@ -347,7 +347,7 @@ def _hearing(m: Matter) -> str:
     )
 
 
-@_field("The last day for court review, with its statute")
+@_field("court_review", "The last day for court review, with its statute")
 def _court_review(m: Matter) -> str:
     review = m.started("court_review")
     return f"{_due(review)} ({review.clock.cite})" if review else ""

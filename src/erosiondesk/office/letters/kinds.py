@@ -57,7 +57,7 @@ class Kind(Struct, frozen=True):
         return _shipped()[self.id].strip()
 
     def _authority(self, m: Matter) -> str:
-        rule = m.rule(self.rule or (m.about.kind() if m.about else ""))
+        rule = m.rule(self.rule or (m.about.kind if m.about else ""))
         return cited(rule, m.case.rules.pack.title)
 
 

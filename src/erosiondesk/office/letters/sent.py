@@ -109,11 +109,11 @@ def send(
                 (about.served, about.on),
                 *((s.how, s.on) for s in state.service.get(about.order, ())),
             ]
-            if state.latest(about.kind()) == about and (served, on) not in known:
+            if state.latest(about.kind) == about and (served, on) not in known:
                 timeline.record(
                     desk,
                     case,
-                    ev.NoticeServed(on=on, notice=about.kind(), how=served, to=draft.addressee),
+                    ev.NoticeServed(on=on, notice=about.kind, how=served, to=draft.addressee),
                 )
 
         if deliver:

@@ -65,7 +65,7 @@ def adjustments(desk: Desk, first: date, last: date) -> Listing:
     """Every reversal, returned check, waiver, write-off and refund."""
     kinds = (ev.FeeWaived, ev.WrittenOff, ev.Refunded, ev.WorkWrittenOff, ev.WorkRefunded)
     every = reports.entries(desk, first=first, last=last)
-    wanted = or_(_L.reverses.is_not(None), _L.bounced, _L.kind.in_([kind.kind() for kind in kinds]))
+    wanted = or_(_L.reverses.is_not(None), _L.bounced, _L.kind.in_([kind.kind for kind in kinds]))
     return replace(
         every,
         title="Reversals and waivers",
@@ -93,7 +93,7 @@ def fees_by_account(desk: Desk, first: date, last: date) -> Worked:
         (
             *line,
             *(
-                sum((sums.get((*line, k.kind()), ev.ZERO) for k in kinds), ev.ZERO)
+                sum((sums.get((*line, k.kind), ev.ZERO) for k in kinds), ev.ZERO)
                 * (1 if name == "Charged" else -1)
                 + ev.ZERO
                 for name, kinds in columns.items()

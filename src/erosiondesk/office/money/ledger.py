@@ -136,7 +136,7 @@ def writing(change: Change, case: Seen | int, *, for_a_step: bool = False) -> It
 
 
 def title(entry: ev.Money) -> str:
-    return title_of(entry.kind(), entry.reverses is not None, entry.bounced)
+    return title_of(entry.kind, entry.reverses is not None, entry.bounced)
 
 
 def title_of(kind: str, is_reversal: bool, bounced: bool) -> str:
@@ -160,6 +160,6 @@ def _row(case_id: int, entry: ev.Money) -> dict[str, Any]:
         "case_id": case_id,
         "position": entry.order,
         "day": entry.on,
-        "kind": entry.kind(),
+        "kind": entry.kind,
         "details": as_json(details),
     }

@@ -195,7 +195,7 @@ def last_deposit_day(desk: Desk) -> date | None:
 def register(desk: Desk, first: date, last: date, *, cash: bool | None = None) -> Listing:
     """Each surety that was held or moved in the period: opening + posted - released - drawn."""
     moved = {
-        kind: _sum_where(_L.amount, _L.kind == kind.kind(), _L.day >= first)
+        kind: _sum_where(_L.amount, _L.kind == kind.kind, _L.day >= first)
         for kind in (ev.SuretyPosted, ev.SuretyReleased, ev.SuretyDraw)
     }
     sums = (_sum_where(_L.held, _L.day < first), *moved.values(), func.sum(_L.held))

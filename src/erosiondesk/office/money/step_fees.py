@@ -102,7 +102,7 @@ def objections(settings: Settings, case: Case, event: ev.Event) -> Iterator[Prob
     held = account_of(case.ledger, event.on).surety_good_on(event.on)
     formula = quote_for(settings, case, fees.SURETY, event.on)
     is_fixed = (required := surety_required(case.events, event.on)) and required.amount
-    for gate in case.rules.gates(event.kind(), event.on):
+    for gate in case.rules.gates(event.kind, event.on):
         fault = ""
         if gate.id == "fee_settled" and uncharged(settings, case, event.on):
             fault = "The application fee has not been charged."

@@ -148,7 +148,7 @@ def running_forfeitures(desk: Desk, first: date, last: date, case_id: int | None
     if "Offense days" not in frame:
         lines = [Series("Adjudged", "line", 1), Series("Paid", "dashes", 2)]
     for line in lines:
-        its = sums[sums["kind"] == lists.SUMS[line.name].kind()]
+        its = sums[sums["kind"] == lists.SUMS[line.name].kind]
         frame[line.name] = per_day(its, its["cents"], start, last)
     frame = frame.iloc[(first - start).days :]
     return _forfeiture_chart(

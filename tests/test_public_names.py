@@ -1,0 +1,111 @@
+"""The names that offices' files and users' scripts hold. None may ever be renamed or removed.
+
+`formats/public-names.txt` lists them. When you add a name, add its line there. To rename a stored
+field in the code, keep its stored name with `msgspec.field(name=...)`.
+"""
+
+import csv
+from pathlib import Path
+
+from msgspec import inspect
+
+from erosiondesk.cli.main import main
+from erosiondesk.intake import kinds as imports
+from erosiondesk.intake import rain_log
+from erosiondesk.law import case_files
+from erosiondesk.law import events as ev
+from erosiondesk.law.asks import asks_of
+from erosiondesk.law.conditions import CONDITIONS
+from erosiondesk.law.deadlines import Outcome
+from erosiondesk.law.enforcement_watches import ANCHORS
+from erosiondesk.law.gates import CHECKS
+from erosiondesk.law.plan_checks import MARKS, PLAN_CHECKS, PlanFigures
+from erosiondesk.law.readings import READINGS
+from erosiondesk.law.status import Status
+from erosiondesk.law.watches import WATCHES
+from erosiondesk.office.letters import kinds as letters
+from erosiondesk.office.letters.sent import WAYS
+from erosiondesk.office.money.payments import METHODS
+from erosiondesk.office.records import ROLES, Particulars
+from erosiondesk.office.safekeeping.shelf import Shelf
+from erosiondesk.office.settings import STAFF_ROLES, Settings
+from erosiondesk.store.archives import Manifest
+
+SNAPSHOT = Path(__file__).parent / "formats" / "public-names.txt"
+
+
+def stored_keys(prefix, record_type):
+    """The key of every field, at any depth, and each value that a field of choices can hold."""
+
+    def walk(path, info):
+        if isinstance(info, inspect.StructType):
+            specs = asks_of(info.cls)
+            for field in info.fields:
+                yield (inner := f"{path}.{field.encode_name}")
+                if field.name in specs:
+                    yield from (f"{inner}={choice}" for choice in specs[field.name].choices)
+                yield from walk(inner, field.type)
+        elif isinstance(info, inspect.LiteralType):
+            yield from (f"{path}={value}" for value in info.values)
+        elif isinstance(info, inspect.UnionType):
+            for each in info.types:
+                yield from walk(path, each)
+        elif isinstance(info, inspect.CollectionType):
+            yield from walk(path, info.item_type)
+        elif isinstance(info, inspect.DictType):
+            yield from walk(path, info.value_type)
+
+    return walk(prefix, inspect.type_info(record_type))
+
+
+def export_headers(desk, folder):
+    lists = ("permits", "violations", "people", "sureties", "ledger")
+    for command in (*(("export", name) for name in lists), ("due",)):
+        path = folder / f"{command[-1]}.csv"
+        assert main([*command, "--db", str(desk.place), "--out", str(path)]) == 0
+        headers = next(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
+        yield from (f"export {command[-1]}: {header}" for header in headers)
+
+
+def names_in_the_code():
+    for name, kind in ev.KINDS.items():
+        yield f"event {name}"
+        yield from stored_keys(f"event {name}", kind)
+    for kind in (*letters.KINDS.values(), letters.FEE_SCHEDULE):
+        yield f"letter {kind.id}"
+        yield from (f"letter {kind.id}.{field}" for field in letters.labels(kind))
+    for reading in READINGS.values():
+        yield from (f"reading {reading.id}={choice}" for choice in reading.choices)
+    for kind in imports.KINDS.values():
+        yield from (f"import {kind.id}.{field}" for field in kind.reader.fields)
+    yield from (f"import rain.{field}" for field in rain_log.FIELDS)
+    for prefix, record_type in {
+        "settings": Settings,
+        "case": Particulars,
+        "plan figures": PlanFigures,
+        "case file": case_files._File,
+        "backup manifest": Manifest,
+        "backup status": Shelf,
+    }.items():
+        yield from stored_keys(prefix, record_type)
+    for prefix, names in {
+        "gate": CHECKS,
+        "state clock": [*WATCHES, *ANCHORS],
+        "condition": filter(None, CONDITIONS),
+        "plan check": PLAN_CHECKS,
+        "checklist mark": MARKS,
+        "status": Status,
+        "outcome": Outcome,
+        "party role": ROLES,
+        "staff role": STAFF_ROLES,
+        "payment method": METHODS,
+        "letter delivery": WAYS,
+    }.items():
+        yield from (f"{prefix} {name}" for name in names)
+
+
+def test_no_public_name_has_changed_and_each_new_one_is_listed(desk, tmp_path):
+    present = {*names_in_the_code(), *export_headers(desk, tmp_path)}
+    listed = set(SNAPSHOT.read_text(encoding="utf-8").splitlines())
+    assert sorted(listed - present) == [], "Offices' files hold these names. Put them back."
+    assert sorted(present - listed) == [], f"Add these new names to {SNAPSHOT.name}."
