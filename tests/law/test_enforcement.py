@@ -221,6 +221,18 @@ def test_a_february_29_offense_is_barred_after_february_28():
     assert days == [3, 1, 0]
 
 
+@pytest.mark.parametrize(
+    ("on", "barred"), [("8/9/29", []), ("8/10/29", ["8/9"]), ("8/11/29", ["8/9", "8/10"])]
+)
+def test_the_evidence_sheet_bars_a_day_only_after_its_second_anniversary(on, barred):
+    found = story(W, ev.Violation(on=d("8/9"), provision="x", through=d("8/11")))
+    forfeitures = found.course.forfeitures(d(on))
+    days = list(forfeitures.sheet(forfeitures.runs[0]))
+    assert [each.limitation for each in days] == [d("8/9/29"), d("8/10/29"), d("8/11/29")]
+    assert [each.day for each in days if each.state == "Time-barred"] == list(map(d, barred))
+    assert sum(each.range[0] for each in days) == 500 * (3 - len(barred))
+
+
 def test_a_citation_through_today_leaves_tomorrow_to_start_the_limitation():
     cited = (ev.Violation(on=d("8/9"), provision="x"), ev.Citation(on=d("8/12")))
     assert [due(story(W, *cited), "limitation", on) for on in ("8/12", "8/13")] == [

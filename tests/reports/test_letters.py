@@ -8,6 +8,7 @@ from erosiondesk.office import cases, contents, lists, timeline
 from erosiondesk.office.letters import drafts, kinds, merge, sent
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
 from erosiondesk.office.money import sureties
+from erosiondesk.office.records import Party
 from erosiondesk.problems import Refused
 from erosiondesk.reports import paper
 from erosiondesk.reports.letters import fee_schedule_paper, paper_of
@@ -225,3 +226,40 @@ def test_each_numbered_reason_starts_its_own_line_after_a_citation(desk, cite):
     letter = paper_of(draft(desk, case_id, "disapproval"))
     lines = [line.strip() for line in lines_of(paper.pdf(desk.settings, letter))]
     assert [line for line in lines if "lacks" in line] == reasons
+
+
+def test_the_tax_roll_warning_goes_to_the_owner_whoever_was_billed(grantsburg):
+    desk = grantsburg
+    parties = {"applicant": Party("Bob Builder"), "owner": Party("Olive Owner", address="9 Oak St")}
+    case_id = apply(desk, "1/4", parties=parties)
+    record(
+        desk,
+        case_id,
+        ev.Violation(on=d("2/1"), provision="x", responsible="Bob Builder"),
+        ev.VillageWork(on=d("3/1"), amount=D(1000)),
+        ev.BillSent(on=d("3/1"), pay_by=d("5/13"), to="Bob Builder"),
+        because="Test",
+    )
+    assert draft(desk, case_id, "bill").addressee == "Bob Builder"
+    [warning] = sent.reminders_due(desk)
+    assert (warning.kind.id, warning.addressee) == ("tax_roll_warning", "Olive Owner")
+    assert warning.address == "9 Oak St"
+
+
+def test_after_a_transfer_letters_go_to_the_buyer_until_it_is_voided(desk):
+    case_id = issue(desk, parties={"applicant": Party("Sam Seller"), "owner": Party("Sam Seller")})
+    record(
+        desk,
+        case_id,
+        ev.Transferred(on=d("6/1"), new_owner="Bea Buyer"),
+        ev.PermitExtended(on=d("6/2"), days=30),
+    )
+
+    def addressees():
+        return {draft(desk, case_id, kind).addressee for kind in ("extension", "expiry_reminder")}
+
+    assert addressees() == {"Bea Buyer"}
+    case = cases.get(desk, case_id)
+    transfer = next(entry for entry in case.entries if isinstance(entry.event, ev.Transferred))
+    timeline.void(desk, case, transfer.id, "The sale fell through")
+    assert addressees() == {"Sam Seller"}

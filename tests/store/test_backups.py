@@ -118,6 +118,21 @@ def test_a_missing_drive_is_reported_and_blocks_nothing(desk, tmp_path):
     )
 
 
+@pytest.mark.parametrize("text", [b"1 Elm St", b"A site plan"], ids=["records", "attachment"])
+def test_a_backup_altered_inside_a_sound_zip_fails_its_hash_check(offices, tmp_path, text):
+    with offices.open("waterford") as desk:
+        apply(desk)
+        attach(desk, b"A site plan")
+        backups.make_file(desk.place, backup := tmp_path / "backup.zip")
+    altered = tmp_path / "altered.zip"
+    with zipfile.ZipFile(backup) as original, zipfile.ZipFile(altered, "w") as copy:
+        for name in original.namelist():
+            copy.writestr(name, original.read(name).replace(text, text.upper()))
+    with pytest.raises(Refused, match="cut off or damaged"):
+        restoring.restore(altered, tmp_path / "new.db")
+    assert not (tmp_path / "new.db").exists()
+
+
 @pytest.mark.parametrize(
     "spoil", [lambda b: b[: len(b) // 2], lambda b: b[:900] + bytes(50) + b[950:], lambda b: b""]
 )
