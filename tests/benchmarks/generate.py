@@ -9,7 +9,7 @@ from sqlalchemy import insert
 from erosiondesk.law import events as ev
 from erosiondesk.law.pack_files import load_pack
 from erosiondesk.law.site import Site
-from erosiondesk.office import cases, opening
+from erosiondesk.office import cases, opening, records
 from erosiondesk.office.money import ledger
 from erosiondesk.office.records import Particulars, Party
 from erosiondesk.office.settings import Settings, Village
@@ -29,7 +29,8 @@ def generate(path, count):
             with desk.change("Generate cases") as change:
                 numbers = range(start, min(start + 1000, count))
                 new = [_case(random, n, count, today) for n in numbers]
-                _add_money(change, random, cases.add_many(change, new))
+                added = records.load(change.db, desk.rules, cases.add_many(change, new))
+                _add_money(change, random, list(added))
 
     first = Settings(Village("Village of Benchmark"), load_pack("waterford"), CALENDAR)
     opening.create(path, first, "Benchmark", fill=fill).close()

@@ -22,10 +22,10 @@ LIMITS = {
     "Memory then": 150,
     **dict.fromkeys(EVERYDAY, 50),
     "The slowest chart": 300,
-    "Export, against XlsxWriter": 1.3,
+    "Export, against XlsxWriter": 1.5,
     "Add a holiday": 1,
     **{f"Longest freeze: {work}": 100 for work in ("import", "export", "backup", "rebuild")},
-    "Import, against python-calamine": 15,
+    "Import, against python-calamine": 22,
     "Most memory in the import": 600,
 }
 

@@ -1,6 +1,3 @@
-from hypothesis import given
-from hypothesis import strategies as st
-
 from erosiondesk.office import keys
 
 
@@ -11,8 +8,3 @@ def test_numbers_sort_by_their_value_wherever_they_stand():
 
 def test_an_address_matches_however_it_is_abbreviated():
     assert keys.address_key("12 North Zoë Street") == keys.address_key("12 N. ZOE ST") == "12nzoest"
-
-
-@given(st.lists(st.text("aB1 -.\n\0") | st.text()))
-def test_the_keys_of_many_texts_are_the_key_of_each(texts):
-    assert keys.keys_of(texts) == [keys.key(text) for text in texts]

@@ -1,5 +1,3 @@
-"""A new case's derived rows are made from the values at hand, and must equal those read back."""
-
 from decimal import Decimal
 
 from erosiondesk.law import events as ev
@@ -9,7 +7,7 @@ from erosiondesk.office.records import ROLES, Particulars, Party
 from tests.offices import apply, assert_derived_rows_are_fresh, d
 
 
-def test_they_do_whatever_the_order_and_spelling_of_what_was_given(desk):
+def test_a_new_case_is_found_by_its_parties_as_they_are_on_file(desk):
     apply(desk, parties={"owner": Party("Zoë O'Neil", contact="Kim Keeper")})
     people = {role: Party(f" The  {role} ") for role in reversed(ROLES)}
     particulars = Particulars(

@@ -5,13 +5,12 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from functools import partial
-from operator import itemgetter
 
 from msgspec.structs import replace
 
 from erosiondesk.intake import values
 from erosiondesk.intake.columns import Target
-from erosiondesk.intake.rows import ADDRESS, NO, NOTES, PARCEL, Row, RowReader, check_field
+from erosiondesk.intake.rows import ADDRESS, NO, NOTES, PARCEL, Row, RowReader, check
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.site import Site
@@ -65,7 +64,6 @@ FIELDS = {
     "contractor_first": Target("Contractor's first name", [f"cont(ractor)?{_FIRST}"]),
 }
 _DATES = ("applied", "issued", "expires")
-_TEXTS = itemgetter("number", "name", "address", "description")
 _ROLES = ("applicant", "owner", "contractor")
 _AREAS = {
     "sq_ft": partial(values.parse_area, unit_sq_ft=1),
@@ -122,9 +120,7 @@ class PermitReader(RowReader[OldPermit]):
             remarks=row["notes"],
             imported_on=self.today,
         )
-        # Its texts and dates were checked as they were read.
-        check_field(Site, "disturbed_sq_ft", particulars.site.disturbed_sq_ft)
-        check_field(ev.Imported, "fee", fee)
+        check(particulars, particulars.site, event)
         shows_a_permit = event.shows_a_permit
         if not shows_a_permit and status not in _DECIDED:
             self.doubts["No permit is shown, and no clock is started for a decision"] += 1
@@ -155,13 +151,16 @@ class PermitReader(RowReader[OldPermit]):
         return replace(first, particulars=particulars, extra={**first.extra, **kept})
 
     def _particulars(self, row: Row, extra: dict[str, str]) -> Particulars:
-        number, name, address, description = map(keys.tidy, _TEXTS(row))
-        return Particulars(
-            *(number, name, address, description),
-            parcels=cases.tidied_parcels(self.parcels(row, extra)),
+        particulars = Particulars(
+            number=row["number"],
+            name=row["name"],
+            address=row["address"],
+            description=row["description"],
+            parcels=self.parcels(row, extra),
             site=Site(disturbed_sq_ft=self._area(row, extra)),
-            parties={role: Party(who) for role in _ROLES if (who := self.name(row, role))},
+            parties={role: Party(self.name(row, role)) for role in _ROLES},
         )
+        return cases.tidied(particulars)
 
     def _area(self, row: Row, extra: dict[str, str]) -> Decimal | None:
         for name, parse in _AREAS.items():

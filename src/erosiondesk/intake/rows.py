@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import ClassVar, Generic, TypeVar, cast
 
 from msgspec import Struct, field
 from msgspec.structs import asdict
@@ -17,7 +17,7 @@ from erosiondesk.intake.columns import Layout, Target
 from erosiondesk.intake.date_order import date_order
 from erosiondesk.intake.sheets import RowNote, Sheet
 from erosiondesk.law import words
-from erosiondesk.law.asks import LONGEST_TEXT, asks_of, faults
+from erosiondesk.law.asks import LONGEST_TEXT, faults
 from erosiondesk.law.events import CENT
 from erosiondesk.law.rules import Rules
 from erosiondesk.office import keys
@@ -45,7 +45,6 @@ PARCEL = Target(
 )
 NOTES = Target("Notes", ["notes?|comments?|remarks?"])
 _BLANKS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "none", "null", "-", "--", "–", "—", "?", "tbd"}
-_LONGEST_BLANK = max(map(len, _BLANKS))
 #: Total Excavating LLC is a firm.
 _TOTAL = re.compile(r"\b((sub|grand)[ -]?)?totals?\b(?!.*\b(llc|inc|co|corp|ltd)\b)", re.IGNORECASE)
 _TOTAL_LABEL = re.compile(
@@ -95,7 +94,6 @@ class RowReader(Generic[R]):
         self._spare = [i for i in range(len(self._names)) if i not in layout.columns.values()]
         self._number = next((name for name in self.numbers if name in layout.columns), "")
         self._date_parsers: dict[str, Callable[[str], date]] = {}
-        self._parsed: dict[tuple[str, str], Any] = {}
         self._blank = dict.fromkeys(("", *self.fields), "")
 
     def record(self, number: int, row: Row) -> R:
@@ -136,7 +134,7 @@ class RowReader(Generic[R]):
         for name in self.dates:
             day_first = self.header(name) in order.day_first
             parse = partial(values.parse_cell_date, today=self.today, day_first=day_first)
-            self._date_parsers[name] = parse
+            self._date_parsers[name] = cache(parse)  # A column repeats its dates.
         log: Log[R] = Log(notices=order.notices + self.notices())
         by_key: dict[Hashable, R] = {}
         for number, cells in enumerate(body, self.layout.body + 1):
@@ -200,22 +198,18 @@ class RowReader(Generic[R]):
         return self.parsed(row, name, values.parse_money)
 
     def parsed(self, row: Row, name: str, parse: Callable[[str], T]) -> T | None:
-        """A column repeats its dates and sums, so each is parsed once."""
-        if not (text := row[name]):
-            return None
-        if (found := self._parsed.get((name, text))) is None:
-            try:
-                found = self._parsed[name, text] = parse(text)
-            except ValueError as fault:
-                raise ValueError(f"{self.header(name)}: {fault}") from None
-        return found
+        """The field's value, or None if its cell is blank. A ValueError names the column."""
+        try:
+            return parse(row[name]) if row[name] else None
+        except ValueError as fault:
+            raise ValueError(f"{self.header(name)}: {fault}") from None
 
     def _row(self, cells: list[str]) -> Row:
         row = Row(self._blank)
         row.cells = cells = cells + [""] * (len(self._names) - len(cells))
         for name, index in self.layout.columns.items():
-            if len(text := cells[index]) > _LONGEST_BLANK or text.lower() not in _BLANKS:
-                row[name] = text
+            if cells[index].lower() not in _BLANKS:
+                row[name] = cells[index]
         return row
 
     def _check_shape(self, row: Row) -> None:
@@ -250,11 +244,6 @@ def check(*records: Struct) -> None:
     for record in records:
         if problems := faults(record):
             raise ValueError(problems[0].message)
-
-
-def check_field(record_type: type, name: str, value: object) -> None:
-    if problem := asks_of(record_type)[name].problem(name, value):
-        raise ValueError(problem.message)
 
 
 def stand_in_number(series: str, *marks: object) -> str:

@@ -8,7 +8,6 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -159,9 +158,8 @@ def _decode_legacy(raw: bytes) -> str:
 
 
 def _rows(source: Iterable[Sequence[object]], name: str) -> list[list[str]]:
-    text = lru_cache(maxsize=4096, typed=True)(_text)
     rows = [
-        [] if row.count("") == len(row) else list(map(text, row))
+        [] if all(cell == "" for cell in row) else [_text(cell) for cell in row]
         for row in islice(source, MOST_ROWS + 1)
     ]
     if len(rows) > MOST_ROWS:
@@ -171,10 +169,8 @@ def _rows(source: Iterable[Sequence[object]], name: str) -> list[list[str]]:
 
 def _text(cell: object) -> str:
     if isinstance(cell, str):
-        text = (cell if cell.isprintable() else cell.translate(_INVISIBLE)).strip()
+        text = cell.translate(_INVISIBLE).strip()
         # ="007" and '=1+1 are the two ways that a CSV file tells Excel to keep text as text.
-        if text[:1] not in "='":
-            return text
         if text.startswith('="') and text.endswith('"'):
             return text[2:-1]
         return text[1:] if text.startswith(("'-", "'=", "'+", "'@")) else text

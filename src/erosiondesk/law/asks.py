@@ -7,13 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
-from functools import cache, cached_property
-from itertools import compress
-from operator import is_not
+from functools import cache
 from typing import Any, get_type_hints
 
-from msgspec import NODEFAULT, Struct, field
-from msgspec.structs import astuple, fields
+from msgspec import Struct, field
 
 from erosiondesk.law import words
 from erosiondesk.problems import Problem
@@ -63,7 +60,7 @@ def _fault_in_text(text: str) -> str | None:
     return f"is longer than {LONGEST_TEXT:,} characters" if len(text) > LONGEST_TEXT else None
 
 
-class Ask(Struct, frozen=True, eq=False, dict=True):
+class Ask(Struct, frozen=True, eq=False):
     label: str
     shape: Shape = Shape.TEXT
     hint: str = ""
@@ -75,32 +72,28 @@ class Ask(Struct, frozen=True, eq=False, dict=True):
     choices: Mapping[str, str] = field(default_factory=dict)
 
     def say(self, value: Any) -> str:
-        return "" if value is None else self._say(value)
+        if value is None:
+            return ""
+        if self.shape is Shape.CHOICE:
+            return self.choices.get(value, "")
+        return _IN_WORDS.get(self.shape, str)(value)
 
     def problem(self, name: str, value: Any) -> Problem | None:
-        if value is None or (isinstance(value, str) and not value.strip()):
-            fault = "is needed" if self.required else None
-        else:
-            fault = self._check and self._check(value)
+        fault = self._fault_in(value)
         return Problem(f"“{self.label}” {fault}.", name) if fault else None
 
-    @cached_property
-    def _say(self) -> Callable[[Any], str]:
-        if self.shape is Shape.CHOICE:
-            return lambda value: self.choices.get(value, "")
-        return _IN_WORDS.get(self.shape, str)
-
-    @cached_property
-    def _check(self) -> Callable[[Any], str | None] | None:
+    def _fault_in(self, value: Any) -> str | None:
+        if value is None or (isinstance(value, str) and not value.strip()):
+            return "is needed" if self.required else None
         match self.shape:
             case Shape.DATE:
-                return _fault_in_date
+                return _fault_in_date(value)
             case Shape.CHOICE:
-                return self._fault_in_choice
+                return self._fault_in_choice(value)
             case Shape.TEXT | Shape.LONG_TEXT | Shape.PARTY:
-                return _fault_in_text
+                return _fault_in_text(value)
             case Shape.WHOLE | Shape.NUMBER | Shape.MONEY | Shape.AREA:
-                return self._fault_in_number
+                return self._fault_in_number(value)
         return None
 
     def _fault_in_choice(self, value: str) -> str | None:
@@ -133,32 +126,21 @@ def asks_of(record_type: type) -> dict[str, Ask]:
 
 
 def faults(record: Struct) -> list[Problem]:
-    return [p for name, ask in _to_read(record) if (p := ask.problem(name, getattr(record, name)))]
+    """The problem with each of a record's declared fields that is missing or out of bounds."""
+    found = (ask.problem(name, value) for name, ask, value in _fields_in_use(record))
+    return [problem for problem in found if problem]
 
 
 def describe(record: Struct) -> dict[str, str]:
-    """The fields that are filled in or ticked, in words, by label."""
-    return {
-        ask.label: text
-        for name, ask in _to_read(record)
-        if (value := getattr(record, name)) is not False and (text := ask.say(value))
-    }
+    """The text of each field that is filled in or checked, by its label."""
+    texts = {ask.label: ask.say(value) for _, ask, value in _fields_in_use(record)}
+    return {label: text for label, text in texts.items() if text}
 
 
-def _to_read(record: Struct) -> Iterator[tuple[str, Ask]]:
-    """Its asks, less those that were left blank and may be. Most of most records are."""
+def _fields_in_use(record: Struct) -> Iterator[tuple[str, Ask, Any]]:
+    """Each declared field with its value, except the optional ones that are blank or unchecked."""
     record_type: type = type(record)
-    asks, blanks = _asks_by_place(record_type)
-    return filter(None, compress(asks, map(is_not, astuple(record), blanks)))
-
-
-@cache
-def _asks_by_place(record_type: type[Struct]) -> tuple[list[tuple[str, Ask] | None], list[object]]:
-    """For each field, its ask if it has one, and the value that leaves it blank if any does."""
-    asks, places, blanks = asks_of(record_type), list[tuple[str, Ask] | None](), list[object]()
-    for each in fields(record_type):
-        ask, default = asks.get(each.name), each.default
-        is_blank = default is None or default is False or default == ""
-        places.append((each.name, ask) if ask else None)
-        blanks.append(default if is_blank and not (ask and ask.required) else NODEFAULT)
-    return places, blanks
+    for name, ask in asks_of(record_type).items():
+        value = getattr(record, name)
+        if ask.required or not (value is None or value is False or value == ""):
+            yield name, ask, value

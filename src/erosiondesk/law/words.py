@@ -5,7 +5,6 @@ from calendar import monthrange
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
-from functools import lru_cache
 
 SQ_FT_PER_ACRE = 43_560
 
@@ -27,7 +26,6 @@ def short_date(day: date, today: date | None = None) -> str:
     return f"{month_day(day)}, {day.year}"
 
 
-@lru_cache(maxsize=4096, typed=True)
 def full_date(when: date) -> str:
     """'Tue, Jun 15, 2027', with the time of day if `when` has one."""
     text = f"{WEEKDAYS[when.weekday()][:3]}, {short_date(when)}"
@@ -61,7 +59,6 @@ def iso(when: date) -> str:
     return when.isoformat(timespec="minutes") if isinstance(when, datetime) else when.isoformat()
 
 
-@lru_cache(maxsize=4096, typed=True)
 def dollars(amount: Decimal) -> str:
     return f"{'-' if amount < 0 else ''}${abs(amount):,.2f}"
 
@@ -75,7 +72,6 @@ def number(value: Decimal | int) -> str:
     return f"{Decimal(value).normalize():,f}"
 
 
-@lru_cache(maxsize=4096, typed=True)
 def area(sq_ft: Decimal) -> str:
     """Acres where that is exact to the hundredth; a rounded figure could hide a threshold."""
     acres = sq_ft / SQ_FT_PER_ACRE
@@ -88,7 +84,6 @@ def counted(count: Decimal | int, noun: str) -> str:
     return f"{number(count)} {noun if count == 1 else _plural(noun)}"
 
 
-@lru_cache
 def _plural(noun: str) -> str:
     return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
 

@@ -1,8 +1,7 @@
 """Opening a case, editing its particulars, and looking one up."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from itertools import islice
 from typing import Any
 
 from msgspec import Struct
@@ -14,7 +13,7 @@ from erosiondesk.law.asks import faults
 from erosiondesk.law.assessment import assess
 from erosiondesk.law.moves import Move, moves
 from erosiondesk.law.status import ENDED
-from erosiondesk.office import derived, keys, numbering, parties, records, timeline
+from erosiondesk.office import keys, numbering, parties, records, timeline
 from erosiondesk.office.change import Change, Seen
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Case, Particulars
@@ -55,10 +54,10 @@ def open_case(
             particulars = replace(particulars, number=number)
         in_events = [p for event in events for p in timeline.problems(event, change.today)]
         refuse_if_any(dict.fromkeys([*_problems(change.db, particulars, None), *in_events]))
-        [case] = add_many(change, [NewCase(particulars, events, form_token=form_token)])
+        [case_id] = add_many(change, [NewCase(particulars, events, form_token=form_token)])
         if owner := particulars.parties.get("owner"):
             parties.supply_address(desk, owner)
-        return case.id
+        return case_id
 
 
 def edit(desk: Desk, case: Seen, particulars: Particulars) -> None:
@@ -124,25 +123,21 @@ def likely_duplicates(desk: Desk, particulars: Particulars) -> list[Case]:
     return [c for c in found[::-1] if c.assessment.course.standing(desk.today).status not in ENDED]
 
 
-def add_many(change: Change, new: Sequence[NewCase]) -> list[Case]:
-    """Add cases that have been checked, in a few statements however many there are."""
+def add_many(change: Change, new: Sequence[NewCase]) -> list[int]:
+    """Add cases that have already been validated, and return their ids in the same order."""
     rows = [
         _row(n.particulars, version=1, extra=as_json(n.extra), form_token=n.form_token) for n in new
     ]
     by_id = dict(zip(change.add_rows(t.cases, rows), new, strict=True))
-    linked = _link(change, {case_id: case.particulars for case_id, case in by_id.items()})
+    _link(change, {case_id: case.particulars for case_id, case in by_id.items()})
     events = [(i, event) for i, case in by_id.items() for event in _numbered(case.events)]
-    entries, rules, added = iter(timeline.add_rows(change, events)), change.settings.rules, []
+    timeline.add_rows(change, events)
     for case_id, case in by_id.items():
         change.audit(case_id, {}, case.particulars.in_words())
         for event in case.events:
             change.audit(case_id, {}, timeline.in_words(event))
-        its = list(islice(entries, len(case.events)))
-        added.append(Case(case_id, 1, linked[case_id], its, [], case.extra, rules))
-    # They are at hand, so they need not be read back at the end unless something else touches them.
-    derived.write(change.db, added)
-    change.touched.difference_update(by_id)
-    return added
+    change.touched.update(by_id)
+    return list(by_id)
 
 
 def tidied(p: Particulars) -> Particulars:
@@ -151,14 +146,10 @@ def tidied(p: Particulars) -> Particulars:
         name=keys.tidy(p.name),
         address=keys.tidy(p.address),
         description=keys.tidy(p.description),
-        parcels=tidied_parcels(p.parcels),
+        parcels=tuple(dict.fromkeys(keys.tidy(parcel) for parcel in p.parcels if keys.key(parcel))),
         site=p.site,
         parties={role: party for role, party in p.parties.items() if party.name.strip()},
     )
-
-
-def tidied_parcels(parcels: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(keys.tidy, filter(keys.key, parcels))))
 
 
 def _numbered(events: Sequence[ev.Event]) -> list[ev.Event]:
@@ -192,8 +183,8 @@ def _row(p: Particulars, **more: Any) -> dict[str, Any]:
     }
 
 
-def _link(change: Change, by_case: Mapping[int, Particulars]) -> dict[int, Particulars]:
-    """Ties each to its parcels and people. Returns them with the people as they are on file."""
+def _link(change: Change, by_case: Mapping[int, Particulars]) -> None:
+    """Link each case to its parcels and parties, adding any that are not on file yet."""
     rows = {n: {"key": n, "loose_key": keys.key(n)} for p in by_case.values() for n in p.parcels}
     parcel_ids = change.find_or_add(t.parcels, rows)
     people = parties.put_on_file(change, [x for p in by_case.values() for x in p.parties.values()])
@@ -209,7 +200,3 @@ def _link(change: Change, by_case: Mapping[int, Particulars]) -> dict[int, Parti
     ]
     for table, links in ((t.case_parcels, to_parcels), (t.case_parties, to_parties)):
         insert_many(change.db, table, links)
-    return {
-        case_id: replace(p, parties={role: people[x.name] for role, x in p.parties.items()})
-        for case_id, p in by_case.items()
-    }

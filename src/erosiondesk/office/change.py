@@ -85,16 +85,15 @@ class Change(Struct, dict=True):
         return ids | dict(zip(missing, self.add_rows(table, list(missing.values())), strict=True))
 
     def add_rows(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:
-        """Their ids, in order. Nobody else can be adding any: a change holds the only lock."""
+        """Insert the rows, and return their new ids in the same order.
+
+        Every id above the old highest is one of these, because a change holds the only write lock.
+        """
         if not rows:
             return []
-        last = self.db.scalar(select(func.max(table.c.id))) or 0
+        highest = self.db.scalar(select(func.max(table.c.id))) or 0
         insert_many(self.db, table, rows)
-        newest = self.db.scalar(select(func.max(table.c.id))) or 0
-        if newest - last == len(rows):
-            return list(range(last + 1, newest + 1))
-        # A server's sequence skips the ids of changes that were rolled back.
-        added = select(table.c.id).where(table.c.id > last).order_by(table.c.id)
+        added = select(table.c.id).where(table.c.id > highest).order_by(table.c.id)
         return list(self.db.scalars(added))
 
     def audit(

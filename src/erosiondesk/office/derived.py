@@ -3,11 +3,11 @@
 A row says over which dates it holds, so nothing goes stale overnight.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import Connection, Table, delete
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.counting import day_of, elapsed, time_of
@@ -20,7 +20,7 @@ from erosiondesk.office.change import Progress
 from erosiondesk.office.enforcement import derived as enforcement
 from erosiondesk.office.records import Case
 from erosiondesk.store import tables as t
-from erosiondesk.store.batches import BATCH, batches, delete_among, insert_many
+from erosiondesk.store.batches import BATCH, batches, insert_many
 
 #: Raise this whenever the same records would give other rows. Offices then rebuild on opening.
 VERSION = 3
@@ -30,21 +30,13 @@ Rows = list[dict[str, Any]]
 
 
 def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: Progress) -> None:
+    """Replace the derived rows of those cases with ones made from the records as they now are."""
     for number, batch in enumerate(batches(case_ids)):
         progress(number * BATCH, len(case_ids))
+        by_case = [rows_of(case) for case in records.load(db, rules, batch)]
         for table in t.DERIVED:
-            delete_among(db, table.c.case_id, batch)
-        write(db, records.load(db, rules, batch))
-
-
-def write(db: Connection, cases: Iterable[Case]) -> None:
-    """The rows of cases that have none."""
-    fresh: dict[Table, Rows] = {table: [] for table in t.DERIVED}
-    for case in cases:
-        for table, rows in rows_of(case).items():
-            fresh[table] += rows
-    for table, rows in fresh.items():
-        insert_many(db, table, rows)
+            db.execute(delete(table).where(table.c.case_id.in_(batch)))
+            insert_many(db, table, [row for rows in by_case for row in rows.get(table, ())])
 
 
 def rows_of(case: Case) -> dict[Table, Rows]:
@@ -60,32 +52,33 @@ def rows_of(case: Case) -> dict[Table, Rows]:
 
 
 def _case_rows(case: Case) -> Rows:
-    p, applicant, owner = case.particulars, case.name_of("applicant"), case.name_of("owner")
-    words = _words(case)
+    p = case.particulars
+    sortable = {
+        "number": p.number,
+        "name": p.name,
+        "applicant": case.name_of("applicant"),
+        "owner": case.name_of("owner"),
+        "address": p.address,
+    }
+    in_every_row = {
+        "case_id": case.id,
+        **sortable,
+        **{f"{column}_order": keys.sort_key(text) for column, text in sortable.items()},
+        "parcels": ", ".join(p.parcels),
+        "sq_ft": p.site.disturbed_sq_ft,
+        "words": _words(case),
+    }
     return [
         {
-            "case_id": case.id,
+            **in_every_row,
             "since": since,
             "until": until,
             "status": standing.status.value,
-            "number": p.number,
-            "name": p.name,
-            "applicant": applicant,
-            "owner": owner,
-            "address": p.address,
-            "parcels": ", ".join(p.parcels),
-            "sq_ft": p.site.disturbed_sq_ft,
             "applied": standing.applied,
             "issued": standing.issued,
             "expires": standing.expires,
             "fee": standing.fee,
             "begun": standing.applied or standing.issued or _first_heard(case),
-            "words": words,
-            "number_order": keys.sort_key(p.number),
-            "name_order": keys.sort_key(p.name),
-            "applicant_order": keys.sort_key(applicant),
-            "owner_order": keys.sort_key(owner),
-            "address_order": keys.sort_key(p.address),
         }
         for since, until, standing in _phases(case)
     ]
@@ -119,7 +112,7 @@ def _words(case: Case) -> str:
     for event in case.events:
         texts += getattr(event, "text", ""), event.remarks, getattr(event, "about", "")
     texts.append(case.extra.get(numbering.EARLIER, ""))
-    found = keys.keys_of(list(filter(None, texts)))
+    found = [keys.key(text) for text in texts if text]
     return " ".join(dict.fromkeys([*found, keys.address_key(p.address)]))
 
 

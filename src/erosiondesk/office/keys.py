@@ -2,14 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from functools import lru_cache
+from itertools import filterfalse
 
 # Letters that Unicode does not take apart into a base and an accent.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})  # noqa: RUF001
 _WORD, _DIGITS = re.compile(r"[^\W_]+"), re.compile(r"\d+")
-# Nearly all text is ASCII, for which these tables do the same as _WORD several times as fast.
-_NOT_IN_WORDS = bytes(n for n in range(128) if not chr(n).isalnum())
-_LOWERED = bytes.maketrans(_NOT_IN_WORDS, b" " * len(_NOT_IN_WORDS)).lower()
 _STREET_WORDS = {
     "north": "n",
     "south": "s",
@@ -29,25 +27,16 @@ _STREET_WORDS = {
 }
 
 
-def _words(text: str) -> list[str]:
-    if text.isascii():
-        return text.encode().translate(_LOWERED).decode().split()
-    apart = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN))
-    return _WORD.findall("".join(letter for letter in apart if not unicodedata.combining(letter)))
+@lru_cache(maxsize=4096)  # One text is usually keyed several ways in a row.
+def _words(text: str) -> tuple[str, ...]:
+    """The text's runs of letters and digits, in lowercase and without accents."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN))
+    return tuple(_WORD.findall("".join(filterfalse(unicodedata.combining, decomposed))))
 
 
 def key(text: str) -> str:
     """Only the letters and digits: no case, accents, dashes or spaces."""
-    if text.isascii():
-        return text.encode().translate(_LOWERED, _NOT_IN_WORDS).decode()
     return "".join(_words(text))
-
-
-def keys_of(texts: Sequence[str]) -> list[str]:
-    """The key of each, usually at little more than the cost of one."""
-    if (joined := "\0".join(texts)).isascii() and joined.count("\0") == len(texts) - 1:
-        return joined.encode().translate(_LOWERED, _NOT_IN_WORDS[1:]).decode().split(" ")
-    return list(map(key, texts))
 
 
 def number_key(number: str) -> str:
@@ -67,13 +56,7 @@ def address_key(address: str) -> str:
 
 def sort_key(text: str) -> str:
     """Puts 9 Elm St before 10 Elm St."""
-    words = _words(text)
-    for place, word in enumerate(words):
-        if word.isdecimal():
-            words[place] = word.zfill(8)
-        elif not word.isalpha():
-            words[place] = _DIGITS.sub(lambda n: n[0].zfill(8), word)
-    return " ".join(words)
+    return _DIGITS.sub(lambda digits: digits[0].zfill(8), " ".join(_words(text)))
 
 
 def search_terms(typed: str) -> list[str]:

@@ -79,19 +79,20 @@ def supply_address(desk: Desk, party: Party) -> None:
 
 def put_on_file(change: Change, wanted: Iterable[Party]) -> dict[str, Party]:
     """Each as it is on file, by the name given. A known name is reused as it stands."""
-    key_of, by_key = dict[str, str](), dict[str, Party]()
+    key_of: dict[str, str] = {}
+    by_key: dict[str, Party] = {}
     for party in wanted:
-        if (key := key_of.get(party.name)) is None:
-            key = key_of[party.name] = keys.name_key(party.name)
+        key = keys.name_key(party.name)
+        key_of[party.name] = key
         # Of two with one name, such as an applicant who is the owner, the one with details leads.
         if key not in by_key or (_has_details(party) and not _has_details(by_key[key])):
             by_key[key] = party
     columns = t.parties.c["key", *Party.__struct_fields__]
     known = {k: Party(*row) for k, *row in select_among(change.db, columns[0], by_key, *columns)}
-    rows = [_row(party, key) for key, party in by_key.items() if key not in known]
-    for row, party_id in zip(rows, change.add_rows(t.parties, rows), strict=True):
-        key = row.pop("key")
-        known[key] = Party(**row, id=party_id)
+    new = {key: _tidied(party) for key, party in by_key.items() if key not in known}
+    new_ids = change.add_rows(t.parties, [_row(party) for party in new.values()])
+    for (key, party), party_id in zip(new.items(), new_ids, strict=True):
+        known[key] = replace(party, id=party_id)
     return {name: known[key] for name, key in key_of.items()}
 
 
@@ -103,8 +104,5 @@ def _tidied(party: Party) -> Party:
     return replace(party, **{name: keys.tidy(getattr(party, name)) for name in _TEXTS})
 
 
-def _row(party: Party, key: str = "") -> dict[str, str]:
-    row = {"key": key or keys.name_key(party.name)}
-    for name in _TEXTS:
-        row[name] = (text := getattr(party, name)) and keys.tidy(text)
-    return row
+def _row(party: Party) -> dict[str, str]:
+    return {"key": keys.name_key(party.name)} | {name: getattr(party, name) for name in _TEXTS}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date, datetime
-from functools import lru_cache
+from functools import cached_property
 from typing import Annotated, Any
 
 import msgspec
@@ -18,7 +18,6 @@ from erosiondesk.law.assessment import Assessment, assess
 from erosiondesk.law.recovery import Recovery
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.site import Site
-from erosiondesk.lazy import lazy
 from erosiondesk.office.change import Change, Seen
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables as t
@@ -32,8 +31,6 @@ ROLES = {
     "consultant": "Consultant",
     "maintenance": "Maintenance contact",
 }
-#: A site has two dozen fields to look through, and sites are much alike.
-_describe_site = lru_cache(maxsize=4096)(describe)
 
 
 class Party(Struct, frozen=True):
@@ -62,7 +59,7 @@ class Particulars(Struct, frozen=True):
         said = describe(self)
         if self.parcels:
             said["Parcels"] = ", ".join(self.parcels)
-        said |= _describe_site(self.site)
+        said |= describe(self.site)
         for role, party in self.parties.items():
             said[ROLES[role]] = party.name
         return said
@@ -97,15 +94,15 @@ class Case(Struct, frozen=True, dict=True):
     extra: Mapping[str, str]
     rules: Rules
 
-    @lazy
+    @cached_property
     def events(self) -> list[ev.Event]:
         return [*[entry.event for entry in self.entries if not entry.is_void], *self.ledger]
 
-    @lazy
+    @cached_property
     def assessment(self) -> Assessment:
         return assess(self.particulars.site, self.events, self.rules)
 
-    @lazy
+    @cached_property
     def parties(self) -> dict[str, Party]:
         """By role, with the owner as the latest transfer left it."""
         parties = self.particulars.parties
@@ -240,7 +237,7 @@ def by_case(
     db: Connection, query: Select[*tuple[Any, ...]], ids: list[int]
 ) -> dict[int, list[Row[*tuple[Any, ...]]]]:
     rows = defaultdict(list)
-    for row in db.execute(query, {"ids": ids}):
+    for row in db.execute(query, {"ids": ids}).all():
         rows[row.case_id].append(row)
     return rows
 

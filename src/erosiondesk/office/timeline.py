@@ -23,6 +23,7 @@ from erosiondesk.office.records import Case, Entry, Party
 from erosiondesk.office.settings import as_json
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
+from erosiondesk.store.batches import insert_many
 
 
 class Irregular(Refused):
@@ -124,8 +125,8 @@ def add_rows(
     replaces_id: int | None = None,
     is_void: bool = False,
     reason: str = "",
-) -> list[Entry]:
-    """Each as it is now on record, less what it replaces."""
+) -> None:
+    """Store each event on the case whose id comes with it. The caller checks and audits them."""
     named = [_party_named_in(event) for _, event in events]
     people = parties.put_on_file(change, (Party(name) for name in named if name))
     rows = [
@@ -147,12 +148,7 @@ def add_rows(
         for (case_id, event), name in zip(events, named, strict=True)
     ]
     change.touched.update(case_id for case_id, _ in events)
-    return [
-        Entry(
-            n, event, change.user, change.utc, people.get(name), irregular_because, is_void, reason
-        )
-        for n, (_, event), name in zip(change.add_rows(t.events, rows), events, named, strict=True)
-    ]
+    insert_many(change.db, t.events, rows)
 
 
 def add_voiding(change: Change, case_id: int, entry: Entry, reason: str) -> None:

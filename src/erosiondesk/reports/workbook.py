@@ -32,9 +32,6 @@ _NUMBER_FORMATS = {
     Shape.NUMBER: "General",
 }
 _LONGEST_NAME, _LINE = 31, 15
-_FIGURES = (Decimal, int)
-#: Excel counts its days from here, once past a February 29, 1900 that never was.
-_DAY_ZERO, _FIRST_TRUE_DAY = date(1899, 12, 30), date(1900, 3, 1)
 _TALLEST_ROW = 409  # points
 
 
@@ -98,12 +95,8 @@ class Workbook:
         return self.book.add_format(usual | side | {"text_wrap": wraps} | more)
 
     def write(self, sheet: Any, row: int, place: int, cell: object, looks: Any) -> None:
-        if type(cell) is str and cell and cell[0] != "<":  # by far the commonest
-            sheet.write_string(row, place, cell, looks)
-        elif isinstance(cell, _FIGURES):
+        if isinstance(cell, Decimal | int):
             sheet.write_number(row, place, float(cell), looks)
-        elif type(cell) is date and cell >= _FIRST_TRUE_DAY:  # write_datetime is slow
-            sheet.write_number(row, place, (cell - _DAY_ZERO).days, looks)
         elif isinstance(cell, date):
             sheet.write_datetime(row, place, cell, looks)
         elif cell:

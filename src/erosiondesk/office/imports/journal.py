@@ -64,7 +64,7 @@ def on_file(desk: Desk, numbers: Iterable[str]) -> dict[str, Case]:
     items, ids = t.import_items.c, dict[str, int]()
     with desk.read() as db:
         if db.scalar(select(func.max(t.cases.c.id))) is None:
-            return {}  # An office that is moving in has nothing to look through.
+            return {}  # A new office has no cases to look through.
         wanted = sorted(set(map(keys.number_key, numbers)))
         for key, case_id in (items["number_key", "case_id"], t.cases.c["number_key", "id"]):
             ids.update(map(tuple, select_among(db, key, wanted, key, case_id)))
@@ -97,17 +97,30 @@ class Journal:
         ids: list[int] = []
         for start in range(0, len(new), _AT_ONCE):
             self._progress(start, len(new))
-            opened = cases.add_many(self.change, new[start : start + _AT_ONCE])
-            self._note(opened, was_on_file=False)
+            ids += cases.add_many(self.change, new[start : start + _AT_ONCE])
             self.change.write_audit()
-            ids += (case.id for case in opened)
+        items = [
+            self._item(case_id, case.particulars, version=1, first_position=1, before=None)
+            for case_id, case in zip(ids, new, strict=True)
+        ]
+        insert_many(self.change.db, t.import_items, items)
         return ids
 
     def claim(self, known: Collection[Case]) -> None:
         """The cases on file that this import is about to add to."""
         for case in known:
             self.change.claim(case)
-        self._note(known, was_on_file=True)
+        items = [
+            self._item(
+                case.id,
+                case.particulars,
+                version=case.version + 1,
+                first_position=case.next_order,
+                before=as_json((case.particulars, case.extra, case.version)),
+            )
+            for case in known
+        ]
+        insert_many(self.change.db, t.import_items, items)
 
     def cases_for(self, wanted: Sequence[Particulars]) -> dict[str, Case]:
         """By number key: each one's case, opened for the purpose if it is not on file."""
@@ -128,19 +141,10 @@ class Journal:
         for case_id, event in placed:
             self.change.audit(case_id, {}, timeline.in_words(event))
 
-    def _note(self, its_cases: Iterable[Case], *, was_on_file: bool) -> None:
-        items = [
-            {
-                "import_id": self.id,
-                "case_id": c.id,
-                "number_key": keys.number_key(c.particulars.number),
-                "version": c.version + 1 if was_on_file else 1,
-                "first_position": c.next_order if was_on_file else 1,
-                "before": as_json((c.particulars, c.extra, c.version)) if was_on_file else None,
-            }
-            for c in its_cases
-        ]
-        insert_many(self.change.db, t.import_items, items)
+    def _item(self, case_id: int, particulars: Particulars, **columns: object) -> dict[str, object]:
+        """The row that tells an undo what this import did to a case."""
+        number_key = keys.number_key(particulars.number)
+        return {"import_id": self.id, "case_id": case_id, "number_key": number_key, **columns}
 
 
 E = TypeVar("E", bound=ev.Event)
