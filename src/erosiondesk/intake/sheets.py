@@ -15,6 +15,7 @@ from xml.parsers.expat import ExpatError
 
 from msgspec import Struct
 
+from erosiondesk import text_files
 from erosiondesk.intake import extents
 from erosiondesk.intake.extents import MOST_ROWS
 from erosiondesk.law import words
@@ -27,7 +28,8 @@ WHY_REJECTED = "Why it was rejected"
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, ValueError, RuntimeError)
 _SEPARATORS = ",;\t|"
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a\0"))
+_BINARY_OR_MARKUP = re.compile(r"[\x01-\x08]|\0.?\0|\A\s*(<[!?a-z]|[{\[]\s*[{\"])")
 
 
 class Sheet(Struct, frozen=True):
@@ -93,12 +95,15 @@ def _manifest(raw: bytes) -> bytes:
 
 
 def _text_table(raw: bytes, name: str) -> Sheet:
+    not_a_table = Refused(f"{name} is not a spreadsheet. Bring in a CSV, .xlsx, .xls or .ods file.")
+    if raw.startswith(b"%PDF"):
+        raise not_a_table
+    text = text_files.decode(raw, name).rstrip("\0")  # Some exports are padded with NULs.
+    if _BINARY_OR_MARKUP.search(text[:4000]):
+        raise not_a_table
     csv.field_size_limit(MOST_BYTES)
-    if max(raw.count(b"\n"), raw.count(b"\r")) > MOST_ROWS and b"\0" not in raw[:200]:
-        lines = io.TextIOWrapper(io.BytesIO(raw), "latin-1", newline="")
-        if next(islice(csv.reader(lines), MOST_ROWS, None), None) is not None:
-            raise Refused(f"{name} is over the limit of {MOST_ROWS:,} rows.")
-    text = _decode(raw, name)
+    if next(islice(csv.reader(io.StringIO(text, newline="")), MOST_ROWS, None), None) is not None:
+        raise Refused(f"{name} is over the limit of {MOST_ROWS:,} rows.")
     if named := re.match(r'"?sep=(.)"?[\r\n]', text, re.IGNORECASE):
         separator, text = named[1], text[named.end() :].removeprefix("\n")
     else:
@@ -126,35 +131,6 @@ def _evenness(sample: str, separator: str) -> int:
     records = csv.reader(io.StringIO(sample, newline=""), delimiter=separator)
     widths = Counter(len(row) for row in islice(records, 200) if len(row) > 1)
     return max((rows * width for width, rows in widths.items()), default=0)
-
-
-def _decode(raw: bytes, name: str) -> str:
-    start = raw[:200]
-    if raw.startswith((b"\xff\xfe", b"\xfe\xff")):
-        text = raw.decode("utf-16", errors="replace")
-    elif start.count(0) > len(start) / 3:
-        is_big_endian = start[::2].count(0) > start[1::2].count(0)
-        text = raw.decode("utf-16-be" if is_big_endian else "utf-16-le", errors="replace")
-    else:
-        try:
-            text = raw.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = _decode_legacy(raw)
-    text = text.replace("\0", "") if text.count("\0") < len(text) / 100 else text.rstrip("\0")
-    if raw.startswith(b"%PDF") or re.search(
-        r"[\x00-\x08]|\A\s*(<[!?a-z]|[{\[]\s*[{\"])", text[:4000]
-    ):
-        raise Refused(f"{name} is not a spreadsheet. Bring in a CSV, .xlsx, .xls or .ods file.")
-    return text
-
-
-def _decode_legacy(raw: bytes) -> str:
-    """Windows' own encoding, unless only a Mac's or DOS's makes sense of the text."""
-    from charset_normalizer import from_bytes
-
-    usual = ["cp1252", "mac_roman", "cp850"]
-    fits = {e for match in from_bytes(raw, cp_isolation=usual) for e in match.could_be_from_charset}
-    return raw.decode(next((each for each in usual if each in fits), "cp1252"), errors="replace")
 
 
 def _rows(source: Iterable[Sequence[object]], name: str) -> list[list[str]]:

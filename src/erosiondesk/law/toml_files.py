@@ -10,21 +10,19 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from erosiondesk import text_files
 from erosiondesk.problems import Refused
 
 T = TypeVar("T")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """Fractions are read as exact decimals. Notepad's encodings are all accepted."""
+    """Parse a TOML file. Numbers with a fraction are read as exact decimals."""
     try:
         raw = path.read_bytes()
     except OSError as error:
         raise Refused(f"{path}: cannot be read ({error.strerror}).") from error
-    try:
-        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
+    text = text_files.decode(raw, str(path))
     try:
         return tomllib.loads(re.sub(r"\r\n?", "\n", text), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
