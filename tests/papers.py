@@ -3,7 +3,8 @@
 import pypdfium2
 
 from erosiondesk.office import cases
-from erosiondesk.office.letters import drafts, kinds, sent
+from erosiondesk.office.letters import drafts, sent
+from erosiondesk.office.letters.available import letters_for
 from erosiondesk.reports import paper
 from erosiondesk.reports.letters import paper_of
 
@@ -25,7 +26,7 @@ def lines_of(pdf):
 def draft(desk, case_id, kind_id, which=0):
     """`which` counts back from the newest."""
     case = cases.get(desk, case_id)
-    found = [pair for pair in kinds.possible(case, desk.today) if pair[0].id == kind_id]
+    found = [pair for pair in letters_for(desk, case) if pair[0].id == kind_id]
     return drafts.draft(desk, case, *found[which])
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.office import cases, contents, lists, timeline
 from erosiondesk.office.letters import drafts, kinds, merge, sent
+from erosiondesk.office.letters.available import letters_for
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
 from erosiondesk.office.money import sureties
 from erosiondesk.office.records import Party
@@ -35,9 +36,7 @@ def test_every_letter_of_the_demo_is_a_tagged_page_that_names_its_case(demo):
     )
     every = (cases.get(demo, case_id) for case_id, _ in lists.permits(demo).rows())
     one_each = {
-        kind.id: (case, kind, about)
-        for case in every
-        for kind, about in kinds.possible(case, demo.today)
+        kind.id: (case, kind, about) for case in every for kind, about in letters_for(demo, case)
     }
     assert one_each.keys() == KINDS.keys()
     for case, kind, about in one_each.values():

@@ -1,6 +1,7 @@
 """The commands that work on an office's records and need no screen."""
 
 import json
+import sys
 from argparse import Namespace
 from datetime import date
 from functools import partial
@@ -9,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from erosiondesk.cli import asking
 from erosiondesk.cli.asking import open_desk
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.calendar import Calendar, Schedule
 from erosiondesk.law.counting import night_of
 from erosiondesk.law.holidays import COMMON_CLOSURES
@@ -33,6 +34,8 @@ def init(args: Namespace) -> None:
         with TemporaryDirectory() as folder:
             _make(draft := Path(folder, "office"), pack, args)
             asking.at(args.db, partial(_copy_to, draft))
+    for missing in rule_ids.missing_from(pack):
+        print(f"Warning: {missing}", file=sys.stderr)
     if args.demo:
         print(f"Made {place}, with the sample village under {pack.title}.")
         return

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from textwrap import fill
 
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.applicability import determine
 from erosiondesk.law.assessment import other_reading
 from erosiondesk.law.case_files import read_story
@@ -30,6 +30,8 @@ def try_files(args: Namespace) -> int:
             failed += 1
             continue
         print(json.dumps(trial.results) if args.json else "\n".join(_told(trial)))
+        for missing in rule_ids.missing_from(trial.story.rules.pack):
+            print(f"{path}: Warning: {missing}", file=sys.stderr)
         for mismatch in trial.mismatches:
             print(f"{path}: {mismatch}", file=sys.stderr)
         failed += bool(trial.mismatches)

@@ -48,6 +48,7 @@ from erosiondesk.office import agenda, cases, lists, opening, reviews
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.enforcement import tax_roll
+from erosiondesk.office.letters import drafts
 from erosiondesk.office.letters.kinds import KINDS as LETTERS
 from erosiondesk.office.money import sureties
 from erosiondesk.office.safekeeping import backups
@@ -235,7 +236,7 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
             Path("Gauge.csv"),
             [Sheet("Gauge", [["Date", "Rain (in)"], ["6/9/2018", "0.8"]])],
         ),
-        "letter": form(LetterForm, case_id, "permit"),
+        "letter": lambda: LetterForm(window, drafts.draft(desk, case, LETTERS["permit"])).start(),
         "case-file": form(CaseFileForm, case),
         "letterhead": form(LetterheadForm),
         "wording": form(WordingForm, LETTERS["notice_of_violation"]),

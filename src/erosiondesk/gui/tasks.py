@@ -2,11 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QWidget
-
 from erosiondesk.gui.screen import Screen
 from erosiondesk.office.agenda import Item
-from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Particulars
 
 
@@ -65,14 +62,6 @@ def add_reminder(screen: Screen) -> None:
     from erosiondesk.gui.reminders import add
 
     add(screen, screen.desk, screen.case)
-
-
-def write_letter(
-    parent: QWidget, desk: Desk, case_id: int, kind_id: str, about: int | None
-) -> None:
-    from erosiondesk.gui.paper.letter_form import LetterForm
-
-    LetterForm(parent, desk, case_id, kind_id, about).start()
 
 
 def export_items(screen: Screen, name: str, items: Callable[[], Sequence[Item]]) -> None:

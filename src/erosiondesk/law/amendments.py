@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.events import ZERO
 from erosiondesk.law.pack import (
     Clock,
@@ -19,16 +19,17 @@ from erosiondesk.law.pack import (
     Rule,
     Trigger,
 )
-from erosiondesk.law.permit import DEEMED
 from erosiondesk.law.readings import INFORMATION_REQUEST
 from erosiondesk.problems import Problem, Refused
 
 _ISSUE = ev.PermitIssued.kind
-_SURETY = Gate(id="surety_on_file", action=_ISSUE, summary="Every permit needs a surety.", off=True)
+_SURETY = Gate(
+    id=rule_ids.SURETY_ON_FILE, action=_ISSUE, summary="Every permit needs a surety.", off=True
+)
 #: Rules that an ordinance may lack, by table. They are listed as off, ready to be turned on.
 OPTIONAL: dict[str, Rule] = {
     "clock": Clock(
-        id=DEEMED,
+        id=rule_ids.DEEMED_APPROVAL,
         title="Approval by silence",
         owed_by="village",
         summary="If the applicant hears no decision within {period}, the plan counts as approved.",
@@ -36,7 +37,7 @@ OPTIONAL: dict[str, Rule] = {
     ),
     "gate": _SURETY,
     "forfeiture": Forfeiture(
-        id="forfeiture",
+        id=rule_ids.FORFEITURE,
         min=ZERO,
         max=ZERO,
         summary="An offense brings a forfeiture in this range.",
@@ -59,7 +60,7 @@ NEW_RULES: dict[str, tuple[str, Rule]] = {
     "A provision that can be violated": ("provision", Provision(id="", summary="", title="")),
 }
 _WRITE_OUT = Clock(
-    id="deemed_permit",
+    id=rule_ids.DEEMED_PERMIT,
     title="Approved by silence: write out the permit",
     kind="task",
     owed_by="village",
@@ -73,12 +74,12 @@ _WRITE_OUT = Clock(
 
 def identity(rule: Rule) -> object:
     """What its versions and variants share."""
-    return rule.id, getattr(rule, "actions", ())
+    return rule.id, rule.actions if isinstance(rule, Gate) else ()
 
 
 def amended(pack: Pack, table: str, old: Rule, new: Rule, since: date | None) -> Pack:
     """With no date, `old` is mended as if it had always read so. A rule with no id is added."""
-    rules: list[Rule] = list(getattr(pack, table))
+    rules: list[Rule] = list(pack.rules_in(table))
     if old not in rules:
         new = replace(new, id=new.id or _free_id(rules, new), since=since or date.min)
         rules.append(new)
@@ -104,7 +105,7 @@ def withdrawn(pack: Pack, table: str, rule: Rule) -> Pack:
     """Without that version, in any of its variants."""
     version = identity(rule), rule.since
     rest: dict[str, Any] = {
-        table: tuple(r for r in getattr(pack, table) if (identity(r), r.since) != version)
+        table: tuple(r for r in pack.rules_in(table) if (identity(r), r.since) != version)
     }
     return replace(pack, **rest)
 
@@ -122,7 +123,7 @@ def _with_what_it_needs(pack: Pack, rule: Rule) -> Pack:
     known = set(map(identity, (*pack.gate, *pack.clock)))
     gates = [gate for gate in _gates_for(rule) if identity(gate) not in known]
     pack = replace(pack, gate=(*pack.gate, *gates))
-    if rule.id == DEEMED and identity(_WRITE_OUT) not in known:
+    if rule.id == rule_ids.DEEMED_APPROVAL and identity(_WRITE_OUT) not in known:
         readings = tuple(dict.fromkeys([*pack.readings, INFORMATION_REQUEST.id]))
         pack = replace(pack, clock=(*pack.clock, _WRITE_OUT), readings=readings)
     return pack
@@ -132,9 +133,13 @@ def _gates_for(rule: Rule) -> Iterator[Gate]:
     cited: dict[str, Any] = {"cite": rule.cite, "source": rule.source}
     if identity(rule) == identity(_SURETY) and rule.off:
         summary = "The village made a surety a condition of this permit."
-        yield Gate(id="surety_if_required", action=_ISSUE, summary=summary, **cited)
+        yield Gate(id=rule_ids.SURETY_IF_REQUIRED, action=_ISSUE, summary=summary, **cited)
     if isinstance(rule, Clock) and rule.kind == "wait" and rule.period:
         for action in rule.met_by:
-            yield Gate(id="wait_over", action=action, summary="The wait comes first.", **cited)
+            yield Gate(
+                id=rule_ids.WAIT_OVER, action=action, summary="The wait comes first.", **cited
+            )
             if rule.period.unit == "hours":
-                yield Gate(id="time_given", action=action, summary="The wait is in hours.", **cited)
+                yield Gate(
+                    id=rule_ids.TIME_GIVEN, action=action, summary="The wait is in hours.", **cited
+                )

@@ -6,10 +6,9 @@ from datetime import date
 from msgspec import Struct
 from msgspec.structs import replace
 
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.deadlines import NEVER, Deadline, OtherResult, Outcome
 from erosiondesk.law.events import Event
-from erosiondesk.law.permit import REVIEW
 from erosiondesk.law.readings import Reading
 from erosiondesk.law.replay import Course, Step, replay
 from erosiondesk.law.rules import Rules
@@ -91,7 +90,7 @@ def _only_on_other_reading(course: Course, reading: Reading, other: Course) -> I
     for deadline in other.deadlines:
         if deadline.clock.owed_by != "village" or deadline.clock.kind != "deadline":
             continue
-        if deadline.clock.id == REVIEW:
+        if deadline.clock.id == rule_ids.REVIEW_DECISION:
             continue  # It runs alike on both, until one of them approves by silence.
         spans = [(d.opens, d.closes) for d in course.deadlines if d.key == deadline.key]
         opens, ends = deadline.opens, deadline.closes

@@ -6,11 +6,11 @@ from decimal import Decimal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from erosiondesk.law import rule_ids
 from erosiondesk.law.assessment import Assessment
 from erosiondesk.law.conditions import CONDITIONS, Situation
 from erosiondesk.law.deadlines import Deadline
 from erosiondesk.law.pack import PlanKind, Requirement, in_force
-from erosiondesk.law.permit import REVIEW
 from erosiondesk.law.plan_checks import PLAN_CHECKS, Mark, PlanFigures, Verdict
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.site import Site
@@ -86,7 +86,9 @@ def rounds(
     rules: Rules, site: Site, assessment: Assessment, marked: Mapping[tuple[int, str], Marking]
 ) -> list[Round]:
     found: list[Round] = []
-    for review in (d for d in assessment.course.deadlines if d.clock.id == REVIEW):
+    for review in (
+        d for d in assessment.course.deadlines if d.clock.id == rule_ids.REVIEW_DECISION
+    ):
         earlier = {item.requirement.id: item for item in found[-1].items} if found else {}
         rule = rules.plan(site, review.opens)
         plan = rule.plan if rule else None

@@ -62,7 +62,7 @@ class Clocks:
         if count:
             due = count.due
         elif due is None:
-            due = getattr(event, clock.due_field or ("when" if clock.kind == "wait" else "on"))
+            due = _due_without_a_period(clock, event)
         if due is None:
             return None
         notes = (_FACT_MISSING,) if unsure else ()
@@ -165,10 +165,20 @@ class Clocks:
         return by_state if is_by_state else plain
 
 
+def _due_without_a_period(clock: Clock, trigger: Event) -> date | None:
+    """The date in the trigger's field that the clock names, or else the trigger's own date."""
+    if clock.due_field:
+        due: date | None = trigger.value_of(clock.due_field)
+        return due
+    return trigger.when if clock.kind == "wait" else trigger.on
+
+
 def _is_about_another(deadline: Deadline, event: Event) -> bool:
-    ours, theirs = (
-        str(getattr(e, deadline.clock.same_field, "")) for e in (deadline.trigger, event)
-    )
-    if deadline.clock.same_field and not hasattr(deadline.trigger, deadline.clock.same_field):
-        ours = deadline.trigger.kind  # An appeal names what it is against by its kind.
-    return bool(theirs) and ours.casefold().split() != theirs.casefold().split()
+    """Whether the event names, in the clock's `same_field`, something else than its trigger did."""
+    named = event.value_of(deadline.clock.same_field)
+    if not named:
+        return False
+    started_for = deadline.trigger.value_of(deadline.clock.same_field)
+    if started_for is None:
+        started_for = deadline.trigger.kind  # An appeal names what it is against by its kind.
+    return str(named).casefold().split() != str(started_for).casefold().split()

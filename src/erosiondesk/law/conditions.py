@@ -82,7 +82,9 @@ CONDITIONS: dict[str, Condition] = {
     "at_work": Condition(lambda at, limit: at.work is not None),
     "rain_at_work": Condition(_rain_at_work),
     "runoff_while_active": Condition(_runoff_while_active),
-    "after_a_storm": Condition(lambda at, limit: getattr(at.event, "storm", False)),
+    "after_a_storm": Condition(
+        lambda at, limit: isinstance(at.event, ev.SedimentFound) and at.event.storm
+    ),
 }
 
 

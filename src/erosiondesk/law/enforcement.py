@@ -30,6 +30,11 @@ class Appeal(Struct):
         )
 
     @property
+    def conditions(self) -> str:
+        """The changes or conditions that the board's decision set, if it has decided."""
+        return self.ended.conditions if isinstance(self.ended, ev.AppealDecided) else ""
+
+    @property
     def effect(self) -> str:
         """On the notice or order that it was against."""
         if not isinstance(
@@ -215,7 +220,7 @@ class Enforcement(Struct):
         self.uncured = [notice for notice in self.uncured if not isinstance(notice, kind)]
 
     def _appeal_for(self, event: ev.Event) -> Appeal | None:
-        against = getattr(event, "against", "")
+        against = ev.appealed_kind(event)
         return next((a for a in self.pending if against in ("", a.filed.against)), None)
 
     def _follow_appeal(self, event: ev.Event) -> None:

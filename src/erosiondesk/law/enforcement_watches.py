@@ -49,7 +49,11 @@ def _intent_unused(state: State) -> Anchor | None:
 
 
 def _notice_to_comply(state: State) -> Anchor | None:
-    dated = [notice for notice in state.enforcement.uncured if getattr(notice, "comply_by", None)]
+    dated = [
+        notice
+        for notice in state.enforcement.uncured
+        if isinstance(notice, ev.WarningGiven | ev.NoticeOfViolation) and notice.comply_by
+    ]
     return Anchor(dated[-1]) if dated and state.permit.stage is not Status.CLOSED else None
 
 

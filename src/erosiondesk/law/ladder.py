@@ -7,7 +7,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.assessment import Assessment
 from erosiondesk.law.counting import DAY, day_of, is_before
 from erosiondesk.law.deadlines import Deadline, Outcome, longest_wait
@@ -94,7 +94,7 @@ def history_of(event: ev.Event, state: Enforcement) -> list[str]:
 
 
 def stay_warning(state: Enforcement, rules: Rules, on: date) -> str:
-    gates = (gate for gate in in_force(rules.pack.gate, on) if gate.id == "not_stayed")
+    gates = (gate for gate in in_force(rules.pack.gate, on) if gate.id == rule_ids.NOT_STAYED)
     if (appeal := state.staying) and (gate := next(gates, None)):
         since = words.full_date(appeal.filed.on)
         return f"An appeal has been pending since {since}. {gate.wording} ({gate.citation})"
@@ -113,7 +113,7 @@ def stage(assessment: Assessment, on: date) -> str:
         "On appeal": state.pending,
         "Village work unpaid": course.recovery(on).owed,
         "Judgment unpaid": any(debt.unpaid for debt in course.forfeitures(on).debts),
-        "Complaint": "complaint" in running,
+        "Complaint": rule_ids.COMPLAINT in running,
         "To confirm": state.open_violations,
     }
     return next((name for name, is_so in stages.items() if is_so), RESOLVED)
@@ -147,7 +147,7 @@ def _leads(assessment: Assessment, now: datetime) -> Iterator[Lead]:
             yield Lead(
                 str(finding),
                 seen,
-                behind.get("comply_by", "") if finding.result != "missing" else "",
+                behind.get(rule_ids.COMPLY_BY, "") if finding.result != "missing" else "",
             )
     for duty in course.deadlines:
         is_missed = duty.is_overdue(now) or duty.outcome is Outcome.MET_LATE

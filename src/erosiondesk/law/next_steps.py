@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import permit
+from erosiondesk.law import rule_ids
 from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.law.assessment import Assessment
 from erosiondesk.law.counting import day_of, time_of
@@ -67,9 +67,9 @@ def next_steps(
 
 
 def steps_to_meet(clock: Clock) -> Kinds:
-    if clock.id in (permit.REVIEW, permit.DEEMED):
+    if clock.id in (rule_ids.REVIEW_DECISION, rule_ids.DEEMED_APPROVAL):
         return DECISIONS
-    if clock.id == permit.EXPIRY:
+    if clock.id == rule_ids.PERMIT_EXPIRY:
         return _BY_STATUS[Status.EXPIRED]
     return tuple(kind for name in clock.met_by if (kind := ev.KINDS[name]).action)
 
@@ -110,7 +110,7 @@ def _enforcing(assessment: Assessment, today: date) -> type[ev.Event] | None:
         for kind in steps_to_meet(clock):
             is_drawable = assessment.course.account(today).surety_held
             gates = assessment.course.rules.gates(kind.kind, today)
-            draws_first = any(gate.id == "surety_drawn_first" for gate in gates)
+            draws_first = any(gate.id == rule_ids.SURETY_DRAWN_FIRST for gate in gates)
             return ev.SuretyDraw if kind is ev.BillSent and is_drawable and draws_first else kind
     return ev.Compliance if assessment.course.enforcement(today).uncured else None
 

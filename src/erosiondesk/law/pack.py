@@ -174,6 +174,11 @@ class Pack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     #: What letters cite that is no rule of its own: `permit`, `fees`, `surety` and `appeals`.
     reference: tuple[Rule, ...] = ()
 
+    def rules_in(self, table: str) -> tuple[Rule, ...]:
+        """The rules of one table, named as it is in the pack's file."""
+        rules: tuple[Rule, ...] = getattr(self, table)
+        return rules
+
 
 R = TypeVar("R", bound=Rule)
 

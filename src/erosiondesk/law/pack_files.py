@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from erosiondesk.bundled import RESOURCES, shipped_packs
+from erosiondesk.law import rule_ids
 from erosiondesk.law.amendments import identity
 from erosiondesk.law.asks import Shape, asks_of
 from erosiondesk.law.conditions import CONDITIONS
@@ -18,12 +19,10 @@ from erosiondesk.law.events import KINDS, REVIEWERS, SURETY_TYPES
 from erosiondesk.law.figures import Figures
 from erosiondesk.law.gates import CHECKS
 from erosiondesk.law.pack import Pack
-from erosiondesk.law.permit import DEEMED, EXPIRY, REVIEW
 from erosiondesk.law.plan_checks import PLAN_CHECKS
 from erosiondesk.law.readings import READINGS
 from erosiondesk.law.toml_files import convert, read_toml, unknown
-from erosiondesk.law.violations import LIMITATION
-from erosiondesk.law.watches import COMPLY_BY, SURETY_EXPIRY, WATCHES
+from erosiondesk.law.watches import WATCHES
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 
@@ -66,12 +65,12 @@ def _office_policy(pack: Pack) -> Pack:
 def _filled_from(pack: Pack, source: Pack) -> Pack:
     added = {}
     for table in ("clock", "gate", "open_figure", "reference"):
-        own = getattr(pack, table)
+        own = pack.rules_in(table)
         known = set(map(identity, own))
-        added[table] = (*own, *(r for r in getattr(source, table) if identity(r) not in known))
+        added[table] = (*own, *(r for r in source.rules_in(table) if identity(r) not in known))
     # Each of these is one whole, so a pack that has its own takes none of the other's.
     for table in ("provision", "rung", "forfeiture", "collection"):
-        added[table] = getattr(pack, table) or getattr(source, table)
+        added[table] = pack.rules_in(table) or source.rules_in(table)
     return replace(pack, **added)
 
 
@@ -98,7 +97,7 @@ def pack_faults(pack: Pack) -> Iterator[str]:
     yield from _unknown("reading", pack.readings, READINGS)
     yield from _unknown("surety type", pack.surety_types, SURETY_TYPES)
     yield from _unknown("open figure", (f.id for f in pack.open_figure), asks_of(Figures))
-    for needed in (REVIEW, EXPIRY):
+    for needed in (rule_ids.REVIEW_DECISION, rule_ids.PERMIT_EXPIRY):
         if all(clock.id != needed for clock in pack.clock):
             yield f"the clock `{needed}` is missing."
         if any(clock.id == needed and clock.off for clock in pack.clock):
@@ -115,12 +114,22 @@ def pack_faults(pack: Pack) -> Iterator[str]:
         ):
             yield "a forfeiture's `repeat_min`, `repeat_max` and `repeat_months` go together."
     for clock in pack.clock:
-        is_built_in = clock.id in (REVIEW, DEEMED, EXPIRY, SURETY_EXPIRY, COMPLY_BY)
+        is_built_in = clock.id in (
+            rule_ids.REVIEW_DECISION,
+            rule_ids.DEEMED_APPROVAL,
+            rule_ids.PERMIT_EXPIRY,
+            rule_ids.SURETY_EXPIRY,
+            rule_ids.COMPLY_BY,
+        )
         has_last_day = clock.period or clock.figure or clock.due_field or clock.during
-        if clock.kind in ("deadline", "window") and not has_last_day and clock.id != SURETY_EXPIRY:
+        if (
+            clock.kind in ("deadline", "window")
+            and not has_last_day
+            and clock.id != rule_ids.SURETY_EXPIRY
+        ):
             yield f"the deadline `{clock.id}` needs a `period`."
         elif (
-            (is_built_in or clock.id == LIMITATION)
+            (is_built_in or clock.id == rule_ids.LIMITATION)
             and clock.period
             and clock.period.unit == "hours"
         ):

@@ -5,14 +5,12 @@ from datetime import date, timedelta
 from msgspec import Struct, field
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.clocks import Clocks
 from erosiondesk.law.counting import DAY, day_of
 from erosiondesk.law.deadlines import Deadline, Outcome
 from erosiondesk.law.readings import INFORMATION_REQUEST
 from erosiondesk.law.status import ENDED, IN_FORCE, PENDING, Status
-
-REVIEW, DEEMED, EXPIRY = "review_decision", "deemed_approval", "permit_expiry"
 
 _KEPT_FROM_A_LOG = ENDED | IN_FORCE | {Status.STABILIZED, Status.REVOKED}
 _DEEMED_NOTE = (
@@ -67,7 +65,7 @@ class Permit(Struct):
                 return "The plan has already been approved."
             case ev.ApplicationReceived() if self.stage in PENDING:
                 return "The application was already complete."
-            case ev.ApplicationComplete() if self.clocks.find(REVIEW):
+            case ev.ApplicationComplete() if self.clocks.find(rule_ids.REVIEW_DECISION):
                 return "The application was already complete, and its review keeps its dates."
             case ev.InformationRequested() if self.stage not in PENDING:
                 return "No complete application is under review."
@@ -131,7 +129,7 @@ class Permit(Struct):
         """A revocation that is lifted gives back what is left of the term, and no more."""
         if is_revoked and self._before_revoking is None:
             self._before_revoking, self.stage = self.stage, Status.REVOKED
-            self.clocks.end(EXPIRY, event, Outcome.STOPPED)
+            self.clocks.end(rule_ids.PERMIT_EXPIRY, event, Outcome.STOPPED)
         elif not is_revoked and (before := self._before_revoking):
             self._before_revoking = None
             if self.stage is Status.REVOKED:
@@ -140,30 +138,32 @@ class Permit(Struct):
 
     def next_by_time(self) -> ev.Event | None:
         """What happens next if nobody does anything."""
-        if deemed := self.clocks.find(DEEMED):
+        if deemed := self.clocks.find(rule_ids.DEEMED_APPROVAL):
             return ev.DeemedApproved(on=day_of(deemed.due) + DAY, order=-1)
-        if not self.expired and (term := self.clocks.find(EXPIRY)):
+        if not self.expired and (term := self.clocks.find(rule_ids.PERMIT_EXPIRY)):
             return ev.PermitExpired(on=day_of(term.due) + DAY, order=-2)
         return None
 
     def _start_review(self, event: ev.Event) -> None:
         self.stage = Status.UNDER_REVIEW
-        self.clocks.start(REVIEW, event, self._round)
-        if not self.clocks.find(DEEMED) and (
-            deemed := self.clocks.start(DEEMED, event, self._round)
+        self.clocks.start(rule_ids.REVIEW_DECISION, event, self._round)
+        if not self.clocks.find(rule_ids.DEEMED_APPROVAL) and (
+            deemed := self.clocks.start(rule_ids.DEEMED_APPROVAL, event, self._round)
         ):
             deemed.notes += (_DEEMED_NOTE,)
 
     def _request_information(self, event: ev.Event) -> None:
         self.stage = Status.AWAITING_INFORMATION
         self.requests += 1
-        self.clocks.end(REVIEW, event, Outcome.MET)
-        if self.clocks.find(DEEMED) and not self.clocks.reads_otherwise(INFORMATION_REQUEST):
-            self.clocks.end(DEEMED, event, Outcome.MET)
+        self.clocks.end(rule_ids.REVIEW_DECISION, event, Outcome.MET)
+        if self.clocks.find(rule_ids.DEEMED_APPROVAL) and not self.clocks.reads_otherwise(
+            INFORMATION_REQUEST
+        ):
+            self.clocks.end(rule_ids.DEEMED_APPROVAL, event, Outcome.MET)
 
     def _end_review(self, event: ev.Event, outcome: Outcome) -> None:
-        self.clocks.end(REVIEW, event, outcome)
-        self.clocks.end(DEEMED, event, outcome)
+        self.clocks.end(rule_ids.REVIEW_DECISION, event, outcome)
+        self.clocks.end(rule_ids.DEEMED_APPROVAL, event, outcome)
 
     def _issue(self, event: ev.PermitIssued) -> None:
         if not self.issued or self.stage in IN_FORCE:
@@ -177,7 +177,7 @@ class Permit(Struct):
         self.expired = True
         # One that ran out before the office kept it here is history, not work to do.
         if self._old_log and not self.extensions and event.on <= self._old_log.imported_on:
-            self.clocks.end(EXPIRY, event, Outcome.LAPSED)
+            self.clocks.end(rule_ids.PERMIT_EXPIRY, event, Outcome.LAPSED)
 
     def _take_history(self, event: ev.Imported) -> None:
         self.applied = event.applied or self.applied
@@ -200,8 +200,8 @@ class Permit(Struct):
     def _set_term(self, event: ev.Event) -> None:
         if self._old_log and not (self._old_log.issued or self._old_log.expires):
             return  # There is no date to count from.
-        self.clocks.end(EXPIRY, event, Outcome.REPLACED)
-        term = self.clocks.start(EXPIRY, event, thread=0, counted_from=self.issued)
+        self.clocks.end(rule_ids.PERMIT_EXPIRY, event, Outcome.REPLACED)
+        term = self.clocks.start(rule_ids.PERMIT_EXPIRY, event, thread=0, counted_from=self.issued)
         if term is None:
             return
         self._lengthen(term)

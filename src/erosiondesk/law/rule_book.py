@@ -12,7 +12,7 @@ from erosiondesk.law import words
 from erosiondesk.law.amendments import OPTIONAL, identity
 from erosiondesk.law.asks import asks_of
 from erosiondesk.law.figures import NOT_SET, Figures
-from erosiondesk.law.pack import Clock, Forfeiture, Gate, Pack, Requirement, Rule
+from erosiondesk.law.pack import Clock, Forfeiture, Gate, Pack, Provision, Requirement, Rule
 from erosiondesk.law.rules import Rules
 
 #: The tables of a pack that can be amended, in the order in which they are read.
@@ -51,14 +51,16 @@ class Listed(Struct, frozen=True):
             )
         if self.table == "rung":
             return ev.KINDS[rule.id].label
-        return rule.group if isinstance(rule, Requirement) else getattr(rule, "title", "")
+        if isinstance(rule, Requirement):
+            return rule.group
+        return rule.title if isinstance(rule, Clock | Provision) else ""
 
     @property
     def wording(self) -> str:
         rule, summary = self.rule, self.rule.summary
         if rule.figure:
             summary = re.sub(r"\{limit\}( sq ft)?", "the village's threshold", summary)
-        if not getattr(rule, "period", None):
+        if not (isinstance(rule, Clock) and rule.period):
             summary = summary.replace("{period}", "the time that the village sets")
         return replace(rule, summary=summary).wording
 
@@ -78,7 +80,7 @@ def listed(rules: Rules, on: date) -> list[Listed]:
     """Each rule as it stands on that day, those that are off, and versions still to come."""
     found = []
     for table in TABLES:
-        own: list[Rule] = list(getattr(rules.pack, table))
+        own: list[Rule] = list(rules.pack.rules_in(table))
         if table in OPTIONAL and identity(OPTIONAL[table]) not in map(identity, own):
             own.insert(0, OPTIONAL[table])
         newest = {identity(r): r.since for r in sorted(own, key=lambda r: r.since) if r.since <= on}
@@ -96,7 +98,7 @@ def differences(ours: Pack, theirs: Pack) -> dict[str, str]:
     """In words, what only `ours` has. A superseded version is kept, so it is not among them."""
     said = {"Ordinance": ours.title} if ours.title != theirs.title else {}
     for table, heading in TABLES.items():
-        only = [rule for rule in getattr(ours, table) if rule not in getattr(theirs, table)]
+        only = [rule for rule in ours.rules_in(table) if rule not in theirs.rules_in(table)]
         for number, rule in enumerate(only, 1):
             name = f"{heading} ({number})" if len(only) > 1 else heading
             said[name] = str(Listed(table, rule, _value(rule, Figures())))

@@ -6,14 +6,21 @@ from typing import Any, get_args
 from msgspec.structs import asdict, replace
 
 from erosiondesk.law import events as ev
+from erosiondesk.law import rule_ids
 from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.conditions import CONDITIONS
 from erosiondesk.law.counting import Period, Unit
-from erosiondesk.law.pack import Clock, Forfeiture, Owner, Requirement, Rule, Source, Trigger
-from erosiondesk.law.permit import DEEMED, EXPIRY, REVIEW
+from erosiondesk.law.pack import (
+    Clock,
+    Forfeiture,
+    Owner,
+    Provision,
+    Requirement,
+    Rule,
+    Source,
+    Trigger,
+)
 from erosiondesk.law.site import Site
-from erosiondesk.law.violations import LIMITATION
-from erosiondesk.law.watches import COMPLY_BY, SURETY_EXPIRY
 from erosiondesk.problems import Problem, refuse_if_any
 
 _FLAGS = {name: ask.label for name, ask in asks_of(Site).items() if ask.shape is Shape.FLAG}
@@ -38,7 +45,7 @@ def _one_of(label: str, names: Any, **said: str) -> Ask:
 
 def asks_for(rule: Rule) -> dict[str, Ask]:
     """A rule that is being added, and so has no id, is asked for more."""
-    asks = {"title": Ask("Title", required=True)} if hasattr(rule, "title") else {}
+    asks = {"title": Ask("Title", required=True)} if isinstance(rule, Clock | Provision) else {}
     if isinstance(rule, Clock):
         asks |= _clock_asks(rule)
     if isinstance(rule, Trigger) and not rule.id:
@@ -59,7 +66,7 @@ def asks_for(rule: Rule) -> dict[str, Ask]:
         asks["each_day"] = Ask("Each day is an offense", Shape.FLAG)
     asks["summary"] = Ask("What it says", Shape.LONG_TEXT, "In your own words", required=True)
     asks |= {"cite": Ask("Citation"), "source": _one_of("Source", Source)}
-    if rule.id not in ("", REVIEW, EXPIRY):
+    if rule.id not in ("", rule_ids.REVIEW_DECISION, rule_ids.PERMIT_EXPIRY):
         asks["in_force"] = Ask("This rule is in force", Shape.FLAG)
     return asks
 
@@ -71,7 +78,9 @@ def _clock_asks(clock: Clock) -> dict[str, Ask]:
         asks["starts_with"] = Ask("Starts with", Shape.CHOICE, required=True, choices=_EVENTS)
         asks["met_by"] = Ask(ends, Shape.CHOICE, required=True, choices=_EVENTS)
         asks["owed_by"] = _one_of("Owed by", Owner)
-    is_dated_otherwise = clock.figure or clock.due_field or clock.id in (COMPLY_BY, SURETY_EXPIRY)
+    is_dated_otherwise = (
+        clock.figure or clock.due_field or clock.id in (rule_ids.COMPLY_BY, rule_ids.SURETY_EXPIRY)
+    )
     may_have_none = clock.kind == "wait" and bool(clock.during)
     if (
         clock.period
@@ -103,7 +112,7 @@ def with_values(rule: Rule, values: Mapping[str, Any]) -> Rule:
         is_enforcement = issubclass(ev.KINDS[changes["starts_with"]], ev.Enforcing)
         ends = (ev.Compliance.kind, ev.StopWorkRetracted.kind) if is_enforcement else ()
         changes |= {name: (changes[name],) for name in ("starts_with", "met_by")}
-        changes["stopped_by"] = ends if getattr(rule, "kind", "") == "wait" else ()
+        changes["stopped_by"] = ends if isinstance(rule, Clock) and rule.kind == "wait" else ()
     if "plans" in changes:
         changes["plans"] = (
             ("full", "statement") if changes["plans"] == "any" else (changes["plans"],)
@@ -116,7 +125,16 @@ def _problems(rule: Rule, values: Mapping[str, Any]) -> Iterator[Problem]:
         yield Problem("Choose two different kinds of event.", "met_by")
     if values.get("when") in _MEASURES and values["limit"] is None:
         yield Problem("Give the threshold.", "limit")
-    if rule.id in (REVIEW, DEEMED, EXPIRY, LIMITATION) and values.get("unit") == "hours":
+    if (
+        rule.id
+        in (
+            rule_ids.REVIEW_DECISION,
+            rule_ids.DEEMED_APPROVAL,
+            rule_ids.PERMIT_EXPIRY,
+            rule_ids.LIMITATION,
+        )
+        and values.get("unit") == "hours"
+    ):
         yield Problem("This period cannot be counted in hours.", "unit")
     if values.get("unit") == "years" and (values["count"] or 0) > 50:
         yield Problem("A period cannot be more than 50 years.", "count")

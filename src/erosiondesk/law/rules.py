@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from erosiondesk.law import counting
+from erosiondesk.law import counting, rule_ids
 from erosiondesk.law.calendar import Calendar
 from erosiondesk.law.conditions import Situation, first_that_fits
 from erosiondesk.law.counting import Count, Period, StateRule
-from erosiondesk.law.events import Rain
+from erosiondesk.law.events import PermitIssued, Rain
 from erosiondesk.law.figures import Figures, PastFigures
 from erosiondesk.law.pack import Clock, Forfeiture, Gate, Pack, PlanRule, Provision, Rule, in_force
 from erosiondesk.law.readings import READINGS, Reading, Ruling
@@ -66,7 +66,7 @@ class Rules(Struct, frozen=True, dict=True):
         return count
 
     def surety_is_mandatory(self, on: date) -> bool:
-        return any(gate.id == "surety_on_file" for gate in self.gates("permit_issued", on))
+        return any(gate.id == rule_ids.SURETY_ON_FILE for gate in self.gates(PermitIssued.kind, on))
 
     def figures_on(self, day: date) -> Figures:
         return next((past.figures for past in self.past_figures if day < past.until), self.figures)
@@ -79,7 +79,7 @@ class Rules(Struct, frozen=True, dict=True):
         if set_.forfeiture_min is None or set_.forfeiture_max is None or not set_.forfeiture_per:
             return None
         return Forfeiture(
-            id="forfeiture",
+            id=rule_ids.FORFEITURE,
             summary="The range is the one that the office entered.",
             cite=next((f.cite for f in self.pack.open_figure if f.id == "forfeiture_min"), ""),
             min=set_.forfeiture_min,
@@ -112,7 +112,7 @@ class Rules(Struct, frozen=True, dict=True):
     @cached_property
     def least_storm(self) -> Decimal | None:
         """The inches of rain that call for an inspection."""
-        limits = (clock.limit for clock in self.pack.clock if "rain" in clock.starts_with)
+        limits = (clock.limit for clock in self.pack.clock if Rain.kind in clock.starts_with)
         return min((limit for limit in limits if limit is not None), default=None)
 
     def is_office_window(self, clock_id: str) -> bool:

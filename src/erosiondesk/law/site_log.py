@@ -9,12 +9,10 @@ from enum import StrEnum
 from msgspec import Struct
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.assessment import Assessment
 from erosiondesk.law.counting import DAY, days_between
 from erosiondesk.law.deadlines import Deadline, Outcome
-
-WEEKLY, AFTER_RAIN = "weekly_inspection", "rain_inspection"
 
 
 class Logged(StrEnum):
@@ -38,9 +36,13 @@ class Mark(Struct, frozen=True):
 def strip(assessment: Assessment, now: datetime) -> list[Mark]:
     """Oldest first. A week is the seven days that end on its `day`, from the start of work."""
     today, course = now.date(), assessment.course
-    weekly = [d for d in course.deadlines if d.clock.id == WEEKLY and d.opens <= today]
+    weekly = [
+        d for d in course.deadlines if d.clock.id == rule_ids.WEEKLY_INSPECTION and d.opens <= today
+    ]
     storms = [
-        _storm(d, now) for d in course.deadlines if d.clock.id == AFTER_RAIN and d.opens <= today
+        _storm(d, now)
+        for d in course.deadlines
+        if d.clock.id == rule_ids.RAIN_INSPECTION and d.opens <= today
     ]
     if not weekly:
         return storms

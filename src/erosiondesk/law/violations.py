@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from erosiondesk.law import counting
+from erosiondesk.law import counting, rule_ids
 from erosiondesk.law import events as ev
 from erosiondesk.law.asks import EARLIEST
 from erosiondesk.law.conditions import Situation
@@ -16,8 +16,6 @@ from erosiondesk.law.deadlines import NEVER
 from erosiondesk.law.pack import Forfeiture
 from erosiondesk.law.rules import Rules, label_key
 from erosiondesk.law.site import Site
-
-LIMITATION = "limitation"
 
 
 class Run(Struct, frozen=True):
@@ -102,7 +100,7 @@ def spans(events: Sequence[ev.Event], rules: Rules) -> Iterator[Span]:
 
 def limitation_of(day: date, rules: Rules) -> date:
     """The last day on which that offense day can be cited."""
-    clock, _ = rules.clock(LIMITATION, Situation(Site()), day)
+    clock, _ = rules.clock(rule_ids.LIMITATION, Situation(Site()), day)
     if clock is None or clock.period is None:
         return NEVER
     return counting.count(day, clock.period, rules.calendar, rules.zone).due

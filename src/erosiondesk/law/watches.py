@@ -4,14 +4,13 @@ from collections.abc import Callable
 from datetime import date
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.clocks import Clocks
 from erosiondesk.law.deadlines import Outcome
 from erosiondesk.law.enforcement_watches import ANCHORS, Anchor
 from erosiondesk.law.state import State
 from erosiondesk.law.status import ENDED, IN_FORCE, Status
 
-SURETY_EXPIRY, COMPLY_BY = "surety_expiry", "comply_by"
 _FINDS = ev.VillageInspection | ev.BmpRemoved
 
 
@@ -64,7 +63,7 @@ def _surety_gone(state: State) -> str | None:
 
 def _findings_undated(state: State) -> str | None:
     permit = state.permit
-    if not state.open_findings or permit.clocks.find(COMPLY_BY) or permit.stage in ENDED:
+    if not state.open_findings or permit.clocks.find(rule_ids.COMPLY_BY) or permit.stage in ENDED:
         return None
     amiss = "; ".join(map(str, state.open_findings.values()))
     return f"Found amiss, with no comply-by date. {amiss}."
@@ -137,18 +136,18 @@ def _watch_anchor(clocks: Clocks, clock_id: str, anchor: Anchor | None, event: e
 def _watch_findings(state: State, event: ev.Event) -> None:
     """A comply-by date stands until a visit finds nothing amiss, or sets another."""
     clocks, amiss = state.permit.clocks, "; ".join(map(str, state.open_findings.values()))
-    if getattr(event, "comply_by", None):
-        clocks.end(COMPLY_BY, event, Outcome.REPLACED)
-        if (opened := clocks.start(COMPLY_BY, event, thread=0)) and amiss:
+    if isinstance(event, ev.VillageInspection) and event.comply_by:
+        clocks.end(rule_ids.COMPLY_BY, event, Outcome.REPLACED)
+        if (opened := clocks.start(rule_ids.COMPLY_BY, event, thread=0)) and amiss:
             opened.notes = (f"To put right: {amiss}.",)
     elif not amiss:
-        clocks.end(COMPLY_BY, event, Outcome.MET)
+        clocks.end(rule_ids.COMPLY_BY, event, Outcome.MET)
 
 
 def _watch_surety_expiry(state: State, event: ev.Event) -> None:
     clocks = state.permit.clocks
     ending = {share.surety: share for share in state.account.live_shares if share.expires}
-    for running in [each for each in clocks.running if each.clock.id == SURETY_EXPIRY]:
+    for running in [each for each in clocks.running if each.clock.id == rule_ids.SURETY_EXPIRY]:
         if running.thread in ending and ending[running.thread].expires == running.due:
             del ending[running.thread]
         else:
@@ -156,7 +155,7 @@ def _watch_surety_expiry(state: State, event: ev.Event) -> None:
                 running, event, Outcome.REPLACED if running.thread in ending else Outcome.STOPPED
             )
     for share in ending.values():
-        if share.expires and (opened := clocks.start(SURETY_EXPIRY, event, share.surety)):
+        if share.expires and (opened := clocks.start(rule_ids.SURETY_EXPIRY, event, share.surety)):
             kind = ev.SURETY_TYPES[share.type].lower()
             opened.due = share.expires
             opened.notes = (f"By its own terms the {kind} ends {words.full_date(share.expires)}.",)

@@ -5,12 +5,11 @@ from datetime import date, datetime, timedelta
 
 from msgspec import Struct
 
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.assessment import other_reading
 from erosiondesk.law.counting import Count, day_of
 from erosiondesk.law.deadlines import Deadline, Outcome
 from erosiondesk.law.events import Rain
-from erosiondesk.law.permit import EXPIRY
 
 _UNSETTLED = "The office has not yet recorded which reading it follows."
 
@@ -45,7 +44,7 @@ def working(deadline: Deadline, on: date) -> Working:
 
 def _count_steps(deadline: Deadline) -> Iterator[str]:
     count, trigger = deadline.count, deadline.trigger
-    if count and deadline.clock.id == EXPIRY:
+    if count and deadline.clock.id == rule_ids.PERMIT_EXPIRY:
         yield f"The term runs from {words.full_date(count.start)}."
     else:
         amount = f" of {words.number(trigger.inches)} in" if isinstance(trigger, Rain) else ""

@@ -9,12 +9,11 @@ from typing import Any
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.counting import is_past, moment
 from erosiondesk.law.deadlines import Deadline, Outcome
 from erosiondesk.law.events import DeemedApproved
 from erosiondesk.law.pack import Clock
-from erosiondesk.law.permit import DEEMED
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.working import Working, working
 from erosiondesk.office import agenda_queries as queries
@@ -126,7 +125,11 @@ def _working(item: Item, deadlines: Sequence[Deadline], on: date) -> Working:
 
 def _cause_of(deadline: Deadline, deadlines: Sequence[Deadline]) -> Deadline:
     """A task that approval by silence brought about is explained by the count that ran out."""
-    ran_out = (d for d in deadlines if d.clock.id == DEEMED and d.closed_by is deadline.trigger)
+    ran_out = (
+        d
+        for d in deadlines
+        if d.clock.id == rule_ids.DEEMED_APPROVAL and d.closed_by is deadline.trigger
+    )
     is_task = deadline.clock.kind == "task" and isinstance(deadline.trigger, DeemedApproved)
     return next(ran_out, deadline) if is_task else deadline
 

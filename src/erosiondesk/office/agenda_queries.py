@@ -22,8 +22,8 @@ from sqlalchemy import (
     union_all,
 )
 
+from erosiondesk.law import rule_ids
 from erosiondesk.law.deadlines import Outcome
-from erosiondesk.law.permit import DEEMED
 from erosiondesk.store import tables as t
 
 Query = Select[*tuple[Any, ...]]
@@ -44,7 +44,7 @@ _IS_OPEN = _D.closes > _ON
 _DAY = case((and_(_IS_OPEN, _D.warn_day >= _ON), _D.warn_day), else_=_D.due_day)
 _RANK = case(
     (~_IS_OPEN, FINISHED),
-    (_D.rule == DEEMED, SILENCE),
+    (_D.rule == rule_ids.DEEMED_APPROVAL, SILENCE),
     (_D.rule.in_(_OURS), OURS),
     (_D.rule.in_(_ROUTINE), ROUTINE),
     else_=OTHERS,

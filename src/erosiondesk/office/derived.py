@@ -10,9 +10,9 @@ from typing import Any
 from sqlalchemy import Connection, Table, delete
 
 from erosiondesk.law import events as ev
+from erosiondesk.law import rule_ids
 from erosiondesk.law.counting import day_of, elapsed, time_of
 from erosiondesk.law.deadlines import NEVER, Outcome
-from erosiondesk.law.permit import REVIEW
 from erosiondesk.law.replay import Standing
 from erosiondesk.law.rules import Rules
 from erosiondesk.office import keys, numbering, records
@@ -110,7 +110,11 @@ def _words(case: Case) -> str:
         if entry.party and not entry.is_void:
             texts.append(entry.party.name)
     for event in case.events:
-        texts += getattr(event, "text", ""), event.remarks, getattr(event, "about", "")
+        if isinstance(event, ev.Note):
+            texts.append(event.text)
+        texts.append(event.remarks)
+        if isinstance(event, ev.Complaint):
+            texts.append(event.about)
     texts.append(case.extra.get(numbering.EARLIER, ""))
     found = [keys.key(text) for text in texts if text]
     return " ".join(dict.fromkeys([*found, keys.address_key(p.address)]))
@@ -136,6 +140,10 @@ def _deadline_rows(case: Case) -> Rows:
 def _review_rows(case: Case) -> Iterator[dict[str, Any]]:
     """One that ended in approval by silence counts too, from the day on which it will."""
     for review in case.assessment.course.deadlines:
-        if review.clock.id == REVIEW and review.outcome in _OVER and (count := review.count):
+        if (
+            review.clock.id == rule_ids.REVIEW_DECISION
+            and review.outcome in _OVER
+            and (count := review.count)
+        ):
             used = elapsed(review.opens, review.closes, count.period.unit, case.rules.calendar)
             yield {"day": review.closes, "used": used, "allowed": count.period.count}

@@ -6,11 +6,11 @@ from datetime import date
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, false, or_, select, union
 
+from erosiondesk.law import rule_ids
 from erosiondesk.law.assessment import assess
 from erosiondesk.law.counting import DAY
 from erosiondesk.law.deadlines import Deadline
 from erosiondesk.law.holidays import SAT
-from erosiondesk.law.permit import EXPIRY, REVIEW
 from erosiondesk.law.rules import Rules
 from erosiondesk.law.status import PENDING
 from erosiondesk.office import records
@@ -84,7 +84,7 @@ def _crosses(rules: Rules, day: date, open_on: date | None) -> ColumnElement[boo
         else false(),
     )
     # These can be counted from a day before the one on which they open.
-    opens_late = _ROWS.rule.in_([EXPIRY, *rules.watched]) | _ROWS.other_reading_only
+    opens_late = _ROWS.rule.in_([rule_ids.PERMIT_EXPIRY, *rules.watched]) | _ROWS.other_reading_only
     crosses = _is_review_after(day) | ends_after
     crosses &= (_ROWS.opens <= day) | opens_late
     return crosses & (_ROWS.closes > open_on) if open_on and open_on <= day else crosses
@@ -92,4 +92,4 @@ def _crosses(rules: Rules, day: date, open_on: date | None) -> ColumnElement[boo
 
 def _is_review_after(day: date) -> ColumnElement[bool]:
     """The days that a review took are counted too, even past its deadline."""
-    return (_ROWS.rule == REVIEW) & (_ROWS.closes >= day)
+    return (_ROWS.rule == rule_ids.REVIEW_DECISION) & (_ROWS.closes >= day)

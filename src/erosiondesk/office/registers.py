@@ -7,9 +7,9 @@ from msgspec import Struct
 from sqlalchemy import case, func, or_, select
 
 from erosiondesk.law import events as ev
+from erosiondesk.law import rule_ids
 from erosiondesk.law.asks import Shape
 from erosiondesk.law.deadlines import Outcome
-from erosiondesk.law.permit import DEEMED
 from erosiondesk.office import cases, lists, records
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.listing import Column, Field, Listing
@@ -67,7 +67,11 @@ def reviews(desk: Desk, first: date, last: date) -> Listing:
 
 
 def approved_by_silence(desk: Desk, first: date, last: date) -> Listing:
-    lapsed = (_D.rule == DEEMED, _D.outcome == Outcome.LAPSED.value, _D.closes.between(first, last))
+    lapsed = (
+        _D.rule == rule_ids.DEEMED_APPROVAL,
+        _D.outcome == Outcome.LAPSED.value,
+        _D.closes.between(first, last),
+    )
     return lists.cases_among(desk, select(_D.case_id).where(*lapsed))
 
 

@@ -6,12 +6,11 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import delete, func, insert, select
 
-from erosiondesk.law import checklist, words
+from erosiondesk.law import checklist, rule_ids, words
 from erosiondesk.law import events as ev
 from erosiondesk.law.asks import describe, faults
 from erosiondesk.law.checklist import Item, Marking, Round
 from erosiondesk.law.counting import day_of
-from erosiondesk.law.permit import DEEMED, REVIEW
 from erosiondesk.law.plan_checks import MARKS, PlanFigures
 from erosiondesk.office import agenda, records
 from erosiondesk.office.change import Stale
@@ -40,7 +39,7 @@ class Queued(Struct, frozen=True):
 def queue(desk: Desk) -> list[Queued]:
     """Fewest days left first."""
     today = desk.today
-    due = agenda.items(desk, agenda.Wanted([REVIEW]), today, MOST_QUEUED)
+    due = agenda.items(desk, agenda.Wanted([rule_ids.REVIEW_DECISION]), today, MOST_QUEUED)
     with desk.read() as db:
         cases = {
             c.id: c for c in records.load(db, desk.rules, [i.case_id for i in due if i.case_id])
@@ -48,7 +47,11 @@ def queue(desk: Desk) -> list[Queued]:
     queued = []
     for item in due:
         case = cases[item.case_id or 0]
-        silence = (d.warn_on for d in case.assessment.open_deadlines(today) if d.clock.id == DEEMED)
+        silence = (
+            d.warn_on
+            for d in case.assessment.open_deadlines(today)
+            if d.clock.id == rule_ids.DEEMED_APPROVAL
+        )
         queued.append(Queued(case, item, reviewer_of(case), min(silence, default=None)))
     return sorted(queued, key=lambda each: each.last_safe_day)
 

@@ -56,7 +56,9 @@ def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, 
     course, today = case.assessment.course, desk.today
     state = course.enforcement(today)
     if kind is ev.VillageInspection:
-        visit = {"visit": "complaint"} if state.events[-1:] == [state.latest("complaint")] else {}
+        visit = (
+            {"visit": "complaint"} if state.events[-1:] == [state.latest(ev.Complaint.kind)] else {}
+        )
         return visit | {"violations": tuple(v.provision for v in state.open_violations)}
     if kind is ev.HearingSet:
         return {"to": state.pending[0].filed.appellant} if state.pending else {}

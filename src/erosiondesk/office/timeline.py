@@ -157,9 +157,12 @@ def add_voiding(change: Change, case_id: int, entry: Entry, reason: str) -> None
 
 def _in_place_of(entry: Entry, event: ev.Event) -> ev.Event:
     """A correction keeps its place in the order and, if it is from an old log, its origin."""
-    origin = (name for name in ("imported_on", "reference") if hasattr(event, name))
-    kept = {name: getattr(entry.event, name) for name in origin if hasattr(entry.event, name)}
-    return replace(event, order=entry.event.order, **kept)
+    event, original = replace(event, order=entry.event.order), entry.event
+    if isinstance(event, ev.Violation) and isinstance(original, ev.Violation):
+        return replace(event, imported_on=original.imported_on, reference=original.reference)
+    if isinstance(event, ev.Imported) and isinstance(original, ev.Imported):
+        return replace(event, imported_on=original.imported_on)
+    return event
 
 
 def _with_amount(case: Case, event: ev.Event) -> ev.Event:

@@ -8,10 +8,10 @@ from decimal import Decimal
 from msgspec import Struct
 from sqlalchemy import func, select
 
+from erosiondesk.law import rule_ids
 from erosiondesk.law.counting import DAY
-from erosiondesk.law.events import ZERO
+from erosiondesk.law.events import ZERO, DeemedApproved
 from erosiondesk.law.pack import Clock
-from erosiondesk.law.permit import DEEMED
 from erosiondesk.office import agenda
 from erosiondesk.office.agenda import Item, Wanted
 from erosiondesk.office.desk import Desk
@@ -75,7 +75,9 @@ def pressing(desk: Desk) -> int:
     """How many of the village's deadlines are due or late, or within a week of silent approval."""
     on, rows, reminders = desk.today, t.deadline_rows.c, t.reminders.c
     ours = [c.id for c in desk.rules.pack.clock if _is_ours(c) and c.kind == "deadline"]
-    is_near = (rows.warn_day <= on) | ((rows.rule == DEEMED) & (rows.warn_day <= on + 7 * DAY))
+    is_near = (rows.warn_day <= on) | (
+        (rows.rule == rule_ids.DEEMED_APPROVAL) & (rows.warn_day <= on + 7 * DAY)
+    )
     deadlines = select(func.count()).where(
         rows.closes > on, rows.opens <= on, rows.rule.in_(ours), is_near
     )
@@ -111,4 +113,4 @@ def _is_ours(clock: Clock) -> bool:
 
 
 def _is_silence(clock: Clock) -> bool:
-    return clock.id == DEEMED or "deemed_approved" in clock.starts_with
+    return clock.id == rule_ids.DEEMED_APPROVAL or DeemedApproved.kind in clock.starts_with

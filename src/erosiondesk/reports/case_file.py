@@ -128,7 +128,9 @@ def _record(desk: Desk, case: Case) -> Iterator[Part]:
         (
             e.on,
             ledger.title(e),
-            words.dotted(e.description, getattr(e, "working", ""), e.remarks),
+            words.dotted(
+                e.description, e.working if isinstance(e, ev.FeeCharged) else "", e.remarks
+            ),
             e.amount,
         )
         for e in case.ledger
@@ -177,7 +179,7 @@ def _censored(case: Case, choices: Choices) -> Case:
         kept = (entry for entry in entries if not _is_confidential(entry))
         entries = [
             replace(e, earlier=None)
-            if any(getattr(v, "confidential", False) for v in e.versions)
+            if any(isinstance(v, ev.Note) and v.confidential for v in e.versions)
             else e
             for e in kept
         ]
@@ -192,16 +194,17 @@ def _hider(case: Case) -> Callable[[str], str]:
         [*case.particulars.in_words().values(), *(e.party.name for e in case.entries if e.party)]
     )
     public = set(keys.search_terms(others))
+    complaints = [event for event in events if isinstance(event, ev.Complaint)]
     names = (
         word
-        for event in events
-        for word in re.findall(r"[^\W\d_][\w'’-]{2,}", getattr(event, "complainant", ""))
+        for complaint in complaints
+        for word in re.findall(r"[^\W\d_][\w'’-]{2,}", complaint.complainant)
         if word[0].isupper()
     )
     contacts = (
         each
-        for event in events
-        for each in re.findall(r"\S+@\S*\w|\d[\d -]{5,}\d", getattr(event, "contact", ""))
+        for complaint in complaints
+        for each in re.findall(r"\S+@\S*\w|\d[\d -]{5,}\d", complaint.contact)
     )
     secrets = sorted(
         {*whole, *contacts, *(word for word in names if keys.key(word) not in public)},

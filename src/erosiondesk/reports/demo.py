@@ -8,7 +8,8 @@ from erosiondesk.law.pack import Pack
 from erosiondesk.office import demo, registers
 from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.letters import drafts, kinds, sent
+from erosiondesk.office.letters import drafts, sent
+from erosiondesk.office.letters.available import letters_for
 from erosiondesk.reports import paper
 from erosiondesk.reports.board import packet
 from erosiondesk.reports.letters import paper_of
@@ -18,8 +19,8 @@ def create_demo(path: Path, pack: Pack, user: str, progress: Progress = no_progr
     desk = demo.create_demo(path, pack, user, progress=progress)
     with desk.change("Send the demo's letters"):
         for case in registers.having(desk, ev.StopWorkPosted, desk.today):
-            for kind, about in reversed(list(kinds.possible(case, desk.today))):
-                if isinstance(about, ev.Notice) and about.served and not kind.is_reminder:
+            for kind, about in reversed(list(letters_for(desk, case))):
+                if isinstance(about, ev.Notice) and about.served and not kind.reminder:
                     draft = drafts.draft(desk, case, kind, about, about.on)
                     sent.send(
                         desk,

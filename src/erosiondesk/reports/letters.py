@@ -1,6 +1,7 @@
 """Letters, placards and forms, laid out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import assert_never
 
 from msgspec.structs import replace
 
@@ -10,10 +11,12 @@ from erosiondesk.law.asks import Shape
 from erosiondesk.law.fees import PURPOSES, FeeSchedule
 from erosiondesk.law.practices import USUAL, practices
 from erosiondesk.office.letters import merge
+from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.drafts import Draft
-from erosiondesk.office.letters.fields import cited, written
+from erosiondesk.office.letters.fields import common
+from erosiondesk.office.letters.fields.base import citation, letter_date
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE
-from erosiondesk.office.letters.matter import Matter
+from erosiondesk.office.letters.letter_kind import Enclosure, PageLayout
 from erosiondesk.office.listing import Column
 from erosiondesk.office.money import payments
 from erosiondesk.office.settings import Settings
@@ -32,22 +35,43 @@ from erosiondesk.reports.paper import (
 )
 from erosiondesk.reports.table import Table
 
-_FEW_WORDS = 700
+_LETTER_POINTS = 10.5
+_SHORT_PLACARD_CHARACTERS = 700
 
 
 def paper_of(draft: Draft) -> Paper:
-    kind, case = draft.kind, draft.matter.case
-    parts = list({"letter": _letter, "placard": _placard}.get(kind.layout, _titled)(draft))
-    size = 10.5 if kind.layout != "placard" else 16 if len(draft.text) < _FEW_WORDS else 11
-    footer = words.dotted(case.particulars.number, kind.title)
-    return Paper(f"{kind.title}, {case.particulars.number}", parts, footer, size=size)
+    """Lay a letter out as its kind declares."""
+    kind, number = draft.kind, draft.context.case.particulars.number
+    font_size = _LETTER_POINTS
+    match kind.layout:
+        case PageLayout.LETTER:
+            parts = _letter(draft)
+        case PageLayout.DOCUMENT:
+            parts = _document(draft, _signature(draft, "For the village:"))
+        case PageLayout.FIELD_FORM:
+            parts = _document(draft, Signature("", "Inspector"))
+        case PageLayout.PERMIT_PLACARD:
+            parts = _placard(draft, Banner("Erosion control permit", False))
+            font_size = _placard_points(draft)
+        case PageLayout.STOP_WORK_PLACARD:
+            parts = _placard(draft, Banner("STOP WORK", True))
+            font_size = _placard_points(draft)
+        case _:
+            assert_never(kind.layout)
+    footer = words.dotted(number, kind.title)
+    return Paper(f"{kind.title}, {number}", list(parts), footer, size=font_size)
+
+
+def _placard_points(draft: Draft) -> int:
+    """The font size: large, unless the wording would then run past one page."""
+    return 16 if len(draft.text) < _SHORT_PLACARD_CHARACTERS else 11
 
 
 def fee_schedule_paper(settings: Settings, schedule: FeeSchedule) -> Paper:
-    rule = next((each for each in settings.pack.reference if each.id == FEE_SCHEDULE.rule), None)
+    rule = next((each for each in settings.pack.reference if each.id == FEE_SCHEDULE.cites), None)
     fields = {
-        "resolution": f"{schedule.resolution}, in force from {written(schedule.since)}",
-        "authority": cited(rule, settings.pack.title),
+        "resolution": f"{schedule.resolution}, in force from {letter_date(schedule.since)}",
+        "authority": citation(rule, settings.pack.title),
         "village": settings.village.name,
     }
     rows = [
@@ -63,8 +87,8 @@ def fee_schedule_paper(settings: Settings, schedule: FeeSchedule) -> Paper:
 
 
 def _letter(draft: Draft) -> Iterator[Part]:
-    p = draft.matter.case.particulars
-    yield Text(written(draft.matter.on))
+    p = draft.context.case.particulars
+    yield Text(letter_date(draft.context.on))
     if addressed := "\n".join(filter(None, [draft.addressee, _on_lines(draft.address)])):
         yield Text(addressed)
     yield Heading(draft.kind.title, 1)
@@ -87,28 +111,24 @@ def _on_lines(address: str) -> str:
     return f"{street}\n{', '.join(town)}" if len(town) == 2 else address
 
 
-def _titled(draft: Draft) -> Iterator[Part]:
-    receipt = draft.matter.receipt
+def _document(draft: Draft, signature: Signature) -> Iterator[Part]:
+    receipt = draft.context.receipt
     yield Heading(f"{draft.kind.title} {receipt.number}" if receipt else draft.kind.title, 1)
     yield _about_the_site(draft)
     yield from prose(draft.text)
     yield from _enclosed(draft)
-    if draft.kind.id == "field_sheet":
-        yield Signature("", "Inspector")
-    else:
-        yield _signature(draft, "For the village:")
+    yield signature
 
 
-def _placard(draft: Draft) -> Iterator[Part]:
-    is_order = isinstance(draft.matter.about, ev.StopWorkPosted)
-    yield Banner("STOP WORK" if is_order else "Erosion control permit", is_order)
+def _placard(draft: Draft, banner: Banner) -> Iterator[Part]:
+    yield banner
     yield _about_the_site(draft)
     yield from prose(draft.text)
     yield _signature(draft, "")
 
 
 def _about_the_site(draft: Draft) -> Part:
-    p, fields = draft.matter.case.particulars, draft.fields
+    p, fields = draft.context.case.particulars, draft.fields
     is_permit, area = "expires" in fields, p.site.disturbed_sq_ft
     return facts(
         {
@@ -121,13 +141,13 @@ def _about_the_site(draft: Draft) -> Part:
             else "",
             "Issued": fields.get("issued", ""),
             "Good through": fields.get("expires", ""),
-            "Ordered": fields.get("date", "") if draft.kind.layout == "placard" else "",
+            "Ordered": fields.get("date", "") if common.event_date in draft.kind.heading else "",
         }
     )
 
 
 def _signature(draft: Draft, closing: str) -> Signature:
-    settings = draft.matter.desk.settings
+    settings = draft.context.desk.settings
     head = settings.letterhead
     return Signature(
         closing, "\n".join(filter(None, [head.signer, head.signer_title])) or settings.village.name
@@ -135,13 +155,26 @@ def _signature(draft: Draft, closing: str) -> Signature:
 
 
 def _enclosed(draft: Draft) -> Iterator[Part]:
-    """The tables that follow a letter's wording. They come from the record alone."""
-    if make := _TABLES.get(draft.kind.id):
-        yield from make(draft.matter)
+    """The table that follows the letter's wording. The clerk cannot edit it."""
+    match draft.kind.enclosure:
+        case Enclosure.RECEIPT_LINES:
+            yield from _receipt_lines(draft.context)
+        case Enclosure.VILLAGE_WORK_ACCOUNT:
+            yield from _account(draft.context)
+        case Enclosure.INSPECTION_FINDINGS:
+            yield from _findings(draft.context)
+        case Enclosure.BLANK_INSPECTION_FORM:
+            yield from _blank_form(draft.context)
+        case None:
+            pass
+        case _:
+            assert_never(draft.kind.enclosure)
 
 
-def _receipt_lines(m: Matter) -> Iterator[Part]:
-    lines = payments.paid_by(m.desk, getattr(m.about, "receipt", 0))
+def _receipt_lines(letter: LetterContext) -> Iterator[Part]:
+    if not (isinstance(letter.about, ev.Money) and letter.about.receipt):
+        return
+    lines = payments.paid_by(letter.desk, letter.about.receipt)
     columns = (
         Column("Permit or case"),
         Column("For", width=30),
@@ -150,20 +183,24 @@ def _receipt_lines(m: Matter) -> Iterator[Part]:
     yield from tabled(Table("Receipt", columns, lines, heading=["Receipt"]))
 
 
-def _account(m: Matter) -> Iterator[Part]:
-    if m.about:
-        case = replace(m.case, ledger=[e for e in m.case.ledger if e.order < m.about.order])
-        yield from tabled(work_account(m.desk, case, m.about.on))
+def _account(letter: LetterContext) -> Iterator[Part]:
+    if letter.about:
+        case = replace(
+            letter.case, ledger=[e for e in letter.case.ledger if e.order < letter.about.order]
+        )
+        yield from tabled(work_account(letter.desk, case, letter.about.on))
 
 
-def _findings(m: Matter) -> Iterator[Part]:
-    if findings := getattr(m.about, "findings", ()):
-        rows = [[each.practice, ev.RESULTS[each.result], each.note] for each in findings]
+def _findings(letter: LetterContext) -> Iterator[Part]:
+    if isinstance(letter.about, ev.VillageInspection) and letter.about.findings:
+        rows = [
+            [each.practice, ev.RESULTS[each.result], each.note] for each in letter.about.findings
+        ]
         yield Grid(("Practice", "Found", "Note"), (3, 2, 5), [False] * 3, rows)
 
 
-def _blank_form(m: Matter) -> Iterator[Part]:
-    names = [each.name for each in practices(m.case.events) if not each.removed] or list(USUAL)
+def _blank_form(letter: LetterContext) -> Iterator[Part]:
+    names = [each.name for each in practices(letter.case.events) if not each.removed] or list(USUAL)
     headers = ("Date and time", "Kind of visit", "Phase of work", "Comply by")
     yield Grid(headers, [1] * 4, [False] * 4, [[""] * 4], row_height=20)
     rows = [[name, *[""] * 4] for name in (*names, *[""] * max(7 - len(names), 2))]
@@ -175,11 +212,3 @@ def _blank_form(m: Matter) -> Iterator[Part]:
         row_height=22,
     )
     yield Grid(("Remarks, and any violation seen",), (1,), (False,), [[""]], row_height=58)
-
-
-_TABLES: dict[str, Callable[[Matter], Iterator[Part]]] = {
-    "receipt": _receipt_lines,
-    "bill": _account,
-    "inspection_report": _findings,
-    "field_sheet": _blank_form,
-}

@@ -7,11 +7,10 @@ from itertools import groupby
 from msgspec import Struct
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.asks import Shape, describe
 from erosiondesk.law.counting import day_of
 from erosiondesk.law.deadlines import Outcome
-from erosiondesk.law.permit import EXPIRY, REVIEW
 from erosiondesk.law.replay import Step
 from erosiondesk.office.money import ledger
 from erosiondesk.office.records import Case, Entry
@@ -93,10 +92,14 @@ def _timeliness(case: Case, event: ev.Event) -> Iterator[str]:
     for deadline in case.assessment.course.deadlines:
         if deadline.closed_by is not event or deadline.clock.kind != "deadline":
             continue
-        if deadline.outcome is Outcome.MET_LATE and deadline.clock.id != EXPIRY:
+        if deadline.outcome is Outcome.MET_LATE and deadline.clock.id != rule_ids.PERMIT_EXPIRY:
             due = words.short_date(day_of(deadline.due), event.on)
             yield f"Late: “{deadline.clock.title}” was due {due}"
-        elif deadline.clock.id == REVIEW and deadline.outcome is Outcome.MET and deadline.count:
+        elif (
+            deadline.clock.id == rule_ids.REVIEW_DECISION
+            and deadline.outcome is Outcome.MET
+            and deadline.count
+        ):
             used = sum(day <= event.on for day, _ in deadline.count.numbered_days())
             yield f"Day {used} of {deadline.count.period}"
 

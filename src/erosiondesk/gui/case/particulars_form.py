@@ -126,7 +126,7 @@ class ParticularsPanel(QWidget):
         for field_name, field in _CONTACT.items():
             editor = self.people.editor(field_name)
             if known or not editor.isEnabled():
-                editor.set_value(getattr(known, field, ""))
+                editor.set_value(getattr(known, field) if known else "")
             editor.setEnabled(known is None)
             editor.setProperty("placeholderText", "Add under People" if known else "")
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt, QTemporaryDir, QUrl
 from PySide6.QtGui import QDesktopServices, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
-from erosiondesk.gui import tasks, theme
+from erosiondesk.gui import theme
 from erosiondesk.gui.documents.attaching import choose_and_attach
 from erosiondesk.gui.documents.pages import THUMBNAIL, can_show, thumbnail
 from erosiondesk.gui.widgets import files, painting
@@ -23,7 +23,7 @@ from erosiondesk.office import contents, documents
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.documents import Document
 from erosiondesk.office.letters import sent
-from erosiondesk.office.letters.kinds import possible
+from erosiondesk.office.letters.available import AvailableLetter, letters_for
 from erosiondesk.office.letters.sent import Sent
 from erosiondesk.office.records import Case
 
@@ -104,12 +104,14 @@ class DocumentsTab(QWidget):
     def _offer_letters(self) -> None:
         self._letter_menu.clear()
         desk, case = self._desk, self._case
-        for kind, about in possible(case, desk.today):
-            when = f"\t{words.short_date(about.on, desk.today)}" if about else ""
-            write = partial(
-                tasks.write_letter, self, desk, case.id, kind.id, about.order if about else None
-            )
-            self._letter_menu.addAction(kind.title + when, write)
+        for letter in letters_for(desk, case):
+            when = f"\t{words.short_date(letter.about.on, desk.today)}" if letter.about else ""
+            self._letter_menu.addAction(letter.kind.title + when, partial(self._write, letter))
+
+    def _write(self, letter: AvailableLetter) -> None:
+        from erosiondesk.gui.paper.letter_form import write_letter
+
+        write_letter(self, self._desk, self._case.id, letter)
 
     def _reopen(self, letter: Sent) -> None:
         from erosiondesk.gui.paper.printing import PdfDialog

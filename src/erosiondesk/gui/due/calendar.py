@@ -18,9 +18,8 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.counting import DAY, days_between
-from erosiondesk.law.permit import DEEMED
 from erosiondesk.office import agenda
 from erosiondesk.office.agenda import Item, Wanted
 from erosiondesk.office.desk import Desk
@@ -185,7 +184,7 @@ class CalendarScreen(Screen):
             tone = Tone.NEUTRAL
         elif item.is_overdue(now):
             title = f"{line.lead}: {words.lower_first(title)}"
-        elif item.clock.id == DEEMED:
+        elif item.clock.id == rule_ids.DEEMED_APPROVAL:
             tone = Tone.DANGER
         elif tone is Tone.NEUTRAL and item.clock.owed_by == "village":
             tone = Tone.INFO

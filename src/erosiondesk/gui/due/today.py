@@ -16,8 +16,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.gui.widgets.tile import Tile
-from erosiondesk.law import words
-from erosiondesk.law.site_log import AFTER_RAIN
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.status import IN_FORCE, Status
 from erosiondesk.office import lists, today
 from erosiondesk.office.agenda import Item
@@ -116,7 +115,7 @@ class TodayScreen(Screen):
         sites = words.counted(len(by_site), "site") + (
             " or more" if group.total > len(group.items) else ""
         )
-        after_rain = any(item.clock.id == AFTER_RAIN for item in group.items)
+        after_rain = any(item.clock.id == rule_ids.RAIN_INSPECTION for item in group.items)
         title = (
             f"{'Rain and weekly inspections' if after_rain else 'Inspections'} not logged with us"
         )

@@ -5,10 +5,9 @@ from itertools import filterfalse, islice
 
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.line_list import Line
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.counting import DAY, day_of, days_between, is_before, time_of
 from erosiondesk.law.deadlines import Outcome
-from erosiondesk.law.permit import DEEMED, EXPIRY
 from erosiondesk.office.agenda import Item
 from erosiondesk.office.desk import Desk
 
@@ -39,14 +38,14 @@ def urgency(item: Item, desk: Desk, now: datetime) -> tuple[str, Tone]:
             "New today" if item.day == today else f"Since {when}",
             Tone.DANGER if by_silence else tone,
         )
-    if item.is_overdue(now) and item.clock.id == EXPIRY:
+    if item.is_overdue(now) and item.clock.id == rule_ids.PERMIT_EXPIRY:
         return "Expired", Tone.DANGER
     if item.is_overdue(now):
         # The permittee may well have inspected. All the village knows is that it was not told.
         return ("Not logged", Tone.WARNING) if item.clock.routine else ("Overdue", Tone.DANGER)
     if item.warn_on < today:
         return "May be late", Tone.DANGER
-    if item.clock.id == DEEMED:
+    if item.clock.id == rule_ids.DEEMED_APPROVAL:
         ahead = filterfalse(
             desk.rules.calendar.why_not_business_day, days_between(today + DAY, item.day)
         )
@@ -62,7 +61,7 @@ def urgency(item: Item, desk: Desk, now: datetime) -> tuple[str, Tone]:
 def item_line(item: Item, desk: Desk, now: datetime, *, with_case: bool = True) -> Line:
     lead, tone = urgency(item, desk, now)
     due = words.short_date(day_of(item.due), now.date())
-    is_silence = item.clock.id == DEEMED and not item.outcome
+    is_silence = item.clock.id == rule_ids.DEEMED_APPROVAL and not item.outcome
     title, detail = f"Approval by silence after {due}" if is_silence else item.title, ""
     if item.other_reading_only:
         detail = "Only on the other reading"

@@ -63,7 +63,7 @@ def _appeal(case: Case, appeal: Appeal) -> Line:
         said.append(
             words.dotted(
                 f"{appeal.state} {words.full_date(end.on)}",
-                getattr(end, "conditions", ""),
+                appeal.conditions,
                 appeal.effect,
             )
         )

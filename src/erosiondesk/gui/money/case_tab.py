@@ -116,14 +116,15 @@ def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterat
     undone = {entry.reverses for entry in case.ledger}
     for entry in sorted(case.ledger, key=ev.chronological, reverse=True):
         receipt = receipts.get(entry.receipt or 0)
-        payee, authority = getattr(entry, "payee", ""), getattr(entry, "authority", "")
-        expires = getattr(entry, "expires", None)
+        payee = entry.payee if isinstance(entry, ev.PaidOut) else ""
+        authority = entry.authority if isinstance(entry, ev.Forgiven) else ""
+        expires = entry.expires if isinstance(entry, ev.SuretyEntry) else None
         detail = words.dotted(
             f"Receipt {receipt.number}, {receipt.tender.lower()} from {receipt.payer}"
             if receipt
             else "",
             payee and f"To {payee}",
-            expires and f"Ends {words.short_date(expires)}",
+            "" if expires is None else f"Ends {words.short_date(expires)}",
             entry.remarks,
             authority and f"Authority: {authority}",
         )

@@ -9,16 +9,20 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from erosiondesk.gui.paper import printing
 from erosiondesk.gui.paper.pages_view import PagesView
-from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.asks import Ask, Shape, describe
 from erosiondesk.office import cases
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.letters import drafts, sent
-from erosiondesk.office.letters.kinds import KINDS
+from erosiondesk.office.letters.available import AvailableLetter
+from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.office.letters.letter_kind import PageLayout
+from erosiondesk.problems import Refused
 from erosiondesk.reports import paper
 from erosiondesk.reports.letters import paper_of
 from erosiondesk.whole_files import write_whole
@@ -26,6 +30,23 @@ from erosiondesk.whole_files import write_whole
 _ONLY_A_COPY = "Not sent: only a draft"
 _NO_LETTERHEAD = "Add the hall's address, and who signs, under Settings, Letters."
 _PAUSE_MS = 250
+
+
+def write_letter(
+    parent: QWidget, desk: Desk, case_id: int, letter: AvailableLetter
+) -> "LetterForm | None":
+    """Open the letter, drafted from the case as it is now, or say why it cannot be written."""
+    case = cases.get(desk, case_id)
+    order = letter.about.order if letter.about else None
+    about = next((event for event in case.events if event.order == order), None)
+    try:
+        draft = drafts.draft(desk, case, letter.kind, about)
+    except Refused as refusal:
+        messages.tell(parent, str(refusal))
+        return None
+    form = LetterForm(parent, draft)
+    form.start()
+    return form
 
 
 class LetterPanel(QWidget):
@@ -42,30 +63,26 @@ class LetterPanel(QWidget):
 class LetterForm(FormDialog):
     went_out = Signal()
 
-    def __init__(
-        self, parent: QWidget, desk: Desk, case_id: int, kind_id: str, about: int | None = None
-    ) -> None:
-        """`about` is the order of the letter's event."""
-        case, kind = cases.get(desk, case_id), KINDS[kind_id]
+    def __init__(self, parent: QWidget, draft: Draft) -> None:
+        desk, case, kind = draft.context.desk, draft.context.case, draft.kind
         is_bare = not describe(desk.settings.letterhead)
         intro = words.dotted(case.title, _NO_LETTERHEAD * is_bare)
         super().__init__(parent, kind.title, intro, "Print…", width=1120)
-        event = next((event for event in case.events if event.order == about), None)
-        self.desk, self._draft = desk, drafts.draft(desk, case, kind, event)
+        self.desk, self._draft = desk, draft
         self.panel = panel = LetterPanel()
         panel.setMinimumHeight(min(480, parent.window().height() - 230))
         self.body.addWidget(panel, 1)
         panel.address.add("addressee", Ask("To"))
         panel.address.add("address", Ask("Mailing address", hint="None is on file"), beside=True)
         panel.address.fill({"addressee": self._draft.addressee, "address": self._draft.address})
-        panel.address.setVisible(kind.layout == "letter")
+        panel.address.setVisible(kind.layout is PageLayout.LETTER)
         panel.text.setPlainText(self._draft.text)
         panel.text.textChanged.connect(self.note_edit)
         panel.service.add("served", Ask("It is", Shape.CHOICE, _ONLY_A_COPY, choices=sent.WAYS))
         panel.service.add("on", Ask("On", Shape.DATE, required=True), desk, beside=True)
-        panel.service.fill(
-            {"served": getattr(event, "served", "") or kind.served, "on": desk.today}
-        )
+        about = draft.context.about
+        already_served = about.served if isinstance(about, ev.Notice) else ""
+        panel.service.fill({"served": already_served or kind.served, "on": desk.today})
         panel.service.setVisible(bool(kind.served))
         self.offer_also("Save as PDF…", lambda: self.attempt(self._save_pdf))
         self._preview = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -88,7 +105,7 @@ class LetterForm(FormDialog):
         def write(path: Path, progress: object) -> None:
             send(lambda pdf: write_whole(path, pdf))
 
-        name = f"{draft.matter.case.particulars.number} {draft.kind.title}"
+        name = f"{draft.context.case.particulars.number} {draft.kind.title}"
         files.save_as(self, name, files.PDF, write, self._finish)
 
     def _finish(self) -> None:

@@ -6,8 +6,10 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
 from erosiondesk.gui.widgets.labels import ElidedLabel
+from erosiondesk.office import cases
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.letters import offers
+from erosiondesk.office.letters.available import AvailableLetter, letters_to_offer
 from erosiondesk.office.records import Case
 
 _MOST = 3
@@ -19,8 +21,7 @@ class OfferBar(QFrame):
         super().__init__(parent)
         self.setProperty("role", "offer")
         self._case_id = 0
-        #: Each letter's title, its kind, and the order of its event.
-        self._letters: list[tuple[str, str, int | None]] = []
+        self._letters: list[AvailableLetter] = []
         self._words, self._row = ElidedLabel(), QHBoxLayout(self)
         self._row.setContentsMargins(12, 2, 6, 2)
         self._row.addWidget(self._words, 1)
@@ -41,37 +42,30 @@ class OfferBar(QFrame):
         recorded, self._mark = offers.recorded_since(desk, self._mark), offers.mark(desk)
         if not recorded:
             return
-        from erosiondesk.office import cases
-        from erosiondesk.office.letters.kinds import brought_on
-
         # One check may pay for several cases. Its receipt is offered on the one in view.
         latest = next(iter(recorded))
         case = in_view if in_view and in_view.id in recorded else cases.get(desk, latest)
         self._case_id = case.id
-        self._letters = [
-            (kind.title, kind.id, about.order if about else None)
-            for kind, about in brought_on(case, recorded[case.id], desk.today)
-        ]
+        self._letters = letters_to_offer(desk, case, recorded[case.id])
         self._words.say(f"To send for {case.particulars.number}:")
         self._show_letters()
 
     def _show_letters(self) -> None:
-        for button, (title, *_) in zip(self._buttons, self._letters, strict=False):
-            button.setText(f"{title}…")
+        for button, letter in zip(self._buttons, self._letters, strict=False):
+            button.setText(f"{letter.kind.title}…")
         for place, button in enumerate(self._buttons):
             button.setVisible(place < len(self._letters))
         self.setVisible(bool(self._letters))
 
     def _write(self, place: int) -> None:
-        from erosiondesk.gui.paper.letter_form import LetterForm
+        from erosiondesk.gui.paper.letter_form import write_letter
 
-        _, kind_id, about = letter = self._letters[place]
-        form = LetterForm(self, self._desk, self._case_id, kind_id, about)
-        form.went_out.connect(partial(self._strike, letter))
-        form.start()
+        letter = self._letters[place]
+        if form := write_letter(self, self._desk, self._case_id, letter):
+            form.went_out.connect(partial(self._strike, letter))
 
-    def _strike(self, letter: object) -> None:
-        self._letters = [each for each in self._letters if each != letter]
+    def _strike(self, letter: AvailableLetter) -> None:
+        self._letters = [each for each in self._letters if each is not letter]
         self._show_letters()
 
     def _add(self, text: str) -> QPushButton:

@@ -100,8 +100,8 @@ class ReportsScreen(Screen):
                     d.kind.title,
                     "",
                     words.dotted(d.addressee, d.address or "No mailing address is on file"),
-                    d.matter.case.title,
-                    value=d.matter.case.id,
+                    d.context.case.title,
+                    value=d.context.case.id,
                 )
                 for d in self._due
             ]

@@ -17,10 +17,9 @@ from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.asks import Ask, Shape
 from erosiondesk.law.counting import DAY, days_between
-from erosiondesk.law.permit import REVIEW
 from erosiondesk.office import agenda, reviews
 from erosiondesk.office.agenda import Item, Wanted
 from erosiondesk.office.desk import Desk
@@ -114,10 +113,10 @@ class ReviewDeskScreen(Screen):
     def _show_working(self, item: Item | None) -> None:
         self.panel.show_item(self.desk, item)
         for button in (self.review_button, self.assign_button):
-            button.setEnabled(bool(item and item.clock.id == REVIEW))
+            button.setEnabled(bool(item and item.clock.id == rule_ids.REVIEW_DECISION))
 
     def _open(self, item: Item) -> None:
-        if item.clock.id == REVIEW:
+        if item.clock.id == rule_ids.REVIEW_DECISION:
             self.screen_wanted.emit("Review", {"case_id": item.case_id})
         else:
             self.case_wanted.emit(item.case_id)

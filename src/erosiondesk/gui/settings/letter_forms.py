@@ -12,7 +12,7 @@ from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law.asks import asks_of
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.letters import drafts, kinds
-from erosiondesk.office.letters.kinds import Kind
+from erosiondesk.office.letters.letter_kind import LetterKind
 from erosiondesk.office.settings import Letterhead, Settings
 from erosiondesk.problems import Refused
 
@@ -63,7 +63,7 @@ class WordingPanel(QWidget):
 
 
 class WordingForm(FormDialog):
-    def __init__(self, parent: QWidget, desk: Desk, kind: Kind) -> None:
+    def __init__(self, parent: QWidget, desk: Desk, kind: LetterKind) -> None:
         super().__init__(parent, f"Wording: {kind.title}", _HOW, width=960)
         self.desk, self.seen, self.kind, self.panel = desk, desk.settings, kind, WordingPanel()
         text = self.panel.text

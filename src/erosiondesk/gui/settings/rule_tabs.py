@@ -13,8 +13,9 @@ from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, Ordinance
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
-from erosiondesk.law import rule_book, words
+from erosiondesk.law import rule_book, rule_ids, words
 from erosiondesk.law.amendments import NEW_RULES
 from erosiondesk.law.pack import Rule
 from erosiondesk.law.pack_files import as_toml
@@ -30,6 +31,7 @@ from erosiondesk.whole_files import write_whole
 
 
 class RulesTab(QWidget):
+    missing_rules: Banner
     search: QLineEdit
     rules: LineList
     amend_button: QPushButton
@@ -56,6 +58,7 @@ class RulesTab(QWidget):
 
     def show_rules(self, desk: Desk) -> None:
         self._desk, terms = desk, keys.search_terms(self.search.text())
+        self.missing_rules.say("\n".join(map(str, rule_ids.missing_from(desk.rules.pack))))
         every = rule_book.listed(desk.rules, desk.today)
         found = (e for e in every if all(t in keys.key(f"{TABLES[e.table]} {e}") for t in terms))
         lines = []

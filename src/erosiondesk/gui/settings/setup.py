@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QStackedWidget, QVBoxLayou
 from erosiondesk.bundled import shipped_packs
 from erosiondesk.gui.settings.forms import figure_fields
 from erosiondesk.gui.settings.schedule_editor import ScheduleEditor
+from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.keyboard import stops_in
+from erosiondesk.law import rule_ids
 from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.law.calendar import Calendar, Schedule
 from erosiondesk.law.figures import Figures
@@ -136,6 +138,7 @@ class SetupForm(FormDialog):
         assert isinstance(choice, Choice)
         choice.offer(self._titles.items())
         choice.set_value(name)
+        self.message.say("\n".join(map(str, rule_ids.missing_from(pack))), Tone.WARNING)
 
     def _keep_file(self) -> None:
         self._file_is_chosen = True

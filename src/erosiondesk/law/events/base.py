@@ -3,7 +3,7 @@
 from datetime import date, time
 from decimal import Decimal
 from operator import attrgetter
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Struct
 
@@ -41,6 +41,13 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def counts_as_of(self) -> date:
         """When it meets a deadline."""
         return self.when
+
+    def value_of(self, field_name: str) -> Any:
+        """The value of a field that a pack or a letter names, or None if this kind lacks it.
+
+        Code that knows which field it wants uses `isinstance` instead, which mypy can check.
+        """
+        return getattr(self, field_name) if field_name in self.__struct_fields__ else None
 
 
 def own_asks(kind: type[Event]) -> dict[str, Ask]:

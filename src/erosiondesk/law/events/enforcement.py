@@ -370,3 +370,17 @@ class AppealWithdrawn(OnAppeal, frozen=True, kw_only=True):
     label = "Appeal withdrawn"
     action = "Record that it was withdrawn"
     against: WhichAppeal = ""
+
+
+def appealed_kind(event: Event) -> str:
+    """The kind of event that a step of an appeal is against. Blank if it does not say."""
+    if isinstance(event, AppealFiled | HearingSet | HearingHeld | AppealDecided | AppealWithdrawn):
+        return event.against
+    return ""
+
+
+def enforcement_amount(event: Event) -> Decimal | None:
+    """The dollars cited, adjudged, paid, spent or billed in a step of enforcement, if any."""
+    if isinstance(event, Citation | Judgment | ForfeiturePaid | VillageWork | BillSent):
+        return event.amount
+    return None

@@ -173,3 +173,9 @@ class TaxRollCorrected(WorkEntry, frozen=True, kw_only=True):
     kind = "tax_roll_corrected"
     label = "Tax roll corrected"
     action = "Record that the roll was corrected"
+
+
+#: The entries that name a payee.
+PaidOut = Refunded | WorkRefunded | SuretyReleased
+#: The entries that name the authority for giving up a debt.
+Forgiven = FeeWaived | WrittenOff | WorkWrittenOff

@@ -27,7 +27,8 @@ def _wait_before(a: Attempt) -> Deadline | None:
 
 @check("finding_made", field="finding")
 def finding_made(a: Attempt) -> str | None:
-    return None if getattr(a.event, "finding", "").strip() else "No finding is given."
+    is_made = isinstance(a.event, ev.Revoked | ev.ReferredToAttorney) and a.event.finding.strip()
+    return None if is_made else "No finding is given."
 
 
 @check("notice_uncured")
@@ -139,13 +140,13 @@ def not_stayed(a: Attempt) -> str | None:
 
 @check("not_against_court_order", field="against")
 def not_against_court_order(a: Attempt) -> str | None:
-    is_against_one = getattr(a.event, "against", "") == ev.CeaseAndDesist.kind
+    is_against_one = ev.appealed_kind(a.event) == ev.CeaseAndDesist.kind
     return "It is against a cease and desist order." if is_against_one else None
 
 
 @check("filed_in_time")
 def filed_in_time(a: Attempt) -> str | None:
-    order = a.state.enforcement.latest(getattr(a.event, "against", ""))
+    order = a.state.enforcement.latest(ev.appealed_kind(a.event))
     for window in a.permit.clocks.all:
         is_its_own = window.trigger is order and a.event.kind in window.clock.met_by
         if is_its_own and window.clock.kind == "window" and window.due < a.event.on:

@@ -7,6 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
+from erosiondesk.law import rule_ids
 from erosiondesk.law.counting import DAY
 from erosiondesk.office.demo import cast, till
 from erosiondesk.office.demo.script import Script, Story
@@ -17,9 +18,9 @@ from erosiondesk.office.records import Case, Party
 
 #: The duties that lie behind the provisions most often violated, with what was seen.
 _SLIPS = (
-    ("comply_by", "The silt fence is down along the ditch."),
-    ("weekly_inspection", "The log has no entry for three weeks."),
-    ("comply_by", "The tracking pad is buried in mud."),
+    (rule_ids.COMPLY_BY, "The silt fence is down along the ditch."),
+    (rule_ids.WEEKLY_INSPECTION, "The log has no entry for three weeks."),
+    (rule_ids.COMPLY_BY, "The tracking pad is buried in mud."),
     ("bmp_notice", "The basin was finished with no word to the village."),
     ("start_notice", "A second area was opened with no word to the village."),
 )
@@ -40,7 +41,7 @@ def work_done_by_the_village(story: Story) -> None:
     """The village mends an abandoned site, draws on the surety and bills the rest."""
     script, who = story.script, story.particulars.parties["owner"].name
     story.day = script.days_ago(66)
-    _find(story, story.day, _provision(story, "comply_by"), who, "The basin has breached.")
+    _find(story, story.day, _provision(story, rule_ids.COMPLY_BY), who, "The basin has breached.")
     story.record(
         ev.NoticeOfViolation(
             on=story.day,
@@ -159,7 +160,7 @@ def _stopped_and_appealed(script: Script) -> None:
             on=story.day,
             at=time(15),
             visit="follow_up",
-            violations=(_provision(story, "permit_expiry"),),
+            violations=(_provision(story, rule_ids.PERMIT_EXPIRY),),
         )
     )
     against = ev.StopWorkPosted.kind
@@ -197,7 +198,7 @@ def _unpermitted(script: Script, day: date, seed: int) -> tuple[Story, str]:
     _find(
         story,
         story.after(1),
-        _provision(story, "permit_expiry"),
+        _provision(story, rule_ids.PERMIT_EXPIRY),
         who,
         "Over an acre is stripped, with no controls.",
         "complaint",

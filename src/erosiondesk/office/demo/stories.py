@@ -7,11 +7,11 @@ from random import Random
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
+from erosiondesk.law import rule_ids
 from erosiondesk.law.amendments import NEW_RULES, amended
 from erosiondesk.law.calendar import Closure
 from erosiondesk.law.conditions import Situation
 from erosiondesk.law.counting import DAY
-from erosiondesk.law.permit import DEEMED
 from erosiondesk.law.site import Site
 from erosiondesk.office import configure, reminders, timeline
 from erosiondesk.office.applications import Application
@@ -87,7 +87,9 @@ def _from_start_to_finish(story: Story, number: int) -> None:
         story.record(ev.ApplicationComplete(on=story.after(12), remarks="Revised plan."))
         till.pay(story, story.day)
     if number == 20 and (
-        silence := story.script.desk.rules.clock(DEEMED, Situation(Site()), story.day)[0]
+        silence := story.script.desk.rules.clock(
+            rule_ids.DEEMED_APPROVAL, Situation(Site()), story.day
+        )[0]
     ):
         remarks = "The plan sat in the engineer's tray past the last day."
         story.after(2 * silence.period.count if silence.period else 0)

@@ -71,7 +71,7 @@ def _steps(case: Case, events: list[ev.Enforcing]) -> Iterator[Row]:
         yield {
             "day": event.on,
             "kind": event.kind,
-            "amount": getattr(event, "amount", None),
+            "amount": ev.enforcement_amount(event),
             "party_id": party and party.id,
             "unpaid": debt and debt.unpaid,
             "due": debt and debt.due,

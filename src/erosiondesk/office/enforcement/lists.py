@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Subquery, and_, case, func, or_, select, type_coerce
 
 from erosiondesk.law import events as ev
+from erosiondesk.law import rule_ids
 from erosiondesk.law.asks import Shape
 from erosiondesk.law.figures import NOT_SET
 from erosiondesk.law.ladder import RESOLVED
@@ -119,13 +120,15 @@ def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> Worked
     on, rows = min(last, desk.today), list[tuple[int, Cells]]()
     for each in registers.having(desk, ev.AppealFiled, on):
         course, p = each.assessment.course, each.particulars
-        reviews = {d.trigger: d.due for d in course.deadlines if d.clock.id == "court_review"}
+        reviews = {
+            d.trigger: d.due for d in course.deadlines if d.clock.id == rule_ids.COURT_REVIEW
+        }
         site = (Stopped if each.is_under_stop_work else str)(p.address or p.name)
         for appeal in course.enforcement(on).appeals:
             filed, end, hearing = appeal.filed, appeal.ended, appeal.hearing
             who = (p.number, site, each.party_in(filed), ev.APPEALABLE.get(filed.against, ""))
             dates = (filed.on, appeal.heard.on if appeal.heard else hearing and hearing.hearing_on)
-            ending = (end and end.on, end and reviews.get(end), getattr(end, "conditions", ""))
+            ending = (end and end.on, end and reviews.get(end), appeal.conditions)
             if not end or end.on >= first:
                 rows.append((each.id, (*who, *dates, appeal.state, *ending)))
     columns = [

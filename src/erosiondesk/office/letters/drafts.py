@@ -1,68 +1,64 @@
 """A letter filled in from its case, for the clerk to read and adjust."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
+from erosiondesk.law import rule_ids
+from erosiondesk.law.pack import Pack
 from erosiondesk.office import configure, parties
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.letters import kinds, merge
-from erosiondesk.office.letters.kinds import Kind
-from erosiondesk.office.letters.matter import Matter
+from erosiondesk.office.letters.context import LetterContext
+from erosiondesk.office.letters.fields.base import MergeField
+from erosiondesk.office.letters.letter_kind import LetterKind
 from erosiondesk.office.records import Case
 from erosiondesk.office.settings import Settings
-from erosiondesk.problems import refuse_if_any
-
-#: These stand in the heading of a letter or a placard, whatever its wording.
-_IN_THE_HEADING = {
-    "": ("site",),
-    "permit": ("site", "applicant", "issued", "expires"),
-    "placard": ("site", "applicant", "issued", "expires"),
-    "stop_work": ("site", "date"),
-}
+from erosiondesk.problems import Problem, refuse_if_any
 
 
 class Draft(Struct, frozen=True):
-    kind: Kind
-    matter: Matter
+    """A letter that is ready to print, but has not been sent."""
+
+    kind: LetterKind
+    context: LetterContext
     addressee: str
     address: str
     text: str
-    #: The merge fields that it shows, as they now read.
+    #: The text of each merge field that it shows, by name.
     fields: Mapping[str, str]
 
     @property
     def occasion(self) -> str:
-        """What a reminder is for. A new last day is a new occasion."""
-        name = {
-            "expiry_reminder": "expires",
-            "surety_renewal": "surety_ends",
-            "tax_roll_warning": "pay_by",
-        }.get(self.kind.id)
-        surety = getattr(self.matter.about, "surety", "")
-        return f"{self.kind.merge_fields[name].read(self.matter)} {surety}".strip() if name else ""
+        """For a reminder, the date and surety that it is about. It goes once for each occasion."""
+        if not self.kind.reminder:
+            return ""
+        deadline = self.kind.merge_fields[self.kind.reminder.date_field].read(self.context)
+        about = self.context.about
+        return f"{deadline} {about.surety}" if isinstance(about, ev.SuretyEntry) else deadline
 
 
 def draft(
-    desk: Desk, case: Case, kind: Kind, about: ev.Event | None = None, on: date | None = None
+    desk: Desk, case: Case, kind: LetterKind, about: ev.Event | None = None, on: date | None = None
 ) -> Draft:
-    matter, wording, known = (
-        Matter(desk, case, on or desk.today, about),
-        kind.wording(desk.settings),
-        kind.merge_fields,
-    )
-    names = (*merge.names_in(wording), *_IN_THE_HEADING.get(kind.id, _IN_THE_HEADING[""]))
-    fields = {name: known[name].read(matter) for name in names}
-    name = _addressee(kind, matter)
-    party = parties.find(desk, name) if name else None
+    """Fill in a letter. It is refused if its wording depends on a rule that the pack lacks."""
+    context = LetterContext(desk, case, on or desk.today, about)
+    wording = kind.wording(desk.settings)
+    known = kind.merge_fields
+    used = [*(known[name] for name in merge.names_in(wording)), *kind.heading]
+    refuse_if_any(_missing_rules(case.rules.pack, used))
+    fields = {field.name: field.read(context) for field in used}
+    addressee = kind.recipient(context)
+    party = parties.find(desk, addressee) if addressee else None
     address = party.address if party else ""
-    return Draft(kind, matter, name, address, merge.merged(wording, fields), fields)
+    return Draft(kind, context, addressee, address, merge.merged(wording, fields), fields)
 
 
-def save_wording(desk: Desk, seen: Settings, kind: Kind, wording: str) -> None:
+def save_wording(desk: Desk, seen: Settings, kind: LetterKind, wording: str) -> None:
+    """Keep the office's own wording. The standard wording is not stored, so upgrades reach it."""
     refuse_if_any(merge.problems(wording, kinds.labels(kind)))
     own = {name: text for name, text in seen.wording.items() if name != kind.id}
     if wording.strip() != kind.usual_wording:
@@ -70,17 +66,11 @@ def save_wording(desk: Desk, seen: Settings, kind: Kind, wording: str) -> None:
     configure.save(desk, replace(seen, wording=own))
 
 
-def _addressee(kind: Kind, m: Matter) -> str:
-    case = m.case
-    if kind.id == "receipt" and m.receipt:
-        return m.receipt.payer
-    if m.holding:
-        return m.holding.surety.depositor
-    if kind.id == "tax_roll_warning":
-        return case.name_of("owner") or case.responsible
-    if kind.rule == "appeals" and m.appeal:
-        return case.party_in(m.appeal.filed) or case.responsible
-    if isinstance(m.about, ev.Enforcing):
-        return case.party_in(m.about) or case.responsible
-    is_transferred = any(isinstance(event, ev.Transferred) for event in case.events)
-    return case.name_of("owner" if is_transferred else "applicant") or case.name_of("owner")
+def _missing_rules(pack: Pack, fields: Iterable[MergeField]) -> Iterator[Problem]:
+    missing = {rule.id: rule for rule in rule_ids.missing_from(pack)}
+    for field in fields:
+        if field.needs_rule in missing:
+            yield Problem(
+                f"{missing[field.needs_rule]} To write this letter without it, remove "
+                f"{{{{ {field.name} }}}} from the letter's wording under Settings, Letters."
+            )

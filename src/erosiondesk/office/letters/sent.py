@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
+from itertools import islice
 from textwrap import shorten
 
 import msgspec
@@ -12,15 +13,16 @@ from sqlalchemy import insert, select
 from erosiondesk.law import events as ev
 from erosiondesk.law import words
 from erosiondesk.law.counting import DAY
-from erosiondesk.law.permit import EXPIRY
-from erosiondesk.law.watches import SURETY_EXPIRY
 from erosiondesk.office import agenda, cases, contents, records, timeline
 from erosiondesk.office.change import Stale
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.letters import drafts, kinds
+from erosiondesk.office.letters import drafts
+from erosiondesk.office.letters.available import letters_for
+from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.office.letters.fields.common import ABOUT_THE_VILLAGE
 from erosiondesk.office.letters.kinds import KINDS
-from erosiondesk.office.letters.matter import Matter
+from erosiondesk.office.letters.letter_kind import LetterKind
 from erosiondesk.office.records import Case
 from erosiondesk.office.settings import as_json
 from erosiondesk.problems import Problem, Refused
@@ -31,12 +33,6 @@ WAYS = {
     "handed": "Handed over",
     "posted": "Posted at the site",
     "emailed": "Emailed",
-}
-#: For each reminder, the deadline that calls for it, and how many days ahead of that it goes.
-_REMINDERS = {
-    EXPIRY: ("expiry_reminder", 30),
-    SURETY_EXPIRY: ("surety_renewal", 60),
-    "bill_due": ("tax_roll_warning", -1),
 }
 MOST_REMINDERS = 100
 
@@ -62,7 +58,7 @@ class Sent(Struct, frozen=True):
 
 
 def check(desk: Desk, draft: Draft, on: date) -> None:
-    case, about = draft.matter.case, draft.matter.about
+    case, about = draft.context.case, draft.context.about
     if on > desk.today or (about and on < about.on):
         raise Refused(Problem("It cannot be sent before what it is about, or after today.", "on"))
     if cases.get(desk, case.id).version != case.version:
@@ -78,7 +74,7 @@ def send(
     deliver: Callable[[bytes], None] | None = None,
 ) -> None:
     """If `deliver` fails, nothing is kept. A notice's service goes on the timeline too."""
-    case, about = draft.matter.case, draft.matter.about
+    case, about = draft.context.case, draft.context.about
     with desk.change("Send a letter") as change:
         check(desk, draft, on)
         row = {
@@ -88,7 +84,7 @@ def send(
             "about": about and about.order,
             "occasion": draft.occasion,
             "next_position": case.next_order,
-            "written_on": draft.matter.on,
+            "written_on": draft.context.on,
             "sent_on": on,
             "served": served,
             "addressee": draft.addressee,
@@ -103,8 +99,8 @@ def send(
             {},
             {"Letter": draft.kind.title, "To": draft.addressee, WAYS[served]: words.full_date(on)},
         )
-        state = draft.matter.enforcement
-        if isinstance(about, ev.Notice) and not draft.kind.is_reminder and served in ev.SERVICES:
+        state = draft.context.enforcement
+        if isinstance(about, ev.Notice) and not draft.kind.reminder and served in ev.SERVICES:
             known = [
                 (about.served, about.on),
                 *((s.how, s.on) for s in state.service.get(about.order, ())),
@@ -127,25 +123,30 @@ def send_reminders(
     with desk.change("Send reminders"):
         for draft, pdf in letters:
             if _has_gone(desk, draft):
-                raise Refused(f"The reminder on {draft.matter.case.title} has already been sent.")
+                raise Refused(f"The reminder on {draft.context.case.title} has already been sent.")
             send(desk, draft, pdf, "mailed", desk.today)
         deliver()
 
 
 def reminders_due(desk: Desk) -> list[Draft]:
-    today, due = desk.today, list[Draft]()
-    for rule, (kind_id, ahead) in _REMINDERS.items():
-        wanted = agenda.Wanted([rule], today if ahead > 0 else date.min, today + ahead * DAY)
-        with desk.one_look(), desk.read() as db:
-            ids = {item.case_id or 0 for item in agenda.items(desk, wanted, today)}
-            for case in records.load(db, desk.rules, ids):
-                for kind, about in kinds.possible(case, today):
-                    if kind.id == kind_id and len(due) < MOST_REMINDERS:
-                        draft = drafts.draft(desk, case, kind, about)
-                        held = draft.matter.holding
-                        is_near = not held or (held.share.ends_before(wanted.last + DAY))
-                        due += [draft] if is_near and not _has_gone(desk, draft) else []
-    return due
+    """The reminder letters that are due and have not been sent, up to `MOST_REMINDERS`."""
+    with desk.one_look():
+        due = (draft for kind in KINDS.values() for draft in _reminders_of_kind(desk, kind))
+        return list(islice(due, MOST_REMINDERS))
+
+
+def _reminders_of_kind(desk: Desk, kind: LetterKind) -> Iterator[Draft]:
+    if not (reminder := kind.reminder):
+        return
+    first = desk.today if reminder.days_ahead > 0 else date.min
+    wanted = agenda.Wanted([reminder.clock_id], first, desk.today + reminder.days_ahead * DAY)
+    case_ids = {item.case_id or 0 for item in agenda.items(desk, wanted, desk.today)}
+    with desk.read() as db:
+        for case in records.load(db, desk.rules, case_ids):
+            for letter in (each for each in letters_for(desk, case) if each.kind is kind):
+                draft = drafts.draft(desk, case, kind, letter.about)
+                if reminder.is_needed(draft.context) and not _has_gone(desk, draft):
+                    yield draft
 
 
 def of_case(desk: Desk, case_id: int) -> list[Sent]:
@@ -169,9 +170,11 @@ def differences(desk: Desk, case: Case, letter: Sent) -> list[str]:
     about = next((event for event in then.events if event.order == letter.about), None)
     if letter.about and (not about or any(e.reverses == letter.about for e in case.ledger)):
         return ["What it was about has been voided or reversed."]
-    matter, known = Matter(desk, then, letter.written_on, about), KINDS[letter.kind].merge_fields
+    context = LetterContext(desk, then, letter.written_on, about)
     now = {
-        name: known[name].read(matter) for name in letter.fields if not name.startswith("village")
+        name: field.read(context)
+        for name, field in KINDS[letter.kind].merge_fields.items()
+        if name in letter.fields and field not in ABOUT_THE_VILLAGE
     }
     return [
         f"It says “{_brief(letter.fields[name])}”, where the record now has “{_brief(text)}”."
@@ -189,7 +192,7 @@ def affected(desk: Desk, case: Case, corrected: Case) -> Iterator[str]:
 
 
 def _has_gone(desk: Desk, draft: Draft) -> bool:
-    sent = of_case(desk, draft.matter.case.id)
+    sent = of_case(desk, draft.context.case.id)
     return any((each.kind, each.occasion) == (draft.kind.id, draft.occasion) for each in sent)
 
 

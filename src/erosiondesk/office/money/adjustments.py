@@ -83,9 +83,8 @@ def use_credit(
 def why_not_reversible(entry: ev.Money, entries: Sequence[ev.Money]) -> str | None:
     if entry.reverses is not None or any(each.reverses == entry.order for each in entries):
         return "That entry is a reversal, or has already been reversed."
-    if isinstance(entry, ev.SuretyRenewed | ev.SuretyShared) or getattr(
-        entry, "in_exchange", False
-    ):
+    is_exchange = isinstance(entry, ev.SuretyEntry) and entry.in_exchange
+    if is_exchange or isinstance(entry, ev.SuretyRenewed | ev.SuretyShared):
         return "That entry does not stand alone. Renew, share or replace the surety again instead."
     corrected = sum(
         e.amount for e in entries if isinstance(e, ev.TaxRollCorrected) and e.order > entry.order

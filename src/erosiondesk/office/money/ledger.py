@@ -155,7 +155,7 @@ def _row(case_id: int, entry: ev.Money) -> dict[str, Any]:
     fields = msgspec.to_builtins(entry).items()
     details = {k: v for k, v in fields if k not in (*MONEY_COLUMNS, "on", "order")}
     return {
-        **{name: getattr(entry, name, None) for name in MONEY_COLUMNS},
+        **{name: entry.value_of(name) for name in MONEY_COLUMNS},
         **{name: getattr(effect, name) for name in ("owed", "credit", "held", "cash")},
         "case_id": case_id,
         "position": entry.order,

@@ -11,7 +11,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import fees, words
+from erosiondesk.law import fees, rule_ids, words
 from erosiondesk.law.account import account_of, surety_required
 from erosiondesk.law.fees import Quote
 from erosiondesk.law.moves import Move
@@ -36,7 +36,7 @@ def charge_for_step(change: Change, before: Case, event: ev.Event) -> None:
             undone = (
                 e.on
                 for e in book.entries
-                if e.reverses and getattr(e, "purpose", "") == due.purpose
+                if e.reverses and isinstance(e, ev.FeeCharged) and e.purpose == due.purpose
             )
             add_quote(
                 book,
@@ -104,9 +104,9 @@ def objections(settings: Settings, case: Case, event: ev.Event) -> Iterator[Prob
     is_fixed = (required := surety_required(case.events, event.on)) and required.amount
     for gate in case.rules.gates(event.kind, event.on):
         fault = ""
-        if gate.id == "fee_settled" and uncharged(settings, case, event.on):
+        if gate.id == rule_ids.FEE_SETTLED and uncharged(settings, case, event.on):
             fault = "The application fee has not been charged."
-        elif gate.id == "surety_on_file" and held and not is_fixed:
+        elif gate.id == rule_ids.SURETY_ON_FILE and held and not is_fixed:
             if formula.lacking:
                 fault = str(formula)
             elif held < (formula.total or 0):

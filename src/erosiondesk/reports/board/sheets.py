@@ -103,7 +103,7 @@ def _steps(desk: Desk, first: date, last: date) -> Worked:
             each.number,
             each.site,
             each.event.label,
-            getattr(each.event, "amount", None),
+            ev.enforcement_amount(each.event),
         )
         for each in registers.done(desk, registers.STEPS, first, last)
     ]

@@ -9,12 +9,10 @@ from dateutil.relativedelta import relativedelta
 from msgspec import Struct
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
+from erosiondesk.law import rule_ids, words
 from erosiondesk.law.asks import Shape, asks_of
 from erosiondesk.law.counting import DAY
 from erosiondesk.law.figures import NOT_SET, Figures, open_figures
-from erosiondesk.law.permit import DEEMED
-from erosiondesk.law.watches import SURETY_EXPIRY
 from erosiondesk.office import agenda, registers, trends
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.enforcement import lists as enforcement
@@ -129,7 +127,9 @@ def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
         "Approved by silence, because no decision was made in time": [
             cells[0] for _, cells in silent.rows()
         ],
-        "Will be approved by silence unless decided by the date shown": due(DEEMED, 14),
+        "Will be approved by silence unless decided by the date shown": due(
+            rule_ids.DEEMED_APPROVAL, 14
+        ),
         "Under a stop-work order": [
             c.plain_title for c in ordered if c.assessment.course.standing(on).stop_work
         ],
@@ -141,8 +141,8 @@ def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
             for case, account in village_work.accounts(desk, on)
             if account.owed
         ],
-        "Judgments past their date": due("judgment_due", -1),
-        "Sureties that end within 60 days, or have": due(SURETY_EXPIRY, 60),
+        "Judgments past their date": due(rule_ids.JUDGMENT_DUE, -1),
+        "Sureties that end within 60 days, or have": due(rule_ids.SURETY_EXPIRY, 60),
         "For the board to set": [*dict.fromkeys(map(_to_set, unset))]
         + ["the fee schedule"] * (not desk.settings.fee_schedules),
     }

@@ -5,8 +5,8 @@ from datetime import date
 import pandas as pd
 
 from erosiondesk.law import events as ev
+from erosiondesk.law import rule_ids
 from erosiondesk.law.asks import Shape
-from erosiondesk.law.permit import REVIEW
 from erosiondesk.office import trends
 from erosiondesk.office.desk import Desk
 from erosiondesk.reports.charts.chart import (
@@ -60,7 +60,11 @@ def review_time(desk: Desk, first: date, last: date) -> Chart:
             Series(f"Longest{which}", "dots", 2 * color + 1),
             Series(f"Limit{which}", "dashes", 5 if len(limits) == 1 else 2 * color),
         ]
-    period = next(clock.period for clock in reversed(desk.rules.pack.clock) if clock.id == REVIEW)
+    period = next(
+        clock.period
+        for clock in reversed(desk.rules.pack.clock)
+        if clock.id == rule_ids.REVIEW_DECISION
+    )
     return Chart(
         "Review time against the legal limit",
         frame,

@@ -1,0 +1,56 @@
+"""Which letters a case can have, and which ones newly recorded events call for."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.account import unreversed
+from erosiondesk.office.desk import Desk
+from erosiondesk.office.letters.context import LetterContext
+from erosiondesk.office.letters.kinds import KINDS
+from erosiondesk.office.letters.letter_kind import LetterKind
+from erosiondesk.office.records import Case
+
+
+class AvailableLetter(NamedTuple):
+    """A letter that can be written, and the event that it would be about."""
+
+    kind: LetterKind
+    about: ev.Event | None
+
+
+def letters_for(desk: Desk, case: Case) -> Iterator[AvailableLetter]:
+    """Every letter that the case can have today: the newest event's first, the case's own last."""
+    listed = set()
+    for event in _events_with_effect(desk, case):
+        for kind in (kind for kind in KINDS.values() if isinstance(event, kind.about)):
+            subject = kind.one_per(event)
+            is_new = subject and (kind.id, subject) not in listed
+            if is_new and kind.applies(LetterContext(desk, case, desk.today, event)):
+                listed.add((kind.id, subject))
+                yield AvailableLetter(kind, event)
+    whole_case = LetterContext(desk, case, desk.today, None)
+    for kind in KINDS.values():
+        if not kind.about and kind.applies(whole_case):
+            yield AvailableLetter(kind, None)
+
+
+def letters_to_offer(desk: Desk, case: Case, orders: Collection[int]) -> list[AvailableLetter]:
+    """The letters that the events with those orders, just recorded, call for."""
+    new = [event for event in case.events if event.order in orders]
+
+    def is_called_for(kind: LetterKind, about: ev.Event | None) -> bool:
+        if kind.reminder:
+            return False
+        return about in new or any(isinstance(event, kind.offered_after) for event in new)
+
+    return [letter for letter in letters_for(desk, case) if is_called_for(*letter)]
+
+
+def _events_with_effect(desk: Desk, case: Case) -> Iterator[ev.Event]:
+    """Newest first, leaving out reversed ledger entries and events that changed nothing."""
+    money = unreversed(case.ledger)
+    for step in reversed(case.assessment.course.steps_through(desk.today)):
+        is_reversed = isinstance(step.event, ev.Money) and step.event not in money
+        if not (step.no_effect or is_reversed):
+            yield step.event

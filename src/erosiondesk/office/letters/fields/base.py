@@ -1,0 +1,57 @@
+"""What a merge field is, and how letters write dates, citations and lists."""
+
+from collections.abc import Callable, Iterable
+from datetime import date
+
+from msgspec import Struct
+
+from erosiondesk.law import words
+from erosiondesk.law.counting import time_of
+from erosiondesk.law.deadlines import Deadline
+from erosiondesk.law.pack import Rule
+from erosiondesk.office.letters.context import LetterContext
+from erosiondesk.office.letters.merge import BULLET
+
+ReadField = Callable[[LetterContext], str]
+
+
+class MergeField(Struct, frozen=True):
+    """A fact that a letter's wording can name. Its text is empty where the fact does not apply."""
+
+    #: Saved wordings and sent letters hold this name, so it never changes.
+    name: str
+    #: What it holds, for the clerk who edits the wording.
+    label: str
+    read: ReadField
+    #: The id of a rule that it depends on and that a pack may lack.
+    needs_rule: str = ""
+
+
+def merge_field(name: str, label: str, needs_rule: str = "") -> Callable[[ReadField], MergeField]:
+    """Declare the decorated function as a merge field."""
+    return lambda read: MergeField(name, label, read, needs_rule)
+
+
+def letter_date(when: date | None) -> str:
+    """A date as a letter writes it: "June 15, 2027", with the time of day if it has one."""
+    if when is None:
+        return ""
+    text = f"{words.MONTHS[when.month - 1]} {when.day}, {when.year}"
+    at = time_of(when)
+    return f"{text} at {words.clock_time(at)}" if at else text
+
+
+def due_date(deadline: Deadline | None) -> str:
+    return letter_date(deadline.due) if deadline else ""
+
+
+def citation(rule: Rule | None, ordinance: str) -> str:
+    """The section that a letter relies on. Office policy is never cited as if it were the code."""
+    if rule and rule.cite and rule.source != "office_policy":
+        return f"{rule.cite} of the village code" if rule.source == "ordinance" else rule.cite
+    return f"the village's erosion control ordinance ({ordinance})"
+
+
+def bullets(lines: Iterable[str]) -> str:
+    """The lines that are not blank, as a bulleted list."""
+    return "\n".join(BULLET + line.strip() for line in lines if line.strip())

@@ -1,0 +1,117 @@
+"""The merge fields of notices, orders and appeals."""
+
+from erosiondesk.law import events as ev
+from erosiondesk.law import rule_ids
+from erosiondesk.law.counting import moment
+from erosiondesk.law.forfeitures import range_in_words
+from erosiondesk.office.letters.context import LetterContext
+from erosiondesk.office.letters.fields.base import (
+    bullets,
+    due_date,
+    letter_date,
+    merge_field,
+)
+
+
+@merge_field("violations", "The violations that the notice is about, as a list")
+def violations(letter: LetterContext) -> str:
+    lines = []
+    for violation in (each.violation for each in letter.violations):
+        provision = _provision(letter, violation.provision)
+        evidence = " ".join(violation.evidence.split())
+        lines.append(f"{provision}, from {letter_date(violation.on)}. {evidence}")
+    return bullets(lines)
+
+
+@merge_field("violations_seen", "The violations seen at the inspection, as a list")
+def violations_seen(letter: LetterContext) -> str:
+    if not isinstance(letter.about, ev.VillageInspection):
+        return ""
+    return bullets(_provision(letter, label) for label in letter.about.violations)
+
+
+def _provision(letter: LetterContext, label: str) -> str:
+    provision = letter.case.rules.provision(label)
+    return f"{provision.title} ({provision.cite or provision.id})" if provision else label
+
+
+@merge_field("penalty", "The forfeiture that a court may impose, as sentences")
+def penalty(letter: LetterContext) -> str:
+    rule = letter.case.rules.forfeiture(letter.on)
+    if rule is None:
+        return "A court may also impose a forfeiture."
+    unit = "each day of each violation" if rule.each_day else "each violation"
+    cite = f" ({rule.cite})" if rule.cite else ""
+    amounts = range_in_words(rule.min, rule.max)
+    sentences = [f"A court may impose a forfeiture of {amounts} for {unit}{cite}."]
+    sentences += (letter.forfeitures.repeat_range(each, letter_date) for each in letter.violations)
+    return " ".join(dict.fromkeys(filter(None, sentences)))
+
+
+@merge_field("board", "The appeals board's name")
+def board(letter: LetterContext) -> str:
+    rule = letter.rule(rule_ids.APPEALS_REFERENCE)
+    return rule.summary if rule else "board of appeals"
+
+
+@merge_field("appeal_rights", "The right to appeal and its deadline, as sentences")
+def appeal_rights(letter: LetterContext) -> str:
+    rule = letter.rule(rule_ids.APPEALS_REFERENCE)
+    cite = f" ({rule.cite})" if rule and rule.cite else ""
+    right = f"You may appeal to the {board.read(letter)}{cite}."
+    if last_day := due_date(letter.started(rule_ids.APPEAL_FILING)):
+        return f"{right} The last day to do so is {last_day}."
+    return f"{right} Ask the clerk for the time limit."
+
+
+@merge_field("order", "What was retracted")
+def order(letter: LetterContext) -> str:
+    is_stop_work = isinstance(letter.about, ev.StopWorkRetracted)
+    return "its stop-work order" if is_stop_work else "its revocation of the permit"
+
+
+@merge_field("stop_work_date", "When the stop-work order was posted")
+def stop_work_date(letter: LetterContext) -> str:
+    posted = letter.enforcement.latest(ev.StopWorkPosted.kind)
+    return letter_date(posted.when) if posted else ""
+
+
+@merge_field(
+    "work_from",
+    "The first day that the village may do the work",
+    needs_rule=rule_ids.VILLAGE_WORK_ALLOWED,
+)
+def work_from(letter: LetterContext) -> str:
+    return due_date(letter.started(rule_ids.VILLAGE_WORK_ALLOWED))
+
+
+@merge_field("appellant", "Who appealed")
+def appellant(letter: LetterContext) -> str:
+    name = letter.case.party_in(letter.appeal.filed) if letter.appeal else ""
+    return name or "the appellant"
+
+
+@merge_field("filed", "When the appeal was filed")
+def filed(letter: LetterContext) -> str:
+    return letter_date(letter.appeal.filed.on) if letter.appeal else ""
+
+
+@merge_field("appealed", "What the appeal is against")
+def appealed(letter: LetterContext) -> str:
+    against = letter.appeal.filed.against if letter.appeal else ""
+    if against == "provision":
+        return "a variance"
+    return ev.APPEALABLE.get(against, "A decision").lower()
+
+
+@merge_field("hearing", "The hearing's date and time")
+def hearing(letter: LetterContext) -> str:
+    if not isinstance(letter.about, ev.HearingSet):
+        return ""
+    return letter_date(moment(letter.about.hearing_on, letter.about.hearing_at))
+
+
+@merge_field("court_review", "The deadline for court review, with its statute")
+def court_review(letter: LetterContext) -> str:
+    deadline = letter.started(rule_ids.COURT_REVIEW)
+    return f"{due_date(deadline)} ({deadline.clock.cite})" if deadline else ""

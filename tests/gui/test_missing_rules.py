@@ -1,0 +1,70 @@
+"""A pack that lacks a rule which the code relies on."""
+
+from contextlib import closing
+
+import pytest
+
+from erosiondesk.bundled import shipped_packs
+from erosiondesk.cli.main import main
+from erosiondesk.law import events as ev
+from erosiondesk.law import rule_ids
+from erosiondesk.law.pack_files import load_pack
+from erosiondesk.office import opening
+from erosiondesk.office.letters import drafts
+from erosiondesk.office.letters.kinds import KINDS
+from tests.offices import d, noon, record, unpermitted
+
+WARNING = "The rule pack has no clock `village_work_allowed`"
+
+
+@pytest.fixture
+def renamed(tmp_path):
+    text = shipped_packs()["grantsburg"].read_text("utf-8")
+    path = tmp_path / "renamed.toml"
+    path.write_text(text.replace('"village_work_allowed"', '"our_wait"'), "utf-8")
+    return path
+
+
+@pytest.mark.parametrize("name", shipped_packs())
+def test_a_shipped_pack_lacks_nothing(name):
+    assert rule_ids.missing_from(load_pack(name)) == []
+
+
+def test_every_listed_id_is_a_rule_of_a_shipped_pack():
+    packs = [load_pack(name) for name in shipped_packs()]
+    tables = ("clock", "gate", "reference", "forfeiture")
+    shipped = {rule.id for pack in packs for table in tables for rule in pack.rules_in(table)}
+    listed = {v for name, v in vars(rule_ids).items() if name.isupper() and name[0] != "_"}
+    assert listed - shipped == set()
+
+
+def test_set_up_warns_of_it(clerk, renamed):
+    clerk.session.start()
+    clerk.press("Set up a new office")
+    clerk.will_choose_file(renamed)
+    clerk.press("Use another village's rule pack…")
+    clerk.sees(WARNING)
+
+
+def test_it_loads_with_a_warning_and_blocks_only_its_own_letter(clerk, renamed, tmp_path, capsys):
+    assert main(["init", str(tmp_path / "o.db"), "--ordinance", str(renamed)]) == 0
+    assert WARNING in capsys.readouterr().err
+    with closing(opening.open_office(tmp_path / "o.db", "Pat", noon("6/10"))) as desk:
+        case_id = unpermitted(desk, "6/1")
+        clerk.sit_at(desk, case_id)
+        record(desk, case_id, ev.StopWorkPosted(on=d("6/1")), ev.NoticeOfIntent(on=d("6/2")))
+        clerk.wait()
+        clerk.press("Stop-work placard…")
+        clerk.press("Cancel")
+        clerk.press("Notice of intent to do the work…")
+        clerk.sees(WARNING, "remove {{ work_from }}")
+        clerk.front.done(0)
+
+        drafts.save_wording(desk, desk.settings, KINDS["notice_of_intent"], "We will do the work.")
+        clerk.press("Notice of intent to do the work…")
+        assert clerk.front.panel.text.toPlainText() == "We will do the work."
+        clerk.press("Cancel")
+
+        clerk.press("Settings")
+        clerk.tab("Rules")
+        clerk.sees(WARNING)
