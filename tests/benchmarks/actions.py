@@ -13,6 +13,7 @@ from PySide6.QtCore import QEvent, Qt
 
 from erosiondesk import collector
 from erosiondesk.gui.application import application
+from erosiondesk.gui.routes import ScreenId
 from erosiondesk.gui.window import Window
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar import Closure
@@ -76,7 +77,7 @@ def everyday(path, size):
         found["Sort"] = timed(lambda: table.sortByColumn(*next(sorts)))
         found["Open a case"] = timed(open_another)
         found["Save"] = timed(save, first=open_another)
-        window.go("Calendar")
+        window.go(ScreenId.CALENDAR)
         ahead, back = window.current.next_button, window.current.previous_button
         turns = cycle([ahead] * 3 + [back] * 6 + [ahead] * 3)
         found["Turn the month"] = timed(lambda: next(turns).click())
@@ -86,7 +87,7 @@ def everyday(path, size):
 
 def charts(path, size):
     with window_on(path) as window:
-        window.go("Charts")
+        window.go(ScreenId.CHARTS)
         panel = window.current.panel
         panel.period.choice.set_value("Last 10 years")
         every = [make for group in CHARTS.values() for make in group.values()]

@@ -7,6 +7,7 @@ from unittest.mock import patch
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog
 
+from erosiondesk.gui.routes import ScreenId
 from erosiondesk.gui.settings.forms import RulingForm
 from erosiondesk.gui.widgets import background
 from erosiondesk.law.readings import TIME_COMPUTATION
@@ -59,7 +60,7 @@ def measure(path, size):
             for form in dialogs(window)[-1:]:
                 form.save_button.click()
 
-        until_painted(lambda: (window.open_case(1), window.go("Permits")))
+        until_painted(lambda: (window.open_case(1), window.go(ScreenId.PERMITS)))
         found = {
             "export": longest_freeze(window, window.export_list.trigger),
             "backup": longest_freeze(window, window.back_up.trigger),

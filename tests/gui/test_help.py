@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt, QUrl
 
 from erosiondesk.bundled import MANUAL
 from erosiondesk.gui import manual
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.manual import Manual
 from tests.offices import apply
 
@@ -73,9 +74,6 @@ def test_every_link_and_picture_of_the_manual_is_there(page):
         assert not [link for link in links if link.startswith("..") or ":" in link]
 
 
-def test_every_topic_is_in_the_manual_and_names_a_module():
-    gui = MANUAL.parent / "src/erosiondesk/gui"
-    for module, link in manual.TOPICS.items():
-        path = gui / module.replace(".", "/")
-        assert path.is_dir() or path.with_suffix(".py").is_file(), module
-        assert leads_somewhere(MANUAL / "any.md", link), link
+@pytest.mark.parametrize("topic", HelpTopic, ids=lambda topic: topic.name)
+def test_every_topic_is_in_the_manual(topic):
+    assert leads_somewhere(MANUAL / "any.md", topic.value)

@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 
 from erosiondesk.gui import self_test
 from erosiondesk.gui.one_window import OneWindow
+from erosiondesk.gui.routes import ScreenId
 from erosiondesk.gui.session import Session
 from erosiondesk.office import cases, opening
 from erosiondesk.office.safekeeping import backups, restoring, shelf
@@ -202,7 +203,7 @@ def test_the_daily_backup_leaves_the_window_in_use_and_closing_waits_for_it(
     window.keeper.start()
     window.keeper.keep_up()
     try:
-        place = window.buttons["Permits"]
+        place = window.buttons[ScreenId.PERMITS]
         middle = place.mapTo(window, place.rect().center())
         QTest.mouseClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=middle)
         assert "Permits" in window.title.text()

@@ -2,33 +2,105 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
-from importlib import import_module
 from pathlib import Path
+from typing import Literal, assert_never
 
 from erosiondesk import __version__
 from erosiondesk.cli import streams
+from erosiondesk.local_files import log_error
 from erosiondesk.problems import Refused
+
+CommandName = Literal[
+    "open",
+    "demo",
+    "init",
+    "import",
+    "export",
+    "due",
+    "report",
+    "backup",
+    "restore",
+    "verify",
+    "rules",
+    "self-test",
+    "desktop-entry",
+]
+Handler = Callable[[argparse.Namespace], int | None]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     streams.prepare()
     args = _parse(list(sys.argv[1:] if argv is None else argv))
-    # A command imports only what it needs: the window starts fast, and the rest need no Qt.
-    module, function = args.run.split(":")
     try:
-        return int(getattr(import_module(f"erosiondesk.cli.{module}"), function)(args) or 0)
+        return _handler(args.command)(args) or 0
     except Refused as refusal:
         streams.complain(str(refusal))
     except KeyboardInterrupt:
         pass
     except Exception as error:
-        from erosiondesk.local_files import log_error
-
         if not streams.is_closed_pipe(error):
             streams.complain(f"Something unexpected went wrong: {error}\n{log_error(error)}")
     return 1
+
+
+def _handler(name: CommandName) -> Handler:
+    """Import only that command's module, so the window starts fast and the rest need no Qt."""
+    match name:
+        case "open":
+            from erosiondesk.cli.window import open_window
+
+            return open_window
+        case "demo":
+            from erosiondesk.cli.window import demo
+
+            return demo
+        case "init":
+            from erosiondesk.cli.records import init
+
+            return init
+        case "import":
+            from erosiondesk.cli.importing import import_file
+
+            return import_file
+        case "export":
+            from erosiondesk.cli.records import export
+
+            return export
+        case "due":
+            from erosiondesk.cli.records import due
+
+            return due
+        case "report":
+            from erosiondesk.cli.reports import report
+
+            return report
+        case "backup":
+            from erosiondesk.cli.safekeeping import backup
+
+            return backup
+        case "restore":
+            from erosiondesk.cli.safekeeping import restore
+
+            return restore
+        case "verify":
+            from erosiondesk.cli.safekeeping import verify
+
+            return verify
+        case "rules":
+            from erosiondesk.cli.rules import try_files
+
+            return try_files
+        case "self-test":
+            from erosiondesk.cli.window import self_test
+
+            return self_test
+        case "desktop-entry":
+            from erosiondesk.cli.desktop_entry import install
+
+            return install
+    assert_never(name)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
@@ -40,28 +112,28 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"ErosionDesk {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
 
-    def command(name: str, run: str, text: str, *, db: bool = False) -> argparse.ArgumentParser:
+    def command(name: CommandName, text: str, *, db: bool = False) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=text, description=text)
-        sub.set_defaults(run=run)
+        sub.set_defaults(command=name)
         if db:
             sub.add_argument(
                 "--db", required=True, help="the office's file, or its server's address"
             )
         return sub
 
-    sub = command("open", "window:open_window", "open the window")
+    sub = command("open", "open the window")
     sub.add_argument("db", metavar="DB", nargs="?", help="default: the office last used")
 
-    sub = command("demo", "window:demo", "open a sample village, apart from real records")
+    sub = command("demo", "open a sample village, apart from real records")
     sub.add_argument("--ordinance", metavar="waterford|grantsburg|PACK.toml")
 
-    sub = command("init", "records:init", "make a new office; never overwrites")
+    sub = command("init", "make a new office; never overwrites")
     sub.add_argument("db", metavar="DB")
     sub.add_argument("--ordinance", required=True, metavar="waterford|grantsburg|PACK.toml")
     sub.add_argument("--name", help="the village's name")
     sub.add_argument("--demo", action="store_true", help="fill it with the sample village")
 
-    sub = command("import", "importing:import_file", "bring in a spreadsheet", db=True)
+    sub = command("import", "bring in a spreadsheet", db=True)
     sub.add_argument("what", choices=["permits", "violations", "sureties", "parcels", "rain"])
     sub.add_argument("file", metavar="FILE", type=Path)
     sub.add_argument("--station", help="for rain: which of the file's stations")
@@ -77,40 +149,40 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--dry-run", action="store_true", help="say what would happen; change nothing")
     sub.add_argument("--json", action="store_true")
 
-    sub = command("export", "records:export", "write a list as a workbook or CSV", db=True)
+    sub = command("export", "write a list as a workbook or CSV", db=True)
     sub.add_argument("what", choices=["permits", "violations", "people", "sureties", "ledger"])
     sub.add_argument("--out", required=True, metavar="FILE.xlsx|.csv", type=Path)
 
-    sub = command("due", "records:due", "list the open deadlines", db=True)
+    sub = command("due", "list the open deadlines", db=True)
     sub.add_argument("--as-of", metavar="DATE", type=_date, help="default: now")
     sub.add_argument("--all", action="store_true", help="also tasks, and what is now allowed")
     sub.add_argument("--json", action="store_true")
     sub.add_argument("--out", metavar="FILE.ics|.xlsx|.csv", type=Path)
 
-    sub = command("report", "reports:report", "write the board packet or another report", db=True)
+    sub = command("report", "write the board packet or another report", db=True)
     sub.add_argument("what", choices=["board", "audit", "counts"])
     sub.add_argument("--from", dest="first", required=True, metavar="DATE", type=_date)
     sub.add_argument("--to", dest="last", required=True, metavar="DATE", type=_date)
     sub.add_argument("--out", required=True, metavar="FILE.xlsx|.pdf", type=Path)
 
-    sub = command("backup", "safekeeping:backup", "write the whole office to one file", db=True)
+    sub = command("backup", "write the whole office to one file", db=True)
     sub.add_argument("--out", required=True, metavar="FILE", type=Path)
 
-    sub = command("restore", "safekeeping:restore", "make a new office from a backup", db=True)
+    sub = command("restore", "make a new office from a backup", db=True)
     sub.add_argument("file", metavar="FILE", type=Path)
 
-    command("verify", "safekeeping:verify", "check that the records are whole", db=True)
+    command("verify", "check that the records are whole", db=True)
 
-    sub = command("rules", "rules:try_files", "work out case files and compare with [expect]")
+    sub = command("rules", "work out case files and compare with [expect]")
     sub.add_argument("verb", choices=["try"])
     sub.add_argument("files", metavar="CASE.toml", type=Path, nargs="+")
     sub.add_argument("--json", action="store_true")
 
-    sub = command("self-test", "window:self_test", "check an install on the demo")
+    sub = command("self-test", "check an install on the demo")
     sub.add_argument("--screenshots", metavar="DIR", type=Path)
 
     if sys.platform == "linux":
-        sub = command("desktop-entry", "desktop_entry:install", "add it to the applications menu")
+        sub = command("desktop-entry", "add it to the applications menu")
         sub.add_argument("--remove", action="store_true", help="take it out again")
 
     if not argv or (len(argv) == 1 and argv[0] not in commands.choices and _names_a_file(argv[0])):

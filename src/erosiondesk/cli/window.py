@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 
 from erosiondesk import collector
 from erosiondesk.gui.display import require_qt
+from erosiondesk.places import place_of
 from erosiondesk.problems import Refused
 
 
@@ -26,7 +27,6 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
             from erosiondesk.gui.application import application, run
             from erosiondesk.gui.one_window import OneWindow
             from erosiondesk.gui.session import Session
-            from erosiondesk.places import place_of
 
             place = place_of(args.db) if not demo and args.db else None
             app = application()

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.import_account import choose_file, lines, summary
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, files, messages
@@ -56,6 +57,8 @@ class ImportPanel(QWidget):
 
 
 class ImportForm(FormDialog):
+    help_topic = HelpTopic.IMPORTING
+
     def __init__(
         self, parent: QWidget, desk: Desk, path: Path, sheets: Sequence[Sheet], kind: Kind
     ) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.intake.kinds import KINDS
@@ -13,6 +14,8 @@ from erosiondesk.office.imports import undoing
 
 
 class UndoForm(FormDialog):
+    help_topic = HelpTopic.IMPORTING
+
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         intro = "All that it added is taken out, so long as none of its cases has changed since."
         super().__init__(parent, "Undo an import", intro, "Undo this import", width=680)

@@ -13,10 +13,11 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QTabWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QTextBrowser, QWidget
 
 from erosiondesk.bundled import MANUAL
 from erosiondesk.gui import theme
+from erosiondesk.gui.help.topics import topic_of
 from erosiondesk.gui.widgets.line_list import Line, LineList
 
 #: In the order of the list of contents. The pages for programmers are left out.
@@ -24,51 +25,7 @@ PAGES = (
     *("clerks-day", "inspectors-desk", "money", "enforcement", "paper", "ordinances"),
     *("importing", "backups", "sharing", "rule-packs", "installing", "command-line"),
 )
-#: By the module or package in `gui` that a screen, tab or form comes from. The longest fit holds.
-TOPICS = {
-    "": "clerks-day.md",
-    "case": "clerks-day.md#working-a-case",
-    "case.particulars_form": "clerks-day.md#taking-an-application",
-    "charts": "enforcement.md#charts",
-    "documents": "inspectors-desk.md#documents",
-    "due.calendar": "clerks-day.md#the-calendar",
-    "due.today": "clerks-day.md#today",
-    "enforcement": "enforcement.md",
-    "enforcement.tax_roll_tab": "enforcement.md#the-tax-roll",
-    "import_form": "importing.md",
-    "import_undoing": "importing.md",
-    "money": "money.md",
-    "money.case_tab": "money.md#a-cases-account",
-    "money.payment_form": "money.md#a-cases-account",
-    "money.sureties_screen": "money.md#sureties",
-    "money.surety_forms": "money.md#sureties",
-    "paper": "paper.md",
-    "paper.case_file_form": "paper.md#the-case-file",
-    "paper.letter_form": "paper.md#letters",
-    "people": "clerks-day.md#finding-things",
-    "permits": "clerks-day.md#finding-things",
-    "review": "inspectors-desk.md#plan-review",
-    "review.permit_question": "inspectors-desk.md#do-i-need-a-permit",
-    "safekeeping": "backups.md",
-    "safekeeping.restore_form": "backups.md#restoring",
-    "safekeeping.server_forms": "sharing.md",
-    "settings.letter_forms": "paper.md#letterhead-and-standing-wording",
-    "settings.rule_forms": "rule-packs.md",
-    "settings.rule_tabs": "rule-packs.md",
-    "sites": "inspectors-desk.md#sites",
-    "sites.rain_forms": "inspectors-desk.md#rain",
-}
 _CONTENTS_WIDTH, _MARGIN = 230, 18
-
-
-def topic_of(about: QWidget) -> str:
-    """Of the tab in view, if that has one; else of the screen or form itself."""
-    tabs = (each.currentWidget() for each in about.findChildren(QTabWidget) if each.isVisible())
-    for widget in (*tabs, about):
-        module = type(widget).__module__.partition("erosiondesk.gui.")[2]
-        if fits := [name for name in TOPICS if name and f"{module}.".startswith(f"{name}.")]:
-            return TOPICS[max(fits, key=len)]
-    return TOPICS[""]
 
 
 def anchor_of(heading: str) -> str:
@@ -85,7 +42,7 @@ class Manual(QDialog):
         manual = window.findChild(cls, options=direct) or cls(window)
         manual.show()
         manual.activateWindow()
-        manual.turn_to(QUrl(topic_of(about)))
+        manual.turn_to(QUrl(topic_of(about).value))
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)

@@ -4,6 +4,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.routes import ToPermits
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
@@ -25,6 +27,8 @@ def edit_party(parent: QWidget, desk: Desk, seen: Party) -> None:
 
 
 class PeopleScreen(Screen):
+    help_topic = HelpTopic.SEARCH
+
     find_box: QLineEdit
     total: QLabel
     edit_button: QPushButton
@@ -59,4 +63,4 @@ class PeopleScreen(Screen):
             edit_party(self, self.desk, party)
 
     def _list_cases(self) -> None:
-        self.screen_wanted.emit("Permits", {"search": self.table.current[1][0]})
+        self.go(ToPermits(self.table.current[1][0]))

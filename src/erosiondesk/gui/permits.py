@@ -3,7 +3,8 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from erosiondesk.gui import tasks
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.routes import Command, Route, ToPermits
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
@@ -28,6 +29,8 @@ _NO_MATCH = "No case matches. Try fewer words, or clear the filters."
 
 
 class PermitsScreen(Screen):
+    help_topic = HelpTopic.SEARCH
+
     status: Choice
     year: Choice
     total: QLabel
@@ -45,17 +48,18 @@ class PermitsScreen(Screen):
         self.status.changed.connect(self.refresh)
         self.year.changed.connect(self.refresh)
         self.columns_button.setMenu(self.table.columns_menu)
-        self.import_button.clicked.connect(lambda: tasks.import_log(self))
+        self.import_button.clicked.connect(lambda: self.run(Command.IMPORT_RECORDS))
         self.export_button.clicked.connect(self.export)
         self.table.opened.connect(self.case_wanted)
         self.setFocusProxy(self.table)
 
-    def show_only(self, **wanted: object) -> None:
-        self._search = str(wanted.get("search", ""))
+    def follow_route(self, route: Route) -> None:
+        assert isinstance(route, ToPermits)
+        self._search = route.search
         if self._search:
             self.table.clear_sorting()  # so that the best match comes first
         with QSignalBlocker(self.status), QSignalBlocker(self.year):
-            self.status.set_value(wanted.get("statuses", ()))
+            self.status.set_value(route.statuses)
             self.year.set_value(None)
 
     def refresh(self) -> None:

@@ -3,17 +3,21 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.gui.routes import Command, Route, ScreenId
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Case
 
 
 class Screen(QWidget):
+    """One page of the main window."""
+
+    #: The window's title and subtitle.
     retitled = Signal(str, str)
     case_wanted = Signal(int)
-    #: A screen's name, and the keywords for its `show_only`.
-    screen_wanted = Signal(str, object)
-    #: The name of one of the window's actions.
-    action_wanted = Signal(str)
+    #: A `ScreenId` or a `Route`. Emit it through `go`, which mypy can check.
+    screen_wanted = Signal(object)
+    #: A `Command`. Emit it through `run`.
+    command_wanted = Signal(object)
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -28,8 +32,14 @@ class Screen(QWidget):
         """Show the records as they now are. Called on arrival and after every change."""
         raise NotImplementedError
 
-    def show_only(self, **wanted: object) -> None:
-        """Set the filters, ahead of a `refresh`."""
+    def follow_route(self, route: Route) -> None:
+        """Set the filters or the case from a route to this screen. A `refresh` follows."""
+
+    def go(self, where: ScreenId | Route) -> None:
+        self.screen_wanted.emit(where)
+
+    def run(self, command: Command) -> None:
+        self.command_wanted.emit(command)
 
     def open_picked(self) -> None:
         """Open what is picked in the list, as Enter in the search box asks."""

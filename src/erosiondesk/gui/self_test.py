@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QTabWidget, QWidget
 from erosiondesk.gui import people, reminders, tasks, theme
 from erosiondesk.gui.case.event_form import EventForm, VoidForm
 from erosiondesk.gui.case.particulars_form import DetailsForm, IntakeForm
+from erosiondesk.gui.case.record_event import record_event
 from erosiondesk.gui.case.screen import CaseScreen
-from erosiondesk.gui.case.step_button import record_event
 from erosiondesk.gui.charts.screen import ChartsScreen
 from erosiondesk.gui.documents.pages import Pages
 from erosiondesk.gui.due.item_panel import WorkingDialog
@@ -25,9 +25,19 @@ from erosiondesk.gui.money.schedule_form import FeeLineForm, FeeScheduleForm
 from erosiondesk.gui.paper.case_file_form import CaseFileForm
 from erosiondesk.gui.paper.letter_form import LetterForm
 from erosiondesk.gui.paper.printing import PdfDialog
+from erosiondesk.gui.routes import (
+    CalendarView,
+    CaseTab,
+    EnforcementView,
+    ScreenId,
+    ToCalendar,
+    ToCase,
+    ToReview,
+)
 from erosiondesk.gui.safekeeping.backup_forms import PassphraseForm, SecondPlaceForm
 from erosiondesk.gui.safekeeping.restore_form import RestoreForm
 from erosiondesk.gui.safekeeping.server_forms import MoveForm, PasswordForm, StaffForm
+from erosiondesk.gui.screens import SIDEBAR
 from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
 from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
@@ -36,7 +46,7 @@ from erosiondesk.gui.sites.rain_forms import RainImportForm
 from erosiondesk.gui.welcome import Welcome
 from erosiondesk.gui.widgets import background
 from erosiondesk.gui.widgets.form_dialog import FormDialog
-from erosiondesk.gui.window import SCREENS, Window
+from erosiondesk.gui.window import Window
 from erosiondesk.intake.kinds import KINDS as IMPORTS
 from erosiondesk.intake.sheets import Sheet, read_sheets
 from erosiondesk.law import events as ev
@@ -134,29 +144,29 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
     with closing(Window(desk)) as window:
         window.resize(1366, 728)
         window.show()
-        for name in SCREENS:
-            window.go(name)
+        for screen_id, name in SIDEBAR.items():
+            window.go(screen_id)
             yield from _tabs(name, window)
-        for view in ("week", "agenda"):
-            window.go("Calendar", {"view": view})
-            yield f"calendar-{view}", window
-        window.go("Review desk")
-        window.go("Review", {"case_id": reviews.queue(desk)[0].case.id})
+        for name, view in (("week", CalendarView.WEEK), ("agenda", CalendarView.AGENDA)):
+            window.go(ToCalendar(view))
+            yield f"calendar-{name}", window
+        window.go(ScreenId.REVIEW_DESK)
+        window.go(ToReview(reviews.queue(desk)[0].case.id))
         yield "review", window
         case_id, _ = next(lists.permits(desk, "Fern Hollow").sorted_by(1, descending=True).rows())
-        window.go("Permits")
+        window.go(ScreenId.PERMITS)
         window.open_case(case_id)
         yield from _tabs("case", window)
         yield from _enforcement(window)
         for name, start in _forms(window, case_id, workbook).items():
             yield from _dialog(f"form-{name}", start, window)
-        window.go("Today")
+        window.go(ScreenId.TODAY)
         yield from _dialog("manual", window.manual.trigger, window)
         colors = theme.colors()
         theme.apply(app, theme.DARK)
-        window.go("Today")
+        window.go(ScreenId.TODAY)
         yield "today-dark", window
-        window.go("Charts")
+        window.go(ScreenId.CHARTS)
         yield "charts-dark", window
         theme.apply(app, colors)
 
@@ -170,18 +180,18 @@ def _dialog(name: str, start: Callable[[], object], window: Window) -> Views:
 
 def _enforcement(window: Window) -> Views:
     by_stage = {cells[4]: case_id for case_id, cells in enforcement.cases(window.desk).rows()}
-    for view, stage in {
-        "ladder": "Stop-work order",
-        "appeals": "Stop-work order",
-        "work": "Village work unpaid",
-        "forfeitures": "Judgment unpaid",
+    for (name, view), stage in {
+        ("ladder", EnforcementView.LADDER): "Stop-work order",
+        ("appeals", EnforcementView.APPEALS): "Stop-work order",
+        ("work", EnforcementView.VILLAGE_WORK): "Village work unpaid",
+        ("forfeitures", EnforcementView.FORFEITURES): "Judgment unpaid",
     }.items():
-        window.go("Case", {"case_id": by_stage[stage], "tab": "enforcement", "view": view})
-        yield f"enforcement-{view}", window
+        window.go(ToCase(by_stage[stage], CaseTab.ENFORCEMENT, view))
+        yield f"enforcement-{name}", window
     screen = window.current
     assert isinstance(screen, CaseScreen)
     yield from _dialog("case-chart", screen.enforcement.forfeitures.chart_button.click, window)
-    window.go("Charts")
+    window.go(ScreenId.CHARTS)
     charts = window.current
     assert isinstance(charts, ChartsScreen)
     for row, line in enumerate(charts.names.lines):

@@ -12,9 +12,10 @@ from erosiondesk.bundled import shipped_packs
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.welcome import Welcome
-from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.background import in_background, is_busy
 from erosiondesk.gui.window import Window
+from erosiondesk.law.pack_files import load_pack
 from erosiondesk.office import opening
 from erosiondesk.office.change import Progress
 from erosiondesk.office.desk import Desk
@@ -99,8 +100,6 @@ class Session:
         form.start()
 
     def choose_office(self) -> None:
-        from erosiondesk.gui.widgets import files
-
         assert self.window
         kinds = f"ErosionDesk office (*{opening.SUFFIX} *.db *.sqlite);;All files (*)"
         if path := files.choose_to_open(
@@ -133,7 +132,6 @@ class Session:
         folder = self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
 
         def build(progress: Progress) -> Desk:
-            from erosiondesk.law.pack_files import load_pack
             from erosiondesk.reports.demo import create_demo
 
             path, pack = Path(folder) / f"Demo{opening.SUFFIX}", load_pack(ordinance)

@@ -1,9 +1,7 @@
 """Tasks that start from the menu or from any screen. Each form is imported on first use."""
 
-from collections.abc import Callable, Sequence
-
+from erosiondesk.gui.routes import CaseTab, ToCase
 from erosiondesk.gui.screen import Screen
-from erosiondesk.office.agenda import Item
 from erosiondesk.office.records import Particulars
 
 
@@ -28,9 +26,7 @@ def open_enforcement(screen: Screen) -> None:
     from erosiondesk.gui.enforcement.opening_form import OpeningForm
 
     form = OpeningForm(screen, screen.desk)
-    form.opened.connect(
-        lambda n: screen.screen_wanted.emit("Case", {"case_id": n, "tab": "enforcement"})
-    )
+    form.opened.connect(lambda n: screen.go(ToCase(n, CaseTab.ENFORCEMENT)))
     form.start()
 
 
@@ -62,11 +58,3 @@ def add_reminder(screen: Screen) -> None:
     from erosiondesk.gui.reminders import add
 
     add(screen, screen.desk, screen.case)
-
-
-def export_items(screen: Screen, name: str, items: Callable[[], Sequence[Item]]) -> None:
-    from erosiondesk.gui.widgets.files import export_table
-    from erosiondesk.reports.due import due_table
-
-    desk = screen.desk
-    export_table(screen, name, lambda: due_table(desk, items(), desk.now))

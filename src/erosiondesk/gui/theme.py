@@ -63,10 +63,21 @@ class Colors(Struct, frozen=True):
     danger_soft: str = "#fbe3e0"
 
     def ink(self, tone: Tone) -> QColor:
-        return QColor(getattr(self, tone))
+        """The color of text in that tone."""
+        return QColor(self._text_and_background(tone)[0])
 
     def wash(self, tone: Tone) -> QColor:
-        return QColor(getattr(self, f"{tone}_soft"))
+        """The pale background behind text in that tone."""
+        return QColor(self._text_and_background(tone)[1])
+
+    def _text_and_background(self, tone: Tone) -> tuple[str, str]:
+        return {
+            Tone.NEUTRAL: (self.neutral, self.neutral_soft),
+            Tone.INFO: (self.info, self.info_soft),
+            Tone.GOOD: (self.good, self.good_soft),
+            Tone.WARNING: (self.warning, self.warning_soft),
+            Tone.DANGER: (self.danger, self.danger_soft),
+        }[tone]
 
 
 LIGHT = Colors()

@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from erosiondesk.gui import theme
+from erosiondesk.gui.help.shortcut import help_on_f1
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.keyboard import follow_layout, help_on_f1
+from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.gui.widgets.labels import Banner
 
 

@@ -1,7 +1,7 @@
 """The main window: the sidebar, the search box, and one screen at a time."""
 
+from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 
 from PySide6.QtCore import QByteArray, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QResizeEvent, QShortcut
@@ -21,37 +21,23 @@ from PySide6.QtWidgets import (
 
 from erosiondesk import __version__, collector
 from erosiondesk.gui import tasks
+from erosiondesk.gui.help.shortcut import show_help
 from erosiondesk.gui.paper.offer_bar import OfferBar
 from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.routes import Command, Route, ScreenId, ToCase, ToPermits
 from erosiondesk.gui.safekeeping.keeper import Keeper
 from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.screens import SIDEBAR, screen_class
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.keyboard import follow_layout, show_help
+from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, label
 from erosiondesk.office import today
 from erosiondesk.office.desk import Desk
 from erosiondesk.places import Server, why_unsafe
 from erosiondesk.problems import Refused
 
-#: In the sidebar's order. A screen is imported and built when it is first wanted.
-SCREENS = {
-    "Today": "due.today.TodayScreen",
-    "Calendar": "due.calendar.CalendarScreen",
-    "Permits": "permits.PermitsScreen",
-    "Review desk": "review.desk_screen.ReviewDeskScreen",
-    "Sites and rain": "sites.screen.SitesScreen",
-    "Enforcement": "enforcement.screen.EnforcementScreen",
-    "Fees and ledger": "money.ledger_screen.LedgerScreen",
-    "Sureties": "money.sureties_screen.SuretiesScreen",
-    "Charts": "charts.screen.ChartsScreen",
-    "Reports": "paper.reports_screen.ReportsScreen",
-    "People": "people.PeopleScreen",
-    "Safekeeping": "safekeeping.screen.SafekeepingScreen",
-    "Settings": "settings.screen.SettingsScreen",
-}
-_ALL_SCREENS = SCREENS | {"Case": "case.screen.CaseScreen", "Review": "review.screen.ReviewScreen"}
 #: A 1366-pixel screen at 150% is 911 wide.
 _ROOMY = 1100
 _UNSAFE = (
@@ -64,7 +50,7 @@ _ABOUT = (
 )
 
 
-class _Place(QPushButton):
+class _SidebarButton(QPushButton):
     """A button of the sidebar. They close up on a short screen."""
 
     def __init__(self, name: str) -> None:
@@ -122,8 +108,8 @@ class Window(QMainWindow):
         super().__init__()
         load_form(self, "window", Window)
         self.desk = desk
-        self._screens: dict[str, Screen] = {}
-        self._name = self._last_list = "Today"
+        self._screens: dict[ScreenId, Screen] = {}
+        self._shown = self._last_list = ScreenId.TODAY
         self.keeper = Keeper(self, desk, self._refresh)
         self._unsafe, self._cut_off = why_unsafe(desk.place), ""
         self.offer.follow(desk)
@@ -132,36 +118,37 @@ class Window(QMainWindow):
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.size().boundedTo(self.screen().availableSize()))
-        self.go("Today")
+        self.go(ScreenId.TODAY)
         QTimer.singleShot(1000, self, self._settle_in)
         self._refresh_frame()
 
     @property
     def current(self) -> Screen:
-        return self._screens[self._name]
+        return self._screens[self._shown]
 
-    def go(self, name: str, wanted: dict[str, object] | None = None) -> None:
-        self._build(name)
-        if self._name in self._screens:
+    def go(self, where: ScreenId | Route) -> None:
+        screen_id = where.screen if isinstance(where, Route) else where
+        self._build(screen_id)
+        if self._shown in self._screens:
             self.current.leave()
-        self._name = name
-        if name in SCREENS:
-            self._last_list = name
-            self.buttons[name].setChecked(True)
-        if wanted is not None:
-            self.current.show_only(**wanted)
-            if name == "Permits" and self.search.text().strip() != wanted.get("search", ""):
-                with QSignalBlocker(self.search):
-                    self.search.setText(str(wanted.get("search", "")))
+        self._shown = screen_id
+        if screen_id in SIDEBAR:
+            self._last_list = screen_id
+            self.buttons[screen_id].setChecked(True)
+        if isinstance(where, Route):
+            self.current.follow_route(where)
+        if isinstance(where, ToPermits) and self.search.text().strip() != where.search:
+            with QSignalBlocker(self.search):
+                self.search.setText(where.search)
         with self.desk.one_look():
             self.current.refresh()
         self.stack.setCurrentWidget(self.current)
         self.export_list.setEnabled(self.current.can_export)
-        self.go_back.setEnabled(name not in SCREENS)
-        self.back_button.setVisible(name not in SCREENS)
+        self.go_back.setEnabled(screen_id not in SIDEBAR)
+        self.back_button.setVisible(screen_id not in SIDEBAR)
 
     def open_case(self, case_id: int) -> None:
-        self.go("Case", {"case_id": case_id})
+        self.go(ToCase(case_id))
         self.current.setFocus()
 
     def focusNextPrevChild(self, forwards: bool, /) -> bool:
@@ -187,33 +174,32 @@ class Window(QMainWindow):
 
     def _settle_in(self) -> None:
         """What can wait until Today is being read. A case is what is opened next."""
-        self._build("Case")
+        self._build(ScreenId.CASE)
         self.keeper.keep_up()
 
-    def _build(self, name: str) -> None:
-        if name in self._screens:
+    def _build(self, screen_id: ScreenId) -> None:
+        if screen_id in self._screens:
             return
-        module, _, class_name = _ALL_SCREENS[name].rpartition(".")
         with collector.paused():
-            kind: type[Screen] = getattr(import_module(f"erosiondesk.gui.{module}"), class_name)
-            screen = kind(self.desk)
+            screen = screen_class(screen_id)(self.desk)
         screen.retitled.connect(self.title.say)
         screen.case_wanted.connect(self.open_case)
         screen.screen_wanted.connect(self.go)
-        screen.action_wanted.connect(lambda action: getattr(self, action).trigger())
+        screen.command_wanted.connect(self._run)
         self.stack.addWidget(screen)
-        self._screens[name] = screen
+        self._screens[screen_id] = screen
 
     def _add_navigation(self) -> None:
-        self.buttons: dict[str, QPushButton] = {}
-        for number, name in enumerate(SCREENS, 1):
-            button = self.buttons[name] = _Place(name)
-            button.clicked.connect(partial(self._visit, name))
+        self.buttons: dict[ScreenId, QPushButton] = {}
+        for number, (screen_id, text) in enumerate(SIDEBAR.items(), 1):
+            button = _SidebarButton(text)
+            button.clicked.connect(partial(self._visit, screen_id))
             self.navigation.addWidget(button)
+            self.buttons[screen_id] = button
             keys = QKeySequence(f"Ctrl+{number}" if number < 10 else "")
-            self.go_menu.addAction(name, keys, partial(self._visit, name))
+            self.go_menu.addAction(text, keys, partial(self._visit, screen_id))
         self.badge = label(role="badge")
-        beside = QHBoxLayout(self.buttons["Today"])
+        beside = QHBoxLayout(self.buttons[ScreenId.TODAY])
         beside.addStrut(32)
         beside.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
         beside.setContentsMargins(0, 0, 8, 0)
@@ -225,24 +211,24 @@ class Window(QMainWindow):
         self.desk.listeners.append(self.changed.emit)
         # Queued, so that a failure in drawing can never look like a failure in saving.
         self.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
-        self.search.textChanged.connect(lambda text: self.go("Permits", {"search": text.strip()}))
+        self.search.textChanged.connect(lambda text: self.go(ToPermits(text.strip())))
         self.search.returnPressed.connect(self._open_found)
         down = QShortcut(
             QKeySequence("Down"), self.search, context=Qt.ShortcutContext.WidgetShortcut
         )
         down.activated.connect(self._focus_the_screen)
         self.new_button.clicked.connect(self.new_application.trigger)
-        for name, action in {
-            "take_application": self.new_application,
-            "open_enforcement": self.new_complaint,
-            "add_reminder": self.new_reminder,
-            "ask_permit": self.ask_permit,
-            "record_rain": self.record_rain,
-            "import_rain": self.import_rain,
-            "import_log": self.import_log,
-            "undo_import": self.undo_import,
-        }.items():
-            action.triggered.connect(partial(self._start, name))
+        for action, task in (
+            (self.new_application, tasks.take_application),
+            (self.new_complaint, tasks.open_enforcement),
+            (self.new_reminder, tasks.add_reminder),
+            (self.ask_permit, tasks.ask_permit),
+            (self.record_rain, tasks.record_rain),
+            (self.import_rain, tasks.import_rain),
+            (self.import_log, tasks.import_log),
+            (self.undo_import, tasks.undo_import),
+        ):
+            action.triggered.connect(partial(self._start, task))
         self.back_up.triggered.connect(self.keeper.back_up)
         self.export_list.triggered.connect(self._export)
         self.find_case.triggered.connect(self._start_search)
@@ -276,12 +262,12 @@ class Window(QMainWindow):
         """In ms. Each try at a server that is down holds the window up, so those are few."""
         return 20_000 if self._cut_off else 2_000 if isinstance(self.desk.place, Server) else 60_000
 
-    def _visit(self, name: str) -> None:
+    def _visit(self, screen_id: ScreenId) -> None:
         self.offer.hide()
-        is_searching = name == "Permits" and self._name == "Case"
+        is_searching = screen_id is ScreenId.PERMITS and self._shown is ScreenId.CASE
         if self.search.text() and not is_searching:
             self.search.clear()
-        self.go(name)
+        self.go(screen_id)
         self.current.setFocus()
 
     def _refresh(self) -> None:
@@ -290,7 +276,7 @@ class Window(QMainWindow):
             try:
                 self.current.refresh()
             except Refused:
-                if self._name in SCREENS:
+                if self._shown in SIDEBAR:
                     raise
                 self.go(self._last_list)  # The case's import has been undone.
             self.offer.catch_up(self.current.case)
@@ -311,7 +297,9 @@ class Window(QMainWindow):
         pressing = today.pressing(self.desk)
         self.badge.setText(f"{pressing:,}")
         self.badge.setVisible(bool(pressing))
-        self.buttons["Today"].setAccessibleDescription(f"{pressing} pressing" if pressing else "")
+        self.buttons[ScreenId.TODAY].setAccessibleDescription(
+            f"{pressing} pressing" if pressing else ""
+        )
 
     def _focus_the_screen(self) -> None:
         self.current.setFocus()
@@ -321,13 +309,27 @@ class Window(QMainWindow):
         self.search.selectAll()
 
     def _open_found(self) -> None:
-        if self._name != "Permits":
-            self.go("Permits", {"search": self.search.text().strip()})
+        if self._shown is not ScreenId.PERMITS:
+            self.go(ToPermits(self.search.text().strip()))
         else:
             self.current.open_picked()
 
     def _export(self) -> None:
         self.current.export()
 
-    def _start(self, task: str) -> None:
-        getattr(tasks, task)(self.current)
+    def _start(self, task: Callable[[Screen], None]) -> None:
+        task(self.current)
+
+    def _run(self, command: Command) -> None:
+        actions = {
+            Command.NEW_COMPLAINT: self.new_complaint,
+            Command.NEW_REMINDER: self.new_reminder,
+            Command.ASK_PERMIT: self.ask_permit,
+            Command.RECORD_RAIN: self.record_rain,
+            Command.IMPORT_RAIN: self.import_rain,
+            Command.IMPORT_RECORDS: self.import_log,
+            Command.BACK_UP: self.back_up,
+            Command.RESTORE: self.restore,
+            Command.MOVE_TO_SERVER: self.move_to_server,
+        }
+        actions[command].trigger()

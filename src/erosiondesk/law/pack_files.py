@@ -7,6 +7,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
+import tomli_w
 from msgspec.structs import replace
 
 from erosiondesk.bundled import RESOURCES, shipped_packs
@@ -42,8 +43,6 @@ def load_pack(name_or_path: str, beside: Path = Path()) -> Pack:
 
 def as_toml(pack: Pack) -> str:
     """With every version of every rule, so that it loads as the same pack."""
-    import tomli_w
-
     plain = msgspec.to_builtins(pack, builtin_types=(date, Decimal))
     return tomli_w.dumps(plain)
 

@@ -19,6 +19,10 @@ from erosiondesk.store import tables as t
 
 _ROWS = t.case_rows.c
 _MOST_WORDS_RANKED = 8
+#: What a list calls a site: its address, or else its project name, or else its parcels.
+SITE_NAME = func.coalesce(
+    func.nullif(_ROWS.address, ""), func.nullif(_ROWS.name, ""), _ROWS.parcels
+)
 _PERMIT_FIELDS = (
     Field(Column("Permit number", width=14), _ROWS.number, _ROWS.number_order),
     Field(Column("Project", width=18, elastic=True, shown=False), _ROWS.name, _ROWS.name_order),

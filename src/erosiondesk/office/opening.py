@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from erosiondesk.law.asks import describe, faults
+from erosiondesk.law.pack_files import topped_up
 from erosiondesk.office import derived, settings
 from erosiondesk.office.change import Progress, no_progress
+from erosiondesk.office.configure import calendar_in_words, schedule_problems
 from erosiondesk.office.desk import Desk, TimeSource
 from erosiondesk.office.settings import Settings
 from erosiondesk.places import Place, Server
@@ -55,8 +57,6 @@ def create(
     fill: Callable[[Desk], None] | None = None,
 ) -> Desk:
     """The file appears whole, with whatever `fill` puts in it, or not at all."""
-    from erosiondesk.office.configure import calendar_in_words, schedule_problems
-
     schedules = [p for each in first.calendar.schedules for p in schedule_problems(each)]
     refuse_if_any([*faults(first.village), *schedules, *first.figures.problems()])
     with written_whole(path, overwrite=False) as draft:
@@ -93,8 +93,6 @@ def open_office(
         sharing.renew_grants(desk)
     if desk.settings.derivation != derived.VERSION:
         with desk.change("Work out deadlines afresh for this version", progress) as change:
-            from erosiondesk.law.pack_files import topped_up
-
             pack = topped_up(change.settings.pack)
             if pack != change.settings.pack:
                 change.audit(None, {}, {"Rules": "Those new in this version were added."})

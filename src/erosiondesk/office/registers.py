@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import date
 
 from msgspec import Struct
-from sqlalchemy import case, func, or_, select
+from sqlalchemy import case, or_, select
 
 from erosiondesk.law import events as ev
 from erosiondesk.law import rule_ids
@@ -13,6 +13,7 @@ from erosiondesk.law.deadlines import Outcome
 from erosiondesk.office import cases, lists, records
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.listing import Column, Field, Listing
+from erosiondesk.office.lists import SITE_NAME
 from erosiondesk.office.records import Case, Particulars
 from erosiondesk.store import tables as t
 
@@ -20,7 +21,6 @@ _C, _D, _R = t.case_rows.c, t.deadline_rows.c, t.review_rows.c
 STEPS: list[type[ev.Event]] = [
     kind for kind in ev.KINDS.values() if issubclass(kind, ev.Enforcing) and kind.action
 ]
-SITE = func.coalesce(func.nullif(_C.address, ""), func.nullif(_C.name, ""), _C.parcels)
 
 
 class Done(Struct, frozen=True):
@@ -34,7 +34,7 @@ def done(desk: Desk, kinds: Collection[type[ev.Event]], first: date, last: date)
     """As last corrected, without those voided, oldest first."""
     e, later = t.events.c, t.events.alias()
     query = (
-        select(t.events, _C.number, SITE.label("site"))
+        select(t.events, _C.number, SITE_NAME.label("site"))
         .join(t.case_rows, t.case_row_of(e.case_id))
         .where(e.kind.in_([kind.kind for kind in kinds]), e.day.between(first, last), ~e.is_void)
         .where(~select(later.c.id).where(later.c.replaces_id == e.id).exists())
@@ -53,7 +53,7 @@ def permits(desk: Desk, first: date, last: date) -> Listing:
 def reviews(desk: Desk, first: date, last: date) -> Listing:
     fields = (
         Field(Column("Permit number"), _C.number),
-        Field(Column("Site", width=24), SITE),
+        Field(Column("Site", width=24), SITE_NAME),
         Field(Column("Applicant", width=24), _C.applicant),
         Field(Column("Review ended", Shape.DATE), _R.day),
         Field(Column("Days taken", Shape.WHOLE), _R.used),
@@ -80,14 +80,6 @@ def sites_at_work(desk: Desk, first: date, last: date) -> int:
     started = {each.case_id for each in done(desk, [ev.WorkStarted], date.min, last)}
     endings = done(desk, [ev.FinalStabilization, ev.Closed, ev.Withdrawn], date.min, first)
     return len(started - {each.case_id for each in endings if each.event.on < first})
-
-
-def having(desk: Desk, kind: type[ev.Enforcing], on: date) -> list[Case]:
-    """The cases that had had that step of enforcement by then."""
-    steps = t.step_rows.c
-    with desk.read() as db:
-        ids = db.scalars(select(steps.case_id).where(steps.kind == kind.kind, steps.day <= on))
-        return list(records.load(db, desk.rules, set(ids)))
 
 
 def on_parcel(desk: Desk, parcel: str) -> list[Case]:

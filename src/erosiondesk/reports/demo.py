@@ -5,9 +5,10 @@ from pathlib import Path
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.pack import Pack
-from erosiondesk.office import demo, registers
+from erosiondesk.office import demo
 from erosiondesk.office.change import Progress, no_progress
 from erosiondesk.office.desk import Desk
+from erosiondesk.office.enforcement.lists import cases_with_step
 from erosiondesk.office.letters import drafts, sent
 from erosiondesk.office.letters.available import letters_for
 from erosiondesk.reports import paper
@@ -18,7 +19,7 @@ from erosiondesk.reports.letters import paper_of
 def create_demo(path: Path, pack: Pack, user: str, progress: Progress = no_progress) -> Desk:
     desk = demo.create_demo(path, pack, user, progress=progress)
     with desk.change("Send the demo's letters"):
-        for case in registers.having(desk, ev.StopWorkPosted, desk.today):
+        for case in cases_with_step(desk, ev.StopWorkPosted, desk.today):
             for kind, about in reversed(list(letters_for(desk, case))):
                 if isinstance(about, ev.Notice) and about.served and not kind.reminder:
                     draft = drafts.draft(desk, case, kind, about, about.on)

@@ -1,16 +1,15 @@
 """Recording, correcting or voiding any kind of event, with what will follow shown beforehand."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 from typing import Any
 
 from msgspec import NODEFAULT
 from msgspec.structs import fields, replace
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from erosiondesk.gui.case.step_button import record_event
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner, label
@@ -40,6 +39,11 @@ def _affected_letters(
 
 
 class EventForm(FormDialog):
+    help_topic = HelpTopic.CASE
+
+    #: After a start of work is recorded as irregular.
+    unpermitted_work_recorded = Signal()
+
     wide = 580
 
     def __init__(
@@ -99,12 +103,9 @@ class EventForm(FormDialog):
             self.follow_input()
             advice = "Put right what the red box names, or give a reason to record it anyway."
             raise Refused(Problem(advice, "irregular_because")) from refusal
-        beneath = self.parentWidget()
         self.accept()
-        if isinstance(event, ev.WorkStarted) and self._refusals and not self.entry and beneath:
-            record = partial(record_event, self.desk, self.case.id, ev.Violation, beneath)
-            question = "Work began without a permit. Open an enforcement matter on this case?"
-            messages.ask(beneath, question, "Record a violation", "Not now", record)
+        if isinstance(event, ev.WorkStarted) and self._refusals and not self.entry:
+            self.unpermitted_work_recorded.emit()
 
     def add_own_fields(self) -> None:
         asks = ev.own_asks(self.kind)
@@ -155,6 +156,8 @@ class EventForm(FormDialog):
 
 
 class VoidForm(FormDialog):
+    help_topic = HelpTopic.CASE
+
     def __init__(self, parent: QWidget, desk: Desk, case_id: int, entry: Entry) -> None:
         self.desk, self.entry, self.case = desk, entry, cases.get(desk, case_id)
         event = entry.event

@@ -1,6 +1,6 @@
 """A case in words: its timeline, details, warnings and changes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
 
 from erosiondesk.gui.theme import Tone
@@ -16,7 +16,6 @@ from erosiondesk.office.desk import Desk
 from erosiondesk.office.enforcement.history import overdue_forfeitures
 from erosiondesk.office.money import fees
 from erosiondesk.office.records import ROLES, Case
-from erosiondesk.office.safekeeping.trail import AuditRow
 from erosiondesk.reports.timeline import timeline as in_words
 
 
@@ -156,15 +155,3 @@ def conditions(case: Case, today: date) -> list[Line]:
     issued = case.assessment.course.standing(today).issued or today
     standing = case.rules.permit_conditions(issued)
     return [*added, *(Line(rule.wording, detail=rule.citation) for rule in standing)]
-
-
-def changes(rows: Iterable[AuditRow]) -> list[Line]:
-    return [
-        Line(
-            row.action,
-            f"{words.short_date(row.at)}, {words.clock_time(row.at.time())}",
-            "\n".join(filter(None, [row.summary, row.reason and f"Reason: {row.reason}"])),
-            trail=row.who,
-        )
-        for row in rows
-    ]

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from erosiondesk.gui.case.event_form import what_follows
 from erosiondesk.gui.case.parcel_lookup import OWNERS_ADDRESS, ParcelLookup
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.field_set import FieldSet
@@ -147,6 +148,8 @@ class _ParticularsForm(FormDialog):
 
 
 class IntakeForm(_ParticularsForm):
+    help_topic = HelpTopic.APPLICATIONS
+
     taken = Signal(int)
 
     def __init__(self, parent: QWidget, desk: Desk, known: Particulars | None = None) -> None:
@@ -222,6 +225,8 @@ class IntakeForm(_ParticularsForm):
 
 
 class DetailsForm(_ParticularsForm):
+    help_topic = HelpTopic.APPLICATIONS
+
     def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
         super().__init__(
             parent, desk, "Edit details", case.title, "Save", case.particulars.site.site_type

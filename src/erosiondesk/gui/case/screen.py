@@ -14,18 +14,22 @@ from erosiondesk.gui import reminders
 from erosiondesk.gui.case import lines
 from erosiondesk.gui.case.event_form import VoidForm
 from erosiondesk.gui.case.particulars_form import DetailsForm
-from erosiondesk.gui.case.step_button import StepButton, record_event
+from erosiondesk.gui.case.record_event import record_event
+from erosiondesk.gui.case.step_button import StepButton
 from erosiondesk.gui.documents.attaching import attach
 from erosiondesk.gui.documents.case_tab import DocumentsTab
 from erosiondesk.gui.due.item_panel import ItemPanel, WorkingDialog
 from erosiondesk.gui.due.wording import item_line
 from erosiondesk.gui.enforcement.case_tab import EnforcementTab
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money.case_tab import MoneyTab
 from erosiondesk.gui.people import edit_party
 from erosiondesk.gui.review.case_tab import ReviewTab
+from erosiondesk.gui.routes import CaseTab, Route, ToCase, ToReview
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.sites.case_tab import SiteTab
 from erosiondesk.gui.theme import STATUS_TONES
+from erosiondesk.gui.widgets.audit_lines import audit_lines
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.keyboard import add_mnemonics, press_on_ctrl_enter
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, tooltip
@@ -42,6 +46,8 @@ from erosiondesk.office.safekeeping import trail
 
 
 class CaseScreen(Screen):
+    help_topic = HelpTopic.CASE
+
     status: Banner
     owed: Banner
     summary: ElidedLabel
@@ -92,9 +98,7 @@ class CaseScreen(Screen):
         self.deadlines.picked.connect(
             lambda item: self.panel.show_item(desk, item, on_its_case=True)
         )
-        self.review.wanted.connect(
-            lambda key: self.screen_wanted.emit("Review", {"case_id": self.case_id, "round": key})
-        )
+        self.review.wanted.connect(lambda key: self.go(ToReview(self.case_id, key)))
         self.enforcement.case_wanted.connect(self.case_wanted)
         self.setAcceptDrops(True)
         self.tabs.currentChanged.connect(self._fill_tab)
@@ -106,13 +110,17 @@ class CaseScreen(Screen):
     def case(self) -> Case:
         return self._case
 
-    def show_only(self, **wanted: object) -> None:
-        assert isinstance(wanted["case_id"], int)
-        self.case_id = wanted["case_id"]
+    def follow_route(self, route: Route) -> None:
+        assert isinstance(route, ToCase)
+        self.case_id = route.case_id
+        pages = {
+            CaseTab.TIMELINE: 0,
+            CaseTab.SITE: self.tabs.indexOf(self.site),
+            CaseTab.ENFORCEMENT: self.tabs.indexOf(self.enforcement),
+        }
         with QSignalBlocker(self.tabs):
-            tab = getattr(self, str(wanted.get("tab")), None)
-            self.tabs.setCurrentIndex(self.tabs.indexOf(tab) if tab else 0)
-        self.enforcement.pick(str(wanted.get("view", "ladder")))
+            self.tabs.setCurrentIndex(pages[route.tab])
+        self.enforcement.pick(route.view)
 
     def refresh(self) -> None:
         self._case = case = cases.get(self.desk, self.case_id)
@@ -168,7 +176,7 @@ class CaseScreen(Screen):
             self.details.show_lines(lines.details(case, today))
             self.conditions.show_lines(lines.conditions(case, today))
         else:
-            self.changes.show_lines(lines.changes(trail.history(self.desk, case.id)))
+            self.changes.show_lines(audit_lines(trail.history(self.desk, case.id)))
 
     def _due(self, *, finished_too: bool) -> list[Line]:
         now, wanted = self.desk.now, Wanted(case_id=self.case_id, finished_too=finished_too)

@@ -7,37 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from erosiondesk.gui import theme
+from erosiondesk.gui.case.record_event import record_event
 from erosiondesk.gui.widgets.keyboard import add_mnemonics
-from erosiondesk.law.events import Event, SelfInspection, VillageInspection, Violation
+from erosiondesk.law.events import Event
 from erosiondesk.law.next_steps import DECISIONS
 from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Entry
 
 #: Given the widget that any form should open over.
 Step = Callable[[QWidget], object]
-
-
-def record_event(
-    desk: Desk, case_id: int, kind: type[Event], parent: QWidget, correcting: Entry | None = None
-) -> None:
-    """Open the form for that kind. Forms are imported on first use, to keep start-up short."""
-    from erosiondesk.gui.case.event_form import EventForm
-    from erosiondesk.gui.enforcement.violation_form import ViolationForm
-    from erosiondesk.gui.money.steps import STEPS
-    from erosiondesk.gui.sites.forms import LogForm, VisitForm
-    from erosiondesk.office import cases
-
-    if kind in STEPS:
-        STEPS[kind](parent, desk, cases.get(desk, case_id))
-    elif kind is SelfInspection and not correcting:
-        LogForm(parent, desk, cases.get(desk, case_id)).start()
-    else:
-        forms: dict[type[Event], type[EventForm]] = {
-            VillageInspection: VisitForm,
-            Violation: ViolationForm,
-        }
-        form = forms.get(kind, EventForm)
-        form(parent, desk, case_id, kind, correcting).start()
 
 
 class StepButton(QPushButton):

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.charts.panel import ChartPanel
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.list_table import ListTable
@@ -18,6 +19,8 @@ from erosiondesk.reports.charts.enforcement import daily_forfeitures, running_fo
 
 
 class CasesBehind(ViewDialog):
+    help_topic = HelpTopic.CHARTS
+
     case_wanted = Signal(int)
 
     def __init__(self, parent: QWidget, listing: Listing, title: str) -> None:
@@ -30,6 +33,8 @@ class CasesBehind(ViewDialog):
 
 
 class CaseChart(ViewDialog):
+    help_topic = HelpTopic.CHARTS
+
     def __init__(self, parent: QWidget, desk: Desk, case: Case, since: date) -> None:
         panel, which = ChartPanel(desk, since), Choice()
         super().__init__(parent, case.title, panel)

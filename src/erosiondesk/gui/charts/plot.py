@@ -61,6 +61,7 @@ class _ValueAxis(pg.AxisItem):  # type: ignore[misc]
 class Plot(QWidget):
     #: A row of the chart, and the series under the mouse if there is one.
     clicked = Signal(int, object)
+    _chart: Chart | None = None  # Qt can send `changeEvent` before `__init__` has finished.
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -79,7 +80,6 @@ class Plot(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.view)
-        self._chart: Chart | None = None
         self._edges: list[float] = []
         #: Each series of bars, with the left, width, foot and height of its bar in each row.
         self._bars: dict[str, list[tuple[float, float, float, float]]] = {}
@@ -117,8 +117,7 @@ class Plot(QWidget):
         return "\n".join([label, *said])
 
     def changeEvent(self, event: QEvent, /) -> None:
-        if event.type() == QEvent.Type.PaletteChange and getattr(self, "_chart", None):
-            assert self._chart
+        if event.type() == QEvent.Type.PaletteChange and self._chart:
             self.show_chart(self._chart)
 
     def _dress(self, chart: Chart) -> None:

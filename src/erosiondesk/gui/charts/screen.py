@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from erosiondesk.gui.charts.dialogs import CasesBehind
 from erosiondesk.gui.charts.panel import ChartPanel, Maker
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
@@ -13,6 +14,8 @@ from erosiondesk.reports.charts import CHARTS
 
 
 class ChartsScreen(Screen):
+    help_topic = HelpTopic.CHARTS
+
     names: LineList
     holder: QVBoxLayout
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, 
 from erosiondesk.gui import theme
 from erosiondesk.gui.documents.attaching import choose_and_attach
 from erosiondesk.gui.documents.pages import THUMBNAIL, can_show, thumbnail
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets import files, painting
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.designer import load_form
@@ -33,6 +34,8 @@ _SMALL = 500_000
 
 
 class DocumentsTab(QWidget):
+    help_topic = HelpTopic.DOCUMENTS
+
     files: QListWidget
     attach_button: QPushButton
     open_button: QPushButton

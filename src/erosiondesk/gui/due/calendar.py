@@ -8,11 +8,13 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QStackedWidget
 
-from erosiondesk.gui import tasks
 from erosiondesk.gui.due.count_calendar import week_start
 from erosiondesk.gui.due.day_grid import Day, DayGrid
+from erosiondesk.gui.due.export import export_items
 from erosiondesk.gui.due.item_panel import ItemPanel, WorkingDialog
 from erosiondesk.gui.due.wording import item_line
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.routes import CalendarView, Route, ToCalendar
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
@@ -31,6 +33,8 @@ _MOST_PRINTED = 1000
 
 
 class CalendarScreen(Screen):
+    help_topic = HelpTopic.CALENDAR
+
     previous_button: QPushButton
     next_button: QPushButton
     today_button: QPushButton
@@ -51,9 +55,9 @@ class CalendarScreen(Screen):
         load_form(self, "calendar", CalendarScreen)
         self._day = desk.today
         self._buttons = {
-            "month": self.month_button,
-            "week": self.week_button,
-            "agenda": self.agenda_button,
+            CalendarView.MONTH: self.month_button,
+            CalendarView.WEEK: self.week_button,
+            CalendarView.AGENDA: self.agenda_button,
         }
         self.owner.offer(
             [(None, "Owed by anyone"), ("village", "By the village"), ("others", "By others")]
@@ -78,32 +82,33 @@ class CalendarScreen(Screen):
         self.panel.case_wanted.connect(self.case_wanted)
 
     @property
-    def view(self) -> str:
+    def view(self) -> CalendarView:
         return next(name for name, button in self._buttons.items() if button.isChecked())
 
-    def show_only(self, **wanted: object) -> None:
-        self._buttons[str(wanted["view"])].setChecked(True)
+    def follow_route(self, route: Route) -> None:
+        assert isinstance(route, ToCalendar)
+        self._buttons[route.view].setChecked(True)
         self._day = self.desk.today
 
     def refresh(self) -> None:
         clocks = agenda.clocks(self.desk.rules)
         self.kind.offer([(None, "Every kind"), *((name, c.title) for name, c in clocks.items())])
         first, last = self._period()
-        if self.view == "month":
+        if self.view is CalendarView.MONTH:
             self.retitled.emit("Calendar", f"{words.MONTHS[first.month - 1]} {first.year}")
         else:
             self.retitled.emit(
                 "Calendar", f"{words.short_date(first, last)} to {words.short_date(last)}"
             )
-        self.views.setCurrentIndex(self.view == "agenda")
-        if self.view == "agenda":
+        self.views.setCurrentIndex(self.view is CalendarView.AGENDA)
+        if self.view is CalendarView.AGENDA:
             self._show_agenda(self.desk.now)
         else:
             self._show_grid(self.desk.now)
 
     def export(self) -> None:
         items = partial(agenda.items, self.desk, self._wanted(), self.desk.today)
-        tasks.export_items(self, f"Calendar {self._period()[0]}", items)
+        export_items(self, f"Calendar {self._period()[0]}", items)
 
     def _print(self) -> None:
         from erosiondesk.gui.paper.printing import PdfDialog
@@ -115,7 +120,7 @@ class CalendarScreen(Screen):
             f"Deadlines, {words.period(*self._period())}",
         )
         items = agenda.items(desk, wanted, desk.today, _MOST_PRINTED)
-        if self.view == "agenda":
+        if self.view is CalendarView.AGENDA:
             papers = [due.agenda_paper(desk, items, title)]
         else:
             papers = due.month_paper(
@@ -141,10 +146,10 @@ class CalendarScreen(Screen):
         save_as(self, "Erosion control deadlines", "Calendar file (*.ics)", write)
 
     def _period(self) -> tuple[date, date]:
-        if self.view == "month":
+        if self.view is CalendarView.MONTH:
             first = self._day.replace(day=1)
             return first, (first + 31 * DAY).replace(day=1) - DAY
-        if self.view == "week":
+        if self.view is CalendarView.WEEK:
             return week_start(self._day), week_start(self._day) + 6 * DAY
         return self._day, self._day + timedelta(_AGENDA_DAYS - 1)
 
@@ -157,7 +162,7 @@ class CalendarScreen(Screen):
             and owner in (None, "village" if clock.owed_by == "village" else "others")
         ]
         first, last = self._period()
-        if self.view != "agenda":
+        if self.view is not CalendarView.AGENDA:
             first, last = week_start(first), week_start(last) + 6 * DAY
         elif first == self.desk.today and not self.finished.isChecked():
             first = date.min  # what is overdue belongs at the head of today's agenda
@@ -204,7 +209,7 @@ class CalendarScreen(Screen):
 
     def _turn(self, direction: int) -> None:
         first, last = self._period()
-        if self.view == "agenda":
+        if self.view is CalendarView.AGENDA:
             self._go_to(first + timedelta(direction * _AGENDA_DAYS))
         else:
             self._go_to(last + DAY if direction > 0 else first - DAY)

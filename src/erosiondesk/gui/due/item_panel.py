@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from erosiondesk.gui import reminders
 from erosiondesk.gui.case.step_button import StepButton
 from erosiondesk.gui.due.count_calendar import CountCalendar
 from erosiondesk.gui.widgets.designer import load_form
@@ -57,8 +58,6 @@ class ItemPanel(QFrame):
         self.case_button.setVisible(bool(self._case_id) and not on_its_case)
         self._offer_violation(desk, item)
         if item and item.clock is REMINDER:
-            from erosiondesk.gui import reminders
-
             self.act_button.offer(reminders.choices(desk, item), "Done, or change")
         elif item and item.case_id and not item.outcome:
             self.act_button.offer_events(desk, item.case_id, steps_to_meet(item.clock))

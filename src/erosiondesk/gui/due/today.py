@@ -8,9 +8,11 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
-from erosiondesk.gui import tasks
+from erosiondesk.gui.due.export import export_items
 from erosiondesk.gui.due.item_panel import ItemPanel
 from erosiondesk.gui.due.wording import item_line
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.routes import CalendarView, Command, ScreenId, ToCalendar, ToPermits
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
@@ -41,6 +43,8 @@ class _Link(Enum):
 
 
 class TodayScreen(Screen):
+    help_topic = HelpTopic.TODAY
+
     tiles: QHBoxLayout
     lines: LineList
     panel: ItemPanel
@@ -58,15 +62,15 @@ class TodayScreen(Screen):
             self.tiles.addWidget(tile, 1)
             tile.clicked.connect(partial(self._list_permits, statuses))
         self._surety = Tile("Surety held")
-        self._surety.clicked.connect(lambda: self.screen_wanted.emit("Sureties", {}))
+        self._surety.clicked.connect(lambda: self.go(ScreenId.SURETIES))
         self.tiles.addWidget(self._surety, 1)
         self.lines.picked.connect(self._show_working)
         self.lines.opened.connect(self._open)
         self.lines.clicked.connect(self._follow_link)
         self.panel.case_wanted.connect(self.case_wanted)
-        self.ask_button.clicked.connect(lambda: tasks.ask_permit(self))
-        self.rain_button.clicked.connect(lambda: tasks.record_rain(self))
-        self.remind_button.clicked.connect(lambda: tasks.add_reminder(self))
+        self.ask_button.clicked.connect(lambda: self.run(Command.ASK_PERMIT))
+        self.rain_button.clicked.connect(lambda: self.run(Command.RECORD_RAIN))
+        self.remind_button.clicked.connect(lambda: self.run(Command.NEW_REMINDER))
         self.export_button.clicked.connect(self.export)
         self.setFocusProxy(self.lines)
 
@@ -98,7 +102,7 @@ class TodayScreen(Screen):
             for group in (work.village, work.others, work.routine, work.allowed)
             for i in group.items
         ]
-        tasks.export_items(self, f"Due {now.date()}", lambda: items)
+        export_items(self, f"Due {now.date()}", lambda: items)
 
     def _lines(self, group: Group, now: datetime) -> Iterator[Line]:
         yield from (item_line(item, self.desk, now) for item in group.items)
@@ -146,9 +150,9 @@ class TodayScreen(Screen):
             self._routine_is_open = not self._routine_is_open
             self.refresh()
         elif value is _Link.AGENDA:
-            self.screen_wanted.emit("Calendar", {"view": "agenda"})
+            self.go(ToCalendar(CalendarView.AGENDA))
         elif isinstance(value, Item) and value.case_id:
             self.case_wanted.emit(value.case_id)
 
     def _list_permits(self, statuses: tuple[Status, ...]) -> None:
-        self.screen_wanted.emit("Permits", {"statuses": statuses})
+        self.go(ToPermits(statuses=statuses))

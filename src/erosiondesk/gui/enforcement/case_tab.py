@@ -9,12 +9,16 @@ from erosiondesk.gui.enforcement.appeals_view import AppealsView
 from erosiondesk.gui.enforcement.forfeitures_view import ForfeituresView
 from erosiondesk.gui.enforcement.ladder_view import LadderView
 from erosiondesk.gui.enforcement.work_view import WorkView
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.routes import EnforcementView
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.records import Case
 
 
 class EnforcementTab(QWidget):
+    help_topic = HelpTopic.ENFORCEMENT
+
     case_wanted = Signal(int)
 
     views: QStackedWidget
@@ -30,26 +34,27 @@ class EnforcementTab(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         load_form(self, "enforcement_tab", EnforcementTab)
-        self.buttons = {
-            "ladder": self.ladder_button,
-            "forfeitures": self.days_button,
-            "work": self.work_button,
-            "appeals": self.appeals_button,
+        self._views: dict[EnforcementView, tuple[QPushButton, QWidget]] = {
+            EnforcementView.LADDER: (self.ladder_button, self.ladder),
+            EnforcementView.FORFEITURES: (self.days_button, self.forfeitures),
+            EnforcementView.VILLAGE_WORK: (self.work_button, self.work),
+            EnforcementView.APPEALS: (self.appeals_button, self.appeals),
         }
-        for view, button in self.buttons.items():
+        for view, (button, _) in self._views.items():
             button.clicked.connect(partial(self._turn_to, view))
         self.ladder.case_wanted.connect(self.case_wanted)
 
-    def pick(self, view: str) -> None:
-        self.buttons[view].setChecked(True)
-        self.setFocusProxy(self.buttons[view])
-        self.views.setCurrentWidget(getattr(self, view))
+    def pick(self, view: EnforcementView) -> None:
+        button, widget = self._views[view]
+        button.setChecked(True)
+        self.setFocusProxy(button)
+        self.views.setCurrentWidget(widget)
 
     def show_case(self, desk: Desk, case: Case) -> None:
         self._desk, self._case, view = desk, case, self.views.currentWidget()
         assert isinstance(view, LadderView | ForfeituresView | WorkView | AppealsView)
         view.show_case(desk, case)
 
-    def _turn_to(self, view: str) -> None:
+    def _turn_to(self, view: EnforcementView) -> None:
         self.pick(view)
         self.show_case(self._desk, self._case)

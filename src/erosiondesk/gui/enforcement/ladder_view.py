@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from erosiondesk.gui.case.step_button import record_event
+from erosiondesk.gui.case.record_event import record_event
 from erosiondesk.gui.enforcement.violation_form import ViolationForm
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form

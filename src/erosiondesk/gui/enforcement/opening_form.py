@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from erosiondesk.gui.case.parcel_lookup import OWNERS_ADDRESS, ParcelLookup
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.field_set import FieldSet
@@ -30,6 +31,8 @@ _MOST_SHOWN = 5
 
 
 class OpeningForm(FormDialog):
+    help_topic = HelpTopic.ENFORCEMENT
+
     opened = Signal(int)
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:

@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QTabWidget
 
-from erosiondesk.gui import tasks
 from erosiondesk.gui.enforcement.tax_roll_tab import TaxRollTab
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.routes import CaseTab, Command, EnforcementView, ToCase
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
@@ -22,6 +23,8 @@ _NOTHING_OPEN = (
 
 
 class EnforcementScreen(Screen):
+    help_topic = HelpTopic.ENFORCEMENT
+
     tabs: QTabWidget
     cases: ListTable
     cases_shown: Choice
@@ -44,9 +47,14 @@ class EnforcementScreen(Screen):
         load_form(self, "enforcement", EnforcementScreen)
         self._tables = (self.cases, self.violations, self.appeals)
         for table, columns, export, view in (
-            (self.cases, self.cases_columns, self.cases_export, "ladder"),
-            (self.violations, self.violations_columns, self.violations_export, "forfeitures"),
-            (self.appeals, self.appeals_columns, self.appeals_export, "appeals"),
+            (self.cases, self.cases_columns, self.cases_export, EnforcementView.LADDER),
+            (
+                self.violations,
+                self.violations_columns,
+                self.violations_export,
+                EnforcementView.FORFEITURES,
+            ),
+            (self.appeals, self.appeals_columns, self.appeals_export, EnforcementView.APPEALS),
         ):
             columns.setMenu(table.columns_menu)
             export.clicked.connect(self.export)
@@ -55,8 +63,8 @@ class EnforcementScreen(Screen):
             shown.offer([(True, f"Open {noun}"), (False, f"All {noun}")])
             shown.changed.connect(self.refresh)
         self.tax_roll.sit_at(desk)
-        self.tax_roll.table.opened.connect(partial(self._open, "work"))
-        self.open_button.clicked.connect(lambda: tasks.open_enforcement(self))
+        self.tax_roll.table.opened.connect(partial(self._open, EnforcementView.VILLAGE_WORK))
+        self.open_button.clicked.connect(lambda: self.run(Command.NEW_COMPLAINT))
         self.tabs.currentChanged.connect(self.refresh)
         self.setFocusProxy(self.cases)
 
@@ -84,5 +92,5 @@ class EnforcementScreen(Screen):
             table = self._tables[self.tabs.currentIndex()]
             files.export_table(self, f"{table.listing.title} {self.desk.today}", table.as_shown())
 
-    def _open(self, view: str, case_id: int) -> None:
-        self.screen_wanted.emit("Case", {"case_id": case_id, "tab": "enforcement", "view": view})
+    def _open(self, view: EnforcementView, case_id: int) -> None:
+        self.go(ToCase(case_id, CaseTab.ENFORCEMENT, view))

@@ -5,6 +5,7 @@ from datetime import date
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
@@ -25,6 +26,8 @@ _NONE = "No village work was unpaid on that date. Fees and forfeitures never go 
 
 
 class TaxRollTab(QWidget):
+    help_topic = HelpTopic.TAX_ROLL
+
     batch: Choice
     cut_off: FieldSet
     advice: Banner
@@ -101,6 +104,8 @@ class TaxRollTab(QWidget):
 
 
 class CertifyForm(FormDialog):
+    help_topic = HelpTopic.TAX_ROLL
+
     def __init__(
         self, parent: QWidget, desk: Desk, cut_off: date, charges: Sequence[Charge]
     ) -> None:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from erosiondesk.gui.case.event_form import EventForm
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets.editors import Choice, Ticks
 from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.law import events as ev
@@ -13,6 +14,8 @@ from erosiondesk.office import suggestions
 
 
 class ViolationForm(EventForm):
+    help_topic = HelpTopic.ENFORCEMENT
+
     wide = 600
 
     def add_own_fields(self) -> None:

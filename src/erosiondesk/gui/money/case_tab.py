@@ -7,6 +7,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money import account_forms, surety_forms
 from erosiondesk.gui.money.steps import STEPS, Step
 from erosiondesk.gui.theme import Tone
@@ -33,6 +34,8 @@ _MORE: dict[str, Step] = {
 
 
 class MoneyTab(QWidget):
+    help_topic = HelpTopic.CASE_ACCOUNT
+
     account: LineList
     balance: LineList
     sureties: LineList

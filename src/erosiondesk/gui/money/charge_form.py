@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner
@@ -18,6 +19,8 @@ _ENGINEER = "Enter the engineer's invoice: its amount, and its number in the des
 
 
 class ChargeForm(FormDialog):
+    help_topic = HelpTopic.MONEY
+
     def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
         super().__init__(parent, ev.FeeCharged.action, case.title, "Charge it", width=580)
         self.desk, self.case = desk, case

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QPushButton, QTabWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money.schedule_form import FeeScheduleForm, lines_of
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
@@ -36,6 +37,8 @@ _NO_SCHEDULE = "No fee is set. Press New… and enter the schedule that the boar
 
 
 class LedgerScreen(Screen):
+    help_topic = HelpTopic.MONEY
+
     tabs: QTabWidget
     deposit_day: FieldSet
     deposit: LineList

@@ -8,6 +8,7 @@ from uuid import uuid4
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.editors import Ticks
@@ -29,6 +30,8 @@ _CONFIRM = Ask("Yes, this is a second payment", Shape.FLAG)
 
 
 class PaymentForm(FormDialog):
+    help_topic = HelpTopic.CASE_ACCOUNT
+
     def __init__(
         self, parent: QWidget, desk: Desk, case: Case, *, for_escrow: bool = False
     ) -> None:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from msgspec.structs import asdict, replace
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.field_set import FieldSet
@@ -48,6 +49,8 @@ def lines_of(schedule_lines: Iterable[FeeLine]) -> list[Line]:
 
 
 class FeeLineForm(FormDialog):
+    help_topic = HelpTopic.MONEY
+
     def __init__(
         self, parent: QWidget, desk: Desk, line: FeeLine, keep: Callable[[FeeLine], object]
     ) -> None:
@@ -104,6 +107,8 @@ class SchedulePanel(QWidget):
 
 
 class FeeScheduleForm(FormDialog):
+    help_topic = HelpTopic.MONEY
+
     def __init__(self, parent: QWidget, desk: Desk, start: FeeSchedule) -> None:
         intro = "It applies to applications from its date on. Fees already charged never change."
         super().__init__(parent, "Fee schedule", intro, "Save the schedule", width=1100)

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QPushButton, QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money import surety_forms
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
@@ -28,6 +29,8 @@ _EMPTY = "No surety was held in this period. Record one from its case, on the Mo
 
 
 class SuretiesScreen(Screen):
+    help_topic = HelpTopic.SURETIES
+
     period: FieldSet
     kind: Choice
     act_button: QPushButton

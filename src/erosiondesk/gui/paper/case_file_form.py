@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.editors import Ticks
 from erosiondesk.gui.widgets.form_dialog import FormDialog
@@ -18,6 +19,8 @@ _UNREAD = "The program cannot read inside a photo or a scan. Untick any that mus
 
 
 class CaseFileForm(FormDialog):
+    help_topic = HelpTopic.CASE_FILE
+
     def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
         intro = (
             f"{case.title}\nWhat you leave out is absent from the files, and listed as withheld."

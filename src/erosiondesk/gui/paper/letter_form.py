@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.paper import printing
 from erosiondesk.gui.paper.pages_view import PagesView
 from erosiondesk.gui.widgets import files, messages
@@ -61,6 +62,8 @@ class LetterPanel(QWidget):
 
 
 class LetterForm(FormDialog):
+    help_topic = HelpTopic.LETTERS
+
     went_out = Signal()
 
     def __init__(self, parent: QWidget, draft: Draft) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.documents.pages import Pages
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.paper.pages_view import PagesView
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.view_dialog import ViewDialog
@@ -47,6 +48,8 @@ def print_pdf(printer: QPrinter, pdf: bytes) -> None:
 
 
 class PdfDialog(ViewDialog):
+    help_topic = HelpTopic.REPORTS
+
     def __init__(self, parent: QWidget, title: str, pdf: bytes, warning: str = "") -> None:
         super().__init__(parent, title, pages := PagesView(), width=860)
         self.pages = pages

@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QPushButton, QTabWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.paper import other_reports, printing
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
@@ -38,6 +39,8 @@ _NO_REMINDERS = (
 
 
 class ReportsScreen(Screen):
+    help_topic = HelpTopic.REPORTS
+
     tabs: QTabWidget
     period: PeriodPicker
     summary: LineList

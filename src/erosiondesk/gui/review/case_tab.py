@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.review.wording import item_line, round_title, tally
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList
@@ -15,6 +16,8 @@ from erosiondesk.office.records import Case
 
 
 class ReviewTab(QWidget):
+    help_topic = HelpTopic.PLAN_REVIEW
+
     #: The key of the round whose checklist is wanted.
     wanted = Signal(object)
 

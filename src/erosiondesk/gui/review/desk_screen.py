@@ -5,11 +5,13 @@ from datetime import date, timedelta
 from msgspec.structs import replace
 from PySide6.QtWidgets import QPushButton
 
-from erosiondesk.gui import tasks
-from erosiondesk.gui.case.step_button import record_event
+from erosiondesk.gui.case.record_event import record_event
+from erosiondesk.gui.due.export import export_items
 from erosiondesk.gui.due.item_panel import ItemPanel
 from erosiondesk.gui.due.wording import item_line
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.routes import ToReview
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
@@ -29,6 +31,8 @@ _NEXT_VISIT = Ask("My next visit is on", Shape.DATE, "A week from today", ahead=
 
 
 class ReviewDeskScreen(Screen):
+    help_topic = HelpTopic.PLAN_REVIEW
+
     visit: FieldSet
     reviewer: Choice
     assign_button: QPushButton
@@ -84,7 +88,7 @@ class ReviewDeskScreen(Screen):
 
     def export(self) -> None:
         items = [line.value for line in self.lines.lines if line.value]
-        tasks.export_items(self, f"Review desk {self.desk.today}", lambda: items)
+        export_items(self, f"Review desk {self.desk.today}", lambda: items)
 
     def _line(self, queued: Queued) -> Line:
         today, line = self.desk.today, item_line(queued.decision, self.desk, self.desk.now)
@@ -117,6 +121,6 @@ class ReviewDeskScreen(Screen):
 
     def _open(self, item: Item) -> None:
         if item.clock.id == rule_ids.REVIEW_DECISION:
-            self.screen_wanted.emit("Review", {"case_id": item.case_id})
+            self.go(ToReview(item.case_id or 0))
         else:
             self.case_wanted.emit(item.case_id)

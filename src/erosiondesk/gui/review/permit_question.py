@@ -5,6 +5,7 @@ from uuid import uuid4
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.field_set import FieldSet
@@ -42,6 +43,8 @@ class QuestionPanel(QWidget):
 
 
 class PermitQuestion(FormDialog):
+    help_topic = HelpTopic.PERMIT_QUESTION
+
     kept = Signal(int)
     #: The particulars, for an application that starts from them.
     applying = Signal(object)

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QSplitter, QVBox
 
 from erosiondesk.gui.case.step_button import StepButton
 from erosiondesk.gui.documents.viewer import Viewer
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.review.wording import checklist_lines, round_title, tally
+from erosiondesk.gui.routes import Route, ToReview
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
@@ -35,6 +37,8 @@ _NO_AREA = "Enter the area on the case: until then, the items for its kind of pl
 
 
 class ReviewScreen(Screen):
+    help_topic = HelpTopic.PLAN_REVIEW
+
     round_choice: Choice
     tally: ElidedLabel
     case_button: QPushButton
@@ -54,7 +58,7 @@ class ReviewScreen(Screen):
         super().__init__(desk)
         load_form(self, "review", ReviewScreen)
         self._case_id = 0
-        self._wanted_round: object = None
+        self._wanted_round: int | None = None
         #: The round's key and the item that the editors hold, as it was when last saved.
         self._editing: tuple[int, Item] | None = None
         self.fields = FieldSet()
@@ -86,13 +90,11 @@ class ReviewScreen(Screen):
     def case(self) -> Case:
         return self._case
 
-    def show_only(self, **wanted: object) -> None:
-        assert isinstance(wanted["case_id"], int)
-        self._case_id, self._wanted_round, self._editing = (
-            wanted["case_id"],
-            wanted.get("round", -1),
-            None,
-        )
+    def follow_route(self, route: Route) -> None:
+        assert isinstance(route, ToReview)
+        self._case_id = route.case_id
+        self._wanted_round = route.round_key
+        self._editing = None
         self.items.show_lines([])
         QTimer.singleShot(0, self, self.items.setFocus)
 

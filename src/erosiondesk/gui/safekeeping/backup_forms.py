@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.safekeeping.secret_field import SecretEdit
 from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.law.asks import Ask, Shape
@@ -15,6 +16,8 @@ from erosiondesk.problems import Problem, Refused
 
 
 class SecondPlaceForm(FormDialog):
+    help_topic = HelpTopic.BACKUPS
+
     def __init__(self, parent: QWidget, desk: Desk, then: Callable[[str | None], object]) -> None:
         """`then` is given the new passphrase, if there is one."""
         intro = "A USB drive, a network folder or a cloud folder, in case this PC is lost."
@@ -70,6 +73,8 @@ class SecondPlaceForm(FormDialog):
 
 
 class PassphraseForm(FormDialog):
+    help_topic = HelpTopic.BACKUPS
+
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         intro = "It is on the recovery sheet. If you cancel, the backup is made on this PC only."
         super().__init__(parent, "The backups' passphrase", intro, "Back up")

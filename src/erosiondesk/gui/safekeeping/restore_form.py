@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.safekeeping.secret_field import SecretEdit
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files
@@ -29,6 +30,8 @@ def choose_backup(parent: QWidget, place: Place | None, desk: Desk | None, show:
 
 
 class RestoreForm(FormDialog):
+    help_topic = HelpTopic.RESTORING
+
     def __init__(
         self, parent: QWidget, backup: Path, place: Place | None, desk: Desk | None, show: Show
     ) -> None:

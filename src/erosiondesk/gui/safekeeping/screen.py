@@ -6,7 +6,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QTabWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.paper.printing import PdfDialog
+from erosiondesk.gui.routes import Command
 from erosiondesk.gui.safekeeping.backup_forms import SecondPlaceForm
 from erosiondesk.gui.safekeeping.server_forms import PasswordForm, StaffForm
 from erosiondesk.gui.screen import Screen
@@ -35,6 +37,8 @@ _MOST_FAULTS = 15
 
 
 class SafekeepingScreen(Screen):
+    help_topic = HelpTopic.BACKUPS
+
     tabs: QTabWidget
     back_up_button: QPushButton
     second_button: QPushButton
@@ -68,9 +72,9 @@ class SafekeepingScreen(Screen):
         self.filters.changed.connect(self._show_trail)
         self.tabs.currentChanged.connect(self.refresh)
         for button, action in {
-            self.back_up_button: lambda: self.action_wanted.emit("back_up"),
-            self.restore_button: lambda: self.action_wanted.emit("restore"),
-            self.move_button: lambda: self.action_wanted.emit("move_to_server"),
+            self.back_up_button: lambda: self.run(Command.BACK_UP),
+            self.restore_button: lambda: self.run(Command.RESTORE),
+            self.move_button: lambda: self.run(Command.MOVE_TO_SERVER),
             self.second_button: lambda: SecondPlaceForm(self, desk, self._second_place_set).start(),
             self.verify_button: self._verify,
             self.file_button: self._save_file,
@@ -135,12 +139,12 @@ class SafekeepingScreen(Screen):
 
     def _second_place_set(self, passphrase: str | None) -> None:
         if not passphrase:
-            self.action_wanted.emit("back_up")
+            self.run(Command.BACK_UP)
             return
         sheet = handover.recovery_sheet(self.desk, shelf.read(self.desk.place).second, passphrase)
         advice = "Print this now. It is the only time that the passphrase is shown."
         dialog = PdfDialog(self, sheet.title, pdf(self.desk.settings, sheet), advice)
-        dialog.finished.connect(lambda: self.action_wanted.emit("back_up"))
+        dialog.finished.connect(lambda: self.run(Command.BACK_UP))
         dialog.open()
 
     def _verify(self) -> None:

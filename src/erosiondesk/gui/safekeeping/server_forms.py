@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk import secret_store
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.safekeeping.restore_form import Show
 from erosiondesk.gui.safekeeping.secret_field import SecretEdit
 from erosiondesk.gui.widgets.form_dialog import FormDialog
@@ -25,6 +26,8 @@ _NO_KEYRING = "This PC has no keyring, so you will be asked for the password eac
 
 
 class ServerForm(FormDialog):
+    help_topic = HelpTopic.SERVER
+
     texts = ("Open a shared office", "Your password is kept in this PC's keyring.", "Open")
 
     def __init__(self, parent: QWidget, known: Server | None, show: Show) -> None:
@@ -75,6 +78,8 @@ class ServerForm(FormDialog):
 
 
 class MoveForm(ServerForm):
+    help_topic = HelpTopic.SERVER
+
     texts = (
         "Move this office to a server",
         "It needs an empty database that your login owns. Everything is copied and compared, and "
@@ -92,6 +97,8 @@ class MoveForm(ServerForm):
 
 
 class StaffForm(FormDialog):
+    help_topic = HelpTopic.SERVER
+
     def __init__(self, parent: QWidget, desk: Desk, name: str = "") -> None:
         is_shared = isinstance(desk.place, Server)
         super().__init__(parent, "Change a role" if name else "Add a person")
@@ -114,6 +121,8 @@ class StaffForm(FormDialog):
 
 
 class PasswordForm(FormDialog):
+    help_topic = HelpTopic.SERVER
+
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, "Change my password")
         self.desk, self.fields = desk, self.add_fields()

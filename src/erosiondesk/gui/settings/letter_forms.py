@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from erosiondesk.gui.documents.pages import thumbnail
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.settings.forms import SettingForm
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
@@ -24,6 +25,8 @@ _HOW = (
 
 
 class LetterheadForm(SettingForm):
+    help_topic = HelpTopic.LETTER_WORDING
+
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, desk, "Letterhead", "It goes beneath the village's name.")
         self.fields = self.add_fields()
@@ -63,6 +66,8 @@ class WordingPanel(QWidget):
 
 
 class WordingForm(FormDialog):
+    help_topic = HelpTopic.LETTER_WORDING
+
     def __init__(self, parent: QWidget, desk: Desk, kind: LetterKind) -> None:
         super().__init__(parent, f"Wording: {kind.title}", _HOW, width=960)
         self.desk, self.seen, self.kind, self.panel = desk, desk.settings, kind, WordingPanel()

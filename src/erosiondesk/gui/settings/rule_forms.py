@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.settings.forms import SettingForm
 from erosiondesk.law import rule_fields, words
 from erosiondesk.law.amendments import amended, withdrawn
@@ -22,6 +23,8 @@ _PLACEHOLDERS = {
 
 
 class AmendForm(SettingForm):
+    help_topic = HelpTopic.RULES
+
     def __init__(self, parent: QWidget, desk: Desk, table: str, rule: Rule) -> None:
         super().__init__(parent, desk, "Amend a rule" if rule.id else "Add a rule", TABLES[table])
         self._table, self._rule = table, rule
@@ -47,6 +50,8 @@ class AmendForm(SettingForm):
 
 
 class OrdinanceForm(SettingForm):
+    help_topic = HelpTopic.RULES
+
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, desk, "Name the ordinance", "Letters and reports use this name.")
         self.fields = self.add_fields()
@@ -60,6 +65,8 @@ class OrdinanceForm(SettingForm):
 
 
 class AnswerForm(SettingForm):
+    help_topic = HelpTopic.RULES
+
     def __init__(self, parent: QWidget, desk: Desk, rule: Listed) -> None:
         asked = f"{words.dotted(rule.title, rule.rule.citation)}\n{rule.wording}"
         intro = f"{asked}\nIf the answer changes the rule, amend it under Rules as well."

@@ -8,6 +8,7 @@ from itertools import groupby
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.settings.forms import FiguresForm, RulingForm
 from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
 from erosiondesk.gui.theme import Tone
@@ -31,6 +32,8 @@ from erosiondesk.whole_files import write_whole
 
 
 class RulesTab(QWidget):
+    help_topic = HelpTopic.RULES
+
     missing_rules: Banner
     search: QLineEdit
     rules: LineList
@@ -78,6 +81,8 @@ class RulesTab(QWidget):
 
 
 class QuestionsTab(QWidget):
+    help_topic = HelpTopic.RULES
+
     questions: LineList
     answer_button: QPushButton
     print_button: QPushButton

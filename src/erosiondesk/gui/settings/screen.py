@@ -5,12 +5,12 @@ from datetime import date
 
 from PySide6.QtWidgets import QPushButton, QTabWidget
 
-from erosiondesk.gui.case.lines import changes
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
 from erosiondesk.gui.settings.rule_tabs import QuestionsTab, RulesTab
 from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.audit_lines import audit_lines
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import words
@@ -96,7 +96,7 @@ class SettingsScreen(Screen):
             for k in (*KINDS.values(), FEE_SCHEDULE)
         ]
         self.wordings.show_lines(wordings, pick=True)
-        self.changes.show_lines(changes(trail.history(self.desk, None)))
+        self.changes.show_lines(audit_lines(trail.history(self.desk, None)))
 
     def _figures(self) -> Iterator[Line]:
         for figure in open_figures(self.desk.rules.pack):

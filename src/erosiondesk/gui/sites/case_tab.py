@@ -7,7 +7,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from erosiondesk.gui.case.step_button import StepButton, record_event
+from erosiondesk.gui.case.record_event import record_event
+from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.sites.strip import LEGEND, with_strip
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
@@ -30,6 +32,8 @@ _PRACTICE_STEPS = (
 
 
 class SiteTab(QWidget):
+    help_topic = HelpTopic.SITES
+
     inspections: LineList
     practices: LineList
     visit_button: QPushButton

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QWidget
 
 from erosiondesk.gui.case.event_form import EventForm
 from erosiondesk.gui.documents.pages import thumbnail
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.editors import Choice, CompoundEditor, TextEdit, Ticks
 from erosiondesk.gui.widgets.form_dialog import FormDialog
@@ -85,6 +86,8 @@ class FindingsEditor(CompoundEditor):
 
 
 class VisitForm(EventForm):
+    help_topic = HelpTopic.SITES
+
     wide = 780
 
     def add_own_fields(self) -> None:
@@ -145,6 +148,8 @@ class VisitForm(EventForm):
 
 class LogForm(FormDialog):
     """Several lines at a go. A blank inspector or phase repeats the line above."""
+
+    help_topic = HelpTopic.SITES
 
     _COLUMNS = ("on", "at", "inspector", "phase", "repairs")
     _FIRST_ROWS = 3

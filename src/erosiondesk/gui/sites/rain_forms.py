@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.import_account import choose_file, lines, summary
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
@@ -61,6 +62,8 @@ def import_file(parent: QWidget, desk: Desk) -> None:
 
 
 class RainImportForm(FormDialog):
+    help_topic = HelpTopic.RAIN
+
     def __init__(self, parent: QWidget, desk: Desk, path: Path, sheets: Sequence[Sheet]) -> None:
         sheet = best_sheet(sheets, rain_log.FIELDS)
         self._file = file = RainFile(sheet, rain_log.layout_of(sheet))

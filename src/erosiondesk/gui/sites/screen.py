@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLabel, QPushButton, QTabWidget, QVBoxLayout
 
-from erosiondesk.gui import tasks
-from erosiondesk.gui.case.step_button import record_event
+from erosiondesk.gui.case.record_event import record_event
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.routes import CaseTab, Command, ToCase
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.sites import rain_forms
 from erosiondesk.gui.sites.strip import LEGEND, with_strip
@@ -42,6 +43,8 @@ _SITE_COLUMNS = (Column("Site", width=30), Column("State"), Column("Standing", S
 
 
 class SitesScreen(Screen):
+    help_topic = HelpTopic.SITES
+
     tabs: QTabWidget
     legend: QLabel
     sites: LineList
@@ -61,13 +64,11 @@ class SitesScreen(Screen):
         self.legend.setText(LEGEND)
         self.tabs.currentChanged.connect(self.refresh)
         self.period.changed.connect(self.refresh)
-        self.sites.opened.connect(
-            lambda n: self.screen_wanted.emit("Case", {"case_id": n, "tab": "site"})
-        )
+        self.sites.opened.connect(lambda n: self.go(ToCase(n, CaseTab.SITE)))
         self.visit_button.clicked.connect(partial(self._record, ev.VillageInspection))
         self.log_button.clicked.connect(partial(self._record, ev.SelfInspection))
-        self.record_button.clicked.connect(lambda: tasks.record_rain(self))
-        self.import_button.clicked.connect(lambda: tasks.import_rain(self))
+        self.record_button.clicked.connect(lambda: self.run(Command.RECORD_RAIN))
+        self.import_button.clicked.connect(lambda: self.run(Command.IMPORT_RAIN))
         self.export_button.clicked.connect(self.export)
         self.correct_button.clicked.connect(lambda: rain_forms.record(self, desk, self.days.value))
         self.days.opened.connect(self.correct_button.click)

@@ -13,11 +13,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from erosiondesk.gui.help.shortcut import help_on_f1
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.field_set import FieldSet
-from erosiondesk.gui.widgets.keyboard import help_on_f1, press_on_ctrl_enter, put_in_order, stops_in
+from erosiondesk.gui.widgets.keyboard import press_on_ctrl_enter, put_in_order, stops_in
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.office.change import Progress
 from erosiondesk.problems import Refused, refuse_if_any

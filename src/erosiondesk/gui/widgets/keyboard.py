@@ -1,4 +1,4 @@
-"""Working without a mouse: the order of Tab, what Enter presses, and F1."""
+"""Working without a mouse: the order of Tab, what Enter presses, and Alt keys."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -35,16 +35,6 @@ def press_on_ctrl_enter(button: QPushButton) -> None:
     keys.setKeys([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
     keys.activated.connect(button.click)
     button.setToolTip("Ctrl+Enter")
-
-
-def help_on_f1(window: QWidget) -> None:
-    QShortcut(QKeySequence("F1"), window).activated.connect(lambda: show_help(window))
-
-
-def show_help(about: QWidget) -> None:
-    from erosiondesk.gui.manual import Manual
-
-    Manual.open_for(about)
 
 
 def add_mnemonics(menu: QMenu) -> None:

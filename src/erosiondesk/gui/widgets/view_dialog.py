@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from erosiondesk.gui.widgets.keyboard import follow_layout, help_on_f1
+from erosiondesk.gui.help.shortcut import help_on_f1
+from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.gui.widgets.labels import Banner, label
 
 _MARGIN = 40

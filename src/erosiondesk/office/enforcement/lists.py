@@ -14,9 +14,11 @@ from erosiondesk.law.asks import Shape
 from erosiondesk.law.figures import NOT_SET
 from erosiondesk.law.ladder import RESOLVED
 from erosiondesk.law.violations import first_citable
-from erosiondesk.office import registers
+from erosiondesk.office import records
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.listing import Cells, Column, Field, Listing, Stopped, Worked
+from erosiondesk.office.lists import SITE_NAME
+from erosiondesk.office.records import Case
 from erosiondesk.store import tables as t
 
 _C, _E, _V, _O, _S = (
@@ -24,7 +26,7 @@ _C, _E, _V, _O, _S = (
 )
 _NUMBER = Field(Column("Case", width=14), _C.number, _C.number_order)
 _SITE = Field(
-    Column("Site", width=24, elastic=True), registers.SITE, _C.address_order, case_id=_C.case_id
+    Column("Site", width=24, elastic=True), SITE_NAME, _C.address_order, case_id=_C.case_id
 )
 #: The three figures that are not exposure, by the kind of event that adds to each.
 SUMS: dict[str, type[ev.Event]] = {
@@ -118,7 +120,7 @@ def ended(listing: Listing, first: date, last: date, days: range) -> Listing:
 def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> Worked:
     """Those that were pending at any time in the period, the newest first."""
     on, rows = min(last, desk.today), list[tuple[int, Cells]]()
-    for each in registers.having(desk, ev.AppealFiled, on):
+    for each in cases_with_step(desk, ev.AppealFiled, on):
         course, p = each.assessment.course, each.particulars
         reviews = {
             d.trigger: d.due for d in course.deadlines if d.clock.id == rule_ids.COURT_REVIEW
@@ -143,6 +145,14 @@ def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> Worked
         Column("Changes or conditions", Shape.LONG_TEXT, 40, shown=False, elastic=True),
     ]
     return Worked("Appeals", columns, sorted(rows, key=lambda row: row[1][4], reverse=True))
+
+
+def cases_with_step(desk: Desk, kind: type[ev.Enforcing], on: date) -> list[Case]:
+    """The cases that had had that step of enforcement by then."""
+    steps = t.step_rows.c
+    with desk.read() as db:
+        ids = db.scalars(select(steps.case_id).where(steps.kind == kind.kind, steps.day <= on))
+        return list(records.load(db, desk.rules, set(ids)))
 
 
 def _is_case(case_id: ColumnElement[Any]) -> ColumnElement[bool]:

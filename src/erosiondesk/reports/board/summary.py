@@ -17,6 +17,7 @@ from erosiondesk.office import agenda, registers, trends
 from erosiondesk.office.desk import Desk
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.enforcement import tax_roll, village_work
+from erosiondesk.office.enforcement.lists import cases_with_step
 from erosiondesk.office.listing import Column
 from erosiondesk.office.money import audit
 from erosiondesk.office.money import reports as money
@@ -117,7 +118,7 @@ def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
         return [f"{item.number} ({words.short_date(item.warn_on, on)})" for item in items]
 
     silent = registers.approved_by_silence(desk, first, min(last, desk.today))
-    ordered = registers.having(desk, ev.StopWorkPosted, on)
+    ordered = cases_with_step(desk, ev.StopWorkPosted, on)
     unset = (
         f.id
         for f in open_figures(desk.rules.pack)

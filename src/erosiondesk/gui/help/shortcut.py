@@ -1,0 +1,15 @@
+"""F1."""
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+
+def help_on_f1(window: QWidget) -> None:
+    QShortcut(QKeySequence("F1"), window).activated.connect(lambda: show_help(window))
+
+
+def show_help(about: QWidget) -> None:
+    """Open the manual at the page for that screen or form."""
+    from erosiondesk.gui.manual import Manual
+
+    Manual.open_for(about)
