@@ -62,7 +62,7 @@
   else if it.type == "Signature" {
     block(breakable: false, above: 1.6em, [#it.closing #v(26pt) #line(length: 2.6in, stroke: hairline) #v(-6pt) #lines(it.signer)])
   }
-  else if it.type == "Banner" {
+  else if it.type == "PlacardHeading" {
     show heading: set text(size: if it.is_alarm { 62pt } else { 33pt }, fill: white)
     block(width: 100%, inset: 26pt, below: 24pt, fill: if it.is_alarm { alarm } else { accent }, align(center, heading(level: 1, it.text)))
   }

@@ -13,10 +13,11 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
-from erosiondesk.office import applications, opening
-from erosiondesk.office.applications import Application
-from erosiondesk.office.records import Particulars, Party
-from erosiondesk.office.safekeeping import backups, restoring, shelf, verifying
+from erosiondesk.office import opening
+from erosiondesk.office.backups import backup_folder, backups, restoring, verifying
+from erosiondesk.office.cases import applications
+from erosiondesk.office.cases.applications import Application
+from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.store import schema
 from erosiondesk.store.engine import once
 from tests.imports import imported
@@ -34,7 +35,7 @@ def office(path):
 def pay_and_apply(desk, name):
     """One save: a case, its event, a charge, a receipt and a payment."""
     paid = Application(d("6/1"), has_plan=True, fee="cash", amount=Decimal(100))
-    return applications.take(desk, Particulars(name=name, parties={"applicant": Party(name)}), paid)
+    return applications.take(desk, CaseDetails(name=name, parties={"applicant": Party(name)}), paid)
 
 
 def saves(path, confirm):
@@ -76,8 +77,8 @@ class Rounds:
         self.folder, self._took = folder, {}
         with OfficeMaker(folder).open("waterford") as desk:
             pay_and_apply(desk, "First")
-            self.masters = dict.fromkeys(WORK, desk.place) | {
-                a_migration: self._old_format(desk.place)
+            self.masters = dict.fromkeys(WORK, desk.location) | {
+                a_migration: self._old_format(desk.location)
             }
 
     def _old_format(self, current):
@@ -127,9 +128,9 @@ class Rounds:
 
 
 def _check(work, path, confirmed):
-    made = list(shelf.backups_in(shelf.folder_of(path)).values())
+    made = list(backup_folder.backups_in(backup_folder.folder_of(path)).values())
     with office(path) as desk:
-        assert verifying.faults(desk) == []
+        assert verifying.find_problems(desk) == []
         rows = {table: len(found) for table, found in dump(desk).items()}
     if work is saves:
         assert rows["cases"] - 1 in (confirmed, confirmed + 1)
@@ -142,7 +143,7 @@ def _check(work, path, confirmed):
     for backup in made:  # Whatever bears a backup's name is a whole one.
         restoring.restore(backup, copy := path.with_name("restored.db"))
         with office(copy) as desk:
-            assert verifying.faults(desk) == []
+            assert verifying.find_problems(desk) == []
 
 
 def main(count):

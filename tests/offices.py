@@ -10,21 +10,25 @@ from pathlib import Path
 from sqlalchemy import select
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar import Calendar, Schedule
-from erosiondesk.law.figures import Figures
-from erosiondesk.law.holidays import COMMON_CLOSURES
-from erosiondesk.law.pack_files import load_pack
+from erosiondesk.law.calendar.calendar import Calendar, OfficeHours
+from erosiondesk.law.calendar.holidays import COMMON_CLOSURES
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.rules.figures import Figures
 from erosiondesk.law.site import Site
-from erosiondesk.office import agenda, cases, configure, derived, opening, records, timeline
+from erosiondesk.office import opening
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.backups import sharing
+from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.config import configure
+from erosiondesk.office.core import derived_rows, records
+from erosiondesk.office.core.records import CaseDetails, Party
+from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.demo import create_demo
 from erosiondesk.office.enforcement.opening import open_case
-from erosiondesk.office.records import Particulars, Party
-from erosiondesk.office.safekeeping import sharing
-from erosiondesk.office.settings import Settings, Village
 from erosiondesk.store import tables
 from erosiondesk.store.engine import once
 
-CALENDAR = Calendar((Schedule(holidays=COMMON_CLOSURES),))
+CALENDAR = Calendar((OfficeHours(holidays=COMMON_CLOSURES),))
 SITE = Site(disturbed_sq_ft=Decimal(50_000))
 
 
@@ -65,11 +69,11 @@ class OfficeMaker:
         return closing(opening.open_office(Path(copy), "Pat", noon("6/10")))
 
 
-def apply(desk, on="5/3", applicant="Ann Able", **particulars):
+def apply(desk, on="5/3", applicant="Ann Able", **details):
     """A complete application."""
-    particulars = {"address": "1 Elm St", "site": SITE} | particulars
-    particulars.setdefault("parties", {"applicant": Party(applicant)})
-    return cases.open_case(desk, Particulars(**particulars), [ev.ApplicationComplete(on=d(on))])
+    details = {"address": "1 Elm St", "site": SITE} | details
+    details.setdefault("parties", {"applicant": Party(applicant)})
+    return cases.open_case(desk, CaseDetails(**details), [ev.ApplicationComplete(on=d(on))])
 
 
 def record(desk, case_id, *events, because=""):
@@ -77,33 +81,31 @@ def record(desk, case_id, *events, because=""):
         timeline.record(desk, cases.get(desk, case_id), event, because)
 
 
-def issue(desk, **particulars):
+def issue(desk, **details):
     """A Waterford permit, issued on May 14."""
-    case_id = apply(desk, **particulars)
+    case_id = apply(desk, **details)
     record(desk, case_id, ev.Approved(on=d("5/12")), ev.PermitIssued(on=d("5/14")))
     return case_id
 
 
 def unpermitted(desk, on, owner="Olive Owner"):
     """An enforcement case, with a violation that is still open."""
-    particulars = Particulars(
-        address="9 Oak St", parcels=("12-345",), parties={"owner": Party(owner)}
-    )
+    details = CaseDetails(address="9 Oak St", parcels=("12-345",), parties={"owner": Party(owner)})
     violation = ev.Violation(on=d(on), provision=desk.rules.pack.provision[0].id, responsible=owner)
-    return open_case(desk, particulars, [violation])
+    return open_case(desk, details, [violation])
 
 
 def set_figures(desk, **figures):
     configure.save(desk, desk.settings.with_figures(Figures(**figures), None))
 
 
-def standing(desk, case_id):
-    return cases.get(desk, case_id).assessment.course.standing(desk.today)
+def summary_of(desk, case_id):
+    return cases.get(desk, case_id).assessment.result.summary_on(desk.today)
 
 
 def due(desk, case_id=None):
     """What is open, by rule, as the stored rows have it."""
-    items = agenda.items(desk, agenda.Wanted(case_id=case_id), desk.today)
+    items = agenda.items(desk, agenda.AgendaFilter(case_id=case_id), desk.today)
     return {item.clock.id: item.due for item in items}
 
 
@@ -119,7 +121,7 @@ def dump(desk):
 def assert_derived_rows_are_fresh(desk):
     with desk.read() as db:
         ids = db.scalars(select(tables.cases.c.id)).all()
-        fresh = [derived.rows_of(case) for case in records.load(db, desk.rules, ids)]
+        fresh = [derived_rows.rows_of(case) for case in records.load(db, desk.rules, ids)]
         for table in tables.DERIVED:
             stored = db.execute(select(table).order_by(*table.primary_key)).mappings().all()
             assert [dict(row) for row in stored] == [
@@ -129,5 +131,5 @@ def assert_derived_rows_are_fresh(desk):
 
 def run_sql(desk, statement):
     """Behind the office's back."""
-    with once(desk.place, writes=True) as db:
+    with once(desk.location, writes=True) as db:
         db.exec_driver_sql(statement)

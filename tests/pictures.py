@@ -8,9 +8,9 @@ from contextlib import closing
 from pathlib import Path
 
 from erosiondesk.bundled import MANUAL
-from erosiondesk.gui.application import application
-from erosiondesk.gui.self_test import look_at_everything
-from erosiondesk.law.pack_files import load_pack
+from erosiondesk.gui.shell.application import application
+from erosiondesk.gui.shell.self_test import look_at_everything
+from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.reports.demo import create_demo
 
 pages = [MANUAL.parent / "README.md", *MANUAL.glob("*.md")]

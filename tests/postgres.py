@@ -12,7 +12,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from erosiondesk.places import Server
+from erosiondesk.office_location import Server
 
 PASSWORD = "the owner's secret"
 

@@ -5,38 +5,38 @@ from decimal import Decimal
 
 from hypothesis import strategies as st
 
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law.asks import Shape
 
 days = st.dates(date(2026, 9, 1), date(2027, 6, 10))
-_RECORDED = [k for k in ev.KINDS.values() if k.action and not issubclass(k, ev.Money)]
+_RECORDED = [k for k in ev.KINDS.values() if k.action and not issubclass(k, ev.LedgerEntry)]
 _LIKELY = [ev.ApplicationComplete, ev.InformationRequested, ev.Approved, ev.PermitIssued] * 3
 
 
-def _values(ask):
-    match ask.shape:
-        case Shape.DATE:
+def _values(spec):
+    match spec.field_type:
+        case FieldType.DATE:
             return days
-        case Shape.TIME:
+        case FieldType.TIME:
             return st.none()
-        case Shape.WHOLE:
+        case FieldType.WHOLE:
             return st.integers(1, 200)
-        case Shape.NUMBER | Shape.MONEY | Shape.AREA:
+        case FieldType.NUMBER | FieldType.MONEY | FieldType.AREA:
             return st.integers(1, 100).map(Decimal)
-        case Shape.LIST if ask.label != "Findings":
+        case FieldType.LIST if spec.label != "Findings":
             return st.just(())
-        case Shape.LIST:
+        case FieldType.LIST:
             return st.sampled_from([(), *((ev.Finding("Fence", result),) for result in ev.RESULTS)])
-        case Shape.FLAG:
+        case FieldType.FLAG:
             return st.booleans()
-        case Shape.CHOICE:
-            return st.sampled_from(list(ask.choices))
+        case FieldType.CHOICE:
+            return st.sampled_from(list(spec.choices))
     return st.sampled_from(["Zoë", "<b>&", "=1+1"])
 
 
 @st.composite
 def events(draw):
     kind = draw(st.sampled_from(_LIKELY + _RECORDED))
-    fields = {name: draw(_values(ask)) for name, ask in ev.own_asks(kind).items()}
+    fields = {name: draw(_values(spec)) for name, spec in ev.own_specs(kind).items()}
     at = draw(st.none() | st.times().map(lambda t: t.replace(second=0, microsecond=0, fold=0)))
     return kind(on=draw(days), at=at if kind.timed else None, **fields)

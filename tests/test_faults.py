@@ -12,9 +12,9 @@ from random import Random
 
 import pytest
 
-from erosiondesk import places
+from erosiondesk import office_location
 from erosiondesk.office import opening
-from erosiondesk.office.safekeeping import backups, shelf
+from erosiondesk.office.backups import backup_folder, backups
 from erosiondesk.problems import Refused
 from tests import kills, postgres
 from tests.offices import apply, dump
@@ -33,24 +33,27 @@ def test_killed_at_a_random_moment(tmp_path, work):
 def test_a_disk_with_no_room(desk):
     import resource
 
-    before, limits = desk.place.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    before, limits = desk.location.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
     try:
         with pytest.raises(Refused, match=r"disk.*Nothing was changed"):
             apply(desk)
         with pytest.raises(Refused, match="disk"):
-            backups.make(desk.place)
+            backups.make(desk.location)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert desk.place.read_bytes() == before
-    assert (shelf.backups_in(shelf.folder_of(desk.place)), apply(desk)) == ({}, 1)
+    assert desk.location.read_bytes() == before
+    assert (backup_folder.backups_in(backup_folder.folder_of(desk.location)), apply(desk)) == (
+        {},
+        1,
+    )
 
 
 @posix_only
 def test_a_read_only_folder(desk):
     apply(desk)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(shutil.copy(desk.place, folder))
+        path = Path(shutil.copy(desk.location, folder))
         before, user = path.read_bytes(), os.geteuid()
         with closing(opening.open_office(path, "Pat", desk.clock)) as copy:
             path.parent.chmod(0o555)
@@ -65,7 +68,7 @@ def test_a_read_only_folder(desk):
 
 def test_a_file_that_another_program_has_locked(desk):
     before = dump(desk)
-    with closing(sqlite3.connect(desk.place, isolation_level=None)) as other:
+    with closing(sqlite3.connect(desk.location, isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
         with pytest.raises(Refused, match="in use by another program"):
             apply(desk)
@@ -74,25 +77,27 @@ def test_a_file_that_another_program_has_locked(desk):
 
 def test_a_damaged_file_is_left_alone_and_is_not_backed_up_over_good_backups(demo):
     demo.close()
-    whole = demo.place.read_bytes()
+    whole = demo.location.read_bytes()
     for damaged in (whole[: len(whole) // 2], whole[:8192] + b"\xff" * 200_000 + whole[208_192:]):
-        demo.place.write_bytes(damaged)
+        demo.location.write_bytes(damaged)
         for attempt in (backups.make, lambda path: opening.open_office(path, "Pat")):
             with pytest.raises(Refused, match="damaged"):
-                attempt(demo.place)
-        assert demo.place.read_bytes() == damaged
-    assert shelf.backups_in(shelf.folder_of(demo.place)) == {}
+                attempt(demo.location)
+        assert demo.location.read_bytes() == damaged
+    assert backup_folder.backups_in(backup_folder.folder_of(demo.location)) == {}
 
 
 def test_a_synced_or_remote_folder_is_recognized(tmp_path):
-    assert places.why_unsafe(tmp_path / "OneDrive - Village" / "a.db") == "in a synced folder"
-    assert places.why_unsafe(tmp_path / "Dropbox.db") is None
+    assert (
+        office_location.why_unsafe(tmp_path / "OneDrive - Village" / "a.db") == "in a synced folder"
+    )
+    assert office_location.why_unsafe(tmp_path / "Dropbox.db") is None
     if os.name == "posix":
         (mounts := tmp_path / "mounts").write_text(
             "/dev/a / ext4 rw\n//hall/x /mnt/the\\040hall cifs rw\n"
         )
         assert [
-            places._is_remote(Path(p), mounts) for p in ("/mnt/the hall/a.db", "/mnt/a.db")
+            office_location._is_remote(Path(p), mounts) for p in ("/mnt/the hall/a.db", "/mnt/a.db")
         ] == [True, False]
 
 
@@ -106,7 +111,7 @@ def test_a_synced_or_remote_folder_is_recognized(tmp_path):
 )
 def test_a_password_in_an_address_is_refused_and_not_repeated(address):
     with pytest.raises(Refused) as refusal:
-        places.place_of(address)
+        office_location.parse_location(address)
     assert "hush" not in str(refusal.value)
 
 

@@ -10,25 +10,25 @@ from pathlib import Path
 from msgspec import inspect
 
 from erosiondesk.cli.main import main
-from erosiondesk.intake import kinds as imports
-from erosiondesk.intake import rain_log
-from erosiondesk.law import case_files
+from erosiondesk.fields import specs_of
 from erosiondesk.law import events as ev
-from erosiondesk.law.asks import asks_of
-from erosiondesk.law.conditions import CONDITIONS
-from erosiondesk.law.deadlines import Outcome
-from erosiondesk.law.enforcement_watches import ANCHORS
-from erosiondesk.law.gates import CHECKS
-from erosiondesk.law.plan_checks import MARKS, PLAN_CHECKS, PlanFigures
-from erosiondesk.law.readings import READINGS
+from erosiondesk.law.case_files.reading import _CaseFileToml
+from erosiondesk.law.deadlines.deadlines import Outcome
+from erosiondesk.law.replay.gates import CHECKS
+from erosiondesk.law.replay.state_clocks.enforcement import ENFORCEMENT_STATES
+from erosiondesk.law.replay.state_clocks.permits import PERMIT_STATES
+from erosiondesk.law.review.plan_checks import MARKS, PLAN_CHECKS, PlanFigures
+from erosiondesk.law.rules.conditions import CONDITIONS
+from erosiondesk.law.rules.readings import READINGS
 from erosiondesk.law.status import Status
-from erosiondesk.law.watches import WATCHES
+from erosiondesk.office.backups.backup_folder import BackupStatus
+from erosiondesk.office.core.records import ROLES, CaseDetails
+from erosiondesk.office.core.settings import STAFF_ROLES, Settings
 from erosiondesk.office.letters import kinds as letters
 from erosiondesk.office.letters.sent import WAYS
 from erosiondesk.office.money.payments import METHODS
-from erosiondesk.office.records import ROLES, Particulars
-from erosiondesk.office.safekeeping.shelf import Shelf
-from erosiondesk.office.settings import STAFF_ROLES, Settings
+from erosiondesk.spreadsheets import kinds as imports
+from erosiondesk.spreadsheets import rain_log
 from erosiondesk.store.archives import Manifest
 
 SNAPSHOT = Path(__file__).parent / "formats" / "public-names.txt"
@@ -39,7 +39,7 @@ def stored_keys(prefix, record_type):
 
     def walk(path, info):
         if isinstance(info, inspect.StructType):
-            specs = asks_of(info.cls)
+            specs = specs_of(info.cls)
             for field in info.fields:
                 yield (inner := f"{path}.{field.encode_name}")
                 if field.name in specs:
@@ -62,7 +62,7 @@ def export_headers(desk, folder):
     lists = ("permits", "violations", "people", "sureties", "ledger")
     for command in (*(("export", name) for name in lists), ("due",)):
         path = folder / f"{command[-1]}.csv"
-        assert main([*command, "--db", str(desk.place), "--out", str(path)]) == 0
+        assert main([*command, "--db", str(desk.location), "--out", str(path)]) == 0
         headers = next(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
         yield from (f"export {command[-1]}: {header}" for header in headers)
 
@@ -81,16 +81,16 @@ def names_in_the_code():
     yield from (f"import rain.{field}" for field in rain_log.FIELDS)
     for prefix, record_type in {
         "settings": Settings,
-        "case": Particulars,
+        "case": CaseDetails,
         "plan figures": PlanFigures,
-        "case file": case_files._File,
+        "case file": _CaseFileToml,
         "backup manifest": Manifest,
-        "backup status": Shelf,
+        "backup status": BackupStatus,
     }.items():
         yield from stored_keys(prefix, record_type)
     for prefix, names in {
         "gate": CHECKS,
-        "state clock": [*WATCHES, *ANCHORS],
+        "state clock": [*PERMIT_STATES, *ENFORCEMENT_STATES],
         "condition": filter(None, CONDITIONS),
         "plan check": PLAN_CHECKS,
         "checklist mark": MARKS,

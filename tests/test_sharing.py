@@ -9,9 +9,11 @@ import msgspec
 import pytest
 
 from erosiondesk.law import events as ev
-from erosiondesk.office import cases, configure, opening, timeline
-from erosiondesk.office.change import Stale
-from erosiondesk.office.safekeeping import sharing, verifying
+from erosiondesk.office import opening
+from erosiondesk.office.backups import sharing, verifying
+from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.config import configure
+from erosiondesk.office.core.change import StaleForm
 from erosiondesk.problems import Refused, SecretNeeded
 from tests.kills import pay_and_apply
 from tests.offices import apply, d, dump, noon, record, run_sql
@@ -37,9 +39,9 @@ def work(place, worker):
     with desk_at(place) as desk:
         for number in range(EACH):
             seen = cases.get(desk, 1)
-            with suppress(Stale):
-                name = f"{seen.particulars.name} {(word := f'{worker}-{number}')}"
-                cases.edit(desk, seen, msgspec.structs.replace(seen.particulars, name=name))
+            with suppress(StaleForm):
+                name = f"{seen.details.name} {(word := f'{worker}-{number}')}"
+                cases.edit(desk, seen, msgspec.structs.replace(seen.details, name=name))
                 saved.append(word)
             pay_and_apply(desk, f"Job {worker} {number}")
     return saved
@@ -48,21 +50,23 @@ def work(place, worker):
 def test_processes_at_once_share_no_number_and_lose_no_edit(shared):
     apply(shared)
     with ProcessPoolExecutor(3, multiprocessing.get_context("spawn")) as pool:
-        saved = [word for words in pool.map(work, [shared.place] * 3, range(3)) for word in words]
+        saved = [
+            word for words in pool.map(work, [shared.location] * 3, range(3)) for word in words
+        ]
     rows = dump(shared)
-    assert sorted(cases.get(shared, 1).particulars.name.split()) == sorted(saved)
+    assert sorted(cases.get(shared, 1).details.name.split()) == sorted(saved)
     assert [r.number for r in rows["cases"]] == [f"EC-2027-{n:03}" for n in range(1, 3 * EACH + 2)]
     assert [r.number for r in rows["receipts"]] == [
         f"R-2027-{n:04}" for n in range(1, 3 * EACH + 1)
     ]
-    assert verifying.faults(shared) == []
+    assert verifying.find_problems(shared) == []
 
 
 def test_the_server_itself_enforces_read_only(shared, cluster):
     apply(shared)
     sharing.set_role(shared, "trustee", "read_only", PASSWORD)
-    with desk_at(shared.place, user="trustee", password=PASSWORD) as theirs:
-        assert cases.get(theirs, 1).particulars.number == "EC-2027-001"
+    with desk_at(shared.location, user="trustee", password=PASSWORD) as theirs:
+        assert cases.get(theirs, 1).details.number == "EC-2027-001"
         with pytest.raises(Refused, match="may read these records"):
             apply(theirs)
         with pytest.raises(Refused, match="Your login may not"):
@@ -79,7 +83,7 @@ def test_the_server_itself_enforces_read_only(shared, cluster):
 def test_an_inspector_works_cases_under_their_own_name_but_not_money_or_settings(shared):
     seen = cases.get(shared, apply(shared))
     sharing.set_role(shared, "inspector", "inspector", PASSWORD)
-    with desk_at(shared.place, user="inspector", password=PASSWORD) as theirs:
+    with desk_at(shared.location, user="inspector", password=PASSWORD) as theirs:
         record(theirs, 1, ev.Approved(on=d("5/12")))
         for barred in (
             lambda: pay_and_apply(theirs, "Job"),
@@ -88,7 +92,7 @@ def test_an_inspector_works_cases_under_their_own_name_but_not_money_or_settings
         ):
             with pytest.raises(Refused, match="Only a clerk"):
                 barred()
-    with pytest.raises(Stale):
+    with pytest.raises(StaleForm):
         timeline.record(shared, seen, ev.Withdrawn(on=d("5/13")))
     assert [entry.entered_by for entry in cases.get(shared, 1).entries] == ["pat", "inspector"]
 
@@ -98,7 +102,7 @@ def test_an_inspector_works_cases_under_their_own_name_but_not_money_or_settings
 )
 def test_a_missing_or_wrong_password(shared, password, said):
     with pytest.raises(SecretNeeded, match=said) as refusal:
-        desk_at(shared.place, password=password)
+        desk_at(shared.location, password=password)
     assert "hush" not in str(refusal.value)
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from erosiondesk.atomic_files import file_name, write_atomically
 from erosiondesk.problems import Refused
-from erosiondesk.whole_files import file_name, write_whole
 
 
 def hold_open(monkeypatch, tries):
@@ -22,7 +22,7 @@ def hold_open(monkeypatch, tries):
 
 def test_a_file_held_for_a_moment_is_still_written(tmp_path, monkeypatch):
     hold_open(monkeypatch, tries=2)
-    write_whole(tmp_path / "a.csv", b"new")
+    write_atomically(tmp_path / "a.csv", b"new")
     assert (tmp_path / "a.csv").read_bytes() == b"new"
 
 
@@ -30,7 +30,7 @@ def test_a_file_held_for_good_is_left_as_it_was(tmp_path, monkeypatch):
     (path := tmp_path / "a.csv").write_bytes(b"old")
     hold_open(monkeypatch, tries=100)
     with pytest.raises(Refused, match="open in another program"):
-        write_whole(path, b"new")
+        write_atomically(path, b"new")
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
 
 

@@ -12,12 +12,14 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt
 
 from erosiondesk import collector
-from erosiondesk.gui.application import application
 from erosiondesk.gui.routes import ScreenId
-from erosiondesk.gui.window import Window
+from erosiondesk.gui.shell.application import application
+from erosiondesk.gui.shell.window import Window
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar import Closure
-from erosiondesk.office import configure, opening, timeline
+from erosiondesk.law.calendar.calendar import Closure
+from erosiondesk.office import opening
+from erosiondesk.office.cases import timeline
+from erosiondesk.office.config import configure
 from erosiondesk.reports.charts import CHARTS
 from tests.benchmarks.targets import Figure
 

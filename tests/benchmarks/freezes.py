@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QDialog, QFileDialog
 from erosiondesk.gui.routes import ScreenId
 from erosiondesk.gui.settings.forms import RulingForm
 from erosiondesk.gui.widgets import background
-from erosiondesk.law.readings import TIME_COMPUTATION
-from erosiondesk.office import lists
-from erosiondesk.office.safekeeping import shelf
+from erosiondesk.law.rules.readings import TIME_COMPUTATION
+from erosiondesk.office.backups import backup_folder
+from erosiondesk.office.cases import lists
 from tests.benchmarks.actions import until_painted, window_on
 from tests.benchmarks.importing import write_log
 from tests.benchmarks.targets import Figure
@@ -71,7 +71,7 @@ def measure(path, size):
         found["rebuild"] = longest_freeze(window, press_save, press_save)
         found["import"] = longest_freeze(window, window.import_log.trigger, press_save)
         assert out.exists()
-        assert shelf.backups_in(shelf.folder_of(path))
+        assert backup_folder.backups_in(backup_folder.folder_of(path))
         assert desk.settings.rulings
         assert lists.permits(desk).count() == 2 * size
     return {f"Longest freeze: {work}": figure for work, figure in found.items()}

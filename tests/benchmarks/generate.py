@@ -7,12 +7,14 @@ from random import Random
 from sqlalchemy import insert
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.pack_files import load_pack
+from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.law.site import Site
-from erosiondesk.office import cases, opening, records
+from erosiondesk.office import opening
+from erosiondesk.office.cases import cases
+from erosiondesk.office.core import records
+from erosiondesk.office.core.records import CaseDetails, Party
+from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.money import ledger
-from erosiondesk.office.records import Particulars, Party
-from erosiondesk.office.settings import Settings, Village
 from erosiondesk.store import tables
 from tests.offices import CALENDAR
 
@@ -41,7 +43,7 @@ def _case(random, number, count, today):
     owner = Party(
         f"{random.choice(NAMES)} {random.choice(SURNAMES)} {random.randrange(count // 100)}"
     )
-    particulars = Particulars(
+    details = CaseDetails(
         number=f"EC-{applied.year}-{number:05}",
         address=f"{random.randint(1, 9999)} {random.choice(STREETS)}",
         description="New house and driveway",
@@ -53,7 +55,7 @@ def _case(random, number, count, today):
             "contractor": Party(f"Builder {number % 200}"),
         },
     )
-    return cases.NewCase(particulars, [e for e in _story(random, applied) if e.on <= today])
+    return cases.NewCase(details, [e for e in _story(random, applied) if e.on <= today])
 
 
 def _add_money(change, random, added):

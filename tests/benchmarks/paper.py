@@ -9,10 +9,11 @@ from statistics import median
 import xlsxwriter
 
 from erosiondesk import collector
-from erosiondesk.office import lists, opening
+from erosiondesk.office import opening
+from erosiondesk.office.cases import lists
 from erosiondesk.reports.board import packet
-from erosiondesk.reports.export import write_tables
-from erosiondesk.reports.table import as_text, table_of
+from erosiondesk.reports.output.export import write_tables
+from erosiondesk.reports.output.table import as_text, table_of
 from tests.benchmarks.targets import Figure
 
 

@@ -8,9 +8,10 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from erosiondesk.office import lists, opening
-from erosiondesk.reports.export import write_tables
-from erosiondesk.reports.table import table_of
+from erosiondesk.office import opening
+from erosiondesk.office.cases import lists
+from erosiondesk.reports.output.export import write_tables
+from erosiondesk.reports.output.table import table_of
 from tests.benchmarks.targets import Figure
 
 STARTS, CALC_STARTS = 25, 3

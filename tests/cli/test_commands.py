@@ -64,8 +64,8 @@ def test_init_never_overwrites(run, tmp_path):
 
 def test_due_as_json(run, desk):
     apply(desk)
-    review, silence = json.loads(
-        run("due", "--db", desk.place, "--as-of", "2027-06-10", "--json")[1]
+    review, deemed = json.loads(
+        run("due", "--db", desk.location, "--as-of", "2027-06-10", "--json")[1]
     )
     assert {
         "case": "EC-2027-001",
@@ -73,14 +73,14 @@ def test_due_as_json(run, desk):
         "due": "2027-06-01",
         "owed_by": "village",
     }.items() <= review.items()
-    assert (review["overdue"], silence["overdue"], silence["due"]) == (True, False, "2027-06-15")
-    assert "250-9C(5)" in silence["cite"]
-    assert "Memorial Day" in silence["working"]
+    assert (review["overdue"], deemed["overdue"], deemed["due"]) == (True, False, "2027-06-15")
+    assert "250-9C(5)" in deemed["cite"]
+    assert "Memorial Day" in deemed["working"]
 
 
 def test_a_calendar_entry_keeps_its_id_when_its_date_moves(run, desk, tmp_path):
     def entry():
-        run("due", "--db", desk.place, "--as-of", "2027-06-10", "--out", tmp_path / "due.ics")
+        run("due", "--db", desk.location, "--as-of", "2027-06-10", "--out", tmp_path / "due.ics")
         [found] = icalendar.Calendar.from_ical((tmp_path / "due.ics").read_bytes()).events
         return found
 
@@ -153,7 +153,7 @@ def test_the_starter_installs_what_is_locked():
 def test_the_ledger_and_the_sureties_export_with_money_as_numbers(run, demo, tmp_path):
     totals = {}
     for what, header in (("ledger", "Change in held"), ("sureties", "Closing")):
-        assert run("export", what, "--db", demo.place, "--out", tmp_path / "out.xlsx")[0] == 0
+        assert run("export", what, "--db", demo.location, "--out", tmp_path / "out.xlsx")[0] == 0
         headers, *rows = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
         totals[what] = sum(row[headers.index(header)] for row in rows)
     assert totals["ledger"] == totals["sureties"] > 0

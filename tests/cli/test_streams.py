@@ -8,7 +8,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from erosiondesk.cli import asking, safekeeping
+from erosiondesk.cli import backups, prompts
 from erosiondesk.cli.main import main
 from erosiondesk.problems import SecretNeeded
 
@@ -32,7 +32,7 @@ def test_a_pipe_carries_any_name(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("file", "is_reported"), [(None, False), ("a?.zip", True)])
 def test_a_pipe_closed_on_windows_is_no_fault(monkeypatch, capsys, file, is_reported):
     error = OSError(errno.EINVAL, "Invalid argument", file)
-    monkeypatch.setattr(safekeeping, "verify", Mock(side_effect=error))
+    monkeypatch.setattr(backups, "verify", Mock(side_effect=error))
     monkeypatch.setattr(sys, "platform", "win32")
     assert main(["verify", "--db", "a.db"]) == 1
     assert bool(capsys.readouterr().err) == is_reported
@@ -43,7 +43,7 @@ def test_a_command_works_with_no_streams(tmp_path, without_streams):
     assert main(["init", str(tmp_path / "a.db"), "--ordinance", "waterford"]) == 0
     assert (tmp_path / "a.db").exists()
     with pytest.raises(SecretNeeded):
-        asking.secret("Passphrase: ", SecretNeeded("It is encrypted."))
+        prompts.secret("Passphrase: ", SecretNeeded("It is encrypted."))
 
 
 def test_with_no_streams_windows_shows_a_refusal_in_a_box(tmp_path, monkeypatch, without_streams):

@@ -4,10 +4,10 @@ import lzma
 import tempfile
 from pathlib import Path
 
-from erosiondesk.law.pack_files import as_toml, load_pack
-from erosiondesk.office import contents
+from erosiondesk.law.packs.loading import as_toml, load_pack
+from erosiondesk.office.backups import backups
+from erosiondesk.office.core import blobs
 from erosiondesk.office.demo import create_demo
-from erosiondesk.office.safekeeping import backups
 from erosiondesk.store.schema import REVISIONS
 from tests.offices import OfficeMaker, apply, noon
 
@@ -19,6 +19,6 @@ with tempfile.TemporaryDirectory() as folder:
     with OfficeMaker(Path(folder)).open("grantsburg") as desk:
         apply(desk)
         with desk.change("Attach") as change:
-            change.audit(None, {}, {"File": contents.store_bytes(change, b"A site plan")})
-        backups.make_file(desk.place, SAVED.with_suffix(".zip"))
+            change.audit(None, {}, {"File": blobs.store_bytes(change, b"A site plan")})
+        backups.make_file(desk.location, SAVED.with_suffix(".zip"))
         SAVED.with_suffix(".toml").write_text(as_toml(desk.rules.pack), encoding="utf-8")

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from erosiondesk.gui.session import Session
+from erosiondesk.gui.shell.session import Session
 from erosiondesk.gui.widgets import background
 from erosiondesk.gui.widgets.line_list import LineList
 from erosiondesk.gui.widgets.list_table import ListTable

@@ -6,9 +6,9 @@ import openpyxl
 from PySide6.QtCore import Qt
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.figures import Figures
-from erosiondesk.office import cases, lists
-from tests.offices import apply, d, due, issue, noon, record, standing
+from erosiondesk.law.rules.figures import Figures
+from erosiondesk.office.cases import cases, lists
+from tests.offices import apply, d, due, issue, noon, record, summary_of
 
 
 def test_set_up_import_and_export(clerk, tmp_path):
@@ -109,7 +109,7 @@ def test_an_application_from_the_counter_to_a_closed_permit(clerk, grantsburg):
     clerk.submit()
     clerk.press("Close the case")
     clerk.submit()
-    end = standing(grantsburg, 1)
+    end = summary_of(grantsburg, 1)
     assert (end.status, end.expires, due(grantsburg)) == ("closed", d("12/10"), {})
     assert "irregular" not in clerk.text()
     clerk.tab("Details")
@@ -122,11 +122,11 @@ def test_intake_reuses_what_is_known_and_warns_of_a_duplicate(clerk, demo):
     clerk.press("New application")
     clerk.fill(
         {
-            "Parcel numbers": known.particulars.parcels[0].replace("-", ""),
+            "Parcel numbers": known.details.parcels[0].replace("-", ""),
             "Applicant": "sample builders llc",
         }
     )
-    assert clerk.field("Site address").text() == known.particulars.address
+    assert clerk.field("Site address").text() == known.details.address
     assert clerk.field("Phone").text() == "555-0110"
     assert "This may be a duplicate" in clerk.text()
     assert known.title in clerk.text()
@@ -143,7 +143,7 @@ def test_today_explains_approval_by_silence_and_takes_the_decision(clerk, desk):
     assert (days.numbers[d("6/15")], d("5/31") in days.numbers) == (30, False)
     clerk.press("Record the decision", "Approve the plan")
     clerk.submit()
-    assert standing(desk, case_id).status == "approved"
+    assert summary_of(desk, case_id).status == "approved"
     assert "Issue the permit" in clerk.lines("What is due")[1]
 
 
@@ -276,7 +276,7 @@ def test_the_demo_opens_apart_from_real_records_and_leads_back_to_them(clerk, de
     clerk.pick_from(clerk.window.demo_menu, "Under Grantsburg's ordinance")
     assert "Stabilize idle ground" in clerk.text()
     clerk.window.leave_demo.trigger()
-    assert clerk.window.desk.place == desk.place
+    assert clerk.window.desk.location == desk.location
 
 
 def test_enter_opens_the_case_that_was_searched_for_however_the_list_was_sorted(clerk, desk):

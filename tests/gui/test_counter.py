@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.site import Site
-from erosiondesk.office import cases
+from erosiondesk.office.cases import cases
 from erosiondesk.office.money import adjustments
-from tests.offices import SITE, d, due, dump, issue, record, standing
-from tests.till import account, adopt, pay, post, states, take
+from tests.money import account, adopt, pay, post, states, take
+from tests.offices import SITE, d, due, dump, issue, record, summary_of
 
 
 def test_adopt_a_schedule_and_see_it_quoted_at_intake(clerk, desk):
@@ -40,7 +40,7 @@ def test_adopt_a_schedule_and_see_it_quoted_at_intake(clerk, desk):
     clerk.fill({"Work began before the application": True, "The fee is": "Paid by check"})
     assert "Application fee: $700.00" in clerk.text()
     clerk.submit({"Check number": "1001", "The erosion control plan is in": True})
-    assert (standing(desk, 1).status, states(desk, 1)) == ("under_review", ["Paid"])
+    assert (summary_of(desk, 1).status, states(desk, 1)) == ("under_review", ["Paid"])
 
     clerk.press("Fees and ledger")
     assert not clerk.button("Edit…").isEnabled()
@@ -196,7 +196,7 @@ def test_paying_the_fee_that_an_application_lacked_starts_its_review(clerk, desk
     clerk.sees("It came without the fee.", "$450.00 owed")
     clerk.press("Take a payment")
     clerk.submit({"Received on": "6/1", **values})
-    assert standing(desk, 1).status == status
+    assert summary_of(desk, 1).status == status
     assert due(desk).get("review_decision") == (d("6/29") if status == "under_review" else None)
 
 
@@ -213,7 +213,7 @@ def test_cash_has_no_check_number(clerk, desk):
 def area_entered_later(desk):
     adopt(desk)
     case = cases.get(desk, take(desk, site=Site()))
-    cases.edit(desk, case, replace(case.particulars, site=SITE))
+    cases.edit(desk, case, replace(case.details, site=SITE))
 
 
 def schedule_entered_later(desk):

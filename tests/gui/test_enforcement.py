@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 
 from erosiondesk.law import events as ev
+from tests.money import post, take
 from tests.offices import d, due, issue, record, unpermitted
-from tests.till import post, take
 
 
 def step(clerk, rung):

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from erosiondesk.gui import self_test
+from erosiondesk.gui.shell import self_test
+from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.widgets.keyboard import stops_in
 from erosiondesk.gui.widgets.labels import ElidedLabel
-from erosiondesk.gui.window import Window
 
 #: 1366x768 at 150%, less a title bar.
 WIDTH, HEIGHT = 910, 470

@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QUrl
 
 from erosiondesk.bundled import MANUAL
-from erosiondesk.gui import manual
+from erosiondesk.gui.help import manual
+from erosiondesk.gui.help.manual import Manual
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.manual import Manual
 from tests.offices import apply
 
 

@@ -9,8 +9,8 @@ from PySide6.QtGui import QDesktopServices, QDropEvent, QImage
 
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.law import events as ev
-from erosiondesk.office import cases, documents, reviews
-from tests.offices import apply, d, due, issue, record, standing
+from erosiondesk.office.cases import cases, documents, reviews
+from tests.offices import apply, d, due, issue, record, summary_of
 
 PLAN, PHOTO = (RESOURCES / "demo" / name for name in ("site-plan.pdf", "sagging-fence.jpg"))
 
@@ -58,7 +58,7 @@ def test_the_permit_question_is_answered_as_it_is_typed_and_kept_or_applied_for(
     clerk.press("Make it an application")
     clerk.submit()
     applied = cases.get(grantsburg, 2)
-    assert (applied.particulars.site.disturbed_sq_ft, applied.particulars.site.road_work) == (
+    assert (applied.details.site.disturbed_sq_ft, applied.details.site.road_work) == (
         4000,
         True,
     )
@@ -102,7 +102,7 @@ def test_a_review_by_keyboard_through_a_request_and_a_second_round(clerk, desk):
     clerk.press("Record")
     assert "2 items not met" in clerk.text()
     clerk.submit({"Why approve with items not met": "The dates came by phone"})
-    assert standing(desk, case_id).status == "approved"
+    assert summary_of(desk, case_id).status == "approved"
     clerk.fill({"Round": "Round 1"})
     assert clerk.lines("Checklist")[3].startswith("Not met")
 

@@ -6,10 +6,10 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from erosiondesk.office import cases, lists
+from erosiondesk.office.cases import cases, lists
 from tests.gui.clerk import plain
-from tests.offices import apply, d, due, issue, standing
-from tests.till import account, adopt, states, take
+from tests.money import account, adopt, states, take
+from tests.offices import apply, d, due, issue, summary_of
 
 
 class Typist:
@@ -75,7 +75,7 @@ def test_intake(clerk, keys, desk):
     keys.type("1001")
     keys.press("Return")
     clerk.sees("EC-2027-002 · 4 Mill St", "Under review")
-    assert (standing(desk, 2).applied, states(desk, 2)) == (d("6/9"), ["Paid"])
+    assert (summary_of(desk, 2).applied, states(desk, 2)) == (d("6/9"), ["Paid"])
     assert keys.at == "What has happened"
     keys.press("Ctrl+L")
     assert keys.focus.window().windowTitle() in ("Receipt", "Application received")
@@ -116,7 +116,7 @@ def test_a_review(clerk, keys, desk):
     keys.tab_to("What is needed", most=1)
     assert "No dates" in keys.focus.toPlainText()
     keys.press("Ctrl+Return")  # Enter alone would start a new line here.
-    assert standing(desk, case_id).status == "awaiting_information"
+    assert summary_of(desk, case_id).status == "awaiting_information"
 
 
 def test_any_action_is_reached_from_the_record_menu(clerk, keys, desk):

@@ -7,11 +7,13 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QLabel, QTableView
 
-from erosiondesk.gui.application import ErrorReporter
-from erosiondesk.gui.widgets.background import Job, in_background
+from erosiondesk.gui.shell.application import ErrorReporter
+from erosiondesk.gui.shell.screens import SIDEBAR
+from erosiondesk.gui.widgets.background import BackgroundJob, in_background
 from erosiondesk.law import events as ev
-from erosiondesk.office import cases, derived, lists
-from tests.offices import apply, d, dump, issue, record, standing, unpermitted
+from erosiondesk.office.cases import cases, lists
+from erosiondesk.office.core import derived_rows
+from tests.offices import apply, d, dump, issue, record, summary_of, unpermitted
 
 
 def test_errors_appear_beside_their_fields_and_the_input_stays(clerk, desk):
@@ -35,7 +37,7 @@ def test_a_double_click_records_once(clerk, desk):
     button = clerk.button("Record")
     button.click()
     button.click()
-    assert standing(desk, case_id).expires == d("12/10")
+    assert summary_of(desk, case_id).expires == d("12/10")
 
 
 def test_closing_a_changed_form_asks_first(clerk, desk):
@@ -58,7 +60,7 @@ def test_a_stale_form_saves_nothing_and_keeps_its_input(clerk, desk):
     record(desk, case_id, ev.Approved(on=d("6/1")))
     clerk.press("Record")
     assert "changed after this form was opened" in clerk.text()
-    assert (clerk.field("Reasons").value(), standing(desk, case_id).status) == (
+    assert (clerk.field("Reasons").value(), summary_of(desk, case_id).status) == (
         "No map",
         "approved",
     )
@@ -80,7 +82,7 @@ def test_an_unexpected_error_is_calm_logged_and_harmless(clerk, desk, home, monk
     clerk.sit_at(desk, apply(desk))
     before = dump(desk)
     monkeypatch.setattr(sys, "excepthook", ErrorReporter())
-    monkeypatch.setattr(derived, "rows_of", lambda case: 1 / 0)
+    monkeypatch.setattr(derived_rows, "rows_of", lambda case: 1 / 0)
     clerk.press("Add a note")
     clerk.fill({"Note": "Keep me"})
     clerk.press("Record")
@@ -99,7 +101,7 @@ def test_cancelled_work_is_rolled_back(clerk, desk):
 
     clerk.sit_at(desk)
     in_background(clerk.window, "Working…", work, pytest.fail)
-    clerk.window.findChild(Job).reject()
+    clerk.window.findChild(BackgroundJob).reject()
     clerk.wait()
     assert lists.permits(desk).count() == 0
 
@@ -123,7 +125,7 @@ def test_the_wheel_leaves_a_choice_without_focus_alone(clerk, desk, qapp):
 
 def test_no_label_reads_its_text_as_html(clerk, demo):
     clerk.sit_at(demo, 1)
-    for name in clerk.window.buttons:
+    for name in SIDEBAR.values():
         clerk.press(name)
     clerk.press("New application")
     assert {w.textFormat() for w in clerk.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
@@ -144,7 +146,7 @@ def test_tab_goes_down_each_column_of_the_intake_form(clerk, desk):
 
 def test_every_screen_fits_a_laptop_at_150_percent(clerk, demo):
     clerk.sit_at(demo, 1)
-    for name in clerk.window.buttons:
+    for name in SIDEBAR.values():
         clerk.press(name)
     clerk.window.resize(910, 470)
     clerk.wait()

@@ -7,8 +7,8 @@ import pytest
 from erosiondesk.bundled import shipped_packs
 from erosiondesk.cli.main import main
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids
-from erosiondesk.law.pack_files import load_pack
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office import opening
 from erosiondesk.office.letters import drafts
 from erosiondesk.office.letters.kinds import KINDS

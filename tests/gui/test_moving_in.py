@@ -5,18 +5,20 @@ from decimal import Decimal
 import pytest
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.applicability import determine
-from erosiondesk.law.pack_files import as_toml, load_pack
+from erosiondesk.law.packs.loading import as_toml, load_pack
+from erosiondesk.law.review.applicability import determine
 from erosiondesk.law.site import Site
-from erosiondesk.office import cases, parties, rain
+from erosiondesk.office.backups import audit_trail
+from erosiondesk.office.cases import cases
+from erosiondesk.office.cases.timeline import Irregular
+from erosiondesk.office.core import parties
 from erosiondesk.office.money import fees
-from erosiondesk.office.safekeeping import trail
-from erosiondesk.office.timeline import Irregular
+from erosiondesk.office.weather import rain
 from erosiondesk.reports.enforcement import forfeiture_sheets
 from tests.imports import imported
 from tests.intake.test_old_records import PARCELS, VIOLATIONS
-from tests.offices import apply, d, due, issue, noon, record, standing, unpermitted
-from tests.papers import printed, text_of
+from tests.letters import printed, text_of
+from tests.offices import apply, d, due, issue, noon, record, summary_of, unpermitted
 
 
 def amend(clerk, words, values, since=""):
@@ -42,8 +44,8 @@ def set_up_fernhollow(clerk, desk):
     clerk.submit({"Ordinance": "Fernhollow, chapter 9"})
     amend(clerk, "acre or more decide", {"Period": "21", "Counted in": "Business"})
     amend(clerk, "under an acre decide", {"Period": "30", "Counted in": "Calendar"})
-    silence = {"Period": "20", "Counted in": "Business", "Citation": "§ 9-4"}
-    amend(clerk, "Approval by silence", silence | {"This rule is in force": True})
+    deemed = {"Period": "20", "Counted in": "Business", "Citation": "§ 9-4"}
+    amend(clerk, "Approval by silence", deemed | {"This rule is in force": True})
     for words, limit in {"disturbs 4000": "5,000", "cuts fills": "1000", "slope 12%": "15"}.items():
         amend(clerk, words, {"Threshold": limit})
     amend(clerk, "permit may be revoked", {"Period": "10", "Counted in": "Calendar"})
@@ -85,7 +87,7 @@ def check_fernhollows_permits(desk):
         site = Site(**below | {fact: below[fact] + 1})
         assert determine(desk.rules, site, desk.today).answer == "yes"
     desk.clock = noon("6/30")
-    assert standing(desk, first).status == "deemed_approved"
+    assert summary_of(desk, first).status == "deemed_approved"
     record(desk, second, ev.NoticeOfViolation(on=d("6/10")))
     assert due(desk, second)["revocation_allowed"] == d("6/20")
 
@@ -103,9 +105,9 @@ def check_fernhollows_enforcement(desk):
     again = ev.Violation(on=d("6/1"), provision="Mud", convicted_on=d("6/4/26"))
     record(desk, case_id, again)
     case = cases.get(desk, case_id)
-    assert case.recovery(d("7/27")).interest == 20  # one month and part of a second
-    found = case.assessment.course.forfeitures(d("6/10"))
-    usual, repeat = ((e.least, e.most) for e in map(found.exposure, found.runs))
+    assert case.village_work(d("7/27")).interest == 20  # one month and part of a second
+    found = case.assessment.result.forfeitures(d("6/10"))
+    usual, repeat = ((e.least, e.most) for e in map(found.exposure, found.violations))
     assert (usual, repeat) == ((1000, 5000), (4 * 250 + 6 * 100, 4 * 1000 + 6 * 500))
     record(desk, case_id, ev.NoticeOfViolation(on=d("6/3")))
     assert (
@@ -154,7 +156,8 @@ def test_an_amendment_previews_what_moves_and_spares_earlier_events(clerk, desk)
     clerk.press("Save and move these")
     assert [due(desk, n)["deemed_approval"] for n in (early, late)] == [d("6/15"), d("6/29")]
     [said] = set(
-        trail.history(desk, None)[0].after.items() - trail.history(desk, None)[0].before.items()
+        audit_trail.history(desk, None)[0].after.items()
+        - audit_trail.history(desk, None)[0].before.items()
     )
     assert said[1].endswith("20 business days · Ordinance, § 250-9C(5) · From Jun 1, 2027")
     clerk.press("Amend…")
@@ -178,7 +181,7 @@ def test_an_added_deadline_runs_between_its_events(clerk, desk):
 
 
 def test_a_lower_rain_threshold_reaches_rain_already_on_record(clerk, desk):
-    rain.bring_in(desk, [rain.Reading(on=d("6/9"), inches=Decimal("0.3"))], "The gauge")
+    rain.import_days(desk, [rain.DailyRain(on=d("6/9"), inches=Decimal("0.3"))], "The gauge")
     open_rules(clerk, desk)
     amend(clerk, "Inspection after rain", {"Threshold": "0.25"})
     assert [storm.on for storm in desk.rules.storms] == [d("6/9")]
@@ -215,7 +218,7 @@ def test_parcels_fill_in_an_application(clerk, desk, tmp_path):
     clerk.fill({"Site address": "5 Mill St"})
     assert clerk.field("Parcel numbers").text() == clerk.field("Owner").text() == ""
     clerk.submit({"Site address": "", "Parcel numbers": "012345"})
-    assert cases.get(desk, 1).particulars.address == "4 Mill Street"
+    assert cases.get(desk, 1).details.address == "4 Mill Street"
     assert parties.find(desk, "Zoë Young and Al Young").address == "PO Box 1, Nowhere, WI"
 
 

@@ -9,11 +9,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtPrintSupport import QPrintDialog
 
 from erosiondesk.law import events as ev
-from erosiondesk.office import contents
+from erosiondesk.office.core import blobs
 from erosiondesk.office.letters import sent
+from tests.letters import text_of
+from tests.money import adopt
 from tests.offices import apply, d, issue, noon, record, unpermitted
-from tests.papers import text_of
-from tests.till import adopt
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_a_recorded_action_offers_its_letter_which_is_then_frozen(clerk, desk, t
         "Call me. {{ site }}",
     ):
         assert said in text_of(path.read_bytes())
-    assert contents.read(desk, sent.of_case(desk, case_id)[0].sha256) == path.read_bytes()
+    assert blobs.read(desk, sent.of_case(desk, case_id)[0].sha256) == path.read_bytes()
     assert "It was: Handed over" in clerk.lines("What has happened")[0]
 
     clerk.click_line("What has happened", "Notice of violation")
@@ -83,7 +83,7 @@ def test_the_offices_own_letterhead_and_wording_are_printed(clerk, desk, printer
     clerk.tab("Documents")
     clerk.press("Write a letter", "Site placard")
     clerk.submit()
-    pdf = contents.read(desk, sent.of_case(desk, case_id)[0].sha256)
+    pdf = blobs.read(desk, sent.of_case(desk, case_id)[0].sha256)
     assert [
         s
         for s in ("1 Hall St", "Pat Clerk", "Good until November 10, 2027.")

@@ -4,7 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from erosiondesk.bundled import RESOURCES
-from erosiondesk.gui.documents.pages import Pages, thumbnail
+from erosiondesk.gui.printing.page_images import PageImages, thumbnail
 
 PLAN = (RESOURCES / "demo" / "site-plan.pdf").read_bytes()
 
@@ -31,7 +31,9 @@ def test_two_threads_are_never_inside_pdfium_at_once(qapp):
             sys.setprofile(None)
 
     def draw_and_drop():
-        return Pages(PLAN, ".pdf").draw(0, 300).width()  # never closed, as when a screen is deleted
+        return (
+            PageImages(PLAN, ".pdf").draw(0, 300).width()
+        )  # never closed, as when a screen is deleted
 
     with ThreadPoolExecutor(2) as threads:
         thumbnails = threads.submit(watched, lambda: thumbnail(PLAN, ".pdf"))

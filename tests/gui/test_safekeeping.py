@@ -10,21 +10,22 @@ from datetime import datetime, timedelta
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from erosiondesk.gui import self_test
-from erosiondesk.gui.one_window import OneWindow
 from erosiondesk.gui.routes import ScreenId
-from erosiondesk.gui.session import Session
-from erosiondesk.office import cases, opening
-from erosiondesk.office.safekeeping import backups, restoring, shelf
+from erosiondesk.gui.shell import self_test
+from erosiondesk.gui.shell.one_window import OneWindow
+from erosiondesk.gui.shell.session import Session
+from erosiondesk.office import opening
+from erosiondesk.office.backups import backup_folder, backups, restoring
+from erosiondesk.office.cases import cases
 from tests import postgres
+from tests.letters import text_of
 from tests.offices import apply, dump
-from tests.papers import text_of
 
 PHRASE = "seven silt fences standing"
 
 
 def backups_of(desk):
-    return list(shelf.backups_in(shelf.folder_of(desk.place)).values())
+    return list(backup_folder.backups_in(backup_folder.folder_of(desk.location)).values())
 
 
 def test_backups_are_made_daily_and_on_closing_after_changes(clerk, desk):
@@ -41,10 +42,12 @@ def test_backups_are_made_daily_and_on_closing_after_changes(clerk, desk):
 
 def test_the_window_complains_of_an_old_backup_and_a_synced_folder(clerk, desk, tmp_path):
     (folder := tmp_path / "OneDrive").mkdir()
-    (path := folder / "office.db").write_bytes(desk.place.read_bytes())
-    shelf.folder_of(path).mkdir()
+    (path := folder / "office.db").write_bytes(desk.location.read_bytes())
+    backup_folder.folder_of(path).mkdir()
     backups.make_file(
-        path, shelf.folder_of(path) / (datetime.now() - timedelta(9)).strftime(shelf.NAME)
+        path,
+        backup_folder.folder_of(path)
+        / (datetime.now() - timedelta(9)).strftime(backup_folder.NAME),
     )
     clerk.session.start(path)
     assert "Backed up 9 days ago. See Safekeeping." in clerk.text()
@@ -76,8 +79,8 @@ def test_an_encrypted_backup_restores_an_office_that_will_not_open(
     [backup] = drive.glob("*/Backup *.zip")
 
     desk.close()
-    desk.place.write_bytes(damaged := desk.place.read_bytes()[:20_000])
-    clerk.session.start(desk.place)
+    desk.location.write_bytes(damaged := desk.location.read_bytes()[:20_000])
+    clerk.session.start(desk.location)
     clerk.wait()
     assert "Restore it from a backup" in clerk.text()
     clerk.will_choose_file(backup)
@@ -85,12 +88,12 @@ def test_an_encrypted_backup_restores_an_office_that_will_not_open(
     clerk.fill({"Passphrase": "not the right one"})
     clerk.press("Restore")
     assert "not the passphrase" in clerk.text()
-    assert desk.place.read_bytes() == damaged
+    assert desk.location.read_bytes() == damaged
     clerk.fill({"Passphrase": PHRASE})
     assert "1 case, 1 event" in clerk.text()
     clerk.press("Restore")
-    assert cases.get(clerk.window.desk, 1).particulars.address == "1 Elm St"
-    [aside] = desk.place.parent.glob(f"{desk.place.stem} (set aside*.db")
+    assert cases.get(clerk.window.desk, 1).details.address == "1 Elm St"
+    [aside] = desk.location.parent.glob(f"{desk.location.stem} (set aside*.db")
     assert aside.read_bytes() == damaged
 
 
@@ -107,7 +110,7 @@ def test_a_full_disk_leaves_the_form_as_it_was_filled(clerk, desk):
     assert "the disk is full" in clerk.text()
     allow(1_000_000)
     clerk.submit()
-    assert cases.get(desk, 1).particulars.address == "4 Mill St"
+    assert cases.get(desk, 1).details.address == "4 Mill St"
 
 
 def test_the_hand_over_folder(clerk, demo, tmp_path):
@@ -150,8 +153,8 @@ def test_moving_to_a_server_and_working_there(clerk, demo, cluster, secrets):
     clerk.press("OK")
     shared = clerk.window.desk
     shared.clock = demo.clock
-    assert (dump(shared), demo.place.exists()) == (before, False)
-    assert secrets == {str(shared.place): postgres.PASSWORD}
+    assert (dump(shared), demo.location.exists()) == (before, False)
+    assert secrets == {str(shared.location): postgres.PASSWORD}
     clerk.press("Safekeeping")
     clerk.tab("People")
     clerk.press("Add a person…")
@@ -185,12 +188,12 @@ def test_every_screen_opens_on_a_server(qapp, offices, cluster, tmp_path):
 def test_a_second_start_raises_the_open_window(qtbot, desk):
     wanted = []
     with closing(OneWindow(wanted.append)):
-        second = subprocess.Popen([sys.executable, "-m", "erosiondesk", str(desk.place)])
+        second = subprocess.Popen([sys.executable, "-m", "erosiondesk", str(desk.location)])
         try:
             qtbot.waitUntil(lambda: bool(wanted) and second.poll() is not None, timeout=30_000)
         finally:
             second.kill()
-    assert (wanted, second.returncode) == ([desk.place], 0)
+    assert (wanted, second.returncode) == ([desk.location], 0)
 
 
 def test_the_daily_backup_leaves_the_window_in_use_and_closing_waits_for_it(
@@ -200,8 +203,8 @@ def test_the_daily_backup_leaves_the_window_in_use_and_closing_waits_for_it(
     monkeypatch.setattr(backups, "make", lambda *a, **k: may_finish.wait(30) and make(*a, **k))
     clerk.sit_at(desk)
     window = clerk.window
-    window.keeper.start()
-    window.keeper.keep_up()
+    window.backup_scheduler.start()
+    window.backup_scheduler.keep_up()
     try:
         place = window.buttons[ScreenId.PERMITS]
         middle = place.mapTo(window, place.rect().center())
@@ -215,7 +218,7 @@ def test_the_daily_backup_leaves_the_window_in_use_and_closing_waits_for_it(
 
 
 def test_a_second_place_chosen_during_the_daily_backup_is_kept(clerk, desk, tmp_path, monkeypatch):
-    has_read, may_finish, write = threading.Event(), threading.Event(), shelf.write
+    has_read, may_finish, write = threading.Event(), threading.Event(), backup_folder.write_status
 
     def write_when_told(*args):
         if not has_read.is_set():
@@ -223,15 +226,15 @@ def test_a_second_place_chosen_during_the_daily_backup_is_kept(clerk, desk, tmp_
             may_finish.wait(30)
         write(*args)
 
-    monkeypatch.setattr(shelf, "write", write_when_told)
+    monkeypatch.setattr(backup_folder, "write_status", write_when_told)
     (drive := tmp_path / "drive").mkdir()
     clerk.sit_at(desk)
     clerk.press("Safekeeping")
     clerk.press("Second place…")
     clerk.fill({"Folder": str(drive)})
-    clerk.window.keeper.back_up(quietly=True)
+    clerk.window.backup_scheduler.back_up(quietly=True)
     assert has_read.wait(30)
     clerk.front.save_button.click()
     may_finish.set()
     clerk.wait()
-    assert shelf.read(desk.place).second.startswith(str(drive))
+    assert backup_folder.read_status(desk.location).offsite_folder.startswith(str(drive))

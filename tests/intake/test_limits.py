@@ -6,9 +6,9 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from erosiondesk.intake import extents
-from erosiondesk.intake.sheets import read_sheets
 from erosiondesk.problems import Refused
+from erosiondesk.spreadsheets import extents
+from erosiondesk.spreadsheets.sheets import read_sheets
 
 
 def zipped(path, parts):

@@ -7,17 +7,18 @@ import openpyxl
 import pytest
 
 from erosiondesk.cli.main import main
-from erosiondesk.intake import importing
-from erosiondesk.intake.kinds import likeliest
-from erosiondesk.intake.sheets import read_sheets
 from erosiondesk.law import events as ev
-from erosiondesk.law.account import account_of, effect_of
-from erosiondesk.law.ladder import stage
-from erosiondesk.office import cases, parcels, parties, timeline
+from erosiondesk.law.explain.ladder import stage
+from erosiondesk.law.money.account import account_of, effect_of
+from erosiondesk.office.cases import cases, parcels, timeline
+from erosiondesk.office.core import parties
 from erosiondesk.office.imports import undoing
 from erosiondesk.problems import Refused
+from erosiondesk.spreadsheets import importing
+from erosiondesk.spreadsheets.kinds import likeliest
+from erosiondesk.spreadsheets.sheets import read_sheets
 from tests.imports import imported, job_for
-from tests.offices import assert_derived_rows_are_fresh, d, due, dump, issue, record, standing
+from tests.offices import assert_derived_rows_are_fresh, d, due, dump, issue, record, summary_of
 
 PERMITS = "Permit No,Applicant,Issued\nA-1,Ann Able,5/14/2027\nA-2,Bo Baker,5/20/2027\n"
 VIOLATIONS = """\
@@ -58,7 +59,7 @@ def bring_in(desk, saved):
 
 
 def exposure(desk, number):
-    return cases.by_number(desk, number).assessment.course.forfeitures(desk.today).exposure()
+    return cases.by_number(desk, number).assessment.result.forfeitures(desk.today).exposure()
 
 
 def undo_last(desk):
@@ -97,7 +98,7 @@ def test_a_cancelled_import_leaves_nothing(desk, saved, kind):
 
     job, before = job_for(desk, kind, saved(FILES[kind])), dump(desk)
     with pytest.raises(InterruptedError):
-        importing.bring_in(desk, job, job.read(desk), cancel)
+        importing.run_import(desk, job, job.read(desk), cancel)
     assert dump(desk) == before
 
 
@@ -147,21 +148,21 @@ def test_permits_fill_in_the_cases_that_their_sureties_opened_and_both_can_be_un
     bring_in("sureties")
     assert len(bring_in("permits").added) == 2
     case = cases.by_number(desk, "A-1")
-    assert (standing(desk, case.id).issued, account_of(case.ledger).surety_held) == (
+    assert (summary_of(desk, case.id).issued, account_of(case.ledger).surety_held) == (
         d("5/14"),
         5000,
     )
     with pytest.raises(Refused, match="A-1 and A-2 changed since"):
         undoing.undo(desk, 1)
     undo_last(desk)
-    assert standing(desk, case.id).issued is None
+    assert summary_of(desk, case.id).issued is None
     undo_last(desk)
     assert cases.by_number(desk, "A-1") is None
 
 
 def test_undoing_leaves_a_real_case_as_it_was(desk, bring_in):
     before = cases.get(desk, issue(desk))
-    text = f"Case No,Violation Date,Violation\n{before.particulars.number},6/1/2027,Mud\n"
+    text = f"Case No,Violation Date,Violation\n{before.details.number},6/1/2027,Mud\n"
     bring_in("violations", text)
     undo_last(desk)
     assert cases.get(desk, before.id).events == before.events
@@ -207,12 +208,12 @@ def test_the_blds_standard_and_split_names(desk, bring_in):
         "B1,2027-01-04,2027-01-20,Permit Finaled,1 Elm St,0012,250000,75,Young,Zoë\n"
     )
     [permit] = bring_in("permits", text).added
-    assert (permit.event.fee, permit.event.status, permit.particulars.parcels) == (
+    assert (permit.event.fee, permit.event.status, permit.details.parcels) == (
         75,
         "closed",
         ("0012",),
     )
-    assert permit.particulars.parties["owner"].name == "Zoë Young"
+    assert permit.details.parties["owner"].name == "Zoë Young"
 
 
 def test_columns_are_matched_by_content_and_say_so(bring_in):
@@ -220,8 +221,8 @@ def test_columns_are_matched_by_content_and_say_so(bring_in):
         "permits", "Ref,Where,Owner's home,Issued,Area\nEC-21-01,4 Mill St,9 Oak Rd,1/20/21,3\n"
     )
     [permit] = account.added
-    assert (permit.particulars.number, permit.particulars.address) == ("EC-21-01", "4 Mill St")
-    assert permit.particulars.site.disturbed_sq_ft is None
+    assert (permit.details.number, permit.details.address) == ("EC-21-01", "4 Mill St")
+    assert permit.details.site.disturbed_sq_ft is None
     assert sum("by what is in it" in n or "no unit" in n for n in account.notices) == 3
 
 
@@ -235,12 +236,14 @@ def test_a_choice_of_columns_is_remembered_for_the_same_headers(bring_in):
 def test_a_remembered_column_that_the_next_sheet_lacks_is_left_out(bring_in):
     bring_in("permits", "Permit No,Address,\nA-1,1 Elm St,10\n", chosen={"fee": "C"})
     [permit] = bring_in("permits", "Permit No,Address\nA-2,2 Elm St\n").added
-    assert (permit.particulars.address, permit.event.fee) == ("2 Elm St", None)
+    assert (permit.details.address, permit.event.fee) == ("2 Elm St", None)
 
 
 def test_rejects_are_saved_mended_and_brought_in(desk, saved, tmp_path, capsys):
     def run(path, *more):
-        assert main(["import", "permits", str(path), "--db", str(desk.place), "--json", *more]) == 0
+        assert (
+            main(["import", "permits", str(path), "--db", str(desk.location), "--json", *more]) == 0
+        )
         return json.loads(capsys.readouterr().out)
 
     rejects = tmp_path / "rejects.xlsx"
@@ -263,7 +266,7 @@ def test_our_own_exports_import_back(demo, offices, tmp_path, ending):
     with offices.open("waterford") as empty:
         for kind in ("permits", "violations", "sureties"):
             path = tmp_path / f"{kind}.{ending}"
-            assert main(["export", kind, "--db", str(demo.place), "--out", str(path)]) == 0
+            assert main(["export", kind, "--db", str(demo.location), "--out", str(path)]) == 0
             same, new = imported(demo, kind, path), imported(empty, kind, path)
             assert (same.added, same.rejected, new.rejected) == ([], [], [])
             assert len(new.added) == len(same.unchanged) > 0
@@ -304,7 +307,7 @@ def test_a_violations_status_is_read_whole_and_a_differing_repeat_is_rejected(br
 def test_ordinary_columns(bring_in):
     text = "Permit,Address,Site Location,Area (sq ft),Fee\nA-1,PO Box 4,1 Elm St,5000,waived\n"
     [permit] = bring_in("permits", text).added
-    assert (permit.title, permit.particulars.site.disturbed_sq_ft, permit.event.fee) == (
+    assert (permit.title, permit.details.site.disturbed_sq_ft, permit.event.fee) == (
         "A-1 · 1 Elm St",
         5000,
         0,

@@ -5,12 +5,12 @@ import openpyxl
 import pytest
 
 from erosiondesk.law import events as ev
-from erosiondesk.office import cases, lists
+from erosiondesk.office.cases import cases, lists
 from erosiondesk.problems import Refused
-from erosiondesk.reports.export import write_tables
-from erosiondesk.reports.table import table_of
+from erosiondesk.reports.output.export import write_tables
+from erosiondesk.reports.output.table import table_of
 from tests.imports import imported
-from tests.offices import d, due, dump, noon, record, standing
+from tests.offices import d, due, dump, noon, record, summary_of
 
 LOG = """\
 ,Permit#,Kind,Address,Work Description,Issue Date,Expiration Date
@@ -31,7 +31,7 @@ def bring_in(desk, tmp_path):
 
 def test_old_permits_keep_their_own_dates_and_stay_off_today(desk, bring_in):
     assert len(bring_in(LOG).added) == 2
-    first, second = standing(desk, 1), standing(desk, 2)
+    first, second = summary_of(desk, 1), summary_of(desk, 2)
     assert (first.issued, first.expires, first.status) == (d("11/24/20"), d("11/24/20"), "expired")
     assert (second.issued, second.expires) == (d("1/12/21"), d("7/12/21"))
     assert cases.get(desk, 1).extra == {"Column A": "7", "Kind": "Grading"}
@@ -41,7 +41,7 @@ def test_old_permits_keep_their_own_dates_and_stay_off_today(desk, bring_in):
 def test_a_second_import_changes_nothing_even_after_the_case_has_moved_on(desk, bring_in):
     bring_in(LOG)
     record(desk, 2, ev.PermitExtended(on=d("7/1/21"), days=30))
-    assert standing(desk, 2).expires == d("8/11/21")
+    assert summary_of(desk, 2).expires == d("8/11/21")
     before = dump(desk)
     again = bring_in(LOG)
     assert (len(again.added), len(again.unchanged), again.rejected) == (0, 2, [])
@@ -53,14 +53,14 @@ def test_a_changed_row_is_reported_and_not_overwritten(desk, bring_in):
     [note] = bring_in(LOG.replace("07/12/2021", "08/12/2021")).rejected
     assert note.row == 3
     assert "Expires is Thu, Aug 12, 2021 in the row but Mon, Jul 12, 2021 on file" in note.reason
-    assert standing(desk, 2).expires == d("7/12/21")
+    assert summary_of(desk, 2).expires == d("7/12/21")
 
 
 @pytest.mark.parametrize("status", ["", "Pending", "With the engineer"])
 def test_a_missing_decision_date_never_means_approval_by_silence(desk, bring_in, status):
     account = bring_in(f"Permit No,Applied,Issued,Status\nA-1,5/20/2027,,{status}\n")
     desk.clock = noon("12/1")
-    assert (standing(desk, 1).issued, due(desk)) == (None, {})
+    assert (summary_of(desk, 1).issued, due(desk)) == (None, {})
     assert any("no clock is started" in notice for notice in account.notices)
 
 
@@ -90,7 +90,7 @@ def test_an_old_permit_still_in_force_is_watched(desk, bring_in):
 def test_the_same_log_saved_another_way(bring_in, content):
     account = bring_in(content)
     found = [
-        (p.particulars.address, p.particulars.description, p.event.issued, p.event.expires)
+        (p.details.address, p.details.description, p.event.issued, p.event.expires)
         for p in account.added
     ]
     assert found == [
@@ -113,14 +113,14 @@ def test_every_row_is_accounted_for(desk, bring_in):
         "A-4,1,1/24/2021,90,000,5\n"
         ',,,"$180,000",\n'
     )
-    assert [(p.row, p.particulars.parcels, p.event.fee) for p in account.added] == [
+    assert [(p.row, p.details.parcels, p.event.fee) for p in account.added] == [
         (3, ("004", "005"), Decimal(1200)),
         (6, (), Decimal(-45)),
     ]
     assert [note.row for note in account.rejected] == [5, 7, 8, 9]
     assert [note.row for note in account.set_aside] == [2, 4, 10]
     assert "ruined the parcel number" in account.notices[0]
-    assert (standing(desk, 1).fee, dump(desk)["ledger"]) == (1200, [])
+    assert (summary_of(desk, 1).fee, dump(desk)["ledger"]) == (1200, [])
 
 
 @pytest.mark.parametrize(
@@ -150,8 +150,8 @@ def test_a_workbook_with_typed_cells_on_its_second_sheet(bring_in, tmp_path):
         sheet.append(row)
     book.save(tmp_path / "log.xlsx")
     [permit] = bring_in((tmp_path / "log.xlsx").read_bytes()).added
-    assert (permit.row, permit.particulars.number, permit.event.issued) == (3, "17239", d("1/2/21"))
-    assert (permit.particulars.site.disturbed_sq_ft, permit.event.fee) == (65340, Decimal("0.30"))
+    assert (permit.row, permit.details.number, permit.event.issued) == (3, "17239", d("1/2/21"))
+    assert (permit.details.site.disturbed_sq_ft, permit.event.fee) == (65340, Decimal("0.30"))
 
 
 @pytest.mark.parametrize("suffix", [".xlsx", ".csv"])
@@ -183,7 +183,7 @@ def test_a_log_that_says_denied_or_pending_issues_no_permit(desk, bring_in):
     account = bring_in(
         "Permit No,Date,Status\nA1,5/20/2027,Denied\nA2,5/20/2027,Pending\nTotal,2,\n"
     )
-    assert [standing(desk, n).status for n in (1, 2)] == ["disapproved", "under_review"]
+    assert [summary_of(desk, n).status for n in (1, 2)] == ["disapproved", "under_review"]
     assert (due(desk), len(account.added)) == ({}, 2)
     assert "“Date” is taken as the issue date." in account.notices
 
@@ -197,7 +197,7 @@ def test_an_undated_row_comes_before_whatever_is_recorded_later(desk, bring_in):
         ev.Approved(on=d("5/12")),
         ev.PermitIssued(on=d("5/14")),
     )
-    assert standing(desk, 1).status == "issued"
+    assert summary_of(desk, 1).status == "issued"
 
 
 def test_an_open_quotation_mark_in_a_narrow_file_loses_no_rows(bring_in):

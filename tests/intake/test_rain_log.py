@@ -5,7 +5,7 @@ from decimal import Decimal as D
 import pytest
 
 from erosiondesk.cli.main import main
-from erosiondesk.office import rain
+from erosiondesk.office.weather import rain
 from tests.offices import d
 
 GAUGES = """\
@@ -31,7 +31,7 @@ UNSTATED = "STATION,DATE,PRCP\nA1,1/23/2018,12.7\nA1,1/24/2018,0.6\n"
 def bring_in(desk, tmp_path, capsys):
     def run(text, *flags):
         (path := tmp_path / "rain.csv").write_text(text)
-        code = main(["import", "rain", str(path), "--db", str(desk.place), "--json", *flags])
+        code = main(["import", "rain", str(path), "--db", str(desk.location), "--json", *flags])
         out, err = capsys.readouterr()
         return json.loads(out) if code == 0 else err
 
@@ -42,7 +42,7 @@ def test_one_station_is_chosen_trace_is_not_rain_and_missing_is_not_zero(desk, b
     assert "WI-XX-1 and WI-XX-2. Use --station" in bring_in(GAUGES)
     result = bring_in(GAUGES, "--station", "wi-xx-1")
     assert (result["added"], result["triggering_days"]) == (3, ["2020-04-20"])
-    found = [(r.on, r.inches, r.trace, r.at) for r in rain.readings(desk)]
+    found = [(r.on, r.inches, r.trace, r.at) for r in rain.daily_rain(desk)]
     assert found == [
         (d(f"4/{n}/20"), D(inches), n == 19, time(7))
         for n, inches in ((17, "0.49"), (19, "0"), (20, "0.5"))
@@ -56,7 +56,7 @@ def test_the_daily_archive_is_in_tenths_of_a_millimetre(desk, bring_in):
     result = bring_in(ARCHIVE)
     assert (result["added"], result["triggering_days"]) == (3, ["2018-08-16"])
     assert [note["row"] for note in result["rejected"] + result["set_aside"]] == [5, 6]
-    assert rain.readings(desk)[-1].trace
+    assert rain.daily_rain(desk)[-1].trace
     assert "itself says" in bring_in(ARCHIVE, "--unit", "in")
 
 
@@ -67,7 +67,7 @@ def test_a_unit_that_the_file_does_not_state_is_asked_for(desk, bring_in):
     assert bring_in(UNSTATED.replace("PRCP", "Rainfall (mm)"), "--dry-run")["triggering_days"] == [
         "2018-01-23"
     ]
-    assert rain.readings(desk) == []
+    assert rain.daily_rain(desk) == []
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from erosiondesk.intake import values
-from erosiondesk.law import words
+from erosiondesk import formatting
+from erosiondesk.spreadsheets import values
 from tests.offices import d
 
 TODAY = d("6/10")
@@ -44,10 +44,10 @@ def test_two_digit_years_reach_only_twenty_years_ahead():
 @given(st.dates(date(1900, 1, 1), date(2199, 12, 31)), st.times(), st.integers(-(10**10), 10**10))
 def test_what_we_show_we_can_read_back(day, at, cents):
     amount = Decimal(cents).scaleb(-2)
-    assert values.parse_date(words.full_date(day), TODAY) == day
-    assert values.parse_time(words.clock_time(at)) == time(at.hour, at.minute)
-    assert values.parse_money(words.dollars(amount)) == amount
-    assert values.parse_area(words.area(abs(amount))) == abs(amount)
+    assert values.parse_date(formatting.full_date(day), TODAY) == day
+    assert values.parse_time(formatting.clock_time(at)) == time(at.hour, at.minute)
+    assert values.parse_money(formatting.dollars(amount)) == amount
+    assert values.parse_area(formatting.area(abs(amount))) == abs(amount)
 
 
 @given(st.text("0123456789 $,.-/():eapmcsfJun²٣", max_size=40))

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.assessment import assess
-from erosiondesk.law.counting import Period, night_of
-from erosiondesk.law.deadlines import Outcome
-from erosiondesk.law.pack_files import load_pack
-from erosiondesk.law.readings import Ruling
-from erosiondesk.law.rules import Rules
+from erosiondesk.law.calendar.counting import Period, end_of_day
+from erosiondesk.law.deadlines.deadlines import Outcome
+from erosiondesk.law.explain.explanation import explain
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.replay.assessment import assess
+from erosiondesk.law.rules.readings import Ruling
+from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
-from erosiondesk.law.working import working
 from tests.offices import CALENDAR, SITE, d
 from tests.strategies import days, events
 
@@ -37,7 +37,7 @@ def owed_by_village(assessment, on):
 
 
 def last_step(assessment):
-    return next(step for step in reversed(assessment.course.steps) if step.event.order > 0)
+    return next(step for step in reversed(assessment.result.steps) if step.event.order > 0)
 
 
 @given(st.lists(events(), max_size=14), days, st.sampled_from([W, G]))
@@ -45,8 +45,8 @@ def test_later_events_never_change_an_earlier_date(story, on, rules):
     def view(assessment):
         opened = [(x.key, x.due, x.warn_on, x.only_if) for x in assessment.open_deadlines(on)]
         latest = {name: deadline.due for name, deadline in assessment.latest(on).items()}
-        verdicts = [bool(step.refusals) for step in assessment.course.steps_through(on)]
-        return assessment.course.standing(on), opened, latest, verdicts
+        verdicts = [bool(step.refusals) for step in assessment.result.steps_through(on)]
+        return assessment.result.summary_on(on), opened, latest, verdicts
 
     story = [replace(event, order=n) for n, event in enumerate(story, 1)]
     earlier = [event for event in story if event.on <= on]
@@ -61,12 +61,12 @@ def test_later_events_never_change_an_earlier_date(story, on, rules):
     ],
 )
 def test_silence_alone_approves_and_then_expires(on, status):
-    assert case(COMPLETE).course.standing(d(on)).status == status
+    assert case(COMPLETE).result.summary_on(d(on)).status == status
 
 
 def test_a_decision_on_the_thirtieth_day_is_in_time_but_late():
     found = case(COMPLETE, ev.Disapproved(on=d("6/15"), reasons="No map"))
-    assert found.course.standing(d("9/1")).status == "disapproved"
+    assert found.result.summary_on(d("9/1")).status == "disapproved"
     assert found.latest(d("9/1"))["review_decision"].outcome is Outcome.MET_LATE
 
 
@@ -78,27 +78,27 @@ def test_a_new_application_after_disapproval_starts_afresh():
 
 def test_marking_complete_twice_does_not_put_off_approval_by_silence():
     found = case(COMPLETE, ev.ApplicationComplete(on=d("6/1")))
-    assert found.course.standing(d("6/16")).status == "deemed_approved"
+    assert found.result.summary_on(d("6/16")).status == "deemed_approved"
 
 
 @pytest.mark.parametrize("ending", [ev.Withdrawn, ev.Closed])
 def test_an_ended_application_is_never_approved(ending):
     found = case(COMPLETE, ending(on=d("5/20")))
-    assert found.course.standing(d("9/1")).issued is None
+    assert found.result.summary_on(d("9/1")).issued is None
     assert found.open_deadlines(d("9/1")) == []
 
 
 def test_a_stabilized_permit_never_expires():
     found = case(*ISSUED, ev.FinalStabilization(on=d("10/1"), cover_percent=Decimal(70)))
-    assert found.course.standing(d("1/1/30")).status == "stabilized"
+    assert found.result.summary_on(d("1/1/30")).status == "stabilized"
     assert not last_step(found).refusals
 
 
 def test_an_extension_revives_an_expired_permit_only_if_it_reaches_today():
     for added, status in ((30, "issued"), (5, "expired")):
         found = case(*ISSUED, ev.PermitExtended(on=d("12/1"), days=added))
-        assert found.course.standing(d("11/30")).status == "expired"
-        assert found.course.standing(d("12/1")).status == status
+        assert found.result.summary_on(d("11/30")).status == "expired"
+        assert found.result.summary_on(d("12/1")).status == status
 
 
 def test_one_notice_covers_the_practices_before_it():
@@ -110,14 +110,14 @@ def test_one_notice_covers_the_practices_before_it():
 
 def test_the_start_notice_may_come_first():
     found = case(*ISSUED, ev.StartNoticeReceived(on=d("5/20")), ev.WorkStarted(on=d("5/28")))
-    assert found.overdue(night_of(d("6/1"))) == []
+    assert found.overdue(end_of_day(d("6/1"))) == []
     assert found.latest(d("6/1"))["start_notice"].due == datetime(2027, 5, 30, 23, 59)
 
 
 def test_an_unknown_area_gets_grantsburgs_shorter_period_and_says_so():
     review = case(COMPLETE, rules=G, site=Site()).latest(d("5/4"))["review_decision"]
     assert review.due == d("5/17")
-    assert "area disturbed is not known" in str(working(review, d("5/4")))
+    assert "area disturbed is not known" in str(explain(review, d("5/4")))
 
 
 def test_a_rules_version_is_the_one_in_force_when_its_clock_starts():
@@ -131,9 +131,9 @@ def test_a_rules_version_is_the_one_in_force_when_its_clock_starts():
 class TestUnsettledReadings:
     def test_the_village_is_warned_by_the_earlier_date(self):
         found = case(*ASKED, ev.InformationReceived(on=d("5/24")))
-        silence = found.latest(d("6/1"))["deemed_approval"]
-        assert (silence.due, silence.warn_on) == (d("7/7"), d("6/15"))
-        assert "the date is Tue, Jun 15, 2027" in working(silence, d("6/1")).other_reading
+        deemed = found.latest(d("6/1"))["deemed_approval"]
+        assert (deemed.due, deemed.warn_on) == (d("7/7"), d("6/15"))
+        assert "the date is Tue, Jun 15, 2027" in explain(deemed, d("6/1")).other_reading
         assert [status for _, status in found.other_statuses(d("6/16"))] == ["deemed_approved"]
 
     def test_a_clock_that_runs_only_on_the_other_reading_is_still_watched(self):
@@ -198,14 +198,14 @@ def test_a_second_request_for_information_is_warned_of_but_not_refused():
 
 
 def test_the_working_names_the_rule_and_the_days_passed_over():
-    text = str(working(case(COMPLETE).latest(d("5/4"))["deemed_approval"], d("5/4")))
+    text = str(explain(case(COMPLETE).latest(d("5/4"))["deemed_approval"], d("5/4")))
     for part in ("30 business days", "Ordinance, § 250-9C(5)", "Memorial Day (May 31)", "Jun 15"):
         assert part in text
 
 
 def test_a_permit_issued_after_withdrawal_is_irregular_but_takes_effect():
     found = case(COMPLETE, ev.Withdrawn(on=d("5/5")), ev.PermitIssued(on=d("5/10")))
-    standing = found.course.standing(d("6/1"))
+    standing = found.result.summary_on(d("6/1"))
     assert (standing.status, standing.expires) == ("issued", d("11/6"))
     assert last_step(found).refusals
 
@@ -221,8 +221,8 @@ def test_issuing_twice_points_to_an_extension():
 
 def test_a_permit_after_the_fact_on_a_stabilized_site_never_expires():
     found = case(ev.FinalStabilization(on=d("5/1"), equivalent=True), *ISSUED)
-    assert found.course.standing(d("1/1/29")).status == "stabilized"
-    assert found.overdue(night_of(d("1/1/29"))) == []
+    assert found.result.summary_on(d("1/1/29")).status == "stabilized"
+    assert found.overdue(end_of_day(d("1/1/29"))) == []
 
 
 def test_possible_approval_by_silence_stays_in_view_until_the_review_is_over():

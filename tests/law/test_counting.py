@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from erosiondesk.law.calendar import Calendar, Closure, Schedule
-from erosiondesk.law.counting import Period, count, is_past, night_of
-from erosiondesk.law.holidays import USUAL_CLOSURES, state_holidays
+from erosiondesk.law.calendar.calendar import Calendar, Closure, OfficeHours
+from erosiondesk.law.calendar.counting import Period, count, end_of_day, is_past
+from erosiondesk.law.calendar.holidays import USUAL_CLOSURES, state_holidays
 from tests.offices import CALENDAR, d
 
 CHICAGO = ZoneInfo("America/Chicago")
@@ -22,7 +22,9 @@ def due(start, number, unit, state_rule="never", calendar=CALENDAR):
 
 @given(days, st.integers(1, 60), weeks, st.sets(days, max_size=200), st.booleans())
 def test_open_days_agree_with_numpy(start, number, week, closed, by_the_hall):
-    calendar = Calendar((Schedule(tuple(week)),), tuple(Closure(day, "Holiday") for day in closed))
+    calendar = Calendar(
+        (OfficeHours(tuple(week)),), tuple(Closure(day, "Holiday") for day in closed)
+    )
     mask = [day in week if by_the_hall else day < 5 for day in range(7)]
     # Rolling back first makes the next open day after a closed one day 1.
     expected = np.busday_offset(start, number, "backward", mask, sorted(closed)).item()
@@ -56,7 +58,7 @@ def test_48_hours(start, state_rule, expected):
 
 
 def test_the_state_rule_passes_over_saturday_only_for_a_notice_to_a_closed_hall():
-    six_days = Calendar((Schedule((0, 1, 2, 3, 4, 5)),))
+    six_days = Calendar((OfficeHours((0, 1, 2, 3, 4, 5)),))
     assert due(d("5/1"), 14, "days", "applies") == d("5/15")
     assert due(d("5/1"), 14, "days", "notice_to_office") == d("5/17")
     assert due(d("5/1"), 14, "days", "notice_to_office", six_days) == d("5/15")
@@ -67,8 +69,8 @@ def test_a_year_from_february_29():
 
 
 def test_on_its_last_night_only_a_timed_deadline_is_past():
-    assert not is_past(d("6/15"), night_of(d("6/15")))
-    assert is_past(datetime(2027, 6, 15, 23, 59), night_of(d("6/15")))
+    assert not is_past(d("6/15"), end_of_day(d("6/15")))
+    assert is_past(datetime(2027, 6, 15, 23, 59), end_of_day(d("6/15")))
 
 
 def test_state_holidays():
@@ -79,7 +81,7 @@ def test_state_holidays():
 
 
 def test_the_villages_holidays_are_observed_on_the_nearest_weekday():
-    calendar = Calendar((Schedule(holidays=USUAL_CLOSURES[:-1]),))
+    calendar = Calendar((OfficeHours(holidays=USUAL_CLOSURES[:-1]),))
     assert calendar.holiday(d("3/26")) == "Good Friday"
     assert calendar.holiday(d("6/18")) == "Juneteenth, observed"
     assert calendar.holiday(d("11/26")) == "Day after Thanksgiving"
@@ -92,5 +94,5 @@ def test_a_snow_day_moves_nothing():
 
 
 def test_new_hours_apply_only_from_their_date():
-    four_days = CALENDAR.with_schedule(Schedule((0, 1, 2, 3), since=d("2/8")))
+    four_days = CALENDAR.with_schedule(OfficeHours((0, 1, 2, 3), since=d("2/8")))
     assert due(d("2/4"), 6, "business_days", calendar=four_days) == d("2/15")

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.assessment import assess
-from erosiondesk.law.counting import days_between, night_of
-from erosiondesk.law.figures import Figures, PastFigures
-from erosiondesk.law.ladder import Reach, ladder, leads
-from erosiondesk.law.next_steps import next_steps
-from erosiondesk.law.pack_files import load_pack
-from erosiondesk.law.rules import Rules
+from erosiondesk.law.calendar.counting import days_between, end_of_day
+from erosiondesk.law.explain.ladder import RungStatus, ladder, possible_violations
+from erosiondesk.law.explain.next_steps import next_steps
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.replay.assessment import assess
+from erosiondesk.law.rules.figures import Figures, PastFigures
+from erosiondesk.law.rules.rules import Rules
 from tests.offices import CALENDAR, SITE, d
 
 W, G = (Rules(load_pack(name), CALENDAR) for name in ("waterford", "grantsburg"))
@@ -38,11 +38,11 @@ def story(rules, *events):
 
 
 def irregular(assessment):
-    return [step.event.kind for step in assessment.course.steps if step.refusals]
+    return [step.event.kind for step in assessment.result.steps if step.refusals]
 
 
 def warnings(assessment):
-    return " ".join(str(w) for step in assessment.course.steps for w in step.warnings)
+    return " ".join(str(w) for step in assessment.result.steps for w in step.warnings)
 
 
 def due(assessment, clock, on="12/31/30"):
@@ -65,7 +65,7 @@ def with_figures(rules, **figures):
 def test_revoking_waits_24_hours_and_needs_its_time_on_the_last_day(on, at, is_regular):
     revoked = story(G, *PERMIT, STOP, ev.Revoked(on=d(on), at=at, finding=FOUND))
     assert irregular(revoked) == ([] if is_regular else ["revoked"])
-    assert revoked.course.standing(d("9/1")).status == "revoked"
+    assert revoked.result.summary_on(d("9/1")).status == "revoked"
 
 
 def test_waterford_has_no_wait_but_needs_a_finding():
@@ -123,10 +123,10 @@ def test_grantsburg_refers_only_a_site_that_never_had_a_permit():
 
 def test_a_lifted_revocation_gives_back_only_what_is_left_of_the_term():
     revoked = (*PERMIT, STOP, ev.Revoked(on=d("9/1"), finding=FOUND))
-    assert "permit_expiry" not in story(W, *revoked).overdue(night_of(d("12/1")))
+    assert "permit_expiry" not in story(W, *revoked).overdue(end_of_day(d("12/1")))
     for lifted, status in (("11/10", "issued"), ("11/11", "expired")):
         found = story(W, *revoked, ev.RevocationRetracted(on=d(lifted)))
-        assert found.course.standing(d(lifted)).status == status
+        assert found.result.summary_on(d(lifted)).status == status
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_a_lifted_revocation_gives_back_only_what_is_left_of_the_term():
 def test_what_a_decision_does_to_the_order(outcome, lifts, stands):
     filed = ev.AppealFiled(on=d("9/1"), against="stop_work_posted")
     decided = ev.AppealDecided(on=d("9/20"), outcome=outcome, lifts_order=lifts)
-    assert story(W, *PERMIT, STOP, filed, decided).course.standing(d("9/20")).stop_work is stands
+    assert story(W, *PERMIT, STOP, filed, decided).result.summary_on(d("9/20")).stop_work is stands
 
 
 def test_an_appeal_warns_of_a_stay_until_peril_is_certified_and_never_blocks():
@@ -149,7 +149,7 @@ def test_an_appeal_warns_of_a_stay_until_peril_is_certified_and_never_blocks():
     found = story(G, *appealed, ev.NoticeOfIntent(on=d("9/3")))
     assert ("may stay proceedings" in warnings(found), irregular(found)) == (True, [])
     assert due(found, "appeal_hearing") == d("9/16")
-    assert "appeal_hearing" not in found.overdue(night_of(d("12/1")))
+    assert "appeal_hearing" not in found.overdue(end_of_day(d("12/1")))
     certified = story(G, *appealed, ev.PerilCertified(on=d("9/2")), ev.NoticeOfIntent(on=d("9/3")))
     assert warnings(certified) == ""
 
@@ -168,11 +168,11 @@ def test_waterford_hears_no_appeal_from_a_cease_and_desist_order():
 def test_court_review_passes_over_weekends_and_state_holidays_then_lapses(filed, last_day):
     found = story(W, ev.AppealFiled(on=d("7/1")), ev.AppealDecided(on=d(filed)))
     assert due(found, "court_review") == d(last_day)
-    assert (found.overdue(night_of(d("12/1"))), found.open_deadlines(d("12/1"))) == ([], [])
+    assert (found.overdue(end_of_day(d("12/1"))), found.open_deadlines(d("12/1"))) == ([], [])
 
 
 def test_the_time_to_appeal_is_the_offices_to_set():
-    assert [name for name, _ in story(W, STOP).course.not_set] == ["appeal_filing"]
+    assert [name for name, _ in story(W, STOP).result.not_set] == ["appeal_filing"]
     late = ev.AppealFiled(on=d("9/20"), against="stop_work_posted")
     found = story(with_figures(W, days_to_appeal=20), STOP, late)
     assert due(found, "appeal_filing") == d("9/19")
@@ -195,19 +195,24 @@ def test_the_ladder_says_what_is_allowed_from_when_and_why_not():
     events = numbered([*PERMIT, STOP])
     rungs = ladder(SITE, events, assess(SITE, events, G), datetime(2027, 8, 31, 14))
     by_id = {rung.rule.id: rung for rung in rungs}
-    assert by_id["stop_work_posted"].reach is Reach.IN_FORCE
-    assert (by_id["revoked"].reach, by_id["revoked"].wait.due.hour) == (Reach.WAITING, 15)
-    assert by_id["injunction"].reach is by_id["notice_of_intent"].reach is Reach.ALLOWED
+    assert by_id["stop_work_posted"].status is RungStatus.IN_FORCE
+    assert (by_id["revoked"].status, by_id["revoked"].wait.due.hour) == (RungStatus.WAITING, 15)
+    assert by_id["injunction"].status is by_id["notice_of_intent"].status is RungStatus.ALLOWED
     assert "No notice of intent" in by_id["village_work"].why_not
 
 
 def test_a_missed_duty_is_a_lead_until_it_is_recorded():
     started = (*PERMIT, ev.WorkStarted(on=d("6/7"), at=time(8)))
     now = datetime(2027, 6, 12, 9)
-    assert [(x.provision, x.first) for x in leads(story(W, *started), now)] == [
+    assert [(x.provision, x.first) for x in possible_violations(story(W, *started), now)] == [
         ("250-9E(1)", d("6/10"))
     ]
-    assert leads(story(W, *started, ev.Violation(on=d("6/10"), provision="250-9E(1)")), now) == []
+    assert (
+        possible_violations(
+            story(W, *started, ev.Violation(on=d("6/10"), provision="250-9E(1)")), now
+        )
+        == []
+    )
 
 
 # Forfeitures
@@ -216,7 +221,7 @@ def test_a_missed_duty_is_a_lead_until_it_is_recorded():
 def test_a_february_29_offense_is_barred_after_february_28():
     found = story(W, ev.Violation(on=d("2/28/28"), provision="x", through=d("3/1/28")))
     days = [
-        found.course.forfeitures(d(on)).exposure().days for on in ("2/28/30", "3/1/30", "3/2/30")
+        found.result.forfeitures(d(on)).exposure().days for on in ("2/28/30", "3/1/30", "3/2/30")
     ]
     assert days == [3, 1, 0]
 
@@ -226,8 +231,8 @@ def test_a_february_29_offense_is_barred_after_february_28():
 )
 def test_the_evidence_sheet_bars_a_day_only_after_its_second_anniversary(on, barred):
     found = story(W, ev.Violation(on=d("8/9"), provision="x", through=d("8/11")))
-    forfeitures = found.course.forfeitures(d(on))
-    days = list(forfeitures.sheet(forfeitures.runs[0]))
+    forfeitures = found.result.forfeitures(d(on))
+    days = list(forfeitures.sheet(forfeitures.violations[0]))
     assert [each.limitation for each in days] == [d("8/9/29"), d("8/10/29"), d("8/11/29")]
     assert [each.day for each in days if each.state == "Time-barred"] == list(map(d, barred))
     assert sum(each.range[0] for each in days) == 500 * (3 - len(barred))
@@ -240,7 +245,7 @@ def test_a_citation_through_today_leaves_tomorrow_to_start_the_limitation():
         d("8/13/29"),
     ]
     cured = story(W, *cited, ev.Compliance(on=d("8/12")))
-    assert (due(cured, "limitation"), cured.overdue(night_of(d("1/1/30")))) == (d("8/9/29"), [])
+    assert (due(cured, "limitation"), cured.overdue(end_of_day(d("1/1/30")))) == (d("8/9/29"), [])
 
 
 def test_a_range_that_changes_applies_from_its_day():
@@ -249,14 +254,14 @@ def test_a_range_that_changes_applies_from_its_day():
         G, figures=replace(old, forfeiture_max=D(300)), past_figures=(PastFigures(d("8/11"), old),)
     )
     found = story(rules, ev.Violation(on=d("8/9"), provision="x", through=d("8/12")))
-    assert str(found.course.forfeitures(d("9/1")).exposure()) == "$200 to $800"
+    assert str(found.result.forfeitures(d("9/1")).exposure()) == "$200 to $800"
 
 
 def test_a_range_for_each_violation_counts_once_and_needs_saying():
     violation = ev.Violation(on=d("8/9"), provision="x", through=d("8/12"))
     for per, said in ((None, "not set"), ("violation", "$50 to $100"), ("day", "$200 to $400")):
         rules = with_figures(G, forfeiture_min=D(50), forfeiture_max=D(100), forfeiture_per=per)
-        exposure = story(rules, violation).course.forfeitures(d("9/1")).exposure()
+        exposure = story(rules, violation).result.forfeitures(d("9/1")).exposure()
         assert (exposure.days, str(exposure)) == (4, said)
 
 
@@ -267,8 +272,13 @@ def test_only_a_visit_that_saw_the_violation_makes_a_day_observed():
         ev.Violation(on=d("8/9"), provision="250-9A", through=d("8/12"), visits=(d("8/9"),)),
         ev.VillageInspection(on=d("8/10")),
         ev.VillageInspection(on=d("8/11"), violations=("§ 250-9a",)),
-    ).course.forfeitures(d("9/1"))
-    assert [bool(day.visit) for day in found.sheet(found.runs[0])] == [True, False, True, False]
+    ).result.forfeitures(d("9/1"))
+    assert [bool(day.visit) for day in found.sheet(found.violations[0])] == [
+        True,
+        False,
+        True,
+        False,
+    ]
 
 
 stretches = st.tuples(st.dates(d("1/1"), d("3/1")), st.integers(0, 30), st.sampled_from("ab"))
@@ -292,7 +302,7 @@ def test_spans_count_what_a_day_by_day_tally_counts(violated, cited, on):
         for f, n, p in cited
     ]
     alive = [x for x in pairs(violated) if x in pairs(cited) or x[1].replace(year=2029) >= on]
-    exposure = story(W, *events).course.forfeitures(on).exposure()
+    exposure = story(W, *events).result.forfeitures(on).exposure()
     assert (exposure.days, exposure.most) == (len(alive), 1000 * len(alive))
     assert exposure.barred == len(pairs(violated)) - len(alive)
 
@@ -312,7 +322,7 @@ def paid(on, amount, **more):
 
 
 def account(rules, on, *events):
-    return story(rules, *events).course.recovery(d(on))
+    return story(rules, *events).result.village_work(d(on))
 
 
 @pytest.mark.parametrize(

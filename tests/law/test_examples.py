@@ -2,14 +2,14 @@ from pathlib import Path
 
 import pytest
 
-from erosiondesk.law.case_files import read_story
-from erosiondesk.law.trial import try_story
+from erosiondesk.law.case_files.reading import read_case_file
+from erosiondesk.law.case_files.run import run_case_file
 
 EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("*/*.toml"))
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_worked_example(path):
-    story = read_story(path)
+    story = read_case_file(path)
     assert story.expect
-    assert try_story(story).mismatches == []
+    assert run_case_file(story).mismatches == []

@@ -2,7 +2,7 @@ from decimal import Decimal as D
 
 import pytest
 
-from erosiondesk.law.fees import FeeLine, FeeSchedule, quote, schedule_on
+from erosiondesk.law.money.fees import FeeLine, FeeSchedule, quote, schedule_on
 from erosiondesk.law.site import Site
 from tests.offices import d
 

@@ -4,13 +4,13 @@ import pytest
 from msgspec.structs import fields
 
 from erosiondesk.bundled import shipped_packs
-from erosiondesk.law import case_files
-from erosiondesk.law.asks import asks_of
-from erosiondesk.law.case_files import read_story
-from erosiondesk.law.events import own_asks
-from erosiondesk.law.pack_files import load_pack
+from erosiondesk.fields import specs_of
+from erosiondesk.law.case_files import reading
+from erosiondesk.law.case_files.reading import read_case_file
+from erosiondesk.law.case_files.run import run_case_file
+from erosiondesk.law.events import own_specs
+from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.law.site import Site
-from erosiondesk.law.trial import try_story
 from erosiondesk.problems import Refused
 
 HEAD = 'ordinance = "waterford"\nas_of = 2027-06-30\n'
@@ -42,7 +42,7 @@ def test_a_faulty_case_file_names_the_file_and_the_key(tmp_path, text, named):
     path = tmp_path / "story.toml"
     path.write_text(text)
     with pytest.raises(Refused) as refusal:
-        try_story(read_story(path))
+        run_case_file(read_case_file(path))
     assert "story.toml" in str(refusal.value)
     assert named in str(refusal.value)
 
@@ -51,7 +51,7 @@ def test_a_faulty_case_file_names_the_file_and_the_key(tmp_path, text, named):
 def test_a_case_file_saved_by_notepad(tmp_path, encoding):
     path = tmp_path / "story.toml"
     path.write_text('title = "Zoë"\n' + HEAD + EVENT, encoding, newline="\r\n")
-    assert read_story(path).title == "Zoë"
+    assert read_case_file(path).title == "Zoë"
 
 
 @pytest.mark.parametrize(
@@ -73,8 +73,8 @@ def test_a_faulty_pack_names_the_cause(tmp_path, old, new, named):
 
 def test_the_manual_lists_every_kind_and_field_that_a_case_file_takes():
     manual = (Path(__file__).parents[2] / "docs/command-line.md").read_text("utf-8")
-    kinds = case_files.KINDS.values()
-    names = [f.encode_name for kind in kinds for f in fields(kind) if f.name in own_asks(kind)]
-    names += case_files.KINDS
-    undocumented = {name for name in (*names, *asks_of(Site)) if f"`{name}`" not in manual}
+    kinds = reading.KINDS.values()
+    names = [f.encode_name for kind in kinds for f in fields(kind) if f.name in own_specs(kind)]
+    names += reading.KINDS
+    undocumented = {name for name in (*names, *specs_of(Site)) if f"`{name}`" not in manual}
     assert undocumented == set()

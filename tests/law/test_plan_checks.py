@@ -3,8 +3,8 @@ from string import ascii_lowercase
 
 import pytest
 
-from erosiondesk.law.pack_files import load_pack
-from erosiondesk.law.plan_checks import PLAN_CHECKS, PlanFigures
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.review.plan_checks import PLAN_CHECKS, PlanFigures
 
 W, G = load_pack("waterford"), load_pack("grantsburg")
 TEN_ACRES = 435_600
@@ -50,7 +50,7 @@ TEN_ACRES = 435_600
 def test_a_check_works_itself_out(pack, check, figures, mark):
     [requirement] = [each for each in pack.requirement if each.check == check]
     entered = PlanFigures(**{k: v if v is True else D(v) for k, v in figures.items()})
-    assert PLAN_CHECKS[check].work_out(entered, requirement.limit).mark == mark
+    assert PLAN_CHECKS[check].calculate(entered, requirement.limit).mark == mark
 
 
 def lettered(stem, last):

@@ -5,15 +5,15 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.applicability import determine
-from erosiondesk.law.assessment import assess
-from erosiondesk.law.counting import night_of
-from erosiondesk.law.figures import Figures
-from erosiondesk.law.pack_files import load_pack
-from erosiondesk.law.practices import practices
-from erosiondesk.law.rules import Rules
+from erosiondesk.law.calendar.counting import end_of_day
+from erosiondesk.law.explain.site_log import log_marks
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.replay.assessment import assess
+from erosiondesk.law.replay.bmps import bmps_of
+from erosiondesk.law.review.applicability import determine
+from erosiondesk.law.rules.figures import Figures
+from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
-from erosiondesk.law.site_log import strip
 from tests.offices import CALENDAR, SITE, d
 
 W = Rules(load_pack("waterford"), CALENDAR, figures=Figures(permit_threshold_sq_ft=D(43_560)))
@@ -75,7 +75,7 @@ def test_an_unknown_answer_names_what_is_missing():
     ],
 )
 def test_an_inspection_answers_rain_if_it_is_not_known_to_be_earlier(story, is_met):
-    assert site(*STARTED, *story).overdue(night_of(d("6/12"))) == (
+    assert site(*STARTED, *story).overdue(end_of_day(d("6/12"))) == (
         [] if is_met else ["rain_inspection"]
     )
 
@@ -88,8 +88,8 @@ def test_rain_counts_only_between_the_start_of_work_and_stabilization():
 
 def test_an_inactive_site_owes_nothing_in_waterford_but_does_in_grantsburg():
     story = (*STARTED, ev.SiteInactive(on=d("6/8")), rain("6/20", runoff=False), rain("6/21"))
-    assert site(*story).overdue(night_of(d("7/1"))) == []
-    assert site(*story, rules=G).overdue(night_of(d("6/21"))) == [
+    assert site(*story).overdue(end_of_day(d("7/1"))) == []
+    assert site(*story, rules=G).overdue(end_of_day(d("6/21"))) == [
         "rain_inspection",
         "weekly_inspection",
     ]
@@ -104,7 +104,7 @@ def test_grantsburgs_clocks_end_as_the_ordinance_says():
         ev.SedimentFound(on=d("6/11")),
     )
     assert site(*starts, rules=G).latest(d("6/11"))["sediment_cleanup"].due == d("6/11")
-    assert site(*starts, rules=G).overdue(night_of(d("7/8"))) == [
+    assert site(*starts, rules=G).overdue(end_of_day(d("7/8"))) == [
         "idle_ground",
         "sediment_cleanup",
         "stockpile",
@@ -114,13 +114,13 @@ def test_grantsburgs_clocks_end_as_the_ordinance_says():
         ev.StockpileRemoved(on=d("6/12")),
         ev.SedimentCleaned(on=d("6/12")),
     )
-    assert site(*starts, *ends, rules=G).overdue(night_of(d("7/8"))) == []
+    assert site(*starts, *ends, rules=G).overdue(end_of_day(d("7/8"))) == []
     assert site(*starts).deadlines == []
 
 
 def test_the_strip_shows_each_week_and_storm():
     found = site(*STARTED, rain("6/9"), ev.SelfInspection(on=d("6/12")), rain("6/23"))
-    assert [str(mark) for mark in strip(found, datetime(2027, 6, 30, 12))] == [
+    assert [str(mark) for mark in log_marks(found, datetime(2027, 6, 30, 12))] == [
         "0.5 in of rain on Jun 9: logged late",
         "Week to Jun 14: logged",
         "Week to Jun 21: not logged with us",
@@ -141,16 +141,16 @@ def test_a_finding_and_its_date_stand_until_a_visit_finds_it_put_right():
         visit("6/8", ev.Finding("Silt fence", "deficient"), comply_by=d("6/11")),
         visit("6/12", ev.Finding("Tracking pad", "good")),
     )
-    fence, pad = practices(story)
+    fence, pad = bmps_of(story)
     assert (fence.name, fence.installed, fence.notified, pad.installed) == (
         "Silt fence",
         d("6/2"),
         d("6/3"),
         None,
     )
-    assert site(*story).overdue(night_of(d("6/12"))) == ["comply_by"]
+    assert site(*story).overdue(end_of_day(d("6/12"))) == ["comply_by"]
     assert (
-        site(*story, visit("6/13", ev.Finding("Silt fence", "good"))).overdue(night_of(d("6/14")))
+        site(*story, visit("6/13", ev.Finding("Silt fence", "good"))).overdue(end_of_day(d("6/14")))
         == []
     )
 
@@ -176,7 +176,7 @@ def test_removing_one_named_pile_leaves_the_others_clock_running():
 
 def test_going_inactive_does_not_erase_an_inspection_already_owed():
     found = site(*STARTED, rain("6/8"), ev.SiteInactive(on=d("6/9")))
-    assert found.overdue(night_of(d("6/30"))) == ["rain_inspection"]
+    assert found.overdue(end_of_day(d("6/30"))) == ["rain_inspection"]
 
 
 def test_a_finding_with_no_date_stays_in_view():

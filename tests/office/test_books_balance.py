@@ -10,12 +10,13 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.account import account_of, spread
-from erosiondesk.office import cases, today
+from erosiondesk.law.money.account import account_of, allocate
+from erosiondesk.office.agenda import today
+from erosiondesk.office.cases import cases
 from erosiondesk.office.money import adjustments, fees, payments, reports, sureties
 from erosiondesk.problems import Refused
+from tests.money import adopt, pay, post, take
 from tests.offices import assert_derived_rows_are_fresh, d
-from tests.till import adopt, pay, post, take
 
 FIRST, MIDDLE, LAST = d("5/1"), d("5/20"), d("6/10")
 money = st.integers(1, 60_000).map(lambda cents: D(cents).scaleb(-2))
@@ -73,7 +74,7 @@ class Counter(RuleBasedStateMachine):
         debts = payments.debts(self.desk, case)
         toward = [
             replace(x, amount=part)
-            for x, part in zip(debts, spread(amount, [x.amount for x in debts]), strict=True)
+            for x, part in zip(debts, allocate(amount, [x.amount for x in debts]), strict=True)
         ]
         receipt = payments.Receipt(amount=amount + escrow, on=on, payer="Ann Able")
 

@@ -6,10 +6,12 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.law.site import Site
 from erosiondesk.law.status import Status
-from erosiondesk.office import cases, configure, lists, parties
-from erosiondesk.office.change import Stale
-from erosiondesk.office.records import Particulars, Party
-from erosiondesk.office.safekeeping import trail
+from erosiondesk.office.backups import audit_trail
+from erosiondesk.office.cases import cases, lists
+from erosiondesk.office.config import configure
+from erosiondesk.office.core import parties
+from erosiondesk.office.core.change import StaleForm
+from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.problems import Refused
 from tests.offices import apply, d, due, dump, noon, record
 
@@ -39,7 +41,7 @@ def test_an_offices_own_numbers_are_needed_and_cannot_repeat(desk):
 
 
 def test_a_form_sent_twice_opens_one_case(desk):
-    sent = Particulars(address="1 Elm St"), [ev.ApplicationComplete(on=d("5/3"))], "token"
+    sent = CaseDetails(address="1 Elm St"), [ev.ApplicationComplete(on=d("5/3"))], "token"
     assert cases.open_case(desk, *sent) == cases.open_case(desk, *sent)
     assert lists.permits(desk).count() == 1
 
@@ -56,22 +58,22 @@ def test_known_people_and_parcels_are_reused(desk):
 
 def test_an_open_case_on_the_same_site_is_a_likely_duplicate(desk):
     case_id = apply(desk, address="410 North Mill Street", parcels=("19-04",))
-    for same in (Particulars(address="410 N. Mill St"), Particulars(parcels=("1904",))):
+    for same in (CaseDetails(address="410 N. Mill St"), CaseDetails(parcels=("1904",))):
         assert [case.id for case in cases.likely_duplicates(desk, same)] == [case_id]
-    assert cases.likely_duplicates(desk, Particulars(address="41 N Mill St")) == []
+    assert cases.likely_duplicates(desk, CaseDetails(address="41 N Mill St")) == []
     record(desk, case_id, ev.Withdrawn(on=d("5/5")))
     assert cases.likely_duplicates(desk, same) == []
 
 
 def test_changing_the_area_moves_grantsburgs_review_and_is_audited(grantsburg):
     case = cases.get(grantsburg, apply(grantsburg))
-    smaller = replace(case.particulars, site=Site(disturbed_sq_ft=Decimal(9000)))
+    smaller = replace(case.details, site=Site(disturbed_sq_ft=Decimal(9000)))
     cases.edit(grantsburg, case, smaller)
     assert due(grantsburg) == {"review_decision": d("5/17")}
-    change = trail.history(grantsburg, case.id)[0]
+    change = audit_trail.history(grantsburg, case.id)[0]
     assert (change.who, change.summary) == ("Pat", "Area disturbed: 50,000 sq ft → 9,000 sq ft")
-    with pytest.raises(Stale):
-        cases.edit(grantsburg, case, case.particulars)
+    with pytest.raises(StaleForm):
+        cases.edit(grantsburg, case, case.details)
 
 
 def test_renaming_a_party_reaches_the_list_and_outdates_open_forms(desk):
@@ -79,10 +81,10 @@ def test_renaming_a_party_reaches_the_list_and_outdates_open_forms(desk):
     seen = case.parties["applicant"]
     parties.edit(desk, seen, Party("Ann Baker"))
     assert numbers(lists.permits(desk, "baker")) == ["EC-2027-001"]
-    with pytest.raises(Stale):
+    with pytest.raises(StaleForm):
         parties.edit(desk, seen, Party("Ann Able", phone="1"))
-    with pytest.raises(Stale):
-        cases.edit(desk, case, case.particulars)
+    with pytest.raises(StaleForm):
+        cases.edit(desk, case, case.details)
 
 
 @pytest.mark.parametrize(

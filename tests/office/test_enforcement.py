@@ -4,14 +4,16 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.fees import FeeLine
-from erosiondesk.law.figures import Figures
-from erosiondesk.office import cases, configure, lists, timeline
-from erosiondesk.office.enforcement import history, tax_roll, village_work
+from erosiondesk.law.money.fees import FeeLine
+from erosiondesk.law.rules.figures import Figures
+from erosiondesk.office.cases import cases, lists, related, timeline
+from erosiondesk.office.config import configure
+from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.enforcement import lists as enforcement
-from erosiondesk.office.money import adjustments, payments, reports
-from erosiondesk.office.records import Particulars, Party
+from erosiondesk.office.enforcement import tax_roll
+from erosiondesk.office.money import adjustments, payments, reports, village_work
 from erosiondesk.problems import Refused
+from tests.money import adopt
 from tests.offices import (
     assert_derived_rows_are_fresh,
     d,
@@ -22,7 +24,6 @@ from tests.offices import (
     set_figures,
     unpermitted,
 )
-from tests.till import adopt
 
 
 @pytest.fixture
@@ -65,7 +66,7 @@ def test_the_roll_has_cost_and_interest_to_the_cut_off_and_no_forfeiture(desk, b
         "Amount": 1024,
     }
     desk.clock = noon("12/1")
-    assert cases.get(desk, billed).recovery(desk.today).balance == D("1024.00")
+    assert cases.get(desk, billed).village_work(desk.today).balance == D("1024.00")
     assert reports.receivables(desk, desk.today).totals()["Total"] == 0
     assert not {"tax_roll", "bill_due", "roll_correction"} & due(desk, billed).keys()
     assert_derived_rows_are_fresh(desk)
@@ -95,9 +96,9 @@ def test_a_payment_after_certifying_is_flagged_until_the_county_is_told(desk, bi
     assert cells[-1].startswith("Paid after certification. The tax roll is $300.00 too high")
     tax_roll.correct(desk, cases.get(desk, billed), on=desk.today, reason="Called the treasurer")
     assert "roll_correction" not in due(desk, billed)
-    assert cases.get(desk, billed).recovery(desk.today).on_roll == 724
+    assert cases.get(desk, billed).village_work(desk.today).on_roll == 724
     payments.bounce(desk, cases.get(desk, billed), receipt, on=desk.today)
-    assert cases.get(desk, billed).recovery(desk.today).roll_error == 300
+    assert cases.get(desk, billed).village_work(desk.today).roll_error == 300
 
 
 def test_a_certification_made_in_error_is_reversed(desk, billed):
@@ -188,14 +189,14 @@ def test_a_later_cost_neither_holds_back_nor_pays_the_certified_one(desk, billed
     assert review(desk) == [(1024, "")]
     certify(desk)
     pay(desk, billed, "6/10", "369.80")  # 40 days at 12 cents
-    recovery = cases.get(desk, billed).recovery(desk.today)
-    assert (recovery.owed, recovery.roll_error) == (0, 0)
+    work_account = cases.get(desk, billed).village_work(desk.today)
+    assert (work_account.owed, work_account.roll_error) == (0, 0)
 
 
 def test_a_bill_keeps_its_sum_when_the_cost_is_corrected(desk, billed):
     change_cost(desk, billed, 500)
-    recovery = cases.get(desk, billed).recovery(d("5/13"))
-    assert (recovery.bills[0].amount, recovery.owed) == (D("1000.33"), D(512))
+    work_account = cases.get(desk, billed).village_work(d("5/13"))
+    assert (work_account.bills[0].amount, work_account.owed) == (D("1000.33"), D(512))
 
 
 def test_an_overpayment_is_refunded_and_a_remainder_written_off(desk, billed):
@@ -217,7 +218,7 @@ def test_setting_a_rate_shows_the_balances_that_it_moves(desk, billed):
     )
     assert any(str(each.move).endswith("→ $1,040.00") for each in configure.preview(desk, new))
     configure.save(desk, desk.settings.with_figures(new.figures, d("6/1")))
-    assert cases.get(desk, billed).recovery(d("5/13")).owed == 1024
+    assert cases.get(desk, billed).village_work(d("5/13")).owed == 1024
 
 
 def test_a_site_gets_its_permit_after_the_fact_and_keeps_its_old_number(desk):
@@ -225,26 +226,26 @@ def test_a_site_gets_its_permit_after_the_fact_and_keeps_its_old_number(desk):
     case_id = unpermitted(desk, "6/1")
     record(desk, case_id, ev.ApplicationReceived(on=d("6/3")))
     case = cases.get(desk, case_id)
-    assert case.particulars.number == "EC-2027-001"
+    assert case.details.number == "EC-2027-001"
     assert case.ledger[0].amount == 400
     assert [n for n, _ in lists.permits(desk, "V-2027-001").rows()] == [case_id]
-    assert cases.get(desk, unpermitted(desk, "6/4")).particulars.number == "V-2027-002"
+    assert cases.get(desk, unpermitted(desk, "6/4")).details.number == "V-2027-002"
 
 
 def test_an_overdue_forfeiture_follows_its_party(desk, billed):
-    theirs = Particulars(parties={"applicant": Party("OLIVE OWNER")})
-    assert [each.unpaid for each in history.overdue_forfeitures(desk, theirs)] == [590]
-    assert [each.case_id for each in history.earlier_cases(desk, theirs)] == [billed]
+    theirs = CaseDetails(parties={"applicant": Party("OLIVE OWNER")})
+    assert [each.unpaid for each in related.overdue_forfeitures(desk, theirs)] == [590]
+    assert [each.case_id for each in related.earlier_cases(desk, theirs)] == [billed]
     with pytest.raises(timeline.Irregular, match=r"Only \$590.00"):
         record(desk, billed, ev.ForfeiturePaid(on=d("6/1"), amount=D(591)))
     record(desk, billed, ev.ForfeiturePaid(on=d("6/1"), amount=D(590)))
-    assert history.overdue_forfeitures(desk, theirs) == []
+    assert related.overdue_forfeitures(desk, theirs) == []
 
 
 @pytest.mark.parametrize("on", ["6/10", "1/15/26", "4/1/29"])
 def test_the_lists_add_up_as_each_case_does(demo, on):
     found = [
-        cases.get(demo, n).assessment.course.forfeitures(d(on))
+        cases.get(demo, n).assessment.result.forfeitures(d(on))
         for n, _ in enforcement.cases(demo).rows()
     ]
     totals = enforcement.cases(demo, on=d(on)).totals()

@@ -5,13 +5,15 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.checklist import Marking
-from erosiondesk.law.figures import Figures
-from erosiondesk.law.plan_checks import PlanFigures
+from erosiondesk.law.review.checklist import Marking
+from erosiondesk.law.review.plan_checks import PlanFigures
+from erosiondesk.law.rules.figures import Figures
 from erosiondesk.law.site import Site
-from erosiondesk.office import cases, configure, determinations, documents, rain, reviews, sites
-from erosiondesk.office.change import Stale
-from erosiondesk.office.records import Particulars
+from erosiondesk.office.cases import cases, determinations, documents, reviews, sites
+from erosiondesk.office.config import configure
+from erosiondesk.office.core.change import StaleForm
+from erosiondesk.office.core.records import CaseDetails
+from erosiondesk.office.weather import rain
 from erosiondesk.problems import Refused
 from tests.offices import SITE, apply, assert_derived_rows_are_fresh, d, due, dump, issue, record
 
@@ -54,7 +56,7 @@ class TestReview:
         case_id = apply(desk, "6/1")
         seen = rounds(desk, case_id)[0]
         self.mark(desk, case_id, 0, "not_met")
-        with pytest.raises(Stale):
+        with pytest.raises(StaleForm):
             reviews.mark(desk, case_id, seen.key, seen.items[0], Marking("met"))
         with pytest.raises(Refused, match="1 item not met"):
             record(desk, case_id, ev.Approved(on=d("6/2")))
@@ -98,33 +100,33 @@ class TestReview:
 
 def test_a_no_is_kept_and_takes_a_permit_number_only_if_it_becomes_an_application(desk):
     case_id = determinations.keep(
-        desk, Particulars(address="1 Elm St", site=replace(SITE, state_agency=True)), d("6/1")
+        desk, CaseDetails(address="1 Elm St", site=replace(SITE, state_agency=True)), d("6/1")
     )
     [kept] = cases.get(desk, case_id).events
-    assert (cases.get(desk, case_id).particulars.number, kept.answer) == ("D-2027-001", "no")
+    assert (cases.get(desk, case_id).details.number, kept.answer) == ("D-2027-001", "no")
     assert "§ 250-5C" in kept.reasons
     record(desk, case_id, ev.ApplicationComplete(on=d("6/2")))
-    assert cases.get(desk, case_id).particulars.number == "EC-2027-001"
+    assert cases.get(desk, case_id).details.number == "EC-2027-001"
 
 
 class TestRain:
     def test_one_entry_starts_the_clock_on_every_active_site_and_a_correction_stops_it(self, desk):
-        working, resting, unstarted = at_work(desk), at_work(desk), issue(desk)
+        calculation, resting, unstarted = at_work(desk), at_work(desk), issue(desk)
         record(desk, resting, ev.SiteInactive(on=d("6/8")))
-        rain.record(desk, rain.Reading(d("6/9"), D("0.5"), time(16, 30)))
-        found = [due(desk, n).get("rain_inspection") for n in (working, resting, unstarted)]
+        rain.record(desk, rain.DailyRain(d("6/9"), D("0.5"), time(16, 30)))
+        found = [due(desk, n).get("rain_inspection") for n in (calculation, resting, unstarted)]
         assert found == [datetime(2027, 6, 10, 16, 30), None, None]
         assert "rain_inspection" in due(desk, at_work(desk))
         with pytest.raises(Refused, match=r"already has 0\.50 in"):
-            rain.record(desk, rain.Reading(d("6/9"), D(1)))
-        [seen] = rain.readings(desk)
+            rain.record(desk, rain.DailyRain(d("6/9"), D(1)))
+        [seen] = rain.daily_rain(desk)
         rain.record(desk, replace(seen, inches=D("0.4999")), seen, "Misread")
         assert "rain_inspection" not in due(desk)
         assert_derived_rows_are_fresh(desk)
 
     def test_a_site_can_deny_runoff(self, desk):
         case_id = at_work(desk)
-        rain.record(desk, rain.Reading(d("6/8"), D(1)))
+        rain.record(desk, rain.DailyRain(d("6/8"), D(1)))
         record(desk, case_id, ev.NoRunoff(on=d("6/9")))
         assert "rain_inspection" not in due(desk)
 

@@ -2,10 +2,10 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar import Closure, Schedule
-from erosiondesk.law.counting import days_between
-from erosiondesk.law.readings import TIME_COMPUTATION, Ruling
-from erosiondesk.office import configure
+from erosiondesk.law.calendar.calendar import Closure, OfficeHours
+from erosiondesk.law.calendar.counting import days_between
+from erosiondesk.law.rules.readings import TIME_COMPUTATION, Ruling
+from erosiondesk.office.config import configure
 from tests.offices import CALENDAR, apply, assert_derived_rows_are_fresh, d, due, record
 
 
@@ -29,7 +29,7 @@ def test_a_count_that_starts_after_a_holiday_was_added_passes_over_it(desk, holi
 @pytest.mark.parametrize("ordinance", ["waterford", "grantsburg"])
 def test_a_holiday_on_any_day_reaches_every_case_that_it_moves(offices, ordinance):
     with offices.open(ordinance, demo=True) as desk:
-        six_days = CALENDAR.with_schedule(Schedule(open_days=tuple(range(6))))
+        six_days = CALENDAR.with_schedule(OfficeHours(open_days=tuple(range(6))))
         ruling = {TIME_COMPUTATION.id: Ruling(choice="state", on=d("6/1"), by="The attorney")}
         configure.save(desk, replace(desk.settings, calendar=six_days, rulings=ruling))
         for day in list(days_between(d("4/3"), d("7/17")))[::5]:

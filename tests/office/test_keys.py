@@ -1,4 +1,4 @@
-from erosiondesk.office import keys
+from erosiondesk.office.core import keys
 
 
 def test_numbers_sort_by_their_value_wherever_they_stand():

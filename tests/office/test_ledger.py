@@ -4,16 +4,17 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.fees import FeeLine
+from erosiondesk.law.money.fees import FeeLine
 from erosiondesk.law.site import Site
-from erosiondesk.office import cases, configure, timeline
-from erosiondesk.office.change import Stale
+from erosiondesk.office.backups import audit_trail
+from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.config import configure
+from erosiondesk.office.core.change import StaleForm
+from erosiondesk.office.core.settings import AccountingSettings
 from erosiondesk.office.money import adjustments, fees, payments, reports, schedules
-from erosiondesk.office.safekeeping import trail
-from erosiondesk.office.settings import Books
 from erosiondesk.problems import Refused
-from tests.offices import SITE, d, due, dump, record, standing
-from tests.till import account, adopt, pay, states, take
+from tests.money import account, adopt, pay, states, take
+from tests.offices import SITE, d, due, dump, record, summary_of
 
 APPROVE, ISSUE = ev.Approved(on=d("5/12")), ev.PermitIssued(on=d("5/14"))
 
@@ -38,9 +39,9 @@ class TestFaultsThatOtherOfficesHaveMet:
         )
         first = payments.take(desk, seen, receipt, debts, form_token="one form")
         assert payments.take(desk, seen, receipt, debts, form_token="one form") == first
-        with pytest.raises(Stale):  # a second form, opened before the first was saved
+        with pytest.raises(StaleForm):  # a second form, opened before the first was saved
             payments.take(desk, seen, receipt, debts, confirmed=True)
-        with pytest.raises(payments.Repeated, match="R-2027-0001"):  # or after
+        with pytest.raises(payments.RepeatedPayment, match="R-2027-0001"):  # or after
             pay(desk, seen.id, 450)
         assert len(dump(desk)["receipts"]) == 1
         pay(desk, seen.id, 450, confirmed=True)
@@ -89,7 +90,9 @@ class TestFaultsThatOtherOfficesHaveMet:
     def test_last_years_amount_charged_after_a_resolution(self, desk):
         before = take(desk, "5/2")
         adopt(desk, FeeLine(base=D(600)), since="5/3")
-        assert [standing(desk, n).fee for n in (before, take(desk, "5/3"), take(desk, "5/2"))] == [
+        assert [
+            summary_of(desk, n).fee for n in (before, take(desk, "5/3"), take(desk, "5/2"))
+        ] == [
             450,
             600,
             450,
@@ -98,11 +101,11 @@ class TestFaultsThatOtherOfficesHaveMet:
     def test_a_check_that_bounces_after_the_permit_is_issued(self, desk):
         case_id = issued(desk)
         payments.bounce(desk, cases.get(desk, case_id), 1, on=d("5/20"))
-        assert (standing(desk, case_id).status, states(desk, case_id)) == (
+        assert (summary_of(desk, case_id).status, states(desk, case_id)) == (
             "issued",
             ["Check returned", "Unpaid"],
         )
-        assert not any(step.refusals for step in cases.get(desk, case_id).assessment.course.steps)
+        assert not any(step.refusals for step in cases.get(desk, case_id).assessment.result.steps)
         assert "returned_check" in due(desk)
         with pytest.raises(timeline.Irregular, match=r"\$480.00 is still owed"):
             record(desk, case_id, ev.Closed(on=d("6/1")))
@@ -114,8 +117,8 @@ class TestFaultsThatOtherOfficesHaveMet:
 
 def test_an_assessed_fee_never_changes_and_its_schedule_is_never_altered(desk):
     case, [used] = cases.get(desk, take(desk)), desk.settings.fee_schedules
-    cases.edit(desk, case, replace(case.particulars, site=Site(D(90_000))))
-    assert standing(desk, case.id).fee == 450
+    cases.edit(desk, case, replace(case.details, site=Site(D(90_000))))
+    assert summary_of(desk, case.id).fee == 450
     with pytest.raises(Refused, match="supersedes"):
         schedules.save(desk, desk.settings, replace(used, lines=(FeeLine(base=D(1)),)))
     with pytest.raises(Refused, match="supersedes"):
@@ -125,7 +128,7 @@ def test_an_assessed_fee_never_changes_and_its_schedule_is_never_altered(desk):
 def test_a_fee_that_could_not_be_set_at_intake_still_stands_before_the_permit(desk):
     case = cases.get(desk, take(desk, site=Site()))
     adopt(desk, FeeLine(base=D(999)), since="5/10")
-    cases.edit(desk, case, replace(case.particulars, site=SITE))
+    cases.edit(desk, case, replace(case.details, site=SITE))
     record(desk, case.id, APPROVE)
     with pytest.raises(timeline.Irregular, match="has not been charged"):
         record(desk, case.id, ISSUE)
@@ -165,7 +168,7 @@ def test_the_engineers_costs_are_billed_under_a_developers_agreement_and_cannot_
 def test_one_check_covers_two_cases_an_escrow_and_a_credit_and_bounces_as_one(grantsburg):
     desk = grantsburg
     adopt(desk)
-    configure.save(desk, replace(desk.settings, books=Books("by_year", "231", "239")))
+    configure.save(desk, replace(desk.settings, books=AccountingSettings("by_year", "231", "239")))
     first, second = take(desk), take(desk)
     receipt = pay(desk, first, 3425, payer="Bo Builder", escrow=D(2500))
     lines = reports.deposit(desk, d("5/5"))
@@ -217,11 +220,11 @@ def test_a_voided_receipt_keeps_its_number_and_nets_out_of_the_deposit(desk):
         ("R-2027-0001", -450),
         ("R-2027-0002", 450),
     ]
-    assert "Wrong case" in "".join(row.summary for row in trail.history(desk, case.id))
+    assert "Wrong case" in "".join(row.summary for row in audit_trail.history(desk, case.id))
 
 
 def test_the_offices_own_receipt_numbers_are_needed_and_used_once(desk):
-    configure.save(desk, replace(desk.settings, books=Books("own")))
+    configure.save(desk, replace(desk.settings, books=AccountingSettings("own")))
     with pytest.raises(Refused, match="receipt book"):
         take(desk, fee="cash")
     take(desk, fee="cash", receipt_number="4471")

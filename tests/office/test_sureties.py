@@ -3,13 +3,14 @@ from decimal import Decimal as D
 import pytest
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.fees import FeeLine
-from erosiondesk.office import cases, timeline, today
+from erosiondesk.law.money.fees import FeeLine
+from erosiondesk.office.agenda import today
+from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.money import adjustments, payments, reports, sureties
-from erosiondesk.office.money.sureties import Surety, Term
+from erosiondesk.office.money.sureties import Surety, SuretyTerm
 from erosiondesk.problems import Refused
+from tests.money import account, adopt, pay, post, take
 from tests.offices import apply, d, due, issue, noon, record
-from tests.till import account, adopt, pay, post, take
 
 APPROVE, ISSUE = ev.Approved(on=d("5/12")), ev.PermitIssued(on=d("5/14"))
 
@@ -109,7 +110,7 @@ def test_an_extension_past_the_surety_warns_at_once_until_it_is_renewed(desk, re
     assert on_today(desk) == []
     record(desk, case_id, ev.PermitExtended(on=d("6/1"), days=1))
     assert on_today(desk) == expected
-    sureties.renew(desk, cases.get(desk, case_id), surety, Term(d("11/10/28")), on=d("6/5"))
+    sureties.renew(desk, cases.get(desk, case_id), surety, SuretyTerm(d("11/10/28")), on=d("6/5"))
     assert (on_today(desk), due(desk)["surety_expiry"]) == ([], d("11/10/28"))
 
 
@@ -122,7 +123,7 @@ def test_a_replacement_takes_over_every_share_and_the_register_keeps_cash_apart(
     )
     sureties.draw(desk, cases.get(desk, first), 1, on=d("5/20"), amount=D(500), reason="Fence")
     bond = Surety(type="bond", depositor="Ann Able")
-    sureties.substitute(desk, cases.get(desk, first), 1, bond, Term(d("6/1/28")), on=d("6/1"))
+    sureties.substitute(desk, cases.get(desk, first), 1, bond, SuretyTerm(d("6/1/28")), on=d("6/1"))
     assert [account(desk, n).shares[2].held for n in (first, second)] == [1500, 1000]
 
     def rolled(first, last, cash):
@@ -162,9 +163,9 @@ def test_a_permit_left_without_its_surety_is_on_today(grantsburg):
 def test_one_bond_cannot_be_posted_twice_nor_half_a_replacement_undone(desk):
     case_id, bond = apply(desk), Surety(type="bond", number="77", depositor="Ann")
     old = post(desk, case_id, 500)
-    sureties.substitute(desk, cases.get(desk, case_id), old, bond, Term(), on=d("6/1"))
+    sureties.substitute(desk, cases.get(desk, case_id), old, bond, SuretyTerm(), on=d("6/1"))
     case = cases.get(desk, case_id)
     with pytest.raises(Refused, match="already on file"):
-        sureties.post(desk, case, bond, Term(), on=d("6/1"), amount=D(500))
+        sureties.post(desk, case, bond, SuretyTerm(), on=d("6/1"), amount=D(500))
     with pytest.raises(Refused, match="does not stand alone"):
         adjustments.reverse(desk, case, case.ledger[-1].order, on=d("6/1"), reason="x")

@@ -7,10 +7,13 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar import Closure
-from erosiondesk.office import cases, configure, derived, opening, timeline
-from erosiondesk.office.change import Stale
-from erosiondesk.office.safekeeping import trail
+from erosiondesk.law.calendar.calendar import Closure
+from erosiondesk.office import opening
+from erosiondesk.office.backups import audit_trail
+from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.config import configure
+from erosiondesk.office.core import derived_rows
+from erosiondesk.office.core.change import StaleForm
 from erosiondesk.problems import Refused
 from tests.offices import (
     apply,
@@ -21,7 +24,7 @@ from tests.offices import (
     issue,
     noon,
     record,
-    standing,
+    summary_of,
 )
 from tests.strategies import days, events
 
@@ -33,7 +36,7 @@ def test_a_refused_action_changes_nothing_and_a_reason_lets_it_in_as_irregular(d
         record(desk, case_id, early)
     assert dump(desk) == before
     record(desk, case_id, early, because="Handed over by mistake")
-    assert standing(desk, case_id).status == "issued"
+    assert summary_of(desk, case_id).status == "issued"
     assert cases.get(desk, case_id).entries[-1].irregular_because == "Handed over by mistake"
 
 
@@ -45,7 +48,7 @@ def test_no_reason_lets_in_a_future_date(desk):
 def test_a_correction_previews_its_moves_and_keeps_the_original(desk):
     case = cases.get(desk, apply(desk))
     entry, corrected = case.entries[0], ev.ApplicationComplete(on=d("5/4"))
-    assert [str(m) for m in timeline.preview(desk, case, corrected, entry).moves] == [
+    assert [str(m) for m in timeline.preview(desk, case, corrected, entry).consequences] == [
         "Decide on the application: Tue, Jun 1, 2027 → Wed, Jun 2, 2027",
         "Approval by silence: Tue, Jun 15, 2027 → Wed, Jun 16, 2027",
     ]
@@ -54,7 +57,7 @@ def test_a_correction_previews_its_moves_and_keeps_the_original(desk):
     timeline.correct(desk, case, entry.id, corrected, "Stamp misread")
     assert due(desk) == {"review_decision": d("6/2"), "deemed_approval": d("6/16")}
     assert cases.get(desk, case.id).entries[0].earlier.event.on == d("5/3")
-    audit = trail.history(desk, case.id)[0]
+    audit = audit_trail.history(desk, case.id)[0]
     assert (audit.who, audit.at, audit.reason) == (
         "Pat",
         datetime(2027, 6, 10, 12),
@@ -68,13 +71,13 @@ def test_a_correction_keeps_its_place_among_the_events_of_its_day(desk):
     record(desk, case_id, ev.Approved(on=d("5/12")), ev.PermitIssued(on=d("5/14")))
     case = cases.get(desk, case_id)
     timeline.correct(desk, case, case.entries[1].id, ev.Approved(on=d("5/14")), "Same day")
-    assert not any(step.refusals for step in cases.get(desk, case_id).assessment.course.steps)
+    assert not any(step.refusals for step in cases.get(desk, case_id).assessment.result.steps)
 
 
 def test_voiding_an_approval_warns_that_the_permit_becomes_irregular(desk):
     case = cases.get(desk, issue(desk))
-    moves = timeline.preview(desk, case, None, case.entries[1]).moves
-    assert "Permit issued on May 14, 2027: becomes irregular" in map(str, moves)
+    consequences = timeline.preview(desk, case, None, case.entries[1]).consequences
+    assert "Permit issued on May 14, 2027: becomes irregular" in map(str, consequences)
 
 
 def test_voiding_a_transfer_gives_the_case_back(desk):
@@ -89,18 +92,18 @@ def test_voiding_a_transfer_gives_the_case_back(desk):
 
 def test_a_form_opened_before_a_colleagues_change_is_refused(desk):
     seen = cases.get(desk, apply(desk))
-    with closing(opening.open_office(desk.place, "Sam", noon("6/10"))) as other:
+    with closing(opening.open_office(desk.location, "Sam", noon("6/10"))) as other:
         record(other, seen.id, ev.Approved(on=d("6/1")))
-    with pytest.raises(Stale):
+    with pytest.raises(StaleForm):
         timeline.record(desk, seen, ev.Disapproved(on=d("6/1"), reasons="No map"))
-    assert standing(desk, seen.id).status == "approved"
+    assert summary_of(desk, seen.id).status == "approved"
 
 
 def test_an_error_in_the_middle_leaves_the_records_as_they_were(desk, monkeypatch):
     case_id, heard = apply(desk), []
     desk.listeners.append(lambda: heard.append(True))
     before = dump(desk)
-    monkeypatch.setattr(derived, "rows_of", lambda case: 1 / 0)
+    monkeypatch.setattr(derived_rows, "rows_of", lambda case: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         record(desk, case_id, ev.Approved(on=d("5/12")))
     assert (dump(desk), heard) == (before, [])

@@ -4,13 +4,15 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar import Closure, Schedule
-from erosiondesk.law.readings import Ruling
+from erosiondesk.law.calendar.calendar import Closure, OfficeHours
+from erosiondesk.law.rules.readings import Ruling
 from erosiondesk.law.status import Status
-from erosiondesk.office import agenda, configure, lists, reminders, today
-from erosiondesk.office.change import Stale
-from erosiondesk.office.reminders import Reminder
-from erosiondesk.office.safekeeping import trail
+from erosiondesk.office.agenda import agenda, reminders, today
+from erosiondesk.office.agenda.reminders import Reminder
+from erosiondesk.office.backups import audit_trail
+from erosiondesk.office.cases import lists
+from erosiondesk.office.config import configure
+from erosiondesk.office.core.change import StaleForm
 from tests.offices import (
     apply,
     assert_derived_rows_are_fresh,
@@ -19,7 +21,7 @@ from tests.offices import (
     issue,
     noon,
     record,
-    standing,
+    summary_of,
 )
 
 
@@ -36,7 +38,7 @@ def test_silence_is_on_top_and_routine_duties_are_kept_apart(desk):
     assert rules_of(work.others) == ["start_notice"]
     assert rules_of(work.routine) == ["weekly_inspection"]
     assert rules_of(work.allowed) == ["close_allowed"]
-    assert today.pressing(desk) == 2
+    assert today.urgent_count(desk) == 2
 
 
 def test_a_plan_approved_by_silence_stays_on_top_until_the_permit_is_written(desk):
@@ -50,7 +52,7 @@ def test_a_plan_approved_by_silence_stays_on_top_until_the_permit_is_written(des
 def test_the_agenda_as_of_an_earlier_date_ignores_later_events(desk):
     record(desk, issue(desk), ev.PermitExtended(on=d("6/1"), days=30))
     found = {
-        on: [i.due for i in agenda.items(desk, agenda.Wanted(), d(on))]
+        on: [i.due for i in agenda.items(desk, agenda.AgendaFilter(), d(on))]
         for on in ("5/4", "5/31", "6/1")
     }
     assert found == {"5/4": [d("6/1"), d("6/15")], "5/31": [d("11/10")], "6/1": [d("12/10")]}
@@ -58,7 +60,7 @@ def test_the_agenda_as_of_an_earlier_date_ignores_later_events(desk):
 
 def test_a_deadline_in_hours_turns_overdue_by_the_clock(desk):
     record(desk, issue(desk), ev.WorkStarted(on=d("6/8"), at=time(12, 30)))
-    [notice] = agenda.items(desk, agenda.Wanted(["start_notice"]), desk.today)
+    [notice] = agenda.items(desk, agenda.AgendaFilter(["start_notice"]), desk.today)
     assert not notice.is_overdue(desk.now)
     assert notice.is_overdue(datetime(2027, 6, 10, 12, 31))
 
@@ -70,7 +72,7 @@ def test_a_reminder_shows_until_it_is_done(desk):
     seen = reminders.get(desk, item.handle)
     reminders.mark_done(desk, seen)
     assert due(desk) == {}
-    with pytest.raises(Stale):
+    with pytest.raises(StaleForm):
         reminders.edit(desk, seen, replace(seen, text="Write"))
 
 
@@ -85,7 +87,7 @@ class TestSettings:
         assert (moved.case, moved.move.after) == ("EC-2027-001 · 1 Elm St", "Wed, Jun 16, 2027")
         configure.save(desk, new)
         assert due(desk, 1)["deemed_approval"] == d("6/16")
-        with pytest.raises(Stale):
+        with pytest.raises(StaleForm):
             configure.save(desk, new)
 
     def test_a_forgotten_holiday_leaves_a_finished_case_as_it_was(self, desk):
@@ -93,14 +95,17 @@ class TestSettings:
         record(desk, finished, ev.WorkStarted(on=d("2/16")), ev.Closed(on=d("5/3")))
         calendar = desk.rules.calendar.with_closures([Closure(d("1/18"), "King Day")])
         configure.save(desk, replace(desk.settings, calendar=calendar))
-        assert [standing(desk, n).issued for n in (finished, still_open)] == [d("2/16"), d("2/17")]
+        assert [summary_of(desk, n).issued for n in (finished, still_open)] == [
+            d("2/16"),
+            d("2/17"),
+        ]
         assert_derived_rows_are_fresh(desk)
 
     def test_shorter_hours_from_today_do_not_undo_an_earlier_approval_by_silence(self, desk):
         old, new = apply(desk, "1/4"), apply(desk, "6/9")
-        calendar = desk.rules.calendar.with_schedule(Schedule((0, 1, 2, 3), since=desk.today))
+        calendar = desk.rules.calendar.with_schedule(OfficeHours((0, 1, 2, 3), since=desk.today))
         configure.save(desk, replace(desk.settings, calendar=calendar))
-        assert standing(desk, old).issued == d("2/16")
+        assert summary_of(desk, old).issued == d("2/16")
         assert due(desk, new)["review_decision"] == d("7/14")
 
     def test_a_recorded_reading_rebuilds_the_deadlines(self, desk):
@@ -109,7 +114,7 @@ class TestSettings:
         assert due(desk)["bmp_notice"] == d("6/12")
         configure.save(desk, replace(desk.settings, rulings={"time_computation": ruling}))
         assert due(desk)["bmp_notice"] == d("6/14")
-        assert "The attorney" in trail.history(desk, None)[0].summary
+        assert "The attorney" in audit_trail.history(desk, None)[0].summary
 
 
 @pytest.mark.parametrize("ordinance", ["waterford", "grantsburg"])
@@ -127,7 +132,7 @@ def test_a_day_counts_its_reminders_and_deadlines_together(desk):
         apply(desk, "6/1")
     # Four weeks from Tuesday, June 1.
     reminders.add(desk, Reminder(due=d("6/29"), text="Call the engineer"))
-    days = agenda.grouped(desk, agenda.Wanted(last=d("6/30")), desk.today, "day", most=2)
+    days = agenda.grouped(desk, agenda.AgendaFilter(last=d("6/30")), desk.today, "day", most=2)
     [(day, (first, total))] = days.items()
     assert (day, total) == (d("6/29"), 4)
     assert [(i.title, i.case_id) for i in first] == [
@@ -137,7 +142,7 @@ def test_a_day_counts_its_reminders_and_deadlines_together(desk):
 
 
 def test_a_change_can_be_made_in_the_middle_of_one_look(desk):
-    with desk.one_look():
+    with desk.read_snapshot():
         assert due(desk) == {}
         apply(desk)
         assert due(desk)["deemed_approval"] == d("6/15")

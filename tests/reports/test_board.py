@@ -6,7 +6,9 @@ import openpyxl
 import pytest
 
 from erosiondesk.law import events as ev
-from erosiondesk.office import cases, contents, packets, timeline
+from erosiondesk.office.board import packets
+from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.core import blobs
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.money import adjustments, payments
 from erosiondesk.office.money import reports as money
@@ -15,9 +17,9 @@ from erosiondesk.reports import statements
 from erosiondesk.reports.board import packet
 from erosiondesk.reports.board.summary import summary, year_before
 from erosiondesk.reports.charts.permits import fees_collected
+from tests.letters import text_of
+from tests.money import adopt, take
 from tests.offices import apply, d, issue, record, set_figures, unpermitted
-from tests.papers import text_of
-from tests.till import adopt, take
 
 FIRST, LAST = d("6/1/26"), d("5/31")
 
@@ -106,7 +108,7 @@ def test_a_kept_packet_reopens_unchanged_after_a_correction(desk):
     case = cases.get(desk, issue(desk))
     packet.keep(desk, d("5/1"), d("5/31"), desk.today)
     timeline.void(desk, case, case.entries[-1].id, "Never issued")
-    kept = openpyxl.load_workbook(BytesIO(contents.read(desk, packets.kept(desk)[0].workbook)))
+    kept = openpyxl.load_workbook(BytesIO(blobs.read(desk, packets.kept(desk)[0].workbook)))
     assert {row[0]: row[1] for row in kept["Summary"].values}["Permits issued"] == 1
     assert figures(desk)["Permits issued"][0] == 0
 

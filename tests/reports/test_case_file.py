@@ -4,12 +4,12 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.office import cases, documents, timeline
+from erosiondesk.office.cases import cases, documents, timeline
 from erosiondesk.problems import Refused
-from erosiondesk.reports import case_file
-from erosiondesk.reports.case_file import Choices
+from erosiondesk.reports import case_record
+from erosiondesk.reports.case_record import Choices
+from tests.letters import send, text_of
 from tests.offices import d, record, unpermitted
-from tests.papers import send, text_of
 
 SECRETS = ("Nettie", "Nosey", "Nozey", "555-0123", "settle cheaply")
 
@@ -47,7 +47,7 @@ def case(desk, tmp_path):
 
 
 def test_the_attorney_gets_everything_indexed(desk, case, tmp_path):
-    case_file.write(desk, case, Choices(), folder := tmp_path / "For the attorney")
+    case_record.write(desk, case, Choices(), folder := tmp_path / "For the attorney")
     text = text_of((folder / "Case file.pdf").read_bytes())
     for said in (
         *SECRETS,
@@ -62,12 +62,12 @@ def test_the_attorney_gets_everything_indexed(desk, case, tmp_path):
         3,
     )
     with pytest.raises(Refused, match="never overwritten"):
-        case_file.write(desk, case, Choices(), folder)
+        case_record.write(desk, case, Choices(), folder)
 
 
 def test_what_is_withheld_is_in_no_file_and_is_listed(desk, case, tmp_path):
     last = documents.of_case(desk, case.id)[-1].id
-    case_file.write(desk, case, Choices(False, False, [last]), path := tmp_path / "request.zip")
+    case_record.write(desk, case, Choices(False, False, [last]), path := tmp_path / "request.zip")
     with ZipFile(path) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     assert list(files) == [

@@ -5,8 +5,8 @@ from decimal import Decimal as D
 
 import pytest
 
-from erosiondesk.law.account import account_of
-from erosiondesk.office import cases, lists
+from erosiondesk.law.money.account import account_of
+from erosiondesk.office.cases import cases, lists
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.money import reports as money
 from erosiondesk.reports.charts import CHARTS

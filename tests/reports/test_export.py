@@ -5,12 +5,12 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from erosiondesk.law.asks import Shape
-from erosiondesk.office import lists
-from erosiondesk.office.listing import Column
+from erosiondesk.fields import FieldType
+from erosiondesk.office.cases import lists
+from erosiondesk.office.core.listing import Column
 from erosiondesk.problems import Refused
-from erosiondesk.reports.export import write_tables
-from erosiondesk.reports.table import Table, table_of
+from erosiondesk.reports.output.export import write_tables
+from erosiondesk.reports.output.table import Table, table_of
 from tests.offices import issue
 
 
@@ -30,7 +30,9 @@ def test_a_workbook_has_typed_cells_a_frozen_header_and_filters(desk, tmp_path):
     "text", ["=1+1", "{=SUM(1)}", "+1", "@A1", "http://example.com", "<r>&</r>"]
 )
 def test_text_stays_text_and_money_is_a_number(tmp_path, text):
-    table = Table("T", [Column("Name"), Column("Fee", Shape.MONEY)], [(text, Decimal("-450.01"))])
+    table = Table(
+        "T", [Column("Name"), Column("Fee", FieldType.MONEY)], [(text, Decimal("-450.01"))]
+    )
     for name in ("out.xlsx", "out.csv"):
         write_tables(table, tmp_path / name)
     name, fee = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]

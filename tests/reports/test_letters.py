@@ -4,18 +4,19 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.office import cases, contents, lists, timeline
+from erosiondesk.office.cases import cases, lists, timeline
+from erosiondesk.office.core import blobs
+from erosiondesk.office.core.records import Party
 from erosiondesk.office.letters import drafts, kinds, merge, sent
 from erosiondesk.office.letters.available import letters_for
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
 from erosiondesk.office.money import sureties
-from erosiondesk.office.records import Party
 from erosiondesk.problems import Refused
-from erosiondesk.reports import paper
-from erosiondesk.reports.letters import fee_schedule_paper, paper_of
+from erosiondesk.reports.letters import fee_schedule_printout, lay_out
+from erosiondesk.reports.output import printout
+from tests.letters import draft, lines_of, printed, send, text_of
+from tests.money import adopt, pay, post, take
 from tests.offices import apply, d, dump, issue, noon, record, set_figures, unpermitted
-from tests.papers import draft, lines_of, printed, send, text_of
-from tests.till import adopt, pay, post, take
 
 AWKWARD = '#box[x] & <b>bold</b> {{ number }} $x$ *a* \\ "q" @ref // no'
 LONG_NAME = (
@@ -40,9 +41,9 @@ def test_every_letter_of_the_demo_is_a_tagged_page_that_names_its_case(demo):
     }
     assert one_each.keys() == KINDS.keys()
     for case, kind, about in one_each.values():
-        pdf = paper.pdf(demo.settings, paper_of(drafts.draft(demo, case, kind, about)))
+        pdf = printout.pdf(demo.settings, lay_out(drafts.draft(demo, case, kind, about)))
         text = text_of(pdf)
-        assert case.particulars.number in text
+        assert case.details.number in text
         assert ("{{" in text, "None" in text.split(), "Page 1 of" in text) == (
             False,
             False,
@@ -96,7 +97,7 @@ def test_a_placard_after_an_extension_shows_the_new_date(desk):
     record(desk, case_id, ev.PermitExtended(on=desk.today, days=30))
     assert "Good through December 10, 2027" in printed(desk, case_id, "placard")
     [earlier] = sent.of_case(desk, case_id)
-    assert "November 10, 2027" in text_of(contents.read(desk, earlier.sha256))
+    assert "November 10, 2027" in text_of(blobs.read(desk, earlier.sha256))
     assert sent.differences(desk, cases.get(desk, case_id), earlier) == []
 
 
@@ -150,7 +151,9 @@ def test_notices_carry_their_own_dates_and_sums(grantsburg):
 def test_the_public_fee_schedule(desk):
     adopt(desk)
     text = text_of(
-        paper.pdf(desk.settings, fee_schedule_paper(desk.settings, desk.settings.fee_schedules[0]))
+        printout.pdf(
+            desk.settings, fee_schedule_printout(desk.settings, desk.settings.fee_schedules[0])
+        )
     )
     assert "under § 250-11" in text
     assert "$200.00 plus $0.005 for each sq ft" in text
@@ -188,7 +191,7 @@ def test_a_correction_says_which_letter_it_affects_and_the_letter_stays(desk):
     )
     timeline.correct(desk, case, entry.id, later, "Misread")
     [letter] = sent.of_case(desk, case_id)
-    assert "November 10, 2027" in text_of(contents.read(desk, letter.sha256))
+    assert "November 10, 2027" in text_of(blobs.read(desk, letter.sha256))
     assert sent.differences(desk, cases.get(desk, case_id), letter)
 
 
@@ -222,8 +225,8 @@ def test_each_numbered_reason_starts_its_own_line_after_a_citation(desk, cite):
     reasons = [f"{n}. The plan lacks item {n}. {cite}" for n in (1, 2, 3)]
     case_id = apply(desk)
     record(desk, case_id, ev.Disapproved(on=d("5/12"), reasons="\n".join(reasons)))
-    letter = paper_of(draft(desk, case_id, "disapproval"))
-    lines = [line.strip() for line in lines_of(paper.pdf(desk.settings, letter))]
+    letter = lay_out(draft(desk, case_id, "disapproval"))
+    lines = [line.strip() for line in lines_of(printout.pdf(desk.settings, letter))]
     assert [line for line in lines if "lacks" in line] == reasons
 
 

@@ -10,8 +10,9 @@ import pytest
 import pyzipper
 
 from erosiondesk.cli.main import main
-from erosiondesk.office import contents, opening
-from erosiondesk.office.safekeeping import backups, restoring, shelf, verifying
+from erosiondesk.office import opening
+from erosiondesk.office.backups import backup_folder, backups, restoring, verifying
+from erosiondesk.office.core import blobs
 from erosiondesk.problems import Refused, SecretNeeded
 from erosiondesk.store import copying
 from tests.imports import imported
@@ -23,21 +24,21 @@ PHRASE = "seven silt fences standing"
 def restored(backup, place, passphrase=None):
     restoring.restore(backup, place, passphrase)
     with closing(opening.open_office(place, "Pat")) as desk:
-        assert verifying.faults(desk) == []
+        assert verifying.find_problems(desk) == []
         return dump(desk)
 
 
 def attach(desk, data):
     with desk.change("Attach") as change:
-        change.audit(None, {}, {"File": contents.store_bytes(change, data)})
+        change.audit(None, {}, {"File": blobs.store_bytes(change, data)})
 
 
 def newest(folder):
-    return next(iter(shelf.backups_in(folder).values()))
+    return next(iter(backup_folder.backups_in(folder).values()))
 
 
 def test_one_file_restores_to_a_file_and_to_a_server(demo, tmp_path, request):
-    backups.make_file(demo.place, backup := tmp_path / "backup.zip")
+    backups.make_file(demo.location, backup := tmp_path / "backup.zip")
     assert restored(backup, tmp_path / "new.db") == dump(demo)
     place = request.getfixturevalue("cluster").database()
     assert restored(backup, place) == dump(demo)
@@ -49,20 +50,20 @@ def test_one_file_restores_to_a_file_and_to_a_server(demo, tmp_path, request):
 
 def test_an_attachment_is_copied_once_and_is_needed_to_restore(desk, tmp_path):
     attach(desk, bytes(range(256)) * 9000)
-    backups.make(desk.place)
-    folder = shelf.folder_of(desk.place)
+    backups.make(desk.location)
+    folder = backup_folder.folder_of(desk.location)
     [kept] = folder.glob("Attachments/*")
     first = kept.stat()
     apply(desk)
     assert backups.has_changed(desk)
-    backups.make(desk.place)
+    backups.make(desk.location)
     assert (kept.stat().st_ino, backups.has_changed(desk)) == (first.st_ino, False)
     assert restored(newest(folder), tmp_path / "new.db") == dump(desk)
     kept.write_bytes(kept.read_bytes()[:100])
     assert "1 attachment" in restoring.restore(newest(folder), tmp_path / "lacking.db")
     backups.make_file(tmp_path / "lacking.db", tmp_path / "lacking.zip")
     assert "no good copy: 1 attachment" in restoring.contents(tmp_path / "lacking.zip")
-    backups.make(desk.place)
+    backups.make(desk.location)
     assert restored(newest(folder), tmp_path / "mended.db") == dump(desk)
     shutil.rmtree(kept.parent)
     with pytest.raises(Refused, match="folder Attachments"):
@@ -74,18 +75,18 @@ def test_an_import_is_preceded_by_a_backup(desk, tmp_path):
     before = dump(desk)
     (log := tmp_path / "log.csv").write_text("Permit,Issued\nA-1,1/20/2021\n")
     imported(desk, "permits", log)
-    assert restored(newest(shelf.folder_of(desk.place)), tmp_path / "new.db") == before
+    assert restored(newest(backup_folder.folder_of(desk.location)), tmp_path / "new.db") == before
 
 
 def test_the_second_place_is_encrypted_and_its_passphrase_is_in_no_file(desk, tmp_path, secrets):
     attach(desk, b"A confidential photograph")
     (drive := tmp_path / "drive").mkdir()
-    backups.set_second_place(desk, drive, PHRASE)
-    backups.make(desk.place, second_too=True)
+    backups.set_offsite_folder(desk, drive, PHRASE)
+    backups.make(desk.location, offsite_too=True)
     [folder] = drive.iterdir()
     backup = newest(folder)
     assert list(secrets.values()) == [PHRASE]
-    for file in (*folder.rglob("*.zip"), shelf.folder_of(desk.place) / "shelf.json"):
+    for file in (*folder.rglob("*.zip"), backup_folder.folder_of(desk.location) / "shelf.json"):
         assert PHRASE.encode() not in file.read_bytes()
     for file in folder.rglob("*.zip"):
         assert {(p.flag_bits & 1, p.compress_type) for p in zipfile.ZipFile(file).infolist()} == {
@@ -100,19 +101,22 @@ def test_the_second_place_is_encrypted_and_its_passphrase_is_in_no_file(desk, tm
 
 def test_a_missing_drive_is_reported_and_blocks_nothing(desk, tmp_path):
     (drive := tmp_path / "drive").mkdir()
-    backups.set_second_place(desk, drive, None)
+    backups.set_offsite_folder(desk, drive, None)
     drive.rmdir()
-    backups.make(desk.place, second_too=True)
-    assert "Is the drive plugged in?" in shelf.read(desk.place).second_fault
-    assert shelf.standing(desk.place, datetime.now()) == (
+    backups.make(desk.location, offsite_too=True)
+    assert "Is the drive plugged in?" in backup_folder.read_status(desk.location).offsite_error
+    assert backup_folder.describe_status(desk.location, datetime.now()) == (
         "Backed up today, but not to the second place",
         True,
     )
     assert not drive.exists()
     drive.mkdir()
-    backups.make(desk.place, second_too=True)
-    assert shelf.standing(desk.place, datetime.now()) == ("Backed up today", False)
-    assert shelf.standing(desk.place, datetime.now() + timedelta(5)) == (
+    backups.make(desk.location, offsite_too=True)
+    assert backup_folder.describe_status(desk.location, datetime.now()) == (
+        "Backed up today",
+        False,
+    )
+    assert backup_folder.describe_status(desk.location, datetime.now() + timedelta(5)) == (
         "Backed up 5 days ago",
         True,
     )
@@ -123,7 +127,7 @@ def test_a_backup_altered_inside_a_sound_zip_fails_its_hash_check(offices, tmp_p
     with offices.open("waterford") as desk:
         apply(desk)
         attach(desk, b"A site plan")
-        backups.make_file(desk.place, backup := tmp_path / "backup.zip")
+        backups.make_file(desk.location, backup := tmp_path / "backup.zip")
     altered = tmp_path / "altered.zip"
     with zipfile.ZipFile(backup) as original, zipfile.ZipFile(altered, "w") as copy:
         for name in original.namelist():
@@ -138,13 +142,13 @@ def test_a_backup_altered_inside_a_sound_zip_fails_its_hash_check(offices, tmp_p
 )
 def test_a_spoilt_backup_changes_nothing(offices, tmp_path, spoil):
     with offices.open("waterford") as desk:
-        backups.make_file(desk.place, backup := tmp_path / "backup.zip")
+        backups.make_file(desk.location, backup := tmp_path / "backup.zip")
     backup.write_bytes(spoil(backup.read_bytes()))
-    before = {path: path.is_file() and path.read_bytes() for path in desk.place.parent.iterdir()}
+    before = {path: path.is_file() and path.read_bytes() for path in desk.location.parent.iterdir()}
     with pytest.raises(Refused, match="cut off or damaged"):
-        restoring.restore(backup, desk.place, in_its_place=True)
+        restoring.restore(backup, desk.location, replace_existing=True)
     assert {
-        path: path.is_file() and path.read_bytes() for path in desk.place.parent.iterdir()
+        path: path.is_file() and path.read_bytes() for path in desk.location.parent.iterdir()
     } == before
 
 
@@ -152,20 +156,20 @@ def test_a_spoilt_backup_changes_nothing(offices, tmp_path, spoil):
 def test_an_office_with_damaged_settings_is_not_backed_up_but_can_be_restored(offices, value):
     with offices.open("waterford") as desk:
         for _ in range(10):
-            backups.make(desk.place)
+            backups.make(desk.location)
         run_sql(desk, f"UPDATE settings SET value = {value} WHERE name = 'pack'")
-    *_, oldest = shelf.backups_in(shelf.folder_of(desk.place)).values()
-    assert opening.open_if_ready(desk.place, "Pat") is None
+    *_, oldest = backup_folder.backups_in(backup_folder.folder_of(desk.location)).values()
+    assert opening.open_if_ready(desk.location, "Pat") is None
     with pytest.raises(Refused, match="damaged"):
-        backups.make(desk.place)
+        backups.make(desk.location)
     for _ in range(2):
-        assert "set aside" in restoring.restore(oldest, desk.place, in_its_place=True)
-    assert (oldest.exists(), shelf.read(desk.place).last_change) == (True, 0)
+        assert "set aside" in restoring.restore(oldest, desk.location, replace_existing=True)
+    assert (oldest.exists(), backup_folder.read_status(desk.location).last_change) == (True, 0)
 
 
 def test_backups_are_thinned_by_day_week_and_month():
     twice_a_day = [datetime(2027, 12, 31, 17) - n * timedelta(hours=12) for n in range(730)]
-    kept = {when.strftime("%m/%d %H") for when in shelf.to_keep(twice_a_day)}
+    kept = {when.strftime("%m/%d %H") for when in backup_folder.to_keep(twice_a_day)}
     assert {"12/27 05", "12/18 17", "10/10 17", "01/31 17"} <= kept
     assert not kept & {"12/26 05", "12/17 17", "10/03 17", "01/30 17"}
     assert len(kept) == 10 + 9 + 10 + 10  # October 31 ends both a week and a month
@@ -195,17 +199,19 @@ def test_backups_are_thinned_by_day_week_and_month():
 )
 def test_verify_finds_what_was_done_behind_the_offices_back(demo, tampering, said):
     run_sql(demo, tampering)
-    assert any(said in fault for fault in verifying.faults(demo))
+    assert any(said in fault for fault in verifying.find_problems(demo))
 
 
 def test_the_commands(desk, engine, tmp_path, monkeypatch, capsys, no_keyring):
     def run(*args):
-        monkeypatch.setattr("sys.stdin", io.StringIO(f"{desk.place.password}\n" if engine else ""))
+        monkeypatch.setattr(
+            "sys.stdin", io.StringIO(f"{desk.location.password}\n" if engine else "")
+        )
         return main([str(arg) for arg in args])
 
     apply(desk)
     backup, new = tmp_path / "backup", tmp_path / "new.db"
-    assert run("backup", "--db", desk.place, "--out", backup) == 0
+    assert run("backup", "--db", desk.location, "--out", backup) == 0
     assert [run("restore", backup, "--db", new) for _ in range(2)] == [0, 1]
     assert run("verify", "--db", new) == 0
     zipfile.ZipFile(workbook := tmp_path / "list.xlsx", "w").close()
@@ -216,7 +222,7 @@ def test_the_commands(desk, engine, tmp_path, monkeypatch, capsys, no_keyring):
     ]
     assert "1 case, 1 event" in capsys.readouterr().out
     run_sql(desk, "DROP TRIGGER events_no_delete" + " ON events" * bool(engine))
-    assert run("verify", "--db", desk.place) == 1
+    assert run("verify", "--db", desk.location) == 1
     assert "no longer guarded" in capsys.readouterr().err
 
 
@@ -227,7 +233,7 @@ def test_a_save_need_not_wait_for_a_snapshots_indexes(offices, tmp_path):
             if done == total - 1:
                 apply(desk)
 
-        copying.snapshot(desk.place, tmp_path / "snapshot", save_near_the_end)
+        copying.snapshot(desk.location, tmp_path / "snapshot", save_near_the_end)
         assert len(dump(desk)["cases"]) == 1
     with closing(opening.open_office(tmp_path / "snapshot", "Pat")) as copy:
-        assert (dump(copy)["cases"], verifying.faults(copy)) == ([], [])
+        assert (dump(copy)["cases"], verifying.find_problems(copy)) == ([], [])

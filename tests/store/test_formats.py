@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from erosiondesk.law.counting import Period
-from erosiondesk.law.pack_files import load_pack
-from erosiondesk.office import opening, today
-from erosiondesk.office.safekeeping import restoring, verifying
+from erosiondesk.law.calendar.counting import Period
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.office import opening
+from erosiondesk.office.agenda import today
+from erosiondesk.office.backups import restoring, verifying
 from erosiondesk.store import schema, tables
 from tests.offices import dump, noon
 
@@ -33,7 +34,7 @@ def test_it_opens_with_every_record(saved, tmp_path):
     with closing(opening.open_office(path, "Pat", noon("6/10"))) as desk:
         after = dump(desk)
         assert [name for name, count in before.items() if len(after[name]) < count] == []
-        assert verifying.faults(desk) == []
+        assert verifying.find_problems(desk) == []
         assert today.today(desk).village.items[0].case_title.endswith("Heron Ridge")
 
 
@@ -50,7 +51,7 @@ def test_an_older_office_gains_the_new_rules_and_keeps_its_own(tmp_path):
 def test_a_saved_backup_restores(saved, tmp_path):
     assert restoring.restore(saved, tmp_path / "office.db") == ""
     with closing(opening.open_office(tmp_path / "office.db", "Pat")) as desk:
-        assert verifying.faults(desk) == []
+        assert verifying.find_problems(desk) == []
         assert [row.data for row in dump(desk)["content_chunks"]] == [b"A site plan"]
 
 

@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 from erosiondesk.office import opening
-from erosiondesk.office.safekeeping import backups
+from erosiondesk.office.backups import backups
 from erosiondesk.problems import Refused
 from tests.offices import run_sql
 
@@ -20,7 +20,7 @@ def spoil_settings(desk):
 
 def cut_off(desk):
     desk.close()
-    desk.place.write_bytes(desk.place.read_bytes()[:20_000])
+    desk.location.write_bytes(desk.location.read_bytes()[:20_000])
 
 
 @pytest.mark.parametrize("damage", [spoil_settings, cut_off])
@@ -30,6 +30,6 @@ def test_a_damaged_office_is_let_go_while_its_refusal_is_still_held(offices, dam
         damage(desk)
     before = open_files()
     with pytest.raises(Refused) as refusal:
-        attempt(desk.place)
+        attempt(desk.location)
     assert open_files() <= before
     assert "damaged" in str(refusal.value)

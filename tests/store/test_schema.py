@@ -7,8 +7,9 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy.exc import IntegrityError
 
-from erosiondesk.office import opening, settings
-from erosiondesk.office.safekeeping import restoring, shelf
+from erosiondesk.office import opening
+from erosiondesk.office.backups import backup_folder, restoring
+from erosiondesk.office.core import settings
 from erosiondesk.problems import Refused
 from erosiondesk.store import archives, schema, tables
 from erosiondesk.store.engine import once
@@ -45,7 +46,7 @@ def test_another_programs_or_versions_database_is_left_alone(desk, sql, message)
     run_sql(desk, sql)
     before = dump(desk)
     with pytest.raises(Refused, match=message):
-        opening.open_office(desk.place, "Pat")
+        opening.open_office(desk.location, "Pat")
     assert dump(desk) == before
 
 
@@ -63,7 +64,7 @@ def test_rows_derived_by_an_older_version_are_rebuilt_on_opening(desk):
     expected = dump(desk)["deadline_rows"]
     run_sql(desk, "DELETE FROM deadline_rows")
     run_sql(desk, "UPDATE settings SET value = '0' WHERE name = 'derivation'")
-    with closing(opening.open_office(desk.place, "Pat")) as reopened:
+    with closing(opening.open_office(desk.location, "Pat")) as reopened:
         assert dump(reopened)["deadline_rows"] == expected
 
 
@@ -76,7 +77,7 @@ def test_an_older_format_is_backed_up_and_then_upgraded(offices, engine, tmp_pat
         settings.save(db, model.settings)
     opening.open_office(place, "Pat").close()
     assert schema.is_current(place)
-    [backup] = shelf.backups_in(shelf.folder_of(place)).values()
+    [backup] = backup_folder.backups_in(backup_folder.folder_of(place)).values()
     assert archives.manifest_of(backup, None).revision == "0001"
     restoring.restore(backup, tmp_path / "restored.db")
     assert schema.is_current(tmp_path / "restored.db")

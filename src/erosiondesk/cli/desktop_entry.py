@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from platformdirs import user_data_path
 
+from erosiondesk.atomic_files import write_atomically
 from erosiondesk.bundled import RESOURCES
-from erosiondesk.whole_files import write_whole
 
 _ENTRY = """\
 [Desktop Entry]
@@ -38,7 +38,7 @@ def install(args: Namespace) -> None:
     ):
         with suppress(OSError):  # Writing will say what is wrong.
             path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, data)
+        write_atomically(path, data)
     print(f"ErosionDesk is in the applications menu, by way of {entry}.")
 
 

@@ -7,18 +7,17 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from erosiondesk import collector
-from erosiondesk.cli.asking import open_desk
-from erosiondesk.intake import columns, importing, rain_importing, rain_log, sheets
-from erosiondesk.intake.columns import Layout
-from erosiondesk.intake.importing import Account
-from erosiondesk.intake.kinds import KINDS
-from erosiondesk.intake.sheets import Sheet
-from erosiondesk.law import words
-from erosiondesk.office.desk import Desk
+from erosiondesk import collector, formatting
+from erosiondesk.cli.prompts import open_desk
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Refused
-from erosiondesk.reports.export import write_tables
+from erosiondesk.reports.output.export import write_tables
 from erosiondesk.reports.rejects import rejects_table
+from erosiondesk.spreadsheets import columns, importing, rain_importing, rain_log, sheets
+from erosiondesk.spreadsheets.columns import SheetLayout
+from erosiondesk.spreadsheets.importing import ImportResult
+from erosiondesk.spreadsheets.kinds import KINDS
+from erosiondesk.spreadsheets.sheets import Sheet
 
 
 @collector.paused()  # Nearly all that an import makes is kept until the program ends.
@@ -42,7 +41,7 @@ def import_file(args: Namespace) -> None:
     if args.rejects and account.rejected:
         write_tables(rejects_table(sheet, layout, account.rejected), args.rejects)
     if others := [each.name for each in every_sheet if each is not sheet and not args.sheet]:
-        skipped = f"not {words.listed(others, 'or')}. Choose another with --sheet"
+        skipped = f"not {formatting.listed(others, 'or')}. Choose another with --sheet"
         account.notices.append(f"The sheet {sheet.name} was read, but {skipped}.")
     mapping = {field: layout.column_name(index) for field, index in layout.columns.items()}
     for notice in account.notices:
@@ -66,20 +65,20 @@ def import_file(args: Namespace) -> None:
     )
 
 
-Result = tuple[Account[Any], dict[str, list[str]]]
+Result = tuple[ImportResult[Any], dict[str, list[str]]]
 
 
-def _records(desk: Desk, sheet: Sheet, layout: Layout, args: Namespace) -> Result:
-    job = importing.Job(KINDS[args.what], args.file.name, sheet, layout, args.update)
+def _records(desk: Desk, sheet: Sheet, layout: SheetLayout, args: Namespace) -> Result:
+    job = importing.ImportJob(KINDS[args.what], args.file.name, sheet, layout, args.update)
     try:
         log = job.read(desk)
     except Refused as refusal:
         advice = f"Name it with --map {job.kind.reader.needed}=COLUMN."
         raise Refused(*refusal.problems, advice) from refusal
-    return (importing.try_out if args.dry_run else importing.bring_in)(desk, job, log), {}
+    return (importing.preview if args.dry_run else importing.run_import)(desk, job, log), {}
 
 
-def _rain(desk: Desk, sheet: Sheet, layout: Layout, args: Namespace) -> Result:
+def _rain(desk: Desk, sheet: Sheet, layout: SheetLayout, args: Namespace) -> Result:
     try:
         log = rain_log.RainFile(sheet, layout).read(desk.today, args.unit, args.station)
     except Refused as refusal:

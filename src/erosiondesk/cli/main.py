@@ -77,15 +77,15 @@ def _handler(name: CommandName) -> Handler:
 
             return report
         case "backup":
-            from erosiondesk.cli.safekeeping import backup
+            from erosiondesk.cli.backups import backup
 
             return backup
         case "restore":
-            from erosiondesk.cli.safekeeping import restore
+            from erosiondesk.cli.backups import restore
 
             return restore
         case "verify":
-            from erosiondesk.cli.safekeeping import verify
+            from erosiondesk.cli.backups import verify
 
             return verify
         case "rules":
@@ -196,7 +196,7 @@ def _names_a_file(word: str) -> bool:
 
 
 def _date(text: str) -> date:
-    from erosiondesk.intake.values import parse_date
+    from erosiondesk.spreadsheets.values import parse_date
 
     try:
         return parse_date(text, date.today())

@@ -8,38 +8,41 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from erosiondesk.cli import asking
-from erosiondesk.cli.asking import open_desk
-from erosiondesk.law import rule_ids, words
-from erosiondesk.law.calendar import Calendar, Schedule
-from erosiondesk.law.counting import night_of
-from erosiondesk.law.holidays import COMMON_CLOSURES
-from erosiondesk.law.pack import Pack
-from erosiondesk.law.pack_files import load_pack
-from erosiondesk.office import agenda, lists, opening
+from erosiondesk import formatting
+from erosiondesk.cli import prompts
+from erosiondesk.cli.prompts import open_desk
+from erosiondesk.law.calendar.calendar import Calendar, OfficeHours
+from erosiondesk.law.calendar.counting import end_of_day
+from erosiondesk.law.calendar.holidays import COMMON_CLOSURES
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.pack import Pack
+from erosiondesk.office import opening
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.cases import lists
+from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.money import reports as money
-from erosiondesk.office.settings import Settings, Village
-from erosiondesk.places import Place, Server, place_of
+from erosiondesk.office_location import OfficeLocation, Server, parse_location
 from erosiondesk.reports import due as due_report
-from erosiondesk.reports.export import write_tables
-from erosiondesk.reports.table import table_of
+from erosiondesk.reports.output.export import write_tables
+from erosiondesk.reports.output.table import table_of
 
 
 def init(args: Namespace) -> None:
-    place, pack = place_of(args.db), load_pack(args.ordinance)
+    place, pack = parse_location(args.db), load_pack(args.ordinance)
     if isinstance(place, Path):
         _make(place, pack, args)
     else:
         with TemporaryDirectory() as folder:
             _make(draft := Path(folder, "office"), pack, args)
-            asking.at(args.db, partial(_copy_to, draft))
+            prompts.at(args.db, partial(_copy_to, draft))
     for missing in rule_ids.missing_from(pack):
         print(f"Warning: {missing}", file=sys.stderr)
     if args.demo:
         print(f"Made {place}, with the sample village under {pack.title}.")
         return
-    holidays = words.listed(holiday.name for holiday in COMMON_CLOSURES)
+    holidays = formatting.listed(holiday.name for holiday in COMMON_CLOSURES)
     print(f"Made {place}, under {pack.title}.")
     print(f"It counts Monday to Friday, closed on {holidays}. Check that in Settings.")
 
@@ -50,13 +53,13 @@ def _make(path: Path, pack: Pack, args: Namespace) -> None:
 
         create_demo(path, pack, opening.local_user()).close()
         return
-    calendar = Calendar((Schedule(holidays=COMMON_CLOSURES),))
+    calendar = Calendar((OfficeHours(holidays=COMMON_CLOSURES),))
     village = Village(args.name or f"Village of {pack.name}")
     opening.create(path, Settings(village, pack, calendar), opening.local_user()).close()
 
 
-def _copy_to(draft: Path, place: Place) -> None:
-    from erosiondesk.office.safekeeping import sharing
+def _copy_to(draft: Path, place: OfficeLocation) -> None:
+    from erosiondesk.office.backups import sharing
 
     assert isinstance(place, Server)
     sharing.copy_to_server(draft, place)
@@ -73,41 +76,41 @@ def export(args: Namespace) -> None:
         }
         table = table_of(listings[args.what].sorted_by(0, descending=False))
     write_tables(table, args.out)
-    print(f"Wrote {words.counted(len(table.rows), 'row')} to {args.out}.")
+    print(f"Wrote {formatting.counted(len(table.rows), 'row')} to {args.out}.")
 
 
 def due(args: Namespace) -> None:
     with open_desk(args) as desk:
-        now = night_of(args.as_of) if args.as_of else desk.now
+        now = end_of_day(args.as_of) if args.as_of else desk.now
         on = now.date()
         rules = [n for n, c in agenda.clocks(desk.rules).items() if args.all or c.is_dated]
-        items = agenda.items(desk, agenda.Wanted(rules), on)
+        items = agenda.items(desk, agenda.AgendaFilter(rules), on)
         if args.out and args.out.suffix.lower() == ".ics":
             due_report.write_calendar(desk, items, on, args.out)
         elif args.out:
             write_tables(due_report.due_table(desk, items, now), args.out)
-        explained = list(zip(items, agenda.workings(desk, items, on), strict=True))
+        explained = list(zip(items, agenda.explanations(desk, items, on), strict=True))
     if args.json:
         rows = [
             {
                 "case": item.number or None,
                 "rule": item.clock.id,
-                "due": words.iso(item.due),
+                "due": formatting.iso(item.due),
                 "owed_by": item.clock.owed_by,
-                "cite": working.citation,
-                "working": str(working),
+                "cite": calculation.citation,
+                "working": str(calculation),
                 "title": item.title,
                 "overdue": item.is_overdue(now),
-                "warn_on": words.iso(item.warn_on),
+                "warn_on": formatting.iso(item.warn_on),
                 "other_reading_only": item.other_reading_only,
             }
-            for item, working in explained
+            for item, calculation in explained
         ]
         print(json.dumps(rows))
         return
-    for item, working in explained:
+    for item, calculation in explained:
         state = due_report.state_of(item, now)
-        what = words.dotted(item.title, item.case_title, working.citation)
-        print(f"{words.iso(item.due):16}  {state:13}  {item.clock.owed_by:17}  {what}")
+        what = formatting.dotted(item.title, item.case_title, calculation.citation)
+        print(f"{formatting.iso(item.due):16}  {state:13}  {item.clock.owed_by:17}  {what}")
     if not items:
         print("Nothing is due.")

@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from erosiondesk.cli.asking import open_desk
+from erosiondesk.cli.prompts import open_desk
 from erosiondesk.problems import Refused
 from erosiondesk.reports import statements
-from erosiondesk.reports.export import write_tables
+from erosiondesk.reports.output.export import write_tables
 
 
 def report(args: Namespace) -> None:

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from textwrap import fill
 
-from erosiondesk.law import rule_ids, words
-from erosiondesk.law.applicability import determine
-from erosiondesk.law.assessment import other_reading
-from erosiondesk.law.case_files import read_story
-from erosiondesk.law.figures import NOT_SET
-from erosiondesk.law.trial import Trial, try_story
-from erosiondesk.law.working import working
+from erosiondesk import formatting
+from erosiondesk.law.case_files.reading import read_case_file
+from erosiondesk.law.case_files.run import CaseFileResult, run_case_file
+from erosiondesk.law.explain.explanation import explain
+from erosiondesk.law.replay.assessment import other_reading
+from erosiondesk.law.review.applicability import determine
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.figures import NOT_SET
 from erosiondesk.problems import Refused
 
 
@@ -22,7 +23,7 @@ def try_files(args: Namespace) -> int:
     failed = 0
     for path in paths:
         try:
-            trial = try_story(read_story(path))
+            trial = run_case_file(read_case_file(path))
         except Refused as refusal:
             print(refusal, file=sys.stderr)
             if args.json:
@@ -46,11 +47,11 @@ def _expanded(pattern: Path) -> list[Path]:
     return (sorted(pattern.parent.glob(pattern.name)) if is_pattern else []) or [pattern]
 
 
-def _told(trial: Trial) -> Iterator[str]:
+def _told(trial: CaseFileResult) -> Iterator[str]:
     story, results = trial.story, trial.results
     on = story.as_of
     yield f"{'FAIL' if trial.mismatches else 'ok'}  {story.title}  ({story.path.name})"
-    yield f"  status = {results['status']}, as of {words.full_date(on)}"
+    yield f"  status = {results['status']}, as of {formatting.full_date(on)}"
     for reading, status in trial.assessment.other_statuses(on):
         yield _indented(f"{other_reading(reading)}, it is {status}.")
     yield f"  permit_required = {results['permit_required']}"
@@ -61,8 +62,8 @@ def _told(trial: Trial) -> Iterator[str]:
     for name, deadline in trial.assessment.latest(on).items():
         overdue = ", overdue" if name in results["overdue"] else ""
         yield f"  due.{name} = {results['due'][name]}{overdue}"
-        yield _indented(working(deadline, on))
-    for step in trial.assessment.course.steps_through(on):
+        yield _indented(explain(deadline, on))
+    for step in trial.assessment.result.steps_through(on):
         remarks = [*step.refusals, *step.warnings, *filter(None, [step.no_effect])]
         if remarks:
             verdict = "irregular" if step.refusals else "note"
@@ -70,15 +71,17 @@ def _told(trial: Trial) -> Iterator[str]:
             yield from map(_indented, remarks)
     yield from (f"  due.{name} = {NOT_SET}" for name, due in results["due"].items() if not due)
     yield f"  offense_days = {results['offense_days']}"
-    course = trial.assessment.course
+    result = trial.assessment.result
     workings = {
-        "fee": [charge.entry.working for charge in course.account(on).charges.values()],
-        "exposure_max": course.forfeitures(on).workings()["Exposure"]
+        "fee": [charge.entry.calculation for charge in result.account(on).charges.values()],
+        "exposure_max": result.forfeitures(on).calculations()["Exposure"]
         if results["offense_days"]
         else [],
         "work_balance": [
-            words.dotted(str(row.on), row.what, words.dollars(row.amount), row.working)
-            for row in course.recovery(on).rows
+            formatting.dotted(
+                str(row.on), row.what, formatting.dollars(row.amount), row.calculation
+            )
+            for row in result.village_work(on).rows
         ],
     }
     for name, amount in results["money"].items():

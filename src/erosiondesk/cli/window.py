@@ -4,8 +4,8 @@ from argparse import Namespace
 from contextlib import ExitStack, closing
 
 from erosiondesk import collector
-from erosiondesk.gui.display import require_qt
-from erosiondesk.places import place_of
+from erosiondesk.gui.shell.display import require_qt
+from erosiondesk.office_location import parse_location
 from erosiondesk.problems import Refused
 
 
@@ -24,11 +24,11 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
             from erosiondesk.office.opening import DEMO_ORDINANCE
 
             require_qt(needs_screen=True)
-            from erosiondesk.gui.application import application, run
-            from erosiondesk.gui.one_window import OneWindow
-            from erosiondesk.gui.session import Session
+            from erosiondesk.gui.shell.application import application, run
+            from erosiondesk.gui.shell.one_window import OneWindow
+            from erosiondesk.gui.shell.session import Session
 
-            place = place_of(args.db) if not demo and args.db else None
+            place = parse_location(args.db) if not demo and args.db else None
             app = application()
             if not demo and OneWindow.is_open_already(place):
                 return 0
@@ -44,8 +44,8 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
 
 def self_test(args: Namespace) -> None:
     require_qt(needs_screen=False)
-    from erosiondesk.gui.application import application
-    from erosiondesk.gui.self_test import self_test
+    from erosiondesk.gui.shell.application import application
+    from erosiondesk.gui.shell.self_test import self_test
 
     if args.screenshots:
         try:

@@ -4,18 +4,19 @@ from typing import Any
 
 from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import specs_of
+from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.routes import ToPermits
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.list_table import ListTable
-from erosiondesk.gui.widgets.record_form import RecordForm
-from erosiondesk.law import words
-from erosiondesk.law.asks import asks_of
-from erosiondesk.office import lists, parties
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Party
+from erosiondesk.office.cases import lists
+from erosiondesk.office.core import parties
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Party
 
 
 def edit_party(parent: QWidget, desk: Desk, seen: Party) -> None:
@@ -23,7 +24,7 @@ def edit_party(parent: QWidget, desk: Desk, seen: Party) -> None:
         parties.edit(desk, seen, Party(**values))
 
     intro = "The change shows on every case of theirs."
-    RecordForm(parent, desk, seen.name, asks_of(Party), save, values=seen, intro=intro).start()
+    RecordForm(parent, desk, seen.name, specs_of(Party), save, values=seen, intro=intro).start()
 
 
 class PeopleScreen(Screen):
@@ -51,7 +52,7 @@ class PeopleScreen(Screen):
         typed = self.find_box.text()
         empty = "No name matches." if typed else "People are added as you take applications."
         self.table.show_listing(lists.people(self.desk, typed), empty, keep_place=not typed)
-        self.total.setText(words.counted(self.table.total, "name"))
+        self.total.setText(formatting.counted(self.table.total, "name"))
         for button in (self.edit_button, self.cases_button):
             button.setEnabled(bool(self.table.total))
 

@@ -3,17 +3,17 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLabel, QPushButton
 
+from erosiondesk import formatting
+from erosiondesk.gui.forms.editors import Choice
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.routes import Command, Route, ToPermits
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.list_table import ListTable
-from erosiondesk.law import words
 from erosiondesk.law.status import ENDED, IN_FORCE, Status
-from erosiondesk.office import lists
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.cases import lists
+from erosiondesk.office.core.desk import Desk
 
 _FILTERS = [
     ((), "Any status"),
@@ -70,7 +70,7 @@ class PermitsScreen(Screen):
         listing = lists.permits(self.desk, *filters)
         self.table.show_listing(listing, empty, keep_place=filters == self._shown)
         self._shown = filters
-        self.total.setText(words.counted(self.table.total, "case"))
+        self.total.setText(formatting.counted(self.table.total, "case"))
 
     def open_picked(self) -> None:
         self.table.open_current()

@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.routes import Command, Route, ScreenId
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Case
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 
 
 class Screen(QWidget):

@@ -5,39 +5,61 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.fields import FieldSpec, FieldType
 
 
 class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     disturbed_sq_ft: Annotated[
-        Decimal | None, Ask("Area disturbed", Shape.AREA, "1.5 acres, or 8,000 sq ft")
+        Decimal | None, FieldSpec("Area disturbed", FieldType.AREA, "1.5 acres, or 8,000 sq ft")
     ] = None
-    cut_fill_cu_yd: Annotated[Decimal | None, Ask("Cut and fill, cu yd", Shape.NUMBER)] = None
-    pipe_ft: Annotated[Decimal | None, Ask("Underground pipe, ft", Shape.NUMBER)] = None
-    slope_percent: Annotated[Decimal | None, Ask("Steepest slope, %", Shape.NUMBER)] = None
+    cut_fill_cu_yd: Annotated[
+        Decimal | None, FieldSpec("Cut and fill, cu yd", FieldType.NUMBER)
+    ] = None
+    pipe_ft: Annotated[Decimal | None, FieldSpec("Underground pipe, ft", FieldType.NUMBER)] = None
+    slope_percent: Annotated[Decimal | None, FieldSpec("Steepest slope, %", FieldType.NUMBER)] = (
+        None
+    )
     common_plan_sq_ft: Annotated[
-        Decimal | None, Ask("Whole development", Shape.AREA, "If it is part of one")
+        Decimal | None, FieldSpec("Whole development", FieldType.AREA, "If it is part of one")
     ] = None
-    estimated_cost: Annotated[Decimal | None, Ask("Estimated cost", Shape.MONEY)] = None
-    months: Annotated[Decimal | None, Ask("Months of work", Shape.NUMBER, most=600)] = None
-    site_type: Annotated[str, Ask("Type of site")] = ""
-    began_early: Annotated[bool, Ask("Work began before the application", Shape.FLAG)] = False
-    developers_agreement: Annotated[bool, Ask("Under a developer's agreement", Shape.FLAG)] = False
-    plat: Annotated[bool, Ask("Needs a plat, or builds on a platted lot", Shape.FLAG)] = False
-    certified_survey: Annotated[
-        bool, Ask("Needs a certified survey, or builds on its lot", Shape.FLAG)
-    ] = False
-    road_work: Annotated[bool, Ask("Street, road or bridge work", Shape.FLAG)] = False
-    agricultural: Annotated[bool, Ask("Farming or gardening", Shape.FLAG)] = False
-    forestry: Annotated[bool, Ask("Forestry or tree harvest", Shape.FLAG)] = False
-    building: Annotated[bool, Ask("Includes a farm building, drive or yard", Shape.FLAG)] = False
-    dwelling_code: Annotated[bool, Ask("A house under the state dwelling code", Shape.FLAG)] = False
-    federal_exempt: Annotated[bool, Ask("Exempt from a federal discharge permit", Shape.FLAG)] = (
+    estimated_cost: Annotated[Decimal | None, FieldSpec("Estimated cost", FieldType.MONEY)] = None
+    months: Annotated[
+        Decimal | None, FieldSpec("Months of work", FieldType.NUMBER, maximum=600)
+    ] = None
+    site_type: Annotated[str, FieldSpec("Type of site")] = ""
+    began_early: Annotated[bool, FieldSpec("Work began before the application", FieldType.FLAG)] = (
         False
     )
-    county_or_state: Annotated[bool, Ask("The county or state has taken over", Shape.FLAG)] = False
-    outside_village: Annotated[bool, Ask("Outside the village", Shape.FLAG)] = False
-    routine_maintenance: Annotated[bool, Ask("Routine maintenance", Shape.FLAG)] = False
-    state_agency: Annotated[bool, Ask("Work by a state agency", Shape.FLAG)] = False
-    village_finding: Annotated[bool, Ask("Taken in by the village's finding", Shape.FLAG)] = False
-    no_runoff_leaves: Annotated[bool, Ask("No runoff leaves the site", Shape.FLAG)] = False
+    developers_agreement: Annotated[
+        bool, FieldSpec("Under a developer's agreement", FieldType.FLAG)
+    ] = False
+    plat: Annotated[bool, FieldSpec("Needs a plat, or builds on a platted lot", FieldType.FLAG)] = (
+        False
+    )
+    certified_survey: Annotated[
+        bool, FieldSpec("Needs a certified survey, or builds on its lot", FieldType.FLAG)
+    ] = False
+    road_work: Annotated[bool, FieldSpec("Street, road or bridge work", FieldType.FLAG)] = False
+    agricultural: Annotated[bool, FieldSpec("Farming or gardening", FieldType.FLAG)] = False
+    forestry: Annotated[bool, FieldSpec("Forestry or tree harvest", FieldType.FLAG)] = False
+    building: Annotated[
+        bool, FieldSpec("Includes a farm building, drive or yard", FieldType.FLAG)
+    ] = False
+    dwelling_code: Annotated[
+        bool, FieldSpec("A house under the state dwelling code", FieldType.FLAG)
+    ] = False
+    federal_exempt: Annotated[
+        bool, FieldSpec("Exempt from a federal discharge permit", FieldType.FLAG)
+    ] = False
+    county_or_state: Annotated[
+        bool, FieldSpec("The county or state has taken over", FieldType.FLAG)
+    ] = False
+    outside_village: Annotated[bool, FieldSpec("Outside the village", FieldType.FLAG)] = False
+    routine_maintenance: Annotated[bool, FieldSpec("Routine maintenance", FieldType.FLAG)] = False
+    state_agency: Annotated[bool, FieldSpec("Work by a state agency", FieldType.FLAG)] = False
+    village_finding: Annotated[
+        bool, FieldSpec("Taken in by the village's finding", FieldType.FLAG)
+    ] = False
+    no_runoff_leaves: Annotated[bool, FieldSpec("No runoff leaves the site", FieldType.FLAG)] = (
+        False
+    )

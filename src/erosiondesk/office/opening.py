@@ -8,17 +8,17 @@ from pathlib import Path
 from msgspec.structs import replace
 from sqlalchemy import select
 
-from erosiondesk.law.asks import describe, faults
-from erosiondesk.law.pack_files import topped_up
-from erosiondesk.office import derived, settings
-from erosiondesk.office.change import Progress, no_progress
-from erosiondesk.office.configure import calendar_in_words, schedule_problems
-from erosiondesk.office.desk import Desk, TimeSource
-from erosiondesk.office.settings import Settings
-from erosiondesk.places import Place, Server
+from erosiondesk.atomic_files import atomic_file
+from erosiondesk.fields import describe, validate
+from erosiondesk.law.packs.loading import upgraded
+from erosiondesk.office.config.configure import calendar_in_words, schedule_problems
+from erosiondesk.office.core import derived_rows, settings
+from erosiondesk.office.core.change import Progress, no_progress
+from erosiondesk.office.core.desk import Desk, TimeSource
+from erosiondesk.office.core.settings import Settings
+from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused, refuse_if_any
 from erosiondesk.store import engine, schema, tables
-from erosiondesk.whole_files import written_whole
 
 SUFFIX = ".erosiondesk"
 #: The one with approval by silence, which is the thing most worth seeing.
@@ -43,7 +43,7 @@ def open_if_ready(path: Path, user: str) -> Desk | None:
         desk = Desk(path, user) if schema.is_current(path) else None
     except Refused:
         return None
-    if desk and desk.settings.derivation != derived.VERSION:
+    if desk and desk.settings.derivation != derived_rows.VERSION:
         desk.close()
         return None
     return desk
@@ -58,12 +58,12 @@ def create(
 ) -> Desk:
     """The file appears whole, with whatever `fill` puts in it, or not at all."""
     schedules = [p for each in first.calendar.schedules for p in schedule_problems(each)]
-    refuse_if_any([*faults(first.village), *schedules, *first.figures.problems()])
-    with written_whole(path, overwrite=False) as draft:
+    refuse_if_any([*validate(first.village), *schedules, *first.figures.problems()])
+    with atomic_file(path, overwrite=False) as draft:
         draft.touch()
         schema.upgrade(draft)
         with engine.once(draft, writes=True) as db:
-            settings.save(db, replace(first, derivation=derived.VERSION))
+            settings.save(db, replace(first, derivation=derived_rows.VERSION))
         desk = Desk(draft, user, clock)
         try:
             with desk.change("Set up the office") as change:
@@ -78,25 +78,28 @@ def create(
 
 
 def open_office(
-    place: Place, user: str, clock: TimeSource = datetime.now, progress: Progress = no_progress
+    place: OfficeLocation,
+    user: str,
+    clock: TimeSource = datetime.now,
+    progress: Progress = no_progress,
 ) -> Desk:
     is_current = schema.is_current(place)
     if not is_current:
-        from erosiondesk.office.safekeeping import backups
+        from erosiondesk.office.backups import backups
 
         backups.make(place, progress)
         schema.upgrade(place)
     desk = Desk(place, user, clock)
     if not is_current and isinstance(place, Server):
-        from erosiondesk.office.safekeeping import sharing
+        from erosiondesk.office.backups import sharing
 
         sharing.renew_grants(desk)
-    if desk.settings.derivation != derived.VERSION:
+    if desk.settings.derivation != derived_rows.VERSION:
         with desk.change("Work out deadlines afresh for this version", progress) as change:
-            pack = topped_up(change.settings.pack)
+            pack = upgraded(change.settings.pack)
             if pack != change.settings.pack:
                 change.audit(None, {}, {"Rules": "Those new in this version were added."})
-            current = replace(change.settings, pack=pack, derivation=derived.VERSION)
+            current = replace(change.settings, pack=pack, derivation=derived_rows.VERSION)
             change.settings = settings.save(change.db, current)
             change.touched.update(change.db.scalars(select(tables.cases.c.id)))
             change.audit(None, {}, {"Cases": f"{len(change.touched):,}"})

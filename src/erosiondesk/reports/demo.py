@@ -4,16 +4,16 @@ from datetime import timedelta
 from pathlib import Path
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.pack import Pack
+from erosiondesk.law.rules.pack import Pack
 from erosiondesk.office import demo
-from erosiondesk.office.change import Progress, no_progress
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core.change import Progress, no_progress
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.enforcement.lists import cases_with_step
 from erosiondesk.office.letters import drafts, sent
 from erosiondesk.office.letters.available import letters_for
-from erosiondesk.reports import paper
 from erosiondesk.reports.board import packet
-from erosiondesk.reports.letters import paper_of
+from erosiondesk.reports.letters import lay_out
+from erosiondesk.reports.output import printout
 
 
 def create_demo(path: Path, pack: Pack, user: str, progress: Progress = no_progress) -> Desk:
@@ -26,7 +26,7 @@ def create_demo(path: Path, pack: Pack, user: str, progress: Progress = no_progr
                     sent.send(
                         desk,
                         draft,
-                        paper.pdf(desk.settings, paper_of(draft)),
+                        printout.pdf(desk.settings, lay_out(draft)),
                         about.served,
                         about.on,
                     )

@@ -4,20 +4,25 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
 
-from erosiondesk.law.asks import Shape
-from erosiondesk.office.listing import Cells, Column
+from erosiondesk.fields import FieldType
+from erosiondesk.office.core.listing import Cells, Column
 from erosiondesk.office.money.payments import METHODS
-from erosiondesk.office.money.reports import Deposited, total
-from erosiondesk.reports.table import Table
+from erosiondesk.office.money.reports import DepositLine, total
+from erosiondesk.reports.output.table import Table
 
 _COLUMNS = (
-    *(Column("Date", Shape.DATE), Column("Account"), Column("Receipt"), Column("From", width=24)),
+    *(
+        Column("Date", FieldType.DATE),
+        Column("Account"),
+        Column("Receipt"),
+        Column("From", width=24),
+    ),
     *(Column("Paid by"), Column("Check number"), Column("Permit number"), Column("For", width=24)),
-    *(Column("Amount", Shape.MONEY), Column("Total", Shape.MONEY)),
+    *(Column("Amount", FieldType.MONEY), Column("Total", FieldType.MONEY)),
 )
 
 
-def deposit_table(found: Sequence[Deposited], day: date) -> Table:
+def deposit_table(found: Sequence[DepositLine], day: date) -> Table:
     """Totals have a column of their own, so that adding up the amounts counts nothing twice."""
     rows: list[Cells] = []
     deposited = [line for line in found if not line.bounced]

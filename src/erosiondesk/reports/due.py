@@ -4,29 +4,29 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
 
-from erosiondesk.law import words
-from erosiondesk.law.asks import Shape
-from erosiondesk.law.counting import DAY, is_before
-from erosiondesk.office import agenda
-from erosiondesk.office.agenda import Item
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.listing import Column
-from erosiondesk.reports.paper import Grid, Heading, Paper, tabled
-from erosiondesk.reports.table import Table
-from erosiondesk.whole_files import write_whole
+from erosiondesk import formatting
+from erosiondesk.atomic_files import write_atomically
+from erosiondesk.fields import FieldType
+from erosiondesk.law.calendar.counting import DAY, is_before
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.agenda.agenda import AgendaItem
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Column
+from erosiondesk.reports.output.printout import Grid, Heading, Printout, tabled
+from erosiondesk.reports.output.table import Table
 
 _COLUMNS = (
-    Column("Date", Shape.DATE, 20),
+    Column("Date", FieldType.DATE, 20),
     Column("What", width=34),
     Column("Case", width=30),
     Column("Owed by", width=10),
     Column("State", width=12),
     Column("Rule", width=28),
-    Column("Working", Shape.LONG_TEXT, 90),
+    Column("Working", FieldType.LONG_TEXT, 90),
 )
 
 
-def state_of(item: Item, now: datetime) -> str:
+def state_of(item: AgendaItem, now: datetime) -> str:
     if item.outcome:
         return item.outcome.replace("_", " ").capitalize()
     if item.other_reading_only:
@@ -38,18 +38,20 @@ def state_of(item: Item, now: datetime) -> str:
     return "Overdue" if item.is_overdue(now) else "Open"
 
 
-def due_table(desk: Desk, items: Sequence[Item], now: datetime) -> Table:
+def due_table(desk: Desk, items: Sequence[AgendaItem], now: datetime) -> Table:
     rows = [
         (
             *(item.due, item.title, item.case_title, item.clock.owner),
-            *(state_of(item, now), working.citation, str(working)),
+            *(state_of(item, now), calculation.citation, str(calculation)),
         )
-        for item, working in zip(items, agenda.workings(desk, items, now.date()), strict=True)
+        for item, calculation in zip(
+            items, agenda.explanations(desk, items, now.date()), strict=True
+        )
     ]
     return Table("Due", _COLUMNS, rows)
 
 
-def write_calendar(desk: Desk, items: Sequence[Item], on: date, path: Path) -> None:
+def write_calendar(desk: Desk, items: Sequence[AgendaItem], on: date, path: Path) -> None:
     """An entry keeps its id when its date moves, so importing again updates and does not double."""
     import icalendar
 
@@ -57,25 +59,25 @@ def write_calendar(desk: Desk, items: Sequence[Item], on: date, path: Path) -> N
     calendar.add("prodid", "-//ErosionDesk//Deadlines//EN")
     calendar.add("version", "2.0")
     now = datetime.now(UTC)
-    for item, working in zip(items, agenda.workings(desk, items, on), strict=True):
+    for item, calculation in zip(items, agenda.explanations(desk, items, on), strict=True):
         entry = icalendar.Event()
-        entry.add("uid", f"{item.series}.{desk.settings.office_id}@erosiondesk")
+        entry.add("uid", f"{item.uid}.{desk.settings.office_id}@erosiondesk")
         entry.add("dtstamp", now)
         entry.add("sequence", int(now.timestamp()) // 60)
         entry.add("summary", f"{item.title}: {item.case_title}" if item.case_title else item.title)
-        entry.add("description", str(working))
+        entry.add("description", str(calculation))
         if isinstance(item.due, datetime):
             entry.add("dtstart", item.due.replace(tzinfo=desk.rules.zone).astimezone(UTC))
         else:
             entry.add("dtstart", item.day)
             entry.add("dtend", item.day + DAY)
         calendar.add_component(entry)
-    write_whole(path, calendar.to_ical())
+    write_atomically(path, calendar.to_ical())
 
 
-def agenda_paper(desk: Desk, items: Sequence[Item], title: str) -> Paper:
+def agenda_printout(desk: Desk, items: Sequence[AgendaItem], title: str) -> Printout:
     rows = [
-        (words.full_date(i.due), i.title, i.case_title, i.clock.owner, state_of(i, desk.now))
+        (formatting.full_date(i.due), i.title, i.case_title, i.clock.owner, state_of(i, desk.now))
         for i in items
     ]
     columns = [
@@ -83,10 +85,12 @@ def agenda_paper(desk: Desk, items: Sequence[Item], title: str) -> Paper:
         for name, n in {"Date": 25, "What": 32, "Case": 32, "Owed by": 16, "State": 11}.items()
     ]
     parts = [Heading(title, 1), *tabled(Table(title, columns, rows))]
-    return Paper(title, parts, _printed(desk), has_letterhead=False, is_wide=True)
+    return Printout(title, parts, _printed(desk), has_letterhead=False, is_wide=True)
 
 
-def month_paper(desk: Desk, items: Sequence[Item], days: Sequence[date], title: str) -> list[Paper]:
+def month_printout(
+    desk: Desk, items: Sequence[AgendaItem], days: Sequence[date], title: str
+) -> list[Printout]:
     """Whole weeks. If a day has more than its box holds, the agenda follows."""
     calendar, height = desk.rules.calendar, min(420 // (len(days) // 7) - 9, 380)
     room, cells, is_cut = (height - 10) // 19, [], False
@@ -94,8 +98,8 @@ def month_paper(desk: Desk, items: Sequence[Item], days: Sequence[date], title: 
         own = [item for item in items if item.day == day]
         shown = own if len(own) <= room else own[: room - 1]
         lines = [
-            words.dotted(
-                words.month_day(day),
+            formatting.dotted(
+                formatting.month_day(day),
                 _brief(calendar.holiday(day) or calendar.unplanned_closure(day) or "", 16),
             )
         ]
@@ -105,16 +109,16 @@ def month_paper(desk: Desk, items: Sequence[Item], days: Sequence[date], title: 
         is_cut |= any(len(item.title) > 21 for item in shown) or shown != own
     weeks = [cells[start : start + 7] for start in range(0, len(cells), 7)]
     grid = Grid(
-        [words.WEEKDAYS[day.weekday()] for day in days[:7]],
+        [formatting.WEEKDAYS[day.weekday()] for day in days[:7]],
         [1] * 7,
         [False] * 7,
         weeks,
         row_height=height,
     )
-    month = Paper(
+    month = Printout(
         title, [Heading(title, 1), grid], _printed(desk), has_letterhead=False, is_wide=True
     )
-    return [month, agenda_paper(desk, items, f"{title}, in full")] if is_cut else [month]
+    return [month, agenda_printout(desk, items, f"{title}, in full")] if is_cut else [month]
 
 
 def _brief(text: str, most: int) -> str:
@@ -122,4 +126,6 @@ def _brief(text: str, most: int) -> str:
 
 
 def _printed(desk: Desk) -> str:
-    return words.dotted(desk.settings.village.name, f"Printed {words.short_date(desk.today)}")
+    return formatting.dotted(
+        desk.settings.village.name, f"Printed {formatting.short_date(desk.today)}"
+    )

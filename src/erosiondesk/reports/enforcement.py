@@ -4,44 +4,44 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Shape
-from erosiondesk.law.deadlines import NEVER
-from erosiondesk.law.figures import NOT_SET
-from erosiondesk.law.forfeitures import Forfeitures, OffenseDay
-from erosiondesk.law.recovery import METHOD, Recovery
-from erosiondesk.law.violations import Run
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.deadlines.deadlines import NEVER
+from erosiondesk.law.enforcement.forfeitures import Forfeitures, OffenseDay
+from erosiondesk.law.enforcement.village_work import METHOD, VillageWorkAccount
+from erosiondesk.law.enforcement.violations import RecordedViolation
+from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Cells, Column, InMemoryListing
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.enforcement import tax_roll
-from erosiondesk.office.listing import Cells, Column, Worked
-from erosiondesk.office.records import Case
-from erosiondesk.reports.table import Table, table_of
+from erosiondesk.reports.output.table import Table, table_of
 
 NOT_OWED = "Exposure is what the days could come to. Nobody owes it until a court says so."
 _DAYS = [
-    Column("Day", Shape.DATE, 13),
+    Column("Day", FieldType.DATE, 13),
     Column("Observed or presumed", width=30, elastic=True),
-    *(Column(name, Shape.MONEY, 11, summed=True) for name in ("Least", "Most")),
+    *(Column(name, FieldType.MONEY, 11, summed=True) for name in ("Least", "Most")),
     Column("Citation", width=22, elastic=True),
-    Column("Last day to cite", Shape.DATE, 15),
+    Column("Last day to cite", FieldType.DATE, 15),
 ]
 _ACCOUNT = [
-    *(Column("Date", Shape.DATE, 13), Column("Entry", width=22)),
-    Column("Working", Shape.LONG_TEXT, 50, elastic=True),
-    *(Column("Amount", Shape.MONEY, 12, summed=True), Column("Balance", Shape.MONEY, 12)),
+    *(Column("Date", FieldType.DATE, 13), Column("Entry", width=22)),
+    Column("Working", FieldType.LONG_TEXT, 50, elastic=True),
+    *(Column("Amount", FieldType.MONEY, 12, summed=True), Column("Balance", FieldType.MONEY, 12)),
 ]
 
 
-def offense_days(forfeitures: Forfeitures, run: Run | None) -> Worked:
+def offense_days(forfeitures: Forfeitures, run: RecordedViolation | None) -> InMemoryListing:
     days = forfeitures.sheet(run) if run else ()
-    return Worked("Offense days", _DAYS, list(enumerate(map(_day, days))))
+    return InMemoryListing("Offense days", _DAYS, list(enumerate(map(_day, days))))
 
 
 def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
     """One for each violation."""
-    forfeitures, sheets = case.assessment.course.forfeitures(on), []
-    for number, run in enumerate(forfeitures.runs, 1):
+    forfeitures, sheets = case.assessment.result.forfeitures(on), []
+    for number, run in enumerate(forfeitures.violations, 1):
         violation, exposure = run.violation, forfeitures.exposure(run)
         rule, provision = (
             case.rules.forfeiture(violation.on),
@@ -49,15 +49,16 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
         )
         heading = [
             f"Offense days: {case.rules.provision_name(violation.provision)}",
-            words.dotted(
-                desk.settings.village.name, site_of(case), f"As of {words.short_date(on)}"
+            formatting.dotted(
+                desk.settings.village.name, site_of(case), f"As of {formatting.short_date(on)}"
             ),
-            words.dotted(
+            formatting.dotted(
                 dates_of(run), (name := case.party_in(violation)) and f"Responsible party: {name}"
             ),
         ]
         notes = [
-            f"{words.counted(exposure.days, 'offense day')}, of which {exposure.cited_days} cited; "
+            f"{formatting.counted(exposure.days, 'offense day')}, "
+            f"of which {exposure.cited_days} cited; "
             f"{exposure.barred} more time-barred. Exposure: {exposure}. {NOT_OWED}",
             f"{provision.summary} ({provision.citation})" if provision else "",
             f"{rule.summary} ({rule.citation})" if rule else "The office has not set the range.",
@@ -72,29 +73,37 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
 
 
 def work_account(desk: Desk, case: Case, on: date) -> Table:
-    recovery = case.recovery(on)
+    work_account = case.village_work(on)
     heading = [
         "Village work: cost and interest",
-        words.dotted(desk.settings.village.name, site_of(case), f"As of {words.short_date(on)}"),
+        formatting.dotted(
+            desk.settings.village.name, site_of(case), f"As of {formatting.short_date(on)}"
+        ),
     ]
-    rows = [(row.on, row.what, row.working, row.amount, row.balance) for row in recovery.rows]
-    return Table("Village work", _ACCOUNT, rows, heading, interest_notes(recovery))
+    rows = [
+        (row.on, row.what, row.calculation, row.amount, row.balance) for row in work_account.rows
+    ]
+    return Table("Village work", _ACCOUNT, rows, heading, interest_notes(work_account))
 
 
-def interest_notes(recovery: Recovery) -> list[str]:
-    notes = [] if recovery.interest is None else [METHOD]
-    if recovery.lacks_a_rate:
+def interest_notes(work_account: VillageWorkAccount) -> list[str]:
+    notes = [] if work_account.interest is None else [METHOD]
+    if work_account.lacks_a_rate:
         notes.append(f"Interest is {NOT_SET} for the date of a cost, so that cost stands alone.")
-    for entry in recovery.certified:
-        certified = f"{words.dollars(entry.amount)} was certified to the tax roll"
-        notes.append(f"{certified}, so its interest stopped on {words.short_date(entry.cut_off)}.")
+    for entry in work_account.certified:
+        certified = f"{formatting.dollars(entry.amount)} was certified to the tax roll"
+        notes.append(
+            f"{certified}, so its interest stopped on {formatting.short_date(entry.cut_off)}."
+        )
     return notes
 
 
 def tax_roll_table(desk: Desk, cut_off: date) -> Table:
     heading = [
         f"Charges for the {cut_off.year} tax roll",
-        words.dotted(desk.settings.village.name, f"Unpaid as of {words.short_date(cut_off)}"),
+        formatting.dotted(
+            desk.settings.village.name, f"Unpaid as of {formatting.short_date(cut_off)}"
+        ),
     ]
     ways = "; ".join(f"{way.summary.lower()}, {way.cite}" for way in desk.rules.pack.collection)
     notes = [f"Erosion control work done by the village, with interest. Authority: {ways}."]
@@ -102,22 +111,25 @@ def tax_roll_table(desk: Desk, cut_off: date) -> Table:
 
 
 def site_of(case: Case) -> str:
-    p = case.particulars
-    return words.dotted(
+    p = case.details
+    return formatting.dotted(
         p.number, p.name, p.address, f"Parcel {', '.join(p.parcels)}" if p.parcels else ""
     )
 
 
-def dates_of(run: Run) -> str:
+def dates_of(run: RecordedViolation) -> str:
     if run.last == NEVER:
-        return f"Since {words.short_date(run.violation.on)}"
-    return f"{words.short_date(run.violation.on, run.last)} through {words.short_date(run.last)}"
+        return f"Since {formatting.short_date(run.violation.on)}"
+    return (
+        f"{formatting.short_date(run.violation.on, run.last)} "
+        f"through {formatting.short_date(run.last)}"
+    )
 
 
 def _day(each: OffenseDay) -> Cells:
     seen = "Presumed"
     if visit := each.visit:
-        at = f" at {words.clock_time(visit.at)}" if visit.at else ""
+        at = f" at {formatting.clock_time(visit.at)}" if visit.at else ""
         seen = f"Observed: {ev.VISITS[visit.visit].lower()} visit{at}"
     least, most = (NOT_SET if amount is None else amount for amount in each.range)
     return (

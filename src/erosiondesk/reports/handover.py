@@ -3,17 +3,25 @@
 from itertools import count
 from pathlib import Path
 
-from erosiondesk import __version__
-from erosiondesk.law import words
-from erosiondesk.office import contents
-from erosiondesk.office.change import Progress, no_progress
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.listing import Column
-from erosiondesk.office.safekeeping import backups, everything
-from erosiondesk.reports.export import write_tables
-from erosiondesk.reports.paper import Banner, Bullets, Heading, Paper, Part, Text, facts, pdf
-from erosiondesk.reports.table import Table
-from erosiondesk.whole_files import file_name, folder_written_whole
+from erosiondesk import __version__, formatting
+from erosiondesk.atomic_files import atomic_folder, file_name
+from erosiondesk.office.backups import backups, handover
+from erosiondesk.office.core import blobs
+from erosiondesk.office.core.change import Progress, no_progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Column
+from erosiondesk.reports.output.export import write_tables
+from erosiondesk.reports.output.printout import (
+    Bullets,
+    Heading,
+    PagePart,
+    PlacardHeading,
+    Printout,
+    Text,
+    facts,
+    pdf,
+)
+from erosiondesk.reports.output.table import Table
 
 _HOLDS = (
     "Backup.zip is the whole office. It is the only file that restoring needs.",
@@ -24,49 +32,51 @@ _HOLDS = (
 
 
 def write_handover(desk: Desk, path: Path, progress: Progress = no_progress) -> None:
-    with folder_written_whole(path) as folder:
-        backups.make_file(desk.place, folder / "Backup.zip", progress)
+    with atomic_folder(path) as folder:
+        backups.make_file(desk.location, folder / "Backup.zip", progress)
         (folder / "Tables").mkdir()
-        for name, headers, rows in everything.tables(desk):
+        for name, headers, rows in handover.tables(desk):
             table = Table(name, [Column(header) for header in headers], [list(row) for row in rows])
             write_tables(table, folder / "Tables" / f"{name}.csv", progress)
-        files = everything.stored_files(desk)
+        files = handover.stored_files(desk)
         for done, (case, name, sha256) in enumerate(files):
             progress(done, len(files))
             with _unused(folder / "Documents" / file_name(case), name).open("wb") as file:
-                file.writelines(contents.chunks(desk, sha256))
+                file.writelines(blobs.chunks(desk, sha256))
         parts = [
             Heading("For our successor", 1),
-            Text(f"These are the erosion control records as of {words.full_date(desk.today)}."),
+            Text(
+                f"These are the erosion control records as of {formatting.full_date(desk.today)}."
+            ),
             Text("They include confidential notes and the names of complainants."),
             Bullets(_HOLDS),
             *_steps("Backup.zip, in this folder"),
         ]
         (folder / "Read this first.pdf").write_bytes(
-            pdf(desk.settings, Paper("For our successor", parts))
+            pdf(desk.settings, Printout("For our successor", parts))
         )
 
 
-def recovery_sheet(desk: Desk, folder: str, passphrase: str) -> Paper:
+def recovery_sheet(desk: Desk, folder: str, passphrase: str) -> Printout:
     parts = [
         Heading("Backup recovery sheet", 1),
-        Banner("Keep this in the safe, away from the drive"),
+        PlacardHeading("Keep this in the safe, away from the drive"),
         Text("Without the passphrase, nobody can open the encrypted backups."),
         facts(
             {
                 "Passphrase": passphrase,
                 "Backups are in": folder,
-                "Printed": words.full_date(desk.today),
+                "Printed": formatting.full_date(desk.today),
             }
         ),
         *_steps("the newest backup in that folder, and type the passphrase"),
         Heading("Without ErosionDesk"),
         Text("7-Zip opens these AES zip files. The office.sqlite inside is a SQLite database."),
     ]
-    return Paper("Backup recovery sheet", parts)
+    return Printout("Backup recovery sheet", parts)
 
 
-def _steps(which: str) -> list[Part]:
+def _steps(which: str) -> list[PagePart]:
     steps = (
         f"Install ErosionDesk, version {__version__} or later, and start it.",
         "Press “Restore from a backup”.",

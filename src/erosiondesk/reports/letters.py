@@ -5,11 +5,13 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Shape
-from erosiondesk.law.fees import PURPOSES, FeeSchedule
-from erosiondesk.law.practices import USUAL, practices
+from erosiondesk.law.money.fees import PURPOSES, FeeSchedule
+from erosiondesk.law.replay.bmps import USUAL_BMPS, bmps_of
+from erosiondesk.office.core.listing import Column
+from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.letters import merge
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.drafts import Draft
@@ -17,31 +19,29 @@ from erosiondesk.office.letters.fields import common
 from erosiondesk.office.letters.fields.base import citation, letter_date
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE
 from erosiondesk.office.letters.letter_kind import Enclosure, PageLayout
-from erosiondesk.office.listing import Column
 from erosiondesk.office.money import payments
-from erosiondesk.office.settings import Settings
 from erosiondesk.reports.enforcement import work_account
-from erosiondesk.reports.paper import (
-    Banner,
+from erosiondesk.reports.output.printout import (
     Grid,
     Heading,
-    Paper,
-    Part,
+    PagePart,
+    PlacardHeading,
+    Printout,
     Signature,
     Text,
     facts,
     prose,
     tabled,
 )
-from erosiondesk.reports.table import Table
+from erosiondesk.reports.output.table import Table
 
 _LETTER_POINTS = 10.5
 _SHORT_PLACARD_CHARACTERS = 700
 
 
-def paper_of(draft: Draft) -> Paper:
+def lay_out(draft: Draft) -> Printout:
     """Lay a letter out as its kind declares."""
-    kind, number = draft.kind, draft.context.case.particulars.number
+    kind, number = draft.kind, draft.context.case.details.number
     font_size = _LETTER_POINTS
     match kind.layout:
         case PageLayout.LETTER:
@@ -51,15 +51,15 @@ def paper_of(draft: Draft) -> Paper:
         case PageLayout.FIELD_FORM:
             parts = _document(draft, Signature("", "Inspector"))
         case PageLayout.PERMIT_PLACARD:
-            parts = _placard(draft, Banner("Erosion control permit", False))
+            parts = _placard(draft, PlacardHeading("Erosion control permit", False))
             font_size = _placard_points(draft)
         case PageLayout.STOP_WORK_PLACARD:
-            parts = _placard(draft, Banner("STOP WORK", True))
+            parts = _placard(draft, PlacardHeading("STOP WORK", True))
             font_size = _placard_points(draft)
         case _:
             assert_never(kind.layout)
-    footer = words.dotted(number, kind.title)
-    return Paper(f"{kind.title}, {number}", list(parts), footer, size=font_size)
+    footer = formatting.dotted(number, kind.title)
+    return Printout(f"{kind.title}, {number}", list(parts), footer, size=font_size)
 
 
 def _placard_points(draft: Draft) -> int:
@@ -67,7 +67,7 @@ def _placard_points(draft: Draft) -> int:
     return 16 if len(draft.text) < _SHORT_PLACARD_CHARACTERS else 11
 
 
-def fee_schedule_paper(settings: Settings, schedule: FeeSchedule) -> Paper:
+def fee_schedule_printout(settings: Settings, schedule: FeeSchedule) -> Printout:
     rule = next((each for each in settings.pack.reference if each.id == FEE_SCHEDULE.cites), None)
     fields = {
         "resolution": f"{schedule.resolution}, in force from {letter_date(schedule.since)}",
@@ -75,7 +75,7 @@ def fee_schedule_paper(settings: Settings, schedule: FeeSchedule) -> Paper:
         "village": settings.village.name,
     }
     rows = [
-        [words.dotted(PURPOSES[x.purpose], x.name), x.formula, x.scope or "Any site"]
+        [formatting.dotted(PURPOSES[x.purpose], x.name), x.formula, x.scope or "Any site"]
         for x in schedule.lines
     ]
     parts = [
@@ -83,11 +83,11 @@ def fee_schedule_paper(settings: Settings, schedule: FeeSchedule) -> Paper:
         *prose(merge.merged(FEE_SCHEDULE.wording(settings), fields)),
         Grid(("For", "Amount", "Applies to"), (3, 6, 3), [False] * 3, rows),
     ]
-    return Paper(FEE_SCHEDULE.title, parts, schedule.citation)
+    return Printout(FEE_SCHEDULE.title, parts, schedule.citation)
 
 
-def _letter(draft: Draft) -> Iterator[Part]:
-    p = draft.context.case.particulars
+def _letter(draft: Draft) -> Iterator[PagePart]:
+    p = draft.context.case.details
     yield Text(letter_date(draft.context.on))
     if addressed := "\n".join(filter(None, [draft.addressee, _on_lines(draft.address)])):
         yield Text(addressed)
@@ -95,7 +95,7 @@ def _letter(draft: Draft) -> Iterator[Part]:
     yield facts(
         {
             "Number": p.number,
-            "Site": words.dotted(p.name, p.address),
+            "Site": formatting.dotted(p.name, p.address),
             "Parcel": ", ".join(p.parcels),
         }
     )
@@ -111,7 +111,7 @@ def _on_lines(address: str) -> str:
     return f"{street}\n{', '.join(town)}" if len(town) == 2 else address
 
 
-def _document(draft: Draft, signature: Signature) -> Iterator[Part]:
+def _document(draft: Draft, signature: Signature) -> Iterator[PagePart]:
     receipt = draft.context.receipt
     yield Heading(f"{draft.kind.title} {receipt.number}" if receipt else draft.kind.title, 1)
     yield _about_the_site(draft)
@@ -120,23 +120,23 @@ def _document(draft: Draft, signature: Signature) -> Iterator[Part]:
     yield signature
 
 
-def _placard(draft: Draft, banner: Banner) -> Iterator[Part]:
+def _placard(draft: Draft, banner: PlacardHeading) -> Iterator[PagePart]:
     yield banner
     yield _about_the_site(draft)
     yield from prose(draft.text)
     yield _signature(draft, "")
 
 
-def _about_the_site(draft: Draft) -> Part:
-    p, fields = draft.context.case.particulars, draft.fields
+def _about_the_site(draft: Draft) -> PagePart:
+    p, fields = draft.context.case.details, draft.fields
     is_permit, area = "expires" in fields, p.site.disturbed_sq_ft
     return facts(
         {
             "Number": p.number,
-            "Site": words.dotted(p.name, p.address),
+            "Site": formatting.dotted(p.name, p.address),
             "Parcel": ", ".join(p.parcels),
             "Permittee": fields.get("applicant", ""),
-            "The work": words.dotted(p.description, words.area(area) if area else "")
+            "The work": formatting.dotted(p.description, formatting.area(area) if area else "")
             if is_permit
             else "",
             "Issued": fields.get("issued", ""),
@@ -154,7 +154,7 @@ def _signature(draft: Draft, closing: str) -> Signature:
     )
 
 
-def _enclosed(draft: Draft) -> Iterator[Part]:
+def _enclosed(draft: Draft) -> Iterator[PagePart]:
     """The table that follows the letter's wording. The clerk cannot edit it."""
     match draft.kind.enclosure:
         case Enclosure.RECEIPT_LINES:
@@ -171,19 +171,19 @@ def _enclosed(draft: Draft) -> Iterator[Part]:
             assert_never(draft.kind.enclosure)
 
 
-def _receipt_lines(letter: LetterContext) -> Iterator[Part]:
-    if not (isinstance(letter.about, ev.Money) and letter.about.receipt):
+def _receipt_lines(letter: LetterContext) -> Iterator[PagePart]:
+    if not (isinstance(letter.about, ev.LedgerEntry) and letter.about.receipt):
         return
     lines = payments.paid_by(letter.desk, letter.about.receipt)
     columns = (
         Column("Permit or case"),
         Column("For", width=30),
-        Column("Amount", Shape.MONEY, summed=True),
+        Column("Amount", FieldType.MONEY, summed=True),
     )
     yield from tabled(Table("Receipt", columns, lines, heading=["Receipt"]))
 
 
-def _account(letter: LetterContext) -> Iterator[Part]:
+def _account(letter: LetterContext) -> Iterator[PagePart]:
     if letter.about:
         case = replace(
             letter.case, ledger=[e for e in letter.case.ledger if e.order < letter.about.order]
@@ -191,7 +191,7 @@ def _account(letter: LetterContext) -> Iterator[Part]:
         yield from tabled(work_account(letter.desk, case, letter.about.on))
 
 
-def _findings(letter: LetterContext) -> Iterator[Part]:
+def _findings(letter: LetterContext) -> Iterator[PagePart]:
     if isinstance(letter.about, ev.VillageInspection) and letter.about.findings:
         rows = [
             [each.practice, ev.RESULTS[each.result], each.note] for each in letter.about.findings
@@ -199,8 +199,10 @@ def _findings(letter: LetterContext) -> Iterator[Part]:
         yield Grid(("Practice", "Found", "Note"), (3, 2, 5), [False] * 3, rows)
 
 
-def _blank_form(letter: LetterContext) -> Iterator[Part]:
-    names = [each.name for each in practices(letter.case.events) if not each.removed] or list(USUAL)
+def _blank_form(letter: LetterContext) -> Iterator[PagePart]:
+    names = [each.name for each in bmps_of(letter.case.events) if not each.removed] or list(
+        USUAL_BMPS
+    )
     headers = ("Date and time", "Kind of visit", "Phase of work", "Comply by")
     yield Grid(headers, [1] * 4, [False] * 4, [[""] * 4], row_height=20)
     rows = [[name, *[""] * 4] for name in (*names, *[""] * max(7 - len(names), 2))]

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from erosiondesk.intake.columns import Layout
-from erosiondesk.intake.sheets import WHY_REJECTED, RowNote, Sheet
-from erosiondesk.office.listing import Column
-from erosiondesk.reports.table import Table
+from erosiondesk.office.core.listing import Column
+from erosiondesk.reports.output.table import Table
+from erosiondesk.spreadsheets.columns import SheetLayout
+from erosiondesk.spreadsheets.sheets import WHY_REJECTED, RowNote, Sheet
 
 
-def rejects_table(sheet: Sheet, layout: Layout, rejected: Sequence[RowNote]) -> Table:
+def rejects_table(sheet: Sheet, layout: SheetLayout, rejected: Sequence[RowNote]) -> Table:
     """Every cell is text, just as it was read."""
     rows = [[f"Row {note.row}: {note.reason}", *sheet.rows[note.row - 1]] for note in rejected]
     width = max([len(layout.headers) + 1, *map(len, rows)])

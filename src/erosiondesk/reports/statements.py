@@ -6,29 +6,30 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.account import account_of
-from erosiondesk.law.asks import Shape
-from erosiondesk.law.counting import DAY
-from erosiondesk.office import keys, registers, trends
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.listing import AnyListing, Cells, Column
+from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.money.account import account_of
+from erosiondesk.office.board import registers, trends
+from erosiondesk.office.core import keys
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import AnyListing, Cells, Column
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import audit
 from erosiondesk.office.money import reports as money
-from erosiondesk.office.records import Case
 from erosiondesk.problems import Problem, Refused
-from erosiondesk.reports.table import Table, report_of
+from erosiondesk.reports.output.table import Table, report_of
 
 
 def auditors_set(desk: Desk, first: date, last: date) -> list[Table]:
-    village, period = desk.settings.village.name, words.period(first, last)
+    village, period = desk.settings.village.name, formatting.period(first, last)
     last = min(last, desk.today)
     as_of, rolled = (
-        f"As of {words.short_date(last)}",
+        f"As of {formatting.short_date(last)}",
         "Opening + posted − released − drawn = closing.",
     )
-    credit = f"Credits held for others: {words.dollars(money.credits_held(desk, last))}."
+    credit = f"Credits held for others: {formatting.dollars(money.credits_held(desk, last))}."
     sheets: dict[str, tuple[AnyListing, str, list[str]]] = {
         "Cash escrow roll-forward": (
             money.register(desk, first, last, cash=True),
@@ -48,7 +49,7 @@ def auditors_set(desk: Desk, first: date, last: date) -> list[Table]:
     also = ("Issuer", "Reason", "Authority", "Entered by")
     return [
         replace(
-            report_of(listing, [title, words.dotted(village, when)], also=also, notes=notes),
+            report_of(listing, [title, formatting.dotted(village, when)], also=also, notes=notes),
             title=title,
         )
         for title, (listing, when, notes) in sheets.items()
@@ -64,7 +65,7 @@ def counts(desk: Desk, first: date, last: date) -> Table:
         ev.WorkStarted,
         ev.FinalStabilization,
     ]
-    events = [each.event for each in registers.done(desk, kinds, first, last)]
+    events = [each.event for each in registers.events_between(desk, kinds, first, last)]
     done = Counter(map(type, events))
     visits = Counter(event.visit for event in events if isinstance(event, ev.VillageInspection))
     violated = Counter(
@@ -88,10 +89,10 @@ def counts(desk: Desk, first: date, last: date) -> Table:
         "Enforcement": {kind.label: done[kind] for kind in steps},
     }
     rows = [(group, name, n) for group, found in groups.items() for name, n in found.items()]
-    columns = (Column("Group"), Column("What", width=44), Column("Count", Shape.WHOLE))
+    columns = (Column("Group"), Column("What", width=44), Column("Count", FieldType.WHOLE))
     heading = [
         "Sites, inspections and enforcement",
-        words.dotted(desk.settings.village.name, words.period(first, last)),
+        formatting.dotted(desk.settings.village.name, formatting.period(first, last)),
     ]
     return Table("Counts", columns, rows, heading)
 
@@ -101,19 +102,21 @@ def parcel_statement(desk: Desk, parcel: str, on: date) -> Table:
     if not keys.key(parcel):
         raise Refused(Problem("Give the parcel number.", "parcel"))
     found = registers.on_parcel(desk, parcel)
-    rows = [
-        (case.particulars.number, *row) for case in found for row in _standing(case, parcel, on)
-    ]
+    rows = [(case.details.number, *row) for case in found for row in _standing(case, parcel, on)]
     columns = (
-        *(Column("Case"), Column("Matter", width=26), Column("Particulars", Shape.LONG_TEXT, 60)),
         *(
-            Column(name, Shape.MONEY, summed=True)
+            Column("Case"),
+            Column("Matter", width=26),
+            Column("Particulars", FieldType.LONG_TEXT, 60),
+        ),
+        *(
+            Column(name, FieldType.MONEY, summed=True)
             for name in ("Owed to the village", "On the tax roll")
         ),
     )
     heading = [
         f"Erosion control statement for parcel {keys.tidy(parcel)}",
-        words.dotted(desk.settings.village.name, f"As of {words.short_date(on)}"),
+        formatting.dotted(desk.settings.village.name, f"As of {formatting.short_date(on)}"),
     ]
     notes = [
         "" if found else "No erosion control case bears this parcel number.",
@@ -125,28 +128,32 @@ def parcel_statement(desk: Desk, parcel: str, on: date) -> Table:
 
 
 def _standing(case: Case, parcel: str, on: date) -> Iterator[Cells]:
-    course = case.assessment.course
-    standing, state, recovery = course.standing(on), course.enforcement(on), case.recovery(on)
-    last_day = f"Last day {words.short_date(standing.expires)}" if standing.expires else ""
+    result = case.assessment.result
+    standing, state, work_account = (
+        result.summary_on(on),
+        result.enforcement(on),
+        case.village_work(on),
+    )
+    last_day = f"Last day {formatting.short_date(standing.expires)}" if standing.expires else ""
     yield (
         "Permit",
-        words.dotted(standing.status.label, case.particulars.address, last_day),
+        formatting.dotted(standing.status.label, case.details.address, last_day),
         None,
         None,
     )
     for order in state.orders:
-        yield order.label, f"In force since {words.short_date(order.on)}", None, None
+        yield order.label, f"In force since {formatting.short_date(order.on)}", None, None
     for violation in state.open_violations:
         yield (
             "Open violation",
-            words.dotted(
+            formatting.dotted(
                 case.rules.provision_name(violation.provision),
-                f"Since {words.short_date(violation.on)}",
+                f"Since {formatting.short_date(violation.on)}",
             ),
             None,
             None,
         )
-    if state.intent and not recovery.works and not state.is_cured:
+    if state.intent and not work_account.works and not state.is_cured:
         yield (
             "Notice of intent",
             "The village may do work here, and charge it to the property",
@@ -155,14 +162,18 @@ def _standing(case: Case, parcel: str, on: date) -> Iterator[Cells]:
         )
     if owed := account_of(case.ledger, on).owed:
         yield "Fees", "Unpaid", owed, None
-    if recovery.owed:
-        later = f"In 30 days it will be {words.dollars(case.recovery(on + 30 * DAY).owed)}."
+    if work_account.owed:
+        later = (
+            f"In 30 days it will be {formatting.dollars(case.village_work(on + 30 * DAY).owed)}."
+        )
         yield (
             "Village work",
             f"Cost and interest, which may go on the tax roll. {later}",
-            recovery.owed,
+            work_account.owed,
             None,
         )
-    if any(keys.key(entry.parcel) == keys.key(parcel) for entry in recovery.certified):
-        years = words.listed(dict.fromkeys(str(entry.cut_off.year) for entry in recovery.certified))
-        yield "Village work", f"Certified to the tax roll of {years}", None, recovery.on_roll
+    if any(keys.key(entry.parcel) == keys.key(parcel) for entry in work_account.certified):
+        years = formatting.listed(
+            dict.fromkeys(str(entry.cut_off.year) for entry in work_account.certified)
+        )
+        yield "Village work", f"Certified to the tax roll of {years}", None, work_account.on_roll

@@ -6,17 +6,18 @@ from itertools import groupby
 
 from msgspec import Struct
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType, describe
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids, words
-from erosiondesk.law.asks import Shape, describe
-from erosiondesk.law.counting import day_of
-from erosiondesk.law.deadlines import Outcome
-from erosiondesk.law.replay import Step
+from erosiondesk.law.calendar.counting import day_of
+from erosiondesk.law.deadlines.deadlines import Outcome
+from erosiondesk.law.replay.replay import ReplayStep
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.core.records import Case, Entry
 from erosiondesk.office.money import ledger
-from erosiondesk.office.records import Case, Entry
 
 
-class Told(Struct, frozen=True):
+class TimelineLine(Struct, frozen=True):
     event: ev.Event
     title: str
     detail: str
@@ -25,37 +26,39 @@ class Told(Struct, frozen=True):
     is_irregular: bool = False
 
 
-def timeline(case: Case, today: date) -> list[Told]:
+def timeline(case: Case, today: date) -> list[TimelineLine]:
     """Oldest first, with what time alone brought about, and with the entries that were voided."""
     entries = {entry.event.order: entry for entry in case.entries}
     told = [
         _step(case, step, entries.get(step.event.order))
-        for step in case.assessment.course.steps_through(today)
-        if not isinstance(step.event, ev.Money | ev.ViolationEnded)
+        for step in case.assessment.result.steps_through(today)
+        if not isinstance(step.event, ev.LedgerEntry | ev.ViolationEnded)
     ]
     for entry in (entry for entry in case.entries if entry.is_void):
-        detail = words.dotted(*_facts(entry.event), f"Voided by {entry.entered_by}: {entry.reason}")
-        told.append(Told(entry.event, entry.event.label, detail, entry))
+        detail = formatting.dotted(
+            *_facts(entry.event), f"Voided by {entry.entered_by}: {entry.reason}"
+        )
+        told.append(TimelineLine(entry.event, entry.event.label, detail, entry))
     return sorted([*told, *_money(case)], key=lambda each: ev.chronological(each.event))
 
 
-def _money(case: Case) -> Iterator[Told]:
+def _money(case: Case) -> Iterator[TimelineLine]:
     """One line for the entries that were made together. The ledger has each."""
     for (_, title), together in groupby(case.ledger, key=lambda e: (e.on, ledger.title(e))):
         entries = list(together)
         amount = abs(sum((entry.amount for entry in entries), ev.ZERO))
         notes = [*(entry.description for entry in entries), *(entry.remarks for entry in entries)]
-        said = f"{title}, {words.dollars(amount)}" if amount else title
-        yield Told(entries[0], said, words.dotted(*dict.fromkeys(notes)))
+        said = f"{title}, {formatting.dollars(amount)}" if amount else title
+        yield TimelineLine(entries[0], said, formatting.dotted(*dict.fromkeys(notes)))
 
 
-def _step(case: Case, step: Step, entry: Entry | None) -> Told:
+def _step(case: Case, step: ReplayStep, entry: Entry | None) -> TimelineLine:
     event = step.event
-    notes = [words.dotted(*_facts(event), *_timeliness(case, event))]
+    notes = [formatting.dotted(*_facts(event), *_timeliness(case, event))]
     because = entry.irregular_because if entry else ""
     if step.refusals or because:
         notes.append(" ".join([*map(str, step.refusals), because and f"Reason given: {because}"]))
-    elif step.no_effect and isinstance(event, ev.Review | ev.Enforcing):
+    elif step.no_effect and isinstance(event, ev.ReviewEvent | ev.EnforcementEvent):
         notes.append(f"No effect. {step.no_effect}")
     if entry:
         notes += _corrections(entry)
@@ -63,37 +66,37 @@ def _step(case: Case, step: Step, entry: Entry | None) -> Told:
         notes.append("This follows from the dates; nobody entered it.")
     is_irregular = bool(step.refusals or because)
     title = f"{event.label} (irregular)" if is_irregular else event.label
-    return Told(
+    return TimelineLine(
         event, title, "\n".join(note.strip() for note in notes if note), entry, is_irregular
     )
 
 
 def _facts(event: ev.Event) -> Iterator[str]:
     if event.at:
-        yield words.clock_time(event.at)
-    for name, ask in ev.own_asks(type(event)).items():
+        yield formatting.clock_time(event.at)
+    for name, spec in ev.own_specs(type(event)).items():
         value = getattr(event, name)
-        if ask.shape is Shape.FLAG:
+        if spec.field_type is FieldType.FLAG:
             yield (
                 ("No runoff" if not value else "")
                 if isinstance(event, ev.Rain)
-                else (ask.label if value else "")
+                else (spec.label if value else "")
             )
-        elif text := ask.say(value):
+        elif text := spec.format(value):
             yield (
                 text
-                if ask.label in ("Note", "Amount", "Kind", "Practice", "Findings")
-                else f"{ask.label}: {text}"
+                if spec.label in ("Note", "Amount", "Kind", "Practice", "Findings")
+                else f"{spec.label}: {text}"
             )
     yield event.remarks
 
 
 def _timeliness(case: Case, event: ev.Event) -> Iterator[str]:
-    for deadline in case.assessment.course.deadlines:
+    for deadline in case.assessment.result.deadlines:
         if deadline.closed_by is not event or deadline.clock.kind != "deadline":
             continue
         if deadline.outcome is Outcome.MET_LATE and deadline.clock.id != rule_ids.PERMIT_EXPIRY:
-            due = words.short_date(day_of(deadline.due), event.on)
+            due = formatting.short_date(day_of(deadline.due), event.on)
             yield f"Late: “{deadline.clock.title}” was due {due}"
         elif (
             deadline.clock.id == rule_ids.REVIEW_DECISION

@@ -21,13 +21,13 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, func, insert, inspect, select
 
 from erosiondesk import __version__
-from erosiondesk.places import Place
+from erosiondesk.atomic_files import atomic_file
+from erosiondesk.office_location import OfficeLocation
 from erosiondesk.problems import Refused, SecretNeeded
 from erosiondesk.store import copying, engine, schema
 from erosiondesk.store import tables as t
 from erosiondesk.store.chunks import CHUNK, Reading, chunks_of, hash_of
 from erosiondesk.store.copying import Tick
-from erosiondesk.whole_files import written_whole
 
 _MANIFEST, _OFFICE = "manifest.json", "office.sqlite"
 _MOST_REREAD = 200_000_000  # bytes
@@ -67,7 +67,7 @@ class Snapshot(Struct, frozen=True):
 
 @contextmanager
 def snapshot_of(
-    place: Place, now: datetime, name_in: Callable[[Connection], str], tick: Tick
+    place: OfficeLocation, now: datetime, name_in: Callable[[Connection], str], tick: Tick
 ) -> Iterator[Snapshot]:
     """`name_in` reads the village's name from the snapshot, and refuses one that would not open."""
     with TemporaryDirectory(prefix="erosiondesk-") as folder, ExitStack() as stack:
@@ -197,7 +197,7 @@ def unpack(path: Path, passphrase: str | None, into: Path, tick: Tick) -> int:
 def _write_zip(
     path: Path, parts: Mapping[str, tuple[Iterable[bytes], str]], passphrase: str | None, tick: Tick
 ) -> None:
-    with written_whole(path) as draft:
+    with atomic_file(path) as draft:
         how = {"encryption": pyzipper.WZ_AES} if passphrase else {}
         with pyzipper.AESZipFile(
             draft, "w", pyzipper.ZIP_DEFLATED, compresslevel=1, **how

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, MetaData, Row, Table, func, insert, inspect, select
 
-from erosiondesk.places import Place, Server
+from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused
 from erosiondesk.store import engine, schema
 
@@ -18,7 +18,7 @@ CHUNKS = "content_chunks"
 Tick = Callable[[int, int], None]
 
 
-def snapshot(place: Place, into: Path, tick: Tick) -> None:
+def snapshot(place: OfficeLocation, into: Path, tick: Tick) -> None:
     """The office at one moment, in its own format, as a new SQLite file without its chunks."""
     with engine.once(place, writes=False) as source:
         revision = schema.revision_of(source, place)

@@ -9,7 +9,7 @@ from weakref import WeakSet
 from sqlalchemy import Connection, Engine, QueuePool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
-from erosiondesk.places import Place, Server
+from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused
 
 _FAULTS = {
@@ -24,7 +24,7 @@ _FAULTS = {
 }
 
 
-class _File(sqlite3.Connection):
+class _SqliteConnection(sqlite3.Connection):
     """Closes its cursors with it. SQLite holds the file open for the sake of one that an error
     left half read, and Windows cannot then rename or delete the file."""
 
@@ -42,7 +42,7 @@ class _File(sqlite3.Connection):
         super().close()
 
 
-def connect(place: Place, *, foreign_keys: bool = True) -> Engine:
+def connect(place: OfficeLocation, *, foreign_keys: bool = True) -> Engine:
     if isinstance(place, Server):
         from erosiondesk.store import server
 
@@ -53,7 +53,9 @@ def connect(place: Place, *, foreign_keys: bool = True) -> Engine:
         if not path.is_file():  # or sqlite3 would make an empty one
             raise Refused(f"There is no office at {path}.")
         # Left to itself sqlite3 begins transactions late and commits before DDL.
-        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False, factory=_File)
+        db = sqlite3.connect(
+            path, isolation_level=None, check_same_thread=False, factory=_SqliteConnection
+        )
         try:
             db.execute(f"PRAGMA foreign_keys = {'ON' if foreign_keys else 'OFF'}")
             db.execute("PRAGMA synchronous = FULL")
@@ -76,14 +78,14 @@ def connect(place: Place, *, foreign_keys: bool = True) -> Engine:
 
 
 @contextmanager
-def transaction(engine: Engine, place: Place, *, writes: bool) -> Iterator[Connection]:
+def transaction(engine: Engine, place: OfficeLocation, *, writes: bool) -> Iterator[Connection]:
     """A writer takes the lock before it reads, so what it checked still holds when it commits."""
     with explained(place), engine.connect() as db, db.execution_options(writes=writes).begin():
         yield db
 
 
 @contextmanager
-def once(place: Place, *, writes: bool, foreign_keys: bool = True) -> Iterator[Connection]:
+def once(place: OfficeLocation, *, writes: bool, foreign_keys: bool = True) -> Iterator[Connection]:
     """One transaction, on a connection of its own."""
     engine = connect(place, foreign_keys=foreign_keys)
     try:
@@ -94,7 +96,7 @@ def once(place: Place, *, writes: bool, foreign_keys: bool = True) -> Iterator[C
 
 
 @contextmanager
-def explained(place: Place) -> Iterator[None]:
+def explained(place: OfficeLocation) -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error) as error:

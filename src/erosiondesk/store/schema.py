@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
-from erosiondesk.places import Place
+from erosiondesk.office_location import OfficeLocation
 from erosiondesk.problems import Refused
 from erosiondesk.store import engine
 
@@ -22,7 +22,7 @@ APPEND_ONLY = (
 )
 
 
-def is_current(place: Place) -> bool:
+def is_current(place: OfficeLocation) -> bool:
     """Refuses what is not an office, or is too new."""
     with engine.once(place, writes=False) as db:
         return revision_of(db, place) == REVISIONS[-1]
@@ -37,7 +37,7 @@ def revision_of(db: Connection, place: object) -> str:
     return revision
 
 
-def upgrade(place: Place, to: str = "head") -> None:
+def upgrade(place: OfficeLocation, to: str = "head") -> None:
     # Alembic alters a SQLite table by copying it, which foreign keys would obstruct.
     with engine.once(place, writes=True, foreign_keys=False) as db:
         migrate(db, to)
@@ -56,7 +56,7 @@ def migrate(db: Connection, to: str = "head") -> None:
     command.upgrade(config, to)
 
 
-def storage_faults(db: Connection) -> list[str]:
+def storage_problems(db: Connection) -> list[str]:
     if db.dialect.name == "sqlite":
         found = [said for (said,) in db.exec_driver_sql("PRAGMA integrity_check") if said != "ok"]
         loose = {table for table, *_ in db.exec_driver_sql("PRAGMA foreign_key_check")}

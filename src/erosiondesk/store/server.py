@@ -10,7 +10,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.schema import CreateIndex
 
 from erosiondesk import secret_store
-from erosiondesk.places import Server
+from erosiondesk.office_location import Server
 from erosiondesk.problems import Refused, SecretNeeded
 from erosiondesk.store import tables
 

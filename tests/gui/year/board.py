@@ -2,7 +2,7 @@
 
 import openpyxl
 
-from tests.papers import text_of
+from tests.letters import text_of
 
 
 def figures(walk):

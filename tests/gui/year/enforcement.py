@@ -3,7 +3,7 @@
 import openpyxl
 
 from tests.gui.year.walk import GRAVEL_PIT
-from tests.papers import text_of
+from tests.letters import text_of
 
 _OWNER, _PARCEL = "Logan Nonesuch", "000-00-909"
 

@@ -4,7 +4,7 @@ from datetime import date
 
 import openpyxl
 
-from erosiondesk.gui.session import Session
+from erosiondesk.gui.shell.session import Session
 from tests.gui.year.walk import GRAVEL_PIT
 
 _PASSPHRASE = "seven silt fences standing"

@@ -27,8 +27,8 @@ def two_applications_and_one_check(walk):
     # From Mon, Feb 1: 20 business days are 5 weeks, and 30 working days are 6.
     assert len(walk.on_today(f"Mar {walk.either(8, 15)} · Decide on the application")) == 2
     # 30 business days are 7 weeks and 2 days. Grantsburg has no approval by silence.
-    silence = [line.split(" · ")[0] for line in walk.on_today("Approval by silence")]
-    assert silence == walk.either(["Mar 24", "Mar 24"], [])
+    deemed = [line.split(" · ")[0] for line in walk.on_today("Approval by silence")]
+    assert deemed == walk.either(["Mar 24", "Mar 24"], [])
     walk.press("Fees and ledger")
     walk.tab("Deposit list")
     assert walk.lines("For the bank")[0] == f"Check 1001 · {_BUILDER} · $650.00"

@@ -5,8 +5,8 @@ from datetime import date
 from PySide6.QtCore import Qt
 
 from tests.gui.clerk import Clerk
+from tests.letters import text_of
 from tests.offices import d, noon
-from tests.papers import text_of
 
 QUARRY, MILL_POND, GRAVEL_PIT = "1 Sample Quarry Ln", "2 Example Pond Rd", "9 Imaginary Pit Rd"
 

@@ -3,37 +3,37 @@
 from collections.abc import Iterator
 from datetime import date
 
+from erosiondesk import formatting
+from erosiondesk.fields import EARLIEST
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.line_list import Line, heading
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import EARLIEST
-from erosiondesk.law.assessment import other_reading
-from erosiondesk.law.ladder import stay_warning
+from erosiondesk.law.explain.ladder import stay_warning
+from erosiondesk.law.replay.assessment import other_reading
 from erosiondesk.law.status import ENDED, IN_FORCE, PENDING, Status
-from erosiondesk.office import sites
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.enforcement.history import overdue_forfeitures
+from erosiondesk.office.cases import sites
+from erosiondesk.office.cases.related import overdue_forfeitures
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import ROLES, Case
 from erosiondesk.office.money import fees
-from erosiondesk.office.records import ROLES, Case
 from erosiondesk.reports.timeline import timeline as in_words
 
 
 def summary(case: Case) -> str:
-    p = case.particulars
+    p = case.details
     area = p.site.disturbed_sq_ft
-    return words.dotted(
+    return formatting.dotted(
         p.address if p.name else "",
         p.description,
         f"Parcel {p.parcels[0]}" + (f" and {len(p.parcels) - 1} more" if p.parcels[1:] else "")
         if p.parcels
         else "",
-        "" if area is None else words.area(area),
+        "" if area is None else formatting.area(area),
     )
 
 
 def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
-    course, today = case.assessment.course, desk.today
+    result, today = case.assessment.result, desk.today
     yield from _enforcement_warnings(desk, case)
     for watch in case.assessment.open_deadlines(today):
         if watch.clock.during and watch.clock.kind == "task" and watch.notes:
@@ -41,14 +41,14 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     if due := fees.uncharged(desk.settings, case, today):
         text = "The application fee has not been charged."
         if due.lacking:
-            text += f" Enter {words.listed(due.lacking)} under Edit details, then charge it."
+            text += f" Enter {formatting.listed(due.lacking)} under Edit details, then charge it."
         yield text, Tone.WARNING
 
-    standing, steps = course.standing(today), course.steps_through(today)
+    standing, steps = result.summary_on(today), result.steps_through(today)
     if standing.status in ENDED:
         return
     if standing.status is Status.DEEMED_APPROVED and standing.issued:
-        since = words.full_date(standing.issued)
+        since = formatting.full_date(standing.issued)
         yield f"No decision was made in time. The applicant may proceed as of {since}.", Tone.DANGER
     for reading, status in case.assessment.other_statuses(today):
         advice = "Record which reading the office follows under Settings, Questions."
@@ -72,10 +72,10 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
 
 
 def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
-    course = case.assessment.course
-    state = course.enforcement(desk.today)
+    result = case.assessment.result
+    state = result.enforcement(desk.today)
     orders = [
-        f"{o.label} in force since {words.full_date(o.when)}."
+        f"{o.label} in force since {formatting.full_date(o.when)}."
         for o in state.orders
         if not isinstance(o, ev.Revoked)
     ]
@@ -83,10 +83,8 @@ def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         yield " ".join(orders), Tone.DANGER
     if stay := stay_warning(state, case.rules, desk.today):
         yield stay, Tone.WARNING
-    if course.standing(desk.today).status in (Status.INCOMPLETE, Status.APPROVED, *PENDING):
-        yield from (
-            (str(each), Tone.DANGER) for each in overdue_forfeitures(desk, case.particulars)
-        )
+    if result.summary_on(desk.today).status in (Status.INCOMPLETE, Status.APPROVED, *PENDING):
+        yield from ((str(each), Tone.DANGER) for each in overdue_forfeitures(desk, case.details))
 
 
 def timeline(case: Case, today: date) -> list[Line]:
@@ -94,7 +92,7 @@ def timeline(case: Case, today: date) -> list[Line]:
     return [
         Line(
             told.title,
-            words.short_date(told.event.on, today) if told.event.on > EARLIEST else "",
+            formatting.short_date(told.event.on, today) if told.event.on > EARLIEST else "",
             told.detail,
             strong=told.is_irregular,
             struck=(is_void := bool(told.entry and told.entry.is_void)),
@@ -112,8 +110,11 @@ def people(case: Case) -> list[Line]:
     return [
         Line(
             party.name,
-            detail=words.dotted(
-                words.listed(roles[party.id]).capitalize(), party.contact, party.phone, party.email
+            detail=formatting.dotted(
+                formatting.listed(roles[party.id]).capitalize(),
+                party.contact,
+                party.phone,
+                party.email,
             ),
             value=party,
         )
@@ -122,17 +123,19 @@ def people(case: Case) -> list[Line]:
 
 
 def details(case: Case, today: date) -> list[Line]:
-    standing, site = case.assessment.course.standing(today), case.particulars.site
+    standing, site = case.assessment.result.summary_on(today), case.details.site
     lines = [
         Line(text, name)
-        for name, text in case.particulars.in_words().items()
+        for name, text in case.details.in_words().items()
         if name not in ROLES.values()
     ]
     if not case.is_from_old_log and (plan := case.rules.plan(site, standing.applied or today)):
         lines.append(Line(plan.summary, "Plan", plan.citation))
     dates = {"Applied": standing.applied, "Issued": standing.issued, "Expires": standing.expires}
-    lines += [Line(words.full_date(day), name) for name, day in dates.items() if day]
-    lines.append(Line("Not set" if standing.fee is None else words.dollars(standing.fee), "Fee"))
+    lines += [Line(formatting.full_date(day), name) for name, day in dates.items() if day]
+    lines.append(
+        Line("Not set" if standing.fee is None else formatting.dollars(standing.fee), "Fee")
+    )
     if case.extra:
         lines += [
             heading("Also on record"),
@@ -143,15 +146,17 @@ def details(case: Case, today: date) -> list[Line]:
 
 def conditions(case: Case, today: date) -> list[Line]:
     added = [
-        Line(event.conditions, detail=f"Added {words.full_date(event.on)}", strong=True)
+        Line(event.conditions, detail=f"Added {formatting.full_date(event.on)}", strong=True)
         for event in case.events
         if isinstance(event, ev.PermitIssued | ev.PermitExtended) and event.conditions
     ]
     added += [
-        Line(event.conditions, detail=f"Set on appeal, {words.full_date(event.on)}", strong=True)
+        Line(
+            event.conditions, detail=f"Set on appeal, {formatting.full_date(event.on)}", strong=True
+        )
         for event in case.events
         if isinstance(event, ev.AppealDecided) and event.conditions
     ]
-    issued = case.assessment.course.standing(today).issued or today
+    issued = case.assessment.result.summary_on(today).issued or today
     standing = case.rules.permit_conditions(issued)
     return [*added, *(Line(rule.wording, detail=rule.citation) for rule in standing)]

@@ -10,20 +10,21 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QTabWidget, QVBoxLayout
 
-from erosiondesk.gui import reminders
+from erosiondesk import formatting
+from erosiondesk.gui.agenda import reminders
+from erosiondesk.gui.agenda.item_panel import ExplanationDialog, ItemPanel
+from erosiondesk.gui.agenda.lines import item_line
 from erosiondesk.gui.case import lines
-from erosiondesk.gui.case.event_form import VoidForm
-from erosiondesk.gui.case.particulars_form import DetailsForm
-from erosiondesk.gui.case.record_event import record_event
-from erosiondesk.gui.case.step_button import StepButton
 from erosiondesk.gui.documents.attaching import attach
 from erosiondesk.gui.documents.case_tab import DocumentsTab
-from erosiondesk.gui.due.item_panel import ItemPanel, WorkingDialog
-from erosiondesk.gui.due.wording import item_line
 from erosiondesk.gui.enforcement.case_tab import EnforcementTab
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.intake.details_form import DetailsForm
 from erosiondesk.gui.money.case_tab import MoneyTab
 from erosiondesk.gui.people import edit_party
+from erosiondesk.gui.recording.event_form import VoidForm
+from erosiondesk.gui.recording.record_event import record_event
+from erosiondesk.gui.recording.step_button import StepButton
 from erosiondesk.gui.review.case_tab import ReviewTab
 from erosiondesk.gui.routes import CaseTab, Route, ToCase, ToReview
 from erosiondesk.gui.screen import Screen
@@ -35,14 +36,14 @@ from erosiondesk.gui.widgets.keyboard import add_mnemonics, press_on_ctrl_enter
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, tooltip
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.next_steps import DECISIONS, next_steps, why_not
-from erosiondesk.office import agenda, cases
-from erosiondesk.office.agenda import Wanted
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.explain.next_steps import DECISIONS, next_steps, why_not
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.agenda.agenda import AgendaFilter
+from erosiondesk.office.backups import audit_trail
+from erosiondesk.office.cases import cases
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, Entry
 from erosiondesk.office.money import fees
-from erosiondesk.office.records import Case, Entry
-from erosiondesk.office.safekeeping import trail
 
 
 class CaseScreen(Screen):
@@ -125,19 +126,19 @@ class CaseScreen(Screen):
     def refresh(self) -> None:
         self._case = case = cases.get(self.desk, self.case_id)
         today = self.desk.today
-        status = case.assessment.course.standing(today).status
+        status = case.assessment.result.summary_on(today).status
         self.retitled.emit(case.plain_title, "")
-        self.status.say(status.label, STATUS_TONES[status])
-        self.summary.say(lines.summary(case))
-        steps = next_steps(case.particulars.site, case.events, case.rules, case.assessment, today)
+        self.status.show_text(status.label, STATUS_TONES[status])
+        self.summary.show_text(lines.summary(case))
+        steps = next_steps(case.details.site, case.events, case.rules, case.assessment, today)
         if (
             steps != DECISIONS
             and (due := fees.uncharged(self.desk.settings, case, today))
             and due.total
         ):
             steps = (ev.FeeCharged,)
-        owed = case.assessment.course.account(today).owed + case.recovery(today).owed
-        self.owed.say(f"{words.dollars(owed)} owed" if owed else "")
+        owed = case.assessment.result.account(today).owed + case.village_work(today).owed
+        self.owed.show_text(f"{formatting.dollars(owed)} owed" if owed else "")
         self.next_button.offer_events(
             self.desk, case.id, steps if steps == DECISIONS else steps[:1]
         )
@@ -146,7 +147,7 @@ class CaseScreen(Screen):
             widget.deleteLater()
         for text, tone in lines.warnings(self.desk, case):
             self.banners.addWidget(banner := Banner(self))
-            banner.say(text, tone)
+            banner.show_text(text, tone)
         self._fill_tab()
 
     def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
@@ -176,10 +177,10 @@ class CaseScreen(Screen):
             self.details.show_lines(lines.details(case, today))
             self.conditions.show_lines(lines.conditions(case, today))
         else:
-            self.changes.show_lines(audit_lines(trail.history(self.desk, case.id)))
+            self.changes.show_lines(audit_lines(audit_trail.history(self.desk, case.id)))
 
     def _due(self, *, finished_too: bool) -> list[Line]:
-        now, wanted = self.desk.now, Wanted(case_id=self.case_id, finished_too=finished_too)
+        now, wanted = self.desk.now, AgendaFilter(case_id=self.case_id, finished_too=finished_too)
         items = agenda.items(self.desk, wanted, now.date())
         return [item_line(item, self.desk, now, with_case=False) for item in items]
 
@@ -195,7 +196,7 @@ class CaseScreen(Screen):
         menu.clear()
         case = self.case
         for kind in kinds:
-            why = why_not(kind, case.particulars.site, case.events, case.rules, self.desk.now)
+            why = why_not(kind, case.details.site, case.events, case.rules, self.desk.now)
             action = menu.addAction(f"{kind.action}\tnot now" if why else kind.action)
             action.setToolTip(tooltip(why or kind.action))
             action.triggered.connect(partial(self._record, kind))
@@ -219,6 +220,6 @@ class CaseScreen(Screen):
 
     def _show_working(self) -> None:
         if self.coming.value and not any(
-            d.isVisible() for d in self.window().findChildren(WorkingDialog)
+            d.isVisible() for d in self.window().findChildren(ExplanationDialog)
         ):
-            WorkingDialog(self, self.desk, self.coming.value, on_its_case=True).open()
+            ExplanationDialog(self, self.desk, self.coming.value, on_its_case=True).open()

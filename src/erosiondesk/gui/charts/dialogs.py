@@ -7,14 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.charts.panel import ChartPanel
+from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.forms.view_dialog import ViewDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets import files
-from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.list_table import ListTable
-from erosiondesk.gui.widgets.view_dialog import ViewDialog
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.listing import Listing
-from erosiondesk.office.records import Case
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Listing
+from erosiondesk.office.core.records import Case
 from erosiondesk.reports.charts.enforcement import daily_forfeitures, running_forfeitures
 
 

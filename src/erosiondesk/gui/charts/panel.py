@@ -7,25 +7,25 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QStackedWidget, QWidget
 
+from erosiondesk import formatting
+from erosiondesk.atomic_files import atomic_file, file_name
 from erosiondesk.gui.charts.legend import STEPS, Legend
 from erosiondesk.gui.charts.plot import Plot
-from erosiondesk.gui.widgets import files
-from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.list_table import ListTable
-from erosiondesk.gui.widgets.period_picker import (
+from erosiondesk.gui.forms.period_picker import (
     Named,
     PeriodPicker,
     current,
     months_to_today,
     previous,
 )
-from erosiondesk.law import words
-from erosiondesk.office import trends
-from erosiondesk.office.desk import Desk
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.office.board import trends
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Refused
 from erosiondesk.reports.charts.chart import Chart
-from erosiondesk.reports.table import table_of
-from erosiondesk.whole_files import file_name, written_whole
+from erosiondesk.reports.output.table import table_of
 
 Maker = Callable[[Desk, date, date], Chart]
 
@@ -76,7 +76,7 @@ class ChartPanel(QWidget):
         first, last = self.period.value()
         self.chart = chart = self._make(self._desk, first, last)
         self.heading.setText(
-            f"{chart.title}, {words.short_date(first)} to {words.short_date(last)}"
+            f"{chart.title}, {formatting.short_date(first)} to {formatting.short_date(last)}"
         )
         self.note.setText("" if chart.is_empty else chart.note)
         as_table = self.table_button.isChecked()
@@ -101,9 +101,9 @@ class ChartPanel(QWidget):
 
     def _open(self, row: int, series: str | None = None) -> None:
         label = self.chart.label(row)
-        when = words.full_date(label) if isinstance(label, date) else label
+        when = formatting.full_date(label) if isinstance(label, date) else label
         self.cases_wanted.emit(
-            self.chart.behind(row, series), words.dotted(self.chart.title, when, series)
+            self.chart.behind(row, series), formatting.dotted(self.chart.title, when, series)
         )
 
     def _save(self) -> None:
@@ -115,6 +115,6 @@ class ChartPanel(QWidget):
             picture = QPixmap(self.figure.size() * 2)
             picture.setDevicePixelRatio(2)
             self.figure.render(picture)
-            with written_whole(path) as draft:
+            with atomic_file(path) as draft:
                 if not picture.save(str(draft), "PNG"):
                     raise Refused(f"{path} cannot be written. Choose another folder.")

@@ -12,15 +12,15 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QCursor
 from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType
 from erosiondesk.gui import theme
 from erosiondesk.gui.charts.legend import STEPS, color_of, pen_of
 from erosiondesk.gui.widgets.labels import tooltip
-from erosiondesk.law import words
-from erosiondesk.law.asks import Shape
-from erosiondesk.office.listing import Column
+from erosiondesk.office.core.listing import Column
 from erosiondesk.reports.charts.chart import Chart, Series
 from erosiondesk.reports.charts.date_marks import Spacing, spacing
-from erosiondesk.reports.table import shown
+from erosiondesk.reports.output.table import shown
 
 #: With more steps than this, their names are left to the tooltip.
 _MOST_NAMED = 10
@@ -106,14 +106,16 @@ class Plot(QWidget):
     def says_at(self, row: int) -> str:
         chart = self._chart
         assert chart
-        column, label = Column("", chart.shape), chart.label(row)
+        column, label = Column("", chart.field_type), chart.label(row)
         figures = zip(chart.frame.columns, chart.figures(row), strict=True)
         is_sparse = len(self._bars) > 2
         said = [
             f"{name}: {shown(n, column)}" for name, n in figures if n or (n == 0 and not is_sparse)
         ]
         if isinstance(label, date):
-            return "\n".join(filter(None, [words.full_date(label), *said, chart.marks.get(label)]))
+            return "\n".join(
+                filter(None, [formatting.full_date(label), *said, chart.marks.get(label)])
+            )
         return "\n".join([label, *said])
 
     def changeEvent(self, event: QEvent, /) -> None:
@@ -127,7 +129,7 @@ class Plot(QWidget):
             axis.setPen(colors.edge)
             axis.setTextPen(colors.muted)
             axis.setTickFont(theme.font(12))
-        self._values.prefix = "$" if chart.shape is Shape.MONEY else ""
+        self._values.prefix = "$" if chart.field_type is FieldType.MONEY else ""
         self._values.setGrid(70)
         self._values.setZValue(-1000)
         self._values.setLabel(chart.unit, color=colors.muted)

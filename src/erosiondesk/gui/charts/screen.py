@@ -8,8 +8,8 @@ from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.listing import Listing
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Listing
 from erosiondesk.reports.charts import CHARTS
 
 

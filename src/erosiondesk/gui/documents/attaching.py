@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from erosiondesk.gui.documents.pages import thumbnail
+from erosiondesk.gui.printing.page_images import thumbnail
 from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.background import in_background
-from erosiondesk.office import documents
-from erosiondesk.office.change import Progress
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.cases import documents
+from erosiondesk.office.core.change import Progress
+from erosiondesk.office.core.desk import Desk
 
 
 def choose_and_attach(parent: QWidget, desk: Desk, case_id: int) -> None:

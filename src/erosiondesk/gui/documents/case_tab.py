@@ -8,25 +8,26 @@ from PySide6.QtCore import QSize, Qt, QTemporaryDir, QUrl
 from PySide6.QtGui import QDesktopServices, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec
 from erosiondesk.gui import theme
 from erosiondesk.gui.documents.attaching import choose_and_attach
-from erosiondesk.gui.documents.pages import THUMBNAIL, can_show, thumbnail
+from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.printing.page_images import THUMBNAIL, can_show, thumbnail
 from erosiondesk.gui.widgets import files, painting
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import tooltip
 from erosiondesk.gui.widgets.line_list import Line, LineList
-from erosiondesk.gui.widgets.record_form import RecordForm
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask
-from erosiondesk.office import contents, documents
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.documents import Document
+from erosiondesk.office.cases import documents
+from erosiondesk.office.cases.documents import Document
+from erosiondesk.office.core import blobs
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.available import AvailableLetter, letters_for
-from erosiondesk.office.letters.sent import Sent
-from erosiondesk.office.records import Case
+from erosiondesk.office.letters.sent import SentLetter
 
 _TILE = QSize(THUMBNAIL, 120)
 #: A document that came without a thumbnail gets one on the spot only if it is this small.
@@ -83,7 +84,8 @@ class DocumentsTab(QWidget):
                 self._icon(document), document.caption or document.name, self.files
             )
             added = (
-                f"Added by {document.added_by} on {words.short_date(desk.local(document.added_at))}"
+                f"Added by {document.added_by} on "
+                f"{formatting.short_date(desk.local(document.added_at))}"
             )
             item.setToolTip(tooltip(f"{document.name}\n{added}"))
         self.files.setCurrentRow(min(max(row, 0), len(self._documents) - 1))
@@ -93,13 +95,13 @@ class DocumentsTab(QWidget):
         letters = [self._letter_line(each) for each in reversed(sent.of_case(desk, case.id))]
         self.letters.show_lines(letters, "A letter that you print or save is kept here as it went.")
 
-    def _letter_line(self, letter: Sent) -> Line:
+    def _letter_line(self, letter: SentLetter) -> Line:
         changed = sent.differences(self._desk, self._case, letter)
-        how = words.dotted(sent.WAYS[letter.served], letter.addressee)
+        how = formatting.dotted(sent.WAYS[letter.served], letter.addressee)
         detail = "\n".join(
             [how, *(["The record has been corrected since.", *changed] if changed else [])]
         )
-        when = words.short_date(letter.sent_on, self._desk.today)
+        when = formatting.short_date(letter.sent_on, self._desk.today)
         return Line(
             letter.title, when, detail, tone=theme.Tone.WARNING if changed else None, value=letter
         )
@@ -108,24 +110,24 @@ class DocumentsTab(QWidget):
         self._letter_menu.clear()
         desk, case = self._desk, self._case
         for letter in letters_for(desk, case):
-            when = f"\t{words.short_date(letter.about.on, desk.today)}" if letter.about else ""
+            when = f"\t{formatting.short_date(letter.about.on, desk.today)}" if letter.about else ""
             self._letter_menu.addAction(letter.kind.title + when, partial(self._write, letter))
 
     def _write(self, letter: AvailableLetter) -> None:
-        from erosiondesk.gui.paper.letter_form import write_letter
+        from erosiondesk.gui.letters.letter_form import write_letter
 
         write_letter(self, self._desk, self._case.id, letter)
 
-    def _reopen(self, letter: Sent) -> None:
-        from erosiondesk.gui.paper.printing import PdfDialog
+    def _reopen(self, letter: SentLetter) -> None:
+        from erosiondesk.gui.printing.printers import PdfDialog
 
         changed = " ".join(sent.differences(self._desk, self._case, letter))
-        PdfDialog(self, str(letter), contents.read(self._desk, letter.sha256), changed).open()
+        PdfDialog(self, str(letter), blobs.read(self._desk, letter.sha256), changed).open()
 
     def _gather(self) -> None:
-        from erosiondesk.gui.paper.case_file_form import CaseFileForm
+        from erosiondesk.gui.reports.case_record_form import CaseRecordForm
 
-        CaseFileForm(self, self._desk, self._case).start()
+        CaseRecordForm(self, self._desk, self._case).start()
 
     def _icon(self, document: Document) -> QIcon:
         small = document.thumbnail
@@ -181,7 +183,12 @@ class DocumentsTab(QWidget):
             documents.set_caption(self._desk, document, values["caption"])
 
         RecordForm(
-            self, self._desk, document.name, {"caption": Ask("Caption")}, save, values=document
+            self,
+            self._desk,
+            document.name,
+            {"caption": FieldSpec("Caption")},
+            save,
+            values=document,
         ).start()
 
     def _remove(self, document: Document) -> None:
@@ -189,7 +196,7 @@ class DocumentsTab(QWidget):
             documents.remove(self._desk, document, values["reason"])
 
         intro = "It leaves this list, but stays in the office's records."
-        asks = {"reason": Ask("Reason", required=True)}
+        specs = {"reason": FieldSpec("Reason", required=True)}
         RecordForm(
-            self, self._desk, document.name, asks, save, intro=intro, verb="Take it off"
+            self, self._desk, document.name, specs, save, intro=intro, verb="Take it off"
         ).start()

@@ -5,12 +5,12 @@ from PySide6.QtGui import QHideEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea, QWidget
 
 from erosiondesk.gui.documents.attaching import choose_and_attach
-from erosiondesk.gui.documents.pages import Pages, can_show
+from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.printing.page_images import PageImages, can_show
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import Choice
-from erosiondesk.office import documents
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.documents import Document
+from erosiondesk.office.cases import documents
+from erosiondesk.office.cases.documents import Document
+from erosiondesk.office.core.desk import Desk
 
 _STEP, _MOST_ZOOM = 1.5, 12
 _NONE = "Attach the plan, as a PDF or a picture, to read it here."
@@ -33,7 +33,7 @@ class Viewer(QWidget):
         super().__init__(parent)
         load_form(self, "viewer", Viewer)
         self._documents: dict[int, Document] | None = None
-        self._pages = Pages(b"", "")
+        self._pages = PageImages(b"", "")
         self._page, self._zoom = 0, 1.0  # a zoom of 1 fits the width
         self._redraw = QTimer(self, singleShot=True)
         self._redraw.timeout.connect(self._draw)
@@ -71,15 +71,15 @@ class Viewer(QWidget):
         """A plan can be large, so it is let go of when its screen is left."""
         if not event.spontaneous():
             self._pages.close()
-            self._pages, self._documents = Pages(b"", ""), None
+            self._pages, self._documents = PageImages(b"", ""), None
 
     def _load(self) -> None:
         self._pages.close()
         document = (self._documents or {}).get(self.which.value())
         self._pages = (
-            Pages(documents.content(self._desk, document), document.suffix)
+            PageImages(documents.content(self._desk, document), document.suffix)
             if document
-            else Pages(b"", "")
+            else PageImages(b"", "")
         )
         self._draw(page=0, zoom=1)
 

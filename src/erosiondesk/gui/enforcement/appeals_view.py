@@ -5,18 +5,18 @@ from datetime import date
 
 from PySide6.QtWidgets import QWidget
 
-from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk import formatting
+from erosiondesk.gui.recording.step_button import StepButton
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.counting import moment
-from erosiondesk.law.enforcement import Appeal
-from erosiondesk.law.figures import NOT_SET
-from erosiondesk.law.working import working
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Case
+from erosiondesk.law.calendar.counting import moment
+from erosiondesk.law.enforcement.state import Appeal
+from erosiondesk.law.explain.explanation import explain
+from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 
 _STEPS = tuple(kind for kind in ev.KINDS.values() if kind.topic == ev.AppealFiled.topic)
 
@@ -31,7 +31,7 @@ class AppealsView(QWidget):
 
     def show_case(self, desk: Desk, case: Case) -> None:
         today = desk.today
-        state = case.assessment.course.enforcement(today)
+        state = case.assessment.result.enforcement(today)
         lines = [_appeal(case, appeal) for appeal in reversed(state.appeals)]
         dates = [*_dates(case, today)]
         self.appeals.show_lines(
@@ -44,25 +44,30 @@ class AppealsView(QWidget):
 def _appeal(case: Case, appeal: Appeal) -> Line:
     filed, hearing, end = appeal.filed, appeal.hearing, appeal.ended
     against = ev.APPEALABLE.get(filed.against, "A decision")
-    dated = f" of {words.short_date(appeal.order.on)}" if appeal.order else ""
-    said = [words.dotted(f"Filed {words.full_date(filed.on)}", case.party_in(filed), filed.grounds)]
+    dated = f" of {formatting.short_date(appeal.order.on)}" if appeal.order else ""
+    said = [
+        formatting.dotted(
+            f"Filed {formatting.full_date(filed.on)}", case.party_in(filed), filed.grounds
+        )
+    ]
     if appeal.peril:
         said.append(
-            f"Imminent peril certified {words.full_date(appeal.peril.on)}, so it stays nothing."
+            f"Imminent peril certified {formatting.full_date(appeal.peril.on)}, "
+            "so it stays nothing."
         )
     if appeal.heard:
-        said.append(f"Heard {words.full_date(appeal.heard.on)}")
+        said.append(f"Heard {formatting.full_date(appeal.heard.on)}")
     elif hearing:
         said.append(
-            words.dotted(
-                f"Hearing {words.full_date(moment(hearing.hearing_on, hearing.hearing_at))}",
+            formatting.dotted(
+                f"Hearing {formatting.full_date(moment(hearing.hearing_on, hearing.hearing_at))}",
                 hearing.place,
             )
         )
     if end:
         said.append(
-            words.dotted(
-                f"{appeal.state} {words.full_date(end.on)}",
+            formatting.dotted(
+                f"{appeal.state} {formatting.full_date(end.on)}",
                 appeal.conditions,
                 appeal.effect,
             )
@@ -73,16 +78,16 @@ def _appeal(case: Case, appeal: Appeal) -> Line:
 
 
 def _dates(case: Case, today: date) -> Iterator[Line]:
-    course = case.assessment.course
-    for window in reversed(course.deadlines):
+    result = case.assessment.result
+    for window in reversed(result.deadlines):
         is_about_appeals = window.clock.owed_by == "aggrieved_person" or isinstance(
-            window.trigger, ev.OnAppeal
+            window.trigger, ev.AppealEvent
         )
         if window.clock.kind == "window" and is_about_appeals:
             yield Line(
-                window.clock.title, words.short_date(window.due), str(working(window, today))
+                window.clock.title, formatting.short_date(window.due), str(explain(window, today))
             )
-    if course.not_set:
+    if result.not_set:
         advice = (
             "The appeals board's rules give it. Enter it in Settings, under the village's figures."
         )

@@ -12,8 +12,8 @@ from erosiondesk.gui.enforcement.work_view import WorkView
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.routes import EnforcementView
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Case
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 
 
 class EnforcementTab(QWidget):

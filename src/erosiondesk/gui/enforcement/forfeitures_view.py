@@ -4,18 +4,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
-from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk import formatting
+from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.recording.step_button import StepButton
 from erosiondesk.gui.settings.forms import FiguresForm
 from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.labels import ElidedLabel
 from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.gui.widgets.tile import Tile
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Case
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.reports.enforcement import NOT_OWED, dates_of, forfeiture_sheets, offense_days
 
 _IN_COURT = (ev.Citation, ev.Judgment, ev.ForfeiturePaid, ev.CitationDeclined)
@@ -48,22 +48,27 @@ class ForfeituresView(QWidget):
 
     def show_case(self, desk: Desk, case: Case) -> None:
         self._desk, self._case = desk, case
-        self._found = found = case.assessment.course.forfeitures(desk.today)
+        self._found = found = case.assessment.result.forfeitures(desk.today)
         exposure = found.exposure()
         is_unstated = found.citations and not any(each.amount for each in found.citations)
-        self._tiles["Exposure"].show_figure(str(exposure), words.counted(exposure.days, "day"))
+        self._tiles["Exposure"].show_figure(str(exposure), formatting.counted(exposure.days, "day"))
         self._tiles["Cited"].show_figure(
-            "No sum stated" if is_unstated else words.dollars(found.cited),
-            words.counted(exposure.cited_days, "day"),
+            "No sum stated" if is_unstated else formatting.dollars(found.cited),
+            formatting.counted(exposure.cited_days, "day"),
         )
-        self._tiles["Adjudged"].show_figure(words.dollars(found.adjudged))
-        self._tiles["Paid"].show_figure(words.dollars(found.paid))
+        self._tiles["Adjudged"].show_figure(formatting.dollars(found.adjudged))
+        self._tiles["Paid"].show_figure(formatting.dollars(found.paid))
         self.violation.offer(
-            (run, words.dotted(case.rules.provision_name(run.violation.provision), dates_of(run)))
-            for run in found.runs
+            (
+                run,
+                formatting.dotted(
+                    case.rules.provision_name(run.violation.provision), dates_of(run)
+                ),
+            )
+            for run in found.violations
         )
-        is_confirmed = all(run.is_confirmed for run in found.runs)
-        self.note.say(
+        is_confirmed = all(run.is_confirmed for run in found.violations)
+        self.note.show_text(
             NOT_OWED
             if is_confirmed
             else "A violation from an old log counts no days until it is confirmed."
@@ -72,7 +77,7 @@ class ForfeituresView(QWidget):
         steps = _IN_COURT if is_confirmed else (ev.ViolationConfirmed, *_IN_COURT)
         self.court_button.offer_events(desk, case.id, steps)
         for widget in (self.violation, self.chart_button, self.export_button):
-            widget.setEnabled(bool(found.runs))
+            widget.setEnabled(bool(found.violations))
         self._show_days()
 
     def _show_days(self) -> None:
@@ -80,14 +85,16 @@ class ForfeituresView(QWidget):
         self.days.show_listing(days, "No offense day is counted.")
 
     def _explain(self, figure: str) -> None:
-        messages.tell(self.window(), "\n".join(self._found.workings()[figure]) or "There is none.")
+        messages.tell(
+            self.window(), "\n".join(self._found.calculations()[figure]) or "There is none."
+        )
 
     def _chart(self) -> None:
         from erosiondesk.gui.charts.dialogs import CaseChart
 
-        CaseChart(self, self._desk, self._case, self._found.runs[0].violation.on).open()
+        CaseChart(self, self._desk, self._case, self._found.violations[0].violation.on).open()
 
     def _export(self) -> None:
         desk, case = self._desk, self._case
-        name = f"Forfeiture sheet {case.particulars.number}"
+        name = f"Forfeiture sheet {case.details.number}"
         files.export_table(self, name, lambda: forfeiture_sheets(desk, case, desk.today))

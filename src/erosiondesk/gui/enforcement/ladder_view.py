@@ -7,28 +7,35 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from erosiondesk.gui.case.record_event import record_event
-from erosiondesk.gui.enforcement.violation_form import ViolationForm
+from erosiondesk import formatting
+from erosiondesk.gui.recording.record_event import record_event
+from erosiondesk.gui.recording.violation_form import ViolationForm
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.assessment import other_reading
-from erosiondesk.law.deadlines import NEVER
-from erosiondesk.law.enforcement import Enforcement
-from erosiondesk.law.ladder import Lead, Reach, Rung, history_of, ladder, leads
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.enforcement.history import Earlier, earlier_cases
-from erosiondesk.office.records import Case
+from erosiondesk.law.deadlines.deadlines import NEVER
+from erosiondesk.law.enforcement.state import EnforcementState
+from erosiondesk.law.explain.ladder import (
+    PossibleViolation,
+    Rung,
+    RungStatus,
+    history_of,
+    ladder,
+    possible_violations,
+)
+from erosiondesk.law.replay.assessment import other_reading
+from erosiondesk.office.cases.related import RelatedCase, earlier_cases
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.reports.enforcement import dates_of
 
 _TONES = {
-    Reach.IN_FORCE: Tone.DANGER,
-    Reach.DONE: Tone.INFO,
-    Reach.ALLOWED: Tone.GOOD,
-    Reach.WAITING: Tone.WARNING,
-    Reach.BARRED: Tone.NEUTRAL,
+    RungStatus.IN_FORCE: Tone.DANGER,
+    RungStatus.DONE: Tone.INFO,
+    RungStatus.ALLOWED: Tone.GOOD,
+    RungStatus.WAITING: Tone.WARNING,
+    RungStatus.BARRED: Tone.NEUTRAL,
 }
 _MOST_LEADS = 5
 
@@ -62,9 +69,9 @@ class LadderView(QWidget):
 
     def show_case(self, desk: Desk, case: Case) -> None:
         self._desk, self._case, now = desk, case, desk.now
-        state = case.assessment.course.enforcement(now.date())
+        state = case.assessment.result.enforcement(now.date())
         self._rungs = {
-            r.rule.id: r for r in ladder(case.particulars.site, case.events, case.assessment, now)
+            r.rule.id: r for r in ladder(case.details.site, case.events, case.assessment, now)
         }
         self.rungs.show_lines([_rung(r, state) for r in self._rungs.values()], pick=True)
         sections = {
@@ -72,11 +79,11 @@ class LadderView(QWidget):
             "Complaints": [_complaint(e, now) for e in state.events if isinstance(e, ev.Complaint)],
             "On record, but not as a violation": [
                 Line(lead.text, detail="Double-click to record it as one", value=lead)
-                for lead in leads(case.assessment, now)[:_MOST_LEADS]
+                for lead in possible_violations(case.assessment, now)[:_MOST_LEADS]
             ],
             "Other cases of this site or party": [
                 Line(each.title, detail=each.about, value=each)
-                for each in earlier_cases(desk, case.particulars, but=case.id)
+                for each in earlier_cases(desk, case.details, but=case.id)
             ],
         }
         lines = sectioned(sections)
@@ -95,9 +102,9 @@ class LadderView(QWidget):
         self.step_button.setEnabled(bool(rung and rung.kind.action))
 
     def _open(self, value: object) -> None:
-        if isinstance(value, Earlier):
+        if isinstance(value, RelatedCase):
             self.case_wanted.emit(value.case_id)
-        elif isinstance(value, Lead):
+        elif isinstance(value, PossibleViolation):
             ViolationForm(self, self._desk, self._case.id, ev.Violation).start_from(value)
         elif isinstance(value, ev.Event):
             entry = next(each for each in self._case.entries if each.event.order == value.order)
@@ -105,11 +112,11 @@ class LadderView(QWidget):
 
 
 def _violations(case: Case, now: datetime) -> Iterator[Line]:
-    forfeitures = case.assessment.course.forfeitures(now.date())
-    for run in reversed(forfeitures.runs):
+    forfeitures = case.assessment.result.forfeitures(now.date())
+    for run in reversed(forfeitures.violations):
         violation, is_open = run.violation, run.last == NEVER
-        days = words.counted(forfeitures.exposure(run).days, "offense day")
-        about = words.dotted(dates_of(run), days, case.party_in(violation))
+        days = formatting.counted(forfeitures.exposure(run).days, "offense day")
+        about = formatting.dotted(dates_of(run), days, case.party_in(violation))
         yield Line(
             case.rules.provision_name(violation.provision),
             "Open" if is_open else "Ended",
@@ -120,25 +127,25 @@ def _violations(case: Case, now: datetime) -> Iterator[Line]:
 
 
 def _complaint(complaint: ev.Complaint, now: datetime) -> Line:
-    who = words.dotted(complaint.complainant, complaint.contact)
-    when = words.short_date(complaint.on, now.date())
+    who = formatting.dotted(complaint.complainant, complaint.contact)
+    when = formatting.short_date(complaint.on, now.date())
     return Line(complaint.about or complaint.label, when, who and f"From {who}", value=complaint)
 
 
-def _rung(rung: Rung, state: Enforcement) -> Line:
-    earlier = "" if rung.reach in (Reach.DONE, Reach.IN_FORCE) else "Earlier: "
+def _rung(rung: Rung, state: EnforcementState) -> Line:
+    earlier = "" if rung.status in (RungStatus.DONE, RungStatus.IN_FORCE) else "Earlier: "
     details = [earlier + "\n".join(history_of(event, state)) for event in rung.done]
-    if rung.reach is Reach.BARRED:
+    if rung.status is RungStatus.BARRED:
         details.append(rung.why_not)
-    elif rung.reach is Reach.WAITING and rung.wait:
-        details.append(f"Allowed from {words.full_date(rung.wait.due)}.")
+    elif rung.status is RungStatus.WAITING and rung.wait:
+        details.append(f"Allowed from {formatting.full_date(rung.wait.due)}.")
     if rung.wait and (other := rung.wait.other):
-        details.append(f"{other_reading(other.reading)}, from {words.full_date(other.due)}.")
-    is_done = rung.reach in (Reach.DONE, Reach.IN_FORCE)
+        details.append(f"{other_reading(other.reading)}, from {formatting.full_date(other.due)}.")
+    is_done = rung.status in (RungStatus.DONE, RungStatus.IN_FORCE)
     return Line(
         rung.kind.label if is_done else rung.kind.action or rung.kind.label,
-        rung.reach,
+        rung.status,
         "\n".join(details),
-        tone=_TONES[rung.reach],
+        tone=_TONES[rung.status],
         value=rung.rule.id,
     )

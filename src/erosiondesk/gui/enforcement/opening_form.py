@@ -7,23 +7,23 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from erosiondesk.gui.case.parcel_lookup import OWNERS_ADDRESS, ParcelLookup
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.intake.parcel_lookup import OWNERS_ADDRESS, ParcelLookup
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets.editors import Choice
-from erosiondesk.gui.widgets.field_set import FieldSet
-from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner
-from erosiondesk.intake.values import split_list
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, Shape, asks_of
-from erosiondesk.law.pack import in_force
+from erosiondesk.law.rules.pack import in_force
 from erosiondesk.law.status import ENDED
-from erosiondesk.office import cases
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.enforcement import history, opening
-from erosiondesk.office.records import ROLES, Particulars, Party
+from erosiondesk.office.cases import cases, related
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import ROLES, CaseDetails, Party
+from erosiondesk.office.enforcement import opening
+from erosiondesk.spreadsheets.values import split_list
 
 _SOURCES = {"complaint": "A complaint", "finding": "Our own finding at the site"}
 _ROLES = ("owner", "contractor")
@@ -41,22 +41,26 @@ class OpeningForm(FormDialog):
         self.desk, self._token, self._target = desk, uuid4().hex, Choice()
         self.site, self.what, self.earlier = FieldSet(), FieldSet(), Banner()
         self._lookup = lookup = ParcelLookup(desk)
-        self.site.add("address", asks_of(Particulars)["address"], editor=lookup.address)
-        self.site.add("parcels", Ask("Parcel numbers"), editor=lookup.numbers, beside=True)
+        self.site.add("address", specs_of(CaseDetails)["address"], editor=lookup.address)
+        self.site.add("parcels", FieldSpec("Parcel numbers"), editor=lookup.numbers, beside=True)
         for role in _ROLES:
-            self.site.add(role, Ask(ROLES[role], Shape.PARTY), desk, beside=role != _ROLES[0])
+            self.site.add(
+                role, FieldSpec(ROLES[role], FieldType.PARTY), desk, beside=role != _ROLES[0]
+            )
         self.site.add("owner_address", OWNERS_ADDRESS)
         lookup.fill_in(self.site.editor("owner"), self.site.editor("owner_address"))
-        self.site.add("target", Ask("Put it on", Shape.LIST), editor=self._target)
+        self.site.add("target", FieldSpec("Put it on", FieldType.LIST), editor=self._target)
         provisions = {
             p.id: desk.rules.provision_name(p.id)
             for p in in_force(desk.rules.pack.provision, desk.today)
         }
-        complaint = ev.own_asks(ev.Complaint)
-        self.what.add("source", Ask("It comes from", Shape.CHOICE, required=True, choices=_SOURCES))
-        self.what.add("on", asks_of(ev.Event)["on"], desk, beside=True)
+        complaint = ev.own_specs(ev.Complaint)
         self.what.add(
-            "provision", Ask("Provision", Shape.CHOICE, required=True, choices=provisions)
+            "source", FieldSpec("It comes from", FieldType.CHOICE, required=True, choices=_SOURCES)
+        )
+        self.what.add("on", specs_of(ev.Event)["on"], desk, beside=True)
+        self.what.add(
+            "provision", FieldSpec("Provision", FieldType.CHOICE, required=True, choices=provisions)
         )
         self.what.add("about", replace(complaint["about"], label="What was seen", required=True))
         for name in ("complainant", "contact"):
@@ -76,10 +80,10 @@ class OpeningForm(FormDialog):
         is_complaint = self.what.read()[0]["source"] == "complaint"
         for name in ("provision", "complainant", "contact"):
             self.what.set_shown(name, is_complaint != (name == "provision"))
-        earlier = history.earlier_cases(self.desk, self._particulars())
-        said = [f"•  {words.dotted(each.title, each.about)}" for each in earlier[:_MOST_SHOWN]]
-        said += map(str, history.overdue_forfeitures(self.desk, self._particulars()))
-        self.earlier.say("\n".join(["Earlier cases", *said]) if said else "", Tone.INFO)
+        earlier = related.earlier_cases(self.desk, self._particulars())
+        said = [f"•  {formatting.dotted(each.title, each.about)}" for each in earlier[:_MOST_SHOWN]]
+        said += map(str, related.overdue_forfeitures(self.desk, self._particulars()))
+        self.earlier.show_text("\n".join(["Earlier cases", *said]) if said else "", Tone.INFO)
         live = {e.case_id: e.title for e in earlier if e.is_same_site and e.status not in ENDED}
         self.site.set_shown("target", bool(live))
         if self._offered != list(live):
@@ -88,25 +92,25 @@ class OpeningForm(FormDialog):
             self._target.setCurrentIndex(0)
 
     def save(self) -> None:
-        particulars, case_id = self._particulars(), self._target.value()
-        events = _events(self.what.values(), particulars)
+        details, case_id = self._particulars(), self._target.value()
+        events = _events(self.what.values(), details)
         if case_id:
             opening.add_to(self.desk, cases.get(self.desk, case_id), events)
         else:
-            case_id = opening.open_case(self.desk, particulars, events, self._token)
+            case_id = opening.open_case(self.desk, details, events, self._token)
         self.accept()
         self.opened.emit(case_id)
 
-    def _particulars(self) -> Particulars:
+    def _particulars(self) -> CaseDetails:
         values = self.site.read()[0]
         parties = {role: Party(values[role]) for role in _ROLES}
         parties["owner"] = Party(values["owner"], address=values["owner_address"])
-        return Particulars(
+        return CaseDetails(
             address=values["address"], parcels=split_list(values["parcels"]), parties=parties
         )
 
 
-def _events(values: dict[str, Any], particulars: Particulars) -> list[ev.Event]:
+def _events(values: dict[str, Any], details: CaseDetails) -> list[ev.Event]:
     on, about = values["on"], values["about"]
     if values["source"] == "complaint":
         return [
@@ -114,7 +118,7 @@ def _events(values: dict[str, Any], particulars: Particulars) -> list[ev.Event]:
                 on=on, about=about, complainant=values["complainant"], contact=values["contact"]
             )
         ]
-    responsible = next(filter(None, (party.name for party in particulars.parties.values())), "")
+    responsible = next(filter(None, (party.name for party in details.parties.values())), "")
     violation = ev.Violation(
         on=on, provision=values["provision"], responsible=responsible, evidence=about
     )

@@ -4,17 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QTabWidget
 
+from erosiondesk import formatting
 from erosiondesk.gui.enforcement.tax_roll_tab import TaxRollTab
+from erosiondesk.gui.forms.editors import Choice
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.routes import CaseTab, Command, EnforcementView, ToCase
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.labels import ElidedLabel
 from erosiondesk.gui.widgets.list_table import ListTable
-from erosiondesk.law import words
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.enforcement import lists
 
 _NOTHING_OPEN = (
@@ -78,12 +78,12 @@ class EnforcementScreen(Screen):
         elif page.isAncestorOf(self.cases):
             listing = lists.cases(self.desk, open_only=self.cases_shown.value())
             self.cases.show_listing(listing, _NOTHING_OPEN, keep_place=True)
-            self.cases_total.say(words.counted(self.cases.total, "case"))
+            self.cases_total.show_text(formatting.counted(self.cases.total, "case"))
         else:
             listing = lists.violations(self.desk, open_only=self.violations_shown.value())
             self.violations.show_listing(listing, _NOTHING_OPEN, keep_place=True)
-            count = words.counted(self.violations.total, "violation")
-            self.violations_total.say(f"{count}. Nobody owes exposure until a court says so.")
+            count = formatting.counted(self.violations.total, "violation")
+            self.violations_total.show_text(f"{count}. Nobody owes exposure until a court says so.")
 
     def export(self) -> None:
         if self.tabs.currentWidget() is self.tax_roll:

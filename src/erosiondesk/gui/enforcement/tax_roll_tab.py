@@ -5,21 +5,21 @@ from datetime import date
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import Choice
-from erosiondesk.gui.widgets.field_set import FieldSet
-from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, Shape
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.enforcement import tax_roll
-from erosiondesk.office.enforcement.tax_roll import Charge
+from erosiondesk.office.enforcement.tax_roll import TaxRollCharge
 from erosiondesk.reports.enforcement import tax_roll_table
 
 _NONE = "No village work was unpaid on that date. Fees and forfeitures never go on the tax roll."
@@ -46,12 +46,13 @@ class TaxRollTab(QWidget):
 
     def sit_at(self, desk: Desk) -> None:
         self._desk = desk
-        self.cut_off.add("on", Ask("Unpaid as of", Shape.DATE, "The usual cut-off"), desk)
+        self.cut_off.add("on", FieldSpec("Unpaid as of", FieldType.DATE, "The usual cut-off"), desk)
 
     def refresh(self) -> None:
         desk = self._desk
         batches = [
-            (day, f"Certified as of {words.short_date(day)}") for day in tax_roll.cut_offs(desk)
+            (day, f"Certified as of {formatting.short_date(day)}")
+            for day in tax_roll.cut_offs(desk)
         ]
         self.batch.offer([(None, "Not yet certified"), *batches])
         certified: date | None = self.batch.value()
@@ -74,8 +75,8 @@ class TaxRollTab(QWidget):
 
     def _show_batch(self, cut_off: date) -> None:
         self.table.show_listing(batch := tax_roll.batch(self._desk, cut_off, cut_off), "")
-        self.total.say(f"Certified: {words.dollars(batch.totals()['Amount'])}")
-        self.advice.say("")
+        self.total.show_text(f"Certified: {formatting.dollars(batch.totals()['Amount'])}")
+        self.advice.show_text("")
 
     def _show_draft(self) -> None:
         today, usual = self._desk.today, tax_roll.usual_cut_off(self._desk)
@@ -84,17 +85,17 @@ class TaxRollTab(QWidget):
         found = tax_roll.charges(self._desk, self._day)
         self._ready = [charge for charge in found if not charge.why_not]
         self.table.show_listing(tax_roll.draft(found), _NONE)
-        self.total.say(f"Ready as of {words.short_date(self._day)}: {_sum(self._ready)}")
+        self.total.show_text(f"Ready as of {formatting.short_date(self._day)}: {_sum(self._ready)}")
         self.certify_button.setEnabled(
             bool(self._ready and (typed or usual)) and self._day <= today
         )
         if not (typed or usual):
-            self.advice.say(
+            self.advice.show_text(
                 "The cut-off is not set. Type a date here, or enter the yearly one in Settings."
             )
         else:
-            ahead = f"The cut-off is {words.full_date(self._day)}. This is a preview."
-            self.advice.say(ahead if self._day > today else "", Tone.INFO)
+            ahead = f"The cut-off is {formatting.full_date(self._day)}. This is a preview."
+            self.advice.show_text(ahead if self._day > today else "", Tone.INFO)
 
     def _certify(self) -> None:
         form, day = CertifyForm(self, self._desk, self._day, self._ready), self._day
@@ -107,26 +108,27 @@ class CertifyForm(FormDialog):
     help_topic = HelpTopic.TAX_ROLL
 
     def __init__(
-        self, parent: QWidget, desk: Desk, cut_off: date, charges: Sequence[Charge]
+        self, parent: QWidget, desk: Desk, cut_off: date, charges: Sequence[TaxRollCharge]
     ) -> None:
         intro = (
-            f"Interest stops at the cut-off, {words.full_date(cut_off)}, and the county collects."
+            f"Interest stops at the cut-off, {formatting.full_date(cut_off)}, "
+            "and the county collects."
         )
         super().__init__(parent, "Certify to the tax roll", intro, "Certify", width=720)
         self.desk, self._cut_off, self._charges = desk, cut_off, charges
         self.fields = self.add_fields()
         for charge in charges:
-            case, parcels = charge.case, charge.case.particulars.parcels
-            said = words.dotted(
-                case.particulars.number, charge.entry.owner, words.dollars(charge.entry.amount)
+            case, parcels = charge.case, charge.case.details.parcels
+            said = formatting.dotted(
+                case.details.number, charge.entry.owner, formatting.dollars(charge.entry.amount)
             )
             self.fields.add(
-                f"take_{case.id}", Ask(said, Shape.FLAG), note=" ".join(charge.warnings)
+                f"take_{case.id}", FieldSpec(said, FieldType.FLAG), note=" ".join(charge.warnings)
             )
             choices = dict(zip(parcels, parcels, strict=True))
-            parcel = Ask(
-                f"Parcel for {case.particulars.number}",
-                Shape.CHOICE,
+            parcel = FieldSpec(
+                f"Parcel for {case.details.number}",
+                FieldType.CHOICE,
                 "Choose the parcel",
                 len(parcels) == 1,
                 choices=choices,
@@ -134,25 +136,29 @@ class CertifyForm(FormDialog):
             self.fields.add(f"parcel_{case.id}", parcel, beside=True, captioned=False)
             self.fields.fill({f"take_{case.id}": not charge.warnings})
         ways = {way.summary: f"{way.summary} ({way.cite})" for way in desk.rules.pack.collection}
-        self.fields.add("way", Ask("Collect them as", Shape.CHOICE, required=True, choices=ways))
+        self.fields.add(
+            "way", FieldSpec("Collect them as", FieldType.CHOICE, required=True, choices=ways)
+        )
         self.total = Banner()
         self.body.addWidget(self.total)
         self.body.addStretch()
 
     def follow_input(self) -> None:
-        self.total.say(f"To certify: {_sum([charge for charge, _ in self._chosen()])}", Tone.INFO)
+        self.total.show_text(
+            f"To certify: {_sum([charge for charge, _ in self._chosen()])}", Tone.INFO
+        )
 
     def save(self) -> None:
         tax_roll.certify(self.desk, self._cut_off, self._chosen(), self.fields.values()["way"])
         self.accept()
 
-    def _chosen(self) -> list[tuple[Charge, str]]:
+    def _chosen(self) -> list[tuple[TaxRollCharge, str]]:
         values = self.fields.read()[0]
         return [
             (c, values[f"parcel_{c.case.id}"]) for c in self._charges if values[f"take_{c.case.id}"]
         ]
 
 
-def _sum(charges: Sequence[Charge]) -> str:
+def _sum(charges: Sequence[TaxRollCharge]) -> str:
     total = sum((charge.entry.amount for charge in charges), ev.ZERO)
-    return f"{words.counted(len(charges), 'bill')}, {words.dollars(total)}"
+    return f"{formatting.counted(len(charges), 'bill')}, {formatting.dollars(total)}"

@@ -5,24 +5,24 @@ from datetime import date
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.recording.step_button import StepButton
 from erosiondesk.gui.settings.forms import FiguresForm
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, Shape
-from erosiondesk.law.figures import NOT_SET
-from erosiondesk.law.recovery import Recovery
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Case
+from erosiondesk.law.enforcement.village_work import VillageWorkAccount
+from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.reports.enforcement import interest_notes, work_account
 
 _STEPS = (ev.NoticeOfIntent, ev.VillageWork, ev.SuretyDraw, ev.BillSent, ev.Payment)
-_PAYOFF = Ask("If paid on", Shape.DATE, "Today")
+_PAYOFF = FieldSpec("If paid on", FieldType.DATE, "Today")
 _RATE = ("interest_percent", "interest_per")
 _NONE = "The village has done no work here. It may after a stop-work order and a notice of intent."
 
@@ -50,7 +50,7 @@ class WorkView(QWidget):
             follow_layout(self)
         elif self._case_id != case.id:
             self.payoff.fill({"on": None})
-        self._case_id, now = case.id, case.recovery(desk.today)
+        self._case_id, now = case.id, case.village_work(desk.today)
         called_for: dict[type[ev.Event], object] = {
             ev.WorkWrittenOff: now.balance,
             ev.WorkRefunded: now.credit > 0,
@@ -64,43 +64,48 @@ class WorkView(QWidget):
         return self.payoff.read()[0].get("on") or self._desk.today
 
     def _show_account(self) -> None:
-        recovery, today = self._case.recovery(self._day), self._desk.today
+        work_account, today = self._case.village_work(self._day), self._desk.today
         rows = [
             Line(
                 row.what,
-                words.short_date(row.on, today),
-                row.working,
-                trail=words.dollars(row.amount),
+                formatting.short_date(row.on, today),
+                row.calculation,
+                trail=formatting.dollars(row.amount),
             )
-            for row in recovery.rows
+            for row in work_account.rows
         ]
-        notes = [Line("", detail=note) for note in interest_notes(recovery) if rows]
+        notes = [Line("", detail=note) for note in interest_notes(work_account) if rows]
         self.account.show_lines(rows + notes, _NONE)
-        self.figures.show_lines([*_figures(recovery)] if rows else [])
-        self.settings_button.setVisible(recovery.lacks_a_rate)
+        self.figures.show_lines([*_figures(work_account)] if rows else [])
+        self.settings_button.setVisible(work_account.lacks_a_rate)
         self.export_button.setEnabled(bool(rows))
 
     def _export(self) -> None:
         desk, case, day = self._desk, self._case, self._day
         files.export_table(
-            self, f"Village work {case.particulars.number}", lambda: work_account(desk, case, day)
+            self, f"Village work {case.details.number}", lambda: work_account(desk, case, day)
         )
 
 
-def _figures(recovery: Recovery) -> Iterator[Line]:
-    interest = recovery.interest
-    yield Line("Cost", trail=words.dollars(recovery.cost))
-    yield Line("Interest", trail=NOT_SET if interest is None else words.dollars(interest))
+def _figures(work_account: VillageWorkAccount) -> Iterator[Line]:
+    interest = work_account.interest
+    yield Line("Cost", trail=formatting.dollars(work_account.cost))
+    yield Line("Interest", trail=NOT_SET if interest is None else formatting.dollars(interest))
     seldom = {
-        "Paid, drawn or written off": recovery.balance - recovery.cost - recovery.accrued,
-        "Left to the tax roll": recovery.owed - recovery.balance,
-        "Overpaid, to refund": recovery.credit,
+        "Paid, drawn or written off": work_account.balance
+        - work_account.cost
+        - work_account.accrued,
+        "Left to the tax roll": work_account.owed - work_account.balance,
+        "Overpaid, to refund": work_account.credit,
     }
     yield from (
-        Line(name, trail=words.dollars(amount)) for name, amount in seldom.items() if amount
+        Line(name, trail=formatting.dollars(amount)) for name, amount in seldom.items() if amount
     )
-    payoff = f"Payoff on {words.short_date(recovery.on)}"
-    yield Line(payoff, trail=words.dollars(recovery.owed), strong=True)
-    for bill in recovery.bills[-1:]:
-        said = f"{words.dollars(bill.amount or ev.ZERO)}, to pay by {words.short_date(bill.pay_by)}"
-        yield Line(f"Billed {words.short_date(bill.on)}", detail=said)
+    payoff = f"Payoff on {formatting.short_date(work_account.on)}"
+    yield Line(payoff, trail=formatting.dollars(work_account.owed), strong=True)
+    for bill in work_account.bills[-1:]:
+        said = (
+            f"{formatting.dollars(bill.amount or ev.ZERO)}, "
+            f"to pay by {formatting.short_date(bill.pay_by)}"
+        )
+        yield Line(f"Billed {formatting.short_date(bill.on)}", detail=said)

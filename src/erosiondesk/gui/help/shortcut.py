@@ -10,6 +10,6 @@ def help_on_f1(window: QWidget) -> None:
 
 def show_help(about: QWidget) -> None:
     """Open the manual at the page for that screen or form."""
-    from erosiondesk.gui.manual import Manual
+    from erosiondesk.gui.help.manual import Manual
 
     Manual.open_for(about)

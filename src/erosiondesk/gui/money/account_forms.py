@@ -5,25 +5,30 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec
+from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.money.pick_form import act_on_one
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.record_form import RecordForm
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.account import account_of
-from erosiondesk.law.asks import Ask
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.money.account import account_of
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import adjustments, fees, ledger, payments
 from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, REASON
-from erosiondesk.office.records import Case
 
 _NOTHING_OWED = "Nothing is owed on this case."
-_WAIVED_BY = Ask("If the fee is no longer owed, on whose authority", hint="Blank: it is owed again")
+_WAIVED_BY = FieldSpec(
+    "If the fee is no longer owed, on whose authority", hint="Blank: it is owed again"
+)
 
 
 def _owed(case: Case, *, charges_only: bool) -> list[tuple[int | None, str]]:
     return [
-        (debt.charge, words.dotted(debt.description, f"{words.dollars(debt.amount)} owed"))
+        (
+            debt.charge,
+            formatting.dotted(debt.description, f"{formatting.dollars(debt.amount)} owed"),
+        )
         for debt in payments.debts_of(case)
         if debt.charge or not charges_only
     ]
@@ -38,7 +43,7 @@ def forgive(
         kind.action,
         options=_owed(case, charges_only=kind is ev.FeeWaived),
         if_none=_NOTHING_OWED,
-        asks={"amount": AMOUNT_OR_ALL, "reason": REASON, "authority": AUTHORITY},
+        specs={"amount": AMOUNT_OR_ALL, "reason": REASON, "authority": AUTHORITY},
         save=lambda charge, values: adjustments.forgive(desk, case, kind, charge, **values),
         intro=f"{case.title}\nThe charge stays on the account, with this entry against it.",
     )
@@ -52,21 +57,26 @@ def use_credit(parent: QWidget, desk: Desk, case: Case) -> None:
         ev.CreditUsed.action,
         options=_owed(case, charges_only=True) if credit > 0 else [],
         if_none=_NOTHING_OWED if credit > 0 else "This case has no credit.",
-        asks={"amount": replace(AMOUNT_OR_ALL, hint="As much as it takes")},
+        specs={"amount": replace(AMOUNT_OR_ALL, hint="As much as it takes")},
         save=lambda charge, values: adjustments.use_credit(desk, case, charge or 0, **values),
-        intro=f"{case.title}\nThe credit is {words.dollars(credit)}.",
+        intro=f"{case.title}\nThe credit is {formatting.dollars(credit)}.",
     )
 
 
 def refund(parent: QWidget, desk: Desk, case: Case) -> None:
     account, receipts = account_of(case.ledger), list(payments.receipts_of(desk, case).values())
     paid: list[tuple[int | None, str]] = [
-        (order, words.dotted(charge.entry.description, f"{words.dollars(charge.paid)} paid"))
+        (
+            order,
+            formatting.dotted(charge.entry.description, f"{formatting.dollars(charge.paid)} paid"),
+        )
         for order, charge in account.charges.items()
         if charge.paid
     ]
     credit = (
-        [(None, f"The credit of {words.dollars(account.credit)}")] if account.credit > 0 else []
+        [(None, f"The credit of {formatting.dollars(account.credit)}")]
+        if account.credit > 0
+        else []
     )
     act_on_one(
         parent,
@@ -74,7 +84,7 @@ def refund(parent: QWidget, desk: Desk, case: Case) -> None:
         ev.Refunded.action,
         options=[*credit, *paid],
         if_none="Nothing has been paid on this case, so there is nothing to refund.",
-        asks={
+        specs={
             "amount": AMOUNT_OR_ALL,
             "payee": ledger.PAYEE,
             "reason": replace(REASON, hint="With the number of the village's check"),
@@ -89,31 +99,37 @@ def refund(parent: QWidget, desk: Desk, case: Case) -> None:
 def bounce(parent: QWidget, desk: Desk, case: Case) -> None:
     undone = {entry.receipt for entry in case.ledger if entry.reverses}
     fee = fees.quote_for(desk.settings, case, "returned_check", desk.today).total
-    charged = f", with a fee of {words.dollars(fee)}" if fee else ""
+    charged = f", with a fee of {formatting.dollars(fee)}" if fee else ""
     act_on_one(
         parent,
         desk,
         "Record a returned check",
         options=[
-            (receipt_id, words.dotted(r.tender, words.dollars(r.amount), r.payer, r.number))
+            (
+                receipt_id,
+                formatting.dotted(r.tender, formatting.dollars(r.amount), r.payer, r.number),
+            )
             for receipt_id, r in reversed(payments.receipts_of(desk, case).items())
             if r.method != "cash" and receipt_id not in undone
         ],
         if_none="No check stands paid on this case.",
-        asks={"reason": Ask("The bank's reason", hint="Insufficient funds…")},
+        specs={"reason": FieldSpec("The bank's reason", hint="Insufficient funds…")},
         save=lambda receipt_id, values: payments.bounce(desk, case, receipt_id, **values),
         intro=f"{case.title}\nEverything that the check paid is owed again{charged}.",
     )
 
 
-def reverse(parent: QWidget, desk: Desk, case: Case, entry: ev.Money) -> None:
+def reverse(parent: QWidget, desk: Desk, case: Case, entry: ev.LedgerEntry) -> None:
     if why := adjustments.why_not_reversible(entry, case.ledger):
         messages.tell(parent.window(), why)
         return
-    what = f"{ledger.title(entry)}, {words.dollars(entry.amount)}: {entry.description}."
+    what = f"{ledger.title(entry)}, {formatting.dollars(entry.amount)}: {entry.description}."
     if entry.receipt:
         receipt = payments.receipts_of(desk, case)[entry.receipt]
-        what += f" This voids all of receipt {receipt.number}, for {words.dollars(receipt.amount)}."
+        what += (
+            f" This voids all of receipt {receipt.number}, "
+            f"for {formatting.dollars(receipt.amount)}."
+        )
         what += " Keep its own date if that day's deposit should leave it out."
     elif isinstance(entry, ev.FeeCharged):
         what += " Anything paid on it becomes a credit."

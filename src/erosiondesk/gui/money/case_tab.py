@@ -7,6 +7,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
+from erosiondesk import formatting
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money import account_forms, surety_forms
 from erosiondesk.gui.money.steps import STEPS, Step
@@ -15,14 +16,13 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.keyboard import add_mnemonics
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.account import Account, account_of
-from erosiondesk.law.recovery import Recovery
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.enforcement.village_work import VillageWorkAccount
+from erosiondesk.law.money.account import Account, account_of
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import ledger, payments, sureties
 from erosiondesk.office.money.payments import Receipt
 from erosiondesk.office.money.sureties import Holding
-from erosiondesk.office.records import Case
 
 _MORE: dict[str, Step] = {
     **{
@@ -73,16 +73,16 @@ class MoneyTab(QWidget):
         sections = {"Charges": [*_charges(account)], "Ledger, newest first": [*entries]}
         lines = sectioned(sections)
         self.account.show_lines(lines, "Nothing has been charged or paid.")
-        self.balance.show_lines([*_balance(account, case.recovery(desk.today))])
+        self.balance.show_lines([*_balance(account, case.village_work(desk.today))])
         needed, _ = sureties.still_needed(desk, case)
         in_order = sorted(holdings, key=lambda each: not each.share.held)
         lines = [_holding(each, desk.today) for each in in_order]
         if (
             needed
             and desk.rules.surety_is_mandatory(desk.today)
-            and not case.assessment.course.standing(desk.today).issued
+            and not case.assessment.result.summary_on(desk.today).issued
         ):
-            lines.append(Line("Still needed", trail=words.dollars(needed), strong=True))
+            lines.append(Line("Still needed", trail=formatting.dollars(needed), strong=True))
         self.sureties.show_lines(lines, "None on file.", pick=len(holdings) > 1)
         self._holdings = in_order
         self.surety_button.setEnabled(bool(holdings))
@@ -103,12 +103,12 @@ def _charges(account: Account) -> Iterator[Line]:
     for charge in account.charges.values():
         entry = charge.entry
         tone = Tone.WARNING if charge.owed else Tone.GOOD if charge.paid else Tone.NEUTRAL
-        owed = f"{words.dollars(charge.owed)} owed" if 0 < charge.owed < charge.amount else ""
+        owed = f"{formatting.dollars(charge.owed)} owed" if 0 < charge.owed < charge.amount else ""
         yield Line(
-            words.dotted(entry.description, entry.account, owed),
+            formatting.dotted(entry.description, entry.account, owed),
             charge.state,
-            entry.working,
-            trail=words.dollars(entry.amount),
+            entry.calculation,
+            trail=formatting.dollars(entry.amount),
             tone=Tone.DANGER if charge.bounced else tone,
             struck=not charge.amount,
             value=entry,
@@ -122,24 +122,26 @@ def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterat
         payee = entry.payee if isinstance(entry, ev.PaidOut) else ""
         authority = entry.authority if isinstance(entry, ev.Forgiven) else ""
         expires = entry.expires if isinstance(entry, ev.SuretyEntry) else None
-        detail = words.dotted(
+        detail = formatting.dotted(
             f"Receipt {receipt.number}, {receipt.tender.lower()} from {receipt.payer}"
             if receipt
             else "",
             payee and f"To {payee}",
-            "" if expires is None else f"Ends {words.short_date(expires)}",
+            "" if expires is None else f"Ends {formatting.short_date(expires)}",
             entry.remarks,
             authority and f"Authority: {authority}",
         )
         goes_out = isinstance(
             entry, ev.Refunded | ev.WorkRefunded | ev.SuretyReleased | ev.SuretyDraw
         )
-        amount = words.dollars(-entry.amount if goes_out else entry.amount) if entry.amount else ""
+        amount = (
+            formatting.dollars(-entry.amount if goes_out else entry.amount) if entry.amount else ""
+        )
         about = "" if isinstance(entry, ev.WorkEntry) else f": {entry.description}"
         title = ledger.title(entry) + about
         yield Line(
             title,
-            words.short_date(entry.on, today),
+            formatting.short_date(entry.on, today),
             detail,
             trail=amount,
             struck=entry.order in undone,
@@ -147,28 +149,31 @@ def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterat
         )
 
 
-def _balance(account: Account, recovery: Recovery) -> Iterator[Line]:
+def _balance(account: Account, work_account: VillageWorkAccount) -> Iterator[Line]:
     def total(name: str) -> Decimal:
         return sum((getattr(charge, name) for charge in account.charges.values()), ev.ZERO)
 
-    yield Line("Fees charged", trail=words.dollars(total("amount")))
-    yield Line("Fees paid", trail=words.dollars(total("paid")))
+    yield Line("Fees charged", trail=formatting.dollars(total("amount")))
+    yield Line("Fees paid", trail=formatting.dollars(total("paid")))
     seldom = {"Waived": total("waived"), "Written off": total("written_off")}
     seldom |= {"Left by a returned check": account.shortfall, "In credit": account.credit}
-    seldom |= {"Village work, with interest": recovery.owed, "On the tax roll": recovery.on_roll}
-    seldom |= {"Overpaid for village work": recovery.credit}
-    yield from (Line(name, trail=words.dollars(n)) for name, n in seldom.items() if n > 0)
-    yield Line("Owed", trail=words.dollars(account.owed + recovery.owed), strong=True)
+    seldom |= {
+        "Village work, with interest": work_account.owed,
+        "On the tax roll": work_account.on_roll,
+    }
+    seldom |= {"Overpaid for village work": work_account.credit}
+    yield from (Line(name, trail=formatting.dollars(n)) for name, n in seldom.items() if n > 0)
+    yield Line("Owed", trail=formatting.dollars(account.owed + work_account.owed), strong=True)
 
 
 def _holding(holding: Holding, today: date) -> Line:
     surety, share = holding.surety, holding.share
     ends = "Ran out" if share.ends_before(today) else "Renews" if share.renews else "Ends"
-    detail = words.dotted(
+    detail = formatting.dotted(
         surety.issuer,
         f"Put up by {surety.depositor}",
-        f"{ends} {words.short_date(share.expires)}" if share.expires and share.held else "",
+        f"{ends} {formatting.short_date(share.expires)}" if share.expires and share.held else "",
         surety.kept_at,
     )
-    held = words.dollars(share.held) if share.held else "None left"
+    held = formatting.dollars(share.held) if share.held else "None left"
     return Line(surety.name, detail=detail, trail=held, struck=not share.held, value=surety.id)

@@ -2,19 +2,19 @@
 
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.law import events as ev
-from erosiondesk.law.asks import Ask, Shape
-from erosiondesk.law.fees import PURPOSES
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.money.fees import PURPOSES
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import fees
 from erosiondesk.office.money.ledger import AMOUNT, ON
-from erosiondesk.office.records import Case
 
-_BY_HAND = {"amount": AMOUNT, "account": Ask("Account code"), "description": fees.DESCRIPTION}
+_BY_HAND = {"amount": AMOUNT, "account": FieldSpec("Account code"), "description": fees.DESCRIPTION}
 _ENGINEER = "Enter the engineer's invoice: its amount, and its number in the description."
 
 
@@ -26,16 +26,16 @@ class ChargeForm(FormDialog):
         self.desk, self.case = desk, case
         self.fields = self.add_fields()
         self.fields.add(
-            "purpose", Ask("For", Shape.CHOICE, required=True, choices=ev.CHARGE_PURPOSES)
+            "purpose", FieldSpec("For", FieldType.CHOICE, required=True, choices=ev.CHARGE_PURPOSES)
         )
         self.fields.add("on", ON, desk, beside=True)
         self.quote = Banner()
         self.body.addWidget(self.quote)
         self.by_hand = self.add_fields()
-        for name, ask in _BY_HAND.items():
-            self.by_hand.add(name, ask, beside=name == "account")
+        for name, spec in _BY_HAND.items():
+            self.by_hand.add(name, spec, beside=name == "account")
         self.body.addStretch()
-        has_fee = case.assessment.course.standing(desk.today).fee
+        has_fee = case.assessment.result.summary_on(desk.today).fee
         self.fields.fill(
             {"on": desk.today, "purpose": "reinspection" if has_fee else "application"}
         )
@@ -48,7 +48,7 @@ class ChargeForm(FormDialog):
         quote = fees.quote_for(settings, self.case, purpose, on) if purpose in PURPOSES else None
         is_quoted = bool(quote and quote.total)
         text = str(quote or (_ENGINEER if purpose == "engineer" else ""))
-        self.quote.say(text, Tone.GOOD if is_quoted else Tone.NEUTRAL)
+        self.quote.show_text(text, Tone.GOOD if is_quoted else Tone.NEUTRAL)
         self.by_hand.setHidden(is_quoted)
 
     def save(self) -> None:

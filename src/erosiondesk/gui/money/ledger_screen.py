@@ -6,32 +6,32 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QPushButton, QTabWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money.schedule_form import FeeScheduleForm, lines_of
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.labels import ElidedLabel
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.gui.widgets.list_table import ListTable
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, Shape
-from erosiondesk.law.fees import FeeSchedule, schedule_on
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.money.fees import FeeSchedule, schedule_on
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money import reports, schedules
 from erosiondesk.office.money.payments import METHODS
-from erosiondesk.office.money.reports import Deposited
+from erosiondesk.office.money.reports import DepositLine
 from erosiondesk.reports.deposit import deposit_table
 
 _DEPOSIT, _OWING, _ENTRIES, _SCHEDULES = range(4)
-_RECEIPTS_OF = Ask("Receipts of", Shape.DATE, "The latest day")
-_AS_OF = Ask("As of", Shape.DATE, "Today")
+_RECEIPTS_OF = FieldSpec("Receipts of", FieldType.DATE, "The latest day")
+_AS_OF = FieldSpec("As of", FieldType.DATE, "Today")
 _FILTERS = {
-    "search": Ask("Find", hint="Permit, account, check, name"),
-    "first": Ask("From", Shape.DATE, "The start"),
-    "last": Ask("To", Shape.DATE, "Today"),
+    "search": FieldSpec("Find", hint="Permit, account, check, name"),
+    "first": FieldSpec("From", FieldType.DATE, "The start"),
+    "last": FieldSpec("To", FieldType.DATE, "Today"),
 }
 _NO_SCHEDULE = "No fee is set. Press New… and enter the schedule that the board adopted."
 
@@ -64,14 +64,14 @@ class LedgerScreen(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         load_form(self, "ledger", LedgerScreen)
-        for fields, ask in ((self.deposit_day, _RECEIPTS_OF), (self.owing_day, _AS_OF)):
-            fields.add("on", ask, desk)
+        for fields, spec in ((self.deposit_day, _RECEIPTS_OF), (self.owing_day, _AS_OF)):
+            fields.add("on", spec, desk)
             fields.changed.connect(self.refresh)
         for button in (self.deposit_export, self.owing_export, self.entries_export):
             button.clicked.connect(self.export)
         self.tabs.currentChanged.connect(self.refresh)
-        for name, ask in _FILTERS.items():
-            self.filters.add(name, ask, desk, beside=name != "search")
+        for name, spec in _FILTERS.items():
+            self.filters.add(name, spec, desk, beside=name != "search")
         self.filters.changed.connect(self.refresh)
         self.columns_button.setMenu(self.entries.columns_menu)
         self.deposit.opened.connect(self.case_wanted.emit)
@@ -115,27 +115,29 @@ class LedgerScreen(Screen):
 
     def _show_deposit(self) -> None:
         found = reports.deposit(self.desk, day := self._day(self.deposit_day))
-        self.retitled.emit("Fees and ledger", words.long_date(day))
+        self.retitled.emit("Fees and ledger", formatting.long_date(day))
         self.deposit.show_lines([*_by_account(found)], "There are no receipts that day.")
         self.tender.show_lines([*_by_tender(found)])
 
     def _show_owing(self) -> None:
         listing = reports.receivables(self.desk, day := self._day(self.owing_day))
-        self.retitled.emit("Fees and ledger", f"As of {words.long_date(day)}")
+        self.retitled.emit("Fees and ledger", f"As of {formatting.long_date(day)}")
         self.owing.show_listing(listing, "Nobody owed anything that day.", keep_place=True)
-        totals = (f"{name}: {words.dollars(amount)}" for name, amount in listing.totals().items())
+        totals = (
+            f"{name}: {formatting.dollars(amount)}" for name, amount in listing.totals().items()
+        )
         *ages, total = totals
         credit = reports.credits_held(self.desk, day)
-        held = [f"Credits held for others: {words.dollars(credit)}"] if credit else []
-        self.owing_total.say(total, "   ".join(ages + held))
+        held = [f"Credits held for others: {formatting.dollars(credit)}"] if credit else []
+        self.owing_total.show_text(total, "   ".join(ages + held))
 
     def _show_entries(self) -> None:
         wanted = {name: value for name, value in self.filters.read()[0].items() if value}
         listing = reports.entries(self.desk, **wanted)
         empty = "No entry matches." if wanted else "Charges, payments and sureties are listed here."
         self.entries.show_listing(listing, empty, keep_place=not wanted)
-        cash = words.dollars(listing.totals()["Cash in or out"])
-        self.entries_total.say(
+        cash = formatting.dollars(listing.totals()["Cash in or out"])
+        self.entries_total.show_text(
             f"Cash in, less cash out: {cash}", f"{self.entries.total:,} in the list"
         )
 
@@ -146,7 +148,7 @@ class LedgerScreen(Screen):
             state = ("Superseded", Tone.NEUTRAL)
             if each == schedule_on(every, max(each.since, today)):
                 state = ("To come", Tone.INFO) if each.since > today else ("In force", Tone.GOOD)
-            detail = f"From {words.full_date(each.since)}"
+            detail = f"From {formatting.full_date(each.since)}"
             lines.append(Line(each.resolution, state[0], detail, tone=state[1], value=each))
         self.schedules.show_lines(lines, _NO_SCHEDULE, pick=True)
 
@@ -160,11 +162,11 @@ class LedgerScreen(Screen):
             button.setEnabled(bool(schedule) and not is_used)
 
     def _print(self) -> None:
-        from erosiondesk.gui.paper.printing import PdfDialog
-        from erosiondesk.reports.letters import fee_schedule_paper
-        from erosiondesk.reports.paper import pdf
+        from erosiondesk.gui.printing.printers import PdfDialog
+        from erosiondesk.reports.letters import fee_schedule_printout
+        from erosiondesk.reports.output.printout import pdf
 
-        paper = fee_schedule_paper(self.desk.settings, self.schedules.value)
+        paper = fee_schedule_printout(self.desk.settings, self.schedules.value)
         PdfDialog(self, paper.title, pdf(self.desk.settings, paper)).open()
 
     def _copy(self) -> None:
@@ -186,14 +188,16 @@ class LedgerScreen(Screen):
         )
 
 
-def _by_account(found: Sequence[Deposited]) -> Iterator[Line]:
-    def line(each: Deposited) -> Line:
-        what = words.dotted("Voided" if each.is_voiding and not each.bounced else "", each.payer)
-        detail = words.dotted(
+def _by_account(found: Sequence[DepositLine]) -> Iterator[Line]:
+    def line(each: DepositLine) -> Line:
+        what = formatting.dotted(
+            "Voided" if each.is_voiding and not each.bounced else "", each.payer
+        )
+        detail = formatting.dotted(
             each.number, each.description, f"{METHODS[each.method]} {each.check_number}"
         )
         return Line(
-            what, each.receipt, detail, trail=words.dollars(each.amount), value=each.case_id
+            what, each.receipt, detail, trail=formatting.dollars(each.amount), value=each.case_id
         )
 
     for account, grouped in groupby(
@@ -201,22 +205,24 @@ def _by_account(found: Sequence[Deposited]) -> Iterator[Line]:
     ):
         lines = list(grouped)
         name = f"Account {account}" if account else "No account code"
-        yield Line(name, trail=words.dollars(reports.total(lines)), strong=True)
+        yield Line(name, trail=formatting.dollars(reports.total(lines)), strong=True)
         yield from map(line, lines)
     if returned := [each for each in found if each.bounced]:
         yield heading("Returned by the bank: not part of the deposit")
         yield from map(line, returned)
 
 
-def _by_tender(found: Sequence[Deposited]) -> Iterator[Line]:
+def _by_tender(found: Sequence[DepositLine]) -> Iterator[Line]:
     """Each check once, as the bank's slip wants it; then the cash, and the total."""
-    receipts: dict[str, list[Deposited]] = {}
+    receipts: dict[str, list[DepositLine]] = {}
     for each in sorted(found, key=lambda each: each.receipt):
         if each.method != "cash":
             receipts.setdefault(each.receipt, []).append(each)
     for lines in receipts.values():
         if amount := reports.total(lines):
             tender = f"{METHODS[lines[0].method]} {lines[0].check_number}"
-            yield Line(tender, detail=lines[0].payer, trail=words.dollars(amount))
-    yield Line("Cash", trail=words.dollars(reports.total(x for x in found if x.method == "cash")))
-    yield Line("Total", trail=words.dollars(reports.total(found)), strong=True)
+            yield Line(tender, detail=lines[0].payer, trail=formatting.dollars(amount))
+    yield Line(
+        "Cash", trail=formatting.dollars(reports.total(x for x in found if x.method == "cash"))
+    )
+    yield Line("Total", trail=formatting.dollars(reports.total(found)), strong=True)

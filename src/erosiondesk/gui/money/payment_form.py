@@ -8,25 +8,25 @@ from uuid import uuid4
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.editors import CheckBoxList
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.editors import Ticks
-from erosiondesk.gui.widgets.field_set import FieldSet
-from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.account import spread
-from erosiondesk.law.asks import Ask, Shape, asks_of
-from erosiondesk.office import applications, cases
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.money.account import allocate
+from erosiondesk.office.cases import applications, cases
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import payments, sureties
 from erosiondesk.office.money.payments import Debt, Receipt
-from erosiondesk.office.records import Case
 from erosiondesk.problems import Problem, Refused
 
-_CONFIRM = Ask("Yes, this is a second payment", Shape.FLAG)
+_CONFIRM = FieldSpec("Yes, this is a second payment", FieldType.FLAG)
 
 
 class PaymentForm(FormDialog):
@@ -39,29 +39,32 @@ class PaymentForm(FormDialog):
         self.desk, self.case, self._token = desk, case, uuid4().hex
         self._debts = {f"part_{n}": debt for n, debt in enumerate(payments.debts(desk, case))}
         self.fields = self.add_fields()
-        for name, ask in asks_of(Receipt).items():
-            self.fields.add(name, ask, desk, beside=name in ("on", "check_number", "number"))
+        for name, spec in specs_of(Receipt).items():
+            self.fields.add(name, spec, desk, beside=name in ("on", "check_number", "number"))
         self.fields.set_shown("number", desk.settings.books.numbering == "own")
         is_expected = self._debts or for_escrow
         self.body.addWidget(
             label("It goes toward" if is_expected else "Nothing is owed", "heading")
         )
         self.parts = self.add_fields()
-        asks = {name: Ask(self._caption(debt), Shape.MONEY) for name, debt in self._debts.items()}
+        specs = {
+            name: FieldSpec(self._caption(debt), FieldType.MONEY)
+            for name, debt in self._debts.items()
+        }
         needed = (
             sureties.still_needed(desk, case)[0]
             if desk.rules.surety_is_mandatory(desk.today) or for_escrow
             else None
         )
-        escrow = words.dotted(
-            payments.ESCROW.label, f"{words.dollars(needed)} needed" if needed else ""
+        escrow = formatting.dotted(
+            payments.ESCROW.label, f"{formatting.dollars(needed)} needed" if needed else ""
         )
         self.parts.add_compactly(
-            asks | {"escrow": replace(payments.ESCROW, label=escrow)}, short=42
+            specs | {"escrow": replace(payments.ESCROW, label=escrow)}, short=42
         )
         self.parts.set_shown("escrow", ev.CASH in desk.rules.pack.surety_types)
         self.outcome = Banner()
-        self.confirmation, self._completes = FieldSet(), Ticks()
+        self.confirmation, self._completes = FieldSet(), CheckBoxList()
         for part in (self.outcome, self._completes, self.confirmation):
             self.aside.addWidget(part)
         self.aside.addStretch()
@@ -81,21 +84,21 @@ class PaymentForm(FormDialog):
         waiting = self._waiting_on_the_fee(receipt.get("on") or self.desk.today)
         self._completes.offer({n: text for n, text in waiting.items() if n not in unpaid})
         if problems or not receipt.get("amount"):
-            self.outcome.say("")
+            self.outcome.show_text("")
             return
         over = receipt["amount"] - sum(filter(None, parts.values()))
         if over < 0:
-            self.outcome.say(
-                f"The parts come to {words.dollars(-over)} more than the payment.", Tone.DANGER
+            self.outcome.show_text(
+                f"The parts come to {formatting.dollars(-over)} more than the payment.", Tone.DANGER
             )
         elif over:
-            self.outcome.say(
-                f"{words.dollars(over)} is left over, and becomes a credit on this case."
+            self.outcome.show_text(
+                f"{formatting.dollars(over)} is left over, and becomes a credit on this case."
             )
         elif warning := self._about_the_work(receipt.get("on") or self.desk.today, parts):
-            self.outcome.say(warning)
+            self.outcome.show_text(warning)
         else:
-            self.outcome.say("The parts add up to the payment.", Tone.GOOD)
+            self.outcome.show_text("The parts add up to the payment.", Tone.GOOD)
 
     def save(self) -> None:
         receipt, parts = Receipt(**self.fields.values()), self.parts.values()
@@ -106,7 +109,9 @@ class PaymentForm(FormDialog):
         ]
         for name, debt in self._debts.items():
             if (parts[name] or 0) > debt.amount:
-                raise Refused(Problem(f"Only {words.dollars(debt.amount)} is owed on this.", name))
+                raise Refused(
+                    Problem(f"Only {formatting.dollars(debt.amount)} is owed on this.", name)
+                )
         more = {"escrow": parts["escrow"] or ev.ZERO, **self.confirmation.values()}
         pay = partial(
             payments.take, self.desk, self.case, receipt, toward, form_token=self._token, **more
@@ -115,7 +120,7 @@ class PaymentForm(FormDialog):
             made = applications.complete_by_paying(
                 self.desk, pay, self._completes.value(), receipt.on
             )
-        except payments.Repeated as repeat:
+        except payments.RepeatedPayment as repeat:
             self.confirmation.set_shown("confirmed", True)
             raise Refused(Problem(str(repeat), "confirmed")) from repeat
         number = payments.receipts_of(self.desk, cases.get(self.desk, self.case.id)).get(made)
@@ -128,16 +133,16 @@ class PaymentForm(FormDialog):
 
     def _waiting_on_the_fee(self, on: date) -> dict[int, str]:
         return {
-            case.id: f"Mark {case.particulars.number} complete, and start its review"
+            case.id: f"Mark {case.details.number} complete, and start its review"
             for case in (debt.case for debt in self._debts.values())
             if applications.lacks_only_the_fee(case, on)
         }
 
     def _about_the_work(self, on: date, parts: dict[str, Decimal | None]) -> str:
         paid = sum(parts[name] or 0 for name, debt in self._debts.items() if debt.is_for_work)
-        then = self.case.recovery(on)
+        then = self.case.village_work(on)
         if paid > then.balance:
-            owed = f"Only {words.dollars(then.balance)} was owed for the work on that date"
+            owed = f"Only {formatting.dollars(then.balance)} was owed for the work on that date"
             return f"{owed}, so the rest would be an overpayment to refund."
         is_on_roll = paid > then.owed
         return (
@@ -147,11 +152,11 @@ class PaymentForm(FormDialog):
         )
 
     def _caption(self, debt: Debt) -> str:
-        elsewhere = "" if debt.case.id == self.case.id else debt.case.particulars.number
-        return words.dotted(
+        elsewhere = "" if debt.case.id == self.case.id else debt.case.details.number
+        return formatting.dotted(
             elsewhere,
             debt.description,
-            f"{words.dollars(debt.amount)} owed{' today' * debt.is_for_work}",
+            f"{formatting.dollars(debt.amount)} owed{' today' * debt.is_for_work}",
         )
 
     def _suggest(self, escrow: Decimal | None) -> None:
@@ -167,5 +172,5 @@ class PaymentForm(FormDialog):
         """Oldest first, after the escrow. The clerk can then move it about."""
         amount = self.fields.read()[0].get("amount") or ev.ZERO
         left = max(amount - (self.parts.read()[0].get("escrow") or 0), ev.ZERO)
-        parts = spread(left, (debt.amount for debt in self._debts.values()))
+        parts = allocate(left, (debt.amount for debt in self._debts.values()))
         self.parts.fill({name: part or None for name, part in zip(self._debts, parts, strict=True)})

@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.record_form import RecordForm
-from erosiondesk.law.asks import Ask, Shape
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money.ledger import ON
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ def act_on_one(
     *,
     options: Sequence[tuple[T, str]],
     if_none: str,
-    asks: Mapping[str, Ask],
+    specs: Mapping[str, FieldSpec],
     save: Callable[[T, dict[str, Any]], object],
     intro: str = "",
     values: Mapping[str, Any] | None = None,
@@ -31,12 +31,12 @@ def act_on_one(
         messages.tell(parent.window(), if_none)
         return
     choices = {str(place): text for place, (_, text) in enumerate(options)}
-    which = Ask("Which", Shape.CHOICE, required=True, choices=choices)
+    which = FieldSpec("Which", FieldType.CHOICE, required=True, choices=choices)
 
     def save_it(entered: dict[str, Any]) -> None:
         save(options[int(entered.pop("which"))][0], entered)
 
-    asks, values = {"which": which, "on": ON, **asks}, {"on": desk.today, **(values or {})}
+    specs, values = {"which": which, "on": ON, **specs}, {"on": desk.today, **(values or {})}
     RecordForm(
-        parent, desk, heading, asks, save_it, values=values, intro=intro, verb="Record"
+        parent, desk, heading, specs, save_it, values=values, intro=intro, verb="Record"
     ).start()

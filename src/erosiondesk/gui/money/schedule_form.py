@@ -6,19 +6,20 @@ from decimal import Decimal
 from msgspec.structs import asdict, replace
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import specs_of
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.field_set import FieldSet
-from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList
-from erosiondesk.law import fees, words
-from erosiondesk.law.asks import asks_of
-from erosiondesk.law.fees import PURPOSES, FeeLine, FeeSchedule
-from erosiondesk.law.figures import NOT_SET
+from erosiondesk.law.money import fees
+from erosiondesk.law.money.fees import PURPOSES, FeeLine, FeeSchedule
+from erosiondesk.law.rules.figures import NOT_SET
 from erosiondesk.law.site import Site
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money import schedules
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
@@ -40,7 +41,7 @@ def lines_of(schedule_lines: Iterable[FeeLine]) -> list[Line]:
         Line(
             line.formula,
             PURPOSES[line.purpose],
-            words.dotted(line.name, line.scope and f"Only: {line.scope}"),
+            formatting.dotted(line.name, line.scope and f"Only: {line.scope}"),
             trail=line.account,
             value=place,
         )
@@ -58,8 +59,8 @@ class FeeLineForm(FormDialog):
         super().__init__(parent, "A line of the schedule", intro, "Keep the line", width=640)
         self._keep = keep
         self.fields = self.add_fields()
-        for name, ask in asks_of(FeeLine).items():
-            self.fields.add(name, ask, desk, beside=name in _SIDE_BY_SIDE)
+        for name, spec in specs_of(FeeLine).items():
+            self.fields.add(name, spec, desk, beside=name in _SIDE_BY_SIDE)
         blank = asdict(FeeLine())
         self.fields.fill({k: v for k, v in asdict(line).items() if v != blank[k]})
         self.fields.fill({"measure": line.measure if line.rate else None})
@@ -74,9 +75,9 @@ class FeeLineForm(FormDialog):
         for name in ("per", "or_part"):
             self.fields.set_shown(name, measure not in (None, "cost"))
         try:
-            self.reading.say(self._line().formula, Tone.INFO)
+            self.reading.show_text(self._line().formula, Tone.INFO)
         except Refused:
-            self.reading.say("")
+            self.reading.show_text("")
 
     def save(self) -> None:
         line = self._line()
@@ -120,11 +121,11 @@ class FeeScheduleForm(FormDialog):
         )
         self.panel = panel = SchedulePanel()
         self.body.addWidget(panel)
-        for name, ask in asks_of(FeeSchedule).items():
-            panel.adoption.add(name, ask, desk, beside=name == "resolution")
+        for name, spec in specs_of(FeeSchedule).items():
+            panel.adoption.add(name, spec, desk, beside=name == "resolution")
         panel.adoption.fill(start)
         for place, name in enumerate(_SAMPLE):
-            panel.sample.add(name, asks_of(Site)[name], beside=place % 2 == 1)
+            panel.sample.add(name, specs_of(Site)[name], beside=place % 2 == 1)
         panel.sample.fill(Site(Decimal(65_340), estimated_cost=Decimal(100_000), months=Decimal(6)))
         panel.add_button.clicked.connect(lambda: self._edit(None))
         panel.edit_button.clicked.connect(lambda: self._edit(panel.lines.value))
@@ -147,8 +148,8 @@ class FeeScheduleForm(FormDialog):
         results = [
             Line(
                 PURPOSES[quote.purpose],
-                detail=quote.working.replace(f"({draft.citation})", "") or str(quote),
-                trail=NOT_SET if quote.total is None else words.dollars(quote.total),
+                detail=quote.calculation.replace(f"({draft.citation})", "") or str(quote),
+                trail=NOT_SET if quote.total is None else formatting.dollars(quote.total),
             )
             for quote in quotes
         ]

@@ -9,9 +9,9 @@ from erosiondesk.gui.money import account_forms, surety_forms, work_forms
 from erosiondesk.gui.money.charge_form import ChargeForm
 from erosiondesk.gui.money.payment_form import PaymentForm
 from erosiondesk.law import events as ev
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import sureties
-from erosiondesk.office.records import Case
 
 Step = Callable[[QWidget, Desk, Case], object]
 

@@ -7,19 +7,19 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QPushButton, QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money import surety_forms
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import Choice
-from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.keyboard import add_mnemonics
 from erosiondesk.gui.widgets.labels import label
 from erosiondesk.gui.widgets.list_table import ListTable
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, Shape
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money import reports, sureties
 from erosiondesk.office.money.reports import ROLL_FORWARD
 
@@ -42,8 +42,8 @@ class SuretiesScreen(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         load_form(self, "sureties", SuretiesScreen)
-        self.period.add("first", Ask("From", Shape.DATE, "January 1"), desk)
-        self.period.add("last", Ask("As of", Shape.DATE, "Today"), desk, beside=True)
+        self.period.add("first", FieldSpec("From", FieldType.DATE, "January 1"), desk)
+        self.period.add("last", FieldSpec("As of", FieldType.DATE, "Today"), desk, beside=True)
         self.kind.offer(_KINDS.items())
         self._figures = self._lay_out_roll_forward()
         menu = QMenu(self)
@@ -60,7 +60,9 @@ class SuretiesScreen(Screen):
 
     def refresh(self) -> None:
         first, last = self._period()
-        self.retitled.emit("Sureties", f"{words.short_date(first)} to {words.short_date(last)}")
+        self.retitled.emit(
+            "Sureties", f"{formatting.short_date(first)} to {formatting.short_date(last)}"
+        )
         register = partial(reports.register, self.desk, first, last)
         self.table.show_listing(register(cash=self.kind.value()), _EMPTY, keep_place=True)
         self.act_button.setEnabled(bool(self.table.total))
@@ -69,7 +71,7 @@ class SuretiesScreen(Screen):
             for kind, amount in zip(
                 _KINDS, (paper[name], cash[name], paper[name] + cash[name]), strict=True
             ):
-                self._figures[kind, name].setText(words.dollars(amount))
+                self._figures[kind, name].setText(formatting.dollars(amount))
 
     def export(self) -> None:
         files.export_table(self, f"Sureties {self._period()[1]}", self.table.as_shown())

@@ -7,19 +7,19 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, specs_of
+from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.money.payment_form import PaymentForm
 from erosiondesk.gui.money.pick_form import act_on_one
-from erosiondesk.gui.widgets.record_form import RecordForm
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, asks_of
-from erosiondesk.law.ladder import stay_warning
-from erosiondesk.office import cases
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.explain.ladder import stay_warning
+from erosiondesk.office.cases import cases
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import sureties
 from erosiondesk.office.money.ledger import AMOUNT, AMOUNT_OR_ALL, ON, REASON
-from erosiondesk.office.money.sureties import Holding, Surety, Term
-from erosiondesk.office.records import Case
+from erosiondesk.office.money.sureties import Holding, Surety, SuretyTerm
 from erosiondesk.problems import Problem, Refused
 
 Holdings = Sequence[Holding]
@@ -30,17 +30,17 @@ def post(parent: QWidget, desk: Desk, case: Case) -> None:
     def save(values: Values) -> None:
         sureties.post(desk, case, *_paper(values), **values)
 
-    asks = {"on": replace(ON, label="Received on"), "amount": AMOUNT, **_paper_asks(desk)}
-    needed, working = sureties.still_needed(desk, case)
+    specs = {"on": replace(ON, label="Received on"), "amount": AMOUNT, **_paper_asks(desk)}
+    needed, calculation = sureties.still_needed(desk, case)
     depositor = case.applicant_or_owner
     form = RecordForm(
         parent,
         desk,
         ev.SuretyPosted.action,
-        asks,
+        specs,
         save,
         values={"on": desk.today, "amount": needed, "depositor": depositor},
-        intro="\n".join(filter(None, [case.title, working])),
+        intro="\n".join(filter(None, [case.title, calculation])),
         verb="Record",
     )
     if ev.CASH in desk.rules.pack.surety_types:
@@ -57,13 +57,13 @@ def increase(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
     def save(held: Holding, values: Values) -> None:
         sureties.increase(desk, held.case, held.surety.id, **values)
 
-    asks = {"amount": replace(AMOUNT, label="Amount added")}
+    specs = {"amount": replace(AMOUNT, label="Amount added")}
     _form(
         parent,
         desk,
         "Increase the surety",
         holdings,
-        asks,
+        specs,
         save,
         "More cash goes through Take a payment.",
     )
@@ -75,23 +75,25 @@ def share(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
             raise Refused(Problem("No case has that permit number.", "to"))
         sureties.share(desk, held.case, held.surety.id, to, **values)
 
-    asks = {
-        "to": Ask("To permit number", required=True),
+    specs = {
+        "to": FieldSpec("To permit number", required=True),
         "amount": replace(AMOUNT, label="Its share"),
     }
     intro = "The share is moved from this one, so the surety's total stays the same."
-    _form(parent, desk, ev.SuretyShared.action, holdings, asks, save, intro)
+    _form(parent, desk, ev.SuretyShared.action, holdings, specs, save, intro)
 
 
 def renew(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
     def save(held: Holding, values: Values) -> None:
-        term = Term(values.pop("expires"), values.pop("renews"))
+        term = SuretyTerm(values.pop("expires"), values.pop("renews"))
         sureties.renew(desk, held.case, held.surety.id, term, **values)
 
-    term = asks_of(Term)
-    asks = term | {"expires": replace(term["expires"], label="It now ends", hint="", required=True)}
+    term = specs_of(SuretyTerm)
+    specs = term | {
+        "expires": replace(term["expires"], label="It now ends", hint="", required=True)
+    }
     intro = "This holds for every permit that it covers. It also mends a wrong end date."
-    _form(parent, desk, ev.SuretyRenewed.action, holdings, asks, save, intro)
+    _form(parent, desk, ev.SuretyRenewed.action, holdings, specs, save, intro)
 
 
 def substitute(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
@@ -106,10 +108,10 @@ def release(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
     def save(held: Holding, values: Values) -> None:
         sureties.release(desk, held.case, held.surety.id, **values)
 
-    asks = {"amount": AMOUNT_OR_ALL, "reason": Ask("Remarks")}
+    specs = {"amount": AMOUNT_OR_ALL, "reason": FieldSpec("Remarks")}
     is_cash = any(held.surety.type == ev.CASH for held in holdings)
     intro = "Cash goes back to whoever put it up." if is_cash else ""
-    _form(parent, desk, ev.SuretyReleased.action, holdings, asks, save, intro)
+    _form(parent, desk, ev.SuretyReleased.action, holdings, specs, save, intro)
 
 
 def draw(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
@@ -119,14 +121,14 @@ def draw(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
     intro = ["A draw goes toward the village's work: first its interest, then its cost."]
     most = None
     for case, share in [(each.case, each.share) for each in holdings if each.share.held][:1]:
-        if unpaid := case.recovery(desk.today).balance:
+        if unpaid := case.village_work(desk.today).balance:
             most = min(unpaid, share.held)
-            intro.append(f"{words.dollars(unpaid)} is unpaid today.")
+            intro.append(f"{formatting.dollars(unpaid)} is unpaid today.")
         intro.append(
-            stay_warning(case.assessment.course.enforcement(desk.today), case.rules, desk.today)
+            stay_warning(case.assessment.result.enforcement(desk.today), case.rules, desk.today)
         )
-    asks = {"amount": AMOUNT, "reason": REASON}
-    _form(parent, desk, ev.SuretyDraw.action, holdings, asks, save, " ".join(intro), most)
+    specs = {"amount": AMOUNT, "reason": REASON}
+    _form(parent, desk, ev.SuretyDraw.action, holdings, specs, save, " ".join(intro), most)
 
 
 def edit(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
@@ -135,8 +137,8 @@ def edit(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
     def save(values: Values) -> None:
         sureties.edit(desk, seen, Surety(type=seen.type, **values))
 
-    asks = {name: ask for name, ask in asks_of(Surety).items() if name != "type"}
-    RecordForm(parent, desk, seen.name, asks, save, values=seen).start()
+    specs = {name: spec for name, spec in specs_of(Surety).items() if name != "type"}
+    RecordForm(parent, desk, seen.name, specs, save, values=seen).start()
 
 
 #: What can be done with a surety that is on file, by the words on the menu.
@@ -156,7 +158,7 @@ def _form(
     desk: Desk,
     heading: str,
     holdings: Holdings,
-    asks: Mapping[str, Ask],
+    specs: Mapping[str, FieldSpec],
     save: Callable[[Holding, Values], object],
     intro: str = "",
     amount: Decimal | None = None,
@@ -165,10 +167,10 @@ def _form(
     options = [
         (
             h,
-            words.dotted(
-                h.case.particulars.number,
+            formatting.dotted(
+                h.case.details.number,
                 h.surety.name,
-                words.dollars(h.share.held),
+                formatting.dollars(h.share.held),
                 h.surety.depositor,
             ),
         )
@@ -181,26 +183,26 @@ def _form(
         heading,
         options=options,
         if_none="No surety is held here.",
-        asks=asks,
+        specs=specs,
         save=save,
         intro=intro,
         values=values | {"amount": amount},
     )
 
 
-def _paper_asks(desk: Desk) -> dict[str, Ask]:
+def _paper_asks(desk: Desk) -> dict[str, FieldSpec]:
     taken = {
         kind: ev.SURETY_TYPES[kind] for kind in desk.rules.pack.surety_types if kind != ev.CASH
     }
-    asks = asks_of(Surety)
+    specs = specs_of(Surety)
     kind, issuer = (
-        replace(asks["type"], choices=taken),
-        replace(asks["issuer"], required=True),
+        replace(specs["type"], choices=taken),
+        replace(specs["issuer"], required=True),
     )
-    return asks | {"type": kind, "issuer": issuer} | asks_of(Term)
+    return specs | {"type": kind, "issuer": issuer} | specs_of(SuretyTerm)
 
 
-def _paper(values: Values) -> tuple[Surety, Term]:
+def _paper(values: Values) -> tuple[Surety, SuretyTerm]:
     """Takes the instrument's own fields out of the form's values."""
-    surety = Surety(**{name: values.pop(name) for name in asks_of(Surety)})
-    return surety, Term(**{name: values.pop(name) for name in asks_of(Term)})
+    surety = Surety(**{name: values.pop(name) for name in specs_of(Surety)})
+    return surety, SuretyTerm(**{name: values.pop(name) for name in specs_of(SuretyTerm)})

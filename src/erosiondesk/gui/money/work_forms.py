@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec
+from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.record_form import RecordForm
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.enforcement import tax_roll, village_work
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
+from erosiondesk.office.enforcement import tax_roll
+from erosiondesk.office.money import village_work
 from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, PAYEE, REASON
-from erosiondesk.office.records import Case
 
 _NOT_CALLED_FOR = {
     ev.WorkWrittenOff: "Nothing is unpaid for village work on this case.",
@@ -22,25 +23,27 @@ _NOT_CALLED_FOR = {
 
 
 def write_off(parent: QWidget, desk: Desk, case: Case) -> None:
-    unpaid = case.recovery(desk.today).balance
-    asks = {"amount": AMOUNT_OR_ALL, "reason": REASON, "authority": AUTHORITY}
-    intro = f"{words.dollars(unpaid)} of cost and interest is unpaid today." if unpaid else ""
-    _form(parent, desk, case, ev.WorkWrittenOff, asks, village_work.write_off, intro)
+    unpaid = case.village_work(desk.today).balance
+    specs = {"amount": AMOUNT_OR_ALL, "reason": REASON, "authority": AUTHORITY}
+    intro = f"{formatting.dollars(unpaid)} of cost and interest is unpaid today." if unpaid else ""
+    _form(parent, desk, case, ev.WorkWrittenOff, specs, village_work.write_off, intro)
 
 
 def refund(parent: QWidget, desk: Desk, case: Case) -> None:
-    credit = case.recovery(desk.today).credit
-    asks = {"amount": AMOUNT_OR_ALL, "payee": PAYEE, "reason": REASON}
-    intro = f"The work is overpaid by {words.dollars(credit)}." if credit > 0 else ""
-    _form(parent, desk, case, ev.WorkRefunded, asks, village_work.refund, intro)
+    credit = case.village_work(desk.today).credit
+    specs = {"amount": AMOUNT_OR_ALL, "payee": PAYEE, "reason": REASON}
+    intro = f"The work is overpaid by {formatting.dollars(credit)}." if credit > 0 else ""
+    _form(parent, desk, case, ev.WorkRefunded, specs, village_work.refund, intro)
 
 
 def correct_roll(parent: QWidget, desk: Desk, case: Case) -> None:
-    recovery = case.recovery(desk.today)
-    was, right = (words.dollars(recovery.on_roll + n) for n in (0, recovery.roll_error))
-    asks = {"reason": Ask("Who was told, and how", required=True)}
-    intro = f"The roll has {was}, and should have {right}." if recovery.roll_error else ""
-    _form(parent, desk, case, ev.TaxRollCorrected, asks, tax_roll.correct, intro)
+    work_account = case.village_work(desk.today)
+    was, right = (
+        formatting.dollars(work_account.on_roll + n) for n in (0, work_account.roll_error)
+    )
+    specs = {"reason": FieldSpec("Who was told, and how", required=True)}
+    intro = f"The roll has {was}, and should have {right}." if work_account.roll_error else ""
+    _form(parent, desk, case, ev.TaxRollCorrected, specs, tax_roll.correct, intro)
 
 
 def _form(
@@ -48,7 +51,7 @@ def _form(
     desk: Desk,
     case: Case,
     kind: type[ev.WorkEntry],
-    asks: Mapping[str, Ask],
+    specs: Mapping[str, FieldSpec],
     save: Callable[..., None],
     intro: str,
 ) -> None:
@@ -60,7 +63,7 @@ def _form(
         parent,
         desk,
         kind.action,
-        {"on": ON, **asks},
+        {"on": ON, **specs},
         lambda values: save(desk, case, **values),
         values={"on": desk.today},
         intro=f"{case.title}\n{intro}",

@@ -4,15 +4,15 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from erosiondesk import formatting
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.review.wording import item_line, round_title, tally
+from erosiondesk.gui.review.lines import item_line, round_title, tally
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.office import reviews
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Case
+from erosiondesk.office.cases import reviews
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 
 
 class ReviewTab(QWidget):
@@ -42,7 +42,7 @@ class ReviewTab(QWidget):
             lines.append(
                 Line(
                     round_title(each, desk.today),
-                    detail=words.dotted(state, tally(each)),
+                    detail=formatting.dotted(state, tally(each)),
                     strong=True,
                     value=each.key,
                 )

@@ -5,29 +5,31 @@ from datetime import date, timedelta
 from msgspec.structs import replace
 from PySide6.QtWidgets import QPushButton
 
-from erosiondesk.gui.case.record_event import record_event
-from erosiondesk.gui.due.export import export_items
-from erosiondesk.gui.due.item_panel import ItemPanel
-from erosiondesk.gui.due.wording import item_line
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.agenda.export import export_items
+from erosiondesk.gui.agenda.item_panel import ItemPanel
+from erosiondesk.gui.agenda.lines import item_line
+from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.routes import ToReview
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import Choice
-from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids, words
-from erosiondesk.law.asks import Ask, Shape
-from erosiondesk.law.counting import DAY, days_between
-from erosiondesk.office import agenda, reviews
-from erosiondesk.office.agenda import Item, Wanted
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.reviews import Queued
+from erosiondesk.law.calendar.counting import DAY, days_between
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.agenda.agenda import AgendaFilter, AgendaItem
+from erosiondesk.office.cases import reviews
+from erosiondesk.office.cases.reviews import QueuedReview
+from erosiondesk.office.core.desk import Desk
 
-_NEXT_VISIT = Ask("My next visit is on", Shape.DATE, "A week from today", ahead=True)
+_NEXT_VISIT = FieldSpec("My next visit is on", FieldType.DATE, "A week from today", upcoming=True)
 
 
 class ReviewDeskScreen(Screen):
@@ -67,17 +69,20 @@ class ReviewDeskScreen(Screen):
             for each in reviews.queue(self.desk)
             if self.reviewer.value() in (None, each.reviewer)
         ]
-        self.retitled.emit("Review desk", f"{words.counted(len(queue), 'plan')} to decide")
+        self.retitled.emit("Review desk", f"{formatting.counted(len(queue), 'plan')} to decide")
         visiting = [
             n
             for n, c in agenda.clocks(self.desk.rules).items()
             if c.owed_by == "village" and ev.VillageInspection.kind in c.met_by
         ]
         visits = agenda.items(
-            self.desk, Wanted(visiting, last=visit - timedelta(1)), now.date(), reviews.MOST_QUEUED
+            self.desk,
+            AgendaFilter(visiting, last=visit - timedelta(1)),
+            now.date(),
+            reviews.MOST_QUEUED,
         )
         sections = {
-            f"Due before my next visit, {words.full_date(visit)}": [
+            f"Due before my next visit, {formatting.full_date(visit)}": [
                 self._line(q) for q in queue if q.last_safe_day < visit
             ],
             "Sites to visit before then": [item_line(item, self.desk, now) for item in visits],
@@ -90,36 +95,36 @@ class ReviewDeskScreen(Screen):
         items = [line.value for line in self.lines.lines if line.value]
         export_items(self, f"Review desk {self.desk.today}", lambda: items)
 
-    def _line(self, queued: Queued) -> Line:
+    def _line(self, queued: QueuedReview) -> Line:
         today, line = self.desk.today, item_line(queued.decision, self.desk, self.desk.now)
         period, calendar = queued.decision.clock.period, self.desk.rules.calendar
         by_the_hall = period is None or period.unit != "working_days"
         is_closed = calendar.why_not_business_day if by_the_hall else calendar.why_not_working_day
         left = sum(not is_closed(day) for day in days_between(today + DAY, queued.last_safe_day))
         unit = "business day" if by_the_hall else "working day"
-        silence = (
-            f"silence may approve it after {words.short_date(queued.silence, today)}"
+        deemed = (
+            f"silence may approve it after {formatting.short_date(queued.silence, today)}"
             if queued.silence
             else ""
         )
         return replace(
             line,
             title=queued.case.title,
-            lead=line.lead if left <= 0 else f"{words.counted(left, unit)} left",
+            lead=line.lead if left <= 0 else f"{formatting.counted(left, unit)} left",
             tone=line.tone if left <= 0 else Tone.WARNING if left <= 5 else Tone.NEUTRAL,
-            detail=words.dotted(
-                f"Decide by {words.short_date(queued.decision.due, today)}", silence
+            detail=formatting.dotted(
+                f"Decide by {formatting.short_date(queued.decision.due, today)}", deemed
             ),
             place="",
             trail=ev.REVIEWERS[queued.reviewer],
         )
 
-    def _show_working(self, item: Item | None) -> None:
+    def _show_working(self, item: AgendaItem | None) -> None:
         self.panel.show_item(self.desk, item)
         for button in (self.review_button, self.assign_button):
             button.setEnabled(bool(item and item.clock.id == rule_ids.REVIEW_DECISION))
 
-    def _open(self, item: Item) -> None:
+    def _open(self, item: AgendaItem) -> None:
         if item.clock.id == rule_ids.REVIEW_DECISION:
             self.go(ToReview(item.case_id or 0))
         else:

@@ -5,23 +5,23 @@ from uuid import uuid4
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.field_set import FieldSet
-from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList
-from erosiondesk.intake.values import split_list
-from erosiondesk.law import words
-from erosiondesk.law.applicability import determine, facts_asked
-from erosiondesk.law.asks import Ask, Shape, asks_of
+from erosiondesk.law.review.applicability import determine, facts_asked
 from erosiondesk.law.site import Site
-from erosiondesk.office import determinations
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.cases import determinations
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.money import fees
-from erosiondesk.office.records import Particulars, Party
 from erosiondesk.problems import Refused
+from erosiondesk.spreadsheets.values import split_list
 
 _ANSWERS = {
     "yes": ("Yes, a permit is needed.", Tone.INFO),
@@ -56,12 +56,14 @@ class PermitQuestion(FormDialog):
         )
         self.desk, self._token, self.panel = desk, uuid4().hex, QuestionPanel()
         self.body.addWidget(self.panel)
-        asks = {name: asks_of(Site)[name] for name in facts_asked(desk.rules.pack)}
-        for place, (name, ask) in enumerate(asks.items()):
-            self.panel.facts.add(name, ask, beside=place % 2 == 1 and ask.shape is not Shape.FLAG)
-        self.panel.who.add("applicant", Ask("Who is asking", Shape.PARTY), desk)
-        self.panel.who.add("address", asks_of(Particulars)["address"], beside=True)
-        self.panel.who.add("parcels", Ask("Parcel numbers"), beside=True)
+        specs = {name: specs_of(Site)[name] for name in facts_asked(desk.rules.pack)}
+        for place, (name, spec) in enumerate(specs.items()):
+            self.panel.facts.add(
+                name, spec, beside=place % 2 == 1 and spec.field_type is not FieldType.FLAG
+            )
+        self.panel.who.add("applicant", FieldSpec("Who is asking", FieldType.PARTY), desk)
+        self.panel.who.add("address", specs_of(CaseDetails)["address"], beside=True)
+        self.panel.who.add("parcels", FieldSpec("Parcel numbers"), beside=True)
         self.offer_also("Make it an application", self._apply)
 
     def follow_input(self) -> None:
@@ -81,16 +83,18 @@ class PermitQuestion(FormDialog):
                 [
                     text,
                     needs,
-                    str(fee) if fee.total is None else f"The fee is {words.dollars(fee.total)}.",
+                    str(fee)
+                    if fee.total is None
+                    else f"The fee is {formatting.dollars(fee.total)}.",
                 ]
             )
-        self.panel.answer.say(text, tone)
+        self.panel.answer.show_text(text, tone)
         in_order = sorted(found.every_ground, key=lambda ground: ground not in found.grounds)
         lines = [
             Line(
                 g.text,
                 g.verdict,
-                words.dotted("Exemption" if g.is_exemption else "", g.note, g.citation),
+                formatting.dotted("Exemption" if g.is_exemption else "", g.note, g.citation),
                 tone=_TONES[g.verdict],
             )
             for g in in_order
@@ -102,7 +106,7 @@ class PermitQuestion(FormDialog):
         self.accept()
         self.kept.emit(case_id)
 
-    def _particulars(self) -> Particulars:
+    def _particulars(self) -> CaseDetails:
         who, (facts, problems) = self.panel.who.read()[0], self.panel.facts.read()
         site = Site(
             **{
@@ -112,7 +116,7 @@ class PermitQuestion(FormDialog):
             }
         )
         parties = {"applicant": Party(who["applicant"])}
-        return Particulars(
+        return CaseDetails(
             address=who["address"], parcels=split_list(who["parcels"]), site=site, parties=parties
         )
 
@@ -122,6 +126,6 @@ class PermitQuestion(FormDialog):
         except Refused as refusal:
             self.show_refusal(refusal)
             return
-        particulars = self._particulars()
+        details = self._particulars()
         self.accept()
-        self.applying.emit(particulars)
+        self.applying.emit(details)

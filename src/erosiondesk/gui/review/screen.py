@@ -8,30 +8,30 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QSplitter, QVBoxLayout, QWidget
 
-from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, specs_of
 from erosiondesk.gui.documents.viewer import Viewer
+from erosiondesk.gui.forms.editors import Choice, TextEdit
+from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.review.wording import checklist_lines, round_title, tally
+from erosiondesk.gui.recording.step_button import StepButton
+from erosiondesk.gui.review.lines import checklist_lines, round_title, tally
 from erosiondesk.gui.routes import Route, ToReview
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import Choice, TextEdit
-from erosiondesk.gui.widgets.field_set import FieldSet
 from erosiondesk.gui.widgets.keyboard import follow_layout, press_on_ctrl_enter
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.gui.widgets.line_list import LineList
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, asks_of
-from erosiondesk.law.checklist import Item, Marking, Round
-from erosiondesk.law.next_steps import DECISIONS
-from erosiondesk.law.plan_checks import PLAN_CHECKS, Mark, PlanFigures
-from erosiondesk.office import cases, reviews
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Case
+from erosiondesk.law.explain.next_steps import DECISIONS
+from erosiondesk.law.review.checklist import ChecklistItem, Marking, ReviewRound
+from erosiondesk.law.review.plan_checks import PLAN_CHECKS, ChecklistMark, PlanFigures
+from erosiondesk.office.cases import cases, reviews
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.problems import Refused
 
-_COMMENT = Ask("Comment", hint="C to type one; Enter to go on")
+_COMMENT = FieldSpec("Comment", hint="C to type one; Enter to go on")
 _SAVE_AFTER_MS = 1200
 _NO_AREA = "Enter the area on the case: until then, the items for its kind of plan are missing."
 
@@ -60,11 +60,11 @@ class ReviewScreen(Screen):
         self._case_id = 0
         self._wanted_round: int | None = None
         #: The round's key and the item that the editors hold, as it was when last saved.
-        self._editing: tuple[int, Item] | None = None
+        self._editing: tuple[int, ChecklistItem] | None = None
         self.fields = FieldSet()
         self._autosave = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
         self._autosave.timeout.connect(self.leave)
-        marks: dict[Mark, tuple[QPushButton, str]] = {
+        marks: dict[ChecklistMark, tuple[QPushButton, str]] = {
             "met": (self.met_button, "M"),
             "not_met": (self.not_met_button, "N"),
             "not_applicable": (self.not_applicable_button, "A"),
@@ -122,7 +122,7 @@ class ReviewScreen(Screen):
         self._save()
 
     @property
-    def _round(self) -> Round | None:
+    def _round(self) -> ReviewRound | None:
         return self._rounds.get(self.round_choice.value())
 
     def _on_key(self, key: str, action: Callable[[], object]) -> None:
@@ -133,8 +133,10 @@ class ReviewScreen(Screen):
     def _show_round(self) -> None:
         shown = self._round
         is_open = bool(shown and shown.review.is_open(self.desk.today))
-        self.tally.say(
-            words.dotted(tally(shown), "" if is_open else "This round is over") if shown else ""
+        self.tally.show_text(
+            formatting.dotted(tally(shown), "" if is_open else "This round is over")
+            if shown
+            else ""
         )
         self.marking.setVisible(is_open)
         self.decide_button.offer_events(self.desk, self._case_id, DECISIONS if is_open else ())
@@ -157,10 +159,10 @@ class ReviewScreen(Screen):
             item_id,
         ):
             return
-        self.notice.say(_NO_AREA if shown.plan is None else "")
+        self.notice.show_text(_NO_AREA if shown.plan is None else "")
         if not self._save() and (errors := self.fields.errors()) and self._editing:
             lost = f"A figure of {self._editing[1].requirement.cite} was not saved."
-            self.notice.say(" ".join([lost, *errors.values()]), Tone.DANGER)
+            self.notice.show_text(" ".join([lost, *errors.values()]), Tone.DANGER)
         self._editing = shown.key, item
         self.fields.hide()
         self.fields.deleteLater()
@@ -168,7 +170,7 @@ class ReviewScreen(Screen):
         self.editors.addWidget(self.fields)
         check = PLAN_CHECKS.get(item.requirement.check)
         for place, name in enumerate(check.fields if check else ()):
-            self.fields.add(name, asks_of(PlanFigures)[name], beside=place % 2 == 1)
+            self.fields.add(name, specs_of(PlanFigures)[name], beside=place % 2 == 1)
         self.fields.add("comment", _COMMENT)
         self.fields.fill(item.marking.figures)
         self.fields.fill(item.marking)
@@ -185,7 +187,7 @@ class ReviewScreen(Screen):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.items.scrollTo(self.items.currentIndex())
 
-    def _save(self, mark: Mark | None = None) -> bool:
+    def _save(self, mark: ChecklistMark | None = None) -> bool:
         """Whether what the editors hold is now on record."""
         self._autosave.stop()
         if self._editing is None:
@@ -200,12 +202,12 @@ class ReviewScreen(Screen):
             try:
                 reviews.mark(self.desk, self._case_id, key, seen, new)
             except Refused as refusal:
-                self.notice.say(str(refusal), Tone.DANGER)
+                self.notice.show_text(str(refusal), Tone.DANGER)
                 return False
             self._editing = key, replace(seen, marking=new)
         return not problems
 
-    def _mark(self, mark: Mark) -> None:
+    def _mark(self, mark: ChecklistMark) -> None:
         if not self._save(mark):
             return
         if mark == "not_met":

@@ -7,20 +7,20 @@ from functools import partial
 from msgspec.structs import asdict, replace
 from PySide6.QtWidgets import QWidget
 
-from erosiondesk.gui.settings.schedule_editor import ScheduleEditor
-from erosiondesk.gui.widgets.field_set import FieldSet
-from erosiondesk.gui.widgets.form_dialog import FormDialog
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.form_dialog import FormDialog
+from erosiondesk.gui.settings.office_hours_editor import OfficeHoursEditor
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, Shape, asks_of
-from erosiondesk.law.calendar import Closure
-from erosiondesk.law.figures import Figures, open_figures
-from erosiondesk.law.pack import Pack
-from erosiondesk.law.readings import Reading, Ruling
-from erosiondesk.office import configure
-from erosiondesk.office.configure import CaseMove
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.settings import Books, Settings, Village
+from erosiondesk.law.calendar.calendar import Closure
+from erosiondesk.law.rules.figures import Figures, open_figures
+from erosiondesk.law.rules.pack import Pack
+from erosiondesk.law.rules.readings import Reading, Ruling
+from erosiondesk.office.config import configure
+from erosiondesk.office.config.configure import CaseConsequence
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import AccountingSettings, Settings, Village
 
 _MOST_MOVES_SHOWN = 200
 _CLOSURE_KINDS = {
@@ -35,7 +35,7 @@ def figure_fields(pack: Pack, only: Collection[str] = ()) -> FieldSet:
         each for each in open_figures(pack) if each.id in only or not only
     ):
         note = f"{figure.summary} ({figure.citation})"
-        fields.add(figure.id, asks_of(Figures)[figure.id], note=note, beside=place % 2 == 1)
+        fields.add(figure.id, specs_of(Figures)[figure.id], note=note, beside=place % 2 == 1)
     return fields
 
 
@@ -47,42 +47,44 @@ class SettingForm(FormDialog):
     def __init__(self, parent: QWidget, desk: Desk, heading: str, intro: str = "") -> None:
         super().__init__(parent, heading, intro, width=680)
         self.desk, self.seen = desk, desk.settings
-        self.moves = LineList(self)
-        self.moves.setAccessibleName("What this moves")
-        self.moves.setMinimumHeight(200)
+        self.consequences = LineList(self)
+        self.consequences.setAccessibleName("What this moves")
+        self.consequences.setMinimumHeight(200)
 
     def edited(self) -> Settings:
         raise NotImplementedError
 
     def start(self) -> None:
-        self.body.addWidget(self.moves, 1)
+        self.body.addWidget(self.consequences, 1)
         self.body.addStretch()
         super().start()
 
     def follow_input(self) -> None:
-        self.moves.hide()
+        self.consequences.hide()
         self.save_button.setText(self.verb)
 
     def save(self) -> None:
         new = self.edited()
-        if self.moves.isHidden():
+        if self.consequences.isHidden():
             self.work(
                 "Checking what moves…", partial(configure.preview, self.desk, new), self._show
             )
         else:
             self._commit()
 
-    def _show(self, moves: list[CaseMove]) -> None:
-        if not moves:
+    def _show(self, consequences: list[CaseConsequence]) -> None:
+        if not consequences:
             self._commit()
             return
-        total = words.counted(len({each.case for each in moves}), "case")
-        lines = [Line(each.case, detail=str(each.move)) for each in moves[:_MOST_MOVES_SHOWN]]
-        self.moves.show_lines([heading(f"This changes {total}"), *lines])
-        self.moves.show()
+        total = formatting.counted(len({each.case for each in consequences}), "case")
+        lines = [
+            Line(each.case, detail=str(each.move)) for each in consequences[:_MOST_MOVES_SHOWN]
+        ]
+        self.consequences.show_lines([heading(f"This changes {total}"), *lines])
+        self.consequences.show()
         self.save_button.setText(f"{self.verb} and move these")
         self.grow_to_fit()
-        self.scroller.ensureWidgetVisible(self.moves)
+        self.scroller.ensureWidgetVisible(self.consequences)
 
     def _commit(self) -> None:
         save = partial(configure.save, self.desk, self.edited())
@@ -93,24 +95,24 @@ class VillageForm(SettingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, desk, "The village")
         self.fields = self.add_fields()
-        self.fields.add_all(asks_of(Village))
+        self.fields.add_all(specs_of(Village))
         self.fields.fill(self.seen.village)
 
     def edited(self) -> Settings:
         return replace(self.seen, village=Village(**self.fields.values()))
 
 
-class BooksForm(SettingForm):
+class AccountingForm(SettingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(
             parent, desk, "Receipts and accounts", "A fee's account is in its schedule."
         )
         self.fields = self.add_fields()
-        self.fields.add_all(asks_of(Books))
+        self.fields.add_all(specs_of(AccountingSettings))
         self.fields.fill(self.seen.books)
 
     def edited(self) -> Settings:
-        return replace(self.seen, books=Books(**self.fields.values()))
+        return replace(self.seen, books=AccountingSettings(**self.fields.values()))
 
 
 class FiguresForm(SettingForm):
@@ -123,7 +125,9 @@ class FiguresForm(SettingForm):
         self.fields.fill(self.seen.figures)
         self.dated = self.add_fields()
         note = "Earlier costs and offenses keep the figures they had. Clear this to mend a mistake."
-        self.dated.add("since", Ask("A change applies from", Shape.DATE, "Always"), desk, note=note)
+        self.dated.add(
+            "since", FieldSpec("A change applies from", FieldType.DATE, "Always"), desk, note=note
+        )
         self._is_dated = False
 
     def follow_input(self) -> None:
@@ -142,10 +146,10 @@ class FiguresForm(SettingForm):
         return self.seen.with_figures(figures, self.dated.values()["since"])
 
 
-class ScheduleForm(SettingForm):
+class OfficeHoursForm(SettingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, desk, "Open days and yearly holidays")
-        self.editor = ScheduleEditor()
+        self.editor = OfficeHoursEditor()
         self.editor.fill(self.seen.calendar.schedules[-1])
         self.editor.changed.connect(self.note_edit)
         self.body.addWidget(self.editor)
@@ -153,7 +157,9 @@ class ScheduleForm(SettingForm):
         note = (
             "Earlier days keep the calendar they had. Clear this to mend a mistake made at set-up."
         )
-        self.fields.add("since", Ask("Applies from", Shape.DATE, "Always"), desk, note=note)
+        self.fields.add(
+            "since", FieldSpec("Applies from", FieldType.DATE, "Always"), desk, note=note
+        )
         self.fields.fill({"since": max(desk.today, self.seen.calendar.schedules[-1].since)})
 
     def edited(self) -> Settings:
@@ -165,9 +171,11 @@ class AddClosureForm(SettingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, desk, "Add a closed day")
         self.fields = self.add_fields()
-        self.fields.add("on", Ask("Date", Shape.DATE, required=True, ahead=True), desk)
-        self.fields.add("name", Ask("Closed for", required=True), beside=True)
-        self.fields.add("kind", Ask("It is", Shape.CHOICE, required=True, choices=_CLOSURE_KINDS))
+        self.fields.add("on", FieldSpec("Date", FieldType.DATE, required=True, upcoming=True), desk)
+        self.fields.add("name", FieldSpec("Closed for", required=True), beside=True)
+        self.fields.add(
+            "kind", FieldSpec("It is", FieldType.CHOICE, required=True, choices=_CLOSURE_KINDS)
+        )
 
     def edited(self) -> Settings:
         values, calendar = self.fields.values(), self.seen.calendar
@@ -179,7 +187,7 @@ class RemoveClosureForm(SettingForm):
     verb = "Remove"
 
     def __init__(self, parent: QWidget, desk: Desk, closure: Closure) -> None:
-        intro = f"{closure.name}, {words.full_date(closure.on)}"
+        intro = f"{closure.name}, {formatting.full_date(closure.on)}"
         super().__init__(parent, desk, "Remove a closed day", intro)
         self._closure = closure
 
@@ -194,9 +202,10 @@ class RulingForm(SettingForm):
         self._reading = reading
         self.fields = self.add_fields()
         self.fields.add(
-            "choice", Ask("We read it as", Shape.CHOICE, required=True, choices=reading.choices)
+            "choice",
+            FieldSpec("We read it as", FieldType.CHOICE, required=True, choices=reading.choices),
         )
-        self.fields.add_all(asks_of(Ruling), desk)
+        self.fields.add_all(specs_of(Ruling), desk)
         self.fields.fill(self.seen.rulings.get(reading.id, {"on": desk.today}))
 
     def edited(self) -> Settings:

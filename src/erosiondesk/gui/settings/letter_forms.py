@@ -3,18 +3,18 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
-from erosiondesk.gui.documents.pages import thumbnail
+from erosiondesk.fields import specs_of
+from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.printing.page_images import thumbnail
 from erosiondesk.gui.settings.forms import SettingForm
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.line_list import Line, LineList
-from erosiondesk.law.asks import asks_of
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import Letterhead, Settings
 from erosiondesk.office.letters import drafts, kinds
 from erosiondesk.office.letters.letter_kind import LetterKind
-from erosiondesk.office.settings import Letterhead, Settings
 from erosiondesk.problems import Refused
 
 _SEAL_PIXELS = 220
@@ -30,7 +30,7 @@ class LetterheadForm(SettingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, desk, "Letterhead", "It goes beneath the village's name.")
         self.fields = self.add_fields()
-        self.fields.add_compactly(asks_of(Letterhead))
+        self.fields.add_compactly(specs_of(Letterhead))
         self.fields.fill(self.seen.letterhead)
         self._seal = self.seen.letterhead.seal
         self.offer_also("", lambda: self.attempt(self._change_seal))

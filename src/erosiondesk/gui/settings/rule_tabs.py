@@ -7,8 +7,10 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
-from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk import formatting
+from erosiondesk.atomic_files import write_atomically
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.recording.step_button import StepButton
 from erosiondesk.gui.settings.forms import FiguresForm, RulingForm
 from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
 from erosiondesk.gui.theme import Tone
@@ -16,19 +18,19 @@ from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
-from erosiondesk.law import rule_book, rule_ids, words
-from erosiondesk.law.amendments import NEW_RULES
-from erosiondesk.law.pack import Rule
-from erosiondesk.law.pack_files import as_toml
-from erosiondesk.law.readings import Reading
-from erosiondesk.law.rule_book import TABLES, Listed
-from erosiondesk.office import keys
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.questions import Question, questions
-from erosiondesk.office.settings import Settings
-from erosiondesk.reports.paper import Paper, pdf
-from erosiondesk.reports.rules import questions_paper, rules_paper
-from erosiondesk.whole_files import write_whole
+from erosiondesk.law.packs import rule_book
+from erosiondesk.law.packs.amendments import NEW_RULES
+from erosiondesk.law.packs.loading import as_toml
+from erosiondesk.law.packs.rule_book import TABLES, ListedRule
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.pack import Rule
+from erosiondesk.law.rules.readings import Reading
+from erosiondesk.office.config.questions import Question, questions
+from erosiondesk.office.core import keys
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import Settings
+from erosiondesk.reports.output.printout import Printout, pdf
+from erosiondesk.reports.rules import questions_printout, rules_printout
 
 
 class RulesTab(QWidget):
@@ -56,13 +58,13 @@ class RulesTab(QWidget):
             {text: partial(self._amend, *new) for text, new in NEW_RULES.items()}, "Add"
         )
         self.name_button.clicked.connect(lambda: OrdinanceForm(self, self._desk).start())
-        self.print_button.clicked.connect(lambda: _print(self, self._desk, rules_paper))
+        self.print_button.clicked.connect(lambda: _print(self, self._desk, rules_printout))
         self.export_button.clicked.connect(self._export)
 
     def show_rules(self, desk: Desk) -> None:
         self._desk, terms = desk, keys.search_terms(self.search.text())
-        self.missing_rules.say("\n".join(map(str, rule_ids.missing_from(desk.rules.pack))))
-        every = rule_book.listed(desk.rules, desk.today)
+        self.missing_rules.show_text("\n".join(map(str, rule_ids.missing_from(desk.rules.pack))))
+        every = rule_book.list_rules(desk.rules, desk.today)
         found = (e for e in every if all(t in keys.key(f"{TABLES[e.table]} {e}") for t in terms))
         lines = []
         for table, group in groupby(found, lambda each: each.table):
@@ -76,7 +78,10 @@ class RulesTab(QWidget):
     def _export(self) -> None:
         pack = self._desk.rules.pack
         files.save_as(
-            self, pack.name, files.PACK, lambda path, _: write_whole(path, as_toml(pack).encode())
+            self,
+            pack.name,
+            files.PACK,
+            lambda path, _: write_atomically(path, as_toml(pack).encode()),
         )
 
 
@@ -93,7 +98,7 @@ class QuestionsTab(QWidget):
         self.questions.opened.connect(self.answer_button.click)
         self.questions.picked.connect(lambda it: self.answer_button.setEnabled(bool(it)))
         self.answer_button.clicked.connect(self._answer)
-        self.print_button.clicked.connect(lambda: _print(self, self._desk, questions_paper))
+        self.print_button.clicked.connect(lambda: _print(self, self._desk, questions_printout))
 
     def show_questions(self, desk: Desk) -> None:
         self._desk, lines = desk, []
@@ -106,14 +111,14 @@ class QuestionsTab(QWidget):
         about, desk = self.questions.value, self._desk
         if isinstance(about, Reading):
             RulingForm(self, desk, about).start()
-        elif isinstance(about, Listed):
+        elif isinstance(about, ListedRule):
             AnswerForm(self, desk, about).start()
         else:
             FiguresForm(self, desk).start()
 
 
-def _rule_line(each: Listed) -> Line:
-    source = words.dotted(each.citation, each.since)
+def _rule_line(each: ListedRule) -> Line:
+    source = formatting.dotted(each.citation, each.since)
     detail = f"{each.wording}\n{source}" if each.title else source
     return Line(each.title or each.wording, detail=detail, trail=each.value, value=each)
 
@@ -124,8 +129,8 @@ def _question_line(question: Question) -> Line:
     return Line(question.text, lead, detail, tone=tone, value=question.about)
 
 
-def _print(parent: QWidget, desk: Desk, make: Callable[[Settings, date], Paper]) -> None:
-    from erosiondesk.gui.paper.printing import PdfDialog
+def _print(parent: QWidget, desk: Desk, make: Callable[[Settings, date], Printout]) -> None:
+    from erosiondesk.gui.printing.printers import PdfDialog
 
     paper = make(desk.settings, desk.today)
     PdfDialog(parent, paper.title, pdf(desk.settings, paper)).open()

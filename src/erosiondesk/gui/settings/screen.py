@@ -5,6 +5,8 @@ from datetime import date
 
 from PySide6.QtWidgets import QPushButton, QTabWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import describe, specs_of
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
@@ -13,13 +15,11 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.audit_lines import audit_lines
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
-from erosiondesk.law import words
-from erosiondesk.law.asks import asks_of, describe
-from erosiondesk.law.figures import NOT_SET, Figures, open_figures
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.rules.figures import NOT_SET, Figures, open_figures
+from erosiondesk.office.backups import audit_trail
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import AccountingSettings
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
-from erosiondesk.office.safekeeping import trail
-from erosiondesk.office.settings import Books
 
 
 class SettingsScreen(Screen):
@@ -47,10 +47,10 @@ class SettingsScreen(Screen):
         super().__init__(desk)
         load_form(self, "settings", SettingsScreen)
         self.village_button.clicked.connect(lambda: forms.VillageForm(self, desk).start())
-        self.books_button.clicked.connect(lambda: forms.BooksForm(self, desk).start())
+        self.books_button.clicked.connect(lambda: forms.AccountingForm(self, desk).start())
         self.figures_button.clicked.connect(lambda: forms.FiguresForm(self, desk).start())
         self.figures.opened.connect(self.figures_button.click)
-        self.schedule_button.clicked.connect(lambda: forms.ScheduleForm(self, desk).start())
+        self.schedule_button.clicked.connect(lambda: forms.OfficeHoursForm(self, desk).start())
         self.add_closure_button.clicked.connect(lambda: forms.AddClosureForm(self, desk).start())
         self.remove_closure_button.clicked.connect(
             lambda: forms.RemoveClosureForm(self, desk, self.closures.value).start()
@@ -67,12 +67,12 @@ class SettingsScreen(Screen):
         settings = self.desk.settings
         about = describe(settings.village) | {"Ordinance": settings.pack.title}
         about |= {
-            "Records are in": "A temporary file" if settings.is_demo else str(self.desk.place)
+            "Records are in": "A temporary file" if settings.is_demo else str(self.desk.location)
         }
         self.village.show_lines([Line(text, name) for name, text in about.items()])
         books = {
-            ask.label: ask.say(getattr(settings.books, name))
-            for name, ask in asks_of(Books).items()
+            spec.label: spec.format(getattr(settings.books, name))
+            for name, spec in specs_of(AccountingSettings).items()
         }
         self.books.show_lines([Line(name, trail=text or NOT_SET) for name, text in books.items()])
         self.figures.show_lines([*self._figures()], "This ordinance leaves no figure open.")
@@ -80,7 +80,7 @@ class SettingsScreen(Screen):
         closures = [
             Line(
                 c.name,
-                words.full_date(c.on),
+                formatting.full_date(c.on),
                 trail="Holiday" if c.planned else "Unplanned",
                 value=c,
             )
@@ -96,27 +96,29 @@ class SettingsScreen(Screen):
             for k in (*KINDS.values(), FEE_SCHEDULE)
         ]
         self.wordings.show_lines(wordings, pick=True)
-        self.changes.show_lines(audit_lines(trail.history(self.desk, None)))
+        self.changes.show_lines(audit_lines(audit_trail.history(self.desk, None)))
 
     def _figures(self) -> Iterator[Line]:
         for figure in open_figures(self.desk.rules.pack):
-            ask = asks_of(Figures)[figure.id]
-            value = ask.say(getattr(self.desk.rules.figures, figure.id))
+            spec = specs_of(Figures)[figure.id]
+            value = spec.format(getattr(self.desk.rules.figures, figure.id))
             tone = Tone.NEUTRAL if value else Tone.WARNING
             detail = f"{figure.summary} ({figure.citation})"
-            yield Line(ask.label, value or NOT_SET, detail, tone=tone, value=figure)
+            yield Line(spec.label, value or NOT_SET, detail, tone=tone, value=figure)
 
     def _schedules(self) -> Iterator[Line]:
         schedules = self.desk.rules.calendar.schedules
         for schedule in reversed(schedules):
             if len(schedules) > 1:
                 is_first = schedule.since == date.min
-                yield heading("At first" if is_first else f"From {words.full_date(schedule.since)}")
-            week = words.listed(words.WEEKDAYS[day] for day in schedule.open_days)
+                yield heading(
+                    "At first" if is_first else f"From {formatting.full_date(schedule.since)}"
+                )
+            week = formatting.listed(formatting.WEEKDAYS[day] for day in schedule.open_days)
             yield Line(f"Open {week}", strong=True)
             start = max(schedule.since, self.desk.today)
             years = range(start.year, start.year + 3)
             for holiday in schedule.holidays:
                 days = (day for year in years for day, _ in list(holiday.days_in(year))[-1:])
                 closed = next(day for day in days if day >= start)
-                yield Line(holiday.name, trail=f"Next: {words.full_date(closed)}")
+                yield Line(holiday.name, trail=f"Next: {formatting.full_date(closed)}")

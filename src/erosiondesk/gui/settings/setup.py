@@ -6,28 +6,29 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
+from erosiondesk.atomic_files import must_be_new
 from erosiondesk.bundled import shipped_packs
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.settings.forms import figure_fields
-from erosiondesk.gui.settings.schedule_editor import ScheduleEditor
+from erosiondesk.gui.settings.office_hours_editor import OfficeHoursEditor
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import Choice
-from erosiondesk.gui.widgets.field_set import FieldSet
-from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.keyboard import stops_in
-from erosiondesk.law import rule_ids
-from erosiondesk.law.asks import Ask, Shape, asks_of
-from erosiondesk.law.calendar import Calendar, Schedule
-from erosiondesk.law.figures import Figures
-from erosiondesk.law.holidays import COMMON_CLOSURES
-from erosiondesk.law.pack_files import load_pack
-from erosiondesk.office import configure, opening
-from erosiondesk.office.change import Progress
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.settings import Settings, Village
+from erosiondesk.law.calendar.calendar import Calendar, OfficeHours
+from erosiondesk.law.calendar.holidays import COMMON_CLOSURES
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.figures import Figures
+from erosiondesk.office import opening
+from erosiondesk.office.config import configure
+from erosiondesk.office.core.change import Progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.problems import Problem, Refused, refuse_if_any
-from erosiondesk.whole_files import must_be_new
 
 _STEPS = (
     ("Your village", "Start from the nearest ordinance. Its rules can be amended later."),
@@ -36,17 +37,17 @@ _STEPS = (
 )
 
 
-class Pages(QStackedWidget):
+class SetupPages(QStackedWidget):
     village: FieldSet
     file: QLineEdit
     browse_button: QPushButton
     pack_button: QPushButton
-    schedule: ScheduleEditor
+    schedule: OfficeHoursEditor
     figures_box: QVBoxLayout
 
     def __init__(self) -> None:
         super().__init__()
-        load_form(self, "setup", Pages)
+        load_form(self, "setup", SetupPages)
 
 
 class SetupForm(FormDialog):
@@ -56,16 +57,18 @@ class SetupForm(FormDialog):
         super().__init__(parent, "Set up a new office", _STEPS[0][1], width=700)
         self._packs = {name: load_pack(name) for name in shipped_packs()}
         self._file_is_chosen = False
-        self.pages = pages = Pages()
+        self.pages = pages = SetupPages()
         self.body.addWidget(pages)
         self._titles = titles = {name: pack.title for name, pack in self._packs.items()}
-        village = asks_of(Village)
+        village = specs_of(Village)
         pages.village.add("name", village["name"])
-        pages.village.add("ordinance", Ask("Ordinance", Shape.CHOICE, "Choose…", choices=titles))
+        pages.village.add(
+            "ordinance", FieldSpec("Ordinance", FieldType.CHOICE, "Choose…", choices=titles)
+        )
         pages.village.add("numbering", village["numbering"])
         pages.village.add("prefix", village["prefix"], beside=True)
         pages.village.fill(Village(""))
-        pages.schedule.fill(Schedule(holidays=COMMON_CLOSURES))
+        pages.schedule.fill(OfficeHours(holidays=COMMON_CLOSURES))
         self.figures = {name: figure_fields(pack) for name, pack in self._packs.items()}
         for fields in self.figures.values():
             pages.figures_box.addWidget(fields)
@@ -120,7 +123,7 @@ class SetupForm(FormDialog):
             fields.setVisible(is_last and name == ordinance)
         self.heading.setText(_STEPS[step][0])
         self.intro.setText(f"Step {step + 1} of {len(_STEPS)}. {_STEPS[step][1]}")
-        self.message.say("")
+        self.message.show_text("")
         self.other_button.setVisible(step > 0)
         self.save_button.setText("Open the office" if is_last else "Next")
         if self.isVisible():
@@ -138,7 +141,7 @@ class SetupForm(FormDialog):
         assert isinstance(choice, Choice)
         choice.offer(self._titles.items())
         choice.set_value(name)
-        self.message.say("\n".join(map(str, rule_ids.missing_from(pack))), Tone.WARNING)
+        self.message.show_text("\n".join(map(str, rule_ids.missing_from(pack))), Tone.WARNING)
 
     def _keep_file(self) -> None:
         self._file_is_chosen = True

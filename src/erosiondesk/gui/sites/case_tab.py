@@ -7,20 +7,20 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from erosiondesk.gui.case.record_event import record_event
-from erosiondesk.gui.case.step_button import StepButton
+from erosiondesk import formatting
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.recording.record_event import record_event
+from erosiondesk.gui.recording.step_button import StepButton
 from erosiondesk.gui.sites.strip import LEGEND, with_strip
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.practices import Practice, practices
-from erosiondesk.law.site_log import strip
-from erosiondesk.office import documents
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Case
+from erosiondesk.law.explain.site_log import log_marks
+from erosiondesk.law.replay.bmps import Bmp, bmps_of
+from erosiondesk.office.cases import documents
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 
 _PRACTICE_STEPS = (
     ev.PracticesPlanned,
@@ -50,7 +50,7 @@ class SiteTab(QWidget):
         self._desk, self._case, today = desk, case, desk.today
         newest = sorted(case.events, key=ev.chronological, reverse=True)
         photos = Counter(document.event_order for document in documents.of_case(desk, case.id))
-        marks = strip(case.assessment, desk.now)
+        marks = log_marks(case.assessment, desk.now)
         sections = {
             "Weeks and storms": [
                 with_strip(Line("The permittee's inspections"), marks),
@@ -68,9 +68,7 @@ class SiteTab(QWidget):
         lines = sectioned(sections)
         self.inspections.show_lines(lines, "No inspection is on record.")
         empty = "Use Record to list the practices that the plan shows."
-        self.practices.show_lines(
-            [_practice(each, today) for each in practices(case.events)], empty
-        )
+        self.practices.show_lines([_practice(each, today) for each in bmps_of(case.events)], empty)
         self.practice_button.offer_events(desk, case.id, _PRACTICE_STEPS)
 
     def _record(self, kind: type[ev.Event]) -> None:
@@ -78,36 +76,44 @@ class SiteTab(QWidget):
 
 
 def _visit(visit: ev.VillageInspection, photos: int, today: date) -> Line:
-    comply_by = f"Comply by {words.short_date(visit.comply_by, today)}" if visit.comply_by else ""
-    about = words.dotted(comply_by, words.counted(photos, "photo") if photos else "", visit.remarks)
+    comply_by = (
+        f"Comply by {formatting.short_date(visit.comply_by, today)}" if visit.comply_by else ""
+    )
+    about = formatting.dotted(
+        comply_by, formatting.counted(photos, "photo") if photos else "", visit.remarks
+    )
     detail = "\n".join(filter(None, [*map(str, visit.findings), about]))
     return Line(
-        words.dotted(ev.VISITS[visit.visit], visit.phase), words.short_date(visit.on, today), detail
+        formatting.dotted(ev.VISITS[visit.visit], visit.phase),
+        formatting.short_date(visit.on, today),
+        detail,
     )
 
 
 def _logged(events: list[ev.Event], today: date) -> Iterator[Line]:
     for each in (event for event in events if isinstance(event, ev.SelfInspection)):
-        title = words.dotted(each.inspector, each.phase) or "Inspected"
+        title = formatting.dotted(each.inspector, each.phase) or "Inspected"
         yield Line(
-            title, words.short_date(each.on, today), each.repairs and f"Repairs: {each.repairs}"
+            title,
+            formatting.short_date(each.on, today),
+            each.repairs and f"Repairs: {each.repairs}",
         )
 
 
-def _practice(practice: Practice, today: date) -> Line:
+def _practice(practice: Bmp, today: date) -> Line:
     days = {
         "Installed": practice.installed,
         "Notified": practice.notified,
         "Removed": practice.removed,
     }
-    detail = words.dotted(
-        *(f"{what} {words.short_date(day, today)}" for what, day in days.items() if day)
+    detail = formatting.dotted(
+        *(f"{what} {formatting.short_date(day, today)}" for what, day in days.items() if day)
     )
     if finding := practice.open_finding:
         return Line(
             practice.name,
             ev.RESULTS[finding.result],
-            words.dotted(finding.note, detail),
+            formatting.dotted(finding.note, detail),
             tone=Tone.DANGER,
         )
     state = "Removed" if practice.removed else "Installed" if practice.installed else "Planned"

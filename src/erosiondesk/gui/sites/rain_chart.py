@@ -8,9 +8,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk import formatting
 from erosiondesk.gui import theme
-from erosiondesk.law import words
-from erosiondesk.office.rain import Reading
+from erosiondesk.office.weather.rain import DailyRain
 
 _DAY = 86_400
 
@@ -33,7 +33,7 @@ class RainChart:
         self.bars: dict[date, float] = {}
 
     def show(
-        self, readings: Sequence[Reading], first: date, last: date, line: Decimal | None
+        self, readings: Sequence[DailyRain], first: date, last: date, line: Decimal | None
     ) -> None:
         """Each day with a reading has a dot on the axis, so a gap looks unlike a dry spell."""
         colors, plot = theme.colors(), self._plot
@@ -72,7 +72,9 @@ class RainChart:
         if line:
             pen = pg.mkPen(colors.danger, style=Qt.PenStyle.DashLine)
             plot.addItem(pg.InfiniteLine(float(line), angle=0, pen=pen))
-            meaning = f"The dashed line is {words.number(line)} in, from which inspections are owed"
+            meaning = (
+                f"The dashed line is {formatting.number(line)} in, from which inspections are owed"
+            )
             plot.setTitle(meaning, color=colors.muted, size="13px")
         plot.setXRange(_at(first) - _DAY, _at(last) + _DAY, padding=0)
         plot.setYRange(0, max([1.0, *self.bars.values()]) * 1.05, padding=0.02)

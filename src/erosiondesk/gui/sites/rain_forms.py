@@ -7,46 +7,48 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.form_dialog import FormDialog
+from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.import_account import choose_file, lines, summary
+from erosiondesk.gui.imports.results import choose_file, lines, summary
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.form_dialog import FormDialog
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList
-from erosiondesk.gui.widgets.record_form import RecordForm
-from erosiondesk.intake import rain_importing, rain_log
-from erosiondesk.intake.columns import best_sheet
-from erosiondesk.intake.importing import Account
-from erosiondesk.intake.rain_log import UNITS, RainFile, RainLog
-from erosiondesk.intake.sheets import Sheet
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, Shape, asks_of
-from erosiondesk.office import rain
-from erosiondesk.office.change import Progress
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.rain import Reading
+from erosiondesk.office.core.change import Progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.weather import rain
+from erosiondesk.office.weather.rain import DailyRain
+from erosiondesk.spreadsheets import rain_importing, rain_log
+from erosiondesk.spreadsheets.columns import best_sheet
+from erosiondesk.spreadsheets.importing import ImportResult
+from erosiondesk.spreadsheets.rain_log import UNITS, RainFile, RainLog
+from erosiondesk.spreadsheets.sheets import Sheet
 
 _CORRECTING = {
-    "reason": Ask("Why", required=True),
-    "strike": Ask("Strike it out: the day has no reading", Shape.FLAG),
+    "reason": FieldSpec("Why", required=True),
+    "strike": FieldSpec("Strike it out: the day has no reading", FieldType.FLAG),
 }
 
 
-def record(parent: QWidget, desk: Desk, seen: Reading | None = None) -> None:
+def record(parent: QWidget, desk: Desk, seen: DailyRain | None = None) -> None:
     def save(values: dict[str, Any]) -> None:
         reason, strike = values.pop("reason", ""), values.pop("strike", False)
-        rain.record(desk, None if strike else Reading(**values), seen, reason)
+        rain.record(desk, None if strike else DailyRain(**values), seen, reason)
 
     least = desk.rules.least_storm
     intro = (
-        f"From {words.number(least)} in, it starts the clock on every active site." if least else ""
+        f"From {formatting.number(least)} in, it starts the clock on every active site."
+        if least
+        else ""
     )
     RecordForm(
         parent,
         desk,
         "Correct the rain" if seen else "Record rain",
-        asks_of(Reading) | (_CORRECTING if seen else {}),
+        specs_of(DailyRain) | (_CORRECTING if seen else {}),
         save,
         values=seen or {"on": desk.today, "runoff": True},
         intro=intro,
@@ -74,10 +76,14 @@ class RainImportForm(FormDialog):
         self.fields = self.add_fields()
         self.fields.add(
             "station",
-            Ask("Station", Shape.CHOICE, "Choose…", choices={s: s for s in file.stations}),
+            FieldSpec(
+                "Station", FieldType.CHOICE, "Choose…", choices={s: s for s in file.stations}
+            ),
         )
         self.fields.add(
-            "unit", Ask("The rain is in", Shape.CHOICE, "Choose…", choices=UNITS), beside=True
+            "unit",
+            FieldSpec("The rain is in", FieldType.CHOICE, "Choose…", choices=UNITS),
+            beside=True,
         )
         self.fields.fill(
             {"unit": file.unit, "station": file.stations[0] if len(file.stations) == 1 else None}
@@ -98,10 +104,12 @@ class RainImportForm(FormDialog):
             name for name, value in chosen.items() if not value and self.fields.is_shown(name)
         ]
         if lacking:
-            self.summary.say(f"The file does not settle the {words.listed(lacking)}. Choose above.")
+            self.summary.show_text(
+                f"The file does not settle the {formatting.listed(lacking)}. Choose above."
+            )
             return
 
-        def try_it(progress: Progress) -> tuple[RainLog, Account[Reading]]:
+        def try_it(progress: Progress) -> tuple[RainLog, ImportResult[DailyRain]]:
             log = self._file.read(self.desk.today, **chosen)
             return log, rain_importing.import_rain(self.desk, log, self._source, dry_run=True)
 
@@ -115,32 +123,32 @@ class RainImportForm(FormDialog):
             self._finish,
         )
 
-    def _show(self, log: RainLog, account: Account[Reading]) -> None:
+    def _show(self, log: RainLog, account: ImportResult[DailyRain]) -> None:
         self._log = log
         storms = (
             f"Days that call for an inspection: {len(rain_importing.storms(self.desk, account))}."
         )
-        self.summary.say(
+        self.summary.show_text(
             "\n".join([f"{summary(account, 'day', 'will be added')} {storms}", *account.notices]),
             Tone.INFO,
         )
         self.rows.show_lines([*lines(account, partial(reading_line, self.desk))])
-        self.save_button.setText(f"Import {words.counted(len(account.added), 'day')}")
+        self.save_button.setText(f"Import {formatting.counted(len(account.added), 'day')}")
         self.save_button.setEnabled(bool(account.added))
         self.grow_to_fit()
 
-    def _finish(self, account: Account[Reading]) -> None:
+    def _finish(self, account: ImportResult[DailyRain]) -> None:
         self.accept()
         messages.tell(self._owner.window(), summary(account, "day", "added"))
 
 
-def reading_line(desk: Desk, reading: Reading) -> Line:
+def reading_line(desk: Desk, reading: DailyRain) -> Line:
     is_storm = rain.is_storm(desk.rules, reading)
-    detail = words.dotted(
+    detail = formatting.dotted(
         "Calls for inspections" if is_storm else "", "" if reading.runoff else "No runoff"
     )
     return Line(
-        words.full_date(reading.on),
+        formatting.full_date(reading.on),
         detail=detail,
         trail=reading.amount,
         strong=is_storm,

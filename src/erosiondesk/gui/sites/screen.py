@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLabel, QPushButton, QTabWidget, QVBoxLayout
 
-from erosiondesk.gui.case.record_event import record_event
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType
+from erosiondesk.gui.forms.editors import Choice
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.routes import CaseTab, Command, ToCase
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.sites import rain_forms
@@ -15,31 +18,33 @@ from erosiondesk.gui.sites.strip import LEGEND, with_strip
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.editors import Choice
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Shape
-from erosiondesk.law.practices import practices
-from erosiondesk.law.site_log import strip
-from erosiondesk.office import rain, sites
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.listing import Column
-from erosiondesk.office.records import Case
-from erosiondesk.reports.table import Table
+from erosiondesk.law.explain.site_log import log_marks
+from erosiondesk.law.replay.bmps import bmps_of
+from erosiondesk.office.cases import sites
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Column
+from erosiondesk.office.core.records import Case
+from erosiondesk.office.weather import rain
+from erosiondesk.reports.output.table import Table
 
 if TYPE_CHECKING:
     from erosiondesk.gui.sites.rain_chart import RainChart
 
 _RECENT = 90
 _RAIN_COLUMNS = (
-    Column("Date", Shape.DATE),
-    Column("Inches", Shape.NUMBER),
+    Column("Date", FieldType.DATE),
+    Column("Inches", FieldType.NUMBER),
     Column("Trace"),
     Column("Runoff"),
     Column("Source"),
 )
-_SITE_COLUMNS = (Column("Site", width=30), Column("State"), Column("Standing", Shape.LONG_TEXT, 70))
+_SITE_COLUMNS = (
+    Column("Site", width=30),
+    Column("State"),
+    Column("Standing", FieldType.LONG_TEXT, 70),
+)
 
 
 class SitesScreen(Screen):
@@ -89,7 +94,9 @@ class SitesScreen(Screen):
             return
         lines = [self._site_line(case) for case in sites.at_work(self.desk)]
         newest = "The newest " if len(lines) >= sites.MOST_SITES else ""
-        self.retitled.emit("Sites and rain", f"{newest}{words.counted(len(lines), 'site')} at work")
+        self.retitled.emit(
+            "Sites and rain", f"{newest}{formatting.counted(len(lines), 'site')} at work"
+        )
         self.sites.show_lines(
             lines, "A site is listed here from the day its work starts.", pick=True
         )
@@ -112,10 +119,12 @@ class SitesScreen(Screen):
     def _site_line(self, case: Case) -> Line:
         state, today = sites.work_state(case) or "", self.desk.today
         visits = [event.on for event in case.events if isinstance(event, ev.VillageInspection)]
-        amiss = sum(bool(practice.open_finding) for practice in practices(case.events))
-        detail = words.dotted(
-            words.counted(amiss, "open finding") if amiss else "",
-            f"Last visited {words.short_date(max(visits), today)}" if visits else "Not visited yet",
+        amiss = sum(bool(practice.open_finding) for practice in bmps_of(case.events))
+        detail = formatting.dotted(
+            formatting.counted(amiss, "open finding") if amiss else "",
+            f"Last visited {formatting.short_date(max(visits), today)}"
+            if visits
+            else "Not visited yet",
         )
         tone = Tone.GOOD if state == "Active" else Tone.NEUTRAL
         line = Line(
@@ -127,10 +136,10 @@ class SitesScreen(Screen):
             strong=bool(amiss),
             value=case.id,
         )
-        return with_strip(line, strip(case.assessment, self.desk.now))
+        return with_strip(line, log_marks(case.assessment, self.desk.now))
 
     def _show_rain(self) -> None:
-        today, every = self.desk.today, rain.readings(self.desk)
+        today, every = self.desk.today, rain.daily_rain(self.desk)
         years = sorted({reading.on.year for reading in every}, reverse=True)
         self.period.offer(
             [(None, f"The last {_RECENT} days"), *((year, str(year)) for year in years)]
@@ -144,7 +153,8 @@ class SitesScreen(Screen):
         self._readings = [reading for reading in every if first <= reading.on <= last]
         missing = (last - first).days + 1 - len(self._readings)
         self.retitled.emit(
-            "Sites and rain", f"{words.counted(missing, 'day')} with no reading" if missing else ""
+            "Sites and rain",
+            f"{formatting.counted(missing, 'day')} with no reading" if missing else "",
         )
         self.chart.show(self._readings, first, last, self.desk.rules.least_storm)
         lines = [rain_forms.reading_line(self.desk, r) for r in reversed(self._readings)]

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout, Q
 from erosiondesk import collector
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.labels import label
-from erosiondesk.office.change import Progress
+from erosiondesk.office.core.change import Progress
 from erosiondesk.problems import Refused
 
 T = TypeVar("T")
@@ -29,21 +29,21 @@ _INPUT = (
 _turn = threading.Lock()
 
 
-def running(window: QWidget) -> list["Job"]:
-    return [job for job in window.findChildren(Job) if job.is_running]
+def running(window: QWidget) -> list["BackgroundJob"]:
+    return [job for job in window.findChildren(BackgroundJob) if job.is_running]
 
 
 def is_busy(window: QWidget) -> bool:
     return bool(running(window))
 
 
-def let_go(many: list[Any]) -> None:
+def free_gradually(many: list[Any]) -> None:
     """Keeps them alive, then drops a few at a time: freeing all at once holds the window up."""
 
     def drop_some() -> None:
         del many[-_DROPPED_AT_ONCE:]
         if many:
-            let_go(many)
+            free_gradually(many)
 
     QTimer.singleShot(5, drop_some)
 
@@ -66,12 +66,12 @@ def in_background(
     Done quietly, it shows no progress and the window stays in use.
     """
     tell = refused or (lambda refusal: messages.tell(parent, str(refusal)))
-    job = Job(parent, text, work, done, tell)
+    job = BackgroundJob(parent, text, work, done, tell)
     if not quietly:
         job.hold_the_window()
 
 
-class Job(QDialog):
+class BackgroundJob(QDialog):
     #: After `done` or `refused`, or a cancelling.
     over = Signal()
     _progressed = Signal(int, int)

@@ -8,14 +8,14 @@ from PySide6.QtCore import QStandardPaths, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from erosiondesk.atomic_files import file_name
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.background import in_background
-from erosiondesk.office.change import Progress
+from erosiondesk.office.core.change import Progress
 from erosiondesk.problems import Refused
-from erosiondesk.reports.export import write_tables
-from erosiondesk.reports.table import Table
-from erosiondesk.whole_files import file_name
+from erosiondesk.reports.output.export import write_tables
+from erosiondesk.reports.output.table import Table
 
 BACKUP = "ErosionDesk backup (*.zip);;All files (*)"
 PACK = "Rule pack (*.toml)"

@@ -32,7 +32,7 @@ class Banner(QLabel):
         self.setWordWrap(True)
         self.hide()
 
-    def say(self, text: str, tone: Tone = Tone.WARNING) -> None:
+    def show_text(self, text: str, tone: Tone = Tone.WARNING) -> None:
         self.setText(text)
         theme.restyle(self, tone=tone.value)
         self.setVisible(bool(text))
@@ -47,7 +47,7 @@ class ElidedLabel(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._aside = ""
 
-    def say(self, text: str, aside: str = "") -> None:
+    def show_text(self, text: str, aside: str = "") -> None:
         self._aside = aside
         self.setText(text)
         self.setToolTip(tooltip(text))

@@ -26,11 +26,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from erosiondesk import formatting
 from erosiondesk.gui import theme
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import painting
 from erosiondesk.gui.widgets.labels import tooltip
-from erosiondesk.law import words
 
 Index = QModelIndex | QPersistentModelIndex
 _PAD, _GAP, _ROW, _DRAWING = 7, 14, 34, 22
@@ -56,7 +56,7 @@ class Line(Struct, frozen=True):
     value: Any = None
 
     def __str__(self) -> str:
-        return words.dotted(self.lead, self.title, self.detail, self.place, self.trail)
+        return formatting.dotted(self.lead, self.title, self.detail, self.place, self.trail)
 
 
 def heading(text: str) -> Line:
@@ -68,7 +68,7 @@ def sectioned(sections: Mapping[str, Sequence[Line]]) -> list[Line]:
     return [line for name, each in sections.items() if each for line in (heading(name), *each)]
 
 
-class _Model(QAbstractListModel):
+class _LineModel(QAbstractListModel):
     lines: Sequence[Line] = ()
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -86,7 +86,7 @@ class _Model(QAbstractListModel):
         return tooltip(line.place) if role == Qt.ItemDataRole.ToolTipRole else None
 
 
-class _Delegate(QStyledItemDelegate):
+class _LineDelegate(QStyledItemDelegate):
     def __init__(self, view: "LineList") -> None:
         super().__init__(view)
         self._view = view
@@ -173,7 +173,7 @@ class _Delegate(QStyledItemDelegate):
         colors = theme.colors()
         font = theme.font(14, strong=line.strong, struck=line.struck)
         title = (line.title, font, colors.muted if line.struck else colors.text)
-        detail = words.dotted(line.place, line.detail) if self._is_cramped else line.detail
+        detail = formatting.dotted(line.place, line.detail) if self._is_cramped else line.detail
         return [each for each in (title, (detail, self._small, colors.muted)) if each[0]]
 
     @property
@@ -210,7 +210,7 @@ class LineList(QListView):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._model, self._delegate, self._empty = _Model(self), _Delegate(self), ""
+        self._model, self._delegate, self._empty = _LineModel(self), _LineDelegate(self), ""
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)
         self.setResizeMode(QListView.ResizeMode.Adjust)

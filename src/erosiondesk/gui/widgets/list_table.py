@@ -28,9 +28,9 @@ from erosiondesk.gui.widgets import painting
 from erosiondesk.gui.widgets.labels import tooltip
 from erosiondesk.gui.widgets.line_list import Index
 from erosiondesk.law.status import Status
-from erosiondesk.office.listing import AnyListing, Cells, Column, Stopped
-from erosiondesk.office.records import STOP_WORK, marked
-from erosiondesk.reports.table import Table, inert, shown, table_of
+from erosiondesk.office.core.listing import AnyListing, Cells, Column, StopWorkText
+from erosiondesk.office.core.records import STOP_WORK, marked
+from erosiondesk.reports.output.table import Table, inert, shown, table_of
 
 _PAGE = 100
 _PIXELS_PER_CHARACTER = 8
@@ -42,7 +42,7 @@ def _align(column: Column) -> Qt.AlignmentFlag:
     return painting.RIGHT if column.is_figure else painting.LEFT
 
 
-class _Model(QAbstractTableModel):
+class _TableModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.listing: AnyListing | None = None
@@ -83,14 +83,14 @@ class _Model(QAbstractTableModel):
         if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
             return None
         cell = self.row(index.row())[1][index.column()]
-        text = marked(shown(cell, self.columns[index.column()]), isinstance(cell, Stopped))
+        text = marked(shown(cell, self.columns[index.column()]), isinstance(cell, StopWorkText))
         return text if role == _ROLE.DisplayRole else tooltip(text)
 
 
-class _Delegate(QStyledItemDelegate):
+class _CellDelegate(QStyledItemDelegate):
     """Paints straight from the cell: the usual way asks the model seven questions about each."""
 
-    def __init__(self, model: _Model) -> None:
+    def __init__(self, model: _TableModel) -> None:
         super().__init__(model)
         self._model, self._font, self.colors = model, theme.font(13), theme.colors()
 
@@ -102,7 +102,7 @@ class _Delegate(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:  # type: ignore[attr-defined]
             painter.fillRect(rect, colors.picked)
         painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, colors.rule)
-        if isinstance(cell, Stopped):
+        if isinstance(cell, StopWorkText):
             painting.pill(painter, inside, STOP_WORK, theme.Tone.DANGER)
             inside.setLeft(inside.left() + painting.pill_width(STOP_WORK) + 6)
         if isinstance(cell, Status):
@@ -117,10 +117,10 @@ class ListTable(QTableView):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._model, self._empty = _Model(self), ""
+        self._model, self._empty = _TableModel(self), ""
         self._user_set_widths = self._arranging = False
         self.setModel(self._model)
-        self._delegate = _Delegate(self._model)
+        self._delegate = _CellDelegate(self._model)
         self.setItemDelegate(self._delegate)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setShowGrid(False)

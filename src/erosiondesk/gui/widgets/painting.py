@@ -42,10 +42,10 @@ def pill_width(text: str) -> int:
 def pill(painter: QPainter, rect: QRect, text: str, tone: Tone) -> None:
     """At the left of `rect`, centered in its height."""
     top = rect.top() + (rect.height() - PILL_HEIGHT) // 2
-    shape = QRect(rect.left(), top, min(pill_width(text), rect.width()), PILL_HEIGHT)
+    field_type = QRect(rect.left(), top, min(pill_width(text), rect.width()), PILL_HEIGHT)
     colors = theme.colors()
-    box(painter, shape, colors.wash(tone))
-    inside = shape.adjusted(3, 0, -3, 0)
+    box(painter, field_type, colors.wash(tone))
+    inside = field_type.adjusted(3, 0, -3, 0)
     line_of_text(painter, inside, text, theme.font(12, strong=True), colors.ink(tone), CENTER)
 
 

@@ -20,6 +20,6 @@ class Tile(QPushButton):
             layout.addWidget(part)
 
     def show_figure(self, text: str, about: str = "") -> None:
-        self._words.say(caption := f"{self._caption}, {about}" if about else self._caption)
-        self._figure.say(text)
+        self._words.show_text(caption := f"{self._caption}, {about}" if about else self._caption)
+        self._figure.show_text(text)
         self.setAccessibleName(f"{caption}: {text}")

@@ -7,8 +7,8 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Struct
 
-from erosiondesk.law.asks import Ask, Shape, asks_of
-from erosiondesk.law.counting import moment
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.law.calendar.counting import moment
 
 CENT, ZERO = Decimal("0.01"), Decimal("0.00")
 #: Every kind and family, in the order of their declarations.
@@ -24,9 +24,9 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     date_label: ClassVar[str] = "Date"
     timed: ClassVar[bool] = False  # whether the time of day can matter
 
-    on: Annotated[date, Ask("Date", Shape.DATE, required=True)]
-    at: Annotated[time | None, Ask("Time", Shape.TIME, "If known")] = None
-    remarks: Annotated[str, Ask("Remarks")] = ""
+    on: Annotated[date, FieldSpec("Date", FieldType.DATE, required=True)]
+    at: Annotated[time | None, FieldSpec("Time", FieldType.TIME, "If known")] = None
+    remarks: Annotated[str, FieldSpec("Remarks")] = ""
     #: Its place in the order of entry, which a correction keeps.
     order: int = 0
 
@@ -50,9 +50,9 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return getattr(self, field_name) if field_name in self.__struct_fields__ else None
 
 
-def own_asks(kind: type[Event]) -> dict[str, Ask]:
+def own_specs(kind: type[Event]) -> dict[str, FieldSpec]:
     """The fields that this kind adds to those of every event."""
-    return {name: ask for name, ask in asks_of(kind).items() if name not in asks_of(Event)}
+    return {name: spec for name, spec in specs_of(kind).items() if name not in specs_of(Event)}
 
 
 #: Sorts events by date, and within a day in the order of entry.

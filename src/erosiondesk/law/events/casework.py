@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec.structs import force_setattr
 
-from erosiondesk.law.asks import EARLIEST, Ask, Shape
+from erosiondesk.fields import EARLIEST, FieldSpec, FieldType
 from erosiondesk.law.events.base import Event
 from erosiondesk.law.status import IN_FORCE, PENDING, Status
 
@@ -14,46 +14,48 @@ ANSWERS = {"yes": "Yes", "no": "No", "unknown": "Not known yet"}
 REVIEWERS = {"inspector": "Building inspector", "engineer": "Engineer"}
 
 
-class Casework(Event, frozen=True):
+class CaseworkEvent(Event, frozen=True):
     topic = "Case"
 
 
-class Determination(Casework, frozen=True, kw_only=True):
+class Determination(CaseworkEvent, frozen=True, kw_only=True):
     """The answer as it was given at the counter. It is not worked out again."""
 
     kind = "determination"
     label = "Determination"
-    answer: Annotated[str, Ask("Permit needed", Shape.CHOICE, required=True, choices=ANSWERS)]
-    reasons: Annotated[str, Ask("Reasons", Shape.LONG_TEXT)] = ""
+    answer: Annotated[
+        str, FieldSpec("Permit needed", FieldType.CHOICE, required=True, choices=ANSWERS)
+    ]
+    reasons: Annotated[str, FieldSpec("Reasons", FieldType.LONG_TEXT)] = ""
 
 
-class ReviewAssigned(Casework, frozen=True, kw_only=True):
+class ReviewAssigned(CaseworkEvent, frozen=True, kw_only=True):
     kind = "review_assigned"
     label = "Review assigned"
     action = "Assign the review"
-    reviewer: Annotated[str, Ask("To", Shape.CHOICE, required=True, choices=REVIEWERS)] = (
-        "inspector"
-    )
+    reviewer: Annotated[
+        str, FieldSpec("To", FieldType.CHOICE, required=True, choices=REVIEWERS)
+    ] = "inspector"
 
 
-class Withdrawn(Casework, frozen=True, kw_only=True):
+class Withdrawn(CaseworkEvent, frozen=True, kw_only=True):
     kind = "withdrawn"
     label = "Application withdrawn"
     action = "Record a withdrawal"
 
 
-class Closed(Casework, frozen=True, kw_only=True):
+class Closed(CaseworkEvent, frozen=True, kw_only=True):
     kind = "closed"
     label = "Case closed"
     action = "Close the case"
 
 
-class Note(Casework, frozen=True, kw_only=True):
+class Note(CaseworkEvent, frozen=True, kw_only=True):
     kind = "note"
     label = "Note"
     action = "Add a note"
-    text: Annotated[str, Ask("Note", Shape.LONG_TEXT, required=True)]
-    confidential: Annotated[bool, Ask("Confidential", Shape.FLAG)] = False
+    text: Annotated[str, FieldSpec("Note", FieldType.LONG_TEXT, required=True)]
+    confidential: Annotated[bool, FieldSpec("Confidential", FieldType.FLAG)] = False
 
 
 _STATUSES = {status.value: status.label for status in Status}
@@ -61,17 +63,19 @@ _NO_PERMIT = PENDING | {Status.NONE, Status.INCOMPLETE, Status.DISAPPROVED}
 _A_PERMIT = IN_FORCE | {Status.EXPIRED, Status.STABILIZED, Status.REVOKED}
 
 
-class Imported(Casework, frozen=True, kw_only=True):
+class Imported(CaseworkEvent, frozen=True, kw_only=True):
     """A row of an older permit log. It is history: it passes no gate and starts no review."""
 
     kind = "imported"
     label = "From the old permit log"
     on: date = EARLIEST  # follows from the dates below, so it is not asked
-    applied: Annotated[date | None, Ask("Applied", Shape.DATE)] = None
-    issued: Annotated[date | None, Ask("Issued", Shape.DATE)] = None
-    expires: Annotated[date | None, Ask("Expires", Shape.DATE)] = None
-    status: Annotated[str | None, Ask("Status in the log", Shape.CHOICE, choices=_STATUSES)] = None
-    fee: Annotated[Decimal | None, Ask("Fee", Shape.MONEY, least=-999_999_999)] = None
+    applied: Annotated[date | None, FieldSpec("Applied", FieldType.DATE)] = None
+    issued: Annotated[date | None, FieldSpec("Issued", FieldType.DATE)] = None
+    expires: Annotated[date | None, FieldSpec("Expires", FieldType.DATE)] = None
+    status: Annotated[
+        str | None, FieldSpec("Status in the log", FieldType.CHOICE, choices=_STATUSES)
+    ] = None
+    fee: Annotated[Decimal | None, FieldSpec("Fee", FieldType.MONEY, minimum=-999_999_999)] = None
     imported_on: date
 
     def __post_init__(self) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import field
 
-from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law.events.base import CENT, ZERO, Event
 
 SERVICES = {"posted": "Posted at the site", "mailed": "Mailed", "handed": "Handed over"}
@@ -36,7 +36,7 @@ APPEALABLE = {
     "cease_and_desist": "The cease and desist order",
     "provision": "A provision: a variance is sought",
 }
-RULINGS = {
+APPEAL_OUTCOMES = {
     "affirmed": "Affirmed",
     "modified": "Modified",
     "reversed": "Reversed",
@@ -44,60 +44,71 @@ RULINGS = {
     "variance_denied": "Variance denied",
 }
 
-ComplyBy = Annotated[date | None, Ask("Comply by", Shape.DATE, "If a date is given", ahead=True)]
-Found = Annotated[str, Ask("The finding", Shape.LONG_TEXT, "What was found, when and by whom")]
-AnyProvision = Annotated[str, Ask("Provision", hint="Every violation")]
+ComplyBy = Annotated[
+    date | None, FieldSpec("Comply by", FieldType.DATE, "If a date is given", upcoming=True)
+]
+Found = Annotated[
+    str, FieldSpec("The finding", FieldType.LONG_TEXT, "What was found, when and by whom")
+]
+AnyProvision = Annotated[str, FieldSpec("Provision", hint="Every violation")]
 WhichAppeal = Annotated[
-    str, Ask("The appeal against", Shape.CHOICE, "The oldest one pending", choices=APPEALABLE)
+    str,
+    FieldSpec("The appeal against", FieldType.CHOICE, "The oldest one pending", choices=APPEALABLE),
 ]
 
 
-class Enforcing(Event, frozen=True):
+class EnforcementEvent(Event, frozen=True):
     topic = "Violations and orders"
 
 
-class Notice(Enforcing, frozen=True, kw_only=True):
+class Notice(EnforcementEvent, frozen=True, kw_only=True):
     """Something that is served. Its first service is given here, and any other as NoticeServed."""
 
-    served: Annotated[str, Ask("Served", Shape.CHOICE, "Not yet", choices=SERVICES)] = ""
-    to: Annotated[str, Ask("Addressed to", Shape.PARTY)] = ""
+    served: Annotated[str, FieldSpec("Served", FieldType.CHOICE, "Not yet", choices=SERVICES)] = ""
+    to: Annotated[str, FieldSpec("Addressed to", FieldType.PARTY)] = ""
 
 
-class Complaint(Enforcing, frozen=True, kw_only=True):
+class Complaint(EnforcementEvent, frozen=True, kw_only=True):
     kind = "complaint"
     label = "Complaint"
     action = "Take a complaint"
     date_label = "Received on"
-    about: Annotated[str, Ask("What was reported", Shape.LONG_TEXT)] = ""
-    complainant: Annotated[str, Ask("Reported by", hint="If they say", private=True)] = ""
-    contact: Annotated[str, Ask("Their phone or email", private=True)] = ""
+    about: Annotated[str, FieldSpec("What was reported", FieldType.LONG_TEXT)] = ""
+    complainant: Annotated[str, FieldSpec("Reported by", hint="If they say", private=True)] = ""
+    contact: Annotated[str, FieldSpec("Their phone or email", private=True)] = ""
 
 
-class Violation(Enforcing, frozen=True, kw_only=True):
+class Violation(EnforcementEvent, frozen=True, kw_only=True):
     kind = "violation"
     label = "Violation"
     action = "Record a violation"
     date_label = "First day"
-    through: Annotated[date | None, Ask("Last day", Shape.DATE, "Blank while it lasts")] = None
-    provision: Annotated[str, Ask("Provision", required=True)]
-    responsible: Annotated[str, Ask("Responsible party", Shape.PARTY)] = ""
-    evidence: Annotated[str, Ask("Evidence", Shape.LONG_TEXT, "What was seen; which photos")] = ""
+    through: Annotated[
+        date | None, FieldSpec("Last day", FieldType.DATE, "Blank while it lasts")
+    ] = None
+    provision: Annotated[str, FieldSpec("Provision", required=True)]
+    responsible: Annotated[str, FieldSpec("Responsible party", FieldType.PARTY)] = ""
+    evidence: Annotated[
+        str, FieldSpec("Evidence", FieldType.LONG_TEXT, "What was seen; which photos")
+    ] = ""
     #: The days of the village's visits that saw it, for visits entered before it was.
-    visits: Annotated[tuple[date, ...], Ask("Seen on the visits of", Shape.LIST)] = ()
-    convicted_on: Annotated[date | None, Ask("Their last conviction", Shape.DATE, "If any")] = None
+    visits: Annotated[tuple[date, ...], FieldSpec("Seen on the visits of", FieldType.LIST)] = ()
+    convicted_on: Annotated[
+        date | None, FieldSpec("Their last conviction", FieldType.DATE, "If any")
+    ] = None
     #: One from an old log has no offense days until it is confirmed.
     imported_on: date | None = None
     reference: str = ""  # its number in that log
 
 
-class ViolationConfirmed(Enforcing, frozen=True, kw_only=True):
+class ViolationConfirmed(EnforcementEvent, frozen=True, kw_only=True):
     kind = "violation_confirmed"
     label = "Old violation confirmed"
     action = "Confirm an old violation"
     provision: AnyProvision = ""
 
 
-class ViolationEnded(Enforcing, frozen=True, kw_only=True):
+class ViolationEnded(EnforcementEvent, frozen=True, kw_only=True):
     kind = "violation_ended"
     label = "Last day of a violation"
     violation: int  # its order
@@ -116,7 +127,7 @@ class NoticeOfViolation(Notice, frozen=True, kw_only=True):
     action = "Issue a notice of violation"
     timed = True
     comply_by: ComplyBy = None
-    remedy: Annotated[str, Ask("What must be done", Shape.LONG_TEXT)] = ""
+    remedy: Annotated[str, FieldSpec("What must be done", FieldType.LONG_TEXT)] = ""
 
 
 class StopWorkPosted(Notice, frozen=True, kw_only=True):
@@ -124,11 +135,13 @@ class StopWorkPosted(Notice, frozen=True, kw_only=True):
     label = "Stop-work order"
     action = "Post a stop-work order"
     timed = True
-    ground: Annotated[str, Ask("Ground", Shape.CHOICE, "Not stated", choices=GROUNDS)] = ""
-    remedy: Annotated[str, Ask("What must be done", Shape.LONG_TEXT)] = ""
+    ground: Annotated[str, FieldSpec("Ground", FieldType.CHOICE, "Not stated", choices=GROUNDS)] = (
+        ""
+    )
+    remedy: Annotated[str, FieldSpec("What must be done", FieldType.LONG_TEXT)] = ""
 
 
-class StopWorkRetracted(Enforcing, frozen=True, kw_only=True):
+class StopWorkRetracted(EnforcementEvent, frozen=True, kw_only=True):
     kind = "stop_work_retracted"
     label = "Stop-work order retracted"
     action = "Retract the stop-work order"
@@ -143,26 +156,28 @@ class Revoked(Notice, frozen=True, kw_only=True):
     finding: Found = ""
 
 
-class RevocationRetracted(Enforcing, frozen=True, kw_only=True):
+class RevocationRetracted(EnforcementEvent, frozen=True, kw_only=True):
     kind = "revocation_retracted"
     label = "Revocation retracted"
     action = "Retract the revocation"
 
 
-class NoticeServed(Enforcing, frozen=True, kw_only=True):
+class NoticeServed(EnforcementEvent, frozen=True, kw_only=True):
     kind = "notice_served"
     label = "Service of a notice"
     action = "Record service, or a return"
     timed = True
-    notice: Annotated[str, Ask("Which", Shape.CHOICE, required=True, choices=NOTICES)]
+    notice: Annotated[str, FieldSpec("Which", FieldType.CHOICE, required=True, choices=NOTICES)]
     how: Annotated[
         str,
-        Ask("It was", Shape.CHOICE, required=True, choices=SERVICES | {RETURNED: "Returned"}),
+        FieldSpec(
+            "It was", FieldType.CHOICE, required=True, choices=SERVICES | {RETURNED: "Returned"}
+        ),
     ] = "mailed"
-    to: Annotated[str, Ask("To, or by", hint="A name, an address, a tracking number")] = ""
+    to: Annotated[str, FieldSpec("To, or by", hint="A name, an address, a tracking number")] = ""
 
 
-class Compliance(Enforcing, frozen=True, kw_only=True):
+class Compliance(EnforcementEvent, frozen=True, kw_only=True):
     """Its date is the last offense day of the open violations that were entered before it."""
 
     kind = "compliance"
@@ -172,11 +187,11 @@ class Compliance(Enforcing, frozen=True, kw_only=True):
     provision: AnyProvision = ""
 
 
-class InCourt(Enforcing, frozen=True):
+class CourtEvent(EnforcementEvent, frozen=True):
     topic = "Court"
 
 
-class ReferredToAttorney(InCourt, frozen=True, kw_only=True):
+class ReferredToAttorney(CourtEvent, frozen=True, kw_only=True):
     kind = "referred_to_attorney"
     label = "Referred to the attorney"
     action = "Refer to the attorney"
@@ -184,9 +199,9 @@ class ReferredToAttorney(InCourt, frozen=True, kw_only=True):
     finding: Found = ""
 
 
-class CourtOrder(InCourt, frozen=True, kw_only=True):
-    court_case: Annotated[str, Ask("Court and case number")] = ""
-    terms: Annotated[str, Ask("What it orders", Shape.LONG_TEXT)] = ""
+class CourtOrder(CourtEvent, frozen=True, kw_only=True):
+    court_case: Annotated[str, FieldSpec("Court and case number")] = ""
+    terms: Annotated[str, FieldSpec("What it orders", FieldType.LONG_TEXT)] = ""
 
 
 class CeaseAndDesist(CourtOrder, frozen=True, kw_only=True):
@@ -201,29 +216,29 @@ class Injunction(CourtOrder, frozen=True, kw_only=True):
     action = "Record an injunction"
 
 
-class CourtOrderEnded(InCourt, frozen=True, kw_only=True):
+class CourtOrderEnded(CourtEvent, frozen=True, kw_only=True):
     kind = "court_order_ended"
     label = "Court's orders ended"
     action = "Record that the court's orders ended"
 
 
-class EntryRefused(InCourt, frozen=True, kw_only=True):
+class EntryRefused(CourtEvent, frozen=True, kw_only=True):
     kind = "entry_refused"
     label = "Entry refused"
     action = "Record that entry was refused"
     timed = True
-    by: Annotated[str, Ask("Refused by")] = ""
+    by: Annotated[str, FieldSpec("Refused by")] = ""
 
 
-class WarrantIssued(InCourt, frozen=True, kw_only=True):
+class WarrantIssued(CourtEvent, frozen=True, kw_only=True):
     kind = "warrant_issued"
     label = "Inspection warrant"
     action = "Record an inspection warrant"
     timed = True
-    judge: Annotated[str, Ask("Issued by", hint="The judge and court")] = ""
+    judge: Annotated[str, FieldSpec("Issued by", hint="The judge and court")] = ""
 
 
-class WarrantReturned(InCourt, frozen=True, kw_only=True):
+class WarrantReturned(CourtEvent, frozen=True, kw_only=True):
     kind = "warrant_returned"
     label = "Warrant returned"
     action = "Record the warrant's return"
@@ -236,48 +251,60 @@ class Citation(Notice, frozen=True, kw_only=True):
     label = "Citation"
     action = "Record a citation"
     provision: AnyProvision = ""
-    number: Annotated[str, Ask("Citation number")] = ""
-    first: Annotated[date | None, Ask("First day cited", Shape.DATE, "The first of all")] = field(
-        default=None, name="from"
-    )
-    through: Annotated[date | None, Ask("Last day cited", Shape.DATE, "The citation's date")] = None
-    amount: Annotated[Decimal | None, Ask("Forfeiture asked", Shape.MONEY, "If stated")] = None
-    court_date: Annotated[date | None, Ask("Court date", Shape.DATE, "If set", ahead=True)] = None
+    number: Annotated[str, FieldSpec("Citation number")] = ""
+    first: Annotated[
+        date | None, FieldSpec("First day cited", FieldType.DATE, "The first of all")
+    ] = field(default=None, name="from")
+    through: Annotated[
+        date | None, FieldSpec("Last day cited", FieldType.DATE, "The citation's date")
+    ] = None
+    amount: Annotated[
+        Decimal | None, FieldSpec("Forfeiture asked", FieldType.MONEY, "If stated")
+    ] = None
+    court_date: Annotated[
+        date | None, FieldSpec("Court date", FieldType.DATE, "If set", upcoming=True)
+    ] = None
 
 
-class CitationDeclined(InCourt, frozen=True, kw_only=True):
+class CitationDeclined(CourtEvent, frozen=True, kw_only=True):
     kind = "citation_declined"
     label = "Decided not to cite the days so far"
     action = "Decide not to cite"
-    by: Annotated[str, Ask("Decided by")] = ""
+    by: Annotated[str, FieldSpec("Decided by")] = ""
 
 
-class Judgment(InCourt, frozen=True, kw_only=True):
+class Judgment(CourtEvent, frozen=True, kw_only=True):
     """As the court set it. A dismissal is a judgment for nothing."""
 
     kind = "judgment"
     label = "Judgment"
     action = "Enter a judgment"
-    defendant: Annotated[str, Ask("Against", Shape.PARTY, required=True)] = ""
-    court_case: Annotated[str, Ask("Court and case number")] = ""
-    forfeiture: Annotated[Decimal, Ask("Forfeiture", Shape.MONEY, "0 if dismissed", required=True)]
-    costs: Annotated[Decimal | None, Ask("Costs of prosecution", Shape.MONEY)] = None
-    surcharges: Annotated[Decimal | None, Ask("Surcharges", Shape.MONEY)] = None
-    pay_by: Annotated[date | None, Ask("Pay by", Shape.DATE, "At once", ahead=True)] = None
+    defendant: Annotated[str, FieldSpec("Against", FieldType.PARTY, required=True)] = ""
+    court_case: Annotated[str, FieldSpec("Court and case number")] = ""
+    forfeiture: Annotated[
+        Decimal, FieldSpec("Forfeiture", FieldType.MONEY, "0 if dismissed", required=True)
+    ]
+    costs: Annotated[Decimal | None, FieldSpec("Costs of prosecution", FieldType.MONEY)] = None
+    surcharges: Annotated[Decimal | None, FieldSpec("Surcharges", FieldType.MONEY)] = None
+    pay_by: Annotated[
+        date | None, FieldSpec("Pay by", FieldType.DATE, "At once", upcoming=True)
+    ] = None
 
     @property
     def amount(self) -> Decimal:
         return self.forfeiture + (self.costs or ZERO) + (self.surcharges or ZERO)
 
 
-class ForfeiturePaid(InCourt, frozen=True, kw_only=True):
+class ForfeiturePaid(CourtEvent, frozen=True, kw_only=True):
     """It is paid to the court, so it is no entry in the ledger."""
 
     kind = "forfeiture_paid"
     label = "Paid on a judgment"
     action = "Record a payment to the court"
-    amount: Annotated[Decimal, Ask("Amount", Shape.MONEY, required=True, least=CENT)]
-    defendant: Annotated[str, Ask("On the judgment against", Shape.PARTY, "The oldest unpaid")] = ""
+    amount: Annotated[Decimal, FieldSpec("Amount", FieldType.MONEY, required=True, minimum=CENT)]
+    defendant: Annotated[
+        str, FieldSpec("On the judgment against", FieldType.PARTY, "The oldest unpaid")
+    ] = ""
 
 
 class NoticeOfIntent(Notice, frozen=True, kw_only=True):
@@ -286,18 +313,18 @@ class NoticeOfIntent(Notice, frozen=True, kw_only=True):
     label = "Notice of intent"
     action = "Issue a notice of intent"
     date_label = "Mailed or served on"
-    work: Annotated[str, Ask("The work the village will do", Shape.LONG_TEXT)] = ""
+    work: Annotated[str, FieldSpec("The work the village will do", FieldType.LONG_TEXT)] = ""
 
 
-class VillageWork(Enforcing, frozen=True, kw_only=True):
+class VillageWork(EnforcementEvent, frozen=True, kw_only=True):
     kind = "village_work"
     topic = "Village work"
     label = "Village work"
     action = "Record village work"
     date_label = "Date of the cost"
-    amount: Annotated[Decimal, Ask("Cost", Shape.MONEY, required=True, least=CENT)]
-    work: Annotated[str, Ask("What was done")] = ""
-    done_by: Annotated[str, Ask("Done by", hint="The crew, or a contractor and invoice")] = ""
+    amount: Annotated[Decimal, FieldSpec("Cost", FieldType.MONEY, required=True, minimum=CENT)]
+    work: Annotated[str, FieldSpec("What was done")] = ""
+    done_by: Annotated[str, FieldSpec("Done by", hint="The crew, or a contractor and invoice")] = ""
 
 
 class BillSent(Notice, frozen=True, kw_only=True):
@@ -306,29 +333,33 @@ class BillSent(Notice, frozen=True, kw_only=True):
     label = "Bill for village work"
     action = "Send the bill"
     #: What the bill said. The desk fills it in, and it is never worked out again.
-    amount: Annotated[Decimal | None, Ask("Amount billed", Shape.MONEY)] = None
-    pay_by: Annotated[date, Ask("Pay by", Shape.DATE, required=True, ahead=True)]
+    amount: Annotated[Decimal | None, FieldSpec("Amount billed", FieldType.MONEY)] = None
+    pay_by: Annotated[date, FieldSpec("Pay by", FieldType.DATE, required=True, upcoming=True)]
 
 
-class OnAppeal(Enforcing, frozen=True):
+class AppealEvent(EnforcementEvent, frozen=True):
     topic = "Appeals"
 
 
-class AppealFiled(OnAppeal, frozen=True, kw_only=True):
+class AppealFiled(AppealEvent, frozen=True, kw_only=True):
     kind = "appeal_filed"
     label = "Appeal filed"
     action = "Record an appeal or variance request"
     date_label = "Filed on"
-    appellant: Annotated[str, Ask("Filed by", Shape.PARTY)] = ""
-    against: Annotated[str, Ask("Against", Shape.CHOICE, "Not stated", choices=APPEALABLE)] = ""
-    grounds: Annotated[str, Ask("Grounds, or the hardship", Shape.LONG_TEXT)] = ""
+    appellant: Annotated[str, FieldSpec("Filed by", FieldType.PARTY)] = ""
+    against: Annotated[
+        str, FieldSpec("Against", FieldType.CHOICE, "Not stated", choices=APPEALABLE)
+    ] = ""
+    grounds: Annotated[str, FieldSpec("Grounds, or the hardship", FieldType.LONG_TEXT)] = ""
 
 
-class PerilCertified(OnAppeal, frozen=True, kw_only=True):
+class PerilCertified(AppealEvent, frozen=True, kw_only=True):
     kind = "peril_certified"
     label = "Imminent peril certified"
     action = "Certify imminent peril"
-    facts: Annotated[str, Ask("Why a stay would imperil life or property", Shape.LONG_TEXT)] = ""
+    facts: Annotated[
+        str, FieldSpec("Why a stay would imperil life or property", FieldType.LONG_TEXT)
+    ] = ""
 
 
 class HearingSet(Notice, frozen=True, kw_only=True):
@@ -338,34 +369,36 @@ class HearingSet(Notice, frozen=True, kw_only=True):
     action = "Set the hearing"
     date_label = "Notice given on"
     against: WhichAppeal = ""
-    hearing_on: Annotated[date, Ask("Hearing on", Shape.DATE, required=True, ahead=True)]
-    hearing_at: Annotated[time | None, Ask("Hearing at", Shape.TIME)] = None
-    place: Annotated[str, Ask("Place")] = ""
+    hearing_on: Annotated[
+        date, FieldSpec("Hearing on", FieldType.DATE, required=True, upcoming=True)
+    ]
+    hearing_at: Annotated[time | None, FieldSpec("Hearing at", FieldType.TIME)] = None
+    place: Annotated[str, FieldSpec("Place")] = ""
 
 
-class HearingHeld(OnAppeal, frozen=True, kw_only=True):
+class HearingHeld(AppealEvent, frozen=True, kw_only=True):
     kind = "hearing_held"
     label = "Hearing held"
     action = "Record the hearing"
     against: WhichAppeal = ""
 
 
-class AppealDecided(OnAppeal, frozen=True, kw_only=True):
+class AppealDecided(AppealEvent, frozen=True, kw_only=True):
     kind = "appeal_decided"
     label = "Appeal decided"
     action = "Record the board's decision"
     date_label = "Written decision filed on"
     against: WhichAppeal = ""
-    outcome: Annotated[str, Ask("Decision", Shape.CHOICE, required=True, choices=RULINGS)] = (
-        "affirmed"
-    )
-    lifts_order: Annotated[bool, Ask("It lifts the order (a reversal always does)", Shape.FLAG)] = (
-        False
-    )
-    conditions: Annotated[str, Ask("Changes or conditions", Shape.LONG_TEXT)] = ""
+    outcome: Annotated[
+        str, FieldSpec("Decision", FieldType.CHOICE, required=True, choices=APPEAL_OUTCOMES)
+    ] = "affirmed"
+    lifts_order: Annotated[
+        bool, FieldSpec("It lifts the order (a reversal always does)", FieldType.FLAG)
+    ] = False
+    conditions: Annotated[str, FieldSpec("Changes or conditions", FieldType.LONG_TEXT)] = ""
 
 
-class AppealWithdrawn(OnAppeal, frozen=True, kw_only=True):
+class AppealWithdrawn(AppealEvent, frozen=True, kw_only=True):
     kind = "appeal_withdrawn"
     label = "Appeal withdrawn"
     action = "Record that it was withdrawn"

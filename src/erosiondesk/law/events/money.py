@@ -4,7 +4,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Annotated
 
-from erosiondesk.law.asks import Ask, Shape
+from msgspec import field
+
+from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law.events.base import ZERO, Event
 
 SURETY_TYPES = {
@@ -24,11 +26,11 @@ CHARGE_PURPOSES = {
 }
 
 
-class Money(Event, frozen=True, kw_only=True):
+class LedgerEntry(Event, frozen=True, kw_only=True):
     """An entry in a case's ledger. A negative amount undoes that much of its kind."""
 
     topic = "Money"
-    amount: Annotated[Decimal, Ask("Amount", Shape.MONEY)] = ZERO
+    amount: Annotated[Decimal, FieldSpec("Amount", FieldType.MONEY)] = ZERO
     description: str = ""
     account: str = ""  # the village's account code
     charge: int | None = None  # the order of the charge that it bears on; None for the credit
@@ -38,56 +40,58 @@ class Money(Event, frozen=True, kw_only=True):
     bounced: bool = False  # undone because the bank returned the check
 
 
-class FeeCharged(Money, frozen=True, kw_only=True):
+class FeeCharged(LedgerEntry, frozen=True, kw_only=True):
     kind = "fee_charged"
     label = "Fee charged"
     action = "Charge a fee"
-    purpose: Annotated[str, Ask("For", Shape.CHOICE, choices=CHARGE_PURPOSES)] = "application"
+    purpose: Annotated[str, FieldSpec("For", FieldType.CHOICE, choices=CHARGE_PURPOSES)] = (
+        "application"
+    )
     #: How the amount was reached, as it was told then. It is never worked out again.
-    working: str = ""
+    calculation: str = field(default="", name="working")
     schedule: int | None = None
     for_event: int | None = None  # the order of the step that brought it on
 
 
-class FeePaid(Money, frozen=True, kw_only=True):
+class FeePaid(LedgerEntry, frozen=True, kw_only=True):
     kind = "fee_paid"
     label = "Payment"
     action = "Take a payment"
 
 
-class CreditUsed(Money, frozen=True, kw_only=True):
+class CreditUsed(LedgerEntry, frozen=True, kw_only=True):
     kind = "credit_used"
     label = "Credit applied"
     action = "Apply the credit"
 
 
-class FeeWaived(Money, frozen=True, kw_only=True):
+class FeeWaived(LedgerEntry, frozen=True, kw_only=True):
     kind = "fee_waived"
     label = "Fee waived"
     action = "Waive a fee"
-    authority: Annotated[str, Ask("Authority")] = ""
+    authority: Annotated[str, FieldSpec("Authority")] = ""
 
 
-class WrittenOff(Money, frozen=True, kw_only=True):
+class WrittenOff(LedgerEntry, frozen=True, kw_only=True):
     kind = "written_off"
     label = "Written off"
     action = "Write off a debt"
-    authority: Annotated[str, Ask("Authority")] = ""
+    authority: Annotated[str, FieldSpec("Authority")] = ""
 
 
-class Refunded(Money, frozen=True, kw_only=True):
+class Refunded(LedgerEntry, frozen=True, kw_only=True):
     kind = "refunded"
     label = "Refund"
     action = "Make a refund"
-    payee: Annotated[str, Ask("Paid to")] = ""
+    payee: Annotated[str, FieldSpec("Paid to")] = ""
 
 
-class SuretyEntry(Money, frozen=True, kw_only=True):
+class SuretyEntry(LedgerEntry, frozen=True, kw_only=True):
     topic = "Surety"
-    type: Annotated[str, Ask("Kind", Shape.CHOICE, choices=SURETY_TYPES)] = "bond"
+    type: Annotated[str, FieldSpec("Kind", FieldType.CHOICE, choices=SURETY_TYPES)] = "bond"
     #: Given when a case first has a share of the surety, and when it is renewed.
-    expires: Annotated[date | None, Ask("Ends", Shape.DATE)] = None
-    renews: Annotated[bool, Ask("Renews by itself", Shape.FLAG)] = False
+    expires: Annotated[date | None, FieldSpec("Ends", FieldType.DATE)] = None
+    renews: Annotated[bool, FieldSpec("Renews by itself", FieldType.FLAG)] = False
     in_exchange: bool = False  # one half of replacing a surety with another
     is_history: bool = False  # from an old log, so no cash crossed the counter
 
@@ -114,7 +118,7 @@ class SuretyReleased(SuretyEntry, frozen=True, kw_only=True):
     kind = "surety_released"
     label = "Surety released"
     action = "Release the surety"
-    payee: Annotated[str, Ask("Paid to")] = ""
+    payee: Annotated[str, FieldSpec("Paid to")] = ""
 
 
 class SuretyDraw(SuretyEntry, frozen=True, kw_only=True):
@@ -123,7 +127,7 @@ class SuretyDraw(SuretyEntry, frozen=True, kw_only=True):
     action = "Draw on the surety"
 
 
-class WorkEntry(Money, frozen=True, kw_only=True):
+class WorkEntry(LedgerEntry, frozen=True, kw_only=True):
     """It bears on what is owed for the village's work, which `recovery` works out."""
 
     topic = "Village work"
@@ -139,14 +143,14 @@ class WorkWrittenOff(WorkEntry, frozen=True, kw_only=True):
     kind = "work_written_off"
     label = "Village work written off"
     action = "Write off village work"
-    authority: Annotated[str, Ask("Authority")] = ""
+    authority: Annotated[str, FieldSpec("Authority")] = ""
 
 
 class WorkRefunded(WorkEntry, frozen=True, kw_only=True):
     kind = "work_refunded"
     label = "Overpayment for village work refunded"
     action = "Refund an overpayment"
-    payee: Annotated[str, Ask("Paid to")] = ""
+    payee: Annotated[str, FieldSpec("Paid to")] = ""
 
 
 class TaxRollCertified(WorkEntry, frozen=True, kw_only=True):
@@ -154,13 +158,13 @@ class TaxRollCertified(WorkEntry, frozen=True, kw_only=True):
 
     kind = "tax_roll_certified"
     label = "Certified to the tax roll"
-    cut_off: Annotated[date, Ask("Cut-off", Shape.DATE, required=True)]
+    cut_off: Annotated[date, FieldSpec("Cut-off", FieldType.DATE, required=True)]
     #: The orders of those costs.
     costs: tuple[int, ...] = ()
-    parcel: Annotated[str, Ask("Parcel")] = ""
-    owner: Annotated[str, Ask("Owner")] = ""
-    interest: Annotated[Decimal, Ask("Of which interest", Shape.MONEY)] = ZERO
-    collected_as: Annotated[str, Ask("Collected as")] = ""
+    parcel: Annotated[str, FieldSpec("Parcel")] = ""
+    owner: Annotated[str, FieldSpec("Owner")] = ""
+    interest: Annotated[Decimal, FieldSpec("Of which interest", FieldType.MONEY)] = ZERO
+    collected_as: Annotated[str, FieldSpec("Collected as")] = ""
 
     @property
     def counts_as_of(self) -> date:

@@ -4,131 +4,134 @@ from datetime import date
 from decimal import Decimal
 from typing import Annotated
 
-from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law.events.base import CENT, Event
 
 
-class Review(Event, frozen=True):
+class ReviewEvent(Event, frozen=True):
     topic = "Application and review"
 
 
-class ApplicationReceived(Review, frozen=True, kw_only=True):
+class ApplicationReceived(ReviewEvent, frozen=True, kw_only=True):
     kind = "application_received"
     label = "Application received"
     action = "Receive an application"
-    missing: Annotated[str, Ask("Still missing")] = ""
+    missing: Annotated[str, FieldSpec("Still missing")] = ""
 
 
-class ApplicationComplete(Review, frozen=True, kw_only=True):
+class ApplicationComplete(ReviewEvent, frozen=True, kw_only=True):
     kind = "application_complete"
     label = "Application complete"
     action = "Mark complete"
     date_label = "Form, plan and fee all in on"
 
 
-class InformationRequested(Review, frozen=True, kw_only=True):
+class InformationRequested(ReviewEvent, frozen=True, kw_only=True):
     kind = "information_requested"
     label = "Information requested"
     action = "Request information"
     date_label = "Applicant told on"
-    needed: Annotated[str, Ask("What is needed", Shape.LONG_TEXT)] = ""
-    in_writing: Annotated[bool, Ask("Asked in writing", Shape.FLAG)] = True
+    needed: Annotated[str, FieldSpec("What is needed", FieldType.LONG_TEXT)] = ""
+    in_writing: Annotated[bool, FieldSpec("Asked in writing", FieldType.FLAG)] = True
 
 
-class InformationReceived(Review, frozen=True, kw_only=True):
+class InformationReceived(ReviewEvent, frozen=True, kw_only=True):
     kind = "information_received"
     label = "Information received"
     action = "Receive information"
     date_label = "Received on"
 
 
-class Approved(Review, frozen=True, kw_only=True):
+class Approved(ReviewEvent, frozen=True, kw_only=True):
     kind = "approved"
     label = "Plan approved"
     action = "Approve the plan"
     date_label = "Applicant told on"
-    despite: Annotated[str, Ask("Why approve with items not met", Shape.LONG_TEXT)] = ""
+    despite: Annotated[str, FieldSpec("Why approve with items not met", FieldType.LONG_TEXT)] = ""
 
 
-class Disapproved(Review, frozen=True, kw_only=True):
+class Disapproved(ReviewEvent, frozen=True, kw_only=True):
     kind = "disapproved"
     label = "Plan disapproved"
     action = "Disapprove the plan"
     date_label = "Applicant told on"
-    reasons: Annotated[str, Ask("Reasons", Shape.LONG_TEXT)] = ""
+    reasons: Annotated[str, FieldSpec("Reasons", FieldType.LONG_TEXT)] = ""
 
 
-class DeemedApproved(Review, frozen=True, kw_only=True):
+class DeemedApproved(ReviewEvent, frozen=True, kw_only=True):
     kind = "deemed_approved"
     label = "Approved by silence"
 
 
-class Permitting(Event, frozen=True):
+class PermitEvent(Event, frozen=True):
     topic = "Permit"
 
 
-class SuretyRequired(Permitting, frozen=True, kw_only=True):
+class SuretyRequired(PermitEvent, frozen=True, kw_only=True):
     kind = "surety_required"
     label = "Surety required"
     action = "Require a surety"
-    amount: Annotated[Decimal | None, Ask("Amount", Shape.MONEY, least=CENT)] = None
+    amount: Annotated[Decimal | None, FieldSpec("Amount", FieldType.MONEY, minimum=CENT)] = None
 
 
-class PermitIssued(Permitting, frozen=True, kw_only=True):
+class PermitIssued(PermitEvent, frozen=True, kw_only=True):
     kind = "permit_issued"
     label = "Permit issued"
     action = "Issue the permit"
     date_label = "Issued on"
     authorization_ends: Annotated[
-        date | None, Ask("Building permit ends", Shape.DATE, "If there is one", ahead=True)
+        date | None,
+        FieldSpec("Building permit ends", FieldType.DATE, "If there is one", upcoming=True),
     ] = None
-    conditions: Annotated[str, Ask("Added conditions", Shape.LONG_TEXT)] = ""
+    conditions: Annotated[str, FieldSpec("Added conditions", FieldType.LONG_TEXT)] = ""
 
 
-class BuildingPermitCleared(Permitting, frozen=True, kw_only=True):
+class BuildingPermitCleared(PermitEvent, frozen=True, kw_only=True):
     kind = "building_permit_cleared"
     label = "Cleared for a building permit"
     action = "Clear for a building permit"
-    building_permit: Annotated[str, Ask("Building permit number")] = ""
+    building_permit: Annotated[str, FieldSpec("Building permit number")] = ""
 
 
-class PermitExtended(Permitting, frozen=True, kw_only=True):
+class PermitExtended(PermitEvent, frozen=True, kw_only=True):
     kind = "permit_extended"
     label = "Permit extended"
     action = "Extend the permit"
     date_label = "Granted on"
-    days: Annotated[int, Ask("Days added", Shape.WHOLE, required=True, least=1, most=3650)]
-    conditions: Annotated[str, Ask("Added conditions", Shape.LONG_TEXT)] = ""
+    days: Annotated[
+        int, FieldSpec("Days added", FieldType.WHOLE, required=True, minimum=1, maximum=3650)
+    ]
+    conditions: Annotated[str, FieldSpec("Added conditions", FieldType.LONG_TEXT)] = ""
 
 
-class PermitExpired(Permitting, frozen=True, kw_only=True):
+class PermitExpired(PermitEvent, frozen=True, kw_only=True):
     kind = "permit_expired"
     label = "Permit expired"
 
 
-class AmendmentRequested(Permitting, frozen=True, kw_only=True):
+class AmendmentRequested(PermitEvent, frozen=True, kw_only=True):
     kind = "amendment_requested"
     label = "Village asked for a plan amendment"
     action = "Ask for a plan amendment"
-    changes: Annotated[str, Ask("Changes needed", Shape.LONG_TEXT)] = ""
+    changes: Annotated[str, FieldSpec("Changes needed", FieldType.LONG_TEXT)] = ""
 
 
-class AmendmentPermitted(Permitting, frozen=True, kw_only=True):
+class AmendmentPermitted(PermitEvent, frozen=True, kw_only=True):
     kind = "amendment_permitted"
     label = "Written permission to amend the plan"
     action = "Permit a plan amendment"
-    changes: Annotated[str, Ask("Changes allowed", Shape.LONG_TEXT)] = ""
+    changes: Annotated[str, FieldSpec("Changes allowed", FieldType.LONG_TEXT)] = ""
 
 
-class PlanAmended(Permitting, frozen=True, kw_only=True):
+class PlanAmended(PermitEvent, frozen=True, kw_only=True):
     kind = "plan_amended"
     label = "Plan amended"
     action = "Record the amended plan"
-    changes: Annotated[str, Ask("What changed", Shape.LONG_TEXT)] = ""
+    changes: Annotated[str, FieldSpec("What changed", FieldType.LONG_TEXT)] = ""
 
 
-class Transferred(Permitting, frozen=True, kw_only=True):
+class Transferred(PermitEvent, frozen=True, kw_only=True):
     kind = "transferred"
     label = "Transferred to a new owner"
     action = "Transfer to a new owner"
-    new_owner: Annotated[str, Ask("New owner", Shape.PARTY, required=True)]
+    new_owner: Annotated[str, FieldSpec("New owner", FieldType.PARTY, required=True)]

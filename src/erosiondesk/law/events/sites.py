@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from erosiondesk.law.asks import Ask, Shape
+from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law.events.base import Event
 
 VISITS = {
@@ -18,7 +18,7 @@ VISITS = {
 }
 RESULTS = {"good": "In order", "deficient": "Needs repair", "missing": "Not in place"}
 
-Pile = Annotated[str, Ask("Which pile", hint="If there is more than one")]
+Pile = Annotated[str, FieldSpec("Which pile", hint="If there is more than one")]
 
 
 class SiteWork(Event, frozen=True):
@@ -43,14 +43,16 @@ class PracticesPlanned(SiteWork, frozen=True, kw_only=True):
     kind = "practices_planned"
     label = "BMPs listed from the plan"
     action = "List the planned BMPs"
-    practices: Annotated[str, Ask("Practices", Shape.LONG_TEXT, "One to a line", required=True)]
+    practices: Annotated[
+        str, FieldSpec("Practices", FieldType.LONG_TEXT, "One to a line", required=True)
+    ]
 
 
 class BmpInstalled(SiteWork, frozen=True, kw_only=True):
     kind = "bmp_installed"
     label = "BMP installed"
     action = "Record an installed BMP"
-    practice: Annotated[str, Ask("Practice", hint="Silt fence, tracking pad…")] = ""
+    practice: Annotated[str, FieldSpec("Practice", hint="Silt fence, tracking pad…")] = ""
 
 
 class BmpNoticeReceived(SiteWork, frozen=True, kw_only=True):
@@ -63,7 +65,7 @@ class BmpRemoved(SiteWork, frozen=True, kw_only=True):
     kind = "bmp_removed"
     label = "BMP removed"
     action = "Record a removed BMP"
-    practice: Annotated[str, Ask("Practice", Shape.TEXT, required=True)]
+    practice: Annotated[str, FieldSpec("Practice", FieldType.TEXT, required=True)]
 
 
 class Finding(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -81,14 +83,16 @@ class VillageInspection(SiteWork, frozen=True, kw_only=True):
     label = "Village inspection"
     action = "Write up a visit"
     timed = True
-    visit: Annotated[str, Ask("Kind", Shape.CHOICE, required=True, choices=VISITS)] = "routine"
-    phase: Annotated[str, Ask("Phase of work")] = ""
-    findings: Annotated[tuple[Finding, ...], Ask("Findings", Shape.LIST)] = ()
+    visit: Annotated[str, FieldSpec("Kind", FieldType.CHOICE, required=True, choices=VISITS)] = (
+        "routine"
+    )
+    phase: Annotated[str, FieldSpec("Phase of work")] = ""
+    findings: Annotated[tuple[Finding, ...], FieldSpec("Findings", FieldType.LIST)] = ()
     comply_by: Annotated[
-        date | None, Ask("Comply by", Shape.DATE, "If anything is amiss", ahead=True)
+        date | None, FieldSpec("Comply by", FieldType.DATE, "If anything is amiss", upcoming=True)
     ] = None
     #: The provisions that the visit found violated.
-    violations: Annotated[tuple[str, ...], Ask("Violations seen", Shape.LIST)] = ()
+    violations: Annotated[tuple[str, ...], FieldSpec("Violations seen", FieldType.LIST)] = ()
 
 
 class SelfInspection(SiteWork, frozen=True, kw_only=True):
@@ -96,9 +100,9 @@ class SelfInspection(SiteWork, frozen=True, kw_only=True):
     label = "Permittee's inspection logged"
     action = "Log their inspection"
     timed = True
-    inspector: Annotated[str, Ask("Inspected by")] = ""
-    phase: Annotated[str, Ask("Phase of work")] = ""
-    repairs: Annotated[str, Ask("Repairs")] = ""
+    inspector: Annotated[str, FieldSpec("Inspected by")] = ""
+    phase: Annotated[str, FieldSpec("Phase of work")] = ""
+    repairs: Annotated[str, FieldSpec("Repairs")] = ""
 
 
 class FinalStabilization(SiteWork, frozen=True, kw_only=True):
@@ -106,10 +110,10 @@ class FinalStabilization(SiteWork, frozen=True, kw_only=True):
     label = "Site finally stabilized"
     action = "Record final stabilization"
     cover_percent: Annotated[
-        Decimal | None, Ask("Percent perennial cover", Shape.NUMBER, most=100)
+        Decimal | None, FieldSpec("Percent perennial cover", FieldType.NUMBER, maximum=100)
     ] = None
-    equivalent: Annotated[bool, Ask("Equivalent permanent measures", Shape.FLAG)] = False
-    work_done: Annotated[bool, Ask("All work is done", Shape.FLAG)] = True
+    equivalent: Annotated[bool, FieldSpec("Equivalent permanent measures", FieldType.FLAG)] = False
+    work_done: Annotated[bool, FieldSpec("All work is done", FieldType.FLAG)] = True
 
 
 class ControlsRemoved(SiteWork, frozen=True, kw_only=True):
@@ -128,8 +132,8 @@ class Rain(SiteCondition, frozen=True, kw_only=True):
     kind = "rain"
     label = "Rain"
     timed = True
-    inches: Annotated[Decimal, Ask("Inches", Shape.NUMBER, required=True, most=30)]
-    runoff: Annotated[bool, Ask("It caused runoff", Shape.FLAG)] = True
+    inches: Annotated[Decimal, FieldSpec("Inches", FieldType.NUMBER, required=True, maximum=30)]
+    runoff: Annotated[bool, FieldSpec("It caused runoff", FieldType.FLAG)] = True
 
 
 class NoRunoff(SiteCondition, frozen=True, kw_only=True):
@@ -166,7 +170,9 @@ class VarianceGranted(SiteCondition, frozen=True, kw_only=True):
     kind = "variance_granted"
     label = "Village Board variance for idle ground"
     action = "Record the board's variance"
-    cause: Annotated[str, Ask("Cause", hint="Long rain, or a delay beyond their control")] = ""
+    cause: Annotated[str, FieldSpec("Cause", hint="Long rain, or a delay beyond their control")] = (
+        ""
+    )
 
 
 class StockpilePlaced(SiteCondition, frozen=True, kw_only=True):
@@ -194,7 +200,7 @@ class SedimentFound(SiteCondition, frozen=True, kw_only=True):
     kind = "sediment_found"
     label = "Sediment found off the site"
     action = "Record sediment off the site"
-    storm: Annotated[bool, Ask("A storm carried it there", Shape.FLAG)] = False
+    storm: Annotated[bool, FieldSpec("A storm carried it there", FieldType.FLAG)] = False
 
 
 class SedimentCleaned(SiteCondition, frozen=True, kw_only=True):

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from msgspec import convert
 
-from erosiondesk.law.calendar import Calendar, Schedule
-from erosiondesk.law.figures import Figures
-from erosiondesk.law.holidays import COMMON_CLOSURES, USUAL_CLOSURES
-from erosiondesk.law.pack import Pack
+from erosiondesk.law.calendar.calendar import Calendar, OfficeHours
+from erosiondesk.law.calendar.holidays import COMMON_CLOSURES, USUAL_CLOSURES
+from erosiondesk.law.rules.figures import Figures
+from erosiondesk.law.rules.pack import Pack
 from erosiondesk.office import opening
-from erosiondesk.office.change import Progress, no_progress
+from erosiondesk.office.core.change import Progress, no_progress
+from erosiondesk.office.core.desk import Desk, TimeSource
+from erosiondesk.office.core.settings import AccountingSettings, Letterhead, Settings, Village
 from erosiondesk.office.demo import stories
-from erosiondesk.office.demo.script import Script
-from erosiondesk.office.desk import Desk, TimeSource
-from erosiondesk.office.settings import Books, Letterhead, Settings, Village
+from erosiondesk.office.demo.script import DemoScript
 
 _SAMPLE_FIGURES = {
     "permit_threshold_sq_ft": Decimal(43_560),
@@ -30,7 +30,7 @@ _SAMPLE_FIGURES = {
     "cut_off_month": "november",
     "cut_off_day": 1,
 }
-_SAMPLE_BOOKS = Books(
+_SAMPLE_BOOKS = AccountingSettings(
     escrow_account="100-23160",
     credit_account="100-23190",
     engineer_account="100-46850",
@@ -55,12 +55,12 @@ def create_demo(
     progress: Progress = no_progress,
 ) -> Desk:
     def fill(desk: Desk) -> None:
-        script = Script(desk)
+        script = DemoScript(desk)
         stories.write(script)
         script.play(progress)
 
     holidays = tuple(h for h in USUAL_CLOSURES if h in COMMON_CLOSURES or h.name in _ALSO_CLOSED)
-    calendar = Calendar((Schedule(holidays=holidays),))
+    calendar = Calendar((OfficeHours(holidays=holidays),))
     settings = Settings(
         Village("Village of Sample Creek"),
         pack,

@@ -7,14 +7,14 @@ from random import Random
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids
-from erosiondesk.law.counting import DAY
-from erosiondesk.office.demo import cast, till
-from erosiondesk.office.demo.script import Script, Story
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, Party
+from erosiondesk.office.demo import money, people
+from erosiondesk.office.demo.script import DemoCase, DemoScript
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.money import payments, sureties
-from erosiondesk.office.records import Case, Party
 
 #: The duties that lie behind the provisions most often violated, with what was seen.
 _SLIPS = (
@@ -26,20 +26,20 @@ _SLIPS = (
 )
 
 
-def slip(story: Story, number: int) -> None:
+def slip(story: DemoCase, number: int) -> None:
     """Noticed, and put right."""
     clock, evidence = _SLIPS[number % len(_SLIPS)]
-    provision, who = _provision(story, clock), story.particulars.parties["contractor"].name
+    provision, who = _provision(story, clock), story.details.parties["contractor"].name
     _find(story, story.after(2), provision, who, evidence)
     kind = ev.NoticeOfViolation if number % 3 == 0 else ev.WarningGiven
     story.record(kind(on=story.day, served="handed", to=who, comply_by=story.day + 7 * DAY))
     story.record(ev.Compliance(on=story.after((2, 5, 1, 9, 4, 16, 6)[number % 7])))
-    story.record(ev.CitationDeclined(on=story.day, by=cast.INSPECTOR))
+    story.record(ev.CitationDeclined(on=story.day, by=people.INSPECTOR))
 
 
-def work_done_by_the_village(story: Story) -> None:
+def work_done_by_the_village(story: DemoCase) -> None:
     """The village mends an abandoned site, draws on the surety and bills the rest."""
-    script, who = story.script, story.particulars.parties["owner"].name
+    script, who = story.script, story.details.parties["owner"].name
     story.day = script.days_ago(66)
     _find(story, story.day, _provision(story, rule_ids.COMPLY_BY), who, "The basin has breached.")
     story.record(
@@ -69,14 +69,14 @@ def work_done_by_the_village(story: Story) -> None:
     _pay(story, script.days_ago(8), Decimal(500))
 
 
-def without_permits(script: Script) -> None:
+def without_permits(script: DemoScript) -> None:
     _to_the_tax_roll(script)
     _to_court(script)
     _stopped_and_appealed(script)
     _complaint(script, script.days_ago(2), 4, "Mud on the road each morning, from the back lot.")
 
 
-def _to_the_tax_roll(script: Script) -> None:
+def _to_the_tax_roll(script: DemoScript) -> None:
     cut_off = tax_roll.usual_cut_off(script.desk) or script.today
     cut_off = (
         cut_off if cut_off < script.today - 20 * DAY else cut_off.replace(year=cut_off.year - 1)
@@ -89,13 +89,13 @@ def _to_the_tax_roll(script: Script) -> None:
     _pay(story, story.after(40), Decimal(1000))
 
     def certify(desk: Desk, case: Case) -> None:
-        chosen = [(tax_roll.charge_on(desk, case, cut_off), case.particulars.parcels[0])]
+        chosen = [(tax_roll.charge_on(desk, case, cut_off), case.details.parcels[0])]
         tax_roll.certify(desk, cut_off, chosen, desk.rules.pack.collection[0].summary)
 
     story.do(script.open_day(cut_off + 2 * DAY), certify)
 
 
-def _to_court(script: Script) -> None:
+def _to_court(script: DemoScript) -> None:
     story, who = _unpermitted(script, script.days_ago(250), 2)
     first = story.day
     story.record(ev.NoticeOfViolation(on=story.after(1), at=time(9), served="handed", to=who))
@@ -130,7 +130,7 @@ def _to_court(script: Script) -> None:
     story.record(ev.ForfeiturePaid(on=story.after(50), amount=Decimal(1200)))
 
 
-def _stopped_and_appealed(script: Script) -> None:
+def _stopped_and_appealed(script: DemoScript) -> None:
     story, who = _unpermitted(script, script.days_ago(19), 3)
     story.record(
         ev.NoticeOfViolation(
@@ -185,16 +185,16 @@ def _stopped_and_appealed(script: Script) -> None:
     )
 
 
-def _complaint(script: Script, day: date, seed: int, about: str) -> Story:
-    particulars = cast.particulars(Random(100 + seed))
-    owner: dict[str, Party] = {"owner": cast.OWNERS[seed + 8]}
+def _complaint(script: DemoScript, day: date, seed: int, about: str) -> DemoCase:
+    details = people.case_details(Random(100 + seed))
+    owner: dict[str, Party] = {"owner": people.OWNERS[seed + 8]}
     complaint = ev.Complaint(on=day, about=about, complainant="Pat Nextdoor", contact="555-0199")
-    return Story(script, replace(particulars, description="", parties=owner), complaint)
+    return DemoCase(script, replace(details, description="", parties=owner), complaint)
 
 
-def _unpermitted(script: Script, day: date, seed: int) -> tuple[Story, str]:
+def _unpermitted(script: DemoScript, day: date, seed: int) -> tuple[DemoCase, str]:
     story = _complaint(script, day, seed, "A bulldozer is clearing the slope above the creek.")
-    who = story.particulars.parties["owner"].name
+    who = story.details.parties["owner"].name
     _find(
         story,
         story.after(1),
@@ -207,7 +207,7 @@ def _unpermitted(script: Script, day: date, seed: int) -> tuple[Story, str]:
 
 
 def _find(
-    story: Story, day: date, provision: str, who: str, evidence: str, visit: str = "routine"
+    story: DemoCase, day: date, provision: str, who: str, evidence: str, visit: str = "routine"
 ) -> None:
     story.record(ev.Violation(on=day, provision=provision, responsible=who, evidence=evidence))
     story.record(
@@ -215,7 +215,7 @@ def _find(
     )
 
 
-def _stop_and_mend(story: Story, who: str, ground: str, cost: Decimal) -> None:
+def _stop_and_mend(story: DemoCase, who: str, ground: str, cost: Decimal) -> None:
     story.record(
         ev.StopWorkPosted(on=story.after(8), at=time(15), served="posted", to=who, ground=ground)
     )
@@ -231,13 +231,13 @@ def _stop_and_mend(story: Story, who: str, ground: str, cost: Decimal) -> None:
     )
 
 
-def _bill(story: Story, who: str) -> None:
+def _bill(story: DemoCase, who: str) -> None:
     day = story.after(2)
     story.record(ev.BillSent(on=day, served="mailed", to=who, pay_by=day + 30 * DAY))
 
 
-def _pay(story: Story, day: date, amount: Decimal) -> None:
-    number = till.check_number(story.script)
+def _pay(story: DemoCase, day: date, amount: Decimal) -> None:
+    number = money.check_number(story.script)
 
     def scene(desk: Desk, case: Case) -> None:
         receipt = payments.Receipt(
@@ -250,6 +250,6 @@ def _pay(story: Story, day: date, amount: Decimal) -> None:
     story.do(day, scene)
 
 
-def _provision(story: Story, clock: str) -> str:
+def _provision(story: DemoCase, clock: str) -> str:
     provisions = story.script.desk.rules.pack.provision
     return next((each for each in provisions if clock in each.clocks), provisions[0]).id

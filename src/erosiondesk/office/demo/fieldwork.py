@@ -8,16 +8,17 @@ from random import Random
 
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.law import events as ev
-from erosiondesk.law.checklist import Marking
-from erosiondesk.law.counting import DAY
-from erosiondesk.law.plan_checks import PLAN_CHECKS, PlanFigures
-from erosiondesk.law.practices import USUAL
+from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.replay.bmps import USUAL_BMPS
+from erosiondesk.law.review.checklist import Marking
+from erosiondesk.law.review.plan_checks import PLAN_CHECKS, PlanFigures
 from erosiondesk.law.site import Site
-from erosiondesk.office import determinations, documents, rain, reviews, sites
-from erosiondesk.office.demo import cast
-from erosiondesk.office.demo.script import Script, Story
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Case, Particulars
+from erosiondesk.office.cases import determinations, documents, reviews, sites
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.demo import people
+from erosiondesk.office.demo.script import DemoCase, DemoScript
+from erosiondesk.office.weather import rain
 
 #: Inches, by how many days ago they fell.
 _STORMS = {1: "0.82", 12: "0.55", 33: "1.40", 58: "0.64", 59: "0.91", 84: "2.05"}
@@ -31,23 +32,23 @@ _GOOD_FIGURES = PlanFigures(
 )
 
 
-def weather(script: Script) -> None:
+def weather(script: DemoScript) -> None:
     random, readings = Random(7), []
     for days_ago in range(120, 0, -1):
         shower = Decimal(random.randint(2, 42)).scaleb(-2) if random.random() < 0.22 else Decimal(0)
         inches = Decimal(_STORMS.get(days_ago, shower))
         if days_ago not in range(70, 75):  # the gauge was not read that week
             readings.append(
-                rain.Reading(script.today - timedelta(days_ago), inches, source="Hall gauge")
+                rain.DailyRain(script.today - timedelta(days_ago), inches, source="Hall gauge")
             )
-    script.on(script.today, lambda: rain.bring_in(script.desk, readings, "the hall's gauge"))
+    script.on(script.today, lambda: rain.import_days(script.desk, readings, "the hall's gauge"))
 
 
-def plan_practices(story: Story) -> None:
-    story.record(ev.PracticesPlanned(on=story.day, practices="\n".join(USUAL)))
+def plan_practices(story: DemoCase) -> None:
+    story.record(ev.PracticesPlanned(on=story.day, practices="\n".join(USUAL_BMPS)))
 
 
-def keep_up(story: Story, logged_until: int) -> None:
+def keep_up(story: DemoCase, logged_until: int) -> None:
     """The permittee logs each week and storm up to that many days ago; the village goes monthly."""
     script, start = story.script, story.day
     last = script.today - timedelta(logged_until)
@@ -59,14 +60,14 @@ def keep_up(story: Story, logged_until: int) -> None:
         story.record(ev.SelfInspection(on=day, inspector="The foreman", phase=_phase(start, day)))
     day = start
     while (day := script.open_day(day + 27 * DAY, -DAY)) < script.today - 10 * DAY:
-        fine = (ev.Finding(USUAL[0], "good"),)
+        fine = (ev.Finding(USUAL_BMPS[0], "good"),)
         story.record(ev.VillageInspection(on=day, phase=_phase(start, day), findings=fine))
 
 
-def find_fault(story: Story, day: date) -> None:
+def find_fault(story: DemoCase, day: date) -> None:
     findings = (
-        ev.Finding(USUAL[0], "deficient", "Sagging at the low corner"),
-        ev.Finding(USUAL[1], "good"),
+        ev.Finding(USUAL_BMPS[0], "deficient", "Sagging at the low corner"),
+        ev.Finding(USUAL_BMPS[1], "good"),
     )
     comply_by = story.script.open_day(story.script.today + 4 * DAY)
     visit = ev.VillageInspection(
@@ -80,7 +81,7 @@ def find_fault(story: Story, day: date) -> None:
     )
 
 
-def attach_plan(story: Story) -> None:
+def attach_plan(story: DemoCase) -> None:
     plan = [RESOURCES / "demo" / "site-plan.pdf"]
     story.do(
         story.day,
@@ -88,7 +89,7 @@ def attach_plan(story: Story) -> None:
     )
 
 
-def review(story: Story, day: date, how_many: int, unmet: Mapping[int, str]) -> None:
+def review(story: DemoCase, day: date, how_many: int, unmet: Mapping[int, str]) -> None:
     """Marks the first items met, but for those at the places given, which get that comment."""
 
     def scene(desk: Desk, case: Case) -> None:
@@ -102,10 +103,10 @@ def review(story: Story, day: date, how_many: int, unmet: Mapping[int, str]) -> 
                 )
             reviews.mark(desk, case.id, current.key, item, marking)
 
-    story.do(day, scene, cast.INSPECTOR)
+    story.do(day, scene, people.INSPECTOR)
 
 
-def answer_questions(script: Script) -> None:
+def answer_questions(script: DemoScript) -> None:
     for days_ago, address, site in (
         (
             20,
@@ -114,12 +115,12 @@ def answer_questions(script: Script) -> None:
         ),
         (8, "2 Mill St", Site(Decimal(90_000), agricultural=True, pipe_ft=Decimal(0))),
     ):
-        particulars = Particulars(
-            address=address, site=site, parties={"applicant": cast.OWNERS[days_ago % 9]}
+        details = CaseDetails(
+            address=address, site=site, parties={"applicant": people.OWNERS[days_ago % 9]}
         )
         script.on(
             script.days_ago(days_ago),
-            partial(determinations.keep, script.desk, particulars, script.days_ago(days_ago)),
+            partial(determinations.keep, script.desk, details, script.days_ago(days_ago)),
         )
 
 

@@ -5,14 +5,14 @@ from datetime import date, datetime, time, timedelta
 from random import Random
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.counting import DAY
-from erosiondesk.office import applications, cases, timeline
-from erosiondesk.office.applications import Application
-from erosiondesk.office.change import Progress
-from erosiondesk.office.demo.cast import CLERK, INSPECTOR
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.office.cases import applications, cases, timeline
+from erosiondesk.office.cases.applications import Application
+from erosiondesk.office.core.change import Progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.demo.people import CLERK, INSPECTOR
 from erosiondesk.office.enforcement import opening
-from erosiondesk.office.records import Case, Particulars
 
 _INSPECTORS = (
     ev.Approved,
@@ -24,7 +24,7 @@ _INSPECTORS = (
 )
 
 
-class Script:
+class DemoScript:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.today = desk.today
@@ -63,22 +63,22 @@ class Script:
             self.desk.user, self.desk.clock = user, clock
 
 
-class Story:
+class DemoCase:
     """One case's scenes. `day` is where its story has got to."""
 
     def __init__(
-        self, script: Script, particulars: Particulars, start: Application | ev.Event
+        self, script: DemoScript, details: CaseDetails, start: Application | ev.Event
     ) -> None:
         self.script = script
-        self.particulars = particulars
+        self.details = details
         self.day = start.on
         self._case_id = 0
 
         def open_case() -> None:
             if isinstance(start, Application):
-                self._case_id = applications.take(script.desk, particulars, start)
+                self._case_id = applications.take(script.desk, details, start)
             else:
-                self._case_id = opening.open_case(script.desk, particulars, [start])
+                self._case_id = opening.open_case(script.desk, details, [start])
 
         script.on(self.day, open_case)
 

@@ -7,24 +7,26 @@ from random import Random
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids
-from erosiondesk.law.amendments import NEW_RULES, amended
-from erosiondesk.law.calendar import Closure
-from erosiondesk.law.conditions import Situation
-from erosiondesk.law.counting import DAY
+from erosiondesk.law.calendar.calendar import Closure
+from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.packs.amendments import NEW_RULES, amended
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.conditions import Situation
 from erosiondesk.law.site import Site
-from erosiondesk.office import configure, reminders, timeline
-from erosiondesk.office.applications import Application
-from erosiondesk.office.demo import cast, enforcement, fieldwork, moving_in, till
-from erosiondesk.office.demo.script import Script, Story
-from erosiondesk.office.reminders import Reminder
+from erosiondesk.office.agenda import reminders
+from erosiondesk.office.agenda.reminders import Reminder
+from erosiondesk.office.cases import timeline
+from erosiondesk.office.cases.applications import Application
+from erosiondesk.office.config import configure
+from erosiondesk.office.demo import enforcement, fieldwork, money, parcel_list, people
+from erosiondesk.office.demo.script import DemoCase, DemoScript
 
 _PROJECTS = ("Mockingbird Meadows", "Example Estates", "Placeholder Plaza", "Notional Commons")
 
 
-def write(script: Script) -> None:
-    till.adopt_schedules(script)
-    moving_in.load_parcels(script.desk)
+def write(script: DemoScript) -> None:
+    money.adopt_schedules(script)
+    parcel_list.load_parcels(script.desk)
     for number, days_ago in enumerate(range(1090, 190, -19)):
         name = _PROJECTS[number // 12] if number % 12 == 5 else ""
         _from_start_to_finish(_apply(script, script.days_ago(days_ago), name), number)
@@ -42,19 +44,19 @@ def write(script: Script) -> None:
     fieldwork.answer_questions(script)
 
 
-def _apply(script: Script, on: date, name: str = "", address: str | None = None) -> Story:
-    paid = Application(on, has_plan=True, fee="check", check_number=till.check_number(script))
-    return Story(script, cast.particulars(script.random, name, address), paid)
+def _apply(script: DemoScript, on: date, name: str = "", address: str | None = None) -> DemoCase:
+    paid = Application(on, has_plan=True, fee="check", check_number=money.check_number(script))
+    return DemoCase(script, people.case_details(script.random, name, address), paid)
 
 
-def _issued(story: Story, surety_days: int = 365) -> Story:
+def _issued(story: DemoCase, surety_days: int = 365) -> DemoCase:
     story.record(ev.Approved(on=story.after(story.script.random.randint(5, 12))))
-    till.secure(story, surety_days)
+    money.secure(story, surety_days)
     story.record(ev.PermitIssued(on=story.after(2)))
     return story
 
 
-def _start_work(story: Story) -> None:
+def _start_work(story: DemoCase) -> None:
     story.record(ev.BmpInstalled(on=story.after(4), practice="Silt fence"))
     story.record(ev.BmpInstalled(on=story.day, practice="Tracking pad"))
     story.record(ev.BmpNoticeReceived(on=story.after(1)))
@@ -62,22 +64,22 @@ def _start_work(story: Story) -> None:
     story.record(ev.StartNoticeReceived(on=story.day, at=time(10)))
 
 
-def _at_work(story: Story, logged_until: int = 0) -> Story:
+def _at_work(story: DemoCase, logged_until: int = 0) -> DemoCase:
     fieldwork.plan_practices(story)
     _start_work(story)
     fieldwork.keep_up(story, logged_until)
     return story
 
 
-def _stabilized(story: Story, after: int) -> None:
+def _stabilized(story: DemoCase, after: int) -> None:
     cover = Decimal(story.script.random.randrange(75, 100, 5))
     story.record(ev.FinalStabilization(on=story.after(after), cover_percent=cover))
 
 
-def _from_start_to_finish(story: Story, number: int) -> None:
+def _from_start_to_finish(story: DemoCase, number: int) -> None:
     if number % 15 == 7:
         story.record(ev.Withdrawn(on=story.after(9), remarks="The buyer backed out."))
-        till.refund(story, story.after(7))
+        money.refund(story, story.after(7))
         return
     if number % 5 == 1:
         story.record(ev.InformationRequested(on=story.after(6), needed="Contours on the site map."))
@@ -85,14 +87,14 @@ def _from_start_to_finish(story: Story, number: int) -> None:
     if number % 11 == 3:
         story.record(ev.Disapproved(on=story.after(8), reasons="No control on the downhill side."))
         story.record(ev.ApplicationComplete(on=story.after(12), remarks="Revised plan."))
-        till.pay(story, story.day)
+        money.pay(story, story.day)
     if number == 20 and (
-        silence := story.script.desk.rules.clock(
+        deemed := story.script.desk.rules.clock(
             rule_ids.DEEMED_APPROVAL, Situation(Site()), story.day
         )[0]
     ):
         remarks = "The plan sat in the engineer's tray past the last day."
-        story.after(2 * silence.period.count if silence.period else 0)
+        story.after(2 * deemed.period.count if deemed.period else 0)
         story.record(ev.PermitIssued(on=story.day, remarks=remarks))
     else:
         _issued(story)
@@ -101,11 +103,11 @@ def _from_start_to_finish(story: Story, number: int) -> None:
     if number % 2 == 0:
         enforcement.slip(story, number // 2)
     _stabilized(story, story.script.random.randint(5, 100))
-    till.release(story, story.after(7))
+    money.release(story, story.after(7))
     story.record(ev.Closed(on=story.after(3)))
 
 
-def _under_review(script: Script) -> None:
+def _under_review(script: DemoScript) -> None:
     nearly_silent = _apply(script, script.business_days_ago(27), "Heron Ridge")
     fieldwork.attach_plan(nearly_silent)
     nearly_silent.record(ev.ReviewAssigned(on=nearly_silent.after(1), reviewer="engineer"))
@@ -133,12 +135,12 @@ def _under_review(script: Script) -> None:
     approved = _apply(script, script.business_days_ago(9))
     approved.record(ev.Approved(on=script.business_days_ago(1)))
 
-    Story(script, cast.particulars(script.random), Application(script.business_days_ago(2)))
+    DemoCase(script, people.case_details(script.random), Application(script.business_days_ago(2)))
     for _ in range(2):
         _apply(script, script.business_days_ago(0))
 
 
-def _needing_attention(script: Script) -> None:
+def _needing_attention(script: DemoScript) -> None:
     large = _apply(script, script.days_ago(215), "Fern Hollow")
     _correct_date_stamp(large)
     fieldwork.attach_plan(large)
@@ -149,7 +151,7 @@ def _needing_attention(script: Script) -> None:
     large.record(
         ev.PermitExtended(on=script.days_ago(40), days=90, conditions="Mulch by first frost.")
     )
-    till.pay(large, script.days_ago(38), extra=Decimal(25))
+    money.pay(large, script.days_ago(38), extra=Decimal(25))
     large.record(ev.BmpInstalled(on=script.days_ago(6), practice="Inlet protection"))
 
     sold = _at_work(_issued(_apply(script, script.days_ago(178))), logged_until=16)
@@ -168,24 +170,22 @@ def _needing_attention(script: Script) -> None:
     early.record(ev.WorkStarted(on=early.after(2), at=time(8)), because)
     early.record(ev.StartNoticeReceived(on=early.after(5)))
     fieldwork.keep_up(_issued(early), logged_until=3)
-    till.bounce(early, script.days_ago(3))
+    money.bounce(early, script.days_ago(3))
 
     for name, stable_for in (("Birch Court", 5), ("", 12)):
         done = _issued(_apply(script, script.days_ago(140), name))
         _start_work(done)
         done.day = script.days_ago(stable_for)
         _stabilized(done, after=0)
-    till.release(done, done.after(2))
+    money.release(done, done.after(2))
 
 
-def _under_a_developers_agreement(script: Script) -> None:
+def _under_a_developers_agreement(script: DemoScript) -> None:
     """Two phases with the fees waived, the engineer's costs passed on, and one bond for both."""
     phases = []
     for name, days_ago in (("Example Acres, phase 1", 130), ("Example Acres, phase 2", 110)):
-        particulars = cast.particulars(Random(1), name, f"{days_ago} Kestrel Way")
-        particulars = replace(
-            particulars, site=replace(particulars.site, developers_agreement=True)
-        )
+        details = people.case_details(Random(1), name, f"{days_ago} Kestrel Way")
+        details = replace(details, site=replace(details.site, developers_agreement=True))
         waived = Application(
             script.days_ago(days_ago),
             has_plan=True,
@@ -193,17 +193,17 @@ def _under_a_developers_agreement(script: Script) -> None:
             reason="Developer's agreement",
             authority="Village Board",
         )
-        phases.append(Story(script, particulars, waived))
+        phases.append(DemoCase(script, details, waived))
     first, second = phases
     _at_work(_issued(first))
     second.record(ev.Approved(on=second.after(8)))
-    till.share(first, second, second.after(1))
+    money.share(first, second, second.after(1))
     second.record(ev.PermitIssued(on=second.after(1)))
     for days_ago, amount in ((100, "1840.00"), (45, "612.50")):
-        till.pass_on(first, script.days_ago(days_ago), Decimal(amount))
+        money.pass_on(first, script.days_ago(days_ago), Decimal(amount))
 
 
-def _correct_date_stamp(story: Story) -> None:
+def _correct_date_stamp(story: DemoCase) -> None:
     def correct() -> None:
         case = story.case
         entry = next(e for e in case.entries if isinstance(e.event, ev.ApplicationComplete))
@@ -215,7 +215,7 @@ def _correct_date_stamp(story: Story) -> None:
     story.script.on(story.after(4), correct)
 
 
-def _around_the_office(script: Script) -> None:
+def _around_the_office(script: DemoScript) -> None:
     desk = script.desk
 
     def close_for_a_day() -> None:

@@ -8,24 +8,31 @@ from typing import Any
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Subquery, and_, case, func, or_, select, type_coerce
 
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids
-from erosiondesk.law.asks import Shape
-from erosiondesk.law.figures import NOT_SET
-from erosiondesk.law.ladder import RESOLVED
-from erosiondesk.law.violations import first_citable
-from erosiondesk.office import records
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.listing import Cells, Column, Field, Listing, Stopped, Worked
-from erosiondesk.office.lists import SITE_NAME
-from erosiondesk.office.records import Case
+from erosiondesk.law.enforcement.violations import first_citable
+from erosiondesk.law.explain.ladder import RESOLVED
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.office.cases.lists import SITE_NAME
+from erosiondesk.office.core import records
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import (
+    Cells,
+    Column,
+    InMemoryListing,
+    Listing,
+    ListingField,
+    StopWorkText,
+)
+from erosiondesk.office.core.records import Case
 from erosiondesk.store import tables as t
 
 _C, _E, _V, _O, _S = (
     x.c for x in (t.case_rows, t.enforcement_rows, t.violation_rows, t.offense_rows, t.step_rows)
 )
-_NUMBER = Field(Column("Case", width=14), _C.number, _C.number_order)
-_SITE = Field(
+_NUMBER = ListingField(Column("Case", width=14), _C.number, _C.number_order)
+_SITE = ListingField(
     Column("Site", width=24, elastic=True), SITE_NAME, _C.address_order, case_id=_C.case_id
 )
 #: The three figures that are not exposure, by the kind of event that adds to each.
@@ -48,11 +55,14 @@ def cases(desk: Desk, *, open_only: bool = False, on: date | None = None) -> Lis
     fields = (
         _NUMBER,
         _SITE,
-        Field(Column("Responsible party", width=20, elastic=True), _E.responsible),
-        Field(Column("Opened", Shape.DATE, 13, shown=False), _E.opened),
-        Field(Column("Stage", width=17), _E.stage),
+        ListingField(Column("Responsible party", width=20, elastic=True), _E.responsible),
+        ListingField(Column("Opened", FieldType.DATE, 13, shown=False), _E.opened),
+        ListingField(Column("Stage", width=17), _E.stage),
         *_exposure_fields(exposure),
-        *(Field(Column(n, Shape.MONEY, 10, summed=True), total(kind)) for n, kind in SUMS.items()),
+        *(
+            ListingField(Column(n, FieldType.MONEY, 10, summed=True), total(kind))
+            for n, kind in SUMS.items()
+        ),
     )
     ids = select(_E.case_id).join(t.case_rows, _is_case(_E.case_id)).where(_E.opened <= on)
     ids = ids.outerjoin(exposure, exposure.c.case_id == _E.case_id)
@@ -76,19 +86,26 @@ def violations(desk: Desk, *, open_only: bool = False, on: date | None = None) -
     fields = (
         _NUMBER,
         _SITE,
-        Field(Column("Parcel", width=19, shown=False), _C.parcels),
-        Field(Column("Provision", width=14, elastic=True), _V.provision),
-        Field(Column("Violation", width=22, elastic=True), _V.provision, convert=titles.get),
-        Field(Column("Responsible party", width=20, shown=False, elastic=True), _V.responsible),
-        Field(Column("First day", Shape.DATE, 13), _V.first_day),
-        Field(Column("Last day", Shape.DATE, 13), case((is_over, _V.last_day))),
-        Field(Column("Status", width=7), case((is_over, "Ended"), else_="Open")),
-        *_exposure_fields(exposure),
-        Field(Column("Days cited", Shape.WHOLE, 11, shown=False, summed=True), exposure.c.cited),
-        Field(
-            Column("Days time-barred", Shape.WHOLE, 16, shown=False, summed=True), exposure.c.barred
+        ListingField(Column("Parcel", width=19, shown=False), _C.parcels),
+        ListingField(Column("Provision", width=14, elastic=True), _V.provision),
+        ListingField(Column("Violation", width=22, elastic=True), _V.provision, convert=titles.get),
+        ListingField(
+            Column("Responsible party", width=20, shown=False, elastic=True), _V.responsible
         ),
-        Field(Column("Evidence", Shape.LONG_TEXT, 40, shown=False, elastic=True), _V.evidence),
+        ListingField(Column("First day", FieldType.DATE, 13), _V.first_day),
+        ListingField(Column("Last day", FieldType.DATE, 13), case((is_over, _V.last_day))),
+        ListingField(Column("Status", width=7), case((is_over, "Ended"), else_="Open")),
+        *_exposure_fields(exposure),
+        ListingField(
+            Column("Days cited", FieldType.WHOLE, 11, shown=False, summed=True), exposure.c.cited
+        ),
+        ListingField(
+            Column("Days time-barred", FieldType.WHOLE, 16, shown=False, summed=True),
+            exposure.c.barred,
+        ),
+        ListingField(
+            Column("Evidence", FieldType.LONG_TEXT, 40, shown=False, elastic=True), _V.evidence
+        ),
     )
     is_its = and_(exposure.c.case_id == _V.case_id, exposure.c.violation == _V.position)
     ids = select(_V.case_id).join(t.case_rows, _is_case(_V.case_id)).outerjoin(exposure, is_its)
@@ -117,16 +134,16 @@ def ended(listing: Listing, first: date, last: date, days: range) -> Listing:
     return replace(listing, ids=listing.ids.where(_V.last_day.between(first, last), took))
 
 
-def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> Worked:
+def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> InMemoryListing:
     """Those that were pending at any time in the period, the newest first."""
     on, rows = min(last, desk.today), list[tuple[int, Cells]]()
     for each in cases_with_step(desk, ev.AppealFiled, on):
-        course, p = each.assessment.course, each.particulars
+        result, p = each.assessment.result, each.details
         reviews = {
-            d.trigger: d.due for d in course.deadlines if d.clock.id == rule_ids.COURT_REVIEW
+            d.trigger: d.due for d in result.deadlines if d.clock.id == rule_ids.COURT_REVIEW
         }
-        site = (Stopped if each.is_under_stop_work else str)(p.address or p.name)
-        for appeal in course.enforcement(on).appeals:
+        site = (StopWorkText if each.is_under_stop_work else str)(p.address or p.name)
+        for appeal in result.enforcement(on).appeals:
             filed, end, hearing = appeal.filed, appeal.ended, appeal.hearing
             who = (p.number, site, each.party_in(filed), ev.APPEALABLE.get(filed.against, ""))
             dates = (filed.on, appeal.heard.on if appeal.heard else hearing and hearing.hearing_on)
@@ -137,17 +154,19 @@ def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> Worked
         *(_NUMBER.column, _SITE.column, Column("Filed by", width=18, elastic=True)),
         Column("Against", width=20, elastic=True),
         *(
-            Column("Filed", Shape.DATE, 13),
-            Column("Hearing", Shape.DATE, 13),
+            Column("Filed", FieldType.DATE, 13),
+            Column("Hearing", FieldType.DATE, 13),
             Column("Outcome", width=15),
         ),
-        *(Column("Decided", Shape.DATE, 13), Column("Court review by", Shape.DATE, 15)),
-        Column("Changes or conditions", Shape.LONG_TEXT, 40, shown=False, elastic=True),
+        *(Column("Decided", FieldType.DATE, 13), Column("Court review by", FieldType.DATE, 15)),
+        Column("Changes or conditions", FieldType.LONG_TEXT, 40, shown=False, elastic=True),
     ]
-    return Worked("Appeals", columns, sorted(rows, key=lambda row: row[1][4], reverse=True))
+    return InMemoryListing(
+        "Appeals", columns, sorted(rows, key=lambda row: row[1][4], reverse=True)
+    )
 
 
-def cases_with_step(desk: Desk, kind: type[ev.Enforcing], on: date) -> list[Case]:
+def cases_with_step(desk: Desk, kind: type[ev.EnforcementEvent], on: date) -> list[Case]:
     """The cases that had had that step of enforcement by then."""
     steps = t.step_rows.c
     with desk.read() as db:
@@ -186,16 +205,18 @@ def _exposure(desk: Desk, on: date, *by: ColumnElement[Any]) -> Subquery:
     return select(*by, *labeled).where(_O.first_day <= on.toordinal()).group_by(*by).subquery()
 
 
-def _exposure_fields(exposure: Subquery) -> list[Field]:
-    def dollars(header: str, end: str) -> Field:
+def _exposure_fields(exposure: Subquery) -> list[ListingField]:
+    def dollars(header: str, end: str) -> ListingField:
         # With no offense day there is no row, and so nothing, which is not the same as "not set".
         value = type_coerce(
             case((exposure.c.days.is_(None), 0), else_=exposure.c[end]), t.Hundredths
         )
-        return Field(Column(header, Shape.MONEY, 14, summed=True), value, convert=_or_not_set)
+        return ListingField(
+            Column(header, FieldType.MONEY, 14, summed=True), value, convert=_or_not_set
+        )
 
-    days = Field(
-        Column("Offense days", Shape.WHOLE, 12, summed=True), func.coalesce(exposure.c.days, 0)
+    days = ListingField(
+        Column("Offense days", FieldType.WHOLE, 12, summed=True), func.coalesce(exposure.c.days, 0)
     )
     return [days, dollars("Exposure, least", "least"), dollars("Exposure, most", "most")]
 

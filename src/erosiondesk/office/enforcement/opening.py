@@ -5,23 +5,24 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.office import cases, numbering, timeline
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.records import Case, Particulars
+from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.core import numbering
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, CaseDetails
 
 
 def open_case(
-    desk: Desk, particulars: Particulars, events: Sequence[ev.Event], form_token: str | None = None
+    desk: Desk, details: CaseDetails, events: Sequence[ev.Event], form_token: str | None = None
 ) -> int:
     with desk.change("Open an enforcement case") as change:
         number = numbering.next_for_case(change.db, numbering.ENFORCEMENT, change.today.year)
-        numbered = replace(particulars, number=number)
+        numbered = replace(details, number=number)
         return cases.open_case(desk, numbered, events, form_token, action=change.action)
 
 
 def add_to(desk: Desk, case: Case, events: Sequence[ev.Event]) -> None:
     """To a case that the site already has: all of them or none."""
     with desk.change(events[0].action) as change:
-        change.claim(case)
+        change.check_version(case)
         for event in events:
             timeline.record(desk, cases.get(desk, case.id), event)

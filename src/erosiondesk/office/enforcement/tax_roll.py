@@ -6,18 +6,17 @@ from datetime import date
 from msgspec import Struct
 from msgspec.structs import replace
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Shape
-from erosiondesk.law.recovery import Recovery
-from erosiondesk.office import timeline
-from erosiondesk.office.change import Seen
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.enforcement import village_work
-from erosiondesk.office.listing import Cells, Column, Worked
-from erosiondesk.office.money import ledger
+from erosiondesk.law.enforcement.village_work import VillageWorkAccount
+from erosiondesk.office.cases import timeline
+from erosiondesk.office.core.change import CaseVersion
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Cells, Column, InMemoryListing
+from erosiondesk.office.core.records import Case
+from erosiondesk.office.money import ledger, village_work
 from erosiondesk.office.money.ledger import ON, REASON
-from erosiondesk.office.records import Case
 from erosiondesk.problems import Problem, Refused
 
 _WHO = [
@@ -26,10 +25,10 @@ _WHO = [
     Column("Address", width=16, elastic=True),
     Column("Case"),
 ]
-_SUMS = [Column(name, Shape.MONEY, 12, summed=True) for name in ("Cost", "Interest", "Amount")]
+_SUMS = [Column(name, FieldType.MONEY, 12, summed=True) for name in ("Cost", "Interest", "Amount")]
 
 
-class Charge(Struct, frozen=True):
+class TaxRollCharge(Struct, frozen=True):
     """An unpaid bill, as it would be certified."""
 
     case: Case
@@ -43,43 +42,43 @@ def usual_cut_off(desk: Desk) -> date | None:
     return desk.rules.figures_on(desk.today).cut_off_in(desk.today.year)
 
 
-def charges(desk: Desk, cut_off: date) -> list[Charge]:
+def charges(desk: Desk, cut_off: date) -> list[TaxRollCharge]:
     """By parcel. Interest stops at the cut-off, and all that has been paid since is taken off."""
     found = [charge_on(desk, case, cut_off) for case, _ in village_work.accounts(desk, cut_off)]
-    return sorted(
-        (c for c in found if c.entry.amount > 0), key=lambda c: c.case.particulars.parcels
-    )
+    return sorted((c for c in found if c.entry.amount > 0), key=lambda c: c.case.details.parcels)
 
 
 def certify(
-    desk: Desk, cut_off: date, chosen: Sequence[tuple[Charge, str]], collected_as: str
+    desk: Desk, cut_off: date, chosen: Sequence[tuple[TaxRollCharge, str]], collected_as: str
 ) -> None:
     """Each with the parcel that bears it. One that has changed since it was seen stops all."""
     if cut_off > desk.today:
-        raise Refused(f"The cut-off is {words.full_date(cut_off)}. Bills can be paid until then.")
+        raise Refused(
+            f"The cut-off is {formatting.full_date(cut_off)}. Bills can be paid until then."
+        )
     if not chosen:
         raise Refused("Choose at least one bill.")
     with desk.change("Certify to the tax roll") as change:
         for seen, parcel in chosen:
-            with ledger.writing(change, seen.case) as book:
-                charge, number = charge_on(desk, book.case, cut_off), book.case.particulars.number
+            with ledger.writing(change, seen.case) as writer:
+                charge, number = charge_on(desk, writer.case, cut_off), writer.case.details.number
                 if charge.why_not or charge.entry.amount != seen.entry.amount:
                     raise Refused(f"{number}: {charge.why_not or 'The amount has changed.'}")
-                if parcel not in book.case.particulars.parcels:
+                if parcel not in writer.case.details.parcels:
                     raise Refused(
-                        Problem("Choose the parcel that bears it.", f"parcel_{book.case.id}")
+                        Problem("Choose the parcel that bears it.", f"parcel_{writer.case.id}")
                     )
-                book.add(replace(charge.entry, parcel=parcel, collected_as=collected_as))
+                writer.add(replace(charge.entry, parcel=parcel, collected_as=collected_as))
 
 
-def correct(desk: Desk, case: Seen, *, on: date, reason: str) -> None:
+def correct(desk: Desk, case: CaseVersion, *, on: date, reason: str) -> None:
     """Record that the county was told to bring the roll to what is really unpaid."""
     ledger.check(on=(ON, on), reason=(REASON, reason))
-    with desk.change(ev.TaxRollCorrected.action) as change, ledger.writing(change, case) as book:
-        error = book.case.recovery(change.today).roll_error
-        if not error or error != book.case.recovery(on).roll_error:
+    with desk.change(ev.TaxRollCorrected.action) as change, ledger.writing(change, case) as writer:
+        error = writer.case.village_work(change.today).roll_error
+        if not error or error != writer.case.village_work(on).roll_error:
             raise Refused(Problem("The roll needed no such correction on that date.", "on"))
-        book.add(ev.TaxRollCorrected(on=on, amount=error, remarks=reason))
+        writer.add(ev.TaxRollCorrected(on=on, amount=error, remarks=reason))
 
 
 def cut_offs(desk: Desk) -> list[date]:
@@ -87,15 +86,17 @@ def cut_offs(desk: Desk) -> list[date]:
     return sorted({entry.cut_off for _, entry, _ in _certified(desk)}, reverse=True)
 
 
-def draft(found: Sequence[Charge]) -> Worked:
+def draft(found: Sequence[TaxRollCharge]) -> InMemoryListing:
     rows = [
         (c.case.id, (*_cells(c.case, c.entry), c.why_not or " ".join(c.warnings) or "Ready"))
         for c in found
     ]
-    return Worked("Unpaid bills", [*_WHO, *_SUMS, Column("Review", width=30, elastic=True)], rows)
+    return InMemoryListing(
+        "Unpaid bills", [*_WHO, *_SUMS, Column("Review", width=30, elastic=True)], rows
+    )
 
 
-def batch(desk: Desk, first: date, last: date) -> Worked:
+def batch(desk: Desk, first: date, last: date) -> InMemoryListing:
     """What was certified with a cut-off in that period, as it was certified."""
     rows = [
         (case.id, (*_cells(case, entry), entry.collected_as, entry.cut_off, entry.on, _flag(now)))
@@ -104,33 +105,35 @@ def batch(desk: Desk, first: date, last: date) -> Worked:
     ]
     more = [
         Column("Collected as", width=17, shown=False),
-        *(Column(name, Shape.DATE, 13, shown=False) for name in ("Cut-off", "Certified")),
+        *(Column(name, FieldType.DATE, 13, shown=False) for name in ("Cut-off", "Certified")),
         Column("Since then", width=30, elastic=True),
     ]
-    return Worked("Tax roll", [*_WHO, *_SUMS, *more], sorted(rows, key=lambda row: row[1][0]))
+    return InMemoryListing(
+        "Tax roll", [*_WHO, *_SUMS, *more], sorted(rows, key=lambda row: row[1][0])
+    )
 
 
-def _certified(desk: Desk) -> Iterator[tuple[Case, ev.TaxRollCertified, Recovery]]:
-    for case, recovery in village_work.accounts(desk, desk.today):
-        yield from ((case, entry, recovery) for entry in recovery.certified)
+def _certified(desk: Desk) -> Iterator[tuple[Case, ev.TaxRollCertified, VillageWorkAccount]]:
+    for case, work_account in village_work.accounts(desk, desk.today):
+        yield from ((case, entry, work_account) for entry in work_account.certified)
 
 
-def _flag(now: Recovery) -> str:
+def _flag(now: VillageWorkAccount) -> str:
     if now.roll_warning:
         return now.roll_warning
     is_corrected = now.on_roll != sum(entry.amount for entry in now.certified)
-    return f"Corrected to {words.dollars(now.on_roll)}" if is_corrected else ""
+    return f"Corrected to {formatting.dollars(now.on_roll)}" if is_corrected else ""
 
 
 def _cells(case: Case, entry: ev.TaxRollCertified) -> Cells:
-    p = case.particulars
+    p = case.details
     who = (entry.parcel or ", ".join(p.parcels), entry.owner, p.address, p.number)
     return (*who, entry.amount - entry.interest, entry.interest, entry.amount)
 
 
-def charge_on(desk: Desk, case: Case, cut_off: date) -> Charge:
+def charge_on(desk: Desk, case: Case, cut_off: date) -> TaxRollCharge:
     on = max(desk.today, cut_off)
-    before = case.recovery(on)
+    before = case.village_work(on)
     bill, costs = before.past_due(cut_off)
     # With no bill past due, the list still shows what the costs so far come to.
     certified = {order for entry in before.certified for order in entry.costs}
@@ -140,23 +143,23 @@ def charge_on(desk: Desk, case: Case, cut_off: date) -> Charge:
     entry = ev.TaxRollCertified(
         on=on, cut_off=cut_off, costs=costs, owner=case.name_of("owner"), order=case.next_order
     )
-    after = Recovery([*case.events, entry], case.rules, on)
+    after = VillageWorkAccount([*case.events, entry], case.rules, on)
     amount = after.roll_error - before.roll_error
     interest = max(min(after.certified_interest - before.certified_interest, amount), ev.ZERO)
     entry = replace(entry, amount=amount, interest=interest)
-    return Charge(
+    return TaxRollCharge(
         case, entry, _why_not(case, before, bill), list(_warnings(desk, case, entry, bill))
     )
 
 
-def _why_not(case: Case, account: Recovery, past_due: ev.BillSent | None) -> str:
+def _why_not(case: Case, account: VillageWorkAccount, past_due: ev.BillSent | None) -> str:
     if account.roll_error:
         return "The earlier charge on the roll must be corrected first."
     if not past_due and account.bill:
-        return f"The bill gives them through {words.short_date(account.bill.pay_by)}."
+        return f"The bill gives them through {formatting.short_date(account.bill.pay_by)}."
     if not past_due:
         return "No bill for all of it stands. Send one."
-    return "" if case.particulars.parcels else "The case has no parcel number. Use Edit details."
+    return "" if case.details.parcels else "The case has no parcel number. Use Edit details."
 
 
 def _warnings(
@@ -165,12 +168,13 @@ def _warnings(
     if not bill:
         return
     yield from timeline.preview(desk, case, entry).warnings
-    state = case.assessment.course.enforcement(entry.on)
+    state = case.assessment.result.enforcement(entry.on)
     if [each.how for each in state.service.get(bill.order, ())][-1:] == [ev.RETURNED]:
         yield "The bill came back undelivered."
     if any(
-        appeal.order == bill and appeal.state == ev.RULINGS["modified"] for appeal in state.appeals
+        appeal.order == bill and appeal.state == ev.APPEAL_OUTCOMES["modified"]
+        for appeal in state.appeals
     ):
         yield "The appeals board modified the bill. Check that the account shows it."
-    if case.recovery(entry.on).lacks_a_rate:
+    if case.village_work(entry.on).lacks_a_rate:
         yield "No interest rate is set, so it is the cost alone."

@@ -5,12 +5,17 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from sqlalchemy import select
 
-from erosiondesk.law import words
-from erosiondesk.office import keys
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.imports.journal import Differences, Journal, Sorted, sort_by
-from erosiondesk.office.parcels import IS_NEWEST, street_key
-from erosiondesk.office.settings import as_json
+from erosiondesk import formatting
+from erosiondesk.office.cases.parcels import IS_NEWEST, street_key
+from erosiondesk.office.core import keys
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import as_json
+from erosiondesk.office.imports.batch import (
+    ClassifiedRecords,
+    Differences,
+    ImportBatch,
+    classify_by,
+)
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches, insert_many
 
@@ -29,14 +34,14 @@ class ListedParcel(Struct, frozen=True):
 
     @property
     def title(self) -> str:
-        return words.dotted(self.number, self.address)
+        return formatting.dotted(self.number, self.address)
 
     @property
     def detail(self) -> str:
-        return words.dotted(self.owner, self.mailing)
+        return formatting.dotted(self.owner, self.mailing)
 
 
-def sort_out(desk: Desk, parcels: Sequence[ListedParcel]) -> Sorted[ListedParcel]:
+def classify(desk: Desk, parcels: Sequence[ListedParcel]) -> ClassifiedRecords[ListedParcel]:
     facts = t.parcel_facts.c
     newest = select(facts.number_key, *facts[tuple(FACTS)]).where(IS_NEWEST)
     with desk.read() as db:
@@ -56,14 +61,14 @@ def sort_out(desk: Desk, parcels: Sequence[ListedParcel]) -> Sorted[ListedParcel
             (what, new, old) for what, new, old in both if new and keys.key(new) != keys.key(old)
         ]
 
-    return sort_by(parcels, differences)
+    return classify_by(parcels, differences)
 
 
-def write(journal: Journal, parcels: Sequence[ListedParcel]) -> None:
+def write(batch: ImportBatch, parcels: Sequence[ListedParcel]) -> None:
     rows = [
         {name: getattr(p, name) for name in ("number", "tax_number", *FACTS)}
         | {"number_key": keys.key(p.number), "tax_number_key": keys.key(p.tax_number)}
-        | {"address_key": street_key(p.address), "extra": as_json(p.extra), "import_id": journal.id}
+        | {"address_key": street_key(p.address), "extra": as_json(p.extra), "import_id": batch.id}
         for p in parcels
     ]
-    insert_many(journal.change.db, t.parcel_facts, rows)
+    insert_many(batch.change.db, t.parcel_facts, rows)

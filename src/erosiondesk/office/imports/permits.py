@@ -7,87 +7,88 @@ from decimal import Decimal
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from erosiondesk import formatting
+from erosiondesk.fields import specs_of
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import asks_of
 from erosiondesk.law.site import Site
 from erosiondesk.law.status import Status
-from erosiondesk.office import cases, keys, records
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.imports.journal import (
+from erosiondesk.office.cases import cases
+from erosiondesk.office.core import keys, records
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.core.settings import as_json
+from erosiondesk.office.imports.batch import (
     STAND_IN,
+    ClassifiedRecords,
     Differences,
-    Journal,
-    Sorted,
+    ImportBatch,
+    classify_by,
     on_file,
-    sort_by,
 )
-from erosiondesk.office.records import Case, Particulars
-from erosiondesk.office.settings import as_json
 
 
 class OldPermit(Struct, frozen=True):
     row: int
     #: Of its number.
     key: str
-    particulars: Particulars
+    details: CaseDetails
     event: ev.Imported
     extra: Mapping[str, str]
 
     @property
     def title(self) -> str:
-        return words.dotted(self.particulars.number, self.particulars.address)
+        return formatting.dotted(self.details.number, self.details.address)
 
     @property
     def detail(self) -> str:
         e = self.event
-        return words.dated({"Applied": e.applied, "Issued": e.issued, "Expires": e.expires})
+        return formatting.dated({"Applied": e.applied, "Issued": e.issued, "Expires": e.expires})
 
     @property
     def amount(self) -> Decimal | None:
         return self.event.fee
 
 
-def sort_out(desk: Desk, permits: Sequence[OldPermit]) -> Sorted[OldPermit]:
-    known, today = on_file(desk, (permit.particulars.number for permit in permits)), desk.today
+def classify(desk: Desk, permits: Sequence[OldPermit]) -> ClassifiedRecords[OldPermit]:
+    known, today = on_file(desk, (permit.details.number for permit in permits)), desk.today
 
     def differences(permit: OldPermit) -> Differences | None:
         case = known.get(permit.key)
         return _differences(permit, case, today) if case and not _awaits_permit(case) else None
 
-    return sort_by(permits, differences)
+    return classify_by(permits, differences)
 
 
-def write(journal: Journal, permits: Sequence[OldPermit]) -> None:
-    change, by_key = journal.change, {permit.key: permit for permit in permits}
-    waiting = [(c, by_key.pop(key)) for key, c in on_file(journal.desk, by_key).items()]
-    journal.claim([case for case, _ in waiting])
+def write(batch: ImportBatch, permits: Sequence[OldPermit]) -> None:
+    change, by_key = batch.change, {permit.key: permit for permit in permits}
+    waiting = [(c, by_key.pop(key)) for key, c in on_file(batch.desk, by_key).items()]
+    batch.note_existing([case for case, _ in waiting])
     for case, permit in waiting:
-        ours, theirs = case.particulars, permit.particulars
+        ours, theirs = case.details, permit.details
         filled = {name: getattr(ours, name) or value for name, value in asdict(theirs).items()}
         filled |= {"parties": theirs.parties | ours.parties}
         filled |= {"site": theirs.site} if ours.site == Site() else {}
         extra = as_json({**case.extra, **permit.extra})
-        cases.overwrite(change, case.id, merged := Particulars(**filled), extra=extra)
+        cases.overwrite(change, case.id, merged := CaseDetails(**filled), extra=extra)
         change.audit(case.id, ours.in_words(), merged.in_words())
-    journal.add_events((case, permit.event) for case, permit in waiting)
-    journal.open_cases([cases.NewCase(p.particulars, [p.event], p.extra) for p in by_key.values()])
+    batch.add_events((case, permit.event) for case, permit in waiting)
+    batch.open_cases([cases.NewCase(p.details, [p.event], p.extra) for p in by_key.values()])
 
 
 def _awaits_permit(case: Case) -> bool:
     """Its violations or its surety were imported first."""
     if STAND_IN not in case.extra or case.is_from_old_log:
         return False
-    return case.assessment.course.standing(date.max).status is Status.NONE
+    return case.assessment.result.summary_on(date.max).status is Status.NONE
 
 
 def _differences(permit: OldPermit, case: Case, today: date) -> Differences:
     """Where the row matches neither the case as it stands nor the row that it first came in as."""
-    now = case.assessment.course.standing(today)
+    now = case.assessment.result.summary_on(today)
     standing = {name: getattr(now, name) for name in ("applied", "issued", "expires", "fee")}
     versions = [ev.Imported(**standing, status=now.status.value, imported_on=today)]
     versions += (v for entry in case.entries for v in entry.versions if isinstance(v, ev.Imported))
-    ours, theirs = case.particulars, permit.particulars
+    ours, theirs = case.details, permit.details
     found = [
         *_unmatched(permit.event, versions),
         *_unmatched(theirs, [ours]),
@@ -110,7 +111,11 @@ def _unmatched(record: object, versions: Sequence[object]) -> Iterator[tuple[str
         return keys.key(value) if isinstance(value, str) else value
 
     record_type: type = type(record)
-    for name, ask in asks_of(record_type).items():
+    for name, spec in specs_of(record_type).items():
         value = gist(record, name)
         if value not in (None, "", False) and all(value != gist(v, name) for v in versions):
-            yield ask.label, ask.say(getattr(record, name)), ask.say(getattr(versions[0], name))
+            yield (
+                spec.label,
+                spec.format(getattr(record, name)),
+                spec.format(getattr(versions[0], name)),
+            )

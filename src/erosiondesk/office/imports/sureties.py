@@ -8,32 +8,32 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from erosiondesk import formatting
+from erosiondesk.fields import describe
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.account import account_of, unreversed
-from erosiondesk.law.asks import describe
-from erosiondesk.office import keys
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.imports.journal import (
+from erosiondesk.law.money.account import account_of, unreversed
+from erosiondesk.office.core import keys
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.imports.batch import (
+    ClassifiedRecords,
     Differences,
-    Journal,
-    Sorted,
+    ImportBatch,
+    classify_by,
     in_order,
     on_file,
-    sort_by,
 )
 from erosiondesk.office.money import ledger, sureties
-from erosiondesk.office.money.sureties import Surety, Term
-from erosiondesk.office.records import Case, Particulars
+from erosiondesk.office.money.sureties import Surety, SuretyTerm
 
 UNKNOWN_DEPOSITOR = "Depositor not recorded"
 
 
 class OldSurety(Struct, frozen=True):
     row: int
-    particulars: Particulars
+    details: CaseDetails
     surety: Surety
-    term: Term
+    term: SuretyTerm
     amount: Decimal
     posted: date | None
     released: date | None
@@ -43,51 +43,51 @@ class OldSurety(Struct, frozen=True):
 
     @property
     def title(self) -> str:
-        return words.dotted(self.particulars.number, self.surety.name, self.surety.depositor)
+        return formatting.dotted(self.details.number, self.surety.name, self.surety.depositor)
 
     @property
     def detail(self) -> str:
-        return words.dated(
+        return formatting.dated(
             {"Posted": self.posted, "Ends": self.term.expires, "Released": self.released}
         )
 
 
-def sort_out(desk: Desk, old: Sequence[OldSurety]) -> Sorted[OldSurety]:
-    known = on_file(desk, (each.particulars.number for each in old))
+def classify(desk: Desk, old: Sequence[OldSurety]) -> ClassifiedRecords[OldSurety]:
+    known = on_file(desk, (each.details.number for each in old))
 
     def differences(each: OldSurety) -> Differences | None:
-        case = known.get(keys.number_key(each.particulars.number))
+        case = known.get(keys.number_key(each.details.number))
         return _differences(each, entries) if case and (entries := _its(each, case)) else None
 
-    return sort_by(old, differences)
+    return classify_by(old, differences)
 
 
-def write(journal: Journal, old: Sequence[OldSurety]) -> None:
-    change, cases = journal.change, journal.cases_for([each.particulars for each in old])
-    entries: list[tuple[Case, ev.Money]] = []
+def write(batch: ImportBatch, old: Sequence[OldSurety]) -> None:
+    change, cases = batch.change, batch.cases_for([each.details for each in old])
+    entries: list[tuple[Case, ev.LedgerEntry]] = []
     instruments: dict[object, Surety] = {}
     for each in old:
-        case, given = cases[keys.number_key(each.particulars.number)], each.surety
+        case, given = cases[keys.number_key(each.details.number)], each.surety
         depositor = given.depositor or case.name_of("applicant") or UNKNOWN_DEPOSITOR
         # Rows with one instrument's number are its shares.
         marks = tuple(map(keys.key, (given.name, given.issuer, depositor)))
         same = marks if given.number and given.type != ev.CASH else each.row
         if same not in instruments:
             instruments[same] = sureties.add(change, replace(given, depositor=depositor))
-        entries += [(case, entry) for entry in _entries(journal, each, instruments[same])]
-        said = describe(instruments[same]) | {"Amount": words.dollars(each.amount)}
+        entries += [(case, entry) for entry in _entries(batch, each, instruments[same])]
+        said = describe(instruments[same]) | {"Amount": formatting.dollars(each.amount)}
         change.audit(case.id, {}, said | {"Dates": each.detail})
     ledger.add_rows(change, list(in_order(entries)))
 
 
-def _entries(journal: Journal, old: OldSurety, surety: Surety) -> Iterator[ev.Money]:
-    account = journal.change.settings.books.escrow_account if surety.type == ev.CASH else ""
+def _entries(batch: ImportBatch, old: OldSurety, surety: Surety) -> Iterator[ev.LedgerEntry]:
+    account = batch.change.settings.books.escrow_account if surety.type == ev.CASH else ""
     both: dict[str, Any] = {"amount": old.amount, "surety": surety.id, "type": surety.type}
     both |= {"description": surety.name, "account": account, "is_history": True}
     on = old.posted or min(
-        journal.change.today, old.released or date.max, old.term.expires or date.max
+        batch.change.today, old.released or date.max, old.term.expires or date.max
     )
-    remarks = words.dotted("From the old log", old.remarks)
+    remarks = formatting.dotted("From the old log", old.remarks)
     yield ev.SuretyPosted(
         on=on, expires=old.term.expires, renews=old.term.renews, remarks=remarks, **both
     )
@@ -108,9 +108,9 @@ def _differences(old: OldSurety, entries: list[ev.SuretyEntry]) -> Differences:
     [share] = account_of(entries).shares.values()
     is_its_share = old.is_shared and not entries[0].is_history
     if old.amount not in (entries[0].amount, share.held) and not is_its_share:
-        yield "Amount", words.dollars(old.amount), words.dollars(share.held)
+        yield "Amount", formatting.dollars(old.amount), formatting.dollars(share.held)
     if old.term.expires and all(entry.expires != old.term.expires for entry in entries):
-        ours = words.short_date(share.expires) if share.expires else ""
-        yield "Ends", words.short_date(old.term.expires), ours
+        ours = formatting.short_date(share.expires) if share.expires else ""
+        yield "Ends", formatting.short_date(old.term.expires), ours
     if old.released and share.held:
-        yield "Released", words.short_date(old.released), "still held"
+        yield "Released", formatting.short_date(old.released), "still held"

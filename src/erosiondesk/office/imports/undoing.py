@@ -9,21 +9,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Row, Text, cast, delete, or_, select, union, update
 
-from erosiondesk.law import words
-from erosiondesk.law.account import unreversed
-from erosiondesk.office import cases, records, timeline
-from erosiondesk.office.change import Change, Progress, no_progress
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.imports.journal import UNDONE, in_order
+from erosiondesk import formatting
+from erosiondesk.law.money.account import unreversed
+from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.core import records
+from erosiondesk.office.core.change import Change, Progress, no_progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.core.settings import as_json
+from erosiondesk.office.imports.batch import UNDONE, in_order
 from erosiondesk.office.money import ledger
-from erosiondesk.office.records import Case, Particulars
-from erosiondesk.office.settings import as_json
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches
 
 _ITEMS = t.import_items.c
-_BEFORE = tuple[Particulars, dict[str, str], int]
+_BEFORE = tuple[CaseDetails, dict[str, str], int]
 _MOST_NAMED = 5
 
 
@@ -85,7 +86,7 @@ def _refuse_if_touched(change: Change, import_id: int) -> None:
         if more := numbers[_MOST_NAMED:]:
             numbers[_MOST_NAMED:] = [f"{len(more):,} more"]
         raise Refused(
-            f"This import cannot be undone: {words.listed(numbers)} changed since. "
+            f"This import cannot be undone: {formatting.listed(numbers)} changed since. "
             "If a later import did that, undo it first."
         )
 
@@ -102,13 +103,13 @@ def _take_back(change: Change, case: Case, item: Row[*tuple[Any, ...]]) -> None:
         )
     if not item.before:
         return
-    change.claim(case)
+    change.check_version(case)
     for entry in case.entries:
         if entry.event.order >= item.first_position and not entry.is_void:
             timeline.add_voiding(change, case.id, entry, UNDONE)
-    particulars, extra, was = msgspec.json.decode(item.before, type=_BEFORE)
-    cases.overwrite(change, case.id, particulars, extra=as_json(extra))
-    change.audit(case.id, case.particulars.in_words(), particulars.in_words(), UNDONE)
+    details, extra, was = msgspec.json.decode(item.before, type=_BEFORE)
+    cases.overwrite(change, case.id, details, extra=as_json(extra))
+    change.audit(case.id, case.details.in_words(), details.in_words(), UNDONE)
     # The case is again as the import before this one left it, so that one can be undone too.
     earlier = update(t.import_items).where(_ITEMS.case_id == case.id, _ITEMS.version == was)
     change.db.execute(earlier.values(version=case.version + 1))

@@ -4,38 +4,38 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from erosiondesk import formatting
+from erosiondesk.fields import specs_of
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import asks_of
-from erosiondesk.law.rules import label_key
-from erosiondesk.law.violations import runs
-from erosiondesk.office import keys
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.imports.journal import (
+from erosiondesk.law.enforcement.violations import recorded_violations
+from erosiondesk.law.rules.rules import label_key
+from erosiondesk.office.core import keys
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, CaseDetails, Entry
+from erosiondesk.office.imports.batch import (
     UNDONE,
+    ClassifiedRecords,
     Differences,
-    Journal,
-    Sorted,
+    ImportBatch,
+    classify_by,
     on_file,
-    sort_by,
 )
-from erosiondesk.office.records import Case, Entry, Particulars
 
 
 class OldViolation(Struct, frozen=True):
     row: int
-    particulars: Particulars
+    details: CaseDetails
     event: ev.Violation
     amount = None
 
     @property
     def title(self) -> str:
-        return words.dotted(self.particulars.number, self.event.provision)
+        return formatting.dotted(self.details.number, self.event.provision)
 
     @property
     def detail(self) -> str:
-        days = words.dated({"From": self.event.on, "Through": self.event.through})
-        return words.dotted(days, "" if self.event.through else "Still open")
+        days = formatting.dated({"From": self.event.on, "Through": self.event.through})
+        return formatting.dotted(days, "" if self.event.through else "Still open")
 
 
 def identity(violation: ev.Violation) -> object:
@@ -43,23 +43,23 @@ def identity(violation: ev.Violation) -> object:
     return keys.number_key(violation.reference) or (label_key(violation.provision), violation.on)
 
 
-def sort_out(desk: Desk, violations: Sequence[OldViolation]) -> Sorted[OldViolation]:
-    known = on_file(desk, (each.particulars.number for each in violations))
+def classify(desk: Desk, violations: Sequence[OldViolation]) -> ClassifiedRecords[OldViolation]:
+    known = on_file(desk, (each.details.number for each in violations))
 
     def differences(old: OldViolation) -> Differences | None:
-        if not (case := known.get(keys.number_key(old.particulars.number))):
+        if not (case := known.get(keys.number_key(old.details.number))):
             return None
         for versions in map(_versions, case.entries):
             if any(_is_same(old.event, version) for version in versions):
                 return _differences(old.event, versions, case)
         return None
 
-    return sort_by(violations, differences)
+    return classify_by(violations, differences)
 
 
-def write(journal: Journal, violations: Sequence[OldViolation]) -> None:
-    cases = journal.cases_for([each.particulars for each in violations])
-    journal.add_events((cases[keys.number_key(v.particulars.number)], v.event) for v in violations)
+def write(batch: ImportBatch, violations: Sequence[OldViolation]) -> None:
+    cases = batch.cases_for([each.details for each in violations])
+    batch.add_events((cases[keys.number_key(v.details.number)], v.event) for v in violations)
 
 
 def _versions(entry: Entry) -> list[ev.Violation]:
@@ -76,11 +76,17 @@ def _is_same(a: ev.Violation, b: ev.Violation) -> bool:
 
 def _differences(new: ev.Violation, versions: list[ev.Violation], case: Case) -> Differences:
     ours = versions[0]
-    ends = [run.last for run in runs(case.events) if run.violation.order == ours.order]
+    ends = [
+        run.last for run in recorded_violations(case.events) if run.violation.order == ours.order
+    ]
     as_now: dict[str, Sequence[object]] = {"through": ends, "responsible": [case.party_in(ours)]}
     for name in ("on", "through", "provision", "responsible"):
         value, known = getattr(new, name), [getattr(version, name) for version in versions]
         known += as_now.get(name, [])
         if value and keys.key(str(value)) not in (keys.key(str(each)) for each in known):
-            ask = asks_of(ev.Violation)[name]
-            yield "First day" if name == "on" else ask.label, ask.say(value), ask.say(known[0])
+            spec = specs_of(ev.Violation)[name]
+            yield (
+                "First day" if name == "on" else spec.label,
+                spec.format(value),
+                spec.format(known[0]),
+            )

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.account import unreversed
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.money.account import unreversed
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.kinds import KINDS
 from erosiondesk.office.letters.letter_kind import LetterKind
-from erosiondesk.office.records import Case
 
 
 class AvailableLetter(NamedTuple):
@@ -50,7 +50,7 @@ def letters_to_offer(desk: Desk, case: Case, orders: Collection[int]) -> list[Av
 def _events_with_effect(desk: Desk, case: Case) -> Iterator[ev.Event]:
     """Newest first, leaving out reversed ledger entries and events that changed nothing."""
     money = unreversed(case.ledger)
-    for step in reversed(case.assessment.course.steps_through(desk.today)):
-        is_reversed = isinstance(step.event, ev.Money) and step.event not in money
+    for step in reversed(case.assessment.result.steps_through(desk.today)):
+        is_reversed = isinstance(step.event, ev.LedgerEntry) and step.event not in money
         if not (step.no_effect or is_reversed):
             yield step.event

@@ -6,15 +6,15 @@ from functools import cached_property
 from msgspec import Struct
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.deadlines import Deadline
-from erosiondesk.law.enforcement import Appeal, Enforcement
-from erosiondesk.law.forfeitures import Forfeitures
-from erosiondesk.law.pack import Rule, in_force
-from erosiondesk.law.replay import Standing
-from erosiondesk.law.violations import Run
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.deadlines.deadlines import Deadline
+from erosiondesk.law.enforcement.forfeitures import Forfeitures
+from erosiondesk.law.enforcement.state import Appeal, EnforcementState
+from erosiondesk.law.enforcement.violations import RecordedViolation
+from erosiondesk.law.replay.replay import CaseSummary
+from erosiondesk.law.rules.pack import Rule, in_force
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import payments, sureties
-from erosiondesk.office.records import Case
 
 
 class LetterContext(Struct, frozen=True, dict=True):
@@ -28,25 +28,25 @@ class LetterContext(Struct, frozen=True, dict=True):
     about: ev.Event | None
 
     @cached_property
-    def standing(self) -> Standing:
-        return self.case.assessment.course.standing(self.on)
+    def summary(self) -> CaseSummary:
+        return self.case.assessment.result.summary_on(self.on)
 
     @cached_property
-    def enforcement(self) -> Enforcement:
-        return self.case.assessment.course.enforcement(self.on)
+    def enforcement(self) -> EnforcementState:
+        return self.case.assessment.result.enforcement(self.on)
 
     @cached_property
     def forfeitures(self) -> Forfeitures:
-        return self.case.assessment.course.forfeitures(self.on)
+        return self.case.assessment.result.forfeitures(self.on)
 
     @property
     def event_date(self) -> date:
         return self.about.on if self.about else self.on
 
     @cached_property
-    def violations(self) -> list[Run]:
+    def violations(self) -> list[RecordedViolation]:
         """The violations that were open on the event's date or, if none was, the latest one."""
-        every = self.forfeitures.runs
+        every = self.forfeitures.violations
         open_then = [each for each in every if each.violation.on <= self.event_date <= each.last]
         return open_then or every[-1:]
 
@@ -60,21 +60,21 @@ class LetterContext(Struct, frozen=True, dict=True):
     @cached_property
     def receipt(self) -> payments.Receipt | None:
         """The receipt of the payment that the letter is about."""
-        if not (isinstance(self.about, ev.Money) and self.about.receipt):
+        if not (isinstance(self.about, ev.LedgerEntry) and self.about.receipt):
             return None
         return payments.receipts_of(self.desk, self.case).get(self.about.receipt)
 
     @cached_property
     def holding(self) -> sureties.Holding | None:
         """This case's share of the surety that the letter is about."""
-        if not isinstance(self.about, ev.Money):
+        if not isinstance(self.about, ev.LedgerEntry):
             return None
         holdings = sureties.of_case(self.desk, self.case)
         return next((each for each in holdings if each.surety.id == self.about.surety), None)
 
     def started(self, clock_id: str) -> Deadline | None:
         """The deadline of that clock which the letter's own event started, if it started one."""
-        for deadline in self.case.assessment.course.deadlines:
+        for deadline in self.case.assessment.result.deadlines:
             if deadline.clock.id == clock_id and deadline.trigger == self.about:
                 return deadline
         return None

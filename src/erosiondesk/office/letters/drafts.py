@@ -7,16 +7,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids
-from erosiondesk.law.pack import Pack
-from erosiondesk.office import configure, parties
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.pack import Pack
+from erosiondesk.office.config import configure
+from erosiondesk.office.core import parties
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
+from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.letters import kinds, merge
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import MergeField
 from erosiondesk.office.letters.letter_kind import LetterKind
-from erosiondesk.office.records import Case
-from erosiondesk.office.settings import Settings
 from erosiondesk.problems import Problem, refuse_if_any
 
 

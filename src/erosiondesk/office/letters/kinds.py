@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import IN_FORCE
 from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.context import LetterContext
@@ -21,13 +21,13 @@ _APPEAL_FIELDS = (enforcement.board, enforcement.appellant, enforcement.filed, e
 
 
 def _permit_is_in_force(letter: LetterContext) -> bool:
-    return letter.standing.status in IN_FORCE
+    return letter.summary.status in IN_FORCE
 
 
 def _surety_is_held_and_expires(letter: LetterContext) -> bool:
-    if not (isinstance(letter.about, ev.Money) and letter.about.surety):
+    if not (isinstance(letter.about, ev.LedgerEntry) and letter.about.surety):
         return False
-    share = letter.case.assessment.course.account(letter.on).shares[letter.about.surety]
+    share = letter.case.assessment.result.account(letter.on).shares[letter.about.surety]
     return bool(share.held and share.expires)
 
 
@@ -38,7 +38,7 @@ def _surety_expires_soon(letter: LetterContext) -> bool:
 
 
 def _bill_is_past_due(letter: LetterContext) -> bool:
-    bill = letter.case.recovery(letter.on).bill
+    bill = letter.case.village_work(letter.on).bill
     return bill is not None and bill == letter.about and bill.pay_by < letter.on
 
 
@@ -125,7 +125,7 @@ _DECLARED = (
         id="receipt",
         title="Receipt",
         about=(ev.FeePaid, ev.Payment, ev.SuretyPosted),
-        one_per=lambda event: event.receipt if isinstance(event, ev.Money) else None,
+        one_per=lambda event: event.receipt if isinstance(event, ev.LedgerEntry) else None,
         recipient=recipients.payer,
         served="handed",
         cites=rule_ids.FEES_REFERENCE,
@@ -138,7 +138,7 @@ _DECLARED = (
         title="Request to renew a surety",
         about=(ev.SuretyPosted, ev.SuretyShared),
         applies=_surety_is_held_and_expires,
-        one_per=lambda event: event.surety if isinstance(event, ev.Money) else None,
+        one_per=lambda event: event.surety if isinstance(event, ev.LedgerEntry) else None,
         reminder=ReminderSchedule(
             rule_ids.SURETY_EXPIRY,
             days_ahead=_SURETY_NOTICE_DAYS,

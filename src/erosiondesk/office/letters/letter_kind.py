@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.law import events as ev
-from erosiondesk.law.toml_files import read_toml
+from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import common
 from erosiondesk.office.letters.fields.base import MergeField, citation
-from erosiondesk.office.settings import Settings
+from erosiondesk.toml_files import read_toml
 
 
 class PageLayout(Enum):

@@ -2,20 +2,20 @@
 
 from sqlalchemy import func, select
 
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.store import tables as t
 
 #: The newest row of the events, and of the ledger.
-Mark = tuple[int, int]
+Watermark = tuple[int, int]
 
 
-def mark(desk: Desk) -> Mark:
+def watermark(desk: Desk) -> Watermark:
     with desk.read() as db:
         newest = [db.scalar(select(func.max(table.c.id))) or 0 for table in (t.events, t.ledger)]
     return newest[0], newest[1]
 
 
-def recorded_since(desk: Desk, since: Mark) -> dict[int, set[int]]:
+def recorded_since(desk: Desk, since: Watermark) -> dict[int, set[int]]:
     """The cases that this user has added to, the latest first, with the orders of what is new."""
     found: dict[int, set[int]] = {}
     with desk.read() as db:

@@ -10,12 +10,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import insert, select
 
+from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.counting import DAY
-from erosiondesk.office import agenda, cases, contents, records, timeline
-from erosiondesk.office.change import Stale
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.core import blobs, records
+from erosiondesk.office.core.change import StaleForm
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
+from erosiondesk.office.core.settings import as_json
 from erosiondesk.office.letters import drafts
 from erosiondesk.office.letters.available import letters_for
 from erosiondesk.office.letters.context import LetterContext
@@ -23,8 +27,6 @@ from erosiondesk.office.letters.drafts import Draft
 from erosiondesk.office.letters.fields.common import ABOUT_THE_VILLAGE
 from erosiondesk.office.letters.kinds import KINDS
 from erosiondesk.office.letters.letter_kind import LetterKind
-from erosiondesk.office.records import Case
-from erosiondesk.office.settings import as_json
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import tables as t
 
@@ -37,7 +39,7 @@ WAYS = {
 MOST_REMINDERS = 100
 
 
-class Sent(Struct, frozen=True):
+class SentLetter(Struct, frozen=True):
     id: int
     kind: str
     title: str
@@ -54,7 +56,7 @@ class Sent(Struct, frozen=True):
     sent_by: str
 
     def __str__(self) -> str:
-        return f"{self.title}, {WAYS[self.served].lower()} {words.short_date(self.sent_on)}"
+        return f"{self.title}, {WAYS[self.served].lower()} {formatting.short_date(self.sent_on)}"
 
 
 def check(desk: Desk, draft: Draft, on: date) -> None:
@@ -62,7 +64,7 @@ def check(desk: Desk, draft: Draft, on: date) -> None:
     if on > desk.today or (about and on < about.on):
         raise Refused(Problem("It cannot be sent before what it is about, or after today.", "on"))
     if cases.get(desk, case.id).version != case.version:
-        raise Stale("This case")
+        raise StaleForm("This case")
 
 
 def send(
@@ -90,14 +92,18 @@ def send(
             "addressee": draft.addressee,
             "text": draft.text,
             "fields": as_json(dict(draft.fields)),
-            "sha256": contents.store_bytes(change, pdf),
+            "sha256": blobs.store_bytes(change, pdf),
             "sent_by": change.user,
         }
         change.db.execute(insert(t.letters), row)
         change.audit(
             case.id,
             {},
-            {"Letter": draft.kind.title, "To": draft.addressee, WAYS[served]: words.full_date(on)},
+            {
+                "Letter": draft.kind.title,
+                "To": draft.addressee,
+                WAYS[served]: formatting.full_date(on),
+            },
         )
         state = draft.context.enforcement
         if isinstance(about, ev.Notice) and not draft.kind.reminder and served in ev.SERVICES:
@@ -130,7 +136,7 @@ def send_reminders(
 
 def reminders_due(desk: Desk) -> list[Draft]:
     """The reminder letters that are due and have not been sent, up to `MOST_REMINDERS`."""
-    with desk.one_look():
+    with desk.read_snapshot():
         due = (draft for kind in KINDS.values() for draft in _reminders_of_kind(desk, kind))
         return list(islice(due, MOST_REMINDERS))
 
@@ -139,7 +145,7 @@ def _reminders_of_kind(desk: Desk, kind: LetterKind) -> Iterator[Draft]:
     if not (reminder := kind.reminder):
         return
     first = desk.today if reminder.days_ahead > 0 else date.min
-    wanted = agenda.Wanted([reminder.clock_id], first, desk.today + reminder.days_ahead * DAY)
+    wanted = agenda.AgendaFilter([reminder.clock_id], first, desk.today + reminder.days_ahead * DAY)
     case_ids = {item.case_id or 0 for item in agenda.items(desk, wanted, desk.today)}
     with desk.read() as db:
         for case in records.load(db, desk.rules, case_ids):
@@ -149,15 +155,15 @@ def _reminders_of_kind(desk: Desk, kind: LetterKind) -> Iterator[Draft]:
                     yield draft
 
 
-def of_case(desk: Desk, case_id: int) -> list[Sent]:
+def of_case(desk: Desk, case_id: int) -> list[SentLetter]:
     columns = [column for column in t.letters.c if column.name != "case_id"]
     query = select(*columns).where(t.letters.c.case_id == case_id).order_by(t.letters.c.id)
     with desk.read() as db:
         rows = db.execute(query).mappings()
-        return [Sent(**{**row, "fields": msgspec.json.decode(row["fields"])}) for row in rows]
+        return [SentLetter(**{**row, "fields": msgspec.json.decode(row["fields"])}) for row in rows]
 
 
-def differences(desk: Desk, case: Case, letter: Sent) -> list[str]:
+def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
     """Where the record, as since corrected, no longer says what the letter said.
 
     What was recorded after the letter, such as an extension, is news and no correction.

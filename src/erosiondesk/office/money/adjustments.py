@@ -5,9 +5,9 @@ from datetime import date
 from decimal import Decimal
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.account import CREDIT, Pot, account_of
-from erosiondesk.office.change import Seen
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.money.account import CREDIT, BalanceKey, account_of
+from erosiondesk.office.core.change import CaseVersion
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money import fees, ledger, payments
 from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, PAYEE, REASON
 from erosiondesk.problems import Problem, Refused
@@ -15,7 +15,7 @@ from erosiondesk.problems import Problem, Refused
 
 def forgive(
     desk: Desk,
-    case: Seen,
+    case: CaseVersion,
     kind: type[ev.FeeWaived | ev.WrittenOff],
     charge: int | None,
     *,
@@ -31,22 +31,22 @@ def forgive(
         reason=(REASON, reason),
         authority=(AUTHORITY, authority),
     )
-    with desk.change(kind.action) as change, ledger.writing(change, case) as book:
-        charged = book.account.charges.get(charge or 0)
+    with desk.change(kind.action) as change, ledger.writing(change, case) as writer:
+        charged = writer.account.charges.get(charge or 0)
         if kind is ev.FeeWaived and charged and charged.entry.purpose == "engineer":
             raise Refused("The fee may be waived, but the engineer's costs are still billed.")
         if charge is not None:
-            amount = book.all_or(amount, ("owed", charge), on)
+            amount = writer.amount_or_all(amount, ("owed", charge), on)
         else:
-            short = min(book.account.shortfall, account_of(book.entries, on).shortfall)
+            short = min(writer.account.shortfall, account_of(writer.entries, on).shortfall)
             if not 0 < (amount := amount or short) <= short:
                 raise Refused(Problem("That is more than a returned check left owing.", "amount"))
-        book.add(kind(on=on, amount=amount, charge=charge, remarks=reason, authority=authority))
+        writer.add(kind(on=on, amount=amount, charge=charge, remarks=reason, authority=authority))
 
 
 def refund(
     desk: Desk,
-    case: Seen,
+    case: CaseVersion,
     charge: int | None,
     *,
     on: date,
@@ -59,12 +59,12 @@ def refund(
     ledger.check(
         on=(ON, on), amount=(AMOUNT_OR_ALL, amount), payee=(PAYEE, payee), reason=(REASON, reason)
     )
-    pot: Pot = CREDIT if charge is None else ("paid", charge)
-    with desk.change(ev.Refunded.action) as change, ledger.writing(change, case) as book:
-        amount = book.all_or(amount, pot, on)
-        book.add(ev.Refunded(on=on, amount=amount, charge=charge, payee=payee, remarks=reason))
+    key: BalanceKey = CREDIT if charge is None else ("paid", charge)
+    with desk.change(ev.Refunded.action) as change, ledger.writing(change, case) as writer:
+        amount = writer.amount_or_all(amount, key, on)
+        writer.add(ev.Refunded(on=on, amount=amount, charge=charge, payee=payee, remarks=reason))
         if waived_by and charge is not None:
-            book.add(
+            writer.add(
                 ev.FeeWaived(
                     on=on, amount=amount, charge=charge, remarks=reason, authority=waived_by
                 )
@@ -72,15 +72,17 @@ def refund(
 
 
 def use_credit(
-    desk: Desk, case: Seen, charge: int, *, on: date, amount: Decimal | None = None
+    desk: Desk, case: CaseVersion, charge: int, *, on: date, amount: Decimal | None = None
 ) -> None:
     ledger.check(on=(ON, on), amount=(AMOUNT_OR_ALL, amount))
-    with desk.change(ev.CreditUsed.action) as change, ledger.writing(change, case) as book:
-        amount = amount or min(book.all_or(None, pot, on) for pot in (CREDIT, ("owed", charge)))
-        book.add(ev.CreditUsed(on=on, amount=amount, charge=charge))
+    with desk.change(ev.CreditUsed.action) as change, ledger.writing(change, case) as writer:
+        amount = amount or min(
+            writer.amount_or_all(None, key, on) for key in (CREDIT, ("owed", charge))
+        )
+        writer.add(ev.CreditUsed(on=on, amount=amount, charge=charge))
 
 
-def why_not_reversible(entry: ev.Money, entries: Sequence[ev.Money]) -> str | None:
+def why_not_reversible(entry: ev.LedgerEntry, entries: Sequence[ev.LedgerEntry]) -> str | None:
     if entry.reverses is not None or any(each.reverses == entry.order for each in entries):
         return "That entry is a reversal, or has already been reversed."
     is_exchange = isinstance(entry, ev.SuretyEntry) and entry.in_exchange
@@ -96,17 +98,17 @@ def why_not_reversible(entry: ev.Money, entries: Sequence[ev.Money]) -> str | No
     return None
 
 
-def reverse(desk: Desk, case: Seen, order: int, *, on: date, reason: str) -> None:
+def reverse(desk: Desk, case: CaseVersion, order: int, *, on: date, reason: str) -> None:
     """Undo an entry made in error. One on a receipt voids that whole receipt."""
     ledger.check(on=(ON, on), reason=(REASON, reason))
     with desk.change("Reverse an entry") as change:
-        with ledger.writing(change, case) as book:
-            entry = next(each for each in book.entries if each.order == order)
-            if why := why_not_reversible(entry, book.entries):
+        with ledger.writing(change, case) as writer:
+            entry = next(each for each in writer.entries if each.order == order)
+            if why := why_not_reversible(entry, writer.entries):
                 raise Refused(why)
             if isinstance(entry, ev.FeeCharged):
-                fees.cancel(book, order, on, reason)
+                fees.cancel(writer, order, on, reason)
             elif entry.receipt is None:
-                book.reverse(entry, on, reason)
+                writer.reverse(entry, on, reason)
         if entry.receipt is not None:
             payments.undo_receipt(change, entry.receipt, on, reason, bounced=False)

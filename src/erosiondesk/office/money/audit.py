@@ -7,11 +7,11 @@ from datetime import date
 from msgspec.structs import replace
 from sqlalchemy import func, or_, select, type_coerce
 
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law.asks import Shape
-from erosiondesk.office import keys
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.listing import Cells, Column, Listing, Worked
+from erosiondesk.office.core import keys
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Cells, Column, InMemoryListing, Listing
 from erosiondesk.office.money import reports
 from erosiondesk.office.money.payments import METHODS
 from erosiondesk.store import tables as t
@@ -19,7 +19,7 @@ from erosiondesk.store import tables as t
 _L, _R = t.ledger.c, t.receipts.c
 
 
-def receipts(desk: Desk, first: date, last: date) -> Worked:
+def receipts(desk: Desk, first: date, last: date) -> InMemoryListing:
     """In the order of their numbers, with any that are skipped."""
     its = (_L.receipt == _R.id, _L.day <= last)
     stands = type_coerce(select(func.sum(_L.cash)).where(*its).scalar_subquery(), t.Hundredths)
@@ -53,12 +53,12 @@ def receipts(desk: Desk, first: date, last: date) -> Worked:
         )
         before = r.number
     columns = [
-        *(Column("Receipt"), Column("Date", Shape.DATE), Column("From", width=26)),
+        *(Column("Receipt"), Column("Date", FieldType.DATE), Column("From", width=26)),
         *(Column("Paid by", width=9), Column("Check number")),
-        *(Column(name, Shape.MONEY, summed=True) for name in ("Amount", "Still stands")),
+        *(Column(name, FieldType.MONEY, summed=True) for name in ("Amount", "Still stands")),
         Column("Note"),
     ]
-    return Worked("Receipts in sequence", columns, rows)
+    return InMemoryListing("Receipts in sequence", columns, rows)
 
 
 def adjustments(desk: Desk, first: date, last: date) -> Listing:
@@ -74,7 +74,7 @@ def adjustments(desk: Desk, first: date, last: date) -> Listing:
     )
 
 
-def fees_by_account(desk: Desk, first: date, last: date) -> Worked:
+def fees_by_account(desk: Desk, first: date, last: date) -> InMemoryListing:
     """Each sum is net of its reversals."""
     columns: dict[str, tuple[type[ev.Event], ...]] = {
         "Charged": (ev.FeeCharged,),
@@ -101,8 +101,8 @@ def fees_by_account(desk: Desk, first: date, last: date) -> Worked:
         )
         for line in sorted({key[:2] for key in sums})
     ]
-    figures = [Column(name, Shape.MONEY, summed=True) for name in columns]
-    return Worked(
+    figures = [Column(name, FieldType.MONEY, summed=True) for name in columns]
+    return InMemoryListing(
         "Fees", [Column("Account"), Column("For", width=30), *figures], list(enumerate(rows))
     )
 

@@ -5,23 +5,24 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
-from erosiondesk.law import fees, words
-from erosiondesk.law.account import CREDIT, unreversed
-from erosiondesk.law.asks import Ask
-from erosiondesk.law.fees import Quote
+from erosiondesk.law.enforcement.violations import began_without_permit
+from erosiondesk.law.money import fees
+from erosiondesk.law.money.account import CREDIT, unreversed
+from erosiondesk.law.money.fees import Quote
 from erosiondesk.law.site import Site
 from erosiondesk.law.status import PENDING, Status
-from erosiondesk.law.violations import began_without_permit
-from erosiondesk.office.change import Seen
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core.change import CaseVersion
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
+from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.money import ledger
-from erosiondesk.office.money.ledger import AMOUNT, ON, Book
-from erosiondesk.office.records import Case
-from erosiondesk.office.settings import Settings
+from erosiondesk.office.money.ledger import AMOUNT, ON, LedgerWriter
 from erosiondesk.problems import Problem, Refused
 
-DESCRIPTION = Ask("Description", required=True)
+DESCRIPTION = FieldSpec("Description", required=True)
 _BEFORE_ISSUE = (Status.INCOMPLETE, Status.APPROVED, *PENDING)
 
 
@@ -31,8 +32,8 @@ def quote(settings: Settings, purpose: str, site: Site, on: date) -> Quote:
 
 def quote_for(settings: Settings, case: Case, purpose: str, on: date) -> Quote:
     """The application's fee and surety go by the schedule of its date; any other, by its own."""
-    applied = case.assessment.course.standing(date.max).applied or on
-    site = case.particulars.site
+    applied = case.assessment.result.summary_on(date.max).applied or on
+    site = case.details.site
     if began_without_permit(case.events, case.rules, applied):
         site = replace(site, began_early=True)
     return quote(
@@ -42,47 +43,53 @@ def quote_for(settings: Settings, case: Case, purpose: str, on: date) -> Quote:
 
 def uncharged(settings: Settings, case: Case, today: date) -> Quote | None:
     """The application fee, if a schedule calls for one that is not on the ledger."""
-    standing = case.assessment.course.standing(today)
+    standing = case.assessment.result.summary_on(today)
     if standing.fee or standing.status not in _BEFORE_ISSUE or case.is_from_old_log:
         return None
     due = quote_for(settings, case, "application", today)
     return due if due.total or due.lacking else None
 
 
-def charge(desk: Desk, case: Seen, purpose: str, on: date) -> None:
+def charge(desk: Desk, case: CaseVersion, purpose: str, on: date) -> None:
     """By the schedule."""
     ledger.check(on=(ON, on))
-    with desk.change(ev.FeeCharged.action) as change, ledger.writing(change, case) as book:
-        due = quote_for(change.settings, book.case, purpose, on)
+    with desk.change(ev.FeeCharged.action) as change, ledger.writing(change, case) as writer:
+        due = quote_for(change.settings, writer.case, purpose, on)
         if not due.total:
             raise Refused(str(due))
-        _refuse_a_second_application_fee(book, purpose)
-        add_quote(book, due, on)
+        _refuse_a_second_application_fee(writer, purpose)
+        add_quote(writer, due, on)
 
 
 def charge_by_hand(
-    desk: Desk, case: Seen, purpose: str, on: date, amount: Decimal, description: str, account: str
+    desk: Desk,
+    case: CaseVersion,
+    purpose: str,
+    on: date,
+    amount: Decimal,
+    description: str,
+    account: str,
 ) -> None:
     """Where no schedule gives the amount, as with the engineer's invoice."""
     ledger.check(on=(ON, on), amount=(AMOUNT, amount), description=(DESCRIPTION, description))
-    with desk.change(ev.FeeCharged.action) as change, ledger.writing(change, case) as book:
-        if purpose == "engineer" and not book.case.particulars.site.developers_agreement:
+    with desk.change(ev.FeeCharged.action) as change, ledger.writing(change, case) as writer:
+        if purpose == "engineer" and not writer.case.details.site.developers_agreement:
             advice = "If there is one, tick it under Edit details, More facts."
             rule = "The engineer's costs are passed on only under a developer's agreement."
             raise Refused(Problem(f"{rule} {advice}", "purpose"))
-        _refuse_a_second_application_fee(book, purpose)
+        _refuse_a_second_application_fee(writer, purpose)
         charged = ev.FeeCharged(
             on=on,
             amount=amount,
             purpose=purpose,
             description=description.strip(),
             account=account.strip(),
-            working=f"The amount was typed in by {change.user}.",
+            calculation=f"The amount was typed in by {change.user}.",
         )
-        _add(book, charged)
+        _add(writer, charged)
 
 
-def add_quote(book: Book, due: Quote, on: date, for_event: int | None = None) -> None:
+def add_quote(writer: LedgerWriter, due: Quote, on: date, for_event: int | None = None) -> None:
     for part in due.parts:
         if part.amount and due.schedule:
             charged = ev.FeeCharged(
@@ -91,41 +98,41 @@ def add_quote(book: Book, due: Quote, on: date, for_event: int | None = None) ->
                 purpose=due.purpose,
                 description=part.name,
                 account=part.account,
-                working=part.working,
+                calculation=part.calculation,
                 schedule=due.schedule.id,
                 for_event=for_event,
             )
-            _add(book, charged)
+            _add(writer, charged)
 
 
-def cancel(book: Book, order: int, on: date, reason: str) -> None:
+def cancel(writer: LedgerWriter, order: int, on: date, reason: str) -> None:
     """Reverse a charge with its waivers and write-offs. What was paid on it becomes a credit."""
-    entries = [entry for entry in unreversed(book.entries) if entry.charge == order]
+    entries = [entry for entry in unreversed(writer.entries) if entry.charge == order]
     on = max(on, *(entry.on for entry in entries))
     for entry in entries:
         if isinstance(entry, ev.FeeWaived | ev.WrittenOff):
-            book.reverse(entry, on, reason)
-    charged = book.account.charges[order]
+            writer.reverse(entry, on, reason)
+    charged = writer.account.charges[order]
     if charged.paid:
-        book.add(ev.CreditUsed(on=on, amount=-charged.paid, charge=order, remarks=reason))
-    book.reverse(charged.entry, on, reason)
+        writer.add(ev.CreditUsed(on=on, amount=-charged.paid, charge=order, remarks=reason))
+    writer.reverse(charged.entry, on, reason)
 
 
-def _add(book: Book, entry: ev.FeeCharged) -> None:
+def _add(writer: LedgerWriter, entry: ev.FeeCharged) -> None:
     """A credit on the case pays a new charge at once."""
-    entry = book.add(entry)
-    day = book.change.today
-    if credit := min(book.room(CREDIT, day), entry.amount):
-        day = entry.on if book.room(CREDIT, entry.on) >= credit else day
-        book.add(ev.CreditUsed(on=day, amount=credit, charge=entry.order))
+    entry = writer.add(entry)
+    day = writer.change.today
+    if credit := min(writer.available(CREDIT, day), entry.amount):
+        day = entry.on if writer.available(CREDIT, entry.on) >= credit else day
+        writer.add(ev.CreditUsed(on=day, amount=credit, charge=entry.order))
 
 
-def _refuse_a_second_application_fee(book: Book, purpose: str) -> None:
-    if purpose == "application" and (fee := book.account.application_fee):
+def _refuse_a_second_application_fee(writer: LedgerWriter, purpose: str) -> None:
+    if purpose == "application" and (fee := writer.account.application_fee):
         advice = "Reverse it first, or charge the difference as “Other”."
         raise Refused(
             Problem(
-                f"An application fee of {words.dollars(fee)} is already charged. {advice}",
+                f"An application fee of {formatting.dollars(fee)} is already charged. {advice}",
                 "purpose",
             )
         )

@@ -9,30 +9,32 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import func, insert, select
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, describe, validate
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.account import CREDIT, account_of, spread, takes, unreversed
-from erosiondesk.law.asks import Ask, Shape, describe, faults
-from erosiondesk.office import keys, numbering, records
-from erosiondesk.office.change import Change, Seen
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.money.account import CREDIT, account_of, allocate, balance_changes, unreversed
+from erosiondesk.office.core import keys, numbering, records
+from erosiondesk.office.core.change import CaseVersion, Change
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import fees, ledger, sureties
-from erosiondesk.office.money.ledger import AMOUNT, ON, Book
-from erosiondesk.office.records import Case
+from erosiondesk.office.money.ledger import AMOUNT, ON, LedgerWriter
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
 
 METHODS = {"check": "Check", "cash": "Cash", "other": "Other"}
-ESCROW = Ask("Cash escrow deposit", Shape.MONEY)
+ESCROW = FieldSpec("Cash escrow deposit", FieldType.MONEY)
 
 
 class Receipt(Struct, frozen=True, kw_only=True):
     amount: Annotated[Decimal, AMOUNT]
-    on: Annotated[date, Ask("Received on", Shape.DATE, required=True)]
-    method: Annotated[str, Ask("Paid by", Shape.CHOICE, required=True, choices=METHODS)] = "check"
-    check_number: Annotated[str, Ask("Check number")] = ""
-    payer: Annotated[str, Ask("Received from", Shape.PARTY, required=True)]
-    number: Annotated[str, Ask("Receipt number")] = ""
+    on: Annotated[date, FieldSpec("Received on", FieldType.DATE, required=True)]
+    method: Annotated[
+        str, FieldSpec("Paid by", FieldType.CHOICE, required=True, choices=METHODS)
+    ] = "check"
+    check_number: Annotated[str, FieldSpec("Check number")] = ""
+    payer: Annotated[str, FieldSpec("Received from", FieldType.PARTY, required=True)]
+    number: Annotated[str, FieldSpec("Receipt number")] = ""
 
     @property
     def tender(self) -> str:
@@ -49,7 +51,7 @@ class Debt(Struct, frozen=True):
     is_for_work: bool = False
 
 
-class Repeated(Refused):
+class RepeatedPayment(Refused):
     """This looks like a payment that was already taken. It can be confirmed."""
 
 
@@ -71,15 +73,15 @@ def debts(desk: Desk, case: Case) -> list[Debt]:
 
 def owed_for_work(case: Case, on: date) -> Iterator[Debt]:
     """What is on the tax roll can still come over the counter, and is then flagged."""
-    recovery = case.recovery(on)
-    if recovery.balance:
-        part = "partly " if recovery.owed else ""
+    work_account = case.village_work(on)
+    if work_account.balance:
+        part = "partly " if work_account.owed else ""
         name = (
             f"Village work, {part}on the tax roll"
-            if recovery.on_roll
+            if work_account.on_roll
             else "Village work and interest"
         )
-        yield Debt(case, None, name, recovery.balance, is_for_work=True)
+        yield Debt(case, None, name, work_account.balance, is_for_work=True)
 
 
 def debts_of(case: Case) -> Iterator[Debt]:
@@ -93,7 +95,7 @@ def debts_of(case: Case) -> Iterator[Debt]:
 
 def take(
     desk: Desk,
-    case: Seen,
+    case: CaseVersion,
     receipt: Receipt,
     toward: Sequence[Debt],
     *,
@@ -102,7 +104,7 @@ def take(
     form_token: str | None = None,
 ) -> int:
     """One receipt for several charges and an escrow deposit. What is left over becomes a credit."""
-    refuse_if_any(faults(receipt))
+    refuse_if_any(validate(receipt))
     toward = [debt for debt in toward if debt.amount]
     ledger.check(
         escrow=(ESCROW, escrow), **{f"part_{n}": (AMOUNT, d.amount) for n, d in enumerate(toward)}
@@ -110,19 +112,19 @@ def take(
     over = receipt.amount - escrow - sum(debt.amount for debt in toward)
     if over < 0:
         raise Refused(
-            Problem(f"The parts come to {words.dollars(-over)} more than this.", "amount")
+            Problem(f"The parts come to {formatting.dollars(-over)} more than this.", "amount")
         )
     with desk.change(ev.FeePaid.action) as change:
-        if receipt_id := change.sent_before(t.receipts, form_token):
+        if receipt_id := change.already_saved(t.receipts, form_token):
             return receipt_id
         if not confirmed:
             _refuse_a_repeat(change, case, receipt)
         receipt_id = _add_receipt(change, case, receipt, form_token)
         for each in ({debt.case.id: debt.case for debt in toward} | {case.id: case}).values():
-            with ledger.writing(change, each) as book:
+            with ledger.writing(change, each) as writer:
                 for debt in (debt for debt in toward if debt.case.id == each.id):
                     kind = ev.Payment if debt.is_for_work else ev.FeePaid
-                    book.add(
+                    writer.add(
                         kind(
                             on=receipt.on,
                             receipt=receipt_id,
@@ -131,33 +133,33 @@ def take(
                         )
                     )
                 if each is case and escrow:
-                    sureties.deposit_cash(book, receipt.on, escrow, receipt.payer, receipt_id)
+                    sureties.deposit_cash(writer, receipt.on, escrow, receipt.payer, receipt_id)
                 if each is case and over:
-                    book.add(ev.FeePaid(on=receipt.on, receipt=receipt_id, amount=over))
+                    writer.add(ev.FeePaid(on=receipt.on, receipt=receipt_id, amount=over))
         return receipt_id
 
 
-def bounce(desk: Desk, case: Seen, receipt_id: int, *, on: date, reason: str = "") -> None:
+def bounce(desk: Desk, case: CaseVersion, receipt_id: int, *, on: date, reason: str = "") -> None:
     """All that the check paid is owed again, and the schedule's fee for it is charged."""
     ledger.check(on=(ON, on))
     with desk.change("Record a returned check") as change:
-        change.claim(case)
+        change.check_version(case)
         undo_receipt(change, receipt_id, on, reason.strip() or "Returned by the bank", bounced=True)
-        with ledger.writing(change, case.id) as book:
+        with ledger.writing(change, case.id) as writer:
             fees.add_quote(
-                book, fees.quote_for(change.settings, book.case, "returned_check", on), on
+                writer, fees.quote_for(change.settings, writer.case, "returned_check", on), on
             )
 
 
 def undo_receipt(change: Change, receipt_id: int, on: date, reason: str, *, bounced: bool) -> None:
     paid_for = select(t.ledger.c.case_id).where(t.ledger.c.receipt == receipt_id).distinct()
     for case_id in change.db.scalars(paid_for).all():
-        with ledger.writing(change, case_id) as book:
-            entries = [e for e in unreversed(book.entries) if e.receipt == receipt_id]
+        with ledger.writing(change, case_id) as writer:
+            entries = [e for e in unreversed(writer.entries) if e.receipt == receipt_id]
             if not entries:
                 raise Refused("That receipt has already been voided, or its check returned.")
             for entry in entries:
-                _take_back(book, entry, on, reason, bounced=bounced)
+                _take_back(writer, entry, on, reason, bounced=bounced)
 
 
 def receipts_of(desk: Desk, case: Case) -> dict[int, Receipt]:
@@ -193,42 +195,48 @@ def paid_by(desk: Desk, receipt_id: int) -> list[tuple[str, str, Decimal]]:
         )
 
 
-def _take_back(book: Book, entry: ev.Money, on: date, reason: str, *, bounced: bool) -> None:
+def _take_back(
+    writer: LedgerWriter, entry: ev.LedgerEntry, on: date, reason: str, *, bounced: bool
+) -> None:
     """Money that has left the place it was paid to is taken from the credit.
 
     A bounce cannot be refused, so it may leave the credit below zero: a shortfall, which is owed.
     """
     if isinstance(entry, ev.Payment):
-        book.reverse(entry, on, reason, bounced=bounced)
+        writer.reverse(entry, on, reason, bounced=bounced)
         return
-    pot = next(pot for pot, amount in takes(entry).items() if amount > 0)
-    if pot[0] == "held" and (lent := entry.amount - book.room(pot, on)) > 0:
-        sureties.recall_shares(book, entry.surety or 0, lent, on, reason, bounced=bounced)
-    there = ev.ZERO if pot == CREDIT else min(entry.amount, book.room(pot, on))
+    key = next(key for key, amount in balance_changes(entry).items() if amount > 0)
+    if key[0] == "held" and (lent := entry.amount - writer.available(key, on)) > 0:
+        sureties.recall_shares(writer, entry.surety or 0, lent, on, reason, bounced=bounced)
+    there = ev.ZERO if key == CREDIT else min(entry.amount, writer.available(key, on))
     if there:
-        book.reverse(entry, on, reason, amount=-there, bounced=bounced)
+        writer.reverse(entry, on, reason, amount=-there, bounced=bounced)
     if not (rest := entry.amount - there):
         return
-    _unspend_credit(book, rest - book.room(CREDIT, on), on, reason, bounced=bounced)
+    _unspend_credit(writer, rest - writer.available(CREDIT, on), on, reason, bounced=bounced)
     as_credit = ev.FeePaid(on=entry.on, order=entry.order, receipt=entry.receipt)
-    book.reverse(as_credit, on, reason, amount=-rest, bounced=bounced)
+    writer.reverse(as_credit, on, reason, amount=-rest, bounced=bounced)
 
 
-def _unspend_credit(book: Book, needed: Decimal, on: date, reason: str, *, bounced: bool) -> None:
+def _unspend_credit(
+    writer: LedgerWriter, needed: Decimal, on: date, reason: str, *, bounced: bool
+) -> None:
     """A charge that was paid from a credit which never was is unpaid again."""
     spent: dict[int | None, Decimal] = {}
-    for entry in reversed(book.entries):
+    for entry in reversed(writer.entries):
         if isinstance(entry, ev.CreditUsed):
             spent[entry.charge] = spent.get(entry.charge, ev.ZERO) + entry.amount
-    limits = [min(max(amount, ev.ZERO), book.room(("paid", n), on)) for n, amount in spent.items()]
-    for charge, part in zip(spent, spread(max(needed, ev.ZERO), limits), strict=True):
+    limits = [
+        min(max(amount, ev.ZERO), writer.available(("paid", n), on)) for n, amount in spent.items()
+    ]
+    for charge, part in zip(spent, allocate(max(needed, ev.ZERO), limits), strict=True):
         if part:
-            book.add(
+            writer.add(
                 ev.CreditUsed(on=on, amount=-part, charge=charge, remarks=reason, bounced=bounced)
             )
 
 
-def _refuse_a_repeat(change: Change, case: Seen, receipt: Receipt) -> None:
+def _refuse_a_repeat(change: Change, case: CaseVersion, receipt: Receipt) -> None:
     """The same sum on the same day for this case, or the same payer's same check for any."""
     r, check = t.receipts.c, keys.tidy(receipt.check_number)
     here = select(t.ledger.c.receipt).where(t.ledger.c.case_id == case.id)
@@ -238,12 +246,14 @@ def _refuse_a_repeat(change: Change, case: Seen, receipt: Receipt) -> None:
     standing = select(func.sum(t.ledger.c.cash)).where(t.ledger.c.receipt == r.id).scalar_subquery()
     alike = select(r.number, r.day).where(same, standing > 0)
     if twin := change.db.execute(alike).first():
-        raise Repeated(
-            f"This looks like receipt {twin.number} of {words.full_date(twin.day)} over again."
+        raise RepeatedPayment(
+            f"This looks like receipt {twin.number} of {formatting.full_date(twin.day)} over again."
         )
 
 
-def _add_receipt(change: Change, case: Seen, receipt: Receipt, form_token: str | None) -> int:
+def _add_receipt(
+    change: Change, case: CaseVersion, receipt: Receipt, form_token: str | None
+) -> int:
     number = keys.tidy(receipt.number)
     if not number and change.settings.books.numbering == "by_year":
         number = numbering.next_in(change.db, t.receipts, "R", receipt.on.year, digits=4)

@@ -22,12 +22,11 @@ from sqlalchemy import (
     values,
 )
 
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law.asks import Shape
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.enforcement import village_work
-from erosiondesk.office.listing import STOPPED, Column, Field, Listing
-from erosiondesk.office.money import ledger
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import STOPPED, Column, Listing, ListingField
+from erosiondesk.office.money import ledger, village_work
 from erosiondesk.office.money.payments import METHODS
 from erosiondesk.store import tables as t
 
@@ -36,8 +35,10 @@ _AGES = {"0 to 30 days": (0, 30), "31 to 60": (31, 60), "61 to 90": (61, 90), "O
 ROLL_FORWARD = ("Opening", "Posted", "Released", "Drawn", "Closing")
 
 
-def _money(header: str, value: ColumnElement[Any], width: int = 12) -> Field:
-    return Field(Column(header, Shape.MONEY, width, summed=True), type_coerce(value, t.Hundredths))
+def _money(header: str, value: ColumnElement[Any], width: int = 12) -> ListingField:
+    return ListingField(
+        Column(header, FieldType.MONEY, width, summed=True), type_coerce(value, t.Hundredths)
+    )
 
 
 def _sum_where(value: ColumnElement[Any], *conditions: ColumnElement[bool]) -> ColumnElement[Any]:
@@ -51,7 +52,7 @@ def entries(desk: Desk, search: str = "", first: date = date.min, last: date = d
             ledger.title_of(kind, *how) for how in ((False, False), (True, False), (True, True))
         )
         for kind, declared in ev.KINDS.items()
-        if issubclass(declared, ev.Money)
+        if issubclass(declared, ev.LedgerEntry)
     }
     by_way = [
         case({kind: said[way] for kind, said in titles.items()}, value=_L.kind) for way in range(3)
@@ -59,27 +60,29 @@ def entries(desk: Desk, search: str = "", first: date = date.min, last: date = d
     title = case((_L.bounced, by_way[2]), (_L.reverses.is_not(None), by_way[1]), else_=by_way[0])
     person = func.coalesce(_R.payer, _L.payee)
     fields = (
-        Field(Column("Date", Shape.DATE, 13), _L.day),
-        Field(Column("Permit number", width=14), t.cases.c.number),
-        Field(Column("Entry", width=19, elastic=True), title),
-        Field(Column("For", width=20, elastic=True), _L.description, case_id=_L.case_id),
-        Field(Column("Account", width=11), _L.account),
+        ListingField(Column("Date", FieldType.DATE, 13), _L.day),
+        ListingField(Column("Permit number", width=14), t.cases.c.number),
+        ListingField(Column("Entry", width=19, elastic=True), title),
+        ListingField(Column("For", width=20, elastic=True), _L.description, case_id=_L.case_id),
+        ListingField(Column("Account", width=11), _L.account),
         _money("Amount", _L.amount),
         _money("Cash in or out", _L.cash, 14),
-        Field(Column("Receipt", width=13), _R.number),
-        Field(Column("From or to", width=20, elastic=True), person),
-        Field(Column("Paid by", width=9, shown=False), case(METHODS, value=_R.method)),
-        Field(Column("Check number", width=13, shown=False), _R.check_number),
+        ListingField(Column("Receipt", width=13), _R.number),
+        ListingField(Column("From or to", width=20, elastic=True), person),
+        ListingField(Column("Paid by", width=9, shown=False), case(METHODS, value=_R.method)),
+        ListingField(Column("Check number", width=13, shown=False), _R.check_number),
         *(
-            Field(Column(f"Change in {name}", Shape.MONEY, 16, shown=False), _L[name])
+            ListingField(Column(f"Change in {name}", FieldType.MONEY, 16, shown=False), _L[name])
             for name in ("owed", "credit", "held")
         ),
-        Field(Column("Reason", width=30, shown=False, elastic=True), _L.remarks),
-        Field(Column("Authority", width=20, shown=False), _L.authority),
-        Field(Column("Line", Shape.WHOLE, 6, shown=False), _L.position),
-        Field(Column("Reverses line", Shape.WHOLE, 13, shown=False), _L.reverses),
-        Field(Column("Entered at", Shape.DATE, 20, shown=False), _L.entered_at, convert=desk.local),
-        Field(Column("Entered by", width=14, shown=False), _L.entered_by),
+        ListingField(Column("Reason", width=30, shown=False, elastic=True), _L.remarks),
+        ListingField(Column("Authority", width=20, shown=False), _L.authority),
+        ListingField(Column("Line", FieldType.WHOLE, 6, shown=False), _L.position),
+        ListingField(Column("Reverses line", FieldType.WHOLE, 13, shown=False), _L.reverses),
+        ListingField(
+            Column("Entered at", FieldType.DATE, 20, shown=False), _L.entered_at, convert=desk.local
+        ),
+        ListingField(Column("Entered by", width=14, shown=False), _L.entered_by),
     )
     ids = select(_L.id).join(t.cases).outerjoin(t.receipts).where(_L.day.between(first, last))
     for word in search.split():
@@ -122,9 +125,9 @@ def receivables(desk: Desk, on: date) -> Listing:
     rows = t.case_rows.c
     who = case((rows.applicant != "", rows.applicant), else_=rows.owner)
     fields = (
-        Field(Column("Who", width=26, elastic=True), who),
-        Field(Column("Permit number", width=14), rows.number, rows.number_order),
-        Field(
+        ListingField(Column("Who", width=26, elastic=True), who),
+        ListingField(Column("Permit number", width=14), rows.number, rows.number_order),
+        ListingField(
             Column("Address", width=22, elastic=True),
             rows.address,
             rows.address_order,
@@ -145,7 +148,7 @@ def _owed_for_work(desk: Desk, on: date) -> Iterator[Select[*tuple[Any, ...]]]:
         yield select(values(*columns).data(owing).cte("for_work"))
 
 
-class Deposited(Struct, frozen=True):
+class DepositLine(Struct, frozen=True):
     """One line of a deposit list: what one receipt put toward one account."""
 
     account: str
@@ -162,7 +165,7 @@ class Deposited(Struct, frozen=True):
     bounced: bool
 
 
-def deposit(desk: Desk, on: date) -> list[Deposited]:
+def deposit(desk: Desk, on: date) -> list[DepositLine]:
     """The day's receipts and voidings, by account code."""
     query = select(
         _L.account,
@@ -179,10 +182,10 @@ def deposit(desk: Desk, on: date) -> list[Deposited]:
     ).select_from(t.ledger.join(t.receipts).join(t.cases))
     with desk.read() as db:
         rows = db.execute(query.where(_L.day == on).order_by(_L.account, _L.receipt, _L.id))
-        return [Deposited(*row) for row in rows]
+        return [DepositLine(*row) for row in rows]
 
 
-def total(lines: Iterable[Deposited]) -> Decimal:
+def total(lines: Iterable[DepositLine]) -> Decimal:
     return sum((line.amount for line in lines if not line.bounced), ev.ZERO)
 
 
@@ -216,20 +219,22 @@ def register(desk: Desk, first: date, last: date, *, cash: bool | None = None) -
     )
     stopped = select(func.min(_L.case_id)).where(its, _L.case_id.in_(STOPPED))
     fields = (
-        Field(Column("Kind", width=14), case(ev.SURETY_TYPES, value=_S.type)),
-        Field(Column("Issuer", width=18, shown=False, elastic=True), _S.issuer),
-        Field(Column("Number", width=10), _S.number),
-        Field(Column("Depositor", width=20, elastic=True), t.parties.c.name),
-        Field(
+        ListingField(Column("Kind", width=14), case(ev.SURETY_TYPES, value=_S.type)),
+        ListingField(Column("Issuer", width=18, shown=False, elastic=True), _S.issuer),
+        ListingField(Column("Number", width=10), _S.number),
+        ListingField(Column("Depositor", width=20, elastic=True), t.parties.c.name),
+        ListingField(
             Column("Permits", width=28, elastic=True),
             covered.scalar_subquery(),
             case_id=stopped.scalar_subquery(),
         ),
-        Field(Column("Posted on", Shape.DATE, 13, shown=False), rolled.c.since),
-        Field(Column("Ends", Shape.DATE, 13), term(_L.expires)),
-        Field(Column("Renews", width=8, shown=False), case((term(_L.renews), "Yes"), else_="No")),
+        ListingField(Column("Posted on", FieldType.DATE, 13, shown=False), rolled.c.since),
+        ListingField(Column("Ends", FieldType.DATE, 13), term(_L.expires)),
+        ListingField(
+            Column("Renews", width=8, shown=False), case((term(_L.renews), "Yes"), else_="No")
+        ),
         *(_money(name, rolled.c[name]) for name in ROLL_FORWARD),
-        Field(Column("Original kept", width=18, shown=False), _S.kept_at),
+        ListingField(Column("Original kept", width=18, shown=False), _S.kept_at),
     )
     ids = select(_S.id).join(rolled, rolled.c.surety == _S.id).join(t.parties)
     ids = ids.where(or_(rolled.c.Closing != 0, rolled.c.latest >= first), ~_S.is_undone)

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from erosiondesk.law.fees import FeeSchedule
-from erosiondesk.office import configure
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.settings import Settings
+from erosiondesk.law.money.fees import FeeSchedule
+from erosiondesk.office.config import configure
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import Settings
 from erosiondesk.problems import Refused
 
 

@@ -10,18 +10,20 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
+from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law import fees, rule_ids, words
-from erosiondesk.law.account import account_of, surety_required
-from erosiondesk.law.fees import Quote
-from erosiondesk.law.moves import Move
+from erosiondesk.law.explain.assessment_diff import Consequence
+from erosiondesk.law.money import fees
+from erosiondesk.law.money.account import account_of, surety_required
+from erosiondesk.law.money.fees import Quote
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import Status
-from erosiondesk.office import records
-from erosiondesk.office.change import Change
+from erosiondesk.office.core import records
+from erosiondesk.office.core.change import Change
+from erosiondesk.office.core.records import Case
+from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.money import ledger
 from erosiondesk.office.money.fees import add_quote, cancel, quote, quote_for, uncharged
-from erosiondesk.office.records import Case
-from erosiondesk.office.settings import Settings
 from erosiondesk.problems import Problem
 
 #: An extension is granted in days and may be charged by the month.
@@ -31,15 +33,15 @@ DAYS_IN_A_MONTH = 30
 def charge_for_step(change: Change, before: Case, event: ev.Event) -> None:
     due = _brought_on_by(change.settings, before, event)
     if due and due.total:
-        with ledger.writing(change, before.id, for_a_step=True) as book:
+        with ledger.writing(change, before.id, for_a_step=True) as writer:
             # Redone, it is charged from the day its forerunner was reversed, so none overlaps.
             undone = (
                 e.on
-                for e in book.entries
+                for e in writer.entries
                 if e.reverses and isinstance(e, ev.FeeCharged) and e.purpose == due.purpose
             )
             add_quote(
-                book,
+                writer,
                 due,
                 max([event.on, *undone]),
                 None if due.purpose == "application" else event.order,
@@ -48,38 +50,42 @@ def charge_for_step(change: Change, before: Case, event: ev.Event) -> None:
 
 def cancel_for_step(change: Change, case_id: int, event: ev.Event, how: str = "voided") -> None:
     if charges := _charged_for(records.get(change.db, change.settings.rules, case_id), event.order):
-        with ledger.writing(change, case_id, for_a_step=True) as book:
+        with ledger.writing(change, case_id, for_a_step=True) as writer:
             for each in charges:
-                cancel(book, each.order, change.today, f"“{event.label}” was {how}.")
+                cancel(writer, each.order, change.today, f"“{event.label}” was {how}.")
 
 
-def moves_on_recording(settings: Settings, case: Case, event: ev.Event) -> Iterator[Move]:
+def consequences_of_recording(
+    settings: Settings, case: Case, event: ev.Event
+) -> Iterator[Consequence]:
     due = _brought_on_by(settings, case, event)
     if due and (due.total or due.lacking):
-        yield Move("Charged" if due.total else "Not charged", "", str(due))
+        yield Consequence("Charged" if due.total else "Not charged", "", str(due))
 
 
-def moves_on_voiding(case: Case, order: int) -> Iterator[Move]:
+def consequences_of_voiding(case: Case, order: int) -> Iterator[Consequence]:
     for each in _charged_for(case, order):
-        subject = f"{each.description}, {words.dollars(each.amount)}"
-        yield Move(subject, "", "reversed; anything paid on it becomes a credit")
+        subject = f"{each.description}, {formatting.dollars(each.amount)}"
+        yield Consequence(subject, "", "reversed; anything paid on it becomes a credit")
 
 
 def recharge_for_step(change: Change, before: Case, event: ev.Event) -> None:
     """After a correction, where the corrected step comes to another fee."""
-    if next(moves_on_correcting(change.settings, before, event), None) and _charged_for(
+    if next(consequences_of_correcting(change.settings, before, event), None) and _charged_for(
         before, event.order
     ):
         cancel_for_step(change, before.id, event, "corrected")
         charge_for_step(change, before, event)
 
 
-def moves_on_correcting(settings: Settings, case: Case, event: ev.Event) -> Iterator[Move]:
+def consequences_of_correcting(
+    settings: Settings, case: Case, event: ev.Event
+) -> Iterator[Consequence]:
     if isinstance(event, ev.PermitExtended) and (charges := _charged_for(case, event.order)):
         due, was = _brought_on_by(settings, case, event), sum(c.amount for c in charges)
         if due and due.total != was:
-            yield Move("The extension's fee is reversed, and charged afresh", "", str(due))
-    standing = case.assessment.course.standing(date.max)
+            yield Consequence("The extension's fee is reversed, and charged afresh", "", str(due))
+    standing = case.assessment.result.summary_on(date.max)
     if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete) and standing.fee:
         was_used, applies = (
             fees.schedule_on(settings.fee_schedules, on)
@@ -92,12 +98,12 @@ def moves_on_correcting(settings: Settings, case: Case, event: ev.Event) -> Iter
             advice = (
                 "stays, though another schedule applies on that date. Reverse it to charge afresh"
             )
-            yield Move(f"The fee of {words.dollars(standing.fee)}", "", advice)
+            yield Consequence(f"The fee of {formatting.dollars(standing.fee)}", "", advice)
 
 
 def objections(settings: Settings, case: Case, event: ev.Event) -> Iterator[Problem]:
     """What the schedule calls for and the ledger lacks, which the pack's gates cannot see."""
-    if not isinstance(event, ev.PermitIssued) or case.assessment.course.standing(event.on).issued:
+    if not isinstance(event, ev.PermitIssued) or case.assessment.result.summary_on(event.on).issued:
         return
     held = account_of(case.ledger, event.on).surety_good_on(event.on)
     formula = quote_for(settings, case, fees.SURETY, event.on)
@@ -110,8 +116,8 @@ def objections(settings: Settings, case: Case, event: ev.Event) -> Iterator[Prob
             if formula.lacking:
                 fault = str(formula)
             elif held < (formula.total or 0):
-                needed = words.dollars(formula.total or held)
-                fault = f"Only {words.dollars(held)} of the {needed} is on file."
+                needed = formatting.dollars(formula.total or held)
+                fault = f"Only {formatting.dollars(held)} of the {needed} is on file."
         if fault:
             yield Problem(f"{fault} {gate.wording}", "", gate.citation)
 
@@ -119,17 +125,17 @@ def objections(settings: Settings, case: Case, event: ev.Event) -> Iterator[Prob
 def _brought_on_by(settings: Settings, case: Case, event: ev.Event) -> Quote | None:
     if not isinstance(event, ev.PermitExtended | ev.ApplicationReceived | ev.ApplicationComplete):
         return None
-    course = case.assessment.course
-    before = course.standing(event.on)
+    result = case.assessment.result
+    before = result.summary_on(event.on)
     match event:
         case ev.PermitExtended() if before.issued or before.expires:
             months = Decimal(event.days) / DAYS_IN_A_MONTH
-            site = replace(case.particulars.site, months=months, began_early=False)
+            site = replace(case.details.site, months=months, began_early=False)
             return quote(settings, "extension", site, event.on)
         case ev.ApplicationComplete() if before.status is Status.DISAPPROVED:
             return quote_for(settings, case, "resubmittal", event.on)
         case ev.ApplicationReceived() | ev.ApplicationComplete():
-            is_first = before.status is Status.NONE and course.standing(date.max).fee is None
+            is_first = before.status is Status.NONE and result.summary_on(date.max).fee is None
             if is_first and not case.is_from_old_log:
                 return quote_for(settings, case, "application", event.on)
     return None

@@ -9,18 +9,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection, func, insert, select, update
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, describe, validate
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.account import Share, account_of, surety_required
-from erosiondesk.law.asks import Ask, Shape, describe, faults
-from erosiondesk.law.fees import SURETY
+from erosiondesk.law.money.account import SuretyShare, account_of, surety_required
+from erosiondesk.law.money.fees import SURETY
 from erosiondesk.law.status import ENDED
-from erosiondesk.office import keys, parties, records
-from erosiondesk.office.change import Change, Seen, Stale
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core import keys, parties, records
+from erosiondesk.office.core.change import CaseVersion, Change, StaleForm
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, Party
 from erosiondesk.office.money import fees, ledger
-from erosiondesk.office.money.ledger import AMOUNT, AMOUNT_OR_ALL, ON, REASON, Book
-from erosiondesk.office.records import Case, Party
+from erosiondesk.office.money.ledger import AMOUNT, AMOUNT_OR_ALL, ON, REASON, LedgerWriter
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
 
@@ -28,11 +28,13 @@ E = TypeVar("E", bound=ev.SuretyEntry)
 
 
 class Surety(Struct, frozen=True, kw_only=True):
-    type: Annotated[str, Ask("Kind", Shape.CHOICE, required=True, choices=ev.SURETY_TYPES)]
-    issuer: Annotated[str, Ask("Issuer", hint="The bank or bonding company")] = ""
-    number: Annotated[str, Ask("Its number")] = ""
-    depositor: Annotated[str, Ask("Put up by", Shape.PARTY, required=True)]
-    kept_at: Annotated[str, Ask("The original is kept", hint="In the vault…")] = ""
+    type: Annotated[
+        str, FieldSpec("Kind", FieldType.CHOICE, required=True, choices=ev.SURETY_TYPES)
+    ]
+    issuer: Annotated[str, FieldSpec("Issuer", hint="The bank or bonding company")] = ""
+    number: Annotated[str, FieldSpec("Its number")] = ""
+    depositor: Annotated[str, FieldSpec("Put up by", FieldType.PARTY, required=True)]
+    kept_at: Annotated[str, FieldSpec("The original is kept", hint="In the vault…")] = ""
     id: int = 0
 
     @property
@@ -40,9 +42,11 @@ class Surety(Struct, frozen=True, kw_only=True):
         return f"{ev.SURETY_TYPES[self.type]} {self.number}".strip()
 
 
-class Term(Struct, frozen=True):
-    expires: Annotated[date | None, Ask("Ends", Shape.DATE, "If it does", ahead=True)] = None
-    renews: Annotated[bool, Ask("It renews by itself", Shape.FLAG)] = False
+class SuretyTerm(Struct, frozen=True):
+    expires: Annotated[
+        date | None, FieldSpec("Ends", FieldType.DATE, "If it does", upcoming=True)
+    ] = None
+    renews: Annotated[bool, FieldSpec("It renews by itself", FieldType.FLAG)] = False
 
 
 class Holding(Struct, frozen=True):
@@ -50,7 +54,7 @@ class Holding(Struct, frozen=True):
 
     surety: Surety
     case: Case
-    share: Share
+    share: SuretyShare
 
 
 def of_case(desk: Desk, case: Case) -> list[Holding]:
@@ -71,50 +75,56 @@ def still_needed(desk: Desk, case: Case) -> tuple[Decimal | None, str]:
     """What is lacking of the amount required, or else of the office's formula; and the working."""
     required = surety_required(case.events, desk.today)
     formula = fees.quote_for(desk.settings, case, SURETY, desk.today)
-    amount, working = formula.total, str(formula)
+    amount, calculation = formula.total, str(formula)
     if required and required.amount:
         amount = required.amount
-        working = f"Surety required: {words.dollars(amount)}. {required.remarks}"
+        calculation = f"Surety required: {formatting.dollars(amount)}. {required.remarks}"
     if not amount:
         return None, ""
     return max(
         amount - account_of(case.ledger).surety_good_on(desk.today), ev.ZERO
-    ) or None, working
+    ) or None, calculation
 
 
-def post(desk: Desk, case: Seen, surety: Surety, term: Term, *, on: date, amount: Decimal) -> int:
+def post(
+    desk: Desk, case: CaseVersion, surety: Surety, term: SuretyTerm, *, on: date, amount: Decimal
+) -> int:
     """A bond or a letter of credit. Cash comes in with a receipt: see `payments.take`."""
     ledger.check(on=(ON, on), amount=(AMOUNT, amount))
-    with desk.change(ev.SuretyPosted.action) as change, ledger.writing(change, case) as book:
+    with desk.change(ev.SuretyPosted.action) as change, ledger.writing(change, case) as writer:
         surety = _add_paper(change, case, surety, term, on)
-        _enter(book, ev.SuretyPosted, surety, on, amount, term)
+        _enter(writer, ev.SuretyPosted, surety, on, amount, term)
         return surety.id
 
 
-def deposit_cash(book: Book, on: date, amount: Decimal, depositor: str, receipt_id: int) -> None:
+def deposit_cash(
+    writer: LedgerWriter, on: date, amount: Decimal, depositor: str, receipt_id: int
+) -> None:
     """It adds to the escrow that the same depositor has on the case, if there is one."""
-    change = book.change
+    change = writer.change
     refuse_if_any(_not_taken(change, ev.CASH, "escrow"))
-    held = (_get(change.db, share.surety) for share in book.account.live_shares)
+    held = (_get(change.db, share.surety) for share in writer.account.live_shares)
     theirs = (
         s
         for s in held
         if s.type == ev.CASH and keys.name_key(s.depositor) == keys.name_key(depositor)
     )
     surety = next(theirs, None) or add(change, Surety(type=ev.CASH, depositor=depositor))
-    _enter(book, ev.SuretyPosted, surety, on, amount, receipt=receipt_id)
+    _enter(writer, ev.SuretyPosted, surety, on, amount, receipt=receipt_id)
 
 
-def increase(desk: Desk, case: Seen, surety_id: int, *, on: date, amount: Decimal) -> None:
+def increase(desk: Desk, case: CaseVersion, surety_id: int, *, on: date, amount: Decimal) -> None:
     ledger.check(on=(ON, on), amount=(AMOUNT, amount))
-    with desk.change("Increase the surety") as change, ledger.writing(change, case) as book:
-        surety = _held_by(book, surety_id, on)
+    with desk.change("Increase the surety") as change, ledger.writing(change, case) as writer:
+        surety = _held_by(writer, surety_id, on)
         if surety.type == ev.CASH:
             raise Refused("More cash needs a receipt. Use Take a payment, and enter it as escrow.")
-        _enter(book, ev.SuretyPosted, surety, on, amount, remarks="Increased")
+        _enter(writer, ev.SuretyPosted, surety, on, amount, remarks="Increased")
 
 
-def share(desk: Desk, case: Seen, surety_id: int, to: Seen, *, on: date, amount: Decimal) -> None:
+def share(
+    desk: Desk, case: CaseVersion, surety_id: int, to: CaseVersion, *, on: date, amount: Decimal
+) -> None:
     """Move part of this case's share to another permit. The surety's total stays the same."""
     ledger.check(on=(ON, on), amount=(AMOUNT, amount))
     if to.id == case.id:
@@ -125,56 +135,58 @@ def share(desk: Desk, case: Seen, surety_id: int, to: Seen, *, on: date, amount:
         ledger.writing(change, to) as getting,
     ):
         surety, held = _held_by(giving, surety_id, on), giving.account.shares[surety_id]
-        if (status := getting.case.assessment.course.standing(on).status) in ENDED:
+        if (status := getting.case.assessment.result.summary_on(on).status) in ENDED:
             raise Refused(Problem(f"That case is {status}.", "to"))
-        ours, theirs = (book.case.particulars.number for book in (giving, getting))
+        ours, theirs = (writer.case.details.number for writer in (giving, getting))
         _enter(giving, ev.SuretyShared, surety, on, -amount, remarks=f"To {theirs}")
-        term = Term(held.expires, held.renews)
+        term = SuretyTerm(held.expires, held.renews)
         _enter(getting, ev.SuretyShared, surety, on, amount, term, remarks=f"From {ours}")
 
 
 def recall_shares(
-    book: Book, surety_id: int, amount: Decimal, on: date, reason: str, *, bounced: bool
+    writer: LedgerWriter, surety_id: int, amount: Decimal, on: date, reason: str, *, bounced: bool
 ) -> None:
     """Escrow that never came in cannot stay on the permits that it was shared with."""
-    change, surety = book.change, _get(book.change.db, surety_id)
-    for case_id in set(_case_ids(change.db, surety_id)) - {book.case.id}:
+    change, surety = writer.change, _get(writer.change.db, surety_id)
+    for case_id in set(_case_ids(change.db, surety_id)) - {writer.case.id}:
         with ledger.writing(change, case_id) as other:
-            if part := min(amount, other.room(("held", surety_id), on)):
+            if part := min(amount, other.available(("held", surety_id), on)):
                 _enter(other, ev.SuretyShared, surety, on, -part, remarks=reason, bounced=bounced)
-                _enter(book, ev.SuretyShared, surety, on, part, remarks=reason, bounced=bounced)
+                _enter(writer, ev.SuretyShared, surety, on, part, remarks=reason, bounced=bounced)
                 amount -= part
 
 
-def renew(desk: Desk, case: Seen, surety_id: int, term: Term, *, on: date) -> None:
+def renew(desk: Desk, case: CaseVersion, surety_id: int, term: SuretyTerm, *, on: date) -> None:
     """For every permit that it covers."""
     ledger.check(on=(ON, on))
     refuse_if_any(_term_problems(term, on))
     if term.expires is None:
         raise Refused(Problem("Give the date on which it now ends.", "expires"))
     with desk.change(ev.SuretyRenewed.action) as change:
-        change.claim(case)
+        change.check_version(case)
         surety = _get(change.db, surety_id)
         if surety.type == ev.CASH:
             raise Refused("Cash does not run out, so it needs no renewal.")
         for case_id in _case_ids(change.db, surety_id):
-            with ledger.writing(change, case_id) as book:
-                since = min(entry.on for entry in book.entries if entry.surety == surety_id)
-                _enter(book, ev.SuretyRenewed, surety, max(on, since), ev.ZERO, term)
+            with ledger.writing(change, case_id) as writer:
+                since = min(entry.on for entry in writer.entries if entry.surety == surety_id)
+                _enter(writer, ev.SuretyRenewed, surety, max(on, since), ev.ZERO, term)
 
 
-def substitute(desk: Desk, case: Seen, surety_id: int, new: Surety, term: Term, *, on: date) -> int:
+def substitute(
+    desk: Desk, case: CaseVersion, surety_id: int, new: Surety, term: SuretyTerm, *, on: date
+) -> int:
     """Each permit's share of the old surety is released, and the new one posted for the same."""
     ledger.check(on=(ON, on))
     with desk.change("Replace the surety") as change:
-        change.claim(case)
+        change.check_version(case)
         old, new = _get(change.db, surety_id), _add_paper(change, case, new, term, on, surety_id)
         moved = ev.ZERO
         for case_id in _case_ids(change.db, surety_id):
-            with ledger.writing(change, case_id) as book:
-                if held := book.account.shares[surety_id].held:
+            with ledger.writing(change, case_id) as writer:
+                if held := writer.account.shares[surety_id].held:
                     _enter(
-                        book,
+                        writer,
                         ev.SuretyPosted,
                         new,
                         on,
@@ -183,7 +195,7 @@ def substitute(desk: Desk, case: Seen, surety_id: int, new: Surety, term: Term, 
                         remarks=f"Replaces {old.name}",
                         in_exchange=True,
                     )
-                    _release(book, old, on, held, f"Replaced by {new.name}", in_exchange=True)
+                    _release(writer, old, on, held, f"Replaced by {new.name}", in_exchange=True)
                     moved += held
         if not moved:
             raise Refused("Nothing of that surety is held, so there is nothing to replace.")
@@ -192,7 +204,7 @@ def substitute(desk: Desk, case: Seen, surety_id: int, new: Surety, term: Term, 
 
 def release(
     desk: Desk,
-    case: Seen,
+    case: CaseVersion,
     surety_id: int,
     *,
     on: date,
@@ -201,88 +213,96 @@ def release(
 ) -> None:
     """Part of this case's share, or with no amount all of it."""
     ledger.check(on=(ON, on), amount=(AMOUNT_OR_ALL, amount))
-    with desk.change(ev.SuretyReleased.action) as change, ledger.writing(change, case) as book:
-        amount = book.all_or(amount, ("held", surety_id), on)
-        _release(book, _get(change.db, surety_id), on, amount, reason)
+    with desk.change(ev.SuretyReleased.action) as change, ledger.writing(change, case) as writer:
+        amount = writer.amount_or_all(amount, ("held", surety_id), on)
+        _release(writer, _get(change.db, surety_id), on, amount, reason)
 
 
-def draw(desk: Desk, case: Seen, surety_id: int, *, on: date, amount: Decimal, reason: str) -> None:
+def draw(
+    desk: Desk, case: CaseVersion, surety_id: int, *, on: date, amount: Decimal, reason: str
+) -> None:
     ledger.check(on=(ON, on), amount=(AMOUNT, amount), reason=(REASON, reason))
-    with desk.change(ev.SuretyDraw.action) as change, ledger.writing(change, case) as book:
-        recovery = book.case.recovery(on)
-        if recovery.works and amount > recovery.balance:
+    with desk.change(ev.SuretyDraw.action) as change, ledger.writing(change, case) as writer:
+        work_account = writer.case.village_work(on)
+        if work_account.works and amount > work_account.balance:
             unpaid = (
-                f"Only {words.dollars(recovery.balance)} of cost and interest is unpaid that day"
+                f"Only {formatting.dollars(work_account.balance)} of "
+                "cost and interest is unpaid that day"
             )
             raise Refused(Problem(f"{unpaid}. A forfeiture never comes out of a surety.", "amount"))
-        _enter(book, ev.SuretyDraw, _get(change.db, surety_id), on, amount, remarks=reason)
+        _enter(writer, ev.SuretyDraw, _get(change.db, surety_id), on, amount, remarks=reason)
 
 
 def edit(desk: Desk, seen: Surety, new: Surety) -> None:
     """Its description only: its kind, amounts and dates are in the ledger."""
-    refuse_if_any(faults(new := replace(new, type=seen.type)))
+    refuse_if_any(validate(new := replace(new, type=seen.type)))
     if seen.type == ev.CASH and keys.name_key(new.depositor) != keys.name_key(seen.depositor):
         raise Refused(Problem("Cash belongs to whoever is on its receipt.", "depositor"))
     with desk.change("Edit a surety's details") as change:
         if _get(change.db, seen.id) != seen:
-            raise Stale("This surety")
+            raise StaleForm("This surety")
         change.db.execute(update(t.sureties).where(t.sureties.c.id == seen.id), _row(change, new))
         for case_id in _case_ids(change.db, seen.id):
             change.audit(case_id, describe(seen), describe(_get(change.db, seen.id)))
 
 
 def _release(
-    book: Book, surety: Surety, on: date, amount: Decimal, reason: str, **more: Any
+    writer: LedgerWriter, surety: Surety, on: date, amount: Decimal, reason: str, **more: Any
 ) -> None:
     """Cash goes back to its depositor, whoever owns the site by now."""
     payee = surety.depositor if surety.type == ev.CASH else ""
-    _enter(book, ev.SuretyReleased, surety, on, amount, remarks=reason, payee=payee, **more)
+    _enter(writer, ev.SuretyReleased, surety, on, amount, remarks=reason, payee=payee, **more)
 
 
 def _enter(
-    book: Book,
+    writer: LedgerWriter,
     kind: type[E],
     surety: Surety,
     on: date,
     amount: Decimal,
-    term: Term | None = None,
+    term: SuretyTerm | None = None,
     **more: Any,
 ) -> None:
     if term:
         more |= {"expires": term.expires, "renews": term.renews}
-    account = book.change.settings.books.escrow_account if surety.type == ev.CASH else ""
+    account = writer.change.settings.books.escrow_account if surety.type == ev.CASH else ""
     more |= {
         "surety": surety.id,
         "type": surety.type,
         "description": surety.name,
         "account": account,
     }
-    book.add(kind(on=on, amount=amount, **more))
+    writer.add(kind(on=on, amount=amount, **more))
 
 
-def _held_by(book: Book, surety_id: int, on: date) -> Surety:
-    book.all_or(None, ("held", surety_id), on)
-    return _get(book.change.db, surety_id)
+def _held_by(writer: LedgerWriter, surety_id: int, on: date) -> Surety:
+    writer.amount_or_all(None, ("held", surety_id), on)
+    return _get(writer.change.db, surety_id)
 
 
 def _not_taken(change: Change, kind: str, field: str) -> Iterator[Problem]:
     taken = change.settings.pack.surety_types
     if kind not in taken:
-        names = words.listed((ev.SURETY_TYPES[each].lower() for each in taken), "or")
+        names = formatting.listed((ev.SURETY_TYPES[each].lower() for each in taken), "or")
         yield Problem(f"{change.settings.pack.title}, takes only a {names}.", field)
 
 
-def _term_problems(term: Term, on: date) -> Iterator[Problem]:
-    yield from faults(term)
+def _term_problems(term: SuretyTerm, on: date) -> Iterator[Problem]:
+    yield from validate(term)
     if term.expires and term.expires < on:
-        yield Problem(f"It cannot end before {words.full_date(on)}.", "expires")
+        yield Problem(f"It cannot end before {formatting.full_date(on)}.", "expires")
 
 
 def _add_paper(
-    change: Change, case: Seen, surety: Surety, term: Term, on: date, replaces_id: int | None = None
+    change: Change,
+    case: CaseVersion,
+    surety: Surety,
+    term: SuretyTerm,
+    on: date,
+    replaces_id: int | None = None,
 ) -> Surety:
     refuse_if_any(
-        [*faults(surety), *_term_problems(term, on), *_not_taken(change, surety.type, "type")]
+        [*validate(surety), *_term_problems(term, on), *_not_taken(change, surety.type, "type")]
     )
     if surety.type == ev.CASH:
         raise Refused(

@@ -8,23 +8,23 @@ from typing import Any
 from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 
-from erosiondesk.law import words
-from erosiondesk.law.asks import Shape
-from erosiondesk.office import packets
-from erosiondesk.office.change import Progress, no_progress
-from erosiondesk.office.desk import Desk
-from erosiondesk.office.listing import Column
+from erosiondesk import formatting
+from erosiondesk.atomic_files import atomic_file
+from erosiondesk.fields import FieldType
+from erosiondesk.office.board import packets
+from erosiondesk.office.core.change import Progress, no_progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Column
 from erosiondesk.problems import Refused
-from erosiondesk.reports import paper
 from erosiondesk.reports.board.sheets import sheets
 from erosiondesk.reports.board.summary import Summary, summary
 from erosiondesk.reports.charts.chart import COLORS, Chart
 from erosiondesk.reports.charts.date_marks import spacing
 from erosiondesk.reports.charts.enforcement import daily_forfeitures, violations_by_month
 from erosiondesk.reports.charts.svg import svg_of
-from erosiondesk.reports.table import Table, shown, table_of
-from erosiondesk.reports.workbook import ACCENT, HEADER, Workbook, header_row, workbook
-from erosiondesk.whole_files import written_whole
+from erosiondesk.reports.output import printout
+from erosiondesk.reports.output.table import Table, shown, table_of
+from erosiondesk.reports.output.workbook import ACCENT, HEADER, Workbook, header_row, workbook
 
 _TITLE, _NOTHING = "Erosion control: report to the board", "Nothing needs the board's attention."
 _WIDTHS = (52, 24, 24)
@@ -36,7 +36,7 @@ def write(
 ) -> None:
     if path.suffix.lower() not in (".xlsx", ".pdf"):
         raise Refused(f"{path.name} must end in .xlsx or .pdf.")
-    with written_whole(path) as draft, desk.one_look():
+    with atomic_file(path) as draft, desk.read_snapshot():
         if path.suffix.lower() == ".pdf":
             draft.write_bytes(as_pdf(desk, first, last))
         else:
@@ -44,7 +44,7 @@ def write(
 
 
 def keep(desk: Desk, first: date, last: date, meeting: date) -> None:
-    with TemporaryDirectory() as folder, desk.one_look():
+    with TemporaryDirectory() as folder, desk.read_snapshot():
         found, path = summary(desk, first, last), Path(folder) / "packet.xlsx"
         _write_workbook(desk, found, path, no_progress)
         files = path.read_bytes(), _summary_pdf(desk, found)
@@ -52,7 +52,7 @@ def keep(desk: Desk, first: date, last: date, meeting: date) -> None:
 
 
 def as_pdf(desk: Desk, first: date, last: date) -> bytes:
-    with desk.one_look():
+    with desk.read_snapshot():
         return _summary_pdf(desk, summary(desk, first, last))
 
 
@@ -60,29 +60,31 @@ def _summary_pdf(desk: Desk, found: Summary) -> bytes:
     rows = [
         [column.header, *(shown(n, column) for n in figures)] for column, *figures in found.figures
     ]
-    parts: list[paper.Part] = [
-        paper.Heading(f"{_TITLE}, {found.periods[0]}", 1),
-        paper.Heading(_needs(found)),
-        paper.Bullets(found.matters) if found.matters else paper.Text(_NOTHING),
-        paper.Heading("The period in figures"),
-        paper.Grid(("Figure", *found.periods), _WIDTHS, (False, True, True), rows),
-        paper.NewPage(),
+    parts: list[printout.PagePart] = [
+        printout.Heading(f"{_TITLE}, {found.periods[0]}", 1),
+        printout.Heading(_needs(found)),
+        printout.Bullets(found.matters) if found.matters else printout.Text(_NOTHING),
+        printout.Heading("The period in figures"),
+        printout.Grid(("Figure", *found.periods), _WIDTHS, (False, True, True), rows),
+        printout.NewPage(),
     ]
     for chart in _charts(desk, found):
-        parts.append(paper.Heading(chart.title))
+        parts.append(printout.Heading(chart.title))
         if chart.is_empty:
-            parts.append(paper.Text("There were none."))
+            parts.append(printout.Text("There were none."))
         else:
             parts += [
-                paper.Picture(svg_of(chart), _in_words(chart)),
-                paper.Text(chart.note, is_note=True),
+                printout.Picture(svg_of(chart), _in_words(chart)),
+                printout.Text(chart.note, is_note=True),
             ]
-    footer = f"Prepared {words.short_date(desk.today)}"
-    return paper.pdf(desk.settings, paper.Paper(f"{_TITLE}, {found.periods[0]}", parts, footer))
+    footer = f"Prepared {formatting.short_date(desk.today)}"
+    return printout.pdf(
+        desk.settings, printout.Printout(f"{_TITLE}, {found.periods[0]}", parts, footer)
+    )
 
 
 def _needs(found: Summary) -> str:
-    return f"For the board's attention, as of {words.short_date(found.as_of)}"
+    return f"For the board's attention, as of {formatting.short_date(found.as_of)}"
 
 
 def _charts(desk: Desk, found: Summary) -> list[Chart]:
@@ -91,12 +93,13 @@ def _charts(desk: Desk, found: Summary) -> list[Chart]:
     spans = {violations_by_month: min(found.first, year_ago), daily_forfeitures: found.first}
     charts = ((make(desk, first, found.last), first) for make, first in spans.items())
     return [
-        replace(c, title=f"{c.title}, {words.period(first, found.last)}") for c, first in charts
+        replace(c, title=f"{c.title}, {formatting.period(first, found.last)}")
+        for c, first in charts
     ]
 
 
 def _in_words(chart: Chart) -> str:
-    column = Column("", chart.shape)
+    column = Column("", chart.field_type)
     totals = (f"{name}: {shown(total, column)}" for name, total in chart.totals().items())
     return f"{chart.title}. In all, {'; '.join(totals)}."
 
@@ -134,7 +137,7 @@ def _write_summary(book: Workbook, sheet: Any, desk: Desk, found: Summary) -> in
         sheet.set_column(place, place, width)
     strong = {"bold": True, "font_color": ACCENT}
     book.write(sheet, 0, 0, _TITLE, book.book.add_format(strong | {"font_size": 16}))
-    book.write(sheet, 1, 0, words.dotted(desk.settings.village.name, found.periods[0]), None)
+    book.write(sheet, 1, 0, formatting.dotted(desk.settings.village.name, found.periods[0]), None)
     book.write(sheet, 3, 0, _needs(found), book.book.add_format(strong | {"font_size": 12}))
     matters = [f"• {matter}" for matter in found.matters] or [_NOTHING]
     for row, matter in enumerate(matters, 4):
@@ -146,7 +149,7 @@ def _write_summary(book: Workbook, sheet: Any, desk: Desk, found: Summary) -> in
             top,
             place,
             header,
-            book.looks(Column("", Shape.WHOLE if place else Shape.TEXT), **HEADER),
+            book.looks(Column("", FieldType.WHOLE if place else FieldType.TEXT), **HEADER),
         )
     for row, (column, *figures) in enumerate(found.figures, top + 1):
         for place, cell in enumerate((column.header, *figures)):
@@ -183,12 +186,12 @@ def _native(book: Workbook, chart: Chart, table: Table, sheet: str) -> Any:
     native.set_legend({"position": "bottom", "font": {"size": 8}})
     native.set_x_axis(_dates_axis(table) | {"major_tick_mark": "none", "num_font": {"size": 8}})
     values = {
-        "num_format": "$#,##0" if chart.shape is Shape.MONEY else "0",
+        "num_format": "$#,##0" if chart.field_type is FieldType.MONEY else "0",
         "num_font": {"size": 8},
     }
     whole = (
         {"major_unit": 1}
-        if chart.shape is Shape.WHOLE and chart.frame.sum(axis=1).max() < 8
+        if chart.field_type is FieldType.WHOLE and chart.frame.sum(axis=1).max() < 8
         else {}
     )
     native.set_y_axis(

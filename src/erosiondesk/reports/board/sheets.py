@@ -5,34 +5,35 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Shape
-from erosiondesk.law.counting import DAY, night_of
-from erosiondesk.office import agenda, registers
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.calendar.counting import DAY, end_of_day
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.board import registers
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import AnyListing, Column, InMemoryListing
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.enforcement import tax_roll
-from erosiondesk.office.listing import AnyListing, Column, Worked
 from erosiondesk.office.money import audit
 from erosiondesk.office.money import reports as money
 from erosiondesk.reports.board.summary import Summary
 from erosiondesk.reports.due import state_of
 from erosiondesk.reports.enforcement import NOT_OWED
-from erosiondesk.reports.table import Table, report_of
+from erosiondesk.reports.output.table import Table, report_of
 
 _AHEAD = 60
-_WHERE = [Column("Date", Shape.DATE), Column("Case"), Column("Site", width=26)]
+_WHERE = [Column("Date", FieldType.DATE), Column("Case"), Column("Site", width=26)]
 
 
 def sheets(desk: Desk, summary: Summary) -> Iterator[Table]:
     first, last, period = summary.first, min(summary.last, desk.today), summary.periods[0]
-    at_end = f"As of {words.short_date(last)}"
+    at_end = f"As of {formatting.short_date(last)}"
 
     def sheet(
         title: str, listing: AnyListing, when: str, *notes: str, also: tuple[str, ...] = ()
     ) -> Table:
-        heading = [title, words.dotted(desk.settings.village.name, when)]
+        heading = [title, formatting.dotted(desk.settings.village.name, when)]
         return replace(report_of(listing, heading, also=also, notes=notes), title=title)
 
     permits = registers.permits(desk, first, last).sorted_by(0, descending=False)
@@ -40,7 +41,7 @@ def sheets(desk: Desk, summary: Summary) -> Iterator[Table]:
         "Permits",
         permits,
         f"Applied for or issued, {period}",
-        f"The status is that of {words.short_date(desk.today)}.",
+        f"The status is that of {formatting.short_date(desk.today)}.",
     )
     yield sheet(
         "Review times",
@@ -75,13 +76,13 @@ def sheets(desk: Desk, summary: Summary) -> Iterator[Table]:
         f"Certified with a cut-off in {period}",
         also=("Collected as", "Cut-off"),
     )
-    ahead = f"The {_AHEAD} days from {words.short_date(summary.as_of)}, and what is overdue"
+    ahead = f"The {_AHEAD} days from {formatting.short_date(summary.as_of)}, and what is overdue"
     yield sheet("Coming deadlines", _deadlines(desk, summary.as_of), ahead)
 
 
-def _inspections(desk: Desk, first: date, last: date) -> Worked:
+def _inspections(desk: Desk, first: date, last: date) -> InMemoryListing:
     rows = []
-    for each in registers.done(desk, [ev.VillageInspection], first, last):
+    for each in registers.events_between(desk, [ev.VillageInspection], first, last):
         visit = each.event
         assert isinstance(visit, ev.VillageInspection)
         amiss = sum(finding.result != "good" for finding in visit.findings)
@@ -90,13 +91,13 @@ def _inspections(desk: Desk, first: date, last: date) -> Worked:
         )
     more = [
         Column("Kind"),
-        Column("Found amiss", Shape.WHOLE, summed=True),
-        Column("Comply by", Shape.DATE),
+        Column("Found amiss", FieldType.WHOLE, summed=True),
+        Column("Comply by", FieldType.DATE),
     ]
-    return Worked("Inspections", _WHERE + more, list(enumerate(rows)))
+    return InMemoryListing("Inspections", _WHERE + more, list(enumerate(rows)))
 
 
-def _steps(desk: Desk, first: date, last: date) -> Worked:
+def _steps(desk: Desk, first: date, last: date) -> InMemoryListing:
     rows = [
         (
             each.event.on,
@@ -105,27 +106,27 @@ def _steps(desk: Desk, first: date, last: date) -> Worked:
             each.event.label,
             ev.enforcement_amount(each.event),
         )
-        for each in registers.done(desk, registers.STEPS, first, last)
+        for each in registers.events_between(desk, registers.STEPS, first, last)
     ]
-    return Worked(
+    return InMemoryListing(
         "Enforcement",
-        [*_WHERE, Column("Step", width=30), Column("Amount", Shape.MONEY)],
+        [*_WHERE, Column("Step", width=30), Column("Amount", FieldType.MONEY)],
         list(enumerate(rows)),
     )
 
 
-def _deadlines(desk: Desk, on: date) -> Worked:
+def _deadlines(desk: Desk, on: date) -> InMemoryListing:
     rules = [
         c.id for c in desk.rules.pack.clock if c.kind in ("deadline", "window") and not c.routine
     ]
-    items = agenda.items(desk, agenda.Wanted(rules, last=on + _AHEAD * DAY), on)
-    now = min(desk.now, night_of(on))
+    items = agenda.items(desk, agenda.AgendaFilter(rules, last=on + _AHEAD * DAY), on)
+    now = min(desk.now, end_of_day(on))
     rows = [
         (i.day, i.title, i.case_title, i.clock.owner, state_of(i, now), i.clock.citation)
         for i in items
     ]
     columns = [
-        Column("Date", Shape.DATE),
+        Column("Date", FieldType.DATE),
         *(Column(name) for name in ("What", "Case", "Owed by", "State", "Rule")),
     ]
-    return Worked("Coming deadlines", columns, list(enumerate(rows)))
+    return InMemoryListing("Coming deadlines", columns, list(enumerate(rows)))

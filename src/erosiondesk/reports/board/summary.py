@@ -8,18 +8,20 @@ from decimal import Decimal
 from dateutil.relativedelta import relativedelta
 from msgspec import Struct
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType, specs_of
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids, words
-from erosiondesk.law.asks import Shape, asks_of
-from erosiondesk.law.counting import DAY
-from erosiondesk.law.figures import NOT_SET, Figures, open_figures
-from erosiondesk.office import agenda, registers, trends
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.figures import NOT_SET, Figures, open_figures
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.board import registers, trends
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Column
 from erosiondesk.office.enforcement import lists as enforcement
-from erosiondesk.office.enforcement import tax_roll, village_work
+from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.enforcement.lists import cases_with_step
-from erosiondesk.office.listing import Column
-from erosiondesk.office.money import audit
+from erosiondesk.office.money import audit, village_work
 from erosiondesk.office.money import reports as money
 from erosiondesk.problems import Refused
 from erosiondesk.reports.charts.enforcement import daily_forfeitures
@@ -49,7 +51,7 @@ class Summary(Struct, frozen=True):
 
     @property
     def periods(self) -> tuple[str, str]:
-        return words.period(self.first, self.last), words.period(
+        return formatting.period(self.first, self.last), formatting.period(
             *year_before(self.first, self.last)
         )
 
@@ -72,14 +74,14 @@ def year_before(first: date, last: date) -> tuple[date, date]:
 def _figures(desk: Desk, first: date, last: date) -> dict[Column, Figure]:
     end = min(last, desk.today)
     kinds: tuple[type[ev.Event], ...] = (*_COUNTED.values(), ev.Judgment, ev.ForfeiturePaid)
-    events = [each.event for each in registers.done(desk, kinds, first, end)]
+    events = [each.event for each in registers.events_between(desk, kinds, first, end)]
     done, reviews = Counter(map(type, events)), trends.reviews(desk, first, end)
     counts = {
         "Applications": sum(n for _, n in trends.permits(desk, "applied", first, end)),
         "Permits issued": sum(n for _, n in trends.permits(desk, "issued", first, end)),
         "Reviews ended": sum(row[2] for row in reviews),
         "Reviews past the legal limit": sum(row[3] for row in reviews),
-        "Plans approved by silence": registers.approved_by_silence(desk, first, end).count(),
+        "Plans approved by silence": registers.deemed_approved(desk, first, end).count(),
         **{name: done[kind] for name, kind in _COUNTED.items()},
     }
     accrued = (
@@ -105,8 +107,8 @@ def _figures(desk: Desk, first: date, last: date) -> dict[Column, Figure]:
         "Owed to the village at the end": money.receivables(desk, end).totals()["Total"],
         "Surety held at the end": money.register(desk, first, end).totals()["Closing"],
     }
-    return {Column(name, Shape.WHOLE): n for name, n in counts.items()} | {
-        Column(name, Shape.MONEY): n for name, n in sums.items()
+    return {Column(name, FieldType.WHOLE): n for name, n in counts.items()} | {
+        Column(name, FieldType.MONEY): n for name, n in sums.items()
     }
 
 
@@ -114,10 +116,10 @@ def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
     """The gravest first, one sentence for each kind."""
 
     def due(rule: str, days: int) -> list[str]:
-        items = agenda.items(desk, agenda.Wanted([rule], last=on + days * DAY), on)
-        return [f"{item.number} ({words.short_date(item.warn_on, on)})" for item in items]
+        items = agenda.items(desk, agenda.AgendaFilter([rule], last=on + days * DAY), on)
+        return [f"{item.number} ({formatting.short_date(item.warn_on, on)})" for item in items]
 
-    silent = registers.approved_by_silence(desk, first, min(last, desk.today))
+    silent = registers.deemed_approved(desk, first, min(last, desk.today))
     ordered = cases_with_step(desk, ev.StopWorkPosted, on)
     unset = (
         f.id
@@ -132,13 +134,13 @@ def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
             rule_ids.DEEMED_APPROVAL, 14
         ),
         "Under a stop-work order": [
-            c.plain_title for c in ordered if c.assessment.course.standing(on).stop_work
+            c.plain_title for c in ordered if c.assessment.result.summary_on(on).stop_work
         ],
         "Before the appeals board": [
             cells[0] for _, cells in enforcement.appeals(desk, on + DAY, on).rows()
         ],
         "Village work that is unpaid, and may go on the tax roll": [
-            f"{case.particulars.number} ({words.dollars(account.owed)})"
+            f"{case.details.number} ({formatting.dollars(account.owed)})"
             for case, account in village_work.accounts(desk, on)
             if account.owed
         ],
@@ -156,4 +158,4 @@ def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
 
 def _to_set(figure: str) -> str:
     together = _SET_TOGETHER.get(figure.partition("_")[0])
-    return f"the {together or asks_of(Figures)[figure].label.lower()}"
+    return f"the {together or specs_of(Figures)[figure].label.lower()}"

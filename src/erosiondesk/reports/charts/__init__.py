@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 
-from erosiondesk.office.desk import Desk
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.reports.charts import enforcement, permits
 from erosiondesk.reports.charts.chart import Chart
 

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from msgspec import Struct, field
 
-from erosiondesk.law import words
-from erosiondesk.law.asks import Shape
-from erosiondesk.office.listing import Column, Listing, Worked
-from erosiondesk.office.trends import Rows
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType
+from erosiondesk.office.board.trends import Rows
+from erosiondesk.office.core.listing import Column, InMemoryListing, Listing
 
 #: Okabe and Ito's colors, which people with the common kinds of color blindness can tell apart.
 COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8A8F93")
@@ -34,7 +34,7 @@ class Chart(Struct, frozen=True):
     #: A row for each day, month or group, and a column for each series. Money is in whole cents.
     frame: pd.DataFrame
     series: Sequence[Series]
-    shape: Shape
+    field_type: FieldType
     #: What the figures are, for the axis.
     unit: str
     #: What it leaves out, and how to read it.
@@ -64,7 +64,7 @@ class Chart(Struct, frozen=True):
         at = self.frame.index[row]
         if self.step == "Day":
             return date(at.year, at.month, at.day)
-        return f"{words.MONTHS[at.month - 1][:3]} {at.year}" if self.is_dated else str(at)
+        return f"{formatting.MONTHS[at.month - 1][:3]} {at.year}" if self.is_dated else str(at)
 
     def edges(self) -> list[float]:
         """Where each row starts, and where the last ends. A date is at its ordinal."""
@@ -81,17 +81,17 @@ class Chart(Struct, frozen=True):
 
     def drawn(self, name: str) -> list[float]:
         """In the units of the axis."""
-        return (self.frame[name] / (100 if self.shape is Shape.MONEY else 1)).tolist()
+        return (self.frame[name] / (100 if self.field_type is FieldType.MONEY else 1)).tolist()
 
-    def listing(self) -> Worked:
+    def listing(self) -> InMemoryListing:
         """The same figures as a table. A row's id is its place."""
-        columns = [Column(self.step, Shape.DATE if self.step == "Day" else Shape.TEXT, 14)]
+        columns = [Column(self.step, FieldType.DATE if self.step == "Day" else FieldType.TEXT, 14)]
         columns += [
-            Column(name, self.shape, max(len(name), 9) + 2, elastic=True)
+            Column(name, self.field_type, max(len(name), 9) + 2, elastic=True)
             for name in self.frame.columns
         ]
         rows = enumerate(self.frame.to_numpy().tolist())
-        return Worked(
+        return InMemoryListing(
             self.title, columns, [(n, (self.label(n), *map(self._exact, row))) for n, row in rows]
         )
 
@@ -99,7 +99,9 @@ class Chart(Struct, frozen=True):
         if pd.isna(value):
             return None
         return (
-            Decimal(int(value)).scaleb(-2) if self.shape is Shape.MONEY else Decimal(f"{value:.1f}")
+            Decimal(int(value)).scaleb(-2)
+            if self.field_type is FieldType.MONEY
+            else Decimal(f"{value:.1f}")
         )
 
 

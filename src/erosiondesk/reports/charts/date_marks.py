@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from erosiondesk.law import words
+from erosiondesk import formatting
 
 
 class Spacing(Struct, frozen=True):
@@ -21,8 +21,8 @@ class Spacing(Struct, frozen=True):
 
     def name(self, day: date) -> str:
         if self.unit == "days":
-            return words.month_day(day)
-        return f"{words.MONTHS[day.month - 1][:3]} {day.year}"
+            return formatting.month_day(day)
+        return f"{formatting.MONTHS[day.month - 1][:3]} {day.year}"
 
 
 def spacing(first: date, last: date, room: int, *, by_month: bool = False) -> Spacing:

@@ -4,14 +4,14 @@ from datetime import date
 
 import pandas as pd
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Shape
-from erosiondesk.law.deadlines import NEVER
-from erosiondesk.office import trends
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.deadlines.deadlines import NEVER
+from erosiondesk.office.board import trends
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Listing
 from erosiondesk.office.enforcement import lists
-from erosiondesk.office.listing import Listing
 from erosiondesk.reports.charts.chart import (
     COLORS,
     Chart,
@@ -89,7 +89,7 @@ def violations_by_month(desk: Desk, first: date, last: date) -> Chart:
         "Violations by month",
         frame,
         [Series(name, "bars", color) for color, name in enumerate(stacks)],
-        Shape.WHOLE,
+        FieldType.WHOLE,
         "Violations",
         "Each is counted once, in the month of its first day.",
         _NO_VIOLATION.format("began"),
@@ -107,7 +107,7 @@ def open_violations(desk: Desk, first: date, last: date) -> Chart:
         "Open violations",
         frame,
         [Series("Open violations", "band")],
-        Shape.WHOLE,
+        FieldType.WHOLE,
         "Violations",
         "A violation is open from its first day through its last.",
         _NO_VIOLATION.format("was open"),
@@ -124,7 +124,7 @@ def days_to_compliance(desk: Desk, first: date, last: date) -> Chart:
         "Days to compliance",
         pd.DataFrame({"Violations": counts}, pd.Index(list(_TOOK), name="Lasted")),
         [Series("Violations", "bars")],
-        Shape.WHOLE,
+        FieldType.WHOLE,
         "Violations",
         f"Of those that ended in the period, counting their first and last days.{median}",
         _NO_VIOLATION.format("ended"),
@@ -189,7 +189,7 @@ def _forfeiture_chart(
     for day, kind, count, _ in trends.steps(desk, _MARKED, case_id):
         if first <= day <= last:
             said = ev.KINDS[kind].label + (f" ({count})" if count > 1 else "")
-            marks[day] = words.dotted(marks.get(day), said)
+            marks[day] = formatting.dotted(marks.get(day), said)
 
     def behind(row: int, name: str | None) -> Listing:
         day = span(frame.index, row, first, last)[0]
@@ -199,7 +199,7 @@ def _forfeiture_chart(
         title,
         frame,
         [band, *lines] if is_set else [Series("Offense days", "band")],
-        Shape.MONEY if is_set else Shape.WHOLE,
+        FieldType.MONEY if is_set else FieldType.WHOLE,
         "Dollars" if is_set else "Offense days",
         _LEFT_OUT if is_set else _NOT_SET,
         _NO_DAYS,

@@ -4,11 +4,11 @@ from datetime import date
 
 import pandas as pd
 
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids
-from erosiondesk.law.asks import Shape
-from erosiondesk.office import trends
-from erosiondesk.office.desk import Desk
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.board import trends
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.reports.charts.chart import (
     Chart,
     Series,
@@ -31,7 +31,7 @@ def permits_by_month(desk: Desk, first: date, last: date) -> Chart:
         "Permits by month",
         frame,
         [Series(name, "beside", color) for color, name in enumerate(columns)],
-        Shape.WHOLE,
+        FieldType.WHOLE,
         "Permits",
         "A plan approved by silence counts as issued.",
         f"No permit was applied for or issued {_LONGER}",
@@ -69,7 +69,7 @@ def review_time(desk: Desk, first: date, last: date) -> Chart:
         "Review time against the legal limit",
         frame,
         series,
-        Shape.NUMBER,
+        FieldType.NUMBER,
         period.unit.replace("_", " ").capitalize() if period else "Days",
         "Each round of review, in the month of its decision or its approval by silence.",
         f"No review ended {_LONGER}",
@@ -83,7 +83,7 @@ def fees_collected(desk: Desk, first: date, last: date) -> Chart:
         "Fees collected",
         frame,
         [Series("Fees collected", "bars", 2)],
-        Shape.MONEY,
+        FieldType.MONEY,
         "Dollars",
         "Less refunds and returned checks. Escrow, village work and forfeitures are not fees.",
         f"No fee was paid {_LONGER}",
@@ -102,7 +102,7 @@ def surety_held(desk: Desk, first: date, last: date) -> Chart:
         "Surety held",
         frame,
         [Series(name, "bars", color) for color, name in enumerate(frame.columns)],
-        Shape.MONEY,
+        FieldType.MONEY,
         "Dollars",
         "At the end of each month.",
         f"No surety was held {_LONGER}",

@@ -5,7 +5,7 @@ from datetime import date
 from html import escape
 from itertools import pairwise
 
-from erosiondesk.law.asks import Shape
+from erosiondesk.fields import FieldType
 from erosiondesk.reports.charts.chart import COLORS, Chart
 from erosiondesk.reports.charts.date_marks import spacing
 
@@ -30,7 +30,12 @@ def svg_of(chart: Chart) -> str:
     for tick in ticks:
         marks.append(_box(_LEFT, _WIDTH, y(tick), y(tick) + 0.5, "#c3cdd0"))
         marks.append(
-            _text(_LEFT - 6, y(tick) + 3, f"{'$' * (chart.shape is Shape.MONEY)}{tick:,}", "end")
+            _text(
+                _LEFT - 6,
+                y(tick) + 3,
+                f"{'$' * (chart.field_type is FieldType.MONEY)}{tick:,}",
+                "end",
+            )
         )
     marks += [_box(left, right, y(high), y(low), fill) for left, right, low, high, fill in boxes]
     for row, said in _named_rows(chart):

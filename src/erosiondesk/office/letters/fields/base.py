@@ -5,10 +5,10 @@ from datetime import date
 
 from msgspec import Struct
 
-from erosiondesk.law import words
-from erosiondesk.law.counting import time_of
-from erosiondesk.law.deadlines import Deadline
-from erosiondesk.law.pack import Rule
+from erosiondesk import formatting
+from erosiondesk.law.calendar.counting import time_of
+from erosiondesk.law.deadlines.deadlines import Deadline
+from erosiondesk.law.rules.pack import Rule
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.merge import BULLET
 
@@ -36,9 +36,9 @@ def letter_date(when: date | None) -> str:
     """A date as a letter writes it: "June 15, 2027", with the time of day if it has one."""
     if when is None:
         return ""
-    text = f"{words.MONTHS[when.month - 1]} {when.day}, {when.year}"
+    text = f"{formatting.MONTHS[when.month - 1]} {when.day}, {when.year}"
     at = time_of(when)
-    return f"{text} at {words.clock_time(at)}" if at else text
+    return f"{text} at {formatting.clock_time(at)}" if at else text
 
 
 def due_date(deadline: Deadline | None) -> str:

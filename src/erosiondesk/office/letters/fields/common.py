@@ -1,14 +1,10 @@
 """The merge fields that every letter about a case has, and those of its event's own form."""
 
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
 from erosiondesk.law import events as ev
-from erosiondesk.law import words
-from erosiondesk.law.asks import Ask, Shape, asks_of
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields.base import (
-    MergeField,
-    letter_date,
-    merge_field,
-)
+from erosiondesk.office.letters.fields.base import MergeField, letter_date, merge_field
 
 
 @merge_field("village", "The village's name")
@@ -23,16 +19,16 @@ def village_phone(letter: LetterContext) -> str:
 
 @merge_field("number", "The permit or case number")
 def number(letter: LetterContext) -> str:
-    return letter.case.particulars.number
+    return letter.case.details.number
 
 
 @merge_field("site", "The site address, or its parcel number if it has no address")
 def site(letter: LetterContext) -> str:
-    details = letter.case.particulars
+    details = letter.case.details
     place = details.address
     if not place and details.parcels:
         noun = "parcels" if len(details.parcels) > 1 else "parcel"
-        place = f"{noun} {words.listed(details.parcels)}"
+        place = f"{noun} {formatting.listed(details.parcels)}"
     if details.name and place:
         return f"{details.name} ({place})"
     return place or details.name or f"the site of case {details.number}"
@@ -40,7 +36,7 @@ def site(letter: LetterContext) -> str:
 
 @merge_field("parcels", "The parcel numbers")
 def parcels(letter: LetterContext) -> str:
-    return ", ".join(letter.case.particulars.parcels)
+    return ", ".join(letter.case.details.parcels)
 
 
 @merge_field("applicant", "The applicant, or else the owner")
@@ -55,12 +51,12 @@ def owner(letter: LetterContext) -> str:
 
 @merge_field("issued", "The permit's issue date")
 def issued(letter: LetterContext) -> str:
-    return letter_date(letter.standing.issued)
+    return letter_date(letter.summary.issued)
 
 
 @merge_field("expires", "The permit's expiration date, with every extension")
 def expires(letter: LetterContext) -> str:
-    return letter_date(letter.standing.expires)
+    return letter_date(letter.summary.expires)
 
 
 @merge_field("date", "The date of the event that the letter is about")
@@ -75,19 +71,19 @@ ABOUT_THE_VILLAGE = (village, village_phone)
 
 def from_event_form(kind: type[ev.Event]) -> list[MergeField]:
     """A merge field for each entry on that event's form that is fit to print in a sentence."""
-    asks = ev.own_asks(kind) | {"remarks": asks_of(kind)["remarks"]}
+    specs = ev.own_specs(kind) | {"remarks": specs_of(kind)["remarks"]}
     return [
-        _form_field(name, ask)
-        for name, ask in asks.items()
-        if not ask.private
-        and ask.shape not in (Shape.FLAG, Shape.LIST)
-        and name not in ev.own_asks(ev.Notice)  # how and to whom it was served
+        _form_field(name, spec)
+        for name, spec in specs.items()
+        if not spec.private
+        and spec.field_type not in (FieldType.FLAG, FieldType.LIST)
+        and name not in ev.own_specs(ev.Notice)  # how and to whom it was served
     ]
 
 
-def _form_field(name: str, ask: Ask) -> MergeField:
+def _form_field(name: str, spec: FieldSpec) -> MergeField:
     def read(letter: LetterContext) -> str:
         value = letter.about.value_of(name) if letter.about else None
-        return letter_date(value) if ask.shape is Shape.DATE else ask.say(value)
+        return letter_date(value) if spec.field_type is FieldType.DATE else spec.format(value)
 
-    return MergeField(name, ask.label, read)
+    return MergeField(name, spec.label, read)

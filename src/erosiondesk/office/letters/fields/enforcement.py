@@ -1,16 +1,11 @@
 """The merge fields of notices, orders and appeals."""
 
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids
-from erosiondesk.law.counting import moment
-from erosiondesk.law.forfeitures import range_in_words
+from erosiondesk.law.calendar.counting import moment
+from erosiondesk.law.enforcement.forfeitures import range_in_words
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields.base import (
-    bullets,
-    due_date,
-    letter_date,
-    merge_field,
-)
+from erosiondesk.office.letters.fields.base import bullets, due_date, letter_date, merge_field
 
 
 @merge_field("violations", "The violations that the notice is about, as a list")

@@ -1,15 +1,12 @@
 """The merge fields of receipts, sureties and bills."""
 
+from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids, words
-from erosiondesk.law.account import account_of
-from erosiondesk.law.recovery import Recovery
+from erosiondesk.law.enforcement.village_work import VillageWorkAccount
+from erosiondesk.law.money.account import account_of
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields.base import (
-    due_date,
-    letter_date,
-    merge_field,
-)
+from erosiondesk.office.letters.fields.base import due_date, letter_date, merge_field
 
 
 @merge_field("payer", "Who paid")
@@ -19,14 +16,14 @@ def payer(letter: LetterContext) -> str:
 
 @merge_field("received", "The total on the receipt")
 def received(letter: LetterContext) -> str:
-    return words.dollars(letter.receipt.amount) if letter.receipt else ""
+    return formatting.dollars(letter.receipt.amount) if letter.receipt else ""
 
 
 @merge_field("tender", "How it was paid")
 def tender(letter: LetterContext) -> str:
     if not letter.receipt:
         return ""
-    return words.lower_first(letter.receipt.tender).replace("other", "other means")
+    return formatting.lower_first(letter.receipt.tender).replace("other", "other means")
 
 
 @merge_field("surety", "The kind of surety, with its number and issuer")
@@ -46,16 +43,16 @@ def surety_ends(letter: LetterContext) -> str:
 
 @merge_field("surety_left", "How much of the surety is still held for this permit")
 def surety_left(letter: LetterContext) -> str:
-    return words.dollars(account_of(_surety_entries(letter)).surety_held)
+    return formatting.dollars(account_of(_surety_entries(letter)).surety_held)
 
 
 @merge_field("released_in_all", "The total of this release and all earlier ones")
 def released_in_all(letter: LetterContext) -> str:
     releases = (each for each in _surety_entries(letter) if isinstance(each, ev.SuretyReleased))
-    return words.dollars(sum((release.amount for release in releases), ev.ZERO))
+    return formatting.dollars(sum((release.amount for release in releases), ev.ZERO))
 
 
-def _surety_entries(letter: LetterContext) -> list[ev.Money]:
+def _surety_entries(letter: LetterContext) -> list[ev.LedgerEntry]:
     """The ledger entries of the letter's surety. A release's letter ignores later entries."""
     about = letter.about
     if not isinstance(about, ev.SuretyEntry):
@@ -68,7 +65,7 @@ def _surety_entries(letter: LetterContext) -> list[ev.Money]:
 
 @merge_field("payoff", "The amount unpaid for village work today")
 def payoff(letter: LetterContext) -> str:
-    return words.dollars(letter.case.recovery(letter.on).owed)
+    return formatting.dollars(letter.case.village_work(letter.on).owed)
 
 
 @merge_field("payoff_when_due", "The amount on the bill's due date, if interest accrues")
@@ -77,8 +74,8 @@ def payoff_when_due(letter: LetterContext) -> str:
     if not isinstance(bill, ev.BillSent):
         return ""
     known_when_billed = [event for event in letter.case.events if event.order <= bill.order]
-    owed = Recovery(known_when_billed, letter.case.rules, bill.pay_by).owed
-    return words.dollars(owed) if owed != bill.amount else ""
+    owed = VillageWorkAccount(known_when_billed, letter.case.rules, bill.pay_by).owed
+    return formatting.dollars(owed) if owed != bill.amount else ""
 
 
 @merge_field("cut_off", "The tax roll cutoff date")
@@ -90,4 +87,4 @@ def cut_off(letter: LetterContext) -> str:
 @merge_field("payoff_at_cut_off", "The amount that will be unpaid on the cutoff date")
 def payoff_at_cut_off(letter: LetterContext) -> str:
     deadline = letter.started(rule_ids.TAX_ROLL)
-    return words.dollars(letter.case.recovery(deadline.due).owed) if deadline else ""
+    return formatting.dollars(letter.case.village_work(deadline.due).owed) if deadline else ""

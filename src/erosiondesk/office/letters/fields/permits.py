@@ -1,17 +1,13 @@
 """The merge fields of applications, permits and inspections."""
 
+from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law import rule_ids, words
-from erosiondesk.law.account import account_of
-from erosiondesk.law.practices import practices
+from erosiondesk.law.money.account import account_of
+from erosiondesk.law.replay.bmps import bmps_of
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import IN_FORCE
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields.base import (
-    bullets,
-    due_date,
-    letter_date,
-    merge_field,
-)
+from erosiondesk.office.letters.fields.base import bullets, due_date, letter_date, merge_field
 from erosiondesk.office.money import sureties
 
 
@@ -36,26 +32,26 @@ def grounds(letter: LetterContext) -> str:
 @merge_field("still_needed", "The fees and surety still needed, as a list")
 def still_needed(letter: LetterContext) -> str:
     owed = account_of(letter.case.ledger).permit_fees_owed
-    fee = f"The fee of {words.dollars(owed)}." if owed else ""
+    fee = f"The fee of {formatting.dollars(owed)}." if owed else ""
     return bullets([fee, _surety_still_needed(letter)])
 
 
 def _surety_still_needed(letter: LetterContext) -> str:
     case = letter.case
-    is_mandatory = case.rules.surety_is_mandatory(letter.standing.issued or letter.on)
+    is_mandatory = case.rules.surety_is_mandatory(letter.summary.issued or letter.on)
     if not (is_mandatory or any(isinstance(event, ev.SuretyRequired) for event in case.events)):
         return ""
     accepted = (ev.SURETY_TYPES[each].lower() for each in case.rules.pack.surety_types)
-    surety = f"A {words.listed(accepted, 'or')}"
+    surety = f"A {formatting.listed(accepted, 'or')}"
     amount, _ = sureties.still_needed(letter.desk, case)
     if amount:
-        return f"{surety} for {words.dollars(amount)}."
+        return f"{surety} for {formatting.dollars(amount)}."
     return "" if account_of(case.ledger).surety_good_on(letter.on) else f"{surety}."
 
 
 @merge_field("permit_conditions", "Every condition of the permit, as a list")
 def permit_conditions(letter: LetterContext) -> str:
-    rules = letter.case.rules.permit_conditions(letter.standing.issued or letter.on)
+    rules = letter.case.rules.permit_conditions(letter.summary.issued or letter.on)
     lines = [f"{rule.wording} ({rule.cite})" if rule.cite else rule.wording for rule in rules]
     for event in letter.case.events:
         if isinstance(event, ev.PermitIssued | ev.PermitExtended | ev.AppealDecided):
@@ -65,12 +61,10 @@ def permit_conditions(letter: LetterContext) -> str:
 
 @merge_field("in_force_through", "The permit's expiration date, if work under it may go on")
 def in_force_through(letter: LetterContext) -> str:
-    may_work = letter.standing.status in IN_FORCE and not letter.standing.stop_work
-    return letter_date(letter.standing.expires) if may_work else ""
+    may_work = letter.summary.status in IN_FORCE and not letter.summary.stop_work
+    return letter_date(letter.summary.expires) if may_work else ""
 
 
 @merge_field("open_findings", "The deficiencies still open from earlier inspections, as a list")
 def open_findings(letter: LetterContext) -> str:
-    return bullets(
-        str(bmp.open_finding) for bmp in practices(letter.case.events) if bmp.open_finding
-    )
+    return bullets(str(bmp.open_finding) for bmp in bmps_of(letter.case.events) if bmp.open_finding)

@@ -1,0 +1,148 @@
+"""A field is declared once, as an `FieldSpec` on its annotation.
+
+Forms, checks, the timeline and the audit trail all read that declaration.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import date
+from decimal import Decimal
+from enum import Enum, auto
+from functools import cache
+from typing import Any, get_type_hints
+
+from msgspec import Struct, field
+
+from erosiondesk import formatting
+from erosiondesk.problems import Problem
+
+EARLIEST, LATEST = date(1900, 1, 1), date(2199, 12, 31)
+LONGEST_TEXT = 20_000
+
+
+class FieldType(Enum):
+    TEXT = auto()
+    LONG_TEXT = auto()
+    PARTY = auto()  # the name of a person or firm
+    DATE = auto()
+    TIME = auto()
+    WHOLE = auto()
+    NUMBER = auto()
+    MONEY = auto()
+    AREA = auto()
+    FLAG = auto()
+    CHOICE = auto()
+    LIST = auto()  # of dates, or records that say themselves; it needs a form of its own
+
+
+def _list_in_words(items: Iterable[object]) -> str:
+    return "; ".join(formatting.short_date(x) if isinstance(x, date) else str(x) for x in items)
+
+
+_IN_WORDS: dict[FieldType, Callable[[Any], str]] = {
+    FieldType.DATE: formatting.full_date,
+    FieldType.TIME: formatting.clock_time,
+    FieldType.WHOLE: formatting.number,
+    FieldType.NUMBER: formatting.number,
+    FieldType.MONEY: formatting.dollars,
+    FieldType.AREA: formatting.area,
+    FieldType.FLAG: lambda is_so: "Yes" if is_so else "No",
+    FieldType.LIST: _list_in_words,
+}
+
+
+def _fault_in_date(day: date) -> str | None:
+    if EARLIEST <= day <= LATEST:
+        return None
+    return f"must be between the years {EARLIEST.year} and {LATEST.year}"
+
+
+def _fault_in_text(text: str) -> str | None:
+    return f"is longer than {LONGEST_TEXT:,} characters" if len(text) > LONGEST_TEXT else None
+
+
+class FieldSpec(Struct, frozen=True, eq=False):
+    label: str
+    field_type: FieldType = FieldType.TEXT
+    hint: str = ""
+    required: bool = False
+    upcoming: bool = False  # a date that is usually still to come
+    private: bool = False  # kept out of reports, and out of a records request unless chosen
+    minimum: Decimal | int = 0
+    maximum: int = 999_999_999
+    choices: Mapping[str, str] = field(default_factory=dict)
+
+    def format(self, value: Any) -> str:
+        if value is None:
+            return ""
+        if self.field_type is FieldType.CHOICE:
+            return self.choices.get(value, "")
+        return _IN_WORDS.get(self.field_type, str)(value)
+
+    def problem(self, name: str, value: Any) -> Problem | None:
+        fault = self._fault_in(value)
+        return Problem(f"“{self.label}” {fault}.", name) if fault else None
+
+    def _fault_in(self, value: Any) -> str | None:
+        if value is None or (isinstance(value, str) and not value.strip()):
+            return "is needed" if self.required else None
+        match self.field_type:
+            case FieldType.DATE:
+                return _fault_in_date(value)
+            case FieldType.CHOICE:
+                return self._fault_in_choice(value)
+            case FieldType.TEXT | FieldType.LONG_TEXT | FieldType.PARTY:
+                return _fault_in_text(value)
+            case FieldType.WHOLE | FieldType.NUMBER | FieldType.MONEY | FieldType.AREA:
+                return self._fault_in_number(value)
+        return None
+
+    def _fault_in_choice(self, value: str) -> str | None:
+        return None if value in self.choices else f"must be {formatting.listed(self.choices, 'or')}"
+
+    def _fault_in_number(self, value: Decimal | int) -> str | None:
+        if not Decimal(value).is_finite():
+            return "must be a number"
+        if value < self.minimum:
+            return (
+                f"must be at least {self.format(self.minimum)}"
+                if self.minimum
+                else "cannot be negative"
+            )
+        if value > self.maximum:
+            return f"cannot be more than {formatting.number(self.maximum)}"
+        if self.field_type is FieldType.MONEY and value != round(value, 2):
+            return "must be in whole cents"
+        return None
+
+
+@cache
+def specs_of(record_type: type) -> dict[str, FieldSpec]:
+    """The declared fields of a record, by name, in order."""
+    hints = get_type_hints(record_type, include_extras=True)
+    return {
+        name: mark
+        for name, hint in hints.items()
+        for mark in getattr(hint, "__metadata__", ())
+        if isinstance(mark, FieldSpec)
+    }
+
+
+def validate(record: Struct) -> list[Problem]:
+    """The problem with each of a record's declared fields that is missing or out of bounds."""
+    found = (spec.problem(name, value) for name, spec, value in _fields_in_use(record))
+    return [problem for problem in found if problem]
+
+
+def describe(record: Struct) -> dict[str, str]:
+    """The text of each field that is filled in or checked, by its label."""
+    texts = {spec.label: spec.format(value) for _, spec, value in _fields_in_use(record)}
+    return {label: text for label, text in texts.items() if text}
+
+
+def _fields_in_use(record: Struct) -> Iterator[tuple[str, FieldSpec, Any]]:
+    """Each declared field with its value, except the optional ones that are blank or unchecked."""
+    record_type: type = type(record)
+    for name, spec in specs_of(record_type).items():
+        value = getattr(record, name)
+        if spec.required or not (value is None or value is False or value == ""):
+            yield name, spec, value

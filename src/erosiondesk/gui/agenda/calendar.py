@@ -1,0 +1,243 @@
+"""The calendar: month, week and agenda."""
+
+from datetime import date, datetime, timedelta
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QStackedWidget
+
+from erosiondesk import formatting
+from erosiondesk.gui.agenda.count_calendar import week_start
+from erosiondesk.gui.agenda.day_grid import Day, DayGrid
+from erosiondesk.gui.agenda.export import export_items
+from erosiondesk.gui.agenda.item_panel import ExplanationDialog, ItemPanel
+from erosiondesk.gui.agenda.lines import item_line
+from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.routes import CalendarView, Route, ToCalendar
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.law.calendar.counting import DAY, days_between
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.agenda.agenda import AgendaFilter, AgendaItem
+from erosiondesk.office.core.desk import Desk
+
+_AGENDA_DAYS = 42
+_MOST_IN_AGENDA = 300
+_MOST_IN_A_DAY = 10
+_MOST_PRINTED = 1000
+
+
+class CalendarScreen(Screen):
+    help_topic = HelpTopic.CALENDAR
+
+    previous_button: QPushButton
+    next_button: QPushButton
+    today_button: QPushButton
+    month_button: QPushButton
+    week_button: QPushButton
+    agenda_button: QPushButton
+    export_button: QPushButton
+    kind: Choice
+    owner: Choice
+    finished: QCheckBox
+    views: QStackedWidget
+    grid: DayGrid
+    lines: LineList
+    panel: ItemPanel
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "calendar", CalendarScreen)
+        self._day = desk.today
+        self._buttons = {
+            CalendarView.MONTH: self.month_button,
+            CalendarView.WEEK: self.week_button,
+            CalendarView.AGENDA: self.agenda_button,
+        }
+        self.owner.offer(
+            [(None, "Owed by anyone"), ("village", "By the village"), ("others", "By others")]
+        )
+        for button in self._buttons.values():
+            button.clicked.connect(self.refresh)
+        for changed in (self.kind.changed, self.owner.changed, self.finished.toggled):
+            changed.connect(self.refresh)
+        self.previous_button.clicked.connect(partial(self._turn, -1))
+        self.next_button.clicked.connect(partial(self._turn, 1))
+        self.today_button.clicked.connect(lambda: self._go_to(desk.today))
+        menu = QMenu(self)
+        menu.addAction("Print…", self._print)
+        menu.addAction("As a spreadsheet…", self.export)
+        menu.addAction("Every open deadline, for Outlook…", self._export_for_outlook)
+        self.export_button.setMenu(menu)
+        self.grid.opened.connect(self._open)
+        self.grid.explanation_wanted.connect(self._show_working)
+        self.grid.day_wanted.connect(self._list_day)
+        self.lines.picked.connect(lambda item: self.panel.show_item(desk, item))
+        self.lines.opened.connect(self._open)
+        self.panel.case_wanted.connect(self.case_wanted)
+
+    @property
+    def view(self) -> CalendarView:
+        return next(name for name, button in self._buttons.items() if button.isChecked())
+
+    def follow_route(self, route: Route) -> None:
+        assert isinstance(route, ToCalendar)
+        self._buttons[route.view].setChecked(True)
+        self._day = self.desk.today
+
+    def refresh(self) -> None:
+        clocks = agenda.clocks(self.desk.rules)
+        self.kind.offer([(None, "Every kind"), *((name, c.title) for name, c in clocks.items())])
+        first, last = self._period()
+        if self.view is CalendarView.MONTH:
+            self.retitled.emit("Calendar", f"{formatting.MONTHS[first.month - 1]} {first.year}")
+        else:
+            self.retitled.emit(
+                "Calendar", f"{formatting.short_date(first, last)} to {formatting.short_date(last)}"
+            )
+        self.views.setCurrentIndex(self.view is CalendarView.AGENDA)
+        if self.view is CalendarView.AGENDA:
+            self._show_agenda(self.desk.now)
+        else:
+            self._show_grid(self.desk.now)
+
+    def export(self) -> None:
+        items = partial(agenda.items, self.desk, self._wanted(), self.desk.today)
+        export_items(self, f"Calendar {self._period()[0]}", items)
+
+    def _print(self) -> None:
+        from erosiondesk.gui.printing.printers import PdfDialog
+        from erosiondesk.reports import due
+        from erosiondesk.reports.output import printout
+
+        desk, wanted, title = (
+            self.desk,
+            self._wanted(),
+            f"Deadlines, {formatting.period(*self._period())}",
+        )
+        items = agenda.items(desk, wanted, desk.today, _MOST_PRINTED)
+        if self.view is CalendarView.AGENDA:
+            papers = [due.agenda_printout(desk, items, title)]
+        else:
+            papers = due.month_printout(
+                desk, items, list(days_between(wanted.first, wanted.last)), title
+            )
+        cut = (
+            f"Only the first {_MOST_PRINTED:,} are here. Narrow the filters."
+            if len(items) == _MOST_PRINTED
+            else ""
+        )
+        PdfDialog(self, title, printout.pdf(desk.settings, *papers), cut).open()
+
+    def _export_for_outlook(self) -> None:
+        from erosiondesk.gui.widgets.files import save_as
+        from erosiondesk.reports.due import write_calendar
+
+        desk, clocks = self.desk, agenda.clocks(self.desk.rules)
+        wanted = AgendaFilter(
+            [name for name in self._wanted().rules or () if clocks[name].is_dated]
+        )
+
+        def write(path: Path, progress: object) -> None:
+            write_calendar(desk, agenda.items(desk, wanted, desk.today), desk.today, path)
+
+        save_as(self, "Erosion control deadlines", "Calendar file (*.ics)", write)
+
+    def _period(self) -> tuple[date, date]:
+        if self.view is CalendarView.MONTH:
+            first = self._day.replace(day=1)
+            return first, (first + 31 * DAY).replace(day=1) - DAY
+        if self.view is CalendarView.WEEK:
+            return week_start(self._day), week_start(self._day) + 6 * DAY
+        return self._day, self._day + timedelta(_AGENDA_DAYS - 1)
+
+    def _wanted(self) -> AgendaFilter:
+        kind, owner = self.kind.value(), self.owner.value()
+        rules = [
+            name
+            for name, clock in agenda.clocks(self.desk.rules).items()
+            if kind in (None, name)
+            and owner in (None, "village" if clock.owed_by == "village" else "others")
+        ]
+        first, last = self._period()
+        if self.view is not CalendarView.AGENDA:
+            first, last = week_start(first), week_start(last) + 6 * DAY
+        elif first == self.desk.today and not self.finished.isChecked():
+            first = date.min  # what is overdue belongs at the head of today's agenda
+        return AgendaFilter(rules, first, last, finished_too=self.finished.isChecked())
+
+    def _show_grid(self, now: datetime) -> None:
+        wanted, (first, last), calendar = self._wanted(), self._period(), self.desk.rules.calendar
+        by_day = agenda.grouped(self.desk, wanted, now.date(), "day", _MOST_IN_A_DAY)
+        days = []
+        for day in days_between(wanted.first, wanted.last):
+            items, total = by_day.get(day, ([], 0))
+            closure = calendar.holiday(day) or calendar.unplanned_closure(day) or ""
+            is_closed = bool(closure or calendar.why_not_business_day(day))
+            lines = [self._cell_line(item, now) for item in items]
+            days.append(
+                Day(day, lines, total, is_closed, closure, day == now.date(), first <= day <= last)
+            )
+        self.grid.show_days(days)
+
+    def _cell_line(self, item: AgendaItem, now: datetime) -> Line:
+        line = item_line(item, self.desk, now)
+        title, tone = item.title, line.tone
+        if item.outcome:
+            tone = Tone.NEUTRAL
+        elif item.is_overdue(now):
+            title = f"{line.lead}: {formatting.lower_first(title)}"
+        elif item.clock.id == rule_ids.DEEMED_APPROVAL:
+            tone = Tone.DANGER
+        elif tone is Tone.NEUTRAL and item.clock.owed_by == "village":
+            tone = Tone.INFO
+        return replace(line, title=title, tone=tone, struck=bool(item.outcome))
+
+    def _show_agenda(self, now: datetime) -> None:
+        items = agenda.items(self.desk, self._wanted(), now.date(), _MOST_IN_AGENDA)
+        lines = []
+        for day, of_day in groupby(items, key=lambda item: item.day):
+            lines += [
+                heading(formatting.full_date(day)),
+                *(item_line(i, self.desk, now) for i in of_day),
+            ]
+        if len(items) == _MOST_IN_AGENDA:
+            lines.append(Line("There is more. Narrow the filters, or export to see it all."))
+        self.lines.show_lines(lines, "Nothing falls due in these six weeks.", pick=True)
+
+    def _turn(self, direction: int) -> None:
+        first, last = self._period()
+        if self.view is CalendarView.AGENDA:
+            self._go_to(first + timedelta(direction * _AGENDA_DAYS))
+        else:
+            self._go_to(last + DAY if direction > 0 else first - DAY)
+
+    def _go_to(self, day: date) -> None:
+        self._day = day
+        self.refresh()
+
+    def _list_day(self, day: date) -> None:
+        self.agenda_button.setChecked(True)
+        self._go_to(day)
+        rows = (
+            n for n, line in enumerate(self.lines.lines) if line.value and line.value.day == day
+        )
+        self.lines.pick(next(rows, 1))
+        self.lines.setFocus()
+
+    def _open(self, item: AgendaItem) -> None:
+        if item.case_id:
+            self.case_wanted.emit(item.case_id)
+        else:
+            self._show_working(item)
+
+    def _show_working(self, item: AgendaItem) -> None:
+        dialog = ExplanationDialog(self, self.desk, item, on_its_case=False)
+        dialog.panel.case_wanted.connect(self.case_wanted)
+        dialog.open()

@@ -1,0 +1,162 @@
+"""Today: the village's move, then what others owe, then what is now allowed."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from enum import Enum, auto
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QHBoxLayout, QPushButton
+
+from erosiondesk import formatting
+from erosiondesk.gui.agenda.export import export_items
+from erosiondesk.gui.agenda.item_panel import ItemPanel
+from erosiondesk.gui.agenda.lines import item_line
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.routes import CalendarView, Command, ScreenId, ToCalendar, ToPermits
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
+from erosiondesk.gui.widgets.tile import Tile
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.status import IN_FORCE, Status
+from erosiondesk.office.agenda import today
+from erosiondesk.office.agenda.agenda import AgendaItem
+from erosiondesk.office.agenda.today import TodayGroup
+from erosiondesk.office.cases import lists
+from erosiondesk.office.core.desk import Desk
+
+_TILES = {
+    "Awaiting our decision": (Status.UNDER_REVIEW,),
+    "Waiting on the applicant": (Status.INCOMPLETE, Status.AWAITING_INFORMATION),
+    "Permits in force": tuple(sorted(IN_FORCE)),
+}
+_EMPTY = "Nothing is due. Deadlines appear here as you take applications."
+_NEW_OFFICE = (
+    "Enter the board's fees under Fees and ledger, and bring in your log with File, Import old "
+    "records.\n\nThen take your first permit with New application."
+)
+
+
+class _Link(Enum):
+    ROUTINE = auto()
+    AGENDA = auto()
+
+
+class TodayScreen(Screen):
+    help_topic = HelpTopic.TODAY
+
+    tiles: QHBoxLayout
+    lines: LineList
+    panel: ItemPanel
+    ask_button: QPushButton
+    rain_button: QPushButton
+    remind_button: QPushButton
+    export_button: QPushButton
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "today", TodayScreen)
+        self._routine_is_open = False
+        self._tiles = {statuses: Tile(caption) for caption, statuses in _TILES.items()}
+        for statuses, tile in self._tiles.items():
+            self.tiles.addWidget(tile, 1)
+            tile.clicked.connect(partial(self._list_permits, statuses))
+        self._surety = Tile("Surety held")
+        self._surety.clicked.connect(lambda: self.go(ScreenId.SURETIES))
+        self.tiles.addWidget(self._surety, 1)
+        self.lines.picked.connect(self._show_working)
+        self.lines.opened.connect(self._open)
+        self.lines.clicked.connect(self._follow_link)
+        self.panel.case_wanted.connect(self.case_wanted)
+        self.ask_button.clicked.connect(lambda: self.run(Command.ASK_PERMIT))
+        self.rain_button.clicked.connect(lambda: self.run(Command.RECORD_RAIN))
+        self.remind_button.clicked.connect(lambda: self.run(Command.NEW_REMINDER))
+        self.export_button.clicked.connect(self.export)
+        self.setFocusProxy(self.lines)
+
+    def refresh(self) -> None:
+        now = self.desk.now
+        self.retitled.emit("Today", formatting.long_date(now))
+        counts = lists.status_counts(self.desk, [s for each in self._tiles for s in each])
+        for statuses, tile in self._tiles.items():
+            tile.show_figure(f"{sum(counts[status] for status in statuses):,}")
+        self._surety.show_figure(
+            formatting.dollars(today.surety_held(self.desk)).removesuffix(".00")
+        )
+        self._work = work = today.today(self.desk)
+        sections = {
+            "The village's move": [*self._lines(work.village, now)],
+            "Waiting on others": [
+                *self._lines(work.others, now),
+                *self._routine(work.routine, now),
+            ],
+            "Now allowed": [*self._lines(work.allowed, now)],
+        }
+        lines = sectioned(sections)
+        self.lines.show_lines(
+            lines, _EMPTY if lines or lists.years(self.desk) else _NEW_OFFICE, pick=True
+        )
+
+    def export(self) -> None:
+        work, now = self._work, self.desk.now
+        items = [
+            i
+            for group in (work.village, work.others, work.routine, work.allowed)
+            for i in group.items
+        ]
+        export_items(self, f"Due {now.date()}", lambda: items)
+
+    def _lines(self, group: TodayGroup, now: datetime) -> Iterator[Line]:
+        yield from (item_line(item, self.desk, now) for item in group.items)
+        if more := group.total - len(group.items):
+            yield Line(f"{more:,} more are in the calendar's agenda", value=_Link.AGENDA)
+
+    def _routine(self, group: TodayGroup, now: datetime) -> Iterator[Line]:
+        """One line for them all, so that they never bury the village's own deadlines."""
+        by_site: dict[int | None, list[AgendaItem]] = {}
+        for item in group.items:
+            by_site.setdefault(item.case_id, []).append(item)
+        if not by_site:
+            return
+        sites = formatting.counted(len(by_site), "site") + (
+            " or more" if group.total > len(group.items) else ""
+        )
+        after_rain = any(item.clock.id == rule_ids.RAIN_INSPECTION for item in group.items)
+        title = (
+            f"{'Rain and weekly inspections' if after_rain else 'Inspections'} not logged with us"
+        )
+        verb = "Hide" if self._routine_is_open else "Show"
+        yield Line(
+            title,
+            sites,
+            place=f"{verb} the sites",
+            trail="Permittee",
+            tone=Tone.NEUTRAL,
+            value=_Link.ROUTINE,
+        )
+        for first, *rest in by_site.values() if self._routine_is_open else ():
+            line = item_line(first, self.desk, now)
+            yield replace(
+                line, detail=formatting.dotted(line.detail, f"and {len(rest)} more" if rest else "")
+            )
+
+    def _show_working(self, value: object) -> None:
+        self.panel.show_item(self.desk, value if isinstance(value, AgendaItem) else None)
+
+    def _follow_link(self) -> None:
+        if isinstance(self.lines.value, _Link):
+            self._open(self.lines.value)
+
+    def _open(self, value: object) -> None:
+        if value is _Link.ROUTINE:
+            self._routine_is_open = not self._routine_is_open
+            self.refresh()
+        elif value is _Link.AGENDA:
+            self.go(ToCalendar(CalendarView.AGENDA))
+        elif isinstance(value, AgendaItem) and value.case_id:
+            self.case_wanted.emit(value.case_id)
+
+    def _list_permits(self, statuses: tuple[Status, ...]) -> None:
+        self.go(ToPermits(statuses=statuses))

@@ -1,0 +1,89 @@
+"""Restoring a backup, whether or not any office is open."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.fields import FieldSpec
+from erosiondesk.gui.forms.form_dialog import FormDialog
+from erosiondesk.gui.forms.secret_field import SecretEdit
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.office import opening
+from erosiondesk.office.backups import backup_folder, restoring
+from erosiondesk.office.core.change import Progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office_location import OfficeLocation
+from erosiondesk.problems import Refused, SecretNeeded
+
+#: Opens the window on an office, with news to tell.
+Show = Callable[[Desk, str], object]
+
+
+def choose_backup(
+    parent: QWidget, place: OfficeLocation | None, desk: Desk | None, show: Show
+) -> None:
+    start = backup_folder.folder_of(place) if place else None
+    if backup := files.choose_to_open(parent, "Choose a backup", files.BACKUP, start):
+        RestoreForm(parent, backup, place, desk, show).start()
+
+
+class RestoreForm(FormDialog):
+    help_topic = HelpTopic.RESTORING
+
+    def __init__(
+        self,
+        parent: QWidget,
+        backup: Path,
+        place: OfficeLocation | None,
+        desk: Desk | None,
+        show: Show,
+    ) -> None:
+        super().__init__(parent, "Restore from a backup", backup.name, "Restore", width=640)
+        self._backup, self._desk, self._show = backup, desk, show
+        self.holds = Banner()
+        self.body.addWidget(self.holds)
+        self.fields = self.add_fields()
+        self.fields.add(
+            "passphrase", FieldSpec("Passphrase"), editor=SecretEdit("From the recovery sheet")
+        )
+        self.fields.set_shown("passphrase", False)
+        note = "A file that is there now is set aside under another name, never overwritten."
+        self.fields.add("path", FieldSpec("Restore to", required=True), note=note)
+        usual = opening.usual_folder() / f"Restored office{opening.SUFFIX}"
+        self.fields.fill({"path": str(place if isinstance(place, Path) else usual)})
+
+    def follow_input(self) -> None:
+        try:
+            self.holds.show_text(restoring.contents(self._backup, self._passphrase), Tone.INFO)
+        except SecretNeeded:
+            self.fields.set_shown("passphrase", True)
+            self.holds.show_text(
+                "This backup is encrypted. With its passphrase, you see here what it holds."
+            )
+        except Refused as refusal:
+            self.holds.show_text(str(refusal), Tone.DANGER)
+
+    def save(self) -> None:
+        path, passphrase = Path(self.fields.values()["path"]).expanduser(), self._passphrase
+
+        def restore(progress: Progress) -> tuple[Desk, str]:
+            if self._desk:
+                self._desk.close()  # Windows cannot rename a file that is open.
+            news = restoring.restore(
+                self._backup, path, passphrase, progress, replace_existing=True
+            )
+            return opening.open_office(path, opening.local_user()), news
+
+        self.work("Restoring…", restore, lambda result: self._finish(*result))
+
+    @property
+    def _passphrase(self) -> str | None:
+        return str(self.fields.editor("passphrase").value()) or None
+
+    def _finish(self, desk: Desk, news: str) -> None:
+        self.accept()
+        self._show(desk, f"The backup is restored. {news}".strip())

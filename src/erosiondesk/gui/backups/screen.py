@@ -1,0 +1,188 @@
+"""Backups, who may use the office, and the audit trail."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton, QTabWidget
+
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.backups.backup_forms import OffsiteBackupForm
+from erosiondesk.gui.backups.server_forms import PasswordForm, StaffForm
+from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.printing.printers import PdfDialog
+from erosiondesk.gui.routes import Command
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files, messages
+from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.gui.widgets.line_list import Line, LineList
+from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.office.backups import audit_trail, backup_folder, backups, restoring, verifying
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import CLERK, STAFF_ROLES
+from erosiondesk.office_location import Server
+from erosiondesk.reports import handover
+from erosiondesk.reports.output.printout import pdf
+
+_ROLES = "An inspector does everything but money, settings and imports of old records. "
+_ON_A_SERVER = "Each person has their own login, and the server itself enforces read-only."
+_IN_A_FILE = "On one PC, roles only prevent mistakes: an account that is not listed is a clerk."
+_MOST_FAULTS = 15
+
+
+class BackupsScreen(Screen):
+    help_topic = HelpTopic.BACKUPS
+
+    tabs: QTabWidget
+    back_up_button: QPushButton
+    second_button: QPushButton
+    restore_button: QPushButton
+    verify_button: QPushButton
+    file_button: QPushButton
+    handover_button: QPushButton
+    status: LineList
+    backups: LineList
+    roles_note: Banner
+    staff: LineList
+    add_button: QPushButton
+    role_button: QPushButton
+    password_button: QPushButton
+    move_button: QPushButton
+    filters: FieldSet
+    export_button: QPushButton
+    table: ListTable
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        load_form(self, "safekeeping", BackupsScreen)
+        self._who = Choice()
+        self.filters.add(
+            "who", FieldSpec("Person", FieldType.LIST), editor=self._who, captioned=False
+        )
+        for name, spec in {
+            "first": FieldSpec("From", FieldType.DATE, "From"),
+            "last": FieldSpec("Through", FieldType.DATE, "Through"),
+            "case": FieldSpec("Case number", hint="Case number"),
+        }.items():
+            self.filters.add(name, spec, desk, beside=True, captioned=False)
+        self.filters.changed.connect(self._show_trail)
+        self.tabs.currentChanged.connect(self.refresh)
+        for button, action in {
+            self.back_up_button: lambda: self.run(Command.BACK_UP),
+            self.restore_button: lambda: self.run(Command.RESTORE),
+            self.move_button: lambda: self.run(Command.MOVE_TO_SERVER),
+            self.second_button: lambda: OffsiteBackupForm(
+                self, desk, self._second_place_set
+            ).start(),
+            self.verify_button: self._verify,
+            self.file_button: self._save_file,
+            self.handover_button: self._hand_over,
+            self.add_button: lambda: StaffForm(self, desk).start(),
+            self.role_button: lambda: StaffForm(self, desk, self.staff.value).start(),
+            self.password_button: lambda: PasswordForm(self, desk).start(),
+            self.export_button: self.export,
+        }.items():
+            button.clicked.connect(action)
+        self.staff.opened.connect(self.role_button.click)
+        self.table.opened.connect(self._open_case)
+
+    def refresh(self) -> None:
+        self.retitled.emit("Safekeeping", "Backups, people and the audit trail")
+        desk, is_shared = self.desk, isinstance(self.desk.location, Server)
+        self.status.show_lines([*self._status()])
+        made = backup_folder.backups_in(backup_folder.folder_of(desk.location))
+        self.backups.show_lines([Line(formatting.full_date(when)) for when in made], "None yet.")
+        self.roles_note.show_text(
+            _ROLES + (_ON_A_SERVER if is_shared else _IN_A_FILE), Tone.NEUTRAL
+        )
+        staff = {desk.user: CLERK} | desk.settings.staff
+        self.staff.show_lines(
+            [Line(n, trail=STAFF_ROLES[r], value=n) for n, r in staff.items()], pick=True
+        )
+        self.password_button.setVisible(is_shared)
+        self.move_button.setVisible(not is_shared)
+        if self.table.isVisibleTo(self):
+            self._who.offer(
+                [(None, "Anyone"), *((name, name) for name in audit_trail.people(desk))]
+            )
+            self._show_trail()
+
+    def export(self) -> None:
+        self.tabs.setCurrentIndex(self.tabs.count() - 1)
+        files.export_table(self, "Audit trail", self.table.as_shown())
+
+    def _status(self) -> Iterator[Line]:
+        place, now = self.desk.location, datetime.now()
+        last, known = backup_folder.last_backup(place, now), backup_folder.read_status(place)
+        yield Line("The office", detail=str(place))
+        yield _place_line(
+            "Backups on this PC", str(backup_folder.folder_of(place)), last, now - backup_folder.OLD
+        )
+        if known.lost:
+            yield Line(restoring.lacking(known.lost), strong=True)
+        if not known.offsite_folder:
+            why = "If this PC is lost, its backups go with it. Choose a second place."
+            yield Line("Second place", detail=why, trail="None", strong=True)
+            return
+        about = formatting.dotted(
+            known.offsite_folder, "Encrypted" if known.key else "Not encrypted"
+        )
+        yield _place_line(
+            "Second place",
+            f"{about}\n{known.offsite_error}".strip(),
+            known.offsite_at,
+            now - backup_folder.SECOND_OLD,
+        )
+
+    def _show_trail(self) -> None:
+        values, problems = self.filters.read()
+        if not problems:
+            self.table.show_listing(audit_trail.changes(self.desk, **values), "No change fits.")
+
+    def _open_case(self, audit_id: int) -> None:
+        if case_id := audit_trail.case_of(self.desk, audit_id):
+            self.case_wanted.emit(case_id)
+
+    def _second_place_set(self, passphrase: str | None) -> None:
+        if not passphrase:
+            self.run(Command.BACK_UP)
+            return
+        sheet = handover.recovery_sheet(
+            self.desk, backup_folder.read_status(self.desk.location).offsite_folder, passphrase
+        )
+        advice = "Print this now. It is the only time that the passphrase is shown."
+        dialog = PdfDialog(self, sheet.title, pdf(self.desk.settings, sheet), advice)
+        dialog.finished.connect(lambda: self.run(Command.BACK_UP))
+        dialog.open()
+
+    def _verify(self) -> None:
+        def tell(faults: list[str]) -> None:
+            found = [
+                f"{formatting.counted(len(faults), 'fault')}. Keep the backups that you have.",
+                *faults[:_MOST_FAULTS],
+            ]
+            messages.tell(
+                self.window(),
+                "\n".join(found) if faults else f"All is well with {verifying.CHECKED}.",
+            )
+
+        in_background(self, "Checking…", partial(verifying.find_problems, self.desk), tell)
+
+    def _save_file(self) -> None:
+        name = f"{self.desk.settings.village.name} backup {self.desk.today}"
+        files.save_as(self, name, files.BACKUP, partial(backups.make_file, self.desk.location))
+
+    def _hand_over(self) -> None:
+        name = f"{self.desk.settings.village.name} hand-over {self.desk.today}"
+        files.save_as(self, name, "", partial(handover.write_handover, self.desk))
+
+
+def _place_line(name: str, detail: str, last: datetime | None, old: datetime) -> Line:
+    age = backup_folder.age(last, datetime.now()).capitalize() if last else "Never"
+    return Line(name, detail=detail, trail=age, strong=not last or last < old)

@@ -1,0 +1,1 @@
+"""The parts that forms and dialogs are built from."""

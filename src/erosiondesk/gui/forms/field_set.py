@@ -1,0 +1,141 @@
+"""Labeled editors made from field declarations, each with room for its error beneath."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui import theme
+from erosiondesk.gui.forms.editors import Editor, ParsedEdit, editor_for
+from erosiondesk.gui.widgets.labels import label
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.problems import Problem, refuse_if_any
+
+_WIDE = (FieldType.LONG_TEXT, FieldType.FLAG)
+
+
+class _Field(Struct, frozen=True):
+    ask: FieldSpec
+    editor: Editor
+    error: QLabel
+    box: QWidget
+
+
+class FieldSet(QWidget):
+    changed = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._fields: dict[str, _Field] = {}
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(9)
+        self._row = QHBoxLayout()
+
+    def add(
+        self,
+        name: str,
+        spec: FieldSpec,
+        desk: Desk | None = None,
+        *,
+        editor: Editor | None = None,
+        beside: bool = False,
+        note: str = "",
+        captioned: bool = True,
+    ) -> None:
+        """`beside` puts the field on the row of the one before."""
+        editor = editor or editor_for(spec, desk)
+        editor.setObjectName(name)
+        editor.setAccessibleName(spec.label)
+        field = self._fields[name] = _Field(spec, editor, label(role="error"), QWidget())
+        stack = QVBoxLayout(field.box)
+        stack.setContentsMargins(0, 0, 0, 0)
+        stack.setSpacing(3)
+        caption = [] if spec.field_type is FieldType.FLAG or not captioned else [label(spec.label)]
+        for widget in (*caption, editor, field.error, *([label(note, "muted")] if note else [])):
+            stack.addWidget(widget)
+        field.error.hide()
+        if not beside:
+            self._row = QHBoxLayout()
+            self._column.addLayout(self._row)
+        self._row.addWidget(field.box, 1, Qt.AlignmentFlag.AlignTop)
+        editor.changed.connect(lambda: self._mark(field, ""))
+        editor.changed.connect(self.changed)
+        if isinstance(editor, ParsedEdit):
+            editor.unreadable.connect(lambda fault: self._mark(field, fault))
+
+    def add_all(self, specs: Mapping[str, FieldSpec], desk: Desk | None = None) -> None:
+        for name, spec in specs.items():
+            self.add(name, spec, desk)
+
+    def add_compactly(
+        self, specs: Mapping[str, FieldSpec], desk: Desk | None = None, *, short: int = 24
+    ) -> None:
+        """Those under `short` letters go two to a row, so that a long form fits a small screen."""
+        alone = False  # whether the field before is a short one with its row to itself
+        for name, spec in specs.items():
+            longest = max(map(len, [spec.label, *spec.choices.values()]))
+            is_short = spec.field_type not in _WIDE and longest < short
+            self.add(name, spec, desk, beside=is_short and alone)
+            alone = is_short and not alone
+
+    def editor(self, name: str) -> Editor:
+        return self._fields[name].editor
+
+    def set_shown(self, name: str, shown: bool) -> None:
+        self._fields[name].box.setVisible(shown)
+
+    def is_shown(self, name: str) -> bool:
+        return not self._fields[name].box.isHidden()
+
+    def fill(self, source: object) -> None:
+        """From a record, or a mapping, that has values for some of the fields."""
+        for name, field in self._fields.items():
+            if isinstance(source, Mapping):
+                if name in source:
+                    field.editor.set_value(source[name])
+            elif hasattr(source, name):
+                field.editor.set_value(getattr(source, name))
+
+    def values(self) -> dict[str, Any]:
+        """Refuses, with every problem, if a field in view cannot be read or is out of bounds."""
+        found, problems = self.read()
+        refuse_if_any(problems)
+        return found
+
+    def read(self) -> tuple[dict[str, Any], list[Problem]]:
+        found, problems = {}, []
+        for name, field in self._fields.items():
+            try:
+                found[name] = field.editor.value()
+            except ValueError as fault:
+                problems.append(Problem(str(fault), name))
+            else:
+                if not field.box.isHidden() and (problem := field.ask.problem(name, found[name])):
+                    problems.append(problem)
+        return found, problems
+
+    def show_problems(self, problems: Iterable[Problem]) -> list[Problem]:
+        """Put each beside its field. Returns those that belong to no field in view here."""
+        for field in self._fields.values():
+            self._mark(field, "")
+        elsewhere = []
+        for problem in problems:
+            owner = self._fields.get(problem.field)
+            if owner and owner.box.isVisibleTo(self.window()):
+                self._mark(owner, str(problem))
+            else:
+                elsewhere.append(problem)
+        return elsewhere
+
+    def errors(self) -> dict[str, str]:
+        return {name: f.error.text() for name, f in self._fields.items() if f.error.text()}
+
+    def _mark(self, field: _Field, error: str) -> None:
+        field.error.setText(error)
+        field.error.setVisible(bool(error))
+        field.editor.setAccessibleDescription(error)
+        theme.restyle(field.editor, faulty=bool(error))

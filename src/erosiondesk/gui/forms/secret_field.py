@@ -1,0 +1,14 @@
+"""A field that hides what is typed."""
+
+from typing import Any
+
+from erosiondesk.gui.forms.editors import TextEdit
+
+
+class SecretEdit(TextEdit):
+    def __init__(self, hint: str = "") -> None:
+        super().__init__(hint)
+        self.setEchoMode(TextEdit.EchoMode.Password)
+
+    def value(self) -> Any:
+        return self.text()

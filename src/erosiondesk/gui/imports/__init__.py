@@ -1,0 +1,1 @@
+"""Importing old records, and undoing an import."""

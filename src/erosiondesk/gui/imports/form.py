@@ -1,0 +1,163 @@
+"""Bringing in old records: check the columns, see what becomes of each row, import."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
+
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.form_dialog import FormDialog
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.imports.results import choose_file, lines, summary
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import background, files, messages
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.gui.widgets.line_list import Line, LineList
+from erosiondesk.office.core.change import Progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.imports.batch import OldRecord
+from erosiondesk.reports.rejects import rejects_table
+from erosiondesk.spreadsheets import importing
+from erosiondesk.spreadsheets.columns import best_sheet
+from erosiondesk.spreadsheets.importing import ImportJob, ImportResult
+from erosiondesk.spreadsheets.kinds import KINDS, ImportKind, likeliest
+from erosiondesk.spreadsheets.rows import ParsedSheet
+from erosiondesk.spreadsheets.sheets import Sheet
+
+_KEPT = "Columns that match no field are kept with each record."
+
+
+def import_log(parent: QWidget, desk: Desk) -> None:
+    def study(path: Path, sheets: Sequence[Sheet]) -> Callable[[], FormDialog]:
+        return partial(ImportForm, parent, desk, path, sheets, likeliest(sheets))
+
+    choose_file(parent, "Import permits, violations, sureties or parcels", study)
+
+
+class ImportPanel(QWidget):
+    sheet_fields: FieldSet
+    mapping: QFormLayout
+    summary: Banner
+    notices: Banner
+    rows: LineList
+    rejects_button: QPushButton
+
+    def __init__(self) -> None:
+        super().__init__()
+        load_form(self, "import", ImportPanel)
+        self.setMinimumHeight(500)
+
+
+class ImportForm(FormDialog):
+    help_topic = HelpTopic.IMPORTING
+
+    def __init__(
+        self, parent: QWidget, desk: Desk, path: Path, sheets: Sequence[Sheet], kind: ImportKind
+    ) -> None:
+        super().__init__(parent, f"Import {path.name}", _KEPT, "Import", width=1060)
+        self.desk, self._path, self._owner = desk, path, parent
+        self._sheets = {sheet.name: sheet for sheet in sheets}
+        self._log: ParsedSheet[Any] = ParsedSheet()
+        self.choices: dict[str, Choice] = {}
+        self.panel = ImportPanel()
+        self.body.addWidget(self.panel)
+        self.options = options = self.panel.sheet_fields
+        kinds, names = {k: k.capitalize() for k in KINDS}, {name: name for name in self._sheets}
+        options.add("kind", FieldSpec("It holds", FieldType.CHOICE, required=True, choices=kinds))
+        options.add(
+            "sheet", FieldSpec("Sheet", FieldType.CHOICE, required=True, choices=names), beside=True
+        )
+        options.add("update", FieldSpec("Changed rows replace those on file", FieldType.FLAG))
+        options.fill({"kind": kind.id, "sheet": best_sheet(sheets, kind.reader.fields).name})
+        options.set_shown("sheet", len(sheets) > 1)
+        for name in ("kind", "sheet"):
+            options.editor(name).changed.connect(self._guess_columns)
+        options.editor("update").changed.connect(self._try)
+        self.panel.rejects_button.clicked.connect(self._save_rejects)
+        self.panel.rejects_button.hide()
+        self.save_button.setEnabled(False)
+
+    def start(self) -> None:
+        super().start()
+        QTimer.singleShot(0, self, self._guess_columns)
+
+    def done(self, result: int, /) -> None:
+        rows = (row for sheet in self._sheets.values() for row in sheet.rows)
+        background.free_gradually([*rows, *self._log.records])
+        super().done(result)
+
+    def save(self) -> None:
+        bring_in = partial(importing.run_import, self.desk, self._job, self._log)
+        self.work("Importing…", bring_in, self._finish)
+
+    def _guess_columns(self) -> None:
+        values, mapping = self.options.values(), self.panel.mapping
+        kind, sheet = KINDS[values["kind"]], self._sheets[values["sheet"]]
+        guess = importing.layout_of(self.desk, kind, sheet)
+        self._job = ImportJob(kind, self._path.name, sheet, guess)
+        self.intro.setText(f"{kind.about} {_KEPT}")
+        self.options.set_shown("update", kind.can_update)
+        while mapping.rowCount():
+            mapping.removeRow(0)
+        columns = [(index, guess.column_name(index)[:40]) for index in range(len(guess.headers))]
+        self.choices = {field: Choice() for field in kind.reader.fields}
+        for field, choice in self.choices.items():
+            choice.setAccessibleName(label := kind.reader.fields[field].label)
+            choice.offer([(None, "(none)"), *columns])
+            choice.set_value(guess.columns.get(field))
+            choice.activated.connect(self._try)
+            mapping.addRow(label, choice)
+        self.put_in_tab_order()
+        self._try()
+
+    def _try(self) -> None:
+        chosen = {field: c.value() for field, c in self.choices.items() if c.value() is not None}
+        kind, layout = self._job.kind, replace(self._job.layout, columns=chosen)
+        takes_changes = kind.can_update and self.options.values()["update"]
+        self._job = job = replace(self._job, layout=layout, takes_changes=takes_changes)
+        self.save_button.setEnabled(False)
+        self.panel.rejects_button.hide()
+        self.panel.rows.show_lines([])
+        self.panel.notices.show_text("")
+        if kind.reader.needed not in chosen:
+            wanted = kind.reader.fields[kind.reader.needed].label.lower()
+            self.panel.summary.show_text(f"Choose the column that holds the {wanted}.")
+            return
+
+        def try_it(progress: Progress) -> tuple[ParsedSheet[Any], ImportResult[OldRecord]]:
+            log = job.read(self.desk, progress)
+            return log, importing.preview(self.desk, job, log)
+
+        self.work("Checking every row…", try_it, lambda result: self._show(*result))
+
+    def _show(self, log: ParsedSheet[Any], account: ImportResult[OldRecord]) -> None:
+        self._log, self._rejected, noun = log, account.rejected, self._job.kind.reader.noun
+        self.panel.summary.show_text(summary(account, noun, "will be added"), Tone.INFO)
+        self.panel.notices.show_text("\n".join(account.notices))
+        self.panel.rows.show_lines(
+            [*lines(account, _line)], "The sheet has no rows below its header."
+        )
+        self.panel.rejects_button.setVisible(bool(account.rejected))
+        self.save_button.setText(f"Import {formatting.counted(len(account.added), noun)}")
+        self.save_button.setEnabled(bool(account.added))
+
+    def _save_rejects(self) -> None:
+        table = partial(rejects_table, self._job.sheet, self._job.layout, self._rejected)
+        files.export_table(self, f"{self._path.stem} rejected", table)
+
+    def _finish(self, account: ImportResult[OldRecord]) -> None:
+        self.accept()
+        messages.tell(self._owner.window(), summary(account, self._job.kind.reader.noun, "added"))
+
+
+def _line(record: OldRecord) -> Line:
+    amount = "" if record.amount is None else formatting.dollars(record.amount)
+    return Line(record.title, f"Row {record.row}", record.detail, trail=amount)

@@ -1,0 +1,1 @@
+"""Taking an application at the counter, and editing a case's details."""

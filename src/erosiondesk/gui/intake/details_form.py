@@ -1,0 +1,260 @@
+"""Taking an application, and editing a case's details. Any fact may be missing."""
+
+from typing import Any
+from uuid import uuid4
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.form_dialog import FormDialog
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.intake.parcel_lookup import OWNERS_ADDRESS, ParcelLookup
+from erosiondesk.gui.recording.event_form import what_follows
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.law.money.fees import SURETY
+from erosiondesk.law.review.applicability import facts_asked
+from erosiondesk.law.site import Site
+from erosiondesk.office.cases import applications, cases
+from erosiondesk.office.cases.applications import Application
+from erosiondesk.office.cases.related import overdue_forfeitures
+from erosiondesk.office.core import parties
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import ROLES, Case, CaseDetails, Party
+from erosiondesk.office.letters import sent
+from erosiondesk.office.money import fees, schedules
+from erosiondesk.spreadsheets.values import split_list
+
+_PARCELS = FieldSpec("Parcel numbers", hint="Several go with commas between")
+_CONTACT = {"phone": "phone", "email": "email", "mailing_address": "address"}
+_AREA = "disturbed_sq_ft"
+_OF_ANY_SITE = (
+    "estimated_cost",
+    "months",
+    "site_type",
+    "began_early",
+    "developers_agreement",
+    "no_runoff_leaves",
+)
+
+
+class DetailsPanel(QWidget):
+    """The site and its people, with a third column for the form to fill."""
+
+    place: FieldSet
+    facts: FieldSet
+    people: FieldSet
+    papers: FieldSet
+    papers_heading: QLabel
+    more_button: QPushButton
+    duplicate: Banner
+    quote: Banner
+    follows: Banner
+
+    def __init__(self, desk: Desk, site_type: str) -> None:
+        super().__init__()
+        load_form(self, "particulars", DetailsPanel)
+        self.desk = desk
+        specs, facts = specs_of(CaseDetails), dict(specs_of(Site))
+        self.lookup = ParcelLookup(desk, specs["address"].hint, _PARCELS.hint)
+        self.place.add("address", specs["address"], editor=self.lookup.address)
+        self.place.add("parcels", _PARCELS, editor=self.lookup.numbers)
+        self.place.add_all({name: specs[name] for name in ("name", "description")})
+        self.place.add(_AREA, facts.pop(_AREA))
+        if types := schedules.site_types(desk.settings):
+            choices = {name: name for name in (*types, "Any other", site_type) if name}
+            self.place.add(
+                "site_type",
+                FieldSpec(
+                    facts.pop("site_type").label, FieldType.CHOICE, "Not known", choices=choices
+                ),
+            )
+        # Facts that only another ordinance asks about are left out.
+        relevant = {*facts_asked(desk.rules.pack), *_OF_ANY_SITE}
+        facts = {name: spec for name, spec in facts.items() if name in relevant}
+        # What the fee schedule asks about is in view; the rest is a click away.
+        lines = [line for schedule in desk.settings.fee_schedules for line in schedule.lines]
+        for name in dict.fromkeys(
+            fact for line in lines if line.purpose in ("application", SURETY) for fact in line.facts
+        ):
+            self.place.add(name, facts.pop(name))
+        self.facts.add_all(facts)
+        self.more_button.toggled.connect(self.facts.setVisible)
+        for role, text in ROLES.items():
+            self.people.add(role, FieldSpec(text, FieldType.PARTY), desk)
+            if role == "applicant":
+                for name, field in _CONTACT.items():
+                    self.people.add(name, specs_of(Party)[field], beside=name == "email")
+            if role == "owner":
+                self.people.add("owner_address", OWNERS_ADDRESS)
+                self.people.set_shown("owner_address", False)
+        self.people.editor("applicant").changed.connect(self._show_known_applicant)
+        self.papers.add("number", specs["number"])
+
+    def fill(self, details: CaseDetails) -> None:
+        for fields in (self.place, self.facts, self.papers):
+            fields.fill(details.site)
+        self.place.fill({name: getattr(details, name) for name in specs_of(CaseDetails)})
+        self.place.fill({"parcels": ", ".join(details.parcels)})
+        self.people.fill({role: party.name for role, party in details.parties.items()})
+        self.papers.fill(details)
+
+    def details(self) -> CaseDetails:
+        """As far as it can be read: a mistyped fact counts as missing until it is mended."""
+        values: dict[str, Any] = {}
+        for fields in (self.place, self.facts, self.people, self.papers):
+            values |= fields.read()[0]
+        people = {role: Party(values[role]) for role in ROLES}
+        people["applicant"] = Party(
+            values["applicant"], **{f: values[n] for n, f in _CONTACT.items()}
+        )
+        people["owner"] = Party(values["owner"], address=values["owner_address"])
+        return CaseDetails(
+            **{name: values[name] for name in specs_of(CaseDetails)},
+            parcels=split_list(values["parcels"]),
+            site=Site(
+                **{name: values[name] for name in specs_of(Site) if values.get(name) is not None}
+            ),
+            parties=people,
+        )
+
+    def _show_known_applicant(self) -> None:
+        """A known name brings its own details, which are changed on the People screen."""
+        name = self.people.editor("applicant").value()
+        known = parties.find(self.desk, str(name)) if name else None
+        for field_name, field in _CONTACT.items():
+            editor = self.people.editor(field_name)
+            if known or not editor.isEnabled():
+                editor.set_value(getattr(known, field) if known else "")
+            editor.setEnabled(known is None)
+            editor.setProperty("placeholderText", "Add under People" if known else "")
+
+
+class _ParticularsForm(FormDialog):
+    def __init__(
+        self, parent: QWidget, desk: Desk, heading: str, intro: str, verb: str, site_type: str = ""
+    ) -> None:
+        super().__init__(parent, heading, intro, verb, width=1060)
+        self.desk = desk
+        self.panel = DetailsPanel(desk, site_type)
+        self.body.addWidget(self.panel)
+
+    def check_fields(self) -> None:
+        if self.panel.facts.read()[1]:
+            self.panel.more_button.setChecked(True)
+        super().check_fields()
+
+
+class IntakeForm(_ParticularsForm):
+    help_topic = HelpTopic.APPLICATIONS
+
+    taken = Signal(int)
+
+    def __init__(self, parent: QWidget, desk: Desk, known: CaseDetails | None = None) -> None:
+        intro = "Enter what you have. Anything missing can be added later."
+        super().__init__(parent, desk, "New application", intro, "Take the application")
+        self._token = uuid4().hex
+        for name, spec in specs_of(Application).items():
+            self.panel.papers.add(
+                name, spec, desk, beside=name in ("on", "amount", "receipt_number")
+            )
+        self.panel.papers.fill(Application(desk.today))
+        if known:
+            self.panel.fill(known)
+            self.note_edit()
+        self.panel.lookup.fill_in(*map(self.panel.people.editor, ("owner", "owner_address")))
+
+    def follow_input(self) -> None:
+        panel, details = self.panel, self.panel.details()
+        panel.people.set_shown("owner_address", bool(details.parties["owner"].name))
+        twins = cases.likely_duplicates(self.desk, details)
+        said = [
+            f"•  {c.title} ({c.assessment.result.summary_on(self.desk.today).status.label.lower()})"
+            for c in twins[:3]
+        ]
+        duplicate = ["This may be a duplicate. On the same site:", *said] if twins else []
+        overdue = list(map(str, overdue_forfeitures(self.desk, details)))
+        panel.duplicate.show_text(
+            "\n".join(overdue + duplicate), Tone.DANGER if overdue else Tone.WARNING
+        )
+        values, problems = panel.papers.read()
+        if problems:
+            panel.follows.show_text("")
+            return
+        application = self._application(values)
+        self._show_fee(details, application)
+        number = cases.next_number(self.desk, application.on)
+        panel.papers.editor("number").setProperty("placeholderText", number or "")
+        if application.missing:
+            text = (
+                f"Incomplete without {formatting.listed(application.missing)}. No clock starts yet."
+            )
+            panel.follows.show_text(text, Tone.NEUTRAL)
+        else:
+            consequences = cases.preview(self.desk, None, details, [application.event])
+            panel.follows.show_text(*what_follows([m for m in consequences if not m.before]))
+
+    def save(self) -> None:
+        application = self._application(self.panel.papers.values())
+        case_id = applications.take(self.desk, self.panel.details(), application, self._token)
+        self.accept()
+        self.taken.emit(case_id)
+
+    def _show_fee(self, details: CaseDetails, application: Application) -> None:
+        quote = fees.quote(self.desk.settings, "application", details.site, application.on)
+        surety = fees.quote(self.desk.settings, SURETY, details.site, application.on).total
+        is_needed = surety and self.desk.rules.surety_is_mandatory(application.on)
+        also = (
+            f"\nA surety of {formatting.dollars(surety)} is needed before issue."
+            if surety and is_needed
+            else ""
+        )
+        self.panel.quote.show_text(
+            f"{quote}{also}", Tone.NEUTRAL if quote.total is None else Tone.GOOD
+        )
+        is_paid, is_waived = application.fee in ("check", "cash"), application.fee == "waived"
+        for name, shown in {
+            "amount": quote.is_open,
+            "check_number": application.fee == "check",
+            "receipt_number": is_paid and self.desk.settings.books.numbering == "own",
+            "reason": is_waived,
+            "authority": is_waived,
+        }.items():
+            self.panel.papers.set_shown(name, shown)
+
+    def _application(self, values: dict[str, Any]) -> Application:
+        return Application(**{name: values[name] for name in specs_of(Application)})
+
+
+class DetailsForm(_ParticularsForm):
+    help_topic = HelpTopic.APPLICATIONS
+
+    def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
+        super().__init__(
+            parent, desk, "Edit details", case.title, "Save", case.details.site.site_type
+        )
+        self.case = case
+        self.panel.papers_heading.setText("The permit")
+        self.panel.fill(case.details)
+        if case.parties.get("owner") != case.details.parties.get("owner"):
+            transfer = (
+                f"“Owner” here is the first owner. It has since gone to {case.name_of('owner')}."
+            )
+            self.panel.duplicate.show_text(transfer, Tone.NEUTRAL)
+
+    def follow_input(self) -> None:
+        consequences = cases.preview(self.desk, self.case, self.panel.details())
+        edited = replace(self.case, details=self.panel.details())
+        text, tone = what_follows(consequences)
+        self.panel.follows.show_text(
+            "\n".join([text, *sent.affected(self.desk, self.case, edited)]).strip(), tone
+        )
+
+    def save(self) -> None:
+        cases.edit(self.desk, self.case, self.panel.details())
+        self.accept()

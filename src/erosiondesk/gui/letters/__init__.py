@@ -1,0 +1,1 @@
+"""Offering, editing and sending letters."""

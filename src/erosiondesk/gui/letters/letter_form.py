@@ -1,0 +1,147 @@
+"""Reading a letter, adjusting its wording, and printing or saving it, which freezes it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from erosiondesk import formatting
+from erosiondesk.atomic_files import write_atomically
+from erosiondesk.fields import FieldSpec, FieldType, describe
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.form_dialog import FormDialog
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.printing import printers
+from erosiondesk.gui.printing.preview import PagesView
+from erosiondesk.gui.widgets import files, messages
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.law import events as ev
+from erosiondesk.office.cases import cases
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.letters import drafts, sent
+from erosiondesk.office.letters.available import AvailableLetter
+from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.office.letters.letter_kind import PageLayout
+from erosiondesk.problems import Refused
+from erosiondesk.reports.letters import lay_out
+from erosiondesk.reports.output import printout
+
+_ONLY_A_COPY = "Not sent: only a draft"
+_NO_LETTERHEAD = "Add the hall's address, and who signs, under Settings, Letters."
+_PAUSE_MS = 250
+
+
+def write_letter(
+    parent: QWidget, desk: Desk, case_id: int, letter: AvailableLetter
+) -> "LetterForm | None":
+    """Open the letter, drafted from the case as it is now, or say why it cannot be written."""
+    case = cases.get(desk, case_id)
+    order = letter.about.order if letter.about else None
+    about = next((event for event in case.events if event.order == order), None)
+    try:
+        draft = drafts.draft(desk, case, letter.kind, about)
+    except Refused as refusal:
+        messages.tell(parent, str(refusal))
+        return None
+    form = LetterForm(parent, draft)
+    form.start()
+    return form
+
+
+class LetterPanel(QWidget):
+    address: FieldSet
+    text: QPlainTextEdit
+    service: FieldSet
+    pages: PagesView
+
+    def __init__(self) -> None:
+        super().__init__()
+        load_form(self, "letter", LetterPanel)
+
+
+class LetterForm(FormDialog):
+    help_topic = HelpTopic.LETTERS
+
+    went_out = Signal()
+
+    def __init__(self, parent: QWidget, draft: Draft) -> None:
+        desk, case, kind = draft.context.desk, draft.context.case, draft.kind
+        is_bare = not describe(desk.settings.letterhead)
+        intro = formatting.dotted(case.title, _NO_LETTERHEAD * is_bare)
+        super().__init__(parent, kind.title, intro, "Print…", width=1120)
+        self.desk, self._draft = desk, draft
+        self.panel = panel = LetterPanel()
+        panel.setMinimumHeight(min(480, parent.window().height() - 230))
+        self.body.addWidget(panel, 1)
+        panel.address.add("addressee", FieldSpec("To"))
+        panel.address.add(
+            "address", FieldSpec("Mailing address", hint="None is on file"), beside=True
+        )
+        panel.address.fill({"addressee": self._draft.addressee, "address": self._draft.address})
+        panel.address.setVisible(kind.layout is PageLayout.LETTER)
+        panel.text.setPlainText(self._draft.text)
+        panel.text.textChanged.connect(self.note_edit)
+        panel.service.add(
+            "served", FieldSpec("It is", FieldType.CHOICE, _ONLY_A_COPY, choices=sent.WAYS)
+        )
+        panel.service.add("on", FieldSpec("On", FieldType.DATE, required=True), desk, beside=True)
+        about = draft.context.about
+        already_served = about.served if isinstance(about, ev.Notice) else ""
+        panel.service.fill({"served": already_served or kind.served, "on": desk.today})
+        panel.service.setVisible(bool(kind.served))
+        self.offer_also("Save as PDF…", lambda: self.attempt(self._save_pdf))
+        self._preview = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._preview.timeout.connect(self._render)
+        self._render()
+
+    def note_edit(self) -> None:
+        super().note_edit()
+        self._preview.start()
+
+    def save(self) -> None:
+        send = self._sender()
+        if printer := printers.choose_printer(self, self.windowTitle()):
+            send(lambda pdf: printers.print_pdf(printer, pdf))
+            self._finish()
+
+    def _save_pdf(self) -> None:
+        send, draft = self._sender(), self._draft
+
+        def write(path: Path, progress: object) -> None:
+            send(lambda pdf: write_atomically(path, pdf))
+
+        name = f"{draft.context.case.details.number} {draft.kind.title}"
+        files.save_as(self, name, files.PDF, write, self._finish)
+
+    def _finish(self) -> None:
+        if self.panel.service.values()["served"]:
+            self.went_out.emit()
+        self.accept()
+
+    def _render(self) -> None:
+        self._draft = replace(
+            self._draft, **self.panel.address.read()[0], text=self.panel.text.toPlainText()
+        )
+        self.panel.pages.show_pdf(printout.pdf(self.desk.settings, lay_out(self._draft)))
+
+    def _sender(self) -> Callable[[Callable[[bytes], None]], None]:
+        """What is frozen and what goes out are the same bytes, and neither happens alone."""
+        self._render()
+        desk, draft, pdf, how = (
+            self.desk,
+            self._draft,
+            self.panel.pages.pdf,
+            self.panel.service.values(),
+        )
+        if how["served"]:
+            sent.check(desk, draft, how["on"])
+
+        def send(deliver: Callable[[bytes], None]) -> None:
+            if how["served"]:
+                sent.send(desk, draft, pdf, **how, deliver=deliver)
+            else:
+                deliver(pdf)
+
+        return send

@@ -1,1 +1,0 @@
-"""Letters, reports and the case file: previewing, printing and saving them."""

@@ -1,0 +1,1 @@
+"""Drawing, previewing and printing PDFs and pictures."""

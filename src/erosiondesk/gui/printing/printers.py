@@ -1,0 +1,69 @@
+"""Putting a PDF on a printer, and the window that shows one first."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QTransform
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.atomic_files import write_atomically
+from erosiondesk.gui.forms.view_dialog import ViewDialog
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.printing.page_images import PageImages
+from erosiondesk.gui.printing.preview import PagesView
+from erosiondesk.gui.widgets import files
+from erosiondesk.problems import Refused
+
+_DOTS_PER_INCH, _INCHES_WIDE = 300, 8.5
+
+
+def choose_printer(parent: QWidget, title: str) -> QPrinter | None:
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    printer.setDocName(title)
+    printer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter))
+    return printer if QPrintDialog(printer, parent).exec() else None
+
+
+def print_pdf(printer: QPrinter, pdf: bytes) -> None:
+    printer.setFullPage(True)  # The PDF has its own margins.
+    printer.setPageOrientation(QPageLayout.Orientation.Portrait)
+    painter, pages = QPainter(), PageImages(pdf, ".pdf")
+    if not painter.begin(printer):
+        raise Refused("The printer did not take it. Check the printer, or save it as a PDF.")
+    try:
+        wanted = range(
+            max(printer.fromPage() - 1, 0), min(printer.toPage() or len(pages), len(pages))
+        )
+        for number in wanted:
+            if number != wanted.start:
+                printer.newPage()
+            image = pages.draw(number, int(_DOTS_PER_INCH * _INCHES_WIDE))
+            if image.width() > image.height():
+                image = image.transformed(QTransform().rotate(-90))
+            room = painter.viewport()
+            size = image.size().scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            painter.drawImage(QRect(room.topLeft(), size), image)
+    finally:
+        painter.end()
+        pages.close()
+
+
+class PdfDialog(ViewDialog):
+    help_topic = HelpTopic.REPORTS
+
+    def __init__(self, parent: QWidget, title: str, pdf: bytes, warning: str = "") -> None:
+        super().__init__(parent, title, pages := PagesView(), width=860)
+        self.pages = pages
+        self.add_button("Print…", self._print)
+        self.add_button("Save as PDF…", self._save)
+        self.notice.show_text(warning)
+        pages.show_pdf(pdf)
+
+    def _print(self) -> None:
+        if printer := choose_printer(self, self.windowTitle()):
+            print_pdf(printer, self.pages.pdf)
+
+    def _save(self) -> None:
+        pdf = self.pages.pdf
+        files.save_as(
+            self, self.windowTitle(), files.PDF, lambda path, _: write_atomically(path, pdf)
+        )

@@ -1,0 +1,189 @@
+"""Recording, correcting or voiding any kind of event, with what will follow shown beforehand."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec import NODEFAULT
+from msgspec.structs import fields, replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.form_dialog import FormDialog
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets.labels import Banner, label
+from erosiondesk.law import events as ev
+from erosiondesk.law.explain.assessment_diff import Consequence
+from erosiondesk.office.cases import cases, reviews, suggestions, timeline
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, Entry
+from erosiondesk.office.letters import sent
+from erosiondesk.problems import Problem, Refused
+
+_REASON = FieldSpec("Why", hint="Kept with the original, which stays visible", required=True)
+_BECAUSE = FieldSpec(
+    "If it really happened this way, say why", hint="It will stay marked irregular"
+)
+
+
+def what_follows(consequences: Sequence[Consequence], nothing: str = "") -> tuple[str, Tone]:
+    text = (
+        "\n".join(["What follows", *(f"•  {consequence}" for consequence in consequences)])
+        if consequences
+        else nothing
+    )
+    return text, Tone.DANGER if any(
+        consequence.is_serious for consequence in consequences
+    ) else Tone.INFO
+
+
+def _affected_letters(
+    desk: Desk, case: Case, entry: Entry | None, event: ev.Event | None
+) -> list[str]:
+    return list(sent.affected(desk, case, case.with_correction(entry, event))) if entry else []
+
+
+class EventForm(FormDialog):
+    help_topic = HelpTopic.CASE
+
+    #: After a start of work is recorded as irregular.
+    unpermitted_work_recorded = Signal()
+
+    wide = 580
+
+    def __init__(
+        self,
+        parent: QWidget,
+        desk: Desk,
+        case_id: int,
+        kind: type[ev.Event],
+        correcting: Entry | None = None,
+    ) -> None:
+        self.desk, self.kind, self.entry = desk, kind, correcting
+        self.case = cases.get(desk, case_id)
+        heading = f"Correct “{kind.label}”" if correcting else kind.action
+        super().__init__(parent, heading, self.case.title, width=self.wide)
+        self.fields = self.add_fields()
+        self._add_event_fields()
+        self.follows, self.objection = Banner(), Banner()
+        self.reasons = FieldSet()
+        for part in (self.follows, self.objection, self.reasons):
+            self.aside.addWidget(part)
+        self.aside.addStretch()
+        self.reasons.add("irregular_because", _BECAUSE)
+        if correcting:
+            self.reasons.add("reason", _REASON)
+            self.fields.fill(correcting.event)
+            self.reasons.fill({"irregular_because": correcting.irregular_because})
+        else:
+            self.fields.fill(
+                {f.name: f.default for f in fields(kind) if f.default is not NODEFAULT}
+            )
+            self.fields.fill(suggestions.values(desk, self.case, kind))
+        self._refusals: tuple[Problem, ...] = ()
+        self._tried = False
+
+    def follow_input(self) -> None:
+        values, problems = self.fields.read()
+        if problems:
+            self._show(timeline.Preview([]))
+        elif problems := list(timeline.problems(event := self.event_from(values), self.desk.today)):
+            self._show(timeline.Preview([], warnings=[str(problem) for problem in problems]))
+        else:
+            letters = _affected_letters(self.desk, self.case, self.entry, event)
+            self._show(timeline.preview(self.desk, self.case, event, self.entry), letters)
+        self.reasons.set_shown("irregular_because", bool(self._refusals))
+        verb = "Save the correction" if self.entry else "Record"
+        self.save_button.setText("Record as irregular" if self._refusals else verb)
+
+    def save(self) -> None:
+        event, reasons = self.event_from(self.fields.values()), self.reasons.values()
+        try:
+            if self.entry:
+                timeline.correct(self.desk, self.case, self.entry.id, event, **reasons)
+            else:
+                timeline.record(self.desk, self.case, event, **reasons)
+        except timeline.Irregular as refusal:
+            self._tried = True
+            self.follow_input()
+            advice = "Put right what the red box names, or give a reason to record it anyway."
+            raise Refused(Problem(advice, "irregular_because")) from refusal
+        self.accept()
+        if isinstance(event, ev.WorkStarted) and self._refusals and not self.entry:
+            self.unpermitted_work_recorded.emit()
+
+    def add_own_fields(self) -> None:
+        specs = ev.own_specs(self.kind)
+        for name, choices in suggestions.choices(self.desk, self.case, self.kind).items():
+            specs[name] = replace(specs[name], field_type=FieldType.CHOICE, choices=choices)
+        if self.kind is ev.NoticeOfIntent:  # Its wait runs from its date, so it is served by then.
+            specs["served"] = replace(specs["served"], required=True)
+        if self.kind is ev.BillSent and not self.entry:
+            del specs["amount"]
+        (self.fields.add_compactly if len(specs) > 2 else self.fields.add_all)(specs, self.desk)
+        if self.kind is ev.Approved:
+            under_review = reviews.round_on(self.desk, self.case, self.desk.today)
+            self.fields.set_shown("despite", bool(under_review and under_review.unmet))
+
+    def _add_event_fields(self) -> None:
+        specs = specs_of(self.kind)
+        if "on" in specs:
+            self.fields.add("on", replace(specs["on"], label=self.kind.date_label), self.desk)
+        if self.kind.timed:
+            self.fields.add("at", specs["at"], beside=True)
+        self.add_own_fields()
+        if self.kind is not ev.Note:
+            self.fields.add("remarks", specs["remarks"])
+        if self.kind is ev.PermitIssued:
+            count = len(self.desk.rules.permit_conditions(self.desk.today))
+            standing = formatting.counted(count, "standing condition")
+            self.body.addWidget(
+                label(f"The ordinance's {standing} apply too; see Details.", "muted")
+            )
+
+    def event_from(self, values: dict[str, Any]) -> ev.Event:
+        blank = {field.name: field.default for field in fields(self.kind)}
+        values = {name: blank[name] if value is None else value for name, value in values.items()}
+        return replace(self.entry.event, **values) if self.entry else self.kind(**values)
+
+    def _show(self, preview: timeline.Preview, letters: Iterable[str] = ()) -> None:
+        # A field that has not been filled in yet is no offense until Save is pressed.
+        values = self.fields.read()[0]
+        blank = {name for name, value in values.items() if value in (None, "") and not self._tried}
+        self._refusals = tuple(p for p in preview.refusals if p.field not in blank)
+        self.follows.show_text(
+            *what_follows(
+                preview.consequences,
+                "No deadline moves." if self.entry and not preview.warnings else "",
+            )
+        )
+        objections = "\n\n".join([*map(str, self._refusals), *preview.warnings, *letters])
+        self.objection.show_text(objections, Tone.DANGER if self._refusals else Tone.WARNING)
+
+
+class VoidForm(FormDialog):
+    help_topic = HelpTopic.CASE
+
+    def __init__(self, parent: QWidget, desk: Desk, case_id: int, entry: Entry) -> None:
+        self.desk, self.entry, self.case = desk, entry, cases.get(desk, case_id)
+        event = entry.event
+        intro = (
+            f"{self.case.title}\nDated {formatting.full_date(event.when)}. It will no longer count."
+        )
+        super().__init__(parent, f"Void “{event.label}”", intro, "Void it", 580)
+        self.follows = Banner()
+        self.body.addWidget(self.follows)
+        consequences = timeline.preview(desk, self.case, None, entry).consequences
+        self.follows.show_text(*what_follows(consequences, "No deadline moves."))
+        self.body.addWidget(letters := Banner())
+        letters.show_text("\n\n".join(_affected_letters(desk, self.case, entry, None)))
+        self.fields = self.add_fields()
+        self.fields.add("reason", _REASON)
+        self.body.addStretch()
+
+    def save(self) -> None:
+        timeline.void(self.desk, self.case, self.entry.id, **self.fields.values())
+        self.accept()

@@ -1,0 +1,214 @@
+"""Writing up the village's visit, and entering the permittee's own log."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QWidget
+
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.editors import CheckBoxList, Choice, CompoundEditor, TextEdit
+from erosiondesk.gui.forms.form_dialog import FormDialog
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.printing.page_images import thumbnail
+from erosiondesk.gui.recording.event_form import EventForm
+from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.labels import ElidedLabel, label
+from erosiondesk.law import events as ev
+from erosiondesk.law.explain.site_log import LogStatus, log_marks
+from erosiondesk.law.replay.bmps import Bmp, bmps_of
+from erosiondesk.office.cases import documents, sites, suggestions
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
+from erosiondesk.problems import Problem, Refused
+
+
+class FindingsEditor(CompoundEditor):
+    """A row for each practice, open findings first, and always a spare row for something else."""
+
+    def __init__(self, known: Sequence[Bmp]) -> None:
+        super().__init__()
+        self._rows: list[tuple[TextEdit, Choice, TextEdit]] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(0, 2)
+        self._grid.setColumnStretch(2, 3)
+        for practice in known:
+            self._add_row(practice.name, practice.open_finding)
+        self._add_row("", None)
+
+    def value(self) -> tuple[ev.Finding, ...]:
+        for name, result, note in self._rows:
+            if (result.value() and not name.value()) or (note.value() and not result.value()):
+                raise ValueError("Each finding needs its practice and its result.")
+        return tuple(
+            ev.Finding(n.value(), r.value(), note.value()) for n, r, note in self._rows if r.value()
+        )
+
+    def set_value(self, value: Sequence[ev.Finding]) -> None:
+        for finding in value:
+            same = (
+                row
+                for row in self._rows
+                if row[0].value().casefold() == finding.practice.casefold()
+            )
+            name, result, note = next(same, self._rows[-1])
+            name.set_value(finding.practice)
+            result.set_value(finding.result)
+            note.set_value(finding.note)
+
+    def _add_row(self, name: str, still_open: ev.Finding | None) -> None:
+        row = TextEdit("Something else"), Choice(), TextEdit("What you saw")
+        row[0].set_value(name)
+        row[0].setEnabled(not name)
+        row[1].offer([(None, "Not looked at"), *ev.RESULTS.items()])
+        line = self._grid.rowCount()
+        for column, (editor, what) in enumerate(
+            zip(row, ("practice", "result", "note"), strict=True)
+        ):
+            editor.setAccessibleName(f"{name or 'Other'}: {what}")
+            self._grid.addWidget(editor, line, column)
+        if still_open:
+            self._grid.addWidget(
+                label(f"Still open from an earlier visit. {still_open}", "error"), line + 1, 0, 1, 3
+            )
+        for changed in (row[0].changed, row[1].changed, row[2].changed):
+            changed.connect(self.changed)
+        row[0].changed.connect(self._keep_a_spare_row)
+        self._rows.append(row)
+
+    def _keep_a_spare_row(self) -> None:
+        if self._rows[-1][0].value():
+            self._add_row("", None)
+
+
+class VisitForm(EventForm):
+    help_topic = HelpTopic.SITES
+
+    wide = 780
+
+    def add_own_fields(self) -> None:
+        specs, known = (
+            ev.own_specs(self.kind),
+            [p for p in bmps_of(self.case.events) if not p.removed],
+        )
+        self.fields.add("visit", specs["visit"], beside=True)
+        self.fields.add("phase", specs["phase"], beside=True)
+        self.fields.add(
+            "findings", specs["findings"], editor=FindingsEditor([] if self.entry else known)
+        )
+        known_ones = suggestions.choices(self.desk, self.case, self.kind)["violations"]
+        (ticks := CheckBoxList()).offer(known_ones)
+        self.fields.add("violations", specs["violations"], editor=ticks)
+        self.fields.set_shown("violations", bool(known_ones))
+        self.fields.add("comply_by", specs["comply_by"], self.desk)
+        self._photos: list[Path] = []
+        if not self.entry:
+            self._add_photo_row()
+
+    def save(self) -> None:
+        if self.entry:
+            super().save()
+            return
+        visit = self.event_from(self.fields.values())
+        assert isinstance(visit, ev.VillageInspection)
+        if not (visit.findings or visit.violations or visit.remarks or visit.phase or self._photos):
+            raise Refused(
+                Problem("Say what you found: a finding, the phase or a remark.", "findings")
+            )
+        write_up = partial(sites.write_up, self.desk, self.case, visit, self._photos, thumbnail)
+        self.work("Saving the visit…", write_up, lambda _: self.accept())
+
+    def _add_photo_row(self) -> None:
+        add, self._photo_names, row = (
+            QPushButton("Add photos…", autoDefault=False),
+            ElidedLabel(),
+            QHBoxLayout(),
+        )
+        add.clicked.connect(self._add_photos)
+        row.addWidget(add)
+        row.addWidget(self._photo_names, 1)
+        self.body.addLayout(row)
+
+    def _add_photos(self) -> None:
+        chosen = files.choose_several(self, "Photos of the visit")
+        try:
+            documents.check_sizes(chosen)
+        except Refused as refusal:
+            self.show_refusal(refusal)
+            return
+        if chosen:
+            self._photos += chosen
+            self._photo_names.show_text(", ".join(path.name for path in self._photos))
+            self.note_edit()
+
+
+class LogForm(FormDialog):
+    """Several lines at a go. A blank inspector or phase repeats the line above."""
+
+    help_topic = HelpTopic.SITES
+
+    _COLUMNS = ("on", "at", "inspector", "phase", "repairs")
+    _FIRST_ROWS = 3
+
+    def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
+        missed = [m.what for m in log_marks(case.assessment, desk.now) if m.logged is LogStatus.NO][
+            -6:
+        ]
+        intro = "\n".join(
+            filter(
+                None, [case.title, f"Not logged with us: {'; '.join(missed)}." if missed else ""]
+            )
+        )
+        super().__init__(parent, "Enter the permittee's log", intro, "Record", width=980)
+        self.desk, self.case, self._rows = desk, case, 0
+        self.fields = self.add_fields()
+        self.body.addWidget(label("A blank inspector or phase repeats the line above.", "muted"))
+        self.body.addStretch()
+        for _ in range(self._FIRST_ROWS):
+            self._add_row()
+
+    def follow_input(self) -> None:
+        if self.fields.read()[0].get(f"on_{self._rows - 1}"):
+            self._add_row()
+
+    def save(self) -> None:
+        values, logged, rows = self.fields.values(), list[ev.SelfInspection](), []
+        for row in range(self._rows):
+            line = {name: values[f"{name}_{row}"] for name in self._COLUMNS}
+            if any(line.values()) and not isinstance(line["on"], date):
+                raise Refused(Problem("Give the date.", f"on_{row}"))
+            if line["on"]:
+                above = {
+                    name: line[name] or getattr(logged[-1], name)
+                    for name in ("inspector", "phase")
+                    if logged
+                }
+                logged.append(ev.SelfInspection(**line | above))
+                rows.append(row)
+        try:
+            sites.log_inspections(self.desk, self.case, logged)
+        except Refused as refusal:
+            fields = {f"on_{place}": f"on_{row}" for place, row in enumerate(rows)}
+            raise Refused(
+                *(replace(p, field=fields.get(p.field, "")) for p in refusal.problems)
+            ) from refusal
+        self.accept()
+
+    def _add_row(self) -> None:
+        specs = specs_of(ev.SelfInspection) | {"on": FieldSpec("Date", FieldType.DATE)}
+        for name in self._COLUMNS:
+            self.fields.add(
+                f"{name}_{self._rows}",
+                specs[name],
+                self.desk,
+                beside=name != "on",
+                captioned=not self._rows,
+            )
+            self.fields.editor(f"{name}_{self._rows}").setAccessibleName(
+                f"{specs[name].label} {self._rows + 1}"
+            )
+        self._rows += 1

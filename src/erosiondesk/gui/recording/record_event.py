@@ -1,0 +1,42 @@
+"""Opening the right form for each kind of event."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.gui.widgets import messages
+from erosiondesk.law import events as ev
+from erosiondesk.office.cases import cases
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Entry
+
+
+def record_event(
+    desk: Desk, case_id: int, kind: type[ev.Event], parent: QWidget, correcting: Entry | None = None
+) -> None:
+    """Open the form that records or corrects that kind. The forms are imported on first use."""
+    from erosiondesk.gui.money.steps import STEPS
+    from erosiondesk.gui.recording.event_form import EventForm
+    from erosiondesk.gui.recording.inspection_forms import LogForm, VisitForm
+    from erosiondesk.gui.recording.violation_form import ViolationForm
+
+    if kind in STEPS:
+        STEPS[kind](parent, desk, cases.get(desk, case_id))
+    elif kind is ev.SelfInspection and not correcting:
+        LogForm(parent, desk, cases.get(desk, case_id)).start()
+    else:
+        special_forms: dict[type[ev.Event], type[EventForm]] = {
+            ev.VillageInspection: VisitForm,
+            ev.Violation: ViolationForm,
+        }
+        form = special_forms.get(kind, EventForm)(parent, desk, case_id, kind, correcting)
+        form.unpermitted_work_recorded.connect(
+            partial(_offer_violation, desk, case_id, parent.window())
+        )
+        form.start()
+
+
+def _offer_violation(desk: Desk, case_id: int, window: QWidget) -> None:
+    question = "Work began without a permit. Open an enforcement matter on this case?"
+    record = partial(record_event, desk, case_id, ev.Violation, window)
+    messages.ask(window, question, "Record a violation", "Not now", record)

@@ -1,0 +1,1 @@
+"""The board packet, the other reports, and gathering a case's record."""

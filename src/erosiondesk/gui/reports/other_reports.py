@@ -1,0 +1,72 @@
+"""The reports that ask a question or two, and then become a workbook."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.forms.record_form import RecordForm
+from erosiondesk.gui.widgets import files
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.problems import Problem, Refused
+from erosiondesk.reports import statements
+from erosiondesk.reports.output.table import Table
+
+_PERIOD = {
+    name: FieldSpec(text, FieldType.DATE, required=True)
+    for name, text in (("first", "From"), ("last", "To"))
+}
+_PARCEL = {
+    "parcel": FieldSpec("Parcel number", required=True),
+    "on": FieldSpec("As of", FieldType.DATE, required=True),
+}
+
+
+def _ask(
+    title: str,
+    specs: Mapping[str, FieldSpec],
+    make: Callable[..., Table | Sequence[Table]],
+    parent: QWidget,
+    desk: Desk,
+) -> None:
+    def save(values: dict[str, Any]) -> None:
+        if "first" in values and values["last"] < values["first"]:
+            raise Refused(Problem("The period cannot end before it starts.", "last"))
+        name = " ".join([title, *map(str, values.values())])
+        QTimer.singleShot(
+            0, parent, partial(files.export_table, parent, name, partial(make, desk, **values))
+        )
+
+    year = desk.today.year - (desk.today.month < 7)
+    values = {"first": date(year, 1, 1), "last": date(year, 12, 31), "on": desk.today}
+    RecordForm(parent, desk, title, specs, save, values=values, verb="Make it…").start()
+
+
+#: By name: what it holds, and the function that asks for it.
+REPORTS = {
+    title: (about, partial(_ask, title, specs, make))
+    for title, about, specs, make in (
+        (
+            "The auditor's set",
+            "Surety roll-forward, receivables by age, receipts in sequence, reversals and waivers.",
+            _PERIOD,
+            statements.auditors_set,
+        ),
+        (
+            "A year's counts",
+            "Sites, inspections and enforcement actions, by kind.",
+            _PERIOD,
+            statements.counts,
+        ),
+        (
+            "Parcel statement",
+            "For a title company: what is owed, on the tax roll or in force on one parcel.",
+            _PARCEL,
+            statements.parcel_statement,
+        ),
+    )
+}

@@ -1,0 +1,49 @@
+"""Ticking the days the hall is open and its yearly holidays."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from erosiondesk import formatting
+from erosiondesk.gui.forms.editors import Flag
+from erosiondesk.gui.widgets.labels import label
+from erosiondesk.law.calendar.calendar import OfficeHours
+from erosiondesk.law.calendar.holidays import USUAL_CLOSURES
+
+_OBSERVED = (
+    "A fixed-date holiday on a Saturday is observed on Friday, and one on a Sunday on Monday. "
+    "Christmas Eve and New Year's Eve do not move."
+)
+
+
+class OfficeHoursEditor(QWidget):
+    changed = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.days = {day: Flag(name[:3]) for day, name in enumerate(formatting.WEEKDAYS)}
+        self.holidays = {holiday: Flag(holiday.name) for holiday in USUAL_CLOSURES}
+        week, year = QHBoxLayout(), QGridLayout()
+        for flag in self.days.values():
+            week.addWidget(flag)
+        for place, flag in enumerate(self.holidays.values()):
+            year.addWidget(flag, place % 5, place // 5)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(label("The hall is usually open on", "heading"))
+        layout.addLayout(week)
+        layout.addSpacing(10)
+        layout.addWidget(label("Every year it closes for", "heading"))
+        layout.addLayout(year)
+        layout.addWidget(label(_OBSERVED, "muted"))
+        for flag in (*self.days.values(), *self.holidays.values()):
+            flag.changed.connect(self.changed)
+
+    def fill(self, schedule: OfficeHours) -> None:
+        for day, flag in self.days.items():
+            flag.set_value(day in schedule.open_days)
+        for holiday, flag in self.holidays.items():
+            flag.set_value(holiday in schedule.holidays)
+
+    def schedule(self) -> OfficeHours:
+        days = tuple(day for day, flag in self.days.items() if flag.value())
+        return OfficeHours(days, tuple(h for h, flag in self.holidays.items() if flag.value()))

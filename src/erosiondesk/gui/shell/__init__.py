@@ -1,0 +1,1 @@
+"""Starting the program, the main window, and moving between offices and screens."""

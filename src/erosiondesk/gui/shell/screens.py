@@ -1,0 +1,88 @@
+"""The sidebar, and the class of each screen. A screen is imported only when it is first opened."""
+
+from typing import assert_never
+
+from erosiondesk.gui.routes import ScreenId
+from erosiondesk.gui.screen import Screen
+
+#: The label of each screen in the sidebar, in order. The other screens are opened from these.
+SIDEBAR = {
+    ScreenId.TODAY: "Today",
+    ScreenId.CALENDAR: "Calendar",
+    ScreenId.PERMITS: "Permits",
+    ScreenId.REVIEW_DESK: "Review desk",
+    ScreenId.SITES: "Sites and rain",
+    ScreenId.ENFORCEMENT: "Enforcement",
+    ScreenId.LEDGER: "Fees and ledger",
+    ScreenId.SURETIES: "Sureties",
+    ScreenId.CHARTS: "Charts",
+    ScreenId.REPORTS: "Reports",
+    ScreenId.PEOPLE: "People",
+    ScreenId.BACKUPS: "Safekeeping",
+    ScreenId.SETTINGS: "Settings",
+}
+
+
+def screen_class(screen_id: ScreenId) -> type[Screen]:
+    match screen_id:
+        case ScreenId.TODAY:
+            from erosiondesk.gui.agenda.today import TodayScreen
+
+            return TodayScreen
+        case ScreenId.CALENDAR:
+            from erosiondesk.gui.agenda.calendar import CalendarScreen
+
+            return CalendarScreen
+        case ScreenId.PERMITS:
+            from erosiondesk.gui.permits import PermitsScreen
+
+            return PermitsScreen
+        case ScreenId.REVIEW_DESK:
+            from erosiondesk.gui.review.desk_screen import ReviewDeskScreen
+
+            return ReviewDeskScreen
+        case ScreenId.SITES:
+            from erosiondesk.gui.sites.screen import SitesScreen
+
+            return SitesScreen
+        case ScreenId.ENFORCEMENT:
+            from erosiondesk.gui.enforcement.screen import EnforcementScreen
+
+            return EnforcementScreen
+        case ScreenId.LEDGER:
+            from erosiondesk.gui.money.ledger_screen import LedgerScreen
+
+            return LedgerScreen
+        case ScreenId.SURETIES:
+            from erosiondesk.gui.money.sureties_screen import SuretiesScreen
+
+            return SuretiesScreen
+        case ScreenId.CHARTS:
+            from erosiondesk.gui.charts.screen import ChartsScreen
+
+            return ChartsScreen
+        case ScreenId.REPORTS:
+            from erosiondesk.gui.reports.screen import ReportsScreen
+
+            return ReportsScreen
+        case ScreenId.PEOPLE:
+            from erosiondesk.gui.people import PeopleScreen
+
+            return PeopleScreen
+        case ScreenId.BACKUPS:
+            from erosiondesk.gui.backups.screen import BackupsScreen
+
+            return BackupsScreen
+        case ScreenId.SETTINGS:
+            from erosiondesk.gui.settings.screen import SettingsScreen
+
+            return SettingsScreen
+        case ScreenId.CASE:
+            from erosiondesk.gui.case.screen import CaseScreen
+
+            return CaseScreen
+        case ScreenId.REVIEW:
+            from erosiondesk.gui.review.screen import ReviewScreen
+
+            return ReviewScreen
+    assert_never(screen_id)

@@ -1,0 +1,286 @@
+"""Checks an install: opens every screen and form on the demo, and writes a workbook and a PDF."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QEvent, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication, QDialog, QTabWidget, QWidget
+
+from erosiondesk.gui import people, theme
+from erosiondesk.gui.agenda import reminders
+from erosiondesk.gui.agenda.item_panel import ExplanationDialog
+from erosiondesk.gui.backups.backup_forms import OffsiteBackupForm, PassphraseForm
+from erosiondesk.gui.backups.restore_form import RestoreForm
+from erosiondesk.gui.backups.server_forms import MoveForm, PasswordForm, StaffForm
+from erosiondesk.gui.case.screen import CaseScreen
+from erosiondesk.gui.charts.screen import ChartsScreen
+from erosiondesk.gui.enforcement.tax_roll_tab import CertifyForm
+from erosiondesk.gui.forms.form_dialog import FormDialog
+from erosiondesk.gui.imports.form import ImportForm
+from erosiondesk.gui.intake.details_form import DetailsForm, IntakeForm
+from erosiondesk.gui.letters.letter_form import LetterForm
+from erosiondesk.gui.money import account_forms, surety_forms
+from erosiondesk.gui.money.schedule_form import FeeLineForm, FeeScheduleForm
+from erosiondesk.gui.printing.page_images import PageImages
+from erosiondesk.gui.printing.printers import PdfDialog
+from erosiondesk.gui.recording.event_form import EventForm, VoidForm
+from erosiondesk.gui.recording.record_event import record_event
+from erosiondesk.gui.reports.case_record_form import CaseRecordForm
+from erosiondesk.gui.routes import (
+    CalendarView,
+    CaseTab,
+    EnforcementView,
+    ScreenId,
+    ToCalendar,
+    ToCase,
+    ToReview,
+)
+from erosiondesk.gui.settings import forms
+from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
+from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
+from erosiondesk.gui.settings.setup import SetupForm
+from erosiondesk.gui.shell import tasks
+from erosiondesk.gui.shell.screens import SIDEBAR
+from erosiondesk.gui.shell.welcome import Welcome
+from erosiondesk.gui.shell.window import Window
+from erosiondesk.gui.sites.rain_forms import RainImportForm
+from erosiondesk.gui.widgets import background
+from erosiondesk.law import events as ev
+from erosiondesk.law.packs import rule_book
+from erosiondesk.law.packs.amendments import NEW_RULES
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.rules.readings import TIME_COMPUTATION
+from erosiondesk.office import opening
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.backups import backups
+from erosiondesk.office.cases import cases, lists, reviews
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.enforcement import lists as enforcement
+from erosiondesk.office.enforcement import tax_roll
+from erosiondesk.office.letters import drafts
+from erosiondesk.office.letters.kinds import KINDS as LETTERS
+from erosiondesk.office.money import sureties
+from erosiondesk.problems import Refused
+from erosiondesk.reports.board import packet
+from erosiondesk.reports.demo import create_demo
+from erosiondesk.reports.output.export import write_tables
+from erosiondesk.reports.output.table import table_of
+from erosiondesk.spreadsheets.kinds import KINDS as IMPORTS
+from erosiondesk.spreadsheets.sheets import Sheet, read_sheets
+
+Views = Iterator[tuple[str, QWidget]]
+
+
+def self_test(app: QApplication, screenshots: Path | None, report: Callable[[str], None]) -> None:
+    with TemporaryDirectory() as folder:
+        demo, pack = Path(folder) / f"Demo{opening.SUFFIX}", load_pack(opening.DEMO_ORDINANCE)
+        with closing(create_demo(demo, pack, "Casey (clerk)")) as desk:
+            look_at_everything(app, desk, Path(folder), screenshots, report)
+
+
+def look_at_everything(
+    app: QApplication,
+    demo: Desk,
+    scratch: Path,
+    screenshots: Path | None,
+    report: Callable[[str], None],
+) -> None:
+    errors: list[BaseException] = []
+    hook, sys.excepthook = sys.excepthook, lambda kind, error, trace: errors.append(error)
+    handler = qInstallMessageHandler(_pass_on)
+    try:
+        for title, widget in _views(app, demo, _workbook(demo, scratch, report)):
+            name = title.lower().replace(" ", "-").replace("_", "-")
+            _settle(app, widget)
+            picture = widget.grab()
+            if errors:
+                raise errors[0]
+            if screenshots and not picture.save(str(screenshots / f"{name}.png")):
+                raise Refused(f"No picture can be saved in {screenshots}.")
+            report(name)
+    finally:
+        sys.excepthook = hook
+        qInstallMessageHandler(handler)
+
+
+def _pass_on(kind: object, context: object, text: str) -> None:
+    """With no screen, Qt remarks at every dialog on what it cannot do there."""
+    if not text.startswith("This plugin does not support"):
+        print(text, file=sys.stderr)
+
+
+def _workbook(desk: Desk, folder: Path, report: Callable[[str], None]) -> Path:
+    path, table = folder / "Permits.xlsx", table_of(lists.permits(desk))
+    write_tables(table, path)
+    if len(read_sheets(path)[0].rows) != len(table.rows) + 1:
+        raise Refused("The workbook that was written does not read back whole.")
+    report("workbook")
+    for name in ("Packet.xlsx", "Packet.pdf"):
+        packet.write(desk, desk.today.replace(day=1), desk.today, folder / name)
+    if not len(pages := PageImages((folder / "Packet.pdf").read_bytes(), ".pdf")):
+        raise Refused("The PDF that was written does not read back.")
+    pages.close()
+    report("pdf")
+    return path
+
+
+def _backup(desk: Desk, folder: Path) -> Path:
+    backups.make_file(desk.location, path := folder / "Backup.zip")
+    return path
+
+
+def _settle(app: QApplication, widget: QWidget) -> None:
+    for _ in range(3):
+        app.processEvents()
+        while background.is_busy(widget):
+            app.processEvents()
+        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
+    with closing(Welcome()) as welcome:
+        welcome.show()
+        yield "welcome", welcome
+    with closing(Window(desk)) as window:
+        window.resize(1366, 728)
+        window.show()
+        for screen_id, name in SIDEBAR.items():
+            window.go(screen_id)
+            yield from _tabs(name, window)
+        for name, view in (("week", CalendarView.WEEK), ("agenda", CalendarView.AGENDA)):
+            window.go(ToCalendar(view))
+            yield f"calendar-{name}", window
+        window.go(ScreenId.REVIEW_DESK)
+        window.go(ToReview(reviews.queue(desk)[0].case.id))
+        yield "review", window
+        case_id, _ = next(lists.permits(desk, "Fern Hollow").sorted_by(1, descending=True).rows())
+        window.go(ScreenId.PERMITS)
+        window.open_case(case_id)
+        yield from _tabs("case", window)
+        yield from _enforcement(window)
+        for name, start in _forms(window, case_id, workbook).items():
+            yield from _dialog(f"form-{name}", start, window)
+        window.go(ScreenId.TODAY)
+        yield from _dialog("manual", window.manual.trigger, window)
+        colors = theme.colors()
+        theme.apply(app, theme.DARK)
+        window.go(ScreenId.TODAY)
+        yield "today-dark", window
+        window.go(ScreenId.CHARTS)
+        yield "charts-dark", window
+        theme.apply(app, colors)
+
+
+def _dialog(name: str, start: Callable[[], object], window: Window) -> Views:
+    start()
+    [dialog] = [each for each in window.findChildren(QDialog) if each.isVisible()]
+    yield name, dialog
+    dialog.done(0)
+
+
+def _enforcement(window: Window) -> Views:
+    by_stage = {cells[4]: case_id for case_id, cells in enforcement.cases(window.desk).rows()}
+    for (name, view), stage in {
+        ("ladder", EnforcementView.LADDER): "Stop-work order",
+        ("appeals", EnforcementView.APPEALS): "Stop-work order",
+        ("work", EnforcementView.VILLAGE_WORK): "Village work unpaid",
+        ("forfeitures", EnforcementView.FORFEITURES): "Judgment unpaid",
+    }.items():
+        window.go(ToCase(by_stage[stage], CaseTab.ENFORCEMENT, view))
+        yield f"enforcement-{name}", window
+    screen = window.current
+    assert isinstance(screen, CaseScreen)
+    yield from _dialog("case-chart", screen.enforcement.forfeitures.chart_button.click, window)
+    window.go(ScreenId.CHARTS)
+    charts = window.current
+    assert isinstance(charts, ChartsScreen)
+    for row, line in enumerate(charts.names.lines):
+        if line.value:
+            charts.names.pick(row)
+            yield f"chart {line.title}", window
+    charts.names.pick(1)
+    yield from _dialog("chart-cases", partial(charts.panel.plot.clicked.emit, 10, None), window)
+
+
+def _tabs(name: str, window: Window) -> Views:
+    yield name, window
+    if tabs := window.current.findChild(QTabWidget):
+        for index in range(1, tabs.count()):
+            tabs.setCurrentIndex(index)
+            yield f"{name} {tabs.tabText(index).partition(' (')[0]}", window
+
+
+def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[], None]]:
+    desk = window.desk
+    case = cases.get(desk, case_id)
+    entry = next(e for e in case.entries if isinstance(e.event, ev.PermitExtended))
+    schedule = desk.settings.fee_schedules[-1]
+    holdings = sureties.of_case(desk, case)
+    item = agenda.items(desk, agenda.AgendaFilter(case_id=case_id), desk.today)[-1]
+
+    def form(kind: Callable[..., FormDialog], *args: object) -> Callable[[], None]:
+        return lambda: kind(window, desk, *args).start()
+
+    return {
+        "setup": lambda: SetupForm(window).start(),
+        "intake": form(IntakeForm),
+        "details": form(DetailsForm, case),
+        **{
+            n: partial(record_event, desk, case_id, k, window)
+            for n, k in ev.KINDS.items()
+            if k.action
+        },
+        "fee-schedule": form(FeeScheduleForm, schedule),
+        "fee-line": form(FeeLineForm, schedule.lines[0], print),
+        "returned-check": lambda: account_forms.bounce(window, desk, case),
+        "reverse": lambda: account_forms.reverse(window, desk, case, case.ledger[0]),
+        "surety-increase": partial(surety_forms.increase, window, desk, holdings),
+        "surety-substitute": partial(surety_forms.substitute, window, desk, holdings),
+        "surety-edit": partial(surety_forms.edit, window, desk, holdings),
+        "permit-question": lambda: tasks.ask_permit(window.current),
+        "complaint-or-finding": lambda: tasks.open_enforcement(window.current),
+        "certify": form(CertifyForm, desk.today, tax_roll.charges(desk, desk.today)),
+        "rain": lambda: tasks.record_rain(window.current),
+        "rain-import": form(
+            RainImportForm,
+            Path("Gauge.csv"),
+            [Sheet("Gauge", [["Date", "Rain (in)"], ["6/9/2018", "0.8"]])],
+        ),
+        "letter": lambda: LetterForm(window, drafts.draft(desk, case, LETTERS["permit"])).start(),
+        "case-file": form(CaseRecordForm, case),
+        "letterhead": form(LetterheadForm),
+        "wording": form(WordingForm, LETTERS["notice_of_violation"]),
+        "printed": lambda: PdfDialog(
+            window, "Board summary", packet.as_pdf(desk, desk.today.replace(day=1), desk.today)
+        ).open(),
+        "books": form(forms.AccountingForm),
+        "correct": form(EventForm, case_id, type(entry.event), entry),
+        "void": form(VoidForm, case_id, entry),
+        "working": lambda: ExplanationDialog(window, desk, item, on_its_case=True).open(),
+        "reminder": lambda: reminders.add(window, desk, case),
+        "person": lambda: people.edit_party(window, desk, case.parties["owner"]),
+        "import": form(ImportForm, workbook, read_sheets(workbook), IMPORTS["permits"]),
+        "undo-import": lambda: tasks.undo_import(window.current),
+        "amend": form(AmendForm, "clock", desk.rules.pack.clock[0]),
+        "add-rule": form(AmendForm, *NEW_RULES["A waiting period between two events"]),
+        "second-place": form(OffsiteBackupForm, print),
+        "restore": lambda: RestoreForm(
+            window, _backup(desk, workbook.parent), None, None, print
+        ).start(),
+        "move-to-server": form(MoveForm, print),
+        "passphrase": form(PassphraseForm),
+        "password": form(PasswordForm),
+        "answer": form(AnswerForm, next(rule_book.to_be_confirmed(desk.rules, desk.today))),
+        "ordinance": form(OrdinanceForm),
+        "staff": form(StaffForm),
+        "village": form(forms.VillageForm),
+        "figures": form(forms.FiguresForm),
+        "schedule": form(forms.OfficeHoursForm),
+        "add-closure": form(forms.AddClosureForm),
+        "remove-closure": form(forms.RemoveClosureForm, desk.rules.calendar.closures[0]),
+        "reading": form(forms.RulingForm, TIME_COMPUTATION),
+    }

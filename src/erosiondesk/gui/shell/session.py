@@ -1,0 +1,172 @@
+"""Which office is open, and moving from one to another."""
+
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from erosiondesk.bundled import shipped_packs
+from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.shell.welcome import Welcome
+from erosiondesk.gui.shell.window import Window
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files, messages
+from erosiondesk.gui.widgets.background import in_background, is_busy
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.office import opening
+from erosiondesk.office.core.change import Progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.opening import DEMO_ORDINANCE
+from erosiondesk.office_location import OfficeLocation, Server, parse_location
+from erosiondesk.problems import Refused, SecretNeeded
+
+_LAST_OFFICE = "last_office"
+
+
+class Session:
+    def __init__(self, *, backs_up: bool = False) -> None:
+        """With `backs_up`, each real office is backed up daily, and on closing if it changed."""
+        self.window: Window | Welcome | None = None
+        self._cleanup, self._backs_up = ExitStack(), backs_up
+        #: The office last asked for, which is the one to restore if it would not open.
+        self._wanted: OfficeLocation | None = None
+
+    def start(self, place: OfficeLocation | None = None) -> None:
+        """With no place, the office last used; failing that, the welcome screen."""
+        last = preferences().value(_LAST_OFFICE)
+        if not (place := place or (parse_location(str(last)) if last else None)):
+            self.welcome()
+        elif isinstance(place, Path) and (
+            desk := opening.open_if_ready(place, opening.local_user())
+        ):
+            self.show_office(desk)
+        else:
+            self.welcome()
+            self._open(place)
+
+    def come_forward(self, place: OfficeLocation | None) -> None:
+        assert self.window
+        self.window.setWindowState(self.window.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.window.raise_()
+        self.window.activateWindow()
+        is_idle = not (QApplication.activeModalWidget() or is_busy(self.window))
+        if place and place != self._wanted and is_idle:
+            self._open(place)
+
+    def welcome(self) -> None:
+        welcome = Welcome()
+        welcome.new_button.clicked.connect(self.set_up)
+        welcome.open_button.clicked.connect(self.choose_office)
+        welcome.server_button.clicked.connect(self.choose_server)
+        welcome.restore_button.clicked.connect(self.restore)
+        welcome.demo_button.clicked.connect(partial(self.open_demo, DEMO_ORDINANCE))
+        self._switch_to(welcome)
+
+    def show_office(self, desk: Desk, news: str = "") -> None:
+        self._cleanup.callback(desk.close)
+        window = Window(desk)
+        window.new_office.triggered.connect(self.set_up)
+        window.open_office.triggered.connect(self.choose_office)
+        window.open_server.triggered.connect(self.choose_server)
+        window.restore.triggered.connect(self.restore)
+        window.move_to_server.triggered.connect(self.move_to_server)
+        window.move_to_server.setEnabled(isinstance(desk.location, Path))
+        for name in shipped_packs():
+            window.demo_menu.addAction(
+                f"Under {name.capitalize()}'s ordinance", partial(self.open_demo, name)
+            )
+        window.leave_demo.triggered.connect(partial(self.start, None))
+        window.leave_demo.setVisible(desk.settings.is_demo)
+        self._wanted = desk.location.resolve() if isinstance(desk.location, Path) else desk.location
+        if not desk.settings.is_demo:
+            preferences().setValue(_LAST_OFFICE, str(self._wanted))
+            if self._backs_up:
+                self._cleanup.callback(window.backup_scheduler.back_up_on_leaving)
+                window.backup_scheduler.start()
+        self._switch_to(window)
+        window.current.setFocus()
+        if news:
+            messages.tell(window, news)
+
+    def set_up(self) -> None:
+        from erosiondesk.gui.settings.setup import SetupForm
+
+        assert self.window
+        form = SetupForm(self.window)
+        form.made.connect(self.show_office)
+        form.start()
+
+    def choose_office(self) -> None:
+        assert self.window
+        kinds = f"ErosionDesk office (*{opening.SUFFIX} *.db *.sqlite);;All files (*)"
+        if path := files.choose_to_open(
+            self.window, "Open an office", kinds, opening.usual_folder()
+        ):
+            self._open(path)
+
+    def choose_server(self) -> None:
+        from erosiondesk.gui.backups.server_forms import ServerForm
+
+        assert self.window
+        ServerForm(self.window, None, self.show_office).start()
+
+    def move_to_server(self) -> None:
+        from erosiondesk.gui.backups.server_forms import MoveForm
+
+        assert isinstance(self.window, Window)
+        MoveForm(self.window, self.window.desk, self.show_office).start()
+
+    def restore(self) -> None:
+        from erosiondesk.gui.backups.restore_form import choose_backup
+
+        assert self.window
+        desk = self.window.desk if isinstance(self.window, Window) else None
+        is_demo = desk is not None and desk.settings.is_demo
+        choose_backup(self.window, None if is_demo else self._wanted, desk, self.show_office)
+
+    def open_demo(self, ordinance: str) -> None:
+        assert self.window
+        folder = self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+
+        def build(progress: Progress) -> Desk:
+            from erosiondesk.reports.demo import create_demo
+
+            path, pack = Path(folder) / f"Demo{opening.SUFFIX}", load_pack(ordinance)
+            return create_demo(path, pack, opening.local_user(), progress=progress)
+
+        in_background(self.window, "Building the sample village…", build, self.show_office)
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def _open(self, place: OfficeLocation) -> None:
+        assert self.window
+        if isinstance(self.window, Welcome):
+            self._wanted = place
+
+        def open_it(progress: Progress) -> Desk:
+            return opening.open_office(place, opening.local_user(), progress=progress)
+
+        explain = partial(self._explain, place)
+        in_background(self.window, f"Opening {place.name}…", open_it, self.show_office, explain)
+
+    def _explain(self, place: OfficeLocation, refusal: Refused) -> None:
+        from erosiondesk.gui.backups.server_forms import ServerForm
+
+        if self.window and isinstance(place, Server) and isinstance(refusal, SecretNeeded):
+            ServerForm(self.window, place, self.show_office).start()
+            return
+        if isinstance(self.window, Welcome):
+            self.window.message.show_text(str(refusal), Tone.DANGER)
+        else:
+            messages.tell(self.window, str(refusal))
+
+    def _switch_to(self, window: Window | Welcome) -> None:
+        old, self.window = self.window, window
+        window.show()
+        if old:
+            old.close()
+            old.deleteLater()

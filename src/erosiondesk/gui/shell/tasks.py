@@ -1,0 +1,60 @@
+"""Tasks that start from the menu or from any screen. Each form is imported on first use."""
+
+from erosiondesk.gui.routes import CaseTab, ToCase
+from erosiondesk.gui.screen import Screen
+from erosiondesk.office.core.records import CaseDetails
+
+
+def take_application(screen: Screen, known: CaseDetails | None = None) -> None:
+    from erosiondesk.gui.intake.details_form import IntakeForm
+
+    form = IntakeForm(screen, screen.desk, known)
+    form.taken.connect(screen.case_wanted)
+    form.start()
+
+
+def ask_permit(screen: Screen) -> None:
+    from erosiondesk.gui.review.permit_question import PermitQuestion
+
+    form = PermitQuestion(screen, screen.desk)
+    form.kept.connect(screen.case_wanted)
+    form.applying.connect(lambda known: take_application(screen, known))
+    form.start()
+
+
+def open_enforcement(screen: Screen) -> None:
+    from erosiondesk.gui.enforcement.opening_form import OpeningForm
+
+    form = OpeningForm(screen, screen.desk)
+    form.opened.connect(lambda n: screen.go(ToCase(n, CaseTab.ENFORCEMENT)))
+    form.start()
+
+
+def record_rain(screen: Screen) -> None:
+    from erosiondesk.gui.sites.rain_forms import record
+
+    record(screen, screen.desk)
+
+
+def import_rain(screen: Screen) -> None:
+    from erosiondesk.gui.sites.rain_forms import import_file
+
+    import_file(screen, screen.desk)
+
+
+def import_log(screen: Screen) -> None:
+    from erosiondesk.gui.imports.form import import_log
+
+    import_log(screen, screen.desk)
+
+
+def undo_import(screen: Screen) -> None:
+    from erosiondesk.gui.imports.undo_form import UndoForm
+
+    UndoForm(screen, screen.desk).start()
+
+
+def add_reminder(screen: Screen) -> None:
+    from erosiondesk.gui.agenda.reminders import add
+
+    add(screen, screen.desk, screen.case)

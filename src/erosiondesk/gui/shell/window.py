@@ -1,0 +1,337 @@
+"""The main window: the sidebar, the search box, and one screen at a time."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QMainWindow,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QStackedWidget,
+    QVBoxLayout,
+)
+
+from erosiondesk import __version__, collector
+from erosiondesk.gui.backups.scheduler import BackupScheduler
+from erosiondesk.gui.help.shortcut import show_help
+from erosiondesk.gui.letters.offer_bar import OfferBar
+from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.routes import Command, Route, ScreenId, ToCase, ToPermits
+from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.shell import tasks
+from erosiondesk.gui.shell.screens import SIDEBAR, screen_class
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import background, messages
+from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.keyboard import follow_layout
+from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, label
+from erosiondesk.office.agenda import today
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office_location import Server, why_unsafe
+from erosiondesk.problems import Refused
+
+#: A 1366-pixel screen at 150% is 911 wide.
+_ROOMY = 1100
+_UNSAFE = (
+    "This office's file is {}, where it can be damaged. Keep it on this PC's own disk. To share "
+    "it, choose File, Move this office to a server."
+)
+_ABOUT = (
+    f"ErosionDesk {__version__}\n\nPermits and deadlines for a construction-site erosion control "
+    "ordinance. It is a record-keeping aid, not legal advice."
+)
+
+
+class _SidebarButton(QPushButton):
+    """A button of the sidebar. They close up on a short screen."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setCheckable(True)
+        self.setAutoExclusive(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.setMinimumHeight(22)
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), 32)
+
+
+class Window(QMainWindow):
+    #: Carries the desk's news of a commit to this thread, from whichever made it.
+    changed = Signal()
+
+    sidebar: QFrame
+    village: QLabel
+    navigation: QVBoxLayout
+    footer: QLabel
+    back_button: QPushButton
+    title: ElidedLabel
+    search: QLineEdit
+    new_button: QPushButton
+    warning: Banner
+    offer: OfferBar
+    stack: QStackedWidget
+    go_menu: QMenu
+    new_application: QAction
+    new_complaint: QAction
+    ask_permit: QAction
+    record_rain: QAction
+    import_rain: QAction
+    new_reminder: QAction
+    import_log: QAction
+    undo_import: QAction
+    export_list: QAction
+    back_up: QAction
+    restore: QAction
+    move_to_server: QAction
+    open_office: QAction
+    open_server: QAction
+    new_office: QAction
+    demo_menu: QMenu
+    leave_demo: QAction
+    quit: QAction
+    find_case: QAction
+    go_back: QAction
+    manual: QAction
+    about: QAction
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        load_form(self, "window", Window)
+        self.desk = desk
+        self._screens: dict[ScreenId, Screen] = {}
+        self._shown = self._last_list = ScreenId.TODAY
+        self.backup_scheduler = BackupScheduler(self, desk, self._refresh)
+        self._unsafe, self._cut_off = why_unsafe(desk.location), ""
+        self.offer.follow(desk)
+        self._add_navigation()
+        self._connect()
+        geometry = preferences().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.size().boundedTo(self.screen().availableSize()))
+        self.go(ScreenId.TODAY)
+        QTimer.singleShot(1000, self, self._settle_in)
+        self._refresh_frame()
+
+    @property
+    def current(self) -> Screen:
+        return self._screens[self._shown]
+
+    def go(self, where: ScreenId | Route) -> None:
+        screen_id = where.screen if isinstance(where, Route) else where
+        self._build(screen_id)
+        if self._shown in self._screens:
+            self.current.leave()
+        self._shown = screen_id
+        if screen_id in SIDEBAR:
+            self._last_list = screen_id
+            self.buttons[screen_id].setChecked(True)
+        if isinstance(where, Route):
+            self.current.follow_route(where)
+        if isinstance(where, ToPermits) and self.search.text().strip() != where.search:
+            with QSignalBlocker(self.search):
+                self.search.setText(where.search)
+        with self.desk.read_snapshot():
+            self.current.refresh()
+        self.stack.setCurrentWidget(self.current)
+        self.export_list.setEnabled(self.current.can_export)
+        self.go_back.setEnabled(screen_id not in SIDEBAR)
+        self.back_button.setVisible(screen_id not in SIDEBAR)
+
+    def open_case(self, case_id: int) -> None:
+        self.go(ToCase(case_id))
+        self.current.setFocus()
+
+    def focusNextPrevChild(self, forwards: bool, /) -> bool:
+        follow_layout(self.current)
+        return super().focusNextPrevChild(forwards)
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        super().resizeEvent(event)
+        self.sidebar.setFixedWidth(184 if self.width() >= _ROOMY else 152)
+
+    def closeEvent(self, event: QCloseEvent, /) -> None:
+        if jobs := background.running(self):
+            if jobs[0].is_quiet:  # The clerk had no way to know, so wait for it and then close.
+                jobs[0].hold_the_window()
+                jobs[0].over.connect(self.close)
+            event.ignore()
+            return
+        self.current.leave()
+        preferences().setValue("geometry", self.saveGeometry())
+        self._ticker.stop()
+        self.desk.listeners.clear()
+        super().closeEvent(event)
+
+    def _settle_in(self) -> None:
+        """What can wait until Today is being read. A case is what is opened next."""
+        self._build(ScreenId.CASE)
+        self.backup_scheduler.keep_up()
+
+    def _build(self, screen_id: ScreenId) -> None:
+        if screen_id in self._screens:
+            return
+        with collector.paused():
+            screen = screen_class(screen_id)(self.desk)
+        screen.retitled.connect(self.title.show_text)
+        screen.case_wanted.connect(self.open_case)
+        screen.screen_wanted.connect(self.go)
+        screen.command_wanted.connect(self._run)
+        self.stack.addWidget(screen)
+        self._screens[screen_id] = screen
+
+    def _add_navigation(self) -> None:
+        self.buttons: dict[ScreenId, QPushButton] = {}
+        for number, (screen_id, text) in enumerate(SIDEBAR.items(), 1):
+            button = _SidebarButton(text)
+            button.clicked.connect(partial(self._visit, screen_id))
+            self.navigation.addWidget(button)
+            self.buttons[screen_id] = button
+            keys = QKeySequence(f"Ctrl+{number}" if number < 10 else "")
+            self.go_menu.addAction(text, keys, partial(self._visit, screen_id))
+        self.badge = label(role="badge")
+        beside = QHBoxLayout(self.buttons[ScreenId.TODAY])
+        beside.addStrut(32)
+        beside.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
+        beside.setContentsMargins(0, 0, 8, 0)
+        beside.addWidget(
+            self.badge, alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        )
+
+    def _connect(self) -> None:
+        self.desk.listeners.append(self.changed.emit)
+        # Queued, so that a failure in drawing can never look like a failure in saving.
+        self.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
+        self.search.textChanged.connect(lambda text: self.go(ToPermits(text.strip())))
+        self.search.returnPressed.connect(self._open_found)
+        down = QShortcut(
+            QKeySequence("Down"), self.search, context=Qt.ShortcutContext.WidgetShortcut
+        )
+        down.activated.connect(self._focus_the_screen)
+        self.new_button.clicked.connect(self.new_application.trigger)
+        for action, task in (
+            (self.new_application, tasks.take_application),
+            (self.new_complaint, tasks.open_enforcement),
+            (self.new_reminder, tasks.add_reminder),
+            (self.ask_permit, tasks.ask_permit),
+            (self.record_rain, tasks.record_rain),
+            (self.import_rain, tasks.import_rain),
+            (self.import_log, tasks.import_log),
+            (self.undo_import, tasks.undo_import),
+        ):
+            action.triggered.connect(partial(self._start, task))
+        self.back_up.triggered.connect(self.backup_scheduler.back_up)
+        self.export_list.triggered.connect(self._export)
+        self.find_case.triggered.connect(self._start_search)
+        self.go_back.triggered.connect(lambda: self._visit(self._last_list))
+        self.back_button.clicked.connect(self.go_back.trigger)
+        self.manual.triggered.connect(lambda: show_help(self.current))
+        self.about.triggered.connect(lambda: messages.tell(self, _ABOUT))
+        self.quit.triggered.connect(self.close)
+        # The window is often left open overnight, and a deadline in hours passes by the minute.
+        self._seen = today.fingerprint(self.desk)
+        self._ticker = QTimer(self, interval=self._pace())
+        self._ticker.timeout.connect(self.keep_up)
+        self._ticker.start()
+
+    def keep_up(self) -> None:
+        """Refresh if a day has begun, a deadline has passed or another program has saved."""
+        is_idle = not (QApplication.activeModalWidget() or QApplication.activePopupWidget())
+        if not is_idle or background.is_busy(self):
+            return
+        was_cut_off, self._cut_off = self._cut_off, ""
+        try:
+            if was_cut_off or today.fingerprint(self.desk) != self._seen:
+                self._refresh()
+            self.backup_scheduler.keep_up()
+        except Refused as refusal:
+            self._cut_off = f"{refusal} What you see may be out of date. Trying again shortly."
+            self.warning.show_text(self._cut_off, Tone.DANGER)
+        self._ticker.setInterval(self._pace())
+
+    def _pace(self) -> int:
+        """In ms. Each try at a server that is down holds the window up, so those are few."""
+        return (
+            20_000 if self._cut_off else 2_000 if isinstance(self.desk.location, Server) else 60_000
+        )
+
+    def _visit(self, screen_id: ScreenId) -> None:
+        self.offer.hide()
+        is_searching = screen_id is ScreenId.PERMITS and self._shown is ScreenId.CASE
+        if self.search.text() and not is_searching:
+            self.search.clear()
+        self.go(screen_id)
+        self.current.setFocus()
+
+    def _refresh(self) -> None:
+        with self.desk.read_snapshot():
+            self._seen = today.fingerprint(self.desk)
+            try:
+                self.current.refresh()
+            except Refused:
+                if self._shown in SIDEBAR:
+                    raise
+                self.go(self._last_list)  # The case's import has been undone.
+            self.offer.catch_up(self.current.case)
+            self._refresh_frame()
+
+    def _refresh_frame(self) -> None:
+        settings = self.desk.settings
+        self.setWindowTitle(f"{settings.village.name} – ErosionDesk")
+        self.village.setText(settings.village.name)
+        backed_up, complaint = self.backup_scheduler.standing()
+        self.footer.setText(
+            "Demo: nothing here is real, or kept."
+            if settings.is_demo
+            else f"{self.desk.user}\n{backed_up}"
+        )
+        unsafe = self._unsafe and _UNSAFE.format(self._unsafe)
+        self.warning.show_text("\n".join(filter(None, (unsafe, complaint))), Tone.WARNING)
+        pressing = today.urgent_count(self.desk)
+        self.badge.setText(f"{pressing:,}")
+        self.badge.setVisible(bool(pressing))
+        self.buttons[ScreenId.TODAY].setAccessibleDescription(
+            f"{pressing} pressing" if pressing else ""
+        )
+
+    def _focus_the_screen(self) -> None:
+        self.current.setFocus()
+
+    def _start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _open_found(self) -> None:
+        if self._shown is not ScreenId.PERMITS:
+            self.go(ToPermits(self.search.text().strip()))
+        else:
+            self.current.open_picked()
+
+    def _export(self) -> None:
+        self.current.export()
+
+    def _start(self, task: Callable[[Screen], None]) -> None:
+        task(self.current)
+
+    def _run(self, command: Command) -> None:
+        actions = {
+            Command.NEW_COMPLAINT: self.new_complaint,
+            Command.NEW_REMINDER: self.new_reminder,
+            Command.ASK_PERMIT: self.ask_permit,
+            Command.RECORD_RAIN: self.record_rain,
+            Command.IMPORT_RAIN: self.import_rain,
+            Command.IMPORT_RECORDS: self.import_log,
+            Command.BACK_UP: self.back_up,
+            Command.RESTORE: self.restore,
+            Command.MOVE_TO_SERVER: self.move_to_server,
+        }
+        actions[command].trigger()

@@ -1,0 +1,1 @@
+"""Counting days and hours on the village's calendar."""

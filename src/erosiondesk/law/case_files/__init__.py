@@ -1,0 +1,1 @@
+"""Reading and running case files: TOML stories with their expected results."""

@@ -1,0 +1,84 @@
+"""A deadline over its whole life, so that "open" and "overdue" are comparisons with a date."""
+
+from collections.abc import Iterable
+from datetime import date, time
+from enum import StrEnum
+
+from msgspec import Struct
+
+from erosiondesk.law.calendar.counting import CountedPeriod, day_of, is_past, time_of
+from erosiondesk.law.events import EnforcementEvent, Event, WorkEntry
+from erosiondesk.law.rules.pack import Clock
+from erosiondesk.law.rules.readings import Reading
+
+NEVER = date.max
+
+
+class Outcome(StrEnum):
+    MET = "met"
+    MET_LATE = "met_late"
+    STOPPED = "stopped"  # no longer owed
+    REPLACED = "replaced"  # by a later occurrence, as when a permit is extended
+    LAPSED = "lapsed"  # ran out, and is over
+
+
+class OtherResult(Struct, frozen=True):
+    """What an unsettled reading would make of a deadline."""
+
+    reading: Reading
+    due: date
+
+
+class Deadline(Struct):
+    """One occurrence of a clock. It is open from `opens` until the day before `closes`."""
+
+    clock: Clock
+    #: Tells one series of occurrences from another of the same clock, such as two review rounds.
+    series: int
+    trigger: Event
+    #: The last day or moment; for a wait, the first. For a task or an allowance, the day it arose.
+    due: date
+    opens: date
+    count: CountedPeriod | None = None
+    #: Steps of the working that the count does not show.
+    notes: tuple[str, ...] = ()
+    #: Whether a fact about the site that is still unknown could change its period.
+    lacks_a_fact: bool = False
+    closes: date = NEVER
+    outcome: Outcome | None = None
+    closed_by: Event | None = None
+    other: OtherResult | None = None
+    #: Set if this is open only on the other choice of that reading.
+    only_if: Reading | None = None
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.clock.id, self.series
+
+    @property
+    def warn_on(self) -> date:
+        """While a reading is unsettled, the village goes by the earlier date, or longer wait."""
+        if self.other and self.clock.owed_by == "village":
+            safer = max if self.clock.kind == "wait" else min
+            return safer(day_of(self.due), day_of(self.other.due))
+        return day_of(self.due)
+
+    @property
+    def outlasts_case(self) -> bool:
+        """The end of an application is not the end of enforcement, or of the right to appeal."""
+        return isinstance(self.trigger, EnforcementEvent | WorkEntry) or self.clock.kind == "window"
+
+    def is_open(self, on: date) -> bool:
+        return self.opens <= on < self.closes
+
+    def is_overdue(self, now: date) -> bool:
+        has_last_day = self.clock.kind == "deadline"
+        return has_last_day and self.is_open(day_of(now)) and is_past(self.due, now)
+
+
+def longest_wait(deadlines: Iterable[Deadline], before: str) -> Deadline | None:
+    """Of the waits before that kind of event, the one that ends last."""
+    waits = (d for d in deadlines if d.clock.kind == "wait" and before in d.clock.met_by)
+    return max(
+        waits, key=lambda wait: (day_of(wait.due), time_of(wait.due) or time.min), default=None
+    )

@@ -1,0 +1,1 @@
+"""Violations, orders, appeals and forfeitures, and village work with its interest."""

@@ -1,0 +1,23 @@
+"""What makes an event impossible on its face, so that no reason can excuse it."""
+
+from collections.abc import Iterator
+
+from erosiondesk import formatting
+from erosiondesk.fields import specs_of, validate
+from erosiondesk.law import events as ev
+from erosiondesk.problems import Problem
+
+
+def validate_event(event: ev.Event) -> Iterator[Problem]:
+    yield from validate(event)
+    for name, spec in specs_of(type(event)).items():
+        is_later = spec.upcoming or (name == "through" and isinstance(event, ev.Violation))
+        if is_later and (day := getattr(event, name)) and day < event.on:
+            yield Problem(
+                f"“{spec.label}” cannot be before {formatting.full_date(event.on)}.", name
+            )
+    if isinstance(event, ev.Citation):
+        if event.through and event.through > event.on:
+            yield Problem("A citation cannot cover a day that is after its own date.", "through")
+        if event.first and event.first > (event.through or event.on):
+            yield Problem("The first day cited cannot be after the last.", "first")

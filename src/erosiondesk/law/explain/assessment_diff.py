@@ -1,0 +1,126 @@
+"""What a change would move: the difference between two assessments of a case."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from msgspec import Struct
+
+from erosiondesk import formatting
+from erosiondesk.law.deadlines.deadlines import Deadline, Outcome
+from erosiondesk.law.events import DeemedApproved, EnforcementEvent
+from erosiondesk.law.replay.assessment import Assessment
+from erosiondesk.law.replay.replay import ReplayResult
+
+_ENDINGS = {Outcome.MET: "settled", Outcome.MET_LATE: "settled late", Outcome.LAPSED: "ran out"}
+
+
+class Consequence(Struct, frozen=True):
+    subject: str
+    before: str
+    after: str
+    is_serious: bool = False
+
+    def __str__(self) -> str:
+        change = f"{self.before} → {self.after}" if self.before else self.after
+        return f"{self.subject}: {change}"
+
+
+def consequences_of(before: Assessment, after: Assessment, today: date) -> list[Consequence]:
+    old, new = (a.result.summary_on(today).status for a in (before, after))
+    status = [Consequence("Status", old.label, new.label)] if old is not new else []
+    return [
+        *_silent_approval(before, after, today),
+        *status,
+        *_deadline_moves(before, after, today),
+        *_verdict_moves(before, after),
+        *_enforcement_moves(before, after, today),
+    ]
+
+
+def _silent_approval(before: Assessment, after: Assessment, today: date) -> Iterator[Consequence]:
+    was, now = (
+        [s.event.on for s in a.result.steps_through(today) if isinstance(s.event, DeemedApproved)]
+        for a in (before, after)
+    )
+    if now and not was:
+        when = (
+            f"since {formatting.full_date(now[0])}, "
+            "unless the applicant was told a decision earlier"
+        )
+        yield Consequence("This plan stands approved by silence", "", when, is_serious=True)
+
+
+def _deadline_moves(before: Assessment, after: Assessment, today: date) -> Iterator[Consequence]:
+    old, new = _by_series(before, today), _by_series(after, today)
+    for key, deadline in (old | new).items():
+        was, now = old.get(key), new.get(key)
+        title = deadline.clock.title
+        if was and now and was.due == now.due:
+            if (ending := _ending(now, today)) != _ending(was, today):
+                yield Consequence(
+                    f"{title} ({formatting.full_date(now.due)})", "", ending or "open again"
+                )
+        elif now:
+            yield Consequence(title, _said(was, today) if was else "", _said(now, today))
+        elif was:
+            yield Consequence(title, _said(was, today), "no longer runs")
+    watched = {d.key for d in before.open_deadlines(today) if d.only_if}
+    for deadline in after.open_deadlines(today):
+        if deadline.only_if and deadline.key not in watched:
+            yield Consequence(
+                f"{deadline.clock.title}, on the other reading",
+                "",
+                f"still {_said(deadline, today)}",
+            )
+
+
+def _by_series(assessment: Assessment, today: date) -> dict[tuple[str, int], Deadline]:
+    started = (d for d in assessment.result.deadlines if d.opens <= today)
+    return {d.key: d for d in started if d.clock.is_dated}
+
+
+def _ending(deadline: Deadline, today: date) -> str:
+    if deadline.outcome is None or deadline.is_open(today):
+        return ""
+    return _ENDINGS.get(deadline.outcome, "ended")
+
+
+def _said(deadline: Deadline, today: date) -> str:
+    ending = _ending(deadline, today) or (
+        "sooner, as the area is unknown" if deadline.lacks_a_fact else ""
+    )
+    return formatting.full_date(deadline.due) + (f" ({ending})" if ending else "")
+
+
+def _verdict_moves(before: Assessment, after: Assessment) -> Iterator[Consequence]:
+    for step in after.result.steps:
+        was = before.result.step_of(step.event.order)
+        if was and bool(was.refusals) != bool(step.refusals):
+            subject = f"{step.event.label} on {formatting.short_date(step.event.on)}"
+            yield Consequence(
+                subject, "", "becomes irregular" if step.refusals else "passes its checks"
+            )
+
+
+def _enforcement_moves(before: Assessment, after: Assessment, today: date) -> Iterator[Consequence]:
+    old, new = (_enforcement_in_words(a.result, today) for a in (before, after))
+    for subject in old | new:
+        if old.get(subject) != new.get(subject):
+            yield Consequence(subject, old.get(subject, ""), new.get(subject, "none"))
+
+
+def _enforcement_in_words(result: ReplayResult, today: date) -> dict[str, str]:
+    if not any(isinstance(step.event, EnforcementEvent) for step in result.steps):
+        return {}
+    exposure, work_account = result.forfeitures(today).exposure(), result.village_work(today)
+    said = {
+        "Stop-work order": "in force" if result.summary_on(today).stop_work else "",
+        "Exposure to today": f"{formatting.counted(exposure.days, 'day')}, {exposure}"
+        if exposure.days
+        else "",
+        "Unpaid for village work today": formatting.dollars(work_account.balance)
+        if work_account.works
+        else "",
+        "The tax roll": work_account.roll_warning,
+    }
+    return {subject: text for subject, text in said.items() if text}

@@ -1,0 +1,96 @@
+"""A deadline explains itself: the rule, the citation, and the days counted and skipped."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+
+from msgspec import Struct
+
+from erosiondesk import formatting
+from erosiondesk.law.calendar.counting import CountedPeriod, day_of
+from erosiondesk.law.deadlines.deadlines import Deadline, Outcome
+from erosiondesk.law.events import Rain
+from erosiondesk.law.replay.assessment import other_reading
+from erosiondesk.law.rules import ids as rule_ids
+
+_UNSETTLED = "The office has not yet recorded which reading it follows."
+
+
+class Explanation(Struct, frozen=True):
+    heading: str
+    rule: str
+    citation: str
+    steps: tuple[str, ...] = ()
+    count: CountedPeriod | None = None
+    other_reading: str = ""
+    #: False where later steps, such as an extension, go on from the end of the count.
+    count_is_final: bool = True
+
+    def __str__(self) -> str:
+        parts = (self.rule, f"({self.citation})", *self.steps, self.other_reading)
+        return " ".join(part for part in parts if part)
+
+
+def explain(deadline: Deadline, on: date) -> Explanation:
+    """The working as it could be told on that day."""
+    clock = deadline.clock
+    if clock.is_dated:
+        heading = f"Why {formatting.short_date(day_of(deadline.due), on)}?"
+    else:
+        heading = clock.title
+    steps = (*_count_steps(deadline), *deadline.notes, *_outcome(deadline, on))
+    count = deadline.count
+    is_final = count is None or count.due == deadline.due
+    return Explanation(
+        heading, clock.wording, clock.citation, steps, count, _other(deadline), is_final
+    )
+
+
+def _count_steps(deadline: Deadline) -> Iterator[str]:
+    count, trigger = deadline.count, deadline.trigger
+    if count and deadline.clock.id == rule_ids.PERMIT_EXPIRY:
+        yield f"The term runs from {formatting.full_date(count.start)}."
+    else:
+        amount = f" of {formatting.number(trigger.inches)} in" if isinstance(trigger, Rain) else ""
+        yield f"{trigger.label}{amount} on {formatting.full_date(trigger.when)}."
+    if count is None:
+        return
+    if isinstance(count.start, datetime) and trigger.at is None:
+        yield "No time was recorded, so the hours run from 11:59 PM that day."
+    if count.skipped:
+        yield f"Not counted: {_skipped(count)}."
+    elif _clock_changed(count):
+        yield "The clocks change in between, which moves the time by an hour."
+    yield f"Counting {count.period} gives {formatting.full_date(count.due)}."
+
+
+def _clock_changed(count: CountedPeriod) -> bool:
+    in_hours = count.period.unit == "hours"
+    return in_hours and count.due - count.start != timedelta(hours=count.period.count)
+
+
+def _skipped(count: CountedPeriod) -> str:
+    reasons = set(count.skipped.values())
+    weekly = [f"{name}s" for name in formatting.WEEKDAYS if name in reasons]
+    named = [
+        f"{why} ({formatting.month_day(day)})"
+        for day, why in count.skipped.items()
+        if why not in formatting.WEEKDAYS
+    ]
+    return formatting.listed(weekly + named)
+
+
+def _outcome(deadline: Deadline, on: date) -> Iterator[str]:
+    event = deadline.closed_by
+    if event is None or deadline.closes > on or deadline.outcome is None:
+        return
+    verdict = {Outcome.MET: "Met", Outcome.MET_LATE: "Met late"}.get(deadline.outcome, "Ended")
+    yield f"{verdict}: {formatting.lower_first(event.label)} on {formatting.full_date(event.when)}."
+
+
+def _other(deadline: Deadline) -> str:
+    if deadline.only_if:
+        return f"{other_reading(deadline.only_if)}, this date stands. {_UNSETTLED}"
+    if other := deadline.other:
+        due = formatting.full_date(other.due)
+        return f"{other_reading(other.reading)}, the date is {due}. {_UNSETTLED}"
+    return ""

@@ -1,0 +1,171 @@
+"""The ladder of enforcement on one case: what is done, what is allowed, from when, and why not."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+from erosiondesk import formatting
+from erosiondesk.law import events as ev
+from erosiondesk.law.calendar.counting import DAY, day_of, is_before
+from erosiondesk.law.deadlines.deadlines import Deadline, Outcome, longest_wait
+from erosiondesk.law.enforcement.state import EnforcementState
+from erosiondesk.law.enforcement.violations import recorded_violations
+from erosiondesk.law.explain.next_steps import why_not
+from erosiondesk.law.replay.assessment import Assessment
+from erosiondesk.law.replay.bmps import bmps_of
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.pack import Rule, in_force
+from erosiondesk.law.rules.rules import Rules
+from erosiondesk.law.site import Site
+
+RESOLVED = "Resolved"
+#: No gate stops these, since a court's act is a fact. But they do not come out of the blue.
+_FOLLOWS: dict[type[ev.Event], type[ev.Event]] = {
+    ev.CeaseAndDesist: ev.ReferredToAttorney,
+    ev.WarrantIssued: ev.EntryRefused,
+    ev.Judgment: ev.Citation,
+    ev.Citation: ev.Violation,
+}
+
+
+class RungStatus(StrEnum):
+    IN_FORCE = "In force"
+    DONE = "Done"
+    ALLOWED = "Allowed now"
+    WAITING = "Not yet"
+    BARRED = "Not now"
+
+
+class Rung(Struct, frozen=True):
+    rule: Rule
+    kind: type[ev.Event]
+    status: RungStatus
+    #: Each time it was done, in this matter or an earlier one.
+    done: Sequence[ev.Event]
+    why_not: str
+    wait: Deadline | None
+
+
+class PossibleViolation(Struct, frozen=True):
+    """Something on record that may be a violation. It is none until someone records it as one."""
+
+    text: str
+    first: date
+    provision: str = ""
+    through: date | None = None
+    clock: str = ""
+
+
+def ladder(
+    site: Site, events: Sequence[ev.Event], assessment: Assessment, now: datetime
+) -> list[Rung]:
+    result, today = assessment.result, now.date()
+    state = result.enforcement(today)
+    running = assessment.open_deadlines(today)
+    certified = result.village_work(today).certified
+    rungs = []
+    for rule in in_force(result.rules.pack.rung, today):
+        kind, wait = ev.KINDS[rule.id], longest_wait(running, rule.id)
+        done = [event for event in (*state.events, *certified) if isinstance(event, kind)]
+        why = why_not(kind, site, events, result.rules, now) or _out_of_turn(
+            kind, assessment, today
+        )
+        if any(event in state.orders for event in done):
+            reach = RungStatus.IN_FORCE
+        elif any(event in (*state.matter, *certified) for event in done):
+            reach = RungStatus.DONE
+        elif wait and is_before(now, wait.due):
+            reach = RungStatus.WAITING
+        else:
+            reach = RungStatus.BARRED if why else RungStatus.ALLOWED
+        rungs.append(Rung(rule, kind, reach, done, why, wait))
+    return rungs
+
+
+def history_of(event: ev.Event, state: EnforcementState) -> list[str]:
+    """When it was done and, for a notice, each time that it was served or came back."""
+    when, later = formatting.full_date(event.when), state.service.get(event.order, ())
+    if not isinstance(event, ev.Notice):
+        return [when]
+    ways = ev.SERVICES | {ev.RETURNED: "Returned", "": "" if later else "Not served yet"}
+    since = (
+        formatting.dotted(formatting.full_date(each.when), ways[each.how], each.to)
+        for each in later
+    )
+    return [formatting.dotted(when, ways[event.served], event.to), *since]
+
+
+def stay_warning(state: EnforcementState, rules: Rules, on: date) -> str:
+    gates = (gate for gate in in_force(rules.pack.gate, on) if gate.id == rule_ids.NOT_STAYED)
+    if (appeal := state.staying) and (gate := next(gates, None)):
+        since = formatting.full_date(appeal.filed.on)
+        return f"An appeal has been pending since {since}. {gate.wording} ({gate.citation})"
+    return ""
+
+
+def stage(assessment: Assessment, on: date) -> str:
+    """The gravest thing that is still open."""
+    result = assessment.result
+    state, running = result.enforcement(on), {d.clock.id for d in assessment.open_deadlines(on)}
+    stages = {
+        "Stop-work order": state.stop_work,
+        "Court order": any(isinstance(order, ev.CourtOrder) for order in state.orders),
+        "Under notice": state.uncured,
+        "In violation": state.counting,
+        "On appeal": state.pending,
+        "Village work unpaid": result.village_work(on).owed,
+        "Judgment unpaid": any(debt.unpaid for debt in result.forfeitures(on).debts),
+        "Complaint": rule_ids.COMPLAINT in running,
+        "To confirm": state.open_violations,
+    }
+    return next((name for name, is_so in stages.items() if is_so), RESOLVED)
+
+
+def possible_violations(assessment: Assessment, now: datetime) -> list[PossibleViolation]:
+    """Newest first, without those that a recorded violation already covers."""
+    result = assessment.result
+    recorded = recorded_violations(step.event for step in result.steps)
+
+    def is_covered(lead: PossibleViolation) -> bool:
+        covering = (run for run in recorded if run.violation.on <= lead.first <= run.last)
+        return any(lead.provision in ("", run.violation.provision) for run in covering)
+
+    found = (lead for lead in _candidates(assessment, now) if not is_covered(lead))
+    return sorted(found, key=lambda lead: lead.first, reverse=True)
+
+
+def _candidates(assessment: Assessment, now: datetime) -> Iterator[PossibleViolation]:
+    result, today = assessment.result, now.date()
+    provisions = list(in_force(result.rules.pack.provision, today))
+    behind = {clock: each.id for each in provisions for clock in each.clocks}
+    for step in result.steps_through(today):
+        if isinstance(step.event, ev.WorkStarted) and step.refusals:
+            unpermitted = next((each.id for each in provisions if each.unpermitted), "")
+            yield PossibleViolation("Work started without a permit", step.event.on, unpermitted)
+    visits = [s.event for s in result.steps if isinstance(s.event, ev.VillageInspection)]
+    for practice in bmps_of(step.event for step in result.steps):
+        if finding := practice.open_finding:
+            seen = max(visit.on for visit in visits if finding in visit.findings)
+            yield PossibleViolation(
+                str(finding),
+                seen,
+                behind.get(rule_ids.COMPLY_BY, "") if finding.result != "missing" else "",
+            )
+    for duty in result.deadlines:
+        is_missed = duty.is_overdue(now) or duty.outcome is Outcome.MET_LATE
+        if duty.clock.id in behind and is_missed and (first := day_of(duty.due) + DAY) <= today:
+            through = max(duty.closes - DAY, first) if duty.closes <= today else None
+            text = f"“{duty.clock.title}” was due {formatting.full_date(duty.due)}"
+            yield PossibleViolation(text, first, behind[duty.clock.id], through, duty.clock.id)
+
+
+def _out_of_turn(kind: type[ev.Event], assessment: Assessment, today: date) -> str:
+    state = assessment.result.enforcement(today)
+    if (earlier := _FOLLOWS.get(kind)) and not state.latest(earlier.kind):
+        return f"It follows “{earlier.label}”, which is not on record."
+    if kind is ev.TaxRollCertified:
+        bill = assessment.result.village_work(today).bill
+        return "" if bill and bill.pay_by < today else "No bill is past due."
+    return ""

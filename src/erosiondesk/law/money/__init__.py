@@ -1,0 +1,1 @@
+"""A case's account balances, and fees from the board's schedules."""

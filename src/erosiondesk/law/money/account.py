@@ -1,0 +1,209 @@
+"""A case's account. Its balances are never stored: they follow from the ledger's entries."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Literal, NamedTuple, TypeVar
+
+from msgspec import Struct, field
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.events import ZERO
+
+#: The fees that must be paid or waived before a permit is issued.
+PERMIT_FEES = ("application", "resubmittal")
+
+#: A balance that an entry can take from, with the charge or surety that it belongs to.
+BalanceKey = tuple[Literal["owed", "paid", "credit", "held"], int | None]
+CREDIT: BalanceKey = ("credit", None)
+
+E = TypeVar("E", bound=ev.Event)
+
+
+class Effect(NamedTuple):
+    """What an entry adds to each balance. `cash` is money in over the counter, or paid out."""
+
+    owed: Decimal = ZERO
+    paid: Decimal = ZERO
+    credit: Decimal = ZERO
+    held: Decimal = ZERO
+    cash: Decimal = ZERO
+
+
+def effect_of(entry: ev.LedgerEntry) -> Effect:
+    amount, on_charge = entry.amount, entry.charge is not None
+    match entry:
+        case ev.FeeCharged():
+            return Effect(owed=amount)
+        case ev.FeePaid() | ev.Refunded():
+            cash = amount if isinstance(entry, ev.FeePaid) else -amount
+            return Effect(-cash, cash, cash=cash) if on_charge else Effect(credit=cash, cash=cash)
+        case ev.CreditUsed():
+            return Effect(-amount, amount, credit=-amount)
+        case ev.FeeWaived() | ev.WrittenOff():
+            return Effect(owed=-amount) if on_charge else Effect(credit=amount)
+        case ev.SuretyPosted() | ev.SuretyReleased():
+            held = amount if isinstance(entry, ev.SuretyPosted) else -amount
+            is_cash = entry.type == ev.CASH and not entry.is_history
+            return Effect(held=held, cash=held if is_cash else ZERO)
+        case ev.SuretyShared():
+            return Effect(held=amount)
+        case ev.SuretyDraw():
+            return Effect(held=-amount)
+        case ev.Payment() | ev.WorkRefunded():  # what they leave owed is for `recovery` to say
+            return Effect(cash=amount if isinstance(entry, ev.Payment) else -amount)
+    return Effect()
+
+
+def balance_changes(entry: ev.LedgerEntry) -> dict[BalanceKey, Decimal]:
+    """The same effect, by pot."""
+    effect = effect_of(entry)
+    changes: dict[BalanceKey, Decimal] = {
+        ("owed", entry.charge): effect.owed,
+        ("paid", entry.charge): effect.paid,
+        CREDIT: effect.credit,
+        ("held", entry.surety): effect.held,
+    }
+    return {key: amount for key, amount in changes.items() if amount}
+
+
+class Charge(Struct):
+    entry: ev.FeeCharged
+    amount: Decimal = ZERO
+    owed: Decimal = ZERO
+    paid: Decimal = ZERO
+    waived: Decimal = ZERO
+    written_off: Decimal = ZERO
+    refunded: Decimal = ZERO
+    bounced: bool = False
+
+    @property
+    def state(self) -> str:
+        if not self.amount:
+            return "Reversed"
+        if self.owed:
+            why = "Check returned" if self.bounced else "Refunded, owed" if self.refunded else ""
+            return why or ("Part paid" if self.paid else "Unpaid")
+        if self.refunded and self.waived:
+            return "Part refunded" if self.paid else "Refunded"
+        rest = "waived" if self.waived else "written off" if self.written_off else ""
+        return f"Part {rest}" if rest and self.paid else rest.capitalize() or "Paid"
+
+
+class SuretyShare(Struct):
+    """What one surety holds for this case."""
+
+    surety: int
+    type: str
+    held: Decimal = ZERO
+    expires: date | None = None
+    renews: bool = False
+
+    def ends_before(self, day: date) -> bool:
+        return not self.renews and self.expires is not None and self.expires < day
+
+
+class Account(Struct):
+    charges: dict[int, Charge] = field(default_factory=dict)
+    #: Below zero only when a check is returned after its money was spent or paid out.
+    credit: Decimal = ZERO
+    shares: dict[int, SuretyShare] = field(default_factory=dict)
+    #: Escrow that a returned check took away, and that has not been posted again.
+    escrow_returned: Decimal = ZERO
+
+    def apply(self, entry: ev.LedgerEntry) -> None:
+        effect = effect_of(entry)
+        self.credit += effect.credit
+        if entry.charge is not None:
+            self._apply_to_charge(entry, effect, entry.charge)
+        if isinstance(entry, ev.SuretyEntry) and entry.surety is not None:
+            share = self.shares.setdefault(entry.surety, SuretyShare(entry.surety, entry.type))
+            share.held += effect.held
+            if entry.expires:
+                share.expires, share.renews = entry.expires, entry.renews
+            if entry.bounced:
+                self.escrow_returned -= effect.held
+            elif effect.held > 0:
+                self.escrow_returned = max(self.escrow_returned - effect.held, ZERO)
+
+    @property
+    def shortfall(self) -> Decimal:
+        return max(-self.credit, ZERO)
+
+    @property
+    def owed(self) -> Decimal:
+        return sum((charge.owed for charge in self.charges.values()), self.shortfall)
+
+    @property
+    def permit_fees_owed(self) -> Decimal:
+        fees = (c.owed for c in self.charges.values() if c.entry.purpose in PERMIT_FEES)
+        return sum(fees, self.shortfall)
+
+    @property
+    def application_fee(self) -> Decimal | None:
+        fees = [c.amount for c in self.charges.values() if c.entry.purpose == "application"]
+        return sum(fees, ZERO) if fees else None
+
+    @property
+    def live_shares(self) -> list[SuretyShare]:
+        return [share for share in self.shares.values() if share.held]
+
+    @property
+    def surety_held(self) -> Decimal:
+        return sum((share.held for share in self.shares.values()), ZERO)
+
+    def surety_good_on(self, day: date) -> Decimal:
+        """Less what has run out by then."""
+        return sum((s.held for s in self.live_shares if not s.ends_before(day)), ZERO)
+
+    def _apply_to_charge(self, entry: ev.LedgerEntry, effect: Effect, order: int) -> None:
+        if isinstance(entry, ev.FeeCharged):
+            self.charges.setdefault(order, Charge(entry)).amount += entry.amount
+        charge = self.charges[order]
+        charge.owed += effect.owed
+        charge.paid += effect.paid
+        charge.bounced = bool(charge.owed) and (charge.bounced or entry.bounced)
+        match entry:
+            case ev.FeeWaived():
+                charge.waived += entry.amount
+            case ev.WrittenOff():
+                charge.written_off += entry.amount
+            case ev.Refunded():
+                charge.refunded += entry.amount
+
+
+def account_of(entries: Iterable[ev.LedgerEntry], on: date = date.max) -> Account:
+    account = Account()
+    for entry in sorted(entries, key=ev.chronological):
+        if entry.on <= on:
+            account.apply(entry)
+    return account
+
+
+def surety_required(events: Iterable[ev.Event], on: date) -> ev.SuretyRequired | None:
+    """The requirement that stands on that day."""
+    made = (e for e in events if isinstance(e, ev.SuretyRequired) and e.on <= on)
+    return max(made, key=ev.chronological, default=None)
+
+
+def unreversed(events: Collection[E]) -> list[E]:
+    """Less the entries that were reversed, as by a returned check, and their reversals."""
+    reversals = [e for e in events if isinstance(e, ev.LedgerEntry) and e.reverses]
+    undone = {order for each in reversals for order in (each.order, each.reverses)}
+    return [event for event in events if event.order not in undone]
+
+
+def available(entries: Sequence[ev.LedgerEntry], key: BalanceKey, on: date) -> Decimal:
+    """The most that an entry of that date can take from a pot, and leave no later day short."""
+    consequences = [
+        (entry.on, amount) for entry in entries if (amount := balance_changes(entry).get(key))
+    ]
+    days = {on, *(day for day, _ in consequences if day > on)}
+    return max(min(sum((n for when, n in consequences if when <= day), ZERO) for day in days), ZERO)
+
+
+def allocate(amount: Decimal, limits: Iterable[Decimal]) -> Iterator[Decimal]:
+    """Fill each limit in turn for as long as the amount lasts."""
+    for limit in limits:
+        yield (part := min(amount, limit))
+        amount -= part

@@ -1,0 +1,260 @@
+"""Fee schedules, and what they come to for a site, with the working."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from decimal import ROUND_CEILING, ROUND_HALF_UP, Decimal
+from typing import Annotated
+
+from msgspec import Struct
+
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, validate
+from erosiondesk.law.events import CENT, CHARGE_PURPOSES, ZERO
+from erosiondesk.law.site import Site
+from erosiondesk.problems import Problem
+
+#: Lines for this purpose are not a fee: they are the office's formula for the surety it requires.
+SURETY = "surety"
+PURPOSES = {k: v for k, v in CHARGE_PURPOSES.items() if k not in ("engineer", "other")} | {
+    SURETY: "Surety required"
+}
+MEASURES = {
+    "sq_ft": "Square feet disturbed",
+    "acres": "Acres disturbed",
+    "cost": "Percent of estimated cost",
+    "months": "Months",
+}
+_SMALLEST = Decimal("0.0001")
+
+
+class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """`base + rate × units`, held between `min` and `max`, then multiplied if work began early."""
+
+    purpose: Annotated[str, FieldSpec("For", FieldType.CHOICE, required=True, choices=PURPOSES)] = (
+        "application"
+    )
+    name: Annotated[str, FieldSpec("Called", hint="If it has its own name")] = ""
+    account: Annotated[str, FieldSpec("Account code")] = ""
+    base: Annotated[Decimal, FieldSpec("Flat amount", FieldType.MONEY)] = ZERO
+    measure: Annotated[
+        str, FieldSpec("Plus a rate on", FieldType.CHOICE, "Nothing", choices=MEASURES)
+    ] = "sq_ft"
+    rate: Annotated[Decimal, FieldSpec("Rate", FieldType.NUMBER, "Dollars, or percent")] = ZERO
+    per: Annotated[Decimal, FieldSpec("For each", FieldType.NUMBER, "1", minimum=_SMALLEST)] = (
+        Decimal(1)
+    )
+    included: Annotated[Decimal, FieldSpec("After the first", FieldType.NUMBER, "0")] = ZERO
+    or_part: Annotated[bool, FieldSpec("A part counts as a whole", FieldType.FLAG)] = False
+    min: Annotated[Decimal | None, FieldSpec("At least", FieldType.MONEY)] = None
+    max: Annotated[Decimal | None, FieldSpec("At most", FieldType.MONEY)] = None
+    from_sq_ft: Annotated[
+        Decimal | None, FieldSpec("Only sites from", FieldType.AREA, "Any area")
+    ] = None
+    below_sq_ft: Annotated[Decimal | None, FieldSpec("And below", FieldType.AREA, "Any area")] = (
+        None
+    )
+    site_type: Annotated[str, FieldSpec("Only this type of site", hint="Any type")] = ""
+    multiplier: Annotated[
+        Decimal | None,
+        FieldSpec("If work began first, times", FieldType.NUMBER, "1", minimum=1, maximum=100),
+    ] = None
+
+    def problems(self) -> Iterator[Problem]:
+        yield from (found := list(validate(self)))
+        if found:
+            return
+        if self.min is not None and self.max is not None and self.min > self.max:
+            yield Problem("“At most” cannot be below “At least”.", "max")
+        if self.below_sq_ft is not None and self.below_sq_ft <= (self.from_sq_ft or 0):
+            yield Problem("The band must end above where it starts.", "below_sq_ft")
+
+    @property
+    def formula(self) -> str:
+        parts = [formatting.dollars(self.base)] if self.base or not self.rate else []
+        if self.rate and self.measure == "cost":
+            over = f" over {formatting.dollars(self.included)}" if self.included else ""
+            parts.append(f"{formatting.number(self.rate)}% of the estimated cost{over}")
+        elif self.rate:
+            each = self._quantity(self.per).removeprefix("1 ") + (
+                " or part" if self.or_part else ""
+            )
+            after = f" after the first {self._quantity(self.included)}" if self.included else ""
+            parts.append(f"{formatting.price(self.rate)} for each {each}{after}")
+        limits = {"at least": self.min, "at most": self.max}
+        said = [
+            f"{name} {formatting.dollars(limit)}"
+            for name, limit in limits.items()
+            if limit is not None
+        ]
+        said += (
+            [f"times {formatting.number(self.multiplier)} if work began first"]
+            if self.multiplier
+            else []
+        )
+        return ", ".join([" plus ".join(parts), *said]).replace("first 1 ", "first ")
+
+    @property
+    def scope(self) -> str:
+        band = {"from": self.from_sq_ft, "below": self.below_sq_ft}
+        said = [f"{name} {formatting.area(sq_ft)}" for name, sq_ft in band.items() if sq_ft]
+        return ", ".join(filter(None, [self.site_type, *said]))
+
+    @property
+    def facts(self) -> list[str]:
+        """The fields of a site that it reads, beyond the area and the type."""
+        read = {"cost": ["estimated_cost"], "months": ["months"]}.get(self.measure, [])
+        return (read if self.rate else []) + (["began_early"] if self.multiplier else [])
+
+    def lacks(self, site: Site) -> str | None:
+        """The unknown fact that this line needs, unless a known one rules the line out."""
+        has_band = self.from_sq_ft or self.below_sq_ft
+        if not self.may_cover(site):
+            return None
+        if self.site_type and not site.site_type:
+            return "the type of site"
+        if site.disturbed_sq_ft is None and (has_band or (self.rate and self._is_by_area)):
+            return "the area disturbed"
+        if self.rate and self._measured(site) is None:
+            return "the estimated cost" if self.measure == "cost" else "the months of work"
+        return None
+
+    def may_cover(self, site: Site) -> bool:
+        if (
+            self.site_type
+            and site.site_type
+            and self.site_type.casefold() != site.site_type.casefold()
+        ):
+            return False
+        sq_ft, below = site.disturbed_sq_ft, self.below_sq_ft
+        return sq_ft is None or (
+            sq_ft >= (self.from_sq_ft or 0) and (below is None or sq_ft < below)
+        )
+
+    def calculate(self, site: Site) -> tuple[Decimal, str]:
+        """The exact amount, not yet rounded, and how it was reached."""
+        amount, steps = self.base, []
+        if self.rate:
+            # Acres are counted in square feet, and divided last, so that nothing is rounded early.
+            size = formatting.SQ_FT_PER_ACRE if self.measure == "acres" else 1
+            measured = self._measured(site) or ZERO
+            excess = max(measured - self.included * size, ZERO)
+            unit = Decimal(100) if self.measure == "cost" else self.per * size
+            if self.or_part and self.measure != "cost":
+                excess = (excess / unit).to_integral(ROUND_CEILING) * unit
+            amount += self.rate * excess / unit
+            steps.append(self._sum(measured, excess / unit, amount))
+        if self.min is not None and amount < self.min:
+            steps.append(f"raised to {formatting.dollars(amount := self.min)}")
+        if self.max is not None and amount > self.max:
+            steps.append(f"held to {formatting.dollars(amount := self.max)}")
+        if self.multiplier and site.began_early:
+            steps.append(
+                f"work began first, so {formatting.price(amount := amount * self.multiplier)}"
+            )
+        scope = f" ({self.scope})" if self.scope else ""
+        return amount, f"{self.formula}{scope}" + (f": {'; '.join(steps)}." if steps else ".")
+
+    @property
+    def _is_by_area(self) -> bool:
+        return self.measure in ("sq_ft", "acres")
+
+    def _measured(self, site: Site) -> Decimal | None:
+        if self._is_by_area:
+            return site.disturbed_sq_ft
+        return site.estimated_cost if self.measure == "cost" else site.months
+
+    def _quantity(self, count: Decimal) -> str:
+        if self.measure == "sq_ft":
+            return f"{formatting.number(count)} sq ft"
+        return formatting.counted(round(count, 4), self.measure.removesuffix("s"))
+
+    def _sum(self, measured: Decimal, units: Decimal, amount: Decimal) -> str:
+        base = f"{formatting.dollars(self.base)} + " if self.base else ""
+        if self.measure == "cost":
+            product = f"{formatting.number(self.rate)}% of {formatting.dollars(units * 100)}"
+            return f"{base}{product} = {formatting.price(amount)}"
+        fact = formatting.area(measured) if self._is_by_area else self._quantity(measured)
+        product = f"{formatting.number(round(units, 4))} × {formatting.price(self.rate)}"
+        return f"for {fact}, {base}{product} = {formatting.price(amount)}"
+
+
+class FeeSchedule(Struct, frozen=True, kw_only=True):
+    since: Annotated[date, FieldSpec("In force from", FieldType.DATE, required=True)]
+    resolution: Annotated[str, FieldSpec("Board resolution", hint="Its number", required=True)]
+    lines: tuple[FeeLine, ...] = ()
+    id: int = 0
+
+    @property
+    def citation(self) -> str:
+        return f"{self.resolution}, in force from {formatting.short_date(self.since)}"
+
+
+class FeePart(Struct, frozen=True):
+    """What becomes one charge: the lines that share a name and account, rounded together."""
+
+    name: str
+    account: str
+    amount: Decimal
+    calculation: str
+
+
+class Quote(Struct, frozen=True):
+    purpose: str
+    schedule: FeeSchedule | None
+    parts: tuple[FeePart, ...] = ()
+    #: The facts that the schedule needs and the site lacks.
+    lacking: tuple[str, ...] = ()
+
+    @property
+    def total(self) -> Decimal | None:
+        """None is "not set"."""
+        return sum((part.amount for part in self.parts), ZERO) if self.parts else None
+
+    @property
+    def is_open(self) -> bool:
+        """Whether no schedule speaks to it, so that staff may type an amount."""
+        return not (self.parts or self.lacking)
+
+    @property
+    def calculation(self) -> str:
+        return " ".join(part.calculation for part in self.parts)
+
+    def __str__(self) -> str:
+        what = PURPOSES[self.purpose] + ("" if self.purpose == SURETY else " fee")
+        if self.schedule is None:
+            return f"{what}: not set. No fee schedule is in force on that date."
+        if self.lacking:
+            return f"{what}: not set until {formatting.listed(self.lacking)} is known."
+        if self.total is None:
+            return f"{what}: not set. No line of {self.schedule.resolution} applies."
+        if len(self.parts) == 1:
+            said = f"{formatting.dollars(self.total)}. "  # which is all the working of a flat fee
+            return f"{what}: {said}{self.calculation.removeprefix(said)}"
+        parts = (
+            f"•  {p.name}, {formatting.dollars(p.amount)}: {p.calculation}" for p in self.parts
+        )
+        return "\n".join(
+            [f"{PURPOSES[self.purpose]}: {formatting.dollars(self.total)} in all.", *parts]
+        )
+
+
+def schedule_on(schedules: Iterable[FeeSchedule], on: date) -> FeeSchedule | None:
+    """Of two that start on one day, the one entered later supersedes the other."""
+    return max((s for s in schedules if s.since <= on), key=lambda s: (s.since, s.id), default=None)
+
+
+def quote(schedule: FeeSchedule | None, purpose: str, site: Site) -> Quote:
+    if schedule is None:
+        return Quote(purpose, None)
+    lines = [line for line in schedule.lines if line.purpose == purpose and line.may_cover(site)]
+    if lacking := dict.fromkeys(fact for line in lines if (fact := line.lacks(site))):
+        return Quote(purpose, schedule, lacking=tuple(lacking))
+    parts = []
+    for name, account in dict.fromkeys((line.name, line.account) for line in lines):
+        worked = [x.calculate(site) for x in lines if (x.name, x.account) == (name, account)]
+        exact = sum((amount for amount, _ in worked), ZERO)
+        amount = exact.quantize(CENT, ROUND_HALF_UP)
+        rounded = [] if amount == exact else [f"Rounded to {formatting.dollars(amount)}."]
+        steps = [*(calculation for _, calculation in worked), *rounded, f"({schedule.citation})"]
+        parts.append(FeePart(name or f"{PURPOSES[purpose]} fee", account, amount, " ".join(steps)))
+    return Quote(purpose, schedule, tuple(parts))

@@ -1,0 +1,1 @@
+"""Loading, validating, listing and amending rule packs."""

@@ -1,0 +1,147 @@
+"""Amending a pack. An amendment is a new version of a rule, so earlier events keep the old one."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from msgspec.structs import replace
+
+from erosiondesk import formatting
+from erosiondesk.law import events as ev
+from erosiondesk.law.events import ZERO
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.pack import (
+    Clock,
+    Forfeiture,
+    Gate,
+    Pack,
+    Provision,
+    Requirement,
+    Rule,
+    Trigger,
+)
+from erosiondesk.law.rules.readings import INFORMATION_REQUEST
+from erosiondesk.problems import Problem, Refused
+
+_ISSUE = ev.PermitIssued.kind
+_SURETY = Gate(
+    id=rule_ids.SURETY_ON_FILE, action=_ISSUE, summary="Every permit needs a surety.", off=True
+)
+#: Rules that an ordinance may lack, by table. They are listed as off, ready to be turned on.
+OPTIONAL: dict[str, Rule] = {
+    "clock": Clock(
+        id=rule_ids.DEEMED_APPROVAL,
+        title="Approval by silence",
+        owed_by="village",
+        summary="If the applicant hears no decision within {period}, the plan counts as approved.",
+        off=True,
+    ),
+    "gate": _SURETY,
+    "forfeiture": Forfeiture(
+        id=rule_ids.FORFEITURE,
+        min=ZERO,
+        max=ZERO,
+        summary="An offense brings a forfeiture in this range.",
+        off=True,
+    ),
+}
+#: What can be added: its table, and a blank to start from.
+NEW_RULES: dict[str, tuple[str, Rule]] = {
+    "A deadline between two events": (
+        "clock",
+        Clock(id="", title="", summary="", owed_by="village"),
+    ),
+    "A waiting period between two events": (
+        "clock",
+        Clock(id="", title="", summary="", owed_by="village", kind="wait"),
+    ),
+    "A ground for needing a permit": ("trigger", Trigger(id="", summary="")),
+    "An item of the checklist": ("requirement", Requirement(id="", summary="", group="")),
+    "A condition of every permit": ("permit_condition", Rule(id="", summary="")),
+    "A provision that can be violated": ("provision", Provision(id="", summary="", title="")),
+}
+_WRITE_OUT = Clock(
+    id=rule_ids.DEEMED_PERMIT,
+    title="Approved by silence: write out the permit",
+    kind="task",
+    owed_by="village",
+    starts_with=("deemed_approved",),
+    met_by=(_ISSUE,),
+    stopped_by=("final_stabilization", "permit_expired"),
+    summary="The applicant may already proceed. Writing the permit out gives them its conditions.",
+    source="office_policy",
+)
+
+
+def identity(rule: Rule) -> object:
+    """What its versions and variants share."""
+    return rule.id, rule.actions if isinstance(rule, Gate) else ()
+
+
+def amended(pack: Pack, table: str, old: Rule, new: Rule, since: date | None) -> Pack:
+    """With no date, `old` is mended as if it had always read so. A rule with no id is added."""
+    rules: list[Rule] = list(pack.rules_in(table))
+    if old not in rules:
+        new = replace(new, id=new.id or _free_id(rules, new), since=since or date.min)
+        rules.append(new)
+    elif since in (None, old.since):
+        rules[rules.index(old)] = new
+    elif since and new != old:
+        versions = [rule for rule in rules if identity(rule) == identity(old)]
+        if (latest := max(rule.since for rule in versions)) > min(since, old.since):
+            advice = "Amend that version or, if it is still to come, withdraw it."
+            raise Refused(
+                Problem(
+                    f"This rule has a version from {formatting.full_date(latest)}. {advice}",
+                    "since",
+                )
+            )
+        variants = (new if rule == old else rule for rule in versions if rule.since == old.since)
+        after_them = rules.index(versions[-1]) + 1
+        rules[after_them:after_them] = [replace(rule, since=since) for rule in variants]
+    changes: dict[str, Any] = {table: tuple(rules)}
+    return _with_what_it_needs(replace(pack, **changes), new)
+
+
+def withdrawn(pack: Pack, table: str, rule: Rule) -> Pack:
+    """Without that version, in any of its variants."""
+    version = identity(rule), rule.since
+    rest: dict[str, Any] = {
+        table: tuple(r for r in pack.rules_in(table) if (identity(r), r.since) != version)
+    }
+    return replace(pack, **rest)
+
+
+def _free_id(rules: list[Rule], new: Rule) -> str:
+    taken = {rule.id for rule in rules}
+    if not isinstance(new, Provision):
+        return next(f"own_{n}" for n in range(1, len(rules) + 2) if f"own_{n}" not in taken)
+    if not (label := new.cite.removeprefix("§").strip()) or label in taken:
+        raise Refused(Problem("A provision needs a citation that no other has.", "cite"))
+    return label
+
+
+def _with_what_it_needs(pack: Pack, rule: Rule) -> Pack:
+    known = set(map(identity, (*pack.gate, *pack.clock)))
+    gates = [gate for gate in _gates_for(rule) if identity(gate) not in known]
+    pack = replace(pack, gate=(*pack.gate, *gates))
+    if rule.id == rule_ids.DEEMED_APPROVAL and identity(_WRITE_OUT) not in known:
+        readings = tuple(dict.fromkeys([*pack.readings, INFORMATION_REQUEST.id]))
+        pack = replace(pack, clock=(*pack.clock, _WRITE_OUT), readings=readings)
+    return pack
+
+
+def _gates_for(rule: Rule) -> Iterator[Gate]:
+    cited: dict[str, Any] = {"cite": rule.cite, "source": rule.source}
+    if identity(rule) == identity(_SURETY) and rule.off:
+        summary = "The village made a surety a condition of this permit."
+        yield Gate(id=rule_ids.SURETY_IF_REQUIRED, action=_ISSUE, summary=summary, **cited)
+    if isinstance(rule, Clock) and rule.kind == "wait" and rule.period:
+        for action in rule.met_by:
+            yield Gate(
+                id=rule_ids.WAIT_OVER, action=action, summary="The wait comes first.", **cited
+            )
+            if rule.period.unit == "hours":
+                yield Gate(
+                    id=rule_ids.TIME_GIVEN, action=action, summary="The wait is in hours.", **cited
+                )

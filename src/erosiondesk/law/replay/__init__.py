@@ -1,0 +1,1 @@
+"""Replaying a case's timeline under the rules, to find its status and deadlines."""

@@ -1,0 +1,108 @@
+"""What the ordinance makes of a case, with the other result wherever a reading is unsettled."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from erosiondesk import formatting
+from erosiondesk.law.deadlines.deadlines import NEVER, Deadline, OtherResult, Outcome
+from erosiondesk.law.events import Event
+from erosiondesk.law.replay.replay import ReplayResult, ReplayStep, replay
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.readings import Reading
+from erosiondesk.law.rules.rules import Rules
+from erosiondesk.law.site import Site
+from erosiondesk.law.status import PENDING, Status
+
+
+class Assessment(Struct, frozen=True):
+    result: ReplayResult
+    #: The course under the other choice of each unsettled reading that bore on the case.
+    others: Sequence[tuple[Reading, ReplayResult]]
+    #: The course's deadlines, then the village's that run only on another reading.
+    deadlines: Sequence[Deadline]
+
+    def open_deadlines(self, on: date) -> list[Deadline]:
+        return sorted((d for d in self.deadlines if d.is_open(on)), key=lambda d: d.warn_on)
+
+    def latest(self, on: date) -> dict[str, Deadline]:
+        """The latest occurrence of each deadline that had started by then, met or not."""
+        started = (d for d in self.result.deadlines if d.opens <= on)
+        return {d.clock.id: d for d in started if d.clock.is_dated}
+
+    def overdue(self, now: date) -> list[str]:
+        return sorted({d.clock.id for d in self.result.deadlines if d.is_overdue(now)})
+
+    def other_statuses(self, on: date) -> Iterator[tuple[Reading, Status]]:
+        for reading, other in self.others:
+            if (status := other.summary_on(on).status) is not self.result.summary_on(on).status:
+                yield reading, status
+
+
+def assess(site: Site, events: Sequence[Event], rules: Rules) -> Assessment:
+    result = replay(site, events, rules, rules.choices)
+    others = [
+        (reading, replay(site, events, rules, rules.choices | {reading.id: reading.other}))
+        for reading in rules.unsettled
+        if reading.id in result.consulted
+    ]
+    deadlines = list(result.deadlines)
+    for reading, other in others:
+        for deadline in result.deadlines:
+            _note_other_date(deadline, reading, other)
+        for step in result.steps:
+            _note_other_verdict(step, reading, other)
+        deadlines += _only_on_other_reading(result, reading, other)
+    return Assessment(result, others, deadlines)
+
+
+def other_reading(reading: Reading) -> str:
+    return f"On the other reading ({formatting.lower_first(reading.choices[reading.other])})"
+
+
+def _note_other_date(deadline: Deadline, reading: Reading, other: ReplayResult) -> None:
+    if not deadline.clock.is_dated or deadline.other:
+        return
+    series = [d for d in other.deadlines if d.key == deadline.key and d.opens <= deadline.opens]
+    twins = [d for d in series if d.trigger == deadline.trigger] or series
+    if twins and twins[-1].due != deadline.due:
+        deadline.other = OtherResult(reading, twins[-1].due)
+
+
+def _note_other_verdict(step: ReplayStep, reading: Reading, other: ReplayResult) -> None:
+    if not (twin := other.step_of(step.event.order)):
+        return
+    if not step.refusals:
+        step.warnings += tuple(
+            replace(problem, message=f"{other_reading(reading)}: {problem.message}")
+            for problem in twin.refusals
+        )
+    allowed = f" {other_reading(reading)}, this is allowed."
+    step.refusals = tuple(
+        problem if twin.refusals else replace(problem, message=problem.message + allowed)
+        for problem in step.refusals
+    )
+
+
+def _only_on_other_reading(
+    result: ReplayResult, reading: Reading, other: ReplayResult
+) -> Iterator[Deadline]:
+    """The stretches in which the village owes something on the other reading alone."""
+    for deadline in other.deadlines:
+        if deadline.clock.owed_by != "village" or deadline.clock.kind != "deadline":
+            continue
+        if deadline.clock.id == rule_ids.REVIEW_DECISION:
+            continue  # It runs alike on both, until one of them approves by silence.
+        spans = [(d.opens, d.closes) for d in result.deadlines if d.key == deadline.key]
+        opens, ends = deadline.opens, deadline.closes
+        if deadline.outcome is Outcome.LAPSED and result.summary_on(ends).status in PENDING:
+            # The plan may now stand approved, which matters until the review is over either way.
+            later = (s for s in result.steps if s.event.on > ends)
+            ends = next((s.event.on for s in later if s.summary.status not in PENDING), NEVER)
+        for covered_from, covered_until in [*spans, (ends, ends)]:
+            closes = min(covered_from, ends)
+            if opens < closes:
+                yield replace(deadline, opens=opens, closes=closes, outcome=None, only_if=reading)
+            opens = max(opens, covered_until)

@@ -1,0 +1,33 @@
+"""The checks that a pack's gates can name. Each returns what is wrong, or None."""
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.replay.gates import enforcement, permits
+from erosiondesk.law.replay.gates.checks import CHECKS, FIELDS, GateInput
+from erosiondesk.law.replay.state import ReplayState
+from erosiondesk.law.rules.conditions import CONDITIONS
+from erosiondesk.problems import Problem
+
+__all__ = [
+    "CHECKS",
+    "enforcement",
+    "objections",
+    "permits",
+]
+
+
+Problems = tuple[Problem, ...]
+
+
+def objections(event: ev.Event, state: ReplayState) -> tuple[Problems, Problems]:
+    """The refusals, and the warnings."""
+    permit = state.permit
+    if permit.deemed_on and isinstance(event, ev.PermitIssued):
+        return (), ()  # The applicant may already proceed; writing the permit out needs no more.
+    refusals: list[Problem] = []
+    warnings: list[Problem] = []
+    for gate in permit.clocks.rules.gates(event.kind, event.on):
+        applies = CONDITIONS[gate.when].holds(permit.clocks.situation(event), gate.limit)
+        if applies and (fault := CHECKS[gate.id](GateInput(event, state, gate))):
+            problem = Problem(f"{fault} {gate.wording}", FIELDS[gate.id], gate.citation)
+            (warnings if gate.warn_only else refusals).append(problem)
+    return tuple(refusals), tuple(warnings)

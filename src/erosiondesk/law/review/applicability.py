@@ -1,0 +1,101 @@
+"""Who needs a permit: yes, no or unknown, with every reason and its citation."""
+
+from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from erosiondesk import formatting
+from erosiondesk.fields import specs_of
+from erosiondesk.law.rules.conditions import CONDITIONS, Situation
+from erosiondesk.law.rules.figures import Figures
+from erosiondesk.law.rules.pack import Pack, Rule, Trigger, in_force
+from erosiondesk.law.rules.rules import Rules
+from erosiondesk.law.site import Site
+
+_FARMING = "Farming, gardens and tree harvest do not count"
+
+
+class Ground(Struct, frozen=True):
+    """One trigger or exemption, as it stands for a site."""
+
+    text: str
+    citation: str
+    is_exemption: bool
+    holds: bool | None
+    #: The fact or figure that is missing; or why a trigger does not count.
+    note: str = ""
+
+    @property
+    def verdict(self) -> str:
+        if self.holds is None:
+            return "Unknown"
+        return ("Exempt" if self.is_exemption else "Applies") if self.holds else "No"
+
+    def __str__(self) -> str:
+        return " ".join(
+            filter(
+                None,
+                [
+                    f"{self.verdict}: {self.text}",
+                    self.note and f"{self.note}.",
+                    f"({self.citation})",
+                ],
+            )
+        )
+
+
+class Applicability(Struct, frozen=True):
+    answer: str  # a key of `events.ANSWERS`
+    #: What decides it: the exemptions or triggers that hold, or else those that are unknown.
+    grounds: list[Ground]
+    every_ground: list[Ground]
+
+
+def determine(rules: Rules, site: Site, on: date) -> Applicability:
+    figures = rules.figures_on(on)
+    triggers = [_ground(rule, figures, site) for rule in in_force(rules.pack.trigger, on)]
+    exemptions = [_ground(rule, figures, site) for rule in in_force(rules.pack.exemption, on)]
+    every = [*triggers, *exemptions]
+    if exempt := [ground for ground in exemptions if ground.holds]:
+        return Applicability("no", exempt, every)
+    if triggers and all(ground.holds is False for ground in triggers):
+        return Applicability("no", triggers, every)
+    applying = [ground for ground in triggers if ground.holds]
+    unknown = [ground for ground in (exemptions if applying else every) if ground.holds is None]
+    return (
+        Applicability("unknown", unknown, every)
+        if unknown or not applying
+        else Applicability("yes", applying, every)
+    )
+
+
+def facts_asked(pack: Pack) -> list[str]:
+    """The fields of a site that decide whether it needs a permit, in their declared order."""
+    named = [rule.when for rule in (*pack.trigger, *pack.exemption)] + [
+        t.unless for t in pack.trigger
+    ]
+    read = {fact for name in named for fact in CONDITIONS[name].facts}
+    return [name for name in specs_of(Site) if name in read]
+
+
+def _ground(rule: Rule, figures: Figures, site: Site) -> Ground:
+    at, condition, is_exemption = (
+        Situation(site),
+        CONDITIONS[rule.when],
+        not isinstance(rule, Trigger),
+    )
+    if rule.figure:
+        if (figure := getattr(figures, rule.figure)) is None:
+            text = rule.summary.replace("{limit} sq ft", "the village's threshold")
+            note = f"“{specs_of(Figures)[rule.figure].label}” is not set in Settings"
+            return Ground(text, rule.citation, is_exemption, None, note)
+        rule = replace(rule, limit=figure)
+    if isinstance(rule, Trigger) and rule.unless and CONDITIONS[rule.unless].holds(at, None):
+        return Ground(
+            rule.wording, rule.citation, False, False, _FARMING * (rule.unless == "only_farming")
+        )
+    holds = condition.holds(at, rule.limit)
+    missing = [formatting.lower_first(specs_of(Site)[fact].label) for fact in condition.facts[:1]]
+    note = f"Missing: {missing[0]}" if holds is None and missing else ""
+    return Ground(rule.wording, rule.citation, is_exemption, holds, note)

@@ -1,0 +1,122 @@
+"""A round of plan review: the checklist, the reviewer's marks, and what carries over."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from erosiondesk.law.deadlines.deadlines import Deadline
+from erosiondesk.law.replay.assessment import Assessment
+from erosiondesk.law.review.plan_checks import PLAN_CHECKS, ChecklistMark, PlanFigures, Verdict
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.conditions import CONDITIONS, Situation
+from erosiondesk.law.rules.pack import PlanKind, Requirement, in_force
+from erosiondesk.law.rules.rules import Rules
+from erosiondesk.law.site import Site
+
+_NOT_HERE = Verdict("not_applicable", "It does not apply to this site.")
+
+
+class Marking(Struct, frozen=True, omit_defaults=True):
+    """What the reviewer entered for one item in one round."""
+
+    mark: ChecklistMark | None = None
+    comment: str = ""
+    figures: PlanFigures = field(default_factory=PlanFigures)
+
+
+class ChecklistItem(Struct, frozen=True):
+    requirement: Requirement
+    marking: Marking
+    verdict: Verdict
+    #: As it stood at the end of the round before.
+    earlier: "ChecklistItem | None"
+    is_carried_over: bool
+
+    @property
+    def mark(self) -> ChecklistMark | None:
+        """Figures outweigh a mark, but the reviewer may always find more wrong than they show."""
+        return (
+            "not_met" if self.marking.mark == "not_met" else self.verdict.mark or self.marking.mark
+        )
+
+    @property
+    def failing(self) -> "ChecklistItem | None":
+        """This item if it is not met; or the earlier one that was not, until this is marked."""
+        if self.mark is None and self.earlier:
+            return self.earlier.failing
+        return self if self.mark == "not_met" else None
+
+    @property
+    def remarks(self) -> str:
+        return " ".join(filter(None, [self.verdict.calculation, self.marking.comment]))
+
+
+class ReviewRound(Struct, frozen=True):
+    """Each complete application, and each answer to a request, opens one."""
+
+    number: int
+    review: Deadline
+    plan: PlanKind | None
+    items: Sequence[ChecklistItem]
+
+    @property
+    def key(self) -> int:
+        return self.review.trigger.order
+
+    @property
+    def unmet(self) -> list[ChecklistItem]:
+        return [failing for item in self.items if (failing := item.failing)]
+
+    @property
+    def reasons(self) -> str:
+        """The unmet items, as a disapproval or a request lists them."""
+        return "\n".join(
+            " ".join(
+                filter(
+                    None, [f"{n}. {i.requirement.wording}", i.remarks, f"({i.requirement.cite})"]
+                )
+            )
+            for n, i in enumerate(self.unmet, 1)
+        )
+
+
+def rounds(
+    rules: Rules, site: Site, assessment: Assessment, marked: Mapping[tuple[int, str], Marking]
+) -> list[ReviewRound]:
+    found: list[ReviewRound] = []
+    for review in (
+        d for d in assessment.result.deadlines if d.clock.id == rule_ids.REVIEW_DECISION
+    ):
+        earlier = {item.requirement.id: item for item in found[-1].items} if found else {}
+        rule = rules.plan(site, review.opens)
+        plan = rule.plan if rule else None
+        # While the kind of plan is unknown, only what every plan needs can be checked.
+        listed = [
+            r
+            for r in in_force(rules.pack.requirement, review.opens)
+            if plan in r.plans or len(r.plans) > 1
+        ]
+        items = [
+            _item(r, site, marked.get((review.trigger.order, r.id)), earlier.get(r.id))
+            for r in listed
+        ]
+        found.append(ReviewRound(len(found) + 1, review, plan, items))
+    return found
+
+
+def _item(
+    requirement: Requirement, site: Site, own: Marking | None, earlier: ChecklistItem | None
+) -> ChecklistItem:
+    carries = own is None and earlier is not None and earlier.mark in ("met", "not_applicable")
+    marking = earlier.marking if carries and earlier else own or Marking()
+    verdict = Verdict()
+    if not CONDITIONS[requirement.when].holds(Situation(site), requirement.limit):
+        verdict = _NOT_HERE
+    elif requirement.check:
+        figures = marking.figures
+        if figures.slope_percent is None:
+            figures = replace(figures, slope_percent=site.slope_percent)
+        verdict = PLAN_CHECKS[requirement.check].calculate(figures, requirement.limit or Decimal(0))
+    return ChecklistItem(requirement, marking, verdict, earlier, carries)

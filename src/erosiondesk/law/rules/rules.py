@@ -1,0 +1,173 @@
+"""The rules of one office: its ordinance, and what the ordinance leaves to the village."""
+
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from erosiondesk.law.calendar import counting
+from erosiondesk.law.calendar.calendar import Calendar
+from erosiondesk.law.calendar.counting import CountedPeriod, Period, StateRule
+from erosiondesk.law.events import PermitIssued, Rain
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.conditions import Situation, first_that_fits
+from erosiondesk.law.rules.figures import Figures, PastFigures
+from erosiondesk.law.rules.pack import (
+    Clock,
+    Forfeiture,
+    Gate,
+    Pack,
+    PlanRule,
+    Provision,
+    Rule,
+    in_force,
+)
+from erosiondesk.law.rules.readings import READINGS, Reading, Ruling
+from erosiondesk.law.site import Site
+
+_MOST_REMEMBERED = 4096
+
+
+def label_key(label: str) -> str:
+    """The label "§ 250-9A" is "250-9a"."""
+    return "".join(label.replace("§", "").casefold().split())
+
+
+class Rules(Struct, frozen=True, dict=True):
+    pack: Pack
+    calendar: Calendar = field(default_factory=Calendar)
+    rulings: dict[str, Ruling] = field(default_factory=dict)
+    figures: Figures = field(default_factory=Figures)
+    #: The village's rains of `least_storm` or more, oldest first.
+    storms: tuple[Rain, ...] = ()
+    past_figures: tuple[PastFigures, ...] = ()  # oldest first
+
+    @cached_property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.pack.time_zone)
+
+    @cached_property
+    def choices(self) -> dict[str, str]:
+        """The choice that applies for every reading: the office's, else the default."""
+        defaults = {name: reading.default for name, reading in READINGS.items()}
+        return defaults | {name: ruling.choice for name, ruling in self.rulings.items()}
+
+    @cached_property
+    def unsettled(self) -> list[Reading]:
+        return [READINGS[name] for name in self.pack.readings if name not in self.rulings]
+
+    @cached_property
+    def state_clocks(self) -> dict[str, str]:
+        return {clock.id: clock.during for clock in self.pack.clock if clock.during}
+
+    @cached_property
+    def count(self) -> Callable[[date, Period, StateRule], CountedPeriod]:
+        """A period counted on this calendar. Cases start on the same days, so it remembers."""
+        calendar, zone = self.calendar, self.zone
+
+        @lru_cache(maxsize=_MOST_REMEMBERED, typed=True)
+        def count(start: date, period: Period, state_rule: StateRule) -> CountedPeriod:
+            return counting.count(start, period, calendar, zone, state_rule)
+
+        return count
+
+    def surety_is_mandatory(self, on: date) -> bool:
+        return any(gate.id == rule_ids.SURETY_ON_FILE for gate in self.gates(PermitIssued.kind, on))
+
+    def figures_on(self, day: date) -> Figures:
+        return next((past.figures for past in self.past_figures if day < past.until), self.figures)
+
+    def forfeiture(self, day: date) -> Forfeiture | None:
+        """The range for an offense on that day: the pack's, or else the one the office set."""
+        if rule := next(in_force(self.pack.forfeiture, day), None):
+            return rule
+        set_ = self.figures_on(day)
+        if set_.forfeiture_min is None or set_.forfeiture_max is None or not set_.forfeiture_per:
+            return None
+        return Forfeiture(
+            id=rule_ids.FORFEITURE,
+            summary="The range is the one that the office entered.",
+            cite=next((f.cite for f in self.pack.open_figure if f.id == "forfeiture_min"), ""),
+            min=set_.forfeiture_min,
+            max=set_.forfeiture_max,
+            each_day=set_.forfeiture_per == "day",
+        )
+
+    def provision(self, label: str) -> Provision | None:
+        known = (p for p in reversed(self.pack.provision) if label_key(p.id) == label_key(label))
+        return next(known, None)
+
+    def provision_name(self, label: str) -> str:
+        provision = self.provision(label)
+        return f"{provision.title} ({provision.id})" if provision else label
+
+    def for_case(self, case_id: int) -> "Rules":
+        closures = [each for each in self.calendar.closures if case_id not in each.spares]
+        if len(closures) == len(self.calendar.closures):
+            return self
+        return replace(self, calendar=self.calendar.with_closures(closures))
+
+    def clock(self, clock_id: str, at: Situation, on: date) -> tuple[Clock | None, bool]:
+        """The clock as it stood on that day for that site, and whether a fact was missing."""
+        clock, unsure = first_that_fits(self._clocks_in_force(clock_id, on), at)
+        if clock and clock.figure:
+            days = getattr(self.figures_on(on), clock.figure)
+            return (replace(clock, period=Period(int(days), "days")) if days else None), unsure
+        return clock, unsure
+
+    @cached_property
+    def least_storm(self) -> Decimal | None:
+        """The inches of rain that call for an inspection."""
+        limits = (clock.limit for clock in self.pack.clock if Rain.kind in clock.starts_with)
+        return min((limit for limit in limits if limit is not None), default=None)
+
+    def is_office_window(self, clock_id: str) -> bool:
+        """Whether it is a window whose length the office sets."""
+        return any(c.kind == "window" and c.figure for c in self._versions.get(clock_id, ()))
+
+    def clocks_started_by(self, kind: str) -> list[str]:
+        return self._started_by.get(kind, [])
+
+    def gates(self, kind: str, on: date) -> list[Gate]:
+        return list(in_force(self._gates[kind], on)) if kind in self._gates else []
+
+    def permit_conditions(self, issued: date) -> list[Rule]:
+        return list(in_force(self.pack.permit_condition, issued))
+
+    def plan(self, site: Site, on: date) -> PlanRule | None:
+        """The kind of plan the site files; None while a fact that decides it is unknown."""
+        rule, unsure = first_that_fits(in_force(self.pack.plan, on), Situation(site))
+        return None if unsure else rule
+
+    @cached_property
+    def _gates(self) -> dict[str, list[Gate]]:
+        kinds = {kind for gate in self.pack.gate for kind in gate.actions}
+        return {kind: [gate for gate in self.pack.gate if kind in gate.actions] for kind in kinds}
+
+    @cached_property
+    def _versions(self) -> dict[str, list[Clock]]:
+        versions: dict[str, list[Clock]] = {}
+        for clock in self.pack.clock:
+            versions.setdefault(clock.id, []).append(clock)
+        return versions
+
+    @cached_property
+    def _clocks_in_force(self) -> Callable[[str, date], list[Clock]]:
+        versions = self._versions
+
+        @lru_cache(maxsize=_MOST_REMEMBERED)
+        def on_the_day(clock_id: str, on: date) -> list[Clock]:
+            return list(in_force(versions.get(clock_id, ()), on))
+
+        return on_the_day
+
+    @cached_property
+    def _started_by(self) -> dict[str, list[str]]:
+        started: dict[str, list[str]] = {}
+        for kind, name in dict.fromkeys((k, c.id) for c in self.pack.clock for k in c.starts_with):
+            started.setdefault(kind, []).append(name)
+        return started

@@ -1,0 +1,1 @@
+"""What is due across all cases: Today, the calendar and reminders."""

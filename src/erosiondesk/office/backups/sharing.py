@@ -1,0 +1,96 @@
+"""Moving an office to a server, and who may do what in it."""
+
+import dataclasses
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from erosiondesk import secret_store
+from erosiondesk.atomic_files import set_aside
+from erosiondesk.office.backups import backup_folder
+from erosiondesk.office.core import settings
+from erosiondesk.office.core.change import Progress, no_progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import READER, STAFF_ROLES
+from erosiondesk.office_location import Server
+from erosiondesk.problems import Problem, Refused
+from erosiondesk.store import copying, engine, server
+
+SHORTEST_PASSWORD = 10
+
+
+def copy_to_server(file: Path, place: Server, progress: Progress = no_progress) -> None:
+    """All of it, read back and compared, or none of it. The file cannot change meanwhile."""
+    with engine.once(file, writes=True) as source, engine.once(place, writes=True) as target:
+        copying.onto_server(source, target, place, progress)
+        server.grant(target, _may_write(settings.load(target, None).staff))
+
+
+def move_to_server(desk: Desk, place: Server, progress: Progress = no_progress) -> Path:
+    """The file is set aside, so that nobody goes on working in it. Returns where it now is."""
+    file = desk.location
+    assert isinstance(file, Path)
+    with desk.change("Move the office to a server") as change:
+        change.require_clerk("move the office")
+    copy_to_server(file, place, progress)
+    desk.close()
+    with suppress(Refused):
+        backup_folder.write_status(
+            place, replace(backup_folder.read_status(file), last_change=0)
+        )  # The second place stays.
+    with suppress(OSError):  # Another program has it open, but the move itself is done.
+        return set_aside(file, "moved to the server") or file
+    return file
+
+
+def renew_grants(desk: Desk) -> None:
+    """An upgrade may have added tables."""
+    with engine.once(desk.location, writes=True) as db:
+        server.grant(db, _may_write(desk.settings.staff))
+
+
+def set_role(desk: Desk, name: str, role: str | None, password: str | None = None) -> None:
+    """On a server it makes the login too. With no role, the person can no longer open it there."""
+    with desk.change("Change who may use the office") as change:
+        change.require_clerk("change who may use the office")
+        if name.casefold() == desk.user.casefold():
+            raise Refused(Problem("You cannot change your own role.", "name"))
+        if isinstance(desk.location, Server):
+            _check_login(
+                name, password, is_new=bool(role) and not server.has_login(change.db, name)
+            )
+            server.grant(change.db, {})  # Only the owner gets past this.
+            if role and password:
+                server.set_password(change.db, name, password)
+            server.grant(change.db, _may_write({name: role}))
+        was = change.settings.staff
+        staff = {n: r for n, r in (was | {name: role}).items() if r}
+        change.settings = settings.save(change.db, replace(change.settings, staff=staff))
+        before, after = ({name: STAFF_ROLES[s[name]]} if name in s else {} for s in (was, staff))
+        change.audit(None, before, after, "A password was set." if password else "")
+
+
+def change_password(desk: Desk, password: str) -> None:
+    """One's own, which a read-only login may change too."""
+    _check_login(desk.user, password, is_new=False)
+    with engine.once(desk.location, writes=True) as db:
+        server.set_password(db, desk.user, password)
+    assert isinstance(desk.location, Server)
+    secret_store.keep(str(desk.location), password)
+    desk.reconnect(dataclasses.replace(desk.location, password=password))
+
+
+def _check_login(name: str, password: str | None, *, is_new: bool) -> None:
+    if is_new and (
+        not re.fullmatch(r"[a-z][a-z0-9_.]{0,39}", name) or re.match("pg_|public$|none$", name)
+    ):
+        raise Refused(Problem("Make the login of small letters and digits, such as pat.", "name"))
+    if (is_new or password is not None) and len(password or "") < SHORTEST_PASSWORD:
+        raise Refused(Problem(f"Use at least {SHORTEST_PASSWORD} characters.", "password"))
+
+
+def _may_write(staff: Mapping[str, str | None]) -> dict[str, bool | None]:
+    return {name: role != READER if role else None for name, role in staff.items()}

@@ -1,0 +1,43 @@
+"""Board packets as they were presented. Later corrections leave them as they are."""
+
+from datetime import date
+
+from msgspec import Struct
+from sqlalchemy import insert, select
+
+from erosiondesk import formatting
+from erosiondesk.office.core import blobs
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.store.tables import packets
+
+
+class SavedPacket(Struct, frozen=True):
+    id: int
+    meeting: date
+    first_day: date
+    last_day: date
+    workbook: str
+    pdf: str
+    kept_by: str
+
+
+def keep(desk: Desk, meeting: date, first: date, last: date, workbook: bytes, pdf: bytes) -> None:
+    with desk.change("Keep a board packet") as change:
+        files = {
+            "workbook": blobs.store_bytes(change, workbook),
+            "pdf": blobs.store_bytes(change, pdf),
+        }
+        days = {"meeting": meeting, "first_day": first, "last_day": last}
+        change.db.execute(insert(packets).values(**files, **days, kept_by=change.user))
+        change.audit(
+            None,
+            {},
+            {"Meeting": formatting.full_date(meeting), "Period": formatting.period(first, last)},
+        )
+
+
+def kept(desk: Desk) -> list[SavedPacket]:
+    """The latest meeting first."""
+    with desk.read() as db:
+        rows = db.execute(select(packets).order_by(packets.c.meeting.desc(), packets.c.id.desc()))
+        return [SavedPacket(**row) for row in rows.mappings()]

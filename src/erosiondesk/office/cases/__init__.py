@@ -1,0 +1,1 @@
+"""Case work: applications, the timeline, plan reviews, inspections and documents."""

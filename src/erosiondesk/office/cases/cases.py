@@ -1,0 +1,205 @@
+"""Opening a case, editing its particulars, and looking one up."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import CompoundSelect, Connection, delete, select, union, update
+
+from erosiondesk.fields import validate
+from erosiondesk.law import events as ev
+from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
+from erosiondesk.law.replay.assessment import assess
+from erosiondesk.law.status import ENDED
+from erosiondesk.office.cases import timeline
+from erosiondesk.office.core import keys, numbering, parties, records
+from erosiondesk.office.core.change import CaseVersion, Change
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.core.settings import as_json
+from erosiondesk.problems import Problem, refuse_if_any
+from erosiondesk.store import tables as t
+from erosiondesk.store.batches import insert_many
+
+
+class NewCase(Struct, frozen=True):
+    details: CaseDetails
+    events: Sequence[ev.Event]
+    extra: Mapping[str, str] = {}
+    form_token: str | None = None
+
+
+def get(desk: Desk, case_id: int) -> Case:
+    with desk.read() as db:
+        return records.get(db, desk.rules, case_id)
+
+
+def open_case(
+    desk: Desk,
+    details: CaseDetails,
+    events: Sequence[ev.Event],
+    form_token: str | None = None,
+    year: int | None = None,
+    action: str = "Take an application",
+) -> int:
+    """Open a case with its first events. Sent twice with one token, it is opened once."""
+    with desk.change(action) as change:
+        if case_id := change.already_saved(t.cases, form_token):
+            return case_id
+        details, village = tidied(details), change.settings.village
+        if not details.number and village.numbering == "by_year":
+            year = year or min((event.on for event in events), default=change.today).year
+            number = numbering.next_in(change.db, t.cases, village.prefix, year, digits=3)
+            details = replace(details, number=number)
+        in_events = [p for event in events for p in timeline.problems(event, change.today)]
+        refuse_if_any(dict.fromkeys([*_problems(change.db, details, None), *in_events]))
+        [case_id] = add_many(change, [NewCase(details, events, form_token=form_token)])
+        if owner := details.parties.get("owner"):
+            parties.supply_address(desk, owner)
+        return case_id
+
+
+def edit(desk: Desk, case: CaseVersion, details: CaseDetails) -> None:
+    details = tidied(details)
+    with desk.change("Edit the case's details") as change:
+        before = records.load_for_update(change, case).details
+        refuse_if_any(_problems(change.db, details, case.id))
+        overwrite(change, case.id, details)
+        change.audit(case.id, before.in_words(), get(desk, case.id).details.in_words())
+
+
+def overwrite(change: Change, case_id: int, details: CaseDetails, **columns: Any) -> None:
+    row = _row(details, **columns)
+    change.db.execute(update(t.cases).where(t.cases.c.id == case_id).values(row))
+    for links in (t.case_parcels, t.case_parties):
+        change.db.execute(delete(links).where(links.c.case_id == case_id))
+    _link(change, {case_id: details})
+
+
+def preview(
+    desk: Desk, case: Case | None, details: CaseDetails, events: Sequence[ev.Event] = ()
+) -> list[Consequence]:
+    """The deadlines that a new case would start, or that editing a case's facts would move."""
+    before = case.assessment if case else assess(details.site, [], desk.rules)
+    after = assess(details.site, case.events if case else _numbered(events), desk.rules)
+    return consequences_of(before, after, desk.today)
+
+
+def by_number(desk: Desk, number: str) -> Case | None:
+    with desk.read() as db:
+        found = db.scalar(
+            select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(number))
+        )
+        return records.get(db, desk.rules, found) if found else None
+
+
+def next_number(desk: Desk, on: date) -> str | None:
+    """The number that an application of that date would get, if the office's run by year."""
+    with desk.read() as db:
+        village = desk.settings.village
+        if village.numbering != "by_year":
+            return None
+        return numbering.next_in(db, t.cases, village.prefix, on.year, digits=3)
+
+
+def at_same_site(details: CaseDetails) -> CompoundSelect[int]:
+    """Selects the ids of the cases on the same parcel or at the same address."""
+    parcel_keys = [keys.key(parcel) for parcel in details.parcels]
+    on_parcel = select(t.case_parcels.c.case_id).join(t.parcels)
+    address = list(filter(None, [keys.address_key(details.address)]))
+    return union(
+        on_parcel.where(t.parcels.c.loose_key.in_(parcel_keys)),
+        select(t.cases.c.id).where(t.cases.c.address_key.in_(address)),
+    )
+
+
+def likely_duplicates(desk: Desk, details: CaseDetails) -> list[Case]:
+    """Cases at the same site that are not closed or withdrawn."""
+    same_site = select(t.cases.c.id).where(t.cases.c.id.in_(at_same_site(details)))
+    newest = same_site.order_by(t.cases.c.id.desc()).limit(20)
+    with desk.read() as db:
+        found = list(records.load(db, desk.rules, db.scalars(newest).all()))
+    return [
+        c for c in found[::-1] if c.assessment.result.summary_on(desk.today).status not in ENDED
+    ]
+
+
+def add_many(change: Change, new: Sequence[NewCase]) -> list[int]:
+    """Add cases that have already been validated, and return their ids in the same order."""
+    rows = [
+        _row(n.details, version=1, extra=as_json(n.extra), form_token=n.form_token) for n in new
+    ]
+    by_id = dict(zip(change.add_rows(t.cases, rows), new, strict=True))
+    _link(change, {case_id: case.details for case_id, case in by_id.items()})
+    events = [(i, event) for i, case in by_id.items() for event in _numbered(case.events)]
+    timeline.add_rows(change, events)
+    for case_id, case in by_id.items():
+        change.audit(case_id, {}, case.details.in_words())
+        for event in case.events:
+            change.audit(case_id, {}, timeline.in_words(event))
+    change.touched.update(by_id)
+    return list(by_id)
+
+
+def tidied(p: CaseDetails) -> CaseDetails:
+    return CaseDetails(
+        number=keys.tidy(p.number),
+        name=keys.tidy(p.name),
+        address=keys.tidy(p.address),
+        description=keys.tidy(p.description),
+        parcels=tuple(dict.fromkeys(keys.tidy(parcel) for parcel in p.parcels if keys.key(parcel))),
+        site=p.site,
+        parties={role: party for role, party in p.parties.items() if party.name.strip()},
+    )
+
+
+def _numbered(events: Sequence[ev.Event]) -> list[ev.Event]:
+    return [replace(event, order=order) for order, event in enumerate(events, 1)]
+
+
+def _problems(db: Connection, p: CaseDetails, case_id: int | None) -> Iterator[Problem]:
+    for record in (p, p.site, *p.parties.values()):
+        yield from validate(record)
+    if not keys.number_key(p.number):
+        yield Problem("Give the permit number.", "number")
+    holder = db.scalar(
+        select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(p.number))
+    )
+    if holder not in (None, case_id):
+        yield Problem(f"{p.number} is already another case's number.", "number")
+    if case_id is None and not (p.address or p.parcels or p.name or p.parties):
+        yield Problem("Give an address, a parcel or a name to find it by.", "address")
+
+
+def _row(p: CaseDetails, **more: Any) -> dict[str, Any]:
+    return {
+        "number": p.number,
+        "number_key": keys.number_key(p.number),
+        "name": p.name,
+        "address": p.address,
+        "address_key": keys.address_key(p.address),
+        "description": p.description,
+        "site": as_json(p.site),
+        **more,
+    }
+
+
+def _link(change: Change, by_case: Mapping[int, CaseDetails]) -> None:
+    """Link each case to its parcels and parties, adding any that are not on file yet."""
+    rows = {n: {"key": n, "loose_key": keys.key(n)} for p in by_case.values() for n in p.parcels}
+    parcel_ids = change.find_or_add(t.parcels, rows)
+    people = parties.put_on_file(change, [x for p in by_case.values() for x in p.parties.values()])
+    to_parcels = [
+        {"case_id": case_id, "parcel_id": parcel_ids[number], "position": position}
+        for case_id, p in by_case.items()
+        for position, number in enumerate(p.parcels)
+    ]
+    to_parties = [
+        {"case_id": case_id, "role": role, "party_id": people[party.name].id}
+        for case_id, p in by_case.items()
+        for role, party in p.parties.items()
+    ]
+    for table, links in ((t.case_parcels, to_parcels), (t.case_parties, to_parties)):
+        insert_many(change.db, table, links)

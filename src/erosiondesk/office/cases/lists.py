@@ -1,0 +1,132 @@
+"""The office's lists of permits and of people."""
+
+from collections.abc import Collection
+from datetime import date
+from functools import reduce
+from itertools import pairwise
+from operator import add
+from typing import Any
+
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, Select, case, distinct, func, or_, select
+
+from erosiondesk.fields import FieldType
+from erosiondesk.law.status import Status
+from erosiondesk.office.core import keys, parties
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import STOPPED, Column, Listing, ListingField
+from erosiondesk.store import tables as t
+
+_ROWS = t.case_rows.c
+_MOST_WORDS_RANKED = 8
+#: What a list calls a site: its address, or else its project name, or else its parcels.
+SITE_NAME = func.coalesce(
+    func.nullif(_ROWS.address, ""), func.nullif(_ROWS.name, ""), _ROWS.parcels
+)
+_PERMIT_FIELDS = (
+    ListingField(Column("Permit number", width=14), _ROWS.number, _ROWS.number_order),
+    ListingField(
+        Column("Project", width=18, elastic=True, shown=False), _ROWS.name, _ROWS.name_order
+    ),
+    ListingField(
+        Column("Applicant", width=24, elastic=True), _ROWS.applicant, _ROWS.applicant_order
+    ),
+    ListingField(
+        Column("Owner", width=24, elastic=True, shown=False), _ROWS.owner, _ROWS.owner_order
+    ),
+    ListingField(
+        Column("Address", width=19, elastic=True),
+        _ROWS.address,
+        _ROWS.address_order,
+        case_id=_ROWS.case_id,
+    ),
+    ListingField(Column("Parcel", width=19), _ROWS.parcels),
+    ListingField(Column("Area (sq ft)", FieldType.NUMBER, 12, shown=False), _ROWS.sq_ft),
+    ListingField(Column("Applied", FieldType.DATE, 13), _ROWS.applied),
+    ListingField(Column("Issued", FieldType.DATE, 13), _ROWS.issued),
+    ListingField(Column("Expires", FieldType.DATE, 13), _ROWS.expires),
+    ListingField(
+        Column("Status", width=18), _ROWS.status, (_ROWS.status, _ROWS.until, _ROWS.since), Status
+    ),
+    ListingField(Column("Fee", FieldType.MONEY, 11, summed=True), _ROWS.fee),
+    ListingField(
+        Column("Stop-work order", shown=False),
+        _ROWS.case_id.in_(STOPPED),
+        convert=lambda is_so: "In force" if is_so else "",
+    ),
+)
+
+
+def permits(
+    desk: Desk, search: str = "", statuses: Collection[Status] = (), year: int | None = None
+) -> Listing:
+    """`year` is the year of the application or, where that is not known, of issue."""
+    ids = select(_ROWS.case_id)
+    if search.strip():  # first, since it rules out the most
+        for term in keys.search_terms(search) or ["?"]:
+            ids = ids.where(or_(*(_ROWS.words.like(f"%{each}%") for each in keys.spellings(term))))
+    ids = ids.where(t.case_row_on(desk.today))
+    if statuses:
+        ids = ids.where(_ROWS.status.in_([status.value for status in statuses]))
+    if year:
+        ids = ids.where(_ROWS.begun.between(date(year, 1, 1), date(year, 12, 31)))
+    order = (*_best_match_first(search), _ROWS.begun.desc(), _ROWS.case_id.desc())
+    return Listing(desk, "Permits", _PERMIT_FIELDS, ids, order)
+
+
+def _best_match_first(search: str) -> list[ColumnElement[Any]]:
+    """How to order the cases that a search finds, since Enter opens the first.
+
+    A search also finds cases that only mention the text. So the case with that very number leads,
+    then one with exactly that name, address, parcel or party, and then the cases in whose number,
+    name and address the most typed words appear whole and side by side.
+    """
+    if not (key := keys.key(search)):
+        return []
+    texts = " " + _ROWS.words + " "
+    is_its_number = texts.like(f" {key} %")
+    is_a_whole_text = or_(*(texts.like(f"% {k} %") for k in (key, keys.address_key(search))))
+
+    heading = (
+        " " + _ROWS.number_order + " | " + _ROWS.name_order + " | " + _ROWS.address_order + " "
+    )
+    typed = keys.sort_key(search).split()[:_MOST_WORDS_RANKED]
+    phrases = [*typed, *map(" ".join, pairwise(typed))]
+    found = [case((heading.like(f"% {phrase} %"), 1), else_=0) for phrase in phrases]
+    return [is_its_number.desc(), is_a_whole_text.desc(), reduce(add, found).desc()]
+
+
+def cases_among(desk: Desk, case_ids: Select[Any]) -> Listing:
+    every = permits(desk)
+    return replace(every, title="Cases", ids=every.ids.where(_ROWS.case_id.in_(case_ids)))
+
+
+def status_counts(desk: Desk, statuses: Collection[Status]) -> dict[Status, int]:
+    wanted = _ROWS.status.in_([status.value for status in statuses])
+    query = select(_ROWS.status, func.count()).where(wanted, t.case_row_on(desk.today))
+    with desk.read() as db:
+        found = dict(db.execute(query.group_by(_ROWS.status)).all())
+    return {status: found.get(status.value, 0) for status in statuses}
+
+
+def years(desk: Desk) -> range:
+    """Newest first, from the first year with an application or a permit."""
+    ends = (select(end(_ROWS.begun)).where(_ROWS.begun > date.min) for end in (func.min, func.max))
+    with desk.read() as db:
+        first, last = db.execute(select(*(end.scalar_subquery() for end in ends))).one()
+    return range(last.year, first.year - 1, -1) if first else range(0)
+
+
+def people(desk: Desk, search: str = "") -> Listing:
+    party, links = t.parties.c, t.case_parties.c
+    cases = select(func.count(distinct(links.case_id))).where(links.party_id == party.id)
+    fields = (
+        ListingField(Column("Name", width=30, elastic=True), party.name, party.key),
+        ListingField(Column("Contact person", width=20), party.contact),
+        ListingField(Column("Phone", width=15), party.phone),
+        ListingField(Column("Email", width=28, elastic=True), party.email),
+        ListingField(Column("Mailing address", width=36, elastic=True), party.address),
+        ListingField(Column("Cases", FieldType.WHOLE, 7), cases.scalar_subquery()),
+    )
+    found = parties.named_like(search)
+    return Listing(desk, "People", fields, select(party.id).where(*found), (party.key,))

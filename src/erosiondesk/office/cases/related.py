@@ -1,0 +1,101 @@
+"""What is known of a site and its people from other cases."""
+
+from datetime import date
+from decimal import Decimal
+
+from msgspec import Struct
+from sqlalchemy import func, or_, select, union
+
+from erosiondesk import formatting
+from erosiondesk.law import events as ev
+from erosiondesk.law.status import Status
+from erosiondesk.office.cases import cases
+from erosiondesk.office.core import keys, records
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import CaseDetails
+from erosiondesk.store import tables as t
+
+MOST_EARLIER = 20
+
+
+class RelatedCase(Struct, frozen=True):
+    case_id: int
+    title: str
+    status: Status
+    #: Where its enforcement stands, if it has had any.
+    stage: str | None
+    is_same_site: bool
+
+    @property
+    def about(self) -> str:
+        how = "Same site" if self.is_same_site else "Same party"
+        return formatting.dotted(
+            how, self.status.label, self.stage and f"Enforcement: {self.stage.lower()}"
+        )
+
+
+class OverdueForfeiture(Struct, frozen=True):
+    name: str
+    number: str
+    unpaid: Decimal
+    due: date
+
+    def __str__(self) -> str:
+        since = f"due {formatting.short_date(self.due)}, on {self.number}"
+        return f"{self.name} has an overdue forfeiture: {formatting.dollars(self.unpaid)}, {since}."
+
+
+def earlier_cases(desk: Desk, details: CaseDetails, but: int | None = None) -> list[RelatedCase]:
+    """On the same site or with the same party: those with enforcement first, then the newest."""
+    rows, enforced = t.case_rows.c, t.enforcement_rows.c
+    theirs = select(t.parties.c.id).where(t.parties.c.key.in_(_name_keys(details)))
+    with_party = union(
+        *(select(x.c.case_id).where(x.c.party_id.in_(theirs)) for x in (t.case_parties, t.events))
+    )
+    same_site = rows.case_id.in_(cases.at_same_site(details))
+    query = (
+        select(*rows["case_id", "number", "name", "address", "parcels", "status"], same_site)
+        .add_columns(*enforced["stage", "stop_work"])
+        .outerjoin(t.enforcement_rows, enforced.case_id == rows.case_id)
+        .where(or_(same_site, rows.case_id.in_(with_party)), rows.case_id != (but or 0))
+        .where(t.case_row_on(desk.today))
+        .order_by(enforced.stage.is_(None), same_site.desc(), rows.case_id.desc())
+    )
+    with desk.read() as db:
+        return [
+            RelatedCase(
+                case_id, records.marked(records.title(*named), stop), Status(status), stage, same
+            )
+            for case_id, *named, status, same, stage, stop in db.execute(query.limit(MOST_EARLIER))
+        ]
+
+
+def overdue_forfeitures(desk: Desk, details: CaseDetails) -> list[OverdueForfeiture]:
+    steps = t.step_rows.c
+    query = (
+        select(t.parties.c.name, t.cases.c.number, steps.unpaid, steps.due)
+        .select_from(t.step_rows.join(t.parties).join(t.cases))
+        .where(steps.kind == ev.Judgment.kind, steps.unpaid > 0, steps.due < desk.today)
+        .where(t.parties.c.key.in_(_name_keys(details)))
+    )
+    with desk.read() as db:
+        return [OverdueForfeiture(*row) for row in db.execute(query.order_by(steps.due))]
+
+
+def last_judgment(desk: Desk, name: str) -> date | None:
+    """The day on which a court last set a forfeiture against that party, on any case."""
+    steps = t.step_rows.c
+    theirs = (
+        steps.kind == ev.Judgment.kind,
+        steps.amount > 0,
+        t.parties.c.key == keys.name_key(name),
+    )
+    with desk.read() as db:
+        day: date | None = db.scalar(select(func.max(steps.day)).join(t.parties).where(*theirs))
+    return day
+
+
+def _name_keys(details: CaseDetails) -> list[str]:
+    """An engineer works for many, and answers for none of them."""
+    named = (party.name for role, party in details.parties.items() if role != "consultant")
+    return [keys.name_key(name) for name in named if name.strip()]

@@ -1,0 +1,153 @@
+"""Changing the office's settings, and seeing beforehand which deadlines that moves."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import Connection, select
+
+from erosiondesk import formatting
+from erosiondesk.fields import describe, validate
+from erosiondesk.law.calendar.calendar import Calendar, OfficeHours
+from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
+from erosiondesk.law.money.fees import PURPOSES, FeeSchedule
+from erosiondesk.law.packs import rule_book
+from erosiondesk.law.packs.loading import validate_pack
+from erosiondesk.law.replay.assessment import assess
+from erosiondesk.law.rules.readings import READINGS
+from erosiondesk.office.config.affected_cases import cases_affected, exempt_settled_cases
+from erosiondesk.office.core import records, settings
+from erosiondesk.office.core.change import Progress, StaleForm, no_progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import Settings
+from erosiondesk.office.weather import rain
+from erosiondesk.problems import Problem, refuse_if_any
+from erosiondesk.store import tables as t
+
+
+class CaseConsequence(Struct, frozen=True):
+    case: str
+    move: Consequence
+
+
+def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list[CaseConsequence]:
+    refuse_if_any(_problems(new))
+    found: list[CaseConsequence] = []
+    with desk.read() as db:
+        new = exempt_settled_cases(db, desk.settings, _with_storms(desk, new), desk.today)
+        affected = cases_affected(db, desk.settings, new, desk.today)
+        for done, case in enumerate(records.load(db, desk.rules, affected)):
+            progress(done, len(affected))
+            after = assess(case.details.site, case.events, new.rules.for_case(case.id))
+            found += [
+                CaseConsequence(case.title, m)
+                for m in consequences_of(case.assessment, after, desk.today)
+            ]
+    return found
+
+
+def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
+    """`new` is an edited copy of `desk.settings`, and so carries the revision that the form saw."""
+    refuse_if_any(_problems(new))
+    with desk.change("Change the settings", progress) as change:
+        change.require_clerk("change the settings")
+        old = change.settings
+        if new.revision != old.revision:
+            raise StaleForm("A setting")
+        if new != old:
+            refuse_if_any(_altered_schedules(change.db, old, new))
+            new = exempt_settled_cases(change.db, old, _with_storms(desk, new), change.today)
+            change.touched.update(cases_affected(change.db, old, new))
+            change.settings = settings.save(change.db, new)
+            before = _in_words(old) | rule_book.differences(old.pack, new.pack)
+            change.audit(None, before, _in_words(new) | rule_book.differences(new.pack, old.pack))
+
+
+def schedule_problems(schedule: OfficeHours) -> Iterator[Problem]:
+    if not schedule.open_days:
+        yield Problem("The hall must be open on at least one day of the week.", "open_days")
+
+
+def calendar_in_words(calendar: Calendar) -> dict[str, str]:
+    said = {}
+    for schedule in calendar.schedules:
+        since = (
+            "" if schedule.since == date.min else f" from {formatting.short_date(schedule.since)}"
+        )
+        said[f"Open days{since}"] = ", ".join(
+            formatting.WEEKDAYS[day] for day in schedule.open_days
+        )
+        said[f"Holidays{since}"] = ", ".join(h.name for h in schedule.holidays) or "None"
+    for closure in calendar.closures:
+        kind = "Holiday" if closure.planned else "Unplanned closure"
+        said[f"{kind} on {formatting.short_date(closure.on)}"] = closure.name
+    return said
+
+
+def _problems(new: Settings) -> Iterator[Problem]:
+    yield from validate(new.village)
+    yield from new.figures.problems()
+    for schedule in new.calendar.schedules:
+        yield from schedule_problems(schedule)
+    yield from validate(new.books)
+    yield from (Problem(f"In the rules, {fault}") for fault in validate_pack(new.pack))
+    yield from (problem for answer in new.answers.values() for problem in validate(answer))
+    yield from validate(new.letterhead)
+    for fees in new.fee_schedules:
+        yield from validate(fees)
+        yield from (problem for line in fees.lines for problem in line.problems())
+    days = [closure.on for closure in new.calendar.closures]
+    for day in {day for day in days if days.count(day) > 1}:
+        yield Problem(f"{formatting.full_date(day)} is already listed as closed.", "on")
+    for name, ruling in new.rulings.items():
+        yield from validate(ruling)
+        if ruling.choice not in READINGS[name].choices:
+            yield Problem("Choose one of the two readings.", "choice")
+
+
+def is_used(db: Connection, schedule: FeeSchedule) -> bool:
+    return (
+        db.scalar(select(t.ledger.c.id).where(t.ledger.c.schedule == schedule.id).limit(1))
+        is not None
+    )
+
+
+def _altered_schedules(db: Connection, old: Settings, new: Settings) -> Iterator[Problem]:
+    for schedule in set(old.fee_schedules) - set(new.fee_schedules):
+        if is_used(db, schedule):
+            advice = "Copy it as a new schedule, which supersedes it."
+            yield Problem(f"Fees have been charged under {schedule.resolution}. {advice}")
+
+
+def _in_words(current: Settings) -> dict[str, str]:
+    said = describe(current.village) | calendar_in_words(current.calendar)
+    for name, ruling in current.rulings.items():
+        choice = READINGS[name].choices[ruling.choice]
+        said[READINGS[name].question] = formatting.dotted(choice, *describe(ruling).values())
+    for schedule in current.fee_schedules:
+        lines = (
+            formatting.dotted(PURPOSES[x.purpose], x.formula, x.scope, x.account)
+            for x in schedule.lines
+        )
+        said[f"Fee schedule {schedule.id}"] = "; ".join([schedule.citation, *lines])
+    said |= {
+        f"Wording of the {kind.replace('_', ' ')}": text for kind, text in current.wording.items()
+    }
+    said |= (
+        {"Seal": f"A picture of {len(seal):,} bytes"} if (seal := current.letterhead.seal) else {}
+    )
+    for key, answer in current.answers.items():
+        said[f"Answer on {key}"] = formatting.dotted(*describe(answer).values())
+    for past in current.past_figures:
+        figures = (f"{name}: {text}" for name, text in describe(past.figures).items())
+        said[f"Figures before {formatting.short_date(past.until)}"] = (
+            formatting.dotted(*figures) or "None"
+        )
+    return said | describe(current.figures) | describe(current.books) | describe(current.letterhead)
+
+
+def _with_storms(desk: Desk, new: Settings) -> Settings:
+    if new.rules.least_storm == desk.rules.least_storm:
+        return new
+    return replace(new, storms=rain.storms_under(desk, new.rules))

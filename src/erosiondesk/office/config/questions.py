@@ -1,0 +1,53 @@
+"""What the ordinance leaves unset, unconfirmed or open to two readings; and what was answered."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from msgspec import Struct
+
+from erosiondesk import formatting
+from erosiondesk.fields import specs_of
+from erosiondesk.law.packs import rule_book
+from erosiondesk.law.packs.rule_book import ListedRule
+from erosiondesk.law.rules.figures import Figures, open_figures
+from erosiondesk.law.rules.pack import OpenFigure
+from erosiondesk.law.rules.readings import READINGS, Reading
+from erosiondesk.office.core.settings import Settings
+
+
+class Question(Struct, frozen=True):
+    topic: str
+    text: str
+    background: str
+    #: With who gave it and when. Empty while the question is open.
+    answer: str
+    about: Reading | OpenFigure | ListedRule
+
+
+def questions(settings: Settings, on: date) -> Iterator[Question]:
+    rules = settings.rules
+    for reading in (READINGS[name] for name in rules.pack.readings):
+        usual, other = reading.choices.values()
+        background = f"Until it is decided: {usual}.\nShown beside that where it differs: {other}."
+        answer = ""
+        if ruling := rules.rulings.get(reading.id):
+            choice = reading.choices[ruling.choice]
+            answer = formatting.dotted(
+                choice, ruling.advice, ruling.by, formatting.short_date(ruling.on)
+            )
+        yield Question("Two readings", reading.question, background, answer, reading)
+    for each in {each.key: each for each in rule_book.to_be_confirmed(rules, on)}.values():
+        given = settings.answers.get(each.key)
+        answer = (
+            formatting.dotted(given.text, given.by, formatting.short_date(given.on))
+            if given
+            else ""
+        )
+        text = f"{each.title or each.wording}: is this right?"
+        background = f"{each.wording} ({each.rule.citation})"
+        yield Question("To be confirmed", text, background, answer, each)
+    for figure in open_figures(rules.pack):
+        is_ruled = figure.id.startswith("forfeiture") and rules.forfeiture(on)
+        if getattr(rules.figures, figure.id) is None and not is_ruled:
+            text = f"{specs_of(Figures)[figure.id].label}: what has the village set?"
+            yield Question("Not set", text, f"{figure.summary} ({figure.citation})", "", figure)

@@ -1,0 +1,53 @@
+"""The bytes of stored files. Each is kept once, by its hash, a chunk at a time."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from io import BufferedIOBase, BytesIO
+
+from sqlalchemy import insert, select
+
+from erosiondesk.office.core.change import Change
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.problems import Refused
+from erosiondesk.store import tables as t
+from erosiondesk.store.chunks import CHUNK, chunks_of, hash_of
+
+
+def store(
+    change: Change,
+    file: BufferedIOBase,
+    thumbnail: Callable[[], bytes | None] = lambda: None,
+    tick: Callable[[], None] = lambda: None,
+) -> str:
+    def read_through() -> Iterator[bytes]:
+        file.seek(0)
+        return iter(partial(file.read, CHUNK), b"")
+
+    sha256, again = hash_of(read_through()), hashlib.sha256()
+    if change.db.scalar(select(t.contents.c.size).where(t.contents.c.sha256 == sha256)):
+        return sha256
+    change.db.execute(
+        insert(t.contents), {"sha256": sha256, "size": file.tell(), "thumbnail": thumbnail()}
+    )
+    for position, data in enumerate(read_through()):
+        tick()
+        again.update(data)
+        change.db.execute(
+            insert(t.content_chunks), {"sha256": sha256, "position": position, "data": data}
+        )
+    if again.hexdigest() != sha256:
+        raise Refused("A file changed while it was being read. Try again.")
+    return sha256
+
+
+def store_bytes(change: Change, data: bytes) -> str:
+    return store(change, BytesIO(data))
+
+
+def chunks(desk: Desk, sha256: str) -> Iterator[bytes]:
+    return chunks_of(desk.read, sha256)
+
+
+def read(desk: Desk, sha256: str) -> bytes:
+    return b"".join(chunks(desk, sha256))

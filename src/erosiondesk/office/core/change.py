@@ -1,0 +1,121 @@
+"""One change to the records, while its transaction is open."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, date, datetime
+from functools import cached_property
+from typing import Any, Protocol
+
+from msgspec import Struct, field
+from sqlalchemy import Connection, Table, func, select, update
+
+from erosiondesk.office.core.settings import CLERK, Settings, as_json
+from erosiondesk.problems import Refused
+from erosiondesk.store import tables
+from erosiondesk.store.batches import insert_many, select_among
+
+#: Told how much is done out of how much. It may raise to cancel, which rolls everything back.
+Progress = Callable[[int, int], None]
+
+
+def no_progress(done: int, total: int) -> None:
+    """For work that nobody is watching."""
+
+
+class CaseVersion(Protocol):
+    """A case as a form saw it."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def version(self) -> int: ...
+
+
+class StaleForm(Refused):
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"{what} was changed after this form was opened, so nothing was saved. "
+            "Close the form, look at the change, and enter yours again if it still applies."
+        )
+
+
+class Change(Struct, dict=True):
+    db: Connection
+    settings: Settings
+    action: str
+    user: str
+    now: datetime  # in the village's time zone
+    #: The cases whose derived rows are rewritten before the commit.
+    touched: set[int] = field(default_factory=set)
+    audit_rows: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @cached_property
+    def utc(self) -> datetime:
+        return self.now.astimezone(UTC).replace(tzinfo=None)
+
+    @property
+    def role(self) -> str:
+        roles = {name.casefold(): role for name, role in self.settings.staff.items()}
+        return self.settings.staff.get(self.user) or roles.get(self.user.casefold(), CLERK)
+
+    def require_clerk(self, what: str) -> None:
+        if self.role != CLERK:
+            raise Refused(f"Only a clerk can {what}, and {self.user} is an inspector.")
+
+    def check_version(self, case: CaseVersion) -> None:
+        """Go on only if the case is still the version that the form saw."""
+        cases = tables.cases
+        same = update(cases).where(cases.c.id == case.id, cases.c.version == case.version)
+        if not self.db.execute(same.values(version=case.version + 1)).rowcount:
+            raise StaleForm("This case")
+        self.touched.add(case.id)
+
+    def already_saved(self, table: Table, form_token: str | None) -> int | None:
+        """The row that this very form has already made, if it has."""
+        made = select(table.c.id).where(table.c.form_token == form_token)
+        return self.db.scalar(made) if form_token else None
+
+    def find_or_add(self, table: Table, rows: Mapping[str, Mapping[str, Any]]) -> dict[str, int]:
+        """The id for each key of a table with a unique `key`, adding the rows that it lacks."""
+        ids = dict(map(tuple, select_among(self.db, table.c.key, rows, table.c.key, table.c.id)))
+        missing = {key: row for key, row in rows.items() if key not in ids}
+        return ids | dict(zip(missing, self.add_rows(table, list(missing.values())), strict=True))
+
+    def add_rows(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:
+        """Insert the rows, and return their new ids in the same order.
+
+        Every id above the old highest is one of these, because a change holds the only write lock.
+        """
+        if not rows:
+            return []
+        highest = self.db.scalar(select(func.max(table.c.id))) or 0
+        insert_many(self.db, table, rows)
+        added = select(table.c.id).where(table.c.id > highest).order_by(table.c.id)
+        return list(self.db.scalars(added))
+
+    def audit(
+        self,
+        case_id: int | None,
+        before: Mapping[str, str],
+        after: Mapping[str, str],
+        reason: str = "",
+    ) -> None:
+        self.audit_rows.append(
+            {
+                "made_at": self.utc,
+                "who": self.user,
+                "action": self.action,
+                "case_id": case_id,
+                "before": as_json(before),
+                "after": as_json(after),
+                "reason": reason,
+            }
+        )
+
+    def write_audit(self) -> None:
+        """At the end of the change, or sooner so that a long one does not hold them all."""
+        insert_many(self.db, tables.audit, self.audit_rows)
+        self.audit_rows.clear()

@@ -1,0 +1,108 @@
+"""The people and firms that the office knows."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, func, select, union, update
+
+from erosiondesk.fields import describe, specs_of, validate
+from erosiondesk.office.core import keys, records
+from erosiondesk.office.core.change import Change, StaleForm
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import PARTY_COLUMNS, Party
+from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.store import tables as t
+from erosiondesk.store.batches import select_among
+
+SUGGESTIONS = 12
+_TEXTS = tuple(specs_of(Party))
+
+
+def find(desk: Desk, name: str) -> Party | None:
+    with desk.read() as db:
+        row = db.execute(
+            select(*PARTY_COLUMNS).where(t.parties.c.key == keys.name_key(name))
+        ).first()
+    return records.party_from(row) if row else None
+
+
+def named_like(typed: str) -> list[ColumnElement[bool]]:
+    run_together = func.replace(t.parties.c.key, " ", "")
+    return [run_together.contains(term) for term in keys.search_terms(typed)]
+
+
+def suggest(desk: Desk, typed: str) -> list[str]:
+    """Known names that contain what was typed."""
+    fits = named_like(typed)
+    if not fits:
+        return []
+    with desk.read() as db:
+        query = select(t.parties.c.name).where(*fits).order_by(t.parties.c.key)
+        return list(db.scalars(query.limit(SUGGESTIONS)))
+
+
+def edit(desk: Desk, seen: Party, new: Party) -> None:
+    new = _tidied(replace(new, id=seen.id))
+    refuse_if_any(validate(new))
+    with desk.change("Edit a person or firm") as change:
+        if find(desk, seen.name) != seen:
+            raise StaleForm(seen.name)
+        if (namesake := find(desk, new.name)) and namesake.id != seen.id:
+            advice = "Add something that tells the two apart."
+            raise Refused(Problem(f"{namesake.name} is already on file. {advice}", "name"))
+        if new == seen:
+            return
+        change.db.execute(update(t.parties).where(t.parties.c.id == seen.id).values(_row(new)))
+        named_in = union(
+            *(
+                select(x.c.case_id).where(x.c.party_id == seen.id)
+                for x in (t.case_parties, t.events)
+            )
+        )
+        case_ids = change.db.scalars(named_in).all()
+        # A form open on one of these cases would otherwise put the old name back.
+        raised = update(t.cases).values(version=t.cases.c.version + 1)
+        change.db.execute(raised.where(t.cases.c.id.in_(named_in)))
+        change.touched.update(case_ids)
+        for case_id in case_ids or [None]:
+            change.audit(case_id, describe(seen), describe(new))
+
+
+def supply_address(desk: Desk, party: Party) -> None:
+    """To a known party that has none."""
+    if party.address and (known := find(desk, party.name)) and not known.address:
+        with desk.change("Add a mailing address") as change:
+            new = _tidied(replace(known, address=party.address))
+            change.db.execute(update(t.parties).where(t.parties.c.id == known.id).values(_row(new)))
+            change.audit(None, describe(known), describe(new))
+
+
+def put_on_file(change: Change, wanted: Iterable[Party]) -> dict[str, Party]:
+    """Each as it is on file, by the name given. A known name is reused as it stands."""
+    key_of: dict[str, str] = {}
+    by_key: dict[str, Party] = {}
+    for party in wanted:
+        key = keys.name_key(party.name)
+        key_of[party.name] = key
+        # Of two with one name, such as an applicant who is the owner, the one with details leads.
+        if key not in by_key or (_has_details(party) and not _has_details(by_key[key])):
+            by_key[key] = party
+    columns = t.parties.c["key", *Party.__struct_fields__]
+    known = {k: Party(*row) for k, *row in select_among(change.db, columns[0], by_key, *columns)}
+    new = {key: _tidied(party) for key, party in by_key.items() if key not in known}
+    new_ids = change.add_rows(t.parties, [_row(party) for party in new.values()])
+    for (key, party), party_id in zip(new.items(), new_ids, strict=True):
+        known[key] = replace(party, id=party_id)
+    return {name: known[key] for name, key in key_of.items()}
+
+
+def _has_details(party: Party) -> bool:
+    return bool(party.address or party.phone or party.email)
+
+
+def _tidied(party: Party) -> Party:
+    return replace(party, **{name: keys.tidy(getattr(party, name)) for name in _TEXTS})
+
+
+def _row(party: Party) -> dict[str, str]:
+    return {"key": keys.name_key(party.name)} | {name: getattr(party, name) for name in _TEXTS}

@@ -1,0 +1,138 @@
+"""An office's settings, as stored. Once an office exists its database is the authority on rules."""
+
+import os
+from datetime import date
+from functools import cached_property
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import asdict, replace
+from sqlalchemy import Connection, delete, insert, select
+
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.law.calendar.calendar import Calendar
+from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.events import Rain
+from erosiondesk.law.money.fees import FeeSchedule
+from erosiondesk.law.rules.figures import Figures, PastFigures
+from erosiondesk.law.rules.pack import Pack
+from erosiondesk.law.rules.readings import RuleAnswer, Ruling
+from erosiondesk.law.rules.rules import Rules
+from erosiondesk.problems import Refused
+from erosiondesk.store import tables
+
+CLERK, INSPECTOR, READER = "clerk", "inspector", "read_only"
+STAFF_ROLES = {CLERK: "Clerk", INSPECTOR: "Inspector", READER: "Read-only"}
+NUMBERINGS = {"by_year": "Run by year, as in EC-2027-014", "own": "We type our own numbers"}
+
+
+class Village(Struct, frozen=True):
+    name: Annotated[str, FieldSpec("Village name", hint="Village of …", required=True)]
+    numbering: Annotated[
+        str, FieldSpec("Permit numbers", FieldType.CHOICE, required=True, choices=NUMBERINGS)
+    ] = "by_year"
+    prefix: Annotated[str, FieldSpec("Numbers start with")] = "EC"
+
+
+RECEIPT_NUMBERINGS = {"by_year": "By year, as in R-2027-0014", "own": "From our receipt book"}
+
+
+class AccountingSettings(Struct, frozen=True):
+    """How the treasurer keeps the money that no line of a fee schedule names."""
+
+    numbering: Annotated[
+        str,
+        FieldSpec("Receipt numbers", FieldType.CHOICE, required=True, choices=RECEIPT_NUMBERINGS),
+    ] = "by_year"
+    escrow_account: Annotated[str, FieldSpec("Account for cash escrow")] = ""
+    credit_account: Annotated[str, FieldSpec("Account for overpayments")] = ""
+    engineer_account: Annotated[str, FieldSpec("Account for the engineer's costs")] = ""
+    work_account: Annotated[str, FieldSpec("Account for village work")] = ""
+
+
+class Letterhead(Struct, frozen=True):
+    department: Annotated[str, FieldSpec("Office", hint="Office of the Village Clerk")] = ""
+    address: Annotated[str, FieldSpec("Address")] = ""
+    phone: Annotated[str, FieldSpec("Phone")] = ""
+    email: Annotated[str, FieldSpec("Email")] = ""
+    signer: Annotated[str, FieldSpec("Letters are signed by")] = ""
+    signer_title: Annotated[str, FieldSpec("Their title", hint="Village Clerk")] = ""
+    preprinted: Annotated[
+        bool, FieldSpec("Leave the top blank, for our own stationery", FieldType.FLAG)
+    ] = False
+    seal: bytes = b""  # a small PNG
+
+
+class Settings(Struct, frozen=True, dict=True):
+    """Each field is one row of the settings table."""
+
+    village: Village
+    pack: Pack
+    calendar: Calendar = field(default_factory=Calendar)
+    rulings: dict[str, Ruling] = field(default_factory=dict)
+    figures: Figures = field(default_factory=Figures)
+    fee_schedules: tuple[FeeSchedule, ...] = ()
+    books: AccountingSettings = field(default_factory=AccountingSettings)
+    #: Derived from the rain record whenever that changes, so that every replay has it to hand.
+    storms: tuple[Rain, ...] = ()
+    past_figures: tuple[PastFigures, ...] = ()
+    letterhead: Letterhead = field(default_factory=Letterhead)
+    #: The office's own standing wording, by kind of letter, where it differs from ours.
+    wording: dict[str, str] = field(default_factory=dict)
+    #: The clerk's own choice of columns, by the kind of import and the sheet's headers.
+    mappings: dict[str, dict[str, int]] = field(default_factory=dict)
+    #: To the rules that were to be confirmed, by table and id.
+    answers: dict[str, RuleAnswer] = field(default_factory=dict)
+    #: Each role, by login or account name. Anyone not listed counts as a clerk.
+    staff: dict[str, str] = field(default_factory=dict)
+    is_demo: bool = False
+    #: Tells this office's calendar entries from another's.
+    office_id: str = field(default_factory=lambda: os.urandom(8).hex())
+    #: Which version of `derived` wrote the derived rows.
+    derivation: int = 0
+    #: Rises with every save, so that a cached copy can be checked in one small query.
+    revision: int = 0
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(
+            self.pack, self.calendar, self.rulings, self.figures, self.storms, self.past_figures
+        )
+
+    def with_figures(self, figures: Figures, since: date | None) -> "Settings":
+        """Days before `since` keep the figures that they had. With None, no day does."""
+        if since is None:
+            changed = {k: v for k, v in asdict(figures).items() if v != getattr(self.figures, k)}
+            past = [replace(p, figures=replace(p.figures, **changed)) for p in self.past_figures]
+        else:
+            past = [each for each in self.past_figures if each.until < since]
+            past.append(PastFigures(since, self.rules.figures_on(since - DAY)))
+        return replace(self, figures=figures, past_figures=tuple(past))
+
+
+_REVISION = select(tables.settings.c.value).where(tables.settings.c.name == "revision")
+
+
+def load(db: Connection, cached: Settings | None) -> Settings:
+    if cached and db.scalar(_REVISION) == str(cached.revision):
+        return cached
+    rows = db.execute(select(tables.settings))
+    try:
+        return msgspec.convert({row.name: msgspec.json.decode(row.value) for row in rows}, Settings)
+    except msgspec.MsgspecError as error:
+        raise Refused("This office's settings are damaged. Restore it from a backup.") from error
+
+
+def save(db: Connection, settings: Settings) -> Settings:
+    settings = replace(settings, revision=settings.revision + 1)
+    values = asdict(settings)
+    db.execute(delete(tables.settings))
+    db.execute(
+        insert(tables.settings), [{"name": k, "value": as_json(v)} for k, v in values.items()]
+    )
+    return settings
+
+
+def as_json(value: Any) -> str:
+    return msgspec.json.encode(value).decode()

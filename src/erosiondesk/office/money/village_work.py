@@ -1,0 +1,77 @@
+"""The account for work that the village did. Its payments come in through `payments.take`."""
+
+from datetime import date
+from decimal import Decimal
+
+from sqlalchemy import select, union
+
+from erosiondesk import formatting
+from erosiondesk.law import events as ev
+from erosiondesk.law.enforcement.village_work import VillageWorkAccount
+from erosiondesk.office.core import records
+from erosiondesk.office.core.change import CaseVersion
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
+from erosiondesk.office.money import ledger
+from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, PAYEE, REASON
+from erosiondesk.problems import Problem, Refused
+from erosiondesk.store import tables as t
+
+
+def accounts(desk: Desk, on: date) -> list[tuple[Case, VillageWorkAccount]]:
+    """Of every case on which the village had worked by then."""
+    steps, entries = t.step_rows.c, t.ledger.c
+    worked = union(
+        select(steps.case_id).where(steps.kind == ev.VillageWork.kind, steps.day <= on),
+        select(entries.case_id).where(entries.kind == ev.TaxRollCertified.kind, entries.day <= on),
+    )
+    with desk.read() as db:
+        found = records.load(db, desk.rules, db.scalars(worked).all())
+        return [(case, case.village_work(on)) for case in found]
+
+
+def write_off(
+    desk: Desk,
+    case: CaseVersion,
+    *,
+    on: date,
+    reason: str,
+    authority: str,
+    amount: Decimal | None = None,
+) -> None:
+    ledger.check(
+        on=(ON, on),
+        amount=(AMOUNT_OR_ALL, amount),
+        reason=(REASON, reason),
+        authority=(AUTHORITY, authority),
+    )
+    with desk.change(ev.WorkWrittenOff.action) as change, ledger.writing(change, case) as writer:
+        most = min(writer.case.village_work(day).balance for day in (on, change.today))
+        amount = _within(amount, most, "is unpaid")
+        writer.add(ev.WorkWrittenOff(on=on, amount=amount, remarks=reason, authority=authority))
+
+
+def refund(
+    desk: Desk,
+    case: CaseVersion,
+    *,
+    on: date,
+    payee: str,
+    reason: str,
+    amount: Decimal | None = None,
+) -> None:
+    ledger.check(
+        on=(ON, on), amount=(AMOUNT_OR_ALL, amount), payee=(PAYEE, payee), reason=(REASON, reason)
+    )
+    with desk.change(ev.WorkRefunded.action) as change, ledger.writing(change, case) as writer:
+        most = min(writer.case.village_work(day).credit for day in (on, change.today))
+        amount = _within(amount, most, "is overpaid")
+        writer.add(ev.WorkRefunded(on=on, amount=amount, payee=payee, remarks=reason))
+
+
+def _within(amount: Decimal | None, most: Decimal, state: str) -> Decimal:
+    if most <= 0:
+        raise Refused(Problem(f"Nothing {state} for village work on that date.", "amount"))
+    if amount and amount > most:
+        raise Refused(Problem(f"Only {formatting.dollars(most)} {state}.", "amount"))
+    return amount or most

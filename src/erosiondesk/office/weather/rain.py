@@ -1,0 +1,170 @@
+"""The village's rain record. A storm is entered once, and starts the clock on every active site."""
+
+from collections.abc import Sequence
+from datetime import date, time
+from decimal import ROUND_FLOOR, Decimal
+from typing import Annotated
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+from sqlalchemy import delete, insert, select
+
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType, describe, validate
+from erosiondesk.law import events as ev
+from erosiondesk.law.rules.rules import Rules
+from erosiondesk.office.core import settings
+from erosiondesk.office.core.change import Change, Progress, StaleForm, no_progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.problems import Problem, refuse_if_any
+from erosiondesk.store import tables as t
+
+#: A storm's place in the order of entry: after everything that staff record for its day.
+_STORM_ORDER = 1_000_000
+
+
+class DailyRain(Struct, frozen=True):
+    """One day's rain. A day with no reading is missing, which is not the same as dry."""
+
+    on: Annotated[date, FieldSpec("Date", FieldType.DATE, required=True)]
+    inches: Annotated[
+        Decimal, FieldSpec("Inches", FieldType.NUMBER, "0 if it was dry", required=True, maximum=30)
+    ]
+    at: Annotated[time | None, FieldSpec("It ended at", FieldType.TIME, "If known")] = None
+    trace: Annotated[bool, FieldSpec("Only a trace", FieldType.FLAG)] = False
+    runoff: Annotated[bool, FieldSpec("It caused runoff", FieldType.FLAG)] = True
+    source: Annotated[str, FieldSpec("Gauge or source")] = ""
+
+    @property
+    def amount(self) -> str:
+        return "Trace" if self.trace else f"{self.inches.quantize(ev.CENT, ROUND_FLOOR)} in"
+
+
+class ClassifiedRain(Struct):
+    new: list[DailyRain] = field(default_factory=list)
+    unchanged: list[DailyRain] = field(default_factory=list)
+    #: Each with the reading on file, which is never overwritten by an import.
+    differing: list[tuple[DailyRain, DailyRain]] = field(default_factory=list)
+
+
+def daily_rain(desk: Desk, first: date = date.min, last: date = date.max) -> list[DailyRain]:
+    query = select(t.rain).where(t.rain.c.day.between(first, last)).order_by(t.rain.c.day)
+    with desk.read() as db:
+        return [
+            DailyRain(r.day, Decimal(r.thousandths).scaleb(-3), r.time, r.trace, r.runoff, r.source)
+            for r in db.execute(query)
+        ]
+
+
+def is_storm(rules: Rules, reading: DailyRain) -> bool:
+    least = rules.least_storm
+    return least is not None and reading.inches >= least
+
+
+def storms_under(desk: Desk, rules: Rules) -> tuple[ev.Rain, ...]:
+    return tuple(
+        ev.Rain(
+            on=r.on,
+            at=r.at,
+            inches=r.inches,
+            runoff=r.runoff,
+            order=_STORM_ORDER + r.on.toordinal(),
+        )
+        for r in daily_rain(desk)
+        if is_storm(rules, r)
+    )
+
+
+def problems(reading: DailyRain, today: date) -> list[Problem]:
+    found = list(validate(reading))
+    if reading.on > today:
+        found.append(Problem(f"{formatting.full_date(reading.on)} is in the future.", "on"))
+    if reading.trace and reading.inches:
+        found.append(Problem("A trace is too little to measure: enter 0, or untick it.", "trace"))
+    return found
+
+
+def record(
+    desk: Desk, new: DailyRain | None, instead_of: DailyRain | None = None, reason: str = ""
+) -> None:
+    """Add a day's reading, correct one, or with None strike one out."""
+    refuse_if_any(problems(new, desk.today) if new else [])
+    refuse_if_any(
+        [Problem("Give the reason.", "reason")] if instead_of and not reason.strip() else []
+    )
+    with desk.change("Correct the rain record" if instead_of else "Record rain") as change:
+        if instead_of:
+            if daily_rain(desk, instead_of.on, instead_of.on) != [instead_of]:
+                raise StaleForm("That day's rain")
+            change.db.execute(delete(t.rain).where(t.rain.c.day == instead_of.on))
+        if new and (taken := daily_rain(desk, new.on, new.on)):
+            advice = "To change it, pick it in the list and correct it."
+            refuse_if_any(
+                [Problem(f"That day already has {taken[0].amount.lower()}. {advice}", "on")]
+            )
+        _store(desk, change, [new] if new else [])
+        change.audit(
+            None,
+            describe(instead_of) if instead_of else {},
+            describe(new) if new else {},
+            reason.strip(),
+        )
+
+
+def classify(desk: Desk, incoming: Sequence[DailyRain]) -> ClassifiedRain:
+    on_file, result = {reading.on: reading for reading in daily_rain(desk)}, ClassifiedRain()
+    for reading in incoming:
+        if not (known := on_file.get(reading.on)):
+            result.new.append(reading)
+        elif (_thousandths(known), known.trace) == (_thousandths(reading), reading.trace):
+            result.unchanged.append(reading)
+        else:
+            result.differing.append((reading, known))
+    return result
+
+
+def import_days(
+    desk: Desk, incoming: Sequence[DailyRain], source: str, progress: Progress = no_progress
+) -> ClassifiedRain:
+    with desk.change(f"Import rain from {source}", progress) as change:
+        result = classify(desk, incoming)
+        if result.new:
+            _store(desk, change, result.new)
+            days = [formatting.short_date(pick(r.on for r in result.new)) for pick in (min, max)]
+            change.audit(
+                None, {}, {"Days added": f"{len(result.new):,}", "From": days[0], "To": days[1]}
+            )
+    return result
+
+
+def _thousandths(reading: DailyRain) -> int:
+    """Cut off, not rounded: 12.69 mm must not become half an inch."""
+    return int(reading.inches * 1000)
+
+
+def _store(desk: Desk, change: Change, new: Sequence[DailyRain]) -> None:
+    rows = [
+        {
+            "day": r.on,
+            "time": r.at,
+            "thousandths": _thousandths(r),
+            "trace": r.trace,
+            "runoff": r.runoff,
+            "source": r.source,
+        }
+        for r in new
+    ]
+    if rows:
+        change.db.execute(insert(t.rain), rows)
+    storms = storms_under(desk, desk.rules)
+    if moved := [storm.on for storm in set(storms) ^ set(change.settings.storms)]:
+        change.settings = settings.save(change.db, replace(change.settings, storms=storms))
+        had_a_clock = select(t.deadline_rows.c.case_id).where(
+            t.deadline_rows.c.closes >= min(moved)
+        )
+        at_work = select(t.events.c.case_id).where(
+            t.events.c.kind == ev.WorkStarted.kind,
+            t.events.c.day <= max(moved),
+            t.events.c.case_id.in_(had_a_clock),
+        )
+        change.touched.update(change.db.scalars(at_work))

@@ -1,0 +1,225 @@
+"""A whole case in one folder or zip, for the attorney or for a records request."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from erosiondesk import formatting
+from erosiondesk.atomic_files import atomic_file, atomic_folder, file_name
+from erosiondesk.fields import EARLIEST, FieldType, specs_of
+from erosiondesk.law import events as ev
+from erosiondesk.law.explain.explanation import explain
+from erosiondesk.office.cases import documents
+from erosiondesk.office.core import blobs, keys
+from erosiondesk.office.core.change import Progress, no_progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Column
+from erosiondesk.office.core.records import ROLES, Case, Entry
+from erosiondesk.office.letters import sent
+from erosiondesk.office.money import ledger
+from erosiondesk.reports.enforcement import forfeiture_sheets, work_account
+from erosiondesk.reports.output import printout
+from erosiondesk.reports.output.printout import Bullets, Heading, PagePart, Text
+from erosiondesk.reports.output.table import Table
+from erosiondesk.reports.timeline import timeline
+
+WITHHELD = "[withheld]"
+#: A file's path in the case file, and its bytes.
+File = tuple[str, Iterable[bytes]]
+
+
+class Choices(Struct, frozen=True):
+    complainants: bool = True
+    confidential_notes: bool = True
+    #: The ids of attachments to leave out.
+    without: Collection[int] = ()
+
+
+def write(
+    desk: Desk, case: Case, choices: Choices, path: Path, progress: Progress = no_progress
+) -> None:
+    """A zip if the path ends so; else a new folder."""
+    files = files_of(desk, case, choices)
+    if path.suffix.lower() == ".zip":
+        with atomic_file(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+            for done, (name, chunks) in enumerate(files):
+                progress(done, len(files))
+                with archive.open(name, "w", force_zip64=True) as member:
+                    member.writelines(chunks)
+        return
+    with atomic_folder(path) as folder:
+        for done, (name, chunks) in enumerate(files):
+            progress(done, len(files))
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with (folder / name).open("wb") as file:
+                file.writelines(chunks)
+
+
+def files_of(desk: Desk, case: Case, choices: Choices) -> list[File]:
+    hide = _hider(case) if not choices.complainants else str
+    withheld = list(_withheld_from_timeline(case, choices))
+    files: list[File] = []
+    index = []
+    for number, letter in enumerate(sent.of_case(desk, case.id), 1):
+        if any(hide(text) != text for text in (letter.text, letter.addressee)):
+            withheld.append(f"A letter that names a complainant: {letter}.")
+            continue
+        name = f"Letters/{number:02} {file_name(f'{letter.sent_on} {letter.title}')}.pdf"
+        files.append((name, blobs.chunks(desk, letter.sha256)))
+        index.append(
+            (
+                name,
+                " ".join(
+                    [
+                        f"{letter}, to {letter.addressee or 'the site'}.",
+                        *sent.differences(desk, case, letter),
+                    ]
+                ),
+            )
+        )
+    for number, each in enumerate(documents.of_case(desk, case.id), 1):
+        added = formatting.short_date(desk.local(each.added_at))
+        if each.id in choices.without or any(
+            hide(text) != text for text in (each.name, each.caption)
+        ):
+            withheld.append(f"An attachment that was added on {added}.")
+            continue
+        name = f"Attachments/{number:02} {documents.safe_name(each)}"
+        files.append((name, blobs.chunks(desk, each.sha256)))
+        index.append((name, formatting.dotted(each.caption, f"Added {added}")))
+    parts = [
+        *_record(desk, _censored(case, choices)),
+        Heading("Letters and attachments"),
+        *printout.tabled(Table("Files", (Column("File"), Column("What it is")), index)),
+        Heading("Withheld"),
+        Bullets(withheld) if withheld else Text("Nothing is withheld."),
+    ]
+    title = f"Case file: {case.plain_title}"
+    whole = printout.Printout(
+        title, [Heading(title, 1), *parts], f"As of {formatting.short_date(desk.today)}"
+    )
+    return [
+        ("Case file.pdf", [printout.pdf(desk.settings, printout.reworded(whole, hide))]),
+        *files,
+    ]
+
+
+def _record(desk: Desk, case: Case) -> Iterator[PagePart]:
+    today, result, p = desk.today, case.assessment.result, case.details
+    about = {name: text for name, text in p.in_words().items() if name not in ROLES.values()}
+    people = {ROLES[role]: party.name for role, party in case.parties.items()}
+    yield printout.facts({"Status": result.summary_on(today).status.label, **about, **people})
+    yield printout.Contents()
+    when = Column("Date", FieldType.DATE, 13)
+    yield Heading("Timeline")
+    told = [
+        (t.event.on if t.event.on > EARLIEST else None, t.title, t.detail)
+        for t in timeline(case, today)
+    ]
+    yield from printout.tabled(
+        Table("Timeline", (when, Column("What", width=24), Column("Particulars", width=56)), told)
+    )
+    yield Heading("Deadlines and their working")
+    dated = [d for d in result.deadlines if d.clock.is_dated and d.opens <= today]
+    rows = [(d.due, d.clock.title, str(explain(d, today))) for d in dated]
+    yield from printout.tabled(
+        Table("Deadlines", (when, Column("What", width=20), Column("Working", width=60)), rows)
+    )
+    yield Heading("Ledger")
+    entries = [
+        (
+            e.on,
+            ledger.title(e),
+            formatting.dotted(
+                e.description, e.calculation if isinstance(e, ev.FeeCharged) else "", e.remarks
+            ),
+            e.amount,
+        )
+        for e in case.ledger
+    ]
+    columns = (
+        when,
+        Column("Entry", width=20),
+        Column("For", width=46),
+        Column("Amount", FieldType.MONEY),
+    )
+    yield from printout.tabled(Table("Ledger", columns, entries))
+    accounts = [work_account(desk, case, today)] if case.village_work(today).works else []
+    for table in (*accounts, *forfeiture_sheets(desk, case, today)):
+        yield Heading(table.heading[0])
+        yield from map(Text, table.heading[2:])
+        yield from printout.tabled(table)
+
+
+def _private_fields(event: ev.Event) -> dict[str, str]:
+    names = (name for name, spec in specs_of(type(event)).items() if spec.private)
+    return {name: text for name in names if (text := getattr(event, name))}
+
+
+def _is_confidential(entry: Entry) -> bool:
+    return isinstance(entry.event, ev.Note) and entry.event.confidential
+
+
+def _withheld_from_timeline(case: Case, choices: Choices) -> Iterator[str]:
+    for entry in case.entries:
+        day = formatting.short_date(entry.event.on)
+        if not choices.complainants and any(map(_private_fields, entry.versions)):
+            yield f"The name and contact details of the complainant of {day}, wherever they appear."
+        if not choices.confidential_notes and _is_confidential(entry):
+            yield f"A confidential note of {day}."
+
+
+def _censored(case: Case, choices: Choices) -> Case:
+    def without_private(entry: Entry) -> Entry:
+        event = replace(entry.event, **dict.fromkeys(_private_fields(entry.event), WITHHELD))
+        earlier = entry.earlier and without_private(entry.earlier)
+        return replace(entry, event=event, earlier=earlier)
+
+    entries = list(case.entries if choices.complainants else map(without_private, case.entries))
+    if not choices.confidential_notes:
+        # A note that was once confidential may have been corrected to take something out.
+        kept = (entry for entry in entries if not _is_confidential(entry))
+        entries = [
+            replace(e, earlier=None)
+            if any(isinstance(v, ev.Note) and v.confidential for v in e.versions)
+            else e
+            for e in kept
+        ]
+    return replace(case, entries=entries)
+
+
+def _hider(case: Case) -> Callable[[str], str]:
+    """Hides a complainant's details in any text, and each part of the name that is theirs alone."""
+    events = [event for entry in case.entries for event in entry.versions]
+    whole = {text for event in events for text in _private_fields(event).values()}
+    others = " ".join(
+        [*case.details.in_words().values(), *(e.party.name for e in case.entries if e.party)]
+    )
+    public = set(keys.search_terms(others))
+    complaints = [event for event in events if isinstance(event, ev.Complaint)]
+    names = (
+        word
+        for complaint in complaints
+        for word in re.findall(r"[^\W\d_][\w'’-]{2,}", complaint.complainant)
+        if word[0].isupper()
+    )
+    contacts = (
+        each
+        for complaint in complaints
+        for each in re.findall(r"\S+@\S*\w|\d[\d -]{5,}\d", complaint.contact)
+    )
+    secrets = sorted(
+        {*whole, *contacts, *(word for word in names if keys.key(word) not in public)},
+        key=len,
+        reverse=True,
+    )
+    if not secrets:
+        return str
+    pattern = re.compile(
+        rf"(?<![^\W_])({'|'.join(map(re.escape, secrets))})(?![^\W_])", re.IGNORECASE
+    )
+    return lambda text: pattern.sub(WITHHELD, text)

@@ -1,0 +1,1 @@
+"""Writing tables and printouts as workbooks, CSV files and PDFs."""

@@ -1,0 +1,80 @@
+"""The kinds of old record that can be imported."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from erosiondesk.office.core import keys
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.imports import parcels, permits, sureties, violations
+from erosiondesk.office.imports.batch import ClassifiedRecords, ImportBatch
+from erosiondesk.spreadsheets.columns import best_sheet, find_layout
+from erosiondesk.spreadsheets.parcel_list import ParcelReader
+from erosiondesk.spreadsheets.permit_log import PermitReader
+from erosiondesk.spreadsheets.rows import RowReader
+from erosiondesk.spreadsheets.sheets import Sheet
+from erosiondesk.spreadsheets.surety_log import SuretyReader
+from erosiondesk.spreadsheets.violation_log import ViolationReader
+
+
+class ImportKind(Struct, frozen=True):
+    id: str
+    reader: type[RowReader[Any]]
+    classify: Callable[[Desk, Sequence[Any]], ClassifiedRecords[Any]]
+    write: Callable[[ImportBatch, Sequence[Any]], None]
+    about: str
+    #: What gives away a sheet of them, in its headers' letters and digits.
+    telltale: str
+    #: Whether a changed row may, if the clerk says so, take the place of the one on file.
+    can_update: bool = False
+
+
+KINDS = {
+    kind.id: kind
+    for kind in (
+        ImportKind(
+            "permits",
+            PermitReader,
+            permits.classify,
+            permits.write,
+            "Old permits and their fees come in as history.",
+            "permit",
+        ),
+        ImportKind(
+            "violations",
+            ViolationReader,
+            violations.classify,
+            violations.write,
+            "An old violation counts no days until it is confirmed.",
+            "violation|provision",
+        ),
+        ImportKind(
+            "sureties",
+            SuretyReader,
+            sureties.classify,
+            sureties.write,
+            "Each is held from its own date. Old escrow is not one of today's receipts.",
+            "surety|bond|escrow|credit|depositor|issuer",
+        ),
+        ImportKind(
+            "parcels",
+            ParcelReader,
+            parcels.classify,
+            parcels.write,
+            "They fill in the owner and mailing address at intake.",
+            "pstladress|mail|parcel",
+            can_update=True,
+        ),
+    )
+}
+
+
+def likeliest(sheets: Sequence[Sheet]) -> ImportKind:
+    def fit(kind: ImportKind) -> int:
+        layout = find_layout(best_sheet(sheets, kind.reader.fields).rows, kind.reader.fields)
+        is_told = re.search(kind.telltale, " ".join(map(keys.key, layout.headers)))
+        return len(layout.columns) if is_told and kind.reader.needed in layout.columns else 0
+
+    return max(KINDS.values(), key=fit)

@@ -1,0 +1,47 @@
+"""An import of a rain gauge's file."""
+
+from erosiondesk.office.backups import backups
+from erosiondesk.office.core.change import Progress, no_progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.weather import rain
+from erosiondesk.office.weather.rain import DailyRain
+from erosiondesk.spreadsheets.importing import ImportResult
+from erosiondesk.spreadsheets.rain_log import RainLog
+from erosiondesk.spreadsheets.sheets import RowNote
+
+
+def import_rain(
+    desk: Desk,
+    log: RainLog,
+    source: str,
+    progress: Progress = no_progress,
+    *,
+    dry_run: bool = False,
+) -> ImportResult[DailyRain]:
+    rows, readings = {r.on: row for row, r in log.readings}, [r for _, r in log.readings]
+    if not dry_run and rain.classify(desk, readings).new:
+        backups.make(desk.location, progress)
+    result = (
+        rain.classify(desk, readings)
+        if dry_run
+        else rain.import_days(desk, readings, source, progress)
+    )
+    differing = [
+        RowNote(
+            rows[new.on], f"That day has {known.amount.lower()} on file, which was not changed."
+        )
+        for new, known in result.differing
+    ]
+    return ImportResult(
+        result.new, result.unchanged, sorted(log.rejected + differing), log.set_aside, log.notices
+    )
+
+
+def storms(desk: Desk, account: ImportResult[DailyRain]) -> list[DailyRain]:
+    """The days of the file that call for an inspection, oldest first."""
+    found = (
+        reading
+        for reading in account.added + account.unchanged
+        if rain.is_storm(desk.rules, reading)
+    )
+    return sorted(found, key=lambda reading: reading.on)

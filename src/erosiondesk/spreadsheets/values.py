@@ -1,0 +1,163 @@
+"""Dates, times, money and areas as people type them. A ValueError says what is wrong."""
+
+import re
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+
+from erosiondesk import formatting
+from erosiondesk.fields import EARLIEST, LATEST
+
+_NEAR = {"today": 0, "t": 0, "yesterday": -1, "tomorrow": 1}
+_LEEWAY = timedelta(45)
+_TIME_OF_DAY = re.compile(r"(?:,?\s+(?:at\s+)?|(?<=\d)t)\d{1,2}:\d\d.*$")
+_YEAR_FIRST = re.compile(r"(\d{4})([-/. ]?)(\d{1,2})\2(\d{1,2})")
+_YEAR_LAST = re.compile(r"(\d{1,2})[-/. ](\d{1,2})(?:[-/. ](\d+))?")
+_NUMBER = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d*)?")
+_AREA = re.compile(
+    r"(?P<number>[\d.,]+)\s*"
+    r"(?:(?P<acres>ac(?:res?)?\.?)|(?P<feet>s\.?f\.?|sq(?:uare)?\.?\s*f(?:ee|oo)?t\.?|ft2|ft²))?"
+)
+#: A bare number below this is not taken as square feet: it may well be acres.
+_SMALLEST_BARE_AREA = 100
+_SEPARATOR = re.compile(r"[,;\n]")
+
+
+def day_month_parts(text: str) -> tuple[int, int] | None:
+    """The first two numbers of a date like 6/15/27, whose order is a matter of custom."""
+    found = _YEAR_LAST.fullmatch(_without_time(text))
+    return (int(found[1]), int(found[2])) if found else None
+
+
+def parse_date(
+    text: str, today: date, *, typed: bool = False, ahead: bool = False, day_first: bool = False
+) -> date:
+    """Only a `typed` date may be a word like "today" or leave out its year.
+
+    Without one it is the nearest such day in the past or, with `ahead`, in the future; but a
+    day a few weeks the other way is taken as meant.
+    """
+    plain = _without_time(text)
+    if typed and plain in _NEAR:
+        return today + timedelta(_NEAR[plain])
+    try:
+        year, month, day = _parts(plain, day_first)
+        if year is None and not typed:
+            raise ValueError
+        if year is None:
+            edge = today - _LEEWAY if ahead else today + _LEEWAY
+            is_beyond = (
+                (month, day) < (edge.month, edge.day)
+                if ahead
+                else (month, day) > (edge.month, edge.day)
+            )
+            year = str(edge.year + (1 if ahead else -1) * is_beyond)
+        found = date(_full_year(year, today), month, day)
+    except (ValueError, OverflowError):
+        example = " Try 6/15, 6/15/27 or today." if typed else ""
+        raise ValueError(f"“{text.strip()}” is not a date.{example}") from None
+    if not EARLIEST <= found <= LATEST:
+        raise ValueError(f"“{text.strip()}” has an impossible year.")
+    return found
+
+
+def _without_time(text: str) -> str:
+    return _TIME_OF_DAY.sub("", " ".join(text.lower().split()))
+
+
+def _parts(text: str, day_first: bool) -> tuple[str | None, int, int]:
+    if (found := _YEAR_FIRST.fullmatch(text)) and (found[2] or len(text) == len("20270615")):
+        return found[1], int(found[3]), int(found[4])
+    if found := _YEAR_LAST.fullmatch(text):
+        first, second = int(found[1]), int(found[2])
+        return (found[3], second, first) if day_first else (found[3], first, second)
+    return _parts_with_month_name(text)
+
+
+def _parts_with_month_name(text: str) -> tuple[str | None, int, int]:
+    def named(name: str, names: tuple[str, ...]) -> list[int]:
+        return [
+            n for n, each in enumerate(names, 1) if len(name) > 2 and each.lower().startswith(name)
+        ]
+
+    tokens = re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
+    numbers = [token for token in tokens if token.isdigit()]
+    [name] = [t for t in tokens if not t.isdigit() and not named(t, formatting.WEEKDAYS)]
+    [month] = named(name, formatting.MONTHS)
+    if len(numbers) == 1:
+        return None, month, int(numbers[0])
+    day, year = sorted(numbers, key=lambda number: len(number) > 2)
+    return year, month, int(day)
+
+
+def _full_year(year: str, today: date) -> int:
+    """A two-digit year is the one that is at most twenty years ahead."""
+    if len(year) != 2:
+        return int(year)
+    ceiling = today.year + 20
+    return ceiling - (ceiling - int(year)) % 100
+
+
+def parse_cell_date(text: str, today: date, *, day_first: bool = False) -> date:
+    """A date in a file, which may also be a spreadsheet's count of days: 1954 to 2119."""
+    if re.fullmatch(r"[2-7][0-9]{4}(\.[0-9]+)?", text):
+        return date(1899, 12, 30) + timedelta(int(float(text)))
+    return parse_date(re.sub(r"^([0-9]{8})\.0+$", r"\1", text), today, day_first=day_first)
+
+
+def parse_time(text: str) -> time:
+    plain = text.lower().replace(".", "").replace(" ", "")
+    plain = {"noon": "12pm"}.get(plain, plain) + ("m" if plain.endswith(("a", "p")) else "")
+    for form in ("%I:%M%p", "%I%p", "%H:%M"):
+        try:
+            found = datetime.strptime(plain, form).time()
+        except ValueError:
+            continue
+        # Nobody in a village hall means the small hours by "2:30".
+        if form == "%H:%M" and 0 < found.hour < 7 and not plain.startswith("0"):
+            raise ValueError(f"Is “{text.strip()}” AM or PM?")
+        return found
+    raise ValueError(f"“{text.strip()}” is not a time. Try 10:30 am or 14:00.")
+
+
+def parse_number(text: str) -> Decimal:
+    plain = text.strip().removesuffix("%").strip().replace("−", "-")
+    digits = plain.removeprefix("-")
+    if not (plain.isascii() and _NUMBER.fullmatch(digits) and digits.strip(".")):
+        raise ValueError(f"“{text.strip()}” is not a number.")
+    return Decimal(plain.replace(",", ""))
+
+
+def parse_whole(text: str) -> int:
+    number = parse_number(text)
+    if number != number.to_integral_value():
+        raise ValueError(f"“{text.strip()}” is not a whole number.")
+    return int(number)
+
+
+def parse_money(text: str) -> Decimal:
+    plain = re.sub(r"^\$|(?<=^[-−(])\$|\$$", "", re.sub(r"\s|USD", "", text))
+    if bracketed := re.fullmatch(r"\((.*)\)|(.*)-", plain):
+        plain = f"-{bracketed[1] or bracketed[2]}"
+    try:
+        amount = parse_number(plain if "%" not in plain and len(plain) < 20 else "")
+    except ValueError:
+        raise ValueError(f"“{text.strip()}” is not an amount of money.") from None
+    if amount != round(amount, 2):
+        raise ValueError(f"“{text.strip()}” has a fraction of a cent.")
+    return round(amount, 2)
+
+
+def parse_area(text: str, unit_sq_ft: int | None = None) -> Decimal:
+    """In square feet. `unit_sq_ft` is the unit of a bare number, where that is known."""
+    found = _AREA.fullmatch(text.strip().lower())
+    if not found:
+        raise ValueError(f"“{text.strip()}” is not an area. Try 1.5 acres or 8,000 sq ft.")
+    number = parse_number(found["number"])
+    unit = formatting.SQ_FT_PER_ACRE if found["acres"] else 1 if found["feet"] else unit_sq_ft
+    if unit is None and 0 < number < _SMALLEST_BARE_AREA:
+        raise ValueError(f"Is that {formatting.number(number)} acres or sq ft? Add the unit.")
+    return number * (unit or 1)
+
+
+def split_list(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, _SEPARATOR.split(text))))
