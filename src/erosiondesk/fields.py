@@ -84,7 +84,7 @@ class FieldSpec(Struct, frozen=True, eq=False):
 
     def _fault_in(self, value: Any) -> str | None:
         if value is None or (isinstance(value, str) and not value.strip()):
-            return "is needed" if self.required else None
+            return "is required" if self.required else None
         match self.field_type:
             case FieldType.DATE:
                 return _fault_in_date(value)

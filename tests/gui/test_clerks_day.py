@@ -57,7 +57,7 @@ def test_an_application_from_the_counter_to_a_closed_permit(clerk, grantsburg):
     clerk.sit_at(grantsburg)
     clerk.press("New application")
     clerk.fill({"Site address": "4 Mill St", "Area disturbed": "0.5 acres", "Received on": "5/3"})
-    assert "Incomplete without the plan and the fee" in clerk.text()
+    assert "The application is incomplete without the plan and the fee" in clerk.text()
     clerk.submit({"Applicant": "Zoë <b>&", "Phone": "555-0100", "Fee": "$1,200"})
     assert "EC-2027-001 · 4 Mill St" in clerk.text()
 
@@ -65,20 +65,20 @@ def test_an_application_from_the_counter_to_a_closed_permit(clerk, grantsburg):
     clerk.submit({"Received on": "5/4"})
     clerk.press("OK")
     clerk.press("Mark complete")
-    clerk.submit({"Form, plan and fee all in on": "5/4"})
+    clerk.submit({"Date the form, plan and fee were all received": "5/4"})
     assert due(grantsburg) == {"review_decision": d("5/18")}
     clerk.press("Record the decision", "Request information")
-    clerk.submit({"Applicant told on": "5/6", "What is needed": "A map"})
+    clerk.submit({"Applicant notified on": "5/6", "What is needed": "A map"})
     clerk.press("Receive information")
     clerk.submit({"Received on": "5/7"})
     clerk.press("Record the decision", "Disapprove the plan")
     clerk.press("Record")
     assert "No reasons are given" in clerk.text()
-    clerk.submit({"Applicant told on": "5/10", "Reasons": "No fence"})
+    clerk.submit({"Applicant notified on": "5/10", "Reasons": "No fence"})
     clerk.press("Mark complete")
-    clerk.submit({"Form, plan and fee all in on": "5/11"})
+    clerk.submit({"Date the form, plan and fee were all received": "5/11"})
     clerk.press("Record the decision", "Approve the plan")
-    clerk.submit({"Applicant told on": "5/12"})
+    clerk.submit({"Applicant notified on": "5/12"})
     clerk.press("Record a surety")
     clerk.submit({"Received on": "5/13", "Kind": "Bond", "Issuer": "A bank", "Amount": "2,500"})
     clerk.press("Issue the permit")
@@ -88,11 +88,11 @@ def test_an_application_from_the_counter_to_a_closed_permit(clerk, grantsburg):
     clerk.press("Record the start of work")
     clerk.submit({"Date": "5/28", "Time": "10am"})
     assert due(grantsburg)["start_notice"] == d("6/2")
-    clerk.press("Receive the start notice")
+    clerk.press("Receive the start-of-work notice")
     clerk.submit({"Date": "6/1"})
     for topic, action, values in (
         ("Permit", "Clear for a building permit", {}),
-        ("Work on site", "Record an installed BMP", {"Practice": "Silt fence"}),
+        ("Work on site", "Record an installed BMP", {"BMP": "Silt fence"}),
         ("Work on site", "Receive the BMP notice", {}),
         ("Permit", "Permit a plan amendment", {}),
         ("Permit", "Record the amended plan", {}),
@@ -136,7 +136,7 @@ def test_today_explains_approval_by_silence_and_takes_the_decision(clerk, desk):
     case_id = apply(desk)
     clerk.sit_at(desk)
     assert clerk.lines("What is due")[1].startswith(
-        "3 business days · Approval by silence after Jun 15"
+        "3 business days · Deemed approved after Jun 15"
     )
     assert "Ordinance, § 250-9C(5)" in clerk.text()
     days = clerk.window.current.panel.days
@@ -152,7 +152,7 @@ def test_a_window_left_open_overnight_shows_the_new_day(clerk, desk):
     clerk.sit_at(desk)
     desk.clock = noon("6/16")
     clerk.window.keep_up()
-    assert "Approved by silence: write out the permit" in clerk.lines("What is due")[1]
+    assert "Deemed approved: issue the written permit" in clerk.lines("What is due")[1]
 
 
 def test_unlogged_inspections_take_one_line_until_opened(clerk, desk):
@@ -170,13 +170,13 @@ def test_correct_and_void_with_a_preview(clerk, desk):
     clerk.sit_at(desk, apply(desk))
     clerk.click_line("What has happened", "Application complete")
     clerk.press("Correct…")
-    clerk.fill({"Form, plan and fee all in on": "5/4"})
+    clerk.fill({"Date the form, plan and fee were all received": "5/4"})
     assert "Tue, Jun 15, 2027 → Wed, Jun 16, 2027" in clerk.text()
     clerk.submit({"Why": "Stamp misread"})
     assert "date was Mon, May 3, 2027): Stamp misread" in clerk.text()
     clerk.click_line("What has happened", "Application complete")
     clerk.press("Void…")
-    assert "no longer runs" in clerk.text()
+    assert "no longer applies" in clerk.text()
     clerk.submit({"Why": "Wrong case"})
     assert (due(desk), "Voided by Pat: Wrong case" in clerk.text()) == ({}, True)
     clerk.tab("Changes")
@@ -199,8 +199,8 @@ def test_the_calendar_writes_deadlines_in_their_days_and_leads_to_the_case(clerk
         False,
     )
     assert [x.title for x in day("6/15").lines] == [
-        "Approval by silence",
-        "Notice of a finished BMP",
+        "Deemed approval",
+        "Notice of BMP installation",
     ]
     clerk.fill({"Who owes it": "By others"})
     assert (day("6/15").total, day("6/1").total) == (1, 0)
@@ -239,7 +239,7 @@ def test_reminders_notes_and_people(clerk, desk):
     clerk.submit({"Remind us to": "Drive by", "Date": "tomorrow"})
     clerk.press("Today")
     assert clerk.lines("What is due")[1].startswith("Tomorrow · Drive by · EC-2027-001")
-    clerk.press("Done, or change", "Mark done")
+    clerk.press("Mark done or change", "Mark done")
     assert clerk.lines("What is due") == []
     clerk.press("People")
     clerk.press("Edit…")
@@ -258,23 +258,23 @@ def test_a_holiday_shows_what_it_moves_before_it_is_saved(clerk, desk):
     clerk.press("Save")
     assert "Tue, Jun 15, 2027 → Wed, Jun 16, 2027" in clerk.text()
     assert due(desk)["deemed_approval"] == d("6/15")
-    clerk.press("Save and move these")
+    clerk.press("Save and change these deadlines")
     assert due(desk)["deemed_approval"] == d("6/16")
     clerk.click_line("Other closed days", "Village fair")
     clerk.press("Remove…")
     clerk.press("Remove")
-    clerk.press("Remove and move these")
+    clerk.press("Remove and change these deadlines")
     assert due(desk)["deemed_approval"] == d("6/15")
     clerk.tab("Questions")
     clerk.press("Record the answer…")
-    clerk.submit({"We read it as": "The state's rule", "Decided by": "The attorney"})
+    clerk.submit({"Our interpretation": "The state's rule", "Decided by": "The attorney"})
     assert desk.rules.choices["time_computation"] == "state"
 
 
 def test_the_demo_opens_apart_from_real_records_and_leads_back_to_them(clerk, desk):
     clerk.sit_at(desk)
     clerk.pick_from(clerk.window.demo_menu, "Under Grantsburg's ordinance")
-    assert "Stabilize idle ground" in clerk.text()
+    assert "Stabilize inactive disturbed ground" in clerk.text()
     clerk.window.leave_demo.trigger()
     assert clerk.window.desk.location == desk.location
 

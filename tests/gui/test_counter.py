@@ -24,8 +24,8 @@ def test_adopt_a_schedule_and_see_it_quoted_at_intake(clerk, desk):
         {
             "Rate": "50",
             "After the first": "1",
-            "A part counts as a whole": True,
-            "If work began first, times": "2",
+            "Round a partial unit up": True,
+            "Multiplier for starting without a permit": "2",
         }
     )
     clerk.fill({"Area disturbed": "87,121"})
@@ -44,10 +44,10 @@ def test_adopt_a_schedule_and_see_it_quoted_at_intake(clerk, desk):
 
     clerk.press("Fees and ledger")
     assert not clerk.button("Edit…").isEnabled()
-    clerk.press("Copy as a start…")
+    clerk.press("Copy as new…")
     clerk.submit({"Board resolution": "Resolution 27-4"})
     assert [line.split(" · ")[0] for line in clerk.lines("Fee schedules")] == [
-        "To come",
+        "Upcoming",
         "In force",
     ]
     clerk.tab("Deposit list")
@@ -65,8 +65,8 @@ def test_a_split_check_that_bounces(clerk, grantsburg, tmp_path):
     assert "R-2027-0001" in clerk.text()
     clerk.press("OK")
     clerk.tab("Money")
-    assert "In credit · $50.00" in clerk.lines("Balance")
-    assert "Put up by Bo Builder" in clerk.lines("Sureties")[0]
+    assert "Credit balance · $50.00" in clerk.lines("Balance")
+    assert "Posted by Bo Builder" in clerk.lines("Sureties")[0]
 
     clerk.press("More", "Record a returned check")
     clerk.submit()
@@ -112,7 +112,7 @@ def test_a_second_like_payment_must_be_confirmed(clerk, desk):
     clerk.press("Record", "Money", "Take a payment")
     clerk.fill({"Amount": "450"})
     clerk.press("Record the payment")
-    assert "looks like receipt R-2027-0001" in clerk.text()
+    assert "looks like a duplicate of receipt R-2027-0001" in clerk.text()
     clerk.submit({"Yes, this is a second payment": True})
     assert account(desk, case_id).credit == 450
 
@@ -155,16 +155,19 @@ def test_a_surety_from_today_and_from_the_register(clerk, desk):
     clerk.sit_at(desk)
     assert "$9,000" in clerk.text()
     clerk.press("Renew the surety")
-    clerk.submit({"It now ends": "9/1/28"})
+    clerk.submit({"New expiration date": "9/1/28"})
     assert clerk.lines("What is due") == []
 
     clerk.press("Sureties")
     for action, values in (
         ("Increase…", {"Amount added": "1,000"}),
-        ("Share with another permit…", {"To permit number": "ec 2027 002", "Its share": "4,000"}),
+        (
+            "Share with another permit…",
+            {"To permit number": "ec 2027 002", "Its share of the surety": "4,000"},
+        ),
         ("Draw on it…", {"Amount": "500", "Reason": "Fence mended"}),
         ("Edit its details…", {"The original is kept": "In the safe"}),
-        ("Replace…", {"Kind": "Bond", "Issuer": "A bank", "Its number": "B-7"}),
+        ("Replace…", {"Kind": "Bond", "Issuer": "A bank", "Surety number": "B-7"}),
     ):
         clerk.press("Change", action)
         clerk.submit(values)
@@ -193,7 +196,7 @@ def test_a_surety_from_today_and_from_the_register(clerk, desk):
 def test_paying_the_fee_that_an_application_lacked_starts_its_review(clerk, desk, values, status):
     adopt(desk)
     clerk.sit_at(desk, take(desk))
-    clerk.sees("It came without the fee.", "$450.00 owed")
+    clerk.sees("The application is missing the fee.", "$450.00 owed")
     clerk.press("Take a payment")
     clerk.submit({"Received on": "6/1", **values})
     assert summary_of(desk, 1).status == status

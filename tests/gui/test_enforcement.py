@@ -10,12 +10,12 @@ from tests.offices import d, due, issue, record, unpermitted
 
 
 def step(clerk, rung):
-    clerk.click_line("The ladder", rung)
+    clerk.click_line("Enforcement steps", rung)
     clerk.press("Record…")
 
 
 def rung(clerk, text):
-    return next(line for line in clerk.lines("The ladder") if text in line)
+    return next(line for line in clerk.lines("Enforcement steps") if text in line)
 
 
 def test_from_a_complaint_to_a_judgment(clerk, desk, tmp_path):
@@ -36,7 +36,7 @@ def test_from_a_complaint_to_a_judgment(clerk, desk, tmp_path):
     assert "Stop-work order in force since Thu, Jun 3, 2027 at 3:00 PM." in clerk.text()
     assert "Posted at the site · Zoë <b>" in rung(clerk, "In force")
     clerk.press("Record service…")
-    clerk.submit({"It was": "Returned"})
+    clerk.submit({"How": "Returned"})
     assert "came back undelivered" in clerk.text()
 
     clerk.press("Forfeitures")
@@ -95,7 +95,7 @@ def test_from_a_stop_work_order_through_the_surety_to_the_tax_roll(clerk, grants
 
     clerk.press("Enforcement")
     clerk.tab("Tax roll")
-    assert "The cut-off is not set" in clerk.text()
+    assert "The cutoff is not set" in clerk.text()
     clerk.fill({"Unpaid as of": "5/13"})
     clerk.press("Review and certify…")
     assert "1 bill, $1,024.00" in clerk.text()
@@ -108,12 +108,12 @@ def test_from_a_stop_work_order_through_the_surety_to_the_tax_roll(clerk, grants
 
     clerk.window.open_case(case_id)
     clerk.press("Record", "Village work", "Take a payment for the work")
-    assert "the county must be told" in clerk.text()
+    assert "the county must be notified" in clerk.text()
     clerk.submit()
     clerk.press("OK")
     assert "The tax roll is $1,024.00 too high" in clerk.text()
     clerk.press("Record", "Village work", "Record that the roll was corrected")
-    clerk.submit({"Who was told, and how": "The county treasurer, by phone"})
+    clerk.submit({"Who was notified, and how": "The county treasurer, by phone"})
     assert "roll_correction" not in due(desk, case_id)
 
 
@@ -126,7 +126,7 @@ def test_an_appeal_that_reverses_the_order(clerk, desk):
     assert "not set · Last day to appeal" in clerk.text()
     clerk.press("Record an appeal or variance request")
     clerk.submit({"Filed on": "5/10"})
-    assert "may stay proceedings" in clerk.text()
+    assert "may stay (put on hold) enforcement" in clerk.text()
     clerk.pick_from(clerk.find_menu("Set the hearing"), "Record the board's decision")
     clerk.submit({"Written decision filed on": "6/4", "Decision": "Reversed"})
     assert "It is lifted." in clerk.text()
@@ -139,14 +139,14 @@ def test_a_missed_duty_and_unpermitted_work_each_lead_to_a_violation(clerk, desk
     clerk.sit_at(desk)
     clerk.click_line("What is due", "Notice that work has started")
     clerk.press("Record it as a violation…")
-    assert clerk.field("Provision").currentText() == "No notice of the start (250-9E(1))"
+    assert clerk.field("Provision").currentText() == "Start of work not reported (250-9E(1))"
     clerk.submit()
 
     clerk.window.open_case(take(desk))
     clerk.press("Record", "Work on site", "Record the start of work")
     clerk.submit({"If it really happened this way, say why": "Seen from the road"})
     clerk.press("Record a violation")
-    clerk.submit({"It arises from": "Work started without a permit"})
+    clerk.submit({"Based on": "Work started without a permit"})
     clerk.press("Enforcement")
     clerk.tab("Violations")
     assert [row[2] for row in clerk.rows()] == ["250-9A", "250-9E(1)"]

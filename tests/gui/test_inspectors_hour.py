@@ -39,7 +39,7 @@ def test_the_permit_question_is_answered_as_it_is_typed_and_kept_or_applied_for(
     clerk.fill(
         {"Area disturbed": "3,999", "Cut and fill, cu yd": "10", "Underground pipe, ft": "0"}
     )
-    assert clerk.lines("Why")[0].startswith("Unknown · It disturbs a slope of 12% or more")
+    assert clerk.lines("Why")[0].startswith("Unknown · The work disturbs a slope of 12% or more")
     clerk.fill({"Steepest slope, %": "5"})
     assert "No permit is needed." in clerk.text()
     clerk.submit({"Site address": "4 Mill St"})
@@ -54,7 +54,7 @@ def test_the_permit_question_is_answered_as_it_is_typed_and_kept_or_applied_for(
             "Who is asking": "Ann Able",
         }
     )
-    assert "files a statement" in clerk.text()
+    assert "requires a plan statement" in clerk.text()
     clerk.press("Make it an application")
     clerk.submit()
     applied = cases.get(grantsburg, 2)
@@ -80,7 +80,7 @@ def test_a_review_by_keyboard_through_a_request_and_a_second_round(clerk, desk):
     ]
     clerk.press("Open the checklist")
     type_keys(clerk, "m", "a", "n", "No dates given", Qt.Key.Key_Return)
-    clerk.click_line("Checklist", "Sediment reduced by 80%")
+    clerk.click_line("Checklist", "sediment load is reduced by 80%")
     type_keys(clerk, "c", "30", Qt.Key.Key_Return, "7")
     clerk.press("Record the decision", "Request information")
     needed = clerk.field("What is needed").value()
@@ -155,7 +155,7 @@ def test_a_visit_with_a_photo_and_its_follow_up(clerk, desk, site):
     clerk.submit({"Comply by": "6/14"})
     assert (due(desk)["comply_by"], due(desk)["follow_up_visit"]) == (d("6/14"), d("6/14"))
     assert "1 photo" in clerk.text()
-    assert clerk.lines("Practices")[0] == "Needs repair · Tracking pad · Full of mud"
+    assert clerk.lines("BMPs")[0] == "Needs repair · Tracking pad · Full of mud"
 
     clerk.press("Sites and rain")
     clerk.press("Write up a visit")
@@ -167,7 +167,7 @@ def test_a_visit_with_a_photo_and_its_follow_up(clerk, desk, site):
 def test_rain_then_the_permittees_log_several_lines_at_a_go(clerk, desk, site):
     clerk.sit_at(desk)
     clerk.press("Record rain")
-    clerk.submit({"Date": "6/8", "Inches": "0.82", "It ended at": "4:30 pm"})
+    clerk.submit({"Date": "6/8", "Inches": "0.82", "Time it ended": "4:30 pm"})
     assert due(desk)["rain_inspection"] == datetime(2027, 6, 9, 16, 30)
     clerk.press("Sites and rain")
     assert "Not logged with us: 2 weeks and 1 storm" in clerk.lines("Sites at work")[0]
@@ -190,8 +190,8 @@ def test_a_rain_file_asks_for_what_it_does_not_settle_and_is_charted(clerk, desk
     clerk.tab("Rain")
     clerk.will_choose_file(path)
     clerk.press("Import…")
-    assert "does not settle the station and unit" in clerk.text()
-    clerk.fill({"Station": "A1", "The rain is in": "Millimetres"})
+    assert "does not specify the station and unit" in clerk.text()
+    clerk.fill({"Station": "A1", "Unit of rainfall": "Millimeters"})
     clerk.press("Import 2 days")
     clerk.press("OK")
     assert clerk.window.current.chart.bars == {d("5/20"): 1.0}
@@ -240,4 +240,4 @@ def test_a_removed_practice_is_chosen_among_the_sites_own(clerk, desk):
         clerk.press("Record", "Work on site", "Record a removed BMP")
         clerk.submit()
     clerk.tab("Site")
-    assert [line.split(" · ")[0] for line in clerk.lines("Practices")] == ["Removed", "Removed"]
+    assert [line.split(" · ")[0] for line in clerk.lines("BMPs")] == ["Removed", "Removed"]

@@ -139,7 +139,7 @@ def test_enter_presses_the_button_that_has_the_focus(clerk, keys, desk):
     keys.press("Ctrl+1")
     keys.tab_to("Do I need a permit?", most=1)
     keys.press("Return")
-    clerk.sees("A figure left blank is unknown")
+    clerk.sees("A number left blank counts as unknown")
     keys.tab_to("Make it an application", most=20)
     keys.press("Return")
     assert (keys.at, lists.permits(desk).count()) == ("Site address", 1)

@@ -69,7 +69,7 @@ def test_a_stale_form_saves_nothing_and_keeps_its_input(clerk, desk):
 def test_what_is_not_allowed_says_why_and_needs_a_reason(clerk, desk):
     clerk.sit_at(desk, apply(desk))
     clerk.press("Record", "Work on site", "Record the start of work")
-    assert "Land may be disturbed only under a permit. (Ordinance, § 250-9A)" in clerk.text()
+    assert "Land may not be disturbed without a valid permit. (Ordinance, § 250-9A)" in clerk.text()
     clerk.press("Record as irregular")
     assert len(cases.get(desk, 1).entries) == 1
     clerk.submit({"If it really happened this way, say why": "Seen from the road"})
@@ -160,7 +160,7 @@ def test_an_old_application_warns_that_it_is_already_approved_by_silence(clerk, 
     clerk.fill(
         {"Received on": "1/4", "The fee is": "Not owed", "The erosion control plan is in": True}
     )
-    assert "This plan stands approved by silence: since Tue, Feb 16, 2027" in clerk.text()
+    assert "This plan is deemed approved: since Tue, Feb 16, 2027" in clerk.text()
     clerk.submit({"Site address": "1 Elm St"})
     clerk.press("Today")
     assert "Counting 30 business days gives Mon, Feb 15, 2027" in clerk.text()
@@ -180,7 +180,7 @@ def test_a_long_introduction_does_not_squeeze_the_fields(clerk, grantsburg):
     clerk.sit_at(grantsburg)
     clerk.press("Settings")
     clerk.tab("Questions")
-    clerk.click_line("Questions", "Hold the appeal hearing")
+    clerk.click_line("Questions", "Hold appeal hearing")
     clerk.press("Record the answer…")
     assert clerk.front.scroller.verticalScrollBar().maximum() == 0
 

@@ -45,8 +45,12 @@ def set_up_fernhollow(clerk, desk):
     amend(clerk, "acre or more decide", {"Period": "21", "Counted in": "Business"})
     amend(clerk, "under an acre decide", {"Period": "30", "Counted in": "Calendar"})
     deemed = {"Period": "20", "Counted in": "Business", "Citation": "§ 9-4"}
-    amend(clerk, "Approval by silence", deemed | {"This rule is in force": True})
-    for words, limit in {"disturbs 4000": "5,000", "cuts fills": "1000", "slope 12%": "15"}.items():
+    amend(clerk, "Deemed approval", deemed | {"This rule is in force": True})
+    for words, limit in {
+        "disturbs 4000": "5,000",
+        "excavation fill": "1000",
+        "slope 12%": "15",
+    }.items():
         amend(clerk, words, {"Threshold": limit})
     amend(clerk, "permit may be revoked", {"Period": "10", "Counted in": "Calendar"})
     amend(clerk, "village may do the work", {"Period": "14", "Counted in": "Calendar"})
@@ -55,8 +59,8 @@ def set_up_fernhollow(clerk, desk):
     add(clerk, "A waiting period between two events", wait | said)
     usual = {"Minimum": "100", "Maximum": "500", "This rule is in force": True}
     repeat = {"Minimum for a repeat": "250", "Maximum for a repeat": "1,000"}
-    amend(clerk, "offense brings forfeiture", usual | repeat | {"Months after conviction": "12"})
-    amend(clerk, "Every permit needs a bond", {"This rule is in force": False})
+    amend(clerk, "offense subject forfeiture", usual | repeat | {"Months after conviction": "12"})
+    amend(clerk, "Every permit requires a surety bond", {"This rule is in force": False})
     clerk.tab("Questions")
     clerk.click_line("Questions", "Interest, %")
     clerk.press("Record the answer…")
@@ -148,12 +152,12 @@ def test_a_new_office_starts_from_a_pack_and_a_faulty_one_is_refused(clerk, tmp_
 def test_an_amendment_previews_what_moves_and_spares_earlier_events(clerk, desk):
     early, late = apply(desk, "5/3"), apply(desk, "6/1")
     open_rules(clerk, desk)
-    clerk.fill({"Find a rule": "hears no decision"})
+    clerk.fill({"Find a rule": "not notified of a decision"})
     clerk.press("Amend…")
     clerk.fill({"Period": "20", "Takes effect on": "6/1"})
     clerk.press("Save")
     assert "Wed, Jul 14, 2027 → Tue, Jun 29, 2027" in clerk.text()
-    clerk.press("Save and move these")
+    clerk.press("Save and change these deadlines")
     assert [due(desk, n)["deemed_approval"] for n in (early, late)] == [d("6/15"), d("6/29")]
     [said] = set(
         audit_trail.history(desk, None)[0].after.items()
@@ -174,7 +178,7 @@ def test_an_added_deadline_runs_between_its_events(clerk, desk):
     clerk.press("Add", "A deadline between two events")
     clerk.fill(between | said | {"Takes effect on": "1/1"})
     clerk.press("Save")
-    clerk.press("Save and move these")
+    clerk.press("Save and change these deadlines")
     assert due(desk)["own_1"] == d("7/13")
     record(desk, case_id, ev.WorkStarted(on=d("6/1")))
     assert "own_1" not in due(desk)
@@ -190,7 +194,7 @@ def test_a_lower_rain_threshold_reaches_rain_already_on_record(clerk, desk):
 def test_the_attorneys_questions_are_printed_and_answered(clerk, grantsburg):
     open_rules(clerk, grantsburg)
     clerk.tab("Questions")
-    clerk.click_line("Questions", "Hold the appeal hearing")
+    clerk.click_line("Questions", "Hold appeal hearing")
     clerk.press("Record the answer…")
     clerk.submit({"The answer": "It binds the board.", "Answered by": "A. Torney"})
     clerk.press("Print…")
@@ -234,8 +238,8 @@ def test_violations_are_imported_and_undone(clerk, desk, tmp_path):
 def test_a_version_that_is_still_to_come_can_be_withdrawn(clerk, desk):
     before = desk.rules.pack
     open_rules(clerk, desk)
-    amend(clerk, "hears no decision", {"Period": "20"}, since="1/1/2099")
-    amend(clerk, "hears 2099", {"Withdraw this version, which is still to come": True})
+    amend(clerk, "not notified of a decision", {"Period": "20"}, since="1/1/2099")
+    amend(clerk, "notified 2099", {"Withdraw this version, which has not taken effect yet": True})
     assert desk.rules.pack == before
 
 

@@ -34,26 +34,26 @@ def test_a_recorded_action_offers_its_letter_which_is_then_frozen(clerk, desk, t
     clerk.press("Issue a notice of violation")
     clerk.submit({"Comply by": "6/17"})
     clerk.press("Notice of violation…")
-    clerk.sees("Add the hall's address, and who signs, under Settings, Letters.")
+    clerk.sees("Add the village hall's address and the signer under Settings, Letters.")
     clerk.field("Wording").appendPlainText("\nCall me. {{ site }}")
-    clerk.fill({"It is": "Handed over"})
+    clerk.fill({"Delivery": "Hand delivered"})
     clerk.will_choose_file(tmp_path / "gone" / "notice.pdf")
     clerk.press("Save as PDF…")
     assert ("There is no folder" in clerk.text(), sent.of_case(desk, case_id)) == (True, [])
     path = clerk.save_as(tmp_path / "notice.pdf", "Try again")
     for said in (
-        "through June 17, 2027 to comply",
+        "comply no later than June 17, 2027",
         "$500 to $1,000 for each day",
         "Call me. {{ site }}",
     ):
         assert said in text_of(path.read_bytes())
     assert blobs.read(desk, sent.of_case(desk, case_id)[0].sha256) == path.read_bytes()
-    assert "It was: Handed over" in clerk.lines("What has happened")[0]
+    assert "How: Hand delivered" in clerk.lines("What has happened")[0]
 
     clerk.click_line("What has happened", "Notice of violation")
     clerk.press("Correct…")
     clerk.fill({"Comply by": "6/18"})
-    assert "This affects a letter that has gone out" in clerk.text()
+    assert "This affects a letter that was already sent" in clerk.text()
     clerk.submit({"Why": "Misheard"})
     clerk.tab("Documents")
     assert "corrected since" in clerk.lines("Letters sent")[0]
@@ -69,15 +69,15 @@ def test_the_offices_own_letterhead_and_wording_are_printed(clerk, desk, printer
     clerk.will_choose_file(tmp_path / "seal.png")
     clerk.press("Add a seal or logo…")
     clerk.submit({"Address": "1 Hall St", "Letters are signed by": "Pat Clerk"})
-    clerk.click_line("Standing wording", "Site placard")
+    clerk.click_line("Standard wording", "Site placard")
     clerk.press("Edit…")
-    clerk.fill({"Standing wording": "Good until {{ expires_on }}."})
+    clerk.fill({"Standard wording": "Good until {{ expires_on }}."})
     clerk.press("Save")
     assert "no merge field “expires_on”. Did you mean “expires”?" in clerk.text()
-    clerk.fill({"Standing wording": ""})
+    clerk.fill({"Standard wording": ""})
     clerk.front.panel.fields.opened.emit("{{ expires }}")
-    assert clerk.field("Standing wording").toPlainText() == "{{ expires }}"
-    clerk.submit({"Standing wording": "Good until {{expires}}."})
+    assert clerk.field("Standard wording").toPlainText() == "{{ expires }}"
+    clerk.submit({"Standard wording": "Good until {{expires}}."})
 
     clerk.window.open_case(case_id)
     clerk.tab("Documents")
@@ -98,7 +98,7 @@ def test_the_board_packet_and_the_other_reports(clerk, desk, tmp_path):
     clerk.sit_at(desk)
     clerk.press("Reports")
     assert "Permits issued · 1  (a year before: 0)" in clerk.lines("The summary")
-    book = openpyxl.load_workbook(clerk.save_as(tmp_path / "packet.xlsx", "Make the workbook…"))
+    book = openpyxl.load_workbook(clerk.save_as(tmp_path / "packet.xlsx", "Create the workbook…"))
     assert book["Permits"]["A5"].value == "EC-2027-001"
     clerk.press("Keep as presented…")
     clerk.submit()
@@ -110,11 +110,11 @@ def test_the_board_packet_and_the_other_reports(clerk, desk, tmp_path):
     clerk.tab("Other reports")
     for name, values in (("auditor", {}), ("counts", {}), ("Parcel", {"Parcel number": "1/2"})):
         clerk.click_line("Other reports", name)
-        clerk.press("Make it…")
+        clerk.press("Create…")
         clerk.fill(values)
         assert (
             "Testing"
-            in openpyxl.load_workbook(clerk.save_as(tmp_path / f"{name}.xlsx", "Make it…"))
+            in openpyxl.load_workbook(clerk.save_as(tmp_path / f"{name}.xlsx", "Create…"))
             .active["A2"]
             .value
         )
@@ -138,8 +138,8 @@ def test_a_records_request(clerk, desk, tmp_path):
     clerk.sit_at(desk, case_id)
     clerk.tab("Documents")
     clerk.press("Gather the case file…")
-    clerk.fill({"It is for": "A records request"})
-    with ZipFile(clerk.save_as(tmp_path / "case.zip", "Gather it…")) as archive:
+    clerk.fill({"Prepared for": "A records request"})
+    with ZipFile(clerk.save_as(tmp_path / "case.zip", "Save the case file…")) as archive:
         text = text_of(archive.read("Case file.pdf"))
     assert ("Nosey" in text, "Reported by: [withheld]" in text) == (False, True)
 

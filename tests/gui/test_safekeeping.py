@@ -50,7 +50,7 @@ def test_the_window_complains_of_an_old_backup_and_a_synced_folder(clerk, desk, 
         / (datetime.now() - timedelta(9)).strftime(backup_folder.NAME),
     )
     clerk.session.start(path)
-    assert "Backed up 9 days ago. See Safekeeping." in clerk.text()
+    assert "Backed up 9 days ago. See Backups." in clerk.text()
     assert "in a synced folder" in clerk.text()
 
 
@@ -60,12 +60,12 @@ def test_an_encrypted_backup_restores_an_office_that_will_not_open(
     apply(desk)
     (drive := tmp_path / "drive").mkdir()
     clerk.sit_at(desk)
-    clerk.press("Safekeeping")
-    clerk.press("Second place…")
+    clerk.press("Backups")
+    clerk.press("Off-site backup…")
     clerk.submit(
         {
             "Folder": str(drive),
-            "Encrypt them": True,
+            "Encrypt the backups": True,
             "Passphrase": PHRASE,
             "Passphrase again": PHRASE,
         }
@@ -74,7 +74,7 @@ def test_an_encrypted_backup_restores_an_office_that_will_not_open(
     clerk.press("Close")
     clerk.fill({"Passphrase": "not the right one"})
     clerk.press("Back up")
-    assert "not the one on the recovery sheet" in clerk.text()
+    assert "not the passphrase on the recovery sheet" in clerk.text()
     clerk.submit({"Passphrase": PHRASE})
     [backup] = drive.glob("*/Backup *.zip")
 
@@ -115,9 +115,9 @@ def test_a_full_disk_leaves_the_form_as_it_was_filled(clerk, desk):
 
 def test_the_hand_over_folder(clerk, demo, tmp_path):
     clerk.sit_at(demo)
-    clerk.press("Safekeeping")
+    clerk.press("Backups")
     clerk.will_choose_file(folder := tmp_path / "Hand-over")
-    clerk.press("Hand over…")
+    clerk.press("Export everything…")
     rows = dump(demo)
     with (folder / "Tables" / "ledger.csv").open(encoding="utf-8-sig") as file:
         assert len(list(csv.DictReader(file))) == len(rows["ledger"])
@@ -132,7 +132,7 @@ def test_the_audit_trail_is_filtered_by_person_date_and_case(clerk, desk):
     desk.user = "Lee"
     apply(desk)
     clerk.sit_at(desk)
-    clerk.press("Safekeeping")
+    clerk.press("Backups")
     clerk.tab("Audit trail")
     assert len(clerk.rows()) == 5
     clerk.fill({"Person": "Lee"})
@@ -149,13 +149,13 @@ def test_moving_to_a_server_and_working_there(clerk, demo, cluster, secrets):
     clerk.window.move_to_server.trigger()
     login = {"Your login": "pat", "Password": postgres.PASSWORD, "Encryption": "Used if"}
     clerk.fill({"Server": place.host, "Port": str(place.port), "Database": place.name} | login)
-    clerk.press("Move it")
+    clerk.press("Move the office")
     clerk.press("OK")
     shared = clerk.window.desk
     shared.clock = demo.clock
     assert (dump(shared), demo.location.exists()) == (before, False)
     assert secrets == {str(shared.location): postgres.PASSWORD}
-    clerk.press("Safekeeping")
+    clerk.press("Backups")
     clerk.tab("People")
     clerk.press("Add a person…")
     clerk.submit({"Login": "lee", "Role": "Inspector", "Password": "a long password"})
@@ -182,7 +182,7 @@ def test_every_screen_opens_on_a_server(qapp, offices, cluster, tmp_path):
     with offices.open("waterford", demo=True, cluster=cluster) as desk:
         seen = []
         self_test.look_at_everything(qapp, desk, tmp_path, None, seen.append)
-        assert {"today", "charts", "safekeeping-audit-trail", "form-restore"} <= set(seen)
+        assert {"today", "charts", "backups-audit-trail", "form-restore"} <= set(seen)
 
 
 def test_a_second_start_raises_the_open_window(qtbot, desk):
@@ -229,8 +229,8 @@ def test_a_second_place_chosen_during_the_daily_backup_is_kept(clerk, desk, tmp_
     monkeypatch.setattr(backup_folder, "write_status", write_when_told)
     (drive := tmp_path / "drive").mkdir()
     clerk.sit_at(desk)
-    clerk.press("Safekeeping")
-    clerk.press("Second place…")
+    clerk.press("Backups")
+    clerk.press("Off-site backup…")
     clerk.fill({"Folder": str(drive)})
     clerk.window.backup_scheduler.back_up(quietly=True)
     assert has_read.wait(30)

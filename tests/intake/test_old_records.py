@@ -223,7 +223,7 @@ def test_columns_are_matched_by_content_and_say_so(bring_in):
     [permit] = account.added
     assert (permit.details.number, permit.details.address) == ("EC-21-01", "4 Mill St")
     assert permit.details.site.disturbed_sq_ft is None
-    assert sum("by what is in it" in n or "no unit" in n for n in account.notices) == 3
+    assert sum("based on its contents" in n or "no unit" in n for n in account.notices) == 3
 
 
 def test_a_choice_of_columns_is_remembered_for_the_same_headers(bring_in):

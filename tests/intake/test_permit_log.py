@@ -119,13 +119,13 @@ def test_every_row_is_accounted_for(desk, bring_in):
     ]
     assert [note.row for note in account.rejected] == [5, 7, 8, 9]
     assert [note.row for note in account.set_aside] == [2, 4, 10]
-    assert "ruined the parcel number" in account.notices[0]
+    assert "parcel number into scientific notation" in account.notices[0]
     assert (summary_of(desk, 1).fee, dump(desk)["ledger"]) == (1200, [])
 
 
 @pytest.mark.parametrize(
     ("dates", "notice"),
-    [(("1/2/21", "3/4/21"), "either way round"), (("1/20/21", "20/1/21"), "mixes")],
+    [(("1/2/21", "3/4/21"), "month first or day first"), (("1/20/21", "20/1/21"), "mixes")],
 )
 def test_the_order_of_day_and_month_is_never_guessed_silently(bring_in, dates, notice):
     account = bring_in("Permit,Issued\nA1,{}\nA2,{}\n".format(*dates))

@@ -52,7 +52,7 @@ def test_one_station_is_chosen_trace_is_not_rain_and_missing_is_not_zero(desk, b
     assert "0.50 in on file" in bring_in(GAUGES, "--station", "WI-XX-2")["rejected"][0]["reason"]
 
 
-def test_the_daily_archive_is_in_tenths_of_a_millimetre(desk, bring_in):
+def test_the_daily_archive_is_in_tenths_of_a_millimeter(desk, bring_in):
     result = bring_in(ARCHIVE)
     assert (result["added"], result["triggering_days"]) == (3, ["2018-08-16"])
     assert [note["row"] for note in result["rejected"] + result["set_aside"]] == [5, 6]

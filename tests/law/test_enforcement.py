@@ -147,7 +147,7 @@ def test_what_a_decision_does_to_the_order(outcome, lifts, stands):
 def test_an_appeal_warns_of_a_stay_until_peril_is_certified_and_never_blocks():
     appealed = (*PERMIT, STOP, ev.AppealFiled(on=d("9/1"), against="stop_work_posted"))
     found = story(G, *appealed, ev.NoticeOfIntent(on=d("9/3")))
-    assert ("may stay proceedings" in warnings(found), irregular(found)) == (True, [])
+    assert ("may stay (put on hold) enforcement" in warnings(found), irregular(found)) == (True, [])
     assert due(found, "appeal_hearing") == d("9/16")
     assert "appeal_hearing" not in found.overdue(end_of_day(d("12/1")))
     certified = story(G, *appealed, ev.PerilCertified(on=d("9/2")), ev.NoticeOfIntent(on=d("9/3")))

@@ -32,7 +32,7 @@ def test_numbers_run_by_the_year_of_the_application(desk):
 def test_an_offices_own_numbers_are_needed_and_cannot_repeat(desk):
     own = replace(desk.settings.village, numbering="own")
     configure.save(desk, replace(desk.settings, village=own))
-    with pytest.raises(Refused, match="Give the permit number"):
+    with pytest.raises(Refused, match="Enter the permit number"):
         apply(desk)
     apply(desk, number="21-11")
     apply(desk, number="211-1")

@@ -110,7 +110,7 @@ def test_a_certification_made_in_error_is_reversed(desk, billed):
 
 @pytest.mark.parametrize(
     ("cut_off", "why"),
-    [("3/1", "through Apr 1"), ("4/1", "through Apr 1"), ("7/1", "can be paid until")],
+    [("3/1", "not due until Apr 1"), ("4/1", "not due until Apr 1"), ("7/1", "can be paid until")],
 )
 def test_a_bill_that_is_not_past_due_is_not_certified(desk, billed, cut_off, why):
     with pytest.raises(Refused, match=why):
@@ -151,7 +151,7 @@ def test_a_cost_corrected_upward_needs_a_new_bill(desk, billed):
     change_cost(desk, billed, 10_000)
     assert ("bill_work" in due(desk, billed), review(desk)) == (
         True,
-        [(10_240, "No bill for all of it stands. Send one.")],
+        [(10_240, "No current bill covers the full amount. Send one.")],
     )
 
 
@@ -159,7 +159,7 @@ def test_a_bill_that_the_board_reversed_is_not_certified(desk, billed):
     record(desk, billed, ev.AppealFiled(on=d("4/5"), against="bill_sent"))
     assert "may stay" in review(desk)[0][1]
     record(desk, billed, ev.AppealDecided(on=d("5/4"), outcome="reversed"))
-    assert review(desk)[0][1].startswith("No bill")
+    assert review(desk)[0][1].startswith("No current bill")
     assert "bill_due" not in due(desk, billed)
 
 

@@ -294,5 +294,5 @@ def test_a_reversed_fee_does_not_let_the_permit_issue_free(desk):
 
 def test_one_check_entered_on_two_cases_is_challenged(desk):
     take(desk, fee="check", check_number="101")
-    with pytest.raises(Refused, match="looks like receipt R-2027-0001"):
+    with pytest.raises(Refused, match="looks like a duplicate of receipt R-2027-0001"):
         take(desk, fee="check", check_number="101")

@@ -40,7 +40,7 @@ def test_waterford_can_require_one_but_takes_no_cash_and_no_lapsed_paper(desk):
     with pytest.raises(Refused, match="only a bond or letter of credit"):
         pay(desk, case_id, 100, escrow=D(100))
     post(desk, case_id, 100, expires="5/13")
-    with pytest.raises(timeline.Irregular, match="has run out"):
+    with pytest.raises(timeline.Irregular, match="has expired"):
         record(desk, case_id, ISSUE)
 
 
@@ -167,5 +167,5 @@ def test_one_bond_cannot_be_posted_twice_nor_half_a_replacement_undone(desk):
     case = cases.get(desk, case_id)
     with pytest.raises(Refused, match="already on file"):
         sureties.post(desk, case, bond, SuretyTerm(), on=d("6/1"), amount=D(500))
-    with pytest.raises(Refused, match="does not stand alone"):
+    with pytest.raises(Refused, match="cannot be reversed by itself"):
         adjustments.reverse(desk, case, case.ledger[-1].order, on=d("6/1"), reason="x")

@@ -50,9 +50,9 @@ def test_a_correction_previews_its_moves_and_keeps_the_original(desk):
     entry, corrected = case.entries[0], ev.ApplicationComplete(on=d("5/4"))
     assert [str(m) for m in timeline.preview(desk, case, corrected, entry).consequences] == [
         "Decide on the application: Tue, Jun 1, 2027 → Wed, Jun 2, 2027",
-        "Approval by silence: Tue, Jun 15, 2027 → Wed, Jun 16, 2027",
+        "Deemed approval: Tue, Jun 15, 2027 → Wed, Jun 16, 2027",
     ]
-    with pytest.raises(Refused, match="Give the reason"):
+    with pytest.raises(Refused, match="Enter the reason"):
         timeline.correct(desk, case, entry.id, corrected, " ")
     timeline.correct(desk, case, entry.id, corrected, "Stamp misread")
     assert due(desk) == {"review_decision": d("6/2"), "deemed_approval": d("6/16")}

@@ -77,9 +77,7 @@ def test_last_year_stands_beside_it_and_what_needs_the_board_comes_first(desk):
     issue(desk)
     assert figures(desk, d("5/1"), d("5/31"))["Applications"] == (2, 1)
     assert (
-        summary(desk, d("6/1/26"), d("6/30/26"))
-        .matters[0]
-        .startswith("Approved by silence, because")
+        summary(desk, d("6/1/26"), d("6/30/26")).matters[0].startswith("Deemed approved, because")
     )
     assert year_before(d("2/1/29"), d("2/28/29")) == (d("2/1/28"), d("2/29/28"))
 

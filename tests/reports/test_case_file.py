@@ -52,7 +52,7 @@ def test_the_attorney_gets_everything_indexed(desk, case, tmp_path):
     for said in (
         *SECRETS,
         "Contents",
-        "Deadlines and their working",
+        "Deadlines and how they were calculated",
         "Total $5,000.00 $10,000.00",
         "Nothing is withheld",
     ):

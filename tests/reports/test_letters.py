@@ -73,7 +73,7 @@ def test_a_letter_that_no_font_has_still_prints(desk):
 
 
 def test_the_acknowledgement_gives_the_decision_date_or_what_is_missing(desk):
-    assert "decision by June 1, 2027, as § 250-9C(1), (4)" in printed(
+    assert "decision by June 1, 2027, under § 250-9C(1), (4)" in printed(
         desk, apply(desk), "acknowledgement"
     )
     adopt(desk)
@@ -95,7 +95,7 @@ def test_a_placard_after_an_extension_shows_the_new_date(desk):
     case_id = issue(desk)
     send(desk, case_id, "placard")
     record(desk, case_id, ev.PermitExtended(on=desk.today, days=30))
-    assert "Good through December 10, 2027" in printed(desk, case_id, "placard")
+    assert "Valid through December 10, 2027" in printed(desk, case_id, "placard")
     [earlier] = sent.of_case(desk, case_id)
     assert "November 10, 2027" in text_of(blobs.read(desk, earlier.sha256))
     assert sent.differences(desk, cases.get(desk, case_id), earlier) == []
@@ -108,8 +108,8 @@ def test_the_second_partial_release_shows_the_right_total(desk):
         sureties.release(desk, cases.get(desk, case_id), surety, on=d("6/1"), amount=D(amount))
     second, first = (printed(desk, case_id, "surety_release", which) for which in (0, 1))
     assert "released $4,000.00" in second
-    assert "$6,500.00 has been released in all, and $3,500.00 is still held" in second
-    assert "$2,500.00 has been released in all, and $7,500.00 is still held" in first
+    assert "a total of $6,500.00 has been released, and $3,500.00 is still held" in second
+    assert "a total of $2,500.00 has been released, and $7,500.00 is still held" in first
 
 
 def test_a_receipt_lists_every_case_that_it_paid(desk):
@@ -145,7 +145,7 @@ def test_notices_carry_their_own_dates_and_sums(grantsburg):
     ):
         assert said in intent
     bill = printed(desk, case_id, "bill")
-    assert ("you owe $1,000.00" in bill, "the sum is $1,024.00" in bill) == (True, True)
+    assert ("you owe $1,000.00" in bill, "the total will be $1,024.00" in bill) == (True, True)
 
 
 def test_the_public_fee_schedule(desk):

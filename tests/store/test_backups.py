@@ -106,7 +106,7 @@ def test_a_missing_drive_is_reported_and_blocks_nothing(desk, tmp_path):
     backups.make(desk.location, offsite_too=True)
     assert "Is the drive plugged in?" in backup_folder.read_status(desk.location).offsite_error
     assert backup_folder.describe_status(desk.location, datetime.now()) == (
-        "Backed up today, but not to the second place",
+        "Backed up today, but not off-site",
         True,
     )
     assert not drive.exists()
@@ -194,7 +194,7 @@ def test_backups_are_thinned_by_day_week_and_month():
             "VALUES (1, 999, 'closed', '2027-01-01', '{}', '', false, '', 'x', '2001-01-01')",
             "Nothing in the audit trail matches",
         ),
-        ("INSERT INTO contents (sha256, size) VALUES ('abc', 1)", "not as it was saved"),
+        ("INSERT INTO contents (sha256, size) VALUES ('abc', 1)", "has changed since it was saved"),
     ],
 )
 def test_verify_finds_what_was_done_behind_the_offices_back(demo, tampering, said):

@@ -33,5 +33,5 @@ def verify(args: Namespace) -> int:
     if faults:
         print(*faults, sep="\n", file=sys.stderr)
         return 1
-    print(f"All is well with {verifying.CHECKED}.")
+    print(f"No problems were found in {verifying.CHECKED}.")
     return 0

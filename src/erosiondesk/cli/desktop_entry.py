@@ -39,7 +39,7 @@ def install(args: Namespace) -> None:
         with suppress(OSError):  # Writing will say what is wrong.
             path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, data)
-    print(f"ErosionDesk is in the applications menu, by way of {entry}.")
+    print(f"ErosionDesk is in the applications menu, through {entry}.")
 
 
 def _quoted(argument: str) -> str:

@@ -57,7 +57,7 @@ def import_file(args: Namespace) -> None:
     for note in account.rejected:
         print(f"Row {note.row} is rejected. {note.reason}", file=sys.stderr)
     if is_rain:
-        print("Days that call for an inspection:", ", ".join(more["triggering_days"]) or "none")
+        print("Days that require an inspection:", ", ".join(more["triggering_days"]) or "none")
     print(
         f"{len(account.added)} {'would be added' if args.dry_run else 'added'}, "
         f"{len(account.unchanged)} already on file, {len(account.rejected)} rejected, "

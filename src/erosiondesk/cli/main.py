@@ -133,7 +133,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--name", help="the village's name")
     sub.add_argument("--demo", action="store_true", help="fill it with the sample village")
 
-    sub = command("import", "bring in a spreadsheet", db=True)
+    sub = command("import", "import a spreadsheet", db=True)
     sub.add_argument("what", choices=["permits", "violations", "sureties", "parcels", "rain"])
     sub.add_argument("file", metavar="FILE", type=Path)
     sub.add_argument("--station", help="for rain: which of the file's stations")
@@ -141,7 +141,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         "--unit", choices=["in", "mm", "tenth-mm"], help="for rain, if the file does not say"
     )
     sub.add_argument("--rejects", metavar="FILE", type=Path, help="save the rejected rows here")
-    sub.add_argument("--update", action="store_true", help="for parcels: take changed rows too")
+    sub.add_argument(
+        "--update", action="store_true", help="for parcels: also update rows that have changed"
+    )
     sub.add_argument("--sheet", help="a sheet's name or number")
     sub.add_argument(
         "--map", metavar="FIELD=COLUMN", type=_pair, nargs="+", action="extend", default=[]
@@ -171,9 +173,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub = command("restore", "make a new office from a backup", db=True)
     sub.add_argument("file", metavar="FILE", type=Path)
 
-    command("verify", "check that the records are whole", db=True)
+    command("verify", "check that the records are intact", db=True)
 
-    sub = command("rules", "work out case files and compare with [expect]")
+    sub = command("rules", "run case files and compare with [expect]")
     sub.add_argument("verb", choices=["try"])
     sub.add_argument("files", metavar="CASE.toml", type=Path, nargs="+")
     sub.add_argument("--json", action="store_true")
@@ -183,7 +185,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
     if sys.platform == "linux":
         sub = command("desktop-entry", "add it to the applications menu")
-        sub.add_argument("--remove", action="store_true", help="take it out again")
+        sub.add_argument("--remove", action="store_true", help="remove it from the menu")
 
     if not argv or (len(argv) == 1 and argv[0] not in commands.choices and _names_a_file(argv[0])):
         argv.insert(0, "open")

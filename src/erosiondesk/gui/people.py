@@ -23,7 +23,7 @@ def edit_party(parent: QWidget, desk: Desk, seen: Party) -> None:
     def save(values: dict[str, Any]) -> None:
         parties.edit(desk, seen, Party(**values))
 
-    intro = "The change shows on every case of theirs."
+    intro = "The change applies to all of their cases."
     RecordForm(parent, desk, seen.name, specs_of(Party), save, values=seen, intro=intro).start()
 
 

@@ -23,7 +23,7 @@ _FILTERS = [
     *(((status,), status.label) for status in Status),
 ]
 _NO_PERMITS = (
-    "No permits yet.\n\nTake one with New application, or bring in your old log with Import."
+    "No permits yet.\n\nEnter one with New application, or use Import to add your old permit log."
 )
 _NO_MATCH = "No case matches. Try fewer words, or clear the filters."
 

@@ -58,7 +58,7 @@ class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     routine_maintenance: Annotated[bool, FieldSpec("Routine maintenance", FieldType.FLAG)] = False
     state_agency: Annotated[bool, FieldSpec("Work by a state agency", FieldType.FLAG)] = False
     village_finding: Annotated[
-        bool, FieldSpec("Taken in by the village's finding", FieldType.FLAG)
+        bool, FieldSpec("Covered by the village's finding", FieldType.FLAG)
     ] = False
     no_runoff_leaves: Annotated[bool, FieldSpec("No runoff leaves the site", FieldType.FLAG)] = (
         False

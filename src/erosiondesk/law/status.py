@@ -23,7 +23,7 @@ class Status(StrEnum):
         return _LABELS.get(self) or self.replace("_", " ").capitalize()
 
 
-_LABELS = {Status.NONE: "No application", Status.DEEMED_APPROVED: "Approved by silence"}
+_LABELS = {Status.NONE: "No application", Status.DEEMED_APPROVED: "Deemed approved"}
 
 PENDING = frozenset({Status.UNDER_REVIEW, Status.AWAITING_INFORMATION})
 IN_FORCE = frozenset({Status.ISSUED, Status.DEEMED_APPROVED})

@@ -95,10 +95,12 @@ def open_office(
 
         sharing.renew_grants(desk)
     if desk.settings.derivation != derived_rows.VERSION:
-        with desk.change("Work out deadlines afresh for this version", progress) as change:
+        with desk.change("Recalculate deadlines for this version", progress) as change:
             pack = upgraded(change.settings.pack)
             if pack != change.settings.pack:
-                change.audit(None, {}, {"Rules": "Those new in this version were added."})
+                change.audit(
+                    None, {}, {"Rules": "New rules and wording from this version were added."}
+                )
             current = replace(change.settings, pack=pack, derivation=derived_rows.VERSION)
             change.settings = settings.save(change.db, current)
             change.touched.update(change.db.scalars(select(tables.cases.c.id)))

@@ -121,9 +121,9 @@ def _record(desk: Desk, case: Case) -> Iterator[PagePart]:
         for t in timeline(case, today)
     ]
     yield from printout.tabled(
-        Table("Timeline", (when, Column("What", width=24), Column("Particulars", width=56)), told)
+        Table("Timeline", (when, Column("What", width=24), Column("Case details", width=56)), told)
     )
-    yield Heading("Deadlines and their working")
+    yield Heading("Deadlines and how they were calculated")
     dated = [d for d in result.deadlines if d.clock.is_dated and d.opens <= today]
     rows = [(d.due, d.clock.title, str(explain(d, today))) for d in dated]
     yield from printout.tabled(

@@ -30,7 +30,7 @@ def state_of(item: AgendaItem, now: datetime) -> str:
     if item.outcome:
         return item.outcome.replace("_", " ").capitalize()
     if item.other_reading_only:
-        return "Other reading"
+        return "Other interpretation"
     if item.clock.is_permission:
         return "Waiting" if is_before(now, item.due) else "Allowed"
     if item.clock.kind == "task":

@@ -18,7 +18,9 @@ from erosiondesk.office.core.records import Case
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.reports.output.table import Table, table_of
 
-NOT_OWED = "Exposure is what the days could come to. Nobody owes it until a court says so."
+NOT_OWED = (
+    "Exposure is the possible forfeiture for these days. Nothing is owed until a court orders it."
+)
 _DAYS = [
     Column("Day", FieldType.DATE, 13),
     Column("Observed or presumed", width=30, elastic=True),
@@ -89,7 +91,9 @@ def work_account(desk: Desk, case: Case, on: date) -> Table:
 def interest_notes(work_account: VillageWorkAccount) -> list[str]:
     notes = [] if work_account.interest is None else [METHOD]
     if work_account.lacks_a_rate:
-        notes.append(f"Interest is {NOT_SET} for the date of a cost, so that cost stands alone.")
+        notes.append(
+            f"Interest is {NOT_SET} for the date of a cost, so that cost carries no interest."
+        )
     for entry in work_account.certified:
         certified = f"{formatting.dollars(entry.amount)} was certified to the tax roll"
         notes.append(

@@ -27,7 +27,7 @@ _HOLDS = (
     "Backup.zip is the whole office. It is the only file that restoring needs.",
     "Documents has each case's attachments and letters, in a folder with its number.",
     "Tables has every table as a CSV file. A case_id is the id of a row of cases.csv, and times "
-    "of entry are in UTC. Tables whose names end in _rows are worked out from the others.",
+    "of entry are in UTC. Tables whose names end in _rows are calculated from the others.",
 )
 
 

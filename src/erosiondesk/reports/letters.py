@@ -140,7 +140,7 @@ def _about_the_site(draft: Draft) -> PagePart:
             if is_permit
             else "",
             "Issued": fields.get("issued", ""),
-            "Good through": fields.get("expires", ""),
+            "Valid through": fields.get("expires", ""),
             "Ordered": fields.get("date", "") if common.event_date in draft.kind.heading else "",
         }
     )
@@ -196,7 +196,7 @@ def _findings(letter: LetterContext) -> Iterator[PagePart]:
         rows = [
             [each.practice, ev.RESULTS[each.result], each.note] for each in letter.about.findings
         ]
-        yield Grid(("Practice", "Found", "Note"), (3, 2, 5), [False] * 3, rows)
+        yield Grid(("BMP", "Found", "Note"), (3, 2, 5), [False] * 3, rows)
 
 
 def _blank_form(letter: LetterContext) -> Iterator[PagePart]:
@@ -207,7 +207,7 @@ def _blank_form(letter: LetterContext) -> Iterator[PagePart]:
     yield Grid(headers, [1] * 4, [False] * 4, [[""] * 4], row_height=20)
     rows = [[name, *[""] * 4] for name in (*names, *[""] * max(7 - len(names), 2))]
     yield Grid(
-        ("Practice", *ev.RESULTS.values(), "What you saw"),
+        ("BMP", *ev.RESULTS.values(), "What you saw"),
         (4, 2, 2, 2, 7),
         [False] * 5,
         rows,

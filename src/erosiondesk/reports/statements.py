@@ -100,14 +100,14 @@ def counts(desk: Desk, first: date, last: date) -> Table:
 def parcel_statement(desk: Desk, parcel: str, on: date) -> Table:
     """What a title company asks: what is owed, on the tax roll or in force there."""
     if not keys.key(parcel):
-        raise Refused(Problem("Give the parcel number.", "parcel"))
+        raise Refused(Problem("Enter the parcel number.", "parcel"))
     found = registers.on_parcel(desk, parcel)
     rows = [(case.details.number, *row) for case in found for row in _standing(case, parcel, on)]
     columns = (
         *(
             Column("Case"),
             Column("Matter", width=26),
-            Column("Particulars", FieldType.LONG_TEXT, 60),
+            Column("Case details", FieldType.LONG_TEXT, 60),
         ),
         *(
             Column(name, FieldType.MONEY, summed=True)
@@ -119,8 +119,8 @@ def parcel_statement(desk: Desk, parcel: str, on: date) -> Table:
         formatting.dotted(desk.settings.village.name, f"As of {formatting.short_date(on)}"),
     ]
     notes = [
-        "" if found else "No erosion control case bears this parcel number.",
-        "It covers the village's erosion control records alone, by parcel number.",
+        "" if found else "No erosion control case has this parcel number.",
+        "This statement covers only the village's erosion control records for this parcel number.",
         "Ask the county whether a charge on the tax roll has been paid.",
         "Fees and forfeitures are owed by persons, and do not go on the tax roll.",
     ]

@@ -85,7 +85,7 @@ def _facts(event: ev.Event) -> Iterator[str]:
         elif text := spec.format(value):
             yield (
                 text
-                if spec.label in ("Note", "Amount", "Kind", "Practice", "Findings")
+                if spec.label in ("Note", "Amount", "Kind", "BMP", "Findings")
                 else f"{spec.label}: {text}"
             )
     yield event.remarks

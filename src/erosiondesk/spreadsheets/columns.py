@@ -27,6 +27,8 @@ class ImportField(Struct, frozen=True):
     names: Sequence[str]
     #: What its cells look like, for when no header names it.
     looks: str = ""
+    #: The label that an earlier release gave it, which a script's `--map` may still use.
+    former_label: str = ""
 
 
 class SheetLayout(Struct, frozen=True):
@@ -106,7 +108,11 @@ def remapped(
 ) -> SheetLayout:
     """`chosen` gives a field's column by its header or letter. An empty one unmaps the field."""
     columns = dict(layout.columns)
-    by_name = {key(n): name for name, target in targets.items() for n in (name, target.label)}
+    by_name = {
+        key(spelling): name
+        for name, target in targets.items()
+        for spelling in (name, target.label, target.former_label or name)
+    }
     for field, column in chosen.items():
         if key(field) not in by_name:
             raise Refused(

@@ -31,7 +31,7 @@ def date_order(columns: Mapping[str, Iterable[str]]) -> DateOrder:
             order.notices.append(f"“{header}” has the day before the month, and is read that way.")
         elif either and not us:
             order.notices.append(
-                f"The dates in “{header}” could be either way round; they are read {way}."
+                f"The dates in “{header}” could be month first or day first; they are read {way}."
             )
     return order
 

@@ -33,7 +33,7 @@ def refuse_if_vast(extent: Extent, name: str) -> None:
         limit = f"{MOST_ROWS:,} rows" if rows > MOST_ROWS else f"{MOST_CELLS:,} cells"
         raise Refused(
             f"{name} reaches to row {rows:,} and column {columns:,}, over the limit of {limit}. "
-            "If a stray cell lies far out, copy the real rows to a new workbook."
+            "If a stray cell is far from the data, copy the real rows to a new workbook."
         )
 
 

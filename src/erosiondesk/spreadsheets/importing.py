@@ -54,10 +54,7 @@ def layout_of(desk: Desk, kind: ImportKind, sheet: Sheet) -> SheetLayout:
 def preview(desk: Desk, job: ImportJob, log: ParsedSheet[Any]) -> ImportResult[Any]:
     result = job.kind.classify(desk, log.records)
     if job.takes_changes and result.differing:
-        notice = (
-            "Taken in place of what is on file: "
-            f"{formatting.counted(len(result.differing), 'row')}."
-        )
+        notice = f"Replaced what was on file: {formatting.counted(len(result.differing), 'row')}."
         added = result.new + [record for record, _ in result.differing]
         return ImportResult(
             added, result.unchanged, log.rejected, log.set_aside, [*log.notices, notice]

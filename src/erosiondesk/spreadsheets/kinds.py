@@ -39,7 +39,7 @@ KINDS = {
             PermitReader,
             permits.classify,
             permits.write,
-            "Old permits and their fees come in as history.",
+            "Old permits and their fees are imported as history.",
             "permit",
         ),
         ImportKind(
@@ -55,7 +55,8 @@ KINDS = {
             SuretyReader,
             sureties.classify,
             sureties.write,
-            "Each is held from its own date. Old escrow is not one of today's receipts.",
+            "Each surety is held from its own date. "
+            "Old escrow does not appear in today's receipts.",
             "surety|bond|escrow|credit|depositor|issuer",
         ),
         ImportKind(

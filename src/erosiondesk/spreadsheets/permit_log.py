@@ -88,6 +88,7 @@ _STATUSES = {
     **dict.fromkeys(
         ("void", "voided", "cancelled", "canceled", "permitcancelled"), Status.WITHDRAWN
     ),
+    "approvedbysilence": Status.DEEMED_APPROVED,  # as the first release exported it
     **dict.fromkeys(("denied", "rejected"), Status.DISAPPROVED),
 }
 
@@ -132,9 +133,13 @@ class PermitReader(RowReader[OldPermit]):
         if not shows_a_permit and status not in _DECIDED:
             self.doubts["No permit is shown, and no clock is started for a decision"] += 1
         if (issued or expires) and not shows_a_permit:
-            self.doubts["The status says no permit was issued, so its dates start nothing"] += 1
+            self.doubts[
+                "The status says no permit was issued, so its dates start no deadlines"
+            ] += 1
         if status is Status.EXPIRED and expires and expires >= self.today:
-            self.doubts["The status is expired but the expiry date is still ahead; it governs"] += 1
+            self.doubts[
+                "The status is expired but the expiry date is still ahead, so the date is used"
+            ] += 1
         if max(applied or date.min, issued or date.min) > self.today:
             self.doubts["An application or issue date is in the future; it is kept as written"] += 1
         return OldPermit(number, key, details, event, extra)
@@ -186,5 +191,5 @@ class PermitReader(RowReader[OldPermit]):
         status = _STATUSES.get(keys.key(text := row["status"]))
         if text and not status:
             extra["Status in the log"] = text
-            self.doubts["The status is not one of ours, so it is worked out from the dates"] += 1
+            self.doubts["The status is not recognized, so it is determined from the dates"] += 1
         return status

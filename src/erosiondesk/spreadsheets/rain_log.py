@@ -18,7 +18,7 @@ from erosiondesk.spreadsheets.columns import ImportField, SheetLayout, find_layo
 from erosiondesk.spreadsheets.date_order import date_order
 from erosiondesk.spreadsheets.sheets import RowNote, Sheet
 
-UNITS = {"in": "Inches", "mm": "Millimetres", "tenth-mm": "Tenths of a millimetre"}
+UNITS = {"in": "Inches", "mm": "Millimeters", "tenth-mm": "Tenths of a millimeter"}
 _PER_INCH = {"in": Decimal(1), "mm": Decimal("25.4"), "tenth-mm": Decimal(254)}
 _UNIT = "(in|inch|inches|mm|millimet(er|re)s)?"
 FIELDS = {
@@ -120,7 +120,7 @@ class RainFile:
                 except ValueError as fault:
                     log.rejected.append(RowNote(number, str(fault)))
         if repeats > max(len(by_day), 10):
-            raise Refused(f"{self._name} has many readings a day. Bring in daily totals.")
+            raise Refused(f"{self._name} has many readings a day. Import daily totals instead.")
         log.readings = list(by_day.values())
         return log
 
@@ -170,7 +170,7 @@ class RainFile:
         if not (unit := unit or self.unit):
             problems.append(
                 Problem(
-                    "The file does not say whether it is in inches or millimetres.",
+                    "The file does not say whether it is in inches or millimeters.",
                     "unit",
                 )
             )

@@ -116,7 +116,7 @@ class RowReader(Generic[R]):
 
     def notices(self) -> list[str]:
         return [
-            f"“{self._names[index]}” is taken as “{self.fields[name].label}” by what is in it."
+            f"“{self._names[index]}” is taken as “{self.fields[name].label}” based on its contents."
             for name, index in self.layout.columns.items()
             if index in self.layout.by_content and self.fields[name].looks
         ]
@@ -180,7 +180,10 @@ class RowReader(Generic[R]):
         if not (ruined := list(filter(_RUINED.fullmatch, parcels))):
             return parcels
         extra["Ruined parcel number"] = ", ".join(ruined)
-        self.doubts["A spreadsheet has ruined the parcel number, so it is not stored as one"] += 1
+        self.doubts[
+            "A spreadsheet has turned the parcel number into scientific notation, "
+            "so it is not stored as one"
+        ] += 1
         return tuple(parcel for parcel in parcels if parcel not in ruined)
 
     def day(self, row: SheetRow, name: str) -> date | None:
@@ -219,7 +222,7 @@ class RowReader(Generic[R]):
             raise NotARecord(why)
         if any(row.cells[len(self._names) :]):
             raise ValueError(
-                "The row has more cells than the header, so its columns may have slipped."
+                "The row has more cells than the header, so its columns may be shifted."
             )
         if max(map(len, row.values())) > LONGEST_TEXT:
             name = next(name for name, text in row.items() if len(text) > LONGEST_TEXT)

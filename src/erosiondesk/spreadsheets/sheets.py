@@ -63,7 +63,7 @@ def read_sheets(path: Path) -> list[Sheet]:
 def _workbook(raw: bytes, name: str) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
-    protected = Refused(f"{name} has a password. Save a copy without one, and bring that in.")
+    protected = Refused(f"{name} has a password. Save a copy without one, and import the copy.")
     if raw.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in raw:
         raise protected
     try:
@@ -94,7 +94,7 @@ def _manifest(raw: bytes) -> bytes:
 
 
 def _text_table(raw: bytes, name: str) -> Sheet:
-    not_a_table = Refused(f"{name} is not a spreadsheet. Bring in a CSV, .xlsx, .xls or .ods file.")
+    not_a_table = Refused(f"{name} is not a spreadsheet. Choose a CSV, .xlsx, .xls or .ods file.")
     if raw.startswith(b"%PDF"):
         raise not_a_table
     text = text_files.decode(raw, name).rstrip("\0")  # Some exports are padded with NULs.

@@ -45,11 +45,12 @@ FIELDS = {
         "Issuer", ["issuer|issuedby|bank|(surety|bonding|insurance)(company|co)|issuingbank"]
     ),
     "depositor": ImportField(
-        "Put up by",
+        "Posted by",
         [
             "depositor|principal|postedby|putupby",
             "(applicant|permittee|developer|owner|contractor|builder)(name)?|name",
         ],
+        former_label="Put up by",
     ),
     "posted": ImportField(
         "Posted on",

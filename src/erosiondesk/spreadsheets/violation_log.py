@@ -116,10 +116,10 @@ class ViolationReader(RowReader[OldViolation]):
         last = self.past_day(row, "last") if said else None
         if last and last < first:
             extra[self.header("last")] = formatting.short_date(last)
-            self.doubts["It ends before it begins, so it is taken to have lasted one day"] += 1
+            self.doubts["It ends before it begins, so it is counted as one day"] += 1
             return first
         if not last and _IS_OVER.fullmatch(status):
-            self.doubts["It is closed but has no last day, so it is taken to have lasted one"] += 1
+            self.doubts["It is closed but has no last day, so it is counted as one day"] += 1
             return first
         return last
 

@@ -42,7 +42,9 @@ def upgrade(place: OfficeLocation, to: str = "head") -> None:
     with engine.once(place, writes=True, foreign_keys=False) as db:
         migrate(db, to)
         if isinstance(place, Path) and db.exec_driver_sql("PRAGMA foreign_key_check").first():
-            raise Refused(f"{place} has records that point nowhere, so it was not upgraded.")
+            raise Refused(
+                f"{place} has records that refer to missing records, so it was not upgraded."
+            )
 
 
 def migrate(db: Connection, to: str = "head") -> None:

@@ -81,7 +81,7 @@ def explain(error: object, place: Server) -> Refused | None:
     ):
         return Refused(f"{place} cannot be reached: {said.rpartition('failed: ')[2]}")
     return Refused(
-        f"The connection to {place.host} was lost. A change is saved whole or not at all: "
+        f"The connection to {place.host} was lost. A change is saved completely or not at all: "
         "check whether your last one is there, and try it again if it is not."
     )
 

@@ -10,7 +10,7 @@ def figures(walk):
     return {
         "Applications": [0, 2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0],
         "Permits issued": [0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0],
-        "Plans approved by silence": [0, 0, walk.either(1, 0), 0, 0, 0, 0, 0, 0, 0, 0, 0],
+        "Plans deemed approved": [0, 0, walk.either(1, 0), 0, 0, 0, 0, 0, 0, 0, 0, 0],
         "Village inspections": [0, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0],
         "Stop-work orders": [0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0],
         # 26 days and 17. Grantsburg enters its range in August.
@@ -56,6 +56,6 @@ def the_year_in_one(walk):
 
 
 def _in_the_workbook(walk, names):
-    path = walk.save_as(walk.folder / "Packet.xlsx", "Make the workbook…")
+    path = walk.save_as(walk.folder / "Packet.xlsx", "Create the workbook…")
     rows = openpyxl.load_workbook(path)["Summary"].values
     return {row[0]: row[1] for row in rows if row[0] in names}

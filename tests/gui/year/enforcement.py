@@ -26,11 +26,13 @@ def a_complaint_and_a_stop_work_order(walk):
     notice = walk.letter("Notice of violation")
     assert walk.either("$500 to $1,000 for each day", "may also impose a forfeiture.") in notice
     assert "Nextdoor" not in notice
-    walk.click_line("The ladder", "Post a stop-work order")
+    walk.click_line("Enforcement steps", "Post a stop-work order")
     walk.press("Record…")
     walk.submit({"Time": "11am"})
     # Grantsburg gives them 24 hours to stop. Waterford need not wait.
-    [referral] = [line for line in walk.lines("The ladder") if "Refer to the attorney" in line]
+    [referral] = [
+        line for line in walk.lines("Enforcement steps") if "Refer to the attorney" in line
+    ]
     assert walk.either("Allowed now", "Allowed from Thu, Jul 8, 2027 at 11:00 AM") in referral
     assert "August 6, 2027" in walk.letter("Stop-work placard")  # 30 days to appeal
 
@@ -55,7 +57,7 @@ def an_appeal(walk):
     # Only Grantsburg cites § 68.11, with its hearing within 15 days.
     assert ("Wed, Jul 28, 2027" in walk.text()) == walk.either(False, True)
     walk.submit({"Grounds, or the hardship": "It is only farm drainage"})
-    walk.sees("may stay proceedings")
+    walk.sees("may stay (put on hold) enforcement")
     walk.pick_from(walk.find_menu("Set the hearing"), "Set the hearing")
     walk.submit({"Hearing on": "7/27", "Hearing at": "6:30 pm", "Place": "Village Hall"})
 
@@ -89,7 +91,7 @@ def the_village_does_the_work(walk):
     assert ("Record as irregular" in walk.text()) == walk.either(False, True)
     walk.submit({"Date of the cost": "today"})
     walk.record("Violations and orders", "Record compliance")
-    walk.sees("The site is put right, but the stop-work order is still in force.")
+    walk.sees("The site is back in compliance, but the stop-work order is still in force.")
     walk.record("Violations and orders", "Retract the stop-work order")
     walk.tab("Enforcement")
     walk.press("Forfeitures")
@@ -99,7 +101,7 @@ def the_village_does_the_work(walk):
         walk.fill({"Minimum forfeiture": "50", "Maximum forfeiture": "200"})
         walk.fill({"A forfeiture is for": "Each day"})
         walk.press("Save")
-        walk.press("Save and move these")
+        walk.press("Save and change these deadlines")
     # 26 days of July and 17 of August, at $500 to $1,000 or at $50 to $200.
     assert walk.button(
         f"Exposure, 43 days: {walk.either('$21,500 to $43,000', '$2,150 to $8,600')}"

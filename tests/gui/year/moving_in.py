@@ -31,7 +31,7 @@ def set_up(walk):
     assert walk.either("Minimum forfeiture", "Area that needs a permit") not in walk.text()
     walk.fill(walk.either({"Area that needs a permit": "1 acre"}, {}))
     walk.fill({"Interest, %": "12", "Interest is per": "A year"})
-    walk.fill({"Tax-roll cut-off, month": "November", "Tax-roll cut-off, day": "1"})
+    walk.fill({"Tax roll cutoff, month": "November", "Tax roll cutoff, day": "1"})
     walk.fill({"Days to pay a bill": "30", "Days to appeal": "30"})
     walk.press("Open the office")
     walk.on("1/4")
@@ -61,10 +61,10 @@ def adopt_fees(walk):
     walk.on("1/12")
     walk.press("Fees and ledger")
     walk.press("New…")
-    by_the_acre = {"Plus a rate on": "Acres", "A part counts as a whole": True}
+    by_the_acre = {"Plus a rate on": "Acres", "Round a partial unit up": True}
     application = {"Flat amount": "250", **by_the_acre, "Rate": "50", "After the first": "1"}
     for line in (
-        {"For": "Application", **application, "If work began first, times": "2"},
+        {"For": "Application", **application, "Multiplier for starting without a permit": "2"},
         {"For": "Extension", "Flat amount": "40"},
         {"For": "Returned check", "Flat amount": "30"},
         {"For": "Surety required", **by_the_acre, "Rate": "1,000"},
@@ -77,9 +77,9 @@ def adopt_fees(walk):
 
 def restore_on_a_new_pc(walk, monkeypatch, keyring):
     (stick := walk.folder / "USB stick").mkdir()
-    walk.press("Safekeeping")
-    walk.press("Second place…")
-    walk.fill({"Folder": str(stick), "Encrypt them": True})
+    walk.press("Backups")
+    walk.press("Off-site backup…")
+    walk.fill({"Folder": str(stick), "Encrypt the backups": True})
     walk.submit({"Passphrase": _PASSPHRASE, "Passphrase again": _PASSPHRASE})
     walk.press("Close")
     before = _the_books(walk)
@@ -99,9 +99,9 @@ def restore_on_a_new_pc(walk, monkeypatch, keyring):
     walk.press("OK")
     walk.on("1/1/28")
     assert _the_books(walk) == before
-    walk.press("Safekeeping")
+    walk.press("Backups")
     walk.press("Check the records")
-    walk.sees("All is well")
+    walk.sees("No problems were found")
 
 
 def _the_books(walk):

@@ -16,18 +16,18 @@ def two_applications_and_one_check(walk):
         walk.press("New application")
         walk.fill({"Site address": address, "Area disturbed": area, "Applicant": _BUILDER})
         walk.sees(f"Application fee: {fee}.00")
-        assert ("is needed before issue" in walk.text()) == walk.either(False, True)
+        assert ("required before the permit" in walk.text()) == walk.either(False, True)
         walk.submit({"The erosion control plan is in": True})
     walk.press("Take a payment")
     walk.fill({"Amount": "650", "Check number": "1001"})
-    walk.sees("The parts add up to the payment.", "Mark EC-2027-001 complete")
+    walk.sees("The amounts applied equal the payment.", "Mark EC-2027-001 complete")
     walk.submit()
     walk.press("OK")
     assert "$650.00" in walk.letter("Receipt")
     # From Mon, Feb 1: 20 business days are 5 weeks, and 30 working days are 6.
     assert len(walk.on_today(f"Mar {walk.either(8, 15)} · Decide on the application")) == 2
-    # 30 business days are 7 weeks and 2 days. Grantsburg has no approval by silence.
-    deemed = [line.split(" · ")[0] for line in walk.on_today("Approval by silence")]
+    # 30 business days are 7 weeks and 2 days. Grantsburg has no deemed approval.
+    deemed = [line.split(" · ")[0] for line in walk.on_today("Deemed approved")]
     assert deemed == walk.either(["Mar 24", "Mar 24"], [])
     walk.press("Fees and ledger")
     walk.tab("Deposit list")
@@ -86,7 +86,7 @@ def a_wrong_date_corrected(walk):
 def nobody_decides(walk):
     walk.on("3/24")
     assert walk.on_today("Overdue · Decide on the application", MILL_POND)
-    assert bool(walk.on_today("Last day · Approval by silence")) == walk.either(True, False)
+    assert bool(walk.on_today("Last day · Deemed approved")) == walk.either(True, False)
 
     walk.on("3/25")
     walk.open(MILL_POND)
@@ -145,12 +145,12 @@ def work_starts(walk):
     # From a Thursday: 48 hours; or 2 working days, Friday and the Tuesday after Memorial Day.
     walk.sees(f"has started: {walk.either('Sat, May 29, 2027 at 10:00 AM', 'Tue, Jun 1, 2027')}")
     walk.submit()
-    walk.press("Receive the start notice")
+    walk.press("Receive the start-of-work notice")
     walk.submit()
     walk.press("Record", "Work on site", "Record an installed BMP")
     # 14 days, or the next working day.
-    walk.sees(f"finished BMP: {walk.either('Thu, Jun 10', 'Fri, May 28')}, 2027")
-    walk.submit({"Practice": "Silt fence"})
+    walk.sees(f"BMP installation: {walk.either('Thu, Jun 10', 'Fri, May 28')}, 2027")
+    walk.submit({"BMP": "Silt fence"})
     walk.press("Receive the BMP notice")
     walk.submit()
 
@@ -160,7 +160,7 @@ def a_storm(walk):
         walk.on(day)
         walk.press("Today")
         walk.press("Record rain")
-        walk.submit({"It ended at": "6am", **values})
+        walk.submit({"Time it ended": "6am", **values})
         walk.open(QUARRY)
         return [line for line in walk.lines("Coming up") if "after rain" in line]
 

@@ -208,8 +208,13 @@ class CalendarScreen(Screen):
                 *(item_line(i, self.desk, now) for i in of_day),
             ]
         if len(items) == _MOST_IN_AGENDA:
-            lines.append(Line("There is more. Narrow the filters, or export to see it all."))
-        self.lines.show_lines(lines, "Nothing falls due in these six weeks.", pick=True)
+            lines.append(
+                Line(
+                    "More deadlines match than can be shown. "
+                    "Narrow the filters, or export the full list."
+                )
+            )
+        self.lines.show_lines(lines, "Nothing is due in these six weeks.", pick=True)
 
     def _turn(self, direction: int) -> None:
         first, last = self._period()

@@ -86,7 +86,13 @@ class DayGrid(QWidget):
     def event(self, event: QEvent, /) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             day, line = self._at(event.pos())
-            text = f"{line}\nRight-click for the working." if line else day.closure if day else ""
+            text = (
+                f"{line}\nRight-click to see how this was calculated."
+                if line
+                else day.closure
+                if day
+                else ""
+            )
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)

@@ -22,9 +22,7 @@ from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import REMINDER, AgendaItem
 from erosiondesk.office.core.desk import Desk
 
-_NOTHING = Explanation(
-    "", "Pick a line to see the rule behind it and how its days were counted.", ""
-)
+_NOTHING = Explanation("", "Select a line to see its rule and how the date was calculated.", "")
 
 
 class ItemPanel(QFrame):
@@ -60,7 +58,7 @@ class ItemPanel(QFrame):
         self.case_button.setVisible(bool(self._case_id) and not on_its_case)
         self._offer_violation(desk, item)
         if item and item.clock is REMINDER:
-            self.act_button.offer(reminders.choices(desk, item), "Done, or change")
+            self.act_button.offer(reminders.choices(desk, item), "Mark done or change")
         elif item and item.case_id and not item.outcome:
             self.act_button.offer_events(desk, item.case_id, steps_to_meet(item.clock))
         else:

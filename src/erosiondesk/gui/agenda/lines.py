@@ -15,7 +15,7 @@ from erosiondesk.office.core.desk import Desk
 _OUTCOMES = {
     Outcome.MET: ("Done", Tone.GOOD),
     Outcome.MET_LATE: ("Done late", Tone.WARNING),
-    Outcome.LAPSED: ("Ran out", Tone.NEUTRAL),
+    Outcome.LAPSED: ("Period ended", Tone.NEUTRAL),
 }
 #: Approval by silence is counted down, in red, over its last this many business days.
 _COUNTDOWN = 10
@@ -63,13 +63,13 @@ def item_line(item: AgendaItem, desk: Desk, now: datetime, *, with_case: bool = 
     lead, tone = urgency(item, desk, now)
     due = formatting.short_date(day_of(item.due), now.date())
     is_silence = item.clock.id == rule_ids.DEEMED_APPROVAL and not item.outcome
-    title, detail = f"Approval by silence after {due}" if is_silence else item.title, ""
+    title, detail = f"Deemed approved after {due}" if is_silence else item.title, ""
     if item.other_reading_only:
-        detail = "Only on the other reading"
+        detail = "Only under the other interpretation"
     elif item.outcome or item.is_overdue(now):
         detail = f"Last day: {due}" if item.clock.kind in ("deadline", "window") else ""
     elif item.warn_on != day_of(item.due):
-        detail = f"{formatting.short_date(item.warn_on, now.date())} on the other reading"
+        detail = f"{formatting.short_date(item.warn_on, now.date())} under the other interpretation"
     return Line(
         title,
         lead,

@@ -34,8 +34,9 @@ _TILES = {
 }
 _EMPTY = "Nothing is due. Deadlines appear here as you take applications."
 _NEW_OFFICE = (
-    "Enter the board's fees under Fees and ledger, and bring in your log with File, Import old "
-    "records.\n\nThen take your first permit with New application."
+    "Enter the board's fees under Fees and ledger, "
+    "and import your permit log with File, Import old "
+    "records.\n\nThen enter your first permit with New application."
 )
 
 
@@ -87,7 +88,7 @@ class TodayScreen(Screen):
         )
         self._work = work = today.today(self.desk)
         sections = {
-            "The village's move": [*self._lines(work.village, now)],
+            "For the village to do": [*self._lines(work.village, now)],
             "Waiting on others": [
                 *self._lines(work.others, now),
                 *self._routine(work.routine, now),

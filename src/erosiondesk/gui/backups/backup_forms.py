@@ -21,7 +21,7 @@ class OffsiteBackupForm(FormDialog):
     def __init__(self, parent: QWidget, desk: Desk, then: Callable[[str | None], object]) -> None:
         """`then` is given the new passphrase, if there is one."""
         intro = "A USB drive, a network folder or a cloud folder, in case this PC is lost."
-        super().__init__(parent, "A second place for backups", intro, width=620)
+        super().__init__(parent, "Off-site backup", intro, width=620)
         self.desk, self._then, known = desk, then, backup_folder.read_status(desk.location)
         self.place = self.add_fields()
         self.place.add("folder", FieldSpec("Folder", hint="Blank for none"))
@@ -33,9 +33,11 @@ class OffsiteBackupForm(FormDialog):
         )
         browse.clicked.connect(self._browse)
         self.fields = self.add_fields()
-        note = "Backups already there keep the passphrase that they were made with."
+        note = "Existing backups keep the passphrase they were made with."
         self.fields.add(
-            "encrypted", FieldSpec("Encrypt them", FieldType.FLAG), note=note if known.key else ""
+            "encrypted",
+            FieldSpec("Encrypt the backups", FieldType.FLAG),
+            note=note if known.key else "",
         )
         self.fields.add(
             "passphrase", FieldSpec("Passphrase", required=True), editor=SecretEdit("Several words")
@@ -54,7 +56,7 @@ class OffsiteBackupForm(FormDialog):
         folder, values = self.place.values()["folder"], self.fields.values()
         passphrase = values["passphrase"] if self.fields.is_shown("passphrase") else None
         if passphrase not in (None, values["again"]):
-            raise Refused(Problem("The two are not the same.", "again"))
+            raise Refused(Problem("The two entries do not match.", "again"))
         place = Path(folder).expanduser() if folder else None
         # As a job it waits for a backup under way, which would put the old choice back.
         self.work(
@@ -77,7 +79,7 @@ class PassphraseForm(FormDialog):
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         intro = "It is on the recovery sheet. If you cancel, the backup is made on this PC only."
-        super().__init__(parent, "The backups' passphrase", intro, "Back up")
+        super().__init__(parent, "Backup passphrase", intro, "Back up")
         self._known = backup_folder.read_status(desk.location)
         self.passphrase: str | None = None
         self.fields = self.add_fields()
@@ -85,6 +87,8 @@ class PassphraseForm(FormDialog):
 
     def save(self) -> None:
         if not backups.is_passphrase(self._known, typed := self.fields.values()["passphrase"]):
-            raise Refused(Problem("That is not the one on the recovery sheet.", "passphrase"))
+            raise Refused(
+                Problem("That is not the passphrase on the recovery sheet.", "passphrase")
+            )
         self.passphrase = typed
         self.accept()

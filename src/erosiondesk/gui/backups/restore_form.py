@@ -51,7 +51,7 @@ class RestoreForm(FormDialog):
             "passphrase", FieldSpec("Passphrase"), editor=SecretEdit("From the recovery sheet")
         )
         self.fields.set_shown("passphrase", False)
-        note = "A file that is there now is set aside under another name, never overwritten."
+        note = "If a file is already there, it is renamed and kept, never overwritten."
         self.fields.add("path", FieldSpec("Restore to", required=True), note=note)
         usual = opening.usual_folder() / f"Restored office{opening.SUFFIX}"
         self.fields.fill({"path": str(place if isinstance(place, Path) else usual)})
@@ -62,7 +62,7 @@ class RestoreForm(FormDialog):
         except SecretNeeded:
             self.fields.set_shown("passphrase", True)
             self.holds.show_text(
-                "This backup is encrypted. With its passphrase, you see here what it holds."
+                "This backup is encrypted. Enter its passphrase to see what it contains."
             )
         except Refused as refusal:
             self.holds.show_text(str(refusal), Tone.DANGER)

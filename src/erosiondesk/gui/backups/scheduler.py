@@ -38,7 +38,7 @@ class BackupScheduler:
         is_tried = self._tried == date.today() or said != backup_folder.NONE_YET
         return (
             said,
-            f"{said}. See Safekeeping."
+            f"{said}. See Backups."
             if is_bad and is_tried and not self._desk.settings.is_demo
             else "",
         )

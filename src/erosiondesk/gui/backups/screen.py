@@ -30,7 +30,9 @@ from erosiondesk.office_location import Server
 from erosiondesk.reports import handover
 from erosiondesk.reports.output.printout import pdf
 
-_ROLES = "An inspector does everything but money, settings and imports of old records. "
+_ROLES = (
+    "An inspector can do everything except handle money, change settings and import old records. "
+)
 _ON_A_SERVER = "Each person has their own login, and the server itself enforces read-only."
 _IN_A_FILE = "On one PC, roles only prevent mistakes: an account that is not listed is a clerk."
 _MOST_FAULTS = 15
@@ -93,7 +95,7 @@ class BackupsScreen(Screen):
         self.table.opened.connect(self._open_case)
 
     def refresh(self) -> None:
-        self.retitled.emit("Safekeeping", "Backups, people and the audit trail")
+        self.retitled.emit("Backups", "Backups, people and the audit trail")
         desk, is_shared = self.desk, isinstance(self.desk.location, Server)
         self.status.show_lines([*self._status()])
         made = backup_folder.backups_in(backup_folder.folder_of(desk.location))
@@ -127,14 +129,14 @@ class BackupsScreen(Screen):
         if known.lost:
             yield Line(restoring.lacking(known.lost), strong=True)
         if not known.offsite_folder:
-            why = "If this PC is lost, its backups go with it. Choose a second place."
-            yield Line("Second place", detail=why, trail="None", strong=True)
+            why = "If this PC is lost, its backups are lost with it. Choose an off-site folder."
+            yield Line("Off-site backup", detail=why, trail="None", strong=True)
             return
         about = formatting.dotted(
             known.offsite_folder, "Encrypted" if known.key else "Not encrypted"
         )
         yield _place_line(
-            "Second place",
+            "Off-site backup",
             f"{about}\n{known.offsite_error}".strip(),
             known.offsite_at,
             now - backup_folder.SECOND_OLD,
@@ -143,7 +145,9 @@ class BackupsScreen(Screen):
     def _show_trail(self) -> None:
         values, problems = self.filters.read()
         if not problems:
-            self.table.show_listing(audit_trail.changes(self.desk, **values), "No change fits.")
+            self.table.show_listing(
+                audit_trail.changes(self.desk, **values), "No changes match these filters."
+            )
 
     def _open_case(self, audit_id: int) -> None:
         if case_id := audit_trail.case_of(self.desk, audit_id):
@@ -169,7 +173,7 @@ class BackupsScreen(Screen):
             ]
             messages.tell(
                 self.window(),
-                "\n".join(found) if faults else f"All is well with {verifying.CHECKED}.",
+                "\n".join(found) if faults else f"No problems were found in {verifying.CHECKED}.",
             )
 
         in_background(self, "Checking…", partial(verifying.find_problems, self.desk), tell)

@@ -19,9 +19,9 @@ from erosiondesk.problems import Problem, Refused
 _TLS = {
     "require": "Required",
     "verify-full": "Required, and the server's certificate is checked",
-    "prefer": "Used if the server has it",
+    "prefer": "Used if the server supports it",
 }
-_NEXT = "Add your colleagues under Safekeeping, People."
+_NEXT = "Add your colleagues under Backups, People."
 _NO_KEYRING = "This PC has no keyring, so you will be asked for the password each time."
 
 
@@ -39,7 +39,7 @@ class ServerForm(FormDialog):
         fields.add("name", FieldSpec("Database", required=True))
         fields.add(
             "tls",
-            FieldSpec("Encryption", FieldType.CHOICE, "As the server has it", choices=_TLS),
+            FieldSpec("Encryption", FieldType.CHOICE, "Its name on the server", choices=_TLS),
             beside=True,
         )
         fields.add("user", FieldSpec("Your login", required=True))
@@ -83,8 +83,8 @@ class MoveForm(ServerForm):
     texts = (
         "Move this office to a server",
         "It needs an empty database that your login owns. Everything is copied and compared, and "
-        "this PC's file is then set aside.",
-        "Move it",
+        "this PC's file is then renamed so nobody keeps using it.",
+        "Move the office",
     )
 
     def __init__(self, parent: QWidget, desk: Desk, show: Show) -> None:
@@ -111,7 +111,9 @@ class StaffForm(FormDialog):
             "role", FieldSpec("Role", FieldType.CHOICE, none, choices=STAFF_ROLES), beside=True
         )
         self.fields.add(
-            "password", FieldSpec("Password"), editor=SecretEdit("Blank keeps the one they have")
+            "password",
+            FieldSpec("Password"),
+            editor=SecretEdit("Leave blank to keep the current one"),
         )
         self.fields.set_shown("password", is_shared)
         self.fields.fill({"name": name, "role": desk.settings.staff.get(name, "inspector")})
@@ -134,6 +136,6 @@ class PasswordForm(FormDialog):
     def save(self) -> None:
         values = self.fields.values()
         if values["password"] != values["again"]:
-            raise Refused(Problem("The two are not the same.", "again"))
+            raise Refused(Problem("The two entries do not match.", "again"))
         sharing.change_password(self.desk, values["password"])
         self.accept()

@@ -49,15 +49,22 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         return
     if standing.status is Status.DEEMED_APPROVED and standing.issued:
         since = formatting.full_date(standing.issued)
-        yield f"No decision was made in time. The applicant may proceed as of {since}.", Tone.DANGER
+        yield (
+            "Deemed approved: no decision was made in time. "
+            f"The applicant may proceed as of {since}.",
+            Tone.DANGER,
+        )
     for reading, status in case.assessment.other_statuses(today):
-        advice = "Record which reading the office follows under Settings, Questions."
+        advice = "Record which interpretation the office follows under Settings, Questions."
         yield (
             f"{other_reading(reading)}, this case is {status.label.lower()}. {advice}",
             Tone.WARNING,
         )
     if sites.work_state(case) == "Inactive" and standing.status in IN_FORCE:
-        yield "The site is marked inactive, until it is recorded that work resumed.", Tone.NEUTRAL
+        yield (
+            "The site is marked inactive. When work starts again, record that it resumed.",
+            Tone.NEUTRAL,
+        )
     if any(deadline.lacks_a_fact for deadline in case.assessment.open_deadlines(today)):
         advice = "so the shorter review period applies. Enter it under Edit details."
         yield f"The area disturbed is not known, {advice}", Tone.WARNING
@@ -67,7 +74,7 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         yield f"The old log gives no issue date, so no clock is running. {advice}", Tone.NEUTRAL
     elif standing.status is Status.INCOMPLETE:
         missing = [s.event.missing for s in steps if isinstance(s.event, ev.ApplicationReceived)]
-        lacking = f"It came without {missing[-1]}. " if missing and missing[-1] else ""
+        lacking = f"The application is missing {missing[-1]}. " if missing and missing[-1] else ""
         yield f"{lacking}No review clock runs until it is marked complete.", Tone.WARNING
 
 

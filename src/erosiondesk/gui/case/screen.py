@@ -170,7 +170,7 @@ class CaseScreen(Screen):
             self.people.show_lines(lines.people(case), "Nobody is named yet. Use Edit details.")
         elif page.isAncestorOf(self.deadlines):
             due = self._due(finished_too=True)[::-1]
-            self.deadlines.show_lines(due, "No clock has started on this case.", pick=True)
+            self.deadlines.show_lines(due, "This case has no deadlines yet.", pick=True)
         elif isinstance(page, ReviewTab | SiteTab | EnforcementTab | MoneyTab | DocumentsTab):
             page.show_case(self.desk, case)
         elif page.isAncestorOf(self.details):
@@ -209,7 +209,7 @@ class CaseScreen(Screen):
         for button in (self.correct_button, self.void_button):
             button.setEnabled(entry is not None)
             button.setToolTip(
-                "" if entry else "Pick an entry below. Money is reversed on the Money tab."
+                "" if entry else "Select an entry below. Money is reversed on the Money tab."
             )
 
     def _correct(self, entry: Entry) -> None:

@@ -26,7 +26,7 @@ class CasesBehind(ViewDialog):
     def __init__(self, parent: QWidget, listing: Listing, title: str) -> None:
         super().__init__(parent, title, table := ListTable())
         table.setAccessibleName(title)
-        table.show_listing(listing, "No case is behind that part of the chart.")
+        table.show_listing(listing, "That part of the chart has no cases.")
         table.opened.connect(self.case_wanted)
         table.opened.connect(self.close)
         self.add_button("Export", lambda: files.export_table(self, listing.title, table.as_shown()))

@@ -35,7 +35,7 @@ class ChartsScreen(Screen):
         self.setFocusProxy(self.names)
 
     def refresh(self) -> None:
-        self.retitled.emit("Charts", "Click a bar for the cases behind it")
+        self.retitled.emit("Charts", "Click a bar to see its cases")
         self._draw(self.names.value)
 
     def export(self) -> None:

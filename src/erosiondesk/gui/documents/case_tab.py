@@ -60,7 +60,7 @@ class DocumentsTab(QWidget):
         for text, action in {
             "Caption…": self._caption,
             "Save a copy…": self._save,
-            "Take off the case…": self._remove,
+            "Remove from the case…": self._remove,
         }.items():
             menu.addAction(text, partial(self._with_current, action))
         self.more_button.setMenu(menu)
@@ -93,7 +93,9 @@ class DocumentsTab(QWidget):
             button.setEnabled(bool(self._documents))
 
         letters = [self._letter_line(each) for each in reversed(sent.of_case(desk, case.id))]
-        self.letters.show_lines(letters, "A letter that you print or save is kept here as it went.")
+        self.letters.show_lines(
+            letters, "Each letter that you print or save is kept here exactly as it was sent."
+        )
 
     def _letter_line(self, letter: SentLetter) -> Line:
         changed = sent.differences(self._desk, self._case, letter)
@@ -195,8 +197,6 @@ class DocumentsTab(QWidget):
         def save(values: dict[str, str]) -> None:
             documents.remove(self._desk, document, values["reason"])
 
-        intro = "It leaves this list, but stays in the office's records."
+        intro = "The document is removed from this list, but stays in the office's records."
         specs = {"reason": FieldSpec("Reason", required=True)}
-        RecordForm(
-            self, self._desk, document.name, specs, save, intro=intro, verb="Take it off"
-        ).start()
+        RecordForm(self, self._desk, document.name, specs, save, intro=intro, verb="Remove").start()

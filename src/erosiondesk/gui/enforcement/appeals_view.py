@@ -53,7 +53,7 @@ def _appeal(case: Case, appeal: Appeal) -> Line:
     if appeal.peril:
         said.append(
             f"Imminent peril certified {formatting.full_date(appeal.peril.on)}, "
-            "so it stays nothing."
+            "so the appeal does not stay enforcement."
         )
     if appeal.heard:
         said.append(f"Heard {formatting.full_date(appeal.heard.on)}")
@@ -89,6 +89,7 @@ def _dates(case: Case, today: date) -> Iterator[Line]:
             )
     if result.not_set:
         advice = (
-            "The appeals board's rules give it. Enter it in Settings, under the village's figures."
+            "The appeals board's rules set this deadline. "
+            "Enter it in Settings, under the village's figures."
         )
         yield Line("Last day to appeal", NOT_SET, advice)

@@ -53,7 +53,7 @@ class ForfeituresView(QWidget):
         is_unstated = found.citations and not any(each.amount for each in found.citations)
         self._tiles["Exposure"].show_figure(str(exposure), formatting.counted(exposure.days, "day"))
         self._tiles["Cited"].show_figure(
-            "No sum stated" if is_unstated else formatting.dollars(found.cited),
+            "No amount stated" if is_unstated else formatting.dollars(found.cited),
             formatting.counted(exposure.cited_days, "day"),
         )
         self._tiles["Adjudged"].show_figure(formatting.dollars(found.adjudged))
@@ -86,7 +86,8 @@ class ForfeituresView(QWidget):
 
     def _explain(self, figure: str) -> None:
         messages.tell(
-            self.window(), "\n".join(self._found.calculations()[figure]) or "There is none."
+            self.window(),
+            "\n".join(self._found.calculations()[figure]) or "No violation is recorded.",
         )
 
     def _chart(self) -> None:

@@ -77,8 +77,8 @@ class LadderView(QWidget):
         sections = {
             "Recorded": [*_violations(case, now)],
             "Complaints": [_complaint(e, now) for e in state.events if isinstance(e, ev.Complaint)],
-            "On record, but not as a violation": [
-                Line(lead.text, detail="Double-click to record it as one", value=lead)
+            "Possible violations": [
+                Line(lead.text, detail="Double-click to record it as a violation", value=lead)
                 for lead in possible_violations(case.assessment, now)[:_MOST_LEADS]
             ],
             "Other cases of this site or party": [

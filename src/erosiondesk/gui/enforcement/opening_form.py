@@ -36,7 +36,7 @@ class OpeningForm(FormDialog):
     opened = Signal(int)
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        intro = "The site need not have a permit. It can get one later, on the same case."
+        intro = "The site does not need to have a permit. One can be added to the same case later."
         super().__init__(parent, "New complaint or finding", intro, "Record it", width=860)
         self.desk, self._token, self._target = desk, uuid4().hex, Choice()
         self.site, self.what, self.earlier = FieldSet(), FieldSet(), Banner()
@@ -49,14 +49,14 @@ class OpeningForm(FormDialog):
             )
         self.site.add("owner_address", OWNERS_ADDRESS)
         lookup.fill_in(self.site.editor("owner"), self.site.editor("owner_address"))
-        self.site.add("target", FieldSpec("Put it on", FieldType.LIST), editor=self._target)
+        self.site.add("target", FieldSpec("Add it to", FieldType.LIST), editor=self._target)
         provisions = {
             p.id: desk.rules.provision_name(p.id)
             for p in in_force(desk.rules.pack.provision, desk.today)
         }
         complaint = ev.own_specs(ev.Complaint)
         self.what.add(
-            "source", FieldSpec("It comes from", FieldType.CHOICE, required=True, choices=_SOURCES)
+            "source", FieldSpec("Source", FieldType.CHOICE, required=True, choices=_SOURCES)
         )
         self.what.add("on", specs_of(ev.Event)["on"], desk, beside=True)
         self.what.add(

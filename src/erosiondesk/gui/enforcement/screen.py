@@ -83,7 +83,10 @@ class EnforcementScreen(Screen):
             listing = lists.violations(self.desk, open_only=self.violations_shown.value())
             self.violations.show_listing(listing, _NOTHING_OPEN, keep_place=True)
             count = formatting.counted(self.violations.total, "violation")
-            self.violations_total.show_text(f"{count}. Nobody owes exposure until a court says so.")
+            self.violations_total.show_text(
+                f"{count}. Exposure is only a possible forfeiture. "
+                "Nothing is owed until a court orders it."
+            )
 
     def export(self) -> None:
         if self.tabs.currentWidget() is self.tax_roll:

@@ -46,7 +46,7 @@ class TaxRollTab(QWidget):
 
     def sit_at(self, desk: Desk) -> None:
         self._desk = desk
-        self.cut_off.add("on", FieldSpec("Unpaid as of", FieldType.DATE, "The usual cut-off"), desk)
+        self.cut_off.add("on", FieldSpec("Unpaid as of", FieldType.DATE, "The usual cutoff"), desk)
 
     def refresh(self) -> None:
         desk = self._desk
@@ -91,10 +91,10 @@ class TaxRollTab(QWidget):
         )
         if not (typed or usual):
             self.advice.show_text(
-                "The cut-off is not set. Type a date here, or enter the yearly one in Settings."
+                "The cutoff is not set. Type a date here, or enter the yearly one in Settings."
             )
         else:
-            ahead = f"The cut-off is {formatting.full_date(self._day)}. This is a preview."
+            ahead = f"The cutoff is {formatting.full_date(self._day)}. This is a preview."
             self.advice.show_text(ahead if self._day > today else "", Tone.INFO)
 
     def _certify(self) -> None:
@@ -111,7 +111,7 @@ class CertifyForm(FormDialog):
         self, parent: QWidget, desk: Desk, cut_off: date, charges: Sequence[TaxRollCharge]
     ) -> None:
         intro = (
-            f"Interest stops at the cut-off, {formatting.full_date(cut_off)}, "
+            f"Interest stops at the cutoff, {formatting.full_date(cut_off)}, "
             "and the county collects."
         )
         super().__init__(parent, "Certify to the tax roll", intro, "Certify", width=720)

@@ -24,7 +24,10 @@ from erosiondesk.reports.enforcement import interest_notes, work_account
 _STEPS = (ev.NoticeOfIntent, ev.VillageWork, ev.SuretyDraw, ev.BillSent, ev.Payment)
 _PAYOFF = FieldSpec("If paid on", FieldType.DATE, "Today")
 _RATE = ("interest_percent", "interest_per")
-_NONE = "The village has done no work here. It may after a stop-work order and a notice of intent."
+_NONE = (
+    "The village has done no work here. "
+    "It may do so after a stop-work order and a notice of intent."
+)
 
 
 class WorkView(QWidget):
@@ -95,7 +98,7 @@ def _figures(work_account: VillageWorkAccount) -> Iterator[Line]:
         "Paid, drawn or written off": work_account.balance
         - work_account.cost
         - work_account.accrued,
-        "Left to the tax roll": work_account.owed - work_account.balance,
+        "Certified to the tax roll": work_account.owed - work_account.balance,
         "Overpaid, to refund": work_account.credit,
     }
     yield from (
@@ -106,6 +109,6 @@ def _figures(work_account: VillageWorkAccount) -> Iterator[Line]:
     for bill in work_account.bills[-1:]:
         said = (
             f"{formatting.dollars(bill.amount or ev.ZERO)}, "
-            f"to pay by {formatting.short_date(bill.pay_by)}"
+            f"due {formatting.short_date(bill.pay_by)}"
         )
         yield Line(f"Billed {formatting.short_date(bill.on)}", detail=said)

@@ -71,7 +71,9 @@ class ImportForm(FormDialog):
         self.body.addWidget(self.panel)
         self.options = options = self.panel.sheet_fields
         kinds, names = {k: k.capitalize() for k in KINDS}, {name: name for name in self._sheets}
-        options.add("kind", FieldSpec("It holds", FieldType.CHOICE, required=True, choices=kinds))
+        options.add(
+            "kind", FieldSpec("The file contains", FieldType.CHOICE, required=True, choices=kinds)
+        )
         options.add(
             "sheet", FieldSpec("Sheet", FieldType.CHOICE, required=True, choices=names), beside=True
         )

@@ -17,7 +17,10 @@ class UndoForm(FormDialog):
     help_topic = HelpTopic.IMPORTING
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        intro = "All that it added is taken out, so long as none of its cases has changed since."
+        intro = (
+            "Everything the import added is removed, "
+            "as long as none of its cases has changed since."
+        )
         super().__init__(parent, "Undo an import", intro, "Undo this import", width=680)
         self.desk, self.imports = desk, LineList()
         self.imports.setAccessibleName("Imports")

@@ -30,7 +30,7 @@ from erosiondesk.office.letters import sent
 from erosiondesk.office.money import fees, schedules
 from erosiondesk.spreadsheets.values import split_list
 
-_PARCELS = FieldSpec("Parcel numbers", hint="Several go with commas between")
+_PARCELS = FieldSpec("Parcel numbers", hint="Separate several with commas")
 _CONTACT = {"phone": "phone", "email": "email", "mailing_address": "address"}
 _AREA = "disturbed_sq_ft"
 _OF_ANY_SITE = (
@@ -192,7 +192,8 @@ class IntakeForm(_ParticularsForm):
         panel.papers.editor("number").setProperty("placeholderText", number or "")
         if application.missing:
             text = (
-                f"Incomplete without {formatting.listed(application.missing)}. No clock starts yet."
+                f"The application is incomplete without {formatting.listed(application.missing)}. "
+                "No clock starts yet."
             )
             panel.follows.show_text(text, Tone.NEUTRAL)
         else:
@@ -210,7 +211,7 @@ class IntakeForm(_ParticularsForm):
         surety = fees.quote(self.desk.settings, SURETY, details.site, application.on).total
         is_needed = surety and self.desk.rules.surety_is_mandatory(application.on)
         also = (
-            f"\nA surety of {formatting.dollars(surety)} is needed before issue."
+            f"\nA surety of {formatting.dollars(surety)} is required before the permit is issued."
             if surety and is_needed
             else ""
         )
@@ -243,7 +244,8 @@ class DetailsForm(_ParticularsForm):
         self.panel.fill(case.details)
         if case.parties.get("owner") != case.details.parties.get("owner"):
             transfer = (
-                f"“Owner” here is the first owner. It has since gone to {case.name_of('owner')}."
+                "“Owner” here is the original owner. "
+                f"The permit has since been transferred to {case.name_of('owner')}."
             )
             self.panel.duplicate.show_text(transfer, Tone.NEUTRAL)
 

@@ -28,8 +28,8 @@ from erosiondesk.problems import Refused
 from erosiondesk.reports.letters import lay_out
 from erosiondesk.reports.output import printout
 
-_ONLY_A_COPY = "Not sent: only a draft"
-_NO_LETTERHEAD = "Add the hall's address, and who signs, under Settings, Letters."
+_ONLY_A_COPY = "Draft only, not sent"
+_NO_LETTERHEAD = "Add the village hall's address and the signer under Settings, Letters."
 _PAUSE_MS = 250
 
 
@@ -84,7 +84,7 @@ class LetterForm(FormDialog):
         panel.text.setPlainText(self._draft.text)
         panel.text.textChanged.connect(self.note_edit)
         panel.service.add(
-            "served", FieldSpec("It is", FieldType.CHOICE, _ONLY_A_COPY, choices=sent.WAYS)
+            "served", FieldSpec("Delivery", FieldType.CHOICE, _ONLY_A_COPY, choices=sent.WAYS)
         )
         panel.service.add("on", FieldSpec("On", FieldType.DATE, required=True), desk, beside=True)
         about = draft.context.about

@@ -19,7 +19,7 @@ from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, REASON
 
 _NOTHING_OWED = "Nothing is owed on this case."
 _WAIVED_BY = FieldSpec(
-    "If the fee is no longer owed, on whose authority", hint="Blank: it is owed again"
+    "Who authorized waiving the fee", hint="Leave blank if the fee is owed again"
 )
 
 
@@ -45,7 +45,7 @@ def forgive(
         if_none=_NOTHING_OWED,
         specs={"amount": AMOUNT_OR_ALL, "reason": REASON, "authority": AUTHORITY},
         save=lambda charge, values: adjustments.forgive(desk, case, kind, charge, **values),
-        intro=f"{case.title}\nThe charge stays on the account, with this entry against it.",
+        intro=f"{case.title}\nThe charge stays on the account, and this entry offsets it.",
     )
 
 
@@ -57,7 +57,7 @@ def use_credit(parent: QWidget, desk: Desk, case: Case) -> None:
         ev.CreditUsed.action,
         options=_owed(case, charges_only=True) if credit > 0 else [],
         if_none=_NOTHING_OWED if credit > 0 else "This case has no credit.",
-        specs={"amount": replace(AMOUNT_OR_ALL, hint="As much as it takes")},
+        specs={"amount": replace(AMOUNT_OR_ALL, hint="As much as is needed")},
         save=lambda charge, values: adjustments.use_credit(desk, case, charge or 0, **values),
         intro=f"{case.title}\nThe credit is {formatting.dollars(credit)}.",
     )
@@ -87,7 +87,7 @@ def refund(parent: QWidget, desk: Desk, case: Case) -> None:
         specs={
             "amount": AMOUNT_OR_ALL,
             "payee": ledger.PAYEE,
-            "reason": replace(REASON, hint="With the number of the village's check"),
+            "reason": replace(REASON, hint="Include the village's check number"),
             "waived_by": _WAIVED_BY,
         },
         save=lambda charge, values: adjustments.refund(desk, case, charge, **values),
@@ -112,7 +112,7 @@ def bounce(parent: QWidget, desk: Desk, case: Case) -> None:
             for receipt_id, r in reversed(payments.receipts_of(desk, case).items())
             if r.method != "cash" and receipt_id not in undone
         ],
-        if_none="No check stands paid on this case.",
+        if_none="This case has no check payment that could be returned.",
         specs={"reason": FieldSpec("The bank's reason", hint="Insufficient funds…")},
         save=lambda receipt_id, values: payments.bounce(desk, case, receipt_id, **values),
         intro=f"{case.title}\nEverything that the check paid is owed again{charged}.",
@@ -130,7 +130,7 @@ def reverse(parent: QWidget, desk: Desk, case: Case, entry: ev.LedgerEntry) -> N
             f" This voids all of receipt {receipt.number}, "
             f"for {formatting.dollars(receipt.amount)}."
         )
-        what += " Keep its own date if that day's deposit should leave it out."
+        what += " Keep the original date to leave it out of that day's deposit."
     elif isinstance(entry, ev.FeeCharged):
         what += " Anything paid on it becomes a credit."
 

@@ -63,7 +63,7 @@ class MoneyTab(QWidget):
         self.pay_button.clicked.connect(lambda: self._take(STEPS[ev.FeePaid]))
         self.charge_button.clicked.connect(lambda: self._take(STEPS[ev.FeeCharged]))
         self.reverse_button.clicked.connect(self._reverse)
-        self.reverse_button.setToolTip("Pick a charge or an entry made in error.")
+        self.reverse_button.setToolTip("Select a charge or an entry that was made in error.")
         self.account.picked.connect(lambda entry: self.reverse_button.setEnabled(bool(entry)))
 
     def show_case(self, desk: Desk, case: Case) -> None:
@@ -156,7 +156,7 @@ def _balance(account: Account, work_account: VillageWorkAccount) -> Iterator[Lin
     yield Line("Fees charged", trail=formatting.dollars(total("amount")))
     yield Line("Fees paid", trail=formatting.dollars(total("paid")))
     seldom = {"Waived": total("waived"), "Written off": total("written_off")}
-    seldom |= {"Left by a returned check": account.shortfall, "In credit": account.credit}
+    seldom |= {"Owed from a returned check": account.shortfall, "Credit balance": account.credit}
     seldom |= {
         "Village work, with interest": work_account.owed,
         "On the tax roll": work_account.on_roll,
@@ -168,10 +168,10 @@ def _balance(account: Account, work_account: VillageWorkAccount) -> Iterator[Lin
 
 def _holding(holding: Holding, today: date) -> Line:
     surety, share = holding.surety, holding.share
-    ends = "Ran out" if share.ends_before(today) else "Renews" if share.renews else "Ends"
+    ends = "Period ended" if share.ends_before(today) else "Renews" if share.renews else "Ends"
     detail = formatting.dotted(
         surety.issuer,
-        f"Put up by {surety.depositor}",
+        f"Posted by {surety.depositor}",
         f"{ends} {formatting.short_date(share.expires)}" if share.expires and share.held else "",
         surety.kept_at,
     )

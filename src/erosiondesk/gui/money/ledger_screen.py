@@ -147,14 +147,18 @@ class LedgerScreen(Screen):
         for each in sorted(every, key=lambda each: (each.since, each.id), reverse=True):
             state = ("Superseded", Tone.NEUTRAL)
             if each == schedule_on(every, max(each.since, today)):
-                state = ("To come", Tone.INFO) if each.since > today else ("In force", Tone.GOOD)
+                state = ("Upcoming", Tone.INFO) if each.since > today else ("In force", Tone.GOOD)
             detail = f"From {formatting.full_date(each.since)}"
             lines.append(Line(each.resolution, state[0], detail, tone=state[1], value=each))
         self.schedules.show_lines(lines, _NO_SCHEDULE, pick=True)
 
     def _show_schedule(self, schedule: FeeSchedule | None) -> None:
         is_used = bool(schedule and schedules.is_used(self.desk, schedule))
-        note = [heading("Fees were charged under it: copy it to make a change")] if is_used else []
+        note = (
+            [heading("Fees have been charged under this schedule. Copy it to make changes")]
+            if is_used
+            else []
+        )
         self.lines.show_lines([*note, *lines_of(schedule.lines if schedule else ())])
         for button in (self.copy_button, self.print_button):
             button.setEnabled(bool(schedule))

@@ -43,9 +43,7 @@ class PaymentForm(FormDialog):
             self.fields.add(name, spec, desk, beside=name in ("on", "check_number", "number"))
         self.fields.set_shown("number", desk.settings.books.numbering == "own")
         is_expected = self._debts or for_escrow
-        self.body.addWidget(
-            label("It goes toward" if is_expected else "Nothing is owed", "heading")
-        )
+        self.body.addWidget(label("Apply it to" if is_expected else "Nothing is owed", "heading"))
         self.parts = self.add_fields()
         specs = {
             name: FieldSpec(self._caption(debt), FieldType.MONEY)
@@ -89,7 +87,8 @@ class PaymentForm(FormDialog):
         over = receipt["amount"] - sum(filter(None, parts.values()))
         if over < 0:
             self.outcome.show_text(
-                f"The parts come to {formatting.dollars(-over)} more than the payment.", Tone.DANGER
+                f"The amounts applied total {formatting.dollars(-over)} more than the payment.",
+                Tone.DANGER,
             )
         elif over:
             self.outcome.show_text(
@@ -98,7 +97,7 @@ class PaymentForm(FormDialog):
         elif warning := self._about_the_work(receipt.get("on") or self.desk.today, parts):
             self.outcome.show_text(warning)
         else:
-            self.outcome.show_text("The parts add up to the payment.", Tone.GOOD)
+            self.outcome.show_text("The amounts applied equal the payment.", Tone.GOOD)
 
     def save(self) -> None:
         receipt, parts = Receipt(**self.fields.values()), self.parts.values()
@@ -146,7 +145,7 @@ class PaymentForm(FormDialog):
             return f"{owed}, so the rest would be an overpayment to refund."
         is_on_roll = paid > then.owed
         return (
-            "This debt is on the tax roll, so the county must be told of the payment."
+            "This debt is on the tax roll, so the county must be notified of the payment."
             if is_on_roll
             else ""
         )

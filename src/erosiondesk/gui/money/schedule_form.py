@@ -55,8 +55,8 @@ class FeeLineForm(FormDialog):
     def __init__(
         self, parent: QWidget, desk: Desk, line: FeeLine, keep: Callable[[FeeLine], object]
     ) -> None:
-        intro = "Lines for the same thing are added together. Leave blank what does not apply."
-        super().__init__(parent, "A line of the schedule", intro, "Keep the line", width=640)
+        intro = "Lines for the same fee are added together. Leave blank what does not apply."
+        super().__init__(parent, "A line of the schedule", intro, "Save the line", width=640)
         self._keep = keep
         self.fields = self.add_fields()
         for name, spec in specs_of(FeeLine).items():
@@ -82,7 +82,7 @@ class FeeLineForm(FormDialog):
     def save(self) -> None:
         line = self._line()
         if self.fields.editor("measure").value() and not line.rate:
-            raise Refused(Problem("Give the rate.", "rate"))
+            raise Refused(Problem("Enter the rate.", "rate"))
         self._keep(line)
         self.accept()
 

@@ -77,7 +77,7 @@ def share(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
 
     specs = {
         "to": FieldSpec("To permit number", required=True),
-        "amount": replace(AMOUNT, label="Its share"),
+        "amount": replace(AMOUNT, label="Its share of the surety"),
     }
     intro = "The share is moved from this one, so the surety's total stays the same."
     _form(parent, desk, ev.SuretyShared.action, holdings, specs, save, intro)
@@ -90,9 +90,12 @@ def renew(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
 
     term = specs_of(SuretyTerm)
     specs = term | {
-        "expires": replace(term["expires"], label="It now ends", hint="", required=True)
+        "expires": replace(term["expires"], label="New expiration date", hint="", required=True)
     }
-    intro = "This holds for every permit that it covers. It also mends a wrong end date."
+    intro = (
+        "This applies to every permit that the surety covers. "
+        "You can also use it to correct a wrong expiration date."
+    )
     _form(parent, desk, ev.SuretyRenewed.action, holdings, specs, save, intro)
 
 
@@ -110,7 +113,7 @@ def release(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
 
     specs = {"amount": AMOUNT_OR_ALL, "reason": FieldSpec("Remarks")}
     is_cash = any(held.surety.type == ev.CASH for held in holdings)
-    intro = "Cash goes back to whoever put it up." if is_cash else ""
+    intro = "Cash is returned to whoever posted it." if is_cash else ""
     _form(parent, desk, ev.SuretyReleased.action, holdings, specs, save, intro)
 
 

@@ -41,7 +41,7 @@ def correct_roll(parent: QWidget, desk: Desk, case: Case) -> None:
     was, right = (
         formatting.dollars(work_account.on_roll + n) for n in (0, work_account.roll_error)
     )
-    specs = {"reason": FieldSpec("Who was told, and how", required=True)}
+    specs = {"reason": FieldSpec("Who was notified, and how", required=True)}
     intro = f"The roll has {was}, and should have {right}." if work_account.roll_error else ""
     _form(parent, desk, case, ev.TaxRollCorrected, specs, tax_roll.correct, intro)
 

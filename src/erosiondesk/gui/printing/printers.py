@@ -28,7 +28,7 @@ def print_pdf(printer: QPrinter, pdf: bytes) -> None:
     printer.setPageOrientation(QPageLayout.Orientation.Portrait)
     painter, pages = QPainter(), PageImages(pdf, ".pdf")
     if not painter.begin(printer):
-        raise Refused("The printer did not take it. Check the printer, or save it as a PDF.")
+        raise Refused("The printer did not accept the job. Check the printer, or save it as a PDF.")
     try:
         wanted = range(
             max(printer.fromPage() - 1, 0), min(printer.toPage() or len(pages), len(pages))

@@ -109,7 +109,7 @@ class EventForm(FormDialog):
         except timeline.Irregular as refusal:
             self._tried = True
             self.follow_input()
-            advice = "Put right what the red box names, or give a reason to record it anyway."
+            advice = "Fix the problem shown in red, or give a reason to record it anyway."
             raise Refused(Problem(advice, "irregular_because")) from refusal
         self.accept()
         if isinstance(event, ev.WorkStarted) and self._refusals and not self.entry:
@@ -139,7 +139,7 @@ class EventForm(FormDialog):
             self.fields.add("remarks", specs["remarks"])
         if self.kind is ev.PermitIssued:
             count = len(self.desk.rules.permit_conditions(self.desk.today))
-            standing = formatting.counted(count, "standing condition")
+            standing = formatting.counted(count, "standard condition")
             self.body.addWidget(
                 label(f"The ordinance's {standing} apply too; see Details.", "muted")
             )
@@ -157,7 +157,7 @@ class EventForm(FormDialog):
         self.follows.show_text(
             *what_follows(
                 preview.consequences,
-                "No deadline moves." if self.entry and not preview.warnings else "",
+                "No deadlines change." if self.entry and not preview.warnings else "",
             )
         )
         objections = "\n\n".join([*map(str, self._refusals), *preview.warnings, *letters])
@@ -177,7 +177,7 @@ class VoidForm(FormDialog):
         self.follows = Banner()
         self.body.addWidget(self.follows)
         consequences = timeline.preview(desk, self.case, None, entry).consequences
-        self.follows.show_text(*what_follows(consequences, "No deadline moves."))
+        self.follows.show_text(*what_follows(consequences, "No deadlines change."))
         self.body.addWidget(letters := Banner())
         letters.show_text("\n\n".join(_affected_letters(desk, self.case, entry, None)))
         self.fields = self.add_fields()

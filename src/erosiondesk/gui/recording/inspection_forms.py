@@ -43,7 +43,7 @@ class FindingsEditor(CompoundEditor):
     def value(self) -> tuple[ev.Finding, ...]:
         for name, result, note in self._rows:
             if (result.value() and not name.value()) or (note.value() and not result.value()):
-                raise ValueError("Each finding needs its practice and its result.")
+                raise ValueError("Each finding needs a BMP and a result.")
         return tuple(
             ev.Finding(n.value(), r.value(), note.value()) for n, r, note in self._rows if r.value()
         )
@@ -117,7 +117,7 @@ class VisitForm(EventForm):
         assert isinstance(visit, ev.VillageInspection)
         if not (visit.findings or visit.violations or visit.remarks or visit.phase or self._photos):
             raise Refused(
-                Problem("Say what you found: a finding, the phase or a remark.", "findings")
+                Problem("Enter at least one finding, the phase of work, or a remark.", "findings")
             )
         write_up = partial(sites.write_up, self.desk, self.case, visit, self._photos, thumbnail)
         self.work("Saving the visit…", write_up, lambda _: self.accept())
@@ -180,7 +180,7 @@ class LogForm(FormDialog):
         for row in range(self._rows):
             line = {name: values[f"{name}_{row}"] for name in self._COLUMNS}
             if any(line.values()) and not isinstance(line["on"], date):
-                raise Refused(Problem("Give the date.", f"on_{row}"))
+                raise Refused(Problem("Enter the date.", f"on_{row}"))
             if line["on"]:
                 above = {
                     name: line[name] or getattr(logged[-1], name)

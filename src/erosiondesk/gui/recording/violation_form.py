@@ -33,7 +33,7 @@ class ViolationForm(EventForm):
             "convicted_on",
             specs["convicted_on"],
             self.desk,
-            note="A recent one brings the higher range.",
+            note="A recent conviction raises the forfeiture range.",
         )
         self.fields.set_shown(
             "convicted_on", any(r.repeat_months for r in self.desk.rules.pack.forfeiture)
@@ -53,7 +53,7 @@ class ViolationForm(EventForm):
         self._source.offer([(None, "Something else"), *((lead, lead.text) for lead in self._leads)])
         self._source.changed.connect(self._follow_lead)
         self.body.insertWidget(0, sources := FieldSet())
-        sources.add("source", FieldSpec("It arises from", FieldType.LIST), editor=self._source)
+        sources.add("source", FieldSpec("Based on", FieldType.LIST), editor=self._source)
         sources.setVisible(bool(self._leads))
 
     def start_from(self, wanted: PossibleViolation | str) -> None:

@@ -15,7 +15,7 @@ from erosiondesk.office.core.records import Case
 from erosiondesk.reports import case_record
 
 _FOR = {"attorney": "The attorney: everything", "request": "A records request"}
-_UNREAD = "The program cannot read inside a photo or a scan. Untick any that must be withheld."
+_UNREAD = "The program cannot read inside a photo or a scan. Uncheck any that must be withheld."
 
 
 class CaseRecordForm(FormDialog):
@@ -25,11 +25,11 @@ class CaseRecordForm(FormDialog):
         intro = (
             f"{case.title}\nWhat you leave out is absent from the files, and listed as withheld."
         )
-        super().__init__(parent, "Gather the case file", intro, "Gather it…", width=600)
+        super().__init__(parent, "Gather the case file", intro, "Save the case file…", width=600)
         self.desk, self.case, self.fields = desk, case, self.add_fields()
         self._documents = {d.id: d.caption or d.name for d in documents.of_case(desk, case.id)}
         self.fields.add(
-            "for", FieldSpec("It is for", FieldType.CHOICE, required=True, choices=_FOR)
+            "for", FieldSpec("Prepared for", FieldType.CHOICE, required=True, choices=_FOR)
         )
         self.fields.add(
             "as",

@@ -43,7 +43,7 @@ def _ask(
 
     year = desk.today.year - (desk.today.month < 7)
     values = {"first": date(year, 1, 1), "last": date(year, 12, 31), "on": desk.today}
-    RecordForm(parent, desk, title, specs, save, values=values, verb="Make it…").start()
+    RecordForm(parent, desk, title, specs, save, values=values, verb="Create…").start()
 
 
 #: By name: what it holds, and the function that asks for it.

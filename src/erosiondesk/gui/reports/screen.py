@@ -35,7 +35,8 @@ from erosiondesk.reports.output import printout
 from erosiondesk.reports.output.table import shown
 
 _NO_REMINDERS = (
-    "No reminder is due. They go 30 days before a permit's last day, 60 days before a surety ends, "
+    "No reminder is due. "
+    "Reminders go out 30 days before a permit expires, 60 days before a surety expires, "
     "and once a bill for village work is past due."
 )
 
@@ -137,7 +138,7 @@ class ReportsScreen(Screen):
             for k in packets.kept(self.desk)
         ]
         self.kept.show_lines(
-            kept, "A packet that you keep stays here as the board saw it.", pick=True
+            kept, "A packet that you keep is saved here exactly as the board saw it.", pick=True
         )
         for button in (self.kept_pdf_button, self.kept_workbook_button):
             button.setEnabled(bool(kept))
@@ -147,7 +148,7 @@ class ReportsScreen(Screen):
         title = f"Board summary, {formatting.period(first, last)}"
         in_background(
             self,
-            "Laying it out…",
+            "Preparing the pages…",
             lambda _: packet.as_pdf(self.desk, first, last),
             lambda pdf: printers.PdfDialog(self, title, pdf).open(),
         )
@@ -159,7 +160,9 @@ class ReportsScreen(Screen):
             packet.keep(self.desk, first, last, values["meeting"])
 
         specs = {"meeting": FieldSpec("Date of the meeting", FieldType.DATE, required=True)}
-        intro = f"The packet for {formatting.period(first, last)} is kept as it now stands."
+        intro = (
+            f"The packet for {formatting.period(first, last)} will be saved exactly as it is now."
+        )
         values = {"meeting": self.desk.today}
         form = RecordForm(
             self,

@@ -103,7 +103,7 @@ class ReviewDeskScreen(Screen):
         left = sum(not is_closed(day) for day in days_between(today + DAY, queued.last_safe_day))
         unit = "business day" if by_the_hall else "working day"
         deemed = (
-            f"silence may approve it after {formatting.short_date(queued.silence, today)}"
+            f"may be deemed approved after {formatting.short_date(queued.silence, today)}"
             if queued.silence
             else ""
         )

@@ -26,7 +26,7 @@ from erosiondesk.spreadsheets.values import split_list
 _ANSWERS = {
     "yes": ("Yes, a permit is needed.", Tone.INFO),
     "no": ("No permit is needed.", Tone.GOOD),
-    "unknown": ("It cannot be told yet.", Tone.WARNING),
+    "unknown": ("Not known yet: more facts are needed.", Tone.WARNING),
 }
 _TONES = {"Applies": Tone.INFO, "Exempt": Tone.GOOD, "Unknown": Tone.WARNING, "No": Tone.NEUTRAL}
 
@@ -50,9 +50,9 @@ class PermitQuestion(FormDialog):
     applying = Signal(object)
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        intro = "A figure left blank is unknown, not zero."
+        intro = "A number left blank counts as unknown, not zero."
         super().__init__(
-            parent, "Do I need a permit?", intro, "Keep as a determination", width=1000
+            parent, "Do I need a permit?", intro, "Save as a determination", width=1000
         )
         self.desk, self._token, self.panel = desk, uuid4().hex, QuestionPanel()
         self.body.addWidget(self.panel)

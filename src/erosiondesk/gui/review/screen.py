@@ -33,7 +33,10 @@ from erosiondesk.problems import Refused
 
 _COMMENT = FieldSpec("Comment", hint="C to type one; Enter to go on")
 _SAVE_AFTER_MS = 1200
-_NO_AREA = "Enter the area on the case: until then, the items for its kind of plan are missing."
+_NO_AREA = (
+    "Enter the area disturbed on the case. "
+    "Until then, the checklist shows only the items that every plan needs."
+)
 
 
 class ReviewScreen(Screen):

@@ -24,8 +24,8 @@ from erosiondesk.office.core.settings import AccountingSettings, Settings, Villa
 
 _MOST_MOVES_SHOWN = 200
 _CLOSURE_KINDS = {
-    "holiday": "A holiday: it moves the deadlines that count across it",
-    "unplanned": "Unplanned, like a snow day: it moves nothing",
+    "holiday": "A holiday, which extends deadlines counted across it",
+    "unplanned": "Unplanned, like a snow day, which changes no deadlines",
 }
 
 
@@ -48,7 +48,7 @@ class SettingForm(FormDialog):
         super().__init__(parent, heading, intro, width=680)
         self.desk, self.seen = desk, desk.settings
         self.consequences = LineList(self)
-        self.consequences.setAccessibleName("What this moves")
+        self.consequences.setAccessibleName("Deadlines that would change")
         self.consequences.setMinimumHeight(200)
 
     def edited(self) -> Settings:
@@ -67,7 +67,9 @@ class SettingForm(FormDialog):
         new = self.edited()
         if self.consequences.isHidden():
             self.work(
-                "Checking what moves…", partial(configure.preview, self.desk, new), self._show
+                "Checking which deadlines change…",
+                partial(configure.preview, self.desk, new),
+                self._show,
             )
         else:
             self._commit()
@@ -82,7 +84,7 @@ class SettingForm(FormDialog):
         ]
         self.consequences.show_lines([heading(f"This changes {total}"), *lines])
         self.consequences.show()
-        self.save_button.setText(f"{self.verb} and move these")
+        self.save_button.setText(f"{self.verb} and change these deadlines")
         self.grow_to_fit()
         self.scroller.ensureWidgetVisible(self.consequences)
 
@@ -118,13 +120,16 @@ class AccountingForm(SettingForm):
 class FiguresForm(SettingForm):
     def __init__(self, parent: QWidget, desk: Desk, only: Collection[str] = ()) -> None:
         super().__init__(
-            parent, desk, "Figures left to the village", "One left blank stays “not set”."
+            parent, desk, "Figures left to the village", "A figure left blank stays “not set”."
         )
         self.fields = figure_fields(self.seen.pack, only)
         self.body.addWidget(self.fields)
         self.fields.fill(self.seen.figures)
         self.dated = self.add_fields()
-        note = "Earlier costs and offenses keep the figures they had. Clear this to mend a mistake."
+        note = (
+            "Earlier costs and offenses keep the figures they had. "
+            "Clear this date to correct a mistake."
+        )
         self.dated.add(
             "since", FieldSpec("A change applies from", FieldType.DATE, "Always"), desk, note=note
         )
@@ -155,7 +160,8 @@ class OfficeHoursForm(SettingForm):
         self.body.addWidget(self.editor)
         self.fields = self.add_fields()
         note = (
-            "Earlier days keep the calendar they had. Clear this to mend a mistake made at set-up."
+            "Earlier days keep the calendar they had. "
+            "Clear this date to correct a mistake made at set-up."
         )
         self.fields.add(
             "since", FieldSpec("Applies from", FieldType.DATE, "Always"), desk, note=note
@@ -174,7 +180,7 @@ class AddClosureForm(SettingForm):
         self.fields.add("on", FieldSpec("Date", FieldType.DATE, required=True, upcoming=True), desk)
         self.fields.add("name", FieldSpec("Closed for", required=True), beside=True)
         self.fields.add(
-            "kind", FieldSpec("It is", FieldType.CHOICE, required=True, choices=_CLOSURE_KINDS)
+            "kind", FieldSpec("Delivery", FieldType.CHOICE, required=True, choices=_CLOSURE_KINDS)
         )
 
     def edited(self) -> Settings:
@@ -203,7 +209,9 @@ class RulingForm(SettingForm):
         self.fields = self.add_fields()
         self.fields.add(
             "choice",
-            FieldSpec("We read it as", FieldType.CHOICE, required=True, choices=reading.choices),
+            FieldSpec(
+                "Our interpretation", FieldType.CHOICE, required=True, choices=reading.choices
+            ),
         )
         self.fields.add_all(specs_of(Ruling), desk)
         self.fields.fill(self.seen.rulings.get(reading.id, {"on": desk.today}))

@@ -20,7 +20,7 @@ from erosiondesk.problems import Refused
 _SEAL_PIXELS = 220
 _HOW = (
     "A blank line starts a paragraph, and a paragraph with a field that is empty is left out. "
-    "Letters that have been sent stay as they went."
+    "Letters that were already sent do not change."
 )
 
 
@@ -28,7 +28,9 @@ class LetterheadForm(SettingForm):
     help_topic = HelpTopic.LETTER_WORDING
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        super().__init__(parent, desk, "Letterhead", "It goes beneath the village's name.")
+        super().__init__(
+            parent, desk, "Letterhead", "These details print below the village's name."
+        )
         self.fields = self.add_fields()
         self.fields.add_compactly(specs_of(Letterhead))
         self.fields.fill(self.seen.letterhead)

@@ -36,13 +36,14 @@ class AmendForm(SettingForm):
             self.fields.add(name, spec, desk, beside=name in _BESIDE, note=note)
         self.fields.fill(rule_fields.values_of(rule))
         self.dated = self.add_fields()
-        note = "Earlier events keep the rule that they had. Clear this to mend a mistake."
+        note = "Earlier events keep the rule that they had. Clear this date to correct a mistake."
         self.dated.add(
             "since", FieldSpec("Takes effect on", FieldType.DATE, "Always"), desk, note=note
         )
         self.dated.fill({"since": max(desk.today, rule.since)})
         self.dated.add(
-            "withdraw", FieldSpec("Withdraw this version, which is still to come", FieldType.FLAG)
+            "withdraw",
+            FieldSpec("Withdraw this version, which has not taken effect yet", FieldType.FLAG),
         )
         self.dated.set_shown("withdraw", rule.since > desk.today)
 

@@ -104,7 +104,7 @@ class QuestionsTab(QWidget):
         self._desk, lines = desk, []
         for topic, group in groupby(questions(desk.settings, desk.today), lambda each: each.topic):
             lines += [heading(topic), *map(_question_line, group)]
-        self.questions.show_lines(lines, "This ordinance leaves nothing open.", pick=True)
+        self.questions.show_lines(lines, "This ordinance leaves no open questions.", pick=True)
         self.answer_button.setEnabled(bool(lines))
 
     def _answer(self) -> None:

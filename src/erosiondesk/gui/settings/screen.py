@@ -75,7 +75,9 @@ class SettingsScreen(Screen):
             for name, spec in specs_of(AccountingSettings).items()
         }
         self.books.show_lines([Line(name, trail=text or NOT_SET) for name, text in books.items()])
-        self.figures.show_lines([*self._figures()], "This ordinance leaves no figure open.")
+        self.figures.show_lines(
+            [*self._figures()], "This ordinance leaves no figures for the village to set."
+        )
         self.schedule.show_lines([*self._schedules()])
         closures = [
             Line(
@@ -90,7 +92,9 @@ class SettingsScreen(Screen):
         self.rules_tab.show_rules(self.desk)
         self.questions_tab.show_questions(self.desk)
         head = [Line(text, name) for name, text in describe(settings.letterhead).items()]
-        self.letterhead.show_lines(head, "Add the hall's address and phone, and who signs.")
+        self.letterhead.show_lines(
+            head, "Add the village hall's address and phone number, and who signs letters."
+        )
         wordings = [
             Line(k.title, trail="Our own" if k.id in settings.wording else "", value=k)
             for k in (*KINDS.values(), FEE_SCHEDULE)
@@ -112,7 +116,9 @@ class SettingsScreen(Screen):
             if len(schedules) > 1:
                 is_first = schedule.since == date.min
                 yield heading(
-                    "At first" if is_first else f"From {formatting.full_date(schedule.since)}"
+                    "Original calendar"
+                    if is_first
+                    else f"From {formatting.full_date(schedule.since)}"
                 )
             week = formatting.listed(formatting.WEEKDAYS[day] for day in schedule.open_days)
             yield Line(f"Open {week}", strong=True)

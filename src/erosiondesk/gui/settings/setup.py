@@ -32,8 +32,14 @@ from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 _STEPS = (
     ("Your village", "Start from the nearest ordinance. Its rules can be amended later."),
-    ("Your calendar", "Deadlines are counted on it, as far as the ordinance says."),
-    ("Figures left to the village", "Skip any you do not have. It stays “not set”, never a guess."),
+    (
+        "Your calendar",
+        "Deadlines are counted on this calendar wherever the ordinance calls for it.",
+    ),
+    (
+        "Figures left to the village",
+        "Skip any you do not have. A skipped figure stays “not set”; it is never guessed.",
+    ),
 )
 
 
@@ -91,7 +97,7 @@ class SetupForm(FormDialog):
         step, values = self.pages.currentIndex(), self.pages.village.values()
         ordinance = values.pop("ordinance")
         if ordinance is None:
-            raise Refused(Problem("Choose the ordinance that your village runs.", "ordinance"))
+            raise Refused(Problem("Choose the ordinance that your village enforces.", "ordinance"))
         path, schedule = (
             Path(self.pages.file.text().strip()).expanduser(),
             self.pages.schedule.schedule(),
@@ -110,7 +116,7 @@ class SetupForm(FormDialog):
         def create(progress: Progress) -> Desk:
             return opening.create(path, first, opening.local_user())
 
-        self.work("Making the office…", create, self._finish)
+        self.work("Creating the office…", create, self._finish)
 
     def _finish(self, desk: Desk) -> None:
         self.accept()

@@ -14,7 +14,7 @@ from erosiondesk.problems import Refused
 
 _TURN_S = 0.0002
 _CALM = (
-    "Something went wrong that should not have. Your records are safe: a change is saved whole or "
+    "Something unexpected went wrong. Your records are safe: a change is saved completely or "
     "not at all. Check whether your last step is there, and try it again if it is not."
 )
 

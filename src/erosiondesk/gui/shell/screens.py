@@ -18,7 +18,7 @@ SIDEBAR = {
     ScreenId.CHARTS: "Charts",
     ScreenId.REPORTS: "Reports",
     ScreenId.PEOPLE: "People",
-    ScreenId.BACKUPS: "Safekeeping",
+    ScreenId.BACKUPS: "Backups",
     ScreenId.SETTINGS: "Settings",
 }
 

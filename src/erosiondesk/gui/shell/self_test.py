@@ -117,7 +117,7 @@ def _workbook(desk: Desk, folder: Path, report: Callable[[str], None]) -> Path:
     path, table = folder / "Permits.xlsx", table_of(lists.permits(desk))
     write_tables(table, path)
     if len(read_sheets(path)[0].rows) != len(table.rows) + 1:
-        raise Refused("The workbook that was written does not read back whole.")
+        raise Refused("The workbook that was written could not be read back in full.")
     report("workbook")
     for name in ("Packet.xlsx", "Packet.pdf"):
         packet.write(desk, desk.today.replace(day=1), desk.today, folder / name)

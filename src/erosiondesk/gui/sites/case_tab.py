@@ -67,7 +67,7 @@ class SiteTab(QWidget):
         }
         lines = sectioned(sections)
         self.inspections.show_lines(lines, "No inspection is on record.")
-        empty = "Use Record to list the practices that the plan shows."
+        empty = "Use Record to list the BMPs shown on the plan."
         self.practices.show_lines([_practice(each, today) for each in bmps_of(case.events)], empty)
         self.practice_button.offer_events(desk, case.id, _PRACTICE_STEPS)
 

@@ -73,7 +73,8 @@ class RainChart:
             pen = pg.mkPen(colors.danger, style=Qt.PenStyle.DashLine)
             plot.addItem(pg.InfiniteLine(float(line), angle=0, pen=pen))
             meaning = (
-                f"The dashed line is {formatting.number(line)} in, from which inspections are owed"
+                f"The dashed line is {formatting.number(line)} in, "
+                "the amount that requires an inspection"
             )
             plot.setTitle(meaning, color=colors.muted, size="13px")
         plot.setXRange(_at(first) - _DAY, _at(last) + _DAY, padding=0)

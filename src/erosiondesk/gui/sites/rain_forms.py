@@ -29,7 +29,7 @@ from erosiondesk.spreadsheets.sheets import Sheet
 
 _CORRECTING = {
     "reason": FieldSpec("Why", required=True),
-    "strike": FieldSpec("Strike it out: the day has no reading", FieldType.FLAG),
+    "strike": FieldSpec("Remove this reading", FieldType.FLAG),
 }
 
 
@@ -82,7 +82,7 @@ class RainImportForm(FormDialog):
         )
         self.fields.add(
             "unit",
-            FieldSpec("The rain is in", FieldType.CHOICE, "Choose…", choices=UNITS),
+            FieldSpec("Unit of rainfall", FieldType.CHOICE, "Choose…", choices=UNITS),
             beside=True,
         )
         self.fields.fill(
@@ -105,7 +105,7 @@ class RainImportForm(FormDialog):
         ]
         if lacking:
             self.summary.show_text(
-                f"The file does not settle the {formatting.listed(lacking)}. Choose above."
+                f"The file does not specify the {formatting.listed(lacking)}. Choose above."
             )
             return
 
@@ -126,7 +126,7 @@ class RainImportForm(FormDialog):
     def _show(self, log: RainLog, account: ImportResult[DailyRain]) -> None:
         self._log = log
         storms = (
-            f"Days that call for an inspection: {len(rain_importing.storms(self.desk, account))}."
+            f"Days that require an inspection: {len(rain_importing.storms(self.desk, account))}."
         )
         self.summary.show_text(
             "\n".join([f"{summary(account, 'day', 'will be added')} {storms}", *account.notices]),
@@ -145,7 +145,7 @@ class RainImportForm(FormDialog):
 def reading_line(desk: Desk, reading: DailyRain) -> Line:
     is_storm = rain.is_storm(desk.rules, reading)
     detail = formatting.dotted(
-        "Calls for inspections" if is_storm else "", "" if reading.runoff else "No runoff"
+        "Requires inspections" if is_storm else "", "" if reading.runoff else "No runoff"
     )
     return Line(
         formatting.full_date(reading.on),

@@ -1,6 +1,6 @@
 """Exposure, cited, adjudged and paid: four figures that are never added together.
 
-Exposure is what the days could come to. Nobody owes it until a court says so.
+Exposure is the possible forfeiture for these days. Nothing is owed until a court orders it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -48,7 +48,7 @@ class Appeal(Struct):
             return (
                 "Record what the village does about it." if self.order and self.lifts_order else ""
             )
-        return "It is lifted." if self.lifts_order else "It stands."
+        return "It is lifted." if self.lifts_order else "It remains in force."
 
     @property
     def state(self) -> str:
@@ -125,15 +125,15 @@ class EnforcementState(Struct):
             case ev.Revoked() if self.is_revoked:
                 return "The permit is already revoked."
             case ev.CourtOrderEnded() if not any(isinstance(o, ev.CourtOrder) for o in self.orders):
-                return "No order of a court is in force."
+                return "No court order is in force."
             case ev.ViolationConfirmed() if not any(concerns(event, v) for v in self.unconfirmed):
-                return "No such violation from an old log waits to be confirmed."
+                return "No such violation from an old log is waiting to be confirmed."
             case ev.WarrantReturned() if not self.latest(ev.WarrantIssued.kind):
                 return "No warrant is on record."
             case ev.NoticeServed() if not self.latest(event.notice):
                 return f"{ev.NOTICES[event.notice]} is not on record by that date."
             case ev.Compliance() if self.is_cured or not self.matter:
-                return "Nothing is on record as amiss."
+                return "No violation, complaint or notice is open."
             case ev.Compliance() if event.provision and not self._put_right_by(event):
                 return "No violation of that provision is open."
             case ev.AppealFiled():

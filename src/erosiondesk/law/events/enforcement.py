@@ -9,7 +9,7 @@ from msgspec import field
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law.events.base import CENT, ZERO, Event
 
-SERVICES = {"posted": "Posted at the site", "mailed": "Mailed", "handed": "Handed over"}
+SERVICES = {"posted": "Posted at the site", "mailed": "Mailed", "handed": "Hand delivered"}
 RETURNED = "returned"
 GROUNDS = {
     "no_permit": "Work without a permit",
@@ -84,7 +84,7 @@ class Violation(EnforcementEvent, frozen=True, kw_only=True):
     action = "Record a violation"
     date_label = "First day"
     through: Annotated[
-        date | None, FieldSpec("Last day", FieldType.DATE, "Blank while it lasts")
+        date | None, FieldSpec("Last day", FieldType.DATE, "Blank while it continues")
     ] = None
     provision: Annotated[str, FieldSpec("Provision", required=True)]
     responsible: Annotated[str, FieldSpec("Responsible party", FieldType.PARTY)] = ""
@@ -117,7 +117,7 @@ class ViolationEnded(EnforcementEvent, frozen=True, kw_only=True):
 class WarningGiven(Notice, frozen=True, kw_only=True):
     kind = "warning_given"
     label = "Warning"
-    action = "Give a warning"
+    action = "Enter a warning"
     comply_by: ComplyBy = None
 
 
@@ -167,14 +167,16 @@ class NoticeServed(EnforcementEvent, frozen=True, kw_only=True):
     label = "Service of a notice"
     action = "Record service, or a return"
     timed = True
-    notice: Annotated[str, FieldSpec("Which", FieldType.CHOICE, required=True, choices=NOTICES)]
+    notice: Annotated[str, FieldSpec("Notice", FieldType.CHOICE, required=True, choices=NOTICES)]
     how: Annotated[
         str,
         FieldSpec(
-            "It was", FieldType.CHOICE, required=True, choices=SERVICES | {RETURNED: "Returned"}
+            "How", FieldType.CHOICE, required=True, choices=SERVICES | {RETURNED: "Returned"}
         ),
     ] = "mailed"
-    to: Annotated[str, FieldSpec("To, or by", hint="A name, an address, a tracking number")] = ""
+    to: Annotated[
+        str, FieldSpec("Recipient or tracking number", hint="A name, an address, a tracking number")
+    ] = ""
 
 
 class Compliance(EnforcementEvent, frozen=True, kw_only=True):
@@ -183,7 +185,7 @@ class Compliance(EnforcementEvent, frozen=True, kw_only=True):
     kind = "compliance"
     label = "Compliance"
     action = "Record compliance"
-    date_label = "Put right on (it counts as the last day)"
+    date_label = "Corrected on (counts as the last day)"
     provision: AnyProvision = ""
 
 
@@ -253,7 +255,7 @@ class Citation(Notice, frozen=True, kw_only=True):
     provision: AnyProvision = ""
     number: Annotated[str, FieldSpec("Citation number")] = ""
     first: Annotated[
-        date | None, FieldSpec("First day cited", FieldType.DATE, "The first of all")
+        date | None, FieldSpec("First day cited", FieldType.DATE, "The first offense day")
     ] = field(default=None, name="from")
     through: Annotated[
         date | None, FieldSpec("Last day cited", FieldType.DATE, "The citation's date")
@@ -287,7 +289,7 @@ class Judgment(CourtEvent, frozen=True, kw_only=True):
     costs: Annotated[Decimal | None, FieldSpec("Costs of prosecution", FieldType.MONEY)] = None
     surcharges: Annotated[Decimal | None, FieldSpec("Surcharges", FieldType.MONEY)] = None
     pay_by: Annotated[
-        date | None, FieldSpec("Pay by", FieldType.DATE, "At once", upcoming=True)
+        date | None, FieldSpec("Pay by", FieldType.DATE, "Immediately", upcoming=True)
     ] = None
 
     @property

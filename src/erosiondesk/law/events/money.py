@@ -91,7 +91,7 @@ class SuretyEntry(LedgerEntry, frozen=True, kw_only=True):
     type: Annotated[str, FieldSpec("Kind", FieldType.CHOICE, choices=SURETY_TYPES)] = "bond"
     #: Given when a case first has a share of the surety, and when it is renewed.
     expires: Annotated[date | None, FieldSpec("Ends", FieldType.DATE)] = None
-    renews: Annotated[bool, FieldSpec("Renews by itself", FieldType.FLAG)] = False
+    renews: Annotated[bool, FieldSpec("Renews automatically", FieldType.FLAG)] = False
     in_exchange: bool = False  # one half of replacing a surety with another
     is_history: bool = False  # from an old log, so no cash crossed the counter
 
@@ -158,7 +158,7 @@ class TaxRollCertified(WorkEntry, frozen=True, kw_only=True):
 
     kind = "tax_roll_certified"
     label = "Certified to the tax roll"
-    cut_off: Annotated[date, FieldSpec("Cut-off", FieldType.DATE, required=True)]
+    cut_off: Annotated[date, FieldSpec("Cutoff", FieldType.DATE, required=True)]
     #: The orders of those costs.
     costs: tuple[int, ...] = ()
     parcel: Annotated[str, FieldSpec("Parcel")] = ""

@@ -23,14 +23,14 @@ class ApplicationComplete(ReviewEvent, frozen=True, kw_only=True):
     kind = "application_complete"
     label = "Application complete"
     action = "Mark complete"
-    date_label = "Form, plan and fee all in on"
+    date_label = "Date the form, plan and fee were all received"
 
 
 class InformationRequested(ReviewEvent, frozen=True, kw_only=True):
     kind = "information_requested"
     label = "Information requested"
     action = "Request information"
-    date_label = "Applicant told on"
+    date_label = "Applicant notified on"
     needed: Annotated[str, FieldSpec("What is needed", FieldType.LONG_TEXT)] = ""
     in_writing: Annotated[bool, FieldSpec("Asked in writing", FieldType.FLAG)] = True
 
@@ -46,7 +46,7 @@ class Approved(ReviewEvent, frozen=True, kw_only=True):
     kind = "approved"
     label = "Plan approved"
     action = "Approve the plan"
-    date_label = "Applicant told on"
+    date_label = "Applicant notified on"
     despite: Annotated[str, FieldSpec("Why approve with items not met", FieldType.LONG_TEXT)] = ""
 
 
@@ -54,13 +54,13 @@ class Disapproved(ReviewEvent, frozen=True, kw_only=True):
     kind = "disapproved"
     label = "Plan disapproved"
     action = "Disapprove the plan"
-    date_label = "Applicant told on"
+    date_label = "Applicant notified on"
     reasons: Annotated[str, FieldSpec("Reasons", FieldType.LONG_TEXT)] = ""
 
 
 class DeemedApproved(ReviewEvent, frozen=True, kw_only=True):
     kind = "deemed_approved"
-    label = "Approved by silence"
+    label = "Deemed approved"
 
 
 class PermitEvent(Event, frozen=True):

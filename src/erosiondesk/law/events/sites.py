@@ -18,7 +18,7 @@ VISITS = {
 }
 RESULTS = {"good": "In order", "deficient": "Needs repair", "missing": "Not in place"}
 
-Pile = Annotated[str, FieldSpec("Which pile", hint="If there is more than one")]
+Pile = Annotated[str, FieldSpec("Which stockpile", hint="If there is more than one")]
 
 
 class SiteWork(Event, frozen=True):
@@ -34,8 +34,8 @@ class WorkStarted(SiteWork, frozen=True, kw_only=True):
 
 class StartNoticeReceived(SiteWork, frozen=True, kw_only=True):
     kind = "start_notice_received"
-    label = "Notice of the start received"
-    action = "Receive the start notice"
+    label = "Start-of-work notice received"
+    action = "Receive the start-of-work notice"
     timed = True
 
 
@@ -43,16 +43,14 @@ class PracticesPlanned(SiteWork, frozen=True, kw_only=True):
     kind = "practices_planned"
     label = "BMPs listed from the plan"
     action = "List the planned BMPs"
-    practices: Annotated[
-        str, FieldSpec("Practices", FieldType.LONG_TEXT, "One to a line", required=True)
-    ]
+    practices: Annotated[str, FieldSpec("BMPs", FieldType.LONG_TEXT, "One per line", required=True)]
 
 
 class BmpInstalled(SiteWork, frozen=True, kw_only=True):
     kind = "bmp_installed"
     label = "BMP installed"
     action = "Record an installed BMP"
-    practice: Annotated[str, FieldSpec("Practice", hint="Silt fence, tracking pad…")] = ""
+    practice: Annotated[str, FieldSpec("BMP", hint="Silt fence, tracking pad…")] = ""
 
 
 class BmpNoticeReceived(SiteWork, frozen=True, kw_only=True):
@@ -65,7 +63,7 @@ class BmpRemoved(SiteWork, frozen=True, kw_only=True):
     kind = "bmp_removed"
     label = "BMP removed"
     action = "Record a removed BMP"
-    practice: Annotated[str, FieldSpec("Practice", FieldType.TEXT, required=True)]
+    practice: Annotated[str, FieldSpec("BMP", FieldType.TEXT, required=True)]
 
 
 class Finding(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -89,7 +87,8 @@ class VillageInspection(SiteWork, frozen=True, kw_only=True):
     phase: Annotated[str, FieldSpec("Phase of work")] = ""
     findings: Annotated[tuple[Finding, ...], FieldSpec("Findings", FieldType.LIST)] = ()
     comply_by: Annotated[
-        date | None, FieldSpec("Comply by", FieldType.DATE, "If anything is amiss", upcoming=True)
+        date | None,
+        FieldSpec("Comply by", FieldType.DATE, "If anything is deficient", upcoming=True),
     ] = None
     #: The provisions that the visit found violated.
     violations: Annotated[tuple[str, ...], FieldSpec("Violations seen", FieldType.LIST)] = ()
@@ -170,9 +169,9 @@ class VarianceGranted(SiteCondition, frozen=True, kw_only=True):
     kind = "variance_granted"
     label = "Village Board variance for idle ground"
     action = "Record the board's variance"
-    cause: Annotated[str, FieldSpec("Cause", hint="Long rain, or a delay beyond their control")] = (
-        ""
-    )
+    cause: Annotated[
+        str, FieldSpec("Cause", hint="Extended rain, or a delay beyond their control")
+    ] = ""
 
 
 class StockpilePlaced(SiteCondition, frozen=True, kw_only=True):

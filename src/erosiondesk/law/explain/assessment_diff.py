@@ -11,7 +11,7 @@ from erosiondesk.law.events import DeemedApproved, EnforcementEvent
 from erosiondesk.law.replay.assessment import Assessment
 from erosiondesk.law.replay.replay import ReplayResult
 
-_ENDINGS = {Outcome.MET: "settled", Outcome.MET_LATE: "settled late", Outcome.LAPSED: "ran out"}
+_ENDINGS = {Outcome.MET: "met", Outcome.MET_LATE: "met late", Outcome.LAPSED: "period ended"}
 
 
 class Consequence(Struct, frozen=True):
@@ -45,9 +45,9 @@ def _silent_approval(before: Assessment, after: Assessment, today: date) -> Iter
     if now and not was:
         when = (
             f"since {formatting.full_date(now[0])}, "
-            "unless the applicant was told a decision earlier"
+            "unless the applicant was notified of a decision earlier"
         )
-        yield Consequence("This plan stands approved by silence", "", when, is_serious=True)
+        yield Consequence("This plan is deemed approved", "", when, is_serious=True)
 
 
 def _deadline_moves(before: Assessment, after: Assessment, today: date) -> Iterator[Consequence]:
@@ -63,12 +63,12 @@ def _deadline_moves(before: Assessment, after: Assessment, today: date) -> Itera
         elif now:
             yield Consequence(title, _said(was, today) if was else "", _said(now, today))
         elif was:
-            yield Consequence(title, _said(was, today), "no longer runs")
+            yield Consequence(title, _said(was, today), "no longer applies")
     watched = {d.key for d in before.open_deadlines(today) if d.only_if}
     for deadline in after.open_deadlines(today):
         if deadline.only_if and deadline.key not in watched:
             yield Consequence(
-                f"{deadline.clock.title}, on the other reading",
+                f"{deadline.clock.title}, under the other interpretation",
                 "",
                 f"still {_said(deadline, today)}",
             )
@@ -87,7 +87,7 @@ def _ending(deadline: Deadline, today: date) -> str:
 
 def _said(deadline: Deadline, today: date) -> str:
     ending = _ending(deadline, today) or (
-        "sooner, as the area is unknown" if deadline.lacks_a_fact else ""
+        "earlier, because the area is unknown" if deadline.lacks_a_fact else ""
     )
     return formatting.full_date(deadline.due) + (f" ({ending})" if ending else "")
 

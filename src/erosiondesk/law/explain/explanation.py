@@ -12,7 +12,7 @@ from erosiondesk.law.events import Rain
 from erosiondesk.law.replay.assessment import other_reading
 from erosiondesk.law.rules import ids as rule_ids
 
-_UNSETTLED = "The office has not yet recorded which reading it follows."
+_UNSETTLED = "The office has not yet recorded which interpretation it follows."
 
 
 class Explanation(Struct, frozen=True):
@@ -89,7 +89,7 @@ def _outcome(deadline: Deadline, on: date) -> Iterator[str]:
 
 def _other(deadline: Deadline) -> str:
     if deadline.only_if:
-        return f"{other_reading(deadline.only_if)}, this date stands. {_UNSETTLED}"
+        return f"{other_reading(deadline.only_if)}, this date applies. {_UNSETTLED}"
     if other := deadline.other:
         due = formatting.full_date(other.due)
         return f"{other_reading(other.reading)}, the date is {due}. {_UNSETTLED}"

@@ -33,7 +33,7 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     purpose: Annotated[str, FieldSpec("For", FieldType.CHOICE, required=True, choices=PURPOSES)] = (
         "application"
     )
-    name: Annotated[str, FieldSpec("Called", hint="If it has its own name")] = ""
+    name: Annotated[str, FieldSpec("Fee name", hint="If it has its own name")] = ""
     account: Annotated[str, FieldSpec("Account code")] = ""
     base: Annotated[Decimal, FieldSpec("Flat amount", FieldType.MONEY)] = ZERO
     measure: Annotated[
@@ -44,7 +44,7 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
         Decimal(1)
     )
     included: Annotated[Decimal, FieldSpec("After the first", FieldType.NUMBER, "0")] = ZERO
-    or_part: Annotated[bool, FieldSpec("A part counts as a whole", FieldType.FLAG)] = False
+    or_part: Annotated[bool, FieldSpec("Round a partial unit up", FieldType.FLAG)] = False
     min: Annotated[Decimal | None, FieldSpec("At least", FieldType.MONEY)] = None
     max: Annotated[Decimal | None, FieldSpec("At most", FieldType.MONEY)] = None
     from_sq_ft: Annotated[
@@ -56,7 +56,13 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     site_type: Annotated[str, FieldSpec("Only this type of site", hint="Any type")] = ""
     multiplier: Annotated[
         Decimal | None,
-        FieldSpec("If work began first, times", FieldType.NUMBER, "1", minimum=1, maximum=100),
+        FieldSpec(
+            "Multiplier for starting without a permit",
+            FieldType.NUMBER,
+            "1",
+            minimum=1,
+            maximum=100,
+        ),
     ] = None
 
     def problems(self) -> Iterator[Problem]:
@@ -66,7 +72,7 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
         if self.min is not None and self.max is not None and self.min > self.max:
             yield Problem("“At most” cannot be below “At least”.", "max")
         if self.below_sq_ft is not None and self.below_sq_ft <= (self.from_sq_ft or 0):
-            yield Problem("The band must end above where it starts.", "below_sq_ft")
+            yield Problem("The upper area limit must be greater than the lower one.", "below_sq_ft")
 
     @property
     def formula(self) -> str:
@@ -87,7 +93,7 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
             if limit is not None
         ]
         said += (
-            [f"times {formatting.number(self.multiplier)} if work began first"]
+            [f"times {formatting.number(self.multiplier)} for starting without a permit"]
             if self.multiplier
             else []
         )
@@ -146,10 +152,11 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
         if self.min is not None and amount < self.min:
             steps.append(f"raised to {formatting.dollars(amount := self.min)}")
         if self.max is not None and amount > self.max:
-            steps.append(f"held to {formatting.dollars(amount := self.max)}")
+            steps.append(f"capped at {formatting.dollars(amount := self.max)}")
         if self.multiplier and site.began_early:
             steps.append(
-                f"work began first, so {formatting.price(amount := amount * self.multiplier)}"
+                "work started without a permit, "
+                f"so {formatting.price(amount := amount * self.multiplier)}"
             )
         scope = f" ({self.scope})" if self.scope else ""
         return amount, f"{self.formula}{scope}" + (f": {'; '.join(steps)}." if steps else ".")
@@ -234,7 +241,7 @@ class Quote(Struct, frozen=True):
             f"•  {p.name}, {formatting.dollars(p.amount)}: {p.calculation}" for p in self.parts
         )
         return "\n".join(
-            [f"{PURPOSES[self.purpose]}: {formatting.dollars(self.total)} in all.", *parts]
+            [f"{PURPOSES[self.purpose]}: {formatting.dollars(self.total)} total.", *parts]
         )
 
 

@@ -31,9 +31,10 @@ _SURETY = Gate(
 OPTIONAL: dict[str, Rule] = {
     "clock": Clock(
         id=rule_ids.DEEMED_APPROVAL,
-        title="Approval by silence",
+        title="Deemed approval",
         owed_by="village",
-        summary="If the applicant hears no decision within {period}, the plan counts as approved.",
+        summary="If the applicant is not notified of a decision within {period}, "
+        "the plan is deemed approved.",
         off=True,
     ),
     "gate": _SURETY,
@@ -41,7 +42,7 @@ OPTIONAL: dict[str, Rule] = {
         id=rule_ids.FORFEITURE,
         min=ZERO,
         max=ZERO,
-        summary="An offense brings a forfeiture in this range.",
+        summary="Each offense is subject to a forfeiture in this range.",
         off=True,
     ),
 }
@@ -62,13 +63,14 @@ NEW_RULES: dict[str, tuple[str, Rule]] = {
 }
 _WRITE_OUT = Clock(
     id=rule_ids.DEEMED_PERMIT,
-    title="Approved by silence: write out the permit",
+    title="Deemed approved: issue the written permit",
     kind="task",
     owed_by="village",
     starts_with=("deemed_approved",),
     met_by=(_ISSUE,),
     stopped_by=("final_stabilization", "permit_expired"),
-    summary="The applicant may already proceed. Writing the permit out gives them its conditions.",
+    summary="The applicant may already proceed. "
+    "Issuing the written permit gives them its conditions.",
     source="office_policy",
 )
 
@@ -89,7 +91,7 @@ def amended(pack: Pack, table: str, old: Rule, new: Rule, since: date | None) ->
     elif since and new != old:
         versions = [rule for rule in rules if identity(rule) == identity(old)]
         if (latest := max(rule.since for rule in versions)) > min(since, old.since):
-            advice = "Amend that version or, if it is still to come, withdraw it."
+            advice = "Amend that version or, if it has not taken effect yet, withdraw it."
             raise Refused(
                 Problem(
                     f"This rule has a version from {formatting.full_date(latest)}. {advice}",
@@ -139,9 +141,15 @@ def _gates_for(rule: Rule) -> Iterator[Gate]:
     if isinstance(rule, Clock) and rule.kind == "wait" and rule.period:
         for action in rule.met_by:
             yield Gate(
-                id=rule_ids.WAIT_OVER, action=action, summary="The wait comes first.", **cited
+                id=rule_ids.WAIT_OVER,
+                action=action,
+                summary="The waiting period must end first.",
+                **cited,
             )
             if rule.period.unit == "hours":
                 yield Gate(
-                    id=rule_ids.TIME_GIVEN, action=action, summary="The wait is in hours.", **cited
+                    id=rule_ids.TIME_GIVEN,
+                    action=action,
+                    summary="The waiting period is counted in hours.",
+                    **cited,
                 )

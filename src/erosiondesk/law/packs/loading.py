@@ -14,6 +14,7 @@ from erosiondesk.bundled import RESOURCES, shipped_packs
 from erosiondesk.fields import FieldType, specs_of
 from erosiondesk.law.events import KINDS, REVIEWERS, SURETY_TYPES
 from erosiondesk.law.packs.amendments import identity
+from erosiondesk.law.packs.rewording import with_present_wording
 from erosiondesk.law.replay.gates import CHECKS
 from erosiondesk.law.replay.state_clocks.enforcement import ENFORCEMENT_STATES
 from erosiondesk.law.replay.state_clocks.permits import PERMIT_STATES
@@ -36,7 +37,7 @@ def load_pack(name_or_path: str, beside: Path = Path()) -> Pack:
             f"There is no ordinance `{name_or_path}`. Use {choices} or a pack's .toml file."
         )
     pack = convert(read_toml(path), Pack, str(path))
-    pack = _filled_from(pack, _office_policy(pack))
+    pack = _filled_from(with_present_wording(pack), _office_policy(pack))
     refuse_if_any(Problem(f"{path}: {fault}") for fault in validate_pack(pack))
     return pack
 
@@ -48,7 +49,11 @@ def as_toml(pack: Pack) -> str:
 
 
 def upgraded(pack: Pack) -> Pack:
-    """An office's pack with the rules that it has never had. No rule that it has is changed."""
+    """An office's pack, with the shipped rules that it has never had and the present wording.
+
+    No period, figure or citation changes, and neither does any text that the office has edited.
+    """
+    pack = with_present_wording(pack)
     for shipped in map(load_pack, shipped_packs()):
         if shipped.title == pack.title:
             return _filled_from(pack, shipped)

@@ -24,7 +24,7 @@ TABLES = {
     "gate": "What each step needs",
     "permit_condition": "Conditions of every permit",
     "forfeiture": "Forfeitures",
-    "provision": "What can be violated",
+    "provision": "Provisions that can be violated",
     "rung": "Steps of enforcement",
     "collection": "The tax roll",
     "requirement": "The review checklist",

@@ -60,7 +60,7 @@ def specs_for(rule: Rule) -> dict[str, FieldSpec]:
         specs["limit"] = FieldSpec("Threshold", FieldType.NUMBER, required=bool(rule.id))
     if isinstance(rule, Requirement):
         specs["group"] = FieldSpec("Under the heading", required=True)
-        specs["plans"] = FieldSpec("Asked of", FieldType.CHOICE, required=True, choices=_PLANS)
+        specs["plans"] = FieldSpec("Required in", FieldType.CHOICE, required=True, choices=_PLANS)
     if isinstance(rule, Forfeiture):
         specs["min"] = FieldSpec("Minimum", FieldType.MONEY, required=True)
         specs["max"] = FieldSpec("Maximum", FieldType.MONEY, required=True, minimum=ev.CENT)
@@ -138,7 +138,7 @@ def _problems(rule: Rule, values: Mapping[str, Any]) -> Iterator[Problem]:
     if "met_by" in values and values["met_by"] == values["starts_with"]:
         yield Problem("Choose two different kinds of event.", "met_by")
     if values.get("when") in _MEASURES and values["limit"] is None:
-        yield Problem("Give the threshold.", "limit")
+        yield Problem("Enter the threshold.", "limit")
     if (
         rule.id
         in (
@@ -154,7 +154,7 @@ def _problems(rule: Rule, values: Mapping[str, Any]) -> Iterator[Problem]:
         yield Problem("A period cannot be more than 50 years.", "count")
     if isinstance(rule, Forfeiture):
         if 0 < len(blank := [name for name in _REPEAT if values[name] is None]) < len(_REPEAT):
-            yield Problem("Give both ends of the higher range, and the months.", blank[0])
+            yield Problem("Enter both ends of the higher range, and the months.", blank[0])
         for least, most in (("min", "max"), _REPEAT[:2]):
             if None not in (values[least], values[most]) and values[least] > values[most]:
                 yield Problem("The maximum cannot be below the minimum.", most)

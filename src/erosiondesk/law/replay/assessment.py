@@ -59,7 +59,9 @@ def assess(site: Site, events: Sequence[Event], rules: Rules) -> Assessment:
 
 
 def other_reading(reading: Reading) -> str:
-    return f"On the other reading ({formatting.lower_first(reading.choices[reading.other])})"
+    return (
+        f"Under the other interpretation ({formatting.lower_first(reading.choices[reading.other])})"
+    )
 
 
 def _note_other_date(deadline: Deadline, reading: Reading, other: ReplayResult) -> None:

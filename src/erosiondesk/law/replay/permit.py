@@ -61,8 +61,7 @@ class PermitState(Struct):
             case ev.ReviewEvent() if self.issued and event.action:
                 if self.deemed_on:
                     return (
-                        "The plan was approved by silence on "
-                        f"{formatting.full_date(self.deemed_on)}."
+                        f"The plan was deemed approved on {formatting.full_date(self.deemed_on)}."
                     )
                 return "The permit has been issued, so the review is over."
             case ev.ApplicationReceived() | ev.ApplicationComplete() if self.plan_approved:
@@ -216,7 +215,7 @@ class PermitState(Struct):
 
     def _lengthen(self, term: Deadline) -> None:
         if self.deemed_on:
-            term.notes += ("The day of approval by silence is taken as the issue date.",)
+            term.notes += ("The date of the deemed approval counts as the issue date.",)
         if self._old_log and self._old_log.expires:
             term.due, term.count = self._old_log.expires, None
             term.notes += (f"The old log's own date is kept: {formatting.full_date(term.due)}.",)

@@ -28,7 +28,7 @@ class PlanFigures(Struct, frozen=True, omit_defaults=True):
         Decimal | None,
         FieldSpec("Stricter standard, %", FieldType.NUMBER, "If one is set", maximum=100),
     ] = None
-    explained: Annotated[bool, FieldSpec("It explains a shortfall", FieldType.FLAG)] = False
+    explained: Annotated[bool, FieldSpec("The plan explains any shortfall", FieldType.FLAG)] = False
     scale_ft: Annotated[
         Decimal | None, FieldSpec("Feet to the inch", FieldType.NUMBER, minimum=_TINY)
     ] = None
@@ -42,8 +42,10 @@ class PlanFigures(Struct, frozen=True, omit_defaults=True):
         None
     )
     channel_starts: Annotated[bool, FieldSpec("A channel starts there", FieldType.FLAG)] = False
-    has_basin: Annotated[bool, FieldSpec("It shows a basin", FieldType.FLAG)] = False
-    has_fence: Annotated[bool, FieldSpec("It shows a perimeter fence", FieldType.FLAG)] = False
+    has_basin: Annotated[bool, FieldSpec("The plan shows a basin", FieldType.FLAG)] = False
+    has_fence: Annotated[bool, FieldSpec("The plan shows a perimeter fence", FieldType.FLAG)] = (
+        False
+    )
     upslope_sq_ft: Annotated[Decimal | None, FieldSpec("Area upslope", FieldType.AREA)] = None
     velocity: Annotated[Decimal | None, FieldSpec("10-year velocity, ft/s", FieldType.NUMBER)] = (
         None
@@ -53,7 +55,7 @@ class PlanFigures(Struct, frozen=True, omit_defaults=True):
         None
     )
     pile_distance_ft: Annotated[
-        Decimal | None, FieldSpec("Nearest pile to road or water, ft", FieldType.NUMBER)
+        Decimal | None, FieldSpec("Nearest stockpile to road or water, ft", FieldType.NUMBER)
     ] = None
 
 
@@ -112,7 +114,7 @@ def _basin_or_fence(f: PlanFigures, acres: Decimal) -> Verdict:
     # The ordinance lets a site meet either of the two.
     is_met = f.has_fence or f.has_basin
     return _passes(
-        is_met, f"With {formatting.area(f.bare_at_once)} bare at once, a perimeter fence will do."
+        is_met, f"With {formatting.area(f.bare_at_once)} bare at once, a perimeter fence is enough."
     )
 
 
@@ -142,7 +144,7 @@ def _steep_slope(f: PlanFigures, percent: Decimal) -> Verdict:
 def _stockpile_distance(f: PlanFigures, feet: Decimal) -> Verdict:
     if f.pile_distance_ft is None:
         return Verdict()
-    pile = f"The nearest pile is {formatting.number(f.pile_distance_ft)} ft away"
+    pile = f"The nearest stockpile is {formatting.number(f.pile_distance_ft)} ft away"
     if f.pile_distance_ft >= feet:
         return Verdict("met", f"{pile}.")
     return Verdict(None, f"{pile}, so the inspector may ask for more.")

@@ -43,8 +43,8 @@ class Figures(Struct, frozen=True, kw_only=True, omit_defaults=True):
         Decimal | None, FieldSpec("Interest, %", FieldType.NUMBER, NOT_SET, maximum=100)
     ] = None
     interest_per: Annotated[str | None, _one_of("Interest is per", INTEREST_PERIODS)] = None
-    cut_off_month: Annotated[str | None, _one_of("Tax-roll cut-off, month", _MONTHS)] = None
-    cut_off_day: Annotated[int | None, _days("Tax-roll cut-off, day", most=31)] = None
+    cut_off_month: Annotated[str | None, _one_of("Tax roll cutoff, month", _MONTHS)] = None
+    cut_off_day: Annotated[int | None, _days("Tax roll cutoff, day", most=31)] = None
     days_to_pay: Annotated[int | None, _days("Days to pay a bill")] = None
     days_to_appeal: Annotated[int | None, _days("Days to appeal")] = None
 
@@ -59,14 +59,14 @@ class Figures(Struct, frozen=True, kw_only=True, omit_defaults=True):
         least, most = self.forfeiture_min, self.forfeiture_max
         if (least is None) != (most is None):
             blank = "forfeiture_min" if least is None else "forfeiture_max"
-            yield Problem("Give both ends of the forfeiture range, or neither.", blank)
+            yield Problem("Enter both ends of the forfeiture range, or neither.", blank)
         elif not found and least is not None and most is not None and least > most:
             yield Problem("The maximum cannot be below the minimum.", "forfeiture_max")
         if self.interest_percent is not None and self.interest_per is None:
             yield Problem("Say whether the interest is by the year or the month.", "interest_per")
         if (self.cut_off_month is None) != (self.cut_off_day is None):
             blank = "cut_off_day" if self.cut_off_month else "cut_off_month"
-            yield Problem("Give both the month and the day of the cut-off, or neither.", blank)
+            yield Problem("Enter both the month and the day of the cutoff, or neither.", blank)
 
 
 class PastFigures(Struct, frozen=True):

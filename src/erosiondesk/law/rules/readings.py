@@ -27,7 +27,7 @@ TIME_COMPUTATION = Reading(
     "Does the state's rule for computing time, Wis. Stat. § 990.001(4), apply to the ordinance?",
     {
         "plain": "Hours and days run straight through Sundays and holidays",
-        "state": "The state's rule applies, so Sundays and state holidays are passed over",
+        "state": "The state's rule applies, so Sundays and state holidays are skipped",
     },
 )
 EXTENSION_CAP = Reading(
@@ -40,9 +40,10 @@ EXTENSION_CAP = Reading(
 )
 INFORMATION_REQUEST = Reading(
     "information_request",
-    "Does asking for more information stop the clock for approval by silence?",
+    "Does asking for more information stop the clock for deemed approval?",
     {
-        "stops_clock": "A request for information stops the clock, and the answer starts it afresh",
+        "stops_clock": "A request for information stops the clock, "
+        "and the applicant's response restarts it",
         "clock_runs": "The clock keeps running through a request for information",
     },
 )

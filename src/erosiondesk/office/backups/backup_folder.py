@@ -101,7 +101,7 @@ def describe_status(place: OfficeLocation, now: datetime) -> tuple[str, bool]:
     if shelf.offsite_folder and (
         shelf.offsite_error or now - (shelf.offsite_at or datetime.min) > SECOND_OLD
     ):
-        return f"{said}, but not to the second place", True
+        return f"{said}, but not off-site", True
     return said, now - last > OLD
 
 

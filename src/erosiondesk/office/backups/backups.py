@@ -77,7 +77,7 @@ def set_offsite_folder(desk: Desk, folder: Path | None, passphrase: str | None) 
         raise Refused(Problem(f"Use at least {SHORTEST_PASSPHRASE} characters.", "passphrase"))
     if passphrase and passphrase != keys.tidy(passphrase):
         raise Refused(
-            Problem("Take out the extra spaces, which would not show on paper.", "passphrase")
+            Problem("Remove the extra spaces, which would not show on paper.", "passphrase")
         )
     key = _key(os.urandom(4).hex(), passphrase) if folder and passphrase else ""
     if key and passphrase:
@@ -113,7 +113,7 @@ def _copy_offsite(
     folder, passphrase = Path(known.offsite_folder), passphrase_of(known) or typed
     with _writing_in(folder):
         if not folder.parent.is_dir():
-            raise Refused(f"{folder.parent} is not there. Is the drive plugged in?")
+            raise Refused(f"{folder.parent} cannot be found. Is the drive plugged in?")
     if known.key and not passphrase:
         raise Refused("The passphrase was not given.")
     # A mistyped passphrase would make a backup that the recovery sheet does not open.

@@ -87,7 +87,9 @@ def _check_login(name: str, password: str | None, *, is_new: bool) -> None:
     if is_new and (
         not re.fullmatch(r"[a-z][a-z0-9_.]{0,39}", name) or re.match("pg_|public$|none$", name)
     ):
-        raise Refused(Problem("Make the login of small letters and digits, such as pat.", "name"))
+        raise Refused(
+            Problem("Use only lowercase letters and digits for the login, such as pat.", "name")
+        )
     if (is_new or password is not None) and len(password or "") < SHORTEST_PASSWORD:
         raise Refused(Problem(f"Use at least {SHORTEST_PASSWORD} characters.", "password"))
 

@@ -34,7 +34,7 @@ def find_problems(desk: Desk, progress: Progress = no_progress) -> list[str]:
     for done, sha256 in enumerate(hashes):
         progress(done, len(hashes))
         if hash_of(blobs.chunks(desk, sha256)) != sha256:
-            found.append(f"The stored file {sha256[:12]} is not as it was saved.")
+            found.append(f"The stored file {sha256[:12]} has changed since it was saved.")
     return found
 
 

@@ -85,9 +85,11 @@ def _settle(desk: Desk, case: Case, application: Application) -> None:
     debts, on = list(payments.debts_of(case)), application.on
     if application.fee in ("check", "cash"):
         if not debts:
-            raise Refused(Problem("Give the amount, so that the receipt can be made.", "amount"))
+            raise Refused(Problem("Enter the amount, so that the receipt can be made.", "amount"))
         if not (payer := case.applicant_or_owner):
-            raise Refused(Problem("Name the applicant, who goes on the receipt.", "applicant"))
+            raise Refused(
+                Problem("Enter the applicant's name, which goes on the receipt.", "applicant")
+            )
         receipt = payments.Receipt(
             amount=sum((debt.amount for debt in debts), ev.ZERO),
             on=on,
@@ -107,7 +109,7 @@ def _settle(desk: Desk, case: Case, application: Application) -> None:
             ) from refusal
     elif application.fee == "waived":
         if not debts:
-            raise Refused(Problem("Give the amount, so that the waiver leaves a trace.", "amount"))
+            raise Refused(Problem("Enter the amount, so that the waiver is on record.", "amount"))
         why = {"reason": application.reason, "authority": application.authority}
         for debt in debts:
             latest = cases.get(desk, case.id)

@@ -163,14 +163,14 @@ def _problems(db: Connection, p: CaseDetails, case_id: int | None) -> Iterator[P
     for record in (p, p.site, *p.parties.values()):
         yield from validate(record)
     if not keys.number_key(p.number):
-        yield Problem("Give the permit number.", "number")
+        yield Problem("Enter the permit number.", "number")
     holder = db.scalar(
         select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(p.number))
     )
     if holder not in (None, case_id):
         yield Problem(f"{p.number} is already another case's number.", "number")
     if case_id is None and not (p.address or p.parcels or p.name or p.parties):
-        yield Problem("Give an address, a parcel or a name to find it by.", "address")
+        yield Problem("Enter an address, a parcel or a name to find it by.", "address")
 
 
 def _row(p: CaseDetails, **more: Any) -> dict[str, Any]:

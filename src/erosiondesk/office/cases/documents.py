@@ -119,8 +119,8 @@ def set_caption(desk: Desk, seen: Document, caption: str) -> None:
 def remove(desk: Desk, seen: Document, reason: str) -> None:
     """It leaves the case's list. Its content stays in the records, since nothing is deleted."""
     if not reason.strip():
-        raise Refused(Problem("Give the reason.", "reason"))
-    with desk.change("Take a document off the case") as change:
+        raise Refused(Problem("Enter the reason.", "reason"))
+    with desk.change("Remove a document from the case") as change:
         _update(change, seen, is_removed=True)
         change.audit(seen.case_id, {"Document": seen.name}, {}, reason.strip())
 

@@ -90,7 +90,7 @@ def mark(desk: Desk, case_id: int, round_key: int, seen: ChecklistItem, new: Mar
         case = records.get(change.db, change.settings.rules, case_id)
         current = next((r for r in rounds(desk, case) if r.key == round_key), None)
         if current is None or not current.review.is_open(change.today):
-            raise Refused("That round of review is over, and stays as it was.")
+            raise Refused("That round of review is over and can no longer be changed.")
         if [i.marking for i in current.items if i.requirement.id == item_id] != [seen.marking]:
             raise StaleForm("This item")
         if new == seen.marking:

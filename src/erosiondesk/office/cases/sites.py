@@ -52,7 +52,7 @@ def work_state(case: Case) -> str | None:
 def log_inspections(desk: Desk, case: CaseVersion, logged: Sequence[ev.SelfInspection]) -> None:
     """Several lines of the permittee's log, together or not at all."""
     if not logged:
-        raise Refused("Give the date of at least one inspection.")
+        raise Refused("Enter the date of at least one inspection.")
     with desk.change(ev.SelfInspection.action) as change:
         current = records.load_for_update(change, case)
         known = {event.when for event in current.events if isinstance(event, ev.SelfInspection)}
@@ -60,7 +60,9 @@ def log_inspections(desk: Desk, case: CaseVersion, logged: Sequence[ev.SelfInspe
         for place, event in enumerate(logged):
             faults = [problem.message for problem in timeline.problems(event, change.today)]
             faults += ["That is before anything else on this case."] * (event.on < opened)
-            faults += ["That one is already logged, or is here twice."] * (event.when in known)
+            faults += ["That inspection is already logged, or is entered twice here."] * (
+                event.when in known
+            )
             if faults:
                 raise Refused(Problem(faults[0], f"on_{place}"))
             known.add(event.when)

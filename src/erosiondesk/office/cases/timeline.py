@@ -115,7 +115,10 @@ def problems(event: ev.Event, today: date) -> Iterator[Problem]:
     """What no reason can excuse."""
     yield from validate_event(event)
     if isinstance(event, ev.Violation) and (event.through or today) > today:
-        yield Problem("The last day is still to come. Leave it blank while it lasts.", "through")
+        yield Problem(
+            "The last day cannot be in the future. Leave it blank while the violation continues.",
+            "through",
+        )
     if event.on > today:
         advice = "Record it once it has happened, or add a reminder."
         yield Problem(f"{formatting.full_date(event.on)} is in the future. {advice}", "on")
@@ -239,5 +242,5 @@ def _entry_to_replace(case: Case, entry_id: int, reason: str) -> Entry:
     if entry is None:
         raise Refused("That entry has already been corrected or voided.")
     if not reason.strip():
-        raise Refused(Problem("Give the reason. It is kept with the original.", "reason"))
+        raise Refused(Problem("Enter the reason. It is kept with the original.", "reason"))
     return entry

@@ -66,7 +66,7 @@ def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
 
 def schedule_problems(schedule: OfficeHours) -> Iterator[Problem]:
     if not schedule.open_days:
-        yield Problem("The hall must be open on at least one day of the week.", "open_days")
+        yield Problem("The village hall must be open on at least one day of the week.", "open_days")
 
 
 def calendar_in_words(calendar: Calendar) -> dict[str, str]:
@@ -103,7 +103,7 @@ def _problems(new: Settings) -> Iterator[Problem]:
     for name, ruling in new.rulings.items():
         yield from validate(ruling)
         if ruling.choice not in READINGS[name].choices:
-            yield Problem("Choose one of the two readings.", "choice")
+            yield Problem("Choose one of the two interpretations.", "choice")
 
 
 def is_used(db: Connection, schedule: FeeSchedule) -> bool:

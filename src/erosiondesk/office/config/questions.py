@@ -28,14 +28,14 @@ def questions(settings: Settings, on: date) -> Iterator[Question]:
     rules = settings.rules
     for reading in (READINGS[name] for name in rules.pack.readings):
         usual, other = reading.choices.values()
-        background = f"Until it is decided: {usual}.\nShown beside that where it differs: {other}."
+        background = f"Until it is decided: {usual}.\nAlso shown where the result differs: {other}."
         answer = ""
         if ruling := rules.rulings.get(reading.id):
             choice = reading.choices[ruling.choice]
             answer = formatting.dotted(
                 choice, ruling.advice, ruling.by, formatting.short_date(ruling.on)
             )
-        yield Question("Two readings", reading.question, background, answer, reading)
+        yield Question("Two interpretations", reading.question, background, answer, reading)
     for each in {each.key: each for each in rule_book.to_be_confirmed(rules, on)}.values():
         given = settings.answers.get(each.key)
         answer = (

@@ -22,8 +22,9 @@ from erosiondesk.office.core.records import Case
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import BATCH, batches, insert_many
 
-#: Raise this whenever the same records would give other rows. Offices then rebuild on opening.
-VERSION = 3
+#: Raise this when the same records would give other rows, or a shipped rule is added or reworded.
+#: Each office then upgrades its rules and rebuilds its rows when it is next opened.
+VERSION = 4
 
 _OVER = (Outcome.MET, Outcome.MET_LATE, Outcome.LAPSED)
 Rows = list[dict[str, Any]]

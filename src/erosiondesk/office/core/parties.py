@@ -48,7 +48,7 @@ def edit(desk: Desk, seen: Party, new: Party) -> None:
         if find(desk, seen.name) != seen:
             raise StaleForm(seen.name)
         if (namesake := find(desk, new.name)) and namesake.id != seen.id:
-            advice = "Add something that tells the two apart."
+            advice = "Add something to the name to tell the two apart."
             raise Refused(Problem(f"{namesake.name} is already on file. {advice}", "name"))
         if new == seen:
             return

@@ -21,8 +21,8 @@ _SLIPS = (
     (rule_ids.COMPLY_BY, "The silt fence is down along the ditch."),
     (rule_ids.WEEKLY_INSPECTION, "The log has no entry for three weeks."),
     (rule_ids.COMPLY_BY, "The tracking pad is buried in mud."),
-    ("bmp_notice", "The basin was finished with no word to the village."),
-    ("start_notice", "A second area was opened with no word to the village."),
+    ("bmp_notice", "The basin was installed without notice to the village."),
+    ("start_notice", "A second area was opened without notice to the village."),
 )
 
 
@@ -219,7 +219,7 @@ def _stop_and_mend(story: DemoCase, who: str, ground: str, cost: Decimal) -> Non
     story.record(
         ev.StopWorkPosted(on=story.after(8), at=time(15), served="posted", to=who, ground=ground)
     )
-    work = "Regrade, seed and mulch the bare ground, and put the controls in order."
+    work = "Regrade, seed and mulch the bare ground, and repair the controls."
     story.record(ev.NoticeOfIntent(on=story.after(3), served="mailed", to=who, work=work))
     story.record(
         ev.VillageWork(

@@ -43,7 +43,7 @@ def usual_cut_off(desk: Desk) -> date | None:
 
 
 def charges(desk: Desk, cut_off: date) -> list[TaxRollCharge]:
-    """By parcel. Interest stops at the cut-off, and all that has been paid since is taken off."""
+    """By parcel. Interest stops at the cutoff, and all that has been paid since is taken off."""
     found = [charge_on(desk, case, cut_off) for case, _ in village_work.accounts(desk, cut_off)]
     return sorted((c for c in found if c.entry.amount > 0), key=lambda c: c.case.details.parcels)
 
@@ -54,7 +54,7 @@ def certify(
     """Each with the parcel that bears it. One that has changed since it was seen stops all."""
     if cut_off > desk.today:
         raise Refused(
-            f"The cut-off is {formatting.full_date(cut_off)}. Bills can be paid until then."
+            f"The cutoff is {formatting.full_date(cut_off)}. Bills can be paid until then."
         )
     if not chosen:
         raise Refused("Choose at least one bill.")
@@ -66,7 +66,7 @@ def certify(
                     raise Refused(f"{number}: {charge.why_not or 'The amount has changed.'}")
                 if parcel not in writer.case.details.parcels:
                     raise Refused(
-                        Problem("Choose the parcel that bears it.", f"parcel_{writer.case.id}")
+                        Problem("Choose the parcel to charge.", f"parcel_{writer.case.id}")
                     )
                 writer.add(replace(charge.entry, parcel=parcel, collected_as=collected_as))
 
@@ -77,7 +77,7 @@ def correct(desk: Desk, case: CaseVersion, *, on: date, reason: str) -> None:
     with desk.change(ev.TaxRollCorrected.action) as change, ledger.writing(change, case) as writer:
         error = writer.case.village_work(change.today).roll_error
         if not error or error != writer.case.village_work(on).roll_error:
-            raise Refused(Problem("The roll needed no such correction on that date.", "on"))
+            raise Refused(Problem("The tax roll did not need that correction on that date.", "on"))
         writer.add(ev.TaxRollCorrected(on=on, amount=error, remarks=reason))
 
 
@@ -97,7 +97,7 @@ def draft(found: Sequence[TaxRollCharge]) -> InMemoryListing:
 
 
 def batch(desk: Desk, first: date, last: date) -> InMemoryListing:
-    """What was certified with a cut-off in that period, as it was certified."""
+    """What was certified with a cutoff in that period, as it was certified."""
     rows = [
         (case.id, (*_cells(case, entry), entry.collected_as, entry.cut_off, entry.on, _flag(now)))
         for case, entry, now in _certified(desk)
@@ -156,9 +156,9 @@ def _why_not(case: Case, account: VillageWorkAccount, past_due: ev.BillSent | No
     if account.roll_error:
         return "The earlier charge on the roll must be corrected first."
     if not past_due and account.bill:
-        return f"The bill gives them through {formatting.short_date(account.bill.pay_by)}."
+        return f"The bill is not due until {formatting.short_date(account.bill.pay_by)}."
     if not past_due:
-        return "No bill for all of it stands. Send one."
+        return "No current bill covers the full amount. Send one."
     return "" if case.details.parcels else "The case has no parcel number. Use Edit details."
 
 
@@ -177,4 +177,4 @@ def _warnings(
     ):
         yield "The appeals board modified the bill. Check that the account shows it."
     if case.village_work(entry.on).lacks_a_rate:
-        yield "No interest rate is set, so it is the cost alone."
+        yield "No interest rate is set, so only the cost is charged."

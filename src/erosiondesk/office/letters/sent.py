@@ -13,6 +13,7 @@ from sqlalchemy import insert, select
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.packs.rewording import in_present_wording
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core import blobs, records
@@ -32,7 +33,7 @@ from erosiondesk.store import tables as t
 
 WAYS = {
     "mailed": "Mailed",
-    "handed": "Handed over",
+    "handed": "Hand delivered",
     "posted": "Posted at the site",
     "emailed": "Emailed",
 }
@@ -62,7 +63,9 @@ class SentLetter(Struct, frozen=True):
 def check(desk: Desk, draft: Draft, on: date) -> None:
     case, about = draft.context.case, draft.context.about
     if on > desk.today or (about and on < about.on):
-        raise Refused(Problem("It cannot be sent before what it is about, or after today.", "on"))
+        raise Refused(
+            Problem("The date sent cannot be before the letter's event, or after today.", "on")
+        )
     if cases.get(desk, case.id).version != case.version:
         raise StaleForm("This case")
 
@@ -175,7 +178,7 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
     )
     about = next((event for event in then.events if event.order == letter.about), None)
     if letter.about and (not about or any(e.reverses == letter.about for e in case.ledger)):
-        return ["What it was about has been voided or reversed."]
+        return ["The event that this letter was about has been voided or reversed."]
     context = LetterContext(desk, then, letter.written_on, about)
     now = {
         name: field.read(context)
@@ -185,7 +188,7 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
     return [
         f"It says “{_brief(letter.fields[name])}”, where the record now has “{_brief(text)}”."
         for name, text in now.items()
-        if text != letter.fields[name]
+        if text != letter.fields[name] and text != in_present_wording(letter.fields[name])
     ]
 
 
@@ -194,7 +197,7 @@ def affected(desk: Desk, case: Case, corrected: Case) -> Iterator[str]:
     for letter in of_case(desk, case.id):
         already = differences(desk, case, letter)
         if new := [each for each in differences(desk, corrected, letter) if each not in already]:
-            yield f"This affects a letter that has gone out: {letter}. {' '.join(new)}"
+            yield f"This affects a letter that was already sent: {letter}. {' '.join(new)}"
 
 
 def _has_gone(desk: Desk, draft: Draft) -> bool:

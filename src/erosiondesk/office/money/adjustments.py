@@ -40,7 +40,9 @@ def forgive(
         else:
             short = min(writer.account.shortfall, account_of(writer.entries, on).shortfall)
             if not 0 < (amount := amount or short) <= short:
-                raise Refused(Problem("That is more than a returned check left owing.", "amount"))
+                raise Refused(
+                    Problem("That is more than is owed from the returned check.", "amount")
+                )
         writer.add(kind(on=on, amount=amount, charge=charge, remarks=reason, authority=authority))
 
 
@@ -87,12 +89,15 @@ def why_not_reversible(entry: ev.LedgerEntry, entries: Sequence[ev.LedgerEntry])
         return "That entry is a reversal, or has already been reversed."
     is_exchange = isinstance(entry, ev.SuretyEntry) and entry.in_exchange
     if is_exchange or isinstance(entry, ev.SuretyRenewed | ev.SuretyShared):
-        return "That entry does not stand alone. Renew, share or replace the surety again instead."
+        return (
+            "That entry cannot be reversed by itself. "
+            "Renew, share or replace the surety again instead."
+        )
     corrected = sum(
         e.amount for e in entries if isinstance(e, ev.TaxRollCorrected) and e.order > entry.order
     )
     if isinstance(entry, ev.TaxRollCertified) and corrected:
-        return "The roll was corrected afterwards. Reverse the correction first."
+        return "The tax roll was corrected afterward. Reverse the correction first."
     if entry.amount < 0 and not isinstance(entry, ev.TaxRollCorrected):
         return "That entry was part of another reversal."
     return None

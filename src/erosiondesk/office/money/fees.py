@@ -74,7 +74,7 @@ def charge_by_hand(
     ledger.check(on=(ON, on), amount=(AMOUNT, amount), description=(DESCRIPTION, description))
     with desk.change(ev.FeeCharged.action) as change, ledger.writing(change, case) as writer:
         if purpose == "engineer" and not writer.case.details.site.developers_agreement:
-            advice = "If there is one, tick it under Edit details, More facts."
+            advice = "If there is one, check it under Edit details, More facts."
             rule = "The engineer's costs are passed on only under a developer's agreement."
             raise Refused(Problem(f"{rule} {advice}", "purpose"))
         _refuse_a_second_application_fee(writer, purpose)

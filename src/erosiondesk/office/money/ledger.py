@@ -41,8 +41,8 @@ AUTHORITY = FieldSpec("On whose authority", hint="The board, by motion of…", r
 
 _POTS = {
     "owed": "is owed on {}",
-    "paid": "stands paid on {}",
-    "credit": "is in credit",
+    "paid": "has been paid on {}",
+    "credit": "of credit is available",
     "held": "of the surety is left",
 }
 

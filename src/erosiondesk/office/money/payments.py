@@ -90,7 +90,7 @@ def debts_of(case: Case) -> Iterator[Debt]:
         if charge.owed:
             yield Debt(case, order, charge.entry.description, charge.owed)
     if account.shortfall:
-        yield Debt(case, None, "Left owing by a returned check", account.shortfall)
+        yield Debt(case, None, "Owed from a returned check", account.shortfall)
 
 
 def take(
@@ -112,7 +112,9 @@ def take(
     over = receipt.amount - escrow - sum(debt.amount for debt in toward)
     if over < 0:
         raise Refused(
-            Problem(f"The parts come to {formatting.dollars(-over)} more than this.", "amount")
+            Problem(
+                f"The amounts applied total {formatting.dollars(-over)} more than this.", "amount"
+            )
         )
     with desk.change(ev.FeePaid.action) as change:
         if receipt_id := change.already_saved(t.receipts, form_token):
@@ -247,7 +249,8 @@ def _refuse_a_repeat(change: Change, case: CaseVersion, receipt: Receipt) -> Non
     alike = select(r.number, r.day).where(same, standing > 0)
     if twin := change.db.execute(alike).first():
         raise RepeatedPayment(
-            f"This looks like receipt {twin.number} of {formatting.full_date(twin.day)} over again."
+            f"This looks like a duplicate of receipt {twin.number} "
+            f"of {formatting.full_date(twin.day)}."
         )
 
 
@@ -258,7 +261,7 @@ def _add_receipt(
     if not number and change.settings.books.numbering == "by_year":
         number = numbering.next_in(change.db, t.receipts, "R", receipt.on.year, digits=4)
     if not (key := keys.number_key(number)):
-        raise Refused(Problem("Give the number from the receipt book.", "number"))
+        raise Refused(Problem("Enter the number from the receipt book.", "number"))
     if change.db.scalar(select(t.receipts.c.id).where(t.receipts.c.number_key == key)):
         raise Refused(Problem(f"Receipt {number} has already been used.", "number"))
     row = {

@@ -84,7 +84,7 @@ def consequences_of_correcting(
     if isinstance(event, ev.PermitExtended) and (charges := _charged_for(case, event.order)):
         due, was = _brought_on_by(settings, case, event), sum(c.amount for c in charges)
         if due and due.total != was:
-            yield Consequence("The extension's fee is reversed, and charged afresh", "", str(due))
+            yield Consequence("The extension's fee is reversed, and charged again", "", str(due))
     standing = case.assessment.result.summary_on(date.max)
     if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete) and standing.fee:
         was_used, applies = (
@@ -96,7 +96,8 @@ def consequences_of_correcting(
         )
         if is_the_application and was_used != applies:
             advice = (
-                "stays, though another schedule applies on that date. Reverse it to charge afresh"
+                "stays, though another schedule applies on that date. "
+                "Reverse it to charge the new fee"
             )
             yield Consequence(f"The fee of {formatting.dollars(standing.fee)}", "", advice)
 

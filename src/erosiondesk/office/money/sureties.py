@@ -32,8 +32,8 @@ class Surety(Struct, frozen=True, kw_only=True):
         str, FieldSpec("Kind", FieldType.CHOICE, required=True, choices=ev.SURETY_TYPES)
     ]
     issuer: Annotated[str, FieldSpec("Issuer", hint="The bank or bonding company")] = ""
-    number: Annotated[str, FieldSpec("Its number")] = ""
-    depositor: Annotated[str, FieldSpec("Put up by", FieldType.PARTY, required=True)]
+    number: Annotated[str, FieldSpec("Surety number")] = ""
+    depositor: Annotated[str, FieldSpec("Posted by", FieldType.PARTY, required=True)]
     kept_at: Annotated[str, FieldSpec("The original is kept", hint="In the vault…")] = ""
     id: int = 0
 
@@ -46,7 +46,7 @@ class SuretyTerm(Struct, frozen=True):
     expires: Annotated[
         date | None, FieldSpec("Ends", FieldType.DATE, "If it does", upcoming=True)
     ] = None
-    renews: Annotated[bool, FieldSpec("It renews by itself", FieldType.FLAG)] = False
+    renews: Annotated[bool, FieldSpec("It renews automatically", FieldType.FLAG)] = False
 
 
 class Holding(Struct, frozen=True):
@@ -161,12 +161,12 @@ def renew(desk: Desk, case: CaseVersion, surety_id: int, term: SuretyTerm, *, on
     ledger.check(on=(ON, on))
     refuse_if_any(_term_problems(term, on))
     if term.expires is None:
-        raise Refused(Problem("Give the date on which it now ends.", "expires"))
+        raise Refused(Problem("Enter the date on which it now ends.", "expires"))
     with desk.change(ev.SuretyRenewed.action) as change:
         change.check_version(case)
         surety = _get(change.db, surety_id)
         if surety.type == ev.CASH:
-            raise Refused("Cash does not run out, so it needs no renewal.")
+            raise Refused("Cash escrow does not expire, so it needs no renewal.")
         for case_id in _case_ids(change.db, surety_id):
             with ledger.writing(change, case_id) as writer:
                 since = min(entry.on for entry in writer.entries if entry.surety == surety_id)
@@ -284,7 +284,7 @@ def _not_taken(change: Change, kind: str, field: str) -> Iterator[Problem]:
     taken = change.settings.pack.surety_types
     if kind not in taken:
         names = formatting.listed((ev.SURETY_TYPES[each].lower() for each in taken), "or")
-        yield Problem(f"{change.settings.pack.title}, takes only a {names}.", field)
+        yield Problem(f"{change.settings.pack.title}, accepts only a {names}.", field)
 
 
 def _term_problems(term: SuretyTerm, on: date) -> Iterator[Problem]:
@@ -317,7 +317,9 @@ def _add_paper(
     if same["number"] and change.db.scalar(
         select(t.sureties.c.id).filter_by(**same).where(held > 0)
     ):
-        raise Refused(Problem("That one is already on file. Increase it, or share it.", "number"))
+        raise Refused(
+            Problem("That surety is already on file. Increase it, or share it.", "number")
+        )
     change.audit(case.id, {}, describe(surety))
     return add(change, surety, replaces_id)
 

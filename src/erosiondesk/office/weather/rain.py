@@ -30,7 +30,7 @@ class DailyRain(Struct, frozen=True):
     inches: Annotated[
         Decimal, FieldSpec("Inches", FieldType.NUMBER, "0 if it was dry", required=True, maximum=30)
     ]
-    at: Annotated[time | None, FieldSpec("It ended at", FieldType.TIME, "If known")] = None
+    at: Annotated[time | None, FieldSpec("Time it ended", FieldType.TIME, "If known")] = None
     trace: Annotated[bool, FieldSpec("Only a trace", FieldType.FLAG)] = False
     runoff: Annotated[bool, FieldSpec("It caused runoff", FieldType.FLAG)] = True
     source: Annotated[str, FieldSpec("Gauge or source")] = ""
@@ -80,7 +80,11 @@ def problems(reading: DailyRain, today: date) -> list[Problem]:
     if reading.on > today:
         found.append(Problem(f"{formatting.full_date(reading.on)} is in the future.", "on"))
     if reading.trace and reading.inches:
-        found.append(Problem("A trace is too little to measure: enter 0, or untick it.", "trace"))
+        found.append(
+            Problem(
+                "A trace is too little to measure: enter 0, or uncheck “Only a trace”.", "trace"
+            )
+        )
     return found
 
 
@@ -90,7 +94,7 @@ def record(
     """Add a day's reading, correct one, or with None strike one out."""
     refuse_if_any(problems(new, desk.today) if new else [])
     refuse_if_any(
-        [Problem("Give the reason.", "reason")] if instead_of and not reason.strip() else []
+        [Problem("Enter the reason.", "reason")] if instead_of and not reason.strip() else []
     )
     with desk.change("Correct the rain record" if instead_of else "Record rain") as change:
         if instead_of:
@@ -98,7 +102,7 @@ def record(
                 raise StaleForm("That day's rain")
             change.db.execute(delete(t.rain).where(t.rain.c.day == instead_of.on))
         if new and (taken := daily_rain(desk, new.on, new.on)):
-            advice = "To change it, pick it in the list and correct it."
+            advice = "To change it, select it in the list and correct it."
             refuse_if_any(
                 [Problem(f"That day already has {taken[0].amount.lower()}. {advice}", "on")]
             )

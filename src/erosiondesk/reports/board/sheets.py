@@ -47,7 +47,7 @@ def sheets(desk: Desk, summary: Summary) -> Iterator[Table]:
         "Review times",
         registers.reviews(desk, first, last),
         period,
-        "Days are those that the ordinance counts for a review.",
+        "Days are counted the way the ordinance counts them for a review.",
     )
     yield sheet("Inspections", _inspections(desk, first, last), period)
     violations = enforcement.running(enforcement.violations(desk, on=last), first, last)
@@ -73,7 +73,7 @@ def sheets(desk: Desk, summary: Summary) -> Iterator[Table]:
     yield sheet(
         "Tax roll",
         tax_roll.batch(desk, first, last),
-        f"Certified with a cut-off in {period}",
+        f"Certified with a cutoff in {period}",
         also=("Collected as", "Cut-off"),
     )
     ahead = f"The {_AHEAD} days from {formatting.short_date(summary.as_of)}, and what is overdue"
@@ -91,7 +91,7 @@ def _inspections(desk: Desk, first: date, last: date) -> InMemoryListing:
         )
     more = [
         Column("Kind"),
-        Column("Found amiss", FieldType.WHOLE, summed=True),
+        Column("Deficiencies", FieldType.WHOLE, summed=True),
         Column("Comply by", FieldType.DATE),
     ]
     return InMemoryListing("Inspections", _WHERE + more, list(enumerate(rows)))

@@ -81,7 +81,7 @@ def _figures(desk: Desk, first: date, last: date) -> dict[Column, Figure]:
         "Permits issued": sum(n for _, n in trends.permits(desk, "issued", first, end)),
         "Reviews ended": sum(row[2] for row in reviews),
         "Reviews past the legal limit": sum(row[3] for row in reviews),
-        "Plans approved by silence": registers.deemed_approved(desk, first, end).count(),
+        "Plans deemed approved": registers.deemed_approved(desk, first, end).count(),
         **{name: done[kind] for name, kind in _COUNTED.items()},
     }
     accrued = (
@@ -127,10 +127,10 @@ def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
         if f.source != "office_policy" and getattr(desk.rules.figures, f.id) is None
     )
     lists = {
-        "Approved by silence, because no decision was made in time": [
+        "Deemed approved, because no decision was made in time": [
             cells[0] for _, cells in silent.rows()
         ],
-        "Will be approved by silence unless decided by the date shown": due(
+        "Will be deemed approved unless decided by the date shown": due(
             rule_ids.DEEMED_APPROVAL, 14
         ),
         "Under a stop-work order": [
@@ -144,8 +144,8 @@ def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
             for case, account in village_work.accounts(desk, on)
             if account.owed
         ],
-        "Judgments past their date": due(rule_ids.JUDGMENT_DUE, -1),
-        "Sureties that end within 60 days, or have": due(rule_ids.SURETY_EXPIRY, 60),
+        "Judgments past due": due(rule_ids.JUDGMENT_DUE, -1),
+        "Sureties that have expired, or will within 60 days": due(rule_ids.SURETY_EXPIRY, 60),
         "For the board to set": [*dict.fromkeys(map(_to_set, unset))]
         + ["the fee schedule"] * (not desk.settings.fee_schedules),
     }

@@ -25,10 +25,13 @@ from erosiondesk.reports.charts.chart import (
 )
 
 _NO_VIOLATION = "No violation {} in this period. Choose a longer one, or record one on its case."
-_NO_DAYS = "No offense day in this period is cited or can still be. Choose another period."
+_NO_DAYS = (
+    "No offense day in this period has been cited or can still be cited. Choose another period."
+)
 _NOT_SET = "The forfeiture range is not set, so this counts offense days. Enter it in Settings."
 _LEFT_OUT = (
-    "Nobody owes exposure until a court says so. Days that are now time-barred are left out."
+    "Exposure is only a possible forfeiture. Nothing is owed until a court orders it. "
+    "Days that are now time-barred are left out."
 )
 _OTHERS = "All others"
 _TOOK = {

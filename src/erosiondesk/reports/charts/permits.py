@@ -33,7 +33,7 @@ def permits_by_month(desk: Desk, first: date, last: date) -> Chart:
         [Series(name, "beside", color) for color, name in enumerate(columns)],
         FieldType.WHOLE,
         "Permits",
-        "A plan approved by silence counts as issued.",
+        "A plan that is deemed approved counts as issued.",
         f"No permit was applied for or issued {_LONGER}",
         lambda row, name: trends.cases_applied_or_issued(
             desk, columns.get(name or "", "applied"), *span(frame.index, row, first, last)
@@ -71,7 +71,7 @@ def review_time(desk: Desk, first: date, last: date) -> Chart:
         series,
         FieldType.NUMBER,
         period.unit.replace("_", " ").capitalize() if period else "Days",
-        "Each round of review, in the month of its decision or its approval by silence.",
+        "Each round of review, in the month of its decision or deemed approval.",
         f"No review ended {_LONGER}",
         lambda row, _: trends.cases_reviewed(desk, *span(frame.index, row, first, last)),
     )

@@ -34,7 +34,7 @@ def finding_made(a: GateInput) -> str | None:
 @check("notice_uncured")
 def notice_uncured(a: GateInput) -> str | None:
     is_given = a.state.enforcement.first_notice
-    return None if is_given else "No notice of violation or stop-work order stands uncured."
+    return None if is_given else "No notice of violation or stop-work order is still uncured."
 
 
 @check("never_permitted")
@@ -55,7 +55,7 @@ def time_given(a: GateInput) -> str | None:
     allowed = (wait := _wait_before(a)) and wait.due
     if isinstance(allowed, datetime) and a.event.at is None and a.event.on == allowed.date():
         return (
-            f"The wait ends at {formatting.clock_time(allowed.time())} that day, so give the time."
+            f"The wait ends at {formatting.clock_time(allowed.time())} that day, so enter the time."
         )
     return None
 
@@ -69,7 +69,9 @@ def stop_work_in_force(a: GateInput) -> str | None:
 def no_stop_work(a: GateInput) -> str | None:
     order = a.state.enforcement.stop_work
     return (
-        f"A stop-work order has stood since {formatting.full_date(order.when)}." if order else None
+        f"A stop-work order has been in force since {formatting.full_date(order.when)}."
+        if order
+        else None
     )
 
 
@@ -120,7 +122,7 @@ def days_to_cite(a: GateInput) -> str | None:
     first = min(span.first for span in cited)
     if (last_day := limitation_of(first, rules)) < a.event.on:
         return (
-            f"The time to cite {formatting.short_date(first)} ran out "
+            f"The time to cite {formatting.short_date(first)} expired "
             f"on {formatting.short_date(last_day)}."
         )
     return None

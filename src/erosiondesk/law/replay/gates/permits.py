@@ -24,7 +24,7 @@ def surety_on_file(a: GateInput) -> str | None:
     shares, required = a.state.account.live_shares, a.state.surety_required
     held = a.state.account.surety_good_on(a.event.on)
     if not held:
-        return "The surety on file has run out." if shares else "No surety is on file."
+        return "The surety on file has expired." if shares else "No surety is on file."
     if required and required.amount and held < required.amount:
         return (
             f"Only {formatting.dollars(held)} of the "
@@ -42,7 +42,7 @@ def surety_if_required(a: GateInput) -> str | None:
 def surety_type_taken(a: GateInput) -> str | None:
     taken = a.permit.clocks.rules.pack.surety_types
     if isinstance(a.event, ev.SuretyPosted) and a.event.type not in taken:
-        return f"{ev.SURETY_TYPES[a.event.type]} is not taken."
+        return f"{ev.SURETY_TYPES[a.event.type]} is not accepted."
     return None
 
 

@@ -68,7 +68,7 @@ def _cured_under_order(state: ReplayState) -> ClockStart | None:
     enforcement = state.enforcement
     if enforcement.is_cured and (order := enforcement.stop_work):
         return ClockStart(
-            order, "The site is put right, but the stop-work order is still in force."
+            order, "The site is back in compliance, but the stop-work order is still in force."
         )
     return None
 
@@ -144,7 +144,7 @@ def _bill_for_tax_roll(state: ReplayState) -> ClockStart | None:
     figures, year = state.permit.clocks.rules.figures_on(bill.pay_by), bill.pay_by.year
     for cut_off in map(figures.cut_off_in, (year, year + 1)):
         if cut_off and cut_off > bill.pay_by:
-            note = f"The first cut-off after it falls due is {formatting.full_date(cut_off)}."
+            note = f"The first cutoff after its due date is {formatting.full_date(cut_off)}."
             return ClockStart(bill, note, due=cut_off)
     return None
 

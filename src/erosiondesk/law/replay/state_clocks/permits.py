@@ -70,7 +70,7 @@ def _findings_undated(state: ReplayState) -> str | None:
     if not state.open_findings or permit.clocks.find(rule_ids.COMPLY_BY) or permit.stage in ENDED:
         return None
     amiss = "; ".join(map(str, state.open_findings.values()))
-    return f"Found amiss, with no comply-by date. {amiss}."
+    return f"Deficiencies were found, with no comply-by date. {amiss}."
 
 
 def _ready_to_close(state: ReplayState) -> str | None:
@@ -147,7 +147,7 @@ def _watch_findings(state: ReplayState, event: ev.Event) -> None:
     if isinstance(event, ev.VillageInspection) and event.comply_by:
         clocks.end(rule_ids.COMPLY_BY, event, Outcome.REPLACED)
         if (opened := clocks.start(rule_ids.COMPLY_BY, event, series=0)) and amiss:
-            opened.notes = (f"To put right: {amiss}.",)
+            opened.notes = (f"To correct: {amiss}.",)
     elif not amiss:
         clocks.end(rule_ids.COMPLY_BY, event, Outcome.MET)
 
@@ -167,7 +167,9 @@ def _watch_surety_expiry(state: ReplayState, event: ev.Event) -> None:
             kind = ev.SURETY_TYPES[share.type].lower()
             opened.due = share.expires
             opened.notes = (
-                f"By its own terms the {kind} ends {formatting.full_date(share.expires)}.",
+                f"By its own terms, the {kind} ends {formatting.full_date(share.expires)}.",
             )
             if share.renews:
-                opened.notes += ("It renews by itself. Check that it has, and record the renewal.",)
+                opened.notes += (
+                    "It renews automatically. Confirm that it did, and record the renewal.",
+                )
