@@ -31,7 +31,7 @@ def try_files(args: Namespace) -> int:
             failed += 1
             continue
         print(json.dumps(trial.results) if args.json else "\n".join(_told(trial)))
-        for missing in rule_ids.missing_from(trial.story.rules.pack):
+        for missing in rule_ids.missing_from(trial.case_file.rules.pack):
             print(f"{path}: Warning: {missing}", file=sys.stderr)
         for mismatch in trial.mismatches:
             print(f"{path}: {mismatch}", file=sys.stderr)
@@ -48,7 +48,7 @@ def _expanded(pattern: Path) -> list[Path]:
 
 
 def _told(trial: CaseFileResult) -> Iterator[str]:
-    story, results = trial.story, trial.results
+    story, results = trial.case_file, trial.results
     on = story.as_of
     yield f"{'FAIL' if trial.mismatches else 'ok'}  {story.title}  ({story.path.name})"
     yield f"  status = {results['status']}, as of {formatting.full_date(on)}"

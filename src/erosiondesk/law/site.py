@@ -9,6 +9,8 @@ from erosiondesk.fields import FieldSpec, FieldType
 
 
 class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The measurements and yes-or-no facts of a construction site."""
+
     disturbed_sq_ft: Annotated[
         Decimal | None, FieldSpec("Area disturbed", FieldType.AREA, "1.5 acres, or 8,000 sq ft")
     ] = None

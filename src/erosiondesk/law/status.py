@@ -1,9 +1,11 @@
-"""Where a case stands. Nobody sets this: it follows from the timeline."""
+"""The status of a case. Nobody sets it: it is computed from the timeline."""
 
 from enum import StrEnum
 
 
 class Status(StrEnum):
+    """How far a case's application or permit has come."""
+
     NONE = "none"
     INCOMPLETE = "incomplete"
     UNDER_REVIEW = "under_review"

@@ -22,19 +22,20 @@ class OfficeHours(Struct, frozen=True):
 
 
 class Closure(Struct, frozen=True):
-    """One closed day. Unplanned, it is neither customary nor a holiday, so it moves nothing."""
+    """One day on which the hall is closed. An unplanned one, like a snow day, moves no deadline."""
 
     on: date
     name: str
     planned: bool = True
-    #: If it was added after its day: the cases with nothing open to move, which keep their dates.
+    #: For a holiday entered after its date: the cases with no open deadline, which ignore it.
     spares: frozenset[int] = frozenset()
 
 
 class Calendar(Struct, frozen=True, dict=True):
-    schedules: tuple[OfficeHours, ...] = (
-        OfficeHours(),
-    )  # oldest first; the first has always applied
+    """The village hall's open days, holidays and closures."""
+
+    #: Oldest first. The first one also applies to every earlier day.
+    schedules: tuple[OfficeHours, ...] = (OfficeHours(),)
     closures: tuple[Closure, ...] = ()
 
     def schedule_on(self, day: date) -> OfficeHours:
@@ -44,7 +45,7 @@ class Calendar(Struct, frozen=True, dict=True):
         return schedule
 
     def with_schedule(self, schedule: OfficeHours) -> "Calendar":
-        """Days before `schedule.since` keep the hours they had."""
+        """This calendar with new office hours. Days before `schedule.since` keep the old hours."""
         earlier = tuple(s for s in self.schedules if s.since < schedule.since)
         return replace(self, schedules=(*earlier, schedule))
 

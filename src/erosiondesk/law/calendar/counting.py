@@ -23,6 +23,8 @@ WhySkipped = Callable[[date], str | None]
 
 
 class Period(Struct, frozen=True, forbid_unknown_fields=True):
+    """A length of time, such as 20 business days."""
+
     count: Annotated[int, Meta(ge=0, le=3650)]
     unit: Unit
 
@@ -31,7 +33,7 @@ class Period(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class CountedPeriod(Struct, frozen=True):
-    """`start` and `due` are local datetimes for a period in hours, and dates otherwise."""
+    """A period counted from a start. For hours, `start` and `due` are local datetimes."""
 
     start: date
     period: Period
@@ -58,7 +60,7 @@ def moment(day: date, at: time | None) -> date:
 
 
 def days_between(first: date, last: date) -> Iterator[date]:
-    """Both ends included."""
+    """Each day from `first` through `last`."""
     return (first + timedelta(n) for n in range((last - first).days + 1))
 
 
@@ -75,7 +77,7 @@ def is_before(when: date, allowed_from: date) -> bool:
 
 
 def end_of_day(day: date) -> datetime:
-    """What "as of" a date means: a deadline dated that day is not yet past, a timed one is."""
+    """The last moment of a day. A deadline dated that day is not yet past, but a timed one is."""
     return datetime.combine(day, time.max)
 
 
@@ -128,7 +130,8 @@ def _state_skips(state_rule: StateRule, calendar: Calendar) -> WhySkipped:
 
 def _open_days(start: date, period: Period, why_skipped: WhySkipped) -> CountedPeriod:
     skipped: dict[date, str] = {}
-    day, left = start, period.count
+    day = start
+    left = period.count
     while left:
         day += DAY
         if why := why_skipped(day):
@@ -155,13 +158,17 @@ def _hours(
         return local.replace(tzinfo=zone).astimezone(UTC)
 
     skipped: dict[date, str] = {}
-    day, at, left = start.date(), utc(start), timedelta(hours=period.count)
+    day = start.date()
+    at = utc(start)
+    left = timedelta(hours=period.count)
     while left:
         midnight = utc(datetime.combine(day + DAY, time.min))
         if why := why_skipped(day):
-            skipped[day], at = why, midnight
+            skipped[day] = why
+            at = midnight
         else:
             spent = min(left, midnight - at)
-            at, left = at + spent, left - spent
+            at += spent
+            left -= spent
         day += DAY
     return CountedPeriod(start, period, at.astimezone(zone).replace(tzinfo=None, fold=0), skipped)

@@ -13,7 +13,7 @@ LAST = -1
 
 
 class Holiday(Struct, frozen=True, omit_defaults=True):
-    """A day of a month, the nth weekday of a month, or (with no month) Easter; plus an offset."""
+    """A yearly holiday: a fixed date, an nth weekday or (with no month) Easter, plus an offset."""
 
     name: str
     month: int | None = None
@@ -67,7 +67,7 @@ VETERANS = _fixed("Veterans Day", 11, 11)
 THANKSGIVING = Holiday("Thanksgiving", 11, weekday=THU, nth=4)
 CHRISTMAS = _fixed("Christmas Day", 12, 25)
 
-#: The closures that set-up offers to tick, in the order of the year.
+#: The closures that set-up offers, in the order of the year.
 USUAL_CLOSURES = (
     NEW_YEAR,
     KING,
@@ -85,12 +85,17 @@ USUAL_CLOSURES = (
     CHRISTMAS,
     Holiday("New Year's Eve", 12, 31),
 )
-#: What a new office starts with, until it ticks its own.
+#: What a new office starts with, until it chooses its own.
 COMMON_CLOSURES = (NEW_YEAR, MEMORIAL, INDEPENDENCE, LABOR, THANKSGIVING, CHRISTMAS)
 
 # Wis. Stat. § 995.20. A Sunday holiday makes Monday one too; a Saturday one does not move.
 _STATE = (
-    *(KING, PRESIDENTS, MEMORIAL, LABOR, COLUMBUS, THANKSGIVING),
+    KING,
+    PRESIDENTS,
+    MEMORIAL,
+    LABOR,
+    COLUMBUS,
+    THANKSGIVING,
     *(
         Holiday(fixed.name, fixed.month, fixed.day, observed="monday")
         for fixed in (NEW_YEAR, JUNETEENTH, INDEPENDENCE, VETERANS, CHRISTMAS)

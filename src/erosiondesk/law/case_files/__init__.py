@@ -1,1 +1,1 @@
-"""Reading and running case files: TOML stories with their expected results."""
+"""Reading and running case files: TOML timelines with their expected results."""

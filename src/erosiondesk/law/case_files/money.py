@@ -1,4 +1,4 @@
-"""A case file's money, as ledger entries. A story gives amounts; this finds what they apply to."""
+"""A case file's money as ledger entries: finds the charge or surety that each amount is for."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,8 +13,8 @@ from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
 from erosiondesk.problems import Refused
 
-#: The kinds of ledger entry that a story can tell.
-TOLD = (
+#: The kinds of ledger entry that a case file can hold.
+LEDGER_KINDS = (
     *(ev.FeeCharged, ev.FeePaid, ev.FeeWaived, ev.Payment),
     *(ev.SuretyPosted, ev.SuretyRenewed, ev.SuretyReleased, ev.SuretyDraw),
 )
@@ -60,7 +60,7 @@ def with_ledger(events: Sequence[ev.Event], fee: fees.Quote | None) -> list[ev.E
 
 
 def _applied(event: ev.Event, account: Account) -> Iterator[ev.Event]:
-    """Oldest first. With no amount, it is all that is owed or held."""
+    """An entry split over its charges or sureties, oldest first. No amount means all of it."""
     match event:
         case ev.FeePaid() | ev.FeeWaived():
             owed = {order: charge.owed for order, charge in account.charges.items() if charge.owed}

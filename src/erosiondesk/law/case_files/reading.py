@@ -1,4 +1,4 @@
-"""Reading a case file: a short story with its right answers."""
+"""Reading a case file: a timeline in TOML, with its expected results."""
 
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -29,7 +29,8 @@ Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 KINDS = {
     name: kind
     for name, kind in ev.KINDS.items()
-    if kind in (*money.TOLD, ev.Rain) or (kind.action and not issubclass(kind, ev.LedgerEntry))
+    if kind in (*money.LEDGER_KINDS, ev.Rain)
+    or (kind.action and not issubclass(kind, ev.LedgerEntry))
 }
 
 
@@ -70,6 +71,8 @@ class _CaseFileToml(_Table):
 
 
 class CaseFile(Struct, frozen=True):
+    """A case file that has been read and validated."""
+
     path: Path
     title: str
     as_of: date
@@ -148,10 +151,10 @@ def _event(table: dict[str, Any], order: int, where: str) -> ev.Event:
         raise Refused(f"{where}: the key `kind` is missing.")
     if (name := str(fields.pop("kind"))) not in KINDS:
         raise Refused(f"{where}: {unknown('event kind', name, KINDS)}")
-    asked = specs_of(KINDS[name]).keys() - {"at"}
-    known = {each.encode_name for each in structs.fields(KINDS[name]) if each.name in asked}
-    if strangers := fields.keys() - known:
-        raise Refused(f"{where} ({name}): {unknown('key', min(strangers), known)}")
+    declared = specs_of(KINDS[name]).keys() - {"at"}
+    known = {each.encode_name for each in structs.fields(KINDS[name]) if each.name in declared}
+    if unknown_keys := fields.keys() - known:
+        raise Refused(f"{where} ({name}): {unknown('key', min(unknown_keys), known)}")
     if isinstance(on := fields.get("on"), datetime):
         if on.tzinfo:
             raise Refused(f"{where}: `on` is the village's local time, with no Z or offset.")
@@ -164,7 +167,7 @@ def _event(table: dict[str, Any], order: int, where: str) -> ev.Event:
 
 
 def _schedules(file: _CaseFileToml, path: Path) -> list[FeeSchedule]:
-    """Lines with the same `from` make one schedule."""
+    """The file's fee schedules. Lines with the same `from` make one schedule."""
     lines: dict[date, list[FeeLine]] = {}
     for number, table in enumerate(file.fee, 1):
         where = f"{path}, fee {number}"

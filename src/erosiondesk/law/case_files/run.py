@@ -1,4 +1,4 @@
-"""Trying a story: its results, and how they compare with what it expects."""
+"""Running a case file, and comparing its results with the ones that it expects."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -20,6 +20,8 @@ from erosiondesk.toml_files import unknown
 
 
 class Mismatch(Struct, frozen=True):
+    """A result that differs from what the case file expects."""
+
     key: str
     expected: object
     found: object
@@ -29,23 +31,25 @@ class Mismatch(Struct, frozen=True):
 
 
 class CaseFileResult(Struct, frozen=True):
-    story: CaseFile
+    """The results of running a case file."""
+
+    case_file: CaseFile
     assessment: Assessment
     #: In the shape of `[expect]`, as JSON values.
     results: dict[str, Any]
     mismatches: list[Mismatch]
 
 
-def run_case_file(story: CaseFile) -> CaseFileResult:
-    assessment = assess(story.site, story.events, story.rules)
-    results = _results(story, assessment)
-    return CaseFileResult(story, assessment, results, list(_compare(story, results)))
+def run_case_file(case_file: CaseFile) -> CaseFileResult:
+    assessment = assess(case_file.site, case_file.events, case_file.rules)
+    results = _results(case_file, assessment)
+    return CaseFileResult(case_file, assessment, results, list(_compare(case_file, results)))
 
 
-def _results(story: CaseFile, assessment: Assessment) -> dict[str, Any]:
-    on = story.as_of
-    standing, account = assessment.result.summary_on(on), assessment.result.account(on)
-    plan = story.rules.plan(story.site, standing.applied or on)
+def _results(case_file: CaseFile, assessment: Assessment) -> dict[str, Any]:
+    on = case_file.as_of
+    summary, account = assessment.result.summary_on(on), assessment.result.account(on)
+    plan = case_file.rules.plan(case_file.site, summary.applied or on)
     forfeitures, work_account = (
         assessment.result.forfeitures(on),
         assessment.result.village_work(on),
@@ -53,16 +57,16 @@ def _results(story: CaseFile, assessment: Assessment) -> dict[str, Any]:
     exposure = forfeitures.exposure()
     not_set = {name: None for name, event in assessment.result.not_set if event.on <= on}
     return {
-        "status": standing.status.value,
-        "permit_required": determine(story.rules, story.site, standing.applied or on).answer,
+        "status": summary.status.value,
+        "permit_required": determine(case_file.rules, case_file.site, summary.applied or on).answer,
         "plan": plan and plan.plan,
         "due": not_set | {name: formatting.iso(d.due) for name, d in assessment.latest(on).items()},
         "overdue": assessment.overdue(end_of_day(on)),
         "irregular": [s.event.kind for s in assessment.result.steps_through(on) if s.refusals],
         "offense_days": exposure.days,
-        "stop_work": standing.stop_work,
+        "stop_work": summary.stop_work,
         "money": {
-            "fee": _money(standing.fee),
+            "fee": _money(summary.fee),
             "owed": _money(account.owed),
             "surety_left": _money(account.surety_held),
             "exposure_min": _money(exposure.least),
@@ -81,14 +85,14 @@ def _money(amount: Decimal | None) -> str | None:
     return None if amount is None else f"{amount:.2f}"
 
 
-def _compare(story: CaseFile, results: dict[str, Any]) -> Iterator[Mismatch]:
-    # A story may expect a deadline of another ordinance to be absent from its own.
-    packs = (story.rules.pack, *map(load_pack, shipped_packs()))
+def _compare(case_file: CaseFile, results: dict[str, Any]) -> Iterator[Mismatch]:
+    # A case file may expect a deadline of another ordinance to be absent from its own.
+    packs = (case_file.rules.pack, *map(load_pack, shipped_packs()))
     absent = dict.fromkeys((c.id for p in packs for c in p.clock), "none")
     found = dict(_flat(results | {"due": absent | results["due"]}))
-    for key, value in _flat(story.expect):
+    for key, value in _flat(case_file.expect):
         if key not in found:
-            raise Refused(f"{story.path}, [expect]: {unknown('key', key, found)}")
+            raise Refused(f"{case_file.path}, [expect]: {unknown('key', key, found)}")
         expected = _as_result(key, value)
         actual = NOT_SET if found[key] is None else found[key]
         has_no_date = key.startswith("due.") and (expected, actual) == ("none", NOT_SET)

@@ -18,12 +18,14 @@ _FACT_MISSING = "The area disturbed is not known, so the period for a smaller si
 
 
 class RunningClocks:
+    """The deadlines of one case during a replay. It starts, meets and stops them."""
+
     def __init__(self, rules: Rules, site: Site, choices: Mapping[str, str]) -> None:
         self.rules = rules
         self.site = site
         self.all: list[Deadline] = []
         self.running: list[Deadline] = []
-        #: The readings that bore on this case. Only these can give another result.
+        #: The readings that mattered to this case. Only these can give another result.
         self.consulted: set[str] = set()
         #: The windows that would have opened, had the office set their length.
         self.not_set: list[tuple[str, Event]] = []
@@ -93,13 +95,13 @@ class RunningClocks:
         """Meet, stop and start the clocks that the pack ties to this kind of event."""
         kind = event.kind
         self._note_the_work(event)
-        self.running = [d for d in self.running if d.closes > event.on]  # less the lapsed windows
+        self.running = [d for d in self.running if d.closes > event.on]  # drop lapsed windows
         for deadline in self.running.copy():
             if deadline.clock.during or (
                 not deadline.clock.starts_with
                 and isinstance(event, ev.LedgerEntry | ev.VillageInspection)
             ):
-                continue  # One event may not be enough; `watches` looks at what is left.
+                continue  # One event may not be enough; `state_clocks` decides.
             if deadline.clock.same_day_counts and counting.is_past(
                 event.when, deadline.trigger.when
             ):

@@ -15,15 +15,17 @@ NEVER = date.max
 
 
 class Outcome(StrEnum):
+    """How a deadline ended."""
+
     MET = "met"
     MET_LATE = "met_late"
     STOPPED = "stopped"  # no longer owed
     REPLACED = "replaced"  # by a later occurrence, as when a permit is extended
-    LAPSED = "lapsed"  # ran out, and is over
+    LAPSED = "lapsed"  # its period ended, and nothing more is owed
 
 
 class OtherResult(Struct, frozen=True):
-    """What an unsettled reading would make of a deadline."""
+    """The due date under the other choice of an unsettled reading."""
 
     reading: Reading
     due: date
@@ -40,7 +42,7 @@ class Deadline(Struct):
     due: date
     opens: date
     count: CountedPeriod | None = None
-    #: Steps of the working that the count does not show.
+    #: Steps of the explanation that the count does not show.
     notes: tuple[str, ...] = ()
     #: Whether a fact about the site that is still unknown could change its period.
     lacks_a_fact: bool = False
@@ -57,7 +59,7 @@ class Deadline(Struct):
 
     @property
     def warn_on(self) -> date:
-        """While a reading is unsettled, the village goes by the earlier date, or longer wait."""
+        """The date to warn of. Under an unsettled reading: the earlier date, or the longer wait."""
         if self.other and self.clock.owed_by == "village":
             safer = max if self.clock.kind == "wait" else min
             return safer(day_of(self.due), day_of(self.other.due))
@@ -65,7 +67,7 @@ class Deadline(Struct):
 
     @property
     def outlasts_case(self) -> bool:
-        """The end of an application is not the end of enforcement, or of the right to appeal."""
+        """Whether it keeps running after the case closes, as enforcement and appeal rights do."""
         return isinstance(self.trigger, EnforcementEvent | WorkEntry) or self.clock.kind == "window"
 
     def is_open(self, on: date) -> bool:

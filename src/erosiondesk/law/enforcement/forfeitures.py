@@ -27,6 +27,8 @@ from erosiondesk.law.rules.rules import Rules, label_key
 
 
 class Exposure(Struct, frozen=True):
+    """The forfeiture that a court could impose for a number of offense days."""
+
     days: int  # less the time-barred
     barred: int
     cited_days: int
@@ -53,6 +55,8 @@ class JudgmentBalance(Struct):
 
 
 class OffenseDay(Struct, frozen=True):
+    """One line of an evidence sheet."""
+
     day: date
     #: The village's visit that saw it. With none, the day is only presumed.
     visit: ev.VillageInspection | None
@@ -81,7 +85,7 @@ class OffenseDay(Struct, frozen=True):
 
 
 class Forfeitures:
-    """A case's forfeitures as they stood on one night."""
+    """A case's offense days, citations and judgments as of one date."""
 
     def __init__(self, events: Iterable[ev.Event], rules: Rules, on: date) -> None:
         self.rules, self.on = rules, on
@@ -139,13 +143,13 @@ class Forfeitures:
         """How each of the four figures comes about."""
         payments = (event for event in self._events if isinstance(event, ev.ForfeiturePaid))
         return {
-            "Exposure": list(self._exposure_working()),
+            "Exposure": list(self._exposure_calculation()),
             "Cited": [_dated(citation) for citation in self.citations],
             "Adjudged": [_dated(debt.judgment) for debt in self.debts],
             "Paid": [_dated(payment) for payment in payments],
         }
 
-    def _exposure_working(self) -> Iterator[str]:
+    def _exposure_calculation(self) -> Iterator[str]:
         for span in self._spans:
             if (days := self._live_days(span)) and span.is_penalized:
                 last = min(span.last, self.on)

@@ -14,6 +14,8 @@ _STARTS_A_MATTER = (
 
 
 class Appeal(Struct):
+    """An appeal or variance request, and how far it has come."""
+
     filed: ev.AppealFiled
     #: What it is against, where that is on the timeline.
     order: ev.Event | None
@@ -58,6 +60,8 @@ class Appeal(Struct):
 
 
 class EnforcementState(Struct):
+    """The violations, notices, orders and appeals of a case at one point in its timeline."""
+
     #: Every event of enforcement that took effect, in order.
     events: list[ev.Event] = field(default_factory=list)
     open_violations: list[ev.Violation] = field(default_factory=list)
@@ -134,7 +138,7 @@ class EnforcementState(Struct):
                 return f"{ev.NOTICES[event.notice]} is not on record by that date."
             case ev.Compliance() if self.is_cured or not self.matter:
                 return "No violation, complaint or notice is open."
-            case ev.Compliance() if event.provision and not self._put_right_by(event):
+            case ev.Compliance() if event.provision and not self._ended_by(event):
                 return "No violation of that provision is open."
             case ev.AppealFiled():
                 return None
@@ -174,7 +178,7 @@ class EnforcementState(Struct):
                 if ended := [v for v in self.open_violations if v.order == event.violation]:
                     self._end(ended, event)
             case ev.Compliance():
-                self._end(self._put_right_by(event), event)
+                self._end(self._ended_by(event), event)
             case ev.StopWorkRetracted():
                 self._lift(ev.StopWorkPosted)
             case ev.RevocationRetracted():
@@ -200,7 +204,7 @@ class EnforcementState(Struct):
         """The open violations whose days count."""
         return [v for v in self.open_violations if is_confirmed(v, self.events)]
 
-    def _put_right_by(self, event: ev.Compliance) -> list[ev.Violation]:
+    def _ended_by(self, event: ev.Compliance) -> list[ev.Violation]:
         return [v for v in self.open_violations if v.order < event.order and concerns(event, v)]
 
     def _end(self, violations: list[ev.Violation], event: ev.Event) -> None:

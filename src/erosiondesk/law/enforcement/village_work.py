@@ -58,8 +58,8 @@ class _Cost(Struct):
             days = (through - after).days
             return self.unpaid * each * days / 365, f"{base} × {days} ÷ 365 days ({dates})"
         months = self._months_begun(through) - self._months_begun(after)
-        said = f"{base} × {formatting.counted(months, 'month')} begun ({dates})"
-        return self.unpaid * each * months, said if months else ""
+        text = f"{base} × {formatting.counted(months, 'month')} begun ({dates})"
+        return self.unpaid * each * months, text if months else ""
 
     def _months_begun(self, day: date) -> int:
         """A month ends on the cost's day of the month, or on its own last day if it has none."""
@@ -69,7 +69,7 @@ class _Cost(Struct):
 
 
 class VillageWorkAccount:
-    """A case's village work as it stood on one night. For a later date it is the payoff."""
+    """The costs, interest and bills for a case's village work as of one date."""
 
     def __init__(self, events: Iterable[ev.Event], rules: Rules, on: date) -> None:
         known = sorted(unreversed([e for e in events if e.on <= on]), key=ev.chronological)
@@ -207,9 +207,9 @@ class VillageWorkAccount:
         """Interest is rounded when money comes in, and for the payoff."""
         exact, steps = {True: ZERO, False: ZERO}, []
         for cost in self._costs:
-            amount, said = cost.interest(self._counted_through, through)
+            amount, text = cost.interest(self._counted_through, through)
             exact[bool(cost.cut_off)] += amount
-            steps += [said] if said else []
+            steps += [text] if text else []
         self._counted_through = through
         rounded = {key: amount.quantize(CENT, ROUND_HALF_UP) for key, amount in exact.items()}
         for key, amount in rounded.items():
@@ -220,21 +220,21 @@ class VillageWorkAccount:
 
     def _settle(self) -> str:
         """Spend the credit, and say on what."""
-        said = {"to interest": ZERO, "to cost": ZERO}
+        text = {"to interest": ZERO, "to cost": ZERO}
         # What is on the tax roll is the county's to collect, so anything else is paid before it.
         for pools in ([False], [True]) if self._is_past_certifying else ([True, False],):
             for pool in pools:
                 part = min(max(self.credit, ZERO), self._interest[pool])
                 self._interest[pool] -= part
                 self.credit -= part
-                said["to interest"] += part
+                text["to interest"] += part
             for cost in (cost for cost in self._costs if bool(cost.cut_off) in pools):
                 part = min(max(self.credit, ZERO), cost.unpaid)
                 cost.unpaid -= part
                 self.credit -= part
-                said["to cost"] += part
-        said["over"] = self.credit
-        return ", ".join(f"{formatting.dollars(n)} {what}" for what, n in said.items() if n > 0)
+                text["to cost"] += part
+        text["over"] = self.credit
+        return ", ".join(f"{formatting.dollars(n)} {what}" for what, n in text.items() if n > 0)
 
     @property
     def _net(self) -> Decimal:

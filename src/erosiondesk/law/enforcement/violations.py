@@ -64,10 +64,10 @@ def recorded_violations(events: Iterable[ev.Event]) -> list[RecordedViolation]:
     cures = [event for event in ordered if isinstance(event, ev.Compliance)]
     found = []
     for v in (event for event in ordered if isinstance(event, ev.Violation)):
-        put_right = (c.on for c in cures if c.on >= v.on and c.order > v.order and concerns(c, v))
+        corrected = (c.on for c in cures if c.on >= v.on and c.order > v.order and concerns(c, v))
         found.append(
             RecordedViolation(
-                v, min(v.through or NEVER, next(put_right, NEVER)), is_confirmed(v, ordered)
+                v, min(v.through or NEVER, next(corrected, NEVER)), is_confirmed(v, ordered)
             )
         )
     return found

@@ -13,12 +13,21 @@ from erosiondesk.law.events.permits import *
 from erosiondesk.law.events.sites import *
 
 _TOPICS = (
-    *("Application and review", "Money", "Surety", "Permit", "Work on site", "Site conditions"),
-    *("Violations and orders", "Court", "Village work", "Appeals", "Case"),
+    "Application and review",
+    "Money",
+    "Surety",
+    "Permit",
+    "Work on site",
+    "Site conditions",
+    "Violations and orders",
+    "Court",
+    "Village work",
+    "Appeals",
+    "Case",
 )
 
 
-#: By name, in the order of the menu.
+#: Every kind of event by its stored name, in the order of the Record menu.
 KINDS: dict[str, type[Event]] = {
     kind.kind: kind
     for kind in sorted(DECLARED, key=lambda each: _TOPICS.index(each.topic))

@@ -1,4 +1,4 @@
-"""What every kind of event has."""
+"""The base class of all events."""
 
 from datetime import date, time
 from decimal import Decimal
@@ -16,6 +16,8 @@ DECLARED: list[type["Event"]] = []
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One dated thing that happened on a case. Each kind of event is a subclass."""
+
     #: Its name in offices, packs and case files, which never changes. A family of kinds has none.
     kind: ClassVar[str]
     topic: ClassVar[str]  # its group in the menu
@@ -39,7 +41,7 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def counts_as_of(self) -> date:
-        """When it meets a deadline."""
+        """The date or time that decides whether it met a deadline on time."""
         return self.when
 
     def value_of(self, field_name: str) -> Any:

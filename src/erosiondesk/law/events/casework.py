@@ -1,4 +1,4 @@
-"""What concerns the case as a whole."""
+"""Events that concern the case as a whole."""
 
 from datetime import date
 from decimal import Decimal
@@ -19,7 +19,7 @@ class CaseworkEvent(Event, frozen=True):
 
 
 class Determination(CaseworkEvent, frozen=True, kw_only=True):
-    """The answer as it was given at the counter. It is not worked out again."""
+    """The answer given at the counter on whether a site needs a permit. Never recalculated."""
 
     kind = "determination"
     label = "Determination"
@@ -79,12 +79,12 @@ class Imported(CaseworkEvent, frozen=True, kw_only=True):
     imported_on: date
 
     def __post_init__(self) -> None:
-        # With no date of its own it goes before everything that staff may record.
+        # An undated row sorts before everything that staff may record.
         force_setattr(self, "on", min(self.issued or self.applied or EARLIEST, self.imported_on))
 
     @property
     def shows_a_permit(self) -> bool:
-        """A log that calls an application pending or denied outweighs a date in its row."""
+        """Whether a permit was issued. A pending or denied status outweighs a date in the row."""
         if self.status in _NO_PERMIT:
             return False
         return self.status in _A_PERMIT or bool(self.issued or self.expires)

@@ -33,7 +33,7 @@ class LedgerEntry(Event, frozen=True, kw_only=True):
     amount: Annotated[Decimal, FieldSpec("Amount", FieldType.MONEY)] = ZERO
     description: str = ""
     account: str = ""  # the village's account code
-    charge: int | None = None  # the order of the charge that it bears on; None for the credit
+    charge: int | None = None  # the order of the charge that it applies to; None for the credit
     surety: int | None = None
     receipt: int | None = None
     reverses: int | None = None  # the order of the entry that it undoes
@@ -47,10 +47,10 @@ class FeeCharged(LedgerEntry, frozen=True, kw_only=True):
     purpose: Annotated[str, FieldSpec("For", FieldType.CHOICE, choices=CHARGE_PURPOSES)] = (
         "application"
     )
-    #: How the amount was reached, as it was told then. It is never worked out again.
+    #: How the amount was calculated when it was charged. It is never recalculated.
     calculation: str = field(default="", name="working")
     schedule: int | None = None
-    for_event: int | None = None  # the order of the step that brought it on
+    for_event: int | None = None  # the order of the event that caused the fee
 
 
 class FeePaid(LedgerEntry, frozen=True, kw_only=True):
@@ -87,6 +87,8 @@ class Refunded(LedgerEntry, frozen=True, kw_only=True):
 
 
 class SuretyEntry(LedgerEntry, frozen=True, kw_only=True):
+    """A ledger entry about a bond, letter of credit or cash escrow."""
+
     topic = "Surety"
     type: Annotated[str, FieldSpec("Kind", FieldType.CHOICE, choices=SURETY_TYPES)] = "bond"
     #: Given when a case first has a share of the surety, and when it is renewed.
@@ -128,7 +130,7 @@ class SuretyDraw(SuretyEntry, frozen=True, kw_only=True):
 
 
 class WorkEntry(LedgerEntry, frozen=True, kw_only=True):
-    """It bears on what is owed for the village's work, which `recovery` works out."""
+    """A ledger entry about the village's work. `VillageWorkAccount` computes the balance."""
 
     topic = "Village work"
 
@@ -154,7 +156,7 @@ class WorkRefunded(WorkEntry, frozen=True, kw_only=True):
 
 
 class TaxRollCertified(WorkEntry, frozen=True, kw_only=True):
-    """As it went to the county. It covers the costs that its bill did."""
+    """A charge as it was sent to the county, covering the costs on its bills."""
 
     kind = "tax_roll_certified"
     label = "Certified to the tax roll"
@@ -172,7 +174,7 @@ class TaxRollCertified(WorkEntry, frozen=True, kw_only=True):
 
 
 class TaxRollCorrected(WorkEntry, frozen=True, kw_only=True):
-    """Its amount is what the county was told to add to the roll, or below zero to take off."""
+    """A correction sent to the county. A negative amount takes that much off the tax roll."""
 
     kind = "tax_roll_corrected"
     label = "Tax roll corrected"

@@ -67,6 +67,8 @@ class BmpRemoved(SiteWork, frozen=True, kw_only=True):
 
 
 class Finding(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a village inspection found about one BMP."""
+
     practice: str
     result: Literal["good", "deficient", "missing"]
     note: str = ""
@@ -126,7 +128,7 @@ class SiteCondition(Event, frozen=True):
 
 
 class Rain(SiteCondition, frozen=True, kw_only=True):
-    """In an office it is entered once for the village, and joins the timeline of each site."""
+    """A rainfall. An office enters it once for the village, and it joins each site's timeline."""
 
     kind = "rain"
     label = "Rain"

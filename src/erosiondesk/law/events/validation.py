@@ -1,4 +1,4 @@
-"""What makes an event impossible on its face, so that no reason can excuse it."""
+"""Validation of an event's own fields. Unlike a gate, it cannot be overridden with a reason."""
 
 from collections.abc import Iterator
 

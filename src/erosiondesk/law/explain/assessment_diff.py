@@ -1,4 +1,4 @@
-"""What a change would move: the difference between two assessments of a case."""
+"""The difference between two assessments of a case, which previews a change."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -15,6 +15,8 @@ _ENDINGS = {Outcome.MET: "met", Outcome.MET_LATE: "met late", Outcome.LAPSED: "p
 
 
 class Consequence(Struct, frozen=True):
+    """One status, date or amount that a change would alter."""
+
     subject: str
     before: str
     after: str
@@ -29,15 +31,15 @@ def consequences_of(before: Assessment, after: Assessment, today: date) -> list[
     old, new = (a.result.summary_on(today).status for a in (before, after))
     status = [Consequence("Status", old.label, new.label)] if old is not new else []
     return [
-        *_silent_approval(before, after, today),
+        *_deemed_approval(before, after, today),
         *status,
-        *_deadline_moves(before, after, today),
-        *_verdict_moves(before, after),
-        *_enforcement_moves(before, after, today),
+        *_deadline_changes(before, after, today),
+        *_irregularity_changes(before, after),
+        *_enforcement_changes(before, after, today),
     ]
 
 
-def _silent_approval(before: Assessment, after: Assessment, today: date) -> Iterator[Consequence]:
+def _deemed_approval(before: Assessment, after: Assessment, today: date) -> Iterator[Consequence]:
     was, now = (
         [s.event.on for s in a.result.steps_through(today) if isinstance(s.event, DeemedApproved)]
         for a in (before, after)
@@ -50,7 +52,7 @@ def _silent_approval(before: Assessment, after: Assessment, today: date) -> Iter
         yield Consequence("This plan is deemed approved", "", when, is_serious=True)
 
 
-def _deadline_moves(before: Assessment, after: Assessment, today: date) -> Iterator[Consequence]:
+def _deadline_changes(before: Assessment, after: Assessment, today: date) -> Iterator[Consequence]:
     old, new = _by_series(before, today), _by_series(after, today)
     for key, deadline in (old | new).items():
         was, now = old.get(key), new.get(key)
@@ -61,16 +63,16 @@ def _deadline_moves(before: Assessment, after: Assessment, today: date) -> Itera
                     f"{title} ({formatting.full_date(now.due)})", "", ending or "open again"
                 )
         elif now:
-            yield Consequence(title, _said(was, today) if was else "", _said(now, today))
+            yield Consequence(title, _due_text(was, today) if was else "", _due_text(now, today))
         elif was:
-            yield Consequence(title, _said(was, today), "no longer applies")
-    watched = {d.key for d in before.open_deadlines(today) if d.only_if}
+            yield Consequence(title, _due_text(was, today), "no longer applies")
+    known = {d.key for d in before.open_deadlines(today) if d.only_if}
     for deadline in after.open_deadlines(today):
-        if deadline.only_if and deadline.key not in watched:
+        if deadline.only_if and deadline.key not in known:
             yield Consequence(
                 f"{deadline.clock.title}, under the other interpretation",
                 "",
-                f"still {_said(deadline, today)}",
+                f"still {_due_text(deadline, today)}",
             )
 
 
@@ -85,14 +87,14 @@ def _ending(deadline: Deadline, today: date) -> str:
     return _ENDINGS.get(deadline.outcome, "ended")
 
 
-def _said(deadline: Deadline, today: date) -> str:
+def _due_text(deadline: Deadline, today: date) -> str:
     ending = _ending(deadline, today) or (
         "earlier, because the area is unknown" if deadline.lacks_a_fact else ""
     )
     return formatting.full_date(deadline.due) + (f" ({ending})" if ending else "")
 
 
-def _verdict_moves(before: Assessment, after: Assessment) -> Iterator[Consequence]:
+def _irregularity_changes(before: Assessment, after: Assessment) -> Iterator[Consequence]:
     for step in after.result.steps:
         was = before.result.step_of(step.event.order)
         if was and bool(was.refusals) != bool(step.refusals):
@@ -102,18 +104,20 @@ def _verdict_moves(before: Assessment, after: Assessment) -> Iterator[Consequenc
             )
 
 
-def _enforcement_moves(before: Assessment, after: Assessment, today: date) -> Iterator[Consequence]:
-    old, new = (_enforcement_in_words(a.result, today) for a in (before, after))
+def _enforcement_changes(
+    before: Assessment, after: Assessment, today: date
+) -> Iterator[Consequence]:
+    old, new = (_enforcement_figures(a.result, today) for a in (before, after))
     for subject in old | new:
         if old.get(subject) != new.get(subject):
             yield Consequence(subject, old.get(subject, ""), new.get(subject, "none"))
 
 
-def _enforcement_in_words(result: ReplayResult, today: date) -> dict[str, str]:
+def _enforcement_figures(result: ReplayResult, today: date) -> dict[str, str]:
     if not any(isinstance(step.event, EnforcementEvent) for step in result.steps):
         return {}
     exposure, work_account = result.forfeitures(today).exposure(), result.village_work(today)
-    said = {
+    figures = {
         "Stop-work order": "in force" if result.summary_on(today).stop_work else "",
         "Exposure to today": f"{formatting.counted(exposure.days, 'day')}, {exposure}"
         if exposure.days
@@ -123,4 +127,4 @@ def _enforcement_in_words(result: ReplayResult, today: date) -> dict[str, str]:
         else "",
         "The tax roll": work_account.roll_warning,
     }
-    return {subject: text for subject, text in said.items() if text}
+    return {subject: text for subject, text in figures.items() if text}

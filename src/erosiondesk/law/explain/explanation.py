@@ -1,4 +1,4 @@
-"""A deadline explains itself: the rule, the citation, and the days counted and skipped."""
+"""How a deadline was calculated: the rule, the citation, and the days counted and skipped."""
 
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
@@ -16,6 +16,8 @@ _UNSETTLED = "The office has not yet recorded which interpretation it follows."
 
 
 class Explanation(Struct, frozen=True):
+    """The steps that lead from an event to its deadline, in sentences."""
+
     heading: str
     rule: str
     citation: str
@@ -31,7 +33,7 @@ class Explanation(Struct, frozen=True):
 
 
 def explain(deadline: Deadline, on: date) -> Explanation:
-    """The working as it could be told on that day."""
+    """Explain a deadline, using only what had happened by that day."""
     clock = deadline.clock
     if clock.is_dated:
         heading = f"Why {formatting.short_date(day_of(deadline.due), on)}?"

@@ -1,4 +1,4 @@
-"""The ladder of enforcement on one case: what is done, what is allowed, from when, and why not."""
+"""The enforcement steps of one case: what is done, what is allowed, from when, and why not."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
@@ -21,7 +21,7 @@ from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
 
 RESOLVED = "Resolved"
-#: No gate stops these, since a court's act is a fact. But they do not come out of the blue.
+#: The step that normally comes before each of these. No gate requires it.
 _FOLLOWS: dict[type[ev.Event], type[ev.Event]] = {
     ev.CeaseAndDesist: ev.ReferredToAttorney,
     ev.WarrantIssued: ev.EntryRefused,
@@ -31,6 +31,8 @@ _FOLLOWS: dict[type[ev.Event], type[ev.Event]] = {
 
 
 class RungStatus(StrEnum):
+    """Whether an enforcement step is done, allowed or blocked."""
+
     IN_FORCE = "In force"
     DONE = "Done"
     ALLOWED = "Allowed now"
@@ -39,6 +41,8 @@ class RungStatus(StrEnum):
 
 
 class Rung(Struct, frozen=True):
+    """One enforcement step of the pack, as it applies to a case."""
+
     rule: Rule
     kind: type[ev.Event]
     status: RungStatus
@@ -73,14 +77,14 @@ def ladder(
             kind, assessment, today
         )
         if any(event in state.orders for event in done):
-            reach = RungStatus.IN_FORCE
+            status = RungStatus.IN_FORCE
         elif any(event in (*state.matter, *certified) for event in done):
-            reach = RungStatus.DONE
+            status = RungStatus.DONE
         elif wait and is_before(now, wait.due):
-            reach = RungStatus.WAITING
+            status = RungStatus.WAITING
         else:
-            reach = RungStatus.BARRED if why else RungStatus.ALLOWED
-        rungs.append(Rung(rule, kind, reach, done, why, wait))
+            status = RungStatus.BARRED if why else RungStatus.ALLOWED
+        rungs.append(Rung(rule, kind, status, done, why, wait))
     return rungs
 
 
@@ -106,7 +110,7 @@ def stay_warning(state: EnforcementState, rules: Rules, on: date) -> str:
 
 
 def stage(assessment: Assessment, on: date) -> str:
-    """The gravest thing that is still open."""
+    """The name of the most serious enforcement matter that is still open."""
     result = assessment.result
     state, running = result.enforcement(on), {d.clock.id for d in assessment.open_deadlines(on)}
     stages = {
@@ -124,16 +128,16 @@ def stage(assessment: Assessment, on: date) -> str:
 
 
 def possible_violations(assessment: Assessment, now: datetime) -> list[PossibleViolation]:
-    """Newest first, without those that a recorded violation already covers."""
+    """The possible violations that no recorded violation covers, newest first."""
     result = assessment.result
     recorded = recorded_violations(step.event for step in result.steps)
 
-    def is_covered(lead: PossibleViolation) -> bool:
-        covering = (run for run in recorded if run.violation.on <= lead.first <= run.last)
-        return any(lead.provision in ("", run.violation.provision) for run in covering)
+    def is_covered(possible: PossibleViolation) -> bool:
+        covering = (each for each in recorded if each.violation.on <= possible.first <= each.last)
+        return any(possible.provision in ("", each.violation.provision) for each in covering)
 
-    found = (lead for lead in _candidates(assessment, now) if not is_covered(lead))
-    return sorted(found, key=lambda lead: lead.first, reverse=True)
+    found = (possible for possible in _candidates(assessment, now) if not is_covered(possible))
+    return sorted(found, key=lambda possible: possible.first, reverse=True)
 
 
 def _candidates(assessment: Assessment, now: datetime) -> Iterator[PossibleViolation]:
@@ -145,8 +149,8 @@ def _candidates(assessment: Assessment, now: datetime) -> Iterator[PossibleViola
             unpermitted = next((each.id for each in provisions if each.unpermitted), "")
             yield PossibleViolation("Work started without a permit", step.event.on, unpermitted)
     visits = [s.event for s in result.steps if isinstance(s.event, ev.VillageInspection)]
-    for practice in bmps_of(step.event for step in result.steps):
-        if finding := practice.open_finding:
+    for bmp in bmps_of(step.event for step in result.steps):
+        if finding := bmp.open_finding:
             seen = max(visit.on for visit in visits if finding in visit.findings)
             yield PossibleViolation(
                 str(finding),

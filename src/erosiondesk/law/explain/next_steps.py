@@ -38,23 +38,23 @@ _BY_STATUS: dict[Status, Kinds] = {
 def next_steps(
     site: Site, events: Sequence[ev.Event], rules: Rules, assessment: Assessment, today: date
 ) -> Kinds:
-    """The likeliest first."""
-    standing = assessment.result.summary_on(today)
-    # Nothing goes ahead of a decision, since silence can approve a plan.
-    if standing.status is not Status.UNDER_REVIEW and (first := _enforcing(assessment, today)):
+    """The kinds of event that staff are likely to record next, most likely first."""
+    summary = assessment.result.summary_on(today)
+    # A decision comes before anything else, since a late one is a deemed approval.
+    if summary.status is not Status.UNDER_REVIEW and (first := _enforcing(assessment, today)):
         return (first,)
-    if standing.status is Status.NONE and any(isinstance(e, ev.EnforcementEvent) for e in events):
+    if summary.status is Status.NONE and any(isinstance(e, ev.EnforcementEvent) for e in events):
         return (ev.Closed,)  # Nobody has applied, so there is nothing to mark complete.
-    if standing.status is Status.ISSUED:
+    if summary.status is Status.ISSUED:
         return _on_site(events, assessment.open_deadlines(today))
-    if standing.status is Status.EXPIRED and not assessment.open_deadlines(today):
-        return (ev.Closed,)  # It ran out before it came in from the old log.
-    account, steps = assessment.result.account(today), _BY_STATUS.get(standing.status, ())
-    if standing.status in (Status.INCOMPLETE, Status.APPROVED) and account.permit_fees_owed:
+    if summary.status is Status.EXPIRED and not assessment.open_deadlines(today):
+        return (ev.Closed,)  # It expired before it was imported.
+    account, steps = assessment.result.account(today), _BY_STATUS.get(summary.status, ())
+    if summary.status in (Status.INCOMPLETE, Status.APPROVED) and account.permit_fees_owed:
         return (ev.FeePaid, *steps)
-    if standing.status is Status.APPROVED and why_not(ev.PermitIssued, site, events, rules, today):
+    if summary.status is Status.APPROVED and why_not(ev.PermitIssued, site, events, rules, today):
         return (ev.SuretyPosted, *steps)
-    if standing.status in (Status.STABILIZED, *ENDED):
+    if summary.status in (Status.STABILIZED, *ENDED):
         loose_ends: dict[type[ev.Event], Decimal] = {
             ev.FeePaid: account.owed,
             ev.SuretyReleased: account.surety_held,
@@ -77,11 +77,11 @@ def steps_to_meet(clock: Clock) -> Kinds:
 def why_not(
     kind: type[ev.Event], site: Site, events: Sequence[ev.Event], rules: Rules, now: date
 ) -> str | None:
-    """What stands in the way at that time, whatever is typed into the form."""
+    """Why this kind of event would be refused now, whatever is typed into its form."""
     if issubclass(kind, ev.LedgerEntry):
         return None
     required = {
-        name: _some(spec, day_of(now), events)
+        name: _placeholder(spec, day_of(now), events)
         for name, spec in ev.own_specs(kind).items()
         if spec.required
     }
@@ -92,8 +92,8 @@ def why_not(
     return next((str(p) for p in step.refusals if not p.field), step.no_effect)
 
 
-def _some(spec: FieldSpec, today: date, events: Sequence[ev.Event]) -> Any:
-    """A value that will pass, if any will."""
+def _placeholder(spec: FieldSpec, today: date, events: Sequence[ev.Event]) -> Any:
+    """A value for a required field that passes validation."""
     if spec.field_type in (FieldType.WHOLE, FieldType.MONEY):
         return spec.minimum
     on_record = (event.kind for event in events if event.kind in spec.choices)

@@ -17,6 +17,8 @@ from erosiondesk.law.rules import ids as rule_ids
 
 
 class LogStatus(StrEnum):
+    """Whether the permittee has logged an inspection that was owed."""
+
     YES = "logged"
     LATE = "logged late"
     NO = "not logged with us"
@@ -25,6 +27,8 @@ class LogStatus(StrEnum):
 
 
 class LogMark(Struct, frozen=True):
+    """One week or one storm in the permittee's log."""
+
     day: date
     what: str
     logged: LogStatus
@@ -35,7 +39,7 @@ class LogMark(Struct, frozen=True):
 
 
 def log_marks(assessment: Assessment, now: datetime) -> list[LogMark]:
-    """Oldest first. A week is the seven days that end on its `day`, from the start of work."""
+    """Each week and storm since work started, oldest first. A week ends on its `day`."""
     today, result = now.date(), assessment.result
     weekly = [
         d for d in result.deadlines if d.clock.id == rule_ids.WEEKLY_INSPECTION and d.opens <= today
@@ -50,7 +54,8 @@ def log_marks(assessment: Assessment, now: datetime) -> list[LogMark]:
     logged = {s.event.on for s in result.steps if isinstance(s.event, ev.SelfInspection)}
     weeks = []
     for before in list(days_between(weekly[0].opens, min(weekly[-1].closes - DAY, today)))[::7]:
-        days = set(days_between(before + DAY, last := before + 7 * DAY))
+        last = before + 7 * DAY
+        days = set(days_between(before + DAY, last))
         if days & logged:
             state = LogStatus.YES
         elif not all(any(d.is_open(day) for d in weekly) for day in days):

@@ -50,13 +50,13 @@ def effect_of(entry: ev.LedgerEntry) -> Effect:
             return Effect(held=amount)
         case ev.SuretyDraw():
             return Effect(held=-amount)
-        case ev.Payment() | ev.WorkRefunded():  # what they leave owed is for `recovery` to say
+        case ev.Payment() | ev.WorkRefunded():  # `VillageWorkAccount` computes what is owed
             return Effect(cash=amount if isinstance(entry, ev.Payment) else -amount)
     return Effect()
 
 
 def balance_changes(entry: ev.LedgerEntry) -> dict[BalanceKey, Decimal]:
-    """The same effect, by pot."""
+    """What an entry adds to each balance that it changes."""
     effect = effect_of(entry)
     changes: dict[BalanceKey, Decimal] = {
         ("owed", entry.charge): effect.owed,
@@ -68,6 +68,8 @@ def balance_changes(entry: ev.LedgerEntry) -> dict[BalanceKey, Decimal]:
 
 
 class Charge(Struct):
+    """One fee, and how much of it is paid, waived, written off and still owed."""
+
     entry: ev.FeeCharged
     amount: Decimal = ZERO
     owed: Decimal = ZERO
@@ -82,12 +84,22 @@ class Charge(Struct):
         if not self.amount:
             return "Reversed"
         if self.owed:
-            why = "Check returned" if self.bounced else "Refunded, owed" if self.refunded else ""
-            return why or ("Part paid" if self.paid else "Unpaid")
+            return self._why_owed
         if self.refunded and self.waived:
             return "Part refunded" if self.paid else "Refunded"
-        rest = "waived" if self.waived else "written off" if self.written_off else ""
-        return f"Part {rest}" if rest and self.paid else rest.capitalize() or "Paid"
+        if self.waived:
+            return "Part waived" if self.paid else "Waived"
+        if self.written_off:
+            return "Part written off" if self.paid else "Written off"
+        return "Paid"
+
+    @property
+    def _why_owed(self) -> str:
+        if self.bounced:
+            return "Check returned"
+        if self.refunded:
+            return "Refunded, owed"
+        return "Part paid" if self.paid else "Unpaid"
 
 
 class SuretyShare(Struct):
@@ -104,6 +116,8 @@ class SuretyShare(Struct):
 
 
 class Account(Struct):
+    """The fees, credit and sureties of one case."""
+
     charges: dict[int, Charge] = field(default_factory=dict)
     #: Below zero only when a check is returned after its money was spent or paid out.
     credit: Decimal = ZERO
@@ -153,7 +167,7 @@ class Account(Struct):
         return sum((share.held for share in self.shares.values()), ZERO)
 
     def surety_good_on(self, day: date) -> Decimal:
-        """Less what has run out by then."""
+        """The surety that is held and has not expired by that day."""
         return sum((s.held for s in self.live_shares if not s.ends_before(day)), ZERO)
 
     def _apply_to_charge(self, entry: ev.LedgerEntry, effect: Effect, order: int) -> None:
@@ -181,29 +195,31 @@ def account_of(entries: Iterable[ev.LedgerEntry], on: date = date.max) -> Accoun
 
 
 def surety_required(events: Iterable[ev.Event], on: date) -> ev.SuretyRequired | None:
-    """The requirement that stands on that day."""
+    """The latest requirement of a surety that had been made by that day."""
     made = (e for e in events if isinstance(e, ev.SuretyRequired) and e.on <= on)
     return max(made, key=ev.chronological, default=None)
 
 
 def unreversed(events: Collection[E]) -> list[E]:
-    """Less the entries that were reversed, as by a returned check, and their reversals."""
+    """The events without reversed entries, such as a returned check, and their reversals."""
     reversals = [e for e in events if isinstance(e, ev.LedgerEntry) and e.reverses]
     undone = {order for each in reversals for order in (each.order, each.reverses)}
     return [event for event in events if event.order not in undone]
 
 
 def available(entries: Sequence[ev.LedgerEntry], key: BalanceKey, on: date) -> Decimal:
-    """The most that an entry of that date can take from a pot, and leave no later day short."""
-    consequences = [
+    """The most that an entry of that date can take from a balance, leaving no later day short."""
+    changes = [
         (entry.on, amount) for entry in entries if (amount := balance_changes(entry).get(key))
     ]
-    days = {on, *(day for day, _ in consequences if day > on)}
-    return max(min(sum((n for when, n in consequences if when <= day), ZERO) for day in days), ZERO)
+    days = {on, *(day for day, _ in changes if day > on)}
+    balances = (sum((n for when, n in changes if when <= day), ZERO) for day in days)
+    return max(min(balances), ZERO)
 
 
 def allocate(amount: Decimal, limits: Iterable[Decimal]) -> Iterator[Decimal]:
     """Fill each limit in turn for as long as the amount lasts."""
     for limit in limits:
-        yield (part := min(amount, limit))
+        part = min(amount, limit)
+        yield part
         amount -= part

@@ -1,4 +1,4 @@
-"""Fee schedules, and what they come to for a site, with the working."""
+"""Fee schedules, and the calculation of a site's fee from them."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -28,7 +28,10 @@ _SMALLEST = Decimal("0.0001")
 
 
 class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """`base + rate × units`, held between `min` and `max`, then multiplied if work began early."""
+    """One line of a fee schedule.
+
+    It is `base + rate × units`, held between `min` and `max`, then multiplied if work began early.
+    """
 
     purpose: Annotated[str, FieldSpec("For", FieldType.CHOICE, required=True, choices=PURPOSES)] = (
         "application"
@@ -66,7 +69,8 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     ] = None
 
     def problems(self) -> Iterator[Problem]:
-        yield from (found := list(validate(self)))
+        found = validate(self)
+        yield from found
         if found:
             return
         if self.min is not None and self.max is not None and self.min > self.max:
@@ -87,23 +91,22 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
             after = f" after the first {self._quantity(self.included)}" if self.included else ""
             parts.append(f"{formatting.price(self.rate)} for each {each}{after}")
         limits = {"at least": self.min, "at most": self.max}
-        said = [
+        phrases = [
             f"{name} {formatting.dollars(limit)}"
             for name, limit in limits.items()
             if limit is not None
         ]
-        said += (
-            [f"times {formatting.number(self.multiplier)} for starting without a permit"]
-            if self.multiplier
-            else []
-        )
-        return ", ".join([" plus ".join(parts), *said]).replace("first 1 ", "first ")
+        if self.multiplier:
+            phrases.append(
+                f"times {formatting.number(self.multiplier)} for starting without a permit"
+            )
+        return ", ".join([" plus ".join(parts), *phrases]).replace("first 1 ", "first ")
 
     @property
     def scope(self) -> str:
         band = {"from": self.from_sq_ft, "below": self.below_sq_ft}
-        said = [f"{name} {formatting.area(sq_ft)}" for name, sq_ft in band.items() if sq_ft]
-        return ", ".join(filter(None, [self.site_type, *said]))
+        phrases = [f"{name} {formatting.area(sq_ft)}" for name, sq_ft in band.items() if sq_ft]
+        return ", ".join(filter(None, [self.site_type, *phrases]))
 
     @property
     def facts(self) -> list[str]:
@@ -137,8 +140,9 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
         )
 
     def calculate(self, site: Site) -> tuple[Decimal, str]:
-        """The exact amount, not yet rounded, and how it was reached."""
-        amount, steps = self.base, []
+        """The exact amount, not yet rounded, and how it was calculated."""
+        amount = self.base
+        steps = []
         if self.rate:
             # Acres are counted in square feet, and divided last, so that nothing is rounded early.
             size = formatting.SQ_FT_PER_ACRE if self.measure == "acres" else 1
@@ -150,14 +154,14 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
             amount += self.rate * excess / unit
             steps.append(self._sum(measured, excess / unit, amount))
         if self.min is not None and amount < self.min:
-            steps.append(f"raised to {formatting.dollars(amount := self.min)}")
+            amount = self.min
+            steps.append(f"raised to {formatting.dollars(amount)}")
         if self.max is not None and amount > self.max:
-            steps.append(f"capped at {formatting.dollars(amount := self.max)}")
+            amount = self.max
+            steps.append(f"capped at {formatting.dollars(amount)}")
         if self.multiplier and site.began_early:
-            steps.append(
-                "work started without a permit, "
-                f"so {formatting.price(amount := amount * self.multiplier)}"
-            )
+            amount *= self.multiplier
+            steps.append(f"work started without a permit, so {formatting.price(amount)}")
         scope = f" ({self.scope})" if self.scope else ""
         return amount, f"{self.formula}{scope}" + (f": {'; '.join(steps)}." if steps else ".")
 
@@ -186,6 +190,8 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
 
 
 class FeeSchedule(Struct, frozen=True, kw_only=True):
+    """The fees that one board resolution set, from a date on."""
+
     since: Annotated[date, FieldSpec("In force from", FieldType.DATE, required=True)]
     resolution: Annotated[str, FieldSpec("Board resolution", hint="Its number", required=True)]
     lines: tuple[FeeLine, ...] = ()
@@ -206,6 +212,8 @@ class FeePart(Struct, frozen=True):
 
 
 class Quote(Struct, frozen=True):
+    """The fee that a schedule gives for one site and purpose."""
+
     purpose: str
     schedule: FeeSchedule | None
     parts: tuple[FeePart, ...] = ()
@@ -214,12 +222,12 @@ class Quote(Struct, frozen=True):
 
     @property
     def total(self) -> Decimal | None:
-        """None is "not set"."""
+        """The whole fee, or None if it is not set."""
         return sum((part.amount for part in self.parts), ZERO) if self.parts else None
 
     @property
     def is_open(self) -> bool:
-        """Whether no schedule speaks to it, so that staff may type an amount."""
+        """Whether no schedule line applies, so that staff may type an amount."""
         return not (self.parts or self.lacking)
 
     @property
@@ -235,8 +243,8 @@ class Quote(Struct, frozen=True):
         if self.total is None:
             return f"{what}: not set. No line of {self.schedule.resolution} applies."
         if len(self.parts) == 1:
-            said = f"{formatting.dollars(self.total)}. "  # which is all the working of a flat fee
-            return f"{what}: {said}{self.calculation.removeprefix(said)}"
+            total = f"{formatting.dollars(self.total)}. "  # A flat fee's calculation repeats this.
+            return f"{what}: {total}{self.calculation.removeprefix(total)}"
         parts = (
             f"•  {p.name}, {formatting.dollars(p.amount)}: {p.calculation}" for p in self.parts
         )
@@ -246,7 +254,7 @@ class Quote(Struct, frozen=True):
 
 
 def schedule_on(schedules: Iterable[FeeSchedule], on: date) -> FeeSchedule | None:
-    """Of two that start on one day, the one entered later supersedes the other."""
+    """The schedule in force that day. Of two that start on one day, the later entry wins."""
     return max((s for s in schedules if s.since <= on), key=lambda s: (s.since, s.id), default=None)
 
 
@@ -258,10 +266,14 @@ def quote(schedule: FeeSchedule | None, purpose: str, site: Site) -> Quote:
         return Quote(purpose, schedule, lacking=tuple(lacking))
     parts = []
     for name, account in dict.fromkeys((line.name, line.account) for line in lines):
-        worked = [x.calculate(site) for x in lines if (x.name, x.account) == (name, account)]
-        exact = sum((amount for amount, _ in worked), ZERO)
+        calculated = [x.calculate(site) for x in lines if (x.name, x.account) == (name, account)]
+        exact = sum((amount for amount, _ in calculated), ZERO)
         amount = exact.quantize(CENT, ROUND_HALF_UP)
         rounded = [] if amount == exact else [f"Rounded to {formatting.dollars(amount)}."]
-        steps = [*(calculation for _, calculation in worked), *rounded, f"({schedule.citation})"]
+        steps = [
+            *(calculation for _, calculation in calculated),
+            *rounded,
+            f"({schedule.citation})",
+        ]
         parts.append(FeePart(name or f"{PURPOSES[purpose]} fee", account, amount, " ".join(steps)))
     return Quote(purpose, schedule, tuple(parts))

@@ -76,12 +76,15 @@ _WRITE_OUT = Clock(
 
 
 def identity(rule: Rule) -> object:
-    """What its versions and variants share."""
+    """The key that all versions and variants of one rule share."""
     return rule.id, rule.actions if isinstance(rule, Gate) else ()
 
 
 def amended(pack: Pack, table: str, old: Rule, new: Rule, since: date | None) -> Pack:
-    """With no date, `old` is mended as if it had always read so. A rule with no id is added."""
+    """The pack with `old` replaced by `new` from a date on. A rule with no id is added.
+
+    With no date, the rule is corrected as if it had always read that way.
+    """
     rules: list[Rule] = list(pack.rules_in(table))
     if old not in rules:
         new = replace(new, id=new.id or _free_id(rules, new), since=since or date.min)
@@ -106,7 +109,7 @@ def amended(pack: Pack, table: str, old: Rule, new: Rule, since: date | None) ->
 
 
 def withdrawn(pack: Pack, table: str, rule: Rule) -> Pack:
-    """Without that version, in any of its variants."""
+    """The pack without that version of a rule, in any of its variants."""
     version = identity(rule), rule.since
     rest: dict[str, Any] = {
         table: tuple(r for r in pack.rules_in(table) if (identity(r), r.since) != version)

@@ -38,12 +38,12 @@ def load_pack(name_or_path: str, beside: Path = Path()) -> Pack:
         )
     pack = convert(read_toml(path), Pack, str(path))
     pack = _filled_from(with_present_wording(pack), _office_policy(pack))
-    refuse_if_any(Problem(f"{path}: {fault}") for fault in validate_pack(pack))
+    refuse_if_any(Problem(f"{path}: {problem}") for problem in validate_pack(pack))
     return pack
 
 
 def as_toml(pack: Pack) -> str:
-    """With every version of every rule, so that it loads as the same pack."""
+    """The pack as TOML, with every version of every rule."""
     plain = msgspec.to_builtins(pack, builtin_types=(date, Decimal))
     return tomli_w.dumps(plain)
 
@@ -61,7 +61,8 @@ def upgraded(pack: Pack) -> Pack:
 
 
 def _office_policy(pack: Pack) -> Pack:
-    policy = read_toml(path := RESOURCES / "office-policy.toml")
+    path = RESOURCES / "office-policy.toml"
+    policy = read_toml(path)
     heading = {name: getattr(pack, name) for name in ("format", "name", "title", "time_zone")}
     return convert(policy | heading | {"surety_types": (), "plan": ()}, Pack, str(path))
 
@@ -116,7 +117,8 @@ def validate_pack(pack: Pack) -> Iterator[str]:
     if any(not 0 <= rule.min <= rule.max for rule in pack.forfeiture):
         yield "a forfeiture's `min` must be between 0 and its `max`."
     for rule in pack.forfeiture:
-        least, most, months = repeat = rule.repeat_min, rule.repeat_max, rule.repeat_months
+        repeat = rule.repeat_min, rule.repeat_max, rule.repeat_months
+        least, most, months = repeat
         if repeat != (None,) * 3 and not (
             least is not None and most and 0 <= least <= most and 0 < (months or 0) <= 1200
         ):

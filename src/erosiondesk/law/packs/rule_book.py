@@ -34,6 +34,8 @@ _DOUBTED = re.compile(r"to be confirmed|confirm (it|with)", re.IGNORECASE)
 
 
 class ListedRule(Struct, frozen=True):
+    """A rule as Settings lists it, with its current value."""
+
     table: str
     rule: Rule
     value: str
@@ -99,14 +101,14 @@ def to_be_confirmed(rules: Rules, on: date) -> Iterator[ListedRule]:
 
 
 def differences(ours: Pack, theirs: Pack) -> dict[str, str]:
-    """In words, what only `ours` has. A superseded version is kept, so it is not among them."""
-    said = {"Ordinance": ours.title} if ours.title != theirs.title else {}
+    """The text of each rule that `ours` has and `theirs` lacks, for the audit trail."""
+    texts = {"Ordinance": ours.title} if ours.title != theirs.title else {}
     for table, heading in TABLES.items():
         only = [rule for rule in ours.rules_in(table) if rule not in theirs.rules_in(table)]
         for number, rule in enumerate(only, 1):
             name = f"{heading} ({number})" if len(only) > 1 else heading
-            said[name] = str(ListedRule(table, rule, _value(rule, Figures())))
-    return said
+            texts[name] = str(ListedRule(table, rule, _value(rule, Figures())))
+    return texts
 
 
 def _value(rule: Rule, figures: Figures) -> str:

@@ -40,13 +40,13 @@ _PLANS = {"any": "Every plan", "full": "A full plan", "statement": "A statement"
 _REPEAT = ("repeat_min", "repeat_max", "repeat_months")
 
 
-def _one_of(label: str, names: Any, **said: str) -> FieldSpec:
+def _one_of(label: str, names: Any, **labels: str) -> FieldSpec:
     choices = {name: name.replace("_", " ").capitalize() for name in get_args(names)}
-    return FieldSpec(label, FieldType.CHOICE, required=True, choices=choices | said)
+    return FieldSpec(label, FieldType.CHOICE, required=True, choices=choices | labels)
 
 
 def specs_for(rule: Rule) -> dict[str, FieldSpec]:
-    """A rule that is being added, and so has no id, is asked for more."""
+    """The fields of the form that edits a rule. A new rule, which has no id, has more of them."""
     specs = (
         {"title": FieldSpec("Title", required=True)} if isinstance(rule, Clock | Provision) else {}
     )

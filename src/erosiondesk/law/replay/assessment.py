@@ -18,10 +18,12 @@ from erosiondesk.law.status import PENDING, Status
 
 
 class Assessment(Struct, frozen=True):
+    """A case's replay result, together with the results under the other readings."""
+
     result: ReplayResult
-    #: The course under the other choice of each unsettled reading that bore on the case.
+    #: The result under the other choice of each unsettled reading that mattered to the case.
     others: Sequence[tuple[Reading, ReplayResult]]
-    #: The course's deadlines, then the village's that run only on another reading.
+    #: The result's deadlines, then the village's deadlines that run only under another reading.
     deadlines: Sequence[Deadline]
 
     def open_deadlines(self, on: date) -> list[Deadline]:
@@ -91,12 +93,12 @@ def _note_other_verdict(step: ReplayStep, reading: Reading, other: ReplayResult)
 def _only_on_other_reading(
     result: ReplayResult, reading: Reading, other: ReplayResult
 ) -> Iterator[Deadline]:
-    """The stretches in which the village owes something on the other reading alone."""
+    """The periods in which the village has a deadline only under the other reading."""
     for deadline in other.deadlines:
         if deadline.clock.owed_by != "village" or deadline.clock.kind != "deadline":
             continue
         if deadline.clock.id == rule_ids.REVIEW_DECISION:
-            continue  # It runs alike on both, until one of them approves by silence.
+            continue  # It is the same under both, until one brings a deemed approval.
         spans = [(d.opens, d.closes) for d in result.deadlines if d.key == deadline.key]
         opens, ends = deadline.opens, deadline.closes
         if deadline.outcome is Outcome.LAPSED and result.summary_on(ends).status in PENDING:

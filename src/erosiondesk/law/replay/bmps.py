@@ -1,4 +1,4 @@
-"""A site's practices (BMPs): planned, installed, notified, found amiss, removed."""
+"""A site's BMPs: planned, installed, reported, found deficient, removed."""
 
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -11,6 +11,8 @@ USUAL_BMPS = ("Silt fence", "Tracking pad", "Inlet protection")
 
 
 class Bmp(Struct):
+    """One best management practice on a site, such as a silt fence."""
+
     name: str
     installed: date | None = None
     notified: date | None = None
@@ -23,7 +25,7 @@ def _key(name: str) -> str:
 
 
 def findings_after(event: ev.Event, before: Mapping[str, ev.Finding]) -> dict[str, ev.Finding]:
-    """A finding stays open until a visit finds that practice in order, or it is removed."""
+    """The open findings after an event. One stays open until its BMP is in order or removed."""
     findings = dict(before)
     if isinstance(event, ev.VillageInspection):
         findings |= {_key(finding.practice): finding for finding in event.findings}
@@ -33,33 +35,34 @@ def findings_after(event: ev.Event, before: Mapping[str, ev.Finding]) -> dict[st
 
 
 def bmps_of(events: Iterable[ev.Event]) -> list[Bmp]:
-    """Those with an open finding first, and those removed last."""
+    """The BMPs of a site: those with an open finding first, and those removed last."""
     found: dict[str, Bmp] = {}
-    amiss: dict[str, ev.Finding] = {}
+    open_findings: dict[str, ev.Finding] = {}
 
     def named(name: str) -> Bmp:
         return found.setdefault(_key(name), Bmp(name.strip() or "Not named"))
 
     for event in sorted(events, key=ev.chronological):
-        amiss = findings_after(event, amiss)
+        open_findings = findings_after(event, open_findings)
         match event:
             case ev.PracticesPlanned():
                 for name in filter(str.strip, event.practices.splitlines()):
                     named(name)
             case ev.BmpInstalled():
-                practice = named(event.practice)
-                practice.installed, practice.notified, practice.removed = event.on, None, None
+                bmp = named(event.practice)
+                bmp.installed = event.on
+                bmp.notified = bmp.removed = None
             case ev.BmpNoticeReceived():
-                for practice in (each for each in found.values() if each.installed):
-                    practice.notified = practice.notified or event.on
+                for bmp in (each for each in found.values() if each.installed):
+                    bmp.notified = bmp.notified or event.on
             case ev.BmpRemoved():
                 named(event.practice).removed = event.on
             case ev.ControlsRemoved():
-                for practice in (each for each in found.values() if each.installed):
-                    practice.removed = practice.removed or event.on
+                for bmp in (each for each in found.values() if each.installed):
+                    bmp.removed = bmp.removed or event.on
             case ev.VillageInspection():
                 for finding in event.findings:
                     named(finding.practice)
-    for key, finding in amiss.items():
+    for key, finding in open_findings.items():
         found[key].open_finding = finding
     return sorted(found.values(), key=lambda each: (not each.open_finding, bool(each.removed)))

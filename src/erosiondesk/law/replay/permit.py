@@ -21,6 +21,8 @@ _DEEMED_NOTE = (
 
 
 class PermitState(Struct):
+    """The application and permit of a case during a replay."""
+
     clocks: RunningClocks
     #: The status, were the permit never to expire.
     stage: Status = Status.NONE

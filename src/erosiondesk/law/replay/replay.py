@@ -32,7 +32,7 @@ _ENDINGS = ev.Closed | ev.Withdrawn
 
 
 class CaseSummary(Struct, frozen=True):
-    """Where the case stands after an event."""
+    """The status and main dates of a case after an event."""
 
     status: Status = Status.NONE
     applied: date | None = None
@@ -43,7 +43,7 @@ class CaseSummary(Struct, frozen=True):
 
 
 class ReplayStep(Struct):
-    """An event, what the gates made of it, and what came of it."""
+    """One replayed event, with the gates' objections and the summary after it."""
 
     event: ev.Event
     summary: CaseSummary
@@ -53,6 +53,8 @@ class ReplayStep(Struct):
 
 
 class ReplayResult(Struct):
+    """The result of a replay: every step, and every deadline that the case has ever had."""
+
     rules: Rules
     steps: list[ReplayStep]
     deadlines: list[Deadline]
@@ -113,8 +115,8 @@ def replay(
             latest = result.steps[-1].event.on
             take(event if event.on >= latest else type(event)(on=latest, order=event.order))
 
-    story = [*events, *_storms(events, rules), *_last_days(events)]
-    for event in sorted(story, key=ev.chronological):
+    timeline = [*events, *_storms(events, rules), *_last_days(events)]
+    for event in sorted(timeline, key=ev.chronological):
         wait_until(event.on)
         take(event)
     wait_until(NEVER)
@@ -122,7 +124,7 @@ def replay(
 
 
 def _storms(events: Sequence[ev.Event], rules: Rules) -> list[ev.Event]:
-    """The village's rain is part of a site's story from the start of work until its end."""
+    """The village's storms that fell between the start of work on this site and its end."""
     starts = [event.on for event in events if isinstance(event, ev.WorkStarted)]
     if not starts:
         return []

@@ -1,4 +1,4 @@
-"""A case in the middle of a replay: what gates and watches look at."""
+"""The state of a case in the middle of a replay."""
 
 from datetime import date
 from decimal import Decimal
@@ -14,12 +14,14 @@ from erosiondesk.law.replay.permit import PermitState
 
 
 class ReplayState(Struct):
+    """Everything that is true of a case so far. Gates and state clocks read it."""
+
     permit: PermitState
     account: Account = field(default_factory=Account)
     surety_required: ev.SuretyRequired | None = None
-    #: What the village's visits found amiss and have not yet found put right, by practice.
+    #: The deficiencies that no later visit has found corrected, by BMP.
     open_findings: dict[str, ev.Finding] = field(default_factory=dict)
-    #: From an old log. It is history: neither a debt nor a receipt.
+    #: The fee in an old log. It is history: neither a debt nor a receipt.
     old_fee: Decimal | None = None
     enforcement: EnforcementState = field(default_factory=EnforcementState)
     #: Every event so far that took effect.

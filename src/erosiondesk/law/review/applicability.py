@@ -33,19 +33,13 @@ class Ground(Struct, frozen=True):
         return ("Exempt" if self.is_exemption else "Applies") if self.holds else "No"
 
     def __str__(self) -> str:
-        return " ".join(
-            filter(
-                None,
-                [
-                    f"{self.verdict}: {self.text}",
-                    self.note and f"{self.note}.",
-                    f"({self.citation})",
-                ],
-            )
-        )
+        note = f" {self.note}." if self.note else ""
+        return f"{self.verdict}: {self.text}{note} ({self.citation})"
 
 
 class Applicability(Struct, frozen=True):
+    """Whether a site needs a permit, and on what grounds."""
+
     answer: str  # a key of `events.ANSWERS`
     #: What decides it: the exemptions or triggers that hold, or else those that are unknown.
     grounds: list[Ground]
@@ -63,28 +57,23 @@ def determine(rules: Rules, site: Site, on: date) -> Applicability:
         return Applicability("no", triggers, every)
     applying = [ground for ground in triggers if ground.holds]
     unknown = [ground for ground in (exemptions if applying else every) if ground.holds is None]
-    return (
-        Applicability("unknown", unknown, every)
-        if unknown or not applying
-        else Applicability("yes", applying, every)
-    )
+    if unknown or not applying:
+        return Applicability("unknown", unknown, every)
+    return Applicability("yes", applying, every)
 
 
 def facts_asked(pack: Pack) -> list[str]:
     """The fields of a site that decide whether it needs a permit, in their declared order."""
-    named = [rule.when for rule in (*pack.trigger, *pack.exemption)] + [
-        t.unless for t in pack.trigger
-    ]
+    named = [rule.when for rule in (*pack.trigger, *pack.exemption)]
+    named += [trigger.unless for trigger in pack.trigger]
     read = {fact for name in named for fact in CONDITIONS[name].facts}
     return [name for name in specs_of(Site) if name in read]
 
 
 def _ground(rule: Rule, figures: Figures, site: Site) -> Ground:
-    at, condition, is_exemption = (
-        Situation(site),
-        CONDITIONS[rule.when],
-        not isinstance(rule, Trigger),
-    )
+    at = Situation(site)
+    condition = CONDITIONS[rule.when]
+    is_exemption = not isinstance(rule, Trigger)
     if rule.figure:
         if (figure := getattr(figures, rule.figure)) is None:
             text = rule.summary.replace("{limit} sq ft", "the village's threshold")
@@ -92,9 +81,8 @@ def _ground(rule: Rule, figures: Figures, site: Site) -> Ground:
             return Ground(text, rule.citation, is_exemption, None, note)
         rule = replace(rule, limit=figure)
     if isinstance(rule, Trigger) and rule.unless and CONDITIONS[rule.unless].holds(at, None):
-        return Ground(
-            rule.wording, rule.citation, False, False, _FARMING * (rule.unless == "only_farming")
-        )
+        note = _FARMING if rule.unless == "only_farming" else ""
+        return Ground(rule.wording, rule.citation, is_exemption=False, holds=False, note=note)
     holds = condition.holds(at, rule.limit)
     missing = [formatting.lower_first(specs_of(Site)[fact].label) for fact in condition.facts[:1]]
     note = f"Missing: {missing[0]}" if holds is None and missing else ""

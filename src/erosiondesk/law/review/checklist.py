@@ -27,6 +27,8 @@ class Marking(Struct, frozen=True, omit_defaults=True):
 
 
 class ChecklistItem(Struct, frozen=True):
+    """One requirement in one round of review, with its mark."""
+
     requirement: Requirement
     marking: Marking
     verdict: Verdict
@@ -36,7 +38,7 @@ class ChecklistItem(Struct, frozen=True):
 
     @property
     def mark(self) -> ChecklistMark | None:
-        """Figures outweigh a mark, but the reviewer may always find more wrong than they show."""
+        """The mark that counts: the calculated one, unless the reviewer marked it not met."""
         return (
             "not_met" if self.marking.mark == "not_met" else self.verdict.mark or self.marking.mark
         )
@@ -54,7 +56,7 @@ class ChecklistItem(Struct, frozen=True):
 
 
 class ReviewRound(Struct, frozen=True):
-    """Each complete application, and each answer to a request, opens one."""
+    """One round of plan review. Each complete application or answered request opens one."""
 
     number: int
     review: Deadline
@@ -72,14 +74,11 @@ class ReviewRound(Struct, frozen=True):
     @property
     def reasons(self) -> str:
         """The unmet items, as a disapproval or a request lists them."""
-        return "\n".join(
-            " ".join(
-                filter(
-                    None, [f"{n}. {i.requirement.wording}", i.remarks, f"({i.requirement.cite})"]
-                )
-            )
-            for n, i in enumerate(self.unmet, 1)
-        )
+        lines = []
+        for number, item in enumerate(self.unmet, 1):
+            remarks = f" {item.remarks}" if item.remarks else ""
+            lines.append(f"{number}. {item.requirement.wording}{remarks} ({item.requirement.cite})")
+        return "\n".join(lines)
 
 
 def rounds(

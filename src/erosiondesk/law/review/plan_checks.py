@@ -1,4 +1,4 @@
-"""The checklist items that are worked out from a plan's figures."""
+"""The checklist items that are calculated from a plan's figures."""
 
 from collections.abc import Callable
 from decimal import ROUND_FLOOR, Decimal
@@ -17,6 +17,8 @@ _TINY = Decimal("0.0001")
 
 
 class PlanFigures(Struct, frozen=True, omit_defaults=True):
+    """The figures that a reviewer copies from a plan."""
+
     load_without: Annotated[
         Decimal | None,
         FieldSpec("Load with no controls", FieldType.NUMBER, "tons a year", minimum=_TINY),
@@ -60,12 +62,16 @@ class PlanFigures(Struct, frozen=True, omit_defaults=True):
 
 
 class Verdict(NamedTuple):
+    """The mark that a check calculated, and how."""
+
     #: None leaves it to the reviewer.
     mark: ChecklistMark | None = None
     calculation: str = ""
 
 
 class PlanCheck(Struct, frozen=True):
+    """A calculation that marks a checklist item, and the figures that it reads."""
+
     calculate: Callable[[PlanFigures, Decimal], Verdict]
     fields: tuple[str, ...]
 
@@ -74,78 +80,83 @@ def _passes(is_met: bool, calculation: str) -> Verdict:
     return Verdict("met" if is_met else "not_met", calculation)
 
 
-def _sediment_reduction(f: PlanFigures, limit: Decimal) -> Verdict:
-    if not f.load_without or f.load_with is None:
+def _sediment_reduction(figures: PlanFigures, limit: Decimal) -> Verdict:
+    if not figures.load_without or figures.load_with is None:
         return Verdict()
     # No more than the limit is ever asked, unless the village has set a stricter standard.
-    needed, percent = (
-        max(limit, f.stricter_percent or limit),
-        100 - 100 * f.load_with / f.load_without,
-    )
+    needed = max(limit, figures.stricter_percent or limit)
+    percent = 100 - 100 * figures.load_with / figures.load_without
     shown = formatting.number(percent.quantize(Decimal("0.01"), ROUND_FLOOR))
-    sum_ = f"1 − {formatting.number(f.load_with)} ÷ {formatting.number(f.load_without)} = {shown}%"
+    ratio = f"{formatting.number(figures.load_with)} ÷ {formatting.number(figures.load_without)}"
+    arithmetic = f"1 − {ratio} = {shown}%"
     if percent >= needed:
-        return Verdict("met", f"{sum_}, which reaches {formatting.number(needed)}%.")
-    excuse = "and the plan explains why" if f.explained else "with no written explanation"
-    return _passes(f.explained, f"{sum_}, short of {formatting.number(needed)}%, {excuse}.")
+        return Verdict("met", f"{arithmetic}, which reaches {formatting.number(needed)}%.")
+    excuse = "and the plan explains why" if figures.explained else "with no written explanation"
+    return _passes(
+        figures.explained, f"{arithmetic}, short of {formatting.number(needed)}%, {excuse}."
+    )
 
 
 def _measure(field: str, unit: str, *, at_most: bool) -> PlanCheck:
-    def work_out(f: PlanFigures, limit: Decimal) -> Verdict:
-        if (value := getattr(f, field)) is None:
+    def calculate(figures: PlanFigures, limit: Decimal) -> Verdict:
+        if (value := getattr(figures, field)) is None:
             return Verdict()
         is_met = value <= limit if at_most else value >= limit
         return _passes(is_met, f"The plan has {formatting.number(value)} {unit}.")
 
-    return PlanCheck(work_out, (field,))
+    return PlanCheck(calculate, (field,))
 
 
-def _basin_or_fence(f: PlanFigures, acres: Decimal) -> Verdict:
-    is_large = f.bare_at_once is not None and f.bare_at_once >= acres * formatting.SQ_FT_PER_ACRE
-    if f.channel_starts or is_large:
+def _basin_or_fence(figures: PlanFigures, acres: Decimal) -> Verdict:
+    is_large = (
+        figures.bare_at_once is not None
+        and figures.bare_at_once >= acres * formatting.SQ_FT_PER_ACRE
+    )
+    if figures.channel_starts or is_large:
         why = (
             "A channel starts in the disturbed area"
-            if f.channel_starts
+            if figures.channel_starts
             else f"{acres} acres or more are bare at once"
         )
-        return _passes(f.has_basin, f"{why}, so a sediment basin is needed.")
-    if f.bare_at_once is None:
+        return _passes(figures.has_basin, f"{why}, so a sediment basin is needed.")
+    if figures.bare_at_once is None:
         return Verdict()
     # The ordinance lets a site meet either of the two.
-    is_met = f.has_fence or f.has_basin
+    is_met = figures.has_fence or figures.has_basin
     return _passes(
-        is_met, f"With {formatting.area(f.bare_at_once)} bare at once, a perimeter fence is enough."
+        is_met,
+        f"With {formatting.area(figures.bare_at_once)} bare at once, a perimeter fence is enough.",
     )
 
 
-def _diversion(f: PlanFigures, sq_ft: Decimal) -> Verdict:
-    if f.upslope_sq_ft is None:
+def _diversion(figures: PlanFigures, sq_ft: Decimal) -> Verdict:
+    if figures.upslope_sq_ft is None:
         return Verdict()
-    upslope = f"{formatting.area(f.upslope_sq_ft)} drains across the site"
-    if f.upslope_sq_ft <= sq_ft:
+    upslope = f"{formatting.area(figures.upslope_sq_ft)} drains across the site"
+    if figures.upslope_sq_ft <= sq_ft:
         return Verdict("not_applicable", f"Only {upslope}.")
-    if f.velocity is not None and f.velocity < SLOW_FLOW:
+    if figures.velocity is not None and figures.velocity < SLOW_FLOW:
         return Verdict("met", f"{upslope}, but at under {SLOW_FLOW} ft/s.")
     return _passes(
-        f.diverted,
+        figures.diverted,
         f"{upslope}, and is not shown to be under {SLOW_FLOW} ft/s, so it must be diverted.",
     )
 
 
-def _steep_slope(f: PlanFigures, percent: Decimal) -> Verdict:
-    if f.slope_percent is None:
+def _steep_slope(figures: PlanFigures, percent: Decimal) -> Verdict:
+    if figures.slope_percent is None:
         return Verdict()
-    slope = f"The steepest slope is {formatting.number(f.slope_percent)}%"
-    if f.slope_percent < percent:
+    slope = f"The steepest slope is {formatting.number(figures.slope_percent)}%"
+    if figures.slope_percent < percent:
         return Verdict("not_applicable", f"{slope}.")
     return Verdict(None, f"{slope}, so the inspector may ask for more.")
 
 
-def _stockpile_distance(f: PlanFigures, feet: Decimal) -> Verdict:
-    if f.pile_distance_ft is None:
+def _stockpile_distance(figures: PlanFigures, feet: Decimal) -> Verdict:
+    if figures.pile_distance_ft is None:
         return Verdict()
-    pile = f"The nearest stockpile is {formatting.number(f.pile_distance_ft)} ft away"
-    if f.pile_distance_ft >= feet:
+    pile = f"The nearest stockpile is {formatting.number(figures.pile_distance_ft)} ft away"
+    if figures.pile_distance_ft >= feet:
         return Verdict("met", f"{pile}.")
     return Verdict(None, f"{pile}, so the inspector may ask for more.")
 

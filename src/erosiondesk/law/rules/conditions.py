@@ -13,7 +13,7 @@ from erosiondesk.law.site import Site
 
 
 class Situation(Struct, frozen=True):
-    """A site and, when a clock may start, the event and the state of the work."""
+    """What a condition is tested against: a site and, for a clock, the event and the work."""
 
     site: Site
     event: ev.Event | None = None
@@ -23,6 +23,8 @@ class Situation(Struct, frozen=True):
 
 
 class Condition(Struct, frozen=True):
+    """A test that a rule can name in `when`."""
+
     holds: Callable[[Situation, Decimal | None], bool | None]
     #: The fields of a site that it reads. If it is unknown, the first is what is missing.
     facts: tuple[str, ...] = ()
@@ -33,7 +35,7 @@ def _flag(name: str) -> Condition:
 
 
 def _at_least(*names: str) -> Condition:
-    """The first fact is needed. The others count if they are given."""
+    """A condition that any of these facts reaches the limit. Only the first must be known."""
 
     def holds(at: Situation, limit: Decimal | None) -> bool | None:
         values = [getattr(at.site, name) for name in names]

@@ -32,6 +32,8 @@ def _one_of(label: str, choices: dict[str, str]) -> FieldSpec:
 
 
 class Figures(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The amounts and periods that an office sets for itself."""
+
     forfeiture_min: Annotated[Decimal | None, _money("Minimum forfeiture")] = None
     forfeiture_max: Annotated[Decimal | None, _money("Maximum forfeiture")] = None
     forfeiture_per: Annotated[str | None, _one_of("A forfeiture is for", FORFEITURE_UNITS)] = None
@@ -55,7 +57,8 @@ class Figures(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return date(year, month, min(self.cut_off_day, monthrange(year, month)[1]))
 
     def problems(self) -> Iterator[Problem]:
-        yield from (found := list(validate(self)))
+        found = validate(self)
+        yield from found
         least, most = self.forfeiture_min, self.forfeiture_max
         if (least is None) != (most is None):
             blank = "forfeiture_min" if least is None else "forfeiture_max"
@@ -70,12 +73,12 @@ class Figures(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class PastFigures(Struct, frozen=True):
-    """The figures as they stood until the day before `until`."""
+    """The office's figures as they were until the day before `until`."""
 
     until: date
     figures: Figures
 
 
 def open_figures(pack: Pack) -> list[OpenFigure]:
-    """Those that the pack leaves to the village, in their declared order."""
+    """The figures that the pack leaves to the village, in their declared order."""
     return sorted(pack.open_figure, key=lambda figure: list(specs_of(Figures)).index(figure.id))

@@ -22,6 +22,8 @@ PlanKind = Literal["full", "statement"]
 
 
 class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One version of one rule, with its summary and citation."""
+
     summary: str
     cite: str = ""
     source: Source = "ordinance"
@@ -47,9 +49,9 @@ class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
 
 
 class Clock(Rule, frozen=True, kw_only=True):
-    """Something owed or allowed between two kinds of event.
+    """A rule for a deadline, waiting period or task: what starts it, and what ends it.
 
-    The review clocks and the permit's term have no `starts_with`: `permit` runs them.
+    The review clocks and the permit's term have no `starts_with`: `PermitState` runs them.
     """
 
     title: str
@@ -58,7 +60,7 @@ class Clock(Rule, frozen=True, kw_only=True):
     period: Period | None = None
     state_rule: StateRule = "applies"
     starts_with: tuple[str, ...] = ()
-    during: str = ""  # instead of events: it runs while something named in `watches` is so
+    during: str = ""  # instead of events: it runs during a state named in `replay.state_clocks`
     only_while: tuple[Status, ...] = ()  # the statuses in which it can start; empty for any
     met_by: tuple[str, ...] = ()
     stopped_by: tuple[str, ...] = ()
@@ -88,7 +90,7 @@ class Clock(Rule, frozen=True, kw_only=True):
 
 
 class Gate(Rule, frozen=True, kw_only=True):
-    """What an action needs. The id names a check in `gates`."""
+    """A requirement that an action must meet. The id names a check in `replay.gates`."""
 
     action: str | tuple[str, ...]
     warn_only: bool = False
@@ -99,6 +101,8 @@ class Gate(Rule, frozen=True, kw_only=True):
 
 
 class PlanRule(Rule, frozen=True, kw_only=True):
+    """A rule that says which kind of plan a site files."""
+
     plan: PlanKind
 
 
@@ -113,7 +117,7 @@ class Requirement(Rule, frozen=True, kw_only=True):
 
     plans: tuple[PlanKind, ...] = ("full", "statement")
     group: str
-    check: str = ""  # names a check in `plan_checks` that works it out from figures
+    check: str = ""  # names a check in `plan_checks` that calculates it from figures
 
 
 class OpenFigure(Rule, frozen=True, kw_only=True):
@@ -124,12 +128,14 @@ class Provision(Rule, frozen=True, kw_only=True):
     """Something that can be violated. The id is how a violation names it."""
 
     title: str
-    #: The permittee's deadlines that it lies behind.
+    #: The permittee's deadlines that violate it when they are missed.
     clocks: tuple[str, ...] = ()
     unpermitted: bool = False  # violating it is working without a permit
 
 
 class Forfeiture(Rule, frozen=True, kw_only=True):
+    """The range of the forfeiture for an offense."""
+
     min: Decimal
     max: Decimal
     each_day: bool = True
@@ -143,13 +149,15 @@ class Forfeiture(Rule, frozen=True, kw_only=True):
         return convicted + relativedelta(months=self.repeat_months or 0)
 
     def after(self, convicted: date | None, day: date) -> "Forfeiture":
-        """As it applies on that day to someone who was convicted then."""
+        """The range for an offense on `day` by someone who was last convicted on `convicted`."""
         if not (convicted and convicted < day <= self.repeat_ends(convicted)):
             return self
         return replace(self, min=self.repeat_min, max=self.repeat_max)
 
 
 class Pack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One ordinance as tables of rules. Each field is a key of the pack's TOML file."""
+
     format: Literal[1]
     name: str
     title: str
@@ -171,7 +179,7 @@ class Pack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     forfeiture: tuple[Forfeiture, ...] = ()
     #: The ways in which an unpaid bill can go on the tax roll, the usual one first.
     collection: tuple[Rule, ...] = ()
-    #: What letters cite that is no rule of its own: `permit`, `fees`, `surety` and `appeals`.
+    #: Other sections that letters cite: `permit`, `fees`, `surety` and `appeals`.
     reference: tuple[Rule, ...] = ()
 
     def rules_in(self, table: str) -> tuple[Rule, ...]:

@@ -1,4 +1,4 @@
-"""Places where the words allow two meanings. The product never chooses silently."""
+"""Places where the law allows two meanings. Users see a reading called an interpretation."""
 
 from datetime import date
 from typing import Annotated
@@ -9,6 +9,8 @@ from erosiondesk.fields import FieldSpec, FieldType
 
 
 class Reading(Struct, frozen=True):
+    """A question on the meaning of the law, with its two possible answers."""
+
     id: str
     question: str
     choices: dict[str, str]  # the default first
@@ -62,7 +64,7 @@ class Ruling(Struct, frozen=True, kw_only=True):
 
 
 class RuleAnswer(Struct, frozen=True, kw_only=True):
-    """To a rule that was to be confirmed."""
+    """The office's recorded answer about a rule that is marked as to be confirmed."""
 
     text: Annotated[str, FieldSpec("The answer", FieldType.LONG_TEXT, required=True)]
     by: Annotated[str, FieldSpec("Answered by", hint="The village attorney…", required=True)]

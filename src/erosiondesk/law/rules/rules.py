@@ -33,11 +33,13 @@ _MOST_REMEMBERED = 4096
 
 
 def label_key(label: str) -> str:
-    """The label "§ 250-9A" is "250-9a"."""
+    """A provision's label, normalized for comparison: "§ 250-9A" becomes "250-9a"."""
     return "".join(label.replace("§", "").casefold().split())
 
 
 class Rules(Struct, frozen=True, dict=True):
+    """Everything that a replay needs from an office: its pack, calendar, figures and storms."""
+
     pack: Pack
     calendar: Calendar = field(default_factory=Calendar)
     rulings: dict[str, Ruling] = field(default_factory=dict)
@@ -66,7 +68,7 @@ class Rules(Struct, frozen=True, dict=True):
 
     @cached_property
     def count(self) -> Callable[[date, Period, StateRule], CountedPeriod]:
-        """A period counted on this calendar. Cases start on the same days, so it remembers."""
+        """Counts a period on this calendar. It is cached, since many cases start on one day."""
         calendar, zone = self.calendar, self.zone
 
         @lru_cache(maxsize=_MOST_REMEMBERED, typed=True)
@@ -85,16 +87,20 @@ class Rules(Struct, frozen=True, dict=True):
         """The range for an offense on that day: the pack's, or else the one the office set."""
         if rule := next(in_force(self.pack.forfeiture, day), None):
             return rule
-        set_ = self.figures_on(day)
-        if set_.forfeiture_min is None or set_.forfeiture_max is None or not set_.forfeiture_per:
+        figures = self.figures_on(day)
+        if (
+            figures.forfeiture_min is None
+            or figures.forfeiture_max is None
+            or not figures.forfeiture_per
+        ):
             return None
         return Forfeiture(
             id=rule_ids.FORFEITURE,
             summary="The range is the one that the office entered.",
             cite=next((f.cite for f in self.pack.open_figure if f.id == "forfeiture_min"), ""),
-            min=set_.forfeiture_min,
-            max=set_.forfeiture_max,
-            each_day=set_.forfeiture_per == "day",
+            min=figures.forfeiture_min,
+            max=figures.forfeiture_max,
+            each_day=figures.forfeiture_per == "day",
         )
 
     def provision(self, label: str) -> Provision | None:

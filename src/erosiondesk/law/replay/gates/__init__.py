@@ -19,7 +19,7 @@ Problems = tuple[Problem, ...]
 
 
 def objections(event: ev.Event, state: ReplayState) -> tuple[Problems, Problems]:
-    """The refusals, and the warnings."""
+    """The refusals and the warnings that the pack's gates raise against an event."""
     permit = state.permit
     if permit.deemed_on and isinstance(event, ev.PermitIssued):
         return (), ()  # The applicant may already proceed; writing the permit out needs no more.
@@ -27,7 +27,7 @@ def objections(event: ev.Event, state: ReplayState) -> tuple[Problems, Problems]
     warnings: list[Problem] = []
     for gate in permit.clocks.rules.gates(event.kind, event.on):
         applies = CONDITIONS[gate.when].holds(permit.clocks.situation(event), gate.limit)
-        if applies and (fault := CHECKS[gate.id](GateInput(event, state, gate))):
-            problem = Problem(f"{fault} {gate.wording}", FIELDS[gate.id], gate.citation)
+        if applies and (objection := CHECKS[gate.id](GateInput(event, state, gate))):
+            problem = Problem(f"{objection} {gate.wording}", FIELDS[gate.id], gate.citation)
             (warnings if gate.warn_only else refusals).append(problem)
     return tuple(refusals), tuple(warnings)

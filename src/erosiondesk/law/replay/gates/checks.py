@@ -1,4 +1,4 @@
-"""What a check is given, and the register of checks."""
+"""The registry of gate checks, and the input that each receives."""
 
 from collections.abc import Callable
 

@@ -9,20 +9,20 @@ from erosiondesk.law.status import IN_FORCE, Status
 
 
 @check("approved_plan")
-def approved_plan(a: GateInput) -> str | None:
-    return None if a.permit.plan_approved else "The plan has not been approved."
+def approved_plan(given: GateInput) -> str | None:
+    return None if given.permit.plan_approved else "The plan has not been approved."
 
 
 @check("fee_settled")
-def fee_settled(a: GateInput) -> str | None:
-    owed = a.state.account.permit_fees_owed
+def fee_settled(given: GateInput) -> str | None:
+    owed = given.state.account.permit_fees_owed
     return f"{formatting.dollars(owed)} of the fee is unpaid." if owed else None
 
 
 @check("surety_on_file")
-def surety_on_file(a: GateInput) -> str | None:
-    shares, required = a.state.account.live_shares, a.state.surety_required
-    held = a.state.account.surety_good_on(a.event.on)
+def surety_on_file(given: GateInput) -> str | None:
+    shares, required = given.state.account.live_shares, given.state.surety_required
+    held = given.state.account.surety_good_on(given.event.on)
     if not held:
         return "The surety on file has expired." if shares else "No surety is on file."
     if required and required.amount and held < required.amount:
@@ -34,49 +34,52 @@ def surety_on_file(a: GateInput) -> str | None:
 
 
 @check("surety_if_required")
-def surety_if_required(a: GateInput) -> str | None:
-    return surety_on_file(a) if a.state.surety_required else None
+def surety_if_required(given: GateInput) -> str | None:
+    return surety_on_file(given) if given.state.surety_required else None
 
 
 @check("surety_type_taken", field="type")
-def surety_type_taken(a: GateInput) -> str | None:
-    taken = a.permit.clocks.rules.pack.surety_types
-    if isinstance(a.event, ev.SuretyPosted) and a.event.type not in taken:
-        return f"{ev.SURETY_TYPES[a.event.type]} is not accepted."
+def surety_type_taken(given: GateInput) -> str | None:
+    taken = given.permit.clocks.rules.pack.surety_types
+    if isinstance(given.event, ev.SuretyPosted) and given.event.type not in taken:
+        return f"{ev.SURETY_TYPES[given.event.type]} is not accepted."
     return None
 
 
 @check("nothing_owed")
-def nothing_owed(a: GateInput) -> str | None:
-    owed = a.state.account.owed + a.state.village_work_on(a.event.on).owed
+def nothing_owed(given: GateInput) -> str | None:
+    owed = given.state.account.owed + given.state.village_work_on(given.event.on).owed
     return f"{formatting.dollars(owed)} is still owed." if owed else None
 
 
 @check("nothing_held")
-def nothing_held(a: GateInput) -> str | None:
-    credit = max(a.state.account.credit, ev.ZERO) + a.state.village_work_on(a.event.on).credit
-    held = {"surety": a.state.account.surety_held, "credit": credit}
-    said = [
+def nothing_held(given: GateInput) -> str | None:
+    credit = (
+        max(given.state.account.credit, ev.ZERO)
+        + given.state.village_work_on(given.event.on).credit
+    )
+    held = {"surety": given.state.account.surety_held, "credit": credit}
+    amounts = [
         f"a {what} of {formatting.dollars(amount)}" for what, amount in held.items() if amount > 0
     ]
-    return f"The village still holds {formatting.listed(said)}." if said else None
+    return f"The village still holds {formatting.listed(amounts)}." if amounts else None
 
 
 @check("written_reasons", field="reasons")
-def written_reasons(a: GateInput) -> str | None:
-    is_bare = isinstance(a.event, ev.Disapproved) and not a.event.reasons.strip()
+def written_reasons(given: GateInput) -> str | None:
+    is_bare = isinstance(given.event, ev.Disapproved) and not given.event.reasons.strip()
     return "No reasons are given." if is_bare else None
 
 
 @check("request_in_writing", field="in_writing")
-def request_in_writing(a: GateInput) -> str | None:
-    is_oral = isinstance(a.event, ev.InformationRequested) and not a.event.in_writing
+def request_in_writing(given: GateInput) -> str | None:
+    is_oral = isinstance(given.event, ev.InformationRequested) and not given.event.in_writing
     return "The request was not in writing." if is_oral else None
 
 
 @check("first_request")
-def first_request(a: GateInput) -> str | None:
-    return "Information was already requested once." if a.permit.requests else None
+def first_request(given: GateInput) -> str | None:
+    return "Information was already requested once." if given.permit.requests else None
 
 
 def _no_permit_because(permit: PermitState) -> str:
@@ -88,43 +91,49 @@ def _no_permit_because(permit: PermitState) -> str:
 
 
 @check("permit_in_force")
-def permit_in_force(a: GateInput) -> str | None:
-    return None if a.permit.status in IN_FORCE else _no_permit_because(a.permit)
+def permit_in_force(given: GateInput) -> str | None:
+    return None if given.permit.status in IN_FORCE else _no_permit_because(given.permit)
 
 
 @check("permit_to_extend")
-def permit_to_extend(a: GateInput) -> str | None:
-    return None if a.permit.stage in IN_FORCE else _no_permit_because(a.permit)
+def permit_to_extend(given: GateInput) -> str | None:
+    return None if given.permit.stage in IN_FORCE else _no_permit_because(given.permit)
 
 
 @check("within_extension_cap", field="days")
-def within_extension_cap(a: GateInput) -> str | None:
-    if not isinstance(a.event, ev.PermitExtended) or a.gate.limit is None:
+def within_extension_cap(given: GateInput) -> str | None:
+    if not isinstance(given.event, ev.PermitExtended) or given.gate.limit is None:
         return None
-    earlier = sum(a.permit.extensions)
-    if a.event.days > a.gate.limit:
-        return f"{a.event.days} days is over the limit."
-    if earlier + a.event.days > a.gate.limit and not a.permit.clocks.reads_otherwise(EXTENSION_CAP):
-        return f"With the {earlier} already granted, that makes {earlier + a.event.days} days."
+    earlier = sum(given.permit.extensions)
+    if given.event.days > given.gate.limit:
+        return f"{given.event.days} days is over the limit."
+    if earlier + given.event.days > given.gate.limit and not given.permit.clocks.reads_otherwise(
+        EXTENSION_CAP
+    ):
+        return f"With the {earlier} already granted, that makes {earlier + given.event.days} days."
     return None
 
 
 @check("permission_to_amend")
-def permission_to_amend(a: GateInput) -> str | None:
-    return None if a.permit.may_amend else "No written permission is on record."
+def permission_to_amend(given: GateInput) -> str | None:
+    return None if given.permit.may_amend else "No written permission is on record."
 
 
 @check("work_done", field="work_done")
-def work_done(a: GateInput) -> str | None:
-    goes_on = isinstance(a.event, ev.FinalStabilization) and not a.event.work_done
+def work_done(given: GateInput) -> str | None:
+    goes_on = isinstance(given.event, ev.FinalStabilization) and not given.event.work_done
     return "Work is still going on." if goes_on else None
 
 
 @check("enough_cover", field="cover_percent")
-def enough_cover(a: GateInput) -> str | None:
-    if not isinstance(a.event, ev.FinalStabilization) or a.event.equivalent or not a.gate.limit:
+def enough_cover(given: GateInput) -> str | None:
+    if (
+        not isinstance(given.event, ev.FinalStabilization)
+        or given.event.equivalent
+        or not given.gate.limit
+    ):
         return None
-    cover = a.event.cover_percent
+    cover = given.event.cover_percent
     if cover is None:
         return "The cover is not given."
-    return f"The cover is {formatting.number(cover)}%." if cover < a.gate.limit else None
+    return f"The cover is {formatting.number(cover)}%." if cover < given.gate.limit else None

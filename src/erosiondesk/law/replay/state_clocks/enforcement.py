@@ -15,6 +15,8 @@ from erosiondesk.law.status import IN_FORCE, Status
 
 
 class ClockStart(Struct, frozen=True):
+    """What a state clock counts from, while its state lasts."""
+
     event: ev.Event
     note: str = ""
     #: The day that the period is counted from, if that is not the event's own.

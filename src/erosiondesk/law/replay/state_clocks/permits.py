@@ -45,9 +45,11 @@ def _check_returned(state: ReplayState) -> str | None:
         "owed again": sum(unpaid, account.shortfall),
         "of escrow to post again": account.escrow_returned,
     }
-    said = [f"{formatting.dollars(amount)} {what}" for what, amount in left.items() if amount > 0]
-    if said and state.permit.stage is not Status.CLOSED:
-        return f"A returned check left {formatting.listed(said)}."
+    amounts = [
+        f"{formatting.dollars(amount)} {what}" for what, amount in left.items() if amount > 0
+    ]
+    if amounts and state.permit.stage is not Status.CLOSED:
+        return f"A returned check left {formatting.listed(amounts)}."
     return None
 
 
@@ -69,8 +71,8 @@ def _findings_undated(state: ReplayState) -> str | None:
     permit = state.permit
     if not state.open_findings or permit.clocks.find(rule_ids.COMPLY_BY) or permit.stage in ENDED:
         return None
-    amiss = "; ".join(map(str, state.open_findings.values()))
-    return f"Deficiencies were found, with no comply-by date. {amiss}."
+    deficiencies = "; ".join(map(str, state.open_findings.values()))
+    return f"Deficiencies were found, with no comply-by date. {deficiencies}."
 
 
 def _ready_to_close(state: ReplayState) -> str | None:
@@ -85,7 +87,7 @@ def _ready_to_close(state: ReplayState) -> str | None:
     return "The site is stabilized, and no money is held or owed." if is_square else None
 
 
-#: What a pack's clock can name in `during`, beside ANCHORS.
+#: What a pack's clock can name in `during`, beside ENFORCEMENT_STATES.
 #: Each says what is so, or None if it is not.
 PERMIT_STATES: dict[str, Callable[[ReplayState], str | None]] = {
     "surety_ends_early": _surety_ends_early,
@@ -101,20 +103,22 @@ def update_state_clocks(state: ReplayState, event: ev.Event) -> None:
     """After an event, open what has become so and close what no longer is."""
     clocks = state.permit.clocks
     if isinstance(event, _FINDS):
-        _watch_findings(state, event)
+        _update_comply_by(state, event)
     running = {deadline.clock.id for deadline in clocks.running}
     is_enforced = bool(state.enforcement.events)
     for clock_id, during in clocks.rules.state_clocks.items():
         if during in PERMIT_STATES:
             if (finding := PERMIT_STATES[during](state)) or clock_id in running:
-                _watch(clocks, clock_id, finding, event)
+                _update_task(clocks, clock_id, finding, event)
         elif is_enforced:
-            _watch_anchor(clocks, clock_id, ENFORCEMENT_STATES[during](state), event)
+            _update_clock(clocks, clock_id, ENFORCEMENT_STATES[during](state), event)
     if state.account.shares:
-        _watch_surety_expiry(state, event)
+        _update_surety_expiry(state, event)
 
 
-def _watch(clocks: RunningClocks, clock_id: str, finding: str | None, event: ev.Event) -> None:
+def _update_task(
+    clocks: RunningClocks, clock_id: str, finding: str | None, event: ev.Event
+) -> None:
     running = clocks.find(clock_id)
     if running and running.notes != (finding,):
         clocks.close(running, event, Outcome.REPLACED if finding else Outcome.MET)
@@ -123,7 +127,7 @@ def _watch(clocks: RunningClocks, clock_id: str, finding: str | None, event: ev.
         opened.notes = (finding,)
 
 
-def _watch_anchor(
+def _update_clock(
     clocks: RunningClocks, clock_id: str, anchor: ClockStart | None, event: ev.Event
 ) -> None:
     notes = (anchor.note,) if anchor and anchor.note else ()
@@ -141,18 +145,18 @@ def _watch_anchor(
         opened.due = opened.due if opened.clock.is_dated else event.on
 
 
-def _watch_findings(state: ReplayState, event: ev.Event) -> None:
-    """A comply-by date stands until a visit finds nothing amiss, or sets another."""
-    clocks, amiss = state.permit.clocks, "; ".join(map(str, state.open_findings.values()))
+def _update_comply_by(state: ReplayState, event: ev.Event) -> None:
+    """A comply-by date stands until a visit finds no deficiencies, or sets another."""
+    clocks, deficiencies = state.permit.clocks, "; ".join(map(str, state.open_findings.values()))
     if isinstance(event, ev.VillageInspection) and event.comply_by:
         clocks.end(rule_ids.COMPLY_BY, event, Outcome.REPLACED)
-        if (opened := clocks.start(rule_ids.COMPLY_BY, event, series=0)) and amiss:
-            opened.notes = (f"To correct: {amiss}.",)
-    elif not amiss:
+        if (opened := clocks.start(rule_ids.COMPLY_BY, event, series=0)) and deficiencies:
+            opened.notes = (f"To correct: {deficiencies}.",)
+    elif not deficiencies:
         clocks.end(rule_ids.COMPLY_BY, event, Outcome.MET)
 
 
-def _watch_surety_expiry(state: ReplayState, event: ev.Event) -> None:
+def _update_surety_expiry(state: ReplayState, event: ev.Event) -> None:
     clocks = state.permit.clocks
     ending = {share.surety: share for share in state.account.live_shares if share.expires}
     for running in [each for each in clocks.running if each.clock.id == rule_ids.SURETY_EXPIRY]:
