@@ -1,1 +1,1 @@
-"""What staff do and look up. This layer owns the transaction."""
+"""The operations and queries that staff use. This layer owns the database transactions."""

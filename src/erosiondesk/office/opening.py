@@ -1,4 +1,4 @@
-"""Making a new office and opening one that exists."""
+"""Creating a new office and opening an existing one."""
 
 import getpass
 from collections.abc import Callable
@@ -21,7 +21,7 @@ from erosiondesk.problems import Refused, refuse_if_any
 from erosiondesk.store import engine, schema, tables
 
 SUFFIX = ".erosiondesk"
-#: The one with approval by silence, which is the thing most worth seeing.
+#: The demo uses this ordinance because it has deemed approval, the feature most worth showing.
 DEMO_ORDINANCE = "waterford"
 
 
@@ -33,12 +33,15 @@ def local_user() -> str:
 
 
 def usual_folder() -> Path:
-    """The home folder itself: Documents is often synced, which a live database must not be."""
+    """The default folder for a new office, which is the home folder.
+
+    Documents is often synced to the cloud, and a live database must not be.
+    """
     return Path.home()
 
 
 def open_if_ready(path: Path, user: str) -> Desk | None:
-    """None if opening will take an upgrade or a rebuild, or will be refused."""
+    """Open the office, or return None if it needs an upgrade or a rebuild, or would be refused."""
     try:
         desk = Desk(path, user) if schema.is_current(path) else None
     except Refused:
@@ -51,25 +54,28 @@ def open_if_ready(path: Path, user: str) -> Desk | None:
 
 def create(
     path: Path,
-    first: Settings,
+    initial: Settings,
     user: str,
     clock: TimeSource = datetime.now,
     fill: Callable[[Desk], None] | None = None,
 ) -> Desk:
-    """The file appears whole, with whatever `fill` puts in it, or not at all."""
-    schedules = [p for each in first.calendar.schedules for p in schedule_problems(each)]
-    refuse_if_any([*validate(first.village), *schedules, *first.figures.problems()])
+    """Create an office file and open it.
+
+    The file appears complete, with whatever `fill` adds to it, or not at all.
+    """
+    calendar_problems = [p for each in initial.calendar.schedules for p in schedule_problems(each)]
+    refuse_if_any([*validate(initial.village), *calendar_problems, *initial.figures.problems()])
     with atomic_file(path, overwrite=False) as draft:
         draft.touch()
         schema.upgrade(draft)
         with engine.once(draft, writes=True) as db:
-            settings.save(db, replace(first, derivation=derived_rows.VERSION))
+            settings.save(db, replace(initial, derivation=derived_rows.VERSION))
         desk = Desk(draft, user, clock)
         try:
             with desk.change("Set up the office") as change:
-                said = describe(first.village) | {"Ordinance": first.pack.title}
-                said |= calendar_in_words(first.calendar) | describe(first.figures)
-                change.audit(None, {}, said)
+                audited = describe(initial.village) | {"Ordinance": initial.pack.title}
+                audited |= calendar_in_words(initial.calendar) | describe(initial.figures)
+                change.audit(None, {}, audited)
                 if fill:
                     fill(desk)
         finally:
@@ -78,20 +84,24 @@ def create(
 
 
 def open_office(
-    place: OfficeLocation,
+    location: OfficeLocation,
     user: str,
     clock: TimeSource = datetime.now,
     progress: Progress = no_progress,
 ) -> Desk:
-    is_current = schema.is_current(place)
-    if not is_current:
-        from erosiondesk.office.backups import backups
+    """Open an office, backing it up and upgrading it first if its schema is old.
 
-        backups.make(place, progress)
-        schema.upgrade(place)
-    desk = Desk(place, user, clock)
-    if not is_current and isinstance(place, Server):
-        from erosiondesk.office.backups import sharing
+    Its rules and derived rows are also brought up to this version.
+    """
+    is_current = schema.is_current(location)
+    if not is_current:
+        from erosiondesk.office.backups import backups  # deferred: it loads pyzipper
+
+        backups.make(location, progress)
+        schema.upgrade(location)
+    desk = Desk(location, user, clock)
+    if not is_current and isinstance(location, Server):
+        from erosiondesk.office.backups import sharing  # deferred: it loads psycopg
 
         sharing.renew_grants(desk)
     if desk.settings.derivation != derived_rows.VERSION:

@@ -21,7 +21,7 @@ from erosiondesk.office.agenda import queries
 from erosiondesk.office.core import records
 from erosiondesk.office.core.desk import Desk
 
-#: Stands where a pack's clock would, so that a reminder lists and filters like any deadline.
+#: A placeholder clock, so that a reminder is listed and filtered like any deadline.
 REMINDER = Clock(
     id="reminder",
     title="Reminder",
@@ -33,19 +33,21 @@ REMINDER = Clock(
 
 
 class AgendaItem(Struct, frozen=True):
+    """One deadline, task or reminder on the agenda."""
+
     case_id: int | None
     number: str
     case_title: str
     clock: Clock
     title: str
     due: date
-    #: Earlier than `due` while an unsettled reading would have the village act sooner.
+    #: Earlier than `due` if an undecided interpretation would require the village to act sooner.
     warn_on: date
-    #: Where it goes on a calendar: on the warning until that has passed, then on the deadline.
+    #: Its day on the calendar: `warn_on` until that has passed, and then the due date.
     day: date
-    #: Its place among the items of that day.
+    #: Its sort order among the items of that day. The ranks are in `queries`.
     rank: int
-    #: A reminder's id, or a deadline's place in its case's assessment.
+    #: A reminder's id, or a deadline's index in its case's assessment.
     handle: int
     series: int
     outcome: Outcome | None  # None while it is open
@@ -53,7 +55,7 @@ class AgendaItem(Struct, frozen=True):
 
     @property
     def uid(self) -> str:
-        """Names it for good: this stays the same when the date moves."""
+        """A permanent identifier, which stays the same when the date moves."""
         return f"{self.clock.id}.{self.case_id or 0}.{self.series}"
 
     def is_overdue(self, now: datetime) -> bool:
@@ -62,7 +64,7 @@ class AgendaItem(Struct, frozen=True):
 
 
 class AgendaFilter(Struct, frozen=True):
-    """Which items. By default, everything that is open."""
+    """Which agenda items to find. The default is everything that is open."""
 
     rules: Collection[str] | None = None
     first: date = date.min
@@ -72,45 +74,55 @@ class AgendaFilter(Struct, frozen=True):
 
 
 def clocks(rules: Rules) -> dict[str, Clock]:
-    """Every kind of item, by rule id."""
+    """The clock of every kind of item, including reminders, by rule id."""
     return {clock.id: clock for clock in (*rules.pack.clock, REMINDER)}
 
 
-def items(desk: Desk, wanted: AgendaFilter, on: date, limit: int | None = None) -> list[AgendaItem]:
-    """Soonest first, and within a day the village's own first."""
+def items(
+    desk: Desk, agenda_filter: AgendaFilter, on: date, limit: int | None = None
+) -> list[AgendaItem]:
+    """The matching items as of `on`: soonest first, and within a day the village's own first."""
     query = queries.deadlines(
-        of_a_case=bool(wanted.case_id), finished_too=wanted.finished_too, limited=bool(limit)
+        of_a_case=bool(agenda_filter.case_id),
+        finished_too=agenda_filter.finished_too,
+        limited=bool(limit),
     )
     with desk.read() as db:
-        search = _Search(db, desk.rules, wanted, on, limit)
+        search = _Search(db, desk.rules, agenda_filter, on, limit)
         return _in_order(search.deadlines(query) + search.reminders())[:limit]
 
 
 def grouped(
-    desk: Desk, wanted: AgendaFilter, on: date, by: queries.Grouping, most: int
+    desk: Desk, agenda_filter: AgendaFilter, on: date, by: queries.Grouping, most: int
 ) -> dict[Any, tuple[list[AgendaItem], int]]:
     """For each day or each rule, its first `most` items and how many it has in all."""
     group_of = attrgetter("day" if by == "day" else "clock.id")
-    first, count = (
-        query(by, of_a_case=bool(wanted.case_id), finished_too=wanted.finished_too)
+    first_query, count_query = (
+        query(by, of_a_case=bool(agenda_filter.case_id), finished_too=agenda_filter.finished_too)
         for query in (queries.first_of_each, queries.count_of_each)
     )
     with desk.read() as db:
-        search = _Search(db, desk.rules, wanted, on, most)
-        reminders, totals = search.reminders(), Counter(dict(search.rows(count)))
-        found = _in_order((search.deadlines(first) if totals else []) + reminders)
+        search = _Search(db, desk.rules, agenda_filter, on, most)
+        reminders = search.reminders()
+        totals = Counter(dict(search.rows(count_query)))
+        deadlines = search.deadlines(first_query) if totals else []
+        found = _in_order(deadlines + reminders)
     totals.update(map(group_of, reminders))
     groups = defaultdict(list)
     for item in found:
         groups[group_of(item)].append(item)
-    return {group: (its[:most], max(totals[group], len(its))) for group, its in groups.items()}
+    return {
+        group: (members[:most], max(totals[group], len(members)))
+        for group, members in groups.items()
+    }
 
 
-def explanations(desk: Desk, wanted: Sequence[AgendaItem], on: date) -> list[Explanation]:
-    ids = {item.case_id for item in wanted if item.case_id and item.clock is not REMINDER}
+def explanations(desk: Desk, agenda_items: Sequence[AgendaItem], on: date) -> list[Explanation]:
+    """How each item's date was calculated, in the same order as the items."""
+    ids = {item.case_id for item in agenda_items if item.case_id and item.clock is not REMINDER}
     with desk.read() as db:
         deadlines = {c.id: c.assessment.deadlines for c in records.load(db, desk.rules, ids)}
-    return [_explain(item, deadlines.get(item.case_id or 0, ()), on) for item in wanted]
+    return [_explain(item, deadlines.get(item.case_id or 0, ()), on) for item in agenda_items]
 
 
 def _explain(item: AgendaItem, deadlines: Sequence[Deadline], on: date) -> Explanation:
@@ -125,7 +137,7 @@ def _explain(item: AgendaItem, deadlines: Sequence[Deadline], on: date) -> Expla
 
 
 def _cause_of(deadline: Deadline, deadlines: Sequence[Deadline]) -> Deadline:
-    """A task that approval by silence brought about is explained by the count that ran out."""
+    """The deadline to explain: for a task caused by deemed approval, the period that ran out."""
     ran_out = (
         d
         for d in deadlines
@@ -140,23 +152,25 @@ def _in_order(found: list[AgendaItem]) -> list[AgendaItem]:
 
 
 class _Search:
-    """Runs the agenda's statements for one `AgendaFilter`, and makes items of their rows."""
+    """Runs the agenda's queries for one `AgendaFilter`, and turns their rows into items."""
 
     def __init__(
-        self, db: Connection, rules: Rules, wanted: AgendaFilter, on: date, most: int | None
+        self, db: Connection, rules: Rules, agenda_filter: AgendaFilter, on: date, most: int | None
     ) -> None:
-        self._db, self._wanted, self._clocks = db, wanted, clocks(rules)
-        self._rules = list(self._clocks if wanted.rules is None else wanted.rules)
-        asked = [self._clocks[name] for name in self._rules if name in self._clocks]
+        self._db = db
+        self._filter = agenda_filter
+        self._clocks = clocks(rules)
+        self._rules = list(self._clocks if agenda_filter.rules is None else agenda_filter.rules)
+        selected = [self._clocks[name] for name in self._rules if name in self._clocks]
         self._values = {
             "on": on,
-            "first": wanted.first,
-            "last": wanted.last,
-            "case": wanted.case_id,
+            "first": agenda_filter.first,
+            "last": agenda_filter.last,
+            "case": agenda_filter.case_id,
             "most": most,
             "rules": self._rules,
-            "ours": [clock.id for clock in asked if clock.owed_by == "village"],
-            "routine": [clock.id for clock in asked if clock.routine],
+            "ours": [clock.id for clock in selected if clock.owed_by == "village"],
+            "routine": [clock.id for clock in selected if clock.routine],
         }
 
     def rows(self, query: queries.Query) -> Sequence[Any]:
@@ -168,8 +182,9 @@ class _Search:
     def reminders(self) -> list[AgendaItem]:
         if REMINDER.id not in self._rules:
             return []
-        wanted = self._wanted
-        query = queries.reminders(of_a_case=bool(wanted.case_id), finished_too=wanted.finished_too)
+        query = queries.reminders(
+            of_a_case=bool(self._filter.case_id), finished_too=self._filter.finished_too
+        )
         return [
             AgendaItem(
                 *_case_fields(*case),
@@ -187,8 +202,10 @@ class _Search:
         ]
 
     def _deadline(self, row: Sequence[Any]) -> AgendaItem:
-        # In the order of `agenda_queries._in_full`, since reading a row by name is slow.
-        day, rank, handle, rule, series, due_day, due_time, warn_on, only, outcome, *case = row
+        # Unpacked in the column order of `queries._with_details`, since access by name is slow.
+        day, rank, handle, rule, series, due_day, due_time, warn_on, other_only, outcome, *case = (
+            row
+        )
         clock = self._clocks[rule]
         return AgendaItem(
             *_case_fields(*case),
@@ -201,9 +218,12 @@ class _Search:
             handle=handle,
             series=series,
             outcome=outcome and Outcome(outcome),
-            other_reading_only=only,
+            other_reading_only=other_only,
         )
 
 
-def _case_fields(case_id: int | None, stop_work: bool, *naming: str) -> tuple[int | None, str, str]:
-    return case_id, naming[0] or "", records.marked(records.title(*naming), stop_work)
+def _case_fields(
+    case_id: int | None, stop_work: bool, *title_parts: str
+) -> tuple[int | None, str, str]:
+    """An item's `case_id`, `number` and `case_title`."""
+    return case_id, title_parts[0] or "", records.marked(records.title(*title_parts), stop_work)

@@ -1,6 +1,7 @@
-"""The SQL behind the agenda. Each statement is built once, since that costs more than running it.
+"""The agenda's SQL. Each statement is cached, since building it costs more than running it.
 
-They take `on`, `first`, `last`, `rules`, `ours` and `routine`, and some of them `case` and `most`.
+The statements take the parameters `on`, `first`, `last`, `rules`, `ours` and `routine`. Some also
+take `case` and `most`.
 """
 
 from functools import cache
@@ -29,43 +30,49 @@ from erosiondesk.store import tables as t
 Query = Select[*tuple[Any, ...]]
 Grouping = Literal["day", "rule"]
 
-#: Within a day: approval by silence, the village's, others', routine duties, and what is over.
+#: The ranks that order a day's items: deemed approvals, the village's deadlines, other parties'
+#: deadlines, routine duties, and finished items.
 DEEMED_APPROVAL, OURS, OTHERS, ROUTINE, FINISHED = range(5)
 
-_D, _R = t.deadline_rows.c, t.reminders.c
+_DEADLINES = t.deadline_rows.c
+_REMINDERS = t.reminders.c
 _ON, _FIRST, _LAST = (bindparam(name, type_=Date) for name in ("on", "first", "last"))
 _CASE, _MOST = (bindparam(name, type_=Integer) for name in ("case", "most"))
 _RULES, _OURS, _ROUTINE = (
-    bindparam(name, type_=_D.rule.type, expanding=True) for name in ("rules", "ours", "routine")
+    bindparam(name, type_=_DEADLINES.rule.type, expanding=True)
+    for name in ("rules", "ours", "routine")
 )
-#: Keeps the planner off the index by rule, which would read every year's deadlines.
-_UNINDEXED_RULE = _D.rule + ""
-_IS_OPEN = _D.closes > _ON
-_DAY = case((and_(_IS_OPEN, _D.warn_day >= _ON), _D.warn_day), else_=_D.due_day)
+#: Stops the query planner from using the index on `rule`, which would read every year's deadlines.
+_UNINDEXED_RULE = _DEADLINES.rule + ""
+_IS_OPEN = _DEADLINES.closes > _ON
+_DAY = case(
+    (and_(_IS_OPEN, _DEADLINES.warn_day >= _ON), _DEADLINES.warn_day), else_=_DEADLINES.due_day
+)
 _RANK = case(
     (~_IS_OPEN, FINISHED),
-    (_D.rule == rule_ids.DEEMED_APPROVAL, DEEMED_APPROVAL),
-    (_D.rule.in_(_OURS), OURS),
-    (_D.rule.in_(_ROUTINE), ROUTINE),
+    (_DEADLINES.rule == rule_ids.DEEMED_APPROVAL, DEEMED_APPROVAL),
+    (_DEADLINES.rule.in_(_OURS), OURS),
+    (_DEADLINES.rule.in_(_ROUTINE), ROUTINE),
     else_=OTHERS,
 )
 
 
 @cache
 def deadlines(*, of_a_case: bool, finished_too: bool, limited: bool) -> Query:
-    """Soonest first."""
+    """Select the matching deadlines. If `limited`, select only the soonest `most`."""
     found = _matching(of_a_case, finished_too)
     first = select(found).order_by(*found.c["day", "rank", "case_id"]).limit(_MOST)
-    return _in_full(first.subquery() if limited else found)
+    return _with_details(first.subquery() if limited else found)
 
 
 @cache
 def first_of_each(grouping: Grouping, *, of_a_case: bool, finished_too: bool) -> Query:
+    """Select the first `most` matching deadlines of each day or each rule."""
     found = _matching(of_a_case, finished_too)
     order = found.c["day", "rank", "case_id"]
-    place = func.row_number().over(partition_by=found.c[grouping], order_by=order)
-    placed = select(found, place.label("place")).subquery()
-    return _in_full(select(placed).where(placed.c.place <= _MOST).subquery())
+    row_number = func.row_number().over(partition_by=found.c[grouping], order_by=order)
+    numbered = select(found, row_number.label("row_in_group")).subquery()
+    return _with_details(select(numbered).where(numbered.c.row_in_group <= _MOST).subquery())
 
 
 @cache
@@ -76,49 +83,65 @@ def count_of_each(grouping: Grouping, *, of_a_case: bool, finished_too: bool) ->
 
 @cache
 def reminders(*, of_a_case: bool, finished_too: bool) -> Query:
-    is_open = or_(_R.done_on.is_(None), _R.done_on > _ON)
-    query = select(_R.id, _R.text, _R.due, is_open).where(
-        _R.added_on <= _ON, _R.due.between(_FIRST, _LAST)
+    is_open = or_(_REMINDERS.done_on.is_(None), _REMINDERS.done_on > _ON)
+    query = select(_REMINDERS.id, _REMINDERS.text, _REMINDERS.due, is_open).where(
+        _REMINDERS.added_on <= _ON, _REMINDERS.due.between(_FIRST, _LAST)
     )
-    query = query if finished_too else query.where(is_open)
-    return _with_case(query.where(_R.case_id == _CASE) if of_a_case else query, _R.case_id)
+    if not finished_too:
+        query = query.where(is_open)
+    if of_a_case:
+        query = query.where(_REMINDERS.case_id == _CASE)
+    return _with_case(query, _REMINDERS.case_id)
 
 
 def _matching(of_a_case: bool, finished_too: bool) -> Subquery:
-    """Only columns of the index of open deadlines, so that no other row is read."""
-    found = select(_D.case_id, _D.position, _D.rule, _DAY.label("day"), _RANK.label("rank"))
-    found = found.where(_D.opens <= _ON, *([_D.case_id == _CASE] if of_a_case else []))
-    still_open = found.where(_D.rule.in_(_RULES), _IS_OPEN, _DAY.between(_FIRST, _LAST))
+    """The matching deadlines, using only columns of the open-deadlines index to avoid row reads."""
+    found = select(
+        _DEADLINES.case_id,
+        _DEADLINES.position,
+        _DEADLINES.rule,
+        _DAY.label("day"),
+        _RANK.label("rank"),
+    )
+    found = found.where(_DEADLINES.opens <= _ON)
+    if of_a_case:
+        found = found.where(_DEADLINES.case_id == _CASE)
+    still_open = found.where(_DEADLINES.rule.in_(_RULES), _IS_OPEN, _DAY.between(_FIRST, _LAST))
     if not finished_too:
         return still_open.subquery()
     # A term that an extension replaced, or a date that never applied, is not worth showing.
     finished = found.where(
         _UNINDEXED_RULE.in_(_RULES),
-        _D.due_day.between(_FIRST, _LAST),
+        _DEADLINES.due_day.between(_FIRST, _LAST),
         ~_IS_OPEN,
-        _D.outcome != Outcome.REPLACED.value,
-        ~_D.other_reading_only,
+        _DEADLINES.outcome != Outcome.REPLACED.value,
+        ~_DEADLINES.other_reading_only,
     )
     return union_all(still_open, finished).subquery()
 
 
-def _in_full(found: Subquery) -> Query:
+def _with_details(found: Subquery) -> Query:
     query = select(
         *found.c["day", "rank"],
-        *_D["position", "rule", "thread", "due_day", "due_time", "warn_day", "other_reading_only"],
-        case((_IS_OPEN, null()), else_=_D.outcome),
+        *_DEADLINES[
+            "position", "rule", "thread", "due_day", "due_time", "warn_day", "other_reading_only"
+        ],
+        case((_IS_OPEN, null()), else_=_DEADLINES.outcome),
     ).join_from(
-        found, t.deadline_rows, and_(_D.case_id == found.c.case_id, _D.position == found.c.position)
+        found,
+        t.deadline_rows,
+        and_(_DEADLINES.case_id == found.c.case_id, _DEADLINES.position == found.c.position),
     )
-    return _with_case(query, _D.case_id)
+    return _with_case(query, _DEADLINES.case_id)
 
 
 def _with_case(query: Query, case_id: ColumnElement[Any]) -> Query:
-    """Adds what a case's title is made of."""
-    rows, enforced = t.case_rows, t.enforcement_rows
+    """Add the columns that a case's title is built from."""
+    rows = t.case_rows
+    enforcement = t.enforcement_rows
     return (
-        query.add_columns(case_id, enforced.c.stop_work)
+        query.add_columns(case_id, enforcement.c.stop_work)
         .add_columns(*rows.c["number", "name", "address", "parcels"])
         .outerjoin(rows, t.case_row_of(case_id))
-        .outerjoin(enforced, enforced.c.case_id == case_id)
+        .outerjoin(enforcement, enforcement.c.case_id == case_id)
     )

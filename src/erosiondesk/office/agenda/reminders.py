@@ -16,6 +16,8 @@ from erosiondesk.store.tables import reminders
 
 
 class Reminder(Struct, frozen=True):
+    """A note to do something by a date, on one case or for the whole office."""
+
     text: Annotated[str, FieldSpec("Remind us to", required=True)]
     due: Annotated[date, FieldSpec("Date", FieldType.DATE, required=True, upcoming=True)]
     done_on: Annotated[date | None, FieldSpec("Done on", FieldType.DATE)] = None
@@ -39,18 +41,19 @@ def get(desk: Desk, reminder_id: int) -> Reminder:
         return _get(db, reminder_id)
 
 
-def edit(desk: Desk, seen: Reminder, new: Reminder, action: str = "Edit a reminder") -> None:
+def edit(desk: Desk, original: Reminder, new: Reminder, action: str = "Edit a reminder") -> None:
+    """Save changes to a reminder. `original` is the reminder as the form loaded it."""
     refuse_if_any(validate(new))
     with desk.change(action) as change:
-        if _get(change.db, seen.id) != seen:
+        if _get(change.db, original.id) != original:
             raise StaleForm("This reminder")
         values = {"text": keys.tidy(new.text), "due": new.due, "done_on": new.done_on}
-        change.db.execute(update(reminders).where(reminders.c.id == seen.id).values(values))
-        change.audit(seen.case_id, describe(seen), describe(new))
+        change.db.execute(update(reminders).where(reminders.c.id == original.id).values(values))
+        change.audit(original.case_id, describe(original), describe(new))
 
 
-def mark_done(desk: Desk, seen: Reminder) -> None:
-    edit(desk, seen, replace(seen, done_on=desk.today), "Mark a reminder done")
+def mark_done(desk: Desk, original: Reminder) -> None:
+    edit(desk, original, replace(original, done_on=desk.today), "Mark a reminder done")
 
 
 def _get(db: Connection, reminder_id: int | None) -> Reminder:

@@ -1,4 +1,4 @@
-"""The day's work, in order: the village's move, then others', then what is allowed."""
+"""The Today screen's lists: what the village owes, what others owe, and what is allowed."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -19,48 +19,56 @@ from erosiondesk.store import tables as t
 
 #: How many days ahead Today looks for what others owe. The village's own deadlines show from the
 #: day they start, unless their clock has `warn_days`.
-LOOKAHEAD = 30
-#: Within this many days, an approval by silence goes ahead of everything else.
-NEAR = 21
-#: The most lines of one kind. The rest are counted, and the calendar's agenda lists them.
-MOST = 20
+LOOKAHEAD_DAYS = 30
+#: Within this many days, a deemed approval is listed ahead of everything else.
+DEEMED_APPROVAL_LEAD_DAYS = 21
+#: The most items shown for one rule. The rest are counted, and the calendar's agenda lists them.
+MAX_ITEMS_PER_RULE = 20
 
 
 class TodayGroup(Struct, frozen=True):
+    """One section of Today: the items that are shown, and how many there are in all."""
+
     items: Sequence[AgendaItem]
     total: int
 
 
 class Today(Struct, frozen=True):
+    """The sections of the Today screen."""
+
     village: TodayGroup
     others: TodayGroup
-    #: Duties that the village only learns of by looking, and that nobody has logged in time.
+    #: Routine duties that nobody has logged in time. The village learns of them only by checking.
     routine: TodayGroup
     allowed: TodayGroup
 
 
 def today(desk: Desk) -> Today:
-    now, clocks = desk.now, agenda.clocks(desk.rules)
+    now = desk.now
+    clocks = agenda.clocks(desk.rules)
     by_last_day = defaultdict(list)
     found: dict[str, tuple[list[AgendaItem], int]] = {}
     for name, clock in clocks.items():
         by_last_day[_last_day(clock, now.date())].append(name)
     for last, rules in by_last_day.items():
-        found |= agenda.grouped(desk, AgendaFilter(rules, last=last), now.date(), "rule", MOST)
-
-    def group(fits: Callable[[Clock], bool]) -> TodayGroup:
-        theirs = [each for name, each in found.items() if fits(clocks[name])]
-        items = sorted(
-            (item for items, _ in theirs for item in items), key=lambda i: (i.warn_on, i.uid)
+        found |= agenda.grouped(
+            desk, AgendaFilter(rules, last=last), now.date(), "rule", MAX_ITEMS_PER_RULE
         )
-        return TodayGroup(items, sum(total for _, total in theirs))
 
-    deemed, owed = (
-        group(_is_deemed_approval),
-        group(lambda clock: _is_ours(clock) and not _is_deemed_approval(clock)),
+    def group(belongs: Callable[[Clock], bool]) -> TodayGroup:
+        matching = [each for name, each in found.items() if belongs(clocks[name])]
+        items = sorted(
+            (item for items, _ in matching for item in items), key=lambda i: (i.warn_on, i.uid)
+        )
+        return TodayGroup(items, sum(total for _, total in matching))
+
+    deemed = group(_is_deemed_approval)
+    owed = group(lambda clock: _is_ours(clock) and not _is_deemed_approval(clock))
+    # The nearest deemed approval is always first. Others that are weeks away are sorted by date.
+    leading = max(
+        sum((item.warn_on - now.date()).days <= DEEMED_APPROVAL_LEAD_DAYS for item in deemed.items),
+        1,
     )
-    # The nearest approval by silence always leads. Ones that are weeks off take their turn by date.
-    leading = max(sum((item.warn_on - now.date()).days <= NEAR for item in deemed.items), 1)
     rest = [*deemed.items[leading:], *owed.items]
     rest.sort(key=lambda item: (not item.is_overdue(now), item.warn_on, item.uid))
     return Today(
@@ -72,8 +80,13 @@ def today(desk: Desk) -> Today:
 
 
 def urgent_count(desk: Desk) -> int:
-    """How many of the village's deadlines are due or late, or within a week of silent approval."""
-    on, rows, reminders = desk.today, t.deadline_rows.c, t.reminders.c
+    """How many of the village's deadlines and reminders are due or late.
+
+    A deemed approval counts from a week ahead.
+    """
+    on = desk.today
+    rows = t.deadline_rows.c
+    reminders = t.reminders.c
     ours = [c.id for c in desk.rules.pack.clock if _is_ours(c) and c.kind == "deadline"]
     is_near = (rows.warn_day <= on) | (
         (rows.rule == rule_ids.DEEMED_APPROVAL) & (rows.warn_day <= on + 7 * DAY)
@@ -81,9 +94,9 @@ def urgent_count(desk: Desk) -> int:
     deadlines = select(func.count()).where(
         rows.closes > on, rows.opens <= on, rows.rule.in_(ours), is_near
     )
-    reminded = select(func.count()).where(reminders.due <= on, reminders.done_on.is_(None))
+    due_reminders = select(func.count()).where(reminders.due <= on, reminders.done_on.is_(None))
     with desk.read() as db:
-        return sum(db.scalar(query) or 0 for query in (deadlines, reminded))
+        return sum(db.scalar(query) or 0 for query in (deadlines, due_reminders))
 
 
 def surety_held(desk: Desk) -> Decimal:
@@ -95,17 +108,22 @@ def surety_held(desk: Desk) -> Decimal:
 
 
 def fingerprint(desk: Desk) -> tuple[date, int | None, int]:
-    """Changes whenever a screen would: a new day, a saved change, a timed deadline passing."""
-    now, rows = desk.now, t.deadline_rows.c
+    """A value that changes whenever screens need a refresh.
+
+    That is on a new day, on a saved change, and when a deadline's time of day passes.
+    """
+    now = desk.now
+    rows = t.deadline_rows.c
     passed = select(func.count()).where(rows.due_day == now.date(), rows.due_time < now.time())
     with desk.read() as db:
         return now.date(), db.scalar(select(func.max(t.audit.c.id))), db.scalar(passed) or 0
 
 
 def _last_day(clock: Clock, on: date) -> date:
+    """The latest date for which Today shows that clock's deadlines."""
     if clock.owed_by == "village":
         return on + timedelta(clock.warn_days) if clock.warn_days else date.max
-    return on + timedelta(1 if clock.routine else LOOKAHEAD)
+    return on + timedelta(1 if clock.routine else LOOKAHEAD_DAYS)
 
 
 def _is_ours(clock: Clock) -> bool:

@@ -1,1 +1,1 @@
-"""Backups, restoring, checking, and sharing an office between PCs."""
+"""Backing up, restoring and verifying an office, its audit trail, and sharing it between PCs."""

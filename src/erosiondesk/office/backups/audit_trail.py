@@ -15,10 +15,12 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column, Listing, ListingField
 from erosiondesk.store import tables as t
 
-_A = t.audit.c
+_AUDIT = t.audit.c
 
 
 class AuditRow(Struct, frozen=True):
+    """One change in the audit trail. `before` and `after` map labels to display text."""
+
     at: datetime
     who: str
     action: str
@@ -28,22 +30,23 @@ class AuditRow(Struct, frozen=True):
 
     @property
     def summary(self) -> str:
-        """What was added or taken away, or each thing that changed."""
+        """What was added or removed, or one line for each value that changed."""
         if not (self.before and self.after):
-            return formatting.dotted(
-                *(f"{k}: {text}" for k, text in (self.after or self.before).items())
-            )
-        return "\n".join(
-            f"{label}: {self.before.get(label, 'blank')} → {self.after.get(label, 'blank')}"
-            if self.before.get(label) != self.after.get(label)
-            else self.after[label]
-            for label in {**self.before, **self.after}
-            if self.before.get(label) != self.after.get(label) or label == "Event"
-        )
+            values = self.after or self.before
+            return formatting.dotted(*(f"{label}: {text}" for label, text in values.items()))
+        lines = []
+        for label in {**self.before, **self.after}:
+            if self.before.get(label) != self.after.get(label):
+                old = self.before.get(label, "blank")
+                new = self.after.get(label, "blank")
+                lines.append(f"{label}: {old} → {new}")
+            elif label == "Event":
+                lines.append(self.after[label])
+        return "\n".join(lines)
 
 
 def history(desk: Desk, case_id: int | None) -> list[AuditRow]:
-    """A case's change history, or with None the office's own. Newest first."""
+    """A case's changes, newest first. With None, the changes that belong to no case."""
     query = select(t.audit).where(t.audit.c.case_id == case_id).order_by(t.audit.c.id.desc())
     with desk.read() as db:
         rows = db.execute(query).all()
@@ -57,8 +60,9 @@ def history(desk: Desk, case_id: int | None) -> list[AuditRow]:
 
 
 def people(desk: Desk) -> list[str]:
+    """Everyone who has made a change."""
     with desk.read() as db:
-        return list(db.scalars(select(_A.who).distinct().order_by(_A.who)))
+        return list(db.scalars(select(_AUDIT.who).distinct().order_by(_AUDIT.who)))
 
 
 def changes(
@@ -68,38 +72,46 @@ def changes(
     last: date | None = None,
     case: str = "",
 ) -> Listing:
-    """Newest first. The days are the village's; `case` is any part of a number."""
+    """The list of all changes, newest first.
+
+    `first` and `last` are dates in the village's time zone. `case` is any part of a case number.
+    """
 
     def start_of(day: date) -> datetime:
         return datetime.combine(day, time(), desk.rules.zone).astimezone(UTC).replace(tzinfo=None)
 
-    def summary(both: str) -> str:
-        before, after = msgspec.json.decode(both)
+    def summary(pair_json: str) -> str:
+        before, after = msgspec.json.decode(pair_json)
         return AuditRow(datetime.min, "", "", before, after, "").summary.replace("\n", " · ")
 
     fields = (
-        ListingField(Column("When", FieldType.TIME, 23), _A.made_at, _A.id, convert=desk.local),
-        ListingField(Column("Who", width=14), _A.who),
+        ListingField(
+            Column("When", FieldType.TIME, 23), _AUDIT.made_at, _AUDIT.id, convert=desk.local
+        ),
+        ListingField(Column("Who", width=14), _AUDIT.who),
         ListingField(Column("Case", width=14), t.cases.c.number),
-        ListingField(Column("Action", width=24), _A.action),
+        ListingField(Column("Action", width=24), _AUDIT.action),
         ListingField(
             Column("Change", width=44, elastic=True),
-            "[" + _A.before + "," + _A.after + "]",
+            "[" + _AUDIT.before + "," + _AUDIT.after + "]",
             convert=summary,
         ),
-        ListingField(Column("Reason", width=16, elastic=True), _A.reason),
+        ListingField(Column("Reason", width=16, elastic=True), _AUDIT.reason),
     )
-    ids = select(_A.id).outerjoin(t.cases)
-    ids = ids.where(_A.who == who) if who else ids
-    ids = ids.where(_A.made_at >= start_of(first)) if first else ids
-    ids = ids.where(_A.made_at < start_of(last + DAY)) if last else ids
+    ids = select(_AUDIT.id).outerjoin(t.cases)
+    if who:
+        ids = ids.where(_AUDIT.who == who)
+    if first:
+        ids = ids.where(_AUDIT.made_at >= start_of(first))
+    if last:
+        ids = ids.where(_AUDIT.made_at < start_of(last + DAY))
     if key := keys.number_key(case):
         ids = ids.where(t.cases.c.number_key.contains(key))
-    return Listing(desk, "Audit trail", fields, ids, (_A.id.desc(),))
+    return Listing(desk, "Audit trail", fields, ids, (_AUDIT.id.desc(),))
 
 
 def case_of(desk: Desk, audit_id: int) -> int | None:
-    its = select(t.cases.c.id).join(t.audit).where(_A.id == audit_id, ~t.cases.c.is_undone)
+    query = select(t.cases.c.id).join(t.audit).where(_AUDIT.id == audit_id, ~t.cases.c.is_undone)
     with desk.read() as db:
-        case_id: int | None = db.scalar(its)
+        case_id: int | None = db.scalar(query)
     return case_id

@@ -1,4 +1,4 @@
-"""An office's folder of automatic backups on this PC, and what is known of its second place."""
+"""An office's folder of automatic backups on this PC, and the status of its off-site backup."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,18 +13,25 @@ from erosiondesk.office_location import OfficeLocation, Server
 
 NAME = "Backup %Y-%m-%d %H.%M.%S.zip"
 NONE_YET = "No backup yet"
+#: The newest local backup is overdue once it is older than this.
 OLD = timedelta(days=4)
+#: The same limit for the off-site backup.
 SECOND_OLD = timedelta(days=8)
-_NEWEST, _DAYS, _WEEKS = 10, 14, 13
+_KEEP_NEWEST = 10
+_KEEP_DAYS = 14
+_KEEP_WEEKS = 13
 
 
 class BackupStatus(msgspec.Struct, frozen=True):
-    """Kept beside the backups and not in the office, which may be the thing that will not open."""
+    """The off-site settings and the results of the last backup.
+
+    It is stored beside the backups, so that it can be read even if the office will not open.
+    """
 
     #: The id of the last audit row that a backup holds.
     last_change: int = 0
     offsite_folder: str = msgspec.field(default="", name="second")
-    #: Names the second place's passphrase in the keyring, and the pool that it encrypts.
+    #: Identifies the off-site passphrase in the keyring, and the attachment pool that it encrypts.
     key: str = ""
     offsite_at: datetime | None = msgspec.field(default=None, name="second_at")
     offsite_error: str = msgspec.field(default="", name="second_fault")
@@ -32,31 +39,31 @@ class BackupStatus(msgspec.Struct, frozen=True):
     lost: int = 0
 
 
-def folder_of(place: OfficeLocation) -> Path:
-    if isinstance(place, Server):
+def folder_of(location: OfficeLocation) -> Path:
+    if isinstance(location, Server):
         return local_files.folder() / file_name(
-            f"{place.name} on {place.host} {place.port} backups"
+            f"{location.name} on {location.host} {location.port} backups"
         )
-    return place.with_name(f"{place.name} backups")
+    return location.with_name(f"{location.name} backups")
 
 
-def read_status(place: OfficeLocation) -> BackupStatus:
+def read_status(location: OfficeLocation) -> BackupStatus:
     try:
         return msgspec.json.decode(
-            (folder_of(place) / "shelf.json").read_bytes(), type=BackupStatus
+            (folder_of(location) / "shelf.json").read_bytes(), type=BackupStatus
         )
     except (OSError, msgspec.MsgspecError):
         return BackupStatus()
 
 
-def write_status(place: OfficeLocation, shelf: BackupStatus) -> None:
-    with suppress(OSError):  # Writing will say what is wrong.
-        folder_of(place).mkdir(parents=True, exist_ok=True)
-    write_atomically(folder_of(place) / "shelf.json", msgspec.json.encode(shelf))
+def write_status(location: OfficeLocation, status: BackupStatus) -> None:
+    with suppress(OSError):  # The write below reports the error.
+        folder_of(location).mkdir(parents=True, exist_ok=True)
+    write_atomically(folder_of(location) / "shelf.json", msgspec.json.encode(status))
 
 
 def backups_in(folder: Path) -> dict[datetime, Path]:
-    """Newest first. A backup gets its name only once it has been read back."""
+    """The folder's backups, newest first. A backup gets its name only after it is read back."""
     found = {}
     for path in sorted(folder.glob("Backup *.zip"), reverse=True):
         with suppress(ValueError):
@@ -65,52 +72,57 @@ def backups_in(folder: Path) -> dict[datetime, Path]:
 
 
 def to_keep(times: Iterable[datetime]) -> set[datetime]:
-    """The newest few; the last of each recent day and week that has any; and of every month."""
+    """The times of the backups to keep.
+
+    They are the newest few, the last of each recent day and week that has any, and the last of
+    every month.
+    """
     ordered = sorted(times)
     days = {when.date(): when for when in ordered}
     weeks = {when.isocalendar()[:2]: when for when in ordered}
     months = {(when.year, when.month): when for when in ordered}
     return {
-        *ordered[-_NEWEST:],
-        *[*days.values()][-_DAYS:],
-        *[*weeks.values()][-_WEEKS:],
+        *ordered[-_KEEP_NEWEST:],
+        *list(days.values())[-_KEEP_DAYS:],
+        *list(weeks.values())[-_KEEP_WEEKS:],
         *months.values(),
     }
 
 
-def last_backup(place: OfficeLocation, now: datetime) -> datetime | None:
-    """One from the future, made while the clock was wrong, says nothing of the present."""
+def last_backup(location: OfficeLocation, now: datetime) -> datetime | None:
+    """The time of the newest backup, ignoring any dated in the future by a wrong clock."""
     return next(
-        (when for when in backups_in(folder_of(place)) if when <= now + timedelta(hours=1)), None
+        (when for when in backups_in(folder_of(location)) if when <= now + timedelta(hours=1)), None
     )
 
 
-def is_due(place: OfficeLocation, now: datetime) -> bool:
-    """It stays due until the second place has had that day's, too."""
-    known = read_status(place)
-    made = [last_backup(place, now), *([known.offsite_at] if known.offsite_folder else [])]
+def is_due(location: OfficeLocation, now: datetime) -> bool:
+    """Whether today's backup has yet to be made, on this PC or in the off-site folder."""
+    status = read_status(location)
+    made = [last_backup(location, now)]
+    if status.offsite_folder:
+        made.append(status.offsite_at)
     return any(when is None or when.date() < now.date() for when in made)
 
 
-def describe_status(place: OfficeLocation, now: datetime) -> tuple[str, bool]:
-    """In a few words, and whether it calls for action."""
-    last, shelf = last_backup(place, now), read_status(place)
+def describe_status(location: OfficeLocation, now: datetime) -> tuple[str, bool]:
+    """A short description of the backups, and whether they need attention."""
+    last = last_backup(location, now)
+    status = read_status(location)
     if last is None:
         return NONE_YET, True
-    said = f"Backed up {age(last, now)}"
-    if shelf.offsite_folder and (
-        shelf.offsite_error or now - (shelf.offsite_at or datetime.min) > SECOND_OLD
+    text = f"Backed up {age(last, now)}"
+    if status.offsite_folder and (
+        status.offsite_error or now - (status.offsite_at or datetime.min) > SECOND_OLD
     ):
-        return f"{said}, but not off-site", True
-    return said, now - last > OLD
+        return f"{text}, but not off-site", True
+    return text, now - last > OLD
 
 
 def age(when: datetime, now: datetime) -> str:
     days = (now.date() - when.date()).days
-    return (
-        "today"
-        if days < 1
-        else "yesterday"
-        if days == 1
-        else f"{formatting.counted(days, 'day')} ago"
-    )
+    if days < 1:
+        return "today"
+    if days == 1:
+        return "yesterday"
+    return f"{formatting.counted(days, 'day')} ago"

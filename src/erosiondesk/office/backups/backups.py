@@ -1,4 +1,4 @@
-"""Making backups: on this PC, in a second place, or as one file."""
+"""Making backups: on this PC, in the off-site folder, or as a single file."""
 
 import hashlib
 import os
@@ -22,55 +22,60 @@ from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import archives, tables
 
 SHORTEST_PASSPHRASE = 12
+#: The subfolder of attachments that the backups in a folder share.
 _POOL = "Attachments"
 
 
 def make(
-    place: OfficeLocation,
+    location: OfficeLocation,
     progress: Progress = no_progress,
     *,
     offsite_too: bool = False,
     passphrase: str | None = None,
     prunes: bool = True,
 ) -> None:
-    """A second place that fails is noted on the shelf, and stops nothing."""
-    folder, now = backup_folder.folder_of(place), datetime.now().replace(microsecond=0)
+    """Back up to this PC's backup folder and, with `offsite_too`, to the off-site folder.
+
+    A failed off-site backup is recorded in the `BackupStatus`, and is not raised.
+    """
+    folder = backup_folder.folder_of(location)
+    now = datetime.now().replace(microsecond=0)
     while (folder / now.strftime(backup_folder.NAME)).exists():
         now += timedelta(seconds=1)
-    with archives.snapshot_of(place, now, _village_in, progress) as snapshot:
+    with archives.snapshot_of(location, now, _village_in, progress) as snapshot:
         lost = _save_in(snapshot, folder, _POOL, None, progress).lost
         if prunes:
             _prune(folder, now)
-        known = replace(backup_folder.read_status(place), lost=lost)
-        if offsite_too or not known.offsite_folder:
-            known = replace(known, last_change=snapshot.manifest.last_change)
-        if offsite_too and known.offsite_folder:
+        status = replace(backup_folder.read_status(location), lost=lost)
+        if offsite_too or not status.offsite_folder:
+            status = replace(status, last_change=snapshot.manifest.last_change)
+        if offsite_too and status.offsite_folder:
             try:
-                _copy_offsite(snapshot, known, passphrase, progress)
-                known = replace(known, offsite_at=now, offsite_error="")
+                _copy_offsite(snapshot, status, passphrase, progress)
+                status = replace(status, offsite_at=now, offsite_error="")
             except Refused as refusal:
-                known = replace(known, offsite_error=str(refusal))
-        backup_folder.write_status(place, known)
+                status = replace(status, offsite_error=str(refusal))
+        backup_folder.write_status(location, status)
 
 
-def make_file(place: OfficeLocation, path: Path, progress: Progress = no_progress) -> None:
-    """One file that holds everything."""
+def make_file(location: OfficeLocation, path: Path, progress: Progress = no_progress) -> None:
+    """Back up to a single file that holds everything, including attachments."""
     if path.is_file() and path.stat().st_size and not archives.is_backup(path):
         raise Refused(f"{path} is not a backup, and is never overwritten. Choose another name.")
-    with archives.snapshot_of(
-        place, datetime.now().replace(microsecond=0), _village_in, progress
-    ) as snapshot:
+    now = datetime.now().replace(microsecond=0)
+    with archives.snapshot_of(location, now, _village_in, progress) as snapshot:
         archives.write(snapshot, path, progress)
 
 
 def has_changed(desk: Desk) -> bool:
+    """Whether the office has changed since its last backup."""
     with desk.read() as db:
         last_change: int | None = db.scalar(select(func.max(tables.audit.c.id)))
     return last_change != backup_folder.read_status(desk.location).last_change
 
 
 def set_offsite_folder(desk: Desk, folder: Path | None, passphrase: str | None) -> None:
-    """With a passphrase, the backups made there from now on are encrypted."""
+    """Set or clear the off-site folder. With a passphrase, later backups there are encrypted."""
     if folder and not (folder.is_absolute() and folder.is_dir()):
         raise Refused(Problem(f"There is no folder {folder}.", "folder"))
     if passphrase is not None and len(passphrase) < SHORTEST_PASSPHRASE:
@@ -82,44 +87,47 @@ def set_offsite_folder(desk: Desk, folder: Path | None, passphrase: str | None) 
     key = _key(os.urandom(4).hex(), passphrase) if folder and passphrase else ""
     if key and passphrase:
         secret_store.keep(_secret_name(_pool(key)), passphrase)
-    own = f"{file_name(desk.settings.village.name)} backups {desk.settings.office_id[:4]}"
+    subfolder = f"{file_name(desk.settings.village.name)} backups {desk.settings.office_id[:4]}"
     backup_folder.write_status(
-        desk.location, backup_folder.BackupStatus(0, str(folder / own) if folder else "", key)
+        desk.location, backup_folder.BackupStatus(0, str(folder / subfolder) if folder else "", key)
     )
 
 
-def passphrase_of(known: backup_folder.BackupStatus) -> str | None:
-    return secret_store.recall(_secret_name(_pool(known.key))) if known.key else None
+def passphrase_of(status: backup_folder.BackupStatus) -> str | None:
+    return secret_store.recall(_secret_name(_pool(status.key))) if status.key else None
 
 
-def is_passphrase(known: backup_folder.BackupStatus, typed: str) -> bool:
-    return known.key == _key(known.key[:8], typed)
+def is_passphrase(status: backup_folder.BackupStatus, typed: str) -> bool:
+    return status.key == _key(status.key[:8], typed)
 
 
-def must_ask(place: OfficeLocation) -> bool:
-    """Whether the second place is there, and needs a passphrase that no keyring holds."""
-    known = backup_folder.read_status(place)
+def must_ask(location: OfficeLocation) -> bool:
+    """Whether the off-site folder is available and needs a passphrase that the keyring lacks."""
+    status = backup_folder.read_status(location)
     return (
-        bool(known.key) and Path(known.offsite_folder).parent.is_dir() and not passphrase_of(known)
+        bool(status.key)
+        and Path(status.offsite_folder).parent.is_dir()
+        and not passphrase_of(status)
     )
 
 
 def _copy_offsite(
     snapshot: archives.Snapshot,
-    known: backup_folder.BackupStatus,
+    status: backup_folder.BackupStatus,
     typed: str | None,
     progress: Progress,
 ) -> None:
-    folder, passphrase = Path(known.offsite_folder), passphrase_of(known) or typed
+    folder = Path(status.offsite_folder)
+    passphrase = passphrase_of(status) or typed
     with _writing_in(folder):
         if not folder.parent.is_dir():
             raise Refused(f"{folder.parent} cannot be found. Is the drive plugged in?")
-    if known.key and not passphrase:
+    if status.key and not passphrase:
         raise Refused("The passphrase was not given.")
     # A mistyped passphrase would make a backup that the recovery sheet does not open.
-    if known.key and passphrase and not is_passphrase(known, passphrase):
+    if status.key and passphrase and not is_passphrase(status, passphrase):
         raise Refused("That is not the passphrase on the recovery sheet.")
-    _save_in(snapshot, folder, _pool(known.key), passphrase if known.key else None, progress)
+    _save_in(snapshot, folder, _pool(status.key), passphrase if status.key else None, progress)
     _prune(folder, snapshot.manifest.made_at)
 
 
@@ -134,10 +142,11 @@ def _save_in(
 
 
 def _prune(folder: Path, just_made: datetime) -> None:
-    with suppress(OSError):  # What cannot be cleared away today can be tomorrow.
-        every = backup_folder.backups_in(folder)
-        for when in set(every) - backup_folder.to_keep(every) - {just_made}:
-            every[when].unlink()
+    """Delete the backups that are not worth keeping, and partial files that are over a day old."""
+    with suppress(OSError):  # The next backup will try again.
+        existing = backup_folder.backups_in(folder)
+        for when in set(existing) - backup_folder.to_keep(existing) - {just_made}:
+            existing[when].unlink()
         for draft in folder.rglob("~*.part"):
             if time.time() - draft.stat().st_mtime > timedelta(days=1).total_seconds():
                 draft.unlink()
@@ -152,10 +161,12 @@ def _writing_in(folder: Path) -> Iterator[None]:
 
 
 def _key(salt: str, passphrase: str) -> str:
-    """The salt, then two bytes of a slow hash: enough to catch a slip, too little to be of use."""
-    return (
-        salt + hashlib.pbkdf2_hmac("sha256", passphrase.encode(), salt.encode(), 100_000)[:2].hex()
-    )
+    """The salt, then two bytes of a slow hash of the passphrase.
+
+    That is enough to catch a typo, but too little to reveal the passphrase.
+    """
+    digest = hashlib.pbkdf2_hmac("sha256", passphrase.encode(), salt.encode(), 100_000)
+    return salt + digest[:2].hex()
 
 
 def _pool(key: str) -> str:

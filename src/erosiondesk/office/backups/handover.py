@@ -1,4 +1,4 @@
-"""All that the office holds, as plain rows and files, for a hand-over."""
+"""All of an office's data as plain rows and files, for handing over to another system."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,7 @@ from erosiondesk.store import tables as t
 
 
 def tables(desk: Desk) -> Iterator[tuple[str, list[str], list[Sequence[object]]]]:
-    """Each with its name and headers. The bytes of attachments are left out."""
+    """Every table as (name, headers, rows). The contents of attachments are left out."""
     for table in t.metadata.sorted_tables:
         columns = [column for column in table.c if not isinstance(column.type, LargeBinary)]
         if table.name != copying.CHUNKS:
@@ -21,26 +21,29 @@ def tables(desk: Desk) -> Iterator[tuple[str, list[str], list[Sequence[object]]]
 
 def stored_files(desk: Desk) -> list[tuple[str, str, str]]:
     """Every document, letter and packet as (folder, name, hash)."""
-    number, documents, letters, packets = t.cases.c.number, t.documents.c, t.letters.c, t.packets.c
+    number = t.cases.c.number
+    documents = t.documents.c
+    letters = t.letters.c
+    packets = t.packets.c
     with desk.read() as db:
         attached = db.execute(
             select(number, documents.name, documents.sha256, documents.is_removed)
             .join(t.cases)
             .order_by(documents.id)
         )
-        found = [
-            (case, ("Removed - " if gone else "") + name, sha256)
-            for case, name, sha256, gone in attached
+        files = [
+            (case, ("Removed - " if is_removed else "") + name, sha256)
+            for case, name, sha256, is_removed in attached
         ]
         sent = db.execute(
             select(number, letters.sent_on, letters.title, letters.sha256)
             .join(t.cases)
             .order_by(letters.id)
         )
-        found += [(case, f"{on} {title}.pdf", sha256) for case, on, title, sha256 in sent]
+        files += [(case, f"{on} {title}.pdf", sha256) for case, on, title, sha256 in sent]
         for meeting, workbook, pdf in db.execute(select(*packets["meeting", "workbook", "pdf"])):
-            found += [
+            files += [
                 ("Board packets", f"{meeting}.xlsx", workbook),
                 ("Board packets", f"{meeting}.pdf", pdf),
             ]
-    return found
+    return files

@@ -14,7 +14,7 @@ from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused
 from erosiondesk.store import archives
 
-_COUNTED = {
+_NOUN_BY_TABLE = {
     "cases": "case",
     "events": "event",
     "ledger": "ledger entry",
@@ -24,45 +24,54 @@ _COUNTED = {
 
 
 def contents(backup: Path, passphrase: str | None = None) -> str:
-    held = archives.manifest_of(backup, passphrase)
+    """A description of a backup: its village, its date and its record counts."""
+    manifest = archives.manifest_of(backup, passphrase)
     counts = (
-        formatting.counted(held.counts.get(table, 0), noun) for table, noun in _COUNTED.items()
+        formatting.counted(manifest.counts.get(table, 0), noun)
+        for table, noun in _NOUN_BY_TABLE.items()
     )
-    when = formatting.full_date(held.made_at)
-    return (
-        f"{held.village}, as it was on {when}: {formatting.listed(counts)}. {lacking(held.lost)}"
-    ).strip()
+    when = formatting.full_date(manifest.made_at)
+    summary = f"{manifest.village}, as it was on {when}: {formatting.listed(counts)}."
+    return f"{summary} {lacking(manifest.lost)}".strip()
 
 
 def restore(
     backup: Path,
-    place: OfficeLocation,
+    location: OfficeLocation,
     passphrase: str | None = None,
     progress: Progress = no_progress,
     *,
     replace_existing: bool = False,
 ) -> str:
-    """With `in_its_place`, a file that is there is set aside. Returns what the user should know."""
-    if isinstance(place, Server):
-        from erosiondesk.office.backups import sharing
+    """Restore a backup to a file or a server, and return any message for the user.
+
+    With `replace_existing`, a file that is already there is renamed and kept.
+    """
+    if isinstance(location, Server):
+        from erosiondesk.office.backups import sharing  # deferred: it loads psycopg
 
         with TemporaryDirectory(prefix="erosiondesk-") as folder:
-            lost = archives.unpack(backup, passphrase, draft := Path(folder, "office"), progress)
-            sharing.copy_to_server(draft, place, progress)
+            draft = Path(folder, "office")
+            lost = archives.unpack(backup, passphrase, draft, progress)
+            sharing.copy_to_server(draft, location, progress)
         return lacking(lost)
     if not replace_existing:
-        must_be_new(place)
-    if place.resolve() == backup.resolve():
+        must_be_new(location)
+    if location.resolve() == backup.resolve():
         raise Refused("A backup cannot be restored over itself. Choose another name.")
-    with atomic_file(place) as draft:
+    with atomic_file(location) as draft:
         lost = archives.unpack(backup, passphrase, draft, progress)
-        with suppress(Refused):  # It may be beyond backing up, and is set aside in any case.
-            backups.make(place, progress, prunes=False)
-        if (known := backup_folder.read_status(place)).last_change:
-            backup_folder.write_status(place, replace(known, last_change=0))
-        aside = set_aside(place, "set aside")
-    return ((f"The earlier file is now {aside}. " if aside else "") + lacking(lost)).strip()
+        # The old file may be too damaged to back up. It is renamed and kept either way.
+        with suppress(Refused):
+            backups.make(location, progress, prunes=False)
+        status = backup_folder.read_status(location)
+        if status.last_change:
+            backup_folder.write_status(location, replace(status, last_change=0))
+        aside = set_aside(location, "set aside")
+    renamed = f"The earlier file is now {aside}. " if aside else ""
+    return (renamed + lacking(lost)).strip()
 
 
 def lacking(lost: int) -> str:
+    """A sentence that says how many attachments were lost, or an empty string if none were."""
     return f"Damaged, with no good copy: {formatting.counted(lost, 'attachment')}." if lost else ""

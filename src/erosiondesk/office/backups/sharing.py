@@ -1,4 +1,4 @@
-"""Moving an office to a server, and who may do what in it."""
+"""Moving an office to a server, and managing staff roles and logins."""
 
 import dataclasses
 import re
@@ -22,38 +22,44 @@ from erosiondesk.store import copying, engine, server
 SHORTEST_PASSWORD = 10
 
 
-def copy_to_server(file: Path, place: Server, progress: Progress = no_progress) -> None:
-    """All of it, read back and compared, or none of it. The file cannot change meanwhile."""
-    with engine.once(file, writes=True) as source, engine.once(place, writes=True) as target:
-        copying.onto_server(source, target, place, progress)
+def copy_to_server(file: Path, location: Server, progress: Progress = no_progress) -> None:
+    """Copy an office file to a server and verify it, all or nothing, with the file locked."""
+    with engine.once(file, writes=True) as source, engine.once(location, writes=True) as target:
+        copying.onto_server(source, target, location, progress)
         server.grant(target, _may_write(settings.load(target, None).staff))
 
 
-def move_to_server(desk: Desk, place: Server, progress: Progress = no_progress) -> Path:
-    """The file is set aside, so that nobody goes on working in it. Returns where it now is."""
+def move_to_server(desk: Desk, location: Server, progress: Progress = no_progress) -> Path:
+    """Copy the office to a server, then rename its file so that nobody keeps working in it.
+
+    Returns the file's new path.
+    """
     file = desk.location
     assert isinstance(file, Path)
     with desk.change("Move the office to a server") as change:
         change.require_clerk("move the office")
-    copy_to_server(file, place, progress)
+    copy_to_server(file, location, progress)
     desk.close()
     with suppress(Refused):
-        backup_folder.write_status(
-            place, replace(backup_folder.read_status(file), last_change=0)
-        )  # The second place stays.
+        # Carry the off-site backup settings over to the server.
+        status = replace(backup_folder.read_status(file), last_change=0)
+        backup_folder.write_status(location, status)
     with suppress(OSError):  # Another program has it open, but the move itself is done.
         return set_aside(file, "moved to the server") or file
     return file
 
 
 def renew_grants(desk: Desk) -> None:
-    """An upgrade may have added tables."""
+    """Grant staff their privileges again, since an upgrade may have added tables."""
     with engine.once(desk.location, writes=True) as db:
         server.grant(db, _may_write(desk.settings.staff))
 
 
 def set_role(desk: Desk, name: str, role: str | None, password: str | None = None) -> None:
-    """On a server it makes the login too. With no role, the person can no longer open it there."""
+    """Set a person's role and, on a server, create the login if it is new.
+
+    With a role of None, the person loses access to the office on the server.
+    """
     with desk.change("Change who may use the office") as change:
         change.require_clerk("change who may use the office")
         if name.casefold() == desk.user.casefold():
@@ -62,19 +68,22 @@ def set_role(desk: Desk, name: str, role: str | None, password: str | None = Non
             _check_login(
                 name, password, is_new=bool(role) and not server.has_login(change.db, name)
             )
-            server.grant(change.db, {})  # Only the owner gets past this.
+            server.grant(change.db, {})  # This refuses anyone but the database's owner.
             if role and password:
                 server.set_password(change.db, name, password)
             server.grant(change.db, _may_write({name: role}))
-        was = change.settings.staff
-        staff = {n: r for n, r in (was | {name: role}).items() if r}
+        old_staff = change.settings.staff
+        staff = {n: r for n, r in (old_staff | {name: role}).items() if r}
         change.settings = settings.save(change.db, replace(change.settings, staff=staff))
-        before, after = ({name: STAFF_ROLES[s[name]]} if name in s else {} for s in (was, staff))
+        before, after = (
+            {name: STAFF_ROLES[roles[name]]} if name in roles else {}
+            for roles in (old_staff, staff)
+        )
         change.audit(None, before, after, "A password was set." if password else "")
 
 
 def change_password(desk: Desk, password: str) -> None:
-    """One's own, which a read-only login may change too."""
+    """Change the current user's server password. A read-only login may do this too."""
     _check_login(desk.user, password, is_new=False)
     with engine.once(desk.location, writes=True) as db:
         server.set_password(db, desk.user, password)
@@ -95,4 +104,5 @@ def _check_login(name: str, password: str | None, *, is_new: bool) -> None:
 
 
 def _may_write(staff: Mapping[str, str | None]) -> dict[str, bool | None]:
+    """By name: True for write access, False for read-only, and None for no access."""
     return {name: role != READER if role else None for name, role in staff.items()}

@@ -1,4 +1,4 @@
-"""Checking that an office is whole, and that it agrees with itself."""
+"""Checking that an office's data is undamaged and consistent."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -23,22 +23,23 @@ _BALANCES = ("owed", "credit", "held", "cash")
 
 def find_problems(desk: Desk, progress: Progress = no_progress) -> list[str]:
     with desk.read() as db:
-        if found := schema.storage_problems(db):
-            return found  # What the rest would read cannot be trusted.
-        found = [*_in_audit_trail(db), *_in_receipts(db)]
-        ids, hashes = (db.scalars(select(c)).all() for c in (t.cases.c.id, t.contents.c.sha256))
+        if problems := schema.storage_problems(db):
+            return problems  # The other checks would be reading damaged data.
+        problems = [*_audit_trail_problems(db), *_receipt_problems(db)]
+        ids = db.scalars(select(t.cases.c.id)).all()
+        hashes = db.scalars(select(t.contents.c.sha256)).all()
     for number, batch in enumerate(batches(ids)):
         progress(number * BATCH, len(ids))
         with desk.read() as db:
-            found += _in_cases(desk, db, batch)
+            problems += _case_problems(desk, db, batch)
     for done, sha256 in enumerate(hashes):
         progress(done, len(hashes))
         if hash_of(blobs.chunks(desk, sha256)) != sha256:
-            found.append(f"The stored file {sha256[:12]} has changed since it was saved.")
-    return found
+            problems.append(f"The stored file {sha256[:12]} has changed since it was saved.")
+    return problems
 
 
-def _in_audit_trail(db: Connection) -> Iterator[str]:
+def _audit_trail_problems(db: Connection) -> Iterator[str]:
     audit = t.audit.c
     for case_id in db.scalars(except_(select(t.cases.c.id), select(audit.case_id))):
         yield f"Case {case_id} has no audit rows."
@@ -53,8 +54,8 @@ def _in_audit_trail(db: Connection) -> Iterator[str]:
         yield "The audit trail is empty."
 
 
-def _in_receipts(db: Connection) -> Iterator[str]:
-    """A receipt's entries come to its amount, or to nothing once it is voided or returned."""
+def _receipt_problems(db: Connection) -> Iterator[str]:
+    """Check that each receipt's entries total its amount, or zero if it was voided or returned."""
     receipts = t.receipts.c
     cash = func.sum(t.ledger.c.cash)
     query = select(receipts.number, receipts.amount, cash).outerjoin(t.ledger).group_by(receipts.id)
@@ -63,12 +64,13 @@ def _in_receipts(db: Connection) -> Iterator[str]:
             yield f"Receipt {number} is for {formatting.dollars(amount)}, but its entries are not."
 
 
-def _in_cases(desk: Desk, db: Connection, ids: list[int]) -> Iterator[str]:
+def _case_problems(desk: Desk, db: Connection, ids: list[int]) -> Iterator[str]:
     def stored(table: Table) -> dict[int, list[Row[*tuple[Any, ...]]]]:
         query = select(table).where(table.c.case_id.in_(ids)).order_by(*table.primary_key)
         return records.by_case(db, query, ids)
 
-    entries, kept = stored(t.ledger), {table: stored(table) for table in t.DERIVED}
+    entries = stored(t.ledger)
+    derived = {table: stored(table) for table in t.DERIVED}
     for case in records.load(db, desk.rules, ids):
         number = case.details.number
         sums = [tuple(getattr(row, name) for name in _BALANCES) for row in entries[case.id]]
@@ -78,18 +80,17 @@ def _in_cases(desk: Desk, db: Connection, ids: list[int]) -> Iterator[str]:
             yield f"{number}: more was taken from a charge or a surety than it held."
         fresh = derived_rows.rows_of(case)
         for table in t.DERIVED:
-            wanted = list(map(_as_stored, fresh.get(table, [])))
-            if [row._asdict() for row in kept[table][case.id]] != wanted:
+            expected = list(map(_as_stored, fresh.get(table, [])))
+            if [row._asdict() for row in derived[table][case.id]] != expected:
                 yield f"{number}: its {table.name.replace('_', ' ')} do not follow from its events."
 
 
 def _is_overdrawn(case: Case) -> bool:
     account = account_of(case.ledger)
-    return any(c.owed < 0 for c in account.charges.values()) or any(
-        s.held < 0 for s in account.shares.values()
-    )
+    is_overpaid = any(charge.owed < 0 for charge in account.charges.values())
+    return is_overpaid or any(share.held < 0 for share in account.shares.values())
 
 
 def _as_stored(row: dict[str, Any]) -> dict[str, Any]:
-    """An area may have more than the two places that its column keeps."""
+    """The row with decimals rounded as its columns store them. An area may have extra places."""
     return {name: round(v, 2) if isinstance(v, Decimal) else v for name, v in row.items()}

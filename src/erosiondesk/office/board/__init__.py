@@ -1,1 +1,1 @@
-"""The queries behind the board's reports and charts, and the packets that were kept."""
+"""The queries behind the board's reports and charts, and the saved board packets."""

@@ -1,4 +1,4 @@
-"""Board packets as they were presented. Later corrections leave them as they are."""
+"""Board packets, saved as they were presented. Later corrections do not change them."""
 
 from datetime import date
 
@@ -12,6 +12,8 @@ from erosiondesk.store.tables import packets
 
 
 class SavedPacket(Struct, frozen=True):
+    """A packet saved for a board meeting. `workbook` and `pdf` are the hashes of stored files."""
+
     id: int
     meeting: date
     first_day: date
@@ -37,7 +39,7 @@ def keep(desk: Desk, meeting: date, first: date, last: date, workbook: bytes, pd
 
 
 def kept(desk: Desk) -> list[SavedPacket]:
-    """The latest meeting first."""
+    """The saved packets, with the latest meeting first."""
     with desk.read() as db:
         rows = db.execute(select(packets).order_by(packets.c.meeting.desc(), packets.c.id.desc()))
         return [SavedPacket(**row) for row in rows.mappings()]

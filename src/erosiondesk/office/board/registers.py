@@ -18,13 +18,18 @@ from erosiondesk.office.core.listing import Column, Listing, ListingField
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.store import tables as t
 
-_C, _D, _R = t.case_rows.c, t.deadline_rows.c, t.review_rows.c
+_CASES = t.case_rows.c
+_DEADLINES = t.deadline_rows.c
+_REVIEWS = t.review_rows.c
+#: The kinds of enforcement event that staff can record.
 STEPS: list[type[ev.Event]] = [
     kind for kind in ev.KINDS.values() if issubclass(kind, ev.EnforcementEvent) and kind.action
 ]
 
 
 class CaseEvent(Struct, frozen=True):
+    """An event, with the id, number and site of its case."""
+
     case_id: int
     number: str
     site: str
@@ -34,54 +39,68 @@ class CaseEvent(Struct, frozen=True):
 def events_between(
     desk: Desk, kinds: Collection[type[ev.Event]], first: date, last: date
 ) -> list[CaseEvent]:
-    """As last corrected, without those voided, oldest first."""
-    e, later = t.events.c, t.events.alias()
+    """The period's events of those kinds, oldest first.
+
+    Each is its latest corrected version. Voided events are left out.
+    """
+    events = t.events.c
+    later = t.events.alias()
     query = (
-        select(t.events, _C.number, SITE_NAME.label("site"))
-        .join(t.case_rows, t.case_row_of(e.case_id))
-        .where(e.kind.in_([kind.kind for kind in kinds]), e.day.between(first, last), ~e.is_void)
-        .where(~select(later.c.id).where(later.c.replaces_id == e.id).exists())
+        select(t.events, _CASES.number, SITE_NAME.label("site"))
+        .join(t.case_rows, t.case_row_of(events.case_id))
+        .where(
+            events.kind.in_([kind.kind for kind in kinds]),
+            events.day.between(first, last),
+            ~events.is_void,
+        )
+        .where(~select(later.c.id).where(later.c.replaces_id == events.id).exists())
     )
     with desk.read() as db:
-        rows = db.execute(query.order_by(e.day, e.id))
+        rows = db.execute(query.order_by(events.day, events.id))
         return [
             CaseEvent(row.case_id, row.number, row.site, records.event_from(row)) for row in rows
         ]
 
 
 def permits(desk: Desk, first: date, last: date) -> Listing:
-    """Applied for or issued in the period."""
-    dated = or_(_C.applied.between(first, last), _C.issued.between(first, last))
-    return lists.cases_among(desk, select(_C.case_id).where(dated).correlate(None))
+    """The permits that were applied for or issued in the period."""
+    dated = or_(_CASES.applied.between(first, last), _CASES.issued.between(first, last))
+    return lists.cases_among(desk, select(_CASES.case_id).where(dated).correlate(None))
 
 
 def reviews(desk: Desk, first: date, last: date) -> Listing:
     fields = (
-        ListingField(Column("Permit number"), _C.number),
+        ListingField(Column("Permit number"), _CASES.number),
         ListingField(Column("Site", width=24), SITE_NAME),
-        ListingField(Column("Applicant", width=24), _C.applicant),
-        ListingField(Column("Review ended", FieldType.DATE), _R.day),
-        ListingField(Column("Days taken", FieldType.WHOLE), _R.used),
-        ListingField(Column("Days allowed", FieldType.WHOLE), _R.allowed),
-        ListingField(Column("In time"), case((_R.used > _R.allowed, "Late"), else_="Yes")),
+        ListingField(Column("Applicant", width=24), _CASES.applicant),
+        ListingField(Column("Review ended", FieldType.DATE), _REVIEWS.day),
+        ListingField(Column("Days taken", FieldType.WHOLE), _REVIEWS.used),
+        ListingField(Column("Days allowed", FieldType.WHOLE), _REVIEWS.allowed),
+        ListingField(
+            Column("In time"), case((_REVIEWS.used > _REVIEWS.allowed, "Late"), else_="Yes")
+        ),
     )
-    ids = select(_R.case_id).join(t.case_rows, t.case_row_of(_R.case_id))
+    ids = select(_REVIEWS.case_id).join(t.case_rows, t.case_row_of(_REVIEWS.case_id))
     return Listing(
-        desk, "Review times", fields, ids.where(_R.day.between(first, last)), (_R.day, _R.case_id)
+        desk,
+        "Review times",
+        fields,
+        ids.where(_REVIEWS.day.between(first, last)),
+        (_REVIEWS.day, _REVIEWS.case_id),
     )
 
 
 def deemed_approved(desk: Desk, first: date, last: date) -> Listing:
     lapsed = (
-        _D.rule == rule_ids.DEEMED_APPROVAL,
-        _D.outcome == Outcome.LAPSED.value,
-        _D.closes.between(first, last),
+        _DEADLINES.rule == rule_ids.DEEMED_APPROVAL,
+        _DEADLINES.outcome == Outcome.LAPSED.value,
+        _DEADLINES.closes.between(first, last),
     )
-    return lists.cases_among(desk, select(_D.case_id).where(*lapsed))
+    return lists.cases_among(desk, select(_DEADLINES.case_id).where(*lapsed))
 
 
 def sites_at_work(desk: Desk, first: date, last: date) -> int:
-    """Where work had started by the end of the period, and was not over before its start."""
+    """How many sites had work started by the end of the period and not ended before its start."""
     started = {each.case_id for each in events_between(desk, [ev.WorkStarted], date.min, last)}
     endings = events_between(
         desk, [ev.FinalStabilization, ev.Closed, ev.Withdrawn], date.min, first

@@ -1,4 +1,4 @@
-"""What the charts are drawn from. Each is one query, with a row a day or a span at the most."""
+"""The data for the charts. Each is one query that returns at most one row per day or span."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -13,93 +13,122 @@ from erosiondesk.office.core.listing import Listing
 from erosiondesk.office.enforcement.lists import live_days
 from erosiondesk.store import tables as t
 
-#: Money in these is in whole cents.
+#: Query results. Money amounts in them are in whole cents.
 Rows = Sequence[Sequence[Any]]
-_C, _L, _O, _R, _S, _V = (
-    x.c
-    for x in (t.case_rows, t.ledger, t.offense_rows, t.review_rows, t.step_rows, t.violation_rows)
-)
-_PAYS_A_FEE = _L.kind.in_([kind.kind for kind in (ev.FeePaid, ev.CreditUsed, ev.Refunded)])
+_CASES = t.case_rows.c
+_LEDGER = t.ledger.c
+_OFFENSES = t.offense_rows.c
+_REVIEWS = t.review_rows.c
+_STEPS = t.step_rows.c
+_VIOLATIONS = t.violation_rows.c
+_PAYS_A_FEE = _LEDGER.kind.in_([kind.kind for kind in (ev.FeePaid, ev.CreditUsed, ev.Refunded)])
 
 
 def violations(desk: Desk) -> Rows:
-    """Provision, first day, last day or None, and days to comply."""
-    return _rows(desk, select(*_V["provision", "first_day", "last_day", "days_to_comply"]))
+    """Rows of (provision, first day, last day or None, days to comply)."""
+    return _rows(desk, select(*_VIOLATIONS["provision", "first_day", "last_day", "days_to_comply"]))
 
 
 def offenses(desk: Desk, on: date, case_id: int | None) -> Rows:
-    """The first and last ordinal of each span that is not time-barred, and its range."""
+    """Rows of (first day, last day, least forfeiture, greatest forfeiture) for each offense span.
+
+    The days are date ordinals, and time-barred days are left out. The forfeitures are per day.
+    """
     first, last = live_days(desk, on)
-    query = select(first, last, _cents(_O.least), _cents(_O.most)).where(_O.last_day >= first)
-    return _rows(desk, query.where(_O.case_id == case_id) if case_id else query)
+    query = select(first, last, _cents(_OFFENSES.least), _cents(_OFFENSES.most)).where(
+        _OFFENSES.last_day >= first
+    )
+    return _rows(desk, query.where(_OFFENSES.case_id == case_id) if case_id else query)
 
 
 def steps(desk: Desk, kinds: Sequence[type[ev.Event]], case_id: int | None) -> Rows:
-    """Day, kind, how many, and their amount."""
-    query = select(_S.day, _S.kind, func.count(), _cents(func.coalesce(func.sum(_S.amount), 0)))
-    query = query.where(_S.kind.in_([kind.kind for kind in kinds])).group_by(_S.day, _S.kind)
-    return _rows(desk, query.where(_S.case_id == case_id) if case_id else query)
+    """Rows of (day, kind, count, total amount) for those kinds of enforcement step."""
+    query = select(
+        _STEPS.day, _STEPS.kind, func.count(), _cents(func.coalesce(func.sum(_STEPS.amount), 0))
+    )
+    query = query.where(_STEPS.kind.in_([kind.kind for kind in kinds])).group_by(
+        _STEPS.day, _STEPS.kind
+    )
+    return _rows(desk, query.where(_STEPS.case_id == case_id) if case_id else query)
 
 
 def permits(desk: Desk, column: str, first: date, last: date) -> Rows:
-    """How many were `applied` for, or `issued`, each day."""
-    query = select(_C[column], func.count()).where(*_dated(desk, column, first, last))
-    return _rows(desk, query.group_by(_C[column]))
+    """Rows of (day, count of permits), where `column` is "applied" or "issued"."""
+    query = select(_CASES[column], func.count()).where(*_dated(desk, column, first, last))
+    return _rows(desk, query.group_by(_CASES[column]))
 
 
 def reviews(desk: Desk, first: date, last: date) -> Rows:
-    """Day, days allowed, how many, how many late, days used in all, and the most used."""
-    late = func.sum(case((_R.used > _R.allowed, 1), else_=0))
-    query = select(_R.day, _R.allowed, func.count(), late, func.sum(_R.used), func.max(_R.used))
-    return _rows(desk, query.where(_R.day.between(first, last)).group_by(_R.day, _R.allowed))
+    """Rows of (day, days allowed, count, count late, total days used, most days used)."""
+    late = func.sum(case((_REVIEWS.used > _REVIEWS.allowed, 1), else_=0))
+    query = select(
+        _REVIEWS.day,
+        _REVIEWS.allowed,
+        func.count(),
+        late,
+        func.sum(_REVIEWS.used),
+        func.max(_REVIEWS.used),
+    )
+    return _rows(
+        desk,
+        query.where(_REVIEWS.day.between(first, last)).group_by(_REVIEWS.day, _REVIEWS.allowed),
+    )
 
 
 def fees(desk: Desk, first: date, last: date) -> Rows:
-    """What was paid on fees each day, less refunds and returned checks."""
-    query = select(_L.day, _cents(-func.sum(_L.owed))).where(
-        _PAYS_A_FEE, _L.day.between(first, last)
+    """Rows of (day, fees paid), net of refunds and returned checks."""
+    query = select(_LEDGER.day, _cents(-func.sum(_LEDGER.owed))).where(
+        _PAYS_A_FEE, _LEDGER.day.between(first, last)
     )
-    return _rows(desk, query.group_by(_L.day))
+    return _rows(desk, query.group_by(_LEDGER.day))
 
 
 def sureties(desk: Desk) -> Rows:
-    """Day, kind of surety, and the change in what is held."""
-    query = select(_L.day, t.sureties.c.type, _cents(func.sum(_L.held))).join(t.sureties)
-    return _rows(desk, query.group_by(_L.day, t.sureties.c.type))
+    """Rows of (day, kind of surety, change in the amount held)."""
+    query = select(_LEDGER.day, t.sureties.c.type, _cents(func.sum(_LEDGER.held))).join(t.sureties)
+    return _rows(desk, query.group_by(_LEDGER.day, t.sureties.c.type))
 
 
 def cases_applied_or_issued(desk: Desk, column: str, first: date, last: date) -> Listing:
     return lists.cases_among(
-        desk, select(_C.case_id).where(*_dated(desk, column, first, last)).correlate(None)
+        desk, select(_CASES.case_id).where(*_dated(desk, column, first, last)).correlate(None)
     )
 
 
 def cases_reviewed(desk: Desk, first: date, last: date) -> Listing:
-    return lists.cases_among(desk, select(_R.case_id).where(_R.day.between(first, last)))
+    return lists.cases_among(
+        desk, select(_REVIEWS.case_id).where(_REVIEWS.day.between(first, last))
+    )
 
 
 def cases_paying(desk: Desk, first: date, last: date) -> Listing:
-    paying = select(_L.case_id).where(_PAYS_A_FEE, _L.owed != 0, _L.day.between(first, last))
+    paying = select(_LEDGER.case_id).where(
+        _PAYS_A_FEE, _LEDGER.owed != 0, _LEDGER.day.between(first, last)
+    )
     return lists.cases_among(desk, paying)
 
 
 def cases_secured(desk: Desk, on: date) -> Listing:
-    held = select(_L.case_id).where(_L.surety.is_not(None), _L.day <= on).group_by(_L.case_id)
-    return lists.cases_among(desk, held.having(func.sum(_L.held) > 0))
+    held = (
+        select(_LEDGER.case_id)
+        .where(_LEDGER.surety.is_not(None), _LEDGER.day <= on)
+        .group_by(_LEDGER.case_id)
+    )
+    return lists.cases_among(desk, held.having(func.sum(_LEDGER.held) > 0))
 
 
 def first_day(desk: Desk) -> date:
-    """Of anything that a chart shows."""
+    """The earliest date that any chart shows."""
     days = union(
-        select(func.min(_C.begun)).where(_C.begun > date.min),
-        *(select(func.min(column)) for column in (_V.first_day, _L.day)),
+        select(func.min(_CASES.begun)).where(_CASES.begun > date.min),
+        *(select(func.min(column)) for column in (_VIOLATIONS.first_day, _LEDGER.day)),
     )
     with desk.read() as db:
         return min(filter(None, db.scalars(days)), default=desk.today)
 
 
 def _dated(desk: Desk, column: str, first: date, last: date) -> tuple[ColumnElement[bool], ...]:
-    return _C[column].between(first, last), t.case_row_on(desk.today)
+    return _CASES[column].between(first, last), t.case_row_on(desk.today)
 
 
 def _cents(value: ColumnElement[Any]) -> ColumnElement[int]:

@@ -1,4 +1,4 @@
-"""What came over the counter: one transaction opens the case, charges its fee and takes it."""
+"""Taking an application. One transaction opens the case, charges the fee and records payment."""
 
 from collections.abc import Callable, Iterable
 from datetime import date
@@ -29,13 +29,15 @@ FEE_STATES = {
 
 
 class Application(Struct, frozen=True):
+    """What was received with an application, and how its fee was handled."""
+
     on: Annotated[date, FieldSpec("Received on", FieldType.DATE, required=True)]
     has_form: Annotated[bool, FieldSpec("The application form is in", FieldType.FLAG)] = True
     has_plan: Annotated[bool, FieldSpec("The erosion control plan is in", FieldType.FLAG)] = False
     fee: Annotated[
         str, FieldSpec("The fee is", FieldType.CHOICE, required=True, choices=FEE_STATES)
     ] = "unpaid"
-    #: Only where no schedule gives the fee.
+    #: Used only when no fee schedule gives the amount.
     amount: Annotated[Decimal | None, FieldSpec("Fee", FieldType.MONEY, "If known")] = None
     check_number: Annotated[str, FieldSpec("Check number")] = ""
     receipt_number: Annotated[str, FieldSpec("Receipt number")] = ""
@@ -44,7 +46,7 @@ class Application(Struct, frozen=True):
 
     @property
     def missing(self) -> list[str]:
-        """It is complete when the form, the plan and the fee (or its waiver) are all in."""
+        """Which of the form, the plan and the fee (or its waiver) have not been received."""
         parts = {
             "the form": self.has_form,
             "the plan": self.has_plan,
@@ -62,6 +64,7 @@ class Application(Struct, frozen=True):
 def take(
     desk: Desk, details: CaseDetails, application: Application, form_token: str | None = None
 ) -> int:
+    """Open a case for the application, settle its fee, and return the case's id."""
     refuse_if_any([*validate(application), *timeline.problems(application.event, desk.today)])
     on = application.on
     with desk.change("Take an application") as change:
@@ -82,7 +85,9 @@ def take(
 
 
 def _settle(desk: Desk, case: Case, application: Application) -> None:
-    debts, on = list(payments.debts_of(case)), application.on
+    """Record the payment or waiver of the case's fees, as the application states."""
+    debts = list(payments.debts_of(case))
+    on = application.on
     if application.fee in ("check", "cash"):
         if not debts:
             raise Refused(Problem("Enter the amount, so that the receipt can be made.", "amount"))
@@ -103,23 +108,26 @@ def _settle(desk: Desk, case: Case, application: Application) -> None:
         except payments.RepeatedPayment as repeat:
             advice = "For one check on several cases, choose Not paid yet, then Take a payment."
             raise Refused(Problem(f"{repeat} {advice}", "check_number")) from repeat
-        except Refused as refusal:  # its "number" is the receipt's, not the permit's
+        except Refused as refusal:
+            # The payment's "number" field is the receipt number, but this form's is the permit's.
             raise Refused(
                 *(Problem(p.message, "receipt_number") for p in refusal.problems)
             ) from refusal
     elif application.fee == "waived":
         if not debts:
             raise Refused(Problem("Enter the amount, so that the waiver is on record.", "amount"))
-        why = {"reason": application.reason, "authority": application.authority}
+        waiver = {"reason": application.reason, "authority": application.authority}
         for debt in debts:
             latest = cases.get(desk, case.id)
-            adjustments.forgive(desk, latest, ev.FeeWaived, debt.charge, on=on, amount=None, **why)
+            adjustments.forgive(
+                desk, latest, ev.FeeWaived, debt.charge, on=on, amount=None, **waiver
+            )
     elif application.fee == "none" and debts:
         raise Refused(Problem("A fee is owed. If it is forgiven, choose Waived.", "fee"))
 
 
 def lacks_only_the_fee(case: Case, on: date) -> bool:
-    """Whether it was received by then, and a payment that day is all that it waits for."""
+    """Whether the application was received by that date and is waiting only for its fee."""
     received = [e for e in case.events if isinstance(e, ev.ApplicationReceived) and e.on <= on]
     last = max([on, *(event.on for event in case.events)])
     is_waiting = case.assessment.result.summary_on(last).status is Status.INCOMPLETE
@@ -129,7 +137,10 @@ def lacks_only_the_fee(case: Case, on: date) -> bool:
 def complete_by_paying(
     desk: Desk, pay: Callable[[], int], case_ids: Iterable[int], on: date
 ) -> int:
-    """The payment, and the start of the review of each of those cases, in one transaction."""
+    """Call `pay`, then complete each of those applications that lacked only its fee.
+
+    Both happen in one transaction. Returns the receipt id from `pay`.
+    """
     with desk.change(ev.FeePaid.action):
         receipt_id = pay()
         for case in (cases.get(desk, case_id) for case_id in case_ids):

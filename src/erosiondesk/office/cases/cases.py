@@ -1,4 +1,4 @@
-"""Opening a case, editing its particulars, and looking one up."""
+"""Opening a case, editing its details, and looking one up."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
@@ -25,6 +25,8 @@ from erosiondesk.store.batches import insert_many
 
 
 class NewCase(Struct, frozen=True):
+    """A case that is about to be added, with its first events."""
+
     details: CaseDetails
     events: Sequence[ev.Event]
     extra: Mapping[str, str] = {}
@@ -44,17 +46,18 @@ def open_case(
     year: int | None = None,
     action: str = "Take an application",
 ) -> int:
-    """Open a case with its first events. Sent twice with one token, it is opened once."""
+    """Open a case with its first events, and return its id. One form token opens only one case."""
     with desk.change(action) as change:
         if case_id := change.already_saved(t.cases, form_token):
             return case_id
-        details, village = tidied(details), change.settings.village
+        details = tidied(details)
+        village = change.settings.village
         if not details.number and village.numbering == "by_year":
             year = year or min((event.on for event in events), default=change.today).year
             number = numbering.next_in(change.db, t.cases, village.prefix, year, digits=3)
             details = replace(details, number=number)
-        in_events = [p for event in events for p in timeline.problems(event, change.today)]
-        refuse_if_any(dict.fromkeys([*_problems(change.db, details, None), *in_events]))
+        event_problems = [p for event in events for p in timeline.problems(event, change.today)]
+        refuse_if_any(dict.fromkeys([*_problems(change.db, details, None), *event_problems]))
         [case_id] = add_many(change, [NewCase(details, events, form_token=form_token)])
         if owner := details.parties.get("owner"):
             parties.supply_address(desk, owner)
@@ -71,6 +74,7 @@ def edit(desk: Desk, case: CaseVersion, details: CaseDetails) -> None:
 
 
 def overwrite(change: Change, case_id: int, details: CaseDetails, **columns: Any) -> None:
+    """Replace a case's details, parcels and parties. The caller validates and audits the change."""
     row = _row(details, **columns)
     change.db.execute(update(t.cases).where(t.cases.c.id == case_id).values(row))
     for links in (t.case_parcels, t.case_parties):
@@ -96,7 +100,7 @@ def by_number(desk: Desk, number: str) -> Case | None:
 
 
 def next_number(desk: Desk, on: date) -> str | None:
-    """The number that an application of that date would get, if the office's run by year."""
+    """The number that an application of that date would get, or None if staff type their own."""
     with desk.read() as db:
         village = desk.settings.village
         if village.numbering != "by_year":
@@ -105,7 +109,7 @@ def next_number(desk: Desk, on: date) -> str | None:
 
 
 def at_same_site(details: CaseDetails) -> CompoundSelect[int]:
-    """Selects the ids of the cases on the same parcel or at the same address."""
+    """Select the ids of the cases on the same parcel or at the same address."""
     parcel_keys = [keys.key(parcel) for parcel in details.parcels]
     on_parcel = select(t.case_parcels.c.case_id).join(t.parcels)
     address = list(filter(None, [keys.address_key(details.address)]))
@@ -143,15 +147,18 @@ def add_many(change: Change, new: Sequence[NewCase]) -> list[int]:
     return list(by_id)
 
 
-def tidied(p: CaseDetails) -> CaseDetails:
+def tidied(details: CaseDetails) -> CaseDetails:
+    """The details with whitespace normalized, and without blank parties or repeated parcels."""
     return CaseDetails(
-        number=keys.tidy(p.number),
-        name=keys.tidy(p.name),
-        address=keys.tidy(p.address),
-        description=keys.tidy(p.description),
-        parcels=tuple(dict.fromkeys(keys.tidy(parcel) for parcel in p.parcels if keys.key(parcel))),
-        site=p.site,
-        parties={role: party for role, party in p.parties.items() if party.name.strip()},
+        number=keys.tidy(details.number),
+        name=keys.tidy(details.name),
+        address=keys.tidy(details.address),
+        description=keys.tidy(details.description),
+        parcels=tuple(
+            dict.fromkeys(keys.tidy(parcel) for parcel in details.parcels if keys.key(parcel))
+        ),
+        site=details.site,
+        parties={role: party for role, party in details.parties.items() if party.name.strip()},
     )
 
 
@@ -159,47 +166,55 @@ def _numbered(events: Sequence[ev.Event]) -> list[ev.Event]:
     return [replace(event, order=order) for order, event in enumerate(events, 1)]
 
 
-def _problems(db: Connection, p: CaseDetails, case_id: int | None) -> Iterator[Problem]:
-    for record in (p, p.site, *p.parties.values()):
+def _problems(db: Connection, details: CaseDetails, case_id: int | None) -> Iterator[Problem]:
+    for record in (details, details.site, *details.parties.values()):
         yield from validate(record)
-    if not keys.number_key(p.number):
+    if not keys.number_key(details.number):
         yield Problem("Enter the permit number.", "number")
     holder = db.scalar(
-        select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(p.number))
+        select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(details.number))
     )
     if holder not in (None, case_id):
-        yield Problem(f"{p.number} is already another case's number.", "number")
-    if case_id is None and not (p.address or p.parcels or p.name or p.parties):
+        yield Problem(f"{details.number} is already another case's number.", "number")
+    if case_id is None and not (
+        details.address or details.parcels or details.name or details.parties
+    ):
         yield Problem("Enter an address, a parcel or a name to find it by.", "address")
 
 
-def _row(p: CaseDetails, **more: Any) -> dict[str, Any]:
+def _row(details: CaseDetails, **more: Any) -> dict[str, Any]:
     return {
-        "number": p.number,
-        "number_key": keys.number_key(p.number),
-        "name": p.name,
-        "address": p.address,
-        "address_key": keys.address_key(p.address),
-        "description": p.description,
-        "site": as_json(p.site),
+        "number": details.number,
+        "number_key": keys.number_key(details.number),
+        "name": details.name,
+        "address": details.address,
+        "address_key": keys.address_key(details.address),
+        "description": details.description,
+        "site": as_json(details.site),
         **more,
     }
 
 
 def _link(change: Change, by_case: Mapping[int, CaseDetails]) -> None:
     """Link each case to its parcels and parties, adding any that are not on file yet."""
-    rows = {n: {"key": n, "loose_key": keys.key(n)} for p in by_case.values() for n in p.parcels}
+    rows = {
+        number: {"key": number, "loose_key": keys.key(number)}
+        for details in by_case.values()
+        for number in details.parcels
+    }
     parcel_ids = change.find_or_add(t.parcels, rows)
-    people = parties.put_on_file(change, [x for p in by_case.values() for x in p.parties.values()])
+    people = parties.put_on_file(
+        change, [party for details in by_case.values() for party in details.parties.values()]
+    )
     to_parcels = [
         {"case_id": case_id, "parcel_id": parcel_ids[number], "position": position}
-        for case_id, p in by_case.items()
-        for position, number in enumerate(p.parcels)
+        for case_id, details in by_case.items()
+        for position, number in enumerate(details.parcels)
     ]
     to_parties = [
         {"case_id": case_id, "role": role, "party_id": people[party.name].id}
-        for case_id, p in by_case.items()
-        for role, party in p.parties.items()
+        for case_id, details in by_case.items()
+        for role, party in details.parties.items()
     ]
     for table, links in ((t.case_parcels, to_parcels), (t.case_parties, to_parties)):
         insert_many(change.db, table, links)

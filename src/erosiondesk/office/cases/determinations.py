@@ -1,4 +1,4 @@
-"""Keeping the answer to "Do I need a permit?". A "no" is a record too."""
+"""Recording the answer to "Do I need a permit?". A "no" is recorded too."""
 
 from datetime import date
 
@@ -13,10 +13,11 @@ from erosiondesk.office.core.records import CaseDetails
 
 
 def keep(desk: Desk, details: CaseDetails, on: date, form_token: str | None = None) -> int:
+    """Determine whether the site needs a permit, and save the answer as a new case."""
     with desk.change("Keep a determination") as change:
-        found = determine(desk.rules, details.site, on)
+        result = determine(desk.rules, details.site, on)
         event = ev.Determination(
-            on=on, answer=found.answer, reasons="\n".join(map(str, found.grounds))
+            on=on, answer=result.answer, reasons="\n".join(map(str, result.grounds))
         )
         number = numbering.next_for_case(change.db, numbering.DETERMINATION, on.year)
         return cases.open_case(

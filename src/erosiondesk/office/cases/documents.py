@@ -1,4 +1,4 @@
-"""Plans, photos and scans. Each is stored once, by its content, inside the office's own records."""
+"""Plans, photos and scans attached to cases. Their contents are stored in the office's database."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -17,7 +17,7 @@ from erosiondesk.store import tables as t
 
 MOST_BYTES = 250_000_000
 PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".bmp", ".tif", ".tiff", ".webp")
-#: Only these are handed to another program. A list of what is dangerous would never be complete.
+#: Only these types are opened in another program. A blocklist would never be complete.
 _SAFE_TO_OPEN = (
     *PICTURES,
     ".pdf",
@@ -30,18 +30,20 @@ _SAFE_TO_OPEN = (
     ".mp4",
     ".mov",
 )
-_PROGRAM_STARTS = (b"MZ", b"\x7fELF", b"#!")
+_EXECUTABLE_SIGNATURES = (b"MZ", b"\x7fELF", b"#!")
 
 #: Makes a small PNG of a file, or None if it cannot be shown.
 Thumbnailer = Callable[[Path], bytes | None]
 
 
 class Document(Struct, frozen=True):
+    """A file attached to a case, without its contents."""
+
     id: int
     case_id: int
     name: str
     caption: str
-    #: The order of the visit that it is a photo of.
+    #: For a photo of an inspection, the `order` of that event.
     event_order: int | None
     added_by: str
     added_at: datetime
@@ -55,8 +57,9 @@ class Document(Struct, frozen=True):
 
 
 def check_sizes(paths: Sequence[Path]) -> None:
-    """At once, before anything is read."""
-    refuse_if_any(Problem(f"{path.name} {fault}.") for path in paths if (fault := _fault(path)))
+    """Refuse folders and files that are missing, empty or too large, without reading them."""
+    reasons = ((path, _why_not_attachable(path)) for path in paths)
+    refuse_if_any(Problem(f"{path.name} {reason}.") for path, reason in reasons if reason)
 
 
 def attach(
@@ -69,9 +72,9 @@ def attach(
     thumbnailer: Thumbnailer | None = None,
     progress: Progress = no_progress,
 ) -> int:
-    """All of them or none. Returns how many were not on the case already."""
+    """Attach all of the files or none. Returns how many were not already on the case."""
     check_sizes(paths)
-    d, added = t.documents.c, 0
+    added = 0
     with desk.change("Attach a document") as change:
         for done, path in enumerate(paths):
             sha256 = _store(change, path, thumbnailer, partial(progress, done, len(paths)))
@@ -81,48 +84,51 @@ def attach(
                 "event_order": event_order,
                 "is_removed": False,
             }
-            if not change.db.scalar(select(d.id).filter_by(**row)):
-                said = {
+            if not change.db.scalar(select(t.documents.c.id).filter_by(**row)):
+                details = {
                     "name": path.name,
                     "caption": caption,
                     "added_by": change.user,
                     "added_at": change.utc,
                 }
-                change.db.execute(insert(t.documents), row | said)
+                change.db.execute(insert(t.documents), row | details)
                 change.audit(case_id, {}, {"Document": path.name})
                 added += 1
     return added
 
 
 def of_case(desk: Desk, case_id: int) -> list[Document]:
-    d, b = t.documents.c, t.contents.c
+    documents = t.documents.c
     columns = (
-        *d["id", "case_id", "name", "caption", "event_order", "added_by", "added_at"],
-        *b["sha256", "size", "thumbnail"],
+        *documents["id", "case_id", "name", "caption", "event_order", "added_by", "added_at"],
+        *t.contents.c["sha256", "size", "thumbnail"],
     )
     query = (
-        select(*columns).join(t.contents).where(d.case_id == case_id, ~d.is_removed).order_by(d.id)
+        select(*columns)
+        .join(t.contents)
+        .where(documents.case_id == case_id, ~documents.is_removed)
+        .order_by(documents.id)
     )
     with desk.read() as db:
         return [Document(*row) for row in db.execute(query)]
 
 
-def set_caption(desk: Desk, seen: Document, caption: str) -> None:
+def set_caption(desk: Desk, original: Document, caption: str) -> None:
     with desk.change("Caption a document") as change:
-        _update(change, seen, caption=keys.tidy(caption))
+        _update(change, original, caption=keys.tidy(caption))
         before, after = (
-            {"Document": seen.name, "Caption": text} for text in (seen.caption, caption)
+            {"Document": original.name, "Caption": text} for text in (original.caption, caption)
         )
-        change.audit(seen.case_id, before, after)
+        change.audit(original.case_id, before, after)
 
 
-def remove(desk: Desk, seen: Document, reason: str) -> None:
-    """It leaves the case's list. Its content stays in the records, since nothing is deleted."""
+def remove(desk: Desk, original: Document, reason: str) -> None:
+    """Remove the document from the case's list. Its contents stay, since nothing is deleted."""
     if not reason.strip():
         raise Refused(Problem("Enter the reason.", "reason"))
     with desk.change("Remove a document from the case") as change:
-        _update(change, seen, is_removed=True)
-        change.audit(seen.case_id, {"Document": seen.name}, {}, reason.strip())
+        _update(change, original, is_removed=True)
+        change.audit(original.case_id, {"Document": original.name}, {}, reason.strip())
 
 
 def content(desk: Desk, document: Document) -> bytes:
@@ -135,9 +141,9 @@ def save_copy(desk: Desk, document: Document, path: Path) -> None:
 
 
 def copy_to_open(desk: Desk, document: Document, folder: Path) -> Path:
-    """A copy for the system's viewer. A program is never handed over, whatever it is called."""
-    first = next(blobs.chunks(desk, document.sha256), b"")
-    if document.suffix not in _SAFE_TO_OPEN or first.startswith(_PROGRAM_STARTS):
+    """Save a copy for the system's viewer. An executable is refused, whatever its name."""
+    first_chunk = next(blobs.chunks(desk, document.sha256), b"")
+    if document.suffix not in _SAFE_TO_OPEN or first_chunk.startswith(_EXECUTABLE_SIGNATURES):
         advice = "It is kept with the case; use Save a copy if you need it."
         raise Refused(f"{document.name} may be a program, so it is not opened from here. {advice}")
     path = folder / f"{document.sha256[:8]} {safe_name(document)}"
@@ -147,40 +153,37 @@ def copy_to_open(desk: Desk, document: Document, folder: Path) -> Path:
 
 
 def safe_name(document: Document) -> str:
-    return file_name(Path(document.name).stem) + (
-        f".{file_name(document.suffix)}" if document.suffix else ""
-    )
+    extension = f".{file_name(document.suffix)}" if document.suffix else ""
+    return file_name(Path(document.name).stem) + extension
 
 
-def _fault(path: Path) -> str | None:
+def _why_not_attachable(path: Path) -> str | None:
     try:
         size = path.stat().st_size
     except OSError as error:
         return f"cannot be read: {error.strerror}"
     if not path.is_file():
         return "is a folder. Choose the files in it"
-    return (
-        f"is over the limit of {MOST_BYTES // 1_000_000} MB"
-        if size > MOST_BYTES
-        else None
-        if size
-        else "is empty"
-    )
+    if size > MOST_BYTES:
+        return f"is over the limit of {MOST_BYTES // 1_000_000} MB"
+    return None if size else "is empty"
 
 
 def _store(
-    change: Change, path: Path, thumbnailer: Thumbnailer | None, tick: Callable[[], None]
+    change: Change, path: Path, thumbnailer: Thumbnailer | None, on_chunk: Callable[[], None]
 ) -> str:
     try:
         with path.open("rb") as file:
             return blobs.store(
-                change, file, lambda: thumbnailer(path) if thumbnailer else None, tick
+                change, file, lambda: thumbnailer(path) if thumbnailer else None, on_chunk
             )
     except OSError as error:
         raise Refused(f"{path.name} cannot be read: {error.strerror}.") from error
 
 
-def _update(change: Change, seen: Document, **values: object) -> None:
-    same = update(t.documents).filter_by(id=seen.id, caption=seen.caption, is_removed=False)
-    if not change.db.execute(same.values(values)).rowcount:
+def _update(change: Change, original: Document, **values: object) -> None:
+    if_unchanged = update(t.documents).filter_by(
+        id=original.id, caption=original.caption, is_removed=False
+    )
+    if not change.db.execute(if_unchanged.values(values)).rowcount:
         raise StaleForm("This document")

@@ -52,7 +52,7 @@ _PERMIT_FIELDS = (
     ListingField(
         Column("Stop-work order", shown=False),
         _ROWS.case_id.in_(STOPPED),
-        convert=lambda is_so: "In force" if is_so else "",
+        convert=lambda is_stopped: "In force" if is_stopped else "",
     ),
 )
 
@@ -60,9 +60,9 @@ _PERMIT_FIELDS = (
 def permits(
     desk: Desk, search: str = "", statuses: Collection[Status] = (), year: int | None = None
 ) -> Listing:
-    """`year` is the year of the application or, where that is not known, of issue."""
+    """The list of permits. `year` is the year of the application or, if unknown, of issue."""
     ids = select(_ROWS.case_id)
-    if search.strip():  # first, since it rules out the most
+    if search.strip():  # This filter goes first because it excludes the most rows.
         for term in keys.search_terms(search) or ["?"]:
             ids = ids.where(or_(*(_ROWS.words.like(f"%{each}%") for each in keys.spellings(term))))
     ids = ids.where(t.case_row_on(desk.today))
@@ -75,30 +75,33 @@ def permits(
 
 
 def _best_match_first(search: str) -> list[ColumnElement[Any]]:
-    """How to order the cases that a search finds, since Enter opens the first.
+    """The sort order of search results, best match first, since Enter opens the first result.
 
-    A search also finds cases that only mention the text. So the case with that very number leads,
-    then one with exactly that name, address, parcel or party, and then the cases in whose number,
-    name and address the most typed words appear whole and side by side.
+    A search also finds cases that only mention the text. So the case with exactly that number is
+    first, then any with exactly that name, address, parcel or party. The rest are ranked by how
+    many of the typed words appear whole, and side by side, in their number, name and address.
     """
     if not (key := keys.key(search)):
         return []
     texts = " " + _ROWS.words + " "
-    is_its_number = texts.like(f" {key} %")
-    is_a_whole_text = or_(*(texts.like(f"% {k} %") for k in (key, keys.address_key(search))))
+    matches_number = texts.like(f" {key} %")
+    matches_whole_field = or_(*(texts.like(f"% {k} %") for k in (key, keys.address_key(search))))
 
     heading = (
         " " + _ROWS.number_order + " | " + _ROWS.name_order + " | " + _ROWS.address_order + " "
     )
     typed = keys.sort_key(search).split()[:_MOST_WORDS_RANKED]
     phrases = [*typed, *map(" ".join, pairwise(typed))]
-    found = [case((heading.like(f"% {phrase} %"), 1), else_=0) for phrase in phrases]
-    return [is_its_number.desc(), is_a_whole_text.desc(), reduce(add, found).desc()]
+    scores = [case((heading.like(f"% {phrase} %"), 1), else_=0) for phrase in phrases]
+    return [matches_number.desc(), matches_whole_field.desc(), reduce(add, scores).desc()]
 
 
 def cases_among(desk: Desk, case_ids: Select[Any]) -> Listing:
-    every = permits(desk)
-    return replace(every, title="Cases", ids=every.ids.where(_ROWS.case_id.in_(case_ids)))
+    """The permit list, limited to the cases whose ids that query selects."""
+    all_permits = permits(desk)
+    return replace(
+        all_permits, title="Cases", ids=all_permits.ids.where(_ROWS.case_id.in_(case_ids))
+    )
 
 
 def status_counts(desk: Desk, statuses: Collection[Status]) -> dict[Status, int]:
@@ -110,7 +113,7 @@ def status_counts(desk: Desk, statuses: Collection[Status]) -> dict[Status, int]
 
 
 def years(desk: Desk) -> range:
-    """Newest first, from the first year with an application or a permit."""
+    """The years from the latest application or permit back to the earliest."""
     ends = (select(end(_ROWS.begun)).where(_ROWS.begun > date.min) for end in (func.min, func.max))
     with desk.read() as db:
         first, last = db.execute(select(*(end.scalar_subquery() for end in ends))).one()
@@ -118,15 +121,16 @@ def years(desk: Desk) -> range:
 
 
 def people(desk: Desk, search: str = "") -> Listing:
-    party, links = t.parties.c, t.case_parties.c
-    cases = select(func.count(distinct(links.case_id))).where(links.party_id == party.id)
+    party = t.parties.c
+    links = t.case_parties.c
+    case_count = select(func.count(distinct(links.case_id))).where(links.party_id == party.id)
     fields = (
         ListingField(Column("Name", width=30, elastic=True), party.name, party.key),
         ListingField(Column("Contact person", width=20), party.contact),
         ListingField(Column("Phone", width=15), party.phone),
         ListingField(Column("Email", width=28, elastic=True), party.email),
         ListingField(Column("Mailing address", width=36, elastic=True), party.address),
-        ListingField(Column("Cases", FieldType.WHOLE, 7), cases.scalar_subquery()),
+        ListingField(Column("Cases", FieldType.WHOLE, 7), case_count.scalar_subquery()),
     )
-    found = parties.named_like(search)
-    return Listing(desk, "People", fields, select(party.id).where(*found), (party.key,))
+    conditions = parties.named_like(search)
+    return Listing(desk, "People", fields, select(party.id).where(*conditions), (party.key,))

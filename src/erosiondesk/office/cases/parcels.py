@@ -1,4 +1,4 @@
-"""What is known of a parcel: from the county's list, or else from its last case."""
+"""Looking up a parcel in the county's list, or else in its latest case."""
 
 from msgspec import Struct
 from sqlalchemy import func, or_, select, union
@@ -8,14 +8,17 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.parties import SUGGESTIONS
 from erosiondesk.store import tables as t
 
-_F = t.parcel_facts.c
+_FACTS = t.parcel_facts.c
 _NEWER = t.parcel_facts.alias().c
-IS_NEWEST = _F.id == (
-    select(func.max(_NEWER.id)).where(_NEWER.number_key == _F.number_key).scalar_subquery()
+#: True for the most recently imported row of each parcel.
+IS_NEWEST = _FACTS.id == (
+    select(func.max(_NEWER.id)).where(_NEWER.number_key == _FACTS.number_key).scalar_subquery()
 )
 
 
 class Parcel(Struct, frozen=True):
+    """A parcel's number, site address, owner and owner's mailing address."""
+
     number: str
     address: str
     owner: str
@@ -23,17 +26,18 @@ class Parcel(Struct, frozen=True):
 
 
 def by_number(desk: Desk, number: str) -> Parcel | None:
+    """The parcel with that parcel or tax number, from the county's list or its latest case."""
     if not (key := keys.key(number)):
         return None
-    listed = select(*_F["number", "address", "owner", "mailing"]).where(IS_NEWEST)
+    listed = select(*_FACTS["number", "address", "owner", "mailing"]).where(IS_NEWEST)
     links = t.case_parcels.c
-    on_it = select(links.case_id).join(t.parcels).where(t.parcels.c.loose_key == key)
+    cases_on_parcel = select(links.case_id).join(t.parcels).where(t.parcels.c.loose_key == key)
     with desk.read() as db:
         if row := db.execute(
-            listed.where(or_(_F.number_key == key, _F.tax_number_key == key))
+            listed.where(or_(_FACTS.number_key == key, _FACTS.tax_number_key == key))
         ).first():
             return Parcel(*row)
-        if case_id := db.scalar(on_it.order_by(links.case_id.desc())):
+        if case_id := db.scalar(cases_on_parcel.order_by(links.case_id.desc())):
             case = records.get(db, desk.rules, case_id)
             owner = case.parties.get("owner", records.Party(""))
             return Parcel(number, case.details.address, owner.name, owner.address)
@@ -41,17 +45,17 @@ def by_number(desk: Desk, number: str) -> Parcel | None:
 
 
 def by_address(desk: Desk, address: str) -> Parcel | None:
-    """None, too, if several parcels share the address."""
+    """The listed parcel at that address, or None if there is not exactly one."""
     if not (key := street_key(address)):
         return None
-    listed = select(*_F["number", "address", "owner", "mailing"]).where(IS_NEWEST)
+    listed = select(*_FACTS["number", "address", "owner", "mailing"]).where(IS_NEWEST)
     with desk.read() as db:
-        rows = db.execute(listed.where(_F.address_key == key).limit(2)).all()
+        rows = db.execute(listed.where(_FACTS.address_key == key).limit(2)).all()
     return Parcel(*rows[0]) if len(rows) == 1 else None
 
 
 def street_key(address: str) -> str:
-    """Without the town and ZIP code that a county's list may add."""
+    """The address key, without the town and ZIP code that a county's list may add."""
     return keys.address_key(address.partition(",")[0])
 
 
@@ -61,7 +65,7 @@ def suggest_numbers(desk: Desk, typed: str) -> list[str]:
     in_use = t.parcels.c.id.in_(select(t.case_parcels.c.parcel_id))
     found = union(
         select(t.parcels.c.key).where(t.parcels.c.loose_key.contains(term), in_use),
-        select(_F.number).where(_F.number_key.between(term, f"{term}~")),
+        select(_FACTS.number).where(_FACTS.number_key.between(term, f"{term}~")),
     )
     with desk.read() as db:
         return list(db.scalars(found.order_by("key").limit(SUGGESTIONS)))
@@ -70,6 +74,6 @@ def suggest_numbers(desk: Desk, typed: str) -> list[str]:
 def suggest_addresses(desk: Desk, typed: str) -> list[str]:
     if not (term := street_key(typed)):
         return []
-    found = select(_F.address).where(_F.address_key.between(term, f"{term}~"), IS_NEWEST)
+    found = select(_FACTS.address).where(_FACTS.address_key.between(term, f"{term}~"), IS_NEWEST)
     with desk.read() as db:
-        return list(db.scalars(found.distinct().order_by(_F.address).limit(SUGGESTIONS)))
+        return list(db.scalars(found.distinct().order_by(_FACTS.address).limit(SUGGESTIONS)))

@@ -1,4 +1,4 @@
-"""What is known of a site and its people from other cases."""
+"""Other cases on the same site or with the same parties."""
 
 from datetime import date
 from decimal import Decimal
@@ -15,14 +15,16 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import CaseDetails
 from erosiondesk.store import tables as t
 
-MOST_EARLIER = 20
+MAX_RELATED_CASES = 20
 
 
 class RelatedCase(Struct, frozen=True):
+    """A summary of another case on the same site or with the same party."""
+
     case_id: int
     title: str
     status: Status
-    #: Where its enforcement stands, if it has had any.
+    #: Its stage of enforcement, if it has had any.
     stage: str | None
     is_same_site: bool
 
@@ -35,6 +37,8 @@ class RelatedCase(Struct, frozen=True):
 
 
 class OverdueForfeiture(Struct, frozen=True):
+    """A forfeiture that a party has not paid by its due date."""
+
     name: str
     number: str
     unpaid: Decimal
@@ -46,28 +50,35 @@ class OverdueForfeiture(Struct, frozen=True):
 
 
 def earlier_cases(desk: Desk, details: CaseDetails, but: int | None = None) -> list[RelatedCase]:
-    """On the same site or with the same party: those with enforcement first, then the newest."""
-    rows, enforced = t.case_rows.c, t.enforcement_rows.c
-    theirs = select(t.parties.c.id).where(t.parties.c.key.in_(_name_keys(details)))
+    """The cases on the same site or with the same party, except the case whose id is `but`.
+
+    Those with enforcement come first, then those on the same site, then the newest.
+    """
+    rows = t.case_rows.c
+    enforcement = t.enforcement_rows.c
+    party_ids = select(t.parties.c.id).where(t.parties.c.key.in_(_name_keys(details)))
     with_party = union(
-        *(select(x.c.case_id).where(x.c.party_id.in_(theirs)) for x in (t.case_parties, t.events))
+        *(
+            select(table.c.case_id).where(table.c.party_id.in_(party_ids))
+            for table in (t.case_parties, t.events)
+        )
     )
     same_site = rows.case_id.in_(cases.at_same_site(details))
     query = (
         select(*rows["case_id", "number", "name", "address", "parcels", "status"], same_site)
-        .add_columns(*enforced["stage", "stop_work"])
-        .outerjoin(t.enforcement_rows, enforced.case_id == rows.case_id)
+        .add_columns(*enforcement["stage", "stop_work"])
+        .outerjoin(t.enforcement_rows, enforcement.case_id == rows.case_id)
         .where(or_(same_site, rows.case_id.in_(with_party)), rows.case_id != (but or 0))
         .where(t.case_row_on(desk.today))
-        .order_by(enforced.stage.is_(None), same_site.desc(), rows.case_id.desc())
+        .order_by(enforcement.stage.is_(None), same_site.desc(), rows.case_id.desc())
     )
     with desk.read() as db:
-        return [
-            RelatedCase(
-                case_id, records.marked(records.title(*named), stop), Status(status), stage, same
-            )
-            for case_id, *named, status, same, stage, stop in db.execute(query.limit(MOST_EARLIER))
-        ]
+        found = db.execute(query.limit(MAX_RELATED_CASES)).all()
+    related = []
+    for case_id, *title_parts, status, is_same_site, stage, stop_work in found:
+        title = records.marked(records.title(*title_parts), stop_work)
+        related.append(RelatedCase(case_id, title, Status(status), stage, is_same_site))
+    return related
 
 
 def overdue_forfeitures(desk: Desk, details: CaseDetails) -> list[OverdueForfeiture]:
@@ -85,17 +96,17 @@ def overdue_forfeitures(desk: Desk, details: CaseDetails) -> list[OverdueForfeit
 def last_judgment(desk: Desk, name: str) -> date | None:
     """The day on which a court last set a forfeiture against that party, on any case."""
     steps = t.step_rows.c
-    theirs = (
+    conditions = (
         steps.kind == ev.Judgment.kind,
         steps.amount > 0,
         t.parties.c.key == keys.name_key(name),
     )
     with desk.read() as db:
-        day: date | None = db.scalar(select(func.max(steps.day)).join(t.parties).where(*theirs))
+        day: date | None = db.scalar(select(func.max(steps.day)).join(t.parties).where(*conditions))
     return day
 
 
 def _name_keys(details: CaseDetails) -> list[str]:
-    """An engineer works for many, and answers for none of them."""
+    """The name keys of the parties, except the consultant, who is not liable for clients' sites."""
     named = (party.name for role, party in details.parties.items() if role != "consultant")
     return [keys.name_key(name) for name in named if name.strip()]

@@ -1,4 +1,4 @@
-"""Plan review: the queue, and marks that are saved as they are made."""
+"""Plan review: the queue, and the checklist, whose marks are saved as they are made."""
 
 from datetime import date
 
@@ -23,15 +23,17 @@ from erosiondesk.office.core.settings import as_json
 from erosiondesk.problems import Refused, refuse_if_any
 from erosiondesk.store.tables import review_marks as marks
 
-#: The queue shows this many, which are the soonest.
+#: The queue shows at most this many reviews, the ones due soonest.
 MOST_QUEUED = 100
 
 
 class QueuedReview(Struct, frozen=True):
+    """A case that is waiting for the village's decision on its plan."""
+
     case: Case
     decision: agenda.AgendaItem
     reviewer: str
-    #: The last day before approval by silence, on the earlier reading.
+    #: The last day before deemed approval, under the interpretation that gives the earlier date.
     silence: date | None
 
     @property
@@ -40,7 +42,7 @@ class QueuedReview(Struct, frozen=True):
 
 
 def queue(desk: Desk) -> list[QueuedReview]:
-    """Fewest days left first."""
+    """The open reviews, with the fewest days left first."""
     today = desk.today
     due = agenda.items(desk, agenda.AgendaFilter([rule_ids.REVIEW_DECISION]), today, MOST_QUEUED)
     with desk.read() as db:
@@ -78,33 +80,38 @@ def rounds(desk: Desk, case: Case) -> list[ReviewRound]:
 
 
 def round_on(desk: Desk, case: Case, on: date) -> ReviewRound | None:
-    """The one that a decision of that date would be about."""
+    """The review round that a decision on that date would apply to."""
     return next((r for r in reversed(rounds(desk, case)) if r.review.opens <= on), None)
 
 
-def mark(desk: Desk, case_id: int, round_key: int, seen: ChecklistItem, new: Marking) -> None:
-    """Only this item must be as the reviewer saw it, so two people can share a checklist."""
+def mark(desk: Desk, case_id: int, round_key: int, original: ChecklistItem, new: Marking) -> None:
+    """Save the marking of one checklist item.
+
+    Only this item must be unchanged since it was loaded, so two people can share a checklist.
+    """
     refuse_if_any(validate(new.figures))
-    item_id = seen.requirement.id
+    item_id = original.requirement.id
     with desk.change("Mark the checklist") as change:
         case = records.get(change.db, change.settings.rules, case_id)
         current = next((r for r in rounds(desk, case) if r.key == round_key), None)
         if current is None or not current.review.is_open(change.today):
             raise Refused("That round of review is over and can no longer be changed.")
-        if [i.marking for i in current.items if i.requirement.id == item_id] != [seen.marking]:
+        if [i.marking for i in current.items if i.requirement.id == item_id] != [original.marking]:
             raise StaleForm("This item")
-        if new == seen.marking:
+        if new == original.marking:
             return
         key = {"case_id": case_id, "round": round_key, "item": item_id}
         change.db.execute(delete(marks).filter_by(**key))
         values = {"mark": new.mark, "comment": new.comment, "figures": as_json(new.figures)}
         change.db.execute(insert(marks), key | values)
-        which = {"Item": formatting.dotted(f"Round {current.number}", seen.requirement.cite)}
-        change.audit(case_id, which | _in_words(seen.marking), which | _in_words(new))
+        item_label = {
+            "Item": formatting.dotted(f"Round {current.number}", original.requirement.cite)
+        }
+        change.audit(case_id, item_label | _in_words(original.marking), item_label | _in_words(new))
 
 
 def usual_comments(desk: Desk, item_id: str) -> list[str]:
-    """What reviewers here have written on this item before, the commonest first."""
+    """The comments that reviewers have written on this item before, the most common first."""
     query = select(marks.c.comment).where(marks.c.item == item_id, marks.c.comment != "")
     with desk.read() as db:
         return list(
@@ -113,5 +120,5 @@ def usual_comments(desk: Desk, item_id: str) -> list[str]:
 
 
 def _in_words(marking: Marking) -> dict[str, str]:
-    said = {"Mark": MARKS[marking.mark] if marking.mark else "", "Comment": marking.comment}
-    return {label: text for label, text in said.items() if text} | describe(marking.figures)
+    described = {"Mark": MARKS[marking.mark] if marking.mark else "", "Comment": marking.comment}
+    return {label: text for label, text in described.items() if text} | describe(marking.figures)

@@ -1,4 +1,4 @@
-"""Work on site: the village's visits, the permittee's own log, and the sites that are active."""
+"""Work on site: village inspections, the permittee's inspection log, and the active sites."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -16,20 +16,21 @@ from erosiondesk.office.core.records import Case
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import tables as t
 
-#: The list of sites shows this many, the newest first.
+#: The list of sites shows at most this many, the newest first.
 MOST_SITES = 150
 
 
 def at_work(desk: Desk) -> list[Case]:
-    """Where work has started and the site is neither stabilized nor closed."""
-    rows, today = t.case_rows.c, desk.today
-    over = [Status.STABILIZED.value, Status.CLOSED.value, Status.WITHDRAWN.value]
+    """The cases where work has started and the site is not stabilized, closed or withdrawn."""
+    rows = t.case_rows.c
+    today = desk.today
+    finished = [Status.STABILIZED.value, Status.CLOSED.value, Status.WITHDRAWN.value]
     started = select(t.events.c.id).where(
         t.events.c.case_id == rows.case_id, t.events.c.kind == ev.WorkStarted.kind
     )
-    live = [status.value for status in Status if status.value not in over]
+    unfinished = [status.value for status in Status if status.value not in finished]
     query = select(rows.case_id).where(
-        rows.status.in_(live), t.case_row_on(today), started.exists()
+        rows.status.in_(unfinished), t.case_row_on(today), started.exists()
     )
     with desk.read() as db:
         ids = db.scalars(query.order_by(rows.case_id.desc()).limit(MOST_SITES)).all()
@@ -38,7 +39,7 @@ def at_work(desk: Desk) -> list[Case]:
 
 
 def work_state(case: Case) -> str | None:
-    """While work is under way: "Active" or "Inactive"."""
+    """Either "Active" or "Inactive", or None before work starts and after final stabilization."""
     states = {
         ev.WorkStarted: "Active",
         ev.WorkResumed: "Active",
@@ -50,21 +51,21 @@ def work_state(case: Case) -> str | None:
 
 
 def log_inspections(desk: Desk, case: CaseVersion, logged: Sequence[ev.SelfInspection]) -> None:
-    """Several lines of the permittee's log, together or not at all."""
+    """Record several inspections from the permittee's log, all or none."""
     if not logged:
         raise Refused("Enter the date of at least one inspection.")
     with desk.change(ev.SelfInspection.action) as change:
         current = records.load_for_update(change, case)
         known = {event.when for event in current.events if isinstance(event, ev.SelfInspection)}
         opened = min((event.on for event in current.events), default=date.min)
-        for place, event in enumerate(logged):
-            faults = [problem.message for problem in timeline.problems(event, change.today)]
-            faults += ["That is before anything else on this case."] * (event.on < opened)
-            faults += ["That inspection is already logged, or is entered twice here."] * (
-                event.when in known
-            )
-            if faults:
-                raise Refused(Problem(faults[0], f"on_{place}"))
+        for index, event in enumerate(logged):
+            messages = [problem.message for problem in timeline.problems(event, change.today)]
+            if event.on < opened:
+                messages.append("That is before anything else on this case.")
+            if event.when in known:
+                messages.append("That inspection is already logged, or is entered twice here.")
+            if messages:
+                raise Refused(Problem(messages[0], f"on_{index}"))
             known.add(event.when)
             timeline.record(desk, cases.get(desk, case.id), event)
 
@@ -77,6 +78,7 @@ def write_up(
     thumbnailer: documents.Thumbnailer | None = None,
     progress: Progress = no_progress,
 ) -> None:
+    """Record a village inspection and attach its photos, in one transaction."""
     with desk.change(visit.action):
         timeline.record(desk, case, visit)
         documents.attach(

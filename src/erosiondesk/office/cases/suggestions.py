@@ -1,4 +1,4 @@
-"""What the form for an event starts with, and the choices that depend on the case."""
+"""The initial values of an event's form, and the choices that depend on the case."""
 
 from datetime import timedelta
 from typing import Any
@@ -16,27 +16,31 @@ from erosiondesk.office.money import fees
 
 
 def values(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
-    found: dict[str, Any] = {"on": desk.today}
+    """The initial values of the form for that kind of event, by field name."""
+    initial: dict[str, Any] = {"on": desk.today}
     if kind is ev.SuretyRequired:
         formula = fees.quote_for(desk.settings, case, SURETY, desk.today)
-        found |= {"amount": formula.total, "remarks": formula.calculation}
+        initial |= {"amount": formula.total, "remarks": formula.calculation}
     elif kind in DECISIONS and (under_review := reviews.round_on(desk, case, desk.today)):
-        found |= dict.fromkeys(("reasons", "needed"), under_review.reasons)
+        initial |= dict.fromkeys(("reasons", "needed"), under_review.reasons)
     elif kind is ev.PracticesPlanned and not bmps_of(case.events):
-        found["practices"] = "\n".join(USUAL_BMPS)
+        initial["practices"] = "\n".join(USUAL_BMPS)
     elif kind is ev.BmpInstalled:
-        found["practice"] = next((p.name for p in bmps_of(case.events) if not p.installed), "")
+        initial["practice"] = next(
+            (bmp.name for bmp in bmps_of(case.events) if not bmp.installed), ""
+        )
     elif kind is ev.BmpRemoved:
-        in_place = (p.name for p in bmps_of(case.events) if p.installed and not p.removed)
-        found["practice"] = next(in_place, "")
+        in_place = (bmp.name for bmp in bmps_of(case.events) if bmp.installed and not bmp.removed)
+        initial["practice"] = next(in_place, "")
     elif issubclass(kind, ev.EnforcementEvent | ev.VillageInspection):
-        found |= _for_enforcement(desk, case, kind)
-    return found
+        initial |= _for_enforcement(desk, case, kind)
+    return initial
 
 
 def choices(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, dict[str, str]]:
-    """By field, each value with its words."""
-    rules, state = case.rules, case.assessment.result.enforcement(desk.today)
+    """The choices that depend on the case: for each field, the label of each value."""
+    rules = case.rules
+    state = case.assessment.result.enforcement(desk.today)
     recorded = [event.provision for event in state.events if isinstance(event, ev.Violation)]
     if kind is ev.NoticeServed:
         newest_first = (event.kind for event in reversed(state.events))
@@ -53,12 +57,12 @@ def choices(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, dict[str,
 
 
 def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
-    result, today = case.assessment.result, desk.today
+    result = case.assessment.result
+    today = desk.today
     state = result.enforcement(today)
     if kind is ev.VillageInspection:
-        visit = (
-            {"visit": "complaint"} if state.events[-1:] == [state.latest(ev.Complaint.kind)] else {}
-        )
+        follows_complaint = state.events[-1:] == [state.latest(ev.Complaint.kind)]
+        visit = {"visit": "complaint"} if follows_complaint else {}
         return visit | {"violations": tuple(v.provision for v in state.open_violations)}
     if kind is ev.HearingSet:
         return {"to": state.pending[0].filed.appellant} if state.pending else {}
@@ -69,16 +73,16 @@ def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, 
         return {
             "amount": next((d.unpaid for d in result.forfeitures(today).debts if d.unpaid), None)
         }
-    found: dict[str, Any] = dict.fromkeys(("to", "responsible", "defendant"), case.responsible)
+    initial: dict[str, Any] = dict.fromkeys(("to", "responsible", "defendant"), case.responsible)
     if kind is ev.Violation and any(rule.repeat_months for rule in case.rules.pack.forfeiture):
-        found["convicted_on"] = last_judgment(desk, case.responsible)
+        initial["convicted_on"] = last_judgment(desk, case.responsible)
     if kind is ev.StopWorkPosted:
-        found |= {
+        initial |= {
             "served": "posted",
             "ground": None if result.summary_on(today).issued else "no_permit",
         }
     if kind is ev.NoticeOfIntent:
-        found["served"] = "mailed"
+        initial["served"] = "mailed"
     if kind is ev.BillSent and (days := case.rules.figures_on(today).days_to_pay):
-        found["pay_by"] = today + timedelta(days)
-    return {} if kind is ev.NoticeServed else found
+        initial["pay_by"] = today + timedelta(days)
+    return {} if kind is ev.NoticeServed else initial

@@ -1,4 +1,4 @@
-"""Recording what happened, and correcting it. Nothing on a timeline is ever edited or deleted."""
+"""Recording and correcting events. No row of a timeline is ever edited or deleted."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -28,10 +28,15 @@ from erosiondesk.store.batches import insert_many
 
 
 class Irregular(Refused):
-    """The ordinance does not allow this. If it really happened, record it with a reason."""
+    """The refusal of an event that the ordinance does not allow.
+
+    If it really happened, it can be recorded with a reason.
+    """
 
 
 class Preview(Struct, frozen=True):
+    """What saving an event would change, with any refusals and warnings."""
+
     consequences: Sequence[Consequence]
     refusals: Sequence[Problem] = ()
     warnings: Sequence[str] = ()
@@ -40,14 +45,17 @@ class Preview(Struct, frozen=True):
 def preview(
     desk: Desk, case: Case, event: ev.Event | None, instead_of: Entry | None = None
 ) -> Preview:
-    """What would follow from adding `event`, correcting an entry to it, or (with None) voiding."""
+    """Preview adding `event`, or correcting the entry `instead_of` to it.
+
+    If `event` is None, preview voiding that entry.
+    """
     order = instead_of.event.order if instead_of else case.next_order
     if event:
         event = _in_place_of(instead_of, event) if instead_of else replace(event, order=order)
     after = _assess_with(case, order, event)
-    moved = consequences_of(case.assessment, after, desk.today)
+    consequences = consequences_of(case.assessment, after, desk.today)
     if not (step := after.result.step_of(order)):
-        return Preview([*moved, *step_fees.consequences_of_voiding(case, order)])
+        return Preview([*consequences, *step_fees.consequences_of_voiding(case, order)])
     warnings = [str(warning) for warning in step.warnings]
     if step.no_effect:
         warnings.append(f"{step.no_effect} This goes on the record, but changes nothing.")
@@ -58,23 +66,30 @@ def preview(
                 f"The checklist has {formatting.counted(unmarked, 'item')} still unmarked."
             )
     if not instead_of:
-        if isinstance(bill := _with_amount(case, step.event), ev.BillSent) and bill.amount:
-            moved.insert(0, Consequence("The bill is for", "", formatting.dollars(bill.amount)))
-        moved += step_fees.consequences_of_recording(desk.settings, case, step.event)
+        bill = _with_amount(case, step.event)
+        if isinstance(bill, ev.BillSent) and bill.amount:
+            consequences.insert(
+                0, Consequence("The bill is for", "", formatting.dollars(bill.amount))
+            )
+        consequences += step_fees.consequences_of_recording(desk.settings, case, step.event)
     else:
-        moved += step_fees.consequences_of_correcting(desk.settings, case, step.event)
-    return Preview(moved, _refusals(desk, case, step, instead_of), warnings)
+        consequences += step_fees.consequences_of_correcting(desk.settings, case, step.event)
+    return Preview(consequences, _refusals(desk, case, step, instead_of), warnings)
 
 
 def record(desk: Desk, case: CaseVersion, event: ev.Event, irregular_because: str = "") -> None:
+    """Add an event to the case, and charge any fee that it triggers.
+
+    Raises `Irregular` if the ordinance does not allow it and `irregular_because` is blank.
+    """
     if not event.action or isinstance(event, ev.LedgerEntry):
         raise Refused(f"“{event.label}” is not recorded this way.")
     with desk.change(event.action) as change:
         current = records.load_for_update(change, case)
         event = _with_amount(current, replace(event, order=current.next_order))
-        because = _pass_gates(desk, current, event, None, irregular_because)
-        add_rows(change, [(case.id, event)], irregular_because=because)
-        change.audit(case.id, {}, in_words(event), because)
+        irregular_reason = _pass_gates(desk, current, event, None, irregular_because)
+        add_rows(change, [(case.id, event)], irregular_because=irregular_reason)
+        change.audit(case.id, {}, in_words(event), irregular_reason)
         step_fees.charge_for_step(change, current, event)
         if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete):
             numbering.promote(change, current, event.on.year)
@@ -88,16 +103,21 @@ def correct(
     reason: str,
     irregular_because: str = "",
 ) -> None:
+    """Add a corrected version of an entry. The original stays on record."""
     with desk.change("Correct an event") as change:
         current = records.load_for_update(change, case)
         entry = _entry_to_replace(current, entry_id, reason)
         event = _in_place_of(entry, event)
         if event == entry.event:
             raise Refused("Nothing has been changed.")
-        because = _pass_gates(desk, current, event, entry, irregular_because)
+        irregular_reason = _pass_gates(desk, current, event, entry, irregular_because)
         new = [(case.id, event)]
         add_rows(
-            change, new, replaces_id=entry.id, reason=reason.strip(), irregular_because=because
+            change,
+            new,
+            replaces_id=entry.id,
+            reason=reason.strip(),
+            irregular_because=irregular_reason,
         )
         change.audit(case.id, in_words(entry.event), in_words(event), reason.strip())
         step_fees.recharge_for_step(change, current, event)
@@ -112,7 +132,7 @@ def void(desk: Desk, case: CaseVersion, entry_id: int, reason: str) -> None:
 
 
 def problems(event: ev.Event, today: date) -> Iterator[Problem]:
-    """What no reason can excuse."""
+    """The problems with an event that cannot be overridden by giving a reason."""
     yield from validate_event(event)
     if isinstance(event, ev.Violation) and (event.through or today) > today:
         yield Problem(
@@ -125,6 +145,7 @@ def problems(event: ev.Event, today: date) -> Iterator[Problem]:
 
 
 def in_words(event: ev.Event) -> dict[str, str]:
+    """The event as display text by label, for the audit trail."""
     return {"Event": event.label} | describe(event)
 
 
@@ -167,8 +188,9 @@ def add_voiding(change: Change, case_id: int, entry: Entry, reason: str) -> None
 
 
 def _in_place_of(entry: Entry, event: ev.Event) -> ev.Event:
-    """A correction keeps its place in the order and, if it is from an old log, its origin."""
-    event, original = replace(event, order=entry.event.order), entry.event
+    """The event as a correction of that entry, keeping its `order` and any import details."""
+    original = entry.event
+    event = replace(event, order=original.order)
     if isinstance(event, ev.Violation) and isinstance(original, ev.Violation):
         return replace(event, imported_on=original.imported_on, reference=original.reference)
     if isinstance(event, ev.Imported) and isinstance(original, ev.Imported):
@@ -177,14 +199,14 @@ def _in_place_of(entry: Entry, event: ev.Event) -> ev.Event:
 
 
 def _with_amount(case: Case, event: ev.Event) -> ev.Event:
-    """A bill keeps the sum that it said, whatever changes later."""
+    """Fill in a bill's amount, so that the bill keeps that amount whatever changes later."""
     if not isinstance(event, ev.BillSent):
         return event
     return replace(event, amount=case.village_work(event.on).owed)
 
 
 def _details(event: ev.Event) -> str:
-    """Its fields that have no column."""
+    """The event's fields that have no column of their own, as JSON."""
     fields = msgspec.to_builtins(event)
     for name in ("on", "at", "order"):
         fields.pop(name, None)
@@ -204,22 +226,25 @@ def _party_field(kind: type) -> str | None:
 
 
 def _assess_with(case: Case, order: int, event: ev.Event | None) -> Assessment:
-    """With that event, or none, at that place in the order of entry."""
+    """Assess the case with `event` at that `order`, or with nothing there if it is None."""
     events = [each for each in case.events if each.order != order]
     return assess(case.details.site, [*events, event] if event else events, case.rules)
 
 
 def _refusals(desk: Desk, case: Case, step: ReplayStep, instead_of: Entry | None) -> list[Problem]:
-    return [
-        *step.refusals,
-        *(() if instead_of else step_fees.objections(desk.settings, case, step.event)),
-    ]
+    refusals = list(step.refusals)
+    if not instead_of:
+        refusals += step_fees.objections(desk.settings, case, step.event)
+    return refusals
 
 
 def _pass_gates(
-    desk: Desk, case: Case, event: ev.Event, instead_of: Entry | None, because: str
+    desk: Desk, case: Case, event: ev.Event, instead_of: Entry | None, irregular_reason: str
 ) -> str:
-    """The reason to keep with the event: empty unless it is irregular."""
+    """Validate the event and check it against the ordinance's gates.
+
+    Returns the reason to store with the event, which is empty unless the event is irregular.
+    """
     refuse_if_any(problems(event, desk.today))
     if isinstance(event, ev.Approved) and not event.despite.strip() and not instead_of:
         under_review = reviews.round_on(desk, case, event.on)
@@ -232,9 +257,9 @@ def _pass_gates(
             )
     step = _assess_with(case, event.order, event).result.step_of(event.order)
     refusals = _refusals(desk, case, step, instead_of) if step else []
-    if refusals and not because.strip():
+    if refusals and not irregular_reason.strip():
         raise Irregular(*refusals)
-    return because.strip() if refusals else ""
+    return irregular_reason.strip() if refusals else ""
 
 
 def _entry_to_replace(case: Case, entry_id: int, reason: str) -> Entry:

@@ -1,4 +1,4 @@
-"""Which cases a change of settings can reach, so that no other has to be replayed."""
+"""Finding the cases that a change of settings can affect, so that no others are replayed."""
 
 from collections.abc import Collection, Iterable
 from datetime import date
@@ -18,52 +18,66 @@ from erosiondesk.office.core.settings import Settings
 from erosiondesk.store import tables as t
 
 _ROWS = t.deadline_rows.c
-#: A count in calendar days can roll this far over a weekend and holidays, on the other reading.
-_ROLL = 7 * DAY
+#: How far a calendar-day deadline can roll over weekends and holidays, under the other
+#: interpretation.
+_MAX_ROLLOVER = 7 * DAY
 
 
 def cases_affected(
     db: Connection, old: Settings, new: Settings, open_on: date | None = None
 ) -> Collection[int]:
-    """With `open_on`, less those where only a holiday still to come moves a settled deadline."""
+    """The ids of the cases whose derived rows may differ under the new settings.
+
+    With `open_on`, a holiday on or after that date counts only for deadlines that are still open on
+    that date.
+    """
     days = {date.min, date.max, *(past.until for s in (old, new) for past in s.past_figures)}
-    was, now = ([s.rules.figures_on(day) for day in days] for s in (old, new))
-    counted = [clock.figure for clock in new.pack.clock if clock.figure]
-    recounts = any(
-        getattr(a, f) != getattr(b, f) for a, b in zip(was, now, strict=True) for f in counted
+    old_figures, new_figures = ([s.rules.figures_on(day) for day in days] for s in (old, new))
+    period_figures = [clock.figure for clock in new.pack.clock if clock.figure]
+    periods_changed = any(
+        getattr(a, f) != getattr(b, f)
+        for a, b in zip(old_figures, new_figures, strict=True)
+        for f in period_figures
     )
-    if recounts or (old.pack, old.rulings) != (new.pack, new.rulings):
+    if periods_changed or (old.pack, old.rulings) != (new.pack, new.rulings):
         return db.scalars(select(t.cases.c.id)).all()
-    enforced = db.scalars(select(t.enforcement_rows.c.case_id)).all() if was != now else []
+    with_enforcement = (
+        db.scalars(select(t.enforcement_rows.c.case_id)).all() if old_figures != new_figures else []
+    )
     closures = set(old.calendar.closures) ^ set(new.calendar.closures)
     crossings = [_crosses(new.rules, each.on, open_on) for each in closures if each.planned]
     if schedules := set(old.calendar.schedules) ^ set(new.calendar.schedules):
-        since = max(min(each.since for each in schedules), date.min + _ROLL)
-        crossings += [_ROWS.due_day >= since - _ROLL, _is_review_after(since)]
+        since = max(min(each.since for each in schedules), date.min + _MAX_ROLLOVER)
+        crossings += [_ROWS.due_day >= since - _MAX_ROLLOVER, _is_review_after(since)]
     if not crossings:
-        return enforced
-    return {*enforced, *db.scalars(union(*(select(_ROWS.case_id).where(c) for c in crossings)))}
+        return with_enforcement
+    return {
+        *with_enforcement,
+        *db.scalars(union(*(select(_ROWS.case_id).where(c) for c in crossings))),
+    }
 
 
 def exempt_settled_cases(db: Connection, old: Settings, new: Settings, today: date) -> Settings:
-    """A holiday that is added after its day leaves alone a case where it moves nothing open.
+    """Return `new`, with settled cases exempted from any holiday that was added after its date.
 
-    A holiday still to come spares no case, since any may yet start a count across it. Nor is a case
-    under review spared: information may yet be entered with the earlier day on which it came.
+    A case is settled if the holiday moves none of its open deadlines. A future holiday exempts no
+    case, since any case may still start a period that crosses it. A case under review is not
+    exempted either, since information may still be entered with the earlier date on which it
+    arrived.
     """
     added = {c for c in new.calendar.closures if c.planned and c not in old.calendar.closures}
     if not (past := {closure for closure in added if closure.on < today}):
         return new
-    spared = set()
+    exempt = set()
     for case in records.load(db, old.rules, cases_affected(db, old, new)):
         before = case.assessment
         after = assess(case.details.site, case.events, new.rules.for_case(case.id))
         was_open, is_open = (_dates(a.open_deadlines(today)) for a in (before, after))
         is_settled = was_open == is_open and before.result.summary_on(today).status not in PENDING
         if is_settled and _dates(before.deadlines) != _dates(after.deadlines):
-            spared.add(case.id)
+            exempt.add(case.id)
     closures = (
-        replace(c, spares=frozenset(spared)) if c in past else c for c in new.calendar.closures
+        replace(c, spares=frozenset(exempt)) if c in past else c for c in new.calendar.closures
     )
     return replace(new, calendar=new.calendar.with_closures(closures))
 
@@ -73,17 +87,15 @@ def _dates(deadlines: Iterable[Deadline]) -> list[tuple[object, date]]:
 
 
 def _crosses(rules: Rules, day: date, open_on: date | None) -> ColumnElement[bool]:
-    """Whether a deadline's count may depend on the hall's being open that day."""
+    """SQL for whether a deadline may depend on the village hall being open that day."""
     clocks = [clock for clock in rules.pack.clock if clock.period]
     by_open_days = [c.id for c in clocks if c.period and c.period.unit.endswith("_days")]
     to_office = [c.id for c in clocks if c.state_rule == "notice_to_office"]
-    ends_after = or_(
-        _ROWS.rule.in_(by_open_days) & (_ROWS.due_day >= day),
-        _ROWS.rule.in_(to_office) & (_ROWS.due_day >= day - _ROLL)
-        if day.weekday() == SAT
-        else false(),
-    )
-    # These can be counted from a day before the one on which they open.
+    saturday_notice: ColumnElement[bool] = false()
+    if day.weekday() == SAT:
+        saturday_notice = _ROWS.rule.in_(to_office) & (_ROWS.due_day >= day - _MAX_ROLLOVER)
+    ends_after = or_(_ROWS.rule.in_(by_open_days) & (_ROWS.due_day >= day), saturday_notice)
+    # These deadlines can be counted from a date earlier than the one on which they open.
     opens_late = (
         _ROWS.rule.in_([rule_ids.PERMIT_EXPIRY, *rules.state_clocks]) | _ROWS.other_reading_only
     )
@@ -93,5 +105,8 @@ def _crosses(rules: Rules, day: date, open_on: date | None) -> ColumnElement[boo
 
 
 def _is_review_after(day: date) -> ColumnElement[bool]:
-    """The days that a review took are counted too, even past its deadline."""
+    """SQL for a review that ends on or after that day.
+
+    The days that a review took are counted even past its deadline.
+    """
     return (_ROWS.rule == rule_ids.REVIEW_DECISION) & (_ROWS.closes >= day)

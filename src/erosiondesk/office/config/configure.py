@@ -1,4 +1,4 @@
-"""Changing the office's settings, and seeing beforehand which deadlines that moves."""
+"""Changing the office's settings, and previewing which deadlines a change would move."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -27,11 +27,14 @@ from erosiondesk.store import tables as t
 
 
 class CaseConsequence(Struct, frozen=True):
+    """One consequence of a settings change, with the title of the case that it affects."""
+
     case: str
     move: Consequence
 
 
 def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list[CaseConsequence]:
+    """What saving the new settings would change, case by case."""
     refuse_if_any(_problems(new))
     found: list[CaseConsequence] = []
     with desk.read() as db:
@@ -41,14 +44,17 @@ def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list
             progress(done, len(affected))
             after = assess(case.details.site, case.events, new.rules.for_case(case.id))
             found += [
-                CaseConsequence(case.title, m)
-                for m in consequences_of(case.assessment, after, desk.today)
+                CaseConsequence(case.title, consequence)
+                for consequence in consequences_of(case.assessment, after, desk.today)
             ]
     return found
 
 
 def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
-    """`new` is an edited copy of `desk.settings`, and so carries the revision that the form saw."""
+    """Save the settings, and recalculate the affected cases.
+
+    `new` is an edited copy of `desk.settings`, so it carries the revision that the form loaded.
+    """
     refuse_if_any(_problems(new))
     with desk.change("Change the settings", progress) as change:
         change.require_clerk("change the settings")
@@ -70,19 +76,20 @@ def schedule_problems(schedule: OfficeHours) -> Iterator[Problem]:
 
 
 def calendar_in_words(calendar: Calendar) -> dict[str, str]:
-    said = {}
+    """The calendar as display text by label, for the audit trail."""
+    described = {}
     for schedule in calendar.schedules:
         since = (
             "" if schedule.since == date.min else f" from {formatting.short_date(schedule.since)}"
         )
-        said[f"Open days{since}"] = ", ".join(
+        described[f"Open days{since}"] = ", ".join(
             formatting.WEEKDAYS[day] for day in schedule.open_days
         )
-        said[f"Holidays{since}"] = ", ".join(h.name for h in schedule.holidays) or "None"
+        described[f"Holidays{since}"] = ", ".join(h.name for h in schedule.holidays) or "None"
     for closure in calendar.closures:
         kind = "Holiday" if closure.planned else "Unplanned closure"
-        said[f"{kind} on {formatting.short_date(closure.on)}"] = closure.name
-    return said
+        described[f"{kind} on {formatting.short_date(closure.on)}"] = closure.name
+    return described
 
 
 def _problems(new: Settings) -> Iterator[Problem]:
@@ -91,7 +98,7 @@ def _problems(new: Settings) -> Iterator[Problem]:
     for schedule in new.calendar.schedules:
         yield from schedule_problems(schedule)
     yield from validate(new.books)
-    yield from (Problem(f"In the rules, {fault}") for fault in validate_pack(new.pack))
+    yield from (Problem(f"In the rules, {message}") for message in validate_pack(new.pack))
     yield from (problem for answer in new.answers.values() for problem in validate(answer))
     yield from validate(new.letterhead)
     for fees in new.fee_schedules:
@@ -107,6 +114,7 @@ def _problems(new: Settings) -> Iterator[Problem]:
 
 
 def is_used(db: Connection, schedule: FeeSchedule) -> bool:
+    """Whether any fee has been charged under that schedule."""
     return (
         db.scalar(select(t.ledger.c.id).where(t.ledger.c.schedule == schedule.id).limit(1))
         is not None
@@ -121,33 +129,38 @@ def _altered_schedules(db: Connection, old: Settings, new: Settings) -> Iterator
 
 
 def _in_words(current: Settings) -> dict[str, str]:
-    said = describe(current.village) | calendar_in_words(current.calendar)
+    described = describe(current.village) | calendar_in_words(current.calendar)
     for name, ruling in current.rulings.items():
         choice = READINGS[name].choices[ruling.choice]
-        said[READINGS[name].question] = formatting.dotted(choice, *describe(ruling).values())
+        described[READINGS[name].question] = formatting.dotted(choice, *describe(ruling).values())
     for schedule in current.fee_schedules:
         lines = (
-            formatting.dotted(PURPOSES[x.purpose], x.formula, x.scope, x.account)
-            for x in schedule.lines
+            formatting.dotted(PURPOSES[line.purpose], line.formula, line.scope, line.account)
+            for line in schedule.lines
         )
-        said[f"Fee schedule {schedule.id}"] = "; ".join([schedule.citation, *lines])
-    said |= {
+        described[f"Fee schedule {schedule.id}"] = "; ".join([schedule.citation, *lines])
+    described |= {
         f"Wording of the {kind.replace('_', ' ')}": text for kind, text in current.wording.items()
     }
-    said |= (
-        {"Seal": f"A picture of {len(seal):,} bytes"} if (seal := current.letterhead.seal) else {}
-    )
+    if seal := current.letterhead.seal:
+        described["Seal"] = f"A picture of {len(seal):,} bytes"
     for key, answer in current.answers.items():
-        said[f"Answer on {key}"] = formatting.dotted(*describe(answer).values())
+        described[f"Answer on {key}"] = formatting.dotted(*describe(answer).values())
     for past in current.past_figures:
         figures = (f"{name}: {text}" for name, text in describe(past.figures).items())
-        said[f"Figures before {formatting.short_date(past.until)}"] = (
+        described[f"Figures before {formatting.short_date(past.until)}"] = (
             formatting.dotted(*figures) or "None"
         )
-    return said | describe(current.figures) | describe(current.books) | describe(current.letterhead)
+    return (
+        described
+        | describe(current.figures)
+        | describe(current.books)
+        | describe(current.letterhead)
+    )
 
 
 def _with_storms(desk: Desk, new: Settings) -> Settings:
+    """The new settings, with the storms recalculated if the rainfall threshold has changed."""
     if new.rules.least_storm == desk.rules.least_storm:
         return new
     return replace(new, storms=rain.storms_under(desk, new.rules))

@@ -1,4 +1,4 @@
-"""What the ordinance leaves unset, unconfirmed or open to two readings; and what was answered."""
+"""The questions that the ordinance leaves open, and the office's answers."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -16,10 +16,12 @@ from erosiondesk.office.core.settings import Settings
 
 
 class Question(Struct, frozen=True):
+    """A figure that is not set, a rule to be confirmed, or a choice between two interpretations."""
+
     topic: str
     text: str
     background: str
-    #: With who gave it and when. Empty while the question is open.
+    #: The answer, with who gave it and when. Empty while the question is open.
     answer: str
     about: Reading | OpenFigure | ListedRule
 
@@ -37,17 +39,14 @@ def questions(settings: Settings, on: date) -> Iterator[Question]:
             )
         yield Question("Two interpretations", reading.question, background, answer, reading)
     for each in {each.key: each for each in rule_book.to_be_confirmed(rules, on)}.values():
-        given = settings.answers.get(each.key)
-        answer = (
-            formatting.dotted(given.text, given.by, formatting.short_date(given.on))
-            if given
-            else ""
-        )
+        answer = ""
+        if given := settings.answers.get(each.key):
+            answer = formatting.dotted(given.text, given.by, formatting.short_date(given.on))
         text = f"{each.title or each.wording}: is this right?"
         background = f"{each.wording} ({each.rule.citation})"
         yield Question("To be confirmed", text, background, answer, each)
     for figure in open_figures(rules.pack):
-        is_ruled = figure.id.startswith("forfeiture") and rules.forfeiture(on)
-        if getattr(rules.figures, figure.id) is None and not is_ruled:
+        is_set_by_rule = figure.id.startswith("forfeiture") and rules.forfeiture(on)
+        if getattr(rules.figures, figure.id) is None and not is_set_by_rule:
             text = f"{specs_of(Figures)[figure.id].label}: what has the village set?"
             yield Question("Not set", text, f"{figure.summary} ({figure.citation})", "", figure)

@@ -1,4 +1,4 @@
-"""The bytes of stored files. Each is kept once, by its hash, a chunk at a time."""
+"""The contents of stored files. Each is stored once, in chunks, under its SHA-256 hash."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -18,25 +18,31 @@ def store(
     change: Change,
     file: BufferedIOBase,
     thumbnail: Callable[[], bytes | None] = lambda: None,
-    tick: Callable[[], None] = lambda: None,
+    on_chunk: Callable[[], None] = lambda: None,
 ) -> str:
-    def read_through() -> Iterator[bytes]:
+    """Store the file unless its contents are already stored, and return its hash.
+
+    `on_chunk` is called before each chunk is written, and may raise to cancel.
+    """
+
+    def read_chunks() -> Iterator[bytes]:
         file.seek(0)
         return iter(partial(file.read, CHUNK), b"")
 
-    sha256, again = hash_of(read_through()), hashlib.sha256()
+    sha256 = hash_of(read_chunks())
     if change.db.scalar(select(t.contents.c.size).where(t.contents.c.sha256 == sha256)):
         return sha256
     change.db.execute(
         insert(t.contents), {"sha256": sha256, "size": file.tell(), "thumbnail": thumbnail()}
     )
-    for position, data in enumerate(read_through()):
-        tick()
-        again.update(data)
+    second_hash = hashlib.sha256()
+    for position, data in enumerate(read_chunks()):
+        on_chunk()
+        second_hash.update(data)
         change.db.execute(
             insert(t.content_chunks), {"sha256": sha256, "position": position, "data": data}
         )
-    if again.hexdigest() != sha256:
+    if second_hash.hexdigest() != sha256:
         raise Refused("A file changed while it was being read. Try again.")
     return sha256
 

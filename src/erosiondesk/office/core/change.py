@@ -13,16 +13,16 @@ from erosiondesk.problems import Refused
 from erosiondesk.store import tables
 from erosiondesk.store.batches import insert_many, select_among
 
-#: Told how much is done out of how much. It may raise to cancel, which rolls everything back.
+#: A callback that takes (done, total). It may raise to cancel, which rolls everything back.
 Progress = Callable[[int, int], None]
 
 
 def no_progress(done: int, total: int) -> None:
-    """For work that nobody is watching."""
+    """A progress callback that does nothing."""
 
 
 class CaseVersion(Protocol):
-    """A case as a form saw it."""
+    """A case's id, and the version that it had when a form loaded it."""
 
     @property
     def id(self) -> int: ...
@@ -31,6 +31,8 @@ class CaseVersion(Protocol):
 
 
 class StaleForm(Refused):
+    """The refusal of a form whose record was changed after the form was opened."""
+
     def __init__(self, what: str) -> None:
         super().__init__(
             f"{what} was changed after this form was opened, so nothing was saved. "
@@ -39,6 +41,8 @@ class StaleForm(Refused):
 
 
 class Change(Struct, dict=True):
+    """One write transaction, with its user, time, settings and pending audit rows."""
+
     db: Connection
     settings: Settings
     action: str
@@ -66,17 +70,17 @@ class Change(Struct, dict=True):
             raise Refused(f"Only a clerk can {what}, and {self.user} is an inspector.")
 
     def check_version(self, case: CaseVersion) -> None:
-        """Go on only if the case is still the version that the form saw."""
+        """Bump the case's version, or raise `StaleForm` if it changed after it was loaded."""
         cases = tables.cases
-        same = update(cases).where(cases.c.id == case.id, cases.c.version == case.version)
-        if not self.db.execute(same.values(version=case.version + 1)).rowcount:
+        if_unchanged = update(cases).where(cases.c.id == case.id, cases.c.version == case.version)
+        if not self.db.execute(if_unchanged.values(version=case.version + 1)).rowcount:
             raise StaleForm("This case")
         self.touched.add(case.id)
 
     def already_saved(self, table: Table, form_token: str | None) -> int | None:
-        """The row that this very form has already made, if it has."""
-        made = select(table.c.id).where(table.c.form_token == form_token)
-        return self.db.scalar(made) if form_token else None
+        """The id of the row that the form with this token has already saved, if any."""
+        query = select(table.c.id).where(table.c.form_token == form_token)
+        return self.db.scalar(query) if form_token else None
 
     def find_or_add(self, table: Table, rows: Mapping[str, Mapping[str, Any]]) -> dict[str, int]:
         """The id for each key of a table with a unique `key`, adding the rows that it lacks."""
@@ -87,7 +91,7 @@ class Change(Struct, dict=True):
     def add_rows(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:
         """Insert the rows, and return their new ids in the same order.
 
-        Every id above the old highest is one of these, because a change holds the only write lock.
+        Every id above the old maximum is a new row, because a change holds the only write lock.
         """
         if not rows:
             return []
@@ -103,6 +107,7 @@ class Change(Struct, dict=True):
         after: Mapping[str, str],
         reason: str = "",
     ) -> None:
+        """Queue an audit row. `before` and `after` map labels to display text."""
         self.audit_rows.append(
             {
                 "made_at": self.utc,
@@ -116,6 +121,9 @@ class Change(Struct, dict=True):
         )
 
     def write_audit(self) -> None:
-        """At the end of the change, or sooner so that a long one does not hold them all."""
+        """Insert the queued audit rows.
+
+        This runs at the end of every change. A long change may call it sooner to save memory.
+        """
         insert_many(self.db, tables.audit, self.audit_rows)
         self.audit_rows.clear()

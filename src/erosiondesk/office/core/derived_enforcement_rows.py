@@ -17,50 +17,52 @@ Row = dict[str, Any]
 
 
 def rows_of(case: Case) -> dict[Table, list[Row]]:
-    """Each without its case and position."""
+    """The case's enforcement rows by table, without their `case_id` and `position` columns."""
     steps = case.assessment.result.steps
     events = [
         s.event for s in steps if isinstance(s.event, ev.EnforcementEvent) and not s.no_effect
     ]
     if not events:
         return {}
-    latest = max(event.on for event in (*case.events, *events))  # a violation's last day too
+    # The replayed events are included because they can add a violation's last day.
+    latest = max(event.on for event in (*case.events, *events))
     summary = {
         "opened": events[0].on,
         "stage": ladder.stage(case.assessment, latest),
         "stop_work": case.is_under_stop_work,
         "responsible": case.responsible,
     }
-    runs = violations.recorded_violations(events)
+    recorded_violations = violations.recorded_violations(events)
     return {
         t.enforcement_rows: [summary],
-        t.violation_rows: [_violation(case, run) for run in runs],
+        t.violation_rows: [_violation(case, recorded) for recorded in recorded_violations],
         t.offense_rows: [
-            _offense(s, runs.index(s.recorded))
+            _offense(s, recorded_violations.index(s.recorded))
             for s in violations.offense_spans(events, case.rules)
         ],
         t.step_rows: list(_steps(case, events)),
     }
 
 
-def _violation(case: Case, run: violations.RecordedViolation) -> Row:
-    violation, is_over = run.violation, run.last != NEVER
+def _violation(case: Case, recorded: violations.RecordedViolation) -> Row:
+    violation = recorded.violation
+    has_ended = recorded.last != NEVER
     provision = case.rules.provision(violation.provision)
     return {
         "provision": provision.id if provision else violation.provision,
         "first_day": violation.on,
-        "last_day": run.last if is_over else None,
-        "days_to_comply": (run.last - violation.on).days + 1 if is_over else None,
+        "last_day": recorded.last if has_ended else None,
+        "days_to_comply": (recorded.last - violation.on).days + 1 if has_ended else None,
         "responsible": case.party_in(violation),
         "evidence": violation.evidence,
     }
 
 
-def _offense(span: violations.OffenseSpan, violation: int) -> Row:
+def _offense(span: violations.OffenseSpan, violation_position: int) -> Row:
     least, most = daily_range(span)
     days = {"first_day": span.first.toordinal(), "last_day": span.last.toordinal()}
     return days | {
-        "violation": violation,
+        "violation": violation_position,
         "is_cited": bool(span.citation),
         "least": least,
         "most": most,
@@ -71,7 +73,8 @@ def _steps(case: Case, events: list[ev.EnforcementEvent]) -> Iterator[Row]:
     parties = {entry.event.order: entry.party for entry in case.entries}
     judgments = {debt.judgment.order: debt for debt in judgment_balances(events)}
     for event in (event for event in events if event.action):
-        party, debt = parties.get(event.order), judgments.get(event.order)
+        party = parties.get(event.order)
+        debt = judgments.get(event.order)
         yield {
             "day": event.on,
             "kind": event.kind,

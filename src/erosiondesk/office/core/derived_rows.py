@@ -1,6 +1,6 @@
-"""The derived rows: what lists, search and the calendar read, so that none of them replays a case.
+"""Derived rows, which lists, search and the calendar read so that they need not replay cases.
 
-A row says over which dates it holds, so nothing goes stale overnight.
+Each row holds the range of dates for which it is valid, so nothing goes stale overnight.
 """
 
 from collections.abc import Collection, Iterator
@@ -22,16 +22,16 @@ from erosiondesk.office.core.records import Case
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import BATCH, batches, insert_many
 
-#: Raise this when the same records would give other rows, or a shipped rule is added or reworded.
-#: Each office then upgrades its rules and rebuilds its rows when it is next opened.
+#: Increase this when the same records would give different rows, or a shipped rule is added or
+#: reworded. Each office then upgrades its rules and rebuilds its rows when it is next opened.
 VERSION = 4
 
-_OVER = (Outcome.MET, Outcome.MET_LATE, Outcome.LAPSED)
+_FINISHED = (Outcome.MET, Outcome.MET_LATE, Outcome.LAPSED)
 Rows = list[dict[str, Any]]
 
 
 def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: Progress) -> None:
-    """Replace the derived rows of those cases with ones made from the records as they now are."""
+    """Rebuild the derived rows of those cases from their current records."""
     for number, batch in enumerate(batches(case_ids)):
         progress(number * BATCH, len(case_ids))
         by_case = [rows_of(case) for case in records.load(db, rules, batch)]
@@ -41,71 +41,78 @@ def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: P
 
 
 def rows_of(case: Case) -> dict[Table, Rows]:
-    """A table in which it has none may be left out."""
-    found = enforcement.rows_of(case)
+    """The case's derived rows by table. A table in which it has no rows may be left out."""
+    by_table = enforcement.rows_of(case)
     if case.assessment.deadlines:
-        found |= {t.deadline_rows: _deadline_rows(case), t.review_rows: list(_review_rows(case))}
-    for rows in found.values():
+        by_table |= {t.deadline_rows: _deadline_rows(case), t.review_rows: list(_review_rows(case))}
+    for rows in by_table.values():
         for position, row in enumerate(rows):
-            row["case_id"], row["position"] = case.id, position
-    found[t.case_rows] = _case_rows(case)
-    return found
+            row["case_id"] = case.id
+            row["position"] = position
+    by_table[t.case_rows] = _case_rows(case)
+    return by_table
 
 
 def _case_rows(case: Case) -> Rows:
-    p = case.details
+    details = case.details
     sortable = {
-        "number": p.number,
-        "name": p.name,
+        "number": details.number,
+        "name": details.name,
         "applicant": case.name_of("applicant"),
         "owner": case.name_of("owner"),
-        "address": p.address,
+        "address": details.address,
     }
     in_every_row = {
         "case_id": case.id,
         **sortable,
         **{f"{column}_order": keys.sort_key(text) for column, text in sortable.items()},
-        "parcels": ", ".join(p.parcels),
-        "sq_ft": p.site.disturbed_sq_ft,
-        "words": _words(case),
+        "parcels": ", ".join(details.parcels),
+        "sq_ft": details.site.disturbed_sq_ft,
+        "words": _search_text(case),
     }
     return [
         {
             **in_every_row,
             "since": since,
             "until": until,
-            "status": standing.status.value,
-            "applied": standing.applied,
-            "issued": standing.issued,
-            "expires": standing.expires,
-            "fee": standing.fee,
-            "begun": standing.applied or standing.issued or _first_heard(case),
+            "status": summary.status.value,
+            "applied": summary.applied,
+            "issued": summary.issued,
+            "expires": summary.expires,
+            "fee": summary.fee,
+            "begun": summary.applied or summary.issued or _first_contact(case),
         }
-        for since, until, standing in _phases(case)
+        for since, until, summary in _phases(case)
     ]
 
 
 def _phases(case: Case) -> Iterator[tuple[date, date, CaseSummary]]:
-    """How it stands after its last event, then after each thing that time alone will bring."""
+    """The case's summary over time, as (since, until, summary).
+
+    The first phase is the state after its last event. Each later one starts with something that the
+    passing of time alone will bring, such as expiration.
+    """
     latest = max([event.on for event in case.events], default=date.min)
-    since, standing = date.min, CaseSummary()
+    since = date.min
+    summary = CaseSummary()
     for step in case.assessment.result.steps:
         if step.event.on > max(latest, since):
-            yield since, step.event.on, standing
+            yield since, step.event.on, summary
             since = step.event.on
-        standing = step.summary
-    yield since, NEVER, standing
+        summary = step.summary
+    yield since, NEVER, summary
 
 
-def _first_heard(case: Case) -> date:
+def _first_contact(case: Case) -> date:
+    """The date of the case's first determination, complaint or violation, or else `date.min`."""
     openers = ev.Determination | ev.Complaint | ev.Violation
     return min((e.on for e in case.events if isinstance(e, openers)), default=date.min)
 
 
-def _words(case: Case) -> str:
-    p = case.details
-    texts = [p.number, p.name, p.address, p.description, *p.parcels]
-    for _, party in sorted(p.parties.items()):
+def _search_text(case: Case) -> str:
+    details = case.details
+    texts = [details.number, details.name, details.address, details.description, *details.parcels]
+    for _, party in sorted(details.parties.items()):
         texts += party.name, party.contact
     for entry in case.entries:
         if entry.party and not entry.is_void:
@@ -117,8 +124,8 @@ def _words(case: Case) -> str:
         if isinstance(event, ev.Complaint):
             texts.append(event.about)
     texts.append(case.extra.get(numbering.EARLIER, ""))
-    found = [keys.key(text) for text in texts if text]
-    return " ".join(dict.fromkeys([*found, keys.address_key(p.address)]))
+    text_keys = [keys.key(text) for text in texts if text]
+    return " ".join(dict.fromkeys([*text_keys, keys.address_key(details.address)]))
 
 
 def _deadline_rows(case: Case) -> Rows:
@@ -139,11 +146,14 @@ def _deadline_rows(case: Case) -> Rows:
 
 
 def _review_rows(case: Case) -> Iterator[dict[str, Any]]:
-    """One that ended in approval by silence counts too, from the day on which it will."""
+    """The days used and allowed for each finished review.
+
+    A review that will end in deemed approval counts too, from the day on which it will.
+    """
     for review in case.assessment.result.deadlines:
         if (
             review.clock.id == rule_ids.REVIEW_DECISION
-            and review.outcome in _OVER
+            and review.outcome in _FINISHED
             and (count := review.count)
         ):
             used = elapsed(review.opens, review.closes, count.period.unit, case.rules.calendar)

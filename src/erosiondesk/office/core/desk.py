@@ -1,4 +1,4 @@
-"""The desk: an open office, who is sitting at it, and what time it is."""
+"""The desk: an open office, its current user, and its clock."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -19,12 +19,16 @@ from erosiondesk.store import engine
 TimeSource = Callable[[tzinfo], datetime]
 
 
-class _Underway(threading.local):
+class _ThreadState(threading.local):
+    """The change and the read snapshot that the current thread has open."""
+
     change: Change | None = None
-    look: Connection | None = None
+    snapshot: Connection | None = None
 
 
 class Desk:
+    """An open office. Every read and every change goes through it."""
+
     def __init__(
         self, location: OfficeLocation, user: str, clock: TimeSource = datetime.now
     ) -> None:
@@ -34,17 +38,17 @@ class Desk:
         #: Called after each commit, on the thread that made it.
         self.listeners: list[Callable[[], None]] = []
         self._engine = engine.connect(location)
-        self._underway = _Underway()
+        self._thread = _ThreadState()
         try:
             with engine.transaction(self._engine, location, writes=False) as db:
                 self._settings = settings.load(db, None)
         except Refused:
-            self.close()  # or Windows could not set the file aside for a restore
+            self.close()  # Otherwise Windows could not rename the file for a restore.
             raise
 
     @property
     def settings(self) -> Settings:
-        change = self._underway.change
+        change = self._thread.change
         return change.settings if change else self._settings
 
     @property
@@ -53,7 +57,7 @@ class Desk:
 
     @property
     def now(self) -> datetime:
-        """The village's wall clock, wherever this computer thinks it is."""
+        """The village's local time, whatever this computer's time zone is."""
         return self.clock(self.rules.zone).replace(tzinfo=None)
 
     @property
@@ -61,14 +65,16 @@ class Desk:
         return self.now.date()
 
     def local(self, utc: datetime) -> datetime:
+        """Convert a naive UTC time to the village's local time."""
         return utc.replace(tzinfo=UTC).astimezone(self.rules.zone).replace(tzinfo=None)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        if change := self._underway.change:
+        """A connection for reading. It joins this thread's open change or snapshot, if any."""
+        if change := self._thread.change:
             yield change.db
-        elif (look := self._underway.look) and look.in_transaction():
-            yield look
+        elif (snapshot := self._thread.snapshot) and snapshot.in_transaction():
+            yield snapshot
         else:
             with engine.transaction(self._engine, self.location, writes=False) as db:
                 self._settings = settings.load(db, self._settings)
@@ -76,34 +82,38 @@ class Desk:
 
     @contextmanager
     def read_snapshot(self) -> Iterator[None]:
-        """The reads within see one moment, and are quicker for it. A change ends the look."""
+        """Run the enclosed reads in one transaction, which is consistent and faster.
+
+        Starting a change ends the snapshot.
+        """
         with self.read() as db:
-            outer, self._underway.look = self._underway.look, db
+            outer = self._thread.snapshot
+            self._thread.snapshot = db
             try:
                 yield
             finally:
-                self._underway.look = outer
+                self._thread.snapshot = outer
 
     @contextmanager
     def change(self, action: str, progress: Progress = no_progress) -> Iterator[Change]:
-        """One transaction: the records, their audit rows and their derived rows, or nothing.
+        """Open a transaction in which records, audit rows and derived rows are saved, all or none.
 
         A change made inside another joins it, and they commit together.
         """
         now = self.clock(self.rules.zone)
-        if outer := self._underway.change:
+        if outer := self._thread.change:
             inner = replace(outer, action=action, user=self.user, now=now)
-            with self._making(inner):
+            with self._as_current(inner):
                 yield inner
             outer.settings = inner.settings
             return
-        if look := self._underway.look:
-            look.rollback()  # or SQLite would make the commit wait for it
+        if snapshot := self._thread.snapshot:
+            snapshot.rollback()  # Otherwise SQLite would make the commit wait for it.
         with engine.transaction(self._engine, self.location, writes=True) as db:
             change = Change(db, settings.load(db, self._settings), action, self.user, now)
             if change.role == READER:
                 raise Refused(f"{self.user} may read these records, but not change them.")
-            with self._making(change):
+            with self._as_current(change):
                 yield change
             change.write_audit()
             derived_rows.rewrite(db, change.settings.rules, change.touched, progress)
@@ -113,15 +123,17 @@ class Desk:
 
     def reconnect(self, location: OfficeLocation) -> None:
         self.close()
-        self.location, self._engine = location, engine.connect(location)
+        self._engine = engine.connect(location)
+        self.location = location
 
     def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager
-    def _making(self, change: Change) -> Iterator[None]:
-        outer, self._underway.change = self._underway.change, change
+    def _as_current(self, change: Change) -> Iterator[None]:
+        outer = self._thread.change
+        self._thread.change = change
         try:
             yield
         finally:
-            self._underway.change = outer
+            self._thread.change = outer

@@ -1,13 +1,14 @@
-"""Text reduced to what matters for finding, matching and sorting it."""
+"""Normalized forms of text, for searching, matching and sorting."""
 
 import re
 import unicodedata
 from functools import lru_cache
 from itertools import filterfalse
 
-# Letters that Unicode does not take apart into a base and an accent.
+# Letters that Unicode does not decompose into a base letter and an accent.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})  # noqa: RUF001
-_WORD, _DIGITS = re.compile(r"[^\W_]+"), re.compile(r"\d+")
+_WORD = re.compile(r"[^\W_]+")
+_DIGITS = re.compile(r"\d+")
 _STREET_WORDS = {
     "north": "n",
     "south": "s",
@@ -35,27 +36,31 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def key(text: str) -> str:
-    """Only the letters and digits: no case, accents, dashes or spaces."""
+    """The text's letters and digits only, in lowercase and without accents."""
     return "".join(_words(text))
 
 
 def number_key(number: str) -> str:
-    """Any dash is as good as another, but 21-11 is not 211-1."""
+    """The key for matching a case or receipt number. All dashes match, but 21-11 is not 211-1."""
     return "-".join(_words(number))
 
 
 def name_key(name: str) -> str:
-    """O'Neil is ONEIL, and L.L.C. is LLC; but AB Grading is not A & B Grading."""
+    """The key for matching a party's name.
+
+    O'Neil matches ONEIL and L.L.C. matches LLC, but AB Grading does not match A & B Grading.
+    """
     return " ".join(_words(name.replace("'", "").replace("’", "").replace(".", ""))) or tidy(name)
 
 
 def address_key(address: str) -> str:
+    """The key for matching an address, with words such as "street" and "north" abbreviated."""
     words = _words(address)
     return "".join(map(_STREET_WORDS.get, words, words))
 
 
 def sort_key(text: str) -> str:
-    """Puts 9 Elm St before 10 Elm St."""
+    """A key that sorts numbers by value, so that 9 Elm St comes before 10 Elm St."""
     return _DIGITS.sub(lambda digits: digits[0].zfill(8), " ".join(_words(text)))
 
 
@@ -64,11 +69,14 @@ def search_terms(typed: str) -> list[str]:
 
 
 def spellings(term: str) -> list[str]:
-    """A search for "road" finds Rd; but N for "north" would find everything."""
+    """The search term and its street abbreviation, if any, so that "road" finds Rd.
+
+    One-letter abbreviations are left out: N for "north" would match everything.
+    """
     short = _STREET_WORDS.get(term, "")
     return [term, short] if len(short) > 1 else [term]
 
 
 def tidy(text: str) -> str:
-    """One line, singly spaced."""
+    """The text on one line, with single spaces."""
     return " ".join(text.split())

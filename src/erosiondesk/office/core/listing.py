@@ -1,4 +1,4 @@
-"""A list that is sorted, filtered and paged in SQL. The screen and the export read the same one."""
+"""Lists that are sorted, filtered and paged in SQL. A screen and its export share one listing."""
 
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
@@ -14,16 +14,19 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.store import tables as t
 
 Cells = Sequence[Any]
+#: Selects the ids of the cases that are under a stop-work order.
 STOPPED = select(t.enforcement_rows.c.case_id).where(t.enforcement_rows.c.stop_work == true())
 
 
 class Column(Struct, frozen=True):
+    """How one column of a list is titled, formatted and sized."""
+
     header: str
     field_type: FieldType = FieldType.TEXT
     width: int = 14  # in characters
-    shown: bool = True  # until the user chooses
-    elastic: bool = False  # on screen, it takes spare room and gives way first
-    summed: bool = False  # a report with totals gives one for it
+    shown: bool = True  # the default, until the user chooses columns
+    elastic: bool = False  # on screen, it takes spare width and is the first to shrink
+    summed: bool = False  # whether reports show a total for it
 
     @property
     def is_figure(self) -> bool:
@@ -38,15 +41,17 @@ class ListingField(Struct, frozen=True):
     #: What it sorts by, if not by its value.
     order: ColumnElement[Any] | tuple[ColumnElement[Any], ...] = ()
     convert: Callable[[Any], Any] | None = None
-    #: The case that its cell speaks of, so that a stop-work order can be shown there.
+    #: The case that the cell refers to, so that a stop-work order can be shown there.
     case_id: ColumnElement[Any] | None = None
 
 
 class StopWorkText(str):
-    """A cell's text, on a case that is under a stop-work order."""
+    """A cell's text, marked as belonging to a case that is under a stop-work order."""
 
 
 class Listing(Struct, frozen=True):
+    """A list whose rows come from a SQL query."""
+
     desk: Desk
     title: str
     fields: Sequence[ListingField]
@@ -54,7 +59,7 @@ class Listing(Struct, frozen=True):
     ids: Select[Any]
     #: The order until the user picks a column.
     usual_order: Sequence[ColumnElement[Any]] = field(default_factory=tuple)
-    #: What tells rows apart, where several can have one id.
+    #: Extra sort keys that break ties when several rows can have the same id.
     ties: Sequence[ColumnElement[Any]] = ()
     sort_column: int | None = None
     descending: bool = False
@@ -71,7 +76,7 @@ class Listing(Struct, frozen=True):
             return db.scalar(select(func.count()).select_from(self.ids.subquery())) or 0
 
     def totals(self) -> dict[str, Decimal]:
-        """Of each money column, by its header."""
+        """The total of each money column, by its header."""
         money = [f for f in self.fields if f.column.field_type is FieldType.MONEY]
         rows = self.ids.add_columns(*(f.value.label(None) for f in money)).subquery()
         with self.desk.read() as db:
@@ -81,33 +86,34 @@ class Listing(Struct, frozen=True):
     def rows(self, start: int = 0, limit: int | None = None) -> Iterator[tuple[int, Cells]]:
         """Each row's id and cells."""
         query = self.ids.add_columns(*(f.value.label(None) for f in self.fields))
-        converted = [(place, f.convert) for place, f in enumerate(self.fields) if f.convert]
-        marked = {n: f.case_id for n, f in enumerate(self.fields) if f.case_id is not None}
-        query = query.add_columns(*(case_id.label(None) for case_id in marked.values()))
+        converted = [(index, f.convert) for index, f in enumerate(self.fields) if f.convert]
+        case_id_columns = {n: f.case_id for n, f in enumerate(self.fields) if f.case_id is not None}
+        query = query.add_columns(*(case_id.label(None) for case_id in case_id_columns.values()))
         with self.desk.read() as db:
             found = db.execute(query.order_by(*self._order()).offset(start).limit(limit)).all()
-            stopped = set(db.scalars(STOPPED)) if marked else set()
+            stopped = set(db.scalars(STOPPED)) if case_id_columns else set()
         for row_id, *cells in found:
-            for place, convert in converted:
-                cells[place] = convert(cells[place])
-            for place in reversed(marked):
+            for index, convert in converted:
+                cells[index] = convert(cells[index])
+            for index in reversed(case_id_columns):
                 case_id = cells.pop()
                 if case_id in stopped:
-                    cells[place] = StopWorkText(cells[place])
+                    cells[index] = StopWorkText(cells[index])
             yield row_id, cells
 
     def _order(self) -> Sequence[ColumnElement[Any]]:
         if self.sort_column is None:
             return self.usual_order
         chosen = self.fields[self.sort_column]
+        sort_keys = chosen.order if isinstance(chosen.order, tuple) else (chosen.order,)
+        sort_keys = sort_keys or (chosen.value,)
         # The id breaks ties, so that no row repeats or goes missing between pages.
-        first = chosen.order if isinstance(chosen.order, tuple) else (chosen.order,)
-        order = (*(first or [chosen.value]), self.ids.selected_columns[0], *self.ties)
+        order = (*sort_keys, self.ids.selected_columns[0], *self.ties)
         return [e.desc().nulls_last() if self.descending else e.asc().nulls_first() for e in order]
 
 
 class InMemoryListing(Struct, frozen=True):
-    """A short list whose rows were worked out, not queried. It shows and exports like any other."""
+    """A short list whose rows are computed in Python. It shows and exports like a `Listing`."""
 
     title: str
     columns: list[Column]
@@ -129,9 +135,10 @@ class InMemoryListing(Struct, frozen=True):
         }
 
     def rows(self, start: int = 0, limit: int | None = None) -> Iterator[tuple[int, Cells]]:
-        found, place = self.found, self.sort_column
-        if place is not None:
-            found = sorted(found, key=lambda row: _rank(row[1][place]), reverse=self.descending)
+        found = self.found
+        column = self.sort_column
+        if column is not None:
+            found = sorted(found, key=lambda row: _rank(row[1][column]), reverse=self.descending)
         return iter(found[start : None if limit is None else start + limit])
 
 
@@ -139,5 +146,9 @@ AnyListing = Listing | InMemoryListing
 
 
 def _rank(cell: object) -> tuple[int, Any]:
-    """Blanks, then words such as "not set", then dates or figures."""
-    return (0, 0) if cell is None else (1, cell.casefold()) if isinstance(cell, str) else (2, cell)
+    """A cell's sort key: blanks first, then text such as "not set", then dates or numbers."""
+    if cell is None:
+        return 0, 0
+    if isinstance(cell, str):
+        return 1, cell.casefold()
+    return 2, cell

@@ -1,4 +1,4 @@
-"""Numbers that run by year. The writer holds the lock, so two cannot be given the same one."""
+"""Case and receipt numbers that restart each year. The write lock prevents duplicates."""
 
 import re
 from collections.abc import Iterable
@@ -14,8 +14,11 @@ from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import as_json
 from erosiondesk.store import tables
 
-DETERMINATION, ENFORCEMENT = "D", "V"
-#: Where a case keeps the number that it had before its application, which letters may bear.
+#: The number prefixes of cases that have no application.
+DETERMINATION = "D"
+ENFORCEMENT = "V"
+#: The key in `Case.extra` of the number that a case had before its application. Letters may have
+#: been sent under that number.
 EARLIER = "Earlier number"
 
 
@@ -27,19 +30,23 @@ def next_in(
     digits: int,
     also_taken: Iterable[str] = (),
 ) -> str:
+    """The table's next unused number for that prefix and year, such as EC-2027-014."""
     stem = "-".join(filter(None, (prefix.strip(" -"), str(year))))
-    key, numbers = keys.number_key(stem), table.c.number_key
+    key = keys.number_key(stem)
+    numbers = table.c.number_key
     taken = [
         *db.scalars(select(numbers).where(numbers.startswith(f"{key}-"))),
         *map(keys.number_key, also_taken),
     ]
-    serials = [int(found[1]) for n in taken if (found := re.fullmatch(rf"{key}-([0-9]+)", n))]
+    matches = (re.fullmatch(rf"{key}-([0-9]+)", number) for number in taken)
+    serials = [int(match[1]) for match in matches if match]
     return f"{stem}-{max(serials, default=0) + 1:0{digits}}"
 
 
 def promote(change: Change, case: Case, year: int) -> None:
-    """A determination or an enforcement case gets a permit number with its first application."""
-    old, village = case.details.number, change.settings.village
+    """Give a determination or an enforcement case a permit number on its first application."""
+    old = case.details.number
+    village = change.settings.village
     is_first = case.assessment.result.summary_on(date.max).status is Status.NONE
     series = (f"{each}-" for each in (DETERMINATION, ENFORCEMENT) if each != village.prefix)
     if not (is_first and old.startswith(tuple(series)) and village.numbering == "by_year"):
@@ -52,7 +59,11 @@ def promote(change: Change, case: Case, year: int) -> None:
 
 
 def next_for_case(db: Connection, series: str, year: int) -> str:
-    """In a series of its own, so that permit numbers run without gaps. None is given out twice."""
+    """The next number for a determination or an enforcement case.
+
+    Each has its own series, so that permit numbers have no gaps. A number that a case gave up for a
+    permit number is never reused.
+    """
     stem = f"{series}-{year}-"
     extras = db.scalars(select(tables.cases.c.extra).where(tables.cases.c.extra.contains(stem)))
     given_up = [msgspec.json.decode(extra).get(EARLIER, "") for extra in extras]

@@ -1,4 +1,4 @@
-"""The people and firms that the office knows."""
+"""The people and firms on file."""
 
 from collections.abc import Iterable
 
@@ -15,7 +15,7 @@ from erosiondesk.store import tables as t
 from erosiondesk.store.batches import select_among
 
 SUGGESTIONS = 12
-_TEXTS = tuple(specs_of(Party))
+_TEXT_FIELDS = tuple(specs_of(Party))
 
 
 def find(desk: Desk, name: str) -> Party | None:
@@ -27,49 +27,51 @@ def find(desk: Desk, name: str) -> Party | None:
 
 
 def named_like(typed: str) -> list[ColumnElement[bool]]:
+    """SQL conditions that together match the parties whose names contain every typed word."""
     run_together = func.replace(t.parties.c.key, " ", "")
     return [run_together.contains(term) for term in keys.search_terms(typed)]
 
 
 def suggest(desk: Desk, typed: str) -> list[str]:
     """Known names that contain what was typed."""
-    fits = named_like(typed)
-    if not fits:
+    conditions = named_like(typed)
+    if not conditions:
         return []
     with desk.read() as db:
-        query = select(t.parties.c.name).where(*fits).order_by(t.parties.c.key)
+        query = select(t.parties.c.name).where(*conditions).order_by(t.parties.c.key)
         return list(db.scalars(query.limit(SUGGESTIONS)))
 
 
-def edit(desk: Desk, seen: Party, new: Party) -> None:
-    new = _tidied(replace(new, id=seen.id))
+def edit(desk: Desk, original: Party, new: Party) -> None:
+    """Save changes to a party. `original` is the party as the form loaded it."""
+    new = _tidied(replace(new, id=original.id))
     refuse_if_any(validate(new))
     with desk.change("Edit a person or firm") as change:
-        if find(desk, seen.name) != seen:
-            raise StaleForm(seen.name)
-        if (namesake := find(desk, new.name)) and namesake.id != seen.id:
+        if find(desk, original.name) != original:
+            raise StaleForm(original.name)
+        if (same_name := find(desk, new.name)) and same_name.id != original.id:
             advice = "Add something to the name to tell the two apart."
-            raise Refused(Problem(f"{namesake.name} is already on file. {advice}", "name"))
-        if new == seen:
+            raise Refused(Problem(f"{same_name.name} is already on file. {advice}", "name"))
+        if new == original:
             return
-        change.db.execute(update(t.parties).where(t.parties.c.id == seen.id).values(_row(new)))
+        change.db.execute(update(t.parties).where(t.parties.c.id == original.id).values(_row(new)))
         named_in = union(
             *(
-                select(x.c.case_id).where(x.c.party_id == seen.id)
-                for x in (t.case_parties, t.events)
+                select(table.c.case_id).where(table.c.party_id == original.id)
+                for table in (t.case_parties, t.events)
             )
         )
         case_ids = change.db.scalars(named_in).all()
         # A form open on one of these cases would otherwise put the old name back.
-        raised = update(t.cases).values(version=t.cases.c.version + 1)
-        change.db.execute(raised.where(t.cases.c.id.in_(named_in)))
+        bump_version = update(t.cases).values(version=t.cases.c.version + 1)
+        change.db.execute(bump_version.where(t.cases.c.id.in_(named_in)))
         change.touched.update(case_ids)
         for case_id in case_ids or [None]:
-            change.audit(case_id, describe(seen), describe(new))
+            change.audit(case_id, describe(original), describe(new))
 
 
 def supply_address(desk: Desk, party: Party) -> None:
-    """To a known party that has none."""
+    """Save the party's mailing address, if the party is on file without one."""
     if party.address and (known := find(desk, party.name)) and not known.address:
         with desk.change("Add a mailing address") as change:
             new = _tidied(replace(known, address=party.address))
@@ -78,13 +80,16 @@ def supply_address(desk: Desk, party: Party) -> None:
 
 
 def put_on_file(change: Change, wanted: Iterable[Party]) -> dict[str, Party]:
-    """Each as it is on file, by the name given. A known name is reused as it stands."""
+    """Add the parties that are not on file, and return each stored party by the name given.
+
+    A party that is already on file is reused unchanged.
+    """
     key_of: dict[str, str] = {}
     by_key: dict[str, Party] = {}
     for party in wanted:
         key = keys.name_key(party.name)
         key_of[party.name] = key
-        # Of two with one name, such as an applicant who is the owner, the one with details leads.
+        # If a name repeats, as when the applicant is the owner, use the one with contact details.
         if key not in by_key or (_has_details(party) and not _has_details(by_key[key])):
             by_key[key] = party
     columns = t.parties.c["key", *Party.__struct_fields__]
@@ -101,8 +106,10 @@ def _has_details(party: Party) -> bool:
 
 
 def _tidied(party: Party) -> Party:
-    return replace(party, **{name: keys.tidy(getattr(party, name)) for name in _TEXTS})
+    return replace(party, **{name: keys.tidy(getattr(party, name)) for name in _TEXT_FIELDS})
 
 
 def _row(party: Party) -> dict[str, str]:
-    return {"key": keys.name_key(party.name)} | {name: getattr(party, name) for name in _TEXTS}
+    return {"key": keys.name_key(party.name)} | {
+        name: getattr(party, name) for name in _TEXT_FIELDS
+    }

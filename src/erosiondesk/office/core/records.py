@@ -1,4 +1,4 @@
-"""A case as it is on record, and reading many of them in a few queries."""
+"""The record of a case, and loading many cases in a few queries."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -34,7 +34,7 @@ ROLES = {
 
 
 class Party(Struct, frozen=True):
-    """A person or a firm. One name is one party, whatever its case or accents."""
+    """A person or a firm. Names that differ only in case or accents are the same party."""
 
     name: Annotated[str, FieldSpec("Name", required=True)]
     contact: Annotated[str, FieldSpec("Contact person", hint="If it is a firm")] = ""
@@ -45,7 +45,7 @@ class Party(Struct, frozen=True):
 
 
 class CaseDetails(Struct, frozen=True):
-    """What and where the job is, and who is in it. Any of it may be missing."""
+    """The project's description, location and parties. Any of them may be missing."""
 
     number: Annotated[str, FieldSpec("Permit number")] = ""
     name: Annotated[str, FieldSpec("Project name", hint="If it has one")] = ""
@@ -58,17 +58,18 @@ class CaseDetails(Struct, frozen=True):
     parties: dict[str, Party] = field(default_factory=dict)  # by role
 
     def in_words(self) -> dict[str, str]:
-        said = describe(self)
+        """The details as display text by label, for the audit trail."""
+        described = describe(self)
         if self.parcels:
-            said["Parcels"] = ", ".join(self.parcels)
-        said |= describe(self.site)
+            described["Parcels"] = ", ".join(self.parcels)
+        described |= describe(self.site)
         for role, party in self.parties.items():
-            said[ROLES[role]] = party.name
-        return said
+            described[ROLES[role]] = party.name
+        return described
 
 
 class Entry(Struct, frozen=True):
-    """An event as someone entered it. `earlier` is what it corrects or voids."""
+    """An event as someone entered it. `earlier` is the entry that it corrects or voids."""
 
     id: int
     event: ev.Event
@@ -82,11 +83,13 @@ class Entry(Struct, frozen=True):
 
     @property
     def versions(self) -> list[ev.Event]:
-        """The event as it now reads, then as it read before each correction."""
+        """The current version of the event, then each earlier version, newest first."""
         return [self.event, *(self.earlier.versions if self.earlier else ())]
 
 
 class Case(Struct, frozen=True, dict=True):
+    """One case as loaded: its details, timeline and ledger, and the rules that apply to it."""
+
     id: int
     version: int
     details: CaseDetails
@@ -106,15 +109,18 @@ class Case(Struct, frozen=True, dict=True):
 
     @cached_property
     def parties(self) -> dict[str, Party]:
-        """By role, with the owner as the latest transfer left it."""
+        """The parties by role. The owner is the one named in the latest transfer, if any."""
         parties = self.details.parties
-        if sales := [e for e in self.entries if type(e.event) is ev.Transferred and not e.is_void]:
-            last = max(sales, key=lambda entry: ev.chronological(entry.event))
-            parties = parties | ({"owner": last.party} if last.party else {})
+        transfers = [e for e in self.entries if type(e.event) is ev.Transferred and not e.is_void]
+        if transfers:
+            last = max(transfers, key=lambda entry: ev.chronological(entry.event))
+            if last.party:
+                parties = parties | {"owner": last.party}
         return {role: parties[role] for role in ROLES if role in parties}
 
     @property
     def next_order(self) -> int:
+        """The `order` of the next event or ledger entry. The two share one sequence."""
         ever_entered = [*(entry.event for entry in self.entries), *self.ledger]
         return max((event.order for event in ever_entered), default=0) + 1
 
@@ -133,12 +139,13 @@ class Case(Struct, frozen=True, dict=True):
 
     @property
     def plain_title(self) -> str:
-        p = self.details
-        return title(p.number, p.name, p.address, ", ".join(p.parcels))
+        """The title without the stop-work label."""
+        details = self.details
+        return title(details.number, details.name, details.address, ", ".join(details.parcels))
 
     @property
     def responsible(self) -> str:
-        """Whom the latest violation names; failing that, the applicant or the owner."""
+        """The party named in the latest violation, or else the applicant or the owner."""
         named = [self.party_in(e) for e in self.events if isinstance(e, ev.Violation)]
         return next(filter(None, reversed(named)), self.applicant_or_owner)
 
@@ -147,7 +154,7 @@ class Case(Struct, frozen=True, dict=True):
         return self.name_of("applicant") or self.name_of("owner")
 
     def with_correction(self, entry: Entry, event: ev.Event | None) -> "Case":
-        """As it would stand with that entry corrected, or with None voided."""
+        """A copy of the case with that entry corrected to `event`, or voided if it is None."""
         new = replace(entry, event=event or entry.event, is_void=event is None)
         return replace(
             self, entries=[new if each.id == entry.id else each for each in self.entries]
@@ -157,7 +164,7 @@ class Case(Struct, frozen=True, dict=True):
         return VillageWorkAccount(self.events, self.rules, on)
 
     def party_in(self, event: ev.Event) -> str:
-        """The party that an event names, as they are now called."""
+        """The current name of the party that the event names, or an empty string."""
         named = (e.party.name for e in self.entries if e.party and e.event.order == event.order)
         return next(named, "")
 
@@ -170,6 +177,7 @@ def title(number: str, name: str, address: str, parcels: str) -> str:
 
 
 def marked(title: str, stop_work: bool | None) -> str:
+    """The title, prefixed with STOP WORK if the case is under a stop-work order."""
     return formatting.dotted(STOP_WORK.upper() if stop_work else "", title)
 
 
@@ -219,8 +227,9 @@ def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
                 parties={party.role: party_from(party) for party in parties[row.id]},
             )
             extra = msgspec.json.decode(row.extra)
-            history = _entries(events[row.id]), [_money(each) for each in ledger[row.id]]
-            yield Case(row.id, row.version, details, *history, extra, rules.for_case(row.id))
+            entries = _entries(events[row.id])
+            money = [_ledger_entry(each) for each in ledger[row.id]]
+            yield Case(row.id, row.version, details, entries, money, extra, rules.for_case(row.id))
 
 
 def get(db: Connection, rules: Rules, case_id: int) -> Case:
@@ -230,7 +239,7 @@ def get(db: Connection, rules: Rules, case_id: int) -> Case:
 
 
 def load_for_update(change: Change, case: CaseVersion) -> Case:
-    """The case as it stands, if it is still the version that the form saw."""
+    """Load the case and bump its version. Raises `StaleForm` if it changed after `case` loaded."""
     change.check_version(case)
     return get(change.db, change.settings.rules, case.id)
 
@@ -238,6 +247,7 @@ def load_for_update(change: Change, case: CaseVersion) -> Case:
 def by_case(
     db: Connection, query: Select[*tuple[Any, ...]], ids: list[int]
 ) -> dict[int, list[Row[*tuple[Any, ...]]]]:
+    """Run a query that takes `ids`, and group its rows by case id."""
     rows = defaultdict(list)
     for row in db.execute(query, {"ids": ids}).all():
         rows[row.case_id].append(row)
@@ -246,12 +256,24 @@ def by_case(
 
 #: The fields of a ledger entry that have columns of the same name.
 MONEY_COLUMNS = (
-    *("amount", "description", "account", "remarks", "charge", "surety", "receipt", "reverses"),
-    *("bounced", "schedule", "expires", "renews", "authority", "payee"),
+    "amount",
+    "description",
+    "account",
+    "remarks",
+    "charge",
+    "surety",
+    "receipt",
+    "reverses",
+    "bounced",
+    "schedule",
+    "expires",
+    "renews",
+    "authority",
+    "payee",
 )
 
 
-def _money(row: Row[*tuple[Any, ...]]) -> ev.LedgerEntry:
+def _ledger_entry(row: Row[*tuple[Any, ...]]) -> ev.LedgerEntry:
     columns = {name: value for name in MONEY_COLUMNS if (value := getattr(row, name)) is not None}
     fields = msgspec.json.decode(row.details) | columns | {"on": row.day, "order": row.position}
     entry = msgspec.convert(fields, ev.KINDS[row.kind])

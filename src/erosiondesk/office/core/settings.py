@@ -1,4 +1,4 @@
-"""An office's settings, as stored. Once an office exists its database is the authority on rules."""
+"""An office's stored settings. Once an office exists, its rules come from its own database."""
 
 import os
 from datetime import date
@@ -22,12 +22,16 @@ from erosiondesk.law.rules.rules import Rules
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables
 
-CLERK, INSPECTOR, READER = "clerk", "inspector", "read_only"
+CLERK = "clerk"
+INSPECTOR = "inspector"
+READER = "read_only"
 STAFF_ROLES = {CLERK: "Clerk", INSPECTOR: "Inspector", READER: "Read-only"}
 NUMBERINGS = {"by_year": "Run by year, as in EC-2027-014", "own": "We type our own numbers"}
 
 
 class Village(Struct, frozen=True):
+    """The village's name, and how it numbers permits."""
+
     name: Annotated[str, FieldSpec("Village name", hint="Village of …", required=True)]
     numbering: Annotated[
         str, FieldSpec("Permit numbers", FieldType.CHOICE, required=True, choices=NUMBERINGS)
@@ -39,7 +43,7 @@ RECEIPT_NUMBERINGS = {"by_year": "By year, as in R-2027-0014", "own": "From our 
 
 
 class AccountingSettings(Struct, frozen=True):
-    """How the treasurer keeps the money that no line of a fee schedule names."""
+    """Receipt numbering, and the account codes for money that no fee schedule line covers."""
 
     numbering: Annotated[
         str,
@@ -52,6 +56,8 @@ class AccountingSettings(Struct, frozen=True):
 
 
 class Letterhead(Struct, frozen=True):
+    """The contact details, signer and seal that are printed on letters."""
+
     department: Annotated[str, FieldSpec("Office", hint="Office of the Village Clerk")] = ""
     address: Annotated[str, FieldSpec("Address")] = ""
     phone: Annotated[str, FieldSpec("Phone")] = ""
@@ -65,7 +71,7 @@ class Letterhead(Struct, frozen=True):
 
 
 class Settings(Struct, frozen=True, dict=True):
-    """Each field is one row of the settings table."""
+    """All of an office's settings. Each field is one row of the settings table."""
 
     village: Village
     pack: Pack
@@ -74,24 +80,24 @@ class Settings(Struct, frozen=True, dict=True):
     figures: Figures = field(default_factory=Figures)
     fee_schedules: tuple[FeeSchedule, ...] = ()
     books: AccountingSettings = field(default_factory=AccountingSettings)
-    #: Derived from the rain record whenever that changes, so that every replay has it to hand.
+    #: Derived from the rain record whenever that changes, so that a replay needs no query.
     storms: tuple[Rain, ...] = ()
     past_figures: tuple[PastFigures, ...] = ()
     letterhead: Letterhead = field(default_factory=Letterhead)
-    #: The office's own standing wording, by kind of letter, where it differs from ours.
+    #: The office's own wording, by kind of letter, where it differs from the standard wording.
     wording: dict[str, str] = field(default_factory=dict)
     #: The clerk's own choice of columns, by the kind of import and the sheet's headers.
     mappings: dict[str, dict[str, int]] = field(default_factory=dict)
-    #: To the rules that were to be confirmed, by table and id.
+    #: The office's answers about rules that are marked "to be confirmed", by table and id.
     answers: dict[str, RuleAnswer] = field(default_factory=dict)
     #: Each role, by login or account name. Anyone not listed counts as a clerk.
     staff: dict[str, str] = field(default_factory=dict)
     is_demo: bool = False
-    #: Tells this office's calendar entries from another's.
+    #: Distinguishes this office's exported calendar entries from another office's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())
-    #: Which version of `derived` wrote the derived rows.
+    #: The `derived_rows.VERSION` that wrote the derived rows.
     derivation: int = 0
-    #: Rises with every save, so that a cached copy can be checked in one small query.
+    #: Increases with every save, so that a cached copy can be checked in one small query.
     revision: int = 0
 
     @cached_property
@@ -101,7 +107,11 @@ class Settings(Struct, frozen=True, dict=True):
         )
 
     def with_figures(self, figures: Figures, since: date | None) -> "Settings":
-        """Days before `since` keep the figures that they had. With None, no day does."""
+        """A copy with new figures that take effect on `since`.
+
+        Earlier days keep the figures that they had. If `since` is None, the changed figures apply
+        to all past days too.
+        """
         if since is None:
             changed = {k: v for k, v in asdict(figures).items() if v != getattr(self.figures, k)}
             past = [replace(p, figures=replace(p.figures, **changed)) for p in self.past_figures]
@@ -115,6 +125,7 @@ _REVISION = select(tables.settings.c.value).where(tables.settings.c.name == "rev
 
 
 def load(db: Connection, cached: Settings | None) -> Settings:
+    """Load the settings, or return `cached` if it is still the current revision."""
     if cached and db.scalar(_REVISION) == str(cached.revision):
         return cached
     rows = db.execute(select(tables.settings))
@@ -125,6 +136,7 @@ def load(db: Connection, cached: Settings | None) -> Settings:
 
 
 def save(db: Connection, settings: Settings) -> Settings:
+    """Store the settings, and return them with their new revision."""
     settings = replace(settings, revision=settings.revision + 1)
     values = asdict(settings)
     db.execute(delete(tables.settings))

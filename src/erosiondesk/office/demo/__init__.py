@@ -1,4 +1,4 @@
-"""A fictional village: three years of cases, made by the same functions as real work."""
+"""The demo: three years of fictional cases, made by the same functions as real ones."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -30,7 +30,7 @@ _SAMPLE_FIGURES = {
     "cut_off_month": "november",
     "cut_off_day": 1,
 }
-_SAMPLE_BOOKS = AccountingSettings(
+_SAMPLE_ACCOUNTS = AccountingSettings(
     escrow_account="100-23160",
     credit_account="100-23190",
     engineer_account="100-46850",
@@ -67,7 +67,7 @@ def create_demo(
         calendar,
         {},
         convert({f.id: _SAMPLE_FIGURES.get(f.id) for f in pack.open_figure}, Figures),
-        books=_SAMPLE_BOOKS,
+        books=_SAMPLE_ACCOUNTS,
         letterhead=_LETTERHEAD,
         is_demo=True,
     )

@@ -33,7 +33,8 @@ _GOOD_FIGURES = PlanFigures(
 
 
 def weather(script: DemoScript) -> None:
-    random, readings = Random(7), []
+    random = Random(7)
+    readings = []
     for days_ago in range(120, 0, -1):
         shower = Decimal(random.randint(2, 42)).scaleb(-2) if random.random() < 0.22 else Decimal(0)
         inches = Decimal(_STORMS.get(days_ago, shower))
@@ -44,36 +45,43 @@ def weather(script: DemoScript) -> None:
     script.on(script.today, lambda: rain.import_days(script.desk, readings, "the hall's gauge"))
 
 
-def plan_practices(story: DemoCase) -> None:
-    story.record(ev.PracticesPlanned(on=story.day, practices="\n".join(USUAL_BMPS)))
+def plan_bmps(demo_case: DemoCase) -> None:
+    demo_case.record(ev.PracticesPlanned(on=demo_case.day, practices="\n".join(USUAL_BMPS)))
 
 
-def keep_up(story: DemoCase, logged_until: int) -> None:
-    """The permittee logs each week and storm up to that many days ago; the village goes monthly."""
-    script, start = story.script, story.day
+def routine_inspections(demo_case: DemoCase, logged_until: int) -> None:
+    """Add the village's monthly inspections, and the permittee's weekly and after-storm ones.
+
+    The permittee's log stops `logged_until` days ago.
+    """
+    script = demo_case.script
+    start = demo_case.day
     last = script.today - timedelta(logged_until)
     weekly = {start + 7 * n * DAY for n in range(1, (last - start).days // 7 + 1)}
     after_rain = {
         script.today - timedelta(days_ago) for days_ago in _STORMS if days_ago > 2 * logged_until
     }
     for day in sorted(day for day in weekly | after_rain if start < day <= last):
-        story.record(ev.SelfInspection(on=day, inspector="The foreman", phase=_phase(start, day)))
-    day = start
-    while (day := script.open_day(day + 27 * DAY, -DAY)) < script.today - 10 * DAY:
-        fine = (ev.Finding(USUAL_BMPS[0], "good"),)
-        story.record(ev.VillageInspection(on=day, phase=_phase(start, day), findings=fine))
+        demo_case.record(
+            ev.SelfInspection(on=day, inspector="The foreman", phase=_phase(start, day))
+        )
+    findings = (ev.Finding(USUAL_BMPS[0], "good"),)
+    day = script.open_day(start + 27 * DAY, -DAY)
+    while day < script.today - 10 * DAY:
+        demo_case.record(ev.VillageInspection(on=day, phase=_phase(start, day), findings=findings))
+        day = script.open_day(day + 27 * DAY, -DAY)
 
 
-def find_fault(story: DemoCase, day: date) -> None:
+def find_deficiency(demo_case: DemoCase, day: date) -> None:
     findings = (
         ev.Finding(USUAL_BMPS[0], "deficient", "Sagging at the low corner"),
         ev.Finding(USUAL_BMPS[1], "good"),
     )
-    comply_by = story.script.open_day(story.script.today + 4 * DAY)
+    comply_by = demo_case.script.open_day(demo_case.script.today + 4 * DAY)
     visit = ev.VillageInspection(
         on=day, at=time(9, 30), visit="complaint", findings=findings, comply_by=comply_by
     )
-    story.do(
+    demo_case.do(
         day,
         lambda desk, case: sites.write_up(
             desk, case, visit, [RESOURCES / "demo" / "sagging-fence.jpg"]
@@ -81,21 +89,24 @@ def find_fault(story: DemoCase, day: date) -> None:
     )
 
 
-def attach_plan(story: DemoCase) -> None:
+def attach_plan(demo_case: DemoCase) -> None:
     plan = [RESOURCES / "demo" / "site-plan.pdf"]
-    story.do(
-        story.day,
+    demo_case.do(
+        demo_case.day,
         lambda desk, case: documents.attach(desk, case.id, plan, caption="Erosion control plan"),
     )
 
 
-def review(story: DemoCase, day: date, how_many: int, unmet: Mapping[int, str]) -> None:
-    """Marks the first items met, but for those at the places given, which get that comment."""
+def review(demo_case: DemoCase, day: date, how_many: int, unmet: Mapping[int, str]) -> None:
+    """Mark the first `how_many` checklist items as met, except those in `unmet`.
 
-    def scene(desk: Desk, case: Case) -> None:
+    `unmet` maps an item's index to the reviewer's comment.
+    """
+
+    def action(desk: Desk, case: Case) -> None:
         current = reviews.rounds(desk, case)[-1]
-        for place, item in enumerate(current.items[:how_many]):
-            marking = Marking("not_met" if place in unmet else "met", unmet.get(place, ""))
+        for index, item in enumerate(current.items[:how_many]):
+            marking = Marking("not_met" if index in unmet else "met", unmet.get(index, ""))
             if item.requirement.check:
                 fields = PLAN_CHECKS[item.requirement.check].fields
                 marking = Marking(
@@ -103,10 +114,10 @@ def review(story: DemoCase, day: date, how_many: int, unmet: Mapping[int, str]) 
                 )
             reviews.mark(desk, case.id, current.key, item, marking)
 
-    story.do(day, scene, people.INSPECTOR)
+    demo_case.do(day, action, people.INSPECTOR)
 
 
-def answer_questions(script: DemoScript) -> None:
+def make_determinations(script: DemoScript) -> None:
     for days_ago, address, site in (
         (
             20,

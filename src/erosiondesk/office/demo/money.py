@@ -11,19 +11,21 @@ from erosiondesk.office.core.records import Case
 from erosiondesk.office.demo.script import DemoCase, DemoScript
 from erosiondesk.office.money import adjustments, fees, payments, schedules, sureties
 
-_PERMITS, _INSPECTIONS, _SUNDRY = "100-44300", "100-44310", "100-48900"
+_PERMITS = "100-44300"
+_INSPECTIONS = "100-44310"
+_MISCELLANEOUS = "100-48900"
 
 
 def adopt_schedules(script: DemoScript) -> None:
     def adopt(schedule: FeeSchedule) -> None:
         schedules.save(script.desk, script.desk.settings, schedule)
 
-    for rise, year in enumerate(range(script.today.year - 3, script.today.year + 1)):
+    for increase, year in enumerate(range(script.today.year - 3, script.today.year + 1)):
         by_the_acre = partial(FeeLine, measure="acres", or_part=True)
         lines = (
             by_the_acre(
                 account=_PERMITS,
-                base=Decimal(200 + 25 * rise),
+                base=Decimal(200 + 25 * increase),
                 rate=Decimal(50),
                 included=Decimal(1),
                 max=Decimal(2000),
@@ -41,7 +43,7 @@ def adopt_schedules(script: DemoScript) -> None:
             ),
             FeeLine(purpose="resubmittal", account=_PERMITS, base=Decimal(75)),
             FeeLine(purpose="reinspection", account=_INSPECTIONS, base=Decimal(60)),
-            FeeLine(purpose="returned_check", account=_SUNDRY, base=Decimal(30)),
+            FeeLine(purpose="returned_check", account=_MISCELLANEOUS, base=Decimal(30)),
             by_the_acre(purpose=SURETY, rate=Decimal(1500)),
         )
         schedule = FeeSchedule(
@@ -54,11 +56,13 @@ def check_number(script: DemoScript) -> str:
     return str(script.random.randint(1000, 9999))
 
 
-def pay(story: DemoCase, day: date, extra: Decimal = ev.ZERO, escrow: Decimal = ev.ZERO) -> None:
-    """Everything that is owed."""
-    number = check_number(story.script)
+def pay(
+    demo_case: DemoCase, day: date, extra: Decimal = ev.ZERO, escrow: Decimal = ev.ZERO
+) -> None:
+    """Pay everything that is owed, plus any overpayment (`extra`) and escrow deposit."""
+    number = check_number(demo_case.script)
 
-    def scene(desk: Desk, case: Case) -> None:
+    def action(desk: Desk, case: Case) -> None:
         debts = list(payments.debts_of(case))
         if amount := sum((debt.amount for debt in debts), extra + escrow):
             receipt = payments.Receipt(
@@ -66,73 +70,87 @@ def pay(story: DemoCase, day: date, extra: Decimal = ev.ZERO, escrow: Decimal = 
             )
             payments.take(desk, case, receipt, debts, escrow=escrow, confirmed=True)
 
-    story.do(day, scene)
+    demo_case.do(day, action)
 
 
-def secure(story: DemoCase, days: int) -> None:
-    """A large site puts up paper; a house, where a surety is needed, puts up cash if it can."""
-    rules, details = story.script.desk.rules, story.details
+def post_surety(demo_case: DemoCase, days: int) -> None:
+    """Post a surety if the site is large or the ordinance requires one.
+
+    A named project posts a bond or a letter of credit. A house posts cash, if that is accepted.
+    """
+    rules = demo_case.script.desk.rules
+    details = demo_case.details
     is_large = (details.site.disturbed_sq_ft or 0) > 75_000
     if not (is_large or rules.surety_is_mandatory(date.max)):
         return
-    day = story.after(1)
+    day = demo_case.after(1)
     if not details.name and ev.CASH in rules.pack.surety_types:
-        pay(story, day, escrow=Decimal(3000))
+        pay(demo_case, day, escrow=Decimal(3000))
         return
     kind = "bond" if details.site.developers_agreement else "letter_of_credit"
-    paper = sureties.Surety(
+    surety = sureties.Surety(
         type=kind if kind in rules.pack.surety_types else rules.pack.surety_types[0],
         issuer="Make-Believe Surety Co." if kind == "bond" else "First Fictional Bank",
-        number=check_number(story.script),
+        number=check_number(demo_case.script),
         depositor=details.parties["owner"].name,
         kept_at="In the vault",
     )
-    amount = Decimal(30_000 if kind == "bond" else 15_000 if details.name else 3000)
+    if kind == "bond":
+        amount = Decimal(30_000)
+    elif details.name:
+        amount = Decimal(15_000)
+    else:
+        amount = Decimal(3000)
     term = sureties.SuretyTerm(day + timedelta(days))
-    story.do(day, lambda desk, case: sureties.post(desk, case, paper, term, on=day, amount=amount))
+    demo_case.do(
+        day, lambda desk, case: sureties.post(desk, case, surety, term, on=day, amount=amount)
+    )
 
 
-def share(giver: DemoCase, taker: DemoCase, day: date) -> None:
-    def scene(desk: Desk, case: Case) -> None:
+def share(source: DemoCase, target: DemoCase, day: date) -> None:
+    def action(desk: Desk, case: Case) -> None:
         for held in sureties.of_case(desk, case):
-            sureties.share(desk, case, held.surety.id, taker.case, on=day, amount=Decimal(15_000))
+            sureties.share(desk, case, held.surety.id, target.case, on=day, amount=Decimal(15_000))
 
-    giver.do(day, scene)
+    source.do(day, action)
 
 
-def release(story: DemoCase, day: date) -> None:
-    def scene(desk: Desk, case: Case) -> None:
+def release(demo_case: DemoCase, day: date) -> None:
+    def action(desk: Desk, case: Case) -> None:
         for held in sureties.of_case(desk, case):
-            sureties.release(desk, story.case, held.surety.id, on=day, reason="The site is stable.")
+            sureties.release(
+                desk, demo_case.case, held.surety.id, on=day, reason="The site is stable."
+            )
 
-    story.do(day, scene)
+    demo_case.do(day, action)
 
 
-def refund(story: DemoCase, day: date) -> None:
-    """The inspection fee only: the review was done."""
+def refund(demo_case: DemoCase, day: date) -> None:
+    """Refund only the inspection fee, since the review was already done."""
 
-    def scene(desk: Desk, case: Case) -> None:
+    def action(desk: Desk, case: Case) -> None:
         charge = next(entry.order for entry in case.ledger if entry.account == _INSPECTIONS)
-        payee, reason = case.name_of("applicant"), "Withdrawn before any inspection."
+        payee = case.name_of("applicant")
+        reason = "Withdrawn before any inspection."
         adjustments.refund(
             desk, case, charge, on=day, payee=payee, reason=reason, waived_by="Village Board"
         )
 
-    story.do(day, scene)
+    demo_case.do(day, action)
 
 
-def bounce(story: DemoCase, day: date) -> None:
-    def scene(desk: Desk, case: Case) -> None:
+def bounce(demo_case: DemoCase, day: date) -> None:
+    def action(desk: Desk, case: Case) -> None:
         first = min(payments.receipts_of(desk, case))
         payments.bounce(desk, case, first, on=day, reason="Insufficient funds")
 
-    story.do(day, scene)
+    demo_case.do(day, action)
 
 
-def pass_on(story: DemoCase, day: date, amount: Decimal) -> None:
-    def scene(desk: Desk, case: Case) -> None:
+def charge_engineer_costs(demo_case: DemoCase, day: date, amount: Decimal) -> None:
+    def action(desk: Desk, case: Case) -> None:
         invoice = f"Notional Engineering, invoice {day:%y%m}"
         account = desk.settings.books.engineer_account
         fees.charge_by_hand(desk, case, "engineer", day, amount, invoice, account)
 
-    story.do(day, scene)
+    demo_case.do(day, action)

@@ -1,4 +1,4 @@
-"""The demo's people and places. None of them exists."""
+"""The demo's people and addresses, all fictional."""
 
 from decimal import Decimal
 from random import Random
@@ -6,7 +6,8 @@ from random import Random
 from erosiondesk.law.site import Site
 from erosiondesk.office.core.records import CaseDetails, Party
 
-CLERK, INSPECTOR = "Casey (clerk)", "Indy (inspector)"
+CLERK = "Casey (clerk)"
+INSPECTOR = "Indy (inspector)"
 
 
 def _parties(*names: str, first_phone: int) -> list[Party]:
@@ -50,15 +51,25 @@ OWNERS = _parties(
     first_phone=30,
 )
 _STREETS = (
-    *("Alder Ln", "Birch Ct", "Cedar Rd", "Dogwood St", "Elm St", "Fern Hollow Rd"),
-    *("Granite Rd", "Heron Ridge Dr", "Iris Ln", "Juniper St", "Kestrel Way", "Mill St"),
+    "Alder Ln",
+    "Birch Ct",
+    "Cedar Rd",
+    "Dogwood St",
+    "Elm St",
+    "Fern Hollow Rd",
+    "Granite Rd",
+    "Heron Ridge Dr",
+    "Iris Ln",
+    "Juniper St",
+    "Kestrel Way",
+    "Mill St",
 )
 _SMALL_JOBS = ("New house", "Pole barn and drive", "Pond and regrading", "Duplex", "Parking lot")
 _LARGE_JOBS = ("Subdivision streets", "Warehouse", "Water main relay", "Apartments", "Ball fields")
 
 
 def case_details(random: Random, name: str = "", address: str | None = None) -> CaseDetails:
-    """A named project is a large one, by a developer."""
+    """Random details for a case. A project with a name is a large one, owned by a developer."""
     builder = random.choice(BUILDERS)
     owner = builder if name else random.choice(OWNERS)
     parties = {"applicant": random.choice((builder, owner)), "owner": owner, "contractor": builder}
@@ -66,11 +77,11 @@ def case_details(random: Random, name: str = "", address: str | None = None) -> 
         parties |= {"consultant": random.choice(ENGINEERS), "maintenance": builder}
     tenths_of_acre = random.randint(22, 95) if name else random.randint(10, 19)
     lot = random.randint(1, 998)
+    if address is None:
+        address = f"{random.randint(10, 980)} {random.choice(_STREETS)}"
     return CaseDetails(
         name=name,
-        address=f"{random.randint(10, 980)} {random.choice(_STREETS)}"
-        if address is None
-        else address,
+        address=address,
         description=random.choice(_LARGE_JOBS if name else _SMALL_JOBS),
         parcels=tuple(f"000-04-19-{lot + n:03}-000" for n in range(2 if name else 1)),
         site=Site(disturbed_sq_ft=Decimal(tenths_of_acre * 4356)),

@@ -1,4 +1,4 @@
-"""Plays the demo's stories in date order, as if the office had lived through them."""
+"""Schedules the demo's actions and runs them in date order, as if staff had entered them."""
 
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
@@ -14,24 +14,31 @@ from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.office.demo.people import CLERK, INSPECTOR
 from erosiondesk.office.enforcement import opening
 
-_INSPECTORS = (
+_INSPECTOR_EVENTS = (
     ev.Approved,
     ev.Disapproved,
     ev.InformationRequested,
     ev.FinalStabilization,
     ev.VillageInspection,
-    *(ev.Violation, ev.NoticeOfViolation, ev.StopWorkPosted, ev.StopWorkRetracted, ev.Compliance),
+    ev.Violation,
+    ev.NoticeOfViolation,
+    ev.StopWorkPosted,
+    ev.StopWorkRetracted,
+    ev.Compliance,
 )
 
 
 class DemoScript:
+    """The demo's scheduled actions, each with its date and user."""
+
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.today = desk.today
         self.random = Random(2027)
-        self._scenes: list[tuple[date, str, Callable[[], object]]] = []
+        self._actions: list[tuple[date, str, Callable[[], object]]] = []
 
     def open_day(self, day: date, step: timedelta = DAY) -> date:
+        """That day if it is a business day, or else the nearest one in the direction of `step`."""
         while self.desk.rules.calendar.why_not_business_day(day):
             day += step
         return day
@@ -45,26 +52,30 @@ class DemoScript:
     def days_ago(self, count: int) -> date:
         return self.open_day(self.today - timedelta(count), -DAY)
 
-    def on(self, day: date, scene: Callable[[], object], user: str = CLERK) -> None:
-        """What would happen after today is left out, which is what leaves cases open."""
+    def on(self, day: date, action: Callable[[], object], user: str = CLERK) -> None:
+        """Schedule an action. One dated after today is dropped, which is what leaves cases open."""
         if day <= self.today:
-            self._scenes.append((day, user, scene))
+            self._actions.append((day, user, action))
 
     def play(self, progress: Progress) -> None:
-        user, clock = self.desk.user, self.desk.clock
+        """Run the actions in date order, with the desk's user and clock set for each."""
+        user = self.desk.user
+        clock = self.desk.clock
         try:
-            for done, (day, who, scene) in enumerate(sorted(self._scenes, key=lambda s: s[0])):
-                progress(done, len(self._scenes))
+            for done, (day, who, action) in enumerate(sorted(self._actions, key=lambda s: s[0])):
+                progress(done, len(self._actions))
                 now = datetime.combine(day, time(8 + done % 8, done * 7 % 60), self.desk.rules.zone)
                 now = min(now, clock(self.desk.rules.zone))
-                self.desk.user, self.desk.clock = who, now.astimezone
-                scene()
+                self.desk.user = who
+                self.desk.clock = now.astimezone
+                action()
         finally:
-            self.desk.user, self.desk.clock = user, clock
+            self.desk.user = user
+            self.desk.clock = clock
 
 
 class DemoCase:
-    """One case's scenes. `day` is where its story has got to."""
+    """Schedules the actions of one demo case. `day` is the date that it has reached."""
 
     def __init__(
         self, script: DemoScript, details: CaseDetails, start: Application | ev.Event
@@ -87,15 +98,15 @@ class DemoCase:
         return cases.get(self.script.desk, self._case_id)
 
     def after(self, days: int) -> date:
-        """Move on at least that many days, to a day when the hall is open."""
+        """Advance `day` by at least that many days, to a business day, and return it."""
         self.day = self.script.open_day(self.day + timedelta(days))
         return self.day
 
-    def do(self, day: date, scene: Callable[[Desk, Case], object], user: str = CLERK) -> None:
-        self.script.on(day, lambda: scene(self.script.desk, self.case), user)
+    def do(self, day: date, action: Callable[[Desk, Case], object], user: str = CLERK) -> None:
+        self.script.on(day, lambda: action(self.script.desk, self.case), user)
 
     def record(self, event: ev.Event, because: str = "Made up for the demo.") -> None:
-        user = INSPECTOR if isinstance(event, _INSPECTORS) else CLERK
+        user = INSPECTOR if isinstance(event, _INSPECTOR_EVENTS) else CLERK
         self.script.on(
             event.on, lambda: timeline.record(self.script.desk, self.case, event, because), user
         )

@@ -1,4 +1,4 @@
-"""What happens in the demo village: ordinary years, then an open case of each kind."""
+"""The demo's cases: several ordinary years, then an open case of each kind."""
 
 from datetime import date, time
 from decimal import Decimal
@@ -41,7 +41,7 @@ def write(script: DemoScript) -> None:
     )
     enforcement.without_permits(script)
     fieldwork.weather(script)
-    fieldwork.answer_questions(script)
+    fieldwork.make_determinations(script)
 
 
 def _apply(script: DemoScript, on: date, name: str = "", address: str | None = None) -> DemoCase:
@@ -49,71 +49,75 @@ def _apply(script: DemoScript, on: date, name: str = "", address: str | None = N
     return DemoCase(script, people.case_details(script.random, name, address), paid)
 
 
-def _issued(story: DemoCase, surety_days: int = 365) -> DemoCase:
-    story.record(ev.Approved(on=story.after(story.script.random.randint(5, 12))))
-    money.secure(story, surety_days)
-    story.record(ev.PermitIssued(on=story.after(2)))
-    return story
+def _issued(demo_case: DemoCase, surety_days: int = 365) -> DemoCase:
+    demo_case.record(ev.Approved(on=demo_case.after(demo_case.script.random.randint(5, 12))))
+    money.post_surety(demo_case, surety_days)
+    demo_case.record(ev.PermitIssued(on=demo_case.after(2)))
+    return demo_case
 
 
-def _start_work(story: DemoCase) -> None:
-    story.record(ev.BmpInstalled(on=story.after(4), practice="Silt fence"))
-    story.record(ev.BmpInstalled(on=story.day, practice="Tracking pad"))
-    story.record(ev.BmpNoticeReceived(on=story.after(1)))
-    story.record(ev.WorkStarted(on=story.after(1), at=time(7, 30)))
-    story.record(ev.StartNoticeReceived(on=story.day, at=time(10)))
+def _start_work(demo_case: DemoCase) -> None:
+    demo_case.record(ev.BmpInstalled(on=demo_case.after(4), practice="Silt fence"))
+    demo_case.record(ev.BmpInstalled(on=demo_case.day, practice="Tracking pad"))
+    demo_case.record(ev.BmpNoticeReceived(on=demo_case.after(1)))
+    demo_case.record(ev.WorkStarted(on=demo_case.after(1), at=time(7, 30)))
+    demo_case.record(ev.StartNoticeReceived(on=demo_case.day, at=time(10)))
 
 
-def _at_work(story: DemoCase, logged_until: int = 0) -> DemoCase:
-    fieldwork.plan_practices(story)
-    _start_work(story)
-    fieldwork.keep_up(story, logged_until)
-    return story
+def _at_work(demo_case: DemoCase, logged_until: int = 0) -> DemoCase:
+    fieldwork.plan_bmps(demo_case)
+    _start_work(demo_case)
+    fieldwork.routine_inspections(demo_case, logged_until)
+    return demo_case
 
 
-def _stabilized(story: DemoCase, after: int) -> None:
-    cover = Decimal(story.script.random.randrange(75, 100, 5))
-    story.record(ev.FinalStabilization(on=story.after(after), cover_percent=cover))
+def _stabilized(demo_case: DemoCase, after: int) -> None:
+    cover = Decimal(demo_case.script.random.randrange(75, 100, 5))
+    demo_case.record(ev.FinalStabilization(on=demo_case.after(after), cover_percent=cover))
 
 
-def _from_start_to_finish(story: DemoCase, number: int) -> None:
+def _from_start_to_finish(demo_case: DemoCase, number: int) -> None:
     if number % 15 == 7:
-        story.record(ev.Withdrawn(on=story.after(9), remarks="The buyer backed out."))
-        money.refund(story, story.after(7))
+        demo_case.record(ev.Withdrawn(on=demo_case.after(9), remarks="The buyer backed out."))
+        money.refund(demo_case, demo_case.after(7))
         return
     if number % 5 == 1:
-        story.record(ev.InformationRequested(on=story.after(6), needed="Contours on the site map."))
-        story.record(ev.InformationReceived(on=story.after(8)))
+        demo_case.record(
+            ev.InformationRequested(on=demo_case.after(6), needed="Contours on the site map.")
+        )
+        demo_case.record(ev.InformationReceived(on=demo_case.after(8)))
     if number % 11 == 3:
-        story.record(ev.Disapproved(on=story.after(8), reasons="No control on the downhill side."))
-        story.record(ev.ApplicationComplete(on=story.after(12), remarks="Revised plan."))
-        money.pay(story, story.day)
-    if number == 20 and (
-        deemed := story.script.desk.rules.clock(
-            rule_ids.DEEMED_APPROVAL, Situation(Site()), story.day
-        )[0]
-    ):
+        demo_case.record(
+            ev.Disapproved(on=demo_case.after(8), reasons="No control on the downhill side.")
+        )
+        demo_case.record(ev.ApplicationComplete(on=demo_case.after(12), remarks="Revised plan."))
+        money.pay(demo_case, demo_case.day)
+    deemed = None
+    if number == 20:
+        rules = demo_case.script.desk.rules
+        deemed = rules.clock(rule_ids.DEEMED_APPROVAL, Situation(Site()), demo_case.day)[0]
+    if deemed:
         remarks = "The plan sat in the engineer's tray past the last day."
-        story.after(2 * deemed.period.count if deemed.period else 0)
-        story.record(ev.PermitIssued(on=story.day, remarks=remarks))
+        demo_case.after(2 * deemed.period.count if deemed.period else 0)
+        demo_case.record(ev.PermitIssued(on=demo_case.day, remarks=remarks))
     else:
-        _issued(story)
-    _start_work(story)
-    story.record(ev.SelfInspection(on=story.after(7), phase="Rough grading"))
+        _issued(demo_case)
+    _start_work(demo_case)
+    demo_case.record(ev.SelfInspection(on=demo_case.after(7), phase="Rough grading"))
     if number % 2 == 0:
-        enforcement.slip(story, number // 2)
-    _stabilized(story, story.script.random.randint(5, 100))
-    money.release(story, story.after(7))
-    story.record(ev.Closed(on=story.after(3)))
+        enforcement.minor_violation(demo_case, number // 2)
+    _stabilized(demo_case, demo_case.script.random.randint(5, 100))
+    money.release(demo_case, demo_case.after(7))
+    demo_case.record(ev.Closed(on=demo_case.after(3)))
 
 
 def _under_review(script: DemoScript) -> None:
-    nearly_silent = _apply(script, script.business_days_ago(27), "Heron Ridge")
-    fieldwork.attach_plan(nearly_silent)
-    nearly_silent.record(ev.ReviewAssigned(on=nearly_silent.after(1), reviewer="engineer"))
-    nearly_silent.record(ev.Note(on=nearly_silent.after(19), text="The engineer has the plan."))
+    almost_deemed = _apply(script, script.business_days_ago(27), "Heron Ridge")
+    fieldwork.attach_plan(almost_deemed)
+    almost_deemed.record(ev.ReviewAssigned(on=almost_deemed.after(1), reviewer="engineer"))
+    almost_deemed.record(ev.Note(on=almost_deemed.after(19), text="The engineer has the plan."))
     fieldwork.review(
-        nearly_silent,
+        almost_deemed,
         script.business_days_ago(1),
         6,
         {4: "The figure after construction is missing."},
@@ -145,7 +149,7 @@ def _needing_attention(script: DemoScript) -> None:
     _correct_date_stamp(large)
     fieldwork.attach_plan(large)
     _at_work(_issued(large, surety_days=240))
-    fieldwork.find_fault(large, script.days_ago(4))
+    fieldwork.find_deficiency(large, script.days_ago(4))
     large.record(ev.AmendmentPermitted(on=large.after(50), changes="Move the basin 40 ft east."))
     large.record(ev.PlanAmended(on=large.after(6), changes="Basin moved east."))
     large.record(
@@ -162,14 +166,14 @@ def _needing_attention(script: DemoScript) -> None:
         if script.desk.rules.clocks_started_by(event.kind):
             sold.record(event)
 
-    resting = _at_work(_issued(_apply(script, script.days_ago(105))), logged_until=24)
-    resting.record(ev.SiteInactive(on=script.days_ago(21), remarks="Waiting for trusses."))
+    inactive = _at_work(_issued(_apply(script, script.days_ago(105))), logged_until=24)
+    inactive.record(ev.SiteInactive(on=script.days_ago(21), remarks="Waiting for trusses."))
 
     early = _apply(script, script.days_ago(34))
     because = "The neighbor's photos show grading before the permit."
     early.record(ev.WorkStarted(on=early.after(2), at=time(8)), because)
     early.record(ev.StartNoticeReceived(on=early.after(5)))
-    fieldwork.keep_up(_issued(early), logged_until=3)
+    fieldwork.routine_inspections(_issued(early), logged_until=3)
     money.bounce(early, script.days_ago(3))
 
     for name, stable_for in (("Birch Court", 5), ("", 12)):
@@ -200,19 +204,19 @@ def _under_a_developers_agreement(script: DemoScript) -> None:
     money.share(first, second, second.after(1))
     second.record(ev.PermitIssued(on=second.after(1)))
     for days_ago, amount in ((100, "1840.00"), (45, "612.50")):
-        money.pass_on(first, script.days_ago(days_ago), Decimal(amount))
+        money.charge_engineer_costs(first, script.days_ago(days_ago), Decimal(amount))
 
 
-def _correct_date_stamp(story: DemoCase) -> None:
+def _correct_date_stamp(demo_case: DemoCase) -> None:
     def correct() -> None:
-        case = story.case
+        case = demo_case.case
         entry = next(e for e in case.entries if isinstance(e.event, ev.ApplicationComplete))
-        corrected = replace(entry.event, on=story.script.open_day(entry.event.on + DAY))
+        corrected = replace(entry.event, on=demo_case.script.open_day(entry.event.on + DAY))
         timeline.correct(
-            story.script.desk, case, entry.id, corrected, "The plan came a day after the form."
+            demo_case.script.desk, case, entry.id, corrected, "The plan came a day after the form."
         )
 
-    story.script.on(story.after(4), correct)
+    demo_case.script.on(demo_case.after(4), correct)
 
 
 def _around_the_office(script: DemoScript) -> None:

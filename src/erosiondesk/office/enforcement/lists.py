@@ -1,4 +1,4 @@
-"""The lists of enforcement: its cases, violations and appeals."""
+"""The enforcement lists: cases, violations and appeals."""
 
 from collections.abc import Collection
 from datetime import date
@@ -28,14 +28,16 @@ from erosiondesk.office.core.listing import (
 from erosiondesk.office.core.records import Case
 from erosiondesk.store import tables as t
 
-_C, _E, _V, _O, _S = (
-    x.c for x in (t.case_rows, t.enforcement_rows, t.violation_rows, t.offense_rows, t.step_rows)
-)
-_NUMBER = ListingField(Column("Case", width=14), _C.number, _C.number_order)
+_CASES = t.case_rows.c
+_ENFORCEMENT = t.enforcement_rows.c
+_VIOLATIONS = t.violation_rows.c
+_OFFENSES = t.offense_rows.c
+_STEPS = t.step_rows.c
+_NUMBER = ListingField(Column("Case", width=14), _CASES.number, _CASES.number_order)
 _SITE = ListingField(
-    Column("Site", width=24, elastic=True), SITE_NAME, _C.address_order, case_id=_C.case_id
+    Column("Site", width=24, elastic=True), SITE_NAME, _CASES.address_order, case_id=_CASES.case_id
 )
-#: The three figures that are not exposure, by the kind of event that adds to each.
+#: The forfeiture totals other than exposure, each with the kind of event that adds to it.
 SUMS: dict[str, type[ev.Event]] = {
     "Cited": ev.Citation,
     "Adjudged": ev.Judgment,
@@ -44,57 +46,78 @@ SUMS: dict[str, type[ev.Event]] = {
 
 
 def cases(desk: Desk, *, open_only: bool = False, on: date | None = None) -> Listing:
-    """The figures are as of `on`, or today."""
+    """The list of enforcement cases, with amounts as of `on`, or else today."""
     on = on or desk.today
-    exposure = _exposure(desk, on, _O.case_id)
+    exposure = _exposure(desk, on, _OFFENSES.case_id)
 
     def total(kind: type[ev.Event]) -> ColumnElement[Any]:
-        its = (_S.case_id == _E.case_id, _S.kind == kind.kind, _S.day <= on)
-        return type_coerce(select(func.sum(_S.amount)).where(*its).scalar_subquery(), t.Hundredths)
+        conditions = (
+            _STEPS.case_id == _ENFORCEMENT.case_id,
+            _STEPS.kind == kind.kind,
+            _STEPS.day <= on,
+        )
+        return type_coerce(
+            select(func.sum(_STEPS.amount)).where(*conditions).scalar_subquery(), t.Hundredths
+        )
 
     fields = (
         _NUMBER,
         _SITE,
-        ListingField(Column("Responsible party", width=20, elastic=True), _E.responsible),
-        ListingField(Column("Opened", FieldType.DATE, 13, shown=False), _E.opened),
-        ListingField(Column("Stage", width=17), _E.stage),
+        ListingField(Column("Responsible party", width=20, elastic=True), _ENFORCEMENT.responsible),
+        ListingField(Column("Opened", FieldType.DATE, 13, shown=False), _ENFORCEMENT.opened),
+        ListingField(Column("Stage", width=17), _ENFORCEMENT.stage),
         *_exposure_fields(exposure),
         *(
-            ListingField(Column(n, FieldType.MONEY, 10, summed=True), total(kind))
-            for n, kind in SUMS.items()
+            ListingField(Column(header, FieldType.MONEY, 10, summed=True), total(kind))
+            for header, kind in SUMS.items()
         ),
     )
-    ids = select(_E.case_id).join(t.case_rows, _is_case(_E.case_id)).where(_E.opened <= on)
-    ids = ids.outerjoin(exposure, exposure.c.case_id == _E.case_id)
-    ids = ids.where(_E.stage != RESOLVED) if open_only else ids
-    order = (_E.stop_work.desc(), _E.stage == RESOLVED, _E.opened.desc(), _E.case_id)
+    ids = (
+        select(_ENFORCEMENT.case_id)
+        .join(t.case_rows, t.case_row_of(_ENFORCEMENT.case_id))
+        .where(_ENFORCEMENT.opened <= on)
+    )
+    ids = ids.outerjoin(exposure, exposure.c.case_id == _ENFORCEMENT.case_id)
+    if open_only:
+        ids = ids.where(_ENFORCEMENT.stage != RESOLVED)
+    order = (
+        _ENFORCEMENT.stop_work.desc(),
+        _ENFORCEMENT.stage == RESOLVED,
+        _ENFORCEMENT.opened.desc(),
+        _ENFORCEMENT.case_id,
+    )
     return Listing(desk, "Enforcement", fields, ids, order)
 
 
 def with_forfeitures(desk: Desk, on: date) -> Listing:
-    """The cases in which any of the four figures is not nothing."""
-    every = cases(desk, on=on)
-    figures = (f.value != 0 for f in every.fields if f.column.is_figure)
-    return replace(every, ids=every.ids.where(or_(*figures)))
+    """The cases with any exposure, or any amount cited, adjudged or paid."""
+    all_cases = cases(desk, on=on)
+    is_nonzero = (f.value != 0 for f in all_cases.fields if f.column.is_figure)
+    return replace(all_cases, ids=all_cases.ids.where(or_(*is_nonzero)))
 
 
 def violations(desk: Desk, *, open_only: bool = False, on: date | None = None) -> Listing:
     on = on or desk.today
-    exposure = _exposure(desk, on, _O.case_id, _O.violation)
+    exposure = _exposure(desk, on, _OFFENSES.case_id, _OFFENSES.violation)
     titles = {each.id: each.title for each in desk.rules.pack.provision}
-    is_over = _V.last_day <= on
+    has_ended = _VIOLATIONS.last_day <= on
     fields = (
         _NUMBER,
         _SITE,
-        ListingField(Column("Parcel", width=19, shown=False), _C.parcels),
-        ListingField(Column("Provision", width=14, elastic=True), _V.provision),
-        ListingField(Column("Violation", width=22, elastic=True), _V.provision, convert=titles.get),
+        ListingField(Column("Parcel", width=19, shown=False), _CASES.parcels),
+        ListingField(Column("Provision", width=14, elastic=True), _VIOLATIONS.provision),
         ListingField(
-            Column("Responsible party", width=20, shown=False, elastic=True), _V.responsible
+            Column("Violation", width=22, elastic=True), _VIOLATIONS.provision, convert=titles.get
         ),
-        ListingField(Column("First day", FieldType.DATE, 13), _V.first_day),
-        ListingField(Column("Last day", FieldType.DATE, 13), case((is_over, _V.last_day))),
-        ListingField(Column("Status", width=7), case((is_over, "Ended"), else_="Open")),
+        ListingField(
+            Column("Responsible party", width=20, shown=False, elastic=True),
+            _VIOLATIONS.responsible,
+        ),
+        ListingField(Column("First day", FieldType.DATE, 13), _VIOLATIONS.first_day),
+        ListingField(
+            Column("Last day", FieldType.DATE, 13), case((has_ended, _VIOLATIONS.last_day))
+        ),
+        ListingField(Column("Status", width=7), case((has_ended, "Ended"), else_="Open")),
         *_exposure_fields(exposure),
         ListingField(
             Column("Days cited", FieldType.WHOLE, 11, shown=False, summed=True), exposure.c.cited
@@ -104,61 +127,88 @@ def violations(desk: Desk, *, open_only: bool = False, on: date | None = None) -
             exposure.c.barred,
         ),
         ListingField(
-            Column("Evidence", FieldType.LONG_TEXT, 40, shown=False, elastic=True), _V.evidence
+            Column("Evidence", FieldType.LONG_TEXT, 40, shown=False, elastic=True),
+            _VIOLATIONS.evidence,
         ),
     )
-    is_its = and_(exposure.c.case_id == _V.case_id, exposure.c.violation == _V.position)
-    ids = select(_V.case_id).join(t.case_rows, _is_case(_V.case_id)).outerjoin(exposure, is_its)
-    ids = ids.where(_V.first_day <= on)
-    ids = ids.where(or_(_V.last_day.is_(None), ~is_over)) if open_only else ids
-    order = (_V.first_day.desc(), _V.case_id, _V.position)
-    return Listing(desk, "Violations", fields, ids, order, ties=(_V.position,))
+    same_violation = and_(
+        exposure.c.case_id == _VIOLATIONS.case_id, exposure.c.violation == _VIOLATIONS.position
+    )
+    ids = (
+        select(_VIOLATIONS.case_id)
+        .join(t.case_rows, t.case_row_of(_VIOLATIONS.case_id))
+        .outerjoin(exposure, same_violation)
+    )
+    ids = ids.where(_VIOLATIONS.first_day <= on)
+    if open_only:
+        ids = ids.where(or_(_VIOLATIONS.last_day.is_(None), ~has_ended))
+    order = (_VIOLATIONS.first_day.desc(), _VIOLATIONS.case_id, _VIOLATIONS.position)
+    return Listing(desk, "Violations", fields, ids, order, ties=(_VIOLATIONS.position,))
 
 
 def begun(listing: Listing, first: date, last: date, provisions: Collection[str] = ()) -> Listing:
-    """Of a list of violations, those that began in the period."""
-    ids = listing.ids.where(_V.first_day.between(first, last))
-    return replace(listing, ids=ids.where(_V.provision.in_(provisions)) if provisions else ids)
+    """Narrow a list of violations to those that began in the period."""
+    ids = listing.ids.where(_VIOLATIONS.first_day.between(first, last))
+    return replace(
+        listing, ids=ids.where(_VIOLATIONS.provision.in_(provisions)) if provisions else ids
+    )
 
 
 def running(listing: Listing, first: date, last: date, case_id: int | None = None) -> Listing:
-    """Those that lasted on any day of the period."""
-    lasted = (_V.first_day <= last, or_(_V.last_day.is_(None), _V.last_day >= first))
+    """Narrow a list of violations to those that were open on any day of the period."""
+    lasted = (
+        _VIOLATIONS.first_day <= last,
+        or_(_VIOLATIONS.last_day.is_(None), _VIOLATIONS.last_day >= first),
+    )
     ids = listing.ids.where(*lasted)
-    return replace(listing, ids=ids.where(_V.case_id == case_id) if case_id else ids)
+    return replace(listing, ids=ids.where(_VIOLATIONS.case_id == case_id) if case_id else ids)
 
 
 def ended(listing: Listing, first: date, last: date, days: range) -> Listing:
-    """Those that ended in the period, having lasted that many days."""
-    took = _V.days_to_comply.between(days.start, days.stop - 1)
-    return replace(listing, ids=listing.ids.where(_V.last_day.between(first, last), took))
+    """Narrow a list of violations to those that ended in the period and lasted that many days."""
+    took = _VIOLATIONS.days_to_comply.between(days.start, days.stop - 1)
+    return replace(listing, ids=listing.ids.where(_VIOLATIONS.last_day.between(first, last), took))
 
 
 def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> InMemoryListing:
-    """Those that were pending at any time in the period, the newest first."""
-    on, rows = min(last, desk.today), list[tuple[int, Cells]]()
+    """The appeals that were pending at any time in the period, newest first."""
+    on = min(last, desk.today)
+    rows: list[tuple[int, Cells]] = []
     for each in cases_with_step(desk, ev.AppealFiled, on):
-        result, p = each.assessment.result, each.details
-        reviews = {
+        result = each.assessment.result
+        court_review_by = {
             d.trigger: d.due for d in result.deadlines if d.clock.id == rule_ids.COURT_REVIEW
         }
-        site = (StopWorkText if each.is_under_stop_work else str)(p.address or p.name)
+        site = each.details.address or each.details.name
+        if each.is_under_stop_work:
+            site = StopWorkText(site)
         for appeal in result.enforcement(on).appeals:
-            filed, end, hearing = appeal.filed, appeal.ended, appeal.hearing
-            who = (p.number, site, each.party_in(filed), ev.APPEALABLE.get(filed.against, ""))
-            dates = (filed.on, appeal.heard.on if appeal.heard else hearing and hearing.hearing_on)
-            ending = (end and end.on, end and reviews.get(end), appeal.conditions)
-            if not end or end.on >= first:
-                rows.append((each.id, (*who, *dates, appeal.state, *ending)))
+            end = appeal.ended
+            if end and end.on < first:
+                continue
+            cells = (
+                each.details.number,
+                site,
+                each.party_in(appeal.filed),
+                ev.APPEALABLE.get(appeal.filed.against, ""),
+                appeal.filed.on,
+                appeal.heard.on if appeal.heard else appeal.hearing and appeal.hearing.hearing_on,
+                appeal.state,
+                end and end.on,
+                end and court_review_by.get(end),
+                appeal.conditions,
+            )
+            rows.append((each.id, cells))
     columns = [
-        *(_NUMBER.column, _SITE.column, Column("Filed by", width=18, elastic=True)),
+        _NUMBER.column,
+        _SITE.column,
+        Column("Filed by", width=18, elastic=True),
         Column("Against", width=20, elastic=True),
-        *(
-            Column("Filed", FieldType.DATE, 13),
-            Column("Hearing", FieldType.DATE, 13),
-            Column("Outcome", width=15),
-        ),
-        *(Column("Decided", FieldType.DATE, 13), Column("Court review by", FieldType.DATE, 15)),
+        Column("Filed", FieldType.DATE, 13),
+        Column("Hearing", FieldType.DATE, 13),
+        Column("Outcome", width=15),
+        Column("Decided", FieldType.DATE, 13),
+        Column("Court review by", FieldType.DATE, 15),
         Column("Changes or conditions", FieldType.LONG_TEXT, 40, shown=False, elastic=True),
     ]
     return InMemoryListing(
@@ -167,47 +217,55 @@ def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> InMemo
 
 
 def cases_with_step(desk: Desk, kind: type[ev.EnforcementEvent], on: date) -> list[Case]:
-    """The cases that had had that step of enforcement by then."""
+    """The cases in which that enforcement step was taken by that date."""
     steps = t.step_rows.c
     with desk.read() as db:
         ids = db.scalars(select(steps.case_id).where(steps.kind == kind.kind, steps.day <= on))
         return list(records.load(db, desk.rules, set(ids)))
 
 
-def _is_case(case_id: ColumnElement[Any]) -> ColumnElement[bool]:
-    return t.case_row_of(case_id)
-
-
 def live_days(desk: Desk, on: date) -> tuple[ColumnElement[Any], ColumnElement[Any]]:
-    """The ordinals of a span's first day that is not time-barred, and of its last so far."""
-    citable, night = first_citable(on, desk.rules).toordinal(), on.toordinal()
-    first = case((and_(~_O.is_cited, _O.first_day < citable), citable), else_=_O.first_day)
-    return first, case((_O.last_day > night, night), else_=_O.last_day)
+    """SQL for an offense span's first day that is not time-barred, and its last day through `on`.
+
+    Both are date ordinals.
+    """
+    citable = first_citable(on, desk.rules).toordinal()
+    as_of = on.toordinal()
+    first = case(
+        (and_(~_OFFENSES.is_cited, _OFFENSES.first_day < citable), citable),
+        else_=_OFFENSES.first_day,
+    )
+    return first, case((_OFFENSES.last_day > as_of, as_of), else_=_OFFENSES.last_day)
 
 
 def _exposure(desk: Desk, on: date, *by: ColumnElement[Any]) -> Subquery:
-    """The same sum as `law.forfeitures`, over spans of days."""
+    """The offense days and forfeiture exposure, grouped by those columns.
+
+    It is the same calculation as in `law.enforcement.forfeitures`, done in SQL over spans of days.
+    """
     first, last = live_days(desk, on)
     days = case((last >= first, last - first + 1), else_=0)
-    is_unknown = func.max(case((and_(days > 0, _O.least.is_(None)), 1), else_=0)) == 1
+    is_unknown = func.max(case((and_(days > 0, _OFFENSES.least.is_(None)), 1), else_=0)) == 1
     sums = {
         "days": func.sum(days),
-        "cited": func.sum(case((_O.is_cited, days), else_=0)),
-        "barred": func.sum(last - _O.first_day + 1 - days),
+        "cited": func.sum(case((_OFFENSES.is_cited, days), else_=0)),
+        "barred": func.sum(last - _OFFENSES.first_day + 1 - days),
         **{
             end: type_coerce(
-                case((~is_unknown, func.coalesce(func.sum(days * _O[end]), 0))), t.Hundredths
+                case((~is_unknown, func.coalesce(func.sum(days * _OFFENSES[end]), 0))), t.Hundredths
             )
             for end in ("least", "most")
         },
     }
     labeled = (value.label(name) for name, value in sums.items())
-    return select(*by, *labeled).where(_O.first_day <= on.toordinal()).group_by(*by).subquery()
+    return (
+        select(*by, *labeled).where(_OFFENSES.first_day <= on.toordinal()).group_by(*by).subquery()
+    )
 
 
 def _exposure_fields(exposure: Subquery) -> list[ListingField]:
     def dollars(header: str, end: str) -> ListingField:
-        # With no offense day there is no row, and so nothing, which is not the same as "not set".
+        # With no offense days there is no row. That means zero, while a null means "not set".
         value = type_coerce(
             case((exposure.c.days.is_(None), 0), else_=exposure.c[end]), t.Hundredths
         )

@@ -1,4 +1,4 @@
-"""Opening a case where there is no permit, or adding to the one that the site has."""
+"""Opening an enforcement case for a site with no permit, or adding to the site's existing case."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ def open_case(
 
 
 def add_to(desk: Desk, case: Case, events: Sequence[ev.Event]) -> None:
-    """To a case that the site already has: all of them or none."""
+    """Record the events on an existing case, all or none."""
     with desk.change(events[0].action) as change:
         change.check_version(case)
         for event in events:

@@ -19,13 +19,15 @@ from erosiondesk.office.money import ledger, village_work
 from erosiondesk.office.money.ledger import ON, REASON
 from erosiondesk.problems import Problem, Refused
 
-_WHO = [
+_PARCEL_COLUMNS = [
     Column("Parcel", width=19),
     Column("Owner", width=18, elastic=True),
     Column("Address", width=16, elastic=True),
     Column("Case"),
 ]
-_SUMS = [Column(name, FieldType.MONEY, 12, summed=True) for name in ("Cost", "Interest", "Amount")]
+_AMOUNT_COLUMNS = [
+    Column(name, FieldType.MONEY, 12, summed=True) for name in ("Cost", "Interest", "Amount")
+]
 
 
 class TaxRollCharge(Struct, frozen=True):
@@ -33,7 +35,7 @@ class TaxRollCharge(Struct, frozen=True):
 
     case: Case
     entry: ev.TaxRollCertified
-    #: Why it cannot go on this roll.
+    #: Why it cannot go on this roll. Empty if it can.
     why_not: str
     warnings: Sequence[str]
 
@@ -43,7 +45,10 @@ def usual_cut_off(desk: Desk) -> date | None:
 
 
 def charges(desk: Desk, cut_off: date) -> list[TaxRollCharge]:
-    """By parcel. Interest stops at the cutoff, and all that has been paid since is taken off."""
+    """The unpaid bills, sorted by parcel.
+
+    Interest stops at the cutoff, and any payments since then are subtracted.
+    """
     found = [charge_on(desk, case, cut_off) for case, _ in village_work.accounts(desk, cut_off)]
     return sorted((c for c in found if c.entry.amount > 0), key=lambda c: c.case.details.parcels)
 
@@ -51,7 +56,10 @@ def charges(desk: Desk, cut_off: date) -> list[TaxRollCharge]:
 def certify(
     desk: Desk, cut_off: date, chosen: Sequence[tuple[TaxRollCharge, str]], collected_as: str
 ) -> None:
-    """Each with the parcel that bears it. One that has changed since it was seen stops all."""
+    """Certify each chosen (charge, parcel) to the tax roll.
+
+    If any charge has changed since it was shown, none is certified.
+    """
     if cut_off > desk.today:
         raise Refused(
             f"The cutoff is {formatting.full_date(cut_off)}. Bills can be paid until then."
@@ -59,10 +67,11 @@ def certify(
     if not chosen:
         raise Refused("Choose at least one bill.")
     with desk.change("Certify to the tax roll") as change:
-        for seen, parcel in chosen:
-            with ledger.writing(change, seen.case) as writer:
-                charge, number = charge_on(desk, writer.case, cut_off), writer.case.details.number
-                if charge.why_not or charge.entry.amount != seen.entry.amount:
+        for shown, parcel in chosen:
+            with ledger.writing(change, shown.case) as writer:
+                charge = charge_on(desk, writer.case, cut_off)
+                number = writer.case.details.number
+                if charge.why_not or charge.entry.amount != shown.entry.amount:
                     raise Refused(f"{number}: {charge.why_not or 'The amount has changed.'}")
                 if parcel not in writer.case.details.parcels:
                     raise Refused(
@@ -72,7 +81,7 @@ def certify(
 
 
 def correct(desk: Desk, case: CaseVersion, *, on: date, reason: str) -> None:
-    """Record that the county was told to bring the roll to what is really unpaid."""
+    """Record that the county was told to correct the roll to the amount that is actually unpaid."""
     ledger.check(on=(ON, on), reason=(REASON, reason))
     with desk.change(ev.TaxRollCorrected.action) as change, ledger.writing(change, case) as writer:
         error = writer.case.village_work(change.today).roll_error
@@ -82,34 +91,40 @@ def correct(desk: Desk, case: CaseVersion, *, on: date, reason: str) -> None:
 
 
 def cut_offs(desk: Desk) -> list[date]:
-    """Of the batches that have been certified, the newest first."""
+    """The cutoff dates of the certified batches, newest first."""
     return sorted({entry.cut_off for _, entry, _ in _certified(desk)}, reverse=True)
 
 
-def draft(found: Sequence[TaxRollCharge]) -> InMemoryListing:
+def draft(unpaid: Sequence[TaxRollCharge]) -> InMemoryListing:
+    """The list of unpaid bills to review before certifying."""
     rows = [
         (c.case.id, (*_cells(c.case, c.entry), c.why_not or " ".join(c.warnings) or "Ready"))
-        for c in found
+        for c in unpaid
     ]
     return InMemoryListing(
-        "Unpaid bills", [*_WHO, *_SUMS, Column("Review", width=30, elastic=True)], rows
+        "Unpaid bills",
+        [*_PARCEL_COLUMNS, *_AMOUNT_COLUMNS, Column("Review", width=30, elastic=True)],
+        rows,
     )
 
 
 def batch(desk: Desk, first: date, last: date) -> InMemoryListing:
     """What was certified with a cutoff in that period, as it was certified."""
-    rows = [
-        (case.id, (*_cells(case, entry), entry.collected_as, entry.cut_off, entry.on, _flag(now)))
-        for case, entry, now in _certified(desk)
-        if first <= entry.cut_off <= last
-    ]
+    rows = []
+    for case, entry, account in _certified(desk):
+        if first <= entry.cut_off <= last:
+            since_then = _change_since_certified(account)
+            cells = (*_cells(case, entry), entry.collected_as, entry.cut_off, entry.on, since_then)
+            rows.append((case.id, cells))
     more = [
         Column("Collected as", width=17, shown=False),
         *(Column(name, FieldType.DATE, 13, shown=False) for name in ("Cut-off", "Certified")),
         Column("Since then", width=30, elastic=True),
     ]
     return InMemoryListing(
-        "Tax roll", [*_WHO, *_SUMS, *more], sorted(rows, key=lambda row: row[1][0])
+        "Tax roll",
+        [*_PARCEL_COLUMNS, *_AMOUNT_COLUMNS, *more],
+        sorted(rows, key=lambda row: row[1][0]),
     )
 
 
@@ -118,24 +133,27 @@ def _certified(desk: Desk) -> Iterator[tuple[Case, ev.TaxRollCertified, VillageW
         yield from ((case, entry, work_account) for entry in work_account.certified)
 
 
-def _flag(now: VillageWorkAccount) -> str:
-    if now.roll_warning:
-        return now.roll_warning
-    is_corrected = now.on_roll != sum(entry.amount for entry in now.certified)
-    return f"Corrected to {formatting.dollars(now.on_roll)}" if is_corrected else ""
+def _change_since_certified(account: VillageWorkAccount) -> str:
+    if account.roll_warning:
+        return account.roll_warning
+    is_corrected = account.on_roll != sum(entry.amount for entry in account.certified)
+    return f"Corrected to {formatting.dollars(account.on_roll)}" if is_corrected else ""
 
 
 def _cells(case: Case, entry: ev.TaxRollCertified) -> Cells:
-    p = case.details
-    who = (entry.parcel or ", ".join(p.parcels), entry.owner, p.address, p.number)
-    return (*who, entry.amount - entry.interest, entry.interest, entry.amount)
+    """The cells of `_PARCEL_COLUMNS` and `_AMOUNT_COLUMNS`."""
+    details = case.details
+    parcel = entry.parcel or ", ".join(details.parcels)
+    cost = entry.amount - entry.interest
+    return parcel, entry.owner, details.address, details.number, cost, entry.interest, entry.amount
 
 
 def charge_on(desk: Desk, case: Case, cut_off: date) -> TaxRollCharge:
+    """The charge that the case would put on the tax roll for that cutoff."""
     on = max(desk.today, cut_off)
     before = case.village_work(on)
     bill, costs = before.past_due(cut_off)
-    # With no bill past due, the list still shows what the costs so far come to.
+    # With no bill past due, the list still shows the total of the costs so far.
     certified = {order for entry in before.certified for order in entry.costs}
     costs = costs or tuple(
         w.order for w in before.works if w.on <= cut_off and w.order not in certified
@@ -169,7 +187,8 @@ def _warnings(
         return
     yield from timeline.preview(desk, case, entry).warnings
     state = case.assessment.result.enforcement(entry.on)
-    if [each.how for each in state.service.get(bill.order, ())][-1:] == [ev.RETURNED]:
+    services = state.service.get(bill.order, ())
+    if services and services[-1].how == ev.RETURNED:
         yield "The bill came back undelivered."
     if any(
         appeal.order == bill and appeal.state == ev.APPEAL_OUTCOMES["modified"]

@@ -1,1 +1,1 @@
-"""Bringing in an office's older records as history, and taking an import back."""
+"""Importing an office's older records as history, and undoing an import."""

@@ -1,4 +1,4 @@
-"""What every import shares: sorting its records out, and writing them so they can be undone."""
+"""What all imports share: classifying records, and writing them so that they can be undone."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -18,15 +18,17 @@ from erosiondesk.office.core.settings import as_json
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import insert_many, select_among
 
-#: Among the extra columns of a case that was made only to hold an old violation or surety.
+#: A key in `Case.extra` that marks a case opened only to hold an imported violation or surety.
 STAND_IN = "Opened by an import of"
 UNDONE = "The import was undone."
-_AT_ONCE = 5000
-#: What differs, as (which field, in the row, on file).
+_CASES_PER_INSERT = 5000
+#: Each difference as (field label, value in the row, value on file).
 Differences = Iterable[tuple[str, str, str]]
 
 
 class OldRecord(Protocol):
+    """A record read from one row of a spreadsheet, as the import preview shows it."""
+
     @property
     def row(self) -> int: ...
     @property
@@ -41,30 +43,39 @@ R = TypeVar("R", bound=OldRecord)
 
 
 class ClassifiedRecords(Struct, Generic[R]):
+    """The records of an import, grouped by how they compare with what is on file."""
+
     new: list[R] = field(default_factory=list)
     unchanged: list[R] = field(default_factory=list)
-    #: On file already with other values. Each with what differs.
+    #: Records that are on file with different values, each with a description of the differences.
     differing: list[tuple[R, str]] = field(default_factory=list)
 
 
 def classify_by(
     rows: Iterable[R], differences: Callable[[R], Differences | None]
 ) -> ClassifiedRecords[R]:
-    """`differences` gives None for a record that is not on file."""
+    """Classify the records. `differences` returns None for a record that is not on file."""
     result: ClassifiedRecords[R] = ClassifiedRecords()
     for record in rows:
-        if (found := differences(record)) is None:
+        found = differences(record)
+        if found is None:
             result.new.append(record)
-        elif said := [f"{a} is {b} in the row but {c or 'blank'} on file" for a, b, c in found]:
-            result.differing.append((record, "; ".join(said)))
+            continue
+        messages = [
+            f"{label} is {in_row} in the row but {stored or 'blank'} on file"
+            for label, in_row, stored in found
+        ]
+        if messages:
+            result.differing.append((record, "; ".join(messages)))
         else:
             result.unchanged.append(record)
     return result
 
 
 def on_file(desk: Desk, numbers: Iterable[str]) -> dict[str, Case]:
-    """By the key of the number that each has, or that it was imported under."""
-    items, ids = t.import_items.c, dict[str, int]()
+    """The cases that have those numbers, or were imported under them, by number key."""
+    items = t.import_items.c
+    ids: dict[str, int] = {}
     with desk.read() as db:
         if db.scalar(select(func.max(t.cases.c.id))) is None:
             return {}  # A new office has no cases to look through.
@@ -76,6 +87,7 @@ def on_file(desk: Desk, numbers: Iterable[str]) -> dict[str, Case]:
 
 
 def remember_columns(change: Change, headers: str, columns: Mapping[str, int]) -> None:
+    """Save the clerk's column mapping for the next sheet that has these headers."""
     mappings = change.settings.mappings | {headers: dict(columns)}
     change.settings = settings.save(change.db, replace(change.settings, mappings=mappings))
 
@@ -87,10 +99,19 @@ class ImportBatch:
         self, desk: Desk, change: Change, kind: str, source: str, added: int, progress: Progress
     ) -> None:
         change.require_clerk("import old records")
-        self.desk, self.change, self.kind, self._progress = desk, change, kind, progress
-        row = {"kind": kind, "source": source, "added": added, "is_undone": False}
-        row |= {"made_by": change.user, "made_at": change.utc}
-        row["last_party"] = change.db.scalar(select(func.max(t.parties.c.id))) or 0
+        self.desk = desk
+        self.change = change
+        self.kind = kind
+        self._progress = progress
+        row = {
+            "kind": kind,
+            "source": source,
+            "added": added,
+            "is_undone": False,
+            "made_by": change.user,
+            "made_at": change.utc,
+            "last_party": change.db.scalar(select(func.max(t.parties.c.id))) or 0,
+        }
         self.id: int = change.db.execute(
             insert(t.imports).returning(t.imports.c.id), row
         ).scalar_one()
@@ -98,9 +119,9 @@ class ImportBatch:
 
     def open_cases(self, new: Sequence[cases.NewCase]) -> list[int]:
         ids: list[int] = []
-        for start in range(0, len(new), _AT_ONCE):
+        for start in range(0, len(new), _CASES_PER_INSERT):
             self._progress(start, len(new))
-            ids += cases.add_many(self.change, new[start : start + _AT_ONCE])
+            ids += cases.add_many(self.change, new[start : start + _CASES_PER_INSERT])
             self.change.write_audit()
         items = [
             self._item(case_id, case.details, version=1, first_position=1, before=None)
@@ -110,7 +131,7 @@ class ImportBatch:
         return ids
 
     def note_existing(self, known: Collection[Case]) -> None:
-        """The cases on file that this import is about to add to."""
+        """Record the state of existing cases before this import adds to them, for an undo."""
         for case in known:
             self.change.check_version(case)
         items = [
@@ -126,22 +147,22 @@ class ImportBatch:
         insert_many(self.change.db, t.import_items, items)
 
     def cases_for(self, wanted: Sequence[CaseDetails]) -> dict[str, Case]:
-        """By number key: each one's case, opened for the purpose if it is not on file."""
-        known = on_file(self.desk, (p.number for p in wanted))
+        """The case for each of those details, by number key. Any that is not on file is opened."""
+        known = on_file(self.desk, (details.number for details in wanted))
         self.note_existing({case.id: case for case in known.values()}.values())
-        first = {keys.number_key(p.number): p for p in reversed(wanted)}
-        missing = {key: p for key, p in reversed(first.items()) if key not in known}
+        first = {keys.number_key(details.number): details for details in reversed(wanted)}
+        missing = {key: details for key, details in reversed(first.items()) if key not in known}
         extra = {STAND_IN: self.kind}
-        ids = self.open_cases([cases.NewCase(p, [], extra) for p in missing.values()])
+        ids = self.open_cases([cases.NewCase(details, [], extra) for details in missing.values()])
         return known | {
-            key: Case(case_id, 1, p, [], [], extra, self.desk.rules)
-            for case_id, (key, p) in zip(ids, missing.items(), strict=True)
+            key: Case(case_id, 1, details, [], [], extra, self.desk.rules)
+            for case_id, (key, details) in zip(ids, missing.items(), strict=True)
         }
 
     def add_events(self, events: Iterable[tuple[Case, ev.Event]]) -> None:
-        placed = list(in_order(events))
-        timeline.add_rows(self.change, placed)
-        for case_id, event in placed:
+        numbered = list(in_order(events))
+        timeline.add_rows(self.change, numbered)
+        for case_id, event in numbered:
             self.change.audit(case_id, {}, timeline.in_words(event))
 
     def _item(self, case_id: int, details: CaseDetails, **columns: object) -> dict[str, object]:
@@ -154,7 +175,7 @@ E = TypeVar("E", bound=ev.Event)
 
 
 def in_order(events: Iterable[tuple[Case, E]]) -> Iterable[tuple[int, E]]:
-    """Each with its case's id, and the next place in that case's order of entry."""
+    """Each event as (case id, event), with the next free `order` of its case."""
     last: dict[int, int] = {}
     for case, event in events:
         last[case.id] = last.get(case.id, case.next_order - 1) + 1

@@ -1,4 +1,4 @@
-"""Bringing in the county's list of parcels."""
+"""Importing the county's list of parcels."""
 
 from collections.abc import Mapping, Sequence
 
@@ -23,6 +23,8 @@ FACTS = {"owner": "Owner", "mailing": "Mailing address", "address": "Site addres
 
 
 class ListedParcel(Struct, frozen=True):
+    """One row of the county's list of parcels."""
+
     row: int
     number: str
     tax_number: str
@@ -52,13 +54,15 @@ def classify(desk: Desk, parcels: Sequence[ListedParcel]) -> ClassifiedRecords[L
         }
 
     def differences(parcel: ListedParcel) -> Differences | None:
-        if not (ours := known.get(keys.key(parcel.number))):
+        if not (stored := known.get(keys.key(parcel.number))):
             return None
-        both = (
-            (label, getattr(parcel, name), getattr(ours, name)) for name, label in FACTS.items()
+        compared = (
+            (label, getattr(parcel, name), getattr(stored, name)) for name, label in FACTS.items()
         )
         return [
-            (what, new, old) for what, new, old in both if new and keys.key(new) != keys.key(old)
+            (label, new, old)
+            for label, new, old in compared
+            if new and keys.key(new) != keys.key(old)
         ]
 
     return classify_by(parcels, differences)
@@ -66,9 +70,14 @@ def classify(desk: Desk, parcels: Sequence[ListedParcel]) -> ClassifiedRecords[L
 
 def write(batch: ImportBatch, parcels: Sequence[ListedParcel]) -> None:
     rows = [
-        {name: getattr(p, name) for name in ("number", "tax_number", *FACTS)}
-        | {"number_key": keys.key(p.number), "tax_number_key": keys.key(p.tax_number)}
-        | {"address_key": street_key(p.address), "extra": as_json(p.extra), "import_id": batch.id}
-        for p in parcels
+        {
+            **{name: getattr(parcel, name) for name in ("number", "tax_number", *FACTS)},
+            "number_key": keys.key(parcel.number),
+            "tax_number_key": keys.key(parcel.tax_number),
+            "address_key": street_key(parcel.address),
+            "extra": as_json(parcel.extra),
+            "import_id": batch.id,
+        }
+        for parcel in parcels
     ]
     insert_many(batch.change.db, t.parcel_facts, rows)

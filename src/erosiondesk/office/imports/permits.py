@@ -1,4 +1,4 @@
-"""Bringing in the rows of an older permit log, as history."""
+"""Importing the rows of an older permit log, as history."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
@@ -28,8 +28,10 @@ from erosiondesk.office.imports.batch import (
 
 
 class OldPermit(Struct, frozen=True):
+    """One row of an older permit log."""
+
     row: int
-    #: Of its number.
+    #: The `keys.number_key` of its permit number.
     key: str
     details: CaseDetails
     event: ev.Imported
@@ -41,8 +43,10 @@ class OldPermit(Struct, frozen=True):
 
     @property
     def detail(self) -> str:
-        e = self.event
-        return formatting.dated({"Applied": e.applied, "Issued": e.issued, "Expires": e.expires})
+        event = self.event
+        return formatting.dated(
+            {"Applied": event.applied, "Issued": event.issued, "Expires": event.expires}
+        )
 
     @property
     def amount(self) -> Decimal | None:
@@ -50,7 +54,8 @@ class OldPermit(Struct, frozen=True):
 
 
 def classify(desk: Desk, permits: Sequence[OldPermit]) -> ClassifiedRecords[OldPermit]:
-    known, today = on_file(desk, (permit.details.number for permit in permits)), desk.today
+    known = on_file(desk, (permit.details.number for permit in permits))
+    today = desk.today
 
     def differences(permit: OldPermit) -> Differences | None:
         case = known.get(permit.key)
@@ -60,60 +65,68 @@ def classify(desk: Desk, permits: Sequence[OldPermit]) -> ClassifiedRecords[OldP
 
 
 def write(batch: ImportBatch, permits: Sequence[OldPermit]) -> None:
-    change, by_key = batch.change, {permit.key: permit for permit in permits}
+    """Add the permits. One whose case an earlier import opened fills in that case's blanks."""
+    change = batch.change
+    by_key = {permit.key: permit for permit in permits}
     waiting = [(c, by_key.pop(key)) for key, c in on_file(batch.desk, by_key).items()]
     batch.note_existing([case for case, _ in waiting])
     for case, permit in waiting:
-        ours, theirs = case.details, permit.details
-        filled = {name: getattr(ours, name) or value for name, value in asdict(theirs).items()}
-        filled |= {"parties": theirs.parties | ours.parties}
-        filled |= {"site": theirs.site} if ours.site == Site() else {}
+        stored = case.details
+        incoming = permit.details
+        filled = {name: getattr(stored, name) or value for name, value in asdict(incoming).items()}
+        filled["parties"] = incoming.parties | stored.parties
+        if stored.site == Site():
+            filled["site"] = incoming.site
+        merged = CaseDetails(**filled)
         extra = as_json({**case.extra, **permit.extra})
-        cases.overwrite(change, case.id, merged := CaseDetails(**filled), extra=extra)
-        change.audit(case.id, ours.in_words(), merged.in_words())
+        cases.overwrite(change, case.id, merged, extra=extra)
+        change.audit(case.id, stored.in_words(), merged.in_words())
     batch.add_events((case, permit.event) for case, permit in waiting)
     batch.open_cases([cases.NewCase(p.details, [p.event], p.extra) for p in by_key.values()])
 
 
 def _awaits_permit(case: Case) -> bool:
-    """Its violations or its surety were imported first."""
+    """Whether the case was opened by an import of violations or sureties, and has no permit yet."""
     if STAND_IN not in case.extra or case.is_from_old_log:
         return False
     return case.assessment.result.summary_on(date.max).status is Status.NONE
 
 
 def _differences(permit: OldPermit, case: Case, today: date) -> Differences:
-    """Where the row matches neither the case as it stands nor the row that it first came in as."""
-    now = case.assessment.result.summary_on(today)
-    standing = {name: getattr(now, name) for name in ("applied", "issued", "expires", "fee")}
-    versions = [ev.Imported(**standing, status=now.status.value, imported_on=today)]
+    """The fields in which the row matches neither the current case nor its earlier import."""
+    summary = case.assessment.result.summary_on(today)
+    current = {name: getattr(summary, name) for name in ("applied", "issued", "expires", "fee")}
+    versions = [ev.Imported(**current, status=summary.status.value, imported_on=today)]
     versions += (v for entry in case.entries for v in entry.versions if isinstance(v, ev.Imported))
-    ours, theirs = case.details, permit.details
+    stored = case.details
+    incoming = permit.details
     found = [
         *_unmatched(permit.event, versions),
-        *_unmatched(theirs, [ours]),
-        *_unmatched(theirs.site, [ours.site]),
+        *_unmatched(incoming, [stored]),
+        *_unmatched(incoming.site, [stored.site]),
     ]
-    if strangers := [p for p in theirs.parcels if keys.key(p) not in map(keys.key, ours.parcels)]:
-        found.append(("Parcel", ", ".join(strangers), ", ".join(ours.parcels)))
-    for role, party in theirs.parties.items():
-        known = [people[role].name for people in (case.parties, ours.parties) if role in people]
+    if unknown_parcels := [
+        p for p in incoming.parcels if keys.key(p) not in map(keys.key, stored.parcels)
+    ]:
+        found.append(("Parcel", ", ".join(unknown_parcels), ", ".join(stored.parcels)))
+    for role, party in incoming.parties.items():
+        known = [people[role].name for people in (case.parties, stored.parties) if role in people]
         if keys.name_key(party.name) not in map(keys.name_key, known):
             found.append((records.ROLES[role], party.name, case.name_of(role)))
     return found
 
 
 def _unmatched(record: object, versions: Sequence[object]) -> Iterator[tuple[str, str, str]]:
-    """The fields that are filled in and match none of the versions. A blank cell claims nothing."""
+    """The fields that are filled in and match none of the versions. Blank cells are ignored."""
 
-    def gist(source: object, name: str) -> object:
+    def comparable(source: object, name: str) -> object:
         value = getattr(source, name)
         return keys.key(value) if isinstance(value, str) else value
 
     record_type: type = type(record)
     for name, spec in specs_of(record_type).items():
-        value = gist(record, name)
-        if value not in (None, "", False) and all(value != gist(v, name) for v in versions):
+        value = comparable(record, name)
+        if value not in (None, "", False) and all(value != comparable(v, name) for v in versions):
             yield (
                 spec.label,
                 spec.format(getattr(record, name)),

@@ -1,4 +1,4 @@
-"""Bringing in the sureties that an office already holds. Old escrow is no receipt of today's."""
+"""Importing the sureties that an office already holds. Imported escrow gets no receipt."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -30,6 +30,8 @@ UNKNOWN_DEPOSITOR = "Depositor not recorded"
 
 
 class OldSurety(Struct, frozen=True):
+    """One permit's surety, from a row of an older surety log."""
+
     row: int
     details: CaseDetails
     surety: Surety
@@ -57,60 +59,65 @@ def classify(desk: Desk, old: Sequence[OldSurety]) -> ClassifiedRecords[OldSuret
 
     def differences(each: OldSurety) -> Differences | None:
         case = known.get(keys.number_key(each.details.number))
-        return _differences(each, entries) if case and (entries := _its(each, case)) else None
+        entries = _matching_entries(each, case) if case else []
+        return _differences(each, entries) if entries else None
 
     return classify_by(old, differences)
 
 
 def write(batch: ImportBatch, old: Sequence[OldSurety]) -> None:
-    change, cases = batch.change, batch.cases_for([each.details for each in old])
+    change = batch.change
+    cases = batch.cases_for([each.details for each in old])
     entries: list[tuple[Case, ev.LedgerEntry]] = []
     instruments: dict[object, Surety] = {}
     for each in old:
-        case, given = cases[keys.number_key(each.details.number)], each.surety
+        case = cases[keys.number_key(each.details.number)]
+        given = each.surety
         depositor = given.depositor or case.name_of("applicant") or UNKNOWN_DEPOSITOR
-        # Rows with one instrument's number are its shares.
-        marks = tuple(map(keys.key, (given.name, given.issuer, depositor)))
-        same = marks if given.number and given.type != ev.CASH else each.row
-        if same not in instruments:
-            instruments[same] = sureties.add(change, replace(given, depositor=depositor))
-        entries += [(case, entry) for entry in _entries(batch, each, instruments[same])]
-        said = describe(instruments[same]) | {"Amount": formatting.dollars(each.amount)}
-        change.audit(case.id, {}, said | {"Dates": each.detail})
+        # Rows with the same instrument number are shares of one instrument.
+        identity = tuple(map(keys.key, (given.name, given.issuer, depositor)))
+        instrument_key = identity if given.number and given.type != ev.CASH else each.row
+        if instrument_key not in instruments:
+            instruments[instrument_key] = sureties.add(change, replace(given, depositor=depositor))
+        entries += [(case, entry) for entry in _entries(batch, each, instruments[instrument_key])]
+        audited = describe(instruments[instrument_key]) | {
+            "Amount": formatting.dollars(each.amount)
+        }
+        change.audit(case.id, {}, audited | {"Dates": each.detail})
     ledger.add_rows(change, list(in_order(entries)))
 
 
 def _entries(batch: ImportBatch, old: OldSurety, surety: Surety) -> Iterator[ev.LedgerEntry]:
     account = batch.change.settings.books.escrow_account if surety.type == ev.CASH else ""
-    both: dict[str, Any] = {"amount": old.amount, "surety": surety.id, "type": surety.type}
-    both |= {"description": surety.name, "account": account, "is_history": True}
+    shared_fields: dict[str, Any] = {"amount": old.amount, "surety": surety.id, "type": surety.type}
+    shared_fields |= {"description": surety.name, "account": account, "is_history": True}
     on = old.posted or min(
         batch.change.today, old.released or date.max, old.term.expires or date.max
     )
     remarks = formatting.dotted("From the old log", old.remarks)
     yield ev.SuretyPosted(
-        on=on, expires=old.term.expires, renews=old.term.renews, remarks=remarks, **both
+        on=on, expires=old.term.expires, renews=old.term.renews, remarks=remarks, **shared_fields
     )
     if old.released:
-        yield ev.SuretyReleased(on=old.released, payee=surety.depositor, **both)
+        yield ev.SuretyReleased(on=old.released, payee=surety.depositor, **shared_fields)
 
 
-def _its(old: OldSurety, case: Case) -> list[ev.SuretyEntry]:
-    """The entries of the same instrument. One with no number is known by the day it was posted."""
-    standing = [entry for entry in unreversed(case.ledger) if isinstance(entry, ev.SuretyEntry)]
-    named = [e for e in standing if keys.key(e.description) == keys.key(old.surety.name)]
-    fitting = (e.surety for e in named if old.surety.number or old.posted in (None, e.on))
-    surety_id = next(fitting, None)
-    return [entry for entry in standing if entry.surety == surety_id]
+def _matching_entries(old: OldSurety, case: Case) -> list[ev.SuretyEntry]:
+    """The case's entries for the same instrument. One with no number is matched by date posted."""
+    entries = [entry for entry in unreversed(case.ledger) if isinstance(entry, ev.SuretyEntry)]
+    named = [e for e in entries if keys.key(e.description) == keys.key(old.surety.name)]
+    matching_ids = (e.surety for e in named if old.surety.number or old.posted in (None, e.on))
+    surety_id = next(matching_ids, None)
+    return [entry for entry in entries if entry.surety == surety_id]
 
 
 def _differences(old: OldSurety, entries: list[ev.SuretyEntry]) -> Differences:
     [share] = account_of(entries).shares.values()
-    is_its_share = old.is_shared and not entries[0].is_history
-    if old.amount not in (entries[0].amount, share.held) and not is_its_share:
+    is_partial_share = old.is_shared and not entries[0].is_history
+    if old.amount not in (entries[0].amount, share.held) and not is_partial_share:
         yield "Amount", formatting.dollars(old.amount), formatting.dollars(share.held)
     if old.term.expires and all(entry.expires != old.term.expires for entry in entries):
-        ours = formatting.short_date(share.expires) if share.expires else ""
-        yield "Ends", formatting.short_date(old.term.expires), ours
+        stored = formatting.short_date(share.expires) if share.expires else ""
+        yield "Ends", formatting.short_date(old.term.expires), stored
     if old.released and share.held:
         yield "Released", formatting.short_date(old.released), "still held"

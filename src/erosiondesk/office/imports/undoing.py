@@ -1,4 +1,4 @@
-"""Taking a whole import back. Its events stay in the file, voided or on unlisted cases."""
+"""Undoing a whole import. Its events stay in the database, voided or on hidden cases."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -24,11 +24,14 @@ from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches
 
 _ITEMS = t.import_items.c
+#: What `import_items.before` holds: a case's details, `extra` and version before the import.
 _BEFORE = tuple[CaseDetails, dict[str, str], int]
-_MOST_NAMED = 5
+_MAX_NUMBERS_LISTED = 5
 
 
 class PastImport(Struct, frozen=True):
+    """The record of one import."""
+
     id: int
     kind: str
     source: str
@@ -39,7 +42,7 @@ class PastImport(Struct, frozen=True):
 
 
 def past_imports(desk: Desk) -> list[PastImport]:
-    """Newest first."""
+    """Every import, newest first."""
     columns = t.imports.c["id", "kind", "source", "added", "made_by", "made_at", "is_undone"]
     with desk.read() as db:
         return [
@@ -48,56 +51,74 @@ def past_imports(desk: Desk) -> list[PastImport]:
 
 
 def undo(desk: Desk, import_id: int, progress: Progress = no_progress) -> None:
+    """Undo an import. It is refused if any of its cases has changed since."""
     with desk.change("Undo an import", progress) as change:
         change.require_clerk("undo an import")
-        db, is_it = change.db, t.imports.c.id == import_id
-        if not (made := db.execute(select(t.imports).where(is_it, ~t.imports.c.is_undone)).first()):
+        db = change.db
+        is_this_import = t.imports.c.id == import_id
+        record = db.execute(select(t.imports).where(is_this_import, ~t.imports.c.is_undone)).first()
+        if not record:
             raise Refused("That import has already been undone.")
-        _refuse_if_touched(change, import_id)
+        _refuse_if_changed(change, import_id)
         items = {
-            i.case_id: i
-            for i in db.execute(select(t.import_items).where(_ITEMS.import_id == import_id))
+            item.case_id: item
+            for item in db.execute(select(t.import_items).where(_ITEMS.import_id == import_id))
         }
-        its = select(_ITEMS.case_id).where(_ITEMS.import_id == import_id)
-        people = db.scalars(
-            select(t.case_parties.c.party_id).where(t.case_parties.c.case_id.in_(its)).distinct()
+        case_ids = select(_ITEMS.case_id).where(_ITEMS.import_id == import_id)
+        party_ids = db.scalars(
+            select(t.case_parties.c.party_id)
+            .where(t.case_parties.c.case_id.in_(case_ids))
+            .distinct()
         ).all()
-        with_money = set(db.scalars(select(t.ledger.c.case_id).where(t.ledger.c.case_id.in_(its))))
+        with_money = set(
+            db.scalars(select(t.ledger.c.case_id).where(t.ledger.c.case_id.in_(case_ids)))
+        )
         to_load = with_money | {case_id for case_id, item in items.items() if item.before}
         for done, case in enumerate(records.load(db, desk.rules, to_load)):
             progress(done, len(to_load))
-            _take_back(change, case, items[case.id])
-        _bury(change, [case_id for case_id, item in items.items() if not item.before])
-        _forget_people(change, [party_id for party_id in people if party_id > made.last_party])
+            _revert_case(change, case, items[case.id])
+        _hide_cases(change, [case_id for case_id, item in items.items() if not item.before])
+        _delete_unused_parties(
+            change, [party_id for party_id in party_ids if party_id > record.last_party]
+        )
         for table in (t.parcel_facts, t.import_items):
             db.execute(delete(table).where(table.c.import_id == import_id))
-        db.execute(update(t.imports).where(is_it).values(is_undone=True))
-        change.audit(None, {f"{made.kind.capitalize()} from {made.source}": f"{made.added:,}"}, {})
+        db.execute(update(t.imports).where(is_this_import).values(is_undone=True))
+        change.audit(
+            None, {f"{record.kind.capitalize()} from {record.source}": f"{record.added:,}"}, {}
+        )
 
 
-def _refuse_if_touched(change: Change, import_id: int) -> None:
-    kept_with = (t.documents, t.letters, t.reminders, t.review_marks)
-    has_more = _ITEMS.case_id.in_(union(*(select(table.c.case_id) for table in kept_with)))
-    touched = or_(t.cases.c.version != _ITEMS.version, _ITEMS.before.is_(None) & has_more)
+def _refuse_if_changed(change: Change, import_id: int) -> None:
+    related_tables = (t.documents, t.letters, t.reminders, t.review_marks)
+    has_related_rows = _ITEMS.case_id.in_(
+        union(*(select(table.c.case_id) for table in related_tables))
+    )
+    is_changed = or_(
+        t.cases.c.version != _ITEMS.version, _ITEMS.before.is_(None) & has_related_rows
+    )
     query = (
-        select(t.cases.c.number).join(t.import_items).where(_ITEMS.import_id == import_id, touched)
+        select(t.cases.c.number)
+        .join(t.import_items)
+        .where(_ITEMS.import_id == import_id, is_changed)
     )
     if numbers := list(change.db.scalars(query.order_by(t.cases.c.id))):
-        if more := numbers[_MOST_NAMED:]:
-            numbers[_MOST_NAMED:] = [f"{len(more):,} more"]
+        if more := numbers[_MAX_NUMBERS_LISTED:]:
+            numbers[_MAX_NUMBERS_LISTED:] = [f"{len(more):,} more"]
         raise Refused(
             f"This import cannot be undone: {formatting.listed(numbers)} changed since. "
             "If a later import did that, undo it first."
         )
 
 
-def _take_back(change: Change, case: Case, item: Row[*tuple[Any, ...]]) -> None:
-    theirs = [entry for entry in unreversed(case.ledger) if entry.order >= item.first_position]
-    opposites = (
-        replace(e, amount=-e.amount, reverses=e.order, remarks=UNDONE) for e in theirs[::-1]
+def _revert_case(change: Change, case: Case, item: Row[*tuple[Any, ...]]) -> None:
+    """Reverse the import's ledger entries on a case, and restore the case if it existed before."""
+    imported = [entry for entry in unreversed(case.ledger) if entry.order >= item.first_position]
+    reversals = (
+        replace(e, amount=-e.amount, reverses=e.order, remarks=UNDONE) for e in imported[::-1]
     )
-    ledger.add_rows(change, list(in_order((case, entry) for entry in opposites)))
-    if instruments := {entry.surety for entry in theirs}:
+    ledger.add_rows(change, list(in_order((case, entry) for entry in reversals)))
+    if instruments := {entry.surety for entry in imported}:
         change.db.execute(
             update(t.sureties).where(t.sureties.c.id.in_(instruments)).values(is_undone=True)
         )
@@ -107,29 +128,29 @@ def _take_back(change: Change, case: Case, item: Row[*tuple[Any, ...]]) -> None:
     for entry in case.entries:
         if entry.event.order >= item.first_position and not entry.is_void:
             timeline.add_voiding(change, case.id, entry, UNDONE)
-    details, extra, was = msgspec.json.decode(item.before, type=_BEFORE)
+    details, extra, old_version = msgspec.json.decode(item.before, type=_BEFORE)
     cases.overwrite(change, case.id, details, extra=as_json(extra))
     change.audit(case.id, case.details.in_words(), details.in_words(), UNDONE)
     # The case is again as the import before this one left it, so that one can be undone too.
-    earlier = update(t.import_items).where(_ITEMS.case_id == case.id, _ITEMS.version == was)
+    earlier = update(t.import_items).where(_ITEMS.case_id == case.id, _ITEMS.version == old_version)
     change.db.execute(earlier.values(version=case.version + 1))
 
 
-def _bury(change: Change, case_ids: Sequence[int]) -> None:
-    """Each gives up its number, for a key that no number can have."""
+def _hide_cases(change: Change, case_ids: Sequence[int]) -> None:
+    """Mark the cases as undone, and free their numbers by giving each a key that no number has."""
     columns = t.cases.c
-    gone = {"is_undone": True, "address_key": "", "number_key": "~" + cast(columns.id, Text)}
+    hidden = {"is_undone": True, "address_key": "", "number_key": "~" + cast(columns.id, Text)}
     for batch in batches(case_ids):
-        buried = update(t.cases).where(columns.id.in_(batch))
-        change.db.execute(buried.values(gone | {"version": columns.version + 1}))
+        statement = update(t.cases).where(columns.id.in_(batch))
+        change.db.execute(statement.values(hidden | {"version": columns.version + 1}))
         for links in (t.case_parcels, t.case_parties):
             change.db.execute(delete(links).where(links.c.case_id.in_(batch)))
     change.touched.update(case_ids)
 
 
-def _forget_people(change: Change, party_ids: Sequence[int]) -> None:
-    """Those of them that nothing names any more."""
-    naming = (t.case_parties.c.party_id, t.events.c.party_id, t.sureties.c.depositor_id)
-    unnamed = [~select(column).where(column == t.parties.c.id).exists() for column in naming]
+def _delete_unused_parties(change: Change, party_ids: Sequence[int]) -> None:
+    """Delete any of those parties that no case, event or surety refers to."""
+    references = (t.case_parties.c.party_id, t.events.c.party_id, t.sureties.c.depositor_id)
+    is_unused = [~select(column).where(column == t.parties.c.id).exists() for column in references]
     for batch in batches(party_ids):
-        change.db.execute(delete(t.parties).where(t.parties.c.id.in_(batch), *unnamed))
+        change.db.execute(delete(t.parties).where(t.parties.c.id.in_(batch), *is_unused))

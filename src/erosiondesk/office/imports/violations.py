@@ -1,4 +1,4 @@
-"""Bringing in old violations. None has offense days until someone confirms it."""
+"""Importing old violations. None has offense days until someone confirms it."""
 
 from collections.abc import Sequence
 
@@ -23,6 +23,8 @@ from erosiondesk.office.imports.batch import (
 
 
 class OldViolation(Struct, frozen=True):
+    """One row of an older violation log."""
+
     row: int
     details: CaseDetails
     event: ev.Violation
@@ -39,7 +41,7 @@ class OldViolation(Struct, frozen=True):
 
 
 def identity(violation: ev.Violation) -> object:
-    """What makes two violations of one case the same one."""
+    """The key that identifies a violation in its case: its reference, or its provision and date."""
     return keys.number_key(violation.reference) or (label_key(violation.provision), violation.on)
 
 
@@ -63,7 +65,10 @@ def write(batch: ImportBatch, violations: Sequence[OldViolation]) -> None:
 
 
 def _versions(entry: Entry) -> list[ev.Violation]:
-    """Newest first. One that staff voided is still on file, but not one whose import was undone."""
+    """The versions of the entry's violation, newest first.
+
+    One that staff voided counts as on file, but one whose import was undone does not.
+    """
     is_undone = entry.is_void and entry.reason == UNDONE
     return [] if is_undone else [v for v in entry.versions if isinstance(v, ev.Violation)]
 
@@ -75,14 +80,17 @@ def _is_same(a: ev.Violation, b: ev.Violation) -> bool:
 
 
 def _differences(new: ev.Violation, versions: list[ev.Violation], case: Case) -> Differences:
-    ours = versions[0]
+    stored = versions[0]
     ends = [
-        run.last for run in recorded_violations(case.events) if run.violation.order == ours.order
+        recorded.last
+        for recorded in recorded_violations(case.events)
+        if recorded.violation.order == stored.order
     ]
-    as_now: dict[str, Sequence[object]] = {"through": ends, "responsible": [case.party_in(ours)]}
+    current: dict[str, Sequence[object]] = {"through": ends, "responsible": [case.party_in(stored)]}
     for name in ("on", "through", "provision", "responsible"):
-        value, known = getattr(new, name), [getattr(version, name) for version in versions]
-        known += as_now.get(name, [])
+        value = getattr(new, name)
+        known = [getattr(version, name) for version in versions]
+        known += current.get(name, [])
         if value and keys.key(str(value)) not in (keys.key(str(each)) for each in known):
             spec = specs_of(ev.Violation)[name]
             yield (

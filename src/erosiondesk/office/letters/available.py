@@ -21,13 +21,13 @@ class AvailableLetter(NamedTuple):
 
 def letters_for(desk: Desk, case: Case) -> Iterator[AvailableLetter]:
     """Every letter that the case can have today: the newest event's first, the case's own last."""
-    listed = set()
+    already_listed = set()
     for event in _events_with_effect(desk, case):
         for kind in (kind for kind in KINDS.values() if isinstance(event, kind.about)):
             subject = kind.one_per(event)
-            is_new = subject and (kind.id, subject) not in listed
+            is_new = subject and (kind.id, subject) not in already_listed
             if is_new and kind.applies(LetterContext(desk, case, desk.today, event)):
-                listed.add((kind.id, subject))
+                already_listed.add((kind.id, subject))
                 yield AvailableLetter(kind, event)
     whole_case = LetterContext(desk, case, desk.today, None)
     for kind in KINDS.values():

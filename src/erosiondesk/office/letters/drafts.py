@@ -58,13 +58,13 @@ def draft(
     return Draft(kind, context, addressee, address, merge.merged(wording, fields), fields)
 
 
-def save_wording(desk: Desk, seen: Settings, kind: LetterKind, wording: str) -> None:
+def save_wording(desk: Desk, settings: Settings, kind: LetterKind, wording: str) -> None:
     """Keep the office's own wording. The standard wording is not stored, so upgrades reach it."""
     refuse_if_any(merge.problems(wording, kinds.labels(kind)))
-    own = {name: text for name, text in seen.wording.items() if name != kind.id}
+    own = {name: text for name, text in settings.wording.items() if name != kind.id}
     if wording.strip() != kind.usual_wording:
         own[kind.id] = wording.strip()
-    configure.save(desk, replace(seen, wording=own))
+    configure.save(desk, replace(settings, wording=own))
 
 
 def _missing_rules(pack: Pack, fields: Iterable[MergeField]) -> Iterator[Problem]:

@@ -1,4 +1,4 @@
-"""Putting a case's facts into standing wording. It is substitution and no more, so nothing runs."""
+"""Filling in a letter's merge fields. It is plain substitution, so wording cannot run code."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -29,7 +29,10 @@ def problems(wording: str, known: Collection[str]) -> Iterator[Problem]:
 
 
 def merged(wording: str, values: Mapping[str, str]) -> str:
-    """A paragraph with an empty field is left out. What a field holds is never merged again."""
+    """The wording with its merge fields filled in.
+
+    A paragraph with an empty field is left out. A field's value is never merged again.
+    """
     kept = (p for p in paragraphs(wording) if all(values[name] for name in names_in(p)))
     return "\n\n".join(_FIELD.sub(lambda found: values[found[1].strip()], p).strip() for p in kept)
 

@@ -1,11 +1,11 @@
-"""The letters that what was just recorded calls for."""
+"""Finding what a user has just recorded, so that letters about it can be offered."""
 
 from sqlalchemy import func, select
 
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.store import tables as t
 
-#: The newest row of the events, and of the ledger.
+#: The highest row ids of the events table and the ledger.
 Watermark = tuple[int, int]
 
 
@@ -16,7 +16,10 @@ def watermark(desk: Desk) -> Watermark:
 
 
 def recorded_since(desk: Desk, since: Watermark) -> dict[int, set[int]]:
-    """The cases that this user has added to, the latest first, with the orders of what is new."""
+    """The `order` of each event and ledger entry that this user has added since the watermark.
+
+    They are grouped by case id, with the latest case first.
+    """
     found: dict[int, set[int]] = {}
     with desk.read() as db:
         for table, after in zip((t.events, t.ledger), since, strict=True):

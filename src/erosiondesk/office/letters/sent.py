@@ -1,4 +1,4 @@
-"""Letters that have left the office. Each is frozen on its case as the very PDF that went out."""
+"""Letters that have been sent. Each is stored on its case as the exact PDF that went out."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
@@ -41,11 +41,15 @@ MOST_REMINDERS = 100
 
 
 class SentLetter(Struct, frozen=True):
+    """The record of a letter that was sent."""
+
     id: int
     kind: str
     title: str
+    #: The `order` of the event that it was about, if any.
     about: int | None
     occasion: str
+    #: The case's `next_order` when it was sent. Events from this order on came after the letter.
     next_position: int
     written_on: date
     sent_on: date
@@ -61,7 +65,9 @@ class SentLetter(Struct, frozen=True):
 
 
 def check(desk: Desk, draft: Draft, on: date) -> None:
-    case, about = draft.context.case, draft.context.about
+    """Refuse a date sent that is impossible, or a draft whose case has changed."""
+    case = draft.context.case
+    about = draft.context.about
     if on > desk.today or (about and on < about.on):
         raise Refused(
             Problem("The date sent cannot be before the letter's event, or after today.", "on")
@@ -78,8 +84,12 @@ def send(
     on: date,
     deliver: Callable[[bytes], None] | None = None,
 ) -> None:
-    """If `deliver` fails, nothing is kept. A notice's service goes on the timeline too."""
-    case, about = draft.context.case, draft.context.about
+    """Record a letter as sent and, for a notice, record its service on the timeline.
+
+    If `deliver` raises, nothing is saved.
+    """
+    case = draft.context.case
+    about = draft.context.about
     with desk.change("Send a letter") as change:
         check(desk, draft, on)
         row = {
@@ -110,11 +120,11 @@ def send(
         )
         state = draft.context.enforcement
         if isinstance(about, ev.Notice) and not draft.kind.reminder and served in ev.SERVICES:
-            known = [
+            already_served = [
                 (about.served, about.on),
                 *((s.how, s.on) for s in state.service.get(about.order, ())),
             ]
-            if state.latest(about.kind) == about and (served, on) not in known:
+            if state.latest(about.kind) == about and (served, on) not in already_served:
                 timeline.record(
                     desk,
                     case,
@@ -128,10 +138,10 @@ def send(
 def send_reminders(
     desk: Desk, letters: Sequence[tuple[Draft, bytes]], deliver: Callable[[], None]
 ) -> None:
-    """All or none, and none a second time."""
+    """Record the reminders as mailed, all or none. Refuses if any has already been sent."""
     with desk.change("Send reminders"):
         for draft, pdf in letters:
-            if _has_gone(desk, draft):
+            if _was_sent(desk, draft):
                 raise Refused(f"The reminder on {draft.context.case.title} has already been sent.")
             send(desk, draft, pdf, "mailed", desk.today)
         deliver()
@@ -148,13 +158,15 @@ def _reminders_of_kind(desk: Desk, kind: LetterKind) -> Iterator[Draft]:
     if not (reminder := kind.reminder):
         return
     first = desk.today if reminder.days_ahead > 0 else date.min
-    wanted = agenda.AgendaFilter([reminder.clock_id], first, desk.today + reminder.days_ahead * DAY)
-    case_ids = {item.case_id or 0 for item in agenda.items(desk, wanted, desk.today)}
+    agenda_filter = agenda.AgendaFilter(
+        [reminder.clock_id], first, desk.today + reminder.days_ahead * DAY
+    )
+    case_ids = {item.case_id or 0 for item in agenda.items(desk, agenda_filter, desk.today)}
     with desk.read() as db:
         for case in records.load(db, desk.rules, case_ids):
             for letter in (each for each in letters_for(desk, case) if each.kind is kind):
                 draft = drafts.draft(desk, case, kind, letter.about)
-                if reminder.is_needed(draft.context) and not _has_gone(desk, draft):
+                if reminder.is_needed(draft.context) and not _was_sent(desk, draft):
                     yield draft
 
 
@@ -167,27 +179,27 @@ def of_case(desk: Desk, case_id: int) -> list[SentLetter]:
 
 
 def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
-    """Where the record, as since corrected, no longer says what the letter said.
+    """Describe each place where the corrected record disagrees with what the letter said.
 
-    What was recorded after the letter, such as an extension, is news and no correction.
+    Anything recorded after the letter, such as an extension, is not a correction and is ignored.
     """
-    then = replace(
+    case_when_sent = replace(
         case,
         entries=[entry for entry in case.entries if entry.event.order < letter.next_position],
         ledger=[entry for entry in case.ledger if entry.order < letter.next_position],
     )
-    about = next((event for event in then.events if event.order == letter.about), None)
+    about = next((event for event in case_when_sent.events if event.order == letter.about), None)
     if letter.about and (not about or any(e.reverses == letter.about for e in case.ledger)):
         return ["The event that this letter was about has been voided or reversed."]
-    context = LetterContext(desk, then, letter.written_on, about)
-    now = {
+    context = LetterContext(desk, case_when_sent, letter.written_on, about)
+    current_fields = {
         name: field.read(context)
         for name, field in KINDS[letter.kind].merge_fields.items()
         if name in letter.fields and field not in ABOUT_THE_VILLAGE
     }
     return [
         f"It says “{_brief(letter.fields[name])}”, where the record now has “{_brief(text)}”."
-        for name, text in now.items()
+        for name, text in current_fields.items()
         if text != letter.fields[name] and text != in_present_wording(letter.fields[name])
     ]
 
@@ -200,7 +212,7 @@ def affected(desk: Desk, case: Case, corrected: Case) -> Iterator[str]:
             yield f"This affects a letter that was already sent: {letter}. {' '.join(new)}"
 
 
-def _has_gone(desk: Desk, draft: Draft) -> bool:
+def _was_sent(desk: Desk, draft: Draft) -> bool:
     sent = of_case(desk, draft.context.case.id)
     return any((each.kind, each.occasion) == (draft.kind.id, draft.occasion) for each in sent)
 

@@ -24,7 +24,7 @@ def forgive(
     authority: str,
     amount: Decimal | None = None,
 ) -> None:
-    """Waive a fee or write off a debt. With no charge, it is a returned check's shortfall."""
+    """Waive a fee or write off a debt. If `charge` is None, it is a returned check's shortfall."""
     ledger.check(
         on=(ON, on),
         amount=(AMOUNT_OR_ALL, amount),
@@ -38,8 +38,9 @@ def forgive(
         if charge is not None:
             amount = writer.amount_or_all(amount, ("owed", charge), on)
         else:
-            short = min(writer.account.shortfall, account_of(writer.entries, on).shortfall)
-            if not 0 < (amount := amount or short) <= short:
+            shortfall = min(writer.account.shortfall, account_of(writer.entries, on).shortfall)
+            amount = amount or shortfall
+            if not 0 < amount <= shortfall:
                 raise Refused(
                     Problem("That is more than is owed from the returned check.", "amount")
                 )
@@ -57,7 +58,10 @@ def refund(
     amount: Decimal | None = None,
     waived_by: str = "",
 ) -> None:
-    """From a charge, or with None from the credit. A refunded fee is owed again unless waived."""
+    """Refund a payment on a charge or, if `charge` is None, the case's credit.
+
+    A refunded fee is owed again, unless `waived_by` names who waived it.
+    """
     ledger.check(
         on=(ON, on), amount=(AMOUNT_OR_ALL, amount), payee=(PAYEE, payee), reason=(REASON, reason)
     )
@@ -76,6 +80,7 @@ def refund(
 def use_credit(
     desk: Desk, case: CaseVersion, charge: int, *, on: date, amount: Decimal | None = None
 ) -> None:
+    """Pay a charge from the case's credit. With no amount, pay as much as possible."""
     ledger.check(on=(ON, on), amount=(AMOUNT_OR_ALL, amount))
     with desk.change(ev.CreditUsed.action) as change, ledger.writing(change, case) as writer:
         amount = amount or min(
@@ -104,7 +109,7 @@ def why_not_reversible(entry: ev.LedgerEntry, entries: Sequence[ev.LedgerEntry])
 
 
 def reverse(desk: Desk, case: CaseVersion, order: int, *, on: date, reason: str) -> None:
-    """Undo an entry made in error. One on a receipt voids that whole receipt."""
+    """Reverse an entry made in error. Reversing an entry on a receipt voids the whole receipt."""
     ledger.check(on=(ON, on), reason=(REASON, reason))
     with desk.change("Reverse an entry") as change:
         with ledger.writing(change, case) as writer:

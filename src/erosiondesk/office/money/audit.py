@@ -1,4 +1,4 @@
-"""What the auditor asks for beyond the treasurer's own lists."""
+"""The auditor's reports, in addition to the treasurer's in `reports`."""
 
 import re
 from collections.abc import Iterator
@@ -16,46 +16,54 @@ from erosiondesk.office.money import reports
 from erosiondesk.office.money.payments import METHODS
 from erosiondesk.store import tables as t
 
-_L, _R = t.ledger.c, t.receipts.c
+_LEDGER = t.ledger.c
+_RECEIPTS = t.receipts.c
 
 
 def receipts(desk: Desk, first: date, last: date) -> InMemoryListing:
-    """In the order of their numbers, with any that are skipped."""
-    its = (_L.receipt == _R.id, _L.day <= last)
-    stands = type_coerce(select(func.sum(_L.cash)).where(*its).scalar_subquery(), t.Hundredths)
-    bounced = select(_L.id).where(*its, _L.bounced).exists()
-    query = select(t.receipts, stands.label("stands"), bounced.label("bounced"))
+    """The period's receipts in number order, with a row for each skipped number."""
+    on_receipt = (_LEDGER.receipt == _RECEIPTS.id, _LEDGER.day <= last)
+    net = type_coerce(
+        select(func.sum(_LEDGER.cash)).where(*on_receipt).scalar_subquery(), t.Hundredths
+    )
+    bounced = select(_LEDGER.id).where(*on_receipt, _LEDGER.bounced).exists()
+    query = select(t.receipts, net.label("net"), bounced.label("bounced"))
     with desk.read() as db:
-        found = db.execute(query.where(_R.day.between(first, last))).all()
-        used = set(db.scalars(select(_R.number_key)))
+        found = db.execute(query.where(_RECEIPTS.day.between(first, last))).all()
+        used = set(db.scalars(select(_RECEIPTS.number_key)))
     rows: list[tuple[int, Cells]] = []
-    before = ""
-    for r in sorted(found, key=lambda r: keys.sort_key(r.number)):
+    previous = ""
+    for receipt in sorted(found, key=lambda receipt: keys.sort_key(receipt.number)):
         rows += (
             (0, (gap, None, "", "", "", None, None, "Not on file"))
-            for gap in _gaps(before, r.number, used)
+            for gap in _gaps(previous, receipt.number, used)
         )
-        note = "Check returned" if r.bounced else "" if r.stands else "Voided"
-        rows.append(
-            (
-                r.id,
-                (
-                    r.number,
-                    r.day,
-                    r.payer,
-                    METHODS[r.method],
-                    r.check_number,
-                    r.amount,
-                    r.stands,
-                    note,
-                ),
-            )
+        if receipt.bounced:
+            note = "Check returned"
+        elif not receipt.net:
+            note = "Voided"
+        else:
+            note = ""
+        cells = (
+            receipt.number,
+            receipt.day,
+            receipt.payer,
+            METHODS[receipt.method],
+            receipt.check_number,
+            receipt.amount,
+            receipt.net,
+            note,
         )
-        before = r.number
+        rows.append((receipt.id, cells))
+        previous = receipt.number
     columns = [
-        *(Column("Receipt"), Column("Date", FieldType.DATE), Column("From", width=26)),
-        *(Column("Paid by", width=9), Column("Check number")),
-        *(Column(name, FieldType.MONEY, summed=True) for name in ("Amount", "Still stands")),
+        Column("Receipt"),
+        Column("Date", FieldType.DATE),
+        Column("From", width=26),
+        Column("Paid by", width=9),
+        Column("Check number"),
+        Column("Amount", FieldType.MONEY, summed=True),
+        Column("Still stands", FieldType.MONEY, summed=True),
         Column("Note"),
     ]
     return InMemoryListing("Receipts in sequence", columns, rows)
@@ -64,43 +72,45 @@ def receipts(desk: Desk, first: date, last: date) -> InMemoryListing:
 def adjustments(desk: Desk, first: date, last: date) -> Listing:
     """Every reversal, returned check, waiver, write-off and refund."""
     kinds = (ev.FeeWaived, ev.WrittenOff, ev.Refunded, ev.WorkWrittenOff, ev.WorkRefunded)
-    every = reports.entries(desk, first=first, last=last)
-    wanted = or_(_L.reverses.is_not(None), _L.bounced, _L.kind.in_([kind.kind for kind in kinds]))
+    all_entries = reports.entries(desk, first=first, last=last)
+    is_adjustment = or_(
+        _LEDGER.reverses.is_not(None),
+        _LEDGER.bounced,
+        _LEDGER.kind.in_([kind.kind for kind in kinds]),
+    )
     return replace(
-        every,
+        all_entries,
         title="Reversals and waivers",
-        ids=every.ids.where(wanted),
-        usual_order=(_L.day, _L.id),
+        ids=all_entries.ids.where(is_adjustment),
+        usual_order=(_LEDGER.day, _LEDGER.id),
     )
 
 
 def fees_by_account(desk: Desk, first: date, last: date) -> InMemoryListing:
-    """Each sum is net of its reversals."""
+    """The fees charged, forgiven and collected in the period, by account, net of reversals."""
     columns: dict[str, tuple[type[ev.Event], ...]] = {
         "Charged": (ev.FeeCharged,),
         "Waived or written off": (ev.FeeWaived, ev.WrittenOff),
         "Collected": (ev.FeePaid, ev.CreditUsed, ev.Refunded),
     }
-    query = select(_L.account, _L.description, _L.kind, func.sum(_L.owed)).where(
-        _L.day.between(first, last), _L.owed != 0
-    )
+    query = select(
+        _LEDGER.account, _LEDGER.description, _LEDGER.kind, func.sum(_LEDGER.owed)
+    ).where(_LEDGER.day.between(first, last), _LEDGER.owed != 0)
     with desk.read() as db:
         sums = {
             tuple(key): owed
-            for *key, owed in db.execute(query.group_by(_L.account, _L.description, _L.kind))
+            for *key, owed in db.execute(
+                query.group_by(_LEDGER.account, _LEDGER.description, _LEDGER.kind)
+            )
         }
-    rows = [
-        (
-            *line,
-            *(
-                sum((sums.get((*line, k.kind), ev.ZERO) for k in kinds), ev.ZERO)
-                * (1 if name == "Charged" else -1)
-                + ev.ZERO
-                for name, kinds in columns.items()
-            ),
-        )
-        for line in sorted({key[:2] for key in sums})
-    ]
+    rows = []
+    for line in sorted({key[:2] for key in sums}):
+        amounts = []
+        for name, kinds in columns.items():
+            owed = sum((sums.get((*line, kind.kind), ev.ZERO) for kind in kinds), ev.ZERO)
+            sign = 1 if name == "Charged" else -1
+            amounts.append(owed * sign + ev.ZERO)  # Adding zero turns -0.00 into 0.00.
+        rows.append((*line, *amounts))
     figures = [Column(name, FieldType.MONEY, summed=True) for name in columns]
     return InMemoryListing(
         "Fees", [Column("Account"), Column("For", width=30), *figures], list(enumerate(rows))
@@ -108,16 +118,18 @@ def fees_by_account(desk: Desk, first: date, last: date) -> InMemoryListing:
 
 
 def _gaps(before: str, after: str, used: set[str]) -> Iterator[str]:
-    """A number that was used in another period is no gap."""
-    ends = [
-        found for number in (before, after) if (found := re.fullmatch(r"(.*?)([0-9]{1,9})", number))
-    ]
-    if len(ends) < 2 or ends[0][1] != ends[1][1]:
+    """The receipt numbers skipped between two others, or one range if there are many.
+
+    A number that was used in another period does not count as skipped.
+    """
+    low, high = (re.fullmatch(r"(.*?)([0-9]{1,9})", number) for number in (before, after))
+    if not (low and high) or low[1] != high[1]:
         return
-    between, stem, digits = range(int(ends[0][2]) + 1, int(ends[1][2])), ends[0][1], len(ends[0][2])
+    stem = low[1]
+    digits = len(low[2])
+    between = range(int(low[2]) + 1, int(high[2]))
     if len(between) > 20:
         yield f"{stem}{between[0]:0{digits}} to {stem}{between[-1]:0{digits}}"
     else:
-        yield from (
-            name for n in between if keys.number_key(name := f"{stem}{n:0{digits}}") not in used
-        )
+        numbers = (f"{stem}{serial:0{digits}}" for serial in between)
+        yield from (number for number in numbers if keys.number_key(number) not in used)

@@ -1,4 +1,4 @@
-"""Charging fees: by the schedule or by hand, and cancelling them."""
+"""Charging fees, by the schedule or by hand, and canceling them."""
 
 from datetime import date
 from decimal import Decimal
@@ -31,7 +31,11 @@ def quote(settings: Settings, purpose: str, site: Site, on: date) -> Quote:
 
 
 def quote_for(settings: Settings, case: Case, purpose: str, on: date) -> Quote:
-    """The application's fee and surety go by the schedule of its date; any other, by its own."""
+    """Quote a fee or the surety for a case.
+
+    The application fee and the surety use the schedule in force on the application date. Any other
+    fee uses the schedule in force on `on`.
+    """
     applied = case.assessment.result.summary_on(date.max).applied or on
     site = case.details.site
     if began_without_permit(case.events, case.rules, applied):
@@ -43,15 +47,15 @@ def quote_for(settings: Settings, case: Case, purpose: str, on: date) -> Quote:
 
 def uncharged(settings: Settings, case: Case, today: date) -> Quote | None:
     """The application fee, if a schedule calls for one that is not on the ledger."""
-    standing = case.assessment.result.summary_on(today)
-    if standing.fee or standing.status not in _BEFORE_ISSUE or case.is_from_old_log:
+    summary = case.assessment.result.summary_on(today)
+    if summary.fee or summary.status not in _BEFORE_ISSUE or case.is_from_old_log:
         return None
     due = quote_for(settings, case, "application", today)
     return due if due.total or due.lacking else None
 
 
 def charge(desk: Desk, case: CaseVersion, purpose: str, on: date) -> None:
-    """By the schedule."""
+    """Charge the fee that the schedule gives for that purpose."""
     ledger.check(on=(ON, on))
     with desk.change(ev.FeeCharged.action) as change, ledger.writing(change, case) as writer:
         due = quote_for(change.settings, writer.case, purpose, on)
@@ -70,7 +74,7 @@ def charge_by_hand(
     description: str,
     account: str,
 ) -> None:
-    """Where no schedule gives the amount, as with the engineer's invoice."""
+    """Charge an amount that no schedule gives, such as the engineer's invoice."""
     ledger.check(on=(ON, on), amount=(AMOUNT, amount), description=(DESCRIPTION, description))
     with desk.change(ev.FeeCharged.action) as change, ledger.writing(change, case) as writer:
         if purpose == "engineer" and not writer.case.details.site.developers_agreement:
@@ -90,6 +94,7 @@ def charge_by_hand(
 
 
 def add_quote(writer: LedgerWriter, due: Quote, on: date, for_event: int | None = None) -> None:
+    """Add a charge for each nonzero part of the quote."""
     for part in due.parts:
         if part.amount and due.schedule:
             charged = ev.FeeCharged(
@@ -119,11 +124,12 @@ def cancel(writer: LedgerWriter, order: int, on: date, reason: str) -> None:
 
 
 def _add(writer: LedgerWriter, entry: ev.FeeCharged) -> None:
-    """A credit on the case pays a new charge at once."""
+    """Add a charge, and pay it at once from any credit on the case."""
     entry = writer.add(entry)
     day = writer.change.today
     if credit := min(writer.available(CREDIT, day), entry.amount):
-        day = entry.on if writer.available(CREDIT, entry.on) >= credit else day
+        if writer.available(CREDIT, entry.on) >= credit:
+            day = entry.on
         writer.add(ev.CreditUsed(on=day, amount=credit, charge=entry.order))
 
 

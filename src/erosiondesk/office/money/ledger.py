@@ -1,4 +1,4 @@
-"""Writing in a case's ledger. A `LedgerWriter` refuses an entry that would overdraw a balance."""
+"""Writing to a case's ledger. A `LedgerWriter` refuses an entry that would overdraw a balance."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -29,7 +29,7 @@ from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import insert_many
 
-M = TypeVar("M", bound=ev.LedgerEntry)
+EntryT = TypeVar("EntryT", bound=ev.LedgerEntry)
 
 WORK = "Village work"
 ON = FieldSpec("Date", FieldType.DATE, required=True)
@@ -39,7 +39,8 @@ PAYEE = FieldSpec("Paid to", FieldType.PARTY, required=True)
 REASON = FieldSpec("Reason", required=True)
 AUTHORITY = FieldSpec("On whose authority", hint="The board, by motion of…", required=True)
 
-_POTS = {
+#: The end of a refusal such as "Only $5.00 is owed on it", by kind of balance.
+_BALANCE_PHRASES = {
     "owed": "is owed on {}",
     "paid": "has been paid on {}",
     "credit": "of credit is available",
@@ -48,15 +49,17 @@ _POTS = {
 
 
 def check(**fields: tuple[FieldSpec, Any]) -> None:
-    """Refuse with every field that is missing or out of bounds."""
-    refuse_if_any(p for name, (spec, value) in fields.items() if (p := spec.problem(name, value)))
+    """Validate each (spec, value) pair, and refuse with all that are missing or out of range."""
+    problems = (spec.problem(name, value) for name, (spec, value) in fields.items())
+    refuse_if_any(problem for problem in problems if problem)
 
 
 class LedgerWriter:
     """One case's ledger, open for writing."""
 
     def __init__(self, change: Change, case: Case) -> None:
-        self.change, self.case = change, case
+        self.change = change
+        self.case = case
         self.entries: list[ev.LedgerEntry] = list(case.ledger)
         self._next_order = case.next_order
 
@@ -68,19 +71,24 @@ class LedgerWriter:
         return available(self.entries, key, on)
 
     def amount_or_all(self, amount: Decimal | None, key: BalanceKey, on: date) -> Decimal:
-        if (amount := amount or self.available(key, on)) <= 0:
+        """The amount or, if none is given, the whole balance. Refuses if that is not positive."""
+        amount = amount or self.available(key, on)
+        if amount <= 0:
             raise Refused(
-                Problem(f"Nothing {self._said(key)} on {formatting.full_date(on)}.", "amount")
+                Problem(
+                    f"Nothing {self._balance_phrase(key)} on {formatting.full_date(on)}.", "amount"
+                )
             )
         return amount
 
-    def add(self, entry: M) -> M:
+    def add(self, entry: EntryT) -> EntryT:
+        """Add the entry, and return it with its `order`, description and account filled in."""
         if entry.on > self.change.today:
             raise Refused(Problem(f"{formatting.full_date(entry.on)} is in the future.", "on"))
         entry = self._labeled(replace(entry, order=self._next_order))
         for key, amount in balance_changes(entry).items():
             left = self.available(key, entry.on) if amount < 0 else ev.ZERO
-            # Only a debt that a returned check brings, or brings back, may overdraw the credit.
+            # Only a returned check, or reversing the write-off of one, may overdraw the credit.
             is_debt = key == CREDIT and (entry.bounced or isinstance(entry, ev.WrittenOff))
             if -amount > left and not is_debt:
                 when = (
@@ -89,7 +97,10 @@ class LedgerWriter:
                     else f" from {formatting.short_date(entry.on)}"
                 )
                 raise Refused(
-                    Problem(f"Only {formatting.dollars(left)} {self._said(key)}{when}.", "amount")
+                    Problem(
+                        f"Only {formatting.dollars(left)} {self._balance_phrase(key)}{when}.",
+                        "amount",
+                    )
                 )
         self._next_order += 1
         self.entries.append(entry)
@@ -97,8 +108,8 @@ class LedgerWriter:
 
     def reverse(self, entry: ev.LedgerEntry, on: date, reason: str, **changes: Any) -> None:
         if on < entry.on:
-            made = f"the entry, which is dated {formatting.full_date(entry.on)}"
-            raise Refused(Problem(f"The reversal cannot come before {made}.", "on"))
+            original = f"the entry, which is dated {formatting.full_date(entry.on)}"
+            raise Refused(Problem(f"The reversal cannot come before {original}.", "on"))
         opposite = {"on": on, "amount": -entry.amount, "reverses": entry.order, "remarks": reason}
         try:
             self.add(replace(entry, **opposite | changes))
@@ -107,12 +118,13 @@ class LedgerWriter:
                 raise
             raise Refused(f"{refusal} Reverse the later entries on it first.") from refusal
 
-    def _labeled(self, entry: M) -> M:
-        """Each entry carries its description and account code, as they were on the day."""
+    def _labeled(self, entry: EntryT) -> EntryT:
+        """The entry with the description and account code that apply when it is made."""
         if isinstance(entry, ev.FeeCharged):
             return replace(entry, charge=entry.charge or entry.order)
         if entry.charge is not None:
-            if entry.charge not in (charges := self.account.charges):
+            charges = self.account.charges
+            if entry.charge not in charges:
                 raise Refused("That charge is not on this case.")
             charge = charges[entry.charge].entry
             return replace(entry, description=charge.description, account=charge.account)
@@ -126,17 +138,20 @@ class LedgerWriter:
             account=self.change.settings.books.credit_account,
         )
 
-    def _said(self, key: BalanceKey) -> str:
+    def _balance_phrase(self, key: BalanceKey) -> str:
         charge = self.account.charges.get(key[1] or 0)
-        return _POTS[key[0]].format(f"“{charge.entry.description}”" if charge else "it")
+        return _BALANCE_PHRASES[key[0]].format(f"“{charge.entry.description}”" if charge else "it")
 
 
 @contextmanager
 def writing(
     change: Change, case: CaseVersion | int, *, for_a_step: bool = False
 ) -> Iterator[LedgerWriter]:
-    """Given a case as a form saw it, this refuses a stale one. Given an id, it takes the latest."""
-    if not for_a_step:  # The fee that an inspection brings on is not the inspector's doing.
+    """Open a case's ledger, and store and audit the new entries on exit.
+
+    Given a `CaseVersion`, this refuses a stale one. Given an id, it loads the latest version.
+    """
+    if not for_a_step:  # A timeline step charges its fee even if an inspector records it.
         change.require_clerk("make entries in the ledger")
     if isinstance(case, int):
         case = records.get(change.db, change.settings.rules, case)
@@ -145,8 +160,8 @@ def writing(
     new = writer.entries[len(writer.case.ledger) :]
     add_rows(change, [(case.id, entry) for entry in new])
     for entry in new:
-        said = {"Entry": title(entry), "For": entry.description} | describe(entry)
-        change.audit(case.id, {}, said)
+        audited = {"Entry": title(entry), "For": entry.description} | describe(entry)
+        change.audit(case.id, {}, audited)
 
 
 def title(entry: ev.LedgerEntry) -> str:
@@ -155,10 +170,13 @@ def title(entry: ev.LedgerEntry) -> str:
 
 def title_of(kind: str, is_reversal: bool, bounced: bool) -> str:
     label = ev.KINDS[kind].label
-    return "Check returned" if bounced else f"Reversed: {label.lower()}" if is_reversal else label
+    if bounced:
+        return "Check returned"
+    return f"Reversed: {label.lower()}" if is_reversal else label
 
 
 def add_rows(change: Change, entries: Sequence[tuple[int, ev.LedgerEntry]]) -> None:
+    """Store each (case id, entry) pair. The caller validates and audits them."""
     entered = {"entered_by": change.user, "entered_at": change.utc}
     insert_many(change.db, t.ledger, [_row(*pair) | entered for pair in entries])
     change.touched.update(case_id for case_id, _ in entries)

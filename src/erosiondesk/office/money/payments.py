@@ -1,4 +1,4 @@
-"""Taking money at the counter, and what happens when a check comes back."""
+"""Taking payments, voiding receipts, and recording returned checks."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -27,6 +27,8 @@ ESCROW = FieldSpec("Cash escrow deposit", FieldType.MONEY)
 
 
 class Receipt(Struct, frozen=True, kw_only=True):
+    """One payment received: its amount, date, method, payer and receipt number."""
+
     amount: Annotated[Decimal, AMOUNT]
     on: Annotated[date, FieldSpec("Received on", FieldType.DATE, required=True)]
     method: Annotated[
@@ -42,7 +44,7 @@ class Receipt(Struct, frozen=True, kw_only=True):
 
 
 class Debt(Struct, frozen=True):
-    """An amount toward one charge, or else village work or a returned check's shortfall."""
+    """An amount owed on one charge, for village work, or for a returned check's shortfall."""
 
     case: Case
     charge: int | None
@@ -52,17 +54,18 @@ class Debt(Struct, frozen=True):
 
 
 class RepeatedPayment(Refused):
-    """This looks like a payment that was already taken. It can be confirmed."""
+    """The refusal of a payment that looks like a duplicate. Confirming it overrides this."""
 
 
 def debts(desk: Desk, case: Case) -> list[Debt]:
     """What is owed on the case, oldest first, and then on its applicant's other cases."""
-    links, applicant = t.case_parties.c, case.parties.get("applicant")
-    theirs = select(links.case_id).where(
+    links = t.case_parties.c
+    applicant = case.parties.get("applicant")
+    applicant_cases = select(links.case_id).where(
         links.role == "applicant", links.party_id == (applicant and applicant.id)
     )
     owing = select(t.ledger.c.case_id).where(
-        t.ledger.c.case_id.in_(theirs), t.ledger.c.case_id != case.id
+        t.ledger.c.case_id.in_(applicant_cases), t.ledger.c.case_id != case.id
     )
     owing = owing.group_by(t.ledger.c.case_id).having(func.sum(t.ledger.c.owed) > 0)
     with desk.read() as db:
@@ -72,7 +75,10 @@ def debts(desk: Desk, case: Case) -> list[Debt]:
 
 
 def owed_for_work(case: Case, on: date) -> Iterator[Debt]:
-    """What is on the tax roll can still come over the counter, and is then flagged."""
+    """The debt for village work, if any.
+
+    An amount on the tax roll can still be paid at the counter, and is then flagged.
+    """
     work_account = case.village_work(on)
     if work_account.balance:
         part = "partly " if work_account.owed else ""
@@ -85,6 +91,7 @@ def owed_for_work(case: Case, on: date) -> Iterator[Debt]:
 
 
 def debts_of(case: Case) -> Iterator[Debt]:
+    """The case's unpaid charges and any returned check's shortfall, but not village work."""
     account = account_of(case.ledger)
     for order, charge in account.charges.items():
         if charge.owed:
@@ -103,17 +110,20 @@ def take(
     confirmed: bool = False,
     form_token: str | None = None,
 ) -> int:
-    """One receipt for several charges and an escrow deposit. What is left over becomes a credit."""
+    """Record one receipt toward several debts and an escrow deposit, and return its id.
+
+    Any amount left over becomes a credit.
+    """
     refuse_if_any(validate(receipt))
     toward = [debt for debt in toward if debt.amount]
     ledger.check(
         escrow=(ESCROW, escrow), **{f"part_{n}": (AMOUNT, d.amount) for n, d in enumerate(toward)}
     )
-    over = receipt.amount - escrow - sum(debt.amount for debt in toward)
-    if over < 0:
+    excess = receipt.amount - escrow - sum(debt.amount for debt in toward)
+    if excess < 0:
         raise Refused(
             Problem(
-                f"The amounts applied total {formatting.dollars(-over)} more than this.", "amount"
+                f"The amounts applied total {formatting.dollars(-excess)} more than this.", "amount"
             )
         )
     with desk.change(ev.FeePaid.action) as change:
@@ -122,7 +132,8 @@ def take(
         if not confirmed:
             _refuse_a_repeat(change, case, receipt)
         receipt_id = _add_receipt(change, case, receipt, form_token)
-        for each in ({debt.case.id: debt.case for debt in toward} | {case.id: case}).values():
+        cases = {debt.case.id: debt.case for debt in toward} | {case.id: case}
+        for each in cases.values():
             with ledger.writing(change, each) as writer:
                 for debt in (debt for debt in toward if debt.case.id == each.id):
                     kind = ev.Payment if debt.is_for_work else ev.FeePaid
@@ -136,13 +147,13 @@ def take(
                     )
                 if each is case and escrow:
                     sureties.deposit_cash(writer, receipt.on, escrow, receipt.payer, receipt_id)
-                if each is case and over:
-                    writer.add(ev.FeePaid(on=receipt.on, receipt=receipt_id, amount=over))
+                if each is case and excess:
+                    writer.add(ev.FeePaid(on=receipt.on, receipt=receipt_id, amount=excess))
         return receipt_id
 
 
 def bounce(desk: Desk, case: CaseVersion, receipt_id: int, *, on: date, reason: str = "") -> None:
-    """All that the check paid is owed again, and the schedule's fee for it is charged."""
+    """Record a returned check. All that it paid is owed again, plus any returned-check fee."""
     ledger.check(on=(ON, on))
     with desk.change("Record a returned check") as change:
         change.check_version(case)
@@ -154,14 +165,15 @@ def bounce(desk: Desk, case: CaseVersion, receipt_id: int, *, on: date, reason: 
 
 
 def undo_receipt(change: Change, receipt_id: int, on: date, reason: str, *, bounced: bool) -> None:
-    paid_for = select(t.ledger.c.case_id).where(t.ledger.c.receipt == receipt_id).distinct()
-    for case_id in change.db.scalars(paid_for).all():
+    """Reverse a receipt's entries on every case that it paid toward."""
+    case_ids = select(t.ledger.c.case_id).where(t.ledger.c.receipt == receipt_id).distinct()
+    for case_id in change.db.scalars(case_ids).all():
         with ledger.writing(change, case_id) as writer:
             entries = [e for e in unreversed(writer.entries) if e.receipt == receipt_id]
             if not entries:
                 raise Refused("That receipt has already been voided, or its check returned.")
             for entry in entries:
-                _take_back(writer, entry, on, reason, bounced=bounced)
+                _reverse_payment(writer, entry, on, reason, bounced=bounced)
 
 
 def receipts_of(desk: Desk, case: Case) -> dict[int, Receipt]:
@@ -187,49 +199,50 @@ def paid_by(desk: Desk, receipt_id: int) -> list[tuple[str, str, Decimal]]:
     """What a receipt went toward, on any case: the case's number, what it was for, and how much."""
     entry = t.ledger.c
     query = select(t.cases.c.number, entry.description, entry.amount).join(t.cases)
+    query = query.where(entry.receipt == receipt_id, entry.reverses.is_(None)).order_by(entry.id)
     with desk.read() as db:
-        return list(
-            db.execute(
-                query.where(entry.receipt == receipt_id, entry.reverses.is_(None)).order_by(
-                    entry.id
-                )
-            )
-        )
+        return list(db.execute(query))
 
 
-def _take_back(
+def _reverse_payment(
     writer: LedgerWriter, entry: ev.LedgerEntry, on: date, reason: str, *, bounced: bool
 ) -> None:
-    """Money that has left the place it was paid to is taken from the credit.
+    """Reverse one entry of a receipt.
 
-    A bounce cannot be refused, so it may leave the credit below zero: a shortfall, which is owed.
+    Any part that has since left the balance it was paid into is taken from the credit. A returned
+    check cannot be refused, so it may leave the credit below zero: a shortfall, which is owed.
     """
     if isinstance(entry, ev.Payment):
         writer.reverse(entry, on, reason, bounced=bounced)
         return
     key = next(key for key, amount in balance_changes(entry).items() if amount > 0)
-    if key[0] == "held" and (lent := entry.amount - writer.available(key, on)) > 0:
-        sureties.recall_shares(writer, entry.surety or 0, lent, on, reason, bounced=bounced)
-    there = ev.ZERO if key == CREDIT else min(entry.amount, writer.available(key, on))
-    if there:
-        writer.reverse(entry, on, reason, amount=-there, bounced=bounced)
-    if not (rest := entry.amount - there):
+    if key[0] == "held":
+        shared_out = entry.amount - writer.available(key, on)
+        if shared_out > 0:
+            sureties.recall_shares(
+                writer, entry.surety or 0, shared_out, on, reason, bounced=bounced
+            )
+    still_there = ev.ZERO if key == CREDIT else min(entry.amount, writer.available(key, on))
+    if still_there:
+        writer.reverse(entry, on, reason, amount=-still_there, bounced=bounced)
+    if not (rest := entry.amount - still_there):
         return
-    _unspend_credit(writer, rest - writer.available(CREDIT, on), on, reason, bounced=bounced)
+    _reverse_credit_used(writer, rest - writer.available(CREDIT, on), on, reason, bounced=bounced)
     as_credit = ev.FeePaid(on=entry.on, order=entry.order, receipt=entry.receipt)
     writer.reverse(as_credit, on, reason, amount=-rest, bounced=bounced)
 
 
-def _unspend_credit(
+def _reverse_credit_used(
     writer: LedgerWriter, needed: Decimal, on: date, reason: str, *, bounced: bool
 ) -> None:
-    """A charge that was paid from a credit which never was is unpaid again."""
+    """Take back up to `needed` of the credit that paid charges, leaving those charges unpaid."""
     spent: dict[int | None, Decimal] = {}
     for entry in reversed(writer.entries):
         if isinstance(entry, ev.CreditUsed):
             spent[entry.charge] = spent.get(entry.charge, ev.ZERO) + entry.amount
     limits = [
-        min(max(amount, ev.ZERO), writer.available(("paid", n), on)) for n, amount in spent.items()
+        min(max(amount, ev.ZERO), writer.available(("paid", charge), on))
+        for charge, amount in spent.items()
     ]
     for charge, part in zip(spent, allocate(max(needed, ev.ZERO), limits), strict=True):
         if part:
@@ -239,18 +252,32 @@ def _unspend_credit(
 
 
 def _refuse_a_repeat(change: Change, case: CaseVersion, receipt: Receipt) -> None:
-    """The same sum on the same day for this case, or the same payer's same check for any."""
-    r, check = t.receipts.c, keys.tidy(receipt.check_number)
-    here = select(t.ledger.c.receipt).where(t.ledger.c.case_id == case.id)
-    same = (r.amount == receipt.amount) & (r.day == receipt.on) & r.id.in_(here)
-    if check:
-        same |= (r.check_number == check) & (r.id.in_(here) | (r.payer == keys.tidy(receipt.payer)))
-    standing = select(func.sum(t.ledger.c.cash)).where(t.ledger.c.receipt == r.id).scalar_subquery()
-    alike = select(r.number, r.day).where(same, standing > 0)
-    if twin := change.db.execute(alike).first():
+    """Refuse a likely duplicate.
+
+    That is the same amount on the same day for this case, the same check number for this case, or
+    the same payer and check number for any case.
+    """
+    receipts = t.receipts.c
+    check_number = keys.tidy(receipt.check_number)
+    on_this_case = select(t.ledger.c.receipt).where(t.ledger.c.case_id == case.id)
+    same = (
+        (receipts.amount == receipt.amount)
+        & (receipts.day == receipt.on)
+        & receipts.id.in_(on_this_case)
+    )
+    if check_number:
+        same_case_or_payer = receipts.id.in_(on_this_case) | (
+            receipts.payer == keys.tidy(receipt.payer)
+        )
+        same |= (receipts.check_number == check_number) & same_case_or_payer
+    net_cash = (
+        select(func.sum(t.ledger.c.cash)).where(t.ledger.c.receipt == receipts.id).scalar_subquery()
+    )
+    query = select(receipts.number, receipts.day).where(same, net_cash > 0)
+    if duplicate := change.db.execute(query).first():
         raise RepeatedPayment(
-            f"This looks like a duplicate of receipt {twin.number} "
-            f"of {formatting.full_date(twin.day)}."
+            f"This looks like a duplicate of receipt {duplicate.number} "
+            f"of {formatting.full_date(duplicate.day)}."
         )
 
 

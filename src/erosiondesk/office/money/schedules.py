@@ -9,19 +9,19 @@ from erosiondesk.office.core.settings import Settings
 from erosiondesk.problems import Refused
 
 
-def save(desk: Desk, seen: Settings, schedule: FeeSchedule) -> None:
-    """One with no id is new; otherwise it takes the place of the one with its id."""
+def save(desk: Desk, settings: Settings, schedule: FeeSchedule) -> None:
+    """Add a schedule that has no id, or replace the schedule that has the same id."""
     if not schedule.lines:
         raise Refused("Add at least one line to the schedule.")
-    new_id = max((each.id for each in seen.fee_schedules), default=0) + 1
-    others = [each for each in seen.fee_schedules if each.id != schedule.id]
+    new_id = max((each.id for each in settings.fee_schedules), default=0) + 1
+    others = [each for each in settings.fee_schedules if each.id != schedule.id]
     kept = (*others, replace(schedule, id=schedule.id or new_id))
-    configure.save(desk, replace(seen, fee_schedules=kept))
+    configure.save(desk, replace(settings, fee_schedules=kept))
 
 
-def remove(desk: Desk, seen: Settings, schedule: FeeSchedule) -> None:
-    kept = tuple(each for each in seen.fee_schedules if each != schedule)
-    configure.save(desk, replace(seen, fee_schedules=kept))
+def remove(desk: Desk, settings: Settings, schedule: FeeSchedule) -> None:
+    kept = tuple(each for each in settings.fee_schedules if each != schedule)
+    configure.save(desk, replace(settings, fee_schedules=kept))
 
 
 def is_used(desk: Desk, schedule: FeeSchedule) -> bool:

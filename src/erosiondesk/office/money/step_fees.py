@@ -1,6 +1,6 @@
-"""The fee that a step on the timeline brings with it.
+"""The fees that recording a step on the timeline triggers.
 
-Voiding the step cancels that fee, and recording it again pays the new one from the credit, so
+Voiding the step cancels its fee, and recording it again pays the new fee from the credit, so
 undoing and redoing never charges twice.
 """
 
@@ -31,21 +31,18 @@ DAYS_IN_A_MONTH = 30
 
 
 def charge_for_step(change: Change, before: Case, event: ev.Event) -> None:
-    due = _brought_on_by(change.settings, before, event)
+    """Charge any fee that the event triggers. `before` is the case without the event."""
+    due = _fee_for_step(change.settings, before, event)
     if due and due.total:
         with ledger.writing(change, before.id, for_a_step=True) as writer:
-            # Redone, it is charged from the day its forerunner was reversed, so none overlaps.
-            undone = (
+            # A redone step is charged from the day the earlier fee was reversed, to avoid overlap.
+            reversal_dates = (
                 e.on
                 for e in writer.entries
                 if e.reverses and isinstance(e, ev.FeeCharged) and e.purpose == due.purpose
             )
-            add_quote(
-                writer,
-                due,
-                max([event.on, *undone]),
-                None if due.purpose == "application" else event.order,
-            )
+            for_event = None if due.purpose == "application" else event.order
+            add_quote(writer, due, max([event.on, *reversal_dates]), for_event)
 
 
 def cancel_for_step(change: Change, case_id: int, event: ev.Event, how: str = "voided") -> None:
@@ -58,7 +55,7 @@ def cancel_for_step(change: Change, case_id: int, event: ev.Event, how: str = "v
 def consequences_of_recording(
     settings: Settings, case: Case, event: ev.Event
 ) -> Iterator[Consequence]:
-    due = _brought_on_by(settings, case, event)
+    due = _fee_for_step(settings, case, event)
     if due and (due.total or due.lacking):
         yield Consequence("Charged" if due.total else "Not charged", "", str(due))
 
@@ -70,10 +67,9 @@ def consequences_of_voiding(case: Case, order: int) -> Iterator[Consequence]:
 
 
 def recharge_for_step(change: Change, before: Case, event: ev.Event) -> None:
-    """After a correction, where the corrected step comes to another fee."""
-    if next(consequences_of_correcting(change.settings, before, event), None) and _charged_for(
-        before, event.order
-    ):
+    """Cancel a corrected step's fee and charge it again, if the correction changes the fee."""
+    fee_changes = next(consequences_of_correcting(change.settings, before, event), None)
+    if fee_changes and _charged_for(before, event.order):
         cancel_for_step(change, before.id, event, "corrected")
         charge_for_step(change, before, event)
 
@@ -82,48 +78,51 @@ def consequences_of_correcting(
     settings: Settings, case: Case, event: ev.Event
 ) -> Iterator[Consequence]:
     if isinstance(event, ev.PermitExtended) and (charges := _charged_for(case, event.order)):
-        due, was = _brought_on_by(settings, case, event), sum(c.amount for c in charges)
-        if due and due.total != was:
+        due = _fee_for_step(settings, case, event)
+        charged = sum(charge.amount for charge in charges)
+        if due and due.total != charged:
             yield Consequence("The extension's fee is reversed, and charged again", "", str(due))
-    standing = case.assessment.result.summary_on(date.max)
-    if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete) and standing.fee:
-        was_used, applies = (
-            fees.schedule_on(settings.fee_schedules, on)
-            for on in (standing.applied or event.on, event.on)
-        )
+    summary = case.assessment.result.summary_on(date.max)
+    if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete) and summary.fee:
+        old_schedule = fees.schedule_on(settings.fee_schedules, summary.applied or event.on)
+        new_schedule = fees.schedule_on(settings.fee_schedules, event.on)
         is_the_application = any(
-            e.order == event.order and e.on == standing.applied for e in case.events
+            e.order == event.order and e.on == summary.applied for e in case.events
         )
-        if is_the_application and was_used != applies:
+        if is_the_application and old_schedule != new_schedule:
             advice = (
                 "stays, though another schedule applies on that date. "
                 "Reverse it to charge the new fee"
             )
-            yield Consequence(f"The fee of {formatting.dollars(standing.fee)}", "", advice)
+            yield Consequence(f"The fee of {formatting.dollars(summary.fee)}", "", advice)
 
 
 def objections(settings: Settings, case: Case, event: ev.Event) -> Iterator[Problem]:
-    """What the schedule calls for and the ledger lacks, which the pack's gates cannot see."""
+    """Reasons not to issue the permit: a scheduled fee or surety that is not in the ledger.
+
+    The pack's gates cannot check this, because they do not see the fee schedule.
+    """
     if not isinstance(event, ev.PermitIssued) or case.assessment.result.summary_on(event.on).issued:
         return
     held = account_of(case.ledger, event.on).surety_good_on(event.on)
     formula = quote_for(settings, case, fees.SURETY, event.on)
-    is_fixed = (required := surety_required(case.events, event.on)) and required.amount
+    required = surety_required(case.events, event.on)
+    is_fixed = required and required.amount
     for gate in case.rules.gates(event.kind, event.on):
-        fault = ""
+        message = ""
         if gate.id == rule_ids.FEE_SETTLED and uncharged(settings, case, event.on):
-            fault = "The application fee has not been charged."
+            message = "The application fee has not been charged."
         elif gate.id == rule_ids.SURETY_ON_FILE and held and not is_fixed:
             if formula.lacking:
-                fault = str(formula)
+                message = str(formula)
             elif held < (formula.total or 0):
                 needed = formatting.dollars(formula.total or held)
-                fault = f"Only {formatting.dollars(held)} of the {needed} is on file."
-        if fault:
-            yield Problem(f"{fault} {gate.wording}", "", gate.citation)
+                message = f"Only {formatting.dollars(held)} of the {needed} is on file."
+        if message:
+            yield Problem(f"{message} {gate.wording}", "", gate.citation)
 
 
-def _brought_on_by(settings: Settings, case: Case, event: ev.Event) -> Quote | None:
+def _fee_for_step(settings: Settings, case: Case, event: ev.Event) -> Quote | None:
     if not isinstance(event, ev.PermitExtended | ev.ApplicationReceived | ev.ApplicationComplete):
         return None
     result = case.assessment.result

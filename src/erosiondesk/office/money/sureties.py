@@ -28,6 +28,8 @@ E = TypeVar("E", bound=ev.SuretyEntry)
 
 
 class Surety(Struct, frozen=True, kw_only=True):
+    """A bond, letter of credit or cash escrow. Its amounts and dates are in the ledger."""
+
     type: Annotated[
         str, FieldSpec("Kind", FieldType.CHOICE, required=True, choices=ev.SURETY_TYPES)
     ]
@@ -43,6 +45,8 @@ class Surety(Struct, frozen=True, kw_only=True):
 
 
 class SuretyTerm(Struct, frozen=True):
+    """When a surety expires, and whether it renews automatically."""
+
     expires: Annotated[
         date | None, FieldSpec("Ends", FieldType.DATE, "If it does", upcoming=True)
     ] = None
@@ -72,45 +76,49 @@ def of_surety(desk: Desk, surety_id: int) -> list[Holding]:
 
 
 def still_needed(desk: Desk, case: Case) -> tuple[Decimal | None, str]:
-    """What is lacking of the amount required, or else of the office's formula; and the working."""
+    """How much more surety the case needs, if any, and how that was calculated.
+
+    The target is the amount recorded as required, or else the fee schedule's formula.
+    """
     required = surety_required(case.events, desk.today)
     formula = fees.quote_for(desk.settings, case, SURETY, desk.today)
-    amount, calculation = formula.total, str(formula)
+    amount = formula.total
+    calculation = str(formula)
     if required and required.amount:
         amount = required.amount
         calculation = f"Surety required: {formatting.dollars(amount)}. {required.remarks}"
     if not amount:
         return None, ""
-    return max(
-        amount - account_of(case.ledger).surety_good_on(desk.today), ev.ZERO
-    ) or None, calculation
+    held = account_of(case.ledger).surety_good_on(desk.today)
+    shortfall = max(amount - held, ev.ZERO)
+    return shortfall or None, calculation
 
 
 def post(
     desk: Desk, case: CaseVersion, surety: Surety, term: SuretyTerm, *, on: date, amount: Decimal
 ) -> int:
-    """A bond or a letter of credit. Cash comes in with a receipt: see `payments.take`."""
+    """Post a bond or a letter of credit. Cash comes in with a receipt: see `payments.take`."""
     ledger.check(on=(ON, on), amount=(AMOUNT, amount))
     with desk.change(ev.SuretyPosted.action) as change, ledger.writing(change, case) as writer:
-        surety = _add_paper(change, case, surety, term, on)
-        _enter(writer, ev.SuretyPosted, surety, on, amount, term)
+        surety = _add_instrument(change, case, surety, term, on)
+        _add_entry(writer, ev.SuretyPosted, surety, on, amount, term)
         return surety.id
 
 
 def deposit_cash(
     writer: LedgerWriter, on: date, amount: Decimal, depositor: str, receipt_id: int
 ) -> None:
-    """It adds to the escrow that the same depositor has on the case, if there is one."""
+    """Post cash escrow, adding to any escrow that the same depositor has on the case."""
     change = writer.change
-    refuse_if_any(_not_taken(change, ev.CASH, "escrow"))
+    refuse_if_any(_type_problems(change, ev.CASH, "escrow"))
     held = (_get(change.db, share.surety) for share in writer.account.live_shares)
-    theirs = (
+    same_depositor = (
         s
         for s in held
         if s.type == ev.CASH and keys.name_key(s.depositor) == keys.name_key(depositor)
     )
-    surety = next(theirs, None) or add(change, Surety(type=ev.CASH, depositor=depositor))
-    _enter(writer, ev.SuretyPosted, surety, on, amount, receipt=receipt_id)
+    surety = next(same_depositor, None) or add(change, Surety(type=ev.CASH, depositor=depositor))
+    _add_entry(writer, ev.SuretyPosted, surety, on, amount, receipt=receipt_id)
 
 
 def increase(desk: Desk, case: CaseVersion, surety_id: int, *, on: date, amount: Decimal) -> None:
@@ -119,7 +127,7 @@ def increase(desk: Desk, case: CaseVersion, surety_id: int, *, on: date, amount:
         surety = _held_by(writer, surety_id, on)
         if surety.type == ev.CASH:
             raise Refused("More cash needs a receipt. Use Take a payment, and enter it as escrow.")
-        _enter(writer, ev.SuretyPosted, surety, on, amount, remarks="Increased")
+        _add_entry(writer, ev.SuretyPosted, surety, on, amount, remarks="Increased")
 
 
 def share(
@@ -131,33 +139,46 @@ def share(
         raise Refused(Problem("That is this same permit.", "to"))
     with (
         desk.change(ev.SuretyShared.action) as change,
-        ledger.writing(change, case) as giving,
-        ledger.writing(change, to) as getting,
+        ledger.writing(change, case) as source,
+        ledger.writing(change, to) as target,
     ):
-        surety, held = _held_by(giving, surety_id, on), giving.account.shares[surety_id]
-        if (status := getting.case.assessment.result.summary_on(on).status) in ENDED:
+        surety = _held_by(source, surety_id, on)
+        held = source.account.shares[surety_id]
+        status = target.case.assessment.result.summary_on(on).status
+        if status in ENDED:
             raise Refused(Problem(f"That case is {status}.", "to"))
-        ours, theirs = (writer.case.details.number for writer in (giving, getting))
-        _enter(giving, ev.SuretyShared, surety, on, -amount, remarks=f"To {theirs}")
+        source_number = source.case.details.number
+        target_number = target.case.details.number
+        _add_entry(source, ev.SuretyShared, surety, on, -amount, remarks=f"To {target_number}")
         term = SuretyTerm(held.expires, held.renews)
-        _enter(getting, ev.SuretyShared, surety, on, amount, term, remarks=f"From {ours}")
+        _add_entry(
+            target, ev.SuretyShared, surety, on, amount, term, remarks=f"From {source_number}"
+        )
 
 
 def recall_shares(
     writer: LedgerWriter, surety_id: int, amount: Decimal, on: date, reason: str, *, bounced: bool
 ) -> None:
-    """Escrow that never came in cannot stay on the permits that it was shared with."""
-    change, surety = writer.change, _get(writer.change.db, surety_id)
+    """Take back up to `amount` of an escrow from the permits that it was shared with.
+
+    This is needed when the payment that funded the escrow is voided or returned.
+    """
+    change = writer.change
+    surety = _get(change.db, surety_id)
     for case_id in set(_case_ids(change.db, surety_id)) - {writer.case.id}:
         with ledger.writing(change, case_id) as other:
             if part := min(amount, other.available(("held", surety_id), on)):
-                _enter(other, ev.SuretyShared, surety, on, -part, remarks=reason, bounced=bounced)
-                _enter(writer, ev.SuretyShared, surety, on, part, remarks=reason, bounced=bounced)
+                _add_entry(
+                    other, ev.SuretyShared, surety, on, -part, remarks=reason, bounced=bounced
+                )
+                _add_entry(
+                    writer, ev.SuretyShared, surety, on, part, remarks=reason, bounced=bounced
+                )
                 amount -= part
 
 
 def renew(desk: Desk, case: CaseVersion, surety_id: int, term: SuretyTerm, *, on: date) -> None:
-    """For every permit that it covers."""
+    """Renew the surety for every permit that it covers."""
     ledger.check(on=(ON, on))
     refuse_if_any(_term_problems(term, on))
     if term.expires is None:
@@ -170,22 +191,23 @@ def renew(desk: Desk, case: CaseVersion, surety_id: int, term: SuretyTerm, *, on
         for case_id in _case_ids(change.db, surety_id):
             with ledger.writing(change, case_id) as writer:
                 since = min(entry.on for entry in writer.entries if entry.surety == surety_id)
-                _enter(writer, ev.SuretyRenewed, surety, max(on, since), ev.ZERO, term)
+                _add_entry(writer, ev.SuretyRenewed, surety, max(on, since), ev.ZERO, term)
 
 
 def substitute(
     desk: Desk, case: CaseVersion, surety_id: int, new: Surety, term: SuretyTerm, *, on: date
 ) -> int:
-    """Each permit's share of the old surety is released, and the new one posted for the same."""
+    """Replace a surety: release each permit's share, and post the new one for the same amount."""
     ledger.check(on=(ON, on))
     with desk.change("Replace the surety") as change:
         change.check_version(case)
-        old, new = _get(change.db, surety_id), _add_paper(change, case, new, term, on, surety_id)
+        old = _get(change.db, surety_id)
+        new = _add_instrument(change, case, new, term, on, surety_id)
         moved = ev.ZERO
         for case_id in _case_ids(change.db, surety_id):
             with ledger.writing(change, case_id) as writer:
                 if held := writer.account.shares[surety_id].held:
-                    _enter(
+                    _add_entry(
                         writer,
                         ev.SuretyPosted,
                         new,
@@ -211,7 +233,7 @@ def release(
     amount: Decimal | None = None,
     reason: str = "",
 ) -> None:
-    """Part of this case's share, or with no amount all of it."""
+    """Release part of this case's share, or all of it if no amount is given."""
     ledger.check(on=(ON, on), amount=(AMOUNT_OR_ALL, amount))
     with desk.change(ev.SuretyReleased.action) as change, ledger.writing(change, case) as writer:
         amount = writer.amount_or_all(amount, ("held", surety_id), on)
@@ -225,36 +247,42 @@ def draw(
     with desk.change(ev.SuretyDraw.action) as change, ledger.writing(change, case) as writer:
         work_account = writer.case.village_work(on)
         if work_account.works and amount > work_account.balance:
-            unpaid = (
-                f"Only {formatting.dollars(work_account.balance)} of "
-                "cost and interest is unpaid that day"
+            unpaid = formatting.dollars(work_account.balance)
+            message = (
+                f"Only {unpaid} of cost and interest is unpaid that day. "
+                "A forfeiture never comes out of a surety."
             )
-            raise Refused(Problem(f"{unpaid}. A forfeiture never comes out of a surety.", "amount"))
-        _enter(writer, ev.SuretyDraw, _get(change.db, surety_id), on, amount, remarks=reason)
+            raise Refused(Problem(message, "amount"))
+        _add_entry(writer, ev.SuretyDraw, _get(change.db, surety_id), on, amount, remarks=reason)
 
 
-def edit(desk: Desk, seen: Surety, new: Surety) -> None:
-    """Its description only: its kind, amounts and dates are in the ledger."""
-    refuse_if_any(validate(new := replace(new, type=seen.type)))
-    if seen.type == ev.CASH and keys.name_key(new.depositor) != keys.name_key(seen.depositor):
+def edit(desk: Desk, original: Surety, new: Surety) -> None:
+    """Edit a surety's descriptive details. Its kind, amounts and dates are in the ledger."""
+    new = replace(new, type=original.type)
+    refuse_if_any(validate(new))
+    if original.type == ev.CASH and keys.name_key(new.depositor) != keys.name_key(
+        original.depositor
+    ):
         raise Refused(Problem("Cash belongs to whoever is on its receipt.", "depositor"))
     with desk.change("Edit a surety's details") as change:
-        if _get(change.db, seen.id) != seen:
+        if _get(change.db, original.id) != original:
             raise StaleForm("This surety")
-        change.db.execute(update(t.sureties).where(t.sureties.c.id == seen.id), _row(change, new))
-        for case_id in _case_ids(change.db, seen.id):
-            change.audit(case_id, describe(seen), describe(_get(change.db, seen.id)))
+        change.db.execute(
+            update(t.sureties).where(t.sureties.c.id == original.id), _row(change, new)
+        )
+        for case_id in _case_ids(change.db, original.id):
+            change.audit(case_id, describe(original), describe(_get(change.db, original.id)))
 
 
 def _release(
     writer: LedgerWriter, surety: Surety, on: date, amount: Decimal, reason: str, **more: Any
 ) -> None:
-    """Cash goes back to its depositor, whoever owns the site by now."""
+    """Add a release entry. Cash is returned to its depositor, even if the site has been sold."""
     payee = surety.depositor if surety.type == ev.CASH else ""
-    _enter(writer, ev.SuretyReleased, surety, on, amount, remarks=reason, payee=payee, **more)
+    _add_entry(writer, ev.SuretyReleased, surety, on, amount, remarks=reason, payee=payee, **more)
 
 
-def _enter(
+def _add_entry(
     writer: LedgerWriter,
     kind: type[E],
     surety: Surety,
@@ -276,14 +304,15 @@ def _enter(
 
 
 def _held_by(writer: LedgerWriter, surety_id: int, on: date) -> Surety:
+    """The surety, or a refusal if this case holds none of it on that date."""
     writer.amount_or_all(None, ("held", surety_id), on)
     return _get(writer.change.db, surety_id)
 
 
-def _not_taken(change: Change, kind: str, field: str) -> Iterator[Problem]:
-    taken = change.settings.pack.surety_types
-    if kind not in taken:
-        names = formatting.listed((ev.SURETY_TYPES[each].lower() for each in taken), "or")
+def _type_problems(change: Change, kind: str, field: str) -> Iterator[Problem]:
+    accepted = change.settings.pack.surety_types
+    if kind not in accepted:
+        names = formatting.listed((ev.SURETY_TYPES[each].lower() for each in accepted), "or")
         yield Problem(f"{change.settings.pack.title}, accepts only a {names}.", field)
 
 
@@ -293,7 +322,7 @@ def _term_problems(term: SuretyTerm, on: date) -> Iterator[Problem]:
         yield Problem(f"It cannot end before {formatting.full_date(on)}.", "expires")
 
 
-def _add_paper(
+def _add_instrument(
     change: Change,
     case: CaseVersion,
     surety: Surety,
@@ -301,21 +330,22 @@ def _add_paper(
     on: date,
     replaces_id: int | None = None,
 ) -> Surety:
+    """Validate and add a bond or a letter of credit."""
     refuse_if_any(
-        [*validate(surety), *_term_problems(term, on), *_not_taken(change, surety.type, "type")]
+        [*validate(surety), *_term_problems(term, on), *_type_problems(change, surety.type, "type")]
     )
     if surety.type == ev.CASH:
         raise Refused(
             Problem("Cash needs a receipt. Use Take a payment, and enter it as escrow.", "type")
         )
-    same = {name: keys.tidy(getattr(surety, name)) for name in ("type", "issuer", "number")}
+    identity = {name: keys.tidy(getattr(surety, name)) for name in ("type", "issuer", "number")}
     held = (
         select(func.sum(t.ledger.c.held))
         .where(t.ledger.c.surety == t.sureties.c.id)
         .scalar_subquery()
     )
-    if same["number"] and change.db.scalar(
-        select(t.sureties.c.id).filter_by(**same).where(held > 0)
+    if identity["number"] and change.db.scalar(
+        select(t.sureties.c.id).filter_by(**identity).where(held > 0)
     ):
         raise Refused(
             Problem("That surety is already on file. Increase it, or share it.", "number")
@@ -326,19 +356,16 @@ def _add_paper(
 
 def add(change: Change, surety: Surety, replaces_id: int | None = None) -> Surety:
     row = _row(change, surety) | {"replaces_id": replaces_id}
-    return _get(
-        change.db,
-        change.db.execute(insert(t.sureties).returning(t.sureties.c.id), row).scalar_one(),
-    )
+    surety_id = change.db.execute(insert(t.sureties).returning(t.sureties.c.id), row).scalar_one()
+    return _get(change.db, surety_id)
 
 
 def _row(change: Change, surety: Surety) -> dict[str, Any]:
     texts = {
         name: keys.tidy(getattr(surety, name)) for name in ("type", "issuer", "number", "kept_at")
     }
-    return texts | {
-        "depositor_id": parties.put_on_file(change, [Party(surety.depositor)])[surety.depositor].id
-    }
+    depositor = parties.put_on_file(change, [Party(surety.depositor)])[surety.depositor]
+    return texts | {"depositor_id": depositor.id}
 
 
 def _get(db: Connection, surety_id: int) -> Surety:

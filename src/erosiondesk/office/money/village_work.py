@@ -19,8 +19,9 @@ from erosiondesk.store import tables as t
 
 
 def accounts(desk: Desk, on: date) -> list[tuple[Case, VillageWorkAccount]]:
-    """Of every case on which the village had worked by then."""
-    steps, entries = t.step_rows.c, t.ledger.c
+    """Each case on which the village had done work by that date, with its account."""
+    steps = t.step_rows.c
+    entries = t.ledger.c
     worked = union(
         select(steps.case_id).where(steps.kind == ev.VillageWork.kind, steps.day <= on),
         select(entries.case_id).where(entries.kind == ev.TaxRollCertified.kind, entries.day <= on),
@@ -46,8 +47,8 @@ def write_off(
         authority=(AUTHORITY, authority),
     )
     with desk.change(ev.WorkWrittenOff.action) as change, ledger.writing(change, case) as writer:
-        most = min(writer.case.village_work(day).balance for day in (on, change.today))
-        amount = _within(amount, most, "is unpaid")
+        limit = min(writer.case.village_work(day).balance for day in (on, change.today))
+        amount = _amount_or_all(amount, limit, "is unpaid")
         writer.add(ev.WorkWrittenOff(on=on, amount=amount, remarks=reason, authority=authority))
 
 
@@ -64,14 +65,15 @@ def refund(
         on=(ON, on), amount=(AMOUNT_OR_ALL, amount), payee=(PAYEE, payee), reason=(REASON, reason)
     )
     with desk.change(ev.WorkRefunded.action) as change, ledger.writing(change, case) as writer:
-        most = min(writer.case.village_work(day).credit for day in (on, change.today))
-        amount = _within(amount, most, "is overpaid")
+        limit = min(writer.case.village_work(day).credit for day in (on, change.today))
+        amount = _amount_or_all(amount, limit, "is overpaid")
         writer.add(ev.WorkRefunded(on=on, amount=amount, payee=payee, remarks=reason))
 
 
-def _within(amount: Decimal | None, most: Decimal, state: str) -> Decimal:
-    if most <= 0:
+def _amount_or_all(amount: Decimal | None, limit: Decimal, state: str) -> Decimal:
+    """The amount or, if none is given, the limit. Refuses an amount over the limit."""
+    if limit <= 0:
         raise Refused(Problem(f"Nothing {state} for village work on that date.", "amount"))
-    if amount and amount > most:
-        raise Refused(Problem(f"Only {formatting.dollars(most)} {state}.", "amount"))
-    return amount or most
+    if amount and amount > limit:
+        raise Refused(Problem(f"Only {formatting.dollars(limit)} {state}.", "amount"))
+    return amount or limit

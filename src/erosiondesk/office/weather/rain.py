@@ -16,10 +16,10 @@ from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import settings
 from erosiondesk.office.core.change import Change, Progress, StaleForm, no_progress
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.problems import Problem, refuse_if_any
+from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
 
-#: A storm's place in the order of entry: after everything that staff record for its day.
+#: The base of a storm's `order`, high enough to sort after all that staff record for its day.
 _STORM_ORDER = 1_000_000
 
 
@@ -41,9 +41,11 @@ class DailyRain(Struct, frozen=True):
 
 
 class ClassifiedRain(Struct):
+    """Imported readings, grouped by how they compare with the readings on file."""
+
     new: list[DailyRain] = field(default_factory=list)
     unchanged: list[DailyRain] = field(default_factory=list)
-    #: Each with the reading on file, which is never overwritten by an import.
+    #: Pairs of (imported reading, reading on file). An import never overwrites a reading.
     differing: list[tuple[DailyRain, DailyRain]] = field(default_factory=list)
 
 
@@ -57,11 +59,12 @@ def daily_rain(desk: Desk, first: date = date.min, last: date = date.max) -> lis
 
 
 def is_storm(rules: Rules, reading: DailyRain) -> bool:
-    least = rules.least_storm
-    return least is not None and reading.inches >= least
+    threshold = rules.least_storm
+    return threshold is not None and reading.inches >= threshold
 
 
 def storms_under(desk: Desk, rules: Rules) -> tuple[ev.Rain, ...]:
+    """A rain event for each day on record that counts as a storm under those rules."""
     return tuple(
         ev.Rain(
             on=r.on,
@@ -91,11 +94,11 @@ def problems(reading: DailyRain, today: date) -> list[Problem]:
 def record(
     desk: Desk, new: DailyRain | None, instead_of: DailyRain | None = None, reason: str = ""
 ) -> None:
-    """Add a day's reading, correct one, or with None strike one out."""
-    refuse_if_any(problems(new, desk.today) if new else [])
-    refuse_if_any(
-        [Problem("Enter the reason.", "reason")] if instead_of and not reason.strip() else []
-    )
+    """Add a day's reading, or replace `instead_of` with it. If `new` is None, only delete."""
+    if new:
+        refuse_if_any(problems(new, desk.today))
+    if instead_of and not reason.strip():
+        raise Refused(Problem("Enter the reason.", "reason"))
     with desk.change("Correct the rain record" if instead_of else "Record rain") as change:
         if instead_of:
             if daily_rain(desk, instead_of.on, instead_of.on) != [instead_of]:
@@ -103,8 +106,8 @@ def record(
             change.db.execute(delete(t.rain).where(t.rain.c.day == instead_of.on))
         if new and (taken := daily_rain(desk, new.on, new.on)):
             advice = "To change it, select it in the list and correct it."
-            refuse_if_any(
-                [Problem(f"That day already has {taken[0].amount.lower()}. {advice}", "on")]
+            raise Refused(
+                Problem(f"That day already has {taken[0].amount.lower()}. {advice}", "on")
             )
         _store(desk, change, [new] if new else [])
         change.audit(
@@ -116,7 +119,8 @@ def record(
 
 
 def classify(desk: Desk, incoming: Sequence[DailyRain]) -> ClassifiedRain:
-    on_file, result = {reading.on: reading for reading in daily_rain(desk)}, ClassifiedRain()
+    on_file = {reading.on: reading for reading in daily_rain(desk)}
+    result = ClassifiedRain()
     for reading in incoming:
         if not (known := on_file.get(reading.on)):
             result.new.append(reading)
@@ -134,19 +138,23 @@ def import_days(
         result = classify(desk, incoming)
         if result.new:
             _store(desk, change, result.new)
-            days = [formatting.short_date(pick(r.on for r in result.new)) for pick in (min, max)]
-            change.audit(
-                None, {}, {"Days added": f"{len(result.new):,}", "From": days[0], "To": days[1]}
-            )
+            days = [reading.on for reading in result.new]
+            audited = {
+                "Days added": f"{len(days):,}",
+                "From": formatting.short_date(min(days)),
+                "To": formatting.short_date(max(days)),
+            }
+            change.audit(None, {}, audited)
     return result
 
 
 def _thousandths(reading: DailyRain) -> int:
-    """Cut off, not rounded: 12.69 mm must not become half an inch."""
+    """The reading in thousandths of an inch, truncated so that 12.69 mm is not half an inch."""
     return int(reading.inches * 1000)
 
 
 def _store(desk: Desk, change: Change, new: Sequence[DailyRain]) -> None:
+    """Insert the readings, update the stored storms, and mark the affected cases as touched."""
     rows = [
         {
             "day": r.on,
@@ -161,14 +169,14 @@ def _store(desk: Desk, change: Change, new: Sequence[DailyRain]) -> None:
     if rows:
         change.db.execute(insert(t.rain), rows)
     storms = storms_under(desk, desk.rules)
-    if moved := [storm.on for storm in set(storms) ^ set(change.settings.storms)]:
+    if changed_days := [storm.on for storm in set(storms) ^ set(change.settings.storms)]:
         change.settings = settings.save(change.db, replace(change.settings, storms=storms))
-        had_a_clock = select(t.deadline_rows.c.case_id).where(
-            t.deadline_rows.c.closes >= min(moved)
+        with_deadlines = select(t.deadline_rows.c.case_id).where(
+            t.deadline_rows.c.closes >= min(changed_days)
         )
         at_work = select(t.events.c.case_id).where(
             t.events.c.kind == ev.WorkStarted.kind,
-            t.events.c.day <= max(moved),
-            t.events.c.case_id.in_(had_a_clock),
+            t.events.c.day <= max(changed_days),
+            t.events.c.case_id.in_(with_deadlines),
         )
         change.touched.update(change.db.scalars(at_work))

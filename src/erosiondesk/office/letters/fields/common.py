@@ -25,13 +25,13 @@ def number(letter: LetterContext) -> str:
 @merge_field("site", "The site address, or its parcel number if it has no address")
 def site(letter: LetterContext) -> str:
     details = letter.case.details
-    place = details.address
-    if not place and details.parcels:
+    location = details.address
+    if not location and details.parcels:
         noun = "parcels" if len(details.parcels) > 1 else "parcel"
-        place = f"{noun} {formatting.listed(details.parcels)}"
-    if details.name and place:
-        return f"{details.name} ({place})"
-    return place or details.name or f"the site of case {details.number}"
+        location = f"{noun} {formatting.listed(details.parcels)}"
+    if details.name and location:
+        return f"{details.name} ({location})"
+    return location or details.name or f"the site of case {details.number}"
 
 
 @merge_field("parcels", "The parcel numbers")
