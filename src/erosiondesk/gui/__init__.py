@@ -1,1 +1,1 @@
-"""The window: the only code that knows Qt."""
+"""The desktop interface. It is the only code that uses Qt."""

@@ -1,4 +1,4 @@
-"""The people and firms that the office knows."""
+"""The People screen: the people and firms on record."""
 
 from typing import Any
 
@@ -19,15 +19,17 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Party
 
 
-def edit_party(parent: QWidget, desk: Desk, seen: Party) -> None:
+def edit_party(parent: QWidget, desk: Desk, party: Party) -> None:
     def save(values: dict[str, Any]) -> None:
-        parties.edit(desk, seen, Party(**values))
+        parties.edit(desk, party, Party(**values))
 
     intro = "The change applies to all of their cases."
-    RecordForm(parent, desk, seen.name, specs_of(Party), save, values=seen, intro=intro).start()
+    RecordForm(parent, desk, party.name, specs_of(Party), save, values=party, intro=intro).start()
 
 
 class PeopleScreen(Screen):
+    """The searchable list of owners, applicants, contractors and consultants."""
+
     help_topic = HelpTopic.SEARCH
 
     find_box: QLineEdit

@@ -1,4 +1,4 @@
-"""Every case, in one fast list."""
+"""The Permits screen: the list of all cases."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLabel, QPushButton
@@ -29,6 +29,8 @@ _NO_MATCH = "No case matches. Try fewer words, or clear the filters."
 
 
 class PermitsScreen(Screen):
+    """The list of cases, filtered by search text, status and year."""
+
     help_topic = HelpTopic.SEARCH
 
     status: Choice
@@ -43,7 +45,7 @@ class PermitsScreen(Screen):
         super().__init__(desk)
         load_form(self, "permits", PermitsScreen)
         self._search = ""
-        self._shown: object = None
+        self._shown_filters: object = None
         self.status.offer(_FILTERS)
         self.status.changed.connect(self.refresh)
         self.year.changed.connect(self.refresh)
@@ -68,8 +70,8 @@ class PermitsScreen(Screen):
         filters = self._search, self.status.value(), self.year.value()
         empty = _NO_MATCH if any(filters) else _NO_PERMITS
         listing = lists.permits(self.desk, *filters)
-        self.table.show_listing(listing, empty, keep_place=filters == self._shown)
-        self._shown = filters
+        self.table.show_listing(listing, empty, keep_place=filters == self._shown_filters)
+        self._shown_filters = filters
         self.total.setText(formatting.counted(self.table.total, "case"))
 
     def open_picked(self) -> None:

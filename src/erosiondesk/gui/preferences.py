@@ -1,4 +1,4 @@
-"""What this user's window remembers between runs. None of it is a record."""
+"""This user's window preferences, kept between runs. They are not office records."""
 
 from PySide6.QtCore import QSettings
 

@@ -1,4 +1,4 @@
-"""Where a screen can send the user, and which of the window's commands it can ask for."""
+"""Routes that take the user to a screen, and the window commands that a screen can run."""
 
 from enum import Enum, auto
 from typing import ClassVar
@@ -9,7 +9,7 @@ from erosiondesk.law.status import Status
 
 
 class ScreenId(Enum):
-    """Every screen. Going to one by its id alone leaves its filters as they were."""
+    """The id of each screen. Going to one by its id alone leaves its filters as they were."""
 
     TODAY = auto()
     CALENDAR = auto()
@@ -29,13 +29,15 @@ class ScreenId(Enum):
 
 
 class CalendarView(Enum):
+    """A layout of the calendar screen."""
+
     MONTH = auto()
     WEEK = auto()
     AGENDA = auto()
 
 
 class CaseTab(Enum):
-    """The tabs of a case that another screen can open it at."""
+    """A tab of the case screen that a route can open."""
 
     TIMELINE = auto()
     SITE = auto()
@@ -43,6 +45,8 @@ class CaseTab(Enum):
 
 
 class EnforcementView(Enum):
+    """A page of a case's Enforcement tab."""
+
     LADDER = auto()
     FORFEITURES = auto()
     VILLAGE_WORK = auto()
@@ -50,23 +54,29 @@ class EnforcementView(Enum):
 
 
 class Route(Struct, frozen=True):
-    """A screen, with what it should show."""
+    """The base of a route: a screen, plus what it should show."""
 
     screen: ClassVar[ScreenId]
 
 
 class ToCalendar(Route, frozen=True):
+    """A route to one view of the calendar, starting at today."""
+
     screen = ScreenId.CALENDAR
     view: CalendarView
 
 
 class ToPermits(Route, frozen=True):
+    """A route to the list of cases, with a search and a status filter."""
+
     screen = ScreenId.PERMITS
     search: str = ""
     statuses: tuple[Status, ...] = ()
 
 
 class ToCase(Route, frozen=True):
+    """A route to one tab of a case."""
+
     screen = ScreenId.CASE
     case_id: int
     tab: CaseTab = CaseTab.TIMELINE
@@ -74,6 +84,8 @@ class ToCase(Route, frozen=True):
 
 
 class ToReview(Route, frozen=True):
+    """A route to one round of a case's plan review."""
+
     screen = ScreenId.REVIEW
     case_id: int
     #: The key of a round of review. By default, the latest round.
@@ -81,7 +93,7 @@ class ToReview(Route, frozen=True):
 
 
 class Command(Enum):
-    """The commands of the window's menus that a screen also has a button for."""
+    """A command in the window's menus that a screen also has a button for."""
 
     NEW_COMPLAINT = auto()
     NEW_REMINDER = auto()

@@ -1,4 +1,4 @@
-"""What the window asks of a screen, and what a screen can ask of the window."""
+"""The base class of screens, which is their interface to the main window."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -29,7 +29,7 @@ class Screen(QWidget):
         return None
 
     def refresh(self) -> None:
-        """Show the records as they now are. Called on arrival and after every change."""
+        """Show the current records. Called when the screen opens and after every change."""
         raise NotImplementedError
 
     def follow_route(self, route: Route) -> None:
@@ -42,10 +42,10 @@ class Screen(QWidget):
         self.command_wanted.emit(command)
 
     def open_picked(self) -> None:
-        """Open what is picked in the list, as Enter in the search box asks."""
+        """Open the selected row. Called when Enter is pressed in the search box."""
 
     def leave(self) -> None:
-        """Save anything that is saved as it is typed, before the screen goes."""
+        """Save any pending autosaved edits. Called before the screen is hidden."""
 
     def export(self) -> None:
         """Export the list in view, exactly as it is shown."""

@@ -1,4 +1,4 @@
-"""Every color and font, light and dark."""
+"""Colors, fonts and the style sheet, for the light and dark themes."""
 
 from enum import StrEnum
 from functools import cache
@@ -15,7 +15,7 @@ from erosiondesk.law.status import Status
 
 
 class Tone(StrEnum):
-    """A tone only ever colors words that say the same thing."""
+    """The meaning of a color. Color is never the only cue: the text must say the same thing."""
 
     NEUTRAL = "neutral"
     INFO = "info"
@@ -33,6 +33,8 @@ STATUS_TONES = dict.fromkeys(Status, Tone.NEUTRAL) | {
 
 
 class Colors(Struct, frozen=True):
+    """A theme's colors. The defaults are the light theme, and `style.qss` uses the names."""
+
     page: str = "#f3f5f5"
     card: str = "#ffffff"
     hover: str = "#eef3f3"
@@ -120,14 +122,15 @@ def icon(name: str) -> QIcon:
 
 @cache
 def font(pixels: int, *, strong: bool = False, struck: bool = False) -> QFont:
-    made = QFont("Inter")
-    made.setPixelSize(pixels)
-    made.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
-    made.setStrikeOut(struck)
-    return made
+    result = QFont("Inter")
+    result.setPixelSize(pixels)
+    result.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
+    result.setStrikeOut(struck)
+    return result
 
 
 def follow_system(app: QApplication) -> None:
+    """Load the fonts and icon, and match the system's light or dark mode as it changes."""
     for file in (RESOURCES / "fonts").glob("*.otf"):
         QFontDatabase.addApplicationFont(str(file))
     app.setFont(font(13))
@@ -141,6 +144,7 @@ def follow_system(app: QApplication) -> None:
 
 
 def apply(app: QApplication, chosen: Colors) -> None:
+    """Set the application's palette and style sheet from these colors."""
     role = QPalette.ColorRole
     palette = QPalette(QColor(chosen.page))
     for color, roles in (
@@ -161,7 +165,7 @@ def apply(app: QApplication, chosen: Colors) -> None:
 
 
 def restyle(widget: QWidget, **properties: object) -> None:
-    """Set properties that the style sheet selects on, which Qt does not notice by itself."""
+    """Set properties that the style sheet selects on, and re-polish, which Qt does not do."""
     for name, value in properties.items():
         if widget.property(name) != value:
             widget.setProperty(name, value)

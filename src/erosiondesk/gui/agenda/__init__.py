@@ -1,1 +1,1 @@
-"""What is due and why: Today, the calendar, and the working of a deadline."""
+"""What is due and why: Today, the calendar, and how each deadline was calculated."""

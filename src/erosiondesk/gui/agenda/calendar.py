@@ -20,20 +20,25 @@ from erosiondesk.gui.routes import CalendarView, Route, ToCalendar
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.files import save_as
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law.calendar.counting import DAY, days_between
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaFilter, AgendaItem
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.reports import due
+from erosiondesk.reports.output import printout
 
 _AGENDA_DAYS = 42
-_MOST_IN_AGENDA = 300
-_MOST_IN_A_DAY = 10
-_MOST_PRINTED = 1000
+_MAX_IN_AGENDA = 300
+_MAX_IN_A_DAY = 10
+_MAX_PRINTED = 1000
 
 
 class CalendarScreen(Screen):
+    """The screen that shows deadlines as a month grid, a week grid or an agenda list."""
+
     help_topic = HelpTopic.CALENDAR
 
     previous_button: QPushButton
@@ -67,8 +72,8 @@ class CalendarScreen(Screen):
             button.clicked.connect(self.refresh)
         for changed in (self.kind.changed, self.owner.changed, self.finished.toggled):
             changed.connect(self.refresh)
-        self.previous_button.clicked.connect(partial(self._turn, -1))
-        self.next_button.clicked.connect(partial(self._turn, 1))
+        self.previous_button.clicked.connect(partial(self._change_period, -1))
+        self.next_button.clicked.connect(partial(self._change_period, 1))
         self.today_button.clicked.connect(lambda: self._go_to(desk.today))
         menu = QMenu(self)
         menu.addAction("Print…", self._print)
@@ -76,7 +81,7 @@ class CalendarScreen(Screen):
         menu.addAction("Every open deadline, for Outlook…", self._export_for_outlook)
         self.export_button.setMenu(menu)
         self.grid.opened.connect(self._open)
-        self.grid.explanation_wanted.connect(self._show_working)
+        self.grid.explanation_wanted.connect(self._show_explanation)
         self.grid.day_wanted.connect(self._list_day)
         self.lines.picked.connect(lambda item: self.panel.show_item(desk, item))
         self.lines.opened.connect(self._open)
@@ -108,48 +113,43 @@ class CalendarScreen(Screen):
             self._show_grid(self.desk.now)
 
     def export(self) -> None:
-        items = partial(agenda.items, self.desk, self._wanted(), self.desk.today)
+        items = partial(agenda.items, self.desk, self._filter(), self.desk.today)
         export_items(self, f"Calendar {self._period()[0]}", items)
 
     def _print(self) -> None:
         from erosiondesk.gui.printing.printers import PdfDialog
-        from erosiondesk.reports import due
-        from erosiondesk.reports.output import printout
 
-        desk, wanted, title = (
-            self.desk,
-            self._wanted(),
-            f"Deadlines, {formatting.period(*self._period())}",
-        )
-        items = agenda.items(desk, wanted, desk.today, _MOST_PRINTED)
+        desk = self.desk
+        agenda_filter = self._filter()
+        title = f"Deadlines, {formatting.period(*self._period())}"
+        items = agenda.items(desk, agenda_filter, desk.today, _MAX_PRINTED)
         if self.view is CalendarView.AGENDA:
-            papers = [due.agenda_printout(desk, items, title)]
+            printouts = [due.agenda_printout(desk, items, title)]
         else:
-            papers = due.month_printout(
-                desk, items, list(days_between(wanted.first, wanted.last)), title
+            printouts = due.month_printout(
+                desk, items, list(days_between(agenda_filter.first, agenda_filter.last)), title
             )
-        cut = (
-            f"Only the first {_MOST_PRINTED:,} are here. Narrow the filters."
-            if len(items) == _MOST_PRINTED
-            else ""
-        )
-        PdfDialog(self, title, printout.pdf(desk.settings, *papers), cut).open()
+        warning = ""
+        if len(items) == _MAX_PRINTED:
+            warning = f"Only the first {_MAX_PRINTED:,} are here. Narrow the filters."
+        PdfDialog(self, title, printout.pdf(desk.settings, *printouts), warning).open()
 
     def _export_for_outlook(self) -> None:
-        from erosiondesk.gui.widgets.files import save_as
-        from erosiondesk.reports.due import write_calendar
-
-        desk, clocks = self.desk, agenda.clocks(self.desk.rules)
-        wanted = AgendaFilter(
-            [name for name in self._wanted().rules or () if clocks[name].is_dated]
+        desk = self.desk
+        clocks = agenda.clocks(desk.rules)
+        agenda_filter = AgendaFilter(
+            [name for name in self._filter().rules or () if clocks[name].is_dated]
         )
 
         def write(path: Path, progress: object) -> None:
-            write_calendar(desk, agenda.items(desk, wanted, desk.today), desk.today, path)
+            due.write_calendar(
+                desk, agenda.items(desk, agenda_filter, desk.today), desk.today, path
+            )
 
         save_as(self, "Erosion control deadlines", "Calendar file (*.ics)", write)
 
     def _period(self) -> tuple[date, date]:
+        """The first and last day of the month, week or agenda being shown."""
         if self.view is CalendarView.MONTH:
             first = self._day.replace(day=1)
             return first, (first + 31 * DAY).replace(day=1) - DAY
@@ -157,8 +157,9 @@ class CalendarScreen(Screen):
             return week_start(self._day), week_start(self._day) + 6 * DAY
         return self._day, self._day + timedelta(_AGENDA_DAYS - 1)
 
-    def _wanted(self) -> AgendaFilter:
-        kind, owner = self.kind.value(), self.owner.value()
+    def _filter(self) -> AgendaFilter:
+        kind = self.kind.value()
+        owner = self.owner.value()
         rules = [
             name
             for name, clock in agenda.clocks(self.desk.rules).items()
@@ -169,14 +170,16 @@ class CalendarScreen(Screen):
         if self.view is not CalendarView.AGENDA:
             first, last = week_start(first), week_start(last) + 6 * DAY
         elif first == self.desk.today and not self.finished.isChecked():
-            first = date.min  # what is overdue belongs at the head of today's agenda
+            first = date.min  # Overdue items go at the top of today's agenda.
         return AgendaFilter(rules, first, last, finished_too=self.finished.isChecked())
 
     def _show_grid(self, now: datetime) -> None:
-        wanted, (first, last), calendar = self._wanted(), self._period(), self.desk.rules.calendar
-        by_day = agenda.grouped(self.desk, wanted, now.date(), "day", _MOST_IN_A_DAY)
+        agenda_filter = self._filter()
+        first, last = self._period()
+        calendar = self.desk.rules.calendar
+        by_day = agenda.grouped(self.desk, agenda_filter, now.date(), "day", _MAX_IN_A_DAY)
         days = []
-        for day in days_between(wanted.first, wanted.last):
+        for day in days_between(agenda_filter.first, agenda_filter.last):
             items, total = by_day.get(day, ([], 0))
             closure = calendar.holiday(day) or calendar.unplanned_closure(day) or ""
             is_closed = bool(closure or calendar.why_not_business_day(day))
@@ -188,7 +191,8 @@ class CalendarScreen(Screen):
 
     def _cell_line(self, item: AgendaItem, now: datetime) -> Line:
         line = item_line(item, self.desk, now)
-        title, tone = item.title, line.tone
+        title = item.title
+        tone = line.tone
         if item.outcome:
             tone = Tone.NEUTRAL
         elif item.is_overdue(now):
@@ -200,14 +204,12 @@ class CalendarScreen(Screen):
         return replace(line, title=title, tone=tone, struck=bool(item.outcome))
 
     def _show_agenda(self, now: datetime) -> None:
-        items = agenda.items(self.desk, self._wanted(), now.date(), _MOST_IN_AGENDA)
+        items = agenda.items(self.desk, self._filter(), now.date(), _MAX_IN_AGENDA)
         lines = []
-        for day, of_day in groupby(items, key=lambda item: item.day):
-            lines += [
-                heading(formatting.full_date(day)),
-                *(item_line(i, self.desk, now) for i in of_day),
-            ]
-        if len(items) == _MOST_IN_AGENDA:
+        for day, day_items in groupby(items, key=lambda item: item.day):
+            lines.append(heading(formatting.full_date(day)))
+            lines += [item_line(item, self.desk, now) for item in day_items]
+        if len(items) == _MAX_IN_AGENDA:
             lines.append(
                 Line(
                     "More deadlines match than can be shown. "
@@ -216,7 +218,7 @@ class CalendarScreen(Screen):
             )
         self.lines.show_lines(lines, "Nothing is due in these six weeks.", pick=True)
 
-    def _turn(self, direction: int) -> None:
+    def _change_period(self, direction: int) -> None:
         first, last = self._period()
         if self.view is CalendarView.AGENDA:
             self._go_to(first + timedelta(direction * _AGENDA_DAYS))
@@ -228,6 +230,7 @@ class CalendarScreen(Screen):
         self.refresh()
 
     def _list_day(self, day: date) -> None:
+        """Switch to the agenda, and select that day's first item."""
         self.agenda_button.setChecked(True)
         self._go_to(day)
         rows = (
@@ -240,9 +243,9 @@ class CalendarScreen(Screen):
         if item.case_id:
             self.case_wanted.emit(item.case_id)
         else:
-            self._show_working(item)
+            self._show_explanation(item)
 
-    def _show_working(self, item: AgendaItem) -> None:
+    def _show_explanation(self, item: AgendaItem) -> None:
         dialog = ExplanationDialog(self, self.desk, item, on_its_case=False)
         dialog.panel.case_wanted.connect(self.case_wanted)
         dialog.open()

@@ -1,4 +1,4 @@
-"""A count on a small calendar: each day counted has its number, each holiday is struck out."""
+"""A small calendar that shows how a deadline's days were counted."""
 
 from datetime import date, timedelta
 
@@ -12,56 +12,64 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import painting
 from erosiondesk.law.calendar.counting import CountedPeriod, day_of, days_between
 
-_ROW, _MARGIN = 25, 30
-_MOST_WEEKS = 10
+_ROW_HEIGHT = 25
+_MARGIN = 30
+_MAX_WEEKS = 10
 
 
 def week_start(day: date) -> date:
-    """The Sunday on or before."""
+    """The Sunday on or before that day."""
     return day - timedelta((day.weekday() + 1) % 7)
 
 
 class CountCalendar(QWidget):
+    """A calendar of a counted period. Counted days are numbered; holidays are struck out."""
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.count: CountedPeriod | None = None
         self._is_final = True
-        #: Each week's Sunday. None stands for the middle of a long count.
+        #: Each week's Sunday. None stands for the weeks left out of a long count.
         self._weeks: list[date | None] = []
         self.numbers: dict[date, int] = {}
 
     def show_count(self, count: CountedPeriod | None, *, is_final: bool) -> None:
-        self.count, self._is_final = count, is_final
+        self.count = count
+        self._is_final = is_final
         self.setVisible(count is not None)
         if count is None:
             return
         sundays = list(days_between(week_start(day_of(count.start)), day_of(count.due)))[::7]
-        is_long = len(sundays) > _MOST_WEEKS
+        is_long = len(sundays) > _MAX_WEEKS
         self._weeks = [*sundays[:2], None, *sundays[-2:]] if is_long else [*sundays]
         self.numbers = dict(count.numbered_days())
-        self.setFixedHeight(_ROW * (len(self._weeks) + 1))
+        self.setFixedHeight(_ROW_HEIGHT * (len(self._weeks) + 1))
         self.setAccessibleName(f"{count.period}, ending {formatting.full_date(count.due)}")
         self.update()
 
     def paintEvent(self, event: QPaintEvent, /) -> None:
-        faint, small = theme.colors().muted, theme.font(11)
+        faint = theme.colors().muted
+        small = theme.font(11)
         width = (self.width() - _MARGIN) // 7
 
         def cell(row: int, column: int) -> QRect:
-            return QRect(_MARGIN + column * width, row * _ROW, width - 3, _ROW - 3)
+            return QRect(_MARGIN + column * width, row * _ROW_HEIGHT, width - 3, _ROW_HEIGHT - 3)
 
         with QPainter(self) as painter:
             for column, initial in enumerate("SMTWTFS"):
                 painting.line_of_text(
                     painter, cell(0, column), initial, small, faint, painting.CENTER
                 )
-            month, due = 0, day_of(self.count.due) if self.count else date.max
+            labeled_month = 0
+            due = day_of(self.count.due) if self.count else date.max
             for row, sunday in enumerate(self._weeks, 1):
                 if sunday is None:
                     painting.line_of_text(painter, cell(row, 3), "…", small, faint, painting.CENTER)
                     continue
-                if month != (month := min(sunday + timedelta(6), due).month):
-                    margin = QRect(0, row * _ROW, _MARGIN, _ROW - 3)
+                month = min(sunday + timedelta(6), due).month
+                if month != labeled_month:
+                    labeled_month = month
+                    margin = QRect(0, row * _ROW_HEIGHT, _MARGIN, _ROW_HEIGHT - 3)
                     painting.line_of_text(
                         painter, margin, formatting.MONTHS[month - 1][:3], small, faint
                     )
@@ -70,27 +78,30 @@ class CountCalendar(QWidget):
 
     def _paint_day(self, painter: QPainter, rect: QRect, day: date) -> None:
         assert self.count
-        colors, count = theme.colors(), self.count
-        ink = number_ink = colors.faint
+        colors = theme.colors()
+        count = self.count
+        color = number_color = colors.faint
         if day == day_of(count.due) and self._is_final:
             painting.box(painter, rect, theme.LIGHT.danger, 4)
-            ink = number_ink = "white"
+            color = number_color = "white"
         elif day == day_of(count.start):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(colors.ink(Tone.INFO), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(rect.adjusted(1, 1, -1, -1), 4, 4)
-            ink = colors.text
+            color = colors.text
         elif day in self.numbers:
             painting.box(painter, rect, colors.info_soft, 4)
-            ink, number_ink = colors.text, colors.info
+            color = colors.text
+            number_color = colors.info
         is_holiday = count.skipped.get(day, "Sunday") not in formatting.WEEKDAYS
         font = theme.font(12, struck=is_holiday)
         if day in self.numbers and count.period.unit != "hours":
-            painting.line_of_text(painter, rect.adjusted(3, 2, 0, 0), str(day.day), font, ink)
-            corner, number = rect.adjusted(0, 0, -2, -9), str(self.numbers[day])
+            painting.line_of_text(painter, rect.adjusted(3, 2, 0, 0), str(day.day), font, color)
+            corner = rect.adjusted(0, 0, -2, -9)
+            number = str(self.numbers[day])
             painting.line_of_text(
-                painter, corner, number, theme.font(9), number_ink, painting.RIGHT
+                painter, corner, number, theme.font(9), number_color, painting.RIGHT
             )
         else:
-            painting.line_of_text(painter, rect, str(day.day), font, ink, painting.CENTER)
+            painting.line_of_text(painter, rect, str(day.day), font, color, painting.CENTER)

@@ -1,4 +1,4 @@
-"""The working of one deadline, and what can be done about it."""
+"""How one deadline was calculated, and what can be done about it."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
@@ -22,10 +22,14 @@ from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import REMINDER, AgendaItem
 from erosiondesk.office.core.desk import Desk
 
-_NOTHING = Explanation("", "Select a line to see its rule and how the date was calculated.", "")
+_NO_SELECTION = Explanation(
+    "", "Select a line to see its rule and how the date was calculated.", ""
+)
 
 
 class ItemPanel(QFrame):
+    """A panel with an agenda item's rule, how its date was calculated, and its next steps."""
+
     case_wanted = Signal(int)
 
     scroller: QScrollArea
@@ -46,7 +50,7 @@ class ItemPanel(QFrame):
         self.case_button.clicked.connect(lambda: self.case_wanted.emit(self._case_id))
 
     def show_item(self, desk: Desk, item: AgendaItem | None, *, on_its_case: bool = False) -> None:
-        calculation = agenda.explanations(desk, [item], desk.today)[0] if item else _NOTHING
+        calculation = agenda.explanations(desk, [item], desk.today)[0] if item else _NO_SELECTION
         self.heading.setText(calculation.heading)
         self.rule.setText(calculation.rule)
         self.citation.setText(calculation.citation)
@@ -65,7 +69,7 @@ class ItemPanel(QFrame):
             self.act_button.hide()
 
     def _offer_violation(self, desk: Desk, item: AgendaItem | None) -> None:
-        """A missed duty is no violation until someone records it as one."""
+        """Offer to record a missed duty as a violation. It is not one until it is recorded."""
 
         def record(parent: QWidget) -> None:
             from erosiondesk.gui.recording.violation_form import ViolationForm
@@ -80,10 +84,11 @@ class ItemPanel(QFrame):
 
 
 class ExplanationDialog(ViewDialog):
-    """The panel on its own, for screens that have no room for it."""
+    """An `ItemPanel` in a dialog, for screens that have no space for the panel."""
 
     def __init__(self, parent: QWidget, desk: Desk, item: AgendaItem, *, on_its_case: bool) -> None:
-        super().__init__(parent, item.title, panel := ItemPanel(), width=420, height=600)
+        panel = ItemPanel()
+        super().__init__(parent, item.title, panel, width=420, height=600)
         self.panel = panel
         panel.setMaximumWidth(self.maximumWidth())
         self.panel.show_item(desk, item, on_its_case=on_its_case)

@@ -1,4 +1,4 @@
-"""How an item of the agenda reads on a line."""
+"""Formatting an agenda item as a line of a list."""
 
 from datetime import datetime
 from itertools import filterfalse, islice
@@ -17,11 +17,12 @@ _OUTCOMES = {
     Outcome.MET_LATE: ("Done late", Tone.WARNING),
     Outcome.LAPSED: ("Period ended", Tone.NEUTRAL),
 }
-#: Approval by silence is counted down, in red, over its last this many business days.
-_COUNTDOWN = 10
+#: A red countdown starts this many business days before a deemed approval.
+_COUNTDOWN_DAYS = 10
 
 
 def urgency(item: AgendaItem, desk: Desk, now: datetime) -> tuple[str, Tone]:
+    """The text and tone of an item's pill, such as "Overdue" or "Tomorrow"."""
     today = now.date()
     when = formatting.short_date(item.day, today)
     if item.outcome:
@@ -33,12 +34,11 @@ def urgency(item: AgendaItem, desk: Desk, now: datetime) -> tuple[str, Tone]:
         if item.warn_on > today:
             return f"From {when}", Tone.NEUTRAL
     if item.clock.is_permission or not item.clock.is_dated:
-        by_silence = "deemed_approved" in item.clock.starts_with
-        tone = Tone.GOOD if item.clock.is_permission else Tone.INFO
-        return (
-            "New today" if item.day == today else f"Since {when}",
-            Tone.DANGER if by_silence else tone,
-        )
+        if "deemed_approved" in item.clock.starts_with:
+            tone = Tone.DANGER
+        else:
+            tone = Tone.GOOD if item.clock.is_permission else Tone.INFO
+        return "New today" if item.day == today else f"Since {when}", tone
     if item.is_overdue(now) and item.clock.id == rule_ids.PERMIT_EXPIRY:
         return "Expired", Tone.DANGER
     if item.is_overdue(now):
@@ -50,8 +50,8 @@ def urgency(item: AgendaItem, desk: Desk, now: datetime) -> tuple[str, Tone]:
         ahead = filterfalse(
             desk.rules.calendar.why_not_business_day, days_between(today + DAY, item.day)
         )
-        left = len(list(islice(ahead, _COUNTDOWN + 1)))
-        if left <= _COUNTDOWN:
+        left = len(list(islice(ahead, _COUNTDOWN_DAYS + 1)))
+        if left <= _COUNTDOWN_DAYS:
             return formatting.counted(left, "business day") if left else "Last day", Tone.DANGER
     at = time_of(item.due)
     near = {today: "Today", today + DAY: "Tomorrow"}.get(item.day)
@@ -62,8 +62,9 @@ def urgency(item: AgendaItem, desk: Desk, now: datetime) -> tuple[str, Tone]:
 def item_line(item: AgendaItem, desk: Desk, now: datetime, *, with_case: bool = True) -> Line:
     lead, tone = urgency(item, desk, now)
     due = formatting.short_date(day_of(item.due), now.date())
-    is_silence = item.clock.id == rule_ids.DEEMED_APPROVAL and not item.outcome
-    title, detail = f"Deemed approved after {due}" if is_silence else item.title, ""
+    is_deemed_approval = item.clock.id == rule_ids.DEEMED_APPROVAL and not item.outcome
+    title = f"Deemed approved after {due}" if is_deemed_approval else item.title
+    detail = ""
     if item.other_reading_only:
         detail = "Only under the other interpretation"
     elif item.outcome or item.is_overdue(now):
@@ -77,6 +78,6 @@ def item_line(item: AgendaItem, desk: Desk, now: datetime, *, with_case: bool = 
         place=item.case_title if with_case else "",
         trail=item.clock.owner,
         tone=tone,
-        strong=is_silence and tone is Tone.DANGER,
+        strong=is_deemed_approval and tone is Tone.DANGER,
         value=item,
     )

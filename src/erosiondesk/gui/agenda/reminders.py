@@ -28,15 +28,19 @@ def add(parent: QWidget, desk: Desk, case: Case | None = None) -> None:
 
 
 def choices(desk: Desk, item: AgendaItem) -> dict[str, Step]:
-    seen = reminders.get(desk, item.handle)
+    """The steps to offer for a reminder, by their labels."""
+    reminder = reminders.get(desk, item.handle)
 
     def change(parent: QWidget) -> None:
         def save(values: dict[str, Any]) -> None:
-            reminders.edit(desk, seen, replace(seen, **values))
+            reminders.edit(desk, reminder, replace(reminder, **values))
 
         RecordForm(
-            parent, desk, "Change the reminder", specs_of(Reminder), save, values=seen
+            parent, desk, "Change the reminder", specs_of(Reminder), save, values=reminder
         ).start()
 
-    done: dict[str, Step] = {"Mark done": lambda parent: reminders.mark_done(desk, seen)}
-    return ({} if item.outcome else done) | {"Change…": change}
+    steps: dict[str, Step] = {}
+    if not item.outcome:
+        steps["Mark done"] = lambda parent: reminders.mark_done(desk, reminder)
+    steps["Change…"] = change
+    return steps

@@ -1,4 +1,4 @@
-"""Today: the village's move, then what others owe, then what is now allowed."""
+"""The Today screen."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -35,17 +35,21 @@ _TILES = {
 _EMPTY = "Nothing is due. Deadlines appear here as you take applications."
 _NEW_OFFICE = (
     "Enter the board's fees under Fees and ledger, "
-    "and import your permit log with File, Import old "
-    "records.\n\nThen enter your first permit with New application."
+    "and import your permit log with File, Import old records.\n\n"
+    "Then enter your first permit with New application."
 )
 
 
 class _Link(Enum):
+    """The value of a line that acts as a link, instead of showing an agenda item."""
+
     ROUTINE = auto()
     AGENDA = auto()
 
 
 class TodayScreen(Screen):
+    """The home screen: what the village must do, what others owe, and what is now allowed."""
+
     help_topic = HelpTopic.TODAY
 
     tiles: QHBoxLayout
@@ -67,7 +71,7 @@ class TodayScreen(Screen):
         self._surety = Tile("Surety held")
         self._surety.clicked.connect(lambda: self.go(ScreenId.SURETIES))
         self.tiles.addWidget(self._surety, 1)
-        self.lines.picked.connect(self._show_working)
+        self.lines.picked.connect(self._show_explanation)
         self.lines.opened.connect(self._open)
         self.lines.clicked.connect(self._follow_link)
         self.panel.case_wanted.connect(self.case_wanted)
@@ -80,7 +84,8 @@ class TodayScreen(Screen):
     def refresh(self) -> None:
         now = self.desk.now
         self.retitled.emit("Today", formatting.long_date(now))
-        counts = lists.status_counts(self.desk, [s for each in self._tiles for s in each])
+        counted = [status for statuses in self._tiles for status in statuses]
+        counts = lists.status_counts(self.desk, counted)
         for statuses, tile in self._tiles.items():
             tile.show_figure(f"{sum(counts[status] for status in statuses):,}")
         self._surety.show_figure(
@@ -101,13 +106,10 @@ class TodayScreen(Screen):
         )
 
     def export(self) -> None:
-        work, now = self._work, self.desk.now
-        items = [
-            i
-            for group in (work.village, work.others, work.routine, work.allowed)
-            for i in group.items
-        ]
-        export_items(self, f"Due {now.date()}", lambda: items)
+        work = self._work
+        groups = (work.village, work.others, work.routine, work.allowed)
+        items = [item for group in groups for item in group.items]
+        export_items(self, f"Due {self.desk.now.date()}", lambda: items)
 
     def _lines(self, group: TodayGroup, now: datetime) -> Iterator[Line]:
         yield from (item_line(item, self.desk, now) for item in group.items)
@@ -115,19 +117,23 @@ class TodayScreen(Screen):
             yield Line(f"{more:,} more are in the calendar's agenda", value=_Link.AGENDA)
 
     def _routine(self, group: TodayGroup, now: datetime) -> Iterator[Line]:
-        """One line for them all, so that they never bury the village's own deadlines."""
+        """The permittees' routine inspections, as one line that expands to a line per site.
+
+        They are collapsed so that they never bury the village's own deadlines.
+        """
         by_site: dict[int | None, list[AgendaItem]] = {}
         for item in group.items:
             by_site.setdefault(item.case_id, []).append(item)
         if not by_site:
             return
-        sites = formatting.counted(len(by_site), "site") + (
-            " or more" if group.total > len(group.items) else ""
-        )
+        sites = formatting.counted(len(by_site), "site")
+        if group.total > len(group.items):
+            sites += " or more"
         after_rain = any(item.clock.id == rule_ids.RAIN_INSPECTION for item in group.items)
-        title = (
-            f"{'Rain and weekly inspections' if after_rain else 'Inspections'} not logged with us"
-        )
+        if after_rain:
+            title = "Rain and weekly inspections not logged with us"
+        else:
+            title = "Inspections not logged with us"
         verb = "Hide" if self._routine_is_open else "Show"
         yield Line(
             title,
@@ -137,13 +143,15 @@ class TodayScreen(Screen):
             tone=Tone.NEUTRAL,
             value=_Link.ROUTINE,
         )
-        for first, *rest in by_site.values() if self._routine_is_open else ():
+        if not self._routine_is_open:
+            return
+        for first, *rest in by_site.values():
             line = item_line(first, self.desk, now)
             yield replace(
                 line, detail=formatting.dotted(line.detail, f"and {len(rest)} more" if rest else "")
             )
 
-    def _show_working(self, value: object) -> None:
+    def _show_explanation(self, value: object) -> None:
         self.panel.show_item(self.desk, value if isinstance(value, AgendaItem) else None)
 
     def _follow_link(self) -> None:

@@ -1,4 +1,4 @@
-"""Choosing the second place for backups, and its passphrase."""
+"""The forms for the off-site backup folder and its passphrase."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,52 +16,55 @@ from erosiondesk.problems import Problem, Refused
 
 
 class OffsiteBackupForm(FormDialog):
+    """The form that sets the off-site backup folder and whether its backups are encrypted."""
+
     help_topic = HelpTopic.BACKUPS
 
     def __init__(self, parent: QWidget, desk: Desk, then: Callable[[str | None], object]) -> None:
         """`then` is given the new passphrase, if there is one."""
         intro = "A USB drive, a network folder or a cloud folder, in case this PC is lost."
         super().__init__(parent, "Off-site backup", intro, width=620)
-        self.desk, self._then, known = desk, then, backup_folder.read_status(desk.location)
-        self.place = self.add_fields()
-        self.place.add("folder", FieldSpec("Folder", hint="Blank for none"))
-        self.place.fill({"folder": known.offsite_folder and str(Path(known.offsite_folder).parent)})
-        self.body.addWidget(
-            browse := QPushButton("Choose a folder…", autoDefault=False),
-            0,
-            Qt.AlignmentFlag.AlignLeft,
-        )
+        self.desk = desk
+        self._then = then
+        status = backup_folder.read_status(desk.location)
+        self.folder_fields = self.add_fields()
+        self.folder_fields.add("folder", FieldSpec("Folder", hint="Blank for none"))
+        if status.offsite_folder:
+            self.folder_fields.fill({"folder": str(Path(status.offsite_folder).parent)})
+        browse = QPushButton("Choose a folder…", autoDefault=False)
+        self.body.addWidget(browse, 0, Qt.AlignmentFlag.AlignLeft)
         browse.clicked.connect(self._browse)
         self.fields = self.add_fields()
         note = "Existing backups keep the passphrase they were made with."
         self.fields.add(
             "encrypted",
             FieldSpec("Encrypt the backups", FieldType.FLAG),
-            note=note if known.key else "",
+            note=note if status.key else "",
         )
         self.fields.add(
             "passphrase", FieldSpec("Passphrase", required=True), editor=SecretEdit("Several words")
         )
         self.fields.add("again", FieldSpec("Passphrase again"), editor=SecretEdit(), beside=True)
-        self.fields.fill({"encrypted": bool(known.key)})
+        self.fields.fill({"encrypted": bool(status.key)})
 
     def follow_input(self) -> None:
         is_encrypted = bool(
-            self.fields.editor("encrypted").value() and self.place.editor("folder").value()
+            self.fields.editor("encrypted").value() and self.folder_fields.editor("folder").value()
         )
         for name in ("passphrase", "again"):
             self.fields.set_shown(name, is_encrypted)
 
     def save(self) -> None:
-        folder, values = self.place.values()["folder"], self.fields.values()
+        folder = self.folder_fields.values()["folder"]
+        values = self.fields.values()
         passphrase = values["passphrase"] if self.fields.is_shown("passphrase") else None
         if passphrase not in (None, values["again"]):
             raise Refused(Problem("The two entries do not match.", "again"))
-        place = Path(folder).expanduser() if folder else None
-        # As a job it waits for a backup under way, which would put the old choice back.
+        path = Path(folder).expanduser() if folder else None
+        # Run as a job, so that it waits for any running backup, which would restore the old folder.
         self.work(
             "Saving…",
-            lambda _: backups.set_offsite_folder(self.desk, place, passphrase),
+            lambda _: backups.set_offsite_folder(self.desk, path, passphrase),
             lambda _: self._finish(passphrase),
         )
 
@@ -71,22 +74,25 @@ class OffsiteBackupForm(FormDialog):
 
     def _browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Where the backups go"):
-            self.place.fill({"folder": str(Path(folder))})
+            self.folder_fields.fill({"folder": str(Path(folder))})
 
 
 class PassphraseForm(FormDialog):
+    """The form that asks for the backup passphrase. `passphrase` stays None if canceled."""
+
     help_topic = HelpTopic.BACKUPS
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         intro = "It is on the recovery sheet. If you cancel, the backup is made on this PC only."
         super().__init__(parent, "Backup passphrase", intro, "Back up")
-        self._known = backup_folder.read_status(desk.location)
+        self._status = backup_folder.read_status(desk.location)
         self.passphrase: str | None = None
         self.fields = self.add_fields()
         self.fields.add("passphrase", FieldSpec("Passphrase", required=True), editor=SecretEdit())
 
     def save(self) -> None:
-        if not backups.is_passphrase(self._known, typed := self.fields.values()["passphrase"]):
+        typed = self.fields.values()["passphrase"]
+        if not backups.is_passphrase(self._status, typed):
             raise Refused(
                 Problem("That is not the passphrase on the recovery sheet.", "passphrase")
             )

@@ -1,4 +1,4 @@
-"""The backups that nobody has to remember."""
+"""Automatic backups: once a day, and when the program closes."""
 
 from collections.abc import Callable
 from datetime import date, datetime
@@ -15,38 +15,44 @@ from erosiondesk.problems import Refused
 
 
 class BackupScheduler:
+    """Runs an office's backups: daily, on request and on closing.
+
+    The `backups` module is imported on first use, because it loads the encryption library.
+    """
+
     def __init__(self, window: QWidget, desk: Desk, finished: Callable[[], object]) -> None:
-        self._window, self._desk, self._finished = window, desk, finished
-        #: The day on which the daily backup was last tried. None until it is started.
-        self._tried: date | None = None
-        #: Where there is no keyring. It is forgotten when the program closes.
-        self._typed: str | None = None
+        self._window = window
+        self._desk = desk
+        self._finished = finished
+        #: The day on which the daily backup was last tried. None until `start` is called.
+        self._last_tried: date | None = None
+        #: The passphrase as typed, on a PC with no keyring. It is kept only in memory.
+        self._passphrase: str | None = None
 
     def start(self) -> None:
-        """From now on, `keep_up` makes the daily backup."""
-        self._tried = date.min
+        """Enable the daily backup, which `keep_up` makes."""
+        self._last_tried = date.min
 
     def keep_up(self) -> None:
-        if self._tried not in (None, date.today()) and not is_busy(self._window):
-            self._tried = date.today()
+        """Start the daily backup quietly, if it is due and has not been tried today."""
+        if self._last_tried not in (None, date.today()) and not is_busy(self._window):
+            self._last_tried = date.today()
             if backup_folder.is_due(self._desk.location, datetime.now()):
                 self.back_up(quietly=True)
 
-    def standing(self) -> tuple[str, str]:
-        """The age of the last backup, and any complaint about it."""
-        said, is_bad = backup_folder.describe_status(self._desk.location, datetime.now())
-        is_tried = self._tried == date.today() or said != backup_folder.NONE_YET
-        return (
-            said,
-            f"{said}. See Backups."
-            if is_bad and is_tried and not self._desk.settings.is_demo
-            else "",
-        )
+    def status_texts(self) -> tuple[str, str]:
+        """The age of the last backup, and a warning about it or an empty string."""
+        status, is_bad = backup_folder.describe_status(self._desk.location, datetime.now())
+        is_tried = self._last_tried == date.today() or status != backup_folder.NONE_YET
+        if is_bad and is_tried and not self._desk.settings.is_demo:
+            return status, f"{status}. See Backups."
+        return status, ""
 
     def back_up(self, *, quietly: bool = False) -> None:
+        """Back up in the background, first asking for the passphrase if it is needed."""
         if (
             backup_folder.read_status(self._desk.location).key
-            and not self._typed
+            and not self._passphrase
             and self._must_ask()
         ):
             from erosiondesk.gui.backups.backup_forms import PassphraseForm
@@ -55,10 +61,14 @@ class BackupScheduler:
             form.finished.connect(lambda: self._run(form.passphrase, quietly))
             form.start()
         else:
-            self._run(self._typed, quietly)
+            self._run(self._passphrase, quietly)
 
-    def back_up_on_leaving(self) -> None:
-        """The window is gone by now. A failure shows in the backup's age at the next start."""
+    def back_up_on_close(self) -> None:
+        """Back up if anything has changed since the last backup.
+
+        The window has closed, so a failure is only logged. It shows in the backup's age at the next
+        start.
+        """
         from erosiondesk.office.backups import backups
 
         try:
@@ -72,12 +82,12 @@ class BackupScheduler:
 
         return backups.must_ask(self._desk.location)
 
-    def _run(self, typed: str | None, quietly: bool) -> None:
+    def _run(self, passphrase: str | None, quietly: bool) -> None:
         def failed(refusal: Refused) -> None:
             messages.tell(self._window, f"No backup was made. {refusal}")
             self._finish()
 
-        self._typed = typed
+        self._passphrase = passphrase
         in_background(
             self._window,
             "Backing up…",
@@ -88,12 +98,11 @@ class BackupScheduler:
         )
 
     def _finish(self) -> None:
-        if not is_busy(
-            self._window
-        ):  # The next job, such as a restore, may need the file to itself.
+        # The next job, such as a restore, may need the file to itself.
+        if not is_busy(self._window):
             self._finished()
 
     def _make(self, progress: Progress) -> None:
         from erosiondesk.office.backups import backups
 
-        backups.make(self._desk.location, progress, offsite_too=True, passphrase=self._typed)
+        backups.make(self._desk.location, progress, offsite_too=True, passphrase=self._passphrase)

@@ -30,20 +30,22 @@ from erosiondesk.office_location import Server
 from erosiondesk.reports import handover
 from erosiondesk.reports.output.printout import pdf
 
-_ROLES = (
+_ROLES_NOTE = (
     "An inspector can do everything except handle money, change settings and import old records. "
 )
 _ON_A_SERVER = "Each person has their own login, and the server itself enforces read-only."
 _IN_A_FILE = "On one PC, roles only prevent mistakes: an account that is not listed is a clerk."
-_MOST_FAULTS = 15
+_MAX_PROBLEMS_SHOWN = 15
 
 
 class BackupsScreen(Screen):
+    """The screen with tabs for backups, staff roles and the audit trail."""
+
     help_topic = HelpTopic.BACKUPS
 
     tabs: QTabWidget
     back_up_button: QPushButton
-    second_button: QPushButton
+    offsite_button: QPushButton
     restore_button: QPushButton
     verify_button: QPushButton
     file_button: QPushButton
@@ -62,7 +64,7 @@ class BackupsScreen(Screen):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        load_form(self, "safekeeping", BackupsScreen)
+        load_form(self, "backups", BackupsScreen)
         self._who = Choice()
         self.filters.add(
             "who", FieldSpec("Person", FieldType.LIST), editor=self._who, captioned=False
@@ -79,8 +81,8 @@ class BackupsScreen(Screen):
             self.back_up_button: lambda: self.run(Command.BACK_UP),
             self.restore_button: lambda: self.run(Command.RESTORE),
             self.move_button: lambda: self.run(Command.MOVE_TO_SERVER),
-            self.second_button: lambda: OffsiteBackupForm(
-                self, desk, self._second_place_set
+            self.offsite_button: lambda: OffsiteBackupForm(
+                self, desk, self._offsite_folder_set
             ).start(),
             self.verify_button: self._verify,
             self.file_button: self._save_file,
@@ -96,16 +98,18 @@ class BackupsScreen(Screen):
 
     def refresh(self) -> None:
         self.retitled.emit("Backups", "Backups, people and the audit trail")
-        desk, is_shared = self.desk, isinstance(self.desk.location, Server)
-        self.status.show_lines([*self._status()])
+        desk = self.desk
+        is_shared = isinstance(desk.location, Server)
+        self.status.show_lines([*self._status_lines()])
         made = backup_folder.backups_in(backup_folder.folder_of(desk.location))
         self.backups.show_lines([Line(formatting.full_date(when)) for when in made], "None yet.")
         self.roles_note.show_text(
-            _ROLES + (_ON_A_SERVER if is_shared else _IN_A_FILE), Tone.NEUTRAL
+            _ROLES_NOTE + (_ON_A_SERVER if is_shared else _IN_A_FILE), Tone.NEUTRAL
         )
         staff = {desk.user: CLERK} | desk.settings.staff
         self.staff.show_lines(
-            [Line(n, trail=STAFF_ROLES[r], value=n) for n, r in staff.items()], pick=True
+            [Line(name, trail=STAFF_ROLES[role], value=name) for name, role in staff.items()],
+            pick=True,
         )
         self.password_button.setVisible(is_shared)
         self.move_button.setVisible(not is_shared)
@@ -119,26 +123,31 @@ class BackupsScreen(Screen):
         self.tabs.setCurrentIndex(self.tabs.count() - 1)
         files.export_table(self, "Audit trail", self.table.as_shown())
 
-    def _status(self) -> Iterator[Line]:
-        place, now = self.desk.location, datetime.now()
-        last, known = backup_folder.last_backup(place, now), backup_folder.read_status(place)
-        yield Line("The office", detail=str(place))
-        yield _place_line(
-            "Backups on this PC", str(backup_folder.folder_of(place)), last, now - backup_folder.OLD
+    def _status_lines(self) -> Iterator[Line]:
+        location = self.desk.location
+        now = datetime.now()
+        last = backup_folder.last_backup(location, now)
+        status = backup_folder.read_status(location)
+        yield Line("The office", detail=str(location))
+        yield _folder_line(
+            "Backups on this PC",
+            str(backup_folder.folder_of(location)),
+            last,
+            now - backup_folder.OLD,
         )
-        if known.lost:
-            yield Line(restoring.lacking(known.lost), strong=True)
-        if not known.offsite_folder:
+        if status.lost:
+            yield Line(restoring.lacking(status.lost), strong=True)
+        if not status.offsite_folder:
             why = "If this PC is lost, its backups are lost with it. Choose an off-site folder."
             yield Line("Off-site backup", detail=why, trail="None", strong=True)
             return
         about = formatting.dotted(
-            known.offsite_folder, "Encrypted" if known.key else "Not encrypted"
+            status.offsite_folder, "Encrypted" if status.key else "Not encrypted"
         )
-        yield _place_line(
+        yield _folder_line(
             "Off-site backup",
-            f"{about}\n{known.offsite_error}".strip(),
-            known.offsite_at,
+            f"{about}\n{status.offsite_error}".strip(),
+            status.offsite_at,
             now - backup_folder.SECOND_OLD,
         )
 
@@ -153,7 +162,8 @@ class BackupsScreen(Screen):
         if case_id := audit_trail.case_of(self.desk, audit_id):
             self.case_wanted.emit(case_id)
 
-    def _second_place_set(self, passphrase: str | None) -> None:
+    def _offsite_folder_set(self, passphrase: str | None) -> None:
+        """Back up to the new folder, first showing the recovery sheet for any new passphrase."""
         if not passphrase:
             self.run(Command.BACK_UP)
             return
@@ -166,15 +176,14 @@ class BackupsScreen(Screen):
         dialog.open()
 
     def _verify(self) -> None:
-        def tell(faults: list[str]) -> None:
-            found = [
-                f"{formatting.counted(len(faults), 'fault')}. Keep the backups that you have.",
-                *faults[:_MOST_FAULTS],
-            ]
-            messages.tell(
-                self.window(),
-                "\n".join(found) if faults else f"No problems were found in {verifying.CHECKED}.",
-            )
+        def tell(problems: list[str]) -> None:
+            if problems:
+                count = formatting.counted(len(problems), "problem")
+                heading = f"{count}. Keep the backups that you have."
+                text = "\n".join([heading, *problems[:_MAX_PROBLEMS_SHOWN]])
+            else:
+                text = f"No problems were found in {verifying.CHECKED}."
+            messages.tell(self.window(), text)
 
         in_background(self, "Checking…", partial(verifying.find_problems, self.desk), tell)
 
@@ -187,6 +196,7 @@ class BackupsScreen(Screen):
         files.save_as(self, name, "", partial(handover.write_handover, self.desk))
 
 
-def _place_line(name: str, detail: str, last: datetime | None, old: datetime) -> Line:
+def _folder_line(name: str, detail: str, last: datetime | None, stale_before: datetime) -> Line:
+    """A backup folder's line, in bold if it has no backup or the last one is stale."""
     age = backup_folder.age(last, datetime.now()).capitalize() if last else "Never"
-    return Line(name, detail=detail, trail=age, strong=not last or last < old)
+    return Line(name, detail=detail, trail=age, strong=not last or last < stale_before)

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import secret_store
 from erosiondesk.fields import FieldSpec, FieldType
-from erosiondesk.gui.backups.restore_form import Show
+from erosiondesk.gui.backups.restore_form import ShowOffice
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.forms.secret_field import SecretEdit
 from erosiondesk.gui.help.topics import HelpTopic
@@ -26,13 +26,17 @@ _NO_KEYRING = "This PC has no keyring, so you will be asked for the password eac
 
 
 class ServerForm(FormDialog):
+    """The form that connects to an office on a server."""
+
     help_topic = HelpTopic.SERVER
 
+    #: The heading, the introduction and the main button's text.
     texts = ("Open a shared office", "Your password is kept in this PC's keyring.", "Open")
 
-    def __init__(self, parent: QWidget, known: Server | None, show: Show) -> None:
+    def __init__(self, parent: QWidget, known: Server | None, show_office: ShowOffice) -> None:
         super().__init__(parent, *self.texts, width=620)
-        self._show, self._options = show, dict(known.options if known else {"sslmode": "require"})
+        self._show_office = show_office
+        self._options = dict(known.options if known else {"sslmode": "require"})
         self.fields = fields = self.add_fields()
         fields.add("host", FieldSpec("Server", hint="Its name or address", required=True))
         fields.add("port", FieldSpec("Port", required=True), beside=True)
@@ -44,40 +48,50 @@ class ServerForm(FormDialog):
         )
         fields.add("user", FieldSpec("Your login", required=True))
         fields.add("password", FieldSpec("Password"), editor=SecretEdit(), beside=True)
-        place = known or Server("", "erosiondesk", "")
-        fields.fill({name: str(getattr(place, name)) for name in ("host", "port", "name", "user")})
+        server = known or Server("", "erosiondesk", "")
+        fields.fill({name: str(getattr(server, name)) for name in ("host", "port", "name", "user")})
         fields.fill({"tls": self._options.get("sslmode")})
         if known:
             fields.editor("password").setFocus()
 
     def save(self) -> None:
-        v = self.fields.values()
-        if not (v["port"].isascii() and v["port"].isdigit() and 0 < int(v["port"]) < 2**16):
+        values = self.fields.values()
+        port = values["port"]
+        if not (port.isascii() and port.isdigit() and 0 < int(port) < 2**16):
             raise Refused(Problem("The port is a number, usually 5432.", "port"))
-        options = tuple((k, x) for k, x in (self._options | {"sslmode": v["tls"]}).items() if x)
-        place = Server(
-            v["host"].lower(), v["name"], v["user"], int(v["port"]), options, v["password"] or None
+        options = self._options | {"sslmode": values["tls"]}
+        server = Server(
+            values["host"].lower(),
+            values["name"],
+            values["user"],
+            int(port),
+            tuple((name, value) for name, value in options.items() if value),
+            values["password"] or None,
         )
 
         def connect(progress: Progress) -> tuple[Desk, str]:
-            news = self.prepare(place, progress)
-            desk = opening.open_office(place, place.user)
-            if place.password and not secret_store.keep(str(place), place.password):
-                news = news and f"{news}\n\n{_NO_KEYRING}"
-            return desk, news
+            message = self.prepare(server, progress)
+            desk = opening.open_office(server, server.user)
+            if server.password:
+                is_kept = secret_store.keep(str(server), server.password)
+                if message and not is_kept:
+                    message += f"\n\n{_NO_KEYRING}"
+            return desk, message
 
         self.work("Connecting…", connect, lambda result: self._finish(*result))
 
-    def prepare(self, place: Server, progress: Progress) -> str:
-        """What is done before the office is opened, and the news of it."""
+    def prepare(self, server: Server, progress: Progress) -> str:
+        """Do any work needed before the office is opened. Returns a message for the user."""
         return ""
 
-    def _finish(self, desk: Desk, news: str) -> None:
+    def _finish(self, desk: Desk, message: str) -> None:
         self.accept()
-        self._show(desk, news)
+        self._show_office(desk, message)
 
 
 class MoveForm(ServerForm):
+    """The form that moves this office from its file to a server, and opens it there."""
+
     help_topic = HelpTopic.SERVER
 
     texts = (
@@ -87,28 +101,31 @@ class MoveForm(ServerForm):
         "Move the office",
     )
 
-    def __init__(self, parent: QWidget, desk: Desk, show: Show) -> None:
-        super().__init__(parent, None, show)
+    def __init__(self, parent: QWidget, desk: Desk, show_office: ShowOffice) -> None:
+        super().__init__(parent, None, show_office)
         self._desk = desk
 
-    def prepare(self, place: Server, progress: Progress) -> str:
-        aside = sharing.move_to_server(self._desk, place, progress)
-        return f"The office is on the server, and the old file is {aside}.\n\n{_NEXT}"
+    def prepare(self, server: Server, progress: Progress) -> str:
+        old_file = sharing.move_to_server(self._desk, server, progress)
+        return f"The office is on the server, and the old file is {old_file}.\n\n{_NEXT}"
 
 
 class StaffForm(FormDialog):
+    """The form that adds a staff member, or changes their role or password."""
+
     help_topic = HelpTopic.SERVER
 
     def __init__(self, parent: QWidget, desk: Desk, name: str = "") -> None:
         is_shared = isinstance(desk.location, Server)
         super().__init__(parent, "Change a role" if name else "Add a person")
-        self.desk, self.fields = desk, self.add_fields()
-        none = "No access" if is_shared else "Not listed"
+        self.desk = desk
+        self.fields = self.add_fields()
+        no_role = "No access" if is_shared else "Not listed"
         self.fields.add(
             "name", FieldSpec("Login" if is_shared else "Windows account name", required=True)
         )
         self.fields.add(
-            "role", FieldSpec("Role", FieldType.CHOICE, none, choices=STAFF_ROLES), beside=True
+            "role", FieldSpec("Role", FieldType.CHOICE, no_role, choices=STAFF_ROLES), beside=True
         )
         self.fields.add(
             "password",
@@ -125,11 +142,14 @@ class StaffForm(FormDialog):
 
 
 class PasswordForm(FormDialog):
+    """The form that changes the user's own password on the server."""
+
     help_topic = HelpTopic.SERVER
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, "Change my password")
-        self.desk, self.fields = desk, self.add_fields()
+        self.desk = desk
+        self.fields = self.add_fields()
         self.fields.add("password", FieldSpec("New password", required=True), editor=SecretEdit())
         self.fields.add("again", FieldSpec("New password again"), editor=SecretEdit(), beside=True)
 

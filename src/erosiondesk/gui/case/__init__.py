@@ -1,1 +1,1 @@
-"""One case: its screen and its forms."""
+"""The screen for one case, and the text that it shows."""

@@ -1,4 +1,4 @@
-"""A case in words: its timeline, details, warnings and changes."""
+"""The text of the case screen: its summary, warnings, timeline, people, details and conditions."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -16,39 +16,44 @@ from erosiondesk.office.cases.related import overdue_forfeitures
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ROLES, Case
 from erosiondesk.office.money import fees
-from erosiondesk.reports.timeline import timeline as in_words
+from erosiondesk.reports.timeline import timeline as timeline_rows
 
 
 def summary(case: Case) -> str:
-    p = case.details
-    area = p.site.disturbed_sq_ft
+    """The one-line description under the case's title."""
+    details = case.details
+    parcels = f"Parcel {details.parcels[0]}" if details.parcels else ""
+    if len(details.parcels) > 1:
+        parcels += f" and {len(details.parcels) - 1} more"
+    area = details.site.disturbed_sq_ft
     return formatting.dotted(
-        p.address if p.name else "",
-        p.description,
-        f"Parcel {p.parcels[0]}" + (f" and {len(p.parcels) - 1} more" if p.parcels[1:] else "")
-        if p.parcels
-        else "",
+        details.address if details.name else "",
+        details.description,
+        parcels,
         "" if area is None else formatting.area(area),
     )
 
 
 def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
-    result, today = case.assessment.result, desk.today
+    """The text and tone of each banner to show above the case's tabs."""
+    result = case.assessment.result
+    today = desk.today
     yield from _enforcement_warnings(desk, case)
-    for watch in case.assessment.open_deadlines(today):
-        if watch.clock.during and watch.clock.kind == "task" and watch.notes:
-            yield " ".join(watch.notes), Tone.WARNING
+    for deadline in case.assessment.open_deadlines(today):
+        if deadline.clock.during and deadline.clock.kind == "task" and deadline.notes:
+            yield " ".join(deadline.notes), Tone.WARNING
     if due := fees.uncharged(desk.settings, case, today):
         text = "The application fee has not been charged."
         if due.lacking:
             text += f" Enter {formatting.listed(due.lacking)} under Edit details, then charge it."
         yield text, Tone.WARNING
 
-    standing, steps = result.summary_on(today), result.steps_through(today)
-    if standing.status in ENDED:
+    case_summary = result.summary_on(today)
+    steps = result.steps_through(today)
+    if case_summary.status in ENDED:
         return
-    if standing.status is Status.DEEMED_APPROVED and standing.issued:
-        since = formatting.full_date(standing.issued)
+    if case_summary.status is Status.DEEMED_APPROVED and case_summary.issued:
+        since = formatting.full_date(case_summary.issued)
         yield (
             "Deemed approved: no decision was made in time. "
             f"The applicant may proceed as of {since}.",
@@ -60,19 +65,22 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
             f"{other_reading(reading)}, this case is {status.label.lower()}. {advice}",
             Tone.WARNING,
         )
-    if sites.work_state(case) == "Inactive" and standing.status in IN_FORCE:
+    if sites.work_state(case) == "Inactive" and case_summary.status in IN_FORCE:
         yield (
             "The site is marked inactive. When work starts again, record that it resumed.",
             Tone.NEUTRAL,
         )
     if any(deadline.lacks_a_fact for deadline in case.assessment.open_deadlines(today)):
-        advice = "so the shorter review period applies. Enter it under Edit details."
-        yield f"The area disturbed is not known, {advice}", Tone.WARNING
+        yield (
+            "The area disturbed is not known, so the shorter review period applies. "
+            "Enter it under Edit details.",
+            Tone.WARNING,
+        )
     kinds = {type(step.event) for step in steps}
-    if kinds <= {ev.Imported, ev.Note} and ev.Imported in kinds and not standing.issued:
+    if kinds <= {ev.Imported, ev.Note} and ev.Imported in kinds and not case_summary.issued:
         advice = "If it still awaits a decision, mark it complete with the true date."
         yield f"The old log gives no issue date, so no clock is running. {advice}", Tone.NEUTRAL
-    elif standing.status is Status.INCOMPLETE:
+    elif case_summary.status is Status.INCOMPLETE:
         missing = [s.event.missing for s in steps if isinstance(s.event, ev.ApplicationReceived)]
         lacking = f"The application is missing {missing[-1]}. " if missing and missing[-1] else ""
         yield f"{lacking}No review clock runs until it is marked complete.", Tone.WARNING
@@ -82,9 +90,9 @@ def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     result = case.assessment.result
     state = result.enforcement(desk.today)
     orders = [
-        f"{o.label} in force since {formatting.full_date(o.when)}."
-        for o in state.orders
-        if not isinstance(o, ev.Revoked)
+        f"{order.label} in force since {formatting.full_date(order.when)}."
+        for order in state.orders
+        if not isinstance(order, ev.Revoked)
     ]
     if orders:
         yield " ".join(orders), Tone.DANGER
@@ -95,22 +103,26 @@ def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
 
 
 def timeline(case: Case, today: date) -> list[Line]:
-    """Newest first, with voided entries struck out."""
-    return [
-        Line(
-            told.title,
-            formatting.short_date(told.event.on, today) if told.event.on > EARLIEST else "",
-            told.detail,
-            strong=told.is_irregular,
-            struck=(is_void := bool(told.entry and told.entry.is_void)),
-            value=None if is_void else told.entry,
+    """The timeline's lines, newest first, with voided entries struck out."""
+    lines = []
+    for row in reversed(timeline_rows(case, today)):
+        day = formatting.short_date(row.event.on, today) if row.event.on > EARLIEST else ""
+        is_void = bool(row.entry and row.entry.is_void)
+        lines.append(
+            Line(
+                row.title,
+                day,
+                row.detail,
+                strong=row.is_irregular,
+                struck=is_void,
+                value=None if is_void else row.entry,
+            )
         )
-        for told in reversed(in_words(case, today))
-    ]
+    return lines
 
 
 def people(case: Case) -> list[Line]:
-    """One line a party, with all their roles."""
+    """One line for each party, with all their roles."""
     roles: dict[int | None, list[str]] = {}
     for role, party in case.parties.items():
         roles.setdefault(party.id, []).append(ROLES[role].lower())
@@ -130,28 +142,32 @@ def people(case: Case) -> list[Line]:
 
 
 def details(case: Case, today: date) -> list[Line]:
-    standing, site = case.assessment.result.summary_on(today), case.details.site
+    case_summary = case.assessment.result.summary_on(today)
+    site = case.details.site
     lines = [
         Line(text, name)
         for name, text in case.details.in_words().items()
         if name not in ROLES.values()
     ]
-    if not case.is_from_old_log and (plan := case.rules.plan(site, standing.applied or today)):
+    if not case.is_from_old_log and (plan := case.rules.plan(site, case_summary.applied or today)):
         lines.append(Line(plan.summary, "Plan", plan.citation))
-    dates = {"Applied": standing.applied, "Issued": standing.issued, "Expires": standing.expires}
+    dates = {
+        "Applied": case_summary.applied,
+        "Issued": case_summary.issued,
+        "Expires": case_summary.expires,
+    }
     lines += [Line(formatting.full_date(day), name) for name, day in dates.items() if day]
     lines.append(
-        Line("Not set" if standing.fee is None else formatting.dollars(standing.fee), "Fee")
+        Line("Not set" if case_summary.fee is None else formatting.dollars(case_summary.fee), "Fee")
     )
     if case.extra:
-        lines += [
-            heading("Also on record"),
-            *(Line(v, k) for k, v in case.extra.items()),
-        ]
+        lines.append(heading("Also on record"))
+        lines += [Line(text, name) for name, text in case.extra.items()]
     return lines
 
 
 def conditions(case: Case, today: date) -> list[Line]:
+    """The permit's conditions: those added for this case, then the ordinance's standard ones."""
     added = [
         Line(event.conditions, detail=f"Added {formatting.full_date(event.on)}", strong=True)
         for event in case.events
@@ -165,5 +181,5 @@ def conditions(case: Case, today: date) -> list[Line]:
         if isinstance(event, ev.AppealDecided) and event.conditions
     ]
     issued = case.assessment.result.summary_on(today).issued or today
-    standing = case.rules.permit_conditions(issued)
-    return [*added, *(Line(rule.wording, detail=rule.citation) for rule in standing)]
+    standard = case.rules.permit_conditions(issued)
+    return [*added, *(Line(rule.wording, detail=rule.citation) for rule in standard)]

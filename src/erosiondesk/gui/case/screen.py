@@ -1,4 +1,4 @@
-"""One case: what has happened, what is coming, and the likely next step."""
+"""The case screen: what has happened, what is coming, and the likely next step."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -47,6 +47,8 @@ from erosiondesk.office.money import fees
 
 
 class CaseScreen(Screen):
+    """The screen for one case: its status, warnings, next step and tabs."""
+
     help_topic = HelpTopic.CASE
 
     status: Banner
@@ -92,9 +94,9 @@ class CaseScreen(Screen):
         self.correct_button.clicked.connect(lambda: self._correct(self.timeline.value))
         self.void_button.clicked.connect(self._void)
         self.timeline.opened.connect(self._correct)
-        self.timeline.picked.connect(self._offer_corrections)
-        self.coming.clicked.connect(self._show_working)
-        self.coming.opened.connect(self._show_working)
+        self.timeline.picked.connect(self._enable_corrections)
+        self.coming.clicked.connect(self._show_explanation)
+        self.coming.opened.connect(self._show_explanation)
         self.people.opened.connect(lambda party: edit_party(self, desk, party))
         self.deadlines.picked.connect(
             lambda item: self.panel.show_item(desk, item, on_its_case=True)
@@ -131,12 +133,10 @@ class CaseScreen(Screen):
         self.status.show_text(status.label, STATUS_TONES[status])
         self.summary.show_text(lines.summary(case))
         steps = next_steps(case.details.site, case.events, case.rules, case.assessment, today)
-        if (
-            steps != DECISIONS
-            and (due := fees.uncharged(self.desk.settings, case, today))
-            and due.total
-        ):
-            steps = (ev.FeeCharged,)
+        if steps != DECISIONS:
+            due = fees.uncharged(self.desk.settings, case, today)
+            if due and due.total:
+                steps = (ev.FeeCharged,)
         owed = case.assessment.result.account(today).owed + case.village_work(today).owed
         self.owed.show_text(f"{formatting.dollars(owed)} owed" if owed else "")
         self.next_button.offer_events(
@@ -146,7 +146,8 @@ class CaseScreen(Screen):
             widget.hide()
             widget.deleteLater()
         for text, tone in lines.warnings(self.desk, case):
-            self.banners.addWidget(banner := Banner(self))
+            banner = Banner(self)
+            self.banners.addWidget(banner)
             banner.show_text(text, tone)
         self._fill_tab()
 
@@ -155,21 +156,25 @@ class CaseScreen(Screen):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent, /) -> None:
-        """A file can be dropped anywhere on the case."""
+        """Attach the files, which can be dropped anywhere on the screen."""
         self.tabs.setCurrentWidget(self.documents)
         dropped = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         attach(self, self.desk, self.case_id, dropped)
 
     def _fill_tab(self) -> None:
-        """Only the tab in view is filled."""
-        case, today, page = self.case, self.desk.today, self.tabs.currentWidget()
+        """Fill the current tab. The others are filled when they are opened."""
+        case = self.case
+        today = self.desk.today
+        page = self.tabs.currentWidget()
         if page.isAncestorOf(self.timeline):
             self.timeline.show_lines(lines.timeline(case, today), "Nothing is recorded yet.")
-            coming = [replace(line, trail="why?") for line in self._due(finished_too=False)]
+            coming = [
+                replace(line, trail="why?") for line in self._deadline_lines(finished_too=False)
+            ]
             self.coming.show_lines(coming, "Nothing is due.")
             self.people.show_lines(lines.people(case), "Nobody is named yet. Use Edit details.")
         elif page.isAncestorOf(self.deadlines):
-            due = self._due(finished_too=True)[::-1]
+            due = self._deadline_lines(finished_too=True)[::-1]
             self.deadlines.show_lines(due, "This case has no deadlines yet.", pick=True)
         elif isinstance(page, ReviewTab | SiteTab | EnforcementTab | MoneyTab | DocumentsTab):
             page.show_case(self.desk, case)
@@ -179,20 +184,22 @@ class CaseScreen(Screen):
         else:
             self.changes.show_lines(audit_lines(audit_trail.history(self.desk, case.id)))
 
-    def _due(self, *, finished_too: bool) -> list[Line]:
-        now, wanted = self.desk.now, AgendaFilter(case_id=self.case_id, finished_too=finished_too)
-        items = agenda.items(self.desk, wanted, now.date())
+    def _deadline_lines(self, *, finished_too: bool) -> list[Line]:
+        now = self.desk.now
+        agenda_filter = AgendaFilter(case_id=self.case_id, finished_too=finished_too)
+        items = agenda.items(self.desk, agenda_filter, now.date())
         return [item_line(item, self.desk, now, with_case=False) for item in items]
 
     def _build_record_menu(self) -> None:
         recordable = (kind for kind in ev.KINDS.values() if kind.action)
         for topic, kinds in groupby(recordable, key=lambda kind: kind.topic):
-            self.record_menu.addMenu(menu := QMenu(topic, self.record_menu, toolTipsVisible=True))
+            menu = QMenu(topic, self.record_menu, toolTipsVisible=True)
+            self.record_menu.addMenu(menu)
             menu.aboutToShow.connect(partial(self._fill_topic, menu, list(kinds)))
         add_mnemonics(self.record_menu)
 
     def _fill_topic(self, menu: QMenu, kinds: Sequence[type[ev.Event]]) -> None:
-        """Every action is offered. One that is not open yet is marked, and says why."""
+        """List every action of a topic. One that is not allowed is marked, with a reason."""
         menu.clear()
         case = self.case
         for kind in kinds:
@@ -205,7 +212,7 @@ class CaseScreen(Screen):
     def _record(self, kind: type[ev.Event]) -> None:
         record_event(self.desk, self.case_id, kind, self)
 
-    def _offer_corrections(self, entry: Entry | None) -> None:
+    def _enable_corrections(self, entry: Entry | None) -> None:
         for button in (self.correct_button, self.void_button):
             button.setEnabled(entry is not None)
             button.setToolTip(
@@ -218,8 +225,7 @@ class CaseScreen(Screen):
     def _void(self) -> None:
         VoidForm(self, self.desk, self.case_id, self.timeline.value).start()
 
-    def _show_working(self) -> None:
-        if self.coming.value and not any(
-            d.isVisible() for d in self.window().findChildren(ExplanationDialog)
-        ):
+    def _show_explanation(self) -> None:
+        dialogs = self.window().findChildren(ExplanationDialog)
+        if self.coming.value and not any(dialog.isVisible() for dialog in dialogs):
             ExplanationDialog(self, self.desk, self.coming.value, on_its_case=True).open()

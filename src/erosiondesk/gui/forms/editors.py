@@ -1,4 +1,7 @@
-"""An editor for each shape of field. Each takes what people type, and may be left blank."""
+"""An editor widget for each field type.
+
+Each has `value`, `set_value` and `changed`, accepts what people naturally type, and may be blank.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -32,10 +35,12 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Refused
 from erosiondesk.spreadsheets import values
 
-_FEW_LINES = 76
+_LONG_TEXT_HEIGHT = 76
 
 
 class TextEdit(QLineEdit):
+    """A one-line text editor, with optional suggestions as the user types."""
+
     changed = Signal()
 
     def __init__(
@@ -43,12 +48,13 @@ class TextEdit(QLineEdit):
     ) -> None:
         super().__init__(placeholderText=hint)
         self.textChanged.connect(self.changed)
-        self._suggest, self._suggestions = suggest, QStringListModel(self)
+        self._suggest = suggest
+        self._suggestions = QStringListModel(self)
         if suggest:
             completer = QCompleter(self._suggestions, self)
             completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
             self.setCompleter(completer)
-            self.textEdited.connect(self._offer)
+            self.textEdited.connect(self._update_suggestions)
 
     def value(self) -> Any:
         return self.text().strip()
@@ -57,43 +63,49 @@ class TextEdit(QLineEdit):
         self.setText(value or "")
         self.setCursorPosition(0)
 
-    def _offer(self, typed: str) -> None:
+    def _update_suggestions(self, typed: str) -> None:
         if self._suggest:
-            self._style_the_list()
+            self._style_popup()
             with suppress(Refused):
                 self._suggestions.setStringList(self._suggest(typed))
 
-    def _style_the_list(self) -> None:
-        """Not at the start: asking for the list makes it, and most are never shown."""
-        if (popup := self.completer().popup()) and not popup.property("role"):
+    def _style_popup(self) -> None:
+        """Style the suggestion list on first use: `popup()` creates it, and most never show."""
+        popup = self.completer().popup()
+        if popup and not popup.property("role"):
             popup.setItemDelegate(QStyledItemDelegate(popup))
             theme.restyle(popup, role="suggestions")
 
 
 class ParsedEdit(TextEdit):
-    """On leaving, it writes back what it understood, or says why it could not."""
+    """A text editor for a parsed value. When editing ends, it reformats or reports an error."""
 
+    #: The error message for text that could not be parsed.
     unreadable = Signal(str)
 
     def __init__(self, spec: FieldSpec, parse: Callable[[str], object]) -> None:
         super().__init__(spec.hint)
-        self._ask, self._parse = spec, parse
-        self.editingFinished.connect(self._tidy)
+        self._spec = spec
+        self._parse = parse
+        self.editingFinished.connect(self._reformat)
 
     def value(self) -> Any:
+        """The parsed value, or None if blank. Raises `ValueError` if it cannot be parsed."""
         return self._parse(self.text()) if self.text().strip() else None
 
     def set_value(self, value: Any) -> None:
-        super().set_value(self._ask.format(value))
+        super().set_value(self._spec.format(value))
 
-    def _tidy(self) -> None:
+    def _reformat(self) -> None:
         try:
             self.set_value(self.value())
-        except ValueError as fault:
-            self.unreadable.emit(str(fault))
+        except ValueError as error:
+            self.unreadable.emit(str(error))
 
 
 class DateEdit(ParsedEdit):
+    """A date editor that accepts typed dates and has a pop-up calendar."""
+
     def __init__(self, spec: FieldSpec, today: date) -> None:
         super().__init__(
             spec, partial(values.parse_date, today=today, typed=True, ahead=spec.upcoming)
@@ -130,17 +142,20 @@ def _calendar_at(day: date) -> QCalendarWidget:
     calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
     calendar.setMinimumSize(266, 230)
     calendar.setFirstDayOfWeek(Qt.DayOfWeek.Sunday)
-    for weekend in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):  # Red is for what is late.
+    # Qt shows weekends in red, which this program reserves for what is late.
+    for weekend in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):
         calendar.setWeekdayTextFormat(weekend, QTextCharFormat())
     return calendar
 
 
 class LongTextEdit(QPlainTextEdit):
+    """A multiline text editor."""
+
     changed = Signal()
 
     def __init__(self, hint: str = "") -> None:
         super().__init__(placeholderText=hint, tabChangesFocus=True)
-        self.setFixedHeight(_FEW_LINES)
+        self.setFixedHeight(_LONG_TEXT_HEIGHT)
         self.textChanged.connect(self.changed)
 
     def value(self) -> str:
@@ -148,10 +163,12 @@ class LongTextEdit(QPlainTextEdit):
 
     def set_value(self, value: Any) -> None:
         self.setPlainText(value or "")
-        self.setFixedHeight(_FEW_LINES if len(value or "") < 150 else 2 * _FEW_LINES)
+        self.setFixedHeight(_LONG_TEXT_HEIGHT if len(value or "") < 150 else 2 * _LONG_TEXT_HEIGHT)
 
 
 class Flag(QCheckBox):
+    """A check box for a yes-or-no field."""
+
     changed = Signal()
 
     def __init__(self, text: str) -> None:
@@ -166,6 +183,8 @@ class Flag(QCheckBox):
 
 
 class Choice(QComboBox):
+    """A drop-down list of labeled values. It ignores the mouse wheel unless it has the focus."""
+
     changed = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -178,8 +197,9 @@ class Choice(QComboBox):
         self.currentIndexChanged.connect(self.changed)
 
     def offer(self, choices: Iterable[tuple[Any, str]]) -> None:
-        """Values with their labels. The present value stays chosen if it is still among them."""
-        before, pairs = self.value(), list(choices)
+        """Set the (value, label) choices. The current value stays selected if it is among them."""
+        before = self.value()
+        pairs = list(choices)
         with QSignalBlocker(self):
             self.clear()
             self._values = [value for value, _ in pairs]
@@ -193,13 +213,16 @@ class Choice(QComboBox):
         self.setCurrentIndex(self._values.index(value) if value in self._values else 0)
 
     def paintEvent(self, event: QPaintEvent, /) -> None:
-        """Words that do not fit end in an ellipsis, not in half a letter."""
-        self.initStyleOption(option := QStyleOptionComboBox())
-        box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
-        room = self.style().subControlRect(box, option, field, self).width()
-        text = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
+        """Paint as usual, but end text that does not fit with an ellipsis."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        box = QStyle.ComplexControl.CC_ComboBox
+        field = QStyle.SubControl.SC_ComboBoxEditField
+        width = self.style().subControlRect(box, option, field, self).width()
+        text = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, width)
         option.currentText = text  # type: ignore[attr-defined]
-        with (painter := QStylePainter(self)):
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(box, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
@@ -211,7 +234,7 @@ class Choice(QComboBox):
 
 
 class CompoundEditor(QWidget):
-    """The base of an editor that a form supplies for a field of its own shape."""
+    """The base of a custom editor, which a form supplies for a field with no standard one."""
 
     changed = Signal()
 
@@ -223,7 +246,7 @@ class CompoundEditor(QWidget):
 
 
 class CheckBoxList(CompoundEditor):
-    """Any number of a few things."""
+    """A column of check boxes. Its value is a tuple of the checked choices."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -233,7 +256,7 @@ class CheckBoxList(CompoundEditor):
         self._column.setSpacing(0)
 
     def offer(self, choices: Mapping[Any, str]) -> None:
-        """One that is no longer offered is hidden, and does not count."""
+        """Set the choices. An earlier choice that is left out is hidden and not in the value."""
         for value, text in choices.items():
             if value not in self._flags:
                 flag = self._flags[value] = Flag(text)
@@ -244,7 +267,9 @@ class CheckBoxList(CompoundEditor):
             flag.setHidden(value not in choices)
 
     def value(self) -> tuple[Any, ...]:
-        return tuple(v for v, flag in self._flags.items() if flag.value() and not flag.isHidden())
+        return tuple(
+            key for key, flag in self._flags.items() if flag.value() and not flag.isHidden()
+        )
 
     def set_value(self, value: Any) -> None:
         for each, flag in self._flags.items():
@@ -263,7 +288,10 @@ _PARSERS: dict[FieldType, Callable[[str], object]] = {
 
 
 def editor_for(spec: FieldSpec, desk: Desk | None) -> Editor:
-    """With no desk, as during set-up, there is nobody to suggest and today is this PC's."""
+    """The editor for a field's type.
+
+    With no desk, as during setup, no names are suggested and today's date comes from this PC.
+    """
     match spec.field_type:
         case FieldType.TEXT:
             return TextEdit(spec.hint)
@@ -277,6 +305,7 @@ def editor_for(spec: FieldSpec, desk: Desk | None) -> Editor:
             return Flag(spec.label)
         case FieldType.CHOICE:
             choice = Choice()
-            choice.offer([*([] if spec.required else [(None, spec.hint)]), *spec.choices.items()])
+            blank = [] if spec.required else [(None, spec.hint)]
+            choice.offer([*blank, *spec.choices.items()])
             return choice
     return ParsedEdit(spec, _PARSERS[spec.field_type])

@@ -1,4 +1,4 @@
-"""Labeled editors made from field declarations, each with room for its error beneath."""
+"""Labeled editors built from field specs, each with its error message beneath it."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -14,17 +14,19 @@ from erosiondesk.gui.widgets.labels import label
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Problem, refuse_if_any
 
-_WIDE = (FieldType.LONG_TEXT, FieldType.FLAG)
+_FULL_ROW_TYPES = (FieldType.LONG_TEXT, FieldType.FLAG)
 
 
 class _Field(Struct, frozen=True):
-    ask: FieldSpec
+    spec: FieldSpec
     editor: Editor
     error: QLabel
     box: QWidget
 
 
 class FieldSet(QWidget):
+    """A group of named, labeled editors that are filled, read and validated together."""
+
     changed = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -46,7 +48,7 @@ class FieldSet(QWidget):
         note: str = "",
         captioned: bool = True,
     ) -> None:
-        """`beside` puts the field on the row of the one before."""
+        """Add a field. `beside` puts it on the same row as the previous one."""
         editor = editor or editor_for(spec, desk)
         editor.setObjectName(name)
         editor.setAccessibleName(spec.label)
@@ -54,18 +56,21 @@ class FieldSet(QWidget):
         stack = QVBoxLayout(field.box)
         stack.setContentsMargins(0, 0, 0, 0)
         stack.setSpacing(3)
-        caption = [] if spec.field_type is FieldType.FLAG or not captioned else [label(spec.label)]
-        for widget in (*caption, editor, field.error, *([label(note, "muted")] if note else [])):
-            stack.addWidget(widget)
+        if captioned and spec.field_type is not FieldType.FLAG:
+            stack.addWidget(label(spec.label))
+        stack.addWidget(editor)
+        stack.addWidget(field.error)
+        if note:
+            stack.addWidget(label(note, "muted"))
         field.error.hide()
         if not beside:
             self._row = QHBoxLayout()
             self._column.addLayout(self._row)
         self._row.addWidget(field.box, 1, Qt.AlignmentFlag.AlignTop)
-        editor.changed.connect(lambda: self._mark(field, ""))
+        editor.changed.connect(lambda: self._set_error(field, ""))
         editor.changed.connect(self.changed)
         if isinstance(editor, ParsedEdit):
-            editor.unreadable.connect(lambda fault: self._mark(field, fault))
+            editor.unreadable.connect(lambda error: self._set_error(field, error))
 
     def add_all(self, specs: Mapping[str, FieldSpec], desk: Desk | None = None) -> None:
         for name, spec in specs.items():
@@ -74,11 +79,14 @@ class FieldSet(QWidget):
     def add_compactly(
         self, specs: Mapping[str, FieldSpec], desk: Desk | None = None, *, short: int = 24
     ) -> None:
-        """Those under `short` letters go two to a row, so that a long form fits a small screen."""
-        alone = False  # whether the field before is a short one with its row to itself
+        """Add the fields, two to a row where they fit, so that a long form fits a small screen.
+
+        A field can share a row if its label and choices are all shorter than `short` characters.
+        """
+        alone = False  # whether the previous field is short and alone on its row
         for name, spec in specs.items():
             longest = max(map(len, [spec.label, *spec.choices.values()]))
-            is_short = spec.field_type not in _WIDE and longest < short
+            is_short = spec.field_type not in _FULL_ROW_TYPES and longest < short
             self.add(name, spec, desk, beside=is_short and alone)
             alone = is_short and not alone
 
@@ -92,7 +100,7 @@ class FieldSet(QWidget):
         return not self._fields[name].box.isHidden()
 
     def fill(self, source: object) -> None:
-        """From a record, or a mapping, that has values for some of the fields."""
+        """Set the fields for which `source`, a record or a mapping, has a value."""
         for name, field in self._fields.items():
             if isinstance(source, Mapping):
                 if name in source:
@@ -101,40 +109,42 @@ class FieldSet(QWidget):
                 field.editor.set_value(getattr(source, name))
 
     def values(self) -> dict[str, Any]:
-        """Refuses, with every problem, if a field in view cannot be read or is out of bounds."""
+        """The fields' values. Raises `Refused` with all the problems if `read` finds any."""
         found, problems = self.read()
         refuse_if_any(problems)
         return found
 
     def read(self) -> tuple[dict[str, Any], list[Problem]]:
-        found, problems = {}, []
+        """The values that can be parsed, and the problems. Hidden fields are not validated."""
+        found = {}
+        problems = []
         for name, field in self._fields.items():
             try:
                 found[name] = field.editor.value()
-            except ValueError as fault:
-                problems.append(Problem(str(fault), name))
+            except ValueError as error:
+                problems.append(Problem(str(error), name))
             else:
-                if not field.box.isHidden() and (problem := field.ask.problem(name, found[name])):
+                if not field.box.isHidden() and (problem := field.spec.problem(name, found[name])):
                     problems.append(problem)
         return found, problems
 
     def show_problems(self, problems: Iterable[Problem]) -> list[Problem]:
-        """Put each beside its field. Returns those that belong to no field in view here."""
+        """Show each problem under its field. Returns those that match no visible field here."""
         for field in self._fields.values():
-            self._mark(field, "")
-        elsewhere = []
+            self._set_error(field, "")
+        unplaced = []
         for problem in problems:
             owner = self._fields.get(problem.field)
             if owner and owner.box.isVisibleTo(self.window()):
-                self._mark(owner, str(problem))
+                self._set_error(owner, str(problem))
             else:
-                elsewhere.append(problem)
-        return elsewhere
+                unplaced.append(problem)
+        return unplaced
 
     def errors(self) -> dict[str, str]:
         return {name: f.error.text() for name, f in self._fields.items() if f.error.text()}
 
-    def _mark(self, field: _Field, error: str) -> None:
+    def _set_error(self, field: _Field, error: str) -> None:
         field.error.setText(error)
         field.error.setVisible(bool(error))
         field.editor.setAccessibleDescription(error)

@@ -1,4 +1,4 @@
-"""What every form does: errors beside their fields, input kept on a refusal, and one save."""
+"""The base of every form: it shows errors by their fields, keeps refused input and saves once."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -18,7 +18,7 @@ from erosiondesk.gui.help.shortcut import help_on_f1
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.keyboard import press_on_ctrl_enter, put_in_order, stops_in
+from erosiondesk.gui.widgets.keyboard import press_on_ctrl_enter, set_tab_order, stops_in
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.office.core.change import Progress
 from erosiondesk.problems import Refused, refuse_if_any
@@ -28,7 +28,7 @@ _ASIDE_WIDTH = 300
 
 
 class FormDialog(QDialog):
-    """A subclass fills `body`, and overrides `save`. `start` shows the form."""
+    """The base of a form. A subclass fills `body` and overrides `save`; `start` shows it."""
 
     page: QVBoxLayout
     heading: QLabel
@@ -36,7 +36,7 @@ class FormDialog(QDialog):
     scroller: QScrollArea
     columns: QVBoxLayout
     body: QVBoxLayout
-    #: What follows from the input. It is beneath the body, or beside it if the screen is short.
+    #: The preview of the input's effects: beneath the body, or beside it on a short screen.
     aside: QVBoxLayout
     message: Banner
     other_button: QPushButton
@@ -58,14 +58,16 @@ class FormDialog(QDialog):
         press_on_ctrl_enter(self.save_button)
         help_on_f1(self)
         self.cancel_button.clicked.connect(self.reject)
-        self._width, self._is_changed, self._is_over = width, False, False
+        self._width = width
+        self._is_changed = False
+        self._is_closed = False
 
     def save(self) -> None:
         """Do the work and call `accept`, or raise `Refused`."""
         raise NotImplementedError
 
     def follow_input(self) -> None:
-        """Called at the start and after every edit, for forms that show what will follow."""
+        """Update any preview of the input. Called at the start and after every edit."""
 
     def add_fields(self) -> FieldSet:
         fields = FieldSet()
@@ -73,7 +75,7 @@ class FormDialog(QDialog):
         return fields
 
     def offer_also(self, text: str, action: Callable[[], object]) -> None:
-        """A second thing to do, at the other end of the row of buttons."""
+        """Show a button for a second action, at the other end of the row of buttons."""
         self.other_button.setText(text)
         self.other_button.clicked.connect(action)
         self.other_button.show()
@@ -82,12 +84,13 @@ class FormDialog(QDialog):
         for fields in self.findChildren(FieldSet):
             fields.changed.connect(self.note_edit)
         self.follow_input()
-        self.resize(min(self._width, self._room().width() - 20), 120)
+        self.resize(min(self._width, self._available_area().width() - 20), 120)
         self.put_in_tab_order()
         self.open()
         self.grow_to_fit()
 
     def note_edit(self) -> None:
+        """Mark the form as changed, clear its message and update its preview."""
         self._is_changed = True
         self.message.show_text("")
         try:
@@ -97,19 +100,21 @@ class FormDialog(QDialog):
         QTimer.singleShot(0, self, self.grow_to_fit)
 
     def check_fields(self) -> None:
-        """Refuse with every field's problem at once, not one set's at a time."""
-        refuse_if_any(p for fields in self._sets_in_view() for p in fields.read()[1])
+        """Raise `Refused` with the problems of all the visible field sets at once."""
+        refuse_if_any(p for fields in self._visible_field_sets() for p in fields.read()[1])
 
     def work(self, text: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        """Run `work` in the background, and show any refusal on this form."""
         background.in_background(self, text, work, done, self.show_refusal)
 
     def show_refusal(self, refusal: Refused) -> None:
+        """Show each problem by its field or in the banner, and focus the first invalid field."""
         unplaced = list(refusal.problems)
-        for fields in self._sets_in_view():
+        for fields in self._visible_field_sets():
             unplaced = fields.show_problems(unplaced)
         self.message.show_text("\n".join(map(str, unplaced)), Tone.DANGER)
         self.grow_to_fit()
-        for fields in self._sets_in_view():
+        for fields in self._visible_field_sets():
             for name in fields.errors():
                 fields.editor(name).setFocus()
                 self.scroller.ensureWidgetVisible(fields.editor(name))
@@ -128,14 +133,19 @@ class FormDialog(QDialog):
         self.done(QDialog.DialogCode.Rejected)
 
     def done(self, result: int, /) -> None:
-        self._is_over, self._is_changed = True, False
+        self._is_closed = True
+        self._is_changed = False
         super().done(result)
 
     def _try_to_save(self) -> None:
         self.attempt(self.save)
 
     def attempt(self, action: Callable[[], object], *, checked: bool = True) -> None:
-        if self._is_over or background.is_busy(self):
+        """Validate the fields if `checked`, run `action`, and show any refusal.
+
+        It does nothing once the form has closed or while it is busy, so a double-click saves once.
+        """
+        if self._is_closed or background.is_busy(self):
             return
         try:
             if checked:
@@ -144,32 +154,39 @@ class FormDialog(QDialog):
         except Refused as refusal:
             self.show_refusal(refusal)
 
-    def _room(self) -> QRect:
-        """The screen, or the window beneath if that spans more."""
-        room, beneath = self.screen().availableGeometry(), self.parentWidget()
-        return beneath.geometry() if beneath and beneath.width() > room.width() else room
+    def _available_area(self) -> QRect:
+        """The screen's area, or the parent window's if that is wider."""
+        screen = self.screen().availableGeometry()
+        parent = self.parentWidget()
+        return parent.geometry() if parent and parent.width() > screen.width() else screen
 
-    def _sets_in_view(self) -> list[FieldSet]:
+    def _visible_field_sets(self) -> list[FieldSet]:
         return [fields for fields in self.findChildren(FieldSet) if fields.isVisibleTo(self)]
 
     def put_in_tab_order(self) -> None:
-        put_in_order(stops := self._stops())
-        if self.focusWidget() not in stops[:-3]:
+        """Set the tab order, and focus the first field unless a field has the focus."""
+        stops = self._tab_stops()
+        set_tab_order(stops)
+        if self.focusWidget() not in stops[:-3]:  # The last three are the buttons.
             next(stop for stop in stops if stop.isVisibleTo(self) and stop.isEnabled()).setFocus()
 
     def focusNextPrevChild(self, forward: bool, /) -> bool:
-        put_in_order(self._stops())  # A row may have been added since.
+        set_tab_order(self._tab_stops())  # A row may have been added since.
         return super().focusNextPrevChild(forward)
 
-    def _stops(self) -> list[QWidget]:
+    def _tab_stops(self) -> list[QWidget]:
         return [*stops_in(self.scroller), self.save_button, self.cancel_button, self.other_button]
 
     def grow_to_fit(self) -> None:
-        """Grow, never shrink, so that the buttons do not jump away. The screen sets the limit."""
-        limit = self._room()
-        if self._height_needed() > (most := limit.height() - 50):
-            self._set_aside(limit)
-        height = min(self._height_needed(), most)
+        """Grow to fit the contents, up to the screen's height.
+
+        The form never shrinks, so that the buttons do not jump away.
+        """
+        limit = self._available_area()
+        max_height = limit.height() - 50
+        if self._height_needed() > max_height:
+            self._move_aside_to_right(limit)
+        height = min(self._height_needed(), max_height)
         grown = height - self.height()
         if grown > 0:
             self.resize(self.width(), height)
@@ -178,12 +195,13 @@ class FormDialog(QDialog):
 
     def _height_needed(self) -> int:
         self.page.activate()
-        contents, width = self.scroller.widget(), self.scroller.viewport().width()
+        contents = self.scroller.widget()
+        width = self.scroller.viewport().width()
         whole = self.page.heightForWidth(self.width())
         around = whole - self.scroller.sizeHint().height()
         return around + max(contents.heightForWidth(width), contents.minimumSizeHint().height())
 
-    def _set_aside(self, limit: QRect) -> None:
+    def _move_aside_to_right(self, limit: QRect) -> None:
         beside = QVBoxLayout.Direction.LeftToRight
         fits = self.width() + _ASIDE_WIDTH <= limit.width()
         if self.aside.count() and self.columns.direction() != beside and fits:

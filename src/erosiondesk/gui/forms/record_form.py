@@ -9,10 +9,12 @@ from erosiondesk.fields import FieldSpec
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.office.core.desk import Desk
 
-_FEW = 6
+_MAX_SINGLE_COLUMN_FIELDS = 6
 
 
 class RecordForm(FormDialog):
+    """A form built from field specs, which passes the values entered to `save`."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -28,9 +30,13 @@ class RecordForm(FormDialog):
     ) -> None:
         """With `is_slow`, `save` runs off the window's thread."""
         super().__init__(parent, heading, intro, verb, width=580)
-        self._save, self._is_slow = save, is_slow
+        self._save = save
+        self._is_slow = is_slow
         self.fields = self.add_fields()
-        (self.fields.add_compactly if len(specs) > _FEW else self.fields.add_all)(specs, desk)
+        if len(specs) > _MAX_SINGLE_COLUMN_FIELDS:
+            self.fields.add_compactly(specs, desk)
+        else:
+            self.fields.add_all(specs, desk)
         self.fields.fill(values)
         self.body.addStretch()
 

@@ -1,4 +1,4 @@
-"""A window for looking at one thing: its title, a few controls, and Close."""
+"""A dialog for viewing one thing."""
 
 from collections.abc import Callable
 
@@ -14,17 +14,23 @@ _MARGIN = 40
 
 
 class ViewDialog(QDialog):
+    """A dialog that shows one widget under a title, a few controls and a Close button."""
+
     def __init__(
         self, parent: QWidget, title: str, content: QWidget, width: int = 1240, height: int = 1000
     ) -> None:
-        """It is no larger than the window beneath, and its content has the focus."""
-        super().__init__(window := parent.window())
+        """The size is limited to the parent window's, and `content` gets the focus."""
+        window = parent.window()
+        super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         help_on_f1(self)
-        self.notice, self._controls, page = Banner(), QHBoxLayout(), QVBoxLayout(self)
+        self.notice = Banner()
+        self._controls = QHBoxLayout()
+        page = QVBoxLayout(self)
         self._controls.addWidget(label(title, "heading"), 1)
-        self._controls.addWidget(close := QPushButton("Close", default=True))
+        close = QPushButton("Close", default=True)
+        self._controls.addWidget(close)
         close.clicked.connect(self.close)
         page.addLayout(self._controls)
         page.addWidget(self.notice)
@@ -40,5 +46,6 @@ class ViewDialog(QDialog):
         self._controls.insertWidget(self._controls.count() - 1, control)
 
     def add_button(self, text: str, action: Callable[[], object]) -> None:
-        self.add_control(button := QPushButton(text))
+        button = QPushButton(text)
+        self.add_control(button)
         button.clicked.connect(action)

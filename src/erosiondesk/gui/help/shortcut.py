@@ -1,4 +1,4 @@
-"""F1."""
+"""The F1 shortcut, which opens the manual."""
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
@@ -8,8 +8,8 @@ def help_on_f1(window: QWidget) -> None:
     QShortcut(QKeySequence("F1"), window).activated.connect(lambda: show_help(window))
 
 
-def show_help(about: QWidget) -> None:
+def show_help(widget: QWidget) -> None:
     """Open the manual at the page for that screen or form."""
     from erosiondesk.gui.help.manual import Manual
 
-    Manual.open_for(about)
+    Manual.open_for(widget)

@@ -31,9 +31,10 @@ from erosiondesk.office.money import fees, schedules
 from erosiondesk.spreadsheets.values import split_list
 
 _PARCELS = FieldSpec("Parcel numbers", hint="Separate several with commas")
+#: The form's name for each of the applicant's contact fields, and its name in `Party`.
 _CONTACT = {"phone": "phone", "email": "email", "mailing_address": "address"}
 _AREA = "disturbed_sq_ft"
-_OF_ANY_SITE = (
+_FACTS_ALWAYS_ASKED = (
     "estimated_cost",
     "months",
     "site_type",
@@ -44,13 +45,13 @@ _OF_ANY_SITE = (
 
 
 class DetailsPanel(QWidget):
-    """The site and its people, with a third column for the form to fill."""
+    """The fields for a case's site and people, with a third column for the form to fill."""
 
-    place: FieldSet
+    site_fields: FieldSet
     facts: FieldSet
     people: FieldSet
-    papers: FieldSet
-    papers_heading: QLabel
+    application_fields: FieldSet
+    application_heading: QLabel
     more_button: QPushButton
     duplicate: Banner
     quote: Banner
@@ -58,31 +59,33 @@ class DetailsPanel(QWidget):
 
     def __init__(self, desk: Desk, site_type: str) -> None:
         super().__init__()
-        load_form(self, "particulars", DetailsPanel)
+        load_form(self, "case_details", DetailsPanel)
         self.desk = desk
-        specs, facts = specs_of(CaseDetails), dict(specs_of(Site))
+        specs = specs_of(CaseDetails)
+        facts = dict(specs_of(Site))
         self.lookup = ParcelLookup(desk, specs["address"].hint, _PARCELS.hint)
-        self.place.add("address", specs["address"], editor=self.lookup.address)
-        self.place.add("parcels", _PARCELS, editor=self.lookup.numbers)
-        self.place.add_all({name: specs[name] for name in ("name", "description")})
-        self.place.add(_AREA, facts.pop(_AREA))
+        self.site_fields.add("address", specs["address"], editor=self.lookup.address)
+        self.site_fields.add("parcels", _PARCELS, editor=self.lookup.numbers)
+        self.site_fields.add_all({name: specs[name] for name in ("name", "description")})
+        self.site_fields.add(_AREA, facts.pop(_AREA))
         if types := schedules.site_types(desk.settings):
             choices = {name: name for name in (*types, "Any other", site_type) if name}
-            self.place.add(
+            self.site_fields.add(
                 "site_type",
                 FieldSpec(
                     facts.pop("site_type").label, FieldType.CHOICE, "Not known", choices=choices
                 ),
             )
         # Facts that only another ordinance asks about are left out.
-        relevant = {*facts_asked(desk.rules.pack), *_OF_ANY_SITE}
+        relevant = {*facts_asked(desk.rules.pack), *_FACTS_ALWAYS_ASKED}
         facts = {name: spec for name, spec in facts.items() if name in relevant}
-        # What the fee schedule asks about is in view; the rest is a click away.
+        # The facts that the fee schedule uses are always shown; the rest are under More facts.
         lines = [line for schedule in desk.settings.fee_schedules for line in schedule.lines]
-        for name in dict.fromkeys(
+        fee_facts = (
             fact for line in lines if line.purpose in ("application", SURETY) for fact in line.facts
-        ):
-            self.place.add(name, facts.pop(name))
+        )
+        for name in dict.fromkeys(fee_facts):
+            self.site_fields.add(name, facts.pop(name))
         self.facts.add_all(facts)
         self.more_button.toggled.connect(self.facts.setVisible)
         for role, text in ROLES.items():
@@ -94,25 +97,24 @@ class DetailsPanel(QWidget):
                 self.people.add("owner_address", OWNERS_ADDRESS)
                 self.people.set_shown("owner_address", False)
         self.people.editor("applicant").changed.connect(self._show_known_applicant)
-        self.papers.add("number", specs["number"])
+        self.application_fields.add("number", specs["number"])
 
     def fill(self, details: CaseDetails) -> None:
-        for fields in (self.place, self.facts, self.papers):
+        for fields in (self.site_fields, self.facts, self.application_fields):
             fields.fill(details.site)
-        self.place.fill({name: getattr(details, name) for name in specs_of(CaseDetails)})
-        self.place.fill({"parcels": ", ".join(details.parcels)})
+        self.site_fields.fill({name: getattr(details, name) for name in specs_of(CaseDetails)})
+        self.site_fields.fill({"parcels": ", ".join(details.parcels)})
         self.people.fill({role: party.name for role, party in details.parties.items()})
-        self.papers.fill(details)
+        self.application_fields.fill(details)
 
     def details(self) -> CaseDetails:
-        """As far as it can be read: a mistyped fact counts as missing until it is mended."""
+        """The details as entered. A value that cannot be parsed counts as missing."""
         values: dict[str, Any] = {}
-        for fields in (self.place, self.facts, self.people, self.papers):
+        for fields in (self.site_fields, self.facts, self.people, self.application_fields):
             values |= fields.read()[0]
         people = {role: Party(values[role]) for role in ROLES}
-        people["applicant"] = Party(
-            values["applicant"], **{f: values[n] for n, f in _CONTACT.items()}
-        )
+        contact = {field: values[name] for name, field in _CONTACT.items()}
+        people["applicant"] = Party(values["applicant"], **contact)
         people["owner"] = Party(values["owner"], address=values["owner_address"])
         return CaseDetails(
             **{name: values[name] for name in specs_of(CaseDetails)},
@@ -124,7 +126,7 @@ class DetailsPanel(QWidget):
         )
 
     def _show_known_applicant(self) -> None:
-        """A known name brings its own details, which are changed on the People screen."""
+        """Show a known applicant's contact details, read-only: they are edited under People."""
         name = self.people.editor("applicant").value()
         known = parties.find(self.desk, str(name)) if name else None
         for field_name, field in _CONTACT.items():
@@ -135,7 +137,9 @@ class DetailsPanel(QWidget):
             editor.setProperty("placeholderText", "Add under People" if known else "")
 
 
-class _ParticularsForm(FormDialog):
+class _DetailsFormBase(FormDialog):
+    """The base of the forms that hold a `DetailsPanel`."""
+
     def __init__(
         self, parent: QWidget, desk: Desk, heading: str, intro: str, verb: str, site_type: str = ""
     ) -> None:
@@ -145,14 +149,18 @@ class _ParticularsForm(FormDialog):
         self.body.addWidget(self.panel)
 
     def check_fields(self) -> None:
+        """Validate, first expanding More facts if a field there has a problem."""
         if self.panel.facts.read()[1]:
             self.panel.more_button.setChecked(True)
         super().check_fields()
 
 
-class IntakeForm(_ParticularsForm):
+class IntakeForm(_DetailsFormBase):
+    """The form for a new application. It shows the fee, likely duplicates and deadlines."""
+
     help_topic = HelpTopic.APPLICATIONS
 
+    #: The id of the new case.
     taken = Signal(int)
 
     def __init__(self, parent: QWidget, desk: Desk, known: CaseDetails | None = None) -> None:
@@ -160,36 +168,38 @@ class IntakeForm(_ParticularsForm):
         super().__init__(parent, desk, "New application", intro, "Take the application")
         self._token = uuid4().hex
         for name, spec in specs_of(Application).items():
-            self.panel.papers.add(
+            self.panel.application_fields.add(
                 name, spec, desk, beside=name in ("on", "amount", "receipt_number")
             )
-        self.panel.papers.fill(Application(desk.today))
+        self.panel.application_fields.fill(Application(desk.today))
         if known:
             self.panel.fill(known)
             self.note_edit()
-        self.panel.lookup.fill_in(*map(self.panel.people.editor, ("owner", "owner_address")))
+        people = self.panel.people
+        self.panel.lookup.fill_in(people.editor("owner"), people.editor("owner_address"))
 
     def follow_input(self) -> None:
-        panel, details = self.panel, self.panel.details()
+        panel = self.panel
+        details = panel.details()
         panel.people.set_shown("owner_address", bool(details.parties["owner"].name))
-        twins = cases.likely_duplicates(self.desk, details)
-        said = [
-            f"•  {c.title} ({c.assessment.result.summary_on(self.desk.today).status.label.lower()})"
-            for c in twins[:3]
-        ]
-        duplicate = ["This may be a duplicate. On the same site:", *said] if twins else []
+        duplicate = []
+        if matches := cases.likely_duplicates(self.desk, details):
+            duplicate.append("This may be a duplicate. On the same site:")
+            for case in matches[:3]:
+                status = case.assessment.result.summary_on(self.desk.today).status
+                duplicate.append(f"•  {case.title} ({status.label.lower()})")
         overdue = list(map(str, overdue_forfeitures(self.desk, details)))
         panel.duplicate.show_text(
             "\n".join(overdue + duplicate), Tone.DANGER if overdue else Tone.WARNING
         )
-        values, problems = panel.papers.read()
+        values, problems = panel.application_fields.read()
         if problems:
             panel.follows.show_text("")
             return
         application = self._application(values)
         self._show_fee(details, application)
         number = cases.next_number(self.desk, application.on)
-        panel.papers.editor("number").setProperty("placeholderText", number or "")
+        panel.application_fields.editor("number").setProperty("placeholderText", number or "")
         if application.missing:
             text = (
                 f"The application is incomplete without {formatting.listed(application.missing)}. "
@@ -198,10 +208,11 @@ class IntakeForm(_ParticularsForm):
             panel.follows.show_text(text, Tone.NEUTRAL)
         else:
             consequences = cases.preview(self.desk, None, details, [application.event])
-            panel.follows.show_text(*what_follows([m for m in consequences if not m.before]))
+            new = [consequence for consequence in consequences if not consequence.before]
+            panel.follows.show_text(*what_follows(new))
 
     def save(self) -> None:
-        application = self._application(self.panel.papers.values())
+        application = self._application(self.panel.application_fields.values())
         case_id = applications.take(self.desk, self.panel.details(), application, self._token)
         self.accept()
         self.taken.emit(case_id)
@@ -209,16 +220,13 @@ class IntakeForm(_ParticularsForm):
     def _show_fee(self, details: CaseDetails, application: Application) -> None:
         quote = fees.quote(self.desk.settings, "application", details.site, application.on)
         surety = fees.quote(self.desk.settings, SURETY, details.site, application.on).total
-        is_needed = surety and self.desk.rules.surety_is_mandatory(application.on)
-        also = (
-            f"\nA surety of {formatting.dollars(surety)} is required before the permit is issued."
-            if surety and is_needed
-            else ""
-        )
-        self.panel.quote.show_text(
-            f"{quote}{also}", Tone.NEUTRAL if quote.total is None else Tone.GOOD
-        )
-        is_paid, is_waived = application.fee in ("check", "cash"), application.fee == "waived"
+        text = str(quote)
+        if surety and self.desk.rules.surety_is_mandatory(application.on):
+            amount = formatting.dollars(surety)
+            text += f"\nA surety of {amount} is required before the permit is issued."
+        self.panel.quote.show_text(text, Tone.NEUTRAL if quote.total is None else Tone.GOOD)
+        is_paid = application.fee in ("check", "cash")
+        is_waived = application.fee == "waived"
         for name, shown in {
             "amount": quote.is_open,
             "check_number": application.fee == "check",
@@ -226,13 +234,15 @@ class IntakeForm(_ParticularsForm):
             "reason": is_waived,
             "authority": is_waived,
         }.items():
-            self.panel.papers.set_shown(name, shown)
+            self.panel.application_fields.set_shown(name, shown)
 
     def _application(self, values: dict[str, Any]) -> Application:
         return Application(**{name: values[name] for name in specs_of(Application)})
 
 
-class DetailsForm(_ParticularsForm):
+class DetailsForm(_DetailsFormBase):
+    """The form that edits an existing case's details, with a preview of the consequences."""
+
     help_topic = HelpTopic.APPLICATIONS
 
     def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
@@ -240,7 +250,7 @@ class DetailsForm(_ParticularsForm):
             parent, desk, "Edit details", case.title, "Save", case.details.site.site_type
         )
         self.case = case
-        self.panel.papers_heading.setText("The permit")
+        self.panel.application_heading.setText("The permit")
         self.panel.fill(case.details)
         if case.parties.get("owner") != case.details.parties.get("owner"):
             transfer = (

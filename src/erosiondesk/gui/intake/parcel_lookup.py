@@ -1,4 +1,4 @@
-"""Typing a parcel number or an address fills in the other, the owner and where they get mail."""
+"""Filling in a site's address, parcel number and owner from the parcel list."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,7 +16,10 @@ OWNERS_ADDRESS = FieldSpec("Owner's mailing address")
 
 
 class ParcelLookup:
-    """It fills only what is blank, or what it filled in itself for another parcel."""
+    """Address and parcel editors. Typing in one fills in the other, the owner and their address.
+
+    It never overwrites what the user typed: it fills only what is blank or what it filled before.
+    """
 
     def __init__(self, desk: Desk, address_hint: str = "", parcels_hint: str = "") -> None:
         self.desk = desk
@@ -25,30 +28,31 @@ class ParcelLookup:
         self._filled: dict[Editor, str] = {}
 
     def fill_in(self, owner: Editor, mailing: Editor) -> None:
-        self._owner, self._mailing = owner, mailing
-        self.address.editingFinished.connect(partial(_if_possible, self._follow_address))
-        self.numbers.editingFinished.connect(partial(_if_possible, self._follow_numbers))
+        """Turn on the lookups, with these editors for the owner and their mailing address."""
+        self._owner = owner
+        self._mailing = mailing
+        self.address.editingFinished.connect(partial(_ignoring_refusal, self._follow_address))
+        self.numbers.editingFinished.connect(partial(_ignoring_refusal, self._follow_numbers))
 
     def _follow_address(self) -> None:
-        if self.address.value() != self._filled.get(self.address) and not self._is_typed(
-            self.numbers
-        ):
+        is_autofilled = self.address.value() == self._filled.get(self.address)
+        if not is_autofilled and not self._is_typed(self.numbers):
             found = parcels.by_address(self.desk, self.address.value())
-            self._take(found, self.numbers, found.number if found else "")
+            self._fill_from(found, self.numbers, found.number if found else "")
 
     def _follow_numbers(self) -> None:
         if self._is_typed(self.numbers):
             found = parcels.by_number(self.desk, "".join(split_list(self.numbers.value())[:1]))
-            self._take(found, self.address, found.address if found else "")
+            self._fill_from(found, self.address, found.address if found else "")
 
-    def _take(self, found: parcels.Parcel | None, other: Editor, its_value: str) -> None:
+    def _fill_from(self, found: parcels.Parcel | None, other: Editor, other_value: str) -> None:
         owner = found.owner if found else ""
-        self._put(other, its_value)
-        self._put(self._owner, owner)
-        is_theirs = keys.name_key(str(self._owner.value())) == keys.name_key(owner)
-        self._put(self._mailing, found.mailing if found and is_theirs else "")
+        self._autofill(other, other_value)
+        self._autofill(self._owner, owner)
+        is_same_owner = keys.name_key(str(self._owner.value())) == keys.name_key(owner)
+        self._autofill(self._mailing, found.mailing if found and is_same_owner else "")
 
-    def _put(self, editor: Editor, value: str) -> None:
+    def _autofill(self, editor: Editor, value: str) -> None:
         if not self._is_typed(editor) and editor.value() != value:
             self._filled[editor] = value
             editor.set_value(value)
@@ -62,7 +66,7 @@ class ParcelLookup:
         return [f"{earlier}, {parcel}" if comma else parcel for parcel in known]
 
 
-def _if_possible(look_up: Callable[[], None]) -> None:
-    """With the server out of reach, the clerk types it all instead."""
+def _ignoring_refusal(look_up: Callable[[], None]) -> None:
+    """Run a lookup, ignoring a refusal: if the server is unreachable, the clerk types it in."""
     with suppress(Refused):
         look_up()

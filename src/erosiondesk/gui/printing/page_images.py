@@ -1,4 +1,4 @@
-"""A PDF or a picture as pages to draw. A damaged file simply has none."""
+"""A PDF or a picture as page images."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from erosiondesk.gui.printing.pdf_renderer import PdfRenderer
 from erosiondesk.office.cases.documents import PICTURES
 
 THUMBNAIL = 160
-#: However far one zooms, no side of a drawn page is longer, which bounds the memory it takes.
+#: The longest side of a drawn page at any zoom, in pixels. It bounds the memory used.
 _LONGEST_SIDE = 6000
 
 
@@ -18,6 +18,8 @@ def can_show(suffix: str) -> bool:
 
 
 class PageImages:
+    """The pages of a PDF, or a picture as one page. A damaged file has no pages."""
+
     def __init__(self, source: bytes | Path, suffix: str) -> None:
         self._pdf = PdfRenderer(source) if suffix == ".pdf" else None
         self._picture = _read_picture(source) if suffix in PICTURES else QImage()
@@ -26,11 +28,11 @@ class PageImages:
         return self._pdf.page_count if self._pdf else int(not self._picture.isNull())
 
     def draw(self, number: int, width: int) -> QImage:
-        """Null if that page is damaged."""
+        """That page, `width` pixels wide. The image is null if the page is damaged."""
         if self._pdf is None:
-            size = min(width, _LONGEST_SIDE), _LONGEST_SIDE
             return self._picture.scaled(
-                *size,
+                min(width, _LONGEST_SIDE),
+                _LONGEST_SIDE,
                 Qt.AspectRatioMode.KeepAspectRatio,
                 Qt.TransformationMode.SmoothTransformation,
             )
@@ -42,7 +44,7 @@ class PageImages:
 
 
 def thumbnail(source: bytes | Path, suffix: str = "", width: int = THUMBNAIL) -> bytes | None:
-    """Safe off the window's thread."""
+    """The first page as a small PNG, or None if it cannot be drawn. Safe on any thread."""
     pages = PageImages(source, source.suffix.lower() if isinstance(source, Path) else suffix)
     image = pages.draw(0, width) if len(pages) else QImage()
     pages.close()
@@ -57,7 +59,7 @@ def _read_picture(source: bytes | Path) -> QImage:
         buffer.setData(source)
     reader = QImageReader(buffer) if isinstance(source, bytes) else QImageReader(str(source))
     reader.setDecideFormatFromContent(True)
-    reader.setAutoTransform(True)  # a phone stores its photo sideways, with a note to turn it
+    reader.setAutoTransform(True)  # Phones store photos sideways, with an EXIF rotation.
     image = reader.read()
     reader.setDevice(None)  # type: ignore[arg-type]
     return image

@@ -27,7 +27,8 @@ class PdfRenderer:
                 self._document = pypdfium2.PdfDocument(source)
                 self.page_count: int = len(self._document)
             except pypdfium2.PdfiumError:
-                self._document, self.page_count = None, 0
+                self._document = None
+                self.page_count = 0
         self.close = weakref.finalize(self, _close, self._document)
 
     def draw(self, number: int, width: int, longest_side: int) -> QImage:

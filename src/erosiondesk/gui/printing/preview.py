@@ -1,4 +1,4 @@
-"""A PDF's pages, one beneath another, as wide as there is room for."""
+"""A scrolling preview of a PDF."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap, QResizeEvent
@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QLabel, QScrollArea, QVBoxLayout, QWidget
 from erosiondesk.gui.printing.page_images import PageImages
 from erosiondesk.gui.widgets.labels import label
 
-_MOST_PAGES = 12
+_MAX_PAGES = 12
 
 
 class PagesView(QScrollArea):
+    """A view of a PDF's first pages, one beneath another, scaled to fit its width."""
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent, widgetResizable=True)
         self.setAccessibleName("Preview")
@@ -29,21 +31,20 @@ class PagesView(QScrollArea):
         self._redraw.start()
 
     def _draw(self) -> None:
-        pages, ratio, scrolled = (
-            PageImages(self.pdf, ".pdf"),
-            self.devicePixelRatioF(),
-            self.verticalScrollBar().value(),
-        )
-        column = QVBoxLayout(sheets := QWidget())
+        pages = PageImages(self.pdf, ".pdf")
+        ratio = self.devicePixelRatioF()
+        scrolled = self.verticalScrollBar().value()
+        sheets = QWidget()
+        column = QVBoxLayout(sheets)
         column.setContentsMargins(0, 0, 0, 0)
-        for number in range(min(len(pages), _MOST_PAGES)):
+        for number in range(min(len(pages), _MAX_PAGES)):
             picture = QPixmap.fromImage(
                 pages.draw(number, int(max(self.viewport().width() - 2, 50) * ratio))
             )
             picture.setDevicePixelRatio(ratio)
             column.addWidget(QLabel(pixmap=picture))
-        if len(pages) > _MOST_PAGES:
-            column.addWidget(label(f"The first {_MOST_PAGES} of {len(pages)} pages.", "muted"))
+        if len(pages) > _MAX_PAGES:
+            column.addWidget(label(f"The first {_MAX_PAGES} of {len(pages)} pages.", "muted"))
         column.addStretch()
         pages.close()
         self.setWidget(sheets)

@@ -1,4 +1,4 @@
-"""Putting a PDF on a printer, and the window that shows one first."""
+"""Printing a PDF, and the dialog that previews one."""
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QTransform
@@ -13,7 +13,8 @@ from erosiondesk.gui.printing.preview import PagesView
 from erosiondesk.gui.widgets import files
 from erosiondesk.problems import Refused
 
-_DOTS_PER_INCH, _INCHES_WIDE = 300, 8.5
+_DOTS_PER_INCH = 300
+_INCHES_WIDE = 8.5
 
 
 def choose_printer(parent: QWidget, title: str) -> QPrinter | None:
@@ -26,32 +27,36 @@ def choose_printer(parent: QWidget, title: str) -> QPrinter | None:
 def print_pdf(printer: QPrinter, pdf: bytes) -> None:
     printer.setFullPage(True)  # The PDF has its own margins.
     printer.setPageOrientation(QPageLayout.Orientation.Portrait)
-    painter, pages = QPainter(), PageImages(pdf, ".pdf")
+    painter = QPainter()
+    pages = PageImages(pdf, ".pdf")
     if not painter.begin(printer):
         raise Refused("The printer did not accept the job. Check the printer, or save it as a PDF.")
     try:
-        wanted = range(
+        page_range = range(
             max(printer.fromPage() - 1, 0), min(printer.toPage() or len(pages), len(pages))
         )
-        for number in wanted:
-            if number != wanted.start:
+        for number in page_range:
+            if number != page_range.start:
                 printer.newPage()
             image = pages.draw(number, int(_DOTS_PER_INCH * _INCHES_WIDE))
             if image.width() > image.height():
                 image = image.transformed(QTransform().rotate(-90))
-            room = painter.viewport()
-            size = image.size().scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            painter.drawImage(QRect(room.topLeft(), size), image)
+            viewport = painter.viewport()
+            size = image.size().scaled(viewport.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            painter.drawImage(QRect(viewport.topLeft(), size), image)
     finally:
         painter.end()
         pages.close()
 
 
 class PdfDialog(ViewDialog):
+    """A preview of a PDF, with buttons to print or save it."""
+
     help_topic = HelpTopic.REPORTS
 
     def __init__(self, parent: QWidget, title: str, pdf: bytes, warning: str = "") -> None:
-        super().__init__(parent, title, pages := PagesView(), width=860)
+        pages = PagesView()
+        super().__init__(parent, title, pages, width=860)
         self.pages = pages
         self.add_button("Print…", self._print)
         self.add_button("Save as PDF…", self._save)

@@ -1,4 +1,4 @@
-"""Recording, correcting or voiding any kind of event, with what will follow shown beforehand."""
+"""The forms that record, correct or void an event, with a preview of its consequences."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -24,35 +24,36 @@ from erosiondesk.office.letters import sent
 from erosiondesk.problems import Problem, Refused
 
 _REASON = FieldSpec("Why", hint="Kept with the original, which stays visible", required=True)
-_BECAUSE = FieldSpec(
+_IRREGULAR_REASON = FieldSpec(
     "If it really happened this way, say why", hint="It will stay marked irregular"
 )
 
 
-def what_follows(consequences: Sequence[Consequence], nothing: str = "") -> tuple[str, Tone]:
-    text = (
-        "\n".join(["What follows", *(f"•  {consequence}" for consequence in consequences)])
-        if consequences
-        else nothing
-    )
-    return text, Tone.DANGER if any(
-        consequence.is_serious for consequence in consequences
-    ) else Tone.INFO
+def what_follows(consequences: Sequence[Consequence], if_none: str = "") -> tuple[str, Tone]:
+    """The text and tone of a banner that lists the consequences, or else shows `if_none`."""
+    if not consequences:
+        return if_none, Tone.INFO
+    text = "\n".join(["What follows", *(f"•  {consequence}" for consequence in consequences)])
+    is_serious = any(consequence.is_serious for consequence in consequences)
+    return text, Tone.DANGER if is_serious else Tone.INFO
 
 
 def _affected_letters(
     desk: Desk, case: Case, entry: Entry | None, event: ev.Event | None
 ) -> list[str]:
+    """Warnings about sent letters that correcting or voiding the entry would affect."""
     return list(sent.affected(desk, case, case.with_correction(entry, event))) if entry else []
 
 
 class EventForm(FormDialog):
+    """The form that records or corrects an event, built from the fields of its kind."""
+
     help_topic = HelpTopic.CASE
 
-    #: After a start of work is recorded as irregular.
+    #: Emitted after a start of work is recorded as irregular.
     unpermitted_work_recorded = Signal()
 
-    wide = 580
+    form_width = 580
 
     def __init__(
         self,
@@ -62,18 +63,21 @@ class EventForm(FormDialog):
         kind: type[ev.Event],
         correcting: Entry | None = None,
     ) -> None:
-        self.desk, self.kind, self.entry = desk, kind, correcting
+        self.desk = desk
+        self.kind = kind
+        self.entry = correcting
         self.case = cases.get(desk, case_id)
         heading = f"Correct “{kind.label}”" if correcting else kind.action
-        super().__init__(parent, heading, self.case.title, width=self.wide)
+        super().__init__(parent, heading, self.case.title, width=self.form_width)
         self.fields = self.add_fields()
         self._add_event_fields()
-        self.follows, self.objection = Banner(), Banner()
+        self.follows = Banner()
+        self.objection = Banner()
         self.reasons = FieldSet()
         for part in (self.follows, self.objection, self.reasons):
             self.aside.addWidget(part)
         self.aside.addStretch()
-        self.reasons.add("irregular_because", _BECAUSE)
+        self.reasons.add("irregular_because", _IRREGULAR_REASON)
         if correcting:
             self.reasons.add("reason", _REASON)
             self.fields.fill(correcting.event)
@@ -84,30 +88,28 @@ class EventForm(FormDialog):
             )
             self.fields.fill(suggestions.values(desk, self.case, kind))
         self._refusals: tuple[Problem, ...] = ()
-        self._tried = False
+        self._tried_to_save = False
 
     def follow_input(self) -> None:
         values, problems = self.fields.read()
         if problems:
-            self._show(timeline.Preview([]))
-        elif problems := list(timeline.problems(event := self.event_from(values), self.desk.today)):
-            self._show(timeline.Preview([], warnings=[str(problem) for problem in problems]))
+            self._show_preview(timeline.Preview([]))
         else:
-            letters = _affected_letters(self.desk, self.case, self.entry, event)
-            self._show(timeline.preview(self.desk, self.case, event, self.entry), letters)
+            self._preview(self.event_from(values))
         self.reasons.set_shown("irregular_because", bool(self._refusals))
         verb = "Save the correction" if self.entry else "Record"
         self.save_button.setText("Record as irregular" if self._refusals else verb)
 
     def save(self) -> None:
-        event, reasons = self.event_from(self.fields.values()), self.reasons.values()
+        event = self.event_from(self.fields.values())
+        reasons = self.reasons.values()
         try:
             if self.entry:
                 timeline.correct(self.desk, self.case, self.entry.id, event, **reasons)
             else:
                 timeline.record(self.desk, self.case, event, **reasons)
         except timeline.Irregular as refusal:
-            self._tried = True
+            self._tried_to_save = True
             self.follow_input()
             advice = "Fix the problem shown in red, or give a reason to record it anyway."
             raise Refused(Problem(advice, "irregular_because")) from refusal
@@ -116,14 +118,19 @@ class EventForm(FormDialog):
             self.unpermitted_work_recorded.emit()
 
     def add_own_fields(self) -> None:
+        """Add the fields specific to this kind of event. Override it for a custom layout."""
         specs = ev.own_specs(self.kind)
         for name, choices in suggestions.choices(self.desk, self.case, self.kind).items():
             specs[name] = replace(specs[name], field_type=FieldType.CHOICE, choices=choices)
-        if self.kind is ev.NoticeOfIntent:  # Its wait runs from its date, so it is served by then.
+        if self.kind is ev.NoticeOfIntent:
+            # The waiting period runs from the notice's date, so it must be served by then.
             specs["served"] = replace(specs["served"], required=True)
         if self.kind is ev.BillSent and not self.entry:
             del specs["amount"]
-        (self.fields.add_compactly if len(specs) > 2 else self.fields.add_all)(specs, self.desk)
+        if len(specs) > 2:
+            self.fields.add_compactly(specs, self.desk)
+        else:
+            self.fields.add_all(specs, self.desk)
         if self.kind is ev.Approved:
             under_review = reviews.round_on(self.desk, self.case, self.desk.today)
             self.fields.set_shown("despite", bool(under_review and under_review.unmet))
@@ -139,36 +146,52 @@ class EventForm(FormDialog):
             self.fields.add("remarks", specs["remarks"])
         if self.kind is ev.PermitIssued:
             count = len(self.desk.rules.permit_conditions(self.desk.today))
-            standing = formatting.counted(count, "standard condition")
+            conditions = formatting.counted(count, "standard condition")
             self.body.addWidget(
-                label(f"The ordinance's {standing} apply too; see Details.", "muted")
+                label(f"The ordinance's {conditions} apply too; see Details.", "muted")
             )
 
     def event_from(self, values: dict[str, Any]) -> ev.Event:
-        blank = {field.name: field.default for field in fields(self.kind)}
-        values = {name: blank[name] if value is None else value for name, value in values.items()}
+        """The event that these values describe. A value of None takes the field's default."""
+        defaults = {field.name: field.default for field in fields(self.kind)}
+        values = {
+            name: defaults[name] if value is None else value for name, value in values.items()
+        }
         return replace(self.entry.event, **values) if self.entry else self.kind(**values)
 
-    def _show(self, preview: timeline.Preview, letters: Iterable[str] = ()) -> None:
-        # A field that has not been filled in yet is no offense until Save is pressed.
-        values = self.fields.read()[0]
-        blank = {name for name, value in values.items() if value in (None, "") and not self._tried}
-        self._refusals = tuple(p for p in preview.refusals if p.field not in blank)
-        self.follows.show_text(
-            *what_follows(
-                preview.consequences,
-                "No deadlines change." if self.entry and not preview.warnings else "",
+    def _preview(self, event: ev.Event) -> None:
+        if problems := list(timeline.problems(event, self.desk.today)):
+            self._show_preview(
+                timeline.Preview([], warnings=[str(problem) for problem in problems])
             )
-        )
+        else:
+            letters = _affected_letters(self.desk, self.case, self.entry, event)
+            self._show_preview(timeline.preview(self.desk, self.case, event, self.entry), letters)
+
+    def _show_preview(self, preview: timeline.Preview, letters: Iterable[str] = ()) -> None:
+        # Do not object to a blank field until the user has tried to save.
+        values = self.fields.read()[0]
+        blank = {
+            name
+            for name, value in values.items()
+            if value in (None, "") and not self._tried_to_save
+        }
+        self._refusals = tuple(p for p in preview.refusals if p.field not in blank)
+        if_none = "No deadlines change." if self.entry and not preview.warnings else ""
+        self.follows.show_text(*what_follows(preview.consequences, if_none))
         objections = "\n\n".join([*map(str, self._refusals), *preview.warnings, *letters])
         self.objection.show_text(objections, Tone.DANGER if self._refusals else Tone.WARNING)
 
 
 class VoidForm(FormDialog):
+    """The form that voids a timeline entry, with a reason."""
+
     help_topic = HelpTopic.CASE
 
     def __init__(self, parent: QWidget, desk: Desk, case_id: int, entry: Entry) -> None:
-        self.desk, self.entry, self.case = desk, entry, cases.get(desk, case_id)
+        self.desk = desk
+        self.entry = entry
+        self.case = cases.get(desk, case_id)
         event = entry.event
         intro = (
             f"{self.case.title}\nDated {formatting.full_date(event.when)}. It will no longer count."
@@ -178,7 +201,8 @@ class VoidForm(FormDialog):
         self.body.addWidget(self.follows)
         consequences = timeline.preview(desk, self.case, None, entry).consequences
         self.follows.show_text(*what_follows(consequences, "No deadlines change."))
-        self.body.addWidget(letters := Banner())
+        letters = Banner()
+        self.body.addWidget(letters)
         letters.show_text("\n\n".join(_affected_letters(desk, self.case, entry, None)))
         self.fields = self.add_fields()
         self.fields.add("reason", _REASON)

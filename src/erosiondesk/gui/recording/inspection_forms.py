@@ -1,4 +1,4 @@
-"""Writing up the village's visit, and entering the permittee's own log."""
+"""The forms for a village inspection and for the permittee's inspection log."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -26,9 +26,9 @@ from erosiondesk.problems import Problem, Refused
 
 
 class FindingsEditor(CompoundEditor):
-    """A row for each practice, open findings first, and always a spare row for something else."""
+    """An editor with a row for each BMP, open findings first, and always one blank row."""
 
-    def __init__(self, known: Sequence[Bmp]) -> None:
+    def __init__(self, bmps: Sequence[Bmp]) -> None:
         super().__init__()
         self._rows: list[tuple[TextEdit, Choice, TextEdit]] = []
         self._grid = QGridLayout(self)
@@ -36,8 +36,8 @@ class FindingsEditor(CompoundEditor):
         self._grid.setVerticalSpacing(4)
         self._grid.setColumnStretch(0, 2)
         self._grid.setColumnStretch(2, 3)
-        for practice in known:
-            self._add_row(practice.name, practice.open_finding)
+        for bmp in bmps:
+            self._add_row(bmp.name, bmp.open_finding)
         self._add_row("", None)
 
     def value(self) -> tuple[ev.Finding, ...]:
@@ -45,7 +45,9 @@ class FindingsEditor(CompoundEditor):
             if (result.value() and not name.value()) or (note.value() and not result.value()):
                 raise ValueError("Each finding needs a BMP and a result.")
         return tuple(
-            ev.Finding(n.value(), r.value(), note.value()) for n, r, note in self._rows if r.value()
+            ev.Finding(name.value(), result.value(), note.value())
+            for name, result, note in self._rows
+            if result.value()
         )
 
     def set_value(self, value: Sequence[ev.Finding]) -> None:
@@ -61,10 +63,12 @@ class FindingsEditor(CompoundEditor):
             note.set_value(finding.note)
 
     def _add_row(self, name: str, still_open: ev.Finding | None) -> None:
-        row = TextEdit("Something else"), Choice(), TextEdit("What you saw")
-        row[0].set_value(name)
-        row[0].setEnabled(not name)
-        row[1].offer([(None, "Not looked at"), *ev.RESULTS.items()])
+        name_edit = TextEdit("Something else")
+        name_edit.set_value(name)
+        name_edit.setEnabled(not name)
+        result = Choice()
+        result.offer([(None, "Not looked at"), *ev.RESULTS.items()])
+        row = name_edit, result, TextEdit("What you saw")
         line = self._grid.rowCount()
         for column, (editor, what) in enumerate(
             zip(row, ("practice", "result", "note"), strict=True)
@@ -77,7 +81,7 @@ class FindingsEditor(CompoundEditor):
             )
         for changed in (row[0].changed, row[1].changed, row[2].changed):
             changed.connect(self.changed)
-        row[0].changed.connect(self._keep_a_spare_row)
+        name_edit.changed.connect(self._keep_a_spare_row)
         self._rows.append(row)
 
     def _keep_a_spare_row(self) -> None:
@@ -86,24 +90,25 @@ class FindingsEditor(CompoundEditor):
 
 
 class VisitForm(EventForm):
+    """The form for a village inspection: its findings, violations and photos."""
+
     help_topic = HelpTopic.SITES
 
-    wide = 780
+    form_width = 780
 
     def add_own_fields(self) -> None:
-        specs, known = (
-            ev.own_specs(self.kind),
-            [p for p in bmps_of(self.case.events) if not p.removed],
-        )
+        specs = ev.own_specs(self.kind)
+        bmps = [bmp for bmp in bmps_of(self.case.events) if not bmp.removed]
         self.fields.add("visit", specs["visit"], beside=True)
         self.fields.add("phase", specs["phase"], beside=True)
         self.fields.add(
-            "findings", specs["findings"], editor=FindingsEditor([] if self.entry else known)
+            "findings", specs["findings"], editor=FindingsEditor([] if self.entry else bmps)
         )
-        known_ones = suggestions.choices(self.desk, self.case, self.kind)["violations"]
-        (ticks := CheckBoxList()).offer(known_ones)
-        self.fields.add("violations", specs["violations"], editor=ticks)
-        self.fields.set_shown("violations", bool(known_ones))
+        violations = suggestions.choices(self.desk, self.case, self.kind)["violations"]
+        check_boxes = CheckBoxList()
+        check_boxes.offer(violations)
+        self.fields.add("violations", specs["violations"], editor=check_boxes)
+        self.fields.set_shown("violations", bool(violations))
         self.fields.add("comply_by", specs["comply_by"], self.desk)
         self._photos: list[Path] = []
         if not self.entry:
@@ -123,11 +128,9 @@ class VisitForm(EventForm):
         self.work("Saving the visit…", write_up, lambda _: self.accept())
 
     def _add_photo_row(self) -> None:
-        add, self._photo_names, row = (
-            QPushButton("Add photos…", autoDefault=False),
-            ElidedLabel(),
-            QHBoxLayout(),
-        )
+        add = QPushButton("Add photos…", autoDefault=False)
+        self._photo_names = ElidedLabel()
+        row = QHBoxLayout()
         add.clicked.connect(self._add_photos)
         row.addWidget(add)
         row.addWidget(self._photo_names, 1)
@@ -147,7 +150,10 @@ class VisitForm(EventForm):
 
 
 class LogForm(FormDialog):
-    """Several lines at a go. A blank inspector or phase repeats the line above."""
+    """The form for entering several of the permittee's inspections at once.
+
+    A blank inspector or phase repeats the line above.
+    """
 
     help_topic = HelpTopic.SITES
 
@@ -155,16 +161,14 @@ class LogForm(FormDialog):
     _FIRST_ROWS = 3
 
     def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
-        missed = [m.what for m in log_marks(case.assessment, desk.now) if m.logged is LogStatus.NO][
-            -6:
-        ]
-        intro = "\n".join(
-            filter(
-                None, [case.title, f"Not logged with us: {'; '.join(missed)}." if missed else ""]
-            )
-        )
+        marks = log_marks(case.assessment, desk.now)
+        missed = [mark.what for mark in marks if mark.logged is LogStatus.NO][-6:]
+        reminder = f"Not logged with us: {'; '.join(missed)}." if missed else ""
+        intro = "\n".join(filter(None, [case.title, reminder]))
         super().__init__(parent, "Enter the permittee's log", intro, "Record", width=980)
-        self.desk, self.case, self._rows = desk, case, 0
+        self.desk = desk
+        self.case = case
+        self._rows = 0
         self.fields = self.add_fields()
         self.body.addWidget(label("A blank inspector or phase repeats the line above.", "muted"))
         self.body.addStretch()
@@ -176,7 +180,9 @@ class LogForm(FormDialog):
             self._add_row()
 
     def save(self) -> None:
-        values, logged, rows = self.fields.values(), list[ev.SelfInspection](), []
+        values = self.fields.values()
+        logged: list[ev.SelfInspection] = []
+        rows = []
         for row in range(self._rows):
             line = {name: values[f"{name}_{row}"] for name in self._COLUMNS}
             if any(line.values()) and not isinstance(line["on"], date):
@@ -192,7 +198,8 @@ class LogForm(FormDialog):
         try:
             sites.log_inspections(self.desk, self.case, logged)
         except Refused as refusal:
-            fields = {f"on_{place}": f"on_{row}" for place, row in enumerate(rows)}
+            # Problems are numbered by inspection, which skips the form's blank rows.
+            fields = {f"on_{index}": f"on_{row}" for index, row in enumerate(rows)}
             raise Refused(
                 *(replace(p, field=fields.get(p.field, "")) for p in refusal.problems)
             ) from refusal

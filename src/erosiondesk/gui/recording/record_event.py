@@ -37,6 +37,6 @@ def record_event(
 
 
 def _offer_violation(desk: Desk, case_id: int, window: QWidget) -> None:
-    question = "Work began without a permit. Open an enforcement matter on this case?"
+    question = "Work began without a permit. Record a violation on this case?"
     record = partial(record_event, desk, case_id, ev.Violation, window)
     messages.ask(window, question, "Record a violation", "Not now", record)

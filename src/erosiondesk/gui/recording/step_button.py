@@ -13,11 +13,13 @@ from erosiondesk.law.events import Event
 from erosiondesk.law.explain.next_steps import DECISIONS
 from erosiondesk.office.core.desk import Desk
 
-#: Given the widget that any form should open over.
+#: An action. It is called with the parent widget for any form that it opens.
 Step = Callable[[QWidget], object]
 
 
 class StepButton(QPushButton):
+    """A button that runs one step, opens a menu of several, or hides if there are none."""
+
     chosen = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -25,29 +27,29 @@ class StepButton(QPushButton):
         self.owner: QWidget = self
         self._steps: Mapping[str, Step] = {}
         self._menu = QMenu(self)
-        self.clicked.connect(self._take_the_only)
+        self.clicked.connect(self._run_single_step)
 
     def offer_events(self, desk: Desk, case_id: int, kinds: Sequence[type[Event]]) -> None:
         steps = {kind.action: partial(record_event, desk, case_id, kind) for kind in kinds}
         self.offer(steps, "Record the decision" if tuple(kinds) == DECISIONS else "Record")
 
     def offer(self, steps: Mapping[str, Step], several: str) -> None:
-        """`several` is the button's text if there is more than one step."""
+        """Set the steps, by label. `several` is the button's text if there is more than one."""
         self._steps = steps
         self._menu.clear()
         for text, step in steps.items():
-            self._menu.addAction(text, partial(self._take, step))
+            self._menu.addAction(text, partial(self._run_step, step))
         add_mnemonics(self._menu)
-        drops = len(steps) > 1
-        self.setMenu(self._menu if drops else None)  # type: ignore[arg-type]
-        self.setText(several if drops else next(iter(steps), ""))
-        theme.restyle(self, drops=drops)
+        has_menu = len(steps) > 1
+        self.setMenu(self._menu if has_menu else None)  # type: ignore[arg-type]
+        self.setText(several if has_menu else next(iter(steps), ""))
+        theme.restyle(self, drops=has_menu)
         self.setVisible(bool(steps))
 
-    def _take_the_only(self) -> None:
-        if len(self._steps) == 1:  # Enter clicks a button even as it drops its menu.
-            self._take(*self._steps.values())
+    def _run_single_step(self) -> None:
+        if len(self._steps) == 1:  # Enter emits `clicked` even when it opens the menu.
+            self._run_step(*self._steps.values())
 
-    def _take(self, step: Step) -> None:
+    def _run_step(self, step: Step) -> None:
         self.chosen.emit()
         step(self.owner)

@@ -14,15 +14,16 @@ from erosiondesk.office.cases import suggestions
 
 
 class ViolationForm(EventForm):
+    """The form for a violation. It can be filled in from a possible violation on record."""
+
     help_topic = HelpTopic.ENFORCEMENT
 
-    wide = 600
+    form_width = 600
 
     def add_own_fields(self) -> None:
         specs = ev.own_specs(self.kind)
-        provisions = {"": "Choose one"} | suggestions.choices(self.desk, self.case, self.kind)[
-            "provision"
-        ]
+        choices = suggestions.choices(self.desk, self.case, self.kind)
+        provisions = {"": "Choose one"} | choices["provision"]
         self.fields.add("through", specs["through"], self.desk, beside=True)
         self.fields.add(
             "provision",
@@ -39,47 +40,62 @@ class ViolationForm(EventForm):
             "convicted_on", any(r.repeat_months for r in self.desk.rules.pack.forfeiture)
         )
         self.fields.add("evidence", specs["evidence"])
-        self._visits, self._ticks = (
-            [e for e in self.case.events if isinstance(e, ev.VillageInspection)],
-            CheckBoxList(),
+        self._visits = [e for e in self.case.events if isinstance(e, ev.VillageInspection)]
+        self._visit_boxes = CheckBoxList()
+        self._visit_boxes.offer({visit.on: _visit_label(visit) for visit in self._visits})
+        self._visit_boxes.set_value(
+            [visit.on for visit in self._visits if _found_deficiency(visit)]
         )
-        self._ticks.offer({visit.on: _said(visit) for visit in self._visits})
-        self._ticks.set_value([v.on for v in self._visits if _found_fault(v)])
-        self.fields.add("visits", specs["visits"], editor=self._ticks)
-        self._leads, self._source = (
-            [] if self.entry else possible_violations(self.case.assessment, self.desk.now),
-            Choice(),
+        self.fields.add("visits", specs["visits"], editor=self._visit_boxes)
+        self._candidates = (
+            [] if self.entry else possible_violations(self.case.assessment, self.desk.now)
         )
-        self._source.offer([(None, "Something else"), *((lead, lead.text) for lead in self._leads)])
-        self._source.changed.connect(self._follow_lead)
-        self.body.insertWidget(0, sources := FieldSet())
+        self._source = Choice()
+        self._source.offer(
+            [
+                (None, "Something else"),
+                *((candidate, candidate.text) for candidate in self._candidates),
+            ]
+        )
+        self._source.changed.connect(self._fill_from_source)
+        sources = FieldSet()
+        self.body.insertWidget(0, sources)
         sources.add("source", FieldSpec("Based on", FieldType.LIST), editor=self._source)
-        sources.setVisible(bool(self._leads))
+        sources.setVisible(bool(self._candidates))
 
     def start_from(self, wanted: PossibleViolation | str) -> None:
-        """From that lead, or from the newest missed duty of that clock."""
+        """Open the form, based on that possible violation or that clock's newest missed duty."""
         self._source.set_value(
-            next((each for each in self._leads if wanted in (each, each.clock)), None)
+            next((each for each in self._candidates if wanted in (each, each.clock)), None)
         )
         self.start()
 
     def follow_input(self) -> None:
         values = self.fields.read()[0]
-        first, last = values.get("on") or self.desk.today, values.get("through") or self.desk.today
-        during = {visit.on: _said(visit) for visit in self._visits if first <= visit.on <= last}
-        self._ticks.offer(during)
+        first = values.get("on") or self.desk.today
+        last = values.get("through") or self.desk.today
+        during = {
+            visit.on: _visit_label(visit) for visit in self._visits if first <= visit.on <= last
+        }
+        self._visit_boxes.offer(during)
         self.fields.set_shown("visits", bool(during))
         super().follow_input()
 
-    def _follow_lead(self) -> None:
-        if lead := self._source.value():
-            said = {"on": lead.first, "through": lead.through, "provision": lead.provision}
-            self.fields.fill(said | {"evidence": f"{lead.text}."})
+    def _fill_from_source(self) -> None:
+        if candidate := self._source.value():
+            self.fields.fill(
+                {
+                    "on": candidate.first,
+                    "through": candidate.through,
+                    "provision": candidate.provision,
+                    "evidence": f"{candidate.text}.",
+                }
+            )
 
 
-def _said(visit: ev.VillageInspection) -> str:
+def _visit_label(visit: ev.VillageInspection) -> str:
     return f"{formatting.full_date(visit.on)}: {ev.VISITS[visit.visit].lower()} visit"
 
 
-def _found_fault(visit: ev.VillageInspection) -> bool:
+def _found_deficiency(visit: ev.VillageInspection) -> bool:
     return any(finding.result != "good" for finding in visit.findings)

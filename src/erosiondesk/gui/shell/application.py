@@ -1,4 +1,4 @@
-"""Starting Qt, and what happens when something nobody foresaw goes wrong."""
+"""Starting Qt, and reporting unexpected errors."""
 
 import sys
 from types import TracebackType
@@ -12,27 +12,29 @@ from erosiondesk.gui.widgets import messages
 from erosiondesk.local_files import log_error
 from erosiondesk.problems import Refused
 
-_TURN_S = 0.0002
-_CALM = (
+_THREAD_SWITCH_INTERVAL_S = 0.0002
+_UNEXPECTED_ERROR = (
     "Something unexpected went wrong. Your records are safe: a change is saved completely or "
     "not at all. Check whether your last step is there, and try it again if it is not."
 )
 
 
 def application() -> QApplication:
-    if isinstance(app := QApplication.instance(), QApplication):
+    """The running `QApplication`, created and themed on the first call."""
+    app = QApplication.instance()
+    if isinstance(app, QApplication):
         return app
     with display.explaining_failure():
         app = QApplication(["erosiondesk", "-style", "Fusion"])  # the same on every platform
     app.setApplicationName("ErosionDesk")
-    # Painting lets go of the interpreter at each stroke, and must then wait on any job to yield.
-    sys.setswitchinterval(_TURN_S)
+    # Painting releases the GIL at each draw call, then waits for any background job to yield it.
+    sys.setswitchinterval(_THREAD_SWITCH_INTERVAL_S)
     theme.follow_system(app)
     return app
 
 
 class ErrorReporter:
-    """For `sys.excepthook`. Every error is logged, but only one message is up at a time."""
+    """A `sys.excepthook` that logs unexpected errors and shows one message at a time."""
 
     def __init__(self) -> None:
         self.box: QMessageBox | None = None
@@ -43,8 +45,12 @@ class ErrorReporter:
         if isinstance(error, KeyboardInterrupt):
             QApplication.quit()
             return
-        text = str(error) if isinstance(error, Refused) else f"{_CALM}\n\n{log_error(error)}"
-        # The error may have come from painting, in the middle of which no window can be opened.
+        text = (
+            str(error)
+            if isinstance(error, Refused)
+            else f"{_UNEXPECTED_ERROR}\n\n{log_error(error)}"
+        )
+        # Deferred: the error may come from a paint event, during which no window can be opened.
         QTimer.singleShot(0, lambda: self._show(text))
 
     def _show(self, text: str) -> None:

@@ -1,5 +1,6 @@
-"""When Qt cannot open a window it aborts the process. This says what to do instead."""
+"""Advice for when Qt cannot open a window, in place of Qt's own abort."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ _NO_SCREEN = (
 
 
 def require_qt(*, needs_screen: bool) -> None:
+    """Refuse if Qt cannot be loaded, or if a screen is needed and there is none."""
     if not needs_screen and not _has_screen():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if not _has_screen():
@@ -32,14 +34,12 @@ def require_qt(*, needs_screen: bool) -> None:
 
 @contextmanager
 def explaining_failure() -> Iterator[None]:
-    """Around the making of the application, which is where Qt gives up."""
+    """Turn a fatal Qt error into advice and an exit. Wrap the creation of the application."""
     from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
 
     def explain(kind: QtMsgType, context: object, text: str) -> None:
         if kind != QtMsgType.QtFatalMsg:
             return
-        import ctypes
-
         plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
         advice = _NO_SCREEN
         try:
@@ -58,8 +58,8 @@ def explaining_failure() -> Iterator[None]:
 
 
 def _has_screen() -> bool:
-    named = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    return sys.platform != "linux" or any(os.environ.get(name) for name in named)
+    variables = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform != "linux" or any(os.environ.get(name) for name in variables)
 
 
 def _missing_library(error: Exception) -> str:

@@ -1,4 +1,4 @@
-"""A second start on one PC raises the window that is open."""
+"""One window per user: starting the program again raises the window that is already open."""
 
 import hashlib
 from collections.abc import Callable
@@ -14,21 +14,26 @@ _WAIT_MS = 1000
 
 
 class OneWindow:
-    def __init__(self, wanted: Callable[[OfficeLocation | None], object]) -> None:
-        """`wanted` is told which office the second start named, if any."""
-        self._wanted, self._server = wanted, QLocalServer()
+    """A local socket server that listens for a second start of the program."""
+
+    def __init__(self, on_second_start: Callable[[OfficeLocation | None], object]) -> None:
+        """`on_second_start` is called with the office that the second start named, if any."""
+        self._on_second_start = on_second_start
+        self._server = QLocalServer()
         self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-        QLocalServer.removeServer(_name())  # what a crash left behind
-        self._server.listen(_name())
-        self._server.newConnection.connect(self._answer)
+        QLocalServer.removeServer(_server_name())  # A crash may have left its socket behind.
+        self._server.listen(_server_name())
+        self._server.newConnection.connect(self._accept_connection)
 
     @staticmethod
-    def is_open_already(place: OfficeLocation | None) -> bool:
+    def is_open_already(location: OfficeLocation | None) -> bool:
+        """Whether the program is already running. If so, it is sent `location` to open."""
         socket = QLocalSocket()
-        socket.connectToServer(_name())
+        socket.connectToServer(_server_name())
         if not socket.waitForConnected(_WAIT_MS):
             return False
-        socket.write(f"{place.resolve() if isinstance(place, Path) else place or ''}\n".encode())
+        address = location.resolve() if isinstance(location, Path) else location
+        socket.write(f"{address or ''}\n".encode())
         socket.waitForBytesWritten(_WAIT_MS)
         socket.disconnectFromServer()
         return True
@@ -36,7 +41,7 @@ class OneWindow:
     def close(self) -> None:
         self._server.close()
 
-    def _answer(self) -> None:
+    def _accept_connection(self) -> None:
         socket = self._server.nextPendingConnection()
         socket.readyRead.connect(partial(self._read, socket))
         self._read(socket)
@@ -45,8 +50,8 @@ class OneWindow:
         if socket.canReadLine():
             address = bytes(socket.readLine().data()).decode().removesuffix("\n")
             socket.deleteLater()
-            self._wanted(parse_location(address) if address else None)
+            self._on_second_start(parse_location(address) if address else None)
 
 
-def _name() -> str:
+def _server_name() -> str:
     return f"ErosionDesk-{hashlib.sha256(bytes(local_files.folder())).hexdigest()[:16]}"

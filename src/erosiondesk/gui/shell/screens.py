@@ -1,4 +1,4 @@
-"""The sidebar, and the class of each screen. A screen is imported only when it is first opened."""
+"""The sidebar's entries, and the class of each screen, imported when it is first opened."""
 
 from typing import assert_never
 

@@ -72,12 +72,14 @@ from erosiondesk.reports.output.table import table_of
 from erosiondesk.spreadsheets.kinds import KINDS as IMPORTS
 from erosiondesk.spreadsheets.sheets import Sheet, read_sheets
 
+#: Each view's name and its widget, which stays on screen until the next one is requested.
 Views = Iterator[tuple[str, QWidget]]
 
 
 def self_test(app: QApplication, screenshots: Path | None, report: Callable[[str], None]) -> None:
     with TemporaryDirectory() as folder:
-        demo, pack = Path(folder) / f"Demo{opening.SUFFIX}", load_pack(opening.DEMO_ORDINANCE)
+        demo = Path(folder) / f"Demo{opening.SUFFIX}"
+        pack = load_pack(opening.DEMO_ORDINANCE)
         with closing(create_demo(demo, pack, "Casey (clerk)")) as desk:
             look_at_everything(app, desk, Path(folder), screenshots, report)
 
@@ -89,13 +91,15 @@ def look_at_everything(
     screenshots: Path | None,
     report: Callable[[str], None],
 ) -> None:
+    """Show every screen and form, calling `report` with the name of each. Raises any error."""
     errors: list[BaseException] = []
-    hook, sys.excepthook = sys.excepthook, lambda kind, error, trace: errors.append(error)
-    handler = qInstallMessageHandler(_pass_on)
+    previous_hook = sys.excepthook
+    sys.excepthook = lambda kind, error, trace: errors.append(error)
+    previous_handler = qInstallMessageHandler(_print_qt_message)
     try:
-        for title, widget in _views(app, demo, _workbook(demo, scratch, report)):
+        for title, widget in _views(app, demo, _check_exports(demo, scratch, report)):
             name = title.lower().replace(" ", "-").replace("_", "-")
-            _settle(app, widget)
+            _wait_until_idle(app, widget)
             picture = widget.grab()
             if errors:
                 raise errors[0]
@@ -103,25 +107,28 @@ def look_at_everything(
                 raise Refused(f"No picture can be saved in {screenshots}.")
             report(name)
     finally:
-        sys.excepthook = hook
-        qInstallMessageHandler(handler)
+        sys.excepthook = previous_hook
+        qInstallMessageHandler(previous_handler)
 
 
-def _pass_on(kind: object, context: object, text: str) -> None:
-    """With no screen, Qt remarks at every dialog on what it cannot do there."""
+def _print_qt_message(kind: object, context: object, text: str) -> None:
+    """Print a Qt message, except the warning that each dialog causes when there is no screen."""
     if not text.startswith("This plugin does not support"):
         print(text, file=sys.stderr)
 
 
-def _workbook(desk: Desk, folder: Path, report: Callable[[str], None]) -> Path:
-    path, table = folder / "Permits.xlsx", table_of(lists.permits(desk))
+def _check_exports(desk: Desk, folder: Path, report: Callable[[str], None]) -> Path:
+    """Write a workbook and a PDF and read them back. Returns the workbook's path."""
+    path = folder / "Permits.xlsx"
+    table = table_of(lists.permits(desk))
     write_tables(table, path)
     if len(read_sheets(path)[0].rows) != len(table.rows) + 1:
         raise Refused("The workbook that was written could not be read back in full.")
     report("workbook")
     for name in ("Packet.xlsx", "Packet.pdf"):
         packet.write(desk, desk.today.replace(day=1), desk.today, folder / name)
-    if not len(pages := PageImages((folder / "Packet.pdf").read_bytes(), ".pdf")):
+    pages = PageImages((folder / "Packet.pdf").read_bytes(), ".pdf")
+    if not len(pages):
         raise Refused("The PDF that was written does not read back.")
     pages.close()
     report("pdf")
@@ -129,11 +136,12 @@ def _workbook(desk: Desk, folder: Path, report: Callable[[str], None]) -> Path:
 
 
 def _backup(desk: Desk, folder: Path) -> Path:
-    backups.make_file(desk.location, path := folder / "Backup.zip")
+    path = folder / "Backup.zip"
+    backups.make_file(desk.location, path)
     return path
 
 
-def _settle(app: QApplication, widget: QWidget) -> None:
+def _wait_until_idle(app: QApplication, widget: QWidget) -> None:
     for _ in range(3):
         app.processEvents()
         while background.is_busy(widget):
@@ -215,6 +223,7 @@ def _tabs(name: str, window: Window) -> Views:
 
 
 def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[], None]]:
+    """A function to open each form, by the name of its screenshot."""
     desk = window.desk
     case = cases.get(desk, case_id)
     entry = next(e for e in case.entries if isinstance(e.event, ev.PermitExtended))
@@ -230,9 +239,9 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "intake": form(IntakeForm),
         "details": form(DetailsForm, case),
         **{
-            n: partial(record_event, desk, case_id, k, window)
-            for n, k in ev.KINDS.items()
-            if k.action
+            name: partial(record_event, desk, case_id, kind, window)
+            for name, kind in ev.KINDS.items()
+            if kind.action
         },
         "fee-schedule": form(FeeScheduleForm, schedule),
         "fee-line": form(FeeLineForm, schedule.lines[0], print),
@@ -260,14 +269,14 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "books": form(forms.AccountingForm),
         "correct": form(EventForm, case_id, type(entry.event), entry),
         "void": form(VoidForm, case_id, entry),
-        "working": lambda: ExplanationDialog(window, desk, item, on_its_case=True).open(),
+        "explanation": lambda: ExplanationDialog(window, desk, item, on_its_case=True).open(),
         "reminder": lambda: reminders.add(window, desk, case),
         "person": lambda: people.edit_party(window, desk, case.parties["owner"]),
         "import": form(ImportForm, workbook, read_sheets(workbook), IMPORTS["permits"]),
         "undo-import": lambda: tasks.undo_import(window.current),
         "amend": form(AmendForm, "clock", desk.rules.pack.clock[0]),
         "add-rule": form(AmendForm, *NEW_RULES["A waiting period between two events"]),
-        "second-place": form(OffsiteBackupForm, print),
+        "offsite-backup": form(OffsiteBackupForm, print),
         "restore": lambda: RestoreForm(
             window, _backup(desk, workbook.parent), None, None, print
         ).start(),

@@ -1,4 +1,4 @@
-"""Which office is open, and moving from one to another."""
+"""Opening offices, and switching from one to another."""
 
 from contextlib import ExitStack
 from functools import partial
@@ -27,34 +27,42 @@ _LAST_OFFICE = "last_office"
 
 
 class Session:
+    """One run of the program. It owns the top-level window and the open office."""
+
     def __init__(self, *, backs_up: bool = False) -> None:
         """With `backs_up`, each real office is backed up daily, and on closing if it changed."""
         self.window: Window | Welcome | None = None
-        self._cleanup, self._backs_up = ExitStack(), backs_up
-        #: The office last asked for, which is the one to restore if it would not open.
-        self._wanted: OfficeLocation | None = None
+        self._cleanup = ExitStack()
+        self._backs_up = backs_up
+        #: The office last requested. If it would not open, it is the one to restore.
+        self._requested: OfficeLocation | None = None
 
-    def start(self, place: OfficeLocation | None = None) -> None:
-        """With no place, the office last used; failing that, the welcome screen."""
+    def start(self, location: OfficeLocation | None = None) -> None:
+        """Open the office at `location`, or else the last one used, or else the welcome screen."""
         last = preferences().value(_LAST_OFFICE)
-        if not (place := place or (parse_location(str(last)) if last else None)):
+        if not location and last:
+            location = parse_location(str(last))
+        if not location:
             self.welcome()
-        elif isinstance(place, Path) and (
-            desk := opening.open_if_ready(place, opening.local_user())
-        ):
+            return
+        desk = None
+        if isinstance(location, Path):
+            desk = opening.open_if_ready(location, opening.local_user())
+        if desk:
             self.show_office(desk)
         else:
             self.welcome()
-            self._open(place)
+            self._open(location)
 
-    def come_forward(self, place: OfficeLocation | None) -> None:
+    def come_forward(self, location: OfficeLocation | None) -> None:
+        """Raise the window. If it is idle and `location` is another office, open that office."""
         assert self.window
         self.window.setWindowState(self.window.windowState() & ~Qt.WindowState.WindowMinimized)
         self.window.raise_()
         self.window.activateWindow()
         is_idle = not (QApplication.activeModalWidget() or is_busy(self.window))
-        if place and place != self._wanted and is_idle:
-            self._open(place)
+        if location and location != self._requested and is_idle:
+            self._open(location)
 
     def welcome(self) -> None:
         welcome = Welcome()
@@ -65,7 +73,8 @@ class Session:
         welcome.demo_button.clicked.connect(partial(self.open_demo, DEMO_ORDINANCE))
         self._switch_to(welcome)
 
-    def show_office(self, desk: Desk, news: str = "") -> None:
+    def show_office(self, desk: Desk, message: str = "") -> None:
+        """Replace the current window with one for this office, and show any `message`."""
         self._cleanup.callback(desk.close)
         window = Window(desk)
         window.new_office.triggered.connect(self.set_up)
@@ -80,16 +89,18 @@ class Session:
             )
         window.leave_demo.triggered.connect(partial(self.start, None))
         window.leave_demo.setVisible(desk.settings.is_demo)
-        self._wanted = desk.location.resolve() if isinstance(desk.location, Path) else desk.location
+        self._requested = (
+            desk.location.resolve() if isinstance(desk.location, Path) else desk.location
+        )
         if not desk.settings.is_demo:
-            preferences().setValue(_LAST_OFFICE, str(self._wanted))
+            preferences().setValue(_LAST_OFFICE, str(self._requested))
             if self._backs_up:
-                self._cleanup.callback(window.backup_scheduler.back_up_on_leaving)
+                self._cleanup.callback(window.backup_scheduler.back_up_on_close)
                 window.backup_scheduler.start()
         self._switch_to(window)
         window.current.setFocus()
-        if news:
-            messages.tell(window, news)
+        if message:
+            messages.tell(window, message)
 
     def set_up(self) -> None:
         from erosiondesk.gui.settings.setup import SetupForm
@@ -102,9 +113,8 @@ class Session:
     def choose_office(self) -> None:
         assert self.window
         kinds = f"ErosionDesk office (*{opening.SUFFIX} *.db *.sqlite);;All files (*)"
-        if path := files.choose_to_open(
-            self.window, "Open an office", kinds, opening.usual_folder()
-        ):
+        path = files.choose_to_open(self.window, "Open an office", kinds, opening.usual_folder())
+        if path:
             self._open(path)
 
     def choose_server(self) -> None:
@@ -125,7 +135,7 @@ class Session:
         assert self.window
         desk = self.window.desk if isinstance(self.window, Window) else None
         is_demo = desk is not None and desk.settings.is_demo
-        choose_backup(self.window, None if is_demo else self._wanted, desk, self.show_office)
+        choose_backup(self.window, None if is_demo else self._requested, desk, self.show_office)
 
     def open_demo(self, ordinance: str) -> None:
         assert self.window
@@ -134,7 +144,8 @@ class Session:
         def build(progress: Progress) -> Desk:
             from erosiondesk.reports.demo import create_demo
 
-            path, pack = Path(folder) / f"Demo{opening.SUFFIX}", load_pack(ordinance)
+            path = Path(folder) / f"Demo{opening.SUFFIX}"
+            pack = load_pack(ordinance)
             return create_demo(path, pack, opening.local_user(), progress=progress)
 
         in_background(self.window, "Building the sample village…", build, self.show_office)
@@ -142,22 +153,23 @@ class Session:
     def close(self) -> None:
         self._cleanup.close()
 
-    def _open(self, place: OfficeLocation) -> None:
+    def _open(self, location: OfficeLocation) -> None:
         assert self.window
         if isinstance(self.window, Welcome):
-            self._wanted = place
+            self._requested = location
 
         def open_it(progress: Progress) -> Desk:
-            return opening.open_office(place, opening.local_user(), progress=progress)
+            return opening.open_office(location, opening.local_user(), progress=progress)
 
-        explain = partial(self._explain, place)
-        in_background(self.window, f"Opening {place.name}…", open_it, self.show_office, explain)
+        refused = partial(self._handle_refusal, location)
+        in_background(self.window, f"Opening {location.name}…", open_it, self.show_office, refused)
 
-    def _explain(self, place: OfficeLocation, refusal: Refused) -> None:
+    def _handle_refusal(self, location: OfficeLocation, refusal: Refused) -> None:
+        """Show why an office would not open, or ask for the server's password if it is needed."""
         from erosiondesk.gui.backups.server_forms import ServerForm
 
-        if self.window and isinstance(place, Server) and isinstance(refusal, SecretNeeded):
-            ServerForm(self.window, place, self.show_office).start()
+        if self.window and isinstance(location, Server) and isinstance(refusal, SecretNeeded):
+            ServerForm(self.window, location, self.show_office).start()
             return
         if isinstance(self.window, Welcome):
             self.window.message.show_text(str(refusal), Tone.DANGER)
@@ -165,7 +177,8 @@ class Session:
             messages.tell(self.window, str(refusal))
 
     def _switch_to(self, window: Window | Welcome) -> None:
-        old, self.window = self.window, window
+        old = self.window
+        self.window = window
         window.show()
         if old:
             old.close()

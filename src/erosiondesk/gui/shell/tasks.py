@@ -26,7 +26,7 @@ def open_enforcement(screen: Screen) -> None:
     from erosiondesk.gui.enforcement.opening_form import OpeningForm
 
     form = OpeningForm(screen, screen.desk)
-    form.opened.connect(lambda n: screen.go(ToCase(n, CaseTab.ENFORCEMENT)))
+    form.opened.connect(lambda case_id: screen.go(ToCase(case_id, CaseTab.ENFORCEMENT)))
     form.start()
 
 

@@ -10,6 +10,8 @@ from erosiondesk.gui.widgets.labels import Banner
 
 
 class Welcome(QWidget):
+    """The window that offers to set up, open or restore an office, or to try the demo."""
+
     logo: QLabel
     message: Banner
     new_button: QPushButton

@@ -38,8 +38,8 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office_location import Server, why_unsafe
 from erosiondesk.problems import Refused
 
-#: A 1366-pixel screen at 150% is 911 wide.
-_ROOMY = 1100
+#: A window narrower than this gets a narrow sidebar. A 1366-pixel screen at 150% is 911 wide.
+_WIDE_WINDOW = 1100
 _UNSAFE = (
     "This office's file is {}, where it can be damaged. Keep it on this PC's own disk. To share "
     "it, choose File, Move this office to a server."
@@ -51,7 +51,7 @@ _ABOUT = (
 
 
 class _SidebarButton(QPushButton):
-    """A button of the sidebar. They close up on a short screen."""
+    """A sidebar button. It shrinks in height on a short screen."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -66,7 +66,9 @@ class _SidebarButton(QPushButton):
 
 
 class Window(QMainWindow):
-    #: Carries the desk's news of a commit to this thread, from whichever made it.
+    """The main window of an open office. It builds each screen on first use."""
+
+    #: Emitted after each commit, from any thread, so that the window refreshes on its own thread.
     changed = Signal()
 
     sidebar: QFrame
@@ -111,7 +113,8 @@ class Window(QMainWindow):
         self._screens: dict[ScreenId, Screen] = {}
         self._shown = self._last_list = ScreenId.TODAY
         self.backup_scheduler = BackupScheduler(self, desk, self._refresh)
-        self._unsafe, self._cut_off = why_unsafe(desk.location), ""
+        self._unsafe_reason = why_unsafe(desk.location)
+        self._connection_error = ""
         self.offer.follow(desk)
         self._add_navigation()
         self._connect()
@@ -119,7 +122,7 @@ class Window(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.size().boundedTo(self.screen().availableSize()))
         self.go(ScreenId.TODAY)
-        QTimer.singleShot(1000, self, self._settle_in)
+        QTimer.singleShot(1000, self, self._finish_startup)
         self._refresh_frame()
 
     @property
@@ -127,6 +130,7 @@ class Window(QMainWindow):
         return self._screens[self._shown]
 
     def go(self, where: ScreenId | Route) -> None:
+        """Show a screen, and apply the route's filters or case if there is a route."""
         screen_id = where.screen if isinstance(where, Route) else where
         self._build(screen_id)
         if self._shown in self._screens:
@@ -157,23 +161,24 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         super().resizeEvent(event)
-        self.sidebar.setFixedWidth(184 if self.width() >= _ROOMY else 152)
+        self.sidebar.setFixedWidth(184 if self.width() >= _WIDE_WINDOW else 152)
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
         if jobs := background.running(self):
-            if jobs[0].is_quiet:  # The clerk had no way to know, so wait for it and then close.
-                jobs[0].hold_the_window()
-                jobs[0].over.connect(self.close)
+            # The user cannot see a quiet job, so wait for it and then close.
+            if jobs[0].is_quiet:
+                jobs[0].block_window()
+                jobs[0].completed.connect(self.close)
             event.ignore()
             return
         self.current.leave()
         preferences().setValue("geometry", self.saveGeometry())
-        self._ticker.stop()
+        self._poll_timer.stop()
         self.desk.listeners.clear()
         super().closeEvent(event)
 
-    def _settle_in(self) -> None:
-        """What can wait until Today is being read. A case is what is opened next."""
+    def _finish_startup(self) -> None:
+        """Do the startup work that can wait until Today is shown. A case is usually opened next."""
         self._build(ScreenId.CASE)
         self.backup_scheduler.keep_up()
 
@@ -193,17 +198,17 @@ class Window(QMainWindow):
         self.buttons: dict[ScreenId, QPushButton] = {}
         for number, (screen_id, text) in enumerate(SIDEBAR.items(), 1):
             button = _SidebarButton(text)
-            button.clicked.connect(partial(self._visit, screen_id))
+            button.clicked.connect(partial(self._navigate, screen_id))
             self.navigation.addWidget(button)
             self.buttons[screen_id] = button
             keys = QKeySequence(f"Ctrl+{number}" if number < 10 else "")
-            self.go_menu.addAction(text, keys, partial(self._visit, screen_id))
+            self.go_menu.addAction(text, keys, partial(self._navigate, screen_id))
         self.badge = label(role="badge")
-        beside = QHBoxLayout(self.buttons[ScreenId.TODAY])
-        beside.addStrut(32)
-        beside.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
-        beside.setContentsMargins(0, 0, 8, 0)
-        beside.addWidget(
+        badge_row = QHBoxLayout(self.buttons[ScreenId.TODAY])
+        badge_row.addStrut(32)
+        badge_row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
+        badge_row.setContentsMargins(0, 0, 8, 0)
+        badge_row.addWidget(
             self.badge, alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         )
 
@@ -212,7 +217,7 @@ class Window(QMainWindow):
         # Queued, so that a failure in drawing can never look like a failure in saving.
         self.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         self.search.textChanged.connect(lambda text: self.go(ToPermits(text.strip())))
-        self.search.returnPressed.connect(self._open_found)
+        self.search.returnPressed.connect(self._open_search_result)
         down = QShortcut(
             QKeySequence("Down"), self.search, context=Qt.ShortcutContext.WidgetShortcut
         )
@@ -232,39 +237,49 @@ class Window(QMainWindow):
         self.back_up.triggered.connect(self.backup_scheduler.back_up)
         self.export_list.triggered.connect(self._export)
         self.find_case.triggered.connect(self._start_search)
-        self.go_back.triggered.connect(lambda: self._visit(self._last_list))
+        self.go_back.triggered.connect(lambda: self._navigate(self._last_list))
         self.back_button.clicked.connect(self.go_back.trigger)
         self.manual.triggered.connect(lambda: show_help(self.current))
         self.about.triggered.connect(lambda: messages.tell(self, _ABOUT))
         self.quit.triggered.connect(self.close)
-        # The window is often left open overnight, and a deadline in hours passes by the minute.
-        self._seen = today.fingerprint(self.desk)
-        self._ticker = QTimer(self, interval=self._pace())
-        self._ticker.timeout.connect(self.keep_up)
-        self._ticker.start()
+        # Poll: the window is often left open overnight, and some deadlines fall at a time of day.
+        self._fingerprint = today.fingerprint(self.desk)
+        self._poll_timer = QTimer(self, interval=self._poll_interval_ms())
+        self._poll_timer.timeout.connect(self.keep_up)
+        self._poll_timer.start()
 
     def keep_up(self) -> None:
-        """Refresh if a day has begun, a deadline has passed or another program has saved."""
+        """Refresh if the date has changed, a deadline has passed or another program has saved.
+
+        It also starts the daily backup when that is due.
+        """
         is_idle = not (QApplication.activeModalWidget() or QApplication.activePopupWidget())
         if not is_idle or background.is_busy(self):
             return
-        was_cut_off, self._cut_off = self._cut_off, ""
+        was_disconnected = bool(self._connection_error)
+        self._connection_error = ""
         try:
-            if was_cut_off or today.fingerprint(self.desk) != self._seen:
+            if was_disconnected or today.fingerprint(self.desk) != self._fingerprint:
                 self._refresh()
             self.backup_scheduler.keep_up()
         except Refused as refusal:
-            self._cut_off = f"{refusal} What you see may be out of date. Trying again shortly."
-            self.warning.show_text(self._cut_off, Tone.DANGER)
-        self._ticker.setInterval(self._pace())
+            self._connection_error = (
+                f"{refusal} What you see may be out of date. Trying again shortly."
+            )
+            self.warning.show_text(self._connection_error, Tone.DANGER)
+        self._poll_timer.setInterval(self._poll_interval_ms())
 
-    def _pace(self) -> int:
-        """In ms. Each try at a server that is down holds the window up, so those are few."""
-        return (
-            20_000 if self._cut_off else 2_000 if isinstance(self.desk.location, Server) else 60_000
-        )
+    def _poll_interval_ms(self) -> int:
+        """How long to wait before the next `keep_up`."""
+        if self._connection_error:
+            return 20_000  # Each try at a server that is down freezes the window, so try rarely.
+        return 2_000 if isinstance(self.desk.location, Server) else 60_000
 
-    def _visit(self, screen_id: ScreenId) -> None:
+    def _navigate(self, screen_id: ScreenId) -> None:
+        """Go to a screen from the sidebar, the Go menu or Back.
+
+        The search is cleared, except when returning from a case to the list of permits.
+        """
         self.offer.hide()
         is_searching = screen_id is ScreenId.PERMITS and self._shown is ScreenId.CASE
         if self.search.text() and not is_searching:
@@ -274,7 +289,7 @@ class Window(QMainWindow):
 
     def _refresh(self) -> None:
         with self.desk.read_snapshot():
-            self._seen = today.fingerprint(self.desk)
+            self._fingerprint = today.fingerprint(self.desk)
             try:
                 self.current.refresh()
             except Refused:
@@ -285,23 +300,21 @@ class Window(QMainWindow):
             self._refresh_frame()
 
     def _refresh_frame(self) -> None:
+        """Refresh what surrounds the screen: the title, footer, warning banner and badge."""
         settings = self.desk.settings
         self.setWindowTitle(f"{settings.village.name} – ErosionDesk")
         self.village.setText(settings.village.name)
-        backed_up, complaint = self.backup_scheduler.standing()
-        self.footer.setText(
-            "Demo: nothing here is real, or kept."
-            if settings.is_demo
-            else f"{self.desk.user}\n{backed_up}"
-        )
-        unsafe = self._unsafe and _UNSAFE.format(self._unsafe)
-        self.warning.show_text("\n".join(filter(None, (unsafe, complaint))), Tone.WARNING)
-        pressing = today.urgent_count(self.desk)
-        self.badge.setText(f"{pressing:,}")
-        self.badge.setVisible(bool(pressing))
-        self.buttons[ScreenId.TODAY].setAccessibleDescription(
-            f"{pressing} pressing" if pressing else ""
-        )
+        backup_age, backup_warning = self.backup_scheduler.status_texts()
+        if settings.is_demo:
+            self.footer.setText("Demo: nothing here is real or saved.")
+        else:
+            self.footer.setText(f"{self.desk.user}\n{backup_age}")
+        unsafe = _UNSAFE.format(self._unsafe_reason) if self._unsafe_reason else ""
+        self.warning.show_text("\n".join(filter(None, (unsafe, backup_warning))), Tone.WARNING)
+        urgent = today.urgent_count(self.desk)
+        self.badge.setText(f"{urgent:,}")
+        self.badge.setVisible(bool(urgent))
+        self.buttons[ScreenId.TODAY].setAccessibleDescription(f"{urgent} urgent" if urgent else "")
 
     def _focus_the_screen(self) -> None:
         self.current.setFocus()
@@ -310,7 +323,7 @@ class Window(QMainWindow):
         self.search.setFocus()
         self.search.selectAll()
 
-    def _open_found(self) -> None:
+    def _open_search_result(self) -> None:
         if self._shown is not ScreenId.PERMITS:
             self.go(ToPermits(self.search.text().strip()))
         else:

@@ -8,12 +8,10 @@ from erosiondesk.office.backups.audit_trail import AuditRow
 
 
 def audit_lines(rows: Iterable[AuditRow]) -> list[Line]:
-    return [
-        Line(
-            row.action,
-            f"{formatting.short_date(row.at)}, {formatting.clock_time(row.at.time())}",
-            "\n".join(filter(None, [row.summary, row.reason and f"Reason: {row.reason}"])),
-            trail=row.who,
-        )
-        for row in rows
-    ]
+    return [_audit_line(row) for row in rows]
+
+
+def _audit_line(row: AuditRow) -> Line:
+    when = f"{formatting.short_date(row.at)}, {formatting.clock_time(row.at.time())}"
+    reason = f"Reason: {row.reason}" if row.reason else ""
+    return Line(row.action, when, "\n".join(filter(None, [row.summary, reason])), trail=row.who)

@@ -1,4 +1,4 @@
-"""Long work runs off the window's thread, with progress and a way to cancel."""
+"""Running long work off the window's thread, with progress and a way to cancel."""
 
 import threading
 import time
@@ -18,15 +18,17 @@ from erosiondesk.problems import Refused
 T = TypeVar("T")
 _SHOW_AFTER_MS = 300
 _REPORT_EVERY_S = 0.05
-_DROPPED_AT_ONCE = 5000
-_INPUT = (
-    *(QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick),
-    *(QEvent.Type.KeyPress, QEvent.Type.ShortcutOverride),
+_FREE_BATCH_SIZE = 5000
+_INPUT_EVENTS = (
+    QEvent.Type.MouseButtonPress,
+    QEvent.Type.MouseButtonDblClick,
+    QEvent.Type.KeyPress,
+    QEvent.Type.ShortcutOverride,
 )
 
 
-#: Jobs take turns, so that a restore, say, cannot begin beneath the daily backup.
-_turn = threading.Lock()
+#: Only one job runs at a time, so that a restore, for example, cannot start during a backup.
+_job_lock = threading.Lock()
 
 
 def running(window: QWidget) -> list["BackgroundJob"]:
@@ -37,18 +39,18 @@ def is_busy(window: QWidget) -> bool:
     return bool(running(window))
 
 
-def free_gradually(many: list[Any]) -> None:
-    """Keeps them alive, then drops a few at a time: freeing all at once holds the window up."""
+def free_gradually(objects: list[Any]) -> None:
+    """Empty a large list a batch at a time. Freeing it all at once would freeze the window."""
 
-    def drop_some() -> None:
-        del many[-_DROPPED_AT_ONCE:]
-        if many:
-            free_gradually(many)
+    def free_batch() -> None:
+        del objects[-_FREE_BATCH_SIZE:]
+        if objects:
+            free_gradually(objects)
 
-    QTimer.singleShot(5, drop_some)
+    QTimer.singleShot(5, free_batch)
 
 
-class _Cancelled(Exception):
+class _Canceled(Exception):
     pass
 
 
@@ -61,19 +63,22 @@ def in_background(
     *,
     quietly: bool = False,
 ) -> None:
-    """`work` must not touch a widget. `done` or `refused` then runs on the window's thread.
+    """Run `work` on another thread, then call `done` or `refused` on the window's thread.
 
-    Done quietly, it shows no progress and the window stays in use.
+    `work` must not touch a widget. With `quietly`, no progress is shown and the window stays
+    usable.
     """
-    tell = refused or (lambda refusal: messages.tell(parent, str(refusal)))
-    job = BackgroundJob(parent, text, work, done, tell)
+    on_refusal = refused or (lambda refusal: messages.tell(parent, str(refusal)))
+    job = BackgroundJob(parent, text, work, done, on_refusal)
     if not quietly:
-        job.hold_the_window()
+        job.block_window()
 
 
 class BackgroundJob(QDialog):
-    #: After `done` or `refused`, or a cancelling.
-    over = Signal()
+    """A worker thread and its progress dialog. The thread starts when the job is created."""
+
+    #: Emitted last, however the job ended: done, refused, canceled or failed.
+    completed = Signal()
     _progressed = Signal(int, int)
     _ended = Signal(object, object)
 
@@ -86,8 +91,10 @@ class BackgroundJob(QDialog):
         refused: Callable[[Refused], object],
     ) -> None:
         super().__init__(parent.window(), modal=True)
-        self._done, self._refused = done, refused
-        self._cancelled, self._reported = threading.Event(), 0.0
+        self._done = done
+        self._refused = refused
+        self._canceled = threading.Event()
+        self._last_report = 0.0
         self._bar = QProgressBar(maximum=0, textVisible=False)
         cancel = QPushButton("Cancel")
         cancel.clicked.connect(self.reject)
@@ -100,45 +107,48 @@ class BackgroundJob(QDialog):
         self.setMinimumWidth(380)
         self._progressed.connect(self._show_progress)
         self._ended.connect(self._finish)
-        self.is_running = self.is_quiet = True
+        self.is_running = True
+        self.is_quiet = True
         self._window = parent.window()
         self._delay = QTimer(self, singleShot=True)
         self._delay.timeout.connect(self.show)
         # The collector must not run on the other thread: it could destroy a widget there.
-        self._meanwhile = ExitStack()
-        self._meanwhile.enter_context(collector.paused())
+        self._collector_pause = ExitStack()
+        self._collector_pause.enter_context(collector.paused())
         threading.Thread(target=self._run, args=[work]).start()
 
-    def hold_the_window(self) -> None:
+    def block_window(self) -> None:
+        """Block input to the window, and show the progress dialog after a short delay."""
         self.is_quiet = False
-        # Until this dialog appears, the window beneath it takes no clicks or keys either.
+        # The dialog is modal only once it appears, so filter out clicks and keys until then.
         if handle := self._window.windowHandle():
             handle.installEventFilter(self)
         self._delay.start(_SHOW_AFTER_MS)
 
     def eventFilter(self, watched: QObject, event: QEvent, /) -> bool:
-        return self.is_running and event.type() in _INPUT
+        return self.is_running and event.type() in _INPUT_EVENTS
 
     def reject(self) -> None:
-        self._cancelled.set()
+        self._canceled.set()
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
-            while not _turn.acquire(timeout=_REPORT_EVERY_S):
+            while not _job_lock.acquire(timeout=_REPORT_EVERY_S):
                 self._progress(0, 0)
             try:
                 result = work(self._progress)
             finally:
-                _turn.release()
+                _job_lock.release()
             self._ended.emit(result, None)
         except BaseException as error:
             self._ended.emit(None, error)
 
     def _progress(self, done: int, total: int) -> None:
-        if self._cancelled.is_set():
-            raise _Cancelled
-        if (now := time.monotonic()) - self._reported > _REPORT_EVERY_S:
-            self._reported = now
+        if self._canceled.is_set():
+            raise _Canceled
+        now = time.monotonic()
+        if now - self._last_report > _REPORT_EVERY_S:
+            self._last_report = now
             self._progressed.emit(done, total)
 
     def _show_progress(self, done: int, total: int) -> None:
@@ -146,7 +156,7 @@ class BackgroundJob(QDialog):
         self._bar.setValue(done)
 
     def _finish(self, result: object, error: BaseException | None) -> None:
-        self._meanwhile.close()
+        self._collector_pause.close()
         self.is_running = False
         self._delay.stop()
         self.hide()
@@ -156,7 +166,7 @@ class BackgroundJob(QDialog):
                 self._done(result)
             elif isinstance(error, Refused):
                 self._refused(error)
-            elif not isinstance(error, _Cancelled):
+            elif not isinstance(error, _Canceled):
                 raise error
         finally:
-            self.over.emit()
+            self.completed.emit()

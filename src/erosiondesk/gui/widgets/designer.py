@@ -12,8 +12,10 @@ from erosiondesk.bundled import FORMS
 
 
 class _Loader(QUiLoader):
+    """A loader that uses `base` as the root widget and imports promoted widgets' modules."""
+
     def __init__(self, base: QWidget, modules: dict[str, str]) -> None:
-        # With nowhere to look, it does not load Designer's plug-ins, and Qt Quick with them.
+        # Empty library paths keep it from loading Designer's plug-ins, which pull in Qt Quick.
         paths = QCoreApplication.libraryPaths()
         QCoreApplication.setLibraryPaths([])
         super().__init__()
@@ -25,7 +27,8 @@ class _Loader(QUiLoader):
         self, className: str, /, parent: QWidget | None = None, name: str = ""
     ) -> QWidget:
         if self._base is not None:
-            base, self._base = self._base, None
+            base = self._base
+            self._base = None
             return base
         if className in self._modules:
             widget: QWidget = getattr(import_module(self._modules[className]), className)(parent)

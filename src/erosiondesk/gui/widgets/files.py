@@ -20,7 +20,9 @@ from erosiondesk.reports.output.table import Table
 BACKUP = "ErosionDesk backup (*.zip);;All files (*)"
 PACK = "Rule pack (*.toml)"
 SPREADSHEETS = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
-PDF, WORKBOOK, ZIP = "PDF (*.pdf)", "Excel workbook (*.xlsx)", "Zip file (*.zip)"
+PDF = "PDF (*.pdf)"
+WORKBOOK = "Excel workbook (*.xlsx)"
+ZIP = "Zip file (*.zip)"
 _TABLE_KINDS = f"{WORKBOOK};;CSV file (*.csv)"
 
 
@@ -28,22 +30,22 @@ def choose_to_open(
     parent: QWidget, title: str, kinds: str, start: Path | None = None
 ) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, str(start or _last_folder()), kinds)
-    return _remembered(name)
+    return _remember_folder(name)
 
 
 def choose_several(parent: QWidget, title: str) -> list[Path]:
     names, _ = QFileDialog.getOpenFileNames(parent, title, str(_last_folder()))
-    return [path for name in names if (path := _remembered(name))]
+    return list(filter(None, map(_remember_folder, names)))
 
 
 def choose_to_save(parent: QWidget, title: str, suggested: str, kinds: str) -> Path | None:
-    """A name typed without an ending gets that of the kind chosen."""
+    """Ask where to save. A name typed without an extension gets that of the chosen file type."""
     name, kind = QFileDialog.getSaveFileName(parent, title, str(_last_folder() / suggested), kinds)
     if name and kinds and f"*{Path(name).suffix.lower()})" not in kinds:
         name += (kind or kinds).split("*")[1].split(")")[0]
-        if Path(name).exists():  # the dialog has not asked about this name
+        if Path(name).exists():  # The dialog has not confirmed overwriting this name.
             return choose_to_save(parent, title, name, kinds)
-    return _remembered(name)
+    return _remember_folder(name)
 
 
 def export_table(parent: QWidget, name: str, make: Callable[[], Table | Sequence[Table]]) -> None:
@@ -57,19 +59,23 @@ def save_as(
     write: Callable[[Path, Progress], object],
     then: Callable[[], object] = lambda: None,
 ) -> None:
-    """Ask where, write in the background, and offer to open it; or say why not, and ask again."""
-    ending = kinds.split("*")[1].split(")")[0] if kinds else ""
-    path = choose_to_save(parent, "Save", file_name(name) + ending, kinds)
+    """Ask where to save, write the file in the background, and offer to open it.
+
+    If `write` refuses, show why and offer to try again. `then` runs after a successful write.
+    """
+    extension = kinds.split("*")[1].split(")")[0] if kinds else ""
+    path = choose_to_save(parent, "Save", file_name(name) + extension, kinds)
     if path is None:
         return
 
     def written(_: object) -> None:
-        show, window = QUrl.fromLocalFile(str(path)), parent.window()
-        beneath = window.parentWidget() or window
+        url = QUrl.fromLocalFile(str(path))
+        window = parent.window()
+        outer_window = window.parentWidget() or window
         then()
-        over = window if window.isVisible() else beneath
+        owner = window if window.isVisible() else outer_window  # `then` may have closed it.
         messages.ask(
-            over, f"Saved as {path}.", "Open it", "Done", lambda: QDesktopServices.openUrl(show)
+            owner, f"Saved as {path}.", "Open it", "Done", lambda: QDesktopServices.openUrl(url)
         )
 
     def failed(refusal: Refused) -> None:
@@ -84,7 +90,8 @@ def _last_folder() -> Path:
     return Path(str(preferences().value("folder", documents)))
 
 
-def _remembered(name: str) -> Path | None:
+def _remember_folder(name: str) -> Path | None:
+    """The chosen path, or None if canceled. The next file dialog starts in its folder."""
     if not name:
         return None
     preferences().setValue("folder", str(Path(name).parent))

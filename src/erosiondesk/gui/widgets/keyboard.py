@@ -1,4 +1,4 @@
-"""Working without a mouse: the order of Tab, what Enter presses, and Alt keys."""
+"""Keyboard support: tab order, which button Enter presses, and Alt keys."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -16,13 +16,13 @@ from PySide6.QtWidgets import (
 )
 
 
-def follow_layout(holder: QWidget) -> None:
-    """Tab follows the layout, whatever order the widgets were made in."""
-    put_in_order(list(stops_in(holder)))
+def follow_layout(container: QWidget) -> None:
+    """Make the tab order follow the layout, whatever order the widgets were created in."""
+    set_tab_order(list(stops_in(container)))
 
 
-def put_in_order(stops: Sequence[QWidget]) -> None:
-    """Enter, too, then presses a button that has the focus, and not its form's main one."""
+def set_tab_order(stops: Sequence[QWidget]) -> None:
+    """Set the tab order, and make Enter press the focused button instead of the default one."""
     for earlier, later in pairwise(stops):
         QWidget.setTabOrder(earlier, later)
     for stop in stops:
@@ -38,20 +38,22 @@ def press_on_ctrl_enter(button: QPushButton) -> None:
 
 
 def add_mnemonics(menu: QMenu) -> None:
-    """Each entry gets a letter of its own: the first free one that starts a word, or else any."""
+    """Give each menu entry its own Alt key, preferring a letter that starts a word."""
     taken: set[str] = set()
     for action in menu.actions():
         text = action.text().partition("\t")[0]
-        letters = [place for place, each in enumerate(text) if each.isalpha()]
-        letters.sort(key=lambda place: place > 0 and text[place - 1] != " ")
-        for place in [each for each in letters if text[each].lower() not in taken][:1]:
-            taken.add(text[place].lower())
-            action.setText(f"{action.text()[:place]}&{action.text()[place:]}")
+        letters = [index for index, each in enumerate(text) if each.isalpha()]
+        letters.sort(key=lambda index: index > 0 and text[index - 1] != " ")
+        free = [index for index in letters if text[index].lower() not in taken]
+        if free:
+            index = free[0]
+            taken.add(text[index].lower())
+            action.setText(f"{action.text()[:index]}&{action.text()[index:]}")
 
 
-def stops_in(holder: QWidget) -> Iterator[QWidget]:
-    """Hidden ones too, so that the order holds when they appear."""
-    for part in _parts(holder):
+def stops_in(container: QWidget) -> Iterator[QWidget]:
+    """The tab stops in layout order. Hidden ones are included, so the order holds once shown."""
+    for part in _children(container):
         if isinstance(part, QTabWidget):
             yield part.tabBar()
         elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
@@ -60,19 +62,27 @@ def stops_in(holder: QWidget) -> Iterator[QWidget]:
         yield from stops_in(part)
 
 
-def _parts(holder: QWidget) -> Iterator[QWidget]:
-    if isinstance(holder, QScrollArea):
-        yield from filter(None, [holder.widget()])
-    elif isinstance(holder, QTabWidget | QSplitter):
-        yield from filter(None, map(holder.widget, range(holder.count())))
-    elif layout := holder.layout():
-        yield from _laid_out(layout, [c for c in holder.children() if isinstance(c, QWidget)])
+def _children(container: QWidget) -> Iterator[QWidget]:
+    if isinstance(container, QScrollArea):
+        yield from filter(None, [container.widget()])
+    elif isinstance(container, QTabWidget | QSplitter):
+        yield from filter(None, map(container.widget, range(container.count())))
+    elif layout := container.layout():
+        yield from _in_layout_order(
+            layout, [c for c in container.children() if isinstance(c, QWidget)]
+        )
 
 
-def _laid_out(layout: QLayout, widgets: list[QWidget]) -> Iterator[QWidget]:
-    """Without `itemAt`, whose wrappers PySide keeps after Qt has deleted the items."""
+def _in_layout_order(layout: QLayout, widgets: list[QWidget]) -> Iterator[QWidget]:
+    """Those of `widgets` that are in the layout or its sublayouts, in order.
+
+    This avoids `itemAt`, whose wrappers PySide keeps after Qt has deleted the items.
+    """
     inner = (child for child in layout.children() if isinstance(child, QLayout))
     parts: dict[int, QWidget | QLayout] = {layout.indexOf(each): each for each in widgets}
     parts |= {layout.indexOf(each): each for each in inner}
-    for part in (parts[place] for place in sorted(parts) if place >= 0):
-        yield from _laid_out(part, widgets) if isinstance(part, QLayout) else [part]
+    for part in (parts[index] for index in sorted(parts) if index >= 0):
+        if isinstance(part, QLayout):
+            yield from _in_layout_order(part, widgets)
+        else:
+            yield part

@@ -1,4 +1,4 @@
-"""Labels. Every one shows its text as it is, never as HTML."""
+"""Labels that show plain text, never HTML."""
 
 from html import escape
 
@@ -11,20 +11,20 @@ from erosiondesk.gui.theme import Tone
 
 
 def label(text: str = "", role: str = "") -> QLabel:
-    made = QLabel(text)
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setWordWrap(True)
-    made.setProperty("role", role)
-    return made
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(True)
+    widget.setProperty("role", role)
+    return widget
 
 
 def tooltip(text: str) -> str:
-    """A tooltip cannot be told that its text is plain, so it is given escaped HTML."""
+    """The text as escaped HTML, because a tooltip has no plain-text mode."""
     return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 class Banner(QLabel):
-    """A colored notice, hidden while it has nothing to say."""
+    """A colored notice, hidden while its text is empty."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -39,7 +39,7 @@ class Banner(QLabel):
 
 
 class ElidedLabel(QLabel):
-    """One line that gives way, with an ellipsis, instead of widening the window."""
+    """A one-line label that cuts its text with an ellipsis instead of widening the window."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -48,6 +48,7 @@ class ElidedLabel(QLabel):
         self._aside = ""
 
     def show_text(self, text: str, aside: str = "") -> None:
+        """Show `text`, followed by `aside` in a muted color."""
         self._aside = aside
         self.setText(text)
         self.setToolTip(tooltip(text))
@@ -65,6 +66,8 @@ class ElidedLabel(QLabel):
             painter.setFont(theme.font(14))
             painter.setPen(theme.colors().muted)
             left = metrics.horizontalAdvance(text) + 12
-            room = self.width() - left
-            aside = painter.fontMetrics().elidedText(self._aside, Qt.TextElideMode.ElideRight, room)
+            available = self.width() - left
+            aside = painter.fontMetrics().elidedText(
+                self._aside, Qt.TextElideMode.ElideRight, available
+            )
             painter.drawText(left, baseline, aside)

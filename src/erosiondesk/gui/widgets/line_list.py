@@ -1,4 +1,4 @@
-"""A list of readable lines: Today, the agenda, a timeline, a page of details."""
+"""A list widget with wrapped rows, used for Today, the agenda, timelines and details."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
@@ -33,26 +33,32 @@ from erosiondesk.gui.widgets import painting
 from erosiondesk.gui.widgets.labels import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
-_PAD, _GAP, _ROW, _DRAWING = 7, 14, 34, 22
-#: Narrower than this, a line's place moves beneath its title.
-_ROOM_FOR_PLACE = 620
+_PAD = 7
+_GAP = 14
+_ROW_HEIGHT = 34
+_DRAWING_HEIGHT = 22
+#: In a list narrower than this, a line's `place` text moves beneath its title.
+_MIN_WIDTH_FOR_PLACE = 620
 
 
 class Line(Struct, frozen=True):
-    """Four columns: lead, title (with its detail beneath), place and trail."""
+    """One row of a `LineList`.
+
+    Its columns, left to right, are `lead`, `title` (with `detail` beneath), `place` and `trail`.
+    """
 
     title: str
     lead: str = ""
     detail: str = ""
     place: str = ""
     trail: str = ""
-    tone: Tone | None = None  # makes the lead a pill
+    tone: Tone | None = None  # draws the lead as a colored pill
     strong: bool = False
     struck: bool = False
     is_heading: bool = False
     #: Paints a strip beneath the text.
     drawing: Callable[[QPainter, QRect], None] | None = None
-    #: What the line stands for.
+    #: The object that the line represents, which the list's signals carry.
     value: Any = None
 
     def __str__(self) -> str:
@@ -64,8 +70,13 @@ def heading(text: str) -> Line:
 
 
 def sectioned(sections: Mapping[str, Sequence[Line]]) -> list[Line]:
-    """Each beneath its heading, less those that are empty."""
-    return [line for name, each in sections.items() if each for line in (heading(name), *each)]
+    """The lines of each section under its heading. Empty sections are left out."""
+    lines: list[Line] = []
+    for name, section in sections.items():
+        if section:
+            lines.append(heading(name))
+            lines.extend(section)
+    return lines
 
 
 class _LineModel(QAbstractListModel):
@@ -90,48 +101,54 @@ class _LineDelegate(QStyledItemDelegate):
     def __init__(self, view: "LineList") -> None:
         super().__init__(view)
         self._view = view
-        self._small = theme.font(13)
-        self._lead = self._place = self._trail = 0
+        self._small_font = theme.font(13)
+        self._lead_width = self._place_width = self._trail_width = 0
         self._sizes: dict[tuple[int, int], QSize] = {}
         self._title_width = cache(
-            lambda room, *has: self._columns(QRect(0, 0, room, _ROW), *has)[1].width()
+            lambda available, *has: self._columns(QRect(0, 0, available, _ROW_HEIGHT), *has)[
+                1
+            ].width()
         )
 
     def measure(self, lines: Sequence[Line]) -> None:
-        """Each side column is as wide as its widest text."""
+        """Size each side column to fit its widest text."""
         self._sizes.clear()
         self._title_width.cache_clear()
-        width = QFontMetrics(self._small).horizontalAdvance
+        width = QFontMetrics(self._small_font).horizontalAdvance
         leads = {(line.lead, bool(line.tone)) for line in lines}
-        self._lead = max(
-            (painting.pill_width(t) if pill else width(t) for t, pill in leads), default=0
+        self._lead_width = max(
+            (painting.pill_width(text) if is_pill else width(text) for text, is_pill in leads),
+            default=0,
         )
-        self._place = max(map(width, {line.place for line in lines}), default=0)
+        self._place_width = max(map(width, {line.place for line in lines}), default=0)
         strong_width = QFontMetrics(theme.font(13, strong=True)).horizontalAdvance
-        self._trail = max(map(strong_width, {line.trail for line in lines}), default=0)
+        self._trail_width = max(map(strong_width, {line.trail for line in lines}), default=0)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         line = self._view.lines[index.row()]
         if line.is_heading:
-            return QSize(1, _ROW)
+            return QSize(1, _ROW_HEIGHT)
         # Qt asks again for every row at each step of laying a window out.
         key = index.row(), self._view.viewport().width()
         if key not in self._sizes:
             self._sizes[key] = self._size(line, key[1])
         return self._sizes[key]
 
-    def _size(self, line: Line, room: int) -> QSize:
-        width = self._title_width(room, bool(line.place), bool(line.trail))
+    def _size(self, line: Line, available: int) -> QSize:
+        width = self._title_width(available, bool(line.place), bool(line.trail))
         heights = [_height(text, font, width) for text, font, _ in self._paragraphs(line)]
-        heights += [_DRAWING] if line.drawing else []
-        return QSize(1, max(_ROW, sum(heights) + 2 * len(heights) + 15))
+        if line.drawing:
+            heights.append(_DRAWING_HEIGHT)
+        return QSize(1, max(_ROW_HEIGHT, sum(heights) + 2 * len(heights) + 15))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        line, colors = self._view.lines[index.row()], theme.colors()
+        line = self._view.lines[index.row()]
+        colors = theme.colors()
         rect: QRect = option.rect  # type: ignore[attr-defined]
         painter.save()
         if line.is_heading:
-            area, font = rect.adjusted(_PAD, 10, 0, 0), theme.font(11, strong=True)
+            area = rect.adjusted(_PAD, 10, 0, 0)
+            font = theme.font(11, strong=True)
             painting.line_of_text(painter, area, line.title.upper(), font, colors.muted)
         else:
             if self._view.selectionModel().isSelected(index):
@@ -147,14 +164,12 @@ class _LineDelegate(QStyledItemDelegate):
         if line.tone:
             painting.pill(painter, lead, line.lead, line.tone)
         else:
-            painting.line_of_text(painter, lead, line.lead, self._small, muted)
-        painting.line_of_text(painter, place, line.place, self._small, theme.colors().text)
-        is_sum = line.trail.lstrip("-").startswith("$")
-        ink, font = (
-            theme.colors().text if is_sum else muted,
-            theme.font(13, strong=is_sum and line.strong),
-        )
-        painting.line_of_text(painter, trail, line.trail, font, ink, painting.RIGHT)
+            painting.line_of_text(painter, lead, line.lead, self._small_font, muted)
+        painting.line_of_text(painter, place, line.place, self._small_font, theme.colors().text)
+        is_amount = line.trail.lstrip("-").startswith("$")
+        color = theme.colors().text if is_amount else muted
+        font = theme.font(13, strong=is_amount and line.strong)
+        painting.line_of_text(painter, trail, line.trail, font, color, painting.RIGHT)
         top = rect.top() + 8
         for text, font, color in self._paragraphs(line):
             height = _height(text, font, middle.width())
@@ -166,7 +181,8 @@ class _LineDelegate(QStyledItemDelegate):
             top += height + 2
         if line.drawing:
             line.drawing(
-                painter, QRect(middle.left(), top, rect.right() - middle.left() - _PAD, _DRAWING)
+                painter,
+                QRect(middle.left(), top, rect.right() - middle.left() - _PAD, _DRAWING_HEIGHT),
             )
 
     def _paragraphs(self, line: Line) -> list[tuple[str, QFont, str]]:
@@ -174,43 +190,49 @@ class _LineDelegate(QStyledItemDelegate):
         font = theme.font(14, strong=line.strong, struck=line.struck)
         title = (line.title, font, colors.muted if line.struck else colors.text)
         detail = formatting.dotted(line.place, line.detail) if self._is_cramped else line.detail
-        return [each for each in (title, (detail, self._small, colors.muted)) if each[0]]
+        return [each for each in (title, (detail, self._small_font, colors.muted)) if each[0]]
 
     @property
     def _is_cramped(self) -> bool:
-        return bool(self._place) and self._view.viewport().width() < _ROOM_FOR_PLACE
+        return bool(self._place_width) and self._view.viewport().width() < _MIN_WIDTH_FOR_PLACE
 
     def _columns(self, rect: QRect, has_place: bool, has_trail: bool) -> list[QRect]:
-        """A title runs on through the blank columns beside it."""
-        room = rect.width() - 2 * _PAD
-        right = self._place * has_place, self._trail * (has_place or has_trail)
-        sides = (self._lead, 0, 0) if self._is_cramped else (self._lead, *right)
+        """The lead, title, place and trail columns. The title extends over blank ones."""
+        available = rect.width() - 2 * _PAD
+        place = self._place_width if has_place else 0
+        trail = self._trail_width if has_place or has_trail else 0
+        sides = (self._lead_width, 0, 0) if self._is_cramped else (self._lead_width, place, trail)
         lead, place, trail = (
-            min(width + 2, int(room * share)) if width else 0
+            min(width + 2, int(available * share)) if width else 0
             for width, share in zip(sides, (0.36, 0.32, 0.36), strict=True)
         )
-        middle = room - sum(width + _GAP for width in (lead, place, trail) if width)
-        columns, left = [], rect.left() + _PAD
+        middle = available - sum(width + _GAP for width in (lead, place, trail) if width)
+        columns = []
+        left = rect.left() + _PAD
         for width in (lead, max(middle, 40), place, trail):
-            columns.append(QRect(left, rect.top(), width, _ROW))
+            columns.append(QRect(left, rect.top(), width, _ROW_HEIGHT))
             left += width + _GAP if width else 0
         return columns
 
 
-@lru_cache(maxsize=2048)  # Many lines say the same.
+@lru_cache(maxsize=2048)  # Many lines have the same text.
 def _height(text: str, font: QFont, width: int) -> int:
     return QFontMetrics(font).boundingRect(0, 0, width, 0, painting.WRAPPED, text).height()
 
 
 class LineList(QListView):
+    """A list view of `Line`s, which shows a notice when it is empty."""
+
     #: The value of the line that became current; None when there is none.
     picked = Signal(object)
-    #: The value of a line that was double-clicked or entered.
+    #: The value of a line that was opened with a double-click or Enter.
     opened = Signal(object)
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._model, self._delegate, self._empty = _LineModel(self), _LineDelegate(self), ""
+        self._model = _LineModel(self)
+        self._delegate = _LineDelegate(self)
+        self._empty_text = ""
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)
         self.setResizeMode(QListView.ResizeMode.Adjust)
@@ -218,7 +240,7 @@ class LineList(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().setSingleStep(16)
-        self.selectionModel().selectionChanged.connect(self._announce)
+        self.selectionModel().selectionChanged.connect(self._emit_picked)
         self.doubleClicked.connect(self._open)
 
     @property
@@ -227,13 +249,19 @@ class LineList(QListView):
 
     @property
     def value(self) -> Any:
+        """The value of the selected line, or None."""
         chosen = self.selectedIndexes()
         return self.lines[chosen[0].row()].value if chosen else None
 
     def show_lines(self, lines: Sequence[Line], empty: str = "", *, pick: bool = False) -> None:
-        """With `pick`, the same line stays current if it is still there, or else the first is."""
-        before, scrolled = self.value, self.verticalScrollBar().value()
-        self._empty = empty
+        """Replace the lines. `empty` is the notice to show if there are none.
+
+        With `pick`, the selected line stays selected if it is still there; otherwise the first line
+        with a value is selected.
+        """
+        before = self.value
+        scrolled = self.verticalScrollBar().value()
+        self._empty_text = empty
         self._model.beginResetModel()
         self._model.lines = lines
         self._delegate.measure(lines)
@@ -245,10 +273,11 @@ class LineList(QListView):
                 self.verticalScrollBar().setValue(scrolled)
             self.pick(next((row for row in rows if lines[row].value == before), rows[0]))
         else:
-            self._announce()
+            self._emit_picked()
 
     def pick(self, row: int) -> None:
-        self.setAutoScroll(self.isVisible())  # Hidden, it would be laid out at the wrong width.
+        # Scrolling a hidden list would lay it out at the wrong width.
+        self.setAutoScroll(self.isVisible())
         self.setCurrentIndex(self._model.index(row))
         self.setAutoScroll(True)
 
@@ -266,9 +295,9 @@ class LineList(QListView):
     def paintEvent(self, event: QPaintEvent, /) -> None:
         super().paintEvent(event)
         if not self.lines:
-            painting.empty_notice(self, self._empty)
+            painting.empty_notice(self, self._empty_text)
 
-    def _announce(self) -> None:
+    def _emit_picked(self) -> None:
         self.picked.emit(self.value)
 
     def _open(self) -> None:

@@ -1,4 +1,4 @@
-"""A table over a `Listing`. It fetches only the pages that are looked at."""
+"""A table view of a `Listing`. It fetches only the pages that are displayed."""
 
 from collections.abc import Callable
 from functools import partial
@@ -32,9 +32,9 @@ from erosiondesk.office.core.listing import AnyListing, Cells, Column, StopWorkT
 from erosiondesk.office.core.records import STOP_WORK, marked
 from erosiondesk.reports.output.table import Table, inert, shown, table_of
 
-_PAGE = 100
+_PAGE_SIZE = 100
 _PIXELS_PER_CHARACTER = 8
-_MOST_SQUEEZE = 0.6
+_MIN_COLUMN_SCALE = 0.6
 _ROLE = Qt.ItemDataRole
 
 
@@ -51,20 +51,22 @@ class _TableModel(QAbstractTableModel):
         self._pages: dict[int, list[tuple[int, Cells]]] = {}
 
     def load(self, listing: AnyListing, count: int | None) -> None:
-        first = list(listing.rows(0, _PAGE))
-        count = len(first) if len(first) < _PAGE else count or listing.count()
+        first = list(listing.rows(0, _PAGE_SIZE))
+        count = len(first) if len(first) < _PAGE_SIZE else count or listing.count()
         self.beginResetModel()
-        self.listing, self.columns = listing, listing.columns
-        self._count, self._pages = count, {0: first}
+        self.listing = listing
+        self.columns = listing.columns
+        self._count = count
+        self._pages = {0: first}
         self.endResetModel()
 
     def row(self, number: int) -> tuple[int | None, Cells]:
-        page, place = divmod(number, _PAGE)
+        page, position = divmod(number, _PAGE_SIZE)
         if self.listing and page not in self._pages:
-            self._pages[page] = list(self.listing.rows(page * _PAGE, _PAGE))
+            self._pages[page] = list(self.listing.rows(page * _PAGE_SIZE, _PAGE_SIZE))
         rows = self._pages[page]
         # Another program may have shortened the list since it was counted.
-        return rows[place] if place < len(rows) else (None, [None] * len(self.columns))
+        return rows[position] if position < len(rows) else (None, [None] * len(self.columns))
 
     def rowCount(self, parent: Index | None = None) -> int:
         return self._count
@@ -88,17 +90,21 @@ class _TableModel(QAbstractTableModel):
 
 
 class _CellDelegate(QStyledItemDelegate):
-    """Paints straight from the cell: the usual way asks the model seven questions about each."""
+    """Paints straight from the cell. Qt's default delegate queries seven roles for each."""
 
     def __init__(self, model: _TableModel) -> None:
         super().__init__(model)
-        self._model, self._font, self.colors = model, theme.font(13), theme.colors()
+        self._model = model
+        self._font = theme.font(13)
+        self.colors = theme.colors()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         rect: QRect = option.rect  # type: ignore[attr-defined]
-        column = self._model.columns[place := index.column()]
-        cell = self._model.row(index.row())[1][place]
-        colors, inside = self.colors, rect.adjusted(6, 0, -6, 0)
+        position = index.column()
+        column = self._model.columns[position]
+        cell = self._model.row(index.row())[1][position]
+        colors = self.colors
+        inside = rect.adjusted(6, 0, -6, 0)
         if option.state & QStyle.StateFlag.State_Selected:  # type: ignore[attr-defined]
             painter.fillRect(rect, colors.picked)
         painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, colors.rule)
@@ -112,13 +118,18 @@ class _CellDelegate(QStyledItemDelegate):
 
 
 class ListTable(QTableView):
-    #: The id of a row that was double-clicked or entered.
+    """A sortable table of a `Listing`. It remembers the user's column order and widths."""
+
+    #: The id of a row that was opened with a double-click or Enter.
     opened = Signal(int)
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._model, self._empty = _TableModel(self), ""
-        self._user_set_widths = self._arranging = False
+        self._model = _TableModel(self)
+        self._empty_text = ""
+        self._user_set_widths = False
+        #: True while this class changes the header, so that its signals are not taken as input.
+        self._arranging = False
         self.setModel(self._model)
         self._delegate = _CellDelegate(self._model)
         self.setItemDelegate(self._delegate)
@@ -138,12 +149,12 @@ class ListTable(QTableView):
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort)
-        header.sectionMoved.connect(self._remember)
+        header.sectionMoved.connect(self._save_columns)
         header.sectionResized.connect(self._resized)
 
     @property
     def listing(self) -> AnyListing:
-        """As it is now filtered and sorted."""
+        """The listing as currently filtered and sorted."""
         assert self._model.listing
         return self._model.listing
 
@@ -153,6 +164,7 @@ class ListTable(QTableView):
 
     @property
     def current(self) -> tuple[int | None, Cells]:
+        """The id and cells of the current row."""
         index = self.currentIndex()
         return self._model.row(index.row()) if index.isValid() else (None, ())
 
@@ -162,21 +174,28 @@ class ListTable(QTableView):
         return [column for column in in_order if not self.isColumnHidden(column)]
 
     def as_shown(self) -> Callable[[], Table]:
-        """Makes the table for an export, and can do so on another thread."""
+        """A function that builds the table as shown, for export. Any thread may call it."""
         return partial(table_of, self.listing, self.shown_columns())
 
     def show_listing(
         self, listing: AnyListing, empty: str, *, keep_place: bool = False, total: int | None = None
     ) -> None:
-        """`total` saves counting the rows, where their number is known."""
-        is_first, header = listing.columns != self._model.columns, self.horizontalHeader()
-        row, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
-        column = -1 if is_first else header.sortIndicatorSection()
+        """Show the listing, or the `empty` notice if it has no rows.
+
+        `keep_place` keeps the selected row and scroll position. Pass `total` if the number of rows
+        is known, to avoid counting them.
+        """
+        has_new_columns = listing.columns != self._model.columns
+        header = self.horizontalHeader()
+        row = self.currentIndex().row()
+        scrolled = self.verticalScrollBar().value()
+        column = -1 if has_new_columns else header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        self._empty, self._arranging = empty, True
+        self._empty_text = empty
+        self._arranging = True
         self._model.load(listing.sorted_by(column if column >= 0 else None, descending), total)
         self._arranging = False
-        if is_first:
+        if has_new_columns:
             self._set_up_columns()
         if self.total:
             self.selectRow(min(max(row, 0), self.total - 1) if keep_place else 0)
@@ -203,80 +222,88 @@ class ListTable(QTableView):
         self._delegate.colors = theme.colors()
         super().paintEvent(event)
         if not self.total:
-            painting.empty_notice(self, self._empty)
+            painting.empty_notice(self, self._empty_text)
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         super().resizeEvent(event)
-        self._fit()
+        self._fit_columns()
 
     def _copy(self) -> None:
-        places, columns = self.shown_columns(), self._model.columns
-        lines = [[columns[place].header for place in places]]
+        positions = self.shown_columns()
+        columns = self._model.columns
+        lines = [[columns[position].header for position in positions]]
         chosen = self.selectionModel().selection()
         for span in sorted(map(chosen.at, range(chosen.count())), key=lambda span: span.top()):
             for _, cells in self.listing.rows(span.top(), span.height()):
-                lines.append([inert(cells[p], shown(cells[p], columns[p])) for p in places])
+                lines.append([inert(cells[i], shown(cells[i], columns[i])) for i in positions])
         QGuiApplication.clipboard().setText("\n".join("\t".join(line) for line in lines))
 
     def _sort(self) -> None:
         if not self._arranging:
-            self.show_listing(self.listing, self._empty, total=self.total)
+            self.show_listing(self.listing, self._empty_text, total=self.total)
 
     def _set_up_columns(self) -> None:
-        saved, header = preferences(), self.horizontalHeader()
-        state = saved.value(f"{self._key}/state")
-        self._arranging, self._user_set_widths = True, False
+        saved = preferences()
+        header = self.horizontalHeader()
+        state = saved.value(f"{self._preferences_key}/state")
+        self._arranging = True
+        self._user_set_widths = False
         self.columns_menu.clear()
         if isinstance(state, QByteArray) and header.restoreState(state):
-            self._user_set_widths = bool(saved.value(f"{self._key}/widths", False, bool))
+            self._user_set_widths = bool(
+                saved.value(f"{self._preferences_key}/widths", False, bool)
+            )
         else:
-            for place, column in enumerate(self._model.columns):
-                header.moveSection(header.visualIndex(place), place)
-                self.setColumnHidden(place, not column.shown)
+            for position, column in enumerate(self._model.columns):
+                header.moveSection(header.visualIndex(position), position)
+                self.setColumnHidden(position, not column.shown)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._arranging = False
-        for place, column in enumerate(self._model.columns):
+        for position, column in enumerate(self._model.columns):
             action = self.columns_menu.addAction(column.header)
             action.setCheckable(True)
-            action.setChecked(not self.isColumnHidden(place))
-            action.setEnabled(place > 0)
-            action.toggled.connect(partial(self._show_column, place))
-        self._fit()
+            action.setChecked(not self.isColumnHidden(position))
+            action.setEnabled(position > 0)
+            action.toggled.connect(partial(self._show_column, position))
+        self._fit_columns()
 
-    def _show_column(self, place: int, wanted: bool) -> None:
+    def _show_column(self, position: int, visible: bool) -> None:
         self._arranging = True
-        self.setColumnHidden(place, not wanted)
-        self._arranging = self._user_set_widths = False
-        self._fit()
-        self._remember()
+        self.setColumnHidden(position, not visible)
+        self._arranging = False
+        self._user_set_widths = False
+        self._fit_columns()
+        self._save_columns()
 
-    def _fit(self) -> None:
-        """Until the user sets a width, the columns that can give way share the room."""
+    def _fit_columns(self) -> None:
+        """Share the spare width among the elastic columns, unless the user has set a width."""
         if self._user_set_widths or not self._model.listing:
             return
-        columns = {place: self._model.columns[place] for place in self.shown_columns()}
-        widths = {place: c.width * _PIXELS_PER_CHARACTER for place, c in columns.items()}
-        elastic = [place for place, column in columns.items() if column.elastic]
-        wanted = sum(widths[place] for place in elastic)
-        room = self.viewport().width() - sum(widths.values()) + wanted
+        columns = {position: self._model.columns[position] for position in self.shown_columns()}
+        widths = {position: c.width * _PIXELS_PER_CHARACTER for position, c in columns.items()}
+        elastic = [position for position, column in columns.items() if column.elastic]
+        preferred = sum(widths[position] for position in elastic)
+        available = self.viewport().width() - sum(widths.values()) + preferred
         # If the list has to scroll sideways anyway, nothing is gained by squeezing them.
-        scale = room / wanted if elastic and room >= _MOST_SQUEEZE * wanted else 1
+        scale = (
+            available / preferred if elastic and available >= _MIN_COLUMN_SCALE * preferred else 1
+        )
         self._arranging = True
-        for place, width in widths.items():
-            self.setColumnWidth(place, int(width * scale) if place in elastic else width)
+        for position, width in widths.items():
+            self.setColumnWidth(position, int(width * scale) if position in elastic else width)
         self._arranging = False
 
     def _resized(self) -> None:
         if not self._arranging:
             self._user_set_widths = True
-            self._remember()
+            self._save_columns()
 
-    def _remember(self) -> None:
+    def _save_columns(self) -> None:
         saved = preferences()
-        saved.setValue(f"{self._key}/state", self.horizontalHeader().saveState())
-        saved.setValue(f"{self._key}/widths", self._user_set_widths)
+        saved.setValue(f"{self._preferences_key}/state", self.horizontalHeader().saveState())
+        saved.setValue(f"{self._preferences_key}/widths", self._user_set_widths)
 
     @property
-    def _key(self) -> str:
-        """Forgotten if a later version changes the columns."""
+    def _preferences_key(self) -> str:
+        """The key of the saved layout. It is not reused if the number of columns changes."""
         return f"columns/{self.listing.title}-{len(self._model.columns)}"

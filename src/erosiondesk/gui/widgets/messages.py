@@ -1,4 +1,4 @@
-"""Telling and asking. A message never blocks the caller, and never reads its text as HTML."""
+"""Message boxes. They never block the caller, and never treat their text as HTML."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ def tell(parent: QWidget | None, text: str) -> QMessageBox:
 
 
 def ask(parent: QWidget, text: str, yes: str, no: str, then: Callable[[], object]) -> None:
-    """Enter and Escape both mean no."""
+    """Ask a question, and call `then` if the answer is `yes`. Enter and Escape both mean `no`."""
     box = _box(parent, text)
     box.addButton(yes, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())  # noqa: PLW0108
     box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))

@@ -1,4 +1,4 @@
-"""Strokes shared by the widgets that paint themselves."""
+"""Drawing helpers for the widgets that paint themselves."""
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
@@ -11,7 +11,8 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTER = Qt.AlignmentFlag.AlignCenter
 WRAPPED = Qt.AlignmentFlag.AlignTop.value | Qt.TextFlag.TextWordWrap.value
-PILL_HEIGHT, PILL_PADDING = 20, 8
+PILL_HEIGHT = 20
+PILL_PADDING = 8
 
 
 def box(painter: QPainter, rect: QRect, color: QColor | str, radius: int = 5) -> None:
@@ -40,17 +41,17 @@ def pill_width(text: str) -> int:
 
 
 def pill(painter: QPainter, rect: QRect, text: str, tone: Tone) -> None:
-    """At the left of `rect`, centered in its height."""
+    """Draw text in a colored pill at the left of `rect`, centered vertically."""
     top = rect.top() + (rect.height() - PILL_HEIGHT) // 2
-    field_type = QRect(rect.left(), top, min(pill_width(text), rect.width()), PILL_HEIGHT)
+    outline = QRect(rect.left(), top, min(pill_width(text), rect.width()), PILL_HEIGHT)
     colors = theme.colors()
-    box(painter, field_type, colors.wash(tone))
-    inside = field_type.adjusted(3, 0, -3, 0)
+    box(painter, outline, colors.wash(tone))
+    inside = outline.adjusted(3, 0, -3, 0)
     line_of_text(painter, inside, text, theme.font(12, strong=True), colors.ink(tone), CENTER)
 
 
 def empty_notice(view: QAbstractScrollArea, text: str) -> None:
-    """An empty list says what to do next."""
+    """Draw text in the center of an empty list, to say what to do next."""
     with QPainter(view.viewport()) as painter:
         painter.setPen(theme.colors().muted)
         area = view.viewport().rect().adjusted(24, 0, -24, 0)
