@@ -1,1 +1,1 @@
-"""Drawing charts. pyqtgraph and pandas load with these modules."""
+"""The chart widgets and the Charts screen. Importing them loads pyqtgraph and pandas."""

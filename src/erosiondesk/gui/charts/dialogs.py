@@ -1,4 +1,4 @@
-"""The cases behind a bar, and one case's own charts."""
+"""Chart dialogs: the cases behind a bar, and the charts of one case."""
 
 from datetime import date
 from functools import partial
@@ -19,12 +19,15 @@ from erosiondesk.reports.charts.enforcement import daily_forfeitures, running_fo
 
 
 class CasesBehind(ViewDialog):
+    """A dialog that lists the cases counted in one part of a chart."""
+
     help_topic = HelpTopic.CHARTS
 
     case_wanted = Signal(int)
 
     def __init__(self, parent: QWidget, listing: Listing, title: str) -> None:
-        super().__init__(parent, title, table := ListTable())
+        table = ListTable()
+        super().__init__(parent, title, table)
         table.setAccessibleName(title)
         table.show_listing(listing, "That part of the chart has no cases.")
         table.opened.connect(self.case_wanted)
@@ -33,20 +36,23 @@ class CasesBehind(ViewDialog):
 
 
 class CaseChart(ViewDialog):
+    """A dialog with one case's forfeiture charts: the running total, or the daily amount."""
+
     help_topic = HelpTopic.CHARTS
 
     def __init__(self, parent: QWidget, desk: Desk, case: Case, since: date) -> None:
-        panel, which = ChartPanel(desk, since), Choice()
+        panel = ChartPanel(desk, since)
+        chart_choice = Choice()
         super().__init__(parent, case.title, panel)
-        self.add_control(which)
-        which.setAccessibleName("Which chart")
-        which.offer(
+        self.add_control(chart_choice)
+        chart_choice.setAccessibleName("Which chart")
+        chart_choice.offer(
             [(running_forfeitures, "Running total"), (daily_forfeitures, "Accruing each day")]
         )
 
         def draw() -> None:
-            panel.show_chart(partial(which.value(), case_id=case.id))
+            panel.show_chart(partial(chart_choice.value(), case_id=case.id))
 
-        which.changed.connect(draw)
+        chart_choice.changed.connect(draw)
         panel.cases_wanted.connect(lambda listing, title: CasesBehind(self, listing, title).open())
         draw()

@@ -1,4 +1,4 @@
-"""A chart's legend, above it so that it hides nothing, on as many lines as it needs."""
+"""A chart's legend, and the color and pen of each series."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,10 @@ from erosiondesk.gui import theme
 from erosiondesk.gui.widgets import painting
 from erosiondesk.reports.charts.chart import COLORS, Series
 
-_LINE, _SWATCH, _GAP = 20, 26, 16
+_LINE_HEIGHT = 20
+_SWATCH_WIDTH = 26
+_GAP = 16
+#: The series for the dots that mark enforcement steps.
 STEPS = Series("Steps of enforcement", "dots", len(COLORS) - 1)
 
 
@@ -30,6 +33,8 @@ def pen_of(series: Series, width: float = 2) -> QPen:
 
 
 class Legend(QWidget):
+    """A legend that sits above the plot, so it hides nothing, and wraps as needed."""
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._series: Sequence[Series] = ()
@@ -37,15 +42,15 @@ class Legend(QWidget):
     def show_series(self, series: Sequence[Series]) -> None:
         self._series = series
         self.setAccessibleName("Legend: " + ", ".join(each.label or each.name for each in series))
-        self._fit()
+        self._fit_height()
         self.update()
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
-        self._fit()
+        self._fit_height()
 
     def paintEvent(self, event: QPaintEvent, /) -> None:
         with QPainter(self) as painter:
-            for series, rect in self._places():
+            for series, rect in self._entry_rects():
                 middle = QPoint(rect.left() + 9, rect.center().y() + 1)
                 if series.style in ("line", "dashes"):
                     painter.setPen(pen_of(series))
@@ -58,20 +63,22 @@ class Legend(QWidget):
                 text = series.label or series.name
                 painting.line_of_text(
                     painter,
-                    rect.adjusted(_SWATCH - 3, 0, 0, 0),
+                    rect.adjusted(_SWATCH_WIDTH - 3, 0, 0, 0),
                     text,
                     self.font(),
                     theme.colors().text,
                 )
 
-    def _places(self) -> Iterator[tuple[Series, QRect]]:
+    def _entry_rects(self) -> Iterator[tuple[Series, QRect]]:
         left = top = 0
         for series in self._series:
-            width = _SWATCH + self.fontMetrics().horizontalAdvance(series.label or series.name)
+            width = _SWATCH_WIDTH + self.fontMetrics().horizontalAdvance(
+                series.label or series.name
+            )
             if left and left + width > self.width():
-                left, top = 0, top + _LINE
-            yield series, QRect(left, top, width, _LINE)
+                left, top = 0, top + _LINE_HEIGHT
+            yield series, QRect(left, top, width, _LINE_HEIGHT)
             left += width + _GAP
 
-    def _fit(self) -> None:
-        self.setFixedHeight(max((rect.bottom() + 1 for _, rect in self._places()), default=0))
+    def _fit_height(self) -> None:
+        self.setFixedHeight(max((rect.bottom() + 1 for _, rect in self._entry_rects()), default=0))

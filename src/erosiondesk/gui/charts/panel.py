@@ -1,4 +1,4 @@
-"""A chart with its period, its table, and the way to the cases behind it."""
+"""The panel that shows one chart."""
 
 from collections.abc import Callable
 from datetime import date
@@ -24,14 +24,16 @@ from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.office.board import trends
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Refused
-from erosiondesk.reports.charts.chart import Chart
+from erosiondesk.reports.charts.chart import Chart, Series
 from erosiondesk.reports.output.table import table_of
 
-Maker = Callable[[Desk, date, date], Chart]
+ChartBuilder = Callable[[Desk, date, date], Chart]
 
 
 class ChartPanel(QWidget):
-    #: The listing of what is behind a bar, and that bar in words.
+    """A chart with its period picker, its legend and a table view of the same figures."""
+
+    #: The `Listing` of the cases behind a clicked bar, and a title that describes the bar.
     cases_wanted = Signal(object, str)
 
     period: PeriodPicker
@@ -48,7 +50,7 @@ class ChartPanel(QWidget):
     note: QLabel
 
     def __init__(self, desk: Desk, since: date | None = None) -> None:
-        """With `since`, it starts on the whole time from that day."""
+        """If `since` is given, the initial period runs from that day to today."""
         super().__init__()
         load_form(self, "chart_panel", ChartPanel)
         self._desk = desk
@@ -64,42 +66,46 @@ class ChartPanel(QWidget):
         self.period.offer(desk, periods, "From the start" if since else None)
         self.period.changed.connect(self.refresh)
         self.table_button.toggled.connect(self.refresh)
-        self.plot.clicked.connect(self._open)
-        self.table.opened.connect(self._open)
+        self.plot.clicked.connect(self._request_cases)
+        self.table.opened.connect(self._request_cases)
         self.save_button.clicked.connect(self._save)
 
-    def show_chart(self, make: Maker) -> None:
-        self._make = make
+    def show_chart(self, build: ChartBuilder) -> None:
+        self._build = build
         self.refresh()
 
     def refresh(self) -> None:
         first, last = self.period.value()
-        self.chart = chart = self._make(self._desk, first, last)
+        chart = self._build(self._desk, first, last)
+        self.chart = chart
         self.heading.setText(
             f"{chart.title}, {formatting.short_date(first)} to {formatting.short_date(last)}"
         )
         self.note.setText("" if chart.is_empty else chart.note)
         as_table = self.table_button.isChecked()
-        self.legend.show_series(
-            [] if chart.is_empty or as_table else [*chart.series, *[STEPS] * bool(chart.marks)]
-        )
+        legend: list[Series] = []
+        if not (chart.is_empty or as_table):
+            legend = list(chart.series)
+            if chart.marks:
+                legend.append(STEPS)
+        self.legend.show_series(legend)
         self.save_button.setText("Export…" if as_table else "Save as an image…")
         self.save_button.setEnabled(not chart.is_empty)
         if chart.is_empty:
             self.empty.setText(chart.if_empty)
+            self.views.setCurrentWidget(self.empty)
         elif as_table:
             self.table.show_listing(chart.listing(), "")
+            self.views.setCurrentWidget(self.table)
         else:
             self.plot.show_chart(chart)
-        self.views.setCurrentWidget(
-            self.empty if chart.is_empty else self.table if as_table else self.plot
-        )
+            self.views.setCurrentWidget(self.plot)
 
     def export(self) -> None:
         listing = self.chart.listing()
         files.export_table(self, self.chart.title, lambda: table_of(listing))
 
-    def _open(self, row: int, series: str | None = None) -> None:
+    def _request_cases(self, row: int, series: str | None = None) -> None:
         label = self.chart.label(row)
         when = formatting.full_date(label) if isinstance(label, date) else label
         self.cases_wanted.emit(

@@ -1,4 +1,4 @@
-"""Draws any chart, says what is under the mouse, and reports a click on it."""
+"""The plot widget, drawn with pyqtgraph, and its axes."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -22,12 +22,12 @@ from erosiondesk.reports.charts.chart import Chart, Series
 from erosiondesk.reports.charts.date_marks import Spacing, spacing
 from erosiondesk.reports.output.table import shown
 
-#: With more steps than this, their names are left to the tooltip.
-_MOST_NAMED = 10
+#: With more enforcement steps than this, they are named only in the tooltip.
+_MAX_LABELED_MARKS = 10
 
 
 class _DateAxis(pg.AxisItem):  # type: ignore[misc]
-    """Positions are ordinals. It marks days, months or years: whichever fit."""
+    """An axis whose positions are date ordinals. It labels days, months or years, as they fit."""
 
     by_month = False
     _spacing = Spacing(1, "days")
@@ -35,7 +35,7 @@ class _DateAxis(pg.AxisItem):  # type: ignore[misc]
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[int, list[int]]]:
         first, last = _day_at(low), _day_at(high)
         self._spacing = spacing(first, last, max(int(pixels // 68), 2), by_month=self.by_month)
-        mid_bar = 15 * self.by_month
+        mid_bar = 15 if self.by_month else 0
         return [(1, [day.toordinal() + mid_bar for day in self._spacing.between(first, last)])]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
@@ -47,52 +47,63 @@ def _day_at(position: float) -> date:
 
 
 class _ValueAxis(pg.AxisItem):  # type: ignore[misc]
+    """An axis of whole numbers, with an optional prefix such as a dollar sign."""
+
     prefix = ""
 
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[int, int]]:
-        """Whole, round numbers."""
+        """Space the ticks by a whole, round number: 1, 2 or 5 times a power of ten."""
         steps = (digit * 10**power for power in range(15) for digit in (1, 2, 5))
         return [(next(n for n in steps if (high - low) / n <= max(pixels / 44, 2)), 0)]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        return [f"{'-' * (value < 0)}{self.prefix}{abs(value):,.0f}" for value in values]
+        return [self._format(value) for value in values]
+
+    def _format(self, value: float) -> str:
+        sign = "-" if value < 0 else ""
+        return f"{sign}{self.prefix}{abs(value):,.0f}"
 
 
 class Plot(QWidget):
+    """A widget that draws any `Chart`, with a tooltip on hover and a signal on click."""
+
     #: A row of the chart, and the series under the mouse if there is one.
     clicked = Signal(int, object)
     _chart: Chart | None = None  # Qt can send `changeEvent` before `__init__` has finished.
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._dates, self._values = _DateAxis("bottom"), _ValueAxis("left")
+        self._date_axis = _DateAxis("bottom")
+        self._value_axis = _ValueAxis("left")
         self.view = pg.PlotWidget(
-            axisItems={"bottom": self._dates, "left": self._values}, enableMenu=False
+            axisItems={"bottom": self._date_axis, "left": self._value_axis}, enableMenu=False
         )
         self.view.setMouseEnabled(x=False, y=False)
         self.view.hideButtons()
-        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Its table is for the keyboard.
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Keyboard users have the table view.
         self.view.disableAutoRange()
         self.view.setCursor(Qt.CursorShape.PointingHandCursor)
         self.view.scene().sigMouseMoved.connect(self._hover)
         self.view.scene().sigMouseClicked.connect(self._click)
-        self._values.enableAutoSIPrefix(False)
+        self._value_axis.enableAutoSIPrefix(False)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.view)
         self._edges: list[float] = []
-        #: Each series of bars, with the left, width, foot and height of its bar in each row.
+        #: By series name: the left, width, bottom and height of its bar in each row.
         self._bars: dict[str, list[tuple[float, float, float, float]]] = {}
 
     def show_chart(self, chart: Chart) -> None:
-        self._chart, self._edges, self._bars = chart, chart.edges(), {}
+        self._chart = chart
+        self._edges = chart.edges()
+        self._bars = {}
         self.view.clear()
-        self._dress(chart)
+        self._apply_style(chart)
         self._add_bars(chart)
         for series in chart.series:
             if series.name not in self._bars:
                 self._add_curve(chart, series)
-        tops = [foot + height for bars in self._bars.values() for *_, foot, height in bars]
+        tops = [bottom + height for bars in self._bars.values() for *_, bottom, height in bars]
         tops += [y for each in chart.series for y in chart.drawn(each.name) if not isnan(y)]
         top = max([1, *tops]) * 1.12
         self._add_marks(chart, top)
@@ -104,83 +115,81 @@ class Plot(QWidget):
         self.setAccessibleName(f"{chart.title}. Press Table for its figures.")
 
     def says_at(self, row: int) -> str:
+        """The tooltip text for one row of the chart."""
         chart = self._chart
         assert chart
-        column, label = Column("", chart.field_type), chart.label(row)
+        column = Column("", chart.field_type)
+        label = chart.label(row)
         figures = zip(chart.frame.columns, chart.figures(row), strict=True)
-        is_sparse = len(self._bars) > 2
-        said = [
-            f"{name}: {shown(n, column)}" for name, n in figures if n or (n == 0 and not is_sparse)
+        hide_zeros = len(self._bars) > 2
+        lines = [
+            f"{name}: {shown(n, column)}" for name, n in figures if n or (n == 0 and not hide_zeros)
         ]
         if isinstance(label, date):
             return "\n".join(
-                filter(None, [formatting.full_date(label), *said, chart.marks.get(label)])
+                filter(None, [formatting.full_date(label), *lines, chart.marks.get(label)])
             )
-        return "\n".join([label, *said])
+        return "\n".join([label, *lines])
 
     def changeEvent(self, event: QEvent, /) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._chart:
             self.show_chart(self._chart)
 
-    def _dress(self, chart: Chart) -> None:
+    def _apply_style(self, chart: Chart) -> None:
         colors = theme.colors()
         self.view.setBackground(colors.card)
-        for axis in (self._dates, self._values):
+        for axis in (self._date_axis, self._value_axis):
             axis.setPen(colors.edge)
             axis.setTextPen(colors.muted)
             axis.setTickFont(theme.font(12))
-        self._values.prefix = "$" if chart.field_type is FieldType.MONEY else ""
-        self._values.setGrid(70)
-        self._values.setZValue(-1000)
-        self._values.setLabel(chart.unit, color=colors.muted)
-        self._dates.by_month = chart.step == "Month"
-        groups = (
-            [
+        self._value_axis.prefix = "$" if chart.field_type is FieldType.MONEY else ""
+        self._value_axis.setGrid(70)
+        self._value_axis.setZValue(-1000)
+        self._value_axis.setLabel(chart.unit, color=colors.muted)
+        self._date_axis.by_month = chart.step == "Month"
+        groups = None
+        if not chart.is_dated:
+            groups = [
                 (row + 0.5, name.replace(" day", "\nday"))
                 for row, name in enumerate(chart.frame.index)
             ]
-            if not chart.is_dated
-            else None
-        )
-        self._dates.setTicks([groups] if groups else None)
-        self._dates.setHeight(38 if groups else None)  # two lines each, so that they never touch
-        self._shade = pg.LinearRegionItem(
+        self._date_axis.setTicks([groups] if groups else None)
+        # Group names take two lines each, so that they never touch.
+        self._date_axis.setHeight(38 if groups else None)
+        self._highlight = pg.LinearRegionItem(
             movable=False, brush=colors.hover, pen=pg.mkPen(colors.border)
         )
-        self._shade.setZValue(-100)
-        self._shade.hide()
-        self.view.addItem(self._shade)
+        self._highlight.setZValue(-100)
+        self._highlight.hide()
+        self.view.addItem(self._highlight)
 
     def _add_bars(self, chart: Chart) -> None:
-        feet = [0.0] * len(chart.frame)
+        bottoms = [0.0] * len(chart.frame)
         beside = [series for series in chart.series if series.style == "beside"]
         for series in (each for each in chart.series if each.style in ("bars", "beside")):
-            share, place = (len(beside), beside.index(series)) if series in beside else (1, 0)
+            slots = len(beside) if series in beside else 1
+            slot = beside.index(series) if series in beside else 0
             heights = [0 if isnan(y) else y for y in chart.drawn(series.name)]
-            bars = self._bars[series.name] = [
+            bars = [
                 (
-                    left + (right - left) * (0.14 + 0.72 * place / share),
-                    (right - left) * 0.72 / share,
-                    foot,
+                    left + (right - left) * (0.14 + 0.72 * slot / slots),
+                    (right - left) * 0.72 / slots,
+                    bottom,
                     height,
                 )
-                for (left, right), foot, height in zip(
-                    pairwise(self._edges), feet, heights, strict=True
+                for (left, right), bottom, height in zip(
+                    pairwise(self._edges), bottoms, heights, strict=True
                 )
             ]
+            self._bars[series.name] = bars
             if series.style == "bars":
-                feet = [foot + height for foot, height in zip(feet, heights, strict=True)]
+                bottoms = [bottom + height for bottom, height in zip(bottoms, heights, strict=True)]
             if drawn := [bar for bar in bars if bar[3]]:
-                sides = dict(
-                    zip(
-                        ("x0", "width", "y0", "height"),
-                        map(list, zip(*drawn, strict=True)),
-                        strict=True,
-                    )
-                )
+                x0, widths, y0, drawn_heights = map(list, zip(*drawn, strict=True))
+                geometry = {"x0": x0, "width": widths, "y0": y0, "height": drawn_heights}
                 # A line between the parts of a stack tells them apart without their colors.
                 pen = pg.mkPen(theme.colors().card if len(bars) < 60 else None)
-                self.view.addItem(pg.BarGraphItem(**sides, brush=color_of(series), pen=pen))
+                self.view.addItem(pg.BarGraphItem(**geometry, brush=color_of(series), pen=pen))
 
     def _add_curve(self, chart: Chart, series: Series) -> None:
         heights = chart.drawn(series.name)
@@ -190,17 +199,17 @@ class Plot(QWidget):
                 [(x, y) for x, y in zip(middles, heights, strict=True) if not isnan(y)], series
             )
             return
-        curve = self._steps(heights, series)
+        curve = self._add_step_curve(heights, series)
         if series.style == "band":
-            floor = self._steps(
+            floor = self._add_step_curve(
                 chart.drawn(series.floor) if series.floor else [0] * len(heights), series
             )
-            wash = QColor(color_of(series))
-            wash.setAlpha(80)
-            self.view.addItem(pg.FillBetweenItem(floor, curve, wash))
+            fill = QColor(color_of(series))
+            fill.setAlpha(80)
+            self.view.addItem(pg.FillBetweenItem(floor, curve, fill))
 
-    def _steps(self, heights: Sequence[float], series: Series) -> Any:
-        """Level across each row. Rows that repeat the one before add no point."""
+    def _add_step_curve(self, heights: Sequence[float], series: Series) -> Any:
+        """Add and return a curve that is level across each row. A repeated value adds no point."""
         xs, ys = [self._edges[0]], [heights[0]]
         for edge, (before, height) in zip(self._edges[1:], pairwise(heights), strict=False):
             if height != before:
@@ -217,49 +226,53 @@ class Plot(QWidget):
         self.view.addItem(dots)
 
     def _add_marks(self, chart: Chart, top: float) -> None:
+        """Mark each enforcement step with a dot and, if there are few, a line and a label."""
         if chart.marks:
             self._add_dots([(day.toordinal() + 0.5, top * 0.98) for day in chart.marks], STEPS)
-        if len(chart.marks) > _MOST_NAMED:
+        if len(chart.marks) > _MAX_LABELED_MARKS:
             return
-        colors, room = theme.colors(), (self._edges[-1] - self._edges[0]) / 50
-        named = float("-inf")
+        colors = theme.colors()
+        min_label_gap = (self._edges[-1] - self._edges[0]) / 50
+        last_label_x = float("-inf")
         for day, text in sorted(chart.marks.items()):
-            at = day.toordinal() + 0.5
+            x = day.toordinal() + 0.5
             self.view.addItem(
-                pg.InfiniteLine(at, pen=pg.mkPen(colors.faint, style=Qt.PenStyle.DotLine))
+                pg.InfiniteLine(x, pen=pg.mkPen(colors.faint, style=Qt.PenStyle.DotLine))
             )
-            if at - named >= room:
+            if x - last_label_x >= min_label_gap:
                 name = pg.TextItem(text, colors.muted, anchor=(1, 0), angle=90)
                 name.setFont(theme.font(11))
-                name.setPos(at, top * 0.96)
+                name.setPos(x, top * 0.96)
                 self.view.addItem(name)
-                named = at
+                last_label_x = x
 
-    def _at(self, point: QPointF) -> tuple[int, str | None] | None:
+    def _hit_test(self, point: QPointF) -> tuple[int, str | None] | None:
+        """The row at a scene point, and the series whose bar is there. None outside the plot."""
         box = self.view.getViewBox()
         if not (self._chart and box.sceneBoundingRect().contains(point)):
             return None
         at = box.mapSceneToView(point)
         row = min(max(bisect_right(self._edges, at.x()) - 1, 0), len(self._edges) - 2)
         for name, bars in self._bars.items():
-            left, width, foot, height = bars[row]
-            if left <= at.x() <= left + width and foot <= at.y() <= foot + height:
+            left, width, bottom, height = bars[row]
+            if left <= at.x() <= left + width and bottom <= at.y() <= bottom + height:
                 return row, name
         return row, None
 
     def _hover(self, point: QPointF) -> None:
-        if found := self._at(point):
-            self._shade.setRegion(self._edges[found[0] : found[0] + 2])
-            self._shade.show()
-            QToolTip.showText(QCursor.pos(), tooltip(self.says_at(found[0])), self)
+        if found := self._hit_test(point):
+            row, _ = found
+            self._highlight.setRegion(self._edges[row : row + 2])
+            self._highlight.show()
+            QToolTip.showText(QCursor.pos(), tooltip(self.says_at(row)), self)
         elif self._chart:
             self.leaveEvent(None)
 
     def leaveEvent(self, event: QEvent | None, /) -> None:
         if self._chart:
-            self._shade.hide()
+            self._highlight.hide()
             QToolTip.hideText()
 
     def _click(self, event: Any) -> None:
-        if found := self._at(event.scenePos()):
+        if found := self._hit_test(event.scenePos()):
             self.clicked.emit(*found)

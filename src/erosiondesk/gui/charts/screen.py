@@ -1,9 +1,9 @@
-"""The village's charts."""
+"""The Charts screen."""
 
 from PySide6.QtWidgets import QVBoxLayout
 
 from erosiondesk.gui.charts.dialogs import CasesBehind
-from erosiondesk.gui.charts.panel import ChartPanel, Maker
+from erosiondesk.gui.charts.panel import ChartBuilder, ChartPanel
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets.designer import load_form
@@ -14,6 +14,8 @@ from erosiondesk.reports.charts import CHARTS
 
 
 class ChartsScreen(Screen):
+    """The screen that lists the village's charts and draws the selected one."""
+
     help_topic = HelpTopic.CHARTS
 
     names: LineList
@@ -25,11 +27,10 @@ class ChartsScreen(Screen):
         self.panel = ChartPanel(desk)
         self.panel.cases_wanted.connect(self._list_cases)
         self.holder.addWidget(self.panel)
-        lines = [
-            line
-            for group, charts in CHARTS.items()
-            for line in (heading(group), *(Line(name, value=make) for name, make in charts.items()))
-        ]
+        lines = []
+        for group, charts in CHARTS.items():
+            lines.append(heading(group))
+            lines += [Line(name, value=build) for name, build in charts.items()]
         self.names.show_lines(lines, pick=True)
         self.names.picked.connect(self._draw)
         self.setFocusProxy(self.names)
@@ -41,9 +42,9 @@ class ChartsScreen(Screen):
     def export(self) -> None:
         self.panel.export()
 
-    def _draw(self, make: Maker | None) -> None:
-        if make:
-            self.panel.show_chart(make)
+    def _draw(self, build: ChartBuilder | None) -> None:
+        if build:
+            self.panel.show_chart(build)
 
     def _list_cases(self, listing: Listing, title: str) -> None:
         dialog = CasesBehind(self, listing, title)

@@ -1,1 +1,1 @@
-"""Plans, photos and scans."""
+"""Attaching, listing and viewing a case's documents: plans, photos and scans."""

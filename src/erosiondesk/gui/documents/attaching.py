@@ -1,4 +1,4 @@
-"""Putting files on a case."""
+"""Attaching files to a case, in the background."""
 
 from collections.abc import Sequence
 from pathlib import Path

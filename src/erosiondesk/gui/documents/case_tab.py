@@ -1,4 +1,4 @@
-"""A case's documents, as thumbnails, and its letters."""
+"""The Documents tab of a case."""
 
 from collections.abc import Callable
 from functools import partial
@@ -29,12 +29,14 @@ from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.available import AvailableLetter, letters_for
 from erosiondesk.office.letters.sent import SentLetter
 
-_TILE = QSize(THUMBNAIL, 120)
-#: A document that came without a thumbnail gets one on the spot only if it is this small.
-_SMALL = 500_000
+_TILE_SIZE = QSize(THUMBNAIL, 120)
+#: A document with no stored thumbnail gets one drawn on demand only if it is smaller than this.
+_MAX_BYTES_TO_THUMBNAIL = 500_000
 
 
 class DocumentsTab(QWidget):
+    """The tab that shows a case's documents as thumbnails, and the letters sent for it."""
+
     help_topic = HelpTopic.DOCUMENTS
 
     files: QListWidget
@@ -49,12 +51,12 @@ class DocumentsTab(QWidget):
         super().__init__(parent)
         load_form(self, "documents_tab", DocumentsTab)
         self._documents: list[Document] = []
-        self._copies: QTemporaryDir | None = None
+        self._temp_folder: QTemporaryDir | None = None
         self.files.setViewMode(QListWidget.ViewMode.IconMode)
         self.files.setMovement(QListWidget.Movement.Static)
         self.files.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.files.setIconSize(_TILE)
-        self.files.setGridSize(_TILE + QSize(30, 64))
+        self.files.setIconSize(_TILE_SIZE)
+        self.files.setGridSize(_TILE_SIZE + QSize(30, 64))
         self.files.setWordWrap(True)
         menu = QMenu(self)
         for text, action in {
@@ -71,12 +73,14 @@ class DocumentsTab(QWidget):
         self._letter_menu = QMenu(self)
         self._letter_menu.aboutToShow.connect(self._offer_letters)
         self.letter_button.setMenu(self._letter_menu)
-        self.letters.opened.connect(self._reopen)
-        self.file_button.clicked.connect(self._gather)
+        self.letters.opened.connect(self._open_letter)
+        self.file_button.clicked.connect(self._gather_case_file)
         self.files.activated.connect(self.open_button.click)
 
     def show_case(self, desk: Desk, case: Case) -> None:
-        self._desk, self._case, row = desk, case, self.files.currentRow()
+        self._desk = desk
+        self._case = case
+        row = self.files.currentRow()
         self._documents = documents.of_case(desk, case.id)
         self.files.clear()
         for document in self._documents:
@@ -99,10 +103,10 @@ class DocumentsTab(QWidget):
 
     def _letter_line(self, letter: SentLetter) -> Line:
         changed = sent.differences(self._desk, self._case, letter)
-        how = formatting.dotted(sent.WAYS[letter.served], letter.addressee)
-        detail = "\n".join(
-            [how, *(["The record has been corrected since.", *changed] if changed else [])]
-        )
+        details = [formatting.dotted(sent.WAYS[letter.served], letter.addressee)]
+        if changed:
+            details += ["The record has been corrected since.", *changed]
+        detail = "\n".join(details)
         when = formatting.short_date(letter.sent_on, self._desk.today)
         return Line(
             letter.title, when, detail, tone=theme.Tone.WARNING if changed else None, value=letter
@@ -110,37 +114,42 @@ class DocumentsTab(QWidget):
 
     def _offer_letters(self) -> None:
         self._letter_menu.clear()
-        desk, case = self._desk, self._case
+        desk = self._desk
+        case = self._case
         for letter in letters_for(desk, case):
             when = f"\t{formatting.short_date(letter.about.on, desk.today)}" if letter.about else ""
-            self._letter_menu.addAction(letter.kind.title + when, partial(self._write, letter))
+            self._letter_menu.addAction(
+                letter.kind.title + when, partial(self._write_letter, letter)
+            )
 
-    def _write(self, letter: AvailableLetter) -> None:
+    def _write_letter(self, letter: AvailableLetter) -> None:
         from erosiondesk.gui.letters.letter_form import write_letter
 
         write_letter(self, self._desk, self._case.id, letter)
 
-    def _reopen(self, letter: SentLetter) -> None:
+    def _open_letter(self, letter: SentLetter) -> None:
         from erosiondesk.gui.printing.printers import PdfDialog
 
         changed = " ".join(sent.differences(self._desk, self._case, letter))
         PdfDialog(self, str(letter), blobs.read(self._desk, letter.sha256), changed).open()
 
-    def _gather(self) -> None:
+    def _gather_case_file(self) -> None:
         from erosiondesk.gui.reports.case_record_form import CaseRecordForm
 
         CaseRecordForm(self, self._desk, self._case).start()
 
     def _icon(self, document: Document) -> QIcon:
-        small = document.thumbnail
-        if not small and document.size < _SMALL and can_show(document.suffix):
-            small = thumbnail(documents.content(self._desk, document), document.suffix)
-        tile, picture, colors = QPixmap(_TILE), QPixmap(), theme.colors()
+        image_data = document.thumbnail
+        if not image_data and document.size < _MAX_BYTES_TO_THUMBNAIL and can_show(document.suffix):
+            image_data = thumbnail(documents.content(self._desk, document), document.suffix)
+        tile = QPixmap(_TILE_SIZE)
+        picture = QPixmap()
+        colors = theme.colors()
         tile.fill(colors.neutral_soft)
         with QPainter(tile) as painter:
-            if small and picture.loadFromData(small):
+            if image_data and picture.loadFromData(image_data):
                 picture = picture.scaled(
-                    _TILE,
+                    _TILE_SIZE,
                     Qt.AspectRatioMode.KeepAspectRatio,
                     Qt.TransformationMode.SmoothTransformation,
                 )
@@ -162,8 +171,8 @@ class DocumentsTab(QWidget):
         action(self._documents[self.files.currentRow()])
 
     def _open(self, document: Document) -> None:
-        self._copies = self._copies or QTemporaryDir()
-        folder = Path(self._copies.path())
+        self._temp_folder = self._temp_folder or QTemporaryDir()
+        folder = Path(self._temp_folder.path())
         in_background(
             self,
             f"Opening {document.name}…",

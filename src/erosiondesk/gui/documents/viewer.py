@@ -1,4 +1,4 @@
-"""Reading a plan: paging and zoom."""
+"""The plan viewer."""
 
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QHideEvent, QPixmap, QResizeEvent
@@ -12,13 +12,16 @@ from erosiondesk.office.cases import documents
 from erosiondesk.office.cases.documents import Document
 from erosiondesk.office.core.desk import Desk
 
-_STEP, _MOST_ZOOM = 1.5, 12
-_NONE = "Attach the plan, as a PDF or a picture, to read it here."
+_ZOOM_STEP = 1.5
+_MAX_ZOOM = 12
+_NO_DOCUMENTS = "Attach the plan, as a PDF or a picture, to read it here."
 _DAMAGED = "This file is damaged or has a password, so it cannot be shown. It is still kept."
 
 
 class Viewer(QWidget):
-    which: Choice
+    """A viewer for a case's PDFs and pictures, with paging and zoom."""
+
+    document_choice: Choice
     attach_button: QPushButton
     previous_button: QPushButton
     page_label: QLabel
@@ -34,22 +37,24 @@ class Viewer(QWidget):
         load_form(self, "viewer", Viewer)
         self._documents: dict[int, Document] | None = None
         self._pages = PageImages(b"", "")
-        self._page, self._zoom = 0, 1.0  # a zoom of 1 fits the width
+        self._page = 0
+        self._zoom = 1.0  # A zoom of 1 fits the width.
         self._redraw = QTimer(self, singleShot=True)
         self._redraw.timeout.connect(self._draw)
-        self.which.changed.connect(self._load)
+        self.document_choice.changed.connect(self._load)
         self.attach_button.clicked.connect(
             lambda: choose_and_attach(self, self._desk, self._case_id)
         )
         self.previous_button.clicked.connect(lambda: self._draw(page=self._page - 1))
         self.next_button.clicked.connect(lambda: self._draw(page=self._page + 1))
-        self.in_button.clicked.connect(lambda: self._draw(zoom=self._zoom * _STEP))
-        self.out_button.clicked.connect(lambda: self._draw(zoom=self._zoom / _STEP))
+        self.in_button.clicked.connect(lambda: self._draw(zoom=self._zoom * _ZOOM_STEP))
+        self.out_button.clicked.connect(lambda: self._draw(zoom=self._zoom / _ZOOM_STEP))
         self.fit_button.clicked.connect(lambda: self._draw(zoom=1))
 
     def show_case(self, desk: Desk, case_id: int) -> None:
-        """The page and zoom stay as they are unless the case's documents have changed."""
-        self._desk, self._case_id = desk, case_id
+        """Show a case's documents. The page and zoom are kept unless the documents changed."""
+        self._desk = desk
+        self._case_id = case_id
         found = {
             d.id: d
             for d in documents.of_case(desk, case_id)
@@ -58,9 +63,9 @@ class Viewer(QWidget):
         if self._documents is None or found.keys() != self._documents.keys():
             self._documents = found
             pdfs_first = sorted(found.values(), key=lambda d: (d.suffix != ".pdf", -d.id))
-            self.which.offer((d.id, d.caption or d.name) for d in pdfs_first)
-            with QSignalBlocker(self.which):
-                self.which.setCurrentIndex(0)
+            self.document_choice.offer((d.id, d.caption or d.name) for d in pdfs_first)
+            with QSignalBlocker(self.document_choice):
+                self.document_choice.setCurrentIndex(0)
             self._load()
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
@@ -68,30 +73,33 @@ class Viewer(QWidget):
         self._redraw.start()
 
     def hideEvent(self, event: QHideEvent, /) -> None:
-        """A plan can be large, so it is let go of when its screen is left."""
+        """Release the open document, which can be large, when the user leaves the screen."""
         if not event.spontaneous():
             self._pages.close()
-            self._pages, self._documents = PageImages(b"", ""), None
+            self._pages = PageImages(b"", "")
+            self._documents = None
 
     def _load(self) -> None:
         self._pages.close()
-        document = (self._documents or {}).get(self.which.value())
-        self._pages = (
-            PageImages(documents.content(self._desk, document), document.suffix)
-            if document
-            else PageImages(b"", "")
-        )
+        document = (self._documents or {}).get(self.document_choice.value())
+        if document:
+            self._pages = PageImages(documents.content(self._desk, document), document.suffix)
+        else:
+            self._pages = PageImages(b"", "")
         self._draw(page=0, zoom=1)
 
     def _draw(self, page: int | None = None, zoom: float | None = None) -> None:
-        count, ratio = len(self._pages), self.devicePixelRatioF()
-        self._page = self._page if page is None else page
-        self._zoom = min(max(zoom or self._zoom, 1 / _STEP), _MOST_ZOOM)
+        count = len(self._pages)
+        ratio = self.devicePixelRatioF()
+        if page is not None:
+            self._page = page
+        self._zoom = min(max(zoom or self._zoom, 1 / _ZOOM_STEP), _MAX_ZOOM)
         self.page_label.setText(f"{self._page + 1} of {count}" if count else "")
         self.previous_button.setEnabled(self._page > 0)
         self.next_button.setEnabled(self._page + 1 < count)
-        for button in (self.in_button, self.out_button, self.fit_button, self.which):
-            button.setEnabled(bool(count) or (button is self.which and bool(self._documents)))
+        for button in (self.in_button, self.out_button, self.fit_button):
+            button.setEnabled(bool(count))
+        self.document_choice.setEnabled(bool(count or self._documents))
         width = int((self.scroller.width() - 14) * self._zoom * ratio)
         picture = (
             QPixmap.fromImage(self._pages.draw(self._page, max(width, 50))) if count else QPixmap()
@@ -99,7 +107,7 @@ class Viewer(QWidget):
         picture.setDevicePixelRatio(ratio)
         if picture.isNull():
             self.sheet.setMinimumSize(0, 0)
-            self.sheet.setText(_DAMAGED if self._documents else _NONE)
+            self.sheet.setText(_DAMAGED if self._documents else _NO_DOCUMENTS)
         else:
             self.sheet.setPixmap(picture)
             self.sheet.setMinimumSize(picture.deviceIndependentSize().toSize())

@@ -1,1 +1,1 @@
-"""Violations, the ladder, forfeitures, village work, appeals and the tax roll."""
+"""Enforcement screens: violations, steps, forfeitures, village work, appeals and the tax roll."""

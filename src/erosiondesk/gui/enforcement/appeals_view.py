@@ -1,4 +1,4 @@
-"""A case's appeals and variances, each with its course and its effect."""
+"""The Appeals view of a case's Enforcement tab."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -18,10 +18,12 @@ from erosiondesk.law.rules.figures import NOT_SET
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 
-_STEPS = tuple(kind for kind in ev.KINDS.values() if kind.topic == ev.AppealFiled.topic)
+_APPEAL_EVENTS = tuple(kind for kind in ev.KINDS.values() if kind.topic == ev.AppealFiled.topic)
 
 
 class AppealsView(QWidget):
+    """A list of a case's appeals and variances, each with its history and its effect."""
+
     appeals: LineList
     step_button: StepButton
 
@@ -32,40 +34,42 @@ class AppealsView(QWidget):
     def show_case(self, desk: Desk, case: Case) -> None:
         today = desk.today
         state = case.assessment.result.enforcement(today)
-        lines = [_appeal(case, appeal) for appeal in reversed(state.appeals)]
-        dates = [*_dates(case, today)]
-        self.appeals.show_lines(
-            lines + ([heading("Time limits"), *dates] if dates else []),
-            "Nothing has been appealed.",
+        lines = [_appeal_line(case, appeal) for appeal in reversed(state.appeals)]
+        if time_limits := list(_time_limit_lines(case, today)):
+            lines += [heading("Time limits"), *time_limits]
+        self.appeals.show_lines(lines, "Nothing has been appealed.")
+        self.step_button.offer_events(
+            desk, case.id, _APPEAL_EVENTS if state.pending else _APPEAL_EVENTS[:1]
         )
-        self.step_button.offer_events(desk, case.id, _STEPS if state.pending else _STEPS[:1])
 
 
-def _appeal(case: Case, appeal: Appeal) -> Line:
-    filed, hearing, end = appeal.filed, appeal.hearing, appeal.ended
+def _appeal_line(case: Case, appeal: Appeal) -> Line:
+    filed = appeal.filed
+    hearing = appeal.hearing
+    end = appeal.ended
     against = ev.APPEALABLE.get(filed.against, "A decision")
     dated = f" of {formatting.short_date(appeal.order.on)}" if appeal.order else ""
-    said = [
+    details = [
         formatting.dotted(
             f"Filed {formatting.full_date(filed.on)}", case.party_in(filed), filed.grounds
         )
     ]
     if appeal.peril:
-        said.append(
+        details.append(
             f"Imminent peril certified {formatting.full_date(appeal.peril.on)}, "
             "so the appeal does not stay enforcement."
         )
     if appeal.heard:
-        said.append(f"Heard {formatting.full_date(appeal.heard.on)}")
+        details.append(f"Heard {formatting.full_date(appeal.heard.on)}")
     elif hearing:
-        said.append(
+        details.append(
             formatting.dotted(
                 f"Hearing {formatting.full_date(moment(hearing.hearing_on, hearing.hearing_at))}",
                 hearing.place,
             )
         )
     if end:
-        said.append(
+        details.append(
             formatting.dotted(
                 f"{appeal.state} {formatting.full_date(end.on)}",
                 appeal.conditions,
@@ -73,11 +77,14 @@ def _appeal(case: Case, appeal: Appeal) -> Line:
             )
         )
     return Line(
-        against + dated, appeal.state, "\n".join(said), tone=Tone.NEUTRAL if end else Tone.WARNING
+        against + dated,
+        appeal.state,
+        "\n".join(details),
+        tone=Tone.NEUTRAL if end else Tone.WARNING,
     )
 
 
-def _dates(case: Case, today: date) -> Iterator[Line]:
+def _time_limit_lines(case: Case, today: date) -> Iterator[Line]:
     result = case.assessment.result
     for window in reversed(result.deadlines):
         is_about_appeals = window.clock.owed_by == "aggrieved_person" or isinstance(

@@ -1,4 +1,4 @@
-"""A case's enforcement, in four views. Only the one in sight is filled."""
+"""The Enforcement tab of a case."""
 
 from functools import partial
 
@@ -17,6 +17,8 @@ from erosiondesk.office.core.records import Case
 
 
 class EnforcementTab(QWidget):
+    """The tab that shows a case's enforcement in four views. Only the visible one is filled."""
+
     help_topic = HelpTopic.ENFORCEMENT
 
     case_wanted = Signal(int)
@@ -27,7 +29,7 @@ class EnforcementTab(QWidget):
     work: WorkView
     appeals: AppealsView
     ladder_button: QPushButton
-    days_button: QPushButton
+    forfeitures_button: QPushButton
     work_button: QPushButton
     appeals_button: QPushButton
 
@@ -36,25 +38,28 @@ class EnforcementTab(QWidget):
         load_form(self, "enforcement_tab", EnforcementTab)
         self._views: dict[EnforcementView, tuple[QPushButton, QWidget]] = {
             EnforcementView.LADDER: (self.ladder_button, self.ladder),
-            EnforcementView.FORFEITURES: (self.days_button, self.forfeitures),
+            EnforcementView.FORFEITURES: (self.forfeitures_button, self.forfeitures),
             EnforcementView.VILLAGE_WORK: (self.work_button, self.work),
             EnforcementView.APPEALS: (self.appeals_button, self.appeals),
         }
         for view, (button, _) in self._views.items():
-            button.clicked.connect(partial(self._turn_to, view))
+            button.clicked.connect(partial(self._switch_to, view))
         self.ladder.case_wanted.connect(self.case_wanted)
 
     def pick(self, view: EnforcementView) -> None:
+        """Bring a view to the front. It is filled by the next `show_case`."""
         button, widget = self._views[view]
         button.setChecked(True)
         self.setFocusProxy(button)
         self.views.setCurrentWidget(widget)
 
     def show_case(self, desk: Desk, case: Case) -> None:
-        self._desk, self._case, view = desk, case, self.views.currentWidget()
+        self._desk = desk
+        self._case = case
+        view = self.views.currentWidget()
         assert isinstance(view, LadderView | ForfeituresView | WorkView | AppealsView)
         view.show_case(desk, case)
 
-    def _turn_to(self, view: EnforcementView) -> None:
+    def _switch_to(self, view: EnforcementView) -> None:
         self.pick(view)
         self.show_case(self._desk, self._case)

@@ -1,4 +1,4 @@
-"""A case's four figures, and each violation's sheet of days."""
+"""The Forfeitures view of a case's Enforcement tab."""
 
 from functools import partial
 
@@ -18,11 +18,13 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.reports.enforcement import NOT_OWED, dates_of, forfeiture_sheets, offense_days
 
-_IN_COURT = (ev.Citation, ev.Judgment, ev.ForfeiturePaid, ev.CitationDeclined)
-_RANGE = ("forfeiture_min", "forfeiture_max", "forfeiture_per")
+_COURT_EVENTS = (ev.Citation, ev.Judgment, ev.ForfeiturePaid, ev.CitationDeclined)
+_RANGE_FIGURES = ("forfeiture_min", "forfeiture_max", "forfeiture_per")
 
 
 class ForfeituresView(QWidget):
+    """A view of a case's four forfeiture totals, and of each violation's offense days."""
+
     tiles: QHBoxLayout
     violation: Choice
     days: ListTable
@@ -42,22 +44,28 @@ class ForfeituresView(QWidget):
             self.tiles.addWidget(tile, 4 if name == "Exposure" else 3)
             tile.clicked.connect(partial(self._explain, name))
         self.violation.changed.connect(self._show_days)
-        self.settings_button.clicked.connect(lambda: FiguresForm(self, self._desk, _RANGE).start())
-        self.chart_button.clicked.connect(self._chart)
+        self.settings_button.clicked.connect(
+            lambda: FiguresForm(self, self._desk, _RANGE_FIGURES).start()
+        )
+        self.chart_button.clicked.connect(self._show_chart)
         self.export_button.clicked.connect(self._export)
 
     def show_case(self, desk: Desk, case: Case) -> None:
-        self._desk, self._case = desk, case
-        self._found = found = case.assessment.result.forfeitures(desk.today)
-        exposure = found.exposure()
-        is_unstated = found.citations and not any(each.amount for each in found.citations)
+        self._desk = desk
+        self._case = case
+        forfeitures = case.assessment.result.forfeitures(desk.today)
+        self._forfeitures = forfeitures
+        exposure = forfeitures.exposure()
+        is_unstated = forfeitures.citations and not any(
+            each.amount for each in forfeitures.citations
+        )
         self._tiles["Exposure"].show_figure(str(exposure), formatting.counted(exposure.days, "day"))
         self._tiles["Cited"].show_figure(
-            "No amount stated" if is_unstated else formatting.dollars(found.cited),
+            "No amount stated" if is_unstated else formatting.dollars(forfeitures.cited),
             formatting.counted(exposure.cited_days, "day"),
         )
-        self._tiles["Adjudged"].show_figure(formatting.dollars(found.adjudged))
-        self._tiles["Paid"].show_figure(formatting.dollars(found.paid))
+        self._tiles["Adjudged"].show_figure(formatting.dollars(forfeitures.adjudged))
+        self._tiles["Paid"].show_figure(formatting.dollars(forfeitures.paid))
         self.violation.offer(
             (
                 run,
@@ -65,37 +73,38 @@ class ForfeituresView(QWidget):
                     case.rules.provision_name(run.violation.provision), dates_of(run)
                 ),
             )
-            for run in found.violations
+            for run in forfeitures.violations
         )
-        is_confirmed = all(run.is_confirmed for run in found.violations)
+        is_confirmed = all(run.is_confirmed for run in forfeitures.violations)
         self.note.show_text(
             NOT_OWED
             if is_confirmed
             else "A violation from an old log counts no days until it is confirmed."
         )
         self.settings_button.setVisible(exposure.least is None)
-        steps = _IN_COURT if is_confirmed else (ev.ViolationConfirmed, *_IN_COURT)
+        steps = _COURT_EVENTS if is_confirmed else (ev.ViolationConfirmed, *_COURT_EVENTS)
         self.court_button.offer_events(desk, case.id, steps)
         for widget in (self.violation, self.chart_button, self.export_button):
-            widget.setEnabled(bool(found.violations))
+            widget.setEnabled(bool(forfeitures.violations))
         self._show_days()
 
     def _show_days(self) -> None:
-        days = offense_days(self._found, self.violation.value())
+        days = offense_days(self._forfeitures, self.violation.value())
         self.days.show_listing(days, "No offense day is counted.")
 
     def _explain(self, figure: str) -> None:
         messages.tell(
             self.window(),
-            "\n".join(self._found.calculations()[figure]) or "No violation is recorded.",
+            "\n".join(self._forfeitures.calculations()[figure]) or "No violation is recorded.",
         )
 
-    def _chart(self) -> None:
+    def _show_chart(self) -> None:
         from erosiondesk.gui.charts.dialogs import CaseChart
 
-        CaseChart(self, self._desk, self._case, self._found.violations[0].violation.on).open()
+        CaseChart(self, self._desk, self._case, self._forfeitures.violations[0].violation.on).open()
 
     def _export(self) -> None:
-        desk, case = self._desk, self._case
+        desk = self._desk
+        case = self._case
         name = f"Forfeiture sheet {case.details.number}"
         files.export_table(self, name, lambda: forfeiture_sheets(desk, case, desk.today))

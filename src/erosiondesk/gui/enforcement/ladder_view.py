@@ -1,4 +1,4 @@
-"""A case's violations beside its ladder: what is done, what is allowed, and why not."""
+"""The "Violations and steps" view of a case's Enforcement tab."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -37,10 +37,15 @@ _TONES = {
     RungStatus.WAITING: Tone.WARNING,
     RungStatus.BARRED: Tone.NEUTRAL,
 }
-_MOST_LEADS = 5
+_MAX_POSSIBLE_VIOLATIONS = 5
 
 
 class LadderView(QWidget):
+    """A view of a case's violations beside its ladder of enforcement steps.
+
+    Each step shows whether it is done or allowed, and if it is not allowed, why.
+    """
+
     case_wanted = Signal(int)
 
     violations: LineList
@@ -63,23 +68,29 @@ class LadderView(QWidget):
         ):
             button.clicked.connect(partial(self._record, kind))
         self.violations.opened.connect(self._open)
-        self.rungs.picked.connect(self._explain)
+        self.rungs.picked.connect(self._show_rule)
         self.rungs.opened.connect(self.step_button.click)
         self.step_button.clicked.connect(lambda: self._record(ev.KINDS[self.rungs.value]))
 
     def show_case(self, desk: Desk, case: Case) -> None:
-        self._desk, self._case, now = desk, case, desk.now
+        self._desk = desk
+        self._case = case
+        now = desk.now
         state = case.assessment.result.enforcement(now.date())
         self._rungs = {
             r.rule.id: r for r in ladder(case.details.site, case.events, case.assessment, now)
         }
-        self.rungs.show_lines([_rung(r, state) for r in self._rungs.values()], pick=True)
+        self.rungs.show_lines([_rung_line(r, state) for r in self._rungs.values()], pick=True)
         sections = {
-            "Recorded": [*_violations(case, now)],
-            "Complaints": [_complaint(e, now) for e in state.events if isinstance(e, ev.Complaint)],
+            "Recorded": [*_violation_lines(case, now)],
+            "Complaints": [
+                _complaint_line(e, now) for e in state.events if isinstance(e, ev.Complaint)
+            ],
             "Possible violations": [
-                Line(lead.text, detail="Double-click to record it as a violation", value=lead)
-                for lead in possible_violations(case.assessment, now)[:_MOST_LEADS]
+                Line(
+                    possible.text, detail="Double-click to record it as a violation", value=possible
+                )
+                for possible in possible_violations(case.assessment, now)[:_MAX_POSSIBLE_VIOLATIONS]
             ],
             "Other cases of this site or party": [
                 Line(each.title, detail=each.about, value=each)
@@ -94,7 +105,7 @@ class LadderView(QWidget):
     def _record(self, kind: type[ev.Event]) -> None:
         record_event(self._desk, self._case.id, kind, self)
 
-    def _explain(self, picked: str | None) -> None:
+    def _show_rule(self, picked: str | None) -> None:
         rung = self._rungs.get(picked or "")
         self.rule.setText(f"{rung.rule.wording} ({rung.rule.citation})" if rung else "")
         self.step_button.setText("Record…")
@@ -111,10 +122,11 @@ class LadderView(QWidget):
             record_event(self._desk, self._case.id, type(value), self, entry)
 
 
-def _violations(case: Case, now: datetime) -> Iterator[Line]:
+def _violation_lines(case: Case, now: datetime) -> Iterator[Line]:
     forfeitures = case.assessment.result.forfeitures(now.date())
     for run in reversed(forfeitures.violations):
-        violation, is_open = run.violation, run.last == NEVER
+        violation = run.violation
+        is_open = run.last == NEVER
         days = formatting.counted(forfeitures.exposure(run).days, "offense day")
         about = formatting.dotted(dates_of(run), days, case.party_in(violation))
         yield Line(
@@ -126,14 +138,16 @@ def _violations(case: Case, now: datetime) -> Iterator[Line]:
         )
 
 
-def _complaint(complaint: ev.Complaint, now: datetime) -> Line:
+def _complaint_line(complaint: ev.Complaint, now: datetime) -> Line:
     who = formatting.dotted(complaint.complainant, complaint.contact)
     when = formatting.short_date(complaint.on, now.date())
-    return Line(complaint.about or complaint.label, when, who and f"From {who}", value=complaint)
+    detail = f"From {who}" if who else ""
+    return Line(complaint.about or complaint.label, when, detail, value=complaint)
 
 
-def _rung(rung: Rung, state: EnforcementState) -> Line:
-    earlier = "" if rung.status in (RungStatus.DONE, RungStatus.IN_FORCE) else "Earlier: "
+def _rung_line(rung: Rung, state: EnforcementState) -> Line:
+    is_done = rung.status in (RungStatus.DONE, RungStatus.IN_FORCE)
+    earlier = "" if is_done else "Earlier: "
     details = [earlier + "\n".join(history_of(event, state)) for event in rung.done]
     if rung.status is RungStatus.BARRED:
         details.append(rung.why_not)
@@ -141,7 +155,6 @@ def _rung(rung: Rung, state: EnforcementState) -> Line:
         details.append(f"Allowed from {formatting.full_date(rung.wait.due)}.")
     if rung.wait and (other := rung.wait.other):
         details.append(f"{other_reading(other.reading)}, from {formatting.full_date(other.due)}.")
-    is_done = rung.status in (RungStatus.DONE, RungStatus.IN_FORCE)
     return Line(
         rung.kind.label if is_done else rung.kind.action or rung.kind.label,
         rung.status,

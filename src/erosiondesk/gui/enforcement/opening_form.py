@@ -1,4 +1,4 @@
-"""A complaint or a finding, at a site that may have no permit and no case."""
+"""The form that opens an enforcement case."""
 
 from typing import Any
 from uuid import uuid4
@@ -27,10 +27,12 @@ from erosiondesk.spreadsheets.values import split_list
 
 _SOURCES = {"complaint": "A complaint", "finding": "Our own finding at the site"}
 _ROLES = ("owner", "contractor")
-_MOST_SHOWN = 5
+_MAX_EARLIER_CASES = 5
 
 
 class OpeningForm(FormDialog):
+    """A form for a complaint or a finding, at a site that may have no permit and no case."""
+
     help_topic = HelpTopic.ENFORCEMENT
 
     opened = Signal(int)
@@ -38,9 +40,14 @@ class OpeningForm(FormDialog):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         intro = "The site does not need to have a permit. One can be added to the same case later."
         super().__init__(parent, "New complaint or finding", intro, "Record it", width=860)
-        self.desk, self._token, self._target = desk, uuid4().hex, Choice()
-        self.site, self.what, self.earlier = FieldSet(), FieldSet(), Banner()
-        self._lookup = lookup = ParcelLookup(desk)
+        self.desk = desk
+        self._token = uuid4().hex
+        self._target = Choice()
+        self.site = FieldSet()
+        self.report = FieldSet()
+        self.earlier = Banner()
+        lookup = ParcelLookup(desk)
+        self._lookup = lookup
         self.site.add("address", specs_of(CaseDetails)["address"], editor=lookup.address)
         self.site.add("parcels", FieldSpec("Parcel numbers"), editor=lookup.numbers, beside=True)
         for role in _ROLES:
@@ -55,45 +62,53 @@ class OpeningForm(FormDialog):
             for p in in_force(desk.rules.pack.provision, desk.today)
         }
         complaint = ev.own_specs(ev.Complaint)
-        self.what.add(
+        self.report.add(
             "source", FieldSpec("Source", FieldType.CHOICE, required=True, choices=_SOURCES)
         )
-        self.what.add("on", specs_of(ev.Event)["on"], desk, beside=True)
-        self.what.add(
+        self.report.add("on", specs_of(ev.Event)["on"], desk, beside=True)
+        self.report.add(
             "provision", FieldSpec("Provision", FieldType.CHOICE, required=True, choices=provisions)
         )
-        self.what.add("about", replace(complaint["about"], label="What was seen", required=True))
+        self.report.add("about", replace(complaint["about"], label="What was seen", required=True))
         for name in ("complainant", "contact"):
-            self.what.add(name, complaint[name], beside=name == "contact")
-        self.what.fill({"on": desk.today})
+            self.report.add(name, complaint[name], beside=name == "contact")
+        self.report.fill({"on": desk.today})
         columns = QHBoxLayout()
         columns.setSpacing(24)
-        for widgets in ((self.site, self.earlier), (self.what,)):
-            columns.addLayout(column := QVBoxLayout(), 1)
+        for widgets in ((self.site, self.earlier), (self.report,)):
+            column = QVBoxLayout()
+            columns.addLayout(column, 1)
             for widget in widgets:
                 column.addWidget(widget)
             column.addStretch()
         self.body.addLayout(columns)
-        self._offered: list[int] | None = None
+        self._offered_case_ids: list[int] | None = None
 
     def follow_input(self) -> None:
-        is_complaint = self.what.read()[0]["source"] == "complaint"
-        for name in ("provision", "complainant", "contact"):
-            self.what.set_shown(name, is_complaint != (name == "provision"))
-        earlier = related.earlier_cases(self.desk, self._particulars())
-        said = [f"•  {formatting.dotted(each.title, each.about)}" for each in earlier[:_MOST_SHOWN]]
-        said += map(str, related.overdue_forfeitures(self.desk, self._particulars()))
-        self.earlier.show_text("\n".join(["Earlier cases", *said]) if said else "", Tone.INFO)
-        live = {e.case_id: e.title for e in earlier if e.is_same_site and e.status not in ENDED}
-        self.site.set_shown("target", bool(live))
-        if self._offered != list(live):
-            self._offered = list(live)
-            self._target.offer([*live.items(), (None, "A new case")])
+        is_complaint = self.report.read()[0]["source"] == "complaint"
+        self.report.set_shown("provision", not is_complaint)
+        for name in ("complainant", "contact"):
+            self.report.set_shown(name, is_complaint)
+        earlier = related.earlier_cases(self.desk, self._case_details())
+        notes = [
+            f"•  {formatting.dotted(each.title, each.about)}"
+            for each in earlier[:_MAX_EARLIER_CASES]
+        ]
+        notes += map(str, related.overdue_forfeitures(self.desk, self._case_details()))
+        self.earlier.show_text("\n".join(["Earlier cases", *notes]) if notes else "", Tone.INFO)
+        open_cases = {
+            e.case_id: e.title for e in earlier if e.is_same_site and e.status not in ENDED
+        }
+        self.site.set_shown("target", bool(open_cases))
+        if self._offered_case_ids != list(open_cases):
+            self._offered_case_ids = list(open_cases)
+            self._target.offer([*open_cases.items(), (None, "A new case")])
             self._target.setCurrentIndex(0)
 
     def save(self) -> None:
-        details, case_id = self._particulars(), self._target.value()
-        events = _events(self.what.values(), details)
+        details = self._case_details()
+        case_id = self._target.value()
+        events = _events(self.report.values(), details)
         if case_id:
             opening.add_to(self.desk, cases.get(self.desk, case_id), events)
         else:
@@ -101,7 +116,7 @@ class OpeningForm(FormDialog):
         self.accept()
         self.opened.emit(case_id)
 
-    def _particulars(self) -> CaseDetails:
+    def _case_details(self) -> CaseDetails:
         values = self.site.read()[0]
         parties = {role: Party(values[role]) for role in _ROLES}
         parties["owner"] = Party(values["owner"], address=values["owner_address"])
@@ -111,7 +126,9 @@ class OpeningForm(FormDialog):
 
 
 def _events(values: dict[str, Any], details: CaseDetails) -> list[ev.Event]:
-    on, about = values["on"], values["about"]
+    """The events to record: a complaint, or a violation and the inspection that found it."""
+    on = values["on"]
+    about = values["about"]
     if values["source"] == "complaint":
         return [
             ev.Complaint(

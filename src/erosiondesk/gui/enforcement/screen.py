@@ -1,4 +1,4 @@
-"""All of the village's enforcement: cases, violations, appeals and the tax roll."""
+"""The Enforcement screen."""
 
 from functools import partial
 
@@ -23,6 +23,8 @@ _NOTHING_OPEN = (
 
 
 class EnforcementScreen(Screen):
+    """The screen of all enforcement in the village: cases, violations, appeals and the tax roll."""
+
     help_topic = HelpTopic.ENFORCEMENT
 
     tabs: QTabWidget
@@ -62,7 +64,7 @@ class EnforcementScreen(Screen):
         for shown, noun in ((self.cases_shown, "cases"), (self.violations_shown, "violations")):
             shown.offer([(True, f"Open {noun}"), (False, f"All {noun}")])
             shown.changed.connect(self.refresh)
-        self.tax_roll.sit_at(desk)
+        self.tax_roll.set_desk(desk)
         self.tax_roll.table.opened.connect(partial(self._open, EnforcementView.VILLAGE_WORK))
         self.open_button.clicked.connect(lambda: self.run(Command.NEW_COMPLAINT))
         self.tabs.currentChanged.connect(self.refresh)

@@ -1,4 +1,4 @@
-"""The tax roll: unpaid bills as of a cut-off, their review, and the batches that were certified."""
+"""The Tax roll tab of the Enforcement screen, and the form that certifies a batch."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -22,10 +22,14 @@ from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.enforcement.tax_roll import TaxRollCharge
 from erosiondesk.reports.enforcement import tax_roll_table
 
-_NONE = "No village work was unpaid on that date. Fees and forfeitures never go on the tax roll."
+_NO_UNPAID_BILLS = (
+    "No village work was unpaid on that date. Fees and forfeitures never go on the tax roll."
+)
 
 
 class TaxRollTab(QWidget):
+    """The tab that lists the bills unpaid as of a cutoff date, or a batch already certified."""
+
     help_topic = HelpTopic.TAX_ROLL
 
     batch: Choice
@@ -44,7 +48,7 @@ class TaxRollTab(QWidget):
         self.export_button.clicked.connect(self.export)
         self.certify_button.clicked.connect(self._certify)
 
-    def sit_at(self, desk: Desk) -> None:
+    def set_desk(self, desk: Desk) -> None:
         self._desk = desk
         self.cut_off.add("on", FieldSpec("Unpaid as of", FieldType.DATE, "The usual cutoff"), desk)
 
@@ -74,18 +78,22 @@ class TaxRollTab(QWidget):
             )
 
     def _show_batch(self, cut_off: date) -> None:
-        self.table.show_listing(batch := tax_roll.batch(self._desk, cut_off, cut_off), "")
+        batch = tax_roll.batch(self._desk, cut_off, cut_off)
+        self.table.show_listing(batch, "")
         self.total.show_text(f"Certified: {formatting.dollars(batch.totals()['Amount'])}")
         self.advice.show_text("")
 
     def _show_draft(self) -> None:
-        today, usual = self._desk.today, tax_roll.usual_cut_off(self._desk)
+        today = self._desk.today
+        usual = tax_roll.usual_cut_off(self._desk)
         typed = self.cut_off.read()[0].get("on")
         self._day: date = typed or usual or today
         found = tax_roll.charges(self._desk, self._day)
         self._ready = [charge for charge in found if not charge.why_not]
-        self.table.show_listing(tax_roll.draft(found), _NONE)
-        self.total.show_text(f"Ready as of {formatting.short_date(self._day)}: {_sum(self._ready)}")
+        self.table.show_listing(tax_roll.draft(found), _NO_UNPAID_BILLS)
+        self.total.show_text(
+            f"Ready as of {formatting.short_date(self._day)}: {_count_and_total(self._ready)}"
+        )
         self.certify_button.setEnabled(
             bool(self._ready and (typed or usual)) and self._day <= today
         )
@@ -94,17 +102,20 @@ class TaxRollTab(QWidget):
                 "The cutoff is not set. Type a date here, or enter the yearly one in Settings."
             )
         else:
-            ahead = f"The cutoff is {formatting.full_date(self._day)}. This is a preview."
-            self.advice.show_text(ahead if self._day > today else "", Tone.INFO)
+            preview_note = f"The cutoff is {formatting.full_date(self._day)}. This is a preview."
+            self.advice.show_text(preview_note if self._day > today else "", Tone.INFO)
 
     def _certify(self) -> None:
-        form, day = CertifyForm(self, self._desk, self._day, self._ready), self._day
+        day = self._day
+        form = CertifyForm(self, self._desk, day, self._ready)
         form.accepted.connect(self.refresh)
         form.accepted.connect(lambda: self.batch.set_value(day))
         form.start()
 
 
 class CertifyForm(FormDialog):
+    """A form to review unpaid bills, choose the parcel for each, and certify them."""
+
     help_topic = HelpTopic.TAX_ROLL
 
     def __init__(
@@ -115,29 +126,34 @@ class CertifyForm(FormDialog):
             "and the county collects."
         )
         super().__init__(parent, "Certify to the tax roll", intro, "Certify", width=720)
-        self.desk, self._cut_off, self._charges = desk, cut_off, charges
+        self.desk = desk
+        self._cut_off = cut_off
+        self._charges = charges
         self.fields = self.add_fields()
         for charge in charges:
-            case, parcels = charge.case, charge.case.details.parcels
-            said = formatting.dotted(
+            case = charge.case
+            parcels = case.details.parcels
+            caption = formatting.dotted(
                 case.details.number, charge.entry.owner, formatting.dollars(charge.entry.amount)
             )
             self.fields.add(
-                f"take_{case.id}", FieldSpec(said, FieldType.FLAG), note=" ".join(charge.warnings)
+                f"take_{case.id}",
+                FieldSpec(caption, FieldType.FLAG),
+                note=" ".join(charge.warnings),
             )
             choices = dict(zip(parcels, parcels, strict=True))
             parcel = FieldSpec(
                 f"Parcel for {case.details.number}",
                 FieldType.CHOICE,
                 "Choose the parcel",
-                len(parcels) == 1,
+                required=len(parcels) == 1,
                 choices=choices,
             )
             self.fields.add(f"parcel_{case.id}", parcel, beside=True, captioned=False)
             self.fields.fill({f"take_{case.id}": not charge.warnings})
-        ways = {way.summary: f"{way.summary} ({way.cite})" for way in desk.rules.pack.collection}
+        methods = {way.summary: f"{way.summary} ({way.cite})" for way in desk.rules.pack.collection}
         self.fields.add(
-            "way", FieldSpec("Collect them as", FieldType.CHOICE, required=True, choices=ways)
+            "way", FieldSpec("Collect them as", FieldType.CHOICE, required=True, choices=methods)
         )
         self.total = Banner()
         self.body.addWidget(self.total)
@@ -145,7 +161,7 @@ class CertifyForm(FormDialog):
 
     def follow_input(self) -> None:
         self.total.show_text(
-            f"To certify: {_sum([charge for charge, _ in self._chosen()])}", Tone.INFO
+            f"To certify: {_count_and_total([charge for charge, _ in self._chosen()])}", Tone.INFO
         )
 
     def save(self) -> None:
@@ -153,12 +169,13 @@ class CertifyForm(FormDialog):
         self.accept()
 
     def _chosen(self) -> list[tuple[TaxRollCharge, str]]:
+        """The checked charges, each with the parcel chosen for it."""
         values = self.fields.read()[0]
         return [
             (c, values[f"parcel_{c.case.id}"]) for c in self._charges if values[f"take_{c.case.id}"]
         ]
 
 
-def _sum(charges: Sequence[TaxRollCharge]) -> str:
+def _count_and_total(charges: Sequence[TaxRollCharge]) -> str:
     total = sum((charge.entry.amount for charge in charges), ev.ZERO)
     return f"{formatting.counted(len(charges), 'bill')}, {formatting.dollars(total)}"

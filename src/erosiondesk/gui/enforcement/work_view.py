@@ -1,4 +1,4 @@
-"""The account for the village's work, with its interest worked out and a payoff for any date."""
+"""The "Village work" view of a case's Enforcement tab."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -23,14 +23,16 @@ from erosiondesk.reports.enforcement import interest_notes, work_account
 
 _STEPS = (ev.NoticeOfIntent, ev.VillageWork, ev.SuretyDraw, ev.BillSent, ev.Payment)
 _PAYOFF = FieldSpec("If paid on", FieldType.DATE, "Today")
-_RATE = ("interest_percent", "interest_per")
-_NONE = (
+_RATE_FIGURES = ("interest_percent", "interest_per")
+_NO_WORK = (
     "The village has done no work here. "
     "It may do so after a stop-work order and a notice of intent."
 )
 
 
 class WorkView(QWidget):
+    """A view of the account for village work, with its interest and a payoff for any date."""
+
     account: LineList
     figures: LineList
     payoff: FieldSet
@@ -43,31 +45,38 @@ class WorkView(QWidget):
         load_form(self, "village_work", WorkView)
         self._case_id = 0
         self.payoff.changed.connect(self._show_account)
-        self.settings_button.clicked.connect(lambda: FiguresForm(self, self._desk, _RATE).start())
+        self.settings_button.clicked.connect(
+            lambda: FiguresForm(self, self._desk, _RATE_FIGURES).start()
+        )
         self.export_button.clicked.connect(self._export)
 
     def show_case(self, desk: Desk, case: Case) -> None:
-        self._desk, self._case = desk, case
+        self._desk = desk
+        self._case = case
         if not self._case_id:
             self.payoff.add("on", _PAYOFF, desk)
             follow_layout(self)
         elif self._case_id != case.id:
             self.payoff.fill({"on": None})
-        self._case_id, now = case.id, case.village_work(desk.today)
-        called_for: dict[type[ev.Event], object] = {
-            ev.WorkWrittenOff: now.balance,
-            ev.WorkRefunded: now.credit > 0,
-            ev.TaxRollCorrected: now.roll_error,
-        }
-        self.step_button.offer_events(desk, case.id, [*_STEPS, *filter(called_for.get, called_for)])
+        self._case_id = case.id
+        account = case.village_work(desk.today)
+        steps: list[type[ev.Event]] = list(_STEPS)
+        if account.balance:
+            steps.append(ev.WorkWrittenOff)
+        if account.credit > 0:
+            steps.append(ev.WorkRefunded)
+        if account.roll_error:
+            steps.append(ev.TaxRollCorrected)
+        self.step_button.offer_events(desk, case.id, steps)
         self._show_account()
 
     @property
-    def _day(self) -> date:
+    def _payoff_day(self) -> date:
         return self.payoff.read()[0].get("on") or self._desk.today
 
     def _show_account(self) -> None:
-        work_account, today = self._case.village_work(self._day), self._desk.today
+        account = self._case.village_work(self._payoff_day)
+        today = self._desk.today
         rows = [
             Line(
                 row.what,
@@ -75,40 +84,41 @@ class WorkView(QWidget):
                 row.calculation,
                 trail=formatting.dollars(row.amount),
             )
-            for row in work_account.rows
+            for row in account.rows
         ]
-        notes = [Line("", detail=note) for note in interest_notes(work_account) if rows]
-        self.account.show_lines(rows + notes, _NONE)
-        self.figures.show_lines([*_figures(work_account)] if rows else [])
-        self.settings_button.setVisible(work_account.lacks_a_rate)
+        notes = [Line("", detail=note) for note in interest_notes(account) if rows]
+        self.account.show_lines(rows + notes, _NO_WORK)
+        self.figures.show_lines([*_total_lines(account)] if rows else [])
+        self.settings_button.setVisible(account.lacks_a_rate)
         self.export_button.setEnabled(bool(rows))
 
     def _export(self) -> None:
-        desk, case, day = self._desk, self._case, self._day
+        desk = self._desk
+        case = self._case
+        day = self._payoff_day
         files.export_table(
             self, f"Village work {case.details.number}", lambda: work_account(desk, case, day)
         )
 
 
-def _figures(work_account: VillageWorkAccount) -> Iterator[Line]:
-    interest = work_account.interest
-    yield Line("Cost", trail=formatting.dollars(work_account.cost))
+def _total_lines(account: VillageWorkAccount) -> Iterator[Line]:
+    interest = account.interest
+    yield Line("Cost", trail=formatting.dollars(account.cost))
     yield Line("Interest", trail=NOT_SET if interest is None else formatting.dollars(interest))
-    seldom = {
-        "Paid, drawn or written off": work_account.balance
-        - work_account.cost
-        - work_account.accrued,
-        "Certified to the tax roll": work_account.owed - work_account.balance,
-        "Overpaid, to refund": work_account.credit,
+    if_nonzero = {
+        "Paid, drawn or written off": account.balance - account.cost - account.accrued,
+        "Certified to the tax roll": account.owed - account.balance,
+        "Overpaid, to refund": account.credit,
     }
     yield from (
-        Line(name, trail=formatting.dollars(amount)) for name, amount in seldom.items() if amount
+        Line(name, trail=formatting.dollars(amount))
+        for name, amount in if_nonzero.items()
+        if amount
     )
-    payoff = f"Payoff on {formatting.short_date(work_account.on)}"
-    yield Line(payoff, trail=formatting.dollars(work_account.owed), strong=True)
-    for bill in work_account.bills[-1:]:
-        said = (
-            f"{formatting.dollars(bill.amount or ev.ZERO)}, "
-            f"due {formatting.short_date(bill.pay_by)}"
-        )
-        yield Line(f"Billed {formatting.short_date(bill.on)}", detail=said)
+    payoff = f"Payoff on {formatting.short_date(account.on)}"
+    yield Line(payoff, trail=formatting.dollars(account.owed), strong=True)
+    if account.bills:
+        bill = account.bills[-1]
+        amount = formatting.dollars(bill.amount or ev.ZERO)
+        detail = f"{amount}, due {formatting.short_date(bill.pay_by)}"
+        yield Line(f"Billed {formatting.short_date(bill.on)}", detail=detail)

@@ -1,4 +1,4 @@
-"""Bringing in old records: check the columns, see what becomes of each row, import."""
+"""The form that imports old records from a spreadsheet."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -32,17 +32,21 @@ from erosiondesk.spreadsheets.kinds import KINDS, ImportKind, likeliest
 from erosiondesk.spreadsheets.rows import ParsedSheet
 from erosiondesk.spreadsheets.sheets import Sheet
 
-_KEPT = "Columns that match no field are kept with each record."
+_UNMATCHED_COLUMNS_NOTE = "Columns that match no field are kept with each record."
 
 
 def import_log(parent: QWidget, desk: Desk) -> None:
-    def study(path: Path, sheets: Sequence[Sheet]) -> Callable[[], FormDialog]:
+    """Ask for a spreadsheet, and open the import form on it."""
+
+    def prepare_form(path: Path, sheets: Sequence[Sheet]) -> Callable[[], FormDialog]:
         return partial(ImportForm, parent, desk, path, sheets, likeliest(sheets))
 
-    choose_file(parent, "Import permits, violations, sureties or parcels", study)
+    choose_file(parent, "Import permits, violations, sureties or parcels", prepare_form)
 
 
 class ImportPanel(QWidget):
+    """The body of the import form: the column mapping beside a preview of the rows."""
+
     sheet_fields: FieldSet
     mapping: QFormLayout
     summary: Banner
@@ -57,20 +61,28 @@ class ImportPanel(QWidget):
 
 
 class ImportForm(FormDialog):
+    """A form to match a sheet's columns to fields, preview each row's outcome, and import."""
+
     help_topic = HelpTopic.IMPORTING
 
     def __init__(
         self, parent: QWidget, desk: Desk, path: Path, sheets: Sequence[Sheet], kind: ImportKind
     ) -> None:
-        super().__init__(parent, f"Import {path.name}", _KEPT, "Import", width=1060)
-        self.desk, self._path, self._owner = desk, path, parent
+        super().__init__(
+            parent, f"Import {path.name}", _UNMATCHED_COLUMNS_NOTE, "Import", width=1060
+        )
+        self.desk = desk
+        self._path = path
+        self._owner = parent
         self._sheets = {sheet.name: sheet for sheet in sheets}
-        self._log: ParsedSheet[Any] = ParsedSheet()
+        self._parsed: ParsedSheet[Any] = ParsedSheet()
         self.choices: dict[str, Choice] = {}
         self.panel = ImportPanel()
         self.body.addWidget(self.panel)
-        self.options = options = self.panel.sheet_fields
-        kinds, names = {k: k.capitalize() for k in KINDS}, {name: name for name in self._sheets}
+        options = self.panel.sheet_fields
+        self.options = options
+        kinds = {kind_id: kind_id.capitalize() for kind_id in KINDS}
+        names = {name: name for name in self._sheets}
         options.add(
             "kind", FieldSpec("The file contains", FieldType.CHOICE, required=True, choices=kinds)
         )
@@ -82,7 +94,7 @@ class ImportForm(FormDialog):
         options.set_shown("sheet", len(sheets) > 1)
         for name in ("kind", "sheet"):
             options.editor(name).changed.connect(self._guess_columns)
-        options.editor("update").changed.connect(self._try)
+        options.editor("update").changed.connect(self._preview)
         self.panel.rejects_button.clicked.connect(self._save_rejects)
         self.panel.rejects_button.hide()
         self.save_button.setEnabled(False)
@@ -93,38 +105,43 @@ class ImportForm(FormDialog):
 
     def done(self, result: int, /) -> None:
         rows = (row for sheet in self._sheets.values() for row in sheet.rows)
-        background.free_gradually([*rows, *self._log.records])
+        background.free_gradually([*rows, *self._parsed.records])
         super().done(result)
 
     def save(self) -> None:
-        bring_in = partial(importing.run_import, self.desk, self._job, self._log)
-        self.work("Importing…", bring_in, self._finish)
+        run_import = partial(importing.run_import, self.desk, self._job, self._parsed)
+        self.work("Importing…", run_import, self._finish)
 
     def _guess_columns(self) -> None:
-        values, mapping = self.options.values(), self.panel.mapping
-        kind, sheet = KINDS[values["kind"]], self._sheets[values["sheet"]]
+        values = self.options.values()
+        mapping = self.panel.mapping
+        kind = KINDS[values["kind"]]
+        sheet = self._sheets[values["sheet"]]
         guess = importing.layout_of(self.desk, kind, sheet)
         self._job = ImportJob(kind, self._path.name, sheet, guess)
-        self.intro.setText(f"{kind.about} {_KEPT}")
+        self.intro.setText(f"{kind.about} {_UNMATCHED_COLUMNS_NOTE}")
         self.options.set_shown("update", kind.can_update)
         while mapping.rowCount():
             mapping.removeRow(0)
         columns = [(index, guess.column_name(index)[:40]) for index in range(len(guess.headers))]
         self.choices = {field: Choice() for field in kind.reader.fields}
         for field, choice in self.choices.items():
-            choice.setAccessibleName(label := kind.reader.fields[field].label)
+            label = kind.reader.fields[field].label
+            choice.setAccessibleName(label)
             choice.offer([(None, "(none)"), *columns])
             choice.set_value(guess.columns.get(field))
-            choice.activated.connect(self._try)
+            choice.activated.connect(self._preview)
             mapping.addRow(label, choice)
         self.put_in_tab_order()
-        self._try()
+        self._preview()
 
-    def _try(self) -> None:
+    def _preview(self) -> None:
         chosen = {field: c.value() for field, c in self.choices.items() if c.value() is not None}
-        kind, layout = self._job.kind, replace(self._job.layout, columns=chosen)
+        kind = self._job.kind
+        layout = replace(self._job.layout, columns=chosen)
         takes_changes = kind.can_update and self.options.values()["update"]
-        self._job = job = replace(self._job, layout=layout, takes_changes=takes_changes)
+        job = replace(self._job, layout=layout, takes_changes=takes_changes)
+        self._job = job
         self.save_button.setEnabled(False)
         self.panel.rejects_button.hide()
         self.panel.rows.show_lines([])
@@ -134,30 +151,32 @@ class ImportForm(FormDialog):
             self.panel.summary.show_text(f"Choose the column that holds the {wanted}.")
             return
 
-        def try_it(progress: Progress) -> tuple[ParsedSheet[Any], ImportResult[OldRecord]]:
-            log = job.read(self.desk, progress)
-            return log, importing.preview(self.desk, job, log)
+        def dry_run(progress: Progress) -> tuple[ParsedSheet[Any], ImportResult[OldRecord]]:
+            parsed = job.read(self.desk, progress)
+            return parsed, importing.preview(self.desk, job, parsed)
 
-        self.work("Checking every row…", try_it, lambda result: self._show(*result))
+        self.work("Checking every row…", dry_run, lambda result: self._show_preview(*result))
 
-    def _show(self, log: ParsedSheet[Any], account: ImportResult[OldRecord]) -> None:
-        self._log, self._rejected, noun = log, account.rejected, self._job.kind.reader.noun
-        self.panel.summary.show_text(summary(account, noun, "will be added"), Tone.INFO)
-        self.panel.notices.show_text("\n".join(account.notices))
+    def _show_preview(self, parsed: ParsedSheet[Any], result: ImportResult[OldRecord]) -> None:
+        self._parsed = parsed
+        self._rejected = result.rejected
+        noun = self._job.kind.reader.noun
+        self.panel.summary.show_text(summary(result, noun, "will be added"), Tone.INFO)
+        self.panel.notices.show_text("\n".join(result.notices))
         self.panel.rows.show_lines(
-            [*lines(account, _line)], "The sheet has no rows below its header."
+            [*lines(result, _line)], "The sheet has no rows below its header."
         )
-        self.panel.rejects_button.setVisible(bool(account.rejected))
-        self.save_button.setText(f"Import {formatting.counted(len(account.added), noun)}")
-        self.save_button.setEnabled(bool(account.added))
+        self.panel.rejects_button.setVisible(bool(result.rejected))
+        self.save_button.setText(f"Import {formatting.counted(len(result.added), noun)}")
+        self.save_button.setEnabled(bool(result.added))
 
     def _save_rejects(self) -> None:
         table = partial(rejects_table, self._job.sheet, self._job.layout, self._rejected)
         files.export_table(self, f"{self._path.stem} rejected", table)
 
-    def _finish(self, account: ImportResult[OldRecord]) -> None:
+    def _finish(self, result: ImportResult[OldRecord]) -> None:
         self.accept()
-        messages.tell(self._owner.window(), summary(account, self._job.kind.reader.noun, "added"))
+        messages.tell(self._owner.window(), summary(result, self._job.kind.reader.noun, "added"))
 
 
 def _line(record: OldRecord) -> Line:

@@ -1,4 +1,4 @@
-"""What every import form shares: choosing the file, and the account of its rows."""
+"""What every import form shares: choosing the file, and showing the outcome of its rows."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -17,47 +17,57 @@ from erosiondesk.spreadsheets.importing import ImportResult
 from erosiondesk.spreadsheets.sheets import Sheet, read_sheets
 
 T = TypeVar("T")
-_MOST_SHOWN = 200
+_MAX_ROWS_SHOWN = 200
 
 
 def choose_file(
-    parent: QWidget, title: str, study: Callable[[Path, Sequence[Sheet]], Callable[[], FormDialog]]
+    parent: QWidget,
+    title: str,
+    prepare_form: Callable[[Path, Sequence[Sheet]], Callable[[], FormDialog]],
 ) -> None:
-    """`study` runs off the window's thread, and returns what makes the form."""
+    """Ask for a spreadsheet, read it in the background, and open a form on it.
 
-    def show(form: Callable[[], FormDialog]) -> None:
+    `prepare_form` runs off the window's thread, so it returns a function that builds the form.
+    """
+
+    def show(make_form: Callable[[], FormDialog]) -> None:
         try:
-            form().start()
+            make_form().start()
         except Refused as refusal:
             messages.tell(parent.window(), str(refusal))
 
     if chosen := files.choose_to_open(parent, title, files.SPREADSHEETS):
         path = chosen
         in_background(
-            parent, f"Reading {path.name}…", lambda _: study(path, read_sheets(path)), show
+            parent, f"Reading {path.name}…", lambda _: prepare_form(path, read_sheets(path)), show
         )
 
 
-def summary(account: ImportResult[Any], noun: str, added: str) -> str:
+def summary(result: ImportResult[Any], noun: str, added: str) -> str:
+    """One sentence that counts the rows by outcome. `added` is the verb for the new rows."""
     parts = {
-        "already on file": account.unchanged,
-        "rejected": account.rejected,
-        "set aside": account.set_aside,
+        "already on file": result.unchanged,
+        "rejected": result.rejected,
+        "set aside": result.set_aside,
     }
     rest = [f"{len(rows):,} {what}" for what, rows in parts.items() if rows]
-    return ", ".join([f"{formatting.counted(len(account.added), noun)} {added}", *rest]) + "."
+    return ", ".join([f"{formatting.counted(len(result.added), noun)} {added}", *rest]) + "."
 
 
-def lines(account: ImportResult[T], line_of: Callable[[T], Line]) -> Iterator[Line]:
+def lines(result: ImportResult[T], line_of: Callable[[T], Line]) -> Iterator[Line]:
+    """The rows grouped by outcome, up to `_MAX_ROWS_SHOWN` in each group."""
     sections = {
         "Rejected": [
-            Line(n.reason, f"Row {n.row}", tone=Tone.DANGER) for n in account.rejected[:_MOST_SHOWN]
+            Line(n.reason, f"Row {n.row}", tone=Tone.DANGER)
+            for n in result.rejected[:_MAX_ROWS_SHOWN]
         ],
-        "Set aside": [Line(n.reason, f"Row {n.row}") for n in account.set_aside[:_MOST_SHOWN]],
-        "To be added": [line_of(each) for each in account.added[:_MOST_SHOWN]],
-        "Already on file": [line_of(each) for each in account.unchanged[:_MOST_SHOWN]],
+        "Set aside": [Line(n.reason, f"Row {n.row}") for n in result.set_aside[:_MAX_ROWS_SHOWN]],
+        "To be added": [line_of(each) for each in result.added[:_MAX_ROWS_SHOWN]],
+        "Already on file": [line_of(each) for each in result.unchanged[:_MAX_ROWS_SHOWN]],
     }
     for name, found in sections.items():
         if found:
-            yield heading(f"{name}: the first {_MOST_SHOWN}" if len(found) == _MOST_SHOWN else name)
+            yield heading(
+                f"{name}: the first {_MAX_ROWS_SHOWN}" if len(found) == _MAX_ROWS_SHOWN else name
+            )
             yield from found

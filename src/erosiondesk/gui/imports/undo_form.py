@@ -1,4 +1,4 @@
-"""Choosing an import to take back."""
+"""The form that undoes an import."""
 
 from functools import partial
 
@@ -14,6 +14,8 @@ from erosiondesk.spreadsheets.kinds import KINDS
 
 
 class UndoForm(FormDialog):
+    """A form that lists past imports and undoes the selected one."""
+
     help_topic = HelpTopic.IMPORTING
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
@@ -22,7 +24,8 @@ class UndoForm(FormDialog):
             "as long as none of its cases has changed since."
         )
         super().__init__(parent, "Undo an import", intro, "Undo this import", width=680)
-        self.desk, self.imports = desk, LineList()
+        self.desk = desk
+        self.imports = LineList()
         self.imports.setAccessibleName("Imports")
         self.imports.setMinimumHeight(220)
         self.body.addWidget(self.imports)

@@ -1,4 +1,4 @@
-"""Reading a letter, adjusting its wording, and printing or saving it, which freezes it."""
+"""The form that edits, prints and saves a letter."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -28,15 +28,15 @@ from erosiondesk.problems import Refused
 from erosiondesk.reports.letters import lay_out
 from erosiondesk.reports.output import printout
 
-_ONLY_A_COPY = "Draft only, not sent"
+_NOT_SENT = "Draft only, not sent"
 _NO_LETTERHEAD = "Add the village hall's address and the signer under Settings, Letters."
-_PAUSE_MS = 250
+_PREVIEW_DELAY_MS = 250
 
 
 def write_letter(
     parent: QWidget, desk: Desk, case_id: int, letter: AvailableLetter
 ) -> "LetterForm | None":
-    """Open the letter, drafted from the case as it is now, or say why it cannot be written."""
+    """Open the letter, drafted from the current case, or explain why it cannot be written."""
     case = cases.get(desk, case_id)
     order = letter.about.order if letter.about else None
     about = next((event for event in case.events if event.order == order), None)
@@ -51,6 +51,8 @@ def write_letter(
 
 
 class LetterPanel(QWidget):
+    """The body of the letter form: the address, wording and delivery beside a preview."""
+
     address: FieldSet
     text: QPlainTextEdit
     service: FieldSet
@@ -62,17 +64,27 @@ class LetterPanel(QWidget):
 
 
 class LetterForm(FormDialog):
+    """A form to adjust a letter's wording and then print it or save it as a PDF.
+
+    If a delivery method is chosen, printing or saving also records the letter as sent and stores
+    its PDF unchanged.
+    """
+
     help_topic = HelpTopic.LETTERS
 
-    went_out = Signal()
+    letter_sent = Signal()
 
     def __init__(self, parent: QWidget, draft: Draft) -> None:
-        desk, case, kind = draft.context.desk, draft.context.case, draft.kind
-        is_bare = not describe(desk.settings.letterhead)
-        intro = formatting.dotted(case.title, _NO_LETTERHEAD * is_bare)
+        desk = draft.context.desk
+        case = draft.context.case
+        kind = draft.kind
+        has_letterhead = bool(describe(desk.settings.letterhead))
+        intro = formatting.dotted(case.title, "" if has_letterhead else _NO_LETTERHEAD)
         super().__init__(parent, kind.title, intro, "Print…", width=1120)
-        self.desk, self._draft = desk, draft
-        self.panel = panel = LetterPanel()
+        self.desk = desk
+        self._draft = draft
+        panel = LetterPanel()
+        self.panel = panel
         panel.setMinimumHeight(min(480, parent.window().height() - 230))
         self.body.addWidget(panel, 1)
         panel.address.add("addressee", FieldSpec("To"))
@@ -84,7 +96,7 @@ class LetterForm(FormDialog):
         panel.text.setPlainText(self._draft.text)
         panel.text.textChanged.connect(self.note_edit)
         panel.service.add(
-            "served", FieldSpec("Delivery", FieldType.CHOICE, _ONLY_A_COPY, choices=sent.WAYS)
+            "served", FieldSpec("Delivery", FieldType.CHOICE, _NOT_SENT, choices=sent.WAYS)
         )
         panel.service.add("on", FieldSpec("On", FieldType.DATE, required=True), desk, beside=True)
         about = draft.context.about
@@ -92,22 +104,23 @@ class LetterForm(FormDialog):
         panel.service.fill({"served": already_served or kind.served, "on": desk.today})
         panel.service.setVisible(bool(kind.served))
         self.offer_also("Save as PDF…", lambda: self.attempt(self._save_pdf))
-        self._preview = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._preview.timeout.connect(self._render)
+        self._preview_timer = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
+        self._preview_timer.timeout.connect(self._render)
         self._render()
 
     def note_edit(self) -> None:
         super().note_edit()
-        self._preview.start()
+        self._preview_timer.start()
 
     def save(self) -> None:
-        send = self._sender()
+        send = self._prepare_to_send()
         if printer := printers.choose_printer(self, self.windowTitle()):
             send(lambda pdf: printers.print_pdf(printer, pdf))
             self._finish()
 
     def _save_pdf(self) -> None:
-        send, draft = self._sender(), self._draft
+        send = self._prepare_to_send()
+        draft = self._draft
 
         def write(path: Path, progress: object) -> None:
             send(lambda pdf: write_atomically(path, pdf))
@@ -117,7 +130,7 @@ class LetterForm(FormDialog):
 
     def _finish(self) -> None:
         if self.panel.service.values()["served"]:
-            self.went_out.emit()
+            self.letter_sent.emit()
         self.accept()
 
     def _render(self) -> None:
@@ -126,21 +139,23 @@ class LetterForm(FormDialog):
         )
         self.panel.pages.show_pdf(printout.pdf(self.desk.settings, lay_out(self._draft)))
 
-    def _sender(self) -> Callable[[Callable[[bytes], None]], None]:
-        """What is frozen and what goes out are the same bytes, and neither happens alone."""
+    def _prepare_to_send(self) -> Callable[[Callable[[bytes], None]], None]:
+        """Validate the letter, and return a function that delivers it and records it as sent.
+
+        The stored PDF and the delivered one are the same bytes, and neither step happens without
+        the other. With no delivery method chosen, the function only delivers.
+        """
         self._render()
-        desk, draft, pdf, how = (
-            self.desk,
-            self._draft,
-            self.panel.pages.pdf,
-            self.panel.service.values(),
-        )
-        if how["served"]:
-            sent.check(desk, draft, how["on"])
+        desk = self.desk
+        draft = self._draft
+        pdf = self.panel.pages.pdf
+        service = self.panel.service.values()
+        if service["served"]:
+            sent.check(desk, draft, service["on"])
 
         def send(deliver: Callable[[bytes], None]) -> None:
-            if how["served"]:
-                sent.send(desk, draft, pdf, **how, deliver=deliver)
+            if service["served"]:
+                sent.send(desk, draft, pdf, **service, deliver=deliver)
             else:
                 deliver(pdf)
 

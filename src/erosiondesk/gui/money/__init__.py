@@ -1,1 +1,1 @@
-"""Fees, payments, the ledger and sureties."""
+"""The screens and forms for fees, payments, the ledger and sureties."""

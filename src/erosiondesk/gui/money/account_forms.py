@@ -1,4 +1,4 @@
-"""The forms that waive, write off, refund and reverse."""
+"""The forms that adjust a case's account: waive, write off, use credit, refund and reverse."""
 
 from typing import Any
 
@@ -23,7 +23,8 @@ _WAIVED_BY = FieldSpec(
 )
 
 
-def _owed(case: Case, *, charges_only: bool) -> list[tuple[int | None, str]]:
+def _debt_options(case: Case, *, charges_only: bool) -> list[tuple[int | None, str]]:
+    """The case's debts as options for `act_on_one`."""
     return [
         (
             debt.charge,
@@ -37,11 +38,12 @@ def _owed(case: Case, *, charges_only: bool) -> list[tuple[int | None, str]]:
 def forgive(
     kind: type[ev.FeeWaived | ev.WrittenOff], parent: QWidget, desk: Desk, case: Case
 ) -> None:
+    """Open the form that waives a fee or writes off a debt, depending on `kind`."""
     act_on_one(
         parent,
         desk,
         kind.action,
-        options=_owed(case, charges_only=kind is ev.FeeWaived),
+        options=_debt_options(case, charges_only=kind is ev.FeeWaived),
         if_none=_NOTHING_OWED,
         specs={"amount": AMOUNT_OR_ALL, "reason": REASON, "authority": AUTHORITY},
         save=lambda charge, values: adjustments.forgive(desk, case, kind, charge, **values),
@@ -55,7 +57,7 @@ def use_credit(parent: QWidget, desk: Desk, case: Case) -> None:
         parent,
         desk,
         ev.CreditUsed.action,
-        options=_owed(case, charges_only=True) if credit > 0 else [],
+        options=_debt_options(case, charges_only=True) if credit > 0 else [],
         if_none=_NOTHING_OWED if credit > 0 else "This case has no credit.",
         specs={"amount": replace(AMOUNT_OR_ALL, hint="As much as is needed")},
         save=lambda charge, values: adjustments.use_credit(desk, case, charge or 0, **values),
@@ -64,7 +66,8 @@ def use_credit(parent: QWidget, desk: Desk, case: Case) -> None:
 
 
 def refund(parent: QWidget, desk: Desk, case: Case) -> None:
-    account, receipts = account_of(case.ledger), list(payments.receipts_of(desk, case).values())
+    account = account_of(case.ledger)
+    receipts = list(payments.receipts_of(desk, case).values())
     paid: list[tuple[int | None, str]] = [
         (
             order,
@@ -73,11 +76,9 @@ def refund(parent: QWidget, desk: Desk, case: Case) -> None:
         for order, charge in account.charges.items()
         if charge.paid
     ]
-    credit = (
-        [(None, f"The credit of {formatting.dollars(account.credit)}")]
-        if account.credit > 0
-        else []
-    )
+    credit = []
+    if account.credit > 0:
+        credit.append((None, f"The credit of {formatting.dollars(account.credit)}"))
     act_on_one(
         parent,
         desk,
@@ -97,9 +98,10 @@ def refund(parent: QWidget, desk: Desk, case: Case) -> None:
 
 
 def bounce(parent: QWidget, desk: Desk, case: Case) -> None:
-    undone = {entry.receipt for entry in case.ledger if entry.reverses}
+    """Open the form that records a check returned by the bank."""
+    reversed_receipts = {entry.receipt for entry in case.ledger if entry.reverses}
     fee = fees.quote_for(desk.settings, case, "returned_check", desk.today).total
-    charged = f", with a fee of {formatting.dollars(fee)}" if fee else ""
+    fee_note = f", with a fee of {formatting.dollars(fee)}" if fee else ""
     act_on_one(
         parent,
         desk,
@@ -110,29 +112,30 @@ def bounce(parent: QWidget, desk: Desk, case: Case) -> None:
                 formatting.dotted(r.tender, formatting.dollars(r.amount), r.payer, r.number),
             )
             for receipt_id, r in reversed(payments.receipts_of(desk, case).items())
-            if r.method != "cash" and receipt_id not in undone
+            if r.method != "cash" and receipt_id not in reversed_receipts
         ],
         if_none="This case has no check payment that could be returned.",
         specs={"reason": FieldSpec("The bank's reason", hint="Insufficient funds…")},
         save=lambda receipt_id, values: payments.bounce(desk, case, receipt_id, **values),
-        intro=f"{case.title}\nEverything that the check paid is owed again{charged}.",
+        intro=f"{case.title}\nEverything that the check paid is owed again{fee_note}.",
     )
 
 
 def reverse(parent: QWidget, desk: Desk, case: Case, entry: ev.LedgerEntry) -> None:
-    if why := adjustments.why_not_reversible(entry, case.ledger):
-        messages.tell(parent.window(), why)
+    """Open the form that reverses a ledger entry, or explain reason it cannot be reversed."""
+    if reason := adjustments.why_not_reversible(entry, case.ledger):
+        messages.tell(parent.window(), reason)
         return
-    what = f"{ledger.title(entry)}, {formatting.dollars(entry.amount)}: {entry.description}."
+    intro = f"{ledger.title(entry)}, {formatting.dollars(entry.amount)}: {entry.description}."
     if entry.receipt:
         receipt = payments.receipts_of(desk, case)[entry.receipt]
-        what += (
+        intro += (
             f" This voids all of receipt {receipt.number}, "
             f"for {formatting.dollars(receipt.amount)}."
         )
-        what += " Keep the original date to leave it out of that day's deposit."
+        intro += " Keep the original date to leave it out of that day's deposit."
     elif isinstance(entry, ev.FeeCharged):
-        what += " Anything paid on it becomes a credit."
+        intro += " Anything paid on it becomes a credit."
 
     def save(values: dict[str, Any]) -> None:
         adjustments.reverse(desk, case, entry.order, **values)
@@ -144,6 +147,6 @@ def reverse(parent: QWidget, desk: Desk, case: Case, entry: ev.LedgerEntry) -> N
         {"on": ON, "reason": REASON},
         save,
         values={"on": entry.on if entry.receipt else desk.today},
-        intro=f"{what}\nThe entry stays on the ledger, with its reversal after it.",
+        intro=f"{intro}\nThe entry stays on the ledger, with its reversal after it.",
         verb="Reverse it",
     ).start()

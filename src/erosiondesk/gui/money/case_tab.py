@@ -1,4 +1,4 @@
-"""A case's account: its charges with their working, its entries, its balance and its sureties."""
+"""The Money tab of a case."""
 
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date
@@ -24,7 +24,7 @@ from erosiondesk.office.money import ledger, payments, sureties
 from erosiondesk.office.money.payments import Receipt
 from erosiondesk.office.money.sureties import Holding
 
-_MORE: dict[str, Step] = {
+_MORE_MENU: dict[str, Step] = {
     **{
         kind.action: STEPS[kind]
         for kind in (ev.FeeWaived, ev.Refunded, ev.CreditUsed, ev.WrittenOff)
@@ -34,6 +34,8 @@ _MORE: dict[str, Step] = {
 
 
 class MoneyTab(QWidget):
+    """The tab that shows a case's charges, ledger entries, balance and sureties."""
+
     help_topic = HelpTopic.CASE_ACCOUNT
 
     account: LineList
@@ -49,34 +51,40 @@ class MoneyTab(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         load_form(self, "money_tab", MoneyTab)
-        more, change, post = QMenu(self), QMenu(self), QMenu(self)
-        for text, step in _MORE.items():
-            more.addAction(text, partial(self._take, step))
+        more = QMenu(self)
+        change = QMenu(self)
+        post = QMenu(self)
+        for text, step in _MORE_MENU.items():
+            more.addAction(text, partial(self._open_form, step))
         for text, form in surety_forms.CHANGES.items():
             change.addAction(text, partial(self._change_surety, form))
-        post.addAction("A bond or letter of credit…", partial(self._take, surety_forms.post))
-        self._cash = post.addAction("Cash escrow…", partial(self._take, surety_forms.take_escrow))
+        post.addAction("A bond or letter of credit…", partial(self._open_form, surety_forms.post))
+        self._cash_escrow_action = post.addAction(
+            "Cash escrow…", partial(self._open_form, surety_forms.take_escrow)
+        )
         menus = {self.more_button: more, self.surety_button: change, self.post_button: post}
         for button, menu in menus.items():
             add_mnemonics(menu)
             button.setMenu(menu)
-        self.pay_button.clicked.connect(lambda: self._take(STEPS[ev.FeePaid]))
-        self.charge_button.clicked.connect(lambda: self._take(STEPS[ev.FeeCharged]))
+        self.pay_button.clicked.connect(lambda: self._open_form(STEPS[ev.FeePaid]))
+        self.charge_button.clicked.connect(lambda: self._open_form(STEPS[ev.FeeCharged]))
         self.reverse_button.clicked.connect(self._reverse)
         self.reverse_button.setToolTip("Select a charge or an entry that was made in error.")
         self.account.picked.connect(lambda entry: self.reverse_button.setEnabled(bool(entry)))
 
     def show_case(self, desk: Desk, case: Case) -> None:
-        self._desk, self._case = desk, case
-        account, holdings = account_of(case.ledger), sureties.of_case(desk, case)
-        entries = _entries(case, payments.receipts_of(desk, case), desk.today)
-        sections = {"Charges": [*_charges(account)], "Ledger, newest first": [*entries]}
+        self._desk = desk
+        self._case = case
+        account = account_of(case.ledger)
+        holdings = sureties.of_case(desk, case)
+        entries = _entry_lines(case, payments.receipts_of(desk, case), desk.today)
+        sections = {"Charges": [*_charge_lines(account)], "Ledger, newest first": [*entries]}
         lines = sectioned(sections)
         self.account.show_lines(lines, "Nothing has been charged or paid.")
-        self.balance.show_lines([*_balance(account, case.village_work(desk.today))])
+        self.balance.show_lines([*_balance_lines(account, case.village_work(desk.today))])
         needed, _ = sureties.still_needed(desk, case)
-        in_order = sorted(holdings, key=lambda each: not each.share.held)
-        lines = [_holding(each, desk.today) for each in in_order]
+        held_first = sorted(holdings, key=lambda each: not each.share.held)
+        lines = [_holding_line(each, desk.today) for each in held_first]
         if (
             needed
             and desk.rules.surety_is_mandatory(desk.today)
@@ -84,39 +92,47 @@ class MoneyTab(QWidget):
         ):
             lines.append(Line("Still needed", trail=formatting.dollars(needed), strong=True))
         self.sureties.show_lines(lines, "None on file.", pick=len(holdings) > 1)
-        self._holdings = in_order
+        self._holdings = held_first
         self.surety_button.setEnabled(bool(holdings))
-        self._cash.setVisible(ev.CASH in desk.rules.pack.surety_types)
+        self._cash_escrow_action.setVisible(ev.CASH in desk.rules.pack.surety_types)
 
-    def _take(self, step: Step) -> None:
+    def _open_form(self, step: Step) -> None:
         step(self, self._desk, self._case)
 
     def _reverse(self) -> None:
         account_forms.reverse(self, self._desk, self._case, self.account.value)
 
     def _change_surety(self, form: Callable[[QWidget, Desk, surety_forms.Holdings], None]) -> None:
+        """Open a surety form with the selected surety listed first."""
         picked = self.sureties.value
         form(self, self._desk, sorted(self._holdings, key=lambda each: each.surety.id != picked))
 
 
-def _charges(account: Account) -> Iterator[Line]:
+def _charge_lines(account: Account) -> Iterator[Line]:
     for charge in account.charges.values():
         entry = charge.entry
-        tone = Tone.WARNING if charge.owed else Tone.GOOD if charge.paid else Tone.NEUTRAL
+        if charge.bounced:
+            tone = Tone.DANGER
+        elif charge.owed:
+            tone = Tone.WARNING
+        elif charge.paid:
+            tone = Tone.GOOD
+        else:
+            tone = Tone.NEUTRAL
         owed = f"{formatting.dollars(charge.owed)} owed" if 0 < charge.owed < charge.amount else ""
         yield Line(
             formatting.dotted(entry.description, entry.account, owed),
             charge.state,
             entry.calculation,
             trail=formatting.dollars(entry.amount),
-            tone=Tone.DANGER if charge.bounced else tone,
+            tone=tone,
             struck=not charge.amount,
             value=entry,
         )
 
 
-def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterator[Line]:
-    undone = {entry.reverses for entry in case.ledger}
+def _entry_lines(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterator[Line]:
+    reversed_orders = {entry.reverses for entry in case.ledger}
     for entry in sorted(case.ledger, key=ev.chronological, reverse=True):
         receipt = receipts.get(entry.receipt or 0)
         payee = entry.payee if isinstance(entry, ev.PaidOut) else ""
@@ -126,17 +142,16 @@ def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterat
             f"Receipt {receipt.number}, {receipt.tender.lower()} from {receipt.payer}"
             if receipt
             else "",
-            payee and f"To {payee}",
+            f"To {payee}" if payee else "",
             "" if expires is None else f"Ends {formatting.short_date(expires)}",
             entry.remarks,
-            authority and f"Authority: {authority}",
+            f"Authority: {authority}" if authority else "",
         )
-        goes_out = isinstance(
+        is_outgoing = isinstance(
             entry, ev.Refunded | ev.WorkRefunded | ev.SuretyReleased | ev.SuretyDraw
         )
-        amount = (
-            formatting.dollars(-entry.amount if goes_out else entry.amount) if entry.amount else ""
-        )
+        signed = -entry.amount if is_outgoing else entry.amount
+        amount = formatting.dollars(signed) if signed else ""
         about = "" if isinstance(entry, ev.WorkEntry) else f": {entry.description}"
         title = ledger.title(entry) + about
         yield Line(
@@ -144,31 +159,41 @@ def _entries(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterat
             formatting.short_date(entry.on, today),
             detail,
             trail=amount,
-            struck=entry.order in undone,
+            struck=entry.order in reversed_orders,
             value=entry,
         )
 
 
-def _balance(account: Account, work_account: VillageWorkAccount) -> Iterator[Line]:
+def _balance_lines(account: Account, work_account: VillageWorkAccount) -> Iterator[Line]:
     def total(name: str) -> Decimal:
         return sum((getattr(charge, name) for charge in account.charges.values()), ev.ZERO)
 
     yield Line("Fees charged", trail=formatting.dollars(total("amount")))
     yield Line("Fees paid", trail=formatting.dollars(total("paid")))
-    seldom = {"Waived": total("waived"), "Written off": total("written_off")}
-    seldom |= {"Owed from a returned check": account.shortfall, "Credit balance": account.credit}
-    seldom |= {
+    if_positive = {
+        "Waived": total("waived"),
+        "Written off": total("written_off"),
+        "Owed from a returned check": account.shortfall,
+        "Credit balance": account.credit,
         "Village work, with interest": work_account.owed,
         "On the tax roll": work_account.on_roll,
+        "Overpaid for village work": work_account.credit,
     }
-    seldom |= {"Overpaid for village work": work_account.credit}
-    yield from (Line(name, trail=formatting.dollars(n)) for name, n in seldom.items() if n > 0)
+    for name, amount in if_positive.items():
+        if amount > 0:
+            yield Line(name, trail=formatting.dollars(amount))
     yield Line("Owed", trail=formatting.dollars(account.owed + work_account.owed), strong=True)
 
 
-def _holding(holding: Holding, today: date) -> Line:
-    surety, share = holding.surety, holding.share
-    ends = "Period ended" if share.ends_before(today) else "Renews" if share.renews else "Ends"
+def _holding_line(holding: Holding, today: date) -> Line:
+    surety = holding.surety
+    share = holding.share
+    if share.ends_before(today):
+        ends = "Period ended"
+    elif share.renews:
+        ends = "Renews"
+    else:
+        ends = "Ends"
     detail = formatting.dotted(
         surety.issuer,
         f"Posted by {surety.depositor}",

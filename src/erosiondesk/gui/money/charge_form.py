@@ -1,4 +1,4 @@
-"""Charging a fee: by the schedule where it gives one, and otherwise by hand."""
+"""The form that charges a fee."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -14,16 +14,23 @@ from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import fees
 from erosiondesk.office.money.ledger import AMOUNT, ON
 
-_BY_HAND = {"amount": AMOUNT, "account": FieldSpec("Account code"), "description": fees.DESCRIPTION}
-_ENGINEER = "Enter the engineer's invoice: its amount, and its number in the description."
+_MANUAL_FIELDS = {
+    "amount": AMOUNT,
+    "account": FieldSpec("Account code"),
+    "description": fees.DESCRIPTION,
+}
+_ENGINEER_HINT = "Enter the engineer's invoice: its amount, and its number in the description."
 
 
 class ChargeForm(FormDialog):
+    """A form to charge a fee: from the schedule if it sets one, and otherwise as typed in."""
+
     help_topic = HelpTopic.MONEY
 
     def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
         super().__init__(parent, ev.FeeCharged.action, case.title, "Charge it", width=580)
-        self.desk, self.case = desk, case
+        self.desk = desk
+        self.case = case
         self.fields = self.add_fields()
         self.fields.add(
             "purpose", FieldSpec("For", FieldType.CHOICE, required=True, choices=ev.CHARGE_PURPOSES)
@@ -31,37 +38,40 @@ class ChargeForm(FormDialog):
         self.fields.add("on", ON, desk, beside=True)
         self.quote = Banner()
         self.body.addWidget(self.quote)
-        self.by_hand = self.add_fields()
-        for name, spec in _BY_HAND.items():
-            self.by_hand.add(name, spec, beside=name == "account")
+        self.manual_fields = self.add_fields()
+        for name, spec in _MANUAL_FIELDS.items():
+            self.manual_fields.add(name, spec, beside=name == "account")
         self.body.addStretch()
         has_fee = case.assessment.result.summary_on(desk.today).fee
         self.fields.fill(
             {"on": desk.today, "purpose": "reinspection" if has_fee else "application"}
         )
-        self.fields.editor("purpose").changed.connect(self._suggest)
-        self._suggest()
+        self.fields.editor("purpose").changed.connect(self._fill_defaults)
+        self._fill_defaults()
 
     def follow_input(self) -> None:
-        values, settings = self.fields.read()[0], self.desk.settings
-        purpose, on = values["purpose"], values.get("on") or self.desk.today
+        values = self.fields.read()[0]
+        settings = self.desk.settings
+        purpose = values["purpose"]
+        on = values.get("on") or self.desk.today
         quote = fees.quote_for(settings, self.case, purpose, on) if purpose in PURPOSES else None
         is_quoted = bool(quote and quote.total)
-        text = str(quote or (_ENGINEER if purpose == "engineer" else ""))
+        hint = _ENGINEER_HINT if purpose == "engineer" else ""
+        text = str(quote or hint)
         self.quote.show_text(text, Tone.GOOD if is_quoted else Tone.NEUTRAL)
-        self.by_hand.setHidden(is_quoted)
+        self.manual_fields.setHidden(is_quoted)
 
     def save(self) -> None:
-        if self.by_hand.isHidden():
+        if self.manual_fields.isHidden():
             fees.charge(self.desk, self.case, **self.fields.values())
         else:
             fees.charge_by_hand(
-                self.desk, self.case, **self.fields.values(), **self.by_hand.values()
+                self.desk, self.case, **self.fields.values(), **self.manual_fields.values()
             )
         self.accept()
 
-    def _suggest(self) -> None:
+    def _fill_defaults(self) -> None:
         purpose = self.fields.read()[0]["purpose"]
         account = self.desk.settings.books.engineer_account if purpose == "engineer" else ""
         description = f"{ev.CHARGE_PURPOSES[purpose]} fee" if purpose in PURPOSES else ""
-        self.by_hand.fill({"account": account, "description": description})
+        self.manual_fields.fill({"account": account, "description": description})

@@ -1,4 +1,4 @@
-"""The treasurer's screen: the day's deposit, who owes what, the ledger and the fee schedules."""
+"""The "Fees and ledger" screen."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -24,6 +24,8 @@ from erosiondesk.office.money import reports, schedules
 from erosiondesk.office.money.payments import METHODS
 from erosiondesk.office.money.reports import DepositLine
 from erosiondesk.reports.deposit import deposit_table
+from erosiondesk.reports.letters import fee_schedule_printout
+from erosiondesk.reports.output.printout import pdf
 
 _DEPOSIT, _OWING, _ENTRIES, _SCHEDULES = range(4)
 _RECEIPTS_OF = FieldSpec("Receipts of", FieldType.DATE, "The latest day")
@@ -37,6 +39,8 @@ _NO_SCHEDULE = "No fee is set. Press New… and enter the schedule that the boar
 
 
 class LedgerScreen(Screen):
+    """The treasurer's screen: the day's deposit, who owes what, the ledger and fee schedules."""
+
     help_topic = HelpTopic.MONEY
 
     tabs: QTabWidget
@@ -79,10 +83,10 @@ class LedgerScreen(Screen):
         self.entries.opened.connect(lambda n: self.case_wanted.emit(reports.case_of_entry(desk, n)))
         self.schedules.picked.connect(self._show_schedule)
         self.new_button.clicked.connect(
-            lambda: self._write(FeeSchedule(since=desk.today, resolution=""))
+            lambda: self._edit_schedule(FeeSchedule(since=desk.today, resolution=""))
         )
         self.copy_button.clicked.connect(self._copy)
-        self.edit_button.clicked.connect(lambda: self._write(self.schedules.value))
+        self.edit_button.clicked.connect(lambda: self._edit_schedule(self.schedules.value))
         self.print_button.clicked.connect(self._print)
         self.remove_button.clicked.connect(self._remove)
         if not desk.settings.fee_schedules:
@@ -90,9 +94,13 @@ class LedgerScreen(Screen):
 
     def refresh(self) -> None:
         self.retitled.emit("Fees and ledger", "")
-        (self._show_deposit, self._show_owing, self._show_entries, self._show_schedules)[
-            self.tabs.currentIndex()
-        ]()
+        show_tab = {
+            _DEPOSIT: self._show_deposit,
+            _OWING: self._show_owing,
+            _ENTRIES: self._show_entries,
+            _SCHEDULES: self._show_schedules,
+        }[self.tabs.currentIndex()]
+        show_tab()
 
     def export(self) -> None:
         tab = self.tabs.currentIndex()
@@ -109,18 +117,21 @@ class LedgerScreen(Screen):
             files.export_table(self, f"Ledger {self.desk.today}", self.entries.as_shown())
 
     def _day(self, fields: FieldSet) -> date:
+        """The date typed in `fields`. If blank: the last deposit day for a deposit, else today."""
         typed: date | None = fields.read()[0].get("on")
         latest = reports.last_deposit_day(self.desk) if fields is self.deposit_day else None
         return typed or latest or self.desk.today
 
     def _show_deposit(self) -> None:
-        found = reports.deposit(self.desk, day := self._day(self.deposit_day))
+        day = self._day(self.deposit_day)
+        deposit_lines = reports.deposit(self.desk, day)
         self.retitled.emit("Fees and ledger", formatting.long_date(day))
-        self.deposit.show_lines([*_by_account(found)], "There are no receipts that day.")
-        self.tender.show_lines([*_by_tender(found)])
+        self.deposit.show_lines([*_by_account(deposit_lines)], "There are no receipts that day.")
+        self.tender.show_lines([*_by_tender(deposit_lines)])
 
     def _show_owing(self) -> None:
-        listing = reports.receivables(self.desk, day := self._day(self.owing_day))
+        day = self._day(self.owing_day)
+        listing = reports.receivables(self.desk, day)
         self.retitled.emit("Fees and ledger", f"As of {formatting.long_date(day)}")
         self.owing.show_listing(listing, "Nobody owed anything that day.", keep_place=True)
         totals = (
@@ -132,24 +143,30 @@ class LedgerScreen(Screen):
         self.owing_total.show_text(total, "   ".join(ages + held))
 
     def _show_entries(self) -> None:
-        wanted = {name: value for name, value in self.filters.read()[0].items() if value}
-        listing = reports.entries(self.desk, **wanted)
-        empty = "No entry matches." if wanted else "Charges, payments and sureties are listed here."
-        self.entries.show_listing(listing, empty, keep_place=not wanted)
+        filters = {name: value for name, value in self.filters.read()[0].items() if value}
+        listing = reports.entries(self.desk, **filters)
+        empty = (
+            "No entry matches." if filters else "Charges, payments and sureties are listed here."
+        )
+        self.entries.show_listing(listing, empty, keep_place=not filters)
         cash = formatting.dollars(listing.totals()["Cash in or out"])
         self.entries_total.show_text(
             f"Cash in, less cash out: {cash}", f"{self.entries.total:,} in the list"
         )
 
     def _show_schedules(self) -> None:
-        every, today = self.desk.settings.fee_schedules, self.desk.today
+        all_schedules = self.desk.settings.fee_schedules
+        today = self.desk.today
         lines = []
-        for each in sorted(every, key=lambda each: (each.since, each.id), reverse=True):
-            state = ("Superseded", Tone.NEUTRAL)
-            if each == schedule_on(every, max(each.since, today)):
-                state = ("Upcoming", Tone.INFO) if each.since > today else ("In force", Tone.GOOD)
+        for each in sorted(all_schedules, key=lambda each: (each.since, each.id), reverse=True):
+            if each != schedule_on(all_schedules, max(each.since, today)):
+                state, tone = "Superseded", Tone.NEUTRAL
+            elif each.since > today:
+                state, tone = "Upcoming", Tone.INFO
+            else:
+                state, tone = "In force", Tone.GOOD
             detail = f"From {formatting.full_date(each.since)}"
-            lines.append(Line(each.resolution, state[0], detail, tone=state[1], value=each))
+            lines.append(Line(each.resolution, state, detail, tone=tone, value=each))
         self.schedules.show_lines(lines, _NO_SCHEDULE, pick=True)
 
     def _show_schedule(self, schedule: FeeSchedule | None) -> None:
@@ -167,32 +184,35 @@ class LedgerScreen(Screen):
 
     def _print(self) -> None:
         from erosiondesk.gui.printing.printers import PdfDialog
-        from erosiondesk.reports.letters import fee_schedule_printout
-        from erosiondesk.reports.output.printout import pdf
 
-        paper = fee_schedule_printout(self.desk.settings, self.schedules.value)
-        PdfDialog(self, paper.title, pdf(self.desk.settings, paper)).open()
+        printout = fee_schedule_printout(self.desk.settings, self.schedules.value)
+        PdfDialog(self, printout.title, pdf(self.desk.settings, printout)).open()
 
     def _copy(self) -> None:
         since = date(self.desk.today.year + 1, 1, 1)
-        self._write(FeeSchedule(since=since, resolution="", lines=self.schedules.value.lines))
+        self._edit_schedule(
+            FeeSchedule(since=since, resolution="", lines=self.schedules.value.lines)
+        )
 
-    def _write(self, start: FeeSchedule) -> None:
+    def _edit_schedule(self, start: FeeSchedule) -> None:
         FeeScheduleForm(self, self.desk, start).start()
 
     def _remove(self) -> None:
-        seen, schedule = self.desk.settings, self.schedules.value
+        settings = self.desk.settings
+        schedule = self.schedules.value
         question = f"Remove {schedule.citation}? Nothing has been charged under it."
         messages.ask(
             self,
             question,
             "Remove it",
             "Keep it",
-            lambda: schedules.remove(self.desk, seen, schedule),
+            lambda: schedules.remove(self.desk, settings, schedule),
         )
 
 
-def _by_account(found: Sequence[DepositLine]) -> Iterator[Line]:
+def _by_account(deposit_lines: Sequence[DepositLine]) -> Iterator[Line]:
+    """The deposit's lines under a subtotal for each account, then any returned checks."""
+
     def line(each: DepositLine) -> Line:
         what = formatting.dotted(
             "Voided" if each.is_voiding and not each.bounced else "", each.payer
@@ -205,21 +225,21 @@ def _by_account(found: Sequence[DepositLine]) -> Iterator[Line]:
         )
 
     for account, grouped in groupby(
-        (each for each in found if not each.bounced), key=lambda x: x.account
+        (each for each in deposit_lines if not each.bounced), key=lambda x: x.account
     ):
         lines = list(grouped)
         name = f"Account {account}" if account else "No account code"
         yield Line(name, trail=formatting.dollars(reports.total(lines)), strong=True)
         yield from map(line, lines)
-    if returned := [each for each in found if each.bounced]:
+    if returned := [each for each in deposit_lines if each.bounced]:
         yield heading("Returned by the bank: not part of the deposit")
         yield from map(line, returned)
 
 
-def _by_tender(found: Sequence[DepositLine]) -> Iterator[Line]:
-    """Each check once, as the bank's slip wants it; then the cash, and the total."""
+def _by_tender(deposit_lines: Sequence[DepositLine]) -> Iterator[Line]:
+    """The lines for the bank's deposit slip: each check once, then the cash and the total."""
     receipts: dict[str, list[DepositLine]] = {}
-    for each in sorted(found, key=lambda each: each.receipt):
+    for each in sorted(deposit_lines, key=lambda each: each.receipt):
         if each.method != "cash":
             receipts.setdefault(each.receipt, []).append(each)
     for lines in receipts.values():
@@ -227,6 +247,7 @@ def _by_tender(found: Sequence[DepositLine]) -> Iterator[Line]:
             tender = f"{METHODS[lines[0].method]} {lines[0].check_number}"
             yield Line(tender, detail=lines[0].payer, trail=formatting.dollars(amount))
     yield Line(
-        "Cash", trail=formatting.dollars(reports.total(x for x in found if x.method == "cash"))
+        "Cash",
+        trail=formatting.dollars(reports.total(x for x in deposit_lines if x.method == "cash")),
     )
-    yield Line("Total", trail=formatting.dollars(reports.total(found)), strong=True)
+    yield Line("Total", trail=formatting.dollars(reports.total(deposit_lines)), strong=True)

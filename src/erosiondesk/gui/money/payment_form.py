@@ -1,4 +1,4 @@
-"""Taking a payment: one receipt, spread over what is owed and an escrow deposit."""
+"""The form that takes a payment."""
 
 from datetime import date
 from decimal import Decimal
@@ -30,13 +30,17 @@ _CONFIRM = FieldSpec("Yes, this is a second payment", FieldType.FLAG)
 
 
 class PaymentForm(FormDialog):
+    """A form to record one receipt and apply it to what is owed and to an escrow deposit."""
+
     help_topic = HelpTopic.CASE_ACCOUNT
 
     def __init__(
         self, parent: QWidget, desk: Desk, case: Case, *, for_escrow: bool = False
     ) -> None:
         super().__init__(parent, ev.FeePaid.action, case.title, "Record the payment", width=600)
-        self.desk, self.case, self._token = desk, case, uuid4().hex
+        self.desk = desk
+        self.case = case
+        self._token = uuid4().hex
         self._debts = {f"part_{n}": debt for n, debt in enumerate(payments.debts(desk, case))}
         self.fields = self.add_fields()
         for name, spec in specs_of(Receipt).items():
@@ -49,11 +53,9 @@ class PaymentForm(FormDialog):
             name: FieldSpec(self._caption(debt), FieldType.MONEY)
             for name, debt in self._debts.items()
         }
-        needed = (
-            sureties.still_needed(desk, case)[0]
-            if desk.rules.surety_is_mandatory(desk.today) or for_escrow
-            else None
-        )
+        needed = None
+        if desk.rules.surety_is_mandatory(desk.today) or for_escrow:
+            needed, _ = sureties.still_needed(desk, case)
         escrow = formatting.dotted(
             payments.ESCROW.label, f"{formatting.dollars(needed)} needed" if needed else ""
         )
@@ -62,48 +64,51 @@ class PaymentForm(FormDialog):
         )
         self.parts.set_shown("escrow", ev.CASH in desk.rules.pack.surety_types)
         self.outcome = Banner()
-        self.confirmation, self._completes = FieldSet(), CheckBoxList()
-        for part in (self.outcome, self._completes, self.confirmation):
+        self.confirmation = FieldSet()
+        self._mark_complete = CheckBoxList()
+        for part in (self.outcome, self._mark_complete, self.confirmation):
             self.aside.addWidget(part)
         self.aside.addStretch()
-        waiting = self._waiting_on_the_fee(desk.today)
-        self._completes.offer(waiting)
-        self._completes.set_value(waiting)
+        waiting = self._cases_awaiting_fee(desk.today)
+        self._mark_complete.offer(waiting)
+        self._mark_complete.set_value(waiting)
         self.confirmation.add("confirmed", _CONFIRM)
         self.confirmation.set_shown("confirmed", False)
-        self._suggest(needed if for_escrow else None)
+        self._fill_defaults(needed if for_escrow else None)
         for editor in (self.fields.editor("amount"), self.parts.editor("escrow")):
-            editor.changed.connect(self._spread)
+            editor.changed.connect(self._allocate)
 
     def follow_input(self) -> None:
-        receipt, (parts, problems) = self.fields.read()[0], self.parts.read()
+        receipt = self.fields.read()[0]
+        parts, problems = self.parts.read()
         self.fields.set_shown("check_number", receipt["method"] != "cash")
         unpaid = {d.case.id for name, d in self._debts.items() if parts.get(name) != d.amount}
-        waiting = self._waiting_on_the_fee(receipt.get("on") or self.desk.today)
-        self._completes.offer({n: text for n, text in waiting.items() if n not in unpaid})
+        waiting = self._cases_awaiting_fee(receipt.get("on") or self.desk.today)
+        self._mark_complete.offer({n: text for n, text in waiting.items() if n not in unpaid})
         if problems or not receipt.get("amount"):
             self.outcome.show_text("")
             return
-        over = receipt["amount"] - sum(filter(None, parts.values()))
-        if over < 0:
+        surplus = receipt["amount"] - sum(filter(None, parts.values()))
+        if surplus < 0:
             self.outcome.show_text(
-                f"The amounts applied total {formatting.dollars(-over)} more than the payment.",
+                f"The amounts applied total {formatting.dollars(-surplus)} more than the payment.",
                 Tone.DANGER,
             )
-        elif over:
+        elif surplus:
             self.outcome.show_text(
-                f"{formatting.dollars(over)} is left over, and becomes a credit on this case."
+                f"{formatting.dollars(surplus)} is left over, and becomes a credit on this case."
             )
-        elif warning := self._about_the_work(receipt.get("on") or self.desk.today, parts):
+        elif warning := self._village_work_warning(receipt.get("on") or self.desk.today, parts):
             self.outcome.show_text(warning)
         else:
             self.outcome.show_text("The amounts applied equal the payment.", Tone.GOOD)
 
     def save(self) -> None:
-        receipt, parts = Receipt(**self.fields.values()), self.parts.values()
+        receipt = Receipt(**self.fields.values())
+        parts = self.parts.values()
         if receipt.method == "cash":
             receipt = replace(receipt, check_number="")
-        toward = [
+        allocations = [
             replace(debt, amount=parts[name] or ev.ZERO) for name, debt in self._debts.items()
         ]
         for name, debt in self._debts.items():
@@ -111,64 +116,67 @@ class PaymentForm(FormDialog):
                 raise Refused(
                     Problem(f"Only {formatting.dollars(debt.amount)} is owed on this.", name)
                 )
-        more = {"escrow": parts["escrow"] or ev.ZERO, **self.confirmation.values()}
+        options = {"escrow": parts["escrow"] or ev.ZERO, **self.confirmation.values()}
         pay = partial(
-            payments.take, self.desk, self.case, receipt, toward, form_token=self._token, **more
+            payments.take,
+            self.desk,
+            self.case,
+            receipt,
+            allocations,
+            form_token=self._token,
+            **options,
         )
         try:
-            made = applications.complete_by_paying(
-                self.desk, pay, self._completes.value(), receipt.on
+            receipt_id = applications.complete_by_paying(
+                self.desk, pay, self._mark_complete.value(), receipt.on
             )
         except payments.RepeatedPayment as repeat:
             self.confirmation.set_shown("confirmed", True)
             raise Refused(Problem(str(repeat), "confirmed")) from repeat
-        number = payments.receipts_of(self.desk, cases.get(self.desk, self.case.id)).get(made)
-        beneath = self.parentWidget()
+        saved = payments.receipts_of(self.desk, cases.get(self.desk, self.case.id)).get(receipt_id)
+        parent = self.parentWidget()
         self.accept()
-        if number and not receipt.number:
-            messages.tell(
-                beneath, f"The payment is recorded. Its receipt number is {number.number}."
-            )
+        if saved and not receipt.number:
+            messages.tell(parent, f"The payment is recorded. Its receipt number is {saved.number}.")
 
-    def _waiting_on_the_fee(self, on: date) -> dict[int, str]:
+    def _cases_awaiting_fee(self, on: date) -> dict[int, str]:
+        """A check box label, by case id, for each application that lacks only its fee."""
         return {
             case.id: f"Mark {case.details.number} complete, and start its review"
             for case in (debt.case for debt in self._debts.values())
             if applications.lacks_only_the_fee(case, on)
         }
 
-    def _about_the_work(self, on: date, parts: dict[str, Decimal | None]) -> str:
+    def _village_work_warning(self, on: date, parts: dict[str, Decimal | None]) -> str:
         paid = sum(parts[name] or 0 for name, debt in self._debts.items() if debt.is_for_work)
-        then = self.case.village_work(on)
-        if paid > then.balance:
-            owed = f"Only {formatting.dollars(then.balance)} was owed for the work on that date"
+        account = self.case.village_work(on)
+        if paid > account.balance:
+            owed = f"Only {formatting.dollars(account.balance)} was owed for the work on that date"
             return f"{owed}, so the rest would be an overpayment to refund."
-        is_on_roll = paid > then.owed
-        return (
-            "This debt is on the tax roll, so the county must be notified of the payment."
-            if is_on_roll
-            else ""
-        )
+        if paid > account.owed:
+            return "This debt is on the tax roll, so the county must be notified of the payment."
+        return ""
 
     def _caption(self, debt: Debt) -> str:
-        elsewhere = "" if debt.case.id == self.case.id else debt.case.details.number
+        other_case = "" if debt.case.id == self.case.id else debt.case.details.number
+        owed = "owed today" if debt.is_for_work else "owed"
         return formatting.dotted(
-            elsewhere,
-            debt.description,
-            f"{formatting.dollars(debt.amount)} owed{' today' * debt.is_for_work}",
+            other_case, debt.description, f"{formatting.dollars(debt.amount)} {owed}"
         )
 
-    def _suggest(self, escrow: Decimal | None) -> None:
-        ours = sum((d.amount for d in self._debts.values() if d.case.id == self.case.id), ev.ZERO)
+    def _fill_defaults(self, escrow: Decimal | None) -> None:
+        owed_on_case = sum(
+            (d.amount for d in self._debts.values() if d.case.id == self.case.id), ev.ZERO
+        )
         payer = self.case.applicant_or_owner
         self.fields.fill(
-            {"on": self.desk.today, "payer": payer, "amount": ours + (escrow or 0) or None}
+            {"on": self.desk.today, "payer": payer, "amount": owed_on_case + (escrow or 0) or None}
         )
         self.parts.fill({"escrow": escrow})
-        self._spread()
+        self._allocate()
 
-    def _spread(self) -> None:
-        """Oldest first, after the escrow. The clerk can then move it about."""
+    def _allocate(self) -> None:
+        """Apply the amount to the escrow, then to the oldest debts. The clerk can adjust it."""
         amount = self.fields.read()[0].get("amount") or ev.ZERO
         left = max(amount - (self.parts.read()[0].get("escrow") or 0), ev.ZERO)
         parts = allocate(left, (debt.amount for debt in self._debts.values()))

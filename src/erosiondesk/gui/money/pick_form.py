@@ -26,17 +26,22 @@ def act_on_one(
     intro: str = "",
     values: Mapping[str, Any] | None = None,
 ) -> None:
-    """The form asks which, and the date, before `asks`."""
+    """Open a form that asks for one of `options`, a date, and then the fields in `specs`.
+
+    With no options, it shows the message `if_none` instead.
+    """
     if not options:
         messages.tell(parent.window(), if_none)
         return
-    choices = {str(place): text for place, (_, text) in enumerate(options)}
+    choices = {str(index): text for index, (_, text) in enumerate(options)}
     which = FieldSpec("Which", FieldType.CHOICE, required=True, choices=choices)
 
-    def save_it(entered: dict[str, Any]) -> None:
-        save(options[int(entered.pop("which"))][0], entered)
+    def save_chosen(entered: dict[str, Any]) -> None:
+        chosen, _ = options[int(entered.pop("which"))]
+        save(chosen, entered)
 
-    specs, values = {"which": which, "on": ON, **specs}, {"on": desk.today, **(values or {})}
+    specs = {"which": which, "on": ON, **specs}
+    values = {"on": desk.today, **(values or {})}
     RecordForm(
-        parent, desk, heading, specs, save_it, values=values, intro=intro, verb="Record"
+        parent, desk, heading, specs, save_chosen, values=values, intro=intro, verb="Record"
     ).start()

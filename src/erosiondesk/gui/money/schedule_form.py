@@ -1,4 +1,4 @@
-"""Writing a fee schedule, with a sample site to try it on."""
+"""The forms that edit a fee schedule and its lines."""
 
 from collections.abc import Callable, Iterable
 from decimal import Decimal
@@ -23,7 +23,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money import schedules
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
-_SAMPLE = ("disturbed_sq_ft", "estimated_cost", "months", "site_type", "began_early")
+_SAMPLE_FIELDS = ("disturbed_sq_ft", "estimated_cost", "months", "site_type", "began_early")
 _SIDE_BY_SIDE = (
     "name",
     "account",
@@ -37,35 +37,38 @@ _SIDE_BY_SIDE = (
 
 
 def lines_of(schedule_lines: Iterable[FeeLine]) -> list[Line]:
+    """A list line for each fee line. Its value is the fee line's index."""
     return [
         Line(
             line.formula,
             PURPOSES[line.purpose],
-            formatting.dotted(line.name, line.scope and f"Only: {line.scope}"),
+            formatting.dotted(line.name, f"Only: {line.scope}" if line.scope else ""),
             trail=line.account,
-            value=place,
+            value=index,
         )
-        for place, line in enumerate(schedule_lines)
+        for index, line in enumerate(schedule_lines)
     ]
 
 
 class FeeLineForm(FormDialog):
+    """A form for one fee line. It passes the line to `on_save`, and stores nothing itself."""
+
     help_topic = HelpTopic.MONEY
 
     def __init__(
-        self, parent: QWidget, desk: Desk, line: FeeLine, keep: Callable[[FeeLine], object]
+        self, parent: QWidget, desk: Desk, line: FeeLine, on_save: Callable[[FeeLine], object]
     ) -> None:
         intro = "Lines for the same fee are added together. Leave blank what does not apply."
         super().__init__(parent, "A line of the schedule", intro, "Save the line", width=640)
-        self._keep = keep
+        self._on_save = on_save
         self.fields = self.add_fields()
         for name, spec in specs_of(FeeLine).items():
             self.fields.add(name, spec, desk, beside=name in _SIDE_BY_SIDE)
         blank = asdict(FeeLine())
         self.fields.fill({k: v for k, v in asdict(line).items() if v != blank[k]})
         self.fields.fill({"measure": line.measure if line.rate else None})
-        self.reading = Banner()
-        self.body.addWidget(self.reading)
+        self.formula = Banner()
+        self.body.addWidget(self.formula)
         self.body.addStretch()
 
     def follow_input(self) -> None:
@@ -75,15 +78,15 @@ class FeeLineForm(FormDialog):
         for name in ("per", "or_part"):
             self.fields.set_shown(name, measure not in (None, "cost"))
         try:
-            self.reading.show_text(self._line().formula, Tone.INFO)
+            self.formula.show_text(self._line().formula, Tone.INFO)
         except Refused:
-            self.reading.show_text("")
+            self.formula.show_text("")
 
     def save(self) -> None:
         line = self._line()
         if self.fields.editor("measure").value() and not line.rate:
             raise Refused(Problem("Enter the rate.", "rate"))
-        self._keep(line)
+        self._on_save(line)
         self.accept()
 
     def _line(self) -> FeeLine:
@@ -94,6 +97,8 @@ class FeeLineForm(FormDialog):
 
 
 class SchedulePanel(QWidget):
+    """The body of the fee schedule form."""
+
     adoption: FieldSet
     lines: LineList
     sample: FieldSet
@@ -108,24 +113,25 @@ class SchedulePanel(QWidget):
 
 
 class FeeScheduleForm(FormDialog):
+    """A form to edit a fee schedule and try it on a sample site."""
+
     help_topic = HelpTopic.MONEY
 
     def __init__(self, parent: QWidget, desk: Desk, start: FeeSchedule) -> None:
         intro = "It applies to applications from its date on. Fees already charged never change."
         super().__init__(parent, "Fee schedule", intro, "Save the schedule", width=1100)
-        self.desk, self._seen, self._id, self._lines = (
-            desk,
-            desk.settings,
-            start.id,
-            list(start.lines),
-        )
-        self.panel = panel = SchedulePanel()
+        self.desk = desk
+        self._original_settings = desk.settings
+        self._id = start.id
+        self._lines = list(start.lines)
+        panel = SchedulePanel()
+        self.panel = panel
         self.body.addWidget(panel)
         for name, spec in specs_of(FeeSchedule).items():
             panel.adoption.add(name, spec, desk, beside=name == "resolution")
         panel.adoption.fill(start)
-        for place, name in enumerate(_SAMPLE):
-            panel.sample.add(name, specs_of(Site)[name], beside=place % 2 == 1)
+        for index, name in enumerate(_SAMPLE_FIELDS):
+            panel.sample.add(name, specs_of(Site)[name], beside=index % 2 == 1)
         panel.sample.fill(Site(Decimal(65_340), estimated_cost=Decimal(100_000), months=Decimal(6)))
         panel.add_button.clicked.connect(lambda: self._edit(None))
         panel.edit_button.clicked.connect(lambda: self._edit(panel.lines.value))
@@ -156,22 +162,23 @@ class FeeScheduleForm(FormDialog):
         panel.results.show_lines(results, "What this site would pay shows here.")
 
     def check_fields(self) -> None:
-        """The sample site is not saved, so it cannot stand in the way."""
+        """Skip the check: the sample site is not saved, so an error in it must not block saving."""
 
     def save(self) -> None:
         schedule = FeeSchedule(**self.panel.adoption.values(), lines=tuple(self._lines))
-        schedules.save(self.desk, self._seen, replace(schedule, id=self._id))
+        schedules.save(self.desk, self._original_settings, replace(schedule, id=self._id))
         self.accept()
 
-    def _edit(self, place: int | None) -> None:
-        def keep(line: FeeLine) -> None:
-            at = slice(len(self._lines), None) if place is None else slice(place, place + 1)
-            self._lines[at] = [line]
+    def _edit(self, index: int | None) -> None:
+        def on_save(line: FeeLine) -> None:
+            if index is None:
+                self._lines.append(line)
+            else:
+                self._lines[index] = line
             self.note_edit()
 
-        FeeLineForm(
-            self, self.desk, FeeLine() if place is None else self._lines[place], keep
-        ).start()
+        line = FeeLine() if index is None else self._lines[index]
+        FeeLineForm(self, self.desk, line, on_save).start()
 
     def _remove(self) -> None:
         del self._lines[self.panel.lines.value]

@@ -1,4 +1,4 @@
-"""The form that makes each kind of ledger entry, for menus and main buttons."""
+"""The form that records each kind of ledger entry, for menus and main buttons."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,24 +16,24 @@ from erosiondesk.office.money import sureties
 Step = Callable[[QWidget, Desk, Case], object]
 
 
-def _on_its_sureties(form: Callable[[QWidget, Desk, surety_forms.Holdings], None]) -> Step:
+def _with_case_sureties(form: Callable[[QWidget, Desk, surety_forms.Holdings], None]) -> Step:
     return lambda parent, desk, case: form(parent, desk, sureties.of_case(desk, case))
 
 
 STEPS: dict[type[ev.Event], Step] = {
-    ev.FeeCharged: lambda *where: ChargeForm(*where).start(),
-    ev.FeePaid: lambda *where: PaymentForm(*where).start(),
+    ev.FeeCharged: lambda *args: ChargeForm(*args).start(),
+    ev.FeePaid: lambda *args: PaymentForm(*args).start(),
     ev.CreditUsed: account_forms.use_credit,
     ev.FeeWaived: partial(account_forms.forgive, ev.FeeWaived),
     ev.WrittenOff: partial(account_forms.forgive, ev.WrittenOff),
     ev.Refunded: account_forms.refund,
-    ev.Payment: lambda *where: PaymentForm(*where).start(),
+    ev.Payment: lambda *args: PaymentForm(*args).start(),
     ev.WorkWrittenOff: work_forms.write_off,
     ev.WorkRefunded: work_forms.refund,
     ev.TaxRollCorrected: work_forms.correct_roll,
     ev.SuretyPosted: surety_forms.post,
-    ev.SuretyShared: _on_its_sureties(surety_forms.share),
-    ev.SuretyRenewed: _on_its_sureties(surety_forms.renew),
-    ev.SuretyReleased: _on_its_sureties(surety_forms.release),
-    ev.SuretyDraw: _on_its_sureties(surety_forms.draw),
+    ev.SuretyShared: _with_case_sureties(surety_forms.share),
+    ev.SuretyRenewed: _with_case_sureties(surety_forms.renew),
+    ev.SuretyReleased: _with_case_sureties(surety_forms.release),
+    ev.SuretyDraw: _with_case_sureties(surety_forms.draw),
 }

@@ -1,4 +1,4 @@
-"""The surety register for any period, with a roll-forward that keeps cash apart from paper."""
+"""The Sureties screen."""
 
 from collections.abc import Callable
 from datetime import date
@@ -29,11 +29,16 @@ _EMPTY = "No surety was held in this period. Record one from its case, on the Mo
 
 
 class SuretiesScreen(Screen):
+    """The screen with the surety register for any period.
+
+    Its roll-forward totals cash escrow separately from bonds and letters of credit.
+    """
+
     help_topic = HelpTopic.SURETIES
 
     period: FieldSet
     kind: Choice
-    act_button: QPushButton
+    change_button: QPushButton
     columns_button: QPushButton
     export_button: QPushButton
     table: ListTable
@@ -50,7 +55,7 @@ class SuretiesScreen(Screen):
         for text, form in surety_forms.CHANGES.items():
             menu.addAction(text, partial(self._change, form))
         add_mnemonics(menu)
-        self.act_button.setMenu(menu)
+        self.change_button.setMenu(menu)
         self.columns_button.setMenu(self.table.columns_menu)
         self.period.changed.connect(self.refresh)
         self.kind.changed.connect(self.refresh)
@@ -65,12 +70,12 @@ class SuretiesScreen(Screen):
         )
         register = partial(reports.register, self.desk, first, last)
         self.table.show_listing(register(cash=self.kind.value()), _EMPTY, keep_place=True)
-        self.act_button.setEnabled(bool(self.table.total))
-        paper, cash = (register(cash=is_cash).totals() for is_cash in (False, True))
+        self.change_button.setEnabled(bool(self.table.total))
+        non_cash = register(cash=False).totals()
+        cash = register(cash=True).totals()
         for name in ROLL_FORWARD:
-            for kind, amount in zip(
-                _KINDS, (paper[name], cash[name], paper[name] + cash[name]), strict=True
-            ):
+            amounts = (non_cash[name], cash[name], non_cash[name] + cash[name])
+            for kind, amount in zip(_KINDS, amounts, strict=True):
                 self._figures[kind, name].setText(formatting.dollars(amount))
 
     def export(self) -> None:
@@ -82,17 +87,21 @@ class SuretiesScreen(Screen):
         return min(values.get("first") or date(last.year, 1, 1), last), last
 
     def _lay_out_roll_forward(self) -> dict[tuple[bool | None, str], QLabel]:
-        figures, right = {}, Qt.AlignmentFlag.AlignRight
+        """Build the roll-forward grid, and return its amount labels by kind and column name."""
+        figures = {}
+        right = Qt.AlignmentFlag.AlignRight
         self.roll_forward.setColumnStretch(0, 2)
         for column, (sign, name) in enumerate(zip(_SIGNS, ROLL_FORWARD, strict=True), 1):
             self.roll_forward.setColumnStretch(column, 1)
-            self.roll_forward.addWidget(header := label(sign + name, "muted"), 0, column)
+            header = label(sign + name, "muted")
+            self.roll_forward.addWidget(header, 0, column)
             header.setAlignment(right)
         for row, (kind, text) in enumerate(_KINDS.items(), 1):
             role = "heading" if kind is None else ""
             self.roll_forward.addWidget(label(text, role), row, 0)
             for column, name in enumerate(ROLL_FORWARD, 1):
-                figure = figures[kind, name] = label(role=role)
+                figure = label(role=role)
+                figures[kind, name] = figure
                 figure.setAlignment(right)
                 self.roll_forward.addWidget(figure, row, column)
         return figures

@@ -1,4 +1,4 @@
-"""The forms for a surety. Each is given the shares to choose among: a case's, or a surety's."""
+"""The surety forms. Those that change a surety take the holdings of a case or of a surety."""
 
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
@@ -27,10 +27,13 @@ Values = dict[str, Any]
 
 
 def post(parent: QWidget, desk: Desk, case: Case) -> None:
-    def save(values: Values) -> None:
-        sureties.post(desk, case, *_paper(values), **values)
+    """Open the form that records a bond or a letter of credit."""
 
-    specs = {"on": replace(ON, label="Received on"), "amount": AMOUNT, **_paper_asks(desk)}
+    def save(values: Values) -> None:
+        surety, term = _pop_instrument(values)
+        sureties.post(desk, case, surety, term, **values)
+
+    specs = {"on": replace(ON, label="Received on"), "amount": AMOUNT, **_instrument_specs(desk)}
     needed, calculation = sureties.still_needed(desk, case)
     depositor = case.applicant_or_owner
     form = RecordForm(
@@ -58,18 +61,20 @@ def increase(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
         sureties.increase(desk, held.case, held.surety.id, **values)
 
     specs = {"amount": replace(AMOUNT, label="Amount added")}
-    _form(
+    _open_form(
         parent,
         desk,
         "Increase the surety",
         holdings,
         specs,
         save,
-        "More cash goes through Take a payment.",
+        "To add cash, use Take a payment.",
     )
 
 
 def share(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
+    """Open the form that moves part of a surety to another permit."""
+
     def save(held: Holding, values: Values) -> None:
         if not (to := cases.by_number(desk, values.pop("to"))):
             raise Refused(Problem("No case has that permit number.", "to"))
@@ -80,7 +85,7 @@ def share(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
         "amount": replace(AMOUNT, label="Its share of the surety"),
     }
     intro = "The share is moved from this one, so the surety's total stays the same."
-    _form(parent, desk, ev.SuretyShared.action, holdings, specs, save, intro)
+    _open_form(parent, desk, ev.SuretyShared.action, holdings, specs, save, intro)
 
 
 def renew(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
@@ -96,15 +101,18 @@ def renew(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
         "This applies to every permit that the surety covers. "
         "You can also use it to correct a wrong expiration date."
     )
-    _form(parent, desk, ev.SuretyRenewed.action, holdings, specs, save, intro)
+    _open_form(parent, desk, ev.SuretyRenewed.action, holdings, specs, save, intro)
 
 
 def substitute(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
+    """Open the form that replaces a surety with a new one."""
+
     def save(held: Holding, values: Values) -> None:
-        sureties.substitute(desk, held.case, held.surety.id, *_paper(values), **values)
+        surety, term = _pop_instrument(values)
+        sureties.substitute(desk, held.case, held.surety.id, surety, term, **values)
 
     intro = "The old one is released, and this one takes over the same amount for each permit."
-    _form(parent, desk, "Replace the surety", holdings, _paper_asks(desk), save, intro)
+    _open_form(parent, desk, "Replace the surety", holdings, _instrument_specs(desk), save, intro)
 
 
 def release(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
@@ -114,7 +122,7 @@ def release(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
     specs = {"amount": AMOUNT_OR_ALL, "reason": FieldSpec("Remarks")}
     is_cash = any(held.surety.type == ev.CASH for held in holdings)
     intro = "Cash is returned to whoever posted it." if is_cash else ""
-    _form(parent, desk, ev.SuretyReleased.action, holdings, specs, save, intro)
+    _open_form(parent, desk, ev.SuretyReleased.action, holdings, specs, save, intro)
 
 
 def draw(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
@@ -122,29 +130,30 @@ def draw(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
         sureties.draw(desk, held.case, held.surety.id, **values)
 
     intro = ["A draw goes toward the village's work: first its interest, then its cost."]
-    most = None
-    for case, share in [(each.case, each.share) for each in holdings if each.share.held][:1]:
+    amount = None
+    if holding := next((each for each in holdings if each.share.held), None):
+        case = holding.case
         if unpaid := case.village_work(desk.today).balance:
-            most = min(unpaid, share.held)
+            amount = min(unpaid, holding.share.held)
             intro.append(f"{formatting.dollars(unpaid)} is unpaid today.")
         intro.append(
             stay_warning(case.assessment.result.enforcement(desk.today), case.rules, desk.today)
         )
     specs = {"amount": AMOUNT, "reason": REASON}
-    _form(parent, desk, ev.SuretyDraw.action, holdings, specs, save, " ".join(intro), most)
+    _open_form(parent, desk, ev.SuretyDraw.action, holdings, specs, save, " ".join(intro), amount)
 
 
 def edit(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
-    seen = holdings[0].surety
+    original = holdings[0].surety
 
     def save(values: Values) -> None:
-        sureties.edit(desk, seen, Surety(type=seen.type, **values))
+        sureties.edit(desk, original, Surety(type=original.type, **values))
 
     specs = {name: spec for name, spec in specs_of(Surety).items() if name != "type"}
-    RecordForm(parent, desk, seen.name, specs, save, values=seen).start()
+    RecordForm(parent, desk, original.name, specs, save, values=original).start()
 
 
-#: What can be done with a surety that is on file, by the words on the menu.
+#: What can be done with a surety that is on file, by menu label.
 CHANGES: dict[str, Callable[[QWidget, Desk, Holdings], None]] = {
     "Release…": release,
     "Renew…": renew,
@@ -156,7 +165,7 @@ CHANGES: dict[str, Callable[[QWidget, Desk, Holdings], None]] = {
 }
 
 
-def _form(
+def _open_form(
     parent: QWidget,
     desk: Desk,
     heading: str,
@@ -166,6 +175,7 @@ def _form(
     intro: str = "",
     amount: Decimal | None = None,
 ) -> None:
+    """Open a form that acts on one of the holdings that still has an amount held."""
     held = [each for each in holdings if each.share.held]
     options = [
         (
@@ -193,19 +203,18 @@ def _form(
     )
 
 
-def _paper_asks(desk: Desk) -> dict[str, FieldSpec]:
-    taken = {
+def _instrument_specs(desk: Desk) -> dict[str, FieldSpec]:
+    """The fields for a bond or a letter of credit, limited to the types the ordinance accepts."""
+    accepted = {
         kind: ev.SURETY_TYPES[kind] for kind in desk.rules.pack.surety_types if kind != ev.CASH
     }
     specs = specs_of(Surety)
-    kind, issuer = (
-        replace(specs["type"], choices=taken),
-        replace(specs["issuer"], required=True),
-    )
+    kind = replace(specs["type"], choices=accepted)
+    issuer = replace(specs["issuer"], required=True)
     return specs | {"type": kind, "issuer": issuer} | specs_of(SuretyTerm)
 
 
-def _paper(values: Values) -> tuple[Surety, SuretyTerm]:
-    """Takes the instrument's own fields out of the form's values."""
+def _pop_instrument(values: Values) -> tuple[Surety, SuretyTerm]:
+    """Remove the instrument's fields from the form's values, and return it and its term."""
     surety = Surety(**{name: values.pop(name) for name in specs_of(Surety)})
     return surety, SuretyTerm(**{name: values.pop(name) for name in specs_of(SuretyTerm)})

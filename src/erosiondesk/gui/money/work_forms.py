@@ -15,7 +15,7 @@ from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.money import village_work
 from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, PAYEE, REASON
 
-_NOT_CALLED_FOR = {
+_NOTHING_TO_ADJUST = {
     ev.WorkWrittenOff: "Nothing is unpaid for village work on this case.",
     ev.WorkRefunded: "Nothing has been overpaid for village work on this case.",
     ev.TaxRollCorrected: "The tax roll agrees with this case's account, so it needs no correction.",
@@ -26,27 +26,27 @@ def write_off(parent: QWidget, desk: Desk, case: Case) -> None:
     unpaid = case.village_work(desk.today).balance
     specs = {"amount": AMOUNT_OR_ALL, "reason": REASON, "authority": AUTHORITY}
     intro = f"{formatting.dollars(unpaid)} of cost and interest is unpaid today." if unpaid else ""
-    _form(parent, desk, case, ev.WorkWrittenOff, specs, village_work.write_off, intro)
+    _open_form(parent, desk, case, ev.WorkWrittenOff, specs, village_work.write_off, intro)
 
 
 def refund(parent: QWidget, desk: Desk, case: Case) -> None:
     credit = case.village_work(desk.today).credit
     specs = {"amount": AMOUNT_OR_ALL, "payee": PAYEE, "reason": REASON}
     intro = f"The work is overpaid by {formatting.dollars(credit)}." if credit > 0 else ""
-    _form(parent, desk, case, ev.WorkRefunded, specs, village_work.refund, intro)
+    _open_form(parent, desk, case, ev.WorkRefunded, specs, village_work.refund, intro)
 
 
 def correct_roll(parent: QWidget, desk: Desk, case: Case) -> None:
+    """Open the form that records a correction to the amount on the tax roll."""
     work_account = case.village_work(desk.today)
-    was, right = (
-        formatting.dollars(work_account.on_roll + n) for n in (0, work_account.roll_error)
-    )
+    on_roll = formatting.dollars(work_account.on_roll)
+    correct = formatting.dollars(work_account.on_roll + work_account.roll_error)
     specs = {"reason": FieldSpec("Who was notified, and how", required=True)}
-    intro = f"The roll has {was}, and should have {right}." if work_account.roll_error else ""
-    _form(parent, desk, case, ev.TaxRollCorrected, specs, tax_roll.correct, intro)
+    intro = f"The roll has {on_roll}, and should have {correct}." if work_account.roll_error else ""
+    _open_form(parent, desk, case, ev.TaxRollCorrected, specs, tax_roll.correct, intro)
 
 
-def _form(
+def _open_form(
     parent: QWidget,
     desk: Desk,
     case: Case,
@@ -55,9 +55,9 @@ def _form(
     save: Callable[..., None],
     intro: str,
 ) -> None:
-    """With no intro there is nothing to act on."""
+    """Open the form. An empty `intro` means there is nothing to adjust, and shows a message."""
     if not intro:
-        messages.tell(parent.window(), _NOT_CALLED_FOR[kind])
+        messages.tell(parent.window(), _NOTHING_TO_ADJUST[kind])
         return
     RecordForm(
         parent,

@@ -1,4 +1,4 @@
-"""Gathering a case for the attorney, or for a records request."""
+"""The form that gathers a case file."""
 
 from functools import partial
 
@@ -14,11 +14,15 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.reports import case_record
 
-_FOR = {"attorney": "The attorney: everything", "request": "A records request"}
-_UNREAD = "The program cannot read inside a photo or a scan. Uncheck any that must be withheld."
+_AUDIENCES = {"attorney": "The attorney: everything", "request": "A records request"}
+_ATTACHMENTS_NOTE = (
+    "The program cannot read inside a photo or a scan. Uncheck any that must be withheld."
+)
 
 
 class CaseRecordForm(FormDialog):
+    """A form to save a case's record for the attorney, or for a records request."""
+
     help_topic = HelpTopic.CASE_FILE
 
     def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
@@ -26,10 +30,12 @@ class CaseRecordForm(FormDialog):
             f"{case.title}\nWhat you leave out is absent from the files, and listed as withheld."
         )
         super().__init__(parent, "Gather the case file", intro, "Save the case file…", width=600)
-        self.desk, self.case, self.fields = desk, case, self.add_fields()
+        self.desk = desk
+        self.case = case
+        self.fields = self.add_fields()
         self._documents = {d.id: d.caption or d.name for d in documents.of_case(desk, case.id)}
         self.fields.add(
-            "for", FieldSpec("Prepared for", FieldType.CHOICE, required=True, choices=_FOR)
+            "for", FieldSpec("Prepared for", FieldType.CHOICE, required=True, choices=_AUDIENCES)
         )
         self.fields.add(
             "as",
@@ -43,9 +49,13 @@ class CaseRecordForm(FormDialog):
         self.fields.add(
             "confidential_notes", FieldSpec("Include confidential notes", FieldType.FLAG)
         )
-        (ticks := CheckBoxList()).offer(self._documents)
+        attachments = CheckBoxList()
+        attachments.offer(self._documents)
         self.fields.add(
-            "attachments", FieldSpec("Attachments", FieldType.LIST), editor=ticks, note=_UNREAD
+            "attachments",
+            FieldSpec("Attachments", FieldType.LIST),
+            editor=attachments,
+            note=_ATTACHMENTS_NOTE,
         )
         self.fields.fill({"attachments": self._documents, "as": files.ZIP})
         self.body.addStretch()
@@ -57,18 +67,13 @@ class CaseRecordForm(FormDialog):
         self.fields.set_shown("attachments", is_request and bool(self._documents))
 
     def save(self) -> None:
-        desk, case, values, choices = (
-            self.desk,
-            self.case,
-            self.fields.values(),
-            case_record.Choices(),
-        )
+        values = self.fields.values()
+        choices = case_record.Choices()
         if values["for"] == "request":
-            without = self._documents.keys() - values["attachments"]
+            withheld = self._documents.keys() - values["attachments"]
             choices = case_record.Choices(
-                values["complainants"], values["confidential_notes"], without
+                values["complainants"], values["confidential_notes"], withheld
             )
-        write = partial(case_record.write, desk, case, choices)
-        files.save_as(
-            self, f"Case file {case.details.number}", values["as"] or "", write, self.accept
-        )
+        write = partial(case_record.write, self.desk, self.case, choices)
+        name = f"Case file {self.case.details.number}"
+        files.save_as(self, name, values["as"] or "", write, self.accept)

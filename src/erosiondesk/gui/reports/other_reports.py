@@ -1,4 +1,4 @@
-"""The reports that ask a question or two, and then become a workbook."""
+"""The reports that prompt for a period or a parcel, and are saved as a workbook."""
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
@@ -26,10 +26,10 @@ _PARCEL = {
 }
 
 
-def _ask(
+def _prompt_and_export(
     title: str,
     specs: Mapping[str, FieldSpec],
-    make: Callable[..., Table | Sequence[Table]],
+    build: Callable[..., Table | Sequence[Table]],
     parent: QWidget,
     desk: Desk,
 ) -> None:
@@ -38,18 +38,18 @@ def _ask(
             raise Refused(Problem("The period cannot end before it starts.", "last"))
         name = " ".join([title, *map(str, values.values())])
         QTimer.singleShot(
-            0, parent, partial(files.export_table, parent, name, partial(make, desk, **values))
+            0, parent, partial(files.export_table, parent, name, partial(build, desk, **values))
         )
 
-    year = desk.today.year - (desk.today.month < 7)
+    year = desk.today.year - 1 if desk.today.month < 7 else desk.today.year
     values = {"first": date(year, 1, 1), "last": date(year, 12, 31), "on": desk.today}
     RecordForm(parent, desk, title, specs, save, values=values, verb="Create…").start()
 
 
-#: By name: what it holds, and the function that asks for it.
+#: By title: the report's description, and the function that opens its form.
 REPORTS = {
-    title: (about, partial(_ask, title, specs, make))
-    for title, about, specs, make in (
+    title: (about, partial(_prompt_and_export, title, specs, build))
+    for title, about, specs, build in (
         (
             "The auditor's set",
             "Surety roll-forward, receivables by age, receipts in sequence, reversals and waivers.",

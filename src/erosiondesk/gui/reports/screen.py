@@ -1,4 +1,4 @@
-"""The board packet, the other reports, and the reminders that are due."""
+"""The Reports screen."""
 
 from collections.abc import Callable, Iterator
 from datetime import date
@@ -42,19 +42,21 @@ _NO_REMINDERS = (
 
 
 class ReportsScreen(Screen):
+    """The screen with the board packet, the other reports, and the reminders that are due."""
+
     help_topic = HelpTopic.REPORTS
 
     tabs: QTabWidget
     period: PeriodPicker
     summary: LineList
-    kept: LineList
+    saved_packets: LineList
     others: LineList
     reminders: LineList
     workbook_button: QPushButton
     pdf_button: QPushButton
     keep_button: QPushButton
-    kept_pdf_button: QPushButton
-    kept_workbook_button: QPushButton
+    saved_pdf_button: QPushButton
+    saved_workbook_button: QPushButton
     other_button: QPushButton
     remind_print_button: QPushButton
     remind_save_button: QPushButton
@@ -77,10 +79,10 @@ class ReportsScreen(Screen):
             (self.tabs.currentChanged, self.refresh),
             (self.workbook_button.clicked, self.export),
             (self.pdf_button.clicked, self._show_pdf),
-            (self.keep_button.clicked, self._keep),
-            (self.kept.opened, self.kept_pdf_button.click),
-            (self.kept_pdf_button.clicked, self._show_kept),
-            (self.kept_workbook_button.clicked, self._save_kept),
+            (self.keep_button.clicked, self._save_packet),
+            (self.saved_packets.opened, self.saved_pdf_button.click),
+            (self.saved_pdf_button.clicked, self._show_saved_pdf),
+            (self.saved_workbook_button.clicked, self._export_saved_workbook),
             (self.others.opened, self.other_button.click),
             (self.remind_print_button.clicked, self._print_reminders),
             (self.remind_save_button.clicked, self._save_reminders),
@@ -89,8 +91,8 @@ class ReportsScreen(Screen):
         self.reminders.opened.connect(self.case_wanted.emit)
         self.other_button.clicked.connect(lambda: self.others.value(self, desk))
         lines = [
-            Line(name, detail=about, value=spec)
-            for name, (about, spec) in other_reports.REPORTS.items()
+            Line(name, detail=about, value=open_form)
+            for name, (about, open_form) in other_reports.REPORTS.items()
         ]
         self.others.show_lines(lines, pick=True)
 
@@ -121,15 +123,17 @@ class ReportsScreen(Screen):
         files.save_as(self, name, files.WORKBOOK, partial(packet.write, self.desk, first, last))
 
     def _since_the_last_meeting(self, today: date) -> Period:
-        """From where the last kept packet stopped; with none, from the start of last month."""
+        """The period since the last saved packet ended, or else since the start of last month."""
         starts = (each.last_day + DAY for each in packets.kept(self.desk))
-        return min(next(starts, previous(1)(today)[0]), today), today
+        start_of_last_month, _ = previous(1)(today)
+        first = next(starts, start_of_last_month)
+        return min(first, today), today
 
     def _show_board(self) -> None:
-        found = summary(self.desk, *self.period.value())
-        self.retitled.emit("Reports", found.periods[0])
-        self.summary.show_lines([*_lines(found)])
-        kept = [
+        board_summary = summary(self.desk, *self.period.value())
+        self.retitled.emit("Reports", board_summary.periods[0])
+        self.summary.show_lines([*_summary_lines(board_summary)])
+        packet_lines = [
             Line(
                 f"Meeting of {formatting.short_date(k.meeting)}",
                 detail=formatting.period(k.first_day, k.last_day),
@@ -137,11 +141,13 @@ class ReportsScreen(Screen):
             )
             for k in packets.kept(self.desk)
         ]
-        self.kept.show_lines(
-            kept, "A packet that you keep is saved here exactly as the board saw it.", pick=True
+        self.saved_packets.show_lines(
+            packet_lines,
+            "A packet that you keep is saved here exactly as the board saw it.",
+            pick=True,
         )
-        for button in (self.kept_pdf_button, self.kept_workbook_button):
-            button.setEnabled(bool(kept))
+        for button in (self.saved_pdf_button, self.saved_workbook_button):
+            button.setEnabled(bool(packet_lines))
 
     def _show_pdf(self) -> None:
         first, last = self.period.value()
@@ -153,7 +159,7 @@ class ReportsScreen(Screen):
             lambda pdf: printers.PdfDialog(self, title, pdf).open(),
         )
 
-    def _keep(self) -> None:
+    def _save_packet(self) -> None:
         first, last = self.period.value()
 
         def save(values: dict[str, Any]) -> None:
@@ -180,20 +186,18 @@ class ReportsScreen(Screen):
 
     def _pick_the_newest(self) -> None:
         self.refresh()
-        lines = self.kept.lines
-        self.kept.pick(max(range(len(lines)), key=lambda row: lines[row].value.id))
+        lines = self.saved_packets.lines
+        self.saved_packets.pick(max(range(len(lines)), key=lambda row: lines[row].value.id))
 
-    def _show_kept(self) -> None:
-        kept: SavedPacket = self.kept.value
-        title = f"Board summary, as presented {formatting.short_date(kept.meeting)}"
-        printers.PdfDialog(self, title, blobs.read(self.desk, kept.pdf)).open()
+    def _show_saved_pdf(self) -> None:
+        saved: SavedPacket = self.saved_packets.value
+        title = f"Board summary, as presented {formatting.short_date(saved.meeting)}"
+        printers.PdfDialog(self, title, blobs.read(self.desk, saved.pdf)).open()
 
-    def _save_kept(self) -> None:
-        kept: SavedPacket = self.kept.value
-        name, data = (
-            f"Board packet, as presented {kept.meeting}",
-            blobs.read(self.desk, kept.workbook),
-        )
+    def _export_saved_workbook(self) -> None:
+        saved: SavedPacket = self.saved_packets.value
+        name = f"Board packet, as presented {saved.meeting}"
+        data = blobs.read(self.desk, saved.workbook)
         files.save_as(self, name, files.WORKBOOK, lambda path, _: write_atomically(path, data))
 
     def _print_reminders(self) -> None:
@@ -207,19 +211,22 @@ class ReportsScreen(Screen):
         files.save_as(self, f"Reminders {self.desk.today}", files.PDF, write)
 
     def _send_reminders(self, deliver: Callable[[bytes], None]) -> None:
-        settings, papers = self.desk.settings, [lay_out(draft) for draft in self._due]
-        each = [
-            (draft, printout.pdf(settings, one))
-            for draft, one in zip(self._due, papers, strict=True)
+        """Deliver the reminders as one PDF, and record each as sent with a PDF of its own."""
+        settings = self.desk.settings
+        letters = [lay_out(draft) for draft in self._due]
+        drafts_with_pdfs = [
+            (draft, printout.pdf(settings, letter))
+            for draft, letter in zip(self._due, letters, strict=True)
         ]
-        sent.send_reminders(self.desk, each, partial(deliver, printout.pdf(settings, *papers)))
+        combined = printout.pdf(settings, *letters)
+        sent.send_reminders(self.desk, drafts_with_pdfs, partial(deliver, combined))
 
 
-def _lines(found: Summary) -> Iterator[Line]:
-    yield heading(f"For the board's attention, as of {formatting.short_date(found.as_of)}")
-    yield from map(Line, found.matters or ["Nothing."])
-    yield heading(found.periods[0])
-    for column, now, before in found.figures:
+def _summary_lines(board_summary: Summary) -> Iterator[Line]:
+    yield heading(f"For the board's attention, as of {formatting.short_date(board_summary.as_of)}")
+    yield from map(Line, board_summary.matters or ["Nothing."])
+    yield heading(board_summary.periods[0])
+    for column, now, before in board_summary.figures:
         yield Line(
             column.header, trail=f"{shown(now, column)}  (a year before: {shown(before, column)})"
         )

@@ -1,1 +1,1 @@
-"""The inspector's desk: who needs a permit, and plan review."""
+"""The inspector's screens: deciding whether a permit is needed, and plan review."""

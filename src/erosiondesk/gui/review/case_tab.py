@@ -1,4 +1,4 @@
-"""A case's rounds of review, each with what it found lacking."""
+"""The Review tab of a case."""
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
@@ -16,9 +16,11 @@ from erosiondesk.office.core.records import Case
 
 
 class ReviewTab(QWidget):
+    """The tab that lists a case's rounds of plan review, each with its unmet items."""
+
     help_topic = HelpTopic.PLAN_REVIEW
 
-    #: The key of the round whose checklist is wanted.
+    #: The key of the round whose checklist the user wants to open.
     wanted = Signal(object)
 
     rounds: LineList
@@ -32,21 +34,24 @@ class ReviewTab(QWidget):
 
     def show_case(self, desk: Desk, case: Case) -> None:
         lines = []
-        for each in reversed(reviews.rounds(desk, case)):
-            ended_by = None if each.review.is_open(desk.today) else each.review.closed_by
-            state = (
-                ended_by.label
-                if ended_by
-                else f"With the {ev.REVIEWERS[reviews.reviewer_of(case)].lower()}"
+        for review_round in reversed(reviews.rounds(desk, case)):
+            ended_by = (
+                None if review_round.review.is_open(desk.today) else review_round.review.closed_by
             )
+            if ended_by:
+                state = ended_by.label
+            else:
+                state = f"With the {ev.REVIEWERS[reviews.reviewer_of(case)].lower()}"
             lines.append(
                 Line(
-                    round_title(each, desk.today),
-                    detail=formatting.dotted(state, tally(each)),
+                    round_title(review_round, desk.today),
+                    detail=formatting.dotted(state, tally(review_round)),
                     strong=True,
-                    value=each.key,
+                    value=review_round.key,
                 )
             )
-            lines += [replace(item_line(item), value=each.key) for item in each.unmet]
+            lines += [
+                replace(item_line(item), value=review_round.key) for item in review_round.unmet
+            ]
         self.rounds.show_lines(lines, "Review starts when the application is complete.", pick=True)
         self.open_button.setEnabled(bool(lines))

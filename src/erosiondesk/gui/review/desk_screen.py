@@ -1,4 +1,4 @@
-"""The review desk: what falls due before the inspector is next in."""
+"""The "Review desk" screen."""
 
 from datetime import date, timedelta
 
@@ -33,6 +33,8 @@ _NEXT_VISIT = FieldSpec("My next visit is on", FieldType.DATE, "A week from toda
 
 
 class ReviewDeskScreen(Screen):
+    """The screen that shows the reviews and site visits due before the inspector's next visit."""
+
     help_topic = HelpTopic.PLAN_REVIEW
 
     visit: FieldSet
@@ -46,12 +48,13 @@ class ReviewDeskScreen(Screen):
         super().__init__(desk)
         load_form(self, "review_desk", ReviewDeskScreen)
         self.visit.add("on", _NEXT_VISIT, desk)
-        if (remembered := str(preferences().value("next_visit", ""))) > desk.today.isoformat():
+        remembered = str(preferences().value("next_visit", ""))
+        if remembered > desk.today.isoformat():
             self.visit.fill({"on": date.fromisoformat(remembered)})
         self.reviewer.offer([(None, "Anyone's reviews"), *ev.REVIEWERS.items()])
         self.visit.changed.connect(self.refresh)
         self.reviewer.changed.connect(self.refresh)
-        self.lines.picked.connect(self._show_working)
+        self.lines.picked.connect(self._show_details)
         self.lines.opened.connect(self._open)
         self.review_button.clicked.connect(lambda: self._open(self.lines.value))
         self.assign_button.clicked.connect(
@@ -61,7 +64,8 @@ class ReviewDeskScreen(Screen):
         self.setFocusProxy(self.lines)
 
     def refresh(self) -> None:
-        now, typed = self.desk.now, self.visit.read()[0].get("on")
+        now = self.desk.now
+        typed = self.visit.read()[0].get("on")
         visit = typed or now.date() + timedelta(7)
         preferences().setValue("next_visit", typed.isoformat() if typed else "")
         queue = [
@@ -70,23 +74,23 @@ class ReviewDeskScreen(Screen):
             if self.reviewer.value() in (None, each.reviewer)
         ]
         self.retitled.emit("Review desk", f"{formatting.counted(len(queue), 'plan')} to decide")
-        visiting = [
-            n
-            for n, c in agenda.clocks(self.desk.rules).items()
-            if c.owed_by == "village" and ev.VillageInspection.kind in c.met_by
+        inspection_clocks = [
+            clock_id
+            for clock_id, clock in agenda.clocks(self.desk.rules).items()
+            if clock.owed_by == "village" and ev.VillageInspection.kind in clock.met_by
         ]
         visits = agenda.items(
             self.desk,
-            AgendaFilter(visiting, last=visit - timedelta(1)),
+            AgendaFilter(inspection_clocks, last=visit - timedelta(1)),
             now.date(),
             reviews.MOST_QUEUED,
         )
         sections = {
             f"Due before my next visit, {formatting.full_date(visit)}": [
-                self._line(q) for q in queue if q.last_safe_day < visit
+                self._review_line(q) for q in queue if q.last_safe_day < visit
             ],
             "Sites to visit before then": [item_line(item, self.desk, now) for item in visits],
-            "Can wait": [self._line(q) for q in queue if q.last_safe_day >= visit],
+            "Can wait": [self._review_line(q) for q in queue if q.last_safe_day >= visit],
         }
         lines = sectioned(sections)
         self.lines.show_lines(lines, "No plan is waiting for a decision.", pick=True)
@@ -95,13 +99,25 @@ class ReviewDeskScreen(Screen):
         items = [line.value for line in self.lines.lines if line.value]
         export_items(self, f"Review desk {self.desk.today}", lambda: items)
 
-    def _line(self, queued: QueuedReview) -> Line:
-        today, line = self.desk.today, item_line(queued.decision, self.desk, self.desk.now)
-        period, calendar = queued.decision.clock.period, self.desk.rules.calendar
-        by_the_hall = period is None or period.unit != "working_days"
-        is_closed = calendar.why_not_business_day if by_the_hall else calendar.why_not_working_day
-        left = sum(not is_closed(day) for day in days_between(today + DAY, queued.last_safe_day))
-        unit = "business day" if by_the_hall else "working day"
+    def _review_line(self, queued: QueuedReview) -> Line:
+        today = self.desk.today
+        line = item_line(queued.decision, self.desk, self.desk.now)
+        period = queued.decision.clock.period
+        calendar = self.desk.rules.calendar
+        if period is not None and period.unit == "working_days":
+            unit = "working day"
+            is_closed = calendar.why_not_working_day
+        else:
+            unit = "business day"
+            is_closed = calendar.why_not_business_day
+        days = days_between(today + DAY, queued.last_safe_day)
+        days_left = sum(not is_closed(day) for day in days)
+        if days_left > 0:
+            line = replace(
+                line,
+                lead=f"{formatting.counted(days_left, unit)} left",
+                tone=Tone.WARNING if days_left <= 5 else Tone.NEUTRAL,
+            )
         deemed = (
             f"may be deemed approved after {formatting.short_date(queued.silence, today)}"
             if queued.silence
@@ -110,8 +126,6 @@ class ReviewDeskScreen(Screen):
         return replace(
             line,
             title=queued.case.title,
-            lead=line.lead if left <= 0 else f"{formatting.counted(left, unit)} left",
-            tone=line.tone if left <= 0 else Tone.WARNING if left <= 5 else Tone.NEUTRAL,
             detail=formatting.dotted(
                 f"Decide by {formatting.short_date(queued.decision.due, today)}", deemed
             ),
@@ -119,7 +133,7 @@ class ReviewDeskScreen(Screen):
             trail=ev.REVIEWERS[queued.reviewer],
         )
 
-    def _show_working(self, item: AgendaItem | None) -> None:
+    def _show_details(self, item: AgendaItem | None) -> None:
         self.panel.show_item(self.desk, item)
         for button in (self.review_button, self.assign_button):
             button.setEnabled(bool(item and item.clock.id == rule_ids.REVIEW_DECISION))

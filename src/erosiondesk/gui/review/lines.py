@@ -1,4 +1,4 @@
-"""A checklist and its rounds, in words."""
+"""List lines and labels for a review checklist and its rounds."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -19,39 +19,42 @@ _TONES = {
 }
 
 
-def round_title(each: ReviewRound, today: date) -> str:
-    return f"Round {each.number}, from {formatting.short_date(each.review.opens, today)}"
+def round_title(review_round: ReviewRound, today: date) -> str:
+    opened = formatting.short_date(review_round.review.opens, today)
+    return f"Round {review_round.number}, from {opened}"
 
 
-def tally(each: ReviewRound) -> str:
-    counts = Counter(item.mark for item in each.items)
-    said: dict[ChecklistMark | None, str] = {
+def tally(review_round: ReviewRound) -> str:
+    """A count of the round's items by mark, as text."""
+    counts = Counter(item.mark for item in review_round.items)
+    labels: dict[ChecklistMark | None, str] = {
         "met": "met",
         "not_met": "not met",
         "not_applicable": "not applicable",
         None: "unmarked",
     }
     return formatting.dotted(
-        *(f"{counts[mark]} {text}" for mark, text in said.items() if counts[mark])
+        *(f"{counts[mark]} {text}" for mark, text in labels.items() if counts[mark])
     )
 
 
-def checklist_lines(each: ReviewRound) -> Iterator[Line]:
-    for group, items in groupby(each.items, key=lambda item: item.requirement.group):
+def checklist_lines(review_round: ReviewRound) -> Iterator[Line]:
+    for group, items in groupby(review_round.items, key=lambda item: item.requirement.group):
         yield heading(group)
         yield from map(item_line, items)
 
 
 def item_line(item: ChecklistItem) -> Line:
-    earlier, before = item.earlier and item.earlier.failing, ""
+    earlier = item.earlier.failing if item.earlier else None
+    history = ""
     if item.is_carried_over:
-        before = "Carried over"
+        history = "Carried over"
     elif earlier:
-        before = " ".join(filter(None, ["Not met last round.", earlier.remarks]))
+        history = " ".join(filter(None, ["Not met last round.", earlier.remarks]))
     return Line(
         item.requirement.wording,
         MARKS[item.mark] if item.mark else "To do",
-        "\n".join(filter(None, [formatting.dotted(item.requirement.cite, before), item.remarks])),
+        "\n".join(filter(None, [formatting.dotted(item.requirement.cite, history), item.remarks])),
         tone=_TONES[item.mark],
         value=item.requirement.id,
     )

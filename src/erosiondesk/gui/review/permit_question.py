@@ -1,4 +1,4 @@
-"""The question at the counter, "Do I need a permit?", answered as the facts are typed."""
+"""The "Do I need a permit?" form."""
 
 from uuid import uuid4
 
@@ -32,6 +32,8 @@ _TONES = {"Applies": Tone.INFO, "Exempt": Tone.GOOD, "Unknown": Tone.WARNING, "N
 
 
 class QuestionPanel(QWidget):
+    """The body of the form: the site's facts beside the answer and its grounds."""
+
     facts: FieldSet
     answer: Banner
     grounds: LineList
@@ -43,10 +45,13 @@ class QuestionPanel(QWidget):
 
 
 class PermitQuestion(FormDialog):
+    """A form that says whether a site plan_text a permit, updating as the facts are typed."""
+
     help_topic = HelpTopic.PERMIT_QUESTION
 
+    #: The id of the case that was saved as a determination.
     kept = Signal(int)
-    #: The particulars, for an application that starts from them.
+    #: The `CaseDetails` entered so far, to start an application from.
     applying = Signal(object)
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
@@ -54,78 +59,79 @@ class PermitQuestion(FormDialog):
         super().__init__(
             parent, "Do I need a permit?", intro, "Save as a determination", width=1000
         )
-        self.desk, self._token, self.panel = desk, uuid4().hex, QuestionPanel()
+        self.desk = desk
+        self._token = uuid4().hex
+        self.panel = QuestionPanel()
         self.body.addWidget(self.panel)
         specs = {name: specs_of(Site)[name] for name in facts_asked(desk.rules.pack)}
-        for place, (name, spec) in enumerate(specs.items()):
+        for index, (name, spec) in enumerate(specs.items()):
             self.panel.facts.add(
-                name, spec, beside=place % 2 == 1 and spec.field_type is not FieldType.FLAG
+                name, spec, beside=index % 2 == 1 and spec.field_type is not FieldType.FLAG
             )
         self.panel.who.add("applicant", FieldSpec("Who is asking", FieldType.PARTY), desk)
         self.panel.who.add("address", specs_of(CaseDetails)["address"], beside=True)
         self.panel.who.add("parcels", FieldSpec("Parcel numbers"), beside=True)
-        self.offer_also("Make it an application", self._apply)
+        self.offer_also("Make it an application", self._start_application)
 
     def follow_input(self) -> None:
-        site, rules, today = self._particulars().site, self.desk.rules, self.desk.today
-        found = determine(rules, site, today)
-        text, tone = _ANSWERS[found.answer]
-        if found.answer != "no":
+        site = self._case_details().site
+        rules = self.desk.rules
+        today = self.desk.today
+        determination = determine(rules, site, today)
+        text, tone = _ANSWERS[determination.answer]
+        if determination.answer != "no":
             plan = rules.plan(site, today)
-            needs = (
+            plan_text = (
                 f"{plan.wording} ({plan.citation})"
                 if plan
                 else "The kind of plan depends on the area."
             )
             fee = fees.quote(self.desk.settings, "application", site, today)
-            text += " If one is needed:" if found.answer == "unknown" else ""
-            text = "\n".join(
-                [
-                    text,
-                    needs,
-                    str(fee)
-                    if fee.total is None
-                    else f"The fee is {formatting.dollars(fee.total)}.",
-                ]
-            )
+            if fee.total is None:
+                fee_text = str(fee)
+            else:
+                fee_text = f"The fee is {formatting.dollars(fee.total)}."
+            if determination.answer == "unknown":
+                text += " If one is needed:"
+            text = "\n".join([text, plan_text, fee_text])
         self.panel.answer.show_text(text, tone)
-        in_order = sorted(found.every_ground, key=lambda ground: ground not in found.grounds)
+        deciding_first = sorted(
+            determination.every_ground, key=lambda ground: ground not in determination.grounds
+        )
         lines = [
             Line(
-                g.text,
-                g.verdict,
-                formatting.dotted("Exemption" if g.is_exemption else "", g.note, g.citation),
-                tone=_TONES[g.verdict],
+                ground.text,
+                ground.verdict,
+                formatting.dotted(
+                    "Exemption" if ground.is_exemption else "", ground.note, ground.citation
+                ),
+                tone=_TONES[ground.verdict],
             )
-            for g in in_order
+            for ground in deciding_first
         ]
         self.panel.grounds.show_lines(lines)
 
     def save(self) -> None:
-        case_id = determinations.keep(self.desk, self._particulars(), self.desk.today, self._token)
+        case_id = determinations.keep(self.desk, self._case_details(), self.desk.today, self._token)
         self.accept()
         self.kept.emit(case_id)
 
-    def _particulars(self) -> CaseDetails:
-        who, (facts, problems) = self.panel.who.read()[0], self.panel.facts.read()
-        site = Site(
-            **{
-                name: value
-                for name, value in facts.items()
-                if name not in {p.field for p in problems}
-            }
-        )
+    def _case_details(self) -> CaseDetails:
+        who = self.panel.who.read()[0]
+        facts, problems = self.panel.facts.read()
+        invalid = {problem.field for problem in problems}
+        site = Site(**{name: value for name, value in facts.items() if name not in invalid})
         parties = {"applicant": Party(who["applicant"])}
         return CaseDetails(
             address=who["address"], parcels=split_list(who["parcels"]), site=site, parties=parties
         )
 
-    def _apply(self) -> None:
+    def _start_application(self) -> None:
         try:
             self.check_fields()
         except Refused as refusal:
             self.show_refusal(refusal)
             return
-        details = self._particulars()
+        details = self._case_details()
         self.accept()
         self.applying.emit(details)

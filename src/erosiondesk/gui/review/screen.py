@@ -1,4 +1,4 @@
-"""Reviewing one plan: the checklist beside the drawing. Every mark is saved as it is made."""
+"""The plan review screen."""
 
 from collections.abc import Callable
 from functools import partial
@@ -40,6 +40,11 @@ _NO_AREA = (
 
 
 class ReviewScreen(Screen):
+    """The screen for reviewing one plan, with the checklist beside the drawing.
+
+    Every mark is saved as it is made.
+    """
+
     help_topic = HelpTopic.PLAN_REVIEW
 
     round_choice: Choice
@@ -62,7 +67,7 @@ class ReviewScreen(Screen):
         load_form(self, "review", ReviewScreen)
         self._case_id = 0
         self._wanted_round: int | None = None
-        #: The round's key and the item that the editors hold, as it was when last saved.
+        #: The key of the round being edited, and the item in the editors as it was last saved.
         self._editing: tuple[int, ChecklistItem] | None = None
         self.fields = FieldSet()
         self._autosave = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
@@ -74,11 +79,11 @@ class ReviewScreen(Screen):
         }
         for mark, (button, key) in marks.items():
             button.clicked.connect(partial(self._mark, mark))
-            self._on_key(key, button.click)
-        self._on_key("C", self._start_typing)
-        self._usual = QMenu(self)
-        self._usual.aboutToShow.connect(self._offer_usual_comments)
-        self.usual_button.setMenu(self._usual)
+            self._add_shortcut(key, button.click)
+        self._add_shortcut("C", self._start_typing)
+        self._usual_menu = QMenu(self)
+        self._usual_menu.aboutToShow.connect(self._offer_usual_comments)
+        self.usual_button.setMenu(self._usual_menu)
         self.items.picked.connect(self._edit)
         self.items.opened.connect(self._start_typing)
         self.round_choice.changed.connect(self._show_round)
@@ -102,24 +107,26 @@ class ReviewScreen(Screen):
         QTimer.singleShot(0, self, self.items.setFocus)
 
     def refresh(self) -> None:
-        self._case = case = cases.get(self.desk, self._case_id)
+        case = cases.get(self.desk, self._case_id)
+        self._case = case
         self._rounds = {each.key: each for each in reversed(reviews.rounds(self.desk, case))}
         self.retitled.emit(case.title, "Plan review")
         self.round_choice.offer(
             (key, round_title(each, self.desk.today)) for key, each in self._rounds.items()
         )
-        wanted, self._wanted_round = self._wanted_round, None
+        wanted = self._wanted_round
+        self._wanted_round = None
         if wanted is not None:
             self.round_choice.set_value(wanted)
         self.viewer.show_case(self.desk, case.id)
         self._show_round()
-        to_do = (
+        unmarked = (
             [item.requirement.id for item in self._round.items if not item.mark]
             if self._round
             else []
         )
-        if wanted is not None and to_do:
-            self.items.pick([line.value for line in self.items.lines].index(to_do[0]))
+        if wanted is not None and unmarked:
+            self.items.pick([line.value for line in self.items.lines].index(unmarked[0]))
 
     def leave(self) -> None:
         self._save()
@@ -128,52 +135,58 @@ class ReviewScreen(Screen):
     def _round(self) -> ReviewRound | None:
         return self._rounds.get(self.round_choice.value())
 
-    def _on_key(self, key: str, action: Callable[[], object]) -> None:
-        QShortcut(
-            QKeySequence(key), self.items, context=Qt.ShortcutContext.WidgetShortcut
-        ).activated.connect(action)
+    def _add_shortcut(self, key: str, action: Callable[[], object]) -> None:
+        context = Qt.ShortcutContext.WidgetShortcut
+        shortcut = QShortcut(QKeySequence(key), self.items, context=context)
+        shortcut.activated.connect(action)
 
     def _show_round(self) -> None:
-        shown = self._round
-        is_open = bool(shown and shown.review.is_open(self.desk.today))
-        self.tally.show_text(
-            formatting.dotted(tally(shown), "" if is_open else "This round is over")
-            if shown
-            else ""
-        )
+        review_round = self._round
+        is_open = bool(review_round and review_round.review.is_open(self.desk.today))
+        if review_round:
+            note = "" if is_open else "This round is over"
+            self.tally.show_text(formatting.dotted(tally(review_round), note))
+        else:
+            self.tally.show_text("")
         self.marking.setVisible(is_open)
         self.decide_button.offer_events(self.desk, self._case_id, DECISIONS if is_open else ())
         self.items.show_lines(
-            [*checklist_lines(shown)] if shown else [], "No review has started.", pick=True
+            [*checklist_lines(review_round)] if review_round else [],
+            "No review has started.",
+            pick=True,
         )
 
     def _edit(self, item_id: str | None) -> None:
-        """Put an item in the editors. One that is there already keeps what is being typed."""
-        shown = self._round if item_id else None
+        """Load an item into the editors. If it is already there, keep what is being typed."""
+        review_round = self._round if item_id else None
         item = (
-            next((i for i in shown.items if i.requirement.id == item_id), None) if shown else None
+            next((i for i in review_round.items if i.requirement.id == item_id), None)
+            if review_round
+            else None
         )
-        if not (shown and item):
+        if not (review_round and item):
             return
         for button in (self.met_button, self.not_applicable_button):
             button.setEnabled(item.verdict.mark != "not_met")
-        if self._editing and (self._editing[0], self._editing[1].requirement.id) == (
-            shown.key,
-            item_id,
-        ):
-            return
-        self.notice.show_text(_NO_AREA if shown.plan is None else "")
-        if not self._save() and (errors := self.fields.errors()) and self._editing:
-            lost = f"A figure of {self._editing[1].requirement.cite} was not saved."
-            self.notice.show_text(" ".join([lost, *errors.values()]), Tone.DANGER)
-        self._editing = shown.key, item
+        if self._editing:
+            editing_key, editing_item = self._editing
+            if editing_key == review_round.key and editing_item.requirement.id == item_id:
+                return
+        self.notice.show_text(_NO_AREA if review_round.plan is None else "")
+        is_saved = self._save()
+        errors = self.fields.errors()
+        if not is_saved and errors and self._editing:
+            _, unsaved = self._editing
+            warning = f"A figure of {unsaved.requirement.cite} was not saved."
+            self.notice.show_text(" ".join([warning, *errors.values()]), Tone.DANGER)
+        self._editing = review_round.key, item
         self.fields.hide()
         self.fields.deleteLater()
         self.fields = FieldSet()
         self.editors.addWidget(self.fields)
         check = PLAN_CHECKS.get(item.requirement.check)
-        for place, name in enumerate(check.fields if check else ()):
-            self.fields.add(name, specs_of(PlanFigures)[name], beside=place % 2 == 1)
+        for index, name in enumerate(check.fields if check else ()):
+            self.fields.add(name, specs_of(PlanFigures)[name], beside=index % 2 == 1)
         self.fields.add("comment", _COMMENT)
         self.fields.fill(item.marking.figures)
         self.fields.fill(item.marking)
@@ -182,32 +195,34 @@ class ReviewScreen(Screen):
         QTimer.singleShot(0, self, self._keep_item_in_view)
         for editor in self.fields.findChildren(TextEdit):
             editor.returnPressed.connect(
-                self._go_on if editor.objectName() == "comment" else self.focusNextChild
+                self._next_item if editor.objectName() == "comment" else self.focusNextChild
             )
 
     def _keep_item_in_view(self) -> None:
-        """The editors may just have taken the room that it was in."""
+        """Scroll to the current item, which the new editors may have pushed out of view."""
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.items.scrollTo(self.items.currentIndex())
 
     def _save(self, mark: ChecklistMark | None = None) -> bool:
-        """Whether what the editors hold is now on record."""
+        """Save the editors' values, with `mark` if given. Return whether all of them were saved."""
         self._autosave.stop()
         if self._editing is None:
             return False
-        key, seen = self._editing
+        key, original = self._editing
         values, problems = self.fields.read()
         self.fields.show_problems(problems)
-        readable = {k: v for k, v in values.items() if k not in {p.field for p in problems}}
-        comment = readable.pop("comment", seen.marking.comment)
-        new = Marking(mark or seen.marking.mark, comment, replace(seen.marking.figures, **readable))
-        if new != seen.marking:
+        valid = {k: v for k, v in values.items() if k not in {p.field for p in problems}}
+        comment = valid.pop("comment", original.marking.comment)
+        new = Marking(
+            mark or original.marking.mark, comment, replace(original.marking.figures, **valid)
+        )
+        if new != original.marking:
             try:
-                reviews.mark(self.desk, self._case_id, key, seen, new)
+                reviews.mark(self.desk, self._case_id, key, original, new)
             except Refused as refusal:
                 self.notice.show_text(str(refusal), Tone.DANGER)
                 return False
-            self._editing = key, replace(seen, marking=new)
+            self._editing = key, replace(original, marking=new)
         return not problems
 
     def _mark(self, mark: ChecklistMark) -> None:
@@ -216,11 +231,12 @@ class ReviewScreen(Screen):
         if mark == "not_met":
             self.fields.editor("comment").setFocus()
         else:
-            self._go_on()
+            self._next_item()
 
-    def _go_on(self) -> None:
+    def _next_item(self) -> None:
         if self._save():
-            lines, row = self.items.lines, self.items.currentIndex().row()
+            lines = self.items.lines
+            row = self.items.currentIndex().row()
             self.items.pick(next((n for n in range(row + 1, len(lines)) if lines[n].value), row))
             self.items.setFocus()
 
@@ -229,12 +245,13 @@ class ReviewScreen(Screen):
             self.fields.findChildren(TextEdit)[0].setFocus()
 
     def _offer_usual_comments(self) -> None:
-        self._usual.clear()
+        self._usual_menu.clear()
         for comment in reviews.usual_comments(self.desk, self.items.value):
-            self._usual.addAction(
+            self._usual_menu.addAction(
                 comment.replace("&", "&&")[:90], partial(self.fields.fill, {"comment": comment})
             )
-        if self._usual.isEmpty():
-            self._usual.addAction(
+        if self._usual_menu.isEmpty():
+            hint = self._usual_menu.addAction(
                 "Comments made on this item are offered here next time"
-            ).setEnabled(False)
+            )
+            hint.setEnabled(False)

@@ -1,1 +1,1 @@
-"""Setting an office up, and changing its settings."""
+"""Setting up an office, and changing its settings."""

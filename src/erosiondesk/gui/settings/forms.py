@@ -1,4 +1,4 @@
-"""The forms that change a setting. Each shows the deadlines that it would move before it saves."""
+"""The forms that change a setting. Each previews the deadlines it would move before it saves."""
 
 from collections.abc import Collection
 from datetime import date
@@ -22,7 +22,7 @@ from erosiondesk.office.config.configure import CaseConsequence
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import AccountingSettings, Settings, Village
 
-_MOST_MOVES_SHOWN = 200
+_MAX_CONSEQUENCES_SHOWN = 200
 _CLOSURE_KINDS = {
     "holiday": "A holiday, which extends deadlines counted across it",
     "unplanned": "Unplanned, like a snow day, which changes no deadlines",
@@ -30,28 +30,35 @@ _CLOSURE_KINDS = {
 
 
 def figure_fields(pack: Pack, only: Collection[str] = ()) -> FieldSet:
+    """The fields for the figures that the pack leaves to the village: all, or those in `only`."""
     fields = FieldSet()
-    for place, figure in enumerate(
-        each for each in open_figures(pack) if each.id in only or not only
-    ):
+    figures = [each for each in open_figures(pack) if each.id in only or not only]
+    for index, figure in enumerate(figures):
         note = f"{figure.summary} ({figure.citation})"
-        fields.add(figure.id, specs_of(Figures)[figure.id], note=note, beside=place % 2 == 1)
+        fields.add(figure.id, specs_of(Figures)[figure.id], note=note, beside=index % 2 == 1)
     return fields
 
 
 class SettingForm(FormDialog):
-    """The first press of Save stops to show what moves, if anything does."""
+    """The base of the settings forms. A subclass overrides `edited`.
+
+    If the change would move any deadlines, the first press of Save lists them, and the second
+    saves.
+    """
 
     verb = "Save"
 
     def __init__(self, parent: QWidget, desk: Desk, heading: str, intro: str = "") -> None:
         super().__init__(parent, heading, intro, width=680)
-        self.desk, self.seen = desk, desk.settings
+        self.desk = desk
+        #: The settings as they were when the form opened.
+        self.original = desk.settings
         self.consequences = LineList(self)
         self.consequences.setAccessibleName("Deadlines that would change")
         self.consequences.setMinimumHeight(200)
 
     def edited(self) -> Settings:
+        """The settings with this form's changes applied."""
         raise NotImplementedError
 
     def start(self) -> None:
@@ -69,18 +76,19 @@ class SettingForm(FormDialog):
             self.work(
                 "Checking which deadlines change…",
                 partial(configure.preview, self.desk, new),
-                self._show,
+                self._show_consequences,
             )
         else:
             self._commit()
 
-    def _show(self, consequences: list[CaseConsequence]) -> None:
+    def _show_consequences(self, consequences: list[CaseConsequence]) -> None:
         if not consequences:
             self._commit()
             return
         total = formatting.counted(len({each.case for each in consequences}), "case")
         lines = [
-            Line(each.case, detail=str(each.move)) for each in consequences[:_MOST_MOVES_SHOWN]
+            Line(each.case, detail=str(each.move))
+            for each in consequences[:_MAX_CONSEQUENCES_SHOWN]
         ]
         self.consequences.show_lines([heading(f"This changes {total}"), *lines])
         self.consequences.show()
@@ -94,102 +102,121 @@ class SettingForm(FormDialog):
 
 
 class VillageForm(SettingForm):
+    """A form for the village's name and its permit numbering."""
+
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, desk, "The village")
         self.fields = self.add_fields()
         self.fields.add_all(specs_of(Village))
-        self.fields.fill(self.seen.village)
+        self.fields.fill(self.original.village)
 
     def edited(self) -> Settings:
-        return replace(self.seen, village=Village(**self.fields.values()))
+        return replace(self.original, village=Village(**self.fields.values()))
 
 
 class AccountingForm(SettingForm):
+    """A form for receipt numbering and account codes."""
+
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(
             parent, desk, "Receipts and accounts", "A fee's account is in its schedule."
         )
         self.fields = self.add_fields()
         self.fields.add_all(specs_of(AccountingSettings))
-        self.fields.fill(self.seen.books)
+        self.fields.fill(self.original.books)
 
     def edited(self) -> Settings:
-        return replace(self.seen, books=AccountingSettings(**self.fields.values()))
+        return replace(self.original, books=AccountingSettings(**self.fields.values()))
 
 
 class FiguresForm(SettingForm):
+    """A form for the figures that the ordinance leaves to the village."""
+
     def __init__(self, parent: QWidget, desk: Desk, only: Collection[str] = ()) -> None:
         super().__init__(
             parent, desk, "Figures left to the village", "A figure left blank stays “not set”."
         )
-        self.fields = figure_fields(self.seen.pack, only)
+        self.fields = figure_fields(self.original.pack, only)
         self.body.addWidget(self.fields)
-        self.fields.fill(self.seen.figures)
-        self.dated = self.add_fields()
+        self.fields.fill(self.original.figures)
+        self.effective_date = self.add_fields()
         note = (
             "Earlier costs and offenses keep the figures they had. "
             "Clear this date to correct a mistake."
         )
-        self.dated.add(
+        self.effective_date.add(
             "since", FieldSpec("A change applies from", FieldType.DATE, "Always"), desk, note=note
         )
-        self._is_dated = False
+        self._has_default_date = False
 
     def follow_input(self) -> None:
-        """Filling a blank reaches back, but changing a figure should not."""
+        """Default the effective date to today the first time an existing figure is changed.
+
+        Filling in a blank figure applies to the past too, but changing a figure should not.
+        """
         super().follow_input()
-        was = asdict(self.seen.figures)
-        is_altered = any(was[k] not in (None, v) for k, v in self.fields.read()[0].items())
-        if is_altered and not self._is_dated:
-            self._is_dated = True
-            self.dated.fill({"since": self.desk.today})
+        before = asdict(self.original.figures)
+        is_altered = any(before[k] not in (None, v) for k, v in self.fields.read()[0].items())
+        if is_altered and not self._has_default_date:
+            self._has_default_date = True
+            self.effective_date.fill({"since": self.desk.today})
 
     def edited(self) -> Settings:
-        figures = replace(self.seen.figures, **self.fields.values())
-        if figures == self.seen.figures:
-            return self.seen
-        return self.seen.with_figures(figures, self.dated.values()["since"])
+        figures = replace(self.original.figures, **self.fields.values())
+        if figures == self.original.figures:
+            return self.original
+        return self.original.with_figures(figures, self.effective_date.values()["since"])
 
 
 class OfficeHoursForm(SettingForm):
+    """A form for the days the village hall is open, and its yearly holidays."""
+
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, desk, "Open days and yearly holidays")
         self.editor = OfficeHoursEditor()
-        self.editor.fill(self.seen.calendar.schedules[-1])
+        self.editor.fill(self.original.calendar.schedules[-1])
         self.editor.changed.connect(self.note_edit)
         self.body.addWidget(self.editor)
         self.fields = self.add_fields()
         note = (
             "Earlier days keep the calendar they had. "
-            "Clear this date to correct a mistake made at set-up."
+            "Clear this date to correct a mistake made during setup."
         )
         self.fields.add(
             "since", FieldSpec("Applies from", FieldType.DATE, "Always"), desk, note=note
         )
-        self.fields.fill({"since": max(desk.today, self.seen.calendar.schedules[-1].since)})
+        self.fields.fill({"since": max(desk.today, self.original.calendar.schedules[-1].since)})
 
     def edited(self) -> Settings:
         schedule = replace(self.editor.schedule(), since=self.fields.values()["since"] or date.min)
-        return replace(self.seen, calendar=self.seen.calendar.with_schedule(schedule))
+        return replace(self.original, calendar=self.original.calendar.with_schedule(schedule))
 
 
 class AddClosureForm(SettingForm):
+    """A form that adds one closed day to the calendar."""
+
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(parent, desk, "Add a closed day")
         self.fields = self.add_fields()
         self.fields.add("on", FieldSpec("Date", FieldType.DATE, required=True, upcoming=True), desk)
         self.fields.add("name", FieldSpec("Closed for", required=True), beside=True)
         self.fields.add(
-            "kind", FieldSpec("Delivery", FieldType.CHOICE, required=True, choices=_CLOSURE_KINDS)
+            "kind",
+            FieldSpec("Type of closure", FieldType.CHOICE, required=True, choices=_CLOSURE_KINDS),
         )
 
     def edited(self) -> Settings:
-        values, calendar = self.fields.values(), self.seen.calendar
+        values = self.fields.values()
+        calendar = self.original.calendar
         closure = Closure(values["on"], values["name"], planned=values["kind"] == "holiday")
-        return replace(self.seen, calendar=calendar.with_closures([*calendar.closures, closure]))
+        return replace(
+            self.original, calendar=calendar.with_closures([*calendar.closures, closure])
+        )
 
 
 class RemoveClosureForm(SettingForm):
+    """A form that removes one closed day from the calendar."""
+
     verb = "Remove"
 
     def __init__(self, parent: QWidget, desk: Desk, closure: Closure) -> None:
@@ -198,11 +225,13 @@ class RemoveClosureForm(SettingForm):
         self._closure = closure
 
     def edited(self) -> Settings:
-        rest = [each for each in self.seen.calendar.closures if each != self._closure]
-        return replace(self.seen, calendar=self.seen.calendar.with_closures(rest))
+        rest = [each for each in self.original.calendar.closures if each != self._closure]
+        return replace(self.original, calendar=self.original.calendar.with_closures(rest))
 
 
 class RulingForm(SettingForm):
+    """A form that records how the village interprets an ambiguous part of the ordinance."""
+
     def __init__(self, parent: QWidget, desk: Desk, reading: Reading) -> None:
         super().__init__(parent, desk, "Record our choice", reading.question)
         self._reading = reading
@@ -214,8 +243,8 @@ class RulingForm(SettingForm):
             ),
         )
         self.fields.add_all(specs_of(Ruling), desk)
-        self.fields.fill(self.seen.rulings.get(reading.id, {"on": desk.today}))
+        self.fields.fill(self.original.rulings.get(reading.id, {"on": desk.today}))
 
     def edited(self) -> Settings:
         ruling = Ruling(**self.fields.values())
-        return replace(self.seen, rulings=self.seen.rulings | {self._reading.id: ruling})
+        return replace(self.original, rulings=self.original.rulings | {self._reading.id: ruling})

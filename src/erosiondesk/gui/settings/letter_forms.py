@@ -1,4 +1,4 @@
-"""The letterhead, and the standing wording of letters."""
+"""The forms for the letterhead and for the standard wording of letters."""
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
@@ -18,13 +18,15 @@ from erosiondesk.office.letters.letter_kind import LetterKind
 from erosiondesk.problems import Refused
 
 _SEAL_PIXELS = 220
-_HOW = (
+_WORDING_INTRO = (
     "A blank line starts a paragraph, and a paragraph with a field that is empty is left out. "
     "Letters that were already sent do not change."
 )
 
 
 class LetterheadForm(SettingForm):
+    """A form for the letterhead: the office's details, the signer and the seal."""
+
     help_topic = HelpTopic.LETTER_WORDING
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
@@ -33,8 +35,8 @@ class LetterheadForm(SettingForm):
         )
         self.fields = self.add_fields()
         self.fields.add_compactly(specs_of(Letterhead))
-        self.fields.fill(self.seen.letterhead)
-        self._seal = self.seen.letterhead.seal
+        self.fields.fill(self.original.letterhead)
+        self._seal = self.original.letterhead.seal
         self.offer_also("", lambda: self.attempt(self._change_seal))
 
     def follow_input(self) -> None:
@@ -42,7 +44,9 @@ class LetterheadForm(SettingForm):
         self.other_button.setText("Remove the seal" if self._seal else "Add a seal or logo…")
 
     def edited(self) -> Settings:
-        return replace(self.seen, letterhead=Letterhead(**self.fields.values(), seal=self._seal))
+        return replace(
+            self.original, letterhead=Letterhead(**self.fields.values(), seal=self._seal)
+        )
 
     def _change_seal(self) -> None:
         if self._seal:
@@ -50,16 +54,18 @@ class LetterheadForm(SettingForm):
         elif path := files.choose_to_open(
             self, "The village's seal", "Pictures (*.png *.jpg *.jpeg)"
         ):
-            if not (small := thumbnail(path, width=_SEAL_PIXELS)):
+            if not (seal := thumbnail(path, width=_SEAL_PIXELS)):
                 raise Refused(f"{path.name} is not a picture that can be read.")
-            self._seal = small
+            self._seal = seal
         self.note_edit()
 
 
 class WordingPanel(QWidget):
+    """The body of the wording form: the text beside its merge fields."""
+
     text: QPlainTextEdit
     fields: LineList
-    usual_button: QPushButton
+    restore_button: QPushButton
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,27 +74,32 @@ class WordingPanel(QWidget):
 
 
 class WordingForm(FormDialog):
+    """A form to edit the standard wording of one kind of letter."""
+
     help_topic = HelpTopic.LETTER_WORDING
 
     def __init__(self, parent: QWidget, desk: Desk, kind: LetterKind) -> None:
-        super().__init__(parent, f"Wording: {kind.title}", _HOW, width=960)
-        self.desk, self.seen, self.kind, self.panel = desk, desk.settings, kind, WordingPanel()
+        super().__init__(parent, f"Wording: {kind.title}", _WORDING_INTRO, width=960)
+        self.desk = desk
+        self.original = desk.settings
+        self.kind = kind
+        self.panel = WordingPanel()
         text = self.panel.text
         self.body.addWidget(self.panel, 1)
-        text.setPlainText(kind.wording(self.seen))
+        text.setPlainText(kind.wording(self.original))
         text.textChanged.connect(self.note_edit)
         fields = {f"{{{{ {name} }}}}": about for name, about in kinds.labels(kind).items()}
         self.panel.fields.show_lines(
             [Line(name, detail=about, value=name) for name, about in fields.items()]
         )
         self.panel.fields.opened.connect(self._insert)
-        self.panel.usual_button.setAutoDefault(False)
-        self.panel.usual_button.clicked.connect(lambda: text.setPlainText(kind.usual_wording))
+        self.panel.restore_button.setAutoDefault(False)
+        self.panel.restore_button.clicked.connect(lambda: text.setPlainText(kind.usual_wording))
 
     def _insert(self, field: str) -> None:
         self.panel.text.insertPlainText(field)
         self.panel.text.setFocus()
 
     def save(self) -> None:
-        drafts.save_wording(self.desk, self.seen, self.kind, self.panel.text.toPlainText())
+        drafts.save_wording(self.desk, self.original, self.kind, self.panel.text.toPlainText())
         self.accept()

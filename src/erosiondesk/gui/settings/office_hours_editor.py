@@ -1,4 +1,4 @@
-"""Ticking the days the hall is open and its yearly holidays."""
+"""The editor for the village hall's open days and yearly holidays."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
@@ -16,17 +16,20 @@ _OBSERVED = (
 
 
 class OfficeHoursEditor(QWidget):
+    """An editor with a check box for each day of the week and each usual holiday."""
+
     changed = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.days = {day: Flag(name[:3]) for day, name in enumerate(formatting.WEEKDAYS)}
         self.holidays = {holiday: Flag(holiday.name) for holiday in USUAL_CLOSURES}
-        week, year = QHBoxLayout(), QGridLayout()
+        week = QHBoxLayout()
+        year = QGridLayout()
         for flag in self.days.values():
             week.addWidget(flag)
-        for place, flag in enumerate(self.holidays.values()):
-            year.addWidget(flag, place % 5, place // 5)
+        for index, flag in enumerate(self.holidays.values()):
+            year.addWidget(flag, index % 5, index // 5)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(label("The village hall is usually open on", "heading"))
@@ -46,4 +49,5 @@ class OfficeHoursEditor(QWidget):
 
     def schedule(self) -> OfficeHours:
         days = tuple(day for day, flag in self.days.items() if flag.value())
-        return OfficeHours(days, tuple(h for h, flag in self.holidays.items() if flag.value()))
+        holidays = tuple(holiday for holiday, flag in self.holidays.items() if flag.value())
+        return OfficeHours(days, holidays)

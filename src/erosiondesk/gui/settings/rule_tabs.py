@@ -1,4 +1,4 @@
-"""The rules in force, and the questions that they leave open."""
+"""The Rules and Questions tabs of the Settings screen."""
 
 from collections.abc import Callable
 from datetime import date
@@ -34,6 +34,8 @@ from erosiondesk.reports.rules import questions_printout, rules_printout
 
 
 class RulesTab(QWidget):
+    """The tab that lists the rules in force, to search, amend, print or export."""
+
     help_topic = HelpTopic.RULES
 
     missing_rules: Banner
@@ -62,10 +64,14 @@ class RulesTab(QWidget):
         self.export_button.clicked.connect(self._export)
 
     def show_rules(self, desk: Desk) -> None:
-        self._desk, terms = desk, keys.search_terms(self.search.text())
+        self._desk = desk
+        terms = keys.search_terms(self.search.text())
         self.missing_rules.show_text("\n".join(map(str, rule_ids.missing_from(desk.rules.pack))))
-        every = rule_book.list_rules(desk.rules, desk.today)
-        found = (e for e in every if all(t in keys.key(f"{TABLES[e.table]} {e}") for t in terms))
+        found = (
+            rule
+            for rule in rule_book.list_rules(desk.rules, desk.today)
+            if all(term in keys.key(f"{TABLES[rule.table]} {rule}") for term in terms)
+        )
         lines = []
         for table, group in groupby(found, lambda each: each.table):
             lines += [heading(TABLES[table]), *map(_rule_line, group)]
@@ -86,6 +92,8 @@ class RulesTab(QWidget):
 
 
 class QuestionsTab(QWidget):
+    """The tab that lists the questions the ordinance leaves open, and their answers."""
+
     help_topic = HelpTopic.RULES
 
     questions: LineList
@@ -101,14 +109,16 @@ class QuestionsTab(QWidget):
         self.print_button.clicked.connect(lambda: _print(self, self._desk, questions_printout))
 
     def show_questions(self, desk: Desk) -> None:
-        self._desk, lines = desk, []
+        self._desk = desk
+        lines = []
         for topic, group in groupby(questions(desk.settings, desk.today), lambda each: each.topic):
             lines += [heading(topic), *map(_question_line, group)]
         self.questions.show_lines(lines, "This ordinance leaves no open questions.", pick=True)
         self.answer_button.setEnabled(bool(lines))
 
     def _answer(self) -> None:
-        about, desk = self.questions.value, self._desk
+        about = self.questions.value
+        desk = self._desk
         if isinstance(about, Reading):
             RulingForm(self, desk, about).start()
         elif isinstance(about, ListedRule):
@@ -117,10 +127,10 @@ class QuestionsTab(QWidget):
             FiguresForm(self, desk).start()
 
 
-def _rule_line(each: ListedRule) -> Line:
-    source = formatting.dotted(each.citation, each.since)
-    detail = f"{each.wording}\n{source}" if each.title else source
-    return Line(each.title or each.wording, detail=detail, trail=each.value, value=each)
+def _rule_line(rule: ListedRule) -> Line:
+    source = formatting.dotted(rule.citation, rule.since)
+    detail = f"{rule.wording}\n{source}" if rule.title else source
+    return Line(rule.title or rule.wording, detail=detail, trail=rule.value, value=rule)
 
 
 def _question_line(question: Question) -> Line:
@@ -129,8 +139,8 @@ def _question_line(question: Question) -> Line:
     return Line(question.text, lead, detail, tone=tone, value=question.about)
 
 
-def _print(parent: QWidget, desk: Desk, make: Callable[[Settings, date], Printout]) -> None:
+def _print(parent: QWidget, desk: Desk, build: Callable[[Settings, date], Printout]) -> None:
     from erosiondesk.gui.printing.printers import PdfDialog
 
-    paper = make(desk.settings, desk.today)
-    PdfDialog(parent, paper.title, pdf(desk.settings, paper)).open()
+    printout = build(desk.settings, desk.today)
+    PdfDialog(parent, printout.title, pdf(desk.settings, printout)).open()

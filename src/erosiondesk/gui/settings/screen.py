@@ -1,4 +1,4 @@
-"""The office's settings."""
+"""The Settings screen."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -23,10 +23,12 @@ from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
 
 
 class SettingsScreen(Screen):
+    """The screen that shows the office's settings, and opens the forms that change them."""
+
     tabs: QTabWidget
     village: LineList
-    books: LineList
-    books_button: QPushButton
+    accounting: LineList
+    accounting_button: QPushButton
     figures: LineList
     schedule: LineList
     closures: LineList
@@ -47,7 +49,7 @@ class SettingsScreen(Screen):
         super().__init__(desk)
         load_form(self, "settings", SettingsScreen)
         self.village_button.clicked.connect(lambda: forms.VillageForm(self, desk).start())
-        self.books_button.clicked.connect(lambda: forms.AccountingForm(self, desk).start())
+        self.accounting_button.clicked.connect(lambda: forms.AccountingForm(self, desk).start())
         self.figures_button.clicked.connect(lambda: forms.FiguresForm(self, desk).start())
         self.figures.opened.connect(self.figures_button.click)
         self.schedule_button.clicked.connect(lambda: forms.OfficeHoursForm(self, desk).start())
@@ -66,19 +68,20 @@ class SettingsScreen(Screen):
         self.retitled.emit("Settings", "")
         settings = self.desk.settings
         about = describe(settings.village) | {"Ordinance": settings.pack.title}
-        about |= {
-            "Records are in": "A temporary file" if settings.is_demo else str(self.desk.location)
-        }
+        location = "A temporary file" if settings.is_demo else str(self.desk.location)
+        about["Records are in"] = location
         self.village.show_lines([Line(text, name) for name, text in about.items()])
-        books = {
+        accounting = {
             spec.label: spec.format(getattr(settings.books, name))
             for name, spec in specs_of(AccountingSettings).items()
         }
-        self.books.show_lines([Line(name, trail=text or NOT_SET) for name, text in books.items()])
-        self.figures.show_lines(
-            [*self._figures()], "This ordinance leaves no figures for the village to set."
+        self.accounting.show_lines(
+            [Line(name, trail=text or NOT_SET) for name, text in accounting.items()]
         )
-        self.schedule.show_lines([*self._schedules()])
+        self.figures.show_lines(
+            [*self._figure_lines()], "This ordinance leaves no figures for the village to set."
+        )
+        self.schedule.show_lines([*self._schedule_lines()])
         closures = [
             Line(
                 c.name,
@@ -88,12 +91,12 @@ class SettingsScreen(Screen):
             )
             for c in reversed(settings.calendar.closures)
         ]
-        self.closures.show_lines(closures, "Add a one-off holiday, or a snow day.")
+        self.closures.show_lines(closures, "Add a one-time holiday or a snow day.")
         self.rules_tab.show_rules(self.desk)
         self.questions_tab.show_questions(self.desk)
-        head = [Line(text, name) for name, text in describe(settings.letterhead).items()]
+        letterhead = [Line(text, name) for name, text in describe(settings.letterhead).items()]
         self.letterhead.show_lines(
-            head, "Add the village hall's address and phone number, and who signs letters."
+            letterhead, "Add the village hall's address and phone number, and who signs letters."
         )
         wordings = [
             Line(k.title, trail="Our own" if k.id in settings.wording else "", value=k)
@@ -102,7 +105,7 @@ class SettingsScreen(Screen):
         self.wordings.show_lines(wordings, pick=True)
         self.changes.show_lines(audit_lines(audit_trail.history(self.desk, None)))
 
-    def _figures(self) -> Iterator[Line]:
+    def _figure_lines(self) -> Iterator[Line]:
         for figure in open_figures(self.desk.rules.pack):
             spec = specs_of(Figures)[figure.id]
             value = spec.format(getattr(self.desk.rules.figures, figure.id))
@@ -110,7 +113,7 @@ class SettingsScreen(Screen):
             detail = f"{figure.summary} ({figure.citation})"
             yield Line(spec.label, value or NOT_SET, detail, tone=tone, value=figure)
 
-    def _schedules(self) -> Iterator[Line]:
+    def _schedule_lines(self) -> Iterator[Line]:
         schedules = self.desk.rules.calendar.schedules
         for schedule in reversed(schedules):
             if len(schedules) > 1:

@@ -1,4 +1,4 @@
-"""Setting up a new office, in three short steps."""
+"""The wizard that sets up a new office."""
 
 import re
 from pathlib import Path
@@ -44,6 +44,8 @@ _STEPS = (
 
 
 class SetupPages(QStackedWidget):
+    """The wizard's three pages: the village, its calendar and its figures."""
+
     village: FieldSet
     file: QLineEdit
     browse_button: QPushButton
@@ -57,19 +59,23 @@ class SetupPages(QStackedWidget):
 
 
 class SetupForm(FormDialog):
+    """A three-step form that creates a new office."""
+
+    #: The new office's `Desk`.
     made = Signal(object)
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Set up a new office", _STEPS[0][1], width=700)
         self._packs = {name: load_pack(name) for name in shipped_packs()}
         self._file_is_chosen = False
-        self.pages = pages = SetupPages()
+        pages = SetupPages()
+        self.pages = pages
         self.body.addWidget(pages)
-        self._titles = titles = {name: pack.title for name, pack in self._packs.items()}
+        self._titles = {name: pack.title for name, pack in self._packs.items()}
         village = specs_of(Village)
         pages.village.add("name", village["name"])
         pages.village.add(
-            "ordinance", FieldSpec("Ordinance", FieldType.CHOICE, "Choose…", choices=titles)
+            "ordinance", FieldSpec("Ordinance", FieldType.CHOICE, "Choose…", choices=self._titles)
         )
         pages.village.add("numbering", village["numbering"])
         pages.village.add("prefix", village["prefix"], beside=True)
@@ -79,13 +85,14 @@ class SetupForm(FormDialog):
         for fields in self.figures.values():
             pages.figures_box.addWidget(fields)
         pages.figures_box.addStretch()
-        pages.file.textEdited.connect(self._keep_file)
+        pages.file.textEdited.connect(self._mark_file_chosen)
         pages.browse_button.clicked.connect(self._browse)
         pages.pack_button.clicked.connect(lambda: self.attempt(self._choose_pack, checked=False))
-        self.offer_also("Back", lambda: self._turn_to(pages.currentIndex() - 1))
-        self._turn_to(0)
+        self.offer_also("Back", lambda: self._show_step(pages.currentIndex() - 1))
+        self._show_step(0)
 
     def follow_input(self) -> None:
+        """Name the file after the village, unless the user has chosen a file."""
         if not self._file_is_chosen:
             name = re.sub(r"[^\w '-]", "", str(self.pages.village.editor("name").value()))[:60]
             folder = opening.usual_folder()
@@ -94,27 +101,27 @@ class SetupForm(FormDialog):
             )
 
     def save(self) -> None:
-        step, values = self.pages.currentIndex(), self.pages.village.values()
+        """Validate the steps so far and go to the next. On the last step, create the office."""
+        step = self.pages.currentIndex()
+        values = self.pages.village.values()
         ordinance = values.pop("ordinance")
         if ordinance is None:
             raise Refused(Problem("Choose the ordinance that your village enforces.", "ordinance"))
-        path, schedule = (
-            Path(self.pages.file.text().strip()).expanduser(),
-            self.pages.schedule.schedule(),
-        )
+        path = Path(self.pages.file.text().strip()).expanduser()
+        schedule = self.pages.schedule.schedule()
         must_be_new(path)
         if step > 0:
             refuse_if_any(configure.schedule_problems(schedule))
         if step < len(_STEPS) - 1:
-            self._turn_to(step + 1)
+            self._show_step(step + 1)
             return
         figures = Figures(**self.figures[ordinance].values())
-        first = Settings(
+        settings = Settings(
             Village(**values), self._packs[ordinance], Calendar((schedule,)), {}, figures
         )
 
         def create(progress: Progress) -> Desk:
-            return opening.create(path, first, opening.local_user())
+            return opening.create(path, settings, opening.local_user())
 
         self.work("Creating the office…", create, self._finish)
 
@@ -122,13 +129,16 @@ class SetupForm(FormDialog):
         self.accept()
         self.made.emit(desk)
 
-    def _turn_to(self, step: int) -> None:
+    def _show_step(self, step: int) -> None:
         self.pages.setCurrentIndex(step)
-        ordinance, is_last = self.pages.village.editor("ordinance").value(), step == len(_STEPS) - 1
-        for name, fields in self.figures.items():  # They would make every page as tall as theirs.
+        ordinance = self.pages.village.editor("ordinance").value()
+        is_last = step == len(_STEPS) - 1
+        # Hide the figures until the last step, or they would make every page as tall as theirs.
+        for name, fields in self.figures.items():
             fields.setVisible(is_last and name == ordinance)
-        self.heading.setText(_STEPS[step][0])
-        self.intro.setText(f"Step {step + 1} of {len(_STEPS)}. {_STEPS[step][1]}")
+        title, intro = _STEPS[step]
+        self.heading.setText(title)
+        self.intro.setText(f"Step {step + 1} of {len(_STEPS)}. {intro}")
         self.message.show_text("")
         self.other_button.setVisible(step > 0)
         self.save_button.setText("Open the office" if is_last else "Next")
@@ -139,8 +149,11 @@ class SetupForm(FormDialog):
     def _choose_pack(self) -> None:
         if not (path := files.choose_to_open(self, "Choose a rule pack", files.PACK)):
             return
-        name, pack, choice = str(path), load_pack(str(path)), self.pages.village.editor("ordinance")
-        self._packs[name], self._titles[name] = pack, f"{pack.title} ({path.name})"
+        name = str(path)
+        pack = load_pack(name)
+        choice = self.pages.village.editor("ordinance")
+        self._packs[name] = pack
+        self._titles[name] = f"{pack.title} ({path.name})"
         if name not in self.figures:
             self.figures[name] = figure_fields(pack)
             self.pages.figures_box.insertWidget(0, self.figures[name])
@@ -149,13 +162,13 @@ class SetupForm(FormDialog):
         choice.set_value(name)
         self.message.show_text("\n".join(map(str, rule_ids.missing_from(pack))), Tone.WARNING)
 
-    def _keep_file(self) -> None:
+    def _mark_file_chosen(self) -> None:
         self._file_is_chosen = True
 
     def _browse(self) -> None:
-        kinds = f"ErosionDesk office (*{opening.SUFFIX})"
+        file_filter = f"ErosionDesk office (*{opening.SUFFIX})"
         if path := files.choose_to_save(
-            self, "Where to keep the records", self.pages.file.text(), kinds
+            self, "Where to keep the records", self.pages.file.text(), file_filter
         ):
             self.pages.file.setText(str(path))
-            self._keep_file()
+            self._mark_file_chosen()

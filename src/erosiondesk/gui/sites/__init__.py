@@ -1,1 +1,1 @@
-"""Sites at work: visits, the permittee's log, and rain."""
+"""The screens for active sites: village inspections, the permittee's log, and rain."""

@@ -1,4 +1,4 @@
-"""A case's site: its practices, the village's visits and the permittee's log."""
+"""The Site tab of a case."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from erosiondesk.office.cases import documents
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 
-_PRACTICE_STEPS = (
+_BMP_EVENTS = (
     ev.PracticesPlanned,
     ev.BmpInstalled,
     ev.BmpNoticeReceived,
@@ -32,13 +32,15 @@ _PRACTICE_STEPS = (
 
 
 class SiteTab(QWidget):
+    """The tab that shows a case's BMPs, the village's visits and the permittee's log."""
+
     help_topic = HelpTopic.SITES
 
     inspections: LineList
-    practices: LineList
+    bmps: LineList
     visit_button: QPushButton
     log_button: QPushButton
-    practice_button: StepButton
+    bmp_button: StepButton
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -47,35 +49,37 @@ class SiteTab(QWidget):
         self.log_button.clicked.connect(partial(self._record, ev.SelfInspection))
 
     def show_case(self, desk: Desk, case: Case) -> None:
-        self._desk, self._case, today = desk, case, desk.today
-        newest = sorted(case.events, key=ev.chronological, reverse=True)
+        self._desk = desk
+        self._case = case
+        today = desk.today
+        newest_first = sorted(case.events, key=ev.chronological, reverse=True)
         photos = Counter(document.event_order for document in documents.of_case(desk, case.id))
-        marks = log_marks(case.assessment, desk.now)
-        sections = {
-            "Weeks and storms": [
+        strip_lines = []
+        if marks := log_marks(case.assessment, desk.now):
+            strip_lines = [
                 with_strip(Line("The permittee's inspections"), marks),
                 Line("", detail=LEGEND),
             ]
-            if marks
-            else [],
+        sections = {
+            "Weeks and storms": strip_lines,
             "The village's visits": [
-                _visit(e, photos[e.order], today)
-                for e in newest
+                _visit_line(e, photos[e.order], today)
+                for e in newest_first
                 if isinstance(e, ev.VillageInspection)
             ],
-            "The permittee's log": [*_logged(newest, today)],
+            "The permittee's log": [*_log_lines(newest_first, today)],
         }
         lines = sectioned(sections)
         self.inspections.show_lines(lines, "No inspection is on record.")
         empty = "Use Record to list the BMPs shown on the plan."
-        self.practices.show_lines([_practice(each, today) for each in bmps_of(case.events)], empty)
-        self.practice_button.offer_events(desk, case.id, _PRACTICE_STEPS)
+        self.bmps.show_lines([_bmp_line(each, today) for each in bmps_of(case.events)], empty)
+        self.bmp_button.offer_events(desk, case.id, _BMP_EVENTS)
 
     def _record(self, kind: type[ev.Event]) -> None:
         record_event(self._desk, self._case.id, kind, self)
 
 
-def _visit(visit: ev.VillageInspection, photos: int, today: date) -> Line:
+def _visit_line(visit: ev.VillageInspection, photos: int, today: date) -> Line:
     comply_by = (
         f"Comply by {formatting.short_date(visit.comply_by, today)}" if visit.comply_by else ""
     )
@@ -90,33 +94,36 @@ def _visit(visit: ev.VillageInspection, photos: int, today: date) -> Line:
     )
 
 
-def _logged(events: list[ev.Event], today: date) -> Iterator[Line]:
+def _log_lines(events: list[ev.Event], today: date) -> Iterator[Line]:
     for each in (event for event in events if isinstance(event, ev.SelfInspection)):
         title = formatting.dotted(each.inspector, each.phase) or "Inspected"
         yield Line(
             title,
             formatting.short_date(each.on, today),
-            each.repairs and f"Repairs: {each.repairs}",
+            f"Repairs: {each.repairs}" if each.repairs else "",
         )
 
 
-def _practice(practice: Bmp, today: date) -> Line:
+def _bmp_line(bmp: Bmp, today: date) -> Line:
     days = {
-        "Installed": practice.installed,
-        "Notified": practice.notified,
-        "Removed": practice.removed,
+        "Installed": bmp.installed,
+        "Notified": bmp.notified,
+        "Removed": bmp.removed,
     }
     detail = formatting.dotted(
         *(f"{what} {formatting.short_date(day, today)}" for what, day in days.items() if day)
     )
-    if finding := practice.open_finding:
+    if finding := bmp.open_finding:
         return Line(
-            practice.name,
+            bmp.name,
             ev.RESULTS[finding.result],
             formatting.dotted(finding.note, detail),
             tone=Tone.DANGER,
         )
-    state = "Removed" if practice.removed else "Installed" if practice.installed else "Planned"
-    return Line(
-        practice.name, state, detail, tone=Tone.GOOD if state == "Installed" else Tone.NEUTRAL
-    )
+    if bmp.removed:
+        state = "Removed"
+    elif bmp.installed:
+        state = "Installed"
+    else:
+        state = "Planned"
+    return Line(bmp.name, state, detail, tone=Tone.GOOD if state == "Installed" else Tone.NEUTRAL)

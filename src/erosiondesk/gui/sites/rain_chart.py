@@ -1,4 +1,4 @@
-"""Daily rain against the line that calls for an inspection. pyqtgraph loads with this module."""
+"""The chart of daily rain. Importing this module loads pyqtgraph."""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
@@ -12,14 +12,16 @@ from erosiondesk import formatting
 from erosiondesk.gui import theme
 from erosiondesk.office.weather.rain import DailyRain
 
-_DAY = 86_400
+_SECONDS_PER_DAY = 86_400
 
 
-def _at(day: date) -> float:
+def _timestamp(day: date) -> float:
     return datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()
 
 
 class RainChart:
+    """A bar chart of daily rain, with a line at the amount that requires an inspection."""
+
     def __init__(self) -> None:
         self._plot = pg.PlotWidget(
             axisItems={"bottom": pg.DateAxisItem(utcOffset=0)}, enableMenu=False
@@ -33,10 +35,15 @@ class RainChart:
         self.bars: dict[date, float] = {}
 
     def show(
-        self, readings: Sequence[DailyRain], first: date, last: date, line: Decimal | None
+        self, readings: Sequence[DailyRain], first: date, last: date, threshold: Decimal | None
     ) -> None:
-        """Each day with a reading has a dot on the axis, so a gap looks unlike a dry spell."""
-        colors, plot = theme.colors(), self._plot
+        """Draw the readings.
+
+        Each day with a reading gets a dot on the axis, so that missing data does not look like dry
+        weather.
+        """
+        colors = theme.colors()
+        plot = self._plot
         plot.clear()
         plot.setBackground(colors.card)
         for side in ("left", "bottom"):
@@ -47,21 +54,21 @@ class RainChart:
         self.bars = {reading.on: float(reading.inches) for reading in readings if reading.inches}
         if self.bars:
             brushes = [
-                colors.link if line and inches >= line else colors.edge
+                colors.link if threshold and inches >= threshold else colors.edge
                 for inches in self.bars.values()
             ]
             heights = list(self.bars.values())
             plot.addItem(
                 pg.BarGraphItem(
-                    x=[_at(day) for day in self.bars],
+                    x=[_timestamp(day) for day in self.bars],
                     height=heights,
-                    width=0.8 * _DAY,
+                    width=0.8 * _SECONDS_PER_DAY,
                     brushes=brushes,
                     pen=pg.mkPen(None),
                 )
             )
         plot.plot(
-            [_at(r.on) for r in readings],
+            [_timestamp(r.on) for r in readings],
             [0] * len(readings),
             pen=None,
             symbol="o",
@@ -69,13 +76,15 @@ class RainChart:
             symbolPen=None,
             symbolBrush=colors.muted,
         )
-        if line:
+        if threshold:
             pen = pg.mkPen(colors.danger, style=Qt.PenStyle.DashLine)
-            plot.addItem(pg.InfiniteLine(float(line), angle=0, pen=pen))
-            meaning = (
-                f"The dashed line is {formatting.number(line)} in, "
+            plot.addItem(pg.InfiniteLine(float(threshold), angle=0, pen=pen))
+            caption = (
+                f"The dashed line is {formatting.number(threshold)} in, "
                 "the amount that requires an inspection"
             )
-            plot.setTitle(meaning, color=colors.muted, size="13px")
-        plot.setXRange(_at(first) - _DAY, _at(last) + _DAY, padding=0)
+            plot.setTitle(caption, color=colors.muted, size="13px")
+        plot.setXRange(
+            _timestamp(first) - _SECONDS_PER_DAY, _timestamp(last) + _SECONDS_PER_DAY, padding=0
+        )
         plot.setYRange(0, max([1.0, *self.bars.values()]) * 1.05, padding=0.02)

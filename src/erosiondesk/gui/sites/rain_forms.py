@@ -1,6 +1,6 @@
-"""Entering a day's rain, and bringing in a gauge's file."""
+"""The forms that record a day's rain and import a rain gauge's file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -27,51 +27,59 @@ from erosiondesk.spreadsheets.importing import ImportResult
 from erosiondesk.spreadsheets.rain_log import UNITS, RainFile, RainLog
 from erosiondesk.spreadsheets.sheets import Sheet
 
-_CORRECTING = {
+_CORRECTION_FIELDS = {
     "reason": FieldSpec("Why", required=True),
     "strike": FieldSpec("Remove this reading", FieldType.FLAG),
 }
 
 
-def record(parent: QWidget, desk: Desk, seen: DailyRain | None = None) -> None:
-    def save(values: dict[str, Any]) -> None:
-        reason, strike = values.pop("reason", ""), values.pop("strike", False)
-        rain.record(desk, None if strike else DailyRain(**values), seen, reason)
+def record(parent: QWidget, desk: Desk, existing: DailyRain | None = None) -> None:
+    """Open the form that records a day's rain, or that corrects or removes `existing`."""
 
-    least = desk.rules.least_storm
-    intro = (
-        f"From {formatting.number(least)} in, it starts the clock on every active site."
-        if least
-        else ""
-    )
+    def save(values: dict[str, Any]) -> None:
+        reason = values.pop("reason", "")
+        remove = values.pop("strike", False)
+        rain.record(desk, None if remove else DailyRain(**values), existing, reason)
+
+    threshold = desk.rules.least_storm
+    intro = ""
+    if threshold:
+        inches = formatting.number(threshold)
+        intro = f"Rain of {inches} in or more starts the inspection clock on every active site."
     RecordForm(
         parent,
         desk,
-        "Correct the rain" if seen else "Record rain",
-        specs_of(DailyRain) | (_CORRECTING if seen else {}),
+        "Correct the rain" if existing else "Record rain",
+        specs_of(DailyRain) | (_CORRECTION_FIELDS if existing else {}),
         save,
-        values=seen or {"on": desk.today, "runoff": True},
+        values=existing or {"on": desk.today, "runoff": True},
         intro=intro,
         verb="Record",
-        is_slow=True,  # every site at work is worked out again
+        is_slow=True,  # Every active site is recalculated.
     ).start()
 
 
 def import_file(parent: QWidget, desk: Desk) -> None:
-    choose_file(
-        parent, "Import a rain file", lambda *read: partial(RainImportForm, parent, desk, *read)
-    )
+    def prepare_form(path: Path, sheets: Sequence[Sheet]) -> Callable[[], FormDialog]:
+        return partial(RainImportForm, parent, desk, path, sheets)
+
+    choose_file(parent, "Import a rain file", prepare_form)
 
 
 class RainImportForm(FormDialog):
+    """A form to choose a rain file's station and unit, preview its rows, and import them."""
+
     help_topic = HelpTopic.RAIN
 
     def __init__(self, parent: QWidget, desk: Desk, path: Path, sheets: Sequence[Sheet]) -> None:
         sheet = best_sheet(sheets, rain_log.FIELDS)
-        self._file = file = RainFile(sheet, rain_log.layout_of(sheet))
+        file = RainFile(sheet, rain_log.layout_of(sheet))
+        self._file = file
         intro = f"From the sheet {sheet.name}." if len(sheets) > 1 else ""
         super().__init__(parent, f"Import {path.name}", intro, "Import", width=720)
-        self.desk, self._source, self._owner = desk, path.name, parent
+        self.desk = desk
+        self._source = path.name
+        self._owner = parent
         self._log: RainLog | None = None
         self.fields = self.add_fields()
         self.fields.add(
@@ -90,7 +98,8 @@ class RainImportForm(FormDialog):
         )
         self.fields.editor("unit").setEnabled(file.unit is None)
         self.fields.set_shown("station", bool(file.stations))
-        self.summary, self.rows = Banner(), LineList()
+        self.summary = Banner()
+        self.rows = LineList()
         self.rows.setAccessibleName("What will happen to each row")
         self.rows.setMinimumHeight(340)
         self.body.addWidget(self.summary)
@@ -100,20 +109,20 @@ class RainImportForm(FormDialog):
         chosen = self.fields.values()
         self.save_button.setEnabled(False)
         self.rows.show_lines([])
-        lacking = [
+        missing = [
             name for name, value in chosen.items() if not value and self.fields.is_shown(name)
         ]
-        if lacking:
+        if missing:
             self.summary.show_text(
-                f"The file does not specify the {formatting.listed(lacking)}. Choose above."
+                f"The file does not specify the {formatting.listed(missing)}. Choose above."
             )
             return
 
-        def try_it(progress: Progress) -> tuple[RainLog, ImportResult[DailyRain]]:
+        def dry_run(progress: Progress) -> tuple[RainLog, ImportResult[DailyRain]]:
             log = self._file.read(self.desk.today, **chosen)
             return log, rain_importing.import_rain(self.desk, log, self._source, dry_run=True)
 
-        self.work("Checking every row…", try_it, lambda result: self._show(*result))
+        self.work("Checking every row…", dry_run, lambda result: self._show_preview(*result))
 
     def save(self) -> None:
         assert self._log
@@ -123,23 +132,23 @@ class RainImportForm(FormDialog):
             self._finish,
         )
 
-    def _show(self, log: RainLog, account: ImportResult[DailyRain]) -> None:
+    def _show_preview(self, log: RainLog, result: ImportResult[DailyRain]) -> None:
         self._log = log
         storms = (
-            f"Days that require an inspection: {len(rain_importing.storms(self.desk, account))}."
+            f"Days that require an inspection: {len(rain_importing.storms(self.desk, result))}."
         )
         self.summary.show_text(
-            "\n".join([f"{summary(account, 'day', 'will be added')} {storms}", *account.notices]),
+            "\n".join([f"{summary(result, 'day', 'will be added')} {storms}", *result.notices]),
             Tone.INFO,
         )
-        self.rows.show_lines([*lines(account, partial(reading_line, self.desk))])
-        self.save_button.setText(f"Import {formatting.counted(len(account.added), 'day')}")
-        self.save_button.setEnabled(bool(account.added))
+        self.rows.show_lines([*lines(result, partial(reading_line, self.desk))])
+        self.save_button.setText(f"Import {formatting.counted(len(result.added), 'day')}")
+        self.save_button.setEnabled(bool(result.added))
         self.grow_to_fit()
 
-    def _finish(self, account: ImportResult[DailyRain]) -> None:
+    def _finish(self, result: ImportResult[DailyRain]) -> None:
         self.accept()
-        messages.tell(self._owner.window(), summary(account, "day", "added"))
+        messages.tell(self._owner.window(), summary(result, "day", "added"))
 
 
 def reading_line(desk: Desk, reading: DailyRain) -> Line:

@@ -1,4 +1,4 @@
-"""The sites where work is under way, and the village's rain."""
+"""The "Sites and rain" screen."""
 
 from datetime import date, timedelta
 from functools import cached_property, partial
@@ -32,7 +32,7 @@ from erosiondesk.reports.output.table import Table
 if TYPE_CHECKING:
     from erosiondesk.gui.sites.rain_chart import RainChart
 
-_RECENT = 90
+_RECENT_DAYS = 90
 _RAIN_COLUMNS = (
     Column("Date", FieldType.DATE),
     Column("Inches", FieldType.NUMBER),
@@ -48,6 +48,8 @@ _SITE_COLUMNS = (
 
 
 class SitesScreen(Screen):
+    """The screen that lists the sites where work is under way, and the village's rain."""
+
     help_topic = HelpTopic.SITES
 
     tabs: QTabWidget
@@ -69,7 +71,7 @@ class SitesScreen(Screen):
         self.legend.setText(LEGEND)
         self.tabs.currentChanged.connect(self.refresh)
         self.period.changed.connect(self.refresh)
-        self.sites.opened.connect(lambda n: self.go(ToCase(n, CaseTab.SITE)))
+        self.sites.opened.connect(lambda case_id: self.go(ToCase(case_id, CaseTab.SITE)))
         self.visit_button.clicked.connect(partial(self._record, ev.VillageInspection))
         self.log_button.clicked.connect(partial(self._record, ev.SelfInspection))
         self.record_button.clicked.connect(lambda: self.run(Command.RECORD_RAIN))
@@ -117,11 +119,12 @@ class SitesScreen(Screen):
         files.export_table(self, table.title, lambda: table)
 
     def _site_line(self, case: Case) -> Line:
-        state, today = sites.work_state(case) or "", self.desk.today
+        state = sites.work_state(case) or ""
+        today = self.desk.today
         visits = [event.on for event in case.events if isinstance(event, ev.VillageInspection)]
-        amiss = sum(bool(practice.open_finding) for practice in bmps_of(case.events))
+        open_findings = sum(bool(bmp.open_finding) for bmp in bmps_of(case.events))
         detail = formatting.dotted(
-            formatting.counted(amiss, "open finding") if amiss else "",
+            formatting.counted(open_findings, "open finding") if open_findings else "",
             f"Last visited {formatting.short_date(max(visits), today)}"
             if visits
             else "Not visited yet",
@@ -133,24 +136,26 @@ class SitesScreen(Screen):
             detail,
             trail=case.name_of("contractor"),
             tone=tone,
-            strong=bool(amiss),
+            strong=bool(open_findings),
             value=case.id,
         )
         return with_strip(line, log_marks(case.assessment, self.desk.now))
 
     def _show_rain(self) -> None:
-        today, every = self.desk.today, rain.daily_rain(self.desk)
-        years = sorted({reading.on.year for reading in every}, reverse=True)
+        today = self.desk.today
+        all_readings = rain.daily_rain(self.desk)
+        years = sorted({reading.on.year for reading in all_readings}, reverse=True)
         self.period.offer(
-            [(None, f"The last {_RECENT} days"), *((year, str(year)) for year in years)]
+            [(None, f"The last {_RECENT_DAYS} days"), *((year, str(year)) for year in years)]
         )
         year = self.period.value()
-        first, last = (
-            (date(year, 1, 1), min(date(year, 12, 31), today))
-            if year
-            else (today - timedelta(_RECENT - 1), today)
-        )
-        self._readings = [reading for reading in every if first <= reading.on <= last]
+        if year:
+            first = date(year, 1, 1)
+            last = min(date(year, 12, 31), today)
+        else:
+            first = today - timedelta(_RECENT_DAYS - 1)
+            last = today
+        self._readings = [reading for reading in all_readings if first <= reading.on <= last]
         missing = (last - first).days + 1 - len(self._readings)
         self.retitled.emit(
             "Sites and rain",

@@ -1,4 +1,4 @@
-"""A site's weeks and storms in a row: squares for weeks, circles for storms."""
+"""The strip that shows a site's inspection log: a square per week and a circle per storm."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,46 +19,48 @@ LEGEND = (
     "A square is a week, a circle a storm:  ✓ logged,  L logged late,  ! not logged with us,  "
     "· not due yet,  – not owed"
 )
-_LOOKS = {
+_SYMBOLS = {
     LogStatus.YES: ("✓", Tone.GOOD),
     LogStatus.LATE: ("L", Tone.INFO),
     LogStatus.NO: ("!", Tone.WARNING),
     LogStatus.NOT_YET: ("·", Tone.NEUTRAL),
     LogStatus.NOT_OWED: ("–", Tone.NEUTRAL),
 }
-_SIZE, _GAP = 18, 3
+_SIZE = 18
+_GAP = 3
 
 
 def with_strip(line: Line, marks: Sequence[LogMark]) -> Line:
-    """The line with the strip beneath it, and the same in words."""
+    """The line with the strip drawn beneath it, and a summary of the strip added to its detail."""
     missed = Counter(mark.is_storm for mark in marks if mark.logged is LogStatus.NO)
     counts = [
         formatting.counted(missed[is_storm], noun)
         for is_storm, noun in ((False, "week"), (True, "storm"))
         if missed[is_storm]
     ]
-    said = (
+    summary = (
         f"Not logged with us: {formatting.listed(counts)}" if counts else "Their log is up to date"
     )
     return replace(
         line,
-        detail=formatting.dotted(line.detail, said),
+        detail=formatting.dotted(line.detail, summary),
         drawing=partial(_paint, marks) if marks else None,
     )
 
 
 def _paint(marks: Sequence[LogMark], painter: QPainter, area: QRect) -> None:
-    colors, fit = theme.colors(), max(area.width() // (_SIZE + _GAP), 1)
-    for place, mark in enumerate(marks[-fit:]):  # the latest, if they do not all fit
-        sign, tone = _LOOKS[mark.logged]
-        cell = QRect(area.left() + place * (_SIZE + _GAP), area.top() + 2, _SIZE, _SIZE)
-        is_missed = mark.logged is LogStatus.NO
-        fill, ink = (
-            (colors.ink(tone), colors.card)
-            if is_missed
-            else (colors.wash(tone), colors.ink(tone).name())
-        )
+    colors = theme.colors()
+    fit = max(area.width() // (_SIZE + _GAP), 1)
+    for index, mark in enumerate(marks[-fit:]):  # The latest, if they do not all fit.
+        symbol, tone = _SYMBOLS[mark.logged]
+        cell = QRect(area.left() + index * (_SIZE + _GAP), area.top() + 2, _SIZE, _SIZE)
+        if mark.logged is LogStatus.NO:
+            fill = colors.ink(tone)
+            ink = colors.card
+        else:
+            fill = colors.wash(tone)
+            ink = colors.ink(tone).name()
         painting.box(painter, cell, fill, _SIZE // 2 if mark.is_storm else 2)
         painting.line_of_text(
-            painter, cell, sign, theme.font(11, strong=True), ink, painting.CENTER
+            painter, cell, symbol, theme.font(11, strong=True), ink, painting.CENTER
         )
