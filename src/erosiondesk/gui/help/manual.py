@@ -1,4 +1,4 @@
-"""The manual that ships with the program, opened at the page for what is in view."""
+"""The window that shows the bundled manual when the user presses F1."""
 
 import re
 from collections.abc import Iterator
@@ -20,23 +20,39 @@ from erosiondesk.gui import theme
 from erosiondesk.gui.help.topics import topic_of
 from erosiondesk.gui.widgets.line_list import Line, LineList
 
-#: In the order of the list of contents. The pages for programmers are left out.
+#: The pages in the table of contents, in order. Pages for developers are left out.
 PAGES = (
-    *("clerks-day", "inspectors-desk", "money", "enforcement", "paper", "ordinances"),
-    *("importing", "backups", "sharing", "rule-packs", "installing", "command-line"),
+    "clerks-day",
+    "inspectors-desk",
+    "money",
+    "enforcement",
+    "letters-and-reports",
+    "ordinances",
+    "importing",
+    "backups",
+    "sharing",
+    "rule-packs",
+    "installing",
+    "command-line",
+    "glossary",
 )
 _CONTENTS_WIDTH, _MARGIN = 230, 18
 
 
 def anchor_of(heading: str) -> str:
-    """As a link names a heading: "A case's account" is a-cases-account."""
+    """Return a heading's link anchor: "A case's account" becomes `a-cases-account`."""
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 class Manual(QDialog):
+    """A table of contents beside the current page of the manual."""
+
     @classmethod
     def open_for(cls, about: QWidget) -> None:
-        """It belongs to the window that asked, so that it can be read beside an open form."""
+        """Show the manual at the help topic for a screen or form.
+
+        The manual is a child of that widget's window, so a modal form does not block it.
+        """
         window = about.window()
         direct = Qt.FindChildOption.FindDirectChildrenOnly
         manual = window.findChild(cls, options=direct) or cls(window)
@@ -60,6 +76,7 @@ class Manual(QDialog):
         self.resize(min(max(room.width() - 40, 860), 1060), min(max(room.height() - 40, 430), 760))
 
     def turn_to(self, link: QUrl) -> None:
+        """Follow a link. A link with only an anchor stays on the current page."""
         name = link.fileName() or self.page.name
         self.page.read(name, link.fragment())
         for row, line in enumerate(self.contents.lines):
@@ -73,12 +90,15 @@ class Manual(QDialog):
 
 
 class _Page(QTextBrowser):
+    """Displays one Markdown page of the manual."""
+
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Page")
         self.name = ""
 
     def read(self, name: str, anchor: str) -> None:
+        """Load a page and scroll to the heading with that anchor, or to the top."""
         self.name, document = name, self.document()
         self.clear()
         document.setDefaultFont(theme.font(14))
@@ -88,11 +108,11 @@ class _Page(QTextBrowser):
         heading = (b for b in self._blocks() if b.blockFormat().headingLevel())
         wanted = next((block for block in heading if anchor_of(block.text()) == anchor), None)
         top = document.documentLayout().blockBoundingRect(wanted).top() if wanted else 0
-        document.documentLayout().documentSize()  # lays out the rest, so that the bar can go there
+        document.documentLayout().documentSize()  # Finishes the layout, so that it can scroll.
         self.verticalScrollBar().setValue(round(top))
 
     def loadResource(self, kind: int, link: QUrl | str, /) -> object:
-        """A picture is shrunk to the width of the page."""
+        """Load a picture, scaled down to fit the width of the page."""
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return None
         picture, ratio = QImage(str(MANUAL / QUrl(link).path())), self.devicePixelRatioF()

@@ -1,4 +1,4 @@
-"""The places in the manual that F1 can open, and finding the one for what is in view."""
+"""Help topics: the pages and headings of the manual that F1 can open."""
 
 from enum import Enum
 from typing import Protocol, runtime_checkable
@@ -7,26 +7,26 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 
 class HelpTopic(Enum):
-    """A page of the manual, or a heading on one."""
+    """A link into the manual, as `page.md` or `page.md#anchor`."""
 
     APPLICATIONS = "clerks-day.md#taking-an-application"
     BACKUPS = "backups.md"
     CALENDAR = "clerks-day.md#the-calendar"
     CASE = "clerks-day.md#working-a-case"
     CASE_ACCOUNT = "money.md#a-cases-account"
-    CASE_FILE = "paper.md#the-case-file"
+    CASE_FILE = "letters-and-reports.md#the-case-file"
     CHARTS = "enforcement.md#charts"
     CLERKS_DAY = "clerks-day.md"
     DOCUMENTS = "inspectors-desk.md#documents"
     ENFORCEMENT = "enforcement.md"
     IMPORTING = "importing.md"
-    LETTERS = "paper.md#letters"
-    LETTER_WORDING = "paper.md#letterhead-and-standing-wording"
+    LETTERS = "letters-and-reports.md#letters"
+    LETTER_WORDING = "letters-and-reports.md#letterhead-and-standard-wording"
     MONEY = "money.md"
     PERMIT_QUESTION = "inspectors-desk.md#do-i-need-a-permit"
     PLAN_REVIEW = "inspectors-desk.md#plan-review"
     RAIN = "inspectors-desk.md#rain"
-    REPORTS = "paper.md"
+    REPORTS = "letters-and-reports.md"
     RESTORING = "backups.md#restoring"
     RULES = "rule-packs.md"
     SEARCH = "clerks-day.md#finding-things"
@@ -39,13 +39,16 @@ class HelpTopic(Enum):
 
 @runtime_checkable
 class HasHelp(Protocol):
-    """A screen, tab or form that names its place in the manual."""
+    """A screen, tab or form that has its own help topic."""
 
     help_topic: HelpTopic
 
 
 def topic_of(widget: QWidget) -> HelpTopic:
-    """The topic of the tab in view if it has one, or else of the screen or form itself."""
+    """Return the help topic for a screen or form.
+
+    The visible tab's topic comes first, then the widget's own, then the manual's first page.
+    """
     tabs = (each.currentWidget() for each in widget.findChildren(QTabWidget) if each.isVisible())
     topics = (each.help_topic for each in (*tabs, widget) if isinstance(each, HasHelp))
     return next(topics, HelpTopic.CLERKS_DAY)
