@@ -1,1 +1,1 @@
-"""Ways to get ErosionDesk onto a PC. None of this is part of the wheel."""
+"""Scripts that install ErosionDesk on a PC. None of this is part of the wheel."""

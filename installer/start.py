@@ -41,7 +41,8 @@ def install(*lock_files: str) -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     offline = "The installation failed. Check the internet connection, and run this again."
     for name in lock_files:
-        lock, stamp = ROOT / "installer" / name, VENV / f"{name}.installed"
+        lock = ROOT / "installer" / name
+        stamp = VENV / f"{name}.installed"
         inputs = lock.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
         wanted = hashlib.sha256(inputs).hexdigest()
         if stamp.exists() and stamp.read_text() == wanted:
@@ -50,13 +51,13 @@ def install(*lock_files: str) -> None:
         step([*pip, "--no-deps", "--requirement", str(lock)], offline)
         if name == "requirements.txt":
             step([*pip, "--no-deps", "--editable", str(ROOT)], offline)
-            compileall.compile_dir(
-                ROOT / "src", quiet=2
-            )  # pip leaves an editable install uncompiled
+            # pip leaves an editable install uncompiled.
+            compileall.compile_dir(ROOT / "src", quiet=2)
         stamp.write_text(wanted)
 
 
 def step(command: "list[str]", advice: str) -> None:
+    """Run a command, and exit with `advice` if it fails."""
     if subprocess.call(command, stdout=sys.stderr):
         sys.exit(advice)
 

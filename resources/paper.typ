@@ -1,4 +1,4 @@
-// Lays out every PDF. All that it prints arrives as JSON strings, which are never read as markup.
+// Lays out every PDF. All the text arrives as JSON strings, which are never parsed as markup.
 #let file = json(bytes(sys.inputs.file))
 #let accent = rgb("#1f6f78")
 #let muted = rgb("#4c5a60")

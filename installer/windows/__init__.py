@@ -1,1 +1,1 @@
-"""The Windows setup program, which is built and tried on Linux."""
+"""The Windows setup program, which is built and tested on Linux."""

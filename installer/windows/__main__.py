@@ -11,7 +11,8 @@ _TOOLS = ("micromamba", "makensis", "rsvg-convert", "icotool")
 
 
 def build(scratch: Path) -> None:
-    tree, python = scratch / "tree", f"python={runtime.PYTHON}"
+    tree = scratch / "tree"
+    python = f"python={runtime.PYTHON}"
     home = tree / "runtime"
 
     print("Fetching Python", flush=True)
@@ -24,7 +25,7 @@ def build(scratch: Path) -> None:
     runtime.precompile(host, home)
     licenses.gather(conda, home, home / runtime.SITE_PACKAGES, tree / "licenses")
 
-    print("Packing, which takes some minutes", flush=True)
+    print("Packing, which takes a few minutes", flush=True)
     icon = launchers.make_icon(scratch)
     launchers.build(tree, icon, scratch)
     packing.pack(tree, icon, SETUP, scratch)

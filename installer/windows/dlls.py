@@ -1,4 +1,4 @@
-"""Which DLLs a Windows program needs."""
+"""Finding the DLLs that a Windows program needs."""
 
 import re
 from collections.abc import Iterable
@@ -8,9 +8,10 @@ from installer.windows import tools
 
 
 def needed_by(programs: Iterable[Path], among: Iterable[Path]) -> set[Path]:
-    """Those of `among` that the programs import, directly or through one another."""
+    """The DLLs in `among` that the programs import, directly or indirectly."""
     offered = {dll.name.lower(): dll for dll in among}
-    needed, unread = set[Path](), list(programs)
+    needed = set[Path]()
+    unread = list(programs)
     while unread:
         headers = tools.run(tools.OBJDUMP, "--private-headers", unread.pop())
         for name in re.findall(r"DLL Name: (\S+)", headers):

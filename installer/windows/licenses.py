@@ -1,4 +1,4 @@
-"""Gathering the licences of everything that the setup program carries."""
+"""Collecting the licenses of everything that the setup program installs."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from pathlib import Path
 _NOTICE = re.compile(r"licen[cs]e|copying|notice|authors|sboms", re.IGNORECASE)
 _DEBIAN_TEXTS = Path("/usr/share/common-licenses")
 _PREFACE = """\
-ErosionDesk includes the software below. The folder of each holds its licence.
+ErosionDesk includes the software below. Each one's license is in its folder.
 
 Qt, PySide6, Shiboken and Psycopg are used under the GNU Lesser General Public License, version 3.
 They are unmodified, and are separate files in runtime\\Lib\\site-packages, which you may replace.
@@ -22,15 +22,17 @@ the Qt Project (code.qt.io) and the Psycopg Team (psycopg.org).
 
 @dataclass(frozen=True)
 class Component:
+    """A piece of third-party software that is shipped, with its license."""
+
     name: str
     version: str
     terms: str
-    #: Each text, by its path within the component's folder.
+    #: The source file of each license text, by its path within the component's folder.
     texts: dict[Path, Path]
 
 
 def gather(conda: Path, runtime: Path, site: Path, into: Path) -> None:
-    write([*of_conda(conda, runtime), *of_wheels(site), *_others(site)], into)
+    write([*of_conda(conda, runtime), *of_wheels(site), *_qt_and_font(site)], into)
 
 
 def write(components: Iterable[Component], into: Path) -> None:
@@ -38,13 +40,14 @@ def write(components: Iterable[Component], into: Path) -> None:
     for each in sorted(components, key=lambda each: each.name.lower()):
         lines.append(f"{each.name:22}{each.version:14}{each.terms}")
         for name, text in each.texts.items():
-            (copy := into / each.name / name).parent.mkdir(parents=True, exist_ok=True)
+            copy = into / each.name / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(text, copy)
     (into / "README.txt").write_text("\n".join([*lines, ""]), "utf-8", newline="\r\n")
 
 
 def of_conda(conda: Path, runtime: Path) -> Iterator[Component]:
-    """The packages of which the runtime holds a DLL."""
+    """The conda packages that supplied a DLL to the runtime."""
     shipped = {dll.name for dll in runtime.glob("*.dll")}
     for record in conda.glob("conda-meta/*.json"):
         package = json.loads(record.read_bytes())
@@ -59,14 +62,20 @@ def of_wheels(site: Path) -> Iterator[Component]:
         if about["Name"] == "erosiondesk":
             continue
         # The old License field may hold a name, or the whole text.
-        said = about.get_all("License-Expression") or about.get_all("License") or []
-        terms = next((each for each in said if "\n" not in each), "See its folder")
-        texts = {name: at for name, at in _files_in(folder).items() if _NOTICE.search(str(name))}
+        declared = about.get_all("License-Expression") or about.get_all("License") or []
+        terms = next((each for each in declared if "\n" not in each), "See its folder")
+        texts = {
+            name: path for name, path in _files_in(folder).items() if _NOTICE.search(str(name))
+        }
         yield Component(about["Name"], about["Version"], terms, texts)
 
 
-def _others(site: Path) -> Iterator[Component]:
-    """Qt's wheels carry only its commercial terms. The LGPL is written as a rider to the GPL."""
+def _qt_and_font(site: Path) -> Iterator[Component]:
+    """Qt and the Inter font.
+
+    Qt's wheels include only its commercial terms. The LGPL is written as an addition to the GPL, so
+    both texts are needed.
+    """
     gnu = {Path(f"{name}.txt"): _DEBIAN_TEXTS / name for name in ("LGPL-3", "GPL-3")}
     qt = next(iter(metadata.distributions(name="PySide6_Essentials", path=[str(site)])))
     yield Component("Qt", qt.version, "LGPL-3.0-only", gnu)

@@ -7,18 +7,18 @@ from pathlib import Path, PureWindowsPath
 from installer.windows import tools
 from installer.windows.project import HERE, VERSION, four_numbers
 
-#: Setup installs this list, and the next upgrade or the uninstaller deletes just what it names.
+#: The list of installed files. An upgrade or the uninstaller deletes only what it names.
 CONTENTS = "erosiondesk-files.txt"
 
 
 def contents_of(tree: Path) -> list[str]:
-    """Every path, a folder after what it holds and with a backslash at its end."""
+    """Every path in the tree. A folder comes after its contents and ends with a backslash."""
     names = [
-        f"{PureWindowsPath(path.relative_to(tree))}" + "\\" * path.is_dir()
+        str(PureWindowsPath(path.relative_to(tree))) + ("\\" if path.is_dir() else "")
         for path in sorted(tree.rglob("*"), reverse=True)
     ]
     if clashes := [name for name, count in Counter(map(str.lower, names)).items() if count > 1]:
-        sys.exit(f"Names that differ only by case are one to Windows: {', '.join(clashes)}")
+        sys.exit(f"Names that differ only by case collide on Windows: {', '.join(clashes)}")
     return names
 
 

@@ -1,4 +1,4 @@
-"""What the build and the trial both need to know of the checkout."""
+"""The paths and version number that both the build and its test need."""
 
 import re
 import tomllib
@@ -11,6 +11,6 @@ SETUP = ROOT / "dist" / f"ErosionDesk-{VERSION}-setup.exe"
 
 
 def four_numbers(version: str) -> list[str]:
-    """A version as Windows records it, with no room for an ending such as rc1."""
+    """A version in the four-number form that Windows records, without a suffix such as rc1."""
     release = re.split(r"[^\d.]", version)[0].rstrip(".")
     return [*release.split("."), "0", "0", "0"][:4]

@@ -1,4 +1,4 @@
-"""Leaving out what ErosionDesk never loads."""
+"""Removing the parts of Python and its packages that ErosionDesk never loads."""
 
 import shutil
 from collections.abc import Iterable
@@ -6,10 +6,19 @@ from pathlib import Path
 
 from installer.windows import dlls
 
-#: Those that ErosionDesk imports, then those that pyqtgraph does.
 QT_MODULES = (
-    *("QtCore", "QtGui", "QtNetwork", "QtPrintSupport", "QtUiTools", "QtWidgets"),
-    *("QtOpenGL", "QtOpenGLWidgets", "QtSvg", "QtTest"),
+    # Imported by ErosionDesk
+    "QtCore",
+    "QtGui",
+    "QtNetwork",
+    "QtPrintSupport",
+    "QtUiTools",
+    "QtWidgets",
+    # Imported by pyqtgraph
+    "QtOpenGL",
+    "QtOpenGLWidgets",
+    "QtSvg",
+    "QtTest",
 )
 _QT_PLUGINS = (
     "iconengines/qsvgicon",
@@ -18,14 +27,31 @@ _QT_PLUGINS = (
     "platforms/qwindows",
 )
 _UNUSED_PYTHON = (
-    *("DLLs/*.ico", "DLLs/_test*", "DLLs/_ctypes_test.pyd", "DLLs/_tkinter.pyd", "DLLs/xx*"),
-    *("Lib/distutils", "Lib/ensurepip", "Lib/idlelib", "Lib/lib2to3", "Lib/pydoc_data"),
-    *("Lib/tkinter", "Lib/turtle*", "Lib/venv", "Lib/site-packages/*"),
-    *("Lib/**/test", "Lib/**/__pycache__"),
+    "DLLs/*.ico",
+    "DLLs/_test*",
+    "DLLs/_ctypes_test.pyd",
+    "DLLs/_tkinter.pyd",
+    "DLLs/xx*",
+    "Lib/distutils",
+    "Lib/ensurepip",
+    "Lib/idlelib",
+    "Lib/lib2to3",
+    "Lib/pydoc_data",
+    "Lib/tkinter",
+    "Lib/turtle*",
+    "Lib/venv",
+    "Lib/site-packages/*",
+    "Lib/**/test",
+    "Lib/**/__pycache__",
 )
 _UNUSED_PACKAGES = (
-    *(".lock", "bin", "Cryptodome/SelfTest", "pyqtgraph/examples", "numpy/f2py", "**/tests"),
-    *(f"**/*.{ending}" for ending in ("c", "h", "lib", "pxd", "pyi", "pyx")),
+    ".lock",
+    "bin",
+    "Cryptodome/SelfTest",
+    "pyqtgraph/examples",
+    "numpy/f2py",
+    "**/tests",
+    *(f"**/*.{extension}" for extension in ("c", "h", "lib", "pxd", "pyi", "pyx")),
 )
 
 
@@ -51,4 +77,7 @@ def _prune_qt(qt: Path) -> None:
 
 def _remove(paths: Iterable[Path]) -> None:
     for path in sorted(paths, reverse=True):  # a folder's contents before the folder
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()

@@ -1,4 +1,4 @@
-"""A Python for Windows, with ErosionDesk and its locked dependencies."""
+"""Assembling a Python runtime for Windows, with ErosionDesk and its locked dependencies."""
 
 import shutil
 import zipfile
@@ -16,7 +16,7 @@ _PART_OF_WINDOWS = ("api-ms-win-", "ucrtbase")
 
 
 def copy_python(conda: Path, runtime: Path) -> None:
-    """From a conda environment, in the layout of CPython's embeddable package."""
+    """Copy Python from a conda environment into the layout of CPython's embeddable package."""
     for folder in ("DLLs", "Lib"):
         shutil.copytree(conda / folder, runtime / folder)
     pruning.prune_python(runtime)
@@ -34,9 +34,14 @@ def copy_python(conda: Path, runtime: Path) -> None:
 
 
 def add_packages(host: Path, runtime: Path, scratch: Path) -> None:
-    """`host` is a Linux environment with uv and the same version of Python."""
-    uv, python = host / "bin/uv", f"--python={host / 'bin/python'}"
-    locked, site = scratch / "locked.txt", runtime / SITE_PACKAGES
+    """Install ErosionDesk and its locked dependencies into the runtime.
+
+    `host` is a Linux environment with uv and the same version of Python.
+    """
+    uv = host / "bin/uv"
+    python = f"--python={host / 'bin/python'}"
+    locked = scratch / "locked.txt"
+    site = runtime / SITE_PACKAGES
     export = ["--frozen", "--no-dev", "--no-emit-project", f"--output-file={locked}"]
     tools.run(uv, "export", python, *export, cwd=ROOT)
     exactly = ["--no-deps", "--require-hashes", "--only-binary=:all:", f"--requirement={locked}"]
@@ -49,6 +54,9 @@ def add_packages(host: Path, runtime: Path, scratch: Path) -> None:
 
 
 def precompile(host: Path, runtime: Path) -> None:
-    """Unchecked, since the sources never change and their dates depend on the PC's time zone."""
+    """Compile the library to bytecode that is never checked against its source.
+
+    The sources never change, and their timestamps depend on the PC's time zone.
+    """
     options = ["-q", "-f", "-j0", "--invalidation-mode=unchecked-hash", "-s", str(runtime)]
     tools.run(host / "bin/python", "-m", "compileall", *options, runtime / "Lib")

@@ -1,4 +1,4 @@
-"""The programs that the build and the trial call on."""
+"""Running the external programs that the build and its test need."""
 
 import shutil
 import subprocess
@@ -22,7 +22,7 @@ _DEBIAN_PACKAGES = {
 
 
 def require(*programs: str) -> None:
-    """Exits, naming all that are missing at once."""
+    """Exit if any of the programs is not installed, naming every missing one."""
     missing = [program for program in programs if not shutil.which(program)]
     if not missing:
         return
@@ -35,7 +35,7 @@ def require(*programs: str) -> None:
 
 
 def run(*command: str | Path, cwd: Path | None = None) -> str:
-    """Returns its output. If it fails, exits with all that it said."""
+    """Run a command and return its output. If it fails, exit with everything that it printed."""
     done = subprocess.run(
         command, cwd=cwd, capture_output=True, text=True, errors="replace", check=False
     )

@@ -1,4 +1,4 @@
-"""Tries the setup program under wine, as a clerk would: python3 -m installer.windows.trial"""
+"""Tests the setup program under wine, as a clerk would: python3 -m installer.windows.trial"""
 
 import json
 import shlex
@@ -16,17 +16,18 @@ from installer.windows.project import SETUP, VERSION
 _APPS = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\ErosionDesk"
 _CLASSES = r"HKCU\Software\Classes"
 _ENVIRONMENT = r"HKCU\Environment"
-#: Longer than a string of NSIS.
+#: A PATH that is longer than an NSIS string can hold.
 _LONG_PATH = ";".join(rf"C:\Tools\Number {n}" for n in range(80))
 _VILLAGE = "Village of Trial Creek"
 _STILL_RUNNING = 3
 
 
 class Trial:
-    """The steps share one PC, and each builds on those before it."""
+    """An end-to-end test of the setup program. Its steps share one PC and must run in order."""
 
     def __init__(self, pc: wine.Pc, setup: Path) -> None:
-        self.pc, self.setup = pc, setup
+        self.pc = pc
+        self.setup = setup
         self.home = next(pc.drive.glob("users/*/AppData")).parent
         self.program = self.home / "AppData/Local/Programs/ErosionDesk"
         self.package = self.program / "runtime/Lib/site-packages/erosiondesk"
@@ -94,11 +95,11 @@ class Trial:
         wait_until("the welcome screen appears", lambda: self.pc.windows("ErosionDesk"))
 
     def hands_an_office_to_the_open_window(self) -> None:
-        """By the command of a double click, which wine does not look for in a user's registry."""
+        """Run the double-click command directly: wine ignores a user's file associations."""
         kind = self.pc.registry(rf"{_CLASSES}\.erosiondesk")
         command = self.pc.registry(rf"{_CLASSES}\{kind}\shell\open\command") or ""
-        words = shlex.split(command.replace("%1", self.pc.name_of(self.office)))
-        expect(self.pc.start(*words).wait(120), 0)
+        arguments = shlex.split(command.replace("%1", self.pc.name_of(self.office)))
+        expect(self.pc.start(*arguments).wait(120), 0)
         wait_until("the office opens", lambda: self.pc.windows(_VILLAGE))
         wait_until("it is backed up", lambda: list(self.office.parent.glob("*/Backup *.zip")))
         expect(self._copies_running(), 1)
@@ -106,7 +107,7 @@ class Trial:
     def gives_up_while_a_copy_stays_open(self) -> None:
         before = contents_of(self.program)
         expect(self.pc.run(self.setup, "/S", "/WAIT=2").returncode, _STILL_RUNNING)
-        # Without _?= an uninstaller starts a copy of itself and ends, so its code is lost.
+        # Without _?= an uninstaller starts a copy of itself and exits, so its exit code is lost.
         uninstaller = shutil.copy(self.program / "Uninstall.exe", self.home)
         where = f"_?={self.pc.name_of(self.program)}"
         expect(self.pc.run(uninstaller, "/S", "/WAIT=2", where).returncode, _STILL_RUNNING)
@@ -147,8 +148,9 @@ class Trial:
         return done.stdout
 
     def _make_it_look_older(self) -> Path:
-        """Returns a module that only the older version had."""
-        (retired := self.package / "retired/module.py").parent.mkdir()
+        """Make the install look like an older version. Return a module that only it had."""
+        retired = self.package / "retired/module.py"
+        retired.parent.mkdir()
         retired.touch()
         folder = str(retired.parent.relative_to(self.program)).replace("/", "\\")
         listed = self.program / CONTENTS
@@ -159,7 +161,7 @@ class Trial:
         return retired
 
     def _close_the_window(self) -> None:
-        """Without /f, this is as its close button."""
+        """Close the window. Without /f, taskkill acts like the close button."""
         self.pc.run("taskkill", "/im", "ErosionDesk.exe")
 
     def _copies_running(self) -> int:
@@ -183,7 +185,7 @@ def wait_until(what: str, has_happened: Callable[[], object], seconds: float = 1
     deadline = time.monotonic() + seconds
     while not has_happened():
         if time.monotonic() > deadline:
-            raise AssertionError(f"Waited {seconds} s in vain until {what}.")
+            raise AssertionError(f"Timed out after {seconds} s waiting until {what}.")
         time.sleep(0.5)
 
 

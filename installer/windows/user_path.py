@@ -1,7 +1,7 @@
-"""Puts a folder on this user's PATH, or takes it off: user_path.py add|remove FOLDER
+"""Adds a folder to this user's PATH, or removes it: user_path.py add|remove FOLDER
 
-Setup runs this with the Python that it installs, because NSIS cuts long strings short, and would
-ruin a long PATH.
+Setup runs this with the Python that it installs, because NSIS truncates long strings and would
+corrupt a long PATH.
 """
 
 import ntpath
@@ -9,7 +9,7 @@ import sys
 
 
 def without(path: str, folder: str) -> str:
-    return ";".join(entry for entry in path.split(";") if _plain(entry) != _plain(folder))
+    return ";".join(entry for entry in path.split(";") if _normalized(entry) != _normalized(folder))
 
 
 def including(path: str, folder: str) -> str:
@@ -18,7 +18,7 @@ def including(path: str, folder: str) -> str:
     return f"{path};{folder}" if path else folder
 
 
-def _plain(entry: str) -> str:
+def _normalized(entry: str) -> str:
     return ntpath.normcase(entry.strip('"')).rstrip("\\")
 
 
@@ -30,5 +30,6 @@ if sys.platform == "win32" and __name__ == "__main__":
         try:
             before, kind = winreg.QueryValueEx(key, "Path")
         except FileNotFoundError:
-            before, kind = "", winreg.REG_EXPAND_SZ
+            before = ""
+            kind = winreg.REG_EXPAND_SZ
         winreg.SetValueEx(key, "Path", 0, kind, edit(before, sys.argv[2]))

@@ -18,7 +18,7 @@ TOOLS = ("micromamba", "wine", "wineserver", "Xvfb", "xdotool", tools.GCC)
 _LONGEST_SECONDS = 900
 _OVERRIDES = (
     "ucrtbase=n,b",  # NumPy needs more of the C runtime than wine's has.
-    # A new PC lacks these, so wine's own must not hide it if Setup does too.
+    # A new PC lacks these. Disable wine's copies, so the test fails if Setup leaves them out.
     "msvcp140,msvcp140_1,msvcp140_2,vcruntime140,vcruntime140_1=n",
     "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=",
 )
@@ -30,6 +30,8 @@ _UI_SETTINGS = (
 
 @dataclass(frozen=True)
 class Pc:
+    """A simulated Windows PC, on which commands run under wine."""
+
     drive: Path
     environment: dict[str, str]
 
@@ -42,6 +44,7 @@ class Pc:
         )
 
     def name_of(self, path: Path) -> str:
+        """The Windows path of a file on this PC's C: drive."""
         return str(PureWindowsPath("C:/", path.relative_to(self.drive)))
 
     def registry(self, key: str, name: str | None = None) -> str | None:
@@ -56,7 +59,7 @@ class Pc:
         return in_utf_16.replace("\0", "").split()
 
     def windows(self, title: str) -> list[str]:
-        """Those on the screen whose title matches the pattern."""
+        """The ids of the visible windows whose title matches the pattern."""
         return self._on_host("xdotool", "search", "--onlyvisible", "--name", title).stdout.split()
 
     def _on_host(self, *command: str | Path) -> subprocess.CompletedProcess[str]:
@@ -77,10 +80,11 @@ class Pc:
 def new_pc() -> Iterator[Pc]:
     with TemporaryDirectory(prefix="erosiondesk-trial-") as folder, _screen() as display:
         scratch = Path(folder)
-        (prefix := scratch / "prefix").mkdir()
+        prefix = scratch / "prefix"
+        prefix.mkdir()
         environment = {
             "PATH": os.environ["PATH"],
-            "HOME": folder,  # or wine links Documents and Desktop to the real ones
+            "HOME": folder,  # otherwise wine links Documents and Desktop to the real ones
             "LANG": "C.UTF-8",
             "DISPLAY": display,
             "WINEPREFIX": str(prefix),
@@ -92,7 +96,7 @@ def new_pc() -> Iterator[Pc]:
         try:
             pc.start("wineboot", "--init").wait(_LONGEST_SECONDS)
             pc.run("winecfg", "-v", "win10").check_returncode()
-            # Or wine waits 2 s at each closing for a window manager, of which there is none.
+            # There is no window manager, and wine would wait 2 s for one whenever a window closes.
             pc.set_registry(r"HKCU\Software\Wine\X11 Driver", "Managed", "N")
             _supply_what_wine_lacks(pc, scratch)
             yield pc
@@ -113,7 +117,7 @@ def _screen() -> Iterator[str]:
 
 
 def _supply_what_wine_lacks(pc: Pc, scratch: Path) -> None:
-    """Each of these is part of Windows 10, and none is part of the setup program."""
+    """Install the DLLs that Windows 10 has and wine lacks. The setup program ships none of them."""
     system = pc.drive / "windows/system32"
     ucrt = tools.conda_environment(scratch / "ucrt", "ucrt", platform="win-64")
     shutil.copy(ucrt / "ucrtbase.dll", system)

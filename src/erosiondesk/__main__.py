@@ -1,3 +1,5 @@
+"""The entry point for `python -m erosiondesk`."""
+
 import sys
 
 from erosiondesk.cli.main import main

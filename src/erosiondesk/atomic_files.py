@@ -1,4 +1,4 @@
-"""Files are written whole or not at all."""
+"""Writing files and folders atomically: completely or not at all."""
 
 import os
 import re
@@ -13,19 +13,21 @@ from pathlib import Path
 
 from erosiondesk.problems import Refused
 
-_DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE)
-_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds
+_WINDOWS_DEVICE = re.compile(
+    r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE
+)
+_RETRY_DELAYS = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds
 
 
 @contextmanager
 def atomic_file(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
-    """Yields a draft beside `path`, which takes its place only if the block finishes."""
+    """Yield a temporary path beside `path`. It replaces `path` only if the block succeeds."""
     with _draft_for(path) as draft:
-        _check(path, overwrite)
+        _check_target(path, overwrite)
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        _check(path, overwrite)
+        _check_target(path, overwrite)
         _move(draft, path)
 
 
@@ -41,7 +43,10 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
-    """The same for a new folder."""
+    """Yield a temporary folder, which is renamed to `path` only if the block succeeds.
+
+    `path` must not exist yet.
+    """
     with _draft_for(path) as draft:
         must_be_new(path)
         draft.mkdir()
@@ -51,6 +56,7 @@ def atomic_folder(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def _draft_for(path: Path) -> Iterator[Path]:
+    """Yield a temporary path beside `path`, clean it up, and turn an OSError into a refusal."""
     draft = path.parent / f"~{os.urandom(6).hex()}.part"
     try:
         if not path.parent.is_dir():
@@ -63,20 +69,26 @@ def _draft_for(path: Path) -> Iterator[Path]:
         raise Refused(f"{path} cannot be written: {error.strerror}.") from error
     finally:
         with suppress(OSError):
-            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+            if draft.is_dir():
+                shutil.rmtree(draft)
+            else:
+                draft.unlink()
 
 
 def _move(source: Path, target: Path) -> None:
-    """Windows moves no file that is open, and a virus scanner opens each new one for a moment."""
-    for pause in _PAUSES:
+    """Rename a file, retrying for about a second.
+
+    Windows cannot move an open file, and a virus scanner briefly opens each new one.
+    """
+    for delay in _RETRY_DELAYS:
         with suppress(PermissionError):
             source.replace(target)
             return
-        time.sleep(pause)
+        time.sleep(delay)
     source.replace(target)
 
 
-def _check(path: Path, overwrite: bool) -> None:
+def _check_target(path: Path, overwrite: bool) -> None:
     if path.is_dir():
         raise Refused(f"{path} is a folder. Give a file name.")
     if not overwrite:
@@ -86,17 +98,20 @@ def _check(path: Path, overwrite: bool) -> None:
 
 
 def file_name(text: str) -> str:
-    """Users' text as a name that Windows takes, with no way out of its folder."""
+    """Turn a user's text into a file name that is valid on Windows and cannot escape its folder."""
     name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", text).strip(" .")[:100].strip(" .") or "Unnamed"
-    return f"_{name}" if _DEVICE.fullmatch(name) else name
+    return f"_{name}" if _WINDOWS_DEVICE.fullmatch(name) else name
 
 
-def set_aside(path: Path, why: str) -> Path | None:
-    """Renames a database, with the journal that would be played into whatever takes its name."""
+def set_aside(path: Path, reason: str) -> Path | None:
+    """Rename a database out of the way. Return its new path, or None if it did not exist.
+
+    Its journal is renamed too, or SQLite would apply it to the next file with the old name.
+    """
     stamp = datetime.now().strftime("%Y-%m-%d %H.%M.%S")
-    names = (f"{path.stem} ({why} {stamp}{f' {n}' if n else ''}){path.suffix}" for n in count())
+    names = (f"{path.stem} ({reason} {stamp}{f' {n}' if n else ''}){path.suffix}" for n in count())
     aside = next(each for each in map(path.with_name, names) if not each.exists())
-    for ending in ("", "-journal"):
+    for suffix in ("", "-journal"):
         with suppress(FileNotFoundError):
-            _move(Path(f"{path}{ending}"), Path(f"{aside}{ending}"))
+            _move(Path(f"{path}{suffix}"), Path(f"{aside}{suffix}"))
     return aside if aside.exists() else None

@@ -1,4 +1,4 @@
-"""Where the forms, resources and manual are: in the package once built, else in the checkout."""
+"""Paths to the forms, resources and manual: in the package if built, else in the checkout."""
 
 from pathlib import Path
 

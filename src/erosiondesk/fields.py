@@ -1,6 +1,6 @@
-"""A field is declared once, as an `FieldSpec` on its annotation.
+"""Field declarations: each field is declared once, as a `FieldSpec` on its annotation.
 
-Forms, checks, the timeline and the audit trail all read that declaration.
+Forms, validation, the timeline and the audit trail all read that declaration.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -15,11 +15,14 @@ from msgspec import Struct, field
 from erosiondesk import formatting
 from erosiondesk.problems import Problem
 
-EARLIEST, LATEST = date(1900, 1, 1), date(2199, 12, 31)
+EARLIEST = date(1900, 1, 1)
+LATEST = date(2199, 12, 31)
 LONGEST_TEXT = 20_000
 
 
 class FieldType(Enum):
+    """The kind of value that a field holds, which decides how it is edited and displayed."""
+
     TEXT = auto()
     LONG_TEXT = auto()
     PARTY = auto()  # the name of a person or firm
@@ -31,41 +34,43 @@ class FieldType(Enum):
     AREA = auto()
     FLAG = auto()
     CHOICE = auto()
-    LIST = auto()  # of dates, or records that say themselves; it needs a form of its own
+    LIST = auto()  # of dates, or of records that define __str__; it needs its own form
 
 
-def _list_in_words(items: Iterable[object]) -> str:
+def _format_list(items: Iterable[object]) -> str:
     return "; ".join(formatting.short_date(x) if isinstance(x, date) else str(x) for x in items)
 
 
-_IN_WORDS: dict[FieldType, Callable[[Any], str]] = {
+_FORMATTERS: dict[FieldType, Callable[[Any], str]] = {
     FieldType.DATE: formatting.full_date,
     FieldType.TIME: formatting.clock_time,
     FieldType.WHOLE: formatting.number,
     FieldType.NUMBER: formatting.number,
     FieldType.MONEY: formatting.dollars,
     FieldType.AREA: formatting.area,
-    FieldType.FLAG: lambda is_so: "Yes" if is_so else "No",
-    FieldType.LIST: _list_in_words,
+    FieldType.FLAG: lambda is_checked: "Yes" if is_checked else "No",
+    FieldType.LIST: _format_list,
 }
 
 
-def _fault_in_date(day: date) -> str | None:
+def _date_error(day: date) -> str | None:
     if EARLIEST <= day <= LATEST:
         return None
     return f"must be between the years {EARLIEST.year} and {LATEST.year}"
 
 
-def _fault_in_text(text: str) -> str | None:
+def _text_error(text: str) -> str | None:
     return f"is longer than {LONGEST_TEXT:,} characters" if len(text) > LONGEST_TEXT else None
 
 
 class FieldSpec(Struct, frozen=True, eq=False):
+    """The declaration of one field: its label, type and limits."""
+
     label: str
     field_type: FieldType = FieldType.TEXT
     hint: str = ""
     required: bool = False
-    upcoming: bool = False  # a date that is usually still to come
+    upcoming: bool = False  # a date that is usually in the future
     private: bool = False  # kept out of reports, and out of a records request unless chosen
     minimum: Decimal | int = 0
     maximum: int = 999_999_999
@@ -76,38 +81,37 @@ class FieldSpec(Struct, frozen=True, eq=False):
             return ""
         if self.field_type is FieldType.CHOICE:
             return self.choices.get(value, "")
-        return _IN_WORDS.get(self.field_type, str)(value)
+        return _FORMATTERS.get(self.field_type, str)(value)
 
     def problem(self, name: str, value: Any) -> Problem | None:
-        fault = self._fault_in(value)
-        return Problem(f"“{self.label}” {fault}.", name) if fault else None
+        """The validation problem with `value`, if any, attributed to the field `name`."""
+        error = self._error(value)
+        return Problem(f"“{self.label}” {error}.", name) if error else None
 
-    def _fault_in(self, value: Any) -> str | None:
+    def _error(self, value: Any) -> str | None:
         if value is None or (isinstance(value, str) and not value.strip()):
             return "is required" if self.required else None
         match self.field_type:
             case FieldType.DATE:
-                return _fault_in_date(value)
+                return _date_error(value)
             case FieldType.CHOICE:
-                return self._fault_in_choice(value)
+                return self._choice_error(value)
             case FieldType.TEXT | FieldType.LONG_TEXT | FieldType.PARTY:
-                return _fault_in_text(value)
+                return _text_error(value)
             case FieldType.WHOLE | FieldType.NUMBER | FieldType.MONEY | FieldType.AREA:
-                return self._fault_in_number(value)
+                return self._number_error(value)
         return None
 
-    def _fault_in_choice(self, value: str) -> str | None:
+    def _choice_error(self, value: str) -> str | None:
         return None if value in self.choices else f"must be {formatting.listed(self.choices, 'or')}"
 
-    def _fault_in_number(self, value: Decimal | int) -> str | None:
+    def _number_error(self, value: Decimal | int) -> str | None:
         if not Decimal(value).is_finite():
             return "must be a number"
         if value < self.minimum:
-            return (
-                f"must be at least {self.format(self.minimum)}"
-                if self.minimum
-                else "cannot be negative"
-            )
+            if not self.minimum:
+                return "cannot be negative"
+            return f"must be at least {self.format(self.minimum)}"
         if value > self.maximum:
             return f"cannot be more than {formatting.number(self.maximum)}"
         if self.field_type is FieldType.MONEY and value != round(value, 2):
@@ -120,10 +124,10 @@ def specs_of(record_type: type) -> dict[str, FieldSpec]:
     """The declared fields of a record, by name, in order."""
     hints = get_type_hints(record_type, include_extras=True)
     return {
-        name: mark
+        name: annotation
         for name, hint in hints.items()
-        for mark in getattr(hint, "__metadata__", ())
-        if isinstance(mark, FieldSpec)
+        for annotation in getattr(hint, "__metadata__", ())
+        if isinstance(annotation, FieldSpec)
     }
 
 

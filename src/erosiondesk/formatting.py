@@ -1,4 +1,4 @@
-"""Dates, sums and lists as people say them, the same on every platform and locale."""
+"""Formatting dates, amounts and lists for display, the same on every platform and locale."""
 
 import re
 from calendar import monthrange
@@ -10,8 +10,18 @@ SQ_FT_PER_ACRE = 43_560
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
 )
 
 
@@ -20,7 +30,7 @@ def month_day(day: date) -> str:
 
 
 def short_date(day: date, today: date | None = None) -> str:
-    """'Jun 15, 2027', without the year where that goes without saying on `today`."""
+    """'Jun 15, 2027'. Given `today`, omit the year if it is this year or under 100 days away."""
     if today and (today.year == day.year or abs(day.toordinal() - today.toordinal()) < 100):
         return month_day(day)
     return f"{month_day(day)}, {day.year}"
@@ -37,7 +47,7 @@ def long_date(day: date) -> str:
 
 
 def period(first: date, last: date) -> str:
-    """'May 2027' or '2027' where it is just that; else both of its ends."""
+    """'May 2027' or '2027' for exactly one month or year; otherwise the first and last dates."""
     if (
         first.day == 1
         and first.year == last.year
@@ -64,7 +74,7 @@ def dollars(amount: Decimal) -> str:
 
 
 def price(amount: Decimal) -> str:
-    """Dollars, with any fraction of a cent showing."""
+    """Format as dollars, keeping any fraction of a cent."""
     return dollars(amount) if amount == round(amount, 2) else f"${number(round(amount, 6))}"
 
 
@@ -73,7 +83,10 @@ def number(value: Decimal | int) -> str:
 
 
 def area(sq_ft: Decimal) -> str:
-    """Acres where that is exact to the hundredth; a rounded figure could hide a threshold."""
+    """Format as acres if that is at least one and exact to the hundredth, else as square feet.
+
+    A rounded figure could hide which side of a threshold the area is on.
+    """
     acres = sq_ft / SQ_FT_PER_ACRE
     if acres >= 1 and acres == round(acres, 2):
         return counted(acres, "acre")
@@ -81,6 +94,7 @@ def area(sq_ft: Decimal) -> str:
 
 
 def counted(count: Decimal | int, noun: str) -> str:
+    """The count with its noun: '1 day' or '3 days'."""
     return f"{number(count)} {noun if count == 1 else _plural(noun)}"
 
 
@@ -95,7 +109,7 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 
 
 def dotted(*parts: str | None) -> str:
-    """The parts that are not empty, on one line."""
+    """Join the nonempty parts on one line, separated by middle dots."""
     return " · ".join(part for part in parts if part)
 
 
@@ -104,5 +118,5 @@ def lower_first(text: str) -> str:
 
 
 def dated(days: Mapping[str, date | None]) -> str:
-    """Each date that is known, after its name."""
+    """Join the known dates on one line, each after its label."""
     return dotted(*(f"{name} {short_date(day)}" for name, day in days.items() if day))

@@ -1,5 +1,6 @@
-"""Where an office is kept: in a file, or on a PostgreSQL server."""
+"""The location of an office's database: a file, or a PostgreSQL server."""
 
+import ctypes
 import getpass
 import re
 import sys
@@ -9,7 +10,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from erosiondesk.problems import Refused
 
-_FORM = "postgresql://user@host/name"
+_ADDRESS_FORMAT = "postgresql://user@host/name"
 _OPTIONS = ("sslmode", "sslrootcert")
 _SYNCED = re.compile(r"onedrive( - .*)?|dropbox( \(.*\))?|(google|my|icloud) ?drive|nextcloud|box")
 _REMOTE_SYSTEMS = ("cifs", "smb", "nfs", "fuse.sshfs", "fuse.rclone", "fuse.gvfsd", "9p")
@@ -18,12 +19,14 @@ _DRIVE_REMOTE = 4
 
 @dataclass(frozen=True)  # not a Struct, which would show and compare its password
 class Server:
+    """The address of an office's database on a PostgreSQL server."""
+
     host: str
     name: str
     user: str
     port: int = 5432
     options: tuple[tuple[str, str], ...] = ()
-    #: Only ever in memory. No address, message or log shows it.
+    #: Held only in memory. It never appears in an address, message or log.
     password: str | None = field(default=None, repr=False, compare=False)
 
     def __str__(self) -> str:
@@ -44,24 +47,27 @@ def parse_location(address: str) -> OfficeLocation:
         url = urlsplit(address)
         if url.password is not None or "password=" in url.query:
             raise Refused("Leave the password out of the address. It is asked for when needed.")
-        port, options = url.port or 5432, tuple(parse_qsl(url.query))
+        port = url.port or 5432
+        options = tuple(parse_qsl(url.query))
     except ValueError:
-        raise Refused(f"A server's address is of the form {_FORM}.") from None
+        raise Refused(f"A server's address must look like {_ADDRESS_FORMAT}.") from None
     name = unquote(url.path.strip("/"))
-    if url.scheme.partition("+")[0] not in ("postgresql", "postgres") or not (
-        url.hostname and name
-    ):
-        raise Refused(f"A server's address is of the form {_FORM}.")
+    is_postgresql = url.scheme.partition("+")[0] in ("postgresql", "postgres")
+    if not (is_postgresql and url.hostname and name):
+        raise Refused(f"A server's address must look like {_ADDRESS_FORMAT}.")
     if any(option not in _OPTIONS for option, _ in options):
         raise Refused(f"A server's address takes only the options {' and '.join(_OPTIONS)}.")
     return Server(url.hostname, name, unquote(url.username or getpass.getuser()), port, options)
 
 
-def why_unsafe(place: OfficeLocation) -> str | None:
-    """File locks cannot be trusted over a network, and a sync can copy a file in mid-save."""
-    if isinstance(place, Server):
+def why_unsafe(location: OfficeLocation) -> str | None:
+    """Why this is an unsafe location for an office, such as "on a network drive", or None.
+
+    File locks are unreliable over a network, and a sync client can copy a file in mid-save.
+    """
+    if isinstance(location, Server):
         return None
-    path = place.resolve()
+    path = location.resolve()
     if str(path).startswith("\\\\") or _is_remote(path):
         return "on a network drive"
     is_synced = any(_SYNCED.fullmatch(part.casefold()) for part in path.parent.parts)
@@ -70,11 +76,11 @@ def why_unsafe(place: OfficeLocation) -> str | None:
 
 def _is_remote(path: Path, mounts: Path = Path("/proc/mounts")) -> bool:
     if sys.platform == "win32":
-        import ctypes
-
         return bool(ctypes.windll.kernel32.GetDriveTypeW(path.anchor) == _DRIVE_REMOTE)
     lines = mounts.read_text(errors="replace").splitlines() if mounts.exists() else []
-    systems = {Path(at.replace("\\040", " ")): kind for _, at, kind, *_ in map(str.split, lines)}
-    return next((systems[up] for up in path.parents if up in systems), "").startswith(
-        _REMOTE_SYSTEMS
-    )
+    file_systems = {
+        Path(mount_point.replace("\\040", " ")): kind
+        for _, mount_point, kind, *_ in map(str.split, lines)
+    }
+    file_system = next((file_systems[each] for each in path.parents if each in file_systems), "")
+    return file_system.startswith(_REMOTE_SYSTEMS)

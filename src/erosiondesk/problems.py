@@ -1,4 +1,4 @@
-"""How any layer says no, in words fit to show a clerk."""
+"""The errors that any layer raises to refuse an action, with messages written for the clerk."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,8 @@ from msgspec import Struct
 
 
 class Problem(Struct, frozen=True):
+    """One reason for a refusal, with the field it concerns and the rule it cites, if any."""
+
     message: str
     field: str = ""
     citation: str = ""
@@ -15,7 +17,7 @@ class Problem(Struct, frozen=True):
 
 
 class Refused(Exception):
-    """Nothing was changed, for these reasons."""
+    """An action was refused because of `problems`, and nothing was changed."""
 
     def __init__(self, *problems: Problem | str) -> None:
         self.problems = tuple(Problem(p) if isinstance(p, str) else p for p in problems)
@@ -28,4 +30,4 @@ def refuse_if_any(problems: Iterable[Problem]) -> None:
 
 
 class SecretNeeded(Refused):
-    """A password or passphrase is missing, or is not the right one."""
+    """A refusal because a password or passphrase is missing or wrong."""

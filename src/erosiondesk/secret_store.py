@@ -1,19 +1,20 @@
-"""Passwords and passphrases, in the system's keyring or nowhere."""
+"""Storage for passwords and passphrases. They go in the system keyring, and nowhere else."""
 
 _SERVICE = "ErosionDesk"
 
 
 def recall(name: str) -> str | None:
+    """The stored secret, or None if there is none or the keyring is unavailable."""
     import keyring
 
     try:
         return keyring.get_password(_SERVICE, name) if _is_safe() else None
-    except Exception:  # Each system's keyring fails in ways of its own.
+    except Exception:  # Each keyring backend raises its own exception types.
         return None
 
 
 def keep(name: str, secret: str) -> bool:
-    """False if there is no keyring, so that it must be asked for each time."""
+    """Store a secret. Return False if there is no keyring, so the user must type it each time."""
     import keyring
 
     try:
@@ -25,7 +26,10 @@ def keep(name: str, secret: str) -> bool:
 
 
 def _is_safe() -> bool:
-    """The keyring library ranks below 1 the backends that keep nothing, or keep it in a file."""
+    """Whether the keyring backend is secure.
+
+    The library gives a priority below 1 to backends that store nothing, or store it in a file.
+    """
     import keyring
 
     backend = keyring.get_keyring()

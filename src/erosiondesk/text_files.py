@@ -1,4 +1,4 @@
-"""Turning the bytes of a text file that someone saved into text."""
+"""Decoding text files whose encoding is unknown."""
 
 from erosiondesk.problems import Refused
 

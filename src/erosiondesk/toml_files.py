@@ -30,6 +30,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def convert(data: object, into: type[T], where: str) -> T:
+    """Convert parsed TOML to `into`, or refuse with a message that starts with `where`."""
     try:
         return msgspec.convert(data, into)
     except msgspec.ValidationError as error:
@@ -39,5 +40,6 @@ def convert(data: object, into: type[T], where: str) -> T:
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    """The message for an unknown name, suggesting the closest known one."""
     close = get_close_matches(str(name), list(known), n=1)
     return f"unknown {what} `{name}`." + (f" Did you mean `{close[0]}`?" if close else "")

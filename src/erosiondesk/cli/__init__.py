@@ -1,1 +1,1 @@
-"""Commands, and the start of the window."""
+"""The command-line interface, which also launches the window."""

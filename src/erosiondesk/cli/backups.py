@@ -1,4 +1,4 @@
-"""`backup`, `restore` and `verify`."""
+"""The `backup`, `restore` and `verify` commands."""
 
 import sys
 from argparse import Namespace
@@ -10,28 +10,30 @@ from erosiondesk.problems import SecretNeeded
 
 
 def backup(args: Namespace) -> None:
-    prompts.at(args.db, lambda place: backups.make_file(place, args.out))
+    prompts.with_location(args.db, lambda location: backups.make_file(location, args.out))
     print(f"Made {args.out}, and read it back. {restoring.contents(args.out)}")
 
 
 def restore(args: Namespace) -> None:
     passphrase = None
     try:
-        held = restoring.contents(args.file)
+        contents = restoring.contents(args.file)
     except SecretNeeded as refusal:
         passphrase = prompts.secret("Passphrase: ", refusal)
-        held = restoring.contents(args.file, passphrase)
-    news = prompts.at(args.db, lambda place: restoring.restore(args.file, place, passphrase))
-    print(f"Restored {held}")
-    if news:
-        print(news, file=sys.stderr)
+        contents = restoring.contents(args.file, passphrase)
+    notice = prompts.with_location(
+        args.db, lambda location: restoring.restore(args.file, location, passphrase)
+    )
+    print(f"Restored {contents}")
+    if notice:
+        print(notice, file=sys.stderr)
 
 
 def verify(args: Namespace) -> int:
     with open_desk(args) as desk:
-        faults = verifying.find_problems(desk)
-    if faults:
-        print(*faults, sep="\n", file=sys.stderr)
+        problems = verifying.find_problems(desk)
+    if problems:
+        print(*problems, sep="\n", file=sys.stderr)
         return 1
     print(f"No problems were found in {verifying.CHECKED}.")
     return 0

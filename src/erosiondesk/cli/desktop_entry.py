@@ -1,4 +1,4 @@
-"""`desktop-entry`: ErosionDesk in this user's applications menu, on Linux."""
+"""The `desktop-entry` command, which adds ErosionDesk to the applications menu on Linux."""
 
 import re
 import sys
@@ -36,13 +36,13 @@ def install(args: Namespace) -> None:
         (icon, (RESOURCES / "icons/erosiondesk.svg").read_bytes()),
         (entry, _ENTRY.format(python=_quoted(sys.executable)).encode()),
     ):
-        with suppress(OSError):  # Writing will say what is wrong.
+        with suppress(OSError):  # The write below reports any problem.
             path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, data)
     print(f"ErosionDesk is in the applications menu, through {entry}.")
 
 
 def _quoted(argument: str) -> str:
-    """The format escapes twice: once for the command line, and again for the file."""
+    """Quote an argument for Exec=, escaping once for the command line and again for the file."""
     for_command = re.sub(r'["`$\\]', r"\\\g<0>", argument).replace("%", "%%")
     return '"' + for_command.replace("\\", "\\\\") + '"'

@@ -1,4 +1,4 @@
-"""`import`: old records, a list of parcels, or a rain gauge's file."""
+"""The `import` command, for old records, a parcel list or a rain gauge file."""
 
 import json
 import sys
@@ -20,7 +20,7 @@ from erosiondesk.spreadsheets.kinds import KINDS
 from erosiondesk.spreadsheets.sheets import Sheet
 
 
-@collector.paused()  # Nearly all that an import makes is kept until the program ends.
+@collector.paused()  # Nearly every object that an import creates lives until the program ends.
 def import_file(args: Namespace) -> None:
     is_rain = args.what == "rain"
     if args.update and (is_rain or not KINDS[args.what].can_update):
@@ -37,52 +37,62 @@ def import_file(args: Namespace) -> None:
             else importing.layout_of(desk, KINDS[args.what], sheet)
         )
         layout = columns.remapped(guess, dict(args.map), fields)
-        account, more = (_rain if is_rain else _records)(desk, sheet, layout, args)
-    if args.rejects and account.rejected:
-        write_tables(rejects_table(sheet, layout, account.rejected), args.rejects)
+        import_sheet = _import_rain if is_rain else _import_records
+        result, extra_json = import_sheet(desk, sheet, layout, args)
+    if args.rejects and result.rejected:
+        write_tables(rejects_table(sheet, layout, result.rejected), args.rejects)
     if others := [each.name for each in every_sheet if each is not sheet and not args.sheet]:
-        skipped = f"not {formatting.listed(others, 'or')}. Choose another with --sheet"
-        account.notices.append(f"The sheet {sheet.name} was read, but {skipped}.")
+        skipped = formatting.listed(others, "or")
+        result.notices.append(
+            f"The sheet {sheet.name} was read, but not {skipped}. Choose another with --sheet."
+        )
     mapping = {field: layout.column_name(index) for field, index in layout.columns.items()}
-    for notice in account.notices:
+    for notice in result.notices:
         print(notice, file=sys.stderr)
     if args.json:
-        counts = {"added": len(account.added), "unchanged": len(account.unchanged)}
-        notes = {
-            k: [asdict(note) for note in getattr(account, k)] for k in ("rejected", "set_aside")
+        report = {
+            "added": len(result.added),
+            "unchanged": len(result.unchanged),
+            "rejected": [asdict(note) for note in result.rejected],
+            "set_aside": [asdict(note) for note in result.set_aside],
+            "notices": result.notices,
+            "columns": mapping,
         }
-        print(json.dumps(counts | notes | {"notices": account.notices, "columns": mapping} | more))
+        print(json.dumps(report | extra_json))
         return
     print("Columns:", ", ".join(f"{field} = {column}" for field, column in mapping.items()))
-    for note in account.rejected:
+    for note in result.rejected:
         print(f"Row {note.row} is rejected. {note.reason}", file=sys.stderr)
     if is_rain:
-        print("Days that require an inspection:", ", ".join(more["triggering_days"]) or "none")
+        days = ", ".join(extra_json["triggering_days"]) or "none"
+        print("Days that require an inspection:", days)
     print(
-        f"{len(account.added)} {'would be added' if args.dry_run else 'added'}, "
-        f"{len(account.unchanged)} already on file, {len(account.rejected)} rejected, "
-        f"{len(account.set_aside)} set aside."
+        f"{len(result.added)} {'would be added' if args.dry_run else 'added'}, "
+        f"{len(result.unchanged)} already on file, {len(result.rejected)} rejected, "
+        f"{len(result.set_aside)} set aside."
     )
 
 
+#: An import's result, and any extra keys for the JSON output.
 Result = tuple[ImportResult[Any], dict[str, list[str]]]
 
 
-def _records(desk: Desk, sheet: Sheet, layout: SheetLayout, args: Namespace) -> Result:
+def _import_records(desk: Desk, sheet: Sheet, layout: SheetLayout, args: Namespace) -> Result:
     job = importing.ImportJob(KINDS[args.what], args.file.name, sheet, layout, args.update)
     try:
         log = job.read(desk)
     except Refused as refusal:
         advice = f"Name it with --map {job.kind.reader.needed}=COLUMN."
         raise Refused(*refusal.problems, advice) from refusal
-    return (importing.preview if args.dry_run else importing.run_import)(desk, job, log), {}
+    run = importing.preview if args.dry_run else importing.run_import
+    return run(desk, job, log), {}
 
 
-def _rain(desk: Desk, sheet: Sheet, layout: SheetLayout, args: Namespace) -> Result:
+def _import_rain(desk: Desk, sheet: Sheet, layout: SheetLayout, args: Namespace) -> Result:
     try:
         log = rain_log.RainFile(sheet, layout).read(desk.today, args.unit, args.station)
     except Refused as refusal:
         flags = {"unit": " Use --unit in, mm or tenth-mm.", "station": " Use --station."}
         raise Refused(*(p.message + flags.get(p.field, "") for p in refusal.problems)) from refusal
-    account = rain_importing.import_rain(desk, log, args.file.name, dry_run=args.dry_run)
-    return account, {"triggering_days": [str(r.on) for r in rain_importing.storms(desk, account)]}
+    result = rain_importing.import_rain(desk, log, args.file.name, dry_run=args.dry_run)
+    return result, {"triggering_days": [str(r.on) for r in rain_importing.storms(desk, result)]}

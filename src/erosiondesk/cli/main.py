@@ -1,4 +1,4 @@
-"""The command line. Exit 0: done. 1: refused, or a check failed. 2: wrong usage."""
+"""Argument parsing and dispatch. Exit codes: 0 done, 1 refused or check failed, 2 bad usage."""
 
 import argparse
 import sys
@@ -11,6 +11,7 @@ from erosiondesk import __version__
 from erosiondesk.cli import streams
 from erosiondesk.local_files import log_error
 from erosiondesk.problems import Refused
+from erosiondesk.spreadsheets.values import parse_date
 
 CommandName = Literal[
     "open",
@@ -36,17 +37,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return _handler(args.command)(args) or 0
     except Refused as refusal:
-        streams.complain(str(refusal))
+        streams.show_error(str(refusal))
     except KeyboardInterrupt:
         pass
     except Exception as error:
         if not streams.is_closed_pipe(error):
-            streams.complain(f"Something unexpected went wrong: {error}\n{log_error(error)}")
+            streams.show_error(f"Something unexpected went wrong: {error}\n{log_error(error)}")
     return 1
 
 
 def _handler(name: CommandName) -> Handler:
-    """Import only that command's module, so the window starts fast and the rest need no Qt."""
+    """The function that runs a command.
+
+    Only that command's module is imported, so the window starts fast and other commands need no Qt.
+    """
     match name:
         case "open":
             from erosiondesk.cli.window import open_window
@@ -124,7 +128,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub = command("open", "open the window")
     sub.add_argument("db", metavar="DB", nargs="?", help="default: the office last used")
 
-    sub = command("demo", "open a sample village, apart from real records")
+    sub = command("demo", "open a sample village, separate from real records")
     sub.add_argument("--ordinance", metavar="waterford|grantsburg|PACK.toml")
 
     sub = command("init", "make a new office; never overwrites")
@@ -193,17 +197,15 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
 
 def _names_a_file(word: str) -> bool:
-    """A bare word that names no file is more likely a mistyped command."""
+    """Whether an argument looks like a path. Any other word is probably a mistyped command."""
     return not word.startswith("-") and (Path(word).exists() or any(c in word for c in "./\\"))
 
 
 def _date(text: str) -> date:
-    from erosiondesk.spreadsheets.values import parse_date
-
     try:
         return parse_date(text, date.today())
-    except ValueError as fault:
-        raise argparse.ArgumentTypeError(f"{fault} Write it like 2027-06-15.") from None
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"{error} Write it like 2027-06-15.") from None
 
 
 def _pair(text: str) -> tuple[str, str]:

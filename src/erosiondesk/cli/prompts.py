@@ -1,4 +1,4 @@
-"""Reaching an office, and asking at the terminal for a secret that the keyring does not hold."""
+"""Opening an office from the command line, and prompting for secrets not in the keyring."""
 
 import sys
 from argparse import Namespace
@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 def secret(prompt: str, refusal: SecretNeeded) -> str:
-    """From standard input, if that is no terminal."""
+    """Prompt for a secret, or read it from piped input. Raise `refusal` if none is given."""
     if sys.stdin is None:
         raise refusal
     typed = getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
@@ -28,18 +28,22 @@ def secret(prompt: str, refusal: SecretNeeded) -> str:
     return typed
 
 
-def at(address: str, action: Callable[[OfficeLocation], T]) -> T:
-    place = parse_location(address)
+def with_location(address: str, action: Callable[[OfficeLocation], T]) -> T:
+    """Run `action` on the office at `address`.
+
+    If a server needs a password, prompt for it, try again, and save it in the keyring.
+    """
+    location = parse_location(address)
     try:
-        return action(place)
+        return action(location)
     except SecretNeeded as refusal:
-        if not isinstance(place, Server):
+        if not isinstance(location, Server):
             raise
-        password = secret(f"Password of {place.user}: ", refusal)
-    done = action(replace(place, password=password))
-    secret_store.keep(str(place), password)
-    return done
+        password = secret(f"Password of {location.user}: ", refusal)
+    result = action(replace(location, password=password))
+    secret_store.keep(str(location), password)
+    return result
 
 
 def open_desk(args: Namespace) -> closing[Desk]:
-    return closing(at(args.db, partial(opening.open_office, user=opening.local_user())))
+    return closing(with_location(args.db, partial(opening.open_office, user=opening.local_user())))

@@ -1,4 +1,4 @@
-"""The commands that work on an office's records and need no screen."""
+"""The `init`, `export` and `due` commands."""
 
 import json
 import sys
@@ -30,24 +30,26 @@ from erosiondesk.reports.output.table import table_of
 
 
 def init(args: Namespace) -> None:
-    place, pack = parse_location(args.db), load_pack(args.ordinance)
-    if isinstance(place, Path):
-        _make(place, pack, args)
+    location = parse_location(args.db)
+    pack = load_pack(args.ordinance)
+    if isinstance(location, Path):
+        _create_office(location, pack, args)
     else:
         with TemporaryDirectory() as folder:
-            _make(draft := Path(folder, "office"), pack, args)
-            prompts.at(args.db, partial(_copy_to, draft))
+            draft = Path(folder, "office")
+            _create_office(draft, pack, args)
+            prompts.with_location(args.db, partial(_copy_to_server, draft))
     for missing in rule_ids.missing_from(pack):
         print(f"Warning: {missing}", file=sys.stderr)
     if args.demo:
-        print(f"Made {place}, with the sample village under {pack.title}.")
+        print(f"Made {location}, with the sample village under {pack.title}.")
         return
     holidays = formatting.listed(holiday.name for holiday in COMMON_CLOSURES)
-    print(f"Made {place}, under {pack.title}.")
-    print(f"It counts Monday to Friday, closed on {holidays}. Check that in Settings.")
+    print(f"Made {location}, under {pack.title}.")
+    print(f"Office days are Monday to Friday, except {holidays}. Check that in Settings.")
 
 
-def _make(path: Path, pack: Pack, args: Namespace) -> None:
+def _create_office(path: Path, pack: Pack, args: Namespace) -> None:
     if args.demo:
         from erosiondesk.reports.demo import create_demo
 
@@ -58,11 +60,11 @@ def _make(path: Path, pack: Pack, args: Namespace) -> None:
     opening.create(path, Settings(village, pack, calendar), opening.local_user()).close()
 
 
-def _copy_to(draft: Path, place: OfficeLocation) -> None:
+def _copy_to_server(draft: Path, location: OfficeLocation) -> None:
     from erosiondesk.office.backups import sharing
 
-    assert isinstance(place, Server)
-    sharing.copy_to_server(draft, place)
+    assert isinstance(location, Server)
+    sharing.copy_to_server(draft, location)
 
 
 def export(args: Namespace) -> None:

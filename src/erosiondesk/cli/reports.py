@@ -1,4 +1,4 @@
-"""`report`: the board packet and the other workbooks."""
+"""The `report` command, which writes the board packet and the other workbooks."""
 
 from argparse import Namespace
 

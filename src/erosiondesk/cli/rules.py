@@ -1,4 +1,4 @@
-"""`rules try`: case files through the same code as the desk, with nothing stored."""
+"""The `rules try` command, which runs case files through the app's rules and stores nothing."""
 
 import json
 import sys
@@ -23,47 +23,51 @@ def try_files(args: Namespace) -> int:
     failed = 0
     for path in paths:
         try:
-            trial = run_case_file(read_case_file(path))
+            run = run_case_file(read_case_file(path))
         except Refused as refusal:
             print(refusal, file=sys.stderr)
             if args.json:
                 print(json.dumps({"file": str(path), "error": str(refusal)}))
             failed += 1
             continue
-        print(json.dumps(trial.results) if args.json else "\n".join(_told(trial)))
-        for missing in rule_ids.missing_from(trial.case_file.rules.pack):
+        print(json.dumps(run.results) if args.json else "\n".join(_report_lines(run)))
+        for missing in rule_ids.missing_from(run.case_file.rules.pack):
             print(f"{path}: Warning: {missing}", file=sys.stderr)
-        for mismatch in trial.mismatches:
+        for mismatch in run.mismatches:
             print(f"{path}: {mismatch}", file=sys.stderr)
-        failed += bool(trial.mismatches)
+        if run.mismatches:
+            failed += 1
     if not args.json:
         print(f"{len(paths) - failed} passed, {failed} failed")
     return 1 if failed else 0
 
 
 def _expanded(pattern: Path) -> list[Path]:
-    """Windows leaves `*.toml` to the program."""
-    is_pattern = "*" in pattern.name and not pattern.exists()
-    return (sorted(pattern.parent.glob(pattern.name)) if is_pattern else []) or [pattern]
+    """Expand a wildcard such as `*.toml`, which Windows shells leave to the program."""
+    if "*" not in pattern.name or pattern.exists():
+        return [pattern]
+    return sorted(pattern.parent.glob(pattern.name)) or [pattern]
 
 
-def _told(trial: CaseFileResult) -> Iterator[str]:
-    story, results = trial.case_file, trial.results
-    on = story.as_of
-    yield f"{'FAIL' if trial.mismatches else 'ok'}  {story.title}  ({story.path.name})"
+def _report_lines(run: CaseFileResult) -> Iterator[str]:
+    """The lines of the plain-text report on one case file."""
+    case_file = run.case_file
+    results = run.results
+    on = case_file.as_of
+    yield f"{'FAIL' if run.mismatches else 'ok'}  {case_file.title}  ({case_file.path.name})"
     yield f"  status = {results['status']}, as of {formatting.full_date(on)}"
-    for reading, status in trial.assessment.other_statuses(on):
+    for reading, status in run.assessment.other_statuses(on):
         yield _indented(f"{other_reading(reading)}, it is {status}.")
     yield f"  permit_required = {results['permit_required']}"
-    yield from map(_indented, determine(story.rules, story.site, on).grounds)
-    if plan := story.rules.plan(story.site, on):
+    yield from map(_indented, determine(case_file.rules, case_file.site, on).grounds)
+    if plan := case_file.rules.plan(case_file.site, on):
         yield f"  plan = {plan.plan}"
         yield _indented(f"{plan.summary} ({plan.citation})")
-    for name, deadline in trial.assessment.latest(on).items():
+    for name, deadline in run.assessment.latest(on).items():
         overdue = ", overdue" if name in results["overdue"] else ""
         yield f"  due.{name} = {results['due'][name]}{overdue}"
         yield _indented(explain(deadline, on))
-    for step in trial.assessment.result.steps_through(on):
+    for step in run.assessment.result.steps_through(on):
         remarks = [*step.refusals, *step.warnings, *filter(None, [step.no_effect])]
         if remarks:
             verdict = "irregular" if step.refusals else "note"
@@ -71,12 +75,11 @@ def _told(trial: CaseFileResult) -> Iterator[str]:
             yield from map(_indented, remarks)
     yield from (f"  due.{name} = {NOT_SET}" for name, due in results["due"].items() if not due)
     yield f"  offense_days = {results['offense_days']}"
-    result = trial.assessment.result
-    workings = {
+    result = run.assessment.result
+    exposure = result.forfeitures(on).calculations()["Exposure"] if results["offense_days"] else []
+    calculations = {
         "fee": [charge.entry.calculation for charge in result.account(on).charges.values()],
-        "exposure_max": result.forfeitures(on).calculations()["Exposure"]
-        if results["offense_days"]
-        else [],
+        "exposure_max": exposure,
         "work_balance": [
             formatting.dotted(
                 str(row.on), row.what, formatting.dollars(row.amount), row.calculation
@@ -86,7 +89,7 @@ def _told(trial: CaseFileResult) -> Iterator[str]:
     }
     for name, amount in results["money"].items():
         yield f"  money.{name} = {amount or NOT_SET}"
-        yield from map(_indented, filter(None, workings.get(name, ())))
+        yield from map(_indented, filter(None, calculations.get(name, ())))
     yield ""
 
 

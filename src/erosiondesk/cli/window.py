@@ -20,7 +20,7 @@ def demo(args: Namespace) -> int:
 def _run(args: Namespace, *, demo: bool = False) -> int:
     with ExitStack() as until_closed:
         with collector.paused():
-            # Before Qt, which reads the source of every module that is imported after it.
+            # Import this before Qt, which reads the source of every module imported after it.
             from erosiondesk.office.opening import DEMO_ORDINANCE
 
             require_qt(needs_screen=True)
@@ -28,9 +28,9 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
             from erosiondesk.gui.shell.one_window import OneWindow
             from erosiondesk.gui.shell.session import Session
 
-            place = parse_location(args.db) if not demo and args.db else None
+            location = parse_location(args.db) if not demo and args.db else None
             app = application()
-            if not demo and OneWindow.is_open_already(place):
+            if not demo and OneWindow.is_open_already(location):
                 return 0
             session = until_closed.enter_context(closing(Session(backs_up=True)))
             if demo:
@@ -38,7 +38,7 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
                 session.open_demo(args.ordinance or DEMO_ORDINANCE)
             else:
                 until_closed.enter_context(closing(OneWindow(session.come_forward)))
-                session.start(place)
+                session.start(location)
         return run(app)
 
 

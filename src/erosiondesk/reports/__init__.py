@@ -1,1 +1,1 @@
-"""What goes out: workbooks, letters and other PDFs, calendar files, and the series of charts."""
+"""Output: workbooks, letters and other PDFs, calendar files, and chart data."""

@@ -1,4 +1,4 @@
-"""A whole case in one folder or zip, for the attorney or for a records request."""
+"""Exporting a whole case to a folder or zip, for the attorney or a public records request."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -28,11 +28,13 @@ from erosiondesk.reports.output.table import Table
 from erosiondesk.reports.timeline import timeline
 
 WITHHELD = "[withheld]"
-#: A file's path in the case file, and its bytes.
+#: A file's path within the export, and its bytes.
 File = tuple[str, Iterable[bytes]]
 
 
 class Choices(Struct, frozen=True):
+    """What to include in the export."""
+
     complainants: bool = True
     confidential_notes: bool = True
     #: The ids of attachments to leave out.
@@ -42,7 +44,7 @@ class Choices(Struct, frozen=True):
 def write(
     desk: Desk, case: Case, choices: Choices, path: Path, progress: Progress = no_progress
 ) -> None:
-    """A zip if the path ends so; else a new folder."""
+    """Export the case as a zip if the path ends in .zip, or else as a new folder."""
     files = files_of(desk, case, choices)
     if path.suffix.lower() == ".zip":
         with atomic_file(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
@@ -60,31 +62,22 @@ def write(
 
 
 def files_of(desk: Desk, case: Case, choices: Choices) -> list[File]:
-    hide = _hider(case) if not choices.complainants else str
+    redact = _redactor(case) if not choices.complainants else str
     withheld = list(_withheld_from_timeline(case, choices))
     files: list[File] = []
     index = []
     for number, letter in enumerate(sent.of_case(desk, case.id), 1):
-        if any(hide(text) != text for text in (letter.text, letter.addressee)):
+        if any(redact(text) != text for text in (letter.text, letter.addressee)):
             withheld.append(f"A letter that names a complainant: {letter}.")
             continue
         name = f"Letters/{number:02} {file_name(f'{letter.sent_on} {letter.title}')}.pdf"
         files.append((name, blobs.chunks(desk, letter.sha256)))
-        index.append(
-            (
-                name,
-                " ".join(
-                    [
-                        f"{letter}, to {letter.addressee or 'the site'}.",
-                        *sent.differences(desk, case, letter),
-                    ]
-                ),
-            )
-        )
+        sent_to = f"{letter}, to {letter.addressee or 'the site'}."
+        index.append((name, " ".join([sent_to, *sent.differences(desk, case, letter)])))
     for number, each in enumerate(documents.of_case(desk, case.id), 1):
         added = formatting.short_date(desk.local(each.added_at))
         if each.id in choices.without or any(
-            hide(text) != text for text in (each.name, each.caption)
+            redact(text) != text for text in (each.name, each.caption)
         ):
             withheld.append(f"An attachment that was added on {added}.")
             continue
@@ -92,9 +85,9 @@ def files_of(desk: Desk, case: Case, choices: Choices) -> list[File]:
         files.append((name, blobs.chunks(desk, each.sha256)))
         index.append((name, formatting.dotted(each.caption, f"Added {added}")))
     parts = [
-        *_record(desk, _censored(case, choices)),
+        *_case_sections(desk, _redacted(case, choices)),
         Heading("Letters and attachments"),
-        *printout.tabled(Table("Files", (Column("File"), Column("What it is")), index)),
+        *printout.table_parts(Table("Files", (Column("File"), Column("What it is")), index)),
         Heading("Withheld"),
         Bullets(withheld) if withheld else Text("Nothing is withheld."),
     ]
@@ -103,31 +96,34 @@ def files_of(desk: Desk, case: Case, choices: Choices) -> list[File]:
         title, [Heading(title, 1), *parts], f"As of {formatting.short_date(desk.today)}"
     )
     return [
-        ("Case file.pdf", [printout.pdf(desk.settings, printout.reworded(whole, hide))]),
+        ("Case file.pdf", [printout.pdf(desk.settings, printout.map_text(whole, redact))]),
         *files,
     ]
 
 
-def _record(desk: Desk, case: Case) -> Iterator[PagePart]:
-    today, result, p = desk.today, case.assessment.result, case.details
-    about = {name: text for name, text in p.in_words().items() if name not in ROLES.values()}
+def _case_sections(desk: Desk, case: Case) -> Iterator[PagePart]:
+    """The main sections of the PDF: facts, timeline, deadlines, ledger and enforcement sheets."""
+    today = desk.today
+    result = case.assessment.result
+    details = case.details
+    about = {name: text for name, text in details.in_words().items() if name not in ROLES.values()}
     people = {ROLES[role]: party.name for role, party in case.parties.items()}
     yield printout.facts({"Status": result.summary_on(today).status.label, **about, **people})
     yield printout.Contents()
     when = Column("Date", FieldType.DATE, 13)
     yield Heading("Timeline")
-    told = [
+    lines = [
         (t.event.on if t.event.on > EARLIEST else None, t.title, t.detail)
         for t in timeline(case, today)
     ]
-    yield from printout.tabled(
-        Table("Timeline", (when, Column("What", width=24), Column("Case details", width=56)), told)
+    yield from printout.table_parts(
+        Table("Timeline", (when, Column("What", width=24), Column("Case details", width=56)), lines)
     )
     yield Heading("Deadlines and how they were calculated")
     dated = [d for d in result.deadlines if d.clock.is_dated and d.opens <= today]
     rows = [(d.due, d.clock.title, str(explain(d, today))) for d in dated]
-    yield from printout.tabled(
-        Table("Deadlines", (when, Column("What", width=20), Column("Working", width=60)), rows)
+    yield from printout.table_parts(
+        Table("Deadlines", (when, Column("What", width=20), Column("Calculation", width=60)), rows)
     )
     yield Heading("Ledger")
     entries = [
@@ -147,12 +143,12 @@ def _record(desk: Desk, case: Case) -> Iterator[PagePart]:
         Column("For", width=46),
         Column("Amount", FieldType.MONEY),
     )
-    yield from printout.tabled(Table("Ledger", columns, entries))
+    yield from printout.table_parts(Table("Ledger", columns, entries))
     accounts = [work_account(desk, case, today)] if case.village_work(today).works else []
     for table in (*accounts, *forfeiture_sheets(desk, case, today)):
         yield Heading(table.heading[0])
         yield from map(Text, table.heading[2:])
-        yield from printout.tabled(table)
+        yield from printout.table_parts(table)
 
 
 def _private_fields(event: ev.Event) -> dict[str, str]:
@@ -173,7 +169,9 @@ def _withheld_from_timeline(case: Case, choices: Choices) -> Iterator[str]:
             yield f"A confidential note of {day}."
 
 
-def _censored(case: Case, choices: Choices) -> Case:
+def _redacted(case: Case, choices: Choices) -> Case:
+    """A copy of the case without the private fields and notes that `choices` withholds."""
+
     def without_private(entry: Entry) -> Entry:
         event = replace(entry.event, **dict.fromkeys(_private_fields(entry.event), WITHHELD))
         earlier = entry.earlier and without_private(entry.earlier)
@@ -192,8 +190,12 @@ def _censored(case: Case, choices: Choices) -> Case:
     return replace(case, entries=entries)
 
 
-def _hider(case: Case) -> Callable[[str], str]:
-    """Hides a complainant's details in any text, and each part of the name that is theirs alone."""
+def _redactor(case: Case) -> Callable[[str], str]:
+    """A function that redacts complainants' details from any text.
+
+    It also redacts each word of a complainant's name, unless that word is part of the case's
+    details or of a party's name.
+    """
     events = [event for entry in case.entries for event in entry.versions]
     whole = {text for event in events for text in _private_fields(event).values()}
     others = " ".join(

@@ -1,4 +1,4 @@
-"""The demo village, with the papers that it would have sent and kept."""
+"""Creating the demo village, complete with sent letters and a saved board packet."""
 
 from datetime import timedelta
 from pathlib import Path

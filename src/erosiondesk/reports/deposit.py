@@ -11,23 +11,26 @@ from erosiondesk.office.money.reports import DepositLine, total
 from erosiondesk.reports.output.table import Table
 
 _COLUMNS = (
-    *(
-        Column("Date", FieldType.DATE),
-        Column("Account"),
-        Column("Receipt"),
-        Column("From", width=24),
-    ),
-    *(Column("Paid by"), Column("Check number"), Column("Permit number"), Column("For", width=24)),
-    *(Column("Amount", FieldType.MONEY), Column("Total", FieldType.MONEY)),
+    Column("Date", FieldType.DATE),
+    Column("Account"),
+    Column("Receipt"),
+    Column("From", width=24),
+    Column("Paid by"),
+    Column("Check number"),
+    Column("Permit number"),
+    Column("For", width=24),
+    Column("Amount", FieldType.MONEY),
+    Column("Total", FieldType.MONEY),
 )
 
 
 def deposit_table(found: Sequence[DepositLine], day: date) -> Table:
-    """Totals have a column of their own, so that adding up the amounts counts nothing twice."""
+    """The deposit report. Totals have their own column, so summing Amount counts nothing twice."""
     rows: list[Cells] = []
     deposited = [line for line in found if not line.bounced]
     for account, grouped in groupby(deposited, key=lambda line: line.account):
-        for line in (lines := list(grouped)):
+        lines = list(grouped)
+        for line in lines:
             paid = (line.receipt, line.payer, METHODS[line.method], line.check_number, line.number)
             what = f"Voided: {line.description}" if line.is_voiding else line.description
             rows.append((day, account, *paid, what, line.amount, None))

@@ -1,4 +1,4 @@
-"""What is due, as a table or a calendar file."""
+"""The list of what is due, as a table, a printout or a calendar file."""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
@@ -12,7 +12,7 @@ from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaItem
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column
-from erosiondesk.reports.output.printout import Grid, Heading, Printout, tabled
+from erosiondesk.reports.output.printout import Grid, Heading, Printout, table_parts
 from erosiondesk.reports.output.table import Table
 
 _COLUMNS = (
@@ -41,8 +41,13 @@ def state_of(item: AgendaItem, now: datetime) -> str:
 def due_table(desk: Desk, items: Sequence[AgendaItem], now: datetime) -> Table:
     rows = [
         (
-            *(item.due, item.title, item.case_title, item.clock.owner),
-            *(state_of(item, now), calculation.citation, str(calculation)),
+            item.due,
+            item.title,
+            item.case_title,
+            item.clock.owner,
+            state_of(item, now),
+            calculation.citation,
+            str(calculation),
         )
         for item, calculation in zip(
             items, agenda.explanations(desk, items, now.date()), strict=True
@@ -52,7 +57,10 @@ def due_table(desk: Desk, items: Sequence[AgendaItem], now: datetime) -> Table:
 
 
 def write_calendar(desk: Desk, items: Sequence[AgendaItem], on: date, path: Path) -> None:
-    """An entry keeps its id when its date moves, so importing again updates and does not double."""
+    """Write the items as an iCalendar file.
+
+    An entry keeps its id when its date moves, so importing again updates it without duplicating it.
+    """
     import icalendar
 
     calendar = icalendar.Calendar()
@@ -84,29 +92,33 @@ def agenda_printout(desk: Desk, items: Sequence[AgendaItem], title: str) -> Prin
         Column(name, width=n)
         for name, n in {"Date": 25, "What": 32, "Case": 32, "Owed by": 16, "State": 11}.items()
     ]
-    parts = [Heading(title, 1), *tabled(Table(title, columns, rows))]
-    return Printout(title, parts, _printed(desk), has_letterhead=False, is_wide=True)
+    parts = [Heading(title, 1), *table_parts(Table(title, columns, rows))]
+    return Printout(title, parts, _footer(desk), has_letterhead=False, is_wide=True)
 
 
 def month_printout(
     desk: Desk, items: Sequence[AgendaItem], days: Sequence[date], title: str
 ) -> list[Printout]:
-    """Whole weeks. If a day has more than its box holds, the agenda follows."""
-    calendar, height = desk.rules.calendar, min(420 // (len(days) // 7) - 9, 380)
-    room, cells, is_cut = (height - 10) // 19, [], False
+    """A calendar grid of `days`, which are whole weeks. If text is cut, the agenda follows."""
+    calendar = desk.rules.calendar
+    height = min(420 // (len(days) // 7) - 9, 380)
+    max_items = (height - 10) // 19
+    cells = []
+    is_cut = False
     for day in days:
-        own = [item for item in items if item.day == day]
-        shown = own if len(own) <= room else own[: room - 1]
+        day_items = [item for item in items if item.day == day]
+        shown = day_items if len(day_items) <= max_items else day_items[: max_items - 1]
         lines = [
             formatting.dotted(
                 formatting.month_day(day),
-                _brief(calendar.holiday(day) or calendar.unplanned_closure(day) or "", 16),
+                _truncated(calendar.holiday(day) or calendar.unplanned_closure(day) or "", 16),
             )
         ]
-        lines += [f"{_brief(item.title, 21)}\n\u2003{item.number}".strip() for item in shown]
-        lines += [f"and {len(own) - len(shown)} more"] * (shown != own)
+        lines += [f"{_truncated(item.title, 21)}\n\u2003{item.number}".strip() for item in shown]
+        if shown != day_items:
+            lines.append(f"and {len(day_items) - len(shown)} more")
         cells.append("\n".join(lines))
-        is_cut |= any(len(item.title) > 21 for item in shown) or shown != own
+        is_cut |= any(len(item.title) > 21 for item in shown) or shown != day_items
     weeks = [cells[start : start + 7] for start in range(0, len(cells), 7)]
     grid = Grid(
         [formatting.WEEKDAYS[day.weekday()] for day in days[:7]],
@@ -116,16 +128,16 @@ def month_printout(
         row_height=height,
     )
     month = Printout(
-        title, [Heading(title, 1), grid], _printed(desk), has_letterhead=False, is_wide=True
+        title, [Heading(title, 1), grid], _footer(desk), has_letterhead=False, is_wide=True
     )
     return [month, agenda_printout(desk, items, f"{title}, in full")] if is_cut else [month]
 
 
-def _brief(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+def _truncated(text: str, max_length: int) -> str:
+    return text if len(text) <= max_length else f"{text[: max_length - 1].rstrip()}…"
 
 
-def _printed(desk: Desk) -> str:
+def _footer(desk: Desk) -> str:
     return formatting.dotted(
         desk.settings.village.name, f"Printed {formatting.short_date(desk.today)}"
     )

@@ -29,34 +29,35 @@ _DAYS = [
     Column("Last day to cite", FieldType.DATE, 15),
 ]
 _ACCOUNT = [
-    *(Column("Date", FieldType.DATE, 13), Column("Entry", width=22)),
+    Column("Date", FieldType.DATE, 13),
+    Column("Entry", width=22),
     Column("Working", FieldType.LONG_TEXT, 50, elastic=True),
-    *(Column("Amount", FieldType.MONEY, 12, summed=True), Column("Balance", FieldType.MONEY, 12)),
+    Column("Amount", FieldType.MONEY, 12, summed=True),
+    Column("Balance", FieldType.MONEY, 12),
 ]
 
 
-def offense_days(forfeitures: Forfeitures, run: RecordedViolation | None) -> InMemoryListing:
-    days = forfeitures.sheet(run) if run else ()
+def offense_days(forfeitures: Forfeitures, recorded: RecordedViolation | None) -> InMemoryListing:
+    days = forfeitures.sheet(recorded) if recorded else ()
     return InMemoryListing("Offense days", _DAYS, list(enumerate(map(_day, days))))
 
 
 def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
-    """One for each violation."""
-    forfeitures, sheets = case.assessment.result.forfeitures(on), []
-    for number, run in enumerate(forfeitures.violations, 1):
-        violation, exposure = run.violation, forfeitures.exposure(run)
-        rule, provision = (
-            case.rules.forfeiture(violation.on),
-            case.rules.provision(violation.provision),
-        )
+    """A table of offense days for each of the case's violations."""
+    forfeitures = case.assessment.result.forfeitures(on)
+    sheets = []
+    for number, recorded in enumerate(forfeitures.violations, 1):
+        violation = recorded.violation
+        exposure = forfeitures.exposure(recorded)
+        rule = case.rules.forfeiture(violation.on)
+        provision = case.rules.provision(violation.provision)
+        party = case.party_in(violation)
         heading = [
             f"Offense days: {case.rules.provision_name(violation.provision)}",
             formatting.dotted(
                 desk.settings.village.name, site_of(case), f"As of {formatting.short_date(on)}"
             ),
-            formatting.dotted(
-                dates_of(run), (name := case.party_in(violation)) and f"Responsible party: {name}"
-            ),
+            formatting.dotted(dates_of(recorded), f"Responsible party: {party}" if party else ""),
         ]
         notes = [
             f"{formatting.counted(exposure.days, 'offense day')}, "
@@ -64,11 +65,11 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
             f"{exposure.barred} more time-barred. Exposure: {exposure}. {NOT_OWED}",
             f"{provision.summary} ({provision.citation})" if provision else "",
             f"{rule.summary} ({rule.citation})" if rule else "The office has not set the range.",
-            forfeitures.repeat_range(run),
+            forfeitures.repeat_range(recorded),
             violation.evidence and f"Evidence: {violation.evidence}",
-            "A presumed day lies between the violation's first and last days, but no visit saw it.",
+            "A presumed day is between the violation's first and last days, but was not observed.",
         ]
-        table = table_of(offense_days(forfeitures, run))
+        table = table_of(offense_days(forfeitures, recorded))
         title = f"{number}. {violation.provision}"
         sheets.append(replace(table, title=title, heading=heading, notes=list(filter(None, notes))))
     return sheets
@@ -115,30 +116,33 @@ def tax_roll_table(desk: Desk, cut_off: date) -> Table:
 
 
 def site_of(case: Case) -> str:
-    p = case.details
+    details = case.details
     return formatting.dotted(
-        p.number, p.name, p.address, f"Parcel {', '.join(p.parcels)}" if p.parcels else ""
+        details.number,
+        details.name,
+        details.address,
+        f"Parcel {', '.join(details.parcels)}" if details.parcels else "",
     )
 
 
-def dates_of(run: RecordedViolation) -> str:
-    if run.last == NEVER:
-        return f"Since {formatting.short_date(run.violation.on)}"
+def dates_of(recorded: RecordedViolation) -> str:
+    if recorded.last == NEVER:
+        return f"Since {formatting.short_date(recorded.violation.on)}"
     return (
-        f"{formatting.short_date(run.violation.on, run.last)} "
-        f"through {formatting.short_date(run.last)}"
+        f"{formatting.short_date(recorded.violation.on, recorded.last)} "
+        f"through {formatting.short_date(recorded.last)}"
     )
 
 
 def _day(each: OffenseDay) -> Cells:
-    seen = "Presumed"
+    basis = "Presumed"
     if visit := each.visit:
         at = f" at {formatting.clock_time(visit.at)}" if visit.at else ""
-        seen = f"Observed: {ev.VISITS[visit.visit].lower()} visit{at}"
+        basis = f"Observed: {ev.VISITS[visit.visit].lower()} visit{at}"
     least, most = (NOT_SET if amount is None else amount for amount in each.range)
     return (
         each.day,
-        seen,
+        basis,
         least,
         most,
         each.state,

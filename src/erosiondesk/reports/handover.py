@@ -1,4 +1,4 @@
-"""What outlasts the program or the PC: the hand-over folder, and the recovery sheet."""
+"""The handover folder and the recovery sheet, for use if the program or the PC is gone."""
 
 from itertools import count
 from pathlib import Path
@@ -23,8 +23,8 @@ from erosiondesk.reports.output.printout import (
 )
 from erosiondesk.reports.output.table import Table
 
-_HOLDS = (
-    "Backup.zip is the whole office. It is the only file that restoring needs.",
+_CONTENTS = (
+    "Backup.zip is the whole office. It is the only file needed to restore it.",
     "Documents has each case's attachments and letters, in a folder with its number.",
     "Tables has every table as a CSV file. A case_id is the id of a row of cases.csv, and times "
     "of entry are in UTC. Tables whose names end in _rows are calculated from the others.",
@@ -41,7 +41,7 @@ def write_handover(desk: Desk, path: Path, progress: Progress = no_progress) -> 
         files = handover.stored_files(desk)
         for done, (case, name, sha256) in enumerate(files):
             progress(done, len(files))
-            with _unused(folder / "Documents" / file_name(case), name).open("wb") as file:
+            with _unused_path(folder / "Documents" / file_name(case), name).open("wb") as file:
                 file.writelines(blobs.chunks(desk, sha256))
         parts = [
             Heading("For our successor", 1),
@@ -49,8 +49,8 @@ def write_handover(desk: Desk, path: Path, progress: Progress = no_progress) -> 
                 f"These are the erosion control records as of {formatting.full_date(desk.today)}."
             ),
             Text("They include confidential notes and the names of complainants."),
-            Bullets(_HOLDS),
-            *_steps("Backup.zip, in this folder"),
+            Bullets(_CONTENTS),
+            *_restore_steps("Backup.zip, in this folder"),
         ]
         (folder / "Read this first.pdf").write_bytes(
             pdf(desk.settings, Printout("For our successor", parts))
@@ -69,14 +69,14 @@ def recovery_sheet(desk: Desk, folder: str, passphrase: str) -> Printout:
                 "Printed": formatting.full_date(desk.today),
             }
         ),
-        *_steps("the newest backup in that folder, and type the passphrase"),
+        *_restore_steps("the newest backup in that folder, and type the passphrase"),
         Heading("Without ErosionDesk"),
         Text("7-Zip opens these AES zip files. The office.sqlite inside is a SQLite database."),
     ]
     return Printout("Backup recovery sheet", parts)
 
 
-def _steps(which: str) -> list[PagePart]:
+def _restore_steps(which: str) -> list[PagePart]:
     steps = (
         f"Install ErosionDesk, version {__version__} or later, and start it.",
         "Press “Restore from a backup”.",
@@ -86,11 +86,11 @@ def _steps(which: str) -> list[PagePart]:
     return [Heading("To restore the office on a new PC"), Bullets(steps)]
 
 
-def _unused(folder: Path, name: str) -> Path:
+def _unused_path(folder: Path, name: str) -> Path:
+    """A path in `folder` that is not taken, numbered like "plan (2).pdf" if necessary."""
     folder.mkdir(parents=True, exist_ok=True)
-    stem, dot, ending = name.rpartition(".") if "." in name else (name, "", "")
-    names = (
-        f"{file_name(stem)}{f' ({n})' * (n > 1)}{dot}{ending and file_name(ending)}"
-        for n in count(1)
-    )
+    stem, dot, extension = name.rpartition(".") if "." in name else (name, "", "")
+    stem = file_name(stem)
+    suffix = dot + (file_name(extension) if extension else "")
+    names = (f"{stem} ({n}){suffix}" if n > 1 else f"{stem}{suffix}" for n in count(1))
     return next(path for path in map(folder.joinpath, names) if not path.exists())

@@ -1,4 +1,4 @@
-"""Letters, placards and forms, laid out."""
+"""The page layout of letters, placards and forms."""
 
 from collections.abc import Iterator
 from typing import assert_never
@@ -31,7 +31,7 @@ from erosiondesk.reports.output.printout import (
     Text,
     facts,
     prose,
-    tabled,
+    table_parts,
 )
 from erosiondesk.reports.output.table import Table
 
@@ -40,8 +40,9 @@ _SHORT_PLACARD_CHARACTERS = 700
 
 
 def lay_out(draft: Draft) -> Printout:
-    """Lay a letter out as its kind declares."""
-    kind, number = draft.kind, draft.context.case.details.number
+    """Lay out a letter in the page layout that its kind declares."""
+    kind = draft.kind
+    number = draft.context.case.details.number
     font_size = _LETTER_POINTS
     match kind.layout:
         case PageLayout.LETTER:
@@ -87,16 +88,16 @@ def fee_schedule_printout(settings: Settings, schedule: FeeSchedule) -> Printout
 
 
 def _letter(draft: Draft) -> Iterator[PagePart]:
-    p = draft.context.case.details
+    details = draft.context.case.details
     yield Text(letter_date(draft.context.on))
-    if addressed := "\n".join(filter(None, [draft.addressee, _on_lines(draft.address)])):
+    if addressed := "\n".join(filter(None, [draft.addressee, _address_lines(draft.address)])):
         yield Text(addressed)
     yield Heading(draft.kind.title, 1)
     yield facts(
         {
-            "Number": p.number,
-            "Site": formatting.dotted(p.name, p.address),
-            "Parcel": ", ".join(p.parcels),
+            "Number": details.number,
+            "Site": formatting.dotted(details.name, details.address),
+            "Parcel": ", ".join(details.parcels),
         }
     )
     yield Text(f"Dear {draft.addressee}," if draft.addressee else "To whom it may concern,")
@@ -105,8 +106,8 @@ def _letter(draft: Draft) -> Iterator[PagePart]:
     yield _signature(draft, "Sincerely,")
 
 
-def _on_lines(address: str) -> str:
-    """The city and state go on a line of their own."""
+def _address_lines(address: str) -> str:
+    """Format a mailing address with the city and state on their own line."""
     street, *town = address.rsplit(", ", 2)
     return f"{street}\n{', '.join(town)}" if len(town) == 2 else address
 
@@ -114,7 +115,7 @@ def _on_lines(address: str) -> str:
 def _document(draft: Draft, signature: Signature) -> Iterator[PagePart]:
     receipt = draft.context.receipt
     yield Heading(f"{draft.kind.title} {receipt.number}" if receipt else draft.kind.title, 1)
-    yield _about_the_site(draft)
+    yield _site_facts(draft)
     yield from prose(draft.text)
     yield from _enclosed(draft)
     yield signature
@@ -122,23 +123,25 @@ def _document(draft: Draft, signature: Signature) -> Iterator[PagePart]:
 
 def _placard(draft: Draft, banner: PlacardHeading) -> Iterator[PagePart]:
     yield banner
-    yield _about_the_site(draft)
+    yield _site_facts(draft)
     yield from prose(draft.text)
     yield _signature(draft, "")
 
 
-def _about_the_site(draft: Draft) -> PagePart:
-    p, fields = draft.context.case.details, draft.fields
-    is_permit, area = "expires" in fields, p.site.disturbed_sq_ft
+def _site_facts(draft: Draft) -> PagePart:
+    details = draft.context.case.details
+    fields = draft.fields
+    work = ""
+    if "expires" in fields:  # Only a permit describes the work.
+        area = details.site.disturbed_sq_ft
+        work = formatting.dotted(details.description, formatting.area(area) if area else "")
     return facts(
         {
-            "Number": p.number,
-            "Site": formatting.dotted(p.name, p.address),
-            "Parcel": ", ".join(p.parcels),
+            "Number": details.number,
+            "Site": formatting.dotted(details.name, details.address),
+            "Parcel": ", ".join(details.parcels),
             "Permittee": fields.get("applicant", ""),
-            "The work": formatting.dotted(p.description, formatting.area(area) if area else "")
-            if is_permit
-            else "",
+            "The work": work,
             "Issued": fields.get("issued", ""),
             "Valid through": fields.get("expires", ""),
             "Ordered": fields.get("date", "") if common.event_date in draft.kind.heading else "",
@@ -180,7 +183,7 @@ def _receipt_lines(letter: LetterContext) -> Iterator[PagePart]:
         Column("For", width=30),
         Column("Amount", FieldType.MONEY, summed=True),
     )
-    yield from tabled(Table("Receipt", columns, lines, heading=["Receipt"]))
+    yield from table_parts(Table("Receipt", columns, lines, heading=["Receipt"]))
 
 
 def _account(letter: LetterContext) -> Iterator[PagePart]:
@@ -188,7 +191,7 @@ def _account(letter: LetterContext) -> Iterator[PagePart]:
         case = replace(
             letter.case, ledger=[e for e in letter.case.ledger if e.order < letter.about.order]
         )
-        yield from tabled(work_account(letter.desk, case, letter.about.on))
+        yield from table_parts(work_account(letter.desk, case, letter.about.on))
 
 
 def _findings(letter: LetterContext) -> Iterator[PagePart]:
@@ -200,9 +203,8 @@ def _findings(letter: LetterContext) -> Iterator[PagePart]:
 
 
 def _blank_form(letter: LetterContext) -> Iterator[PagePart]:
-    names = [each.name for each in bmps_of(letter.case.events) if not each.removed] or list(
-        USUAL_BMPS
-    )
+    in_place = [bmp.name for bmp in bmps_of(letter.case.events) if not bmp.removed]
+    names = in_place or list(USUAL_BMPS)
     headers = ("Date and time", "Kind of visit", "Phase of work", "Comply by")
     yield Grid(headers, [1] * 4, [False] * 4, [[""] * 4], row_height=20)
     rows = [[name, *[""] * 4] for name in (*names, *[""] * max(7 - len(names), 2))]

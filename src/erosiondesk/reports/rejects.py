@@ -1,4 +1,4 @@
-"""The rejected rows of an import, to be mended and brought in again."""
+"""The rejected rows of an import, as a table that can be corrected and imported again."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from erosiondesk.spreadsheets.sheets import WHY_REJECTED, RowNote, Sheet
 
 
 def rejects_table(sheet: Sheet, layout: SheetLayout, rejected: Sequence[RowNote]) -> Table:
-    """Every cell is text, just as it was read."""
+    """The rejected rows, each after its reason. Every cell is text, exactly as it was read."""
     rows = [[f"Row {note.row}: {note.reason}", *sheet.rows[note.row - 1]] for note in rejected]
     width = max([len(layout.headers) + 1, *map(len, rows)])
     headers = [*layout.headers, *[""] * (width - 1 - len(layout.headers))]

@@ -1,4 +1,4 @@
-"""The rules in force, and the questions for the village attorney, on paper."""
+"""Printouts of the rules in force and of the questions for the village attorney."""
 
 from datetime import date
 from itertools import groupby
@@ -9,12 +9,13 @@ from erosiondesk.office.config.questions import questions
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.reports.output.printout import Grid, Heading, PagePart, Printout, Text
 
-_RULES, _QUESTIONS = "Rules in force", "Questions for the village attorney"
+_RULES = "Rules in force"
+_QUESTIONS = "Questions for the village attorney"
 
 
 def rules_printout(settings: Settings, on: date) -> Printout:
-    said = f"{settings.pack.title}, as of {formatting.full_date(on)}. The ordinance itself governs."
-    parts: list[PagePart] = [Heading(_RULES, 1), Text(said, is_note=True)]
+    note = f"{settings.pack.title}, as of {formatting.full_date(on)}. The ordinance itself governs."
+    parts: list[PagePart] = [Heading(_RULES, 1), Text(note, is_note=True)]
     for table, group in groupby(rule_book.list_rules(settings.rules, on), lambda each: each.table):
         rows = [
             (formatting.dotted(e.title, e.wording), formatting.dotted(e.value, e.since), e.citation)

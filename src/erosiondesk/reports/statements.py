@@ -1,4 +1,4 @@
-"""The auditor's set, a year's counts, and the statement on a parcel."""
+"""The auditor's reports, the activity counts for a period, and the parcel statement."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,23 +23,22 @@ from erosiondesk.reports.output.table import Table, report_of
 
 
 def auditors_set(desk: Desk, first: date, last: date) -> list[Table]:
-    village, period = desk.settings.village.name, formatting.period(first, last)
+    village = desk.settings.village.name
+    period = formatting.period(first, last)
     last = min(last, desk.today)
-    as_of, rolled = (
-        f"As of {formatting.short_date(last)}",
-        "Opening + posted − released − drawn = closing.",
-    )
+    as_of = f"As of {formatting.short_date(last)}"
+    roll_forward = "Opening + posted − released − drawn = closing."
     credit = f"Credits held for others: {formatting.dollars(money.credits_held(desk, last))}."
     sheets: dict[str, tuple[AnyListing, str, list[str]]] = {
         "Cash escrow roll-forward": (
             money.register(desk, first, last, cash=True),
             period,
-            [rolled],
+            [roll_forward],
         ),
         "Paper surety roll-forward": (
             money.register(desk, first, last, cash=False),
             period,
-            [rolled],
+            [roll_forward],
         ),
         "Receivables by age": (money.receivables(desk, last), as_of, [credit]),
         "Receipts in sequence": (audit.receipts(desk, first, last), period, []),
@@ -66,7 +65,7 @@ def counts(desk: Desk, first: date, last: date) -> Table:
         ev.FinalStabilization,
     ]
     events = [each.event for each in registers.events_between(desk, kinds, first, last)]
-    done = Counter(map(type, events))
+    event_counts = Counter(map(type, events))
     visits = Counter(event.visit for event in events if isinstance(event, ev.VillageInspection))
     violated = Counter(
         desk.rules.provision_name(e.provision) for e in events if isinstance(e, ev.Violation)
@@ -76,17 +75,17 @@ def counts(desk: Desk, first: date, last: date) -> Table:
         "Sites": {
             "Applications": sum(n for _, n in trends.permits(desk, "applied", first, end)),
             "Permits issued": sum(n for _, n in trends.permits(desk, "issued", first, end)),
-            "Work started": done[ev.WorkStarted],
+            "Work started": event_counts[ev.WorkStarted],
             "Active at any time": registers.sites_at_work(desk, first, end),
-            "Finally stabilized": done[ev.FinalStabilization],
+            "Finally stabilized": event_counts[ev.FinalStabilization],
         },
         "Inspections": {
             **{f"By the village: {name.lower()}": visits[kind] for kind, name in ev.VISITS.items()},
-            "By the village, in all": done[ev.VillageInspection],
-            "Logged by permittees": done[ev.SelfInspection],
+            "By the village, in all": event_counts[ev.VillageInspection],
+            "Logged by permittees": event_counts[ev.SelfInspection],
         },
         "Violations": dict(violated.most_common()),
-        "Enforcement": {kind.label: done[kind] for kind in steps},
+        "Enforcement": {kind.label: event_counts[kind] for kind in steps},
     }
     rows = [(group, name, n) for group, found in groups.items() for name, n in found.items()]
     columns = (Column("Group"), Column("What", width=44), Column("Count", FieldType.WHOLE))
@@ -98,17 +97,15 @@ def counts(desk: Desk, first: date, last: date) -> Table:
 
 
 def parcel_statement(desk: Desk, parcel: str, on: date) -> Table:
-    """What a title company asks: what is owed, on the tax roll or in force there."""
+    """The statement for a title company: what is owed, on the tax roll or in force on a parcel."""
     if not keys.key(parcel):
         raise Refused(Problem("Enter the parcel number.", "parcel"))
     found = registers.on_parcel(desk, parcel)
-    rows = [(case.details.number, *row) for case in found for row in _standing(case, parcel, on)]
+    rows = [(case.details.number, *row) for case in found for row in _parcel_rows(case, parcel, on)]
     columns = (
-        *(
-            Column("Case"),
-            Column("Matter", width=26),
-            Column("Case details", FieldType.LONG_TEXT, 60),
-        ),
+        Column("Case"),
+        Column("Matter", width=26),
+        Column("Case details", FieldType.LONG_TEXT, 60),
         *(
             Column(name, FieldType.MONEY, summed=True)
             for name in ("Owed to the village", "On the tax roll")
@@ -127,17 +124,15 @@ def parcel_statement(desk: Desk, parcel: str, on: date) -> Table:
     return Table("Parcel statement", columns, rows, heading, list(filter(None, notes)))
 
 
-def _standing(case: Case, parcel: str, on: date) -> Iterator[Cells]:
+def _parcel_rows(case: Case, parcel: str, on: date) -> Iterator[Cells]:
     result = case.assessment.result
-    standing, state, work_account = (
-        result.summary_on(on),
-        result.enforcement(on),
-        case.village_work(on),
-    )
-    last_day = f"Last day {formatting.short_date(standing.expires)}" if standing.expires else ""
+    summary = result.summary_on(on)
+    state = result.enforcement(on)
+    work_account = case.village_work(on)
+    last_day = f"Last day {formatting.short_date(summary.expires)}" if summary.expires else ""
     yield (
         "Permit",
-        formatting.dotted(standing.status.label, case.details.address, last_day),
+        formatting.dotted(summary.status.label, case.details.address, last_day),
         None,
         None,
     )

@@ -1,4 +1,4 @@
-"""A case's timeline in words, for its screen and its file."""
+"""A case's timeline as text, for the case screen and the exported case file."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -18,18 +18,20 @@ from erosiondesk.office.money import ledger
 
 
 class TimelineLine(Struct, frozen=True):
+    """One line of a case's timeline."""
+
     event: ev.Event
     title: str
     detail: str
-    #: None for money, and for what time alone brought about.
+    #: None for ledger entries, and for events that follow from the passage of time.
     entry: Entry | None = None
     is_irregular: bool = False
 
 
 def timeline(case: Case, today: date) -> list[TimelineLine]:
-    """Oldest first, with what time alone brought about, and with the entries that were voided."""
+    """The timeline, oldest first, including voided entries and events caused by time passing."""
     entries = {entry.event.order: entry for entry in case.entries}
-    told = [
+    lines = [
         _step(case, step, entries.get(step.event.order))
         for step in case.assessment.result.steps_through(today)
         if not isinstance(step.event, ev.LedgerEntry | ev.ViolationEnded)
@@ -38,33 +40,33 @@ def timeline(case: Case, today: date) -> list[TimelineLine]:
         detail = formatting.dotted(
             *_facts(entry.event), f"Voided by {entry.entered_by}: {entry.reason}"
         )
-        told.append(TimelineLine(entry.event, entry.event.label, detail, entry))
-    return sorted([*told, *_money(case)], key=lambda each: ev.chronological(each.event))
+        lines.append(TimelineLine(entry.event, entry.event.label, detail, entry))
+    return sorted([*lines, *_money(case)], key=lambda each: ev.chronological(each.event))
 
 
 def _money(case: Case) -> Iterator[TimelineLine]:
-    """One line for the entries that were made together. The ledger has each."""
+    """The ledger's lines. Entries made together share one line; the ledger lists each one."""
     for (_, title), together in groupby(case.ledger, key=lambda e: (e.on, ledger.title(e))):
         entries = list(together)
         amount = abs(sum((entry.amount for entry in entries), ev.ZERO))
         notes = [*(entry.description for entry in entries), *(entry.remarks for entry in entries)]
-        said = f"{title}, {formatting.dollars(amount)}" if amount else title
-        yield TimelineLine(entries[0], said, formatting.dotted(*dict.fromkeys(notes)))
+        heading = f"{title}, {formatting.dollars(amount)}" if amount else title
+        yield TimelineLine(entries[0], heading, formatting.dotted(*dict.fromkeys(notes)))
 
 
 def _step(case: Case, step: ReplayStep, entry: Entry | None) -> TimelineLine:
     event = step.event
     notes = [formatting.dotted(*_facts(event), *_timeliness(case, event))]
-    because = entry.irregular_because if entry else ""
-    if step.refusals or because:
-        notes.append(" ".join([*map(str, step.refusals), because and f"Reason given: {because}"]))
+    reason = entry.irregular_because if entry else ""
+    if step.refusals or reason:
+        notes.append(" ".join([*map(str, step.refusals), reason and f"Reason given: {reason}"]))
     elif step.no_effect and isinstance(event, ev.ReviewEvent | ev.EnforcementEvent):
         notes.append(f"No effect. {step.no_effect}")
     if entry:
         notes += _corrections(entry)
     elif not isinstance(event, ev.Rain):
         notes.append("This follows from the dates; nobody entered it.")
-    is_irregular = bool(step.refusals or because)
+    is_irregular = bool(step.refusals or reason)
     title = f"{event.label} (irregular)" if is_irregular else event.label
     return TimelineLine(
         event, title, "\n".join(note.strip() for note in notes if note), entry, is_irregular
@@ -77,11 +79,10 @@ def _facts(event: ev.Event) -> Iterator[str]:
     for name, spec in ev.own_specs(type(event)).items():
         value = getattr(event, name)
         if spec.field_type is FieldType.FLAG:
-            yield (
-                ("No runoff" if not value else "")
-                if isinstance(event, ev.Rain)
-                else (spec.label if value else "")
-            )
+            if isinstance(event, ev.Rain):
+                yield "" if value else "No runoff"
+            else:
+                yield spec.label if value else ""
         elif text := spec.format(value):
             yield (
                 text
@@ -109,9 +110,11 @@ def _timeliness(case: Case, event: ev.Event) -> Iterator[str]:
 
 def _corrections(entry: Entry) -> Iterator[str]:
     while earlier := entry.earlier:
-        was, now = describe(earlier.event), describe(entry.event)
+        before, after = describe(earlier.event), describe(entry.event)
         changed = [
-            f"{k.lower()} was {was.get(k, 'blank')}" for k in was | now if was.get(k) != now.get(k)
+            f"{k.lower()} was {before.get(k, 'blank')}"
+            for k in before | after
+            if before.get(k) != after.get(k)
         ]
         yield f"Corrected by {entry.entered_by} ({'; '.join(changed)}): {entry.reason}"
         entry = earlier

@@ -1,1 +1,1 @@
-"""What comes in: spreadsheets, and values as people type them."""
+"""Input: importing spreadsheets, and parsing values as people type them."""

@@ -1,4 +1,4 @@
-"""An import, tried or for real, and its account of every row."""
+"""Previewing or running an import, with a result that accounts for every row."""
 
 from typing import Any, Generic, TypeVar
 
@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 
 class ImportResult(Struct, Generic[T], frozen=True):
+    """What an import did, or would do, with each row."""
+
     added: list[T]
     unchanged: list[T]
     rejected: list[RowNote]
@@ -33,7 +35,7 @@ class ImportJob(Struct, frozen=True):
     source: str
     sheet: Sheet
     layout: SheetLayout
-    #: For a kind that can be updated.
+    #: Whether changed rows replace those on file. Only for a kind that can be updated.
     takes_changes: bool = False
 
     def read(self, desk: Desk, progress: Progress = no_progress) -> ParsedSheet[Any]:
@@ -41,47 +43,51 @@ class ImportJob(Struct, frozen=True):
 
 
 def layout_of(desk: Desk, kind: ImportKind, sheet: Sheet) -> SheetLayout:
-    """The columns as the clerk last chose them for these headers, or else as they are guessed."""
+    """The layout that the clerk last chose for these headers, or else a guess."""
     guess = find_layout(sheet.rows, kind.reader.fields)
     chosen = desk.settings.mappings.get(_signature(kind, guess))
     if chosen is None:
         return guess
-    # Blank headers at the end are no part of the signature, so this sheet may have fewer columns.
+    # Blank headers at the end are not in the signature, so this sheet may have fewer columns.
     present = {field: index for field, index in chosen.items() if index < len(guess.headers)}
     return SheetLayout(guess.body, guess.headers, present)
 
 
-def preview(desk: Desk, job: ImportJob, log: ParsedSheet[Any]) -> ImportResult[Any]:
-    result = job.kind.classify(desk, log.records)
+def preview(desk: Desk, job: ImportJob, parsed: ParsedSheet[Any]) -> ImportResult[Any]:
+    """What importing `parsed` would do. Nothing is changed."""
+    result = job.kind.classify(desk, parsed.records)
     if job.takes_changes and result.differing:
         notice = f"Replaced what was on file: {formatting.counted(len(result.differing), 'row')}."
         added = result.new + [record for record, _ in result.differing]
         return ImportResult(
-            added, result.unchanged, log.rejected, log.set_aside, [*log.notices, notice]
+            added, result.unchanged, parsed.rejected, parsed.set_aside, [*parsed.notices, notice]
         )
     differing = [
         RowNote(record.row, f"{record.title} is on file and was not changed: {how}.")
         for record, how in result.differing
     ]
-    rejected = sorted(log.rejected + differing)
-    return ImportResult(result.new, result.unchanged, rejected, log.set_aside, list(log.notices))
+    rejected = sorted(parsed.rejected + differing)
+    return ImportResult(
+        result.new, result.unchanged, rejected, parsed.set_aside, list(parsed.notices)
+    )
 
 
 def run_import(
-    desk: Desk, job: ImportJob, log: ParsedSheet[Any], progress: Progress = no_progress
+    desk: Desk, job: ImportJob, parsed: ParsedSheet[Any], progress: Progress = no_progress
 ) -> ImportResult[Any]:
-    """All the new records, in one transaction."""
+    """Back up the office, then add all the new records in one transaction."""
     with desk.change(f"Import from {job.source}", progress) as change:
-        account = preview(desk, job, log)
-        if account.added:
+        result = preview(desk, job, parsed)
+        if result.added:
             backups.make(desk.location, progress)
-            batch = ImportBatch(desk, change, job.kind.id, job.source, len(account.added), progress)
-            job.kind.write(batch, account.added)
-            progress(0, len(account.added))
+            batch = ImportBatch(desk, change, job.kind.id, job.source, len(result.added), progress)
+            job.kind.write(batch, result.added)
+            progress(0, len(result.added))
         if job.layout.columns != layout_of(desk, job.kind, job.sheet).columns:
             remember_columns(change, _signature(job.kind, job.layout), job.layout.columns)
-    return account
+    return result
 
 
 def _signature(kind: ImportKind, layout: SheetLayout) -> str:
+    """The key under which the clerk's column choices for these headers are saved."""
     return "|".join([kind.id, *map(keys.key, layout.headers)]).rstrip("|")

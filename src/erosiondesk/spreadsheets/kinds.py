@@ -20,14 +20,16 @@ from erosiondesk.spreadsheets.violation_log import ViolationReader
 
 
 class ImportKind(Struct, frozen=True):
+    """One kind of record that can be imported, with the code that reads and stores it."""
+
     id: str
     reader: type[RowReader[Any]]
     classify: Callable[[Desk, Sequence[Any]], ClassifiedRecords[Any]]
     write: Callable[[ImportBatch, Sequence[Any]], None]
     about: str
-    #: What gives away a sheet of them, in its headers' letters and digits.
-    telltale: str
-    #: Whether a changed row may, if the clerk says so, take the place of the one on file.
+    #: A pattern that identifies a sheet of this kind, found in its headers' letters and digits.
+    header_pattern: str
+    #: Whether the clerk may choose to let a changed row replace the one on file.
     can_update: bool = False
 
 
@@ -73,9 +75,11 @@ KINDS = {
 
 
 def likeliest(sheets: Sequence[Sheet]) -> ImportKind:
+    """The kind of record that the sheets most likely hold."""
+
     def fit(kind: ImportKind) -> int:
         layout = find_layout(best_sheet(sheets, kind.reader.fields).rows, kind.reader.fields)
-        is_told = re.search(kind.telltale, " ".join(map(keys.key, layout.headers)))
-        return len(layout.columns) if is_told and kind.reader.needed in layout.columns else 0
+        has_header = re.search(kind.header_pattern, " ".join(map(keys.key, layout.headers)))
+        return len(layout.columns) if has_header and kind.reader.needed in layout.columns else 0
 
     return max(KINDS.values(), key=fit)

@@ -10,7 +10,7 @@ from erosiondesk.spreadsheets.columns import ImportField
 from erosiondesk.spreadsheets.rows import ADDRESS, NO, PARCEL, NotARecord, RowReader, SheetRow
 
 FIELDS = {
-    "number": ImportField("Parcel number", PARCEL.names, PARCEL.looks),
+    "number": ImportField("Parcel number", PARCEL.names, PARCEL.cell_pattern),
     "tax_number": ImportField("Tax parcel number", [f"taxparcel{NO}"]),
     "address": ADDRESS,
     "owner": ImportField(
@@ -28,26 +28,26 @@ FIELDS = {
 
 
 class ParcelReader(RowReader[ListedParcel]):
-    noun, fields, needed = "parcel", FIELDS, "number"
+    """Reads each row of a parcel list as a `ListedParcel`."""
+
+    noun = "parcel"
+    fields = FIELDS
+    needed = "number"
 
     def key(self, record: ListedParcel) -> str:
         return keys.key(record.number)
 
-    def gist(self, record: ListedParcel) -> object:
-        """A parcel in several pieces has a row for each, with that piece's own measurements."""
+    def compared_values(self, record: ListedParcel) -> object:
+        """Ignore extra columns: a parcel in several pieces has a row of measurements for each."""
         return record.title, record.detail
 
     @cached_property
     def _after_mailing(self) -> list[int]:
-        """A plain City, State and Zip are the owner's only if they follow the mailing address."""
+        """The City, State and Zip columns that follow the mailing address, and so belong to it."""
         start = self.layout.columns.get("mailing", len(self.layout.headers)) + 1
         following = enumerate(map(keys.key, self.layout.headers[start:]), start)
-        return [
-            n
-            for n, _ in takewhile(
-                lambda each: each[1] in ("city", "state", "zip", "zipcode"), following
-            )
-        ]
+        parts = takewhile(lambda each: each[1] in ("city", "state", "zip", "zipcode"), following)
+        return [index for index, _ in parts]
 
     def record(self, number: int, row: SheetRow) -> ListedParcel:
         if not (parcel := keys.tidy(self.identifier(row, "number"))):

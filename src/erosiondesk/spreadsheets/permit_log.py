@@ -20,13 +20,14 @@ from erosiondesk.spreadsheets import values
 from erosiondesk.spreadsheets.columns import ImportField
 from erosiondesk.spreadsheets.rows import ADDRESS, NO, NOTES, PARCEL, RowReader, SheetRow, check
 
-_FIRST, _LAST = "(fname|first(name)?)", "(lname|last(name)?|surname)"
+_FIRST = "(fname|first(name)?)"
+_LAST = "(lname|last(name)?|surname)"
 _AREA = "(total)?(area|disturbed|disturbance|areadisturbed|disturbedarea)"
 FIELDS = {
     "number": ImportField(
         "Permit number",
         [f"permit{NO}+", f"(record|case|application|file){NO}", "permit", "(no|number)"],
-        looks=r"[a-z]{1,4}[- ]?\d{2,4}-\d{2,6}",
+        cell_pattern=r"[a-z]{1,4}[- ]?\d{2,4}-\d{2,6}",
     ),
     "applicant": ImportField(
         "Applicant", ["(applicant|permittee|permitholder)(name)?", f"(applicant)?{_LAST}"]
@@ -94,14 +95,22 @@ _STATUSES = {
 
 
 class PermitReader(RowReader[OldPermit]):
-    noun, fields, needed, dates = "permit", FIELDS, "number", _DATES
+    """Reads each row of a permit log as an `OldPermit`."""
+
+    noun = "permit"
+    fields = FIELDS
+    needed = "number"
+    dates = _DATES
 
     def key(self, record: OldPermit) -> str:
         return record.key
 
     def notices(self) -> list[str]:
-        is_vague = keys.key(issued := self.header("issued")) in ("date", "permitdate")
-        return super().notices() + [f"“{issued}” is taken as the issue date."] * is_vague
+        notices = super().notices()
+        issued = self.header("issued")
+        if keys.key(issued) in ("date", "permitdate"):
+            notices.append(f"“{issued}” is taken as the issue date.")
+        return notices
 
     def record(self, number: int, row: SheetRow) -> OldPermit:
         if not (key := keys.number_key(self.identifier(row, "number"))):
@@ -112,12 +121,12 @@ class PermitReader(RowReader[OldPermit]):
                 f"It expires on {formatting.short_date(expires)}, before it was issued."
             )
         extra = self.extra(row)
-        if keys.key(said := row["fee"]) in _NO_FEE:
+        if keys.key(row["fee"]) in _NO_FEE:
             fee: Decimal | None = Decimal(0)
-            extra[self.header("fee")] = said
+            extra[self.header("fee")] = row["fee"]
         else:
             fee = self.money(row, "fee")
-        details = self._particulars(row, extra)
+        details = self._details(row, extra)
         status = self._status(row, extra)
         event = ev.Imported(
             applied=applied,
@@ -131,38 +140,36 @@ class PermitReader(RowReader[OldPermit]):
         check(details, details.site, event)
         shows_a_permit = event.shows_a_permit
         if not shows_a_permit and status not in _DECIDED:
-            self.doubts["No permit is shown, and no clock is started for a decision"] += 1
+            self.warn("No permit is shown, and no clock is started for a decision")
         if (issued or expires) and not shows_a_permit:
-            self.doubts[
-                "The status says no permit was issued, so its dates start no deadlines"
-            ] += 1
+            self.warn("The status says no permit was issued, so its dates start no deadlines")
         if status is Status.EXPIRED and expires and expires >= self.today:
-            self.doubts[
+            self.warn(
                 "The status is expired but the expiry date is still ahead, so the date is used"
-            ] += 1
+            )
         if max(applied or date.min, issued or date.min) > self.today:
-            self.doubts["An application or issue date is in the future; it is kept as written"] += 1
+            self.warn("An application or issue date is in the future; it is kept as written")
         return OldPermit(number, key, details, event, extra)
 
-    def merged(self, first: OldPermit, again: OldPermit) -> OldPermit:
-        """A log may repeat a permit once per parcel."""
-        if replace(again.event, remarks=first.event.remarks) != first.event or (
-            not again.details.parcels and again.details != first.details
+    def merged(self, first: OldPermit, repeat: OldPermit) -> OldPermit:
+        """Combine two rows for one permit. A log may repeat a permit once per parcel."""
+        if replace(repeat.event, remarks=first.event.remarks) != first.event or (
+            not repeat.details.parcels and repeat.details != first.details
         ):
             number = first.details.number
             raise ValueError(f"Permit {number} is also on row {first.row}, with other details.")
-        parcels = first.details.parcels + again.details.parcels
+        parcels = first.details.parcels + repeat.details.parcels
         details = cases.tidied(replace(first.details, parcels=parcels))
         ours = first.details.in_words() | dict(first.extra) | {"Notes": first.event.remarks}
-        theirs = again.details.in_words() | dict(again.extra) | {"Notes": again.event.remarks}
+        theirs = repeat.details.in_words() | dict(repeat.extra) | {"Notes": repeat.event.remarks}
         kept = {
-            f"{k}, row {again.row}": v
+            f"{k}, row {repeat.row}": v
             for k, v in theirs.items()
             if v and v != ours.get(k) and k != "Parcels"
         }
         return replace(first, details=details, extra={**first.extra, **kept})
 
-    def _particulars(self, row: SheetRow, extra: dict[str, str]) -> CaseDetails:
+    def _details(self, row: SheetRow, extra: dict[str, str]) -> CaseDetails:
         details = CaseDetails(
             number=row["number"],
             name=row["name"],
@@ -184,12 +191,13 @@ class PermitReader(RowReader[OldPermit]):
             with suppress(ValueError):
                 return values.parse_area(text)
         extra[self.header("area")] = text
-        self.doubts["The area has no unit, so it is only a remark. Match it to acres or sq ft"] += 1
+        self.warn("The area has no unit, so it is only a remark. Match it to acres or sq ft")
         return None
 
     def _status(self, row: SheetRow, extra: dict[str, str]) -> Status | None:
-        status = _STATUSES.get(keys.key(text := row["status"]))
+        text = row["status"]
+        status = _STATUSES.get(keys.key(text))
         if text and not status:
             extra["Status in the log"] = text
-            self.doubts["The status is not recognized, so it is determined from the dates"] += 1
+            self.warn("The status is not recognized, so it is determined from the dates")
         return status

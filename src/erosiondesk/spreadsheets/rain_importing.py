@@ -1,4 +1,4 @@
-"""An import of a rain gauge's file."""
+"""Importing the readings from a rain gauge file."""
 
 from erosiondesk.office.backups import backups
 from erosiondesk.office.core.change import Progress, no_progress
@@ -18,7 +18,8 @@ def import_rain(
     *,
     dry_run: bool = False,
 ) -> ImportResult[DailyRain]:
-    rows, readings = {r.on: row for row, r in log.readings}, [r for _, r in log.readings]
+    rows = {reading.on: row for row, reading in log.readings}
+    readings = [reading for _, reading in log.readings]
     if not dry_run and rain.classify(desk, readings).new:
         backups.make(desk.location, progress)
     result = (
@@ -37,11 +38,9 @@ def import_rain(
     )
 
 
-def storms(desk: Desk, account: ImportResult[DailyRain]) -> list[DailyRain]:
-    """The days of the file that call for an inspection, oldest first."""
+def storms(desk: Desk, result: ImportResult[DailyRain]) -> list[DailyRain]:
+    """The days in the file that require an inspection, oldest first."""
     found = (
-        reading
-        for reading in account.added + account.unchanged
-        if rain.is_storm(desk.rules, reading)
+        reading for reading in result.added + result.unchanged if rain.is_storm(desk.rules, reading)
     )
     return sorted(found, key=lambda reading: reading.on)

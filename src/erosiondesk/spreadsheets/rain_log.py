@@ -1,4 +1,4 @@
-"""Reading a rain gauge's file. The unit and the station are asked for, never guessed."""
+"""Reading a rain gauge file. If the unit or station is unclear, the user must choose it."""
 
 import re
 from collections.abc import Sequence
@@ -49,7 +49,9 @@ _MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?[-/]\d{4}|[a-z]{3,9}[-. ]*(\d\d|\d{4})
 
 
 class RainLog(Struct):
-    #: Each with its row number.
+    """The readings parsed from a rain gauge file, and the rows that were not used."""
+
+    #: Each reading with its row number.
     readings: list[tuple[int, DailyRain]] = field(default_factory=list)
     rejected: list[RowNote] = field(default_factory=list)
     set_aside: list[RowNote] = field(default_factory=list)
@@ -64,10 +66,15 @@ def layout_of(sheet: Sheet) -> SheetLayout:
 
 
 class RainFile:
-    """Refuses at once a file that is not daily rain. Otherwise it says what it cannot settle."""
+    """A sheet of daily rainfall, with its stations and its unit.
+
+    The constructor refuses a file that is not daily rain. `read` refuses if the unit or the station
+    is unclear.
+    """
 
     def __init__(self, sheet: Sheet, layout: SheetLayout) -> None:
-        self._name, self._layout = sheet.name, layout
+        self._name = sheet.name
+        self._layout = layout
         self._refuse_the_wrong_kind()
         body = [(n, row) for n, row in enumerate(sheet.rows, 1) if n > layout.body and any(row)]
         is_rain = [self._cell(row, "element").upper() in ("", "PRCP") for _, row in body]
@@ -81,7 +88,7 @@ class RainFile:
 
     @property
     def unit(self) -> str | None:
-        """If the file settles it. "PRCP" alone does not: NOAA uses it for either unit."""
+        """The unit, if the file shows it. "PRCP" alone does not: NOAA uses it for either unit."""
         header = self._layout.column_name(self._layout.columns["rain"]).lower()
         if "element" in self._layout.columns or "tenth" in header:
             return "tenth-mm"
@@ -91,9 +98,11 @@ class RainFile:
         return "in" if is_cocorahs or re.search(r'(\b|_)(in|inch|inches)\b|"', header) else None
 
     def read(self, today: date, unit: str | None = None, station: str | None = None) -> RainLog:
-        unit, station = self._settled(unit, station)
-        strangers = set(self.stations) - {station}
-        rows = [(n, row) for n, row in self._rows if self._cell(row, "station") not in strangers]
+        unit, station = self._unit_and_station(unit, station)
+        other_stations = set(self.stations) - {station}
+        rows = [
+            (n, row) for n, row in self._rows if self._cell(row, "station") not in other_stations
+        ]
         header = self._layout.column_name(self._layout.columns["date"])
         order = date_order({header: [self._cell(row, "date") for _, row in rows]})
         log = RainLog(notices=order.notices)
@@ -112,13 +121,14 @@ class RainFile:
                 try:
                     reading = self._reading(row, today, unit, station, bool(order.day_first))
                     first, known = by_day.setdefault(reading.on, (number, reading))
-                    repeats += first != number
+                    if first != number:
+                        repeats += 1
                     if (known.inches, known.trace) != (reading.inches, reading.trace):
                         raise ValueError(f"Row {first} gives another amount for the same day.")
                     if first != number:
                         log.set_aside.append(RowNote(number, f"The same as row {first}."))
-                except ValueError as fault:
-                    log.rejected.append(RowNote(number, str(fault)))
+                except ValueError as error:
+                    log.rejected.append(RowNote(number, str(error)))
         if repeats > max(len(by_day), 10):
             raise Refused(f"{self._name} has many readings a day. Import daily totals instead.")
         log.readings = list(by_day.values())
@@ -131,11 +141,8 @@ class RainFile:
         if self._cell(row, "quality") or "".join(flags[1:2]).strip():
             raise ValueError("The source marks this reading as having failed its quality check.")
         is_trace = text.lower() in ("t", "tr", "trace")
-        amount = (
-            Decimal(0)
-            if is_trace
-            else values.parse_number(re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", text))
-        )
+        with_decimal_point = re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", text)
+        amount = Decimal(0) if is_trace else values.parse_number(with_decimal_point)
         at = None
         with suppress(ValueError):
             at = values.parse_time(re.sub(r"(?<=:\d\d):00", "", self._cell(row, "time")))
@@ -148,7 +155,8 @@ class RainFile:
             raise ValueError(found[0].message + (" Is the unit right?" if amount > 30 else ""))
         return reading
 
-    def _settled(self, unit: str | None, station: str | None) -> tuple[str, str]:
+    def _unit_and_station(self, unit: str | None, station: str | None) -> tuple[str, str]:
+        """The unit and station to read. Refuses if either is unclear or contradicts the file."""
         problems = []
         chosen = [
             s
@@ -167,7 +175,8 @@ class RainFile:
             problems.append(
                 Problem(f"The file itself says that it is in {UNITS[self.unit].lower()}.", "unit")
             )
-        if not (unit := unit or self.unit):
+        unit = unit or self.unit
+        if not unit:
             problems.append(
                 Problem(
                     "The file does not say whether it is in inches or millimeters.",
@@ -198,12 +207,13 @@ class RainFile:
                 raise Refused(f"{self._name} has no {needed} column. Its columns are: {found}.")
 
     def _refuse_monthly_totals(self) -> None:
-        cells = {text for _, row in self._rows if re.search(r"\d", text := self._cell(row, "date"))}
+        texts = (self._cell(row, "date") for _, row in self._rows)
+        cells = {text for text in texts if re.search(r"\d", text)}
         days = set()
         for text in cells:
             with suppress(ValueError):
                 days.add(values.parse_cell_date(text, date.today()))
-        # A spreadsheet turns 2023-10 into October 1, so nothing but firsts is monthly too.
+        # A spreadsheet turns 2023-10 into October 1, so dates that are all the 1st are months.
         only_firsts = len(days) > 2 and all(day.day == 1 for day in days)
         if only_firsts or (cells and all(map(_MONTH.fullmatch, cells))):
             raise Refused(f"{self._name} holds monthly totals, not daily rain.")

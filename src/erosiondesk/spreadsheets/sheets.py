@@ -1,4 +1,4 @@
-"""Reading a spreadsheet file of any usual kind into rows of text."""
+"""Reading a CSV, .xlsx, .xls or .ods file into rows of text."""
 
 import csv
 import io
@@ -18,35 +18,40 @@ from msgspec import Struct
 from erosiondesk import formatting, text_files
 from erosiondesk.problems import Refused
 from erosiondesk.spreadsheets import extents
-from erosiondesk.spreadsheets.extents import MOST_ROWS
+from erosiondesk.spreadsheets.extents import MAX_ROWS
 
-MOST_BYTES = 100_000_000
-#: Heads the column that a file of rejected rows starts with. It is passed over when read again.
+MAX_BYTES = 100_000_000
+#: The header of the first column in a file of rejected rows. Importing skips that column.
 WHY_REJECTED = "Why it was rejected"
 
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, ValueError, RuntimeError)
+_ZIP = b"PK\x03\x04"
+_OLE = b"\xd0\xcf\x11\xe0"
+_DAMAGE_ERRORS = (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, ValueError, RuntimeError)
 _SEPARATORS = ",;\t|"
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a\0"))
 _BINARY_OR_MARKUP = re.compile(r"[\x01-\x08]|\0.?\0|\A\s*(<[!?a-z]|[{\[]\s*[{\"])")
 
 
 class Sheet(Struct, frozen=True):
+    """One sheet of a file, with every cell as text."""
+
     name: str
     #: Row 1 first, blank rows included, so that row numbers are the ones a spreadsheet shows.
     rows: list[list[str]]
 
 
 class RowNote(Struct, frozen=True, order=True):
+    """The reason that a row was rejected or set aside."""
+
     row: int
     reason: str
 
 
 def read_sheets(path: Path) -> list[Sheet]:
-    """The sheets that have anything in them. The kind of file is told by its content."""
+    """Read the sheets that are not empty. The file type is detected from the content."""
     try:
-        if path.stat().st_size > MOST_BYTES:
-            raise Refused(f"{path.name} is over the limit of {MOST_BYTES // 1_000_000} MB.")
+        if path.stat().st_size > MAX_BYTES:
+            raise Refused(f"{path.name} is over the limit of {MAX_BYTES // 1_000_000} MB.")
         raw = path.read_bytes()
     except OSError as error:
         raise Refused(f"{path} cannot be read: {error.strerror}.") from error
@@ -68,17 +73,18 @@ def _workbook(raw: bytes, name: str) -> list[Sheet]:
         raise protected
     try:
         for extent in extents.of_zip(raw, name) if raw.startswith(_ZIP) else extents.of_xls(raw):
-            extents.refuse_if_vast(extent, name)
-        book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(raw)), []
+            extents.refuse_if_too_large(extent, name)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        sheets = []
         for title in (s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet):
             sheet = book.get_sheet_by_name(title)
             last_row, last_column = sheet.end or (0, 0)
-            extents.refuse_if_vast((last_row + 1, last_column + 1), name)
+            extents.refuse_if_too_large((last_row + 1, last_column + 1), name)
             margin: list[Any] = [""] * (sheet.start or (0, 0))[1]  # the blank columns at the left
             sheets.append(Sheet(title, _rows((margin + row for row in sheet.iter_rows()), name)))
     except PasswordError:
         raise protected from None
-    except (CalamineError, *_DAMAGE) as error:
+    except (CalamineError, *_DAMAGE_ERRORS) as error:
         if b"manifest:encryption-data" in _manifest(raw):
             raise protected from None
         raise Refused(f"{name} is damaged, or is not a spreadsheet.") from error
@@ -86,10 +92,10 @@ def _workbook(raw: bytes, name: str) -> list[Sheet]:
 
 
 def _manifest(raw: bytes) -> bytes:
-    """Where an .ods file says that it is encrypted."""
+    """The manifest of an .ods file, which shows whether it is encrypted. Empty if it has none."""
     try:
         return zipfile.ZipFile(io.BytesIO(raw)).open("META-INF/manifest.xml").read(100_000)
-    except (KeyError, *_DAMAGE):
+    except (KeyError, *_DAMAGE_ERRORS):
         return b""
 
 
@@ -100,33 +106,40 @@ def _text_table(raw: bytes, name: str) -> Sheet:
     text = text_files.decode(raw, name).rstrip("\0")  # Some exports are padded with NULs.
     if _BINARY_OR_MARKUP.search(text[:4000]):
         raise not_a_table
-    csv.field_size_limit(MOST_BYTES)
-    if next(islice(csv.reader(io.StringIO(text, newline="")), MOST_ROWS, None), None) is not None:
-        raise Refused(f"{name} is over the limit of {MOST_ROWS:,} rows.")
+    csv.field_size_limit(MAX_BYTES)
+    if next(islice(csv.reader(io.StringIO(text, newline="")), MAX_ROWS, None), None) is not None:
+        raise Refused(f"{name} is over the limit of {MAX_ROWS:,} rows.")
     if named := re.match(r'"?sep=(.)"?[\r\n]', text, re.IGNORECASE):
-        separator, text = named[1], text[named.end() :].removeprefix("\n")
+        separator = named[1]
+        text = text[named.end() :].removeprefix("\n")
     else:
         separator = max(_SEPARATORS, key=lambda each: _evenness(text[:100_000], each))
     return Sheet(name, _rows(_records(text, separator, name), name))
 
 
 def _records(text: str, separator: str, name: str) -> Iterator[list[str]]:
-    """A stray quotation mark inside a cell is let be; one left open would swallow later rows."""
+    """Parse CSV text into rows.
+
+    A stray quotation mark inside a cell is allowed. An unclosed one is refused, because it would
+    swallow the rows after it.
+    """
     lines = io.StringIO(text, newline="").readlines()
-    reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 0
     for number, record in enumerate(reader, 1):
         if reader.line_num > start + 1:
             try:
                 list(csv.reader(lines[start : reader.line_num], reader.dialect, strict=True))
             except csv.Error:
-                fault = "opens a quotation mark that is not closed"
-                raise Refused(f"Row {number} of {name} {fault}.") from None
+                raise Refused(
+                    f"Row {number} of {name} opens a quotation mark that is not closed."
+                ) from None
         start = reader.line_num
         yield record
 
 
 def _evenness(sample: str, separator: str) -> int:
-    """How well a separator cuts the sample into rows of one width."""
+    """A score for how well a separator splits the sample into rows of equal width."""
     records = csv.reader(io.StringIO(sample, newline=""), delimiter=separator)
     widths = Counter(len(row) for row in islice(records, 200) if len(row) > 1)
     return max((rows * width for width, rows in widths.items()), default=0)
@@ -135,10 +148,10 @@ def _evenness(sample: str, separator: str) -> int:
 def _rows(source: Iterable[Sequence[object]], name: str) -> list[list[str]]:
     rows = [
         [] if all(cell == "" for cell in row) else [_text(cell) for cell in row]
-        for row in islice(source, MOST_ROWS + 1)
+        for row in islice(source, MAX_ROWS + 1)
     ]
-    if len(rows) > MOST_ROWS:
-        raise Refused(f"{name} is over the limit of {MOST_ROWS:,} rows.")
+    if len(rows) > MAX_ROWS:
+        raise Refused(f"{name} is over the limit of {MAX_ROWS:,} rows.")
     return rows
 
 

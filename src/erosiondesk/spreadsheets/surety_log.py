@@ -25,22 +25,23 @@ from erosiondesk.spreadsheets.rows import (
     SheetRow,
     as_remarks,
     check,
-    stand_in_number,
+    placeholder_number,
 )
 
-_IT = "(surety|bond|loc|letterofcredit|escrow|security|instrument|guarantee|deposit)"
-_BACK = "(released?|returned|refund(ed)?)"
-_OVER = re.compile(
+_SURETY = "(surety|bond|loc|letterofcredit|escrow|security|instrument|guarantee|deposit)"
+_RETURNED = "(released?|returned|refund(ed)?)"
+_ENDED = re.compile(
     "(fully)?(released|returned|refunded|closed|drawn|forfeited|cancell?ed|void)(infull)?"
 )
 _HELD = re.compile("|active|held|open|current|onfile|inforce")
 FIELDS = {
     "amount": ImportField(
-        "Amount", ["closing|(current)?balance|(amount)?held", f"{_IT}?(amount|amt|value)|penalsum"]
+        "Amount",
+        ["closing|(current)?balance|(amount)?held", f"{_SURETY}?(amount|amt|value)|penalsum"],
     ),
     "number": ImportField("Permit number", [f"(permit|case|file|project){NO}+s?|permits?|case"]),
-    "type": ImportField("Kind", [f"{_IT}?(kind|type|form)(of{_IT})?", "surety"]),
-    "reference": ImportField("Its own number", [f"({_IT}|bondloc|check|reference){NO}", NO]),
+    "type": ImportField("Kind", [f"{_SURETY}?(kind|type|form)(of{_SURETY})?", "surety"]),
+    "reference": ImportField("Its own number", [f"({_SURETY}|bondloc|check|reference){NO}", NO]),
     "issuer": ImportField(
         "Issuer", ["issuer|issuedby|bank|(surety|bonding|insurance)(company|co)|issuingbank"]
     ),
@@ -61,18 +62,18 @@ FIELDS = {
         ],
     ),
     "expires": ImportField(
-        "Ends", [f"ends|enddate|{_IT}?(date)?(of)?exp(ires?|iry|iration)?(date|on)?"]
+        "Ends", [f"ends|enddate|{_SURETY}?(date)?(of)?exp(ires?|iry|iration)?(date|on)?"]
     ),
     "renews": ImportField("Renews by itself", ["(auto)?renew(s|al|able)?|evergreen"]),
     "released": ImportField("Released on", ["(date)?(released?|returned|refund(ed)?)(date|on)?"]),
-    "given_back": ImportField("Amount given back", [f"amount{_BACK}|{_BACK}amount"]),
+    "given_back": ImportField("Amount given back", [f"amount{_RETURNED}|{_RETURNED}amount"]),
     "status": ImportField("Status", ["status"]),
     "address": ADDRESS,
     "parcel": PARCEL,
     "kept_at": ImportField("Original kept", ["originalkept|keptat"]),
     "notes": NOTES,
 }
-_ALSO = "Also covers"
+_ALSO_COVERS = "Also covers"
 _TYPES = {
     "letter_of_credit": r"letter|\bi?l\W?o?\W?c\b",
     ev.CASH: r"cash|escrow|check|deposit",
@@ -81,8 +82,13 @@ _TYPES = {
 
 
 class SuretyReader(RowReader[OldSurety]):
-    noun, fields, needed = "surety", FIELDS, "amount"
-    numbers, dates = ("number", "reference"), ("posted", "expires", "released")
+    """Reads each row of a surety list as an `OldSurety`."""
+
+    noun = "surety"
+    fields = FIELDS
+    needed = "amount"
+    numbers = ("number", "reference")
+    dates = ("posted", "expires", "released")
 
     def key(self, record: OldSurety) -> Hashable:
         surety = record.surety
@@ -93,25 +99,28 @@ class SuretyReader(RowReader[OldSurety]):
         )
 
     def record(self, number: int, row: SheetRow) -> OldSurety:
-        if (amount := self.money(row, "amount")) is None or amount < 0:
-            raise ValueError(
-                "The row has no amount." if amount is None else "The amount is negative."
-            )
-        extra = self.extra(row) | {self.header(n): t for n in ("status", "notes") if (t := row[n])}
-        posted, released = self.past_day(row, "posted"), self._released(row, extra)
+        amount = self.money(row, "amount")
+        if amount is None:
+            raise ValueError("The row has no amount.")
+        if amount < 0:
+            raise ValueError("The amount is negative.")
+        extra = self.extra(row) | {self.header(n): row[n] for n in ("status", "notes") if row[n]}
+        posted = self.past_day(row, "posted")
+        released = self._released(row, extra)
         status = keys.key(row["status"])
-        is_over = bool(_OVER.fullmatch(status))
-        if not (is_over or released or _HELD.fullmatch(status)):
-            self.doubts["Its status is not one that ends it, so it comes in as held"] += 1
-        back = self.money(row, "given_back")
-        if back and not re.search("closing|balance|held", keys.key(self.header("amount"))):
-            extra[self.header("given_back")] = formatting.dollars(back)
-            is_over |= back >= amount
-            if back < amount:
-                self.doubts["Part of it was given back, so only the rest comes in"] += 1
-                amount, released = amount - back, None
-        if not amount or (is_over and not released):
-            raise NotARecord("Nothing of it is held any more.")
+        has_ended = bool(_ENDED.fullmatch(status))
+        if not (has_ended or released or _HELD.fullmatch(status)):
+            self.warn("The status does not show that it has ended, so it is imported as held")
+        returned = self.money(row, "given_back")
+        if returned and not re.search("closing|balance|held", keys.key(self.header("amount"))):
+            extra[self.header("given_back")] = formatting.dollars(returned)
+            has_ended |= returned >= amount
+            if returned < amount:
+                self.warn("Part of it was returned, so only the rest is imported")
+                amount -= returned
+                released = None
+        if not amount or (has_ended and not released):
+            raise NotARecord("None of this surety is still held.")
         term = SuretyTerm(
             self.day(row, "expires"),
             keys.key(row["renews"]) in ("yes", "y", "true", "x", "1"),
@@ -122,9 +131,7 @@ class SuretyReader(RowReader[OldSurety]):
                     f"It {what} on {formatting.short_date(day)}, before it was posted."
                 )
         if not posted:
-            self.doubts[
-                "It has no date of posting, so the day of the import or its last day stands in"
-            ] += 1
+            self.warn("It has no posting date, so the import date or its last day is used instead")
         issuer, depositor, kept_at = (keys.tidy(row[n]) for n in ("issuer", "depositor", "kept_at"))
         surety = Surety(
             type=self._type(row),
@@ -133,7 +140,7 @@ class SuretyReader(RowReader[OldSurety]):
             depositor=depositor,
             kept_at=kept_at,
         )
-        details = self._particulars(row, surety, posted, extra)
+        details = self._details(row, surety, posted, extra)
         check(details, replace(surety, depositor=surety.depositor or UNKNOWN_DEPOSITOR))
         check(ev.SuretyPosted(on=self.today, amount=amount, remarks=as_remarks(extra)))
         return OldSurety(
@@ -145,11 +152,11 @@ class SuretyReader(RowReader[OldSurety]):
             posted,
             released,
             as_remarks(extra),
-            _ALSO in extra,
+            _ALSO_COVERS in extra,
         )
 
     def _released(self, row: SheetRow, extra: dict[str, str]) -> date | None:
-        """Beside a closing balance, "Released" is a sum of money and not a day."""
+        """The release date. Next to a "Closing" column, "Released" is an amount, not a date."""
         if (
             keys.key(self.header("amount")) == "closing"
             and keys.key(self.header("released")) == "released"
@@ -160,31 +167,29 @@ class SuretyReader(RowReader[OldSurety]):
 
     def _type(self, row: SheetRow) -> str:
         text = row["type"]
-        said = text or " ".join(map(self.header, ("reference", "amount")))
-        if found := next(
-            (k for k, pattern in _TYPES.items() if re.search(pattern, said, re.IGNORECASE)), None
-        ):
-            return found
+        description = text or " ".join(map(self.header, ("reference", "amount")))
+        for surety_type, pattern in _TYPES.items():
+            if re.search(pattern, description, re.IGNORECASE):
+                return surety_type
         if text:
             raise ValueError(f"“{text}” is not a bond, a letter of credit or cash escrow.")
-        self.doubts["Its kind is not given, so it is taken as a bond"] += 1
+        self.warn("Its kind is not given, so it is taken as a bond")
         return "bond"
 
-    def _particulars(
+    def _details(
         self, row: SheetRow, surety: Surety, posted: date | None, extra: dict[str, str]
     ) -> CaseDetails:
         address = row["address"]
-        marks = (
+        identity = (
             surety.type,
             surety.number or (surety.depositor, address, posted, *self.extra(row).values()),
         )
-        first, *others = values.split_list(self.identifier(row, "number")) or [
-            stand_in_number("S", *marks)
-        ]
+        numbers = values.split_list(self.identifier(row, "number"))
+        first, *others = numbers or [placeholder_number("S", *identity)]
         if others:
-            extra[_ALSO] = ", ".join(others)
-            self.doubts[
+            extra[_ALSO_COVERS] = ", ".join(others)
+            self.warn(
                 "It covers several permits. All of it goes on the first, to be shared from there"
-            ] += 1
+            )
         name = "" if address else surety.depositor
         return cases.tidied(CaseDetails(first, name, address, parcels=self.parcels(row, extra)))

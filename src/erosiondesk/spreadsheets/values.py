@@ -1,4 +1,4 @@
-"""Dates, times, money and areas as people type them. A ValueError says what is wrong."""
+"""Parsing dates, times, money and areas as people type them. A ValueError says what is wrong."""
 
 import re
 from datetime import date, datetime, time, timedelta
@@ -7,7 +7,7 @@ from decimal import Decimal
 from erosiondesk import formatting
 from erosiondesk.fields import EARLIEST, LATEST
 
-_NEAR = {"today": 0, "t": 0, "yesterday": -1, "tomorrow": 1}
+_RELATIVE_DAYS = {"today": 0, "t": 0, "yesterday": -1, "tomorrow": 1}
 _LEEWAY = timedelta(45)
 _TIME_OF_DAY = re.compile(r"(?:,?\s+(?:at\s+)?|(?<=\d)t)\d{1,2}:\d\d.*$")
 _YEAR_FIRST = re.compile(r"(\d{4})([-/. ]?)(\d{1,2})\2(\d{1,2})")
@@ -23,7 +23,7 @@ _SEPARATOR = re.compile(r"[,;\n]")
 
 
 def day_month_parts(text: str) -> tuple[int, int] | None:
-    """The first two numbers of a date like 6/15/27, whose order is a matter of custom."""
+    """The first two numbers of a date like 6/15/27, which may be month first or day first."""
     found = _YEAR_LAST.fullmatch(_without_time(text))
     return (int(found[1]), int(found[2])) if found else None
 
@@ -31,26 +31,20 @@ def day_month_parts(text: str) -> tuple[int, int] | None:
 def parse_date(
     text: str, today: date, *, typed: bool = False, ahead: bool = False, day_first: bool = False
 ) -> date:
-    """Only a `typed` date may be a word like "today" or leave out its year.
+    """Parse a date. Only a `typed` date may be a word like "today" or leave out its year.
 
-    Without one it is the nearest such day in the past or, with `ahead`, in the future; but a
-    day a few weeks the other way is taken as meant.
+    A date with no year is the nearest such day in the past or, with `ahead`, in the future. A day
+    up to 45 days in the other direction is also accepted.
     """
     plain = _without_time(text)
-    if typed and plain in _NEAR:
-        return today + timedelta(_NEAR[plain])
+    if typed and plain in _RELATIVE_DAYS:
+        return today + timedelta(_RELATIVE_DAYS[plain])
     try:
         year, month, day = _parts(plain, day_first)
         if year is None and not typed:
             raise ValueError
         if year is None:
-            edge = today - _LEEWAY if ahead else today + _LEEWAY
-            is_beyond = (
-                (month, day) < (edge.month, edge.day)
-                if ahead
-                else (month, day) > (edge.month, edge.day)
-            )
-            year = str(edge.year + (1 if ahead else -1) * is_beyond)
+            year = str(_implied_year(month, day, today, ahead))
         found = date(_full_year(year, today), month, day)
     except (ValueError, OverflowError):
         example = " Try 6/15, 6/15/27 or today." if typed else ""
@@ -58,6 +52,14 @@ def parse_date(
     if not EARLIEST <= found <= LATEST:
         raise ValueError(f"“{text.strip()}” has an impossible year.")
     return found
+
+
+def _implied_year(month: int, day: int, today: date, ahead: bool) -> int:
+    if ahead:
+        earliest = today - _LEEWAY
+        return earliest.year + 1 if (month, day) < (earliest.month, earliest.day) else earliest.year
+    latest = today + _LEEWAY
+    return latest.year - 1 if (month, day) > (latest.month, latest.day) else latest.year
 
 
 def _without_time(text: str) -> str:
@@ -90,7 +92,7 @@ def _parts_with_month_name(text: str) -> tuple[str | None, int, int]:
 
 
 def _full_year(year: str, today: date) -> int:
-    """A two-digit year is the one that is at most twenty years ahead."""
+    """Expand a two-digit year to the latest match that is at most twenty years ahead."""
     if len(year) != 2:
         return int(year)
     ceiling = today.year + 20
@@ -98,7 +100,7 @@ def _full_year(year: str, today: date) -> int:
 
 
 def parse_cell_date(text: str, today: date, *, day_first: bool = False) -> date:
-    """A date in a file, which may also be a spreadsheet's count of days: 1954 to 2119."""
+    """Parse a date from a file. It may also be a spreadsheet serial number, from 1954 to 2119."""
     if re.fullmatch(r"[2-7][0-9]{4}(\.[0-9]+)?", text):
         return date(1899, 12, 30) + timedelta(int(float(text)))
     return parse_date(re.sub(r"^([0-9]{8})\.0+$", r"\1", text), today, day_first=day_first)
@@ -112,7 +114,7 @@ def parse_time(text: str) -> time:
             found = datetime.strptime(plain, form).time()
         except ValueError:
             continue
-        # Nobody in a village hall means the small hours by "2:30".
+        # "2:30" in a village hall is unlikely to mean 2:30 AM, so ask.
         if form == "%H:%M" and 0 < found.hour < 7 and not plain.startswith("0"):
             raise ValueError(f"Is “{text.strip()}” AM or PM?")
         return found
@@ -148,12 +150,16 @@ def parse_money(text: str) -> Decimal:
 
 
 def parse_area(text: str, unit_sq_ft: int | None = None) -> Decimal:
-    """In square feet. `unit_sq_ft` is the unit of a bare number, where that is known."""
+    """Parse an area into square feet. `unit_sq_ft` is the unit of a bare number, if known."""
     found = _AREA.fullmatch(text.strip().lower())
     if not found:
         raise ValueError(f"“{text.strip()}” is not an area. Try 1.5 acres or 8,000 sq ft.")
     number = parse_number(found["number"])
-    unit = formatting.SQ_FT_PER_ACRE if found["acres"] else 1 if found["feet"] else unit_sq_ft
+    unit = unit_sq_ft
+    if found["acres"]:
+        unit = formatting.SQ_FT_PER_ACRE
+    elif found["feet"]:
+        unit = 1
     if unit is None and 0 < number < _SMALLEST_BARE_AREA:
         raise ValueError(f"Is that {formatting.number(number)} acres or sq ft? Add the unit.")
     return number * (unit or 1)

@@ -21,11 +21,11 @@ from erosiondesk.spreadsheets.rows import (
     SheetRow,
     as_remarks,
     check,
-    stand_in_number,
+    placeholder_number,
 )
 
 _ENDED = "(closed?|resolved|corrected|complied|abated|ended|end|cured)"
-_IS_OVER = re.compile(f"(case)?({_ENDED}|completed?|(in)?compliance|dismissed|void|yes|y)")
+_IS_CLOSED = re.compile(f"(case)?({_ENDED}|completed?|(in)?compliance|dismissed|void|yes|y)")
 _IS_OPEN = re.compile("(case)?(open|active|.*pending|no|n)")
 FIELDS = {
     "first": ImportField(
@@ -67,8 +67,13 @@ _NOT_NAMED = "Not named in the old log"
 
 
 class ViolationReader(RowReader[OldViolation]):
-    noun, fields, needed = "violation", FIELDS, "first"
-    numbers, dates = ("reference", "number", "inspection"), ("first", "last")
+    """Reads each row of a violation list as an `OldViolation`."""
+
+    noun = "violation"
+    fields = FIELDS
+    needed = "first"
+    numbers = ("reference", "number", "inspection")
+    dates = ("first", "last")
 
     def key(self, record: OldViolation) -> Hashable:
         return keys.number_key(record.details.number), identity(record.event)
@@ -78,10 +83,10 @@ class ViolationReader(RowReader[OldViolation]):
             raise ValueError("The row has no first day.")
         extra = self.extra(row)
         last = self._last_day(row, first, extra)
-        details = self._particulars(row, extra)
+        details = self._details(row, extra)
         label, what = (keys.tidy(row[name]) for name in ("provision", "what"))
-        provision = self._ours.get(keys.key(label or what), label or what or _NOT_NAMED)
-        if label and what and self._ours.get(keys.key(what)) != provision:
+        provision = self._provision_ids.get(keys.key(label or what), label or what or _NOT_NAMED)
+        if label and what and self._provision_ids.get(keys.key(what)) != provision:
             extra[self.header("what")] = what
         event = ev.Violation(
             on=first,
@@ -95,48 +100,55 @@ class ViolationReader(RowReader[OldViolation]):
         )
         check(details, event)
         if not last:
-            self.doubts[
-                "It is still open. No day of it counts until it is confirmed on its case"
-            ] += 1
+            self.warn("It is still open. None of its days count until it is confirmed on its case")
         return OldViolation(number, details, event)
 
     @cached_property
-    def _ours(self) -> dict[str, str]:
+    def _provision_ids(self) -> dict[str, str]:
+        """The id of each provision in the rule pack, by the key of its title or id."""
         return {keys.key(name): p.id for p in self.rules.pack.provision for name in (p.title, p.id)}
 
     def _last_day(self, row: SheetRow, first: date, extra: dict[str, str]) -> date | None:
-        said, status = row["last"], keys.key(row["status"])
-        extra |= {self.header("status"): row["status"]} if status else {}
-        if keys.key(said) in ("yes", "y", "no", "n"):
-            said, status = "", keys.key(said)
-        if said and _IS_OPEN.fullmatch(status):
-            extra[self.header("last")] = said
-            self.doubts["Its status is open, so its last day is kept only as a remark"] += 1
+        text = row["last"]
+        status = keys.key(row["status"])
+        if status:
+            extra[self.header("status")] = row["status"]
+        if keys.key(text) in ("yes", "y", "no", "n"):
+            status = keys.key(text)
+            text = ""
+        if text and _IS_OPEN.fullmatch(status):
+            extra[self.header("last")] = text
+            self.warn("Its status is open, so its last day is kept only as a remark")
             return None
-        last = self.past_day(row, "last") if said else None
+        last = self.past_day(row, "last") if text else None
         if last and last < first:
             extra[self.header("last")] = formatting.short_date(last)
-            self.doubts["It ends before it begins, so it is counted as one day"] += 1
+            self.warn("It ends before it begins, so it is counted as one day")
             return first
-        if not last and _IS_OVER.fullmatch(status):
-            self.doubts["It is closed but has no last day, so it is counted as one day"] += 1
+        if not last and _IS_CLOSED.fullmatch(status):
+            self.warn("It is closed but has no last day, so it is counted as one day")
             return first
         return last
 
-    def _particulars(self, row: SheetRow, extra: dict[str, str]) -> CaseDetails:
-        """With no number, the violations of one inspection, or else of one site, share a case."""
-        address, parcels = row["address"], self.parcels(row, extra)
+    def _details(self, row: SheetRow, extra: dict[str, str]) -> CaseDetails:
+        """The details of the row's case.
+
+        Violations with no case number share a case if they have one inspection, or else one site.
+        """
+        address = row["address"]
+        parcels = self.parcels(row, extra)
         inspection, reference = (self.identifier(row, n) for n in ("inspection", "reference"))
         site = keys.address_key(address) or keys.key(" ".join(parcels))
         person = row["responsible"]
-        number = self.identifier(row, "number") or (
-            f"{ENFORCEMENT}-OLD-{inspection}"
-            if inspection
-            else stand_in_number(
-                ENFORCEMENT, site or keys.name_key(person) or reference or self.day(row, "first")
-            )
-        )
+        number = self.identifier(row, "number")
+        name = "From the old log"
         if inspection:
+            number = number or f"{ENFORCEMENT}-OLD-{inspection}"
+            name = f"Inspection {inspection}"
             extra[self.header("inspection")] = inspection
-        name = "" if site else f"Inspection {inspection}" if inspection else "From the old log"
+        elif not number:
+            shared = site or keys.name_key(person) or reference or self.day(row, "first")
+            number = placeholder_number(ENFORCEMENT, shared)
+        if site:
+            name = ""
         return cases.tidied(CaseDetails(number, name, address, parcels=parcels))

@@ -1,1 +1,1 @@
-"""The database: its tables, its file and its migrations."""
+"""The database: tables, connections, migrations and backup archives."""

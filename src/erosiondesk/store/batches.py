@@ -1,4 +1,4 @@
-"""Long lists go to the database a batch at a time, since a statement takes only so many values."""
+"""Bulk inserts and lookups. Keys go in batches, since a statement takes a limited number."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
@@ -23,6 +23,6 @@ def insert_many(db: Connection, table: Table, rows: Sequence[Mapping[str, Any]])
 def select_among(
     db: Connection, key: Column[Any], keys: Iterable[Key], *columns: Column[Any]
 ) -> Iterator[Row[*tuple[Any, ...]]]:
-    """Those columns of the rows that have any of the keys, in no particular order."""
+    """Select `columns` from the rows whose `key` is in `keys`, in no particular order."""
     for batch in batches(keys):
         yield from db.execute(select(*columns).where(key.in_(batch))).all()

@@ -1,4 +1,4 @@
-"""Reading a stored file a chunk at a time, and its hash."""
+"""Reading a stored file a chunk at a time, and hashing it."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
@@ -10,14 +10,15 @@ from sqlalchemy import Connection, select
 from erosiondesk.store.tables import content_chunks
 
 CHUNK = 1 << 20
-Reading = Callable[[], AbstractContextManager[Connection]]
+#: A function that opens a read-only transaction.
+BeginRead = Callable[[], AbstractContextManager[Connection]]
 
 
-def chunks_of(reading: Reading, sha256: str) -> Iterator[bytes]:
-    """Each in a transaction of its own, so that a slow reader holds nobody up."""
+def chunks_of(begin_read: BeginRead, sha256: str) -> Iterator[bytes]:
+    """Read a stored file, one chunk per transaction, so that a slow reader blocks nobody."""
     c = content_chunks.c
     for position in count():
-        with reading() as db:
+        with begin_read() as db:
             data = db.scalar(select(c.data).where(c.sha256 == sha256, c.position == position))
         if data is None:
             return

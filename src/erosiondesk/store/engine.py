@@ -1,4 +1,4 @@
-"""Connecting to an office, and saying plainly what went wrong with it."""
+"""Connections and transactions, and turning database errors into plain messages."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused
 
-_FAULTS = {
+_ERROR_MESSAGES = {
     "SQLITE_BUSY": "is in use by another program. Try again in a moment",
     "SQLITE_LOCKED": "is in use by another program. Try again in a moment",
     "SQLITE_READONLY": "cannot be written to: the file or its folder is read-only",
@@ -25,15 +25,19 @@ _FAULTS = {
 
 
 class _SqliteConnection(sqlite3.Connection):
-    """Closes its cursors with it. SQLite holds the file open for the sake of one that an error
-    left half read, and Windows cannot then rename or delete the file."""
+    """A SQLite connection that closes its cursors when it closes.
+
+    Otherwise a cursor that an error left half read keeps the file open, and Windows cannot rename
+    or delete it.
+    """
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self._cursors = WeakSet[sqlite3.Cursor]()
 
     def cursor(self, factory: Any = sqlite3.Cursor) -> Any:
-        self._cursors.add(cursor := super().cursor(factory))
+        cursor = super().cursor(factory)
+        self._cursors.add(cursor)
         return cursor
 
     def close(self) -> None:
@@ -42,17 +46,17 @@ class _SqliteConnection(sqlite3.Connection):
         super().close()
 
 
-def connect(place: OfficeLocation, *, foreign_keys: bool = True) -> Engine:
-    if isinstance(place, Server):
+def connect(location: OfficeLocation, *, foreign_keys: bool = True) -> Engine:
+    if isinstance(location, Server):
         from erosiondesk.store import server
 
-        return server.connect(place)
-    path = place
+        return server.connect(location)
+    path = location
 
     def open_file() -> sqlite3.Connection:
-        if not path.is_file():  # or sqlite3 would make an empty one
+        if not path.is_file():  # otherwise sqlite3 would create an empty one
             raise Refused(f"There is no office at {path}.")
-        # Left to itself sqlite3 begins transactions late and commits before DDL.
+        # By default, sqlite3 begins transactions late and commits before DDL.
         db = sqlite3.connect(
             path, isolation_level=None, check_same_thread=False, factory=_SqliteConnection
         )
@@ -60,10 +64,12 @@ def connect(place: OfficeLocation, *, foreign_keys: bool = True) -> Engine:
             db.execute(f"PRAGMA foreign_keys = {'ON' if foreign_keys else 'OFF'}")
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA cache_size = -64000")  # KiB; a large import spills less often
-            db.execute("PRAGMA temp_store = MEMORY")  # or each long INSERT writes a scratch file
-            db.execute("PRAGMA recursive_triggers = ON")  # or REPLACE passes append-only triggers
+            # Otherwise each long INSERT writes a temporary file.
+            db.execute("PRAGMA temp_store = MEMORY")
+            # Otherwise REPLACE bypasses the append-only triggers.
+            db.execute("PRAGMA recursive_triggers = ON")
         except sqlite3.Error:
-            db.close()  # It is damaged, and a restore will want to set it aside.
+            db.close()  # The file is damaged, and a restore must be able to rename it.
             raise
         return db
 
@@ -78,25 +84,35 @@ def connect(place: OfficeLocation, *, foreign_keys: bool = True) -> Engine:
 
 
 @contextmanager
-def transaction(engine: Engine, place: OfficeLocation, *, writes: bool) -> Iterator[Connection]:
-    """A writer takes the lock before it reads, so what it checked still holds when it commits."""
-    with explained(place), engine.connect() as db, db.execution_options(writes=writes).begin():
+def transaction(engine: Engine, location: OfficeLocation, *, writes: bool) -> Iterator[Connection]:
+    """Run one transaction.
+
+    A writer takes the lock before it reads, so what it checked still holds when it commits.
+    """
+    with (
+        translating_errors(location),
+        engine.connect() as db,
+        db.execution_options(writes=writes).begin(),
+    ):
         yield db
 
 
 @contextmanager
-def once(place: OfficeLocation, *, writes: bool, foreign_keys: bool = True) -> Iterator[Connection]:
-    """One transaction, on a connection of its own."""
-    engine = connect(place, foreign_keys=foreign_keys)
+def once(
+    location: OfficeLocation, *, writes: bool, foreign_keys: bool = True
+) -> Iterator[Connection]:
+    """Run one transaction on a new connection, and then close it."""
+    engine = connect(location, foreign_keys=foreign_keys)
     try:
-        with transaction(engine, place, writes=writes) as db:
+        with transaction(engine, location, writes=writes) as db:
             yield db
     finally:
         engine.dispose()
 
 
 @contextmanager
-def explained(place: OfficeLocation) -> Iterator[None]:
+def translating_errors(location: OfficeLocation) -> Iterator[None]:
+    """Turn the database errors that a user can act on into refusals. Others pass through."""
     try:
         yield
     except (DBAPIError, sqlite3.Error) as error:
@@ -104,11 +120,11 @@ def explained(place: OfficeLocation) -> Iterator[None]:
         code = getattr(cause, "sqlite_errorname", "")
         if str(cause).startswith("Could not decode to UTF-8"):
             code = "SQLITE_CORRUPT"
-        if fault := _FAULTS.get("_".join(code.split("_")[:2])):
-            raise Refused(f"{place} {fault}. Nothing was changed.") from error
-        if isinstance(place, Server):
+        if message := _ERROR_MESSAGES.get("_".join(code.split("_")[:2])):
+            raise Refused(f"{location} {message}. Nothing was changed.") from error
+        if isinstance(location, Server):
             from erosiondesk.store import server
 
-            if refusal := server.explain(cause, place):
+            if refusal := server.explain(cause, location):
                 raise refusal from None
         raise

@@ -1,4 +1,4 @@
-"""Bringing an office to this version's format. Alembic is slow to import, so it loads on demand."""
+"""Checking and upgrading an office's schema. Alembic is slow to import, so it loads on demand."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from erosiondesk.office_location import OfficeLocation
 from erosiondesk.problems import Refused
 from erosiondesk.store import engine
 
-#: Oldest first. A test holds this equal to the migrations folder.
+#: Oldest first. A test checks that this matches the migrations folder.
 REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007")
 APPEND_ONLY = (
     "events",
@@ -22,28 +22,30 @@ APPEND_ONLY = (
 )
 
 
-def is_current(place: OfficeLocation) -> bool:
-    """Refuses what is not an office, or is too new."""
-    with engine.once(place, writes=False) as db:
-        return revision_of(db, place) == REVISIONS[-1]
+def is_current(location: OfficeLocation) -> bool:
+    """Whether the schema is up to date. Refuses a database that is not an office, or is too new."""
+    with engine.once(location, writes=False) as db:
+        return revision_of(db, location) == REVISIONS[-1]
 
 
-def revision_of(db: Connection, place: object) -> str:
+def revision_of(db: Connection, location: object) -> str:
     if not {"alembic_version", "cases", "audit"} <= set(inspect(db).get_table_names()):
-        raise Refused(f"{place} is not an ErosionDesk office.")
+        raise Refused(f"{location} is not an ErosionDesk office.")
     revision = str(db.scalar(text("SELECT version_num FROM alembic_version")))
     if revision not in REVISIONS:
-        raise Refused(f"{place} was saved by a newer ErosionDesk. Install that version to open it.")
+        raise Refused(
+            f"{location} was saved by a newer ErosionDesk. Install that version to open it."
+        )
     return revision
 
 
-def upgrade(place: OfficeLocation, to: str = "head") -> None:
+def upgrade(location: OfficeLocation, to: str = "head") -> None:
     # Alembic alters a SQLite table by copying it, which foreign keys would obstruct.
-    with engine.once(place, writes=True, foreign_keys=False) as db:
+    with engine.once(location, writes=True, foreign_keys=False) as db:
         migrate(db, to)
-        if isinstance(place, Path) and db.exec_driver_sql("PRAGMA foreign_key_check").first():
+        if isinstance(location, Path) and db.exec_driver_sql("PRAGMA foreign_key_check").first():
             raise Refused(
-                f"{place} has records that refer to missing records, so it was not upgraded."
+                f"{location} has records that refer to missing records, so it was not upgraded."
             )
 
 
@@ -59,15 +61,21 @@ def migrate(db: Connection, to: str = "head") -> None:
 
 
 def storage_problems(db: Connection) -> list[str]:
+    """Describe any corruption, broken foreign keys or missing append-only triggers."""
+    problems = []
     if db.dialect.name == "sqlite":
-        found = [said for (said,) in db.exec_driver_sql("PRAGMA integrity_check") if said != "ok"]
-        loose = {table for table, *_ in db.exec_driver_sql("PRAGMA foreign_key_check")}
-        found += [
-            f"Rows of {table} point to records that are not there." for table in sorted(loose)
+        problems += [
+            line for (line,) in db.exec_driver_sql("PRAGMA integrity_check") if line != "ok"
         ]
-        triggers = "SELECT name FROM sqlite_master WHERE type = 'trigger'"
+        broken = {table for table, *_ in db.exec_driver_sql("PRAGMA foreign_key_check")}
+        problems += [
+            f"Rows of {table} point to records that are not there." for table in sorted(broken)
+        ]
+        query = "SELECT name FROM sqlite_master WHERE type = 'trigger'"
     else:
-        found, triggers = [], "SELECT tgname FROM pg_trigger WHERE tgenabled <> 'D'"
-    guards = set(db.scalars(text(triggers)))
-    bare = (t for t in APPEND_ONLY if not {f"{t}_no_update", f"{t}_no_delete"} <= guards)
-    return found + [f"The table {table} is no longer guarded against changes." for table in bare]
+        query = "SELECT tgname FROM pg_trigger WHERE tgenabled <> 'D'"
+    triggers = set(db.scalars(text(query)))
+    for table in APPEND_ONLY:
+        if not {f"{table}_no_update", f"{table}_no_delete"} <= triggers:
+            problems.append(f"The table {table} is no longer guarded against changes.")
+    return problems

@@ -1,4 +1,4 @@
-"""What is particular to PostgreSQL: connecting, its faults, and each person's login."""
+"""The PostgreSQL-specific code: connecting, error messages, and each person's login."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,32 +15,35 @@ from erosiondesk.problems import Refused, SecretNeeded
 from erosiondesk.store import tables
 
 _WRITERS_LOCK = 0x45524F53
-_FAULTS = {
+_ERROR_MESSAGES = {
     "42501": "Your login may not do that on the server.",
     "55P03": "Someone else is saving something large. Try again in a moment.",
     "53100": "The server's disk is full.",
-    "54000": "A name or number is too long for the server to keep.",
-    "22003": "A number is too large for the server to keep.",
+    "54000": "A name or number is too long for the server to store.",
+    "22003": "A number is too large for the server to store.",
     "XX001": "The server's copy is damaged. Restore it from a backup.",
 }
 
 
 @compiles(Text, "postgresql")
-def _text_that_sorts_as_in_sqlite(kind: Text, compiler: Any, **how: Any) -> str:
-    return 'TEXT COLLATE "C"' if isinstance(how.get("type_expression"), Column) else "TEXT"
+def _text_that_sorts_as_in_sqlite(kind: Text, compiler: Any, **options: Any) -> str:
+    return 'TEXT COLLATE "C"' if isinstance(options.get("type_expression"), Column) else "TEXT"
 
 
 @compiles(CreateIndex, "postgresql")
-def _index_without_search_words(index: CreateIndex, compiler: Any, **how: Any) -> str:
-    """PostgreSQL refuses an index entry of a few thousand bytes, and notes can be longer."""
-    return str(compiler.visit_create_index(index, **how)).replace(", words)", ")")
+def _index_without_search_words(index: CreateIndex, compiler: Any, **options: Any) -> str:
+    """Leave the `words` column out of indexes.
+
+    PostgreSQL refuses an index entry of a few thousand bytes, and notes can be longer.
+    """
+    return str(compiler.visit_create_index(index, **options)).replace(", words)", ")")
 
 
-def connect(place: Server) -> Engine:
-    password = place.password or secret_store.recall(str(place))
-    details: dict[str, Any] = {"host": place.host, "port": place.port, "dbname": place.name}
-    details |= {"user": place.user, "client_encoding": "utf8", **dict(place.options)}
-    # A cable pulled out must end in a message, and must not leave the lock held.
+def connect(server: Server) -> Engine:
+    password = server.password or secret_store.recall(str(server))
+    details: dict[str, Any] = {"host": server.host, "port": server.port, "dbname": server.name}
+    details |= {"user": server.user, "client_encoding": "utf8", **dict(server.options)}
+    # A lost connection must produce an error message, and must not leave the lock held.
     details |= {"connect_timeout": 4, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
     details["options"] = (
         "-c lock_timeout=15s -c tcp_keepalives_idle=10 -c tcp_keepalives_interval=3"
@@ -53,7 +56,7 @@ def connect(place: Server) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(db: Connection) -> None:
-        """As in SQLite: one writer at a time, and each reader sees one moment."""
+        """Match SQLite: one writer at a time, and each reader sees a consistent snapshot."""
         if db.get_execution_options().get("writes"):
             db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})")
         else:
@@ -62,26 +65,28 @@ def connect(place: Server) -> Engine:
     return engine
 
 
-def explain(error: object, place: Server) -> Refused | None:
-    state, said = getattr(error, "sqlstate", None) or "", str(error).strip().partition("\n")[0]
-    if state in _FAULTS:
-        return Refused(f"{_FAULTS[state]} Nothing was changed.")
-    if "NUL (0x00)" in said:
-        return Refused("The text has a null character, which the server cannot keep. Retype it.")
+def explain(error: object, server: Server) -> Refused | None:
+    """The refusal to show for a PostgreSQL error, or None if the error is not recognized."""
+    state = getattr(error, "sqlstate", None) or ""
+    message = str(error).strip().partition("\n")[0]
+    if state in _ERROR_MESSAGES:
+        return Refused(f"{_ERROR_MESSAGES[state]} Nothing was changed.")
+    if "NUL (0x00)" in message:
+        return Refused("The text has a null character, which the server cannot store. Retype it.")
     if not isinstance(error, psycopg.OperationalError):
         return None
     if getattr(error.pgconn, "needs_password", False):
-        return SecretNeeded(f"The server needs the password of {place.user}.")
-    if "password authentication failed" in said:
-        return SecretNeeded(f"The server did not accept that password for {place.user}.")
+        return SecretNeeded(f"The server needs the password of {server.user}.")
+    if "password authentication failed" in message:
+        return SecretNeeded(f"The server did not accept that password for {server.user}.")
     if (
         error.pgconn is not None
         or isinstance(error, psycopg.errors.ConnectionTimeout)
-        or "resolve" in said
+        or "resolve" in message
     ):
-        return Refused(f"{place} cannot be reached: {said.rpartition('failed: ')[2]}")
+        return Refused(f"{server} cannot be reached: {message.rpartition('failed: ')[2]}")
     return Refused(
-        f"The connection to {place.host} was lost. A change is saved completely or not at all: "
+        f"The connection to {server.host} was lost. A change is saved completely or not at all: "
         "check whether your last one is there, and try it again if it is not."
     )
 
@@ -91,7 +96,10 @@ def has_login(db: Connection, login: str) -> bool:
 
 
 def set_password(db: Connection, login: str, password: str) -> None:
-    """Makes the login if need be. Only a hash is sent, so no log of the server's can hold it."""
+    """Set a login's password, creating the login if necessary.
+
+    Only a hash is sent, so the password cannot end up in the server's logs.
+    """
     hashed = _driver(db).pgconn.encrypt_password(
         password.encode(), login.encode(), b"scram-sha-256"
     )
@@ -102,7 +110,7 @@ def set_password(db: Connection, login: str, password: str) -> None:
 
 
 def grant(db: Connection, may_write: Mapping[str, bool | None]) -> None:
-    """By login: whether it may write as well as read. With None it may do neither."""
+    """Set each login's access: True to read and write, False to read only, None for no access."""
     records = sql.SQL(", ").join(map(sql.Identifier, tables.metadata.tables))
     owner = db.scalar(text("SELECT tableowner FROM pg_tables WHERE tablename = 'cases'"))
     if owner != db.scalar(text("SELECT current_user")):

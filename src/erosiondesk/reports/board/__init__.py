@@ -1,1 +1,1 @@
-"""The board packet. Its figures come from the same lists and charts as the screens'."""
+"""The board packet. Its figures come from the same lists and charts that the screens use."""

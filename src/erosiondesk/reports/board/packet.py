@@ -1,4 +1,4 @@
-"""The packet as a workbook with its own charts, and its first page as a PDF."""
+"""Writing the board packet as a workbook with native charts, or its summary as a PDF."""
 
 from datetime import date
 from pathlib import Path
@@ -26,9 +26,10 @@ from erosiondesk.reports.output import printout
 from erosiondesk.reports.output.table import Table, shown, table_of
 from erosiondesk.reports.output.workbook import ACCENT, HEADER, Workbook, header_row, workbook
 
-_TITLE, _NOTHING = "Erosion control: report to the board", "Nothing needs the board's attention."
+_TITLE = "Erosion control: report to the board"
+_NOTHING = "Nothing needs the board's attention."
 _WIDTHS = (52, 24, 24)
-_NAMES_ON_AN_AXIS = 12
+_MAX_AXIS_LABELS = 12
 
 
 def write(
@@ -44,11 +45,14 @@ def write(
 
 
 def keep(desk: Desk, first: date, last: date, meeting: date) -> None:
+    """Save the packet in the office, as presented at `meeting`, in both formats."""
     with TemporaryDirectory() as folder, desk.read_snapshot():
-        found, path = summary(desk, first, last), Path(folder) / "packet.xlsx"
-        _write_workbook(desk, found, path, no_progress)
-        files = path.read_bytes(), _summary_pdf(desk, found)
-    packets.keep(desk, meeting, first, min(last, desk.today), *files)
+        packet = summary(desk, first, last)
+        path = Path(folder) / "packet.xlsx"
+        _write_workbook(desk, packet, path, no_progress)
+        xlsx = path.read_bytes()
+        pdf = _summary_pdf(desk, packet)
+    packets.keep(desk, meeting, first, min(last, desk.today), xlsx, pdf)
 
 
 def as_pdf(desk: Desk, first: date, last: date) -> bytes:
@@ -56,127 +60,131 @@ def as_pdf(desk: Desk, first: date, last: date) -> bytes:
         return _summary_pdf(desk, summary(desk, first, last))
 
 
-def _summary_pdf(desk: Desk, found: Summary) -> bytes:
+def _summary_pdf(desk: Desk, packet: Summary) -> bytes:
     rows = [
-        [column.header, *(shown(n, column) for n in figures)] for column, *figures in found.figures
+        [column.header, *(shown(n, column) for n in figures)] for column, *figures in packet.figures
     ]
     parts: list[printout.PagePart] = [
-        printout.Heading(f"{_TITLE}, {found.periods[0]}", 1),
-        printout.Heading(_needs(found)),
-        printout.Bullets(found.matters) if found.matters else printout.Text(_NOTHING),
+        printout.Heading(f"{_TITLE}, {packet.periods[0]}", 1),
+        printout.Heading(_attention_heading(packet)),
+        printout.Bullets(packet.matters) if packet.matters else printout.Text(_NOTHING),
         printout.Heading("The period in figures"),
-        printout.Grid(("Figure", *found.periods), _WIDTHS, (False, True, True), rows),
+        printout.Grid(("Figure", *packet.periods), _WIDTHS, (False, True, True), rows),
         printout.NewPage(),
     ]
-    for chart in _charts(desk, found):
+    for chart in _charts(desk, packet):
         parts.append(printout.Heading(chart.title))
         if chart.is_empty:
             parts.append(printout.Text("There were none."))
         else:
             parts += [
-                printout.Picture(svg_of(chart), _in_words(chart)),
+                printout.Picture(svg_of(chart), _alt_text(chart)),
                 printout.Text(chart.note, is_note=True),
             ]
     footer = f"Prepared {formatting.short_date(desk.today)}"
     return printout.pdf(
-        desk.settings, printout.Printout(f"{_TITLE}, {found.periods[0]}", parts, footer)
+        desk.settings, printout.Printout(f"{_TITLE}, {packet.periods[0]}", parts, footer)
     )
 
 
-def _needs(found: Summary) -> str:
-    return f"For the board's attention, as of {formatting.short_date(found.as_of)}"
+def _attention_heading(packet: Summary) -> str:
+    return f"For the board's attention, as of {formatting.short_date(packet.as_of)}"
 
 
-def _charts(desk: Desk, found: Summary) -> list[Chart]:
-    """One bar shows no trend, so violations go back a year at least."""
-    year_ago = found.last.replace(day=1) - relativedelta(months=11)
-    spans = {violations_by_month: min(found.first, year_ago), daily_forfeitures: found.first}
-    charts = ((make(desk, first, found.last), first) for make, first in spans.items())
+def _charts(desk: Desk, packet: Summary) -> list[Chart]:
+    """The packet's two charts. Violations cover at least a year, since one bar shows no trend."""
+    year_ago = packet.last.replace(day=1) - relativedelta(months=11)
+    spans = {violations_by_month: min(packet.first, year_ago), daily_forfeitures: packet.first}
+    charts = ((make(desk, first, packet.last), first) for make, first in spans.items())
     return [
-        replace(c, title=f"{c.title}, {formatting.period(first, found.last)}")
+        replace(c, title=f"{c.title}, {formatting.period(first, packet.last)}")
         for c, first in charts
     ]
 
 
-def _in_words(chart: Chart) -> str:
+def _alt_text(chart: Chart) -> str:
     column = Column("", chart.field_type)
     totals = (f"{name}: {shown(total, column)}" for name, total in chart.totals().items())
     return f"{chart.title}. In all, {'; '.join(totals)}."
 
 
-def _write_workbook(desk: Desk, found: Summary, path: Path, progress: Progress) -> None:
+def _write_workbook(desk: Desk, packet: Summary, path: Path, progress: Progress) -> None:
     with workbook(path) as book:
         front = book.add_sheet("Summary", landscape=False)
-        row = _write_summary(book, front, desk, found)
-        for table in sheets(desk, found):
+        row = _write_summary(book, front, desk, packet)
+        for table in sheets(desk, packet):
             book.add_table(table, progress)
-        for place, (name, chart) in enumerate(
-            zip(("Violations by month", "Daily forfeitures"), _charts(desk, found), strict=True)
-        ):
+        sheet_names = ("Violations by month", "Daily forfeitures")
+        charts = zip(sheet_names, _charts(desk, packet), strict=True)
+        for index, (name, chart) in enumerate(charts):
             table = table_of(chart.listing())
             columns = [table.columns[0], *(replace(c, summed=True) for c in table.columns[1:])]
             table = Table(name, columns, table.rows, [chart.title, chart.note])
             sheet = book.add_table(table)
             if chart.is_empty:
-                book.write(front, row + 14 * place, 0, f"{chart.title}: there were none.", None)
+                book.write(front, row + 14 * index, 0, f"{chart.title}: there were none.", None)
             else:
                 front.insert_chart(
-                    row + 14 * place,
+                    row + 14 * index,
                     0,
-                    _native(book, chart, table, sheet.name),
-                    {"description": _in_words(chart)},
+                    _excel_chart(book, chart, table, sheet.name),
+                    {"description": _alt_text(chart)},
                 )
         front.fit_to_pages(1, 1)
         front.print_area(0, 0, row + 27, 2)
         front.hide_gridlines(2)
 
 
-def _write_summary(book: Workbook, sheet: Any, desk: Desk, found: Summary) -> int:
-    """Returns the first free row."""
-    for place, width in enumerate(_WIDTHS):
-        sheet.set_column(place, place, width)
+def _write_summary(book: Workbook, sheet: Any, desk: Desk, packet: Summary) -> int:
+    """Write the summary sheet's text and figures, and return the first free row."""
+    for index, width in enumerate(_WIDTHS):
+        sheet.set_column(index, index, width)
     strong = {"bold": True, "font_color": ACCENT}
     book.write(sheet, 0, 0, _TITLE, book.book.add_format(strong | {"font_size": 16}))
-    book.write(sheet, 1, 0, formatting.dotted(desk.settings.village.name, found.periods[0]), None)
-    book.write(sheet, 3, 0, _needs(found), book.book.add_format(strong | {"font_size": 12}))
-    matters = [f"• {matter}" for matter in found.matters] or [_NOTHING]
-    for row, matter in enumerate(matters, 4):
-        book.add_note(sheet, row, 3, sum(_WIDTHS), matter)
-    top = 5 + len(matters)
-    for place, header in enumerate(("The period in figures", *found.periods)):
+    book.write(sheet, 1, 0, formatting.dotted(desk.settings.village.name, packet.periods[0]), None)
+    book.write(
+        sheet, 3, 0, _attention_heading(packet), book.book.add_format(strong | {"font_size": 12})
+    )
+    bullets = [f"• {item}" for item in packet.matters] or [_NOTHING]
+    for row, bullet in enumerate(bullets, 4):
+        book.add_note(sheet, row, 3, sum(_WIDTHS), bullet)
+    top = 5 + len(bullets)
+    for index, header in enumerate(("The period in figures", *packet.periods)):
         book.write(
             sheet,
             top,
-            place,
+            index,
             header,
-            book.looks(Column("", FieldType.WHOLE if place else FieldType.TEXT), **HEADER),
+            book.cell_format(Column("", FieldType.WHOLE if index else FieldType.TEXT), **HEADER),
         )
-    for row, (column, *figures) in enumerate(found.figures, top + 1):
-        for place, cell in enumerate((column.header, *figures)):
+    for row, (column, *figures) in enumerate(packet.figures, top + 1):
+        for index, cell in enumerate((column.header, *figures)):
             book.write(
                 sheet,
                 row,
-                place,
+                index,
                 cell,
-                book.looks(column if place else Column(""), bottom=1, bottom_color="#DDE3E5"),
+                book.cell_format(column if index else Column(""), bottom=1, bottom_color="#DDE3E5"),
             )
-    return top + len(found.figures) + 2
+    return top + len(packet.figures) + 2
 
 
-def _native(book: Workbook, chart: Chart, table: Table, sheet: str) -> Any:
-    is_daily, first = chart.step == "Day", header_row(table) + 1
+def _excel_chart(book: Workbook, chart: Chart, table: Table, sheet: str) -> Any:
+    """Build an Excel chart that reads its data from `table` on `sheet`."""
+    is_daily = chart.step == "Day"
+    first = header_row(table) + 1
+    last = first + len(table.rows) - 1
     native = book.book.add_chart(
         {"type": "column"} if is_daily else {"type": "column", "subtype": "stacked"}
     )
-    last, places = first + len(table.rows) - 1, range(1, len(table.columns))
-    for color, place in enumerate(
-        reversed(places) if is_daily else places
-    ):  # the most behind the least
+    indexes = range(1, len(table.columns))
+    # The daily chart draws the maximum first, so that it is behind the minimum.
+    for color, index in enumerate(reversed(indexes) if is_daily else indexes):
         native.add_series(
             {
-                "name": [sheet, first - 1, place],
+                "name": [sheet, first - 1, index],
                 "categories": [sheet, first, 0, last, 0],
-                "values": [sheet, first, place, last, place],
+                "values": [sheet, first, index, last, index],
                 "fill": {"color": ("#9CCBE8", COLORS[0])[color] if is_daily else COLORS[color]},
                 "gap": 0 if is_daily else 50,
                 "overlap": 100,
@@ -204,11 +212,11 @@ def _native(book: Workbook, chart: Chart, table: Table, sheet: str) -> Any:
 def _dates_axis(table: Table) -> dict[str, object]:
     first, last = table.rows[0][0], table.rows[-1][0]
     if not (isinstance(first, date) and isinstance(last, date)):
-        return {"text_axis": True, "interval_unit": -(-len(table.rows) // _NAMES_ON_AN_AXIS)}
-    apart = spacing(first, last, _NAMES_ON_AN_AXIS)
+        return {"text_axis": True, "interval_unit": -(-len(table.rows) // _MAX_AXIS_LABELS)}
+    interval = spacing(first, last, _MAX_AXIS_LABELS)
     return {
         "date_axis": True,
-        "major_unit": apart.count,
-        "major_unit_type": apart.unit,
-        "num_format": "mmm d" if apart.unit == "days" else "mmm yyyy",
+        "major_unit": interval.count,
+        "major_unit_type": interval.unit,
+        "num_format": "mmm d" if interval.unit == "days" else "mmm yyyy",
     }

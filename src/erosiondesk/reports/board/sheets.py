@@ -1,4 +1,4 @@
-"""The packet's detail. Free text stays out, since a complainant may be named in it."""
+"""The board packet's detail sheets. They omit free text, which may name a complainant."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -22,12 +22,14 @@ from erosiondesk.reports.due import state_of
 from erosiondesk.reports.enforcement import NOT_OWED
 from erosiondesk.reports.output.table import Table, report_of
 
-_AHEAD = 60
-_WHERE = [Column("Date", FieldType.DATE), Column("Case"), Column("Site", width=26)]
+_DAYS_AHEAD = 60
+_CASE_COLUMNS = [Column("Date", FieldType.DATE), Column("Case"), Column("Site", width=26)]
 
 
 def sheets(desk: Desk, summary: Summary) -> Iterator[Table]:
-    first, last, period = summary.first, min(summary.last, desk.today), summary.periods[0]
+    first = summary.first
+    last = min(summary.last, desk.today)
+    period = summary.periods[0]
     at_end = f"As of {formatting.short_date(last)}"
 
     def sheet(
@@ -41,7 +43,7 @@ def sheets(desk: Desk, summary: Summary) -> Iterator[Table]:
         "Permits",
         permits,
         f"Applied for or issued, {period}",
-        f"The status is that of {formatting.short_date(desk.today)}.",
+        f"The status is as of {formatting.short_date(desk.today)}.",
     )
     yield sheet(
         "Review times",
@@ -76,7 +78,9 @@ def sheets(desk: Desk, summary: Summary) -> Iterator[Table]:
         f"Certified with a cutoff in {period}",
         also=("Collected as", "Cut-off"),
     )
-    ahead = f"The {_AHEAD} days from {formatting.short_date(summary.as_of)}, and what is overdue"
+    ahead = (
+        f"The {_DAYS_AHEAD} days from {formatting.short_date(summary.as_of)}, and what is overdue"
+    )
     yield sheet("Coming deadlines", _deadlines(desk, summary.as_of), ahead)
 
 
@@ -85,16 +89,23 @@ def _inspections(desk: Desk, first: date, last: date) -> InMemoryListing:
     for each in registers.events_between(desk, [ev.VillageInspection], first, last):
         visit = each.event
         assert isinstance(visit, ev.VillageInspection)
-        amiss = sum(finding.result != "good" for finding in visit.findings)
+        deficiencies = sum(finding.result != "good" for finding in visit.findings)
         rows.append(
-            (visit.on, each.number, each.site, ev.VISITS[visit.visit], amiss, visit.comply_by)
+            (
+                visit.on,
+                each.number,
+                each.site,
+                ev.VISITS[visit.visit],
+                deficiencies,
+                visit.comply_by,
+            )
         )
     more = [
         Column("Kind"),
         Column("Deficiencies", FieldType.WHOLE, summed=True),
         Column("Comply by", FieldType.DATE),
     ]
-    return InMemoryListing("Inspections", _WHERE + more, list(enumerate(rows)))
+    return InMemoryListing("Inspections", _CASE_COLUMNS + more, list(enumerate(rows)))
 
 
 def _steps(desk: Desk, first: date, last: date) -> InMemoryListing:
@@ -110,7 +121,7 @@ def _steps(desk: Desk, first: date, last: date) -> InMemoryListing:
     ]
     return InMemoryListing(
         "Enforcement",
-        [*_WHERE, Column("Step", width=30), Column("Amount", FieldType.MONEY)],
+        [*_CASE_COLUMNS, Column("Step", width=30), Column("Amount", FieldType.MONEY)],
         list(enumerate(rows)),
     )
 
@@ -119,7 +130,7 @@ def _deadlines(desk: Desk, on: date) -> InMemoryListing:
     rules = [
         c.id for c in desk.rules.pack.clock if c.kind in ("deadline", "window") and not c.routine
     ]
-    items = agenda.items(desk, agenda.AgendaFilter(rules, last=on + _AHEAD * DAY), on)
+    items = agenda.items(desk, agenda.AgendaFilter(rules, last=on + _DAYS_AHEAD * DAY), on)
     now = min(desk.now, end_of_day(on))
     rows = [
         (i.day, i.title, i.case_title, i.clock.owner, state_of(i, now), i.clock.citation)

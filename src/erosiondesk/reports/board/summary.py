@@ -1,4 +1,4 @@
-"""The packet's first page: what needs the board, and the period beside the same one last year."""
+"""The board packet's first page: items for the board, and figures compared with last year's."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -27,9 +27,9 @@ from erosiondesk.problems import Refused
 from erosiondesk.reports.charts.enforcement import daily_forfeitures
 
 Figure = Decimal | int | str
-#: A packet for a period that ended this lately tells how things stand today.
+#: If the period ended no longer ago than this, the packet reports the status as of today.
 _RECENT = 45 * DAY
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 _COUNTED: dict[str, type[ev.Event]] = {
     "Village inspections": ev.VillageInspection,
     "Complaints": ev.Complaint,
@@ -37,36 +37,40 @@ _COUNTED: dict[str, type[ev.Event]] = {
     "Stop-work orders": ev.StopWorkPosted,
     "Citations": ev.Citation,
 }
-#: Figures that the board sets together, by the start of their names.
+#: Figures that the board sets as a group, by the prefix of their names.
 _SET_TOGETHER = {"forfeiture": "forfeitures", "interest": "interest on village work"}
 
 
 class Summary(Struct, frozen=True):
+    """The content of the board packet's first page."""
+
     first: date
     last: date
     as_of: date
+    #: The items for the board's attention.
     matters: list[str]
     #: Each figure, with its value in the period and in the same period a year before.
     figures: list[tuple[Column, Figure, Figure]]
 
     @property
     def periods(self) -> tuple[str, str]:
-        return formatting.period(self.first, self.last), formatting.period(
-            *year_before(self.first, self.last)
-        )
+        """The names of this period and of the same period a year before."""
+        earlier = year_before(self.first, self.last)
+        return formatting.period(self.first, self.last), formatting.period(*earlier)
 
 
 def summary(desk: Desk, first: date, last: date) -> Summary:
     if last < first:
         raise Refused("The period cannot end before it starts.")
     as_of = desk.today if desk.today - last <= _RECENT else last
-    now, before = _figures(desk, first, last), _figures(desk, *year_before(first, last))
+    now = _figures(desk, first, last)
+    before = _figures(desk, *year_before(first, last))
     figures = [(column, value, before[column]) for column, value in now.items()]
-    return Summary(first, last, as_of, list(_matters(desk, first, last, as_of)), figures)
+    return Summary(first, last, as_of, list(_attention_items(desk, first, last, as_of)), figures)
 
 
 def year_before(first: date, last: date) -> tuple[date, date]:
-    """A period that ends with February does so in a leap year too."""
+    """The same period a year earlier. The end of February stays the end, even in a leap year."""
     year = relativedelta(years=1)
     return first - year, last + DAY - year - DAY
 
@@ -75,14 +79,15 @@ def _figures(desk: Desk, first: date, last: date) -> dict[Column, Figure]:
     end = min(last, desk.today)
     kinds: tuple[type[ev.Event], ...] = (*_COUNTED.values(), ev.Judgment, ev.ForfeiturePaid)
     events = [each.event for each in registers.events_between(desk, kinds, first, end)]
-    done, reviews = Counter(map(type, events)), trends.reviews(desk, first, end)
+    event_counts = Counter(map(type, events))
+    reviews = trends.reviews(desk, first, end)
     counts = {
         "Applications": sum(n for _, n in trends.permits(desk, "applied", first, end)),
         "Permits issued": sum(n for _, n in trends.permits(desk, "issued", first, end)),
         "Reviews ended": sum(row[2] for row in reviews),
         "Reviews past the legal limit": sum(row[3] for row in reviews),
         "Plans deemed approved": registers.deemed_approved(desk, first, end).count(),
-        **{name: done[kind] for name, kind in _COUNTED.items()},
+        **{name: event_counts[kind] for name, kind in _COUNTED.items()},
     }
     accrued = (
         daily_forfeitures(desk, first, last).listing().totals()
@@ -112,23 +117,26 @@ def _figures(desk: Desk, first: date, last: date) -> dict[Column, Figure]:
     }
 
 
-def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
-    """The gravest first, one sentence for each kind."""
+def _attention_items(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
+    """The items for the board's attention, one sentence for each kind, most serious first."""
 
     def due(rule: str, days: int) -> list[str]:
         items = agenda.items(desk, agenda.AgendaFilter([rule], last=on + days * DAY), on)
         return [f"{item.number} ({formatting.short_date(item.warn_on, on)})" for item in items]
 
-    silent = registers.deemed_approved(desk, first, min(last, desk.today))
+    deemed_approved = registers.deemed_approved(desk, first, min(last, desk.today))
     ordered = cases_with_step(desk, ev.StopWorkPosted, on)
     unset = (
         f.id
         for f in open_figures(desk.rules.pack)
         if f.source != "office_policy" and getattr(desk.rules.figures, f.id) is None
     )
+    to_set = list(dict.fromkeys(map(_name_of_unset, unset)))
+    if not desk.settings.fee_schedules:
+        to_set.append("the fee schedule")
     lists = {
         "Deemed approved, because no decision was made in time": [
-            cells[0] for _, cells in silent.rows()
+            cells[0] for _, cells in deemed_approved.rows()
         ],
         "Will be deemed approved unless decided by the date shown": due(
             rule_ids.DEEMED_APPROVAL, 14
@@ -146,16 +154,15 @@ def _matters(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
         ],
         "Judgments past due": due(rule_ids.JUDGMENT_DUE, -1),
         "Sureties that have expired, or will within 60 days": due(rule_ids.SURETY_EXPIRY, 60),
-        "For the board to set": [*dict.fromkeys(map(_to_set, unset))]
-        + ["the fee schedule"] * (not desk.settings.fee_schedules),
+        "For the board to set": to_set,
     }
     for what, names in lists.items():
-        if more := names[_MOST_NAMED + 1 :]:
-            names[_MOST_NAMED:] = [f"and {len(more) + 1:,} more"]
+        if more := names[_MAX_NAMED + 1 :]:
+            names[_MAX_NAMED:] = [f"and {len(more) + 1:,} more"]
         if names:
             yield f"{what}: {'; '.join(names)}."
 
 
-def _to_set(figure: str) -> str:
+def _name_of_unset(figure: str) -> str:
     together = _SET_TOGETHER.get(figure.partition("_")[0])
     return f"the {together or specs_of(Figures)[figure].label.lower()}"

@@ -1,4 +1,4 @@
-"""The charts, as series and no more. pandas loads with this package; drawing is for its callers."""
+"""The data for each chart; callers do the drawing. Importing this package loads pandas."""
 
 from collections.abc import Callable
 from datetime import date
@@ -7,7 +7,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.reports.charts import enforcement, permits
 from erosiondesk.reports.charts.chart import Chart
 
-#: By group and name. Each is given the first and last day of its period.
+#: The charts by group and name. Each function takes the first and last day of the period.
 CHARTS: dict[str, dict[str, Callable[[Desk, date, date], Chart]]] = {
     "Violations": {
         "By month": enforcement.violations_by_month,

@@ -1,4 +1,4 @@
-"""What any chart is: a frame of figures, how each column is drawn, and the cases behind a row."""
+"""The chart model, and helpers that total figures by day or month."""
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
@@ -20,30 +20,36 @@ _EPOCH = date(1970, 1, 1).toordinal()
 
 
 class Series(Struct, frozen=True):
-    """Bars are stacked, unless they stand `beside` each other. A band runs up from `floor`."""
+    """How one column of a chart's data is drawn.
+
+    The "bars" style is stacked, and "beside" is side by side. A "band" rises from the column named
+    by `floor`.
+    """
 
     name: str
     style: Literal["bars", "beside", "line", "dashes", "dots", "band"]
     color: int = 0
     floor: str = ""
-    label: str = ""  # in the legend, if that is not its name
+    label: str = ""  # for the legend, if it differs from the name
 
 
 class Chart(Struct, frozen=True):
+    """A chart's data and labels, and a way to list the cases behind each row."""
+
     title: str
     #: A row for each day, month or group, and a column for each series. Money is in whole cents.
     frame: pd.DataFrame
     series: Sequence[Series]
     field_type: FieldType
-    #: What the figures are, for the axis.
+    #: The label of the value axis.
     unit: str
-    #: What it leaves out, and how to read it.
+    #: A caption: what the chart leaves out, and how to read it.
     note: str
-    #: What to say if there is nothing to draw.
+    #: The message to show if there is nothing to draw.
     if_empty: str
-    #: The cases behind a row, and behind one series of it if that is given.
+    #: Lists the cases behind a row, limited to one series if a name is given.
     behind: Callable[[int, str | None], Listing]
-    #: Steps of enforcement, by day.
+    #: The enforcement steps to mark, by day.
     marks: Mapping[date, str] = field(default_factory=dict)
 
     @property
@@ -52,7 +58,7 @@ class Chart(Struct, frozen=True):
 
     @property
     def step(self) -> str:
-        """ "Day", "Month", or the name of its groups."""
+        """What each row is: "Day", "Month", or the name of the grouping."""
         return str(self.frame.index.name)
 
     @property
@@ -60,15 +66,20 @@ class Chart(Struct, frozen=True):
         return isinstance(self.frame.index, pd.PeriodIndex)
 
     def label(self, row: int) -> date | str:
-        """A day is itself; a month is its name."""
-        at = self.frame.index[row]
+        """A row's label: a date for a day, or the name of a month or group."""
+        period = self.frame.index[row]
         if self.step == "Day":
-            return date(at.year, at.month, at.day)
-        return f"{formatting.MONTHS[at.month - 1][:3]} {at.year}" if self.is_dated else str(at)
+            return date(period.year, period.month, period.day)
+        return (
+            f"{formatting.MONTHS[period.month - 1][:3]} {period.year}"
+            if self.is_dated
+            else str(period)
+        )
 
     def edges(self) -> list[float]:
-        """Where each row starts, and where the last ends. A date is at its ordinal."""
-        if not isinstance(index := self.frame.index, pd.PeriodIndex):
+        """The x position where each row starts, then where the last ends. Dates are ordinals."""
+        index = self.frame.index
+        if not isinstance(index, pd.PeriodIndex):
             return list(range(len(index) + 1))
         starts = pd.period_range(index[0], periods=len(index) + 1).asfreq("D", "S")
         return [float(n + _EPOCH) for n in starts.astype("int64")]
@@ -80,11 +91,11 @@ class Chart(Struct, frozen=True):
         return {name: self._exact(self.frame[name].sum()) for name in self.frame.columns}
 
     def drawn(self, name: str) -> list[float]:
-        """In the units of the axis."""
+        """A column's values in the units of the axis: dollars rather than cents."""
         return (self.frame[name] / (100 if self.field_type is FieldType.MONEY else 1)).tolist()
 
     def listing(self) -> InMemoryListing:
-        """The same figures as a table. A row's id is its place."""
+        """The chart's figures as a table. Each row's id is its index."""
         columns = [Column(self.step, FieldType.DATE if self.step == "Day" else FieldType.TEXT, 14)]
         columns += [
             Column(name, self.field_type, max(len(name), 9) + 2, elastic=True)
@@ -122,22 +133,22 @@ def month_of(dates: "pd.Series[date]") -> pd.PeriodIndex:
 
 
 def by_month(rows: Rows, first: date, last: date) -> "pd.Series[int]":
-    """The sum of rows of a day and a figure."""
+    """The monthly totals of (day, figure) rows."""
     found = frame_of(rows, "day", "figure")
     sums = found["figure"].groupby(month_of(found["day"])).sum()
     return sums.reindex(months(first, last), fill_value=0).astype("int64")
 
 
 def span(index: pd.Index, row: int, first: date, last: date) -> tuple[date, date]:
-    """The days of a row that are in the period."""
+    """The first and last day of a row, clipped to the period."""
     return max(index[row].start_time.date(), first), min(index[row].end_time.date(), last)
 
 
 def per_day(spans: pd.DataFrame, amounts: object, first: date, last: date) -> "pd.Series[int]":
-    """Each day's sum of the amounts whose spans of ordinals cover it.
+    """For each day, the sum of the amounts whose spans (of date ordinals) cover it.
 
-    A span adds its amount on its first day and takes it off after its last, so the work grows with
-    the spans plus the days, never with the two multiplied.
+    A span adds its amount on its first day and subtracts it after its last, so the cost is
+    proportional to spans plus days, not spans times days.
     """
     start, length = first.toordinal(), (last - first).days + 1
     changes = np.zeros(length + 1, dtype=np.int64)

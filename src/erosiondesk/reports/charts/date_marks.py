@@ -1,4 +1,4 @@
-"""Which dates an axis names, on the screen, on paper and in a workbook."""
+"""Choosing the dates to label on an axis, for the screen, PDFs and workbooks."""
 
 from datetime import date
 from typing import Literal
@@ -9,11 +9,13 @@ from erosiondesk import formatting
 
 
 class Spacing(Struct, frozen=True):
+    """The interval between the labels on a date axis."""
+
     count: int
     unit: Literal["days", "months"]
 
     def between(self, first: date, last: date) -> list[date]:
-        """Every so many days from the first; or the 1st of every so many months."""
+        """The dates to label: every `count` days from `first`, or the 1st every `count` months."""
         if self.unit == "days":
             ordinals = range(first.toordinal(), last.toordinal() + 1, self.count)
             return list(map(date.fromordinal, ordinals))
@@ -25,12 +27,12 @@ class Spacing(Struct, frozen=True):
         return f"{formatting.MONTHS[day.month - 1][:3]} {day.year}"
 
 
-def spacing(first: date, last: date, room: int, *, by_month: bool = False) -> Spacing:
-    """The closest that needs no more than about `room` names."""
+def spacing(first: date, last: date, max_labels: int, *, by_month: bool = False) -> Spacing:
+    """The tightest spacing that needs no more than about `max_labels` labels."""
     for count in () if by_month else (1, 2, 7, 14):
-        if (last - first).days / count <= room:
+        if (last - first).days / count <= max_labels:
             return Spacing(count, "days")
-    fitting = (n for n in (1, 2, 3, 6, 12, 24, 60) if len(_months(first, last)) / n <= room)
+    fitting = (n for n in (1, 2, 3, 6, 12, 24, 60) if len(_months(first, last)) / n <= max_labels)
     return Spacing(next(fitting, 240), "months")
 
 

@@ -29,12 +29,12 @@ _NO_DAYS = (
     "No offense day in this period has been cited or can still be cited. Choose another period."
 )
 _NOT_SET = "The forfeiture range is not set, so this counts offense days. Enter it in Settings."
-_LEFT_OUT = (
+_EXPOSURE_NOTE = (
     "Exposure is only a possible forfeiture. Nothing is owed until a court orders it. "
     "Days that are now time-barred are left out."
 )
 _OTHERS = "All others"
-_TOOK = {
+_DURATIONS = {
     "1 day": range(1, 2),
     "2 to 3 days": range(2, 4),
     "4 to 7 days": range(4, 8),
@@ -45,37 +45,34 @@ _TOOK = {
 }
 #: The steps that are marked on a chart.
 _MARKED = (
-    *(
-        ev.NoticeOfViolation,
-        ev.StopWorkPosted,
-        ev.StopWorkRetracted,
-        ev.Revoked,
-        ev.ReferredToAttorney,
-    ),
-    *(
-        ev.CeaseAndDesist,
-        ev.Injunction,
-        ev.NoticeOfIntent,
-        ev.VillageWork,
-        ev.Citation,
-        ev.Judgment,
-    ),
+    ev.NoticeOfViolation,
+    ev.StopWorkPosted,
+    ev.StopWorkRetracted,
+    ev.Revoked,
+    ev.ReferredToAttorney,
+    ev.CeaseAndDesist,
+    ev.Injunction,
+    ev.NoticeOfIntent,
+    ev.VillageWork,
+    ev.Citation,
+    ev.Judgment,
 )
 
 
 def violations_by_month(desk: Desk, first: date, last: date) -> Chart:
     found = _violations(desk)
     found = found[found["first"].between(first, last)]
-    commonest = (
+    most_common = (
         found["provision"]
         .value_counts()
         .sort_index()
         .sort_values(ascending=False, kind="stable")
         .index
     )
-    named = commonest if len(commonest) <= len(COLORS) else commonest[: len(COLORS) - 1]
+    named = most_common if len(most_common) <= len(COLORS) else most_common[: len(COLORS) - 1]
     stacks = {desk.rules.provision_name(each): [each] for each in named}
-    stacks |= {_OTHERS: list(commonest[len(named) :])} if len(named) < len(commonest) else {}
+    if len(named) < len(most_common):
+        stacks[_OTHERS] = list(most_common[len(named) :])
     index = months(first, last)
     counts = {
         name: month_of(found["first"][found["provision"].isin(each)]).value_counts()
@@ -121,17 +118,19 @@ def open_violations(desk: Desk, first: date, last: date) -> Chart:
 def days_to_compliance(desk: Desk, first: date, last: date) -> Chart:
     found = _violations(desk).dropna()
     took = found["took"][found["last"].between(first, last)]
-    counts = [took.between(each.start, each.stop - 1).sum() for each in _TOOK.values()]
+    counts = [took.between(each.start, each.stop - 1).sum() for each in _DURATIONS.values()]
     median = f" The median is {took.median():g}." if len(took) else ""
     return Chart(
         "Days to compliance",
-        pd.DataFrame({"Violations": counts}, pd.Index(list(_TOOK), name="Lasted")),
+        pd.DataFrame({"Violations": counts}, pd.Index(list(_DURATIONS), name="Lasted")),
         [Series("Violations", "bars")],
         FieldType.WHOLE,
         "Violations",
-        f"Of those that ended in the period, counting their first and last days.{median}",
+        f"Violations that ended in the period, counting their first and last days.{median}",
         _NO_VIOLATION.format("ended"),
-        lambda row, _: lists.ended(lists.violations(desk), first, last, list(_TOOK.values())[row]),
+        lambda row, _: lists.ended(
+            lists.violations(desk), first, last, list(_DURATIONS.values())[row]
+        ),
     )
 
 
@@ -141,18 +140,20 @@ def daily_forfeitures(desk: Desk, first: date, last: date, case_id: int | None =
 
 
 def running_forfeitures(desk: Desk, first: date, last: date, case_id: int | None = None) -> Chart:
-    """It starts from what had built up before the period, so that it ends on the lists' totals."""
+    """Cumulative forfeitures. The total starts before the period, so it matches the lists'."""
     start = min(first, trends.first_day(desk))
-    frame, lines = _accruing(desk, start, last, case_id).cumsum(), []
+    frame = _accruing(desk, start, last, case_id).cumsum()
+    lines = []
     sums = frame_of(
         trends.steps(desk, list(lists.SUMS.values()), case_id), "day", "kind", "n", "cents"
     )
-    sums["first"], sums["last"] = [day.toordinal() for day in sums["day"]], NEVER.toordinal()
+    sums["first"] = [day.toordinal() for day in sums["day"]]
+    sums["last"] = NEVER.toordinal()
     if "Offense days" not in frame:
         lines = [Series("Adjudged", "line", 1), Series("Paid", "dashes", 2)]
     for line in lines:
-        its = sums[sums["kind"] == lists.SUMS[line.name].kind]
-        frame[line.name] = per_day(its, its["cents"], start, last)
+        matching = sums[sums["kind"] == lists.SUMS[line.name].kind]
+        frame[line.name] = per_day(matching, matching["cents"], start, last)
     frame = frame.iloc[(first - start).days :]
     return _forfeiture_chart(
         desk, "Forfeitures, running total", frame, lines, case_id, is_total=True
@@ -164,6 +165,7 @@ def _violations(desk: Desk) -> pd.DataFrame:
 
 
 def _accruing(desk: Desk, first: date, last: date, case_id: int | None) -> pd.DataFrame:
+    """The exposure that accrues each day, or the count of offense days if a range is not set."""
     spans = frame_of(trends.offenses(desk, desk.today, case_id), "first", "last", "least", "most")
     spans = spans[(spans["first"] <= last.toordinal()) & (spans["last"] >= first.toordinal())]
     if spans["least"].isna().any():
@@ -191,8 +193,8 @@ def _forfeiture_chart(
     marks: dict[date, str] = {}
     for day, kind, count, _ in trends.steps(desk, _MARKED, case_id):
         if first <= day <= last:
-            said = ev.KINDS[kind].label + (f" ({count})" if count > 1 else "")
-            marks[day] = formatting.dotted(marks.get(day), said)
+            label = ev.KINDS[kind].label + (f" ({count})" if count > 1 else "")
+            marks[day] = formatting.dotted(marks.get(day), label)
 
     def behind(row: int, name: str | None) -> Listing:
         day = span(frame.index, row, first, last)[0]
@@ -204,7 +206,7 @@ def _forfeiture_chart(
         [band, *lines] if is_set else [Series("Offense days", "band")],
         FieldType.MONEY if is_set else FieldType.WHOLE,
         "Dollars" if is_set else "Offense days",
-        _LEFT_OUT if is_set else _NOT_SET,
+        _EXPOSURE_NOTE if is_set else _NOT_SET,
         _NO_DAYS,
         behind,
         marks,

@@ -1,4 +1,4 @@
-"""The charts of permits and their money."""
+"""The charts of permits, reviews, fees and sureties."""
 
 from datetime import date
 
@@ -19,7 +19,7 @@ from erosiondesk.reports.charts.chart import (
     span,
 )
 
-_LONGER = "in this period. Choose a longer one."
+_IN_THIS_PERIOD = "in this period. Choose a longer one."
 
 
 def permits_by_month(desk: Desk, first: date, last: date) -> Chart:
@@ -34,7 +34,7 @@ def permits_by_month(desk: Desk, first: date, last: date) -> Chart:
         FieldType.WHOLE,
         "Permits",
         "A plan that is deemed approved counts as issued.",
-        f"No permit was applied for or issued {_LONGER}",
+        f"No permit was applied for or issued {_IN_THIS_PERIOD}",
         lambda row, name: trends.cases_applied_or_issued(
             desk, columns.get(name or "", "applied"), *span(frame.index, row, first, last)
         ),
@@ -42,23 +42,26 @@ def permits_by_month(desk: Desk, first: date, last: date) -> Chart:
 
 
 def review_time(desk: Desk, first: date, last: date) -> Chart:
-    """The time allowed may differ by site, so each limit has its own series."""
+    """Review times by month, with separate series for each time limit, which can vary by site."""
     found = frame_of(trends.reviews(desk, first, last), "day", "limit", "n", "late", "used", "most")
-    frame, series = pd.DataFrame(index=months(first, last)), []
+    frame = pd.DataFrame(index=months(first, last))
+    series = []
     limits = sorted(set(found["limit"]))
     for color, limit in enumerate(limits):
-        its = found[found["limit"] == limit]
-        sums = its.groupby(month_of(its["day"])).agg(
+        matching = found[found["limit"] == limit]
+        sums = matching.groupby(month_of(matching["day"])).agg(
             {"n": "sum", "late": "sum", "used": "sum", "most": "max"}
         )
-        which = f", of {limit}" if len(limits) > 1 else ""
-        frame[f"Average{which}"], frame[f"Longest{which}"] = sums["used"] / sums["n"], sums["most"]
-        frame[f"Limit{which}"] = limit
-        frame[f"Decisions{which}"], frame[f"Late{which}"] = sums["n"], sums["late"]
+        suffix = f", of {limit}" if len(limits) > 1 else ""
+        frame[f"Average{suffix}"] = sums["used"] / sums["n"]
+        frame[f"Longest{suffix}"] = sums["most"]
+        frame[f"Limit{suffix}"] = limit
+        frame[f"Decisions{suffix}"] = sums["n"]
+        frame[f"Late{suffix}"] = sums["late"]
         series += [
-            Series(f"Average{which}", "beside", 2 * color),
-            Series(f"Longest{which}", "dots", 2 * color + 1),
-            Series(f"Limit{which}", "dashes", 5 if len(limits) == 1 else 2 * color),
+            Series(f"Average{suffix}", "beside", 2 * color),
+            Series(f"Longest{suffix}", "dots", 2 * color + 1),
+            Series(f"Limit{suffix}", "dashes", 5 if len(limits) == 1 else 2 * color),
         ]
     period = next(
         clock.period
@@ -72,7 +75,7 @@ def review_time(desk: Desk, first: date, last: date) -> Chart:
         FieldType.NUMBER,
         period.unit.replace("_", " ").capitalize() if period else "Days",
         "Each round of review, in the month of its decision or deemed approval.",
-        f"No review ended {_LONGER}",
+        f"No review ended {_IN_THIS_PERIOD}",
         lambda row, _: trends.cases_reviewed(desk, *span(frame.index, row, first, last)),
     )
 
@@ -86,7 +89,7 @@ def fees_collected(desk: Desk, first: date, last: date) -> Chart:
         FieldType.MONEY,
         "Dollars",
         "Less refunds and returned checks. Escrow, village work and forfeitures are not fees.",
-        f"No fee was paid {_LONGER}",
+        f"No fee was paid {_IN_THIS_PERIOD}",
         lambda row, _: trends.cases_paying(desk, *span(frame.index, row, first, last)),
     )
 
@@ -96,7 +99,7 @@ def surety_held(desk: Desk, first: date, last: date) -> Chart:
     kinds = [kind for kind in ev.SURETY_TYPES if any(row[1] == kind for row in found)]
     frame = pd.DataFrame(index=months(first, last))
     for kind in kinds:
-        changes = [(max(day, first), cents) for day, its, cents in found if its == kind]
+        changes = [(max(day, first), cents) for day, row_kind, cents in found if row_kind == kind]
         frame[ev.SURETY_TYPES[kind]] = by_month(changes, first, last).cumsum()
     return Chart(
         "Surety held",
@@ -105,6 +108,6 @@ def surety_held(desk: Desk, first: date, last: date) -> Chart:
         FieldType.MONEY,
         "Dollars",
         "At the end of each month.",
-        f"No surety was held {_LONGER}",
+        f"No surety was held {_IN_THIS_PERIOD}",
         lambda row, _: trends.cases_secured(desk, span(frame.index, row, first, last)[1]),
     )

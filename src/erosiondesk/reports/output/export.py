@@ -1,4 +1,4 @@
-"""Writing tables to the kind of file that its name asks for."""
+"""Writing tables to an .xlsx or .csv file, chosen by the file's extension."""
 
 import csv
 from collections.abc import Sequence
@@ -18,10 +18,9 @@ def write_tables(
     writers = {".xlsx": _workbook, ".csv": _csv}
     if path.suffix.lower() not in writers:
         raise Refused(f"{path.name} must end in .xlsx or .csv.")
+    write = writers[path.suffix.lower()]
     with atomic_file(path) as draft:
-        writers[path.suffix.lower()](
-            [tables] if isinstance(tables, Table) else tables, draft, progress
-        )
+        write([tables] if isinstance(tables, Table) else tables, draft, progress)
 
 
 def _workbook(tables: Sequence[Table], path: Path, progress: Progress) -> None:

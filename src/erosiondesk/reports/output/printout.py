@@ -1,4 +1,4 @@
-"""Anything that is printed, as plain parts, and its tagged PDF. `paper.typ` lays it out."""
+"""The parts of a printed document, and rendering them as a tagged PDF with `paper.typ`."""
 
 import re
 from base64 import b64encode
@@ -22,31 +22,42 @@ _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufeff]")
 
 
 class PagePart(Struct, frozen=True, tag=True):
-    pass
+    """The base class of the parts of a printout. `paper.typ` lays each out by its class name."""
 
 
 class Heading(PagePart, frozen=True):
+    """A heading. Level 1 is the document's title."""
+
     text: str
     level: int = 2
 
 
 class Text(PagePart, frozen=True):
+    """A paragraph. A note is set in small gray type."""
+
     text: str
     is_note: bool = False
 
 
 class Bullets(PagePart, frozen=True):
+    """A bulleted list."""
+
     items: Sequence[str]
 
 
 class Facts(PagePart, frozen=True):
+    """A two-column list of labels and values."""
+
     pairs: Sequence[tuple[str, str]]
 
 
 class Grid(PagePart, frozen=True):
+    """A table of text."""
+
     headers: Sequence[str]
-    #: Shares of the room. A column with 0 is just as wide as its text.
+    #: Relative widths. A column with 0 is only as wide as its text.
     widths: Sequence[int]
+    #: Whether each column holds numbers, which are aligned right.
     figures: Sequence[bool]
     rows: Sequence[Sequence[str]]
     total: Sequence[str] = ()
@@ -55,29 +66,37 @@ class Grid(PagePart, frozen=True):
 
 
 class Picture(PagePart, frozen=True):
+    """An SVG image with its alternative text."""
+
     svg: str
     alt: str
 
 
 class Signature(PagePart, frozen=True):
+    """A closing, a line to sign on, and the signer's name."""
+
     closing: str
     signer: str
 
 
 class PlacardHeading(PagePart, frozen=True):
+    """A large banner for a placard. An alarm is red and larger."""
+
     text: str
     is_alarm: bool = False
 
 
 class Contents(PagePart, frozen=True):
-    pass
+    """A table of contents, built from the level 2 headings."""
 
 
 class NewPage(PagePart, frozen=True):
-    pass
+    """A page break."""
 
 
 class Printout(Struct, frozen=True):
+    """A printed document: its parts and page settings."""
+
     title: str
     parts: Sequence[PagePart]
     footer: str = ""
@@ -86,8 +105,8 @@ class Printout(Struct, frozen=True):
     size: float = 10
 
 
-def pdf(settings: Settings, *papers: Printout) -> bytes:
-    """Several papers make one file, each from a new page."""
+def pdf(settings: Settings, *printouts: Printout) -> bytes:
+    """Render the printouts as one PDF, each starting on a new page."""
     import typst
 
     head = settings.letterhead
@@ -98,46 +117,43 @@ def pdf(settings: Settings, *papers: Printout) -> bytes:
         "seal": _as_svg(head.seal),
     }
     file = {
-        "title": papers[0].title,
+        "title": printouts[0].title,
         "head": top | {"preprinted": head.preprinted},
-        "papers": papers,
+        "papers": printouts,
     }
-    inputs = {
-        "file": msgspec.json.encode(
-            reworded(file, lambda text: _UNPRINTABLE.sub(" ", text))
-        ).decode()
-    }
+    printable = map_text(file, lambda text: _UNPRINTABLE.sub(" ", text))
+    inputs = {"file": msgspec.json.encode(printable).decode()}
 
     def compiled(*, system_fonts: bool, standards: Any) -> bytes:
-        made = _compiler(system_fonts).compile(
+        result = _compiler(system_fonts).compile(
             format="pdf", sys_inputs=inputs, pdf_standards=standards
         )
-        assert isinstance(made, bytes)
-        return made
+        assert isinstance(result, bytes)
+        return result
 
-    # PDF/UA forbids a letter that no font has. The PC's fonts are slow to load, but may have it.
+    # PDF/UA forbids a character that no font has. The PC's fonts may have it, but load slowly.
     for system_fonts in (False, True):
         with suppress(typst.TypstError):
             return compiled(system_fonts=system_fonts, standards="ua-1")
     return compiled(system_fonts=True, standards=None)
 
 
-def reworded(value: object, change: Callable[[str], str]) -> Any:
-    """The same, with every piece of its text changed."""
+def map_text(value: object, change: Callable[[str], str]) -> Any:
+    """A copy of `value` with `change` applied to every string in it, except dictionary keys."""
     match value:
         case str():
             return change(value)
         case Struct():
-            return type(value)(*(reworded(each, change) for each in msgspec.structs.astuple(value)))
+            return type(value)(*(map_text(each, change) for each in msgspec.structs.astuple(value)))
         case dict():
-            return {key: reworded(each, change) for key, each in value.items()}
+            return {key: map_text(each, change) for key, each in value.items()}
         case list() | tuple():
-            return [reworded(each, change) for each in value]
+            return [map_text(each, change) for each in value]
     return value
 
 
 def prose(text: str) -> Iterator[PagePart]:
-    """A blank line starts a paragraph, and lines that start with a bullet make a list."""
+    """Split text into parts: a blank line starts a paragraph, and bulleted lines make a list."""
     for paragraph in paragraphs(text):
         for is_list, group in groupby(
             paragraph.splitlines(), key=lambda line: line.startswith(BULLET)
@@ -154,9 +170,10 @@ def facts(pairs: dict[str, str]) -> Facts:
     return Facts([(name, value) for name, value in pairs.items() if value])
 
 
-def tabled(table: Table) -> Iterator[PagePart]:
-    """With its totals and notes, but not its heading."""
-    columns, totals = table.columns, table.totals
+def table_parts(table: Table) -> Iterator[PagePart]:
+    """The parts that print a table with its totals and notes, but not its heading."""
+    columns = table.columns
+    totals = table.totals
     total = [
         shown(totals.get(n), column) or ("Total" if n == 0 else "")
         for n, column in enumerate(columns)
@@ -165,12 +182,18 @@ def tabled(table: Table) -> Iterator[PagePart]:
         [shown(cell, column) for cell, column in zip(row, columns, strict=True)]
         for row in table.rows
     ]
-    looks = (
-        [c.header for c in columns],
-        [0 if c.is_figure or c.field_type is FieldType.DATE else c.width for c in columns],
-        [c.is_figure for c in columns],
-    )
-    yield Grid(*looks, rows, total if totals else ()) if rows else Text("None.")
+    if rows:
+        yield Grid(
+            headers=[c.header for c in columns],
+            widths=[
+                0 if c.is_figure or c.field_type is FieldType.DATE else c.width for c in columns
+            ],
+            figures=[c.is_figure for c in columns],
+            rows=rows,
+            total=total if totals else (),
+        )
+    else:
+        yield Text("None.")
     yield from (Text(note, is_note=True) for note in table.notes)
 
 
@@ -183,7 +206,7 @@ def _compiler(system_fonts: bool) -> Any:
 
 
 def _as_svg(png: bytes) -> str:
-    """JSON carries no bytes, but it carries an SVG, which can hold them."""
+    """Wrap a PNG in an SVG, since the JSON passed to Typst can hold text but not bytes."""
     source = f"data:image/png;base64,{b64encode(png).decode()}"
     opening = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">'
     return f'{opening}<image width="100" height="100" href="{source}"/></svg>' if png else ""

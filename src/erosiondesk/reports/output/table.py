@@ -1,4 +1,4 @@
-"""A table on its way out of the office, whatever file it becomes."""
+"""The table model shared by every export format, and the formatting of its cells."""
 
 from collections.abc import Collection, Sequence
 from datetime import date, datetime
@@ -14,6 +14,8 @@ from erosiondesk.office.core.listing import AnyListing, Cells, Column
 
 
 class Table(Struct, frozen=True):
+    """A table to export or print."""
+
     title: str
     columns: Sequence[Column]
     rows: Sequence[Cells]
@@ -23,7 +25,7 @@ class Table(Struct, frozen=True):
 
     @property
     def totals(self) -> dict[int, Decimal | str]:
-        """By column. A word in a column of figures, such as "not set", is its total too."""
+        """The totals by column index. Text in a column, such as "not set", becomes its total."""
         summed = (n for n, column in enumerate(self.columns) if column.summed and self.heading)
         cells = {
             n: [row[n] for row in self.rows if row[n] is not None] for n in summed if self.rows
@@ -35,11 +37,11 @@ class Table(Struct, frozen=True):
 
 
 def table_of(listing: AnyListing, shown: Sequence[int] | None = None) -> Table:
-    """`shown` picks the columns, and their order."""
+    """A listing as a table. `shown` gives the indexes of the columns to include, in order."""
     if shown is None:
         return Table(listing.title, listing.columns, [cells for _, cells in listing.rows()])
-    rows = [[cells[place] for place in shown] for _, cells in listing.rows()]
-    return Table(listing.title, [listing.columns[place] for place in shown], rows)
+    rows = [[cells[index] for index in shown] for _, cells in listing.rows()]
+    return Table(listing.title, [listing.columns[index] for index in shown], rows)
 
 
 def report_of(
@@ -49,9 +51,9 @@ def report_of(
     also: Collection[str] = (),
     notes: Sequence[str] = (),
 ) -> Table:
-    """With the columns that its screen starts with, and also those named."""
-    places = [n for n, c in enumerate(listing.columns) if c.shown or c.header in also]
-    return replace(table_of(listing, places), heading=heading, notes=notes)
+    """A listing as a report, with its default columns plus those named in `also`."""
+    indexes = [n for n, c in enumerate(listing.columns) if c.shown or c.header in also]
+    return replace(table_of(listing, indexes), heading=heading, notes=notes)
 
 
 def as_text(cell: object) -> str:
@@ -59,7 +61,7 @@ def as_text(cell: object) -> str:
 
 
 def shown(cell: object, column: Column) -> str:
-    """As people read it."""
+    """A cell's display text."""
     if isinstance(cell, datetime) and column.field_type is FieldType.TIME:
         return f"{formatting.short_date(cell)}, {formatting.clock_time(cell.time())}"
     if isinstance(cell, date):
@@ -74,6 +76,6 @@ def shown(cell: object, column: Column) -> str:
 
 
 def inert(cell: object, text: str) -> str:
-    """Text that a spreadsheet will not take for a formula when it is opened or pasted."""
+    """Escape text so that a spreadsheet will not run it as a formula when opened or pasted."""
     is_formula = isinstance(cell, str) and text.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{text}" if is_formula else text

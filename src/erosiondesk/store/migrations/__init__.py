@@ -1,1 +1,1 @@
-"""Alembic's folder. `schema.upgrade` runs it."""
+"""The Alembic migrations, which `schema.upgrade` runs."""

@@ -10,8 +10,10 @@ def make_append_only(table: str) -> None:
             f"CREATE FUNCTION {table}_refuse() RETURNS trigger LANGUAGE plpgsql AS "
             f"$$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = {message}; END $$"
         )
-        body, verbs = f"EXECUTE FUNCTION {table}_refuse()", ["UPDATE", "DELETE", "TRUNCATE"]
+        body = f"EXECUTE FUNCTION {table}_refuse()"
+        verbs = ["UPDATE", "DELETE", "TRUNCATE"]
     else:
-        body, verbs = f"BEGIN SELECT RAISE(ABORT, {message}); END", ["UPDATE", "DELETE"]
+        body = f"BEGIN SELECT RAISE(ABORT, {message}); END"
+        verbs = ["UPDATE", "DELETE"]
     for verb in verbs:
         op.execute(f"CREATE TRIGGER {table}_no_{verb.lower()} BEFORE {verb} ON {table} {body}")

@@ -1,4 +1,4 @@
-"""The tables, in portable SQL. A change here needs a migration; a test holds the two together."""
+"""The tables, in portable SQL. A change here needs a migration; a test checks that they match."""
 
 from erosiondesk.store.tables.columns import *
 from erosiondesk.store.tables.derived import *

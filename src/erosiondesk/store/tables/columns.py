@@ -1,4 +1,4 @@
-"""What the tables are declared with."""
+"""The metadata, column types and helpers used to declare the tables."""
 
 from decimal import Decimal
 from typing import Any
@@ -42,4 +42,5 @@ def serial_id() -> Column[int]:
 
 
 def needed(name: str, kind: Any = Text, **options: Any) -> Column[Any]:
+    """A NOT NULL column, of text by default."""
     return Column(name, kind, nullable=False, **options)

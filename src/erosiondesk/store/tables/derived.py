@@ -1,4 +1,4 @@
-"""Derived rows: disposable, and rewritten with the case they come from."""
+"""The derived tables. Their rows can be rebuilt, and are rewritten when their case changes."""
 
 from datetime import date
 from typing import Any
@@ -39,7 +39,7 @@ case_rows = Table(
     Column("issued", Date, index=True),
     Column("expires", Date, index=True),
     Column("fee", Hundredths, index=True),
-    needed("begun", Date),  # applied, or failing that issued
+    needed("begun", Date),  # the application date, or else the issue date
     needed("words"),
     *(
         needed(f"{name}_order", index=True)
@@ -52,12 +52,12 @@ case_rows = Table(
 
 
 def case_row_of(case_id: ColumnElement[Any]) -> ColumnElement[bool]:
-    """Joins one row of that case, for what is the same in all of them."""
+    """A join condition that picks one row of the case, for columns that all its rows share."""
     return and_(case_rows.c.case_id == case_id, case_rows.c.since == date.min)
 
 
 def case_row_on(day: date) -> ColumnElement[bool]:
-    """Picks each case's row for that day."""
+    """A condition that picks each case's row for that day."""
     return and_(case_rows.c.since <= day, case_rows.c.until > day)
 
 
@@ -75,10 +75,16 @@ deadline_rows = Table(
     needed("closes", Date),
     Column("outcome", Text),
     needed("other_reading_only", Boolean),
-    # Today and the calendar choose among the open deadlines by this index alone.
+    # The Today screen and the calendar find the open deadlines from this index alone.
     Index(
         "ix_deadline_rows_open",
-        *("rule", "closes", "opens", "warn_day", "due_day", "case_id", "position"),
+        "rule",
+        "closes",
+        "opens",
+        "warn_day",
+        "due_day",
+        "case_id",
+        "position",
     ),
 )
 
@@ -93,7 +99,7 @@ def _derived(name: str, *columns: Column[Any]) -> Table:
     )
 
 
-# Each review that is over: the days that it took, and the days that the ordinance allowed.
+# One row per finished review: the days that it took, and the days that the ordinance allowed.
 review_rows = _derived(
     "review_rows",
     needed("day", Date, index=True),
@@ -101,7 +107,7 @@ review_rows = _derived(
     needed("allowed", Integer),
 )
 
-# One for each case that has any enforcement.
+# One row per case that has any enforcement.
 enforcement_rows = _derived(
     "enforcement_rows",
     needed("opened", Date),
@@ -120,7 +126,8 @@ violation_rows = _derived(
     needed("evidence"),
 )
 
-# Offense days in a row that are alike. Days are ordinals, so that any engine can subtract them.
+# One row per run of consecutive offense days with the same values. Days are stored as ordinals, so
+# that any database engine can subtract them.
 offense_rows = _derived(
     "offense_rows",
     needed("violation", Integer),
@@ -131,7 +138,7 @@ offense_rows = _derived(
     Column("most", Hundredths),
 )
 
-# Each step of enforcement. A judgment's has who must pay how much more, and by when.
+# One row per enforcement step. A judgment's row also has who must pay, how much, and by when.
 step_rows = _derived(
     "step_rows",
     needed("day", Date),
@@ -143,6 +150,11 @@ step_rows = _derived(
 )
 
 DERIVED = (
-    *(case_rows, deadline_rows, review_rows),
-    *(enforcement_rows, violation_rows, offense_rows, step_rows),
+    case_rows,
+    deadline_rows,
+    review_rows,
+    enforcement_rows,
+    violation_rows,
+    offense_rows,
+    step_rows,
 )

@@ -1,4 +1,4 @@
-"""The records."""
+"""The tables of primary records, as opposed to the derived rows."""
 
 from sqlalchemy import (
     BigInteger,
@@ -32,7 +32,7 @@ cases = Table(
     "cases",
     metadata,
     serial_id(),
-    needed("version", Integer),  # rises with every change, so that a stale form is noticed
+    needed("version", Integer),  # incremented by every change, to detect a stale form
     needed("number"),
     needed("number_key", unique=True),
     needed("name"),
@@ -41,12 +41,13 @@ cases = Table(
     needed("description"),
     needed("site"),  # JSON
     needed("extra"),  # JSON: an imported row's columns that have no field
-    Column("form_token", Text, unique=True),  # one form makes one case, however often it is sent
-    # Its import was undone. It stays beneath its events, but nothing loads or lists it.
+    Column("form_token", Text, unique=True),  # keeps a resubmitted form from adding a second case
+    # Its import was undone. The row stays because events refer to it, but is never loaded or
+    # listed.
     needed("is_undone", Boolean, server_default=false()),
 )
 
-# The key is the number exactly as it was typed. Only a search or a warning goes by the loose key.
+# `key` is the number exactly as typed. Only searches and warnings use `loose_key`.
 parcels = Table(
     "parcels", metadata, serial_id(), needed("key", unique=True), needed("loose_key", index=True)
 )
@@ -129,7 +130,7 @@ receipts = Table(
     CheckConstraint("amount > 0", name="amount_is_positive"),
 )
 
-# The instrument. What it holds for each case, and until when, is in the ledger.
+# The bond, letter of credit or escrow itself. The ledger has its amount and term for each case.
 sureties = Table(
     "sureties",
     metadata,
@@ -144,7 +145,7 @@ sureties = Table(
 )
 
 # Append-only. Each of owed, credit, held and cash is what the entry adds to that balance, so a
-# balance on any date is a sum. Positions share one order of entry with the case's events.
+# balance on any date is a sum. Ledger entries and the case's events share one position sequence.
 ledger = Table(
     "ledger",
     metadata,
@@ -168,7 +169,7 @@ ledger = Table(
     Column("renews", Boolean),
     Column("authority", Text),
     Column("payee", Text),
-    needed("details"),  # JSON: the fields of its kind that no report asks for
+    needed("details"),  # JSON: the fields of this kind of entry that no report queries
     needed("entered_by"),
     needed("entered_at", DateTime),  # UTC
     UniqueConstraint("case_id", "position"),
@@ -184,7 +185,7 @@ ledger = Table(
     CheckConstraint("kind <> 'fee_paid' OR receipt IS NOT NULL", name="payment_has_receipt"),
 )
 
-# A round of review is known by the position of the event that opened it.
+# A review round is identified by the position of the event that opened it.
 review_marks = Table(
     "review_marks",
     metadata,
@@ -208,7 +209,7 @@ rain = Table(
     CheckConstraint("thousandths >= 0", name="not_negative"),
 )
 
-# Append-only, as are its chunks. Chunks keep a large file from being all in memory at once.
+# Stored files. Append-only, as are their chunks, which keep a large file from filling memory.
 contents = Table(
     "contents",
     metadata,
@@ -239,7 +240,7 @@ documents = Table(
     needed("added_at", DateTime),  # UTC
 )
 
-# Append-only. A letter as it was sent, with the merge fields as they then read.
+# Append-only. A letter as it was sent, with the values of its merge fields at that time.
 letters = Table(
     "letters",
     metadata,
@@ -248,8 +249,8 @@ letters = Table(
     needed("kind"),
     needed("title"),
     Column("about", Integer),  # the position of its event or ledger entry
-    needed("occasion"),  # what a reminder is for, so that it goes once
-    needed("next_position", Integer),  # of the case, when it was written
+    needed("occasion"),  # what a reminder is for, so that it is sent only once
+    needed("next_position", Integer),  # the case's next position when the letter was written
     needed("written_on", Date),
     needed("sent_on", Date),
     needed("served"),
@@ -280,13 +281,13 @@ imports = Table(
     needed("kind"),
     needed("source"),
     needed("added", Integer),
-    needed("last_party", Integer),  # the highest id among the parties before it
+    needed("last_party", Integer),  # the highest party id before the import
     needed("made_by"),
     needed("made_at", DateTime),  # UTC
     needed("is_undone", Boolean),
 )
 
-# What an import did to one case: enough to undo it, and to know the case again if renumbered.
+# What an import did to one case: enough to undo it, and to recognize the case if renumbered.
 import_items = Table(
     "import_items",
     metadata,
@@ -295,10 +296,10 @@ import_items = Table(
     needed("number_key", index=True),
     needed("version", Integer),  # of the case, as the import left it
     needed("first_position", Integer),
-    Column("before", Text),  # JSON: its particulars, extra and version; NULL for a new case
+    Column("before", Text),  # JSON: the case's details, extra and version; NULL for a new case
 )
 
-# The county's list. Of several rows for one parcel, the newest holds.
+# The county's parcel list. If a parcel has several rows, the newest one is used.
 parcel_facts = Table(
     "parcel_facts",
     metadata,
@@ -308,7 +309,7 @@ parcel_facts = Table(
     *(needed(f"{name}_key", index=True) for name in ("number", "tax_number", "address")),
 )
 
-# Append-only. Before and after are kept in words, so they stay readable whatever the tables become.
+# Append-only. Before and after are stored as display text, so they survive schema changes.
 audit = Table(
     "audit",
     metadata,

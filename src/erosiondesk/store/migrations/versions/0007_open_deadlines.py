@@ -1,4 +1,4 @@
-"""An index that alone answers which deadlines are open, and on which day each one goes."""
+"""A covering index for finding the open deadlines and the day that each is shown on."""
 
 from alembic import op
 
