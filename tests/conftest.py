@@ -1,3 +1,5 @@
+"""Fixtures for every test: isolation from the user's settings, and offices to work in."""
+
 import os
 
 import keyring
@@ -7,7 +9,14 @@ from keyring.backend import KeyringBackend
 from keyring.backends import fail
 
 from tests import postgres
-from tests.offices import OfficeMaker
+from tests.imports import (
+    SAMPLES,
+    run_import,
+)
+from tests.offices import (
+    OfficeMaker,
+)
+from tests.paths import TESTS
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -20,15 +29,19 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+BOTH_ENGINES = (TESTS / "store", TESTS / "office")
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test reads or writes this user's own preferences or log."""
+    """A temporary folder for preferences and the log, so that tests never touch the user's."""
     monkeypatch.setenv("EROSIONDESK_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
 
 
 class MemoryKeyring(KeyringBackend):
+    """A keyring that keeps its secrets in a dict."""
+
     priority = 1
 
     def __init__(self):
@@ -44,9 +57,10 @@ class MemoryKeyring(KeyringBackend):
 
 @pytest.fixture(autouse=True)
 def secrets(monkeypatch):
-    """Nor this user's keyring."""
+    """The contents of an in-memory keyring, which replaces the user's."""
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
-    keyring.set_keyring(memory := MemoryKeyring())
+    memory = MemoryKeyring()
+    keyring.set_keyring(memory)
     return memory.secrets
 
 
@@ -66,18 +80,22 @@ def cluster():
         yield cluster
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sqlite_only: needs a file, so never runs on PostgreSQL")
+
+
 def pytest_generate_tests(metafunc):
-    """The tests of the store and of the office run on both engines."""
-    if "engine" in metafunc.fixturenames and metafunc.definition.path.parent.name in (
-        "store",
-        "office",
-    ):
+    """Run tests at any depth under store/ and office/ on both SQLite and PostgreSQL."""
+    test = metafunc.definition
+    if "engine" not in metafunc.fixturenames or test.get_closest_marker("sqlite_only"):
+        return
+    if any(test.path.is_relative_to(folder) for folder in BOTH_ENGINES):
         metafunc.parametrize("engine", ["sqlite", "postgresql"], indirect=True)
 
 
 @pytest.fixture
 def engine(request):
-    """The server, or None for a file."""
+    """The PostgreSQL cluster, or None for SQLite."""
     is_shared = getattr(request, "param", "") == "postgresql"
     return request.getfixturevalue("cluster") if is_shared else None
 
@@ -91,11 +109,33 @@ def desk(offices, engine):
 
 @pytest.fixture
 def grantsburg(offices, engine):
+    """An empty Grantsburg office, at the same time as `desk`."""
     with offices.open("grantsburg", cluster=engine) as desk:
         yield desk
 
 
 @pytest.fixture
 def demo(offices, engine):
+    """The Waterford demo office, at the same time as `desk`."""
     with offices.open("waterford", demo=True, cluster=engine) as desk:
         yield desk
+
+
+@pytest.fixture
+def save_csv(tmp_path):
+    """A function that saves text as a CSV file, and returns its path."""
+
+    def save(text):
+        path = tmp_path / "old.csv"
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return save
+
+
+@pytest.fixture
+def import_csv(desk, save_csv):
+    """A function that imports CSV text into `desk`. The default text is the kind's sample."""
+    return lambda kind, text=None, **more: run_import(
+        desk, kind, save_csv(text or SAMPLES[kind]), **more
+    )

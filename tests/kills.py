@@ -1,4 +1,4 @@
-"""Killing a process at a random moment. `python -m tests.kills 1000` does that many rounds."""
+"""Kills a process at a random moment, then checks the office: `python -m tests.kills ROUNDS`."""
 
 import multiprocessing
 import os
@@ -20,15 +20,16 @@ from erosiondesk.office.cases.applications import Application
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.store import schema
 from erosiondesk.store.engine import once
-from tests.imports import imported
+from tests.imports import run_import
 from tests.offices import OfficeMaker, d, dump, noon
 
-SAVES, ROWS = 12, 300
+SAVES = 12
+ROWS = 300
 # A forked child starts at once, so that the kill lands in the work and not in Python's start-up.
 PROCESSES = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 
 
-def office(path):
+def open_office(path):
     return closing(opening.open_office(path, "Pat", noon("6/10")))
 
 
@@ -38,33 +39,34 @@ def pay_and_apply(desk, name):
     return applications.take(desk, CaseDetails(name=name, parties={"applicant": Party(name)}), paid)
 
 
-def saves(path, confirm):
-    with office(path) as desk:
+def save_cases(path, confirm):
+    with open_office(path) as desk:
         for number in range(SAVES):
             pay_and_apply(desk, f"Job {number}")
             confirm()
 
 
-def an_import(path, confirm):
-    (log := path.with_name("log.csv")).write_text(
+def import_permits(path, confirm):
+    log = path.with_name("log.csv")
+    log.write_text(
         "Permit,Owner,Issued\n" + "".join(f"P-{n},Owner {n},5/20/2027\n" for n in range(ROWS))
     )
-    with office(path) as desk:
-        imported(desk, "permits", log)
+    with open_office(path) as desk:
+        run_import(desk, "permits", log)
         confirm()
 
 
-def a_backup(path, confirm):
+def make_backup(path, confirm):
     backups.make(path)
     confirm()
 
 
-def a_migration(path, confirm):
-    with office(path):
+def migrate(path, confirm):
+    with open_office(path):
         confirm()
 
 
-WORK = (saves, an_import, a_backup, a_migration)
+WORK = (save_cases, import_permits, make_backup, migrate)
 
 
 def _child(work, path, pipe):
@@ -72,17 +74,21 @@ def _child(work, path, pipe):
     work(path, lambda: pipe.send(1))
 
 
-class Rounds:
+class KillRounds:
+    """Runs each kind of work in a child process, on a fresh copy of an office, and kills it."""
+
     def __init__(self, folder):
-        self.folder, self._took = folder, {}
+        self.folder = folder
+        self._durations = {}
         with OfficeMaker(folder).open("waterford") as desk:
             pay_and_apply(desk, "First")
             self.masters = dict.fromkeys(WORK, desk.location) | {
-                a_migration: self._old_format(desk.location)
+                migrate: self._old_format(desk.location)
             }
 
     def _old_format(self, current):
-        (path := self.folder / "old.db").touch()
+        path = self.folder / "old.db"
+        path.touch()
         schema.upgrade(path, "0003")
         with once(path, writes=True, foreign_keys=False) as db:
             db.exec_driver_sql(f"ATTACH '{current}' AS new")
@@ -104,56 +110,59 @@ class Rounds:
         return path
 
     def kill(self, work, random):
-        """Whether the kill came before the work was over."""
-        if work not in self._took:
-            self._took[work] = self._run(work, None)[1]
-        return self._run(work, random.uniform(0, self._took[work]))[0]
+        """Run one round. Return whether the kill came before the work finished."""
+        if work not in self._durations:
+            self._durations[work] = self._run(work, None)[1]
+        return self._run(work, random.uniform(0, self._durations[work]))[0]
 
-    def _run(self, work, after):
+    def _run(self, work, kill_after):
         with tempfile.TemporaryDirectory(dir=self.folder) as folder:
             path = Path(shutil.copy(self.masters[work], Path(folder, "office.db")))
             ours, theirs = PROCESSES.Pipe(duplex=False)
             child = PROCESSES.Process(target=_child, args=(work, path, theirs))
             start = time.monotonic()
             child.start()
-            child.join(after)
+            child.join(kill_after)
             child.kill()
             child.join()
-            took, confirmed = time.monotonic() - start, 0
+            duration = time.monotonic() - start
+            confirmed = 0
             while ours.poll():
                 confirmed += ours.recv()
             assert child.exitcode != 1
             _check(work, path, confirmed)
-            return child.exitcode != 0, took
+            return child.exitcode != 0, duration
 
 
 def _check(work, path, confirmed):
-    made = list(backup_folder.backups_in(backup_folder.folder_of(path)).values())
-    with office(path) as desk:
+    backup_files = list(backup_folder.backups_in(backup_folder.folder_of(path)).values())
+    with open_office(path) as desk:
         assert verifying.find_problems(desk) == []
         rows = {table: len(found) for table, found in dump(desk).items()}
-    if work is saves:
+    if work is save_cases:
         assert rows["cases"] - 1 in (confirmed, confirmed + 1)
     else:
-        added = ROWS * (work is an_import)
+        added = ROWS if work is import_permits else 0
         assert rows["cases"] - 1 in ((added,) if confirmed else (0, added))
-    paid = rows["cases"] if work is saves else 1
+    paid = rows["cases"] if work is save_cases else 1
     assert (rows["events"], rows["receipts"], rows["ledger"]) == (rows["cases"], paid, 2 * paid)
-    assert made or not confirmed or work is saves
-    for backup in made:  # Whatever bears a backup's name is a whole one.
-        restoring.restore(backup, copy := path.with_name("restored.db"))
-        with office(copy) as desk:
+    assert backup_files or not confirmed or work is save_cases
+    for backup in backup_files:  # Every file named as a backup must be complete.
+        copy = path.with_name("restored.db")
+        restoring.restore(backup, copy)
+        with open_office(copy) as desk:
             assert verifying.find_problems(desk) == []
 
 
 def main(count):
-    random, cut_short = Random(count), Counter()
+    random = Random(count)
+    interrupted = Counter()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["EROSIONDESK_HOME"] = folder
-        rounds = Rounds(Path(folder))
+        rounds = KillRounds(Path(folder))
         for work in islice(cycle(WORK), count):
-            cut_short[work.__name__] += rounds.kill(work, random)
-    print(f"{count:,} rounds passed. Killed before the work was over: {dict(cut_short)}")
+            interrupted[work.__name__] += rounds.kill(work, random)
+    print(f"{count:,} rounds passed. Killed before the work finished: {dict(interrupted)}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Reading what was printed."""
+"""Drafting and sending letters in tests, and reading the text of PDFs."""
 
 import pypdfium2
 
@@ -10,7 +10,7 @@ from erosiondesk.reports.output import printout
 
 
 def text_of(pdf):
-    """On one line, singly spaced."""
+    """The text of a PDF on one line, with whitespace collapsed."""
     with pypdfium2.PdfDocument(pdf) as document:
         return " ".join(
             " ".join(page.get_textpage().get_text_bounded() for page in document).split()
@@ -24,7 +24,7 @@ def lines_of(pdf):
 
 
 def draft(desk, case_id, kind_id, which=0):
-    """`which` counts back from the newest."""
+    """Draft a letter of this kind. If there are several, `which` counts back from the newest."""
     case = cases.get(desk, case_id)
     found = [pair for pair in letters_for(desk, case) if pair[0].id == kind_id]
     return drafts.draft(desk, case, *found[which])

@@ -1,4 +1,4 @@
-"""Money for tests."""
+"""Fee schedules, applications, payments and sureties for tests."""
 
 from decimal import Decimal as D
 
@@ -19,6 +19,7 @@ LINES = (
 
 
 def adopt(desk, *lines, since="1/1"):
+    """Adopt a fee schedule with these lines, or with `LINES`."""
     schedule = FeeSchedule(
         since=d(since), resolution=f"Resolution of {since}", lines=lines or LINES
     )
@@ -26,6 +27,7 @@ def adopt(desk, *lines, since="1/1"):
 
 
 def take(desk, on="5/3", site=SITE, **application):
+    """Take an application with its plan, charging the fee. Return the case's id."""
     details = CaseDetails(address="1 Elm St", site=site, parties={"applicant": Party("Ann Able")})
     return applications.take(
         desk, details, applications.Application(d(on), has_plan=True, **application)
@@ -37,19 +39,19 @@ def account(desk, case_id):
 
 
 def states(desk, case_id):
+    """The state of each charge on the case, such as "Paid"."""
     return [charge.state for charge in account(desk, case_id).charges.values()]
 
 
 def pay(desk, case_id, amount, on="5/5", payer="Ann Able", method="check", **more):
-    """Toward everything that the applicant owes."""
+    """Take a payment toward everything that the applicant owes. Return the receipt's id."""
     case = cases.get(desk, case_id)
     receipt = payments.Receipt(amount=D(amount), on=d(on), payer=payer, method=method)
     return payments.take(desk, case, receipt, payments.debts(desk, case), **more)
 
 
 def post(desk, case_id, amount, on="5/5", expires=None, renews=False, kind="letter_of_credit"):
-    paper, term = (
-        sureties.Surety(type=kind, depositor="Ann Able"),
-        sureties.SuretyTerm(expires and d(expires), renews),
-    )
-    return sureties.post(desk, cases.get(desk, case_id), paper, term, on=d(on), amount=D(amount))
+    """Post a surety, and return its id."""
+    surety = sureties.Surety(type=kind, depositor="Ann Able")
+    term = sureties.SuretyTerm(expires and d(expires), renews)
+    return sureties.post(desk, cases.get(desk, case_id), surety, term, on=d(on), amount=D(amount))

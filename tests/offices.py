@@ -33,20 +33,23 @@ SITE = Site(disturbed_sq_ft=Decimal(50_000))
 
 
 def d(text):
-    """'5/3' is May 3, 2027; '5/3/28' is in 2028."""
+    """Parse a date: '5/3' is May 3, 2027; '5/3/28' is in 2028."""
     month, day, *year = map(int, text.split("/"))
     return date(2000 + year[0] if year else 2027, month, day)
 
 
 def noon(day):
+    """A clock that is stopped at noon on this day."""
     return lambda zone: datetime.combine(d(day), time(12), zone)
 
 
 class OfficeMaker:
-    """Migrating and filling take a while, so each kind of office is made once and then copied."""
+    """Opens offices for tests. Creating one is slow, so each kind is made once and copied."""
 
     def __init__(self, folder):
-        self.folder, self._numbers, self._templates = folder, count(), {}
+        self.folder = folder
+        self._numbers = count()
+        self._templates = {}
 
     def open(self, ordinance, demo=False, cluster=None):
         master = self.folder / f"{ordinance}-{demo}.db"
@@ -55,14 +58,14 @@ class OfficeMaker:
             if demo:
                 create_demo(master, pack, "Pat", noon("6/10")).close()
             else:
-                first = Settings(Village("Village of Testing"), pack, CALENDAR)
-                opening.create(master, first, "Pat", noon("6/10")).close()
+                settings = Settings(Village("Village of Testing"), pack, CALENDAR)
+                opening.create(master, settings, "Pat", noon("6/10")).close()
         if cluster:
             if master not in self._templates:
                 self._templates[master] = cluster.database()
                 sharing.copy_to_server(master, self._templates[master])
-            place = cluster.database(like=self._templates[master].name)
-            desk = opening.open_office(place, "Pat", noon("6/10"))
+            location = cluster.database(template=self._templates[master].name)
+            desk = opening.open_office(location, "Pat", noon("6/10"))
             desk.user = "Pat"
             return closing(desk)
         copy = shutil.copy(master, self.folder / f"{next(self._numbers)}.db")
@@ -70,7 +73,7 @@ class OfficeMaker:
 
 
 def apply(desk, on="5/3", applicant="Ann Able", **details):
-    """A complete application."""
+    """Open a case with a complete application, and return its id."""
     details = {"address": "1 Elm St", "site": SITE} | details
     details.setdefault("parties", {"applicant": Party(applicant)})
     return cases.open_case(desk, CaseDetails(**details), [ev.ApplicationComplete(on=d(on))])
@@ -82,14 +85,14 @@ def record(desk, case_id, *events, because=""):
 
 
 def issue(desk, **details):
-    """A Waterford permit, issued on May 14."""
+    """Open a Waterford case whose permit is issued on May 14, and return its id."""
     case_id = apply(desk, **details)
     record(desk, case_id, ev.Approved(on=d("5/12")), ev.PermitIssued(on=d("5/14")))
     return case_id
 
 
 def unpermitted(desk, on, owner="Olive Owner"):
-    """An enforcement case, with a violation that is still open."""
+    """Open an enforcement case with an open violation, and return its id."""
     details = CaseDetails(address="9 Oak St", parcels=("12-345",), parties={"owner": Party(owner)})
     violation = ev.Violation(on=d(on), provision=desk.rules.pack.provision[0].id, responsible=owner)
     return open_case(desk, details, [violation])
@@ -104,9 +107,13 @@ def summary_of(desk, case_id):
 
 
 def due(desk, case_id=None):
-    """What is open, by rule, as the stored rows have it."""
+    """The due date of each open deadline, by rule id, read from the derived rows."""
     items = agenda.items(desk, agenda.AgendaFilter(case_id=case_id), desk.today)
     return {item.clock.id: item.due for item in items}
+
+
+def case_numbers(listing):
+    return [cells[0] for _, cells in listing.rows()]
 
 
 def dump(desk):
@@ -130,6 +137,6 @@ def assert_derived_rows_are_fresh(desk):
 
 
 def run_sql(desk, statement):
-    """Behind the office's back."""
+    """Run SQL directly, bypassing the office's checks and audit trail."""
     with once(desk.location, writes=True) as db:
         db.exec_driver_sql(statement)

@@ -1,4 +1,4 @@
-"""Takes the manual's pictures afresh, from the demo: python -m tests.pictures"""
+"""Regenerates the manual's screenshots from the demo: python -m tests.pictures"""
 
 import os
 import re

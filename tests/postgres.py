@@ -1,4 +1,4 @@
-"""A PostgreSQL server of the tests' own, on loopback, that asks every login for its password."""
+"""A private PostgreSQL server for the tests, on loopback, with password authentication."""
 
 import os
 import shutil
@@ -10,28 +10,23 @@ from itertools import count
 from pathlib import Path
 
 import psycopg
-import pytest
 
 from erosiondesk.office_location import Server
+from tests.programs import require
 
 PASSWORD = "the owner's secret"
 
 
-def needs(what, found):
-    """Where everything was installed for the tests, a missing program is a failure."""
-    if not found:
-        (pytest.fail if os.environ.get("EROSIONDESK_TEST_ALL") else pytest.skip)(
-            f"{what} is not installed"
-        )
-    return found
-
-
 class Cluster:
+    """A running server, in which the login `pat` owns every database."""
+
     def __init__(self, programs, folder):
-        self.programs, self.folder, self._numbers = programs, folder, count()
+        self.programs = programs
+        self.folder = folder
+        self._numbers = count()
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
-        self.account = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+        self.account = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses root.
         (folder / "password").write_text(PASSWORD)
         if self.account:
             shutil.chown(folder, self.account)
@@ -59,9 +54,10 @@ class Cluster:
         with psycopg.connect(dbname="postgres", autocommit=True, **details) as db:
             db.execute(statement)
 
-    def database(self, like="template1"):
+    def database(self, template="template1"):
+        """Create a database, and return its location."""
         name = f"office{next(self._numbers)}"
-        self.sql(f"CREATE DATABASE {name} OWNER pat TEMPLATE {like}")
+        self.sql(f"CREATE DATABASE {name} OWNER pat TEMPLATE {template}")
         return Server("127.0.0.1", name, "pat", self.port, password=PASSWORD)
 
     def _run(self, program, *args):
@@ -73,8 +69,9 @@ class Cluster:
 
 @contextmanager
 def running():
+    """Run a cluster in a temporary folder, or skip the test if PostgreSQL is not installed."""
     found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
-    initdb = needs("PostgreSQL", os.name == "posix" and next(filter(None, found), None))
+    initdb = require("PostgreSQL", os.name == "posix" and next(filter(None, found), None))
     with tempfile.TemporaryDirectory() as folder:
         cluster = Cluster(Path(initdb).resolve().parent, Path(folder))
         try:

@@ -1,4 +1,4 @@
-"""Random events of every kind that staff can record, made from the kinds' own declarations."""
+"""Random events of every kind that staff can record, built from their field specs."""
 
 from datetime import date
 from decimal import Decimal

@@ -1,11 +1,10 @@
-"""The names that offices' files and users' scripts hold. None may ever be renamed or removed.
+"""Names that saved files and users' scripts depend on. None may ever be renamed or removed.
 
 `formats/public-names.txt` lists them. When you add a name, add its line there. To rename a stored
 field in the code, keep its stored name with `msgspec.field(name=...)`.
 """
 
 import csv
-from pathlib import Path
 
 from msgspec import inspect
 
@@ -30,8 +29,9 @@ from erosiondesk.office.money.payments import METHODS
 from erosiondesk.spreadsheets import kinds as imports
 from erosiondesk.spreadsheets import rain_log
 from erosiondesk.store.archives import Manifest
+from tests.paths import FORMATS
 
-SNAPSHOT = Path(__file__).parent / "formats" / "public-names.txt"
+SNAPSHOT = FORMATS / "public-names.txt"
 
 
 def stored_keys(prefix, record_type):
@@ -41,7 +41,8 @@ def stored_keys(prefix, record_type):
         if isinstance(info, inspect.StructType):
             specs = specs_of(info.cls)
             for field in info.fields:
-                yield (inner := f"{path}.{field.encode_name}")
+                inner = f"{path}.{field.encode_name}"
+                yield inner
                 if field.name in specs:
                     yield from (f"{inner}={choice}" for choice in specs[field.name].choices)
                 yield from walk(inner, field.type)
@@ -107,5 +108,5 @@ def names_in_the_code():
 def test_no_public_name_has_changed_and_each_new_one_is_listed(desk, tmp_path):
     present = {*names_in_the_code(), *export_headers(desk, tmp_path)}
     listed = set(SNAPSHOT.read_text(encoding="utf-8").splitlines())
-    assert sorted(listed - present) == [], "Offices' files hold these names. Put them back."
+    assert sorted(listed - present) == [], "Saved files use these names. Put them back."
     assert sorted(present - listed) == [], f"Add these new names to {SNAPSHOT.name}."

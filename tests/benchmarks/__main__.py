@@ -11,15 +11,15 @@ from pathlib import Path
 
 import erosiondesk
 from erosiondesk.office import opening
-from tests.benchmarks import actions, freezes, importing, paper, starting, targets
+from tests.benchmarks import actions, exporting, freezes, importing, starting, targets
 from tests.benchmarks.generate import generate
 
-#: Each is given an office's file and its number of cases. The last ones change the office most.
+#: Each takes an office's file and its number of cases. Those that change it most come last.
 PARTS = {
     "start": starting.measure,
     "actions": actions.everyday,
     "charts": actions.charts,
-    "paper": paper.measure,
+    "paper": exporting.measure,
     "holiday": actions.holiday,
     "freezes": freezes.measure,
     "import": importing.measure,

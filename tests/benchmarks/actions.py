@@ -41,20 +41,21 @@ def window_on(path):
 
 
 def until_painted(action):
-    """In milliseconds."""
-    app, began = application(), time.perf_counter()
+    """Run the action, and return the milliseconds until the window has been painted."""
+    app = application()
+    began = time.perf_counter()
     action()
-    for _ in range(3):  # A refresh asks for a layout, and that for a painting.
+    for _ in range(3):  # A refresh schedules a layout, which schedules a paint.
         app.processEvents()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     return 1000 * (time.perf_counter() - began)
 
 
-def timed(action, repeats=100, first=lambda: None):
-    """`first` is not timed. Nor is the first round, which may include building the screen."""
+def timed(action, repeats=100, setup=lambda: None):
+    """Time the action, running `setup` before each round. The first round is a warm-up."""
     times = []
     for _ in range(repeats + 1):
-        until_painted(first)
+        until_painted(setup)
         times.append(until_painted(action))
     return Figure(quantiles(times[1:], n=20)[-1], "ms", median(times[1:]))
 
@@ -78,12 +79,13 @@ def everyday(path, size):
         sorts = cycle((column, order) for order in Qt.SortOrder for column in table.shown_columns())
         found["Sort"] = timed(lambda: table.sortByColumn(*next(sorts)))
         found["Open a case"] = timed(open_another)
-        found["Save"] = timed(save, first=open_another)
+        found["Save"] = timed(save, setup=open_another)
         window.go(ScreenId.CALENDAR)
-        ahead, back = window.current.next_button, window.current.previous_button
+        ahead = window.current.next_button
+        back = window.current.previous_button
         turns = cycle([ahead] * 3 + [back] * 6 + [ahead] * 3)
         found["Turn the month"] = timed(lambda: next(turns).click())
-        found["Return to Today"] = timed(partial(window.go, "Today"), first=open_another)
+        found["Return to Today"] = timed(partial(window.go, ScreenId.TODAY), setup=open_another)
         return found
 
 
@@ -93,13 +95,14 @@ def charts(path, size):
         panel = window.current.panel
         panel.period.choice.set_value("Last 10 years")
         every = [make for group in CHARTS.values() for make in group.values()]
-        return {"The slowest chart": max(timed(partial(panel.show_chart, m), 20) for m in every)}
+        return {"The slowest chart": max(timed(partial(panel.show_chart, c), 20) for c in every)}
 
 
 def holiday(path, size):
-    """Seeing what it moves, and saving it: a weekday of next week, then of the week after."""
+    """Time previewing and saving a new holiday, on weekdays of the next two weeks."""
     with closing(opening.open_office(path, "Benchmark")) as desk:
-        times, monday = [], desk.today + timedelta(7 - desk.today.weekday())
+        times = []
+        monday = desk.today + timedelta(7 - desk.today.weekday())
         for later in (1, 2, 8):
             calendar = desk.rules.calendar
             closures = [*calendar.closures, Closure(monday + timedelta(later), "Fair")]

@@ -26,14 +26,14 @@ class FirstPaint(QObject):
         return False
 
 
-def watched_exec(app, run=QApplication.exec):
-    watcher = FirstPaint()
-    next(w for w in app.topLevelWidgets() if w.isVisible()).installEventFilter(watcher)
+def exec_until_painted(app, run=QApplication.exec):
+    paint_filter = FirstPaint()
+    next(w for w in app.topLevelWidgets() if w.isVisible()).installEventFilter(paint_filter)
     return run()
 
 
 if __name__ == "__main__":
-    QApplication.exec = watched_exec
+    QApplication.exec = exec_until_painted
     if sys.argv[1:]:
         from erosiondesk.cli.main import main
 
@@ -41,7 +41,8 @@ if __name__ == "__main__":
     else:
         import sqlalchemy.orm  # noqa: F401
 
-        app, window = QApplication([]), QMainWindow()
+        app = QApplication([])
+        window = QMainWindow()
         window.resize(1366, 728)
         window.show()
         app.exec()

@@ -1,4 +1,4 @@
-"""The longest that the window goes without answering, while long work is done from its forms."""
+"""The longest that the window is unresponsive during long jobs."""
 
 import time
 from itertools import pairwise
@@ -17,29 +17,35 @@ from tests.benchmarks.actions import until_painted, window_on
 from tests.benchmarks.importing import write_log
 from tests.benchmarks.targets import Figure
 
-QUIET = 10  # beats with no work under way, after which a step is over
+IDLE_TICKS = 10  # A step is over after this many timer ticks with no job running.
 
 
 def longest_freeze(window, *steps):
-    """The longest gap in a timer's beat, from the first click until the screen has settled."""
-    loop, beats, steps, quiet = QEventLoop(), [time.perf_counter()], list(steps), QUIET
+    """The longest gap between timer ticks, from the first click until the screen has settled."""
+    loop = QEventLoop()
+    tick_times = [time.perf_counter()]
+    steps = list(steps)
+    idle = IDLE_TICKS
 
-    def beat():
-        nonlocal quiet
-        beats.append(time.perf_counter())
-        quiet = 0 if background.is_busy(window) else quiet + 1
-        if quiet > QUIET:
-            quiet = 0
-            steps.pop(0)() if steps else loop.quit()
+    def on_timer():
+        nonlocal idle
+        tick_times.append(time.perf_counter())
+        idle = 0 if background.is_busy(window) else idle + 1
+        if idle > IDLE_TICKS:
+            idle = 0
+            if steps:
+                steps.pop(0)()
+            else:
+                loop.quit()
 
     timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(beat)
+    timer.timeout.connect(on_timer)
     timer.start()
     loop.exec()
     timer.stop()
     for dialog in dialogs(window):
         dialog.done(0)
-    return Figure(1000 * max(later - earlier for earlier, later in pairwise(beats)), "ms")
+    return Figure(1000 * max(later - earlier for earlier, later in pairwise(tick_times)), "ms")
 
 
 def dialogs(window):

@@ -26,7 +26,8 @@ SURNAMES = ["Sampleton", "Exemplar", "O'Specimen", "Mockridge", "Testwell", "Doe
 
 def generate(path, count):
     def fill(desk):
-        random, today = Random(count), desk.today
+        random = Random(count)
+        today = desk.today
         for start in range(0, count, 1000):
             with desk.change("Generate cases") as change:
                 numbers = range(start, min(start + 1000, count))
@@ -34,8 +35,8 @@ def generate(path, count):
                 added = records.load(change.db, desk.rules, cases.add_many(change, new))
                 _add_money(change, random, list(added))
 
-    first = Settings(Village("Village of Benchmark"), load_pack("waterford"), CALENDAR)
-    opening.create(path, first, "Benchmark", fill=fill).close()
+    settings = Settings(Village("Village of Benchmark"), load_pack("waterford"), CALENDAR)
+    opening.create(path, settings, "Benchmark", fill=fill).close()
 
 
 def _case(random, number, count, today):
@@ -55,15 +56,19 @@ def _case(random, number, count, today):
             "contractor": Party(f"Builder {number % 200}"),
         },
     )
-    return cases.NewCase(details, [e for e in _story(random, applied) if e.on <= today])
+    return cases.NewCase(details, [e for e in _events(random, applied) if e.on <= today])
 
 
 def _add_money(change, random, added):
-    """Every case pays a fee. One in five puts up a bond, released when the case is closed."""
-    entries, receipts, bonds = [], [], []
+    """Every case pays a fee. One in five posts a bond, released when the case is closed."""
+    entries = []
+    receipts = []
+    bonds = []
     for case in added:
         case_id = case.id
-        first, last, order = case.events[0].on, case.events[-1], len(case.events) + 1
+        first = case.events[0].on
+        last = case.events[-1]
+        order = len(case.events) + 1
         fee = {
             "on": first,
             "amount": Decimal(random.randint(200, 2000)),
@@ -108,7 +113,7 @@ def _add_money(change, random, added):
     ledger.add_rows(change, entries)
 
 
-def _story(random, day):
+def _events(random, day):
     def later(least, most):
         nonlocal day
         day += timedelta(random.randint(least, most))
@@ -136,6 +141,6 @@ def _story(random, day):
             return
         yield ev.Compliance(on=later(1, 30))
         yield ev.CitationDeclined(on=day)
-    if random.random() < 0.99:  # some are never wound up
+    if random.random() < 0.99:  # some are never closed
         yield ev.FinalStabilization(on=later(20, 120), cover_percent=Decimal(80))
         yield ev.Closed(on=later(1, 20))

@@ -1,4 +1,4 @@
-"""An import of permits, beside python-calamine reading the same workbook."""
+"""An import of permits, compared with python-calamine reading the same workbook."""
 
 import subprocess
 import sys
@@ -14,18 +14,31 @@ import xlsxwriter
 from tests.benchmarks.targets import Figure
 
 HEADERS = (
-    *("Permit No", "Applicant", "Owner", "Contractor", "Address", "Parcel", "Project"),
-    *("Description", "Applied", "Issued", "Expires", "Status", "Fee", "Acres", "Ward"),
+    "Permit No",
+    "Applicant",
+    "Owner",
+    "Contractor",
+    "Address",
+    "Parcel",
+    "Project",
+    "Description",
+    "Applied",
+    "Issued",
+    "Expires",
+    "Status",
+    "Fee",
+    "Acres",
+    "Ward",
 )
 CALAMINE = """import sys, python_calamine
 python_calamine.load_workbook(sys.argv[1]).get_sheet_by_index(0).to_python()"""
 
 
 def write_log(path, size):
-    """Ten years of permits. No two rows are alike, so that nothing is saved by repetition."""
+    """Ten years of permits. No two rows are alike, so caching cannot help."""
     random = Random(size)
-    with xlsxwriter.Workbook(path, {"default_date_format": "m/d/yyyy"}) as book:
-        sheet = book.add_worksheet()
+    with xlsxwriter.Workbook(path, {"default_date_format": "m/d/yyyy"}) as workbook:
+        sheet = workbook.add_worksheet()
         sheet.write_row(0, 0, HEADERS)
         for n in range(1, size + 1):
             people = (f"Applicant {n % 9000}", f"Owner {n}", f"Builder {n % 300}")
@@ -39,8 +52,9 @@ def write_log(path, size):
 
 
 def run(*args):
-    """Seconds, and the most memory in MiB."""
-    start, peak = time.perf_counter(), 0
+    """Run Python with these arguments. Return the seconds taken and the peak memory in MiB."""
+    start = time.perf_counter()
+    peak = 0
     process = psutil.Popen([sys.executable, *map(str, args)], stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
@@ -51,7 +65,8 @@ def run(*args):
 
 
 def measure(office, size):
-    log, runs = office.with_suffix(".log.xlsx"), []
+    log = office.with_suffix(".log.xlsx")
+    runs = []
     write_log(log, size)
     for number in range(5):
         db = office.with_suffix(f".import{number}")

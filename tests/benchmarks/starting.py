@@ -1,4 +1,4 @@
-"""Starting up, beside a bare Qt window and beside LibreOffice Calc opening the same permits."""
+"""Startup time, compared with a bare Qt window and with LibreOffice Calc opening the permits."""
 
 import shutil
 import subprocess
@@ -14,7 +14,8 @@ from erosiondesk.reports.output.export import write_tables
 from erosiondesk.reports.output.table import table_of
 from tests.benchmarks.targets import Figure
 
-STARTS, CALC_STARTS = 25, 3
+STARTS = 25
+CALC_STARTS = 3
 MACRO = """<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1"
 script:language="StarBasic">Sub Main
   sheet = StarDesktop.loadComponentFromURL("{sheet}", "_blank", 0, Array())
@@ -33,13 +34,14 @@ def measure(path, size):
         "Start, against the bare window": Figure(ours / bare, "×"),
     }
     if shutil.which("soffice"):
-        found["LibreOffice Calc opening the permits"] = Figure(calc := calc_opening(path), "s")
+        calc = calc_opening(path)
+        found["LibreOffice Calc opening the permits"] = Figure(calc, "s")
         found["Start, against LibreOffice"] = Figure(ours / calc, "×")
     return found | {"Memory then": Figure(max(run[1][1] for run in runs) / 2**20, "MiB")}
 
 
 def first_paint(*office):
-    """Seconds, and bytes of memory."""
+    """Start a window. Return the seconds until it is painted, and its memory in bytes."""
     began = time.perf_counter()
     command = [sys.executable, Path(__file__).with_name("first_paint.py"), *office]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
@@ -48,7 +50,7 @@ def first_paint(*office):
 
 
 def calc_opening(path):
-    """From launch until a macro has the sheet loaded, with a profile that has been used before."""
+    """Seconds from launch until a macro has loaded the sheet, with an existing user profile."""
     sheet, profile, loaded = (path.with_suffix(end) for end in (".xlsx", ".profile", ".loaded"))
     with closing(opening.open_office(path, "Benchmark")) as desk:
         write_tables(table_of(lists.permits(desk)), sheet)

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Figure(NamedTuple):
+    """One measurement."""
+
     value: float
     unit: str
     #: Given where `value` is the 95th percentile.
@@ -31,7 +33,7 @@ LIMITS = {
 
 
 def report(columns):
-    """Markdown. The targets are for the last size."""
+    """The lines of a Markdown table. The targets apply to the last size."""
     first, *_, last = [*columns.values()] * 2
     yield f"| | {' | '.join(f'{size:,} cases' for size in columns)} | Target | Met |"
     yield "|---" * (len(columns) + 3) + "|"
@@ -41,7 +43,8 @@ def report(columns):
             limit = LIMITS[name]
             target = str(Figure(limit, figure.unit))
             if name in EVERYDAY:
-                target, limit = f"{target}, and 2 ×", min(limit, 2 * first[name].value)
+                target = f"{target}, and 2 ×"
+                limit = min(limit, 2 * first[name].value)
             verdict = "Yes" if figure.value <= limit else "**No**"
         cells = (name, *(str(column[name]) for column in columns.values()), target, verdict)
         yield f"| {' | '.join(cells)} |"

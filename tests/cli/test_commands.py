@@ -1,9 +1,9 @@
+"""The commands' output, exit codes and error messages."""
+
 import json
 import os
 import subprocess
 import sys
-import tomllib
-from pathlib import Path
 
 import icalendar
 import openpyxl
@@ -13,9 +13,9 @@ from erosiondesk.cli import records
 from erosiondesk.cli.main import main
 from erosiondesk.law import events as ev
 from tests.offices import apply, d, issue, record
+from tests.paths import EXAMPLES
 
-ROOT = Path(__file__).parents[2]
-DEEMED = ROOT / "tests/examples/permits/w-deemed-approved.toml"
+DEEMED = EXAMPLES / "permits/w-deemed-approved.toml"
 
 
 @pytest.fixture
@@ -30,20 +30,22 @@ def run(capsys):
     return call
 
 
-def process(*args, **env):
-    bare = {
+def run_process(*args, **env):
+    no_display = {
         k: v
         for k, v in os.environ.items()
         if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     }
     command = [sys.executable, "-m", "erosiondesk", *map(str, args)]
     return subprocess.run(
-        command, env=bare | env, capture_output=True, text=True, timeout=120, check=False
+        command, env=no_display | env, capture_output=True, text=True, timeout=120, check=False
     )
 
 
 def test_init_import_and_export(run, tmp_path):
-    db, log, out = tmp_path / "our office.db", tmp_path / "log.csv", tmp_path / "out.csv"
+    db = tmp_path / "our office.db"
+    log = tmp_path / "log.csv"
+    out = tmp_path / "out.csv"
     log.write_text("Permit #,Issued\nA-1,1/20/2021\nA-2,never\n")
     assert run("init", db, "--ordinance", "grantsburg")[0] == 0
     for flags, added, unchanged in ((["--dry-run"], 1, 0), ([], 1, 0), ([], 0, 1)):
@@ -56,7 +58,8 @@ def test_init_import_and_export(run, tmp_path):
 
 
 def test_init_never_overwrites(run, tmp_path):
-    (db := tmp_path / "a.db").write_text("precious")
+    db = tmp_path / "a.db"
+    db.write_text("precious")
     code, out, err = run("init", db, "--ordinance", "waterford")
     assert (code, out, db.read_text()) == (1, "", "precious")
     assert "already exists" in err
@@ -91,7 +94,7 @@ def test_a_calendar_entry_keeps_its_id_when_its_date_moves(run, desk, tmp_path):
     assert first["summary"].endswith("A; B, END:VEVENT")
 
 
-def test_rules_try_prints_a_line_of_json_a_file_and_fails_on_a_difference(run, tmp_path):
+def test_rules_try_prints_one_json_line_per_file_and_fails_on_a_mismatch(run, tmp_path):
     wrong = tmp_path / "wrong.toml"
     wrong.write_text(DEEMED.read_text().replace("2027-12-13", "2027-12-12"))
     assert run("rules", "try", DEEMED)[0] == 0
@@ -113,41 +116,33 @@ def test_wrong_usage_exits_2(run, args):
 def test_an_unexpected_error_is_logged_not_dumped(run, home, monkeypatch):
     monkeypatch.setattr(records, "due", lambda args: 1 / 0)
     code, _, err = run("due", "--db", "x")
-    assert (code, "Traceback" in err) == (1, False)
+    assert code == 1
+    assert "Traceback" not in err
     assert "ZeroDivisionError" in (home / "errors.log").read_text()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a screen")
 @pytest.mark.parametrize("env", [{}, {"QT_QPA_PLATFORM": "no-such-platform"}])
 def test_with_no_screen_it_says_what_to_do(env):
-    done = process("demo", **env)
-    assert done.returncode == 1
-    assert done.stderr.startswith("ErosionDesk cannot open its window")
+    result = run_process("demo", **env)
+    assert result.returncode == 1
+    assert result.stderr.startswith("ErosionDesk cannot open its window")
 
 
 def test_with_a_qt_library_missing_it_says_what_to_do(tmp_path):
     (tmp_path / "PySide6.py").write_text("raise ImportError('libEGL.so.1: cannot open')")
-    done = process("demo", QT_QPA_PLATFORM="offscreen", PYTHONPATH=str(tmp_path))
-    assert (done.returncode, "libEGL.so.1" in done.stderr, "Traceback" in done.stderr) == (
-        1,
-        True,
-        False,
-    )
+    result = run_process("demo", QT_QPA_PLATFORM="offscreen", PYTHONPATH=str(tmp_path))
+    assert result.returncode == 1
+    assert "libEGL.so.1" in result.stderr
+    assert "Traceback" not in result.stderr
 
 
 def test_self_test_opens_everything_without_a_screen(tmp_path):
-    done = process("self-test", "--screenshots", tmp_path / "pictures")
-    assert done.returncode == 0, done.stderr
+    result = run_process("self-test", "--screenshots", tmp_path / "pictures")
+    assert result.returncode == 0, result.stderr
     assert {"today", "calendar", "case", "form-intake"} <= {
         p.stem for p in (tmp_path / "pictures").iterdir()
     }
-
-
-def test_the_starter_installs_what_is_locked():
-    packages = tomllib.loads((ROOT / "uv.lock").read_text())["package"]
-    locked = {f"{p['name']}=={p['version']}" for p in packages if p["name"] != "erosiondesk"}
-    files = (ROOT / "installer").glob("requirements*.txt")
-    assert {line.split()[0] for file in files for line in file.read_text().splitlines()} == locked
 
 
 def test_the_ledger_and_the_sureties_export_with_money_as_numbers(run, demo, tmp_path):

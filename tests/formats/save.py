@@ -10,11 +10,13 @@ from erosiondesk.office.core import blobs
 from erosiondesk.office.demo import create_demo
 from erosiondesk.store.schema import REVISIONS
 from tests.offices import OfficeMaker, apply, noon
+from tests.paths import FORMATS
 
-SAVED = Path(__file__).with_name(REVISIONS[-1])
+SAVED = FORMATS / REVISIONS[-1]
 
 with tempfile.TemporaryDirectory() as folder:
-    create_demo(path := Path(folder) / "demo", load_pack("waterford"), "Pat", noon("6/10")).close()
+    path = Path(folder) / "demo"
+    create_demo(path, load_pack("waterford"), "Pat", noon("6/10")).close()
     SAVED.with_suffix(".erosiondesk.xz").write_bytes(lzma.compress(path.read_bytes(), preset=9))
     with OfficeMaker(Path(folder)).open("grantsburg") as desk:
         apply(desk)

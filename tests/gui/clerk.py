@@ -1,4 +1,4 @@
-"""Works the real window as a person would: by the words on its buttons and fields."""
+"""Drives the real window as a user would, finding buttons and fields by their labels."""
 
 import re
 
@@ -23,23 +23,27 @@ from erosiondesk.gui.widgets.line_list import LineList
 from erosiondesk.gui.widgets.list_table import ListTable
 
 
-def plain(text):
-    """As it reads, without the mark of its Alt key or the keys beside it."""
+def display_text(text):
+    """A label as displayed, without its mnemonic `&` or its shortcut."""
     return re.sub("&(.)", r"\1", text.split("\t")[0])
 
 
 class Clerk:
-    def __init__(self, qtbot, monkeypatch):
-        self.bot, self._monkeypatch, self.session = qtbot, monkeypatch, Session()
+    """A simulated user. Each action applies to the frontmost window, and waits for its result."""
 
-    def sit_at(self, desk, case_id=None):
+    def __init__(self, qtbot, monkeypatch):
+        self.bot = qtbot
+        self._monkeypatch = monkeypatch
+        self.session = Session()
+
+    def open_office(self, desk, case_id=None):
         self.session.show_office(desk)
         self.window.resize(1366, 728)
         if case_id:
             self.window.open_case(case_id)
         self.wait()
 
-    def leave(self):
+    def close(self):
         for dialog in self.dialogs()[::-1]:
             dialog.done(0)
         if self.window:
@@ -59,9 +63,11 @@ class Clerk:
 
     @property
     def front(self):
+        """The frontmost dialog, or else the main window."""
         return (self.dialogs() or [self.window])[-1]
 
     def wait(self):
+        """Process events until no background job is running."""
         for _ in range(2):
             QApplication.processEvents()
             self.bot.waitUntil(lambda: not background.is_busy(self.window), timeout=60_000)
@@ -72,11 +78,14 @@ class Clerk:
         )
 
     def button(self, text):
-        button = self.find(QAbstractButton, lambda b: text in (plain(b.text()), b.accessibleName()))
+        button = self.find(
+            QAbstractButton, lambda b: text in (display_text(b.text()), b.accessibleName())
+        )
         assert button, f"no button “{text}” among: {self.text()}"
         return button
 
     def press(self, text, *menu_path):
+        """Click a button, or pick the item at `menu_path` from its menu."""
         button = self.button(text)
         assert button.isEnabled()
         if menu_path:
@@ -86,14 +95,16 @@ class Clerk:
             self.wait()
 
     def find_menu(self, text):
-        """The menu, of any button in view, that offers this."""
+        """The menu of whichever visible button offers this item."""
         menus = (b.menu() for b in self.front.findChildren(QPushButton) if b.isVisible())
-        return next(m for m in menus if m and any(plain(a.text()) == text for a in m.actions()))
+        return next(
+            m for m in menus if m and any(display_text(a.text()) == text for a in m.actions())
+        )
 
     def pick_from(self, menu, *path):
         for text in path:
             menu.aboutToShow.emit()
-            offered = {plain(action.text()): action for action in menu.actions()}
+            offered = {display_text(action.text()): action for action in menu.actions()}
             assert text in offered, f"no “{text}” among: {list(offered)}"
             action = offered[text]
             menu = action.menu()
@@ -101,8 +112,10 @@ class Clerk:
         self.wait()
 
     def choose(self, menu, *path):
-        """From the menu bar."""
-        [found] = [m for m in self.window.menuBar().findChildren(QMenu) if plain(m.title()) == menu]
+        """Pick an item from the menu bar."""
+        [found] = [
+            m for m in self.window.menuBar().findChildren(QMenu) if display_text(m.title()) == menu
+        ]
         self.pick_from(found, *path)
 
     def field(self, name):
@@ -123,13 +136,16 @@ class Clerk:
             else:
                 field.selectAll()
                 QApplication.clipboard().setText(value)
-                field.paste() if value else field.clear()
+                if value:
+                    field.paste()
+                else:
+                    field.clear()
                 if hasattr(field, "editingFinished"):
                     field.editingFinished.emit()
             self.wait()
 
     def submit(self, values=None):
-        """Fill the form in front, and see it close."""
+        """Fill in and save the frontmost form, and assert that it closes."""
         form = self.front
         self.fill(values or {})
         self.bot.mouseClick(form.save_button, Qt.MouseButton.LeftButton)
@@ -163,24 +179,26 @@ class Clerk:
         return [[cell(r, c).data() for c in table.shown_columns()] for r in range(table.total)]
 
     def text(self):
-        """All that can be read in the frontmost window."""
-        said = [
-            w.text() if kind is QLabel else plain(w.text())
+        """All the visible text in the frontmost window."""
+        texts = [
+            w.text() if kind is QLabel else display_text(w.text())
             for kind in (QLabel, QAbstractButton)
             for w in self.front.findChildren(kind)
             if w.isVisible()
         ]
-        said += [
+        texts += [
             str(line)
             for w in self.front.findChildren(LineList)
             if w.isVisible()
             for line in w.lines
         ]
-        return "\n".join(said)
+        return "\n".join(texts)
 
     def sees(self, *phrases):
+        """Assert that every phrase is visible."""
         text = self.text()
-        assert not (missing := [p for p in phrases if p not in text]), f"no {missing} in: {text}"
+        missing = [phrase for phrase in phrases if phrase not in text]
+        assert not missing, f"no {missing} in: {text}"
 
     def save_as(self, path, *buttons):
         self.will_choose_file(path)
@@ -189,7 +207,8 @@ class Clerk:
         return path
 
     def will_choose_file(self, path, *more):
-        several = [str(each) for each in (path, *more) if each]
-        self._monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *args: (several, ""))
+        """Make file dialogs return these paths instead of opening."""
+        paths = [str(each) for each in (path, *more) if each]
+        self._monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *args: (paths, ""))
         for name in ("getOpenFileName", "getSaveFileName"):
             self._monkeypatch.setattr(QFileDialog, name, lambda *args: (str(path), ""))

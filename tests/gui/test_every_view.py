@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from erosiondesk.gui.shell import self_test
+from erosiondesk.gui.shell.screens import SIDEBAR
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.widgets.keyboard import stops_in
 from erosiondesk.gui.widgets.labels import ElidedLabel
@@ -24,14 +26,15 @@ from erosiondesk.gui.widgets.labels import ElidedLabel
 WIDTH, HEIGHT = 910, 470
 
 
-def tab_stops(holder):
-    """In the order that Tab visits them, going once round the window."""
-    (window := holder.window()).activateWindow()
+def tab_stops(container):
+    """The container's widgets in the order that Tab visits them, in one cycle of the window."""
+    window = container.window()
+    window.activateWindow()
     QApplication.processEvents()
-    met = []
-    while window.focusNextChild() and (stop := QApplication.focusWidget()) not in met:
-        met.append(stop)
-    return [stop for stop in met if holder.isAncestorOf(stop)]
+    visited = []
+    while window.focusNextChild() and (stop := QApplication.focusWidget()) not in visited:
+        visited.append(stop)
+    return [stop for stop in visited if container.isAncestorOf(stop)]
 
 
 def name_of(widget):
@@ -44,53 +47,81 @@ def too_large(front):
         yield front.size().toTuple()
 
 
-def cut_short(front):
+def clipped_buttons(front):
     for button in front.findChildren(QPushButton):
         if button.isVisible() and button.width() < button.sizeHint().width():
             yield button.text()
 
 
-def words_cut_off(front):
+def clipped_labels(front):
     for label in front.findChildren(QLabel):
         if label.isVisible() and label.text() and not isinstance(label, ElidedLabel):
             if label.wordWrap():
                 is_cut = label.heightForWidth(label.width()) > label.height()
             else:
                 is_cut = label.sizeHint().width() > label.width()
-            yield from [label.text()] * is_cut
+            if is_cut:
+                yield label.text()
 
 
-def nameless(front):
+def unnamed_widgets(front):
     yield from (w for w in tab_stops(front) if not (name_of(w) or isinstance(w, QTabBar)))
 
 
-def out_of_order(front):
-    holder = front.current if isinstance(front, Window) else getattr(front, "scroller", front)
-    by_tab = tab_stops(holder)
-    places = [list(stops_in(holder)).index(stop) for stop in by_tab]
-    if sum(later < earlier for earlier, later in pairwise(places + places[:1])) > 1:
+def wrong_tab_order(front):
+    container = front.current if isinstance(front, Window) else getattr(front, "scroller", front)
+    by_tab = tab_stops(container)
+    positions = [list(stops_in(container)).index(stop) for stop in by_tab]
+    if sum(later < earlier for earlier, later in pairwise(positions + positions[:1])) > 1:
         yield list(map(name_of, by_tab))
 
 
-def traps_tab(front):
+def tab_traps(front):
     views = (w for w in tab_stops(front) if isinstance(w, QAbstractItemView))
     yield from (name_of(view) for view in views if view.tabKeyNavigation())
 
 
-def test_every_view_fits_and_can_be_worked_by_keyboard(qapp, demo, tmp_path, monkeypatch):
-    faults, seen = defaultdict(list), []
+def test_every_view_fits_and_is_usable_by_keyboard(qapp, demo, tmp_path, monkeypatch):
+    problems = defaultdict(list)
+    inspected = []
 
     def inspect(name):
         shown = [w for w in QApplication.topLevelWidgets() if w.isVisible()]
         front = max(shown, key=lambda w: isinstance(w, QDialog), default=None)
         if front:
-            seen.append(name)
-            for check in (too_large, cut_short, words_cut_off, nameless, out_of_order, traps_tab):
-                for fault in check(front):
-                    faults[f"{check.__name__}: {fault}"].append(name)
+            inspected.append(name)
+            for check in (
+                too_large,
+                clipped_buttons,
+                clipped_labels,
+                unnamed_widgets,
+                wrong_tab_order,
+                tab_traps,
+            ):
+                for problem in check(front):
+                    problems[f"{check.__name__}: {problem}"].append(name)
 
     monkeypatch.setattr(Window, "resize", lambda window, *_: QWidget.resize(window, WIDTH, HEIGHT))
     self_test.look_at_everything(qapp, demo, tmp_path, None, inspect)
-    assert {"today", "case-money", "form-intake"} <= set(seen)
-    if faults:
-        pytest.fail("\n".join(f"{fault} in {names[:3]}" for fault, names in faults.items()))
+    assert {"today", "case-money", "form-intake"} <= set(inspected)
+    if problems:
+        pytest.fail("\n".join(f"{problem} in {names[:3]}" for problem, names in problems.items()))
+
+
+def test_no_label_reads_its_text_as_html(clerk, demo):
+    clerk.open_office(demo, 1)
+    for name in SIDEBAR.values():
+        clerk.press(name)
+    clerk.press("New application")
+    assert {w.textFormat() for w in clerk.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+
+
+def test_every_screen_fits_a_laptop_at_150_percent(clerk, demo):
+    clerk.open_office(demo, 1)
+    for name in SIDEBAR.values():
+        clerk.press(name)
+    clerk.window.resize(910, 470)
+    clerk.wait()
+    minimum = clerk.window.minimumSizeHint()
+    assert minimum.width() <= 910, minimum
+    assert minimum.height() <= 470, minimum

@@ -7,12 +7,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from erosiondesk.office.cases import cases, lists
-from tests.gui.clerk import plain
+from tests.gui.clerk import display_text
 from tests.money import account, adopt, states, take
 from tests.offices import apply, d, due, issue, summary_of
 
 
 class Typist:
+    """Sends keys to whichever widget has the focus."""
+
     def __init__(self, clerk):
         self._clerk = clerk
 
@@ -22,13 +24,15 @@ class Typist:
         if not (QApplication.activePopupWidget() or self._clerk.front.isActiveWindow()):
             self._clerk.front.activateWindow()
             self._clerk.bot.waitUntil(self._clerk.front.isActiveWindow)
-        popup, focus = QApplication.activePopupWidget(), QApplication.focusWidget()
+        popup = QApplication.activePopupWidget()
+        focus = QApplication.focusWidget()
         return popup if popup and not popup.isAncestorOf(focus) else focus
 
     @property
-    def at(self):
-        is_button = isinstance(focus := self.focus, QAbstractButton)
-        return focus.accessibleName() or (plain(focus.text()) if is_button else "")
+    def focus_name(self):
+        focus = self.focus
+        is_button = isinstance(focus, QAbstractButton)
+        return focus.accessibleName() or (display_text(focus.text()) if is_button else "")
 
     def press(self, *chords):
         for chord in chords:
@@ -41,11 +45,11 @@ class Typist:
             QTest.keyClicks(self.focus, letter)
         self._clerk.wait()
 
-    def tab_to(self, name, most=12):
+    def tab_to(self, name, max_tabs=12):
         passed = []
-        while self.at != name:
-            passed.append(self.at)
-            assert len(passed) <= most, passed
+        while self.focus_name != name:
+            passed.append(self.focus_name)
+            assert len(passed) <= max_tabs, passed
             self.press("Tab")
 
 
@@ -57,26 +61,26 @@ def keys(clerk):
 def test_intake(clerk, keys, desk):
     adopt(desk)
     apply(desk, applicant="Placeholder Homes")
-    clerk.sit_at(desk)
+    clerk.open_office(desk)
     keys.press("Ctrl+N")
     for name, text in {"Site address": "4 Mill St", "Area disturbed": "2.5 acres"}.items():
         keys.tab_to(name)
         keys.type(text)
     keys.tab_to("Applicant")
     keys.type("place")
-    keys.press("Down", "Return")  # takes the suggestion, and not yet the application
-    assert (keys.at, keys.focus.text()) == ("Applicant", "Placeholder Homes")
+    keys.press("Down", "Return")  # accepts the suggestion without submitting the form
+    assert (keys.focus_name, keys.focus.text()) == ("Applicant", "Placeholder Homes")
     keys.tab_to("Received on")
     keys.press("Alt+Down", "Left", "Return")
     assert clerk.field("Received on").text() == "Wed, Jun 9, 2027"
     keys.tab_to("The erosion control plan is in")
     keys.press("Space", "Tab", "Down", "Tab")
-    assert keys.at == "Check number"  # which has only just appeared
+    assert keys.focus_name == "Check number"  # This field has just appeared.
     keys.type("1001")
     keys.press("Return")
     clerk.sees("EC-2027-002 · 4 Mill St", "Under review")
     assert (summary_of(desk, 2).applied, states(desk, 2)) == (d("6/9"), ["Paid"])
-    assert keys.at == "What has happened"
+    assert keys.focus_name == "What has happened"
     keys.press("Ctrl+L")
     assert keys.focus.window().windowTitle() in ("Receipt", "Application received")
     keys.press("Esc")
@@ -86,72 +90,74 @@ def test_intake(clerk, keys, desk):
 def test_a_payment(clerk, keys, desk):
     adopt(desk)
     case_id = take(desk)
-    clerk.sit_at(desk)
+    clerk.open_office(desk)
     keys.press("Ctrl+K")
     keys.type("able")
     keys.press("Return", "Ctrl+Return")
-    assert keys.at == "Amount"
+    assert keys.focus_name == "Amount"
     keys.type("500")
-    keys.tab_to("Check number", most=3)
+    keys.tab_to("Check number", max_tabs=3)
     keys.type("77")
     keys.press("Return")
     clerk.sees("R-2027-0001")
     keys.press("Return")
     assert (clerk.dialogs(), account(desk, case_id).credit) == ([], 50)
-    assert keys.at == "What has happened"
+    assert keys.focus_name == "What has happened"
 
 
 def test_a_review(clerk, keys, desk):
     case_id = apply(desk, "6/1")
-    clerk.sit_at(desk)
+    clerk.open_office(desk)
     keys.press("Ctrl+4", "Return")
-    assert keys.at == "Checklist"
+    assert keys.focus_name == "Checklist"
     keys.press("M", "A", "N")
     keys.type("No dates")
     keys.press("Return")
     clerk.sees("1 met", "1 not met")
-    keys.tab_to("Comment", most=5)
+    keys.tab_to("Comment", max_tabs=5)
     keys.press("Ctrl+Return")
     keys.press("R")
-    keys.tab_to("What is needed", most=1)
+    keys.tab_to("What is needed", max_tabs=1)
     assert "No dates" in keys.focus.toPlainText()
     keys.press("Ctrl+Return")  # Enter alone would start a new line here.
     assert summary_of(desk, case_id).status == "awaiting_information"
 
 
 def test_any_action_is_reached_from_the_record_menu(clerk, keys, desk):
-    clerk.sit_at(desk, case_id := issue(desk))
+    case_id = issue(desk)
+    clerk.open_office(desk, case_id)
     keys.press("Alt+R", "P", "E")
-    keys.tab_to("Days added", most=1)
+    keys.tab_to("Days added", max_tabs=1)
     keys.type("30")
     keys.press("Return")
     assert due(desk, case_id)["permit_expiry"] == d("12/10")
 
 
 def test_enter_presses_the_button_that_has_the_focus(clerk, keys, desk):
-    clerk.sit_at(desk, case_id := issue(desk))
+    case_id = issue(desk)
+    clerk.open_office(desk, case_id)
     before = cases.get(desk, case_id).version
     keys.press("Alt+E")
-    clerk.bot.waitUntil(lambda: bool(clerk.dialogs()))  # An Alt key shows its button going down.
-    keys.tab_to("Cancel", most=20)
+    clerk.bot.waitUntil(lambda: bool(clerk.dialogs()))  # An Alt shortcut animates the click first.
+    keys.tab_to("Cancel", max_tabs=20)
     keys.press("Return")
     assert (clerk.dialogs(), cases.get(desk, case_id).version) == ([], before)
     keys.press("Ctrl+1")
-    keys.tab_to("Do I need a permit?", most=1)
+    keys.tab_to("Do I need a permit?", max_tabs=1)
     keys.press("Return")
     clerk.sees("A number left blank counts as unknown")
-    keys.tab_to("Make it an application", most=20)
+    keys.tab_to("Make it an application", max_tabs=20)
     keys.press("Return")
-    assert (keys.at, lists.permits(desk).count()) == ("Site address", 1)
+    assert (keys.focus_name, lists.permits(desk).count()) == ("Site address", 1)
 
 
 def test_tab_reaches_a_row_that_was_added_while_typing(clerk, keys, desk):
-    clerk.sit_at(desk, issue(desk))
+    clerk.open_office(desk, issue(desk))
     clerk.press("Record", "Work on site", "Write up a visit")
     keys.tab_to("Other: practice")
     keys.type("Ditch")
     keys.press("Tab", "Tab", "Tab")
-    assert (keys.at, keys.focus.text()) == ("Other: practice", "")
+    assert (keys.focus_name, keys.focus.text()) == ("Other: practice", "")
 
 
 def test_setting_up(clerk, keys, tmp_path):
@@ -162,6 +168,6 @@ def test_setting_up(clerk, keys, tmp_path):
     keys.tab_to("Where the records are kept")
     keys.type(str(tmp_path / "Nowhere.erosiondesk"))
     keys.press("Return")
-    assert keys.at == "Mon"
+    assert keys.focus_name == "Mon"
     keys.press("Space", "Return", "Return")
     assert clerk.window.desk.rules.calendar.schedules[0].open_days == (1, 2, 3, 4)

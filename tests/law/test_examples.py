@@ -1,15 +1,16 @@
-from pathlib import Path
+"""Runs every worked example in tests/examples."""
 
 import pytest
 
 from erosiondesk.law.case_files.reading import read_case_file
 from erosiondesk.law.case_files.run import run_case_file
+from tests.paths import EXAMPLES
 
-EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("*/*.toml"))
+CASE_FILES = sorted(EXAMPLES.glob("*/*.toml"))
 
 
-@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", CASE_FILES, ids=lambda path: path.stem)
 def test_worked_example(path):
-    story = read_case_file(path)
-    assert story.expect
-    assert run_case_file(story).mismatches == []
+    case_file = read_case_file(path)
+    assert case_file.expect
+    assert run_case_file(case_file).mismatches == []

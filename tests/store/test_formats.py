@@ -1,9 +1,8 @@
-"""An office saved in any released format must open whole. Add the demo here with each new one."""
+"""An office saved in any released format must open intact. `tests.formats.save` adds one."""
 
 import lzma
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -14,17 +13,19 @@ from erosiondesk.office.agenda import today
 from erosiondesk.office.backups import restoring, verifying
 from erosiondesk.store import schema, tables
 from tests.offices import dump, noon
+from tests.paths import FORMATS
 
-SAVED = sorted((Path(__file__).parents[1] / "formats").glob("*.xz"))
+SAVED = sorted(FORMATS.glob("*.xz"))
 
 
-def test_the_current_format_is_among_them():
+def test_the_current_format_has_a_saved_office():
     assert SAVED[-1].name.startswith(schema.REVISIONS[-1])
 
 
 @pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
-def test_it_opens_with_every_record(saved, tmp_path):
-    (path := tmp_path / "office.db").write_bytes(lzma.decompress(saved.read_bytes()))
+def test_a_saved_office_opens_with_every_record(saved, tmp_path):
+    path = tmp_path / "office.db"
+    path.write_bytes(lzma.decompress(saved.read_bytes()))
     with closing(sqlite3.connect(path)) as db:
         names = {
             name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
@@ -39,7 +40,8 @@ def test_it_opens_with_every_record(saved, tmp_path):
 
 
 def test_an_older_office_gains_the_new_rules_and_keeps_its_own(tmp_path):
-    (path := tmp_path / "office.db").write_bytes(lzma.decompress(SAVED[0].read_bytes()))
+    path = tmp_path / "office.db"
+    path.write_bytes(lzma.decompress(SAVED[0].read_bytes()))
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("UPDATE settings SET value = replace(value, '\"count\":48', '\"count\":72')")
     with closing(opening.open_office(path, "Pat", noon("6/10"))) as desk:
@@ -47,7 +49,7 @@ def test_an_older_office_gains_the_new_rules_and_keeps_its_own(tmp_path):
         assert (periods, desk.rules.forfeiture(desk.today).max) == ([72], 1000)
 
 
-@pytest.mark.parametrize("saved", sorted(SAVED[0].parent.glob("*.zip")), ids=lambda path: path.name)
+@pytest.mark.parametrize("saved", sorted(FORMATS.glob("*.zip")), ids=lambda path: path.name)
 def test_a_saved_backup_restores(saved, tmp_path):
     assert restoring.restore(saved, tmp_path / "office.db") == ""
     with closing(opening.open_office(tmp_path / "office.db", "Pat")) as desk:
@@ -55,8 +57,6 @@ def test_a_saved_backup_restores(saved, tmp_path):
         assert [row.data for row in dump(desk)["content_chunks"]] == [b"A site plan"]
 
 
-@pytest.mark.parametrize(
-    "saved", sorted(SAVED[0].parent.glob("*.toml")), ids=lambda path: path.name
-)
+@pytest.mark.parametrize("saved", sorted(FORMATS.glob("*.toml")), ids=lambda path: path.name)
 def test_a_saved_pack_loads(saved):
     assert load_pack(str(saved)).clock[0].period == Period(30, "working_days")

@@ -1,3 +1,5 @@
+"""Migrations, the append-only guards, and databases that must not be opened."""
+
 from contextlib import closing
 from pathlib import Path
 
@@ -19,8 +21,9 @@ from tests.offices import apply, dump, run_sql
 def test_the_migrations_make_the_tables(desk, engine):
     with desk.read() as db:
         found = compare_metadata(MigrationContext.configure(db), tables.metadata)
-    # A server's search index is without the words.
-    assert [index.name for _, index in found] == ["ix_case_rows_search"] * 2 * bool(engine)
+    # On PostgreSQL the search index omits the search text, so it shows as removed and added.
+    expected = ["ix_case_rows_search"] * 2 if engine else []
+    assert [index.name for _, index in found] == expected
 
 
 def test_the_known_revisions_are_the_migrations():
@@ -30,7 +33,7 @@ def test_the_known_revisions_are_the_migrations():
 
 @pytest.mark.parametrize("table", ["events", "audit", "ledger", "receipts"])
 @pytest.mark.parametrize("sql", ["DELETE FROM {}", "UPDATE {} SET id = id"])
-def test_the_database_itself_keeps_history(demo, table, sql):
+def test_the_database_refuses_to_change_or_delete_history(demo, table, sql):
     with pytest.raises(IntegrityError, match="never changed or deleted"):
         run_sql(demo, sql.format(table))
 
@@ -50,7 +53,7 @@ def test_another_programs_or_versions_database_is_left_alone(desk, sql, message)
     assert dump(desk) == before
 
 
-def test_a_file_that_is_no_database_or_no_file(tmp_path):
+def test_a_non_database_or_missing_file_is_refused(tmp_path):
     (tmp_path / "letter.txt").write_text("Dear Sir, " * 50)
     with pytest.raises(Refused, match="not an ErosionDesk office"):
         opening.open_office(tmp_path / "letter.txt", "Pat")
@@ -69,15 +72,15 @@ def test_rows_derived_by_an_older_version_are_rebuilt_on_opening(desk):
 
 
 def test_an_older_format_is_backed_up_and_then_upgraded(offices, engine, tmp_path):
-    place = engine.database() if engine else tmp_path / "office.db"
+    location = engine.database() if engine else tmp_path / "office.db"
     if not engine:
-        place.touch()
-    schema.upgrade(place, "0001")
-    with offices.open("waterford") as model, once(place, writes=True) as db:
+        location.touch()
+    schema.upgrade(location, "0001")
+    with offices.open("waterford") as model, once(location, writes=True) as db:
         settings.save(db, model.settings)
-    opening.open_office(place, "Pat").close()
-    assert schema.is_current(place)
-    [backup] = backup_folder.backups_in(backup_folder.folder_of(place)).values()
+    opening.open_office(location, "Pat").close()
+    assert schema.is_current(location)
+    [backup] = backup_folder.backups_in(backup_folder.folder_of(location)).values()
     assert archives.manifest_of(backup, None).revision == "0001"
     restoring.restore(backup, tmp_path / "restored.db")
     assert schema.is_current(tmp_path / "restored.db")

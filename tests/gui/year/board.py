@@ -1,4 +1,4 @@
-"""The packet for each month, made on the first of the next."""
+"""The board packet for each month, made on the first of the next."""
 
 import openpyxl
 
@@ -13,7 +13,7 @@ def figures(walk):
         "Plans deemed approved": [0, 0, walk.either(1, 0), 0, 0, 0, 0, 0, 0, 0, 0, 0],
         "Village inspections": [0, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0],
         "Stop-work orders": [0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0],
-        # 26 days and 17. Grantsburg enters its range in August.
+        # 26 days in July and 17 in August. Grantsburg enters its range in August.
         "Forfeiture exposure accrued, least (not owed)": walk.either(
             [*[0] * 6, 26 * 500, 17 * 500, 0, 0, 0, 0], [*["not set"] * 7, 17 * 50, 0, 0, 0, 0]
         ),
@@ -30,7 +30,7 @@ def figures(walk):
     }
 
 
-def the_packet(walk, month):
+def check_monthly_packet(walk, month):
     walk.on(f"{month + 1}/1" if month < 12 else "1/1/28")
     walk.press("Reports")
     walk.tab("Board packet")
@@ -42,7 +42,7 @@ def the_packet(walk, month):
     assert (len(kept.lines), kept.value.first_day.month) == (month, month)
 
 
-def the_year_in_one(walk):
+def check_annual_packet(walk):
     walk.fill({"Period": "Last year"})
     expected = {"Applications": 3, "Permits issued": 2, "Fees collected": 680 + 40}
     assert _in_the_workbook(walk, expected) == expected

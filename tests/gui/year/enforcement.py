@@ -5,7 +5,8 @@ import openpyxl
 from tests.gui.year.walk import GRAVEL_PIT
 from tests.letters import text_of
 
-_OWNER, _PARCEL = "Logan Nonesuch", "000-00-909"
+_OWNER = "Logan Nonesuch"
+_PARCEL = "000-00-909"
 
 
 def a_complaint_and_a_stop_work_order(walk):
@@ -81,7 +82,7 @@ def the_board_affirms(walk):
 def the_village_does_the_work(walk):
     walk.on("8/12")
     walk.press("Record", "Village work", "Issue a notice of intent")
-    # That day; or after 3 working days, Friday, Monday and Tuesday.
+    # The same day; or after 3 working days, Friday, Monday and Tuesday.
     walk.sees(f"may do the work: {walk.either('Thu, Aug 12', 'Tue, Aug 17')}, 2027")
     walk.submit({"The work the village will do": "Regrade, seed and fence"})
 

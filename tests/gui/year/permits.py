@@ -1,7 +1,7 @@
 """One builder's two sites, from the counter to a closed case.
 
 The hall is open Monday to Thursday. So a week has four of Waterford's business days, and five of
-Grantsburg's working days, which take no notice of the hall's hours.
+Grantsburg's working days, which do not depend on the hall's hours.
 """
 
 from tests.gui.year.walk import MILL_POND, QUARRY
@@ -75,7 +75,7 @@ def a_wrong_date_corrected(walk):
     walk.click_line("What has happened", "Information received")
     walk.press("Correct…")
     walk.fill({"Received on": "3/1"})
-    # The clock starts afresh: 5 weeks, or 6, from Tue, Mar 2 and then from Mon, Mar 1.
+    # The clock restarts: 5 weeks, or 6, from Tue, Mar 2 and then from Mon, Mar 1.
     walk.sees(
         walk.either("Tue, Apr 6, 2027 → Mon, Apr 5, 2027", "Tue, Apr 13, 2027 → Mon, Apr 12, 2027")
     )
@@ -114,7 +114,7 @@ def issue_with_a_surety(walk):
         walk.record("Permit", "Require a surety")
     walk.press("Record", "Permit", "Issue the permit")
     walk.sees(walk.either("§ 250-9D", "Permits, D(2)"), "Record as irregular")
-    walk.give_up()
+    walk.cancel_form()
 
     walk.on("4/5")
     walk.tab("Money")
@@ -133,7 +133,7 @@ def issue_with_a_surety(walk):
     permit = walk.letter("Erosion control permit")
     assert "October 2, 2027" in permit
     assert "Sweep the lane daily" in permit
-    walk.sees("Site placard…")  # is still on offer, and the permit no longer
+    walk.sees("Site placard…")  # The placard is still offered, but the permit is not.
     assert "Erosion control permit…" not in walk.text()
 
 
@@ -195,7 +195,7 @@ def an_extension(walk):
     walk.press("OK")
 
 
-def a_permit_runs_out_unused(walk):
+def a_permit_expires_unused(walk):
     walk.on("9/22")
     walk.open(MILL_POND)
     walk.sees("Expired")

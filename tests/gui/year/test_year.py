@@ -1,16 +1,16 @@
-"""A year at the counter in each village, from the window alone.
+"""A year at the counter in each village, using only the window.
 
-Every date and sum that is expected is worked out from the ordinance, beside the assertion. The
+Every expected date and amount is calculated from the ordinance, next to its assertion. The
 fees, the interest and Grantsburg's forfeitures are made up, as are the people and places.
 """
 
 import pytest
 
-from tests.gui.year import board, enforcement, moving_in, permits
+from tests.gui.year import board, enforcement, office_setup, permits
 from tests.gui.year.walk import Walk
 
 MONTHS = (
-    (moving_in.set_up, moving_in.import_the_old_sheet, moving_in.adopt_fees),
+    (office_setup.set_up, office_setup.import_the_old_sheet, office_setup.adopt_fees),
     (
         permits.two_applications_and_one_check,
         permits.the_check_bounces,
@@ -26,7 +26,7 @@ MONTHS = (
         enforcement.an_appeal,
     ),
     (enforcement.the_board_affirms, enforcement.the_village_does_the_work),
-    (enforcement.the_surety_and_the_bill, permits.an_extension, permits.a_permit_runs_out_unused),
+    (enforcement.the_surety_and_the_bill, permits.an_extension, permits.a_permit_expires_unused),
     (enforcement.the_bill_goes_unpaid,),
     (enforcement.the_tax_roll, permits.stabilization),
     (permits.release_and_close,),
@@ -37,13 +37,13 @@ MONTHS = (
 def walk(request, qtbot, monkeypatch, tmp_path):
     walk = Walk(qtbot, monkeypatch, request.param, tmp_path)
     yield walk
-    walk.leave()
+    walk.close()
 
 
 def test_a_year_at_the_counter(walk, monkeypatch, secrets):
-    for month, chapters in enumerate(MONTHS, 1):
-        for chapter in chapters:
-            chapter(walk)
-        board.the_packet(walk, month)
-    board.the_year_in_one(walk)
-    moving_in.restore_on_a_new_pc(walk, monkeypatch, secrets)
+    for month, steps in enumerate(MONTHS, 1):
+        for step in steps:
+            step(walk)
+        board.check_monthly_packet(walk, month)
+    board.check_annual_packet(walk)
+    office_setup.restore_on_a_new_pc(walk, monkeypatch, secrets)

@@ -1,4 +1,4 @@
-"""A clerk with a village, a folder for papers, and a date that only moves forward."""
+"""The simulated user who walks through a year."""
 
 from datetime import date
 
@@ -8,22 +8,30 @@ from tests.gui.clerk import Clerk
 from tests.letters import text_of
 from tests.offices import d, noon
 
-QUARRY, MILL_POND, GRAVEL_PIT = "1 Sample Quarry Ln", "2 Example Pond Rd", "9 Imaginary Pit Rd"
+QUARRY = "1 Sample Quarry Ln"
+MILL_POND = "2 Example Pond Rd"
+GRAVEL_PIT = "9 Imaginary Pit Rd"
 
 
 class Walk(Clerk):
+    """A clerk with a village, a folder for saved files, and a date that only moves forward."""
+
     def __init__(self, qtbot, monkeypatch, ordinance, folder):
         super().__init__(qtbot, monkeypatch)
-        self.ordinance, self.folder, self._today = ordinance, folder, date.min
+        self.ordinance = ordinance
+        self.folder = folder
+        self._today = date.min
         self.is_waterford = ordinance == "Waterford"
 
     def either(self, waterford, grantsburg):
+        """The value for the village under test."""
         return waterford if self.is_waterford else grantsburg
 
     def on(self, day):
-        """The one thing not done through a widget: the PC's clock moves to noon of that day."""
+        """Move the clock to noon on this day. It is the only step not done through a widget."""
         assert d(day) >= self._today
-        self._today, self.window.desk.clock = d(day), noon(day)
+        self._today = d(day)
+        self.window.desk.clock = noon(day)
         self.window.keep_up()
         self.wait()
 
@@ -45,12 +53,12 @@ class Walk(Clerk):
         self.press("Record", *path)
         self.submit(values)
 
-    def give_up(self):
+    def cancel_form(self):
         self.press("Cancel")
         if self.dialogs():
             self.press("Close without saving")
 
     def letter(self, title):
-        """Take up the strip's offer, and read what goes out."""
+        """Save the letter that the offer bar suggests, and return its text."""
         self.press(f"{title}…")
         return text_of(self.save_as(self.folder / f"{title}.pdf", "Save as PDF…").read_bytes())

@@ -1,10 +1,9 @@
-"""An office saved by an earlier release gets the present wording wherever it has not edited it."""
+"""An office saved by an earlier release gets the current wording wherever it has not edited it."""
 
 import lzma
 import sqlite3
 import tomllib
 from contextlib import closing
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -17,8 +16,9 @@ from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.kinds import KINDS
 from tests.letters import send
 from tests.offices import issue, noon
+from tests.paths import FORMATS
 
-RELEASED = Path(__file__).parents[2] / "formats" / "0007.erosiondesk.xz"
+RELEASED = FORMATS / "0007.erosiondesk.xz"
 OLD_CONDITION = "Change the plan only with the village's written leave."
 NEW_CONDITION = "Get the village's written permission before changing the plan."
 
@@ -36,7 +36,7 @@ def released_office(tmp_path):
     return path
 
 
-def test_every_unedited_rule_gets_the_present_wording(released_office):
+def test_every_unedited_rule_gets_the_current_wording(released_office):
     with closing(opening.open_office(released_office, "Pat", noon("6/10"))) as desk:
         assert texts_of(desk.rules.pack) == texts_of(load_pack("waterford"))
 
@@ -58,7 +58,7 @@ def test_rewording_does_not_make_a_sent_letter_look_corrected(desk):
     [letter] = sent.of_case(desk, case_id)
     assert NEW_CONDITION in letter.fields["permit_conditions"]
 
-    def differences_if_it_said(condition):
+    def differences_if_sent_with(condition):
         edited = {
             "permit_conditions": letter.fields["permit_conditions"].replace(
                 NEW_CONDITION, condition
@@ -67,8 +67,8 @@ def test_rewording_does_not_make_a_sent_letter_look_corrected(desk):
         as_sent = msgspec.structs.replace(letter, fields=letter.fields | edited)
         return sent.differences(desk, cases.get(desk, case_id), as_sent)
 
-    assert differences_if_it_said(OLD_CONDITION) == []
-    assert len(differences_if_it_said("Change the plan whenever you like.")) == 1
+    assert differences_if_sent_with(OLD_CONDITION) == []
+    assert len(differences_if_sent_with("Change the plan whenever you like.")) == 1
 
 
 def test_no_shipped_rule_still_has_a_former_text():

@@ -1,0 +1,44 @@
+"""Renewing, changing and releasing a surety."""
+
+from decimal import Decimal as D
+
+from erosiondesk.law import events as ev
+from erosiondesk.office.cases import cases
+from tests.money import post
+from tests.offices import d, issue, record
+
+
+def test_a_surety_is_managed_from_today_and_from_the_register(clerk, desk):
+    first, second = issue(desk), issue(desk)
+    post(desk, first, 9000, expires="9/1")
+    clerk.open_office(desk)
+    assert "$9,000" in clerk.text()
+    clerk.press("Renew the surety")
+    clerk.submit({"New expiration date": "9/1/28"})
+    assert clerk.lines("What is due") == []
+
+    clerk.press("Sureties")
+    for action, values in (
+        ("Increase…", {"Amount added": "1,000"}),
+        (
+            "Share with another permit…",
+            {"To permit number": "ec 2027 002", "Its share of the surety": "4,000"},
+        ),
+        ("Draw on it…", {"Amount": "500", "Reason": "Fence repaired"}),
+        ("Edit its details…", {"The original is kept": "In the safe"}),
+        ("Replace…", {"Kind": "Bond", "Issuer": "A bank", "Surety number": "B-7"}),
+    ):
+        clerk.press("Change", action)
+        clerk.submit(values)
+    clerk.press("Change", "Release…")
+    clerk.fill({"Which": "EC-2027-002", "Amount": "4,000.01"})
+    clerk.press("Record")
+    assert "Only $4,000.00 of the surety is left" in clerk.field("Amount").accessibleDescription()
+    clerk.submit({"Amount": ""})
+    assert clerk.rows()[0][-5:] == ["$0.00", "$9,500.00", "$4,000.00", "$0.00", "$5,500.00"]
+    record(desk, second, ev.Closed(on=d("6/10")))
+    clerk.fill({"As of": "5/31"})
+    assert [(row[0], row[4], row[-1]) for row in clerk.rows()] == [
+        ("Letter of credit", "Sep 1, 2027", "$9,000.00")
+    ]
+    assert cases.get(desk, first).ledger[-1].amount == D(5500)

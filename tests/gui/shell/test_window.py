@@ -1,0 +1,70 @@
+"""Starting the window, the demo, unexpected errors and background jobs."""
+
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from erosiondesk.gui.shell.application import ErrorReporter
+from erosiondesk.gui.shell.one_window import OneWindow
+from erosiondesk.gui.widgets.background import BackgroundJob, in_background
+from erosiondesk.office.cases import lists
+from erosiondesk.office.core import derived_rows
+from tests.offices import apply, dump
+
+
+def test_the_demo_opens_separately_and_returns_to_the_real_office(clerk, desk):
+    clerk.open_office(desk)
+    clerk.pick_from(clerk.window.demo_menu, "Under Grantsburg's ordinance")
+    assert "Stabilize inactive disturbed ground" in clerk.text()
+    clerk.window.leave_demo.trigger()
+    assert clerk.window.desk.location == desk.location
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_error_is_reported_and_logged_and_loses_nothing(
+    clerk, desk, home, monkeypatch
+):
+    clerk.open_office(desk, apply(desk))
+    before = dump(desk)
+    monkeypatch.setattr(sys, "excepthook", ErrorReporter())
+    monkeypatch.setattr(derived_rows, "rows_of", lambda case: 1 / 0)
+    clerk.press("Add a note")
+    clerk.fill({"Note": "Keep me"})
+    clerk.press("Record")
+    assert "Your records are safe" in sys.excepthook.box.text()
+    assert "ZeroDivisionError" in (home / "errors.log").read_text()
+    sys.excepthook.box.accept()
+    assert (clerk.field("Note").value(), dump(desk)) == ("Keep me", before)
+
+
+def test_a_canceled_job_is_rolled_back(clerk, desk):
+    def work(progress):
+        with desk.change("Slow work"):
+            apply(desk)
+            while True:
+                progress(1, 2)
+
+    clerk.open_office(desk)
+    in_background(clerk.window, "Working…", work, pytest.fail)
+    clerk.window.findChild(BackgroundJob).reject()
+    clerk.wait()
+    assert lists.permits(desk).count() == 0
+
+
+def test_a_missing_office_leads_to_the_welcome_screen(clerk, tmp_path):
+    clerk.session.start(tmp_path / "gone.erosiondesk")
+    clerk.wait()
+    assert "There is no office at" in clerk.text()
+
+
+def test_a_second_start_raises_the_open_window(qtbot, desk):
+    requested = []
+    with closing(OneWindow(requested.append)):
+        second = subprocess.Popen([sys.executable, "-m", "erosiondesk", str(desk.location)])
+        try:
+            qtbot.waitUntil(lambda: bool(requested) and second.poll() is not None, timeout=30_000)
+        finally:
+            second.kill()
+    assert (requested, second.returncode) == ([desk.location], 0)
