@@ -19,7 +19,7 @@ from erosiondesk.office.cases import applications
 from erosiondesk.office.cases.applications import Application
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.store import schema
-from erosiondesk.store.engine import once
+from erosiondesk.store.engine import single_transaction
 from tests.imports import run_import
 from tests.offices import OfficeMaker, d, dump, noon
 
@@ -90,7 +90,7 @@ class KillRounds:
         path = self.folder / "old.db"
         path.touch()
         schema.upgrade(path, "0003")
-        with once(path, writes=True, foreign_keys=False) as db:
+        with single_transaction(path, writes=True, foreign_keys=False) as db:
             db.exec_driver_sql(f"ATTACH '{current}' AS new")
             for table in (
                 "settings",

@@ -26,7 +26,7 @@ from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.demo import create_demo
 from erosiondesk.office.enforcement.opening import open_case
 from erosiondesk.store import tables
-from erosiondesk.store.engine import once
+from erosiondesk.store.engine import single_transaction
 
 CALENDAR = Calendar((OfficeHours(holidays=COMMON_CLOSURES),))
 SITE = Site(disturbed_sq_ft=Decimal(50_000))
@@ -138,5 +138,5 @@ def assert_derived_rows_are_fresh(desk):
 
 def run_sql(desk, statement):
     """Run SQL directly, bypassing the office's checks and audit trail."""
-    with once(desk.location, writes=True) as db:
+    with single_transaction(desk.location, writes=True) as db:
         db.exec_driver_sql(statement)

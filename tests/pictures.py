@@ -9,7 +9,7 @@ from pathlib import Path
 
 from erosiondesk.bundled import MANUAL
 from erosiondesk.gui.shell.application import application
-from erosiondesk.gui.shell.self_test import look_at_everything
+from erosiondesk.gui.shell.self_test import show_every_view
 from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.reports.demo import create_demo
 
@@ -22,7 +22,7 @@ with tempfile.TemporaryDirectory() as folder:
     scratch = Path(folder)
     demo = create_demo(scratch / "Demo", load_pack("waterford"), "Casey (clerk)")
     with closing(demo):
-        look_at_everything(application(), demo, scratch, scratch, report=len)
+        show_every_view(application(), demo, scratch, scratch, report=len)
     for old in (MANUAL / "pictures").iterdir():
         old.unlink()
     for name in sorted(wanted):

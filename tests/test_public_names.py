@@ -24,7 +24,7 @@ from erosiondesk.office.backups.backup_folder import BackupStatus
 from erosiondesk.office.core.records import ROLES, CaseDetails
 from erosiondesk.office.core.settings import STAFF_ROLES, Settings
 from erosiondesk.office.letters import kinds as letters
-from erosiondesk.office.letters.sent import WAYS
+from erosiondesk.office.letters.sent import DELIVERY_METHODS
 from erosiondesk.office.money.payments import METHODS
 from erosiondesk.spreadsheets import kinds as imports
 from erosiondesk.spreadsheets import rain_log
@@ -100,7 +100,7 @@ def names_in_the_code():
         "party role": ROLES,
         "staff role": STAFF_ROLES,
         "payment method": METHODS,
-        "letter delivery": WAYS,
+        "letter delivery": DELIVERY_METHODS,
     }.items():
         yield from (f"{prefix} {name}" for name in names)
 

@@ -15,7 +15,7 @@ def test_a_real_keyring_keeps_a_secret_between_runs(tmp_path):
     steps = [
         "printf unlock | gnome-keyring-daemon --unlock --components=secrets >/dev/null",
         python % 'keep("office", "hush-hush")',
-        python % 'recall("office")',
+        python % 'load("office")',
     ]
     environment = {
         "PATH": os.environ["PATH"],

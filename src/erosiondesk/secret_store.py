@@ -3,7 +3,7 @@
 _SERVICE = "ErosionDesk"
 
 
-def recall(name: str) -> str | None:
+def load(name: str) -> str | None:
     """The stored secret, or None if there is none or the keyring is unavailable."""
     import keyring
 
@@ -22,7 +22,7 @@ def keep(name: str, secret: str) -> bool:
             keyring.set_password(_SERVICE, name, secret)
     except Exception:
         return False
-    return recall(name) == secret
+    return load(name) == secret
 
 
 def _is_safe() -> bool:

@@ -71,6 +71,7 @@ class Clerk:
         for _ in range(2):
             QApplication.processEvents()
             self.bot.waitUntil(lambda: not background.is_busy(self.window), timeout=60_000)
+        QApplication.processEvents()  # Widgets that a finished job added are shown only now.
 
     def find(self, kind, matches):
         return next(

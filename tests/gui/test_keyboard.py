@@ -154,10 +154,10 @@ def test_enter_presses_the_button_that_has_the_focus(clerk, keys, desk):
 def test_tab_reaches_a_row_that_was_added_while_typing(clerk, keys, desk):
     clerk.open_office(desk, issue(desk))
     clerk.press("Record", "Work on site", "Write up a visit")
-    keys.tab_to("Other: practice")
+    keys.tab_to("Other: BMP")
     keys.type("Ditch")
     keys.press("Tab", "Tab", "Tab")
-    assert (keys.focus_name, keys.focus.text()) == ("Other: practice", "")
+    assert (keys.focus_name, keys.focus.text()) == ("Other: BMP", "")
 
 
 def test_setting_up(clerk, keys, tmp_path):

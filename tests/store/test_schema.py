@@ -14,7 +14,7 @@ from erosiondesk.office.backups import backup_folder, restoring
 from erosiondesk.office.core import settings
 from erosiondesk.problems import Refused
 from erosiondesk.store import archives, schema, tables
-from erosiondesk.store.engine import once
+from erosiondesk.store.engine import single_transaction
 from tests.offices import apply, dump, run_sql
 
 
@@ -76,7 +76,7 @@ def test_an_older_format_is_backed_up_and_then_upgraded(offices, engine, tmp_pat
     if not engine:
         location.touch()
     schema.upgrade(location, "0001")
-    with offices.open("waterford") as model, once(location, writes=True) as db:
+    with offices.open("waterford") as model, single_transaction(location, writes=True) as db:
         settings.save(db, model.settings)
     opening.open_office(location, "Pat").close()
     assert schema.is_current(location)

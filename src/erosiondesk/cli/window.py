@@ -1,4 +1,4 @@
-"""The commands that need Qt, which is imported only once it is known to load."""
+"""The commands that need Qt, which is imported only single_transaction it is known to load."""
 
 from argparse import Namespace
 from contextlib import ExitStack, closing
@@ -37,7 +37,7 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
                 session.welcome()
                 session.open_demo(args.ordinance or DEMO_ORDINANCE)
             else:
-                until_closed.enter_context(closing(OneWindow(session.come_forward)))
+                until_closed.enter_context(closing(OneWindow(session.raise_window)))
                 session.start(location)
         return run(app)
 

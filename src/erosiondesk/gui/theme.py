@@ -64,11 +64,11 @@ class Colors(Struct, frozen=True):
     danger: str = "#a32d22"
     danger_soft: str = "#fbe3e0"
 
-    def ink(self, tone: Tone) -> QColor:
+    def text_color(self, tone: Tone) -> QColor:
         """The color of text in that tone."""
         return QColor(self._text_and_background(tone)[0])
 
-    def wash(self, tone: Tone) -> QColor:
+    def fill_color(self, tone: Tone) -> QColor:
         """The pale background behind text in that tone."""
         return QColor(self._text_and_background(tone)[1])
 

@@ -68,7 +68,7 @@ def create(
     with atomic_file(path, overwrite=False) as draft:
         draft.touch()
         schema.upgrade(draft)
-        with engine.once(draft, writes=True) as db:
+        with engine.single_transaction(draft, writes=True) as db:
             settings.save(db, replace(initial, derivation=derived_rows.VERSION))
         desk = Desk(draft, user, clock)
         try:

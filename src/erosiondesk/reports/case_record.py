@@ -117,7 +117,7 @@ def _case_sections(desk: Desk, case: Case) -> Iterator[PagePart]:
         for t in timeline(case, today)
     ]
     yield from printout.table_parts(
-        Table("Timeline", (when, Column("What", width=24), Column("Case details", width=56)), lines)
+        Table("Timeline", (when, Column("What", width=24), Column("Details", width=56)), lines)
     )
     yield Heading("Deadlines and how they were calculated")
     dated = [d for d in result.deadlines if d.clock.is_dated and d.opens <= today]

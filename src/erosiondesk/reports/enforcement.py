@@ -31,7 +31,7 @@ _DAYS = [
 _ACCOUNT = [
     Column("Date", FieldType.DATE, 13),
     Column("Entry", width=22),
-    Column("Working", FieldType.LONG_TEXT, 50, elastic=True),
+    Column("Calculation", FieldType.LONG_TEXT, 50, elastic=True),
     Column("Amount", FieldType.MONEY, 12, summed=True),
     Column("Balance", FieldType.MONEY, 12),
 ]

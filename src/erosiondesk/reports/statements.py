@@ -105,7 +105,7 @@ def parcel_statement(desk: Desk, parcel: str, on: date) -> Table:
     columns = (
         Column("Case"),
         Column("Matter", width=26),
-        Column("Case details", FieldType.LONG_TEXT, 60),
+        Column("Details", FieldType.LONG_TEXT, 60),
         *(
             Column(name, FieldType.MONEY, summed=True)
             for name in ("Owed to the village", "On the tax roll")

@@ -36,7 +36,7 @@ class ImportJob(Struct, frozen=True):
     sheet: Sheet
     layout: SheetLayout
     #: Whether changed rows replace those on file. Only for a kind that can be updated.
-    takes_changes: bool = False
+    updates_existing: bool = False
 
     def read(self, desk: Desk, progress: Progress = no_progress) -> ParsedSheet[Any]:
         return self.kind.reader(self.sheet, self.layout, desk.today, desk.rules).read(progress)
@@ -56,7 +56,7 @@ def layout_of(desk: Desk, kind: ImportKind, sheet: Sheet) -> SheetLayout:
 def preview(desk: Desk, job: ImportJob, parsed: ParsedSheet[Any]) -> ImportResult[Any]:
     """What importing `parsed` would do. Nothing is changed."""
     result = job.kind.classify(desk, parsed.records)
-    if job.takes_changes and result.differing:
+    if job.updates_existing and result.differing:
         notice = f"Replaced what was on file: {formatting.counted(len(result.differing), 'row')}."
         added = result.new + [record for record, _ in result.differing]
         return ImportResult(

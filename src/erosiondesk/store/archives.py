@@ -84,7 +84,7 @@ def snapshot_of(
     with TemporaryDirectory(prefix="erosiondesk-") as folder, ExitStack() as stack:
         file = Path(folder, _OFFICE)
         copying.snapshot(location, file, progress)
-        with engine.once(file, writes=False) as db:
+        with engine.single_transaction(file, writes=False) as db:
             is_intact = db.exec_driver_sql("PRAGMA quick_check").scalar() == "ok"
             if not is_intact or db.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise Refused(
@@ -209,7 +209,7 @@ def unpack(path: Path, passphrase: str | None, into: Path, progress: Progress) -
     with _open_zip(path, passphrase) as archive:
         with into.open("wb") as file:
             file.writelines(_verified_chunks(archive, _OFFICE, manifest.sha256))
-        with engine.once(into, writes=True) as db:
+        with engine.single_transaction(into, writes=True) as db:
             for done, sha256 in enumerate(manifest.documents):
                 if not manifest.pool:
                     chunks = _verified_chunks(archive, f"documents/{sha256}", sha256)

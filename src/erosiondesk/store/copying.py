@@ -24,11 +24,11 @@ def snapshot(location: OfficeLocation, into: Path, progress: Progress) -> None:
 
     The copy keeps the office's schema revision.
     """
-    with engine.once(location, writes=False) as source:
+    with engine.single_transaction(location, writes=False) as source:
         revision = schema.revision_of(source, location)
         if isinstance(location, Server):
             into.touch()
-            with engine.once(into, writes=True, foreign_keys=False) as target:
+            with engine.single_transaction(into, writes=True, foreign_keys=False) as target:
                 schema.migrate(target, revision)
                 _copy(source, target, [t for t in _tables_of(target) if t.name != CHUNKS], progress)
             return

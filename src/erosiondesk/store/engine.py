@@ -98,7 +98,7 @@ def transaction(engine: Engine, location: OfficeLocation, *, writes: bool) -> It
 
 
 @contextmanager
-def once(
+def single_transaction(
     location: OfficeLocation, *, writes: bool, foreign_keys: bool = True
 ) -> Iterator[Connection]:
     """Run one transaction on a new connection, and then close it."""

@@ -24,7 +24,7 @@ APPEND_ONLY = (
 
 def is_current(location: OfficeLocation) -> bool:
     """Whether the schema is up to date. Refuses a database that is not an office, or is too new."""
-    with engine.once(location, writes=False) as db:
+    with engine.single_transaction(location, writes=False) as db:
         return revision_of(db, location) == REVISIONS[-1]
 
 
@@ -41,7 +41,7 @@ def revision_of(db: Connection, location: object) -> str:
 
 def upgrade(location: OfficeLocation, to: str = "head") -> None:
     # Alembic alters a SQLite table by copying it, which foreign keys would obstruct.
-    with engine.once(location, writes=True, foreign_keys=False) as db:
+    with engine.single_transaction(location, writes=True, foreign_keys=False) as db:
         migrate(db, to)
         if isinstance(location, Path) and db.exec_driver_sql("PRAGMA foreign_key_check").first():
             raise Refused(

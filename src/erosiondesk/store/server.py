@@ -40,7 +40,7 @@ def _index_without_search_words(index: CreateIndex, compiler: Any, **options: An
 
 
 def connect(server: Server) -> Engine:
-    password = server.password or secret_store.recall(str(server))
+    password = server.password or secret_store.load(str(server))
     details: dict[str, Any] = {"host": server.host, "port": server.port, "dbname": server.name}
     details |= {"user": server.user, "client_encoding": "utf8", **dict(server.options)}
     # A lost connection must produce an error message, and must not leave the lock held.

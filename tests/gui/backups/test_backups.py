@@ -139,7 +139,7 @@ def test_the_window_is_usable_during_the_daily_backup_and_closing_waits_for_it(
     clerk.open_office(desk)
     window = clerk.window
     window.backup_scheduler.start()
-    window.backup_scheduler.keep_up()
+    window.backup_scheduler.poll()
     try:
         button = window.buttons[ScreenId.PERMITS]
         middle = button.mapTo(window, button.rect().center())

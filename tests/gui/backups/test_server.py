@@ -49,5 +49,5 @@ def test_moving_to_a_server_and_working_there(clerk, demo, cluster, secrets):
 def test_every_screen_opens_on_a_server(qapp, offices, cluster, tmp_path):
     with offices.open("waterford", demo=True, cluster=cluster) as desk:
         opened = []
-        self_test.look_at_everything(qapp, desk, tmp_path, None, opened.append)
+        self_test.show_every_view(qapp, desk, tmp_path, None, opened.append)
         assert {"today", "charts", "backups-audit-trail", "form-restore"} <= set(opened)

@@ -13,7 +13,7 @@ def test_a_chart_is_read_clicked_and_saved(clerk, desk, tmp_path):
     case_id = unpermitted(desk, "5/20")
     clerk.wait()
     plot = clerk.window.current.panel.plot
-    assert plot.says_at(10) == "May 2027\nWork without a permit (250-9A): 1"
+    assert plot.tooltip_text(10) == "May 2027\nWork without a permit (250-9A): 1"
     clerk.will_choose_file(tmp_path / "chart.png")
     clerk.press("Save as an image…")
     assert QImage(str(tmp_path / "chart.png")).width() > 1500

@@ -51,8 +51,8 @@ def test_f1_works_before_there_is_an_office_and_links_are_followed(clerk):
     viewer = press_f1(clerk)
     clerk.click_line("Contents", "Backups and recovery")
     assert viewer.page.toPlainText().startswith("Backups and recovery")
-    viewer.page.anchorClicked.emit(QUrl("ordinances.md#readings"))
-    assert_shows_and_close(viewer, "The ordinances", "Readings")
+    viewer.page.anchorClicked.emit(QUrl("ordinances.md#interpretations"))
+    assert_shows_and_close(viewer, "The ordinances", "Interpretations")
 
 
 def link_resolves(source, link):

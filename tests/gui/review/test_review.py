@@ -78,7 +78,7 @@ def test_a_review_by_keyboard_through_a_request_and_a_second_round(clerk, desk):
     clerk.press("Open the checklist")
     assert "Carried over" in clerk.lines("Checklist")[1]
     clerk.click_line("Checklist", "Not met last round. No dates given")
-    clerk.press("Usual comments", "No dates given")
+    clerk.press("Stock comments", "No dates given")
     clerk.press("Not met (N)")
     clerk.press("Record the decision", "Approve the plan")
     clerk.press("Record")

@@ -51,7 +51,7 @@ def test_recording_rain_then_entering_several_lines_of_the_permittees_log(clerk,
     clerk.press("Sites and rain")
     assert "Not logged with us: 2 weeks and 1 storm" in clerk.lines("Sites at work")[0]
     assert "violation" not in clerk.text().lower()
-    clerk.press("Enter their log")
+    clerk.press("Enter the permittee's log")
     clerk.fill(
         {"Date 1": "5/26", "Inspected by 1": "The foreman", "Date 2": "6/2", "Date 3": "6/4"}
     )

@@ -168,7 +168,7 @@ def a_storm(walk):
     assert len(rain("6/3", {"Inches": "0.6", "It caused runoff": False})) == walk.either(0, 1)
     assert rain("6/9", {"Inches": "1.4"})[-1].startswith("Tomorrow 6:00 AM")  # 24 hours
     walk.tab("Site")
-    walk.press("Enter their log")
+    walk.press("Enter the permittee's log")
     walk.submit({"Date 1": "6/3", "Inspected by 1": "The foreman", "Date 2": "6/9"})
     walk.press("Write up a visit")
     walk.submit({"Silt fence: result": "In order", "Phase of work": "Grading"})

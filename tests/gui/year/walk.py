@@ -32,7 +32,7 @@ class Walk(Clerk):
         assert d(day) >= self._today
         self._today = d(day)
         self.window.desk.clock = noon(day)
-        self.window.keep_up()
+        self.window.poll()
         self.wait()
 
     def open(self, search, tab=None):

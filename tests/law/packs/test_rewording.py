@@ -49,7 +49,7 @@ def test_an_edited_rule_and_an_edited_letter_are_left_alone(released_office):
     with closing(opening.open_office(released_office, "Pat", noon("6/10"))) as desk:
         assert f"{OLD_CONDITION} Ask Pat." in texts_of(desk.rules.pack)
         assert KINDS["warning"].wording(desk.settings) == "Ours"
-        assert KINDS["bill"].wording(desk.settings) == KINDS["bill"].usual_wording
+        assert KINDS["bill"].wording(desk.settings) == KINDS["bill"].standard_wording
 
 
 def test_rewording_does_not_make_a_sent_letter_look_corrected(desk):

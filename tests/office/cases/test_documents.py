@@ -30,7 +30,7 @@ class TestDocuments:
         case = cases.get(desk, apply(desk))
         before = dump(desk)
         with pytest.raises(Refused, match=r"b\.jpg is over the limit of 250 MB"):
-            sites.write_up(desk, case, ev.VillageInspection(on=d("6/9")), [small, huge])
+            sites.record_inspection(desk, case, ev.VillageInspection(on=d("6/9")), [small, huge])
         assert dump(desk) == before
 
     @pytest.mark.parametrize(

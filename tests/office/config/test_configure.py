@@ -60,7 +60,10 @@ class TestSettings:
             desk.settings, calendar=desk.rules.calendar.with_closures([Closure(d("6/11"), "Fair")])
         )
         [moved] = configure.preview(desk, new)
-        assert (moved.case, moved.move.after) == ("EC-2027-001 · 1 Elm St", "Wed, Jun 16, 2027")
+        assert (moved.case, moved.consequence.after) == (
+            "EC-2027-001 · 1 Elm St",
+            "Wed, Jun 16, 2027",
+        )
         configure.save(desk, new)
         assert due(desk, 1)["deemed_approval"] == d("6/16")
         with pytest.raises(StaleForm):

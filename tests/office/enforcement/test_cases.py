@@ -32,7 +32,7 @@ def test_a_site_gets_its_permit_after_the_fact_and_keeps_its_old_number(desk):
 def test_an_overdue_forfeiture_follows_its_party(desk, billed):
     theirs = CaseDetails(parties={"applicant": Party("OLIVE OWNER")})
     assert [each.unpaid for each in related.overdue_forfeitures(desk, theirs)] == [590]
-    assert [each.case_id for each in related.earlier_cases(desk, theirs)] == [billed]
+    assert [each.case_id for each in related.related_cases(desk, theirs)] == [billed]
     with pytest.raises(timeline.Irregular, match=r"Only \$590.00"):
         record(desk, billed, ev.ForfeiturePaid(on=d("6/1"), amount=D(591)))
     record(desk, billed, ev.ForfeiturePaid(on=d("6/1"), amount=D(590)))

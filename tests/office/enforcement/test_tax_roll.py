@@ -192,6 +192,8 @@ def test_setting_a_rate_shows_the_balances_that_it_moves(desk, billed):
     new = desk.settings.with_figures(
         Figures(interest_percent=D(1), interest_per="month_or_part"), None
     )
-    assert any(str(each.move).endswith("→ $1,040.00") for each in configure.preview(desk, new))
+    assert any(
+        str(each.consequence).endswith("→ $1,040.00") for each in configure.preview(desk, new)
+    )
     configure.save(desk, desk.settings.with_figures(new.figures, d("6/1")))
     assert cases.get(desk, billed).village_work(d("5/13")).owed == 1024

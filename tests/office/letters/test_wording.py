@@ -9,7 +9,7 @@ from erosiondesk.problems import Refused
 
 @pytest.mark.parametrize("kind", [*KINDS.values(), FEE_SCHEDULE], ids=lambda kind: kind.id)
 def test_the_standard_wording_uses_only_its_own_merge_fields(kind):
-    assert list(merge.problems(kind.usual_wording, kinds.labels(kind))) == []
+    assert list(merge.problems(kind.standard_wording, kinds.labels(kind))) == []
 
 
 @pytest.mark.parametrize(

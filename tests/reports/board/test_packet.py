@@ -75,7 +75,9 @@ def test_the_summary_compares_with_last_year_and_puts_board_items_first(desk):
     issue(desk)
     assert figures(desk, d("5/1"), d("5/31"))["Applications"] == (2, 1)
     assert (
-        summary(desk, d("6/1/26"), d("6/30/26")).matters[0].startswith("Deemed approved, because")
+        summary(desk, d("6/1/26"), d("6/30/26"))
+        .attention_items[0]
+        .startswith("Deemed approved, because")
     )
     assert year_before(d("2/1/29"), d("2/28/29")) == (d("2/1/28"), d("2/29/28"))
 
@@ -107,7 +109,7 @@ def test_a_kept_packet_reopens_unchanged_after_a_correction(desk):
     case = cases.get(desk, issue(desk))
     packet.keep(desk, d("5/1"), d("5/31"), desk.today)
     timeline.void(desk, case, case.entries[-1].id, "Never issued")
-    kept = openpyxl.load_workbook(BytesIO(blobs.read(desk, packets.kept(desk)[0].workbook)))
+    kept = openpyxl.load_workbook(BytesIO(blobs.read(desk, packets.saved(desk)[0].workbook)))
     assert {row[0]: row[1] for row in kept["Summary"].values}["Permits issued"] == 1
     assert figures(desk)["Permits issued"][0] == 0
 
@@ -124,7 +126,7 @@ def test_a_target_that_cannot_be_written_is_left_as_it_was(desk, tmp_path):
 
 
 def test_what_the_board_has_yet_to_set_is_named_in_full(grantsburg):
-    assert summary(grantsburg, FIRST, LAST).matters == [
+    assert summary(grantsburg, FIRST, LAST).attention_items == [
         "For the board to set: the forfeitures; the interest on village work; the fee schedule."
     ]
 

@@ -36,7 +36,7 @@ def test_violations_by_month_and_the_cases_behind_each_bar(demo):
     assert chart.frame.to_numpy().sum() == enforcement.violations(demo).count() > 20
     for name in chart.frame:
         row = int(chart.frame[name].to_numpy().argmax())
-        assert chart.behind(row, name).count() == chart.frame[name].iloc[row]
+        assert chart.cases_behind(row, name).count() == chart.frame[name].iloc[row]
 
 
 def test_open_violations_and_days_to_compliance(demo):
@@ -44,7 +44,9 @@ def test_open_violations_and_days_to_compliance(demo):
     assert of_violations.open_violations(demo, START, TODAY).figures(-1) == [still_open]
     chart = of_violations.days_to_compliance(demo, START, TODAY)
     assert chart.frame["Violations"].sum() == enforcement.violations(demo).count() - still_open
-    assert [chart.behind(n, None).count() for n in range(7)] == list(chart.frame["Violations"])
+    assert [chart.cases_behind(n, None).count() for n in range(7)] == list(
+        chart.frame["Violations"]
+    )
 
 
 def test_forfeiture_charts_end_at_the_list_totals_for_any_period(demo):
@@ -93,4 +95,4 @@ def test_review_time_counts_business_days(desk):
         "Decisions": 1,
         "Late": 0,
     }
-    assert chart.behind(0, None).count() == 1
+    assert chart.cases_behind(0, None).count() == 1

@@ -86,7 +86,7 @@ class CountCalendar(QWidget):
             color = number_color = "white"
         elif day == day_of(count.start):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(colors.ink(Tone.INFO), 1))
+            painter.setPen(QPen(colors.text_color(Tone.INFO), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(rect.adjusted(1, 1, -1, -1), 4, 4)
             color = colors.text

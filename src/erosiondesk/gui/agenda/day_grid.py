@@ -176,9 +176,9 @@ class DayGrid(QWidget):
 def _paint_line(painter: QPainter, rect: QRect, line: Line) -> None:
     colors = theme.colors()
     tone = line.tone or Tone.NEUTRAL
-    painting.box(painter, rect, colors.wash(tone), 4)
+    painting.box(painter, rect, colors.fill_color(tone), 4)
     inside = rect.adjusted(5, 0, -3, 0)
-    color = colors.ink(tone)
+    color = colors.text_color(tone)
     font = theme.font(11, strong=True, struck=line.struck)
     if rect.height() < 30:
         # Only the last part of the case number fits.

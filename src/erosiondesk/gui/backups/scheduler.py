@@ -30,10 +30,10 @@ class BackupScheduler:
         self._passphrase: str | None = None
 
     def start(self) -> None:
-        """Enable the daily backup, which `keep_up` makes."""
+        """Enable the daily backup, which `poll` makes."""
         self._last_tried = date.min
 
-    def keep_up(self) -> None:
+    def poll(self) -> None:
         """Start the daily backup quietly, if it is due and has not been tried today."""
         if self._last_tried not in (None, date.today()) and not is_busy(self._window):
             self._last_tried = date.today()
@@ -80,7 +80,7 @@ class BackupScheduler:
     def _must_ask(self) -> bool:
         from erosiondesk.office.backups import backups
 
-        return backups.must_ask(self._desk.location)
+        return backups.needs_passphrase(self._desk.location)
 
     def _run(self, passphrase: str | None, quietly: bool) -> None:
         def failed(refusal: Refused) -> None:

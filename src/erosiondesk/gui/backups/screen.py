@@ -133,7 +133,7 @@ class BackupsScreen(Screen):
             "Backups on this PC",
             str(backup_folder.folder_of(location)),
             last,
-            now - backup_folder.OLD,
+            now - backup_folder.OVERDUE_AFTER,
         )
         if status.lost:
             yield Line(restoring.lacking(status.lost), strong=True)
@@ -148,7 +148,7 @@ class BackupsScreen(Screen):
             "Off-site backup",
             f"{about}\n{status.offsite_error}".strip(),
             status.offsite_at,
-            now - backup_folder.SECOND_OLD,
+            now - backup_folder.OFFSITE_OVERDUE_AFTER,
         )
 
     def _show_trail(self) -> None:

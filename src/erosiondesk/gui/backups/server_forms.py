@@ -40,10 +40,10 @@ class ServerForm(FormDialog):
         self.fields = fields = self.add_fields()
         fields.add("host", FieldSpec("Server", hint="Its name or address", required=True))
         fields.add("port", FieldSpec("Port", required=True), beside=True)
-        fields.add("name", FieldSpec("Database", required=True))
+        fields.add("name", FieldSpec("Database", hint="Its name on the server", required=True))
         fields.add(
             "tls",
-            FieldSpec("Encryption", FieldType.CHOICE, "Its name on the server", choices=_TLS),
+            FieldSpec("Encryption", FieldType.CHOICE, required=True, choices=_TLS),
             beside=True,
         )
         fields.add("user", FieldSpec("Your login", required=True))

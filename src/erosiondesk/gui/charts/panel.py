@@ -109,7 +109,7 @@ class ChartPanel(QWidget):
         label = self.chart.label(row)
         when = formatting.full_date(label) if isinstance(label, date) else label
         self.cases_wanted.emit(
-            self.chart.behind(row, series), formatting.dotted(self.chart.title, when, series)
+            self.chart.cases_behind(row, series), formatting.dotted(self.chart.title, when, series)
         )
 
     def _save(self) -> None:

@@ -114,7 +114,7 @@ class Plot(QWidget):
         )
         self.setAccessibleName(f"{chart.title}. Press Table for its figures.")
 
-    def says_at(self, row: int) -> str:
+    def tooltip_text(self, row: int) -> str:
         """The tooltip text for one row of the chart."""
         chart = self._chart
         assert chart
@@ -264,7 +264,7 @@ class Plot(QWidget):
             row, _ = found
             self._highlight.setRegion(self._edges[row : row + 2])
             self._highlight.show()
-            QToolTip.showText(QCursor.pos(), tooltip(self.says_at(row)), self)
+            QToolTip.showText(QCursor.pos(), tooltip(self.tooltip_text(row)), self)
         elif self._chart:
             self.leaveEvent(None)
 

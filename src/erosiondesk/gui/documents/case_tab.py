@@ -103,7 +103,7 @@ class DocumentsTab(QWidget):
 
     def _letter_line(self, letter: SentLetter) -> Line:
         changed = sent.differences(self._desk, self._case, letter)
-        details = [formatting.dotted(sent.WAYS[letter.served], letter.addressee)]
+        details = [formatting.dotted(sent.DELIVERY_METHODS[letter.served], letter.addressee)]
         if changed:
             details += ["The record has been corrected since.", *changed]
         detail = "\n".join(details)

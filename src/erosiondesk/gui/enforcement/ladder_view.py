@@ -25,7 +25,7 @@ from erosiondesk.law.explain.ladder import (
     possible_violations,
 )
 from erosiondesk.law.replay.assessment import other_reading
-from erosiondesk.office.cases.related import RelatedCase, earlier_cases
+from erosiondesk.office.cases.related import RelatedCase, related_cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.reports.enforcement import dates_of
@@ -94,7 +94,7 @@ class LadderView(QWidget):
             ],
             "Other cases of this site or party": [
                 Line(each.title, detail=each.about, value=each)
-                for each in earlier_cases(desk, case.details, but=case.id)
+                for each in related_cases(desk, case.details, except_id=case.id)
             ],
         }
         lines = sectioned(sections)

@@ -89,7 +89,7 @@ class OpeningForm(FormDialog):
         self.report.set_shown("provision", not is_complaint)
         for name in ("complainant", "contact"):
             self.report.set_shown(name, is_complaint)
-        earlier = related.earlier_cases(self.desk, self._case_details())
+        earlier = related.related_cases(self.desk, self._case_details())
         notes = [
             f"•  {formatting.dotted(each.title, each.about)}"
             for each in earlier[:_MAX_EARLIER_CASES]

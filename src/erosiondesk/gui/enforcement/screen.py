@@ -17,9 +17,7 @@ from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.enforcement import lists
 
-_NOTHING_OPEN = (
-    "Nothing is open. Start with New complaint or finding, or from a case's Enforcement tab."
-)
+_EMPTY = "Nothing to list. Start with New complaint or finding, or from a case's Enforcement tab."
 
 
 class EnforcementScreen(Screen):
@@ -79,11 +77,11 @@ class EnforcementScreen(Screen):
             self.appeals.show_listing(lists.appeals(self.desk), "Nothing has been appealed.")
         elif page.isAncestorOf(self.cases):
             listing = lists.cases(self.desk, open_only=self.cases_shown.value())
-            self.cases.show_listing(listing, _NOTHING_OPEN, keep_place=True)
+            self.cases.show_listing(listing, _EMPTY, keep_place=True)
             self.cases_total.show_text(formatting.counted(self.cases.total, "case"))
         else:
             listing = lists.violations(self.desk, open_only=self.violations_shown.value())
-            self.violations.show_listing(listing, _NOTHING_OPEN, keep_place=True)
+            self.violations.show_listing(listing, _EMPTY, keep_place=True)
             count = formatting.counted(self.violations.total, "violation")
             self.violations_total.show_text(
                 f"{count}. Exposure is only a possible forfeiture. "

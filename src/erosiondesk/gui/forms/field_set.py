@@ -148,4 +148,4 @@ class FieldSet(QWidget):
         field.error.setText(error)
         field.error.setVisible(bool(error))
         field.editor.setAccessibleDescription(error)
-        theme.restyle(field.editor, faulty=bool(error))
+        theme.restyle(field.editor, invalid=bool(error))

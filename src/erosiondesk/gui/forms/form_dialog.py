@@ -74,7 +74,7 @@ class FormDialog(QDialog):
         self.body.addWidget(fields)
         return fields
 
-    def offer_also(self, text: str, action: Callable[[], object]) -> None:
+    def add_secondary_button(self, text: str, action: Callable[[], object]) -> None:
         """Show a button for a second action, at the other end of the row of buttons."""
         self.other_button.setText(text)
         self.other_button.clicked.connect(action)

@@ -139,8 +139,8 @@ class ImportForm(FormDialog):
         chosen = {field: c.value() for field, c in self.choices.items() if c.value() is not None}
         kind = self._job.kind
         layout = replace(self._job.layout, columns=chosen)
-        takes_changes = kind.can_update and self.options.values()["update"]
-        job = replace(self._job, layout=layout, takes_changes=takes_changes)
+        updates_existing = kind.can_update and self.options.values()["update"]
+        job = replace(self._job, layout=layout, updates_existing=updates_existing)
         self._job = job
         self.save_button.setEnabled(False)
         self.panel.rejects_button.hide()

@@ -96,14 +96,15 @@ class LetterForm(FormDialog):
         panel.text.setPlainText(self._draft.text)
         panel.text.textChanged.connect(self.note_edit)
         panel.service.add(
-            "served", FieldSpec("Delivery", FieldType.CHOICE, _NOT_SENT, choices=sent.WAYS)
+            "served",
+            FieldSpec("Delivery", FieldType.CHOICE, _NOT_SENT, choices=sent.DELIVERY_METHODS),
         )
         panel.service.add("on", FieldSpec("On", FieldType.DATE, required=True), desk, beside=True)
         about = draft.context.about
         already_served = about.served if isinstance(about, ev.Notice) else ""
         panel.service.fill({"served": already_served or kind.served, "on": desk.today})
         panel.service.setVisible(bool(kind.served))
-        self.offer_also("Save as PDF…", lambda: self.attempt(self._save_pdf))
+        self.add_secondary_button("Save as PDF…", lambda: self.attempt(self._save_pdf))
         self._preview_timer = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
         self._preview_timer.timeout.connect(self._render)
         self._render()

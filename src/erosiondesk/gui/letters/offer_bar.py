@@ -41,7 +41,7 @@ class OfferBar(QFrame):
         self._desk = desk
         self._watermark = offers.watermark(desk)
 
-    def catch_up(self, case_in_view: Case | None) -> None:
+    def offer_new_letters(self, case_in_view: Case | None) -> None:
         """Offer the letters for any newly recorded events. Call it after each change.
 
         An offer stays until its letter is sent or something else is recorded.

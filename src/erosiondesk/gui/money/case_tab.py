@@ -189,11 +189,11 @@ def _holding_line(holding: Holding, today: date) -> Line:
     surety = holding.surety
     share = holding.share
     if share.ends_before(today):
-        ends = "Period ended"
+        ends = "Expired"
     elif share.renews:
         ends = "Renews"
     else:
-        ends = "Ends"
+        ends = "Expires"
     detail = formatting.dotted(
         surety.issuer,
         f"Posted by {surety.depositor}",

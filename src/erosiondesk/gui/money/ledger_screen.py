@@ -205,7 +205,7 @@ class LedgerScreen(Screen):
             self,
             question,
             "Remove it",
-            "Keep it",
+            "Save",
             lambda: schedules.remove(self.desk, settings, schedule),
         )
 

@@ -47,7 +47,7 @@ def post(parent: QWidget, desk: Desk, case: Case) -> None:
         verb="Record",
     )
     if ev.CASH in desk.rules.pack.surety_types:
-        form.offer_also("It is cash escrow…", form.discard)
+        form.add_secondary_button("It is cash escrow…", form.discard)
         form.other_button.clicked.connect(lambda: take_escrow(parent, desk, case))
     form.start()
 

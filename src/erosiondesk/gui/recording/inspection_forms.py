@@ -70,9 +70,7 @@ class FindingsEditor(CompoundEditor):
         result.offer([(None, "Not looked at"), *ev.RESULTS.items()])
         row = name_edit, result, TextEdit("What you saw")
         line = self._grid.rowCount()
-        for column, (editor, what) in enumerate(
-            zip(row, ("practice", "result", "note"), strict=True)
-        ):
+        for column, (editor, what) in enumerate(zip(row, ("BMP", "result", "note"), strict=True)):
             editor.setAccessibleName(f"{name or 'Other'}: {what}")
             self._grid.addWidget(editor, line, column)
         if still_open:
@@ -124,8 +122,10 @@ class VisitForm(EventForm):
             raise Refused(
                 Problem("Enter at least one finding, the phase of work, or a remark.", "findings")
             )
-        write_up = partial(sites.write_up, self.desk, self.case, visit, self._photos, thumbnail)
-        self.work("Saving the visit…", write_up, lambda _: self.accept())
+        record_inspection = partial(
+            sites.record_inspection, self.desk, self.case, visit, self._photos, thumbnail
+        )
+        self.work("Saving the visit…", record_inspection, lambda _: self.accept())
 
     def _add_photo_row(self) -> None:
         add = QPushButton("Add photos…", autoDefault=False)

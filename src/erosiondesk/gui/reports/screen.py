@@ -124,7 +124,7 @@ class ReportsScreen(Screen):
 
     def _since_the_last_meeting(self, today: date) -> Period:
         """The period since the last saved packet ended, or else since the start of last month."""
-        starts = (each.last_day + DAY for each in packets.kept(self.desk))
+        starts = (each.last_day + DAY for each in packets.saved(self.desk))
         start_of_last_month, _ = previous(1)(today)
         first = next(starts, start_of_last_month)
         return min(first, today), today
@@ -139,7 +139,7 @@ class ReportsScreen(Screen):
                 detail=formatting.period(k.first_day, k.last_day),
                 value=k,
             )
-            for k in packets.kept(self.desk)
+            for k in packets.saved(self.desk)
         ]
         self.saved_packets.show_lines(
             packet_lines,
@@ -178,7 +178,7 @@ class ReportsScreen(Screen):
             save,
             values=values,
             intro=intro,
-            verb="Keep it",
+            verb="Save",
             is_slow=True,
         )
         form.accepted.connect(self._pick_the_newest)
@@ -224,7 +224,7 @@ class ReportsScreen(Screen):
 
 def _summary_lines(board_summary: Summary) -> Iterator[Line]:
     yield heading(f"For the board's attention, as of {formatting.short_date(board_summary.as_of)}")
-    yield from map(Line, board_summary.matters or ["Nothing."])
+    yield from map(Line, board_summary.attention_items or ["Nothing."])
     yield heading(board_summary.periods[0])
     for column, now, before in board_summary.figures:
         yield Line(

@@ -83,7 +83,7 @@ class ReviewDeskScreen(Screen):
             self.desk,
             AgendaFilter(inspection_clocks, last=visit - timedelta(1)),
             now.date(),
-            reviews.MOST_QUEUED,
+            reviews.MAX_QUEUED,
         )
         sections = {
             f"Due before my next visit, {formatting.full_date(visit)}": [
@@ -119,8 +119,8 @@ class ReviewDeskScreen(Screen):
                 tone=Tone.WARNING if days_left <= 5 else Tone.NEUTRAL,
             )
         deemed = (
-            f"may be deemed approved after {formatting.short_date(queued.silence, today)}"
-            if queued.silence
+            f"may be deemed approved after {formatting.short_date(queued.deemed_after, today)}"
+            if queued.deemed_after
             else ""
         )
         return replace(

@@ -50,9 +50,9 @@ class PermitQuestion(FormDialog):
     help_topic = HelpTopic.PERMIT_QUESTION
 
     #: The id of the case that was saved as a determination.
-    kept = Signal(int)
+    determination_saved = Signal(int)
     #: The `CaseDetails` entered so far, to start an application from.
-    applying = Signal(object)
+    application_wanted = Signal(object)
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         intro = "A number left blank counts as unknown, not zero."
@@ -71,7 +71,7 @@ class PermitQuestion(FormDialog):
         self.panel.who.add("applicant", FieldSpec("Who is asking", FieldType.PARTY), desk)
         self.panel.who.add("address", specs_of(CaseDetails)["address"], beside=True)
         self.panel.who.add("parcels", FieldSpec("Parcel numbers"), beside=True)
-        self.offer_also("Make it an application", self._start_application)
+        self.add_secondary_button("Make it an application", self._start_application)
 
     def follow_input(self) -> None:
         site = self._case_details().site
@@ -114,7 +114,7 @@ class PermitQuestion(FormDialog):
     def save(self) -> None:
         case_id = determinations.keep(self.desk, self._case_details(), self.desk.today, self._token)
         self.accept()
-        self.kept.emit(case_id)
+        self.determination_saved.emit(case_id)
 
     def _case_details(self) -> CaseDetails:
         who = self.panel.who.read()[0]
@@ -134,4 +134,4 @@ class PermitQuestion(FormDialog):
             return
         details = self._case_details()
         self.accept()
-        self.applying.emit(details)
+        self.application_wanted.emit(details)

@@ -87,7 +87,7 @@ class SettingForm(FormDialog):
             return
         total = formatting.counted(len({each.case for each in consequences}), "case")
         lines = [
-            Line(each.case, detail=str(each.move))
+            Line(each.case, detail=str(each.consequence))
             for each in consequences[:_MAX_CONSEQUENCES_SHOWN]
         ]
         self.consequences.show_lines([heading(f"This changes {total}"), *lines])

@@ -37,7 +37,7 @@ class LetterheadForm(SettingForm):
         self.fields.add_compactly(specs_of(Letterhead))
         self.fields.fill(self.original.letterhead)
         self._seal = self.original.letterhead.seal
-        self.offer_also("", lambda: self.attempt(self._change_seal))
+        self.add_secondary_button("", lambda: self.attempt(self._change_seal))
 
     def follow_input(self) -> None:
         super().follow_input()
@@ -94,7 +94,7 @@ class WordingForm(FormDialog):
         )
         self.panel.fields.opened.connect(self._insert)
         self.panel.restore_button.setAutoDefault(False)
-        self.panel.restore_button.clicked.connect(lambda: text.setPlainText(kind.usual_wording))
+        self.panel.restore_button.clicked.connect(lambda: text.setPlainText(kind.standard_wording))
 
     def _insert(self, field: str) -> None:
         self.panel.text.insertPlainText(field)

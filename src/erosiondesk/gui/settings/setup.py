@@ -62,7 +62,7 @@ class SetupForm(FormDialog):
     """A three-step form that creates a new office."""
 
     #: The new office's `Desk`.
-    made = Signal(object)
+    office_created = Signal(object)
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Set up a new office", _STEPS[0][1], width=700)
@@ -88,7 +88,7 @@ class SetupForm(FormDialog):
         pages.file.textEdited.connect(self._mark_file_chosen)
         pages.browse_button.clicked.connect(self._browse)
         pages.pack_button.clicked.connect(lambda: self.attempt(self._choose_pack, checked=False))
-        self.offer_also("Back", lambda: self._show_step(pages.currentIndex() - 1))
+        self.add_secondary_button("Back", lambda: self._show_step(pages.currentIndex() - 1))
         self._show_step(0)
 
     def follow_input(self) -> None:
@@ -127,7 +127,7 @@ class SetupForm(FormDialog):
 
     def _finish(self, desk: Desk) -> None:
         self.accept()
-        self.made.emit(desk)
+        self.office_created.emit(desk)
 
     def _show_step(self, step: int) -> None:
         self.pages.setCurrentIndex(step)

@@ -81,10 +81,10 @@ def self_test(app: QApplication, screenshots: Path | None, report: Callable[[str
         demo = Path(folder) / f"Demo{opening.SUFFIX}"
         pack = load_pack(opening.DEMO_ORDINANCE)
         with closing(create_demo(demo, pack, "Casey (clerk)")) as desk:
-            look_at_everything(app, desk, Path(folder), screenshots, report)
+            show_every_view(app, desk, Path(folder), screenshots, report)
 
 
-def look_at_everything(
+def show_every_view(
     app: QApplication,
     demo: Desk,
     scratch: Path,

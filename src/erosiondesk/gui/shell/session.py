@@ -54,7 +54,7 @@ class Session:
             self.welcome()
             self._open(location)
 
-    def come_forward(self, location: OfficeLocation | None) -> None:
+    def raise_window(self, location: OfficeLocation | None) -> None:
         """Raise the window. If it is idle and `location` is another office, open that office."""
         assert self.window
         self.window.setWindowState(self.window.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -107,7 +107,7 @@ class Session:
 
         assert self.window
         form = SetupForm(self.window)
-        form.made.connect(self.show_office)
+        form.office_created.connect(self.show_office)
         form.start()
 
     def choose_office(self) -> None:

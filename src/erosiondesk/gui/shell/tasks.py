@@ -17,8 +17,8 @@ def ask_permit(screen: Screen) -> None:
     from erosiondesk.gui.review.permit_question import PermitQuestion
 
     form = PermitQuestion(screen, screen.desk)
-    form.kept.connect(screen.case_wanted)
-    form.applying.connect(lambda known: take_application(screen, known))
+    form.determination_saved.connect(screen.case_wanted)
+    form.application_wanted.connect(lambda known: take_application(screen, known))
     form.start()
 
 

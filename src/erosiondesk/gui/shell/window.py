@@ -180,7 +180,7 @@ class Window(QMainWindow):
     def _finish_startup(self) -> None:
         """Do the startup work that can wait until Today is shown. A case is usually opened next."""
         self._build(ScreenId.CASE)
-        self.backup_scheduler.keep_up()
+        self.backup_scheduler.poll()
 
     def _build(self, screen_id: ScreenId) -> None:
         if screen_id in self._screens:
@@ -245,10 +245,10 @@ class Window(QMainWindow):
         # Poll: the window is often left open overnight, and some deadlines fall at a time of day.
         self._fingerprint = today.fingerprint(self.desk)
         self._poll_timer = QTimer(self, interval=self._poll_interval_ms())
-        self._poll_timer.timeout.connect(self.keep_up)
+        self._poll_timer.timeout.connect(self.poll)
         self._poll_timer.start()
 
-    def keep_up(self) -> None:
+    def poll(self) -> None:
         """Refresh if the date has changed, a deadline has passed or another program has saved.
 
         It also starts the daily backup when that is due.
@@ -261,7 +261,7 @@ class Window(QMainWindow):
         try:
             if was_disconnected or today.fingerprint(self.desk) != self._fingerprint:
                 self._refresh()
-            self.backup_scheduler.keep_up()
+            self.backup_scheduler.poll()
         except Refused as refusal:
             self._connection_error = (
                 f"{refusal} What you see may be out of date. Trying again shortly."
@@ -270,7 +270,7 @@ class Window(QMainWindow):
         self._poll_timer.setInterval(self._poll_interval_ms())
 
     def _poll_interval_ms(self) -> int:
-        """How long to wait before the next `keep_up`."""
+        """How long to wait before the next `poll`."""
         if self._connection_error:
             return 20_000  # Each try at a server that is down freezes the window, so try rarely.
         return 2_000 if isinstance(self.desk.location, Server) else 60_000
@@ -296,7 +296,7 @@ class Window(QMainWindow):
                 if self._shown in SIDEBAR:
                     raise
                 self.go(self._last_list)  # The case's import has been undone.
-            self.offer.catch_up(self.current.case)
+            self.offer.offer_new_letters(self.current.case)
             self._refresh_frame()
 
     def _refresh_frame(self) -> None:

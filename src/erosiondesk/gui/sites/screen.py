@@ -94,8 +94,8 @@ class SitesScreen(Screen):
         if self.tabs.currentIndex():
             self._show_rain()
             return
-        lines = [self._site_line(case) for case in sites.at_work(self.desk)]
-        newest = "The newest " if len(lines) >= sites.MOST_SITES else ""
+        lines = [self._site_line(case) for case in sites.active_sites(self.desk)]
+        newest = "The newest " if len(lines) >= sites.MAX_SITES else ""
         self.retitled.emit(
             "Sites and rain", f"{newest}{formatting.counted(len(lines), 'site')} at work"
         )

@@ -55,11 +55,11 @@ def _paint(marks: Sequence[LogMark], painter: QPainter, area: QRect) -> None:
         symbol, tone = _SYMBOLS[mark.logged]
         cell = QRect(area.left() + index * (_SIZE + _GAP), area.top() + 2, _SIZE, _SIZE)
         if mark.logged is LogStatus.NO:
-            fill = colors.ink(tone)
+            fill = colors.text_color(tone)
             ink = colors.card
         else:
-            fill = colors.wash(tone)
-            ink = colors.ink(tone).name()
+            fill = colors.fill_color(tone)
+            ink = colors.text_color(tone).name()
         painting.box(painter, cell, fill, _SIZE // 2 if mark.is_storm else 2)
         painting.line_of_text(
             painter, cell, symbol, theme.font(11, strong=True), ink, painting.CENTER

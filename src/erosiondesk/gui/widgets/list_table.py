@@ -29,8 +29,8 @@ from erosiondesk.gui.widgets.labels import tooltip
 from erosiondesk.gui.widgets.line_list import Index
 from erosiondesk.law.status import Status
 from erosiondesk.office.core.listing import AnyListing, Cells, Column, StopWorkText
-from erosiondesk.office.core.records import STOP_WORK, marked
-from erosiondesk.reports.output.table import Table, inert, shown, table_of
+from erosiondesk.office.core.records import STOP_WORK, with_stop_work_label
+from erosiondesk.reports.output.table import Table, escape_formula, shown, table_of
 
 _PAGE_SIZE = 100
 _PIXELS_PER_CHARACTER = 8
@@ -85,7 +85,9 @@ class _TableModel(QAbstractTableModel):
         if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
             return None
         cell = self.row(index.row())[1][index.column()]
-        text = marked(shown(cell, self.columns[index.column()]), isinstance(cell, StopWorkText))
+        text = with_stop_work_label(
+            shown(cell, self.columns[index.column()]), isinstance(cell, StopWorkText)
+        )
         return text if role == _ROLE.DisplayRole else tooltip(text)
 
 
@@ -235,7 +237,9 @@ class ListTable(QTableView):
         chosen = self.selectionModel().selection()
         for span in sorted(map(chosen.at, range(chosen.count())), key=lambda span: span.top()):
             for _, cells in self.listing.rows(span.top(), span.height()):
-                lines.append([inert(cells[i], shown(cells[i], columns[i])) for i in positions])
+                lines.append(
+                    [escape_formula(cells[i], shown(cells[i], columns[i])) for i in positions]
+                )
         QGuiApplication.clipboard().setText("\n".join("\t".join(line) for line in lines))
 
     def _sort(self) -> None:

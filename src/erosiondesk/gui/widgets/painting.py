@@ -45,9 +45,11 @@ def pill(painter: QPainter, rect: QRect, text: str, tone: Tone) -> None:
     top = rect.top() + (rect.height() - PILL_HEIGHT) // 2
     outline = QRect(rect.left(), top, min(pill_width(text), rect.width()), PILL_HEIGHT)
     colors = theme.colors()
-    box(painter, outline, colors.wash(tone))
+    box(painter, outline, colors.fill_color(tone))
     inside = outline.adjusted(3, 0, -3, 0)
-    line_of_text(painter, inside, text, theme.font(12, strong=True), colors.ink(tone), CENTER)
+    line_of_text(
+        painter, inside, text, theme.font(12, strong=True), colors.text_color(tone), CENTER
+    )
 
 
 def empty_notice(view: QAbstractScrollArea, text: str) -> None:

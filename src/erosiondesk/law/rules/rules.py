@@ -29,7 +29,7 @@ from erosiondesk.law.rules.pack import (
 from erosiondesk.law.rules.readings import READINGS, Reading, Ruling
 from erosiondesk.law.site import Site
 
-_MOST_REMEMBERED = 4096
+_MAX_REMEMBERED = 4096
 
 
 def label_key(label: str) -> str:
@@ -71,7 +71,7 @@ class Rules(Struct, frozen=True, dict=True):
         """Counts a period on this calendar. It is cached, since many cases start on one day."""
         calendar, zone = self.calendar, self.zone
 
-        @lru_cache(maxsize=_MOST_REMEMBERED, typed=True)
+        @lru_cache(maxsize=_MAX_REMEMBERED, typed=True)
         def count(start: date, period: Period, state_rule: StateRule) -> CountedPeriod:
             return counting.count(start, period, calendar, zone, state_rule)
 
@@ -165,7 +165,7 @@ class Rules(Struct, frozen=True, dict=True):
     def _clocks_in_force(self) -> Callable[[str, date], list[Clock]]:
         versions = self._versions
 
-        @lru_cache(maxsize=_MOST_REMEMBERED)
+        @lru_cache(maxsize=_MAX_REMEMBERED)
         def on_the_day(clock_id: str, on: date) -> list[Clock]:
             return list(in_force(versions.get(clock_id, ()), on))
 

@@ -226,4 +226,8 @@ def _case_fields(
     case_id: int | None, stop_work: bool, *title_parts: str
 ) -> tuple[int | None, str, str]:
     """An item's `case_id`, `number` and `case_title`."""
-    return case_id, title_parts[0] or "", records.marked(records.title(*title_parts), stop_work)
+    return (
+        case_id,
+        title_parts[0] or "",
+        records.with_stop_work_label(records.title(*title_parts), stop_work),
+    )

@@ -14,9 +14,9 @@ from erosiondesk.office_location import OfficeLocation, Server
 NAME = "Backup %Y-%m-%d %H.%M.%S.zip"
 NONE_YET = "No backup yet"
 #: The newest local backup is overdue once it is older than this.
-OLD = timedelta(days=4)
+OVERDUE_AFTER = timedelta(days=4)
 #: The same limit for the off-site backup.
-SECOND_OLD = timedelta(days=8)
+OFFSITE_OVERDUE_AFTER = timedelta(days=8)
 _KEEP_NEWEST = 10
 _KEEP_DAYS = 14
 _KEEP_WEEKS = 13
@@ -113,10 +113,10 @@ def describe_status(location: OfficeLocation, now: datetime) -> tuple[str, bool]
         return NONE_YET, True
     text = f"Backed up {age(last, now)}"
     if status.offsite_folder and (
-        status.offsite_error or now - (status.offsite_at or datetime.min) > SECOND_OLD
+        status.offsite_error or now - (status.offsite_at or datetime.min) > OFFSITE_OVERDUE_AFTER
     ):
         return f"{text}, but not off-site", True
-    return text, now - last > OLD
+    return text, now - last > OVERDUE_AFTER
 
 
 def age(when: datetime, now: datetime) -> str:

@@ -94,14 +94,14 @@ def set_offsite_folder(desk: Desk, folder: Path | None, passphrase: str | None) 
 
 
 def passphrase_of(status: backup_folder.BackupStatus) -> str | None:
-    return secret_store.recall(_secret_name(_pool(status.key))) if status.key else None
+    return secret_store.load(_secret_name(_pool(status.key))) if status.key else None
 
 
 def is_passphrase(status: backup_folder.BackupStatus, typed: str) -> bool:
     return status.key == _key(status.key[:8], typed)
 
 
-def must_ask(location: OfficeLocation) -> bool:
+def needs_passphrase(location: OfficeLocation) -> bool:
     """Whether the off-site folder is available and needs a passphrase that the keyring lacks."""
     status = backup_folder.read_status(location)
     return (

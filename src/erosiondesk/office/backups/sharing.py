@@ -24,7 +24,10 @@ SHORTEST_PASSWORD = 10
 
 def copy_to_server(file: Path, location: Server, progress: Progress = no_progress) -> None:
     """Copy an office file to a server and verify it, all or nothing, with the file locked."""
-    with engine.once(file, writes=True) as source, engine.once(location, writes=True) as target:
+    with (
+        engine.single_transaction(file, writes=True) as source,
+        engine.single_transaction(location, writes=True) as target,
+    ):
         copying.onto_server(source, target, location, progress)
         server.grant(target, _may_write(settings.load(target, None).staff))
 
@@ -51,7 +54,7 @@ def move_to_server(desk: Desk, location: Server, progress: Progress = no_progres
 
 def renew_grants(desk: Desk) -> None:
     """Grant staff their privileges again, since an upgrade may have added tables."""
-    with engine.once(desk.location, writes=True) as db:
+    with engine.single_transaction(desk.location, writes=True) as db:
         server.grant(db, _may_write(desk.settings.staff))
 
 
@@ -85,7 +88,7 @@ def set_role(desk: Desk, name: str, role: str | None, password: str | None = Non
 def change_password(desk: Desk, password: str) -> None:
     """Change the current user's server password. A read-only login may do this too."""
     _check_login(desk.user, password, is_new=False)
-    with engine.once(desk.location, writes=True) as db:
+    with engine.single_transaction(desk.location, writes=True) as db:
         server.set_password(db, desk.user, password)
     assert isinstance(desk.location, Server)
     secret_store.keep(str(desk.location), password)

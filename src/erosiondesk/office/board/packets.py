@@ -24,7 +24,7 @@ class SavedPacket(Struct, frozen=True):
 
 
 def keep(desk: Desk, meeting: date, first: date, last: date, workbook: bytes, pdf: bytes) -> None:
-    with desk.change("Keep a board packet") as change:
+    with desk.change("Save a board packet") as change:
         files = {
             "workbook": blobs.store_bytes(change, workbook),
             "pdf": blobs.store_bytes(change, pdf),
@@ -38,7 +38,7 @@ def keep(desk: Desk, meeting: date, first: date, last: date, workbook: bytes, pd
         )
 
 
-def kept(desk: Desk) -> list[SavedPacket]:
+def saved(desk: Desk) -> list[SavedPacket]:
     """The saved packets, with the latest meeting first."""
     with desk.read() as db:
         rows = db.execute(select(packets).order_by(packets.c.meeting.desc(), packets.c.id.desc()))

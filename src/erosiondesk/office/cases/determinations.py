@@ -14,7 +14,7 @@ from erosiondesk.office.core.records import CaseDetails
 
 def keep(desk: Desk, details: CaseDetails, on: date, form_token: str | None = None) -> int:
     """Determine whether the site needs a permit, and save the answer as a new case."""
-    with desk.change("Keep a determination") as change:
+    with desk.change("Save a determination") as change:
         result = determine(desk.rules, details.site, on)
         event = ev.Determination(
             on=on, answer=result.answer, reasons="\n".join(map(str, result.grounds))

@@ -15,7 +15,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
 
-MOST_BYTES = 250_000_000
+MAX_BYTES = 250_000_000
 PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 #: Only these types are opened in another program. A blocklist would never be complete.
 _SAFE_TO_OPEN = (
@@ -164,8 +164,8 @@ def _why_not_attachable(path: Path) -> str | None:
         return f"cannot be read: {error.strerror}"
     if not path.is_file():
         return "is a folder. Choose the files in it"
-    if size > MOST_BYTES:
-        return f"is over the limit of {MOST_BYTES // 1_000_000} MB"
+    if size > MAX_BYTES:
+        return f"is over the limit of {MAX_BYTES // 1_000_000} MB"
     return None if size else "is empty"
 
 

@@ -18,7 +18,7 @@ from erosiondesk.office.core.listing import STOPPED, Column, Listing, ListingFie
 from erosiondesk.store import tables as t
 
 _ROWS = t.case_rows.c
-_MOST_WORDS_RANKED = 8
+_MAX_WORDS_RANKED = 8
 #: What a list calls a site: its address, or else its project name, or else its parcels.
 SITE_NAME = func.coalesce(
     func.nullif(_ROWS.address, ""), func.nullif(_ROWS.name, ""), _ROWS.parcels
@@ -90,7 +90,7 @@ def _best_match_first(search: str) -> list[ColumnElement[Any]]:
     heading = (
         " " + _ROWS.number_order + " | " + _ROWS.name_order + " | " + _ROWS.address_order + " "
     )
-    typed = keys.sort_key(search).split()[:_MOST_WORDS_RANKED]
+    typed = keys.sort_key(search).split()[:_MAX_WORDS_RANKED]
     phrases = [*typed, *map(" ".join, pairwise(typed))]
     scores = [case((heading.like(f"% {phrase} %"), 1), else_=0) for phrase in phrases]
     return [matches_number.desc(), matches_whole_field.desc(), reduce(add, scores).desc()]

@@ -49,8 +49,10 @@ class OverdueForfeiture(Struct, frozen=True):
         return f"{self.name} has an overdue forfeiture: {formatting.dollars(self.unpaid)}, {since}."
 
 
-def earlier_cases(desk: Desk, details: CaseDetails, but: int | None = None) -> list[RelatedCase]:
-    """The cases on the same site or with the same party, except the case whose id is `but`.
+def related_cases(
+    desk: Desk, details: CaseDetails, except_id: int | None = None
+) -> list[RelatedCase]:
+    """The cases on the same site or with the same party, except the case whose id is `except_id`.
 
     Those with enforcement come first, then those on the same site, then the newest.
     """
@@ -68,7 +70,7 @@ def earlier_cases(desk: Desk, details: CaseDetails, but: int | None = None) -> l
         select(*rows["case_id", "number", "name", "address", "parcels", "status"], same_site)
         .add_columns(*enforcement["stage", "stop_work"])
         .outerjoin(t.enforcement_rows, enforcement.case_id == rows.case_id)
-        .where(or_(same_site, rows.case_id.in_(with_party)), rows.case_id != (but or 0))
+        .where(or_(same_site, rows.case_id.in_(with_party)), rows.case_id != (except_id or 0))
         .where(t.case_row_on(desk.today))
         .order_by(enforcement.stage.is_(None), same_site.desc(), rows.case_id.desc())
     )
@@ -76,7 +78,7 @@ def earlier_cases(desk: Desk, details: CaseDetails, but: int | None = None) -> l
         found = db.execute(query.limit(MAX_RELATED_CASES)).all()
     related = []
     for case_id, *title_parts, status, is_same_site, stage, stop_work in found:
-        title = records.marked(records.title(*title_parts), stop_work)
+        title = records.with_stop_work_label(records.title(*title_parts), stop_work)
         related.append(RelatedCase(case_id, title, Status(status), stage, is_same_site))
     return related
 

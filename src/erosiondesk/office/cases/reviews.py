@@ -24,7 +24,7 @@ from erosiondesk.problems import Refused, refuse_if_any
 from erosiondesk.store.tables import review_marks as marks
 
 #: The queue shows at most this many reviews, the ones due soonest.
-MOST_QUEUED = 100
+MAX_QUEUED = 100
 
 
 class QueuedReview(Struct, frozen=True):
@@ -34,17 +34,17 @@ class QueuedReview(Struct, frozen=True):
     decision: agenda.AgendaItem
     reviewer: str
     #: The last day before deemed approval, under the interpretation that gives the earlier date.
-    silence: date | None
+    deemed_after: date | None
 
     @property
     def last_safe_day(self) -> date:
-        return min(day_of(self.decision.due), self.silence or date.max)
+        return min(day_of(self.decision.due), self.deemed_after or date.max)
 
 
 def queue(desk: Desk) -> list[QueuedReview]:
     """The open reviews, with the fewest days left first."""
     today = desk.today
-    due = agenda.items(desk, agenda.AgendaFilter([rule_ids.REVIEW_DECISION]), today, MOST_QUEUED)
+    due = agenda.items(desk, agenda.AgendaFilter([rule_ids.REVIEW_DECISION]), today, MAX_QUEUED)
     with desk.read() as db:
         cases = {
             c.id: c for c in records.load(db, desk.rules, [i.case_id for i in due if i.case_id])

@@ -17,10 +17,10 @@ from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import tables as t
 
 #: The list of sites shows at most this many, the newest first.
-MOST_SITES = 150
+MAX_SITES = 150
 
 
-def at_work(desk: Desk) -> list[Case]:
+def active_sites(desk: Desk) -> list[Case]:
     """The cases where work has started and the site is not stabilized, closed or withdrawn."""
     rows = t.case_rows.c
     today = desk.today
@@ -33,7 +33,7 @@ def at_work(desk: Desk) -> list[Case]:
         rows.status.in_(unfinished), t.case_row_on(today), started.exists()
     )
     with desk.read() as db:
-        ids = db.scalars(query.order_by(rows.case_id.desc()).limit(MOST_SITES)).all()
+        ids = db.scalars(query.order_by(rows.case_id.desc()).limit(MAX_SITES)).all()
         found = list(records.load(db, desk.rules, ids))
     return [case for case in found[::-1] if work_state(case)]
 
@@ -70,7 +70,7 @@ def log_inspections(desk: Desk, case: CaseVersion, logged: Sequence[ev.SelfInspe
             timeline.record(desk, cases.get(desk, case.id), event)
 
 
-def write_up(
+def record_inspection(
     desk: Desk,
     case: Case,
     visit: ev.VillageInspection,

@@ -30,7 +30,7 @@ class CaseConsequence(Struct, frozen=True):
     """One consequence of a settings change, with the title of the case that it affects."""
 
     case: str
-    move: Consequence
+    consequence: Consequence
 
 
 def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list[CaseConsequence]:

@@ -135,7 +135,7 @@ class Case(Struct, frozen=True, dict=True):
 
     @property
     def title(self) -> str:
-        return marked(self.plain_title, self.is_under_stop_work)
+        return with_stop_work_label(self.plain_title, self.is_under_stop_work)
 
     @property
     def plain_title(self) -> str:
@@ -176,7 +176,7 @@ def title(number: str, name: str, address: str, parcels: str) -> str:
     return formatting.dotted(number, name or address or (parcels and f"Parcel {parcels}"))
 
 
-def marked(title: str, stop_work: bool | None) -> str:
+def with_stop_work_label(title: str, stop_work: bool | None) -> str:
     """The title, prefixed with STOP WORK if the case is under a stop-work order."""
     return formatting.dotted(STOP_WORK.upper() if stop_work else "", title)
 

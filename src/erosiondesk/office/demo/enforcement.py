@@ -4,6 +4,7 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from random import Random
 
+from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
@@ -89,7 +90,7 @@ def without_permits(script: DemoScript) -> None:
 def _to_the_tax_roll(script: DemoScript) -> None:
     cut_off = tax_roll.usual_cut_off(script.desk) or script.today
     if cut_off >= script.today - 20 * DAY:
-        cut_off = cut_off.replace(year=cut_off.year - 1)
+        cut_off -= relativedelta(years=1)
     demo_case, party = _unpermitted(script, script.open_day(cut_off - timedelta(150)), 1)
     _stop_work_and_repair(demo_case, party, "no_permit", Decimal("4200.00"))
     demo_case.record(ev.Compliance(on=demo_case.day))

@@ -83,7 +83,7 @@ def find_deficiency(demo_case: DemoCase, day: date) -> None:
     )
     demo_case.do(
         day,
-        lambda desk, case: sites.write_up(
+        lambda desk, case: sites.record_inspection(
             desk, case, visit, [RESOURCES / "demo" / "sagging-fence.jpg"]
         ),
     )

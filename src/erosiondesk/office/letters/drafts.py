@@ -62,7 +62,7 @@ def save_wording(desk: Desk, settings: Settings, kind: LetterKind, wording: str)
     """Keep the office's own wording. The standard wording is not stored, so upgrades reach it."""
     refuse_if_any(merge.problems(wording, kinds.labels(kind)))
     own = {name: text for name, text in settings.wording.items() if name != kind.id}
-    if wording.strip() != kind.usual_wording:
+    if wording.strip() != kind.standard_wording:
         own[kind.id] = wording.strip()
     configure.save(desk, replace(settings, wording=own))
 

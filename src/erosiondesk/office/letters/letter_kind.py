@@ -66,7 +66,7 @@ class LetterKind(Struct, frozen=True, kw_only=True):
 
     #: One of the functions in `recipients`.
     recipient: Callable[[LetterContext], str]
-    #: How it is usually delivered: a key of `sent.WAYS`. Blank for one that is never sent.
+    #: Its usual delivery: a key of `sent.DELIVERY_METHODS`. Blank if it is never sent.
     served: str = "mailed"
 
     #: The id of the rule that {{ authority }} cites. Blank for its event's step of enforcement.
@@ -90,10 +90,10 @@ class LetterKind(Struct, frozen=True, kw_only=True):
 
     def wording(self, settings: Settings) -> str:
         """The office's own wording if it has edited this letter, or else the standard wording."""
-        return settings.wording.get(self.id) or self.usual_wording
+        return settings.wording.get(self.id) or self.standard_wording
 
     @property
-    def usual_wording(self) -> str:
+    def standard_wording(self) -> str:
         return _shipped_wordings()[self.id].strip()
 
     def _cite(self, letter: LetterContext) -> str:

@@ -31,13 +31,13 @@ from erosiondesk.office.letters.letter_kind import LetterKind
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import tables as t
 
-WAYS = {
+DELIVERY_METHODS = {
     "mailed": "Mailed",
     "handed": "Hand delivered",
     "posted": "Posted at the site",
     "emailed": "Emailed",
 }
-MOST_REMINDERS = 100
+MAX_REMINDERS = 100
 
 
 class SentLetter(Struct, frozen=True):
@@ -61,7 +61,8 @@ class SentLetter(Struct, frozen=True):
     sent_by: str
 
     def __str__(self) -> str:
-        return f"{self.title}, {WAYS[self.served].lower()} {formatting.short_date(self.sent_on)}"
+        method = DELIVERY_METHODS[self.served].lower()
+        return f"{self.title}, {method} {formatting.short_date(self.sent_on)}"
 
 
 def check(desk: Desk, draft: Draft, on: date) -> None:
@@ -115,7 +116,7 @@ def send(
             {
                 "Letter": draft.kind.title,
                 "To": draft.addressee,
-                WAYS[served]: formatting.full_date(on),
+                DELIVERY_METHODS[served]: formatting.full_date(on),
             },
         )
         state = draft.context.enforcement
@@ -148,10 +149,10 @@ def send_reminders(
 
 
 def reminders_due(desk: Desk) -> list[Draft]:
-    """The reminder letters that are due and have not been sent, up to `MOST_REMINDERS`."""
+    """The reminder letters that are due and have not been sent, up to `MAX_REMINDERS`."""
     with desk.read_snapshot():
         due = (draft for kind in KINDS.values() for draft in _reminders_of_kind(desk, kind))
-        return list(islice(due, MOST_REMINDERS))
+        return list(islice(due, MAX_REMINDERS))
 
 
 def _reminders_of_kind(desk: Desk, kind: LetterKind) -> Iterator[Draft]:

@@ -48,7 +48,7 @@ class SuretyTerm(Struct, frozen=True):
     """When a surety expires, and whether it renews automatically."""
 
     expires: Annotated[
-        date | None, FieldSpec("Ends", FieldType.DATE, "If it does", upcoming=True)
+        date | None, FieldSpec("Expires", FieldType.DATE, "If it does", upcoming=True)
     ] = None
     renews: Annotated[bool, FieldSpec("It renews automatically", FieldType.FLAG)] = False
 

@@ -67,7 +67,9 @@ def _summary_pdf(desk: Desk, packet: Summary) -> bytes:
     parts: list[printout.PagePart] = [
         printout.Heading(f"{_TITLE}, {packet.periods[0]}", 1),
         printout.Heading(_attention_heading(packet)),
-        printout.Bullets(packet.matters) if packet.matters else printout.Text(_NOTHING),
+        printout.Bullets(packet.attention_items)
+        if packet.attention_items
+        else printout.Text(_NOTHING),
         printout.Heading("The period in figures"),
         printout.Grid(("Figure", *packet.periods), _WIDTHS, (False, True, True), rows),
         printout.NewPage(),
@@ -145,7 +147,7 @@ def _write_summary(book: Workbook, sheet: Any, desk: Desk, packet: Summary) -> i
     book.write(
         sheet, 3, 0, _attention_heading(packet), book.book.add_format(strong | {"font_size": 12})
     )
-    bullets = [f"• {item}" for item in packet.matters] or [_NOTHING]
+    bullets = [f"• {item}" for item in packet.attention_items] or [_NOTHING]
     for row, bullet in enumerate(bullets, 4):
         book.add_note(sheet, row, 3, sum(_WIDTHS), bullet)
     top = 5 + len(bullets)

@@ -48,7 +48,7 @@ class Summary(Struct, frozen=True):
     last: date
     as_of: date
     #: The items for the board's attention.
-    matters: list[str]
+    attention_items: list[str]
     #: Each figure, with its value in the period and in the same period a year before.
     figures: list[tuple[Column, Figure, Figure]]
 

@@ -48,7 +48,7 @@ class Chart(Struct, frozen=True):
     #: The message to show if there is nothing to draw.
     if_empty: str
     #: Lists the cases behind a row, limited to one series if a name is given.
-    behind: Callable[[int, str | None], Listing]
+    cases_behind: Callable[[int, str | None], Listing]
     #: The enforcement steps to mark, by day.
     marks: Mapping[date, str] = field(default_factory=dict)
 

@@ -80,7 +80,7 @@ def violations_by_month(desk: Desk, first: date, last: date) -> Chart:
     }
     frame = pd.DataFrame({n: c.reindex(index, fill_value=0) for n, c in counts.items()}, index)
 
-    def behind(row: int, name: str | None) -> Listing:
+    def cases_behind(row: int, name: str | None) -> Listing:
         return lists.begun(
             lists.violations(desk), *span(index, row, first, last), stacks.get(name or "", ())
         )
@@ -93,7 +93,7 @@ def violations_by_month(desk: Desk, first: date, last: date) -> Chart:
         "Violations",
         "Each is counted once, in the month of its first day.",
         _NO_VIOLATION.format("began"),
-        behind,
+        cases_behind,
     )
 
 
@@ -196,7 +196,7 @@ def _forfeiture_chart(
             label = ev.KINDS[kind].label + (f" ({count})" if count > 1 else "")
             marks[day] = formatting.dotted(marks.get(day), label)
 
-    def behind(row: int, name: str | None) -> Listing:
+    def cases_behind(row: int, name: str | None) -> Listing:
         day = span(frame.index, row, first, last)[0]
         return lists.running(lists.violations(desk), date.min if is_total else day, day, case_id)
 
@@ -208,6 +208,6 @@ def _forfeiture_chart(
         "Dollars" if is_set else "Offense days",
         _EXPOSURE_NOTE if is_set else _NOT_SET,
         _NO_DAYS,
-        behind,
+        cases_behind,
         marks,
     )

@@ -9,7 +9,7 @@ from erosiondesk import formatting
 from erosiondesk.atomic_files import atomic_file
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.problems import Refused
-from erosiondesk.reports.output.table import Table, as_text, inert
+from erosiondesk.reports.output.table import Table, as_text, escape_formula
 
 
 def write_tables(
@@ -49,4 +49,4 @@ def _csv_text(cell: object) -> str:
         return ""
     if isinstance(cell, date):
         return formatting.iso(cell).replace("T", " ")
-    return inert(cell, as_text(cell))
+    return escape_formula(cell, as_text(cell))

@@ -75,7 +75,7 @@ def shown(cell: object, column: Column) -> str:
     return "" if cell is None else as_text(cell)
 
 
-def inert(cell: object, text: str) -> str:
+def escape_formula(cell: object, text: str) -> str:
     """Escape text so that a spreadsheet will not run it as a formula when opened or pasted."""
     is_formula = isinstance(cell, str) and text.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{text}" if is_formula else text
