@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
-_ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parents[1]
+PACKAGE = Path(__file__).parent
+_ROOT = PACKAGE if (PACKAGE / "resources").is_dir() else PACKAGE.parents[1]
 
 FORMS = _ROOT / "ui"
 RESOURCES = _ROOT / "resources"
+OFFICE_POLICY = RESOURCES / "office-policy.toml"
 MANUAL = _ROOT / "docs"
 
 

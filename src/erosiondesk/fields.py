@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 from msgspec import Struct, field
 
@@ -26,6 +26,8 @@ class FieldType(Enum):
     TEXT = auto()
     LONG_TEXT = auto()
     PARTY = auto()  # the name of a person or firm
+    PARTIES = auto()  # several such names
+    EVENTS = auto()  # the orders of other events on the case; see `Reference`
     DATE = auto()
     TIME = auto()
     WHOLE = auto()
@@ -50,6 +52,8 @@ _FORMATTERS: dict[FieldType, Callable[[Any], str]] = {
     FieldType.AREA: formatting.area,
     FieldType.FLAG: lambda is_checked: "Yes" if is_checked else "No",
     FieldType.LIST: _format_list,
+    FieldType.PARTIES: _format_list,
+    FieldType.EVENTS: lambda orders: "",  # Their names are known only to the case.
 }
 
 
@@ -61,6 +65,21 @@ def _date_error(day: date) -> str | None:
 
 def _text_error(text: str) -> str | None:
     return f"is longer than {LONGEST_TEXT:,} characters" if len(text) > LONGEST_TEXT else None
+
+
+class Reference(Struct, frozen=True):
+    """Which other events a field of type `EVENTS` can point to."""
+
+    #: The stored names of their kinds.
+    kinds: tuple[str, ...]
+    #: Which candidates are meant when the field is blank. With "none", it may be left blank.
+    default: Literal["all", "oldest", "latest", "none"] = "all"
+    #: A field that narrows the default, which a form shows only when there is nothing to point to.
+    replaces: str = ""
+
+    @property
+    def is_single(self) -> bool:
+        return self.default in ("oldest", "latest")
 
 
 class FieldSpec(Struct, frozen=True, eq=False):
@@ -75,6 +94,7 @@ class FieldSpec(Struct, frozen=True, eq=False):
     minimum: Decimal | int = 0
     maximum: int = 999_999_999
     choices: Mapping[str, str] = field(default_factory=dict)
+    reference: Reference | None = None
 
     def format(self, value: Any) -> str:
         if value is None:
@@ -98,6 +118,8 @@ class FieldSpec(Struct, frozen=True, eq=False):
                 return self._choice_error(value)
             case FieldType.TEXT | FieldType.LONG_TEXT | FieldType.PARTY:
                 return _text_error(value)
+            case FieldType.PARTIES:
+                return _text_error("".join(value))
             case FieldType.WHOLE | FieldType.NUMBER | FieldType.MONEY | FieldType.AREA:
                 return self._number_error(value)
         return None

@@ -184,8 +184,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("files", metavar="CASE.toml", type=Path, nargs="+")
     sub.add_argument("--json", action="store_true")
 
-    sub = command("self-test", "check an install on the demo")
+    sub = command("self-test", "check an install on the demo, or every case of an office")
     sub.add_argument("--screenshots", metavar="DIR", type=Path)
+    sub.add_argument("--db", help="check a temporary copy of this office, instead of the demo")
+    sub.add_argument(
+        "--letters", metavar="DIR", type=Path, help="with --db, write its letters here"
+    )
 
     if sys.platform == "linux":
         sub = command("desktop-entry", "add it to the applications menu")

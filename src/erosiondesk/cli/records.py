@@ -76,7 +76,10 @@ def export(args: Namespace) -> None:
             "ledger": money.entries(desk),
             "violations": enforcement.violations(desk),
         }
-        table = table_of(listings[args.what].sorted_by(0, descending=False))
+        listing = listings[args.what].sorted_by(0, descending=False)
+        # Newer columns go last, so that a script can go on reading the others by position.
+        is_newer = [c.header in enforcement.OPEN_EXPOSURE.values() for c in listing.columns]
+        table = table_of(listing, sorted(range(len(is_newer)), key=is_newer.__getitem__))
     write_tables(table, args.out)
     print(f"Wrote {formatting.counted(len(table.rows), 'row')} to {args.out}.")
 

@@ -12,8 +12,8 @@ from erosiondesk.law.case_files.reading import read_case_file
 from erosiondesk.law.case_files.run import CaseFileResult, run_case_file
 from erosiondesk.law.explain.explanation import explain
 from erosiondesk.law.replay.assessment import other_reading
-from erosiondesk.law.review.applicability import determine
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.applicability import determine
 from erosiondesk.law.rules.figures import NOT_SET
 from erosiondesk.problems import Refused
 
@@ -59,8 +59,9 @@ def _report_lines(run: CaseFileResult) -> Iterator[str]:
     for reading, status in run.assessment.other_statuses(on):
         yield _indented(f"{other_reading(reading)}, it is {status}.")
     yield f"  permit_required = {results['permit_required']}"
-    yield from map(_indented, determine(case_file.rules, case_file.site, on).grounds)
-    if plan := case_file.rules.plan(case_file.site, on):
+    site = run.assessment.result.site_on(on)
+    yield from map(_indented, determine(case_file.rules, site, on).grounds)
+    if plan := case_file.rules.plan(site, on):
         yield f"  plan = {plan.plan}"
         yield _indented(f"{plan.summary} ({plan.citation})")
     for name, deadline in run.assessment.latest(on).items():
@@ -75,11 +76,15 @@ def _report_lines(run: CaseFileResult) -> Iterator[str]:
             yield from map(_indented, remarks)
     yield from (f"  due.{name} = {NOT_SET}" for name, due in results["due"].items() if not due)
     yield f"  offense_days = {results['offense_days']}"
+    for key in ("offense_days_of", "cited_days_of"):
+        yield from (f"  {key}.{name} = {days}" for name, days in results[key].items())
     result = run.assessment.result
-    exposure = result.forfeitures(on).calculations()["Exposure"] if results["offense_days"] else []
+    exposure = (
+        list(result.forfeitures(on).exposure_calculation()) if results["offense_days"] else []
+    )
     calculations = {
         "fee": [charge.entry.calculation for charge in result.account(on).charges.values()],
-        "exposure_max": exposure,
+        "open_max": exposure,
         "work_balance": [
             formatting.dotted(
                 str(row.on), row.what, formatting.dollars(row.amount), row.calculation

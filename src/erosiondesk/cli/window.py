@@ -1,9 +1,11 @@
-"""The commands that need Qt, which is imported only single_transaction it is known to load."""
+"""The commands that need Qt, which is imported only once it is known to load."""
 
+import sys
 from argparse import Namespace
 from contextlib import ExitStack, closing
 
 from erosiondesk import collector
+from erosiondesk.cli import prompts
 from erosiondesk.gui.shell.display import require_qt
 from erosiondesk.office_location import parse_location
 from erosiondesk.problems import Refused
@@ -42,15 +44,35 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
         return run(app)
 
 
-def self_test(args: Namespace) -> None:
+def self_test(args: Namespace) -> int:
+    if args.letters and not args.db:
+        raise Refused("--letters needs --db, the office whose letters to write.")
+    if args.screenshots and args.db:
+        raise Refused("--screenshots shows the demo, so it cannot be used with --db.")
     require_qt(needs_screen=False)
     from erosiondesk.gui.shell.application import application
-    from erosiondesk.gui.shell.self_test import self_test
 
-    if args.screenshots:
+    for folder in filter(None, (args.screenshots, args.letters)):
         try:
-            args.screenshots.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise Refused(f"{args.screenshots} cannot be made: {error.strerror}.") from error
-    self_test(application(), args.screenshots, lambda name: print(f"ok  {name}"))
+            raise Refused(f"{folder} cannot be made: {error.strerror}.") from error
+    if args.db:
+        from erosiondesk.gui.shell.office_check import check_office
+        from erosiondesk.office.opening import temporary_copy
+
+        with ExitStack() as until_checked:
+            desk = prompts.with_location(
+                args.db, lambda at: until_checked.enter_context(temporary_copy(at))
+            )
+            errors = list(check_office(application(), desk, args.letters))
+        for each in errors:
+            print(each, file=sys.stderr)
+        if errors:
+            return 1
+    else:
+        from erosiondesk.gui.shell.self_test import self_test
+
+        self_test(application(), args.screenshots, lambda name: print(f"ok  {name}"))
     print("The self-test passed.")
+    return 0

@@ -28,5 +28,7 @@ class Status(StrEnum):
 _LABELS = {Status.NONE: "No application", Status.DEEMED_APPROVED: "Deemed approved"}
 
 PENDING = frozenset({Status.UNDER_REVIEW, Status.AWAITING_INFORMATION})
+#: The stages of an application that is still on its way to a permit.
+OPEN_APPLICATION = PENDING | {Status.INCOMPLETE, Status.APPROVED}
 IN_FORCE = frozenset({Status.ISSUED, Status.DEEMED_APPROVED})
 ENDED = frozenset({Status.WITHDRAWN, Status.CLOSED})

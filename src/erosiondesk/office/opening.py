@@ -1,24 +1,23 @@
 """Creating a new office and opening an existing one."""
 
 import getpass
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
-
-from msgspec.structs import replace
-from sqlalchemy import select
+from tempfile import TemporaryDirectory
 
 from erosiondesk.atomic_files import atomic_file
 from erosiondesk.fields import describe, validate
-from erosiondesk.law.packs.loading import upgraded
+from erosiondesk.office import upgrading
 from erosiondesk.office.config.configure import calendar_in_words, schedule_problems
-from erosiondesk.office.core import derived_rows, settings
+from erosiondesk.office.core import settings
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk, TimeSource
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused, refuse_if_any
-from erosiondesk.store import engine, schema, tables
+from erosiondesk.store import engine, schema
 
 SUFFIX = ".erosiondesk"
 #: The demo uses this ordinance because it has deemed approval, the feature most worth showing.
@@ -46,7 +45,7 @@ def open_if_ready(path: Path, user: str) -> Desk | None:
         desk = Desk(path, user) if schema.is_current(path) else None
     except Refused:
         return None
-    if desk and desk.settings.derivation != derived_rows.VERSION:
+    if desk and not upgrading.is_up_to_date(desk.settings):
         desk.close()
         return None
     return desk
@@ -69,7 +68,7 @@ def create(
         draft.touch()
         schema.upgrade(draft)
         with engine.single_transaction(draft, writes=True) as db:
-            settings.save(db, replace(initial, derivation=derived_rows.VERSION))
+            settings.save(db, upgrading.marked_up_to_date(initial))
         desk = Desk(draft, user, clock)
         try:
             with desk.change("Set up the office") as change:
@@ -104,15 +103,24 @@ def open_office(
         from erosiondesk.office.backups import sharing  # deferred: it loads psycopg
 
         sharing.renew_grants(desk)
-    if desk.settings.derivation != derived_rows.VERSION:
-        with desk.change("Recalculate deadlines for this version", progress) as change:
-            pack = upgraded(change.settings.pack)
-            if pack != change.settings.pack:
-                change.audit(
-                    None, {}, {"Rules": "New rules and wording from this version were added."}
-                )
-            current = replace(change.settings, pack=pack, derivation=derived_rows.VERSION)
-            change.settings = settings.save(change.db, current)
-            change.touched.update(change.db.scalars(select(tables.cases.c.id)))
-            change.audit(None, {}, {"Cases": f"{len(change.touched):,}"})
+    if not upgrading.is_up_to_date(desk.settings):
+        try:
+            upgrading.bring_up_to_date(desk, progress)
+        except BaseException:
+            desk.close()
+            raise
     return desk
+
+
+@contextmanager
+def temporary_copy(location: OfficeLocation) -> Iterator[Desk]:
+    """Open a copy of the office that is brought up to this version, and deleted afterward."""
+    from erosiondesk.office.backups import backups, restoring  # deferred: they load pyzipper
+
+    with TemporaryDirectory(prefix="erosiondesk-", ignore_cleanup_errors=True) as folder:
+        backup, copy = Path(folder, "backup.zip"), Path(folder, f"copy{SUFFIX}")
+        backups.make_file(location, backup)
+        restoring.restore(backup, copy)
+        schema.upgrade(copy)
+        with closing(open_office(copy, "Self-test")) as desk:
+            yield desk

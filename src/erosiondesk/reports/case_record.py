@@ -12,13 +12,14 @@ from erosiondesk import formatting
 from erosiondesk.atomic_files import atomic_file, atomic_folder, file_name
 from erosiondesk.fields import EARLIEST, FieldType, specs_of
 from erosiondesk.law import events as ev
+from erosiondesk.law.events.named_parties import names_in
 from erosiondesk.law.explain.explanation import explain
 from erosiondesk.office.cases import documents
 from erosiondesk.office.core import blobs, keys
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column
-from erosiondesk.office.core.records import ROLES, Case, Entry
+from erosiondesk.office.core.records import ALL_ROLES, ROLES, Case, Entry
 from erosiondesk.office.letters import sent
 from erosiondesk.office.money import ledger
 from erosiondesk.reports.enforcement import forfeiture_sheets, work_account
@@ -105,9 +106,9 @@ def _case_sections(desk: Desk, case: Case) -> Iterator[PagePart]:
     """The main sections of the PDF: facts, timeline, deadlines, ledger and enforcement sheets."""
     today = desk.today
     result = case.assessment.result
-    details = case.details
+    details = replace(case.details, site=case.site)
     about = {name: text for name, text in details.in_words().items() if name not in ROLES.values()}
-    people = {ROLES[role]: party.name for role, party in case.parties.items()}
+    people = {ALL_ROLES[role]: party.name for role, party in case.parties.items()}
     yield printout.facts({"Status": result.summary_on(today).status.label, **about, **people})
     yield printout.Contents()
     when = Column("Date", FieldType.DATE, 13)
@@ -121,7 +122,7 @@ def _case_sections(desk: Desk, case: Case) -> Iterator[PagePart]:
     )
     yield Heading("Deadlines and how they were calculated")
     dated = [d for d in result.deadlines if d.clock.is_dated and d.opens <= today]
-    rows = [(d.due, d.clock.title, str(explain(d, today))) for d in dated]
+    rows = [(d.due, d.title, str(explain(d, today))) for d in dated]
     yield from printout.table_parts(
         Table("Deadlines", (when, Column("What", width=20), Column("Calculation", width=60)), rows)
     )
@@ -199,7 +200,7 @@ def _redactor(case: Case) -> Callable[[str], str]:
     events = [event for entry in case.entries for event in entry.versions]
     whole = {text for event in events for text in _private_fields(event).values()}
     others = " ".join(
-        [*case.details.in_words().values(), *(e.party.name for e in case.entries if e.party)]
+        [*case.details.in_words().values(), *(name for e in events for name in names_in(e))]
     )
     public = set(keys.search_terms(others))
     complaints = [event for event in events if isinstance(event, ev.Complaint)]

@@ -6,6 +6,7 @@ from pathlib import Path
 from erosiondesk.law import events as ev
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.office import demo
+from erosiondesk.office.cases import cases
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.enforcement.lists import cases_with_step
@@ -20,9 +21,9 @@ def create_demo(path: Path, pack: Pack, user: str, progress: Progress = no_progr
     desk = demo.create_demo(path, pack, user, progress=progress)
     with desk.change("Send the demo's letters"):
         for case in cases_with_step(desk, ev.StopWorkPosted, desk.today):
-            for kind, about in reversed(list(letters_for(desk, case))):
+            for kind, about, to in reversed(list(letters_for(desk, case))):
                 if isinstance(about, ev.Notice) and about.served and not kind.reminder:
-                    draft = drafts.draft(desk, case, kind, about, about.on)
+                    draft = drafts.draft(desk, cases.get(desk, case.id), kind, about, to, about.on)
                     sent.send(
                         desk,
                         draft,

@@ -19,7 +19,8 @@ from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.reports.output.table import Table, table_of
 
 NOT_OWED = (
-    "Exposure is the possible forfeiture for these days. Nothing is owed until a court orders it."
+    "Open exposure is the possible forfeiture for the days that are not yet decided. "
+    "Nothing is owed until a court orders it."
 )
 _DAYS = [
     Column("Day", FieldType.DATE, 13),
@@ -48,10 +49,10 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
     sheets = []
     for number, recorded in enumerate(forfeitures.violations, 1):
         violation = recorded.violation
-        exposure = forfeitures.exposure(recorded)
+        exposure = forfeitures.exposure([recorded])
         rule = case.rules.forfeiture(violation.on)
         provision = case.rules.provision(violation.provision)
-        party = case.party_in(violation)
+        party = violation.responsible
         heading = [
             f"Offense days: {case.rules.provision_name(violation.provision)}",
             formatting.dotted(
@@ -60,9 +61,12 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
             formatting.dotted(dates_of(recorded), f"Responsible party: {party}" if party else ""),
         ]
         notes = [
-            f"{formatting.counted(exposure.days, 'offense day')}, "
+            f"Open exposure: {forfeitures.open_exposure([recorded])}. {NOT_OWED}",
+            f"{formatting.counted(exposure.days, 'offense day')} in all, "
             f"of which {exposure.cited_days} cited; "
-            f"{exposure.barred} more time-barred. Exposure: {exposure}. {NOT_OWED}",
+            f"{exposure.barred} more time-barred. Exposure for all of them: {exposure}.",
+            recorded.set_aside_by
+            and "The appeals board set this violation aside, so no day counts.",
             f"{provision.summary} ({provision.citation})" if provision else "",
             f"{rule.summary} ({rule.citation})" if rule else "The office has not set the range.",
             forfeitures.repeat_range(recorded),
@@ -95,6 +99,7 @@ def interest_notes(work_account: VillageWorkAccount) -> list[str]:
         notes.append(
             f"Interest is {NOT_SET} for the date of a cost, so that cost carries no interest."
         )
+    notes += filter(None, [work_account.roll_warning])
     for entry in work_account.certified:
         certified = f"{formatting.dollars(entry.amount)} was certified to the tax roll"
         notes.append(

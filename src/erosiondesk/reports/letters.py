@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import assert_never
 
-from msgspec.structs import replace
-
 from erosiondesk import formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
@@ -133,7 +131,7 @@ def _site_facts(draft: Draft) -> PagePart:
     fields = draft.fields
     work = ""
     if "expires" in fields:  # Only a permit describes the work.
-        area = details.site.disturbed_sq_ft
+        area = draft.context.case.site.disturbed_sq_ft
         work = formatting.dotted(details.description, formatting.area(area) if area else "")
     return facts(
         {
@@ -188,9 +186,7 @@ def _receipt_lines(letter: LetterContext) -> Iterator[PagePart]:
 
 def _account(letter: LetterContext) -> Iterator[PagePart]:
     if letter.about:
-        case = replace(
-            letter.case, ledger=[e for e in letter.case.ledger if e.order < letter.about.order]
-        )
+        case = letter.case.before(letter.about.order + 1)
         yield from table_parts(work_account(letter.desk, case, letter.about.on))
 
 

@@ -138,7 +138,7 @@ def _parcel_rows(case: Case, parcel: str, on: date) -> Iterator[Cells]:
     )
     for order in state.orders:
         yield order.label, f"In force since {formatting.short_date(order.on)}", None, None
-    for violation in state.open_violations:
+    for violation in (recorded.violation for recorded in state.open_violations):
         yield (
             "Open violation",
             formatting.dotted(
@@ -148,7 +148,7 @@ def _parcel_rows(case: Case, parcel: str, on: date) -> Iterator[Cells]:
             None,
             None,
         )
-    if state.intent and not work_account.works and not state.is_cured:
+    if state.is_intent_supported and not work_account.works:
         yield (
             "Notice of intent",
             "The village may do work here, and charge it to the property",

@@ -1,5 +1,6 @@
 """A case's timeline as text, for the case screen and the exported case file."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from itertools import groupby
@@ -7,11 +8,12 @@ from itertools import groupby
 from msgspec import Struct
 
 from erosiondesk import formatting
-from erosiondesk.fields import FieldType, describe
+from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.deadlines.deadlines import Outcome
-from erosiondesk.law.replay.replay import ReplayStep
+from erosiondesk.law.events.references import describe_event, names_of, reference_of
+from erosiondesk.law.replay.result import ReplayStep
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.core.records import Case, Entry
 from erosiondesk.office.money import ledger
@@ -31,17 +33,20 @@ class TimelineLine(Struct, frozen=True):
 def timeline(case: Case, today: date) -> list[TimelineLine]:
     """The timeline, oldest first, including voided entries and events caused by time passing."""
     entries = {entry.event.order: entry for entry in case.entries}
+    timeliness = _timeliness(case)
     lines = [
-        _step(case, step, entries.get(step.event.order))
+        _step(case, step, entries.get(step.event.order), timeliness[step.event.order])
         for step in case.assessment.result.steps_through(today)
         if not isinstance(step.event, ev.LedgerEntry | ev.ViolationEnded)
     ]
     for entry in (entry for entry in case.entries if entry.is_void):
         detail = formatting.dotted(
-            *_facts(entry.event), f"Voided by {entry.entered_by}: {entry.reason}"
+            *_facts(case, entry.event), f"Voided by {entry.entered_by}: {entry.reason}"
         )
         lines.append(TimelineLine(entry.event, entry.event.label, detail, entry))
-    return sorted([*lines, *_money(case)], key=lambda each: ev.chronological(each.event))
+    lines += _money(case)
+    place = {id(step.event): number for number, step in enumerate(case.assessment.result.steps)}
+    return sorted(lines, key=lambda each: (each.event.on, place.get(id(each.event), -1)))
 
 
 def _money(case: Case) -> Iterator[TimelineLine]:
@@ -54,16 +59,16 @@ def _money(case: Case) -> Iterator[TimelineLine]:
         yield TimelineLine(entries[0], heading, formatting.dotted(*dict.fromkeys(notes)))
 
 
-def _step(case: Case, step: ReplayStep, entry: Entry | None) -> TimelineLine:
+def _step(case: Case, step: ReplayStep, entry: Entry | None, timeliness: list[str]) -> TimelineLine:
     event = step.event
-    notes = [formatting.dotted(*_facts(event), *_timeliness(case, event))]
+    notes = [formatting.dotted(*_facts(case, event), *timeliness)]
     reason = entry.irregular_because if entry else ""
     if step.refusals or reason:
         notes.append(" ".join([*map(str, step.refusals), reason and f"Reason given: {reason}"]))
     elif step.no_effect and isinstance(event, ev.ReviewEvent | ev.EnforcementEvent):
         notes.append(f"No effect. {step.no_effect}")
     if entry:
-        notes += _corrections(entry)
+        notes += _corrections(case, entry)
     elif not isinstance(event, ev.Rain):
         notes.append("This follows from the dates; nobody entered it.")
     is_irregular = bool(step.refusals or reason)
@@ -73,12 +78,17 @@ def _step(case: Case, step: ReplayStep, entry: Entry | None) -> TimelineLine:
     )
 
 
-def _facts(event: ev.Event) -> Iterator[str]:
+def _facts(case: Case, event: ev.Event) -> Iterator[str]:
     if event.at:
         yield formatting.clock_time(event.at)
+    reference = reference_of(type(event))
     for name, spec in ev.own_specs(type(event)).items():
         value = getattr(event, name)
-        if spec.field_type is FieldType.FLAG:
+        if reference and event.concerns and name == reference.replaces:
+            continue
+        if spec.field_type is FieldType.EVENTS:
+            yield f"{spec.label}: {names_of(value, case.by_order)}" if value else ""
+        elif spec.field_type is FieldType.FLAG:
             if isinstance(event, ev.Rain):
                 yield "" if value else "No runoff"
             else:
@@ -92,25 +102,28 @@ def _facts(event: ev.Event) -> Iterator[str]:
     yield event.remarks
 
 
-def _timeliness(case: Case, event: ev.Event) -> Iterator[str]:
+def _timeliness(case: Case) -> dict[int, list[str]]:
+    """Notes on the deadlines that each event met, by the event's order."""
+    notes = defaultdict(list)
     for deadline in case.assessment.result.deadlines:
-        if deadline.closed_by is not event or deadline.clock.kind != "deadline":
+        if not (event := deadline.closed_by) or deadline.clock.kind != "deadline":
             continue
         if deadline.outcome is Outcome.MET_LATE and deadline.clock.id != rule_ids.PERMIT_EXPIRY:
             due = formatting.short_date(day_of(deadline.due), event.on)
-            yield f"Late: “{deadline.clock.title}” was due {due}"
+            notes[event.order].append(f"Late: “{deadline.title}” was due {due}")
         elif (
             deadline.clock.id == rule_ids.REVIEW_DECISION
             and deadline.outcome is Outcome.MET
             and deadline.count
         ):
             used = sum(day <= event.on for day, _ in deadline.count.numbered_days())
-            yield f"Day {used} of {deadline.count.period}"
+            notes[event.order].append(f"Day {used} of {deadline.count.period}")
+    return notes
 
 
-def _corrections(entry: Entry) -> Iterator[str]:
+def _corrections(case: Case, entry: Entry) -> Iterator[str]:
     while earlier := entry.earlier:
-        before, after = describe(earlier.event), describe(entry.event)
+        before, after = (describe_event(each.event, case.by_order) for each in (earlier, entry))
         changed = [
             f"{k.lower()} was {before.get(k, 'blank')}"
             for k in before | after

@@ -6,7 +6,7 @@ import pytest
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.packs.loading import load_pack
-from erosiondesk.law.review.applicability import determine
+from erosiondesk.law.rules.applicability import determine
 from erosiondesk.law.site import Site
 from erosiondesk.office.cases import cases
 from erosiondesk.office.cases.timeline import Irregular

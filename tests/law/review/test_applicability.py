@@ -5,7 +5,7 @@ from decimal import Decimal as D
 import pytest
 from msgspec.structs import replace
 
-from erosiondesk.law.review.applicability import determine
+from erosiondesk.law.rules.applicability import determine
 from erosiondesk.law.rules.figures import Figures
 from erosiondesk.law.site import Site
 from tests.law.assessing import G, W

@@ -3,20 +3,26 @@
 from collections.abc import Iterator
 from datetime import date
 
+from msgspec.structs import replace
+
 from erosiondesk import formatting
 from erosiondesk.fields import EARLIEST
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.line_list import Line, heading
 from erosiondesk.law import events as ev
+from erosiondesk.law.events.references import name_of
 from erosiondesk.law.explain.ladder import stay_warning
 from erosiondesk.law.replay.assessment import other_reading
-from erosiondesk.law.status import ENDED, IN_FORCE, PENDING, Status
+from erosiondesk.law.replay.permit import Permit
+from erosiondesk.law.status import ENDED, IN_FORCE, OPEN_APPLICATION, Status
 from erosiondesk.office.cases import sites
 from erosiondesk.office.cases.related import overdue_forfeitures
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import ROLES, Case
+from erosiondesk.office.core.records import ALL_ROLES, ROLES, Case
 from erosiondesk.office.money import fees
 from erosiondesk.reports.timeline import timeline as timeline_rows
+
+_MAX_NOTES = 3
 
 
 def summary(case: Case) -> str:
@@ -25,7 +31,7 @@ def summary(case: Case) -> str:
     parcels = f"Parcel {details.parcels[0]}" if details.parcels else ""
     if len(details.parcels) > 1:
         parcels += f" and {len(details.parcels) - 1} more"
-    area = details.site.disturbed_sq_ft
+    area = case.site.disturbed_sq_ft
     return formatting.dotted(
         details.address if details.name else "",
         details.description,
@@ -39,9 +45,17 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     result = case.assessment.result
     today = desk.today
     yield from _enforcement_warnings(desk, case)
-    for deadline in case.assessment.open_deadlines(today):
-        if deadline.clock.during and deadline.clock.kind == "task" and deadline.notes:
-            yield " ".join(deadline.notes), Tone.WARNING
+    tasks = (d for d in case.assessment.open_deadlines(today) if d.clock.kind == "task")
+    notes = (note for task in tasks if task.clock.during for note in task.notes)
+    if text := _first_few(list(notes)):
+        yield text, Tone.WARNING
+    dangling = (
+        f"{name_of(event)} points to an entry that was voided or moved to a later date. "
+        "Correct it, or void it too."
+        for event in result.dangling
+    )
+    if text := _first_few(list(dangling)):
+        yield text, Tone.WARNING
     if due := fees.uncharged(desk.settings, case, today):
         text = "The application fee has not been charged."
         if due.lacking:
@@ -52,6 +66,9 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     steps = result.steps_through(today)
     if case_summary.status in ENDED:
         return
+    if case_summary.application in OPEN_APPLICATION - {case_summary.status}:
+        stage = case_summary.application.label.lower()
+        yield f"A new application is {stage}. The status above is the earlier permit's.", Tone.INFO
     if case_summary.status is Status.DEEMED_APPROVED and case_summary.issued:
         since = formatting.full_date(case_summary.issued)
         yield (
@@ -80,10 +97,15 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     if kinds <= {ev.Imported, ev.Note} and ev.Imported in kinds and not case_summary.issued:
         advice = "If it still awaits a decision, mark it complete with the true date."
         yield f"The old log gives no issue date, so no clock is running. {advice}", Tone.NEUTRAL
-    elif case_summary.status is Status.INCOMPLETE:
+    elif case_summary.application is Status.INCOMPLETE:
         missing = [s.event.missing for s in steps if isinstance(s.event, ev.ApplicationReceived)]
         lacking = f"The application is missing {missing[-1]}. " if missing and missing[-1] else ""
         yield f"{lacking}No review clock runs until it is marked complete.", Tone.WARNING
+
+
+def _first_few(sentences: list[str]) -> str:
+    more = len(sentences) - _MAX_NOTES
+    return "\n".join([*sentences[:_MAX_NOTES], *([f"There are {more} more."] if more > 0 else [])])
 
 
 def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
@@ -98,7 +120,7 @@ def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         yield " ".join(orders), Tone.DANGER
     if stay := stay_warning(state, case.rules, desk.today):
         yield stay, Tone.WARNING
-    if result.summary_on(desk.today).status in (Status.INCOMPLETE, Status.APPROVED, *PENDING):
+    if result.summary_on(desk.today).application in OPEN_APPLICATION:
         yield from ((str(each), Tone.DANGER) for each in overdue_forfeitures(desk, case.details))
 
 
@@ -125,7 +147,7 @@ def people(case: Case) -> list[Line]:
     """One line for each party, with all their roles."""
     roles: dict[int | None, list[str]] = {}
     for role, party in case.parties.items():
-        roles.setdefault(party.id, []).append(ROLES[role].lower())
+        roles.setdefault(party.id, []).append(ALL_ROLES[role].lower())
     return [
         Line(
             party.name,
@@ -143,10 +165,10 @@ def people(case: Case) -> list[Line]:
 
 def details(case: Case, today: date) -> list[Line]:
     case_summary = case.assessment.result.summary_on(today)
-    site = case.details.site
+    site = case.assessment.result.site_on(case_summary.applied or today)
     lines = [
         Line(text, name)
-        for name, text in case.details.in_words().items()
+        for name, text in replace(case.details, site=case.site).in_words().items()
         if name not in ROLES.values()
     ]
     if not case.is_from_old_log and (plan := case.rules.plan(site, case_summary.applied or today)):
@@ -160,26 +182,36 @@ def details(case: Case, today: date) -> list[Line]:
     lines.append(
         Line("Not set" if case_summary.fee is None else formatting.dollars(case_summary.fee), "Fee")
     )
+    result = case.assessment.result
+    current = result.permit_on(today)
+    for permit in reversed(result.permits[: result.permits.index(current)] if current else []):
+        lines += _earlier_permit(case, permit)
     if case.extra:
         lines.append(heading("Also on record"))
         lines += [Line(text, name) for name, text in case.extra.items()]
     return lines
 
 
+def _earlier_permit(case: Case, permit: Permit) -> list[Line]:
+    dates = {"Issued": permit.issued, "Expires": permit.expires, "Replaced": permit.replaced_on}
+    return [
+        heading("An earlier permit (deemed approved)" if permit.is_deemed else "An earlier permit"),
+        *(Line(formatting.full_date(day), name) for name, day in dates.items() if day),
+        *(replace(line, lead="Condition") for line in _added_conditions(case, permit)),
+    ]
+
+
 def conditions(case: Case, today: date) -> list[Line]:
-    """The permit's conditions: those added for this case, then the ordinance's standard ones."""
-    added = [
-        Line(event.conditions, detail=f"Added {formatting.full_date(event.on)}", strong=True)
-        for event in case.events
-        if isinstance(event, ev.PermitIssued | ev.PermitExtended) and event.conditions
+    """The permit's conditions: those added for it, then the ordinance's standard ones."""
+    permit = case.assessment.result.permit_on(today)
+    standard = case.rules.permit_conditions((permit.issued if permit else None) or today)
+    return [
+        *(_added_conditions(case, permit) if permit else ()),
+        *(Line(rule.wording, detail=rule.citation) for rule in standard),
     ]
-    added += [
-        Line(
-            event.conditions, detail=f"Set on appeal, {formatting.full_date(event.on)}", strong=True
-        )
-        for event in case.events
-        if isinstance(event, ev.AppealDecided) and event.conditions
-    ]
-    issued = case.assessment.result.summary_on(today).issued or today
-    standard = case.rules.permit_conditions(issued)
-    return [*added, *(Line(rule.wording, detail=rule.citation) for rule in standard)]
+
+
+def _added_conditions(case: Case, permit: Permit) -> Iterator[Line]:
+    for event in case.assessment.result.added_conditions(permit):
+        how = "Set on appeal," if isinstance(event, ev.AppealDecided) else "Added"
+        yield Line(event.conditions, detail=f"{how} {formatting.full_date(event.on)}", strong=True)

@@ -36,7 +36,8 @@ from erosiondesk.gui.widgets.keyboard import add_mnemonics, press_on_ctrl_enter
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, tooltip
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
-from erosiondesk.law.explain.next_steps import DECISIONS, next_steps, why_not
+from erosiondesk.law.explain.actions import Actions
+from erosiondesk.law.explain.next_steps import DECISIONS, next_steps, to_offer
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaFilter
 from erosiondesk.office.backups import audit_trail
@@ -132,16 +133,14 @@ class CaseScreen(Screen):
         self.retitled.emit(case.plain_title, "")
         self.status.show_text(status.label, STATUS_TONES[status])
         self.summary.show_text(lines.summary(case))
-        steps = next_steps(case.details.site, case.events, case.rules, case.assessment, today)
+        steps = next_steps(case.assessment, today)
         if steps != DECISIONS:
             due = fees.uncharged(self.desk.settings, case, today)
             if due and due.total:
                 steps = (ev.FeeCharged,)
         owed = case.assessment.result.account(today).owed + case.village_work(today).owed
         self.owed.show_text(f"{formatting.dollars(owed)} owed" if owed else "")
-        self.next_button.offer_events(
-            self.desk, case.id, steps if steps == DECISIONS else steps[:1]
-        )
+        self.next_button.offer_events(self.desk, case.id, to_offer(steps))
         while (old := self.banners.takeAt(0)) and (widget := old.widget()):
             widget.hide()
             widget.deleteLater()
@@ -201,9 +200,9 @@ class CaseScreen(Screen):
     def _fill_topic(self, menu: QMenu, kinds: Sequence[type[ev.Event]]) -> None:
         """List every action of a topic. One that is not allowed is marked, with a reason."""
         menu.clear()
-        case = self.case
+        actions = Actions(self.case.assessment.result, self.desk.now)
         for kind in kinds:
-            why = why_not(kind, case.details.site, case.events, case.rules, self.desk.now)
+            why = actions.why_not(kind)
             action = menu.addAction(f"{kind.action}\tnot now" if why else kind.action)
             action.setToolTip(tooltip(why or kind.action))
             action.triggered.connect(partial(self._record, kind))

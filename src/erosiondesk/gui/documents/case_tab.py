@@ -105,7 +105,7 @@ class DocumentsTab(QWidget):
         changed = sent.differences(self._desk, self._case, letter)
         details = [formatting.dotted(sent.DELIVERY_METHODS[letter.served], letter.addressee)]
         if changed:
-            details += ["The record has been corrected since.", *changed]
+            details += ["The record or its rules have been corrected since.", *changed]
         detail = "\n".join(details)
         when = formatting.short_date(letter.sent_on, self._desk.today)
         return Line(
@@ -119,7 +119,7 @@ class DocumentsTab(QWidget):
         for letter in letters_for(desk, case):
             when = f"\t{formatting.short_date(letter.about.on, desk.today)}" if letter.about else ""
             self._letter_menu.addAction(
-                letter.kind.title + when, partial(self._write_letter, letter)
+                letter.title.replace("&", "&&") + when, partial(self._write_letter, letter)
             )
 
     def _write_letter(self, letter: AvailableLetter) -> None:

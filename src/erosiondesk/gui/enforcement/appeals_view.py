@@ -12,7 +12,8 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import moment
-from erosiondesk.law.enforcement.state import Appeal
+from erosiondesk.law.enforcement.appeals import Appeal
+from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.explain.explanation import explain
 from erosiondesk.law.rules.figures import NOT_SET
 from erosiondesk.office.core.desk import Desk
@@ -34,25 +35,23 @@ class AppealsView(QWidget):
     def show_case(self, desk: Desk, case: Case) -> None:
         today = desk.today
         state = case.assessment.result.enforcement(today)
-        lines = [_appeal_line(case, appeal) for appeal in reversed(state.appeals)]
+        lines = [_appeal_line(appeal) for appeal in reversed(state.appeals.values())]
         if time_limits := list(_time_limit_lines(case, today)):
             lines += [heading("Time limits"), *time_limits]
         self.appeals.show_lines(lines, "Nothing has been appealed.")
-        self.step_button.offer_events(
-            desk, case.id, _APPEAL_EVENTS if state.pending else _APPEAL_EVENTS[:1]
-        )
+        actions = Actions(case.assessment.result, desk.now)
+        steps = [kind for kind in _APPEAL_EVENTS[1:] if state.appeals and not actions.why_not(kind)]
+        self.step_button.offer_events(desk, case.id, [ev.AppealFiled, *steps])
 
 
-def _appeal_line(case: Case, appeal: Appeal) -> Line:
+def _appeal_line(appeal: Appeal) -> Line:
     filed = appeal.filed
     hearing = appeal.hearing
     end = appeal.ended
-    against = ev.APPEALABLE.get(filed.against, "A decision")
-    dated = f" of {formatting.short_date(appeal.order.on)}" if appeal.order else ""
+    against = ev.APPEALABLE.get(appeal.against, "A decision")
+    dated = f" of {formatting.short_date(appeal.target.on)}" if appeal.target else ""
     details = [
-        formatting.dotted(
-            f"Filed {formatting.full_date(filed.on)}", case.party_in(filed), filed.grounds
-        )
+        formatting.dotted(f"Filed {formatting.full_date(filed.on)}", filed.appellant, filed.grounds)
     ]
     if appeal.peril:
         details.append(
@@ -74,6 +73,7 @@ def _appeal_line(case: Case, appeal: Appeal) -> Line:
                 f"{appeal.state} {formatting.full_date(end.on)}",
                 appeal.conditions,
                 appeal.effect,
+                appeal.to_do and f"To do: {formatting.lower_first(appeal.to_do)}",
             )
         )
     return Line(
@@ -91,9 +91,7 @@ def _time_limit_lines(case: Case, today: date) -> Iterator[Line]:
             window.trigger, ev.AppealEvent
         )
         if window.clock.kind == "window" and is_about_appeals:
-            yield Line(
-                window.clock.title, formatting.short_date(window.due), str(explain(window, today))
-            )
+            yield Line(window.title, formatting.short_date(window.due), str(explain(window, today)))
     if result.not_set:
         advice = (
             "The appeals board's rules set this deadline. "

@@ -1,5 +1,6 @@
 """The Forfeitures view of a case's Enforcement tab."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
@@ -8,17 +9,32 @@ from erosiondesk import formatting
 from erosiondesk.gui.forms.editors import Choice
 from erosiondesk.gui.recording.step_button import StepButton
 from erosiondesk.gui.settings.forms import FiguresForm
+from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.labels import ElidedLabel
+from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.gui.widgets.tile import Tile
 from erosiondesk.law import events as ev
+from erosiondesk.law.enforcement.forfeitures import Forfeitures
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.reports.enforcement import NOT_OWED, dates_of, forfeiture_sheets, offense_days
 
-_COURT_EVENTS = (ev.Citation, ev.Judgment, ev.ForfeiturePaid, ev.CitationDeclined)
+_COURT_EVENTS = (
+    ev.Citation,
+    ev.Judgment,
+    ev.CitationDismissed,
+    ev.ForfeiturePaid,
+    ev.CitationDeclined,
+)
+_POSSIBLE = "Open exposure (possible, not owed)"
+_CALCULATIONS = {
+    _POSSIBLE: Forfeitures.exposure_calculation,
+    "Cited": Forfeitures.cited_calculation,
+    "Adjudged": Forfeitures.adjudged_calculation,
+    "Paid": Forfeitures.paid_calculation,
+}
 _RANGE_FIGURES = ("forfeiture_min", "forfeiture_max", "forfeiture_per")
 
 
@@ -26,6 +42,7 @@ class ForfeituresView(QWidget):
     """A view of a case's four forfeiture totals, and of each violation's offense days."""
 
     tiles: QHBoxLayout
+    by_party: Banner
     violation: Choice
     days: ListTable
     note: ElidedLabel
@@ -37,11 +54,9 @@ class ForfeituresView(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         load_form(self, "forfeitures", ForfeituresView)
-        self._tiles = {
-            name: Tile(name, "sum") for name in ("Exposure", "Cited", "Adjudged", "Paid")
-        }
+        self._tiles = {name: Tile(name, "sum") for name in _CALCULATIONS}
         for name, tile in self._tiles.items():
-            self.tiles.addWidget(tile, 4 if name == "Exposure" else 3)
+            self.tiles.addWidget(tile, 4 if name == _POSSIBLE else 3)
             tile.clicked.connect(partial(self._explain, name))
         self.violation.changed.connect(self._show_days)
         self.settings_button.clicked.connect(
@@ -57,9 +72,11 @@ class ForfeituresView(QWidget):
         self._forfeitures = forfeitures
         exposure = forfeitures.exposure()
         is_unstated = forfeitures.citations and not any(
-            each.amount for each in forfeitures.citations
+            each.event.amount for each in forfeitures.citations
         )
-        self._tiles["Exposure"].show_figure(str(exposure), formatting.counted(exposure.days, "day"))
+        undecided = forfeitures.open_exposure()
+        days = formatting.counted(undecided.days, "day")
+        self._tiles[_POSSIBLE].show_figure(str(undecided), days)
         self._tiles["Cited"].show_figure(
             "No amount stated" if is_unstated else formatting.dollars(forfeitures.cited),
             formatting.counted(exposure.cited_days, "day"),
@@ -68,13 +85,17 @@ class ForfeituresView(QWidget):
         self._tiles["Paid"].show_figure(formatting.dollars(forfeitures.paid))
         self.violation.offer(
             (
-                run,
+                recorded.violation.order,
                 formatting.dotted(
-                    case.rules.provision_name(run.violation.provision), dates_of(run)
+                    party,
+                    case.rules.provision_name(recorded.violation.provision),
+                    dates_of(recorded),
                 ),
             )
-            for run in forfeitures.violations
+            for party, violations in forfeitures.by_party()
+            for recorded in violations
         )
+        self.by_party.show_text("\n".join(_party_lines(forfeitures)), Tone.NEUTRAL)
         is_confirmed = all(run.is_confirmed for run in forfeitures.violations)
         self.note.show_text(
             NOT_OWED
@@ -89,13 +110,15 @@ class ForfeituresView(QWidget):
         self._show_days()
 
     def _show_days(self) -> None:
-        days = offense_days(self._forfeitures, self.violation.value())
+        order = self.violation.value()
+        chosen = (each for each in self._forfeitures.violations if each.violation.order == order)
+        days = offense_days(self._forfeitures, next(chosen, None))
         self.days.show_listing(days, "No offense day is counted.")
 
     def _explain(self, figure: str) -> None:
         messages.tell(
             self.window(),
-            "\n".join(self._forfeitures.calculations()[figure]) or "No violation is recorded.",
+            "\n".join(_CALCULATIONS[figure](self._forfeitures)) or "Nothing is recorded.",
         )
 
     def _show_chart(self) -> None:
@@ -108,3 +131,15 @@ class ForfeituresView(QWidget):
         case = self._case
         name = f"Forfeiture sheet {case.details.number}"
         files.export_table(self, name, lambda: forfeiture_sheets(desk, case, desk.today))
+
+
+def _party_lines(forfeitures: Forfeitures) -> Iterator[str]:
+    """A line for each responsible party, if there are several."""
+    parties = forfeitures.by_party()
+    for name, violations in parties if len(parties) > 1 else ():
+        exposure = forfeitures.exposure(violations)
+        days = formatting.counted(exposure.days, "offense day")
+        yield (
+            f"{name or 'No party named'}: {forfeitures.open_exposure(violations)} possible. "
+            f"{days}, {exposure.cited_days} cited."
+        )

@@ -77,9 +77,7 @@ class LadderView(QWidget):
         self._case = case
         now = desk.now
         state = case.assessment.result.enforcement(now.date())
-        self._rungs = {
-            r.rule.id: r for r in ladder(case.details.site, case.events, case.assessment, now)
-        }
+        self._rungs = {r.rule.id: r for r in ladder(case.assessment, now)}
         self.rungs.show_lines([_rung_line(r, state) for r in self._rungs.values()], pick=True)
         sections = {
             "Recorded": [*_violation_lines(case, now)],
@@ -99,7 +97,7 @@ class LadderView(QWidget):
         }
         lines = sectioned(sections)
         self.violations.show_lines(lines, "No violation is on record.")
-        self.compliance_button.setEnabled(bool(state.matter) and not state.is_cured)
+        self.compliance_button.setEnabled(not state.is_in_compliance)
         self.service_button.setEnabled(any(isinstance(e, ev.Notice) for e in state.events))
 
     def _record(self, kind: type[ev.Event]) -> None:
@@ -127,11 +125,11 @@ def _violation_lines(case: Case, now: datetime) -> Iterator[Line]:
     for run in reversed(forfeitures.violations):
         violation = run.violation
         is_open = run.last == NEVER
-        days = formatting.counted(forfeitures.exposure(run).days, "offense day")
-        about = formatting.dotted(dates_of(run), days, case.party_in(violation))
+        days = formatting.counted(forfeitures.exposure([run]).days, "offense day")
+        about = formatting.dotted(dates_of(run), days, violation.responsible)
         yield Line(
             case.rules.provision_name(violation.provision),
-            "Open" if is_open else "Ended",
+            "Set aside" if run.set_aside_by else "Open" if is_open else "Ended",
             "\n".join(filter(None, [about, violation.evidence])),
             tone=Tone.DANGER if is_open else Tone.NEUTRAL,
             value=violation,

@@ -108,9 +108,10 @@ class OpeningForm(FormDialog):
     def save(self) -> None:
         details = self._case_details()
         case_id = self._target.value()
-        events = _events(self.report.values(), details)
-        if case_id:
-            opening.add_to(self.desk, cases.get(self.desk, case_id), events)
+        target = cases.get(self.desk, case_id) if case_id else None
+        events = _events(self.report.values(), details, target.next_order if target else 1)
+        if target:
+            opening.add_to(self.desk, target, events)
         else:
             case_id = opening.open_case(self.desk, details, events, self._token)
         self.accept()
@@ -125,7 +126,7 @@ class OpeningForm(FormDialog):
         )
 
 
-def _events(values: dict[str, Any], details: CaseDetails) -> list[ev.Event]:
+def _events(values: dict[str, Any], details: CaseDetails, first_order: int) -> list[ev.Event]:
     """The events to record: a complaint, or a violation and the inspection that found it."""
     on = values["on"]
     about = values["about"]
@@ -139,4 +140,4 @@ def _events(values: dict[str, Any], details: CaseDetails) -> list[ev.Event]:
     violation = ev.Violation(
         on=on, provision=values["provision"], responsible=responsible, evidence=about
     )
-    return [violation, ev.VillageInspection(on=on, violations=(violation.provision,))]
+    return [violation, ev.VillageInspection(on=on, concerns=(first_order,))]

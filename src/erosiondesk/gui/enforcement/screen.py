@@ -84,8 +84,7 @@ class EnforcementScreen(Screen):
             self.violations.show_listing(listing, _EMPTY, keep_place=True)
             count = formatting.counted(self.violations.total, "violation")
             self.violations_total.show_text(
-                f"{count}. Exposure is only a possible forfeiture. "
-                "Nothing is owed until a court orders it."
+                f"{count}. A possible forfeiture is not owed until a court orders it."
             )
 
     def export(self) -> None:

@@ -92,7 +92,7 @@ class TaxRollTab(QWidget):
         self._ready = [charge for charge in found if not charge.why_not]
         self.table.show_listing(tax_roll.draft(found), _NO_UNPAID_BILLS)
         self.total.show_text(
-            f"Ready as of {formatting.short_date(self._day)}: {_count_and_total(self._ready)}"
+            f"Past due on {formatting.short_date(self._day)}: {_count_and_total(self._ready)}"
         )
         self.certify_button.setEnabled(
             bool(self._ready and (typed or usual)) and self._day <= today

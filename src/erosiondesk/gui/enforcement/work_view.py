@@ -117,8 +117,10 @@ def _total_lines(account: VillageWorkAccount) -> Iterator[Line]:
     )
     payoff = f"Payoff on {formatting.short_date(account.on)}"
     yield Line(payoff, trail=formatting.dollars(account.owed), strong=True)
-    if account.bills:
-        bill = account.bills[-1]
-        amount = formatting.dollars(bill.amount or ev.ZERO)
-        detail = f"{amount}, due {formatting.short_date(bill.pay_by)}"
-        yield Line(f"Billed {formatting.short_date(bill.on)}", detail=detail)
+    for bill in reversed(account.bills):
+        sent = bill.event
+        amount = formatting.dollars(sent.amount or ev.ZERO)
+        detail = formatting.dotted(
+            f"{amount}, due {formatting.short_date(sent.pay_by)}", bill.state
+        )
+        yield Line(f"Billed {formatting.short_date(sent.on)}", detail=detail)

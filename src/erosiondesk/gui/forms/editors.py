@@ -276,6 +276,37 @@ class CheckBoxList(CompoundEditor):
             flag.set_value(each in value)
 
 
+class PartyList(CompoundEditor):
+    """A column of names, always with one blank row to add another."""
+
+    def __init__(self, suggest: Callable[[str], Sequence[str]] | None) -> None:
+        super().__init__()
+        self._suggest = suggest
+        self._rows: list[TextEdit] = []
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(4)
+        self._keep_a_spare_row()
+        self.setFocusProxy(self._rows[0])
+
+    def value(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for row in self._rows if (name := row.value())))
+
+    def set_value(self, value: Any) -> None:
+        names = list(value or ())
+        for number in range(max(len(names), len(self._rows))):
+            self._rows[number].set_value(names[number] if number < len(names) else "")
+
+    def _keep_a_spare_row(self) -> None:
+        if not self._rows or self._rows[-1].value():
+            row = TextEdit("Anyone else", self._suggest)
+            row.setAccessibleName(f"Other recipient {len(self._rows) + 1}")
+            row.changed.connect(self._keep_a_spare_row)
+            row.changed.connect(self.changed)
+            self._rows.append(row)
+            self._column.addWidget(row)
+
+
 Editor = TextEdit | LongTextEdit | Flag | Choice | CompoundEditor
 
 _PARSERS: dict[FieldType, Callable[[str], object]] = {
@@ -292,11 +323,14 @@ def editor_for(spec: FieldSpec, desk: Desk | None) -> Editor:
 
     With no desk, as during setup, no names are suggested and today's date comes from this PC.
     """
+    suggest_names = partial(parties.suggest, desk) if desk else None
     match spec.field_type:
         case FieldType.TEXT:
             return TextEdit(spec.hint)
         case FieldType.PARTY:
-            return TextEdit(spec.hint, partial(parties.suggest, desk) if desk else None)
+            return TextEdit(spec.hint, suggest_names)
+        case FieldType.PARTIES:
+            return PartyList(suggest_names)
         case FieldType.LONG_TEXT:
             return LongTextEdit(spec.hint)
         case FieldType.DATE:

@@ -14,7 +14,7 @@ from erosiondesk.gui.widgets.labels import label
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Problem, refuse_if_any
 
-_FULL_ROW_TYPES = (FieldType.LONG_TEXT, FieldType.FLAG)
+_FULL_ROW_TYPES = (FieldType.LONG_TEXT, FieldType.FLAG, FieldType.EVENTS)
 
 
 class _Field(Struct, frozen=True):
@@ -89,6 +89,9 @@ class FieldSet(QWidget):
             is_short = spec.field_type not in _FULL_ROW_TYPES and longest < short
             self.add(name, spec, desk, beside=is_short and alone)
             alone = is_short and not alone
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._fields
 
     def editor(self, name: str) -> Editor:
         return self._fields[name].editor

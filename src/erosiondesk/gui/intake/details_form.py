@@ -1,5 +1,6 @@
 """Taking an application, and editing a case's details. Any fact may be missing."""
 
+from datetime import date
 from typing import Any
 from uuid import uuid4
 
@@ -17,8 +18,9 @@ from erosiondesk.gui.recording.event_form import what_follows
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.law.explain.assessment_diff import consequences_of
 from erosiondesk.law.money.fees import SURETY
-from erosiondesk.law.review.applicability import facts_asked
+from erosiondesk.law.rules.applicability import facts_in_use
 from erosiondesk.law.site import Site
 from erosiondesk.office.cases import applications, cases
 from erosiondesk.office.cases.applications import Application
@@ -28,20 +30,20 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ROLES, Case, CaseDetails, Party
 from erosiondesk.office.letters import sent
 from erosiondesk.office.money import fees, schedules
+from erosiondesk.problems import Problem, Refused
 from erosiondesk.spreadsheets.values import split_list
 
 _PARCELS = FieldSpec("Parcel numbers", hint="Separate several with commas")
 #: The form's name for each of the applicant's contact fields, and its name in `Party`.
 _CONTACT = {"phone": "phone", "email": "email", "mailing_address": "address"}
 _AREA = "disturbed_sq_ft"
-_FACTS_ALWAYS_ASKED = (
-    "estimated_cost",
-    "months",
-    "site_type",
-    "began_early",
-    "developers_agreement",
-    "no_runoff_leaves",
+_WHY_DIFFERENT = FieldSpec(
+    "The earlier value",
+    FieldType.CHOICE,
+    "Choose one",
+    choices={"mistake": "Was a mistake", "changed": "Was right, but has changed"},
 )
+_CHANGED_ON = FieldSpec("Changed on", FieldType.DATE, required=True)
 
 
 class DetailsPanel(QWidget):
@@ -61,6 +63,8 @@ class DetailsPanel(QWidget):
         super().__init__()
         load_form(self, "case_details", DetailsPanel)
         self.desk = desk
+        #: The facts that it was filled with. Those that it has no field for are kept.
+        self._site = Site()
         specs = specs_of(CaseDetails)
         facts = dict(specs_of(Site))
         self.lookup = ParcelLookup(desk, specs["address"].hint, _PARCELS.hint)
@@ -76,8 +80,7 @@ class DetailsPanel(QWidget):
                     facts.pop("site_type").label, FieldType.CHOICE, "Not known", choices=choices
                 ),
             )
-        # Facts that only another ordinance asks about are left out.
-        relevant = {*facts_asked(desk.rules.pack), *_FACTS_ALWAYS_ASKED}
+        relevant = facts_in_use(desk.rules.pack)
         facts = {name: spec for name, spec in facts.items() if name in relevant}
         # The facts that the fee schedule uses are always shown; the rest are under More facts.
         lines = [line for schedule in desk.settings.fee_schedules for line in schedule.lines]
@@ -100,7 +103,8 @@ class DetailsPanel(QWidget):
         self.application_fields.add("number", specs["number"])
 
     def fill(self, details: CaseDetails) -> None:
-        for fields in (self.site_fields, self.facts, self.application_fields):
+        self._site = details.site
+        for fields in (self.site_fields, self.facts):
             fields.fill(details.site)
         self.site_fields.fill({name: getattr(details, name) for name in specs_of(CaseDetails)})
         self.site_fields.fill({"parcels": ", ".join(details.parcels)})
@@ -116,12 +120,12 @@ class DetailsPanel(QWidget):
         contact = {field: values[name] for name, field in _CONTACT.items()}
         people["applicant"] = Party(values["applicant"], **contact)
         people["owner"] = Party(values["owner"], address=values["owner_address"])
+        facts = {name: values[name] for name in specs_of(Site) if name in values}
+        facts["site_type"] = facts.get("site_type") or ""
         return CaseDetails(
             **{name: values[name] for name in specs_of(CaseDetails)},
             parcels=split_list(values["parcels"]),
-            site=Site(
-                **{name: values[name] for name in specs_of(Site) if values.get(name) is not None}
-            ),
+            site=replace(self._site, **facts),
             parties=people,
         )
 
@@ -207,7 +211,7 @@ class IntakeForm(_DetailsFormBase):
             )
             panel.follows.show_text(text, Tone.NEUTRAL)
         else:
-            consequences = cases.preview(self.desk, None, details, [application.event])
+            consequences = cases.preview(self.desk, details, [application.event])
             new = [consequence for consequence in consequences if not consequence.before]
             panel.follows.show_text(*what_follows(new))
 
@@ -246,27 +250,49 @@ class DetailsForm(_DetailsFormBase):
     help_topic = HelpTopic.APPLICATIONS
 
     def __init__(self, parent: QWidget, desk: Desk, case: Case) -> None:
-        super().__init__(
-            parent, desk, "Edit details", case.title, "Save", case.details.site.site_type
-        )
+        super().__init__(parent, desk, "Edit details", case.title, "Save", case.site.site_type)
         self.case = case
         self.panel.application_heading.setText("The permit")
-        self.panel.fill(case.details)
+        self.panel.fill(replace(case.details, site=case.site))
+        self.why = self.panel.application_fields
+        self.why.add("why", _WHY_DIFFERENT)
+        self.why.add("changed_on", _CHANGED_ON, desk)
+        self.why.fill({"changed_on": desk.today})
         if case.parties.get("owner") != case.details.parties.get("owner"):
             transfer = (
                 "“Owner” here is the original owner. "
-                f"The permit has since been transferred to {case.name_of('owner')}."
+                f"The land has since been transferred to {case.name_of('owner')}."
             )
             self.panel.duplicate.show_text(transfer, Tone.NEUTRAL)
 
     def follow_input(self) -> None:
-        consequences = cases.preview(self.desk, self.case, self.panel.details())
-        edited = replace(self.case, details=self.panel.details())
+        details = self.panel.details()
+        # Filling in a fact that was not known needs no question.
+        facts = cases.changed_facts(self.case, details.site)
+        self.why.set_shown("why", any(getattr(self.case.site, f) not in (None, "") for f in facts))
+        self.why.set_shown("changed_on", self._has_changed)
+        edited = cases.as_edited(self.case, details, self._changed_on)
+        consequences = consequences_of(self.case.assessment, edited.assessment, self.desk.today)
         text, tone = what_follows(consequences)
         self.panel.follows.show_text(
             "\n".join([text, *sent.affected(self.desk, self.case, edited)]).strip(), tone
         )
 
     def save(self) -> None:
-        cases.edit(self.desk, self.case, self.panel.details())
+        if self.why.is_shown("why") and not self.why.values()["why"]:
+            raise Refused(Problem("Say whether it was a mistake or has changed.", "why"))
+        try:
+            cases.edit(self.desk, self.case, self.panel.details(), self._changed_on)
+        except Refused as refusal:
+            fields = {"on": "changed_on"}
+            problems = (replace(p, field=fields.get(p.field, p.field)) for p in refusal.problems)
+            raise Refused(*problems) from refusal
         self.accept()
+
+    @property
+    def _has_changed(self) -> bool:
+        return self.why.is_shown("why") and self.why.read()[0]["why"] == "changed"
+
+    @property
+    def _changed_on(self) -> date | None:
+        return self.why.read()[0].get("changed_on") if self._has_changed else None

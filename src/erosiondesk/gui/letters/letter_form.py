@@ -41,7 +41,7 @@ def write_letter(
     order = letter.about.order if letter.about else None
     about = next((event for event in case.events if event.order == order), None)
     try:
-        draft = drafts.draft(desk, case, letter.kind, about)
+        draft = drafts.draft(desk, case, letter.kind, about, letter.to)
     except Refused as refusal:
         messages.tell(parent, str(refusal))
         return None
@@ -100,14 +100,20 @@ class LetterForm(FormDialog):
             FieldSpec("Delivery", FieldType.CHOICE, _NOT_SENT, choices=sent.DELIVERY_METHODS),
         )
         panel.service.add("on", FieldSpec("On", FieldType.DATE, required=True), desk, beside=True)
+        panel.service.add("tracking", FieldSpec("Tracking number"), beside=True)
         about = draft.context.about
-        already_served = about.served if isinstance(about, ev.Notice) else ""
-        panel.service.fill({"served": already_served or kind.served, "on": desk.today})
+        how = about.served if isinstance(about, ev.Notice) else ""
+        is_usable = how in sent.DELIVERY_METHODS and not kind.reminder
+        panel.service.fill({"served": how if is_usable else kind.served, "on": desk.today})
         panel.service.setVisible(bool(kind.served))
         self.add_secondary_button("Save as PDF…", lambda: self.attempt(self._save_pdf))
         self._preview_timer = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
         self._preview_timer.timeout.connect(self._render)
         self._render()
+
+    def follow_input(self) -> None:
+        service = self.panel.service
+        service.set_shown("tracking", service.read()[0]["served"] == "certified")
 
     def note_edit(self) -> None:
         super().note_edit()

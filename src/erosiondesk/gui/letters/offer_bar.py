@@ -65,7 +65,7 @@ class OfferBar(QFrame):
 
     def _show_letters(self) -> None:
         for button, letter in zip(self._buttons, self._letters, strict=False):
-            button.setText(f"{letter.kind.title}…")
+            button.setText(f"{letter.title}…".replace("&", "&&"))
         for index, button in enumerate(self._buttons):
             button.setVisible(index < len(self._letters))
         self.setVisible(bool(self._letters))

@@ -168,7 +168,7 @@ class PaymentForm(FormDialog):
         owed_on_case = sum(
             (d.amount for d in self._debts.values() if d.case.id == self.case.id), ev.ZERO
         )
-        payer = self.case.applicant_or_owner
+        payer = self.case.permittee
         self.fields.fill(
             {"on": self.desk.today, "payer": payer, "amount": owed_on_case + (escrow or 0) or None}
         )

@@ -35,7 +35,7 @@ def post(parent: QWidget, desk: Desk, case: Case) -> None:
 
     specs = {"on": replace(ON, label="Received on"), "amount": AMOUNT, **_instrument_specs(desk)}
     needed, calculation = sureties.still_needed(desk, case)
-    depositor = case.applicant_or_owner
+    depositor = case.permittee
     form = RecordForm(
         parent,
         desk,

@@ -1,6 +1,7 @@
 """The forms that record, correct or void an event, with a preview of its consequences."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import Any
 
 from msgspec import NODEFAULT
@@ -10,16 +11,21 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.editors import Choice
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.recording.concerns_editor import ConcernsEditor
+from erosiondesk.gui.recording.following import FollowingFields
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.law import events as ev
+from erosiondesk.law.events.named_parties import names_in
+from erosiondesk.law.events.references import PLACE
 from erosiondesk.law.explain.assessment_diff import Consequence
 from erosiondesk.office.cases import cases, reviews, suggestions, timeline
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import Case, Entry
+from erosiondesk.office.core.records import Entry
 from erosiondesk.office.letters import sent
 from erosiondesk.problems import Problem, Refused
 
@@ -36,13 +42,6 @@ def what_follows(consequences: Sequence[Consequence], if_none: str = "") -> tupl
     text = "\n".join(["What follows", *(f"•  {consequence}" for consequence in consequences)])
     is_serious = any(consequence.is_serious for consequence in consequences)
     return text, Tone.DANGER if is_serious else Tone.INFO
-
-
-def _affected_letters(
-    desk: Desk, case: Case, entry: Entry | None, event: ev.Event | None
-) -> list[str]:
-    """Warnings about sent letters that correcting or voiding the entry would affect."""
-    return list(sent.affected(desk, case, case.with_correction(entry, event))) if entry else []
 
 
 class EventForm(FormDialog):
@@ -87,18 +86,46 @@ class EventForm(FormDialog):
                 {f.name: f.default for f in fields(kind) if f.default is not NODEFAULT}
             )
             self.fields.fill(suggestions.values(desk, self.case, kind))
+        original = correcting.event if correcting else None
+        self._following = FollowingFields(self.fields, self.case, kind, original)
+        self._is_following = False
+        self._placed_on: date | None = None
         self._refusals: tuple[Problem, ...] = ()
         self._tried_to_save = False
 
     def follow_input(self) -> None:
+        if self._is_following:
+            return  # The form itself is filling in a field.
+        self._is_following = True
+        try:
+            if day := self.fields.read()[0].get("on"):
+                self.follow_date(day)
+        finally:
+            self._is_following = False
         values, problems = self.fields.read()
         if problems:
-            self._show_preview(timeline.Preview([]))
+            self._show_preview(timeline.Preview(self.case))
         else:
             self._preview(self.event_from(values))
         self.reasons.set_shown("irregular_because", bool(self._refusals))
         verb = "Save the correction" if self.entry else "Record"
         self.save_button.setText("Record as irregular" if self._refusals else verb)
+
+    def follow_date(self, day: date) -> None:
+        """Update the fields that depend on the date, or on what the event concerns."""
+        self._following.update(day)
+        if self.entry and isinstance(place := self.fields.editor("moved_to"), Choice):
+            places = suggestions.places(self.case, replace(self.entry.event, on=day))
+            current = self.entry.event.moved_to
+            chosen = place.value() if day == self._placed_on else current
+            place.offer((places or {current: ""}).items())
+            place.set_value(chosen)
+            self._placed_on = day
+            self.fields.set_shown("moved_to", bool(places))
+
+    def check_fields(self) -> None:
+        super().check_fields()
+        self._following.check()
 
     def save(self) -> None:
         event = self.event_from(self.fields.values())
@@ -122,9 +149,13 @@ class EventForm(FormDialog):
         specs = ev.own_specs(self.kind)
         for name, choices in suggestions.choices(self.desk, self.case, self.kind).items():
             specs[name] = replace(specs[name], field_type=FieldType.CHOICE, choices=choices)
-        if self.kind is ev.NoticeOfIntent:
-            # The waiting period runs from the notice's date, so it must be served by then.
-            specs["served"] = replace(specs["served"], required=True)
+        if "concerns" in specs:
+            self.add_concerns_field()
+            del specs["concerns"]
+        if self.kind is ev.Citation and any(
+            names_in(e) for e in self.case.events if isinstance(e, ev.Violation)
+        ):
+            specs["to"] = replace(specs["to"], label="Defendant", required=True)
         if self.kind is ev.BillSent and not self.entry:
             del specs["amount"]
         if len(specs) > 2:
@@ -135,6 +166,10 @@ class EventForm(FormDialog):
             under_review = reviews.round_on(self.desk, self.case, self.desk.today)
             self.fields.set_shown("despite", bool(under_review and under_review.unmet))
 
+    def add_concerns_field(self) -> None:
+        spec = specs_of(self.kind)["concerns"]
+        self.fields.add("concerns", spec, editor=ConcernsEditor(spec))
+
     def _add_event_fields(self) -> None:
         specs = specs_of(self.kind)
         if "on" in specs:
@@ -144,6 +179,9 @@ class EventForm(FormDialog):
         self.add_own_fields()
         if self.kind is not ev.Note:
             self.fields.add("remarks", specs["remarks"])
+        if self.entry:
+            self.fields.add("moved_to", FieldSpec(PLACE, FieldType.LIST), editor=Choice())
+            self.fields.set_shown("moved_to", False)
         if self.kind is ev.PermitIssued:
             count = len(self.desk.rules.permit_conditions(self.desk.today))
             conditions = formatting.counted(count, "standard condition")
@@ -162,11 +200,12 @@ class EventForm(FormDialog):
     def _preview(self, event: ev.Event) -> None:
         if problems := list(timeline.problems(event, self.desk.today)):
             self._show_preview(
-                timeline.Preview([], warnings=[str(problem) for problem in problems])
+                timeline.Preview(self.case, warnings=[str(problem) for problem in problems])
             )
         else:
-            letters = _affected_letters(self.desk, self.case, self.entry, event)
-            self._show_preview(timeline.preview(self.desk, self.case, event, self.entry), letters)
+            preview = timeline.preview(self.desk, self.case, event, self.entry)
+            letters = sent.affected(self.desk, self.case, preview.after) if self.entry else ()
+            self._show_preview(preview, letters)
 
     def _show_preview(self, preview: timeline.Preview, letters: Iterable[str] = ()) -> None:
         # Do not object to a blank field until the user has tried to save.
@@ -199,11 +238,11 @@ class VoidForm(FormDialog):
         super().__init__(parent, f"Void “{event.label}”", intro, "Void it", 580)
         self.follows = Banner()
         self.body.addWidget(self.follows)
-        consequences = timeline.preview(desk, self.case, None, entry).consequences
-        self.follows.show_text(*what_follows(consequences, "No deadlines change."))
+        preview = timeline.preview(desk, self.case, None, entry)
+        self.follows.show_text(*what_follows(preview.consequences, "No deadlines change."))
         letters = Banner()
         self.body.addWidget(letters)
-        letters.show_text("\n\n".join(_affected_letters(desk, self.case, entry, None)))
+        letters.show_text("\n\n".join(sent.affected(desk, self.case, preview.after)))
         self.fields = self.add_fields()
         self.fields.add("reason", _REASON)
         self.body.addStretch()

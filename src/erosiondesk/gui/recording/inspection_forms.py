@@ -102,11 +102,11 @@ class VisitForm(EventForm):
         self.fields.add(
             "findings", specs["findings"], editor=FindingsEditor([] if self.entry else bmps)
         )
+        self.add_concerns_field()
         violations = suggestions.choices(self.desk, self.case, self.kind)["violations"]
         check_boxes = CheckBoxList()
         check_boxes.offer(violations)
         self.fields.add("violations", specs["violations"], editor=check_boxes)
-        self.fields.set_shown("violations", bool(violations))
         self.fields.add("comply_by", specs["comply_by"], self.desk)
         self._photos: list[Path] = []
         if not self.entry:
@@ -118,7 +118,7 @@ class VisitForm(EventForm):
             return
         visit = self.event_from(self.fields.values())
         assert isinstance(visit, ev.VillageInspection)
-        if not (visit.findings or visit.violations or visit.remarks or visit.phase or self._photos):
+        if not (visit.findings or visit.concerns or visit.remarks or visit.phase or self._photos):
             raise Refused(
                 Problem("Enter at least one finding, the phase of work, or a remark.", "findings")
             )

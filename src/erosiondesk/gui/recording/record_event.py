@@ -18,6 +18,7 @@ def record_event(
     from erosiondesk.gui.money.steps import STEPS
     from erosiondesk.gui.recording.event_form import EventForm
     from erosiondesk.gui.recording.inspection_forms import LogForm, VisitForm
+    from erosiondesk.gui.recording.permit_forms import CompletionForm, SiteChangeForm
     from erosiondesk.gui.recording.violation_form import ViolationForm
 
     if kind in STEPS:
@@ -28,6 +29,8 @@ def record_event(
         special_forms: dict[type[ev.Event], type[EventForm]] = {
             ev.VillageInspection: VisitForm,
             ev.Violation: ViolationForm,
+            ev.ApplicationComplete: CompletionForm,
+            ev.SiteChanged: SiteChangeForm,
         }
         form = special_forms.get(kind, EventForm)(parent, desk, case_id, kind, correcting)
         form.unpermitted_work_recorded.connect(

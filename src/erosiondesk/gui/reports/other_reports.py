@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.gui.forms.record_form import RecordForm
+from erosiondesk.gui.reports.upgrade_changes import UpgradeChanges
 from erosiondesk.gui.widgets import files
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Problem, Refused
@@ -47,7 +48,7 @@ def _prompt_and_export(
 
 
 #: By title: the report's description, and the function that opens its form.
-REPORTS = {
+REPORTS: dict[str, tuple[str, Callable[[QWidget, Desk], None]]] = {
     title: (about, partial(_prompt_and_export, title, specs, build))
     for title, about, specs, build in (
         (
@@ -70,3 +71,7 @@ REPORTS = {
         ),
     )
 }
+REPORTS["Changes made by an upgrade"] = (
+    "Each date, status and sum that a corrected rule changed, with its before and after.",
+    lambda parent, desk: UpgradeChanges(parent, desk).open(),
+)

@@ -14,7 +14,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList
-from erosiondesk.law.review.applicability import determine, facts_asked
+from erosiondesk.law.rules.applicability import determine, facts_asked
 from erosiondesk.law.site import Site
 from erosiondesk.office.cases import determinations
 from erosiondesk.office.core.desk import Desk

@@ -1,14 +1,12 @@
 """Checks an install: opens every screen and form on the demo, and writes a workbook and a PDF."""
 
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QEvent, qInstallMessageHandler
-from PySide6.QtWidgets import QApplication, QDialog, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDialog
 
 from erosiondesk.gui import people, theme
 from erosiondesk.gui.agenda import reminders
@@ -30,6 +28,7 @@ from erosiondesk.gui.printing.printers import PdfDialog
 from erosiondesk.gui.recording.event_form import EventForm, VoidForm
 from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.reports.case_record_form import CaseRecordForm
+from erosiondesk.gui.reports.upgrade_changes import UpgradeChanges
 from erosiondesk.gui.routes import (
     CalendarView,
     CaseTab,
@@ -45,10 +44,10 @@ from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, Ordinance
 from erosiondesk.gui.settings.setup import SetupForm
 from erosiondesk.gui.shell import tasks
 from erosiondesk.gui.shell.screens import SIDEBAR
+from erosiondesk.gui.shell.visiting import Views, each_tab, raising_slot_errors, wait_until_idle
 from erosiondesk.gui.shell.welcome import Welcome
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.sites.rain_forms import RainImportForm
-from erosiondesk.gui.widgets import background
 from erosiondesk.law import events as ev
 from erosiondesk.law.packs import rule_book
 from erosiondesk.law.packs.amendments import NEW_RULES
@@ -72,9 +71,6 @@ from erosiondesk.reports.output.table import table_of
 from erosiondesk.spreadsheets.kinds import KINDS as IMPORTS
 from erosiondesk.spreadsheets.sheets import Sheet, read_sheets
 
-#: Each view's name and its widget, which stays on screen until the next one is requested.
-Views = Iterator[tuple[str, QWidget]]
-
 
 def self_test(app: QApplication, screenshots: Path | None, report: Callable[[str], None]) -> None:
     with TemporaryDirectory() as folder:
@@ -92,29 +88,14 @@ def show_every_view(
     report: Callable[[str], None],
 ) -> None:
     """Show every screen and form, calling `report` with the name of each. Raises any error."""
-    errors: list[BaseException] = []
-    previous_hook = sys.excepthook
-    sys.excepthook = lambda kind, error, trace: errors.append(error)
-    previous_handler = qInstallMessageHandler(_print_qt_message)
-    try:
+    with raising_slot_errors():
         for title, widget in _views(app, demo, _check_exports(demo, scratch, report)):
             name = title.lower().replace(" ", "-").replace("_", "-")
-            _wait_until_idle(app, widget)
+            wait_until_idle(app, widget)
             picture = widget.grab()
-            if errors:
-                raise errors[0]
             if screenshots and not picture.save(str(screenshots / f"{name}.png")):
                 raise Refused(f"No picture can be saved in {screenshots}.")
             report(name)
-    finally:
-        sys.excepthook = previous_hook
-        qInstallMessageHandler(previous_handler)
-
-
-def _print_qt_message(kind: object, context: object, text: str) -> None:
-    """Print a Qt message, except the warning that each dialog causes when there is no screen."""
-    if not text.startswith("This plugin does not support"):
-        print(text, file=sys.stderr)
 
 
 def _check_exports(desk: Desk, folder: Path, report: Callable[[str], None]) -> Path:
@@ -141,14 +122,6 @@ def _backup(desk: Desk, folder: Path) -> Path:
     return path
 
 
-def _wait_until_idle(app: QApplication, widget: QWidget) -> None:
-    for _ in range(3):
-        app.processEvents()
-        while background.is_busy(widget):
-            app.processEvents()
-        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-
 def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
     with closing(Welcome()) as welcome:
         welcome.show()
@@ -158,7 +131,7 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         window.show()
         for screen_id, name in SIDEBAR.items():
             window.go(screen_id)
-            yield from _tabs(name, window)
+            yield from each_tab(name, window)
         for name, view in (("week", CalendarView.WEEK), ("agenda", CalendarView.AGENDA)):
             window.go(ToCalendar(view))
             yield f"calendar-{name}", window
@@ -168,7 +141,7 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         case_id, _ = next(lists.permits(desk, "Fern Hollow").sorted_by(1, descending=True).rows())
         window.go(ScreenId.PERMITS)
         window.open_case(case_id)
-        yield from _tabs("case", window)
+        yield from each_tab("case", window)
         yield from _enforcement(window)
         for name, start in _forms(window, case_id, workbook).items():
             yield from _dialog(f"form-{name}", start, window)
@@ -212,14 +185,6 @@ def _enforcement(window: Window) -> Views:
             yield f"chart {line.title}", window
     charts.names.pick(1)
     yield from _dialog("chart-cases", partial(charts.panel.plot.clicked.emit, 10, None), window)
-
-
-def _tabs(name: str, window: Window) -> Views:
-    yield name, window
-    if tabs := window.current.findChild(QTabWidget):
-        for index in range(1, tabs.count()):
-            tabs.setCurrentIndex(index)
-            yield f"{name} {tabs.tabText(index).partition(' (')[0]}", window
 
 
 def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[], None]]:
@@ -266,6 +231,7 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "printed": lambda: PdfDialog(
             window, "Board summary", packet.as_pdf(desk, desk.today.replace(day=1), desk.today)
         ).open(),
+        "upgrade-changes": lambda: UpgradeChanges(window, desk).open(),
         "books": form(forms.AccountingForm),
         "correct": form(EventForm, case_id, type(entry.event), entry),
         "void": form(VoidForm, case_id, entry),

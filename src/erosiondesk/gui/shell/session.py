@@ -16,7 +16,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.background import in_background, is_busy
 from erosiondesk.law.packs.loading import load_pack
-from erosiondesk.office import opening
+from erosiondesk.office import opening, upgrading
 from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.opening import DEMO_ORDINANCE
@@ -101,6 +101,12 @@ class Session:
         window.current.setFocus()
         if message:
             messages.tell(window, message)
+        if upgrading.has_unseen_changes(desk):
+            from erosiondesk.gui.reports.upgrade_changes import UpgradeChanges
+
+            dialog = UpgradeChanges(window, desk, unseen_only=True)
+            dialog.finished.connect(lambda: upgrading.mark_seen(desk))
+            dialog.open()
 
     def set_up(self) -> None:
         from erosiondesk.gui.settings.setup import SetupForm

@@ -1,14 +1,16 @@
 """A case file's money as ledger entries: finds the charge or surety that each amount is for."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.enforcement.violations import began_without_permit
 from erosiondesk.law.money import fees
 from erosiondesk.law.money.account import Account, allocate
+from erosiondesk.law.replay.replay import replay
+from erosiondesk.law.replay.step_fees import step_fees
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
 from erosiondesk.problems import Refused
@@ -20,46 +22,64 @@ LEDGER_KINDS = (
 )
 
 
-def application_fee(
+def with_ledger(
     events: Sequence[ev.Event], schedules: Sequence[fees.FeeSchedule], site: Site, rules: Rules
-) -> fees.Quote | None:
-    applied = [
-        e.on for e in events if isinstance(e, ev.ApplicationReceived | ev.ApplicationComplete)
-    ]
-    if not applied:
-        return None
-    began_early = began_without_permit(events, rules, min(applied))
-    site = replace(site, began_early=site.began_early or began_early)
-    return fees.quote(fees.schedule_on(schedules, min(applied)), "application", site)
+) -> list[ev.Event]:
+    """The events with their fees charged, and each amount tied to its charge or surety.
 
-
-def with_ledger(events: Sequence[ev.Event], fee: fees.Quote | None) -> list[ev.Event]:
-    """The fee is charged with the application, or with a payment that comes ahead of it."""
-    opens_the_account = (ev.ApplicationReceived, ev.ApplicationComplete, ev.FeePaid, ev.FeeWaived)
-    account, uncharged = Account(), fee.parts if fee else ()
+    The file's own events keep their orders. An entry that is added shares its cause's place.
+    """
+    charges = _charges_by_cause(events, schedules, site, rules)
+    new_orders = count(len(events) + 1)
+    account = Account()
     timeline: list[ev.Event] = []
 
-    def add(event: ev.Event) -> None:
-        event = replace(event, order=len(timeline) + 1)
-        if isinstance(event, ev.FeeCharged):
-            event = replace(event, charge=event.order)
-        if isinstance(event, ev.SuretyPosted):
-            event = replace(event, surety=event.order)
-        if isinstance(event, ev.LedgerEntry):
-            account.apply(event)
-        timeline.append(event)
+    def add(entry: ev.LedgerEntry, cause: ev.Event, shift: float) -> None:
+        entry = replace(entry, order=next(new_orders), moved_to=cause.order + shift)
+        if isinstance(entry, ev.FeeCharged):
+            entry = replace(entry, charge=entry.order)
+        if isinstance(entry, ev.SuretyPosted):
+            entry = replace(entry, surety=entry.order)
+        account.apply(entry)
+        timeline.append(entry)
 
-    for event in sorted(events, key=ev.chronological):
-        if isinstance(event, opens_the_account):
-            for part in uncharged:
-                add(ev.FeeCharged(on=event.on, amount=part.amount, calculation=part.calculation))
-            uncharged = ()
-        for each in list(_applied(event, account)):
-            add(each)
+    for event in ev.in_order(events):
+        for charge in charges.get(event.order, ()):
+            add(charge, event, -0.5)
+        if isinstance(event, ev.LedgerEntry):
+            for part in list(_applied(event, account)):
+                add(part, event, 0)
+        else:
+            timeline.append(event)
     return timeline
 
 
-def _applied(event: ev.Event, account: Account) -> Iterator[ev.Event]:
+def _charges_by_cause(
+    events: Sequence[ev.Event], schedules: Sequence[fees.FeeSchedule], site: Site, rules: Rules
+) -> dict[int, list[ev.FeeCharged]]:
+    """The fees, by the order of their step. The first goes with a payment that is ahead of it."""
+    steps = [event for event in events if not isinstance(event, ev.LedgerEntry)]
+    due = list(step_fees(replay(site, steps, rules, rules.choices), schedules))
+    charges = {}
+    for number, fee in enumerate(due):
+        cause = fee.event
+        if number == 0 and fee.quote.purpose == "application":
+            paying = (event for event in events if isinstance(event, ev.FeePaid | ev.FeeWaived))
+            cause = min([cause, *paying], key=ev.chronological)
+        charges[cause.order] = [
+            ev.FeeCharged(
+                on=cause.on,
+                amount=part.amount,
+                purpose=fee.quote.purpose,
+                calculation=part.calculation,
+                for_event=fee.event.order,
+            )
+            for part in fee.quote.parts
+        ]
+    return charges
+
+
+def _applied(event: ev.LedgerEntry, account: Account) -> Iterator[ev.LedgerEntry]:
     """An entry split over its charges or sureties, oldest first. No amount means all of it."""
     match event:
         case ev.FeePaid() | ev.FeeWaived():

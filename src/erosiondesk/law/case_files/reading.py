@@ -1,37 +1,29 @@
 """Reading a case file: a timeline in TOML, with its expected results."""
 
-from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from msgspec import Meta, Struct, field, structs
+from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from erosiondesk import formatting
-from erosiondesk.fields import specs_of, validate
+from erosiondesk.fields import validate
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.calendar import Calendar, Closure, OfficeHours
 from erosiondesk.law.case_files import money
-from erosiondesk.law.events.validation import validate_event
+from erosiondesk.law.case_files.events import read_events, refuse_in
 from erosiondesk.law.money.fees import FeeLine, FeeSchedule
 from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.law.rules.figures import Figures
 from erosiondesk.law.rules.readings import READINGS, Ruling
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
-from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.problems import Refused
 from erosiondesk.toml_files import convert, read_toml, unknown
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-
-KINDS = {
-    name: kind
-    for name, kind in ev.KINDS.items()
-    if kind in (*money.LEDGER_KINDS, ev.Rain)
-    or (kind.action and not issubclass(kind, ev.LedgerEntry))
-}
 
 
 class _Table(Struct, forbid_unknown_fields=True):
@@ -78,6 +70,10 @@ class CaseFile(Struct, frozen=True):
     as_of: date
     rules: Rules
     site: Site
+    schedules: list[FeeSchedule]
+    #: The events as the file gives them.
+    entered: list[ev.Event]
+    #: The same, with the ledger entries that follow from them.
     events: list[ev.Event]
     expect: dict[str, Any]
 
@@ -91,20 +87,18 @@ def read_case_file(path: Path) -> CaseFile:
     if file.office.forfeiture:
         pack = replace(pack, forfeiture=())
     rules = Rules(pack, _calendar(file.office), _rulings(file, path), _figures(file.office))
-    _refuse(f"{path}, [office]", rules.figures.problems())
-    _refuse(f"{path}, [site]", validate(file.site))
-    events = [_event(table, n, f"{path}, event {n}") for n, table in enumerate(file.event, 1)]
-    fee = money.application_fee(events, _schedules(file, path), file.site, rules)
+    refuse_in(f"{path}, [office]", rules.figures.problems())
+    refuse_in(f"{path}, [site]", validate(file.site))
+    entered = read_events(file.event, str(path))
+    schedules = _schedules(file, path)
     try:
-        events = money.with_ledger(events, fee)
+        events = money.with_ledger(entered, schedules, file.site, rules)
     except Refused as refusal:
         raise Refused(f"{path}: {refusal}") from refusal
     title = file.title or path.stem
-    return CaseFile(path, title, file.as_of, rules, file.site, events, file.expect)
-
-
-def _refuse(where: str, problems: Iterable[Problem]) -> None:
-    refuse_if_any(Problem(f"{where}: `{p.field}`: {p.message}") for p in problems)
+    return CaseFile(
+        path, title, file.as_of, rules, file.site, schedules, entered, events, file.expect
+    )
 
 
 def _calendar(office: _Office) -> Calendar:
@@ -145,27 +139,6 @@ def _rulings(file: _CaseFileToml, path: Path) -> dict[str, Ruling]:
     }
 
 
-def _event(table: dict[str, Any], order: int, where: str) -> ev.Event:
-    fields = dict(table)
-    if "kind" not in fields:
-        raise Refused(f"{where}: the key `kind` is missing.")
-    if (name := str(fields.pop("kind"))) not in KINDS:
-        raise Refused(f"{where}: {unknown('event kind', name, KINDS)}")
-    declared = specs_of(KINDS[name]).keys() - {"at"}
-    known = {each.encode_name for each in structs.fields(KINDS[name]) if each.name in declared}
-    if unknown_keys := fields.keys() - known:
-        raise Refused(f"{where} ({name}): {unknown('key', min(unknown_keys), known)}")
-    if isinstance(on := fields.get("on"), datetime):
-        if on.tzinfo:
-            raise Refused(f"{where}: `on` is the village's local time, with no Z or offset.")
-        fields |= {"on": on.date(), "at": on.time()}
-    event = convert(fields | {"order": order}, KINDS[name], f"{where} ({name})")
-    _refuse(f"{where} ({name})", validate_event(event))
-    if isinstance(event, ev.FeeCharged | ev.SuretyPosted | ev.Payment) and not event.amount:
-        raise Refused(f"{where} ({name}): `amount` is needed.")
-    return event
-
-
 def _schedules(file: _CaseFileToml, path: Path) -> list[FeeSchedule]:
     """The file's fee schedules. Lines with the same `from` make one schedule."""
     lines: dict[date, list[FeeLine]] = {}
@@ -174,7 +147,7 @@ def _schedules(file: _CaseFileToml, path: Path) -> list[FeeSchedule]:
         if "from" not in table:
             raise Refused(f"{where}: the key `from` is missing.")
         line = convert({k: v for k, v in table.items() if k != "from"}, FeeLine, where)
-        _refuse(where, line.problems())
+        refuse_in(where, line.problems())
         lines.setdefault(convert(table["from"], date, f"{where}, `from`"), []).append(line)
     return [
         FeeSchedule(since=since, resolution="the case file's schedule", lines=tuple(each))

@@ -9,11 +9,15 @@ from msgspec import Struct
 
 from erosiondesk import formatting
 from erosiondesk.bundled import shipped_packs
+from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import end_of_day
 from erosiondesk.law.case_files.reading import CaseFile
+from erosiondesk.law.enforcement.forfeitures import Exposure
 from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.parties import party_key
 from erosiondesk.law.replay.assessment import Assessment, assess
-from erosiondesk.law.review.applicability import determine
+from erosiondesk.law.replay.result import ReplayResult
+from erosiondesk.law.rules.applicability import determine
 from erosiondesk.law.rules.figures import NOT_SET
 from erosiondesk.problems import Refused
 from erosiondesk.toml_files import unknown
@@ -41,29 +45,40 @@ class CaseFileResult(Struct, frozen=True):
 
 
 def run_case_file(case_file: CaseFile) -> CaseFileResult:
-    assessment = assess(case_file.site, case_file.events, case_file.rules)
-    results = _results(case_file, assessment)
+    return compared(case_file, assess(case_file.site, case_file.events, case_file.rules))
+
+
+def compared(case_file: CaseFile, assessment: Assessment) -> CaseFileResult:
+    """The results of an assessment of the file's story, against those that the file expects."""
+    results = results_on(assessment, case_file.as_of)
     return CaseFileResult(case_file, assessment, results, list(_compare(case_file, results)))
 
 
-def _results(case_file: CaseFile, assessment: Assessment) -> dict[str, Any]:
-    on = case_file.as_of
-    summary, account = assessment.result.summary_on(on), assessment.result.account(on)
-    plan = case_file.rules.plan(case_file.site, summary.applied or on)
-    forfeitures, work_account = (
-        assessment.result.forfeitures(on),
-        assessment.result.village_work(on),
-    )
+def results_on(assessment: Assessment, on: date) -> dict[str, Any]:
+    result = assessment.result
+    summary = result.summary_on(on)
+    account = result.account(on)
+    site = result.site_on(on)
+    plan = result.rules.plan(site, summary.applied or on)
+    forfeitures = result.forfeitures(on)
+    work_account = result.village_work(on)
     exposure = forfeitures.exposure()
-    not_set = {name: None for name, event in assessment.result.not_set if event.on <= on}
+    open_exposure = forfeitures.open_exposure()
+    by_party = {name: Exposure(0, 0, 0, None, None) for name in _parties_named(result)}
+    for name, violations in forfeitures.by_party():
+        same = (each for each in by_party if party_key(each) == party_key(name))
+        by_party |= dict.fromkeys(same, forfeitures.exposure(violations))
+    not_set = {name: None for name, event in result.not_set if event.on <= on}
     return {
         "status": summary.status.value,
-        "permit_required": determine(case_file.rules, case_file.site, summary.applied or on).answer,
+        "permit_required": determine(result.rules, site, summary.applied or on).answer,
         "plan": plan and plan.plan,
         "due": not_set | {name: formatting.iso(d.due) for name, d in assessment.latest(on).items()},
         "overdue": assessment.overdue(end_of_day(on)),
-        "irregular": [s.event.kind for s in assessment.result.steps_through(on) if s.refusals],
+        "irregular": [s.event.kind for s in result.steps_through(on) if s.refusals],
         "offense_days": exposure.days,
+        "offense_days_of": {name: each.days for name, each in by_party.items()},
+        "cited_days_of": {name: each.cited_days for name, each in by_party.items()},
         "stop_work": summary.stop_work,
         "money": {
             "fee": _money(summary.fee),
@@ -71,6 +86,8 @@ def _results(case_file: CaseFile, assessment: Assessment) -> dict[str, Any]:
             "surety_left": _money(account.surety_held),
             "exposure_min": _money(exposure.least),
             "exposure_max": _money(exposure.most),
+            "open_min": _money(open_exposure.least),
+            "open_max": _money(open_exposure.most),
             "cited": _money(forfeitures.cited),
             "adjudged": _money(forfeitures.adjudged),
             "forfeiture_paid": _money(forfeitures.paid),
@@ -79,6 +96,13 @@ def _results(case_file: CaseFile, assessment: Assessment) -> dict[str, Any]:
             "work_credit": _money(work_account.credit),
         },
     }
+
+
+def _parties_named(result: ReplayResult) -> list[str]:
+    """Each name that is responsible for a violation, or that a citation is to."""
+    violations = (event.responsible for event in result.events if isinstance(event, ev.Violation))
+    citations = (event.to for event in result.events if isinstance(event, ev.Citation))
+    return sorted({str(name) for name in (*violations, *citations) if name})
 
 
 def _money(amount: Decimal | None) -> str | None:
@@ -91,6 +115,8 @@ def _compare(case_file: CaseFile, results: dict[str, Any]) -> Iterator[Mismatch]
     absent = dict.fromkeys((c.id for p in packs for c in p.clock), "none")
     found = dict(_flat(results | {"due": absent | results["due"]}))
     for key, value in _flat(case_file.expect):
+        if key.startswith(("offense_days_of.", "cited_days_of.")):
+            found.setdefault(key, 0)
         if key not in found:
             raise Refused(f"{case_file.path}, [expect]: {unknown('key', key, found)}")
         expected = _as_result(key, value)

@@ -1,26 +1,33 @@
 """The running clocks of one case, while its timeline is replayed."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
+from itertools import takewhile
+
+from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar import counting
-from erosiondesk.law.deadlines.deadlines import Deadline, Outcome
+from erosiondesk.law.deadlines.deadlines import Deadline, Outcome, Service
+from erosiondesk.law.deadlines.matching import is_about, links_to
+from erosiondesk.law.deadlines.site_state import SiteState
 from erosiondesk.law.events import Event
-from erosiondesk.law.rules.conditions import Situation
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Clock
 from erosiondesk.law.rules.readings import TIME_COMPUTATION, Reading
 from erosiondesk.law.rules.rules import Rules
-from erosiondesk.law.site import Site
 from erosiondesk.law.status import Status
 
 _FACT_MISSING = "The area disturbed is not known, so the period for a smaller site is used."
+#: Added to a notice's order for each recipient after the first, to give each their own series.
+_RECIPIENT_SERIES = 1_000_000
 
 
 class RunningClocks:
     """The deadlines of one case during a replay. It starts, meets and stops them."""
 
-    def __init__(self, rules: Rules, site: Site, choices: Mapping[str, str]) -> None:
+    def __init__(self, rules: Rules, site: SiteState, choices: Mapping[str, str]) -> None:
         self.rules = rules
         self.site = site
         self.all: list[Deadline] = []
@@ -30,12 +37,11 @@ class RunningClocks:
         #: The windows that would have opened, had the office set their length.
         self.not_set: list[tuple[str, Event]] = []
         self._choices = choices
-        self._earlier: list[Event] = []
-        self._work: Event | None = None
-        self._inactive = False
-
-    def situation(self, event: Event) -> Situation:
-        return Situation(self.site, event, self._work, self._inactive)
+        self._subjects: dict[int, Sequence[Event]] = {}
+        #: The events since the site was last stabilized, by kind.
+        self._earlier: dict[str, list[Event]] = defaultdict(list)
+        #: The date of the application behind the latest permit. None if there never was a permit.
+        self._permit_applied: date | None = None
 
     def reads_otherwise(self, reading: Reading) -> bool:
         self.consulted.add(reading.id)
@@ -47,6 +53,10 @@ class RunningClocks:
                 return deadline
         return None
 
+    def clock_for(self, clock_id: str, event: Event) -> Clock | None:
+        """The version of a clock that this event would start."""
+        return self.rules.clock(clock_id, self.site.situation(event), event.on)[0]
+
     def start(
         self,
         clock_id: str,
@@ -57,20 +67,26 @@ class RunningClocks:
     ) -> Deadline | None:
         """Start the version in force when its count begins, if the pack has one for this site."""
         start = counted_from or event.when
-        clock, unsure = self.rules.clock(clock_id, self.situation(event), counting.day_of(start))
+        at = self.site.situation(event)
+        clock, unsure = self.rules.clock(clock_id, at, counting.day_of(start))
         if clock is None:
             return None
+        if clock.period_of:
+            clock = replace(clock, period=self._first_period(clock.period_of, event))
+            if clock.period is None:
+                return None
         count = self._count(clock, start)
         if count:
             due = count.due
         elif due is None:
-            due = _due_without_a_period(clock, event)
+            due = _due_without_a_period(clock, event, start)
         if due is None:
             return None
         notes = (_FACT_MISSING,) if unsure else ()
         deadline = Deadline(clock, series, event, due, event.on, count, notes, unsure)
         if clock.kind == "window":
-            deadline.closes, deadline.outcome = counting.day_of(due) + counting.DAY, Outcome.LAPSED
+            deadline.closes = counting.day_of(due) + counting.DAY
+            deadline.outcome = Outcome.LAPSED
         self.all.append(deadline)
         self.running.append(deadline)
         return deadline
@@ -91,70 +107,127 @@ class RunningClocks:
         if deadline := self.find(clock_id):
             self.close(deadline, event, outcome)
 
-    def follow(self, event: Event, status: Status) -> None:
-        """Meet, stop and start the clocks that the pack ties to this kind of event."""
-        kind = event.kind
-        self._note_the_work(event)
+    def stop(self, event: Event, which: Callable[[Deadline], bool]) -> None:
+        """Stop those of the deadlines, except any that run even after a case is closed."""
+        for deadline in self.running.copy():
+            if not deadline.outlasts_case and which(deadline):
+                self.close(deadline, event, Outcome.STOPPED)
+
+    def note_permit(self, event: Event, applied: date) -> None:
+        """Note a new permit. If it is the first and work is under way, its routine duties begin."""
+        is_first = self._permit_applied is None
+        self._permit_applied = applied
+        if not (is_first and self.site.work):
+            return
+        for clock_id in self.rules.clocks_started_by(ev.WorkStarted.kind):
+            clock = self.clock_for(clock_id, event)
+            if clock_id in rule_ids.PERMIT_DUTIES and clock and clock.repeats:
+                is_paused = self.site.is_inactive and ev.SiteInactive.kind in clock.stopped_by
+                if not is_paused:
+                    self.start(clock_id, event, event.order)
+
+    def follow(
+        self,
+        event: Event,
+        status: Status,
+        concerned: Sequence[Event],
+        services: Iterable[Service],
+        unmet: Collection[str],
+    ) -> None:
+        """Meet, stop and start the clocks that the pack ties to this kind of event.
+
+        `services` are the first services of a notice that it brings. `unmet` has the clocks that
+        it does not meet, though its kind usually does.
+        """
+        if concerned:
+            self._subjects[event.order] = concerned
         self.running = [d for d in self.running if d.closes > event.on]  # drop lapsed windows
         for deadline in self.running.copy():
-            if deadline.clock.during or (
-                not deadline.clock.starts_with
-                and isinstance(event, ev.LedgerEntry | ev.VillageInspection)
-            ):
-                continue  # One event may not be enough; `state_clocks` decides.
-            if deadline.clock.same_day_counts and counting.is_past(
-                event.when, deadline.trigger.when
-            ):
-                continue
-            if _is_about_another(deadline, event):
-                continue
-            if kind in deadline.clock.met_by:
-                self.close(deadline, event, Outcome.MET)
-                if deadline.clock.repeats:
-                    self.start(deadline.clock.id, event, deadline.series)
-            elif kind in deadline.clock.stopped_by:
-                self.close(deadline, event, Outcome.STOPPED)
-        for clock_id in self.rules.clocks_started_by(kind):
+            clock = deadline.clock
+            ends_it = event.kind in clock.met_by or event.kind in clock.stopped_by
+            if ends_it and clock.id not in unmet:
+                self._end_by(event, deadline)
+        for clock_id in self.rules.clocks_started_by(event.kind):
             self._start_from_pack(clock_id, event, status)
-        self._earlier.append(event)
+        for service in services:
+            self._start_from_service(service, event.on)
+        if isinstance(event, ev.FinalStabilization):
+            self._earlier.clear()
+        self._earlier[event.kind].append(event)
 
-    def stop_all(self, event: Event) -> None:
-        for deadline in self.running.copy():
-            if not deadline.outlasts_case:
-                self.close(deadline, event, Outcome.STOPPED)
-
-    def _note_the_work(self, event: Event) -> None:
-        match event:
-            case ev.WorkStarted():
-                self._work, self._inactive = self._work or event, False
-            case ev.FinalStabilization() | ev.Closed() | ev.Withdrawn():
-                self._work = None
-            case ev.SiteInactive() | ev.WorkResumed():
-                self._inactive = isinstance(event, ev.SiteInactive)
+    def _end_by(self, event: Event, deadline: Deadline) -> None:
+        clock = deadline.clock
+        is_built_in = not clock.starts_with
+        if clock.during or (
+            is_built_in and isinstance(event, ev.LedgerEntry | ev.VillageInspection)
+        ):
+            return  # One event may not be enough; `state_clocks` decides.
+        if clock.same_day_counts and counting.is_past(event.when, deadline.trigger.when):
+            return
+        if not is_about(event, deadline, self._subjects):
+            return
+        is_met = event.kind in clock.met_by
+        self.close(deadline, event, Outcome.MET if is_met else Outcome.STOPPED)
+        if is_met and clock.repeats:
+            self.start(clock.id, event, deadline.series)
 
     def _start_from_pack(self, clock_id: str, event: Event, status: Status) -> None:
-        clock, _ = self.rules.clock(clock_id, self.situation(event), event.on)
+        if clock_id in rule_ids.PERMIT_DUTIES and self._permit_applied is None:
+            return
+        clock = self.clock_for(clock_id, event)
         if clock is None and self.rules.is_office_window(clock_id):
             self.not_set.append((clock_id, event))
         if clock is None or event.kind not in clock.starts_with:
             return
+        if clock.from_service and isinstance(event, ev.Notice):
+            return
         if clock.only_while and status not in clock.only_while:
             return
-        one_at_a_time = clock.repeats or not clock.is_dated
-        if one_at_a_time and self.find(clock_id):
+        if self._is_one_at_a_time(clock, event) and self.find(clock_id):
             return
         deadline = self.start(clock_id, event, event.order)
-        if deadline and (met := self._met_already(clock, event)):
-            self.close(deadline, met, Outcome.MET)
+        if deadline and (earlier := self._ended_already(clock, event)):
+            is_met = earlier.kind in clock.met_by
+            self.close(deadline, earlier, Outcome.MET if is_met else Outcome.STOPPED)
 
-    def _met_already(self, clock: Clock, start: Event) -> Event | None:
+    def _start_from_service(self, service: Service, today: date) -> None:
+        notice = service.notice
+        series = notice.order + _RECIPIENT_SERIES * service.number
+        for clock_id in self.rules.clocks_started_by(notice.kind):
+            clock = self.clock_for(clock_id, notice)
+            if not (clock and clock.from_service and notice.kind in clock.starts_with):
+                continue
+            if deadline := self.start(clock_id, notice, series, service.when):
+                deadline.opens = today
+                deadline.party = service.party
+
+    def _is_one_at_a_time(self, clock: Clock, trigger: Event) -> bool:
+        """Whether a second trigger adds nothing. A task runs for each that can be told apart."""
+        if clock.is_dated:
+            return clock.repeats
+        return not any(links_to(ev.KINDS[kind], trigger, self._subjects) for kind in clock.met_by)
+
+    def _ended_already(self, clock: Clock, start: Event) -> Event | None:
+        """An event that was replayed before the clock's trigger, and that ends it all the same."""
         if not (clock.may_come_first or clock.same_day_counts):
             return None
-        meeting = (event for event in reversed(self._earlier) if event.kind in clock.met_by)
-        in_time = (
-            e for e in meeting if clock.may_come_first or not counting.is_past(e.when, start.when)
-        )
-        return next(in_time, None)
+        # The village's storms are replayed after all else on their day.
+        kinds = (*clock.met_by, *(clock.stopped_by if isinstance(start, ev.Rain) else ()))
+        for kind in kinds:
+            newest_first = reversed(self._earlier.get(kind, ()))
+            if clock.may_come_first and (latest := next(newest_first, None)):
+                return latest
+            for event in takewhile(lambda each: each.on == start.on, newest_first):
+                if not counting.is_past(event.when, start.when):
+                    return event
+        return None
+
+    def _first_period(self, clock_id: str, event: Event) -> counting.Period | None:
+        """That clock's first period for the permit's application, or else its period now."""
+        since = self._permit_applied or date.min
+        first = next((d for d in self.all if d.clock.id == clock_id and d.opens >= since), None)
+        clock = first.clock if first else self.clock_for(clock_id, event)
+        return clock.period if clock else None
 
     def _count(self, clock: Clock, start: date) -> counting.CountedPeriod | None:
         if clock.period is None:
@@ -167,20 +240,9 @@ class RunningClocks:
         return by_state if is_by_state else plain
 
 
-def _due_without_a_period(clock: Clock, trigger: Event) -> date | None:
-    """The date in the trigger's field that the clock names, or else the trigger's own date."""
+def _due_without_a_period(clock: Clock, trigger: Event, start: date) -> date | None:
+    """The date in the trigger's field that the clock names, or else the clock's own start."""
     if clock.due_field:
         due: date | None = trigger.value_of(clock.due_field)
         return due
-    return trigger.when if clock.kind == "wait" else trigger.on
-
-
-def _is_about_another(deadline: Deadline, event: Event) -> bool:
-    """Whether the event names, in the clock's `same_field`, something else than its trigger did."""
-    named = event.value_of(deadline.clock.same_field)
-    if not named:
-        return False
-    started_for = deadline.trigger.value_of(deadline.clock.same_field)
-    if started_for is None:
-        started_for = deadline.trigger.kind  # An appeal names what it is against by its kind.
-    return str(named).casefold().split() != str(started_for).casefold().split()
+    return start if clock.kind == "wait" else trigger.on

@@ -7,7 +7,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from erosiondesk.law.calendar.counting import CountedPeriod, day_of, is_past, time_of
-from erosiondesk.law.events import EnforcementEvent, Event, WorkEntry
+from erosiondesk.law.events import EnforcementEvent, Event, GroundIdle, StockpilePlaced, WorkEntry
 from erosiondesk.law.rules.pack import Clock
 from erosiondesk.law.rules.readings import Reading
 
@@ -31,6 +31,16 @@ class OtherResult(Struct, frozen=True):
     due: date
 
 
+class Service(Struct, frozen=True):
+    """The first service of a notice on one of its recipients, which can start a clock."""
+
+    notice: Event
+    when: date
+    party: str
+    #: The recipient's place among the notice's recipients.
+    number: int
+
+
 class Deadline(Struct):
     """One occurrence of a clock. It is open from `opens` until the day before `closes`."""
 
@@ -46,6 +56,8 @@ class Deadline(Struct):
     notes: tuple[str, ...] = ()
     #: Whether a fact about the site that is still unknown could change its period.
     lacks_a_fact: bool = False
+    #: Whose deadline it is, where each recipient of a notice has their own.
+    party: str = ""
     closes: date = NEVER
     outcome: Outcome | None = None
     closed_by: Event | None = None
@@ -56,6 +68,16 @@ class Deadline(Struct):
     @property
     def key(self) -> tuple[str, int]:
         return self.clock.id, self.series
+
+    @property
+    def detail(self) -> str:
+        """What tells it from others of its clock: its party, or the area or pile that it is for."""
+        is_named = isinstance(self.trigger, GroundIdle | StockpilePlaced)
+        return self.party or (self.trigger.tags[0] if is_named else "")
+
+    @property
+    def title(self) -> str:
+        return with_detail(self.clock.title, self.detail)
 
     @property
     def warn_on(self) -> date:
@@ -76,6 +98,10 @@ class Deadline(Struct):
     def is_overdue(self, now: date) -> bool:
         has_last_day = self.clock.kind == "deadline"
         return has_last_day and self.is_open(day_of(now)) and is_past(self.due, now)
+
+
+def with_detail(title: str, detail: str) -> str:
+    return f"{title} ({detail})" if detail else title
 
 
 def longest_wait(deadlines: Iterable[Deadline], before: str) -> Deadline | None:

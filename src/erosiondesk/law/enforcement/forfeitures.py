@@ -1,8 +1,9 @@
 """Exposure, cited, adjudged and paid: four figures that are never added together.
 
-Exposure is the possible forfeiture for these days. Nothing is owed until a court orders it.
+Exposure is the possible forfeiture for the offense days. Nothing is owed until a court orders it.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
@@ -13,17 +14,21 @@ from erosiondesk import formatting
 from erosiondesk.fields import describe
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import days_between
-from erosiondesk.law.enforcement.violations import (
+from erosiondesk.law.enforcement.offenses import (
     OffenseSpan,
-    RecordedViolation,
     first_citable,
     limitation_of,
     offense_spans,
-    recorded_violations,
 )
+from erosiondesk.law.enforcement.state import EnforcementState
+from erosiondesk.law.enforcement.violations import RecordedViolation
 from erosiondesk.law.events import ZERO
+from erosiondesk.law.parties import PartyKey, party_key
 from erosiondesk.law.rules.figures import NOT_SET
-from erosiondesk.law.rules.rules import Rules, label_key
+from erosiondesk.law.rules.rules import label_key
+
+#: A village inspection, with the orders of the violations that it saw.
+Visit = tuple[ev.VillageInspection, Sequence[int]]
 
 
 class Exposure(Struct, frozen=True):
@@ -39,28 +44,13 @@ class Exposure(Struct, frozen=True):
         return range_in_words(self.least, self.most)
 
 
-class JudgmentBalance(Struct):
-    """A judgment, and what has been paid on it."""
-
-    judgment: ev.Judgment
-    paid: Decimal = ZERO
-
-    @property
-    def unpaid(self) -> Decimal:
-        return self.judgment.amount - self.paid
-
-    @property
-    def due(self) -> date:
-        return self.judgment.pay_by or self.judgment.on
-
-
 class OffenseDay(Struct, frozen=True):
     """One line of an evidence sheet."""
 
     day: date
     #: The village's visit that saw it. With none, the day is only presumed.
     visit: ev.VillageInspection | None
-    #: None if an earlier record of the same provision already counts the day.
+    #: None if an earlier record of the same party and provision already counts the day.
     span: OffenseSpan | None
     limitation: date
     is_barred: bool
@@ -70,35 +60,46 @@ class OffenseDay(Struct, frozen=True):
         if self.span is None:
             return "Counted under an earlier record"
         if citation := self.span.citation:
-            cited = "Cited, but too late," if citation.on > self.limitation else "Cited"
+            event = citation.event
+            cited = "Cited, but too late," if event.on > self.limitation else "Cited"
             return formatting.dotted(
-                f"{cited} {formatting.short_date(citation.on)}", citation.number
+                f"{cited} {formatting.short_date(event.on)}", event.number, _outcome(self.span)
             )
-        return "Time-barred" if self.is_barred else "Not cited"
+        return "Time-barred" if self.is_barred else _outcome(self.span) or "Not cited"
 
     @property
     def range(self) -> tuple[Decimal | None, Decimal | None]:
         """What the day adds to the exposure."""
         if self.span is None or self.is_barred:
             return ZERO, ZERO
-        return daily_range(self.span)
+        return self.span.daily_range
 
 
 class Forfeitures:
-    """A case's offense days, citations and judgments as of one date."""
+    """A case's offense days, citations and judgments as of one date.
 
-    def __init__(self, events: Iterable[ev.Event], rules: Rules, on: date) -> None:
-        self.rules, self.on = rules, on
-        self._events = [event for event in events if event.on <= on]
-        self.violations = recorded_violations(self._events)
-        self._spans = [s for s in offense_spans(self._events, rules) if s.first <= on]
-        self._citable = first_citable(on, rules) if self.violations else on
-        self.citations = [event for event in self._events if isinstance(event, ev.Citation)]
-        self.debts = judgment_balances(self._events)
+    Where a method takes `violations`, it is about only those. By default it is about them all.
+    """
+
+    def __init__(self, state: EnforcementState, visits: Iterable[Visit], on: date) -> None:
+        self.rules = state.rules
+        self.on = on
+        self.violations = list(state.violations.values())
+        self.citations = list(state.court.citations.values())
+        self.debts = list(state.court.judgments.values())
+        self._payments = state.court.payments
+        self._visits = list(visits)
+        self._citable = first_citable(on, self.rules) if self.violations else on
+        self._spans: dict[RecordedViolation, list[OffenseSpan]] = defaultdict(list)
+        for span in offense_spans(self.violations, state.court.coverage, self.rules):
+            if span.first <= on:
+                self._spans[span.recorded].append(span)
 
     @property
     def cited(self) -> Decimal:
-        return sum((citation.amount or ZERO for citation in self.citations), ZERO)
+        """The forfeitures asked for, less those of citations that can be filed again."""
+        amounts = (each.event.amount for each in self.citations if not each.can_be_refiled)
+        return sum((amount or ZERO for amount in amounts), ZERO)
 
     @property
     def adjudged(self) -> Decimal:
@@ -106,30 +107,30 @@ class Forfeitures:
 
     @property
     def paid(self) -> Decimal:
-        return sum((e.amount for e in self._events if isinstance(e, ev.ForfeiturePaid)), ZERO)
+        return sum((payment.amount for payment in self._payments), ZERO)
 
-    def exposure(self, run: RecordedViolation | None = None) -> Exposure:
-        """Of one violation, or of them all."""
-        counted = [(span, self._live_days(span)) for span in self._spans_of(run)]
-        days = sum(n for _, n in counted)
-        barred = sum((min(s.last, self.on) - s.first).days + 1 for s, _ in counted) - days
-        cited = sum(n for span, n in counted if span.citation)
-        least, most = ZERO, ZERO
-        for span, n in counted:
-            low, high = daily_range(span)
-            if n and (low is None or high is None):
-                return Exposure(days, barred, cited, None, None)
-            least, most = least + n * (low or ZERO), most + n * (high or ZERO)
-        if not days and self.rules.forfeiture(self.on) is None:
-            return Exposure(days, barred, cited, None, None)
-        return Exposure(days, barred, cited, least, most)
+    def by_party(self) -> list[tuple[str, list[RecordedViolation]]]:
+        """Each responsible party's name, with their violations. The unnamed party's is blank."""
+        found: dict[PartyKey, tuple[str, list[RecordedViolation]]] = {}
+        for recorded in self.violations:
+            name = recorded.violation.responsible
+            found.setdefault(party_key(name), (name, []))[1].append(recorded)
+        return list(found.values())
+
+    def exposure(self, violations: Iterable[RecordedViolation] | None = None) -> Exposure:
+        """The exposure for every offense day that is not time-barred, whether decided or not."""
+        return self._total(self._spans_of(violations))
+
+    def open_exposure(self, violations: Iterable[RecordedViolation] | None = None) -> Exposure:
+        """The exposure less the days that a court has decided or the village declined to cite."""
+        return self._total([span for span in self._spans_of(violations) if not span.closed_by])
 
     def repeat_range(
-        self, run: RecordedViolation, written: Callable[[date], str] = formatting.short_date
+        self, recorded: RecordedViolation, written: Callable[[date], str] = formatting.short_date
     ) -> str:
         """A sentence on the range after a conviction, if it applies to a day of that violation."""
-        convicted = run.violation.convicted_on
-        for span in self._spans_of(run):
+        convicted = recorded.violation.convicted_on
+        for span in self._spans_of([recorded]):
             rule = span.forfeiture
             if rule and convicted and convicted < span.first <= rule.repeat_ends(convicted):
                 return (
@@ -139,30 +140,17 @@ class Forfeitures:
                 )
         return ""
 
-    def calculations(self) -> dict[str, list[str]]:
-        """How each of the four figures comes about."""
-        payments = (event for event in self._events if isinstance(event, ev.ForfeiturePaid))
-        return {
-            "Exposure": list(self._exposure_calculation()),
-            "Cited": [_dated(citation) for citation in self.citations],
-            "Adjudged": [_dated(debt.judgment) for debt in self.debts],
-            "Paid": [_dated(payment) for payment in payments],
-        }
-
-    def _exposure_calculation(self) -> Iterator[str]:
-        for span in self._spans:
-            if (days := self._live_days(span)) and span.is_penalized:
-                last = min(span.last, self.on)
-                first = date.fromordinal(last.toordinal() - days + 1)
-                low, high = daily_range(span)
-                each = f" at {range_in_words(low, high)}" if low is not None else ""
-                dates = (
-                    f"{formatting.short_date(first, last)} through {formatting.short_date(last)}"
-                )
-                provision = span.recorded.violation.provision
-                yield f"{provision}, {dates}: {formatting.counted(days, 'day')}{each}."
-        for run in (run for run in self.violations if not run.is_confirmed):
-            yield f"{run.violation.provision} is from an old log, and is not confirmed."
+    def exposure_calculation(self) -> Iterator[str]:
+        """How the open exposure comes about, party by party."""
+        for name, violations in self.by_party():
+            party = name or "No party named"
+            yield f"{party}: {self.open_exposure(violations)} possible."
+            for span in self._spans_of(violations):
+                if line := self._span_text(span):
+                    yield f"•  {line}"
+            for recorded in (each for each in violations if not each.counts):
+                why = "set aside on appeal" if recorded.set_aside_by else "not confirmed"
+                yield f"•  {recorded.violation.provision}: {why}, so no days count."
         if rule := self.rules.forfeiture(self.on):
             yield f"{rule.wording} ({rule.citation})"
         yield from filter(None, dict.fromkeys(map(self.repeat_range, self.violations)))
@@ -170,42 +158,90 @@ class Forfeitures:
             since = formatting.short_date(self._citable)
             yield f"Time-barred, so left out: {formatting.counted(barred, 'day')} before {since}."
 
-    def sheet(self, run: RecordedViolation) -> Iterator[OffenseDay]:
-        if not run.is_confirmed:
+    def cited_calculation(self) -> Iterator[str]:
+        for citation in self.citations:
+            decided = citation.decided_by
+            outcome = f"{decided.label} {formatting.short_date(decided.on)}" if decided else ""
+            refiling = "Without prejudice, so left out" if citation.can_be_refiled else ""
+            yield formatting.dotted(_described(citation.event), outcome, refiling)
+
+    def adjudged_calculation(self) -> Iterator[str]:
+        return (_described(debt.judgment) for debt in self.debts)
+
+    def paid_calculation(self) -> Iterator[str]:
+        return map(_described, self._payments)
+
+    def sheet(self, recorded: RecordedViolation) -> Iterator[OffenseDay]:
+        """A line for each day of that violation."""
+        if not recorded.counts:
             return
-        own, visits = self._spans_of(run), self._visits(run)
-        for day in days_between(run.violation.on, min(run.last, self.on)):
-            span = next((span for span in own if span.first <= day <= span.last), None)
+        spans = self._spans_of([recorded])
+        visits = self._visits_that_saw(recorded)
+        for day in days_between(recorded.violation.on, min(recorded.last, self.on)):
+            span = next((span for span in spans if span.first <= day <= span.last), None)
             is_barred = span is not None and not span.citation and day < self._citable
             yield OffenseDay(day, visits.get(day), span, limitation_of(day, self.rules), is_barred)
 
-    def _spans_of(self, run: RecordedViolation | None) -> list[OffenseSpan]:
-        return [span for span in self._spans if run is None or span.recorded == run]
+    def _spans_of(self, violations: Iterable[RecordedViolation] | None) -> list[OffenseSpan]:
+        chosen = self.violations if violations is None else violations
+        return [span for recorded in chosen for span in self._spans.get(recorded, ())]
+
+    def _total(self, spans: Sequence[OffenseSpan]) -> Exposure:
+        counted = [(span, self._live_days(span)) for span in spans]
+        days = sum(count for _, count in counted)
+        barred = sum((min(s.last, self.on) - s.first).days + 1 for s in spans) - days
+        cited = sum(count for span, count in counted if span.citation)
+        least = most = ZERO
+        for span, count in counted:
+            low, high = span.daily_range
+            if count and (low is None or high is None):
+                return Exposure(days, barred, cited, None, None)
+            least += count * (low or ZERO)
+            most += count * (high or ZERO)
+        if not days and self.rules.forfeiture(self.on) is None:
+            return Exposure(days, barred, cited, None, None)
+        return Exposure(days, barred, cited, least, most)
 
     def _live_days(self, span: OffenseSpan) -> int:
         first = span.first if span.citation else max(span.first, self._citable)
         return max((min(span.last, self.on) - first).days + 1, 0)
 
-    def _visits(self, run: RecordedViolation) -> dict[date, ev.VillageInspection]:
-        named = {
-            day for each in self.violations if each.key == run.key for day in each.violation.visits
-        }
+    def _span_text(self, span: OffenseSpan) -> str:
+        days = self._live_days(span)
+        if not (days and span.is_penalized):
+            return ""
+        last = min(span.last, self.on)
+        first = date.fromordinal(last.toordinal() - days + 1)
+        dates = f"{formatting.short_date(first, last)} through {formatting.short_date(last)}"
+        text = f"{span.recorded.violation.provision}, {dates}: {formatting.counted(days, 'day')}"
+        if span.closed_by:
+            return f"{text}, left out. {_outcome(span)}."
+        low, high = span.daily_range
+        return f"{text}." if low is None else f"{text} at {range_in_words(low, high)}."
+
+    def _visits_that_saw(self, recorded: RecordedViolation) -> dict[date, ev.VillageInspection]:
+        records = [each.violation for each in self.violations if each.key == recorded.key]
+        orders = {violation.order for violation in records}
+        days = {day for violation in records for day in violation.visits}
         return {
             visit.on: visit
-            for visit in self._events
-            if isinstance(visit, ev.VillageInspection)
-            and (visit.on in named or run.key in map(label_key, visit.violations))
+            for visit, seen in self._visits
+            if visit.on in days
+            or orders.intersection(seen)
+            or recorded.key[1] in map(label_key, visit.violations)
         }
 
 
-def _dated(event: ev.Event) -> str:
+def _outcome(span: OffenseSpan) -> str:
+    closed_by = span.closed_by
+    if closed_by is None:
+        return ""
+    verbs = {ev.Judgment.kind: "Adjudged", ev.CitationDismissed.kind: "Dismissed"}
+    return f"{verbs.get(closed_by.kind, 'Declined to cite')} {formatting.short_date(closed_by.on)}"
+
+
+def _described(event: ev.Event) -> str:
     return formatting.dotted(*(f"{name}: {text}" for name, text in describe(event).items()))
-
-
-def daily_range(span: OffenseSpan) -> tuple[Decimal | None, Decimal | None]:
-    if span.forfeiture is None:
-        return None, None
-    return (span.forfeiture.min, span.forfeiture.max) if span.is_penalized else (ZERO, ZERO)
 
 
 def range_in_words(least: Decimal | None, most: Decimal | None) -> str:
@@ -214,24 +250,3 @@ def range_in_words(least: Decimal | None, most: Decimal | None) -> str:
     return " to ".join(
         formatting.dollars(n).removesuffix(".00") for n in dict.fromkeys((least, most))
     )
-
-
-def judgment_balances(events: Iterable[ev.Event]) -> list[JudgmentBalance]:
-    """Oldest first, which is also the order in which they are paid."""
-    found: list[JudgmentBalance] = []
-    for event in sorted(events, key=ev.chronological):
-        if isinstance(event, ev.Judgment):
-            found.append(JudgmentBalance(event))
-        elif isinstance(event, ev.ForfeiturePaid):
-            left = event.amount
-            for debt in payable_by(event, found):
-                part = min(left, debt.unpaid)
-                debt.paid, left = debt.paid + part, left - part
-    return found
-
-
-def payable_by(
-    payment: ev.ForfeiturePaid, known: Sequence[JudgmentBalance]
-) -> list[JudgmentBalance]:
-    name = label_key(payment.defendant)
-    return [debt for debt in known if name in ("", label_key(debt.judgment.defendant))]

@@ -1,247 +1,329 @@
-"""Where enforcement stands: the violations, notices, orders and appeals that are still alive."""
+"""The state of a case's enforcement, and what each event does to it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from msgspec import Struct, field
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.enforcement.violations import concerns, is_confirmed
+from erosiondesk.law.deadlines.deadlines import NEVER, Service
+from erosiondesk.law.enforcement.appeals import Appeal, appealable_kind
+from erosiondesk.law.enforcement.court import CourtRecord, IssuedCitation, JudgmentBalance
+from erosiondesk.law.enforcement.notices import IssuedNotice
+from erosiondesk.law.enforcement.violations import RecordedViolation, is_unpermitted_work
+from erosiondesk.law.rules.rules import Rules
 
-_STARTS_A_MATTER = (
-    ev.Complaint | ev.Violation | ev.WarningGiven | ev.NoticeOfViolation | ev.StopWorkPosted
-)
-
-
-class Appeal(Struct):
-    """An appeal or variance request, and how far it has come."""
-
-    filed: ev.AppealFiled
-    #: What it is against, where that is on the timeline.
-    order: ev.Event | None
-    hearing: ev.HearingSet | None = None
-    heard: ev.HearingHeld | None = None
-    peril: ev.PerilCertified | None = None
-    ended: ev.AppealDecided | ev.AppealWithdrawn | None = None
-
-    @property
-    def lifts_order(self) -> bool:
-        ended = self.ended
-        return isinstance(ended, ev.AppealDecided) and (
-            ended.outcome == "reversed" or ended.lifts_order
-        )
-
-    @property
-    def conditions(self) -> str:
-        """The changes or conditions that the board's decision set, if it has decided."""
-        return self.ended.conditions if isinstance(self.ended, ev.AppealDecided) else ""
-
-    @property
-    def effect(self) -> str:
-        """On the notice or order that it was against."""
-        if not isinstance(
-            self.order,
-            ev.WarningGiven
-            | ev.NoticeOfViolation
-            | ev.StopWorkPosted
-            | ev.Revoked
-            | ev.NoticeOfIntent,
-        ):
-            return (
-                "Record what the village does about it." if self.order and self.lifts_order else ""
-            )
-        return "It is lifted." if self.lifts_order else "It remains in force."
-
-    @property
-    def state(self) -> str:
-        if isinstance(self.ended, ev.AppealDecided):
-            return ev.APPEAL_OUTCOMES[self.ended.outcome]
-        return "Withdrawn" if self.ended else "Heard" if self.heard else "Pending"
+_OPENS_AN_EPISODE = ev.Complaint | ev.Violation | ev.Demand
 
 
 class EnforcementState(Struct):
-    """The violations, notices, orders and appeals of a case at one point in its timeline."""
+    """The violations, notices, orders and appeals of a case at one point in its timeline.
 
+    Each is kept by the `order` of its event, oldest first.
+    """
+
+    rules: Rules
     #: Every event of enforcement that took effect, in order.
     events: list[ev.Event] = field(default_factory=list)
-    open_violations: list[ev.Violation] = field(default_factory=list)
-    #: Warnings, notices and orders that are neither retracted nor cured, oldest first.
-    uncured: list[ev.Notice] = field(default_factory=list)
-    #: Stop-work orders, revocations and a court's orders that are in force.
+    violations: dict[int, RecordedViolation] = field(default_factory=dict)
+    open_violations: list[RecordedViolation] = field(default_factory=list)
+    notices: dict[int, IssuedNotice] = field(default_factory=dict)
+    #: The stop-work orders, revocation and court orders that are in force.
     orders: list[ev.Event] = field(default_factory=list)
-    intent: ev.NoticeOfIntent | None = None
-    appeals: list[Appeal] = field(default_factory=list)
-    #: By the order of each notice, its later records of service.
-    service: dict[int, list[ev.NoticeServed]] = field(default_factory=dict)
+    appeals: dict[int, Appeal] = field(default_factory=dict)
+    court: CourtRecord = field(default_factory=CourtRecord)
+    costs: list[ev.VillageWork] = field(default_factory=list)
+    bills: list[IssuedNotice] = field(default_factory=list)
+    #: Every decision, notice and order that could be appealed.
+    appealable: list[ev.Event] = field(default_factory=list)
+    has_open_complaint: bool = False
     #: The events since the site last fell out of compliance.
-    matter: list[ev.Event] = field(default_factory=list)
-    is_cured: bool = False
-    _lasted: list[tuple[date, date]] = field(default_factory=list)
+    episode: list[ev.Event] = field(default_factory=list)
+    #: The first services of a notice that the latest event brought.
+    just_served: list[Service] = field(default_factory=list)
+    #: The warnings, notices and orders that are not lifted, less those cured on an earlier day.
+    _demands: list[IssuedNotice] = field(default_factory=list)
+    _permitted_on: date | None = None
+    #: The violations that may still have a day to cite.
+    _citable: list[RecordedViolation] = field(default_factory=list)
+    _position: dict[int, int] = field(default_factory=dict)
     _latest: dict[str, ev.Event] = field(default_factory=dict)
 
-    @classmethod
-    def of(cls, events: Iterable[ev.Event]) -> "EnforcementState":
-        """After those events, which are in order."""
-        state = cls()
-        for event in events:
-            if not state.why_no_effect(event):
-                state.apply(event)
-        return state
+    # What is so
 
     @property
     def stop_work(self) -> ev.StopWorkPosted | None:
         return next((order for order in self.orders if isinstance(order, ev.StopWorkPosted)), None)
 
     @property
+    def revocations(self) -> list[ev.Event]:
+        return [order for order in self.orders if isinstance(order, ev.Revoked)]
+
+    @property
     def is_revoked(self) -> bool:
-        return any(isinstance(order, ev.Revoked) for order in self.orders)
+        return bool(self.revocations)
+
+    @property
+    def counting(self) -> list[RecordedViolation]:
+        """The open violations whose days count."""
+        return [each for each in self.open_violations if each.counts]
+
+    @property
+    def unconfirmed(self) -> list[RecordedViolation]:
+        return [each for each in self.violations.values() if not each.is_confirmed]
+
+    @property
+    def uncured(self) -> list[IssuedNotice]:
+        """The warnings, notices and orders that are neither lifted nor cured, oldest first."""
+        return [notice for notice in self._demands if not notice.is_cured]
+
+    @property
+    def first_uncured(self) -> ev.Notice | None:
+        """The notice or order that the waits to revoke and to refer run from."""
+        events = (notice.event for notice in self.uncured)
+        return next((event for event in events if not isinstance(event, ev.WarningGiven)), None)
+
+    @property
+    def is_in_compliance(self) -> bool:
+        return not (self.open_violations or self.has_open_complaint or self.uncured)
+
+    @property
+    def intent(self) -> IssuedNotice | None:
+        """The latest notice of intent, unless it was lifted."""
+        latest = self.latest(ev.NoticeOfIntent.kind)
+        notice = self.notices[latest.order] if latest else None
+        return None if notice is None or notice.lifted_by else notice
+
+    @property
+    def is_intent_supported(self) -> bool:
+        """Whether a stop-work order behind the notice of intent is neither lifted nor cured."""
+        return self.intent is not None and any(
+            not (order.lifted_by or order.is_cured) for order in self.intent.supported_by
+        )
 
     @property
     def pending(self) -> list[Appeal]:
-        return [appeal for appeal in self.appeals if not appeal.ended]
+        return [appeal for appeal in self.appeals.values() if not appeal.ended]
 
     @property
     def staying(self) -> Appeal | None:
         """An appeal that may stay proceedings. Asking for a variance stays nothing."""
-        return next(
-            (a for a in self.pending if not a.peril and a.filed.against != "provision"), None
-        )
+        return next((a for a in self.pending if not a.peril and a.against != ev.VARIANCE), None)
 
     @property
-    def first_notice(self) -> ev.Notice | None:
-        """The one that the waits to revoke and to refer run from."""
-        return next((n for n in self.uncured if not isinstance(n, ev.WarningGiven)), None)
+    def standing_notices(self) -> list[IssuedNotice]:
+        """The notices whose service still matters, other than bills."""
+        standing = self.uncured
+        standing += [self.notices[revocation.order] for revocation in self.revocations]
+        if self.intent and self.is_intent_supported:
+            standing.append(self.intent)
+        hearings = (appeal.hearing for appeal in self.pending if not appeal.heard)
+        standing += [self.notices[hearing.order] for hearing in hearings if hearing]
+        undecided = (each for each in self.court.citations.values() if not each.decided_by)
+        return standing + [self.notices[each.event.order] for each in undecided]
 
     def latest(self, kind: str) -> ev.Event | None:
         return self._latest.get(kind)
 
-    def since(self, event: ev.Event) -> list[ev.Event]:
-        return self.events[self.events.index(event) + 1 :]
+    def has_followed(self, event: ev.Event, *kinds: type[ev.Event]) -> bool:
+        """Whether an event of one of those kinds has come after that one."""
+        latest = (self._latest.get(kind.kind) for kind in kinds)
+        position = self._position[event.order]
+        return any(later and self._position[later.order] > position for later in latest)
 
-    def why_no_effect(self, event: ev.Event) -> str | None:
-        if not isinstance(event, ev.EnforcementEvent):
-            return None
-        match event:
-            case ev.StopWorkRetracted() if not self.stop_work:
-                return "No stop-work order is in force."
-            case ev.RevocationRetracted() if not self.is_revoked:
-                return "No revocation is in force."
-            case ev.Revoked() if self.is_revoked:
-                return "The permit is already revoked."
-            case ev.CourtOrderEnded() if not any(isinstance(o, ev.CourtOrder) for o in self.orders):
-                return "No court order is in force."
-            case ev.ViolationConfirmed() if not any(concerns(event, v) for v in self.unconfirmed):
-                return "No such violation from an old log is waiting to be confirmed."
-            case ev.WarrantReturned() if not self.latest(ev.WarrantIssued.kind):
-                return "No warrant is on record."
-            case ev.NoticeServed() if not self.latest(event.notice):
-                return f"{ev.NOTICES[event.notice]} is not on record by that date."
-            case ev.Compliance() if self.is_cured or not self.matter:
-                return "No violation, complaint or notice is open."
-            case ev.Compliance() if event.provision and not self._ended_by(event):
-                return "No violation of that provision is open."
-            case ev.AppealFiled():
-                return None
-            # A decision stands by itself: its date starts the time for court review.
-            case ev.AppealDecided() if not self.appeals:
-                return None
-            case ev.AppealEvent() | ev.HearingSet() if not self._appeal_for(event):
-                return "No such appeal is pending." if self.pending else "No appeal is pending."
-        return None
+    def first_uncited(self) -> tuple[date, ev.Violation] | None:
+        """The earliest offense day of any party that is neither cited nor declined."""
+        found: tuple[date, ev.Violation] | None = None
+        for recorded in self._citable.copy():
+            if found and found[0] <= recorded.violation.on:
+                break
+            day = self.court.first_open_day(recorded)
+            if day is None or recorded.set_aside_by:
+                self._citable.remove(recorded)
+            elif recorded.counts and (found is None or day < found[0]):
+                found = day, recorded.violation
+        return found
 
-    def apply(self, event: ev.Event) -> None:
+    def lacks_defendant(self, event: ev.Event) -> bool:
+        """Whether it is a citation that names nobody, though several parties have violations."""
+        if not isinstance(event, ev.Citation) or event.to or event.concerns:
+            return False
+        fitting = (v for v in self.violations.values() if v.counts and v.is_of(event.provision))
+        return len({recorded.key[0] for recorded in fitting}) > 1
+
+    def as_issued(self, event: ev.Citation, concerned: Sequence[ev.Event]) -> IssuedCitation:
+        return IssuedCitation(event, self._recorded(concerned), self.lacks_defendant(event))
+
+    # What an event does
+
+    def apply(self, event: ev.Event, concerned: Sequence[ev.Event]) -> None:
+        """Apply the next event, given the events that it concerns. See `subjects`."""
+        self.just_served = []
+        if appealable_kind(event) in ev.APPEALABLE:
+            self.appealable.append(event)
+        is_old_permit = isinstance(event, ev.Imported) and event.issued and event.shows_a_permit
+        if is_old_permit or isinstance(event, ev.PermitIssued | ev.DeemedApproved):
+            self._note_permit(event, concerned)
         if not isinstance(event, ev.EnforcementEvent):
-            if event.kind in ev.APPEALABLE:
-                self._latest[event.kind] = event
             return
-        self._latest[event.kind] = event
-        if self.is_cured and isinstance(event, _STARTS_A_MATTER):
-            self.matter, self.is_cured, self.intent = [], False, None
-        if (
-            isinstance(event, ev.StopWorkPosted)
-            and not self.stop_work
-            and any(isinstance(e, ev.StopWorkPosted) for e in self.events)
-        ):
-            self.intent = None
-        self.events.append(event)
-        follows_on = ev.AppealEvent | ev.HearingSet | ev.NoticeServed | ev.ViolationConfirmed
-        if self.matter or not isinstance(event, follows_on):
-            self.matter.append(event)
-        if isinstance(event, ev.WarningGiven | ev.NoticeOfViolation | ev.StopWorkPosted):
-            self.uncured.append(event)
+        self._add_to_history(event)
+        if isinstance(event, ev.Notice):
+            self._issue(event, concerned)
         if isinstance(event, ev.StopWorkPosted | ev.Revoked | ev.CourtOrder):
             self.orders.append(event)
         match event:
+            case ev.Complaint():
+                self.has_open_complaint = True
             case ev.Violation():
-                self.open_violations.append(event)
+                self._add_violation(event)
             case ev.ViolationEnded():
-                if ended := [v for v in self.open_violations if v.order == event.violation]:
-                    self._end(ended, event)
+                self._end([self.violations[event.violation]], event.on)
+            case ev.ViolationConfirmed():
+                for recorded in self._recorded(concerned):
+                    recorded.is_confirmed = True
             case ev.Compliance():
-                self._end(self._ended_by(event), event)
-            case ev.StopWorkRetracted():
-                self._lift(ev.StopWorkPosted)
+                self._comply(event, concerned)
+            case ev.StopWorkRetracted() | ev.CourtOrderEnded():
+                self._lift(concerned, event)
             case ev.RevocationRetracted():
-                self._lift(ev.Revoked)
-            case ev.CourtOrderEnded():
-                self._lift(ev.CourtOrder)
-            case ev.NoticeOfIntent():
-                self.intent = event
+                self._lift(self.revocations, event)
             case ev.NoticeServed():
-                self.service.setdefault(self._latest[event.notice].order, []).append(event)
+                self.just_served = self.notices[concerned[0].order].serve(event)
+            case ev.VillageWork():
+                self.costs.append(event)
             case ev.AppealFiled():
-                self.appeals.append(Appeal(event, self.latest(event.against)))
+                self.appeals[event.order] = Appeal(event, next(iter(concerned), None))
             case ev.AppealEvent() | ev.HearingSet():
-                self._follow_appeal(event)
+                for filed in concerned:
+                    self._follow_appeal(self.appeals[filed.order], event)
+            case _:
+                self._follow_court(event, concerned)
 
-    @property
-    def unconfirmed(self) -> list[ev.Violation]:
-        recorded = (event for event in self.events if isinstance(event, ev.Violation))
-        return [violation for violation in recorded if not is_confirmed(violation, self.events)]
+    def _add_to_history(self, event: ev.Event) -> None:
+        if self.events and self.events[-1].on < event.on:
+            self._demands = self.uncured
+        if isinstance(event, _OPENS_AN_EPISODE):
+            if self.is_in_compliance:
+                self.episode = []
+            self.has_open_complaint = False
+        self.episode.append(event)
+        self._latest[event.kind] = event
+        self._position[event.order] = len(self.events)
+        self.events.append(event)
 
-    @property
-    def counting(self) -> list[ev.Violation]:
-        """The open violations whose days count."""
-        return [v for v in self.open_violations if is_confirmed(v, self.events)]
+    def _recorded(self, events: Iterable[ev.Event]) -> list[RecordedViolation]:
+        return [self.violations[e.order] for e in events if isinstance(e, ev.Violation)]
 
-    def _ended_by(self, event: ev.Compliance) -> list[ev.Violation]:
-        return [v for v in self.open_violations if v.order < event.order and concerns(event, v)]
+    def _issue(self, event: ev.Notice, concerned: Sequence[ev.Event]) -> None:
+        notice = self.notices[event.order] = IssuedNotice.of(event)
+        self.just_served = list(notice.services())
+        for recorded in self._recorded(concerned):
+            recorded.is_answered = True
+        if isinstance(event, ev.Demand):
+            notice.violations = self._recorded(concerned)
+            self._demands.append(notice)
+        elif isinstance(event, ev.NoticeOfIntent):
+            notice.supported_by = [self.notices[order.order] for order in concerned]
+        elif isinstance(event, ev.BillSent):
+            billed = {
+                cost.order for bill in self.bills if not bill.lifted_by for cost in bill.costs
+            }
+            notice.costs = [cost for cost in self.costs if cost.order not in billed]
+            self.bills.append(notice)
 
-    def _end(self, violations: list[ev.Violation], event: ev.Event) -> None:
-        """With the last violation ended, compliance cures every notice.
+    def _add_violation(self, event: ev.Violation) -> None:
+        recorded = RecordedViolation(
+            event, event.through or NEVER, is_confirmed=not event.imported_on
+        )
+        self.violations[event.order] = recorded
+        self.open_violations.append(recorded)
+        self._citable.append(recorded)
+        # What was entered earlier that day applies to it too, since it lasts all through the day.
+        for notice in self._demands:
+            if notice.event.on == event.on and not notice.event.concerns:
+                notice.violations.append(recorded)
+                recorded.is_answered = True
+        if self._permitted_on == event.on and is_unpermitted_work(event, self.rules):
+            self._end([recorded], event.on)
 
-        A last day alone cures only those that were given while some violation lasted.
+    def _end(self, violations: Iterable[RecordedViolation], last: date) -> None:
+        for recorded in violations:
+            recorded.last = min(recorded.last, last)
+            recorded.is_open = False
+        self.open_violations = [each for each in self.open_violations if each.is_open]
+
+    def _comply(self, event: ev.Compliance, concerned: Sequence[ev.Event]) -> None:
+        self.has_open_complaint = False
+        self._end(self._recorded(concerned), event.on)
+        for notice in (each for each in concerned if isinstance(each, ev.Notice)):
+            self.notices[notice.order].cured_by = event
+
+    def _note_permit(self, event: ev.Event, revocations: Sequence[ev.Event]) -> None:
+        """A permit ends work without one, and cures an order that was posted for lack of one.
+
+        A new permit also takes the place of a revoked one.
         """
-        self.open_violations = [v for v in self.open_violations if v not in violations]
-        self._lasted += [(violation.on, event.on) for violation in violations]
-        if not self.open_violations:
-            others = [n for n in self.uncured if not any(a <= n.on <= b for a, b in self._lasted)]
-            self.uncured = [] if isinstance(event, ev.Compliance) else others
-            self.is_cured = not self.uncured
+        self._permitted_on = event.on
+        self.orders = [order for order in self.orders if order not in revocations]
+        unpermitted = (
+            v for v in self.open_violations if is_unpermitted_work(v.violation, self.rules)
+        )
+        self._end(list(unpermitted), event.on)
+        for notice in self._demands:
+            if isinstance(notice.event, ev.StopWorkPosted) and notice.event.ground == "no_permit":
+                notice.cured_by = notice.cured_by or event
 
-    def _lift(self, kind: type[ev.Event]) -> None:
-        self.orders = [order for order in self.orders if not isinstance(order, kind)]
-        self.uncured = [notice for notice in self.uncured if not isinstance(notice, kind)]
+    def _lift(self, events: Iterable[ev.Event], by: ev.Event) -> None:
+        lifted = {event.order for event in events}
+        for order in lifted & self.notices.keys():
+            notice = self.notices[order]
+            notice.lifted_by = by if isinstance(by, ev.AppealDecided) else notice.lifted_by or by
+        self.orders = [order for order in self.orders if order.order not in lifted]
+        self._demands = [notice for notice in self._demands if not notice.lifted_by]
 
-    def _appeal_for(self, event: ev.Event) -> Appeal | None:
-        against = ev.appealed_kind(event)
-        return next((a for a in self.pending if against in ("", a.filed.against)), None)
+    def _follow_court(self, event: ev.Event, concerned: Sequence[ev.Event]) -> None:
+        court = self.court
+        match event:
+            case ev.Citation():
+                court.cite(self.as_issued(event, concerned))
+            case ev.CitationDeclined():
+                court.decline(event, self._recorded(concerned))
+            case ev.Judgment() | ev.CitationDismissed():
+                for citation in concerned:
+                    court.citations[citation.order].decided_by = event
+                if isinstance(event, ev.Judgment):
+                    court.judgments[event.order] = JudgmentBalance(event)
+                elif event.without_prejudice:
+                    self._citable = list(self.violations.values())
+            case ev.ForfeiturePaid():
+                court.pay(event, concerned)
 
-    def _follow_appeal(self, event: ev.Event) -> None:
-        if (appeal := self._appeal_for(event)) is None:
-            return
+    def _follow_appeal(self, appeal: Appeal, event: ev.Event) -> None:
         match event:
             case ev.PerilCertified():
-                for each in self.pending:
-                    each.peril = event
+                appeal.peril = event
             case ev.HearingSet():
                 appeal.hearing = event
             case ev.HearingHeld():
                 appeal.heard = event
+            case ev.DecisionCarriedOut():
+                appeal.is_carried_out = True
             case ev.AppealDecided() | ev.AppealWithdrawn():
                 appeal.ended = event
-        # The board cannot lift what a court has ordered.
-        if appeal.lifts_order and not isinstance(appeal.order, ev.CourtOrder):
-            self.orders = [order for order in self.orders if order is not appeal.order]
-            self.uncured = [notice for notice in self.uncured if notice is not appeal.order]
-            self.intent = None if self.intent is appeal.order else self.intent
+                # A court's order is no `Notice`, so the board cannot lift it.
+                if appeal.decision and appeal.lifts_order and isinstance(appeal.target, ev.Notice):
+                    self._lift_on_appeal(self.notices[appeal.target.order], appeal.decision)
+
+    def _lift_on_appeal(self, notice: IssuedNotice, decision: ev.AppealDecided) -> None:
+        self._lift([notice.event], decision)
+        for intent in (each for each in self.notices.values() if notice in each.supported_by):
+            if all(order.lifted_by for order in intent.supported_by):
+                self._lift([intent.event], decision)
+        if decision.sets_aside:
+            self._end(notice.violations, decision.on)
+            for recorded in notice.violations:
+                recorded.set_aside_by = decision
+        elif decision.is_reversal and isinstance(notice.event, ev.NoticeOfViolation):
+            others = (n for n in self._demands if not isinstance(n.event, ev.WarningGiven))
+            still_concerned = [recorded for other in others for recorded in other.violations]
+            self._end([v for v in notice.violations if v not in still_concerned], decision.on)

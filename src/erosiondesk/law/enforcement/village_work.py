@@ -4,20 +4,20 @@ Neither ordinance gives a method, so this one is office policy. Nothing here is 
 entered late or a check that bounces changes the interest as if it had been known all along.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
-from dateutil.relativedelta import relativedelta
 from msgspec import Struct
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.deadlines.deadlines import NEVER
+from erosiondesk.law.enforcement.interest import Cost, TimeOnRoll
+from erosiondesk.law.enforcement.notices import IssuedNotice
 from erosiondesk.law.enforcement.state import EnforcementState
 from erosiondesk.law.events import CENT, ZERO
 from erosiondesk.law.money.account import unreversed
-from erosiondesk.law.rules.rules import Rules
 
 METHOD = (
     "Simple interest runs on unpaid cost from the date of the cost. What comes in goes first to "
@@ -36,67 +36,65 @@ class StatementLine(Struct, frozen=True):
     balance: Decimal
 
 
-class _Cost(Struct):
-    work: ev.VillageWork
-    unpaid: Decimal
-    percent: Decimal | None
-    by_month: bool
-    #: The cut-off with which it was certified, where its interest stops.
-    cut_off: date | None
+class Bill(Struct):
+    """A bill for village work, with the costs that no earlier bill covers."""
 
-    def interest(self, after: date, through: date) -> tuple[Decimal, str]:
-        """Exact, and how it was reached."""
-        after, through = max(after, self.work.on), min(through, self.cut_off or through)
-        if not (self.percent and self.unpaid and after < through):
-            return ZERO, ""
-        base, each = (
-            f"{formatting.dollars(self.unpaid)} × {formatting.number(self.percent)}%",
-            self.percent / 100,
-        )
-        dates = f"{formatting.short_date(after + DAY, through)} to {formatting.short_date(through)}"
-        if not self.by_month:
-            days = (through - after).days
-            return self.unpaid * each * days / 365, f"{base} × {days} ÷ 365 days ({dates})"
-        months = self._months_begun(through) - self._months_begun(after)
-        text = f"{base} × {formatting.counted(months, 'month')} begun ({dates})"
-        return self.unpaid * each * months, text if months else ""
+    notice: IssuedNotice
+    event: ev.BillSent
+    costs: list[Cost]
+    #: The due date of the first bill that asked for its costs in full: usually its own. None if it
+    #: asked for too little, as when a cost was corrected upward, until a later bill covers it all.
+    stated_due: date | None
 
-    def _months_begun(self, day: date) -> int:
-        """A month ends on the cost's day of the month, or on its own last day if it has none."""
-        start = self.work.on
-        whole = (day.year - start.year) * 12 + day.month - start.month
-        return whole + (start + relativedelta(months=whole) < day)
+    @property
+    def unpaid(self) -> Decimal:
+        """What the village itself has yet to collect on it."""
+        if self.notice.lifted_by:
+            return ZERO
+        return sum((cost.balance for cost in self.costs if not cost.is_certified), ZERO)
+
+    @property
+    def state(self) -> str:
+        if self.notice.lifted_by:
+            return "Reversed on appeal"
+        if not self.costs:
+            return "Repeats an earlier balance"
+        if self.unpaid:
+            return f"{formatting.dollars(self.unpaid)} unpaid"
+        return "On the tax roll" if any(cost.balance for cost in self.costs) else "Paid"
 
 
 class VillageWorkAccount:
-    """The costs, interest and bills for a case's village work as of one date."""
+    """The costs, interest and bills for a case's village work as of one date.
 
-    def __init__(self, events: Iterable[ev.Event], rules: Rules, on: date) -> None:
-        known = sorted(unreversed([e for e in events if e.on <= on]), key=ev.chronological)
-        self.on, self.rules = on, rules
-        self.works = [event for event in known if isinstance(event, ev.VillageWork)]
-        self.bills = [event for event in known if isinstance(event, ev.BillSent)]
-        self.certified = [event for event in known if isinstance(event, ev.TaxRollCertified)]
-        corrections = (event for event in known if isinstance(event, ev.TaxRollCorrected))
+    For a date in the future, it is the payoff on that date.
+    """
+
+    def __init__(self, state: EnforcementState, ledger: Iterable[ev.Event], on: date) -> None:
+        """`state` is the case's enforcement as of that date."""
+        entries = ev.in_order(unreversed([entry for entry in ledger if entry.on <= on]))
+        self.on = on
+        self.rules = state.rules
+        self.works = list(state.costs)
+        self.bills: list[Bill] = []
+        self.certified = [entry for entry in entries if isinstance(entry, ev.TaxRollCertified)]
+        corrections = (entry for entry in entries if isinstance(entry, ev.TaxRollCorrected))
         #: What the county has been told.
         self.on_roll = sum((entry.amount for entry in (*self.certified, *corrections)), ZERO)
         self.rows: list[StatementLine] = []
-        self.accrued = self.credit = ZERO
-        self._costs: list[_Cost] = []
-        #: Unpaid interest, by whether its cost is certified.
-        self._interest = {True: ZERO, False: ZERO}
+        self.accrued = ZERO
+        self.credit = ZERO
+        self._notices = {bill.event.order: bill for bill in state.bills}
+        self._costs: dict[int, Cost] = {}
         self._counted_through = date.min
-        #: The bills that stand, each with its costs, by how many those are. Another bill for the
-        #: same costs takes the place of the one before.
-        self._billed: dict[int, tuple[ev.BillSent, tuple[int, ...]]] = {}
         self._is_past_certifying = False
         first = min((entry.order for entry in self.certified), default=None)
         self._is_paid_since = any(
-            first and isinstance(e, ev.Payment) and e.order > first for e in known
+            first and isinstance(e, ev.Payment) and e.order > first for e in entries
         )
         if self.works:
-            self._lifted = [a.order for a in EnforcementState.of(known).appeals if a.lifts_order]
-            for event in known:
+            bills = (bill.event for bill in state.bills)
+            for event in ev.in_order([*self.works, *bills, *entries]):
                 self._take(event)
             self._charge_interest(on)
 
@@ -106,24 +104,23 @@ class VillageWorkAccount:
 
     @property
     def lacks_a_rate(self) -> bool:
-        return any(cost.percent is None for cost in self._costs)
+        return any(cost.percent is None for cost in self._costs.values())
 
     @property
     def interest(self) -> Decimal | None:
-        """All that has accrued, paid or not. None is "not set"."""
-        rates = [c.percent for c in self._costs] or [
-            self.rules.figures_on(self.on).interest_percent
-        ]
+        """All the interest that has accrued, paid or not. None is "not set"."""
+        rates = [cost.percent for cost in self._costs.values()]
+        rates = rates or [self.rules.figures_on(self.on).interest_percent]
         return None if all(rate is None for rate in rates) else self.accrued
 
     @property
     def certified_interest(self) -> Decimal:
         """The part of what is unpaid on the tax roll that is interest."""
-        return self._interest[True]
+        return sum((cost.unpaid_interest for cost in self._those(certified=True)), ZERO)
 
     @property
     def owed(self) -> Decimal:
-        """At the desk: what is on the tax roll is the county's to collect."""
+        """What is owed to the village itself. The county collects what is on the tax roll."""
         return self._unpaid(certified=False)
 
     @property
@@ -131,39 +128,49 @@ class VillageWorkAccount:
         return self.owed + self._unpaid(certified=True)
 
     @property
+    def unpaid_bills(self) -> list[Bill]:
+        """Oldest first."""
+        return [bill for bill in self.bills if bill.unpaid]
+
+    @property
+    def uncertified(self) -> list[ev.VillageWork]:
+        """The costs that are not on the tax roll."""
+        return [cost.work for cost in self._those(certified=False)]
+
+    @property
+    def unbilled(self) -> list[ev.VillageWork]:
+        """The unpaid costs that no standing bill has asked for in full."""
+        standing = (bill for bill in self.unpaid_bills if bill.stated_due)
+        billed = {cost.work.order for bill in standing for cost in bill.costs}
+        owed = (cost.work for cost in self._those(certified=False) if cost.balance)
+        return [work for work in owed if work.order not in billed]
+
+    @property
     def roll_error(self) -> Decimal:
-        """What the roll must change by, after a late payment, a returned check or a correction."""
+        """What the roll must change by, after a payment, a reversal or a correction."""
         return self._unpaid(certified=True) - self.on_roll
 
     @property
     def roll_warning(self) -> str:
         if not (error := self.roll_error):
             return ""
-        cause = (
-            "Paid after certification"
-            if error < 0 and self._is_paid_since
-            else "Changed since it was certified"
-        )
+        cause = "Changed since it was certified"
+        if error < 0 and any(cost.times_on_roll for cost in self._those(certified=False)):
+            cause = "The bill was reversed on appeal"
+        elif error < 0 and self._is_paid_since:
+            cause = "Paid after certification"
         how = f"{formatting.dollars(abs(error))} too {'low' if error > 0 else 'high'}"
         return f"{cause}. The tax roll is {how}: tell the county treasurer."
 
-    @property
-    def bill(self) -> ev.BillSent | None:
-        """The latest bill, if it covers every cost that is still owed at the desk."""
-        bill, costs = self._billed[max(self._billed)] if self._billed else (None, ())
-        unpaid = (cost.work.order for cost in self._costs if not cost.cut_off and cost.unpaid)
-        return bill if self.owed and all(order in costs for order in unpaid) else None
+    def past_due(self, cut_off: date) -> list[Bill]:
+        """The unpaid bills that asked for their costs in full, and were past due by then."""
+        return [b for b in self.unpaid_bills if b.stated_due and b.stated_due < cut_off]
 
-    def past_due(self, cut_off: date) -> tuple[ev.BillSent | None, tuple[int, ...]]:
-        """The fullest bill that was past due by then, and its costs that are not certified."""
-        due = [billed for billed in self._billed.values() if billed[0].pay_by < cut_off]
-        bill, costs = due[-1] if due else (None, ())
-        left = tuple(c.work.order for c in self._costs if c.work.order in costs and not c.cut_off)
-        return (bill, left) if left else (None, ())
+    def _those(self, *, certified: bool) -> list[Cost]:
+        return [cost for cost in self._costs.values() if cost.is_certified == certified]
 
     def _unpaid(self, *, certified: bool) -> Decimal:
-        costs = (cost.unpaid for cost in self._costs if bool(cost.cut_off) == certified)
-        return sum(costs, self._interest[certified])
+        return sum((cost.balance for cost in self._those(certified=certified)), ZERO)
 
     def _take(self, event: ev.Event) -> None:
         if isinstance(event, ev.VillageWork):
@@ -171,7 +178,7 @@ class VillageWorkAccount:
         elif isinstance(event, _Settling):
             self._charge_interest(event.on)
             self.credit += event.amount
-            self._add_row(event, self._settle(), -event.amount)
+            self._add_row(event, self._spend_credit(), -event.amount)
         elif isinstance(event, ev.WorkRefunded):
             self._charge_interest(event.on)
             self.credit -= event.amount
@@ -181,60 +188,85 @@ class VillageWorkAccount:
         elif isinstance(event, ev.TaxRollCertified):
             self._is_past_certifying = True
 
-    def _add_bill(self, bill: ev.BillSent) -> None:
-        """One that the board reversed does not stand, nor one for less than was really owed."""
+    def _add_bill(self, event: ev.BillSent) -> None:
+        notice = self._notices[event.order]
+        costs = [self._costs[work.order] for work in notice.costs if work.order in self._costs]
+        self.bills.append(Bill(notice, event, costs, None))
         running = sum(
-            c.interest(self._counted_through, bill.on)[0] for c in self._costs if not c.cut_off
+            amount
+            for cost in self._those(certified=False)
+            if not cost.times_on_roll
+            for amount, _ in cost.interest(self._counted_through, event.on)
         )
-        is_enough = bill.amount is None or self.owed + running < bill.amount + CENT
-        if is_enough and bill not in self._lifted:
-            self._billed[len(self._costs)] = bill, tuple(cost.work.order for cost in self._costs)
-        else:
-            self._billed.pop(len(self._costs), None)
+        asks_enough = event.amount is None or self.owed + running < event.amount + CENT
+        if asks_enough and not notice.lifted_by:
+            for bill in self.bills:
+                bill.stated_due = bill.stated_due or event.pay_by
 
     def _add_cost(self, work: ev.VillageWork) -> None:
         figures = self.rules.figures_on(work.on)
-        covering = (entry.cut_off for entry in self.certified if work.order in entry.costs)
         by_month = figures.interest_per == "month_or_part"
-        self._costs.append(
-            _Cost(work, work.amount, figures.interest_percent, by_month, next(covering, None))
+        self._costs[work.order] = Cost(
+            work, work.amount, figures.interest_percent, by_month, list(self._times_on_roll(work))
         )
         if self.credit > 0:  # Nothing else is unpaid, so no interest is running.
-            self._settle()
+            self._spend_credit()
         self._add_row(work, formatting.dotted(work.work, work.done_by), work.amount)
 
+    def _times_on_roll(self, work: ev.VillageWork) -> Iterator[TimeOnRoll]:
+        """Each certification of that cost. It lasts until the bill behind it is reversed."""
+        for entry in (entry for entry in self.certified if work.order in entry.costs):
+            bills = [
+                n for n in self._notices.values() if work in n.costs and n.event.on <= entry.on
+            ]
+            reversal = bills[-1].lifted_by if bills else None
+            yield TimeOnRoll(entry.cut_off, reversal.on if reversal else NEVER)
+
     def _charge_interest(self, through: date) -> None:
-        """Interest is rounded when money comes in, and for the payoff."""
-        exact, steps = {True: ZERO, False: ZERO}, []
-        for cost in self._costs:
-            amount, text = cost.interest(self._counted_through, through)
-            exact[bool(cost.cut_off)] += amount
-            steps += [text] if text else []
+        """Add the interest through that day. It is rounded when money comes in, and for a payoff.
+
+        The total is rounded, not each cost's share, so the shares are taken from a running total.
+        """
+        steps: list[str] = []
+        total = ZERO
+        for certified in (True, False):
+            exact = rounded = ZERO
+            for cost in self._those(certified=certified):
+                for amount, text in cost.interest(self._counted_through, through):
+                    exact += amount
+                    steps.append(text)
+                share = exact.quantize(CENT, ROUND_HALF_UP) - rounded
+                cost.unpaid_interest += share
+                rounded += share
+            total += rounded
         self._counted_through = through
-        rounded = {key: amount.quantize(CENT, ROUND_HALF_UP) for key, amount in exact.items()}
-        for key, amount in rounded.items():
-            self._interest[key] += amount
-        if total := sum(rounded.values(), ZERO):
+        if total:
             self.accrued += total
             self.rows.append(StatementLine(through, "Interest", "; ".join(steps), total, self._net))
 
-    def _settle(self) -> str:
-        """Spend the credit, and say on what."""
-        text = {"to interest": ZERO, "to cost": ZERO}
-        # What is on the tax roll is the county's to collect, so anything else is paid before it.
-        for pools in ([False], [True]) if self._is_past_certifying else ([True, False],):
-            for pool in pools:
-                part = min(max(self.credit, ZERO), self._interest[pool])
-                self._interest[pool] -= part
-                self.credit -= part
-                text["to interest"] += part
-            for cost in (cost for cost in self._costs if bool(cost.cut_off) in pools):
-                part = min(max(self.credit, ZERO), cost.unpaid)
+    def _spend_credit(self) -> str:
+        """Pay interest and then the oldest cost from the credit, and say how much went to each."""
+        spent = {"to interest": ZERO, "to cost": ZERO}
+        groups = [list(self._costs.values())]
+        if self._is_past_certifying:
+            # What is on the tax roll is the county's to collect, so anything else is paid first.
+            groups = [self._those(certified=False), self._those(certified=True)]
+        for costs in groups:
+            for cost in costs:
+                part = self._take_credit(cost.unpaid_interest)
+                cost.unpaid_interest -= part
+                spent["to interest"] += part
+            for cost in costs:
+                part = self._take_credit(cost.unpaid)
                 cost.unpaid -= part
-                self.credit -= part
-                text["to cost"] += part
-        text["over"] = self.credit
-        return ", ".join(f"{formatting.dollars(n)} {what}" for what, n in text.items() if n > 0)
+                spent["to cost"] += part
+        spent["over"] = self.credit
+        return ", ".join(f"{formatting.dollars(n)} {what}" for what, n in spent.items() if n > 0)
+
+    def _take_credit(self, wanted: Decimal) -> Decimal:
+        part = min(max(self.credit, ZERO), wanted)
+        self.credit -= part
+        return part
 
     @property
     def _net(self) -> Decimal:

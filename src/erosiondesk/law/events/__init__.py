@@ -11,6 +11,8 @@ from erosiondesk.law.events.enforcement import *
 from erosiondesk.law.events.money import *
 from erosiondesk.law.events.permits import *
 from erosiondesk.law.events.sites import *
+from erosiondesk.law.events.timeline import chronological as chronological
+from erosiondesk.law.events.timeline import in_order as in_order
 
 _TOPICS = (
     "Application and review",

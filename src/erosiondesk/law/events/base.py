@@ -2,15 +2,16 @@
 
 from datetime import date, time
 from decimal import Decimal
-from operator import attrgetter
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Struct
 
-from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.fields import FieldSpec, FieldType, Reference, specs_of
 from erosiondesk.law.calendar.counting import moment
 
-CENT, ZERO = Decimal("0.01"), Decimal("0.00")
+CENT = Decimal("0.01")
+ZERO = Decimal("0.00")
+Orders = tuple[int, ...]
 #: Every kind and family, in the order of their declarations.
 DECLARED: list[type["Event"]] = []
 
@@ -29,8 +30,12 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     on: Annotated[date, FieldSpec("Date", FieldType.DATE, required=True)]
     at: Annotated[time | None, FieldSpec("Time", FieldType.TIME, "If known")] = None
     remarks: Annotated[str, FieldSpec("Remarks")] = ""
-    #: Its place in the order of entry, which a correction keeps.
+    #: Its number in the case's order of entry. This identifies it, and a correction keeps it.
     order: int = 0
+    #: Set when the clerk moves it among the events of its day. See `sequence`.
+    moved_to: float | None = None
+    #: The orders of the events that it is about. A kind declares which with `concerning`.
+    concerns: tuple[int, ...] = ()
 
     def __init_subclass__(cls) -> None:
         DECLARED.append(cls)
@@ -38,6 +43,16 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def when(self) -> date:
         return moment(self.on, self.at)
+
+    @property
+    def sequence(self) -> float:
+        """What sorts it among the events of its day."""
+        return self.order if self.moved_to is None else self.moved_to
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """The facts that tell it from another event of the same kind and date."""
+        return (self.remarks[:40],)
 
     @property
     def counts_as_of(self) -> date:
@@ -52,10 +67,20 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return getattr(self, field_name) if field_name in self.__struct_fields__ else None
 
 
+def concerning(
+    label: str,
+    *kinds: str,
+    default: Literal["all", "oldest", "latest", "none"] = "all",
+    replaces: str = "",
+    none: str = "",
+) -> FieldSpec:
+    """The declaration of an event's `concerns` field. See `Reference` for the arguments.
+
+    If the event can concern none of its candidates, `none` is the label of that choice.
+    """
+    return FieldSpec(label, FieldType.EVENTS, none, reference=Reference(kinds, default, replaces))
+
+
 def own_specs(kind: type[Event]) -> dict[str, FieldSpec]:
     """The fields that this kind adds to those of every event."""
     return {name: spec for name, spec in specs_of(kind).items() if name not in specs_of(Event)}
-
-
-#: Sorts events by date, and within a day in the order of entry.
-chronological = attrgetter("on", "order")

@@ -1,13 +1,17 @@
 """Events that concern the case as a whole."""
 
+from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 from typing import Annotated
 
-from msgspec.structs import force_setattr
+from msgspec import Struct
+from msgspec.structs import force_setattr, replace
 
-from erosiondesk.fields import EARLIEST, FieldSpec, FieldType
+from erosiondesk.fields import EARLIEST, FieldSpec, FieldType, specs_of
 from erosiondesk.law.events.base import Event
+from erosiondesk.law.events.timeline import in_order
+from erosiondesk.law.site import Site
 from erosiondesk.law.status import IN_FORCE, PENDING, Status
 
 ANSWERS = {"yes": "Yes", "no": "No", "unknown": "Not known yet"}
@@ -36,6 +40,43 @@ class ReviewAssigned(CaseworkEvent, frozen=True, kw_only=True):
     reviewer: Annotated[
         str, FieldSpec("To", FieldType.CHOICE, required=True, choices=REVIEWERS)
     ] = "inspector"
+
+
+class ChangedFact(Struct, frozen=True):
+    """The new value of one field of a site. `site` holds the value, and nothing else."""
+
+    name: str
+    site: Site
+
+    @classmethod
+    def of(cls, name: str, site: Site) -> "ChangedFact":
+        return cls(name, Site(**{name: getattr(site, name)}))
+
+    def applied_to(self, site: Site) -> Site:
+        return replace(site, **{self.name: getattr(self.site, self.name)})
+
+    def __str__(self) -> str:
+        spec = specs_of(Site)[self.name]
+        return f"{spec.label}: {spec.format(getattr(self.site, self.name)) or 'not known'}"
+
+
+class SiteChanged(CaseworkEvent, frozen=True, kw_only=True):
+    """New facts about the site. They apply all through their date, and from then on."""
+
+    kind = "site_changed"
+    label = "Site facts changed"
+    action = "Record a change in the site's facts"
+    date_label = "Changed on"
+    facts: Annotated[tuple[ChangedFact, ...], FieldSpec("New facts", FieldType.LIST)] = ()
+
+
+def site_on(original: Site, events: Iterable[Event], day: date) -> Site:
+    """The facts of a site as they were on that day."""
+    site = original
+    for change in in_order(e for e in events if isinstance(e, SiteChanged) and e.on <= day):
+        for fact in change.facts:
+            site = fact.applied_to(site)
+    return site
 
 
 class Withdrawn(CaseworkEvent, frozen=True, kw_only=True):

@@ -7,9 +7,16 @@ from typing import Annotated
 from msgspec import field
 
 from erosiondesk.fields import FieldSpec, FieldType
-from erosiondesk.law.events.base import CENT, ZERO, Event
+from erosiondesk.law.events.base import CENT, ZERO, Event, Orders, concerning
 
-SERVICES = {"posted": "Posted at the site", "mailed": "Mailed", "handed": "Hand delivered"}
+UNSTATED = "unstated"
+SERVICES = {
+    "posted": "Posted at the site",
+    "mailed": "Mailed",
+    "certified": "Sent by certified mail",
+    "handed": "Hand delivered",
+    UNSTATED: "Served, method not recorded",
+}
 RETURNED = "returned"
 GROUNDS = {
     "no_permit": "Work without a permit",
@@ -17,7 +24,13 @@ GROUNDS = {
     "conditions": "The permit's conditions are not met",
     "other": "Another ground, given in the remarks",
 }
-#: What a record of service, or an appeal, can be about. It means the latest of that kind.
+REFERRALS = {
+    "cease_and_desist": "A cease and desist order",
+    "injunction": "An injunction",
+    "prosecution": "Prosecution",
+    "abatement": "Abatement of a nuisance",
+}
+#: The kinds of event that a record of service can be about.
 NOTICES = {
     "warning_given": "The warning",
     "notice_of_violation": "The notice of violation",
@@ -28,13 +41,15 @@ NOTICES = {
     "citation": "The citation",
     "hearing_set": "The notice of the hearing",
 }
+VARIANCE = "provision"
+#: The kinds of event that an appeal can be against.
 APPEALABLE = {
     **{kind: NOTICES[kind] for kind in list(NOTICES)[1:6]},
     "disapproved": "The disapproval",
     "approved": "The approval",
     "permit_issued": "The permit or its conditions",
     "cease_and_desist": "The cease and desist order",
-    "provision": "A provision: a variance is sought",
+    VARIANCE: "A provision: a variance is sought",
 }
 APPEAL_OUTCOMES = {
     "affirmed": "Affirmed",
@@ -51,9 +66,17 @@ Found = Annotated[
     str, FieldSpec("The finding", FieldType.LONG_TEXT, "What was found, when and by whom")
 ]
 AnyProvision = Annotated[str, FieldSpec("Provision", hint="Every violation")]
-WhichAppeal = Annotated[
+AppealAgainst = Annotated[
     str,
     FieldSpec("The appeal against", FieldType.CHOICE, "The oldest one pending", choices=APPEALABLE),
+]
+Tracking = Annotated[str, FieldSpec("Tracking number", hint="For certified mail")]
+WhichViolations = Annotated[Orders, concerning("The violations", "violation")]
+WhichProvisions = Annotated[Orders, concerning("The violations", "violation", replaces="provision")]
+WhichCitations = Annotated[Orders, concerning("The citations", "citation")]
+WhichStopWork = Annotated[Orders, concerning("The stop-work orders", "stop_work_posted")]
+WhichAppeal = Annotated[
+    Orders, concerning("The appeal", "appeal_filed", default="oldest", replaces="against")
 ]
 
 
@@ -64,8 +87,28 @@ class EnforcementEvent(Event, frozen=True):
 class Notice(EnforcementEvent, frozen=True, kw_only=True):
     """Something that is served. Its first service is given here, and any other as NoticeServed."""
 
-    served: Annotated[str, FieldSpec("Served", FieldType.CHOICE, "Not yet", choices=SERVICES)] = ""
     to: Annotated[str, FieldSpec("Addressed to", FieldType.PARTY)] = ""
+    #: How it was served on its date, on every recipient.
+    served: Annotated[str, FieldSpec("Served", FieldType.CHOICE, "Not yet", choices=SERVICES)] = ""
+    tracking: Tracking = ""
+
+    @property
+    def recipients(self) -> tuple[str, ...]:
+        return (self.to,) if self.to else ()
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.recipients
+
+
+class JointNotice(Notice, frozen=True, kw_only=True):
+    """A notice that can be addressed to several parties."""
+
+    also_to: Annotated[tuple[str, ...], FieldSpec("Also addressed to", FieldType.PARTIES)] = ()
+
+    @property
+    def recipients(self) -> tuple[str, ...]:
+        return tuple(name for name in (self.to, *self.also_to) if name)
 
 
 class Complaint(EnforcementEvent, frozen=True, kw_only=True):
@@ -100,11 +143,16 @@ class Violation(EnforcementEvent, frozen=True, kw_only=True):
     imported_on: date | None = None
     reference: str = ""  # its number in that log
 
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.provision, self.responsible
+
 
 class ViolationConfirmed(EnforcementEvent, frozen=True, kw_only=True):
     kind = "violation_confirmed"
     label = "Old violation confirmed"
     action = "Confirm an old violation"
+    concerns: WhichProvisions = ()
     provision: AnyProvision = ""
 
 
@@ -114,27 +162,30 @@ class ViolationEnded(EnforcementEvent, frozen=True, kw_only=True):
     violation: int  # its order
 
 
-class WarningGiven(Notice, frozen=True, kw_only=True):
+class WarningGiven(JointNotice, frozen=True, kw_only=True):
     kind = "warning_given"
     label = "Warning"
     action = "Enter a warning"
+    concerns: WhichViolations = ()
     comply_by: ComplyBy = None
 
 
-class NoticeOfViolation(Notice, frozen=True, kw_only=True):
+class NoticeOfViolation(JointNotice, frozen=True, kw_only=True):
     kind = "notice_of_violation"
     label = "Notice of violation"
     action = "Issue a notice of violation"
     timed = True
+    concerns: WhichViolations = ()
     comply_by: ComplyBy = None
     remedy: Annotated[str, FieldSpec("What must be done", FieldType.LONG_TEXT)] = ""
 
 
-class StopWorkPosted(Notice, frozen=True, kw_only=True):
+class StopWorkPosted(JointNotice, frozen=True, kw_only=True):
     kind = "stop_work_posted"
     label = "Stop-work order"
     action = "Post a stop-work order"
     timed = True
+    concerns: WhichViolations = ()
     ground: Annotated[str, FieldSpec("Ground", FieldType.CHOICE, "Not stated", choices=GROUNDS)] = (
         ""
     )
@@ -146,9 +197,10 @@ class StopWorkRetracted(EnforcementEvent, frozen=True, kw_only=True):
     label = "Stop-work order retracted"
     action = "Retract the stop-work order"
     timed = True
+    concerns: WhichStopWork = ()
 
 
-class Revoked(Notice, frozen=True, kw_only=True):
+class Revoked(JointNotice, frozen=True, kw_only=True):
     kind = "revoked"
     label = "Permit revoked"
     action = "Revoke the permit"
@@ -167,25 +219,38 @@ class NoticeServed(EnforcementEvent, frozen=True, kw_only=True):
     label = "Service of a notice"
     action = "Record service, or a return"
     timed = True
-    notice: Annotated[str, FieldSpec("Notice", FieldType.CHOICE, required=True, choices=NOTICES)]
+    concerns: Annotated[
+        Orders, concerning("The notice", *NOTICES, default="latest", replaces="notice")
+    ] = ()
+    notice: Annotated[str, FieldSpec("Notice", FieldType.CHOICE, choices=NOTICES)] = ""
     how: Annotated[
         str,
         FieldSpec(
             "How", FieldType.CHOICE, required=True, choices=SERVICES | {RETURNED: "Returned"}
         ),
     ] = "mailed"
-    to: Annotated[
-        str, FieldSpec("Recipient or tracking number", hint="A name, an address, a tracking number")
-    ] = ""
+    to: Annotated[str, FieldSpec("Recipient", FieldType.PARTY, "Every recipient")] = ""
+    tracking: Tracking = ""
 
 
 class Compliance(EnforcementEvent, frozen=True, kw_only=True):
-    """Its date is the last offense day of the open violations that were entered before it."""
+    """Its date is the last offense day of the violations that it concerns."""
 
     kind = "compliance"
     label = "Compliance"
     action = "Record compliance"
     date_label = "Corrected on (counts as the last day)"
+    concerns: Annotated[
+        Orders,
+        concerning(
+            "What was corrected",
+            Violation.kind,
+            WarningGiven.kind,
+            NoticeOfViolation.kind,
+            StopWorkPosted.kind,
+            replaces="provision",
+        ),
+    ] = ()
     provision: AnyProvision = ""
 
 
@@ -198,6 +263,9 @@ class ReferredToAttorney(CourtEvent, frozen=True, kw_only=True):
     label = "Referred to the attorney"
     action = "Refer to the attorney"
     timed = True
+    purpose: Annotated[
+        str, FieldSpec("To seek", FieldType.CHOICE, required=True, choices=REFERRALS)
+    ] = "cease_and_desist"
     finding: Found = ""
 
 
@@ -222,6 +290,7 @@ class CourtOrderEnded(CourtEvent, frozen=True, kw_only=True):
     kind = "court_order_ended"
     label = "Court's orders ended"
     action = "Record that the court's orders ended"
+    concerns: Annotated[Orders, concerning("The orders", CeaseAndDesist.kind, Injunction.kind)] = ()
 
 
 class EntryRefused(CourtEvent, frozen=True, kw_only=True):
@@ -252,6 +321,7 @@ class Citation(Notice, frozen=True, kw_only=True):
     topic = "Court"
     label = "Citation"
     action = "Record a citation"
+    concerns: WhichProvisions = ()
     provision: AnyProvision = ""
     number: Annotated[str, FieldSpec("Citation number")] = ""
     first: Annotated[
@@ -267,25 +337,40 @@ class Citation(Notice, frozen=True, kw_only=True):
         date | None, FieldSpec("Court date", FieldType.DATE, "If set", upcoming=True)
     ] = None
 
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.number, self.to
+
+
+class CitationDismissed(CourtEvent, frozen=True, kw_only=True):
+    kind = "citation_dismissed"
+    label = "Citation dismissed"
+    action = "Record a dismissal"
+    concerns: WhichCitations = ()
+    defendant: Annotated[str, FieldSpec("Defendant", FieldType.PARTY)] = ""
+    without_prejudice: Annotated[
+        bool, FieldSpec("Without prejudice: its days can be cited again", FieldType.FLAG)
+    ] = False
+
 
 class CitationDeclined(CourtEvent, frozen=True, kw_only=True):
     kind = "citation_declined"
     label = "Decided not to cite the days so far"
     action = "Decide not to cite"
+    concerns: WhichViolations = ()
     by: Annotated[str, FieldSpec("Decided by")] = ""
 
 
 class Judgment(CourtEvent, frozen=True, kw_only=True):
-    """As the court set it. A dismissal is a judgment for nothing."""
+    """The court's decision on citations, with the amounts that it set."""
 
     kind = "judgment"
     label = "Judgment"
     action = "Enter a judgment"
+    concerns: WhichCitations = ()
     defendant: Annotated[str, FieldSpec("Against", FieldType.PARTY, required=True)] = ""
     court_case: Annotated[str, FieldSpec("Court and case number")] = ""
-    forfeiture: Annotated[
-        Decimal, FieldSpec("Forfeiture", FieldType.MONEY, "0 if dismissed", required=True)
-    ]
+    forfeiture: Annotated[Decimal, FieldSpec("Forfeiture", FieldType.MONEY, required=True)]
     costs: Annotated[Decimal | None, FieldSpec("Costs of prosecution", FieldType.MONEY)] = None
     surcharges: Annotated[Decimal | None, FieldSpec("Surcharges", FieldType.MONEY)] = None
     pay_by: Annotated[
@@ -296,25 +381,32 @@ class Judgment(CourtEvent, frozen=True, kw_only=True):
     def amount(self) -> Decimal:
         return self.forfeiture + (self.costs or ZERO) + (self.surcharges or ZERO)
 
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.defendant, self.court_case
+
 
 class ForfeiturePaid(CourtEvent, frozen=True, kw_only=True):
-    """It is paid to the court, so it is no entry in the ledger."""
+    """A payment on a judgment. It goes to the court, so it is not a ledger entry."""
 
     kind = "forfeiture_paid"
     label = "Paid on a judgment"
     action = "Record a payment to the court"
+    concerns: Annotated[
+        Orders, concerning("The judgments", Judgment.kind, replaces="defendant")
+    ] = ()
     amount: Annotated[Decimal, FieldSpec("Amount", FieldType.MONEY, required=True, minimum=CENT)]
     defendant: Annotated[
         str, FieldSpec("On the judgment against", FieldType.PARTY, "The oldest unpaid")
     ] = ""
 
 
-class NoticeOfIntent(Notice, frozen=True, kw_only=True):
+class NoticeOfIntent(JointNotice, frozen=True, kw_only=True):
     kind = "notice_of_intent"
     topic = "Village work"
     label = "Notice of intent"
     action = "Issue a notice of intent"
-    date_label = "Mailed or served on"
+    concerns: WhichStopWork = ()
     work: Annotated[str, FieldSpec("The work the village will do", FieldType.LONG_TEXT)] = ""
 
 
@@ -329,7 +421,7 @@ class VillageWork(EnforcementEvent, frozen=True, kw_only=True):
     done_by: Annotated[str, FieldSpec("Done by", hint="The crew, or a contractor and invoice")] = ""
 
 
-class BillSent(Notice, frozen=True, kw_only=True):
+class BillSent(JointNotice, frozen=True, kw_only=True):
     kind = "bill_sent"
     topic = "Village work"
     label = "Bill for village work"
@@ -352,25 +444,42 @@ class AppealFiled(AppealEvent, frozen=True, kw_only=True):
     against: Annotated[
         str, FieldSpec("Against", FieldType.CHOICE, "Not stated", choices=APPEALABLE)
     ] = ""
+    concerns: Annotated[
+        Orders,
+        concerning(
+            "What is appealed",
+            *(kind for kind in APPEALABLE if kind != VARIANCE),
+            "deemed_approved",
+            default="latest",
+            replaces="against",
+            none="Something else, or a variance",
+        ),
+    ] = ()
     grounds: Annotated[str, FieldSpec("Grounds, or the hardship", FieldType.LONG_TEXT)] = ""
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return APPEALABLE.get(self.against, ""), self.appellant
 
 
 class PerilCertified(AppealEvent, frozen=True, kw_only=True):
     kind = "peril_certified"
     label = "Imminent peril certified"
     action = "Certify imminent peril"
+    concerns: Annotated[Orders, concerning("The appeals", AppealFiled.kind)] = ()
     facts: Annotated[
         str, FieldSpec("Why a stay would imperil life or property", FieldType.LONG_TEXT)
     ] = ""
 
 
-class HearingSet(Notice, frozen=True, kw_only=True):
+class HearingSet(JointNotice, frozen=True, kw_only=True):
     kind = "hearing_set"
     topic = "Appeals"
     label = "Hearing set"
     action = "Set the hearing"
     date_label = "Notice given on"
-    against: WhichAppeal = ""
+    concerns: WhichAppeal = ()
+    against: AppealAgainst = ""
     hearing_on: Annotated[
         date, FieldSpec("Hearing on", FieldType.DATE, required=True, upcoming=True)
     ]
@@ -382,7 +491,8 @@ class HearingHeld(AppealEvent, frozen=True, kw_only=True):
     kind = "hearing_held"
     label = "Hearing held"
     action = "Record the hearing"
-    against: WhichAppeal = ""
+    concerns: WhichAppeal = ()
+    against: AppealAgainst = ""
 
 
 class AppealDecided(AppealEvent, frozen=True, kw_only=True):
@@ -390,28 +500,43 @@ class AppealDecided(AppealEvent, frozen=True, kw_only=True):
     label = "Appeal decided"
     action = "Record the board's decision"
     date_label = "Written decision filed on"
-    against: WhichAppeal = ""
+    concerns: WhichAppeal = ()
+    against: AppealAgainst = ""
     outcome: Annotated[
         str, FieldSpec("Decision", FieldType.CHOICE, required=True, choices=APPEAL_OUTCOMES)
     ] = "affirmed"
     lifts_order: Annotated[
         bool, FieldSpec("It lifts the order (a reversal always does)", FieldType.FLAG)
     ] = False
+    sets_aside: Annotated[
+        bool, FieldSpec("The board found that there was no violation", FieldType.FLAG)
+    ] = False
     conditions: Annotated[str, FieldSpec("Changes or conditions", FieldType.LONG_TEXT)] = ""
+
+    @property
+    def is_reversal(self) -> bool:
+        return self.outcome == "reversed"
+
+
+class DecisionCarriedOut(AppealEvent, frozen=True, kw_only=True):
+    kind = "decision_carried_out"
+    label = "Board's decision carried out"
+    action = "Record that the decision was carried out"
+    concerns: Annotated[Orders, concerning("The appeal", AppealFiled.kind, default="oldest")] = ()
 
 
 class AppealWithdrawn(AppealEvent, frozen=True, kw_only=True):
     kind = "appeal_withdrawn"
     label = "Appeal withdrawn"
     action = "Record that it was withdrawn"
-    against: WhichAppeal = ""
+    concerns: WhichAppeal = ()
+    against: AppealAgainst = ""
 
 
-def appealed_kind(event: Event) -> str:
-    """The kind of event that a step of an appeal is against. Blank if it does not say."""
-    if isinstance(event, AppealFiled | HearingSet | HearingHeld | AppealDecided | AppealWithdrawn):
-        return event.against
-    return ""
+#: The steps that follow the filing of an appeal.
+AppealStep = HearingSet | HearingHeld | AppealDecided | AppealWithdrawn
+#: The notices and orders that compliance cures.
+Demand = WarningGiven | NoticeOfViolation | StopWorkPosted
 
 
 def enforcement_amount(event: Event) -> Decimal | None:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from erosiondesk.fields import FieldSpec, FieldType
-from erosiondesk.law.events.base import CENT, Event
+from erosiondesk.law.events.base import CENT, Event, Orders, concerning
 
 
 class ReviewEvent(Event, frozen=True):
@@ -24,6 +24,8 @@ class ApplicationComplete(ReviewEvent, frozen=True, kw_only=True):
     label = "Application complete"
     action = "Mark complete"
     date_label = "Date the form, plan and fee were all received"
+    #: Needed only after an approval, where marking it complete again could be a slip.
+    is_new: Annotated[bool, FieldSpec("This is a new application", FieldType.FLAG)] = False
 
 
 class InformationRequested(ReviewEvent, frozen=True, kw_only=True):
@@ -93,15 +95,44 @@ class BuildingPermitCleared(PermitEvent, frozen=True, kw_only=True):
     building_permit: Annotated[str, FieldSpec("Building permit number")] = ""
 
 
+class ExtensionRequested(PermitEvent, frozen=True, kw_only=True):
+    kind = "extension_requested"
+    label = "Extension requested"
+    action = "Receive a request for an extension"
+    date_label = "Received on"
+    days: Annotated[
+        int | None, FieldSpec("Days asked for", FieldType.WHOLE, minimum=1, maximum=3650)
+    ] = None
+
+
+WhichRequest = Annotated[
+    Orders, concerning("The request", ExtensionRequested.kind, default="oldest")
+]
+
+
 class PermitExtended(PermitEvent, frozen=True, kw_only=True):
     kind = "permit_extended"
     label = "Permit extended"
     action = "Extend the permit"
     date_label = "Granted on"
+    concerns: WhichRequest = ()
     days: Annotated[
         int, FieldSpec("Days added", FieldType.WHOLE, required=True, minimum=1, maximum=3650)
     ]
     conditions: Annotated[str, FieldSpec("Added conditions", FieldType.LONG_TEXT)] = ""
+
+
+#: The events that can add conditions to a permit.
+PermitGrant = PermitIssued | PermitExtended
+
+
+class ExtensionRefused(PermitEvent, frozen=True, kw_only=True):
+    kind = "extension_refused"
+    label = "Extension refused"
+    action = "Refuse an extension"
+    date_label = "Permittee notified on"
+    concerns: WhichRequest = ()
+    reasons: Annotated[str, FieldSpec("Reasons", FieldType.LONG_TEXT)] = ""
 
 
 class PermitExpired(PermitEvent, frozen=True, kw_only=True):
@@ -116,22 +147,67 @@ class AmendmentRequested(PermitEvent, frozen=True, kw_only=True):
     changes: Annotated[str, FieldSpec("Changes needed", FieldType.LONG_TEXT)] = ""
 
 
+class AmendmentSubmitted(PermitEvent, frozen=True, kw_only=True):
+    kind = "amendment_submitted"
+    label = "Plan amendment submitted"
+    action = "Receive a plan amendment"
+    date_label = "Received on"
+    changes: Annotated[str, FieldSpec("Changes proposed", FieldType.LONG_TEXT)] = ""
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (self.changes[:40],)
+
+
+WhichAmendment = Annotated[
+    Orders, concerning("The amendment", AmendmentSubmitted.kind, default="oldest")
+]
+
+
 class AmendmentPermitted(PermitEvent, frozen=True, kw_only=True):
     kind = "amendment_permitted"
     label = "Written permission to amend the plan"
     action = "Permit a plan amendment"
+    concerns: WhichAmendment = ()
     changes: Annotated[str, FieldSpec("Changes allowed", FieldType.LONG_TEXT)] = ""
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (self.changes[:40],)
+
+
+class AmendmentRefused(PermitEvent, frozen=True, kw_only=True):
+    kind = "amendment_refused"
+    label = "Plan amendment refused"
+    action = "Refuse a plan amendment"
+    date_label = "Permittee notified on"
+    concerns: WhichAmendment = ()
+    reasons: Annotated[str, FieldSpec("Reasons", FieldType.LONG_TEXT)] = ""
 
 
 class PlanAmended(PermitEvent, frozen=True, kw_only=True):
     kind = "plan_amended"
     label = "Plan amended"
     action = "Record the amended plan"
+    concerns: Annotated[
+        Orders, concerning("The permission", AmendmentPermitted.kind, default="oldest")
+    ] = ()
     changes: Annotated[str, FieldSpec("What changed", FieldType.LONG_TEXT)] = ""
 
 
 class Transferred(PermitEvent, frozen=True, kw_only=True):
+    """A change of owner, of permittee, or of both. Earlier violations stay with who had them."""
+
     kind = "transferred"
-    label = "Transferred to a new owner"
-    action = "Transfer to a new owner"
-    new_owner: Annotated[str, FieldSpec("New owner", FieldType.PARTY, required=True)]
+    label = "Transferred"
+    action = "Transfer to a new owner or permittee"
+    new_owner: Annotated[str, FieldSpec("New owner", FieldType.PARTY, "No change")] = ""
+    new_permittee: Annotated[str, FieldSpec("New permittee", FieldType.PARTY, "The new owner")] = ""
+    permit_stays: Annotated[
+        bool, FieldSpec("Only the land changes hands, not the permit", FieldType.FLAG)
+    ] = False
+
+    @property
+    def permittee(self) -> str:
+        """Who holds the permit from then on, or an empty string if that does not change."""
+        return "" if self.permit_stays else self.new_permittee or self.new_owner

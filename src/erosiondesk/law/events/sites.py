@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from erosiondesk.fields import FieldSpec, FieldType
-from erosiondesk.law.events.base import Event
+from erosiondesk.law.events.base import Event, Orders, concerning
 
 VISITS = {
     "routine": "Routine",
@@ -92,8 +92,11 @@ class VillageInspection(SiteWork, frozen=True, kw_only=True):
         date | None,
         FieldSpec("Comply by", FieldType.DATE, "If anything is deficient", upcoming=True),
     ] = None
-    #: The provisions that the visit found violated.
-    violations: Annotated[tuple[str, ...], FieldSpec("Violations seen", FieldType.LIST)] = ()
+    concerns: Annotated[
+        Orders, concerning("Violations seen", "violation", default="none", replaces="violations")
+    ] = ()
+    #: Provisions that the visit found violated, by whichever party.
+    violations: Annotated[tuple[str, ...], FieldSpec("Provisions violated", FieldType.LIST)] = ()
 
 
 class SelfInspection(SiteWork, frozen=True, kw_only=True):
@@ -159,18 +162,28 @@ class GroundIdle(SiteCondition, frozen=True, kw_only=True):
     kind = "ground_idle"
     label = "Bare ground left idle"
     action = "Record idle ground"
+    area: Annotated[str, FieldSpec("Which area", hint="If there is more than one")] = ""
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (self.area or self.remarks[:40],)
+
+
+WhichAreas = Annotated[Orders, concerning("The idle areas", GroundIdle.kind)]
 
 
 class GroundStabilized(SiteCondition, frozen=True, kw_only=True):
     kind = "ground_stabilized"
     label = "Idle ground stabilized"
     action = "Record idle ground stabilized"
+    concerns: WhichAreas = ()
 
 
 class VarianceGranted(SiteCondition, frozen=True, kw_only=True):
     kind = "variance_granted"
     label = "Village Board variance for idle ground"
     action = "Record the board's variance"
+    concerns: WhichAreas = ()
     cause: Annotated[
         str, FieldSpec("Cause", hint="Extended rain, or a delay beyond their control")
     ] = ""
@@ -182,11 +195,19 @@ class StockpilePlaced(SiteCondition, frozen=True, kw_only=True):
     action = "Record a stockpile"
     pile: Pile = ""
 
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (self.pile or self.remarks[:40],)
+
+
+WhichPiles = Annotated[Orders, concerning("The stockpiles", StockpilePlaced.kind, replaces="pile")]
+
 
 class StockpileStabilized(SiteCondition, frozen=True, kw_only=True):
     kind = "stockpile_stabilized"
     label = "Stockpile stabilized"
     action = "Record a stockpile stabilized"
+    concerns: WhichPiles = ()
     pile: Pile = ""
 
 
@@ -194,6 +215,7 @@ class StockpileRemoved(SiteCondition, frozen=True, kw_only=True):
     kind = "stockpile_removed"
     label = "Stockpile removed"
     action = "Record a stockpile removed"
+    concerns: WhichPiles = ()
     pile: Pile = ""
 
 
@@ -208,3 +230,4 @@ class SedimentCleaned(SiteCondition, frozen=True, kw_only=True):
     kind = "sediment_cleaned"
     label = "Sediment cleaned up"
     action = "Record the cleanup"
+    concerns: Annotated[Orders, concerning("The sediment", SedimentFound.kind)] = ()

@@ -21,3 +21,17 @@ def validate_event(event: ev.Event) -> Iterator[Problem]:
             yield Problem("A citation cannot cover a day that is after its own date.", "through")
         if event.first and event.first > (event.through or event.on):
             yield Problem("The first day cited cannot be after the last.", "first")
+    if isinstance(event, ev.NoticeServed) and not (event.notice or event.concerns):
+        yield Problem("Say which notice was served.", "notice")
+    if isinstance(event, ev.AppealDecided) and event.sets_aside and not event.is_reversal:
+        yield Problem("Only a reversal can set a violation aside.", "sets_aside")
+    if isinstance(event, ev.Transferred):
+        if not (event.new_owner.strip() or event.new_permittee.strip()):
+            yield Problem("Enter the new owner, the new permittee or both.", "new_owner")
+        if event.permit_stays and event.new_permittee.strip():
+            yield Problem("If the permit stays, leave the new permittee blank.", "new_permittee")
+    if isinstance(event, ev.SiteChanged):
+        if not event.facts:
+            yield Problem("Change at least one fact.", "facts")
+        for fact in event.facts:
+            yield from validate(fact.site)

@@ -7,9 +7,11 @@ from msgspec import Struct
 
 from erosiondesk import formatting
 from erosiondesk.law.deadlines.deadlines import Deadline, Outcome
-from erosiondesk.law.events import DeemedApproved, EnforcementEvent
+from erosiondesk.law.events import DeemedApproved
+from erosiondesk.law.events.references import name_of
 from erosiondesk.law.replay.assessment import Assessment
-from erosiondesk.law.replay.replay import ReplayResult
+from erosiondesk.law.replay.result import ReplayResult
+from erosiondesk.law.status import OPEN_APPLICATION
 
 _ENDINGS = {Outcome.MET: "met", Outcome.MET_LATE: "met late", Outcome.LAPSED: "period ended"}
 
@@ -30,8 +32,12 @@ class Consequence(Struct, frozen=True):
 def consequences_of(before: Assessment, after: Assessment, today: date) -> list[Consequence]:
     old, new = (a.result.summary_on(today).status for a in (before, after))
     status = [Consequence("Status", old.label, new.label)] if old is not new else []
+    was, now = (a.result.summary_on(today).application for a in (before, after))
+    if was is not now and now in OPEN_APPLICATION and now is not new:
+        status.append(Consequence("The new application", "", now.label))
     return [
         *_deemed_approval(before, after, today),
+        *_left_dangling(before, after),
         *status,
         *_deadline_changes(before, after, today),
         *_irregularity_changes(before, after),
@@ -44,19 +50,27 @@ def _deemed_approval(before: Assessment, after: Assessment, today: date) -> Iter
         [s.event.on for s in a.result.steps_through(today) if isinstance(s.event, DeemedApproved)]
         for a in (before, after)
     )
-    if now and not was:
+    if len(now) > len(was):
         when = (
-            f"since {formatting.full_date(now[0])}, "
+            f"since {formatting.full_date(now[-1])}, "
             "unless the applicant was notified of a decision earlier"
         )
         yield Consequence("This plan is deemed approved", "", when, is_serious=True)
+
+
+def _left_dangling(before: Assessment, after: Assessment) -> Iterator[Consequence]:
+    already = {event.order for event in before.result.dangling}
+    for event in after.result.dangling:
+        if event.order not in already:
+            advice = "is left pointing at nothing. Correct or void it too"
+            yield Consequence(name_of(event), "", advice, is_serious=True)
 
 
 def _deadline_changes(before: Assessment, after: Assessment, today: date) -> Iterator[Consequence]:
     old, new = _by_series(before, today), _by_series(after, today)
     for key, deadline in (old | new).items():
         was, now = old.get(key), new.get(key)
-        title = deadline.clock.title
+        title = deadline.title
         if was and now and was.due == now.due:
             if (ending := _ending(now, today)) != _ending(was, today):
                 yield Consequence(
@@ -114,17 +128,21 @@ def _enforcement_changes(
 
 
 def _enforcement_figures(result: ReplayResult, today: date) -> dict[str, str]:
-    if not any(isinstance(step.event, EnforcementEvent) for step in result.steps):
+    state = result.enforcement(today)
+    if not state.events:
         return {}
-    exposure, work_account = result.forfeitures(today).exposure(), result.village_work(today)
-    figures = {
-        "Stop-work order": "in force" if result.summary_on(today).stop_work else "",
-        "Exposure to today": f"{formatting.counted(exposure.days, 'day')}, {exposure}"
-        if exposure.days
-        else "",
-        "Unpaid for village work today": formatting.dollars(work_account.balance)
-        if work_account.works
-        else "",
-        "The tax roll": work_account.roll_warning,
-    }
+    figures = {"Stop-work order": "in force" if state.stop_work else ""}
+    forfeitures = result.forfeitures(today)
+    parties = forfeitures.by_party()
+    for name, violations in parties:
+        of_party = f", {name or 'no party named'}" if len(parties) > 1 else ""
+        exposure = forfeitures.open_exposure(violations)
+        days = formatting.counted(exposure.days, "day")
+        figures[f"Open exposure{of_party}"] = f"{days}, {exposure}" if exposure.days else ""
+        cited = forfeitures.exposure(violations).cited_days
+        figures[f"Cited{of_party}"] = formatting.counted(cited, "day") if cited else ""
+    account = result.village_work(today)
+    if account.works:
+        figures["Unpaid for village work today"] = formatting.dollars(account.balance)
+    figures["The tax roll"] = account.roll_warning
     return {subject: text for subject, text in figures.items() if text}

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
+from itertools import chain
 
 from msgspec import Struct
 
 from erosiondesk import formatting
-from erosiondesk.law.calendar.counting import CountedPeriod, day_of
+from erosiondesk.law.calendar.counting import END_OF_DAY, CountedPeriod, day_of
 from erosiondesk.law.deadlines.deadlines import Deadline, Outcome
-from erosiondesk.law.events import Rain
+from erosiondesk.law.events import Notice, Rain
 from erosiondesk.law.replay.assessment import other_reading
 from erosiondesk.law.rules import ids as rule_ids
 
@@ -39,7 +40,10 @@ def explain(deadline: Deadline, on: date) -> Explanation:
         heading = f"Why {formatting.short_date(day_of(deadline.due), on)}?"
     else:
         heading = clock.title
-    steps = (*_count_steps(deadline), *deadline.notes, *_outcome(deadline, on))
+    # A state clock's note says where its count starts. Any other's goes on from the count.
+    parts = [_count_steps(deadline), iter(deadline.notes)]
+    middle = chain(*(reversed(parts) if clock.during else parts))
+    steps = (*_start_steps(deadline), *middle, *_outcome(deadline, on))
     count = deadline.count
     is_final = count is None or count.due == deadline.due
     return Explanation(
@@ -47,22 +51,38 @@ def explain(deadline: Deadline, on: date) -> Explanation:
     )
 
 
-def _count_steps(deadline: Deadline) -> Iterator[str]:
-    count, trigger = deadline.count, deadline.trigger
+def _start_steps(deadline: Deadline) -> Iterator[str]:
+    count = deadline.count
+    trigger = deadline.trigger
     if count and deadline.clock.id == rule_ids.PERMIT_EXPIRY:
         yield f"The term runs from {formatting.full_date(count.start)}."
-    else:
-        amount = f" of {formatting.number(trigger.inches)} in" if isinstance(trigger, Rain) else ""
-        yield f"{trigger.label}{amount} on {formatting.full_date(trigger.when)}."
+        return
+    amount = f" of {formatting.number(trigger.inches)} in" if isinstance(trigger, Rain) else ""
+    yield f"{trigger.label}{amount} on {formatting.full_date(trigger.when)}."
+    if count and deadline.clock.from_service and isinstance(trigger, Notice):
+        whom = f" on {deadline.party}" if deadline.party else ""
+        yield f"It was first served{whom} on {formatting.full_date(count.start)}."
+
+
+def _count_steps(deadline: Deadline) -> Iterator[str]:
+    count = deadline.count
     if count is None:
         return
-    if isinstance(count.start, datetime) and trigger.at is None:
+    if isinstance(count.start, datetime) and count.start.time() == END_OF_DAY:
         yield "No time was recorded, so the hours run from 11:59 PM that day."
+    is_later = day_of(count.start) > deadline.trigger.on
+    counting = f"Counting {count.period}{' from that day' if is_later else ''} gives"
+    if count.skipped and count.period.unit == "days":
+        last, why = next(iter(count.skipped.items()))
+        yield f"{counting} {formatting.full_date(last)}."
+        day = f"a {why}" if why in formatting.WEEKDAYS else why
+        yield f"That is {day}, so the last day moves to {formatting.full_date(count.due)}."
+        return
     if count.skipped:
         yield f"Not counted: {_skipped(count)}."
     elif _clock_changed(count):
         yield "The clocks change in between, which moves the time by an hour."
-    yield f"Counting {count.period} gives {formatting.full_date(count.due)}."
+    yield f"{counting} {formatting.full_date(count.due)}."
 
 
 def _clock_changed(count: CountedPeriod) -> bool:

@@ -11,14 +11,14 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY, day_of, is_before
 from erosiondesk.law.deadlines.deadlines import Deadline, Outcome, longest_wait
 from erosiondesk.law.enforcement.state import EnforcementState
-from erosiondesk.law.enforcement.violations import recorded_violations
-from erosiondesk.law.explain.next_steps import why_not
+from erosiondesk.law.events.references import name_of
+from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.replay.assessment import Assessment
 from erosiondesk.law.replay.bmps import bmps_of
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Rule, in_force
 from erosiondesk.law.rules.rules import Rules
-from erosiondesk.law.site import Site
+from erosiondesk.law.status import Status
 
 RESOLVED = "Resolved"
 #: The step that normally comes before each of these. No gate requires it.
@@ -46,7 +46,7 @@ class Rung(Struct, frozen=True):
     rule: Rule
     kind: type[ev.Event]
     status: RungStatus
-    #: Each time it was done, in this matter or an earlier one.
+    #: Each time it was done, since the site fell out of compliance or before.
     done: Sequence[ev.Event]
     why_not: str
     wait: Deadline | None
@@ -62,23 +62,21 @@ class PossibleViolation(Struct, frozen=True):
     clock: str = ""
 
 
-def ladder(
-    site: Site, events: Sequence[ev.Event], assessment: Assessment, now: datetime
-) -> list[Rung]:
+def ladder(assessment: Assessment, now: datetime) -> list[Rung]:
     result, today = assessment.result, now.date()
     state = result.enforcement(today)
     running = assessment.open_deadlines(today)
     certified = result.village_work(today).certified
+    actions = Actions(result, now)
+    current = {event.order for event in (*state.episode, *certified)}
     rungs = []
     for rule in in_force(result.rules.pack.rung, today):
         kind, wait = ev.KINDS[rule.id], longest_wait(running, rule.id)
         done = [event for event in (*state.events, *certified) if isinstance(event, kind)]
-        why = why_not(kind, site, events, result.rules, now) or _out_of_turn(
-            kind, assessment, today
-        )
+        why = actions.why_not(kind) or _out_of_turn(kind, assessment, today)
         if any(event in state.orders for event in done):
             status = RungStatus.IN_FORCE
-        elif any(event in (*state.matter, *certified) for event in done):
+        elif any(event.order in current for event in done):
             status = RungStatus.DONE
         elif wait and is_before(now, wait.due):
             status = RungStatus.WAITING
@@ -89,16 +87,23 @@ def ladder(
 
 
 def history_of(event: ev.Event, state: EnforcementState) -> list[str]:
-    """When it was done and, for a notice, each time that it was served or came back."""
-    when, later = formatting.full_date(event.when), state.service.get(event.order, ())
-    if not isinstance(event, ev.Notice):
+    """When it was done and, for a notice, each service or return, and what has become of it."""
+    when = formatting.full_date(event.when)
+    notice = state.notices.get(event.order)
+    if notice is None:
         return [when]
-    ways = ev.SERVICES | {ev.RETURNED: "Returned", "": "" if later else "Not served yet"}
-    since = (
-        formatting.dotted(formatting.full_date(each.when), ways[each.how], each.to)
-        for each in later
+    ways = ev.SERVICES | {ev.RETURNED: "Returned", "": "" if notice.service else "Not served yet"}
+    issued = notice.event
+    lines = [formatting.dotted(when, ways[issued.served], issued.tracking, *issued.recipients)]
+    lines += (
+        formatting.dotted(formatting.full_date(each.when), ways[each.how], each.tracking, each.to)
+        for each in notice.service
     )
-    return [formatting.dotted(when, ways[event.served], event.to), *since]
+    if notice.lifted_by:
+        lines.append(f"Lifted: {formatting.lower_first(name_of(notice.lifted_by))}")
+    elif isinstance(issued, ev.Demand) and notice.is_cured:
+        lines.append("Complied with")
+    return lines
 
 
 def stay_warning(state: EnforcementState, rules: Rules, on: date) -> str:
@@ -116,11 +121,12 @@ def stage(assessment: Assessment, on: date) -> str:
     stages = {
         "Stop-work order": state.stop_work,
         "Court order": any(isinstance(order, ev.CourtOrder) for order in state.orders),
+        "Permit revoked": result.summary_on(on).status is Status.REVOKED and state.is_revoked,
         "Under notice": state.uncured,
         "In violation": state.counting,
         "On appeal": state.pending,
         "Village work unpaid": result.village_work(on).owed,
-        "Judgment unpaid": any(debt.unpaid for debt in result.forfeitures(on).debts),
+        "Judgment unpaid": state.court.unpaid(),
         "Complaint": rule_ids.COMPLAINT in running,
         "To confirm": state.open_violations,
     }
@@ -130,7 +136,7 @@ def stage(assessment: Assessment, on: date) -> str:
 def possible_violations(assessment: Assessment, now: datetime) -> list[PossibleViolation]:
     """The possible violations that no recorded violation covers, newest first."""
     result = assessment.result
-    recorded = recorded_violations(step.event for step in result.steps)
+    recorded = result.enforcement(date.max).violations.values()
 
     def is_covered(possible: PossibleViolation) -> bool:
         covering = (each for each in recorded if each.violation.on <= possible.first <= each.last)
@@ -170,6 +176,7 @@ def _out_of_turn(kind: type[ev.Event], assessment: Assessment, today: date) -> s
     if (earlier := _FOLLOWS.get(kind)) and not state.latest(earlier.kind):
         return f"It follows “{earlier.label}”, which is not on record."
     if kind is ev.TaxRollCertified:
-        bill = assessment.result.village_work(today).bill
-        return "" if bill and bill.pay_by < today else "No bill is past due."
+        return (
+            "" if assessment.result.village_work(today).past_due(today) else "No bill is past due."
+        )
     return ""

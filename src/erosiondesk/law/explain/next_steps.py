@@ -1,26 +1,29 @@
-"""What staff are likely to do next, and why an action is not open to them yet."""
+"""What staff are likely to do next on a case."""
 
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
-from typing import Any
 
-from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar.counting import day_of, time_of
 from erosiondesk.law.deadlines.deadlines import Deadline
+from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.replay.assessment import Assessment
-from erosiondesk.law.replay.replay import replay
+from erosiondesk.law.replay.result import ReplayResult
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Clock
-from erosiondesk.law.rules.rules import Rules
-from erosiondesk.law.site import Site
-from erosiondesk.law.status import ENDED, Status
+from erosiondesk.law.status import ENDED, OPEN_APPLICATION, Status
 
 Kinds = tuple[type[ev.Event], ...]
 
 DECISIONS: Kinds = (ev.Approved, ev.InformationRequested, ev.Disapproved)
 
+#: The sets of steps that are offered together, as the possible answers to one question.
+ANSWERS: tuple[Kinds, ...] = (
+    DECISIONS,
+    (ev.AmendmentPermitted, ev.AmendmentRefused),
+    (ev.PermitExtended, ev.ExtensionRefused),
+    (ev.Approved, ev.Disapproved),
+)
 _BY_STATUS: dict[Status, Kinds] = {
     Status.NONE: (ev.ApplicationComplete, ev.ApplicationReceived),
     Status.INCOMPLETE: (ev.ApplicationComplete,),
@@ -31,30 +34,32 @@ _BY_STATUS: dict[Status, Kinds] = {
     Status.DEEMED_APPROVED: (ev.PermitIssued,),
     Status.EXPIRED: (ev.PermitExtended, ev.FinalStabilization, ev.Closed),
     Status.STABILIZED: (ev.Closed,),
-    Status.REVOKED: (ev.Closed,),
+    Status.REVOKED: (ev.Closed, ev.ApplicationComplete),
 }
 
 
-def next_steps(
-    site: Site, events: Sequence[ev.Event], rules: Rules, assessment: Assessment, today: date
-) -> Kinds:
+def next_steps(assessment: Assessment, today: date) -> Kinds:
     """The kinds of event that staff are likely to record next, most likely first."""
-    summary = assessment.result.summary_on(today)
+    result = assessment.result
+    summary = result.summary_on(today)
+    status = summary.application if summary.application in OPEN_APPLICATION else summary.status
     # A decision comes before anything else, since a late one is a deemed approval.
-    if summary.status is not Status.UNDER_REVIEW and (first := _enforcing(assessment, today)):
-        return (first,)
-    if summary.status is Status.NONE and any(isinstance(e, ev.EnforcementEvent) for e in events):
-        return (ev.Closed,)  # Nobody has applied, so there is nothing to mark complete.
-    if summary.status is Status.ISSUED:
-        return _on_site(events, assessment.open_deadlines(today))
-    if summary.status is Status.EXPIRED and not assessment.open_deadlines(today):
+    if status is not Status.UNDER_REVIEW and (first := _enforcing(assessment, today)):
+        return (ev.Approved, ev.Disapproved) if first is ev.Approved else (first,)
+    if status is Status.NONE and result.enforcement(today).events:
+        # Nobody has applied, so there is nothing to mark complete.
+        return (ev.Violation,) if _has_unrecorded_trouble(result, today) else (ev.Closed,)
+    if status is Status.ISSUED:
+        return _on_site(result.events, assessment.open_deadlines(today))
+    if status is Status.EXPIRED and not assessment.open_deadlines(today):
         return (ev.Closed,)  # It expired before it was imported.
-    account, steps = assessment.result.account(today), _BY_STATUS.get(summary.status, ())
-    if summary.status in (Status.INCOMPLETE, Status.APPROVED) and account.permit_fees_owed:
+    account = result.account(today)
+    steps = _BY_STATUS.get(status, ())
+    if status in (Status.INCOMPLETE, Status.APPROVED) and account.permit_fees_owed:
         return (ev.FeePaid, *steps)
-    if summary.status is Status.APPROVED and why_not(ev.PermitIssued, site, events, rules, today):
+    if status is Status.APPROVED and Actions(result, today).why_not(ev.PermitIssued):
         return (ev.SuretyPosted, *steps)
-    if summary.status in (Status.STABILIZED, *ENDED):
+    if status in (Status.STABILIZED, *ENDED):
         loose_ends: dict[type[ev.Event], Decimal] = {
             ev.FeePaid: account.owed,
             ev.SuretyReleased: account.surety_held,
@@ -66,6 +71,12 @@ def next_steps(
     return steps
 
 
+def to_offer(steps: Kinds) -> Kinds:
+    """The likeliest step, with the other answers to the same question if it is one."""
+    answers = (each for each in ANSWERS if steps[: len(each)] == each)
+    return next(answers, steps[:1])
+
+
 def steps_to_meet(clock: Clock) -> Kinds:
     if clock.id in (rule_ids.REVIEW_DECISION, rule_ids.DEEMED_APPROVAL):
         return DECISIONS
@@ -74,34 +85,13 @@ def steps_to_meet(clock: Clock) -> Kinds:
     return tuple(kind for name in clock.met_by if (kind := ev.KINDS[name]).action)
 
 
-def why_not(
-    kind: type[ev.Event], site: Site, events: Sequence[ev.Event], rules: Rules, now: date
-) -> str | None:
-    """Why this kind of event would be refused now, whatever is typed into its form."""
-    if issubclass(kind, ev.LedgerEntry):
-        return None
-    required = {
-        name: _placeholder(spec, day_of(now), events)
-        for name, spec in ev.own_specs(kind).items()
-        if spec.required
-    }
-    order = max((event.order for event in events), default=0) + 1
-    probe = kind(on=day_of(now), at=time_of(now), order=order, **required)
-    step = replay(site, [*events, probe], rules, rules.choices).step_of(order)
-    assert step
-    return next((str(p) for p in step.refusals if not p.field), step.no_effect)
-
-
-def _placeholder(spec: FieldSpec, today: date, events: Sequence[ev.Event]) -> Any:
-    """A value for a required field that passes validation."""
-    if spec.field_type in (FieldType.WHOLE, FieldType.MONEY):
-        return spec.minimum
-    on_record = (event.kind for event in events if event.kind in spec.choices)
-    return (
-        today
-        if spec.field_type is FieldType.DATE
-        else next(on_record, next(iter(spec.choices), ""))
-    )
+def _has_unrecorded_trouble(result: ReplayResult, today: date) -> bool:
+    """Whether the latest visit found a deficiency that no violation accounts for."""
+    events = (step.event for step in reversed(result.steps_through(today)))
+    visit = next((event for event in events if isinstance(event, ev.VillageInspection)), None)
+    if visit is None or all(finding.result == "good" for finding in visit.findings):
+        return False
+    return all(each.last < visit.on for each in result.enforcement(today).violations.values())
 
 
 def _enforcing(assessment: Assessment, today: date) -> type[ev.Event] | None:
@@ -120,10 +110,18 @@ def _enforcing(assessment: Assessment, today: date) -> type[ev.Event] | None:
 
 
 def _on_site(events: Sequence[ev.Event], open_deadlines: list[Deadline]) -> Kinds:
+    answers = [
+        kind
+        for deadline in open_deadlines
+        if isinstance(deadline.trigger, ev.AmendmentSubmitted | ev.ExtensionRequested)
+        for kind in steps_to_meet(deadline.clock)
+    ]
+    if answers:
+        return tuple(dict.fromkeys(answers))
     if not any(isinstance(event, ev.WorkStarted) for event in events):
         return (ev.WorkStarted, ev.BmpInstalled)
-    pauses = [e for e in events if isinstance(e, ev.SiteInactive | ev.WorkResumed)]
-    if isinstance(max(pauses, key=ev.chronological, default=None), ev.SiteInactive):
+    pauses = ev.in_order(e for e in events if isinstance(e, ev.SiteInactive | ev.WorkResumed))
+    if pauses and isinstance(pauses[-1], ev.SiteInactive):
         return (ev.WorkResumed,)
     owed = (d for d in open_deadlines if d.clock.kind == "deadline" and d.clock.starts_with)
     notices_first = sorted(owed, key=lambda d: d.clock.repeats or d.clock.routine)

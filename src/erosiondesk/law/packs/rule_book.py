@@ -62,7 +62,9 @@ class ListedRule(Struct, frozen=True):
         rule, summary = self.rule, self.rule.summary
         if rule.figure:
             summary = re.sub(r"\{limit\}( sq ft)?", "the village's threshold", summary)
-        if not (isinstance(rule, Clock) and rule.period):
+        if isinstance(rule, Clock) and rule.period_of:
+            summary = summary.replace("{period}", "the period that applied to the application")
+        elif not (isinstance(rule, Clock) and rule.period):
             summary = summary.replace("{period}", "the time that the village sets")
         return replace(rule, summary=summary).wording
 

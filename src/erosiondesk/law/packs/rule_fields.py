@@ -89,7 +89,10 @@ def _clock_specs(clock: Clock) -> dict[str, FieldSpec]:
         specs["met_by"] = FieldSpec(ends, FieldType.CHOICE, required=True, choices=_EVENTS)
         specs["owed_by"] = _one_of("Owed by", Owner)
     is_dated_otherwise = (
-        clock.figure or clock.due_field or clock.id in (rule_ids.COMPLY_BY, rule_ids.SURETY_EXPIRY)
+        clock.figure
+        or clock.due_field
+        or clock.period_of
+        or clock.id in (rule_ids.COMPLY_BY, rule_ids.SURETY_EXPIRY)
     )
     may_have_none = clock.kind == "wait" and bool(clock.during)
     if (

@@ -34,6 +34,12 @@ def findings_after(event: ev.Event, before: Mapping[str, ev.Finding]) -> dict[st
     return {key: finding for key, finding in findings.items() if finding.result != "good"}
 
 
+def overlooks_a_finding(visit: ev.Event, open_findings: Mapping[str, ev.Finding]) -> bool:
+    """Whether a visit says nothing about one of the open findings."""
+    findings = visit.findings if isinstance(visit, ev.VillageInspection) else ()
+    return bool(open_findings.keys() - {_key(finding.practice) for finding in findings})
+
+
 def bmps_of(events: Iterable[ev.Event]) -> list[Bmp]:
     """The BMPs of a site: those with an open finding first, and those removed last."""
     found: dict[str, Bmp] = {}
@@ -42,8 +48,9 @@ def bmps_of(events: Iterable[ev.Event]) -> list[Bmp]:
     def named(name: str) -> Bmp:
         return found.setdefault(_key(name), Bmp(name.strip() or "Not named"))
 
-    for event in sorted(events, key=ev.chronological):
-        open_findings = findings_after(event, open_findings)
+    for event in ev.in_order(events):
+        if isinstance(event, ev.VillageInspection | ev.BmpRemoved):
+            open_findings = findings_after(event, open_findings)
         match event:
             case ev.PracticesPlanned():
                 for name in filter(str.strip, event.practices.splitlines()):
@@ -62,7 +69,9 @@ def bmps_of(events: Iterable[ev.Event]) -> list[Bmp]:
                     bmp.removed = bmp.removed or event.on
             case ev.VillageInspection():
                 for finding in event.findings:
-                    named(finding.practice)
+                    bmp = named(finding.practice)
+                    if finding.result != "missing":
+                        bmp.installed = bmp.installed or event.on
     for key, finding in open_findings.items():
         found[key].open_finding = finding
     return sorted(found.values(), key=lambda each: (not each.open_finding, bool(each.removed)))

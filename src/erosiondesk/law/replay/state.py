@@ -1,56 +1,124 @@
 """The state of a case in the middle of a replay."""
 
+from collections.abc import Collection, Sequence
 from datetime import date
 from decimal import Decimal
 
-from msgspec import Struct, field
-
 from erosiondesk.law import events as ev
+from erosiondesk.law.deadlines.clocks import RunningClocks
+from erosiondesk.law.enforcement import subjects
 from erosiondesk.law.enforcement.state import EnforcementState
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
+from erosiondesk.law.events.references import reference_of
 from erosiondesk.law.money.account import Account
-from erosiondesk.law.replay.bmps import findings_after
-from erosiondesk.law.replay.permit import PermitState
+from erosiondesk.law.replay.bmps import findings_after, overlooks_a_finding
+from erosiondesk.law.replay.open_items import OpenItems
+from erosiondesk.law.replay.permitting import Permitting
+from erosiondesk.law.rules import ids as rule_ids
+
+#: The events that concern violations, notices, citations or appeals.
+_ABOUT_ENFORCEMENT = ev.EnforcementEvent | ev.VillageInspection
+#: The events that change the account for village work, other than by the passing of time.
+_CHANGES_WORK_ACCOUNT = ev.VillageWork | ev.BillSent | ev.AppealDecided | ev.LedgerEntry
 
 
-class ReplayState(Struct):
+class ReplayState:
     """Everything that is true of a case so far. Gates and state clocks read it."""
 
-    permit: PermitState
-    account: Account = field(default_factory=Account)
-    surety_required: ev.SuretyRequired | None = None
-    #: The deficiencies that no later visit has found corrected, by BMP.
-    open_findings: dict[str, ev.Finding] = field(default_factory=dict)
-    #: The fee in an old log. It is history: neither a debt nor a receipt.
-    old_fee: Decimal | None = None
-    enforcement: EnforcementState = field(default_factory=EnforcementState)
-    #: Every event so far that took effect.
-    events: list[ev.Event] = field(default_factory=list)
+    def __init__(self, clocks: RunningClocks) -> None:
+        self.clocks = clocks
+        self.rules = clocks.rules
+        self.permitting = Permitting(clocks)
+        self.enforcement = EnforcementState(clocks.rules)
+        self.account = Account()
+        self.surety_required: ev.SuretyRequired | None = None
+        #: The deficiencies that no later visit has found corrected, by BMP.
+        self.open_findings: dict[str, ev.Finding] = {}
+        #: The fee in an old log. It is history: neither a debt nor a receipt.
+        self.old_fee: Decimal | None = None
+        #: The latest event that took effect.
+        self.latest: ev.Event | None = None
+        self._open_items = OpenItems()
+        self._ledger: list[ev.LedgerEntry] = []
+        self._village_work: VillageWorkAccount | None = None
 
     @property
     def village_work(self) -> VillageWorkAccount:
-        """As it stands on the day of the latest event."""
-        return self.village_work_on(self.events[-1].on)
+        """As of the latest event that changed it."""
+        if self._village_work is None:
+            self._village_work = self.village_work_on(self.latest.on if self.latest else date.min)
+        return self._village_work
 
     def village_work_on(self, day: date) -> VillageWorkAccount:
-        has_work = any(isinstance(e, ev.VillageWork | ev.TaxRollCertified) for e in self.events)
-        return VillageWorkAccount(self.events if has_work else (), self.permit.clocks.rules, day)
+        return VillageWorkAccount(self.enforcement, self._ledger, day)
 
-    def why_no_effect(self, event: ev.Event) -> str | None:
-        return self.permit.why_no_effect(event) or self.enforcement.why_no_effect(event)
+    def candidates_for(self, event: ev.Event) -> list[ev.Event]:
+        """The events that this one could concern, oldest first."""
+        if isinstance(event, _ABOUT_ENFORCEMENT):
+            return subjects.candidates_for(self.enforcement, event)
+        return self._open_items.candidates_for(event)
 
-    def apply(self, event: ev.Event) -> None:
-        self.events.append(event)
-        self.enforcement.apply(event)
+    def concerned_by(self, event: ev.Event) -> Sequence[ev.Event]:
+        """The events that this one concerns. A new permit concerns the old one's revocation."""
+        if not reference_of(type(event)):
+            is_new_permit = self.enforcement.orders and self.permitting.begins_permit(event)
+            return self.enforcement.revocations if is_new_permit else ()
+        if isinstance(event, _ABOUT_ENFORCEMENT):
+            return subjects.concerned_by(self.enforcement, event)
+        return self._open_items.concerned_by(event)
+
+    def why_no_effect(self, event: ev.Event, concerned: Sequence[ev.Event]) -> str | None:
+        why = self.permitting.why_no_effect(event)
+        if not why and isinstance(event, ev.EnforcementEvent):
+            return subjects.why_no_effect(self.enforcement, event, concerned)
+        return why
+
+    def apply(self, event: ev.Event, concerned: Sequence[ev.Event]) -> None:
+        """Apply an event that has an effect, and follow it with the pack's clocks."""
+        permitting = self.permitting
+        ends_case = permitting.ends_case(event)
+        unmet = self._left_unmet_by(event)
+        self.latest = event
+        self.clocks.site.apply(event)
+        self.enforcement.apply(event, concerned)
+        self._open_items.apply(event, concerned)
+        self._apply_to_records(event)
+        permitting.apply(event)
+        if isinstance(event, ev.EnforcementEvent):
+            self._apply_to_permit(event, concerned)
+        if not (isinstance(event, ev.LedgerEntry) and event.amount < 0):
+            is_about_application = isinstance(event, ev.LedgerEntry | ev.ReviewEvent)
+            status = permitting.application.stage if is_about_application else permitting.status
+            self.clocks.follow(event, status, concerned, self.enforcement.just_served, unmet)
+        if ends_case:
+            self.clocks.site.work = None
+            self.clocks.stop(event, lambda deadline: True)
+
+    def _left_unmet_by(self, event: ev.Event) -> Collection[str]:
+        """A visit that skips an open finding, and sets no new date, is no follow-up visit."""
+        is_visit = isinstance(event, ev.VillageInspection) and not event.comply_by
+        if is_visit and overlooks_a_finding(event, self.open_findings):
+            return (rule_ids.FOLLOW_UP_VISIT,)
+        return ()
+
+    def _apply_to_records(self, event: ev.Event) -> None:
+        if isinstance(event, _CHANGES_WORK_ACCOUNT):
+            self._village_work = None
         match event:
             case ev.LedgerEntry():
                 self.account.apply(event)
+                self._ledger.append(event)
             case ev.SuretyRequired():
                 self.surety_required = event
             case ev.VillageInspection() | ev.BmpRemoved():
                 self.open_findings = findings_after(event, self.open_findings)
             case ev.Imported():
                 self.old_fee = event.fee
-        self.permit.apply(event)
-        if isinstance(event, ev.EnforcementEvent):
-            self.permit.set_revoked(self.enforcement.is_revoked, event)
+
+    def _apply_to_permit(self, event: ev.Event, concerned: Sequence[ev.Event]) -> None:
+        self.permitting.set_revoked(self.enforcement.is_revoked, event)
+        if isinstance(event, ev.AppealDecided) and event.is_reversal:
+            for filed in concerned:
+                target = self.enforcement.appeals[filed.order].target
+                if isinstance(target, ev.Approved | ev.DeemedApproved | ev.PermitIssued):
+                    self.permitting.reverse(target, event)

@@ -1,1 +1,1 @@
-"""Who needs a permit, and the checklist for reviewing a plan."""
+"""The checklist for reviewing a plan."""

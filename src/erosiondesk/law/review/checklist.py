@@ -7,12 +7,11 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from erosiondesk.law.deadlines.deadlines import Deadline
-from erosiondesk.law.replay.assessment import Assessment
+from erosiondesk.law.replay.result import ReplayResult
 from erosiondesk.law.review.plan_checks import PLAN_CHECKS, ChecklistMark, PlanFigures, Verdict
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.conditions import CONDITIONS, Situation
 from erosiondesk.law.rules.pack import PlanKind, Requirement, in_force
-from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
 
 _NOT_HERE = Verdict("not_applicable", "It does not apply to this site.")
@@ -81,14 +80,15 @@ class ReviewRound(Struct, frozen=True):
         return "\n".join(lines)
 
 
-def rounds(
-    rules: Rules, site: Site, assessment: Assessment, marked: Mapping[tuple[int, str], Marking]
-) -> list[ReviewRound]:
+def rounds(result: ReplayResult, marked: Mapping[tuple[int, str], Marking]) -> list[ReviewRound]:
+    """Every round of the case. Marks carry over only between the rounds of one application."""
+    rules = result.rules
     found: list[ReviewRound] = []
-    for review in (
-        d for d in assessment.result.deadlines if d.clock.id == rule_ids.REVIEW_DECISION
-    ):
-        earlier = {item.requirement.id: item for item in found[-1].items} if found else {}
+    for review in (d for d in result.deadlines if d.clock.id == rule_ids.REVIEW_DECISION):
+        events = next(each.events for each in result.applications if review.trigger in each.events)
+        is_later_round = bool(found) and found[-1].review.trigger in events
+        earlier = {item.requirement.id: item for item in found[-1].items} if is_later_round else {}
+        site = result.site_on(review.opens)
         rule = rules.plan(site, review.opens)
         plan = rule.plan if rule else None
         # While the kind of plan is unknown, only what every plan needs can be checked.

@@ -89,12 +89,13 @@ def _sediment_reduction(figures: PlanFigures, limit: Decimal) -> Verdict:
     shown = formatting.number(percent.quantize(Decimal("0.01"), ROUND_FLOOR))
     ratio = f"{formatting.number(figures.load_with)} ÷ {formatting.number(figures.load_without)}"
     arithmetic = f"1 − {ratio} = {shown}%"
+    goal = f"{formatting.number(needed)}%"
+    if needed > limit:
+        goal = f"the village's stricter standard of {goal}"
     if percent >= needed:
-        return Verdict("met", f"{arithmetic}, which reaches {formatting.number(needed)}%.")
+        return Verdict("met", f"{arithmetic}, which reaches {goal}.")
     excuse = "and the plan explains why" if figures.explained else "with no written explanation"
-    return _passes(
-        figures.explained, f"{arithmetic}, short of {formatting.number(needed)}%, {excuse}."
-    )
+    return _passes(figures.explained, f"{arithmetic}, short of {goal}, {excuse}.")
 
 
 def _measure(field: str, unit: str, *, at_most: bool) -> PlanCheck:

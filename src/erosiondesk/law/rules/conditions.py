@@ -20,6 +20,10 @@ class Situation(Struct, frozen=True):
     #: What started the work, until final stabilization.
     work: ev.Event | None = None
     inactive: bool = False
+    #: Whether the village has asked for an amendment of the plan that has not been made yet.
+    amendment_required: bool = False
+    #: Gives False only where the ordinance is known not to apply. Few rules ask, so it is a call.
+    may_need_permit: Callable[[], bool] = lambda: True
 
 
 class Condition(Struct, frozen=True):
@@ -53,6 +57,10 @@ def _small_maintenance(at: Situation, limit: Decimal | None) -> bool | None:
     return at.site.routine_maintenance and (None if is_large is None else not is_large)
 
 
+def _finding_only(at: Situation, limit: Decimal | None) -> bool:
+    return at.site.village_finding and not CONDITIONS["development_at_least"].holds(at, limit)
+
+
 def _rain_at_work(at: Situation, limit: Decimal | None) -> bool:
     rain = at.event
     if not isinstance(rain, ev.Rain) or at.work is None or is_past(rain.when, at.work.when):
@@ -78,6 +86,15 @@ CONDITIONS: dict[str, Condition] = {
     "pipe_at_least": _at_least("pipe_ft"),
     "slope_at_least": _at_least("slope_percent"),
     "maintenance_under": Condition(_small_maintenance, ("disturbed_sq_ft", "routine_maintenance")),
+    "finding_under": Condition(_finding_only, ("village_finding",)),
+    "may_need_permit": Condition(lambda at, limit: at.may_need_permit()),
+    "amendment_required": Condition(lambda at, limit: at.amendment_required),
+    "for_cease_and_desist": Condition(
+        lambda at, limit: (
+            isinstance(at.event, ev.ReferredToAttorney)
+            and at.event.purpose == ev.CeaseAndDesist.kind
+        )
+    ),
     "only_farming": Condition(
         lambda at, limit: (at.site.agricultural or at.site.forestry) and not at.site.building,
         ("agricultural", "forestry", "building"),

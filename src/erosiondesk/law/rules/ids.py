@@ -27,6 +27,7 @@ APPEAL_FILING = "appeal_filing"
 BILL_DUE = "bill_due"
 COMPLAINT = "complaint"
 COMPLY_BY = "comply_by"
+FOLLOW_UP_VISIT = "follow_up_visit"
 COURT_REVIEW = "court_review"
 FEE_SETTLED = "fee_settled"
 JUDGMENT_DUE = "judgment_due"
@@ -43,6 +44,12 @@ PERMIT_REFERENCE = "permit"
 FEES_REFERENCE = "fees"
 SURETY_REFERENCE = "surety"
 APPEALS_REFERENCE = "appeals"
+
+# A reference that letters quote if the pack has it.
+ENTRY_FOR_REVIEW_REFERENCE = "entry_for_review"
+
+#: The clocks that are conditions of a permit. A site that never had a permit owes none of them.
+PERMIT_DUTIES = frozenset({"start_notice", "bmp_notice", WEEKLY_INSPECTION, RAIN_INSPECTION})
 
 
 class ExpectedRule(NamedTuple):

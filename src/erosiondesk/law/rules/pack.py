@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from dateutil.relativedelta import relativedelta
 from msgspec import Struct
@@ -65,6 +65,8 @@ class Clock(Rule, frozen=True, kw_only=True):
     met_by: tuple[str, ...] = ()
     stopped_by: tuple[str, ...] = ()
     due_field: str = ""  # instead of a period: the field of its event that gives the last day
+    period_of: str = ""  # instead of a period: the clock whose first period on the case it takes
+    from_service: bool = False  # for a notice, it runs from the service and not from the date
     same_field: str = ""  # an event that fills this in meets only the one started with the same
     same_day_counts: bool = False  # what meets it may be entered first, if it is not earlier
     may_come_first: bool = False  # the event that meets it may precede the one that starts it
@@ -187,6 +189,13 @@ class Pack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         rules: tuple[Rule, ...] = getattr(self, table)
         return rules
 
+
+#: The fields of a pack that hold rules.
+TABLE_NAMES = tuple(
+    name
+    for name, hint in get_type_hints(Pack).items()
+    if get_origin(hint) is tuple and issubclass(get_args(hint)[0], Rule)
+)
 
 R = TypeVar("R", bound=Rule)
 

@@ -83,6 +83,11 @@ class Rules(Struct, frozen=True, dict=True):
     def figures_on(self, day: date) -> Figures:
         return next((past.figures for past in self.past_figures if day < past.until), self.figures)
 
+    def cut_off_after(self, day: date) -> date | None:
+        """The first cutoff for the tax roll after that day, if the office has set one."""
+        cut_offs = map(self.figures_on(day).cut_off_in, (day.year, day.year + 1))
+        return next((cut_off for cut_off in cut_offs if cut_off and cut_off > day), None)
+
     def forfeiture(self, day: date) -> Forfeiture | None:
         """The range for an offense on that day: the pack's, or else the one the office set."""
         if rule := next(in_force(self.pack.forfeiture, day), None):
@@ -146,7 +151,12 @@ class Rules(Struct, frozen=True, dict=True):
 
     def plan(self, site: Site, on: date) -> PlanRule | None:
         """The kind of plan the site files; None while a fact that decides it is unknown."""
-        rule, unsure = first_that_fits(in_force(self.pack.plan, on), Situation(site))
+        figures = self.figures_on(on)
+        variants = (
+            replace(rule, limit=getattr(figures, rule.figure)) if rule.figure else rule
+            for rule in in_force(self.pack.plan, on)
+        )
+        rule, unsure = first_that_fits(variants, Situation(site))
         return None if unsure else rule
 
     @cached_property

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from erosiondesk import formatting
 from erosiondesk.law.calendar.counting import is_past, moment
-from erosiondesk.law.deadlines.deadlines import Deadline, Outcome
+from erosiondesk.law.deadlines.deadlines import Deadline, Outcome, with_detail
 from erosiondesk.law.events import DeemedApproved
 from erosiondesk.law.explain.explanation import Explanation, explain
 from erosiondesk.law.rules import ids as rule_ids
@@ -203,14 +203,13 @@ class _Search:
 
     def _deadline(self, row: Sequence[Any]) -> AgendaItem:
         # Unpacked in the column order of `queries._with_details`, since access by name is slow.
-        day, rank, handle, rule, series, due_day, due_time, warn_on, other_only, outcome, *case = (
-            row
-        )
+        day, rank, handle, rule, series, due_day, due_time, warn_on, other_only, *rest = row
+        detail, outcome, *case = rest
         clock = self._clocks[rule]
         return AgendaItem(
             *_case_fields(*case),
             clock=clock,
-            title=clock.title,
+            title=with_detail(clock.title, detail),
             due=moment(due_day, due_time),
             warn_on=warn_on,
             day=day,

@@ -126,6 +126,7 @@ def _with_details(found: Subquery) -> Query:
         *_DEADLINES[
             "position", "rule", "thread", "due_day", "due_time", "warn_day", "other_reading_only"
         ],
+        _DEADLINES.detail,
         case((_IS_OPEN, null()), else_=_DEADLINES.outcome),
     ).join_from(
         found,

@@ -14,6 +14,7 @@ from erosiondesk.office.cases import cases, lists
 from erosiondesk.office.cases.lists import SITE_NAME
 from erosiondesk.office.core import records
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.event_rows import events_from
 from erosiondesk.office.core.listing import Column, Listing, ListingField
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.store import tables as t
@@ -56,16 +57,19 @@ def events_between(
         .where(~select(later.c.id).where(later.c.replaces_id == events.id).exists())
     )
     with desk.read() as db:
-        rows = db.execute(query.order_by(events.day, events.id))
+        rows = db.execute(query.order_by(events.day, events.id)).all()
         return [
-            CaseEvent(row.case_id, row.number, row.site, records.event_from(row)) for row in rows
+            CaseEvent(row.case_id, row.number, row.site, event)
+            for row, event in zip(rows, events_from(db, rows), strict=True)
         ]
 
 
 def permits(desk: Desk, first: date, last: date) -> Listing:
     """The permits that were applied for or issued in the period."""
-    dated = or_(_CASES.applied.between(first, last), _CASES.issued.between(first, last))
-    return lists.cases_among(desk, select(_CASES.case_id).where(dated).correlate(None))
+    rows = t.application_rows.c
+    last = min(last, desk.today)
+    dated = or_(rows.applied.between(first, last), rows.issued.between(first, last))
+    return lists.cases_among(desk, select(rows.case_id).where(dated))
 
 
 def reviews(desk: Desk, first: date, last: date) -> Listing:

@@ -10,11 +10,12 @@ from erosiondesk.law import events as ev
 from erosiondesk.office.cases import lists
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Listing
-from erosiondesk.office.enforcement.lists import live_days
+from erosiondesk.office.enforcement.lists import is_undecided, live_days
 from erosiondesk.store import tables as t
 
 #: Query results. Money amounts in them are in whole cents.
 Rows = Sequence[Sequence[Any]]
+_APPLICATIONS = t.application_rows.c
 _CASES = t.case_rows.c
 _LEDGER = t.ledger.c
 _OFFENSES = t.offense_rows.c
@@ -30,14 +31,13 @@ def violations(desk: Desk) -> Rows:
 
 
 def offenses(desk: Desk, on: date, case_id: int | None) -> Rows:
-    """Rows of (first day, last day, least forfeiture, greatest forfeiture) for each offense span.
+    """Rows of (first day, last day, least forfeiture, greatest, is open) for each offense span.
 
     The days are date ordinals, and time-barred days are left out. The forfeitures are per day.
     """
     first, last = live_days(desk, on)
-    query = select(first, last, _cents(_OFFENSES.least), _cents(_OFFENSES.most)).where(
-        _OFFENSES.last_day >= first
-    )
+    amounts = _cents(_OFFENSES.least), _cents(_OFFENSES.most)
+    query = select(first, last, *amounts, is_undecided(on)).where(_OFFENSES.last_day >= first)
     return _rows(desk, query.where(_OFFENSES.case_id == case_id) if case_id else query)
 
 
@@ -54,8 +54,8 @@ def steps(desk: Desk, kinds: Sequence[type[ev.Event]], case_id: int | None) -> R
 
 def permits(desk: Desk, column: str, first: date, last: date) -> Rows:
     """Rows of (day, count of permits), where `column` is "applied" or "issued"."""
-    query = select(_CASES[column], func.count()).where(*_dated(desk, column, first, last))
-    return _rows(desk, query.group_by(_CASES[column]))
+    query = select(_APPLICATIONS[column], func.count()).where(_dated(desk, column, first, last))
+    return _rows(desk, query.group_by(_APPLICATIONS[column]))
 
 
 def reviews(desk: Desk, first: date, last: date) -> Rows:
@@ -91,7 +91,7 @@ def sureties(desk: Desk) -> Rows:
 
 def cases_applied_or_issued(desk: Desk, column: str, first: date, last: date) -> Listing:
     return lists.cases_among(
-        desk, select(_CASES.case_id).where(*_dated(desk, column, first, last)).correlate(None)
+        desk, select(_APPLICATIONS.case_id).where(_dated(desk, column, first, last))
     )
 
 
@@ -121,14 +121,17 @@ def first_day(desk: Desk) -> date:
     """The earliest date that any chart shows."""
     days = union(
         select(func.min(_CASES.begun)).where(_CASES.begun > date.min),
-        *(select(func.min(column)) for column in (_VIOLATIONS.first_day, _LEDGER.day)),
+        *(
+            select(func.min(column))
+            for column in (_APPLICATIONS.applied, _VIOLATIONS.first_day, _LEDGER.day)
+        ),
     )
     with desk.read() as db:
         return min(filter(None, db.scalars(days)), default=desk.today)
 
 
-def _dated(desk: Desk, column: str, first: date, last: date) -> tuple[ColumnElement[bool], ...]:
-    return _CASES[column].between(first, last), t.case_row_on(desk.today)
+def _dated(desk: Desk, column: str, first: date, last: date) -> ColumnElement[bool]:
+    return _APPLICATIONS[column].between(first, min(last, desk.today))
 
 
 def _cents(value: ColumnElement[Any]) -> ColumnElement[int]:

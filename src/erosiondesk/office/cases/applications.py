@@ -91,7 +91,7 @@ def _settle(desk: Desk, case: Case, application: Application) -> None:
     if application.fee in ("check", "cash"):
         if not debts:
             raise Refused(Problem("Enter the amount, so that the receipt can be made.", "amount"))
-        if not (payer := case.applicant_or_owner):
+        if not (payer := case.permittee):
             raise Refused(
                 Problem("Enter the applicant's name, which goes on the receipt.", "applicant")
             )
@@ -130,7 +130,7 @@ def lacks_only_the_fee(case: Case, on: date) -> bool:
     """Whether the application was received by that date and is waiting only for its fee."""
     received = [e for e in case.events if isinstance(e, ev.ApplicationReceived) and e.on <= on]
     last = max([on, *(event.on for event in case.events)])
-    is_waiting = case.assessment.result.summary_on(last).status is Status.INCOMPLETE
+    is_waiting = case.assessment.result.summary_on(last).application is Status.INCOMPLETE
     return is_waiting and bool(received) and received[-1].missing == _THE_FEE
 
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+from itertools import zip_longest
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import CompoundSelect, Connection, delete, select, union, update
 
-from erosiondesk.fields import validate
+from erosiondesk.fields import specs_of, validate
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.replay.assessment import assess
+from erosiondesk.law.site import Site
 from erosiondesk.law.status import ENDED
 from erosiondesk.office.cases import timeline
 from erosiondesk.office.core import keys, numbering, parties, records
@@ -22,6 +24,8 @@ from erosiondesk.office.core.settings import as_json
 from erosiondesk.problems import Problem, refuse_if_any
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import insert_many
+
+_MISTAKE = "Corrected under Edit details."
 
 
 class NewCase(Struct, frozen=True):
@@ -64,13 +68,49 @@ def open_case(
         return case_id
 
 
-def edit(desk: Desk, case: CaseVersion, details: CaseDetails) -> None:
+def edit(
+    desk: Desk, case: CaseVersion, details: CaseDetails, changed_on: date | None = None
+) -> None:
+    """Save the details. `details.site` has the site's facts as they are now.
+
+    With `changed_on`, any fact that differs changed on that date. Without it, it was a mistake.
+    """
     details = tidied(details)
     with desk.change("Edit the case's details") as change:
-        before = records.load_for_update(change, case).details
+        before = records.load_for_update(change, case)
         refuse_if_any(_problems(change.db, details, case.id))
-        overwrite(change, case.id, details)
-        change.audit(case.id, before.in_words(), get(desk, case.id).details.in_words())
+        after = as_edited(before, details, changed_on)
+        overwrite(change, case.id, after.details)
+        change.audit(case.id, before.details.in_words(), get(desk, case.id).details.in_words())
+        for old, new in zip_longest(before.entries, after.entries):
+            if old is None:
+                timeline.record(desk, get(desk, case.id), new.event)
+            elif old.event != new.event:
+                timeline.correct(desk, get(desk, case.id), old.id, new.event, _MISTAKE)
+
+
+def changed_facts(case: Case, site: Site) -> list[str]:
+    """The names of the facts in which that site differs from the case's current facts."""
+    return [name for name in specs_of(Site) if getattr(site, name) != getattr(case.site, name)]
+
+
+def as_edited(case: Case, details: CaseDetails, changed_on: date | None) -> Case:
+    """The case as `edit` would leave it. A mistake is corrected wherever the fact was last set."""
+    facts = [ev.ChangedFact.of(name, details.site) for name in changed_facts(case, details.site)]
+    case = replace(case, details=replace(details, site=case.details.site))
+    if changed_on and facts:
+        event = ev.SiteChanged(on=changed_on, facts=tuple(facts), order=case.next_order)
+        return case.with_event(event.order, event)
+    for fact in facts:
+        changes = ev.in_order(e for e in case.events if isinstance(e, ev.SiteChanged))
+        if sources := [e for e in changes if any(each.name == fact.name for each in e.facts)]:
+            source = sources[-1]
+            corrected = tuple(fact if each.name == fact.name else each for each in source.facts)
+            case = case.with_event(source.order, replace(source, facts=corrected))
+        else:
+            site = fact.applied_to(case.details.site)
+            case = replace(case, details=replace(case.details, site=site))
+    return case
 
 
 def overwrite(change: Change, case_id: int, details: CaseDetails, **columns: Any) -> None:
@@ -82,12 +122,9 @@ def overwrite(change: Change, case_id: int, details: CaseDetails, **columns: Any
     _link(change, {case_id: details})
 
 
-def preview(
-    desk: Desk, case: Case | None, details: CaseDetails, events: Sequence[ev.Event] = ()
-) -> list[Consequence]:
-    """The deadlines that a new case would start, or that editing a case's facts would move."""
-    before = case.assessment if case else assess(details.site, [], desk.rules)
-    after = assess(details.site, case.events if case else _numbered(events), desk.rules)
+def preview(desk: Desk, details: CaseDetails, events: Sequence[ev.Event]) -> list[Consequence]:
+    """The deadlines that a new case would start."""
+    before, after = (assess(details.site, each, desk.rules) for each in ([], _numbered(events)))
     return consequences_of(before, after, desk.today)
 
 
@@ -97,6 +134,13 @@ def by_number(desk: Desk, number: str) -> Case | None:
             select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(number))
         )
         return records.get(db, desk.rules, found) if found else None
+
+
+def all_numbers(desk: Desk) -> dict[int, str]:
+    """Every case's number, by its id."""
+    query = select(t.cases.c.id, t.cases.c.number).where(~t.cases.c.is_undone)
+    with desk.read() as db:
+        return dict(db.execute(query.order_by(t.cases.c.id)).tuples().all())
 
 
 def next_number(desk: Desk, on: date) -> str | None:

@@ -5,7 +5,7 @@ from datetime import date
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.review.applicability import determine
+from erosiondesk.law.rules.applicability import determine
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core import numbering
 from erosiondesk.office.core.desk import Desk

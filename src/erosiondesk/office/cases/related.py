@@ -4,13 +4,13 @@ from datetime import date
 from decimal import Decimal
 
 from msgspec import Struct
-from sqlalchemy import func, or_, select, union
+from sqlalchemy import func, or_, select
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases
-from erosiondesk.office.core import keys, records
+from erosiondesk.office.core import keys, parties, records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import CaseDetails
 from erosiondesk.store import tables as t
@@ -59,12 +59,7 @@ def related_cases(
     rows = t.case_rows.c
     enforcement = t.enforcement_rows.c
     party_ids = select(t.parties.c.id).where(t.parties.c.key.in_(_name_keys(details)))
-    with_party = union(
-        *(
-            select(table.c.case_id).where(table.c.party_id.in_(party_ids))
-            for table in (t.case_parties, t.events)
-        )
-    )
+    with_party = parties.cases_naming(party_ids)
     same_site = rows.case_id.in_(cases.at_same_site(details))
     query = (
         select(*rows["case_id", "number", "name", "address", "parcels", "status"], same_site)

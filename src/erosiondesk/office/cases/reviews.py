@@ -76,7 +76,7 @@ def rounds(desk: Desk, case: Case) -> list[ReviewRound]:
         )
         for r in rows
     }
-    return checklist.rounds(case.rules, case.details.site, case.assessment, marked)
+    return checklist.rounds(case.assessment.result, marked)
 
 
 def round_on(desk: Desk, case: Case, on: date) -> ReviewRound | None:

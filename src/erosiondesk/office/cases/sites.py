@@ -46,8 +46,8 @@ def work_state(case: Case) -> str | None:
         ev.SiteInactive: "Inactive",
         ev.FinalStabilization: None,
     }
-    ordered = sorted(case.events, key=ev.chronological, reverse=True)
-    return next((states[type(event)] for event in ordered if type(event) in states), None)
+    changes = ev.in_order(event for event in case.events if type(event) in states)
+    return states[type(changes[-1])] if changes else None
 
 
 def log_inspections(desk: Desk, case: CaseVersion, logged: Sequence[ev.SelfInspection]) -> None:

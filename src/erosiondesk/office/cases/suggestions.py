@@ -1,9 +1,12 @@
 """The initial values of an event's form, and the choices that depend on the case."""
 
-from datetime import timedelta
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
 from typing import Any
 
 from erosiondesk.law import events as ev
+from erosiondesk.law.enforcement.appeals import appealable_kind
+from erosiondesk.law.events.references import name_of, reference_of
 from erosiondesk.law.explain.next_steps import DECISIONS
 from erosiondesk.law.money.fees import SURETY
 from erosiondesk.law.replay.bmps import USUAL_BMPS, bmps_of
@@ -37,52 +40,107 @@ def values(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
     return initial
 
 
+def likely_subjects(case: Case, event: ev.Event, candidates: Sequence[ev.Event]) -> list[ev.Event]:
+    """The candidate that a form picks by itself. With several it picks none, and asks."""
+    if isinstance(event, ev.NoticeServed):
+        notices = case.assessment.result.enforcement(event.on).notices
+        waiting = [e for e in candidates if notices[e.order].unserved or notices[e.order].returned]
+        candidates = waiting or candidates
+    reference = reference_of(type(event))
+    is_assumed = reference is not None and reference.default != "none"
+    return list(candidates) if is_assumed and len(candidates) == 1 else []
+
+
+def dependent_values(
+    case: Case, kind: type[ev.Event], on: date, concerned: Sequence[ev.Event]
+) -> dict[str, Any]:
+    """The suggested values that follow from an event's date and from what it concerns."""
+    named = list(_parties_of(concerned)) or list(_usual_parties(case, kind, on))
+    suggested: dict[str, Any] = {"to": next(iter(named), ""), "also_to": tuple(named[1:])}
+    if kind in (ev.Citation, ev.NoticeServed) and len(named) != 1:
+        suggested["to"] = ""
+    if kind in (ev.Judgment, ev.CitationDismissed, ev.AppealFiled):
+        suggested |= dict.fromkeys(("defendant", "appellant"), named[0] if len(named) == 1 else "")
+    if kind is ev.AppealFiled:
+        suggested["against"] = appealable_kind(concerned[0]) if concerned else None
+    if kind is ev.BillSent and (days := case.rules.figures_on(on).days_to_pay):
+        suggested["pay_by"] = on + timedelta(days)
+    if kind is ev.ForfeiturePaid:
+        judgments = case.assessment.result.enforcement(on).court.judgments
+        unpaid = (judgments[each.order].unpaid for each in concerned if each.order in judgments)
+        suggested["amount"] = sum(unpaid, ev.ZERO) or None
+    for request in (each for each in concerned if isinstance(each, ev.ExtensionRequested)):
+        suggested["days"] = request.days
+    for asked in concerned:
+        if isinstance(asked, ev.AmendmentSubmitted | ev.AmendmentPermitted):
+            suggested["changes"] = asked.changes
+    return {name: value for name, value in suggested.items() if name in ev.own_specs(kind)}
+
+
 def choices(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, dict[str, str]]:
     """The choices that depend on the case: for each field, the label of each value."""
     rules = case.rules
-    state = case.assessment.result.enforcement(desk.today)
-    recorded = [event.provision for event in state.events if isinstance(event, ev.Violation)]
-    if kind is ev.NoticeServed:
-        newest_first = (event.kind for event in reversed(state.events))
-        notices = {name: ev.NOTICES[name] for name in newest_first if name in ev.NOTICES}
-        return {"notice": notices or ev.NOTICES}
     if kind is ev.BmpRemoved and (known := bmps_of(case.events)):
         return {"practice": {each.name: each.name for each in known}}
-    if kind is ev.ViolationConfirmed:
-        recorded = [violation.provision for violation in state.unconfirmed]
+    labels = [event.provision for event in case.events if isinstance(event, ev.Violation)]
     if kind is ev.Violation:
-        recorded = [*(each.id for each in in_force(rules.pack.provision, desk.today)), *recorded]
-    named = {label: rules.provision_name(label) for label in recorded}
+        labels = [*(each.id for each in in_force(rules.pack.provision, desk.today)), *labels]
+    named = {label: rules.provision_name(label) for label in labels}
     return {name: named for name in ("provision", "violations") if name in ev.own_specs(kind)}
+
+
+def places(case: Case, event: ev.Event) -> dict[float | None, str]:
+    """Where an event can go among the others of its day, as values of `moved_to`.
+
+    Its current place is among them. There are none if it is alone in its day.
+    """
+    same_day = (e for e in case.events if e.on == event.on and e.order != event.order)
+    others = sorted(same_day, key=ev.chronological)
+    if not others:
+        return {}
+    bounds = [0, *(each.sequence for each in others), others[-1].sequence + 1]
+    labels = ["First", *(f"After: {name_of(each)}" for each in others)]
+    current = sum(each.sequence < event.sequence for each in others)
+    return {
+        event.moved_to if number == current else (bounds[number] + bounds[number + 1]) / 2: label
+        for number, label in enumerate(labels)
+    }
+
+
+def _parties_of(events: Iterable[ev.Event]) -> Iterable[str]:
+    """The parties that those violations, notices or appeals belong to."""
+    names: list[str] = []
+    for event in events:
+        if isinstance(event, ev.Violation):
+            names.append(event.responsible)
+        elif isinstance(event, ev.Notice):
+            names += event.recipients
+        elif isinstance(event, ev.AppealFiled):
+            names.append(event.appellant)
+    return dict.fromkeys(filter(None, names))
+
+
+def _usual_parties(case: Case, kind: type[ev.Event], on: date) -> Iterable[str]:
+    """Who a notice goes to when what it concerns names nobody."""
+    if kind is ev.NoticeServed:
+        return ()
+    names = [case.permittee if kind is ev.Revoked else case.responsible]
+    if kind is ev.BillSent:  # The owner is billed too, since the bill can go on the tax roll.
+        intent = case.assessment.result.enforcement(on).intent
+        names = [*((intent and intent.event.recipients) or names), case.name_of("owner")]
+    return dict.fromkeys(filter(None, names))
 
 
 def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
     result = case.assessment.result
-    today = desk.today
-    state = result.enforcement(today)
-    if kind is ev.VillageInspection:
-        follows_complaint = state.events[-1:] == [state.latest(ev.Complaint.kind)]
-        visit = {"visit": "complaint"} if follows_complaint else {}
-        return visit | {"violations": tuple(v.provision for v in state.open_violations)}
-    if kind is ev.HearingSet:
-        return {"to": state.pending[0].filed.appellant} if state.pending else {}
-    if kind is ev.AppealFiled:
-        orders = [event.kind for event in state.events if event.kind in ev.APPEALABLE]
-        return {"appellant": case.responsible, "against": orders[-1] if orders else None}
-    if kind is ev.ForfeiturePaid:
-        return {
-            "amount": next((d.unpaid for d in result.forfeitures(today).debts if d.unpaid), None)
-        }
-    initial: dict[str, Any] = dict.fromkeys(("to", "responsible", "defendant"), case.responsible)
-    if kind is ev.Violation and any(rule.repeat_months for rule in case.rules.pack.forfeiture):
-        initial["convicted_on"] = last_judgment(desk, case.responsible)
+    state = result.enforcement(desk.today)
+    if kind is ev.VillageInspection and state.events[-1:] == [state.latest(ev.Complaint.kind)]:
+        return {"visit": "complaint"}
+    if kind is ev.Violation:
+        has_repeat_range = any(rule.repeat_months for rule in case.rules.pack.forfeiture)
+        convicted = last_judgment(desk, case.responsible) if has_repeat_range else None
+        return {"responsible": case.responsible, "convicted_on": convicted}
     if kind is ev.StopWorkPosted:
-        initial |= {
-            "served": "posted",
-            "ground": None if result.summary_on(today).issued else "no_permit",
-        }
-    if kind is ev.NoticeOfIntent:
-        initial["served"] = "mailed"
-    if kind is ev.BillSent and (days := case.rules.figures_on(today).days_to_pay):
-        initial["pay_by"] = today + timedelta(days)
-    return {} if kind is ev.NoticeServed else initial
+        is_permitted = result.summary_on(desk.today).issued
+        return {"served": "posted", "ground": None if is_permitted else "no_permit"}
+    return {}

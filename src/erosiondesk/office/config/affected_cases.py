@@ -73,7 +73,9 @@ def exempt_settled_cases(db: Connection, old: Settings, new: Settings, today: da
         before = case.assessment
         after = assess(case.details.site, case.events, new.rules.for_case(case.id))
         was_open, is_open = (_dates(a.open_deadlines(today)) for a in (before, after))
-        is_settled = was_open == is_open and before.result.summary_on(today).status not in PENDING
+        is_settled = (
+            was_open == is_open and before.result.summary_on(today).application not in PENDING
+        )
         if is_settled and _dates(before.deadlines) != _dates(after.deadlines):
             exempt.add(case.id)
     closures = (

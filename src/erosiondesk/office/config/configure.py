@@ -13,7 +13,7 @@ from erosiondesk.law.calendar.calendar import Calendar, OfficeHours
 from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.money.fees import PURPOSES, FeeSchedule
 from erosiondesk.law.packs import rule_book
-from erosiondesk.law.packs.loading import validate_pack
+from erosiondesk.law.packs.validation import validate_pack
 from erosiondesk.law.replay.assessment import assess
 from erosiondesk.law.rules.readings import READINGS
 from erosiondesk.office.config.affected_cases import cases_affected, exempt_settled_cases

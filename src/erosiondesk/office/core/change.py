@@ -62,8 +62,7 @@ class Change(Struct, dict=True):
 
     @property
     def role(self) -> str:
-        roles = {name.casefold(): role for name, role in self.settings.staff.items()}
-        return self.settings.staff.get(self.user) or roles.get(self.user.casefold(), CLERK)
+        return self.settings.role_of(self.user)
 
     def require_clerk(self, what: str) -> None:
         if self.role != CLERK:

@@ -5,6 +5,7 @@ Each row holds the range of dates for which it is valid, so nothing goes stale o
 
 from collections.abc import Collection, Iterator
 from datetime import date
+from itertools import zip_longest
 from typing import Any
 
 from sqlalchemy import Connection, Table, delete
@@ -12,7 +13,8 @@ from sqlalchemy import Connection, Table, delete
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of, elapsed, time_of
 from erosiondesk.law.deadlines.deadlines import NEVER, Outcome
-from erosiondesk.law.replay.replay import CaseSummary
+from erosiondesk.law.events.named_parties import names_in
+from erosiondesk.law.replay.result import CaseSummary
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import derived_enforcement_rows as enforcement
@@ -21,10 +23,6 @@ from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.records import Case
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import BATCH, batches, insert_many
-
-#: Increase this when the same records would give different rows, or a shipped rule is added or
-#: reworded. Each office then upgrades its rules and rebuilds its rows when it is next opened.
-VERSION = 4
 
 _FINISHED = (Outcome.MET, Outcome.MET_LATE, Outcome.LAPSED)
 Rows = list[dict[str, Any]]
@@ -43,6 +41,7 @@ def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: P
 def rows_of(case: Case) -> dict[Table, Rows]:
     """The case's derived rows by table. A table in which it has no rows may be left out."""
     by_table = enforcement.rows_of(case)
+    by_table[t.application_rows] = _application_rows(case)
     if case.assessment.deadlines:
         by_table |= {t.deadline_rows: _deadline_rows(case), t.review_rows: list(_review_rows(case))}
     for rows in by_table.values():
@@ -67,7 +66,7 @@ def _case_rows(case: Case) -> Rows:
         **sortable,
         **{f"{column}_order": keys.sort_key(text) for column, text in sortable.items()},
         "parcels": ", ".join(details.parcels),
-        "sq_ft": details.site.disturbed_sq_ft,
+        "sq_ft": case.site.disturbed_sq_ft,
         "words": _search_text(case),
     }
     return [
@@ -114,10 +113,8 @@ def _search_text(case: Case) -> str:
     texts = [details.number, details.name, details.address, details.description, *details.parcels]
     for _, party in sorted(details.parties.items()):
         texts += party.name, party.contact
-    for entry in case.entries:
-        if entry.party and not entry.is_void:
-            texts.append(entry.party.name)
     for event in case.events:
+        texts += names_in(event)
         if isinstance(event, ev.Note):
             texts.append(event.text)
         texts.append(event.remarks)
@@ -126,6 +123,14 @@ def _search_text(case: Case) -> str:
     texts.append(case.extra.get(numbering.EARLIER, ""))
     text_keys = [keys.key(text) for text in texts if text]
     return " ".join(dict.fromkeys([*text_keys, keys.address_key(details.address)]))
+
+
+def _application_rows(case: Case) -> Rows:
+    """The permits include any that the appeals board reversed, since each was still issued."""
+    result = case.assessment.result
+    applied = (application.applied for application in result.applications)
+    issued = (permit.issued for permit in result.permits)
+    return [{"applied": a, "issued": i} for a, i in zip_longest(applied, issued) if a or i]
 
 
 def _deadline_rows(case: Case) -> Rows:
@@ -140,6 +145,7 @@ def _deadline_rows(case: Case) -> Rows:
             "closes": deadline.closes,
             "outcome": deadline.outcome and deadline.outcome.value,
             "other_reading_only": deadline.only_if is not None,
+            "detail": deadline.detail,
         }
         for deadline in case.assessment.deadlines
     ]

@@ -1,11 +1,13 @@
 """The people and firms on file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, func, select, union, update
+from sqlalchemy import ColumnElement, CompoundSelect, Select, func, select, union, update
 
 from erosiondesk.fields import describe, specs_of, validate
+from erosiondesk.law.events.named_parties import E, with_names
+from erosiondesk.law.parties import PartyName
 from erosiondesk.office.core import keys, records
 from erosiondesk.office.core.change import Change, StaleForm
 from erosiondesk.office.core.desk import Desk
@@ -19,11 +21,31 @@ _TEXT_FIELDS = tuple(specs_of(Party))
 
 
 def find(desk: Desk, name: str) -> Party | None:
+    is_named = t.parties.c.key == keys.name_key(name)
+    if isinstance(name, PartyName):
+        is_named = t.parties.c.id == name.id
     with desk.read() as db:
-        row = db.execute(
-            select(*PARTY_COLUMNS).where(t.parties.c.key == keys.name_key(name))
-        ).first()
+        row = db.execute(select(*PARTY_COLUMNS).where(is_named)).first()
     return records.party_from(row) if row else None
+
+
+def identified(desk: Desk, event: E) -> E:
+    """The event with each typed name replaced by the party on file, where there is one."""
+
+    def on_file(name: str) -> str:
+        party = find(desk, name)
+        return party.identity if party else keys.tidy(name)
+
+    return with_names(event, on_file)
+
+
+def cases_naming(party_ids: Select[int]) -> CompoundSelect[int]:
+    """Select the ids of the cases in which any of those parties has a role or is named."""
+    links = t.event_parties.c
+    return union(
+        select(t.case_parties.c.case_id).where(t.case_parties.c.party_id.in_(party_ids)),
+        select(t.events.c.case_id).join(t.event_parties).where(links.party_id.in_(party_ids)),
+    )
 
 
 def named_like(typed: str) -> list[ColumnElement[bool]]:
@@ -55,18 +77,14 @@ def edit(desk: Desk, original: Party, new: Party) -> None:
         if new == original:
             return
         change.db.execute(update(t.parties).where(t.parties.c.id == original.id).values(_row(new)))
-        named_in = union(
-            *(
-                select(table.c.case_id).where(table.c.party_id == original.id)
-                for table in (t.case_parties, t.events)
-            )
-        )
-        case_ids = change.db.scalars(named_in).all()
+        named_in = cases_naming(select(t.parties.c.id).where(t.parties.c.id == original.id))
+        case_ids: list[int] = list(change.db.scalars(named_in))
         # A form open on one of these cases would otherwise put the old name back.
         bump_version = update(t.cases).values(version=t.cases.c.version + 1)
         change.db.execute(bump_version.where(t.cases.c.id.in_(named_in)))
         change.touched.update(case_ids)
-        for case_id in case_ids or [None]:
+        audited: list[int | None] = [*case_ids] or [None]
+        for case_id in audited:
             change.audit(case_id, describe(original), describe(new))
 
 

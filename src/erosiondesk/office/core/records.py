@@ -15,10 +15,12 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
+from erosiondesk.law.parties import PartyKey, PartyName, party_key
 from erosiondesk.law.replay.assessment import Assessment, assess
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
 from erosiondesk.office.core.change import CaseVersion, Change
+from erosiondesk.office.core.event_rows import events_from
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches
@@ -31,6 +33,8 @@ ROLES = {
     "consultant": "Consultant",
     "maintenance": "Maintenance contact",
 }
+#: The roles that a case can show. There is a separate permittee only after a transfer.
+ALL_ROLES = {"permittee": "Permittee", **ROLES}
 
 
 class Party(Struct, frozen=True):
@@ -42,6 +46,11 @@ class Party(Struct, frozen=True):
     phone: Annotated[str, FieldSpec("Phone")] = ""
     email: Annotated[str, FieldSpec("Email")] = ""
     id: int | None = None
+
+    @property
+    def identity(self) -> str:
+        """Its name as an event holds it, which tells it from any other party."""
+        return PartyName(self.name, self.id) if self.id else self.name
 
 
 class CaseDetails(Struct, frozen=True):
@@ -75,7 +84,6 @@ class Entry(Struct, frozen=True):
     event: ev.Event
     entered_by: str
     entered_at: datetime  # UTC
-    party: Party | None
     irregular_because: str
     is_void: bool
     reason: str
@@ -98,6 +106,8 @@ class Case(Struct, frozen=True, dict=True):
     ledger: Sequence[ev.LedgerEntry]
     extra: Mapping[str, str]
     rules: Rules
+    #: The parties that it has been transferred to, by id.
+    transferees: Mapping[PartyKey, Party] = {}
 
     @cached_property
     def events(self) -> list[ev.Event]:
@@ -107,16 +117,26 @@ class Case(Struct, frozen=True, dict=True):
     def assessment(self) -> Assessment:
         return assess(self.details.site, self.events, self.rules)
 
+    @property
+    def by_order(self) -> dict[int, ev.Event]:
+        return self.assessment.result.by_order
+
+    @cached_property
+    def site(self) -> Site:
+        """The facts as they are now. `details.site` has them as they were to begin with."""
+        return ev.site_on(self.details.site, self.events, date.max)
+
     @cached_property
     def parties(self) -> dict[str, Party]:
-        """The parties by role. The owner is the one named in the latest transfer, if any."""
-        parties = self.details.parties
-        transfers = [e for e in self.entries if type(e.event) is ev.Transferred and not e.is_void]
-        if transfers:
-            last = max(transfers, key=lambda entry: ev.chronological(entry.event))
-            if last.party:
-                parties = parties | {"owner": last.party}
-        return {role: parties[role] for role in ROLES if role in parties}
+        """The parties by role, after every transfer."""
+        parties = dict(self.details.parties)
+        for transfer in ev.in_order(e for e in self.events if isinstance(e, ev.Transferred)):
+            if holder := parties.get("applicant") or parties.get("owner"):
+                parties.setdefault("permittee", holder)
+            for role, name in (("owner", transfer.new_owner), ("permittee", transfer.permittee)):
+                if name:
+                    parties[role] = self.transferees.get(party_key(name)) or Party(name)
+        return {role: parties[role] for role in ALL_ROLES if role in parties}
 
     @property
     def next_order(self) -> int:
@@ -145,31 +165,42 @@ class Case(Struct, frozen=True, dict=True):
 
     @property
     def responsible(self) -> str:
-        """The party named in the latest violation, or else the applicant or the owner."""
-        named = [self.party_in(e) for e in self.events if isinstance(e, ev.Violation)]
-        return next(filter(None, reversed(named)), self.applicant_or_owner)
+        """The party in the latest violation or transfer of the permit, or else the permittee."""
+        kinds = ev.Violation | ev.Transferred
+        events = reversed(ev.in_order(e for e in self.events if isinstance(e, kinds)))
+        named = (e.responsible if isinstance(e, ev.Violation) else e.permittee for e in events)
+        return next(filter(None, named), self.permittee)
 
     @property
-    def applicant_or_owner(self) -> str:
-        return self.name_of("applicant") or self.name_of("owner")
+    def permittee(self) -> str:
+        """Who holds the permit, or would: a transferee, or else the applicant or the owner."""
+        return self.name_of("permittee") or self.name_of("applicant") or self.name_of("owner")
 
-    def with_correction(self, entry: Entry, event: ev.Event | None) -> "Case":
-        """A copy of the case with that entry corrected to `event`, or voided if it is None."""
-        new = replace(entry, event=event or entry.event, is_void=event is None)
+    def with_event(self, order: int, event: ev.Event | None) -> "Case":
+        """A copy of the case as it would be with that event at that order, or with it voided."""
+        entries = [
+            replace(each, event=event or each.event, is_void=event is None)
+            if each.event.order == order
+            else each
+            for each in self.entries
+        ]
+        if event and order >= self.next_order:
+            entries.append(Entry(0, event, "", datetime.min, "", is_void=False, reason=""))
+        return replace(self, entries=entries)
+
+    def before(self, order: int) -> "Case":
+        """A copy of the case without what was entered from that order on."""
         return replace(
-            self, entries=[new if each.id == entry.id else each for each in self.entries]
+            self,
+            entries=[entry for entry in self.entries if entry.event.order < order],
+            ledger=[entry for entry in self.ledger if entry.order < order],
         )
 
     def village_work(self, on: date) -> VillageWorkAccount:
-        return VillageWorkAccount(self.events, self.rules, on)
-
-    def party_in(self, event: ev.Event) -> str:
-        """The current name of the party that the event names, or an empty string."""
-        named = (e.party.name for e in self.entries if e.party and e.event.order == event.order)
-        return next(named, "")
+        return self.assessment.result.village_work(on)
 
     def name_of(self, role: str) -> str:
-        return party.name if (party := self.parties.get(role)) else ""
+        return party.identity if (party := self.parties.get(role)) else ""
 
 
 def title(number: str, name: str, address: str, parcels: str) -> str:
@@ -202,20 +233,21 @@ _PARTIES = (
     .join(t.parties)
     .where(t.case_parties.c.case_id.in_(_IDS))
 )
-_EVENTS = (
-    select(t.events, *PARTY_COLUMNS[1:])
-    .outerjoin(t.parties)
-    .where(t.events.c.case_id.in_(_IDS))
-    .order_by(t.events.c.id)
+_EVENTS = select(t.events).where(t.events.c.case_id.in_(_IDS)).order_by(t.events.c.id)
+_TRANSFEREES = (
+    select(t.events.c.case_id, *PARTY_COLUMNS)
+    .select_from(t.events.join(t.event_parties).join(t.parties))
+    .where(t.events.c.case_id.in_(_IDS), t.events.c.kind == ev.Transferred.kind)
 )
 _LEDGER = select(t.ledger).where(t.ledger.c.case_id.in_(_IDS)).order_by(t.ledger.c.id)
 
 
 def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
     for batch in batches(ids):
-        parcels, parties, events, ledger = (
-            by_case(db, q, batch) for q in (_PARCELS, _PARTIES, _EVENTS, _LEDGER)
+        parcels, parties, transferees, ledger = (
+            by_case(db, q, batch) for q in (_PARCELS, _PARTIES, _TRANSFEREES, _LEDGER)
         )
+        entries = _entries(db, batch)
         for row in db.execute(_CASES, {"ids": batch}).all():
             details = CaseDetails(
                 row.number,
@@ -226,10 +258,16 @@ def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
                 site=msgspec.json.decode(row.site, type=Site),
                 parties={party.role: party_from(party) for party in parties[row.id]},
             )
-            extra = msgspec.json.decode(row.extra)
-            entries = _entries(events[row.id])
-            money = [_ledger_entry(each) for each in ledger[row.id]]
-            yield Case(row.id, row.version, details, entries, money, extra, rules.for_case(row.id))
+            yield Case(
+                row.id,
+                row.version,
+                details,
+                entries=list(entries[row.id].values()),
+                ledger=[_ledger_entry(each) for each in ledger[row.id]],
+                extra=msgspec.json.decode(row.extra),
+                rules=rules.for_case(row.id),
+                transferees={each.party_id: party_from(each) for each in transferees[row.id]},
+            )
 
 
 def get(db: Connection, rules: Rules, case_id: int) -> Case:
@@ -281,23 +319,19 @@ def _ledger_entry(row: Row[*tuple[Any, ...]]) -> ev.LedgerEntry:
     return entry
 
 
-def event_from(row: Row[*tuple[Any, ...]]) -> ev.Event:
-    when = {"on": row.day, "at": row.time, "order": row.position}
-    return msgspec.convert(msgspec.json.decode(row.details) | when, ev.KINDS[row.kind])
-
-
-def _entries(rows: list[Row[*tuple[Any, ...]]]) -> list[Entry]:
-    newest: dict[int, Entry] = {}
-    for row in rows:
-        newest[row.position] = Entry(
+def _entries(db: Connection, ids: list[int]) -> dict[int, dict[int, Entry]]:
+    """The newest version of each event, by case and by order."""
+    rows = db.execute(_EVENTS, {"ids": ids}).all()
+    newest: dict[int, dict[int, Entry]] = defaultdict(dict)
+    for row, event in zip(rows, events_from(db, rows), strict=True):
+        newest[row.case_id][event.order] = Entry(
             row.id,
-            event_from(row),
+            event,
             row.entered_by,
             row.entered_at,
-            party=party_from(row) if row.party_id else None,
             irregular_because=row.irregular_because,
             is_void=row.is_void,
             reason=row.reason,
-            earlier=newest.get(row.position),
+            earlier=newest[row.case_id].get(event.order),
         )
-    return list(newest.values())
+    return newest

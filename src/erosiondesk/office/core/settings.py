@@ -15,6 +15,7 @@ from erosiondesk.law.calendar.calendar import Calendar
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.events import Rain
 from erosiondesk.law.money.fees import FeeSchedule
+from erosiondesk.law.packs.shipped import ShippedRules
 from erosiondesk.law.rules.figures import Figures, PastFigures
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.law.rules.readings import RuleAnswer, Ruling
@@ -95,8 +96,12 @@ class Settings(Struct, frozen=True, dict=True):
     is_demo: bool = False
     #: Distinguishes this office's exported calendar entries from another office's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())
-    #: The `derived_rows.VERSION` that wrote the derived rows.
+    #: The `upgrading.fingerprint` of the program that wrote the derived rows.
     derivation: int = 0
+    #: The shipped rules as they were when the pack was last brought up to date with them.
+    origin: ShippedRules | None = None
+    #: Until a clerk has been shown what an upgrade changed: the id of the audit row before it.
+    upgrade_unseen_after: int | None = None
     #: Increases with every save, so that a cached copy can be checked in one small query.
     revision: int = 0
 
@@ -105,6 +110,10 @@ class Settings(Struct, frozen=True, dict=True):
         return Rules(
             self.pack, self.calendar, self.rulings, self.figures, self.storms, self.past_figures
         )
+
+    def role_of(self, user: str) -> str:
+        roles = {name.casefold(): role for name, role in self.staff.items()}
+        return self.staff.get(user) or roles.get(user.casefold(), CLERK)
 
     def with_figures(self, figures: Figures, since: date | None) -> "Settings":
         """A copy with new figures that take effect on `since`.
@@ -147,4 +156,4 @@ def save(db: Connection, settings: Settings) -> Settings:
 
 
 def as_json(value: Any) -> str:
-    return msgspec.json.encode(value).decode()
+    return msgspec.json.encode(value, enc_hook=str).decode()

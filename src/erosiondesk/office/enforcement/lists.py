@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Subquery, and_, case, func, or_, select, t
 
 from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law.enforcement.violations import first_citable
+from erosiondesk.law.enforcement.offenses import first_citable
 from erosiondesk.law.explain.ladder import RESOLVED
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.figures import NOT_SET
@@ -37,6 +37,9 @@ _NUMBER = ListingField(Column("Case", width=14), _CASES.number, _CASES.number_or
 _SITE = ListingField(
     Column("Site", width=24, elastic=True), SITE_NAME, _CASES.address_order, case_id=_CASES.case_id
 )
+#: The headers of the two ends of each range.
+OPEN_EXPOSURE = {"least": "Possible, least", "most": "Possible, most"}
+EXPOSURE = {"least": "Exposure, least", "most": "Exposure, most"}
 #: The forfeiture totals other than exposure, each with the kind of event that adds to it.
 SUMS: dict[str, type[ev.Event]] = {
     "Cited": ev.Citation,
@@ -182,15 +185,15 @@ def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> InMemo
         site = each.details.address or each.details.name
         if each.is_under_stop_work:
             site = StopWorkText(site)
-        for appeal in result.enforcement(on).appeals:
+        for appeal in result.enforcement(on).appeals.values():
             end = appeal.ended
             if end and end.on < first:
                 continue
             cells = (
                 each.details.number,
                 site,
-                each.party_in(appeal.filed),
-                ev.APPEALABLE.get(appeal.filed.against, ""),
+                appeal.filed.appellant,
+                ev.APPEALABLE.get(appeal.against, ""),
                 appeal.filed.on,
                 appeal.heard.on if appeal.heard else appeal.hearing and appeal.hearing.hearing_on,
                 appeal.state,
@@ -238,6 +241,11 @@ def live_days(desk: Desk, on: date) -> tuple[ColumnElement[Any], ColumnElement[A
     return first, case((_OFFENSES.last_day > as_of, as_of), else_=_OFFENSES.last_day)
 
 
+def is_undecided(on: date) -> ColumnElement[bool]:
+    """SQL for whether an offense span counts toward the open exposure on that date."""
+    return or_(_OFFENSES.closed.is_(None), _OFFENSES.closed > on)
+
+
 def _exposure(desk: Desk, on: date, *by: ColumnElement[Any]) -> Subquery:
     """The offense days and forfeiture exposure, grouped by those columns.
 
@@ -245,17 +253,19 @@ def _exposure(desk: Desk, on: date, *by: ColumnElement[Any]) -> Subquery:
     """
     first, last = live_days(desk, on)
     days = case((last >= first, last - first + 1), else_=0)
-    is_unknown = func.max(case((and_(days > 0, _OFFENSES.least.is_(None)), 1), else_=0)) == 1
+    open_days = case((is_undecided(on), days), else_=0)
+
+    def dollars(count: ColumnElement[Any], end: str) -> ColumnElement[Any]:
+        is_known = func.max(case((and_(count > 0, _OFFENSES.least.is_(None)), 1), else_=0)) == 0
+        total = func.coalesce(func.sum(count * _OFFENSES[end]), 0)
+        return type_coerce(case((is_known, total)), t.Hundredths)
+
     sums = {
         "days": func.sum(days),
         "cited": func.sum(case((_OFFENSES.is_cited, days), else_=0)),
         "barred": func.sum(last - _OFFENSES.first_day + 1 - days),
-        **{
-            end: type_coerce(
-                case((~is_unknown, func.coalesce(func.sum(days * _OFFENSES[end]), 0))), t.Hundredths
-            )
-            for end in ("least", "most")
-        },
+        **{end: dollars(days, end) for end in ("least", "most")},
+        **{f"open_{end}": dollars(open_days, end) for end in ("least", "most")},
     }
     labeled = (value.label(name) for name, value in sums.items())
     return (
@@ -264,19 +274,23 @@ def _exposure(desk: Desk, on: date, *by: ColumnElement[Any]) -> Subquery:
 
 
 def _exposure_fields(exposure: Subquery) -> list[ListingField]:
-    def dollars(header: str, end: str) -> ListingField:
+    def dollars(header: str, end: str, *, shown: bool) -> ListingField:
         # With no offense days there is no row. That means zero, while a null means "not set".
         value = type_coerce(
             case((exposure.c.days.is_(None), 0), else_=exposure.c[end]), t.Hundredths
         )
         return ListingField(
-            Column(header, FieldType.MONEY, 14, summed=True), value, convert=_or_not_set
+            Column(header, FieldType.MONEY, 15, shown, summed=True), value, convert=_or_not_set
         )
 
     days = ListingField(
         Column("Offense days", FieldType.WHOLE, 12, summed=True), func.coalesce(exposure.c.days, 0)
     )
-    return [days, dollars("Exposure, least", "least"), dollars("Exposure, most", "most")]
+    return [
+        days,
+        *(dollars(header, f"open_{end}", shown=True) for end, header in OPEN_EXPOSURE.items()),
+        *(dollars(header, end, shown=False) for end, header in EXPOSURE.items()),
+    ]
 
 
 def _or_not_set(amount: Decimal | None) -> Decimal | str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from erosiondesk import formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law.enforcement.village_work import VillageWorkAccount
+from erosiondesk.law.enforcement.village_work import Bill, VillageWorkAccount
 from erosiondesk.office.cases import timeline
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
@@ -152,48 +152,58 @@ def charge_on(desk: Desk, case: Case, cut_off: date) -> TaxRollCharge:
     """The charge that the case would put on the tax roll for that cutoff."""
     on = max(desk.today, cut_off)
     before = case.village_work(on)
-    bill, costs = before.past_due(cut_off)
+    bills = before.past_due(cut_off)
+    costs = [cost.work for bill in bills for cost in bill.costs if not cost.is_certified]
     # With no bill past due, the list still shows the total of the costs so far.
-    certified = {order for entry in before.certified for order in entry.costs}
-    costs = costs or tuple(
-        w.order for w in before.works if w.on <= cut_off and w.order not in certified
-    )
+    costs = costs or [work for work in before.uncertified if work.on <= cut_off]
     entry = ev.TaxRollCertified(
-        on=on, cut_off=cut_off, costs=costs, owner=case.name_of("owner"), order=case.next_order
+        on=on,
+        cut_off=cut_off,
+        costs=tuple(work.order for work in costs),
+        owner=str(case.name_of("owner")),
+        order=case.next_order,
     )
-    after = VillageWorkAccount([*case.events, entry], case.rules, on)
+    state = case.assessment.result.enforcement(on)
+    after = VillageWorkAccount(state, [*case.ledger, entry], on)
     amount = after.roll_error - before.roll_error
     interest = max(min(after.certified_interest - before.certified_interest, amount), ev.ZERO)
     entry = replace(entry, amount=amount, interest=interest)
-    return TaxRollCharge(
-        case, entry, _why_not(case, before, bill), list(_warnings(desk, case, entry, bill))
-    )
+    warnings = list(_warnings(desk, case, entry, bills)) if bills else []
+    return TaxRollCharge(case, entry, _why_not(case, before, bills), warnings)
 
 
-def _why_not(case: Case, account: VillageWorkAccount, past_due: ev.BillSent | None) -> str:
+def _why_not(case: Case, account: VillageWorkAccount, past_due: Sequence[Bill]) -> str:
     if account.roll_error:
         return "The earlier charge on the roll must be corrected first."
-    if not past_due and account.bill:
-        return f"The bill is not due until {formatting.short_date(account.bill.pay_by)}."
-    if not past_due:
-        return "No current bill covers the full amount. Send one."
-    return "" if case.details.parcels else "The case has no parcel number. Use Edit details."
+    if past_due:
+        return "" if case.details.parcels else "The case has no parcel number. Use Edit details."
+    if due_dates := [bill.stated_due for bill in account.unpaid_bills if bill.stated_due]:
+        return f"The bill is not due until {formatting.short_date(min(due_dates))}."
+    if account.bills and account.bills[-1].notice.is_reversed:
+        return "The bill was reversed on appeal. Bill its costs anew, or write them off."
+    return "No current bill covers the full amount. Send one."
 
 
 def _warnings(
-    desk: Desk, case: Case, entry: ev.TaxRollCertified, bill: ev.BillSent | None
+    desk: Desk, case: Case, entry: ev.TaxRollCertified, bills: Sequence[Bill]
 ) -> Iterator[str]:
-    if not bill:
-        return
+    account = case.village_work(entry.on)
+    owner = case.name_of("owner")
+    for bill in bills:
+        # A later bill repeats this one's balance, so serving that one tells of this one too.
+        telling = [b.notice for b in account.bills[account.bills.index(bill) :]]
+        telling = [notice for notice in telling if not notice.lifted_by]
+        dated = f"bill of {formatting.short_date(bill.event.on)}"
+        if not any(notice.first_served for notice in telling):
+            yield f"The {dated} was never served."
+        if owner and not any(notice.was_served_on(owner) for notice in telling):
+            yield f"The owner, {owner}, has not been told of the {dated}."
+    if not owner:
+        yield "No owner is on record, so there is no sign that the owner was told."
     yield from timeline.preview(desk, case, entry).warnings
-    state = case.assessment.result.enforcement(entry.on)
-    services = state.service.get(bill.order, ())
-    if services and services[-1].how == ev.RETURNED:
-        yield "The bill came back undelivered."
-    if any(
-        appeal.order == bill and appeal.state == ev.APPEAL_OUTCOMES["modified"]
-        for appeal in state.appeals
-    ):
+    appeals = case.assessment.result.enforcement(entry.on).appeals.values()
+    modified = [a.target for a in appeals if a.decision and a.decision.outcome == "modified"]
+    if any(bill.event in modified for bill in bills):
         yield "The appeals board modified the bill. Check that the account shows it."
-    if case.village_work(entry.on).lacks_a_rate:
+    if account.lacks_a_rate:
         yield "No interest rate is set, so only the cost is charged."

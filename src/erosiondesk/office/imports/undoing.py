@@ -149,8 +149,9 @@ def _hide_cases(change: Change, case_ids: Sequence[int]) -> None:
 
 
 def _delete_unused_parties(change: Change, party_ids: Sequence[int]) -> None:
-    """Delete any of those parties that no case, event or surety refers to."""
-    references = (t.case_parties.c.party_id, t.events.c.party_id, t.sureties.c.depositor_id)
+    """Delete any of those parties that nothing refers to."""
+    keys_to_parties = (key for table in t.metadata.sorted_tables for key in table.foreign_keys)
+    references = [key.parent for key in keys_to_parties if key.column is t.parties.c.id]
     is_unused = [~select(column).where(column == t.parties.c.id).exists() for column in references]
     for batch in batches(party_ids):
         change.db.execute(delete(t.parties).where(t.parties.c.id.in_(batch), *is_unused))

@@ -1,13 +1,13 @@
 """Importing old violations. None has offense days until someone confirms it."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from msgspec import Struct
 
 from erosiondesk import formatting
 from erosiondesk.fields import specs_of
 from erosiondesk.law import events as ev
-from erosiondesk.law.enforcement.violations import recorded_violations
 from erosiondesk.law.rules.rules import label_key
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
@@ -81,16 +81,12 @@ def _is_same(a: ev.Violation, b: ev.Violation) -> bool:
 
 def _differences(new: ev.Violation, versions: list[ev.Violation], case: Case) -> Differences:
     stored = versions[0]
-    ends = [
-        recorded.last
-        for recorded in recorded_violations(case.events)
-        if recorded.violation.order == stored.order
-    ]
-    current: dict[str, Sequence[object]] = {"through": ends, "responsible": [case.party_in(stored)]}
+    recorded = case.assessment.result.enforcement(date.max).violations.get(stored.order)
     for name in ("on", "through", "provision", "responsible"):
         value = getattr(new, name)
         known = [getattr(version, name) for version in versions]
-        known += current.get(name, [])
+        if name == "through" and recorded:
+            known.append(recorded.last)
         if value and keys.key(str(value)) not in (keys.key(str(each)) for each in known):
             spec = specs_of(ev.Violation)[name]
             yield (

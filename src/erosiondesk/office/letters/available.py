@@ -17,6 +17,12 @@ class AvailableLetter(NamedTuple):
 
     kind: LetterKind
     about: ev.Event | None
+    #: Set where a notice has several recipients, since each gets their own copy.
+    to: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.kind.title} to {self.to}" if self.to else self.kind.title
 
 
 def letters_for(desk: Desk, case: Case) -> Iterator[AvailableLetter]:
@@ -26,9 +32,10 @@ def letters_for(desk: Desk, case: Case) -> Iterator[AvailableLetter]:
         for kind in (kind for kind in KINDS.values() if isinstance(event, kind.about)):
             subject = kind.one_per(event)
             is_new = subject and (kind.id, subject) not in already_listed
-            if is_new and kind.applies(LetterContext(desk, case, desk.today, event)):
+            context = LetterContext(desk, case, desk.today, event)
+            if is_new and not context.why_lifted and kind.applies(context):
                 already_listed.add((kind.id, subject))
-                yield AvailableLetter(kind, event)
+                yield from (AvailableLetter(kind, event, to) for to in kind.copies(context))
     whole_case = LetterContext(desk, case, desk.today, None)
     for kind in KINDS.values():
         if not kind.about and kind.applies(whole_case):
@@ -44,13 +51,15 @@ def letters_to_offer(desk: Desk, case: Case, orders: Collection[int]) -> list[Av
             return False
         return about in new or any(isinstance(event, kind.offered_after) for event in new)
 
-    return [letter for letter in letters_for(desk, case) if is_called_for(*letter)]
+    return [
+        letter for letter in letters_for(desk, case) if is_called_for(letter.kind, letter.about)
+    ]
 
 
 def _events_with_effect(desk: Desk, case: Case) -> Iterator[ev.Event]:
     """Newest first, leaving out reversed ledger entries and events that changed nothing."""
-    money = unreversed(case.ledger)
+    money = {entry.order for entry in unreversed(case.ledger)}
     for step in reversed(case.assessment.result.steps_through(desk.today)):
-        is_reversed = isinstance(step.event, ev.LedgerEntry) and step.event not in money
+        is_reversed = isinstance(step.event, ev.LedgerEntry) and step.event.order not in money
         if not (step.no_effect or is_reversed):
             yield step.event

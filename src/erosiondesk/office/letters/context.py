@@ -1,16 +1,21 @@
 """What a letter is written from: its case, its event, and the day on which it is written."""
 
+from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
 
 from msgspec import Struct
 
+from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.deadlines import Deadline
+from erosiondesk.law.enforcement.appeals import Appeal
 from erosiondesk.law.enforcement.forfeitures import Forfeitures
-from erosiondesk.law.enforcement.state import Appeal, EnforcementState
+from erosiondesk.law.enforcement.notices import IssuedNotice
+from erosiondesk.law.enforcement.state import EnforcementState
 from erosiondesk.law.enforcement.violations import RecordedViolation
-from erosiondesk.law.replay.replay import CaseSummary
+from erosiondesk.law.parties import UNNAMED, party_key
+from erosiondesk.law.replay.result import CaseSummary, ReplayResult
 from erosiondesk.law.rules.pack import Rule, in_force
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -26,6 +31,8 @@ class LetterContext(Struct, frozen=True, dict=True):
     on: date
     #: The event that the letter is about. None for a letter about the case as a whole.
     about: ev.Event | None
+    #: Which recipient's copy it is, for a notice that has several.
+    to: str = ""
 
     @cached_property
     def summary(self) -> CaseSummary:
@@ -44,18 +51,38 @@ class LetterContext(Struct, frozen=True, dict=True):
         return self.about.on if self.about else self.on
 
     @cached_property
+    def concerned(self) -> Sequence[ev.Event]:
+        """What the letter's event concerns."""
+        step = self.case.assessment.result.step_of(self.about.order) if self.about else None
+        return step.concerned if step else ()
+
+    @cached_property
+    def notice(self) -> IssuedNotice | None:
+        return self.enforcement.notices.get(self.about.order) if self.about else None
+
+    @property
+    def why_lifted(self) -> str:
+        """For a notice or bill that no longer stands, a sentence that says why."""
+        if not (self.notice and (by := self.notice.lifted_by)):
+            return ""
+        how = "lifted on appeal" if self.notice.is_reversed else "retracted"
+        return f"{ev.NOTICES[self.notice.event.kind]} was {how} on {formatting.short_date(by.on)}."
+
+    @cached_property
     def violations(self) -> list[RecordedViolation]:
-        """The violations that were open on the event's date or, if none was, the latest one."""
-        every = self.forfeitures.violations
-        open_then = [each for each in every if each.violation.on <= self.event_date <= each.last]
-        return open_then or every[-1:]
+        """The violations that the notice concerns: the recipient's own, if they have any."""
+        every = self.notice.violations if self.notice else []
+        parties = {recorded.key[0] for recorded in every}
+        own = party_key(self.to) if self.to else UNNAMED
+        if own == UNNAMED or own not in parties:
+            return every
+        return [recorded for recorded in every if recorded.key[0] in (own, UNNAMED)]
 
     @cached_property
     def appeal(self) -> Appeal | None:
-        """The appeal whose hearing or decision the letter is about or, failing that, the latest."""
+        """The appeal whose hearing or decision the letter is about."""
         appeals = self.enforcement.appeals
-        its_own = (appeal for appeal in appeals if self.about in (appeal.hearing, appeal.ended))
-        return next(its_own, appeals[-1] if appeals else None)
+        return next((appeals[e.order] for e in self.concerned if e.order in appeals), None)
 
     @cached_property
     def receipt(self) -> payments.Receipt | None:
@@ -74,10 +101,25 @@ class LetterContext(Struct, frozen=True, dict=True):
 
     def started(self, clock_id: str) -> Deadline | None:
         """The deadline of that clock which the letter's own event started, if it started one."""
-        for deadline in self.case.assessment.result.deadlines:
-            if deadline.clock.id == clock_id and deadline.trigger == self.about:
-                return deadline
-        return None
+        own = [
+            deadline
+            for deadline in self._once_served.deadlines
+            if deadline.clock.id == clock_id and deadline.trigger == self.about
+        ]
+        theirs = (deadline for deadline in own if party_key(deadline.party) == party_key(self.to))
+        return next(theirs, own[0] if own else None)
+
+    @cached_property
+    def _once_served(self) -> ReplayResult:
+        """The case once this letter has gone out. A notice's periods run from its service."""
+        case = self.case
+        unserved = [party_key(each.name) for each in self.notice.unserved] if self.notice else []
+        if self.about and unserved and (not self.to or party_key(self.to) in unserved):
+            service = ev.NoticeServed(
+                on=self.on, concerns=(self.about.order,), to=self.to, order=case.next_order
+            )
+            case = case.with_event(service.order, service)
+        return case.assessment.result
 
     def rule(self, rule_id: str) -> Rule | None:
         """The version of a clock, reference or enforcement step that applies to this letter."""

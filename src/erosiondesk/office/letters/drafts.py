@@ -18,7 +18,7 @@ from erosiondesk.office.letters import kinds, merge
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import MergeField
 from erosiondesk.office.letters.letter_kind import LetterKind
-from erosiondesk.problems import Problem, refuse_if_any
+from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 
 class Draft(Struct, frozen=True):
@@ -43,16 +43,24 @@ class Draft(Struct, frozen=True):
 
 
 def draft(
-    desk: Desk, case: Case, kind: LetterKind, about: ev.Event | None = None, on: date | None = None
+    desk: Desk,
+    case: Case,
+    kind: LetterKind,
+    about: ev.Event | None = None,
+    to: str = "",
+    on: date | None = None,
 ) -> Draft:
     """Fill in a letter. It is refused if its wording depends on a rule that the pack lacks."""
     context = LetterContext(desk, case, on or desk.today, about)
+    if context.why_lifted:
+        raise Refused(f"{context.why_lifted} It cannot be sent.")
+    addressee = to or kind.recipient(context)
+    context = replace(context, to=addressee)
     wording = kind.wording(desk.settings)
     known = kind.merge_fields
     used = [*(known[name] for name in merge.names_in(wording)), *kind.heading]
     refuse_if_any(_missing_rules(case.rules.pack, used))
     fields = {field.name: field.read(context) for field in used}
-    addressee = kind.recipient(context)
     party = parties.find(desk, addressee) if addressee else None
     address = party.address if party else ""
     return Draft(kind, context, addressee, address, merge.merged(wording, fields), fields)

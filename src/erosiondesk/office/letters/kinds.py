@@ -38,8 +38,9 @@ def _surety_expires_soon(letter: LetterContext) -> bool:
 
 
 def _bill_is_past_due(letter: LetterContext) -> bool:
-    bill = letter.case.village_work(letter.on).bill
-    return bill is not None and bill == letter.about and bill.pay_by < letter.on
+    """True only for the oldest such bill, since one letter gives the whole unpaid balance."""
+    bills = letter.case.village_work(letter.on).past_due(letter.on)
+    return bool(bills) and bills[0].event == letter.about
 
 
 _DECLARED = (
@@ -50,7 +51,7 @@ _DECLARED = (
         about=(ev.ApplicationReceived, ev.ApplicationComplete),
         recipient=recipients.permittee,
         cites=rule_ids.REVIEW_DECISION,
-        fields=(permits.decision_due,),
+        fields=(permits.decision_due, permits.entry_for_review),
     ),
     LetterKind(
         id="determination",
@@ -111,6 +112,29 @@ _DECLARED = (
         about=(ev.PermitExtended,),
         recipient=recipients.permittee,
         cites=rule_ids.PERMIT_EXPIRY,
+    ),
+    LetterKind(
+        id="extension_refusal",
+        title="Refusal of an extension",
+        about=(ev.ExtensionRefused,),
+        recipient=recipients.permittee,
+        cites=rule_ids.PERMIT_EXPIRY,
+        fields=(enforcement.appeal_rights,),
+    ),
+    LetterKind(
+        id="amendment_permission",
+        title="Permission to amend the plan",
+        about=(ev.AmendmentPermitted,),
+        recipient=recipients.permittee,
+        cites=rule_ids.PERMIT_REFERENCE,
+    ),
+    LetterKind(
+        id="amendment_refusal",
+        title="Refusal of a plan amendment",
+        about=(ev.AmendmentRefused,),
+        recipient=recipients.permittee,
+        cites=rule_ids.PERMIT_REFERENCE,
+        fields=(enforcement.appeal_rights,),
     ),
     LetterKind(
         id="expiry_reminder",
@@ -228,7 +252,7 @@ _DECLARED = (
         title="Bill for the village's work",
         about=(ev.BillSent,),
         recipient=recipients.party_served,
-        fields=(money.payoff_when_due,),
+        fields=(money.earlier_balance, money.payoff_when_due),
         enclosure=Enclosure.VILLAGE_WORK_ACCOUNT,
     ),
     LetterKind(
@@ -238,6 +262,7 @@ _DECLARED = (
         applies=_bill_is_past_due,
         reminder=ReminderSchedule(rule_ids.BILL_DUE, days_ahead=-1, date_field="pay_by"),
         recipient=recipients.owner,
+        copies=lambda letter: ("",),
         cites=ev.TaxRollCertified.kind,
         fields=(money.payoff, money.cut_off, money.payoff_at_cut_off),
     ),
@@ -246,7 +271,7 @@ _DECLARED = (
         id="hearing_notice",
         title="Notice of hearing",
         about=(ev.HearingSet,),
-        recipient=recipients.appellant,
+        recipient=recipients.hearing_party,
         cites=rule_ids.APPEALS_REFERENCE,
         fields=(*_APPEAL_FIELDS, enforcement.hearing),
     ),

@@ -1,6 +1,6 @@
 """What the declaration of a kind of letter holds. The declarations themselves are in `kinds`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import cache
 
@@ -9,6 +9,7 @@ from msgspec import Struct
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.law import events as ev
 from erosiondesk.office.core.settings import Settings
+from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import common
 from erosiondesk.office.letters.fields.base import MergeField, citation
@@ -66,6 +67,8 @@ class LetterKind(Struct, frozen=True, kw_only=True):
 
     #: One of the functions in `recipients`.
     recipient: Callable[[LetterContext], str]
+    #: Who each copy is for. A single blank name means one letter, to `recipient`.
+    copies: Callable[[LetterContext], Sequence[str]] = recipients.each_addressee
     #: Its usual delivery: a key of `sent.DELIVERY_METHODS`. Blank if it is never sent.
     served: str = "mailed"
 

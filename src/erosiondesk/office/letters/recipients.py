@@ -1,14 +1,14 @@
 """Who a letter is addressed to. Each kind of letter names one of these functions in `kinds`."""
 
+from collections.abc import Sequence
+
 from erosiondesk.law import events as ev
 from erosiondesk.office.letters.context import LetterContext
 
 
 def permittee(letter: LetterContext) -> str:
-    """The applicant or, once the permit is transferred, the new owner."""
-    case = letter.case
-    is_transferred = any(isinstance(event, ev.Transferred) for event in case.events)
-    return case.name_of("owner") if is_transferred else case.applicant_or_owner
+    """The applicant or, once the permit is transferred, its new holder."""
+    return letter.case.permittee
 
 
 def owner(letter: LetterContext) -> str:
@@ -17,15 +17,30 @@ def owner(letter: LetterContext) -> str:
 
 
 def party_served(letter: LetterContext) -> str:
-    """The party that the notice or order names, or else the responsible party."""
-    named = letter.case.party_in(letter.about) if letter.about else ""
-    return named or letter.case.responsible
+    """The first party that the notice or order names, or else the responsible party."""
+    return next(iter(_addressees(letter)), letter.case.responsible)
 
 
 def appellant(letter: LetterContext) -> str:
     """Whoever filed the appeal, or else the responsible party."""
-    named = letter.case.party_in(letter.appeal.filed) if letter.appeal else ""
-    return named or letter.case.responsible
+    return (letter.appeal.filed.appellant if letter.appeal else "") or letter.case.responsible
+
+
+def hearing_party(letter: LetterContext) -> str:
+    return next(iter(_addressees(letter)), appellant(letter))
+
+
+def each_addressee(letter: LetterContext) -> Sequence[str]:
+    names = _addressees(letter)
+    return names if len(names) > 1 else ("",)
+
+
+def _addressees(letter: LetterContext) -> list[str]:
+    """Who the letter's notice is addressed to or, for a retraction, who the order was."""
+    about = letter.about
+    notices = letter.concerned if isinstance(about, ev.StopWorkRetracted) else [about]
+    names = (name for each in notices if isinstance(each, ev.Notice) for name in each.recipients)
+    return list(dict.fromkeys(names))
 
 
 def payer(letter: LetterContext) -> str:

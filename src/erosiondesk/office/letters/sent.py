@@ -13,10 +13,10 @@ from sqlalchemy import insert, select
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
-from erosiondesk.law.packs.rewording import in_present_wording
+from erosiondesk.law.parties import UNNAMED, party_key
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.cases import cases, timeline
-from erosiondesk.office.core import blobs, records
+from erosiondesk.office.core import blobs, parties, records
 from erosiondesk.office.core.change import StaleForm
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -27,12 +27,13 @@ from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.drafts import Draft
 from erosiondesk.office.letters.fields.common import ABOUT_THE_VILLAGE
 from erosiondesk.office.letters.kinds import KINDS
-from erosiondesk.office.letters.letter_kind import LetterKind
+from erosiondesk.office.letters.letter_kind import LetterKind, PageLayout
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import tables as t
 
 DELIVERY_METHODS = {
     "mailed": "Mailed",
+    "certified": "Sent by certified mail",
     "handed": "Hand delivered",
     "posted": "Posted at the site",
     "emailed": "Emailed",
@@ -55,6 +56,8 @@ class SentLetter(Struct, frozen=True):
     sent_on: date
     served: str
     addressee: str
+    #: The party that it went to, if on file.
+    party_id: int | None
     text: str
     fields: Mapping[str, str]
     sha256: str
@@ -84,6 +87,7 @@ def send(
     served: str,
     on: date,
     deliver: Callable[[bytes], None] | None = None,
+    tracking: str = "",
 ) -> None:
     """Record a letter as sent and, for a notice, record its service on the timeline.
 
@@ -93,6 +97,7 @@ def send(
     about = draft.context.about
     with desk.change("Send a letter") as change:
         check(desk, draft, on)
+        party = parties.find(desk, draft.addressee) if draft.addressee else None
         row = {
             "case_id": case.id,
             "kind": draft.kind.id,
@@ -104,6 +109,7 @@ def send(
             "sent_on": on,
             "served": served,
             "addressee": draft.addressee,
+            "party_id": party and party.id,
             "text": draft.text,
             "fields": as_json(dict(draft.fields)),
             "sha256": blobs.store_bytes(change, pdf),
@@ -116,24 +122,36 @@ def send(
             {
                 "Letter": draft.kind.title,
                 "To": draft.addressee,
-                DELIVERY_METHODS[served]: formatting.full_date(on),
+                DELIVERY_METHODS[served]: formatting.dotted(formatting.full_date(on), tracking),
             },
         )
-        state = draft.context.enforcement
-        if isinstance(about, ev.Notice) and not draft.kind.reminder and served in ev.SERVICES:
-            already_served = [
-                (about.served, about.on),
-                *((s.how, s.on) for s in state.service.get(about.order, ())),
-            ]
-            if state.latest(about.kind) == about and (served, on) not in already_served:
-                timeline.record(
-                    desk,
-                    case,
-                    ev.NoticeServed(on=on, notice=about.kind, how=served, to=draft.addressee),
-                )
-
+        if about and served in ev.SERVICES:
+            service = ev.NoticeServed(
+                on=on,
+                concerns=(about.order,),
+                how=served,
+                to=party.identity if party else draft.addressee,
+                tracking=tracking,
+            )
+            _record_service(desk, draft, service)
         if deliver:
             deliver(pdf)
+
+
+def _record_service(desk: Desk, draft: Draft, service: ev.NoticeServed) -> None:
+    """Put the sending of a notice on the timeline, unless that service is there already."""
+    if not (notice := draft.context.notice):
+        return
+    if draft.kind.layout is PageLayout.STOP_WORK_PLACARD and service.how == "posted":
+        service = replace(service, to="")  # A placard at the site is for everyone.
+    key = party_key(service.to)
+    on_record = [(s.how, s.on) for s in notice.service if party_key(s.to) in (UNNAMED, key)]
+    if not service.to or notice.recipients.keys() & {UNNAMED, key}:
+        on_record.append((notice.event.served, notice.event.on))
+    is_new = (service.how, service.on) not in on_record or service.tracking
+    # A reminder serves the bill only on someone who has not had it, such as a new owner.
+    if is_new and not (draft.kind.reminder and notice.was_served_on(service.to)):
+        timeline.record(desk, draft.context.case, service)
 
 
 def send_reminders(
@@ -166,7 +184,7 @@ def _reminders_of_kind(desk: Desk, kind: LetterKind) -> Iterator[Draft]:
     with desk.read() as db:
         for case in records.load(db, desk.rules, case_ids):
             for letter in (each for each in letters_for(desk, case) if each.kind is kind):
-                draft = drafts.draft(desk, case, kind, letter.about)
+                draft = drafts.draft(desk, case, *letter)
                 if reminder.is_needed(draft.context) and not _was_sent(desk, draft):
                     yield draft
 
@@ -184,25 +202,22 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
 
     Anything recorded after the letter, such as an extension, is not a correction and is ignored.
     """
-    case_when_sent = replace(
-        case,
-        entries=[entry for entry in case.entries if entry.event.order < letter.next_position],
-        ledger=[entry for entry in case.ledger if entry.order < letter.next_position],
-    )
+    case_when_sent = case.before(letter.next_position)
     about = next((event for event in case_when_sent.events if event.order == letter.about), None)
     if letter.about and (not about or any(e.reverses == letter.about for e in case.ledger)):
         return ["The event that this letter was about has been voided or reversed."]
-    context = LetterContext(desk, case_when_sent, letter.written_on, about)
-    current_fields = {
-        name: field.read(context)
-        for name, field in KINDS[letter.kind].merge_fields.items()
-        if name in letter.fields and field not in ABOUT_THE_VILLAGE
-    }
-    return [
-        f"It says “{_brief(letter.fields[name])}”, where the record now has “{_brief(text)}”."
-        for name, text in current_fields.items()
-        if text != letter.fields[name] and text != in_present_wording(letter.fields[name])
-    ]
+    addressees = about.recipients if isinstance(about, ev.Notice) else ()
+    to = next((name for name in addressees if party_key(name) == letter.party_id), "")
+    context = LetterContext(desk, case_when_sent, letter.written_on, about, to)
+    found = []
+    for name, field in KINDS[letter.kind].merge_fields.items():
+        if name in letter.fields and field not in ABOUT_THE_VILLAGE:
+            said, text = letter.fields[name], field.read(context)
+            if field.substance(context, said) != field.substance(context, text):
+                found.append(
+                    f"It says “{_brief(said)}”, where the record now has “{_brief(text)}”."
+                )
+    return found
 
 
 def affected(desk: Desk, case: Case, corrected: Case) -> Iterator[str]:

@@ -3,17 +3,15 @@
 from datetime import date
 from decimal import Decimal
 
-from msgspec.structs import replace
-
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
-from erosiondesk.law.enforcement.violations import began_without_permit
 from erosiondesk.law.money import fees
-from erosiondesk.law.money.account import CREDIT, unreversed
+from erosiondesk.law.money.account import CREDIT, account_of, unreversed
 from erosiondesk.law.money.fees import Quote
+from erosiondesk.law.replay.step_fees import charges_for, site_for_fee
 from erosiondesk.law.site import Site
-from erosiondesk.law.status import PENDING, Status
+from erosiondesk.law.status import OPEN_APPLICATION
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -23,7 +21,6 @@ from erosiondesk.office.money.ledger import AMOUNT, ON, LedgerWriter
 from erosiondesk.problems import Problem, Refused
 
 DESCRIPTION = FieldSpec("Description", required=True)
-_BEFORE_ISSUE = (Status.INCOMPLETE, Status.APPROVED, *PENDING)
 
 
 def quote(settings: Settings, purpose: str, site: Site, on: date) -> Quote:
@@ -36,19 +33,21 @@ def quote_for(settings: Settings, case: Case, purpose: str, on: date) -> Quote:
     The application fee and the surety use the schedule in force on the application date. Any other
     fee uses the schedule in force on `on`.
     """
-    applied = case.assessment.result.summary_on(date.max).applied or on
-    site = case.details.site
-    if began_without_permit(case.events, case.rules, applied):
-        site = replace(site, began_early=True)
-    return quote(
-        settings, purpose, site, applied if purpose in ("application", fees.SURETY) else on
-    )
+    result = case.assessment.result
+    application = result.application_on(on)
+    applied = (application.applied if application else None) or on
+    site = site_for_fee(result, applied if purpose == "application" else on)
+    is_from_application = purpose in ("application", fees.SURETY)
+    return quote(settings, purpose, site, applied if is_from_application else on)
 
 
 def uncharged(settings: Settings, case: Case, today: date) -> Quote | None:
-    """The application fee, if a schedule calls for one that is not on the ledger."""
-    summary = case.assessment.result.summary_on(today)
-    if summary.fee or summary.status not in _BEFORE_ISSUE or case.is_from_old_log:
+    """The open application's fee, if a schedule calls for one that is not on the ledger."""
+    result = case.assessment.result
+    application = result.application_on(today)
+    if not application or result.summary_on(today).application not in OPEN_APPLICATION:
+        return None
+    if application.is_from_old_log or charges_for(result, account_of(case.ledger), application):
         return None
     due = quote_for(settings, case, "application", today)
     return due if due.total or due.lacking else None
@@ -61,7 +60,7 @@ def charge(desk: Desk, case: CaseVersion, purpose: str, on: date) -> None:
         due = quote_for(change.settings, writer.case, purpose, on)
         if not due.total:
             raise Refused(str(due))
-        _refuse_a_second_application_fee(writer, purpose)
+        _refuse_a_second_application_fee(writer, purpose, on)
         add_quote(writer, due, on)
 
 
@@ -77,11 +76,11 @@ def charge_by_hand(
     """Charge an amount that no schedule gives, such as the engineer's invoice."""
     ledger.check(on=(ON, on), amount=(AMOUNT, amount), description=(DESCRIPTION, description))
     with desk.change(ev.FeeCharged.action) as change, ledger.writing(change, case) as writer:
-        if purpose == "engineer" and not writer.case.details.site.developers_agreement:
+        if purpose == "engineer" and not writer.case.site.developers_agreement:
             advice = "If there is one, check it under Edit details, More facts."
             rule = "The engineer's costs are passed on only under a developer's agreement."
             raise Refused(Problem(f"{rule} {advice}", "purpose"))
-        _refuse_a_second_application_fee(writer, purpose)
+        _refuse_a_second_application_fee(writer, purpose, on)
         charged = ev.FeeCharged(
             on=on,
             amount=amount,
@@ -133,8 +132,11 @@ def _add(writer: LedgerWriter, entry: ev.FeeCharged) -> None:
         writer.add(ev.CreditUsed(on=day, amount=credit, charge=entry.order))
 
 
-def _refuse_a_second_application_fee(writer: LedgerWriter, purpose: str) -> None:
-    if purpose == "application" and (fee := writer.account.application_fee):
+def _refuse_a_second_application_fee(writer: LedgerWriter, purpose: str, on: date) -> None:
+    result = writer.case.assessment.result
+    charges = charges_for(result, writer.account, result.application_on(on))
+    if purpose == "application" and charges:
+        fee = sum((each.amount for each in charges), ev.ZERO)
         advice = "Reverse it first, or charge the difference as “Other”."
         raise Refused(
             Problem(

@@ -1,116 +1,153 @@
-"""The fees that recording a step on the timeline triggers.
+"""Keeping the ledger in step with the fees that the timeline calls for.
 
-Voiding the step cancels its fee, and recording it again pays the new fee from the credit, so
-undoing and redoing never charges twice.
+Voiding a step cancels its fee, and recording it again pays the new fee from the credit, so undoing
+and redoing never charges twice. The first application's fee belongs to the case, and stays.
 """
 
 from collections.abc import Iterator
 from datetime import date
-from decimal import Decimal
 
-from msgspec.structs import replace
+from msgspec import Struct
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.assessment_diff import Consequence
 from erosiondesk.law.money import fees
-from erosiondesk.law.money.account import account_of, surety_required
-from erosiondesk.law.money.fees import Quote
+from erosiondesk.law.money.account import Account, account_of, surety_required
+from erosiondesk.law.replay.step_fees import StepFee, charges_for, step_fees
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.status import Status
-from erosiondesk.office.core import records
 from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.money import ledger
-from erosiondesk.office.money.fees import add_quote, cancel, quote, quote_for, uncharged
+from erosiondesk.office.money.fees import add_quote, cancel, quote_for, uncharged
 from erosiondesk.problems import Problem
 
-#: An extension is granted in days and may be charged by the month.
-DAYS_IN_A_MONTH = 30
 
+class FeeChanges(Struct, frozen=True):
+    """What recording, correcting or voiding one event does to a case's fees."""
 
-def charge_for_step(change: Change, before: Case, event: ev.Event) -> None:
-    """Charge any fee that the event triggers. `before` is the case without the event."""
-    due = _fee_for_step(change.settings, before, event)
-    if due and due.total:
-        with ledger.writing(change, before.id, for_a_step=True) as writer:
-            # A redone step is charged from the day the earlier fee was reversed, to avoid overlap.
-            reversal_dates = (
-                e.on
-                for e in writer.entries
-                if e.reverses and isinstance(e, ev.FeeCharged) and e.purpose == due.purpose
-            )
-            for_event = None if due.purpose == "application" else event.order
-            add_quote(writer, due, max([event.on, *reversal_dates]), for_event)
+    to_cancel: list[ev.FeeCharged]
+    to_charge: list[StepFee]
+    #: The order of the first application's submission, if there is one.
+    first: int | None
 
+    def consequences(self) -> Iterator[Consequence]:
+        for charge in self.to_cancel:
+            subject = f"{charge.description}, {formatting.dollars(charge.amount)}"
+            yield Consequence(subject, "", "reversed; anything paid on it becomes a credit")
+        for fee in self.to_charge:
+            if fee.quote.total or fee.quote.lacking:
+                yield Consequence(
+                    "Charged" if fee.quote.total else "Not charged", "", str(fee.quote)
+                )
 
-def cancel_for_step(change: Change, case_id: int, event: ev.Event, how: str = "voided") -> None:
-    if charges := _charged_for(records.get(change.db, change.settings.rules, case_id), event.order):
+    def apply(self, change: Change, case_id: int, reason: str) -> None:
+        to_charge = [fee for fee in self.to_charge if fee.quote.total]
+        if not (self.to_cancel or to_charge):
+            return
         with ledger.writing(change, case_id, for_a_step=True) as writer:
-            for each in charges:
-                cancel(writer, each.order, change.today, f"“{event.label}” was {how}.")
+            for charge in self.to_cancel:
+                cancel(writer, charge.order, change.today, reason)
+            for fee in to_charge:
+                # A redone step is charged from the day its earlier fee was reversed, not before.
+                charges = (e for e in writer.entries if isinstance(e, ev.FeeCharged))
+                reversed_on = (
+                    e.on for e in charges if e.reverses and e.purpose == fee.quote.purpose
+                )
+                for_event = None if fee.event.order == self.first else fee.event.order
+                add_quote(writer, fee.quote, max([fee.event.on, *reversed_on]), for_event)
 
 
-def consequences_of_recording(
-    settings: Settings, case: Case, event: ev.Event
-) -> Iterator[Consequence]:
-    due = _fee_for_step(settings, case, event)
-    if due and (due.total or due.lacking):
-        yield Consequence("Charged" if due.total else "Not charged", "", str(due))
+def changes(settings: Settings, before: Case, after: Case, order: int) -> FeeChanges:
+    """Compare the fees that the case calls for before and after the event at `order` changes.
+
+    A fee that is still called for keeps its amount, unless its own extension is being corrected.
+    """
+    was, now = (_fees_by_step(settings, case) for case in (before, after))
+    stale = was.keys() ^ now.keys()
+    own = ("extension", order)
+    if own in was and own in now and was[own].quote.total != now[own].quote.total:
+        stale.add(own)
+    account = account_of(before.ledger)
+    standing = [charge.entry for charge in account.charges.values() if charge.amount]
+    to_cancel = [
+        charge
+        for charge in standing
+        if charge.purpose != "application" and (charge.purpose, charge.for_event) in stale
+    ]
+    to_charge = [fee for step, fee in now.items() if step in stale and step[0] != "application"]
+    canceled, charged = _application_fees(before, after, account, list(now.values()))
+    applications = after.assessment.result.applications
+    first = applications[0].submission if applications else None
+    return FeeChanges(to_cancel + canceled, charged + to_charge, first.order if first else None)
 
 
-def consequences_of_voiding(case: Case, order: int) -> Iterator[Consequence]:
-    for each in _charged_for(case, order):
-        subject = f"{each.description}, {formatting.dollars(each.amount)}"
-        yield Consequence(subject, "", "reversed; anything paid on it becomes a credit")
+def _fees_by_step(settings: Settings, case: Case) -> dict[tuple[str, int], StepFee]:
+    due = step_fees(case.assessment.result, settings.fee_schedules)
+    return {(fee.quote.purpose, fee.event.order): fee for fee in due}
 
 
-def recharge_for_step(change: Change, before: Case, event: ev.Event) -> None:
-    """Cancel a corrected step's fee and charge it again, if the correction changes the fee."""
-    fee_changes = next(consequences_of_correcting(change.settings, before, event), None)
-    if fee_changes and _charged_for(before, event.order):
-        cancel_for_step(change, before.id, event, "corrected")
-        charge_for_step(change, before, event)
+def _application_fees(
+    before: Case, after: Case, account: Account, due: list[StepFee]
+) -> tuple[list[ev.FeeCharged], list[StepFee]]:
+    """The application fees to cancel, and those to charge.
+
+    An application is not tied to one event, since its receipt may be entered after its completion.
+    """
+    old, new = before.assessment.result, after.assessment.result
+    grown = sum(bool(each.submission) for each in new.applications) - sum(
+        bool(each.submission) for each in old.applications
+    )
+    to_cancel: list[ev.FeeCharged] = []
+    lacking: list[ev.Event | None] = []
+    for application in new.applications:
+        charges = [charge.entry for charge in charges_for(new, account, application)]
+        steps = {None, *(event.order for event in application.events)}
+        causes = [charge.for_event for charge in charges if charge.for_event in steps]
+        # Two applications can turn out to be one, which then owes only the earlier fee.
+        kept = causes[:1] if grown < 0 else causes
+        to_cancel += [charge for charge in charges if charge.for_event not in kept]
+        if not kept:
+            lacking.append(application.submission)
+    if not (grown > 0 or to_cancel):
+        return [], []
+    return to_cancel, [f for f in due if f.quote.purpose == "application" and f.event in lacking]
 
 
-def consequences_of_correcting(
-    settings: Settings, case: Case, event: ev.Event
-) -> Iterator[Consequence]:
-    if isinstance(event, ev.PermitExtended) and (charges := _charged_for(case, event.order)):
-        due = _fee_for_step(settings, case, event)
-        charged = sum(charge.amount for charge in charges)
-        if due and due.total != charged:
-            yield Consequence("The extension's fee is reversed, and charged again", "", str(due))
-    summary = case.assessment.result.summary_on(date.max)
-    if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete) and summary.fee:
-        old_schedule = fees.schedule_on(settings.fee_schedules, summary.applied or event.on)
-        new_schedule = fees.schedule_on(settings.fee_schedules, event.on)
-        is_the_application = any(
-            e.order == event.order and e.on == summary.applied for e in case.events
+def schedule_changes(settings: Settings, before: Case, after: Case) -> Iterator[Consequence]:
+    """A note for each application that a correction moves under another fee schedule."""
+    old, new = before.assessment.result, after.assessment.result
+    if len(old.applications) != len(new.applications):
+        return
+    for was, now in zip(old.applications, new.applications, strict=True):
+        dates = (was.applied or date.min, now.applied or was.applied or date.min)
+        old_schedule, new_schedule = (fees.schedule_on(settings.fee_schedules, on) for on in dates)
+        fee = sum(
+            (each.amount for each in charges_for(old, account_of(before.ledger), was)), ev.ZERO
         )
-        if is_the_application and old_schedule != new_schedule:
+        if fee and old_schedule != new_schedule:
             advice = (
                 "stays, though another schedule applies on that date. "
                 "Reverse it to charge the new fee"
             )
-            yield Consequence(f"The fee of {formatting.dollars(summary.fee)}", "", advice)
+            yield Consequence(f"The fee of {formatting.dollars(fee)}", "", advice)
 
 
-def objections(settings: Settings, case: Case, event: ev.Event) -> Iterator[Problem]:
-    """Reasons not to issue the permit: a scheduled fee or surety that is not in the ledger.
+def objections(settings: Settings, before: Case, after: Case, event: ev.Event) -> Iterator[Problem]:
+    """Reasons not to issue a permit: a scheduled fee or surety that is not in the ledger.
 
     The pack's gates cannot check this, because they do not see the fee schedule.
     """
-    if not isinstance(event, ev.PermitIssued) or case.assessment.result.summary_on(event.on).issued:
+    if all(permit.began_with is not event for permit in after.assessment.result.permits):
         return
-    held = account_of(case.ledger, event.on).surety_good_on(event.on)
-    formula = quote_for(settings, case, fees.SURETY, event.on)
-    required = surety_required(case.events, event.on)
+    held = account_of(before.ledger, event.on).surety_good_on(event.on)
+    formula = quote_for(settings, before, fees.SURETY, event.on)
+    required = surety_required(before.events, event.on)
     is_fixed = required and required.amount
-    for gate in case.rules.gates(event.kind, event.on):
+    for gate in before.rules.gates(event.kind, event.on):
         message = ""
-        if gate.id == rule_ids.FEE_SETTLED and uncharged(settings, case, event.on):
+        if gate.id == rule_ids.FEE_SETTLED and uncharged(settings, before, event.on):
             message = "The application fee has not been charged."
         elif gate.id == rule_ids.SURETY_ON_FILE and held and not is_fixed:
             if formula.lacking:
@@ -120,27 +157,3 @@ def objections(settings: Settings, case: Case, event: ev.Event) -> Iterator[Prob
                 message = f"Only {formatting.dollars(held)} of the {needed} is on file."
         if message:
             yield Problem(f"{message} {gate.wording}", "", gate.citation)
-
-
-def _fee_for_step(settings: Settings, case: Case, event: ev.Event) -> Quote | None:
-    if not isinstance(event, ev.PermitExtended | ev.ApplicationReceived | ev.ApplicationComplete):
-        return None
-    result = case.assessment.result
-    before = result.summary_on(event.on)
-    match event:
-        case ev.PermitExtended() if before.issued or before.expires:
-            months = Decimal(event.days) / DAYS_IN_A_MONTH
-            site = replace(case.details.site, months=months, began_early=False)
-            return quote(settings, "extension", site, event.on)
-        case ev.ApplicationComplete() if before.status is Status.DISAPPROVED:
-            return quote_for(settings, case, "resubmittal", event.on)
-        case ev.ApplicationReceived() | ev.ApplicationComplete():
-            is_first = before.status is Status.NONE and result.summary_on(date.max).fee is None
-            if is_first and not case.is_from_old_log:
-                return quote_for(settings, case, "application", event.on)
-    return None
-
-
-def _charged_for(case: Case, order: int) -> list[ev.FeeCharged]:
-    charges = account_of(case.ledger).charges.values()
-    return [each.entry for each in charges if each.amount and each.entry.for_event == order]

@@ -180,8 +180,8 @@ def _excel_chart(book: Workbook, chart: Chart, table: Table, sheet: str) -> Any:
         {"type": "column"} if is_daily else {"type": "column", "subtype": "stacked"}
     )
     indexes = range(1, len(table.columns))
-    # The daily chart draws the maximum first, so that it is behind the minimum.
-    for color, index in enumerate(reversed(indexes) if is_daily else indexes):
+    # The daily chart draws the open exposure, which is last: the maximum behind the minimum.
+    for color, index in enumerate(indexes[::-1][:2] if is_daily else indexes):
         native.add_series(
             {
                 "name": [sheet, first - 1, index],

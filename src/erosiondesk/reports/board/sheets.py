@@ -58,13 +58,15 @@ def sheets(desk: Desk, summary: Summary) -> Iterator[Table]:
         violations,
         f"Open at any time in {period}",
         f"Days and exposure are for each violation to the end of the period. {NOT_OWED}",
+        also=tuple(enforcement.EXPOSURE.values()),
     )
     yield sheet("Enforcement", _steps(desk, first, last), period)
     yield sheet(
         "Forfeitures",
         enforcement.with_forfeitures(desk, last),
         at_end,
-        f"The four figures are never added together. {NOT_OWED}",
+        f"These figures are never added together. {NOT_OWED} Exposure includes decided days.",
+        also=tuple(enforcement.EXPOSURE.values()),
     )
     yield sheet("Fees", audit.fees_by_account(desk, first, last), period)
     yield sheet("Receivables", money.receivables(desk, last), at_end)

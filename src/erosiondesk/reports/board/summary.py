@@ -94,7 +94,12 @@ def _figures(desk: Desk, first: date, last: date) -> dict[Column, Figure]:
         if desk.rules.forfeiture(last)
         else {}
     )
+    at_end = enforcement.cases(desk, on=end).totals() if accrued else {}
     sums = {
+        **{
+            f"Open exposure at the end, {bound} (possible, not owed)": at_end.get(header, NOT_SET)
+            for bound, header in enforcement.OPEN_EXPOSURE.items()
+        },
         **{
             f"Forfeiture exposure accrued, {bound} (not owed)": accrued.get(
                 f"Exposure, {bound}", NOT_SET

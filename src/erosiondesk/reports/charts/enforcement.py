@@ -30,8 +30,8 @@ _NO_DAYS = (
 )
 _NOT_SET = "The forfeiture range is not set, so this counts offense days. Enter it in Settings."
 _EXPOSURE_NOTE = (
-    "Exposure is only a possible forfeiture. Nothing is owed until a court orders it. "
-    "Days that are now time-barred are left out."
+    "Open exposure is the possible forfeiture for days that are not yet decided. Nothing is owed "
+    "until a court orders it. Days that are now time-barred are left out."
 )
 _OTHERS = "All others"
 _DURATIONS = {
@@ -166,12 +166,16 @@ def _violations(desk: Desk) -> pd.DataFrame:
 
 def _accruing(desk: Desk, first: date, last: date, case_id: int | None) -> pd.DataFrame:
     """The exposure that accrues each day, or the count of offense days if a range is not set."""
-    spans = frame_of(trends.offenses(desk, desk.today, case_id), "first", "last", "least", "most")
+    rows = trends.offenses(desk, desk.today, case_id)
+    spans = frame_of(rows, "first", "last", "least", "most", "is_open")
     spans = spans[(spans["first"] <= last.toordinal()) & (spans["last"] >= first.toordinal())]
     if spans["least"].isna().any():
         return per_day(spans, 1, first, last).to_frame("Offense days")
+    undecided = spans[spans["is_open"].astype(bool)]
     ends = {
-        f"Exposure, {end}": per_day(spans, spans[end], first, last) for end in ("least", "most")
+        header: per_day(counted, counted[end], first, last)
+        for counted, headers in ((spans, lists.EXPOSURE), (undecided, lists.OPEN_EXPOSURE))
+        for end, header in headers.items()
     }
     return pd.DataFrame(ends, days(first, last))
 
@@ -187,9 +191,9 @@ def _forfeiture_chart(
 ) -> Chart:
     first, last = (frame.index[end].start_time.date() for end in (0, -1))
     is_set = "Offense days" not in frame
-    band = Series(
-        "Exposure, most", "band", floor="Exposure, least", label="Exposure, least to most"
-    )
+    least, most = lists.OPEN_EXPOSURE.values()
+    band = Series(most, "band", floor=least, label="Open exposure, least to most")
+    decided = Series(lists.EXPOSURE["most"], "band", 6, floor=most, label="Days since decided")
     marks: dict[date, str] = {}
     for day, kind, count, _ in trends.steps(desk, _MARKED, case_id):
         if first <= day <= last:
@@ -203,7 +207,7 @@ def _forfeiture_chart(
     return Chart(
         title,
         frame,
-        [band, *lines] if is_set else [Series("Offense days", "band")],
+        [decided, band, *lines] if is_set else [Series("Offense days", "band")],
         FieldType.MONEY if is_set else FieldType.WHOLE,
         "Dollars" if is_set else "Offense days",
         _EXPOSURE_NOTE if is_set else _NOT_SET,

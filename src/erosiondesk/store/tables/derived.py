@@ -75,6 +75,7 @@ deadline_rows = Table(
     needed("closes", Date),
     Column("outcome", Text),
     needed("other_reading_only", Boolean),
+    needed("detail", server_default=""),  # the party, area or stockpile that it is for
     # The Today screen and the calendar find the open deadlines from this index alone.
     Index(
         "ix_deadline_rows_open",
@@ -98,6 +99,12 @@ def _derived(name: str, *columns: Column[Any]) -> Table:
         *columns,
     )
 
+
+# The dates of a case's first application and first permit, then of its second, and so on. The date
+# of a deemed approval may be in the future.
+application_rows = _derived(
+    "application_rows", Column("applied", Date, index=True), Column("issued", Date, index=True)
+)
 
 # One row per finished review: the days that it took, and the days that the ordinance allowed.
 review_rows = _derived(
@@ -136,6 +143,7 @@ offense_rows = _derived(
     needed("is_cited", Boolean),
     Column("least", Hundredths),
     Column("most", Hundredths),
+    Column("closed", Date),  # when a court decided these days, or the village declined to cite
 )
 
 # One row per enforcement step. A judgment's row also has who must pay, how much, and by when.
@@ -152,6 +160,7 @@ step_rows = _derived(
 DERIVED = (
     case_rows,
     deadline_rows,
+    application_rows,
     review_rows,
     enforcement_rows,
     violation_rows,

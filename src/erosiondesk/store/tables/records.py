@@ -91,7 +91,6 @@ events = Table(
     needed("day", Date),
     Column("time", Time),
     needed("details"),  # JSON
-    Column("party_id", ForeignKey("parties.id"), index=True),
     needed("irregular_because"),
     Column("replaces_id", ForeignKey("events.id"), unique=True),
     needed("is_void", Boolean),
@@ -100,6 +99,15 @@ events = Table(
     needed("entered_at", DateTime),  # UTC
     CheckConstraint("replaces_id IS NULL OR reason <> ''", name="correction_has_reason"),
     CheckConstraint("replaces_id IS NOT NULL OR NOT is_void", name="void_replaces"),
+)
+
+# Append-only. Who each name in an event's details stands for, however that party is renamed later.
+event_parties = Table(
+    "event_parties",
+    metadata,
+    Column("event_id", ForeignKey("events.id"), primary_key=True),
+    Column("name", Text, primary_key=True),
+    needed("party_id", ForeignKey("parties.id"), index=True),
 )
 
 reminders = Table(
@@ -255,6 +263,7 @@ letters = Table(
     needed("sent_on", Date),
     needed("served"),
     needed("addressee"),
+    Column("party_id", ForeignKey("parties.id"), index=True),  # the addressee, if on file
     needed("text"),
     needed("fields"),  # JSON
     needed("sha256", ForeignKey("contents.sha256")),

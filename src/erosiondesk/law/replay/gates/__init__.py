@@ -1,5 +1,7 @@
 """The checks that a pack's gates can name. Each returns what is wrong, or None."""
 
+from collections.abc import Sequence
+
 from erosiondesk.law import events as ev
 from erosiondesk.law.replay.gates import enforcement, permits
 from erosiondesk.law.replay.gates.checks import CHECKS, FIELDS, GateInput
@@ -18,16 +20,19 @@ __all__ = [
 Problems = tuple[Problem, ...]
 
 
-def objections(event: ev.Event, state: ReplayState) -> tuple[Problems, Problems]:
+def objections(
+    event: ev.Event, concerned: Sequence[ev.Event], state: ReplayState
+) -> tuple[Problems, Problems]:
     """The refusals and the warnings that the pack's gates raise against an event."""
-    permit = state.permit
-    if permit.deemed_on and isinstance(event, ev.PermitIssued):
-        return (), ()  # The applicant may already proceed; writing the permit out needs no more.
+    if isinstance(event, ev.PermitIssued):
+        permit = state.permitting.to_issue.permit
+        if permit and permit.is_deemed:
+            return (), ()  # The applicant may already proceed; writing it out needs no more.
     refusals: list[Problem] = []
     warnings: list[Problem] = []
-    for gate in permit.clocks.rules.gates(event.kind, event.on):
-        applies = CONDITIONS[gate.when].holds(permit.clocks.situation(event), gate.limit)
-        if applies and (objection := CHECKS[gate.id](GateInput(event, state, gate))):
+    for gate in state.rules.gates(event.kind, event.on):
+        applies = CONDITIONS[gate.when].holds(state.clocks.site.situation(event), gate.limit)
+        if applies and (objection := CHECKS[gate.id](GateInput(event, concerned, state, gate))):
             problem = Problem(f"{objection} {gate.wording}", FIELDS[gate.id], gate.citation)
             (warnings if gate.warn_only else refusals).append(problem)
     return tuple(refusals), tuple(warnings)

@@ -1,25 +1,26 @@
 """The registry of gate checks, and the input that each receives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.replay.permit import PermitState
+from erosiondesk.law.replay.permit import Permit
 from erosiondesk.law.replay.state import ReplayState
 from erosiondesk.law.rules.pack import Gate
 
 
 class GateInput(Struct, frozen=True):
-    """An event, the case as it stood just before, and the gate being asked."""
+    """An event and what it concerns, the case as it stood just before, and the gate being asked."""
 
     event: ev.Event
+    concerned: Sequence[ev.Event]
     state: ReplayState
     gate: Gate
 
     @property
-    def permit(self) -> PermitState:
-        return self.state.permit
+    def permit(self) -> Permit | None:
+        return self.state.permitting.permit
 
 
 Check = Callable[[GateInput], str | None]

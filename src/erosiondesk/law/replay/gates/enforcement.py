@@ -6,25 +6,40 @@ from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import is_before
 from erosiondesk.law.deadlines.deadlines import Deadline, longest_wait
-from erosiondesk.law.enforcement.forfeitures import judgment_balances, payable_by
-from erosiondesk.law.enforcement.violations import limitation_of, offense_spans
+from erosiondesk.law.enforcement.appeals import appealable_kind
+from erosiondesk.law.enforcement.court import coverage_of
+from erosiondesk.law.enforcement.offenses import OffenseSpan, limitation_of, offense_spans
+from erosiondesk.law.parties import party_key
 from erosiondesk.law.replay.gates.checks import GateInput, check
 
 
 def _wait_before(given: GateInput) -> Deadline | None:
     """Of the waits that come before this kind of event, the one that ends last."""
     enforcement = given.state.enforcement
-    start = (
-        enforcement.intent if isinstance(given.event, ev.VillageWork) else enforcement.first_notice
+    start = enforcement.first_uncured
+    if isinstance(given.event, ev.VillageWork):
+        start = enforcement.intent.event if enforcement.intent else None
+    waits = (
+        d
+        for d in given.state.clocks.all
+        if (d.trigger is start if d.clock.during else not d.outcome)
     )
-    return longest_wait(
-        (
-            d
-            for d in given.permit.clocks.all
-            if (d.trigger is start if d.clock.during else not d.outcome)
-        ),
-        given.event.kind,
-    )
+    return longest_wait(waits, given.event.kind)
+
+
+def _days_cited(given: GateInput) -> list[OffenseSpan]:
+    """The offense days that a citation would be the first to cover."""
+    if not isinstance(given.event, ev.Citation):
+        return []
+    enforcement = given.state.enforcement
+    citation = enforcement.as_issued(given.event, given.concerned)
+    keys = {recorded.key for recorded in citation.violations}
+    coverage = {key: list(enforcement.court.coverage.get(key, ())) for key in keys}
+    for key, covered in coverage_of(given.event, citation.violations, citation):
+        coverage[key].append(covered)
+    violations = (each for each in enforcement.violations.values() if each.key in keys)
+    spans = offense_spans(violations, coverage, given.state.rules)
+    return [span for span in spans if span.citation is citation]
 
 
 @check("finding_made", field="finding")
@@ -37,13 +52,13 @@ def finding_made(given: GateInput) -> str | None:
 
 @check("notice_uncured")
 def notice_uncured(given: GateInput) -> str | None:
-    is_given = given.state.enforcement.first_notice
+    is_given = given.state.enforcement.first_uncured
     return None if is_given else "No notice of violation or stop-work order is still uncured."
 
 
 @check("never_permitted")
 def never_permitted(given: GateInput) -> str | None:
-    return "This site has had a permit." if given.permit.issued else None
+    return "This site has had a permit." if given.permit else None
 
 
 @check("wait_over")
@@ -70,7 +85,13 @@ def time_given(given: GateInput) -> str | None:
 
 @check("stop_work_in_force")
 def stop_work_in_force(given: GateInput) -> str | None:
-    return None if given.state.enforcement.stop_work else "No stop-work order is in force."
+    enforcement = given.state.enforcement
+    if not enforcement.stop_work:
+        return "No stop-work order is in force."
+    is_uncured = any(isinstance(each.event, ev.StopWorkPosted) for each in enforcement.uncured)
+    if isinstance(given.event, ev.VillageWork) and not is_uncured:
+        return "The violations behind the stop-work order have been corrected."
+    return None
 
 
 @check("no_stop_work")
@@ -85,7 +106,27 @@ def no_stop_work(given: GateInput) -> str | None:
 
 @check("intent_given")
 def intent_given(given: GateInput) -> str | None:
-    return None if given.state.enforcement.intent else "No notice of intent has been issued."
+    enforcement = given.state.enforcement
+    if enforcement.intent:
+        return None
+    if enforcement.latest(ev.NoticeOfIntent.kind):
+        return "The notice of intent was lifted on appeal."
+    return "No notice of intent has been issued."
+
+
+@check("intent_served")
+def intent_served(given: GateInput) -> str | None:
+    intent = given.state.enforcement.intent
+    is_unserved = intent is not None and intent.first_served is None
+    return "The notice of intent has not been served." if is_unserved else None
+
+
+@check("nothing_returned")
+def nothing_returned(given: GateInput) -> str | None:
+    unpaid = (bill.notice for bill in given.state.village_work.unpaid_bills)
+    notices = (*given.state.enforcement.standing_notices, *unpaid)
+    returned = [notice.came_back(each) for notice in notices for each in notice.returned]
+    return " ".join(returned) or None
 
 
 @check("no_order_in_force")
@@ -99,15 +140,13 @@ def no_order_in_force(given: GateInput) -> str | None:
 
 @check("no_open_violation")
 def no_open_violation(given: GateInput) -> str | None:
-    names = dict.fromkeys(v.provision for v in given.state.enforcement.open_violations)
+    names = dict.fromkeys(v.violation.provision for v in given.state.enforcement.open_violations)
     return f"Still open, and counting days: {formatting.listed(names)}." if names else None
 
 
 @check("judgments_paid")
 def judgments_paid(given: GateInput) -> str | None:
-    unpaid = sum(
-        (debt.unpaid for debt in judgment_balances(given.state.enforcement.events)), ev.ZERO
-    )
+    unpaid = sum((debt.unpaid for debt in given.state.enforcement.court.unpaid()), ev.ZERO)
     return f"{formatting.dollars(unpaid)} of a judgment is unpaid." if unpaid else None
 
 
@@ -115,20 +154,19 @@ def judgments_paid(given: GateInput) -> str | None:
 def within_judgment(given: GateInput) -> str | None:
     if not isinstance(given.event, ev.ForfeiturePaid):
         return None
-    known = payable_by(given.event, judgment_balances(given.state.enforcement.events))
-    if not (unpaid := sum((debt.unpaid for debt in known), ev.ZERO)):
+    judgments = given.state.enforcement.court.judgments
+    unpaid = sum((judgments[judgment.order].unpaid for judgment in given.concerned), ev.ZERO)
+    if not unpaid:
         return "No such judgment is unpaid."
     return f"Only {formatting.dollars(unpaid)} is unpaid." if given.event.amount > unpaid else None
 
 
 @check("days_to_cite")
 def days_to_cite(given: GateInput) -> str | None:
-    rules = given.permit.clocks.rules
-    cited = [
-        s
-        for s in offense_spans([*given.state.enforcement.events, given.event], rules)
-        if s.citation is given.event
-    ]
+    rules = given.state.rules
+    if given.state.enforcement.lacks_defendant(given.event):
+        return "Several parties have violations, so it covers no days until it names its defendant."
+    cited = _days_cited(given)
     if not cited:
         return "It covers no recorded offense day that is not cited already."
     first = min(span.first for span in cited)
@@ -138,6 +176,30 @@ def days_to_cite(given: GateInput) -> str | None:
             f"on {formatting.short_date(last_day)}."
         )
     return None
+
+
+@check("amount_in_range")
+def amount_in_range(given: GateInput) -> str | None:
+    asked = given.event.amount if isinstance(given.event, ev.Citation) else None
+    if asked is None:
+        return None
+    days = 0
+    least = most = ev.ZERO
+    for span in _days_cited(given):
+        low, high = span.daily_range
+        if low is None or high is None:
+            return None
+        count = (span.last - span.first).days + 1
+        days += count
+        least += count * low
+        most += count * high
+    if not days or least <= asked <= most:
+        return None
+    end, limit = ("minimum", least) if asked < least else ("maximum", most)
+    return (
+        f"It asks for {formatting.dollars(asked)}, but the {end} for "
+        f"{formatting.counted(days, 'offense day')} is {formatting.dollars(limit)}."
+    )
 
 
 @check("work_to_bill")
@@ -165,15 +227,23 @@ def not_stayed(given: GateInput) -> str | None:
 
 @check("not_against_court_order", field="against")
 def not_against_court_order(given: GateInput) -> str | None:
-    is_against_one = ev.appealed_kind(given.event) == ev.CeaseAndDesist.kind
+    against = {given.event.value_of("against"), *map(appealable_kind, given.concerned)}
+    is_against_one = ev.CeaseAndDesist.kind in against
     return "It is against a cease and desist order." if is_against_one else None
 
 
 @check("filed_in_time")
 def filed_in_time(given: GateInput) -> str | None:
-    order = given.state.enforcement.latest(ev.appealed_kind(given.event))
-    for window in given.permit.clocks.all:
-        is_its_own = window.trigger is order and given.event.kind in window.clock.met_by
-        if is_its_own and window.clock.kind == "window" and window.due < given.event.on:
-            return f"The time to appeal ended on {formatting.full_date(window.due)}."
+    windows = [
+        d
+        for d in given.state.clocks.all
+        if d.clock.kind == "window"
+        and given.event.kind in d.clock.met_by
+        and d.trigger in given.concerned
+    ]
+    appellant = party_key(given.event.value_of("appellant") or "")
+    own = [window for window in windows if party_key(window.party) == appellant]
+    last_day = max((window.warn_on for window in own or windows), default=None)
+    if last_day and last_day < given.event.on:
+        return f"The time to appeal ended on {formatting.full_date(last_day)}."
     return None

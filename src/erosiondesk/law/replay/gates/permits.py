@@ -3,14 +3,15 @@
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.replay.gates.checks import GateInput, check
-from erosiondesk.law.replay.permit import PermitState
+from erosiondesk.law.replay.permit import Permit
 from erosiondesk.law.rules.readings import EXTENSION_CAP
 from erosiondesk.law.status import IN_FORCE, Status
 
 
 @check("approved_plan")
 def approved_plan(given: GateInput) -> str | None:
-    return None if given.permit.plan_approved else "The plan has not been approved."
+    is_approved = given.state.permitting.to_issue.is_approved
+    return None if is_approved else "The plan has not been approved."
 
 
 @check("fee_settled")
@@ -40,7 +41,7 @@ def surety_if_required(given: GateInput) -> str | None:
 
 @check("surety_type_taken", field="type")
 def surety_type_taken(given: GateInput) -> str | None:
-    taken = given.permit.clocks.rules.pack.surety_types
+    taken = given.state.rules.pack.surety_types
     if isinstance(given.event, ev.SuretyPosted) and given.event.type not in taken:
         return f"{ev.SURETY_TYPES[given.event.type]} is not accepted."
     return None
@@ -79,12 +80,15 @@ def request_in_writing(given: GateInput) -> str | None:
 
 @check("first_request")
 def first_request(given: GateInput) -> str | None:
-    return "Information was already requested once." if given.permit.requests else None
+    is_repeat = given.state.permitting.application.requests
+    return "Information was already requested once." if is_repeat else None
 
 
-def _no_permit_because(permit: PermitState) -> str:
-    if not permit.issued:
+def _no_permit_because(permit: Permit | None) -> str:
+    if permit is None:
         return "No permit has been issued."
+    if permit.stage is Status.DISAPPROVED:
+        return "The permit was reversed on appeal."
     if permit.status is Status.EXPIRED and permit.expires:
         return f"The permit expired after {formatting.full_date(permit.expires)}."
     return f"The permit has ended: its status is {permit.status.label.lower()}."
@@ -92,22 +96,29 @@ def _no_permit_because(permit: PermitState) -> str:
 
 @check("permit_in_force")
 def permit_in_force(given: GateInput) -> str | None:
-    return None if given.permit.status in IN_FORCE else _no_permit_because(given.permit)
+    permit = given.permit
+    day = given.event.on
+    if permit and isinstance(given.event, ev.WorkStarted) and permit.allows_new_work(day):
+        return None
+    if (permit and permit.status in IN_FORCE) or not given.state.clocks.site.may_need_permit(day):
+        return None
+    return _no_permit_because(permit)
 
 
 @check("permit_to_extend")
 def permit_to_extend(given: GateInput) -> str | None:
-    return None if given.permit.stage in IN_FORCE else _no_permit_because(given.permit)
+    permit = given.permit
+    return None if permit and permit.stage in IN_FORCE else _no_permit_because(permit)
 
 
 @check("within_extension_cap", field="days")
 def within_extension_cap(given: GateInput) -> str | None:
     if not isinstance(given.event, ev.PermitExtended) or given.gate.limit is None:
         return None
-    earlier = sum(given.permit.extensions)
+    earlier = sum(given.permit.extensions) if given.permit else 0
     if given.event.days > given.gate.limit:
         return f"{given.event.days} days is over the limit."
-    if earlier + given.event.days > given.gate.limit and not given.permit.clocks.reads_otherwise(
+    if earlier + given.event.days > given.gate.limit and not given.state.clocks.reads_otherwise(
         EXTENSION_CAP
     ):
         return f"With the {earlier} already granted, that makes {earlier + given.event.days} days."
@@ -116,7 +127,7 @@ def within_extension_cap(given: GateInput) -> str | None:
 
 @check("permission_to_amend")
 def permission_to_amend(given: GateInput) -> str | None:
-    return None if given.permit.may_amend else "No written permission is on record."
+    return None if given.concerned else "No unused written permission is on record."
 
 
 @check("work_done", field="work_done")

@@ -1,21 +1,20 @@
-"""What enforcement keeps a clock running for. Each says what its clock counts from, or None."""
+"""What enforcement keeps clocks running for. Each state gives a start for each of its deadlines."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date
 
 from msgspec import Struct
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar.counting import DAY
-from erosiondesk.law.enforcement.forfeitures import judgment_balances
-from erosiondesk.law.enforcement.violations import is_unpermitted_work, offense_spans
+from erosiondesk.law.enforcement.notices import IssuedNotice
+from erosiondesk.law.enforcement.violations import RecordedViolation, is_unpermitted_work
 from erosiondesk.law.replay.state import ReplayState
 from erosiondesk.law.status import IN_FORCE, Status
 
 
 class ClockStart(Struct, frozen=True):
-    """What a state clock counts from, while its state lasts."""
+    """What one deadline of a state clock counts from, while its state lasts."""
 
     event: ev.Event
     note: str = ""
@@ -24,152 +23,202 @@ class ClockStart(Struct, frozen=True):
     #: The last day, for a clock that has no period.
     due: date | None = None
 
-
-def _has_followed(state: ReplayState, event: ev.Event, kind: type[ev.Event]) -> bool:
-    return any(isinstance(later, kind) for later in state.enforcement.since(event))
-
-
-def _uncured_with_permit(state: ReplayState) -> ClockStart | None:
-    notice = state.enforcement.first_notice
-    is_over = state.permit.stage in (Status.REVOKED, Status.CLOSED)
-    return ClockStart(notice) if notice and state.permit.issued and not is_over else None
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (self.note,) if self.note else ()
 
 
-def _uncured_without_permit(state: ReplayState) -> ClockStart | None:
-    notice = state.enforcement.first_notice
-    if not notice or state.permit.issued or state.permit.stage is Status.CLOSED:
-        return None
-    return None if _has_followed(state, notice, ev.ReferredToAttorney) else ClockStart(notice)
+Starts = Iterator[ClockStart]
 
 
-def _intent_unused(state: ReplayState) -> ClockStart | None:
-    enforcement, intent = state.enforcement, state.enforcement.intent
-    if not intent or _has_followed(state, intent, ev.VillageWork):
-        return None
-    is_moot = enforcement.is_cured or not enforcement.stop_work
-    return None if is_moot and enforcement.events[-1] is not intent else ClockStart(intent)
+# Violations and notices
 
 
-def _notice_to_comply(state: ReplayState) -> ClockStart | None:
-    dated = [
-        notice
-        for notice in state.enforcement.uncured
-        if isinstance(notice, ev.WarningGiven | ev.NoticeOfViolation) and notice.comply_by
-    ]
-    return ClockStart(dated[-1]) if dated and state.permit.stage is not Status.CLOSED else None
+def _uncured_with_permit(state: ReplayState) -> Starts:
+    notice = state.enforcement.first_uncured
+    permit = state.permitting.permit
+    if notice and permit and permit.stage not in (Status.REVOKED, Status.CLOSED):
+        yield ClockStart(notice)
 
 
-def _violation_unanswered(state: ReplayState) -> ClockStart | None:
+def _uncured_without_permit(state: ReplayState) -> Starts:
+    notice = state.enforcement.first_uncured
+    if not notice or state.permitting.permit or state.permitting.status is Status.CLOSED:
+        return
+    if not state.enforcement.has_followed(notice, ev.ReferredToAttorney):
+        yield ClockStart(notice)
+
+
+def _intent_unused(state: ReplayState) -> Starts:
     enforcement = state.enforcement
-    answered = any(isinstance(e, ev.Notice | ev.CourtOrder) for e in enforcement.matter)
-    is_open = enforcement.counting and not answered and not _permitted_since(state)
-    return ClockStart(enforcement.counting[0]) if is_open else None
+    intent = enforcement.intent
+    if intent is None or enforcement.has_followed(intent.event, ev.VillageWork):
+        return
+    # One that no order supports is irregular, but its wait is still counted.
+    is_latest = enforcement.events[-1] in (intent.event, *intent.service)
+    if enforcement.is_intent_supported or is_latest:
+        yield ClockStart(intent.event)
 
 
-def _cured_under_order(state: ReplayState) -> ClockStart | None:
+def _notice_to_comply(state: ReplayState) -> Starts:
+    """Each notice's comply-by date, unless a later notice sets one for all that is left of it."""
+    if state.permitting.status is Status.CLOSED:
+        return
+    dated = [notice for notice in state.enforcement.uncured if notice.event.value_of("comply_by")]
+    for number, notice in enumerate(dated, 1):
+        later = {each.key for other in dated[number:] for each in other.violations}
+        left = {each.key for each in notice.violations if each.is_open}
+        if number == len(dated) or left - later:
+            yield ClockStart(notice.event)
+
+
+def _violation_unanswered(state: ReplayState) -> Starts:
     enforcement = state.enforcement
-    if enforcement.is_cured and (order := enforcement.stop_work):
-        return ClockStart(
-            order, "The site is back in compliance, but the stop-work order is still in force."
-        )
-    return None
+    if any(isinstance(order, ev.CourtOrder) for order in enforcement.orders):
+        return
+    answered = {each.key for each in enforcement.counting if each.is_answered}
+    for recorded in enforcement.counting:
+        if recorded.key not in answered and not _is_now_permitted(state, recorded):
+            yield ClockStart(recorded.violation)
+            return
 
 
-def _notice_returned(state: ReplayState) -> ClockStart | None:
+def _permitted_since(state: ReplayState) -> Starts:
+    note = "A permit is in force, but days of work without one still count."
+    for recorded in state.enforcement.counting:
+        if _is_now_permitted(state, recorded):
+            yield ClockStart(recorded.violation, note)
+            return
+
+
+def _is_now_permitted(state: ReplayState, recorded: RecordedViolation) -> bool:
+    is_in_force = state.permitting.status in IN_FORCE
+    return is_in_force and is_unpermitted_work(recorded.violation, state.rules)
+
+
+def _cured_under_order(state: ReplayState) -> Starts:
     enforcement = state.enforcement
-    for order, (*_, last) in enforcement.service.items():
-        if last.notice == ev.BillSent.kind:
-            live: ev.Event | None = state.village_work.bill
-        else:
-            live = None if enforcement.is_cured else enforcement.latest(last.notice)
-        if last.how == ev.RETURNED and live and live.order == order and last in enforcement.matter:
-            return ClockStart(last, f"{ev.NOTICES[last.notice]} came back undelivered.")
-    return None
-
-
-def _permitted_since(state: ReplayState) -> ClockStart | None:
-    issued, rules = state.permit.issued, state.permit.clocks.rules
-    for violation in state.enforcement.counting if state.permit.status in IN_FORCE else ():
-        if issued and is_unpermitted_work(violation, rules):
-            return ClockStart(
-                violation, "A permit is in force, but days of work without one still count."
+    for order in enforcement.orders:
+        if isinstance(order, ev.StopWorkPosted) and enforcement.notices[order.order].is_cured:
+            yield ClockStart(
+                order,
+                f"What the stop-work order of {formatting.short_date(order.on)} was about has "
+                "been corrected, but the order is still in force.",
             )
-    return None
 
 
-def _day_uncited(state: ReplayState) -> ClockStart | None:
-    declined = state.enforcement.latest(ev.CitationDeclined.kind)
-    since = declined.on + DAY if declined else date.min
-    uncited = [
-        (max(span.first, since), span.recorded.violation)
-        for span in offense_spans(state.enforcement.events, state.permit.clocks.rules)
-        if not span.citation and span.last >= since
-    ]
-    if not uncited:
-        return None
-    day, violation = min(uncited, key=lambda pair: pair[0])
-    return ClockStart(
-        violation, f"The first offense day not yet cited is {formatting.full_date(day)}.", day
-    )
+def _to_be_served(state: ReplayState) -> list[IssuedNotice]:
+    unpaid = (bill.notice for bill in state.village_work.unpaid_bills)
+    return [*state.enforcement.standing_notices, *unpaid]
 
 
-def _judgment_unpaid(state: ReplayState) -> ClockStart | None:
-    unpaid = [debt for debt in judgment_balances(state.enforcement.events) if debt.unpaid]
-    if not (debt := min(unpaid, key=lambda debt: debt.due, default=None)):
-        return None
-    return ClockStart(
-        debt.judgment, f"It is to be paid by {formatting.full_date(debt.due)}.", due=debt.due
-    )
+def _notice_unserved(state: ReplayState) -> Starts:
+    for notice in _to_be_served(state):
+        if notice.unserved and not isinstance(notice.event, ev.WarningGiven):
+            yield ClockStart(notice.event, " ".join(map(notice.awaits_service, notice.unserved)))
 
 
-def _work_unbilled(state: ReplayState) -> ClockStart | None:
-    work_account = state.village_work
-    if work_account.owed and not work_account.bill:
-        return ClockStart(
-            work_account.works[-1], "Work that the village did is neither paid nor billed."
-        )
-    return None
+def _notice_returned(state: ReplayState) -> Starts:
+    for notice in _to_be_served(state):
+        if notice.returned:
+            yield ClockStart(notice.event, " ".join(map(notice.came_back, notice.returned)))
 
 
-def _bill_unpaid(state: ReplayState) -> ClockStart | None:
-    bill = state.village_work.bill
-    return (
-        ClockStart(bill, f"It is to be paid by {formatting.full_date(bill.pay_by)}.")
-        if bill
-        else None
-    )
+# Court
 
 
-def _bill_for_tax_roll(state: ReplayState) -> ClockStart | None:
-    if not (bill := state.village_work.bill):
-        return None
-    figures, year = state.permit.clocks.rules.figures_on(bill.pay_by), bill.pay_by.year
-    for cut_off in map(figures.cut_off_in, (year, year + 1)):
-        if cut_off and cut_off > bill.pay_by:
+def _day_uncited(state: ReplayState) -> Starts:
+    if first := state.enforcement.first_uncited():
+        day, violation = first
+        note = f"The first offense day not yet cited is {formatting.full_date(day)}."
+        yield ClockStart(violation, note, day)
+
+
+def _defendant_unnamed(state: ReplayState) -> Starts:
+    for citation in state.enforcement.court.citations.values():
+        if citation.lacks_defendant and not citation.can_be_refiled:
+            yield ClockStart(
+                citation.event,
+                f"The citation of {formatting.short_date(citation.event.on)} names no defendant, "
+                "so it covers no days. Correct it on the timeline.",
+            )
+
+
+def _judgment_unpaid(state: ReplayState) -> Starts:
+    for debt in state.enforcement.court.unpaid():
+        note = f"{debt.judgment.defendant} is to pay it by {formatting.full_date(debt.due)}."
+        yield ClockStart(debt.judgment, note, due=debt.due)
+
+
+# Village work
+
+
+def _work_unbilled(state: ReplayState) -> Starts:
+    account = state.village_work
+    if not (unbilled := account.unbilled):
+        return
+    reversed_bills = (bill.notice for bill in account.bills if bill.notice.lifted_by)
+    if any(work in notice.costs for notice in reversed_bills for work in unbilled):
+        note = "The bill was reversed on appeal. Bill its costs anew, or write them off."
+    else:
+        note = "Work that the village did is neither paid nor billed."
+    yield ClockStart(unbilled[-1], note)
+
+
+def _bill_unpaid(state: ReplayState) -> Starts:
+    for bill in state.village_work.unpaid_bills:
+        note = f"It is to be paid by {formatting.full_date(bill.event.pay_by)}."
+        yield ClockStart(bill.event, note)
+
+
+def _bill_for_tax_roll(state: ReplayState) -> Starts:
+    """The earliest cutoff that any unpaid bill reaches."""
+    starts = []
+    for bill in state.village_work.unpaid_bills:
+        if bill.stated_due and (cut_off := state.rules.cut_off_after(bill.stated_due)):
             note = f"The first cutoff after its due date is {formatting.full_date(cut_off)}."
-            return ClockStart(bill, note, due=cut_off)
-    return None
+            starts.append(ClockStart(bill.event, note, due=cut_off))
+    yield from sorted(starts, key=lambda start: start.due or date.max)[:1]
 
 
-def _roll_differs(state: ReplayState) -> ClockStart | None:
-    work_account = state.village_work
-    if not (work_account.roll_error and work_account.certified):
-        return None
-    return ClockStart(work_account.certified[-1], work_account.roll_warning)
+def _roll_differs(state: ReplayState) -> Starts:
+    account = state.village_work
+    if account.certified and account.roll_error:
+        yield ClockStart(account.certified[-1], account.roll_warning)
 
 
-def _work_overpaid(state: ReplayState) -> ClockStart | None:
-    work_account = state.village_work
-    if work_account.credit <= 0:
-        return None
-    return ClockStart(
-        work_account.works[0],
-        f"The village's work is overpaid by {formatting.dollars(work_account.credit)}.",
-    )
+def _work_overpaid(state: ReplayState) -> Starts:
+    account = state.village_work
+    if account.credit > 0:
+        note = f"The village's work is overpaid by {formatting.dollars(account.credit)}."
+        yield ClockStart(account.works[0], note)
+
+
+# Appeals
+
+
+def _decision_pending(state: ReplayState) -> Starts:
+    for appeal in state.enforcement.appeals.values():
+        if appeal.decision and appeal.to_do:
+            decided = formatting.short_date(appeal.decision.on)
+            yield ClockStart(appeal.decision, f"The board decided on {decided}. {appeal.to_do}")
+
+
+def _disapproval_reversed(state: ReplayState) -> Starts:
+    application = state.permitting.application
+    if application.stage is not Status.DISAPPROVED:
+        return
+    for appeal in state.enforcement.appeals.values():
+        is_of_latest = isinstance(appeal.target, ev.Disapproved) and (
+            appeal.target is application.events[-1]
+        )
+        if appeal.decision and appeal.is_reversed and is_of_latest:
+            yield ClockStart(appeal.decision, "The disapproval was reversed on appeal.")
+            return
 
 
 #: By the name that a clock gives in `during`. Saved packs hold these names, so none may change.
-ENFORCEMENT_STATES: dict[str, Callable[[ReplayState], ClockStart | None]] = {
+ENFORCEMENT_STATES: dict[str, Callable[[ReplayState], Starts]] = {
     "uncured_with_permit": _uncured_with_permit,
     "uncured_without_permit": _uncured_without_permit,
     "intent_unused": _intent_unused,
@@ -177,12 +226,16 @@ ENFORCEMENT_STATES: dict[str, Callable[[ReplayState], ClockStart | None]] = {
     "violation_unanswered": _violation_unanswered,
     "permitted_since": _permitted_since,
     "cured_under_order": _cured_under_order,
+    "notice_unserved": _notice_unserved,
     "notice_returned": _notice_returned,
     "day_uncited": _day_uncited,
+    "defendant_unnamed": _defendant_unnamed,
     "judgment_unpaid": _judgment_unpaid,
     "work_unbilled": _work_unbilled,
     "bill_unpaid": _bill_unpaid,
     "bill_for_tax_roll": _bill_for_tax_roll,
     "roll_differs": _roll_differs,
     "work_overpaid": _work_overpaid,
+    "decision_pending": _decision_pending,
+    "disapproval_reversed": _disapproval_reversed,
 }

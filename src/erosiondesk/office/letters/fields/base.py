@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import date
+from typing import Any
 
 from msgspec import Struct
 
@@ -13,6 +14,7 @@ from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.merge import BULLET
 
 ReadField = Callable[[LetterContext], str]
+Substance = Callable[[LetterContext, str], str]
 
 
 class MergeField(Struct, frozen=True):
@@ -25,11 +27,13 @@ class MergeField(Struct, frozen=True):
     read: ReadField
     #: The id of a rule that it depends on and that a pack may lack.
     needs_rule: str = ""
+    #: Its text without what it quotes from rules. Rewording a rule does not make a letter wrong.
+    substance: Substance = lambda letter, text: text
 
 
-def merge_field(name: str, label: str, needs_rule: str = "") -> Callable[[ReadField], MergeField]:
+def merge_field(name: str, label: str, **options: Any) -> Callable[[ReadField], MergeField]:
     """Declare the decorated function as a merge field."""
-    return lambda read: MergeField(name, label, read, needs_rule)
+    return lambda read: MergeField(name, label, read, **options)
 
 
 def letter_date(when: date | None) -> str:

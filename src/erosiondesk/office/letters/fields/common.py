@@ -39,9 +39,9 @@ def parcels(letter: LetterContext) -> str:
     return ", ".join(letter.case.details.parcels)
 
 
-@merge_field("applicant", "The applicant, or else the owner")
+@merge_field("applicant", "The applicant or, after a transfer, the new permittee")
 def applicant(letter: LetterContext) -> str:
-    return letter.case.applicant_or_owner or "the applicant"
+    return letter.case.permittee or "the applicant"
 
 
 @merge_field("owner", "The owner")
@@ -76,8 +76,8 @@ def from_event_form(kind: type[ev.Event]) -> list[MergeField]:
         _form_field(name, spec)
         for name, spec in specs.items()
         if not spec.private
-        and spec.field_type not in (FieldType.FLAG, FieldType.LIST)
-        and name not in ev.own_specs(ev.Notice)  # how and to whom it was served
+        and spec.field_type not in (FieldType.FLAG, FieldType.LIST, FieldType.EVENTS)
+        and name not in ev.own_specs(ev.JointNotice)  # how and to whom it was served
     ]
 
 

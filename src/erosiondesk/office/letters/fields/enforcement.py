@@ -1,14 +1,24 @@
 """The merge fields of notices, orders and appeals."""
 
+import re
+
+from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import moment
 from erosiondesk.law.enforcement.forfeitures import range_in_words
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import bullets, due_date, letter_date, merge_field
+from erosiondesk.office.letters.merge import BULLET
 
 
-@merge_field("violations", "The violations that the notice is about, as a list")
+def _without_titles(letter: LetterContext, text: str) -> str:
+    return re.sub(rf"^{BULLET}[^(\n]*\(", "", text, flags=re.MULTILINE)
+
+
+@merge_field(
+    "violations", "The violations that the notice is about, as a list", substance=_without_titles
+)
 def violations(letter: LetterContext) -> str:
     lines = []
     for violation in (each.violation for each in letter.violations):
@@ -18,11 +28,15 @@ def violations(letter: LetterContext) -> str:
     return bullets(lines)
 
 
-@merge_field("violations_seen", "The violations seen at the inspection, as a list")
+@merge_field(
+    "violations_seen", "The violations seen at the inspection, as a list", substance=_without_titles
+)
 def violations_seen(letter: LetterContext) -> str:
     if not isinstance(letter.about, ev.VillageInspection):
         return ""
-    return bullets(_provision(letter, label) for label in letter.about.violations)
+    seen = (each.provision for each in letter.concerned if isinstance(each, ev.Violation))
+    labels = dict.fromkeys([*letter.about.violations, *seen])
+    return bullets(_provision(letter, label) for label in labels)
 
 
 def _provision(letter: LetterContext, label: str) -> str:
@@ -61,14 +75,20 @@ def appeal_rights(letter: LetterContext) -> str:
 
 @merge_field("order", "What was retracted")
 def order(letter: LetterContext) -> str:
-    is_stop_work = isinstance(letter.about, ev.StopWorkRetracted)
-    return "its stop-work order" if is_stop_work else "its revocation of the permit"
+    if not isinstance(letter.about, ev.StopWorkRetracted):
+        return "its revocation of the permit"
+    every = letter.enforcement.notices.values()
+    if sum(isinstance(each.event, ev.StopWorkPosted) for each in every) < 2:
+        return "its stop-work order"
+    noun = "orders" if len(letter.concerned) > 1 else "order"
+    return (
+        f"its stop-work {noun} of {formatting.listed(letter_date(e.on) for e in letter.concerned)}"
+    )
 
 
 @merge_field("stop_work_date", "When the stop-work order was posted")
 def stop_work_date(letter: LetterContext) -> str:
-    posted = letter.enforcement.latest(ev.StopWorkPosted.kind)
-    return letter_date(posted.when) if posted else ""
+    return letter_date(letter.concerned[-1].when) if letter.concerned else ""
 
 
 @merge_field(
@@ -82,7 +102,7 @@ def work_from(letter: LetterContext) -> str:
 
 @merge_field("appellant", "Who appealed")
 def appellant(letter: LetterContext) -> str:
-    name = letter.case.party_in(letter.appeal.filed) if letter.appeal else ""
+    name = letter.appeal.filed.appellant if letter.appeal else ""
     return name or "the appellant"
 
 
@@ -93,8 +113,8 @@ def filed(letter: LetterContext) -> str:
 
 @merge_field("appealed", "What the appeal is against")
 def appealed(letter: LetterContext) -> str:
-    against = letter.appeal.filed.against if letter.appeal else ""
-    if against == "provision":
+    against = letter.appeal.against if letter.appeal else ""
+    if against == ev.VARIANCE:
         return "a variance"
     return ev.APPEALABLE.get(against, "A decision").lower()
 

@@ -1,12 +1,12 @@
 """The merge fields of receipts, sureties and bills."""
 
+from datetime import date
+
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.money.account import account_of
-from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields.base import due_date, letter_date, merge_field
+from erosiondesk.office.letters.fields.base import letter_date, merge_field
 
 
 @merge_field("payer", "Who paid")
@@ -73,18 +73,34 @@ def payoff_when_due(letter: LetterContext) -> str:
     bill = letter.about
     if not isinstance(bill, ev.BillSent):
         return ""
-    known_when_billed = [event for event in letter.case.events if event.order <= bill.order]
-    owed = VillageWorkAccount(known_when_billed, letter.case.rules, bill.pay_by).owed
+    owed = letter.case.before(bill.order + 1).village_work(bill.pay_by).owed
     return formatting.dollars(owed) if owed != bill.amount else ""
+
+
+@merge_field("earlier_balance", "What is still unpaid on earlier bills, with their due dates")
+def earlier_balance(letter: LetterContext) -> str:
+    if not isinstance(letter.about, ev.BillSent):
+        return ""
+    bills = letter.case.before(letter.about.order).village_work(letter.about.on).unpaid_bills
+    return formatting.listed(
+        f"{formatting.dollars(bill.unpaid)} from our bill of {letter_date(bill.event.on)} "
+        f"(due {letter_date(bill.event.pay_by)})"
+        for bill in bills
+    )
+
+
+def _cut_off_of(letter: LetterContext) -> date | None:
+    bill = letter.about
+    return letter.case.rules.cut_off_after(bill.pay_by) if isinstance(bill, ev.BillSent) else None
 
 
 @merge_field("cut_off", "The tax roll cutoff date")
 def cut_off(letter: LetterContext) -> str:
-    deadline = letter.started(rule_ids.TAX_ROLL)
-    return due_date(deadline) if deadline and deadline.due >= letter.on else ""
+    day = _cut_off_of(letter)
+    return letter_date(day) if day and day >= letter.on else ""
 
 
 @merge_field("payoff_at_cut_off", "The amount that will be unpaid on the cutoff date")
 def payoff_at_cut_off(letter: LetterContext) -> str:
-    deadline = letter.started(rule_ids.TAX_ROLL)
-    return formatting.dollars(letter.case.village_work(deadline.due).owed) if deadline else ""
+    day = _cut_off_of(letter)
+    return formatting.dollars(letter.case.village_work(day).owed) if day else ""

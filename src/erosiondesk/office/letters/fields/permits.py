@@ -49,14 +49,30 @@ def _surety_still_needed(letter: LetterContext) -> str:
     return "" if account_of(case.ledger).surety_good_on(letter.on) else f"{surety}."
 
 
-@merge_field("permit_conditions", "Every condition of the permit, as a list")
+def _without_standard_conditions(letter: LetterContext, text: str) -> str:
+    cites = tuple(f"({rule.cite})" for rule in letter.case.rules.pack.permit_condition)
+    return "\n".join(line for line in text.splitlines() if not line.endswith(cites))
+
+
+@merge_field(
+    "permit_conditions",
+    "Every condition of the permit, as a list",
+    substance=_without_standard_conditions,
+)
 def permit_conditions(letter: LetterContext) -> str:
+    result = letter.case.assessment.result
     rules = letter.case.rules.permit_conditions(letter.summary.issued or letter.on)
     lines = [f"{rule.wording} ({rule.cite})" if rule.cite else rule.wording for rule in rules]
-    for event in letter.case.events:
-        if isinstance(event, ev.PermitIssued | ev.PermitExtended | ev.AppealDecided):
+    if permit := result.permit_on(letter.on):
+        for event in result.added_conditions(permit):
             lines += event.conditions.splitlines()
     return bullets(lines)
+
+
+@merge_field("entry_for_review", "The village's right to enter the site for the review, if any")
+def entry_for_review(letter: LetterContext) -> str:
+    rule = letter.rule(rule_ids.ENTRY_FOR_REVIEW_REFERENCE)
+    return f"{rule.wording} ({rule.cite})" if rule else ""
 
 
 @merge_field("in_force_through", "The permit's expiration date, if work under it may go on")

@@ -15,6 +15,16 @@ from erosiondesk.law.site import Site
 
 _FARMING = "Farming, gardens and tree harvest do not count"
 
+_ALWAYS_IN_USE = (
+    "disturbed_sq_ft",
+    "estimated_cost",
+    "months",
+    "site_type",
+    "began_early",
+    "developers_agreement",
+    "no_runoff_leaves",
+)
+
 
 class Ground(Struct, frozen=True):
     """One trigger or exemption, as it stands for a site."""
@@ -87,3 +97,9 @@ def _ground(rule: Rule, figures: Figures, site: Site) -> Ground:
     missing = [formatting.lower_first(specs_of(Site)[fact].label) for fact in condition.facts[:1]]
     note = f"Missing: {missing[0]}" if holds is None and missing else ""
     return Ground(rule.wording, rule.citation, is_exemption, holds, note)
+
+
+def facts_in_use(pack: Pack) -> list[str]:
+    """The facts that an office under this pack records: all but those of other ordinances."""
+    in_use = {*facts_asked(pack), *_ALWAYS_IN_USE}
+    return [name for name in specs_of(Site) if name in in_use]

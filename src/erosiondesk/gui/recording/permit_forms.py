@@ -1,0 +1,98 @@
+"""The forms that mark an application complete, and that record a change in a site's facts."""
+
+from datetime import date
+from typing import Any
+
+from PySide6.QtWidgets import QVBoxLayout
+
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.editors import Choice, CompoundEditor
+from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.recording.event_form import EventForm
+from erosiondesk.gui.widgets.labels import label
+from erosiondesk.law import events as ev
+from erosiondesk.law.explain.actions import Actions
+from erosiondesk.law.rules.applicability import facts_in_use
+from erosiondesk.law.site import Site
+from erosiondesk.law.status import Status
+from erosiondesk.problems import Problem, Refused
+
+_IS_NEW = FieldSpec("This case already has a decision. What is complete now?", FieldType.LIST)
+_ANSWERS = (
+    (None, "Choose one"),
+    (True, "A new application, with its own fee and review"),
+    (False, "The same application"),
+)
+
+
+class CompletionForm(EventForm):
+    """Marks an application complete. After a decision, it asks whether this is a new one."""
+
+    def add_own_fields(self) -> None:
+        self._answer = Choice()
+        self._answer.offer(_ANSWERS)
+        self.fields.add("is_new", _IS_NEW, editor=self._answer)
+        self._asked_for: date | None = None
+
+    def follow_date(self, day: date) -> None:
+        super().follow_date(day)
+        if day == self._asked_for:
+            return
+        self._asked_for = day
+        others = self.case.with_event(self.entry.event.order, None) if self.entry else self.case
+        result = others.assessment.result
+        is_unclear = Actions(result, day).may_be_new_application()
+        self.fields.set_shown("is_new", is_unclear)
+        if not self.entry:
+            is_resubmittal = result.summary_on(day).application is Status.DISAPPROVED
+            self._answer.set_value(None if is_unclear and not is_resubmittal else False)
+
+    def check_fields(self) -> None:
+        super().check_fields()
+        if self._answer.value() is None:
+            raise Refused(Problem("Say whether this is a new application.", "is_new"))
+
+
+class _FactsEditor(CompoundEditor):
+    """A site's facts. Its value is those that differ from `site`."""
+
+    def __init__(self, site: Site, names: list[str]) -> None:
+        super().__init__()
+        self._site = site
+        self._names = names
+        self.fields = FieldSet()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.fields)
+        specs = specs_of(Site)
+        flags = [name for name in names if specs[name].field_type is FieldType.FLAG]
+        for group, across in (([n for n in names if n not in flags], 3), (flags, 2)):
+            for number, name in enumerate(group):
+                self.fields.add(name, specs[name], beside=number % across > 0)
+        self.fields.fill(site)
+
+    def value(self) -> tuple[ev.ChangedFact, ...]:
+        values = self.fields.read()[0]
+        changed = {name: v for name, v in values.items() if v != getattr(self._site, name)}
+        return tuple(ev.ChangedFact.of(name, Site(**changed)) for name in changed)
+
+    def set_value(self, value: Any) -> None:
+        self.fields.fill({fact.name: getattr(fact.site, fact.name) for fact in value})
+
+
+class SiteChangeForm(EventForm):
+    """The form for facts that changed on a date. A mistake is corrected under Edit details."""
+
+    form_width = 720
+
+    def add_own_fields(self) -> None:
+        case, site = self.case, self.case.site
+        names = facts_in_use(case.rules.pack)
+        if self.entry and isinstance(change := self.entry.event, ev.SiteChanged):
+            others = case.with_event(change.order, None).events
+            site = ev.site_on(case.details.site, others, change.on)
+            names = list(dict.fromkeys([*names, *(fact.name for fact in change.facts)]))
+        spec = ev.own_specs(self.kind)["facts"]
+        self.fields.add("facts", spec, editor=_FactsEditor(site, names), captioned=False)
+        advice = "If a fact was entered wrong to begin with, correct it under Edit details instead."
+        self.body.addWidget(label(advice, "muted"))

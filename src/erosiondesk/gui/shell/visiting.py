@@ -1,0 +1,52 @@
+"""Going through the window with no user, for the self-test."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
+
+from erosiondesk.gui.shell.window import Window
+from erosiondesk.gui.widgets import background
+
+#: Each view's name and its widget, which stays on screen until the next one is requested.
+Views = Iterator[tuple[str, QWidget]]
+
+
+@contextmanager
+def raising_slot_errors() -> Iterator[None]:
+    """Raise the first error in any slot, which Qt would otherwise only print."""
+    errors: list[BaseException] = []
+    previous_hook = sys.excepthook
+    sys.excepthook = lambda kind, error, trace: errors.append(error)
+    previous_handler = qInstallMessageHandler(_print_qt_message)
+    try:
+        yield
+    finally:
+        sys.excepthook = previous_hook
+        qInstallMessageHandler(previous_handler)
+    if errors:
+        raise errors[0]
+
+
+def wait_until_idle(app: QApplication, widget: QWidget) -> None:
+    for _ in range(3):
+        app.processEvents()
+        while background.is_busy(widget):
+            app.processEvents()
+        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def each_tab(name: str, window: Window) -> Views:
+    yield name, window
+    if tabs := window.current.findChild(QTabWidget):
+        for index in range(1, tabs.count()):
+            tabs.setCurrentIndex(index)
+            yield f"{name} {tabs.tabText(index).partition(' (')[0]}", window
+
+
+def _print_qt_message(kind: object, context: object, text: str) -> None:
+    """Print a Qt message, except the warning that each dialog causes when there is no screen."""
+    if not text.startswith("This plugin does not support"):
+        print(text, file=sys.stderr)

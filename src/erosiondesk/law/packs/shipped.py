@@ -1,0 +1,49 @@
+"""The rules that come with the program, as this version and the first release have them."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from erosiondesk.bundled import OFFICE_POLICY, RESOURCES, shipped_packs
+from erosiondesk.law.rules.pack import Pack
+from erosiondesk.toml_files import convert, read_toml
+
+#: The policy file has only tables of rules. This makes a whole pack of it.
+_POLICY_HEADING = {
+    "format": 1,
+    "name": "Office policy",
+    "title": "Office policy",
+    "time_zone": "UTC",
+    "surety_types": (),
+    "plan": (),
+}
+
+
+class ShippedRules(Struct, frozen=True):
+    """The office policy and the ordinances of one version of the program."""
+
+    policy: Pack
+    #: By the name that `load_pack` takes.
+    ordinances: dict[str, Pack]
+
+
+@cache
+def current() -> ShippedRules:
+    return _read(OFFICE_POLICY, shipped_packs())
+
+
+@cache
+def first_release() -> ShippedRules:
+    """Later offices keep their own copy of the rules that they came from. The first did not."""
+    folder = RESOURCES / "first-release"
+    packs = {name: folder / f"{name}.toml" for name in ("grantsburg", "waterford")}
+    return _read(folder / OFFICE_POLICY.name, packs)
+
+
+def _read(policy: Path, packs: Mapping[str, Path]) -> ShippedRules:
+    return ShippedRules(
+        convert(read_toml(policy) | _POLICY_HEADING, Pack, str(policy)),
+        {name: convert(read_toml(path), Pack, str(path)) for name, path in packs.items()},
+    )

@@ -1,0 +1,52 @@
+"""An event as a row of the database, and back."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection, Row, select
+
+from erosiondesk import formatting
+from erosiondesk.law import events as ev
+from erosiondesk.law.events.named_parties import party_fields, with_names
+from erosiondesk.law.parties import PartyName
+from erosiondesk.office.core.settings import as_json
+from erosiondesk.store import tables as t
+from erosiondesk.store.batches import batches
+
+EventRow = Row[*tuple[Any, ...]]
+_LINKS = t.event_parties.c
+
+
+def columns_of(event: ev.Event) -> dict[str, Any]:
+    details = msgspec.to_builtins(event, enc_hook=str)
+    for name in ("on", "at", "order"):
+        details.pop(name, None)
+    return {
+        "position": event.order,
+        "kind": event.kind,
+        "day": event.on,
+        "time": event.at,
+        "details": as_json(details),
+    }
+
+
+def events_from(db: Connection, rows: Sequence[EventRow]) -> Iterator[ev.Event]:
+    """The event in each row, with the current name of each party that it names."""
+    parties: dict[int, dict[str, PartyName]] = defaultdict(dict)
+    query = select(_LINKS.event_id, _LINKS.name, *t.parties.c["name", "id"]).join(t.parties)
+    for batch in batches(row.id for row in rows if party_fields(ev.KINDS[row.kind])):
+        for event_id, typed, name, party_id in db.execute(query.where(_LINKS.event_id.in_(batch))):
+            parties[event_id][typed] = PartyName(name, party_id)
+    return (_event(row, parties.get(row.id, {})) for row in rows)
+
+
+def _event(row: EventRow, parties: Mapping[str, PartyName]) -> ev.Event:
+    when = {"on": row.day, "at": row.time, "order": row.position}
+    event = msgspec.convert(msgspec.json.decode(row.details) | when, ev.KINDS[row.kind])
+    if isinstance(event, ev.NoticeServed) and event.to and not parties:
+        # In the first release this was free text: a name, an address or a tracking number.
+        return replace(event, to="", remarks=formatting.dotted(event.to, event.remarks))
+    return with_names(event, parties.__getitem__) if parties else event

@@ -1,0 +1,168 @@
+"""Bringing an office up to this version of the program, and listing what that changed.
+
+Each case that changes gets an audit row, so the list is kept, backed up and handed over as usual.
+"""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import date
+from functools import cache
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import func, select
+
+from erosiondesk import bundled, formatting
+from erosiondesk.fields import FieldType
+from erosiondesk.law.calendar.counting import moment
+from erosiondesk.law.deadlines.deadlines import Outcome
+from erosiondesk.law.enforcement.forfeitures import range_in_words
+from erosiondesk.law.packs import upgrading as packs
+from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.law.status import Status
+from erosiondesk.office.core import derived_rows, settings
+from erosiondesk.office.core.change import Change, Progress
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import STOPPED, Cells, Column, InMemoryListing
+from erosiondesk.office.core.settings import Settings
+from erosiondesk.office.enforcement import lists
+from erosiondesk.problems import Refused
+from erosiondesk.store import tables as t
+
+ACTION = "Apply this version's rules"
+_AUDIT = t.audit.c
+#: A case's results: the texts under each subject, such as every due date of one clock.
+_Results = dict[str, list[str]]
+
+
+@cache
+def fingerprint() -> int:
+    """A checksum of the shipped rules, and of the code that derives the stored rows from them."""
+    paths = [
+        bundled.OFFICE_POLICY,
+        *bundled.shipped_packs().values(),
+        *sorted((bundled.PACKAGE / "law").rglob("*.py"), key=lambda path: path.as_posix()),
+        *sorted((bundled.PACKAGE / "office" / "core").glob("*.py")),
+    ]
+    return zlib.crc32("".join(path.read_text("utf-8") for path in paths).encode())
+
+
+def is_up_to_date(office: Settings) -> bool:
+    return office.derivation == fingerprint()
+
+
+def marked_up_to_date(office: Settings) -> Settings:
+    return replace(office, derivation=fingerprint(), origin=packs.origin_from_now(office.pack))
+
+
+def bring_up_to_date(desk: Desk, progress: Progress) -> None:
+    """Merge in the shipped rules, recalculate every case, and audit each result that changes."""
+    if desk.settings.role_of(desk.user) == settings.READER:
+        raise Refused("A clerk must open this office with this version of ErosionDesk first.")
+    with desk.change(ACTION, progress) as change:
+        old = change.settings
+        before = _stored_results(desk, change)
+        pack = packs.upgraded(old.pack, old.origin or packs.likely_origin(old.pack))
+        change.settings = settings.save(change.db, marked_up_to_date(replace(old, pack=pack)))
+        case_ids = change.db.scalars(select(t.cases.c.id)).all()
+        derived_rows.rewrite(change.db, change.settings.rules, case_ids, progress)
+        summary = {"Cases recalculated": f"{len(case_ids):,}"}
+        if pack != old.pack:
+            summary["Rules"] = "New and corrected rules were added. Your own edits were kept."
+        change.audit(None, {}, summary)
+        titles = {clock.id: clock.title for clock in pack.clock}
+        for case_id, after in _stored_results(desk, change).items():
+            was, now = _only_in(before[case_id], after), _only_in(after, before[case_id])
+            if subjects := {name: titles.get(name, name) for name in was | now}:
+                change.audit(
+                    case_id,
+                    {title: was.get(name, "None") for name, title in subjects.items()},
+                    {title: now.get(name, "None") for name, title in subjects.items()},
+                )
+        if len(change.audit_rows) > 1 and old.upgrade_unseen_after is None:
+            last_row = change.db.scalar(select(func.max(_AUDIT.id))) or 0
+            unseen = replace(change.settings, upgrade_unseen_after=last_row)
+            change.settings = settings.save(change.db, unseen)
+
+
+def changes(desk: Desk, *, unseen_only: bool = False) -> InMemoryListing:
+    """Each date, status and sum that an upgrade has changed, with what it was before."""
+    after_row = (desk.settings.upgrade_unseen_after if unseen_only else 0) or 0
+    query = (
+        select(_AUDIT.case_id, _AUDIT.made_at, t.cases.c.number, _AUDIT.before, _AUDIT.after)
+        .join(t.cases)
+        .where(_AUDIT.id > after_row)
+        .where(_AUDIT.action == ACTION)
+        .order_by(_AUDIT.made_at.desc(), t.cases.c.number)
+    )
+    rows: list[tuple[int, Cells]] = []
+    with desk.read() as db:
+        for case_id, made_at, number, *texts in db.execute(query):
+            before, after = map(msgspec.json.decode, texts)
+            on = desk.local(made_at).date()
+            rows += ((case_id, (number, name, before[name], after[name], on)) for name in after)
+    columns = [
+        Column("Case", width=13),
+        *(Column(name, width=30, elastic=True) for name in ("What", "Before", "After")),
+        Column("Upgraded", FieldType.DATE, 13),
+    ]
+    return InMemoryListing("Changes made by an upgrade", columns, rows)
+
+
+def has_unseen_changes(desk: Desk) -> bool:
+    """Whether this user is a clerk, and no clerk has been shown the latest changes."""
+    office = desk.settings
+    return office.upgrade_unseen_after is not None and office.role_of(desk.user) == settings.CLERK
+
+
+def mark_seen(desk: Desk) -> None:
+    with desk.change("Review the changes made by an upgrade") as change:
+        seen = replace(change.settings, upgrade_unseen_after=None)
+        change.settings = settings.save(change.db, seen)
+        change.audit(None, {}, {"Reviewed by": change.user})
+
+
+def _only_in(ours: _Results, theirs: _Results) -> dict[str, str]:
+    only = {s: [x for x in texts if x not in theirs.get(s, ())] for s, texts in ours.items()}
+    return {subject: "; ".join(texts) for subject, texts in only.items() if texts}
+
+
+def _stored_results(desk: Desk, change: Change) -> Mapping[int, _Results]:
+    """Each case's results as of today, read from the derived rows of whichever version."""
+    found: dict[int, _Results] = defaultdict(lambda: defaultdict(list))
+    today = change.today
+    for row in change.db.execute(select(t.case_rows).where(t.case_row_on(today))):
+        found[row.case_id] |= {
+            "Status": [Status(row.status).label],
+            "Issued": _dates(row.issued),
+            "Expires": _dates(row.expires),
+            "Fee": [formatting.dollars(row.fee)] if row.fee else [],
+        }
+    for case_id in change.db.scalars(STOPPED):
+        found[case_id]["Stop-work order"] = ["In force"]
+    listing = lists.cases(desk)
+    headers = [column.header for column in listing.columns]
+    for case_id, cells in listing.rows():
+        cell = dict(zip(headers, cells, strict=True))
+        least, most = (None if cell[h] == NOT_SET else cell[h] for h in lists.EXPOSURE.values())
+        if days := cell["Offense days"]:
+            found[case_id]["Offense days"] = [f"{days:,}"]
+            found[case_id]["Exposure (possible, not owed)"] = [range_in_words(least, most)]
+    clocks = {clock.id: clock for clock in change.settings.pack.clock}
+    deadlines = t.deadline_rows.c
+    started = deadlines.opens <= today, ~deadlines.other_reading_only
+    for row in change.db.execute(select(t.deadline_rows).where(*started)):
+        clock = clocks[row.rule]
+        is_open = row.closes > today
+        texts = found[row.case_id][clock.id]
+        if not clock.is_dated:
+            texts += ["Open"] if is_open else []
+        elif is_open or row.outcome not in (Outcome.REPLACED, Outcome.STOPPED):
+            due = formatting.full_date(moment(row.due_day, row.due_time))
+            texts.append(due if is_open else f"{due} (ended)")
+    return found
+
+
+def _dates(day: date | None) -> list[str]:
+    return [formatting.full_date(day)] if day else []
