@@ -4,7 +4,7 @@ import os
 
 import keyring
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from keyring.backend import KeyringBackend
 from keyring.backends import fail
 
@@ -25,6 +25,8 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
+    # Shrinking a failure that works a whole office takes many minutes and gigabytes.
+    phases=[Phase.explicit, Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -89,7 +89,7 @@ class KillRounds:
     def _old_format(self, current):
         path = self.folder / "old.db"
         path.touch()
-        schema.upgrade(path, "0003")
+        schema.upgrade(path, "0007")
         with single_transaction(path, writes=True, foreign_keys=False) as db:
             db.exec_driver_sql(f"ATTACH '{current}' AS new")
             for table in (
@@ -102,10 +102,17 @@ class KillRounds:
                 "ledger",
                 "audit",
             ):
-                names = ", ".join(
-                    f'"{c.name}"' for c in db.exec_driver_sql(f"PRAGMA main.table_info({table})")
+                old, new = (
+                    {
+                        f'"{c.name}"'
+                        for c in db.exec_driver_sql(f"PRAGMA {name}.table_info({table})")
+                    }
+                    for name in ("main", "new")
                 )
-                db.exec_driver_sql(f"INSERT INTO main.{table} SELECT {names} FROM new.{table}")
+                names = ", ".join(old & new)
+                db.exec_driver_sql(
+                    f"INSERT INTO main.{table} ({names}) SELECT {names} FROM new.{table}"
+                )
             db.exec_driver_sql("UPDATE main.settings SET value = '1' WHERE name = 'derivation'")
         return path
 

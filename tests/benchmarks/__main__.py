@@ -11,7 +11,7 @@ from pathlib import Path
 
 import erosiondesk
 from erosiondesk.office import opening
-from tests.benchmarks import actions, exporting, freezes, importing, starting, targets
+from tests.benchmarks import actions, exporting, freezes, importing, long_case, starting, targets
 from tests.benchmarks.generate import generate
 
 #: Each takes an office's file and its number of cases. Those that change it most come last.
@@ -19,6 +19,7 @@ PARTS = {
     "start": starting.measure,
     "actions": actions.everyday,
     "charts": actions.charts,
+    "long-case": long_case.measure,
     "paper": exporting.measure,
     "holiday": actions.holiday,
     "freezes": freezes.measure,

@@ -24,6 +24,8 @@ LIMITS = {
     "Memory then": 150,
     **dict.fromkeys(EVERYDAY, 50),
     "The slowest chart": 300,
+    "The slowest tab, with 2,000 events": 500,
+    "Save, with 2,000 events": 500,
     "Export, against XlsxWriter": 1.5,
     "Add a holiday": 1,
     **{f"Longest freeze: {work}": 100 for work in ("import", "export", "backup", "rebuild")},

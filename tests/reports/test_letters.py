@@ -31,11 +31,11 @@ def test_every_letter_of_the_demo_is_a_tagged_page_that_names_its_case(demo):
     )
     every = (cases.get(demo, case_id) for case_id, _ in lists.permits(demo).rows())
     one_each = {
-        kind.id: (case, kind, about) for case in every for kind, about in letters_for(demo, case)
+        letter.kind.id: (case, letter) for case in every for letter in letters_for(demo, case)
     }
     assert one_each.keys() == KINDS.keys()
-    for case, kind, about in one_each.values():
-        pdf = printout.pdf(demo.settings, lay_out(drafts.draft(demo, case, kind, about)))
+    for case, (kind, about, to) in one_each.values():
+        pdf = printout.pdf(demo.settings, lay_out(drafts.draft(demo, case, kind, about, to)))
         text = text_of(pdf)
         assert case.details.number in text
         assert "{{" not in text, kind.id
@@ -124,7 +124,12 @@ def test_notices_carry_their_own_dates_and_sums(grantsburg):
     desk = grantsburg
     set_figures(desk, interest_percent=D(12), interest_per="year", days_to_appeal=10)
     case_id = unpermitted(desk, "2/1")
-    record(desk, case_id, ev.StopWorkPosted(on=d("2/1")), ev.NoticeOfIntent(on=d("2/24")))
+    record(
+        desk,
+        case_id,
+        ev.StopWorkPosted(on=d("2/1")),
+        ev.NoticeOfIntent(on=d("2/24"), served="mailed"),
+    )
     record(
         desk,
         case_id,

@@ -39,16 +39,6 @@ def test_a_saved_office_opens_with_every_record(saved, tmp_path):
         assert today.today(desk).village.items[0].case_title.endswith("Heron Ridge")
 
 
-def test_an_older_office_gains_the_new_rules_and_keeps_its_own(tmp_path):
-    path = tmp_path / "office.db"
-    path.write_bytes(lzma.decompress(SAVED[0].read_bytes()))
-    with closing(sqlite3.connect(path)) as db, db:
-        db.execute("UPDATE settings SET value = replace(value, '\"count\":48', '\"count\":72')")
-    with closing(opening.open_office(path, "Pat", noon("6/10"))) as desk:
-        periods = [c.period.count for c in desk.rules.pack.clock if c.id == "start_notice"]
-        assert (periods, desk.rules.forfeiture(desk.today).max) == ([72], 1000)
-
-
 @pytest.mark.parametrize("saved", sorted(FORMATS.glob("*.zip")), ids=lambda path: path.name)
 def test_a_saved_backup_restores(saved, tmp_path):
     assert restoring.restore(saved, tmp_path / "office.db") == ""

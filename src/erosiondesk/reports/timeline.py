@@ -45,8 +45,8 @@ def timeline(case: Case, today: date) -> list[TimelineLine]:
         )
         lines.append(TimelineLine(entry.event, entry.event.label, detail, entry))
     lines += _money(case)
-    place = {id(step.event): number for number, step in enumerate(case.assessment.result.steps)}
-    return sorted(lines, key=lambda each: (each.event.on, place.get(id(each.event), -1)))
+    place = {step.event.order: n for n, step in enumerate(case.assessment.result.steps)}
+    return sorted(lines, key=lambda each: (each.event.on, place.get(each.event.order, -1)))
 
 
 def _money(case: Case) -> Iterator[TimelineLine]:

@@ -48,7 +48,7 @@ def test_an_application_from_the_counter_to_a_closed_permit(clerk, grantsburg):
         ("Permit", "Permit a plan amendment", {}),
         ("Permit", "Record the amended plan", {}),
         ("Permit", "Extend the permit", {"Days added": "30"}),
-        ("Permit", "Transfer to a new owner", {"New owner": "Bo Buyer"}),
+        ("Permit", "Transfer to a new owner or permittee", {"New owner": "Bo Buyer"}),
         ("Work on site", "Record final stabilization", {}),
     ):
         clerk.press("Record", topic, action)

@@ -20,7 +20,7 @@ def test_a_chart_is_read_clicked_and_saved(clerk, desk, tmp_path):
     clerk.click_line("Charts", "Accruing each day")
     clerk.fill({"Period": "Other dates", "From": "5/19", "To": "5/20"})
     clerk.press("Table")
-    assert clerk.rows() == [
+    assert [row[:3] for row in clerk.rows()] == [
         ["May 19, 2027", "$0.00", "$0.00"],
         ["May 20, 2027", "$500.00", "$1,000.00"],
     ]

@@ -39,12 +39,12 @@ def test_from_a_complaint_to_a_judgment(clerk, desk, tmp_path):
 
     clerk.press("Forfeitures")
     clerk.pick_from(clerk.find_menu("Record a citation"), "Record a citation")
-    clerk.submit({"Last day cited": "6/2", "Forfeiture asked": "1,000"})
+    clerk.submit({"Date": "6/4", "Last day cited": "6/2", "Forfeiture asked": "1,000"})
     clerk.pick_from(clerk.find_menu("Enter a judgment"), "Enter a judgment")
     clerk.submit({"Date": "6/9", "Forfeiture": "$800", "Costs of prosecution": "75"})
     assert [row[1] for row in clerk.rows()[:2]] == ["Presumed", "Observed: complaint visit"]
     for label in (
-        "Exposure, 10 days: $5,000 to $10,000",
+        "Open exposure (possible, not owed), 8 days: $4,000 to $8,000",
         "Cited, 2 days: $1,000.00",
         "Adjudged: $875.00",
         "Paid: $0.00",
@@ -69,7 +69,12 @@ def test_from_a_stop_work_order_through_the_surety_to_the_tax_roll(clerk, grants
     desk = grantsburg
     case_id = unpermitted(desk, "2/1")
     post(desk, case_id, amount=2500, on="2/1")
-    record(desk, case_id, ev.StopWorkPosted(on=d("2/1")), ev.NoticeOfIntent(on=d("2/24")))
+    record(
+        desk,
+        case_id,
+        ev.StopWorkPosted(on=d("2/1")),
+        ev.NoticeOfIntent(on=d("2/24"), served="mailed"),
+    )
     clerk.open_office(desk, case_id)
     clerk.tab("Enforcement")
     record_step(clerk, "Record village work")
@@ -127,7 +132,7 @@ def test_an_appeal_that_reverses_the_order(clerk, desk):
     assert "may stay (put on hold) enforcement" in clerk.text()
     clerk.pick_from(clerk.find_menu("Set the hearing"), "Record the board's decision")
     clerk.submit({"Written decision filed on": "6/4", "Decision": "Reversed"})
-    assert "It is lifted." in clerk.text()
+    assert "It is lifted, with any notice of intent" in clerk.text()
     assert "in force" not in clerk.text()
     assert "Jul 6, 2027 · Last day for court review" in clerk.text()
 

@@ -31,7 +31,7 @@ def test_a_recorded_action_offers_its_letter_which_is_then_frozen(clerk, desk, t
     assert blobs.read(desk, sent.of_case(desk, case_id)[0].sha256) == path.read_bytes()
     assert "How: Hand delivered" in clerk.lines("What has happened")[0]
 
-    clerk.click_line("What has happened", "Notice of violation")
+    clerk.click_line("What has happened", "Comply by")
     clerk.press("Correct…")
     clerk.fill({"Comply by": "6/18"})
     assert "This affects a letter that was already sent" in clerk.text()

@@ -88,7 +88,7 @@ def check_fernhollows_enforcement(desk):
     record(desk, case_id, ev.StopWorkPosted(on=d("6/2")))
     with pytest.raises(Irregular, match="not allowed until Sat, Jun 12, 2027"):
         record(desk, case_id, ev.NoticeOfIntent(on=d("6/11")))
-    record(desk, case_id, ev.NoticeOfIntent(on=d("6/12")))
+    record(desk, case_id, ev.NoticeOfIntent(on=d("6/12"), served="mailed"))
     with pytest.raises(Irregular, match="not allowed until Sat, Jun 26, 2027"):
         record(desk, case_id, ev.VillageWork(on=d("6/25"), amount=Decimal(1000)))
     record(desk, case_id, ev.VillageWork(on=d("6/26"), amount=Decimal(1000)))

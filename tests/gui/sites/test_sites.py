@@ -34,7 +34,7 @@ def test_a_visit_with_a_photo_and_its_follow_up(clerk, desk, site):
     clerk.submit({"Comply by": "6/14"})
     assert (due(desk)["comply_by"], due(desk)["follow_up_visit"]) == (d("6/14"), d("6/14"))
     assert "1 photo" in clerk.text()
-    assert clerk.lines("BMPs")[0] == "Needs repair · Tracking pad · Full of mud"
+    assert clerk.lines("BMPs")[0] == "Needs repair · Tracking pad · Full of mud · Installed Jun 7"
 
     clerk.press("Sites and rain")
     clerk.press("Write up a visit")

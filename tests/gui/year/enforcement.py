@@ -55,6 +55,7 @@ def an_appeal(walk):
     walk.open("V-2027-001", "Enforcement")
     walk.press("Appeals")
     walk.press("Record an appeal or variance request")
+    walk.fill({"What is appealed": "Stop-work order"})
     # Only Grantsburg cites § 68.11, with its hearing within 15 days.
     assert ("Wed, Jul 28, 2027" in walk.text()) == walk.either(False, True)
     walk.submit({"Grounds, or the hardship": "It is only farm drainage"})

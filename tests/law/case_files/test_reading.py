@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import fields
 
 from erosiondesk.fields import specs_of
-from erosiondesk.law.case_files import reading
+from erosiondesk.law.case_files.events import KINDS
 from erosiondesk.law.case_files.reading import read_case_file
 from erosiondesk.law.case_files.run import run_case_file
 from erosiondesk.law.events import own_specs
@@ -55,8 +55,8 @@ def test_a_case_file_saved_by_notepad(tmp_path, encoding):
 
 def test_the_manual_lists_every_kind_and_field_that_a_case_file_takes():
     manual = (ROOT / "docs/command-line.md").read_text("utf-8")
-    kinds = reading.KINDS.values()
+    kinds = KINDS.values()
     names = [f.encode_name for kind in kinds for f in fields(kind) if f.name in own_specs(kind)]
-    names += reading.KINDS
+    names += KINDS
     undocumented = {name for name in (*names, *specs_of(Site)) if f"`{name}`" not in manual}
     assert undocumented == set()

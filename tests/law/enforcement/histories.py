@@ -12,5 +12,5 @@ PERMIT = (
     ev.SuretyPosted(on=d("5/13"), amount=D(2500), surety=1),
     ev.PermitIssued(on=d("5/14")),
 )
-STOP = ev.StopWorkPosted(on=d("8/30"), at=time(15))
+STOP = ev.StopWorkPosted(on=d("8/30"), at=time(15), served="posted")
 FINDING = "Grading went on"

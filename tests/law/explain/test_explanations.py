@@ -21,14 +21,14 @@ def test_the_explanation_names_the_rule_and_the_skipped_days():
 
 def test_the_next_step_is_never_to_complete_an_application_that_nobody_made():
     unpermitted = ev.Violation(on=d("5/1"), provision="250-9A")
-    for more, step in (([ev.Compliance(on=d("5/2"))], ev.Closed), (PERMIT, ev.Compliance)):
+    for more, step in (([ev.Compliance(on=d("5/2"))], ev.Closed), ([], ev.Compliance)):
         events = numbered([unpermitted, *more])
-        assert next_steps(SITE, events, W, assess(SITE, events, W), d("6/1")) == (step,)
+        assert next_steps(assess(SITE, events, W), d("6/1")) == (step,)
 
 
 def test_the_ladder_says_what_is_allowed_from_when_and_why_not():
     events = numbered([*PERMIT, STOP])
-    rungs = ladder(SITE, events, assess(SITE, events, G), datetime(2027, 8, 31, 14))
+    rungs = ladder(assess(SITE, events, G), datetime(2027, 8, 31, 14))
     by_id = {rung.rule.id: rung for rung in rungs}
     assert by_id["stop_work_posted"].status is RungStatus.IN_FORCE
     assert (by_id["revoked"].status, by_id["revoked"].wait.due.hour) == (RungStatus.WAITING, 15)

@@ -17,7 +17,8 @@ def test_every_listed_id_is_a_rule_of_a_shipped_pack():
     packs = [load_pack(name) for name in shipped_packs()]
     tables = ("clock", "gate", "reference", "forfeiture")
     shipped = {rule.id for pack in packs for table in tables for rule in pack.rules_in(table)}
-    listed = {v for name, v in vars(rule_ids).items() if name.isupper() and name[0] != "_"}
+    public = (v for name, v in vars(rule_ids).items() if name.isupper() and name[0] != "_")
+    listed = {each for each in public if isinstance(each, str)}
     assert listed - shipped == set()
 
 

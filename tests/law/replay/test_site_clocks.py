@@ -12,9 +12,10 @@ from erosiondesk.law.explain.site_log import log_marks
 from erosiondesk.law.replay.bmps import bmps_of
 from erosiondesk.law.rules.figures import Figures
 from tests.law.assessing import G, W, assessed
+from tests.law.enforcement.histories import PERMIT
 from tests.offices import d
 
-STARTED = (ev.StartNoticeReceived(on=d("6/7")), ev.WorkStarted(on=d("6/7"), at=time(8)))
+STARTED = (*PERMIT, ev.StartNoticeReceived(on=d("6/7")), ev.WorkStarted(on=d("6/7"), at=time(8)))
 
 
 def rain(on, at=None, **more):
@@ -103,8 +104,8 @@ def test_a_finding_and_its_deadline_remain_until_a_visit_finds_it_corrected():
     assert fence.name == "Silt fence"
     assert fence.installed == d("6/2")
     assert fence.notified == d("6/3")
-    assert pad.installed is None
-    assert assessed(W, *history).overdue(end_of_day(d("6/12"))) == ["comply_by"]
+    assert pad.installed == d("6/12")  # It was first seen in order that day.
+    assert assessed(W, *history).overdue(end_of_day(d("6/12"))) == ["comply_by", "follow_up_visit"]
     assert (
         assessed(W, *history, visit("6/13", ev.Finding("Silt fence", "good"))).overdue(
             end_of_day(d("6/14"))

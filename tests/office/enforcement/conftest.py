@@ -23,10 +23,10 @@ def billed(desk):
     record(
         desk,
         case_id,
-        ev.StopWorkPosted(on=d("2/2")),
-        ev.NoticeOfIntent(on=d("2/3")),
+        ev.StopWorkPosted(on=d("2/2"), served="posted"),
+        ev.NoticeOfIntent(on=d("2/3"), served="mailed"),
         ev.VillageWork(on=d("3/1"), amount=D(1000)),
-        ev.BillSent(on=d("3/2"), pay_by=d("4/1")),
+        ev.BillSent(on=d("3/2"), pay_by=d("4/1"), to="Olive Owner", served="mailed"),
         ev.Judgment(on=d("3/3"), defendant="Olive Owner", forfeiture=D(500), costs=D(90)),
     )
     return case_id

@@ -135,15 +135,18 @@ def test_a_bill_that_the_board_reversed_is_not_certified(desk, billed):
     record(desk, billed, ev.AppealFiled(on=d("4/5"), against="bill_sent"))
     assert "may stay" in review(desk)[0][1]
     record(desk, billed, ev.AppealDecided(on=d("5/4"), outcome="reversed"))
-    assert review(desk)[0][1].startswith("No current bill")
+    [(amount, why_not)] = review(desk)
+    assert (amount, why_not.startswith("The bill was reversed on appeal.")) == (1024, True)
     assert "bill_due" not in due(desk, billed)
 
 
 def test_a_returned_bill_has_a_warning_until_it_is_served(desk, billed):
     record(desk, billed, ev.NoticeServed(on=d("3/5"), notice="bill_sent", how="returned"))
-    assert review(desk) == [(1024, "The bill came back undelivered.")]
+    assert "The bill of Mar 2, 2027 came back undelivered." in review(desk)[0][1]
     assert "serve_again" in due(desk, billed)
-    record(desk, billed, ev.BillSent(on=d("3/8"), pay_by=d("4/8"), served="handed"))
+    record(
+        desk, billed, ev.BillSent(on=d("3/8"), pay_by=d("4/8"), to="Olive Owner", served="handed")
+    )
     assert review(desk) == [(1024, "")]
     assert "serve_again" not in due(desk, billed)
 
@@ -171,7 +174,7 @@ def test_a_later_cost_neither_holds_back_nor_pays_the_certified_one(desk, billed
 def test_a_bill_keeps_its_sum_when_the_cost_is_corrected(desk, billed):
     change_cost(desk, billed, 500)
     work_account = cases.get(desk, billed).village_work(d("5/13"))
-    assert (work_account.bills[0].amount, work_account.owed) == (D("1000.33"), D(512))
+    assert (work_account.bills[0].event.amount, work_account.owed) == (D("1000.33"), D(512))
 
 
 def test_an_overpayment_is_refunded_and_a_remainder_written_off(desk, billed):

@@ -18,12 +18,12 @@ def test_a_correction_says_which_letter_it_affects_and_the_letter_stays(desk):
     case = cases.get(desk, case_id)
     entry = case.entries[-1]
     later = replace(entry.event, on=d("5/17"))
-    [warning] = sent.affected(desk, case, case.with_correction(entry, later))
+    [warning] = sent.affected(desk, case, case.with_event(entry.event.order, later))
     assert "It says “November 10, 2027”, where the record now has “November 13, 2027”" in warning
     assert (
         list(
             sent.affected(
-                desk, case, case.with_correction(entry, replace(entry.event, remarks="x"))
+                desk, case, case.with_event(entry.event.order, replace(entry.event, remarks="x"))
             )
         )
         == []

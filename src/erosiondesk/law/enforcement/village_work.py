@@ -7,6 +7,7 @@ entered late or a check that bounces changes the interest as if it had been know
 from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -114,11 +115,6 @@ class VillageWorkAccount:
         return None if all(rate is None for rate in rates) else self.accrued
 
     @property
-    def certified_interest(self) -> Decimal:
-        """The part of what is unpaid on the tax roll that is interest."""
-        return sum((cost.unpaid_interest for cost in self._those(certified=True)), ZERO)
-
-    @property
     def owed(self) -> Decimal:
         """What is owed to the village itself. The county collects what is on the tax roll."""
         return self._unpaid(certified=False)
@@ -127,7 +123,7 @@ class VillageWorkAccount:
     def balance(self) -> Decimal:
         return self.owed + self._unpaid(certified=True)
 
-    @property
+    @cached_property
     def unpaid_bills(self) -> list[Bill]:
         """Oldest first."""
         return [bill for bill in self.bills if bill.unpaid]
@@ -137,7 +133,7 @@ class VillageWorkAccount:
         """The costs that are not on the tax roll."""
         return [cost.work for cost in self._those(certified=False)]
 
-    @property
+    @cached_property
     def unbilled(self) -> list[ev.VillageWork]:
         """The unpaid costs that no standing bill has asked for in full."""
         standing = (bill for bill in self.unpaid_bills if bill.stated_due)
@@ -161,6 +157,10 @@ class VillageWorkAccount:
             cause = "Paid after certification"
         how = f"{formatting.dollars(abs(error))} too {'low' if error > 0 else 'high'}"
         return f"{cause}. The tax roll is {how}: tell the county treasurer."
+
+    def unpaid_interest(self, *, certified: bool) -> Decimal:
+        """The interest in what is unpaid on the tax roll, or else in what is `owed`."""
+        return sum((cost.unpaid_interest for cost in self._those(certified=certified)), ZERO)
 
     def past_due(self, cut_off: date) -> list[Bill]:
         """The unpaid bills that asked for their costs in full, and were past due by then."""

@@ -2,6 +2,7 @@
 
 from datetime import date, time
 from decimal import Decimal
+from functools import cache
 from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Struct
@@ -81,6 +82,7 @@ def concerning(
     return FieldSpec(label, FieldType.EVENTS, none, reference=Reference(kinds, default, replaces))
 
 
+@cache
 def own_specs(kind: type[Event]) -> dict[str, FieldSpec]:
     """The fields that this kind adds to those of every event."""
     return {name: spec for name, spec in specs_of(kind).items() if name not in specs_of(Event)}

@@ -13,7 +13,9 @@ E = TypeVar("E", bound=Event)
 
 
 def names_in(event: Event) -> list[str]:
-    values = (getattr(event, field) for field in party_fields(type(event)))
+    if not (fields := party_fields(type(event))):
+        return []
+    values = (getattr(event, field) for field in fields)
     names = (name for value in values for name in ((value,) if isinstance(value, str) else value))
     return [name for name in dict.fromkeys(names) if name]
 

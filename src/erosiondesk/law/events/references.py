@@ -1,6 +1,7 @@
 """How an event names the events that it concerns, and how those links read."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import TypeVar
 
 from erosiondesk import formatting
@@ -13,6 +14,7 @@ MISSING = "An entry that was voided"
 PLACE = "Place in its day"
 
 
+@cache
 def reference_of(kind: type[Event]) -> Reference | None:
     """What that kind of event can concern, if its form asks."""
     spec = specs_of(kind).get("concerns")

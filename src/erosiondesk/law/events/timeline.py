@@ -29,7 +29,7 @@ def chronological(event: Event) -> tuple[date, float]:
 
 
 def _by_time(day: list[E]) -> list[E]:
-    timed = iter(sorted((e for e in day if e.at is not None), key=lambda e: e.at or time.min))
+    timed = iter(sorted([e for e in day if e.at is not None], key=lambda e: e.at or time.min))
     return [event if event.at is None else next(timed) for event in day]
 
 

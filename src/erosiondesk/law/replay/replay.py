@@ -16,12 +16,15 @@ from erosiondesk.law.deadlines.site_state import SiteState
 from erosiondesk.law.replay import gates
 from erosiondesk.law.replay.result import CaseSummary, ReplayResult, ReplayStep
 from erosiondesk.law.replay.state import ReplayState
-from erosiondesk.law.replay.state_clocks.updating import update_state_clocks
+from erosiondesk.law.replay.state_clocks.updating import update_comply_by, update_state_clocks
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
 
 #: Added to a violation's order to give the event for its last day an order that no entry has.
 _LAST_DAY_ORDER = 10_000_000
+#: The day-to-day events of a site. Most change nothing that a summary or a state clock reads.
+_ROUTINE = ev.SiteWork | ev.SiteCondition | ev.Note
+_FINDS = ev.VillageInspection | ev.BmpRemoved
 
 
 class _Replay:
@@ -50,11 +53,17 @@ class _Replay:
         concerned = state.concerned_by(event)
         refusals, warnings = gates.objections(event, concerned, state)
         no_effect = state.why_no_effect(event, concerned)
-        before = self.steps[-1].summary if self.steps else CaseSummary()
+        summary = self.steps[-1].summary if self.steps else CaseSummary()
         if not no_effect:
+            had_findings = bool(state.open_findings)
             state.apply(event, concerned)
-            update_state_clocks(state, event, state.permitting.status is not before.status)
-        summary = before if no_effect else _summarize(state)
+            is_routine = isinstance(event, _ROUTINE) and state.permitting.status is summary.status
+            if isinstance(event, _FINDS):
+                update_comply_by(state, event)
+                is_routine = is_routine and not (had_findings or state.open_findings)
+            if not is_routine:
+                update_state_clocks(state, event)
+                summary = _summarize(state)
         self.steps.append(ReplayStep(event, concerned, summary, refusals, warnings, no_effect))
 
     def _wait_until(self, day: date) -> None:

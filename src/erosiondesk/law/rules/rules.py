@@ -109,8 +109,12 @@ class Rules(Struct, frozen=True, dict=True):
         )
 
     def provision(self, label: str) -> Provision | None:
-        known = (p for p in reversed(self.pack.provision) if label_key(p.id) == label_key(label))
-        return next(known, None)
+        return self._provisions.get(label_key(label))
+
+    @cached_property
+    def _provisions(self) -> dict[str, Provision]:
+        """The latest version of each."""
+        return {label_key(provision.id): provision for provision in self.pack.provision}
 
     def provision_name(self, label: str) -> str:
         provision = self.provision(label)

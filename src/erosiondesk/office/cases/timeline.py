@@ -78,7 +78,7 @@ def preview(
     if isinstance(event, ev.BillSent) and event.amount and not instead_of:
         consequences.insert(0, Consequence("The bill is for", "", formatting.dollars(event.amount)))
     for appeal in result.enforcement(step.event.on).appeals.values():
-        if appeal.target and appeal.decision is event and appeal.effect:
+        if appeal.target and appeal.decision == event and appeal.effect:
             consequences.insert(0, Consequence(name_of(appeal.target), "", appeal.effect))
     return Preview(after, consequences, _refusals(desk, case, after, step, instead_of), warnings)
 
@@ -206,7 +206,7 @@ def _as_entered(desk: Desk, case: Case, event: ev.Event, instead_of: Entry | Non
     event = parties.identified(desk, event)
     if instead_of is None:
         if isinstance(event, ev.BillSent):  # A bill keeps this amount, whatever changes later.
-            event = replace(event, amount=case.village_work(event.on).owed)
+            event = replace(event, amount=case.village_work(event.on).owed or None)
         return replace(event, order=case.next_order)
     original = instead_of.event
     if isinstance(event, ev.Violation) and isinstance(original, ev.Violation):

@@ -1,6 +1,6 @@
 """The people and firms on file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, CompoundSelect, Select, func, select, union, update

@@ -16,11 +16,12 @@ from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.parties import PartyKey, PartyName, party_key
-from erosiondesk.law.replay.assessment import Assessment, assess
+from erosiondesk.law.replay.assessment import Assessment
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.event_rows import events_from
+from erosiondesk.office.core.recent_assessments import assessment_of
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches
@@ -115,7 +116,7 @@ class Case(Struct, frozen=True, dict=True):
 
     @cached_property
     def assessment(self) -> Assessment:
-        return assess(self.details.site, self.events, self.rules)
+        return assessment_of(self.details.site, self.events, self.rules)
 
     @property
     def by_order(self) -> dict[int, ev.Event]:

@@ -166,8 +166,11 @@ def charge_on(desk: Desk, case: Case, cut_off: date) -> TaxRollCharge:
     state = case.assessment.result.enforcement(on)
     after = VillageWorkAccount(state, [*case.ledger, entry], on)
     amount = after.roll_error - before.roll_error
-    interest = max(min(after.certified_interest - before.certified_interest, amount), ev.ZERO)
-    entry = replace(entry, amount=amount, interest=interest)
+    interest = after.unpaid_interest(certified=True) - before.unpaid_interest(certified=True)
+    if not (bills or amount):  # The costs of a reversed bill cannot be certified, but are owed.
+        then = case.village_work(cut_off)
+        amount, interest = min(then.owed, before.owed), then.unpaid_interest(certified=False)
+    entry = replace(entry, amount=amount, interest=max(min(interest, amount), ev.ZERO))
     warnings = list(_warnings(desk, case, entry, bills)) if bills else []
     return TaxRollCharge(case, entry, _why_not(case, before, bills), warnings)
 

@@ -1,6 +1,7 @@
 """Which letters a case can have, and which ones newly recorded events call for."""
 
 from collections.abc import Collection, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from erosiondesk.law import events as ev
@@ -29,7 +30,7 @@ def letters_for(desk: Desk, case: Case) -> Iterator[AvailableLetter]:
     """Every letter that the case can have today: the newest event's first, the case's own last."""
     already_listed = set()
     for event in _events_with_effect(desk, case):
-        for kind in (kind for kind in KINDS.values() if isinstance(event, kind.about)):
+        for kind in _kinds_about(type(event)):
             subject = kind.one_per(event)
             is_new = subject and (kind.id, subject) not in already_listed
             context = LetterContext(desk, case, desk.today, event)
@@ -54,6 +55,11 @@ def letters_to_offer(desk: Desk, case: Case, orders: Collection[int]) -> list[Av
     return [
         letter for letter in letters_for(desk, case) if is_called_for(letter.kind, letter.about)
     ]
+
+
+@cache
+def _kinds_about(event_kind: type[ev.Event]) -> list[LetterKind]:
+    return [kind for kind in KINDS.values() if issubclass(event_kind, kind.about)]
 
 
 def _events_with_effect(desk: Desk, case: Case) -> Iterator[ev.Event]:

@@ -184,7 +184,7 @@ def add_rows(change: Change, entries: Sequence[tuple[int, ev.LedgerEntry]]) -> N
 
 def _row(case_id: int, entry: ev.LedgerEntry) -> dict[str, Any]:
     effect = effect_of(entry)
-    fields = msgspec.to_builtins(entry).items()
+    fields = msgspec.to_builtins(entry, enc_hook=str).items()
     details = {k: v for k, v in fields if k not in (*MONEY_COLUMNS, "on", "order")}
     return {
         **{name: entry.value_of(name) for name in MONEY_COLUMNS},

@@ -139,7 +139,7 @@ def objections(settings: Settings, before: Case, after: Case, event: ev.Event) -
 
     The pack's gates cannot check this, because they do not see the fee schedule.
     """
-    if all(permit.began_with is not event for permit in after.assessment.result.permits):
+    if all(permit.began_with != event for permit in after.assessment.result.permits):
         return
     held = account_of(before.ledger, event.on).surety_good_on(event.on)
     formula = quote_for(settings, before, fees.SURETY, event.on)

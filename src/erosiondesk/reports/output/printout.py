@@ -122,7 +122,7 @@ def pdf(settings: Settings, *printouts: Printout) -> bytes:
         "papers": printouts,
     }
     printable = map_text(file, lambda text: _UNPRINTABLE.sub(" ", text))
-    inputs = {"file": msgspec.json.encode(printable).decode()}
+    inputs = {"file": msgspec.json.encode(printable, enc_hook=str).decode()}
 
     def compiled(*, system_fonts: bool, standards: Any) -> bytes:
         result = _compiler(system_fonts).compile(

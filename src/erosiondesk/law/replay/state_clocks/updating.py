@@ -14,24 +14,15 @@ from erosiondesk.law.replay.state_clocks.enforcement import ENFORCEMENT_STATES, 
 from erosiondesk.law.replay.state_clocks.permits import PERMIT_STATES
 from erosiondesk.law.rules import ids as rule_ids
 
-_FINDS = ev.VillageInspection | ev.BmpRemoved
-#: The day-to-day events of a site, which change no state unless they change the case's status.
-_ROUTINE = ev.SiteWork | ev.SiteCondition | ev.Note
 
-
-def update_state_clocks(state: ReplayState, event: ev.Event, has_new_status: bool) -> None:
-    is_routine = isinstance(event, _ROUTINE) and not has_new_status
-    if isinstance(event, _FINDS):
-        _update_comply_by(state, event)
-    elif is_routine:
-        return
+def update_state_clocks(state: ReplayState, event: ev.Event) -> None:
     clocks = state.clocks
     running = {deadline.clock.id for deadline in clocks.running}
     for clock_id, during in clocks.rules.state_clocks.items():
         if during in PERMIT_STATES:
             if (finding := PERMIT_STATES[during](state)) or clock_id in running:
                 _update_task(clocks, clock_id, finding, event)
-        elif state.enforcement.events and not is_routine:
+        elif state.enforcement.events:
             starts = list(ENFORCEMENT_STATES[during](state))
             if starts or clock_id in running:
                 _update_clock(clocks, clock_id, _as_counted(state, clock_id, starts), event)
@@ -82,7 +73,7 @@ def _update_clock(
             opened.due = opened.due if opened.clock.is_dated else event.on
 
 
-def _update_comply_by(state: ReplayState, event: ev.Event) -> None:
+def update_comply_by(state: ReplayState, event: ev.Event) -> None:
     """A comply-by date stands until a visit finds no deficiencies, or sets another."""
     clocks, deficiencies = state.clocks, "; ".join(map(str, state.open_findings.values()))
     if isinstance(event, ev.VillageInspection) and event.comply_by:

@@ -1,0 +1,286 @@
+"""What staff can do to an office, each with random input. A new feature adds its actions here."""
+
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.calendar.calendar import Closure
+from erosiondesk.law.events.references import reference_of
+from erosiondesk.law.explain.actions import candidates_for
+from erosiondesk.law.money.account import account_of
+from erosiondesk.law.money.fees import FeeLine, FeeSchedule
+from erosiondesk.law.packs.amendments import amended
+from erosiondesk.law.rules.figures import Figures
+from erosiondesk.law.rules.readings import READINGS, Ruling
+from erosiondesk.office.cases import applications, cases, suggestions, timeline
+from erosiondesk.office.config import configure
+from erosiondesk.office.core import parties
+from erosiondesk.office.core.records import CaseDetails, Party
+from erosiondesk.office.enforcement import opening, tax_roll
+from erosiondesk.office.letters import drafts, sent
+from erosiondesk.office.letters.available import letters_for
+from erosiondesk.office.money import adjustments, fees, payments, schedules, sureties, village_work
+from erosiondesk.office.weather import rain
+from erosiondesk.problems import Refused
+from tests.exploring.random_events import (
+    PARTIES,
+    random_amount,
+    random_day,
+    random_event,
+    random_kind,
+    random_site,
+)
+
+#: Each action takes the desk, a case and a `Random`. The value is its share of the steps.
+ACTIONS = {}
+BECAUSE = "It happened"
+_SERIES = (
+    (ev.ApplicationComplete, ev.Approved, ev.PermitIssued, ev.WorkStarted),
+    (ev.Violation, ev.Citation, ev.Judgment, ev.ForfeiturePaid),
+    (ev.StopWorkPosted, ev.NoticeOfIntent, ev.VillageWork, ev.BillSent),
+    (ev.VillageWork, ev.BillSent, ev.NoticeServed),
+    (ev.AppealFiled, ev.HearingSet, ev.AppealDecided),
+)
+
+
+def action(weight):
+    return lambda function: ACTIONS.setdefault(function, weight) and function
+
+
+def pick(random, things):
+    if not (things := list(things)):
+        raise Refused("There is nothing to do this to.")
+    return random.choice(things)
+
+
+def open_a_case(desk, random):
+    roles = random.sample(("applicant", "owner", "contractor"), random.randrange(4))
+    details = CaseDetails(
+        address="1 Elm St",
+        parcels=("12-345",),
+        site=random_site(random),
+        parties={role: Party(random.choice(PARTIES)) for role in roles},
+    )
+    if random.random() < 0.5:
+        return opening.open_case(desk, details, [ev.Complaint(on=random_day(random))])
+    received = applications.Application(random_day(random), has_plan=random.random() < 0.8)
+    return applications.take(desk, details, received)
+
+
+# The timeline
+
+
+def _event_for(case, random, kind, order, on=None):
+    """An event of that kind, which usually names some of the things that it could concern."""
+    provisions = [each.id for each in case.rules.pack.provision[:2]]
+    event = replace(random_event(random, kind, on or random_day(random), provisions), order=order)
+    candidates = candidates_for(case.assessment.result, event)
+    if candidates and random.random() < 0.7:
+        most = 1 if reference_of(kind).is_single else min(len(candidates), 3)
+        named = random.sample(candidates, random.randint(1, most))
+        return replace(event, concerns=tuple(each.order for each in named))
+    return event
+
+
+def _an_entry(case, random):
+    return pick(random, (entry for entry in case.entries if not entry.is_void))
+
+
+@action(60)
+def record(desk, case, random):
+    event = _event_for(case, random, random_kind(random), case.next_order)
+    timeline.preview(desk, case, event)
+    timeline.record(desk, case, event, BECAUSE)
+
+
+@action(5)
+def record_a_series(desk, case, random):
+    """Record steps that depend on each other, which single events seldom line up for."""
+    kinds = random.choice(_SERIES)
+    for kind, on in zip(kinds, sorted(random_day(random) for _ in kinds), strict=True):
+        case = cases.get(desk, case.id)
+        timeline.record(desk, case, _event_for(case, random, kind, case.next_order, on), BECAUSE)
+
+
+@action(8)
+def correct(desk, case, random):
+    entry = _an_entry(case, random)
+    old = entry.event
+    new = random.choice(
+        [
+            replace(old, on=random_day(random)),
+            replace(old, moved_to=random.choice([None, *suggestions.places(case, old)])),
+            _event_for(case, random, type(old), old.order),
+        ]
+    )
+    if not list(timeline.problems(new, desk.today)):
+        list(sent.affected(desk, case, timeline.preview(desk, case, new, entry).after))
+    timeline.correct(desk, case, entry.id, new, "Misread", BECAUSE)
+
+
+@action(4)
+def void(desk, case, random):
+    entry = _an_entry(case, random)
+    list(sent.affected(desk, case, timeline.preview(desk, case, None, entry).after))
+    timeline.void(desk, case, entry.id, "Wrong case")
+
+
+@action(2)
+def edit_the_details(desk, case, random):
+    people = case.details.parties | {"owner": Party(random.choice(PARTIES))}
+    details = replace(case.details, site=random_site(random), parties=people)
+    cases.edit(desk, case, details, random.choice((None, random_day(random))))
+
+
+@action(1)
+def rename_a_party(desk, case, random):
+    party = pick(random, case.parties.values())
+    parties.edit(desk, party, replace(party, name=f"{party.name} Jr."))
+
+
+@action(5)
+def send_a_letter(desk, case, random):
+    draft = drafts.draft(desk, case, *pick(random, letters_for(desk, case)))
+    how = random.choice([*sent.DELIVERY_METHODS])
+    sent.send(desk, draft, b"%PDF", how, random.choice((desk.today, random_day(random))))
+
+
+# Money
+
+
+def _when_and_why(random):
+    return {"on": random_day(random), "reason": "Asked for"}
+
+
+@action(1)
+def charge_a_fee(desk, case, random):
+    fees.charge_by_hand(
+        desk, case, "other", random_day(random), random_amount(random), "Copies", ""
+    )
+
+
+@action(5)
+def take_a_payment(desk, case, random):
+    debt = pick(random, payments.debts(desk, case))
+    amount = random.choice((debt.amount, random_amount(random)))
+    receipt = payments.Receipt(amount=amount, on=random_day(random), payer=random.choice(PARTIES))
+    toward = replace(debt, amount=min(amount, debt.amount))
+    payments.take(desk, case, receipt, [toward], confirmed=True)
+
+
+@action(1)
+def bounce_a_check(desk, case, random):
+    receipt = pick(random, payments.receipts_of(desk, case))
+    payments.bounce(desk, case, receipt, on=random_day(random))
+
+
+@action(1)
+def waive_a_fee(desk, case, random):
+    charge = pick(random, account_of(case.ledger).charges)
+    adjustments.forgive(
+        desk, case, ev.FeeWaived, charge, authority="Board", **_when_and_why(random)
+    )
+
+
+@action(1)
+def refund(desk, case, random):
+    charge = pick(random, [None, *account_of(case.ledger).charges])
+    adjustments.refund(desk, case, charge, payee="Olive Owner", **_when_and_why(random))
+
+
+@action(1)
+def reverse_an_entry(desk, case, random):
+    adjustments.reverse(desk, case, pick(random, case.ledger).order, **_when_and_why(random))
+
+
+@action(1)
+def post_a_surety(desk, case, random):
+    surety = sureties.Surety(type="bond", depositor=random.choice(PARTIES))
+    term = sureties.SuretyTerm(random.choice((None, random_day(random))))
+    sureties.post(desk, case, surety, term, on=random_day(random), amount=random_amount(random))
+
+
+@action(2)
+def draw_or_release(desk, case, random):
+    take = random.choice((sureties.draw, sureties.release))
+    surety = pick(random, account_of(case.ledger).shares)
+    take(desk, case, surety, amount=random_amount(random), **_when_and_why(random))
+
+
+@action(1)
+def settle_village_work(desk, case, random):
+    if case.village_work(desk.today).credit:
+        village_work.refund(desk, case, payee="Olive Owner", **_when_and_why(random))
+    else:
+        village_work.write_off(desk, case, authority="Board", **_when_and_why(random))
+
+
+@action(3)
+def work_on_the_tax_roll(desk, case, random):
+    if case.village_work(desk.today).roll_error and random.random() < 0.5:
+        tax_roll.correct(desk, case, on=desk.today, reason="Called the county")
+    else:
+        cut_off = max(random_day(random), random_day(random))
+        charge = pick(random, tax_roll.charges(desk, cut_off))
+        tax_roll.certify(desk, cut_off, [(charge, "12-345")], "Special charge")
+
+
+# The office
+
+
+def _save(desk, settings):
+    configure.preview(desk, settings)
+    configure.save(desk, settings)
+
+
+@action(1)
+def record_rain(desk, case, random):
+    rain.record(desk, rain.DailyRain(random_day(random), Decimal(random.randrange(20)) / 10))
+
+
+@action(1)
+def close_for_a_day(desk, case, random):
+    calendar = desk.rules.calendar
+    closure = Closure(random_day(random), "Fair", planned=random.random() < 0.7)
+    calendar = calendar.with_closures([*calendar.closures, closure])
+    _save(desk, replace(desk.settings, calendar=calendar))
+
+
+@action(1)
+def set_the_figures(desk, case, random):
+    figures = Figures(
+        forfeiture_min=Decimal(50),
+        forfeiture_max=Decimal(random.choice((50, 500))),
+        forfeiture_per=random.choice(("day", "violation")),
+        interest_percent=Decimal(random.choice((1, 12))),
+        interest_per=random.choice(("year", "month_or_part")),
+        cut_off_month=random.choice(("may", "november")),
+        cut_off_day=1,
+        days_to_appeal=random.choice((None, 10, 30)),
+        routine_visit_days=random.choice((None, 30)),
+    )
+    _save(desk, desk.settings.with_figures(figures, random.choice((None, random_day(random)))))
+
+
+@action(0.5)
+def decide_a_reading(desk, case, random):
+    reading = READINGS[random.choice(desk.rules.pack.readings)]
+    ruling = Ruling(choice=random.choice([*reading.choices]), by="Board", on=desk.today)
+    _save(desk, replace(desk.settings, rulings=desk.settings.rulings | {reading.id: ruling}))
+
+
+@action(0.5)
+def amend_a_period(desk, case, random):
+    old = random.choice([clock for clock in desk.rules.pack.clock if clock.period])
+    new = replace(old, period=replace(old.period, count=random.randint(1, 40)))
+    pack = amended(desk.rules.pack, "clock", old, new, random_day(random))
+    _save(desk, replace(desk.settings, pack=pack))
+
+
+@action(0.5)
+def adopt_a_fee_schedule(desk, case, random):
+    purposes = ("application", "extension", "resubmittal")
+    lines = tuple(FeeLine(purpose=each, base=random_amount(random)) for each in purposes)
+    schedule = FeeSchedule(since=random_day(random), resolution="Resolution 2", lines=lines)
+    schedules.save(desk, desk.settings, schedule)
