@@ -6,3 +6,4 @@ TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 EXAMPLES = TESTS / "examples"
 FORMATS = TESTS / "formats"
+CASE_FILES = sorted(EXAMPLES.glob("*/*.toml"))

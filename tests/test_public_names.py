@@ -38,6 +38,8 @@ def stored_keys(prefix, record_type):
     """The key of every field, at any depth, and each value that a field of choices can hold."""
 
     def walk(path, info):
+        if path.startswith("settings.origin."):
+            return  # These are packs, whose keys are listed under `settings.pack`.
         if isinstance(info, inspect.StructType):
             specs = specs_of(info.cls)
             for field in info.fields:

@@ -12,6 +12,7 @@ import pytest
 from erosiondesk.cli import records
 from erosiondesk.cli.main import main
 from erosiondesk.law import events as ev
+from tests.letters import text_of
 from tests.offices import apply, d, issue, record
 from tests.paths import EXAMPLES
 
@@ -152,3 +153,16 @@ def test_the_ledger_and_the_sureties_export_with_money_as_numbers(run, demo, tmp
         headers, *rows = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
         totals[what] = sum(row[headers.index(header)] for row in rows)
     assert totals["ledger"] == totals["sureties"] > 0
+
+
+def test_self_test_checks_a_copy_of_an_office_and_writes_its_letters(desk, tmp_path):
+    case_id = apply(desk, "5/3/24")
+    notice = ev.NoticeOfViolation(on=d("5/6/24"), to="Ann Able", also_to=("Carl Contractor",))
+    record(desk, case_id, notice)
+    before = desk.location.read_bytes()
+    letters = tmp_path / "letters"
+    command = ["self-test", "--db", str(desk.location), "--letters", str(letters)]
+    subprocess.run([sys.executable, "-m", "erosiondesk", *command], check=True)
+    second_copy = letters / "EC-2024-001-notice_of_violation-2.pdf"
+    assert "Carl Contractor" in text_of(second_copy.read_bytes())
+    assert desk.location.read_bytes() == before

@@ -127,6 +127,7 @@ class Clerk:
     def fill(self, values):
         for name, value in values.items():
             field = self.field(name)
+            field = field.focusProxy() or field
             if isinstance(field, QCheckBox):
                 field.setChecked(value)
             elif isinstance(field, QComboBox):

@@ -4,9 +4,7 @@ import pytest
 
 from erosiondesk.law.case_files.reading import read_case_file
 from erosiondesk.law.case_files.run import run_case_file
-from tests.paths import EXAMPLES
-
-CASE_FILES = sorted(EXAMPLES.glob("*/*.toml"))
+from tests.paths import CASE_FILES
 
 
 @pytest.mark.parametrize("path", CASE_FILES, ids=lambda path: path.stem)

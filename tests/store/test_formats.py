@@ -1,6 +1,5 @@
 """An office saved in any released format must open intact. `tests.formats.save` adds one."""
 
-import lzma
 import sqlite3
 from contextlib import closing
 
@@ -12,6 +11,7 @@ from erosiondesk.office import opening
 from erosiondesk.office.agenda import today
 from erosiondesk.office.backups import restoring, verifying
 from erosiondesk.store import schema, tables
+from tests.formats.released import copy_of
 from tests.offices import dump, noon
 from tests.paths import FORMATS
 
@@ -24,8 +24,7 @@ def test_the_current_format_has_a_saved_office():
 
 @pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
 def test_a_saved_office_opens_with_every_record(saved, tmp_path):
-    path = tmp_path / "office.db"
-    path.write_bytes(lzma.decompress(saved.read_bytes()))
+    path = copy_of(saved, tmp_path)
     with closing(sqlite3.connect(path)) as db:
         names = {
             name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")

@@ -28,6 +28,7 @@ PAGES = (
     "enforcement",
     "letters-and-reports",
     "ordinances",
+    "clauses",
     "importing",
     "backups",
     "sharing",

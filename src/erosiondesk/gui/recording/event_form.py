@@ -146,7 +146,7 @@ class EventForm(FormDialog):
 
     def add_own_fields(self) -> None:
         """Add the fields specific to this kind of event. Override it for a custom layout."""
-        specs = ev.own_specs(self.kind)
+        specs = dict(ev.own_specs(self.kind))
         for name, choices in suggestions.choices(self.desk, self.case, self.kind).items():
             specs[name] = replace(specs[name], field_type=FieldType.CHOICE, choices=choices)
         if "concerns" in specs:

@@ -95,7 +95,7 @@ class VisitForm(EventForm):
     form_width = 780
 
     def add_own_fields(self) -> None:
-        specs = ev.own_specs(self.kind)
+        specs = dict(ev.own_specs(self.kind))
         bmps = [bmp for bmp in bmps_of(self.case.events) if not bmp.removed]
         self.fields.add("visit", specs["visit"], beside=True)
         self.fields.add("phase", specs["phase"], beside=True)

@@ -21,7 +21,7 @@ class ViolationForm(EventForm):
     form_width = 600
 
     def add_own_fields(self) -> None:
-        specs = ev.own_specs(self.kind)
+        specs = dict(ev.own_specs(self.kind))
         choices = suggestions.choices(self.desk, self.case, self.kind)
         provisions = {"": "Choose one"} | choices["provision"]
         self.fields.add("through", specs["through"], self.desk, beside=True)

@@ -28,7 +28,8 @@ def check_office(app: QApplication, desk: Desk, letters: Path | None = None) -> 
     yield from find_problems(desk)
     with closing(Window(desk)) as window:
         window.resize(1366, 728)
-        window.show()
+        with raising_slot_errors():
+            window.show()
 
         def show_tabs() -> None:
             for _ in each_tab("", window):

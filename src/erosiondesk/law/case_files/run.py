@@ -102,7 +102,7 @@ def _parties_named(result: ReplayResult) -> list[str]:
     """Each name that is responsible for a violation, or that a citation is to."""
     violations = (event.responsible for event in result.events if isinstance(event, ev.Violation))
     citations = (event.to for event in result.events if isinstance(event, ev.Citation))
-    return sorted({str(name) for name in (*violations, *citations) if name})
+    return sorted({name for name in (*violations, *citations) if name})
 
 
 def _money(amount: Decimal | None) -> str | None:

@@ -1,5 +1,6 @@
 """The base class of all events."""
 
+from collections.abc import Mapping
 from datetime import date, time
 from decimal import Decimal
 from functools import cache
@@ -83,6 +84,6 @@ def concerning(
 
 
 @cache
-def own_specs(kind: type[Event]) -> dict[str, FieldSpec]:
+def own_specs(kind: type[Event]) -> Mapping[str, FieldSpec]:
     """The fields that this kind adds to those of every event."""
     return {name: spec for name, spec in specs_of(kind).items() if name not in specs_of(Event)}

@@ -140,7 +140,7 @@ def all_numbers(desk: Desk) -> dict[int, str]:
     """Every case's number, by its id."""
     query = select(t.cases.c.id, t.cases.c.number).where(~t.cases.c.is_undone)
     with desk.read() as db:
-        return dict(db.execute(query.order_by(t.cases.c.id)).tuples().all())
+        return dict(db.execute(query.order_by(t.cases.c.id)).all())
 
 
 def next_number(desk: Desk, on: date) -> str | None:

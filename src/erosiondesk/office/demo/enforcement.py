@@ -80,6 +80,44 @@ def work_done_by_the_village(demo_case: DemoCase) -> None:
     _pay(demo_case, script.days_ago(8), Decimal(500))
 
 
+def owner_and_contractor(demo_case: DemoCase) -> None:
+    """Two parties violate one provision. The contractor complies and is cited; the owner is not."""
+    parties = demo_case.details.parties
+    owner, contractor = parties["owner"].name, parties["contractor"].name
+    provision = _provision(demo_case, rule_ids.COMPLY_BY)
+    day = demo_case.day = demo_case.script.days_ago(24)
+    violations = [
+        demo_case.record(ev.Violation(on=day, provision=provision, responsible=name, evidence=seen))
+        for name, seen in (
+            (owner, "The owner's crew took down the fence on the creek side."),
+            (contractor, "The contractor's trucks crushed the inlet protection."),
+        )
+    ]
+    demo_case.record(ev.VillageInspection(on=day, at=time(9, 30)), about=violations)
+    notice = demo_case.record(
+        ev.NoticeOfViolation(
+            on=day,
+            at=time(11),
+            to=owner,
+            also_to=(contractor,),
+            comply_by=demo_case.script.open_day(day + 7 * DAY),
+            remedy="Put the fence back, and replace the inlet protection.",
+        ),
+        about=violations,
+    )
+    for service in (
+        ev.NoticeServed(on=day, how="handed", to=contractor),
+        ev.NoticeServed(on=day, how="certified", to=owner, tracking="0000 0000 0000 0000 0001"),
+        ev.NoticeServed(on=demo_case.after(9), how=ev.RETURNED, to=owner, remarks="Unclaimed."),
+    ):
+        demo_case.record(service, about=[notice])
+    demo_case.record(ev.Compliance(on=demo_case.day), about=violations[1:])
+    demo_case.record(
+        ev.Citation(on=demo_case.after(2), served="handed", to=contractor, number="C-131"),
+        about=violations[1:],
+    )
+
+
 def without_permits(script: DemoScript) -> None:
     _to_the_tax_roll(script)
     _to_court(script)

@@ -1,8 +1,10 @@
 """Schedules the demo's actions and runs them in date order, as if staff had entered them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date, datetime, time, timedelta
 from random import Random
+
+from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
@@ -84,6 +86,7 @@ class DemoCase:
         self.details = details
         self.day = start.on
         self._case_id = 0
+        self._orders: dict[ev.Event, int] = {}
 
         def open_case() -> None:
             if isinstance(start, Application):
@@ -105,8 +108,18 @@ class DemoCase:
     def do(self, day: date, action: Callable[[Desk, Case], object], user: str = CLERK) -> None:
         self.script.on(day, lambda: action(self.script.desk, self.case), user)
 
-    def record(self, event: ev.Event, because: str = "Made up for the demo.") -> None:
-        user = INSPECTOR if isinstance(event, _INSPECTOR_EVENTS) else CLERK
-        self.script.on(
-            event.on, lambda: timeline.record(self.script.desk, self.case, event, because), user
-        )
+    def record(
+        self,
+        event: ev.Event,
+        because: str = "Made up for the demo.",
+        about: Sequence[ev.Event] = (),
+    ) -> ev.Event:
+        """Schedule the event and return it, so that a later one can be `about` it."""
+
+        def action(desk: Desk, case: Case) -> None:
+            concerns = tuple(self._orders[subject] for subject in about)
+            timeline.record(desk, case, replace(event, concerns=concerns), because)
+            self._orders[event] = case.next_order
+
+        self.do(event.on, action, INSPECTOR if isinstance(event, _INSPECTOR_EVENTS) else CLERK)
+        return event

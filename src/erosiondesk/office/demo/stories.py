@@ -40,6 +40,8 @@ def write(script: DemoScript) -> None:
         _at_work(_issued(_apply(script, script.days_ago(120), "Kestrel Landing")), 75)
     )
     enforcement.without_permits(script)
+    _applying_again(script)
+    _with_changes_of_plan(script)
     fieldwork.weather(script)
     fieldwork.make_determinations(script)
 
@@ -150,7 +152,9 @@ def _needing_attention(script: DemoScript) -> None:
     fieldwork.attach_plan(large)
     _at_work(_issued(large, surety_days=240))
     fieldwork.find_deficiency(large, script.days_ago(4))
-    large.record(ev.AmendmentPermitted(on=large.after(50), changes="Move the basin 40 ft east."))
+    changes = "Move the basin 40 ft east."
+    submitted = large.record(ev.AmendmentSubmitted(on=large.after(45), changes=changes))
+    large.record(ev.AmendmentPermitted(on=large.after(5), changes=changes), about=[submitted])
     large.record(ev.PlanAmended(on=large.after(6), changes="Basin moved east."))
     large.record(
         ev.PermitExtended(on=script.days_ago(40), days=90, conditions="Mulch by first frost.")
@@ -182,6 +186,34 @@ def _needing_attention(script: DemoScript) -> None:
         done.day = script.days_ago(stable_for)
         _stabilized(done, after=0)
     money.release(done, done.after(2))
+
+
+def _applying_again(script: DemoScript) -> None:
+    """A permit runs out unused, and the project comes back larger as a second application."""
+    demo_case = _issued(_apply(script, script.days_ago(330), "Tamarack Yard"))
+    request = demo_case.record(ev.ExtensionRequested(on=demo_case.after(170), days=365))
+    reasons = "The ordinance allows at most 180 more days, and no work has begun."
+    demo_case.record(ev.ExtensionRefused(on=demo_case.after(3), reasons=reasons), about=[request])
+    day = script.business_days_ago(5)
+    larger = ev.ChangedFact.of("disturbed_sq_ft", Site(disturbed_sq_ft=Decimal(435_600)))
+    demo_case.record(ev.SiteChanged(on=day, facts=(larger,), remarks="A second building."))
+    demo_case.record(ev.ApplicationComplete(on=day))
+    money.pay(demo_case, day)
+
+
+def _with_changes_of_plan(script: DemoScript) -> None:
+    """A job with one amendment refused, another waiting for an answer, and two violators."""
+    details = people.case_details(Random(7), "Willow Bend")
+    details = replace(details, parties=details.parties | {"owner": people.OWNERS[13]})
+    paid = Application(script.days_ago(88), has_plan=True, fee="cash")
+    demo_case = _at_work(_issued(DemoCase(script, details, paid)), logged_until=2)
+    refused = demo_case.record(
+        ev.AmendmentSubmitted(on=script.days_ago(44), changes="Leave out the sediment basin.")
+    )
+    reasons = "Without the basin, the plan does not control the runoff from the east half."
+    demo_case.record(ev.AmendmentRefused(on=script.days_ago(37), reasons=reasons), about=[refused])
+    demo_case.record(ev.AmendmentSubmitted(on=script.days_ago(6), changes="Add a second entrance."))
+    enforcement.owner_and_contractor(demo_case)
 
 
 def _under_a_developers_agreement(script: DemoScript) -> None:

@@ -71,7 +71,7 @@ ABOUT_THE_VILLAGE = (village, village_phone)
 
 def from_event_form(kind: type[ev.Event]) -> list[MergeField]:
     """A merge field for each entry on that event's form that is fit to print in a sentence."""
-    specs = ev.own_specs(kind) | {"remarks": specs_of(kind)["remarks"]}
+    specs = dict(ev.own_specs(kind)) | {"remarks": specs_of(kind)["remarks"]}
     return [
         _form_field(name, spec)
         for name, spec in specs.items()

@@ -1,0 +1,192 @@
+"""A case with two responsible parties: notices, service, citations and the tax roll."""
+
+from decimal import Decimal as D
+
+import pytest
+
+from erosiondesk.law import events as ev
+from erosiondesk.office.cases import cases
+from erosiondesk.office.letters import sent
+from tests.letters import text_of
+from tests.offices import d, due, record, set_figures, unpermitted
+
+OWNER, CONTRACTOR = "Olive Owner", "Carl Contractor"
+
+
+def violation_of(party):
+    return f"Violation of Jun 1, 2027 · 250-9A · {party}"
+
+
+@pytest.fixture
+def two_parties(desk):
+    """The owner and the contractor have each violated 250-9A since June 1."""
+    set_figures(desk, days_to_appeal=10)
+    case_id = unpermitted(desk, "6/1")
+    record(desk, case_id, ev.Violation(on=d("6/1"), provision="250-9A", responsible=CONTRACTOR))
+    return case_id
+
+
+def days_by_party(desk, case_id):
+    forfeitures = cases.get(desk, case_id).assessment.result.forfeitures(desk.today)
+    found = {name: forfeitures.exposure(each) for name, each in forfeitures.by_party()}
+    return {name: (each.days, each.cited_days) for name, each in found.items()}
+
+
+def test_a_violation_entered_late_ends_with_the_compliance_that_followed_it(clerk, desk):
+    case_id = unpermitted(desk, "5/1")
+    clerk.open_office(desk, case_id)
+    clerk.press("Record", "Violations and orders", "Record compliance")
+    clerk.submit({"Corrected on (counts as the last day)": "5/10"})
+    clerk.press("Record", "Violations and orders", "Record a violation")
+    clerk.submit({"First day": "4/27", "Provision": "Work without a permit"})
+    assert days_by_party(desk, case_id) == {OWNER: (14, 0)}
+
+
+def test_citing_the_contractor_covers_none_of_the_owners_days(clerk, desk, two_parties):
+    clerk.open_office(desk, two_parties)
+    clerk.press("Record", "Court", "Record a citation")
+    clerk.press("Record")
+    clerk.sees("Choose what this concerns.")
+    clerk.fill({violation_of(CONTRACTOR): True, "Last day cited": "6/8", "Forfeiture asked": "200"})
+    assert clerk.field("Defendant").text() == CONTRACTOR
+    clerk.sees("the minimum for 8 offense days is $4,000.00")
+    clerk.submit({"Forfeiture asked": "4,000", "Served": "Hand delivered"})
+    assert days_by_party(desk, two_parties) == {OWNER: (10, 0), CONTRACTOR: (10, 8)}
+    assert due(desk)["limitation"] == d("6/1/29")
+
+    clerk.press("Record", "Court", "Record a dismissal")
+    clerk.submit()
+    clerk.tab("Enforcement")
+    clerk.press("Forfeitures")
+    assert clerk.button("Open exposure (possible, not owed), 12 days: $6,000 to $12,000")
+
+
+def test_each_recipient_gets_a_letter_and_has_their_own_service(clerk, desk, two_parties, tmp_path):
+    clerk.open_office(desk, two_parties)
+    clerk.press("Record", "Violations and orders", "Issue a notice of violation")
+    clerk.submit({"Date": "6/2", violation_of(OWNER): True, violation_of(CONTRACTOR): True})
+    assert "appeal_filing" not in due(desk)
+    assert "serve_notice" in due(desk)
+
+    clerk.press(f"Notice of violation to {OWNER}…")
+    clerk.fill({"Delivery": "Sent by certified mail", "Tracking number": "0000 0001"})
+    path = clerk.save_as(tmp_path / "notice.pdf", "Save as PDF…")
+    assert "The last day to do so is June 20, 2027" in text_of(path.read_bytes())
+    assert [letter.addressee for letter in sent.of_case(desk, two_parties)] == [OWNER]
+    clerk.sees("Tracking number: 0000 0001", f"to {CONTRACTOR} has not been served")
+
+    clerk.press("Record", "Violations and orders", "Record service, or a return")
+    clerk.submit({"Date": "6/3", "How": "Hand delivered", "Recipient": CONTRACTOR})
+    assert "serve_notice" not in due(desk)
+    windows = cases.get(desk, two_parties).assessment.open_deadlines(desk.today)
+    assert {each.party: each.due for each in windows if each.clock.id == "appeal_filing"} == {
+        CONTRACTOR: d("6/13"),
+        OWNER: d("6/20"),
+    }
+
+
+def test_a_correction_keeps_what_points_to_it_and_a_void_says_what_is_left(
+    clerk, desk, two_parties
+):
+    record(desk, two_parties, ev.Compliance(on=d("6/5"), concerns=(2,)))
+    clerk.open_office(desk, two_parties)
+    clerk.click_line("What has happened", f"Responsible party: {CONTRACTOR}")
+    clerk.press("Correct…")
+    clerk.submit({"First day": "6/3", "Why": "Wrong day"})
+    assert days_by_party(desk, two_parties) == {OWNER: (10, 0), CONTRACTOR: (3, 0)}
+
+    clerk.click_line("What has happened", f"Responsible party: {CONTRACTOR}")
+    clerk.press("Void…")
+    clerk.sees("Compliance of Jun 5, 2027")
+    clerk.submit({"Why": "Wrong site"})
+    clerk.sees("Compliance of Jun 5, 2027 points to an entry that was voided")
+    assert days_by_party(desk, two_parties) == {OWNER: (10, 0)}
+
+
+def test_renaming_a_party_keeps_their_days_and_citations(clerk, desk, two_parties):
+    record(desk, two_parties, ev.Citation(on=d("6/4"), to=OWNER.upper()))
+    clerk.open_office(desk, two_parties)
+    clerk.field("People").opened.emit(cases.get(desk, two_parties).parties["owner"])
+    clerk.submit({"Name": "Olive Newname"})
+    assert days_by_party(desk, two_parties) == {"Olive Newname": (10, 4), CONTRACTOR: (10, 0)}
+
+
+def test_a_visit_does_not_assume_that_it_saw_the_violation(clerk, desk):
+    clerk.open_office(desk, unpermitted(desk, "6/1"))
+    clerk.press("Record", "Work on site", "Write up a visit")
+    assert not clerk.field(violation_of(OWNER)).isChecked()
+    clerk.submit({"Remarks": "Could not see the site"})
+    clerk.tab("Enforcement")
+    clerk.press("Forfeitures")
+    assert {row[1] for row in clerk.rows()} == {"Presumed"}
+
+
+@pytest.fixture
+def billed_to_the_contractor(desk):
+    set_figures(
+        desk,
+        interest_percent=D(12),
+        interest_per="year",
+        cut_off_month="may",
+        cut_off_day=13,
+        days_to_pay=30,
+    )
+    case_id = unpermitted(desk, "2/1")
+    record(
+        desk,
+        case_id,
+        ev.StopWorkPosted(on=d("2/2"), to=CONTRACTOR, served="posted"),
+        ev.NoticeOfIntent(on=d("2/3"), to=CONTRACTOR, served="mailed"),
+        ev.VillageWork(on=d("3/1"), amount=D(1000)),
+        ev.BillSent(on=d("3/2"), to=CONTRACTOR, pay_by=d("4/1")),
+    )
+    return case_id
+
+
+def open_the_tax_roll(clerk):
+    clerk.press("Today")
+    clerk.press("Enforcement")
+    clerk.tab("Tax roll")
+
+
+def test_the_tax_roll_warns_of_an_owner_who_was_never_told(clerk, desk, billed_to_the_contractor):
+    clerk.open_office(desk)
+    open_the_tax_roll(clerk)
+    [row] = clerk.rows()
+    assert "The bill of Mar 2, 2027 was never served." in row[-1]
+    assert f"The owner, {OWNER}, has not been told" in row[-1]
+    clerk.press("Review and certify…")
+    clerk.sees("0 bills")
+    clerk.press("Cancel")
+
+    served = ev.NoticeServed(on=d("3/3"), notice="bill_sent", how="certified", to=OWNER)
+    record(desk, billed_to_the_contractor, served)
+    open_the_tax_roll(clerk)
+    assert clerk.rows()[0][-1] == "Ready"
+
+
+def test_a_bill_that_is_reversed_after_it_was_certified(clerk, desk, billed_to_the_contractor):
+    served = ev.NoticeServed(on=d("3/3"), notice="bill_sent", how="mailed", to=OWNER)
+    record(desk, billed_to_the_contractor, served)
+    clerk.open_office(desk)
+    open_the_tax_roll(clerk)
+    clerk.press("Review and certify…")
+    clerk.submit()
+    clerk.window.open_case(billed_to_the_contractor)
+    clerk.press("Record", "Appeals", "Record an appeal or variance request")
+    clerk.submit({"What is appealed": "Bill for village work"})
+    clerk.press("Record", "Appeals", "Record the board's decision")
+    clerk.fill({"Decision": "Reversed"})
+    clerk.sees("It cannot be sent or certified.")
+    clerk.submit()
+    clerk.sees("The tax roll is $1,024.00 too high", "Bill its costs anew, or write them off.")
+    assert {"roll_correction", "bill_work"} <= due(desk).keys()
+
+
+def test_the_date_to_pay_follows_the_date_of_the_bill(clerk, desk, billed_to_the_contractor):
+    clerk.open_office(desk, billed_to_the_contractor)
+    clerk.click_line("What has happened", "Bill for village work")
+    clerk.press("Correct…")
+    clerk.submit({"Date": "3/9", "Why": "It went out a week later"})
+    [bill] = cases.get(desk, billed_to_the_contractor).village_work(desk.today).bills
+    assert bill.event.pay_by == d("4/8")

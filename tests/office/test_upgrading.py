@@ -1,0 +1,115 @@
+"""An office saved by the released version: its rules, its changed results and its sent letters."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from msgspec.structs import replace
+
+from erosiondesk.law.packs import shipped
+from erosiondesk.law.packs import upgrading as packs
+from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.rules.pack import TABLE_NAMES
+from erosiondesk.office import opening, upgrading
+from erosiondesk.office.backups.verifying import find_problems
+from erosiondesk.office.cases import cases
+from erosiondesk.office.letters import sent
+from erosiondesk.office.letters.kinds import KINDS
+from tests.formats.released import DEMO, REAL_CASES, copy_of
+from tests.offices import noon
+
+OLD_CONDITION = "Change the plan only with the village's written leave."
+EXPOSURE = "Exposure (possible, not owed)"
+
+
+def opened(path):
+    return closing(opening.open_office(path, "Pat", noon("6/10")))
+
+
+def edit_settings(path, old, new):
+    with closing(sqlite3.connect(path)) as db, db:
+        where = "WHERE instr(value, :old)"
+        edit = f"UPDATE settings SET value = replace(value, :old, :new) {where}"
+        assert db.execute(edit, {"old": old, "new": new}).rowcount
+
+
+def rules_of(pack):
+    return {rule for table in TABLE_NAMES for rule in pack.rules_in(table)}
+
+
+@pytest.mark.parametrize("name", ["waterford", "grantsburg"])
+def test_a_released_pack_becomes_the_shipped_one_even_if_it_was_renamed(name):
+    first = shipped.first_release()
+    old = replace(first.ordinances[name], title="Our own title", name="Ours")
+    policy = {table: first.policy.rules_in(table) for table in ("clock", "gate", "open_figure")}
+    old = replace(old, **{table: (*old.rules_in(table), *own) for table, own in policy.items()})
+    new = packs.upgraded(old, packs.likely_origin(old))
+    assert rules_of(load_pack(name)) - rules_of(new) == set()
+    assert new.title == "Our own title"
+
+
+def test_an_office_gains_the_new_rules_and_keeps_its_edits(tmp_path):
+    path = copy_of(DEMO, tmp_path)
+    edit_settings(path, OLD_CONDITION, f"{OLD_CONDITION} Ask Pat.")
+    edit_settings(path, '"count":48', '"count":72')
+    edit_settings(path, '"title":"Waterford', '"title":"Renamed')
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE settings SET value = ? WHERE name = 'wording'", ('{"warning": "Ours"}',))
+    with opened(path) as desk:
+        pack = desk.rules.pack
+        assert {rule.id for rule in rules_of(load_pack("waterford")) - rules_of(pack)} == {
+            "amend",
+            "start_notice",
+        }
+        assert f"{OLD_CONDITION} Ask Pat." in [rule.summary for rule in pack.permit_condition]
+        assert [clock.period.count for clock in pack.clock if clock.id == "start_notice"] == [72]
+        assert KINDS["warning"].wording(desk.settings) == "Ours"
+        assert KINDS["bill"].wording(desk.settings) == KINDS["bill"].standard_wording
+
+
+def test_a_rule_that_a_later_version_ships_reaches_an_office_by_itself(desk, monkeypatch):
+    now = shipped.current()
+    waterford = now.ordinances["waterford"]
+    item = replace(waterford.requirement[0], id="new-item", summary="Show the north arrow.")
+    later = replace(waterford, requirement=(*waterford.requirement, item))
+    monkeypatch.setattr(shipped, "current", lambda: replace(now, ordinances={"waterford": later}))
+    monkeypatch.setattr(upgrading, "fingerprint", lambda: 1)
+    with opened(desk.location) as reopened:
+        assert item in reopened.rules.pack.requirement
+        assert not upgrading.has_unseen_changes(reopened)
+
+
+def marked_letters(desk):
+    return {
+        (number, letter.kind): differences
+        for case_id, number in cases.all_numbers(desk).items()
+        for letter in sent.of_case(desk, case_id)
+        if (differences := sent.differences(desk, cases.get(desk, case_id), letter))
+    }
+
+
+def test_new_wording_marks_no_letter(tmp_path):
+    with opened(copy_of(DEMO, tmp_path)) as desk:
+        assert marked_letters(desk) == {}
+
+
+def test_the_corrected_results_are_listed_and_the_letters_marked(tmp_path):
+    with opened(copy_of(REAL_CASES, tmp_path)) as desk:
+        assert find_problems(desk) == []
+        changes = {cells[:2]: cells[2:4] for _, cells in upgrading.changes(desk).rows()}
+        assert changes == {
+            ("EC-2026-001", "Status"): ("Expired", "Under review"),
+            ("EC-2026-001", "Decide on the application"): ("None", "Tue, Jun 1, 2027"),
+            ("EC-2026-001", "Deemed approval"): ("None", "Tue, Jun 15, 2027"),
+            ("EC-2027-001", "Last day to appeal"): ("None", "Thu, Apr 8, 2027 (ended)"),
+            ("V-2027-001", "Offense days"): ("75", "14"),
+            ("V-2027-001", EXPOSURE): ("$37,500 to $75,000", "$7,000 to $14,000"),
+            ("V-2027-001", "Act on the open violation"): ("Open", "None"),
+            ("V-2027-002", "Offense days"): ("10", "20"),
+            ("V-2027-002", EXPOSURE): ("$5,000 to $10,000", "$10,000 to $20,000"),
+        }
+        wrong_name = ["It says “Ann Able”, where the record now has “Bo Buyer”."]
+        assert marked_letters(desk) == {
+            ("EC-2027-002", "permit"): wrong_name,
+            ("EC-2027-002", "placard"): wrong_name,
+        }
