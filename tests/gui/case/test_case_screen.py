@@ -53,7 +53,7 @@ def test_an_application_from_the_counter_to_a_closed_permit(clerk, grantsburg):
     ):
         clerk.press("Record", topic, action)
         clerk.submit(values)
-    assert "Bo Buyer · Owner" in clerk.lines("People")
+    assert "Bo Buyer · Permittee and owner" in clerk.lines("People")
     clerk.press("Record controls removed")
     clerk.submit()
     clerk.press("Release the surety")

@@ -90,7 +90,7 @@ def test_from_a_stop_work_order_through_the_surety_to_the_tax_roll(clerk, grants
     clerk.pick_from(clerk.find_menu("Draw on the surety"), "Draw on the surety")
     clerk.submit({"Date": "3/1", "Amount": "2500", "Reason": "Regrading"})
     clerk.pick_from(clerk.find_menu("Send the bill"), "Send the bill")
-    clerk.fill({"Date": "3/1", "Pay by": "4/1/27"})
+    clerk.fill({"Date": "3/1", "Pay by": "4/1/27", "Served": "Mailed"})
     assert "The bill is for: $1,000.00" in clerk.text()
     clerk.submit()
     clerk.fill({"If paid on": "7/25"})

@@ -14,7 +14,7 @@ OWNER, CONTRACTOR = "Olive Owner", "Carl Contractor"
 
 
 def violation_of(party):
-    return f"Violation of Jun 1, 2027 · 250-9A · {party}"
+    return f"Violation (Jun 1, 2027) · 250-9A · {party}"
 
 
 @pytest.fixture
@@ -76,7 +76,8 @@ def test_each_recipient_gets_a_letter_and_has_their_own_service(clerk, desk, two
     clerk.sees("Tracking number: 0000 0001", f"to {CONTRACTOR} has not been served")
 
     clerk.press("Record", "Violations and orders", "Record service, or a return")
-    clerk.submit({"Date": "6/3", "How": "Hand delivered", "Recipient": CONTRACTOR})
+    assert clerk.field("Recipient").text() == CONTRACTOR
+    clerk.submit({"Date": "6/3", "How": "Hand delivered"})
     assert "serve_notice" not in due(desk)
     windows = cases.get(desk, two_parties).assessment.open_deadlines(desk.today)
     assert {each.party: each.due for each in windows if each.clock.id == "appeal_filing"} == {
@@ -97,9 +98,9 @@ def test_a_correction_keeps_what_points_to_it_and_a_void_says_what_is_left(
 
     clerk.click_line("What has happened", f"Responsible party: {CONTRACTOR}")
     clerk.press("Void…")
-    clerk.sees("Compliance of Jun 5, 2027")
+    clerk.sees("Compliance (Jun 5, 2027)")
     clerk.submit({"Why": "Wrong site"})
-    clerk.sees("Compliance of Jun 5, 2027 points to an entry that was voided")
+    clerk.sees("Compliance (Jun 5, 2027) points to an entry that was voided")
     assert days_by_party(desk, two_parties) == {OWNER: (10, 0)}
 
 

@@ -97,7 +97,7 @@ def check_fernhollows_enforcement(desk):
     case = cases.get(desk, case_id)
     assert case.village_work(d("7/27")).interest == 20  # one month and part of a second
     found = case.assessment.result.forfeitures(d("6/10"))
-    usual, repeat = ((e.least, e.most) for e in map(found.exposure, found.violations))
+    usual, repeat = ((e.least, e.most) for e in (found.exposure([v]) for v in found.violations))
     assert (usual, repeat) == ((1000, 5000), (4 * 250 + 6 * 100, 4 * 1000 + 6 * 500))
     record(desk, case_id, ev.NoticeOfViolation(on=d("6/3")))
     assert (

@@ -83,6 +83,7 @@ def the_board_affirms(walk):
 def the_village_does_the_work(walk):
     walk.on("8/12")
     walk.press("Record", "Village work", "Issue a notice of intent")
+    walk.fill({"Served": "Mailed"})
     # The same day; or after 3 working days, Friday, Monday and Tuesday.
     walk.sees(f"may do the work: {walk.either('Thu, Aug 12', 'Tue, Aug 17')}, 2027")
     walk.submit({"The work the village will do": "Regrade, seed and fence"})
@@ -93,21 +94,20 @@ def the_village_does_the_work(walk):
     assert ("Record as irregular" in walk.text()) == walk.either(False, True)
     walk.submit({"Date of the cost": "today"})
     walk.record("Violations and orders", "Record compliance")
-    walk.sees("The site is back in compliance, but the stop-work order is still in force.")
+    walk.sees("has been corrected, but the order is still in force.")
     walk.record("Violations and orders", "Retract the stop-work order")
     walk.tab("Enforcement")
     walk.press("Forfeitures")
     if not walk.is_waterford:
-        assert walk.button("Exposure, 43 days: not set")
+        assert walk.button("Open exposure (possible, not owed), 43 days: not set")
         walk.press("Set the range…")
         walk.fill({"Minimum forfeiture": "50", "Maximum forfeiture": "200"})
         walk.fill({"A forfeiture is for": "Each day"})
         walk.press("Save")
         walk.press("Save and change these deadlines")
     # 26 days of July and 17 of August, at $500 to $1,000 or at $50 to $200.
-    assert walk.button(
-        f"Exposure, 43 days: {walk.either('$21,500 to $43,000', '$2,150 to $8,600')}"
-    )
+    amounts = walk.either("$21,500 to $43,000", "$2,150 to $8,600")
+    assert walk.button(f"Open exposure (possible, not owed), 43 days: {amounts}")
 
 
 def the_surety_and_the_bill(walk):

@@ -21,7 +21,7 @@ def test_the_explanation_names_the_rule_and_the_skipped_days():
 
 def test_the_next_step_is_never_to_complete_an_application_that_nobody_made():
     unpermitted = ev.Violation(on=d("5/1"), provision="250-9A")
-    for more, step in (([ev.Compliance(on=d("5/2"))], ev.Closed), ([], ev.Compliance)):
+    for more, step in (([ev.Compliance(on=d("5/2"))], ev.Closed), ([], ev.NoticeOfViolation)):
         events = numbered([unpermitted, *more])
         assert next_steps(assess(SITE, events, W), d("6/1")) == (step,)
 

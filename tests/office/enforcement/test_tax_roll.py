@@ -142,7 +142,7 @@ def test_a_bill_that_the_board_reversed_is_not_certified(desk, billed):
 
 def test_a_returned_bill_has_a_warning_until_it_is_served(desk, billed):
     record(desk, billed, ev.NoticeServed(on=d("3/5"), notice="bill_sent", how="returned"))
-    assert "The bill of Mar 2, 2027 came back undelivered." in review(desk)[0][1]
+    assert "to Olive Owner came back undelivered." in review(desk)[0][1]
     assert "serve_again" in due(desk, billed)
     record(
         desk, billed, ev.BillSent(on=d("3/8"), pay_by=d("4/8"), to="Olive Owner", served="handed")

@@ -75,7 +75,8 @@ def test_with_no_range_days_are_charted(grantsburg):
 def test_permits_fees_and_sureties(demo):
     permits = lists.permits(demo)
     counts = of_permits.permits_by_month(demo, START, TODAY).frame.sum()
-    assert list(counts) == [sum(map(bool, column(permits, name))) for name in ("Applied", "Issued")]
+    applied, issued = (sum(map(bool, column(permits, name))) for name in ("Applied", "Issued"))
+    assert list(counts) == [applied + 1, issued]  # One case has a second application.
     accounts = [account_of(cases.get(demo, case_id).ledger) for case_id, _ in permits.rows()]
     paid = sum(charge.paid for account in accounts for charge in account.charges.values())
     assert of_permits.fees_collected(demo, START, TODAY).listing().totals() == {

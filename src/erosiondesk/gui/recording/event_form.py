@@ -27,7 +27,7 @@ from erosiondesk.office.cases import cases, reviews, suggestions, timeline
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Entry
 from erosiondesk.office.letters import sent
-from erosiondesk.problems import Problem, Refused
+from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 _REASON = FieldSpec("Why", hint="Kept with the original, which stays visible", required=True)
 _IRREGULAR_REASON = FieldSpec(
@@ -103,7 +103,7 @@ class EventForm(FormDialog):
         finally:
             self._is_following = False
         values, problems = self.fields.read()
-        if problems:
+        if problems or self.open_questions():
             self._show_preview(timeline.Preview(self.case))
         else:
             self._preview(self.event_from(values))
@@ -125,7 +125,13 @@ class EventForm(FormDialog):
 
     def check_fields(self) -> None:
         super().check_fields()
-        self._following.check()
+        refuse_if_any(self.open_questions())
+
+    def open_questions(self) -> list[Problem]:
+        """What the clerk must answer before the event can be previewed or saved."""
+        if self._following.awaits_a_choice:
+            return [Problem("Choose what this concerns.", "concerns")]
+        return []
 
     def save(self) -> None:
         event = self.event_from(self.fields.values())
@@ -158,6 +164,7 @@ class EventForm(FormDialog):
             specs["to"] = replace(specs["to"], label="Defendant", required=True)
         if self.kind is ev.BillSent and not self.entry:
             del specs["amount"]
+        specs = {name: specs[name] for name in ("to", "also_to") if name in specs} | specs
         if len(specs) > 2:
             self.fields.add_compactly(specs, self.desk)
         else:

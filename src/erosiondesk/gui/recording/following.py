@@ -11,7 +11,6 @@ from erosiondesk.law.events.references import name_of, names_of, reference_of
 from erosiondesk.law.explain.actions import blank_event, candidates_for
 from erosiondesk.office.cases import suggestions
 from erosiondesk.office.core.records import Case
-from erosiondesk.problems import Problem, Refused
 
 
 class FollowingFields:
@@ -48,15 +47,15 @@ class FollowingFields:
                 self._fields.fill({name: now})
         self._suggested = suggested
 
-    def check(self) -> None:
-        """Refuse if there are candidates and none is chosen. An old entry may go on not saying."""
+    @property
+    def awaits_a_choice(self) -> bool:
+        """Whether there are candidates and none is chosen. An old entry may go on not saying."""
         if not (self._editor and self._reference and self._editor.names):
-            return
+            return False
         is_optional = self._reference.default == "none" or (
             self._original is not None and not self._original.concerns
         )
-        if not (self._editor.is_answered or is_optional):
-            raise Refused(Problem("Choose what this concerns.", "concerns"))
+        return not (self._editor.is_answered or is_optional)
 
     def _offer(self, day: date) -> None:
         self._day = day
@@ -92,4 +91,6 @@ class FollowingFields:
         known = self._case.by_order
         orders = self._editor.value() if self._editor else ()
         concerned = [known[order] for order in orders if order in known]
+        if self.awaits_a_choice:
+            return {}
         return suggestions.dependent_values(self._case, self._kind, day, concerned)

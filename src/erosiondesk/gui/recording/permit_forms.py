@@ -15,7 +15,7 @@ from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.rules.applicability import facts_in_use
 from erosiondesk.law.site import Site
 from erosiondesk.law.status import Status
-from erosiondesk.problems import Problem, Refused
+from erosiondesk.problems import Problem
 
 _IS_NEW = FieldSpec("This case already has a decision. What is complete now?", FieldType.LIST)
 _ANSWERS = (
@@ -47,10 +47,10 @@ class CompletionForm(EventForm):
             is_resubmittal = result.summary_on(day).application is Status.DISAPPROVED
             self._answer.set_value(None if is_unclear and not is_resubmittal else False)
 
-    def check_fields(self) -> None:
-        super().check_fields()
+    def open_questions(self) -> list[Problem]:
         if self._answer.value() is None:
-            raise Refused(Problem("Say whether this is a new application.", "is_new"))
+            return [Problem("Say whether this is a new application.", "is_new")]
+        return []
 
 
 class _FactsEditor(CompoundEditor):

@@ -138,7 +138,9 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         window.go(ScreenId.REVIEW_DESK)
         window.go(ToReview(reviews.queue(desk)[0].case.id))
         yield "review", window
-        case_id, _ = next(lists.permits(desk, "Fern Hollow").sorted_by(1, descending=True).rows())
+        case_id, _ = next(
+            row for row in lists.permits(desk, "Fern Hollow").rows() if "Fern Hollow" in row[1]
+        )
         window.go(ScreenId.PERMITS)
         window.open_case(case_id)
         yield from each_tab("case", window)

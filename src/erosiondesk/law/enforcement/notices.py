@@ -85,6 +85,9 @@ class IssuedNotice(Struct, eq=False):
         recipient = self.recipients.get(party_key(name))
         return bool(recipient and recipient.served and not recipient.returned)
 
+    def has_reached_all_of(self, other: "IssuedNotice") -> bool:
+        return all(self.was_served_on(each.name) for each in other.recipients.values())
+
     def services(self) -> Iterator[Service]:
         """Each recipient's first service, earliest first."""
         served = [

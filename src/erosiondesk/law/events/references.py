@@ -38,7 +38,7 @@ def chosen(event: Event, candidates: Sequence[E]) -> list[E]:
 
 def name_of(event: Event) -> str:
     """A line that tells this event from others of its kind, for a list or a form."""
-    return formatting.dotted(f"{event.label} of {formatting.short_date(event.on)}", *event.tags)
+    return formatting.dotted(f"{event.label} ({formatting.short_date(event.on)})", *event.tags)
 
 
 def names_of(orders: Collection[int], events: Mapping[int, Event]) -> str:

@@ -17,7 +17,7 @@ _KEPT_FROM_A_LOG = ENDED | IN_FORCE | {Status.STABILIZED, Status.REVOKED}
 _UNDECIDED = PENDING | {Status.NONE, Status.INCOMPLETE}
 #: The statuses in which marking an application complete can only mean a new one.
 _OVER = ENDED | {Status.EXPIRED, Status.REVOKED}
-_SAY_IF_NEW = "If this is another application, check “This is a new application”."
+_SAY_IF_NEW = "If this is another application, say that it is a new one."
 
 
 class Permitting:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.clocks import RunningClocks
 from erosiondesk.law.enforcement import subjects
+from erosiondesk.law.enforcement.notices import IssuedNotice
 from erosiondesk.law.enforcement.state import EnforcementState
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.events.references import reference_of
@@ -48,6 +49,17 @@ class ReplayState:
         if self._village_work is None:
             self._village_work = self.village_work_on(self.latest.on if self.latest else date.min)
         return self._village_work
+
+    @property
+    def notices_to_serve(self) -> list[IssuedNotice]:
+        """The notices whose service still matters. A later bill tells of an earlier one too."""
+        bills = [bill.notice for bill in self.village_work.unpaid_bills]
+        latest = self.enforcement.bills[-1] if bills else None
+        if latest and not latest.lifted_by:
+            bills = [
+                bill for bill in bills if bill is latest or not latest.has_reached_all_of(bill)
+            ]
+        return [*self.enforcement.standing_notices, *bills]
 
     def village_work_on(self, day: date) -> VillageWorkAccount:
         return VillageWorkAccount(self.enforcement, self._ledger, day)

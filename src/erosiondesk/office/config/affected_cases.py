@@ -92,6 +92,7 @@ def _crosses(rules: Rules, day: date, open_on: date | None) -> ColumnElement[boo
     """SQL for whether a deadline may depend on the village hall being open that day."""
     clocks = [clock for clock in rules.pack.clock if clock.period]
     by_open_days = [c.id for c in clocks if c.period and c.period.unit.endswith("_days")]
+    by_open_days += [c.id for c in rules.pack.clock if c.period_of in by_open_days]
     to_office = [c.id for c in clocks if c.state_rule == "notice_to_office"]
     saturday_notice: ColumnElement[bool] = false()
     if day.weekday() == SAT:

@@ -103,7 +103,7 @@ def _differences(permit: OldPermit, case: Case, today: date) -> Differences:
     found = [
         *_unmatched(permit.event, versions),
         *_unmatched(incoming, [stored]),
-        *_unmatched(incoming.site, [stored.site]),
+        *_unmatched(incoming.site, [case.site, stored.site]),
     ]
     if unknown_parcels := [
         p for p in incoming.parcels if keys.key(p) not in map(keys.key, stored.parcels)

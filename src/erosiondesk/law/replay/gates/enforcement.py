@@ -123,8 +123,7 @@ def intent_served(given: GateInput) -> str | None:
 
 @check("nothing_returned")
 def nothing_returned(given: GateInput) -> str | None:
-    unpaid = (bill.notice for bill in given.state.village_work.unpaid_bills)
-    notices = (*given.state.enforcement.standing_notices, *unpaid)
+    notices = given.state.notices_to_serve
     returned = [notice.came_back(each) for notice in notices for each in notice.returned]
     return " ".join(returned) or None
 

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.enforcement.notices import IssuedNotice
 from erosiondesk.law.enforcement.violations import RecordedViolation, is_unpermitted_work
 from erosiondesk.law.replay.state import ReplayState
 from erosiondesk.law.status import IN_FORCE, Status
@@ -107,19 +106,14 @@ def _cured_under_order(state: ReplayState) -> Starts:
             )
 
 
-def _to_be_served(state: ReplayState) -> list[IssuedNotice]:
-    unpaid = (bill.notice for bill in state.village_work.unpaid_bills)
-    return [*state.enforcement.standing_notices, *unpaid]
-
-
 def _notice_unserved(state: ReplayState) -> Starts:
-    for notice in _to_be_served(state):
+    for notice in state.notices_to_serve:
         if notice.unserved and not isinstance(notice.event, ev.WarningGiven):
             yield ClockStart(notice.event, " ".join(map(notice.awaits_service, notice.unserved)))
 
 
 def _notice_returned(state: ReplayState) -> Starts:
-    for notice in _to_be_served(state):
+    for notice in state.notices_to_serve:
         if notice.returned:
             yield ClockStart(notice.event, " ".join(map(notice.came_back, notice.returned)))
 
