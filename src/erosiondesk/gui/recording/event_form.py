@@ -124,8 +124,8 @@ class EventForm(FormDialog):
             self.fields.set_shown("moved_to", bool(places))
 
     def check_fields(self) -> None:
-        super().check_fields()
         refuse_if_any(self.open_questions())
+        super().check_fields()
 
     def open_questions(self) -> list[Problem]:
         """What the clerk must answer before the event can be previewed or saved."""

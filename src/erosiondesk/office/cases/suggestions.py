@@ -43,7 +43,7 @@ def values(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
 def likely_subjects(case: Case, event: ev.Event, candidates: Sequence[ev.Event]) -> list[ev.Event]:
     """The candidate that a form picks by itself. With several it picks none, and asks."""
     if isinstance(event, ev.NoticeServed):
-        candidates = [e for e in candidates if _yet_to_reach(case, e, event.on)] or candidates
+        candidates = [e for e in candidates if _yet_to_reach(case, e)] or candidates
     reference = reference_of(type(event))
     is_assumed = reference is not None and reference.default != "none"
     return list(candidates) if is_assumed and len(candidates) == 1 else []
@@ -55,7 +55,7 @@ def dependent_values(
     """The suggested values that follow from an event's date and from what it concerns."""
     named = list(_parties_of(concerned)) or list(_usual_parties(case, kind, on))
     if kind is ev.NoticeServed and concerned:
-        named = _yet_to_reach(case, concerned[0], on) or named
+        named = _yet_to_reach(case, concerned[0]) or named
     suggested: dict[str, Any] = {"to": next(iter(named), ""), "also_to": tuple(named[1:])}
     if kind in (ev.Citation, ev.NoticeServed) and len(named) != 1:
         suggested["to"] = ""
@@ -107,9 +107,9 @@ def places(case: Case, event: ev.Event) -> dict[float | None, str]:
     }
 
 
-def _yet_to_reach(case: Case, event: ev.Event, on: date) -> list[str]:
+def _yet_to_reach(case: Case, event: ev.Event) -> list[str]:
     """The recipients of a notice who have not been served, or whose mailing came back."""
-    notice = case.assessment.result.enforcement(on).notices.get(event.order)
+    notice = case.assessment.result.enforcement(date.max).notices.get(event.order)
     return [each.name for each in (*notice.unserved, *notice.returned)] if notice else []
 
 
