@@ -2,9 +2,9 @@
 
 from erosiondesk.office.imports import undoing
 from erosiondesk.spreadsheets import importing
-from erosiondesk.spreadsheets.columns import best_sheet, remapped
+from erosiondesk.spreadsheets.columns.layout import best_sheet, remapped
+from erosiondesk.spreadsheets.files.sheets import read_sheets
 from erosiondesk.spreadsheets.kinds import KINDS
-from erosiondesk.spreadsheets.sheets import read_sheets
 
 PERMITS = "Permit No,Applicant,Issued\nA-1,Ann Able,5/14/2027\nA-2,Bo Baker,5/20/2027\n"
 VIOLATIONS = """\

@@ -111,4 +111,5 @@ def test_no_public_name_has_changed_and_each_new_one_is_listed(desk, tmp_path):
     present = {*names_in_the_code(), *export_headers(desk, tmp_path)}
     listed = set(SNAPSHOT.read_text(encoding="utf-8").splitlines())
     assert sorted(listed - present) == [], "Saved files use these names. Put them back."
-    assert sorted(present - listed) == [], f"Add these new names to {SNAPSHOT.name}."
+    print(*sorted(present - listed), sep="\n")
+    assert len(present - listed) == 0, f"Add the names printed below to {SNAPSHOT.name}."

@@ -24,6 +24,11 @@ MONTHS = (
     "December",
 )
 
+_CONTROLS = re.compile(
+    "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069"
+    "\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
 
 def month_day(day: date) -> str:
     return f"{MONTHS[day.month - 1][:3]} {day.day}"
@@ -120,3 +125,11 @@ def lower_first(text: str) -> str:
 def dated(days: Mapping[str, date | None]) -> str:
     """Join the known dates on one line, each after its label."""
     return dotted(*(f"{name} {short_date(day)}" for name, day in days.items() if day))
+
+
+def without_controls(text: str) -> str:
+    """The text without the invisible characters that break files or reverse a line's direction.
+
+    Tabs and line breaks stay.
+    """
+    return text if text.isprintable() else _CONTROLS.sub("", text)

@@ -50,4 +50,4 @@ def test_common_column_headers_are_recognized(import_csv):
     [parcel] = import_csv(
         "parcels", "Parcel,Mailing Address,City,State,Zip\n12,PO Box 4,Nowhere,WI,00000\n"
     ).added
-    assert parcel.mailing == "PO Box 4, Nowhere WI 00000"
+    assert parcel.mailing == "PO Box 4, Nowhere, WI 00000"

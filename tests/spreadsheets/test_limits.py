@@ -7,8 +7,8 @@ import pytest
 import xlsxwriter
 
 from erosiondesk.problems import Refused
-from erosiondesk.spreadsheets import extents
-from erosiondesk.spreadsheets.sheets import read_sheets
+from erosiondesk.spreadsheets.files import extents
+from erosiondesk.spreadsheets.files.sheets import read_sheets
 
 
 def zipped(path, parts):

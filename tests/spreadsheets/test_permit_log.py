@@ -36,7 +36,7 @@ def test_old_permits_keep_their_own_dates_and_stay_off_today(desk, import_log):
     first, second = summary_of(desk, 1), summary_of(desk, 2)
     assert (first.issued, first.expires, first.status) == (d("11/24/20"), d("11/24/20"), "expired")
     assert (second.issued, second.expires) == (d("1/12/21"), d("7/12/21"))
-    assert cases.get(desk, 1).extra == {"Column A": "7", "Kind": "Grading"}
+    assert cases.get(desk, 1).extra == {"Kind": "Grading"}
     assert due(desk) == {}
 
 
@@ -121,7 +121,7 @@ def test_every_row_is_accounted_for(desk, import_log):
     ]
     assert [note.row for note in result.rejected] == [5, 7, 8, 9]
     assert [note.row for note in result.set_aside] == [2, 4, 10]
-    assert "parcel number into scientific notation" in result.notices[0]
+    assert "parcel number into scientific notation" in result.notices[-1]
     assert (summary_of(desk, 1).fee, dump(desk)["ledger"]) == (1200, [])
 
 

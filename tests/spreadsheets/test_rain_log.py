@@ -12,7 +12,7 @@ from tests.offices import d
 
 GAUGES = """\
 ObservationDate,ObservationTime,StationNumber,TotalPrecipAmt,NewSnowDepth
-4/20/20, 07:00 AM, WI-XX-1,0.50,9
+4/20/20, 07:00 AM, WI-XX-1,0.50,0
 4/20/20, 09:00 AM, WI-XX-2,0.30,0
 4/19/20, 07:00 AM, WI-XX-1, T,0
 4/18/20, 07:00 AM, WI-XX-1, NA,0

@@ -106,4 +106,5 @@ def test_area_takes_acres_or_feet_and_asks_when_it_cannot_tell():
 def test_a_date_without_a_year_is_past_or_future_according_to_its_field(
     today, text, ahead, expected
 ):
-    assert values.parse_date(text, d(today), typed=True, ahead=ahead) == d(expected)
+    ahead_of = d(today) if ahead else None
+    assert values.parse_date(text, d(today), typed=True, ahead_of=ahead_of) == d(expected)

@@ -9,15 +9,19 @@ from msgspec.structs import asdict
 
 from erosiondesk import collector, formatting
 from erosiondesk.cli.prompts import open_desk
+from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Refused
 from erosiondesk.reports.output.export import write_tables
 from erosiondesk.reports.rejects import rejects_table
-from erosiondesk.spreadsheets import columns, importing, rain_importing, rain_log, sheets
-from erosiondesk.spreadsheets.columns import SheetLayout
+from erosiondesk.spreadsheets import importing, rain_importing, rain_log
+from erosiondesk.spreadsheets.columns import accounting
+from erosiondesk.spreadsheets.columns.layout import SheetLayout, best_sheet, remapped
+from erosiondesk.spreadsheets.columns.matching import Fields
+from erosiondesk.spreadsheets.files.sheets import Sheet, read_sheets
 from erosiondesk.spreadsheets.importing import ImportResult
 from erosiondesk.spreadsheets.kinds import KINDS
-from erosiondesk.spreadsheets.sheets import Sheet
+from erosiondesk.spreadsheets.rows import ReadingChoices
 
 
 @collector.paused()  # Nearly every object that an import creates lives until the program ends.
@@ -27,26 +31,43 @@ def import_file(args: Namespace) -> None:
         raise Refused("Only parcels can be updated by an import.")
     if args.rejects and args.rejects.resolve() == args.file.resolve():
         raise Refused("The rejected rows cannot be saved over the file that they come from.")
+    if args.municipality and args.what != "parcels":
+        raise Refused("Only parcels are kept by municipality.")
+    vocabulary = None if is_rain else KINDS[args.what].reader.vocabulary
+    if args.status and not vocabulary:
+        raise Refused("Only permits, violations and sureties have statuses.")
     fields = rain_log.FIELDS if is_rain else KINDS[args.what].reader.fields
     with open_desk(args) as desk:
-        every_sheet = sheets.read_sheets(args.file)
-        sheet = columns.best_sheet(every_sheet, fields, args.sheet)
+        every_sheet = read_sheets(args.file)
+        sheet = best_sheet(every_sheet, fields, args.sheet)
         guess = (
             rain_log.layout_of(sheet)
             if is_rain
             else importing.layout_of(desk, KINDS[args.what], sheet)
         )
-        layout = columns.remapped(guess, dict(args.map), fields)
+        layout = remapped(guess, dict(args.map), fields)
         import_sheet = _import_rain if is_rain else _import_records
-        result, extra_json = import_sheet(desk, sheet, layout, args)
+        try:
+            result, extra_json = import_sheet(desk, sheet, layout, args)
+        except Refused as refusal:
+            advised = (p.message + _advice(p.field, fields, layout) for p in refusal.problems)
+            raise Refused(*advised) from refusal
     if args.rejects and result.rejected:
         write_tables(rejects_table(sheet, layout, result.rejected), args.rejects)
-    if others := [each.name for each in every_sheet if each is not sheet and not args.sheet]:
+    if others := [
+        f"{each.name} (hidden)" if each.is_hidden else each.name
+        for each in every_sheet
+        if each is not sheet and not args.sheet
+    ]:
         skipped = formatting.listed(others, "or")
         result.notices.append(
             f"The sheet {sheet.name} was read, but not {skipped}. Choose another with --sheet."
         )
-    mapping = {field: layout.column_name(index) for field, index in layout.columns.items()}
+    if vocabulary and result.statuses:
+        described = "; ".join(map(vocabulary.describe, result.statuses))
+        result.notices.append(f"Statuses: {described}. Change one with --status WORD=MEANING.")
+    mapping = {field: layout.header_of(field) for field in layout.columns}
+    unused = accounting.unused_columns(sheet, layout)
     for notice in result.notices:
         print(notice, file=sys.stderr)
     if args.json:
@@ -57,10 +78,14 @@ def import_file(args: Namespace) -> None:
             "set_aside": [asdict(note) for note in result.set_aside],
             "notices": result.notices,
             "columns": mapping,
+            "unused_columns": unused,
+            "statuses": [asdict(word) for word in result.statuses],
         }
         print(json.dumps(report | extra_json))
         return
     print("Columns:", ", ".join(f"{field} = {column}" for field, column in mapping.items()))
+    if unused:
+        print("Not used:", ", ".join(unused))
     for note in result.rejected:
         print(f"Row {note.row} is rejected. {note.reason}", file=sys.stderr)
     if is_rain:
@@ -78,21 +103,26 @@ Result = tuple[ImportResult[Any], dict[str, list[str]]]
 
 
 def _import_records(desk: Desk, sheet: Sheet, layout: SheetLayout, args: Namespace) -> Result:
-    job = importing.ImportJob(KINDS[args.what], args.file.name, sheet, layout, args.update)
-    try:
-        log = job.read(desk)
-    except Refused as refusal:
-        advice = f"Name it with --map {job.kind.reader.needed}=COLUMN."
-        raise Refused(*refusal.problems, advice) from refusal
+    kind = KINDS[args.what]
+    vocabulary = kind.reader.vocabulary
+    meanings = {keys.key(word): vocabulary.named(each) for word, each in args.status if vocabulary}
+    choices = ReadingChoices(meanings, args.municipality or "")
+    job = importing.ImportJob(kind, args.file.name, sheet, layout, args.update, choices)
     run = importing.preview if args.dry_run else importing.run_import
-    return run(desk, job, log), {}
+    return run(desk, job, job.read(desk)), {}
 
 
 def _import_rain(desk: Desk, sheet: Sheet, layout: SheetLayout, args: Namespace) -> Result:
-    try:
-        log = rain_log.RainFile(sheet, layout).read(desk.today, args.unit, args.station)
-    except Refused as refusal:
-        flags = {"unit": " Use --unit in, mm or tenth-mm.", "station": " Use --station."}
-        raise Refused(*(p.message + flags.get(p.field, "") for p in refusal.problems)) from refusal
+    log = rain_log.RainFile(sheet, layout).read(desk.today, args.unit, args.station)
     result = rain_importing.import_rain(desk, log, args.file.name, dry_run=args.dry_run)
-    return result, {"triggering_days": [str(r.on) for r in rain_importing.storms(desk, result)]}
+    return result, {
+        "triggering_days": [str(each.on) for each in rain_importing.storms(desk, result)],
+        "snow_days": [str(each.on) for each in rain_importing.snowfalls(desk, result)],
+    }
+
+
+def _advice(field: str, fields: Fields, layout: SheetLayout) -> str:
+    """The flag that settles a problem with that field."""
+    flags = {"unit": " Use --unit in, mm or tenth-mm.", "station": " Use --station."}
+    is_unmapped = field in fields and field not in layout.columns
+    return flags.get(field, f" Name it with --map {field}=COLUMN." if is_unmapped else "")

@@ -152,11 +152,17 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument(
         "--map", metavar="FIELD=COLUMN", type=_pair, nargs="+", action="extend", default=[]
     )
+    sub.add_argument(
+        "--status", metavar="WORD=MEANING", type=_pair, nargs="+", action="extend", default=[]
+    )
+    sub.add_argument("--municipality", metavar="NAME", help="for parcels: keep only these")
     sub.add_argument("--dry-run", action="store_true", help="say what would happen; change nothing")
     sub.add_argument("--json", action="store_true")
 
     sub = command("export", "write a list as a workbook or CSV", db=True)
-    sub.add_argument("what", choices=["permits", "violations", "people", "sureties", "ledger"])
+    sub.add_argument(
+        "what", choices=["permits", "violations", "people", "sureties", "ledger", "parcels", "rain"]
+    )
     sub.add_argument("--out", required=True, metavar="FILE.xlsx|.csv", type=Path)
 
     sub = command("due", "list the open deadlines", db=True)
@@ -215,5 +221,5 @@ def _date(text: str) -> date:
 def _pair(text: str) -> tuple[str, str]:
     field, equals, column = text.partition("=")
     if not equals:
-        raise argparse.ArgumentTypeError(f"“{text}” is not of the form FIELD=COLUMN.")
+        raise argparse.ArgumentTypeError(f"“{text}” has no equals sign.")
     return field, column

@@ -19,10 +19,12 @@ from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.office import opening
 from erosiondesk.office.agenda import agenda
-from erosiondesk.office.cases import lists
+from erosiondesk.office.cases import lists, parcels
+from erosiondesk.office.core.listing import AnyListing
 from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.money import reports as money
+from erosiondesk.office.weather import rain
 from erosiondesk.office_location import OfficeLocation, Server, parse_location
 from erosiondesk.reports import due as due_report
 from erosiondesk.reports.output.export import write_tables
@@ -69,12 +71,14 @@ def _copy_to_server(draft: Path, location: OfficeLocation) -> None:
 
 def export(args: Namespace) -> None:
     with open_desk(args) as desk:
-        listings = {
+        listings: dict[str, AnyListing] = {
             "permits": lists.permits(desk),
             "people": lists.people(desk),
             "sureties": money.register(desk, date.min, date.max),
             "ledger": money.entries(desk),
             "violations": enforcement.violations(desk),
+            "parcels": parcels.listing(desk),
+            "rain": rain.listing(desk),
         }
         listing = listings[args.what].sorted_by(0, descending=False)
         # Newer columns go last, so that a script can go on reading the others by position.

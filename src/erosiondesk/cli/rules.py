@@ -8,6 +8,7 @@ from pathlib import Path
 from textwrap import fill
 
 from erosiondesk import formatting
+from erosiondesk.law.calendar.counting import end_of_day
 from erosiondesk.law.case_files.reading import read_case_file
 from erosiondesk.law.case_files.run import CaseFileResult, run_case_file
 from erosiondesk.law.explain.explanation import explain
@@ -65,7 +66,8 @@ def _report_lines(run: CaseFileResult) -> Iterator[str]:
         yield f"  plan = {plan.plan}"
         yield _indented(f"{plan.summary} ({plan.citation})")
     for name, deadline in run.assessment.latest(on).items():
-        overdue = ", overdue" if name in results["overdue"] else ""
+        overdue = "; an earlier one is overdue" if name in results["overdue"] else ""
+        overdue = ", overdue" if deadline.is_overdue(end_of_day(on)) else overdue
         yield f"  due.{name} = {results['due'][name]}{overdue}"
         yield _indented(explain(deadline, on))
     for step in run.assessment.result.steps_through(on):

@@ -30,5 +30,7 @@ _LABELS = {Status.NONE: "No application", Status.DEEMED_APPROVED: "Deemed approv
 PENDING = frozenset({Status.UNDER_REVIEW, Status.AWAITING_INFORMATION})
 #: The stages of an application that is still on its way to a permit.
 OPEN_APPLICATION = PENDING | {Status.INCOMPLETE, Status.APPROVED}
+#: With one of these, the application has led to no permit.
+NO_PERMIT = PENDING | {Status.NONE, Status.INCOMPLETE, Status.DISAPPROVED}
 IN_FORCE = frozenset({Status.ISSUED, Status.DEEMED_APPROVED})
 ENDED = frozenset({Status.WITHDRAWN, Status.CLOSED})

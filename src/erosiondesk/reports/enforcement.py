@@ -1,11 +1,12 @@
 """Enforcement as tables: forfeiture sheets, the account for village work, the tax roll."""
 
+from collections.abc import Iterator
 from datetime import date
 
 from msgspec.structs import replace
 
 from erosiondesk import formatting
-from erosiondesk.fields import FieldType
+from erosiondesk.fields import FieldType, describe
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.deadlines import NEVER
 from erosiondesk.law.enforcement.forfeitures import Forfeitures, OffenseDay
@@ -70,6 +71,7 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
             f"{provision.summary} ({provision.citation})" if provision else "",
             f"{rule.summary} ({rule.citation})" if rule else "The office has not set the range.",
             forfeitures.repeat_range(recorded),
+            *_court_history(case, recorded, on),
             violation.evidence and f"Evidence: {violation.evidence}",
             "A presumed day is between the violation's first and last days, but was not observed.",
         ]
@@ -77,6 +79,15 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
         title = f"{number}. {violation.provision}"
         sheets.append(replace(table, title=title, heading=heading, notes=list(filter(None, notes))))
     return sheets
+
+
+def _court_history(case: Case, recorded: RecordedViolation, on: date) -> Iterator[str]:
+    """Each citation of that violation, and what the court made of it."""
+    for citation in case.assessment.result.enforcement(on).court.citations.values():
+        if recorded in citation.violations:
+            for event in filter(None, (citation.event, citation.decided_by)):
+                facts = (f"{label}: {text}" for label, text in describe(event).items())
+                yield formatting.dotted(event.label, *facts)
 
 
 def work_account(desk: Desk, case: Case, on: date) -> Table:

@@ -131,7 +131,8 @@ def _site_facts(draft: Draft) -> PagePart:
     fields = draft.fields
     work = ""
     if "expires" in fields:  # Only a permit describes the work.
-        area = draft.context.case.site.disturbed_sq_ft
+        result = draft.context.case.assessment.result
+        area = result.site_on(draft.context.summary.issued or draft.context.on).disturbed_sq_ft
         work = formatting.dotted(details.description, formatting.area(area) if area else "")
     return facts(
         {

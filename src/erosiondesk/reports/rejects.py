@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from erosiondesk.office.core.listing import Column
 from erosiondesk.reports.output.table import Table
-from erosiondesk.spreadsheets.columns import SheetLayout
-from erosiondesk.spreadsheets.sheets import WHY_REJECTED, RowNote, Sheet
+from erosiondesk.spreadsheets.columns.layout import SheetLayout
+from erosiondesk.spreadsheets.files.sheets import WHY_REJECTED, RowNote, Sheet
 
 
 def rejects_table(sheet: Sheet, layout: SheetLayout, rejected: Sequence[RowNote]) -> Table:

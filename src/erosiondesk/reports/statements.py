@@ -167,7 +167,7 @@ def _parcel_rows(case: Case, parcel: str, on: date) -> Iterator[Cells]:
             work_account.owed,
             None,
         )
-    if any(keys.key(entry.parcel) == keys.key(parcel) for entry in work_account.certified):
+    if any(keys.is_same_parcel(entry.parcel, parcel) for entry in work_account.certified):
         years = formatting.listed(
             dict.fromkeys(str(entry.cut_off.year) for entry in work_account.certified)
         )

@@ -89,7 +89,7 @@ def _facts(case: Case, event: ev.Event) -> Iterator[str]:
         if spec.field_type is FieldType.EVENTS:
             yield f"{spec.label}: {names_of(value, case.by_order)}" if value else ""
         elif spec.field_type is FieldType.FLAG:
-            if isinstance(event, ev.Rain):
+            if isinstance(event, ev.Rain) and name == "runoff":
                 yield "" if value else "No runoff"
             else:
                 yield spec.label if value else ""

@@ -1,19 +1,22 @@
 """Previewing or running an import, with a result that accounts for every row."""
 
+from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.office.backups import backups
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.imports.batch import ImportBatch, remember_columns
-from erosiondesk.spreadsheets.columns import SheetLayout, find_layout
+from erosiondesk.office.imports.batch import ImportBatch, remember_columns, remember_statuses
+from erosiondesk.spreadsheets.columns.layout import SheetLayout, find_layout
+from erosiondesk.spreadsheets.files.sheets import RowNote, Sheet
 from erosiondesk.spreadsheets.kinds import ImportKind
-from erosiondesk.spreadsheets.rows import ParsedSheet
-from erosiondesk.spreadsheets.sheets import RowNote, Sheet
+from erosiondesk.spreadsheets.rows import ParsedSheet, ReadingChoices
+from erosiondesk.spreadsheets.statuses import StatusWord
 
 T = TypeVar("T")
 
@@ -26,6 +29,7 @@ class ImportResult(Struct, Generic[T], frozen=True):
     rejected: list[RowNote]
     set_aside: list[RowNote]
     notices: list[str]
+    statuses: Sequence[StatusWord] = ()
 
 
 class ImportJob(Struct, frozen=True):
@@ -37,9 +41,14 @@ class ImportJob(Struct, frozen=True):
     layout: SheetLayout
     #: Whether changed rows replace those on file. Only for a kind that can be updated.
     updates_existing: bool = False
+    #: Only what the clerk has chosen now. The statuses that were chosen before are added to it.
+    choices: ReadingChoices = ReadingChoices()
 
     def read(self, desk: Desk, progress: Progress = no_progress) -> ParsedSheet[Any]:
-        return self.kind.reader(self.sheet, self.layout, desk.today, desk.rules).read(progress)
+        remembered = desk.settings.status_words.get(self.kind.id, {})
+        choices = replace(self.choices, statuses={**remembered, **self.choices.statuses})
+        reader = self.kind.reader(self.sheet, self.layout, choices, desk.today, desk.rules)
+        return reader.read(progress)
 
 
 def layout_of(desk: Desk, kind: ImportKind, sheet: Sheet) -> SheetLayout:
@@ -49,8 +58,8 @@ def layout_of(desk: Desk, kind: ImportKind, sheet: Sheet) -> SheetLayout:
     if chosen is None:
         return guess
     # Blank headers at the end are not in the signature, so this sheet may have fewer columns.
-    present = {field: index for field, index in chosen.items() if index < len(guess.headers)}
-    return SheetLayout(guess.body, guess.headers, present)
+    columns = {field: (each,) if isinstance(each, int) else each for field, each in chosen.items()}
+    return guess.with_columns({f: n for f, n in columns.items() if max(n) < len(guess.headers)})
 
 
 def preview(desk: Desk, job: ImportJob, parsed: ParsedSheet[Any]) -> ImportResult[Any]:
@@ -60,7 +69,12 @@ def preview(desk: Desk, job: ImportJob, parsed: ParsedSheet[Any]) -> ImportResul
         notice = f"Replaced what was on file: {formatting.counted(len(result.differing), 'row')}."
         added = result.new + [record for record, _ in result.differing]
         return ImportResult(
-            added, result.unchanged, parsed.rejected, parsed.set_aside, [*parsed.notices, notice]
+            added,
+            result.unchanged,
+            parsed.rejected,
+            parsed.set_aside,
+            [*parsed.notices, notice],
+            parsed.statuses,
         )
     differing = [
         RowNote(record.row, f"{record.title} is on file and was not changed: {how}.")
@@ -68,7 +82,12 @@ def preview(desk: Desk, job: ImportJob, parsed: ParsedSheet[Any]) -> ImportResul
     ]
     rejected = sorted(parsed.rejected + differing)
     return ImportResult(
-        result.new, result.unchanged, rejected, parsed.set_aside, list(parsed.notices)
+        result.new,
+        result.unchanged,
+        rejected,
+        parsed.set_aside,
+        list(parsed.notices),
+        parsed.statuses,
     )
 
 
@@ -85,6 +104,7 @@ def run_import(
             progress(0, len(result.added))
         if job.layout.columns != layout_of(desk, job.kind, job.sheet).columns:
             remember_columns(change, _signature(job.kind, job.layout), job.layout.columns)
+        remember_statuses(change, job.kind.id, job.choices.statuses)
     return result
 
 

@@ -10,11 +10,13 @@ from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.imports import parcels, permits, sureties, violations
 from erosiondesk.office.imports.batch import ClassifiedRecords, ImportBatch
-from erosiondesk.spreadsheets.columns import best_sheet, find_layout
+from erosiondesk.spreadsheets.columns.layout import best_sheet, find_layout
+from erosiondesk.spreadsheets.columns.matching import plain_matches
+from erosiondesk.spreadsheets.columns.words import words_of
+from erosiondesk.spreadsheets.files.sheets import Sheet
 from erosiondesk.spreadsheets.parcel_list import ParcelReader
 from erosiondesk.spreadsheets.permit_log import PermitReader
 from erosiondesk.spreadsheets.rows import RowReader
-from erosiondesk.spreadsheets.sheets import Sheet
 from erosiondesk.spreadsheets.surety_log import SuretyReader
 from erosiondesk.spreadsheets.violation_log import ViolationReader
 
@@ -42,7 +44,7 @@ KINDS = {
             permits.classify,
             permits.write,
             "Old permits and their fees are imported as history.",
-            "permit",
+            "permit|record|applica",
         ),
         ImportKind(
             "violations",
@@ -50,7 +52,7 @@ KINDS = {
             violations.classify,
             violations.write,
             "An old violation counts no days until it is confirmed.",
-            "violation|provision",
+            "violation|provision|incident|opendate|dateopened|case",
         ),
         ImportKind(
             "sureties",
@@ -80,6 +82,10 @@ def likeliest(sheets: Sequence[Sheet]) -> ImportKind:
     def fit(kind: ImportKind) -> int:
         layout = find_layout(best_sheet(sheets, kind.reader.fields).rows, kind.reader.fields)
         has_header = re.search(kind.header_pattern, " ".join(map(keys.key, layout.headers)))
-        return len(layout.columns) if has_header and kind.reader.needed in layout.columns else 0
+        return (
+            plain_matches(kind.reader.fields, list(map(words_of, layout.headers)))
+            if has_header and kind.reader.needed in layout.columns
+            else 0
+        )
 
     return max(KINDS.values(), key=fit)

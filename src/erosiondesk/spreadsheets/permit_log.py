@@ -1,97 +1,120 @@
 """Reading an office's old permit log. Every row is accounted for."""
 
 import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
+from erosiondesk.law.replay.assessment import assess
 from erosiondesk.law.site import Site
-from erosiondesk.law.status import ENDED, Status
+from erosiondesk.law.status import ENDED, IN_FORCE, NO_PERMIT, Status
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.imports.permits import OldPermit
-from erosiondesk.spreadsheets import values
-from erosiondesk.spreadsheets.columns import ImportField
-from erosiondesk.spreadsheets.rows import ADDRESS, NO, NOTES, PARCEL, RowReader, SheetRow, check
+from erosiondesk.office.imports.sureties import OldSurety
+from erosiondesk.office.money.sureties import Surety, SuretyTerm
+from erosiondesk.spreadsheets import statuses, values
+from erosiondesk.spreadsheets.columns.contents import Holds
+from erosiondesk.spreadsheets.columns.fields import (
+    ADDRESS,
+    NOTES,
+    PARCEL,
+    ImportField,
+    mailing_address,
+)
+from erosiondesk.spreadsheets.columns.words import words_of
+from erosiondesk.spreadsheets.rows import RowReader, SheetRow, check
+from erosiondesk.spreadsheets.surety_log import type_named_in
 
-_FIRST = "(fname|first(name)?)"
-_LAST = "(lname|last(name)?|surname)"
-_AREA = "(total)?(area|disturbed|disturbance|areadisturbed|disturbedarea)"
+_ROLES = ("applicant", "owner", "contractor")
+_PERMIT = "permit erosion control ec"
+_AREA = "total area disturb land site affected project"
+_ESCROW = "escrow, deposit, surety, bond, letter of credit, security, guarantee"
+
+
+def _party(role: str, other_names: str) -> ImportField:
+    names = f"{role}, {role} company, {other_names}, {role} last, {role} full"
+    return ImportField(role.capitalize(), names, Holds.WORDS, "name property land general permit")
+
+
+def _date(label: str, names: str, *, is_usual: bool = False) -> ImportField:
+    return ImportField(label, names, Holds.DATES, _PERMIT, is_usual=is_usual)
+
+
+def _contact_fields(role: str) -> dict[str, ImportField]:
+    whose = f"{role.capitalize()}'s"
+    bare_first = ", first name" if role == "applicant" else ""
+    return {
+        f"{role}_first": ImportField(
+            f"{whose} first name", f"{role} first{bare_first}", neutral="name"
+        ),
+        f"{role}_phone": ImportField(f"{whose} phone", f"{role} phone", neutral="number"),
+        f"{role}_email": ImportField(f"{whose} email", f"{role} email", neutral="address"),
+        f"{role}_mailing": mailing_address(f"{whose} address", f"{role} address", role),
+    }
+
+
 FIELDS = {
     "number": ImportField(
         "Permit number",
-        [f"permit{NO}+", f"(record|case|application|file){NO}", "permit", "(no|number)"],
+        "permit number, record number, case number, apply number, file number, permit, number",
+        Holds.NUMBERS,
+        _PERMIT,
         cell_pattern=r"[a-z]{1,4}[- ]?\d{2,4}-\d{2,6}",
     ),
-    "applicant": ImportField(
-        "Applicant", ["(applicant|permittee|permitholder)(name)?", f"(applicant)?{_LAST}"]
-    ),
-    "owner": ImportField("Owner", ["(property|land)?owners?(name|builder)?", f"owner{_LAST}"]),
-    "contractor": ImportField(
-        "Contractor", ["(contractor|builder)(company)?(name)?", f"cont(ractor)?({_LAST}|fullname)"]
-    ),
+    "applicant": _party("applicant", "holder, last name, developer"),
+    "owner": _party("owner", "owner contractor"),
+    "contractor": _party("contractor", "excavator"),
     "address": ADDRESS,
     "parcel": PARCEL,
-    "name": ImportField("Project", ["project(name)?"]),
+    "name": ImportField("Project", "project, subdivision", Holds.WORDS, "name"),
     "description": ImportField(
-        "The work", ["(work|project|job)?desc(ription)?(ofwork)?", "typeofwork"]
+        "The work", "description, type of work", Holds.WORDS, "work project job permit"
     ),
-    "applied": ImportField(
-        "Applied",
-        [
-            "(date)?(applied|application|app|received|submitted|filed)(date|on)",
-            "(date)?(applied|received|submitted|filed)|dateofapplication",
-        ],
-    ),
-    "issued": ImportField(
-        "Issued", ["(permit)?(date)?(of)?issu(e|ed|ance)(date|on|dt)?", "(permit)?date"]
-    ),
-    "expires": ImportField(
-        "Expires", ["(permit)?(date)?(of)?exp(ires?|iry|iration)?(date|on|dt)?", "validuntil"]
-    ),
-    "status": ImportField("Status", ["statuscurrentmapped", "(permit|current)?status(current)?"]),
+    "applied": _date("Applied", "apply, receive, submit, file, apply receive"),
+    "issued": _date("Issued", "issue, effective, date", is_usual=True),
+    "expires": _date("Expires", "expire, valid until, valid through, good until, end"),
+    "closed": _date("Closed", "close, complete, final"),
+    "status": ImportField("Status", "status mapped, status", Holds.WORDS, "permit current record"),
     "fee": ImportField(
-        "Fee", ["total(permit)?fees?|totalpermitcost", "(permit)?fees?(paid|amount|total)?"]
+        "Fee",
+        "erosion fee, total fee, total cost, fee charge, fee assessed, fee, fee paid, amount paid",
+        Holds.MONEY,
+        "permit control apply",
+        adds="fee",
     ),
-    "acres": ImportField("Area in acres", [f"({_AREA})?(acres|acreage|ac)(disturbed)?"]),
-    "sq_ft": ImportField(
-        "Area in sq ft", [f"{_AREA}(sqft|sf|squarefeet)|(sqft|squarefeet)disturbed"]
+    "balance": ImportField("Balance due", "balance, amount due, fee due", Holds.MONEY, "due fee"),
+    "acres": ImportField("Area in acres", "acre disturb, acre", Holds.QUANTITIES, _AREA),
+    "sq_ft": ImportField("Area in sq ft", "sqft disturb, sqft area", Holds.QUANTITIES, _AREA),
+    "area": ImportField(
+        "Area with its unit", "disturb, area, lot size, site size", Holds.QUANTITIES, _AREA
     ),
-    "area": ImportField("Area with its unit", [f"{_AREA}|(lot|site)size"]),
+    "escrow": ImportField("Escrow or surety", _ESCROW, Holds.MONEY, "cash erosion held"),
+    "escrow_returned": _date(
+        "Escrow returned on",
+        ",".join(
+            f"{kind} {how}"
+            for kind in _ESCROW.split(",")
+            for how in ("return", "refund", "release")
+        )
+        + ", return, refund, release",
+    ),
     "notes": NOTES,
-    "applicant_first": ImportField("Applicant's first name", [f"(applicant)?{_FIRST}"]),
-    "owner_first": ImportField("Owner's first name", [f"owner{_FIRST}"]),
-    "contractor_first": ImportField("Contractor's first name", [f"cont(ractor)?{_FIRST}"]),
+    **{name: field for role in _ROLES for name, field in _contact_fields(role).items()},
 }
-_DATES = ("applied", "issued", "expires")
-_ROLES = ("applicant", "owner", "contractor")
 _AREAS = {
     "sq_ft": partial(values.parse_area, unit_sq_ft=1),
     "acres": partial(values.parse_area, unit_sq_ft=formatting.SQ_FT_PER_ACRE),
 }
 _NO_FEE = ("waived", "nc", "nocharge", "nofee", "exempt")
 _DECIDED = ENDED | {Status.DISAPPROVED}
-_STATUSES = {
-    **{keys.key(name): status for status in Status for name in (status.value, status.label)},
-    **dict.fromkeys(("active", "permitissued", "inspectionphase"), Status.ISSUED),
-    **dict.fromkeys(
-        ("inreview", "pending", "applicationaccepted", "feespayment"), Status.UNDER_REVIEW
-    ),
-    **dict.fromkeys(
-        ("final", "finaled", "permitfinaled", "complete", "completed", "occupancy"), Status.CLOSED
-    ),
-    **dict.fromkeys(
-        ("void", "voided", "cancelled", "canceled", "permitcancelled"), Status.WITHDRAWN
-    ),
-    "approvedbysilence": Status.DEEMED_APPROVED,  # as the first release exported it
-    **dict.fromkeys(("denied", "rejected"), Status.DISAPPROVED),
-}
 
 
 class PermitReader(RowReader[OldPermit]):
@@ -99,62 +122,139 @@ class PermitReader(RowReader[OldPermit]):
 
     noun = "permit"
     fields = FIELDS
+    vocabulary = statuses.PERMITS
     needed = "number"
-    dates = _DATES
 
     def key(self, record: OldPermit) -> str:
         return record.key
 
     def notices(self) -> list[str]:
         notices = super().notices()
-        issued = self.header("issued")
-        if keys.key(issued) in ("date", "permitdate"):
-            notices.append(f"“{issued}” is taken as the issue date.")
+        if self._is_date_unnamed:
+            notices.append(f"“{self.header('issued')}” is taken as the issue date.")
         return notices
+
+    def notices_about(self, records: Sequence[OldPermit]) -> Iterator[str]:
+        header = self.header("balance")
+        owing = [f"{p.details.number} ({p.extra[header]})" for p in records if header in p.extra]
+        if header and owing:
+            more = [f"{len(owing) - 10:,} more"] if len(owing) > 10 else []
+            yield (
+                f"“{header}” shows a balance on {formatting.listed([*owing[:10], *more])}. An "
+                "imported fee is not a debt, so charge what is still owed on the case."
+            )
 
     def record(self, number: int, row: SheetRow) -> OldPermit:
         if not (key := keys.number_key(self.identifier(row, "number"))):
             raise ValueError("The row has no permit number.")
-        applied, issued, expires = [self.day(row, name) for name in _DATES]
+        extra = self.extra(row)
+        event = self._event(row, extra)
+        details = self._details(row, extra)
+        check(details, details.site, event)
+        if balance := self.money(row, "balance"):
+            extra[self.header("balance")] = formatting.dollars(balance)
+        return OldPermit(
+            number, key, details, event, extra, self._escrow(number, row, details, event)
+        )
+
+    @cached_property
+    def _is_date_unnamed(self) -> bool:
+        """Whether the only date says nothing of what it is the date of."""
+        return "issued" in self.layout.columns and words_of(self.header("issued")) <= {
+            "date",
+            "permit",
+        }
+
+    def _event(self, row: SheetRow, extra: dict[str, str]) -> ev.Imported:
+        applied, issued, expires = (self.day(row, n) for n in ("applied", "issued", "expires"))
         if issued and expires and expires < issued:
             raise ValueError(
                 f"It expires on {formatting.short_date(expires)}, before it was issued."
             )
-        extra = self.extra(row)
-        if keys.key(row["fee"]) in _NO_FEE:
-            fee: Decimal | None = Decimal(0)
-            extra[self.header("fee")] = row["fee"]
-        else:
-            fee = self.money(row, "fee")
-        details = self._details(row, extra)
-        status = self._status(row, extra)
+        meaning = self.status(row)
+        status = Status(meaning) if meaning and meaning != statuses.BY_DATES else None
+        if row["status"] and not (status and keys.key(row["status"]) == keys.key(status.label)):
+            extra["Status in the log"] = row["status"]
+        if closed := self.day(row, "closed"):
+            extra[self.header("closed")] = formatting.short_date(closed)
+            status = status or (Status.CLOSED if closed <= self.today else None)
+        if self._is_date_unnamed and not applied and status in NO_PERMIT | {Status.WITHDRAWN}:
+            applied, issued = issued, None
+            self.assume(extra, "The status shows no permit, so its date is the application's")
+        if status is Status.WITHDRAWN and expires and not issued:
+            extra[self.header("expires")] = formatting.short_date(expires)
+            expires = None
         event = ev.Imported(
             applied=applied,
             issued=issued,
             expires=expires,
             status=status and str(status),
-            fee=fee,
+            fee=self._fee(row, extra),
             remarks=row["notes"],
             imported_on=self.today,
         )
-        check(details, details.site, event)
-        shows_a_permit = event.shows_a_permit
-        if not shows_a_permit and status not in _DECIDED:
-            self.warn("No permit is shown, and no clock is started for a decision")
-        if (issued or expires) and not shows_a_permit:
-            self.warn("The status says no permit was issued, so its dates start no deadlines")
-        if status is Status.EXPIRED and expires and expires >= self.today:
+        if row["status"] and not (meaning or status) and self._would_be_in_force(event):
+            raise self.unknown_status(row, "by its dates the permit would be in force")
+        self._warn_of(event)
+        return event
+
+    def _would_be_in_force(self, event: ev.Imported) -> bool:
+        if not event.shows_a_permit:
+            return False
+        return assess(Site(), [event], self.rules).result.summary_on(self.today).status in IN_FORCE
+
+    def _warn_of(self, event: ev.Imported) -> None:
+        status = event.status
+        if not event.shows_a_permit:
+            if status not in _DECIDED:
+                self.warn("No permit is shown, and no clock is started for a decision")
+            if event.issued or event.expires:
+                self.warn("The status says no permit was issued, so its dates start no deadlines")
+        elif event.issued and not event.expires:
+            self.warn("The log gives no expiration date, so it is counted from the issue date")
+        elif not event.expires and status in IN_FORCE:
+            self.warn("It is in force, but has no dates. Entering its expiration date is a task")
+        if status == Status.EXPIRED and event.expires and event.expires >= self.today:
             self.warn(
                 "The status is expired but the expiry date is still ahead, so the date is used"
             )
-        if max(applied or date.min, issued or date.min) > self.today:
+        if max(event.applied or date.min, event.issued or date.min) > self.today:
             self.warn("An application or issue date is in the future; it is kept as written")
-        return OldPermit(number, key, details, event, extra)
+
+    def _fee(self, row: SheetRow, extra: dict[str, str]) -> Decimal | None:
+        if keys.key(row["fee"]) not in _NO_FEE:
+            return self.money(row, "fee")
+        extra[self.header("fee")] = row["fee"]
+        return Decimal(0)
+
+    def _escrow(
+        self, number: int, row: SheetRow, details: CaseDetails, event: ev.Imported
+    ) -> OldSurety | None:
+        amount = self.money(row, "escrow") if row["escrow"] else None
+        if not amount:
+            return None
+        posted = min(event.issued or event.applied or self.today, self.today)
+        returned = self.past_day(row, "escrow_returned")
+        if amount < 0:
+            raise ValueError(f"{self.header('escrow')} is negative.")
+        if not returned:
+            self.warn(f"“{self.header('escrow')}” has no date of return, so it is held")
+        depositor = next((party.name for party in details.parties.values()), "")
+        surety = Surety(type=type_named_in(self.header("escrow")) or ev.CASH, depositor=depositor)
+        check(ev.SuretyPosted(on=posted, amount=amount))
+        remarks = "The log does not say when it was posted, so the permit's date is used."
+        posted = min(posted, returned or posted)
+        return OldSurety(
+            number, details, surety, SuretyTerm(), amount, posted, returned, remarks, False
+        )
 
     def merged(self, first: OldPermit, repeat: OldPermit) -> OldPermit:
         """Combine two rows for one permit. A log may repeat a permit once per parcel."""
-        if replace(repeat.event, remarks=first.event.remarks) != first.event or (
-            not repeat.details.parcels and repeat.details != first.details
+        amounts = {each.surety and each.surety.amount for each in (first, repeat)} - {None}
+        if (
+            len(amounts) > 1
+            or replace(repeat.event, remarks=first.event.remarks) != first.event
+            or (not repeat.details.parcels and repeat.details != first.details)
         ):
             number = first.details.number
             raise ValueError(f"Permit {number} is also on row {first.row}, with other details.")
@@ -167,7 +267,12 @@ class PermitReader(RowReader[OldPermit]):
             for k, v in theirs.items()
             if v and v != ours.get(k) and k != "Parcels"
         }
-        return replace(first, details=details, extra={**first.extra, **kept})
+        return replace(
+            first,
+            details=details,
+            extra={**first.extra, **kept},
+            surety=first.surety or repeat.surety,
+        )
 
     def _details(self, row: SheetRow, extra: dict[str, str]) -> CaseDetails:
         details = CaseDetails(
@@ -177,9 +282,17 @@ class PermitReader(RowReader[OldPermit]):
             description=row["description"],
             parcels=self.parcels(row, extra),
             site=Site(disturbed_sq_ft=self._area(row, extra)),
-            parties={role: Party(self.name(row, role)) for role in _ROLES},
+            parties={role: self._party(row, role, extra) for role in _ROLES},
         )
         return cases.tidied(details)
+
+    def _party(self, row: SheetRow, role: str, extra: dict[str, str]) -> Party:
+        name = self.name(row, role)
+        contact = [f"{role}_{each}" for each in ("mailing", "phone", "email")]
+        if not name:  # With nobody to hold them, they stay on the case.
+            extra |= {self.header(each): row[each] for each in contact if row[each]}
+        address, phone, email = (keys.tidy(row[each]) for each in contact)
+        return Party(name, address=address, phone=phone, email=email)
 
     def _area(self, row: SheetRow, extra: dict[str, str]) -> Decimal | None:
         for name, parse in _AREAS.items():
@@ -193,11 +306,3 @@ class PermitReader(RowReader[OldPermit]):
         extra[self.header("area")] = text
         self.warn("The area has no unit, so it is only a remark. Match it to acres or sq ft")
         return None
-
-    def _status(self, row: SheetRow, extra: dict[str, str]) -> Status | None:
-        text = row["status"]
-        status = _STATUSES.get(keys.key(text))
-        if text and not status:
-            extra["Status in the log"] = text
-            self.warn("The status is not recognized, so it is determined from the dates")
-        return status

@@ -5,9 +5,9 @@ from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.weather import rain
 from erosiondesk.office.weather.rain import DailyRain
+from erosiondesk.spreadsheets.files.sheets import RowNote
 from erosiondesk.spreadsheets.importing import ImportResult
 from erosiondesk.spreadsheets.rain_log import RainLog
-from erosiondesk.spreadsheets.sheets import RowNote
 
 
 def import_rain(
@@ -40,7 +40,14 @@ def import_rain(
 
 def storms(desk: Desk, result: ImportResult[DailyRain]) -> list[DailyRain]:
     """The days in the file that require an inspection, oldest first."""
-    found = (
-        reading for reading in result.added + result.unchanged if rain.is_storm(desk.rules, reading)
-    )
+    return [reading for reading in _heavy(desk, result) if not reading.is_snow]
+
+
+def snowfalls(desk: Desk, result: ImportResult[DailyRain]) -> list[DailyRain]:
+    """The days that would require one, had it not been snow."""
+    return [reading for reading in _heavy(desk, result) if reading.is_snow]
+
+
+def _heavy(desk: Desk, result: ImportResult[DailyRain]) -> list[DailyRain]:
+    found = (each for each in result.added + result.unchanged if rain.is_heavy(desk.rules, each))
     return sorted(found, key=lambda reading: reading.on)

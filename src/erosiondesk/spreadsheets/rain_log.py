@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 
 from msgspec import Struct, field
@@ -14,38 +14,67 @@ from erosiondesk.office.weather import rain
 from erosiondesk.office.weather.rain import DailyRain
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.spreadsheets import values
-from erosiondesk.spreadsheets.columns import ImportField, SheetLayout, find_layout
+from erosiondesk.spreadsheets.columns import accounting
+from erosiondesk.spreadsheets.columns.contents import Holds
+from erosiondesk.spreadsheets.columns.fields import ImportField
+from erosiondesk.spreadsheets.columns.layout import SheetLayout, find_layout, letter
 from erosiondesk.spreadsheets.date_order import date_order
-from erosiondesk.spreadsheets.sheets import RowNote, Sheet
+from erosiondesk.spreadsheets.files.cell_marks import ERROR
+from erosiondesk.spreadsheets.files.sheets import RowNote, Sheet
+from erosiondesk.spreadsheets.rows import NotARecord, error_in_words
 
 UNITS = {"in": "Inches", "mm": "Millimeters", "tenth-mm": "Tenths of a millimeter"}
 _PER_INCH = {"in": Decimal(1), "mm": Decimal("25.4"), "tenth-mm": Decimal(254)}
-_UNIT = "(in|inch|inches|mm|millimet(er|re)s)?"
+_AMOUNT = "amount total daily inch mm tenths millimeter"
+_GHCN_STATION = r"[A-Z]{2}\w{9}"
 FIELDS = {
-    "date": ImportField("Date", ["(observation|obs|report)?date(time)?", "day|yearmonthday"]),
-    "rain": ImportField(
-        "Rain",
-        [
-            "totalprecipamt|gaugecatch(in)?",
-            f"(daily|total)?(prcp|precip(itation)?|rain(fall)?|ppt)(amount|amt|total|sum)?{_UNIT}",
-            "inches",
-            "datavalue",
-        ],
+    "date": ImportField("Date", "date, year month day", neutral="observe report rain time"),
+    "rain": ImportField("Rain", "rain, gauge catch, inch, data value", Holds.QUANTITIES, _AMOUNT),
+    "station": ImportField(
+        "Station", "station number, station, gauge, station name, name", cell_pattern=_GHCN_STATION
     ),
-    "station": ImportField("Station", ["station(number|id|no)?|gauge|id", "(station)?name"]),
-    "time": ImportField("Time", ["(observation)?time"]),
-    "element": ImportField("Element", ["element"]),
-    "flags": ImportField("Flags", ["prcpattributes", "mflag"]),
-    "quality": ImportField("Quality", ["qflag"]),
+    "time": ImportField("Time", "time", neutral="observe read"),
+    "element": ImportField("Element", "element"),
+    "flags": ImportField("Flags", "rain attributes, m flag, mflag"),
+    "quality": ImportField("Quality", "q flag, qflag"),
+    "snow": ImportField("New snow", "new snow depth, snow, snowfall", neutral="inch mm new"),
+    "snow_water": ImportField("Water in the new snow", "new snow swe, wesf"),
+    "multi_day": ImportField("Total of several days", "mdpr"),
+    "days": ImportField("Days in that total", "dapr"),
 }
+NEEDED = ("date", "rain")
 #: NOAA's daily archive has no header. Its own documentation fixes these columns, and the unit.
 _GHCN = SheetLayout(
     0,
     ("ID", "DATE", "ELEMENT", "DATA_VALUE", "M_FLAG", "Q_FLAG", "S_FLAG", "OBS_TIME"),
-    {"station": 0, "date": 1, "element": 2, "rain": 3, "flags": 4, "quality": 5},
+    {
+        name: (index,)
+        for index, name in enumerate(("station", "date", "element", "rain", "flags", "quality"))
+    }
+    | {"time": (7,)},
 )
+#: NOAA's measurement flags for "missing, presumed zero" and "included in a later value".
+_NOT_MEASURED = ("P", "S")
+_ACCUMULATED = "A"
+#: Snow is at least this many times as deep as the water in it.
+_SNOW_PER_WATER = 5
 _MISSING = re.compile(r"|na|n/a|#n/a|nan|null|none|m|missing|-+|-99+(\.9*0*)?|\*+", re.IGNORECASE)
 _MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?[-/]\d{4}|[a-z]{3,9}[-. ]*(\d\d|\d{4})?", re.IGNORECASE)
+
+
+_TRACE = ("t", "tr", "trace")
+_MAX_LISTED = 10
+
+
+class _SeveralDays(ValueError):
+    """The rejection of a total that covers several days."""
+
+    def __init__(self, on: date, inches: Decimal, days: str) -> None:
+        self.on = on
+        super().__init__(
+            f"{DailyRain(on, inches).amount} is the total of {days or 'several'} days through "
+            f"{formatting.short_date(on)}. Find out when it fell, and use Record rain."
+        )
 
 
 class RainLog(Struct):
@@ -60,7 +89,7 @@ class RainLog(Struct):
 
 def layout_of(sheet: Sheet) -> SheetLayout:
     starts = (" ".join(row[:3]) for row in sheet.rows[:50])
-    if any(re.fullmatch(r"[A-Z]{2}\w{9} \S+ [A-Z][A-Z\d]{3}", start) for start in starts):
+    if any(re.fullmatch(rf"{_GHCN_STATION} \S+ [A-Z][A-Z\d]{{3}}", start) for start in starts):
         return _GHCN
     return find_layout(sheet.rows, FIELDS)
 
@@ -68,28 +97,35 @@ def layout_of(sheet: Sheet) -> SheetLayout:
 class RainFile:
     """A sheet of daily rainfall, with its stations and its unit.
 
-    The constructor refuses a file that is not daily rain. `read` refuses if the unit or the station
-    is unclear.
+    The constructor refuses a file that is not daily rain. `read` refuses if a column, the unit or
+    the station is unclear.
     """
 
     def __init__(self, sheet: Sheet, layout: SheetLayout) -> None:
+        self._sheet = sheet
         self._name = sheet.name
         self._layout = layout
         self._refuse_the_wrong_kind()
         body = [(n, row) for n, row in enumerate(sheet.rows, 1) if n > layout.body and any(row)]
-        is_rain = [self._cell(row, "element").upper() in ("", "PRCP") for _, row in body]
+        is_rain = [self._cell(row, "element").upper() in ("", "PRCP", "MDPR") for _, row in body]
         self._rows = [pair for pair, wanted in zip(body, is_rain, strict=True) if wanted]
         self._other_elements = is_rain.count(False)
+        self._snow_rows = {
+            (self._cell(row, "station"), self._cell(row, "date")): self._cell(row, "rain")
+            for _, row in body
+            if self._cell(row, "element").upper() == "SNOW"
+        }
         if self._other_elements and not self._rows:
             raise Refused(f"{self._name} has no rain (PRCP) among its weather elements.")
         self._refuse_monthly_totals()
-        dated = (row for _, row in self._rows if self._is_a_reading(row))
+        has_dates = "date" in layout.columns
+        dated = (row for _, row in self._rows if self._is_a_reading(row) or not has_dates)
         self.stations = sorted({self._cell(row, "station") for row in dated} - {""})
 
     @property
     def unit(self) -> str | None:
         """The unit, if the file shows it. "PRCP" alone does not: NOAA uses it for either unit."""
-        header = self._layout.column_name(self._layout.columns["rain"]).lower()
+        header = self._layout.header_of("rain").lower()
         if "element" in self._layout.columns or "tenth" in header:
             return "tenth-mm"
         if re.search(r"mm\b|millimet", header):
@@ -103,61 +139,103 @@ class RainFile:
         rows = [
             (n, row) for n, row in self._rows if self._cell(row, "station") not in other_stations
         ]
-        header = self._layout.column_name(self._layout.columns["date"])
+        header = self._layout.header_of("date")
         order = date_order({header: [self._cell(row, "date") for _, row in rows]})
-        log = RainLog(notices=order.notices)
+        log = RainLog(
+            notices=[*order.notices, *accounting.notices(self._sheet, self._layout, FIELDS)]
+        )
         if others := len(self._rows) - len(rows) + self._other_elements:
             log.notices.append(
                 f"{formatting.counted(others, 'row')} of other stations or weather are left out."
             )
         by_day: dict[date, tuple[int, DailyRain]] = {}
         repeats = 0
+        totals = []
+        self._mixed: list[date] = []
         for number, row in rows:
-            if not self._is_a_reading(row):
-                log.set_aside.append(RowNote(number, "A title, note or total, not a reading."))
-            elif _MISSING.fullmatch(self._cell(row, "rain")):
-                log.set_aside.append(RowNote(number, "No reading. The day stays missing, not dry."))
-            else:
-                try:
-                    reading = self._reading(row, today, unit, station, bool(order.day_first))
-                    first, known = by_day.setdefault(reading.on, (number, reading))
-                    if first != number:
-                        repeats += 1
-                    if (known.inches, known.trace) != (reading.inches, reading.trace):
-                        raise ValueError(f"Row {first} gives another amount for the same day.")
-                    if first != number:
-                        log.set_aside.append(RowNote(number, f"The same as row {first}."))
-                except ValueError as error:
-                    log.rejected.append(RowNote(number, str(error)))
+            try:
+                reading = self._reading(number, row, today, unit, station, bool(order.day_first))
+                first, known = by_day.setdefault(reading.on, (number, reading))
+                repeats += first != number
+                if (known.inches, known.trace) != (reading.inches, reading.trace):
+                    raise ValueError(f"Row {first} gives another amount for the same day.")
+                if first != number:
+                    raise NotARecord(f"The same as row {first}.")
+            except NotARecord as reason:
+                log.set_aside.append(RowNote(number, str(reason)))
+            except ValueError as error:
+                log.rejected.append(RowNote(number, str(error)))
+                totals += [error.on] if isinstance(error, _SeveralDays) else []
         if repeats > max(len(by_day), 10):
             raise Refused(f"{self._name} has many readings a day. Import daily totals instead.")
         log.readings = list(by_day.values())
+        snowy = [reading.on for _, reading in log.readings if reading.is_snow]
+        for days, message in (
+            (totals, "Totals of several days need your attention, since each may hide a storm"),
+            (snowy, "Snow is not rain, so it starts no inspection deadline"),
+            (self._mixed, "Rain and snow fell together, and only the rain is counted"),
+        ):
+            if days:
+                listed = "; ".join(map(formatting.short_date, sorted(days)[-_MAX_LISTED:]))
+                earlier = "; and earlier days" if len(days) > _MAX_LISTED else ""
+                log.notices.append(f"{message}: {listed}{earlier}.")
         return log
 
     def _reading(
-        self, row: Sequence[str], today: date, unit: str, station: str, day_first: bool
+        self, number: int, row: Sequence[str], today: date, unit: str, station: str, day_first: bool
     ) -> DailyRain:
-        text, flags = self._cell(row, "rain"), self._cell(row, "flags").split(",")
-        if self._cell(row, "quality") or "".join(flags[1:2]).strip():
+        for name in (each for each in NEEDED if ERROR.fullmatch(self._cell(row, each))):
+            cell = f"{letter(self._layout.columns[name][0])}{number}"
+            raise ValueError(f"Cell {cell} {error_in_words(self._cell(row, name))}")
+        if not self._is_a_reading(row):
+            raise NotARecord("A title, note or total, not a reading.")
+        flag, quality, _, hour, *_ = (*self._cell(row, "flags").split(","), "", "", "")
+        text, total = self._cell(row, "rain"), self._cell(row, "multi_day")
+        is_total = not _MISSING.fullmatch(total)
+        if flag in _NOT_MEASURED or (_MISSING.fullmatch(text) and not is_total):
+            raise NotARecord("No reading. The day stays missing, not dry.")
+        if self._cell(row, "quality") or quality.strip():
             raise ValueError("The source marks this reading as having failed its quality check.")
-        is_trace = text.lower() in ("t", "tr", "trace")
-        with_decimal_point = re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", text)
-        amount = Decimal(0) if is_trace else values.parse_number(with_decimal_point)
-        at = None
-        with suppress(ValueError):
-            at = values.parse_time(re.sub(r"(?<=:\d\d):00", "", self._cell(row, "time")))
         on = values.parse_cell_date(self._cell(row, "date"), today, day_first=day_first)
-        is_trace = is_trace or (flags[0] == "T" and not amount)
+        text = total if is_total else text
+        amount = _amount(text)
+        inches = amount / _PER_INCH[unit]
+        is_total |= flag == _ACCUMULATED or self._cell(row, "element").upper() == "MDPR"
+        if is_total or text.endswith(_ACCUMULATED):
+            raise _SeveralDays(on, inches, self._cell(row, "days"))
+        at = _time_of(self._cell(row, "time") or hour)
+        snow = self._snow_water(row, amount)
         reading = DailyRain(
-            on, amount / _PER_INCH[unit], at, is_trace, source=station or self._name
+            on,
+            inches - snow / _PER_INCH[unit] if snow < amount else inches,
+            at,
+            trace=text.lower() in _TRACE or (flag == "T" and not amount),
+            source=station or self._name,
+            is_gauge_total=at is not None,
+            is_snow=0 < amount <= snow,
         )
+        if 0 < snow < amount:
+            self._mixed.append(on)
         if found := rain.problems(reading, today):
             raise ValueError(found[0].message + (" Is the unit right?" if amount > 30 else ""))
         return reading
 
+    def _snow_water(self, row: Sequence[str], amount: Decimal) -> Decimal:
+        """How much of the amount fell as snow. With only a depth to go by, it is all or none."""
+        water, depth = self._cell(row, "snow_water"), self._cell(row, "snow")
+        in_archive = self._snow_rows.get((self._cell(row, "station"), self._cell(row, "date")))
+        with suppress(ValueError):
+            if not _MISSING.fullmatch(water):
+                return _amount(water)
+            # Where rain is in tenths of a millimeter, snow is in millimeters.
+            scale = 10 if self.unit == "tenth-mm" else 1
+            if amount * _SNOW_PER_WATER <= _amount(in_archive or depth) * scale:
+                return amount
+        return Decimal(0)
+
     def _unit_and_station(self, unit: str | None, station: str | None) -> tuple[str, str]:
         """The unit and station to read. Refuses if either is unclear or contradicts the file."""
-        problems = []
+        problems = list(self._layout.missing(NEEDED, FIELDS))
         chosen = [
             s
             for s in self.stations
@@ -201,10 +279,6 @@ class RainFile:
             and "day" not in headers
         ):
             raise Refused(f"{self._name} holds monthly totals, not daily rain.")
-        for needed in ("rain", "date"):
-            if needed not in self._layout.columns:
-                found = ", ".join(filter(None, self._layout.headers))[:200]
-                raise Refused(f"{self._name} has no {needed} column. Its columns are: {found}.")
 
     def _refuse_monthly_totals(self) -> None:
         texts = (self._cell(row, "date") for _, row in self._rows)
@@ -222,5 +296,21 @@ class RainFile:
         return bool(re.search(r"\d", self._cell(row, "date"))) and "total" not in row[0].lower()
 
     def _cell(self, row: Sequence[str], name: str) -> str:
-        index = self._layout.columns.get(name)
-        return row[index] if index is not None and index < len(row) else ""
+        return next((row[n] for n in self._layout.columns.get(name, ()) if n < len(row)), "")
+
+
+def _amount(text: str) -> Decimal:
+    if text.lower() in _TRACE:
+        return Decimal(0)
+    return values.parse_number(
+        re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", text.removesuffix(_ACCUMULATED))
+    )
+
+
+def _time_of(text: str) -> time | None:
+    """When the gauge was read. NOAA writes 7:00 AM as 0700, and a calendar day's total as 2400."""
+    if re.fullmatch(r"\d{3,4}", text):
+        text = f"{text[:-2]:0>2}:{text[-2:]}"
+    with suppress(ValueError):
+        return values.parse_time(re.sub(r"(?<=:\d\d):00", "", text))
+    return None

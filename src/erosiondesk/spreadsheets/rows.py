@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, partial
 from hashlib import sha256
+from itertools import pairwise
 from typing import ClassVar, Generic, TypeVar, cast
 
 from msgspec import Struct, field
@@ -14,46 +15,34 @@ from msgspec.structs import asdict
 
 from erosiondesk import formatting
 from erosiondesk.fields import LONGEST_TEXT, validate
-from erosiondesk.law.events import CENT
+from erosiondesk.law.events import CENT, ZERO
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.imports.batch import R
-from erosiondesk.problems import Refused
+from erosiondesk.problems import refuse_if_any
 from erosiondesk.spreadsheets import values
-from erosiondesk.spreadsheets.columns import ImportField, SheetLayout
+from erosiondesk.spreadsheets.columns import accounting
+from erosiondesk.spreadsheets.columns.contents import FILLERS, Holds
+from erosiondesk.spreadsheets.columns.layout import SheetLayout, letter
+from erosiondesk.spreadsheets.columns.matching import Fields
+from erosiondesk.spreadsheets.columns.words import words_of
 from erosiondesk.spreadsheets.date_order import date_order
-from erosiondesk.spreadsheets.sheets import RowNote, Sheet
+from erosiondesk.spreadsheets.files.cell_marks import ERROR, NO_VALUE
+from erosiondesk.spreadsheets.files.sheets import RowNote, Sheet
+from erosiondesk.spreadsheets.statuses import StatusWord, Vocabulary
 
 T = TypeVar("T")
 
-NO = "(no|num|nbr|number|id)"
-ADDRESS = ImportField(
-    "Address",
-    [
-        "(site|property|project|job|permit|original|situs|violation)add?ress1?",
-        "(site|job)location",
-        "(street)?add?ress",
-        "location|site",
-    ],
-    cell_pattern=(
-        r"[nsew]?\d+\w* .*\b(st(reet)?|rd|road|ave(nue)?|ln|lane|dr(ive)?|ct|way|blvd|hwy)\b.*"
-    ),
-)
-PARCEL = ImportField(
-    "Parcel",
-    [f"parcels?{NO}?s?", f"taxparcels?{NO}?s?", f"pin|apn|tax(key|id){NO}?|geocode"],
-    cell_pattern=r"(?=(\D*\d){11})\d+(-\d+){3,}",
-)
-NOTES = ImportField("Notes", ["notes?|comments?|remarks?"])
-_BLANKS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "none", "null", "-", "--", "–", "—", "?", "tbd"}
 #: The word "total", except in a company name such as Total Excavating LLC.
 _TOTAL = re.compile(r"\b((sub|grand)[ -]?)?totals?\b(?!.*\b(llc|inc|co|corp|ltd)\b)", re.IGNORECASE)
 _TOTAL_LABEL = re.compile(
     r"(((sub|grand)[ -]?)?totals?|sum|balance( as of)?( [\d/-]+)?):?", re.IGNORECASE
 )
 _SCIENTIFIC_NOTATION = re.compile(r"\d(\.\d+)?E\+?\d+", re.IGNORECASE)
-_PART_OF_A_CENT = re.compile(r"-?\d{1,9}\.\d{3,}")
+_COUNTER_WORDS = words_of("row line index number unnamed 0 objectid oid fid")
+#: The key, in a record's remarks or details, of what was supplied where the log was silent.
+ASSUMED = "Assumed on import"
 _DIGIT = re.compile(r"\d")
 _DATE = re.compile(r"\d[-/. ]\w+[-/., ]+\d|^[a-zA-Z]{3,}\.? \d+, \d")
 
@@ -77,6 +66,16 @@ class ParsedSheet(Struct, Generic[R]):
     #: Rows that are not separate records: totals, section titles, a permit's second parcel.
     set_aside: list[RowNote] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    statuses: list[StatusWord] = field(default_factory=list)
+
+
+class ReadingChoices(Struct, frozen=True):
+    """What the clerk has said about a sheet, besides its columns."""
+
+    #: The meaning of each status that is not left to a guess, by the `keys.key` of its text.
+    statuses: Mapping[str, str] = {}
+    #: For parcels: the only municipality to keep.
+    municipality: str = ""
 
 
 class RowReader(Generic[R]):
@@ -86,24 +85,30 @@ class RowReader(Generic[R]):
     """
 
     noun: ClassVar[str]
-    fields: ClassVar[Mapping[str, ImportField]]
+    fields: ClassVar[Fields]
+    #: The meanings of its `status` field, if it has one.
+    vocabulary: ClassVar[Vocabulary | None] = None
     #: The field that every record requires.
     needed: ClassVar[str]
     #: The fields that can hold a record's number, best first.
     numbers: ClassVar[Sequence[str]] = ("number",)
-    dates: ClassVar[Sequence[str]] = ()
 
-    def __init__(self, sheet: Sheet, layout: SheetLayout, today: date, rules: Rules) -> None:
+    def __init__(
+        self, sheet: Sheet, layout: SheetLayout, choices: ReadingChoices, today: date, rules: Rules
+    ) -> None:
+        self.choices = choices
         self.sheet = sheet
         self.layout = layout
         self.today = today
         self.rules = rules
-        self._warnings: Counter[str] = Counter()
+        self._row_warnings: list[str] = []
         self._names = [layout.column_name(index) for index in range(len(layout.headers))]
         self._header = [keys.key(header) for header in layout.headers]
-        self._unused_columns = [
-            i for i in range(len(self._names)) if i not in layout.columns.values()
+        self._unused_columns = [n for n in layout.unused if not self._counts_rows(n)]
+        self.dates = [
+            n for n, f in self.fields.items() if f.holds in (Holds.DATES, Holds.DATES_OR_FLAGS)
         ]
+        self._statuses: dict[str, StatusWord] = {}
         self._number = next((name for name in self.numbers if name in layout.columns), "")
         self._date_parsers: dict[str, Callable[[str], date]] = {}
         self._blank = dict.fromkeys(("", *self.fields), "")
@@ -128,24 +133,24 @@ class RowReader(Generic[R]):
 
     def warn(self, message: str) -> None:
         """Count this row toward a warning, which is reported once with its number of rows."""
-        self._warnings[message] += 1
+        self._row_warnings.append(message)
+
+    def assume(self, extra: dict[str, str], message: str) -> None:
+        """Warn of a value that the log does not give, and mark it so on the record."""
+        self.warn(message)
+        extra[ASSUMED] = f"{extra.get(ASSUMED, '')} {message}.".strip()
 
     def notices(self) -> list[str]:
-        return [
-            f"“{self._names[index]}” is taken as “{self.fields[name].label}” based on its contents."
-            for name, index in self.layout.columns.items()
-            if index in self.layout.by_content and self.fields[name].cell_pattern
-        ]
+        return list(accounting.notices(self.sheet, self.layout, self.fields))
+
+    def notices_about(self, records: Sequence[R]) -> Iterable[str]:
+        """Any notices that can be given only once every row has been read."""
+        return ()
 
     def read(self, progress: Progress = no_progress) -> ParsedSheet[R]:
-        if self.needed not in self.layout.columns:
-            found = ", ".join(filter(None, self.layout.headers))[:300]
-            wanted = self.fields[self.needed].label.lower()
-            raise Refused(
-                f"No column of {self.sheet.name} looks like the {wanted}. The columns: {found}."
-            )
+        refuse_if_any(self.layout.missing([self.needed], self.fields))
         body = self.sheet.rows[self.layout.body :]
-        dated = (index for name, index in self.layout.columns.items() if name in self.dates)
+        dated = (self.layout.columns[name][0] for name in self.dates if name in self.layout.columns)
         order = date_order({self._names[n]: {c[n] for c in body if n < len(c)} for n in dated})
         for name in self.dates:
             day_first = self.header(name) in order.day_first
@@ -153,31 +158,56 @@ class RowReader(Generic[R]):
             self._date_parsers[name] = cache(parse)  # A column repeats its dates.
         result: ParsedSheet[R] = ParsedSheet(notices=order.notices + self.notices())
         by_key: dict[Hashable, R] = {}
+        warnings: Counter[str] = Counter()
         for number, cells in enumerate(body, self.layout.body + 1):
             progress(number, len(self.sheet.rows))
             if not any(cells):
                 continue
+            self._row_warnings.clear()
             try:
                 row = self._row(cells)
                 self._check_shape(row)
+                self._check_for_errors(number, row)
                 record = self.record(number, row)
                 key = self.key(record)
                 first = by_key.setdefault(key, record)
                 if first is not record:
                     by_key[key] = self.merged(first, record)
                     raise NotARecord(f"The same {self.noun} as row {first.row}.")
+                warnings.update(self._row_warnings)
             except NotARecord as reason:
                 result.set_aside.append(RowNote(number, str(reason)))
             except ValueError as error:
                 result.rejected.append(RowNote(number, str(error)))
         result.records = list(by_key.values())
         result.notices += [
-            f"{message} ({formatting.counted(n, 'row')})." for message, n in self._warnings.items()
+            f"{message} ({formatting.counted(n, 'row')})." for message, n in warnings.items()
         ]
+        result.notices += self.notices_about(result.records)
+        result.statuses = sorted(self._statuses.values(), key=lambda word: -word.rows)
         return result
 
     def header(self, name: str) -> str:
-        return self._names[self.layout.columns[name]] if name in self.layout.columns else ""
+        return " + ".join(self._names[index] for index in self.layout.columns.get(name, ()))
+
+    def status(self, row: SheetRow) -> str | None:
+        """What the row's status means, or None if it is blank or not known."""
+        text = keys.tidy(row["status"])
+        if not (text and self.vocabulary):
+            return None
+        key = keys.key(text)
+        word = self._statuses.get(key) or StatusWord(
+            text, 0, self.choices.statuses.get(key) or self.vocabulary.guess(text)
+        )
+        self._statuses[key] = StatusWord(word.text, word.rows + 1, word.meaning)
+        return word.meaning
+
+    def unknown_status(self, row: SheetRow, consequence: str) -> ValueError:
+        """The rejection of a row that would otherwise put something in force on a guess."""
+        status = keys.tidy(row["status"])
+        return ValueError(
+            f"The status “{status}” is not known, and {consequence}. Say what it means."
+        )
 
     def extra(self, row: SheetRow) -> dict[str, str]:
         """The cells of the columns that fill no field."""
@@ -199,6 +229,7 @@ class RowReader(Generic[R]):
     def parcels(self, row: SheetRow, extra: dict[str, str]) -> tuple[str, ...]:
         """The row's parcel numbers. Any in scientific notation go into `extra` instead."""
         parcels = values.split_list(row["parcel"])
+        parcels = tuple(parcel for parcel in parcels if parcel.strip("0-. "))  # not a placeholder
         if not (mangled := list(filter(_SCIENTIFIC_NOTATION.fullmatch, parcels))):
             return parcels
         extra["Ruined parcel number"] = ", ".join(mangled)
@@ -217,13 +248,21 @@ class RowReader(Generic[R]):
         return day
 
     def money(self, row: SheetRow, name: str) -> Decimal | None:
-        # A spreadsheet's formula can leave a fraction of a cent that its cell does not show.
-        text = row[name]
-        if _PART_OF_A_CENT.fullmatch(text):
-            what = self.fields[name].label.lower()
-            self.warn(f"The {what} has a fraction of a cent, and is rounded")
-            return Decimal(text).quantize(CENT, ROUND_HALF_UP)
-        return self.parsed(row, name, values.parse_money)
+        """The field's amount, which is the total if it has several columns."""
+        amounts = []
+        for index in self.layout.columns.get(name, ()):
+            if (text := row.cells[index]).lower() in FILLERS:
+                continue
+            try:
+                exact = values.parse_cell_money(text, is_typed=self.sheet.is_text)
+            except ValueError as error:
+                raise ValueError(f"{self._names[index]}: {error}") from None
+            # A spreadsheet's formula can leave a fraction of a cent that its cell does not show.
+            amounts.append(exact.quantize(CENT, ROUND_HALF_UP))
+            if amounts[-1] != exact:
+                what = self.fields[name].label.lower()
+                self.warn(f"The {what} has a fraction of a cent, and is rounded")
+        return sum(amounts, ZERO) if amounts else None
 
     def parsed(self, row: SheetRow, name: str, parse: Callable[[str], T]) -> T | None:
         """The field's value, or None if its cell is blank. A ValueError names the column."""
@@ -236,10 +275,29 @@ class RowReader(Generic[R]):
         row = SheetRow(self._blank)
         cells = cells + [""] * (len(self._names) - len(cells))
         row.cells = cells
-        for name, index in self.layout.columns.items():
-            if cells[index].lower() not in _BLANKS:
-                row[name] = cells[index]
+        for name, indexes in self.layout.columns.items():
+            texts = [cells[index] for index in indexes if cells[index].lower() not in FILLERS]
+            row[name] = join_address(texts) if self.fields[name].followed_by else " ".join(texts)
         return row
+
+    def _counts_rows(self, index: int) -> bool:
+        """Whether a column only numbers the rows, so that it is not worth keeping."""
+        if not words_of(self.layout.headers[index]) <= _COUNTER_WORDS:
+            return False
+        cells = [row[index] for row in self.sheet.rows[self.layout.body :] if index < len(row)]
+        numbers = [int(cell) if cell.isdecimal() and len(cell) < 10 else -9 for cell in cells]
+        return len(numbers) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
+
+    def _check_for_errors(self, number: int, row: SheetRow) -> None:
+        used = (index for indexes in self.layout.columns.values() for index in indexes)
+        reasons = [
+            f"Cell {letter(index)}{number} ({self._names[index]}) "
+            + error_in_words(row.cells[index])
+            for index in used
+            if row.cells[index].startswith(("#", "Err:")) and ERROR.fullmatch(row.cells[index])
+        ]
+        if reasons:
+            raise ValueError(" ".join(reasons))
 
     def _check_shape(self, row: SheetRow) -> None:
         if reason := self._why_not_a_record(row):
@@ -276,6 +334,17 @@ def check(*records: Struct) -> None:
     for record in records:
         if problems := validate(record):
             raise ValueError(problems[0].message)
+
+
+def error_in_words(text: str) -> str:
+    if text == NO_VALUE:
+        return "has a formula with no saved value. Open and save the file in Excel."
+    return f"shows the error {text}."
+
+
+def join_address(parts: Sequence[str]) -> str:
+    """The parts of a mailing address on one line, with no comma before the ZIP code."""
+    return re.sub(r", (?=\d{5}(-?\d{4})?$)", " ", ", ".join(filter(None, parts)))
 
 
 def placeholder_number(series: str, *identity: object) -> str:

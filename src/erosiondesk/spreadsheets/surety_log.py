@@ -13,13 +13,11 @@ from erosiondesk.office.core import keys
 from erosiondesk.office.core.records import CaseDetails
 from erosiondesk.office.imports.sureties import UNKNOWN_DEPOSITOR, OldSurety
 from erosiondesk.office.money.sureties import Surety, SuretyTerm
-from erosiondesk.spreadsheets import values
-from erosiondesk.spreadsheets.columns import ImportField
+from erosiondesk.spreadsheets import statuses, values
+from erosiondesk.spreadsheets.columns.contents import Holds
+from erosiondesk.spreadsheets.columns.fields import ADDRESS, NOTES, PARCEL, ImportField
+from erosiondesk.spreadsheets.columns.words import words_of
 from erosiondesk.spreadsheets.rows import (
-    ADDRESS,
-    NO,
-    NOTES,
-    PARCEL,
     NotARecord,
     RowReader,
     SheetRow,
@@ -28,51 +26,72 @@ from erosiondesk.spreadsheets.rows import (
     placeholder_number,
 )
 
-_SURETY = "(surety|bond|loc|letterofcredit|escrow|security|instrument|guarantee|deposit)"
-_RETURNED = "(released?|returned|refund(ed)?)"
-_ENDED = re.compile(
-    "(fully)?(released|returned|refunded|closed|drawn|forfeited|cancell?ed|void)(infull)?"
+_KINDS = (
+    "bond",
+    "surety",
+    "letter of credit",
+    "escrow",
+    "security",
+    "instrument",
+    "guarantee",
+    "deposit",
 )
-_HELD = re.compile("|active|held|open|current|onfile|inforce")
+_SURETY = "bond surety letterofcredit escrow security instrument guarantee deposit cash performance"
+_WHAT_IS_LEFT = words_of("closing balance held")
 FIELDS = {
     "amount": ImportField(
         "Amount",
-        ["closing|(current)?balance|(amount)?held", f"{_SURETY}?(amount|amt|value)|penalsum"],
+        f"closing, balance, held, amount, value, penal, {', '.join(_KINDS)}",
+        Holds.MONEY,
+        f"{_SURETY} current face total",
     ),
-    "number": ImportField("Permit number", [f"(permit|case|file|project){NO}+s?|permits?|case"]),
-    "type": ImportField("Kind", [f"{_SURETY}?(kind|type|form)(of{_SURETY})?", "surety"]),
-    "reference": ImportField("Its own number", [f"({_SURETY}|bondloc|check|reference){NO}", NO]),
+    "number": ImportField(
+        "Permit number",
+        "permit, case, file number, project number",
+        Holds.NUMBERS,
+        "number",
+    ),
+    "type": ImportField("Kind", "type, form, surety", Holds.WORDS, _SURETY),
+    "reference": ImportField(
+        "Its own number",
+        "check number, reference, number",
+        Holds.TEXT,
+        f"{_SURETY} number account policy",
+    ),
     "issuer": ImportField(
-        "Issuer", ["issuer|issuedby|bank|(surety|bonding|insurance)(company|co)|issuingbank"]
+        "Issuer",
+        "issuer, issue, bank, surety company, bond company, bonding co, insurance co, insurer",
+        Holds.WORDS,
+        "name issuing",
     ),
     "depositor": ImportField(
         "Posted by",
-        [
-            "depositor|principal|postedby|putupby",
-            "(applicant|permittee|developer|owner|contractor|builder)(name)?|name",
-        ],
+        "depositor, principal, post, put up, applicant, developer, owner, contractor,"
+        "business, payer, company, name",
+        Holds.WORDS,
+        "name company",
+        is_usual=True,
         former_label="Put up by",
     ),
     "posted": ImportField(
-        "Posted on",
-        [
-            "postedon|dateposted|posteddate",
-            "(date)?(received|issued?|effective|posted)(date|on)?",
-            "date",
-        ],
+        "Posted on", "post, receive, effective, issue, date", Holds.DATES, _SURETY
     ),
-    "expires": ImportField(
-        "Ends", [f"ends|enddate|{_SURETY}?(date)?(of)?exp(ires?|iry|iration)?(date|on)?"]
+    "expires": ImportField("Ends", "end, expire", Holds.DATES, _SURETY),
+    "renews": ImportField("Renews by itself", "renew, evergreen", Holds.WORDS, "auto automatic"),
+    "released": ImportField(
+        "Released on", "release, return, refund, cancel, close", Holds.DATES, _SURETY
     ),
-    "renews": ImportField("Renews by itself", ["(auto)?renew(s|al|able)?|evergreen"]),
-    "released": ImportField("Released on", ["(date)?(released?|returned|refund(ed)?)(date|on)?"]),
-    "given_back": ImportField("Amount given back", [f"amount{_RETURNED}|{_RETURNED}amount"]),
-    "status": ImportField("Status", ["status"]),
+    "given_back": ImportField("Amount given back", "release, return, refund", Holds.MONEY, _SURETY),
+    "status": ImportField("Status", "status", Holds.WORDS, f"{_SURETY} current"),
     "address": ADDRESS,
     "parcel": PARCEL,
-    "kept_at": ImportField("Original kept", ["originalkept|keptat"]),
+    "kept_at": ImportField("Original kept", "original kept, kept"),
     "notes": NOTES,
 }
+#: What a log says in place of a date, for a surety that has no end.
+_NO_END = re.compile(
+    r"(until|till) \w+|continuous|indefinite|perpetual|evergreen|open|never|no end"
+)
 _ALSO_COVERS = "Also covers"
 _TYPES = {
     "letter_of_credit": r"letter|\bi?l\W?o?\W?c\b",
@@ -86,9 +105,9 @@ class SuretyReader(RowReader[OldSurety]):
 
     noun = "surety"
     fields = FIELDS
+    vocabulary = statuses.SURETIES
     needed = "amount"
     numbers = ("number", "reference")
-    dates = ("posted", "expires", "released")
 
     def key(self, record: OldSurety) -> Hashable:
         surety = record.surety
@@ -106,13 +125,11 @@ class SuretyReader(RowReader[OldSurety]):
             raise ValueError("The amount is negative.")
         extra = self.extra(row) | {self.header(n): row[n] for n in ("status", "notes") if row[n]}
         posted = self.past_day(row, "posted")
-        released = self._released(row, extra)
-        status = keys.key(row["status"])
-        has_ended = bool(_ENDED.fullmatch(status))
-        if not (has_ended or released or _HELD.fullmatch(status)):
-            self.warn("The status does not show that it has ended, so it is imported as held")
+        released, expires = self._last_days(row, extra)
+        meaning = self.status(row)
+        has_ended = meaning == statuses.ENDED
         returned = self.money(row, "given_back")
-        if returned and not re.search("closing|balance|held", keys.key(self.header("amount"))):
+        if returned and _WHAT_IS_LEFT.isdisjoint(words_of(self.header("amount"))):
             extra[self.header("given_back")] = formatting.dollars(returned)
             has_ended |= returned >= amount
             if returned < amount:
@@ -121,8 +138,10 @@ class SuretyReader(RowReader[OldSurety]):
                 released = None
         if not amount or (has_ended and not released):
             raise NotARecord("None of this surety is still held.")
+        if row["status"] and not (meaning or released):
+            raise self.unknown_status(row, "the surety would be counted as held")
         term = SuretyTerm(
-            self.day(row, "expires"),
+            expires,
             keys.key(row["renews"]) in ("yes", "y", "true", "x", "1"),
         )
         for what, day in {"is released": released, "ends": term.expires}.items():
@@ -131,10 +150,12 @@ class SuretyReader(RowReader[OldSurety]):
                     f"It {what} on {formatting.short_date(day)}, before it was posted."
                 )
         if not posted:
-            self.warn("It has no posting date, so the import date or its last day is used instead")
+            self.assume(
+                extra, "It has no posting date, so the import date or its last day is used instead"
+            )
         issuer, depositor, kept_at = (keys.tidy(row[n]) for n in ("issuer", "depositor", "kept_at"))
         surety = Surety(
-            type=self._type(row),
+            type=self._type(row, extra),
             number=keys.tidy(self.identifier(row, "reference")),
             issuer=issuer,
             depositor=depositor,
@@ -155,25 +176,26 @@ class SuretyReader(RowReader[OldSurety]):
             _ALSO_COVERS in extra,
         )
 
-    def _released(self, row: SheetRow, extra: dict[str, str]) -> date | None:
-        """The release date. Next to a "Closing" column, "Released" is an amount, not a date."""
-        if (
-            keys.key(self.header("amount")) == "closing"
-            and keys.key(self.header("released")) == "released"
-        ):
-            extra[self.header("released")] = row["released"]
-            return None
-        return self.past_day(row, "released")
+    def _last_days(self, row: SheetRow, extra: dict[str, str]) -> tuple[date | None, date | None]:
+        """The day on which it was released, and the day on which it ends by its own terms."""
+        if _NO_END.fullmatch(" ".join(keys.words(row["expires"]))):
+            extra[self.header("expires")] = row["expires"]
+            row["expires"] = ""
+        released, expires = self.day(row, "released"), self.day(row, "expires")
+        if released and released > self.today:
+            self.assume(
+                extra, "Its release or cancellation is still ahead, so it is held until then"
+            )
+            return None, min(released, expires or released)
+        return released, expires
 
-    def _type(self, row: SheetRow) -> str:
+    def _type(self, row: SheetRow, extra: dict[str, str]) -> str:
         text = row["type"]
-        description = text or " ".join(map(self.header, ("reference", "amount")))
-        for surety_type, pattern in _TYPES.items():
-            if re.search(pattern, description, re.IGNORECASE):
-                return surety_type
+        if found := type_named_in(text or " ".join(map(self.header, ("reference", "amount")))):
+            return found
         if text:
             raise ValueError(f"“{text}” is not a bond, a letter of credit or cash escrow.")
-        self.warn("Its kind is not given, so it is taken as a bond")
+        self.assume(extra, "Its kind is not given, so it is taken as a bond")
         return "bond"
 
     def _details(
@@ -193,3 +215,8 @@ class SuretyReader(RowReader[OldSurety]):
             )
         name = "" if address else surety.depositor
         return cases.tidied(CaseDetails(first, name, address, parcels=self.parcels(row, extra)))
+
+
+def type_named_in(text: str) -> str | None:
+    """The kind of surety that a cell or a header names."""
+    return next((kind for kind, each in _TYPES.items() if re.search(each, text, re.I)), None)

@@ -19,6 +19,7 @@ _AREA = re.compile(
 )
 #: A bare number below this is not taken as square feet: it may well be acres.
 _SMALLEST_BARE_AREA = 100
+_MAX_DIGITS = 15
 _SEPARATOR = re.compile(r"[,;\n]")
 
 
@@ -29,11 +30,16 @@ def day_month_parts(text: str) -> tuple[int, int] | None:
 
 
 def parse_date(
-    text: str, today: date, *, typed: bool = False, ahead: bool = False, day_first: bool = False
+    text: str,
+    today: date,
+    *,
+    typed: bool = False,
+    ahead_of: date | None = None,
+    day_first: bool = False,
 ) -> date:
     """Parse a date. Only a `typed` date may be a word like "today" or leave out its year.
 
-    A date with no year is the nearest such day in the past or, with `ahead`, in the future. A day
+    A date with no year is the nearest such day in the past, or else after `ahead_of`. A day
     up to 45 days in the other direction is also accepted.
     """
     plain = _without_time(text)
@@ -44,7 +50,7 @@ def parse_date(
         if year is None and not typed:
             raise ValueError
         if year is None:
-            year = str(_implied_year(month, day, today, ahead))
+            year = str(_implied_year(month, day, today, ahead_of))
         found = date(_full_year(year, today), month, day)
     except (ValueError, OverflowError):
         example = " Try 6/15, 6/15/27 or today." if typed else ""
@@ -54,9 +60,9 @@ def parse_date(
     return found
 
 
-def _implied_year(month: int, day: int, today: date, ahead: bool) -> int:
-    if ahead:
-        earliest = today - _LEEWAY
+def _implied_year(month: int, day: int, today: date, ahead_of: date | None) -> int:
+    if ahead_of:
+        earliest = ahead_of - _LEEWAY
         return earliest.year + 1 if (month, day) < (earliest.month, earliest.day) else earliest.year
     latest = today + _LEEWAY
     return latest.year - 1 if (month, day) > (latest.month, latest.day) else latest.year
@@ -126,7 +132,9 @@ def parse_number(text: str) -> Decimal:
     digits = plain.removeprefix("-")
     if not (plain.isascii() and _NUMBER.fullmatch(digits) and digits.strip(".")):
         raise ValueError(f"“{text.strip()}” is not a number.")
-    return Decimal(plain.replace(",", ""))
+    if len(digits.partition(".")[0]) > _MAX_DIGITS:
+        raise ValueError(f"“{text.strip()[:30]}” is too large.")
+    return +Decimal(plain.replace(",", ""))  # The plus rounds away digits past any use.
 
 
 def parse_whole(text: str) -> int:
@@ -137,16 +145,33 @@ def parse_whole(text: str) -> int:
 
 
 def parse_money(text: str) -> Decimal:
+    amount = _parse_amount(text)
+    if amount != round(amount, 2):
+        raise ValueError(f"“{text.strip()}” has a fraction of a cent.")
+    return round(amount, 2)
+
+
+def parse_cell_money(text: str, *, is_typed: bool) -> Decimal:
+    """Parse an amount from a file, with any fraction of a cent.
+
+    With three decimal places, the point may stand for a comma. A workbook's own numbers are safe
+    from that, and never end in a zero.
+    """
+    amount = _parse_amount(text)
+    if re.fullmatch(r"\D*[1-9]\d{0,2}\.\d{3}\D*", text) and (is_typed or "0" in text[-1]):
+        either = f"{formatting.dollars(round(amount, 2))} or {formatting.dollars(amount * 1000)}"
+        raise ValueError(f"“{text.strip()}” is ambiguous: it could be {either}.")
+    return amount
+
+
+def _parse_amount(text: str) -> Decimal:
     plain = re.sub(r"^\$|(?<=^[-−(])\$|\$$", "", re.sub(r"\s|USD", "", text))
     if bracketed := re.fullmatch(r"\((.*)\)|(.*)-", plain):
         plain = f"-{bracketed[1] or bracketed[2]}"
     try:
-        amount = parse_number(plain if "%" not in plain and len(plain) < 20 else "")
+        return parse_number(plain if "%" not in plain else "")
     except ValueError:
         raise ValueError(f"“{text.strip()}” is not an amount of money.") from None
-    if amount != round(amount, 2):
-        raise ValueError(f"“{text.strip()}” has a fraction of a cent.")
-    return round(amount, 2)
 
 
 def parse_area(text: str, unit_sq_ft: int | None = None) -> Decimal:

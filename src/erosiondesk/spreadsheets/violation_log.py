@@ -1,6 +1,5 @@
 """Reading an office's old list of violations."""
 
-import re
 from collections.abc import Hashable
 from datetime import date
 from functools import cached_property
@@ -12,56 +11,55 @@ from erosiondesk.office.core import keys
 from erosiondesk.office.core.numbering import ENFORCEMENT
 from erosiondesk.office.core.records import CaseDetails
 from erosiondesk.office.imports.violations import OldViolation, identity
-from erosiondesk.spreadsheets.columns import ImportField
-from erosiondesk.spreadsheets.rows import (
-    ADDRESS,
-    NO,
-    PARCEL,
-    RowReader,
-    SheetRow,
-    as_remarks,
-    check,
-    placeholder_number,
-)
+from erosiondesk.spreadsheets import statuses
+from erosiondesk.spreadsheets.columns.contents import Holds
+from erosiondesk.spreadsheets.columns.fields import ADDRESS, PARCEL, ImportField
+from erosiondesk.spreadsheets.rows import RowReader, SheetRow, as_remarks, check, placeholder_number
 
-_ENDED = "(closed?|resolved|corrected|complied|abated|ended|end|cured)"
-_IS_CLOSED = re.compile(f"(case)?({_ENDED}|completed?|(in)?compliance|dismissed|void|yes|y)")
-_IS_OPEN = re.compile("(case)?(open|active|.*pending|no|n)")
+_CASE = "violation case incident complaint"
 FIELDS = {
     "first": ImportField(
         "First day",
-        [
-            "firstday|violationdate|dateofviolation",
-            "(date)?(opened|open|observed|found|issued|reported|start)(date|on)?",
-            "(inspection|notice)?date",
-        ],
+        "first day, violation date, incident date, open, observe, found, start, report, file,"
+        "record, receive, issue, created, inspection date, notice date, date",
+        Holds.DATES,
+        _CASE,
     ),
-    "last": ImportField("Last day", [f"lastday|(violation)?(date)?(of)?{_ENDED}(date|on)?"]),
-    "status": ImportField("Status", ["(violation|case|current)?status"]),
+    "last": ImportField(
+        "Last day",
+        "last day, close, resolve, correct, comply, abate, end, cured, complete",
+        Holds.DATES_OR_FLAGS,
+        _CASE,
+    ),
+    "status": ImportField("Status", "status, disposition", Holds.WORDS, f"{_CASE} current"),
     "provision": ImportField(
-        "Provision", ["provision|(code|ordinance)?section|ordinance|(violation)?code"]
+        "Provision",
+        "provision, section, ordinance, code",
+        neutral="violation code ordinance number",
     ),
     "what": ImportField(
         "The violation",
-        [
-            "violation(type|description)?|typeofviolation",
-            "description|type|offense",
-            "(violation)?category",
-        ],
+        "violation type, violation, description, type, offense, category",
+        Holds.WORDS,
+        f"{_CASE} description",
+        is_usual=True,
     ),
-    "number": ImportField("Case or permit number", [f"(case|permit|file|record|complaint){NO}*"]),
-    "reference": ImportField("Violation number", [f"violation{NO}", NO]),
-    "inspection": ImportField("Inspection number", [f"inspection{NO}"]),
+    "number": ImportField(
+        "Case or permit number",
+        "case, permit, file number, record number, complaint number, incident number",
+        neutral="number",
+    ),
+    "reference": ImportField("Violation number", "violation number, number", Holds.NUMBERS),
+    "inspection": ImportField("Inspection number", "inspection number", Holds.NUMBERS),
     "address": ADDRESS,
     "parcel": PARCEL,
     "responsible": ImportField(
         "Responsible party",
-        [
-            "responsible(party|person)?|violator|respondent",
-            "(property)?owner(name)?|contractor|name",
-        ],
+        "responsible, violator, respondent, owner, contractor, name",
+        Holds.WORDS,
+        "name party person property",
     ),
-    "evidence": ImportField("Evidence", ["evidence", "notes?|comments?|remarks?"]),
+    "evidence": ImportField("Evidence", "evidence, note"),
 }
 _NOT_NAMED = "Not named in the old log"
 
@@ -71,9 +69,9 @@ class ViolationReader(RowReader[OldViolation]):
 
     noun = "violation"
     fields = FIELDS
+    vocabulary = statuses.VIOLATIONS
     needed = "first"
     numbers = ("reference", "number", "inspection")
-    dates = ("first", "last")
 
     def key(self, record: OldViolation) -> Hashable:
         return keys.number_key(record.details.number), identity(record.event)
@@ -110,24 +108,26 @@ class ViolationReader(RowReader[OldViolation]):
 
     def _last_day(self, row: SheetRow, first: date, extra: dict[str, str]) -> date | None:
         text = row["last"]
-        status = keys.key(row["status"])
-        if status:
+        status = self.status(row)
+        if row["status"]:
             extra[self.header("status")] = row["status"]
         if keys.key(text) in ("yes", "y", "no", "n"):
-            status = keys.key(text)
+            status = statuses.VIOLATIONS.guess(text)
             text = ""
-        if text and _IS_OPEN.fullmatch(status):
+        if text and status == statuses.OPEN:
             extra[self.header("last")] = text
             self.warn("Its status is open, so its last day is kept only as a remark")
             return None
         last = self.past_day(row, "last") if text else None
         if last and last < first:
             extra[self.header("last")] = formatting.short_date(last)
-            self.warn("It ends before it begins, so it is counted as one day")
+            self.assume(extra, "It ends before it begins, so it is counted as one day")
             return first
-        if not last and _IS_CLOSED.fullmatch(status):
-            self.warn("It is closed but has no last day, so it is counted as one day")
+        if not last and status == statuses.ENDED:
+            self.assume(extra, "It is closed but has no last day, so it is counted as one day")
             return first
+        if row["status"] and not (last or status):
+            raise self.unknown_status(row, "the violation would be left open")
         return last
 
     def _details(self, row: SheetRow, extra: dict[str, str]) -> CaseDetails:
@@ -138,7 +138,7 @@ class ViolationReader(RowReader[OldViolation]):
         address = row["address"]
         parcels = self.parcels(row, extra)
         inspection, reference = (self.identifier(row, n) for n in ("inspection", "reference"))
-        site = keys.address_key(address) or keys.key(" ".join(parcels))
+        site = keys.address_key(address) or keys.number_key(" ".join(parcels))
         person = row["responsible"]
         number = self.identifier(row, "number")
         name = "From the old log"

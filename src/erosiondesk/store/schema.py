@@ -9,7 +9,7 @@ from erosiondesk.problems import Refused
 from erosiondesk.store import engine
 
 #: Oldest first. A test checks that this matches the migrations folder.
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009")
 APPEND_ONLY = (
     "events",
     "event_parties",

@@ -96,3 +96,26 @@ def test_the_clerk_can_change_the_order_of_a_days_entries(clerk, desk):
         ("approved", ()),
         ("permit_issued", ()),
     ]
+
+
+def test_a_corrected_area_says_what_the_fee_lacks_until_it_is_charged(clerk, desk):
+    adopt(desk)
+    case_id = take(desk, fee="cash")
+    clerk.open_office(desk, case_id)
+    clerk.press("Edit details")
+    clerk.fill({"Area disturbed": "80,000 sq ft", "The earlier value": "Was a mistake"})
+    clerk.sees("the application fee is $150.00 too low")
+    clerk.submit()
+    clerk.press("Record", "Money", "Charge a fee")
+    clerk.submit()
+    assert account(desk, case_id).owed == 150
+    assert "too low" not in clerk.text()
+
+
+def test_each_decision_keeps_its_letter_on_offer(clerk, desk):
+    case_id = issue(desk)
+    clerk.open_office(desk, case_id)
+    for event in (ev.AmendmentRefused(on=d("6/1")), ev.AmendmentPermitted(on=d("6/1"))):
+        record(desk, case_id, event)
+        clerk.wait()
+    clerk.sees("Refusal of a plan amendment…", "Permission to amend the plan…")

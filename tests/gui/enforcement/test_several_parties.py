@@ -191,3 +191,42 @@ def test_the_date_to_pay_follows_the_date_of_the_bill(clerk, desk, billed_to_the
     clerk.submit({"Date": "3/9", "Why": "It went out a week later"})
     [bill] = cases.get(desk, billed_to_the_contractor).village_work(desk.today).bills
     assert bill.event.pay_by == d("4/8")
+
+
+def test_a_letter_counts_the_time_to_appeal_from_the_day_it_was_served(
+    clerk, desk, two_parties, tmp_path
+):
+    clerk.open_office(desk, two_parties)
+    clerk.press("Record", "Violations and orders", "Issue a notice of violation")
+    clerk.submit({"Date": "6/2", violation_of(OWNER): True})
+    clerk.press("Notice of violation…")
+    clerk.field("Wording").appendPlainText("Call me.")
+    clerk.fill({"Delivery": "Hand delivered", "On": "6/3", "Mailing address": "PO Box 9"})
+    text = text_of(clerk.save_as(tmp_path / "notice.pdf", "Save as PDF…").read_bytes())
+    assert "The last day to do so is June 13, 2027. Call me." in text
+    assert due(desk)["appeal_filing"] == d("6/13")
+    case = cases.get(desk, two_parties)
+    assert sent.differences(desk, case, *sent.of_case(desk, two_parties)) == []
+    assert case.parties["owner"].address == "PO Box 9"
+
+
+def test_correcting_the_party_says_that_the_notice_went_to_someone_else(clerk, desk):
+    case_id = unpermitted(desk, "6/1")
+    record(desk, case_id, ev.NoticeOfViolation(on=d("6/2"), to=OWNER, served="mailed"))
+    clerk.open_office(desk, case_id)
+    clerk.click_line("What has happened", f"Responsible party: {OWNER}")
+    clerk.press("Correct…")
+    clerk.fill({"Responsible party": CONTRACTOR})
+    clerk.sees(f"is not addressed to {CONTRACTOR}")
+    clerk.submit({"Why": "It was the contractor"})
+    clerk.sees("Act on the open violation")
+
+
+def test_a_court_date_with_no_year_follows_the_citation(clerk, desk):
+    clerk.open_office(desk, unpermitted(desk, "1/4"))
+    clerk.press("Record", "Court", "Record a citation")
+    clerk.press("Cancel")
+    assert clerk.dialogs() == []
+    clerk.press("Record", "Court", "Record a citation")
+    clerk.fill({"Date": "2/1", "Court date": "3/1"})
+    assert clerk.field("Court date").value() == d("3/1")

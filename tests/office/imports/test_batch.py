@@ -7,8 +7,8 @@ from erosiondesk.office.cases import cases, parcels
 from erosiondesk.office.imports import undoing
 from erosiondesk.problems import Refused
 from erosiondesk.spreadsheets import importing
+from erosiondesk.spreadsheets.files.sheets import read_sheets
 from erosiondesk.spreadsheets.kinds import likeliest
-from erosiondesk.spreadsheets.sheets import read_sheets
 from tests.imports import PARCELS, SAMPLES, SURETIES, VIOLATIONS, import_job, undo_last
 from tests.offices import assert_derived_rows_are_fresh, d, dump, summary_of
 

@@ -66,6 +66,8 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     steps = result.steps_through(today)
     if case_summary.status in ENDED:
         return
+    if text := fees.misquoted_warning(desk.settings, case, today):
+        yield text, Tone.WARNING
     if case_summary.application in OPEN_APPLICATION - {case_summary.status}:
         stage = case_summary.application.label.lower()
         yield f"A new application is {stage}. The status above is the earlier permit's.", Tone.INFO
@@ -178,14 +180,22 @@ def details(case: Case, today: date) -> list[Line]:
         "Issued": case_summary.issued,
         "Expires": case_summary.expires,
     }
-    lines += [Line(formatting.full_date(day), name) for name, day in dates.items() if day]
+    permit = case.assessment.result.permit_on(today)
+    is_counted = permit and permit.old_log and not permit.old_log.expires
+    notes = (
+        {"Expires": "Counted from the issue date. The old log gives none."} if is_counted else {}
+    )
+    lines += [
+        Line(formatting.full_date(day), name, notes.get(name, ""))
+        for name, day in dates.items()
+        if day
+    ]
     lines.append(
         Line("Not set" if case_summary.fee is None else formatting.dollars(case_summary.fee), "Fee")
     )
-    result = case.assessment.result
-    current = result.permit_on(today)
-    for permit in reversed(result.permits[: result.permits.index(current)] if current else []):
-        lines += _earlier_permit(case, permit)
+    permits = case.assessment.result.permits
+    for earlier in reversed(permits[: permits.index(permit)] if permit else []):
+        lines += _earlier_permit(case, earlier)
     if case.extra:
         lines.append(heading("Also on record"))
         lines += [Line(text, name) for name, text in case.extra.items()]

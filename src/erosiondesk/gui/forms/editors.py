@@ -107,9 +107,9 @@ class DateEdit(ParsedEdit):
     """A date editor that accepts typed dates and has a pop-up calendar."""
 
     def __init__(self, spec: FieldSpec, today: date) -> None:
-        super().__init__(
-            spec, partial(values.parse_date, today=today, typed=True, ahead=spec.upcoming)
-        )
+        super().__init__(spec, self._parse_date)
+        #: For an upcoming date, the day that one typed without its year comes after.
+        self.ahead_of = today if spec.upcoming else None
         self._today = today
         self.setPlaceholderText(spec.hint or "6/15, or today")
         self.pick = self.addAction(
@@ -119,6 +119,9 @@ class DateEdit(ParsedEdit):
         self.pick.setShortcut("Alt+Down")
         self.pick.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.pick.triggered.connect(self._show_calendar)
+
+    def _parse_date(self, text: str) -> date:
+        return values.parse_date(text, self._today, typed=True, ahead_of=self.ahead_of)
 
     def _show_calendar(self) -> None:
         day = self._today

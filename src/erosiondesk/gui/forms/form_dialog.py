@@ -84,6 +84,7 @@ class FormDialog(QDialog):
         for fields in self.findChildren(FieldSet):
             fields.changed.connect(self.note_edit)
         self.follow_input()
+        self._is_changed = False  # What the form filled in by itself is nothing to lose.
         self.resize(min(self._width, self._available_area().width() - 20), 120)
         self.put_in_tab_order()
         self.open()

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFormLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType
@@ -15,24 +15,27 @@ from erosiondesk.gui.forms.editors import Choice
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.imports.mapping import ColumnChoices, StatusChoices
 from erosiondesk.gui.imports.results import choose_file, lines, summary
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, files, messages
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.imports.batch import OldRecord
 from erosiondesk.reports.rejects import rejects_table
 from erosiondesk.spreadsheets import importing
-from erosiondesk.spreadsheets.columns import best_sheet
+from erosiondesk.spreadsheets.columns.layout import SheetLayout, best_sheet
+from erosiondesk.spreadsheets.files.sheets import Sheet
 from erosiondesk.spreadsheets.importing import ImportJob, ImportResult
 from erosiondesk.spreadsheets.kinds import KINDS, ImportKind, likeliest
-from erosiondesk.spreadsheets.rows import ParsedSheet
-from erosiondesk.spreadsheets.sheets import Sheet
+from erosiondesk.spreadsheets.parcel_list import municipalities
+from erosiondesk.spreadsheets.rows import ParsedSheet, ReadingChoices
 
 _UNMATCHED_COLUMNS_NOTE = "Columns that match no field are kept with each record."
+_MUNICIPALITY = FieldSpec("Municipality", FieldType.LIST)
 
 
 def import_log(parent: QWidget, desk: Desk) -> None:
@@ -48,7 +51,7 @@ class ImportPanel(QWidget):
     """The body of the import form: the column mapping beside a preview of the rows."""
 
     sheet_fields: FieldSet
-    mapping: QFormLayout
+    mapping: QVBoxLayout
     summary: Banner
     notices: Banner
     rows: LineList
@@ -76,13 +79,21 @@ class ImportForm(FormDialog):
         self._owner = parent
         self._sheets = {sheet.name: sheet for sheet in sheets}
         self._parsed: ParsedSheet[Any] = ParsedSheet()
-        self.choices: dict[str, Choice] = {}
         self.panel = ImportPanel()
+        self.statuses = StatusChoices()
+        self.mapping = ColumnChoices()
+        for part in (self.statuses, label("Columns", "heading"), self.mapping):
+            self.panel.mapping.addWidget(part)
+        self.panel.mapping.addStretch()
+        self.statuses.changed.connect(self._preview)
+        self.mapping.changed.connect(self._preview)
         self.body.addWidget(self.panel)
         options = self.panel.sheet_fields
         self.options = options
         kinds = {kind_id: kind_id.capitalize() for kind_id in KINDS}
-        names = {name: name for name in self._sheets}
+        names = {
+            each.name: f"{each.name} (hidden)" if each.is_hidden else each.name for each in sheets
+        }
         options.add(
             "kind", FieldSpec("The file contains", FieldType.CHOICE, required=True, choices=kinds)
         )
@@ -90,6 +101,9 @@ class ImportForm(FormDialog):
             "sheet", FieldSpec("Sheet", FieldType.CHOICE, required=True, choices=names), beside=True
         )
         options.add("update", FieldSpec("Changed rows replace those on file", FieldType.FLAG))
+        self._municipality = Choice()
+        options.add("municipality", _MUNICIPALITY, editor=self._municipality)
+        self._municipality.activated.connect(self._preview)
         options.fill({"kind": kind.id, "sheet": best_sheet(sheets, kind.reader.fields).name})
         options.set_shown("sheet", len(sheets) > 1)
         for name in ("kind", "sheet"):
@@ -114,33 +128,37 @@ class ImportForm(FormDialog):
 
     def _guess_columns(self) -> None:
         values = self.options.values()
-        mapping = self.panel.mapping
         kind = KINDS[values["kind"]]
         sheet = self._sheets[values["sheet"]]
         guess = importing.layout_of(self.desk, kind, sheet)
         self._job = ImportJob(kind, self._path.name, sheet, guess)
         self.intro.setText(f"{kind.about} {_UNMATCHED_COLUMNS_NOTE}")
         self.options.set_shown("update", kind.can_update)
-        while mapping.rowCount():
-            mapping.removeRow(0)
-        columns = [(index, guess.column_name(index)[:40]) for index in range(len(guess.headers))]
-        self.choices = {field: Choice() for field in kind.reader.fields}
-        for field, choice in self.choices.items():
-            label = kind.reader.fields[field].label
-            choice.setAccessibleName(label)
-            choice.offer([(None, "(none)"), *columns])
-            choice.set_value(guess.columns.get(field))
-            choice.activated.connect(self._preview)
-            mapping.addRow(label, choice)
+        self.mapping.show_layout(guess, kind.reader.fields)
+        self.statuses.chosen.clear()
+        self.statuses.show_statuses([], None)
         self.put_in_tab_order()
         self._preview()
 
+    def _offer_municipalities(self, layout: SheetLayout) -> None:
+        found = municipalities(self._job.sheet, layout)
+        choices = [(name, f"{name} ({rows:,})") for name, rows in sorted(found.items())]
+        asked = [(None, "Choose one"), *choices, ("", "All of them")]
+        self._municipality.offer(asked if len(found) > 1 else [("", "")])
+        self.options.set_shown("municipality", len(found) > 1)
+
     def _preview(self) -> None:
-        chosen = {field: c.value() for field, c in self.choices.items() if c.value() is not None}
+        chosen = self.mapping.value()
         kind = self._job.kind
-        layout = replace(self._job.layout, columns=chosen)
-        updates_existing = kind.can_update and self.options.values()["update"]
-        job = replace(self._job, layout=layout, updates_existing=updates_existing)
+        layout = self._job.layout.with_columns(chosen)
+        self._offer_municipalities(layout)
+        municipality = self._municipality.value()
+        job = replace(
+            self._job,
+            layout=layout,
+            updates_existing=kind.can_update and self.options.values()["update"],
+            choices=ReadingChoices(dict(self.statuses.chosen), municipality or ""),
+        )
         self._job = job
         self.save_button.setEnabled(False)
         self.panel.rejects_button.hide()
@@ -149,6 +167,9 @@ class ImportForm(FormDialog):
         if kind.reader.needed not in chosen:
             wanted = kind.reader.fields[kind.reader.needed].label.lower()
             self.panel.summary.show_text(f"Choose the column that holds the {wanted}.")
+            return
+        if municipality is None:
+            self.panel.summary.show_text("The list has several municipalities. Choose yours.")
             return
 
         def dry_run(progress: Progress) -> tuple[ParsedSheet[Any], ImportResult[OldRecord]]:
@@ -167,6 +188,8 @@ class ImportForm(FormDialog):
             [*lines(result, _line)], "The sheet has no rows below its header."
         )
         self.panel.rejects_button.setVisible(bool(result.rejected))
+        self.statuses.show_statuses(result.statuses, self._job.kind.reader.vocabulary)
+        self.put_in_tab_order()
         self.save_button.setText(f"Import {formatting.counted(len(result.added), noun)}")
         self.save_button.setEnabled(bool(result.added))
 

@@ -13,8 +13,8 @@ from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.line_list import Line, heading
 from erosiondesk.problems import Refused
+from erosiondesk.spreadsheets.files.sheets import Sheet, read_sheets
 from erosiondesk.spreadsheets.importing import ImportResult
-from erosiondesk.spreadsheets.sheets import Sheet, read_sheets
 
 T = TypeVar("T")
 _MAX_ROWS_SHOWN = 200

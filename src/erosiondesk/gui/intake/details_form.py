@@ -274,8 +274,12 @@ class DetailsForm(_DetailsFormBase):
         edited = cases.as_edited(self.case, details, self._changed_on)
         consequences = consequences_of(self.case.assessment, edited.assessment, self.desk.today)
         text, tone = what_follows(consequences)
+        fee = fees.misquoted_warning(self.desk.settings, edited, self.desk.today)
         self.panel.follows.show_text(
-            "\n".join([text, *sent.affected(self.desk, self.case, edited)]).strip(), tone
+            "\n".join(
+                [text, *filter(None, [fee]), *sent.affected(self.desk, self.case, edited)]
+            ).strip(),
+            tone,
         )
 
     def save(self) -> None:

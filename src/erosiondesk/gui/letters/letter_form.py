@@ -15,6 +15,7 @@ from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.printing import printers
 from erosiondesk.gui.printing.preview import PagesView
+from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.law import events as ev
@@ -30,6 +31,7 @@ from erosiondesk.reports.output import printout
 
 _NOT_SENT = "Draft only, not sent"
 _NO_LETTERHEAD = "Add the village hall's address and the signer under Settings, Letters."
+_NO_ADDRESS = "There is no mailing address. One that you type here is kept for the next letter."
 _PREVIEW_DELAY_MS = 250
 
 
@@ -113,7 +115,20 @@ class LetterForm(FormDialog):
 
     def follow_input(self) -> None:
         service = self.panel.service
-        service.set_shown("tracking", service.read()[0]["served"] == "certified")
+        values = service.read()[0]
+        service.set_shown("tracking", values["served"] == "certified")
+        is_mailed = values["served"] in ("mailed", "certified") and self.panel.address.isVisibleTo(
+            self
+        )
+        if is_mailed and not self.panel.address.read()[0]["address"]:
+            self.message.show_text(_NO_ADDRESS, Tone.WARNING)
+        if (day := values.get("on")) and day != (
+            self._draft.context.sent_on or self._draft.context.on
+        ):
+            text = self.panel.text.toPlainText()
+            self._draft = drafts.as_sent_on(replace(self._draft, text=text), day)
+            if self._draft.text != text:
+                self.panel.text.setPlainText(self._draft.text)
 
     def note_edit(self) -> None:
         super().note_edit()

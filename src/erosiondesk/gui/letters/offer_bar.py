@@ -44,7 +44,7 @@ class OfferBar(QFrame):
     def offer_new_letters(self, case_in_view: Case | None) -> None:
         """Offer the letters for any newly recorded events. Call it after each change.
 
-        An offer stays until its letter is sent or something else is recorded.
+        An offer stays until its letter is sent, or something is recorded on another case.
         """
         desk = self._desk
         recorded = offers.recorded_since(desk, self._watermark)
@@ -58,8 +58,9 @@ class OfferBar(QFrame):
             if case_in_view and case_in_view.id in recorded
             else cases.get(desk, latest)
         )
+        waiting = self._letters if case.id == self._case_id and not self.isHidden() else []
         self._case_id = case.id
-        self._letters = letters_to_offer(desk, case, recorded[case.id])
+        self._letters = letters_to_offer(desk, case, recorded[case.id], waiting)
         self._label.show_text(f"To send for {case.details.number}:")
         self._show_letters()
 

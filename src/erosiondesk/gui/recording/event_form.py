@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, specs_of
-from erosiondesk.gui.forms.editors import Choice
+from erosiondesk.gui.forms.editors import Choice, DateEdit
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
@@ -113,6 +113,8 @@ class EventForm(FormDialog):
 
     def follow_date(self, day: date) -> None:
         """Update the fields that depend on the date, or on what the event concerns."""
+        for editor in self.fields.findChildren(DateEdit):
+            editor.ahead_of = editor.ahead_of and day
         self._following.update(day)
         if self.entry and isinstance(place := self.fields.editor("moved_to"), Choice):
             places = suggestions.places(self.case, replace(self.entry.event, on=day))

@@ -68,8 +68,8 @@ from erosiondesk.reports.board import packet
 from erosiondesk.reports.demo import create_demo
 from erosiondesk.reports.output.export import write_tables
 from erosiondesk.reports.output.table import table_of
+from erosiondesk.spreadsheets.files.sheets import Sheet, read_sheets
 from erosiondesk.spreadsheets.kinds import KINDS as IMPORTS
-from erosiondesk.spreadsheets.sheets import Sheet, read_sheets
 
 
 def self_test(app: QApplication, screenshots: Path | None, report: Callable[[str], None]) -> None:

@@ -12,6 +12,7 @@ from erosiondesk.fields import FieldSpec, FieldType, specs_of
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.imports.mapping import ColumnChoices
 from erosiondesk.gui.imports.results import choose_file, lines, summary
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
@@ -21,11 +22,12 @@ from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.weather import rain
 from erosiondesk.office.weather.rain import DailyRain
+from erosiondesk.problems import Refused
 from erosiondesk.spreadsheets import rain_importing, rain_log
-from erosiondesk.spreadsheets.columns import best_sheet
+from erosiondesk.spreadsheets.columns.layout import best_sheet
+from erosiondesk.spreadsheets.files.sheets import Sheet
 from erosiondesk.spreadsheets.importing import ImportResult
 from erosiondesk.spreadsheets.rain_log import UNITS, RainFile, RainLog
-from erosiondesk.spreadsheets.sheets import Sheet
 
 _CORRECTION_FIELDS = {
     "reason": FieldSpec("Why", required=True),
@@ -73,43 +75,63 @@ class RainImportForm(FormDialog):
 
     def __init__(self, parent: QWidget, desk: Desk, path: Path, sheets: Sequence[Sheet]) -> None:
         sheet = best_sheet(sheets, rain_log.FIELDS)
-        file = RainFile(sheet, rain_log.layout_of(sheet))
-        self._file = file
+        self._sheet = sheet
+        self._layout = rain_log.layout_of(sheet)
+        self._file = RainFile(sheet, self._layout)
         intro = f"From the sheet {sheet.name}." if len(sheets) > 1 else ""
         super().__init__(parent, f"Import {path.name}", intro, "Import", width=720)
         self.desk = desk
         self._source = path.name
         self._owner = parent
         self._log: RainLog | None = None
+        self.mapping = ColumnChoices()
+        self.mapping.show_layout(
+            self._layout, {n: rain_log.FIELDS[n] for n in rain_log.NEEDED}, can_combine=False
+        )
+        self.mapping.changed.connect(self._follow_columns)
+        self.body.addWidget(self.mapping)
         self.fields = self.add_fields()
+        stations = {name: name for name in self._file.stations}
         self.fields.add(
-            "station",
-            FieldSpec(
-                "Station", FieldType.CHOICE, "Choose…", choices={s: s for s in file.stations}
-            ),
+            "station", FieldSpec("Station", FieldType.CHOICE, "Choose…", choices=stations)
         )
         self.fields.add(
             "unit",
             FieldSpec("Unit of rainfall", FieldType.CHOICE, "Choose…", choices=UNITS),
             beside=True,
         )
-        self.fields.fill(
-            {"unit": file.unit, "station": file.stations[0] if len(file.stations) == 1 else None}
-        )
-        self.fields.editor("unit").setEnabled(file.unit is None)
-        self.fields.set_shown("station", bool(file.stations))
+        self.fields.fill({"station": next(iter(stations)) if len(stations) == 1 else None})
+        self.fields.set_shown("station", bool(stations))
+        self._show_unit()
         self.summary = Banner()
         self.rows = LineList()
         self.rows.setAccessibleName("What will happen to each row")
-        self.rows.setMinimumHeight(340)
+        self.rows.setMinimumHeight(260)
         self.body.addWidget(self.summary)
         self.body.addWidget(self.rows, 1)
+
+    def _show_unit(self) -> None:
+        self.fields.fill({"unit": self._file.unit})
+        self.fields.editor("unit").setEnabled(self._file.unit is None)
+
+    def _follow_columns(self) -> None:
+        others = {f: n for f, n in self._layout.columns.items() if f not in rain_log.NEEDED}
+        self._layout = self._layout.with_columns({**others, **self.mapping.value()})
+        try:
+            self._file = RainFile(self._sheet, self._layout)
+        except Refused as refusal:
+            self.save_button.setEnabled(False)
+            self.summary.show_text(str(refusal))
+            return
+        self._show_unit()
+        self.follow_input()
 
     def follow_input(self) -> None:
         chosen = self.fields.values()
         self.save_button.setEnabled(False)
         self.rows.show_lines([])
-        missing = [
+        missing = [f"{name} column" for name in rain_log.NEEDED if name not in self._layout.columns]
+        missing += [
             name for name, value in chosen.items() if not value and self.fields.is_shown(name)
         ]
         if missing:
@@ -154,7 +176,9 @@ class RainImportForm(FormDialog):
 def reading_line(desk: Desk, reading: DailyRain) -> Line:
     is_storm = rain.is_storm(desk.rules, reading)
     detail = formatting.dotted(
-        "Requires inspections" if is_storm else "", "" if reading.runoff else "No runoff"
+        "Requires inspections" if is_storm else "",
+        "Snow" if reading.is_snow else "",
+        "" if reading.runoff else "No runoff",
     )
     return Line(
         formatting.full_date(reading.on),

@@ -17,12 +17,13 @@ from erosiondesk.law.explain.site_log import LogMark, LogStatus
 
 LEGEND = (
     "A square is a week, a circle a storm:  ✓ logged,  L logged late,  ! not logged with us,  "
-    "· not due yet,  – not owed"
+    "? perhaps,  · not due yet,  – not owed"
 )
 _SYMBOLS = {
     LogStatus.YES: ("✓", Tone.GOOD),
     LogStatus.LATE: ("L", Tone.INFO),
     LogStatus.NO: ("!", Tone.WARNING),
+    LogStatus.UNSURE: ("?", Tone.INFO),
     LogStatus.NOT_YET: ("·", Tone.NEUTRAL),
     LogStatus.NOT_OWED: ("–", Tone.NEUTRAL),
 }

@@ -151,6 +151,8 @@ class RunningClocks:
             self._start_from_pack(clock_id, event, status)
         for service in services:
             self._start_from_service(service, event.on)
+        if isinstance(event, ev.InspectionTiming):
+            self._settle_timing(event, concerned)
         if isinstance(event, ev.FinalStabilization):
             self._earlier.clear()
         self._earlier[event.kind].append(event)
@@ -185,10 +187,30 @@ class RunningClocks:
             return
         if self._is_one_at_a_time(clock, event) and self.find(clock_id):
             return
+        if self._may_be_met_already(clock, event):
+            self.start(rule_ids.RAIN_TIMING, event, event.order)
+            return
         deadline = self.start(clock_id, event, event.order)
         if deadline and (earlier := self._ended_already(clock, event)):
             is_met = earlier.kind in clock.met_by
             self.close(deadline, earlier, Outcome.MET if is_met else Outcome.STOPPED)
+
+    def _may_be_met_already(self, clock: Clock, event: Event) -> bool:
+        """Whether it is a morning's gauge reading, and the only inspection was the day before."""
+        if not (isinstance(event, ev.Rain) and event.was_read_in_the_morning):
+            return False
+        if clock.id != rule_ids.RAIN_INSPECTION or self._ended_already(clock, event):
+            return False
+        recent = (e for kind in clock.met_by for e in self._earlier.get(kind, ())[-1:])
+        return any(each.on >= event.on - counting.DAY for each in recent)
+
+    def _settle_timing(self, answer: ev.InspectionTiming, storms: Sequence[Event]) -> None:
+        for storm in storms:
+            if deadline := self.start(rule_ids.RAIN_INSPECTION, storm, storm.order):
+                deadline.opens = answer.on
+                if answer.came == "after":
+                    self.close(deadline, answer, Outcome.STOPPED)
+                    deadline.outcome = Outcome.MET
 
     def _start_from_service(self, service: Service, today: date) -> None:
         notice = service.notice

@@ -6,8 +6,16 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from erosiondesk import formatting
 from erosiondesk.law.calendar.counting import CountedPeriod, day_of, is_past, time_of
-from erosiondesk.law.events import EnforcementEvent, Event, GroundIdle, StockpilePlaced, WorkEntry
+from erosiondesk.law.events import (
+    AmendmentSubmitted,
+    EnforcementEvent,
+    Event,
+    GroundIdle,
+    StockpilePlaced,
+    WorkEntry,
+)
 from erosiondesk.law.rules.pack import Clock
 from erosiondesk.law.rules.readings import Reading
 
@@ -71,9 +79,13 @@ class Deadline(Struct):
 
     @property
     def detail(self) -> str:
-        """What tells it from others of its clock: its party, or the area or pile that it is for."""
-        is_named = isinstance(self.trigger, GroundIdle | StockpilePlaced)
-        return self.party or (self.trigger.tags[0] if is_named else "")
+        """What tells it from others of its clock: the notice, area or amendment that it is for."""
+        trigger = self.trigger
+        if self.clock.from_service and self.clock.kind == "window":
+            dated = f"{formatting.lower_first(trigger.label)}, {formatting.month_day(trigger.on)}"
+            return f"{dated}, {self.party}" if self.party else dated
+        is_named = isinstance(trigger, GroundIdle | StockpilePlaced | AmendmentSubmitted)
+        return self.party or (trigger.tags[0] if is_named else "")
 
     @property
     def title(self) -> str:

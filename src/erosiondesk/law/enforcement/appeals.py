@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from erosiondesk.law import events as ev
 
+_REFUSALS = (ev.ExtensionRefused.kind, ev.AmendmentRefused.kind)
 _NOTICE_REVERSED = (
     "It is lifted. Its violations end that day, unless another notice or order concerns them. "
     "One that continues can be recorded anew."
@@ -13,6 +14,7 @@ _EFFECTS = {
     ev.Approved.kind: "The plan is disapproved, and any permit under it ends.",
     ev.PermitIssued.kind: "The plan is disapproved, and the permit ends.",
     ev.Disapproved.kind: "The village must decide on the application again.",
+    **dict.fromkeys(_REFUSALS, "The village must answer the request again."),
     ev.NoticeOfViolation.kind: _NOTICE_REVERSED,
     ev.StopWorkPosted.kind: "It is lifted, with any notice of intent that no other order supports.",
     ev.Revoked.kind: "It is lifted, and the permit has what is left of its term.",
@@ -26,6 +28,7 @@ _TO_DO = {
     ev.PermitIssued.kind: "Tell the permittee that work must stop, and take down the placard.",
     ev.NoticeOfViolation.kind: "Tell the attorney, if any of its days are cited or referred.",
     ev.StopWorkPosted.kind: "Take down the posted order, and tell the responsible party.",
+    **dict.fromkeys(_REFUSALS, "Answer the request again, as the board decided."),
     ev.Revoked.kind: "Tell the permittee that the permit is restored.",
     ev.NoticeOfIntent.kind: "Call off any work that was ordered under the notice of intent.",
 }

@@ -80,6 +80,10 @@ class IssuedNotice(Struct, eq=False):
         name = f"{ev.NOTICES[self.event.kind]} of {formatting.short_date(self.event.on)}"
         return f"{name} to {recipient.name}" if recipient.name else name
 
+    def is_addressed_to(self, name: str) -> bool:
+        """Whether it is for that party. One that names nobody, such as a placard, is for all."""
+        return not name or not self.recipients.keys().isdisjoint({party_key(name), UNNAMED})
+
     def was_served_on(self, name: str) -> bool:
         """Whether that party was served, and the mailing has not come back."""
         recipient = self.recipients.get(party_key(name))

@@ -218,7 +218,7 @@ class EnforcementState(Struct):
         notice = self.notices[event.order] = IssuedNotice.of(event)
         self.just_served = list(notice.services())
         for recorded in self._recorded(concerned):
-            recorded.is_answered = True
+            recorded.is_answered |= notice.is_addressed_to(recorded.violation.responsible)
         if isinstance(event, ev.Demand):
             notice.violations = self._recorded(concerned)
             self._demands.append(notice)
@@ -242,7 +242,7 @@ class EnforcementState(Struct):
         for notice in self._demands:
             if notice.event.on == event.on and not notice.event.concerns:
                 notice.violations.append(recorded)
-                recorded.is_answered = True
+                recorded.is_answered |= notice.is_addressed_to(event.responsible)
         if self._permitted_on == event.on and is_unpermitted_work(event, self.rules):
             self._end([recorded], event.on)
 

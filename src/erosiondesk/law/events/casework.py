@@ -12,7 +12,7 @@ from erosiondesk.fields import EARLIEST, FieldSpec, FieldType, specs_of
 from erosiondesk.law.events.base import Event
 from erosiondesk.law.events.timeline import in_order
 from erosiondesk.law.site import Site
-from erosiondesk.law.status import IN_FORCE, PENDING, Status
+from erosiondesk.law.status import IN_FORCE, NO_PERMIT, Status
 
 ANSWERS = {"yes": "Yes", "no": "No", "unknown": "Not known yet"}
 REVIEWERS = {"inspector": "Building inspector", "engineer": "Engineer"}
@@ -100,7 +100,6 @@ class Note(CaseworkEvent, frozen=True, kw_only=True):
 
 
 _STATUSES = {status.value: status.label for status in Status}
-_NO_PERMIT = PENDING | {Status.NONE, Status.INCOMPLETE, Status.DISAPPROVED}
 _A_PERMIT = IN_FORCE | {Status.EXPIRED, Status.STABILIZED, Status.REVOKED}
 
 
@@ -126,6 +125,6 @@ class Imported(CaseworkEvent, frozen=True, kw_only=True):
     @property
     def shows_a_permit(self) -> bool:
         """Whether a permit was issued. A pending or denied status outweighs a date in the row."""
-        if self.status in _NO_PERMIT:
+        if self.status in NO_PERMIT:
             return False
         return self.status in _A_PERMIT or bool(self.issued or self.expires)

@@ -48,6 +48,8 @@ APPEALABLE = {
     "disapproved": "The disapproval",
     "approved": "The approval",
     "permit_issued": "The permit or its conditions",
+    "extension_refused": "The refusal of an extension",
+    "amendment_refused": "The refusal of an amendment",
     "cease_and_desist": "The cease and desist order",
     VARIANCE: "A provision: a variance is sought",
 }

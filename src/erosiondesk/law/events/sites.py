@@ -17,6 +17,7 @@ VISITS = {
     "final": "Final",
 }
 RESULTS = {"good": "In order", "deficient": "Needs repair", "missing": "Not in place"}
+TIMINGS = {"after": "After the rain", "before": "Before the rain"}
 
 Pile = Annotated[str, FieldSpec("Which stockpile", hint="If there is more than one")]
 
@@ -138,6 +139,24 @@ class Rain(SiteCondition, frozen=True, kw_only=True):
     timed = True
     inches: Annotated[Decimal, FieldSpec("Inches", FieldType.NUMBER, required=True, maximum=30)]
     runoff: Annotated[bool, FieldSpec("It caused runoff", FieldType.FLAG)] = True
+    is_gauge_total: Annotated[bool, FieldSpec("A gauge's 24-hour total", FieldType.FLAG)] = False
+
+    @property
+    def was_read_in_the_morning(self) -> bool:
+        """If so, most of it fell on the day before its date."""
+        return self.is_gauge_total and self.at is not None and self.at.hour < 12
+
+
+class InspectionTiming(SiteCondition, frozen=True, kw_only=True):
+    """Whether an inspection on the day before a morning's gauge reading came after the rain."""
+
+    kind = "inspection_timing"
+    label = "Timing of their inspection"
+    action = "Say if their inspection followed the rain"
+    concerns: Annotated[Orders, concerning("The rain", Rain.kind)] = ()
+    came: Annotated[
+        str, FieldSpec("The inspection came", FieldType.CHOICE, required=True, choices=TIMINGS)
+    ]
 
 
 class NoRunoff(SiteCondition, frozen=True, kw_only=True):

@@ -59,6 +59,9 @@ def _start_steps(deadline: Deadline) -> Iterator[str]:
         return
     amount = f" of {formatting.number(trigger.inches)} in" if isinstance(trigger, Rain) else ""
     yield f"{trigger.label}{amount} on {formatting.full_date(trigger.when)}."
+    if isinstance(trigger, Rain) and trigger.was_read_in_the_morning:
+        day_before = formatting.full_date(trigger.on - timedelta(1))
+        yield f"That is when the gauge was read, so most of the rain probably fell on {day_before}."
     if count and deadline.clock.from_service and isinstance(trigger, Notice):
         whom = f" on {deadline.party}" if deadline.party else ""
         yield f"It was first served{whom} on {formatting.full_date(count.start)}."

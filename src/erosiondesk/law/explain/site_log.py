@@ -23,6 +23,7 @@ class LogStatus(StrEnum):
     LATE = "logged late"
     NO = "not logged with us"
     NOT_YET = "not due yet"
+    UNSURE = "logged the day before, perhaps after the rain"
     NOT_OWED = "not owed"
 
 
@@ -47,7 +48,8 @@ def log_marks(assessment: Assessment, now: datetime) -> list[LogMark]:
     storms = [
         _storm(d, now)
         for d in result.deadlines
-        if d.clock.id == rule_ids.RAIN_INSPECTION and d.opens <= today
+        if d.opens <= today
+        and (d.clock.id == rule_ids.RAIN_INSPECTION or _is_unanswered_question(d))
     ]
     if not weekly:
         return storms
@@ -68,6 +70,11 @@ def log_marks(assessment: Assessment, now: datetime) -> list[LogMark]:
     return sorted([*weeks, *storms], key=lambda mark: mark.day)
 
 
+def _is_unanswered_question(deadline: Deadline) -> bool:
+    is_answered = isinstance(deadline.closed_by, ev.InspectionTiming | ev.NoRunoff)
+    return deadline.clock.id == rule_ids.RAIN_TIMING and not is_answered
+
+
 def _storm(deadline: Deadline, now: datetime) -> LogMark:
     state = {Outcome.MET: LogStatus.YES, Outcome.MET_LATE: LogStatus.LATE, None: LogStatus.NOT_YET}
     logged = (
@@ -75,6 +82,8 @@ def _storm(deadline: Deadline, now: datetime) -> LogMark:
         if deadline.is_overdue(now)
         else state.get(deadline.outcome, LogStatus.NOT_OWED)
     )
+    if deadline.clock.id == rule_ids.RAIN_TIMING:
+        logged = LogStatus.UNSURE
     rain = deadline.trigger
     inches = f"{formatting.number(rain.inches)} in of rain" if isinstance(rain, ev.Rain) else "Rain"
     return LogMark(

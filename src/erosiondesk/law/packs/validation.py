@@ -70,6 +70,7 @@ def validate_pack(pack: Pack) -> Iterator[str]:
             rule_ids.PERMIT_EXPIRY,
             rule_ids.SURETY_EXPIRY,
             rule_ids.COMPLY_BY,
+            rule_ids.RAIN_TIMING,
         )
         has_last_day = (
             clock.period or clock.period_of or clock.figure or clock.due_field or clock.during

@@ -119,6 +119,8 @@ class Permit(Struct, eq=False):
             term.due = self.old_log.expires
             term.count = None
             term.notes += (f"The old log's own date is kept: {formatting.full_date(term.due)}.",)
+        elif self.old_log:
+            term.notes += ("The old log gives no expiration date, so this one is counted.",)
         if ends := self._authorization_ends:
             which = "later, so it governs" if ends > term.due else "not later"
             term.notes += (

@@ -176,6 +176,7 @@ class Permitting:
                 continue
             if permit:
                 permit.end(Status.DISAPPROVED, decision)
+                permit.expires = min(permit.expires or decision.on, decision.on)
             application.stage = Status.DISAPPROVED
             application.is_approved = False
             application.permit = None

@@ -10,7 +10,7 @@ from erosiondesk.law.enforcement import subjects
 from erosiondesk.law.enforcement.notices import IssuedNotice
 from erosiondesk.law.enforcement.state import EnforcementState
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
-from erosiondesk.law.events.references import reference_of
+from erosiondesk.law.events.references import chosen, reference_of
 from erosiondesk.law.money.account import Account
 from erosiondesk.law.replay.bmps import findings_after, overlooks_a_finding
 from erosiondesk.law.replay.open_items import OpenItems
@@ -68,6 +68,8 @@ class ReplayState:
         """The events that this one could concern, oldest first."""
         if isinstance(event, _ABOUT_ENFORCEMENT):
             return subjects.candidates_for(self.enforcement, event)
+        if isinstance(event, ev.InspectionTiming):
+            return [d.trigger for d in self.clocks.running if d.clock.id == rule_ids.RAIN_TIMING]
         return self._open_items.candidates_for(event)
 
     def concerned_by(self, event: ev.Event) -> Sequence[ev.Event]:
@@ -77,12 +79,16 @@ class ReplayState:
             return self.enforcement.revocations if is_new_permit else ()
         if isinstance(event, _ABOUT_ENFORCEMENT):
             return subjects.concerned_by(self.enforcement, event)
+        if isinstance(event, ev.InspectionTiming):
+            return chosen(event, self.candidates_for(event))
         return self._open_items.concerned_by(event)
 
     def why_no_effect(self, event: ev.Event, concerned: Sequence[ev.Event]) -> str | None:
         why = self.permitting.why_no_effect(event)
         if not why and isinstance(event, ev.EnforcementEvent):
             return subjects.why_no_effect(self.enforcement, event, concerned)
+        if isinstance(event, ev.InspectionTiming) and not concerned:
+            return "No such rain is in question."
         return why
 
     def apply(self, event: ev.Event, concerned: Sequence[ev.Event]) -> None:

@@ -33,6 +33,7 @@ FEE_SETTLED = "fee_settled"
 JUDGMENT_DUE = "judgment_due"
 LIMITATION = "limitation"
 NOT_STAYED = "not_stayed"
+RAIN_TIMING = "rain_timing"
 SURETY_EXPIRY = "surety_expiry"
 TAX_ROLL = "tax_roll"
 

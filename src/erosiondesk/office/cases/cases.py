@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import CompoundSelect, Connection, delete, select, union, update
+from sqlalchemy import CompoundSelect, Connection, delete, false, or_, select, union, update
 
 from erosiondesk.fields import specs_of, validate
 from erosiondesk.law import events as ev
@@ -15,7 +15,7 @@ from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.replay.assessment import assess
 from erosiondesk.law.site import Site
 from erosiondesk.law.status import ENDED
-from erosiondesk.office.cases import timeline
+from erosiondesk.office.cases import parcels, timeline
 from erosiondesk.office.core import keys, numbering, parties, records
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
@@ -154,11 +154,10 @@ def next_number(desk: Desk, on: date) -> str | None:
 
 def at_same_site(details: CaseDetails) -> CompoundSelect[int]:
     """Select the ids of the cases on the same parcel or at the same address."""
-    parcel_keys = [keys.key(parcel) for parcel in details.parcels]
     on_parcel = select(t.case_parcels.c.case_id).join(t.parcels)
     address = list(filter(None, [keys.address_key(details.address)]))
     return union(
-        on_parcel.where(t.parcels.c.loose_key.in_(parcel_keys)),
+        on_parcel.where(or_(false(), *map(parcels.is_numbered, details.parcels))),
         select(t.cases.c.id).where(t.cases.c.address_key.in_(address)),
     )
 
@@ -242,7 +241,11 @@ def _row(details: CaseDetails, **more: Any) -> dict[str, Any]:
 def _link(change: Change, by_case: Mapping[int, CaseDetails]) -> None:
     """Link each case to its parcels and parties, adding any that are not on file yet."""
     rows = {
-        number: {"key": number, "loose_key": keys.key(number)}
+        number: {
+            "key": number,
+            "loose_key": keys.key(number),
+            "number_key": keys.number_key(number),
+        }
         for details in by_case.values()
         for number in details.parcels
     }

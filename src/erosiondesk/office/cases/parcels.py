@@ -1,10 +1,11 @@
 """Looking up a parcel in the county's list, or else in its latest case."""
 
 from msgspec import Struct
-from sqlalchemy import func, or_, select, union
+from sqlalchemy import ColumnElement, false, func, or_, select, true, union
 
 from erosiondesk.office.core import keys, records
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Column, Listing, ListingField
 from erosiondesk.office.core.parties import SUGGESTIONS
 from erosiondesk.store import tables as t
 
@@ -25,18 +26,35 @@ class Parcel(Struct, frozen=True):
     mailing: str
 
 
+def is_numbered(number: str) -> ColumnElement[bool]:
+    """SQL for whether a row of `parcels` is that parcel. See `keys.is_same_parcel`."""
+    loose, exact = keys.key(number), keys.number_key(number)
+    stored = t.parcels.c
+    if len(loose) < keys.SHORTEST_BARE_PARCEL:
+        return (stored.loose_key == loose) & (stored.number_key == exact)
+    is_typed_bare = true() if exact == loose else false()
+    return (stored.loose_key == loose) & (is_typed_bare | stored.number_key.in_([exact, loose]))
+
+
 def by_number(desk: Desk, number: str) -> Parcel | None:
     """The parcel with that parcel or tax number, from the county's list or its latest case."""
     if not (key := keys.key(number)):
         return None
-    listed = select(*_FACTS["number", "address", "owner", "mailing"]).where(IS_NEWEST)
+    listed = select(*_FACTS["number", "address", "owner", "mailing", "tax_number"]).where(
+        IS_NEWEST, or_(_FACTS.loose_key == key, _FACTS.tax_number_key == key)
+    )
     links = t.case_parcels.c
-    cases_on_parcel = select(links.case_id).join(t.parcels).where(t.parcels.c.loose_key == key)
+    cases_on_parcel = select(links.case_id).join(t.parcels).where(is_numbered(number))
     with desk.read() as db:
-        if row := db.execute(
-            listed.where(or_(_FACTS.number_key == key, _FACTS.tax_number_key == key))
-        ).first():
-            return Parcel(*row)
+        rows = db.execute(listed).all()
+        exact = [row for row in rows if keys.number_key(row.number) == keys.number_key(number)]
+        found = exact or [
+            row
+            for row in rows
+            if any(keys.is_same_parcel(number, each) for each in (row.number, row.tax_number))
+        ]
+        if found:
+            return Parcel(*found[0][:4]) if len(found) == 1 else None
         if case_id := db.scalar(cases_on_parcel.order_by(links.case_id.desc())):
             case = records.get(db, desk.rules, case_id)
             owner = case.parties.get("owner", records.Party(""))
@@ -65,7 +83,7 @@ def suggest_numbers(desk: Desk, typed: str) -> list[str]:
     in_use = t.parcels.c.id.in_(select(t.case_parcels.c.parcel_id))
     found = union(
         select(t.parcels.c.key).where(t.parcels.c.loose_key.contains(term), in_use),
-        select(_FACTS.number).where(_FACTS.number_key.between(term, f"{term}~")),
+        select(_FACTS.number).where(_FACTS.loose_key.between(term, f"{term}~")),
     )
     with desk.read() as db:
         return list(db.scalars(found.order_by("key").limit(SUGGESTIONS)))
@@ -77,3 +95,18 @@ def suggest_addresses(desk: Desk, typed: str) -> list[str]:
     found = select(_FACTS.address).where(_FACTS.address_key.between(term, f"{term}~"), IS_NEWEST)
     with desk.read() as db:
         return list(db.scalars(found.distinct().order_by(_FACTS.address).limit(SUGGESTIONS)))
+
+
+def listing(desk: Desk) -> Listing:
+    """The county's list of parcels, as it was last imported."""
+    fields = [
+        ListingField(Column(header, width=width), _FACTS[name])
+        for name, header, width in (
+            ("number", "Parcel", 22),
+            ("address", "Address", 28),
+            ("owner", "Owner", 30),
+            ("mailing", "Mailing address", 40),
+            ("tax_number", "Tax parcel number", 22),
+        )
+    ]
+    return Listing(desk, "Parcels", fields, select(_FACTS.id).where(IS_NEWEST), (_FACTS.number,))

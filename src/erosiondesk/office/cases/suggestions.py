@@ -56,6 +56,12 @@ def dependent_values(
     named = list(_parties_of(concerned)) or list(_usual_parties(case, kind, on))
     if kind is ev.NoticeServed and concerned:
         named = _yet_to_reach(case, concerned[0]) or named
+    if kind is ev.HearingSet:  # Whoever has what is appealed must hear of it too.
+        appealed = [
+            case.by_order[n] for filed in concerned for n in filed.concerns if n in case.by_order
+        ]
+        affected = _parties_of(appealed) or [case.permittee] * bool(appealed)
+        named = list(dict.fromkeys(filter(None, [*named, *affected])))
     suggested: dict[str, Any] = {"to": next(iter(named), ""), "also_to": tuple(named[1:])}
     if kind in (ev.Citation, ev.NoticeServed) and len(named) != 1:
         suggested["to"] = ""

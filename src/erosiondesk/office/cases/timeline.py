@@ -75,6 +75,15 @@ def preview(
             warnings.append(
                 f"The checklist has {formatting.counted(unmarked, 'item')} still unmarked."
             )
+    for notice in result.enforcement(date.max).uncured:
+        for violation in (each.violation for each in notice.violations):
+            if order in (violation.order, notice.event.order) and not notice.is_addressed_to(
+                violation.responsible
+            ):
+                warnings.append(
+                    f"{name_of(notice.event)} is not addressed to {violation.responsible}, "
+                    "who is responsible for a violation that it concerns."
+                )
     if isinstance(event, ev.BillSent) and event.amount and not instead_of:
         consequences.insert(0, Consequence("The bill is for", "", formatting.dollars(event.amount)))
     for appeal in result.enforcement(step.event.on).appeals.values():

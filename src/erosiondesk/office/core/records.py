@@ -131,7 +131,11 @@ class Case(Struct, frozen=True, dict=True):
     def parties(self) -> dict[str, Party]:
         """The parties by role, after every transfer."""
         parties = dict(self.details.parties)
-        for transfer in ev.in_order(e for e in self.events if isinstance(e, ev.Transferred)):
+        kinds = ev.Transferred | ev.ApplicationReceived | ev.ApplicationComplete
+        for transfer in ev.in_order(e for e in self.events if isinstance(e, kinds)):
+            if not isinstance(transfer, ev.Transferred):  # A later application is the new holder's.
+                parties |= {"applicant": parties["permittee"]} if "permittee" in parties else {}
+                continue
             if holder := parties.get("applicant") or parties.get("owner"):
                 parties.setdefault("permittee", holder)
             for role, name in (("owner", transfer.new_owner), ("permittee", transfer.permittee)):

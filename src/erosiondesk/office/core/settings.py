@@ -1,6 +1,7 @@
 """An office's stored settings. Once an office exists, its rules come from its own database."""
 
 import os
+from collections.abc import Mapping
 from datetime import date
 from functools import cached_property
 from typing import Annotated, Any
@@ -88,7 +89,9 @@ class Settings(Struct, frozen=True, dict=True):
     #: The office's own wording, by kind of letter, where it differs from the standard wording.
     wording: dict[str, str] = field(default_factory=dict)
     #: The clerk's own choice of columns, by the kind of import and the sheet's headers.
-    mappings: dict[str, dict[str, int]] = field(default_factory=dict)
+    mappings: dict[str, Mapping[str, int | tuple[int, ...]]] = field(default_factory=dict)
+    #: What the clerk says that a status means, by the kind of import and the status's key.
+    status_words: dict[str, dict[str, str]] = field(default_factory=dict)
     #: The office's answers about rules that are marked "to be confirmed", by table and id.
     answers: dict[str, RuleAnswer] = field(default_factory=dict)
     #: Each role, by login or account name. Anyone not listed counts as a clerk.

@@ -86,10 +86,19 @@ def on_file(desk: Desk, numbers: Iterable[str]) -> dict[str, Case]:
     return {key: found[case_id] for key, case_id in ids.items() if case_id in found}
 
 
-def remember_columns(change: Change, headers: str, columns: Mapping[str, int]) -> None:
+def remember_columns(change: Change, headers: str, columns: Mapping[str, tuple[int, ...]]) -> None:
     """Save the clerk's column mapping for the next sheet that has these headers."""
     mappings = change.settings.mappings | {headers: dict(columns)}
     change.settings = settings.save(change.db, replace(change.settings, mappings=mappings))
+
+
+def remember_statuses(change: Change, kind: str, meanings: Mapping[str, str]) -> None:
+    """Save what the clerk says that some statuses mean, for every later import of that kind."""
+    known = change.settings.status_words
+    if (updated := known.get(kind, {}) | dict(meanings)) != known.get(kind, {}):
+        new = replace(change.settings, status_words=known | {kind: updated})
+        change.settings = settings.save(change.db, new)
+        change.audit(None, {}, {f"The status “{word}”": each for word, each in meanings.items()})
 
 
 class ImportBatch:

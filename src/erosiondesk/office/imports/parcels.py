@@ -49,12 +49,12 @@ def classify(desk: Desk, parcels: Sequence[ListedParcel]) -> ClassifiedRecords[L
     with desk.read() as db:
         known = {
             row.number_key: row
-            for batch in batches([keys.key(parcel.number) for parcel in parcels])
+            for batch in batches([keys.number_key(parcel.number) for parcel in parcels])
             for row in db.execute(newest.where(facts.number_key.in_(batch)))
         }
 
     def differences(parcel: ListedParcel) -> Differences | None:
-        if not (stored := known.get(keys.key(parcel.number))):
+        if not (stored := known.get(keys.number_key(parcel.number))):
             return None
         compared = (
             (label, getattr(parcel, name), getattr(stored, name)) for name, label in FACTS.items()
@@ -62,7 +62,7 @@ def classify(desk: Desk, parcels: Sequence[ListedParcel]) -> ClassifiedRecords[L
         return [
             (label, new, old)
             for label, new, old in compared
-            if new and keys.key(new) != keys.key(old)
+            if new and keys.address_key(new) != keys.address_key(old)
         ]
 
     return classify_by(parcels, differences)
@@ -72,7 +72,8 @@ def write(batch: ImportBatch, parcels: Sequence[ListedParcel]) -> None:
     rows = [
         {
             **{name: getattr(parcel, name) for name in ("number", "tax_number", *FACTS)},
-            "number_key": keys.key(parcel.number),
+            "number_key": keys.number_key(parcel.number),
+            "loose_key": keys.key(parcel.number),
             "tax_number_key": keys.key(parcel.tax_number),
             "address_key": street_key(parcel.address),
             "extra": as_json(parcel.extra),

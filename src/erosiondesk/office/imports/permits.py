@@ -5,18 +5,20 @@ from datetime import date
 from decimal import Decimal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from erosiondesk import formatting
-from erosiondesk.fields import specs_of
+from erosiondesk.fields import describe, specs_of
 from erosiondesk.law import events as ev
 from erosiondesk.law.site import Site
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases
-from erosiondesk.office.core import keys, records
+from erosiondesk.office.core import keys, parties, records
+from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.core.records import Case, CaseDetails, Party
 from erosiondesk.office.core.settings import as_json
+from erosiondesk.office.imports import sureties
 from erosiondesk.office.imports.batch import (
     STAND_IN,
     ClassifiedRecords,
@@ -25,6 +27,7 @@ from erosiondesk.office.imports.batch import (
     classify_by,
     on_file,
 )
+from erosiondesk.office.imports.sureties import OldSurety
 
 
 class OldPermit(Struct, frozen=True):
@@ -36,6 +39,8 @@ class OldPermit(Struct, frozen=True):
     details: CaseDetails
     event: ev.Imported
     extra: Mapping[str, str]
+    #: Escrow or another surety that the same row shows.
+    surety: OldSurety | None = None
 
     @property
     def title(self) -> str:
@@ -44,9 +49,12 @@ class OldPermit(Struct, frozen=True):
     @property
     def detail(self) -> str:
         event = self.event
-        return formatting.dated(
-            {"Applied": event.applied, "Issued": event.issued, "Expires": event.expires}
-        )
+        dates = {"Applied": event.applied, "Issued": event.issued, "Expires": event.expires}
+        surety = self.surety
+        is_held = surety and not surety.released
+        held = f"{formatting.dollars(surety.amount)} held" if surety and is_held else ""
+        status = Status(event.status).label if event.status else ""
+        return formatting.dotted(status, formatting.dated(dates), held)
 
     @property
     def amount(self) -> Decimal | None:
@@ -67,6 +75,7 @@ def classify(desk: Desk, permits: Sequence[OldPermit]) -> ClassifiedRecords[OldP
 def write(batch: ImportBatch, permits: Sequence[OldPermit]) -> None:
     """Add the permits. One whose case an earlier import opened fills in that case's blanks."""
     change = batch.change
+    permits = _with_unsaved_contacts(change, permits)
     by_key = {permit.key: permit for permit in permits}
     waiting = [(c, by_key.pop(key)) for key, c in on_file(batch.desk, by_key).items()]
     batch.note_existing([case for case, _ in waiting])
@@ -83,6 +92,29 @@ def write(batch: ImportBatch, permits: Sequence[OldPermit]) -> None:
         change.audit(case.id, stored.in_words(), merged.in_words())
     batch.add_events((case, permit.event) for case, permit in waiting)
     batch.open_cases([cases.NewCase(p.details, [p.event], p.extra) for p in by_key.values()])
+    with_surety = [permit.surety for permit in permits if permit.surety]
+    new = sureties.classify(batch.desk, with_surety).new
+    sureties.add_to_cases(batch, on_file(batch.desk, (each.details.number for each in new)), new)
+
+
+def _with_unsaved_contacts(change: Change, permits: Sequence[OldPermit]) -> list[OldPermit]:
+    """The permits, each keeping any contact details that differ from those of its party.
+
+    A party has one phone, email and address, and an import never changes one that is on file.
+    """
+    given = [p for permit in permits for p in permit.details.parties.values() if p != Party(p.name)]
+    stored = parties.put_on_file(change, given)
+
+    def unsaved(permit: OldPermit) -> dict[str, str]:
+        return {
+            f"{label} of {party.name}, in the log": text
+            for party in permit.details.parties.values()
+            if party.name in stored
+            for label, text in describe(replace(party, name=stored[party.name].name)).items()
+            if text != describe(stored[party.name]).get(label)
+        }
+
+    return [replace(p, extra={**p.extra, **more}) if (more := unsaved(p)) else p for p in permits]
 
 
 def _awaits_permit(case: Case) -> bool:
@@ -106,7 +138,7 @@ def _differences(permit: OldPermit, case: Case, today: date) -> Differences:
         *_unmatched(incoming.site, [case.site, stored.site]),
     ]
     if unknown_parcels := [
-        p for p in incoming.parcels if keys.key(p) not in map(keys.key, stored.parcels)
+        p for p in incoming.parcels if not any(keys.is_same_parcel(p, q) for q in stored.parcels)
     ]:
         found.append(("Parcel", ", ".join(unknown_parcels), ", ".join(stored.parcels)))
     for role, party in incoming.parties.items():
@@ -121,7 +153,7 @@ def _unmatched(record: object, versions: Sequence[object]) -> Iterator[tuple[str
 
     def comparable(source: object, name: str) -> object:
         value = getattr(source, name)
-        return keys.key(value) if isinstance(value, str) else value
+        return keys.address_key(value) if isinstance(value, str) else value
 
     record_type: type = type(record)
     for name, spec in specs_of(record_type).items():

@@ -1,6 +1,6 @@
 """Importing the sureties that an office already holds. Imported escrow gets no receipt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -66,8 +66,12 @@ def classify(desk: Desk, old: Sequence[OldSurety]) -> ClassifiedRecords[OldSuret
 
 
 def write(batch: ImportBatch, old: Sequence[OldSurety]) -> None:
+    add_to_cases(batch, batch.cases_for([each.details for each in old]), old)
+
+
+def add_to_cases(batch: ImportBatch, cases: Mapping[str, Case], old: Sequence[OldSurety]) -> None:
+    """Post each surety on its case. `cases` has them by number key."""
     change = batch.change
-    cases = batch.cases_for([each.details for each in old])
     entries: list[tuple[Case, ev.LedgerEntry]] = []
     instruments: dict[object, Surety] = {}
     for each in old:

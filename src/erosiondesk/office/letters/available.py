@@ -43,8 +43,10 @@ def letters_for(desk: Desk, case: Case) -> Iterator[AvailableLetter]:
             yield AvailableLetter(kind, None)
 
 
-def letters_to_offer(desk: Desk, case: Case, orders: Collection[int]) -> list[AvailableLetter]:
-    """The letters that the events with those orders, just recorded, call for."""
+def letters_to_offer(
+    desk: Desk, case: Case, orders: Collection[int], waiting: Collection[AvailableLetter] = ()
+) -> list[AvailableLetter]:
+    """The letters that those events, just recorded, call for, and the waiting ones that stand."""
     new = [event for event in case.events if event.order in orders]
 
     def is_called_for(kind: LetterKind, about: ev.Event | None) -> bool:
@@ -52,9 +54,9 @@ def letters_to_offer(desk: Desk, case: Case, orders: Collection[int]) -> list[Av
             return False
         return about in new or any(isinstance(event, kind.offered_after) for event in new)
 
-    return [
-        letter for letter in letters_for(desk, case) if is_called_for(letter.kind, letter.about)
-    ]
+    possible = list(letters_for(desk, case))
+    called_for = [letter for letter in possible if is_called_for(letter.kind, letter.about)]
+    return called_for + [each for each in waiting if each in possible and each not in called_for]
 
 
 @cache

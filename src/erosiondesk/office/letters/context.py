@@ -33,6 +33,8 @@ class LetterContext(Struct, frozen=True, dict=True):
     about: ev.Event | None
     #: Which recipient's copy it is, for a notice that has several.
     to: str = ""
+    #: The day on which it is served, if not the day on which it is written.
+    sent_on: date | None = None
 
     @cached_property
     def summary(self) -> CaseSummary:
@@ -116,7 +118,10 @@ class LetterContext(Struct, frozen=True, dict=True):
         unserved = [party_key(each.name) for each in self.notice.unserved] if self.notice else []
         if self.about and unserved and (not self.to or party_key(self.to) in unserved):
             service = ev.NoticeServed(
-                on=self.on, concerns=(self.about.order,), to=self.to, order=case.next_order
+                on=self.sent_on or self.on,
+                concerns=(self.about.order,),
+                to=self.to,
+                order=case.next_order,
             )
             case = case.with_event(service.order, service)
         return case.assessment.result

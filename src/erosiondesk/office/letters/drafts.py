@@ -66,6 +66,17 @@ def draft(
     return Draft(kind, context, addressee, address, merge.merged(wording, fields), fields)
 
 
+def as_sent_on(draft: Draft, day: date) -> Draft:
+    """The draft with the dates that follow from serving it on that day, and any edits kept."""
+    context = replace(draft.context, sent_on=day)
+    known = draft.kind.merge_fields
+    fields = {name: known[name].read(context) for name in draft.fields}
+    text = draft.text
+    for name, old in draft.fields.items():
+        text = text.replace(old, fields[name]) if old else text
+    return replace(draft, context=context, fields=fields, text=text)
+
+
 def save_wording(desk: Desk, settings: Settings, kind: LetterKind, wording: str) -> None:
     """Keep the office's own wording. The standard wording is not stored, so upgrades reach it."""
     refuse_if_any(merge.problems(wording, kinds.labels(kind)))

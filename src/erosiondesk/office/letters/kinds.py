@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.status import IN_FORCE
+from erosiondesk.law.status import IN_FORCE, Status
 from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import common, enforcement, money, permits
@@ -22,6 +22,17 @@ _APPEAL_FIELDS = (enforcement.board, enforcement.appellant, enforcement.filed, e
 
 def _permit_is_in_force(letter: LetterContext) -> bool:
     return letter.summary.status in IN_FORCE
+
+
+def _is_about_the_current_permit(letter: LetterContext) -> bool:
+    result = letter.case.assessment.result
+    is_reversed = letter.summary.status is Status.DISAPPROVED
+    return result.permit_on(letter.event_date) is result.permit_on(letter.on) and not is_reversed
+
+
+def _approval_stands(letter: LetterContext) -> bool:
+    appeals = letter.enforcement.appeals.values()
+    return not any(each.is_reversed and each.target == letter.about for each in appeals)
 
 
 def _surety_is_held_and_expires(letter: LetterContext) -> bool:
@@ -51,7 +62,7 @@ _DECLARED = (
         about=(ev.ApplicationReceived, ev.ApplicationComplete),
         recipient=recipients.permittee,
         cites=rule_ids.REVIEW_DECISION,
-        fields=(permits.decision_due, permits.entry_for_review),
+        fields=(permits.decision_due, permits.entry_for_review, permits.fees_owed),
     ),
     LetterKind(
         id="determination",
@@ -72,6 +83,7 @@ _DECLARED = (
         id="approval",
         title="Approval of the plan",
         about=(ev.Approved,),
+        applies=_approval_stands,
         recipient=recipients.permittee,
         cites=rule_ids.PERMIT_REFERENCE,
         fields=(permits.still_needed,),
@@ -110,13 +122,16 @@ _DECLARED = (
         id="extension",
         title="Extension of the permit",
         about=(ev.PermitExtended,),
+        applies=_is_about_the_current_permit,
         recipient=recipients.permittee,
         cites=rule_ids.PERMIT_EXPIRY,
+        fields=(permits.fees_owed,),
     ),
     LetterKind(
         id="extension_refusal",
         title="Refusal of an extension",
         about=(ev.ExtensionRefused,),
+        applies=_is_about_the_current_permit,
         recipient=recipients.permittee,
         cites=rule_ids.PERMIT_EXPIRY,
         fields=(enforcement.appeal_rights,),
@@ -125,6 +140,7 @@ _DECLARED = (
         id="amendment_permission",
         title="Permission to amend the plan",
         about=(ev.AmendmentPermitted,),
+        applies=_is_about_the_current_permit,
         recipient=recipients.permittee,
         cites=rule_ids.PERMIT_REFERENCE,
     ),
@@ -132,9 +148,13 @@ _DECLARED = (
         id="amendment_refusal",
         title="Refusal of a plan amendment",
         about=(ev.AmendmentRefused,),
+        applies=_is_about_the_current_permit,
         recipient=recipients.permittee,
         cites=rule_ids.PERMIT_REFERENCE,
-        fields=(enforcement.appeal_rights,),
+        fields=(
+            permits.amendment,
+            enforcement.appeal_rights,
+        ),
     ),
     LetterKind(
         id="expiry_reminder",
@@ -222,7 +242,12 @@ _DECLARED = (
         about=(ev.StopWorkPosted,),
         recipient=recipients.party_served,
         served="posted",
-        fields=(enforcement.violations, enforcement.penalty, enforcement.appeal_rights),
+        fields=(
+            enforcement.ground,
+            enforcement.violations,
+            enforcement.penalty,
+            enforcement.appeal_rights,
+        ),
         heading=(common.site, common.event_date),
         layout=PageLayout.STOP_WORK_PLACARD,
     ),
@@ -251,8 +276,15 @@ _DECLARED = (
         id="bill",
         title="Bill for the village's work",
         about=(ev.BillSent,),
+        applies=lambda letter: letter.case.village_work(letter.on).owed > 0,
         recipient=recipients.party_served,
-        fields=(money.earlier_balance, money.payoff_when_due),
+        fields=(
+            money.earlier_balance,
+            money.payoff_when_due,
+            money.balance_since,
+            enforcement.other_recipients,
+            enforcement.appeal_rights,
+        ),
         enclosure=Enclosure.VILLAGE_WORK_ACCOUNT,
     ),
     LetterKind(
@@ -264,7 +296,13 @@ _DECLARED = (
         recipient=recipients.owner,
         copies=lambda letter: ("",),
         cites=ev.TaxRollCertified.kind,
-        fields=(money.payoff, money.cut_off, money.payoff_at_cut_off),
+        fields=(
+            money.past_due,
+            money.not_yet_due,
+            money.payoff,
+            money.cut_off,
+            money.payoff_at_cut_off,
+        ),
     ),
     # Appeals
     LetterKind(
@@ -280,8 +318,14 @@ _DECLARED = (
         title="Decision on the appeal",
         about=(ev.AppealDecided,),
         recipient=recipients.appellant,
+        copies=recipients.each_party_to_the_appeal,
         cites=rule_ids.APPEALS_REFERENCE,
-        fields=(*_APPEAL_FIELDS, enforcement.court_review),
+        fields=(
+            *_APPEAL_FIELDS,
+            enforcement.effect,
+            enforcement.orders_in_force,
+            enforcement.court_review,
+        ),
     ),
 )
 #: The letters about a case, by id, in the order that menus list them.

@@ -35,6 +35,16 @@ def each_addressee(letter: LetterContext) -> Sequence[str]:
     return names if len(names) > 1 else ("",)
 
 
+def each_party_to_the_appeal(letter: LetterContext) -> Sequence[str]:
+    """The appellant, and whoever had the permit or notice that was appealed."""
+    target = letter.appeal.target if letter.appeal else None
+    affected = (
+        target.recipients if isinstance(target, ev.Notice) else [permittee(letter)] * bool(target)
+    )
+    names = list(dict.fromkeys(filter(None, [appellant(letter), *affected])))
+    return names if len(names) > 1 else ("",)
+
+
 def _addressees(letter: LetterContext) -> list[str]:
     """Who the letter's notice is addressed to or, for a retraction, who the order was."""
     about = letter.about

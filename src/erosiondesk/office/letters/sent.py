@@ -125,6 +125,8 @@ def send(
                 DELIVERY_METHODS[served]: formatting.dotted(formatting.full_date(on), tracking),
             },
         )
+        if party:
+            parties.supply_address(desk, replace(party, address=draft.address))
         if about and served in ev.SERVICES:
             service = ev.NoticeServed(
                 on=on,
@@ -208,15 +210,14 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
         return ["The event that this letter was about has been voided or reversed."]
     addressees = about.recipients if isinstance(about, ev.Notice) else ()
     to = next((name for name in addressees if party_key(name) == letter.party_id), "")
-    context = LetterContext(desk, case_when_sent, letter.written_on, about, to)
+    context = LetterContext(desk, case_when_sent, letter.written_on, about, to, letter.sent_on)
     found = []
     for name, field in KINDS[letter.kind].merge_fields.items():
         if name in letter.fields and field not in ABOUT_THE_VILLAGE:
             said, text = letter.fields[name], field.read(context)
             if field.substance(context, said) != field.substance(context, text):
-                found.append(
-                    f"It says “{_brief(said)}”, where the record now has “{_brief(text)}”."
-                )
+                now = f"now has “{_brief(text)}”" if text else "has nothing as of the letter's date"
+                found.append(f"It says “{_brief(said)}”, where the record {now}.")
     return found
 
 

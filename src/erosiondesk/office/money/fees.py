@@ -53,6 +53,33 @@ def uncharged(settings: Settings, case: Case, today: date) -> Quote | None:
     return due if due.total or due.lacking else None
 
 
+def misquoted(settings: Settings, case: Case, today: date) -> Decimal:
+    """How far the application fee falls short of its own schedule, on the site's present record.
+
+    It is negative if too much was charged, as after a correction of the area.
+    """
+    result = case.assessment.result
+    application = result.application_on(today)
+    charges = charges_for(result, account_of(case.ledger), application)
+    used = {charge.entry.schedule for charge in charges}
+    schedule = next((each for each in settings.fee_schedules if {each.id} == used), None)
+    if not (schedule and application and application.applied):
+        return ev.ZERO
+    due = fees.quote(schedule, "application", site_for_fee(result, application.applied))
+    return due.total - sum(charge.amount for charge in charges) if due.total else ev.ZERO
+
+
+def misquoted_warning(settings: Settings, case: Case, today: date) -> str:
+    if not (difference := misquoted(settings, case, today)):
+        return ""
+    amount = formatting.dollars(abs(difference))
+    if difference > 0:
+        return f"On these facts, the application fee is {amount} too low. Charge the difference."
+    return (
+        f"On these facts, the application fee is {amount} too high. Reverse it and charge it anew."
+    )
+
+
 def charge(desk: Desk, case: CaseVersion, purpose: str, on: date) -> None:
     """Charge the fee that the schedule gives for that purpose."""
     ledger.check(on=(ON, on))
@@ -60,6 +87,9 @@ def charge(desk: Desk, case: CaseVersion, purpose: str, on: date) -> None:
         due = quote_for(change.settings, writer.case, purpose, on)
         if not due.total:
             raise Refused(str(due))
+        if purpose == "application" and (short := misquoted(change.settings, writer.case, on)) > 0:
+            _charge_the_difference(writer, short, on)
+            return
         _refuse_a_second_application_fee(writer, purpose, on)
         add_quote(writer, due, on)
 
@@ -120,6 +150,22 @@ def cancel(writer: LedgerWriter, order: int, on: date, reason: str) -> None:
     if charged.paid:
         writer.add(ev.CreditUsed(on=on, amount=-charged.paid, charge=order, remarks=reason))
     writer.reverse(charged.entry, on, reason)
+
+
+def _charge_the_difference(writer: LedgerWriter, amount: Decimal, on: date) -> None:
+    result = writer.case.assessment.result
+    first = charges_for(result, writer.account, result.application_on(on))[0].entry
+    charged = ev.FeeCharged(
+        on=on,
+        amount=amount,
+        purpose=first.purpose,
+        description="Rest of the application fee",
+        account=first.account,
+        calculation="The fee on the corrected facts, less what was already charged.",
+        schedule=first.schedule,
+        for_event=first.for_event,
+    )
+    _add(writer, charged)
 
 
 def _add(writer: LedgerWriter, entry: ev.FeeCharged) -> None:

@@ -16,6 +16,7 @@ from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import settings
 from erosiondesk.office.core.change import Change, Progress, StaleForm, no_progress
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Column, InMemoryListing
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
 
@@ -34,6 +35,10 @@ class DailyRain(Struct, frozen=True):
     trace: Annotated[bool, FieldSpec("Only a trace", FieldType.FLAG)] = False
     runoff: Annotated[bool, FieldSpec("It caused runoff", FieldType.FLAG)] = True
     source: Annotated[str, FieldSpec("Gauge or source")] = ""
+    is_gauge_total: Annotated[
+        bool, FieldSpec("It is a gauge's total for the 24 hours up to that time", FieldType.FLAG)
+    ] = False
+    is_snow: Annotated[bool, FieldSpec("It fell as snow", FieldType.FLAG)] = False
 
     @property
     def amount(self) -> str:
@@ -53,12 +58,47 @@ def daily_rain(desk: Desk, first: date = date.min, last: date = date.max) -> lis
     query = select(t.rain).where(t.rain.c.day.between(first, last)).order_by(t.rain.c.day)
     with desk.read() as db:
         return [
-            DailyRain(r.day, Decimal(r.thousandths).scaleb(-3), r.time, r.trace, r.runoff, r.source)
+            DailyRain(
+                r.day,
+                Decimal(r.thousandths).scaleb(-3),
+                r.time,
+                r.trace,
+                r.runoff,
+                r.source,
+                r.is_gauge_total,
+                r.is_snow,
+            )
             for r in db.execute(query)
         ]
 
 
+def listing(desk: Desk) -> InMemoryListing:
+    columns = [
+        Column("Date", FieldType.DATE),
+        Column("Time", width=8),
+        Column("Inches", FieldType.NUMBER, 8),
+        *(Column(name, width=8) for name in ("Trace", "Snow", "Runoff")),
+        Column("Source", width=24),
+    ]
+    rows = (
+        (
+            r.on,
+            f"{r.at:%H:%M}" if r.at else "",
+            r.inches,
+            *("Yes" if flag else "No" for flag in (r.trace, r.is_snow, r.runoff)),
+            r.source,
+        )
+        for r in daily_rain(desk)
+    )
+    return InMemoryListing("Rain", columns, list(enumerate(rows)))
+
+
 def is_storm(rules: Rules, reading: DailyRain) -> bool:
+    return is_heavy(rules, reading) and not reading.is_snow
+
+
+def is_heavy(rules: Rules, reading: DailyRain) -> bool:
+    """Whether the amount is enough to require inspections, were it rain."""
     threshold = rules.least_storm
     return threshold is not None and reading.inches >= threshold
 
@@ -71,6 +111,7 @@ def storms_under(desk: Desk, rules: Rules) -> tuple[ev.Rain, ...]:
             at=r.at,
             inches=r.inches,
             runoff=r.runoff,
+            is_gauge_total=r.is_gauge_total,
             order=_STORM_ORDER + r.on.toordinal(),
         )
         for r in daily_rain(desk)
@@ -163,6 +204,8 @@ def _store(desk: Desk, change: Change, new: Sequence[DailyRain]) -> None:
             "trace": r.trace,
             "runoff": r.runoff,
             "source": r.source,
+            "is_gauge_total": r.is_gauge_total,
+            "is_snow": r.is_snow,
         }
         for r in new
     ]

@@ -47,9 +47,14 @@ cases = Table(
     needed("is_undone", Boolean, server_default=false()),
 )
 
-# `key` is the number exactly as typed. Only searches and warnings use `loose_key`.
+# `key` is the number exactly as typed. `number_key` keeps its dashes, and `loose_key` does not.
 parcels = Table(
-    "parcels", metadata, serial_id(), needed("key", unique=True), needed("loose_key", index=True)
+    "parcels",
+    metadata,
+    serial_id(),
+    needed("key", unique=True),
+    needed("loose_key", index=True),
+    needed("number_key", server_default=""),
 )
 
 case_parcels = Table(
@@ -214,6 +219,7 @@ rain = Table(
     needed("trace", Boolean),
     needed("runoff", Boolean),
     needed("source"),
+    *(needed(name, Boolean, server_default=false()) for name in ("is_gauge_total", "is_snow")),
     CheckConstraint("thousandths >= 0", name="not_negative"),
 )
 
@@ -316,6 +322,7 @@ parcel_facts = Table(
     needed("import_id", ForeignKey("imports.id")),
     *(needed(name) for name in ("number", "tax_number", "owner", "mailing", "address", "extra")),
     *(needed(f"{name}_key", index=True) for name in ("number", "tax_number", "address")),
+    needed("loose_key", index=True, server_default=""),
 )
 
 # Append-only. Before and after are stored as display text, so they survive schema changes.

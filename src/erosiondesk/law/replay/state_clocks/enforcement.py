@@ -8,6 +8,7 @@ from msgspec import Struct
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.violations import RecordedViolation, is_unpermitted_work
+from erosiondesk.law.events.references import name_of
 from erosiondesk.law.replay.state import ReplayState
 from erosiondesk.law.status import IN_FORCE, Status
 
@@ -195,7 +196,10 @@ def _decision_pending(state: ReplayState) -> Starts:
     for appeal in state.enforcement.appeals.values():
         if appeal.decision and appeal.to_do:
             decided = formatting.short_date(appeal.decision.on)
-            yield ClockStart(appeal.decision, f"The board decided on {decided}. {appeal.to_do}")
+            about = f" The appeal was of: {name_of(appeal.target)}." if appeal.target else ""
+            yield ClockStart(
+                appeal.decision, f"The board decided on {decided}.{about} {appeal.to_do}"
+            )
 
 
 def _disapproval_reversed(state: ReplayState) -> Starts:

@@ -70,6 +70,16 @@ def _findings_undated(state: ReplayState) -> str | None:
     return f"Deficiencies were found, with no comply-by date. {deficiencies}."
 
 
+def _expiry_unknown(state: ReplayState) -> str | None:
+    permit = state.permitting.permit
+    if permit and permit.status in IN_FORCE and permit.old_log and not permit.expires:
+        return (
+            "The old log does not say when this permit was issued or expires. Correct the entry "
+            "“From the old permit log” to add either date."
+        )
+    return None
+
+
 def _ready_to_close(state: ReplayState) -> str | None:
     if state.permitting.status is not Status.STABILIZED:
         return None
@@ -89,5 +99,6 @@ PERMIT_STATES: dict[str, Callable[[ReplayState], str | None]] = {
     "surety_gone": _surety_gone,
     "check_returned": _check_returned,
     "findings_undated": _findings_undated,
+    "expiry_unknown": _expiry_unknown,
     "ready_to_close": _ready_to_close,
 }

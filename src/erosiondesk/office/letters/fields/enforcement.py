@@ -6,10 +6,22 @@ from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import moment
 from erosiondesk.law.enforcement.forfeitures import range_in_words
+from erosiondesk.law.parties import party_key
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import bullets, due_date, letter_date, merge_field
 from erosiondesk.office.letters.merge import BULLET
+
+_NO_MORE_WORK = (
+    "The plan is now disapproved, and any permit under it has ended. No land may be disturbed."
+)
+#: Where an appeal's own account of its effect is written for staff.
+_EFFECTS_FOR_THE_PARTY = {
+    ev.Approved.kind: _NO_MORE_WORK,
+    ev.PermitIssued.kind: _NO_MORE_WORK,
+    ev.NoticeOfViolation.kind: "The notice is lifted.",
+    ev.BillSent.kind: "That bill is withdrawn. The village may send a new one for its costs.",
+}
 
 
 def _without_titles(letter: LetterContext, text: str) -> str:
@@ -111,12 +123,53 @@ def filed(letter: LetterContext) -> str:
     return letter_date(letter.appeal.filed.on) if letter.appeal else ""
 
 
-@merge_field("appealed", "What the appeal is against")
+def _without_its_date(letter: LetterContext, text: str) -> str:
+    """The first release's letters did not give the date."""
+    return re.sub(r" of \w+ \d+, \d{4}$", "", text)
+
+
+@merge_field("appealed", "What the appeal is against", substance=_without_its_date)
 def appealed(letter: LetterContext) -> str:
     against = letter.appeal.against if letter.appeal else ""
     if against == ev.VARIANCE:
         return "a variance"
-    return ev.APPEALABLE.get(against, "A decision").lower()
+    target = letter.appeal.target if letter.appeal else None
+    dated = f" of {letter_date(target.on)}" if target else ""
+    return ev.APPEALABLE.get(against, "A decision").lower() + dated
+
+
+@merge_field("effect", "What the decision does, as sentences")
+def effect(letter: LetterContext) -> str:
+    if not letter.appeal:
+        return ""
+    if letter.appeal.is_reversed and letter.appeal.against in _EFFECTS_FOR_THE_PARTY:
+        is_set_aside = letter.appeal.decision and letter.appeal.decision.sets_aside
+        if not is_set_aside:
+            return _EFFECTS_FOR_THE_PARTY[letter.appeal.against]
+    return letter.appeal.effect
+
+
+@merge_field("orders_in_force", "The stop-work orders that are still in force")
+def orders_in_force(letter: LetterContext) -> str:
+    orders = (each for each in letter.enforcement.orders if isinstance(each, ev.StopWorkPosted))
+    return formatting.listed(f"the stop-work order of {letter_date(each.on)}" for each in orders)
+
+
+@merge_field("ground", "The ground for the order")
+def ground(letter: LetterContext) -> str:
+    order = letter.about
+    if not isinstance(order, ev.StopWorkPosted):
+        return ""
+    return (
+        order.remarks.rstrip(".") if order.ground == "other" else ev.GROUNDS.get(order.ground, "")
+    )
+
+
+@merge_field("other_recipients", "The others to whom the same notice or bill is addressed")
+def other_recipients(letter: LetterContext) -> str:
+    names = letter.about.recipients if isinstance(letter.about, ev.Notice) else ()
+    others = [name for name in names if party_key(name) != party_key(letter.to)]
+    return formatting.listed(others) if len(others) < len(names) else ""
 
 
 @merge_field("hearing", "The hearing's date and time")

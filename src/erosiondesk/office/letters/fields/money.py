@@ -1,6 +1,7 @@
 """The merge fields of receipts, sureties and bills."""
 
 from datetime import date
+from decimal import Decimal
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
@@ -74,7 +75,33 @@ def payoff_when_due(letter: LetterContext) -> str:
     if not isinstance(bill, ev.BillSent):
         return ""
     owed = letter.case.before(bill.order + 1).village_work(bill.pay_by).owed
-    return formatting.dollars(owed) if owed != bill.amount else ""
+    is_still_true = not balance_since.read(letter)
+    return formatting.dollars(owed) if is_still_true and owed != bill.amount else ""
+
+
+@merge_field("balance_since", "Today's balance, if a payment or a cost has followed the bill")
+def balance_since(letter: LetterContext) -> str:
+    if not isinstance(letter.about, ev.BillSent):
+        return ""
+    as_billed = letter.case.before(letter.about.order + 1).village_work(letter.on).owed
+    owed = letter.case.village_work(letter.on).owed
+    return formatting.dollars(owed) if owed != as_billed else ""
+
+
+@merge_field("past_due", "The amount that is past due today")
+def past_due(letter: LetterContext) -> str:
+    return formatting.dollars(_past_due(letter))
+
+
+@merge_field("not_yet_due", "The rest of the balance, if some is not yet due")
+def not_yet_due(letter: LetterContext) -> str:
+    rest = letter.case.village_work(letter.on).owed - _past_due(letter)
+    return formatting.dollars(rest) if rest else ""
+
+
+def _past_due(letter: LetterContext) -> Decimal:
+    bills = letter.case.village_work(letter.on).past_due(letter.on)
+    return sum((bill.unpaid for bill in bills), ev.ZERO)
 
 
 @merge_field("earlier_balance", "What is still unpaid on earlier bills, with their due dates")

@@ -84,3 +84,17 @@ def in_force_through(letter: LetterContext) -> str:
 @merge_field("open_findings", "The deficiencies still open from earlier inspections, as a list")
 def open_findings(letter: LetterContext) -> str:
     return bullets(str(bmp.open_finding) for bmp in bmps_of(letter.case.events) if bmp.open_finding)
+
+
+@merge_field("amendment", "When the amendment was received, and what it proposed")
+def amendment(letter: LetterContext) -> str:
+    submitted = (each for each in letter.concerned if isinstance(each, ev.AmendmentSubmitted))
+    return bullets(
+        f"Received {letter_date(e.on)}. {' '.join(e.changes.split())}" for e in submitted
+    )
+
+
+@merge_field("fees_owed", "The fees now owed on the case, if any")
+def fees_owed(letter: LetterContext) -> str:
+    owed = account_of(letter.case.ledger, letter.on).owed
+    return formatting.dollars(owed) if owed else ""

@@ -14,6 +14,7 @@ from xml.parsers import expat
 from erosiondesk.problems import Refused
 
 MAX_ROWS = 500_000
+MAX_COLUMNS = 16_384
 MAX_CELLS = 10_000_000  # from A1 to the last row and column, empty ones included
 MAX_UNPACKED_BYTES = 1_000_000_000
 #: A zip that unpacks to more than _SMALL_BYTES may expand by at most _MAX_COMPRESSION_RATIO.
@@ -31,8 +32,9 @@ _XLS_VALUES = {0x06, 0xBD, 0xFD, 0x203, 0x204, 0x205, 0x27E}
 
 def refuse_if_too_large(extent: Extent, name: str) -> None:
     rows, columns = extent
-    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
+    if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         limit = f"{MAX_ROWS:,} rows" if rows > MAX_ROWS else f"{MAX_CELLS:,} cells"
+        limit = f"{MAX_COLUMNS:,} columns" if columns > MAX_COLUMNS else limit
         raise Refused(
             f"{name} extends to row {rows:,} and column {columns:,}, over the limit of {limit}. "
             "If a stray cell is far from the data, copy the real rows to a new workbook."
@@ -51,29 +53,38 @@ def of_zip(raw: bytes, name: str) -> Iterator[Extent]:
             if part.filename == "content.xml":
                 with archive.open(part) as stream:
                     yield _of_ods(stream)
-            elif any(map(_FAR_CELL.search, _chunks(archive, part))):
-                yield _of_xlsx(_chunks(archive, part))
+            elif any(map(_FAR_CELL.search, chunks(archive, part))):
+                yield _of_xlsx(chunks(archive, part))
 
 
 def of_xls(raw: bytes) -> Iterator[Extent]:
-    """The extent of each sheet in an .xls file.
-
-    A sheet is measured only as far as its records are contiguous, which they nearly always are.
-    """
-    for start in _XLS_SHEET.finditer(raw):
-        offset = start.start()
+    """The extent of each sheet in an .xls file."""
+    for records in xls_sheets(raw):
         rows = columns = 0
+        for kind, row, column, _ in records:
+            if kind in _XLS_VALUES and column < 256:
+                rows, columns = max(rows, row + 1), max(columns, column + 1)
+        yield rows, columns
+
+
+def xls_sheets(raw: bytes) -> Iterator[Iterator[tuple[int, int, int, bytes]]]:
+    """Each sheet's records, as (kind, row, column, data).
+
+    A sheet is read only as far as its records are contiguous, which they nearly always are.
+    """
+
+    def records(offset: int) -> Iterator[tuple[int, int, int, bytes]]:
         while offset + 8 <= len(raw):
             kind, size, row, column = struct.unpack_from("<4H", raw, offset)
             if kind in (0, _XLS_END) or kind > 0x1100:
                 break
-            if kind in _XLS_VALUES and column < 256:
-                rows, columns = max(rows, row + 1), max(columns, column + 1)
+            yield kind, row, column, raw[offset + 4 : offset + 4 + size]
             offset += 4 + size
-        yield rows, columns
+
+    return (records(start.start()) for start in _XLS_SHEET.finditer(raw))
 
 
-def _chunks(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
+def chunks(archive: zipfile.ZipFile, part: zipfile.ZipInfo | str) -> Iterator[bytes]:
     """Read a zip member in chunks that overlap, so every cell's tag is whole in one of them."""
     tail = b""
     with archive.open(part) as stream:
@@ -82,16 +93,20 @@ def _chunks(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
             tail = chunk[-200:]
 
 
-def _of_xlsx(chunks: Iterable[bytes]) -> Extent:
+def column_number(letters: bytes) -> int:
+    """A column's number from its letters: 1 for A, and 27 for AA."""
+    return sum((letter - ord("@")) * 26**n for n, letter in enumerate(reversed(letters)))
+
+
+def _of_xlsx(parts: Iterable[bytes]) -> Extent:
     rows = 0
     letters = {b""}
-    for chunk in chunks:
+    for chunk in parts:
         if cells := _CELL.findall(chunk):
             columns, numbers = zip(*cells, strict=True)
             rows = max(rows, *map(int, set(numbers)))
             letters.update(columns)
-    last = max(letters, key=lambda each: (len(each), each))
-    return rows, sum((letter - ord("@")) * 26**n for n, letter in enumerate(reversed(last)))
+    return rows, max(map(column_number, letters))
 
 
 def _of_ods(stream: IO[bytes]) -> Extent:

@@ -11,14 +11,15 @@ from datetime import date
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
 from msgspec import Struct
 
 from erosiondesk import formatting, text_files
 from erosiondesk.problems import Refused
-from erosiondesk.spreadsheets import extents
-from erosiondesk.spreadsheets.extents import MAX_ROWS
+from erosiondesk.spreadsheets.files import cell_marks, extents
+from erosiondesk.spreadsheets.files.cell_marks import Marks
 
 MAX_BYTES = 100_000_000
 #: The header of the first column in a file of rejected rows. Importing skips that column.
@@ -26,9 +27,17 @@ WHY_REJECTED = "Why it was rejected"
 
 _ZIP = b"PK\x03\x04"
 _OLE = b"\xd0\xcf\x11\xe0"
-_DAMAGE_ERRORS = (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, ValueError, RuntimeError)
+_DAMAGE_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    ExpatError,
+    ParseError,
+    KeyError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+)
 _SEPARATORS = ",;\t|"
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a\0"))
 _BINARY_OR_MARKUP = re.compile(r"[\x01-\x08]|\0.?\0|\A\s*(<[!?a-z]|[{\[]\s*[{\"])")
 
 
@@ -38,6 +47,11 @@ class Sheet(Struct, frozen=True):
     name: str
     #: Row 1 first, blank rows included, so that row numbers are the ones a spreadsheet shows.
     rows: list[list[str]]
+    is_hidden: bool = False
+    #: The numbers of the hidden rows that have something in them.
+    hidden_rows: Sequence[int] = ()
+    #: Whether it is from a text file, where nothing tells a number from text.
+    is_text: bool = False
 
 
 class RowNote(Struct, frozen=True, order=True):
@@ -66,7 +80,13 @@ def read_sheets(path: Path) -> list[Sheet]:
 
 
 def _workbook(raw: bytes, name: str) -> list[Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+    from python_calamine import (
+        CalamineError,
+        CalamineWorkbook,
+        PasswordError,
+        SheetTypeEnum,
+        SheetVisibleEnum,
+    )
 
     protected = Refused(f"{name} has a password. Save a copy without one, and import the copy.")
     if raw.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in raw:
@@ -75,13 +95,21 @@ def _workbook(raw: bytes, name: str) -> list[Sheet]:
         for extent in extents.of_zip(raw, name) if raw.startswith(_ZIP) else extents.of_xls(raw):
             extents.refuse_if_too_large(extent, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        if raw.startswith(_ZIP):
+            marks = cell_marks.of_zip(raw)
+        else:
+            marks = dict(zip((each.name for each in listed), cell_marks.of_xls(raw), strict=False))
         sheets = []
-        for title in (s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet):
-            sheet = book.get_sheet_by_name(title)
+        for each in listed:
+            sheet = book.get_sheet_by_name(each.name)
             last_row, last_column = sheet.end or (0, 0)
             extents.refuse_if_too_large((last_row + 1, last_column + 1), name)
             margin: list[Any] = [""] * (sheet.start or (0, 0))[1]  # the blank columns at the left
-            sheets.append(Sheet(title, _rows((margin + row for row in sheet.iter_rows()), name)))
+            rows = _rows(margin + row for row in sheet.iter_rows())
+            hidden_rows = _apply(marks.get(each.name, Marks()), rows, name)
+            is_hidden = each.visible != SheetVisibleEnum.Visible
+            sheets.append(Sheet(each.name, rows, is_hidden, hidden_rows))
     except PasswordError:
         raise protected from None
     except (CalamineError, *_DAMAGE_ERRORS) as error:
@@ -91,11 +119,23 @@ def _workbook(raw: bytes, name: str) -> list[Sheet]:
     return sheets
 
 
+def _apply(marks: Marks, rows: list[list[str]], name: str) -> list[int]:
+    """Put what the marked cells show into the rows. Return the numbers of the hidden rows."""
+    if marks.cells:
+        height, width = (max(each) + 1 for each in zip(*marks.cells, strict=True))
+        extents.refuse_if_too_large((height, width), name)
+        rows += ([] for _ in range(height - len(rows)))
+    for (row, column), text in marks.cells.items():
+        rows[row] += [""] * (column + 1 - len(rows[row]))
+        rows[row][column] = text
+    return [row + 1 for row in marks.hidden_rows if row < len(rows) and any(rows[row])]
+
+
 def _manifest(raw: bytes) -> bytes:
     """The manifest of an .ods file, which shows whether it is encrypted. Empty if it has none."""
     try:
         return zipfile.ZipFile(io.BytesIO(raw)).open("META-INF/manifest.xml").read(100_000)
-    except (KeyError, *_DAMAGE_ERRORS):
+    except _DAMAGE_ERRORS:
         return b""
 
 
@@ -107,14 +147,18 @@ def _text_table(raw: bytes, name: str) -> Sheet:
     if _BINARY_OR_MARKUP.search(text[:4000]):
         raise not_a_table
     csv.field_size_limit(MAX_BYTES)
-    if next(islice(csv.reader(io.StringIO(text, newline="")), MAX_ROWS, None), None) is not None:
-        raise Refused(f"{name} is over the limit of {MAX_ROWS:,} rows.")
     if named := re.match(r'"?sep=(.)"?[\r\n]', text, re.IGNORECASE):
         separator = named[1]
         text = text[named.end() :].removeprefix("\n")
     else:
         separator = max(_SEPARATORS, key=lambda each: _evenness(text[:100_000], each))
-    return Sheet(name, _rows(_records(text, separator, name), name))
+    widest = 0
+    for rows, record in enumerate(
+        csv.reader(io.StringIO(text, newline=""), delimiter=separator), 1
+    ):
+        widest = max(widest, len(record))
+        extents.refuse_if_too_large((rows, widest), name)
+    return Sheet(name, _rows(_records(text, separator, name)), is_text=True)
 
 
 def _records(text: str, separator: str, name: str) -> Iterator[list[str]]:
@@ -145,19 +189,15 @@ def _evenness(sample: str, separator: str) -> int:
     return max((rows * width for width, rows in widths.items()), default=0)
 
 
-def _rows(source: Iterable[Sequence[object]], name: str) -> list[list[str]]:
-    rows = [
-        [] if all(cell == "" for cell in row) else [_text(cell) for cell in row]
-        for row in islice(source, MAX_ROWS + 1)
+def _rows(source: Iterable[Sequence[object]]) -> list[list[str]]:
+    return [
+        [] if all(cell == "" for cell in row) else [_text(cell) for cell in row] for row in source
     ]
-    if len(rows) > MAX_ROWS:
-        raise Refused(f"{name} is over the limit of {MAX_ROWS:,} rows.")
-    return rows
 
 
 def _text(cell: object) -> str:
     if isinstance(cell, str):
-        text = cell.translate(_INVISIBLE).strip()
+        text = formatting.without_controls(cell).replace("_x000D_", "").strip()
         # ="007" and '=1+1 are the two ways that a CSV file tells Excel to keep text as text.
         if text.startswith('="') and text.endswith('"'):
             return text[2:-1]

@@ -1,0 +1,1 @@
+"""Turning a spreadsheet file into rows of text."""
