@@ -53,6 +53,7 @@
   if it.type == "Heading" { heading(level: it.level, it.text) }
   else if it.type == "Text" and it.is_note { block(text(size: 8.5pt, fill: muted, lines(it.text))) }
   else if it.type == "Text" { block(sticky: it.text.ends-with(":"), par(lines(it.text))) }
+  else if it.type == "Verbatim" { block(width: 100%, inset: 12pt, stroke: hairline, text(font: "DejaVu Sans Mono", size: 15pt, ligatures: false, features: (calt: 0), it.text)) }
   else if it.type == "Bullets" { list(..it.items.map(lines)) }
   else if it.type == "Facts" {
     grid(columns: (auto, 1fr), column-gutter: 14pt, row-gutter: 0.7em, ..it.pairs.map(((name, value)) => (text(fill: muted, name), strong(lines(value)))).flatten())

@@ -117,11 +117,12 @@ def case_numbers(listing):
 
 
 def dump(desk):
-    """Every row of every table."""
+    """Every row of every table but the seals, which `verify` checks."""
     with desk.read() as db:
         return {
             t.name: db.execute(select(t).order_by(*t.primary_key)).all()
             for t in tables.metadata.sorted_tables
+            if t is not tables.seals
         }
 
 

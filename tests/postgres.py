@@ -5,10 +5,11 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+import psutil
 import psycopg
 
 from erosiondesk.office_location import Server
@@ -48,6 +49,21 @@ class Cluster:
 
     def stop(self):
         self._run("pg_ctl", "stop", "-m", "fast")
+
+    @contextmanager
+    def paused(self):
+        """Freeze the server's processes, as if its PC had hung."""
+        pid = int((self.folder / "data" / "postmaster.pid").read_text().split()[0])
+        processes = [psutil.Process(pid), *psutil.Process(pid).children()]
+        try:
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.suspend()
+            yield
+        finally:
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
 
     def sql(self, statement):
         details = {"host": "127.0.0.1", "port": self.port, "user": "admin", "password": PASSWORD}

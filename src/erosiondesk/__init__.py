@@ -1,3 +1,3 @@
 """ErosionDesk: staff record what happened; the ordinance says what follows."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -1,5 +1,6 @@
 """Writing files and folders atomically: completely or not at all."""
 
+import errno
 import os
 import re
 import shutil
@@ -16,6 +17,7 @@ from erosiondesk.problems import Refused
 _WINDOWS_DEVICE = re.compile(
     r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE
 )
+_LONGEST_NAME = 100  # bytes, since that is what a file system limits
 _RETRY_DELAYS = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds
 
 
@@ -66,7 +68,8 @@ def _draft_for(path: Path) -> Iterator[Path]:
         advice = "If it is open in another program, close it there; or choose another folder."
         raise Refused(f"{path} cannot be written. {advice}") from error
     except OSError as error:
-        raise Refused(f"{path} cannot be written: {error.strerror}.") from error
+        why = "the drive is full" if error.errno == errno.ENOSPC else error.strerror
+        raise Refused(f"{path} cannot be written: {why}.") from error
     finally:
         with suppress(OSError):
             if draft.is_dir():
@@ -99,7 +102,8 @@ def _check_target(path: Path, overwrite: bool) -> None:
 
 def file_name(text: str) -> str:
     """Turn a user's text into a file name that is valid on Windows and cannot escape its folder."""
-    name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", text).strip(" .")[:100].strip(" .") or "Unnamed"
+    name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", text).strip(" .")
+    name = name.encode()[:_LONGEST_NAME].decode(errors="ignore").strip(" .") or "Unnamed"
     return f"_{name}" if _WINDOWS_DEVICE.fullmatch(name) else name
 
 

@@ -12,7 +12,11 @@ from erosiondesk.problems import Refused
 
 _ADDRESS_FORMAT = "postgresql://user@host/name"
 _OPTIONS = ("sslmode", "sslrootcert")
-_SYNCED = re.compile(r"onedrive( - .*)?|dropbox( \(.*\))?|(google|my|icloud) ?drive|nextcloud|box")
+#: The folders of sync clients. SharePoint names a library "Site - Documents".
+_SYNCED = re.compile(
+    r"onedrive( ?- ?.*)?|.* - (shared )?documents|(.* )?dropbox( \(.*\))?"
+    r"|(google|my|icloud|shared) ?drives?|cloudstorage|(next|own)cloud|box( sync)?"
+)
 _REMOTE_SYSTEMS = ("cifs", "smb", "nfs", "fuse.sshfs", "fuse.rclone", "fuse.gvfsd", "9p")
 _DRIVE_REMOTE = 4
 

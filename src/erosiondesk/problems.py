@@ -31,3 +31,7 @@ def refuse_if_any(problems: Iterable[Problem]) -> None:
 
 class SecretNeeded(Refused):
     """A refusal because a password or passphrase is missing or wrong."""
+
+
+class Damaged(Refused):
+    """A refusal because the office's records are damaged, or were changed outside the program."""

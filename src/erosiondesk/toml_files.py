@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from erosiondesk import text_files
+from erosiondesk import formatting, text_files
 from erosiondesk.problems import Refused
 
 T = TypeVar("T")
+_LARGEST = 10**15
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -24,9 +25,24 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise Refused(f"{path}: cannot be read ({error.strerror}).") from error
     text = text_files.decode(raw, str(path))
     try:
-        return tomllib.loads(re.sub(r"\r\n?", "\n", text), parse_float=Decimal)
-    except tomllib.TOMLDecodeError as error:
+        parsed = tomllib.loads(re.sub(r"\r\n?", "\n", text), parse_float=Decimal)
+    except ValueError as error:
         raise Refused(f"{path}: this is not valid TOML. {error}.") from error
+    return {key: _checked(value, f"{path}: `{key}") for key, value in parsed.items()}
+
+
+def _checked(value: Any, where: str) -> Any:
+    """The value without control characters in its text. A number that is no use is refused."""
+    match value:
+        case dict():
+            return {key: _checked(each, f"{where}.{key}") for key, each in value.items()}
+        case list():
+            return [_checked(each, where) for each in value]
+        case str():
+            return formatting.without_controls(value)
+        case int() | Decimal() if not (Decimal(value).is_finite() and -_LARGEST < value < _LARGEST):
+            raise Refused(f"{where}` must be a number of up to 15 digits.")
+    return value
 
 
 def convert(data: object, into: type[T], where: str) -> T:

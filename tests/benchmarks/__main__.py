@@ -11,7 +11,16 @@ from pathlib import Path
 
 import erosiondesk
 from erosiondesk.office import opening
-from tests.benchmarks import actions, exporting, freezes, importing, long_case, starting, targets
+from tests.benchmarks import (
+    actions,
+    exporting,
+    freezes,
+    importing,
+    long_case,
+    starting,
+    targets,
+    verifying,
+)
 from tests.benchmarks.generate import generate
 
 #: Each takes an office's file and its number of cases. Those that change it most come last.
@@ -21,6 +30,7 @@ PARTS = {
     "charts": actions.charts,
     "long-case": long_case.measure,
     "paper": exporting.measure,
+    "verify": verifying.measure,
     "holiday": actions.holiday,
     "freezes": freezes.measure,
     "import": importing.measure,

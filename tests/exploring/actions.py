@@ -1,5 +1,6 @@
 """What staff can do to an office, each with random input. A new feature adds its actions here."""
 
+from datetime import time
 from decimal import Decimal
 
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from erosiondesk.office.config import configure
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.enforcement import opening, tax_roll
+from erosiondesk.office.imports import undoing
 from erosiondesk.office.letters import drafts, sent
 from erosiondesk.office.letters.available import letters_for
 from erosiondesk.office.money import adjustments, fees, payments, schedules, sureties, village_work
@@ -31,6 +33,7 @@ from tests.exploring.random_events import (
     random_kind,
     random_site,
 )
+from tests.imports import SAMPLES, run_import
 
 #: Each action takes the desk, a case and a `Random`. The value is its share of the steps.
 ACTIONS = {}
@@ -236,7 +239,21 @@ def _save(desk, settings):
 
 @action(1)
 def record_rain(desk, case, random):
-    rain.record(desk, rain.DailyRain(random_day(random), Decimal(random.randrange(20)) / 10))
+    inches = Decimal(random.randrange(20)) / 10
+    at = random.choice((None, time(7), time(18)))
+    flags = {name: random.random() < 0.3 for name in ("is_gauge_total", "is_snow")}
+    rain.record(desk, rain.DailyRain(random_day(random), inches, at, **flags))
+
+
+@action(1)
+def import_or_undo(desk, case, random):
+    if random.random() < 0.3:
+        undoing.undo(desk, pick(random, undoing.past_imports(desk)).id)
+        return
+    kind = random.choice([*SAMPLES])
+    path = desk.location.with_suffix(".csv")
+    path.write_text(SAMPLES[kind], encoding="utf-8")
+    run_import(desk, kind, path)
 
 
 @action(1)

@@ -1,9 +1,11 @@
 """One run: random actions on a new office, and then the checks that every office must pass."""
 
+import shutil
 from collections import Counter
 from random import Random
 
 from erosiondesk.gui.shell.office_check import check_office
+from erosiondesk.office.backups import backup_folder
 from erosiondesk.office.cases import cases
 from erosiondesk.problems import Refused
 from tests.exploring.actions import ACTIONS, open_a_case
@@ -32,4 +34,5 @@ def explore(app, offices, seed):
         for case_id in case_ids:
             assert_order_does_not_matter(desk, cases.get(desk, case_id), random)
     desk.location.unlink()
+    shutil.rmtree(backup_folder.folder_of(desk.location), ignore_errors=True)
     return allowed

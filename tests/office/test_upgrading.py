@@ -13,10 +13,11 @@ from erosiondesk.law.rules.pack import TABLE_NAMES
 from erosiondesk.office import opening, upgrading
 from erosiondesk.office.backups.verifying import find_problems
 from erosiondesk.office.cases import cases
+from erosiondesk.office.core import derived_rows
 from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.kinds import KINDS
 from tests.formats.released import DEMO, REAL_CASES, copy_of
-from tests.offices import noon
+from tests.offices import dump, noon
 
 OLD_CONDITION = "Change the plan only with the village's written leave."
 EXPOSURE = "Exposure (possible, not owed)"
@@ -73,7 +74,7 @@ def test_a_rule_that_a_later_version_ships_reaches_an_office_by_itself(desk, mon
     item = replace(waterford.requirement[0], id="new-item", summary="Show the north arrow.")
     later = replace(waterford, requirement=(*waterford.requirement, item))
     monkeypatch.setattr(shipped, "current", lambda: replace(now, ordinances={"waterford": later}))
-    monkeypatch.setattr(upgrading, "fingerprint", lambda: 1)
+    monkeypatch.setattr(derived_rows, "fingerprint", lambda: 1)
     with opened(desk.location) as reopened:
         assert item in reopened.rules.pack.requirement
         assert not upgrading.has_unseen_changes(reopened)
@@ -113,3 +114,25 @@ def test_the_corrected_results_are_listed_and_the_letters_marked(tmp_path):
             ("EC-2027-002", "permit"): wrong_name,
             ("EC-2027-002", "placard"): wrong_name,
         }
+
+
+def test_cases_that_the_old_keys_joined_are_told_apart_and_listed(tmp_path):
+    path = copy_of(DEMO, tmp_path)
+    with closing(sqlite3.connect(path)) as db, db:
+        for case_id, address, parcel in ((1, "1 23rd St", "21-1"), (2, "12 3rd St", "2-11")):
+            db.execute(
+                "UPDATE cases SET address = ?, address_key = '123rdst' WHERE id = ?",
+                (address, case_id),
+            )
+            db.execute("INSERT INTO parcels VALUES (?, ?, '211')", (900 + case_id, parcel))
+            db.execute("INSERT INTO case_parcels VALUES (?, ?, 9)", (case_id, 900 + case_id))
+    with opened(path) as desk:
+        listed = [cells[1:3] for _, cells in upgrading.changes(desk).rows() if "same" in cells[2]]
+        assert sorted(what for what, _ in listed) == [
+            "Address 1 23rd St",
+            "Address 12 3rd St",
+            "Parcel 2-11",
+            "Parcel 21-1",
+        ]
+        assert ("Parcel 21-1", "The same parcel as 2-11") in listed
+        assert [row.address_key for row in dump(desk)["cases"][:2]] == ["1-23rdst", "12-3rdst"]

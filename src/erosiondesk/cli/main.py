@@ -183,7 +183,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub = command("restore", "make a new office from a backup", db=True)
     sub.add_argument("file", metavar="FILE", type=Path)
 
-    command("verify", "check that the records are intact", db=True)
+    sub = command("verify", "check that the records are intact", db=True)
+    sub.add_argument("--against", metavar="BACKUP", type=Path, help="also compare with this backup")
 
     sub = command("rules", "run case files and compare with [expect]")
     sub.add_argument("verb", choices=["try"])

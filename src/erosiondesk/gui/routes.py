@@ -101,6 +101,7 @@ class Command(Enum):
     RECORD_RAIN = auto()
     IMPORT_RAIN = auto()
     IMPORT_RECORDS = auto()
+    CHECK_RECORDS = auto()
     BACK_UP = auto()
     RESTORE = auto()
     MOVE_TO_SERVER = auto()

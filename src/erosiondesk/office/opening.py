@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from erosiondesk.atomic_files import atomic_file
 from erosiondesk.fields import describe, validate
@@ -17,7 +16,9 @@ from erosiondesk.office.core.desk import Desk, TimeSource
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused, refuse_if_any
+from erosiondesk.scratch import scratch_folder
 from erosiondesk.store import engine, schema
+from erosiondesk.store.seals.sealing import sealing
 
 SUFFIX = ".erosiondesk"
 #: The demo uses this ordinance because it has deemed approval, the feature most worth showing.
@@ -67,7 +68,7 @@ def create(
     with atomic_file(path, overwrite=False) as draft:
         draft.touch()
         schema.upgrade(draft)
-        with engine.single_transaction(draft, writes=True) as db:
+        with engine.single_transaction(draft, writes=True) as db, sealing(db):
             settings.save(db, upgrading.marked_up_to_date(initial))
         desk = Desk(draft, user, clock)
         try:
@@ -117,8 +118,8 @@ def temporary_copy(location: OfficeLocation) -> Iterator[Desk]:
     """Open a copy of the office that is brought up to this version, and deleted afterward."""
     from erosiondesk.office.backups import backups, restoring  # deferred: they load pyzipper
 
-    with TemporaryDirectory(prefix="erosiondesk-", ignore_cleanup_errors=True) as folder:
-        backup, copy = Path(folder, "backup.zip"), Path(folder, f"copy{SUFFIX}")
+    with scratch_folder() as folder:
+        backup, copy = folder / "backup.zip", folder / f"copy{SUFFIX}"
         backups.make_file(location, backup)
         restoring.restore(backup, copy)
         schema.upgrade(copy)

@@ -3,17 +3,16 @@
 Each case that changes gets an audit row, so the list is kept, backed up and handed over as usual.
 """
 
-import zlib
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import date
-from functools import cache
 
 import msgspec
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
-from erosiondesk import bundled, formatting
+from erosiondesk import __version__, formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law.calendar.counting import moment
 from erosiondesk.law.deadlines.deadlines import Outcome
@@ -21,46 +20,46 @@ from erosiondesk.law.enforcement.forfeitures import range_in_words
 from erosiondesk.law.packs import upgrading as packs
 from erosiondesk.law.rules.figures import NOT_SET
 from erosiondesk.law.status import Status
+from erosiondesk.office.cases import old_keys
 from erosiondesk.office.core import derived_rows, settings
 from erosiondesk.office.core.change import Change, Progress
+from erosiondesk.office.core.clock_check import UPGRADE as ACTION
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED, Cells, Column, InMemoryListing
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.enforcement import lists
+from erosiondesk.office_location import Server
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables as t
 
-ACTION = "Apply this version's rules"
 _AUDIT = t.audit.c
 #: A case's results: the texts under each subject, such as every due date of one clock.
 _Results = dict[str, list[str]]
 
 
-@cache
-def fingerprint() -> int:
-    """A checksum of the shipped rules, and of the code that derives the stored rows from them."""
-    paths = [
-        bundled.OFFICE_POLICY,
-        *bundled.shipped_packs().values(),
-        *sorted((bundled.PACKAGE / "law").rglob("*.py"), key=lambda path: path.as_posix()),
-        *sorted((bundled.PACKAGE / "office" / "core").glob("*.py")),
-    ]
-    return zlib.crc32("".join(path.read_text("utf-8") for path in paths).encode())
-
-
 def is_up_to_date(office: Settings) -> bool:
-    return office.derivation == fingerprint()
+    return office.derivation == derived_rows.fingerprint()
 
 
 def marked_up_to_date(office: Settings) -> Settings:
-    return replace(office, derivation=fingerprint(), origin=packs.origin_from_now(office.pack))
+    origin = packs.origin_from_now(office.pack)
+    return replace(
+        office, derivation=derived_rows.fingerprint(), derived_by=__version__, origin=origin
+    )
 
 
 def bring_up_to_date(desk: Desk, progress: Progress) -> None:
     """Merge in the shipped rules, recalculate every case, and audit each result that changes."""
-    if desk.settings.role_of(desk.user) == settings.READER:
+    if _as_numbers(desk.settings.derived_by) > _as_numbers(__version__):
+        raise Refused(
+            f"This office was upgraded by ErosionDesk {desk.settings.derived_by}. "
+            "Install that version or a later one to open it."
+        )
+    role = desk.settings.role_of(desk.user)
+    if role == settings.READER or (role != settings.CLERK and isinstance(desk.location, Server)):
         raise Refused("A clerk must open this office with this version of ErosionDesk first.")
     with desk.change(ACTION, progress) as change:
+        change.allow_pauses()
         old = change.settings
         before = _stored_results(desk, change)
         pack = packs.upgraded(old.pack, old.origin or packs.likely_origin(old.pack))
@@ -80,6 +79,9 @@ def bring_up_to_date(desk: Desk, progress: Progress) -> None:
                     {title: was.get(name, "None") for name, title in subjects.items()},
                     {title: now.get(name, "None") for name, title in subjects.items()},
                 )
+        if old.origin is None:  # It comes from the first release.
+            for case_id, subject, taken_for, advice in old_keys.joined_cases(change.db):
+                change.audit(case_id, {subject: taken_for}, {subject: advice})
         if len(change.audit_rows) > 1 and old.upgrade_unseen_after is None:
             last_row = change.db.scalar(select(func.max(_AUDIT.id))) or 0
             unseen = replace(change.settings, upgrade_unseen_after=last_row)
@@ -121,6 +123,10 @@ def mark_seen(desk: Desk) -> None:
         seen = replace(change.settings, upgrade_unseen_after=None)
         change.settings = settings.save(change.db, seen)
         change.audit(None, {}, {"Reviewed by": change.user})
+
+
+def _as_numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall("[0-9]+", version)]
 
 
 def _only_in(ours: _Results, theirs: _Results) -> dict[str, str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from erosiondesk import formatting
 from erosiondesk.atomic_files import write_atomically
 from erosiondesk.fields import FieldType
+from erosiondesk.formatting import without_controls
 from erosiondesk.law.calendar.counting import DAY, is_before
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaItem
@@ -72,8 +73,9 @@ def write_calendar(desk: Desk, items: Sequence[AgendaItem], on: date, path: Path
         entry.add("uid", f"{item.uid}.{desk.settings.office_id}@erosiondesk")
         entry.add("dtstamp", now)
         entry.add("sequence", int(now.timestamp()) // 60)
-        entry.add("summary", f"{item.title}: {item.case_title}" if item.case_title else item.title)
-        entry.add("description", str(calculation))
+        summary = f"{item.title}: {item.case_title}" if item.case_title else item.title
+        entry.add("summary", without_controls(summary))
+        entry.add("description", without_controls(str(calculation)))
         if isinstance(item.due, datetime):
             entry.add("dtstart", item.due.replace(tzinfo=desk.rules.zone).astimezone(UTC))
         else:

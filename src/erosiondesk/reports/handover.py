@@ -1,5 +1,7 @@
 """The handover folder and the recovery sheet, for use if the program or the PC is gone."""
 
+import re
+import unicodedata
 from itertools import count
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from erosiondesk.reports.output.printout import (
     PlacardHeading,
     Printout,
     Text,
+    Verbatim,
     facts,
     pdf,
 )
@@ -28,6 +31,8 @@ _CONTENTS = (
     "Documents has each case's attachments and letters, in a folder with its number.",
     "Tables has every table as a CSV file. A case_id is the id of a row of cases.csv, and times "
     "of entry are in UTC. Tables whose names end in _rows are calculated from the others.",
+    "The table seals is the hash chain that shows whether the records were changed outside the "
+    "program. To check it, restore Backup.zip and press “Check the records”.",
 )
 
 
@@ -62,18 +67,22 @@ def recovery_sheet(desk: Desk, folder: str, passphrase: str) -> Printout:
         Heading("Backup recovery sheet", 1),
         PlacardHeading("Keep this in the safe, away from the drive"),
         Text("Without the passphrase, nobody can open the encrypted backups."),
-        facts(
-            {
-                "Passphrase": passphrase,
-                "Backups are in": folder,
-                "Printed": formatting.full_date(desk.today),
-            }
-        ),
+        Text("The passphrase:"),
+        Verbatim(passphrase),
+        Text(f"Spelled out: {', '.join(map(_spelled, passphrase))}.", is_note=True),
+        facts({"Backups are in": folder, "Printed": formatting.full_date(desk.today)}),
         *_restore_steps("the newest backup in that folder, and type the passphrase"),
         Heading("Without ErosionDesk"),
         Text("7-Zip opens these AES zip files. The office.sqlite inside is a SQLite database."),
     ]
     return Printout("Backup recovery sheet", parts)
+
+
+def _spelled(character: str) -> str:
+    """A character in words, such as "capital I", "small L" or "digit one"."""
+    name = unicodedata.name(character, character).lower()
+    letter = re.fullmatch(r"latin (capital|small) letter (\w)", name)
+    return f"{letter[1]} {letter[2].upper()}" if letter else name
 
 
 def _restore_steps(which: str) -> list[PagePart]:

@@ -34,6 +34,7 @@ from erosiondesk.reports.output.printout import (
 from erosiondesk.reports.output.table import Table
 
 _LETTER_POINTS = 10.5
+_CHARACTERS_LOST_PER_LINE = 20
 _SHORT_PLACARD_CHARACTERS = 700
 
 
@@ -63,7 +64,8 @@ def lay_out(draft: Draft) -> Printout:
 
 def _placard_points(draft: Draft) -> int:
     """The font size: large, unless the wording would then run past one page."""
-    return 16 if len(draft.text) < _SHORT_PLACARD_CHARACTERS else 11
+    characters = len(draft.text) + _CHARACTERS_LOST_PER_LINE * draft.text.count("\n")
+    return 16 if characters < _SHORT_PLACARD_CHARACTERS else 11
 
 
 def fee_schedule_printout(settings: Settings, schedule: FeeSchedule) -> Printout:

@@ -96,6 +96,7 @@ def run_import(
 ) -> ImportResult[Any]:
     """Back up the office, then add all the new records in one transaction."""
     with desk.change(f"Import from {job.source}", progress) as change:
+        change.allow_pauses()
         result = preview(desk, job, parsed)
         if result.added:
             backups.make(desk.location, progress)

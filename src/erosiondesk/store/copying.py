@@ -7,7 +7,19 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, MetaData, Row, Table, func, insert, inspect, select
+from sqlalchemy import (
+    Connection,
+    LargeBinary,
+    MetaData,
+    Row,
+    Table,
+    Text,
+    cast,
+    func,
+    insert,
+    inspect,
+    select,
+)
 
 from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused
@@ -67,6 +79,7 @@ def onto_server(
         )
     schema.migrate(target)
     tables = _tables_of(source)
+    _refuse_null_characters(source, tables)
     _copy(source, target, tables, progress)
     for done, table in enumerate(tables):
         progress(done, len(tables))
@@ -86,6 +99,19 @@ def rows_of(db: Connection, table: Table) -> Iterator[Sequence[Row[*tuple[Any, .
     size = 8 if table.name == CHUNKS else 2000
     with db.execute(query.execution_options(yield_per=size)) as found:
         yield from found.partitions()
+
+
+def _refuse_null_characters(db: Connection, tables: Sequence[Table]) -> None:
+    """A server cannot store them, and the first release let people paste them in."""
+    for table in (each for each in tables if not each.name.endswith("_rows")):
+        for column in (each for each in table.c if isinstance(each.type, Text)):
+            has_null = func.instr(cast(column, LargeBinary), b"\0") > 0
+            if text := db.scalar(select(column).where(has_null)):
+                visible = text.replace("\0", "")[:60]
+                raise Refused(
+                    f"“{visible}” (the {column.name} in the table {table.name}) has an invisible "
+                    "null character that a server cannot store. Retype it, and try again."
+                )
 
 
 def _tables_of(db: Connection) -> list[Table]:

@@ -1,8 +1,9 @@
 """Connections and transactions, and turning database errors into plain messages."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 from weakref import WeakSet
 
@@ -10,7 +11,7 @@ from sqlalchemy import Connection, Engine, QueuePool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from erosiondesk.office_location import OfficeLocation, Server
-from erosiondesk.problems import Refused
+from erosiondesk.problems import Damaged, Refused
 
 _ERROR_MESSAGES = {
     "SQLITE_BUSY": "is in use by another program. Try again in a moment",
@@ -19,9 +20,15 @@ _ERROR_MESSAGES = {
     "SQLITE_FULL": "cannot be written to: the disk is full",
     "SQLITE_CANTOPEN": "cannot be opened. Check that it is still there and its folder is writable",
     "SQLITE_NOTADB": "is not an ErosionDesk office",
-    "SQLITE_CORRUPT": "is damaged. Restore it from a backup",
     "SQLITE_IOERR": "could not be read or written: the disk reported an error",
 }
+_SIGNS_OF_DAMAGE = (
+    "Could not decode to UTF-8",
+    "no such table",
+    "no such column",
+    "unsupported file format",
+)
+_AFTER_DAMAGE = "Restore it from a backup. Nothing was changed."
 
 
 class _SqliteConnection(sqlite3.Connection):
@@ -46,11 +53,17 @@ class _SqliteConnection(sqlite3.Connection):
         super().close()
 
 
-def connect(location: OfficeLocation, *, foreign_keys: bool = True) -> Engine:
+def connect(
+    location: OfficeLocation,
+    *,
+    foreign_keys: bool = True,
+    is_hurried: Callable[[], bool] = lambda: False,
+) -> Engine:
+    """`is_hurried` says whether the calling thread must give up quickly on a silent server."""
     if isinstance(location, Server):
         from erosiondesk.store import server
 
-        return server.connect(location)
+        return server.connect(location, is_hurried)
     path = location
 
     def open_file() -> sqlite3.Connection:
@@ -62,7 +75,7 @@ def connect(location: OfficeLocation, *, foreign_keys: bool = True) -> Engine:
         )
         try:
             db.execute(f"PRAGMA foreign_keys = {'ON' if foreign_keys else 'OFF'}")
-            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA synchronous = EXTRA")  # FULL does not sync the journal's deletion.
             db.execute("PRAGMA cache_size = -64000")  # KiB; a large import spills less often
             # Otherwise each long INSERT writes a temporary file.
             db.execute("PRAGMA temp_store = MEMORY")
@@ -117,9 +130,9 @@ def translating_errors(location: OfficeLocation) -> Iterator[None]:
         yield
     except (DBAPIError, sqlite3.Error) as error:
         cause = getattr(error, "orig", error)
-        code = getattr(cause, "sqlite_errorname", "")
-        if str(cause).startswith("Could not decode to UTF-8"):
-            code = "SQLITE_CORRUPT"
+        code = getattr(cause, "sqlite_errorname", None) or ""
+        if code.startswith("SQLITE_CORRUPT") or str(cause).startswith(_SIGNS_OF_DAMAGE):
+            raise Damaged(f"{location} is damaged. {_AFTER_DAMAGE}") from error
         if message := _ERROR_MESSAGES.get("_".join(code.split("_")[:2])):
             raise Refused(f"{location} {message}. Nothing was changed.") from error
         if isinstance(location, Server):
@@ -128,3 +141,33 @@ def translating_errors(location: OfficeLocation) -> Iterator[None]:
             if refusal := server.explain(cause, location):
                 raise refusal from None
         raise
+    except UnicodeDecodeError as error:
+        if not error.object.startswith(b"malformed database schema"):
+            raise
+        raise Damaged(f"{location} is damaged. {_AFTER_DAMAGE}") from error
+
+
+def allow_pauses(db: Connection) -> None:
+    """Let a long job keep the write lock while it calculates. A server otherwise drops it."""
+    if db.dialect.name == "postgresql":
+        db.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '2min'")
+
+
+@contextmanager
+def reading_damaged_text(db: Connection) -> Iterator[None]:
+    """Read text that is not valid UTF-8, so that the row that holds it can be named."""
+    driver = db.connection.driver_connection
+    if not isinstance(driver, sqlite3.Connection):
+        yield
+        return
+    driver.text_factory = partial(str, encoding="utf-8", errors="replace")
+    try:
+        yield
+    finally:
+        driver.text_factory = str
+
+
+def is_interruption(error: Exception) -> bool:
+    """Whether an error says that the database is out of reach, and nothing about its contents."""
+    code = getattr(getattr(error, "orig", error), "sqlite_errorname", None) or ""
+    return getattr(error, "connection_invalidated", False) or code.startswith("SQLITE_BUSY")

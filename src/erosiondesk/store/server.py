@@ -1,28 +1,37 @@
-"""The PostgreSQL-specific code: connecting, error messages, and each person's login."""
+"""The PostgreSQL-specific code: connecting, waiting, and error messages."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Callable
 from typing import Any
 
 import psycopg
-from psycopg import sql
-from sqlalchemy import Column, Connection, Engine, Text, create_engine, event, text
+from psycopg.abc import RV, PQGen
+from psycopg.pq import TransactionStatus
+from sqlalchemy import Column, Connection, Engine, Text, create_engine, event
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.schema import CreateIndex
 
 from erosiondesk import secret_store
 from erosiondesk.office_location import Server
-from erosiondesk.problems import Refused, SecretNeeded
-from erosiondesk.store import tables
+from erosiondesk.problems import Damaged, Refused, SecretNeeded
+from erosiondesk.store import guards
 
 _WRITERS_LOCK = 0x45524F53
+#: The server disconnects a writer that has been silent for this long, which frees the write lock.
+STALLED_S = 10
+_LOCK_S = 15
+_PING_S = 1
+_HURRIED_QUERY_S = 10
+_QUERY_S = 300
 _ERROR_MESSAGES = {
     "42501": "Your login may not do that on the server.",
-    "55P03": "Someone else is saving something large. Try again in a moment.",
+    "55P03": "Someone else is still saving. Try again in a moment.",
     "53100": "The server's disk is full.",
     "54000": "A name or number is too long for the server to store.",
     "22003": "A number is too large for the server to store.",
-    "XX001": "The server's copy is damaged. Restore it from a backup.",
+    "25P03": "This PC stalled while it was saving, so the server let it go. Try again.",
 }
+_DAMAGE_STATES = ("XX001", "42P01", "42703")  # corrupt data, no such table, no such column
 
 
 @compiles(Text, "postgresql")
@@ -39,26 +48,90 @@ def _index_without_search_words(index: CreateIndex, compiler: Any, **options: An
     return str(compiler.visit_create_index(index, **options)).replace(", words)", ")")
 
 
-def connect(server: Server) -> Engine:
+class _Unanswered(psycopg.OperationalError):
+    """The server did not answer in time."""
+
+
+class _Patience:
+    """How long the connections of one engine wait for their server.
+
+    A hurried thread is the window's. Once the server has failed to answer, that thread does not try
+    again until another thread has had an answer, so the window is held up once at most.
+    """
+
+    def __init__(self, is_hurried: Callable[[], bool]) -> None:
+        self.is_hurried = is_hurried
+        self.is_down = False
+
+    def check(self) -> None:
+        if self.is_down and self.is_hurried():
+            raise _Unanswered
+
+
+class _Connection(psycopg.Connection[Any]):
+    """A connection that gives up on a silent server. TCP's own timeouts do nothing on Windows."""
+
+    patience: _Patience
+
+    def wait(self, gen: PQGen[RV], *args: Any, **options: Any) -> RV:
+        # Outside a transaction, the only statements are the pool's ping and BEGIN.
+        is_ping = self.pgconn.transaction_status == TransactionStatus.IDLE
+        seconds = _HURRIED_QUERY_S if self.patience.is_hurried() else _QUERY_S
+        try:
+            self.patience.check()
+            result = super().wait(_within(_PING_S if is_ping else seconds, gen), *args, **options)
+        except _Unanswered:
+            self.patience.is_down = True
+            self.pgconn.finish()
+            raise
+        self.patience.is_down = False
+        return result
+
+
+def _within(seconds: float, steps: PQGen[RV]) -> PQGen[RV]:
+    """Pass on the steps of a psycopg operation, which is resumed several times a second."""
+    deadline = time.monotonic() + seconds
+    try:
+        wanted = next(steps)
+        while True:
+            ready = yield wanted
+            if not ready and time.monotonic() > deadline:
+                raise _Unanswered
+            wanted = steps.send(ready)
+    except StopIteration as end:
+        result: RV = end.value
+        return result
+
+
+def connect(server: Server, is_hurried: Callable[[], bool]) -> Engine:
     password = server.password or secret_store.load(str(server))
     details: dict[str, Any] = {"host": server.host, "port": server.port, "dbname": server.name}
     details |= {"user": server.user, "client_encoding": "utf8", **dict(server.options)}
-    # A lost connection must produce an error message, and must not leave the lock held.
-    details |= {"connect_timeout": 4, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
-    details["options"] = (
-        "-c lock_timeout=15s -c tcp_keepalives_idle=10 -c tcp_keepalives_interval=3"
-    )
-    engine = create_engine(
-        "postgresql+psycopg://",
-        creator=lambda: psycopg.connect(password=password, **details),
-        pool_pre_ping=True,
-    )
+    details["options"] = f"-c {guards.SEALING}=on -c tcp_keepalives_idle=10"
+    patience = _Patience(is_hurried)
+
+    def open_connection() -> _Connection:
+        patience.check()
+        try:
+            timeout = 2 if is_hurried() else 4  # Two seconds is the least that psycopg allows.
+            connection = _Connection.connect(password=password, connect_timeout=timeout, **details)
+        except psycopg.errors.ConnectionTimeout:
+            patience.is_down = True
+            raise
+        connection.patience = patience
+        return connection
+
+    engine = create_engine("postgresql+psycopg://", creator=open_connection, pool_pre_ping=True)
 
     @event.listens_for(engine, "begin")
     def begin(db: Connection) -> None:
         """Match SQLite: one writer at a time, and each reader sees a consistent snapshot."""
         if db.get_execution_options().get("writes"):
-            db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})")
+            db.exec_driver_sql(
+                f"SET LOCAL idle_in_transaction_session_timeout = '{STALLED_S}s';"
+                f"SET LOCAL lock_timeout = '{_PING_S if is_hurried() else _LOCK_S}s';"
+                f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"
+            )
         else:
             db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
 
@@ -71,6 +144,8 @@ def explain(error: object, server: Server) -> Refused | None:
     message = str(error).strip().partition("\n")[0]
     if state in _ERROR_MESSAGES:
         return Refused(f"{_ERROR_MESSAGES[state]} Nothing was changed.")
+    if state in _DAMAGE_STATES:
+        return Damaged("The server's copy is damaged. Restore it from a backup.")
     if "NUL (0x00)" in message:
         return Refused("The text has a null character, which the server cannot store. Retype it.")
     if not isinstance(error, psycopg.OperationalError):
@@ -85,56 +160,8 @@ def explain(error: object, server: Server) -> Refused | None:
         or "resolve" in message
     ):
         return Refused(f"{server} cannot be reached: {message.rpartition('failed: ')[2]}")
+    lost = "is not answering" if isinstance(error, _Unanswered) else "was lost"
     return Refused(
-        f"The connection to {server.host} was lost. A change is saved completely or not at all: "
+        f"The connection to {server.host} {lost}. A change is saved completely or not at all: "
         "check whether your last one is there, and try it again if it is not."
     )
-
-
-def has_login(db: Connection, login: str) -> bool:
-    return bool(db.scalar(text("SELECT 1 FROM pg_roles WHERE rolname = :name"), {"name": login}))
-
-
-def set_password(db: Connection, login: str, password: str) -> None:
-    """Set a login's password, creating the login if necessary.
-
-    Only a hash is sent, so the password cannot end up in the server's logs.
-    """
-    hashed = _driver(db).pgconn.encrypt_password(
-        password.encode(), login.encode(), b"scram-sha-256"
-    )
-    statement = sql.SQL(
-        "ALTER ROLE {} PASSWORD {}" if has_login(db, login) else "CREATE ROLE {} LOGIN PASSWORD {}"
-    )
-    _run(db, statement.format(sql.Identifier(login), hashed.decode()))
-
-
-def grant(db: Connection, may_write: Mapping[str, bool | None]) -> None:
-    """Set each login's access: True to read and write, False to read only, None for no access."""
-    records = sql.SQL(", ").join(map(sql.Identifier, tables.metadata.tables))
-    owner = db.scalar(text("SELECT tableowner FROM pg_tables WHERE tablename = 'cases'"))
-    if owner != db.scalar(text("SELECT current_user")):
-        raise Refused(
-            f"Only {owner}, who put this office on the server, can change who may use it."
-        )
-    for login, writes in may_write.items():
-        if login == owner or not has_login(db, login):
-            continue
-        steps = [sql.SQL("REVOKE ALL ON {records}, alembic_version FROM {login}")]
-        if writes is not None:
-            steps.append(sql.SQL("GRANT SELECT ON {records}, alembic_version TO {login}"))
-        if writes:
-            steps.append(sql.SQL("GRANT INSERT, UPDATE, DELETE ON {records} TO {login}"))
-            steps.append(sql.SQL("GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO {login}"))
-        for step in steps:
-            _run(db, step.format(records=records, login=sql.Identifier(login)))
-
-
-def _driver(db: Connection) -> "psycopg.Connection[Any]":
-    driver = db.connection.driver_connection
-    assert isinstance(driver, psycopg.Connection)
-    return driver
-
-
-def _run(db: Connection, statement: sql.Composed) -> None:
-    db.exec_driver_sql(statement.as_string(_driver(db)).replace("%", "%%"), ())

@@ -24,7 +24,7 @@ def test_a_window_left_open_overnight_shows_the_new_day(clerk, desk):
     apply(desk)
     clerk.open_office(desk)
     desk.clock = noon("6/16")
-    clerk.window.poll()
+    clerk.window.watcher.poll()
     assert "Deemed approved: issue the written permit" in clerk.lines("What is due")[1]
 
 

@@ -2,8 +2,11 @@
 
 from contextlib import closing
 
+import pytest
+
 from erosiondesk.gui.shell import self_test
 from erosiondesk.office import opening
+from erosiondesk.problems import Refused
 from tests import postgres
 from tests.offices import apply, dump
 
@@ -51,3 +54,16 @@ def test_every_screen_opens_on_a_server(qapp, offices, cluster, tmp_path):
         opened = []
         self_test.show_every_view(qapp, desk, tmp_path, None, opened.append)
         assert {"today", "charts", "backups-audit-trail", "form-restore"} <= set(opened)
+
+
+def test_a_paused_server_is_noticed_in_the_background_and_not_asked_again_by_the_window(
+    clerk, offices, cluster
+):
+    with offices.open("waterford", cluster=cluster) as desk:
+        clerk.open_office(desk)
+        with cluster.paused():
+            clerk.bot.waitUntil(lambda: "may be out of date" in clerk.text(), timeout=30_000)
+            with pytest.raises(Refused, match="is not answering"):
+                apply(desk)
+        clerk.bot.waitUntil(lambda: "may be out of date" not in clerk.text(), timeout=30_000)
+        assert apply(desk) == 1

@@ -3,6 +3,7 @@
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core import parties
 from tests.imports import PARCELS, VIOLATIONS, run_import
+from tests.offices import summary_of
 
 
 def import_file(clerk, path, text, button):
@@ -48,3 +49,20 @@ def test_undoing_sureties_that_opened_their_own_cases_leaves_the_window_working(
     clerk.choose("File", "Undo an import…")
     clerk.submit()
     assert "$500" not in clerk.text()
+
+
+def test_the_clerk_adds_two_fee_columns_and_says_what_a_status_means(clerk, desk, tmp_path):
+    path = tmp_path / "old.csv"
+    path.write_text("Permit No,Fee,Sundry,Status\nA-1,100,$25,Mothballed\nA-2,200,$0,Finaled\n")
+    clerk.open_office(desk)
+    clerk.will_choose_file(path)
+    clerk.window.import_log.trigger()
+    clerk.wait()
+    clerk.wait()
+    clerk.sees("Mothballed (1)", "Import 1 permit", "holding money: “Sundry”")
+    clerk.press("Add another column to Fee")
+    clerk.fill({"Fee, column 2": "Sundry", "The status Mothballed": "Withdrawn"})
+    clerk.press("Import 2 permits")
+    clerk.press("OK")
+    summary = summary_of(desk, cases.by_number(desk, "A-1").id)
+    assert (summary.fee, summary.status.value) == (125, "withdrawn")

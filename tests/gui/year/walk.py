@@ -32,7 +32,7 @@ class Walk(Clerk):
         assert d(day) >= self._today
         self._today = d(day)
         self.window.desk.clock = noon(day)
-        self.window.poll()
+        self.window.watcher.poll()
         self.wait()
 
     def open(self, search, tab=None):

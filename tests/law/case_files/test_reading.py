@@ -22,7 +22,7 @@ EVENT = '[[event]]\nkind = "application_complete"\non = 2027-05-03\n'
         (HEAD + "colour = 1", "`colour`"),
         (HEAD + "[site]\nacres = 1", "`acres`"),
         (HEAD + "[site]\ndisturbed_sq_ft = -1", "`disturbed_sq_ft`"),
-        (HEAD + "[site]\ndisturbed_sq_ft = nan", "`disturbed_sq_ft`"),
+        (HEAD + "[site]\ndisturbed_sq_ft = nan", "`site.disturbed_sq_ft`"),
         (HEAD + "[office]\nopen_days = []", "open_days"),
         (HEAD + '[readings]\ntime_computation = "federal"', "plain or state"),
         (HEAD + EVENT.replace("complete", "compleat"), "Did you mean `application_complete`"),

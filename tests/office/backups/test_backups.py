@@ -177,7 +177,7 @@ def test_an_office_with_damaged_settings_is_not_backed_up_but_can_be_restored(of
 
 def test_backups_are_thinned_by_day_week_and_month():
     twice_a_day = [datetime(2027, 12, 31, 17) - n * timedelta(hours=12) for n in range(730)]
-    kept = {when.strftime("%m/%d %H") for when in backup_folder.to_keep(twice_a_day)}
+    kept = {when.strftime("%m/%d %H") for when in backup_folder.to_keep(twice_a_day, datetime.max)}
     assert {"12/27 05", "12/18 17", "10/10 17", "01/31 17"} <= kept
     assert not kept & {"12/26 05", "12/17 17", "10/03 17", "01/30 17"}
     assert len(kept) == 10 + 9 + 10 + 10  # October 31 ends both a week and a month

@@ -1,22 +1,27 @@
 """Several people at once, on one server."""
 
 import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
+from decimal import Decimal
 
 import msgspec
 import pytest
 
 from erosiondesk.law import events as ev
-from erosiondesk.office import opening
+from erosiondesk.office import opening, upgrading
 from erosiondesk.office.backups import sharing, verifying
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.config import configure
+from erosiondesk.office.core import derived_rows
 from erosiondesk.office.core.change import StaleForm
+from erosiondesk.office.weather import rain
 from erosiondesk.problems import Refused, SecretNeeded
+from erosiondesk.store import server
+from tests.imports import PERMITS, run_import, undo_last
 from tests.kills import pay_and_apply
-from tests.offices import apply, d, dump, noon, record, run_sql
+from tests.offices import apply, d, dump, issue, noon, record, run_sql, set_figures
 
 PASSWORD = "100% a colleague's"
 SAVES_PER_WORKER = 8
@@ -113,3 +118,84 @@ def test_a_long_note_is_kept(shared):
     text = " ".join(f"w{n * 7919 % 100_003}" for n in range(2500))
     record(shared, apply(shared), ev.Note(on=d("6/1"), text=text))
     assert cases.get(shared, 1).events[-1].text == text
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DELETE FROM documents",
+        "UPDATE documents SET sha256 = sha256",
+        "INSERT INTO settings VALUES ('staff2', '{}')",
+        "UPDATE settings SET name = 'staff' WHERE name = 'storms'",
+        "INSERT INTO audit (made_at, who, action, before, after, reason) "
+        "VALUES (now(), 'pat', '', '', '', '')",
+        "INSERT INTO ledger SELECT * FROM ledger",
+    ],
+)
+def test_the_server_itself_limits_an_inspector(shared, statement):
+    sharing.set_role(shared, "inspector", "inspector", PASSWORD)
+    with log_in(shared.location, user="inspector", password=PASSWORD) as theirs:
+        run_sql(theirs, """UPDATE settings SET value = '{}' WHERE name = 'staff'""")
+        run_sql(theirs, "DELETE FROM settings WHERE name = 'staff'")
+        with pytest.raises(Refused, match="Your login may not"):
+            run_sql(theirs, statement)
+    assert verifying.find_problems(shared) == []
+
+
+def test_staff_can_do_all_that_their_roles_allow(shared, save_csv):
+    sharing.set_role(shared, "inspector", "inspector", PASSWORD)
+    sharing.set_role(shared, "deputy", "clerk", PASSWORD)
+    with log_in(shared.location, user="inspector", password=PASSWORD) as theirs:
+        issue(theirs)
+        rain.record(theirs, rain.DailyRain(d("6/8"), Decimal(1)))
+        assert theirs.settings.storms
+    with log_in(shared.location, user="deputy", password=PASSWORD) as theirs:
+        pay_and_apply(theirs, "Job")
+        set_figures(theirs, days_to_appeal=30)
+        run_import(theirs, "permits", save_csv(PERMITS))
+        undo_last(theirs)
+    assert verifying.find_problems(shared) == []
+
+
+def test_a_stalled_writer_is_dropped_and_a_colleague_saves(shared, monkeypatch):
+    monkeypatch.setattr(server, "STALLED_S", 1)
+    with log_in(shared.location) as stalled, ThreadPoolExecutor(1) as pool:
+
+        def stall():
+            with stalled.change("Stall"):
+                pool.submit(apply, shared).result()
+
+        with pytest.raises(Refused):
+            stall()
+        apply(stalled)
+    assert len(dump(shared)["cases"]) == 2
+
+
+def test_a_version_that_another_has_upgraded_past_stops_writing(shared, monkeypatch):
+    with monkeypatch.context() as newer:
+        newer.setattr(derived_rows, "fingerprint", lambda: 1)
+        newer.setattr(upgrading, "__version__", "99.0")
+        with log_in(shared.location) as upgraded:
+            apply(upgraded)
+    with pytest.raises(Refused, match="Another version"):
+        apply(shared)
+    with pytest.raises(Refused, match="upgraded by ErosionDesk 99"):
+        log_in(shared.location)
+
+
+def test_the_first_release_cannot_write_to_a_sealed_office(shared):
+    as_first_release = (
+        "SET erosiondesk.sealing = ''; "
+        "INSERT INTO audit (made_at, who, action, before, after, reason) "
+        "VALUES (now(), 'pat', '', '', '', '')"
+    )
+    with pytest.raises(Refused, match="may not"):
+        run_sql(shared, as_first_release)
+
+
+@pytest.mark.sqlite_only
+def test_a_null_character_that_blocks_the_move_is_located(desk, cluster):
+    apply(desk)
+    run_sql(desk, "UPDATE parties SET contact = 'Al' || char(0) || ' Able'")
+    with pytest.raises(Refused, match=r"“Al Able” \(the contact in the table parties\)"):
+        sharing.copy_to_server(desk.location, cluster.database())

@@ -54,8 +54,8 @@ def test_known_people_and_parcels_are_reused(desk):
 
 
 def test_an_open_case_on_the_same_site_is_a_likely_duplicate(desk):
-    case_id = apply(desk, address="410 North Mill Street", parcels=("19-04",))
-    for same in (CaseDetails(address="410 N. Mill St"), CaseDetails(parcels=("1904",))):
+    case_id = apply(desk, address="410 North Mill Street", parcels=("019-004",))
+    for same in (CaseDetails(address="410 N. Mill St"), CaseDetails(parcels=("019004",))):
         assert [case.id for case in cases.likely_duplicates(desk, same)] == [case_id]
     assert cases.likely_duplicates(desk, CaseDetails(address="41 N Mill St")) == []
     record(desk, case_id, ev.Withdrawn(on=d("5/5")))

@@ -1,4 +1,4 @@
-"""The forms for the off-site backup folder and its passphrase."""
+"""The forms for the off-site backup folder and its passphrase, and for comparing with a backup."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +10,10 @@ from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.forms.secret_field import SecretEdit
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.office.backups import backup_folder, backups
+from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import messages
+from erosiondesk.office.backups import backup_folder, backups, verifying
+from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Problem, Refused
 
@@ -98,3 +101,38 @@ class PassphraseForm(FormDialog):
             )
         self.passphrase = typed
         self.accept()
+
+
+class CompareForm(FormDialog):
+    """The form that checks the office's history against a backup that was kept elsewhere."""
+
+    help_topic = HelpTopic.FAULTS
+
+    def __init__(self, parent: QWidget, desk: Desk, backup: Path) -> None:
+        intro = f"This checks that the history still includes everything in {backup.name}."
+        super().__init__(parent, "Compare with a backup", intro, "Compare")
+        self._desk = desk
+        self._backup = backup
+        self.fields = self.add_fields()
+        editor = SecretEdit("Only if the backup is encrypted")
+        self.fields.add("passphrase", FieldSpec("Passphrase"), editor=editor)
+
+    def save(self) -> None:
+        passphrase = self.fields.values()["passphrase"] or None
+
+        def compare(progress: Progress) -> list[str]:
+            return [
+                *verifying.compare_with(self._desk, self._backup, passphrase),
+                *verifying.find_problems(self._desk, progress),
+            ]
+
+        self.work("Comparing…", compare, self._report)
+
+    def _report(self, faults: list[str]) -> None:
+        if faults:
+            more = f" Check the records lists {len(faults) - 1:,} more." if faults[1:] else ""
+            self.message.show_text(faults[0] + more, Tone.DANGER)
+            self.grow_to_fit()
+        else:
+            self.accept()
+            messages.tell(self.parentWidget(), "The history includes everything in that backup.")

@@ -1,7 +1,8 @@
-"""Automatic backups: once a day, and when the program closes."""
+"""Backups and checks of the records: on request, once a day, and when the program closes."""
 
 from collections.abc import Callable
 from datetime import date, datetime
+from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,7 +12,7 @@ from erosiondesk.local_files import log_error
 from erosiondesk.office.backups import backup_folder
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.problems import Refused
+from erosiondesk.problems import Damaged, Refused
 
 
 class BackupScheduler:
@@ -20,7 +21,14 @@ class BackupScheduler:
     The `backups` module is imported on first use, because it loads the encryption library.
     """
 
-    def __init__(self, window: QWidget, desk: Desk, finished: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        desk: Desk,
+        finished: Callable[[], object],
+        restore: Callable[[Path], object],
+    ) -> None:
+        self._restore = restore
         self._window = window
         self._desk = desk
         self._finished = finished
@@ -63,11 +71,26 @@ class BackupScheduler:
         else:
             self._run(self._passphrase, quietly)
 
+    def check_records(self) -> None:
+        from erosiondesk.office.backups import verifying
+
+        def check(progress: Progress) -> tuple[list[str], list[str]]:
+            faults = verifying.find_problems(self._desk, progress)
+            return faults, [] if faults else verifying.history_notes(self._desk)
+
+        def report(faults: list[str], notes: list[str]) -> None:
+            if faults:
+                self._show_faults(faults)
+            else:
+                all_well = f"No problems were found in {verifying.CHECKED}."
+                messages.tell(self._window, "\n\n".join([all_well, *notes]))
+
+        in_background(self._window, "Checking…", check, lambda found: report(*found))
+
     def back_up_on_close(self) -> None:
         """Back up if anything has changed since the last backup.
 
-        The window has closed, so a failure is only logged. It shows in the backup's age at the next
-        start.
+        The window has closed, so a failure is only logged. The window says so at the next start.
         """
         from erosiondesk.office.backups import backups
 
@@ -77,6 +100,17 @@ class BackupScheduler:
         except Refused as refusal:
             log_error(refusal)
 
+    def _show_faults(self, faults: list[str]) -> None:
+        from erosiondesk.gui.backups.faults import FaultsDialog
+        from erosiondesk.office.backups import backups
+
+        in_background(
+            self._window,
+            "Looking for the last good backup…",
+            lambda _: backups.last_good(self._desk.location),
+            lambda last: FaultsDialog(self._window, self._desk, faults, last, self._restore).open(),
+        )
+
     def _must_ask(self) -> bool:
         from erosiondesk.office.backups import backups
 
@@ -84,8 +118,11 @@ class BackupScheduler:
 
     def _run(self, passphrase: str | None, quietly: bool) -> None:
         def failed(refusal: Refused) -> None:
-            messages.tell(self._window, f"No backup was made. {refusal}")
             self._finish()
+            if isinstance(refusal, Damaged):
+                self._show_faults([str(problem) for problem in refusal.problems])
+            else:
+                messages.tell(self._window, f"No backup was made. {refusal}")
 
         self._passphrase = passphrase
         in_background(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QTabWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType
-from erosiondesk.gui.backups.backup_forms import OffsiteBackupForm
+from erosiondesk.gui.backups.backup_forms import CompareForm, OffsiteBackupForm
 from erosiondesk.gui.backups.server_forms import PasswordForm, StaffForm
 from erosiondesk.gui.forms.editors import Choice
 from erosiondesk.gui.forms.field_set import FieldSet
@@ -17,13 +17,12 @@ from erosiondesk.gui.printing.printers import PdfDialog
 from erosiondesk.gui.routes import Command
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import files, messages
-from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.gui.widgets.list_table import ListTable
-from erosiondesk.office.backups import audit_trail, backup_folder, backups, restoring, verifying
+from erosiondesk.office.backups import audit_trail, backup_folder, backups, restoring
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import CLERK, STAFF_ROLES
 from erosiondesk.office_location import Server
@@ -33,9 +32,8 @@ from erosiondesk.reports.output.printout import pdf
 _ROLES_NOTE = (
     "An inspector can do everything except handle money, change settings and import old records. "
 )
-_ON_A_SERVER = "Each person has their own login, and the server itself enforces read-only."
+_ON_A_SERVER = "Each person has their own login, and the server itself enforces the roles."
 _IN_A_FILE = "On one PC, roles only prevent mistakes: an account that is not listed is a clerk."
-_MAX_PROBLEMS_SHOWN = 15
 
 
 class BackupsScreen(Screen):
@@ -48,6 +46,7 @@ class BackupsScreen(Screen):
     offsite_button: QPushButton
     restore_button: QPushButton
     verify_button: QPushButton
+    compare_button: QPushButton
     file_button: QPushButton
     handover_button: QPushButton
     status: LineList
@@ -84,7 +83,8 @@ class BackupsScreen(Screen):
             self.offsite_button: lambda: OffsiteBackupForm(
                 self, desk, self._offsite_folder_set
             ).start(),
-            self.verify_button: self._verify,
+            self.verify_button: lambda: self.run(Command.CHECK_RECORDS),
+            self.compare_button: self._compare,
             self.file_button: self._save_file,
             self.handover_button: self._hand_over,
             self.add_button: lambda: StaffForm(self, desk).start(),
@@ -135,6 +135,9 @@ class BackupsScreen(Screen):
             last,
             now - backup_folder.OVERDUE_AFTER,
         )
+        if status.error:
+            advice = " Press Check the records." if status.is_damaged else ""
+            yield Line("The last backup failed", detail=status.error + advice, strong=True)
         if status.lost:
             yield Line(restoring.lacking(status.lost), strong=True)
         if not status.offsite_folder:
@@ -175,17 +178,9 @@ class BackupsScreen(Screen):
         dialog.finished.connect(lambda: self.run(Command.BACK_UP))
         dialog.open()
 
-    def _verify(self) -> None:
-        def tell(problems: list[str]) -> None:
-            if problems:
-                count = formatting.counted(len(problems), "problem")
-                heading = f"{count}. Keep the backups that you have."
-                text = "\n".join([heading, *problems[:_MAX_PROBLEMS_SHOWN]])
-            else:
-                text = f"No problems were found in {verifying.CHECKED}."
-            messages.tell(self.window(), text)
-
-        in_background(self, "Checking…", partial(verifying.find_problems, self.desk), tell)
+    def _compare(self) -> None:
+        if backup := files.choose_to_open(self, "Choose a backup", files.BACKUP, None):
+            CompareForm(self, self.desk, backup).start()
 
     def _save_file(self) -> None:
         name = f"{self.desk.settings.village.name} backup {self.desk.today}"

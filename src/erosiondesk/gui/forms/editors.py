@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
+from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.gui import theme
 from erosiondesk.office.core import parties
@@ -57,7 +58,7 @@ class TextEdit(QLineEdit):
             self.textEdited.connect(self._update_suggestions)
 
     def value(self) -> Any:
-        return self.text().strip()
+        return formatting.without_controls(self.text()).strip()
 
     def set_value(self, value: Any) -> None:
         self.setText(value or "")
@@ -91,7 +92,7 @@ class ParsedEdit(TextEdit):
 
     def value(self) -> Any:
         """The parsed value, or None if blank. Raises `ValueError` if it cannot be parsed."""
-        return self._parse(self.text()) if self.text().strip() else None
+        return self._parse(text) if (text := super().value()) else None
 
     def set_value(self, value: Any) -> None:
         super().set_value(self._spec.format(value))
@@ -106,10 +107,11 @@ class ParsedEdit(TextEdit):
 class DateEdit(ParsedEdit):
     """A date editor that accepts typed dates and has a pop-up calendar."""
 
-    def __init__(self, spec: FieldSpec, today: date) -> None:
+    def __init__(self, spec: FieldSpec, today: Callable[[], date]) -> None:
+        """`today` is asked each time, since a list's filter can stay open overnight."""
         super().__init__(spec, self._parse_date)
-        #: For an upcoming date, the day that one typed without its year comes after.
-        self.ahead_of = today if spec.upcoming else None
+        #: The day that an upcoming date typed without its year comes after, if not today.
+        self.ahead_of: date | None = None
         self._today = today
         self.setPlaceholderText(spec.hint or "6/15, or today")
         self.pick = self.addAction(
@@ -121,10 +123,12 @@ class DateEdit(ParsedEdit):
         self.pick.triggered.connect(self._show_calendar)
 
     def _parse_date(self, text: str) -> date:
-        return values.parse_date(text, self._today, typed=True, ahead_of=self.ahead_of)
+        today = self._today()
+        ahead_of = (self.ahead_of or today) if self._spec.upcoming else None
+        return values.parse_date(text, today, typed=True, ahead_of=ahead_of)
 
     def _show_calendar(self) -> None:
-        day = self._today
+        day = self._today()
         with suppress(ValueError):
             day = self.value() or day
         menu = QMenu(self)
@@ -162,7 +166,7 @@ class LongTextEdit(QPlainTextEdit):
         self.textChanged.connect(self.changed)
 
     def value(self) -> str:
-        return self.toPlainText().strip()
+        return formatting.without_controls(self.toPlainText()).strip()
 
     def set_value(self, value: Any) -> None:
         self.setPlainText(value or "")
@@ -337,7 +341,7 @@ def editor_for(spec: FieldSpec, desk: Desk | None) -> Editor:
         case FieldType.LONG_TEXT:
             return LongTextEdit(spec.hint)
         case FieldType.DATE:
-            return DateEdit(spec, desk.today if desk else date.today())
+            return DateEdit(spec, lambda: desk.today if desk else date.today())
         case FieldType.FLAG:
             return Flag(spec.label)
         case FieldType.CHOICE:

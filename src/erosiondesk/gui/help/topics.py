@@ -19,6 +19,7 @@ class HelpTopic(Enum):
     CLERKS_DAY = "clerks-day.md"
     DOCUMENTS = "inspectors-desk.md#documents"
     ENFORCEMENT = "enforcement.md"
+    FAULTS = "backups.md#when-the-records-have-faults"
     IMPORTING = "importing.md"
     LETTERS = "letters-and-reports.md#letters"
     LETTER_WORDING = "letters-and-reports.md#letterhead-and-standard-wording"

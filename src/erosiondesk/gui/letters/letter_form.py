@@ -1,6 +1,7 @@
 """The form that edits, prints and saves a letter."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -137,8 +138,8 @@ class LetterForm(FormDialog):
     def save(self) -> None:
         send = self._prepare_to_send()
         if printer := printers.choose_printer(self, self.windowTitle()):
-            send(lambda pdf: printers.print_pdf(printer, pdf))
-            self._finish()
+            print_it = partial(printers.print_pdf, printer)
+            self.work("Printing…", lambda _: send(print_it), lambda _: self._finish())
 
     def _save_pdf(self) -> None:
         send = self._prepare_to_send()
@@ -164,8 +165,8 @@ class LetterForm(FormDialog):
     def _prepare_to_send(self) -> Callable[[Callable[[bytes], None]], None]:
         """Validate the letter, and return a function that delivers it and records it as sent.
 
-        The stored PDF and the delivered one are the same bytes, and neither step happens without
-        the other. With no delivery method chosen, the function only delivers.
+        The stored PDF and the delivered one are the same bytes. With no delivery method chosen, the
+        function only delivers.
         """
         self._render()
         desk = self.desk

@@ -11,6 +11,7 @@ from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.printing.page_images import PageImages
 from erosiondesk.gui.printing.preview import PagesView
 from erosiondesk.gui.widgets import files
+from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.problems import Refused
 
 _DOTS_PER_INCH = 300
@@ -25,6 +26,7 @@ def choose_printer(parent: QWidget, title: str) -> QPrinter | None:
 
 
 def print_pdf(printer: QPrinter, pdf: bytes) -> None:
+    """Call this in the background: a printer that is off or out of paper can block it."""
     printer.setFullPage(True)  # The PDF has its own margins.
     printer.setPageOrientation(QPageLayout.Orientation.Portrait)
     painter = QPainter()
@@ -65,7 +67,8 @@ class PdfDialog(ViewDialog):
 
     def _print(self) -> None:
         if printer := choose_printer(self, self.windowTitle()):
-            print_pdf(printer, self.pages.pdf)
+            pdf = self.pages.pdf
+            in_background(self, "Printing…", lambda _: print_pdf(printer, pdf), lambda _: None)
 
     def _save(self) -> None:
         pdf = self.pages.pdf

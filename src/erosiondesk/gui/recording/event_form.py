@@ -114,7 +114,7 @@ class EventForm(FormDialog):
     def follow_date(self, day: date) -> None:
         """Update the fields that depend on the date, or on what the event concerns."""
         for editor in self.fields.findChildren(DateEdit):
-            editor.ahead_of = editor.ahead_of and day
+            editor.ahead_of = day
         self._following.update(day)
         if self.entry and isinstance(place := self.fields.editor("moved_to"), Choice):
             places = suggestions.places(self.case, replace(self.entry.event, on=day))

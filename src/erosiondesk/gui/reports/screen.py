@@ -202,7 +202,8 @@ class ReportsScreen(Screen):
 
     def _print_reminders(self) -> None:
         if printer := printers.choose_printer(self, "Reminders"):
-            self._send_reminders(partial(printers.print_pdf, printer))
+            send = partial(self._send_reminders, partial(printers.print_pdf, printer))
+            in_background(self, "Printing…", lambda _: send(), lambda _: None)
 
     def _save_reminders(self) -> None:
         def write(path: Path, progress: Progress) -> None:

@@ -1,6 +1,7 @@
 """Opening offices, and switching from one to another."""
 
 from contextlib import ExitStack
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,6 +9,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from erosiondesk import formatting, scratch
 from erosiondesk.bundled import shipped_packs
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.shell.welcome import Welcome
@@ -17,11 +19,12 @@ from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.background import in_background, is_busy
 from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.office import opening, upgrading
+from erosiondesk.office.backups import backup_folder
 from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.opening import DEMO_ORDINANCE
 from erosiondesk.office_location import OfficeLocation, Server, parse_location
-from erosiondesk.problems import Refused, SecretNeeded
+from erosiondesk.problems import Damaged, Refused, SecretNeeded
 
 _LAST_OFFICE = "last_office"
 
@@ -30,9 +33,10 @@ class Session:
     """One run of the program. It owns the top-level window and the open office."""
 
     def __init__(self, *, backs_up: bool = False) -> None:
-        """With `backs_up`, each real office is backed up daily, and on closing if it changed."""
+        """With `backs_up`, each real office is backed up automatically, and its clock checked."""
         self.window: Window | Welcome | None = None
         self._cleanup = ExitStack()
+        scratch.sweep()
         self._backs_up = backs_up
         #: The office last requested. If it would not open, it is the one to restore.
         self._requested: OfficeLocation | None = None
@@ -81,6 +85,7 @@ class Session:
         window.open_office.triggered.connect(self.choose_office)
         window.open_server.triggered.connect(self.choose_server)
         window.restore.triggered.connect(self.restore)
+        window.restore_wanted.connect(self._restore_from)
         window.move_to_server.triggered.connect(self.move_to_server)
         window.move_to_server.setEnabled(isinstance(desk.location, Path))
         for name in shipped_packs():
@@ -99,6 +104,8 @@ class Session:
                 window.backup_scheduler.start()
         self._switch_to(window)
         window.current.setFocus()
+        if self._backs_up and not desk.settings.is_demo:
+            window.clock_question.start()
         if message:
             messages.tell(window, message)
         if upgrading.has_unseen_changes(desk):
@@ -159,6 +166,13 @@ class Session:
     def close(self) -> None:
         self._cleanup.close()
 
+    def _restore_from(self, backup: Path) -> None:
+        from erosiondesk.gui.backups.restore_form import RestoreForm
+
+        assert isinstance(self.window, Window)
+        desk = self.window.desk
+        RestoreForm(self.window, backup, desk.location, desk, self.show_office).start()
+
     def _open(self, location: OfficeLocation) -> None:
         assert self.window
         if isinstance(self.window, Welcome):
@@ -178,7 +192,11 @@ class Session:
             ServerForm(self.window, location, self.show_office).start()
             return
         if isinstance(self.window, Welcome):
-            self.window.message.show_text(str(refusal), Tone.DANGER)
+            last = backup_folder.last_backup(location, datetime.now())
+            text = str(refusal)
+            if last and isinstance(refusal, Damaged):
+                text += f" The last good backup is of {formatting.full_date(last)}."
+            self.window.message.show_text(text, Tone.DANGER)
         else:
             messages.tell(self.window, str(refusal))
 

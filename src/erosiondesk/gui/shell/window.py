@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import (
-    QApplication,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -27,15 +27,18 @@ from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.routes import Command, Route, ScreenId, ToCase, ToPermits
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.shell import tasks
+from erosiondesk.gui.shell.clock_question import ClockQuestion
 from erosiondesk.gui.shell.screens import SIDEBAR, screen_class
+from erosiondesk.gui.shell.watcher import Watcher
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, label
 from erosiondesk.office.agenda import today
+from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office_location import Server, why_unsafe
+from erosiondesk.office_location import why_unsafe
 from erosiondesk.problems import Refused
 
 #: A window narrower than this gets a narrow sidebar. A 1366-pixel screen at 150% is 911 wide.
@@ -70,6 +73,8 @@ class Window(QMainWindow):
 
     #: Emitted after each commit, from any thread, so that the window refreshes on its own thread.
     changed = Signal()
+    #: The user wants the backup at this path restored.
+    restore_wanted = Signal(Path)
 
     sidebar: QFrame
     village: QLabel
@@ -110,11 +115,13 @@ class Window(QMainWindow):
         super().__init__()
         load_form(self, "window", Window)
         self.desk = desk
+        desk.hurry_this_thread()
         self._screens: dict[ScreenId, Screen] = {}
         self._shown = self._last_list = ScreenId.TODAY
-        self.backup_scheduler = BackupScheduler(self, desk, self._refresh)
+        self.backup_scheduler = BackupScheduler(self, desk, self._refresh, self.restore_wanted.emit)
         self._unsafe_reason = why_unsafe(desk.location)
-        self._connection_error = ""
+        self.watcher = Watcher(self, desk)
+        self.clock_question = ClockQuestion(self, desk)
         self.offer.follow(desk)
         self._add_navigation()
         self._connect()
@@ -173,8 +180,9 @@ class Window(QMainWindow):
             return
         self.current.leave()
         preferences().setValue("geometry", self.saveGeometry())
-        self._poll_timer.stop()
+        self.watcher.stop()
         self.desk.listeners.clear()
+        self.desk.preconditions.clear()
         super().closeEvent(event)
 
     def _finish_startup(self) -> None:
@@ -201,8 +209,8 @@ class Window(QMainWindow):
             button.clicked.connect(partial(self._navigate, screen_id))
             self.navigation.addWidget(button)
             self.buttons[screen_id] = button
-            keys = QKeySequence(f"Ctrl+{number}" if number < 10 else "")
-            self.go_menu.addAction(text, keys, partial(self._navigate, screen_id))
+            shortcut = QKeySequence(f"Ctrl+{number}" if number < 10 else "")
+            self.go_menu.addAction(text, shortcut, partial(self._navigate, screen_id))
         self.badge = label(role="badge")
         badge_row = QHBoxLayout(self.buttons[ScreenId.TODAY])
         badge_row.addStrut(32)
@@ -217,6 +225,9 @@ class Window(QMainWindow):
         # Queued, so that a failure in drawing can never look like a failure in saving.
         self.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         self.search.textChanged.connect(lambda text: self.go(ToPermits(text.strip())))
+        self.search.setMaxLength(keys.LONGEST_SEARCH)
+        too_long = f"A search takes up to {keys.LONGEST_SEARCH} characters. The rest was left off."
+        self.search.inputRejected.connect(lambda: self.warning.show_text(too_long))
         self.search.returnPressed.connect(self._open_search_result)
         down = QShortcut(
             QKeySequence("Down"), self.search, context=Qt.ShortcutContext.WidgetShortcut
@@ -242,45 +253,23 @@ class Window(QMainWindow):
         self.manual.triggered.connect(lambda: show_help(self.current))
         self.about.triggered.connect(lambda: messages.tell(self, _ABOUT))
         self.quit.triggered.connect(self.close)
-        # Poll: the window is often left open overnight, and some deadlines fall at a time of day.
-        self._fingerprint = today.fingerprint(self.desk)
-        self._poll_timer = QTimer(self, interval=self._poll_interval_ms())
-        self._poll_timer.timeout.connect(self.poll)
-        self._poll_timer.start()
+        self.watcher.outdated.connect(self._refresh)
+        self.watcher.idle.connect(self.backup_scheduler.poll)
+        self.watcher.failed.connect(self._show_out_of_date)
+        self.watcher.mark_current()
 
-    def poll(self) -> None:
-        """Refresh if the date has changed, a deadline has passed or another program has saved.
-
-        It also starts the daily backup when that is due.
-        """
-        is_idle = not (QApplication.activeModalWidget() or QApplication.activePopupWidget())
-        if not is_idle or background.is_busy(self):
-            return
-        was_disconnected = bool(self._connection_error)
-        self._connection_error = ""
-        try:
-            if was_disconnected or today.fingerprint(self.desk) != self._fingerprint:
-                self._refresh()
-            self.backup_scheduler.poll()
-        except Refused as refusal:
-            self._connection_error = (
-                f"{refusal} What you see may be out of date. Trying again shortly."
-            )
-            self.warning.show_text(self._connection_error, Tone.DANGER)
-        self._poll_timer.setInterval(self._poll_interval_ms())
-
-    def _poll_interval_ms(self) -> int:
-        """How long to wait before the next `poll`."""
-        if self._connection_error:
-            return 20_000  # Each try at a server that is down freezes the window, so try rarely.
-        return 2_000 if isinstance(self.desk.location, Server) else 60_000
+    def _show_out_of_date(self, reason: str) -> None:
+        self.warning.show_text(f"{reason} What you see may be out of date.", Tone.DANGER)
 
     def _navigate(self, screen_id: ScreenId) -> None:
         """Go to a screen from the sidebar, the Go menu or Back.
 
         The search is cleared, except when returning from a case to the list of permits.
         """
-        self.offer.hide()
+        # If the server does not answer, the sidebar stays on the screen that is showing.
+        self.buttons[self._last_list].setChecked(True)
+        with self.desk.read():
+            self.offer.hide()
         is_searching = screen_id is ScreenId.PERMITS and self._shown is ScreenId.CASE
         if self.search.text() and not is_searching:
             self.search.clear()
@@ -288,16 +277,22 @@ class Window(QMainWindow):
         self.current.setFocus()
 
     def _refresh(self) -> None:
-        with self.desk.read_snapshot():
-            self._fingerprint = today.fingerprint(self.desk)
-            try:
-                self.current.refresh()
-            except Refused:
-                if self._shown in SIDEBAR:
-                    raise
-                self.go(self._last_list)  # The case's import has been undone.
-            self.offer.offer_new_letters(self.current.case)
-            self._refresh_frame()
+        try:
+            with self.desk.read_snapshot():
+                self.watcher.mark_current()
+                self._refresh_screen()
+                self.offer.offer_new_letters(self.current.case)
+                self._refresh_frame()
+        except Refused as refusal:
+            self._show_out_of_date(str(refusal))
+
+    def _refresh_screen(self) -> None:
+        try:
+            self.current.refresh()
+        except Refused:
+            if self._shown in SIDEBAR:
+                raise
+            self.go(self._last_list)  # The case's import has been undone.
 
     def _refresh_frame(self) -> None:
         """Refresh what surrounds the screen: the title, footer, warning banner and badge."""
@@ -310,7 +305,8 @@ class Window(QMainWindow):
         else:
             self.footer.setText(f"{self.desk.user}\n{backup_age}")
         unsafe = _UNSAFE.format(self._unsafe_reason) if self._unsafe_reason else ""
-        self.warning.show_text("\n".join(filter(None, (unsafe, backup_warning))), Tone.WARNING)
+        warnings = self.clock_question.warning(), unsafe, backup_warning
+        self.warning.show_text("\n".join(filter(None, warnings)), Tone.WARNING)
         urgent = today.urgent_count(self.desk)
         self.badge.setText(f"{urgent:,}")
         self.badge.setVisible(bool(urgent))
@@ -336,6 +332,9 @@ class Window(QMainWindow):
         task(self.current)
 
     def _run(self, command: Command) -> None:
+        if command is Command.CHECK_RECORDS:
+            self.backup_scheduler.check_records()
+            return
         actions = {
             Command.NEW_COMPLAINT: self.new_complaint,
             Command.NEW_REMINDER: self.new_reminder,

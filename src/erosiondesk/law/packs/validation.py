@@ -16,6 +16,8 @@ from erosiondesk.law.rules.pack import Pack
 from erosiondesk.law.rules.readings import READINGS
 from erosiondesk.toml_files import unknown
 
+_MOST_WARN_DAYS = 3650
+
 
 def validate_pack(pack: Pack) -> Iterator[str]:
     try:
@@ -54,6 +56,10 @@ def validate_pack(pack: Pack) -> Iterator[str]:
         (c.during for c in pack.clock if c.during),
         [*PERMIT_STATES, *ENFORCEMENT_STATES],
     )
+    if any(not 0 <= (clock.warn_days or 0) <= _MOST_WARN_DAYS for clock in pack.clock):
+        yield f"`warn_days` must be between 0 and {_MOST_WARN_DAYS:,}."
+    if any(rule.limit is not None and not rule.limit.is_finite() for rule in rules):
+        yield "`limit` must be a number."
     if any(not 0 <= rule.min <= rule.max for rule in pack.forfeiture):
         yield "a forfeiture's `min` must be between 0 and its `max`."
     for rule in pack.forfeiture:

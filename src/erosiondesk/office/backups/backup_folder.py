@@ -1,6 +1,7 @@
 """An office's folder of automatic backups on this PC, and the status of its off-site backup."""
 
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -10,8 +11,11 @@ import msgspec
 from erosiondesk import formatting, local_files
 from erosiondesk.atomic_files import file_name, write_atomically
 from erosiondesk.office_location import OfficeLocation, Server
+from erosiondesk.problems import Refused
 
 NAME = "Backup %Y-%m-%d %H.%M.%S.zip"
+#: A copy of records that have faults. It is never thinned, and never offered as a backup.
+DAMAGED_NAME = "Damaged %Y-%m-%d.zip"
 NONE_YET = "No backup yet"
 #: The newest local backup is overdue once it is older than this.
 OVERDUE_AFTER = timedelta(days=4)
@@ -25,7 +29,8 @@ _KEEP_WEEKS = 13
 class BackupStatus(msgspec.Struct, frozen=True):
     """The off-site settings and the results of the last backup.
 
-    It is stored beside the backups, so that it can be read even if the office will not open.
+    It is stored outside the office, so that it can be read even if the office will not open. There
+    is a copy beside the backups and one in the user's data folder, in case either is lost.
     """
 
     #: The id of the last audit row that a backup holds.
@@ -37,6 +42,12 @@ class BackupStatus(msgspec.Struct, frozen=True):
     offsite_error: str = msgspec.field(default="", name="second_fault")
     #: How many attachments the last backup found damaged, with no good copy.
     lost: int = 0
+    #: Why the last backup on this PC failed, if it did.
+    error: str = ""
+    #: Whether that was because the records have faults.
+    is_damaged: bool = False
+    #: The time of the last backup that was made while the clock was not in doubt.
+    trusted_at: datetime | None = None
 
 
 def folder_of(location: OfficeLocation) -> Path:
@@ -48,18 +59,33 @@ def folder_of(location: OfficeLocation) -> Path:
 
 
 def read_status(location: OfficeLocation) -> BackupStatus:
-    try:
-        return msgspec.json.decode(
-            (folder_of(location) / "shelf.json").read_bytes(), type=BackupStatus
-        )
-    except (OSError, msgspec.MsgspecError):
-        return BackupStatus()
+    """The newer of the two copies."""
+    copies = {}
+    for path in _status_files(location):
+        with suppress(OSError, msgspec.MsgspecError):
+            status = msgspec.json.decode(path.read_bytes(), type=BackupStatus)
+            copies[path.stat().st_mtime_ns] = status
+    return copies[max(copies)] if copies else BackupStatus()
 
 
 def write_status(location: OfficeLocation, status: BackupStatus) -> None:
-    with suppress(OSError):  # The write below reports the error.
-        folder_of(location).mkdir(parents=True, exist_ok=True)
-    write_atomically(folder_of(location) / "shelf.json", msgspec.json.encode(status))
+    """Write both copies. One is enough, since the drive of the other may be full."""
+    refusals = []
+    for path in _status_files(location):
+        with suppress(OSError):  # The write below reports the error.
+            path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            write_atomically(path, msgspec.json.encode(status))
+        except Refused as refusal:
+            refusals.append(refusal)
+    if len(refusals) > 1:
+        raise refusals[0]
+
+
+def _status_files(location: OfficeLocation) -> tuple[Path, Path]:
+    folder = folder_of(location)
+    name = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]
+    return folder / "shelf.json", local_files.folder() / "backup settings" / f"{name}.json"
 
 
 def backups_in(folder: Path) -> dict[datetime, Path]:
@@ -71,17 +97,18 @@ def backups_in(folder: Path) -> dict[datetime, Path]:
     return found
 
 
-def to_keep(times: Iterable[datetime]) -> set[datetime]:
+def to_keep(times: Collection[datetime], now: datetime) -> set[datetime]:
     """The times of the backups to keep.
 
     They are the newest few, the last of each recent day and week that has any, and the last of
-    every month.
+    every month. Any that a wrong clock dated in the future are kept too, and take no other's place.
     """
-    ordered = sorted(times)
+    ordered = sorted(when for when in times if when <= now)
     days = {when.date(): when for when in ordered}
     weeks = {when.isocalendar()[:2]: when for when in ordered}
     months = {(when.year, when.month): when for when in ordered}
     return {
+        *(when for when in times if when > now),
         *ordered[-_KEEP_NEWEST:],
         *list(days.values())[-_KEEP_DAYS:],
         *list(weeks.values())[-_KEEP_WEEKS:],
@@ -97,18 +124,22 @@ def last_backup(location: OfficeLocation, now: datetime) -> datetime | None:
 
 
 def is_due(location: OfficeLocation, now: datetime) -> bool:
-    """Whether today's backup has yet to be made, on this PC or in the off-site folder."""
+    """Whether the last backup failed, or today's has yet to be made, here or off-site."""
     status = read_status(location)
     made = [last_backup(location, now)]
     if status.offsite_folder:
         made.append(status.offsite_at)
-    return any(when is None or when.date() < now.date() for when in made)
+    return bool(status.error) or any(when is None or when.date() != now.date() for when in made)
 
 
 def describe_status(location: OfficeLocation, now: datetime) -> tuple[str, bool]:
     """A short description of the backups, and whether they need attention."""
     last = last_backup(location, now)
     status = read_status(location)
+    if status.is_damaged:
+        return "Not backed up: the records have faults", True
+    if status.error:
+        return "The last backup failed", True
     if last is None:
         return NONE_YET, True
     text = f"Backed up {age(last, now)}"

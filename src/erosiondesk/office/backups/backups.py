@@ -11,15 +11,16 @@ from pathlib import Path
 from msgspec.structs import replace
 from sqlalchemy import Connection, func, select
 
-from erosiondesk import secret_store
+from erosiondesk import formatting, secret_store
 from erosiondesk.atomic_files import file_name
-from erosiondesk.office.backups import backup_folder
-from erosiondesk.office.core import keys, settings
+from erosiondesk.office.backups import backup_folder, backup_heads, damage
+from erosiondesk.office.backups.backup_folder import BackupStatus
+from erosiondesk.office.core import clock_check, derived_rows, keys, settings
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office_location import OfficeLocation
-from erosiondesk.problems import Problem, Refused
-from erosiondesk.store import archives, tables
+from erosiondesk.problems import Damaged, Problem, Refused
+from erosiondesk.store import archives, engine, schema, tables
 
 SHORTEST_PASSPHRASE = 12
 #: The subfolder of attachments that the backups in a folder share.
@@ -36,26 +37,39 @@ def make(
 ) -> None:
     """Back up to this PC's backup folder and, with `offsite_too`, to the off-site folder.
 
-    A failed off-site backup is recorded in the `BackupStatus`, and is not raised.
+    Every failure is recorded in the `BackupStatus`, and an off-site failure is not raised. Records
+    that have faults are copied under another name, and raise `Damaged`.
     """
     folder = backup_folder.folder_of(location)
     now = datetime.now().replace(microsecond=0)
     while (folder / now.strftime(backup_folder.NAME)).exists():
         now += timedelta(seconds=1)
-    with archives.snapshot_of(location, now, _village_in, progress) as snapshot:
-        lost = _save_in(snapshot, folder, _POOL, None, progress).lost
-        if prunes:
-            _prune(folder, now)
-        status = replace(backup_folder.read_status(location), lost=lost)
-        if offsite_too or not status.offsite_folder:
-            status = replace(status, last_change=snapshot.manifest.last_change)
-        if offsite_too and status.offsite_folder:
-            try:
-                _copy_offsite(snapshot, status, passphrase, progress)
-                status = replace(status, offsite_at=now, offsite_error="")
-            except Refused as refusal:
-                status = replace(status, offsite_error=str(refusal))
-        backup_folder.write_status(location, status)
+    status = backup_folder.read_status(location)
+    try:
+        with _checked_snapshot(location, now, progress) as (snapshot, faults):
+            if faults:
+                _save_in(snapshot, folder, _POOL, None, progress)
+                raise Damaged(*faults)
+            with engine.single_transaction(snapshot.file, writes=False) as db:
+                if clock_check.doubt(db, now, status.trusted_at):
+                    prunes = False
+                else:
+                    status = replace(status, trusted_at=now)
+            lost = _save_in(snapshot, folder, _POOL, None, progress).lost
+            status = replace(status, lost=lost, error="", is_damaged=False)
+            if prunes:
+                _prune(folder, now)
+            if offsite_too or not status.offsite_folder:
+                status = replace(status, last_change=snapshot.manifest.last_change)
+            if offsite_too and status.offsite_folder:
+                status = _copy_offsite(snapshot, status, passphrase, progress, prunes=prunes)
+    except Refused as refusal:
+        is_damaged = status.is_damaged or isinstance(refusal, Damaged)
+        failed = replace(status, error=str(refusal.problems[0]), is_damaged=is_damaged)
+        with suppress(Refused):
+            backup_folder.write_status(location, failed)
+        raise
+    backup_folder.write_status(location, status)
 
 
 def make_file(location: OfficeLocation, path: Path, progress: Progress = no_progress) -> None:
@@ -63,8 +77,21 @@ def make_file(location: OfficeLocation, path: Path, progress: Progress = no_prog
     if path.is_file() and path.stat().st_size and not archives.is_backup(path):
         raise Refused(f"{path} is not a backup, and is never overwritten. Choose another name.")
     now = datetime.now().replace(microsecond=0)
-    with archives.snapshot_of(location, now, _village_in, progress) as snapshot:
+    with _checked_snapshot(location, now, progress) as (snapshot, faults):
+        if faults:
+            count = formatting.counted(len(faults), "fault")
+            raise Damaged(
+                f"{location} is damaged, so it was not backed up. The first of {count}: {faults[0]}"
+            )
         archives.write(snapshot, path, progress)
+
+
+def last_good(location: OfficeLocation) -> tuple[datetime, Path] | None:
+    """The newest backup on this PC that still reads back, leaving any future-dated ones to last."""
+    backups = backup_folder.backups_in(backup_folder.folder_of(location))
+    latest = datetime.now() + timedelta(hours=1)
+    in_order = sorted(backups.items(), key=lambda backup: backup[0] > latest)
+    return next((backup for backup in in_order if archives.reads_back(backup[1])), None)
 
 
 def has_changed(desk: Desk) -> bool:
@@ -88,16 +115,22 @@ def set_offsite_folder(desk: Desk, folder: Path | None, passphrase: str | None) 
     if key and passphrase:
         secret_store.keep(_secret_name(_pool(key)), passphrase)
     subfolder = f"{file_name(desk.settings.village.name)} backups {desk.settings.office_id[:4]}"
-    backup_folder.write_status(
-        desk.location, backup_folder.BackupStatus(0, str(folder / subfolder) if folder else "", key)
+    status = replace(
+        backup_folder.read_status(desk.location),
+        last_change=0,
+        offsite_folder=str(folder / subfolder) if folder else "",
+        key=key,
+        offsite_at=None,
+        offsite_error="",
     )
+    backup_folder.write_status(desk.location, status)
 
 
-def passphrase_of(status: backup_folder.BackupStatus) -> str | None:
+def passphrase_of(status: BackupStatus) -> str | None:
     return secret_store.load(_secret_name(_pool(status.key))) if status.key else None
 
 
-def is_passphrase(status: backup_folder.BackupStatus, typed: str) -> bool:
+def is_passphrase(status: BackupStatus, typed: str) -> bool:
     return status.key == _key(status.key[:8], typed)
 
 
@@ -111,33 +144,63 @@ def needs_passphrase(location: OfficeLocation) -> bool:
     )
 
 
+@contextmanager
+def _checked_snapshot(
+    location: OfficeLocation, now: datetime, progress: Progress
+) -> Iterator[tuple[archives.Snapshot, list[str]]]:
+    """A snapshot and its faults. An older format is checked as far as this version can read it."""
+    with engine.single_transaction(location, writes=False) as db:
+        revision = schema.revision_of(db, location)
+        is_current = revision == schema.REVISIONS[-1]
+        faults = [*damage.in_storage(db), *(damage.in_structure(db) if is_current else ())]
+    with archives.snapshot_of(location, now, _identify, progress) as snapshot:
+        heads = backup_heads.on_this_pc(location, snapshot.manifest.office_id)
+        # The rest is checked in the copy, so that nobody has to wait for it.
+        with engine.single_transaction(snapshot.file, writes=False) as db:
+            if revision >= schema.FIRST_SEALED:
+                faults += damage.in_sealed_rows(db, progress) + damage.against_backups(db, heads)
+            office = settings.load(db, None)
+            if is_current and office.derivation == derived_rows.fingerprint():
+                faults += damage.in_cases(db, office.rules, progress, damage.stale_rows)
+        yield replace(snapshot, manifest=replace(snapshot.manifest, faults=len(faults))), faults
+
+
 def _copy_offsite(
     snapshot: archives.Snapshot,
-    status: backup_folder.BackupStatus,
+    status: BackupStatus,
     typed: str | None,
     progress: Progress,
-) -> None:
+    *,
+    prunes: bool,
+) -> BackupStatus:
+    """Back up off-site, and return the status with the result."""
     folder = Path(status.offsite_folder)
-    passphrase = passphrase_of(status) or typed
-    with _writing_in(folder):
-        if not folder.parent.is_dir():
-            raise Refused(f"{folder.parent} cannot be found. Is the drive plugged in?")
-    if status.key and not passphrase:
-        raise Refused("The passphrase was not given.")
-    # A mistyped passphrase would make a backup that the recovery sheet does not open.
-    if status.key and passphrase and not is_passphrase(status, passphrase):
-        raise Refused("That is not the passphrase on the recovery sheet.")
-    _save_in(snapshot, folder, _pool(status.key), passphrase if status.key else None, progress)
-    _prune(folder, snapshot.manifest.made_at)
+    now = snapshot.manifest.made_at
+    passphrase = (passphrase_of(status) or typed) if status.key else None
+    try:
+        with _writing_in(folder):
+            if not folder.parent.is_dir():
+                raise Refused(f"{folder.parent} cannot be found. Is the drive plugged in?")
+        if status.key and not passphrase:
+            raise Refused("The passphrase was not given.")
+        # A mistyped passphrase would make a backup that the recovery sheet does not open.
+        if passphrase and not is_passphrase(status, passphrase):
+            raise Refused("That is not the passphrase on the recovery sheet.")
+        _save_in(snapshot, folder, _pool(status.key), passphrase, progress)
+    except Refused as refusal:
+        return replace(status, offsite_error=str(refusal))
+    if prunes:
+        _prune(folder, now)
+    return replace(status, offsite_at=now, offsite_error="")
 
 
 def _save_in(
     snapshot: archives.Snapshot, folder: Path, pool: str, passphrase: str | None, progress: Progress
 ) -> archives.Manifest:
+    name = backup_folder.DAMAGED_NAME if snapshot.manifest.faults else backup_folder.NAME
     with _writing_in(folder):
         (folder / pool).mkdir(parents=True, exist_ok=True)
-    path = folder / snapshot.manifest.made_at.strftime(backup_folder.NAME)
-    with _writing_in(folder):
+        path = folder / snapshot.manifest.made_at.strftime(name)
         return archives.write(snapshot, path, progress, passphrase, pool)
 
 
@@ -145,7 +208,7 @@ def _prune(folder: Path, just_made: datetime) -> None:
     """Delete the backups that are not worth keeping, and partial files that are over a day old."""
     with suppress(OSError):  # The next backup will try again.
         existing = backup_folder.backups_in(folder)
-        for when in set(existing) - backup_folder.to_keep(existing) - {just_made}:
+        for when in set(existing) - backup_folder.to_keep(existing, just_made):
             existing[when].unlink()
         for draft in folder.rglob("~*.part"):
             if time.time() - draft.stat().st_mtime > timedelta(days=1).total_seconds():
@@ -177,5 +240,6 @@ def _secret_name(pool: str) -> str:
     return f"Backup passphrase, {pool}"
 
 
-def _village_in(db: Connection) -> str:
-    return settings.load(db, None).village.name
+def _identify(db: Connection) -> tuple[str, str]:
+    office = settings.load(db, None)
+    return office.village.name, office.office_id

@@ -2,17 +2,18 @@
 
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.atomic_files import atomic_file, must_be_new, set_aside
-from erosiondesk.office.backups import backup_folder, backups
+from erosiondesk.office.backups import backup_folder, backup_heads, backups
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused
-from erosiondesk.store import archives
+from erosiondesk.scratch import scratch_folder
+from erosiondesk.store import archives, engine
+from erosiondesk.store.seals import chain
 
 _NOUN_BY_TABLE = {
     "cases": "case",
@@ -32,6 +33,8 @@ def contents(backup: Path, passphrase: str | None = None) -> str:
     )
     when = formatting.full_date(manifest.made_at)
     summary = f"{manifest.village}, as it was on {when}: {formatting.listed(counts)}."
+    if manifest.faults:
+        summary += f" Its records had {formatting.counted(manifest.faults, 'fault')}."
     return f"{summary} {lacking(manifest.lost)}".strip()
 
 
@@ -50,8 +53,8 @@ def restore(
     if isinstance(location, Server):
         from erosiondesk.office.backups import sharing  # deferred: it loads psycopg
 
-        with TemporaryDirectory(prefix="erosiondesk-") as folder:
-            draft = Path(folder, "office")
+        with scratch_folder() as folder:
+            draft = folder / "office"
             lost = archives.unpack(backup, passphrase, draft, progress)
             sharing.copy_to_server(draft, location, progress)
         return lacking(lost)
@@ -62,14 +65,26 @@ def restore(
     with atomic_file(location) as draft:
         lost = archives.unpack(backup, passphrase, draft, progress)
         # The old file may be too damaged to back up. It is renamed and kept either way.
-        with suppress(Refused):
-            backups.make(location, progress, prunes=False)
+        if location.exists():
+            with suppress(Refused):
+                backups.make(location, progress, prunes=False)
+        _note_if_rolled_back(draft, location, archives.manifest_of(backup, passphrase))
         status = backup_folder.read_status(location)
-        if status.last_change:
-            backup_folder.write_status(location, replace(status, last_change=0))
+        fresh = replace(status, last_change=0, error="", is_damaged=False)
+        if status != fresh:
+            backup_folder.write_status(location, fresh)
         aside = set_aside(location, "set aside")
     renamed = f"The earlier file is now {aside}. " if aside else ""
     return (renamed + lacking(lost)).strip()
+
+
+def _note_if_rolled_back(draft: Path, location: Path, manifest: archives.Manifest) -> None:
+    """If this PC has later backups, say in the chain why it no longer includes them."""
+    heads = backup_heads.on_this_pc(location).values()
+    with engine.single_transaction(draft, writes=True) as db:
+        if not all(chain.has_seal(db, head) for head in heads):
+            when = formatting.full_date(manifest.made_at)
+            chain.restart(db, f"The office was restored from the backup of {when}.", heads)
 
 
 def lacking(lost: int) -> str:

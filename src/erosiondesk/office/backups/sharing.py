@@ -10,16 +10,19 @@ from msgspec.structs import replace
 
 from erosiondesk import secret_store
 from erosiondesk.atomic_files import set_aside
-from erosiondesk.office.backups import backup_folder
+from erosiondesk.office.backups import backup_folder, backup_heads
 from erosiondesk.office.core import settings
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.settings import READER, STAFF_ROLES
+from erosiondesk.office.core.settings import CLERK, INSPECTOR, READER, STAFF_ROLES
 from erosiondesk.office_location import Server
 from erosiondesk.problems import Problem, Refused
-from erosiondesk.store import copying, engine, server
+from erosiondesk.store import copying, engine, privileges
+from erosiondesk.store.privileges import Access
+from erosiondesk.store.seals import chain
 
 SHORTEST_PASSWORD = 10
+_ACCESS = {CLERK: Access.FULL, INSPECTOR: Access.CASEWORK, READER: Access.READ}
 
 
 def copy_to_server(file: Path, location: Server, progress: Progress = no_progress) -> None:
@@ -28,8 +31,12 @@ def copy_to_server(file: Path, location: Server, progress: Progress = no_progres
         engine.single_transaction(file, writes=True) as source,
         engine.single_transaction(location, writes=True) as target,
     ):
+        engine.allow_pauses(target)
         copying.onto_server(source, target, location, progress)
-        server.grant(target, _may_write(settings.load(target, None).staff))
+        # The staff's PCs may hold later backups of an office that had this address.
+        heads = backup_heads.on_this_pc(location).values()
+        chain.restart(target, "The office was copied to a server.", heads)
+        privileges.grant(target, _access(settings.load(target, None).staff))
 
 
 def move_to_server(desk: Desk, location: Server, progress: Progress = no_progress) -> Path:
@@ -55,7 +62,7 @@ def move_to_server(desk: Desk, location: Server, progress: Progress = no_progres
 def renew_grants(desk: Desk) -> None:
     """Grant staff their privileges again, since an upgrade may have added tables."""
     with engine.single_transaction(desk.location, writes=True) as db:
-        server.grant(db, _may_write(desk.settings.staff))
+        privileges.grant(db, _access(desk.settings.staff))
 
 
 def set_role(desk: Desk, name: str, role: str | None, password: str | None = None) -> None:
@@ -69,12 +76,12 @@ def set_role(desk: Desk, name: str, role: str | None, password: str | None = Non
             raise Refused(Problem("You cannot change your own role.", "name"))
         if isinstance(desk.location, Server):
             _check_login(
-                name, password, is_new=bool(role) and not server.has_login(change.db, name)
+                name, password, is_new=bool(role) and not privileges.has_login(change.db, name)
             )
-            server.grant(change.db, {})  # This refuses anyone but the database's owner.
+            privileges.require_owner(change.db, "change who may use it")
             if role and password:
-                server.set_password(change.db, name, password)
-            server.grant(change.db, _may_write({name: role}))
+                privileges.set_password(change.db, name, password)
+            privileges.grant(change.db, _access(change.settings.staff | {name: role}))
         old_staff = change.settings.staff
         staff = {n: r for n, r in (old_staff | {name: role}).items() if r}
         change.settings = settings.save(change.db, replace(change.settings, staff=staff))
@@ -89,7 +96,7 @@ def change_password(desk: Desk, password: str) -> None:
     """Change the current user's server password. A read-only login may do this too."""
     _check_login(desk.user, password, is_new=False)
     with engine.single_transaction(desk.location, writes=True) as db:
-        server.set_password(db, desk.user, password)
+        privileges.set_password(db, desk.user, password)
     assert isinstance(desk.location, Server)
     secret_store.keep(str(desk.location), password)
     desk.reconnect(dataclasses.replace(desk.location, password=password))
@@ -106,6 +113,5 @@ def _check_login(name: str, password: str | None, *, is_new: bool) -> None:
         raise Refused(Problem(f"Use at least {SHORTEST_PASSWORD} characters.", "password"))
 
 
-def _may_write(staff: Mapping[str, str | None]) -> dict[str, bool | None]:
-    """By name: True for write access, False for read-only, and None for no access."""
-    return {name: role != READER if role else None for name, role in staff.items()}
+def _access(staff: Mapping[str, str | None]) -> dict[str, Access | None]:
+    return {name: _ACCESS[role] if role else None for name, role in staff.items()}

@@ -58,6 +58,7 @@ def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
     refuse_if_any(_problems(new))
     with desk.change("Change the settings", progress) as change:
         change.require_clerk("change the settings")
+        change.allow_pauses()
         old = change.settings
         if new.revision != old.revision:
             raise StaleForm("A setting")

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Table, func, select, update
 
 from erosiondesk.office.core.settings import CLERK, Settings, as_json
 from erosiondesk.problems import Refused
-from erosiondesk.store import tables
+from erosiondesk.store import engine, tables
 from erosiondesk.store.batches import insert_many, select_among
 
 #: A callback that takes (done, total). It may raise to cancel, which rolls everything back.
@@ -51,6 +51,8 @@ class Change(Struct, dict=True):
     #: The cases whose derived rows are rewritten before the commit.
     touched: set[int] = field(default_factory=set)
     audit_rows: list[dict[str, Any]] = field(default_factory=list)
+    #: The last steps before the commit, once the change's own rows are sealed.
+    after_sealing: list[Callable[[], None]] = field(default_factory=list)
 
     @property
     def today(self) -> date:
@@ -67,6 +69,10 @@ class Change(Struct, dict=True):
     def require_clerk(self, what: str) -> None:
         if self.role != CLERK:
             raise Refused(f"Only a clerk can {what}, and {self.user} is an inspector.")
+
+    def allow_pauses(self) -> None:
+        """Say that this is a long job, which a server must not mistake for a stalled PC."""
+        engine.allow_pauses(self.db)
 
     def check_version(self, case: CaseVersion) -> None:
         """Bump the case's version, or raise `StaleForm` if it changed after it was loaded."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import UTC, date, datetime, tzinfo
 
 from msgspec.structs import replace
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Engine
 
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import derived_rows, settings
@@ -14,9 +14,14 @@ from erosiondesk.office.core.change import Change, Progress, no_progress
 from erosiondesk.office.core.settings import READER, Settings
 from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused
-from erosiondesk.store import engine
+from erosiondesk.store import engine, schema
+from erosiondesk.store.seals.sealing import sealing
 
 TimeSource = Callable[[tzinfo], datetime]
+_OUTDATED = (
+    "Another version of ErosionDesk has upgraded this office since you opened it, so nothing was "
+    "saved. Install that version, and start the program again."
+)
 
 
 class _ThreadState(threading.local):
@@ -24,6 +29,7 @@ class _ThreadState(threading.local):
 
     change: Change | None = None
     snapshot: Connection | None = None
+    is_hurried = False
 
 
 class Desk:
@@ -37,14 +43,17 @@ class Desk:
         self.clock = clock
         #: Called after each commit, on the thread that made it.
         self.listeners: list[Callable[[], None]] = []
-        self._engine = engine.connect(location)
+        #: Called at the start of each change, before anything is written. They may refuse it.
+        self.preconditions: list[Callable[[Change], None]] = []
         self._thread = _ThreadState()
+        self._engine = self._connect(location)
         try:
             with engine.transaction(self._engine, location, writes=False) as db:
                 self._settings = settings.load(db, None)
         except Refused:
             self.close()  # Otherwise Windows could not rename the file for a restore.
             raise
+        self._derivation = self._settings.derivation
 
     @property
     def settings(self) -> Settings:
@@ -110,24 +119,52 @@ class Desk:
         if snapshot := self._thread.snapshot:
             snapshot.rollback()  # Otherwise SQLite would make the commit wait for it.
         with engine.transaction(self._engine, self.location, writes=True) as db:
-            change = Change(db, settings.load(db, self._settings), action, self.user, now)
-            if change.role == READER:
-                raise Refused(f"{self.user} may read these records, but not change them.")
-            with self._as_current(change):
-                yield change
-            change.write_audit()
+            change = self._begin(db, action, now)
+            with sealing(db):
+                with self._as_current(change):
+                    yield change
+                change.write_audit()
             derived_rows.rewrite(db, change.settings.rules, change.touched, progress)
+            for step in change.after_sealing:
+                step()
         self._settings = change.settings
+        self._derivation = change.settings.derivation
         for listener in self.listeners:
             listener()
 
+    def check_can_change(self) -> None:
+        """Raise the refusal that any change would get now, without taking the write lock."""
+        with self.read() as db:
+            if not self._thread.change:
+                self._begin(db, "", self.clock(self.rules.zone))
+
+    def hurry_this_thread(self) -> None:
+        """Make the calling thread, which is the window's, give up quickly on a silent server."""
+        self._thread.is_hurried = True
+
     def reconnect(self, location: OfficeLocation) -> None:
         self.close()
-        self._engine = engine.connect(location)
+        self._engine = self._connect(location)
         self.location = location
 
     def close(self) -> None:
         self._engine.dispose()
+
+    def _begin(self, db: Connection, action: str, now: datetime) -> Change:
+        if schema.stored_revision(db) != schema.REVISIONS[-1]:
+            raise Refused(_OUTDATED)
+        change = Change(db, settings.load(db, self._settings), action, self.user, now)
+        if change.settings.derivation != self._derivation:
+            raise Refused(_OUTDATED)
+        if change.role == READER:
+            raise Refused(f"{self.user} may read these records, but not change them.")
+        for check in self.preconditions:
+            check(change)
+        return change
+
+    def _connect(self, location: OfficeLocation) -> Engine:
+        thread = self._thread
+        return engine.connect(location, is_hurried=lambda: thread.is_hurried)
 
     @contextmanager
     def _as_current(self, change: Change) -> Iterator[None]:

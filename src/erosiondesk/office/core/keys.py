@@ -13,6 +13,8 @@ _WORD = re.compile(r"[^\W_]+")
 _DIGITS = re.compile(r"\d+")
 #: A shorter parcel number could be split in several likely ways, so its dashes are needed.
 SHORTEST_BARE_PARCEL = 6
+#: In characters. A database refuses a query with too many terms.
+LONGEST_SEARCH = 200
 _STREET_WORDS = {
     "north": "n",
     "south": "s",
@@ -79,7 +81,7 @@ def sort_key(text: str) -> str:
 
 
 def search_terms(typed: str) -> list[str]:
-    return [term for word in typed.split() if (term := key(word))]
+    return [term for word in typed[:LONGEST_SEARCH].split() if (term := key(word))]
 
 
 def spellings(term: str) -> list[str]:

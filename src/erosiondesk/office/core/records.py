@@ -22,7 +22,7 @@ from erosiondesk.law.site import Site
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.event_rows import events_from
 from erosiondesk.office.core.recent_assessments import assessment_of
-from erosiondesk.problems import Refused
+from erosiondesk.problems import Damaged, Refused
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches
 
@@ -248,6 +248,15 @@ _LEDGER = select(t.ledger).where(t.ledger.c.case_id.in_(_IDS)).order_by(t.ledger
 
 
 def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
+    try:
+        yield from _load(db, rules, ids)
+    except (KeyError, ValueError, msgspec.MsgspecError) as error:
+        raise Damaged(
+            "A case's records are damaged. Under Backups, press Check the records."
+        ) from error
+
+
+def _load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
     for batch in batches(ids):
         parcels, parties, transferees, ledger = (
             by_case(db, q, batch) for q in (_PARCELS, _PARTIES, _TRANSFEREES, _LEDGER)

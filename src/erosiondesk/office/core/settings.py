@@ -21,7 +21,7 @@ from erosiondesk.law.rules.figures import Figures, PastFigures
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.law.rules.readings import RuleAnswer, Ruling
 from erosiondesk.law.rules.rules import Rules
-from erosiondesk.problems import Refused
+from erosiondesk.problems import Damaged
 from erosiondesk.store import tables
 
 CLERK = "clerk"
@@ -99,8 +99,10 @@ class Settings(Struct, frozen=True, dict=True):
     is_demo: bool = False
     #: Distinguishes this office's exported calendar entries from another office's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())
-    #: The `upgrading.fingerprint` of the program that wrote the derived rows.
+    #: The `derived_rows.fingerprint` of the program that wrote the derived rows.
     derivation: int = 0
+    #: That program's version. An older one may not open the office.
+    derived_by: str = ""
     #: The shipped rules as they were when the pack was last brought up to date with them.
     origin: ShippedRules | None = None
     #: Until a clerk has been shown what an upgrade changed: the id of the audit row before it.
@@ -143,18 +145,19 @@ def load(db: Connection, cached: Settings | None) -> Settings:
     rows = db.execute(select(tables.settings))
     try:
         return msgspec.convert({row.name: msgspec.json.decode(row.value) for row in rows}, Settings)
-    except msgspec.MsgspecError as error:
-        raise Refused("This office's settings are damaged. Restore it from a backup.") from error
+    except (msgspec.MsgspecError, TypeError) as error:
+        raise Damaged("This office's settings are damaged. Restore it from a backup.") from error
 
 
 def save(db: Connection, settings: Settings) -> Settings:
     """Store the settings, and return them with their new revision."""
     settings = replace(settings, revision=settings.revision + 1)
-    values = asdict(settings)
-    db.execute(delete(tables.settings))
-    db.execute(
-        insert(tables.settings), [{"name": k, "value": as_json(v)} for k, v in values.items()]
-    )
+    rows = {(name, as_json(value)) for name, value in asdict(settings).items()}
+    # Only what changed is written, since a server lets each role write only some settings.
+    stored = set(map(tuple, db.execute(select(tables.settings))))
+    outdated = [name for name, _ in stored - rows]
+    db.execute(delete(tables.settings).where(tables.settings.c.name.in_(outdated)))
+    db.execute(insert(tables.settings), [{"name": k, "value": v} for k, v in sorted(rows - stored)])
     return settings
 
 

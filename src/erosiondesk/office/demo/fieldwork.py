@@ -6,6 +6,8 @@ from decimal import Decimal
 from functools import partial
 from random import Random
 
+from msgspec.structs import replace
+
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
@@ -39,9 +41,11 @@ def weather(script: DemoScript) -> None:
         shower = Decimal(random.randint(2, 42)).scaleb(-2) if random.random() < 0.22 else Decimal(0)
         inches = Decimal(_STORMS.get(days_ago, shower))
         if days_ago not in range(70, 75):  # the gauge was not read that week
-            readings.append(
-                rain.DailyRain(script.today - timedelta(days_ago), inches, source="Hall gauge")
-            )
+            day = script.today - timedelta(days_ago)
+            reading = rain.DailyRain(day, inches, source="Hall gauge")
+            if days_ago == max(_STORMS):
+                reading = replace(reading, at=time(7), is_gauge_total=True)
+            readings.append(reading)
     script.on(script.today, lambda: rain.import_days(script.desk, readings, "the hall's gauge"))
 
 

@@ -54,6 +54,7 @@ def undo(desk: Desk, import_id: int, progress: Progress = no_progress) -> None:
     """Undo an import. It is refused if any of its cases has changed since."""
     with desk.change("Undo an import", progress) as change:
         change.require_clerk("undo an import")
+        change.allow_pauses()
         db = change.db
         is_this_import = t.imports.c.id == import_id
         record = db.execute(select(t.imports).where(is_this_import, ~t.imports.c.is_undone)).first()

@@ -39,6 +39,7 @@ DELIVERY_METHODS = {
     "emailed": "Emailed",
 }
 MAX_REMINDERS = 100
+_SEND = "Send a letter"
 
 
 class SentLetter(Struct, frozen=True):
@@ -69,7 +70,8 @@ class SentLetter(Struct, frozen=True):
 
 
 def check(desk: Desk, draft: Draft, on: date) -> None:
-    """Refuse a date sent that is impossible, or a draft whose case has changed."""
+    """Refuse a date sent that is impossible, a draft whose case has changed, or a reader."""
+    desk.check_can_change()
     case = draft.context.case
     about = draft.context.about
     if on > desk.today or (about and on < about.on):
@@ -91,12 +93,19 @@ def send(
 ) -> None:
     """Record a letter as sent and, for a notice, record its service on the timeline.
 
-    If `deliver` raises, nothing is saved.
+    `deliver` prints or saves it first, with no lock held, since a printer can block. If that
+    raises, nothing is saved. Otherwise the letter is recorded even if its case changes meanwhile.
     """
+    check(desk, draft, on)
+    if deliver:
+        deliver(pdf)
+    _record(desk, draft, pdf, served, on, tracking)
+
+
+def _record(desk: Desk, draft: Draft, pdf: bytes, served: str, on: date, tracking: str) -> None:
     case = draft.context.case
     about = draft.context.about
-    with desk.change("Send a letter") as change:
-        check(desk, draft, on)
+    with desk.change(_SEND) as change:
         party = parties.find(desk, draft.addressee) if draft.addressee else None
         row = {
             "case_id": case.id,
@@ -136,8 +145,6 @@ def send(
                 tracking=tracking,
             )
             _record_service(desk, draft, service)
-        if deliver:
-            deliver(pdf)
 
 
 def _record_service(desk: Desk, draft: Draft, service: ev.NoticeServed) -> None:
@@ -153,19 +160,23 @@ def _record_service(desk: Desk, draft: Draft, service: ev.NoticeServed) -> None:
     is_new = (service.how, service.on) not in on_record or service.tracking
     # A reminder serves the bill only on someone who has not had it, such as a new owner.
     if is_new and not (draft.kind.reminder and notice.was_served_on(service.to)):
-        timeline.record(desk, draft.context.case, service)
+        case = cases.get(desk, draft.context.case.id)
+        if any(event.order in service.concerns for event in case.events):  # It may be voided now.
+            timeline.record(desk, case, service)
 
 
 def send_reminders(
     desk: Desk, letters: Sequence[tuple[Draft, bytes]], deliver: Callable[[], None]
 ) -> None:
-    """Record the reminders as mailed, all or none. Refuses if any has already been sent."""
-    with desk.change("Send reminders"):
+    """Deliver the reminders, then record them all as mailed. Refuses if any was already sent."""
+    for draft, _ in letters:
+        check(desk, draft, desk.today)
+        if _was_sent(desk, draft):
+            raise Refused(f"The reminder on {draft.context.case.title} has already been sent.")
+    deliver()
+    with desk.change(_SEND):
         for draft, pdf in letters:
-            if _was_sent(desk, draft):
-                raise Refused(f"The reminder on {draft.context.case.title} has already been sent.")
-            send(desk, draft, pdf, "mailed", desk.today)
-        deliver()
+            _record(desk, draft, pdf, "mailed", desk.today, "")
 
 
 def reminders_due(desk: Desk) -> list[Draft]:

@@ -49,4 +49,4 @@ def _csv_text(cell: object) -> str:
         return ""
     if isinstance(cell, date):
         return formatting.iso(cell).replace("T", " ")
-    return escape_formula(cell, as_text(cell))
+    return escape_formula(cell, formatting.without_controls(as_text(cell)))

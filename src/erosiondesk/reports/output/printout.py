@@ -39,6 +39,12 @@ class Text(PagePart, frozen=True):
     is_note: bool = False
 
 
+class Verbatim(PagePart, frozen=True):
+    """Text to be typed in again, in a font in which no two characters look alike or merge."""
+
+    text: str
+
+
 class Bullets(PagePart, frozen=True):
     """A bulleted list."""
 
@@ -121,7 +127,9 @@ def pdf(settings: Settings, *printouts: Printout) -> bytes:
         "head": top | {"preprinted": head.preprinted},
         "papers": printouts,
     }
-    printable = map_text(file, lambda text: _UNPRINTABLE.sub(" ", text))
+    printable = map_text(
+        file, lambda text: formatting.without_controls(_UNPRINTABLE.sub(" ", text))
+    )
     inputs = {"file": msgspec.json.encode(printable, enc_hook=str).decode()}
 
     def compiled(*, system_fonts: bool, standards: Any) -> bytes:

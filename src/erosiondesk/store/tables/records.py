@@ -338,3 +338,13 @@ audit = Table(
     needed("after"),  # JSON
     needed("reason"),
 )
+
+# Append-only. The hash chain over every other table here. See `store.seals`.
+seals = Table(
+    "seals",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    *(needed(name) for name in ("made_at", "note", "entries", "previous", "sha256")),
+    needed("restarts", Integer),
+    needed("is_baseline", Boolean),
+)

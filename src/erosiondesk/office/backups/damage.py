@@ -1,0 +1,190 @@
+"""Finding damage: anything that is not as the program saved it. No fault stops the search."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import datetime
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from sqlalchemy import Connection, Select, Table, select
+
+from erosiondesk import formatting
+from erosiondesk.law.rules.rules import Rules
+from erosiondesk.office.core import derived_rows, records
+from erosiondesk.office.core.change import Progress
+from erosiondesk.office.core.records import Case
+from erosiondesk.store import engine, structure
+from erosiondesk.store import tables as t
+from erosiondesk.store.batches import BATCH, batches
+from erosiondesk.store.seals import chain
+from erosiondesk.store.seals.checking import SealedRows
+from erosiondesk.store.seals.row_hashes import SEALED
+
+#: Describes what is wrong with a case that could be read.
+CaseCheck = Callable[[Connection, list[Case]], Iterable[str]]
+_NOUNS = {
+    t.audit: "an entry in the audit trail",
+    t.case_parcels: "the link to a parcel",
+    t.case_parties: "the link to a party",
+    t.cases: "the case itself",
+    t.contents: "a stored file",
+    t.documents: "a document",
+    t.event_parties: "the party to an event",
+    t.events: "an event",
+    t.import_items: "the record of an import",
+    t.imports: "the record of an import",
+    t.ledger: "a ledger entry",
+    t.letters: "a letter",
+    t.packets: "a board packet",
+    t.parcel_facts: "a line of the county's parcel list",
+    t.parcels: "a parcel",
+    t.parties: "a party",
+    t.rain: "a rain reading",
+    t.receipts: "a receipt",
+    t.reminders: "a reminder",
+    t.review_marks: "a mark in a plan review",
+    t.seals: "a seal",
+    t.settings: "a setting",
+    t.sureties: "a surety",
+}
+#: For the tables that have no `case_id`: the columns through which a case refers to their rows.
+_REFERRERS = {
+    t.contents: (t.documents.c.sha256, t.letters.c.sha256),
+    t.event_parties: (t.events.c.id,),
+    t.parcels: (t.case_parcels.c.parcel_id,),
+    t.parties: (t.case_parties.c.party_id,),
+    t.receipts: (t.ledger.c.receipt,),
+    t.sureties: (t.ledger.c.surety,),
+}
+
+
+def attempt(db: Connection, check: Callable[[], Iterable[str]], failure: str) -> list[str]:
+    """What the check finds, followed by `failure` if it could not finish."""
+    found: list[str] = []
+    try:
+        with db.begin_nested():
+            found.extend(check())
+    except Exception as error:  # Damaged data can raise anything.
+        if engine.is_interruption(error):
+            raise
+        found.append(failure)
+    return found
+
+
+def in_storage(db: Connection) -> list[str]:
+    return attempt(db, partial(structure.storage_faults, db), "The file is damaged.")
+
+
+def in_structure(db: Connection) -> list[str]:
+    checks = structure.table_faults, structure.guard_faults
+    unreadable = "The list of tables cannot be read."
+    return [fault for check in checks for fault in attempt(db, partial(check, db), unreadable)]
+
+
+def in_sealed_rows(db: Connection, progress: Progress) -> list[str]:
+    """Describe each break in the chain, and each row that differs from what was sealed."""
+    sealed = SealedRows(db)
+    with engine.reading_damaged_text(db):
+        found = attempt(db, sealed.read_chain, "The seals cannot be read.")
+        if not sealed.is_read:
+            return found
+        for done, table in enumerate((*SEALED, t.seals)):
+            progress(done, len(SEALED))
+            check = partial(_row_faults, db, sealed, table)
+            found += attempt(db, check, f"The table {table.name} cannot be read.")
+    return found
+
+
+def against_backups(db: Connection, heads: Mapping[datetime, chain.Head]) -> list[str]:
+    """Check that the history still includes what each backup since the last restart saw."""
+
+    def check() -> Iterator[str]:
+        restarts = chain.head_of(db).restarts
+        lost = [
+            when
+            for when, head in heads.items()
+            if head.restarts >= restarts and not chain.has_seal(db, head)
+        ]
+        if lost:
+            yield (
+                f"The history no longer includes the backup of {formatting.full_date(min(lost))}. "
+                "It has been rewritten, or the office has been replaced by an older copy."
+            )
+
+    return attempt(db, check, "The seals cannot be compared with the backups.")
+
+
+def in_cases(db: Connection, rules: Rules, progress: Progress, *checks: CaseCheck) -> list[str]:
+    """Read every case and run the checks on it."""
+
+    def check(ids: list[int]) -> list[str]:
+        cases = list(records.load(db, rules, ids))
+        return [fault for each in checks for fault in each(db, cases)]
+
+    found: list[str] = []
+    all_ids = _look_up(db, select(t.cases.c.id))
+    for number, batch in enumerate(batches(all_ids)):
+        progress(number * BATCH, len(all_ids))
+        faults = attempt(db, partial(check, batch), "")
+        if all(faults):
+            found += faults
+            continue
+        for case_id in batch:  # Find out which of them could not be read.
+            unreadable = f"{_number_of(db, case_id)}: its records cannot be read."
+            found += attempt(db, partial(check, [case_id]), unreadable)
+    return found
+
+
+def stale_rows(db: Connection, cases: list[Case]) -> Iterator[str]:
+    """The `CaseCheck` that the stored deadlines and list rows follow from the records."""
+    ids = [case.id for case in cases]
+    stored = {table: rows_by_case(db, table, ids) for table in t.DERIVED}
+    for case in cases:
+        fresh = derived_rows.rows_of(case)
+        for table in t.DERIVED:
+            expected = list(map(_as_stored, fresh.get(table, [])))
+            if [row._asdict() for row in stored[table][case.id]] != expected:
+                name = table.name.replace("_", " ")
+                yield f"{case.details.number}: its {name} do not follow from its events."
+
+
+def rows_by_case(db: Connection, table: Table, ids: list[int]) -> Mapping[int, list[Any]]:
+    query = select(table).where(table.c.case_id.in_(ids)).order_by(*table.primary_key)
+    return records.by_case(db, query, ids)
+
+
+def cases_that_have(db: Connection, table: Table, key: object) -> str:
+    """The numbers of the cases that refer to a row, or "The office" if none does."""
+    referrers = _REFERRERS.get(table, ())
+    queries = [select(column.table.c.case_id).where(column == key) for column in referrers]
+    ids = dict.fromkeys(case_id for query in queries for case_id in _look_up(db, query))
+    return ", ".join(_number_of(db, case_id) for case_id in ids) or "The office"
+
+
+def _row_faults(db: Connection, sealed: SealedRows, table: Table) -> Iterator[str]:
+    for fault in sealed.faults_in(table):
+        if fault.case_id is None:
+            cases = cases_that_have(db, table, fault.key[0])
+        else:
+            cases = _number_of(db, fault.case_id)
+        row = f"{table.name} {', '.join(map(str, fault.key))[:40]}"
+        yield f"{cases}: {_NOUNS[table]} ({row}) was {fault.how} outside ErosionDesk."
+
+
+def _number_of(db: Connection, case_id: object) -> str:
+    """A case's number, which its list row still has if the case was removed."""
+    queries = (
+        select(t.cases.c.number).where(t.cases.c.id == case_id),
+        select(t.case_rows.c.number).where(t.case_rows.c.case_id == case_id),
+    )
+    return next((n for query in queries for n in _look_up(db, query)), f"Case {case_id}")
+
+
+def _look_up(db: Connection, query: Select[Any]) -> list[Any]:
+    """The query's values, or as many as can be read."""
+    return list(filter(None, attempt(db, partial(db.scalars, query), "")))
+
+
+def _as_stored(row: dict[str, Any]) -> dict[str, Any]:
+    """The row with decimals rounded as its columns store them. An area may have extra places."""
+    return {name: round(v, 2) if isinstance(v, Decimal) else v for name, v in row.items()}

@@ -1,0 +1,177 @@
+"""Imports account for columns and statuses: nothing is dropped, merged or guessed in silence."""
+
+import json
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+from erosiondesk.cli.main import main
+from erosiondesk.law.money.account import account_of
+from erosiondesk.law.status import Status
+from erosiondesk.office.cases import cases
+from tests.imports import run_import, undo_last
+from tests.offices import d, due, dump, summary_of
+
+
+@pytest.fixture
+def command(desk, save_csv, capsys):
+    """A function that imports CSV text from the command line, and returns its JSON or its error."""
+
+    def run(kind, text, *flags):
+        path = save_csv(text)
+        code = main(["import", kind, str(path), "--db", str(desk.location), "--json", *flags])
+        said = capsys.readouterr()
+        return said.err if code else json.loads(said.out)
+
+    return run
+
+
+def all_cases(desk):
+    return [cases.get(desk, case_id) for case_id in cases.all_numbers(desk)]
+
+
+def statuses(desk):
+    return [summary_of(desk, case.id).status for case in all_cases(desk)]
+
+
+def save_workbook(path, rows, change=lambda book: None):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    change(book)
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        "PERMIT_NO,ISSUE_DT,EXP_DATE,FEE_AMT",
+        "permitNumber,dateIssued,DateOfExpiration,TotalFee",
+        "No. of Permit,Date (Issued),Permit Expires,Permit Fee ($)",
+    ],
+)
+def test_headers_match_by_their_words(desk, import_csv, headers):
+    import_csv("permits", f"{headers}\nA-1,5/14/2027,9/30/2027,350\n")
+    summary = summary_of(desk, 1)
+    assert (summary.issued, summary.expires, summary.fee) == (d("5/14"), d("9/30"), 350)
+
+
+def test_unused_dates_and_money_are_named_beside_the_fields_left_empty(desk, import_csv):
+    result = import_csv("permits", "Permit No,Issued,Sunset,Take\nA-1,5/14/2027,9/30/2027,$350\n")
+    notices = " ".join(result.notices)
+    assert "holding dates: “Sunset”" in notices
+    assert "holding money: “Take”. No column fills “Fee”" in notices
+
+
+def test_a_column_of_placeholders_loses_to_one_that_is_filled(desk, import_csv):
+    text = "Permit No,Parcel,Site APN\nA-1,0,191-04-19-001\nA-2,0,191-04-19-002\n"
+    result = import_csv("permits", text)
+    assert [c.details.parcels for c in all_cases(desk)] == [("191-04-19-001",), ("191-04-19-002",)]
+    assert any("Site APN" in notice for notice in result.notices)
+
+
+def test_columns_are_added_or_joined(desk, command):
+    text = "Permit No,Lot,Way,Part A,Part B\nA-1,12,Elm St,100,25.50\n"
+    command("permits", text, "--map", "fee=Part A+Part B", "--map", "address=Lot+Way")
+    [case] = all_cases(desk)
+    assert (case.details.address, summary_of(desk, 1).fee) == ("12 Elm St", Decimal("125.50"))
+
+
+def test_an_unknown_status_makes_no_live_permit_and_the_choice_is_remembered(desk, command):
+    rows = "Permit No,Issued,Status\nA-{0}1,5/14/2026,Mothballed\nA-{0}2,5/14/2026,Voided\n"
+    rows = rows.replace("Status\n", "Status,Expires\n").replace("d\n", "d,1/1/2040\n")
+    report = command("permits", rows.format(0))
+    assert [note["row"] for note in report["rejected"]] == [2]
+    assert {"text": "Mothballed", "rows": 1, "meaning": None} in report["statuses"]
+    command("permits", rows.format(0), "--status", "mothballed=closed")
+    assert command("permits", rows.format(1))["added"] == 2
+    assert sorted(statuses(desk)) == sorted([Status.CLOSED, Status.WITHDRAWN] * 2)
+
+
+def test_an_active_permit_with_no_dates_gets_a_task(desk, import_csv):
+    import_csv("permits", "Permit No,Status\nA-1,Active\n")
+    assert "enter_expiry" in due(desk)
+
+
+def test_permits_contacts_and_escrow_come_in_together_and_are_undone_together(desk, import_csv):
+    import_csv(
+        "permits",
+        "Permit #,Builder,Builder Phone,Issued,Escrow,Escrow Returned\n"
+        "25-01,Bo Baker,555-0101,5/3/2025,1000,9/1/2025\n"
+        "25-02,Cy Cole,555-0102,5/4/2027,1500,\n",
+    )
+    found = all_cases(desk)
+    assert [case.parties["contractor"].phone for case in found] == ["555-0101", "555-0102"]
+    held = [sum(s.held for s in account_of(case.ledger).shares.values()) for case in found]
+    assert held == [0, 1500]
+    undo_last(desk)
+    assert sum(row.held for row in dump(desk)["ledger"]) == 0
+
+
+def test_a_canceled_bond_is_not_held_and_an_ambiguous_amount_is_rejected(desk, import_csv):
+    result = import_csv(
+        "sureties",
+        "Permit No,Bond Amount,Effective Date,Cancel Date\n"
+        "A-1,6000.0000,1/5/2020,11/10/2021\nA-2,12000,1/5/2020,\nA-3,31.000,1/5/2020,\n",
+    )
+    assert [note.row for note in result.rejected] == [4]
+    assert sum(row.held for row in dump(desk)["ledger"]) == 12_000
+
+
+@pytest.mark.parametrize("cell", ["#REF!", "=B9*2"])
+def test_an_error_or_a_formula_with_no_value_rejects_its_row(desk, tmp_path, cell):
+    rows = [("Permit No", "Fee"), ("A-1", cell), ("A-2", 50)]
+    result = run_import(desk, "permits", save_workbook(tmp_path / "old.xlsx", rows))
+    [note] = result.rejected
+    assert (note.row, "Cell B2" in note.reason, len(result.added)) == (2, True, 1)
+
+
+def test_a_hidden_sheet_is_passed_over_and_a_hidden_row_is_named(desk, tmp_path):
+    def hide(book):
+        visible = book.create_sheet("Current")
+        for row in (("Permit No", "Fee"), ("NEW-1", 1), ("NEW-2", 2)):
+            visible.append(row)
+        visible.row_dimensions[3].hidden = True
+        book.active = 1
+        book.worksheets[0].sheet_state = "hidden"
+
+    rows = [("Permit No", "Fee", "Issued"), ("OLD-1", 1, "5/3/2020")]
+    result = run_import(desk, "permits", save_workbook(tmp_path / "old.xlsx", rows, hide))
+    assert list(cases.all_numbers(desk).values()) == ["NEW-1", "NEW-2"]
+    assert any("Their numbers: 3" in notice for notice in result.notices)
+
+
+def test_addresses_and_parcels_that_differ_stay_apart(desk, import_csv):
+    import_csv("violations", "Address,Date\n1 23rd St,5/1/2027\n12 3rd St,5/1/2027\n")
+    assert len(all_cases(desk)) == 2
+    result = import_csv("parcels", "Parcel ID,Owner\n21-1,Ann Able\n2-11,Bo Baker\n")
+    assert len(result.added) == 2
+
+
+def test_a_county_wide_list_needs_its_municipality(desk, command):
+    text = (
+        "PARCELID,OWNERNME1,SITEADRESS,PLACENAME\n"
+        "191-001,Ann Able,4 Mill St,VILLAGE OF TESTING\n276-001,Bo Baker,4 Mill St,CITY OF ELSEWHERE\n"
+    )
+    assert command("parcels", text, "--municipality", "Village of Testing")["added"] == 1
+    assert [row.owner for row in dump(desk)["parcel_facts"]] == ["Ann Able"]
+
+
+def test_a_refusal_says_how_to_map_what_is_missing(command):
+    assert "--map amount=COLUMN" in command("sureties", "Permit No,Issuer\nA-1,Example\n")
+
+
+def test_noaas_flags_times_and_snow(desk, command):
+    report = command(
+        "rain",
+        "STATION,DATE,PRCP,PRCP_ATTRIBUTES,SNOW,MDPR,DAPR\n"
+        'X,2025-12-01,0.00,"P,,7,0700",,,\nX,2025-12-02,0.80,",,7,0700",0,,\n'
+        'X,2025-12-07,,,,1.40,3\nX,2025-12-09,0.70,",,7,0700",8.0,,\n',
+        "--unit",
+        "in",
+    )
+    assert (report["triggering_days"], report["snow_days"]) == (["2025-12-02"], ["2025-12-09"])
+    assert [(str(r.day), str(r.time)) for r in dump(desk)["rain"]][0] == ("2025-12-02", "07:00:00")
+    assert 4 in [note["row"] for note in report["rejected"]]
