@@ -81,9 +81,19 @@
   let margin = if paper.is_wide { 0.6in } else { (x: 1in, top: 0.75in, bottom: 0.85in) }
   page(paper: "us-letter", flipped: paper.is_wide, margin: margin, footer: footer, {
     counter(page).update(1)
-    if paper.has_letterhead { letterhead(file.head) }
-    set text(size: paper.size * 1pt)
-    for it in paper.parts { part(it) }
+    let body(size) = {
+      if paper.has_letterhead { letterhead(file.head) }
+      set text(size: size * 1pt)
+      for it in paper.parts { part(it) }
+    }
+    if paper.is_placard {
+      // The largest type that fits on one page.
+      layout(area => {
+        let fits(size) = measure(body(size), width: area.width).height <= area.height
+        let size = range(16, 10, step: -1).find(fits)
+        body(if size == none { paper.size } else { size })
+      })
+    } else { body(paper.size) }
     [#metadata(none)#end]
   })
 }

@@ -5,6 +5,7 @@ from contextlib import closing
 
 from erosiondesk.office import opening
 from erosiondesk.office.backups import backups, verifying
+from tests.benchmarks.targets import Figure
 
 
 def measure(path, size):
@@ -14,7 +15,7 @@ def measure(path, size):
         checked = time.perf_counter()
         backups.make(path)
         return {
-            "Check the records, s": checked - started,
-            "Check the records, ms a case": (checked - started) * 1000 / size,
-            "Back up, s": time.perf_counter() - checked,
+            "Check the records": Figure(checked - started, "s"),
+            "Check the records, for each case": Figure((checked - started) * 1e6 / size, "µs"),
+            "Back up": Figure(time.perf_counter() - checked, "s"),
         }

@@ -7,9 +7,9 @@ from tests.offices import apply, noon
 def test_control_characters_do_not_reach_the_records(clerk, desk):
     clerk.open_office(desk)
     clerk.press("New application")
-    clerk.field("Project").setText("Oak\0 \u202eRidge\x07")
-    clerk.submit({"Site address": "4 Mill St"})
-    assert cases.get(desk, 1).details.name == "Oak Ridge"
+    clerk.field("Site address").setText("4\0 \u202eMill St\x07")
+    clerk.submit()
+    assert cases.get(desk, 1).details.address == "4 Mill St"
 
 
 def test_a_thousand_words_in_the_search_box_get_a_message(clerk, desk):

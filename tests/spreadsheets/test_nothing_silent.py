@@ -153,7 +153,8 @@ def test_addresses_and_parcels_that_differ_stay_apart(desk, import_csv):
 def test_a_county_wide_list_needs_its_municipality(desk, command):
     text = (
         "PARCELID,OWNERNME1,SITEADRESS,PLACENAME\n"
-        "191-001,Ann Able,4 Mill St,VILLAGE OF TESTING\n276-001,Bo Baker,4 Mill St,CITY OF ELSEWHERE\n"
+        "191-001,Ann Able,4 Mill St,VILLAGE OF TESTING\n"
+        "276-001,Bo Baker,4 Mill St,CITY OF ELSEWHERE\n"
     )
     assert command("parcels", text, "--municipality", "Village of Testing")["added"] == 1
     assert [row.owner for row in dump(desk)["parcel_facts"]] == ["Ann Able"]
@@ -173,5 +174,6 @@ def test_noaas_flags_times_and_snow(desk, command):
         "in",
     )
     assert (report["triggering_days"], report["snow_days"]) == (["2025-12-02"], ["2025-12-09"])
-    assert [(str(r.day), str(r.time)) for r in dump(desk)["rain"]][0] == ("2025-12-02", "07:00:00")
+    first = dump(desk)["rain"][0]
+    assert (str(first.day), str(first.time)) == ("2025-12-02", "07:00:00")
     assert 4 in [note["row"] for note in report["rejected"]]

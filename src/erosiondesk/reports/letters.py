@@ -34,15 +34,12 @@ from erosiondesk.reports.output.printout import (
 from erosiondesk.reports.output.table import Table
 
 _LETTER_POINTS = 10.5
-_CHARACTERS_LOST_PER_LINE = 20
-_SHORT_PLACARD_CHARACTERS = 700
 
 
 def lay_out(draft: Draft) -> Printout:
     """Lay out a letter in the page layout that its kind declares."""
     kind = draft.kind
     number = draft.context.case.details.number
-    font_size = _LETTER_POINTS
     match kind.layout:
         case PageLayout.LETTER:
             parts = _letter(draft)
@@ -52,20 +49,14 @@ def lay_out(draft: Draft) -> Printout:
             parts = _document(draft, Signature("", "Inspector"))
         case PageLayout.PERMIT_PLACARD:
             parts = _placard(draft, PlacardHeading("Erosion control permit", False))
-            font_size = _placard_points(draft)
         case PageLayout.STOP_WORK_PLACARD:
             parts = _placard(draft, PlacardHeading("STOP WORK", True))
-            font_size = _placard_points(draft)
         case _:
             assert_never(kind.layout)
     footer = formatting.dotted(number, kind.title)
-    return Printout(f"{kind.title}, {number}", list(parts), footer, size=font_size)
-
-
-def _placard_points(draft: Draft) -> int:
-    """The font size: large, unless the wording would then run past one page."""
-    characters = len(draft.text) + _CHARACTERS_LOST_PER_LINE * draft.text.count("\n")
-    return 16 if characters < _SHORT_PLACARD_CHARACTERS else 11
+    is_placard = kind.layout in (PageLayout.PERMIT_PLACARD, PageLayout.STOP_WORK_PLACARD)
+    title = f"{kind.title}, {number}"
+    return Printout(title, list(parts), footer, size=_LETTER_POINTS, is_placard=is_placard)
 
 
 def fee_schedule_printout(settings: Settings, schedule: FeeSchedule) -> Printout:

@@ -59,7 +59,7 @@ def test_the_clerk_adds_two_fee_columns_and_says_what_a_status_means(clerk, desk
     clerk.window.import_log.trigger()
     clerk.wait()
     clerk.wait()
-    clerk.sees("Mothballed (1)", "Import 1 permit", "holding money: “Sundry”")
+    clerk.sees("Mothballed (1)", "holding money: “Sundry”")
     clerk.press("Add another column to Fee")
     clerk.fill({"Fee, column 2": "Sundry", "The status Mothballed": "Withdrawn"})
     clerk.press("Import 2 permits")

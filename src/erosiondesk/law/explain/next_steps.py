@@ -114,6 +114,7 @@ def _on_site(events: Sequence[ev.Event], open_deadlines: list[Deadline]) -> Kind
         kind
         for deadline in open_deadlines
         if isinstance(deadline.trigger, ev.AmendmentSubmitted | ev.ExtensionRequested)
+        or deadline.clock.id == rule_ids.RAIN_TIMING
         for kind in steps_to_meet(deadline.clock)
     ]
     if answers:

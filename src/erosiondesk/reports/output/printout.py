@@ -109,6 +109,8 @@ class Printout(Struct, frozen=True):
     has_letterhead: bool = True
     is_wide: bool = False
     size: float = 10
+    #: A placard is set larger than `size`, as far as it still fits on one page.
+    is_placard: bool = False
 
 
 def pdf(settings: Settings, *printouts: Printout) -> bytes:
