@@ -5,6 +5,8 @@ from decimal import Decimal
 
 import openpyxl
 import pytest
+from openpyxl.comments import Comment
+from openpyxl.styles import Font
 
 from erosiondesk.cli.main import main
 from erosiondesk.law.money.account import account_of
@@ -104,10 +106,10 @@ def test_permits_contacts_and_escrow_come_in_together_and_are_undone_together(de
     )
     found = all_cases(desk)
     assert [case.parties["contractor"].phone for case in found] == ["555-0101", "555-0102"]
-    held = [sum(s.held for s in account_of(case.ledger).shares.values()) for case in found]
-    assert held == [0, 1500]
+    left = [sum(s.held for s in account_of(case.ledger).shares.values()) for case in found]
+    assert left == [0, 1500]
     undo_last(desk)
-    assert sum(row.held for row in dump(desk)["ledger"]) == 0
+    assert held(desk) == 0
 
 
 def test_a_canceled_bond_is_not_held_and_an_ambiguous_amount_is_rejected(desk, import_csv):
@@ -117,7 +119,7 @@ def test_a_canceled_bond_is_not_held_and_an_ambiguous_amount_is_rejected(desk, i
         "A-1,6000.0000,1/5/2020,11/10/2021\nA-2,12000,1/5/2020,\nA-3,31.000,1/5/2020,\n",
     )
     assert [note.row for note in result.rejected] == [4]
-    assert sum(row.held for row in dump(desk)["ledger"]) == 12_000
+    assert held(desk) == 12_000
 
 
 @pytest.mark.parametrize("cell", ["#REF!", "=B9*2"])
@@ -177,3 +179,50 @@ def test_noaas_flags_times_and_snow(desk, command):
     first = dump(desk)["rain"][0]
     assert (str(first.day), str(first.time)) == ("2025-12-02", "07:00:00")
     assert 4 in [note["row"] for note in report["rejected"]]
+
+
+def held(desk):
+    return sum(row.held for row in dump(desk)["ledger"])
+
+
+def test_a_partial_release_or_refund_leaves_the_rest_held(desk, import_csv):
+    import_csv(
+        "sureties",
+        "Permit #,Original Amount,Current Amount,Amount Released,Date Released,Status\n"
+        "D-1,50000,20000,30000,6/15/26,Active\n",
+    )
+    import_csv("permits", "Permit No,Deposit,Refund Date,Refund Amt\nA-1,2000,10/1/2026,1500\n")
+    assert held(desk) == 20_000 + 500
+
+
+def test_a_surety_in_both_the_permit_log_and_the_bond_list_is_held_once(desk, import_csv):
+    import_csv("permits", "Permit No,Issued,Bond Amount\nA-1,5/14/2027,20000\n")
+    result = import_csv(
+        "sureties", "Permit No,Type,Bond No,Amount\nA-1,LOC,L3,20000\nA-1,Cash,,5\n"
+    )
+    assert (len(result.unchanged), held(desk)) == (1, 20_005)
+
+
+def test_a_heading_gives_its_status_and_an_extension_its_date(desk, import_csv):
+    import_csv(
+        "permits",
+        "Permit No,Iss Dt,Orig Exp,Extended To\nA-1,20260309,20260909,20270909\n"
+        "VOIDED,,,\nA-2,20270601,20280601,\n",
+    )
+    assert statuses(desk) == [Status.ISSUED, Status.WITHDRAWN]
+    assert summary_of(desk, 1).expires == d("9/9")
+
+
+def test_strikethrough_and_comments_get_notices(desk, tmp_path):
+    def mark(book):
+        book.active["A3"].font = Font(strike=True)
+        book.active["B2"].comment = Comment("Refunded", "Pat")
+
+    rows = [("Permit No", "Fee"), ("A-1", 50), ("A-2", 50)]
+    result = run_import(desk, "permits", save_workbook(tmp_path / "old.xlsx", rows, mark))
+    assert "Check these rows: 3. Some cells have comments" in " ".join(result.notices)
+
+
+def test_a_builder_called_owner_is_the_owner(desk, import_csv):
+    import_csv("permits", "Permit No,Owner,Builder\nA-1,Al Poe,Self\n")
+    assert [row.name for row in dump(desk)["parties"]] == ["Al Poe"]

@@ -37,10 +37,14 @@ FIELDS = {
     "owner_first": ImportField("Owner's first name", "owner first, first name", neutral=_OWNER),
     "second_owner": ImportField("Second owner", "owner 2, second owner", neutral=_OWNER),
     "mailing": ImportField(
-        "Mailing address", "mail address, owner address", neutral="owner mail street", is_usual=True
+        "Mailing address",
+        "mail address, owner address",
+        neutral="owner mail street",
+        followed_by=[_of_the_mailing("Second line", "address 2")],
+        is_usual=True,
     ),
     "city": ImportField("Mailing city", "mail city, owner city", neutral="mail owner state zip"),
-    "state": _of_the_mailing("Mailing state", "state"),
+    "state": ImportField("Mailing state", "mail state, owner state, mail st", neutral="mail owner"),
     "zip": _of_the_mailing("Mailing ZIP", "zip"),
     "municipality": ImportField("Municipality", "municipality, place name", Holds.WORDS, "name"),
 }

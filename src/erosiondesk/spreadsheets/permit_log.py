@@ -1,6 +1,7 @@
 """Reading an office's old permit log. Every row is accounted for."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
@@ -18,102 +19,20 @@ from erosiondesk.office.cases import cases
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.imports.permits import OldPermit
-from erosiondesk.office.imports.sureties import OldSurety
+from erosiondesk.office.imports.sureties import FROM_PERMIT_LOG, OldSurety
 from erosiondesk.office.money.sureties import Surety, SuretyTerm
 from erosiondesk.spreadsheets import statuses, values
-from erosiondesk.spreadsheets.columns.contents import Holds
-from erosiondesk.spreadsheets.columns.fields import (
-    ADDRESS,
-    NOTES,
-    PARCEL,
-    ImportField,
-    mailing_address,
-)
 from erosiondesk.spreadsheets.columns.words import words_of
+from erosiondesk.spreadsheets.permit_fields import FIELDS, ROLES
 from erosiondesk.spreadsheets.rows import RowReader, SheetRow, check
 from erosiondesk.spreadsheets.surety_log import type_named_in
 
-_ROLES = ("applicant", "owner", "contractor")
-_PERMIT = "permit erosion control ec"
-_AREA = "total area disturb land site affected project"
-_ESCROW = "escrow, deposit, surety, bond, letter of credit, security, guarantee"
-
-
-def _party(role: str, other_names: str) -> ImportField:
-    names = f"{role}, {role} company, {other_names}, {role} last, {role} full"
-    return ImportField(role.capitalize(), names, Holds.WORDS, "name property land general permit")
-
-
-def _date(label: str, names: str, *, is_usual: bool = False) -> ImportField:
-    return ImportField(label, names, Holds.DATES, _PERMIT, is_usual=is_usual)
-
-
-def _contact_fields(role: str) -> dict[str, ImportField]:
-    whose = f"{role.capitalize()}'s"
-    bare_first = ", first name" if role == "applicant" else ""
-    return {
-        f"{role}_first": ImportField(
-            f"{whose} first name", f"{role} first{bare_first}", neutral="name"
-        ),
-        f"{role}_phone": ImportField(f"{whose} phone", f"{role} phone", neutral="number"),
-        f"{role}_email": ImportField(f"{whose} email", f"{role} email", neutral="address"),
-        f"{role}_mailing": mailing_address(f"{whose} address", f"{role} address", role),
-    }
-
-
-FIELDS = {
-    "number": ImportField(
-        "Permit number",
-        "permit number, record number, case number, apply number, file number, permit, number",
-        Holds.NUMBERS,
-        _PERMIT,
-        cell_pattern=r"[a-z]{1,4}[- ]?\d{2,4}-\d{2,6}",
-    ),
-    "applicant": _party("applicant", "holder, last name, developer"),
-    "owner": _party("owner", "owner contractor"),
-    "contractor": _party("contractor", "excavator"),
-    "address": ADDRESS,
-    "parcel": PARCEL,
-    "name": ImportField("Project", "project, subdivision", Holds.WORDS, "name"),
-    "description": ImportField(
-        "The work", "description, type of work", Holds.WORDS, "work project job permit"
-    ),
-    "applied": _date("Applied", "apply, receive, submit, file, apply receive"),
-    "issued": _date("Issued", "issue, effective, date", is_usual=True),
-    "expires": _date("Expires", "expire, valid until, valid through, good until, end"),
-    "closed": _date("Closed", "close, complete, final"),
-    "status": ImportField("Status", "status mapped, status", Holds.WORDS, "permit current record"),
-    "fee": ImportField(
-        "Fee",
-        "erosion fee, total fee, total cost, fee charge, fee assessed, fee, fee paid, amount paid",
-        Holds.MONEY,
-        "permit control apply",
-        adds="fee",
-    ),
-    "balance": ImportField("Balance due", "balance, amount due, fee due", Holds.MONEY, "due fee"),
-    "acres": ImportField("Area in acres", "acre disturb, acre", Holds.QUANTITIES, _AREA),
-    "sq_ft": ImportField("Area in sq ft", "sqft disturb, sqft area", Holds.QUANTITIES, _AREA),
-    "area": ImportField(
-        "Area with its unit", "disturb, area, lot size, site size", Holds.QUANTITIES, _AREA
-    ),
-    "escrow": ImportField("Escrow or surety", _ESCROW, Holds.MONEY, "cash erosion held"),
-    "escrow_returned": _date(
-        "Escrow returned on",
-        ",".join(
-            f"{kind} {how}"
-            for kind in _ESCROW.split(",")
-            for how in ("return", "refund", "release")
-        )
-        + ", return, refund, release",
-    ),
-    "notes": NOTES,
-    **{name: field for role in _ROLES for name, field in _contact_fields(role).items()},
-}
 _AREAS = {
     "sq_ft": partial(values.parse_area, unit_sq_ft=1),
     "acres": partial(values.parse_area, unit_sq_ft=formatting.SQ_FT_PER_ACRE),
 }
 _NO_FEE = ("waived", "nc", "nocharge", "nofee", "exempt")
+_THE_OWNER = ("owner", "self", "same", "sameasowner", "homeowner", "ownerbuilder")
 _DECIDED = ENDED | {Status.DISAPPROVED}
 
 
@@ -135,13 +54,23 @@ class PermitReader(RowReader[OldPermit]):
         return notices
 
     def notices_about(self, records: Sequence[OldPermit]) -> Iterator[str]:
+        addresses = defaultdict(set)
+        for party in (
+            p for record in records for p in record.details.parties.values() if p.address
+        ):
+            addresses[party.name].add(keys.address_key(party.address))
+        if shared := [name for name, found in addresses.items() if len(found) > 1]:
+            yield (
+                f"One name is taken as one party, though the log gives several addresses for "
+                f"{formatting.listed(shared[:10])}. The others are kept on their cases."
+            )
         header = self.header("balance")
         owing = [f"{p.details.number} ({p.extra[header]})" for p in records if header in p.extra]
         if header and owing:
             more = [f"{len(owing) - 10:,} more"] if len(owing) > 10 else []
             yield (
                 f"“{header}” shows a balance on {formatting.listed([*owing[:10], *more])}. An "
-                "imported fee is not a debt, so charge what is still owed on the case."
+                "imported fee is not a debt, so charge anything that is still owed on the case."
             )
 
     def record(self, number: int, row: SheetRow) -> OldPermit:
@@ -153,6 +82,8 @@ class PermitReader(RowReader[OldPermit]):
         check(details, details.site, event)
         if balance := self.money(row, "balance"):
             extra[self.header("balance")] = formatting.dollars(balance)
+        if row["escrow_refund"]:
+            extra[self.header("escrow_refund")] = row["escrow_refund"]
         return OldPermit(
             number, key, details, event, extra, self._escrow(number, row, details, event)
         )
@@ -167,6 +98,13 @@ class PermitReader(RowReader[OldPermit]):
 
     def _event(self, row: SheetRow, extra: dict[str, str]) -> ev.Imported:
         applied, issued, expires = (self.day(row, n) for n in ("applied", "issued", "expires"))
+        if extended := self.day(row, "extended"):
+            extra[self.header("extended")] = formatting.short_date(extended)
+            if extended > (expires or date.min):
+                self.warn(f"“{self.header('extended')}” is taken as the new expiration date")
+                expires = extended
+        if applied and issued and issued < applied:
+            self.warn("The issue date is before the application date; both are kept as written")
         if issued and expires and expires < issued:
             raise ValueError(
                 f"It expires on {formatting.short_date(expires)}, before it was issued."
@@ -213,7 +151,7 @@ class PermitReader(RowReader[OldPermit]):
         elif event.issued and not event.expires:
             self.warn("The log gives no expiration date, so it is counted from the issue date")
         elif not event.expires and status in IN_FORCE:
-            self.warn("It is in force, but has no dates. Entering its expiration date is a task")
+            self.warn("A permit in force has no dates, so entering its expiration date is a task")
         if status == Status.EXPIRED and event.expires and event.expires >= self.today:
             self.warn(
                 "The status is expired but the expiry date is still ahead, so the date is used"
@@ -237,15 +175,27 @@ class PermitReader(RowReader[OldPermit]):
         returned = self.past_day(row, "escrow_returned")
         if amount < 0:
             raise ValueError(f"{self.header('escrow')} is negative.")
-        if not returned:
+        is_what_is_left = "balance" in words_of(self.header("escrow"))
+        refund = self.money(row, "escrow_refund")
+        if refund and (refund < amount or is_what_is_left):
+            self.warn("Part of the escrow was returned, so the rest is held")
+            amount -= 0 if is_what_is_left else refund
+            returned = None
+        elif refund and not returned:
+            self.warn("The escrow was returned on no stated date, so it is not imported")
+            return None
+        elif not returned:
             self.warn(f"“{self.header('escrow')}” has no date of return, so it is held")
         depositor = next((party.name for party in details.parties.values()), "")
-        surety = Surety(type=type_named_in(self.header("escrow")) or ev.CASH, depositor=depositor)
+        surety = Surety(
+            type=type_named_in(row["escrow_type"] or self.header("escrow")) or ev.CASH,
+            depositor=depositor,
+        )
         check(ev.SuretyPosted(on=posted, amount=amount))
-        remarks = "The log does not say when it was posted, so the permit's date is used."
-        posted = min(posted, returned or posted)
+        term = SuretyTerm(self.day(row, "escrow_expires"))
+        posted = min(posted, returned or posted, term.expires or posted)
         return OldSurety(
-            number, details, surety, SuretyTerm(), amount, posted, returned, remarks, False
+            number, details, surety, term, amount, posted, returned, FROM_PERMIT_LOG, False
         )
 
     def merged(self, first: OldPermit, repeat: OldPermit) -> OldPermit:
@@ -282,12 +232,16 @@ class PermitReader(RowReader[OldPermit]):
             description=row["description"],
             parcels=self.parcels(row, extra),
             site=Site(disturbed_sq_ft=self._area(row, extra)),
-            parties={role: self._party(row, role, extra) for role in _ROLES},
+            parties={role: self._party(row, role, extra) for role in ROLES},
         )
         return cases.tidied(details)
 
     def _party(self, row: SheetRow, role: str, extra: dict[str, str]) -> Party:
         name = self.name(row, role)
+        if keys.key(name) in _THE_OWNER:
+            others = (self.name(row, each) for each in ("owner", "applicant"))
+            self.assume(extra, f"“{name}” under “{self.header(role)}” is taken to mean the owner")
+            name = next((each for each in others if keys.key(each) not in _THE_OWNER), "")
         contact = [f"{role}_{each}" for each in ("mailing", "phone", "email")]
         if not name:  # With nobody to hold them, they stay on the case.
             extra |= {self.header(each): row[each] for each in contact if row[each]}

@@ -168,6 +168,11 @@ class RainFile:
                 totals += [error.on] if isinstance(error, _SeveralDays) else []
         if repeats > max(len(by_day), 10):
             raise Refused(f"{self._name} has many readings a day. Import daily totals instead.")
+        if repeats:
+            log.notices.append(
+                f"Rows that repeat a day are not added to it ({repeats:,}). If they are separate "
+                "readings, record the day's total."
+            )
         log.readings = list(by_day.values())
         snowy = [reading.on for _, reading in log.readings if reading.is_snow]
         for days, message in (

@@ -108,6 +108,8 @@ class RowReader(Generic[R]):
         self.dates = [
             n for n, f in self.fields.items() if f.holds in (Holds.DATES, Holds.DATES_OR_FLAGS)
         ]
+        #: A heading such as "Voided", which is the status of the rows below it that have none.
+        self._section = ""
         self._statuses: dict[str, StatusWord] = {}
         self._number = next((name for name in self.numbers if name in layout.columns), "")
         self._date_parsers: dict[str, Callable[[str], date]] = {}
@@ -167,6 +169,9 @@ class RowReader(Generic[R]):
             try:
                 row = self._row(cells)
                 self._check_shape(row)
+                if self._section and not row["status"]:
+                    row["status"] = self._section
+                    self.warn(f"The heading “{self._section}” is taken as the status below it")
                 self._check_for_errors(number, row)
                 record = self.record(number, row)
                 key = self.key(record)
@@ -224,6 +229,8 @@ class RowReader(Generic[R]):
             raise ValueError(
                 f"A spreadsheet has turned the {self.fields[name].label.lower()} into {text}."
             )
+        if "." in text and not self.sheet.is_text and text.replace(".", "", 1).isdecimal():
+            self.warn(f"“{self.header(name)}” is stored as a decimal, which loses any last zero")
         return text if keys.key(text) else ""
 
     def parcels(self, row: SheetRow, extra: dict[str, str]) -> tuple[str, ...]:
@@ -301,6 +308,9 @@ class RowReader(Generic[R]):
 
     def _check_shape(self, row: SheetRow) -> None:
         if reason := self._why_not_a_record(row):
+            if self.vocabulary and len(filled := [*filter(None, row.cells)]) == 1:
+                is_status = len(keys.words(filled[0])) <= 4 and self.vocabulary.guess(filled[0])
+                self._section = filled[0] if is_status else ""
             raise NotARecord(reason)
         if any(row.cells[len(self._names) :]):
             raise ValueError(

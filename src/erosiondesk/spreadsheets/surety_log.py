@@ -37,13 +37,13 @@ _KINDS = (
     "deposit",
 )
 _SURETY = "bond surety letterofcredit escrow security instrument guarantee deposit cash performance"
-_WHAT_IS_LEFT = words_of("closing balance held")
+_WHAT_IS_LEFT = words_of("closing balance held current")
 FIELDS = {
     "amount": ImportField(
         "Amount",
-        f"closing, balance, held, amount, value, penal, {', '.join(_KINDS)}",
+        f"closing, balance, held, current amount, amount, value, penal, {', '.join(_KINDS)}",
         Holds.MONEY,
-        f"{_SURETY} current face total",
+        f"{_SURETY} current face total original",
     ),
     "number": ImportField(
         "Permit number",
@@ -60,7 +60,8 @@ FIELDS = {
     ),
     "issuer": ImportField(
         "Issuer",
-        "issuer, issue, bank, surety company, bond company, bonding co, insurance co, insurer",
+        "issuer, issue, bank, surety company, bond company, bonding co, insurance co, insurer,"
+        "bank surety",
         Holds.WORDS,
         "name issuing",
     ),
@@ -123,26 +124,35 @@ class SuretyReader(RowReader[OldSurety]):
             raise ValueError("The row has no amount.")
         if amount < 0:
             raise ValueError("The amount is negative.")
-        extra = self.extra(row) | {self.header(n): row[n] for n in ("status", "notes") if row[n]}
+        extra = self.extra(row) | {FIELDS[n].label: row[n] for n in ("status", "notes") if row[n]}
         posted = self.past_day(row, "posted")
         released, expires = self._last_days(row, extra)
         meaning = self.status(row)
         has_ended = meaning == statuses.ENDED
         returned = self.money(row, "given_back")
-        if returned and _WHAT_IS_LEFT.isdisjoint(words_of(self.header("amount"))):
+        is_what_is_left = not _WHAT_IS_LEFT.isdisjoint(words_of(self.header("amount")))
+        if returned and is_what_is_left and amount and released and not has_ended:
+            extra[self.header("released")] = formatting.short_date(released)
+            self.warn("Part of the surety was returned, so only the rest is imported")
+            released = None
+        elif returned and not is_what_is_left:
             extra[self.header("given_back")] = formatting.dollars(returned)
             has_ended |= returned >= amount
             if returned < amount:
-                self.warn("Part of it was returned, so only the rest is imported")
+                self.warn("Part of the surety was returned, so only the rest is imported")
                 amount -= returned
                 released = None
         if not amount or (has_ended and not released):
             raise NotARecord("None of this surety is still held.")
+        if released and meaning == statuses.HELD:
+            when = formatting.short_date(released)
+            raise ValueError(f"The status says that it is held, but it was released on {when}.")
         if row["status"] and not (meaning or released):
             raise self.unknown_status(row, "the surety would be counted as held")
         term = SuretyTerm(
             expires,
-            keys.key(row["renews"]) in ("yes", "y", "true", "x", "1"),
+            keys.key(row["renews"])
+            in ("yes", "y", "true", "x", "1", "auto", "automatic", "evergreen"),
         )
         for what, day in {"is released": released, "ends": term.expires}.items():
             if posted and day and day < posted:
@@ -151,7 +161,8 @@ class SuretyReader(RowReader[OldSurety]):
                 )
         if not posted:
             self.assume(
-                extra, "It has no posting date, so the import date or its last day is used instead"
+                extra,
+                "The log gives no posting date, so the import date or its last day is used instead",
             )
         issuer, depositor, kept_at = (keys.tidy(row[n]) for n in ("issuer", "depositor", "kept_at"))
         surety = Surety(
@@ -195,7 +206,7 @@ class SuretyReader(RowReader[OldSurety]):
             return found
         if text:
             raise ValueError(f"“{text}” is not a bond, a letter of credit or cash escrow.")
-        self.assume(extra, "Its kind is not given, so it is taken as a bond")
+        self.assume(extra, "The kind of surety is not given, so it is taken as a bond")
         return "bond"
 
     def _details(

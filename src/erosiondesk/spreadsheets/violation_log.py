@@ -39,7 +39,7 @@ FIELDS = {
     ),
     "what": ImportField(
         "The violation",
-        "violation type, violation, description, type, offense, category",
+        "violation type, violation, description, type, offense, category, problem",
         Holds.WORDS,
         f"{_CASE} description",
         is_usual=True,
@@ -98,7 +98,9 @@ class ViolationReader(RowReader[OldViolation]):
         )
         check(details, event)
         if not last:
-            self.warn("It is still open. None of its days count until it is confirmed on its case")
+            self.warn(
+                "A violation that is still open counts no days until it is confirmed on its case"
+            )
         return OldViolation(number, details, event)
 
     @cached_property

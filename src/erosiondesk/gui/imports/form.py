@@ -27,6 +27,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.imports.batch import OldRecord
 from erosiondesk.reports.rejects import rejects_table
 from erosiondesk.spreadsheets import importing
+from erosiondesk.spreadsheets.columns import accounting
 from erosiondesk.spreadsheets.columns.layout import SheetLayout, best_sheet
 from erosiondesk.spreadsheets.files.sheets import Sheet
 from erosiondesk.spreadsheets.importing import ImportJob, ImportResult
@@ -183,7 +184,9 @@ class ImportForm(FormDialog):
         self._rejected = result.rejected
         noun = self._job.kind.reader.noun
         self.panel.summary.show_text(summary(result, noun, "will be added"), Tone.INFO)
-        self.panel.notices.show_text("\n".join(result.notices))
+        unused = accounting.unused_columns(self._job.sheet, self._job.layout)
+        kept = [f"Kept only as remarks: {', '.join(unused)}."] if unused else []
+        self.panel.notices.show_text("\n".join([*result.notices, *kept]))
         self.panel.rows.show_lines(
             [*lines(result, _line)], "The sheet has no rows below its header."
         )

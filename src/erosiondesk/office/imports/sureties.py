@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -27,6 +28,8 @@ from erosiondesk.office.money import ledger, sureties
 from erosiondesk.office.money.sureties import Surety, SuretyTerm
 
 UNKNOWN_DEPOSITOR = "Depositor not recorded"
+#: The remarks of a surety that came in with its permit.
+FROM_PERMIT_LOG = "The log does not say when it was posted, so the permit's date is used."
 
 
 class OldSurety(Struct, frozen=True):
@@ -111,7 +114,13 @@ def _matching_entries(old: OldSurety, case: Case) -> list[ev.SuretyEntry]:
     entries = [entry for entry in unreversed(case.ledger) if isinstance(entry, ev.SuretyEntry)]
     named = [e for e in entries if keys.key(e.description) == keys.key(old.surety.name)]
     matching_ids = (e.surety for e in named if old.surety.number or old.posted in (None, e.on))
-    surety_id = next(matching_ids, None)
+    # A permit log has neither a number nor a date, so a surety in both lists has only its amount.
+    in_both_lists = (
+        e.surety
+        for e in entries
+        if e.amount == old.amount and FROM_PERMIT_LOG in old.remarks + e.remarks
+    )
+    surety_id = next(chain(matching_ids, in_both_lists), None)
     return [entry for entry in entries if entry.surety == surety_id]
 
 

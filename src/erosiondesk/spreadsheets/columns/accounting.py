@@ -11,7 +11,11 @@ from erosiondesk.spreadsheets.columns.matching import Fields
 from erosiondesk.spreadsheets.columns.words import words_of
 from erosiondesk.spreadsheets.files.sheets import Sheet
 
-_MONEY_WORDS = words_of("fee amount cost balance paid due escrow deposit bond value valuation tax")
+_MONEY_WORDS = words_of(
+    "fee amount cost balance paid due escrow deposit bond value valuation tax refund fine "
+    "charge surcharge review inspection reduced"
+)
+_COMPACT_DATE = re.compile(r"(19|20)\d\d[01]\d[0-3]\d")
 _PARCEL_WORDS = words_of("parcel pin apn geo")
 _DOLLARS = re.compile(r".*\$.*|-?[\d,]+\.\d\d")
 _PARCEL_NUMBER = re.compile(rf"{PARCEL.cell_pattern}|\d{{11,}}")
@@ -47,6 +51,7 @@ def notices(sheet: Sheet, layout: SheetLayout, fields: Fields) -> Iterator[str]:
         more = len(hidden) - _MAX_ROWS_LISTED
         rows = formatting.listed([*hidden[:_MAX_ROWS_LISTED], *[f"{more:,} more"] * (more > 0)])
         yield f"Hidden rows are read like any others. Their numbers: {rows}."
+    yield from sheet.cautions
     if sheet.is_hidden:
         yield f"The sheet {sheet.name} is hidden in its workbook."
 
@@ -62,8 +67,14 @@ def _sort_of(header: str, values: Sequence[str]) -> str:
         return ""
     if words & _PARCEL_WORDS and "date" not in words:
         return "parcel numbers"
+    if mostly(_COMPACT_DATE):
+        return "dates"
     is_money = (Holds.MONEY.share_of(values) or 0) > 0.5
-    if is_money and "date" not in words and (words & _MONEY_WORDS or mostly(_DOLLARS)):
+    if (
+        is_money
+        and words.isdisjoint({"date", "number"})
+        and (words & _MONEY_WORDS or mostly(_DOLLARS))
+    ):
         return "money"
     if mostly(_PARCEL_NUMBER):
         return "parcel numbers"

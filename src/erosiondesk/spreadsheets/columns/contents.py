@@ -11,7 +11,8 @@ FILLERS = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "none", "null", "<null>", "-", "--", "–", "—", "?", "tbd"}
     | {"not available", "not applicable", "unavailable", "unknown"}
 )
-_DATE = r".*(\d[-/. ]\w+[-/., ]+\d|[a-z]{3,}\.? \d+\w*,? \d).*|(19|20)\d{6}(\.0+)?"
+_NOT_A_PHONE = r"(?!\(?\d{3}\W+\d{3}\W\d{4})"
+_DATE = _NOT_A_PHONE + r".*(\d[-/. ]\w+[-/., ]+\d|[a-z]{3,}\.? \d+\w*,? \d).*|(19|20)\d{6}(\.0+)?"
 _SERIAL_DATE = r"(3[3-9]|4\d|5[0-4])\d{3}(\.\d*[1-9])?"  # 1990 to 2050
 
 

@@ -70,9 +70,9 @@ ADDRESS = ImportField(
         ImportField(names, names, neutral=f"{_OF_THE_SITE} address")
         for names in (
             "street number, house number, address number",
-            "street direction, street prefix, prefix",
+            "street direction, street prefix, prefix, direction",
             "street name, street",
-            "street type, street suffix",
+            "street type, street suffix, suffix",
             "unit number, unit",
         )
     ],

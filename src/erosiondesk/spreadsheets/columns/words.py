@@ -11,28 +11,29 @@ Words = frozenset[str]
 
 #: Each word that headers are compared by, and then its other spellings.
 _SPELLINGS = """
-    number no nos num nbr nr id numbers; date dt day dates; amount amt sum; name nme nm names
+    number no nos num nbr nr id numbers; date dt day dates dated; amount amt sum; name nme nm names
     address addr adress adr; description desc descr; type kind; status stat; total tot
-    issue issued issuance; expire exp expires expiry expiration expired expir expiring
+    issue iss issued issuance; expire exp expires expiry expiration expired expir expiring
     apply applied application app appl; receive received recd rcvd; submit submitted submittal
     file filed filing; close closed closure; complete completed completion; final finaled finalized
     open opened; record recorded; report reported; observe observed observation obs; start begin
-    end ends ended ending; release released; return returned; refund refunded; post posted
+    end ends ended ending; release released; return returned ret retd; refund refunded; post posted
     cancel canceled cancelled cancellation terminated termination; renew renews renewal renewable
-    resolve resolved resolution; correct corrected; comply complied compliance; abate abated
+    resolve resolved resolution; correct corrected fixed; comply complied compliance; abate abated
     acre acres acreage ac; sqft sf; disturb disturbed disturbance; fee fees; charge charged charges
     waive waived waiver; permit permits; parcel parcels; violation violations viol
-    owner owners landowner; contractor cont contr builder; applicant permittee; company co firm
+    owner owners landowner; contractor cont contr builder bldr; applicant permittee; company co firm
     mail mailing postal pstl; phone tel telephone ph cell; zip zipcode; street str; prior previous
     note notes comment comments remark remarks; property prop; location loc; account acct
     rain rainfall precip precipitation prcp ppt; inch inches; mm millimeter millimeters millimetres
     estimate est estimated; effective eff; current curr; attributes flags; municipality muni
     first f; last l; site situs; suffix sfx; direction dir; inspection insp; section sec
+    original orig; extend extended extension; balance bal remaining
 """
 #: Words that have only one spelling, and that are found run together, as in TAXPARCELID.
 _OTHERS = """
-    area balance bond case city cost credit deposit due email escrow expense gauge geo code
-    holder incident key legal lot month original paid pin apn place prefix project snow state
+    area bond case city cost credit deposit due email escrow expense gauge geo code
+    holder incident key legal lot month paid pin apn place prefix project snow state
     station surety tax time unit until valid value valuation work year
 """
 _CANONICAL = {

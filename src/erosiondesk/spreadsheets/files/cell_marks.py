@@ -1,7 +1,7 @@
 """What a workbook knows that python-calamine does not pass on.
 
 It reads an error, or a formula with no saved value, as a blank cell. It also ignores hidden rows,
-and the number formats that give a parcel number or a ZIP code its leading zeros.
+strikethrough, comments, and the number formats that give a parcel number its leading zeros.
 """
 
 import io
@@ -33,6 +33,9 @@ class Marks(Struct):
     #: The text that a cell shows, where that is not the value that was read.
     cells: dict[tuple[int, int], str] = field(default_factory=dict)
     hidden_rows: list[int] = field(default_factory=list)
+    #: Rows with a cell that is struck through. These and comments are found only in .xlsx files.
+    struck_rows: list[int] = field(default_factory=list)
+    has_comments: bool = False
 
 
 def of_zip(raw: bytes) -> dict[str, Marks]:
@@ -61,14 +64,17 @@ def _of_xlsx(archive: zipfile.ZipFile) -> Iterator[tuple[str, Marks]]:
     links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     paths = {link.get("Id"): re.sub("^/?(xl/)?", "xl/", link.get("Target", "")) for link in links}
     formats = _zero_padded_formats(archive)
-    styles = "".join(f'| s="{style}"' for style in formats)
-    is_marked = re.compile(rf't="e"|<(\w+:)?f[ >/]|hidden="(1|true)"{styles}'.encode()).search
+    struck = _struck_styles(archive)
+    styles = "".join(f'| s="{style}"' for style in (*formats, *struck))
+    is_marked = re.compile(
+        rf't="e"|<(\w+:)?f[ >/]|hidden="(1|true)"|legacyDrawing{styles}'.encode()
+    ).search
     for sheet in fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
         path = paths.get(_attribute(sheet, "id"), "")
         # Parsing a sheet again is slow, and most have nothing to find.
         if path in archive.namelist() and any(map(is_marked, extents.chunks(archive, path))):
             with archive.open(path) as stream:
-                yield sheet.get("name", ""), _of_xlsx_sheet(stream, formats)
+                yield sheet.get("name", ""), _of_xlsx_sheet(stream, formats, struck)
 
 
 def _zero_padded_formats(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -88,15 +94,31 @@ def _zero_padded_formats(archive: zipfile.ZipFile) -> dict[str, str]:
     }
 
 
-def _of_xlsx_sheet(stream: IO[bytes], formats: dict[str, str]) -> Marks:
+def _struck_styles(archive: zipfile.ZipFile) -> set[str]:
+    if "xl/styles.xml" not in archive.namelist():
+        return set()
+    styles = fromstring(archive.read("xl/styles.xml"))
+    fonts = {
+        str(index)
+        for index, font in enumerate(styles.iterfind("{*}fonts/{*}font"))
+        if any(each.get("val", "1") in ("1", "true") for each in font.iterfind("{*}strike"))
+    }
+    used = enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(index) for index, style in used if style.get("fontId") in fonts}
+
+
+def _of_xlsx_sheet(stream: IO[bytes], formats: dict[str, str], struck: set[str]) -> Marks:
     marks = Marks()
     row = -1
     for _, element in iterparse(stream):
+        marks.has_comments |= _tag(element) == "legacyDrawing"  # It draws the comments' boxes.
         if _tag(element) != "row":
             continue
         row = int(element.get("r", row + 2)) - 1
         if element.get("hidden") in ("1", "true"):
             marks.hidden_rows.append(row)
+        if any(len(cell) and cell.get("s") in struck for cell in element):
+            marks.struck_rows.append(row)
         column = -1
         for cell in element:
             letters = cell.get("r", "").rstrip("0123456789")

@@ -52,6 +52,8 @@ class Sheet(Struct, frozen=True):
     hidden_rows: Sequence[int] = ()
     #: Whether it is from a text file, where nothing tells a number from text.
     is_text: bool = False
+    #: Notices of what a reader of the sheet would see, but the import does not act on.
+    cautions: Sequence[str] = ()
 
 
 class RowNote(Struct, frozen=True, order=True):
@@ -107,9 +109,12 @@ def _workbook(raw: bytes, name: str) -> list[Sheet]:
             extents.refuse_if_too_large((last_row + 1, last_column + 1), name)
             margin: list[Any] = [""] * (sheet.start or (0, 0))[1]  # the blank columns at the left
             rows = _rows(margin + row for row in sheet.iter_rows())
-            hidden_rows = _apply(marks.get(each.name, Marks()), rows, name)
+            own_marks = marks.get(each.name, Marks())
+            hidden_rows = _apply(own_marks, rows, name)
             is_hidden = each.visible != SheetVisibleEnum.Visible
-            sheets.append(Sheet(each.name, rows, is_hidden, hidden_rows))
+            sheets.append(
+                Sheet(each.name, rows, is_hidden, hidden_rows, cautions=[*_cautions(own_marks)])
+            )
     except PasswordError:
         raise protected from None
     except (CalamineError, *_DAMAGE_ERRORS) as error:
@@ -129,6 +134,14 @@ def _apply(marks: Marks, rows: list[list[str]], name: str) -> list[int]:
         rows[row] += [""] * (column + 1 - len(rows[row]))
         rows[row][column] = text
     return [row + 1 for row in marks.hidden_rows if row < len(rows) and any(rows[row])]
+
+
+def _cautions(marks: Marks) -> Iterator[str]:
+    if struck := [str(row + 1) for row in marks.struck_rows]:
+        rows = formatting.listed(struck if len(struck) <= 10 else [*struck[:10], "others"])
+        yield f"Text that is struck through is read like any other. Check these rows: {rows}."
+    if marks.has_comments:
+        yield "Some cells have comments, which are not read."
 
 
 def _manifest(raw: bytes) -> bytes:
