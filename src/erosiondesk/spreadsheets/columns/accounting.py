@@ -70,11 +70,8 @@ def _sort_of(header: str, values: Sequence[str]) -> str:
     if mostly(_COMPACT_DATE):
         return "dates"
     is_money = (Holds.MONEY.share_of(values) or 0) > 0.5
-    if (
-        is_money
-        and words.isdisjoint({"date", "number"})
-        and (words & _MONEY_WORDS or mostly(_DOLLARS))
-    ):
+    is_named_so = words & _MONEY_WORDS or words == {"total"}
+    if is_money and words.isdisjoint({"date", "number"}) and (is_named_so or mostly(_DOLLARS)):
         return "money"
     if mostly(_PARCEL_NUMBER):
         return "parcel numbers"
