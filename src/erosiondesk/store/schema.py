@@ -27,7 +27,7 @@ def revision_of(db: Connection, location: object) -> str:
     if "alembic_version" not in names or not names & {"cases", "audit"}:
         raise Refused(f"{location} is not an ErosionDesk office.")
     revision = stored_revision(db)
-    if not re.fullmatch("[0-9]{4}", revision):
+    if not re.fullmatch("[0-9]{4}", revision) or ("seals" in names and revision < FIRST_SEALED):
         raise Damaged(f"{location} is damaged. Restore it from a backup.")
     if revision not in REVISIONS:
         raise Refused(

@@ -33,8 +33,9 @@ def test_the_clerk_keeps_the_records_with_a_reason(clerk, desk):
     clerk.press("Keep the records…")
     clerk.submit({"Reason": "The new address is right"})
     assert verifying.find_problems(desk) == []
+    assert "failed" not in clerk.text()
     clerk.press("Check the records")
-    clerk.sees("No problems were found", "Pat kept the records in spite of 1 fault")
+    clerk.sees("No problems were found", "Pat kept the records in spite of 2 faults")
 
 
 def test_the_history_is_compared_with_a_backup_kept_elsewhere(clerk, desk, grantsburg, tmp_path):

@@ -84,7 +84,8 @@ def test_cutting_a_charge_its_payment_and_its_receipt_alike_names_each_with_its_
         ("DELETE FROM seals WHERE number = 2", "missing between seal 1 and seal 3"),
         ("UPDATE seals SET made_at = '2020-01-01' WHERE number = 2", "Seal 2 has been altered"),
         ("DELETE FROM seals", "The first seal is missing"),
-        ("DELETE FROM deadline_rows", "its deadline rows do not follow"),
+        ("DELETE FROM deadline_rows", "does not follow from its records (deadline_rows)"),
+        ("UPDATE receipts SET amount = 1 WHERE id = 1", "It now reads: R-"),
         ("DROP TABLE reminders", "The table reminders is missing"),
         ("DROP INDEX ix_events_case_id", "The index ix_events_case_id is missing"),
         ("ALTER TABLE rain ADD COLUMN extra TEXT", "of the table rain have been changed"),
@@ -180,7 +181,7 @@ def test_a_clerk_can_keep_records_that_have_faults_and_that_is_never_forgotten(d
     assert verifying.find_problems(desk) == []
     backups.make(desk.location)
     assert len(good_backups(desk)) == 2
-    assert "Pat kept the records in spite of 1 fault" in verifying.history_notes(desk)[-1]
+    assert "Pat kept the records in spite of 4 faults" in verifying.history_notes(desk)[-1]
     kept = audit_trail.history(desk, None)[0]
     assert "(cases 1) was changed" in kept.summary
     assert kept.reason == "Checked against the paper file"

@@ -13,6 +13,7 @@ from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.forms.view_dialog import ViewDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import files
 from erosiondesk.office.backups import accepting
 from erosiondesk.office.core.desk import Desk
 
@@ -31,6 +32,7 @@ class FaultsDialog(ViewDialog):
         faults: Sequence[str],
         last_good: tuple[datetime, Path] | None,
         restore: Callable[[Path], object],
+        after_keeping: Callable[[], object],
     ) -> None:
         self.list = QPlainTextEdit("\n".join(faults[:_MOST_SHOWN]), readOnly=True)
         self.list.setAccessibleName("Faults")
@@ -44,12 +46,22 @@ class FaultsDialog(ViewDialog):
                 "it, you must enter again whatever you have entered since."
             )
             self.add_button("Restore that backup…", partial(self._then, restore, last_good[1]))
-        self.add_button(
-            "Keep the records…", partial(self._then, lambda: KeepForm(parent, desk).start())
-        )
+        else:
+            self.add_button("Restore a backup…", partial(self._choose_backup, restore))
+
+        def keep() -> None:
+            form = KeepForm(parent, desk)
+            form.accepted.connect(after_keeping)
+            form.start()
+
+        self.add_button("Keep the records…", partial(self._then, keep))
         if len(faults) > _MOST_SHOWN:
             advice += f" Only the first {_MOST_SHOWN:,} faults are listed."
         self.notice.show_text(advice, Tone.DANGER)
+
+    def _choose_backup(self, restore: Callable[[Path], object]) -> None:
+        if backup := files.choose_to_open(self, "Choose a backup", files.BACKUP, None):
+            self._then(restore, backup)
 
     def _then(self, action: Callable[..., object], *arguments: object) -> None:
         self.close()

@@ -108,7 +108,9 @@ class BackupScheduler:
             self._window,
             "Looking for the last good backup…",
             lambda _: backups.last_good(self._desk.location),
-            lambda last: FaultsDialog(self._window, self._desk, faults, last, self._restore).open(),
+            lambda last: FaultsDialog(
+                self._window, self._desk, faults, last, self._restore, self.back_up
+            ).open(),
         )
 
     def _must_ask(self) -> bool:

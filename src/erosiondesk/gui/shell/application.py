@@ -1,5 +1,6 @@
 """Starting Qt, and reporting unexpected errors."""
 
+import gc
 import sys
 from types import TracebackType
 
@@ -13,6 +14,7 @@ from erosiondesk.local_files import log_error
 from erosiondesk.problems import Refused
 
 _THREAD_SWITCH_INTERVAL_S = 0.0002
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _UNEXPECTED_ERROR = (
     "Something unexpected went wrong. Your records are safe: a change is saved completely or "
     "not at all. Check whether your last step is there, and try it again if it is not."
@@ -29,6 +31,8 @@ def application() -> QApplication:
     app.setApplicationName("ErosionDesk")
     # Painting releases the GIL at each draw call, then waits for any background job to yield it.
     sys.setswitchinterval(_THREAD_SWITCH_INTERVAL_S)
+    # A replay makes many short-lived objects and few cycles, so frequent collections only slow it.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     theme.follow_system(app)
     return app
 

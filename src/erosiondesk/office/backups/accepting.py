@@ -46,7 +46,7 @@ def accept(desk: Desk, reason: str, progress: Progress = no_progress) -> None:
         listed = {f"Fault {n}": text for n, text in enumerate(faults[:_MOST_FAULTS_AUDITED], 1)}
         change.audit(None, {}, {"Faults": f"{len(faults):,}", **listed}, reason)
         if unproven:
-            count = formatting.counted(len(unproven), "fault")
+            count = formatting.counted(len(faults), "fault")
             note = f"{change.user} kept the records in spite of {count}. See the audit trail."
             change.after_sealing.append(lambda: chain.add_baseline(db, note, heads.values()))
     status = backup_folder.read_status(desk.location)

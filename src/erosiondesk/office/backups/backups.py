@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from sqlalchemy import Connection, func, select
 
-from erosiondesk import formatting, secret_store
+from erosiondesk import secret_store
 from erosiondesk.atomic_files import file_name
 from erosiondesk.office.backups import backup_folder, backup_heads, damage
 from erosiondesk.office.backups.backup_folder import BackupStatus
@@ -79,10 +79,8 @@ def make_file(location: OfficeLocation, path: Path, progress: Progress = no_prog
     now = datetime.now().replace(microsecond=0)
     with _checked_snapshot(location, now, progress) as (snapshot, faults):
         if faults:
-            count = formatting.counted(len(faults), "fault")
-            raise Damaged(
-                f"{location} is damaged, so it was not backed up. The first of {count}: {faults[0]}"
-            )
+            more = f" A check of the records lists {len(faults) - 1:,} more." if faults[1:] else ""
+            raise Damaged(f"{location} is damaged, so it was not backed up. {faults[0]}{more}")
         archives.write(snapshot, path, progress)
 
 

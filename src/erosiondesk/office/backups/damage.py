@@ -47,6 +47,15 @@ _NOUNS = {
     t.settings: "a setting",
     t.sureties: "a surety",
 }
+_NAMING = (
+    t.documents.c["name", "caption"],
+    t.events.c["kind", "day"],
+    t.ledger.c["description", "day", "amount"],
+    t.letters.c["title", "sent_on"],
+    t.parties.c["name", "address"],
+    t.receipts.c["number", "day", "amount"],
+    t.sureties.c["issuer", "number"],
+)
 #: For the tables that have no `case_id`: the columns through which a case refers to their rows.
 _REFERRERS = {
     t.contents: (t.documents.c.sha256, t.letters.c.sha256),
@@ -141,11 +150,16 @@ def stale_rows(db: Connection, cases: list[Case]) -> Iterator[str]:
     stored = {table: rows_by_case(db, table, ids) for table in t.DERIVED}
     for case in cases:
         fresh = derived_rows.rows_of(case)
-        for table in t.DERIVED:
-            expected = list(map(_as_stored, fresh.get(table, [])))
-            if [row._asdict() for row in stored[table][case.id]] != expected:
-                name = table.name.replace("_", " ")
-                yield f"{case.details.number}: its {name} do not follow from its events."
+        if stale := [
+            table.name
+            for table in t.DERIVED
+            if [row._asdict() for row in stored[table][case.id]]
+            != list(map(_as_stored, fresh.get(table, [])))
+        ]:
+            yield (
+                f"{case.details.number}: what the lists and the calendar show does not follow "
+                f"from its records ({', '.join(stale)})."
+            )
 
 
 def rows_by_case(db: Connection, table: Table, ids: list[int]) -> Mapping[int, list[Any]]:
@@ -168,7 +182,17 @@ def _row_faults(db: Connection, sealed: SealedRows, table: Table) -> Iterator[st
         else:
             cases = _number_of(db, fault.case_id)
         row = f"{table.name} {', '.join(map(str, fault.key))[:40]}"
-        yield f"{cases}: {_NOUNS[table]} ({row}) was {fault.how} outside ErosionDesk."
+        name = _name_of(db, table, fault.key[0])
+        yield f"{cases}: {_NOUNS[table]} ({row}) was {fault.how} outside ErosionDesk.{name}"
+
+
+def _name_of(db: Connection, table: Table, key: object) -> str:
+    """A sentence by which a clerk can find the row on paper, if it is still there."""
+    for columns in (each for each in _NAMING if each[0].table is table):
+        found = (_look_up(db, select(column).where(table.c.id == key)) for column in columns)
+        if words := [str(value).replace("_", " ")[:60] for values in found for value in values]:
+            return f" It now reads: {', '.join(words)}."
+    return ""
 
 
 def _number_of(db: Connection, case_id: object) -> str:

@@ -79,10 +79,10 @@ def restore(
 
 
 def _note_if_rolled_back(draft: Path, location: Path, manifest: archives.Manifest) -> None:
-    """If this PC has later backups, say in the chain why it no longer includes them."""
+    """If this replaces an office or leaves later backups behind, say so in the chain."""
     heads = backup_heads.on_this_pc(location).values()
     with engine.single_transaction(draft, writes=True) as db:
-        if not all(chain.has_seal(db, head) for head in heads):
+        if location.exists() or not all(chain.has_seal(db, head) for head in heads):
             when = formatting.full_date(manifest.made_at)
             chain.restart(db, f"The office was restored from the backup of {when}.", heads)
 

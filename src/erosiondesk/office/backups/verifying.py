@@ -72,7 +72,8 @@ def compare_with(desk: Desk, backup: Path, passphrase: str | None = None) -> lis
 
 
 def history_notes(desk: Desk) -> list[str]:
-    """The head of the chain, and each point at which it took the records on trust."""
+    """The head of the chain, what it was compared with, and where it took the records on trust."""
+    heads = backup_heads.on_this_pc(desk.location, desk.settings.office_id).values()
     with desk.read() as db:
         head = chain.head_of(db)
         notes = [
@@ -81,7 +82,12 @@ def history_notes(desk: Desk) -> list[str]:
             for seal in checking.restarts(db)
             if seal.note or seal.restarts or seal.number > 1
         ]
-    return [f"The newest seal is number {head.number}: {head.sha256}", *notes]
+    compared = formatting.counted(sum(each.restarts >= head.restarts for each in heads), "backup")
+    return [
+        f"The history was compared with {compared} on this PC.",
+        f"The newest seal is number {head.number}: {head.sha256}",
+        *notes,
+    ]
 
 
 def _without_settings(db: Connection, progress: Progress) -> list[str]:
