@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import psycopg
 from psycopg.abc import RV, PQGen
@@ -19,10 +19,19 @@ from erosiondesk.store import guards
 _WRITERS_LOCK = 0x45524F53
 #: The server disconnects a writer that has been silent for this long, which frees the write lock.
 STALLED_S = 10
-_LOCK_S = 15
-_PING_S = 1
-_HURRIED_QUERY_S = 10
-_QUERY_S = 300
+
+
+class _Waits(NamedTuple):
+    """How many seconds a thread waits for each thing."""
+
+    connection: int
+    first_answer: int
+    later_answer: int
+    lock: int
+
+
+_HURRIED = _Waits(connection=2, first_answer=1, later_answer=10, lock=1)
+_PATIENT = _Waits(connection=4, first_answer=3, later_answer=300, lock=15)
 _ERROR_MESSAGES = {
     "42501": "Your login may not do that on the server.",
     "55P03": "Someone else is still saving. Try again in a moment.",
@@ -63,6 +72,10 @@ class _Patience:
         self.is_hurried = is_hurried
         self.is_down = False
 
+    @property
+    def waits(self) -> _Waits:
+        return _HURRIED if self.is_hurried() else _PATIENT
+
     def check(self) -> None:
         if self.is_down and self.is_hurried():
             raise _Unanswered
@@ -74,12 +87,13 @@ class _Connection(psycopg.Connection[Any]):
     patience: _Patience
 
     def wait(self, gen: PQGen[RV], *args: Any, **options: Any) -> RV:
-        # Outside a transaction, the only statements are the pool's ping and BEGIN.
-        is_ping = self.pgconn.transaction_status == TransactionStatus.IDLE
-        seconds = _HURRIED_QUERY_S if self.patience.is_hurried() else _QUERY_S
+        # The pool's ping and the SET that starts each transaction take a working server no time.
+        is_first = self.pgconn.transaction_status == TransactionStatus.IDLE
+        waits = self.patience.waits
+        seconds = waits.first_answer if is_first else waits.later_answer
         try:
             self.patience.check()
-            result = super().wait(_within(_PING_S if is_ping else seconds, gen), *args, **options)
+            result = super().wait(_within(seconds, gen), *args, **options)
         except _Unanswered:
             self.patience.is_down = True
             self.pgconn.finish()
@@ -113,7 +127,7 @@ def connect(server: Server, is_hurried: Callable[[], bool]) -> Engine:
     def open_connection() -> _Connection:
         patience.check()
         try:
-            timeout = 2 if is_hurried() else 4  # Two seconds is the least that psycopg allows.
+            timeout = patience.waits.connection
             connection = _Connection.connect(password=password, connect_timeout=timeout, **details)
         except psycopg.errors.ConnectionTimeout:
             patience.is_down = True
@@ -129,9 +143,9 @@ def connect(server: Server, is_hurried: Callable[[], bool]) -> Engine:
         if db.get_execution_options().get("writes"):
             db.exec_driver_sql(
                 f"SET LOCAL idle_in_transaction_session_timeout = '{STALLED_S}s';"
-                f"SET LOCAL lock_timeout = '{_PING_S if is_hurried() else _LOCK_S}s';"
-                f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"
+                f"SET LOCAL lock_timeout = '{patience.waits.lock}s'"
             )
+            db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})")
         else:
             db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
 

@@ -158,7 +158,7 @@ def test_staff_can_do_all_that_their_roles_allow(shared, save_csv):
 
 
 def test_a_stalled_writer_is_dropped_and_a_colleague_saves(shared, monkeypatch):
-    monkeypatch.setattr(server, "STALLED_S", 1)
+    monkeypatch.setattr(server, "STALLED_S", 4)
     with log_in(shared.location) as stalled, ThreadPoolExecutor(1) as pool:
 
         def stall():

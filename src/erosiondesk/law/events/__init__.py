@@ -4,9 +4,11 @@ The store, the case-file reader, the timeline and the form for recording an even
 these declarations.
 """
 
+from erosiondesk.law.events.appeals import *
 from erosiondesk.law.events.base import *
 from erosiondesk.law.events.base import DECLARED, Event
 from erosiondesk.law.events.casework import *
+from erosiondesk.law.events.court import *
 from erosiondesk.law.events.enforcement import *
 from erosiondesk.law.events.money import *
 from erosiondesk.law.events.permits import *
