@@ -34,14 +34,15 @@ def _by_time(day: list[E]) -> list[E]:
 
 
 def _after_what_they_concern(day: list[E]) -> list[E]:
-    waiting = {event.order: event for event in day}
-
-    def with_its_subjects(order: int) -> Iterator[E]:
-        if event := waiting.pop(order, None):
-            for subject in event.concerns:
-                yield from with_its_subjects(subject)
-            yield event
-
     if not any(event.concerns for event in day):
         return day
-    return [each for event in day for each in with_its_subjects(event.order)]
+    waiting = {event.order: event for event in day}
+    return [each for event in day for each in _with_its_subjects(event.order, waiting)]
+
+
+# Not nested: a recursive closure is a reference cycle, and the collector is paused in long jobs.
+def _with_its_subjects(order: int, waiting: dict[int, E]) -> Iterator[E]:
+    if event := waiting.pop(order, None):
+        for subject in event.concerns:
+            yield from _with_its_subjects(subject, waiting)
+        yield event

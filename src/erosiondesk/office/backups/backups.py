@@ -159,7 +159,7 @@ def _checked_snapshot(
                 faults += damage.in_sealed_rows(db, progress) + damage.against_backups(db, heads)
             office = settings.load(db, None)
             if is_current and office.derivation == derived_rows.fingerprint():
-                faults += damage.in_cases(db, office.rules, progress, damage.stale_rows)
+                faults += damage.in_cases(db, office.rules, progress, damage.some_stale_rows)
         yield replace(snapshot, manifest=replace(snapshot.manifest, faults=len(faults))), faults
 
 

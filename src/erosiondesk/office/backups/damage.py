@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from decimal import Decimal
 from functools import partial
+from random import random
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, select
+from sqlalchemy import Connection, Select, Table, func, select
 
 from erosiondesk import formatting
 from erosiondesk.law.rules.rules import Rules
@@ -22,6 +23,7 @@ from erosiondesk.store.seals.row_hashes import SEALED
 
 #: Describes what is wrong with a case that could be read.
 CaseCheck = Callable[[Connection, list[Case]], Iterable[str]]
+_SAMPLED_CASES = 500
 _NOUNS = {
     t.audit: "an entry in the audit trail",
     t.case_parcels: "the link to a parcel",
@@ -160,6 +162,12 @@ def stale_rows(db: Connection, cases: list[Case]) -> Iterator[str]:
                 f"{case.details.number}: what the lists and the calendar show does not follow "
                 f"from its records ({', '.join(stale)})."
             )
+
+
+def some_stale_rows(db: Connection, cases: list[Case]) -> Iterator[str]:
+    """`stale_rows`, for a random sample of a large office, since replaying every case is slow."""
+    total = db.scalar(select(func.count()).select_from(t.cases)) or 1
+    return stale_rows(db, [case for case in cases if random() < _SAMPLED_CASES / total])
 
 
 def rows_by_case(db: Connection, table: Table, ids: list[int]) -> Mapping[int, list[Any]]:

@@ -14,7 +14,7 @@ from erosiondesk.office.cases import cases, lists
 from erosiondesk.office.cases.lists import SITE_NAME
 from erosiondesk.office.core import records
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.event_rows import events_from
+from erosiondesk.office.core.event_rows import EVENT_COLUMNS, events_from
 from erosiondesk.office.core.listing import Column, Listing, ListingField
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.store import tables as t
@@ -47,7 +47,7 @@ def events_between(
     events = t.events.c
     later = t.events.alias()
     query = (
-        select(t.events, _CASES.number, SITE_NAME.label("site"))
+        select(*EVENT_COLUMNS, events.case_id, _CASES.number, SITE_NAME.label("site"))
         .join(t.case_rows, t.case_row_of(events.case_id))
         .where(
             events.kind.in_([kind.kind for kind in kinds]),

@@ -18,6 +18,7 @@ from erosiondesk.office.core.listing import STOPPED, Column, Listing, ListingFie
 from erosiondesk.store import tables as t
 
 _ROWS = t.case_rows.c
+_MAX_ROWS_RANKED = 1000
 _MAX_WORDS_RANKED = 8
 #: What a list calls a site: its address, or else its project name, or else its parcels.
 SITE_NAME = func.coalesce(
@@ -70,8 +71,19 @@ def permits(
         ids = ids.where(_ROWS.status.in_([status.value for status in statuses]))
     if year:
         ids = ids.where(_ROWS.begun.between(date(year, 1, 1), date(year, 12, 31)))
-    order = (*_best_match_first(search), _ROWS.begun.desc(), _ROWS.case_id.desc())
+    is_ranked = keys.key(search) and _has_few_rows(desk, ids)
+    order = (
+        *(_best_match_first(search) if is_ranked else ()),
+        _ROWS.begun.desc(),
+        _ROWS.case_id.desc(),
+    )
     return Listing(desk, "Permits", _PERMIT_FIELDS, ids, order)
+
+
+def _has_few_rows(desk: Desk, ids: Select[Any]) -> bool:
+    """Ranking reads every match, and is no help with a search that is still so broad."""
+    with desk.read() as db:
+        return db.scalar(ids.offset(_MAX_ROWS_RANKED).limit(1)) is None
 
 
 def _best_match_first(search: str) -> list[ColumnElement[Any]]:
@@ -81,8 +93,7 @@ def _best_match_first(search: str) -> list[ColumnElement[Any]]:
     first, then any with exactly that name, address, parcel or party. The rest are ranked by how
     many of the typed words appear whole, and side by side, in their number, name and address.
     """
-    if not (key := keys.key(search)):
-        return []
+    key = keys.key(search)
     texts = " " + _ROWS.words + " "
     matches_number = texts.like(f" {key} %")
     matches_whole_field = or_(*(texts.like(f"% {k} %") for k in (key, keys.address_key(search))))

@@ -17,6 +17,8 @@ from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches
 
 EventRow = Row[*tuple[Any, ...]]
+#: What a row given to `events_from` starts with.
+EVENT_COLUMNS = t.events.c["id", "kind", "day", "time", "position", "details"]
 _LINKS = t.event_parties.c
 
 
@@ -37,15 +39,16 @@ def events_from(db: Connection, rows: Sequence[EventRow]) -> Iterator[ev.Event]:
     """The event in each row, with the current name of each party that it names."""
     parties: dict[int, dict[str, PartyName]] = defaultdict(dict)
     query = select(_LINKS.event_id, _LINKS.name, *t.parties.c["name", "id"]).join(t.parties)
-    for batch in batches(row.id for row in rows if party_fields(ev.KINDS[row.kind])):
+    for batch in batches(row_id for row_id, kind, *_ in rows if party_fields(ev.KINDS[kind])):
         for event_id, typed, name, party_id in db.execute(query.where(_LINKS.event_id.in_(batch))):
             parties[event_id][typed] = PartyName(name, party_id)
-    return (_event(row, parties.get(row.id, {})) for row in rows)
+    return (_event(row, parties.get(row[0], {})) for row in rows)
 
 
 def _event(row: EventRow, parties: Mapping[str, PartyName]) -> ev.Event:
-    when = {"on": row.day, "at": row.time, "order": row.position}
-    event = msgspec.convert(msgspec.json.decode(row.details) | when, ev.KINDS[row.kind])
+    _, kind, on, at, order, details, *_ = row
+    when = {"on": on, "at": at, "order": order}
+    event = msgspec.convert(msgspec.json.decode(details) | when, ev.KINDS[kind])
     if isinstance(event, ev.NoticeServed) and event.to and not parties:
         # In the first release this was free text: a name, an address or a tracking number.
         return replace(event, to="", remarks=formatting.dotted(event.to, event.remarks))

@@ -20,7 +20,7 @@ from erosiondesk.law.replay.assessment import Assessment
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
 from erosiondesk.office.core.change import CaseVersion, Change
-from erosiondesk.office.core.event_rows import events_from
+from erosiondesk.office.core.event_rows import EVENT_COLUMNS, events_from
 from erosiondesk.office.core.recent_assessments import assessment_of
 from erosiondesk.problems import Damaged, Refused
 from erosiondesk.store import tables as t
@@ -238,7 +238,14 @@ _PARTIES = (
     .join(t.parties)
     .where(t.case_parties.c.case_id.in_(_IDS))
 )
-_EVENTS = select(t.events).where(t.events.c.case_id.in_(_IDS)).order_by(t.events.c.id)
+_ENTRY_COLUMNS = t.events.c[
+    "case_id", "entered_by", "entered_at", "irregular_because", "is_void", "reason"
+]
+_EVENTS = (
+    select(*EVENT_COLUMNS, *_ENTRY_COLUMNS)
+    .where(t.events.c.case_id.in_(_IDS))
+    .order_by(t.events.c.id)
+)
 _TRANSFEREES = (
     select(t.events.c.case_id, *PARTY_COLUMNS)
     .select_from(t.events.join(t.event_parties).join(t.parties))
@@ -338,14 +345,17 @@ def _entries(db: Connection, ids: list[int]) -> dict[int, dict[int, Entry]]:
     rows = db.execute(_EVENTS, {"ids": ids}).all()
     newest: dict[int, dict[int, Entry]] = defaultdict(dict)
     for row, event in zip(rows, events_from(db, rows), strict=True):
-        newest[row.case_id][event.order] = Entry(
-            row.id,
+        row_id, *_, case_id, by, at, because, is_void, reason = row
+        entries = newest[case_id]
+        earlier = entries.get(event.order)
+        entries[event.order] = Entry(
+            row_id,
             event,
-            row.entered_by,
-            row.entered_at,
-            irregular_because=row.irregular_because,
-            is_void=row.is_void,
-            reason=row.reason,
-            earlier=newest[row.case_id].get(event.order),
+            by,
+            at,
+            irregular_because=because,
+            is_void=is_void,
+            reason=reason,
+            earlier=earlier,
         )
     return newest
