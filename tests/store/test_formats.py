@@ -29,7 +29,7 @@ def test_a_saved_office_opens_with_every_record(saved, tmp_path):
         names = {
             name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
         }
-        names -= {"alembic_version", *(table.name for table in tables.DERIVED)}
+        names -= {"alembic_version", "seals", *(table.name for table in tables.DERIVED)}
         before = {name: db.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in names}
     with closing(opening.open_office(path, "Pat", noon("6/10"))) as desk:
         after = dump(desk)

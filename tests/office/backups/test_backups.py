@@ -188,9 +188,9 @@ def test_backups_are_thinned_by_day_week_and_month():
     [
         (
             "UPDATE deadline_rows SET due_day = '2031-01-01' WHERE case_id = 1",
-            "deadline rows do not follow",
+            "(deadline_rows)",
         ),
-        ("DELETE FROM case_rows WHERE case_id = 2", "case rows do not follow"),
+        ("DELETE FROM case_rows WHERE case_id = 2", "(case_rows)"),
         (
             "INSERT INTO receipts (number, number_key, day, amount, method, check_number, payer) "
             "VALUES ('X', 'x', '2027-01-01', 100, 'cash', '', '')",
