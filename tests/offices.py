@@ -17,7 +17,7 @@ from erosiondesk.law.rules.figures import Figures
 from erosiondesk.law.site import Site
 from erosiondesk.office import opening
 from erosiondesk.office.agenda import agenda
-from erosiondesk.office.backups import sharing
+from erosiondesk.office.backups import damage, sharing
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.config import configure
 from erosiondesk.office.core import derived_rows, records
@@ -129,8 +129,9 @@ def dump(desk):
 def assert_derived_rows_are_fresh(desk):
     with desk.read() as db:
         ids = db.scalars(select(tables.cases.c.id)).all()
-        fresh = [derived_rows.rows_of(case) for case in records.load(db, desk.rules, ids)]
-        for table in tables.DERIVED:
+        fresh = derived_rows.rows_of(db, list(records.load(db, desk.rules, ids)))
+        assert damage.in_party_search(db) == []
+        for table in tables.DERIVED_BY_CASE:
             stored = db.execute(select(table).order_by(*table.primary_key)).mappings().all()
             assert [dict(row) for row in stored] == [
                 row for case in fresh for row in case.get(table, [])

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt
 
 from erosiondesk import collector
-from erosiondesk.gui.routes import ScreenId
+from erosiondesk.gui.routes import ScreenId, ToParty
 from erosiondesk.gui.shell.application import application
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.law import events as ev
@@ -20,10 +20,11 @@ from erosiondesk.law.calendar.calendar import Closure
 from erosiondesk.office import opening
 from erosiondesk.office.cases import timeline
 from erosiondesk.office.config import configure
+from erosiondesk.office.people import overview
 from erosiondesk.reports.charts import CHARTS
 from tests.benchmarks.targets import Figure
 
-TYPED = ("rene sampleton", "ec-2021-0", "417 mill", "000-42-1", "mud", "nobody")
+TYPED = ("rene sampleton", "ec-2021-0", "417 mill", "000-42-1", "mud", "555-01", "nobody")
 
 
 @contextmanager
@@ -74,7 +75,10 @@ def everyday(path, size):
 
         keystrokes = cycle(text[:n] for text in TYPED for n in range(1, len(text) + 1))
         found = {"Search keystroke": timed(lambda: window.search.setText(next(keystrokes)))}
-        window.search.clear()
+        busiest = overview.people(desk).sorted_by(5, descending=True)
+        party_ids = cycle(party_id for party_id, _ in busiest.rows(limit=20))
+        found["A party's page"] = timed(lambda: window.go(ToParty(next(party_ids))))
+        window.go(ScreenId.PERMITS)
         table = window.current.table
         sorts = cycle((column, order) for order in Qt.SortOrder for column in table.shown_columns())
         found["Sort"] = timed(lambda: table.sortByColumn(*next(sorts)))

@@ -17,7 +17,7 @@ class Figure(NamedTuple):
         return f"{before}{self.value:.{places}f} {self.unit}"
 
 
-EVERYDAY = ("Search keystroke", "Sort", "Open a case", "Save", "Turn the month")
+EVERYDAY = ("Search keystroke", "A party's page", "Sort", "Open a case", "Save", "Turn the month")
 LIMITS = {
     "Start, against the bare window": 1.5,
     "Start, against LibreOffice": 1 / 3,

@@ -166,3 +166,14 @@ def test_self_test_checks_a_copy_of_an_office_and_writes_its_letters(desk, tmp_p
     second_copy = letters / "EC-2024-001-notice_of_violation-2.pdf"
     assert "Carl Contractor" in text_of(second_copy.read_bytes())
     assert desk.location.read_bytes() == before
+
+
+def test_find_puts_the_exact_match_first_and_says_why(run, desk):
+    apply(desk, address="2 Elm St")
+    apply(desk, address="12 Elm St")
+    code, out, _ = run("find", "2 elm street", "--db", desk.location, "--json")
+    found = json.loads(out)
+    assert (code, [each["case"] for each in found]) == (0, ["EC-2027-001", "EC-2027-002"])
+    assert found[0]["why"] == "Address: 2 Elm St"
+    assert run("find", "nowhere", "--db", desk.location)[:2] == (0, "Nothing matches.\n")
+    assert "up to" in run("find", "x" * 5000, "--db", desk.location)[2]

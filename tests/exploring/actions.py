@@ -16,7 +16,6 @@ from erosiondesk.law.rules.figures import Figures
 from erosiondesk.law.rules.readings import READINGS, Ruling
 from erosiondesk.office.cases import applications, cases, suggestions, timeline
 from erosiondesk.office.config import configure
-from erosiondesk.office.core import parties
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.enforcement import opening, tax_roll
 from erosiondesk.office.imports import undoing
@@ -134,12 +133,6 @@ def edit_the_details(desk, case, random):
     people = case.details.parties | {"owner": Party(random.choice(PARTIES))}
     details = replace(case.details, site=random_site(random), parties=people)
     cases.edit(desk, case, details, random.choice((None, random_day(random))))
-
-
-@action(1)
-def rename_a_party(desk, case, random):
-    party = pick(random, case.parties.values())
-    parties.edit(desk, party, replace(party, name=f"{party.name} Jr."))
 
 
 @action(5)

@@ -42,7 +42,8 @@ def enter(desk, details, events):
 
 
 def assert_order_does_not_matter(desk, case, random):
-    events = ev.in_order(e for e in case.events if not isinstance(e, ev.LedgerEntry))
+    left_out = ev.LedgerEntry | ev.PutUnderDevelopersPermit  # The twin is no lot.
+    events = ev.in_order(e for e in case.events if not isinstance(e, left_out))
     # What points to nothing cannot be entered again.
     while dangling := assess(case.details.site, events, case.rules).result.dangling:
         events = [event for event in events if event not in dangling]

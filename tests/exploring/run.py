@@ -6,8 +6,9 @@ from random import Random
 
 from erosiondesk.gui.shell.office_check import check_office
 from erosiondesk.office.backups import backup_folder
-from erosiondesk.office.cases import cases
+from erosiondesk.office.cases import cases, lots
 from erosiondesk.problems import Refused
+from tests.exploring import people_and_lots  # noqa: F401 (It adds to ACTIONS.)
 from tests.exploring.actions import ACTIONS, open_a_case
 from tests.exploring.reordering import assert_order_does_not_matter
 from tests.money import adopt
@@ -29,6 +30,7 @@ def explore(app, offices, seed):
             except Refused:
                 continue
             allowed[action.__name__] += 1
+            case_ids = _with_their_lots(desk, case_ids) or [open_a_case(desk, random)]
         problems = list(check_office(app, desk))
         assert not problems, problems
         for case_id in case_ids:
@@ -36,3 +38,9 @@ def explore(app, offices, seed):
     desk.location.unlink()
     shutil.rmtree(backup_folder.folder_of(desk.location), ignore_errors=True)
     return allowed
+
+
+def _with_their_lots(desk, case_ids):
+    """Those cases and their lots, less any lot that has been removed."""
+    added = {lot.id for each in case_ids for lot in lots.of_development(desk, each)}
+    return sorted({*case_ids, *added} & cases.all_numbers(desk).keys())

@@ -17,7 +17,7 @@ def test_a_thousand_words_in_the_search_box_get_a_message(clerk, desk):
     clerk.open_office(desk)
     clerk.window.search.insert(" ".join(f"w{n}" for n in range(1001)))
     clerk.sees("A search takes up to 200 characters")
-    assert clerk.rows() == []
+    assert clerk.lines("Search results") == []
 
 
 def test_today_in_a_filter_is_today_after_a_night(clerk, desk):

@@ -87,13 +87,31 @@ def test_intake(clerk, keys, desk):
     assert clerk.dialogs() == []
 
 
+@pytest.mark.parametrize(
+    ("typed", "chords", "name"),
+    [
+        ("anderson homes", ("Down", "Return"), "Anderson Homes"),
+        ("anderson homes", ("Return",), "anderson homes"),
+        ("Anders", ("Return",), "Anders"),
+    ],
+)
+def test_a_suggestion_is_taken_only_when_it_is_chosen(clerk, keys, desk, typed, chords, name):
+    apply(desk, applicant="Anderson Homes")
+    clerk.open_office(desk)
+    keys.press("Ctrl+N")
+    keys.tab_to("Applicant", max_tabs=20)
+    keys.type(typed)
+    keys.press(*chords)
+    assert (clerk.front.windowTitle(), clerk.field("Applicant").text()) == ("New application", name)
+
+
 def test_a_payment(clerk, keys, desk):
     adopt(desk)
     case_id = take(desk)
     clerk.open_office(desk)
     keys.press("Ctrl+K")
     keys.type("able")
-    keys.press("Return", "Ctrl+Return")
+    keys.press("Return", "Return", "Ctrl+Return")  # her page, her case, and its next step
     assert keys.focus_name == "Amount"
     keys.type("500")
     keys.tab_to("Check number", max_tabs=3)

@@ -24,7 +24,7 @@ LONG_NAME = (
 
 
 def test_every_letter_of_the_demo_is_a_tagged_page_that_names_its_case(demo):
-    stopped = next(n for n, cells in lists.permits(demo, "V-2027").rows() if cells[-1])
+    stopped = next(n for n, cells in lists.permits(demo, "V-2027").rows() if "In force" in cells)
     record(demo, stopped, ev.AppealDecided(on=demo.today))
     record(
         demo, apply(demo), ev.PermitIssued(on=demo.today), ev.Revoked(on=demo.today), because="Test"

@@ -18,12 +18,10 @@ from erosiondesk.store.engine import single_transaction
 from tests.offices import apply, dump, run_sql
 
 
-def test_the_migrations_make_the_tables(desk, engine):
+def test_the_migrations_make_the_tables(desk):
     with desk.read() as db:
         found = compare_metadata(MigrationContext.configure(db), tables.metadata)
-    # On PostgreSQL the search index omits the search text, so it shows as removed and added.
-    expected = ["ix_case_rows_search"] * 2 if engine else []
-    assert [index.name for _, index in found] == expected
+    assert found == []
 
 
 def test_the_known_revisions_are_the_migrations():

@@ -20,6 +20,7 @@ CommandName = Literal[
     "import",
     "export",
     "due",
+    "find",
     "report",
     "backup",
     "restore",
@@ -76,6 +77,10 @@ def _handler(name: CommandName) -> Handler:
             from erosiondesk.cli.records import due
 
             return due
+        case "find":
+            from erosiondesk.cli.finding import find
+
+            return find
         case "report":
             from erosiondesk.cli.reports import report
 
@@ -170,6 +175,11 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--all", action="store_true", help="also tasks, and what is now allowed")
     sub.add_argument("--json", action="store_true")
     sub.add_argument("--out", metavar="FILE.ics|.xlsx|.csv", type=Path)
+
+    sub = command("find", "list what the search box finds, in its order", db=True)
+    sub.add_argument("text", metavar="TEXT")
+    sub.add_argument("--json", action="store_true")
+    sub.add_argument("--people", action="store_true", help="with --json, list the people too")
 
     sub = command("report", "write the board packet or another report", db=True)
     sub.add_argument("what", choices=["board", "audit", "counts"])

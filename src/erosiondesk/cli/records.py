@@ -24,6 +24,7 @@ from erosiondesk.office.core.listing import AnyListing
 from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.money import reports as money
+from erosiondesk.office.people import overview
 from erosiondesk.office.weather import rain
 from erosiondesk.office_location import OfficeLocation, Server, parse_location
 from erosiondesk.reports import due as due_report
@@ -73,7 +74,7 @@ def export(args: Namespace) -> None:
     with open_desk(args) as desk:
         listings: dict[str, AnyListing] = {
             "permits": lists.permits(desk),
-            "people": lists.people(desk),
+            "people": overview.people(desk),
             "sureties": money.register(desk, date.min, date.max),
             "ledger": money.entries(desk),
             "violations": enforcement.violations(desk),
@@ -81,8 +82,7 @@ def export(args: Namespace) -> None:
             "rain": rain.listing(desk),
         }
         listing = listings[args.what].sorted_by(0, descending=False)
-        # Newer columns go last, so that a script can go on reading the others by position.
-        is_newer = [c.header in enforcement.OPEN_EXPOSURE.values() for c in listing.columns]
+        is_newer = [column.is_newer for column in listing.columns]
         table = table_of(listing, sorted(range(len(is_newer)), key=is_newer.__getitem__))
     write_tables(table, args.out)
     print(f"Wrote {formatting.counted(len(table.rows), 'row')} to {args.out}.")

@@ -1,7 +1,7 @@
 """The Permits screen: the list of all cases."""
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton
 
 from erosiondesk import formatting
 from erosiondesk.gui.forms.editors import Choice
@@ -13,6 +13,7 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.law.status import ENDED, IN_FORCE, Status
 from erosiondesk.office.cases import lists
+from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
 
 _FILTERS = [
@@ -33,6 +34,7 @@ class PermitsScreen(Screen):
 
     help_topic = HelpTopic.SEARCH
 
+    find_box: QLineEdit
     status: Choice
     year: Choice
     total: QLabel
@@ -44,9 +46,10 @@ class PermitsScreen(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         load_form(self, "permits", PermitsScreen)
-        self._search = ""
         self._shown_filters: object = None
         self.status.offer(_FILTERS)
+        self.find_box.setMaxLength(keys.LONGEST_SEARCH)
+        self.find_box.textChanged.connect(self.refresh)
         self.status.changed.connect(self.refresh)
         self.year.changed.connect(self.refresh)
         self.columns_button.setMenu(self.table.columns_menu)
@@ -57,25 +60,20 @@ class PermitsScreen(Screen):
 
     def follow_route(self, route: Route) -> None:
         assert isinstance(route, ToPermits)
-        self._search = route.search
-        if self._search:
-            self.table.clear_sorting()  # so that the best match comes first
-        with QSignalBlocker(self.status), QSignalBlocker(self.year):
+        with QSignalBlocker(self.find_box), QSignalBlocker(self.status), QSignalBlocker(self.year):
+            self.find_box.setText(route.search)
             self.status.set_value(route.statuses)
             self.year.set_value(None)
 
     def refresh(self) -> None:
-        self.retitled.emit("Permits", f"matching “{self._search}”" if self._search else "")
+        self.retitled.emit("Permits", "")
         self.year.offer([(None, "Any year"), *((y, str(y)) for y in lists.years(self.desk))])
-        filters = self._search, self.status.value(), self.year.value()
+        filters = self.find_box.text().strip(), self.status.value(), self.year.value()
         empty = _NO_MATCH if any(filters) else _NO_PERMITS
         listing = lists.permits(self.desk, *filters)
         self.table.show_listing(listing, empty, keep_place=filters == self._shown_filters)
         self._shown_filters = filters
         self.total.setText(formatting.counted(self.table.total, "case"))
-
-    def open_picked(self) -> None:
-        self.table.open_current()
 
     def export(self) -> None:
         files.export_table(self, f"Permits {self.desk.today}", self.table.as_shown())

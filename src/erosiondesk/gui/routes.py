@@ -26,6 +26,8 @@ class ScreenId(Enum):
     SETTINGS = auto()
     CASE = auto()
     REVIEW = auto()
+    PARTY = auto()
+    SEARCH = auto()
 
 
 class CalendarView(Enum):
@@ -40,6 +42,7 @@ class CaseTab(Enum):
     """A tab of the case screen that a route can open."""
 
     TIMELINE = auto()
+    LOTS = auto()
     SITE = auto()
     ENFORCEMENT = auto()
 
@@ -57,6 +60,10 @@ class Route(Struct, frozen=True):
     """The base of a route: a screen, plus what it should show."""
 
     screen: ClassVar[ScreenId]
+
+    def is_same_page(self, other: "Route") -> bool:
+        """Whether the two differ only in a tab or a filter, so that Back need not stop at both."""
+        return self.screen is other.screen
 
 
 class ToCalendar(Route, frozen=True):
@@ -81,6 +88,23 @@ class ToCase(Route, frozen=True):
     case_id: int
     tab: CaseTab = CaseTab.TIMELINE
     view: EnforcementView = EnforcementView.LADDER
+
+    def is_same_page(self, other: Route) -> bool:
+        return isinstance(other, ToCase) and other.case_id == self.case_id
+
+
+class ToParty(Route, frozen=True):
+    """A route to the page of a person or firm."""
+
+    screen = ScreenId.PARTY
+    party_id: int
+
+
+class ToSearch(Route, frozen=True):
+    """A route to the results of a search."""
+
+    screen = ScreenId.SEARCH
+    typed: str
 
 
 class ToReview(Route, frozen=True):

@@ -28,6 +28,11 @@ class Screen(QWidget):
         """The case that the screen is about, if it is about one."""
         return None
 
+    @property
+    def way_back(self) -> Route | None:
+        """The route by which Back returns here, for a screen that is not in the sidebar."""
+        return None
+
     def refresh(self) -> None:
         """Show the current records. Called when the screen opens and after every change."""
         raise NotImplementedError

@@ -28,7 +28,7 @@ STATUS_TONES = dict.fromkeys(Status, Tone.NEUTRAL) | {
     **dict.fromkeys((Status.UNDER_REVIEW, Status.APPROVED, Status.STABILIZED), Tone.INFO),
     **dict.fromkeys((Status.INCOMPLETE, Status.AWAITING_INFORMATION, Status.EXPIRED), Tone.WARNING),
     **dict.fromkeys((Status.DEEMED_APPROVED, Status.DISAPPROVED, Status.REVOKED), Tone.DANGER),
-    Status.ISSUED: Tone.GOOD,
+    **dict.fromkeys((Status.ISSUED, Status.UNDER_DEVELOPER), Tone.GOOD),
 }
 
 

@@ -12,10 +12,24 @@ class PartyName(str):
 
     id: int
 
-    def __new__(cls, name: str, party_id: int) -> Self:
+    def __new__(cls, name: str, number: int) -> Self:
         named = super().__new__(cls, name)
-        named.id = party_id
+        named.id = number
         return named
+
+    def __eq__(self, other: object) -> bool:
+        """Two parties that share a name are not equal. Plain text equals either of them."""
+        is_namesake = isinstance(other, PartyName) and other.id != self.id
+        return not is_namesake and str(self) == str(other) and isinstance(other, str)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+
+def party_id(name: str) -> int | None:
+    return name.id if isinstance(name, PartyName) else None
 
 
 def party_key(name: str) -> PartyKey:

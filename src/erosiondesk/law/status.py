@@ -14,6 +14,7 @@ class Status(StrEnum):
     DISAPPROVED = "disapproved"
     DEEMED_APPROVED = "deemed_approved"
     ISSUED = "issued"
+    UNDER_DEVELOPER = "under_developer"  # a lot that has no permit of its own
     EXPIRED = "expired"
     STABILIZED = "stabilized"
     REVOKED = "revoked"
@@ -25,7 +26,11 @@ class Status(StrEnum):
         return _LABELS.get(self) or self.replace("_", " ").capitalize()
 
 
-_LABELS = {Status.NONE: "No application", Status.DEEMED_APPROVED: "Deemed approved"}
+_LABELS = {
+    Status.NONE: "No application",
+    Status.DEEMED_APPROVED: "Deemed approved",
+    Status.UNDER_DEVELOPER: "Under developer's permit",
+}
 
 PENDING = frozenset({Status.UNDER_REVIEW, Status.AWAITING_INFORMATION})
 #: The stages of an application that is still on its way to a permit.

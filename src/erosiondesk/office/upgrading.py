@@ -64,9 +64,8 @@ def bring_up_to_date(desk: Desk, progress: Progress) -> None:
         before = _stored_results(desk, change)
         pack = packs.upgraded(old.pack, old.origin or packs.likely_origin(old.pack))
         change.settings = settings.save(change.db, marked_up_to_date(replace(old, pack=pack)))
-        case_ids = change.db.scalars(select(t.cases.c.id)).all()
-        derived_rows.rewrite(change.db, change.settings.rules, case_ids, progress)
-        summary = {"Cases recalculated": f"{len(case_ids):,}"}
+        count = derived_rows.rewrite_all(change.db, change.settings.rules, progress)
+        summary = {"Cases recalculated": f"{count:,}"}
         if pack != old.pack:
             summary["Rules"] = "New and corrected rules were added. Your own edits were kept."
         change.audit(None, {}, summary)

@@ -132,7 +132,7 @@ def _parcel_rows(case: Case, parcel: str, on: date) -> Iterator[Cells]:
     last_day = f"Last day {formatting.short_date(summary.expires)}" if summary.expires else ""
     yield (
         "Permit",
-        formatting.dotted(summary.status.label, case.details.address, last_day),
+        formatting.dotted(summary.status.label, case.site_name, last_day),
         None,
         None,
     )

@@ -12,6 +12,7 @@ from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.deadlines.deadlines import Outcome
+from erosiondesk.law.events.named_parties import names_in
 from erosiondesk.law.events.references import describe_event, names_of, reference_of
 from erosiondesk.law.replay.result import ReplayStep
 from erosiondesk.law.rules import ids as rule_ids
@@ -69,6 +70,8 @@ def _step(case: Case, step: ReplayStep, entry: Entry | None, timeliness: list[st
         notes.append(f"No effect. {step.no_effect}")
     if entry:
         notes += _corrections(case, entry)
+    elif isinstance(event, ev.DevelopersPermitChanged):
+        notes.append("This comes from the developer's case.")
     elif not isinstance(event, ev.Rain):
         notes.append("This follows from the dates; nobody entered it.")
     is_irregular = bool(step.refusals or reason)
@@ -129,5 +132,8 @@ def _corrections(case: Case, entry: Entry) -> Iterator[str]:
             for k in before | after
             if before.get(k) != after.get(k)
         ]
-        yield f"Corrected by {entry.entered_by} ({'; '.join(changed)}): {entry.reason}"
+        if not changed and names_in(earlier.event) != names_in(entry.event):
+            changed = ["it named someone else of the same name"]
+        what = f" ({'; '.join(changed)})" if changed else ""
+        yield f"Corrected by {entry.entered_by}{what}: {entry.reason}"
         entry = earlier

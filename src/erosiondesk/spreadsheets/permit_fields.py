@@ -81,7 +81,12 @@ FIELDS = {
         "Area with its unit", "disturb, area, lot size, site size", Holds.QUANTITIES, _AREA
     ),
     "escrow": ImportField(
-        "Escrow or surety", f"{_of_escrow('balance')}, {_ESCROW}", Holds.MONEY, "cash erosion held"
+        "Escrow or surety",
+        f"{_of_escrow('balance')}, {_ESCROW}",
+        Holds.MONEY,
+        "cash erosion held",
+        # The Permits export adds up a case's sureties. The Sureties export has each one's terms.
+        unless_beside=("Next step", "Owed", "Surety held"),
     ),
     "escrow_type": ImportField("Kind of surety", _of_escrow("type"), Holds.WORDS),
     "escrow_expires": _date("Surety ends", _of_escrow("expire")),

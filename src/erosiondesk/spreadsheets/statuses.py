@@ -59,7 +59,8 @@ class Vocabulary(Struct, frozen=True):
 
 
 _OWN = {
-    status.value: f"{status.value.replace('_', ' ')}|{status.label.lower()}" for status in Status
+    status.value: f"{status.value.replace('_', ' ')}|{' '.join(keys.words(status.label))}"
+    for status in Status
 }
 _PERMIT_PHRASES = {
     Status.ISSUED: "(permit )?(issued|active|open|extended|renewed|reissued)( active| open)?|"

@@ -31,6 +31,7 @@ _CASEWORK_SETTINGS = ["storms", "revision"]
 #: The columns that say who did something. A login can write only its own name in them.
 _AUTHORS = (
     t.audit.c.who,
+    t.call_notes.c.entered_by,
     t.events.c.entered_by,
     t.ledger.c.entered_by,
     t.documents.c.added_by,

@@ -9,7 +9,6 @@ from psycopg.abc import RV, PQGen
 from psycopg.pq import TransactionStatus
 from sqlalchemy import Column, Connection, Engine, Text, create_engine, event
 from sqlalchemy.ext.compiler import compiles
-from sqlalchemy.schema import CreateIndex
 
 from erosiondesk import secret_store
 from erosiondesk.office_location import Server
@@ -46,15 +45,6 @@ _DAMAGE_STATES = ("XX001", "42P01", "42703")  # corrupt data, no such table, no 
 @compiles(Text, "postgresql")
 def _text_that_sorts_as_in_sqlite(kind: Text, compiler: Any, **options: Any) -> str:
     return 'TEXT COLLATE "C"' if isinstance(options.get("type_expression"), Column) else "TEXT"
-
-
-@compiles(CreateIndex, "postgresql")
-def _index_without_search_words(index: CreateIndex, compiler: Any, **options: Any) -> str:
-    """Leave the `words` column out of indexes.
-
-    PostgreSQL refuses an index entry of a few thousand bytes, and notes can be longer.
-    """
-    return str(compiler.visit_create_index(index, **options)).replace(", words)", ")")
 
 
 class _Unanswered(psycopg.OperationalError):

@@ -80,10 +80,8 @@ def _is_as_defined(inspector: Inspector, table: Table) -> bool:
 
 def _lacking_indexes(inspector: Inspector, table: Table) -> list[Index]:
     found = {index["name"]: index["column_names"] for index in inspector.get_indexes(table.name)}
-    # A server leaves `words` out of its indexes.
-    ignored = "words" if inspector.dialect.name == "postgresql" else None
     return [
         index
         for index in sorted(table.indexes, key=lambda index: str(index.name))
-        if found.get(index.name) != [c.name for c in index.columns if c.name != ignored]
+        if found.get(index.name) != [c.name for c in index.columns]
     ]

@@ -97,8 +97,10 @@ def test_reminders_notes_and_people(clerk, desk):
     clerk.press("Mark done or change", "Mark done")
     assert clerk.lines("What is due") == []
     clerk.press("People")
-    clerk.press("Edit…")
+    clerk.press("Open")
+    clerk.press("Edit details")
     clerk.submit({"Phone": "555-0199"})
+    clerk.window.go_back.trigger()
     assert "555-0199" in clerk.rows()[0]
 
 

@@ -108,6 +108,7 @@ def test_renaming_a_party_keeps_their_days_and_citations(clerk, desk, two_partie
     record(desk, two_parties, ev.Citation(on=d("6/4"), to=OWNER.upper()))
     clerk.open_office(desk, two_parties)
     clerk.field("People").opened.emit(cases.get(desk, two_parties).parties["owner"])
+    clerk.press("Edit details")
     clerk.submit({"Name": "Olive Newname"})
     assert days_by_party(desk, two_parties) == {"Olive Newname": (10, 4), CONTRACTOR: (10, 0)}
 

@@ -40,10 +40,10 @@ def test_set_up_import_and_export(clerk, tmp_path):
     assert [row[0] for row in clerk.rows()] == ["A-1"]
 
     clerk.will_choose_file(tmp_path / "out.xlsx")
-    clerk.press("Columns", "Parcel")
+    clerk.press("Columns", "Issued")
     clerk.press("Export to Excel")
     header, row = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
-    assert header[:5] == ("Permit number", "Applicant", "Address", "Applied", "Issued")
+    assert header[:5] == ("Permit number", "Applicant", "Site", "Applied", "Issued")
     assert row[:5] == ("A-1", None, "=1+1", None, datetime(2021, 1, 20))
 
     clerk.press("Done")

@@ -29,7 +29,7 @@ def test_an_unexpected_error_is_reported_and_logged_and_loses_nothing(
     clerk.open_office(desk, apply(desk))
     before = dump(desk)
     monkeypatch.setattr(sys, "excepthook", ErrorReporter())
-    monkeypatch.setattr(derived_rows, "rows_of", lambda case: 1 / 0)
+    monkeypatch.setattr(derived_rows, "rows_of", lambda db, cases: 1 / 0)
     clerk.press("Add a note")
     clerk.fill({"Note": "Keep me"})
     clerk.press("Record")

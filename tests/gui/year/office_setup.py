@@ -52,7 +52,7 @@ def import_the_old_sheet(walk):
     walk.press("OK")
     walk.press("Permits")
     # 180 days from Jun 2, 2025 and from Oct 1, 2026.
-    assert {row[0]: row[6:8] for row in walk.rows()} == {
+    assert {row[0]: row[4:6] for row in walk.rows()} == {
         "25-07": ["Nov 29, 2025", "Expired"],
         "26-03": ["Mar 30, 2027", "Issued"],
     }

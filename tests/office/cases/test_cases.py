@@ -10,9 +10,9 @@ from erosiondesk.law.site import Site
 from erosiondesk.office.backups import audit_trail
 from erosiondesk.office.cases import cases, lists
 from erosiondesk.office.config import configure
-from erosiondesk.office.core import parties
 from erosiondesk.office.core.change import StaleForm
 from erosiondesk.office.core.records import CaseDetails, Party
+from erosiondesk.office.people import editing
 from erosiondesk.problems import Refused
 from tests.offices import apply, case_numbers, d, due, dump, record
 
@@ -73,12 +73,12 @@ def test_changing_the_area_moves_grantsburgs_review_and_is_audited(grantsburg):
         cases.edit(grantsburg, case, case.details)
 
 
-def test_renaming_a_party_updates_the_list_and_makes_open_forms_stale(desk):
+def test_renaming_a_party_updates_the_list_and_an_open_form_keeps_the_new_name(desk):
     case = cases.get(desk, apply(desk))
     party = case.parties["applicant"]
-    parties.edit(desk, party, Party("Ann Baker"))
+    editing.edit(desk, party, Party("Ann Baker"))
     assert case_numbers(lists.permits(desk, "baker")) == ["EC-2027-001"]
     with pytest.raises(StaleForm):
-        parties.edit(desk, party, Party("Ann Able", phone="1"))
-    with pytest.raises(StaleForm):
-        cases.edit(desk, case, case.details)
+        editing.edit(desk, party, Party("Ann Able", phone="1"))
+    cases.edit(desk, case, case.details)
+    assert cases.get(desk, case.id).permittee == "Ann Baker"

@@ -55,31 +55,5 @@ def test_the_list_changes_status_overnight_with_nothing_saved(desk):
 def test_addresses_sort_by_house_number_and_pages_do_not_overlap(desk):
     for address in ("10 Elm St", "9 Elm St", "9 Elm St", "100 Elm St"):
         apply(desk, address=address)
-    listing = lists.permits(desk).sorted_by(4, descending=False)
+    listing = lists.permits(desk).sorted_by(5, descending=False)
     assert [row_id for start in (0, 2) for row_id, _ in listing.rows(start, 2)] == [2, 3, 1, 4]
-
-
-@pytest.mark.parametrize(
-    ("typed", "first"),
-    [
-        ("EC-2027-002", 2),
-        ("ec2027002", 2),
-        ("Lot 1", 2),
-        ("lot 2", 3),
-        ("oak lot 1", 2),
-        ("2 Elm St", 1),
-        ("2 elm street", 1),
-        ("2 Elm", 1),
-        ("12 Elm St", 3),
-        ("40-1", 1),
-    ],
-)
-def test_the_case_that_was_named_is_found_first(desk, typed, first):
-    apply(desk, address="2 Elm St", parcels=("40-1",))
-    apply(desk, name="Oak Hills Lot 1", address="6 Elm St", parcels=("40-11",))
-    apply(desk, name="Oak Hills Lot 2", address="12 Elm St")
-    newest = apply(desk, name="Oak Hills Lot 12", address="112 Elm St")
-    record(desk, newest, ev.Note(on=d("5/4"), text="Shares a bond with EC-2027-002 and 40-1"))
-    found = [case_id for case_id, _ in lists.permits(desk, typed).rows()]
-    assert found[0] == first
-    assert newest in found

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.site import Site
-from erosiondesk.office.cases import cases, lists
+from erosiondesk.office.cases import cases, search
 from erosiondesk.office.core.records import ROLES, CaseDetails, Party
 from tests.offices import (
     apply,
@@ -28,4 +28,4 @@ def test_a_new_case_is_found_by_its_parties_as_they_are_on_file(desk):
     ]
     cases.open_case(desk, details, events)
     assert_derived_rows_are_fresh(desk)
-    assert [lists.permits(desk, each).count() for each in ("keeper", "somebody")] == [2, 0]
+    assert [search.find(desk, each).party_count for each in ("keeper", "somebody")] == [1, 0]

@@ -18,7 +18,7 @@ def test_an_error_in_the_middle_leaves_the_records_as_they_were(desk, monkeypatc
     notified = []
     desk.listeners.append(lambda: notified.append(True))
     before = dump(desk)
-    monkeypatch.setattr(derived_rows, "rows_of", lambda case: 1 / 0)
+    monkeypatch.setattr(derived_rows, "rows_of", lambda db, cases: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         record(desk, case_id, ev.Approved(on=d("5/12")))
     assert (dump(desk), notified) == (before, [])

@@ -25,7 +25,7 @@ def test_a_workbook_has_typed_cells_a_frozen_header_and_filters(desk, tmp_path):
     assert cells["Parcel"].value == "04270365884381749"
     assert cells["Expires"].value == datetime(2027, 11, 10)
     assert (cells["Status"].value, cells["Fee"].value) == ("Issued", None)
-    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:M2")
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:Q2")
 
 
 @pytest.mark.parametrize(

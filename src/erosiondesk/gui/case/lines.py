@@ -13,7 +13,9 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.events.references import name_of
 from erosiondesk.law.explain.ladder import stay_warning
 from erosiondesk.law.replay.assessment import other_reading
+from erosiondesk.law.replay.lots import is_under_developer
 from erosiondesk.law.replay.permit import Permit
+from erosiondesk.law.rules.applicability import determine
 from erosiondesk.law.status import ENDED, IN_FORCE, OPEN_APPLICATION, Status
 from erosiondesk.office.cases import sites
 from erosiondesk.office.cases.related import overdue_forfeitures
@@ -33,6 +35,7 @@ def summary(case: Case) -> str:
         parcels += f" and {len(details.parcels) - 1} more"
     area = case.site.disturbed_sq_ft
     return formatting.dotted(
+        f"{case.lot.label} of {case.lot.developer.details.number}" if case.lot else "",
         details.address if details.name else "",
         details.description,
         parcels,
@@ -45,6 +48,7 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     result = case.assessment.result
     today = desk.today
     yield from _enforcement_warnings(desk, case)
+    yield from _lot_warnings(case, today)
     tasks = (d for d in case.assessment.open_deadlines(today) if d.clock.kind == "task")
     notes = (note for task in tasks if task.clock.during for note in task.notes)
     if text := _first_few(list(notes)):
@@ -70,7 +74,8 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         yield text, Tone.WARNING
     if case_summary.application in OPEN_APPLICATION - {case_summary.status}:
         stage = case_summary.application.label.lower()
-        yield f"A new application is {stage}. The status above is the earlier permit's.", Tone.INFO
+        whose = "the earlier permit's" if result.permits else "from the developer's permit"
+        yield f"A new application is {stage}. The status above is {whose}.", Tone.INFO
     if case_summary.status is Status.DEEMED_APPROVED and case_summary.issued:
         since = formatting.full_date(case_summary.issued)
         yield (
@@ -103,6 +108,41 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         missing = [s.event.missing for s in steps if isinstance(s.event, ev.ApplicationReceived)]
         lacking = f"The application is missing {missing[-1]}. " if missing and missing[-1] else ""
         yield f"{lacking}No review clock runs until it is marked complete.", Tone.WARNING
+
+
+def _lot_warnings(case: Case, today: date) -> Iterator[tuple[str, Tone]]:
+    if not case.lot:
+        return
+    developer = case.lot.developer
+    whole = developer.assessment.result
+    for order in whole.enforcement(today).orders:
+        since = formatting.full_date(order.when)
+        yield (
+            f"On the whole development, {developer.details.number}: {order.label}, {since}.",
+            Tone.DANGER,
+        )
+    own_status = case.assessment.result.summary_on(today).status
+    is_at_work = own_status is Status.UNDER_DEVELOPER and sites.work_state(case)
+    if is_at_work and not sites.work_state(developer):
+        yield (
+            f"No start of work is recorded on {developer.details.number}, so no weekly or "
+            "after-rain inspection is being tracked. Record it on the developer's case.",
+            Tone.WARNING,
+        )
+    if own_status is not Status.NONE:
+        return
+    if is_under_developer(case.events):
+        status = whole.summary_on(today).status.label.lower()
+        yield (
+            f"The developer's permit is not in force. That case's status is: {status}.",
+            Tone.WARNING,
+        )
+    elif determine(case.rules, case.site, today).answer == "yes":
+        yield (
+            "This lot needs a permit before any work: its own, or the developer's "
+            "(under Record, Permit).",
+            Tone.NEUTRAL,
+        )
 
 
 def _first_few(sentences: list[str]) -> str:

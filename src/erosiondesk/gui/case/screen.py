@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QTabWidget, QVBoxLayout
+from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
 from erosiondesk import formatting
 from erosiondesk.gui.agenda import reminders
@@ -19,14 +19,17 @@ from erosiondesk.gui.documents.attaching import attach
 from erosiondesk.gui.documents.case_tab import DocumentsTab
 from erosiondesk.gui.enforcement.case_tab import EnforcementTab
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.intake.details_form import DetailsForm
+from erosiondesk.gui.intake.completion_form import complete_case
+from erosiondesk.gui.intake.details_form import DetailsForm, IntakeForm
+from erosiondesk.gui.lots.add_form import AddLotsForm
+from erosiondesk.gui.lots.case_tab import LotsTab
+from erosiondesk.gui.lots.forms import AttachForm
 from erosiondesk.gui.money.case_tab import MoneyTab
-from erosiondesk.gui.people import edit_party
 from erosiondesk.gui.recording.event_form import VoidForm
 from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.recording.step_button import StepButton
 from erosiondesk.gui.review.case_tab import ReviewTab
-from erosiondesk.gui.routes import CaseTab, Route, ToCase, ToReview
+from erosiondesk.gui.routes import CaseTab, Route, ToCase, ToParty, ToReview
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.sites.case_tab import SiteTab
 from erosiondesk.gui.theme import STATUS_TONES
@@ -41,7 +44,7 @@ from erosiondesk.law.explain.next_steps import DECISIONS, next_steps, to_offer
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaFilter
 from erosiondesk.office.backups import audit_trail
-from erosiondesk.office.cases import cases
+from erosiondesk.office.cases import applications, cases, lots
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, Entry
 from erosiondesk.office.money import fees
@@ -56,11 +59,13 @@ class CaseScreen(Screen):
     owed: Banner
     summary: ElidedLabel
     edit_button: QPushButton
+    case_button: QPushButton
     record_button: QPushButton
     next_button: StepButton
     banners: QVBoxLayout
     scroller: QScrollArea
     tabs: QTabWidget
+    overview: QWidget
     timeline: LineList
     note_button: QPushButton
     correct_button: QPushButton
@@ -68,6 +73,7 @@ class CaseScreen(Screen):
     coming: LineList
     remind_button: QPushButton
     people: LineList
+    lots: LotsTab
     deadlines: LineList
     panel: ItemPanel
     review: ReviewTab
@@ -82,13 +88,17 @@ class CaseScreen(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         load_form(self, "case", CaseScreen)
-        self.case_id = 0
+        self.case_id = self._lot_count = 0
         for pill in (self.status, self.owed):
             pill.setWordWrap(False)
         press_on_ctrl_enter(self.next_button)
         self.record_menu = QMenu(self, toolTipsVisible=True)
         self._build_record_menu()
         self.record_button.setMenu(self.record_menu)
+        self.case_menu = QMenu(self)
+        self.case_menu.aboutToShow.connect(self._fill_case_menu)
+        self.case_button.setMenu(self.case_menu)
+        self.lots.case_wanted.connect(self.case_wanted)
         self.edit_button.clicked.connect(lambda: DetailsForm(self, desk, self.case).start())
         self.note_button.clicked.connect(lambda: self._record(ev.Note))
         self.remind_button.clicked.connect(lambda: reminders.add(self, desk, self.case))
@@ -98,7 +108,7 @@ class CaseScreen(Screen):
         self.timeline.picked.connect(self._enable_corrections)
         self.coming.clicked.connect(self._show_explanation)
         self.coming.opened.connect(self._show_explanation)
-        self.people.opened.connect(lambda party: edit_party(self, desk, party))
+        self.people.opened.connect(lambda party: self.go(ToParty(party.id)))
         self.deadlines.picked.connect(
             lambda item: self.panel.show_item(desk, item, on_its_case=True)
         )
@@ -114,16 +124,25 @@ class CaseScreen(Screen):
     def case(self) -> Case:
         return self._case
 
+    @property
+    def way_back(self) -> Route:
+        tabs = {page: tab for tab, page in self._pages.items()}
+        return ToCase(self.case_id, tabs.get(self.tabs.currentWidget(), CaseTab.TIMELINE))
+
+    @property
+    def _pages(self) -> dict[CaseTab, QWidget]:
+        return {
+            CaseTab.TIMELINE: self.overview,
+            CaseTab.LOTS: self.lots,
+            CaseTab.SITE: self.site,
+            CaseTab.ENFORCEMENT: self.enforcement,
+        }
+
     def follow_route(self, route: Route) -> None:
         assert isinstance(route, ToCase)
         self.case_id = route.case_id
-        pages = {
-            CaseTab.TIMELINE: 0,
-            CaseTab.SITE: self.tabs.indexOf(self.site),
-            CaseTab.ENFORCEMENT: self.tabs.indexOf(self.enforcement),
-        }
         with QSignalBlocker(self.tabs):
-            self.tabs.setCurrentIndex(pages[route.tab])
+            self.tabs.setCurrentWidget(self._pages[route.tab])
         self.enforcement.pick(route.view)
 
     def refresh(self) -> None:
@@ -148,6 +167,10 @@ class CaseScreen(Screen):
             banner = Banner(self)
             self.banners.addWidget(banner)
             banner.show_text(text, tone)
+        self._lot_count = len(lots.of_development(self.desk, lots.developer_of(case).id))
+        with QSignalBlocker(self.tabs):
+            self.tabs.setTabText(self.tabs.indexOf(self.lots), f"Lots ({self._lot_count})")
+            self.tabs.setTabVisible(self.tabs.indexOf(self.lots), bool(self._lot_count))
         self._fill_tab()
 
     def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
@@ -175,7 +198,9 @@ class CaseScreen(Screen):
         elif page.isAncestorOf(self.deadlines):
             due = self._deadline_lines(finished_too=True)[::-1]
             self.deadlines.show_lines(due, "This case has no deadlines yet.", pick=True)
-        elif isinstance(page, ReviewTab | SiteTab | EnforcementTab | MoneyTab | DocumentsTab):
+        elif isinstance(
+            page, LotsTab | ReviewTab | SiteTab | EnforcementTab | MoneyTab | DocumentsTab
+        ):
             page.show_case(self.desk, case)
         elif page.isAncestorOf(self.details):
             self.details.show_lines(lines.details(case, today))
@@ -188,6 +213,31 @@ class CaseScreen(Screen):
         agenda_filter = AgendaFilter(case_id=self.case_id, finished_too=finished_too)
         items = agenda.items(self.desk, agenda_filter, now.date())
         return [item_line(item, self.desk, now, with_case=False) for item in items]
+
+    def _fill_case_menu(self) -> None:
+        menu, desk, case = self.case_menu, self.desk, self.case
+        menu.clear()
+        menu.addAction("Copy this application…", self._copy_application)
+        menu.addAction("Add lots…", self._add_lots)
+        if case.lot or not self._lot_count:
+            text = "Renumber or move this lot…" if case.lot else "Make it a lot of a development…"
+            menu.addAction(text, lambda: AttachForm(self, desk, case).start())
+        if bool(case.details.address) != bool(case.details.parcels):
+            gap = "parcel" if case.details.address else "address"
+            text = f"Fill in the {gap} from the county's list…"
+            menu.addAction(text, lambda: complete_case(self, desk, case))
+        add_mnemonics(menu)
+
+    def _copy_application(self) -> None:
+        form = IntakeForm(self, self.desk, applications.to_copy(self.case))
+        form.taken.connect(self.case_wanted)
+        form.start()
+
+    def _add_lots(self) -> None:
+        developer = lots.developer_of(self.case)
+        form = AddLotsForm(self, self.desk, developer)
+        form.accepted.connect(lambda: self.go(ToCase(developer.id, CaseTab.LOTS)))
+        form.start()
 
     def _build_record_menu(self) -> None:
         recordable = (kind for kind in ev.KINDS.values() if kind.action)
@@ -202,6 +252,8 @@ class CaseScreen(Screen):
         menu.clear()
         actions = Actions(self.case.assessment.result, self.desk.now)
         for kind in kinds:
+            if kind is ev.PutUnderDevelopersPermit and not self.case.lot:
+                continue
             why = actions.why_not(kind)
             action = menu.addAction(f"{kind.action}\tnot now" if why else kind.action)
             action.setToolTip(tooltip(why or kind.action))

@@ -119,8 +119,8 @@ class OpeningForm(FormDialog):
 
     def _case_details(self) -> CaseDetails:
         values = self.site.read()[0]
-        parties = {role: Party(values[role]) for role in _ROLES}
-        parties["owner"] = Party(values["owner"], address=values["owner_address"])
+        parties = {role: Party.named(values[role]) for role in _ROLES}
+        parties["owner"] = Party.named(values["owner"], address=values["owner_address"])
         return CaseDetails(
             address=values["address"], parcels=split_list(values["parcels"]), parties=parties
         )
@@ -136,7 +136,7 @@ def _events(values: dict[str, Any], details: CaseDetails, first_order: int) -> l
                 on=on, about=about, complainant=values["complainant"], contact=values["contact"]
             )
         ]
-    responsible = next(filter(None, (party.name for party in details.parties.values())), "")
+    responsible = next(filter(None, (party.identity for party in details.parties.values())), "")
     violation = ev.Violation(
         on=on, provision=values["provision"], responsible=responsible, evidence=about
     )

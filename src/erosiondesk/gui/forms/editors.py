@@ -6,10 +6,9 @@ Each has `value`, `set_value` and `changed`, accepts what people naturally type,
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
-from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QDate, QSignalBlocker, QStringListModel, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QDate, QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QPaintEvent, QTextCharFormat, QWheelEvent
 from PySide6.QtWidgets import (
     QCalendarWidget,
@@ -29,14 +28,19 @@ from PySide6.QtWidgets import (
 )
 
 from erosiondesk import formatting
-from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.fields import FieldSpec
 from erosiondesk.gui import theme
-from erosiondesk.office.core import parties
-from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Refused
 from erosiondesk.spreadsheets import values
 
 _LONG_TEXT_HEIGHT = 76
+
+
+class _Suggestions(QCompleter):
+    """A list that starts with no line current. Qt's own would let Enter take an unchosen one."""
+
+    def splitPath(self, path: str, /) -> list[str]:
+        return ["\0"]
 
 
 class TextEdit(QLineEdit):
@@ -52,10 +56,7 @@ class TextEdit(QLineEdit):
         self._suggest = suggest
         self._suggestions = QStringListModel(self)
         if suggest:
-            completer = QCompleter(self._suggestions, self)
-            completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
-            self.setCompleter(completer)
-            self.textEdited.connect(self._update_suggestions)
+            self.suggest_from(self._suggestions)
 
     def value(self) -> Any:
         return formatting.without_controls(self.text()).strip()
@@ -64,11 +65,21 @@ class TextEdit(QLineEdit):
         self.setText(value or "")
         self.setCursorPosition(0)
 
-    def _update_suggestions(self, typed: str) -> None:
-        if self._suggest:
-            self._style_popup()
-            with suppress(Refused):
-                self._suggestions.setStringList(self._suggest(typed))
+    def suggest_from(self, lines: QAbstractItemModel) -> QCompleter:
+        """Show those lines in a list under the box. `suggest` refills them as the user types."""
+        completer = _Suggestions(lines, self)
+        completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.setCompleter(completer)
+        self.textEdited.connect(self.update_suggestions)
+        return completer
+
+    def suggest(self, typed: str) -> None:
+        self._suggestions.setStringList(self._suggest(typed) if self._suggest else [])
+
+    def update_suggestions(self, typed: str) -> None:
+        self._style_popup()
+        with suppress(Refused):
+            self.suggest(typed)
 
     def _style_popup(self) -> None:
         """Style the suggestion list on first use: `popup()` creates it, and most never show."""
@@ -283,70 +294,4 @@ class CheckBoxList(CompoundEditor):
             flag.set_value(each in value)
 
 
-class PartyList(CompoundEditor):
-    """A column of names, always with one blank row to add another."""
-
-    def __init__(self, suggest: Callable[[str], Sequence[str]] | None) -> None:
-        super().__init__()
-        self._suggest = suggest
-        self._rows: list[TextEdit] = []
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(4)
-        self._keep_a_spare_row()
-        self.setFocusProxy(self._rows[0])
-
-    def value(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for row in self._rows if (name := row.value())))
-
-    def set_value(self, value: Any) -> None:
-        names = list(value or ())
-        for number in range(max(len(names), len(self._rows))):
-            self._rows[number].set_value(names[number] if number < len(names) else "")
-
-    def _keep_a_spare_row(self) -> None:
-        if not self._rows or self._rows[-1].value():
-            row = TextEdit("Anyone else", self._suggest)
-            row.setAccessibleName(f"Other recipient {len(self._rows) + 1}")
-            row.changed.connect(self._keep_a_spare_row)
-            row.changed.connect(self.changed)
-            self._rows.append(row)
-            self._column.addWidget(row)
-
-
 Editor = TextEdit | LongTextEdit | Flag | Choice | CompoundEditor
-
-_PARSERS: dict[FieldType, Callable[[str], object]] = {
-    FieldType.TIME: values.parse_time,
-    FieldType.WHOLE: values.parse_whole,
-    FieldType.NUMBER: values.parse_number,
-    FieldType.MONEY: values.parse_money,
-    FieldType.AREA: values.parse_area,
-}
-
-
-def editor_for(spec: FieldSpec, desk: Desk | None) -> Editor:
-    """The editor for a field's type.
-
-    With no desk, as during setup, no names are suggested and today's date comes from this PC.
-    """
-    suggest_names = partial(parties.suggest, desk) if desk else None
-    match spec.field_type:
-        case FieldType.TEXT:
-            return TextEdit(spec.hint)
-        case FieldType.PARTY:
-            return TextEdit(spec.hint, suggest_names)
-        case FieldType.PARTIES:
-            return PartyList(suggest_names)
-        case FieldType.LONG_TEXT:
-            return LongTextEdit(spec.hint)
-        case FieldType.DATE:
-            return DateEdit(spec, lambda: desk.today if desk else date.today())
-        case FieldType.FLAG:
-            return Flag(spec.label)
-        case FieldType.CHOICE:
-            choice = Choice()
-            blank = [] if spec.required else [(None, spec.hint)]
-            choice.offer([*blank, *spec.choices.items()])
-            return choice
-    return ParsedEdit(spec, _PARSERS[spec.field_type])

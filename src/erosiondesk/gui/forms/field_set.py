@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.gui import theme
-from erosiondesk.gui.forms.editors import Editor, ParsedEdit, editor_for
+from erosiondesk.gui.forms.editor_for import editor_for
+from erosiondesk.gui.forms.editors import Editor, ParsedEdit
 from erosiondesk.gui.widgets.labels import label
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Problem, refuse_if_any
@@ -95,6 +96,10 @@ class FieldSet(QWidget):
 
     def editor(self, name: str) -> Editor:
         return self._fields[name].editor
+
+    def value(self, name: str) -> Any:
+        """One field's value, unvalidated."""
+        return self.editor(name).value()
 
     def set_shown(self, name: str, shown: bool) -> None:
         self._fields[name].box.setVisible(shown)

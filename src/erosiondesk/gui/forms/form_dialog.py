@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from erosiondesk.gui.forms.field_set import FieldSet
+from erosiondesk.gui.forms.party_edit import PartyEdit
 from erosiondesk.gui.help.shortcut import help_on_f1
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, messages
@@ -21,9 +22,10 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.keyboard import press_on_ctrl_enter, set_tab_order, stops_in
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.office.core.change import Progress
-from erosiondesk.problems import Refused, refuse_if_any
+from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 T = TypeVar("T")
+W = TypeVar("W", bound=QWidget)
 _ASIDE_WIDTH = 300
 
 
@@ -102,7 +104,9 @@ class FormDialog(QDialog):
 
     def check_fields(self) -> None:
         """Raise `Refused` with the problems of all the visible field sets at once."""
-        refuse_if_any(p for fields in self._visible_field_sets() for p in fields.read()[1])
+        refuse_if_any(p for fields in self._visible(FieldSet) for p in fields.read()[1])
+        asked = ((box.objectName(), box.question()) for box in self._visible(PartyEdit))
+        refuse_if_any(Problem(question, name) for name, question in asked if question)
 
     def work(self, text: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """Run `work` in the background, and show any refusal on this form."""
@@ -111,11 +115,11 @@ class FormDialog(QDialog):
     def show_refusal(self, refusal: Refused) -> None:
         """Show each problem by its field or in the banner, and focus the first invalid field."""
         unplaced = list(refusal.problems)
-        for fields in self._visible_field_sets():
+        for fields in self._visible(FieldSet):
             unplaced = fields.show_problems(unplaced)
         self.message.show_text("\n".join(map(str, unplaced)), Tone.DANGER)
         self.grow_to_fit()
-        for fields in self._visible_field_sets():
+        for fields in self._visible(FieldSet):
             for name in fields.errors():
                 fields.editor(name).setFocus()
                 self.scroller.ensureWidgetVisible(fields.editor(name))
@@ -161,8 +165,9 @@ class FormDialog(QDialog):
         parent = self.parentWidget()
         return parent.geometry() if parent and parent.width() > screen.width() else screen
 
-    def _visible_field_sets(self) -> list[FieldSet]:
-        return [fields for fields in self.findChildren(FieldSet) if fields.isVisibleTo(self)]
+    def _visible(self, kind: type[W]) -> list[W]:
+        """Its own widgets of that kind that are showing. A form opened from it has its own."""
+        return [w for w in self.findChildren(kind) if w.window() is self and w.isVisibleTo(self)]
 
     def put_in_tab_order(self) -> None:
         """Set the tab order, and focus the first field unless a field has the focus."""

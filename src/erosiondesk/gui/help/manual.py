@@ -23,6 +23,8 @@ from erosiondesk.gui.widgets.line_list import Line, LineList
 #: The pages in the table of contents, in order. Pages for developers are left out.
 PAGES = (
     "clerks-day",
+    "people",
+    "subdivisions",
     "inspectors-desk",
     "money",
     "enforcement",

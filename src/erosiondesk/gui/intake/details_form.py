@@ -108,7 +108,7 @@ class DetailsPanel(QWidget):
             fields.fill(details.site)
         self.site_fields.fill({name: getattr(details, name) for name in specs_of(CaseDetails)})
         self.site_fields.fill({"parcels": ", ".join(details.parcels)})
-        self.people.fill({role: party.name for role, party in details.parties.items()})
+        self.people.fill({role: party.identity for role, party in details.parties.items()})
         self.application_fields.fill(details)
 
     def details(self) -> CaseDetails:
@@ -116,10 +116,10 @@ class DetailsPanel(QWidget):
         values: dict[str, Any] = {}
         for fields in (self.site_fields, self.facts, self.people, self.application_fields):
             values |= fields.read()[0]
-        people = {role: Party(values[role]) for role in ROLES}
+        people = {role: Party.named(values[role]) for role in ROLES}
         contact = {field: values[name] for name, field in _CONTACT.items()}
-        people["applicant"] = Party(values["applicant"], **contact)
-        people["owner"] = Party(values["owner"], address=values["owner_address"])
+        people["applicant"] = Party.named(values["applicant"], **contact)
+        people["owner"] = Party.named(values["owner"], address=values["owner_address"])
         facts = {name: values[name] for name in specs_of(Site) if name in values}
         facts["site_type"] = facts.get("site_type") or ""
         return CaseDetails(
@@ -130,15 +130,18 @@ class DetailsPanel(QWidget):
         )
 
     def _show_known_applicant(self) -> None:
-        """Show a known applicant's contact details, read-only: they are edited under People."""
-        name = self.people.editor("applicant").value()
-        known = parties.find(self.desk, str(name)) if name else None
+        """Show what is on file for the applicant. What is blank on file can be filled in here."""
+        name = self.people.value("applicant")
+        known = (parties.find(self.desk, name) if name else None) or Party("")
         for field_name, field in _CONTACT.items():
             editor = self.people.editor(field_name)
-            if known or not editor.isEnabled():
-                editor.set_value(getattr(known, field) if known else "")
-            editor.setEnabled(known is None)
-            editor.setProperty("placeholderText", "Add under People" if known else "")
+            on_file = getattr(known, field)
+            if on_file or not editor.isEnabled():
+                editor.set_value(on_file)
+            editor.setEnabled(not on_file)
+            editor.setToolTip(
+                "To change it, press the button in the name's box." if on_file else ""
+            )
 
 
 class _DetailsFormBase(FormDialog):

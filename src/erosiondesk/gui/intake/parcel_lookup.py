@@ -53,12 +53,12 @@ class ParcelLookup:
         self._autofill(self._mailing, found.mailing if found and is_same_owner else "")
 
     def _autofill(self, editor: Editor, value: str) -> None:
-        if not self._is_typed(editor) and editor.value() != value:
+        if not self._is_typed(editor) and str(editor.value()) != str(value):
             self._filled[editor] = value
             editor.set_value(value)
 
     def _is_typed(self, editor: Editor) -> bool:
-        return editor.value() not in ("", self._filled.get(editor))
+        return str(editor.value()) not in ("", self._filled.get(editor))
 
     def _suggest_numbers(self, typed: str) -> list[str]:
         earlier, comma, last = typed.rpartition(",")

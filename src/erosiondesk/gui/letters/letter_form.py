@@ -157,9 +157,10 @@ class LetterForm(FormDialog):
         self.accept()
 
     def _render(self) -> None:
-        self._draft = replace(
-            self._draft, **self.panel.address.read()[0], text=self.panel.text.toPlainText()
-        )
+        typed = self.panel.address.read()[0]
+        if typed["addressee"] == self._draft.context.to:
+            typed["addressee"] = self._draft.context.to  # which tells it from a namesake
+        self._draft = replace(self._draft, **typed, text=self.panel.text.toPlainText())
         self.panel.pages.show_pdf(printout.pdf(self.desk.settings, lay_out(self._draft)))
 
     def _prepare_to_send(self) -> Callable[[Callable[[bytes], None]], None]:

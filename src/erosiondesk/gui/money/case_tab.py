@@ -62,6 +62,9 @@ class MoneyTab(QWidget):
         self._cash_escrow_action = post.addAction(
             "Cash escrow…", partial(self._open_form, surety_forms.take_escrow)
         )
+        post.addAction(
+            "A share of one that is on file…", partial(self._open_form, surety_forms.take_share)
+        )
         menus = {self.more_button: more, self.surety_button: change, self.post_button: post}
         for button, menu in menus.items():
             add_mnemonics(menu)

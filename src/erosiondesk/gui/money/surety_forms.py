@@ -14,7 +14,7 @@ from erosiondesk.gui.money.payment_form import PaymentForm
 from erosiondesk.gui.money.pick_form import act_on_one
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.ladder import stay_warning
-from erosiondesk.office.cases import cases
+from erosiondesk.office.cases import cases, related
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import sureties
@@ -86,6 +86,21 @@ def share(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
     }
     intro = "The share is moved from this one, so the surety's total stays the same."
     _open_form(parent, desk, ev.SuretyShared.action, holdings, specs, save, intro)
+
+
+def take_share(parent: QWidget, desk: Desk, case: Case) -> None:
+    """Open the form that moves part of another case's surety to this one."""
+    act_on_one(
+        parent,
+        desk,
+        "Take a share of a surety",
+        options=[(each, in_words(each)) for each in related.sureties_to_share(desk, case)],
+        if_none="No surety is held elsewhere in this development, or for this case's parties.",
+        specs={"amount": replace(AMOUNT, label="This case's share")},
+        save=lambda held, values: sureties.share(desk, held.case, held.surety.id, case, **values),
+        intro=f"{case.title}. The share is moved here, so the surety's total stays the same.",
+        values={"amount": sureties.still_needed(desk, case)[0]},
+    )
 
 
 def renew(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
@@ -165,6 +180,17 @@ CHANGES: dict[str, Callable[[QWidget, Desk, Holdings], None]] = {
 }
 
 
+def in_words(holding: Holding) -> str:
+    case = holding.case
+    return formatting.dotted(
+        case.details.number,
+        case.lot.label if case.lot else "",
+        holding.surety.name,
+        formatting.dollars(holding.share.held),
+        holding.surety.depositor,
+    )
+
+
 def _open_form(
     parent: QWidget,
     desk: Desk,
@@ -177,18 +203,7 @@ def _open_form(
 ) -> None:
     """Open a form that acts on one of the holdings that still has an amount held."""
     held = [each for each in holdings if each.share.held]
-    options = [
-        (
-            h,
-            formatting.dotted(
-                h.case.details.number,
-                h.surety.name,
-                formatting.dollars(h.share.held),
-                h.surety.depositor,
-            ),
-        )
-        for h in held
-    ]
+    options = [(each, in_words(each)) for each in held]
     values = {"depositor": held[0].surety.depositor, "renews": held[0].share.renews} if held else {}
     act_on_one(
         parent,

@@ -10,7 +10,7 @@ from erosiondesk.gui import theme
 from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.widgets.keyboard import add_mnemonics
 from erosiondesk.law.events import Event
-from erosiondesk.law.explain.next_steps import ANSWERS
+from erosiondesk.law.explain.next_steps import ANSWERS, in_words
 from erosiondesk.office.core.desk import Desk
 
 #: An action. It is called with the parent widget for any form that it opens.
@@ -31,7 +31,7 @@ class StepButton(QPushButton):
 
     def offer_events(self, desk: Desk, case_id: int, kinds: Sequence[type[Event]]) -> None:
         steps = {kind.action: partial(record_event, desk, case_id, kind) for kind in kinds}
-        self.offer(steps, "Record the decision" if tuple(kinds) in ANSWERS else "Record")
+        self.offer(steps, in_words(tuple(kinds)) if tuple(kinds) in ANSWERS else "Record")
 
     def offer(self, steps: Mapping[str, Step], several: str) -> None:
         """Set the steps, by label. `several` is the button's text if there is more than one."""

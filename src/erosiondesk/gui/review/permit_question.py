@@ -121,7 +121,7 @@ class PermitQuestion(FormDialog):
         facts, problems = self.panel.facts.read()
         invalid = {problem.field for problem in problems}
         site = Site(**{name: value for name, value in facts.items() if name not in invalid})
-        parties = {"applicant": Party(who["applicant"])}
+        parties = {"applicant": Party.named(who["applicant"])}
         return CaseDetails(
             address=who["address"], parcels=split_list(who["parcels"]), site=site, parties=parties
         )

@@ -1,4 +1,4 @@
-"""Checks an office: opens every screen and every tab of every case, and drafts every letter."""
+"""Checks an office: opens every screen, every party and every tab of every case; drafts letters."""
 
 import traceback
 from collections import Counter
@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from erosiondesk.atomic_files import file_name, write_atomically
-from erosiondesk.gui.routes import CaseTab, EnforcementView, ToCase, ToReview
+from erosiondesk.gui.routes import CaseTab, EnforcementView, ToCase, ToParty, ToReview
 from erosiondesk.gui.shell.screens import SIDEBAR
 from erosiondesk.gui.shell.visiting import each_tab, raising_slot_errors, wait_until_idle
 from erosiondesk.gui.shell.window import Window
@@ -19,6 +19,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters import drafts
 from erosiondesk.office.letters.available import letters_for
+from erosiondesk.office.people import overview
 from erosiondesk.reports.letters import lay_out
 from erosiondesk.reports.output import printout
 
@@ -54,6 +55,10 @@ def check_office(app: QApplication, desk: Desk, letters: Path | None = None) -> 
         for case_id, number in cases.all_numbers(desk).items():
             with _reported(number) as errors:
                 show_case(case_id)
+            yield from errors
+        for party_id, (name, *_) in overview.people(desk).rows():
+            with _reported(name) as errors:
+                window.go(ToParty(party_id), remember=False)
             yield from errors
     window.deleteLater()
 

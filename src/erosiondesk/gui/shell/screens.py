@@ -66,7 +66,7 @@ def screen_class(screen_id: ScreenId) -> type[Screen]:
 
             return ReportsScreen
         case ScreenId.PEOPLE:
-            from erosiondesk.gui.people import PeopleScreen
+            from erosiondesk.gui.people.list_screen import PeopleScreen
 
             return PeopleScreen
         case ScreenId.BACKUPS:
@@ -85,4 +85,12 @@ def screen_class(screen_id: ScreenId) -> type[Screen]:
             from erosiondesk.gui.review.screen import ReviewScreen
 
             return ReviewScreen
+        case ScreenId.PARTY:
+            from erosiondesk.gui.people.party_screen import PartyScreen
+
+            return PartyScreen
+        case ScreenId.SEARCH:
+            from erosiondesk.gui.search import SearchScreen
+
+            return SearchScreen
     assert_never(screen_id)

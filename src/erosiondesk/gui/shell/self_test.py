@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication
 
-from erosiondesk.gui import people, theme
+from erosiondesk.gui import theme
 from erosiondesk.gui.agenda import reminders
 from erosiondesk.gui.agenda.item_panel import ExplanationDialog
 from erosiondesk.gui.backups.backup_forms import OffsiteBackupForm, PassphraseForm
@@ -18,6 +18,7 @@ from erosiondesk.gui.case.screen import CaseScreen
 from erosiondesk.gui.charts.screen import ChartsScreen
 from erosiondesk.gui.enforcement.tax_roll_tab import CertifyForm
 from erosiondesk.gui.forms.form_dialog import FormDialog
+from erosiondesk.gui.forms.party_form import PartyForm
 from erosiondesk.gui.imports.form import ImportForm
 from erosiondesk.gui.intake.details_form import DetailsForm, IntakeForm
 from erosiondesk.gui.letters.letter_form import LetterForm
@@ -44,7 +45,14 @@ from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, Ordinance
 from erosiondesk.gui.settings.setup import SetupForm
 from erosiondesk.gui.shell import tasks
 from erosiondesk.gui.shell.screens import SIDEBAR
-from erosiondesk.gui.shell.visiting import Views, each_tab, raising_slot_errors, wait_until_idle
+from erosiondesk.gui.shell.self_test_people import people_and_lots
+from erosiondesk.gui.shell.visiting import (
+    Views,
+    dialog_of,
+    each_tab,
+    raising_slot_errors,
+    wait_until_idle,
+)
 from erosiondesk.gui.shell.welcome import Welcome
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.sites.rain_forms import RainImportForm
@@ -145,10 +153,11 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         window.open_case(case_id)
         yield from each_tab("case", window)
         yield from _enforcement(window)
+        yield from people_and_lots(window)
         for name, start in _forms(window, case_id, workbook).items():
-            yield from _dialog(f"form-{name}", start, window)
+            yield from dialog_of(f"form-{name}", start, window)
         window.go(ScreenId.TODAY)
-        yield from _dialog("manual", window.manual.trigger, window)
+        yield from dialog_of("manual", window.manual.trigger, window)
         colors = theme.colors()
         theme.apply(app, theme.DARK)
         window.go(ScreenId.TODAY)
@@ -156,13 +165,6 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         window.go(ScreenId.CHARTS)
         yield "charts-dark", window
         theme.apply(app, colors)
-
-
-def _dialog(name: str, start: Callable[[], object], window: Window) -> Views:
-    start()
-    [dialog] = [each for each in window.findChildren(QDialog) if each.isVisible()]
-    yield name, dialog
-    dialog.done(0)
 
 
 def _enforcement(window: Window) -> Views:
@@ -177,7 +179,7 @@ def _enforcement(window: Window) -> Views:
         yield f"enforcement-{name}", window
     screen = window.current
     assert isinstance(screen, CaseScreen)
-    yield from _dialog("case-chart", screen.enforcement.forfeitures.chart_button.click, window)
+    yield from dialog_of("case-chart", screen.enforcement.forfeitures.chart_button.click, window)
     window.go(ScreenId.CHARTS)
     charts = window.current
     assert isinstance(charts, ChartsScreen)
@@ -186,7 +188,7 @@ def _enforcement(window: Window) -> Views:
             charts.names.pick(row)
             yield f"chart {line.title}", window
     charts.names.pick(1)
-    yield from _dialog("chart-cases", partial(charts.panel.plot.clicked.emit, 10, None), window)
+    yield from dialog_of("chart-cases", partial(charts.panel.plot.clicked.emit, 10, None), window)
 
 
 def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[], None]]:
@@ -239,7 +241,7 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "void": form(VoidForm, case_id, entry),
         "explanation": lambda: ExplanationDialog(window, desk, item, on_its_case=True).open(),
         "reminder": lambda: reminders.add(window, desk, case),
-        "person": lambda: people.edit_party(window, desk, case.parties["owner"]),
+        "person": form(PartyForm, case.parties["owner"]),
         "import": form(ImportForm, workbook, read_sheets(workbook), IMPORTS["permits"]),
         "undo-import": lambda: tasks.undo_import(window.current),
         "amend": form(AmendForm, "clock", desk.rules.pack.clock[0]),

@@ -58,3 +58,9 @@ def add_reminder(screen: Screen) -> None:
     from erosiondesk.gui.agenda.reminders import add
 
     add(screen, screen.desk, screen.case)
+
+
+def complete_parcels(screen: Screen) -> None:
+    from erosiondesk.gui.intake.completion_form import complete_office
+
+    complete_office(screen, screen.desk)

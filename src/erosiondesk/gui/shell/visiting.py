@@ -1,11 +1,11 @@
 """Going through the window with no user, for the self-test."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, qInstallMessageHandler
-from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QTabWidget, QWidget
 
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.widgets import background
@@ -41,9 +41,16 @@ def wait_until_idle(app: QApplication, widget: QWidget) -> None:
 def each_tab(name: str, window: Window) -> Views:
     yield name, window
     if tabs := window.current.findChild(QTabWidget):
-        for index in range(1, tabs.count()):
+        for index in filter(tabs.isTabVisible, range(1, tabs.count())):
             tabs.setCurrentIndex(index)
             yield f"{name} {tabs.tabText(index).partition(' (')[0]}", window
+
+
+def dialog_of(name: str, start: Callable[[], object], window: Window) -> Views:
+    start()
+    [dialog] = [each for each in window.findChildren(QDialog) if each.isVisible()]
+    yield name, dialog
+    dialog.done(0)
 
 
 def _print_qt_message(kind: object, context: object, text: str) -> None:

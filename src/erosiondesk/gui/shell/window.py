@@ -1,6 +1,7 @@
 """The main window: the sidebar, the search box, and one screen at a time."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from erosiondesk.gui.backups.scheduler import BackupScheduler
 from erosiondesk.gui.help.shortcut import show_help
 from erosiondesk.gui.letters.offer_bar import OfferBar
 from erosiondesk.gui.preferences import preferences
-from erosiondesk.gui.routes import Command, Route, ScreenId, ToCase, ToPermits
+from erosiondesk.gui.routes import Command, Route, ScreenId, ToCase, ToSearch
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.shell import tasks
 from erosiondesk.gui.shell.clock_question import ClockQuestion
@@ -96,6 +97,7 @@ class Window(QMainWindow):
     new_reminder: QAction
     import_log: QAction
     undo_import: QAction
+    complete_parcels: QAction
     export_list: QAction
     back_up: QAction
     restore: QAction
@@ -118,6 +120,8 @@ class Window(QMainWindow):
         desk.hurry_this_thread()
         self._screens: dict[ScreenId, Screen] = {}
         self._shown = self._last_list = ScreenId.TODAY
+        #: The pages that Back returns through, before it reaches the last list.
+        self._trail: list[Route] = []
         self.backup_scheduler = BackupScheduler(self, desk, self._refresh, self.restore_wanted.emit)
         self._unsafe_reason = why_unsafe(desk.location)
         self.watcher = Watcher(self, desk)
@@ -136,21 +140,26 @@ class Window(QMainWindow):
     def current(self) -> Screen:
         return self._screens[self._shown]
 
-    def go(self, where: ScreenId | Route) -> None:
+    def go(self, where: ScreenId | Route, *, remember: bool = True) -> None:
         """Show a screen, and apply the route's filters or case if there is a route."""
         screen_id = where.screen if isinstance(where, Route) else where
         self._build(screen_id)
         if self._shown in self._screens:
             self.current.leave()
+            left = self.current.way_back
+            if remember and left and isinstance(where, Route) and not left.is_same_page(where):
+                self._trail.append(left)
         self._shown = screen_id
         if screen_id in SIDEBAR:
             self._last_list = screen_id
+            self._trail.clear()
             self.buttons[screen_id].setChecked(True)
         if isinstance(where, Route):
             self.current.follow_route(where)
-        if isinstance(where, ToPermits) and self.search.text().strip() != where.search:
+        typed = where.typed if isinstance(where, ToSearch) else ""
+        if (typed or screen_id in SIDEBAR) and self.search.text().strip() != typed:
             with QSignalBlocker(self.search):
-                self.search.setText(where.search)
+                self.search.setText(typed)
         with self.desk.read_snapshot():
             self.current.refresh()
         self.stack.setCurrentWidget(self.current)
@@ -159,8 +168,7 @@ class Window(QMainWindow):
         self.back_button.setVisible(screen_id not in SIDEBAR)
 
     def open_case(self, case_id: int) -> None:
-        self.go(ToCase(case_id))
-        self.current.setFocus()
+        self._follow(ToCase(case_id))
 
     def focusNextPrevChild(self, forwards: bool, /) -> bool:
         follow_layout(self.current)
@@ -197,7 +205,7 @@ class Window(QMainWindow):
             screen = screen_class(screen_id)(self.desk)
         screen.retitled.connect(self.title.show_text)
         screen.case_wanted.connect(self.open_case)
-        screen.screen_wanted.connect(self.go)
+        screen.screen_wanted.connect(self._follow)
         screen.command_wanted.connect(self._run)
         self.stack.addWidget(screen)
         self._screens[screen_id] = screen
@@ -224,7 +232,7 @@ class Window(QMainWindow):
         self.desk.listeners.append(self.changed.emit)
         # Queued, so that a failure in drawing can never look like a failure in saving.
         self.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
-        self.search.textChanged.connect(lambda text: self.go(ToPermits(text.strip())))
+        self.search.textChanged.connect(self._follow_search)
         self.search.setMaxLength(keys.LONGEST_SEARCH)
         too_long = f"A search takes up to {keys.LONGEST_SEARCH} characters. The rest was left off."
         self.search.inputRejected.connect(lambda: self.warning.show_text(too_long))
@@ -243,12 +251,13 @@ class Window(QMainWindow):
             (self.import_rain, tasks.import_rain),
             (self.import_log, tasks.import_log),
             (self.undo_import, tasks.undo_import),
+            (self.complete_parcels, tasks.complete_parcels),
         ):
             action.triggered.connect(partial(self._start, task))
         self.back_up.triggered.connect(self.backup_scheduler.back_up)
         self.export_list.triggered.connect(self._export)
         self.find_case.triggered.connect(self._start_search)
-        self.go_back.triggered.connect(lambda: self._navigate(self._last_list))
+        self.go_back.triggered.connect(self._go_back)
         self.back_button.clicked.connect(self.go_back.trigger)
         self.manual.triggered.connect(lambda: show_help(self.current))
         self.about.triggered.connect(lambda: messages.tell(self, _ABOUT))
@@ -261,20 +270,26 @@ class Window(QMainWindow):
     def _show_out_of_date(self, reason: str) -> None:
         self.warning.show_text(f"{reason} What you see may be out of date.", Tone.DANGER)
 
-    def _navigate(self, screen_id: ScreenId) -> None:
-        """Go to a screen from the sidebar, the Go menu or Back.
+    def _follow(self, where: ScreenId | Route) -> None:
+        self.go(where)
+        self.current.setFocus()
 
-        The search is cleared, except when returning from a case to the list of permits.
-        """
+    def _navigate(self, screen_id: ScreenId) -> None:
+        """Go to a screen from the sidebar, the Go menu or Back."""
         # If the server does not answer, the sidebar stays on the screen that is showing.
         self.buttons[self._last_list].setChecked(True)
         with self.desk.read():
             self.offer.hide()
-        is_searching = screen_id is ScreenId.PERMITS and self._shown is ScreenId.CASE
-        if self.search.text() and not is_searching:
-            self.search.clear()
-        self.go(screen_id)
-        self.current.setFocus()
+        self._follow(screen_id)
+
+    def _go_back(self) -> None:
+        self.offer.hide()
+        while self._trail:
+            with suppress(Refused):  # That page's case or party has been removed.
+                self.go(self._trail.pop(), remember=False)
+                self.current.setFocus()
+                return
+        self._navigate(self._last_list)
 
     def _refresh(self) -> None:
         try:
@@ -292,7 +307,7 @@ class Window(QMainWindow):
         except Refused:
             if self._shown in SIDEBAR:
                 raise
-            self.go(self._last_list)  # The case's import has been undone.
+            self.go(self._last_list)  # What it showed has been removed.
 
     def _refresh_frame(self) -> None:
         """Refresh what surrounds the screen: the title, footer, warning banner and badge."""
@@ -319,11 +334,18 @@ class Window(QMainWindow):
         self.search.setFocus()
         self.search.selectAll()
 
+    def _follow_search(self, text: str) -> None:
+        if typed := text.strip():
+            self.go(ToSearch(typed))
+        elif self._shown is ScreenId.SEARCH:
+            self._go_back()
+            self.search.setFocus()
+
     def _open_search_result(self) -> None:
-        if self._shown is not ScreenId.PERMITS:
-            self.go(ToPermits(self.search.text().strip()))
-        else:
+        if self._shown is ScreenId.SEARCH:
             self.current.open_picked()
+        else:
+            self._follow_search(self.search.text())
 
     def _export(self) -> None:
         self.current.export()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QAbstractTableModel, QByteArray, QRect, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QByteArray, QRect, Qt, Signal
 from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
@@ -202,11 +202,6 @@ class ListTable(QTableView):
         if self.total:
             self.selectRow(min(max(row, 0), self.total - 1) if keep_place else 0)
             self.verticalScrollBar().setValue(scrolled if keep_place else 0)
-
-    def clear_sorting(self) -> None:
-        """Show the next listing in its usual order, whichever column was sorted."""
-        with QSignalBlocker(self.horizontalHeader()):
-            self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
 
     def open_current(self) -> None:
         if (row_id := self.current[0]) is not None:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law.events.base import CENT, Event, Orders, concerning
+from erosiondesk.law.status import Status
 
 
 class ReviewEvent(Event, frozen=True):
@@ -211,3 +212,22 @@ class Transferred(PermitEvent, frozen=True, kw_only=True):
     def permittee(self) -> str:
         """Who holds the permit from then on, or an empty string if that does not change."""
         return "" if self.permit_stays else self.new_permittee or self.new_owner
+
+
+class PutUnderDevelopersPermit(PermitEvent, frozen=True, kw_only=True):
+    """From this day a lot works under the developer's permit, until it gets one of its own."""
+
+    kind = "under_developers_permit"
+    label = "Put under the developer's permit"
+    action = "Put this lot under the developer's permit"
+
+
+class DevelopersPermitChanged(PermitEvent, frozen=True, kw_only=True):
+    """A change in the developer's permit, as a lot under it sees it. It is never stored."""
+
+    kind = "developers_permit_changed"
+    label = "Developer's permit"
+    status: Annotated[
+        str,
+        FieldSpec("Status", FieldType.CHOICE, choices={each.value: each.label for each in Status}),
+    ] = ""

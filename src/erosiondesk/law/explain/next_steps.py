@@ -49,6 +49,9 @@ def next_steps(assessment: Assessment, today: date) -> Kinds:
     if status is Status.NONE and result.enforcement(today).events:
         # Nobody has applied, so there is nothing to mark complete.
         return (ev.Violation,) if _has_unrecorded_trouble(result, today) else (ev.Closed,)
+    if status is Status.UNDER_DEVELOPER:
+        has_started = any(isinstance(event, ev.WorkStarted) for event in result.events)
+        return (ev.FinalStabilization if has_started else ev.WorkStarted,)
     if status is Status.ISSUED:
         return _on_site(result.events, assessment.open_deadlines(today))
     if status is Status.EXPIRED and not assessment.open_deadlines(today):
@@ -75,6 +78,12 @@ def to_offer(steps: Kinds) -> Kinds:
     """The likeliest step, with the other answers to the same question if it is one."""
     answers = (each for each in ANSWERS if steps[: len(each)] == each)
     return next(answers, steps[:1])
+
+
+def in_words(steps: Kinds) -> str:
+    """The next step for a list. There is none while nobody has applied and nothing is amiss."""
+    offered = () if steps == _BY_STATUS[Status.NONE] else to_offer(steps)
+    return "Record the decision" if offered in ANSWERS else "".join(kind.action for kind in offered)
 
 
 def steps_to_meet(clock: Clock) -> Kinds:

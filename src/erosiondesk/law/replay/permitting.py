@@ -10,7 +10,7 @@ from erosiondesk.law.deadlines.deadlines import Deadline, Outcome
 from erosiondesk.law.replay.application import Application
 from erosiondesk.law.replay.permit import Permit
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.status import ENDED, IN_FORCE, PENDING, Status
+from erosiondesk.law.status import ENDED, IN_FORCE, OPEN_APPLICATION, PENDING, Status
 
 _KEPT_FROM_A_LOG = ENDED | IN_FORCE | {Status.STABILIZED, Status.REVOKED}
 #: The stages of an application that no other can follow yet.
@@ -28,6 +28,8 @@ class Permitting:
         self.applications = [Application(clocks)]
         self.permits: list[Permit] = []
         self._is_stable = False
+        self._is_put_under_developer = False
+        self._developers_status = Status.NONE
 
     @property
     def application(self) -> Application:
@@ -42,12 +44,29 @@ class Permitting:
         """The latest permit's status, unless it is over and a later application stands."""
         application = self.application
         permit = self.permit
+        if self.relies_on_developer and application.stage is not Status.CLOSED:
+            if self.is_covered and not self._is_stable:
+                return Status.UNDER_DEVELOPER
+            if self._is_stable and application.stage not in OPEN_APPLICATION:
+                return Status.STABILIZED
+            if application.stage is Status.WITHDRAWN:
+                return Status.NONE
         if permit is None:
             return application.stage
         is_dropped = application.stage is Status.WITHDRAWN and permit.stage not in ENDED
         if application.permit or permit.status in IN_FORCE or is_dropped:
             return permit.status
         return application.stage
+
+    @property
+    def relies_on_developer(self) -> bool:
+        """Whether it is a lot put under the developer's permit, and has none of its own."""
+        return self._is_put_under_developer and not self.permits
+
+    @property
+    def is_covered(self) -> bool:
+        """Whether the developer's permit allows work on this lot."""
+        return self.relies_on_developer and self._developers_status in IN_FORCE
 
     @property
     def to_issue(self) -> Application:
@@ -81,7 +100,7 @@ class Permitting:
 
     def ends_case(self, event: ev.Event) -> bool:
         """Whether it closes or withdraws the whole case, and not just a later application."""
-        has_other_permit = (
+        has_other_permit = self.relies_on_developer or (
             self.permit is not None
             and self.permit.stage not in (*ENDED, Status.DISAPPROVED)
             and not self.application.permit
@@ -105,6 +124,8 @@ class Permitting:
                 issued = self.to_issue.permit
                 if issued and issued.is_written:
                     return "The permit was issued before. To give it more time, extend it."
+            case ev.PutUnderDevelopersPermit() if permit:
+                return "This lot has a permit of its own."
             case ev.PermitExtended() | ev.ExtensionRequested() if not permit:
                 return "There is no permit to extend."
             case ev.Revoked() if not permit:
@@ -150,6 +171,10 @@ class Permitting:
                 self._take_history(event)
             case ev.PermitIssued():
                 self._issue(event)
+            case ev.PutUnderDevelopersPermit():
+                self._is_put_under_developer = True
+            case ev.DevelopersPermitChanged():
+                self._developers_status = Status(event.status)
             case ev.PermitExtended() if permit:
                 permit.extend(event)
             case ev.PermitExpired() if permit:

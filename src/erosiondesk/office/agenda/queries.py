@@ -55,6 +55,17 @@ _RANK = case(
     (_DEADLINES.rule.in_(_ROUTINE), ROUTINE),
     else_=OTHERS,
 )
+_TWINS = t.deadline_rows.alias().c
+_TWIN = select(_TWINS.case_id).where(
+    _TWINS.surety == _DEADLINES.surety,
+    _TWINS.case_id < _DEADLINES.case_id,
+    _TWINS.rule + "" == _DEADLINES.rule,
+    _TWINS.opens <= _ON,
+    or_(and_(_IS_OPEN, _TWINS.closes > _ON), _TWINS.closes == _DEADLINES.closes),
+    or_(_TWINS.due_day == _DEADLINES.due_day, _DEADLINES.rule != rule_ids.SURETY_EXPIRY),
+)
+#: A surety that covers several cases is listed once, under the oldest of them.
+IS_NO_REPEAT = or_(_DEADLINES.surety.is_(None), ~_TWIN.exists())
 
 
 @cache
@@ -104,8 +115,7 @@ def _matching(of_a_case: bool, finished_too: bool) -> Subquery:
         _RANK.label("rank"),
     )
     found = found.where(_DEADLINES.opens <= _ON)
-    if of_a_case:
-        found = found.where(_DEADLINES.case_id == _CASE)
+    found = found.where(_DEADLINES.case_id == _CASE if of_a_case else IS_NO_REPEAT)
     still_open = found.where(_DEADLINES.rule.in_(_RULES), _IS_OPEN, _DAY.between(_FIRST, _LAST))
     if not finished_too:
         return still_open.subquery()

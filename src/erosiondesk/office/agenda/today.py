@@ -12,7 +12,7 @@ from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.events import ZERO, DeemedApproved
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Clock
-from erosiondesk.office.agenda import agenda
+from erosiondesk.office.agenda import agenda, queries
 from erosiondesk.office.agenda.agenda import AgendaFilter, AgendaItem
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.store import tables as t
@@ -92,11 +92,11 @@ def urgent_count(desk: Desk) -> int:
         (rows.rule == rule_ids.DEEMED_APPROVAL) & (rows.warn_day <= on + 7 * DAY)
     )
     deadlines = select(func.count()).where(
-        rows.closes > on, rows.opens <= on, rows.rule.in_(ours), is_near
+        rows.closes > on, rows.opens <= on, rows.rule.in_(ours), is_near, queries.IS_NO_REPEAT
     )
     due_reminders = select(func.count()).where(reminders.due <= on, reminders.done_on.is_(None))
     with desk.read() as db:
-        return sum(db.scalar(query) or 0 for query in (deadlines, due_reminders))
+        return sum(db.scalar(query, {"on": on}) or 0 for query in (deadlines, due_reminders))
 
 
 def surety_held(desk: Desk) -> Decimal:

@@ -1,7 +1,6 @@
 """Going on with records that have faults, when restoring a backup would lose more."""
 
 from msgspec.structs import replace
-from sqlalchemy import select
 
 from erosiondesk import formatting
 from erosiondesk.office.backups import backup_folder, backup_heads, damage
@@ -10,7 +9,6 @@ from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import structure
-from erosiondesk.store import tables as t
 from erosiondesk.store.seals import chain
 
 _MOST_FAULTS_AUDITED = 200
@@ -34,11 +32,12 @@ def accept(desk: Desk, reason: str, progress: Progress = no_progress) -> None:
             *damage.in_structure(db),
             *unproven,
             *damage.in_cases(db, rules, progress, damage.stale_rows),
+            *damage.in_party_search(db),
         ]
 
         def rebuild() -> list[str]:
             structure.repair(db)
-            derived_rows.rewrite(db, rules, db.scalars(select(t.cases.c.id)).all(), no_progress)
+            derived_rows.rewrite_all(db, rules, no_progress)
             return [*damage.in_storage(db), *damage.in_structure(db)]
 
         if damage.attempt(db, rebuild, "It cannot be rebuilt."):

@@ -156,7 +156,8 @@ def _checked_snapshot(
         # The rest is checked in the copy, so that nobody has to wait for it.
         with engine.single_transaction(snapshot.file, writes=False) as db:
             if revision >= schema.FIRST_SEALED:
-                faults += damage.in_sealed_rows(db, progress) + damage.against_backups(db, heads)
+                faults += damage.in_sealed_rows(db, progress, is_older=not is_current)
+                faults += damage.against_backups(db, heads)
             office = settings.load(db, None)
             if is_current and office.derivation == derived_rows.fingerprint():
                 faults += damage.in_cases(db, office.rules, progress, damage.some_stale_rows)

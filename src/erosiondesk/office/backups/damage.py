@@ -7,7 +7,7 @@ from functools import partial
 from random import random
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, func, select
+from sqlalchemy import Connection, Select, Table, func, inspect, select
 
 from erosiondesk import formatting
 from erosiondesk.law.rules.rules import Rules
@@ -26,9 +26,11 @@ CaseCheck = Callable[[Connection, list[Case]], Iterable[str]]
 _SAMPLED_CASES = 500
 _NOUNS = {
     t.audit: "an entry in the audit trail",
+    t.call_notes: "the note of a call",
     t.case_parcels: "the link to a parcel",
     t.case_parties: "the link to a party",
     t.cases: "the case itself",
+    t.contacts: "a contact at a firm",
     t.contents: "a stored file",
     t.documents: "a document",
     t.event_parties: "the party to an event",
@@ -37,6 +39,7 @@ _NOUNS = {
     t.imports: "the record of an import",
     t.ledger: "a ledger entry",
     t.letters: "a letter",
+    t.lots: "the link to a development",
     t.packets: "a board packet",
     t.parcel_facts: "a line of the county's parcel list",
     t.parcels: "a parcel",
@@ -92,8 +95,11 @@ def in_structure(db: Connection) -> list[str]:
     return [fault for check in checks for fault in attempt(db, partial(check, db), unreadable)]
 
 
-def in_sealed_rows(db: Connection, progress: Progress) -> list[str]:
-    """Describe each break in the chain, and each row that differs from what was sealed."""
+def in_sealed_rows(db: Connection, progress: Progress, *, is_older: bool = False) -> list[str]:
+    """Describe each break in the chain, and each row that differs from what was sealed.
+
+    An office in an older format may lack some of today's tables.
+    """
     sealed = SealedRows(db)
     with engine.reading_damaged_text(db):
         found = attempt(db, sealed.read_chain, "The seals cannot be read.")
@@ -101,6 +107,8 @@ def in_sealed_rows(db: Connection, progress: Progress) -> list[str]:
             return found
         for done, table in enumerate((*SEALED, t.seals)):
             progress(done, len(SEALED))
+            if is_older and not inspect(db).has_table(table.name):
+                continue
             check = partial(_row_faults, db, sealed, table)
             found += attempt(db, check, f"The table {table.name} cannot be read.")
     return found
@@ -149,12 +157,11 @@ def in_cases(db: Connection, rules: Rules, progress: Progress, *checks: CaseChec
 def stale_rows(db: Connection, cases: list[Case]) -> Iterator[str]:
     """The `CaseCheck` that the stored deadlines and list rows follow from the records."""
     ids = [case.id for case in cases]
-    stored = {table: rows_by_case(db, table, ids) for table in t.DERIVED}
-    for case in cases:
-        fresh = derived_rows.rows_of(case)
+    stored = {table: rows_by_case(db, table, ids) for table in t.DERIVED_BY_CASE}
+    for case, fresh in zip(cases, derived_rows.rows_of(db, cases), strict=True):
         if stale := [
             table.name
-            for table in t.DERIVED
+            for table in t.DERIVED_BY_CASE
             if [row._asdict() for row in stored[table][case.id]]
             != list(map(_as_stored, fresh.get(table, [])))
         ]:
@@ -162,6 +169,20 @@ def stale_rows(db: Connection, cases: list[Case]) -> Iterator[str]:
                 f"{case.details.number}: what the lists and the calendar show does not follow "
                 f"from its records ({', '.join(stale)})."
             )
+
+
+def in_party_search(db: Connection) -> list[str]:
+    """Check that what a search finds people by follows from their records."""
+    fault = "What the search finds people by does not follow from their records."
+
+    def check() -> Iterator[str]:
+        ids = db.scalars(select(t.parties.c.id)).all()
+        fresh = [row for batch in batches(ids) for row in derived_rows.rows_of_parties(db, batch)]
+        stored = db.execute(select(t.party_search_rows).order_by("party_id")).mappings()
+        if list(stored) != fresh:
+            yield fault
+
+    return attempt(db, check, fault)
 
 
 def some_stale_rows(db: Connection, cases: list[Case]) -> Iterator[str]:

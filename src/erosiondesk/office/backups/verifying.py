@@ -34,6 +34,7 @@ def find_problems(desk: Desk, progress: Progress = no_progress) -> list[str]:
             *damage.against_backups(db, heads),
             *damage.attempt(db, partial(_audit_problems, db), "The audit trail cannot be read."),
             *damage.attempt(db, partial(_receipt_problems, db), "The receipts cannot be read."),
+            *damage.in_party_search(db),
         ]
         try:
             rules = settings.load(db, None).rules

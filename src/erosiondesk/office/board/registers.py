@@ -11,7 +11,6 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.cases import cases, lists
-from erosiondesk.office.cases.lists import SITE_NAME
 from erosiondesk.office.core import records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.event_rows import EVENT_COLUMNS, events_from
@@ -47,7 +46,7 @@ def events_between(
     events = t.events.c
     later = t.events.alias()
     query = (
-        select(*EVENT_COLUMNS, events.case_id, _CASES.number, SITE_NAME.label("site"))
+        select(*EVENT_COLUMNS, events.case_id, _CASES.number, _CASES.site)
         .join(t.case_rows, t.case_row_of(events.case_id))
         .where(
             events.kind.in_([kind.kind for kind in kinds]),
@@ -75,7 +74,7 @@ def permits(desk: Desk, first: date, last: date) -> Listing:
 def reviews(desk: Desk, first: date, last: date) -> Listing:
     fields = (
         ListingField(Column("Permit number"), _CASES.number),
-        ListingField(Column("Site", width=24), SITE_NAME),
+        ListingField(Column("Site", width=24), _CASES.site),
         ListingField(Column("Applicant", width=24), _CASES.applicant),
         ListingField(Column("Review ended", FieldType.DATE), _REVIEWS.day),
         ListingField(Column("Days taken", FieldType.WHOLE), _REVIEWS.used),

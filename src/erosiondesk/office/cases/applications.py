@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Annotated
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, validate
@@ -13,7 +14,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.core.records import ROLES, Case, CaseDetails
 from erosiondesk.office.money import adjustments, fees, payments
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables
@@ -66,11 +67,18 @@ def take(
 ) -> int:
     """Open a case for the application, settle its fee, and return the case's id."""
     refuse_if_any([*validate(application), *timeline.problems(application.event, desk.today)])
-    on = application.on
     with desk.change("Take an application") as change:
         if case_id := change.already_saved(tables.cases, form_token):
             return case_id
-        case_id = cases.open_case(desk, details, [], form_token, on.year)
+        case_id = cases.open_case(desk, details, [], form_token, application.on.year)
+        receive(desk, case_id, application)
+        return case_id
+
+
+def receive(desk: Desk, case_id: int, application: Application) -> None:
+    """Record the application on a case that has just been opened, and settle its fee."""
+    on = application.on
+    with desk.change("Take an application"):
         case = cases.get(desk, case_id)
         quote = fees.quote_for(desk.settings, case, "application", on)
         if quote.lacking and application.fee != "unpaid":
@@ -81,7 +89,6 @@ def take(
             fees.charge_by_hand(desk, case, "application", on, amount, "Application fee", "")
         _settle(desk, cases.get(desk, case_id), application)
         timeline.record(desk, cases.get(desk, case_id), application.event)
-        return case_id
 
 
 def _settle(desk: Desk, case: Case, application: Application) -> None:
@@ -124,6 +131,17 @@ def _settle(desk: Desk, case: Case, application: Application) -> None:
             )
     elif application.fee == "none" and debts:
         raise Refused(Problem("A fee is owed. If it is forgiven, choose Waived.", "fee"))
+
+
+def to_copy(case: Case) -> CaseDetails:
+    """What a repeat builder's next application starts from: all but the place and the number."""
+    parties = {role: party for role, party in case.parties.items() if role in ROLES}
+    if permittee := case.parties.get("permittee"):
+        parties["applicant"] = permittee
+    if "owner" in parties and parties["owner"] != parties.get("applicant"):
+        del parties["owner"]  # Another site has another owner, unless the builder owns both.
+    site = replace(case.site, began_early=False)
+    return CaseDetails(description=case.details.description, site=site, parties=parties)
 
 
 def lacks_only_the_fee(case: Case, on: date) -> bool:

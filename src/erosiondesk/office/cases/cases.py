@@ -7,7 +7,18 @@ from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import CompoundSelect, Connection, delete, false, or_, select, union, update
+from sqlalchemy import (
+    CompoundSelect,
+    Connection,
+    Text,
+    cast,
+    delete,
+    false,
+    or_,
+    select,
+    union,
+    update,
+)
 
 from erosiondesk.fields import specs_of, validate
 from erosiondesk.law import events as ev
@@ -19,12 +30,14 @@ from erosiondesk.office.cases import parcels, timeline
 from erosiondesk.office.core import keys, numbering, parties, records
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.core.records import Case, CaseDetails, Party
 from erosiondesk.office.core.settings import as_json
 from erosiondesk.problems import Problem, refuse_if_any
 from erosiondesk.store import tables as t
-from erosiondesk.store.batches import insert_many
+from erosiondesk.store.batches import batches, insert_many
 
+#: The tables of what can be added to a case without changing its version.
+FILED_ON_A_CASE = (t.documents, t.letters, t.reminders, t.review_marks)
 _MISTAKE = "Corrected under Edit details."
 
 
@@ -63,8 +76,7 @@ def open_case(
         event_problems = [p for event in events for p in timeline.problems(event, change.today)]
         refuse_if_any(dict.fromkeys([*_problems(change.db, details, None), *event_problems]))
         [case_id] = add_many(change, [NewCase(details, events, form_token=form_token)])
-        if owner := details.parties.get("owner"):
-            parties.supply_address(desk, owner)
+        _complete_parties(desk, details)
         return case_id
 
 
@@ -81,6 +93,8 @@ def edit(
         refuse_if_any(_problems(change.db, details, case.id))
         after = as_edited(before, details, changed_on)
         overwrite(change, case.id, after.details)
+        _complete_parties(desk, details)
+        _rename_lots(change, before, details)
         change.audit(case.id, before.details.in_words(), get(desk, case.id).details.in_words())
         for old, new in zip_longest(before.entries, after.entries):
             if old is None:
@@ -117,9 +131,23 @@ def overwrite(change: Change, case_id: int, details: CaseDetails, **columns: Any
     """Replace a case's details, parcels and parties. The caller validates and audits the change."""
     row = _row(details, **columns)
     change.db.execute(update(t.cases).where(t.cases.c.id == case_id).values(row))
+    roles = select(*t.case_parties.c["role", "party_id"]).filter_by(case_id=case_id)
+    linked_before: dict[str, int] = dict(change.db.execute(roles).all())
     for links in (t.case_parcels, t.case_parties):
         change.db.execute(delete(links).where(links.c.case_id == case_id))
-    _link(change, {case_id: details})
+    _link(change, {case_id: details}, linked_before)
+
+
+def hide(change: Change, case_ids: Sequence[int]) -> None:
+    """Mark the cases as undone, and free their numbers by giving each a key that no number has."""
+    columns = t.cases.c
+    hidden = {"is_undone": True, "address_key": "", "number_key": "~" + cast(columns.id, Text)}
+    for batch in batches(case_ids):
+        statement = update(t.cases).where(columns.id.in_(batch))
+        change.db.execute(statement.values(hidden | {"version": columns.version + 1}))
+        for links in (t.case_parcels, t.case_parties, t.lots):
+            change.db.execute(delete(links).where(links.c.case_id.in_(batch)))
+    change.touched.update(case_ids)
 
 
 def preview(desk: Desk, details: CaseDetails, events: Sequence[ev.Event]) -> list[Consequence]:
@@ -179,7 +207,7 @@ def add_many(change: Change, new: Sequence[NewCase]) -> list[int]:
         _row(n.details, version=1, extra=as_json(n.extra), form_token=n.form_token) for n in new
     ]
     by_id = dict(zip(change.add_rows(t.cases, rows), new, strict=True))
-    _link(change, {case_id: case.details for case_id, case in by_id.items()})
+    _link(change, {case_id: case.details for case_id, case in by_id.items()}, {})
     events = [(i, event) for i, case in by_id.items() for event in _numbered(case.events)]
     timeline.add_rows(change, events)
     for case_id, case in by_id.items():
@@ -238,8 +266,39 @@ def _row(details: CaseDetails, **more: Any) -> dict[str, Any]:
     }
 
 
-def _link(change: Change, by_case: Mapping[int, CaseDetails]) -> None:
-    """Link each case to its parcels and parties, adding any that are not on file yet."""
+def lot_name(development: CaseDetails, label: str) -> str:
+    """The project name that a lot gets, such as "Heron Ridge Lot 7"."""
+    return f"{development.name or development.address or development.number} {label}"
+
+
+def _rename_lots(change: Change, development: Case, new: CaseDetails) -> None:
+    """Make the lots' names follow their development's, except any that staff have changed."""
+    lots = select(*t.lots.c["case_id", "label"]).filter_by(development_id=development.id)
+    for case_id, label in change.db.execute(lots).all():
+        old_name, name = (lot_name(details, label) for details in (development.details, new))
+        if name != old_name:
+            lot = update(t.cases).filter_by(id=case_id, name=old_name)
+            if change.db.execute(lot.values(name=name, version=t.cases.c.version + 1)).rowcount:
+                change.audit(case_id, {"Project name": old_name}, {"Project name": name})
+
+
+def _complete_parties(desk: Desk, details: CaseDetails) -> None:
+    for party in details.parties.values():
+        parties.complete(desk, party)
+
+
+def _link(
+    change: Change, by_case: Mapping[int, CaseDetails], linked_before: Mapping[str, int]
+) -> None:
+    """Link each case to its parcels and parties, adding any that are not on file yet.
+
+    `linked_before` has the id that was stored for each role, if a case is being edited.
+    """
+
+    def stored_id(role: str, party: Party) -> int | None:
+        old = linked_before.get(role)
+        return parties.stored_id(change.db, party, [old]) if old else party.id
+
     rows = {
         number: {
             "key": number,
@@ -259,7 +318,7 @@ def _link(change: Change, by_case: Mapping[int, CaseDetails]) -> None:
         for position, number in enumerate(details.parcels)
     ]
     to_parties = [
-        {"case_id": case_id, "role": role, "party_id": people[party.name].id}
+        {"case_id": case_id, "role": role, "party_id": stored_id(role, people[party])}
         for case_id, details in by_case.items()
         for role, party in details.parties.items()
     ]

@@ -1,28 +1,43 @@
-"""The office's lists of permits and of people."""
+"""The office's list of permits."""
 
 from collections.abc import Collection
 from datetime import date
-from functools import reduce
-from itertools import pairwise
-from operator import add
 from typing import Any
 
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Select, case, distinct, func, or_, select
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Select,
+    case,
+    func,
+    literal,
+    select,
+    true,
+    type_coerce,
+)
 
 from erosiondesk.fields import FieldType
 from erosiondesk.law.status import Status
-from erosiondesk.office.core import keys, parties
+from erosiondesk.office.cases import search
+from erosiondesk.office.core import records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED, Column, Listing, ListingField
 from erosiondesk.store import tables as t
 
 _ROWS = t.case_rows.c
-_MAX_ROWS_RANKED = 1000
-_MAX_WORDS_RANKED = 8
-#: What a list calls a site: its address, or else its project name, or else its parcels.
-SITE_NAME = func.coalesce(
-    func.nullif(_ROWS.address, ""), func.nullif(_ROWS.name, ""), _ROWS.parcels
+SITE = ListingField(
+    Column("Site", width=22, elastic=True, is_newer=True),
+    _ROWS.site,
+    (_ROWS.address_order, _ROWS.name_order),
+    case_id=_ROWS.case_id,
+)
+NEXT_STEP = ListingField(
+    Column("Next step", width=22, elastic=True, is_newer=True), _ROWS.next_step
+)
+#: Selects the ids of the cases on which something is unpaid or overpaid for village work.
+_WITH_WORK_UNSETTLED = (
+    select(_ROWS.case_id).where(_ROWS.has_work_unsettled == true()).correlate(None)
 )
 _PERMIT_FIELDS = (
     ListingField(Column("Permit number", width=14), _ROWS.number, _ROWS.number_order),
@@ -35,21 +50,23 @@ _PERMIT_FIELDS = (
     ListingField(
         Column("Owner", width=24, elastic=True, shown=False), _ROWS.owner, _ROWS.owner_order
     ),
+    SITE,
     ListingField(
-        Column("Address", width=19, elastic=True),
+        Column("Address", width=19, elastic=True, shown=False),
         _ROWS.address,
         _ROWS.address_order,
         case_id=_ROWS.case_id,
     ),
-    ListingField(Column("Parcel", width=19), _ROWS.parcels),
+    ListingField(Column("Parcel", width=19, shown=False), _ROWS.parcels),
     ListingField(Column("Area (sq ft)", FieldType.NUMBER, 12, shown=False), _ROWS.sq_ft),
     ListingField(Column("Applied", FieldType.DATE, 13), _ROWS.applied),
-    ListingField(Column("Issued", FieldType.DATE, 13), _ROWS.issued),
+    ListingField(Column("Issued", FieldType.DATE, 13, shown=False), _ROWS.issued),
     ListingField(Column("Expires", FieldType.DATE, 13), _ROWS.expires),
     ListingField(
-        Column("Status", width=18), _ROWS.status, (_ROWS.status, _ROWS.until, _ROWS.since), Status
+        Column("Status", width=21), _ROWS.status, (_ROWS.status, _ROWS.until, _ROWS.since), Status
     ),
-    ListingField(Column("Fee", FieldType.MONEY, 11, summed=True), _ROWS.fee),
+    NEXT_STEP,
+    ListingField(Column("Fee", FieldType.MONEY, 11, shown=False, summed=True), _ROWS.fee),
     ListingField(
         Column("Stop-work order", shown=False),
         _ROWS.case_id.in_(STOPPED),
@@ -59,52 +76,39 @@ _PERMIT_FIELDS = (
 
 
 def permits(
-    desk: Desk, search: str = "", statuses: Collection[Status] = (), year: int | None = None
+    desk: Desk, typed: str = "", statuses: Collection[Status] = (), year: int | None = None
 ) -> Listing:
     """The list of permits. `year` is the year of the application or, if unknown, of issue."""
     ids = select(_ROWS.case_id)
-    if search.strip():  # This filter goes first because it excludes the most rows.
-        for term in keys.search_terms(search) or ["?"]:
-            ids = ids.where(or_(*(_ROWS.words.like(f"%{each}%") for each in keys.spellings(term))))
+    if typed.strip():
+        ids = ids.where(_ROWS.case_id.in_(search.matching(t.case_search_rows, typed)))
     ids = ids.where(t.case_row_on(desk.today))
     if statuses:
         ids = ids.where(_ROWS.status.in_([status.value for status in statuses]))
     if year:
         ids = ids.where(_ROWS.begun.between(date(year, 1, 1), date(year, 12, 31)))
-    is_ranked = keys.key(search) and _has_few_rows(desk, ids)
-    order = (
-        *(_best_match_first(search) if is_ranked else ()),
-        _ROWS.begun.desc(),
-        _ROWS.case_id.desc(),
+    balances = (
+        ListingField(
+            Column(header, FieldType.MONEY, 12, summed=True, is_newer=True), _if_any(value)
+        )
+        for header, value in (("Owed", _owed(desk)), ("Surety held", _ROWS.surety_held))
     )
-    return Listing(desk, "Permits", _PERMIT_FIELDS, ids, order)
+    order = _ROWS.begun.desc(), _ROWS.case_id.desc()
+    return Listing(desk, "Permits", (*_PERMIT_FIELDS, *balances), ids, order)
 
 
-def _has_few_rows(desk: Desk, ids: Select[Any]) -> bool:
-    """Ranking reads every match, and is no help with a search that is still so broad."""
+def _owed(desk: Desk) -> ColumnElement[Any]:
+    """Fees, and village work with its interest as of today."""
     with desk.read() as db:
-        return db.scalar(ids.offset(_MAX_ROWS_RANKED).limit(1)) is None
+        worked = records.load(db, desk.rules, set(db.scalars(_WITH_WORK_UNSETTLED)))
+        owed = {c.id: literal(c.village_work(desk.today).owed, t.Hundredths) for c in worked}
+    for_work = case(owed, value=_ROWS.case_id, else_=0) if owed else literal(0)
+    return type_coerce(_ROWS.fees_owed, BigInteger) + type_coerce(for_work, BigInteger)
 
 
-def _best_match_first(search: str) -> list[ColumnElement[Any]]:
-    """The sort order of search results, best match first, since Enter opens the first result.
-
-    A search also finds cases that only mention the text. So the case with exactly that number is
-    first, then any with exactly that name, address, parcel or party. The rest are ranked by how
-    many of the typed words appear whole, and side by side, in their number, name and address.
-    """
-    key = keys.key(search)
-    texts = " " + _ROWS.words + " "
-    matches_number = texts.like(f" {key} %")
-    matches_whole_field = or_(*(texts.like(f"% {k} %") for k in (key, keys.address_key(search))))
-
-    heading = (
-        " " + _ROWS.number_order + " | " + _ROWS.name_order + " | " + _ROWS.address_order + " "
-    )
-    typed = keys.sort_key(search).split()[:_MAX_WORDS_RANKED]
-    phrases = [*typed, *map(" ".join, pairwise(typed))]
-    scores = [case((heading.like(f"% {phrase} %"), 1), else_=0) for phrase in phrases]
-    return [matches_number.desc(), matches_whole_field.desc(), reduce(add, scores).desc()]
+def _if_any(amount: ColumnElement[Any]) -> ColumnElement[Any]:
+    """The amount, left blank if it is zero."""
+    return type_coerce(func.nullif(amount, 0), t.Hundredths)
 
 
 def cases_among(desk: Desk, case_ids: Select[Any]) -> Listing:
@@ -129,19 +133,3 @@ def years(desk: Desk) -> range:
     with desk.read() as db:
         first, last = db.execute(select(*(end.scalar_subquery() for end in ends))).one()
     return range(last.year, first.year - 1, -1) if first else range(0)
-
-
-def people(desk: Desk, search: str = "") -> Listing:
-    party = t.parties.c
-    links = t.case_parties.c
-    case_count = select(func.count(distinct(links.case_id))).where(links.party_id == party.id)
-    fields = (
-        ListingField(Column("Name", width=30, elastic=True), party.name, party.key),
-        ListingField(Column("Contact person", width=20), party.contact),
-        ListingField(Column("Phone", width=15), party.phone),
-        ListingField(Column("Email", width=28, elastic=True), party.email),
-        ListingField(Column("Mailing address", width=36, elastic=True), party.address),
-        ListingField(Column("Cases", FieldType.WHOLE, 7), case_count.scalar_subquery()),
-    )
-    conditions = parties.named_like(search)
-    return Listing(desk, "People", fields, select(party.id).where(*conditions), (party.key,))

@@ -6,7 +6,6 @@ from sqlalchemy import ColumnElement, false, func, or_, select, true, union
 from erosiondesk.office.core import keys, records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column, Listing, ListingField
-from erosiondesk.office.core.parties import SUGGESTIONS
 from erosiondesk.store import tables as t
 
 _FACTS = t.parcel_facts.c
@@ -36,29 +35,36 @@ def is_numbered(number: str) -> ColumnElement[bool]:
     return (stored.loose_key == loose) & (is_typed_bare | stored.number_key.in_([exact, loose]))
 
 
-def by_number(desk: Desk, number: str) -> Parcel | None:
-    """The parcel with that parcel or tax number, from the county's list or its latest case."""
-    if not (key := keys.key(number)):
-        return None
-    listed = select(*_FACTS["number", "address", "owner", "mailing", "tax_number"]).where(
+def listed(desk: Desk, number: str) -> list[Parcel]:
+    """The parcels in the county's list that a parcel or tax number could mean."""
+    key = keys.key(number)
+    query = select(*_FACTS["number", "address", "owner", "mailing", "tax_number"]).where(
         IS_NEWEST, or_(_FACTS.loose_key == key, _FACTS.tax_number_key == key)
     )
+    with desk.read() as db:
+        rows = db.execute(query).all()
+    exact = [row for row in rows if keys.number_key(row.number) == keys.number_key(number)]
+    found = exact or [
+        row
+        for row in rows
+        if any(keys.is_same_parcel(number, each) for each in (row.number, row.tax_number))
+    ]
+    return [Parcel(*row[:4]) for row in found]
+
+
+def by_number(desk: Desk, number: str) -> Parcel | None:
+    """The parcel with that parcel or tax number, from the county's list or its latest case."""
+    if not keys.key(number):
+        return None
+    if found := listed(desk, number):
+        return found[0] if len(found) == 1 else None
     links = t.case_parcels.c
     cases_on_parcel = select(links.case_id).join(t.parcels).where(is_numbered(number))
     with desk.read() as db:
-        rows = db.execute(listed).all()
-        exact = [row for row in rows if keys.number_key(row.number) == keys.number_key(number)]
-        found = exact or [
-            row
-            for row in rows
-            if any(keys.is_same_parcel(number, each) for each in (row.number, row.tax_number))
-        ]
-        if found:
-            return Parcel(*found[0][:4]) if len(found) == 1 else None
         if case_id := db.scalar(cases_on_parcel.order_by(links.case_id.desc())):
             case = records.get(db, desk.rules, case_id)
             owner = case.parties.get("owner", records.Party(""))
-            return Parcel(number, case.details.address, owner.name, owner.address)
+            return Parcel(number, case.details.address, owner.identity, owner.address)
     return None
 
 
@@ -66,9 +72,9 @@ def by_address(desk: Desk, address: str) -> Parcel | None:
     """The listed parcel at that address, or None if there is not exactly one."""
     if not (key := street_key(address)):
         return None
-    listed = select(*_FACTS["number", "address", "owner", "mailing"]).where(IS_NEWEST)
+    query = select(*_FACTS["number", "address", "owner", "mailing"]).where(IS_NEWEST)
     with desk.read() as db:
-        rows = db.execute(listed.where(_FACTS.address_key == key).limit(2)).all()
+        rows = db.execute(query.where(_FACTS.address_key == key).limit(2)).all()
     return Parcel(*rows[0]) if len(rows) == 1 else None
 
 
@@ -86,7 +92,7 @@ def suggest_numbers(desk: Desk, typed: str) -> list[str]:
         select(_FACTS.number).where(_FACTS.loose_key.between(term, f"{term}~")),
     )
     with desk.read() as db:
-        return list(db.scalars(found.order_by("key").limit(SUGGESTIONS)))
+        return list(db.scalars(found.order_by("key").limit(keys.SUGGESTIONS)))
 
 
 def suggest_addresses(desk: Desk, typed: str) -> list[str]:
@@ -94,7 +100,25 @@ def suggest_addresses(desk: Desk, typed: str) -> list[str]:
         return []
     found = select(_FACTS.address).where(_FACTS.address_key.between(term, f"{term}~"), IS_NEWEST)
     with desk.read() as db:
-        return list(db.scalars(found.distinct().order_by(_FACTS.address).limit(SUGGESTIONS)))
+        return list(db.scalars(found.distinct().order_by(_FACTS.address).limit(keys.SUGGESTIONS)))
+
+
+def matching(desk: Desk, typed: str, most: int) -> list[Parcel]:
+    """The listed parcels that have every typed word in their number, address or owner."""
+    texts = _FACTS["loose_key", "address_key", "owner"]
+    terms = (
+        or_(*(func.lower(text).contains(each) for text in texts for each in keys.spellings(term)))
+        for term in keys.search_terms(typed)
+    )
+    query = select(*_FACTS["number", "address", "owner", "mailing"]).where(*terms, IS_NEWEST)
+    with desk.read() as db:
+        found = [Parcel(*row) for row in db.execute(query.order_by(_FACTS.number).limit(most))]
+    return sorted(found, key=lambda parcel: keys.sort_key(parcel.number))
+
+
+def is_loaded(desk: Desk) -> bool:
+    with desk.read() as db:
+        return db.scalar(select(_FACTS.id).limit(1)) is not None
 
 
 def listing(desk: Desk) -> Listing:

@@ -10,9 +10,11 @@ from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases
-from erosiondesk.office.core import keys, parties, records
+from erosiondesk.office.core import parties, records
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import CaseDetails
+from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.money import sureties
+from erosiondesk.office.money.sureties import Holding
 from erosiondesk.store import tables as t
 
 MAX_RELATED_CASES = 20
@@ -58,8 +60,8 @@ def related_cases(
     """
     rows = t.case_rows.c
     enforcement = t.enforcement_rows.c
-    party_ids = select(t.parties.c.id).where(t.parties.c.key.in_(_name_keys(details)))
-    with_party = parties.cases_naming(party_ids)
+    named = t.party_rows.c
+    with_party = select(named.case_id).where(named.party_id.in_(_party_ids(desk, details)))
     same_site = rows.case_id.in_(cases.at_same_site(details))
     query = (
         select(*rows["case_id", "number", "name", "address", "parcels", "status"], same_site)
@@ -78,13 +80,38 @@ def related_cases(
     return related
 
 
+def sureties_to_share(desk: Desk, case: Case) -> list[Holding]:
+    """The sureties on other cases that this one might take a share of.
+
+    They are those in its development, and those that one of its parties posted.
+    """
+    whole = case.lot.developer.id if case.lot else case.id
+    entry, posted_by = t.ledger.c, t.sureties.c.depositor_id
+    lots = select(t.lots.c.case_id).where(t.lots.c.development_id == whole)
+    is_theirs = (posted_by.in_(t.ids_of_party(party.id or 0)) for party in case.parties.values())
+    holders = (
+        select(entry.case_id, entry.surety)
+        .join(t.sureties)
+        .where(or_(entry.case_id == whole, entry.case_id.in_(lots), *is_theirs))
+        .where(entry.case_id != case.id)
+        .group_by(entry.case_id, entry.surety)
+        .having(func.sum(entry.held) > 0)
+        .order_by(entry.case_id != whole, entry.case_id.desc())
+    )
+    with desk.read() as db:
+        found = db.execute(holders.limit(MAX_RELATED_CASES)).all()
+        loaded = records.load(db, desk.rules, {case_id for case_id, _ in found})
+        held = {(c.id, h.surety.id): h for c in loaded for h in sureties.of_case(desk, c)}
+    return [held[case_id, surety_id] for case_id, surety_id in found]
+
+
 def overdue_forfeitures(desk: Desk, details: CaseDetails) -> list[OverdueForfeiture]:
     steps = t.step_rows.c
     query = (
         select(t.parties.c.name, t.cases.c.number, steps.unpaid, steps.due)
         .select_from(t.step_rows.join(t.parties).join(t.cases))
         .where(steps.kind == ev.Judgment.kind, steps.unpaid > 0, steps.due < desk.today)
-        .where(t.parties.c.key.in_(_name_keys(details)))
+        .where(steps.party_id.in_(_party_ids(desk, details)))
     )
     with desk.read() as db:
         return [OverdueForfeiture(*row) for row in db.execute(query.order_by(steps.due))]
@@ -96,14 +123,14 @@ def last_judgment(desk: Desk, name: str) -> date | None:
     conditions = (
         steps.kind == ev.Judgment.kind,
         steps.amount > 0,
-        t.parties.c.key == keys.name_key(name),
+        steps.party_id.in_([party.id for party in parties.named(desk, name)]),
     )
     with desk.read() as db:
-        day: date | None = db.scalar(select(func.max(steps.day)).join(t.parties).where(*conditions))
+        day: date | None = db.scalar(select(func.max(steps.day)).where(*conditions))
     return day
 
 
-def _name_keys(details: CaseDetails) -> list[str]:
-    """The name keys of the parties, except the consultant, who is not liable for clients' sites."""
-    named = (party.name for role, party in details.parties.items() if role != "consultant")
-    return [keys.name_key(name) for name in named if name.strip()]
+def _party_ids(desk: Desk, details: CaseDetails) -> list[int | None]:
+    """The parties on file, except the consultant, who is not liable for clients' sites."""
+    names = (party.identity for role, party in details.parties.items() if role != "consultant")
+    return [party.id for name in names if name.strip() for party in parties.named(desk, name)]

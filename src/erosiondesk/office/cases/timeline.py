@@ -5,20 +5,20 @@ from datetime import date
 
 from msgspec import Struct
 from msgspec.structs import replace
+from sqlalchemy import select
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.events.named_parties import names_in
 from erosiondesk.law.events.references import describe_event, name_of, names_of, reference_problems
 from erosiondesk.law.events.validation import validate_event
 from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
-from erosiondesk.law.parties import PartyName
 from erosiondesk.law.replay.result import ReplayStep
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.cases import reviews
 from erosiondesk.office.core import numbering, parties, records
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.event_rows import columns_of
+from erosiondesk.office.core.event_rows import columns_of, stored_names
 from erosiondesk.office.core.records import Case, Entry, Party
 from erosiondesk.office.money import step_fees
 from erosiondesk.problems import Problem, Refused, refuse_if_any
@@ -65,6 +65,7 @@ def preview(
     warnings = [str(warning) for warning in step.warnings]
     if step.no_effect:
         warnings.append(f"{step.no_effect} This goes on the record, but changes nothing.")
+    warnings += stop_work_warnings(case, step.event)
     passed_over = set(step.event.concerns) - {each.order for each in step.concerned}
     if passed_over and not step.no_effect:
         names = names_of(sorted(passed_over), after.by_order)
@@ -90,6 +91,15 @@ def preview(
         if appeal.target and appeal.decision == event and appeal.effect:
             consequences.insert(0, Consequence(name_of(appeal.target), "", appeal.effect))
     return Preview(after, consequences, _refusals(desk, case, after, step, instead_of), warnings)
+
+
+def stop_work_warnings(case: Case, event: ev.Event) -> list[str]:
+    """What a stop-work order warns against on a case, it warns against on that case's lots."""
+    is_warned = any(g.id == rule_ids.NO_STOP_WORK for g in case.rules.gates(event.kind, event.on))
+    if not (is_warned and (order := case.stop_work_on_whole(event.on))):
+        return []
+    since = formatting.full_date(order.when)
+    return [f"A stop-work order has been in force on the whole development since {since}."]
 
 
 def record(desk: Desk, case: CaseVersion, event: ev.Event, irregular_because: str = "") -> None:
@@ -193,15 +203,17 @@ def add_rows(
     rows = [{"case_id": case_id, **columns_of(event), **entered} for case_id, event in events]
     ids = change.add_rows(t.events, rows)
     named = [
-        (event_id, name)
+        (event_id, stored_name, Party.named(name))
         for event_id, (_, event) in zip(ids, events, strict=True)
-        for name in names_in(event)
+        for name, stored_name in stored_names(event).items()
     ]
-    new = parties.put_on_file(change, (Party(n) for _, n in named if not isinstance(n, PartyName)))
-    links = [
-        {"event_id": i, "name": n, "party_id": n.id if isinstance(n, PartyName) else new[n].id}
-        for i, n in named
-    ]
+    on_file = parties.put_on_file(change, (party for *_, party in named))
+    party_ids = {party: stored.id for party, stored in on_file.items()}
+    if replaces_id and named:
+        earlier = select(t.event_parties.c.party_id).filter_by(event_id=replaces_id)
+        linked = change.db.scalars(earlier).all()
+        party_ids = {p: parties.stored_id(change.db, on_file[p], linked) for p in on_file}
+    links = [{"event_id": i, "name": name, "party_id": party_ids[p]} for i, name, p in named]
     insert_many(change.db, t.event_parties, links)
     change.touched.update(case_id for case_id, _ in events)
 
@@ -252,6 +264,8 @@ def _pass_gates(
     Returns the reason to store with the event, which is empty unless the event is irregular.
     """
     refuse_if_any(problems(event, desk.today))
+    if isinstance(event, ev.PutUnderDevelopersPermit) and not case.lot:
+        raise Refused("This case is not a lot. First choose This case, Make it a lot.")
     known = after.by_order
     refuse_if_any(reference_problems(event, known))
     if set(event.concerns) - known.keys() - set(instead_of.event.concerns if instead_of else ()):

@@ -9,7 +9,6 @@ from sqlalchemy import ColumnElement, Connection, false, or_, select, union
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.calendar.holidays import SAT
 from erosiondesk.law.deadlines.deadlines import Deadline
-from erosiondesk.law.replay.assessment import assess
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.status import PENDING
@@ -71,7 +70,7 @@ def exempt_settled_cases(db: Connection, old: Settings, new: Settings, today: da
     exempt = set()
     for case in records.load(db, old.rules, cases_affected(db, old, new)):
         before = case.assessment
-        after = assess(case.details.site, case.events, new.rules.for_case(case.id))
+        after = case.under(new.rules).assessment
         was_open, is_open = (_dates(a.open_deadlines(today)) for a in (before, after))
         is_settled = (
             was_open == is_open and before.result.summary_on(today).application not in PENDING

@@ -14,7 +14,6 @@ from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.money.fees import PURPOSES, FeeSchedule
 from erosiondesk.law.packs import rule_book
 from erosiondesk.law.packs.validation import validate_pack
-from erosiondesk.law.replay.assessment import assess
 from erosiondesk.law.rules.readings import READINGS
 from erosiondesk.office.config.affected_cases import cases_affected, exempt_settled_cases
 from erosiondesk.office.core import records, settings
@@ -42,7 +41,7 @@ def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list
         affected = cases_affected(db, desk.settings, new, desk.today)
         for done, case in enumerate(records.load(db, desk.rules, affected)):
             progress(done, len(affected))
-            after = assess(case.details.site, case.events, new.rules.for_case(case.id))
+            after = case.under(new.rules).assessment
             found += [
                 CaseConsequence(case.title, consequence)
                 for consequence in consequences_of(case.assessment, after, desk.today)

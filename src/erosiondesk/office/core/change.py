@@ -50,6 +50,8 @@ class Change(Struct, dict=True):
     now: datetime  # in the village's time zone
     #: The cases whose derived rows are rewritten before the commit.
     touched: set[int] = field(default_factory=set)
+    #: The same, for parties.
+    touched_parties: set[int] = field(default_factory=set)
     audit_rows: list[dict[str, Any]] = field(default_factory=list)
     #: The last steps before the commit, once the change's own rows are sealed.
     after_sealing: list[Callable[[], None]] = field(default_factory=list)

@@ -11,7 +11,7 @@ from erosiondesk.law.enforcement.court import JudgmentBalance
 from erosiondesk.law.enforcement.offenses import OffenseSpan, offense_spans
 from erosiondesk.law.enforcement.violations import RecordedViolation
 from erosiondesk.law.explain import ladder
-from erosiondesk.law.parties import PartyName
+from erosiondesk.law.parties import party_id
 from erosiondesk.office.core.records import Case
 from erosiondesk.store import tables as t
 
@@ -59,6 +59,7 @@ def _violation(case: Case, recorded: RecordedViolation) -> Row:
         "days_to_comply": (recorded.last - violation.on).days + 1 if has_ended else None,
         "responsible": violation.responsible,
         "evidence": violation.evidence,
+        "party_id": party_id(violation.responsible or case.permittee),
     }
 
 
@@ -81,7 +82,7 @@ def _step(event: ev.Event, debt: JudgmentBalance | None) -> Row:
         "day": event.on,
         "kind": event.kind,
         "amount": ev.enforcement_amount(event),
-        "party_id": defendant.id if isinstance(defendant, PartyName) else None,
+        "party_id": party_id(defendant),
         "unpaid": debt and debt.unpaid,
         "due": debt and debt.due,
     }

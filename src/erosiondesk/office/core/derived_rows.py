@@ -4,28 +4,31 @@ Each row holds the range of dates for which it is valid, so nothing goes stale o
 """
 
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from functools import cache
 from itertools import zip_longest
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete
+from sqlalchemy import Connection, Table, delete, select
 
-from erosiondesk import bundled
+from erosiondesk import bundled, formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of, elapsed, time_of
-from erosiondesk.law.deadlines.deadlines import NEVER, Outcome
-from erosiondesk.law.events.named_parties import names_in
+from erosiondesk.law.deadlines.deadlines import NEVER, Deadline, Outcome
+from erosiondesk.law.explain.next_steps import in_words, next_steps
+from erosiondesk.law.money.account import account_of
+from erosiondesk.law.parties import party_id
 from erosiondesk.law.replay.result import CaseSummary
+from erosiondesk.law.replay.state_clocks.permits import SURETY_ENDS_EARLY
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import derived_enforcement_rows as enforcement
-from erosiondesk.office.core import keys, numbering, records
+from erosiondesk.office.core import keys, records, search_words
 from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.records import Case
 from erosiondesk.store import tables as t
-from erosiondesk.store.batches import BATCH, batches, insert_many
+from erosiondesk.store.batches import BATCH, batches, insert_many, select_among
 
 _FINISHED = (Outcome.MET, Outcome.MET_LATE, Outcome.LAPSED)
 Rows = list[dict[str, Any]]
@@ -44,19 +47,50 @@ def fingerprint() -> int:
 
 
 def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: Progress) -> None:
-    """Rebuild the derived rows of those cases from their current records."""
+    """Rebuild the derived rows of those cases, and of their lots, from their current records."""
+    lots = select_among(db, t.lots.c.development_id, case_ids, t.lots.c.case_id)
+    case_ids = {*case_ids, *(lot.case_id for lot in lots)}
     for number, batch in enumerate(batches(case_ids)):
         progress(number * BATCH, len(case_ids))
-        by_case = [rows_of(case) for case in records.load(db, rules, batch)]
-        for table in t.DERIVED:
+        by_case = rows_of(db, list(records.load(db, rules, batch)))
+        for table in t.DERIVED_BY_CASE:
             db.execute(delete(table).where(table.c.case_id.in_(batch)))
             insert_many(db, table, [row for rows in by_case for row in rows.get(table, ())])
 
 
-def rows_of(case: Case) -> dict[Table, Rows]:
-    """The case's derived rows by table. A table in which it has no rows may be left out."""
-    by_table = enforcement.rows_of(case)
-    by_table[t.application_rows] = _application_rows(case)
+def rewrite_parties(db: Connection, party_ids: Collection[int]) -> None:
+    table = t.party_search_rows
+    for batch in batches(party_ids):
+        db.execute(delete(table).where(table.c.party_id.in_(batch)))
+        insert_many(db, table, rows_of_parties(db, batch))
+
+
+def rewrite_all(db: Connection, rules: Rules, progress: Progress) -> int:
+    """Rebuild every derived row, and return the number of cases."""
+    case_ids = db.scalars(select(t.cases.c.id)).all()
+    rewrite(db, rules, case_ids, progress)
+    db.execute(delete(t.party_search_rows))
+    rewrite_parties(db, db.scalars(select(t.parties.c.id)).all())
+    return len(case_ids)
+
+
+def rows_of_parties(db: Connection, party_ids: Sequence[int]) -> Rows:
+    texts = search_words.of_parties(db, party_ids)
+    return [{"party_id": n, **search_words.row_of(texts[n])} for n in sorted(texts)]
+
+
+def rows_of(db: Connection, cases: Sequence[Case]) -> list[dict[Table, Rows]]:
+    """Each case's derived rows by table. A table in which it has no rows may be left out."""
+    numbers = search_words.of_money(db, cases)
+    return [_rows_of(case, numbers.get(case.id, [])) for case in cases]
+
+
+def _rows_of(case: Case, numbers: list[search_words.Text]) -> dict[Table, Rows]:
+    by_table = enforcement.rows_of(case) | {
+        t.application_rows: _application_rows(case),
+        t.party_rows: _party_rows(case),
+        t.case_search_rows: [search_words.row_of([*search_words.of_case(case), *numbers])],
+    }
     if case.assessment.deadlines:
         by_table |= {t.deadline_rows: _deadline_rows(case), t.review_rows: list(_review_rows(case))}
     for rows in by_table.values():
@@ -82,7 +116,8 @@ def _case_rows(case: Case) -> Rows:
         **{f"{column}_order": keys.sort_key(text) for column, text in sortable.items()},
         "parcels": ", ".join(details.parcels),
         "sq_ft": case.site.disturbed_sq_ft,
-        "words": _search_text(case),
+        "site": case.site_name,
+        **_balances(case),
     }
     return [
         {
@@ -94,50 +129,64 @@ def _case_rows(case: Case) -> Rows:
             "issued": summary.issued,
             "expires": summary.expires,
             "fee": summary.fee,
+            "next_step": next_step,
             "begun": summary.applied or summary.issued or _first_contact(case),
         }
-        for since, until, summary in _phases(case)
+        for since, until, (summary, next_step) in _phases(case)
     ]
 
 
-def _phases(case: Case) -> Iterator[tuple[date, date, CaseSummary]]:
-    """The case's summary over time, as (since, until, summary).
+def _phases(case: Case) -> list[tuple[date, date, tuple[CaseSummary, str]]]:
+    """The case's summary and next step over time, as (since, until, both).
 
     The first phase is the state after its last event. Each later one starts with something that the
     passing of time alone will bring, such as expiration.
     """
+    assessment = case.assessment
     latest = max([event.on for event in case.events], default=date.min)
-    since = date.min
-    summary = CaseSummary()
-    for step in case.assessment.result.steps:
-        if step.event.on > max(latest, since):
-            yield since, step.event.on, summary
-            since = step.event.on
-        summary = step.summary
-    yield since, NEVER, summary
+    days = {step.event.on for step in assessment.result.steps}
+    days.update(day for each in assessment.deadlines for day in (each.opens, each.closes))
+    starts: list[tuple[date, tuple[CaseSummary, str]]] = []
+    for day in [latest, *sorted(day for day in days if latest < day < NEVER)]:
+        state = assessment.result.summary_on(day), in_words(next_steps(assessment, day))
+        if not starts or state != starts[-1][1]:
+            starts.append((day if starts else date.min, state))
+    ends = [*(since for since, _ in starts[1:]), NEVER]
+    return [(since, until, state) for (since, state), until in zip(starts, ends, strict=True)]
+
+
+def _balances(case: Case) -> dict[str, Any]:
+    account = account_of(case.ledger)
+    is_unsettled = False
+    if any(isinstance(event, ev.VillageWork) for event in case.events):
+        work_account = case.village_work(max(event.on for event in case.events))
+        is_unsettled = bool(work_account.balance or work_account.credit)
+    return {
+        "fees_owed": account.owed,
+        "credit": max(account.credit, ev.ZERO),
+        "surety_held": account.surety_held,
+        "has_work_unsettled": is_unsettled,
+    }
 
 
 def _first_contact(case: Case) -> date:
-    """The date of the case's first determination, complaint or violation, or else `date.min`."""
-    openers = ev.Determination | ev.Complaint | ev.Violation
-    return min((e.on for e in case.events if isinstance(e, openers)), default=date.min)
+    """The date of the case's first determination, complaint or violation, or else `date.min`.
+
+    A lot on which nothing has happened takes its development's first date.
+    """
+    openers = ev.Determination | ev.Complaint | ev.Violation | ev.PutUnderDevelopersPermit
+    first = min((e.on for e in case.events if isinstance(e, openers)), default=None)
+    if first is None and case.lot:
+        return min((event.on for event in case.lot.developer.events), default=date.min)
+    return first or date.min
 
 
-def _search_text(case: Case) -> str:
-    details = case.details
-    texts = [details.number, details.name, details.address, details.description, *details.parcels]
-    for _, party in sorted(details.parties.items()):
-        texts += party.name, party.contact
-    for event in case.events:
-        texts += names_in(event)
-        if isinstance(event, ev.Note):
-            texts.append(event.text)
-        texts.append(event.remarks)
-        if isinstance(event, ev.Complaint):
-            texts.append(event.about)
-    texts.append(case.extra.get(numbering.EARLIER, ""))
-    text_keys = [keys.key(text) for text in texts if text]
-    return " ".join(dict.fromkeys([*text_keys, keys.address_key(details.address)]))
+def _party_rows(case: Case) -> Rows:
+    permittee = party_id(case.permittee)
+    return [
+        {"party_id": n, "roles": formatting.listed(roles), "is_permittee": n == permittee}
+        for n, roles in sorted(case.roles.items())
+    ]
 
 
 def _application_rows(case: Case) -> Rows:
@@ -161,9 +210,22 @@ def _deadline_rows(case: Case) -> Rows:
             "outcome": deadline.outcome and deadline.outcome.value,
             "other_reading_only": deadline.only_if is not None,
             "detail": deadline.detail,
+            "surety": _surety_of(case, deadline),
         }
         for deadline in case.assessment.deadlines
     ]
+
+
+def _surety_of(case: Case, deadline: Deadline) -> int | None:
+    """The surety that a deadline is about as a whole, and not just this case's share of it."""
+    if deadline.clock.id == rule_ids.SURETY_EXPIRY:
+        return deadline.series
+    if deadline.clock.during == SURETY_ENDS_EARLY:
+        result = case.assessment.result
+        expires = result.summary_on(deadline.opens).expires or date.min
+        shares = result.account(deadline.opens).live_shares
+        return next((share.surety for share in shares if share.ends_before(expires)), None)
+    return None
 
 
 def _review_rows(case: Case) -> Iterator[dict[str, Any]]:

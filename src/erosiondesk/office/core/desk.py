@@ -125,6 +125,7 @@ class Desk:
                     yield change
                 change.write_audit()
             derived_rows.rewrite(db, change.settings.rules, change.touched, progress)
+            derived_rows.rewrite_parties(db, change.touched_parties)
             for step in change.after_sealing:
                 step()
         self._settings = change.settings

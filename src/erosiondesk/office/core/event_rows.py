@@ -1,7 +1,8 @@
-"""An event as a row of the database, and back."""
+"""An event or a ledger entry as a row of the database, and back."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, count
 from typing import Any
 
 import msgspec
@@ -10,7 +11,7 @@ from sqlalchemy import Connection, Row, select
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.events.named_parties import party_fields, with_names
+from erosiondesk.law.events.named_parties import names_in, party_fields, with_names
 from erosiondesk.law.parties import PartyName
 from erosiondesk.office.core.settings import as_json
 from erosiondesk.store import tables as t
@@ -19,11 +20,31 @@ from erosiondesk.store.batches import batches
 EventRow = Row[*tuple[Any, ...]]
 #: What a row given to `events_from` starts with.
 EVENT_COLUMNS = t.events.c["id", "kind", "day", "time", "position", "details"]
+#: The fields of a ledger entry that have columns of the same name.
+MONEY_COLUMNS = (
+    "amount",
+    "description",
+    "account",
+    "remarks",
+    "charge",
+    "surety",
+    "receipt",
+    "reverses",
+    "bounced",
+    "schedule",
+    "expires",
+    "renews",
+    "authority",
+    "payee",
+)
 _LINKS = t.event_parties.c
+_NAMED = select(_LINKS.event_id, _LINKS.name, *t.parties.c["name", "id"]).join_from(
+    t.event_parties, t.parties, t.is_party(_LINKS.party_id)
+)
 
 
 def columns_of(event: ev.Event) -> dict[str, Any]:
-    details = msgspec.to_builtins(event, enc_hook=str)
+    details = msgspec.to_builtins(with_names(event, stored_names(event).__getitem__))
     for name in ("on", "at", "order"):
         details.pop(name, None)
     return {
@@ -35,14 +56,30 @@ def columns_of(event: ev.Event) -> dict[str, Any]:
     }
 
 
+def stored_names(event: ev.Event) -> dict[str, str]:
+    """The text that stands for each party in the event's row. Namesakes are numbered."""
+    stored: dict[str, str] = {}
+    for name in names_in(event):
+        numbered = (f"{name} ({number})" for number in count(2))
+        stored[name] = next(x for x in chain([str(name)], numbered) if x not in stored.values())
+    return stored
+
+
 def events_from(db: Connection, rows: Sequence[EventRow]) -> Iterator[ev.Event]:
     """The event in each row, with the current name of each party that it names."""
     parties: dict[int, dict[str, PartyName]] = defaultdict(dict)
-    query = select(_LINKS.event_id, _LINKS.name, *t.parties.c["name", "id"]).join(t.parties)
     for batch in batches(row_id for row_id, kind, *_ in rows if party_fields(ev.KINDS[kind])):
-        for event_id, typed, name, party_id in db.execute(query.where(_LINKS.event_id.in_(batch))):
+        for event_id, typed, name, party_id in db.execute(_NAMED.where(_LINKS.event_id.in_(batch))):
             parties[event_id][typed] = PartyName(name, party_id)
     return (_event(row, parties.get(row[0], {})) for row in rows)
+
+
+def ledger_entry_from(row: EventRow) -> ev.LedgerEntry:
+    columns = {name: value for name in MONEY_COLUMNS if (value := getattr(row, name)) is not None}
+    fields = msgspec.json.decode(row.details) | columns | {"on": row.day, "order": row.position}
+    entry = msgspec.convert(fields, ev.KINDS[row.kind])
+    assert isinstance(entry, ev.LedgerEntry)
+    return entry
 
 
 def _event(row: EventRow, parties: Mapping[str, PartyName]) -> ev.Event:

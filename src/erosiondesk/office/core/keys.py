@@ -15,6 +15,8 @@ _DIGITS = re.compile(r"\d+")
 SHORTEST_BARE_PARCEL = 6
 #: In characters. A database refuses a query with too many terms.
 LONGEST_SEARCH = 200
+#: The most that a box suggests as the user types.
+SUGGESTIONS = 12
 _STREET_WORDS = {
     "north": "n",
     "south": "s",
@@ -85,11 +87,11 @@ def search_terms(typed: str) -> list[str]:
 
 
 def spellings(term: str) -> list[str]:
-    """The search term and its street abbreviation, if any, so that "road" finds Rd.
+    """The search term and any shorter form: "road" finds Rd, and a phone's leading 1 is optional.
 
     One-letter abbreviations are left out: N for "north" would match everything.
     """
-    short = _STREET_WORDS.get(term, "")
+    short = term[1:] if re.fullmatch(r"1\d{10}", term) else _STREET_WORDS.get(term, "")
     return [term, short] if len(short) > 1 else [term]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Select, func, select, true
+from sqlalchemy import ColumnElement, Select, func, select, true, union
 
 from erosiondesk.fields import FieldType
 from erosiondesk.law.events import ZERO
@@ -15,7 +15,15 @@ from erosiondesk.store import tables as t
 
 Cells = Sequence[Any]
 #: Selects the ids of the cases that are under a stop-work order.
-STOPPED = select(t.enforcement_rows.c.case_id).where(t.enforcement_rows.c.stop_work == true())
+STOPPED = (
+    select(t.enforcement_rows.c.case_id)
+    .where(t.enforcement_rows.c.stop_work == true())
+    .correlate(None)
+)
+#: The same, with the lots of any development that is under one.
+STOPPED_WITH_LOTS = union(
+    STOPPED, select(t.lots.c.case_id).where(t.lots.c.development_id.in_(STOPPED))
+)
 
 
 class Column(Struct, frozen=True):
@@ -27,6 +35,8 @@ class Column(Struct, frozen=True):
     shown: bool = True  # the default, until the user chooses columns
     elastic: bool = False  # on screen, it takes spare width and is the first to shrink
     summed: bool = False  # whether reports show a total for it
+    #: `erosiondesk export` puts it last, so that a script can read the older columns by position.
+    is_newer: bool = False
 
     @property
     def is_figure(self) -> bool:
@@ -91,7 +101,7 @@ class Listing(Struct, frozen=True):
         query = query.add_columns(*(case_id.label(None) for case_id in case_id_columns.values()))
         with self.desk.read() as db:
             found = db.execute(query.order_by(*self._order()).offset(start).limit(limit)).all()
-            stopped = set(db.scalars(STOPPED)) if case_id_columns else set()
+            stopped = set(db.scalars(STOPPED_WITH_LOTS)) if case_id_columns else set()
         for row_id, *cells in found:
             for index, convert in converted:
                 cells[index] = convert(cells[index])

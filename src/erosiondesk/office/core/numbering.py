@@ -17,6 +17,7 @@ from erosiondesk.store import tables
 #: The number prefixes of cases that have no application.
 DETERMINATION = "D"
 ENFORCEMENT = "V"
+LOT = "L"
 #: The key in `Case.extra` of the number that a case had before its application. Letters may have
 #: been sent under that number.
 EARLIER = "Earlier number"
@@ -44,11 +45,11 @@ def next_in(
 
 
 def promote(change: Change, case: Case, year: int) -> None:
-    """Give a determination or an enforcement case a permit number on its first application."""
+    """Give a case from one of the other series a permit number, on its first application."""
     old = case.details.number
     village = change.settings.village
-    is_first = case.assessment.result.summary_on(date.max).status is Status.NONE
-    series = (f"{each}-" for each in (DETERMINATION, ENFORCEMENT) if each != village.prefix)
+    is_first = case.assessment.result.summary_on(date.max).application is Status.NONE
+    series = (f"{each}-" for each in (DETERMINATION, ENFORCEMENT, LOT) if each != village.prefix)
     if not (is_first and old.startswith(tuple(series)) and village.numbering == "by_year"):
         return
     new = next_in(change.db, tables.cases, village.prefix, year, digits=3)
@@ -59,7 +60,7 @@ def promote(change: Change, case: Case, year: int) -> None:
 
 
 def next_for_case(db: Connection, series: str, year: int) -> str:
-    """The next number for a determination or an enforcement case.
+    """The next number for a determination, an enforcement case or a lot.
 
     Each has its own series, so that permit numbers have no gaps. A number that a case gave up for a
     permit number is never reused.

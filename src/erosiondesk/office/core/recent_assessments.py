@@ -19,8 +19,8 @@ class _Recent(threading.local):
     """Each thread has its own, because an assessment fills in its results as they are asked for."""
 
     def __init__(self) -> None:
-        #: Enough for a case as it is, and as it would be after a change.
-        self.assessments: deque[Assessment] = deque(maxlen=2)
+        #: Enough for a case as it is, and as it would be after a change, and its developer's.
+        self.assessments: deque[Assessment] = deque(maxlen=3)
 
 
 _recent = _Recent()

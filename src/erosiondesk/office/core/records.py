@@ -15,12 +15,14 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
-from erosiondesk.law.parties import PartyKey, PartyName, party_key
+from erosiondesk.law.events.named_parties import names_in
+from erosiondesk.law.parties import PartyKey, PartyName, party_id, party_key
+from erosiondesk.law.replay import lots
 from erosiondesk.law.replay.assessment import Assessment
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
 from erosiondesk.office.core.change import CaseVersion, Change
-from erosiondesk.office.core.event_rows import EVENT_COLUMNS, events_from
+from erosiondesk.office.core.event_rows import EVENT_COLUMNS, events_from, ledger_entry_from
 from erosiondesk.office.core.recent_assessments import assessment_of
 from erosiondesk.problems import Damaged, Refused
 from erosiondesk.store import tables as t
@@ -39,7 +41,7 @@ ALL_ROLES = {"permittee": "Permittee", **ROLES}
 
 
 class Party(Struct, frozen=True):
-    """A person or a firm. Names that differ only in case or accents are the same party."""
+    """A person or a firm. One that has no id yet is looked up by its name."""
 
     name: Annotated[str, FieldSpec("Name", required=True)]
     contact: Annotated[str, FieldSpec("Contact person", hint="If it is a firm")] = ""
@@ -47,6 +49,16 @@ class Party(Struct, frozen=True):
     phone: Annotated[str, FieldSpec("Phone")] = ""
     email: Annotated[str, FieldSpec("Email")] = ""
     id: int | None = None
+
+    @classmethod
+    def named(cls, name: str, **details: Any) -> "Party":
+        """The party that a form or an event names. A `PartyName` gives it its id."""
+        return cls(str(name), **details, id=party_id(name))
+
+    @property
+    def reach(self) -> list[str]:
+        """Whichever of its phone, email and mailing address are known."""
+        return [text for text in (self.phone, self.email, self.address) if text]
 
     @property
     def identity(self) -> str:
@@ -96,6 +108,13 @@ class Entry(Struct, frozen=True):
         return [self.event, *(self.earlier.versions if self.earlier else ())]
 
 
+class Lot(Struct, frozen=True):
+    """What makes a case one lot of a development."""
+
+    label: str  # such as "Lot 7"
+    developer: "Case"
+
+
 class Case(Struct, frozen=True, dict=True):
     """One case as loaded: its details, timeline and ledger, and the rules that apply to it."""
 
@@ -109,6 +128,7 @@ class Case(Struct, frozen=True, dict=True):
     rules: Rules
     #: The parties that it has been transferred to, by id.
     transferees: Mapping[PartyKey, Party] = {}
+    lot: Lot | None = None
 
     @cached_property
     def events(self) -> list[ev.Event]:
@@ -116,7 +136,15 @@ class Case(Struct, frozen=True, dict=True):
 
     @cached_property
     def assessment(self) -> Assessment:
-        return assessment_of(self.details.site, self.events, self.rules)
+        events = self.events
+        if self.lot and lots.is_under_developer(events):
+            events = events + lots.developers_permit(events, self.lot.developer.assessment.result)
+        return assessment_of(self._first_site, events, self.rules)
+
+    @property
+    def _first_site(self) -> Site:
+        site = self.details.site
+        return lots.common_plan(site, self.lot.developer.site) if self.lot else site
 
     @property
     def by_order(self) -> dict[int, ev.Event]:
@@ -125,7 +153,7 @@ class Case(Struct, frozen=True, dict=True):
     @cached_property
     def site(self) -> Site:
         """The facts as they are now. `details.site` has them as they were to begin with."""
-        return ev.site_on(self.details.site, self.events, date.max)
+        return ev.site_on(self._first_site, self.events, date.max)
 
     @cached_property
     def parties(self) -> dict[str, Party]:
@@ -143,6 +171,20 @@ class Case(Struct, frozen=True, dict=True):
                     parties[role] = self.transferees.get(party_key(name)) or Party(name)
         return {role: parties[role] for role in ALL_ROLES if role in parties}
 
+    @cached_property
+    def roles(self) -> dict[int, list[str]]:
+        """What each party is to the case, by the party's id. Any that it names is included."""
+        roles: dict[int, list[str]] = {}
+        for role, party in self.parties.items():
+            roles.setdefault(party.id or 0, []).append(ALL_ROLES[role].lower())
+        for role, party in self.details.parties.items():
+            roles.setdefault(party.id or 0, [f"former {ROLES[role].lower()}"])
+        for event in self.events:
+            what = "former owner" if isinstance(event, ev.Transferred) else "named in enforcement"
+            for name in names_in(event):
+                roles.setdefault(party_id(name) or 0, [what])
+        return roles
+
     @property
     def next_order(self) -> int:
         """The `order` of the next event or ledger entry. The two share one sequence."""
@@ -158,6 +200,11 @@ class Case(Struct, frozen=True, dict=True):
         has_had_one = any(isinstance(event, ev.StopWorkPosted) for event in self.events)
         return has_had_one and self.assessment.result.summary_on(date.max).stop_work
 
+    def stop_work_on_whole(self, day: date) -> ev.Event | None:
+        """For a lot, any stop-work order on its development that day."""
+        whole = self.lot and self.lot.developer.assessment.result
+        return whole.enforcement(day).stop_work if whole else None
+
     @property
     def title(self) -> str:
         return with_stop_work_label(self.plain_title, self.is_under_stop_work)
@@ -167,6 +214,18 @@ class Case(Struct, frozen=True, dict=True):
         """The title without the stop-work label."""
         details = self.details
         return title(details.number, details.name, details.address, ", ".join(details.parcels))
+
+    @property
+    def site_name(self) -> str:
+        """What a list calls the site: its address, or else its name or its parcels.
+
+        A lot's label goes first, where a narrow column does not cut it off.
+        """
+        details = self.details
+        if lot := self.lot:
+            whole = lot.developer
+            return f"{lot.label}, {details.address or whole.details.name or whole.site_name}"
+        return details.address or details.name or ", ".join(details.parcels)
 
     @property
     def responsible(self) -> str:
@@ -181,6 +240,12 @@ class Case(Struct, frozen=True, dict=True):
         """Who holds the permit, or would: a transferee, or else the applicant or the owner."""
         return self.name_of("permittee") or self.name_of("applicant") or self.name_of("owner")
 
+    def permittee_at(self, event: ev.Event) -> str:
+        """Who the permittee was when that happened."""
+        until = ev.chronological(event)
+        entries = [each for each in self.entries if ev.chronological(each.event) <= until]
+        return replace(self, entries=entries).permittee
+
     def with_event(self, order: int, event: ev.Event | None) -> "Case":
         """A copy of the case as it would be with that event at that order, or with it voided."""
         entries = [
@@ -192,6 +257,11 @@ class Case(Struct, frozen=True, dict=True):
         if event and order >= self.next_order:
             entries.append(Entry(0, event, "", datetime.min, "", is_void=False, reason=""))
         return replace(self, entries=entries)
+
+    def under(self, rules: Rules) -> "Case":
+        """A copy of the case as it would be if the office had those rules."""
+        lot = self.lot and replace(self.lot, developer=self.lot.developer.under(rules))
+        return replace(self, rules=rules.for_case(self.id), lot=lot)
 
     def before(self, order: int) -> "Case":
         """A copy of the case without what was entered from that order on."""
@@ -226,7 +296,12 @@ PARTY_COLUMNS = (
     t.parties.c.id.label("party_id"),
     *t.parties.c["name", "contact", "address", "phone", "email"],
 )
-_CASES = select(t.cases).where(t.cases.c.id.in_(_IDS), ~t.cases.c.is_undone).order_by(t.cases.c.id)
+_CASES = (
+    select(t.cases, *t.lots.c["development_id", "label"])
+    .outerjoin(t.lots, t.lots.c.case_id == t.cases.c.id)
+    .where(t.cases.c.id.in_(_IDS), ~t.cases.c.is_undone)
+    .order_by(t.cases.c.id)
+)
 _PARCELS = (
     select(t.case_parcels.c.case_id, t.parcels.c.key)
     .join(t.parcels)
@@ -235,7 +310,7 @@ _PARCELS = (
 )
 _PARTIES = (
     select(t.case_parties.c.case_id, t.case_parties.c.role, *PARTY_COLUMNS)
-    .join(t.parties)
+    .join_from(t.case_parties, t.parties, t.is_party(t.case_parties.c.party_id))
     .where(t.case_parties.c.case_id.in_(_IDS))
 )
 _ENTRY_COLUMNS = t.events.c[
@@ -248,7 +323,8 @@ _EVENTS = (
 )
 _TRANSFEREES = (
     select(t.events.c.case_id, *PARTY_COLUMNS)
-    .select_from(t.events.join(t.event_parties).join(t.parties))
+    .select_from(t.events.join(t.event_parties))
+    .join(t.parties, t.is_party(t.event_parties.c.party_id))
     .where(t.events.c.case_id.in_(_IDS), t.events.c.kind == ev.Transferred.kind)
 )
 _LEDGER = select(t.ledger).where(t.ledger.c.case_id.in_(_IDS)).order_by(t.ledger.c.id)
@@ -257,7 +333,7 @@ _LEDGER = select(t.ledger).where(t.ledger.c.case_id.in_(_IDS)).order_by(t.ledger
 def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
     try:
         yield from _load(db, rules, ids)
-    except (KeyError, ValueError, msgspec.MsgspecError) as error:
+    except (KeyError, ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise Damaged(
             "A case's records are damaged. Under Backups, press Check the records."
         ) from error
@@ -269,7 +345,10 @@ def _load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
             by_case(db, q, batch) for q in (_PARCELS, _PARTIES, _TRANSFEREES, _LEDGER)
         )
         entries = _entries(db, batch)
-        for row in db.execute(_CASES, {"ids": batch}).all():
+        rows = db.execute(_CASES, {"ids": batch}).all()
+        developer_ids = {row.development_id for row in rows if row.development_id}
+        developers = {case.id: case for case in _load(db, rules, developer_ids)}
+        for row in rows:
             details = CaseDetails(
                 row.number,
                 row.name,
@@ -284,10 +363,11 @@ def _load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
                 row.version,
                 details,
                 entries=list(entries[row.id].values()),
-                ledger=[_ledger_entry(each) for each in ledger[row.id]],
+                ledger=[ledger_entry_from(each) for each in ledger[row.id]],
                 extra=msgspec.json.decode(row.extra),
                 rules=rules.for_case(row.id),
                 transferees={each.party_id: party_from(each) for each in transferees[row.id]},
+                lot=Lot(row.label, developers[row.development_id]) if row.development_id else None,
             )
 
 
@@ -311,33 +391,6 @@ def by_case(
     for row in db.execute(query, {"ids": ids}).all():
         rows[row.case_id].append(row)
     return rows
-
-
-#: The fields of a ledger entry that have columns of the same name.
-MONEY_COLUMNS = (
-    "amount",
-    "description",
-    "account",
-    "remarks",
-    "charge",
-    "surety",
-    "receipt",
-    "reverses",
-    "bounced",
-    "schedule",
-    "expires",
-    "renews",
-    "authority",
-    "payee",
-)
-
-
-def _ledger_entry(row: Row[*tuple[Any, ...]]) -> ev.LedgerEntry:
-    columns = {name: value for name in MONEY_COLUMNS if (value := getattr(row, name)) is not None}
-    fields = msgspec.json.decode(row.details) | columns | {"on": row.day, "order": row.position}
-    entry = msgspec.convert(fields, ev.KINDS[row.kind])
-    assert isinstance(entry, ev.LedgerEntry)
-    return entry
 
 
 def _entries(db: Connection, ids: list[int]) -> dict[int, dict[int, Entry]]:

@@ -2,6 +2,7 @@
 
 from erosiondesk.office.core.change import no_progress
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.demo import subdivision
 from erosiondesk.office.demo.people import OWNERS
 from erosiondesk.office.imports import parcels
 from erosiondesk.office.imports.batch import ImportBatch
@@ -16,6 +17,19 @@ def load_parcels(desk: Desk) -> None:
         )
         for n, owner in enumerate(OWNERS, 1)
     ]
+    developer = subdivision.DEVELOPER
+    listed += (
+        ListedParcel(
+            len(OWNERS) + n,
+            f"000-06-21-{n:03}-000",
+            "",
+            developer.name,
+            developer.address,
+            f"{100 + 2 * n} {subdivision.STREET}",
+            {},
+        )
+        for n in range(1, subdivision.PARCELS + 1)
+    )
     with desk.change(f"Import from {source}") as change:
         parcels.write(
             ImportBatch(desk, change, "parcels", source, len(listed), no_progress), listed

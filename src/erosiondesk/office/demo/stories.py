@@ -18,7 +18,7 @@ from erosiondesk.office.agenda.reminders import Reminder
 from erosiondesk.office.cases import timeline
 from erosiondesk.office.cases.applications import Application
 from erosiondesk.office.config import configure
-from erosiondesk.office.demo import enforcement, fieldwork, money, parcel_list, people
+from erosiondesk.office.demo import enforcement, fieldwork, money, parcel_list, people, subdivision
 from erosiondesk.office.demo.script import DemoCase, DemoScript
 
 _PROJECTS = ("Mockingbird Meadows", "Example Estates", "Placeholder Plaza", "Notional Commons")
@@ -44,6 +44,7 @@ def write(script: DemoScript) -> None:
     _with_changes_of_plan(script)
     fieldwork.weather(script)
     fieldwork.make_determinations(script)
+    subdivision.write(script, _at_work)
 
 
 def _apply(script: DemoScript, on: date, name: str = "", address: str | None = None) -> DemoCase:

@@ -14,7 +14,6 @@ from erosiondesk.law.enforcement.offenses import first_citable
 from erosiondesk.law.explain.ladder import RESOLVED
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.figures import NOT_SET
-from erosiondesk.office.cases.lists import SITE_NAME
 from erosiondesk.office.core import records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import (
@@ -35,7 +34,10 @@ _OFFENSES = t.offense_rows.c
 _STEPS = t.step_rows.c
 _NUMBER = ListingField(Column("Case", width=14), _CASES.number, _CASES.number_order)
 _SITE = ListingField(
-    Column("Site", width=24, elastic=True), SITE_NAME, _CASES.address_order, case_id=_CASES.case_id
+    Column("Site", width=24, elastic=True),
+    _CASES.site,
+    (_CASES.address_order, _CASES.name_order),
+    case_id=_CASES.case_id,
 )
 #: The headers of the two ends of each range.
 OPEN_EXPOSURE = {"least": "Possible, least", "most": "Possible, most"}
@@ -182,7 +184,7 @@ def appeals(desk: Desk, first: date = date.min, last: date = date.max) -> InMemo
         court_review_by = {
             d.trigger: d.due for d in result.deadlines if d.clock.id == rule_ids.COURT_REVIEW
         }
-        site = each.details.address or each.details.name
+        site = each.site_name
         if each.is_under_stop_work:
             site = StopWorkText(site)
         for appeal in result.enforcement(on).appeals.values():
@@ -279,9 +281,9 @@ def _exposure_fields(exposure: Subquery) -> list[ListingField]:
         value = type_coerce(
             case((exposure.c.days.is_(None), 0), else_=exposure.c[end]), t.Hundredths
         )
-        return ListingField(
-            Column(header, FieldType.MONEY, 15, shown, summed=True), value, convert=_or_not_set
-        )
+        is_newer = header in OPEN_EXPOSURE.values()
+        column = Column(header, FieldType.MONEY, 15, shown, summed=True, is_newer=is_newer)
+        return ListingField(column, value, convert=_or_not_set)
 
     days = ListingField(
         Column("Offense days", FieldType.WHOLE, 12, summed=True), func.coalesce(exposure.c.days, 0)

@@ -63,11 +63,10 @@ class OldPermit(Struct, frozen=True):
 
 def classify(desk: Desk, permits: Sequence[OldPermit]) -> ClassifiedRecords[OldPermit]:
     known = on_file(desk, (permit.details.number for permit in permits))
-    today = desk.today
 
     def differences(permit: OldPermit) -> Differences | None:
         case = known.get(permit.key)
-        return _differences(permit, case, today) if case and not _awaits_permit(case) else None
+        return _differences(desk, permit, case) if case and not _awaits_permit(case) else None
 
     return classify_by(permits, differences)
 
@@ -109,9 +108,9 @@ def _with_unsaved_contacts(change: Change, permits: Sequence[OldPermit]) -> list
         return {
             f"{label} of {party.name}, in the log": text
             for party in permit.details.parties.values()
-            if party.name in stored
-            for label, text in describe(replace(party, name=stored[party.name].name)).items()
-            if text != describe(stored[party.name]).get(label)
+            if party in stored
+            for label, text in describe(replace(party, name=stored[party].name)).items()
+            if text != describe(stored[party]).get(label)
         }
 
     return [replace(p, extra={**p.extra, **more}) if (more := unsaved(p)) else p for p in permits]
@@ -124,8 +123,9 @@ def _awaits_permit(case: Case) -> bool:
     return case.assessment.result.summary_on(date.max).status is Status.NONE
 
 
-def _differences(permit: OldPermit, case: Case, today: date) -> Differences:
+def _differences(desk: Desk, permit: OldPermit, case: Case) -> Differences:
     """The fields in which the row matches neither the current case nor its earlier import."""
+    today = desk.today
     summary = case.assessment.result.summary_on(today)
     current = {name: getattr(summary, name) for name in ("applied", "issued", "expires", "fee")}
     versions = [ev.Imported(**current, status=summary.status.value, imported_on=today)]
@@ -142,8 +142,8 @@ def _differences(permit: OldPermit, case: Case, today: date) -> Differences:
     ]:
         found.append(("Parcel", ", ".join(unknown_parcels), ", ".join(stored.parcels)))
     for role, party in incoming.parties.items():
-        known = [people[role].name for people in (case.parties, stored.parties) if role in people]
-        if keys.name_key(party.name) not in map(keys.name_key, known):
+        known = [people[role] for people in (case.parties, stored.parties) if role in people]
+        if not any(parties.goes_by(desk, each, party.name) for each in known):
             found.append((records.ROLES[role], party.name, case.name_of(role)))
     return found
 

@@ -1,18 +1,17 @@
 """Undoing a whole import. Its events stay in the database, voided or on hidden cases."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import Row, Text, cast, delete, or_, select, union, update
+from sqlalchemy import Row, delete, or_, select, union, update
 
 from erosiondesk import formatting
 from erosiondesk.law.money.account import unreversed
 from erosiondesk.office.cases import cases, timeline
-from erosiondesk.office.core import records
+from erosiondesk.office.core import parties, records
 from erosiondesk.office.core.change import Change, Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails
@@ -21,7 +20,6 @@ from erosiondesk.office.imports.batch import UNDONE, in_order
 from erosiondesk.office.money import ledger
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables as t
-from erosiondesk.store.batches import batches
 
 _ITEMS = t.import_items.c
 #: What `import_items.before` holds: a case's details, `extra` and version before the import.
@@ -78,8 +76,8 @@ def undo(desk: Desk, import_id: int, progress: Progress = no_progress) -> None:
         for done, case in enumerate(records.load(db, desk.rules, to_load)):
             progress(done, len(to_load))
             _revert_case(change, case, items[case.id])
-        _hide_cases(change, [case_id for case_id, item in items.items() if not item.before])
-        _delete_unused_parties(
+        cases.hide(change, [case_id for case_id, item in items.items() if not item.before])
+        parties.delete_unused(
             change, [party_id for party_id in party_ids if party_id > record.last_party]
         )
         for table in (t.parcel_facts, t.import_items):
@@ -91,9 +89,8 @@ def undo(desk: Desk, import_id: int, progress: Progress = no_progress) -> None:
 
 
 def _refuse_if_changed(change: Change, import_id: int) -> None:
-    related_tables = (t.documents, t.letters, t.reminders, t.review_marks)
     has_related_rows = _ITEMS.case_id.in_(
-        union(*(select(table.c.case_id) for table in related_tables))
+        union(*(select(table.c.case_id) for table in cases.FILED_ON_A_CASE))
     )
     is_changed = or_(
         t.cases.c.version != _ITEMS.version, _ITEMS.before.is_(None) & has_related_rows
@@ -135,24 +132,3 @@ def _revert_case(change: Change, case: Case, item: Row[*tuple[Any, ...]]) -> Non
     # The case is again as the import before this one left it, so that one can be undone too.
     earlier = update(t.import_items).where(_ITEMS.case_id == case.id, _ITEMS.version == old_version)
     change.db.execute(earlier.values(version=case.version + 1))
-
-
-def _hide_cases(change: Change, case_ids: Sequence[int]) -> None:
-    """Mark the cases as undone, and free their numbers by giving each a key that no number has."""
-    columns = t.cases.c
-    hidden = {"is_undone": True, "address_key": "", "number_key": "~" + cast(columns.id, Text)}
-    for batch in batches(case_ids):
-        statement = update(t.cases).where(columns.id.in_(batch))
-        change.db.execute(statement.values(hidden | {"version": columns.version + 1}))
-        for links in (t.case_parcels, t.case_parties):
-            change.db.execute(delete(links).where(links.c.case_id.in_(batch)))
-    change.touched.update(case_ids)
-
-
-def _delete_unused_parties(change: Change, party_ids: Sequence[int]) -> None:
-    """Delete any of those parties that nothing refers to."""
-    keys_to_parties = (key for table in t.metadata.sorted_tables for key in table.foreign_keys)
-    references = [key.parent for key in keys_to_parties if key.column is t.parties.c.id]
-    is_unused = [~select(column).where(column == t.parties.c.id).exists() for column in references]
-    for batch in batches(party_ids):
-        change.db.execute(delete(t.parties).where(t.parties.c.id.in_(batch), *is_unused))

@@ -101,6 +101,11 @@ class LetterContext(Struct, frozen=True, dict=True):
         holdings = sureties.of_case(self.desk, self.case)
         return next((each for each in holdings if each.surety.id == self.about.surety), None)
 
+    @cached_property
+    def holdings(self) -> list[sureties.Holding]:
+        """Every case's share of that surety."""
+        return sureties.of_surety(self.desk, self.holding.surety.id) if self.holding else []
+
     def started(self, clock_id: str) -> Deadline | None:
         """The deadline of that clock which the letter's own event started, if it started one."""
         own = [

@@ -191,7 +191,13 @@ _DECLARED = (
         ),
         recipient=recipients.depositor,
         cites=rule_ids.SURETY_REFERENCE,
-        fields=(money.surety, money.surety_ends, money.surety_left),
+        fields=(
+            money.surety,
+            money.surety_ends,
+            money.surety_face,
+            money.surety_covers,
+            money.surety_left,
+        ),
     ),
     LetterKind(
         id="surety_release",

@@ -1,5 +1,6 @@
 """Letters that have been sent. Each is stored on its case as the exact PDF that went out."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import islice
@@ -117,7 +118,7 @@ def _record(desk: Desk, draft: Draft, pdf: bytes, served: str, on: date, trackin
             "written_on": draft.context.on,
             "sent_on": on,
             "served": served,
-            "addressee": draft.addressee,
+            "addressee": str(draft.addressee),
             "party_id": party and party.id,
             "text": draft.text,
             "fields": as_json(dict(draft.fields)),
@@ -130,12 +131,12 @@ def _record(desk: Desk, draft: Draft, pdf: bytes, served: str, on: date, trackin
             {},
             {
                 "Letter": draft.kind.title,
-                "To": draft.addressee,
+                "To": str(draft.addressee),
                 DELIVERY_METHODS[served]: formatting.dotted(formatting.full_date(on), tracking),
             },
         )
         if party:
-            parties.supply_address(desk, replace(party, address=draft.address))
+            parties.complete(desk, replace(party, address=draft.address))
         if about and served in ev.SERVICES:
             service = ev.NoticeServed(
                 on=on,
@@ -203,8 +204,13 @@ def _reminders_of_kind(desk: Desk, kind: LetterKind) -> Iterator[Draft]:
 
 
 def of_case(desk: Desk, case_id: int) -> list[SentLetter]:
-    columns = [column for column in t.letters.c if column.name != "case_id"]
-    query = select(*columns).where(t.letters.c.case_id == case_id).order_by(t.letters.c.id)
+    columns = [column for column in t.letters.c if column.name not in ("case_id", "party_id")]
+    query = (
+        select(*columns, t.parties.c.id.label("party_id"))
+        .outerjoin_from(t.letters, t.parties, t.is_party(t.letters.c.party_id))
+        .where(t.letters.c.case_id == case_id)
+        .order_by(t.letters.c.id)
+    )
     with desk.read() as db:
         rows = db.execute(query).mappings()
         return [SentLetter(**{**row, "fields": msgspec.json.decode(row["fields"])}) for row in rows]
@@ -226,7 +232,10 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
     for name, field in KINDS[letter.kind].merge_fields.items():
         if name in letter.fields and field not in ABOUT_THE_VILLAGE:
             said, text = letter.fields[name], field.read(context)
-            if field.substance(context, said) != field.substance(context, text):
+            if field.substance(context, said) != field.substance(context, text) and (
+                _with_current_names(context, letter, said)
+                != _with_current_names(context, letter, text)
+            ):
                 now = f"now has “{_brief(text)}”" if text else "has nothing as of the letter's date"
                 found.append(f"It says “{_brief(said)}”, where the record {now}.")
     return found
@@ -240,9 +249,22 @@ def affected(desk: Desk, case: Case, corrected: Case) -> Iterator[str]:
             yield f"This affects a letter that was already sent: {letter}. {' '.join(new)}"
 
 
+def _with_current_names(context: LetterContext, letter: SentLetter, text: str) -> str:
+    """A rename or a merge does not make a letter wrong."""
+    party_ids = {letter.party_id or 0, *context.case.roles}
+    with context.desk.read() as db:
+        current = parties.other_names(db, party_ids)
+    current |= {name: name for name in current.values()}
+    names = "|".join(map(re.escape, sorted(current, key=len, reverse=True)))
+    return re.sub(names, lambda name: current[name[0]], text) if current else text
+
+
 def _was_sent(desk: Desk, draft: Draft) -> bool:
-    sent = of_case(desk, draft.context.case.id)
-    return any((each.kind, each.occasion) == (draft.kind.id, draft.occasion) for each in sent)
+    """A surety's reminder goes once, from whichever of the cases that share it."""
+    case_ids = [draft.context.case.id, *(each.case.id for each in draft.context.holdings)]
+    same = select(t.letters.c.id).filter_by(kind=draft.kind.id, occasion=draft.occasion)
+    with desk.read() as db:
+        return db.scalar(same.where(t.letters.c.case_id.in_(case_ids)).limit(1)) is not None
 
 
 def _brief(text: str) -> str:

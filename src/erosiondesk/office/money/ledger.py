@@ -23,7 +23,8 @@ from erosiondesk.law.money.account import (
 )
 from erosiondesk.office.core import records
 from erosiondesk.office.core.change import CaseVersion, Change
-from erosiondesk.office.core.records import MONEY_COLUMNS, Case
+from erosiondesk.office.core.event_rows import MONEY_COLUMNS
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import as_json
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t

@@ -13,7 +13,8 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, describe, validate
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import CREDIT, account_of, allocate, balance_changes, unreversed
-from erosiondesk.office.core import keys, numbering, records
+from erosiondesk.law.parties import party_id
+from erosiondesk.office.core import keys, numbering, parties, records
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -23,6 +24,8 @@ from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
 
 METHODS = {"check": "Check", "cash": "Cash", "other": "Other"}
+#: The most other cases whose debts a payment form lists.
+MAX_OTHER_CASES = 50
 ESCROW = FieldSpec("Cash escrow deposit", FieldType.MONEY)
 
 
@@ -58,18 +61,17 @@ class RepeatedPayment(Refused):
 
 
 def debts(desk: Desk, case: Case) -> list[Debt]:
-    """What is owed on the case, oldest first, and then on its applicant's other cases."""
-    links = t.case_parties.c
-    applicant = case.parties.get("applicant")
-    applicant_cases = select(links.case_id).where(
-        links.role == "applicant", links.party_id == (applicant and applicant.id)
+    """What is owed on the case, oldest first, and then on its permittee's other cases."""
+    links, rows = t.party_rows.c, t.case_rows.c
+    owing = (
+        select(links.case_id)
+        .join(t.case_rows, t.case_row_of(links.case_id))
+        .where(links.party_id == party_id(case.permittee), links.is_permittee)
+        .where(rows.fees_owed > 0, links.case_id != case.id)
+        .order_by(links.case_id)
     )
-    owing = select(t.ledger.c.case_id).where(
-        t.ledger.c.case_id.in_(applicant_cases), t.ledger.c.case_id != case.id
-    )
-    owing = owing.group_by(t.ledger.c.case_id).having(func.sum(t.ledger.c.owed) > 0)
     with desk.read() as db:
-        others = list(records.load(db, desk.rules, db.scalars(owing.limit(10)).all()))
+        others = list(records.load(db, desk.rules, db.scalars(owing.limit(MAX_OTHER_CASES)).all()))
     elsewhere = (debt for each in others for debt in debts_of(each))
     return [*debts_of(case), *owed_for_work(case, desk.today), *elsewhere]
 
@@ -129,6 +131,7 @@ def take(
     with desk.change(ev.FeePaid.action) as change:
         if receipt_id := change.already_saved(t.receipts, form_token):
             return receipt_id
+        receipt = replace(receipt, payer=parties.one_on_file(change, receipt.payer).identity)
         if not confirmed:
             _refuse_a_repeat(change, case, receipt)
         receipt_id = _add_receipt(change, case, receipt, form_token)
@@ -181,14 +184,14 @@ def receipts_of(desk: Desk, case: Case) -> dict[int, Receipt]:
     with desk.read() as db:
         rows = db.execute(
             select(t.receipts).where(t.receipts.c.id.in_(ids)).order_by(t.receipts.c.id)
-        )
+        ).all()
         return {
             r.id: Receipt(
                 amount=r.amount,
                 on=r.day,
                 method=r.method,
                 check_number=r.check_number,
-                payer=r.payer,
+                payer=parties.get(db, r.payer_id).identity if r.payer_id else r.payer,
                 number=r.number,
             )
             for r in rows
@@ -266,8 +269,9 @@ def _refuse_a_repeat(change: Change, case: CaseVersion, receipt: Receipt) -> Non
         & receipts.id.in_(on_this_case)
     )
     if check_number:
-        same_case_or_payer = receipts.id.in_(on_this_case) | (
-            receipts.payer == keys.tidy(receipt.payer)
+        same_payer = receipts.payer_id.in_(t.ids_of_party(party_id(receipt.payer) or 0))
+        same_case_or_payer = (
+            receipts.id.in_(on_this_case) | same_payer | (receipts.payer == str(receipt.payer))
         )
         same |= (receipts.check_number == check_number) & same_case_or_payer
     net_cash = (
@@ -298,7 +302,8 @@ def _add_receipt(
         "amount": receipt.amount,
         "method": receipt.method,
         "check_number": keys.tidy(receipt.check_number),
-        "payer": keys.tidy(receipt.payer),
+        "payer": str(receipt.payer),
+        "payer_id": party_id(receipt.payer),
         "form_token": form_token,
     }
     change.audit(case.id, {}, describe(replace(receipt, number=number)))

@@ -157,7 +157,7 @@ def receivables(desk: Desk, on: date) -> Listing:
         ListingField(Column("Permit number", width=14), rows.number, rows.number_order),
         ListingField(
             Column("Address", width=22, elastic=True),
-            rows.address,
+            rows.site,
             rows.address_order,
             case_id=rows.case_id,
         ),
@@ -281,7 +281,8 @@ def register(desk: Desk, first: date, last: date, *, cash: bool | None = None) -
         *(_money(name, rolled.c[name]) for name in ROLL_FORWARD),
         ListingField(Column("Original kept", width=18, shown=False), _SURETIES.kept_at),
     )
-    ids = select(_SURETIES.id).join(rolled, rolled.c.surety == _SURETIES.id).join(t.parties)
+    ids = select(_SURETIES.id).join(rolled, rolled.c.surety == _SURETIES.id)
+    ids = ids.join(t.parties, t.is_party(_SURETIES.depositor_id))
     ids = ids.where(or_(rolled.c.Closing != 0, rolled.c.latest >= first), ~_SURETIES.is_undone)
     if cash is not None:
         ids = ids.where((_SURETIES.type == ev.CASH) == cash)

@@ -14,11 +14,12 @@ from erosiondesk.fields import FieldSpec, FieldType, describe, validate
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import SuretyShare, account_of, surety_required
 from erosiondesk.law.money.fees import SURETY
+from erosiondesk.law.parties import party_id
 from erosiondesk.law.status import ENDED
 from erosiondesk.office.core import keys, parties, records
 from erosiondesk.office.core.change import CaseVersion, Change, StaleForm
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import Case, Party
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import fees, ledger
 from erosiondesk.office.money.ledger import AMOUNT, AMOUNT_OR_ALL, ON, REASON, LedgerWriter
 from erosiondesk.problems import Problem, Refused, refuse_if_any
@@ -112,11 +113,8 @@ def deposit_cash(
     change = writer.change
     refuse_if_any(_type_problems(change, ev.CASH, "escrow"))
     held = (_get(change.db, share.surety) for share in writer.account.live_shares)
-    same_depositor = (
-        s
-        for s in held
-        if s.type == ev.CASH and keys.name_key(s.depositor) == keys.name_key(depositor)
-    )
+    depositor = parties.one_on_file(change, depositor).identity
+    same_depositor = (s for s in held if s.type == ev.CASH and s.depositor == depositor)
     surety = next(same_depositor, None) or add(change, Surety(type=ev.CASH, depositor=depositor))
     _add_entry(writer, ev.SuretyPosted, surety, on, amount, receipt=receipt_id)
 
@@ -260,17 +258,17 @@ def edit(desk: Desk, original: Surety, new: Surety) -> None:
     """Edit a surety's descriptive details. Its kind, amounts and dates are in the ledger."""
     new = replace(new, type=original.type)
     refuse_if_any(validate(new))
-    if original.type == ev.CASH and keys.name_key(new.depositor) != keys.name_key(
-        original.depositor
-    ):
-        raise Refused(Problem("Cash belongs to whoever is on its receipt.", "depositor"))
     with desk.change("Edit a surety's details") as change:
         if _get(change.db, original.id) != original:
             raise StaleForm("This surety")
-        change.db.execute(
-            update(t.sureties).where(t.sureties.c.id == original.id), _row(change, new)
-        )
+        row = _row(change, new)
+        if row["depositor_id"] == party_id(original.depositor):
+            del row["depositor_id"]  # The stored id may be that of a party since merged.
+        elif original.type == ev.CASH:
+            raise Refused(Problem("Cash belongs to whoever is on its receipt.", "depositor"))
+        change.db.execute(update(t.sureties).where(t.sureties.c.id == original.id), row)
         for case_id in _case_ids(change.db, original.id):
+            change.touched.add(case_id)
             change.audit(case_id, describe(original), describe(_get(change.db, original.id)))
 
 
@@ -278,7 +276,7 @@ def _release(
     writer: LedgerWriter, surety: Surety, on: date, amount: Decimal, reason: str, **more: Any
 ) -> None:
     """Add a release entry. Cash is returned to its depositor, even if the site has been sold."""
-    payee = surety.depositor if surety.type == ev.CASH else ""
+    payee = str(surety.depositor) if surety.type == ev.CASH else ""
     _add_entry(writer, ev.SuretyReleased, surety, on, amount, remarks=reason, payee=payee, **more)
 
 
@@ -364,14 +362,14 @@ def _row(change: Change, surety: Surety) -> dict[str, Any]:
     texts = {
         name: keys.tidy(getattr(surety, name)) for name in ("type", "issuer", "number", "kept_at")
     }
-    depositor = parties.put_on_file(change, [Party(surety.depositor)])[surety.depositor]
-    return texts | {"depositor_id": depositor.id}
+    return texts | {"depositor_id": parties.one_on_file(change, surety.depositor).id}
 
 
 def _get(db: Connection, surety_id: int) -> Surety:
     columns = t.sureties.c["id", "type", "issuer", "number", "kept_at"]
-    query = select(*columns, t.parties.c.name.label("depositor")).join(t.parties)
-    return Surety(**db.execute(query.where(t.sureties.c.id == surety_id)).mappings().one())
+    query = select(*columns, t.sureties.c.depositor_id).where(t.sureties.c.id == surety_id)
+    row = dict(db.execute(query).mappings().one())
+    return Surety(depositor=parties.get(db, row.pop("depositor_id")).identity, **row)
 
 
 def _case_ids(db: Connection, surety_id: int) -> list[int]:

@@ -26,6 +26,8 @@ class ImportField(Struct, frozen=True, eq=False, dict=True):
     adds: str = ""
     #: A pattern for its cells, used when no header names the field.
     cell_pattern: str = ""
+    #: Headers that, all together, show that a column of its name is a total of other records.
+    unless_beside: Sequence[str] = ()
     #: Whether most sheets have it, so that the clerk is told if this one does not.
     is_usual: bool = False
     #: The label that an earlier release gave it, which a script's `--map` may still use.

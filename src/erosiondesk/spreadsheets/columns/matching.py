@@ -62,7 +62,12 @@ def match(
 ) -> Matches:
     """Give each field its best columns. `cells` has a sample of each, and `names` its header."""
     headers = in_context(headers)
-    fits = sorted(_fits(fields, headers, cells))
+    totals = {
+        name
+        for name, field in fields.items()
+        if field.unless_beside and set(names).issuperset(field.unless_beside)
+    }
+    fits = sorted(fit for fit in _fits(fields, headers, cells) if fit.field not in totals)
     chosen: dict[str, Fit] = {}
     for fit in fits:
         is_free = all(other.column != fit.column for other in chosen.values())

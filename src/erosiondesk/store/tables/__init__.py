@@ -2,4 +2,5 @@
 
 from erosiondesk.store.tables.columns import *
 from erosiondesk.store.tables.derived import *
+from erosiondesk.store.tables.people import *
 from erosiondesk.store.tables.records import *

@@ -1,4 +1,4 @@
-"""The derived tables. Their rows can be rebuilt, and are rewritten when their case changes."""
+"""The derived tables. Their rows are rewritten whenever their case or party changes."""
 
 from datetime import date
 from typing import Any
@@ -15,6 +15,7 @@ from sqlalchemy import (
     Text,
     Time,
     and_,
+    false,
 )
 
 from erosiondesk.store.tables.columns import Hundredths, metadata, needed
@@ -40,14 +41,19 @@ case_rows = Table(
     Column("expires", Date, index=True),
     Column("fee", Hundredths, index=True),
     needed("begun", Date),  # the application date, or else the issue date
-    needed("words"),
+    needed("site", server_default=""),  # see `Case.site_name`
+    needed("next_step", server_default=""),
+    needed("fees_owed", Hundredths, server_default="0"),
+    needed("credit", Hundredths, server_default="0"),
+    needed("surety_held", Hundredths, server_default="0"),
+    # Interest changes by the day, so the amount for village work is not stored.
+    needed("has_work_unsettled", Boolean, server_default=false(), index=True),
     *(
         needed(f"{name}_order", index=True)
         for name in ("number", "name", "applicant", "owner", "address")
     ),
     Index(None, "status", "until", "since", "case_id"),
-    # A search reads only this index, which is already in the list's usual order.
-    Index("ix_case_rows_search", "begun", "case_id", "until", "since", "words"),
+    Index("ix_case_rows_usual_order", "begun", "case_id", "until", "since"),
 )
 
 
@@ -76,6 +82,7 @@ deadline_rows = Table(
     Column("outcome", Text),
     needed("other_reading_only", Boolean),
     needed("detail", server_default=""),  # the party, area or stockpile that it is for
+    Column("surety", Integer, index=True),  # the one that it is about, which others may share
     # The Today screen and the calendar find the open deadlines from this index alone.
     Index(
         "ix_deadline_rows_open",
@@ -86,6 +93,7 @@ deadline_rows = Table(
         "due_day",
         "case_id",
         "position",
+        "surety",
     ),
 )
 
@@ -131,6 +139,7 @@ violation_rows = _derived(
     Column("days_to_comply", Integer),
     needed("responsible"),
     needed("evidence"),
+    Column("party_id", Integer, index=True),  # who is responsible, or else the permittee
 )
 
 # One row per run of consecutive offense days with the same values. Days are stored as ordinals, so
@@ -157,8 +166,28 @@ step_rows = _derived(
     Column("due", Date),
 )
 
-DERIVED = (
+# One row per party that has a role in a case or is named on its timeline.
+party_rows = _derived(
+    "party_rows",
+    needed("party_id", Integer, index=True),
+    needed("roles"),
+    needed("is_permittee", Boolean),
+)
+
+# What a search looks through. See `office.core.search_words`.
+case_search_rows = _derived("case_search_rows", needed("words"), needed("texts"))
+party_search_rows = Table(
+    "party_search_rows",
+    metadata,
+    Column("party_id", Integer, primary_key=True, autoincrement=False),
+    needed("words"),
+    needed("texts"),
+)
+
+DERIVED_BY_CASE = (
     case_rows,
+    party_rows,
+    case_search_rows,
     deadline_rows,
     application_rows,
     review_rows,
@@ -167,3 +196,4 @@ DERIVED = (
     offense_rows,
     step_rows,
 )
+DERIVED = (*DERIVED_BY_CASE, party_search_rows)

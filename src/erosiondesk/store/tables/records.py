@@ -65,24 +65,14 @@ case_parcels = Table(
     needed("position", Integer),
 )
 
-parties = Table(
-    "parties",
-    metadata,
-    serial_id(),
-    needed("name"),
-    needed("key", unique=True),
-    needed("contact"),
-    needed("address"),
-    needed("phone"),
-    needed("email"),
-)
-
-case_parties = Table(
-    "case_parties",
+# A development is a developer's case, and the cases that are its lots.
+lots = Table(
+    "lots",
     metadata,
     Column("case_id", ForeignKey("cases.id"), primary_key=True),
-    Column("role", Text, primary_key=True),
-    Column("party_id", ForeignKey("parties.id"), primary_key=True, index=True),
+    needed("development_id", ForeignKey("cases.id"), index=True),
+    needed("label"),
+    CheckConstraint("case_id <> development_id", name="not_its_own"),
 )
 
 # Append-only. A correction or a voiding is a new row that replaces an earlier one.
@@ -138,7 +128,8 @@ receipts = Table(
     needed("amount", Hundredths),
     needed("method"),
     needed("check_number"),
-    needed("payer"),
+    needed("payer"),  # the name as the receipt was made out
+    Column("payer_id", ForeignKey("parties.id"), index=True),
     Column("form_token", Text, unique=True),
     CheckConstraint("amount > 0", name="amount_is_positive"),
 )

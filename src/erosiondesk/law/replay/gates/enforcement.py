@@ -58,6 +58,8 @@ def notice_uncured(given: GateInput) -> str | None:
 
 @check("never_permitted")
 def never_permitted(given: GateInput) -> str | None:
+    if given.state.permitting.is_covered:
+        return "This lot is under the developer's permit."
     return "This site has had a permit." if given.permit else None
 
 

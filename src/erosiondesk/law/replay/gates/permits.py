@@ -7,6 +7,8 @@ from erosiondesk.law.replay.permit import Permit
 from erosiondesk.law.rules.readings import EXTENSION_CAP
 from erosiondesk.law.status import IN_FORCE, Status
 
+_NOT_COVERED = "The developer's permit is not in force, and this lot has none of its own."
+
 
 @check("approved_plan")
 def approved_plan(given: GateInput) -> str | None:
@@ -102,6 +104,8 @@ def permit_in_force(given: GateInput) -> str | None:
         return None
     if (permit and permit.status in IN_FORCE) or not given.state.clocks.site.may_need_permit(day):
         return None
+    if given.state.permitting.relies_on_developer:
+        return None if given.state.permitting.is_covered else _NOT_COVERED
     return _no_permit_because(permit)
 
 

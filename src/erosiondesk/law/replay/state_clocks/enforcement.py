@@ -92,7 +92,7 @@ def _permitted_since(state: ReplayState) -> Starts:
 
 
 def _is_now_permitted(state: ReplayState, recorded: RecordedViolation) -> bool:
-    is_in_force = state.permitting.status in IN_FORCE
+    is_in_force = state.permitting.status in IN_FORCE or state.permitting.is_covered
     return is_in_force and is_unpermitted_work(recorded.violation, state.rules)
 
 

@@ -9,6 +9,8 @@ from erosiondesk.law.replay.state import ReplayState
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import ENDED, IN_FORCE, Status
 
+SURETY_ENDS_EARLY = "surety_ends_early"
+
 
 def _surety_ends_early(state: ReplayState) -> str | None:
     permit = state.permitting.permit
@@ -80,6 +82,16 @@ def _expiry_unknown(state: ReplayState) -> str | None:
     return None
 
 
+def _lot_uncovered(state: ReplayState) -> str | None:
+    permitting = state.permitting
+    if state.clocks.site.work and permitting.relies_on_developer and not permitting.is_covered:
+        return (
+            "Work is under way on this lot, but the developer's permit is not in force. "
+            "That permit needs an extension, or the lot needs its own."
+        )
+    return None
+
+
 def _ready_to_close(state: ReplayState) -> str | None:
     if state.permitting.status is not Status.STABILIZED:
         return None
@@ -94,11 +106,12 @@ def _ready_to_close(state: ReplayState) -> str | None:
 
 #: What a pack's clock can name in `during`, beside ENFORCEMENT_STATES.
 PERMIT_STATES: dict[str, Callable[[ReplayState], str | None]] = {
-    "surety_ends_early": _surety_ends_early,
+    SURETY_ENDS_EARLY: _surety_ends_early,
     "surety_outlasts_work": _surety_outlasts_work,
     "surety_gone": _surety_gone,
     "check_returned": _check_returned,
     "findings_undated": _findings_undated,
     "expiry_unknown": _expiry_unknown,
+    "lot_uncovered": _lot_uncovered,
     "ready_to_close": _ready_to_close,
 }

@@ -5,9 +5,11 @@ from decimal import Decimal
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import account_of
+from erosiondesk.law.money.account import account_of, unreversed
+from erosiondesk.law.status import IN_FORCE
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields.base import letter_date, merge_field
+from erosiondesk.office.letters.fields.base import bullets, letter_date, merge_field
+from erosiondesk.office.money.sureties import Holding
 
 
 @merge_field("payer", "Who paid")
@@ -45,6 +47,41 @@ def surety_ends(letter: LetterContext) -> str:
 @merge_field("surety_left", "How much of the surety is still held for this permit")
 def surety_left(letter: LetterContext) -> str:
     return formatting.dollars(account_of(_surety_entries(letter)).surety_held)
+
+
+def _is_a_snapshot(letter: LetterContext, text: str) -> str:
+    """Other cases change these amounts, which does not make the letter wrong."""
+    return ""
+
+
+@merge_field("surety_face", "The surety's face amount", substance=_is_a_snapshot)
+def surety_face(letter: LetterContext) -> str:
+    posted = (
+        entry.amount
+        for holding in letter.holdings
+        for entry in unreversed(holding.case.ledger)
+        if isinstance(entry, ev.SuretyPosted) and entry.surety == holding.surety.id
+    )
+    return formatting.dollars(sum(posted, ev.ZERO)) if letter.holdings else ""
+
+
+@merge_field(
+    "surety_covers",
+    "Each permit or lot that the surety covers, with its share",
+    substance=_is_a_snapshot,
+)
+def surety_covers(letter: LetterContext) -> str:
+    def in_words(holding: Holding) -> str:
+        case = holding.case
+        summary = case.assessment.result.summary_on(letter.on)
+        term = f"; the permit is valid through {letter_date(summary.expires)}"
+        return (
+            f"{case.details.name or case.site_name} ({case.details.number}): "
+            f"{formatting.dollars(holding.share.held)} held"
+            f"{term if summary.expires and summary.status in IN_FORCE else ''}"
+        )
+
+    return bullets(in_words(holding) for holding in letter.holdings if holding.share.held)
 
 
 @merge_field("released_in_all", "The total of this release and all earlier ones")

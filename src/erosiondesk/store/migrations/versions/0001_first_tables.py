@@ -126,8 +126,10 @@ def upgrade() -> None:
     op.create_index("ix_case_rows_number_order", "case_rows", ["number_order"])
     op.create_index("ix_case_rows_owner_order", "case_rows", ["owner_order"])
     op.create_index("ix_case_rows_parcels", "case_rows", ["parcels"])
+    # PostgreSQL refuses a row whose index entry is long.
+    words = [] if op.get_bind().dialect.name == "postgresql" else ["words"]
     op.create_index(
-        "ix_case_rows_search", "case_rows", ["begun", "case_id", "until", "since", "words"]
+        "ix_case_rows_search", "case_rows", ["begun", "case_id", "until", "since", *words]
     )
     op.create_index("ix_case_rows_sq_ft", "case_rows", ["sq_ft"])
     op.create_index(

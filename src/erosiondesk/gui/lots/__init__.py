@@ -1,0 +1,1 @@
+"""A development's lots: their grid, and the forms that add them and act on them."""

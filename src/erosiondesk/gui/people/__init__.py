@@ -1,0 +1,1 @@
+"""The list of people, and the page of one person or firm."""

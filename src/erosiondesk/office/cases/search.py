@@ -1,0 +1,197 @@
+"""The search box: the cases and parties that match, best first, each with the reason."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from textwrap import shorten
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Row, Select, Table, and_, case, false, func, or_, select
+
+from erosiondesk import formatting
+from erosiondesk.law.status import Status
+from erosiondesk.office.core import keys, records
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import STOPPED_WITH_LOTS
+from erosiondesk.office.core.search_words import NUMBER, PLACE, WHOLE, Text
+from erosiondesk.store import tables as t
+
+MOST_RESULTS = 50
+_LONGEST_REASON = 110
+_ROWS = t.case_rows.c
+
+
+class Result(Struct, frozen=True):
+    """A case or a party that a search found."""
+
+    #: Lower is better. See `_Typed.levels`.
+    rank: int
+    title: str
+    why: str
+    case_id: int | None = None
+    number: str = ""
+    status: Status | None = None
+    lot_count: int = 0
+    party_id: int | None = None
+    #: A party's phone, email or address, which tells it from a namesake.
+    reach: str = ""
+
+
+class Results(Struct, frozen=True):
+    """The best results, and how many cases and parties match in all."""
+
+    best: Sequence[Result]
+    case_count: int
+    party_count: int
+
+
+class _Typed:
+    """What was typed, as the pieces of text that a match must contain."""
+
+    def __init__(self, typed: str) -> None:
+        typed = typed[: keys.LONGEST_SEARCH]
+        words = keys.words(typed)
+        places = {keys.number_key(typed), keys.address_key(typed)}
+        self.places = [f" {PLACE}{place} " for place in sorted(places) if place]
+        #: A match has one spelling of every term.
+        self.terms = [keys.spellings(term) for term in keys.search_terms(typed)]
+        whole_words = [[f" {each} " for each in keys.spellings(word)] for word in words]
+        #: The ways to match, best first. Each lists the needs, and each need its alternatives.
+        self.levels: list[list[list[str]]] = [
+            [[f" {NUMBER}{keys.number_key(typed)} "]],
+            [self.places],
+            [[f" {WHOLE}{keys.key(typed)} "]],
+            [[f" {' '.join(words)} "]],
+            # The 1 of "oak lot 1" is Lot 1, before it is a 1 anywhere else.
+            [*whole_words, *([f" {a} {b} "] for a, b in pairwise(words) if b.isdigit())],
+            whole_words,
+        ]
+
+    def is_in(self, words: ColumnElement[Any]) -> ColumnElement[bool]:
+        if not self.terms:
+            return false()
+        return or_(_has(words, self.terms), _has(words, [self.places]))
+
+    def rank_of(self, words: ColumnElement[Any]) -> ColumnElement[int]:
+        ranks = ((_has(words, needs), rank) for rank, needs in enumerate(self.levels))
+        return case(*ranks, else_=len(self.levels))
+
+    def why(self, stored_texts: str) -> str:
+        """The text that matches best or, if no one text has every term, those that have any."""
+        texts = {each: f" {each.tokens} " for each in _TEXTS.decode(stored_texts)}
+
+        def having(needs: Sequence[Sequence[str]]) -> Text | None:
+            found = (
+                t for t, words in texts.items() if all(any(x in words for x in n) for n in needs)
+            )
+            return next(found, None)
+
+        best = next(filter(None, map(having, [*self.levels, self.terms])), None)
+        each_term = (having([[f" {x} " for x in n]]) or having([n]) for n in self.terms)
+        reasons = [best] if best else dict.fromkeys(filter(None, each_term))
+        return formatting.dotted(*(f"{each.label}: {self._excerpt(each.text)}" for each in reasons))
+
+    def _excerpt(self, text: str) -> str:
+        words = text.split()
+        if len(text) > _LONGEST_REASON:
+            found = (n for n, word in enumerate(words) if self.terms[0][0] in keys.key(word))
+            start = max(next(found, 0) - 4, 0)
+            words = ["…", *words[start:]] if start else words
+        return shorten(" ".join(words), _LONGEST_REASON, placeholder=" …")
+
+
+_TEXTS = msgspec.json.Decoder(list[Text])
+
+
+def _has(words: ColumnElement[Any], needs: Sequence[Sequence[str]]) -> ColumnElement[bool]:
+    # The pieces hold only letters, digits and marks, so none has a wildcard.
+    return and_(*(or_(*(words.like(f"%{piece}%") for piece in need)) for need in needs))
+
+
+def matching(table: Table, typed: str) -> Select[int]:
+    """Select the ids of the cases or parties that match, from their search table."""
+    return select(table.c[0]).where(_Typed(typed).is_in(table.c.words))
+
+
+def find(desk: Desk, typed: str, most: int | None = MOST_RESULTS) -> Results:
+    """Among equal matches, people come first, then developments, then the newest cases."""
+    wanted = _Typed(typed)
+    if not wanted.terms:
+        return Results([], 0, 0)
+    with desk.read() as db:
+        people = db.execute(_people(wanted, most)).all()
+        cases = db.execute(_cases(desk, wanted, most)).all()
+    ranked = sorted([*people, *cases], key=lambda row: row.rank)[:most]
+    best = [_result(row, wanted.why(row.texts)) for row in ranked]
+    return Results(best, *(rows[0].total if rows else 0 for rows in (cases, people)))
+
+
+def cases_of(desk: Desk, person: Result) -> list[Result]:
+    """The cases of a party that was found, newest first."""
+    named = t.party_rows.c
+    query = (
+        select(named.case_id, named.roles, *_ROWS["number", "name", "address", "parcels", "status"])
+        .join(t.case_rows, _ROWS.case_id == named.case_id)
+        .where(named.party_id == person.party_id, t.case_row_on(desk.today))
+    )
+    with desk.read() as db:
+        rows = db.execute(query.order_by(named.case_id.desc())).all()
+    return [
+        Result(
+            person.rank,
+            records.title(*title),
+            formatting.dotted(f"{roles.capitalize()}: {person.title}", person.why),
+            case_id,
+            title[0],
+            Status(status),
+        )
+        for case_id, roles, *title, status in rows
+    ]
+
+
+def _people(wanted: _Typed, most: int | None) -> Select[*tuple[Any, ...]]:
+    rows = t.party_search_rows.c
+    rank = wanted.rank_of(rows.words).label("rank")
+    found = select(rows.party_id, rank, func.count().over().label("total"))
+    best = (
+        found.where(wanted.is_in(rows.words)).order_by(rank, rows.party_id).limit(most).subquery()
+    )
+    return (
+        select(best, rows.texts, *t.parties.c["name", "phone", "email", "address"])
+        .join_from(best, t.party_search_rows, rows.party_id == best.c.party_id)
+        .join(t.parties, t.parties.c.id == best.c.party_id)
+        .order_by(best.c.rank, t.parties.c.key)
+    )
+
+
+def _cases(desk: Desk, wanted: _Typed, most: int | None) -> Select[*tuple[Any, ...]]:
+    rows = t.case_search_rows.c
+    rank = wanted.rank_of(rows.words).label("rank")
+    is_development = rows.case_id.in_(select(t.lots.c.development_id)).label("is_development")
+    found = select(rows.case_id, rank, is_development, func.count().over().label("total"))
+    order = rank, is_development.desc(), rows.case_id.desc()
+    best = found.where(wanted.is_in(rows.words)).order_by(*order).limit(most).subquery()
+    is_stopped = best.c.case_id.in_(STOPPED_WITH_LOTS)
+    lot_count = select(func.count()).where(t.lots.c.development_id == best.c.case_id)
+    return (
+        select(
+            best,
+            rows.texts,
+            is_stopped.label("stop_work"),
+            lot_count.scalar_subquery().label("lots"),
+        )
+        .add_columns(*_ROWS["number", "name", "address", "parcels", "status"])
+        .join_from(best, t.case_search_rows, rows.case_id == best.c.case_id)
+        .join(t.case_rows, and_(_ROWS.case_id == best.c.case_id, t.case_row_on(desk.today)))
+        .order_by(best.c.rank, best.c.is_development.desc(), best.c.case_id.desc())
+    )
+
+
+def _result(row: Row[*tuple[Any, ...]], why: str) -> Result:
+    if "party_id" in row._fields:
+        reach = row.phone or row.email or row.address
+        return Result(row.rank, row.name, why, party_id=row.party_id, reach=reach)
+    title = records.title(row.number, row.name, row.address, row.parcels)
+    title = records.with_stop_work_label(title, row.stop_work)
+    return Result(row.rank, title, why, row.case_id, row.number, Status(row.status), row.lots)
