@@ -92,6 +92,10 @@ class KillRounds:
         schema.upgrade(path, "0007")
         with single_transaction(path, writes=True, foreign_keys=False) as db:
             db.exec_driver_sql(f"ATTACH '{current}' AS new")
+            db.exec_driver_sql(
+                "CREATE TEMP VIEW receipts AS "
+                "SELECT * FROM new.receipts JOIN new.tenders ON receipt_id = id"
+            )
             for table in (
                 "settings",
                 "cases",
@@ -102,16 +106,17 @@ class KillRounds:
                 "ledger",
                 "audit",
             ):
+                source = "temp" if table == "receipts" else "new"
                 old, new = (
                     {
                         f'"{c.name}"'
                         for c in db.exec_driver_sql(f"PRAGMA {name}.table_info({table})")
                     }
-                    for name in ("main", "new")
+                    for name in ("main", source)
                 )
                 names = ", ".join(old & new)
                 db.exec_driver_sql(
-                    f"INSERT INTO main.{table} ({names}) SELECT {names} FROM new.{table}"
+                    f"INSERT INTO main.{table} ({names}) SELECT {names} FROM {source}.{table}"
                 )
             db.exec_driver_sql("UPDATE main.settings SET value = '1' WHERE name = 'derivation'")
         return path

@@ -9,12 +9,14 @@ from erosiondesk.reports.letters import lay_out
 from erosiondesk.reports.output import printout
 
 
-def text_of(pdf):
-    """The text of a PDF on one line, with whitespace collapsed."""
+def pages_of(pdf):
+    """The text of each page on one line, with whitespace collapsed."""
     with pypdfium2.PdfDocument(pdf) as document:
-        return " ".join(
-            " ".join(page.get_textpage().get_text_bounded() for page in document).split()
-        )
+        return [" ".join(page.get_textpage().get_text_bounded().split()) for page in document]
+
+
+def text_of(pdf):
+    return " ".join(pages_of(pdf))
 
 
 def lines_of(pdf):

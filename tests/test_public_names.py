@@ -14,8 +14,8 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.case_files.reading import _CaseFileToml
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.replay.gates import CHECKS
-from erosiondesk.law.replay.state_clocks.enforcement import ENFORCEMENT_STATES
 from erosiondesk.law.replay.state_clocks.permits import PERMIT_STATES
+from erosiondesk.law.replay.state_clocks.updating import COUNTED_STATES
 from erosiondesk.law.review.plan_checks import MARKS, PLAN_CHECKS, PlanFigures
 from erosiondesk.law.rules.conditions import CONDITIONS
 from erosiondesk.law.rules.readings import READINGS
@@ -25,7 +25,7 @@ from erosiondesk.office.core.records import ROLES, CaseDetails
 from erosiondesk.office.core.settings import STAFF_ROLES, Settings
 from erosiondesk.office.letters import kinds as letters
 from erosiondesk.office.letters.sent import DELIVERY_METHODS
-from erosiondesk.office.money.payments import METHODS
+from erosiondesk.office.money.receipts import METHODS
 from erosiondesk.spreadsheets import kinds as imports
 from erosiondesk.spreadsheets import rain_log
 from erosiondesk.store.archives import Manifest
@@ -93,7 +93,7 @@ def names_in_the_code():
         yield from stored_keys(prefix, record_type)
     for prefix, names in {
         "gate": CHECKS,
-        "state clock": [*PERMIT_STATES, *ENFORCEMENT_STATES],
+        "state clock": [*PERMIT_STATES, *COUNTED_STATES],
         "condition": filter(None, CONDITIONS),
         "plan check": PLAN_CHECKS,
         "checklist mark": MARKS,

@@ -118,6 +118,12 @@ def dotted(*parts: str | None) -> str:
     return " · ".join(part for part in parts if part)
 
 
+def sentence(text: str) -> str:
+    """The text with a period at its end, unless it is blank or has one, as "Acme Inc." does."""
+    text = text.strip()
+    return text if not text or text.endswith((".", "!", "?", "…")) else f"{text}."
+
+
 def lower_first(text: str) -> str:
     return text[:1].lower() + text[1:]
 

@@ -1,4 +1,4 @@
-"""Writing workbooks: every permit, compared with XlsxWriter alone, and a year's board packet."""
+"""Writing workbooks: every permit, against XlsxWriter alone, a board packet, and a journal."""
 
 import time
 from contextlib import closing
@@ -14,6 +14,7 @@ from erosiondesk.office.cases import lists
 from erosiondesk.reports.board import packet
 from erosiondesk.reports.output.export import write_tables
 from erosiondesk.reports.output.table import as_text, table_of
+from erosiondesk.reports.treasury import layouts
 from tests.benchmarks.targets import Figure
 
 
@@ -47,13 +48,15 @@ def measure(path, size):
                 seconds(lambda: write_tables(table_of(lists.permits(desk)), out)),
                 seconds(lambda: xlsxwriter_alone(rows, out)),
                 seconds(lambda: packet.write(desk, *year, out)),
+                seconds(lambda: layouts.write(desk, layouts.JOURNAL, *year, None, out)),
             )
             for _ in range(7)
         ]
-    ours, alone, board = map(median, zip(*runs, strict=True))
+    ours, alone, board, journal = map(median, zip(*runs, strict=True))
     return {
         "Export every permit to Excel": Figure(ours, "s"),
         "XlsxWriter alone on the same cells": Figure(alone, "s"),
         "Export, against XlsxWriter": Figure(ours / alone, "×"),
         "A year's board packet": Figure(board, "s"),
+        "A year's journal": Figure(journal, "s"),
     }

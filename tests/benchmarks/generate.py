@@ -2,6 +2,7 @@
 
 from datetime import time, timedelta
 from decimal import Decimal
+from itertools import groupby
 from random import Random
 
 from sqlalchemy import insert
@@ -15,6 +16,7 @@ from erosiondesk.office.core import records
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.money import ledger
+from erosiondesk.office.treasury import deposits
 from erosiondesk.store import tables
 from tests.offices import CALENDAR
 
@@ -34,6 +36,7 @@ def generate(path, count):
                 new = [_case(random, n, count, today) for n in numbers]
                 added = records.load(change.db, desk.rules, cases.add_many(change, new))
                 _add_money(change, random, list(added))
+            _deposit_weekly(desk)
 
     settings = Settings(Village("Village of Benchmark"), load_pack("waterford"), CALENDAR)
     opening.create(path, settings, "Benchmark", fill=fill).close()
@@ -63,6 +66,7 @@ def _add_money(change, random, added):
     """Every case pays a fee. One in five posts a bond, released when the case is closed."""
     entries = []
     receipts = []
+    tenders = []
     bonds = []
     for case in added:
         case_id = case.id
@@ -75,16 +79,12 @@ def _add_money(change, random, added):
             "charge": order,
             "description": "Application fee",
         }
-        number = {"number": f"R-{case_id}", "number_key": f"r-{case_id}", "check_number": ""}
+        number = {"number": f"R-{case_id}", "number_key": f"r-{case_id}"}
         receipts.append(
-            {
-                "id": case_id,
-                "day": first,
-                "amount": fee["amount"],
-                "method": "cash",
-                "payer": "A payer",
-            }
-            | number
+            {"id": case_id, "day": first, "booked": first, "amount": fee["amount"], **number}
+        )
+        tenders.append(
+            {"receipt_id": case_id, "method": "cash", "payer": "A payer", "check_number": ""}
         )
         money = [
             ev.FeeCharged(**fee, order=order),
@@ -109,8 +109,15 @@ def _add_money(change, random, added):
                 money.append(ev.SuretyReleased(on=last.on - timedelta(1), order=order + 3, **bond))
         entries += [(case_id, entry) for entry in money]
     change.db.execute(insert(tables.receipts), receipts)
+    change.db.execute(insert(tables.tenders), tenders)
     change.db.execute(insert(tables.sureties), bonds)
     ledger.add_rows(change, entries)
+
+
+def _deposit_weekly(desk):
+    for _, week in groupby(deposits.waiting(desk), key=lambda x: x.first.on.isocalendar()[:2]):
+        tenders = list(week)
+        deposits.make(desk, tenders, on=tenders[-1].first.on)
 
 
 def _events(random, day):

@@ -27,6 +27,7 @@ LIMITS = {
     "The slowest tab, with 2,000 events": 500,
     "Save, with 2,000 events": 500,
     "Export, against XlsxWriter": 1.5,
+    "A year's journal": 1,
     "Add a holiday": 1,
     **{f"Longest freeze: {work}": 100 for work in ("import", "export", "backup", "rebuild")},
     "Import, against python-calamine": 22,

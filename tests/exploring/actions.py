@@ -9,7 +9,6 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.calendar import Closure
 from erosiondesk.law.events.references import reference_of
 from erosiondesk.law.explain.actions import candidates_for
-from erosiondesk.law.money.account import account_of
 from erosiondesk.law.money.fees import FeeLine, FeeSchedule
 from erosiondesk.law.packs.amendments import amended
 from erosiondesk.law.rules.figures import Figures
@@ -21,7 +20,9 @@ from erosiondesk.office.enforcement import opening, tax_roll
 from erosiondesk.office.imports import undoing
 from erosiondesk.office.letters import drafts, sent
 from erosiondesk.office.letters.available import letters_for
-from erosiondesk.office.money import adjustments, fees, payments, schedules, sureties, village_work
+from erosiondesk.office.money import (
+    schedules,
+)
 from erosiondesk.office.weather import rain
 from erosiondesk.problems import Refused
 from tests.exploring.random_events import (
@@ -145,71 +146,8 @@ def send_a_letter(desk, case, random):
 # Money
 
 
-def _when_and_why(random):
+def when_and_why(random):
     return {"on": random_day(random), "reason": "Asked for"}
-
-
-@action(1)
-def charge_a_fee(desk, case, random):
-    fees.charge_by_hand(
-        desk, case, "other", random_day(random), random_amount(random), "Copies", ""
-    )
-
-
-@action(5)
-def take_a_payment(desk, case, random):
-    debt = pick(random, payments.debts(desk, case))
-    amount = random.choice((debt.amount, random_amount(random)))
-    receipt = payments.Receipt(amount=amount, on=random_day(random), payer=random.choice(PARTIES))
-    toward = replace(debt, amount=min(amount, debt.amount))
-    payments.take(desk, case, receipt, [toward], confirmed=True)
-
-
-@action(1)
-def bounce_a_check(desk, case, random):
-    receipt = pick(random, payments.receipts_of(desk, case))
-    payments.bounce(desk, case, receipt, on=random_day(random))
-
-
-@action(1)
-def waive_a_fee(desk, case, random):
-    charge = pick(random, account_of(case.ledger).charges)
-    adjustments.forgive(
-        desk, case, ev.FeeWaived, charge, authority="Board", **_when_and_why(random)
-    )
-
-
-@action(1)
-def refund(desk, case, random):
-    charge = pick(random, [None, *account_of(case.ledger).charges])
-    adjustments.refund(desk, case, charge, payee="Olive Owner", **_when_and_why(random))
-
-
-@action(1)
-def reverse_an_entry(desk, case, random):
-    adjustments.reverse(desk, case, pick(random, case.ledger).order, **_when_and_why(random))
-
-
-@action(1)
-def post_a_surety(desk, case, random):
-    surety = sureties.Surety(type="bond", depositor=random.choice(PARTIES))
-    term = sureties.SuretyTerm(random.choice((None, random_day(random))))
-    sureties.post(desk, case, surety, term, on=random_day(random), amount=random_amount(random))
-
-
-@action(2)
-def draw_or_release(desk, case, random):
-    take = random.choice((sureties.draw, sureties.release))
-    surety = pick(random, account_of(case.ledger).shares)
-    take(desk, case, surety, amount=random_amount(random), **_when_and_why(random))
-
-
-@action(1)
-def settle_village_work(desk, case, random):
-    if case.village_work(desk.today).credit:
-        village_work.refund(desk, case, payee="Olive Owner", **_when_and_why(random))
-    else:
-        village_work.write_off(desk, case, authority="Board", **_when_and_why(random))
 
 
 @action(3)

@@ -75,7 +75,8 @@ def test_intake(clerk, keys, desk):
     assert clerk.field("Received on").text() == "Wed, Jun 9, 2027"
     keys.tab_to("The erosion control plan is in")
     keys.press("Space", "Tab", "Down", "Tab")
-    assert keys.focus_name == "Check number"  # This field has just appeared.
+    assert keys.focus_name == "Amount"  # This field has just appeared.
+    keys.press("Tab")
     keys.type("1001")
     keys.press("Return")
     clerk.sees("EC-2027-002 · 4 Mill St", "Under review")

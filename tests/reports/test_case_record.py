@@ -1,5 +1,6 @@
 """The case file that is gathered for the attorney or a records request."""
 
+import re
 from zipfile import ZipFile
 
 import pytest
@@ -7,10 +8,12 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, documents, timeline
+from erosiondesk.office.money import adjustments
 from erosiondesk.problems import Refused
 from erosiondesk.reports import case_record
 from erosiondesk.reports.case_record import Choices
 from tests.letters import send, text_of
+from tests.money import adopt, pay, take
 from tests.offices import d, record, unpermitted
 
 SECRETS = ("Nettie", "Nosey", "Nozey", "555-0123", "settle cheaply")
@@ -86,3 +89,20 @@ def test_what_is_withheld_is_in_no_file_and_is_listed(desk, case, tmp_path):
     ):
         assert expected in text
     assert text.count("An attachment that was added") == 2
+
+
+def test_two_receipts_of_one_day_stay_apart(desk):
+    adopt(desk)
+    case_id = take(desk)
+    pay(desk, case_id, 450, check="7")
+    case = cases.get(desk, case_id)
+    adjustments.reverse(desk, case, case.ledger[-1].order, on=d("5/5"), reason="Wrong check")
+    pay(desk, case_id, 450, check="8")
+    [(_, [pdf])] = case_record.files_of(desk, cases.get(desk, case_id), Choices())
+    text = text_of(pdf)
+    assert "$900.00" not in text
+    ledger = text[text.rindex("Ledger") :]
+    assert re.findall(r"R-2027-\d+|check \d", ledger) == [
+        *("R-2027-0001", "check 7") * 2,
+        *("R-2027-0002", "check 8"),
+    ]

@@ -10,7 +10,7 @@ from erosiondesk.office.core import blobs
 from erosiondesk.office.letters import drafts, sent
 from erosiondesk.office.letters.available import letters_for
 from erosiondesk.office.letters.kinds import KINDS
-from erosiondesk.office.money import sureties
+from erosiondesk.office.money import releases
 from erosiondesk.reports.letters import fee_schedule_printout, lay_out
 from erosiondesk.reports.output import printout
 from tests.letters import draft, lines_of, printed, send, text_of
@@ -98,7 +98,7 @@ def test_the_second_partial_release_shows_the_right_total(desk):
     case_id = issue(desk)
     surety = post(desk, case_id, 10_000)
     for amount in (2500, 4000):
-        sureties.release(desk, cases.get(desk, case_id), surety, on=d("6/1"), amount=D(amount))
+        releases.release(desk, cases.get(desk, case_id), surety, on=d("6/1"), amount=D(amount))
     second, first = (printed(desk, case_id, "surety_release", which) for which in (0, 1))
     assert "released $4,000.00" in second
     assert "a total of $6,500.00 has been released, and $3,500.00 is still held" in second

@@ -4,7 +4,8 @@ from decimal import Decimal as D
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
-from erosiondesk.office.money import adjustments, payments
+from erosiondesk.office.money import adjustments, corrections, payments
+from erosiondesk.office.money.receipts import Receipt
 from erosiondesk.reports import statements
 from tests.money import adopt, take
 from tests.offices import d, issue, record, set_figures, unpermitted
@@ -16,9 +17,9 @@ def test_the_auditor_sees_missing_voided_and_returned_receipts(desk):
     adopt(desk)
     for number in ("101", "102", "104"):
         case = cases.get(desk, take(desk))
-        receipt = payments.Receipt(amount=D(450), on=d("5/5"), payer="Ann", number=number)
+        receipt = Receipt(amount=D(450), on=d("5/5"), payer="Ann", number=number)
         last = payments.take(desk, case, receipt, list(payments.debts_of(case)))
-    payments.bounce(desk, cases.get(desk, 3), last, on=d("5/9"))
+    corrections.bounce(desk, cases.get(desk, 3), last, on=d("5/9"))
     case = cases.get(desk, 2)
     adjustments.reverse(desk, case, case.ledger[-1].order, on=d("5/6"), reason="Slip")
     tables = {table.title: table for table in statements.auditors_set(desk, FIRST, LAST)}

@@ -10,8 +10,9 @@ from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.office import opening
 from erosiondesk.office.agenda import today
 from erosiondesk.office.backups import restoring, verifying
+from erosiondesk.office.treasury import deposits, months
 from erosiondesk.store import schema, tables
-from tests.formats.released import copy_of
+from tests.formats.released import DEMO, copy_of
 from tests.offices import dump, noon
 from tests.paths import FORMATS
 
@@ -49,3 +50,18 @@ def test_a_saved_backup_restores(saved, tmp_path):
 @pytest.mark.parametrize("saved", sorted(FORMATS.glob("*.toml")), ids=lambda path: path.name)
 def test_a_saved_pack_loads(saved):
     assert load_pack(str(saved)).clock[0].period == Period(30, "working_days")
+
+
+def test_each_day_of_the_first_releases_receipts_becomes_a_deposit(tmp_path):
+    path = copy_of(DEMO, tmp_path)
+    with closing(sqlite3.connect(path)) as db:
+        by_day = """SELECT receipts.day, sum(cash) FROM receipts
+            JOIN ledger ON receipt = receipts.id
+            WHERE NOT bounced GROUP BY receipts.day HAVING sum(cash)"""
+        listed = dict(db.execute(by_day))
+    with closing(opening.open_office(path, "Pat", noon("6/10"))) as desk:
+        assert {str(each.day): each.amount * 100 for each in deposits.made(desk)} == listed
+        assert deposits.waiting(desk) == []
+        assert {months.reconcile(desk, month).difference for month in months.all_months(desk)} == {
+            0
+        }

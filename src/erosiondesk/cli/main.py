@@ -165,10 +165,13 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--json", action="store_true")
 
     sub = command("export", "write a list as a workbook or CSV", db=True)
-    sub.add_argument(
-        "what", choices=["permits", "violations", "people", "sureties", "ledger", "parcels", "rain"]
-    )
-    sub.add_argument("--out", required=True, metavar="FILE.xlsx|.csv", type=Path)
+    lists = ["permits", "violations", "people", "sureties", "ledger", "parcels", "rain"]
+    sub.add_argument("what", choices=[*lists, "journal", "tax-roll"])
+    sub.add_argument("--out", required=True, metavar="FILE.xlsx|.csv|.iif", type=Path)
+    for_books = "for the journal or the tax roll"
+    sub.add_argument("--from", dest="first", metavar="DATE", type=_date, help=for_books)
+    sub.add_argument("--to", dest="last", metavar="DATE", type=_date, help=for_books)
+    sub.add_argument("--layout", metavar="NAME", help=f"{for_books}; default: plain")
 
     sub = command("due", "list the open deadlines", db=True)
     sub.add_argument("--as-of", metavar="DATE", type=_date, help="default: now")

@@ -23,13 +23,15 @@ from erosiondesk.office.cases import lists, parcels
 from erosiondesk.office.core.listing import AnyListing
 from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.enforcement import lists as enforcement
-from erosiondesk.office.money import reports as money
 from erosiondesk.office.people import overview
+from erosiondesk.office.treasury import reports as money
 from erosiondesk.office.weather import rain
 from erosiondesk.office_location import OfficeLocation, Server, parse_location
+from erosiondesk.problems import Refused
 from erosiondesk.reports import due as due_report
 from erosiondesk.reports.output.export import write_tables
 from erosiondesk.reports.output.table import table_of
+from erosiondesk.reports.treasury import layouts
 
 
 def init(args: Namespace) -> None:
@@ -71,6 +73,21 @@ def _copy_to_server(draft: Path, location: OfficeLocation) -> None:
 
 
 def export(args: Namespace) -> None:
+    write = _export_for_books if args.what in (layouts.JOURNAL, layouts.TAX_ROLL) else _export_list
+    print(f"Wrote {formatting.counted(write(args), 'row')} to {args.out}.")
+
+
+def _export_for_books(args: Namespace) -> int:
+    first, last = args.first or date.min, args.last or date.max
+    if last < first:
+        raise Refused("--to cannot be before --from.")
+    with open_desk(args) as desk, desk.read_snapshot():
+        return layouts.write(desk, args.what, first, last, args.layout, args.out)
+
+
+def _export_list(args: Namespace) -> int:
+    if args.first or args.last or args.layout:
+        raise Refused("--from, --to and --layout are only for the journal and the tax roll.")
     with open_desk(args) as desk:
         listings: dict[str, AnyListing] = {
             "permits": lists.permits(desk),
@@ -85,7 +102,7 @@ def export(args: Namespace) -> None:
         is_newer = [column.is_newer for column in listing.columns]
         table = table_of(listing, sorted(range(len(is_newer)), key=is_newer.__getitem__))
     write_tables(table, args.out)
-    print(f"Wrote {formatting.counted(len(table.rows), 'row')} to {args.out}.")
+    return len(table.rows)
 
 
 def due(args: Namespace) -> None:

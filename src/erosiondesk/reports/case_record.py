@@ -21,7 +21,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column
 from erosiondesk.office.core.records import ALL_ROLES, ROLES, Case, Entry
 from erosiondesk.office.letters import sent
-from erosiondesk.office.money import ledger
+from erosiondesk.office.money import statement
 from erosiondesk.reports.enforcement import forfeiture_sheets, work_account
 from erosiondesk.reports.output import printout
 from erosiondesk.reports.output.printout import Bullets, Heading, PagePart, Text
@@ -129,20 +129,19 @@ def _case_sections(desk: Desk, case: Case) -> Iterator[PagePart]:
     yield Heading("Ledger")
     entries = [
         (
-            e.on,
-            ledger.title(e),
-            formatting.dotted(
-                e.description, e.calculation if isinstance(e, ev.FeeCharged) else "", e.remarks
-            ),
-            e.amount,
+            line.entry.on,
+            line.title,
+            formatting.dotted(line.reference, line.entry.value_of("calculation") or "", line.notes),
+            line.amount or None,
+            line.balance if line.change else None,
         )
-        for e in case.ledger
+        for line in statement.lines(desk, case)
     ]
     columns = (
         when,
-        Column("Entry", width=20),
-        Column("For", width=46),
-        Column("Amount", FieldType.MONEY),
+        Column("Entry", width=26),
+        Column("Details", width=40),
+        *(Column(name, FieldType.MONEY) for name in ("Amount", "Fees owed")),
     )
     yield from printout.table_parts(Table("Ledger", columns, entries))
     accounts = [work_account(desk, case, today)] if case.village_work(today).works else []

@@ -17,7 +17,7 @@ from erosiondesk.office.letters.fields import common
 from erosiondesk.office.letters.fields.base import citation, letter_date
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE
 from erosiondesk.office.letters.letter_kind import Enclosure, PageLayout
-from erosiondesk.office.money import payments
+from erosiondesk.office.money import receipts, statement
 from erosiondesk.reports.enforcement import work_account
 from erosiondesk.reports.output.printout import (
     Grid,
@@ -154,6 +154,8 @@ def _enclosed(draft: Draft) -> Iterator[PagePart]:
     match draft.kind.enclosure:
         case Enclosure.RECEIPT_LINES:
             yield from _receipt_lines(draft.context)
+        case Enclosure.FEE_STATEMENT:
+            yield from _fee_statement(draft.context)
         case Enclosure.VILLAGE_WORK_ACCOUNT:
             yield from _account(draft.context)
         case Enclosure.INSPECTION_FINDINGS:
@@ -169,13 +171,32 @@ def _enclosed(draft: Draft) -> Iterator[PagePart]:
 def _receipt_lines(letter: LetterContext) -> Iterator[PagePart]:
     if not (isinstance(letter.about, ev.LedgerEntry) and letter.about.receipt):
         return
-    lines = payments.paid_by(letter.desk, letter.about.receipt)
+    lines = receipts.paid_by(letter.desk, letter.about.receipt)
     columns = (
         Column("Permit or case"),
         Column("For", width=30),
         Column("Amount", FieldType.MONEY, summed=True),
     )
     yield from table_parts(Table("Receipt", columns, lines, heading=["Receipt"]))
+
+
+def _fee_statement(letter: LetterContext) -> Iterator[PagePart]:
+    rows = [
+        (
+            line.entry.on,
+            formatting.dotted(line.title, line.reference),
+            *(side if side > 0 else None for side in (line.change, -line.change)),
+            line.balance,
+        )
+        for line in statement.lines(letter.desk, letter.case)
+        if line.change
+    ]
+    columns = (
+        Column("Date", FieldType.DATE),
+        Column("Entry", width=40),
+        *(Column(name, FieldType.MONEY) for name in ("Charges", "Credits", "Balance")),
+    )
+    yield from table_parts(Table("Account", columns, rows))
 
 
 def _account(letter: LetterContext) -> Iterator[PagePart]:

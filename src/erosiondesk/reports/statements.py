@@ -16,8 +16,8 @@ from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import AnyListing, Cells, Column
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.money import audit
-from erosiondesk.office.money import reports as money
+from erosiondesk.office.treasury import audit
+from erosiondesk.office.treasury import reports as money
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.reports.output.table import Table, report_of
 

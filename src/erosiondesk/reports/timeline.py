@@ -52,7 +52,7 @@ def timeline(case: Case, today: date) -> list[TimelineLine]:
 
 def _money(case: Case) -> Iterator[TimelineLine]:
     """The ledger's lines. Entries made together share one line; the ledger lists each one."""
-    for (_, title), together in groupby(case.ledger, key=lambda e: (e.on, ledger.title(e))):
+    for (title, *_), together in groupby(case.ledger, lambda e: (ledger.title(e), e.on, e.receipt)):
         entries = list(together)
         amount = abs(sum((entry.amount for entry in entries), ev.ZERO))
         notes = [*(entry.description for entry in entries), *(entry.remarks for entry in entries)]

@@ -23,9 +23,12 @@ class Access(Enum):
     FULL = auto()
 
 
-_CLERKS_TABLES = (t.ledger, t.receipts, t.sureties, t.imports, t.import_items, t.parcel_facts)
+_CLERKS_TABLES = (
+    *(t.ledger, t.receipts, t.tenders, t.deposits, t.closings, t.sureties),
+    *(t.imports, t.import_items, t.parcel_facts),
+)
 #: Rows of these tables are marked as removed or undone, and are never deleted.
-_KEPT = (t.documents, t.cases, t.sureties, t.imports)
+_KEPT = (t.documents, t.cases, t.sureties, t.imports, t.tenders, t.deposits, t.closings)
 #: Recording rain changes these settings.
 _CASEWORK_SETTINGS = ["storms", "revision"]
 #: The columns that say who did something. A login can write only its own name in them.

@@ -57,7 +57,7 @@ def test_an_application_from_the_counter_to_a_closed_permit(clerk, grantsburg):
     clerk.press("Record controls removed")
     clerk.submit()
     clerk.press("Release the surety")
-    clerk.submit()
+    clerk.submit({"Amount": "2,500"})
     clerk.press("Close the case")
     clerk.submit()
     end = summary_of(grantsburg, 1)

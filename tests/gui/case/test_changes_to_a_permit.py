@@ -104,9 +104,9 @@ def test_a_corrected_area_says_what_the_fee_lacks_until_it_is_charged(clerk, des
     clerk.open_office(desk, case_id)
     clerk.press("Edit details")
     clerk.fill({"Area disturbed": "80,000 sq ft", "The earlier value": "Was a mistake"})
-    clerk.sees("the application fee is $150.00 too low")
+    clerk.sees("The application fee is $150.00 too low")
     clerk.submit()
-    clerk.press("Record", "Money", "Charge a fee")
+    clerk.press("Charge or credit the difference…")
     clerk.submit()
     assert account(desk, case_id).owed == 150
     assert "too low" not in clerk.text()

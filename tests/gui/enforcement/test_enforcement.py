@@ -88,7 +88,7 @@ def test_from_a_stop_work_order_through_the_surety_to_the_tax_roll(clerk, grants
     clerk.press("Save")
     clerk.submit()
     clerk.pick_from(clerk.find_menu("Draw on the surety"), "Draw on the surety")
-    clerk.submit({"Date": "3/1", "Amount": "2500", "Reason": "Regrading"})
+    clerk.submit({"Date": "3/1", "Amount": "2500", "Check number": "31"})
     clerk.pick_from(clerk.find_menu("Send the bill"), "Send the bill")
     clerk.fill({"Date": "3/1", "Pay by": "4/1/27", "Served": "Mailed"})
     assert "The bill is for: $1,000.00" in clerk.text()
@@ -108,6 +108,12 @@ def test_from_a_stop_work_order_through_the_surety_to_the_tax_roll(clerk, grants
     clerk.press("Done")
     rows = list(openpyxl.load_workbook(tmp_path / "roll.xlsx").active.values)
     assert rows[4][:7] == ("12-345", "Olive Owner", "9 Oak St", "V-2027-001", 1000, 24, 1024)
+    clerk.press("File for the county…")
+    clerk.press("Set our own columns…")
+    clerk.fill({"Column 1": "Parcel"})
+    clerk.submit({"Column 2": "Amount"})
+    for_county = clerk.save_as(tmp_path / "roll.csv", "Save as…")
+    assert for_county.read_text().splitlines()[1] == "12-345,1024.00"
 
     clerk.window.open_case(case_id)
     clerk.press("Record", "Village work", "Take a payment for the work")

@@ -16,7 +16,7 @@ def shown(clerk):
 
 def test_twelve_lots_take_a_handful_of_presses(clerk, desk):
     clerk.open_office(desk, develop(desk))
-    clerk.press("This case", "Add lots…")  # two presses
+    clerk.press("Case", "Add lots…")  # two presses
     clerk.bot.keyClicks(clerk.front.focusWidget(), "1-12")  # four
     clerk.sees("This adds 12 lots")
     clerk.bot.keyClick(clerk.front.focusWidget(), Qt.Key.Key_Return)  # one
@@ -29,7 +29,7 @@ def test_lots_are_added_from_chosen_parcels(clerk, desk, import_csv):
     whole = develop(desk)
     apply(desk, address="10 Oak Way")
     clerk.open_office(desk, whole)
-    clerk.press("This case", "Add lots…")
+    clerk.press("Case", "Add lots…")
     clerk.fill({"Find parcels": "dell land", "Lots": "1-3"})
     clerk.press("Check all")
     clerk.sees("Parcel 10-1 already has a case: EC-2027-002")
@@ -70,7 +70,7 @@ def test_a_case_joins_a_development_and_takes_a_share(clerk, desk):
     whole = develop(desk)
     post(desk, whole, 9000)
     clerk.open_office(desk, apply(desk, applicant="Bea"))
-    clerk.press("This case", "Make it a lot of a development…")
+    clerk.press("Case", "Make it a lot of a development…")
     clerk.submit({"The developer's case": "ec-2027-001", "Lot": "7"})
     clerk.tab("Money")
     clerk.press("Add", "A share of one that is on file…")
@@ -88,7 +88,7 @@ def test_an_application_is_copied_and_completed_from_the_list(clerk, desk, impor
     old = apply(desk, address="10 Oak Way", description="New house")
     import_csv("parcels", COUNTY)
     clerk.open_office(desk, old)
-    clerk.press("This case", "Copy this application…")
+    clerk.press("Case", "Copy this application…")
     clerk.submit({"Site address": "12 Oak Way"})
     copy = clerk.window.current.case
     assert (copy.permittee, copy.details.description, copy.details.parcels) == (

@@ -49,9 +49,10 @@ def test_adopt_a_schedule_and_see_it_quoted_at_intake(clerk, desk):
         "Upcoming",
         "In force",
     ]
-    clerk.tab("Deposit list")
-    assert clerk.lines("Deposit list")[0] == "Account 100-44300 · $700.00"
-    assert clerk.lines("For the bank")[0] == "Check 1001 · Ann Able · $700.00"
+    clerk.tab("Deposits")
+    assert clerk.lines("Not yet deposited") == [
+        "Jun 10 · Check 1001 · Ann Able · R-2027-0001 · $700.00"
+    ]
 
 
 def test_charge_waive_refund_write_off_and_reverse(clerk, desk):
@@ -67,8 +68,12 @@ def test_charge_waive_refund_write_off_and_reverse(clerk, desk):
     clerk.submit({"Amount": "10", **why})
     clerk.press("More", "Write off a debt")
     clerk.submit(why)
-    clerk.press("More", "Make a refund")
+    clerk.press("More", "Request a refund")
     clerk.submit({"Amount": "100", "Reason": "Asked for"})
+    clerk.press("More", "Record a refund's approval")
+    clerk.submit()
+    clerk.press("More", "Pay a refund")
+    clerk.submit({"The village's check number": "5012"})
     assert account(desk, case_id).owed == 100
     clerk.click_line("Account", "Refund: Application fee")
     clerk.press("Reverse…")

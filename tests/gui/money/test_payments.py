@@ -28,6 +28,9 @@ def test_a_split_check_that_bounces(clerk, grantsburg, tmp_path):
         in clerk.text()
     )
     clerk.press("Fees and ledger")
+    clerk.press("Make a deposit…")
+    clerk.submit({"Deposited on": "5/6"})
+    clerk.press("Close")
     clerk.will_choose_file(tmp_path / "deposit.xlsx")
     clerk.press("Export to Excel")
     clerk.press("Done")
@@ -66,7 +69,7 @@ def test_a_likely_duplicate_payment_must_be_confirmed(clerk, desk):
     clerk.fill({"Amount": "450"})
     clerk.press("Record the payment")
     assert "looks like a duplicate of receipt R-2027-0001" in clerk.text()
-    clerk.submit({"Yes, this is a second payment": True})
+    clerk.submit({"Yes, this is not a duplicate": True})
     assert account(desk, case_id).credit == 450
 
 
@@ -95,4 +98,4 @@ def test_cash_has_no_check_number(clerk, desk):
     clerk.fill({"Check number": "77", "Paid by": "Cash"})
     assert "Check number" not in clerk.text()
     clerk.submit()
-    assert dump(desk)["receipts"][0].check_number == ""
+    assert dump(desk)["tenders"][0].check_number == ""

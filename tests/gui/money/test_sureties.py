@@ -24,17 +24,18 @@ def test_a_surety_is_managed_from_today_and_from_the_register(clerk, desk):
             "Share with another permit…",
             {"To permit number": "ec 2027 002", "Its share of the surety": "4,000"},
         ),
-        ("Draw on it…", {"Amount": "500", "Reason": "Fence repaired"}),
+        ("Demand payment…", {"Amount": "500", "Reason": "Fence repaired"}),
+        ("Draw on it…", {"Check number": "31"}),
         ("Edit its details…", {"The original is kept": "In the safe"}),
         ("Replace…", {"Kind": "Bond", "Issuer": "A bank", "Surety number": "B-7"}),
     ):
         clerk.press("Change", action)
         clerk.submit(values)
     clerk.press("Change", "Release…")
-    clerk.fill({"Which": "EC-2027-002", "Amount": "4,000.01"})
+    clerk.fill({"Which": "EC-2027-002", "Amount": "4,000.01", "Go ahead anyway": True})
     clerk.press("Record")
     assert "Only $4,000.00 of the surety is left" in clerk.field("Amount").accessibleDescription()
-    clerk.submit({"Amount": ""})
+    clerk.submit({"Amount": "4,000"})
     assert clerk.rows()[0][-5:] == ["$0.00", "$9,500.00", "$4,000.00", "$0.00", "$5,500.00"]
     record(desk, second, ev.Closed(on=d("6/10")))
     clerk.fill({"As of": "5/31"})

@@ -114,11 +114,13 @@ def the_surety_and_the_bill(walk):
     walk.on("9/1")
     walk.open(GRAVEL_PIT)
     # Grantsburg bills only what the surety does not cover.
-    assert walk.button(walk.either("Send the bill", "Draw on the surety"))
-    walk.press("Record", "Surety", "Draw on the surety")
-    # $7,300 at 12% is $2.40 a day, and it has been 15 days.
-    walk.sees("$7,336.00 is unpaid today")
+    assert walk.button(walk.either("Send the bill", "Demand payment on a surety"))
+    walk.press("Record", "Surety", "Demand payment on a surety")
     walk.submit({"Reason": "Regrading"})  # It offers all $2,000.
+    assert "demands payment of $2,000.00" in walk.letter("Demand for payment")
+    walk.press("Record", "Surety", "Draw on the surety")
+    walk.submit({"Check number": "88"})
+    # $7,300 at 12% is $2.40 a day, and it has been 15 days.
     walk.press("Send the bill")
     walk.sees("The bill is for: $5,336.00")
     walk.submit()

@@ -30,8 +30,11 @@ def two_applications_and_one_check(walk):
     deemed = [line.split(" · ")[0] for line in walk.on_today("Deemed approved")]
     assert deemed == walk.either(["Mar 24", "Mar 24"], [])
     walk.press("Fees and ledger")
-    walk.tab("Deposit list")
-    assert walk.lines("For the bank")[0] == f"Check 1001 · {_BUILDER} · $650.00"
+    walk.tab("Deposits")
+    walk.press("Make a deposit…")
+    walk.sees(f"Check 1001 · $650.00 · {_BUILDER}")
+    walk.submit()
+    walk.press("Close")
 
 
 def the_check_bounces(walk):
@@ -200,7 +203,8 @@ def a_permit_expires_unused(walk):
     walk.open(MILL_POND)
     walk.sees("Expired")
     if not walk.is_waterford:
-        walk.record("Surety", "Release the surety")
+        values = {"Amount": "2,000", "Go ahead anyway": True}
+        walk.record("Surety", "Release the surety", values=values)
     walk.press("Today")
     walk.click_line("What is due", "Permit expires · Last day: Sep 21")
     walk.press("Record", "Close the case")
@@ -229,7 +233,12 @@ def release_and_close(walk):
         walk.press("Record controls removed")
         walk.submit()
     walk.press("Release the surety")
-    walk.submit()
+    walk.submit({"Amount": "3,000"})
+    if not walk.is_waterford:  # It is cash, so the board approves it and a check is written.
+        walk.press("Record a refund's approval")
+        walk.submit()
+        walk.press("Pay a refund")
+        walk.submit({"The village's check number": "5012"})
     assert "$3,000.00" in walk.letter("Release of a surety")
     walk.press("Close the case")
     walk.submit()

@@ -7,8 +7,8 @@ import pytest
 from erosiondesk.bundled import MANUAL, shipped_packs
 from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.law.replay.gates import CHECKS
-from erosiondesk.law.replay.state_clocks.enforcement import ENFORCEMENT_STATES
 from erosiondesk.law.replay.state_clocks.permits import PERMIT_STATES
+from erosiondesk.law.replay.state_clocks.updating import COUNTED_STATES
 from erosiondesk.law.rules.conditions import CONDITIONS
 from erosiondesk.law.rules.pack import TABLE_NAMES, Clock
 from erosiondesk.law.site import Site
@@ -29,5 +29,5 @@ def test_each_rule_in_the_table_of_clauses_is_in_the_pack(name):
 
 def test_every_name_that_a_pack_can_use_is_explained():
     conditions = CONDITIONS.keys() - {"", *Site.__struct_fields__}
-    names = {*CHECKS, *PERMIT_STATES, *ENFORCEMENT_STATES, *conditions, *Clock.__struct_fields__}
+    names = {*CHECKS, *PERMIT_STATES, *COUNTED_STATES, *conditions, *Clock.__struct_fields__}
     assert names - names_in((MANUAL / "rule-packs.md").read_text("utf-8")) == set()

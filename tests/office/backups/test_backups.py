@@ -192,8 +192,8 @@ def test_backups_are_thinned_by_day_week_and_month():
         ),
         ("DELETE FROM case_rows WHERE case_id = 2", "(case_rows)"),
         (
-            "INSERT INTO receipts (number, number_key, day, amount, method, check_number, payer) "
-            "VALUES ('X', 'x', '2027-01-01', 100, 'cash', '', '')",
+            "INSERT INTO receipts (number, number_key, day, booked, amount) "
+            "VALUES ('X', 'x', '2027-01-01', '2027-01-01', 100)",
             "Receipt X is for $1.00",
         ),
         (

@@ -112,8 +112,9 @@ def test_every_table_that_is_not_derived_is_sealed(demo):
 
 @pytest.mark.sqlite_only
 def test_replacing_a_receipt_or_emptying_a_guard_is_noticed(demo):
-    receipt = "SELECT id, number, number_key, day, amount, method, check_number, 'Me', form_token"
-    tamper(demo, f"REPLACE INTO receipts {receipt}, payer_id FROM receipts WHERE id = 1")
+    columns = "id, number, number_key, day, booked, amount"
+    changed = f"SELECT {columns} + 1 FROM receipts WHERE id = 1"
+    tamper(demo, f"REPLACE INTO receipts ({columns}) {changed}")
     run_sql(demo, "DROP TRIGGER ledger_no_update")
     run_sql(demo, "CREATE TRIGGER ledger_no_update BEFORE UPDATE ON ledger BEGIN SELECT 1; END")
     run_sql(demo, "CREATE TRIGGER mine AFTER INSERT ON rain BEGIN SELECT 1; END")

@@ -15,7 +15,7 @@ from erosiondesk.office.backups.verifying import find_problems
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core.records import CaseDetails
 from erosiondesk.office.core.settings import Settings, Village
-from erosiondesk.office.money import fees, payments, sureties
+from erosiondesk.office.money import fees, payments, receipts, releases, sureties
 from erosiondesk.office.weather import rain
 from tests.paths import CASE_FILES
 
@@ -41,8 +41,8 @@ def pay(desk, case, entry, escrow=ev.ZERO):
     parts = allocate(amount, [debt.amount for debt in debts])
     toward = [replace(debt, amount=part) for debt, part in zip(debts, parts, strict=True)]
     if amount:
-        receipt = payments.Receipt(amount=amount, on=entry.on, payer="Ann Able")
-        payments.take(desk, case, receipt, toward, escrow=escrow, confirmed=True)
+        receipt = receipts.Receipt(amount=amount, on=entry.on, payer="Ann Able")
+        payments.take(desk, case, receipt, [*toward, payments.escrow(case, escrow)], confirmed=True)
 
 
 def enter(desk, case, event):
@@ -59,7 +59,7 @@ def enter(desk, case, event):
         case ev.SuretyDraw():
             [share] = account_of(case.ledger).live_shares
             amount = event.amount or share.held
-            sureties.draw(desk, case, share.surety, on=event.on, amount=amount, reason="Repairs")
+            releases.draw(desk, case, share.surety, on=event.on, amount=amount, reason="Repairs")
         case ev.FeePaid() | ev.Payment():
             if fees.uncharged(desk.settings, case, event.on):
                 fees.charge(desk, case, "application", event.on)

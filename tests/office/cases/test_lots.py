@@ -23,7 +23,7 @@ from erosiondesk.office.cases import (
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.change import StaleForm
 from erosiondesk.office.letters import sent
-from erosiondesk.office.money import fees, payments, sureties
+from erosiondesk.office.money import fees, payments, releases, sureties
 from erosiondesk.office.people import overview
 from erosiondesk.problems import Refused
 from tests.letters import printed, send
@@ -276,7 +276,7 @@ def test_a_shared_surety_has_one_line_and_one_letter(desk, whole):
     send(desk, first, "surety_renewal")
     assert sent.reminders_due(desk) == []
 
-    sureties.release(desk, cases.get(desk, whole), held.surety.id, on=desk.today)
+    releases.release(desk, cases.get(desk, whole), held.surety.id, on=desk.today, amount=D(20_000))
     expiring = agenda.items(desk, agenda.AgendaFilter(["surety_expiry"]), desk.today)
     assert [item.case_id for item in expiring] == [first]
     desk.clock = noon("7/1")

@@ -10,8 +10,16 @@ from erosiondesk.law.rules.figures import Figures
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.config import configure
 from erosiondesk.office.enforcement import tax_roll
-from erosiondesk.office.money import adjustments, payments, reports, village_work
+from erosiondesk.office.money import (
+    adjustments,
+    corrections,
+    payments,
+    receipts,
+    village_work,
+)
+from erosiondesk.office.treasury import reports
 from erosiondesk.problems import Refused
+from tests.money import refund
 from tests.offices import (
     assert_derived_rows_are_fresh,
     d,
@@ -24,7 +32,7 @@ from tests.offices import (
 
 def pay(desk, case_id, on, amount):
     case = cases.get(desk, case_id)
-    receipt = payments.Receipt(amount=D(amount), on=d(on), payer="Olive Owner")
+    receipt = receipts.Receipt(amount=D(amount), on=d(on), payer="Olive Owner")
     return payments.take(desk, case, receipt, [payments.Debt(case, None, "", D(amount), True)])
 
 
@@ -74,7 +82,7 @@ def test_a_payment_after_certifying_is_flagged_until_the_county_is_told(desk, bi
     tax_roll.correct(desk, cases.get(desk, billed), on=desk.today, reason="Called the treasurer")
     assert "roll_correction" not in due(desk, billed)
     assert cases.get(desk, billed).village_work(desk.today).on_roll == 724
-    payments.bounce(desk, cases.get(desk, billed), receipt, on=desk.today)
+    corrections.bounce(desk, cases.get(desk, billed), receipt, on=desk.today)
     assert cases.get(desk, billed).village_work(desk.today).roll_error == 300
 
 
@@ -153,7 +161,7 @@ def test_a_returned_bill_has_a_warning_until_it_is_served(desk, billed):
 
 def test_a_check_returned_after_the_cut_off_leaves_the_bill_on_that_roll(desk, billed):
     receipt = pay(desk, billed, "5/10", 1023)
-    payments.bounce(desk, cases.get(desk, billed), receipt, on=d("5/17"))
+    corrections.bounce(desk, cases.get(desk, billed), receipt, on=d("5/17"))
     assert review(desk) == [(1024, "")]
 
 
@@ -183,8 +191,8 @@ def test_an_overpayment_is_refunded_and_a_remainder_written_off(desk, billed):
     assert reports.credits_held(desk, desk.today) == 6
     why = {"on": desk.today, "reason": "Overpaid"}
     with pytest.raises(Refused, match=r"Only \$6.00"):
-        village_work.refund(desk, cases.get(desk, billed), payee="Olive", amount=D(7), **why)
-    village_work.refund(desk, cases.get(desk, billed), payee="Olive", **why)
+        refund(desk, billed, amount=D(7), **why)
+    refund(desk, billed, **why)
     assert reports.entries(desk).totals()["Cash in or out"] == 1024
     record(desk, billed, ev.VillageWork(on=desk.today, amount=D(40)))
     village_work.write_off(desk, cases.get(desk, billed), authority="The board", **why)

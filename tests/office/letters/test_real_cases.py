@@ -6,7 +6,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.site import Site
 from erosiondesk.office.cases import cases
 from erosiondesk.office.letters.available import letters_for
-from erosiondesk.office.money import payments
+from erosiondesk.office.money import payments, receipts
 from erosiondesk.reports.enforcement import forfeiture_sheets
 from tests.letters import draft, printed
 from tests.offices import d, due, issue, record, set_figures, unpermitted
@@ -68,7 +68,7 @@ def test_bills_tell_of_each_other_of_payments_and_of_the_other_party(desk):
         because="It happened",
     )
     case = cases.get(desk, case_id)
-    receipt = payments.Receipt(amount=D(300), on=d("6/7"), payer="Olive Owner")
+    receipt = receipts.Receipt(amount=D(300), on=d("6/7"), payer="Olive Owner")
     payments.take(desk, case, receipt, [payments.Debt(case, None, "", D(300), True)])
     first_bill = draft(desk, case_id, "bill", 1).text
     assert "The balance today is $1,200.00." in first_bill

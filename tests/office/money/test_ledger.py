@@ -13,9 +13,17 @@ from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.config import configure
 from erosiondesk.office.core.change import StaleForm
 from erosiondesk.office.core.settings import AccountingSettings
-from erosiondesk.office.money import adjustments, fees, payments, reports, schedules
+from erosiondesk.office.money import (
+    adjustments,
+    corrections,
+    fees,
+    payments,
+    receipts,
+    schedules,
+)
+from erosiondesk.office.treasury import deposits, reports
 from erosiondesk.problems import Refused
-from tests.money import account, adopt, pay, states, take
+from tests.money import account, adopt, pay, refund, states, take
 from tests.offices import SITE, d, due, dump, record, summary_of
 
 APPROVE = ev.Approved(on=d("5/12"))
@@ -36,13 +44,13 @@ def issued(desk):
 class TestBugsReportedByOtherOffices:
     def test_a_fee_paid_twice_a_minute_apart(self, desk):
         opened = cases.get(desk, take(desk))
-        receipt = payments.Receipt(amount=D(450), on=d("5/5"), payer="Ann")
+        receipt = receipts.Receipt(amount=D(450), on=d("5/5"), payer="Ann")
         debts = payments.debts(desk, opened)
         first = payments.take(desk, opened, receipt, debts, form_token="one form")
         assert payments.take(desk, opened, receipt, debts, form_token="one form") == first
         with pytest.raises(StaleForm):  # a second form, opened before the first was saved
             payments.take(desk, opened, receipt, debts, confirmed=True)
-        with pytest.raises(payments.RepeatedPayment, match="R-2027-0001"):  # or after
+        with pytest.raises(receipts.RepeatedPayment, match="R-2027-0001"):  # or after
             pay(desk, opened.id, 450)
         assert len(dump(desk)["receipts"]) == 1
         pay(desk, opened.id, 450, confirmed=True)
@@ -53,9 +61,7 @@ class TestBugsReportedByOtherOffices:
     )
     def test_a_refunded_fee_still_reading_as_paid(self, desk, waived_by, state, owed):
         case = cases.get(desk, take(desk, fee="cash"))
-        adjustments.refund(
-            desk, case, 1, on=d("5/6"), payee="Ann", reason="Asked", waived_by=waived_by
-        )
+        refund(desk, case.id, d("5/6"), 1, waived_by=waived_by)
         assert (states(desk, case.id), account(desk, case.id).owed) == ([state], owed)
 
     def test_fees_duplicated_when_a_step_is_undone_and_redone(self, desk):
@@ -98,7 +104,7 @@ class TestBugsReportedByOtherOffices:
 
     def test_a_check_that_bounces_after_the_permit_is_issued(self, desk):
         case_id = issued(desk)
-        payments.bounce(desk, cases.get(desk, case_id), 1, on=d("5/20"))
+        corrections.bounce(desk, cases.get(desk, case_id), 1, on=d("5/20"))
         assert summary_of(desk, case_id).status == "issued"
         assert states(desk, case_id) == ["Check returned", "Unpaid"]
         assert not any(step.refusals for step in cases.get(desk, case_id).assessment.result.steps)
@@ -106,7 +112,7 @@ class TestBugsReportedByOtherOffices:
         with pytest.raises(timeline.Irregular, match=r"\$480.00 is still owed"):
             record(desk, case_id, ev.Closed(on=d("6/1")))
         with pytest.raises(Refused, match="already"):
-            payments.bounce(desk, cases.get(desk, case_id), 1, on=d("5/21"))
+            corrections.bounce(desk, cases.get(desk, case_id), 1, on=d("5/21"))
         pay(desk, case_id, 480, on="6/2")
         assert "returned_check" not in due(desk)
 
@@ -166,30 +172,34 @@ def test_the_engineers_costs_are_billed_under_a_developers_agreement_and_cannot_
 def test_one_check_covers_two_cases_an_escrow_and_a_credit_and_bounces_as_one(grantsburg):
     desk = grantsburg
     adopt(desk)
-    configure.save(desk, replace(desk.settings, books=AccountingSettings("by_year", "231", "239")))
+    configure.save(
+        desk,
+        replace(
+            desk.settings, books=AccountingSettings(escrow_account="231", credit_account="239")
+        ),
+    )
     first, second = take(desk), take(desk)
     receipt = pay(desk, first, 3425, payer="Bo Builder", escrow=D(2500))
-    lines = reports.deposit(desk, d("5/5"))
-    assert [(x.account, x.amount) for x in lines] == [
+    deposit = deposits.make(desk, deposits.waiting(desk), on=d("5/5"))
+    shares = deposits.slip(desk, deposit).shares
+    assert [(x.account, x.amount) for x in shares] == [
         ("100", 450),
         ("100", 450),
         ("231", 2500),
         ("239", 25),
     ]
-    payments.bounce(desk, cases.get(desk, first), receipt, on=d("5/10"))
+    corrections.bounce(desk, cases.get(desk, first), receipt, on=d("5/10"))
     assert [reports.credits_held(desk, d(day)) for day in ("5/9", "5/10")] == [25, 0]
     one, two = account(desk, first), account(desk, second)
     assert (one.owed, one.credit, one.surety_held, two.owed) == (480, 0, 0, 450)
-    assert [reports.total(reports.deposit(desk, d(day))) for day in ("5/5", "5/10")] == [3425, 0]
+    assert (deposits.slip(desk, deposit).shares, deposits.waiting(desk)) == (shares, [])
 
 
 def test_a_check_that_bounces_after_its_overpayment_was_refunded_leaves_that_owed_too(desk):
     case_id = take(desk)
     pay(desk, case_id, 500)
-    adjustments.refund(
-        desk, cases.get(desk, case_id), None, on=d("5/6"), payee="Ann", reason="Over"
-    )
-    payments.bounce(desk, cases.get(desk, case_id), 1, on=d("5/10"))
+    refund(desk, case_id, d("5/6"))
+    corrections.bounce(desk, cases.get(desk, case_id), 1, on=d("5/10"))
     assert (
         account(desk, case_id).owed
         == reports.receivables(desk, desk.today).totals()["Total"]
@@ -204,25 +214,20 @@ def test_a_charge_paid_from_a_bounced_credit_is_unpaid_again(desk):
     pay(desk, case_id, 500)
     fees.charge_by_hand(desk, cases.get(desk, case_id), "other", d("5/6"), D(50), "Copies", "")
     assert states(desk, case_id) == ["Paid", "Paid"]
-    payments.bounce(desk, cases.get(desk, case_id), 1, on=d("5/10"))
+    corrections.bounce(desk, cases.get(desk, case_id), 1, on=d("5/10"))
     assert states(desk, case_id) == ["Check returned", "Check returned", "Unpaid"]
 
 
-def test_a_voided_receipt_keeps_its_number_and_nets_out_of_the_deposit(desk):
+def test_a_voided_receipt_keeps_its_number_and_is_in_no_deposit(desk):
     case = cases.get(desk, take(desk, fee="cash"))
     adjustments.reverse(desk, case, case.ledger[1].order, on=d("5/3"), reason="Wrong case")
     pay(desk, case.id, 450, on="5/3")
-    lines = reports.deposit(desk, d("5/3"))
-    assert [(x.receipt, x.amount) for x in lines] == [
-        ("R-2027-0001", 450),
-        ("R-2027-0001", -450),
-        ("R-2027-0002", 450),
-    ]
+    assert [(x.numbers, x.amount) for x in deposits.waiting(desk)] == [(["R-2027-0002"], 450)]
     assert "Wrong case" in "".join(row.summary for row in audit_trail.history(desk, case.id))
 
 
 def test_the_offices_own_receipt_numbers_are_needed_and_used_once(desk):
-    configure.save(desk, replace(desk.settings, books=AccountingSettings("own")))
+    configure.save(desk, replace(desk.settings, books=AccountingSettings(numbering="own")))
     with pytest.raises(Refused, match="receipt book"):
         take(desk, fee="cash")
     take(desk, fee="cash", receipt_number="4471")

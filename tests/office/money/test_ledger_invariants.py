@@ -1,7 +1,8 @@
-"""After any sequence of money actions, the ledger balances and earlier reports are unchanged."""
+"""After any sequence of money actions, the books balance and a closed month is unchanged."""
 
+from collections import Counter, defaultdict
 from contextlib import suppress
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal as D
 
 from hypothesis import settings
@@ -10,22 +11,39 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import account_of, allocate
+from erosiondesk.law.money.account import account_of
 from erosiondesk.office.agenda import today
+from erosiondesk.office.backups import verifying
 from erosiondesk.office.cases import cases
-from erosiondesk.office.money import adjustments, fees, payments, reports, sureties
+from erosiondesk.office.config import configure
+from erosiondesk.office.money import (
+    adjustments,
+    corrections,
+    fees,
+    payments,
+    receipts,
+    refunds,
+    releases,
+    sureties,
+)
+from erosiondesk.office.money.receipts import State
+from erosiondesk.office.treasury import accounts, audit, deposits, journal, months, reports
 from erosiondesk.problems import Refused
 from tests.money import adopt, pay, post, take
 from tests.offices import assert_derived_rows_are_fresh, d
 
 FIRST, MIDDLE, LAST = d("5/1"), d("5/20"), d("6/10")
-money = st.integers(1, 60_000).map(lambda cents: D(cents).scaleb(-2))
+MAY = months.Month(FIRST)
+PAYERS = ("Ann Able", "Bo Builder")
+money = st.sampled_from([D(30), D(450), D(500)]) | st.integers(1, 60_000).map(
+    lambda n: D(n).scaleb(-2)
+)
 days = st.integers(4, 40).map(lambda n: FIRST + timedelta(n))
 which = st.integers(0, 99)
 
 
-class Counter(RuleBasedStateMachine):
-    """Random money actions, with a tally of cash on hand that is independent of the ledger."""
+class Treasurer(RuleBasedStateMachine):
+    """Random money actions, with a tally of the cash that is independent of the ledger."""
 
     def __init__(self, offices):
         super().__init__()
@@ -33,30 +51,55 @@ class Counter(RuleBasedStateMachine):
         self.desk = desk = self._open.thing
         adopt(desk)
         self.ids = [take(desk), take(desk)]
-        self.receipts = {pay(desk, self.ids[0], 1500, escrow=D(500)): D(1500)}
+        #: The amount of each receipt, and the ids of those that the village still has.
+        self.amounts = {pay(desk, self.ids[0], 1500, escrow=D(500), check="1"): D(1500)}
+        self.standing = set(self.amounts)
         post(desk, self.ids[1], 700)
-        self.cash, self.cash_drawn = D(1500), D(0)
+        self.paid_out = self.drawn = D(0)
+        self.closed_may = None
 
     def teardown(self):
         assert_derived_rows_are_fresh(self.desk)
+        assert verifying.find_problems(self.desk) == []
         self.desk.close()
 
     def case(self, n):
         return cases.get(self.desk, self.ids[n % 2])
 
-    def attempt(self, on, action):
-        """Try an action, and return whether it was allowed. The previous day must not change."""
-        before = self.reports(on - timedelta(1))
+    def receipt(self, n):
+        return self.pick(receipts.of_case(self.desk, self.case(n)).values(), n)
+
+    def attempt(self, on, action, /, *args, **more):
+        """Try an action, and return whether it was allowed. The day before `on` must not change."""
+        before = on and self.balances(on - timedelta(1))
         allowed = False
         with suppress(Refused):
-            action()
+            action(self.desk, *args, **more)
             allowed = True
-        assert self.reports(on - timedelta(1)) == before
+        assert not on or self.balances(on - timedelta(1)) == before
         return allowed
 
-    def reports(self, on):
+    def balances(self, on):
         listings = reports.receivables(self.desk, on), reports.register(self.desk, FIRST, on)
-        return [list(each.rows()) for each in listings], reports.deposit(self.desk, on)
+        return [each.totals() for each in listings]
+
+    def reports_of_may(self):
+        period = self.desk, FIRST, MAY.last
+        listings = reports.entries(self.desk, "", *period[1:]), audit.fees_by_account(*period)
+        return (
+            months.reconcile(self.desk, MAY),
+            journal.lines(*period),
+            [deposits.slip(self.desk, each) for each in deposits.made(*period)],
+            [each.totals() for each in (*listings, audit.receipts(*period))],
+            self.balances(MAY.last),
+        )
+
+    def same_check(self, receipt):
+        """The ids of the receipts that the bank treats as one with this one, before a change."""
+        with self.desk.read() as db:
+            return {each.id for each in receipts.of_same_check(db, receipt, receipt.state)} | {
+                receipt.id
+            }
 
     @staticmethod
     def pick(things, n):
@@ -65,42 +108,80 @@ class Counter(RuleBasedStateMachine):
 
     @rule(n=which, on=days, amount=money)
     def charge(self, n, on, amount):
-        self.attempt(
-            on, lambda: fees.charge_by_hand(self.desk, self.case(n), "other", on, amount, "x", "")
-        )
+        self.attempt(on, fees.charge_by_hand, self.case(n), "other", on, amount, "x", "200")
 
-    @rule(n=which, on=days, amount=money, escrow=st.just(D(0)) | money)
-    def take_payment(self, n, on, amount, escrow):
+    @rule(
+        n=which,
+        on=days,
+        amount=money,
+        escrow=st.just(D(0)) | money,
+        check=st.sampled_from(["", "1", "2"]),
+    )
+    def take_payment(self, n, on, amount, escrow, check):
         case = self.case(n)
-        debts = payments.debts(self.desk, case)
         toward = [
-            replace(x, amount=part)
-            for x, part in zip(debts, allocate(amount, [x.amount for x in debts]), strict=True)
+            *payments.split(amount, payments.debts(self.desk, case)),
+            payments.escrow(case, escrow),
         ]
-        receipt = payments.Receipt(amount=amount + escrow, on=on, payer="Ann Able")
-
-        def action():
-            made = payments.take(self.desk, case, receipt, toward, escrow=escrow, confirmed=True)
-            self.receipts[made] = receipt.amount
-
-        if self.attempt(on, action):
-            self.cash += receipt.amount
+        receipt = receipts.Receipt(
+            amount=amount + escrow, on=on, payer=self.pick(PAYERS, n), check_number=check
+        )
+        with suppress(Refused):
+            made = payments.take(self.desk, case, receipt, toward, confirmed=True)
+            self.amounts[made] = receipt.amount
+            self.standing.add(made)
 
     @rule(n=which, on=days)
-    def bounce(self, n, on):
-        receipt = self.pick(self.receipts, n)
-        if self.attempt(on, lambda: payments.bounce(self.desk, self.case(n), receipt, on=on)):
-            self.cash -= self.receipts[receipt]
+    def return_a_check_or_undo_that(self, n, on):
+        if not (receipt := self.receipt(n)):
+            return
+        parts = self.same_check(receipt)
+        if receipt.state is not State.RETURNED:
+            if self.attempt(on, corrections.bounce, self.case(n), receipt.id, on=on):
+                self.standing -= parts
+        elif self.attempt(on, corrections.undo_return, self.case(n), receipt.id, on=on, reason="x"):
+            with self.desk.read() as db:
+                self.standing |= {
+                    x for x in parts if receipts.get(db, x).deposit_id == receipt.deposit_id
+                }
 
-    @rule(n=which, on=days, amount=money)
-    def refund(self, n, on, amount):
+    @rule(n=which, to=which)
+    def move(self, n, to):
+        if receipt := self.receipt(n):
+            self.attempt(receipt.on, corrections.move, self.case(n), receipt.id, self.case(to))
+
+    @rule(n=which, payer=st.sampled_from(PAYERS), check=st.sampled_from(["1", "2"]))
+    def correct(self, n, payer, check):
+        if receipt := self.receipt(n):
+            self.attempt(
+                None, corrections.correct, receipt, method="check", check_number=check, payer=payer
+            )
+
+    @rule(n=which, to=which, on=days, amount=st.none() | money)
+    def use_credit(self, n, to, on, amount):
         case = self.case(n)
-        charge = self.pick([None, *account_of(case.ledger).charges], n)
-        details = {"payee": "x", "reason": "x"}
-        if self.attempt(
-            on, lambda: adjustments.refund(self.desk, case, charge, on=on, amount=amount, **details)
-        ):
-            self.cash -= amount
+        shares = receipts.credit_on(self.desk, case)
+        assert sum(x for _, x in shares) == max(account_of(case.ledger).credit, 0) or not shares
+        if share := self.pick(shares, n):
+            debt = self.pick(payments.on_case(self.desk, self.case(to)), to)
+            self.attempt(on, adjustments.use_credit, case, share[0].id, debt, on=on, amount=amount)
+
+    @rule(n=which, on=days, amount=st.none() | money)
+    def request_a_refund(self, n, on, amount):
+        if what := self.pick(refunds.refundable(self.desk, self.case(n)), n):
+            self.attempt(
+                on, refunds.request, self.case(n), what, on=on, amount=amount, payee="x", reason="x"
+            )
+
+    @rule(n=which, on=days)
+    def approve_and_pay_a_refund(self, n, on):
+        if each := self.pick(refunds.of_case(self.case(n)), n):
+            on = max(on, each.request.on)
+            self.attempt(on, refunds.approve, [each], on=on, authority="x")
+            if self.attempt(
+                on, refunds.pay, self.case(n), each.request.order, on=on, check_number="9"
+            ):
+                self.paid_out += each.request.amount
 
     @rule(
         n=which,
@@ -110,68 +191,120 @@ class Counter(RuleBasedStateMachine):
     )
     def forgive(self, n, on, amount, kind):
         case = self.case(n)
-        details = {"reason": "x", "authority": "x"}
-        charge = self.pick(account_of(case.ledger).charges, n)
-        self.attempt(
-            on,
-            lambda: adjustments.forgive(
-                self.desk, case, kind, charge, on=on, amount=amount, **details
-            ),
-        )
+        charge = self.pick([*account_of(case.ledger).charges, None], n)
+        why = {"reason": "x", "authority": "x"}
+        self.attempt(on, adjustments.forgive, case, kind, charge, on=on, amount=amount, **why)
 
-    @rule(n=which, on=days, amount=money, action=st.sampled_from([sureties.release, sureties.draw]))
+    @rule(
+        n=which,
+        on=days,
+        amount=money,
+        action=st.sampled_from([releases.release, releases.draw, releases.demand]),
+    )
     def take_from_surety(self, n, on, amount, action):
         case = self.case(n)
         share = self.pick(account_of(case.ledger).shares.values(), n)
-        allowed = self.attempt(
-            on, lambda: action(self.desk, case, share.surety, on=on, amount=amount, reason="x")
-        )
-        if allowed and share.type == ev.CASH:
-            if action is sureties.release:
-                self.cash -= amount
-            else:
-                self.cash_drawn += amount
+        allowed = self.attempt(on, action, case, share.surety, on=on, amount=amount, reason="x")
+        if allowed and action is releases.draw and share.type == ev.CASH:
+            self.drawn += amount
 
     @rule(n=which, on=days, amount=money)
     def share(self, n, on, amount):
         case, other = self.case(n), self.case(n + 1)
         surety = self.pick(account_of(case.ledger).shares, n)
-        self.attempt(
-            on, lambda: sureties.share(self.desk, case, surety, other, on=on, amount=amount)
-        )
+        self.attempt(on, sureties.share, case, surety, other, on=on, amount=amount)
 
     @rule(n=which, on=days)
     def reverse(self, n, on):
         case = self.case(n)
         entry = self.pick(case.ledger, n)
-        if not self.attempt(
-            on, lambda: adjustments.reverse(self.desk, case, entry.order, on=on, reason="x")
-        ):
+        if not self.attempt(on, adjustments.reverse, case, entry.order, on=on, reason="x"):
             return
-        is_cash = getattr(entry, "type", "") == ev.CASH
         if entry.receipt:
-            self.cash -= self.receipts[entry.receipt]
-        elif isinstance(entry, ev.Refunded) or (is_cash and isinstance(entry, ev.SuretyReleased)):
-            self.cash += entry.amount
-        elif is_cash and isinstance(entry, ev.SuretyDraw):
-            self.cash_drawn -= entry.amount
+            self.standing.remove(entry.receipt)
+        elif isinstance(entry, ev.PaidOut) and entry.request:
+            self.paid_out -= entry.amount
+        elif isinstance(entry, ev.SuretyDraw) and entry.type == ev.CASH:
+            self.drawn -= entry.amount
+
+    @rule(on=days)
+    def deposit(self, on):
+        self.attempt(
+            on, deposits.make, [x for x in deposits.waiting(self.desk) if x.first.on <= on], on=on
+        )
+
+    @rule(n=which)
+    def undo_a_deposit(self, n):
+        if deposit := self.pick(deposits.made(self.desk), n):
+            self.attempt(None, deposits.undo, deposit, "x")
+
+    @rule()
+    def close_may(self):
+        if self.attempt(None, months.close, MAY):
+            self.closed_may = self.reports_of_may()
+
+    @rule(code=st.sampled_from(["1", "2"]))
+    def change_the_codes(self, code):
+        books = replace(self.desk.settings.books, bank_account=code, escrow_account=code * 2)
+        configure.save(self.desk, replace(self.desk.settings, books=books))
+
+    @property
+    def cash(self):
+        return sum(self.amounts[each] for each in self.standing) - self.paid_out
 
     @invariant()
-    def all_cash_is_accounted_for(self):
-        accounts = [account_of(self.case(n).ledger) for n in (0, 1)]
-        charges = [charge for account in accounts for charge in account.charges.values()]
-        escrow = reports.register(self.desk, FIRST, LAST, cash=True).totals()["Closing"]
-        accounted_for = (
-            sum(c.paid for c in charges)
-            + sum(a.credit for a in accounts)
-            + escrow
-            + self.cash_drawn
+    def no_cent_appears_or_vanishes(self):
+        found = [account_of(self.case(n).ledger) for n in (0, 1)]
+        charges = [charge for account in found for charge in account.charges.values()]
+        forgiven = [e for n in (0, 1) for e in self.case(n).ledger if isinstance(e, ev.Forgiven)]
+        expected = {
+            accounts.FEES: sum(c.paid for c in charges),
+            accounts.CREDITS: sum(a.credit for a in found),
+            accounts.ESCROW: reports.register(self.desk, FIRST, LAST, cash=True).totals()[
+                "Closing"
+            ],
+            accounts.WORK: self.drawn,
+            accounts.LOSSES: -sum(e.amount for e in forgiven if e.charge is None),
+        }
+        assert (
+            sum(expected.values())
+            == self.cash
+            == reports.entries(self.desk).totals()["Cash in or out"]
         )
-        assert accounted_for == self.cash == reports.entries(self.desk).totals()["Cash in or out"]
         assert all(c.amount == c.owed + c.paid + c.waived + c.written_off for c in charges)
-        assert reports.receivables(self.desk, LAST).totals()["Total"] == sum(
-            a.owed for a in accounts
+        assert reports.receivables(self.desk, LAST).totals()["Total"] == sum(a.owed for a in found)
+        by_number, by_account = defaultdict(D), defaultdict(D)
+        for line in journal.lines(self.desk, date.min, date.max):
+            by_number[line.number] += line.amount
+            by_account[line.account_name] += line.amount
+        assert not any(by_number.values())
+        assert {name: -by_account[name] for name in expected} == expected
+        waiting = sum(each.amount for each in deposits.waiting(self.desk))
+        assert by_account[accounts.CASH_ON_HAND] == waiting
+
+    @invariant()
+    def each_tender_is_in_at_most_one_deposit(self):
+        slips = [deposits.slip(self.desk, each) for each in deposits.made(self.desk)]
+        listed = Counter(
+            number for slip in slips for item in slip.items for number in item.receipts
         )
+        assert set(listed.values()) <= {1}
+        for slip in slips:
+            assert (
+                sum(x.amount for x in slip.items)
+                == sum(slip.by_account.values())
+                == slip.deposit.amount
+            )
+        with self.desk.read() as db:
+            for receipt in (receipts.get(db, each) for each in self.standing):
+                parts = receipts.of_same_check(db, receipt, State.STANDS)
+                assert {part.deposit_id for part in parts} <= {receipt.deposit_id}
+
+    @invariant()
+    def each_month_reconciles_and_a_closed_one_never_changes(self):
+        for month in (MAY, months.Month(d("6/1"))):
+            assert months.reconcile(self.desk, month).difference == 0
+        assert self.closed_may is None or self.closed_may == self.reports_of_may()
 
     @invariant()
     def the_roll_forward_ties_out_and_no_balance_is_ever_short(self):
@@ -183,10 +316,11 @@ class Counter(RuleBasedStateMachine):
             for account in (account_of(ledger, day) for day in {entry.on for entry in ledger}):
                 assert all(min(c.owed, c.paid) >= 0 for c in account.charges.values())
                 assert all(share.held >= 0 for share in account.shares.values())
-                assert account.credit >= 0 or any(entry.bounced for entry in ledger)
+                assert all(request.left >= 0 for request in account.requests.values())
+            assert account_of(ledger).credit >= 0 or any(entry.bounced for entry in ledger)
 
 
 def test_the_books_balance(offices):
     run_state_machine_as_test(
-        lambda: Counter(offices), settings=settings(max_examples=12, stateful_step_count=20)
+        lambda: Treasurer(offices), settings=settings(max_examples=10, stateful_step_count=25)
     )

@@ -8,10 +8,16 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.money.fees import FeeLine
 from erosiondesk.office.agenda import today
 from erosiondesk.office.cases import cases, timeline
-from erosiondesk.office.money import adjustments, payments, reports, sureties
+from erosiondesk.office.money import (
+    adjustments,
+    corrections,
+    releases,
+    sureties,
+)
 from erosiondesk.office.money.sureties import Surety, SuretyTerm
+from erosiondesk.office.treasury import reports
 from erosiondesk.problems import Refused
-from tests.money import account, adopt, pay, post, take
+from tests.money import account, adopt, pay, pay_out, post, take
 from tests.offices import apply, d, due, issue, noon, record
 
 APPROVE = ev.Approved(on=d("5/12"))
@@ -61,16 +67,17 @@ def test_cash_goes_back_to_its_depositor_whoever_owns_the_site(grantsburg):
     case_id = apply(grantsburg)
     pay(grantsburg, case_id, 2500, payer="Bo Builder", escrow=D(2500))
     record(grantsburg, case_id, ev.Transferred(on=d("5/20"), new_owner="Cy Buyer"))
-    sureties.release(grantsburg, cases.get(grantsburg, case_id), 1, on=d("6/1"))
+    releases.release(grantsburg, cases.get(grantsburg, case_id), 1, on=d("6/1"), amount=D(2500))
+    pay_out(grantsburg, case_id, d("6/2"))
     assert cases.get(grantsburg, case_id).ledger[-1].payee == "Bo Builder"
 
 
-@pytest.mark.parametrize("action", [sureties.release, sureties.draw])
+@pytest.mark.parametrize("action", [releases.release, releases.draw])
 @pytest.mark.parametrize(("on", "amount"), [("6/2", "400.01"), ("5/20", "500"), ("5/4", "1")])
 def test_a_release_or_draw_cannot_exceed_the_balance_on_that_day_or_later(desk, action, on, amount):
     case_id = issue(desk)
     surety = post(desk, case_id, 1000)
-    sureties.release(desk, cases.get(desk, case_id), surety, on=d("6/1"), amount=D(600))
+    releases.release(desk, cases.get(desk, case_id), surety, on=d("6/1"), amount=D(600))
     with pytest.raises(Refused, match="of the surety is left"):
         action(desk, cases.get(desk, case_id), surety, on=d(on), amount=D(amount), reason="x")
 
@@ -85,7 +92,7 @@ def test_releasing_one_share_lets_that_permit_close(desk):
     assert "surety_release" in on_today(desk)
     with pytest.raises(timeline.Irregular, match=r"surety of \$4,000.00"):
         record(desk, second, ev.Closed(on=d("6/3")))
-    sureties.release(desk, cases.get(desk, second), bond, on=d("6/2"))
+    releases.release(desk, cases.get(desk, second), bond, on=d("6/2"), amount=D(4000))
     assert list(due(desk, second)) == ["close_allowed"]
     record(desk, second, ev.Closed(on=d("6/3")))
     assert (account(desk, first).surety_held, today.surety_held(desk)) == (5000, 5000)
@@ -124,10 +131,13 @@ def test_a_replacement_takes_over_every_share_and_the_register_keeps_cash_apart(
     sureties.share(
         desk, cases.get(desk, first), 1, cases.get(desk, second), on=d("5/6"), amount=D(1000)
     )
-    sureties.draw(desk, cases.get(desk, first), 1, on=d("5/20"), amount=D(500), reason="Fence")
+    releases.draw(desk, cases.get(desk, first), 1, on=d("5/20"), amount=D(500), reason="Fence")
     bond = Surety(type="bond", depositor="Ann Able")
-    sureties.substitute(desk, cases.get(desk, first), 1, bond, SuretyTerm(d("6/1/28")), on=d("6/1"))
+    releases.substitute(desk, cases.get(desk, first), 1, bond, SuretyTerm(d("6/1/28")), on=d("6/1"))
     assert [account(desk, n).shares[2].held for n in (first, second)] == [1500, 1000]
+    assert account(desk, first).surety_good_on(d("6/1")) == 1500
+    for case_id in (first, second):
+        pay_out(desk, case_id, d("6/1"))
 
     def rolled(first, last, cash):
         return list(reports.register(desk, d(first), d(last), cash=cash).totals().values())
@@ -145,7 +155,7 @@ def test_escrow_from_a_bounced_check_is_gone_from_every_permit_that_shared_it(gr
     sureties.share(
         desk, cases.get(desk, first), 1, cases.get(desk, second), on=d("5/6"), amount=D(2000)
     )
-    payments.bounce(desk, cases.get(desk, first), receipt, on=d("5/10"))
+    corrections.bounce(desk, cases.get(desk, first), receipt, on=d("5/10"))
     found = [account(desk, n) for n in (first, second)]
     assert [(a.surety_held, a.owed, a.escrow_returned) for a in found] == [
         (0, 0, 3000),
@@ -157,7 +167,7 @@ def test_a_permit_left_without_its_surety_is_on_today(grantsburg):
     case_id = apply(grantsburg)
     surety = post(grantsburg, case_id, 1000)
     record(grantsburg, case_id, APPROVE, ISSUE)
-    sureties.draw(
+    releases.draw(
         grantsburg, cases.get(grantsburg, case_id), surety, on=d("6/1"), amount=D(1000), reason="x"
     )
     assert on_today(grantsburg) == ["surety_missing"]
@@ -167,7 +177,7 @@ def test_one_bond_cannot_be_posted_twice_nor_half_a_replacement_undone(desk):
     case_id = apply(desk)
     bond = Surety(type="bond", number="77", depositor="Ann")
     old = post(desk, case_id, 500)
-    sureties.substitute(desk, cases.get(desk, case_id), old, bond, SuretyTerm(), on=d("6/1"))
+    releases.substitute(desk, cases.get(desk, case_id), old, bond, SuretyTerm(), on=d("6/1"))
     case = cases.get(desk, case_id)
     with pytest.raises(Refused, match="already on file"):
         sureties.post(desk, case, bond, SuretyTerm(), on=d("6/1"), amount=D(500))

@@ -11,7 +11,7 @@ from erosiondesk.office.core import parties
 from erosiondesk.office.core.change import StaleForm
 from erosiondesk.office.core.records import Party
 from erosiondesk.office.letters import sent
-from erosiondesk.office.money import payments, sureties
+from erosiondesk.office.money import receipts, sureties
 from erosiondesk.office.people import editing, merging, names, overview
 from erosiondesk.office.people.editing import Contact
 from erosiondesk.problems import Refused
@@ -129,7 +129,7 @@ def test_a_merge_moves_everything_and_its_undo_moves_it_back(desk, twice):
     assert (len(found.violations), len(found.letters)) == (1, 1)
     assert (len(editing.notes_of(desk, kept)), len(editing.contacts_of(desk, kept))) == (1, 1)
     case = cases.get(desk, paid)
-    assert [each.payer for each in payments.receipts_of(desk, case).values()] == ["Anne Able"]
+    assert [each.payer for each in receipts.of_case(desk, case).values()] == ["Anne Able"]
     [letter] = sent.of_case(desk, paid)
     assert (letter.addressee, sent.differences(desk, case, letter)) == ("Ann Able", [])
     assert audit_trail.history(desk, paid)[0].action == merging.MERGE

@@ -10,7 +10,7 @@ from erosiondesk.office.board import packets
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core import blobs
 from erosiondesk.office.enforcement import lists as enforcement
-from erosiondesk.office.money import reports as money
+from erosiondesk.office.treasury import reports as money
 from erosiondesk.problems import Refused
 from erosiondesk.reports.board import packet
 from erosiondesk.reports.board.summary import summary, year_before

@@ -8,7 +8,7 @@ import pytest
 from erosiondesk.law.money.account import account_of
 from erosiondesk.office.cases import cases, lists
 from erosiondesk.office.enforcement import lists as enforcement
-from erosiondesk.office.money import reports as money
+from erosiondesk.office.treasury import reports as money
 from erosiondesk.reports.charts import CHARTS
 from erosiondesk.reports.charts import enforcement as of_violations
 from erosiondesk.reports.charts import permits as of_permits

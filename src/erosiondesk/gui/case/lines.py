@@ -21,7 +21,7 @@ from erosiondesk.office.cases import sites
 from erosiondesk.office.cases.related import overdue_forfeitures
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ALL_ROLES, ROLES, Case
-from erosiondesk.office.money import fees
+from erosiondesk.office.money import fee_differences, fees
 from erosiondesk.reports.timeline import timeline as timeline_rows
 
 _MAX_NOTES = 3
@@ -70,7 +70,7 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     steps = result.steps_through(today)
     if case_summary.status in ENDED:
         return
-    if text := fees.misquoted_warning(desk.settings, case, today):
+    if text := " ".join(map(str, fee_differences.of_case(desk.settings, case))):
         yield text, Tone.WARNING
     if case_summary.application in OPEN_APPLICATION - {case_summary.status}:
         stage = case_summary.application.label.lower()

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
@@ -24,6 +24,7 @@ from erosiondesk.gui.intake.details_form import DetailsForm, IntakeForm
 from erosiondesk.gui.lots.add_form import AddLotsForm
 from erosiondesk.gui.lots.case_tab import LotsTab
 from erosiondesk.gui.lots.forms import AttachForm
+from erosiondesk.gui.money import account_forms
 from erosiondesk.gui.money.case_tab import MoneyTab
 from erosiondesk.gui.recording.event_form import VoidForm
 from erosiondesk.gui.recording.record_event import record_event
@@ -41,13 +42,14 @@ from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.explain.next_steps import DECISIONS, next_steps, to_offer
+from erosiondesk.law.status import ENDED
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaFilter
 from erosiondesk.office.backups import audit_trail
 from erosiondesk.office.cases import applications, cases, lots
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, Entry
-from erosiondesk.office.money import fees
+from erosiondesk.office.money import fee_differences, fees
 
 
 class CaseScreen(Screen):
@@ -167,11 +169,19 @@ class CaseScreen(Screen):
             banner = Banner(self)
             self.banners.addWidget(banner)
             banner.show_text(text, tone)
+        if status not in ENDED and any(fee_differences.of_case(self.desk.settings, case)):
+            self._offer_to_settle_fee()
         self._lot_count = len(lots.of_development(self.desk, lots.developer_of(case).id))
         with QSignalBlocker(self.tabs):
             self.tabs.setTabText(self.tabs.indexOf(self.lots), f"Lots ({self._lot_count})")
             self.tabs.setTabVisible(self.tabs.indexOf(self.lots), bool(self._lot_count))
         self._fill_tab()
+
+    def _offer_to_settle_fee(self) -> None:
+        button = QPushButton("Charge or credit the difference…", self)
+        button.setProperty("role", "link")
+        button.clicked.connect(lambda: account_forms.settle_fee(self, self.desk, self.case))
+        self.banners.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)
 
     def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

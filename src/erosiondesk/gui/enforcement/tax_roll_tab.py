@@ -12,6 +12,7 @@ from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.treasury.layout_forms import ExportForm
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
@@ -21,6 +22,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.enforcement.tax_roll import TaxRollCharge
 from erosiondesk.reports.enforcement import tax_roll_table
+from erosiondesk.reports.treasury import layouts
 
 _NO_UNPAID_BILLS = (
     "No village work was unpaid on that date. Fees and forfeitures never go on the tax roll."
@@ -38,6 +40,7 @@ class TaxRollTab(QWidget):
     table: ListTable
     total: ElidedLabel
     export_button: QPushButton
+    county_button: QPushButton
     certify_button: QPushButton
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -46,6 +49,7 @@ class TaxRollTab(QWidget):
         self.batch.changed.connect(self.refresh)
         self.cut_off.changed.connect(self.refresh)
         self.export_button.clicked.connect(self.export)
+        self.county_button.clicked.connect(self._export_for_county)
         self.certify_button.clicked.connect(self._certify)
 
     def set_desk(self, desk: Desk) -> None:
@@ -62,6 +66,7 @@ class TaxRollTab(QWidget):
         certified: date | None = self.batch.value()
         self.cut_off.setHidden(bool(certified))
         self.certify_button.setHidden(bool(certified))
+        self.county_button.setVisible(bool(certified))
         if certified:
             self._show_batch(certified)
         else:
@@ -76,6 +81,10 @@ class TaxRollTab(QWidget):
             files.export_table(
                 self, f"Unpaid bills {self._day}, not certified", self.table.as_shown()
             )
+
+    def _export_for_county(self) -> None:
+        cut_off = self.batch.value()
+        ExportForm(self, self._desk, layouts.TAX_ROLL, cut_off, cut_off).start()
 
     def _show_batch(self, cut_off: date) -> None:
         batch = tax_roll.batch(self._desk, cut_off, cut_off)

@@ -27,6 +27,7 @@ PAGES = (
     "subdivisions",
     "inspectors-desk",
     "money",
+    "treasurer",
     "enforcement",
     "letters-and-reports",
     "ordinances",

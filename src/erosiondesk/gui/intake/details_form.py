@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QVBoxLayout, QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, specs_of
@@ -14,10 +14,12 @@ from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.intake.parcel_lookup import OWNERS_ADDRESS, ParcelLookup
+from erosiondesk.gui.money.payment_panel import ESCROW, PaymentPanel
 from erosiondesk.gui.recording.event_form import what_follows
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.law import events as ev
 from erosiondesk.law.explain.assessment_diff import consequences_of
 from erosiondesk.law.money.fees import SURETY
 from erosiondesk.law.rules.applicability import facts_in_use
@@ -29,13 +31,15 @@ from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ROLES, Case, CaseDetails, Party
 from erosiondesk.office.letters import sent
-from erosiondesk.office.money import fees, schedules
+from erosiondesk.office.money import fee_differences, fees, payments, schedules
+from erosiondesk.office.money.receipts import RepeatedPayment
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.spreadsheets.values import split_list
 
 _PARCELS = FieldSpec("Parcel numbers", hint="Separate several with commas")
 #: The form's name for each of the applicant's contact fields, and its name in `Party`.
 _CONTACT = {"phone": "phone", "email": "email", "mailing_address": "address"}
+_FEE = "fee_part"
 _AREA = "disturbed_sq_ft"
 _WHY_DIFFERENT = FieldSpec(
     "The earlier value",
@@ -58,6 +62,7 @@ class DetailsPanel(QWidget):
     duplicate: Banner
     quote: Banner
     follows: Banner
+    payment_place: QVBoxLayout
 
     def __init__(self, desk: Desk, site_type: str) -> None:
         super().__init__()
@@ -175,10 +180,14 @@ class IntakeForm(_DetailsFormBase):
         super().__init__(parent, desk, "New application", intro, "Take the application")
         self._token = uuid4().hex
         for name, spec in specs_of(Application).items():
-            self.panel.application_fields.add(
-                name, spec, desk, beside=name in ("on", "amount", "receipt_number")
-            )
+            self.panel.application_fields.add(name, spec, desk, beside=name in ("on", "amount"))
         self.panel.application_fields.fill(Application(desk.today))
+        captions = {_FEE: "Application fee", ESCROW: payments.ESCROW}
+        takes_cash = ev.CASH in desk.rules.pack.surety_types
+        self.payment = PaymentPanel(desk, captions, is_part=True)
+        self.payment.parts.editor(_FEE).setEnabled(False)
+        self.payment.parts.setVisible(takes_cash)
+        self.panel.payment_place.addWidget(self.payment)
         if known:
             self.panel.fill(known)
             self.note_edit()
@@ -220,7 +229,15 @@ class IntakeForm(_DetailsFormBase):
 
     def save(self) -> None:
         application = self._application(self.panel.application_fields.values())
-        case_id = applications.take(self.desk, self.panel.details(), application, self._token)
+        if self.payment.isVisibleTo(self):
+            paid = self.payment.values()
+            escrow = self.payment.split[ESCROW]
+            more = {"total": paid.pop("amount"), "is_confirmed": self.payment.is_confirmed}
+            application = replace(application, escrow=escrow, **more, **paid)
+        try:
+            case_id = applications.take(self.desk, self.panel.details(), application, self._token)
+        except RepeatedPayment as repeat:
+            raise self.payment.ask_about(repeat) from repeat
         self.accept()
         self.taken.emit(case_id)
 
@@ -228,16 +245,20 @@ class IntakeForm(_DetailsFormBase):
         quote = fees.quote(self.desk.settings, "application", details.site, application.on)
         surety = fees.quote(self.desk.settings, SURETY, details.site, application.on).total
         text = str(quote)
-        if surety and self.desk.rules.surety_is_mandatory(application.on):
+        if not self.desk.rules.surety_is_mandatory(application.on):
+            surety = None
+        if surety:
             amount = formatting.dollars(surety)
             text += f"\nA surety of {amount} is required before the permit is issued."
         self.panel.quote.show_text(text, Tone.NEUTRAL if quote.total is None else Tone.GOOD)
-        is_paid = application.fee in ("check", "cash")
+        fee = quote.total or (quote.is_open and application.amount) or ev.ZERO
+        escrow = surety if ev.CASH in self.desk.rules.pack.surety_types else None
+        self.payment.setVisible(application.is_paid and bool(fee))
+        self.payment.expect({_FEE: fee, ESCROW: escrow or ev.ZERO}, fee)
+        self.payment.show_outcome(application.fee)
         is_waived = application.fee == "waived"
         for name, shown in {
             "amount": quote.is_open,
-            "check_number": application.fee == "check",
-            "receipt_number": is_paid and self.desk.settings.books.numbering == "own",
             "reason": is_waived,
             "authority": is_waived,
         }.items():
@@ -277,7 +298,7 @@ class DetailsForm(_DetailsFormBase):
         edited = cases.as_edited(self.case, details, self._changed_on)
         consequences = consequences_of(self.case.assessment, edited.assessment, self.desk.today)
         text, tone = what_follows(consequences)
-        fee = fees.misquoted_warning(self.desk.settings, edited, self.desk.today)
+        fee = " ".join(map(str, fee_differences.of_case(self.desk.settings, edited)))
         self.panel.follows.show_text(
             "\n".join(
                 [text, *filter(None, [fee]), *sent.affected(self.desk, self.case, edited)]

@@ -1,26 +1,22 @@
-"""The forms that adjust a case's account: waive, write off, use credit, refund and reverse."""
-
-from typing import Any
+"""The forms that adjust a case's account: waive, write off, use credit, settle and reverse."""
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
-from erosiondesk.fields import FieldSpec
-from erosiondesk.gui.forms.record_form import RecordForm
-from erosiondesk.gui.money.pick_form import act_on_one
+from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.money.payment_form import caption
+from erosiondesk.gui.money.pick_form import MoneyForm, Values, act_on_one
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import account_of
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.money import adjustments, fees, ledger, payments
+from erosiondesk.office.money import adjustments, fee_differences, ledger, payments, receipts
+from erosiondesk.office.money.fee_differences import FeeDifference
 from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, REASON
+from erosiondesk.office.money.payments import Debt
 
 _NOTHING_OWED = "Nothing is owed on this case."
-_WAIVED_BY = FieldSpec(
-    "Who authorized waiving the fee", hint="Leave blank if the fee is owed again"
-)
 
 
 def _debt_options(case: Case, *, charges_only: bool) -> list[tuple[int | None, str]]:
@@ -52,95 +48,89 @@ def forgive(
 
 
 def use_credit(parent: QWidget, desk: Desk, case: Case) -> None:
-    credit = account_of(case.ledger).credit
+    """Open the form that puts a payer's credit toward anything on this case or their others."""
+    shares = receipts.credit_on(desk, case)
+    options = [
+        (
+            (receipt.id, debt),
+            formatting.dotted(caption(debt, case), f"from {receipt.number}" * (len(shares) > 1)),
+        )
+        for receipt, _ in shares
+        for debt in payments.debts(desk, case, receipt.payer)
+        if debt.charge or debt.is_for_work or debt.is_escrow
+    ]
+    payers = {receipt.id: receipt.payer for receipt, _ in shares}
+
+    def chosen(form: MoneyForm, option: tuple[int, Debt]) -> None:
+        payer, debt = payers[option[0]], option[1]
+        owes = debt.case.responsible if debt.is_for_work else debt.case.permittee
+        is_anothers = payer != owes and not debt.is_escrow
+        form.caution([f"This is money from {payer}, and the debt is {owes}'s."] * is_anothers)
+
+    held = (f"{formatting.dollars(n)} from {x.payer} (receipt {x.number})" for x, n in shares)
     act_on_one(
         parent,
         desk,
         ev.CreditUsed.action,
-        options=_debt_options(case, charges_only=True) if credit > 0 else [],
-        if_none=_NOTHING_OWED if credit > 0 else "This case has no credit.",
+        options=options,
+        if_none="Nothing is owed that the credit could pay."
+        if shares
+        else "This case has no credit.",
         specs={"amount": replace(AMOUNT_OR_ALL, hint="As much as is needed")},
-        save=lambda charge, values: adjustments.use_credit(desk, case, charge or 0, **values),
-        intro=f"{case.title}\nThe credit is {formatting.dollars(credit)}.",
+        save=lambda option, values: adjustments.use_credit(desk, case, *option, **values),
+        intro=f"{case.title}\nThe credit is {formatting.listed(held)}.",
+        chosen=chosen,
     )
 
 
-def refund(parent: QWidget, desk: Desk, case: Case) -> None:
-    account = account_of(case.ledger)
-    receipts = list(payments.receipts_of(desk, case).values())
-    paid: list[tuple[int | None, str]] = [
-        (
-            order,
-            formatting.dotted(charge.entry.description, f"{formatting.dollars(charge.paid)} paid"),
-        )
-        for order, charge in account.charges.items()
-        if charge.paid
-    ]
-    credit = []
-    if account.credit > 0:
-        credit.append((None, f"The credit of {formatting.dollars(account.credit)}"))
-    act_on_one(
-        parent,
-        desk,
-        ev.Refunded.action,
-        options=[*credit, *paid],
-        if_none="Nothing has been paid on this case, so there is nothing to refund.",
-        specs={
-            "amount": AMOUNT_OR_ALL,
-            "payee": ledger.PAYEE,
-            "reason": replace(REASON, hint="Include the village's check number"),
-            "waived_by": _WAIVED_BY,
-        },
-        save=lambda charge, values: adjustments.refund(desk, case, charge, **values),
-        intro=case.title,
-        values={"payee": receipts[-1].payer} if receipts else {},
-    )
+def settle_fee(parent: QWidget, desk: Desk, case: Case) -> None:
+    """Open the form that charges or credits the difference in a fee, or leaves it."""
 
-
-def bounce(parent: QWidget, desk: Desk, case: Case) -> None:
-    """Open the form that records a check returned by the bank."""
-    reversed_receipts = {entry.receipt for entry in case.ledger if entry.reverses}
-    fee = fees.quote_for(desk.settings, case, "returned_check", desk.today).total
-    fee_note = f", with a fee of {formatting.dollars(fee)}" if fee else ""
-    act_on_one(
-        parent,
-        desk,
-        "Record a returned check",
-        options=[
-            (
-                receipt_id,
-                formatting.dotted(r.tender, formatting.dollars(r.amount), r.payer, r.number),
+    def save(difference: FeeDifference, values: Values) -> None:
+        if values["how"] == "keep":
+            fee_differences.keep(
+                desk, case, difference.order, on=values["on"], reason=values["reason"]
             )
-            for receipt_id, r in reversed(payments.receipts_of(desk, case).items())
-            if r.method != "cash" and receipt_id not in reversed_receipts
-        ],
-        if_none="This case has no check payment that could be returned.",
-        specs={"reason": FieldSpec("The bank's reason", hint="Insufficient funds…")},
-        save=lambda receipt_id, values: payments.bounce(desk, case, receipt_id, **values),
-        intro=f"{case.title}\nEverything that the check paid is owed again{fee_note}.",
+        else:
+            fee_differences.settle(desk, case, difference.order, on=values["on"])
+
+    found = list(fee_differences.of_case(desk.settings, case))
+    how = {"settle": "Charge or credit the difference", "keep": "Leave the fee as it was charged"}
+    act_on_one(
+        parent,
+        desk,
+        fee_differences.SETTLE,
+        options=[(each, each.charges[0].entry.description) for each in found],
+        if_none="Every fee on this case agrees with its schedule.",
+        specs={
+            "how": FieldSpec("What to do", FieldType.CHOICE, required=True, choices=how),
+            "reason": FieldSpec("Reason", hint="Needed only to leave it"),
+        },
+        save=save,
+        intro="\n".join([case.title, *map(str, found)]),
     )
 
 
 def reverse(parent: QWidget, desk: Desk, case: Case, entry: ev.LedgerEntry) -> None:
-    """Open the form that reverses a ledger entry, or explain reason it cannot be reversed."""
+    """Open the form that reverses a ledger entry, or explain why it cannot be reversed."""
     if reason := adjustments.why_not_reversible(entry, case.ledger):
         messages.tell(parent.window(), reason)
         return
     intro = f"{ledger.title(entry)}, {formatting.dollars(entry.amount)}: {entry.description}."
     if entry.receipt:
-        receipt = payments.receipts_of(desk, case)[entry.receipt]
+        receipt = receipts.of_case(desk, case)[entry.receipt]
         intro += (
             f" This voids all of receipt {receipt.number}, "
             f"for {formatting.dollars(receipt.amount)}."
         )
-        intro += " Keep the original date to leave it out of that day's deposit."
+        intro += " If the money did come in, but paid the wrong case, move the payment instead."
     elif isinstance(entry, ev.FeeCharged):
         intro += " Anything paid on it becomes a credit."
 
-    def save(values: dict[str, Any]) -> None:
+    def save(values: Values) -> None:
         adjustments.reverse(desk, case, entry.order, **values)
 
-    RecordForm(
+    MoneyForm(
         parent,
         desk,
         "Reverse an entry",

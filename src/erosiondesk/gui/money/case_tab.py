@@ -1,6 +1,6 @@
 """The Money tab of a case."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from erosiondesk import formatting
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.money import account_forms, surety_forms
+from erosiondesk.gui.money import account_forms, receipt_forms, refund_forms, surety_forms
 from erosiondesk.gui.money.steps import STEPS, Step
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
@@ -20,17 +20,14 @@ from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.money.account import Account, account_of
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.money import ledger, payments, sureties
-from erosiondesk.office.money.payments import Receipt
+from erosiondesk.office.money import fee_differences, ledger, refunds, statement, sureties
+from erosiondesk.office.money.statement import StatementLine
 from erosiondesk.office.money.sureties import Holding
 
-_MORE_MENU: dict[str, Step] = {
-    **{
-        kind.action: STEPS[kind]
-        for kind in (ev.FeeWaived, ev.Refunded, ev.CreditUsed, ev.WrittenOff)
-    },
-    "Record a returned check": account_forms.bounce,
-}
+_MORE_KINDS = (
+    *(ev.CreditUsed, ev.FeeWaived, ev.WrittenOff),
+    *(ev.RefundRequested, ev.RefundApproved, ev.Refunded),
+)
 
 
 class MoneyTab(QWidget):
@@ -54,8 +51,13 @@ class MoneyTab(QWidget):
         more = QMenu(self)
         change = QMenu(self)
         post = QMenu(self)
-        for text, step in _MORE_MENU.items():
-            more.addAction(text, partial(self._open_form, step))
+        for text, fix in receipt_forms.FORMS.items():
+            more.addAction(text, partial(self._fix_payment, fix))
+        more.addSeparator()
+        more.addAction(fee_differences.SETTLE, partial(self._open_form, account_forms.settle_fee))
+        for kind in _MORE_KINDS:
+            more.addAction(kind.action, partial(self._open_form, STEPS[kind]))
+        self._voucher_action = more.addAction("Print a refund's voucher", self._show_voucher)
         for text, form in surety_forms.CHANGES.items():
             change.addAction(text, partial(self._change_surety, form))
         post.addAction("A bond or letter of credit…", partial(self._open_form, surety_forms.post))
@@ -80,10 +82,10 @@ class MoneyTab(QWidget):
         self._case = case
         account = account_of(case.ledger)
         holdings = sureties.of_case(desk, case)
-        entries = _entry_lines(case, payments.receipts_of(desk, case), desk.today)
-        sections = {"Charges": [*_charge_lines(account)], "Ledger, newest first": [*entries]}
-        lines = sectioned(sections)
-        self.account.show_lines(lines, "Nothing has been charged or paid.")
+        sections = {"Charges": [*_charge_lines(account)], "Refunds to pay": [*_refund_lines(case)]}
+        sections |= _entry_sections(statement.lines(desk, case), desk.today)
+        self.account.show_lines(sectioned(sections), "Nothing has been charged or paid.")
+        self._voucher_action.setEnabled(bool(refunds.of_case(case)))
         self.balance.show_lines([*_balance_lines(account, case.village_work(desk.today))])
         needed, _ = sureties.still_needed(desk, case)
         held_first = sorted(holdings, key=lambda each: not each.share.held)
@@ -104,6 +106,17 @@ class MoneyTab(QWidget):
 
     def _reverse(self) -> None:
         account_forms.reverse(self, self._desk, self._case, self.account.value)
+
+    def _fix_payment(self, form: Callable[[QWidget, Desk, Case, int | None], None]) -> None:
+        entry = self.account.value
+        form(self, self._desk, self._case, entry.receipt if entry else None)
+
+    def _show_voucher(self) -> None:
+        """The voucher of the refund that is selected, or else of the latest."""
+        found = refunds.of_case(self._case)
+        picked = self.account.value.request if self.account.value else None
+        refund = next((each for each in found if each.request.order == picked), found[-1])
+        refund_forms.show_voucher(self, self._desk, refund)
 
     def _change_surety(self, form: Callable[[QWidget, Desk, surety_forms.Holdings], None]) -> None:
         """Open a surety form with the selected surety listed first."""
@@ -127,44 +140,41 @@ def _charge_lines(account: Account) -> Iterator[Line]:
             formatting.dotted(entry.description, entry.account, owed),
             charge.state,
             entry.calculation,
-            trail=formatting.dollars(entry.amount),
+            trail=formatting.dollars(charge.amount or entry.amount),
             tone=tone,
             struck=not charge.amount,
             value=entry,
         )
 
 
-def _entry_lines(case: Case, receipts: Mapping[int, Receipt], today: date) -> Iterator[Line]:
-    reversed_orders = {entry.reverses for entry in case.ledger}
-    for entry in sorted(case.ledger, key=ev.chronological, reverse=True):
-        receipt = receipts.get(entry.receipt or 0)
-        payee = entry.payee if isinstance(entry, ev.PaidOut) else ""
-        authority = entry.authority if isinstance(entry, ev.Forgiven) else ""
-        expires = entry.expires if isinstance(entry, ev.SuretyEntry) else None
-        detail = formatting.dotted(
-            f"Receipt {receipt.number}, {receipt.tender.lower()} from {receipt.payer}"
-            if receipt
-            else "",
-            f"To {payee}" if payee else "",
-            "" if expires is None else f"Ends {formatting.short_date(expires)}",
-            entry.remarks,
-            f"Authority: {authority}" if authority else "",
-        )
-        is_outgoing = isinstance(
-            entry, ev.Refunded | ev.WorkRefunded | ev.SuretyReleased | ev.SuretyDraw
-        )
-        signed = -entry.amount if is_outgoing else entry.amount
-        amount = formatting.dollars(signed) if signed else ""
-        about = "" if isinstance(entry, ev.WorkEntry) else f": {entry.description}"
-        title = ledger.title(entry) + about
-        yield Line(
-            title,
+def _entry_sections(found: Iterable[StatementLine], today: date) -> dict[str, list[Line]]:
+    """The fees as a statement, and then the entries of the case's other two accounts."""
+    fees, surety, work = "Statement of fees, with the balance", "Surety entries", "Village work"
+    sections: dict[str, list[Line]] = {fees: [], surety: [], work: []}
+    for each in found:
+        entry = each.entry
+        is_work = entry.description == ledger.WORK
+        section = surety if entry.surety is not None else work if is_work else fees
+        amount = each.change or each.amount
+        line = Line(
+            formatting.dotted(each.title, formatting.dollars(amount) if amount else ""),
             formatting.short_date(entry.on, today),
-            detail,
-            trail=amount,
-            struck=entry.order in reversed_orders,
+            formatting.dotted(each.reference, each.notes),
+            trail=formatting.dollars(each.balance) if each.change else "",
+            struck=each.is_reversed,
             value=entry,
         )
+        sections[section].append(line)
+    return sections
+
+
+def _refund_lines(case: Case) -> Iterator[Line]:
+    for each in refunds.of_case(case):
+        if not each.payment:
+            request = each.request
+            text = f"{request.description}, to {request.payee}"
+            amount = formatting.dollars(request.amount)
+            yield Line(text, each.stage, trail=amount, tone=Tone.WARNING, value=request)
 
 
 def _balance_lines(account: Account, work_account: VillageWorkAccount) -> Iterator[Line]:
@@ -202,6 +212,7 @@ def _holding_line(holding: Holding, today: date) -> Line:
         f"Posted by {surety.depositor}",
         f"{ends} {formatting.short_date(share.expires)}" if share.expires and share.held else "",
         surety.kept_at,
+        f"{formatting.dollars(holding.demanded)} demanded" if holding.demanded else "",
     )
     held = formatting.dollars(share.held) if share.held else "None left"
     return Line(surety.name, detail=detail, trail=held, struck=not share.held, value=surety.id)

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
@@ -44,11 +43,10 @@ class ChargeForm(FormDialog):
             self.manual_fields.add(name, spec, beside=name == "account")
         self.body.addStretch()
         has_fee = case.assessment.result.summary_on(desk.today).fee
-        is_short = fees.misquoted(desk.settings, case, desk.today) > 0
         self.fields.fill(
             {
                 "on": desk.today,
-                "purpose": "reinspection" if has_fee and not is_short else "application",
+                "purpose": "reinspection" if has_fee else "application",
             }
         )
         self.fields.editor("purpose").changed.connect(self._fill_defaults)
@@ -62,10 +60,7 @@ class ChargeForm(FormDialog):
         quote = fees.quote_for(settings, self.case, purpose, on) if purpose in PURPOSES else None
         is_quoted = bool(quote and quote.total)
         hint = _ENGINEER_HINT if purpose == "engineer" else ""
-        text = str(quote or hint)
-        if purpose == "application" and (short := fees.misquoted(settings, self.case, on)) > 0:
-            text += f" Only {formatting.dollars(short)} of that has yet to be charged."
-        self.quote.show_text(text, Tone.GOOD if is_quoted else Tone.NEUTRAL)
+        self.quote.show_text(str(quote or hint), Tone.GOOD if is_quoted else Tone.NEUTRAL)
         self.manual_fields.setHidden(is_quoted)
 
     def save(self) -> None:

@@ -1,17 +1,81 @@
-"""A form that acts on one of several things: a charge, a receipt, a share of a surety."""
+"""The forms that change money. Each shows what would follow before anything is saved."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
 from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.record_form import RecordForm
+from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.money import previews
 from erosiondesk.office.money.ledger import ON
+from erosiondesk.problems import Problem, Refused
 
 T = TypeVar("T")
+Values = dict[str, Any]
+_GO_AHEAD = FieldSpec("Go ahead anyway", FieldType.FLAG)
+
+
+class MoneyForm(RecordForm):
+    """A `RecordForm` that previews its action. Any cautions must be accepted before it saves."""
+
+    help_topic = HelpTopic.CASE_ACCOUNT
+
+    def __init__(
+        self,
+        parent: QWidget,
+        desk: Desk,
+        heading: str,
+        specs: Mapping[str, FieldSpec],
+        save: Callable[[Values], object],
+        *,
+        values: object = None,
+        intro: str = "",
+        verb: str = "Record",
+    ) -> None:
+        super().__init__(parent, desk, heading, specs, save, values=values, intro=intro, verb=verb)
+        self._desk = desk
+        self._texts = [name for name, spec in specs.items() if spec.field_type is FieldType.TEXT]
+        self.follows = Banner()
+        self._cautions = Banner()
+        self._answer = FieldSet()
+        self._answer.add("go_ahead", _GO_AHEAD)
+        for part in (self.follows, self._cautions, self._answer):
+            self.aside.addWidget(part)
+        self.aside.addStretch()
+        self.caution([])
+
+    def caution(self, cautions: Iterable[str]) -> None:
+        text = "\n".join(cautions)
+        self._cautions.show_text(text, Tone.DANGER)
+        self._answer.set_shown("go_ahead", bool(text))
+
+    def follow_input(self) -> None:
+        values, problems = self.fields.read()
+        # A reason that is yet to be typed changes no balance.
+        blank = {p.field: "…" for p in problems if p.field in self._texts and p.field != "to"}
+        if len(blank) < len(problems):
+            self.follows.show_text("")
+            return
+        try:
+            lines = previews.of(self._desk, lambda: self._save(values | blank))
+        except Refused as refusal:
+            self.follows.show_text(str(refusal), Tone.WARNING)
+        else:
+            text = "\n".join(["What follows", *(f"•  {line}" for line in lines)])
+            self.follows.show_text(text if lines else "No balance changes.", Tone.INFO)
+
+    def save(self) -> None:
+        if self._answer.is_shown("go_ahead") and not self._answer.value("go_ahead"):
+            raise Refused(Problem("Read the warning. To go ahead, check this box.", "go_ahead"))
+        self.follows.show_text("")  # A refusal would otherwise be shown twice.
+        super().save()
 
 
 def act_on_one(
@@ -22,13 +86,14 @@ def act_on_one(
     options: Sequence[tuple[T, str]],
     if_none: str,
     specs: Mapping[str, FieldSpec],
-    save: Callable[[T, dict[str, Any]], object],
+    save: Callable[[T, Values], object],
     intro: str = "",
-    values: Mapping[str, Any] | None = None,
+    is_dated: bool = True,
+    chosen: Callable[[MoneyForm, T], object] = lambda form, option: None,
 ) -> None:
     """Open a form that asks for one of `options`, a date, and then the fields in `specs`.
 
-    With no options, it shows the message `if_none` instead.
+    `chosen` fills in whatever depends on the option. With no options, `if_none` is shown instead.
     """
     if not options:
         messages.tell(parent.window(), if_none)
@@ -36,12 +101,16 @@ def act_on_one(
     choices = {str(index): text for index, (_, text) in enumerate(options)}
     which = FieldSpec("Which", FieldType.CHOICE, required=True, choices=choices)
 
-    def save_chosen(entered: dict[str, Any]) -> None:
-        chosen, _ = options[int(entered.pop("which"))]
-        save(chosen, entered)
+    def save_chosen(entered: Values) -> None:
+        save(options[int(entered.pop("which"))][0], entered)
 
-    specs = {"which": which, "on": ON, **specs}
-    values = {"on": desk.today, **(values or {})}
-    RecordForm(
-        parent, desk, heading, specs, save_chosen, values=values, intro=intro, verb="Record"
-    ).start()
+    def follow_choice() -> None:
+        chosen(form, options[int(form.fields.value("which"))][0])
+
+    specs = {"which": which, **({"on": ON} if is_dated else {}), **specs}
+    form = MoneyForm(
+        parent, desk, heading, specs, save_chosen, values={"on": desk.today}, intro=intro
+    )
+    follow_choice()
+    form.fields.editor("which").changed.connect(follow_choice)
+    form.start()

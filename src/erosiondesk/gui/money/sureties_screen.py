@@ -20,8 +20,9 @@ from erosiondesk.gui.widgets.keyboard import add_mnemonics
 from erosiondesk.gui.widgets.labels import label
 from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.money import reports, sureties
-from erosiondesk.office.money.reports import ROLL_FORWARD
+from erosiondesk.office.money import sureties
+from erosiondesk.office.treasury import reports
+from erosiondesk.office.treasury.reports import ROLL_FORWARD
 
 _KINDS = {False: "Bonds and letters of credit", True: "Cash escrow", None: "Every kind"}
 _SIGNS = ("", "+ ", "− ", "− ", "= ")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
@@ -10,20 +9,21 @@ from PySide6.QtWidgets import QWidget
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, specs_of
 from erosiondesk.gui.forms.record_form import RecordForm
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money.payment_form import PaymentForm
-from erosiondesk.gui.money.pick_form import act_on_one
+from erosiondesk.gui.money.pick_form import MoneyForm, Values, act_on_one
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.ladder import stay_warning
 from erosiondesk.office.cases import cases, related
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.money import sureties
-from erosiondesk.office.money.ledger import AMOUNT, AMOUNT_OR_ALL, ON, REASON
+from erosiondesk.office.money import releases, sureties
+from erosiondesk.office.money.ledger import AMOUNT, ON, REASON
+from erosiondesk.office.money.receipts import Receipt
 from erosiondesk.office.money.sureties import Holding, Surety, SuretyTerm
 from erosiondesk.problems import Problem, Refused
 
 Holdings = Sequence[Holding]
-Values = dict[str, Any]
 
 
 def post(parent: QWidget, desk: Desk, case: Case) -> None:
@@ -99,7 +99,7 @@ def take_share(parent: QWidget, desk: Desk, case: Case) -> None:
         specs={"amount": replace(AMOUNT, label="This case's share")},
         save=lambda held, values: sureties.share(desk, held.case, held.surety.id, case, **values),
         intro=f"{case.title}. The share is moved here, so the surety's total stays the same.",
-        values={"amount": sureties.still_needed(desk, case)[0]},
+        chosen=lambda form, _: form.fields.fill({"amount": sureties.still_needed(desk, case)[0]}),
     )
 
 
@@ -124,7 +124,7 @@ def substitute(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
 
     def save(held: Holding, values: Values) -> None:
         surety, term = _pop_instrument(values)
-        sureties.substitute(desk, held.case, held.surety.id, surety, term, **values)
+        releases.substitute(desk, held.case, held.surety.id, surety, term, **values)
 
     intro = "The old one is released, and this one takes over the same amount for each permit."
     _open_form(parent, desk, "Replace the surety", holdings, _instrument_specs(desk), save, intro)
@@ -132,30 +132,72 @@ def substitute(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
 
 def release(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
     def save(held: Holding, values: Values) -> None:
-        sureties.release(desk, held.case, held.surety.id, **values)
+        releases.release(desk, held.case, held.surety.id, **values)
 
-    specs = {"amount": AMOUNT_OR_ALL, "reason": FieldSpec("Remarks")}
+    def chosen(form: MoneyForm, held: Holding) -> None:
+        form.caution(releases.cautions(held.case, desk.today))
+        hint = f"Up to {formatting.dollars(held.unpromised)}"
+        form.fields.editor("amount").setProperty("placeholderText", hint)
+
+    specs = {"amount": AMOUNT, "reason": FieldSpec("Remarks")}
     is_cash = any(held.surety.type == ev.CASH for held in holdings)
-    intro = "Cash is returned to whoever posted it." if is_cash else ""
-    _open_form(parent, desk, ev.SuretyReleased.action, holdings, specs, save, intro)
+    intro = "Releasing cash requests a refund to whoever posted it, for the board to approve."
+    to_release = [each for each in holdings if each.unpromised]
+    _open_form(
+        parent, desk, ev.SuretyReleased.action, to_release, specs, save, intro * is_cash, chosen
+    )
+
+
+def demand(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
+    def save(held: Holding, values: Values) -> None:
+        releases.demand(desk, held.case, held.surety.id, **values)
+
+    def chosen(form: MoneyForm, held: Holding) -> None:
+        form.fields.fill({"amount": _unpaid_work(desk, held)})
+        form.caution(filter(None, [_stay_warning(desk, held.case)]))
+
+    paper = [each for each in holdings if each.surety.type != ev.CASH]
+    reason = replace(REASON, hint="As it should read in the letter")
+    intro = "Read the surety first: it may require its own form of demand, or the original."
+    specs = {"amount": AMOUNT, "reason": reason, "pay_by": releases.PAY_BY}
+    _open_form(parent, desk, ev.SuretyDemanded.action, paper, specs, save, intro, chosen)
 
 
 def draw(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
-    def save(held: Holding, values: Values) -> None:
-        sureties.draw(desk, held.case, held.surety.id, **values)
+    """Open the form that draws on cash escrow, or records what an issuer paid."""
+    tender = {name: specs_of(Receipt)[name] for name in ("method", "check_number", "number")}
 
-    intro = ["A draw goes toward the village's work: first its interest, then its cost."]
-    amount = None
-    if holding := next((each for each in holdings if each.share.held), None):
-        case = holding.case
-        if unpaid := case.village_work(desk.today).balance:
-            amount = min(unpaid, holding.share.held)
-            intro.append(f"{formatting.dollars(unpaid)} is unpaid today.")
-        intro.append(
-            stay_warning(case.assessment.result.enforcement(desk.today), case.rules, desk.today)
-        )
-    specs = {"amount": AMOUNT, "reason": REASON}
-    _open_form(parent, desk, ev.SuretyDraw.action, holdings, specs, save, " ".join(intro), amount)
+    def save(held: Holding, values: Values) -> None:
+        reason, paid = values.pop("reason"), {name: values.pop(name) for name in tender}
+        if held.surety.type == ev.CASH:
+            releases.draw(desk, held.case, held.surety.id, reason=reason, **values)
+        else:
+            receipt = Receipt(payer=held.surety.issuer or held.surety.depositor, **values, **paid)
+            releases.collect(desk, held.case, held.surety.id, receipt)
+
+    def chosen(form: MoneyForm, held: Holding) -> None:
+        is_cash = held.surety.type == ev.CASH
+        form.fields.set_shown("reason", is_cash)
+        for name in tender:
+            is_asked = name != "number" or desk.settings.books.numbering == "own"
+            form.fields.set_shown(name, is_asked and not is_cash)
+        form.fields.fill({"amount": held.demanded or _unpaid_work(desk, held)})
+        form.caution(filter(None, [_stay_warning(desk, held.case)]))
+
+    intro = "A draw goes toward the village's work: first its interest, then its cost."
+    if any(each.surety.type != ev.CASH for each in holdings):
+        intro += " For a bond or letter of credit, enter the payment that its issuer sent."
+    specs = {"amount": AMOUNT, "reason": REASON, **tender}
+    demanded_first = sorted(holdings, key=lambda each: not each.demanded)
+    _open_form(parent, desk, ev.SuretyDraw.action, demanded_first, specs, save, intro, chosen)
+
+
+def _unpaid_work(desk: Desk, held: Holding) -> Decimal | None:
+    return min(held.case.village_work(desk.today).balance, held.share.held) or None
+
+
+def _stay_warning(desk: Desk, case: Case) -> str:
+    return stay_warning(case.assessment.result.enforcement(desk.today), case.rules, desk.today)
 
 
 def edit(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
@@ -175,6 +217,7 @@ CHANGES: dict[str, Callable[[QWidget, Desk, Holdings], None]] = {
     "Increase…": increase,
     "Replace…": substitute,
     "Share with another permit…": share,
+    "Demand payment…": demand,
     "Draw on it…": draw,
     "Edit its details…": edit,
 }
@@ -199,22 +242,26 @@ def _open_form(
     specs: Mapping[str, FieldSpec],
     save: Callable[[Holding, Values], object],
     intro: str = "",
-    amount: Decimal | None = None,
+    chosen: Callable[[MoneyForm, Holding], None] | None = None,
 ) -> None:
     """Open a form that acts on one of the holdings that still has an amount held."""
-    held = [each for each in holdings if each.share.held]
-    options = [(each, in_words(each)) for each in held]
-    values = {"depositor": held[0].surety.depositor, "renews": held[0].share.renews} if held else {}
+
+    def fill_in(form: MoneyForm, held: Holding) -> None:
+        form.help_topic = HelpTopic.SURETIES
+        form.fields.fill({"depositor": held.surety.depositor, "renews": held.share.renews})
+        if chosen:
+            chosen(form, held)
+
     act_on_one(
         parent,
         desk,
         heading,
-        options=options,
-        if_none="No surety is held here.",
+        options=[(each, in_words(each)) for each in holdings if each.share.held],
+        if_none="No surety that this applies to is held here.",
         specs=specs,
         save=save,
         intro=intro,
-        values=values | {"amount": amount},
+        chosen=fill_in,
     )
 
 

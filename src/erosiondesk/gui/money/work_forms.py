@@ -6,18 +6,17 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
-from erosiondesk.gui.forms.record_form import RecordForm
+from erosiondesk.gui.money.pick_form import MoneyForm
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.money import village_work
-from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, PAYEE, REASON
+from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, REASON
 
 _NOTHING_TO_ADJUST = {
     ev.WorkWrittenOff: "Nothing is unpaid for village work on this case.",
-    ev.WorkRefunded: "Nothing has been overpaid for village work on this case.",
     ev.TaxRollCorrected: "The tax roll agrees with this case's account, so it needs no correction.",
 }
 
@@ -27,13 +26,6 @@ def write_off(parent: QWidget, desk: Desk, case: Case) -> None:
     specs = {"amount": AMOUNT_OR_ALL, "reason": REASON, "authority": AUTHORITY}
     intro = f"{formatting.dollars(unpaid)} of cost and interest is unpaid today." if unpaid else ""
     _open_form(parent, desk, case, ev.WorkWrittenOff, specs, village_work.write_off, intro)
-
-
-def refund(parent: QWidget, desk: Desk, case: Case) -> None:
-    credit = case.village_work(desk.today).credit
-    specs = {"amount": AMOUNT_OR_ALL, "payee": PAYEE, "reason": REASON}
-    intro = f"The work is overpaid by {formatting.dollars(credit)}." if credit > 0 else ""
-    _open_form(parent, desk, case, ev.WorkRefunded, specs, village_work.refund, intro)
 
 
 def correct_roll(parent: QWidget, desk: Desk, case: Case) -> None:
@@ -59,7 +51,7 @@ def _open_form(
     if not intro:
         messages.tell(parent.window(), _NOTHING_TO_ADJUST[kind])
         return
-    RecordForm(
+    MoneyForm(
         parent,
         desk,
         kind.action,
@@ -67,5 +59,4 @@ def _open_form(
         lambda values: save(desk, case, **values),
         values={"on": desk.today},
         intro=f"{case.title}\n{intro}",
-        verb="Record",
     ).start()

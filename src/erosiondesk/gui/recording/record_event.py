@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev
+from erosiondesk.law.explain.next_steps import to_settle
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Entry
@@ -36,6 +37,13 @@ def record_event(
         form.unpermitted_work_recorded.connect(
             partial(_offer_violation, desk, case_id, parent.window())
         )
+        if kind is ev.Closed and not correcting:
+            account = form.case.assessment.result.account(desk.today)
+            if steps := to_settle(account):
+                form.add_secondary_button(f"{steps[0].action}…", form.discard)
+                form.other_button.clicked.connect(
+                    lambda: record_event(desk, case_id, steps[0], parent)
+                )
         form.start()
 
 

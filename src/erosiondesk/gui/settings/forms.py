@@ -122,7 +122,7 @@ class AccountingForm(SettingForm):
             parent, desk, "Receipts and accounts", "A fee's account is in its schedule."
         )
         self.fields = self.add_fields()
-        self.fields.add_all(specs_of(AccountingSettings))
+        self.fields.add_compactly(specs_of(AccountingSettings), short=36)
         self.fields.fill(self.original.books)
 
     def edited(self) -> Settings:

@@ -50,7 +50,7 @@ def screen_class(screen_id: ScreenId) -> type[Screen]:
 
             return EnforcementScreen
         case ScreenId.LEDGER:
-            from erosiondesk.gui.money.ledger_screen import LedgerScreen
+            from erosiondesk.gui.treasury.ledger_screen import LedgerScreen
 
             return LedgerScreen
         case ScreenId.SURETIES:

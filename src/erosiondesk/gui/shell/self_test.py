@@ -23,7 +23,6 @@ from erosiondesk.gui.imports.form import ImportForm
 from erosiondesk.gui.intake.details_form import DetailsForm, IntakeForm
 from erosiondesk.gui.letters.letter_form import LetterForm
 from erosiondesk.gui.money import account_forms, surety_forms
-from erosiondesk.gui.money.schedule_form import FeeLineForm, FeeScheduleForm
 from erosiondesk.gui.printing.page_images import PageImages
 from erosiondesk.gui.printing.printers import PdfDialog
 from erosiondesk.gui.recording.event_form import EventForm, VoidForm
@@ -45,6 +44,7 @@ from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, Ordinance
 from erosiondesk.gui.settings.setup import SetupForm
 from erosiondesk.gui.shell import tasks
 from erosiondesk.gui.shell.screens import SIDEBAR
+from erosiondesk.gui.shell.self_test_money import treasury
 from erosiondesk.gui.shell.self_test_people import people_and_lots
 from erosiondesk.gui.shell.visiting import (
     Views,
@@ -56,6 +56,7 @@ from erosiondesk.gui.shell.visiting import (
 from erosiondesk.gui.shell.welcome import Welcome
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.sites.rain_forms import RainImportForm
+from erosiondesk.gui.treasury.schedule_form import FeeLineForm, FeeScheduleForm
 from erosiondesk.law import events as ev
 from erosiondesk.law.packs import rule_book
 from erosiondesk.law.packs.amendments import NEW_RULES
@@ -154,6 +155,7 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         yield from each_tab("case", window)
         yield from _enforcement(window)
         yield from people_and_lots(window)
+        yield from treasury(window)
         for name, start in _forms(window, case_id, workbook).items():
             yield from dialog_of(f"form-{name}", start, window)
         window.go(ScreenId.TODAY)
@@ -214,7 +216,6 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         },
         "fee-schedule": form(FeeScheduleForm, schedule),
         "fee-line": form(FeeLineForm, schedule.lines[0], print),
-        "returned-check": lambda: account_forms.bounce(window, desk, case),
         "reverse": lambda: account_forms.reverse(window, desk, case, case.ledger[0]),
         "surety-increase": partial(surety_forms.increase, window, desk, holdings),
         "surety-substitute": partial(surety_forms.substitute, window, desk, holdings),

@@ -23,7 +23,9 @@ SPREADSHEETS = "Spreadsheets (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (
 PDF = "PDF (*.pdf)"
 WORKBOOK = "Excel workbook (*.xlsx)"
 ZIP = "Zip file (*.zip)"
-_TABLE_KINDS = f"{WORKBOOK};;CSV file (*.csv)"
+CSV = "CSV file (*.csv)"
+IIF = "QuickBooks Desktop file (*.iif)"
+TABLE = f"{WORKBOOK};;{CSV}"
 
 
 def choose_to_open(
@@ -49,7 +51,7 @@ def choose_to_save(parent: QWidget, title: str, suggested: str, kinds: str) -> P
 
 
 def export_table(parent: QWidget, name: str, make: Callable[[], Table | Sequence[Table]]) -> None:
-    save_as(parent, name, _TABLE_KINDS, lambda path, progress: write_tables(make(), path, progress))
+    save_as(parent, name, TABLE, lambda path, progress: write_tables(make(), path, progress))
 
 
 def save_as(

@@ -24,6 +24,7 @@ CHARGE_PURPOSES = {
     "engineer": "Engineer's costs",
     "other": "Other",
 }
+_VillageCheck = Annotated[str, FieldSpec("The village's check number")]
 
 
 class LedgerEntry(Event, frozen=True, kw_only=True):
@@ -37,7 +38,10 @@ class LedgerEntry(Event, frozen=True, kw_only=True):
     surety: int | None = None
     receipt: int | None = None
     reverses: int | None = None  # the order of the entry that it undoes
-    bounced: bool = False  # undone because the bank returned the check
+    bounced: bool = False  # made because the bank returned a check, or took the return back
+    restores: bool = False  # it undoes the return of a check
+    source: int | None = None  # for credit that is spent or refunded, the receipt that brought it
+    request: int | None = None  # the order of the refund's request or the demand that it is about
 
 
 class FeeCharged(LedgerEntry, frozen=True, kw_only=True):
@@ -51,6 +55,13 @@ class FeeCharged(LedgerEntry, frozen=True, kw_only=True):
     calculation: str = field(default="", name="working")
     schedule: int | None = None
     for_event: int | None = None  # the order of the event that caused the fee
+
+
+class FeeKept(LedgerEntry, frozen=True, kw_only=True):
+    """A decision to leave a fee as it was charged. Its amount is what the fee would have become."""
+
+    kind = "fee_kept"
+    label = "Fee left as charged"
 
 
 class FeePaid(LedgerEntry, frozen=True, kw_only=True):
@@ -79,11 +90,32 @@ class WrittenOff(LedgerEntry, frozen=True, kw_only=True):
     authority: Annotated[str, FieldSpec("Authority")] = ""
 
 
+class RefundRequested(LedgerEntry, frozen=True, kw_only=True):
+    """A refund of a fee, a credit, cash escrow or an overpayment for work. No cash moves yet."""
+
+    kind = "refund_requested"
+    label = "Refund requested"
+    action = "Request a refund"
+    payee: Annotated[str, FieldSpec("Payable to")] = ""
+    is_for_work: bool = False
+    in_exchange: bool = False  # of cash that another surety has replaced
+    #: For a fee: who waived it. If nobody did, it is owed again once it is refunded.
+    authority: Annotated[str, FieldSpec("Waived by")] = ""
+
+
+class RefundApproved(LedgerEntry, frozen=True, kw_only=True):
+    kind = "refund_approved"
+    label = "Refund approved"
+    action = "Record a refund's approval"
+    authority: Annotated[str, FieldSpec("Approved by")] = ""
+
+
 class Refunded(LedgerEntry, frozen=True, kw_only=True):
     kind = "refunded"
     label = "Refund"
-    action = "Make a refund"
+    action = "Pay a refund"
     payee: Annotated[str, FieldSpec("Paid to")] = ""
+    check_number: _VillageCheck = ""
 
 
 class SuretyEntry(LedgerEntry, frozen=True, kw_only=True):
@@ -121,6 +153,16 @@ class SuretyReleased(SuretyEntry, frozen=True, kw_only=True):
     label = "Surety released"
     action = "Release the surety"
     payee: Annotated[str, FieldSpec("Paid to")] = ""
+    check_number: _VillageCheck = ""
+
+
+class SuretyDemanded(SuretyEntry, frozen=True, kw_only=True):
+    """A demand on the issuer of a bond or letter of credit. What the issuer pays is a draw."""
+
+    kind = "surety_demanded"
+    label = "Payment demanded"
+    action = "Demand payment on a surety"
+    pay_by: Annotated[date | None, FieldSpec("Pay by", FieldType.DATE, upcoming=True)] = None
 
 
 class SuretyDraw(SuretyEntry, frozen=True, kw_only=True):
@@ -153,6 +195,7 @@ class WorkRefunded(WorkEntry, frozen=True, kw_only=True):
     label = "Overpayment for village work refunded"
     action = "Refund an overpayment"
     payee: Annotated[str, FieldSpec("Paid to")] = ""
+    check_number: _VillageCheck = ""
 
 
 class TaxRollCertified(WorkEntry, frozen=True, kw_only=True):
@@ -181,6 +224,8 @@ class TaxRollCorrected(WorkEntry, frozen=True, kw_only=True):
     action = "Record that the roll was corrected"
 
 
+#: The entries that ask for money to move later.
+Asking = RefundRequested | SuretyDemanded
 #: The entries that name a payee.
 PaidOut = Refunded | WorkRefunded | SuretyReleased
 #: The entries that name the authority for giving up a debt.

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import date
-from decimal import Decimal
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.deadlines import Deadline
 from erosiondesk.law.explain.actions import Actions
+from erosiondesk.law.money.account import Account
 from erosiondesk.law.replay.assessment import Assessment
 from erosiondesk.law.replay.result import ReplayResult
+from erosiondesk.law.replay.state_clocks.money import MONEY_STATES
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Clock
 from erosiondesk.law.status import ENDED, OPEN_APPLICATION, Status
@@ -54,24 +55,34 @@ def next_steps(assessment: Assessment, today: date) -> Kinds:
         return (ev.FinalStabilization if has_started else ev.WorkStarted,)
     if status is Status.ISSUED:
         return _on_site(result.events, assessment.open_deadlines(today))
-    if status is Status.EXPIRED and not assessment.open_deadlines(today):
-        return (ev.Closed,)  # It expired before it was imported.
     account = result.account(today)
+    if status is Status.EXPIRED and not any(
+        deadline.clock.during not in MONEY_STATES for deadline in assessment.open_deadlines(today)
+    ):
+        return (*to_settle(account), ev.Closed)  # It expired before it was imported.
     steps = _BY_STATUS.get(status, ())
     if status in (Status.INCOMPLETE, Status.APPROVED) and account.permit_fees_owed:
         return (ev.FeePaid, *steps)
     if status is Status.APPROVED and Actions(result, today).why_not(ev.PermitIssued):
         return (ev.SuretyPosted, *steps)
-    if status in (Status.STABILIZED, *ENDED):
-        loose_ends: dict[type[ev.Event], Decimal] = {
-            ev.FeePaid: account.owed,
-            ev.SuretyReleased: account.surety_held,
-            ev.Refunded: max(account.credit, ev.ZERO),
-        }
+    if status in (Status.STABILIZED, Status.REVOKED, *ENDED):
         tasks = (d.clock for d in assessment.open_deadlines(today) if d.clock.owed_by != "village")
         on_site = [kind for clock in tasks if clock.kind == "task" for kind in steps_to_meet(clock)]
-        return (*on_site, *(kind for kind, amount in loose_ends.items() if amount), *steps)
+        return (*on_site, *to_settle(account), *steps)
     return steps
+
+
+def to_settle(account: Account) -> Kinds:
+    """The steps that clear what is owed and held, so that the case can close."""
+    refunds = account.open_refunds
+    loose_ends: dict[type[ev.Event], object] = {
+        ev.FeePaid: account.owed,
+        ev.SuretyReleased: account.unpromised_surety,
+        ev.RefundRequested: account.unpromised_credit,
+        ev.RefundApproved: any(not each.approval for each in refunds),
+        ev.Refunded: any(each.approval for each in refunds),
+    }
+    return tuple(kind for kind, is_loose in loose_ends.items() if is_loose)
 
 
 def to_offer(steps: Kinds) -> Kinds:
@@ -111,10 +122,13 @@ def _enforcing(assessment: Assessment, today: date) -> type[ev.Event] | None:
     ]
     for clock in sorted(owed, key=lambda clock: clock.kind != "task"):
         for kind in steps_to_meet(clock):
-            is_drawable = assessment.result.account(today).surety_held
+            account = assessment.result.account(today)
             gates = assessment.result.rules.gates(kind.kind, today)
             draws_first = any(gate.id == rule_ids.SURETY_DRAWN_FIRST for gate in gates)
-            return ev.SuretyDraw if kind is ev.BillSent and is_drawable and draws_first else kind
+            if not (kind is ev.BillSent and account.surety_held and draws_first):
+                return kind
+            has_cash = any(share.type == ev.CASH for share in account.live_shares)
+            return ev.SuretyDraw if has_cash or account.open_demands else ev.SuretyDemanded
     return ev.Compliance if assessment.result.enforcement(today).uncured else None
 
 

@@ -49,7 +49,7 @@ def effect_of(entry: ev.LedgerEntry) -> Effect:
         case ev.SuretyShared():
             return Effect(held=amount)
         case ev.SuretyDraw():
-            return Effect(held=-amount)
+            return Effect(held=-amount, cash=amount if entry.receipt else ZERO)
         case ev.Payment() | ev.WorkRefunded():  # `VillageWorkAccount` computes what is owed
             return Effect(cash=amount if isinstance(entry, ev.Payment) else -amount)
     return Effect()
@@ -110,9 +110,34 @@ class SuretyShare(Struct):
     held: Decimal = ZERO
     expires: date | None = None
     renews: bool = False
+    is_from_old_log: bool = False
 
     def ends_before(self, day: date) -> bool:
         return not self.renews and self.expires is not None and self.expires < day
+
+
+class Refund(Struct):
+    """A refund that was requested. It is open until it is paid or withdrawn."""
+
+    entry: ev.RefundRequested
+    left: Decimal = ZERO
+    approval: ev.RefundApproved | None = None
+
+    @property
+    def balance(self) -> BalanceKey | None:
+        """The balance that it comes out of. None for village work, which has its own account."""
+        if self.entry.surety is not None:
+            return "held", self.entry.surety
+        if self.entry.charge is not None:
+            return "paid", self.entry.charge
+        return None if self.entry.is_for_work else CREDIT
+
+
+class Demand(Struct):
+    """A demand on a surety's issuer. It is open until it is paid or withdrawn."""
+
+    entry: ev.SuretyDemanded
+    left: Decimal = ZERO
 
 
 class Account(Struct):
@@ -124,15 +149,19 @@ class Account(Struct):
     shares: dict[int, SuretyShare] = field(default_factory=dict)
     #: Escrow that a returned check took away, and that has not been posted again.
     escrow_returned: Decimal = ZERO
+    requests: dict[int, Refund | Demand] = field(default_factory=dict)
 
     def apply(self, entry: ev.LedgerEntry) -> None:
         effect = effect_of(entry)
         self.credit += effect.credit
         if entry.charge is not None:
             self._apply_to_charge(entry, effect, entry.charge)
+        if entry.request is not None:
+            self._apply_to_request(entry, entry.request)
         if isinstance(entry, ev.SuretyEntry) and entry.surety is not None:
             share = self.shares.setdefault(entry.surety, SuretyShare(entry.surety, entry.type))
             share.held += effect.held
+            share.is_from_old_log |= entry.is_history
             if entry.expires:
                 share.expires, share.renews = entry.expires, entry.renews
             if entry.bounced:
@@ -166,9 +195,45 @@ class Account(Struct):
     def surety_held(self) -> Decimal:
         return sum((share.held for share in self.shares.values()), ZERO)
 
+    @property
+    def open_refunds(self) -> list[Refund]:
+        return [each for each in self.requests.values() if isinstance(each, Refund) and each.left]
+
+    @property
+    def open_demands(self) -> list[Demand]:
+        return [each for each in self.requests.values() if isinstance(each, Demand) and each.left]
+
+    def promised(self, balance: BalanceKey | None) -> Decimal:
+        """How much of a balance is to go out in refunds that are not yet paid."""
+        return sum((each.left for each in self.open_refunds if each.balance == balance), ZERO)
+
+    def demanded(self, surety: int) -> Decimal:
+        """What has been demanded of a surety's issuer and is not yet paid."""
+        return sum((each.left for each in self.open_demands if each.entry.surety == surety), ZERO)
+
+    @property
+    def unpromised_credit(self) -> Decimal:
+        return max(self.credit - self.promised(CREDIT), ZERO)
+
+    @property
+    def unpromised_surety(self) -> Decimal:
+        left = (share.held - self.promised(("held", n)) for n, share in self.shares.items())
+        return sum((amount for amount in left if amount > 0), ZERO)
+
     def surety_good_on(self, day: date) -> Decimal:
-        """The surety that is held and has not expired by that day."""
-        return sum((s.held for s in self.live_shares if not s.ends_before(day)), ZERO)
+        """The surety that is held, has not been released, and has not expired by that day."""
+        good = (share for share in self.live_shares if not share.ends_before(day))
+        return sum((max(s.held - self.promised(("held", s.surety)), ZERO) for s in good), ZERO)
+
+    def _apply_to_request(self, entry: ev.LedgerEntry, order: int) -> None:
+        if isinstance(entry, ev.RefundRequested):
+            self.requests.setdefault(order, Refund(entry)).left += entry.amount
+        elif isinstance(entry, ev.SuretyDemanded):
+            self.requests.setdefault(order, Demand(entry)).left += entry.amount
+        elif not isinstance(entry, ev.RefundApproved):
+            self.requests[order].left -= entry.amount
+        elif isinstance(refund := self.requests[order], Refund):
+            refund.approval = None if entry.reverses else entry
 
     def _apply_to_charge(self, entry: ev.LedgerEntry, effect: Effect, order: int) -> None:
         if isinstance(entry, ev.FeeCharged):
@@ -200,11 +265,26 @@ def surety_required(events: Iterable[ev.Event], on: date) -> ev.SuretyRequired |
     return max(made, key=ev.chronological, default=None)
 
 
+def reversed_orders(events: Iterable[ev.Event]) -> set[int]:
+    """The orders of the entries that are reversed. One whose reversal was reversed stands again."""
+    reversals = {
+        e.order: e.reverses for e in events if isinstance(e, ev.LedgerEntry) and e.reverses
+    }
+    undone: set[int] = set()
+    for order in sorted(reversals, reverse=True):
+        if order not in undone:
+            undone.add(reversals[order])
+    return undone
+
+
 def unreversed(events: Collection[E]) -> list[E]:
-    """The events without reversed entries, such as a returned check, and their reversals."""
-    reversals = [e for e in events if isinstance(e, ev.LedgerEntry) and e.reverses]
-    undone = {order for each in reversals for order in (each.order, each.reverses)}
-    return [event for event in events if event.order not in undone]
+    """The events without reversed entries, such as a returned check, and without reversals."""
+    undone = reversed_orders(events)
+    return [
+        event
+        for event in events
+        if not (event.order in undone or (isinstance(event, ev.LedgerEntry) and event.reverses))
+    ]
 
 
 def available(entries: Sequence[ev.LedgerEntry], key: BalanceKey, on: date) -> Decimal:

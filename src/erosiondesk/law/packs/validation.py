@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from erosiondesk.fields import FieldType, specs_of
 from erosiondesk.law.events import KINDS, REVIEWERS, SURETY_TYPES
 from erosiondesk.law.replay.gates import CHECKS
-from erosiondesk.law.replay.state_clocks.enforcement import ENFORCEMENT_STATES
 from erosiondesk.law.replay.state_clocks.permits import PERMIT_STATES
+from erosiondesk.law.replay.state_clocks.updating import COUNTED_STATES
 from erosiondesk.law.review.plan_checks import PLAN_CHECKS
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.conditions import CONDITIONS
@@ -54,7 +54,7 @@ def validate_pack(pack: Pack) -> Iterator[str]:
     yield from _unknown(
         "`during`",
         (c.during for c in pack.clock if c.during),
-        [*PERMIT_STATES, *ENFORCEMENT_STATES],
+        [*PERMIT_STATES, *COUNTED_STATES],
     )
     if any(not 0 <= (clock.warn_days or 0) <= _MOST_WARN_DAYS for clock in pack.clock):
         yield f"`warn_days` must be between 0 and {_MOST_WARN_DAYS:,}."

@@ -30,6 +30,8 @@ _NOUNS = {
     t.case_parcels: "the link to a parcel",
     t.case_parties: "the link to a party",
     t.cases: "the case itself",
+    t.closings: "a closed month",
+    t.deposits: "a deposit",
     t.contacts: "a contact at a firm",
     t.contents: "a stored file",
     t.documents: "a document",
@@ -51,8 +53,11 @@ _NOUNS = {
     t.seals: "a seal",
     t.settings: "a setting",
     t.sureties: "a surety",
+    t.tenders: "the payer or check number of a receipt",
 }
 _NAMING = (
+    t.closings.c["last_day", "entered_by"],
+    t.deposits.c["number", "day", "amount"],
     t.documents.c["name", "caption"],
     t.events.c["kind", "day"],
     t.ledger.c["description", "day", "amount"],
@@ -60,6 +65,7 @@ _NAMING = (
     t.parties.c["name", "address"],
     t.receipts.c["number", "day", "amount"],
     t.sureties.c["issuer", "number"],
+    t.tenders.c["payer", "check_number"],
 )
 #: For the tables that have no `case_id`: the columns through which a case refers to their rows.
 _REFERRERS = {
@@ -69,6 +75,7 @@ _REFERRERS = {
     t.parties: (t.case_parties.c.party_id,),
     t.receipts: (t.ledger.c.receipt,),
     t.sureties: (t.ledger.c.surety,),
+    t.tenders: (t.ledger.c.receipt,),
 }
 
 
@@ -218,7 +225,8 @@ def _row_faults(db: Connection, sealed: SealedRows, table: Table) -> Iterator[st
 def _name_of(db: Connection, table: Table, key: object) -> str:
     """A sentence by which a clerk can find the row on paper, if it is still there."""
     for columns in (each for each in _NAMING if each[0].table is table):
-        found = (_look_up(db, select(column).where(table.c.id == key)) for column in columns)
+        is_the_row = table.primary_key.columns[0] == key
+        found = (_look_up(db, select(column).where(is_the_row)) for column in columns)
         if words := [str(value).replace("_", " ")[:60] for values in found for value in values]:
             return f" It now reads: {', '.join(words)}."
     return ""

@@ -14,6 +14,7 @@ from erosiondesk.office.core import settings
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.treasury import checking as treasury
 from erosiondesk.office_location import OfficeLocation
 from erosiondesk.problems import Damaged, Refused
 from erosiondesk.store import archives, engine
@@ -33,7 +34,7 @@ def find_problems(desk: Desk, progress: Progress = no_progress) -> list[str]:
             *_without_settings(db, progress),
             *damage.against_backups(db, heads),
             *damage.attempt(db, partial(_audit_problems, db), "The audit trail cannot be read."),
-            *damage.attempt(db, partial(_receipt_problems, db), "The receipts cannot be read."),
+            *damage.attempt(db, partial(treasury.problems, db), "The receipts cannot be read."),
             *damage.in_party_search(db),
         ]
         try:
@@ -131,16 +132,6 @@ def _audit_problems(db: Connection) -> Iterator[str]:
             )
     if not db.scalar(select(func.max(audit.id))):
         yield "The audit trail is empty."
-
-
-def _receipt_problems(db: Connection) -> Iterator[str]:
-    """Check that each receipt's entries total its amount, or zero if it was voided or returned."""
-    receipts = t.receipts.c
-    cash = func.sum(t.ledger.c.cash)
-    query = select(receipts.number, receipts.amount, cash).outerjoin(t.ledger).group_by(receipts.id)
-    for number, amount, entered in db.execute(query):
-        if entered not in (amount, 0):
-            yield f"Receipt {number} is for {formatting.dollars(amount)}, but its entries are not."
 
 
 def _ledger_problems(db: Connection, cases: list[Case]) -> Iterator[str]:

@@ -77,16 +77,18 @@ def reviews(desk: Desk, first: date, last: date) -> Rows:
 
 def fees(desk: Desk, first: date, last: date) -> Rows:
     """Rows of (day, fees paid), net of refunds and returned checks."""
-    query = select(_LEDGER.day, _cents(-func.sum(_LEDGER.owed))).where(
-        _PAYS_A_FEE, _LEDGER.day.between(first, last)
+    query = select(_LEDGER.booked, _cents(-func.sum(_LEDGER.owed))).where(
+        _PAYS_A_FEE, _LEDGER.booked.between(first, last)
     )
-    return _rows(desk, query.group_by(_LEDGER.day))
+    return _rows(desk, query.group_by(_LEDGER.booked))
 
 
 def sureties(desk: Desk) -> Rows:
     """Rows of (day, kind of surety, change in the amount held)."""
-    query = select(_LEDGER.day, t.sureties.c.type, _cents(func.sum(_LEDGER.held))).join(t.sureties)
-    return _rows(desk, query.group_by(_LEDGER.day, t.sureties.c.type))
+    query = select(_LEDGER.booked, t.sureties.c.type, _cents(func.sum(_LEDGER.held))).join(
+        t.sureties
+    )
+    return _rows(desk, query.group_by(_LEDGER.booked, t.sureties.c.type))
 
 
 def cases_applied_or_issued(desk: Desk, column: str, first: date, last: date) -> Listing:
@@ -103,7 +105,7 @@ def cases_reviewed(desk: Desk, first: date, last: date) -> Listing:
 
 def cases_paying(desk: Desk, first: date, last: date) -> Listing:
     paying = select(_LEDGER.case_id).where(
-        _PAYS_A_FEE, _LEDGER.owed != 0, _LEDGER.day.between(first, last)
+        _PAYS_A_FEE, _LEDGER.owed != 0, _LEDGER.booked.between(first, last)
     )
     return lists.cases_among(desk, paying)
 
@@ -111,7 +113,7 @@ def cases_paying(desk: Desk, first: date, last: date) -> Listing:
 def cases_secured(desk: Desk, on: date) -> Listing:
     held = (
         select(_LEDGER.case_id)
-        .where(_LEDGER.surety.is_not(None), _LEDGER.day <= on)
+        .where(_LEDGER.surety.is_not(None), _LEDGER.booked <= on)
         .group_by(_LEDGER.case_id)
     )
     return lists.cases_among(desk, held.having(func.sum(_LEDGER.held) > 0))
@@ -123,7 +125,7 @@ def first_day(desk: Desk) -> date:
         select(func.min(_CASES.begun)).where(_CASES.begun > date.min),
         *(
             select(func.min(column))
-            for column in (_APPLICATIONS.applied, _VIOLATIONS.first_day, _LEDGER.day)
+            for column in (_APPLICATIONS.applied, _VIOLATIONS.first_day, _LEDGER.booked)
         ),
     )
     with desk.read() as db:

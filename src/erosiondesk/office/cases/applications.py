@@ -15,7 +15,7 @@ from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ROLES, Case, CaseDetails
-from erosiondesk.office.money import adjustments, fees, payments
+from erosiondesk.office.money import adjustments, fees, payments, receipts
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables
 
@@ -24,6 +24,8 @@ FEE_STATES = {
     "unpaid": "Not paid yet",
     "check": "Paid by check",
     "cash": "Paid in cash",
+    "card": "Paid by card",
+    "transfer": "Paid by bank transfer",
     "waived": "Waived",
     "none": "Not owed",
 }
@@ -40,10 +42,19 @@ class Application(Struct, frozen=True):
     ] = "unpaid"
     #: Used only when no fee schedule gives the amount.
     amount: Annotated[Decimal | None, FieldSpec("Fee", FieldType.MONEY, "If known")] = None
-    check_number: Annotated[str, FieldSpec("Check number")] = ""
-    receipt_number: Annotated[str, FieldSpec("Receipt number")] = ""
     reason: Annotated[str, FieldSpec("Why it is waived")] = ""
     authority: Annotated[str, FieldSpec("On whose authority")] = ""
+    # How a paid fee was paid. With no payer it was the applicant, and with no total only the fee.
+    total: Decimal | None = None
+    escrow: Decimal = ev.ZERO
+    payer: str = ""
+    check_number: str = ""
+    receipt_number: str = ""
+    is_confirmed: bool = False
+
+    @property
+    def is_paid(self) -> bool:
+        return self.fee in receipts.METHODS
 
     @property
     def missing(self) -> list[str]:
@@ -95,31 +106,8 @@ def _settle(desk: Desk, case: Case, application: Application) -> None:
     """Record the payment or waiver of the case's fees, as the application states."""
     debts = list(payments.debts_of(case))
     on = application.on
-    if application.fee in ("check", "cash"):
-        if not debts:
-            raise Refused(Problem("Enter the amount, so that the receipt can be made.", "amount"))
-        if not (payer := case.permittee):
-            raise Refused(
-                Problem("Enter the applicant's name, which goes on the receipt.", "applicant")
-            )
-        receipt = payments.Receipt(
-            amount=sum((debt.amount for debt in debts), ev.ZERO),
-            on=on,
-            method=application.fee,
-            check_number=application.check_number if application.fee == "check" else "",
-            payer=payer,
-            number=application.receipt_number,
-        )
-        try:
-            payments.take(desk, case, receipt, debts)
-        except payments.RepeatedPayment as repeat:
-            advice = "For one check on several cases, choose Not paid yet, then Take a payment."
-            raise Refused(Problem(f"{repeat} {advice}", "check_number")) from repeat
-        except Refused as refusal:
-            # The payment's "number" field is the receipt number, but this form's is the permit's.
-            raise Refused(
-                *(Problem(p.message, "receipt_number") for p in refusal.problems)
-            ) from refusal
+    if application.is_paid:
+        _pay(desk, case, application, debts)
     elif application.fee == "waived":
         if not debts:
             raise Refused(Problem("Enter the amount, so that the waiver is on record.", "amount"))
@@ -131,6 +119,30 @@ def _settle(desk: Desk, case: Case, application: Application) -> None:
             )
     elif application.fee == "none" and debts:
         raise Refused(Problem("A fee is owed. If it is forgiven, choose Waived.", "fee"))
+
+
+def _pay(desk: Desk, case: Case, application: Application, debts: list[payments.Debt]) -> None:
+    if not debts:
+        raise Refused(Problem("Enter the amount, so that the receipt can be made.", "amount"))
+    if not (payer := application.payer or case.permittee):
+        raise Refused(
+            Problem("Enter the applicant's name, which goes on the receipt.", "applicant")
+        )
+    toward = [*debts, payments.escrow(case, application.escrow)]
+    needed = sum((debt.amount for debt in toward), ev.ZERO)
+    if application.total is not None and application.total < needed:
+        short = f"That is {formatting.dollars(needed - application.total)} short."
+        advice = "For part of a fee, choose Not paid yet, and then Take a payment."
+        raise Refused(Problem(f"{short} {advice}", "amount"))
+    receipt = receipts.Receipt(
+        amount=application.total or needed,
+        on=application.on,
+        method=application.fee,
+        check_number=application.check_number,
+        payer=payer,
+        number=application.receipt_number,
+    )
+    payments.take(desk, case, receipt, toward, confirmed=application.is_confirmed)
 
 
 def to_copy(case: Case) -> CaseDetails:

@@ -58,7 +58,7 @@ def preview(
         *step_fees.changes(desk.settings, case, after, order).consequences(),
     ]
     if instead_of:
-        consequences += step_fees.schedule_changes(desk.settings, case, after)
+        consequences += step_fees.new_differences(desk.settings, case, after)
     result = after.assessment.result
     if not (step := result.step_of(order)):
         return Preview(after, consequences)
@@ -265,7 +265,7 @@ def _pass_gates(
     """
     refuse_if_any(problems(event, desk.today))
     if isinstance(event, ev.PutUnderDevelopersPermit) and not case.lot:
-        raise Refused("This case is not a lot. First choose This case, Make it a lot.")
+        raise Refused("This case is not a lot. First choose Case, Make it a lot.")
     known = after.by_order
     refuse_if_any(reference_problems(event, known))
     if set(event.concerns) - known.keys() - set(instead_of.event.concerns if instead_of else ()):

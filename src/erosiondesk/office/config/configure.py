@@ -142,6 +142,9 @@ def _in_words(current: Settings) -> dict[str, str]:
     described |= {
         f"Wording of the {kind.replace('_', ' ')}": text for kind, text in current.wording.items()
     }
+    for name, layout in current.layouts.items():
+        parts = [*map(str, layout.columns), *(f"{k}: {v}" for k, v in describe(layout).items())]
+        described[f"Layout of the {name.replace('-', ' ')}"] = "; ".join(parts)
     if seal := current.letterhead.seal:
         described["Seal"] = f"A picture of {len(seal):,} bytes"
     for key, answer in current.answers.items():

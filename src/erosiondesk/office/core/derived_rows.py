@@ -20,7 +20,7 @@ from erosiondesk.law.explain.next_steps import in_words, next_steps
 from erosiondesk.law.money.account import account_of
 from erosiondesk.law.parties import party_id
 from erosiondesk.law.replay.result import CaseSummary
-from erosiondesk.law.replay.state_clocks.permits import SURETY_ENDS_EARLY
+from erosiondesk.law.replay.state_clocks.money import SURETY_ENDS_EARLY
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import derived_enforcement_rows as enforcement

@@ -133,6 +133,18 @@ class Desk:
         for listener in self.listeners:
             listener()
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[Change]:
+        """Open a change that is always rolled back, to see what some action would do."""
+        if snapshot := self._thread.snapshot:
+            snapshot.rollback()
+        with engine.transaction(self._engine, self.location, writes=True) as db:
+            now = self.clock(self.rules.zone)
+            change = Change(db, settings.load(db, self._settings), "", self.user, now)
+            with self._as_current(change):
+                yield change
+            db.rollback()
+
     def check_can_change(self) -> None:
         """Raise the refusal that any change would get now, without taking the write lock."""
         with self.read() as db:

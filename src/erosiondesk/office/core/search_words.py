@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select, union
+from sqlalchemy import Connection, func, select, union
 
 from erosiondesk.fields import specs_of
 from erosiondesk.law import events as ev
@@ -97,10 +97,11 @@ def of_money(db: Connection, cases: Sequence[Case]) -> Mapping[int, list[Text]]:
     query = (
         select(
             entry.case_id,
-            *t.receipts.c["number", "check_number"],
+            t.receipts.c.number,
+            func.coalesce(t.tenders.c.check_number, entry.check_number),
             *t.sureties.c["number", "issuer"],
         )
-        .select_from(t.ledger.outerjoin(t.receipts).outerjoin(t.sureties))
+        .select_from(t.ledger.outerjoin(t.receipts).outerjoin(t.tenders).outerjoin(t.sureties))
         .where(entry.case_id.in_(ids))
     )
     labels = ("Receipt number", "Check number", "Surety number", "Issuer of a surety")

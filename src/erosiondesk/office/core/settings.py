@@ -44,17 +44,50 @@ class Village(Struct, frozen=True):
 RECEIPT_NUMBERINGS = {"by_year": "By year, as in R-2027-0014", "own": "From our receipt book"}
 
 
-class AccountingSettings(Struct, frozen=True):
+class AccountingSettings(Struct, frozen=True, kw_only=True):
     """Receipt numbering, and the account codes for money that no fee schedule line covers."""
 
     numbering: Annotated[
         str,
         FieldSpec("Receipt numbers", FieldType.CHOICE, required=True, choices=RECEIPT_NUMBERINGS),
     ] = "by_year"
+    cash_account: Annotated[str, FieldSpec("Account for cash on hand")] = ""
+    bank_account: Annotated[str, FieldSpec("Account for the bank")] = ""
     escrow_account: Annotated[str, FieldSpec("Account for cash escrow")] = ""
     credit_account: Annotated[str, FieldSpec("Account for overpayments")] = ""
     engineer_account: Annotated[str, FieldSpec("Account for the engineer's costs")] = ""
     work_account: Annotated[str, FieldSpec("Account for village work")] = ""
+    loss_account: Annotated[str, FieldSpec("Account for losses on checks")] = ""
+
+
+DATE_FORMATS = {
+    "%m/%d/%Y": "06/10/2027",
+    "%m/%d/%y": "06/10/27",
+    "%Y-%m-%d": "2027-06-10",
+    "%Y%m%d": "20270610",
+    "%m%d%Y": "06102027",
+}
+
+
+class LayoutColumn(Struct, frozen=True):
+    """One column of a file for another program: one of the list's own, or else fixed text."""
+
+    header: str
+    source: str = ""
+    text: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.header}: {self.source or self.text or 'blank'}"
+
+
+class Layout(Struct, frozen=True):
+    """The columns and style of a file for another program."""
+
+    columns: tuple[LayoutColumn, ...]
+    dates: Annotated[
+        str, FieldSpec("Dates look like", FieldType.CHOICE, required=True, choices=DATE_FORMATS)
+    ] = "%m/%d/%Y"
+    has_header: Annotated[bool, FieldSpec("The first row has the headers", FieldType.FLAG)] = True
 
 
 class Letterhead(Struct, frozen=True):
@@ -82,6 +115,8 @@ class Settings(Struct, frozen=True, dict=True):
     figures: Figures = field(default_factory=Figures)
     fee_schedules: tuple[FeeSchedule, ...] = ()
     books: AccountingSettings = field(default_factory=AccountingSettings)
+    #: The office's own layout of an export, by the export's name.
+    layouts: dict[str, Layout] = field(default_factory=dict)
     #: Derived from the rain record whenever that changes, so that a replay needs no query.
     storms: tuple[Rain, ...] = ()
     past_figures: tuple[PastFigures, ...] = ()

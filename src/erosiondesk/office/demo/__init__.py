@@ -31,6 +31,9 @@ _SAMPLE_FIGURES = {
     "cut_off_day": 1,
 }
 _SAMPLE_ACCOUNTS = AccountingSettings(
+    cash_account="100-11800",
+    bank_account="100-11100",
+    loss_account="100-51980",
     escrow_account="100-23160",
     credit_account="100-23190",
     engineer_account="100-46850",

@@ -15,7 +15,8 @@ from erosiondesk.office.core.records import Case, Party
 from erosiondesk.office.demo import money, people
 from erosiondesk.office.demo.script import DemoCase, DemoScript
 from erosiondesk.office.enforcement import tax_roll
-from erosiondesk.office.money import payments, sureties
+from erosiondesk.office.money import payments, releases, sureties
+from erosiondesk.office.money.receipts import Receipt
 
 #: The most common violations, as (id of the clock behind the provision, evidence).
 _MINOR_VIOLATIONS = (
@@ -70,10 +71,15 @@ def work_done_by_the_village(demo_case: DemoCase) -> None:
     drawn = demo_case.after(6)
 
     def draw(desk: Desk, case: Case) -> None:
+        why = "The village rebuilt the sediment basin after the permittee did not."
         for held in sureties.of_case(desk, case):
-            sureties.draw(
-                desk, case, held.surety.id, on=drawn, amount=held.share.held, reason="Basin repair"
-            )
+            surety, amount = held.surety, held.share.held
+            if surety.type == ev.CASH:
+                releases.draw(desk, case, surety.id, on=drawn, amount=amount, reason=why)
+                continue
+            releases.demand(desk, case, surety.id, on=drawn, amount=amount, reason=why)
+            paid = Receipt(amount=amount, on=drawn, method="transfer", payer=surety.issuer)
+            releases.collect(desk, demo_case.case, surety.id, paid)
 
     demo_case.do(drawn, draw)
     _bill(demo_case, party)
@@ -299,9 +305,7 @@ def _pay(demo_case: DemoCase, day: date, amount: Decimal) -> None:
     number = money.check_number(demo_case.script)
 
     def action(desk: Desk, case: Case) -> None:
-        receipt = payments.Receipt(
-            amount=amount, on=day, check_number=number, payer=case.responsible
-        )
+        receipt = Receipt(amount=amount, on=day, check_number=number, payer=case.responsible)
         payments.take(
             desk, case, receipt, [payments.Debt(case, None, "", amount, is_for_work=True)]
         )

@@ -9,7 +9,17 @@ from erosiondesk.law.money.fees import SURETY, FeeLine, FeeSchedule
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.demo.script import DemoCase, DemoScript
-from erosiondesk.office.money import adjustments, fees, payments, schedules, sureties
+from erosiondesk.office.money import (
+    corrections,
+    fees,
+    payments,
+    receipts,
+    refunds,
+    releases,
+    schedules,
+    sureties,
+)
+from erosiondesk.office.treasury import deposits, months
 
 _PERMITS = "100-44300"
 _INSPECTIONS = "100-44310"
@@ -64,11 +74,12 @@ def pay(
 
     def action(desk: Desk, case: Case) -> None:
         debts = list(payments.debts_of(case))
-        if amount := sum((debt.amount for debt in debts), extra + escrow):
-            receipt = payments.Receipt(
+        debts.append(payments.escrow(case, escrow))
+        if amount := sum((debt.amount for debt in debts), extra):
+            receipt = receipts.Receipt(
                 amount=amount, on=day, check_number=number, payer=case.name_of("contractor")
             )
-            payments.take(desk, case, receipt, debts, escrow=escrow, confirmed=True)
+            payments.take(desk, case, receipt, debts, confirmed=True)
 
     demo_case.do(day, action)
 
@@ -118,31 +129,93 @@ def share(source: DemoCase, target: DemoCase, day: date) -> None:
 def release(demo_case: DemoCase, day: date) -> None:
     def action(desk: Desk, case: Case) -> None:
         for held in sureties.of_case(desk, case):
-            sureties.release(
-                desk, demo_case.case, held.surety.id, on=day, reason="The site is stable."
+            why = "The site is stable."
+            releases.release(
+                desk, demo_case.case, held.surety.id, on=day, amount=held.share.held, reason=why
             )
 
     demo_case.do(day, action)
+    _approve_and_pay(demo_case, day)
 
 
 def refund(demo_case: DemoCase, day: date) -> None:
     """Refund only the inspection fee, since the review was already done."""
+    request_refund(demo_case, day, "Inspection fee", "Withdrawn before any inspection.")
+    _approve_and_pay(demo_case, day)
 
+
+def request_refund(demo_case: DemoCase, day: date, of: str, reason: str) -> None:
     def action(desk: Desk, case: Case) -> None:
-        charge = next(entry.order for entry in case.ledger if entry.account == _INSPECTIONS)
-        payee = case.name_of("applicant")
-        reason = "Withdrawn before any inspection."
-        adjustments.refund(
-            desk, case, charge, on=day, payee=payee, reason=reason, waived_by="Village Board"
+        what = next(each for each in refunds.refundable(desk, case) if of in each.description)
+        refunds.request(
+            desk, case, what, on=day, payee=what.payer, reason=reason, waived_by="Village Board"
         )
 
     demo_case.do(day, action)
 
 
+def approve(demo_case: DemoCase, day: date) -> None:
+    def action(desk: Desk, case: Case) -> None:
+        if waiting := [each for each in refunds.of_case(case) if not each.refund.approval]:
+            refunds.approve(desk, waiting, on=day, authority="The village board")
+
+    demo_case.do(day, action)
+
+
+def _approve_and_pay(demo_case: DemoCase, day: date) -> None:
+    def action(desk: Desk, case: Case) -> None:
+        for each in refunds.of_case(case):
+            number = str(20_000 + day.toordinal() % 10_000)
+            refunds.pay(desk, demo_case.case, each.request.order, on=day, check_number=number)
+
+    approve(demo_case, day)
+    demo_case.do(day, action)
+
+
+def charge_reinspection(demo_case: DemoCase, day: date) -> None:
+    demo_case.do(day, lambda desk, case: fees.charge(desk, case, "reinspection", day))
+
+
+def pay_the_wrong_case(wrong: DemoCase, right: DemoCase, day: date) -> None:
+    """A re-inspection is paid on another case, and the payment is moved to its own."""
+    charge_reinspection(right, day)
+
+    def action(desk: Desk, case: Case) -> None:
+        [debt] = payments.debts_of(right.case)
+        paid = receipts.Receipt(
+            amount=debt.amount, on=day, method="card", payer=debt.case.permittee
+        )
+        receipt_id = payments.take(desk, case, paid, [])
+        corrections.move(desk, wrong.case, receipt_id, right.case)
+
+    wrong.do(day, action)
+
+
+def keep_the_books(script: DemoScript, since: date) -> None:
+    """Deposit every other Friday, and close each month in the next. The latest are left to do."""
+    desk = script.desk
+
+    def deposit() -> None:
+        if waiting := deposits.waiting(desk):
+            deposits.make(desk, waiting, on=desk.today)
+
+    def close_month() -> None:
+        if not (month := months.all_months(desk)[1:2]) or month[0].closed:
+            return
+        months.close(desk, month[0])
+
+    day = script.today - timedelta(14 + (script.today.weekday() - 4) % 7)
+    while day > since:
+        script.on(script.open_day(day, -timedelta(1)), deposit)
+        if 14 < day.day <= 28 and day < script.today.replace(day=1):
+            script.on(day, close_month)
+        day -= timedelta(14)
+
+
 def bounce(demo_case: DemoCase, day: date) -> None:
     def action(desk: Desk, case: Case) -> None:
-        first = min(payments.receipts_of(desk, case))
-        payments.bounce(desk, case, first, on=day, reason="Insufficient funds")
+        first = min(receipts.of_case(desk, case))
+        corrections.bounce(desk, case, first, on=day, reason="Insufficient funds")
 
     demo_case.do(day, action)
 

@@ -30,8 +30,7 @@ def write(script: DemoScript) -> None:
     for number, days_ago in enumerate(range(1090, 190, -19)):
         name = _PROJECTS[number // 12] if number % 12 == 5 else ""
         _from_start_to_finish(_apply(script, script.days_ago(days_ago), name), number)
-    for days_ago in (150, 96, 71):
-        _at_work(_issued(_apply(script, script.days_ago(days_ago))), logged_until=days_ago % 7)
+    _at_the_counter(script)
     _under_review(script)
     _needing_attention(script)
     _under_a_developers_agreement(script)
@@ -45,6 +44,7 @@ def write(script: DemoScript) -> None:
     fieldwork.weather(script)
     fieldwork.make_determinations(script)
     subdivision.write(script, _at_work)
+    money.keep_the_books(script, script.days_ago(1090))
 
 
 def _apply(script: DemoScript, on: date, name: str = "", address: str | None = None) -> DemoCase:
@@ -114,6 +114,18 @@ def _from_start_to_finish(demo_case: DemoCase, number: int) -> None:
     demo_case.record(ev.Closed(on=demo_case.after(3)))
 
 
+def _at_the_counter(script: DemoScript) -> None:
+    overpaid, late, reinspected = (
+        _at_work(_issued(_apply(script, script.days_ago(days_ago))), logged_until=days_ago % 7)
+        for days_ago in (150, 96, 71)
+    )
+    money.pay(overpaid, script.days_ago(30), extra=Decimal(150))
+    money.request_refund(overpaid, script.days_ago(27), "credit", "It was paid twice.")
+    money.approve(overpaid, script.days_ago(5))
+    money.pay_the_wrong_case(overpaid, reinspected, script.days_ago(6))
+    money.charge_reinspection(late, script.days_ago(44))
+
+
 def _under_review(script: DemoScript) -> None:
     almost_deemed = _apply(script, script.business_days_ago(27), "Heron Ridge")
     fieldwork.attach_plan(almost_deemed)
@@ -161,6 +173,7 @@ def _needing_attention(script: DemoScript) -> None:
         ev.PermitExtended(on=script.days_ago(40), days=90, conditions="Mulch by first frost.")
     )
     money.pay(large, script.days_ago(38), extra=Decimal(25))
+    money.request_refund(large, script.days_ago(2), "credit", "The check was for too much.")
     large.record(ev.BmpInstalled(on=script.days_ago(6), practice="Inlet protection"))
 
     sold = _at_work(_issued(_apply(script, script.days_ago(178))), logged_until=16)

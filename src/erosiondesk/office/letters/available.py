@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import unreversed
+from erosiondesk.law.money.account import reversed_orders, unreversed
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters.context import LetterContext
@@ -65,8 +65,10 @@ def _kinds_about(event_kind: type[ev.Event]) -> list[LetterKind]:
 
 
 def _events_with_effect(desk: Desk, case: Case) -> Iterator[ev.Event]:
-    """Newest first, leaving out reversed ledger entries and events that changed nothing."""
+    """Newest first, without events that changed nothing, or reversals other than a return."""
+    returns = {entry.order for entry in case.ledger if entry.bounced and not entry.restores}
     money = {entry.order for entry in unreversed(case.ledger)}
+    money |= returns - reversed_orders(case.ledger)
     for step in reversed(case.assessment.result.steps_through(desk.today)):
         is_reversed = isinstance(step.event, ev.LedgerEntry) and step.event.order not in money
         if not (step.no_effect or is_reversed):

@@ -19,7 +19,7 @@ from erosiondesk.law.replay.result import CaseSummary, ReplayResult
 from erosiondesk.law.rules.pack import Rule, in_force
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.money import payments, sureties
+from erosiondesk.office.money import receipts, sureties
 
 
 class LetterContext(Struct, frozen=True, dict=True):
@@ -87,11 +87,20 @@ class LetterContext(Struct, frozen=True, dict=True):
         return next((appeals[e.order] for e in self.concerned if e.order in appeals), None)
 
     @cached_property
-    def receipt(self) -> payments.Receipt | None:
+    def receipt(self) -> receipts.OnFile | None:
         """The receipt of the payment that the letter is about."""
         if not (isinstance(self.about, ev.LedgerEntry) and self.about.receipt):
             return None
-        return payments.receipts_of(self.desk, self.case).get(self.about.receipt)
+        return receipts.of_case(self.desk, self.case).get(self.about.receipt)
+
+    @cached_property
+    def returned_check(self) -> list[receipts.OnFile]:
+        """The receipts that were written for the check whose return the letter is about."""
+        if not self.receipt:
+            return []
+        with self.desk.read() as db:
+            parts = receipts.of_same_check(db, self.receipt, self.receipt.state)
+        return [p for p in parts if p.deposit_id == self.receipt.deposit_id] or [self.receipt]
 
     @cached_property
     def holding(self) -> sureties.Holding | None:

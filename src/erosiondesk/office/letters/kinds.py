@@ -17,6 +17,7 @@ from erosiondesk.office.letters.letter_kind import (
 
 _SURETY_NOTICE_DAYS = 60
 _PERMIT_HEADING = (common.site, common.applicant, common.issued, common.expires)
+_PAYMENTS = (ev.FeePaid, ev.Payment, ev.SuretyPosted, ev.SuretyDraw)
 _APPEAL_FIELDS = (enforcement.board, enforcement.appellant, enforcement.filed, enforcement.appealed)
 
 
@@ -46,6 +47,22 @@ def _surety_expires_soon(letter: LetterContext) -> bool:
     """False for a surety that renews automatically, or for the case's other, later sureties."""
     too_far_ahead = letter.on + timedelta(_SURETY_NOTICE_DAYS + 1)
     return letter.holding is not None and letter.holding.share.ends_before(too_far_ahead)
+
+
+def _receipt_of(event: ev.Event) -> int | None:
+    return event.receipt if isinstance(event, ev.LedgerEntry) else None
+
+
+def _is_a_return(letter: LetterContext) -> bool:
+    return isinstance(letter.about, ev.LedgerEntry) and letter.about.bounced
+
+
+def _is_first_return_of_its_check(letter: LetterContext) -> bool:
+    """A check that was on several receipts gets one notice."""
+    if not _is_a_return(letter):
+        return False
+    on_this_case = {entry.receipt for entry in letter.case.ledger}
+    return letter.receipt == next(p for p in letter.returned_check if p.id in on_this_case)
 
 
 def _bill_is_past_due(letter: LetterContext) -> bool:
@@ -168,14 +185,48 @@ _DECLARED = (
     LetterKind(
         id="receipt",
         title="Receipt",
-        about=(ev.FeePaid, ev.Payment, ev.SuretyPosted),
-        one_per=lambda event: event.receipt if isinstance(event, ev.LedgerEntry) else None,
+        about=_PAYMENTS,
+        applies=lambda letter: not _is_a_return(letter),
+        one_per=_receipt_of,
         recipient=recipients.payer,
         served="handed",
         cites=rule_ids.FEES_REFERENCE,
-        fields=(money.payer, money.received, money.tender),
+        fields=(money.payer, money.received, money.received_on, money.tender),
         layout=PageLayout.DOCUMENT,
         enclosure=Enclosure.RECEIPT_LINES,
+    ),
+    LetterKind(
+        id="invoice",
+        title="Invoice",
+        applies=lambda letter: letter.case.assessment.result.account(letter.on).owed > 0,
+        recipient=recipients.permittee,
+        cites=rule_ids.FEES_REFERENCE,
+        fields=(permits.fees_owed, money.fees_due, money.fees_past_due, money.fee_holds_up),
+        enclosure=Enclosure.FEE_STATEMENT,
+    ),
+    LetterKind(
+        id="returned_check",
+        title="Notice of a returned check",
+        about=_PAYMENTS,
+        applies=_is_first_return_of_its_check,
+        one_per=_receipt_of,
+        recipient=recipients.payer,
+        cites=rule_ids.FEES_REFERENCE,
+        fields=(
+            money.tender,
+            money.received_on,
+            money.returned,
+            money.unpaid_again,
+            money.to_repay,
+        ),
+    ),
+    LetterKind(
+        id="surety_demand",
+        title="Demand for payment",
+        about=(ev.SuretyDemanded,),
+        recipient=recipients.issuer,
+        cites=rule_ids.SURETY_REFERENCE,
+        fields=(money.surety, money.depositor, money.surety_face, money.surety_ends),
     ),
     LetterKind(
         id="surety_renewal",

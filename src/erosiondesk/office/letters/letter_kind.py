@@ -30,6 +30,7 @@ class Enclosure(Enum):
     """A table that follows a letter's wording. `reports.letters` fills each from the record."""
 
     RECEIPT_LINES = auto()
+    FEE_STATEMENT = auto()
     VILLAGE_WORK_ACCOUNT = auto()
     INSPECTION_FINDINGS = auto()
     BLANK_INSPECTION_FORM = auto()

@@ -60,3 +60,7 @@ def payer(letter: LetterContext) -> str:
 def depositor(letter: LetterContext) -> str:
     """Whoever posted the surety, even if the site has since been sold."""
     return letter.holding.surety.depositor if letter.holding else ""
+
+
+def issuer(letter: LetterContext) -> str:
+    return letter.holding.surety.issuer if letter.holding else ""

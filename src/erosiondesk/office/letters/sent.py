@@ -14,6 +14,7 @@ from sqlalchemy import insert, select
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.money.account import reversed_orders
 from erosiondesk.law.parties import UNNAMED, party_key
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.cases import cases, timeline
@@ -223,7 +224,8 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
     """
     case_when_sent = case.before(letter.next_position)
     about = next((event for event in case_when_sent.events if event.order == letter.about), None)
-    if letter.about and (not about or any(e.reverses == letter.about for e in case.ledger)):
+    is_reversed = isinstance(about, ev.LedgerEntry) and about.order in reversed_orders(case.ledger)
+    if letter.about and (not about or is_reversed):
         return ["The event that this letter was about has been voided or reversed."]
     addressees = about.recipients if isinstance(about, ev.Notice) else ()
     to = next((name for name in addressees if party_key(name) == letter.party_id), "")

@@ -1,15 +1,20 @@
-"""Waiving, writing off, refunding and reversing. Each is a new entry; none alters an old one."""
+"""Waiving, writing off, using credit and reversing. Each is a new entry; none alters an old one."""
 
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
+from msgspec.structs import replace
+
+from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import CREDIT, BalanceKey, account_of
+from erosiondesk.law.money.account import account_of, reversed_orders
+from erosiondesk.law.money.credit import credit_by_receipt
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.money import fees, ledger, payments
-from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, PAYEE, REASON
+from erosiondesk.office.money import corrections, fees, ledger, payments, receipts
+from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, REASON, LedgerWriter
+from erosiondesk.office.money.payments import Debt
 from erosiondesk.problems import Problem, Refused
 
 
@@ -47,50 +52,46 @@ def forgive(
         writer.add(kind(on=on, amount=amount, charge=charge, remarks=reason, authority=authority))
 
 
-def refund(
+def use_credit(
     desk: Desk,
     case: CaseVersion,
-    charge: int | None,
+    receipt_id: int,
+    debt: Debt,
     *,
     on: date,
-    payee: str,
-    reason: str,
     amount: Decimal | None = None,
-    waived_by: str = "",
 ) -> None:
-    """Refund a payment on a charge or, if `charge` is None, the case's credit.
+    """Put one receipt's share of the credit toward a debt or escrow, on this case or another.
 
-    A refunded fee is owed again, unless `waived_by` names who waived it.
+    With no amount, it pays as much as it can. What leaves the case's fees stays on its receipt, so
+    a check that is returned later still takes back all that it paid.
     """
-    ledger.check(
-        on=(ON, on), amount=(AMOUNT_OR_ALL, amount), payee=(PAYEE, payee), reason=(REASON, reason)
-    )
-    key: BalanceKey = CREDIT if charge is None else ("paid", charge)
-    with desk.change(ev.Refunded.action) as change, ledger.writing(change, case) as writer:
-        amount = writer.amount_or_all(amount, key, on)
-        writer.add(ev.Refunded(on=on, amount=amount, charge=charge, payee=payee, remarks=reason))
-        if waived_by and charge is not None:
-            writer.add(
-                ev.FeeWaived(
-                    on=on, amount=amount, charge=charge, remarks=reason, authority=waived_by
-                )
-            )
-
-
-def use_credit(
-    desk: Desk, case: CaseVersion, charge: int, *, on: date, amount: Decimal | None = None
-) -> None:
-    """Pay a charge from the case's credit. With no amount, pay as much as possible."""
     ledger.check(on=(ON, on), amount=(AMOUNT_OR_ALL, amount))
-    with desk.change(ev.CreditUsed.action) as change, ledger.writing(change, case) as writer:
-        amount = amount or min(
-            writer.amount_or_all(None, key, on) for key in (CREDIT, ("owed", charge))
-        )
-        writer.add(ev.CreditUsed(on=on, amount=amount, charge=charge))
+    with desk.change(ev.CreditUsed.action) as change:
+        receipt = receipts.get(change.db, receipt_id)
+        with ledger.writing(change, case) as writer:
+            share = credit_by_receipt(writer.entries).get(receipt_id, ev.ZERO)
+            free = min(share, writer.account.unpromised_credit)
+            most = free if debt.is_escrow else min(free, debt.amount)
+            amount = amount or min(most, debt.amount or most)
+            if not 0 < amount <= most:
+                raise Refused(Problem(f"Only {formatting.dollars(most)} can be used.", "amount"))
+            if debt.charge and debt.case.id == case.id:
+                used = ev.CreditUsed(on=on, amount=amount, charge=debt.charge, source=receipt_id)
+                writer.add(used)
+                return
+            if on < receipt.on:
+                received = f"The money came in on {formatting.full_date(receipt.on)}."
+                raise Refused(Problem(received, "on"))
+            where_to = formatting.dotted(f"To {debt.case.details.number}", debt.description)
+            writer.add(ev.FeePaid(on=on, amount=-amount, receipt=receipt_id, remarks=where_to))
+            remarks = f"From the credit on {writer.case.details.number}"
+        with ledger.writing(change, case.id if debt.case.id == case.id else debt.case) as writer:
+            payments.pay(writer, receipt, replace(debt, amount=amount), on, remarks)
 
 
 def why_not_reversible(entry: ev.LedgerEntry, entries: Sequence[ev.LedgerEntry]) -> str | None:
-    if entry.reverses is not None or any(each.reverses == entry.order for each in entries):
+    if entry.reverses is not None or entry.order in reversed_orders(entries):
         return "That entry is a reversal, or has already been reversed."
     is_exchange = isinstance(entry, ev.SuretyEntry) and entry.in_exchange
     if is_exchange or isinstance(entry, ev.SuretyRenewed | ev.SuretyShared):
@@ -103,6 +104,9 @@ def why_not_reversible(entry: ev.LedgerEntry, entries: Sequence[ev.LedgerEntry])
     )
     if isinstance(entry, ev.TaxRollCertified) and corrected:
         return "The tax roll was corrected afterward. Reverse the correction first."
+    if isinstance(entry, ev.Asking | ev.RefundApproved):
+        is_open = account_of(entries).requests[entry.request or 0].left
+        return None if is_open else "That has been paid or withdrawn. Reverse its payment first."
     if entry.amount < 0 and not isinstance(entry, ev.TaxRollCorrected):
         return "That entry was part of another reversal."
     return None
@@ -118,7 +122,17 @@ def reverse(desk: Desk, case: CaseVersion, order: int, *, on: date, reason: str)
                 raise Refused(why)
             if isinstance(entry, ev.FeeCharged):
                 fees.cancel(writer, order, on, reason)
+            elif isinstance(entry, ev.Asking):
+                left = writer.account.requests[order].left
+                writer.reverse(entry, _after_its_request(writer, entry, on), reason, amount=-left)
+            elif entry.request is not None and entry.receipt is None:
+                writer.reverse(entry, _after_its_request(writer, entry, on), reason)
             elif entry.receipt is None:
                 writer.reverse(entry, on, reason)
         if entry.receipt is not None:
-            payments.undo_receipt(change, entry.receipt, on, reason, bounced=False)
+            corrections.void(change, entry.receipt, on, reason)
+
+
+def _after_its_request(writer: LedgerWriter, entry: ev.LedgerEntry, on: date) -> date:
+    """The steps of a refund or a demand are undone in order, whatever date is given."""
+    return max(on, *(each.on for each in writer.entries if each.request == entry.request))

@@ -1,5 +1,6 @@
 """Charging fees, by the schedule or by hand, and canceling them."""
 
+from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
 
@@ -8,6 +9,7 @@ from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
 from erosiondesk.law.money import fees
 from erosiondesk.law.money.account import CREDIT, account_of, unreversed
+from erosiondesk.law.money.credit import credit_by_receipt
 from erosiondesk.law.money.fees import Quote
 from erosiondesk.law.replay.step_fees import charges_for, site_for_fee
 from erosiondesk.law.site import Site
@@ -16,9 +18,10 @@ from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import Settings
-from erosiondesk.office.money import ledger
+from erosiondesk.office.money import ledger, receipts
 from erosiondesk.office.money.ledger import AMOUNT, ON, LedgerWriter
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.store import tables as t
 
 DESCRIPTION = FieldSpec("Description", required=True)
 
@@ -53,33 +56,6 @@ def uncharged(settings: Settings, case: Case, today: date) -> Quote | None:
     return due if due.total or due.lacking else None
 
 
-def misquoted(settings: Settings, case: Case, today: date) -> Decimal:
-    """How far the application fee falls short of its own schedule, on the site's present record.
-
-    It is negative if too much was charged, as after a correction of the area.
-    """
-    result = case.assessment.result
-    application = result.application_on(today)
-    charges = charges_for(result, account_of(case.ledger), application)
-    used = {charge.entry.schedule for charge in charges}
-    schedule = next((each for each in settings.fee_schedules if {each.id} == used), None)
-    if not (schedule and application and application.applied):
-        return ev.ZERO
-    due = fees.quote(schedule, "application", site_for_fee(result, application.applied))
-    return due.total - sum(charge.amount for charge in charges) if due.total else ev.ZERO
-
-
-def misquoted_warning(settings: Settings, case: Case, today: date) -> str:
-    if not (difference := misquoted(settings, case, today)):
-        return ""
-    amount = formatting.dollars(abs(difference))
-    if difference > 0:
-        return f"On these facts, the application fee is {amount} too low. Charge the difference."
-    return (
-        f"On these facts, the application fee is {amount} too high. Reverse it and charge it anew."
-    )
-
-
 def charge(desk: Desk, case: CaseVersion, purpose: str, on: date) -> None:
     """Charge the fee that the schedule gives for that purpose."""
     ledger.check(on=(ON, on))
@@ -87,9 +63,6 @@ def charge(desk: Desk, case: CaseVersion, purpose: str, on: date) -> None:
         due = quote_for(change.settings, writer.case, purpose, on)
         if not due.total:
             raise Refused(str(due))
-        if purpose == "application" and (short := misquoted(change.settings, writer.case, on)) > 0:
-            _charge_the_difference(writer, short, on)
-            return
         _refuse_a_second_application_fee(writer, purpose, on)
         add_quote(writer, due, on)
 
@@ -119,7 +92,7 @@ def charge_by_hand(
             account=account.strip(),
             calculation=f"The amount was typed in by {change.user}.",
         )
-        _add(writer, charged)
+        add(writer, charged)
 
 
 def add_quote(writer: LedgerWriter, due: Quote, on: date, for_event: int | None = None) -> None:
@@ -136,46 +109,61 @@ def add_quote(writer: LedgerWriter, due: Quote, on: date, for_event: int | None 
                 schedule=due.schedule.id,
                 for_event=for_event,
             )
-            _add(writer, charged)
+            add(writer, charged)
 
 
 def cancel(writer: LedgerWriter, order: int, on: date, reason: str) -> None:
     """Reverse a charge with its waivers and write-offs. What was paid on it becomes a credit."""
     entries = [entry for entry in unreversed(writer.entries) if entry.charge == order]
     on = max(on, *(entry.on for entry in entries))
-    for entry in entries:
+    for entry in sorted(entries, key=lambda entry: entry.amount < 0):
         if isinstance(entry, ev.FeeWaived | ev.WrittenOff):
             writer.reverse(entry, on, reason)
     charged = writer.account.charges[order]
     if charged.paid:
         writer.add(ev.CreditUsed(on=on, amount=-charged.paid, charge=order, remarks=reason))
-    writer.reverse(charged.entry, on, reason)
+    writer.reverse(charged.entry, on, reason, amount=-charged.amount)
 
 
-def _charge_the_difference(writer: LedgerWriter, amount: Decimal, on: date) -> None:
-    result = writer.case.assessment.result
-    first = charges_for(result, writer.account, result.application_on(on))[0].entry
-    charged = ev.FeeCharged(
-        on=on,
-        amount=amount,
-        purpose=first.purpose,
-        description="Rest of the application fee",
-        account=first.account,
-        calculation="The fee on the corrected facts, less what was already charged.",
-        schedule=first.schedule,
-        for_event=first.for_event,
-    )
-    _add(writer, charged)
-
-
-def _add(writer: LedgerWriter, entry: ev.FeeCharged) -> None:
-    """Add a charge, and pay it at once from any credit on the case."""
+def add(writer: LedgerWriter, entry: ev.FeeCharged) -> None:
+    """Add a charge, and pay it at once from any of the credit that is the same party's."""
     entry = writer.add(entry)
-    day = writer.change.today
-    if credit := min(writer.available(CREDIT, day), entry.amount):
-        if writer.available(CREDIT, entry.on) >= credit:
-            day = entry.on
-        writer.add(ev.CreditUsed(on=day, amount=credit, charge=entry.order))
+    if writer.account.credit > 0:
+        pay_from_credit(writer, entry.order, entry.on, _own_receipts(writer, entry))
+
+
+def pay_from_credit(writer: LedgerWriter, charge: int, on: date, sources: Collection[int]) -> None:
+    """Pay what it can of a charge from those receipts' shares of the credit, on `on` or today."""
+    today = writer.change.today
+    for source, share in reversed(credit_by_receipt(writer.entries).items()):
+        owed = writer.available(("owed", charge), today)
+        amount = min(share, owed, writer.account.unpromised_credit)
+        if amount and source in sources:
+            was_there = all(
+                writer.available(key, on) >= amount for key in (CREDIT, ("owed", charge))
+            )
+            day = on if was_there else today
+            writer.add(ev.CreditUsed(on=day, amount=amount, charge=charge, source=source))
+
+
+def _own_receipts(writer: LedgerWriter, charge: ev.FeeCharged) -> set[int]:
+    """The receipts whose credit may pay a new charge unasked.
+
+    They are the permittee's own, and anyone's that paid the same permittee's fee for this purpose.
+    """
+    permittee = writer.case.permittee
+    on_file = receipts.where(
+        writer.change.db, t.receipts.c.id.in_(credit_by_receipt(writer.entries))
+    )
+    alike = {
+        order
+        for order, each in writer.account.charges.items()
+        if each.entry.purpose == charge.purpose
+        and each.amount < each.entry.amount
+        and writer.case.permittee_at(each.entry) == permittee
+    }
+    redone = {e.receipt or e.source or 0 for e in writer.entries if e.charge in alike}
+    return redone | {each.id for each in on_file if each.payer == permittee}
 
 
 def _refuse_a_second_application_fee(writer: LedgerWriter, purpose: str, on: date) -> None:
@@ -183,7 +171,7 @@ def _refuse_a_second_application_fee(writer: LedgerWriter, purpose: str, on: dat
     charges = charges_for(result, writer.account, result.application_on(on))
     if purpose == "application" and charges:
         fee = sum((each.amount for each in charges), ev.ZERO)
-        advice = "Reverse it first, or charge the difference as “Other”."
+        advice = "Reverse it first, or charge any more as “Other”."
         raise Refused(
             Problem(
                 f"An application fee of {formatting.dollars(fee)} is already charged. {advice}",

@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
+from sqlalchemy import Connection, func, select
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.law import events as ev
+from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.money.account import (
     CREDIT,
     Account,
@@ -33,12 +35,18 @@ from erosiondesk.store.batches import insert_many
 EntryT = TypeVar("EntryT", bound=ev.LedgerEntry)
 
 WORK = "Village work"
+CREDIT_ON_CASE = "Credit on the case"
 ON = FieldSpec("Date", FieldType.DATE, required=True)
 AMOUNT = FieldSpec("Amount", FieldType.MONEY, required=True, minimum=ev.CENT)
 AMOUNT_OR_ALL = FieldSpec("Amount", FieldType.MONEY, "All of it", minimum=ev.CENT)
 PAYEE = FieldSpec("Paid to", FieldType.PARTY, required=True)
 REASON = FieldSpec("Reason", required=True)
 AUTHORITY = FieldSpec("On whose authority", hint="The board, by motion of…", required=True)
+
+RETURNED = "Check returned"
+RESTORED = "Return undone"
+#: The titles of the kinds that mean something else when they are negative but reverse nothing.
+WHEN_NEGATIVE = {ev.FeeCharged.kind: "Fee reduced", ev.FeePaid.kind: "Credit used elsewhere"}
 
 #: The end of a refusal such as "Only $5.00 is owed on it", by kind of balance.
 _BALANCE_PHRASES = {
@@ -89,9 +97,7 @@ class LedgerWriter:
         entry = self._labeled(replace(entry, order=self._next_order))
         for key, amount in balance_changes(entry).items():
             left = self.available(key, entry.on) if amount < 0 else ev.ZERO
-            # Only a returned check, or reversing the write-off of one, may overdraw the credit.
-            is_debt = key == CREDIT and (entry.bounced or isinstance(entry, ev.WrittenOff))
-            if -amount > left and not is_debt:
+            if -amount > left and not (key == CREDIT and self._may_overdraw(entry, amount)):
                 when = (
                     ""
                     if entry.on == self.change.today
@@ -119,23 +125,37 @@ class LedgerWriter:
                 raise
             raise Refused(f"{refusal} Reverse the later entries on it first.") from refusal
 
+    def _may_overdraw(self, entry: ev.LedgerEntry, credit: Decimal) -> bool:
+        """Whether the entry may leave the credit below zero, which is a debt.
+
+        A returned check may, and so may reversing the write-off of one. A payment that is taken
+        back may do so only for past days, on which its money had been put to some use.
+        """
+        if entry.bounced or isinstance(entry, ev.WrittenOff):
+            return True
+        return bool(entry.receipt and entry.reverses) and self.account.credit + credit >= 0
+
     def _labeled(self, entry: EntryT) -> EntryT:
         """The entry with the description and account code that apply when it is made."""
         if isinstance(entry, ev.FeeCharged):
             return replace(entry, charge=entry.charge or entry.order)
+        if isinstance(entry, ev.Asking):
+            entry = replace(entry, request=entry.request or entry.order)
         if entry.charge is not None:
             charges = self.account.charges
             if entry.charge not in charges:
                 raise Refused("That charge is not on this case.")
             charge = charges[entry.charge].entry
             return replace(entry, description=charge.description, account=charge.account)
-        if isinstance(entry, ev.WorkEntry):
+        if entry.reverses and entry.description:
+            return entry
+        if isinstance(entry, ev.WorkEntry) or entry.value_of("is_for_work"):
             return replace(entry, description=WORK, account=self.change.settings.books.work_account)
         if entry.description:
             return entry
         return replace(
             entry,
-            description="Credit on the case",
+            description=CREDIT_ON_CASE,
             account=self.change.settings.books.credit_account,
         )
 
@@ -166,21 +186,33 @@ def writing(
 
 
 def title(entry: ev.LedgerEntry) -> str:
-    return title_of(entry.kind, entry.reverses is not None, entry.bounced)
+    if entry.bounced:
+        return RESTORED if entry.restores else RETURNED
+    if entry.reverses:
+        return title_of_reversal(type(entry))
+    return WHEN_NEGATIVE.get(entry.kind, entry.label) if entry.amount < 0 else entry.label
 
 
-def title_of(kind: str, is_reversal: bool, bounced: bool) -> str:
-    label = ev.KINDS[kind].label
-    if bounced:
-        return "Check returned"
-    return f"Reversed: {label.lower()}" if is_reversal else label
+def title_of_reversal(kind: type[ev.Event]) -> str:
+    return f"Reversed: {kind.label.lower()}"
 
 
 def add_rows(change: Change, entries: Sequence[tuple[int, ev.LedgerEntry]]) -> None:
     """Store each (case id, entry) pair. The caller validates and audits them."""
     entered = {"entered_by": change.user, "entered_at": change.utc}
-    insert_many(change.db, t.ledger, [_row(*pair) | entered for pair in entries])
+    first_open = first_open_day(change.db)
+    rows = [
+        _row(n, entry) | entered | {"booked": max(entry.on, first_open)} for n, entry in entries
+    ]
+    insert_many(change.db, t.ledger, rows)
     change.touched.update(case_id for case_id, _ in entries)
+
+
+def first_open_day(db: Connection) -> date:
+    """The day after the last closed month. Anything dated earlier is booked on it."""
+    closings = t.closings.c
+    last: date | None = db.scalar(select(func.max(closings.last_day)).where(~closings.is_reopened))
+    return last + DAY if last else date.min
 
 
 def _row(case_id: int, entry: ev.LedgerEntry) -> dict[str, Any]:

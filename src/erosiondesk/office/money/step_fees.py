@@ -5,7 +5,6 @@ and redoing never charges twice. The first application's fee belongs to the case
 """
 
 from collections.abc import Iterator
-from datetime import date
 
 from msgspec import Struct
 
@@ -19,7 +18,7 @@ from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import Settings
-from erosiondesk.office.money import ledger
+from erosiondesk.office.money import fee_differences, ledger
 from erosiondesk.office.money.fees import add_quote, cancel, quote_for, uncharged
 from erosiondesk.problems import Problem
 
@@ -115,23 +114,12 @@ def _application_fees(
     return to_cancel, [f for f in due if f.quote.purpose == "application" and f.event in lacking]
 
 
-def schedule_changes(settings: Settings, before: Case, after: Case) -> Iterator[Consequence]:
-    """A note for each application that a correction moves under another fee schedule."""
-    old, new = before.assessment.result, after.assessment.result
-    if len(old.applications) != len(new.applications):
-        return
-    for was, now in zip(old.applications, new.applications, strict=True):
-        dates = (was.applied or date.min, now.applied or was.applied or date.min)
-        old_schedule, new_schedule = (fees.schedule_on(settings.fee_schedules, on) for on in dates)
-        fee = sum(
-            (each.amount for each in charges_for(old, account_of(before.ledger), was)), ev.ZERO
-        )
-        if fee and old_schedule != new_schedule:
-            advice = (
-                "stays, though another schedule applies on that date. "
-                "Reverse it to charge the new fee"
-            )
-            yield Consequence(f"The fee of {formatting.dollars(fee)}", "", advice)
+def new_differences(settings: Settings, before: Case, after: Case) -> Iterator[Consequence]:
+    """A note for each application fee that a correction makes differ from its schedule."""
+    known = set(map(str, fee_differences.of_case(settings, before)))
+    for each in fee_differences.of_case(settings, after):
+        if str(each) not in known and each.quote.purpose == "application":
+            yield Consequence("The fee", "", f"stays until you settle it. {each}")
 
 
 def objections(settings: Settings, before: Case, after: Case, event: ev.Event) -> Iterator[Problem]:
@@ -149,6 +137,9 @@ def objections(settings: Settings, before: Case, after: Case, event: ev.Event) -
         message = ""
         if gate.id == rule_ids.FEE_SETTLED and uncharged(settings, before, event.on):
             message = "The application fee has not been charged."
+        elif gate.id == rule_ids.FEE_SETTLED:
+            differences = fee_differences.of_case(settings, before)
+            message = " ".join(str(each) for each in differences if each.amount > 0)
         elif gate.id == rule_ids.SURETY_ON_FILE and held and not is_fixed:
             if formula.lacking:
                 message = str(formula)

@@ -21,7 +21,8 @@ from erosiondesk.office.core.change import CaseVersion, Change, StaleForm
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import fees, ledger
-from erosiondesk.office.money.ledger import AMOUNT, AMOUNT_OR_ALL, ON, REASON, LedgerWriter
+from erosiondesk.office.money.ledger import AMOUNT, ON, LedgerWriter
+from erosiondesk.office.money.receipts import OnFile
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
 
@@ -61,18 +62,28 @@ class Holding(Struct, frozen=True):
     case: Case
     share: SuretyShare
 
+    @property
+    def unpromised(self) -> Decimal:
+        """What is held, less any cash whose refund has been requested."""
+        promised = account_of(self.case.ledger).promised(("held", self.surety.id))
+        return max(self.share.held - promised, ev.ZERO)
+
+    @property
+    def demanded(self) -> Decimal:
+        return account_of(self.case.ledger).demanded(self.surety.id)
+
 
 def of_case(desk: Desk, case: Case) -> list[Holding]:
     with desk.read() as db:
         return [
-            Holding(_get(db, n), case, share) for n, share in account_of(case.ledger).shares.items()
+            Holding(get(db, n), case, share) for n, share in account_of(case.ledger).shares.items()
         ]
 
 
 def of_surety(desk: Desk, surety_id: int) -> list[Holding]:
     with desk.read() as db:
-        surety = _get(db, surety_id)
-        cases = records.load(db, desk.rules, _case_ids(db, surety_id))
+        surety = get(db, surety_id)
+        cases = records.load(db, desk.rules, case_ids(db, surety_id))
         return [Holding(surety, case, account_of(case.ledger).shares[surety_id]) for case in cases]
 
 
@@ -101,31 +112,31 @@ def post(
     """Post a bond or a letter of credit. Cash comes in with a receipt: see `payments.take`."""
     ledger.check(on=(ON, on), amount=(AMOUNT, amount))
     with desk.change(ev.SuretyPosted.action) as change, ledger.writing(change, case) as writer:
-        surety = _add_instrument(change, case, surety, term, on)
-        _add_entry(writer, ev.SuretyPosted, surety, on, amount, term)
+        surety = add_instrument(change, case, surety, term, on)
+        add_entry(writer, ev.SuretyPosted, surety, on, amount, term)
         return surety.id
 
 
 def deposit_cash(
-    writer: LedgerWriter, on: date, amount: Decimal, depositor: str, receipt_id: int
+    writer: LedgerWriter, on: date, amount: Decimal, receipt: OnFile, remarks: str
 ) -> None:
     """Post cash escrow, adding to any escrow that the same depositor has on the case."""
     change = writer.change
     refuse_if_any(_type_problems(change, ev.CASH, "escrow"))
-    held = (_get(change.db, share.surety) for share in writer.account.live_shares)
-    depositor = parties.one_on_file(change, depositor).identity
+    held = (get(change.db, share.surety) for share in writer.account.live_shares)
+    depositor = parties.one_on_file(change, receipt.payer).identity
     same_depositor = (s for s in held if s.type == ev.CASH and s.depositor == depositor)
     surety = next(same_depositor, None) or add(change, Surety(type=ev.CASH, depositor=depositor))
-    _add_entry(writer, ev.SuretyPosted, surety, on, amount, receipt=receipt_id)
+    add_entry(writer, ev.SuretyPosted, surety, on, amount, receipt=receipt.id, remarks=remarks)
 
 
 def increase(desk: Desk, case: CaseVersion, surety_id: int, *, on: date, amount: Decimal) -> None:
     ledger.check(on=(ON, on), amount=(AMOUNT, amount))
     with desk.change("Increase the surety") as change, ledger.writing(change, case) as writer:
-        surety = _held_by(writer, surety_id, on)
+        surety = held_by(writer, surety_id, on)
         if surety.type == ev.CASH:
             raise Refused("More cash needs a receipt. Use Take a payment, and enter it as escrow.")
-        _add_entry(writer, ev.SuretyPosted, surety, on, amount, remarks="Increased")
+        add_entry(writer, ev.SuretyPosted, surety, on, amount, remarks="Increased")
 
 
 def share(
@@ -140,16 +151,16 @@ def share(
         ledger.writing(change, case) as source,
         ledger.writing(change, to) as target,
     ):
-        surety = _held_by(source, surety_id, on)
+        surety = held_by(source, surety_id, on)
         held = source.account.shares[surety_id]
         status = target.case.assessment.result.summary_on(on).status
         if status in ENDED:
             raise Refused(Problem(f"That case is {status}.", "to"))
         source_number = source.case.details.number
         target_number = target.case.details.number
-        _add_entry(source, ev.SuretyShared, surety, on, -amount, remarks=f"To {target_number}")
+        add_entry(source, ev.SuretyShared, surety, on, -amount, remarks=f"To {target_number}")
         term = SuretyTerm(held.expires, held.renews)
-        _add_entry(
+        add_entry(
             target, ev.SuretyShared, surety, on, amount, term, remarks=f"From {source_number}"
         )
 
@@ -162,14 +173,14 @@ def recall_shares(
     This is needed when the payment that funded the escrow is voided or returned.
     """
     change = writer.change
-    surety = _get(change.db, surety_id)
-    for case_id in set(_case_ids(change.db, surety_id)) - {writer.case.id}:
+    surety = get(change.db, surety_id)
+    for case_id in set(case_ids(change.db, surety_id)) - {writer.case.id}:
         with ledger.writing(change, case_id) as other:
             if part := min(amount, other.available(("held", surety_id), on)):
-                _add_entry(
+                add_entry(
                     other, ev.SuretyShared, surety, on, -part, remarks=reason, bounced=bounced
                 )
-                _add_entry(
+                add_entry(
                     writer, ev.SuretyShared, surety, on, part, remarks=reason, bounced=bounced
                 )
                 amount -= part
@@ -183,75 +194,13 @@ def renew(desk: Desk, case: CaseVersion, surety_id: int, term: SuretyTerm, *, on
         raise Refused(Problem("Enter the date on which it now ends.", "expires"))
     with desk.change(ev.SuretyRenewed.action) as change:
         change.check_version(case)
-        surety = _get(change.db, surety_id)
+        surety = get(change.db, surety_id)
         if surety.type == ev.CASH:
             raise Refused("Cash escrow does not expire, so it needs no renewal.")
-        for case_id in _case_ids(change.db, surety_id):
+        for case_id in case_ids(change.db, surety_id):
             with ledger.writing(change, case_id) as writer:
                 since = min(entry.on for entry in writer.entries if entry.surety == surety_id)
-                _add_entry(writer, ev.SuretyRenewed, surety, max(on, since), ev.ZERO, term)
-
-
-def substitute(
-    desk: Desk, case: CaseVersion, surety_id: int, new: Surety, term: SuretyTerm, *, on: date
-) -> int:
-    """Replace a surety: release each permit's share, and post the new one for the same amount."""
-    ledger.check(on=(ON, on))
-    with desk.change("Replace the surety") as change:
-        change.check_version(case)
-        old = _get(change.db, surety_id)
-        new = _add_instrument(change, case, new, term, on, surety_id)
-        moved = ev.ZERO
-        for case_id in _case_ids(change.db, surety_id):
-            with ledger.writing(change, case_id) as writer:
-                if held := writer.account.shares[surety_id].held:
-                    _add_entry(
-                        writer,
-                        ev.SuretyPosted,
-                        new,
-                        on,
-                        held,
-                        term,
-                        remarks=f"Replaces {old.name}",
-                        in_exchange=True,
-                    )
-                    _release(writer, old, on, held, f"Replaced by {new.name}", in_exchange=True)
-                    moved += held
-        if not moved:
-            raise Refused("Nothing of that surety is held, so there is nothing to replace.")
-        return new.id
-
-
-def release(
-    desk: Desk,
-    case: CaseVersion,
-    surety_id: int,
-    *,
-    on: date,
-    amount: Decimal | None = None,
-    reason: str = "",
-) -> None:
-    """Release part of this case's share, or all of it if no amount is given."""
-    ledger.check(on=(ON, on), amount=(AMOUNT_OR_ALL, amount))
-    with desk.change(ev.SuretyReleased.action) as change, ledger.writing(change, case) as writer:
-        amount = writer.amount_or_all(amount, ("held", surety_id), on)
-        _release(writer, _get(change.db, surety_id), on, amount, reason)
-
-
-def draw(
-    desk: Desk, case: CaseVersion, surety_id: int, *, on: date, amount: Decimal, reason: str
-) -> None:
-    ledger.check(on=(ON, on), amount=(AMOUNT, amount), reason=(REASON, reason))
-    with desk.change(ev.SuretyDraw.action) as change, ledger.writing(change, case) as writer:
-        work_account = writer.case.village_work(on)
-        if work_account.works and amount > work_account.balance:
-            unpaid = formatting.dollars(work_account.balance)
-            message = (
-                f"Only {unpaid} of cost and interest is unpaid that day. "
-                "A forfeiture never comes out of a surety."
-            )
-            raise Refused(Problem(message, "amount"))
-        _add_entry(writer, ev.SuretyDraw, _get(change.db, surety_id), on, amount, remarks=reason)
+                add_entry(writer, ev.SuretyRenewed, surety, max(on, since), ev.ZERO, term)
 
 
 def edit(desk: Desk, original: Surety, new: Surety) -> None:
@@ -259,7 +208,7 @@ def edit(desk: Desk, original: Surety, new: Surety) -> None:
     new = replace(new, type=original.type)
     refuse_if_any(validate(new))
     with desk.change("Edit a surety's details") as change:
-        if _get(change.db, original.id) != original:
+        if get(change.db, original.id) != original:
             raise StaleForm("This surety")
         row = _row(change, new)
         if row["depositor_id"] == party_id(original.depositor):
@@ -267,20 +216,12 @@ def edit(desk: Desk, original: Surety, new: Surety) -> None:
         elif original.type == ev.CASH:
             raise Refused(Problem("Cash belongs to whoever is on its receipt.", "depositor"))
         change.db.execute(update(t.sureties).where(t.sureties.c.id == original.id), row)
-        for case_id in _case_ids(change.db, original.id):
+        for case_id in case_ids(change.db, original.id):
             change.touched.add(case_id)
-            change.audit(case_id, describe(original), describe(_get(change.db, original.id)))
+            change.audit(case_id, describe(original), describe(get(change.db, original.id)))
 
 
-def _release(
-    writer: LedgerWriter, surety: Surety, on: date, amount: Decimal, reason: str, **more: Any
-) -> None:
-    """Add a release entry. Cash is returned to its depositor, even if the site has been sold."""
-    payee = str(surety.depositor) if surety.type == ev.CASH else ""
-    _add_entry(writer, ev.SuretyReleased, surety, on, amount, remarks=reason, payee=payee, **more)
-
-
-def _add_entry(
+def add_entry(
     writer: LedgerWriter,
     kind: type[E],
     surety: Surety,
@@ -301,10 +242,10 @@ def _add_entry(
     writer.add(kind(on=on, amount=amount, **more))
 
 
-def _held_by(writer: LedgerWriter, surety_id: int, on: date) -> Surety:
+def held_by(writer: LedgerWriter, surety_id: int, on: date) -> Surety:
     """The surety, or a refusal if this case holds none of it on that date."""
     writer.amount_or_all(None, ("held", surety_id), on)
-    return _get(writer.change.db, surety_id)
+    return get(writer.change.db, surety_id)
 
 
 def _type_problems(change: Change, kind: str, field: str) -> Iterator[Problem]:
@@ -320,7 +261,7 @@ def _term_problems(term: SuretyTerm, on: date) -> Iterator[Problem]:
         yield Problem(f"It cannot end before {formatting.full_date(on)}.", "expires")
 
 
-def _add_instrument(
+def add_instrument(
     change: Change,
     case: CaseVersion,
     surety: Surety,
@@ -355,7 +296,7 @@ def _add_instrument(
 def add(change: Change, surety: Surety, replaces_id: int | None = None) -> Surety:
     row = _row(change, surety) | {"replaces_id": replaces_id}
     surety_id = change.db.execute(insert(t.sureties).returning(t.sureties.c.id), row).scalar_one()
-    return _get(change.db, surety_id)
+    return get(change.db, surety_id)
 
 
 def _row(change: Change, surety: Surety) -> dict[str, Any]:
@@ -365,14 +306,14 @@ def _row(change: Change, surety: Surety) -> dict[str, Any]:
     return texts | {"depositor_id": parties.one_on_file(change, surety.depositor).id}
 
 
-def _get(db: Connection, surety_id: int) -> Surety:
+def get(db: Connection, surety_id: int) -> Surety:
     columns = t.sureties.c["id", "type", "issuer", "number", "kept_at"]
     query = select(*columns, t.sureties.c.depositor_id).where(t.sureties.c.id == surety_id)
     row = dict(db.execute(query).mappings().one())
     return Surety(depositor=parties.get(db, row.pop("depositor_id")).identity, **row)
 
 
-def _case_ids(db: Connection, surety_id: int) -> list[int]:
+def case_ids(db: Connection, surety_id: int) -> list[int]:
     return list(
         db.scalars(select(t.ledger.c.case_id).where(t.ledger.c.surety == surety_id).distinct())
     )

@@ -13,7 +13,7 @@ from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import ledger
-from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, PAYEE, REASON
+from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, REASON
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import tables as t
 
@@ -48,32 +48,9 @@ def write_off(
     )
     with desk.change(ev.WorkWrittenOff.action) as change, ledger.writing(change, case) as writer:
         limit = min(writer.case.village_work(day).balance for day in (on, change.today))
-        amount = _amount_or_all(amount, limit, "is unpaid")
+        if limit <= 0:
+            raise Refused(Problem("Nothing is unpaid for village work on that date.", "amount"))
+        if amount and amount > limit:
+            raise Refused(Problem(f"Only {formatting.dollars(limit)} is unpaid.", "amount"))
+        amount = amount or limit
         writer.add(ev.WorkWrittenOff(on=on, amount=amount, remarks=reason, authority=authority))
-
-
-def refund(
-    desk: Desk,
-    case: CaseVersion,
-    *,
-    on: date,
-    payee: str,
-    reason: str,
-    amount: Decimal | None = None,
-) -> None:
-    ledger.check(
-        on=(ON, on), amount=(AMOUNT_OR_ALL, amount), payee=(PAYEE, payee), reason=(REASON, reason)
-    )
-    with desk.change(ev.WorkRefunded.action) as change, ledger.writing(change, case) as writer:
-        limit = min(writer.case.village_work(day).credit for day in (on, change.today))
-        amount = _amount_or_all(amount, limit, "is overpaid")
-        writer.add(ev.WorkRefunded(on=on, amount=amount, payee=payee, remarks=reason))
-
-
-def _amount_or_all(amount: Decimal | None, limit: Decimal, state: str) -> Decimal:
-    """The amount or, if none is given, the limit. Refuses an amount over the limit."""
-    if limit <= 0:
-        raise Refused(Problem(f"Nothing {state} for village work on that date.", "amount"))
-    if amount and amount > limit:
-        raise Refused(Problem(f"Only {formatting.dollars(limit)} {state}.", "amount"))
-    return amount or limit

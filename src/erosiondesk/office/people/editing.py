@@ -23,7 +23,7 @@ _USES = {
     t.case_parties: "a case",
     t.event_parties: "a case's timeline",
     t.letters: "a letter",
-    t.receipts: "a receipt",
+    t.tenders: "a receipt",
     t.sureties: "a surety",
 }
 

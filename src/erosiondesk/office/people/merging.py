@@ -23,7 +23,7 @@ MERGE = "Merge two parties"
 _PARTIES = t.parties.c
 _WHAT_FOLLOWS = {
     "case": t.party_rows.c.party_id,
-    "receipt": t.receipts.c.payer_id,
+    "receipt": t.tenders.c.payer_id,
     "surety": t.sureties.c.depositor_id,
     "violation": t.violation_rows.c.party_id,
     "contact": t.contacts.c.party_id,

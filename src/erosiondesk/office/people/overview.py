@@ -19,7 +19,7 @@ from erosiondesk.office.core import parties, records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED_WITH_LOTS, Column, Listing, ListingField
 from erosiondesk.office.core.records import Case, Party
-from erosiondesk.office.money import payments
+from erosiondesk.office.money import receipts
 from erosiondesk.store import tables as t
 
 RECENT_LETTERS = 10
@@ -113,10 +113,12 @@ def of(desk: Desk, wanted_id: int) -> Overview:
 
 def _unsettled(own: int) -> Select[int]:
     """Select the cases that name the party or that it paid on, and that have a balance."""
-    paid_on = select(t.ledger.c.case_id).join(t.receipts)
+    paid_on = select(t.ledger.c.case_id).join(
+        t.tenders, t.tenders.c.receipt_id == t.ledger.c.receipt
+    )
     theirs = union(
         select(_NAMED.case_id).where(_NAMED.party_id == own),
-        paid_on.where(t.receipts.c.payer_id.in_(t.ids_of_party(own))),
+        paid_on.where(t.tenders.c.payer_id.in_(t.ids_of_party(own))),
     )
     has_balance = or_(_ROWS.fees_owed > 0, _ROWS.credit > 0, _ROWS.has_work_unsettled)
     return select(_ROWS.case_id).where(_ROWS.case_id.in_(theirs), has_balance).distinct()
@@ -168,11 +170,13 @@ def _fees(case: Case, own: int) -> Iterator[Matter]:
 
 
 def _credit(desk: Desk, case: Case, own: int) -> Decimal:
-    """The case's credit if the party made its latest payment. A returned check can leave a debt."""
+    """The party's share of the case's credit. A returned check can leave a debt instead."""
     credit = account_of(case.ledger).credit
-    receipts = list(payments.receipts_of(desk, case).values()) if credit else []
-    payer = party_id(receipts[-1].payer) if receipts else None
-    return credit if (payer or party_id(case.permittee)) == own else ev.ZERO
+    if credit > 0:
+        shares = receipts.credit_on(desk, case)
+        return sum((amount for each, amount in shares if party_id(each.payer) == own), ev.ZERO)
+    payers = [each.payer for each in receipts.of_case(desk, case).values()] if credit else []
+    return credit if party_id(payers[-1] if payers else case.permittee) == own else ev.ZERO
 
 
 def _orders(case: Case, today: date) -> Iterator[Matter]:

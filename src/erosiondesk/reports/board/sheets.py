@@ -15,8 +15,8 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import AnyListing, Column, InMemoryListing
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.enforcement import tax_roll
-from erosiondesk.office.money import audit
-from erosiondesk.office.money import reports as money
+from erosiondesk.office.treasury import audit
+from erosiondesk.office.treasury import reports as money
 from erosiondesk.reports.board.summary import Summary
 from erosiondesk.reports.due import state_of
 from erosiondesk.reports.enforcement import NOT_OWED

@@ -21,8 +21,9 @@ from erosiondesk.office.core.listing import Column
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.enforcement.lists import cases_with_step
-from erosiondesk.office.money import audit, village_work
-from erosiondesk.office.money import reports as money
+from erosiondesk.office.money import refunds, village_work
+from erosiondesk.office.treasury import audit
+from erosiondesk.office.treasury import reports as money
 from erosiondesk.problems import Refused
 from erosiondesk.reports.charts.enforcement import daily_forfeitures
 
@@ -161,6 +162,14 @@ def _attention_items(desk: Desk, first: date, last: date, on: date) -> Iterator[
         "Sureties that have expired, or will within 60 days": due(rule_ids.SURETY_EXPIRY, 60),
         "For the board to set": to_set,
     }
+    if waiting := [each for each in refunds.of_office(desk, on) if not each.refund.approval]:
+        total = formatting.dollars(sum((each.request.amount for each in waiting), ev.ZERO))
+        named = (
+            f"{formatting.dollars(each.request.amount)} to {each.request.payee} "
+            f"({each.case.details.number}, {formatting.lower_first(each.request.description)})"
+            for each in waiting
+        )
+        yield f"Refunds for the board to approve, {total} in all: {'; '.join(named)}."
     for what, names in lists.items():
         if more := names[_MAX_NAMED + 1 :]:
             names[_MAX_NAMED:] = [f"and {len(more) + 1:,} more"]

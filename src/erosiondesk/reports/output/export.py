@@ -32,13 +32,15 @@ def _workbook(tables: Sequence[Table], path: Path, progress: Progress) -> None:
 
 
 def _csv(tables: Sequence[Table], path: Path, progress: Progress) -> None:
-    # The byte-order mark is what tells Excel that the file is UTF-8.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+    # The byte-order mark is what tells Excel that the file is UTF-8. Others may read it as data.
+    encoding = "utf-8" if any(table.is_for_a_program for table in tables) else "utf-8-sig"
+    with path.open("w", encoding=encoding, newline="") as file:
         out = csv.writer(file)
         for table in tables:
             if len(tables) > 1:
                 out.writerows([[], [_csv_text(table.title)]])
-            out.writerow(_csv_text(column.header) for column in table.columns)
+            if table.has_header:
+                out.writerow(_csv_text(column.header) for column in table.columns)
             for done, row in enumerate(table.rows):
                 progress(done, len(table.rows))
                 out.writerow(map(_csv_text, row))

@@ -22,6 +22,9 @@ class Table(Struct, frozen=True):
     #: A report has these lines above its header, and totals beneath. A plain list has neither.
     heading: Sequence[str] = ()
     notes: Sequence[str] = ()
+    has_header: bool = True
+    #: As a CSV file it is for another program to import, and not for Excel.
+    is_for_a_program: bool = False
 
     @property
     def totals(self) -> dict[int, Decimal | str]:

@@ -8,18 +8,15 @@ from sqlalchemy import (
     Date,
     DateTime,
     ForeignKey,
-    ForeignKeyConstraint,
-    Index,
     Integer,
     LargeBinary,
     Table,
     Text,
     Time,
-    UniqueConstraint,
     false,
 )
 
-from erosiondesk.store.tables.columns import Hundredths, metadata, needed, serial_id
+from erosiondesk.store.tables.columns import metadata, needed, serial_id
 
 settings = Table(
     "settings",
@@ -115,78 +112,6 @@ reminders = Table(
     needed("added_on", Date),
     Column("done_on", Date),
     Column("form_token", Text, unique=True),
-)
-
-# Append-only. What a receipt paid for is in the ledger, as is its voiding or return.
-receipts = Table(
-    "receipts",
-    metadata,
-    serial_id(),
-    needed("number"),
-    needed("number_key", unique=True),
-    needed("day", Date, index=True),
-    needed("amount", Hundredths),
-    needed("method"),
-    needed("check_number"),
-    needed("payer"),  # the name as the receipt was made out
-    Column("payer_id", ForeignKey("parties.id"), index=True),
-    Column("form_token", Text, unique=True),
-    CheckConstraint("amount > 0", name="amount_is_positive"),
-)
-
-# The bond, letter of credit or escrow itself. The ledger has its amount and term for each case.
-sureties = Table(
-    "sureties",
-    metadata,
-    serial_id(),
-    needed("type"),
-    needed("issuer"),
-    needed("number"),
-    needed("depositor_id", ForeignKey("parties.id"), index=True),
-    needed("kept_at"),
-    Column("replaces_id", ForeignKey("sureties.id")),
-    needed("is_undone", Boolean, server_default=false()),
-)
-
-# Append-only. Each of owed, credit, held and cash is what the entry adds to that balance, so a
-# balance on any date is a sum. Ledger entries and the case's events share one position sequence.
-ledger = Table(
-    "ledger",
-    metadata,
-    serial_id(),
-    needed("case_id", ForeignKey("cases.id")),
-    needed("position", Integer),
-    needed("day", Date, index=True),
-    needed("kind"),
-    needed("amount", Hundredths),
-    *(needed(balance, Hundredths) for balance in ("owed", "credit", "held", "cash")),
-    needed("description"),
-    needed("account"),
-    needed("remarks"),
-    Column("charge", Integer),
-    Column("surety", ForeignKey("sureties.id")),
-    Column("receipt", ForeignKey("receipts.id"), index=True),
-    Column("reverses", Integer),
-    needed("bounced", Boolean),
-    Column("schedule", Integer, index=True),
-    Column("expires", Date),
-    Column("renews", Boolean),
-    Column("authority", Text),
-    Column("payee", Text),
-    needed("details"),  # JSON: the fields of this kind of entry that no report queries
-    needed("entered_by"),
-    needed("entered_at", DateTime),  # UTC
-    UniqueConstraint("case_id", "position"),
-    Index(None, "surety", "day", "held"),
-    Index(None, "kind", "day", "owed"),
-    *(
-        ForeignKeyConstraint([link, "case_id"], ["ledger.position", "ledger.case_id"])
-        for link in ("charge", "reverses")
-    ),
-    CheckConstraint("owed = 0 OR charge IS NOT NULL", name="debt_has_charge"),
-    CheckConstraint("held = 0 OR surety IS NOT NULL", name="holding_has_surety"),
-    CheckConstraint("reverses IS NULL OR remarks <> ''", name="reversal_has_reason"),
-    CheckConstraint("kind <> 'fee_paid' OR receipt IS NOT NULL", name="payment_has_receipt"),
 )
 
 # A review round is identified by the position of the event that opened it.

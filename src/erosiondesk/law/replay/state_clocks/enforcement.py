@@ -184,8 +184,8 @@ def _roll_differs(state: ReplayState) -> Starts:
 
 def _work_overpaid(state: ReplayState) -> Starts:
     account = state.village_work
-    if account.credit > 0:
-        note = f"The village's work is overpaid by {formatting.dollars(account.credit)}."
+    if (overpaid := account.credit - state.account.promised(None)) > 0:
+        note = f"The village's work is overpaid by {formatting.dollars(overpaid)}."
         yield ClockStart(account.works[0], note)
 
 

@@ -1,66 +1,11 @@
-"""What a permit and its money keep a task open for. Each state says what is so, or gives None."""
+"""What a permit keeps a task open for. Each state says what is so, or gives None."""
 
 from collections.abc import Callable
-from datetime import date
 
-from erosiondesk import formatting
-from erosiondesk.law import events as ev
 from erosiondesk.law.replay.state import ReplayState
+from erosiondesk.law.replay.state_clocks.money import MONEY_STATES
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import ENDED, IN_FORCE, Status
-
-SURETY_ENDS_EARLY = "surety_ends_early"
-
-
-def _surety_ends_early(state: ReplayState) -> str | None:
-    permit = state.permitting.permit
-    if permit and permit.status in IN_FORCE and permit.expires:
-        for share in state.account.live_shares:
-            if share.expires and share.ends_before(permit.expires):
-                ends, runs = (
-                    formatting.full_date(share.expires),
-                    formatting.full_date(permit.expires),
-                )
-                kind = ev.SURETY_TYPES[share.type].lower()
-                return f"The {kind} ends {ends}, but the permit runs to {runs}."
-    return None
-
-
-def _surety_outlasts_work(state: ReplayState) -> str | None:
-    account, stage = state.account, state.permitting.status
-    if account.shares and stage in (Status.STABILIZED, *ENDED) and (held := account.surety_held):
-        return f"The case is {stage}, and {formatting.dollars(held)} is still held."
-    return None
-
-
-def _check_returned(state: ReplayState) -> str | None:
-    account = state.account
-    if not (account.charges or account.shares or account.credit):
-        return None
-    unpaid = (charge.owed for charge in account.charges.values() if charge.bounced)
-    left = {
-        "owed again": sum(unpaid, account.shortfall),
-        "of escrow to post again": account.escrow_returned,
-    }
-    amounts = [
-        f"{formatting.dollars(amount)} {what}" for what, amount in left.items() if amount > 0
-    ]
-    if amounts and state.permitting.status is not Status.CLOSED:
-        return f"A returned check left {formatting.listed(amounts)}."
-    return None
-
-
-def _surety_gone(state: ReplayState) -> str | None:
-    account = state.account
-    permit = state.permitting.permit
-    if not (permit and account.shares) or account.surety_held or account.escrow_returned:
-        return None
-    is_needed = state.surety_required or state.rules.surety_is_mandatory(permit.issued or date.max)
-    return (
-        "The permit is in force, but none of its surety is left."
-        if is_needed and permit.status in IN_FORCE
-        else None
-    )
 
 
 def _findings_undated(state: ReplayState) -> str | None:
@@ -104,12 +49,9 @@ def _ready_to_close(state: ReplayState) -> str | None:
     return "The site is stabilized, and no money is held or owed." if is_square else None
 
 
-#: What a pack's clock can name in `during`, beside ENFORCEMENT_STATES.
+#: What a pack's clock can name in `during`, beside COUNTED_STATES.
 PERMIT_STATES: dict[str, Callable[[ReplayState], str | None]] = {
-    SURETY_ENDS_EARLY: _surety_ends_early,
-    "surety_outlasts_work": _surety_outlasts_work,
-    "surety_gone": _surety_gone,
-    "check_returned": _check_returned,
+    **MONEY_STATES,
     "findings_undated": _findings_undated,
     "expiry_unknown": _expiry_unknown,
     "lot_uncovered": _lot_uncovered,

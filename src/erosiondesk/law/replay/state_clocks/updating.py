@@ -6,13 +6,17 @@ from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar.counting import day_of
+from erosiondesk.law.calendar.counting import DAY, day_of
 from erosiondesk.law.deadlines.clocks import RunningClocks
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.replay.state import ReplayState
 from erosiondesk.law.replay.state_clocks.enforcement import ENFORCEMENT_STATES, ClockStart
+from erosiondesk.law.replay.state_clocks.money import FEE_UNPAID, fee_unpaid
 from erosiondesk.law.replay.state_clocks.permits import PERMIT_STATES
 from erosiondesk.law.rules import ids as rule_ids
+
+#: The states whose clocks count from an event, as opposed to those that only open a task.
+COUNTED_STATES = {**ENFORCEMENT_STATES, FEE_UNPAID: fee_unpaid}
 
 
 def update_state_clocks(state: ReplayState, event: ev.Event) -> None:
@@ -22,8 +26,8 @@ def update_state_clocks(state: ReplayState, event: ev.Event) -> None:
         if during in PERMIT_STATES:
             if (finding := PERMIT_STATES[during](state)) or clock_id in running:
                 _update_task(clocks, clock_id, finding, event)
-        elif state.enforcement.events:
-            starts = list(ENFORCEMENT_STATES[during](state))
+        elif state.account.charges if during == FEE_UNPAID else state.enforcement.events:
+            starts = list(COUNTED_STATES[during](state))
             if starts or clock_id in running:
                 _update_clock(clocks, clock_id, _as_counted(state, clock_id, starts), event)
     if state.account.shares:
@@ -70,7 +74,10 @@ def _update_clock(
         if opened := clocks.start(clock_id, start.event, series, start.counted_from, start.due):
             opened.notes = start.notes
             opened.opens = max(event.on, day_of(start.counted_from or event.on))
-            opened.due = opened.due if opened.clock.is_dated else event.on
+            if opened.clock.kind == "task" and opened.count:  # It waits until its period is over.
+                opened.due = opened.opens = max(event.on, day_of(opened.due) + DAY)
+            elif not opened.clock.is_dated:
+                opened.due = event.on
 
 
 def update_comply_by(state: ReplayState, event: ev.Event) -> None:

@@ -1,14 +1,18 @@
 """The merge fields of receipts, sureties and bills."""
 
+from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
+from erosiondesk.law.calendar.counting import DAY, day_of
 from erosiondesk.law.money.account import account_of, unreversed
-from erosiondesk.law.status import IN_FORCE
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import bullets, letter_date, merge_field
+from erosiondesk.office.money import ledger, receipts
 from erosiondesk.office.money.sureties import Holding
 
 
@@ -26,7 +30,70 @@ def received(letter: LetterContext) -> str:
 def tender(letter: LetterContext) -> str:
     if not letter.receipt:
         return ""
-    return formatting.lower_first(letter.receipt.tender).replace("other", "other means")
+    is_other = letter.receipt.method == "other"
+    return formatting.lower_first(letter.receipt.tender.replace("Other", "other means", is_other))
+
+
+@merge_field("received_on", "The date of the receipt")
+def received_on(letter: LetterContext) -> str:
+    return letter_date(letter.receipt.on) if letter.receipt else ""
+
+
+@merge_field("returned", "The amount of the returned check")
+def returned(letter: LetterContext) -> str:
+    return formatting.dollars(sum((part.amount for part in letter.returned_check), ev.ZERO))
+
+
+@merge_field("unpaid_again", "What the returned check had paid, and the fee for its return")
+def unpaid_again(letter: LetterContext) -> str:
+    return bullets(f"{what}: {formatting.dollars(amount)}" for what, amount in _to_repay(letter))
+
+
+@merge_field("to_repay", "The total of those amounts")
+def to_repay(letter: LetterContext) -> str:
+    return formatting.dollars(sum((amount for _, amount in _to_repay(letter)), ev.ZERO))
+
+
+def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
+    for part in letter.returned_check:
+        for number, what, amount in receipts.paid_by(letter.desk, part.id):
+            if what != ledger.CREDIT_ON_CASE:
+                yield f"{what}, {number}", amount
+    account = account_of(letter.case.ledger, letter.event_date)
+    for charge in account.charges.values():
+        entry = charge.entry
+        if entry.purpose == "returned_check" and entry.on == letter.event_date and charge.amount:
+            yield entry.description, charge.amount
+
+
+def _first_day_past_due(letter: LetterContext) -> date | None:
+    deadlines = letter.case.assessment.result.deadlines
+    waiting = (d for d in deadlines if d.clock.id == rule_ids.FEE_PAST_DUE and d.closes > letter.on)
+    return next((day_of(d.count.due) + DAY for d in waiting if d.count), None)
+
+
+@merge_field("fees_due", "The last day to pay the oldest unpaid fee, unless that has passed")
+def fees_due(letter: LetterContext) -> str:
+    day = _first_day_past_due(letter)
+    return letter_date(day - DAY) if day and day > letter.on else ""
+
+
+@merge_field("fees_past_due", "That day, if it has passed")
+def fees_past_due(letter: LetterContext) -> str:
+    day = _first_day_past_due(letter)
+    return letter_date(day - DAY) if day and day <= letter.on else ""
+
+
+@merge_field("fee_holds_up", "The part that must be paid before a permit is issued, if any")
+def fee_holds_up(letter: LetterContext) -> str:
+    owed = account_of(letter.case.ledger, letter.on).permit_fees_owed
+    is_waiting = letter.summary.application in OPEN_APPLICATION
+    return formatting.dollars(owed) if owed and is_waiting else ""
+
+
+@merge_field("depositor", "Who posted the surety")
+def depositor(letter: LetterContext) -> str:
+    return letter.holding.surety.depositor if letter.holding else ""
 
 
 @merge_field("surety", "The kind of surety, with its number and issuer")

@@ -12,8 +12,8 @@ from erosiondesk.law import events as ev
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Cells, Column, InMemoryListing, Listing
-from erosiondesk.office.money import reports
-from erosiondesk.office.money.payments import METHODS
+from erosiondesk.office.money.receipts import METHODS, State, state_on
+from erosiondesk.office.treasury import reports
 from erosiondesk.store import tables as t
 
 _LEDGER = t.ledger.c
@@ -22,14 +22,14 @@ _RECEIPTS = t.receipts.c
 
 def receipts(desk: Desk, first: date, last: date) -> InMemoryListing:
     """The period's receipts in number order, with a row for each skipped number."""
-    on_receipt = (_LEDGER.receipt == _RECEIPTS.id, _LEDGER.day <= last)
+    on_receipt = (_LEDGER.receipt == _RECEIPTS.id, _LEDGER.booked <= last)
     net = type_coerce(
         select(func.sum(_LEDGER.cash)).where(*on_receipt).scalar_subquery(), t.Hundredths
     )
-    bounced = select(_LEDGER.id).where(*on_receipt, _LEDGER.bounced).exists()
-    query = select(t.receipts, net.label("net"), bounced.label("bounced"))
+    query = select(t.receipts, t.tenders, net.label("net"), state_on(last).label("state"))
+    query = query.join_from(t.receipts, t.tenders)
     with desk.read() as db:
-        found = db.execute(query.where(_RECEIPTS.day.between(first, last))).all()
+        found = db.execute(query.where(_RECEIPTS.booked.between(first, last))).all()
         used = set(db.scalars(select(_RECEIPTS.number_key)))
     rows: list[tuple[int, Cells]] = []
     previous = ""
@@ -38,12 +38,6 @@ def receipts(desk: Desk, first: date, last: date) -> InMemoryListing:
             (0, (gap, None, "", "", "", None, None, "Not on file"))
             for gap in _gaps(previous, receipt.number, used)
         )
-        if receipt.bounced:
-            note = "Check returned"
-        elif not receipt.net:
-            note = "Voided"
-        else:
-            note = ""
         cells = (
             receipt.number,
             receipt.day,
@@ -52,7 +46,7 @@ def receipts(desk: Desk, first: date, last: date) -> InMemoryListing:
             receipt.check_number,
             receipt.amount,
             receipt.net,
-            note,
+            "" if receipt.state == State.STANDS else receipt.state,
         )
         rows.append((receipt.id, cells))
         previous = receipt.number
@@ -95,7 +89,7 @@ def fees_by_account(desk: Desk, first: date, last: date) -> InMemoryListing:
     }
     query = select(
         _LEDGER.account, _LEDGER.description, _LEDGER.kind, func.sum(_LEDGER.owed)
-    ).where(_LEDGER.day.between(first, last), _LEDGER.owed != 0)
+    ).where(_LEDGER.booked.between(first, last), _LEDGER.owed != 0)
     with desk.read() as db:
         sums = {
             tuple(key): owed

@@ -1,18 +1,19 @@
 """The "Fees and ledger" screen."""
 
-from collections.abc import Iterator, Sequence
 from datetime import date
-from itertools import groupby
 
-from PySide6.QtWidgets import QPushButton, QTabWidget
+from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.money.schedule_form import FeeScheduleForm, lines_of
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.treasury.deposits_tab import DepositsTab
+from erosiondesk.gui.treasury.month_tab import MonthTab
+from erosiondesk.gui.treasury.refunds_tab import RefundsTab
+from erosiondesk.gui.treasury.schedule_form import FeeScheduleForm, lines_of
 from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import ElidedLabel
@@ -20,15 +21,11 @@ from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.law.money.fees import FeeSchedule, schedule_on
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.money import reports, schedules
-from erosiondesk.office.money.payments import METHODS
-from erosiondesk.office.money.reports import DepositLine
-from erosiondesk.reports.deposit import deposit_table
+from erosiondesk.office.money import fee_differences, schedules
+from erosiondesk.office.treasury import reports
 from erosiondesk.reports.letters import fee_schedule_printout
 from erosiondesk.reports.output.printout import pdf
 
-_DEPOSIT, _OWING, _ENTRIES, _SCHEDULES = range(4)
-_RECEIPTS_OF = FieldSpec("Receipts of", FieldType.DATE, "The latest day")
 _AS_OF = FieldSpec("As of", FieldType.DATE, "Today")
 _FILTERS = {
     "search": FieldSpec("Find", hint="Permit, account, check, name"),
@@ -39,15 +36,16 @@ _NO_SCHEDULE = "No fee is set. Press New… and enter the schedule that the boar
 
 
 class LedgerScreen(Screen):
-    """The treasurer's screen: the day's deposit, who owes what, the ledger and fee schedules."""
+    """The treasurer's screen: deposits, refunds, debts, the ledger, month-end and schedules."""
 
     help_topic = HelpTopic.MONEY
 
     tabs: QTabWidget
-    deposit_day: FieldSet
-    deposit: LineList
-    tender: LineList
-    deposit_export: QPushButton
+    deposits: DepositsTab
+    refunds: RefundsTab
+    owing_page: QWidget
+    entries_page: QWidget
+    schedules_page: QWidget
     owing_day: FieldSet
     owing: ListTable
     owing_total: ElidedLabel
@@ -59,6 +57,7 @@ class LedgerScreen(Screen):
     entries_export: QPushButton
     schedules: LineList
     lines: LineList
+    differing: LineList
     new_button: QPushButton
     copy_button: QPushButton
     edit_button: QPushButton
@@ -68,17 +67,18 @@ class LedgerScreen(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         load_form(self, "ledger", LedgerScreen)
-        for fields, spec in ((self.deposit_day, _RECEIPTS_OF), (self.owing_day, _AS_OF)):
-            fields.add("on", spec, desk)
-            fields.changed.connect(self.refresh)
-        for button in (self.deposit_export, self.owing_export, self.entries_export):
+        self.owing_day.add("on", _AS_OF, desk)
+        self.owing_day.changed.connect(self.refresh)
+        for button in (self.owing_export, self.entries_export):
             button.clicked.connect(self.export)
         self.tabs.currentChanged.connect(self.refresh)
         for name, spec in _FILTERS.items():
             self.filters.add(name, spec, desk, beside=name != "search")
         self.filters.changed.connect(self.refresh)
         self.columns_button.setMenu(self.entries.columns_menu)
-        self.deposit.opened.connect(self.case_wanted.emit)
+        for wanted in (self.deposits.case_wanted, self.refunds.case_wanted):
+            wanted.connect(self.case_wanted)
+        self.differing.opened.connect(self.case_wanted.emit)
         self.owing.opened.connect(self.case_wanted)
         self.entries.opened.connect(lambda n: self.case_wanted.emit(reports.case_of_entry(desk, n)))
         self.schedules.picked.connect(self._show_schedule)
@@ -90,47 +90,35 @@ class LedgerScreen(Screen):
         self.print_button.clicked.connect(self._print)
         self.remove_button.clicked.connect(self._remove)
         if not desk.settings.fee_schedules:
-            self.tabs.setCurrentIndex(_SCHEDULES)
+            self.tabs.setCurrentWidget(self.schedules_page)
 
     def refresh(self) -> None:
         self.retitled.emit("Fees and ledger", "")
-        show_tab = {
-            _DEPOSIT: self._show_deposit,
-            _OWING: self._show_owing,
-            _ENTRIES: self._show_entries,
-            _SCHEDULES: self._show_schedules,
-        }[self.tabs.currentIndex()]
-        show_tab()
+        page = self.tabs.currentWidget()
+        if isinstance(page, DepositsTab | RefundsTab | MonthTab):
+            page.show_books(self.desk)
+        elif page is self.owing_page:
+            self._show_owing()
+        elif page is self.entries_page:
+            self._show_entries()
+        else:
+            self._show_schedules()
 
     def export(self) -> None:
-        tab = self.tabs.currentIndex()
-        if tab == _DEPOSIT:
-            day = self._day(self.deposit_day)
-            files.export_table(
-                self, f"Deposit {day}", lambda: deposit_table(reports.deposit(self.desk, day), day)
-            )
-        elif tab == _OWING:
-            files.export_table(
-                self, f"Receivables {self._day(self.owing_day)}", self.owing.as_shown()
-            )
-        elif tab == _ENTRIES:
+        page = self.tabs.currentWidget()
+        if isinstance(page, DepositsTab | MonthTab):
+            page.export()
+        elif page is self.owing_page:
+            files.export_table(self, f"Receivables {self._owing_day}", self.owing.as_shown())
+        elif page is self.entries_page:
             files.export_table(self, f"Ledger {self.desk.today}", self.entries.as_shown())
 
-    def _day(self, fields: FieldSet) -> date:
-        """The date typed in `fields`. If blank: the last deposit day for a deposit, else today."""
-        typed: date | None = fields.read()[0].get("on")
-        latest = reports.last_deposit_day(self.desk) if fields is self.deposit_day else None
-        return typed or latest or self.desk.today
-
-    def _show_deposit(self) -> None:
-        day = self._day(self.deposit_day)
-        deposit_lines = reports.deposit(self.desk, day)
-        self.retitled.emit("Fees and ledger", formatting.long_date(day))
-        self.deposit.show_lines([*_by_account(deposit_lines)], "There are no receipts that day.")
-        self.tender.show_lines([*_by_tender(deposit_lines)])
+    @property
+    def _owing_day(self) -> date:
+        return self.owing_day.read()[0].get("on") or self.desk.today
 
     def _show_owing(self) -> None:
-        day = self._day(self.owing_day)
+        day = self._owing_day
         listing = reports.receivables(self.desk, day)
         self.retitled.emit("Fees and ledger", f"As of {formatting.long_date(day)}")
         self.owing.show_listing(listing, "Nobody owed anything that day.", keep_place=True)
@@ -177,6 +165,10 @@ class LedgerScreen(Screen):
             else []
         )
         self.lines.show_lines([*note, *lines_of(schedule.lines if schedule else ())])
+        found = fee_differences.under(self.desk, schedule) if schedule else []
+        cases = [Line(case.title, detail=str(each), value=case.id) for case, each in found]
+        self.differing.show_lines([heading("Charged before this schedule was entered"), *cases])
+        self.differing.setVisible(bool(cases))
         for button in (self.copy_button, self.print_button):
             button.setEnabled(bool(schedule))
         for button in (self.edit_button, self.remove_button):
@@ -195,7 +187,15 @@ class LedgerScreen(Screen):
         )
 
     def _edit_schedule(self, start: FeeSchedule) -> None:
-        FeeScheduleForm(self, self.desk, start).start()
+        form = FeeScheduleForm(self, self.desk, start)
+        form.accepted.connect(self._show_latest_schedule)
+        form.start()
+
+    def _show_latest_schedule(self) -> None:
+        """Select the schedule that was just saved, so that any cases it affects are in view."""
+        latest = self.desk.settings.fee_schedules[-1]
+        self._show_schedules()
+        self.schedules.pick([line.value for line in self.schedules.lines].index(latest))
 
     def _remove(self) -> None:
         settings = self.desk.settings
@@ -208,46 +208,3 @@ class LedgerScreen(Screen):
             "Save",
             lambda: schedules.remove(self.desk, settings, schedule),
         )
-
-
-def _by_account(deposit_lines: Sequence[DepositLine]) -> Iterator[Line]:
-    """The deposit's lines under a subtotal for each account, then any returned checks."""
-
-    def line(each: DepositLine) -> Line:
-        what = formatting.dotted(
-            "Voided" if each.is_voiding and not each.bounced else "", each.payer
-        )
-        detail = formatting.dotted(
-            each.number, each.description, f"{METHODS[each.method]} {each.check_number}"
-        )
-        return Line(
-            what, each.receipt, detail, trail=formatting.dollars(each.amount), value=each.case_id
-        )
-
-    for account, grouped in groupby(
-        (each for each in deposit_lines if not each.bounced), key=lambda x: x.account
-    ):
-        lines = list(grouped)
-        name = f"Account {account}" if account else "No account code"
-        yield Line(name, trail=formatting.dollars(reports.total(lines)), strong=True)
-        yield from map(line, lines)
-    if returned := [each for each in deposit_lines if each.bounced]:
-        yield heading("Returned by the bank: not part of the deposit")
-        yield from map(line, returned)
-
-
-def _by_tender(deposit_lines: Sequence[DepositLine]) -> Iterator[Line]:
-    """The lines for the bank's deposit slip: each check once, then the cash and the total."""
-    receipts: dict[str, list[DepositLine]] = {}
-    for each in sorted(deposit_lines, key=lambda each: each.receipt):
-        if each.method != "cash":
-            receipts.setdefault(each.receipt, []).append(each)
-    for lines in receipts.values():
-        if amount := reports.total(lines):
-            tender = f"{METHODS[lines[0].method]} {lines[0].check_number}"
-            yield Line(tender, detail=lines[0].payer, trail=formatting.dollars(amount))
-    yield Line(
-        "Cash",
-        trail=formatting.dollars(reports.total(x for x in deposit_lines if x.method == "cash")),
-    )
-    yield Line("Total", trail=formatting.dollars(reports.total(deposit_lines)), strong=True)

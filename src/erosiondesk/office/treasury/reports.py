@@ -1,10 +1,11 @@
-"""The treasurer's and auditor's reports. Each is a sum over the ledger up to a date."""
+"""The treasurer's and auditor's reports. Each is a sum over the ledger, as it was booked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 from sqlalchemy import (
     ColumnElement,
@@ -27,11 +28,12 @@ from erosiondesk.law import events as ev
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED, Column, Listing, ListingField
 from erosiondesk.office.money import ledger, village_work
-from erosiondesk.office.money.payments import METHODS
+from erosiondesk.office.money.receipts import METHODS
 from erosiondesk.store import tables as t
 
 _LEDGER = t.ledger.c
 _RECEIPTS = t.receipts.c
+_TENDERS = t.tenders.c
 _SURETIES = t.sureties.c
 _AGES = {"0 to 30 days": (0, 30), "31 to 60": (31, 60), "61 to 90": (61, 90), "Over 90": (91, None)}
 ROLL_FORWARD = ("Opening", "Posted", "Released", "Drawn", "Closing")
@@ -49,18 +51,18 @@ def _sum_where(value: ColumnElement[Any], *conditions: ColumnElement[bool]) -> C
 
 def entries(desk: Desk, search: str = "", first: date = date.min, last: date = date.max) -> Listing:
     """The whole ledger, newest first."""
-    kinds = [kind for kind, declared in ev.KINDS.items() if issubclass(declared, ev.LedgerEntry)]
-
-    def title_by_kind(*, is_reversal: bool, bounced: bool) -> ColumnElement[Any]:
-        titles = {kind: ledger.title_of(kind, is_reversal, bounced) for kind in kinds}
-        return case(titles, value=_LEDGER.kind)
-
+    kinds = [kind for kind in ev.KINDS.values() if issubclass(kind, ev.LedgerEntry)]
+    labels = {kind.kind: kind.label for kind in kinds}
+    reversals = {kind.kind: ledger.title_of_reversal(kind) for kind in kinds}
     title = case(
-        (_LEDGER.bounced, title_by_kind(is_reversal=True, bounced=True)),
-        (_LEDGER.reverses.is_not(None), title_by_kind(is_reversal=True, bounced=False)),
-        else_=title_by_kind(is_reversal=False, bounced=False),
+        (_LEDGER.restores, ledger.RESTORED),
+        (_LEDGER.bounced, ledger.RETURNED),
+        (_LEDGER.reverses.is_not(None), case(reversals, value=_LEDGER.kind)),
+        (_LEDGER.amount < 0, case(labels | ledger.WHEN_NEGATIVE, value=_LEDGER.kind)),
+        else_=case(labels, value=_LEDGER.kind),
     )
-    person = func.coalesce(_RECEIPTS.payer, _LEDGER.payee)
+    check_number = func.coalesce(_TENDERS.check_number, _LEDGER.check_number)
+    person = func.coalesce(_TENDERS.payer, _LEDGER.payee)
     fields = (
         ListingField(Column("Date", FieldType.DATE, 13), _LEDGER.day),
         ListingField(Column("Permit number", width=14), t.cases.c.number),
@@ -73,10 +75,8 @@ def entries(desk: Desk, search: str = "", first: date = date.min, last: date = d
         _money("Cash in or out", _LEDGER.cash, 14),
         ListingField(Column("Receipt", width=13), _RECEIPTS.number),
         ListingField(Column("From or to", width=20, elastic=True), person),
-        ListingField(
-            Column("Paid by", width=9, shown=False), case(METHODS, value=_RECEIPTS.method)
-        ),
-        ListingField(Column("Check number", width=13, shown=False), _RECEIPTS.check_number),
+        ListingField(Column("Paid by", width=9, shown=False), case(METHODS, value=_TENDERS.method)),
+        ListingField(Column("Check number", width=13, shown=False), check_number),
         *(
             ListingField(
                 Column(f"Change in {name}", FieldType.MONEY, 16, shown=False), _LEDGER[name]
@@ -93,12 +93,14 @@ def entries(desk: Desk, search: str = "", first: date = date.min, last: date = d
             convert=desk.local,
         ),
         ListingField(Column("Entered by", width=14, shown=False), _LEDGER.entered_by),
+        ListingField(Column("Booked on", FieldType.DATE, 13, shown=False), _LEDGER.booked),
     )
     ids = (
         select(_LEDGER.id)
         .join(t.cases)
         .outerjoin(t.receipts)
-        .where(_LEDGER.day.between(first, last))
+        .outerjoin(t.tenders)
+        .where(_LEDGER.booked.between(first, last))
     )
     for word in search.split():
         texts = (
@@ -106,7 +108,7 @@ def entries(desk: Desk, search: str = "", first: date = date.min, last: date = d
             title,
             _LEDGER.account,
             _RECEIPTS.number,
-            _RECEIPTS.check_number,
+            check_number,
             person,
         )
         ids = ids.where(or_(*(text.icontains(word, autoescape=True) for text in texts)))
@@ -123,13 +125,17 @@ def receivables(desk: Desk, on: date) -> Listing:
     charges = select(
         _LEDGER.case_id, func.min(_LEDGER.day).label("since"), func.sum(_LEDGER.owed).label("owed")
     )
-    charges = charges.where(_LEDGER.day <= on, _LEDGER.owed != 0).group_by(
+    charges = charges.where(_LEDGER.booked <= on, _LEDGER.owed != 0).group_by(
         _LEDGER.case_id, _LEDGER.charge
     )
     shortfalls = select(
-        _LEDGER.case_id, func.max(case((_LEDGER.bounced, _LEDGER.day))), -func.sum(_LEDGER.credit)
+        _LEDGER.case_id,
+        func.max(case((_LEDGER.credit < 0, _LEDGER.day))),
+        -func.sum(_LEDGER.credit),
     )
-    shortfalls = shortfalls.where(_LEDGER.day <= on, _LEDGER.credit != 0).group_by(_LEDGER.case_id)
+    shortfalls = shortfalls.where(_LEDGER.booked <= on, _LEDGER.credit != 0).group_by(
+        _LEDGER.case_id
+    )
     debts = union_all(
         charges.having(func.sum(_LEDGER.owed) > 0),
         shortfalls.having(func.sum(_LEDGER.credit) < 0),
@@ -168,68 +174,38 @@ def receivables(desk: Desk, on: date) -> Listing:
     return Listing(desk, "Receivables", fields, ids, (owing.c.total.desc(), owing.c.case_id))
 
 
+class WorkBalance(Struct, frozen=True):
+    """What is owed or overpaid for one case's village work."""
+
+    case_id: int
+    since: date
+    owed: Decimal
+    credit: Decimal
+
+
+def work_balances(desk: Desk, on: date) -> list[WorkBalance]:
+    """On a closing's last day they are as they were kept, whatever cost was entered later."""
+    closings = t.closings.c
+    query = select(closings.village_work).where(closings.last_day == on, ~closings.is_reopened)
+    with desk.read() as db:
+        if kept := db.scalar(query):
+            return msgspec.json.decode(kept, type=list[WorkBalance])
+    return [
+        WorkBalance(each.id, account.works[0].on, account.owed, max(account.credit, ev.ZERO))
+        for each, account in village_work.accounts(desk, on)
+        if account.works
+    ]
+
+
 def _owed_for_work(desk: Desk, on: date) -> Iterator[Select[*tuple[Any, ...]]]:
     """A query for what is owed for village work, if anything is.
 
     Interest is not in the ledger, so the amounts are calculated here and passed in as values.
     """
-    owing = [
-        (each.id, account.works[0].on, account.owed)
-        for each, account in village_work.accounts(desk, on)
-        if account.owed
-    ]
+    owing = [(each.case_id, each.since, each.owed) for each in work_balances(desk, on) if each.owed]
     columns = column("case_id", Integer), column("since", Date), column("owed", t.Hundredths)
     if owing:
         yield select(values(*columns).data(owing).cte("for_work"))
-
-
-class DepositLine(Struct, frozen=True):
-    """One line of a deposit list: what one receipt put toward one account."""
-
-    account: str
-    receipt: str
-    payer: str
-    method: str
-    check_number: str
-    case_id: int
-    number: str
-    description: str
-    amount: Decimal
-    is_voiding: bool
-    #: The check was returned. It is listed for the day, but is not part of the deposit.
-    bounced: bool
-
-
-def deposit(desk: Desk, on: date) -> list[DepositLine]:
-    """The day's receipts and voided receipts, by account code."""
-    query = select(
-        _LEDGER.account,
-        _RECEIPTS.number,
-        _RECEIPTS.payer,
-        _RECEIPTS.method,
-        _RECEIPTS.check_number,
-        _LEDGER.case_id,
-        t.cases.c.number,
-        _LEDGER.description,
-        _LEDGER.cash,
-        _LEDGER.reverses.is_not(None),
-        _LEDGER.bounced,
-    ).select_from(t.ledger.join(t.receipts).join(t.cases))
-    with desk.read() as db:
-        rows = db.execute(
-            query.where(_LEDGER.day == on).order_by(_LEDGER.account, _LEDGER.receipt, _LEDGER.id)
-        )
-        return [DepositLine(*row) for row in rows]
-
-
-def total(lines: Iterable[DepositLine]) -> Decimal:
-    return sum((line.amount for line in lines if not line.bounced), ev.ZERO)
-
-
-def last_deposit_day(desk: Desk) -> date | None:
-    with desk.read() as db:
-        day: date | None = db.scalar(select(func.max(_RECEIPTS.day)))
-    return day
 
 
 def register(desk: Desk, first: date, last: date, *, cash: bool | None = None) -> Listing:
@@ -238,17 +214,23 @@ def register(desk: Desk, first: date, last: date, *, cash: bool | None = None) -
     Its closing balance is opening + posted - released - drawn.
     """
     moved = {
-        kind: _sum_where(_LEDGER.amount, _LEDGER.kind == kind.kind, _LEDGER.day >= first)
+        kind: _sum_where(_LEDGER.amount, _LEDGER.kind == kind.kind, _LEDGER.booked >= first)
         for kind in (ev.SuretyPosted, ev.SuretyReleased, ev.SuretyDraw)
     }
-    sums = (_sum_where(_LEDGER.held, _LEDGER.day < first), *moved.values(), func.sum(_LEDGER.held))
-    so_far = and_(_LEDGER.surety.is_not(None), _LEDGER.day <= last)
+    sums = (
+        _sum_where(_LEDGER.held, _LEDGER.booked < first),
+        *moved.values(),
+        func.sum(_LEDGER.held),
+    )
+    so_far = and_(_LEDGER.surety.is_not(None), _LEDGER.booked <= last)
     held = select(
-        _LEDGER.surety, func.min(_LEDGER.day).label("since"), func.max(_LEDGER.day).label("latest")
+        _LEDGER.surety,
+        func.min(_LEDGER.day).label("since"),
+        func.max(_LEDGER.booked).label("latest"),
     )
     held = held.add_columns(*(s.label(n) for n, s in zip(ROLL_FORWARD, sums, strict=True)))
     rolled = held.where(so_far).group_by(_LEDGER.surety).subquery()
-    of_surety = and_(_LEDGER.surety == _SURETIES.id, _LEDGER.day <= last)
+    of_surety = and_(_LEDGER.surety == _SURETIES.id, _LEDGER.booked <= last)
 
     def latest_term(value: ColumnElement[Any]) -> ColumnElement[Any]:
         latest = (
@@ -283,7 +265,9 @@ def register(desk: Desk, first: date, last: date, *, cash: bool | None = None) -
     )
     ids = select(_SURETIES.id).join(rolled, rolled.c.surety == _SURETIES.id)
     ids = ids.join(t.parties, t.is_party(_SURETIES.depositor_id))
-    ids = ids.where(or_(rolled.c.Closing != 0, rolled.c.latest >= first), ~_SURETIES.is_undone)
+    ids = ids.where(or_(rolled.c.Closing != 0, rolled.c.latest >= first))
+    # An undone import's surety is left out, unless a closed month had already counted it.
+    ids = ids.where(or_(~_SURETIES.is_undone, *(rolled.c[name] != 0 for name in ROLL_FORWARD)))
     if cash is not None:
         ids = ids.where((_SURETIES.type == ev.CASH) == cash)
     return Listing(
@@ -298,11 +282,9 @@ def register(desk: Desk, first: date, last: date, *, cash: bool | None = None) -
 def credits_held(desk: Desk, on: date) -> Decimal:
     """Overpayments that the village has neither applied nor refunded."""
     by_case = select(func.sum(_LEDGER.credit).label("credit")).where(
-        _LEDGER.day <= on, _LEDGER.credit != 0
+        _LEDGER.booked <= on, _LEDGER.credit != 0
     )
     credit = by_case.group_by(_LEDGER.case_id).subquery().c.credit
-    for_work = sum(
-        (max(account.credit, ev.ZERO) for _, account in village_work.accounts(desk, on)), ev.ZERO
-    )
+    for_work = sum((each.credit for each in work_balances(desk, on)), ev.ZERO)
     with desk.read() as db:
         return for_work + (db.scalar(select(func.sum(credit)).where(credit > 0)) or ev.ZERO)

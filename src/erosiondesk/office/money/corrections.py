@@ -1,0 +1,274 @@
+"""Putting a payment right: correcting, moving or voiding it, and a check that the bank returned.
+
+Each takes back the receipt's entries with reversals. Moving then applies the same receipt again,
+so its number and its deposit stay as they were.
+"""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+
+from msgspec.structs import replace
+from sqlalchemy import update
+
+from erosiondesk import formatting
+from erosiondesk.fields import describe, validate
+from erosiondesk.law import events as ev
+from erosiondesk.law.money.account import (
+    CREDIT,
+    BalanceKey,
+    allocate,
+    balance_changes,
+    reversed_orders,
+    unreversed,
+)
+from erosiondesk.office.core import parties, records
+from erosiondesk.office.core.change import CaseVersion, Change, StaleForm
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.money import fees, ledger, payments, receipts, sureties
+from erosiondesk.office.money.ledger import ON, REASON, LedgerWriter
+from erosiondesk.office.money.receipts import OnFile, State
+from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.store import tables as t
+
+CORRECT = "Correct a payment"
+MOVE = "Move a payment"
+RETURN = "Record a returned check"
+UNDO_RETURN = "Undo the return of a check"
+
+
+def correct(desk: Desk, old: OnFile, *, method: str, check_number: str, payer: str) -> None:
+    """Correct how a receipt was paid, or by whom. Its escrow and credit follow the payer."""
+    new = replace(old, method=method, check_number=check_number, payer=payer)
+    refuse_if_any(validate(new))
+    with desk.change(CORRECT) as change:
+        change.require_clerk("make entries in the ledger")
+        if receipts.get(change.db, old.id) != old:
+            raise StaleForm("This receipt")
+        new = replace(new, payer=parties.one_on_file(change, payer).identity)
+        receipts.refuse_a_second_deposit(change.db, new, old)
+        its_own = update(t.tenders).where(t.tenders.c.receipt_id == old.id)
+        change.db.execute(its_own, receipts.tender_row(new))
+        new = receipts.get(change.db, old.id)
+        for case_id in change.db.scalars(receipts.case_ids(old.id)).all():
+            change.audit(case_id, describe(old), describe(new))
+            with ledger.writing(change, case_id) as writer:
+                if new.payer != old.payer:
+                    _repost_escrow(writer, new)
+
+
+def move(desk: Desk, case: CaseVersion, receipt_id: int, to: CaseVersion) -> None:
+    """Move what a receipt paid on one case to another, as of the day on which it was paid."""
+    with desk.change(MOVE) as change:
+        receipt = _standing(change, receipt_id)
+        if to.id != case.id:
+            change.check_version(to)
+        target = records.get(change.db, change.settings.rules, to.id)
+        with ledger.writing(change, case) as writer:
+            entries = _entries(writer, receipt_id)
+            if not (amount := sum((entry.amount for entry in entries), ev.ZERO)):
+                raise Refused("None of that payment is on this case any longer.")
+            if any(isinstance(entry, ev.SuretyDraw) for entry in entries):
+                raise Refused("What an issuer paid on a surety stays with that surety.")
+            on = _first_clear_day(writer, entries, max(entry.on for entry in entries))
+            _take_back(writer, entries, on, f"Moved to {target.details.number}", bounced=False)
+            remarks = f"Moved from {writer.case.details.number}"
+        with ledger.writing(change, to.id) as writer:
+            toward = payments.split(amount, list(payments.on_case(desk, writer.case, on)))
+            later = [
+                debt
+                for debt in toward
+                if debt.charge and writer.available(("owed", debt.charge), on) < debt.amount
+            ]
+            for debt in (debt for debt in toward if debt not in later):
+                payments.pay(writer, receipt, debt, on, remarks)
+                amount -= debt.amount
+            if amount:
+                writer.add(ev.FeePaid(on=on, receipt=receipt_id, amount=amount, remarks=remarks))
+            for debt in later:  # It was charged after the payment, which waits as a credit.
+                day = max(on, *(e.on for e in writer.entries if e.charge == debt.charge))
+                used = ev.CreditUsed(on=day, amount=debt.amount, charge=debt.charge)
+                writer.add(replace(used, source=receipt_id))
+
+
+def void(change: Change, receipt_id: int, on: date, reason: str) -> None:
+    """Void a receipt for money that never came in."""
+    receipt = _standing(change, receipt_id)
+    if receipt.deposit_id:
+        raise Refused(
+            f"Receipt {receipt.number} is in a deposit. If it paid the wrong case, move it. If the "
+            "money never came in, undo the deposit first, under Fees and ledger."
+        )
+    _take_back_everywhere(change, receipt, on, reason, bounced=False)
+
+
+def bounce(desk: Desk, case: CaseVersion, receipt_id: int, *, on: date, reason: str = "") -> None:
+    """Record a returned check. All that it paid is owed again, plus one returned-check fee."""
+    ledger.check(on=(ON, on))
+    with desk.change(RETURN) as change:
+        change.check_version(case)
+        receipt = _standing(change, receipt_id)
+        reason = reason.strip() or "Returned by the bank"
+        for part in receipts.of_same_check(change.db, receipt, State.STANDS) or [receipt]:
+            _take_back_everywhere(change, part, on, reason, bounced=True)
+        with ledger.writing(change, case.id) as writer:
+            fee = fees.quote_for(change.settings, writer.case, "returned_check", on)
+            fees.add_quote(writer, fee, on)
+
+
+def undo_return(desk: Desk, case: CaseVersion, receipt_id: int, *, on: date, reason: str) -> None:
+    """Undo a return that was the bank's error, or the clerk's, and cancel its fee.
+
+    Anything that has been paid again in the meantime becomes a credit.
+    """
+    ledger.check(on=(ON, on), reason=(REASON, reason))
+    with desk.change(UNDO_RETURN) as change:
+        change.check_version(case)
+        receipt = receipts.get(change.db, receipt_id)
+        if receipt.state is not State.RETURNED:
+            raise Refused("That check is not recorded as returned.")
+        if again := receipts.of_same_check(change.db, receipt, State.STANDS):
+            raise Refused(f"That check was entered again, on receipt {again[0].number}.")
+        parts = receipts.of_same_check(change.db, receipt, State.RETURNED)
+        ids = {receipt_id, *(part.id for part in parts if part.deposit_id == receipt.deposit_id)}
+        paid_on = (change.db.scalars(receipts.case_ids(each)).all() for each in sorted(ids))
+        for case_id in dict.fromkeys(each for found in paid_on for each in found):
+            with ledger.writing(change, case_id) as writer:
+                _restore(writer, ids, on, reason)
+
+
+def _standing(change: Change, receipt_id: int) -> OnFile:
+    receipt = receipts.get(change.db, receipt_id)
+    if receipt.state is not State.STANDS:
+        raise Refused("That receipt has already been voided, or its check returned.")
+    return receipt
+
+
+def _entries(writer: LedgerWriter, receipt_id: int) -> list[ev.LedgerEntry]:
+    return [entry for entry in unreversed(writer.entries) if entry.receipt == receipt_id]
+
+
+def _balance_paid_into(entry: ev.LedgerEntry) -> BalanceKey | None:
+    """None for an entry that cannot have been spent since, and so is simply reversed."""
+    return next((key for key, amount in balance_changes(entry).items() if amount > 0), None)
+
+
+def _first_clear_day(writer: LedgerWriter, entries: Sequence[ev.LedgerEntry], on: date) -> date:
+    """`on`, unless some of the money was out for a while after that, and has since come back."""
+    keys = [key for key in map(_balance_paid_into, entries) if key and key != CREDIT]
+    needs = [(key, writer.available(key, writer.change.today)) for key in keys]
+    paid = sum((entry.amount for entry in entries), ev.ZERO)
+    days = sorted({on, *(entry.on for entry in writer.entries if entry.on > on)})
+    return next(
+        day for day in days if all(writer.available(key, day) >= min(n, paid) for key, n in needs)
+    )
+
+
+def _take_back_everywhere(
+    change: Change, receipt: OnFile, on: date, reason: str, *, bounced: bool
+) -> None:
+    if on < receipt.on:
+        received = f"receipt {receipt.number}, which is dated {formatting.full_date(receipt.on)}"
+        raise Refused(Problem(f"That cannot come before {received}.", "on"))
+    for case_id in change.db.scalars(receipts.case_ids(receipt.id)).all():
+        with ledger.writing(change, case_id) as writer:
+            entries = _entries(writer, receipt.id)
+            day = on if bounced else _first_clear_day(writer, entries, on)
+            _take_back(writer, entries, day, reason, bounced=bounced)
+
+
+def _take_back(
+    writer: LedgerWriter, entries: Sequence[ev.LedgerEntry], on: date, reason: str, *, bounced: bool
+) -> None:
+    """Reverse a receipt's entries on one case.
+
+    Any part that has since left the balance it was paid into is taken from the credit. A returned
+    check cannot be refused, so it may leave the credit below zero: a shortfall, which is owed.
+    """
+    for entry in sorted(entries, key=lambda entry: entry.amount > 0):
+        day = max(on, entry.on)
+        if not (key := _balance_paid_into(entry)):
+            writer.reverse(entry, day, reason, bounced=bounced)
+            continue
+        if key[0] == "held" and (shared_out := entry.amount - writer.available(key, day)) > 0:
+            sureties.recall_shares(writer, key[1] or 0, shared_out, day, reason, bounced=bounced)
+        still_there = ev.ZERO if key == CREDIT else min(entry.amount, writer.available(key, day))
+        if still_there:
+            writer.reverse(entry, day, reason, amount=-still_there, bounced=bounced)
+        if rest := entry.amount - still_there:
+            _free_credit(writer, rest, day, reason, bounced=bounced)
+            if rest > writer.account.credit and not bounced:
+                raise Refused(
+                    f"Some of this payment has been refunded or drawn on, on "
+                    f"{writer.case.details.number}. Reverse that entry first."
+                )
+            as_credit = ev.FeePaid(on=entry.on, order=entry.order, receipt=entry.receipt)
+            writer.reverse(as_credit, day, reason, amount=-rest, bounced=bounced)
+
+
+def _free_credit(
+    writer: LedgerWriter, needed: Decimal, on: date, reason: str, *, bounced: bool
+) -> None:
+    """Take back credit that paid charges, newest first, until there is `needed` of it."""
+    spent: dict[int | None, Decimal] = {}
+    days: dict[int | None, date] = {}
+    for entry in reversed(writer.entries):
+        if isinstance(entry, ev.CreditUsed):
+            spent[entry.charge] = spent.get(entry.charge, ev.ZERO) + entry.amount
+            days[entry.charge] = max(days.get(entry.charge, on), entry.on)
+    limits = [
+        min(max(amount, ev.ZERO), writer.available(("paid", charge), days[charge]))
+        for charge, amount in spent.items()
+    ]
+    lacking = max(needed - max(writer.account.credit, ev.ZERO), ev.ZERO)
+    for charge, part in zip(spent, allocate(lacking, limits), strict=True):
+        if part:
+            undone = ev.CreditUsed(on=days[charge], amount=-part, charge=charge, remarks=reason)
+            writer.add(replace(undone, bounced=bounced))
+
+
+def _restore(writer: LedgerWriter, receipt_ids: set[int], on: date, reason: str) -> None:
+    """Reverse the reversals that a return made on one case."""
+    undone = reversed_orders(writer.entries)
+    returns = [
+        entry
+        for entry in writer.entries
+        if entry.receipt in receipt_ids
+        and entry.bounced
+        and not (entry.restores or entry.order in undone)
+    ]
+    for entry in sorted(returns, key=lambda entry: entry.amount > 0):
+        day = max(on, entry.on)
+        amount = -entry.amount
+        if entry.charge is not None:
+            amount = min(amount, writer.available(("owed", entry.charge), day))
+        if amount:
+            writer.reverse(entry, day, reason, amount=amount, restores=True)
+        if rest := -entry.amount - amount:
+            as_credit = ev.FeePaid(on=day, order=entry.order, receipt=entry.receipt, bounced=True)
+            writer.reverse(as_credit, day, reason, amount=rest, restores=True)
+    for order, charge in writer.account.charges.items():
+        is_its_fee = charge.entry.purpose == "returned_check" and any(
+            each.on == charge.entry.on and each.order < order for each in returns
+        )
+        if is_its_fee and charge.amount:
+            fees.cancel(writer, order, on, reason)
+        elif charge.bounced:  # It had been paid from the check's credit.
+            fees.pay_from_credit(writer, order, max(on, charge.entry.on), receipt_ids)
+
+
+def _repost_escrow(writer: LedgerWriter, receipt: OnFile) -> None:
+    """Cash escrow belongs to whoever paid it, so it is taken back and posted in the right name."""
+    for entry in _entries(writer, receipt.id):
+        if isinstance(entry, ev.SuretyPosted):
+            if writer.available(("held", entry.surety), entry.on) < entry.amount:
+                raise Refused(
+                    Problem(
+                        "Some of this payment's escrow has been shared, refunded or drawn on, so "
+                        "it can no longer change hands.",
+                        "payer",
+                    )
+                )
+            reason = f"Paid by {receipt.payer}"
+            writer.reverse(entry, entry.on, reason)
+            sureties.deposit_cash(writer, entry.on, entry.amount, receipt, reason)

@@ -1,0 +1,44 @@
+"""What a money action would do. The action itself is run and rolled back, so this cannot differ."""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+
+from erosiondesk import formatting
+from erosiondesk.law.money.account import account_of
+from erosiondesk.office.core import records
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
+
+
+def of(desk: Desk, action: Callable[[], object]) -> list[str]:
+    """A sentence for each case whose balances would change. It raises what the action would."""
+    with desk.rehearsal() as change:
+        action()
+        after = list(records.load(change.db, desk.rules, sorted(change.touched)))
+    with desk.read() as db:
+        before = list(records.load(db, desk.rules, [case.id for case in after]))
+    return [
+        f"{old.details.number}: {'; '.join(changes)}."
+        for old, new in zip(before, after, strict=True)
+        if (changes := list(_changes(_balances(desk, old), _balances(desk, new))))
+    ]
+
+
+def _balances(desk: Desk, case: Case) -> dict[str, Decimal]:
+    account = account_of(case.ledger)
+    work = case.village_work(desk.today)
+    return {
+        "fees owed": account.owed,
+        "credit": max(account.credit, Decimal(0)),
+        "surety held": account.surety_held,
+        "village work unpaid": work.balance,
+        "village work overpaid": max(work.credit, Decimal(0)),
+        "refunds to pay": sum((each.left for each in account.open_refunds), Decimal(0)),
+        "demanded of a surety": sum((each.left for each in account.open_demands), Decimal(0)),
+    }
+
+
+def _changes(before: dict[str, Decimal], after: dict[str, Decimal]) -> Iterator[str]:
+    for name, amount in after.items():
+        if amount != before[name]:
+            yield f"{name} from {formatting.dollars(before[name])} to {formatting.dollars(amount)}"

@@ -1,0 +1,230 @@
+"""Refunds: requested, approved by the board, and then paid. Only paying one moves any cash."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import case as sql_case
+from sqlalchemy import func, select
+
+from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec
+from erosiondesk.law import events as ev
+from erosiondesk.law.money.account import Refund, account_of, unreversed
+from erosiondesk.office.core import keys, records
+from erosiondesk.office.core.change import CaseVersion
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
+from erosiondesk.office.money import ledger, receipts
+from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, ON, PAYEE, REASON, LedgerWriter
+from erosiondesk.problems import Problem, Refused
+from erosiondesk.store import tables as t
+
+APPROVED_BY = FieldSpec("Approved by", hint="The board, by motion of…", required=True)
+CHECK_NUMBER = FieldSpec("The village's check number", required=True)
+# The stages of a refund.
+FOR_THE_BOARD = "For the board"
+APPROVED = "Approved"
+PAID = "Paid"
+_LEDGER = t.ledger.c
+
+
+class Refundable(Struct, frozen=True):
+    """Money on a case, other than a surety, that can be refunded, and who paid it."""
+
+    description: str
+    amount: Decimal
+    payer: str = ""
+    charge: int | None = None
+    #: For a share of the credit, the receipt that it came from.
+    source: int | None = None
+    is_for_work: bool = False
+
+
+class CaseRefund(Struct, frozen=True):
+    """A refund, with its case and, once it is paid, its payment."""
+
+    case: Case
+    refund: Refund
+    payment: ev.PaidOut | None = None
+
+    @property
+    def request(self) -> ev.RefundRequested:
+        return self.refund.entry
+
+    @property
+    def voucher_number(self) -> str:
+        return f"{self.case.details.number}-V{self.request.order}"
+
+    @property
+    def stage(self) -> str:
+        if self.payment:
+            return PAID
+        return APPROVED if self.refund.approval else FOR_THE_BOARD
+
+    def __str__(self) -> str:
+        request = self.request
+        amount = f"{formatting.dollars(request.amount)} to {request.payee}"
+        return formatting.dotted(self.case.details.number, amount, request.description)
+
+
+def refundable(desk: Desk, case: Case) -> Iterator[Refundable]:
+    """Each payer's share of the credit, any overpayment for village work, and each paid fee."""
+    account = account_of(case.ledger)
+    on_file = receipts.of_case(desk, case)
+    payments = [entry for entry in unreversed(case.ledger) if entry.receipt]
+    payers = {(type(e), e.charge): on_file[e.receipt or 0].payer for e in payments}
+    for receipt, share in receipts.credit_on(desk, case):
+        promised = sum(r.left for r in account.open_refunds if r.entry.source == receipt.id)
+        if (amount := min(share - promised, account.unpromised_credit)) > 0:
+            name = f"The credit from receipt {receipt.number}"
+            yield Refundable(name, amount, receipt.payer, source=receipt.id)
+    if (overpaid := case.village_work(desk.today).credit - account.promised(None)) > 0:
+        payer = payers.get((ev.Payment, None), case.responsible)
+        yield Refundable("The overpayment for village work", overpaid, payer, is_for_work=True)
+    for order, charge in account.charges.items():
+        if (paid := charge.paid - account.promised(("paid", order))) > 0:
+            payer = payers.get((ev.FeePaid, order), case.permittee)
+            yield Refundable(charge.entry.description, paid, payer, charge=order)
+
+
+def request(
+    desk: Desk,
+    case: CaseVersion,
+    what: Refundable,
+    *,
+    on: date,
+    payee: str,
+    reason: str,
+    amount: Decimal | None = None,
+    waived_by: str = "",
+) -> int:
+    """Request a refund, and return its order. A refunded fee is owed again unless it is waived."""
+    ledger.check(
+        on=(ON, on), amount=(AMOUNT_OR_ALL, amount), payee=(PAYEE, payee), reason=(REASON, reason)
+    )
+    entry = ev.RefundRequested(
+        on=on,
+        amount=amount or what.amount,
+        charge=what.charge,
+        source=what.source,
+        is_for_work=what.is_for_work,
+        payee=str(payee),
+        remarks=reason,
+        authority=waived_by if what.charge else "",
+    )
+    with desk.change(entry.action) as change, ledger.writing(change, case) as writer:
+        return add_request(writer, entry, what.amount).order
+
+
+def add_request(
+    writer: LedgerWriter, entry: ev.RefundRequested, most: Decimal | None = None
+) -> ev.RefundRequested:
+    """Add a request, unless it is for more than is there, and not already promised."""
+    balance = Refund(entry).balance
+    free = _available(writer, Refund(entry), entry.on) - writer.account.promised(balance)
+    free = max(min(free, most or free), ev.ZERO)
+    if entry.amount > free:
+        when = formatting.full_date(entry.on)
+        raise Refused(
+            Problem(f"Only {formatting.dollars(free)} is left to refund on {when}.", "amount")
+        )
+    return writer.add(entry)
+
+
+def approve(desk: Desk, chosen: Sequence[CaseRefund], *, on: date, authority: str) -> None:
+    """Record the board's approval of several refunds at once."""
+    ledger.check(on=(ON, on), authority=(APPROVED_BY, authority))
+    if not chosen:
+        raise Refused("Choose at least one refund.")
+    with desk.change(ev.RefundApproved.action) as change:
+        for each in chosen:
+            with ledger.writing(change, each.case.id) as writer:
+                refund = _open(writer, each.request.order, on)
+                if refund.approval:
+                    raise Refused(f"That refund has already been approved: {each}.")
+                writer.add(ev.RefundApproved(on=on, authority=authority, **_about(refund)))
+
+
+def pay(desk: Desk, case: CaseVersion, order: int, *, on: date, check_number: str) -> None:
+    """Pay an approved refund. The cash leaves the books on that day."""
+    ledger.check(on=(ON, on), check_number=(CHECK_NUMBER, check_number))
+    with desk.change(ev.Refunded.action) as change, ledger.writing(change, case) as writer:
+        refund = _open(writer, order, on)
+        request = refund.entry
+        if not refund.approval:
+            raise Refused("The board has not approved that refund.")
+        if (there := _available(writer, refund, on)) < refund.left:
+            raise Refused(
+                f"Only {formatting.dollars(there)} of it is still there. Withdraw this request, "
+                "and make another."
+            )
+        paid = _about(refund)
+        paid |= {"on": on, "remarks": request.remarks, "source": request.source}
+        paid |= {"payee": request.payee, "check_number": keys.tidy(check_number)}
+        if request.surety is not None:
+            paid |= {"surety": request.surety, "type": ev.CASH, "in_exchange": request.in_exchange}
+            writer.add(ev.SuretyReleased(**paid))
+        elif request.is_for_work:
+            writer.add(ev.WorkRefunded(**paid))
+        else:
+            writer.add(ev.Refunded(charge=request.charge, **paid))
+        if request.authority:
+            waiver = ev.FeeWaived(on=on, amount=refund.left, charge=request.charge)
+            writer.add(replace(waiver, remarks=request.remarks, authority=request.authority))
+
+
+def of_case(case: Case, on: date = date.max) -> list[CaseRefund]:
+    """The case's refunds as they stood on that day, except any that were withdrawn."""
+    standing = unreversed([entry for entry in case.ledger if entry.on <= on])
+    paid = {entry.request: entry for entry in standing if isinstance(entry, ev.PaidOut)}
+    return [
+        CaseRefund(case, refund, paid.get(order))
+        for order, refund in account_of(case.ledger, on).requests.items()
+        if isinstance(refund, Refund) and (refund.left or order in paid)
+    ]
+
+
+def of_office(desk: Desk, on: date, paid_since: date = date.max) -> list[CaseRefund]:
+    """The refunds that were open on that day, and those paid since another. Oldest first."""
+    sign = {ev.RefundRequested.kind: 1, ev.RefundApproved.kind: 0}
+    left = func.sum(sql_case(sign, value=_LEDGER.kind, else_=-1) * _LEDGER.amount)
+    query = (
+        select(_LEDGER.case_id)
+        .where(_LEDGER.request > 0, _LEDGER.day <= on)
+        .group_by(_LEDGER.case_id, _LEDGER.request)
+        .having((left > 0) | (func.max(_LEDGER.day) >= paid_since))
+    )
+    with desk.read() as db:
+        cases = list(records.load(db, desk.rules, sorted(set(db.scalars(query)))))
+    found = (each for case in cases for each in of_case(case, on))
+    wanted = (each for each in found if not each.payment or each.payment.on >= paid_since)
+    return sorted(wanted, key=lambda each: each.request.on)
+
+
+def _available(writer: LedgerWriter, refund: Refund, on: date) -> Decimal:
+    if refund.balance:
+        return writer.available(refund.balance, on)
+    return min(writer.case.village_work(day).credit for day in (on, writer.change.today))
+
+
+def _open(writer: LedgerWriter, order: int, on: date) -> Refund:
+    """That refund, if its next step can be taken on that day."""
+    refund = writer.account.requests[order]
+    if not (isinstance(refund, Refund) and refund.left):
+        raise Refused("That refund has already been paid or withdrawn.")
+    latest = max((e for e in writer.entries if e.request == order), key=ev.chronological)
+    if on < latest.on:
+        step = f"“{ledger.title(latest)}”, which is dated {formatting.full_date(latest.on)}"
+        raise Refused(Problem(f"That cannot come before {step}.", "on"))
+    return refund
+
+
+def _about(refund: Refund) -> dict[str, Any]:
+    """The fields that each later entry takes from the request."""
+    request = refund.entry
+    same = {"description": request.description, "account": request.account}
+    return same | {"amount": refund.left, "request": request.order}

@@ -1,0 +1,72 @@
+"""A case's ledger in words: each entry in order, with the balance of its fees after it."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from msgspec import Struct
+
+from erosiondesk import formatting
+from erosiondesk.law import events as ev
+from erosiondesk.law.money.account import effect_of, reversed_orders
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
+from erosiondesk.office.money import ledger, receipts
+from erosiondesk.office.money.receipts import OnFile
+
+_OUTGOING = ev.PaidOut | ev.SuretyDraw
+
+
+class StatementLine(Struct, frozen=True):
+    """One entry of a case's ledger."""
+
+    entry: ev.LedgerEntry
+    #: The receipt or the check, which the payer knows it by.
+    reference: str
+    #: What it adds to the balance: a charge is positive, and a payment negative.
+    change: Decimal
+    #: The fees owed, less any credit. Sureties and village work have accounts of their own.
+    balance: Decimal
+    is_reversed: bool
+
+    @property
+    def title(self) -> str:
+        about = "" if isinstance(self.entry, ev.WorkEntry) else f": {self.entry.description}"
+        return ledger.title(self.entry) + about
+
+    @property
+    def amount(self) -> Decimal:
+        """The entry's own amount, which is negative for money that went out."""
+        return -self.entry.amount if isinstance(self.entry, _OUTGOING) else self.entry.amount
+
+    @property
+    def notes(self) -> str:
+        """What staff recorded with it. These are not for the payer."""
+        entry = self.entry
+        expires, authority = entry.value_of("expires"), entry.value_of("authority")
+        return formatting.dotted(
+            f"Ends {formatting.short_date(expires)}" if expires else "",
+            entry.remarks,
+            f"Authority: {authority}" if authority else "",
+        )
+
+
+def lines(desk: Desk, case: Case) -> Iterator[StatementLine]:
+    """Oldest first."""
+    on_file = receipts.of_case(desk, case)
+    undone = reversed_orders(case.ledger)
+    balance = ev.ZERO
+    for entry in sorted(case.ledger, key=ev.chronological):
+        effect = effect_of(entry)
+        balance += effect.owed - effect.credit
+        reference = _reference(entry, on_file)
+        yield StatementLine(
+            entry, reference, effect.owed - effect.credit, balance, entry.order in undone
+        )
+
+
+def _reference(entry: ev.LedgerEntry, on_file: Mapping[int, OnFile]) -> str:
+    if receipt := on_file.get(entry.receipt or 0):
+        tender = formatting.lower_first(receipt.tender)
+        return f"Receipt {receipt.number}, {tender} from {receipt.payer}"
+    payee, check = entry.value_of("payee"), entry.value_of("check_number")
+    return ", ".join(filter(None, [payee and f"To {payee}", check and f"village check {check}"]))

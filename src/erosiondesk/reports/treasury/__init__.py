@@ -1,0 +1,1 @@
+"""The treasurer's paper and files: slips, vouchers, reconciliations and the journal."""

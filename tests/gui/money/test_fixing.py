@@ -1,0 +1,92 @@
+"""One check for a fee and an escrow, and putting a payment right."""
+
+from decimal import Decimal as D
+
+from erosiondesk.law.money.fees import FeeLine
+from erosiondesk.office.treasury import deposits
+from tests.letters import text_of
+from tests.money import LINES, account, adopt, pay, take
+from tests.offices import d, dump
+
+ESCROW = FeeLine(purpose="surety", base=D(1000))
+
+
+def test_one_check_at_intake_pays_the_fee_and_the_escrow(clerk, grantsburg):
+    adopt(grantsburg, FeeLine(base=D(150)), ESCROW)
+    clerk.open_office(grantsburg)
+    clerk.press("New application")
+    clerk.fill({"Site address": "4 Mill St", "Applicant": "Ann Able", "Area disturbed": "1 acre"})
+    clerk.fill({"The fee is": "Paid by check", "Amount": "1150", "Check number": "77"})
+    clerk.sees("The amounts applied equal the payment.")
+    clerk.submit()
+    found = account(grantsburg, 1)
+    assert (found.owed, found.credit, found.surety_held) == (0, 0, 1000)
+    assert [each.amount for each in dump(grantsburg)["receipts"]] == [1150]
+    clerk.press("Receipt…")
+    receipt = text_of(clerk.field("Preview").pdf)
+    assert "Application fee $150.00 EC-2027-001 Cash escrow $1,000.00 Total $1,150.00" in receipt
+
+
+def test_a_payment_splits_itself_between_the_fee_and_the_escrow(clerk, grantsburg):
+    adopt(grantsburg, FeeLine(base=D(150)), ESCROW)
+    clerk.open_office(grantsburg, take(grantsburg))
+    clerk.press("Take a payment")
+    clerk.submit({"Amount": "1150"})
+    found = account(grantsburg, 1)
+    assert (found.owed, found.credit, found.surety_held) == (0, 0, 1000)
+
+
+def test_a_deposited_payment_is_corrected_and_moved(clerk, desk):
+    adopt(desk)
+    wrong = take(desk)
+    pay(desk, wrong, 450, check="7")
+    right = take(desk)
+    deposits.make(desk, deposits.waiting(desk), on=d("5/6"))
+    clerk.open_office(desk, wrong)
+    clerk.tab("Money")
+    clerk.press("More", "Correct a check number or payer")
+    clerk.submit({"Check number": "71"})
+    clerk.press("More", "Move a payment to another case")
+    clerk.fill({"To permit number": "EC-2027-009"})
+    clerk.sees("No case has that permit number.")
+    clerk.fill({"To permit number": "EC-2027-002"})
+    clerk.sees("What follows", "EC-2027-001", "EC-2027-002")
+    assert account(desk, wrong).owed == 0
+    clerk.submit()
+    assert (account(desk, wrong).owed, account(desk, right).owed) == (450, 0)
+    assert deposits.waiting(desk) == []
+    [item] = deposits.slip(desk, deposits.made(desk)[0]).items
+    assert (item.receipts, item.check_number, item.amount) == (["R-2027-0001"], "71", 450)
+
+
+def test_a_returned_check_has_a_notice_and_can_be_undone(clerk, grantsburg):
+    adopt(grantsburg)
+    case_id = take(grantsburg)
+    pay(grantsburg, case_id, 1450, escrow=1000, check="7")
+    clerk.open_office(grantsburg, case_id)
+    clerk.tab("Money")
+    clerk.press("More", "Record a returned check")
+    clerk.submit({"The bank's reason": "Insufficient funds"})
+    assert clerk.lines("Balance")[-1] == "Owed · $480.00"
+    clerk.press("Notice of a returned check…")
+    notice = text_of(clerk.field("Preview").pdf)
+    assert "Your payment of $1,450.00 by check 7" in notice
+    assert "The total is $1,480.00." in notice
+    clerk.press("Cancel")
+
+    clerk.press("More", "Undo the return of a check")
+    clerk.submit({"Reason": "The bank's error"})
+    found = account(grantsburg, case_id)
+    assert (found.owed, found.credit, found.surety_held) == (0, 0, 1000)
+
+
+def test_a_credit_becomes_escrow(clerk, grantsburg):
+    adopt(grantsburg, *LINES, ESCROW)
+    case_id = take(grantsburg)
+    pay(grantsburg, case_id, 1450)
+    clerk.open_office(grantsburg, case_id)
+    clerk.tab("Money")
+    clerk.press("More", "Apply the credit")
+    clerk.submit()
+    found = account(grantsburg, case_id)
+    assert (found.credit, found.surety_held) == (0, 1000)
