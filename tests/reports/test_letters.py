@@ -113,7 +113,7 @@ def test_a_receipt_lists_every_case_that_it_paid(desk):
     text = printed(desk, second, "receipt")
     for expected in (
         "R-2027-0001",
-        "EC-2027-001 Application fee $450.00",
+        "EC-2027-001 · 1 Elm St Application fee $450.00",
         "Credit on the case $25.00",
         "Total $925.00",
     ):

@@ -173,7 +173,7 @@ def _receipt_lines(letter: LetterContext) -> Iterator[PagePart]:
         return
     lines = receipts.paid_by(letter.desk, letter.about.receipt)
     columns = (
-        Column("Permit or case"),
+        Column("Permit or case", width=30),
         Column("For", width=30),
         Column("Amount", FieldType.MONEY, summed=True),
     )
@@ -184,12 +184,11 @@ def _fee_statement(letter: LetterContext) -> Iterator[PagePart]:
     rows = [
         (
             line.entry.on,
-            formatting.dotted(line.title, line.reference),
+            formatting.dotted(line.title, line.reference, line.entry.value_of("calculation")),
             *(side if side > 0 else None for side in (line.change, -line.change)),
             line.balance,
         )
-        for line in statement.lines(letter.desk, letter.case)
-        if line.change
+        for line in statement.for_the_payer(letter.desk, letter.case)
     ]
     columns = (
         Column("Date", FieldType.DATE),

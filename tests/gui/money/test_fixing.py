@@ -3,8 +3,9 @@
 from decimal import Decimal as D
 
 from erosiondesk.law.money.fees import FeeLine
+from erosiondesk.office.cases import cases
 from erosiondesk.office.treasury import deposits
-from tests.letters import text_of
+from tests.letters import printed, text_of
 from tests.money import LINES, account, adopt, pay, take
 from tests.offices import d, dump
 
@@ -24,7 +25,7 @@ def test_one_check_at_intake_pays_the_fee_and_the_escrow(clerk, grantsburg):
     assert [each.amount for each in dump(grantsburg)["receipts"]] == [1150]
     clerk.press("Receipt…")
     receipt = text_of(clerk.field("Preview").pdf)
-    assert "Application fee $150.00 EC-2027-001 Cash escrow $1,000.00 Total $1,150.00" in receipt
+    assert "fee $150.00 EC-2027-001 · 4 Mill St Cash escrow $1,000.00 Total $1,150.00" in receipt
 
 
 def test_a_payment_splits_itself_between_the_fee_and_the_escrow(clerk, grantsburg):
@@ -90,3 +91,44 @@ def test_a_credit_becomes_escrow(clerk, grantsburg):
     clerk.submit()
     found = account(grantsburg, case_id)
     assert (found.credit, found.surety_held) == (0, 1000)
+
+
+def test_the_use_of_a_credit_can_be_reversed(clerk, grantsburg):
+    adopt(grantsburg)
+    case_id = take(grantsburg)
+    pay(grantsburg, case_id, 480)
+    deposits.make(grantsburg, deposits.waiting(grantsburg), on=d("5/6"))
+    other = take(grantsburg)
+    clerk.open_office(grantsburg, case_id)
+    clerk.tab("Money")
+    clerk.press("More", "Apply the credit")
+    clerk.submit()  # The other case's fee comes before escrow that nothing calls for.
+    assert account(grantsburg, other).owed == 420
+    assert "Credit on the case $30.00 Total $480.00" in printed(grantsburg, case_id, "receipt")
+    clerk.click_line("Account", "Credit used elsewhere")
+    clerk.press("Reverse…")
+    clerk.submit({"Reason": "She wants it back"})
+    assert (account(grantsburg, case_id).credit, account(grantsburg, other).owed) == (30, 450)
+
+
+def test_a_payment_moved_to_someone_else_leaves_no_trace_for_the_first(clerk, desk):
+    adopt(desk)
+    wrong = take(desk)
+    pay(desk, wrong, 450, payer="Bo Builder", check="7")
+    right = take(desk)
+    clerk.open_office(desk, wrong)
+    clerk.tab("Money")
+    clerk.press("More", "Move a payment to another case")
+    clerk.fill({"To permit number": "EC-2027-002"})
+    clerk.sees("The payment is from Bo Builder, but that case is for Ann Able.")
+    clerk.submit({"Go ahead anyway": True})
+    assert "Bo Builder" not in printed(desk, wrong, "invoice")
+    clerk.press("More", "Record a returned check")
+    clerk.sees("This case has no check payment that could be returned.")
+    clerk.press("OK")
+
+    clerk.window.open_case(right)
+    clerk.sees("The fee that it lacked was settled on Wed, May 5, 2027.")
+    clerk.press("Mark complete")
+    clerk.submit()
+    assert cases.get(desk, right).entries[-1].event.on == d("5/5")

@@ -73,6 +73,13 @@ def test_a_month_is_closed_printed_and_reopened(clerk, grantsburg):
     assert "Closed by Pat on Jun 10, 2027" in text_of(clerk.field("Preview").pdf)
     clerk.press("Close")
 
+    clerk.tab("Deposits")
+    clerk.press("Make a deposit…")
+    clerk.fill({"Deposited on": "5/31"})
+    clerk.sees("May is closed, so this is booked on Jun 1, 2027.")
+    clerk.submit()
+    clerk.press("Close")
+    clerk.tab("Month-end")
     clerk.press("Reopen the month…")
     clerk.press("Reopen")
     assert clerk.field("Reason").accessibleDescription()

@@ -91,8 +91,8 @@ def test_a_payment_on_the_wrong_case_moves_even_after_its_credit_was_used(desk):
 
     before = dump(desk)
     assert previews.of(desk, move) == [
-        "EC-2027-001: fees owed from $0.00 to $100.00; credit from $350.00 to $0.00.",
-        "EC-2027-002: fees owed from $450.00 to $0.00.",
+        "EC-2027-001 · 1 Elm St: fees owed from $0.00 to $100.00; credit from $350.00 to $0.00.",
+        "EC-2027-002 · 1 Elm St: fees owed from $450.00 to $0.00.",
     ]
     assert dump(desk) == before
     move()

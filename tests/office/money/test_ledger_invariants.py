@@ -220,7 +220,7 @@ class Treasurer(RuleBasedStateMachine):
         entry = self.pick(case.ledger, n)
         if not self.attempt(on, adjustments.reverse, case, entry.order, on=on, reason="x"):
             return
-        if entry.receipt:
+        if entry.receipt and not entry.is_moved_credit:
             self.standing.remove(entry.receipt)
         elif isinstance(entry, ev.PaidOut) and entry.request:
             self.paid_out -= entry.amount

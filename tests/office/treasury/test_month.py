@@ -61,7 +61,11 @@ def test_the_journal_of_a_receipt_a_deposit_a_draw_a_refund_and_a_return(desk):
 
 def test_a_month_reconciles_on_one_page(desk):
     found = months.reconcile(desk, MAY)
-    assert (found.receipts, found.deposited, found.on_hand) == (1950, 1500, [("R-2027-0002", 450)])
+    assert (found.receipts, found.deposited, found.on_hand.parts) == (
+        1950,
+        1500,
+        [("R-2027-0002", 450)],
+    )
     assert list(found.escrow.values()) == [0, 1000, 0, 0, 1000]
     assert months.reconcile(desk, JUNE).on_hand_before == 450
     text = text_of(reconciliation_pdf(desk.settings, found))
@@ -90,7 +94,12 @@ def test_a_correction_to_a_closed_month_is_booked_in_the_open_one(desk):
     assert may() == before
     assert cases.get(desk, third).ledger[-1].on == d("5/28")
     june = months.reconcile(desk, JUNE)
-    assert (june.on_hand_before, june.receipts, june.deposited, june.on_hand) == (450, 450, 900, [])
+    assert (june.on_hand_before, june.receipts, june.deposited, june.on_hand.parts) == (
+        450,
+        450,
+        900,
+        [],
+    )
     assert {line.day for line in journal.lines(desk, JUNE.first, JUNE.last)} == {d("6/1")}
 
 

@@ -17,7 +17,7 @@ from erosiondesk.law.replay.lots import is_under_developer
 from erosiondesk.law.replay.permit import Permit
 from erosiondesk.law.rules.applicability import determine
 from erosiondesk.law.status import ENDED, IN_FORCE, OPEN_APPLICATION, Status
-from erosiondesk.office.cases import sites
+from erosiondesk.office.cases import applications, sites
 from erosiondesk.office.cases.related import overdue_forfeitures
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ALL_ROLES, ROLES, Case
@@ -107,6 +107,8 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     elif case_summary.application is Status.INCOMPLETE:
         missing = [s.event.missing for s in steps if isinstance(s.event, ev.ApplicationReceived)]
         lacking = f"The application is missing {missing[-1]}. " if missing and missing[-1] else ""
+        if paid := applications.fee_settled_on(case, today):
+            lacking = f"The fee that it lacked was settled on {formatting.full_date(paid)}. "
         yield f"{lacking}No review clock runs until it is marked complete.", Tone.WARNING
 
 

@@ -255,7 +255,7 @@ class IntakeForm(_DetailsFormBase):
         escrow = surety if ev.CASH in self.desk.rules.pack.surety_types else None
         self.payment.setVisible(application.is_paid and bool(fee))
         self.payment.expect({_FEE: fee, ESCROW: escrow or ev.ZERO}, fee)
-        self.payment.show_outcome(application.fee)
+        self.payment.show_outcome(application.fee, application.on)
         is_waived = application.fee == "waived"
         for name, shown in {
             "amount": quote.is_open,

@@ -56,7 +56,7 @@ def use_credit(parent: QWidget, desk: Desk, case: Case) -> None:
             formatting.dotted(caption(debt, case), f"from {receipt.number}" * (len(shares) > 1)),
         )
         for receipt, _ in shares
-        for debt in payments.debts(desk, case, receipt.payer)
+        for debt in sorted(payments.debts(desk, case, receipt.payer), key=lambda d: not d.amount)
         if debt.charge or debt.is_for_work or debt.is_escrow
     ]
     payers = {receipt.id: receipt.payer for receipt, _ in shares}
@@ -117,7 +117,9 @@ def reverse(parent: QWidget, desk: Desk, case: Case, entry: ev.LedgerEntry) -> N
         messages.tell(parent.window(), reason)
         return
     intro = f"{ledger.title(entry)}, {formatting.dollars(entry.amount)}: {entry.description}."
-    if entry.receipt:
+    if entry.is_moved_credit:
+        intro += " The money becomes a credit again."
+    elif entry.receipt:
         receipt = receipts.of_case(desk, case)[entry.receipt]
         intro += (
             f" This voids all of receipt {receipt.number}, "

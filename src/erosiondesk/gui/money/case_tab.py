@@ -136,8 +136,10 @@ def _charge_lines(account: Account) -> Iterator[Line]:
         else:
             tone = Tone.NEUTRAL
         owed = f"{formatting.dollars(charge.owed)} owed" if 0 < charge.owed < charge.amount else ""
+        is_reduced = 0 < charge.amount < entry.amount
+        was = f"Reduced from {formatting.dollars(entry.amount)}" if is_reduced else ""
         yield Line(
-            formatting.dotted(entry.description, entry.account, owed),
+            formatting.dotted(entry.description, entry.account, was, owed),
             charge.state,
             entry.calculation,
             trail=formatting.dollars(charge.amount or entry.amount),

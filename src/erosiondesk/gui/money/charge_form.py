@@ -12,7 +12,7 @@ from erosiondesk.law.money.fees import PURPOSES
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import fees
-from erosiondesk.office.money.ledger import AMOUNT, ON
+from erosiondesk.office.money.ledger import AMOUNT, ON, booking_note
 
 _MANUAL_FIELDS = {
     "amount": AMOUNT,
@@ -60,7 +60,8 @@ class ChargeForm(FormDialog):
         quote = fees.quote_for(settings, self.case, purpose, on) if purpose in PURPOSES else None
         is_quoted = bool(quote and quote.total)
         hint = _ENGINEER_HINT if purpose == "engineer" else ""
-        self.quote.show_text(str(quote or hint), Tone.GOOD if is_quoted else Tone.NEUTRAL)
+        text = f"{quote or hint}\n{booking_note(self.desk, on)}".strip()
+        self.quote.show_text(text, Tone.GOOD if is_quoted else Tone.NEUTRAL)
         self.manual_fields.setHidden(is_quoted)
 
     def save(self) -> None:

@@ -69,7 +69,7 @@ class PaymentForm(FormDialog):
         unpaid = {debt.case.id for name, debt in fees if split.get(name) != debt.amount}
         waiting = self._cases_awaiting_fee(on)
         self._mark_complete.offer({n: text for n, text in waiting.items() if n not in unpaid})
-        self.panel.show_outcome(receipt["method"], self._village_work_warning(on))
+        self.panel.show_outcome(receipt["method"], on, self._village_work_warning(on))
 
     def save(self) -> None:
         values = self.panel.values()

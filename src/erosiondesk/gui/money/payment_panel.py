@@ -1,6 +1,7 @@
 """The panel for one payment and its split, which intake and Take a payment share."""
 
 from collections.abc import Mapping
+from datetime import date
 from decimal import Decimal
 from itertools import accumulate
 from typing import Any
@@ -16,6 +17,7 @@ from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.law.events import ZERO
 from erosiondesk.law.money.account import allocate
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.money import ledger
 from erosiondesk.office.money.receipts import CHECK, Receipt, RepeatedPayment
 from erosiondesk.problems import Problem, Refused
 
@@ -47,14 +49,23 @@ class PaymentPanel(QWidget):
         money = {name: FieldSpec(text, FieldType.MONEY) for name, text in captions.items()}
         self.parts.add_compactly(money, short=42)
         self.parts.setVisible(bool(captions))
+        self._desk = desk
         self.outcome = Banner()
+        self._booking = Banner()
         self._confirmation = FieldSet()
         self._confirmation.add("confirmed", _CONFIRM)
         self._confirmation.set_shown("confirmed", False)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         heading = [label("Apply it to", "heading")] if captions and not is_part else []
-        for part in (self.fields, *heading, self.parts, self.outcome, self._confirmation):
+        for part in (
+            self.fields,
+            *heading,
+            self.parts,
+            self.outcome,
+            self._booking,
+            self._confirmation,
+        ):
             column.addWidget(part)
         self._needs: Mapping[str, Decimal] = {}
         self._is_filling = self._is_amount_typed = self._is_escrow_typed = False
@@ -77,8 +88,9 @@ class PaymentPanel(QWidget):
             self._fill(self.fields, {} if self._is_amount_typed else {"amount": amount or None})
             self._allocate()
 
-    def show_outcome(self, method: str, warning: str = "") -> None:
+    def show_outcome(self, method: str, on: date, warning: str = "") -> None:
         """Say how the split compares with the amount. `warning` is shown if they are equal."""
+        self._booking.show_text(ledger.booking_note(self._desk, on))
         self.fields.set_shown("check_number", method in (CHECK, "other"))
         amount = self.fields.read()[0].get("amount")
         surplus = (amount or ZERO) - sum(self.split.values())

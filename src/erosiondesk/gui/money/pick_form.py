@@ -52,12 +52,15 @@ class MoneyForm(RecordForm):
         self.caution([])
 
     def caution(self, cautions: Iterable[str]) -> None:
-        text = "\n".join(cautions)
-        self._cautions.show_text(text, Tone.DANGER)
-        self._answer.set_shown("go_ahead", bool(text))
+        """Set cautions that do not depend on what is typed. For others, set `cautions_for`."""
+        fixed = list(cautions)
+        self.cautions_for: Callable[[Values], list[str]] = lambda values: fixed
 
     def follow_input(self) -> None:
         values, problems = self.fields.read()
+        cautions = "\n".join(self.cautions_for(values))
+        self._cautions.show_text(cautions, Tone.DANGER)
+        self._answer.set_shown("go_ahead", bool(cautions))
         # A reason that is yet to be typed changes no balance.
         blank = {p.field: "…" for p in problems if p.field in self._texts and p.field != "to"}
         if len(blank) < len(problems):

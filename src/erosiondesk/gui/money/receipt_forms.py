@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, specs_of
-from erosiondesk.gui.money.pick_form import Values, act_on_one
+from erosiondesk.gui.money.pick_form import MoneyForm, Values, act_on_one
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -39,6 +39,16 @@ def move(parent: QWidget, desk: Desk, case: Case, picked: int | None = None) -> 
             raise Refused(Problem("No case has that permit number.", "to"))
         corrections.move(desk, case, receipt.id, to)
 
+    def chosen(form: MoneyForm, receipt: OnFile) -> None:
+        def cautions(values: Values) -> list[str]:
+            to = cases.by_number(desk, values.get("to") or "")
+            if not to or receipt.payer in map(to.name_of, to.parties):
+                return []
+            whose = to.permittee or "someone else"
+            return [f"The payment is from {receipt.payer}, but that case is for {whose}."]
+
+        form.cautions_for = cautions
+
     act_on_one(
         parent,
         desk,
@@ -52,6 +62,7 @@ def move(parent: QWidget, desk: Desk, case: Case, picked: int | None = None) -> 
             "The receipt keeps its number, and stays in its deposit."
         ),
         is_dated=False,
+        chosen=chosen,
     )
 
 
@@ -98,5 +109,7 @@ FORMS: dict[str, Callable[[QWidget, Desk, Case, int | None], None]] = {
 def _options(
     desk: Desk, case: Case, picked: int | None, is_wanted: Callable[[OnFile], bool]
 ) -> list[tuple[OnFile, str]]:
-    found = filter(is_wanted, reversed(receipts.of_case(desk, case).values()))
+    here = receipts.not_moved_away(case.ledger)
+    every = reversed(receipts.of_case(desk, case).values())
+    found = (each for each in every if each.id in here and is_wanted(each))
     return [(each, str(each)) for each in sorted(found, key=lambda each: each.id != picked)]

@@ -13,6 +13,7 @@ from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money.pick_form import MoneyForm, Values, act_on_one
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev
+from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import refunds
@@ -87,14 +88,22 @@ def approve(parent: QWidget, desk: Desk, found: Sequence[CaseRefund]) -> None:
 
 
 def pay(parent: QWidget, desk: Desk, found: Sequence[CaseRefund]) -> None:
-    def save(each: CaseRefund, values: Values) -> None:
-        refunds.pay(desk, each.case, each.request.order, **values)
+    def save(chosen: Sequence[CaseRefund], values: Values) -> None:
+        with desk.change(ev.Refunded.action):
+            for each in chosen:
+                refunds.pay(desk, cases.get(desk, each.case.id), each.request.order, **values)
 
+    approved = [each for each in found if each.refund.approval and not each.payment]
+    options = [([each], str(each)) for each in approved]
+    for payee in dict.fromkeys(each.request.payee for each in approved):
+        if len(theirs := [each for each in approved if each.request.payee == payee]) > 1:
+            total = formatting.dollars(sum((each.request.amount for each in theirs), ev.ZERO))
+            options.append((theirs, f"All {len(theirs)} to {payee}, in one check for {total}"))
     act_on_one(
         parent,
         desk,
         ev.Refunded.action,
-        options=[(each, str(each)) for each in found if each.refund.approval and not each.payment],
+        options=options,
         if_none="No approved refund is waiting to be paid. A refund is first requested, and then "
         "approved by the board.",
         specs={"check_number": refunds.CHECK_NUMBER},

@@ -19,7 +19,7 @@ from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law.events import ZERO
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.money.ledger import REASON
+from erosiondesk.office.money.ledger import REASON, booking_note
 from erosiondesk.office.money.receipts import State
 from erosiondesk.office.treasury import deposits
 from erosiondesk.office.treasury.deposits import Deposit, Tender
@@ -164,7 +164,9 @@ class DepositForm(FormDialog):
 
     def _show_total(self) -> None:
         chosen = self._chosen()
-        self._total.show_text(_in_all(chosen), Tone.GOOD if chosen else Tone.WARNING)
+        note = booking_note(self._desk, self.fields.read()[0].get("on"))
+        tone = Tone.GOOD if chosen and not note else Tone.WARNING
+        self._total.show_text(f"{_in_all(chosen)}\n{note}".strip(), tone)
 
 
 def show_slip(parent: QWidget, desk: Desk, deposit: Deposit) -> None:

@@ -246,7 +246,7 @@ class VillageWorkAccount:
 
     def _spend_credit(self) -> str:
         """Pay interest and then the oldest cost from the credit, and say how much went to each."""
-        spent = {"to interest": ZERO, "to cost": ZERO}
+        spent = {"toward interest": ZERO, "toward the cost": ZERO}
         groups = [list(self._costs.values())]
         if self._is_past_certifying:
             # What is on the tax roll is the county's to collect, so anything else is paid first.
@@ -255,12 +255,12 @@ class VillageWorkAccount:
             for cost in costs:
                 part = self._take_credit(cost.unpaid_interest)
                 cost.unpaid_interest -= part
-                spent["to interest"] += part
+                spent["toward interest"] += part
             for cost in costs:
                 part = self._take_credit(cost.unpaid)
                 cost.unpaid -= part
-                spent["to cost"] += part
-        spent["over"] = self.credit
+                spent["toward the cost"] += part
+        spent["overpaid"] = self.credit
         return ", ".join(f"{formatting.dollars(n)} {what}" for what, n in spent.items() if n > 0)
 
     def _take_credit(self, wanted: Decimal) -> Decimal:

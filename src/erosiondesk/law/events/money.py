@@ -43,6 +43,11 @@ class LedgerEntry(Event, frozen=True, kw_only=True):
     source: int | None = None  # for credit that is spent or refunded, the receipt that brought it
     request: int | None = None  # the order of the refund's request or the demand that it is about
 
+    @property
+    def is_moved_credit(self) -> bool:
+        """Whether it is one of the two entries that take a receipt's credit to some other use."""
+        return bool(self.receipt and self.source)
+
 
 class FeeCharged(LedgerEntry, frozen=True, kw_only=True):
     kind = "fee_charged"

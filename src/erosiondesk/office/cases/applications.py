@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, validate
 from erosiondesk.law import events as ev
+from erosiondesk.law.money.account import account_of
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core.desk import Desk
@@ -162,6 +163,18 @@ def lacks_only_the_fee(case: Case, on: date) -> bool:
     last = max([on, *(event.on for event in case.events)])
     is_waiting = case.assessment.result.summary_on(last).application is Status.INCOMPLETE
     return is_waiting and bool(received) and received[-1].missing == _THE_FEE
+
+
+def fee_settled_on(case: Case, today: date) -> date | None:
+    """If the fee was all that an application lacked, the day since which none of it is owed."""
+    if not lacks_only_the_fee(case, today):
+        return None
+    settled = None
+    for day in sorted({entry.on for entry in case.ledger}):
+        account = account_of(case.ledger, day)
+        is_settled = account.application_fee and not account.permit_fees_owed
+        settled = (settled or day) if is_settled else None
+    return settled
 
 
 def complete_by_paying(

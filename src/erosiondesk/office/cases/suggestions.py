@@ -11,7 +11,7 @@ from erosiondesk.law.explain.next_steps import DECISIONS
 from erosiondesk.law.money.fees import SURETY
 from erosiondesk.law.replay.bmps import USUAL_BMPS, bmps_of
 from erosiondesk.law.rules.pack import in_force
-from erosiondesk.office.cases import reviews
+from erosiondesk.office.cases import applications, reviews
 from erosiondesk.office.cases.related import last_judgment
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -24,6 +24,8 @@ def values(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
     if kind is ev.SuretyRequired:
         formula = fees.quote_for(desk.settings, case, SURETY, desk.today)
         initial |= {"amount": formula.total, "remarks": formula.calculation}
+    elif kind is ev.ApplicationComplete:
+        initial["on"] = applications.fee_settled_on(case, desk.today) or desk.today
     elif kind in DECISIONS and (under_review := reviews.round_on(desk, case, desk.today)):
         initial |= dict.fromkeys(("reasons", "needed"), under_review.reasons)
     elif kind is ev.PracticesPlanned and not bmps_of(case.events):

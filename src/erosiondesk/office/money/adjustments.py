@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import account_of, reversed_orders
+from erosiondesk.law.money.account import account_of, reversed_orders, unreversed
 from erosiondesk.law.money.credit import credit_by_receipt
-from erosiondesk.office.core.change import CaseVersion
+from erosiondesk.office.core import records
+from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money import corrections, fees, ledger, payments, receipts
 from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, REASON, LedgerWriter
@@ -84,10 +85,11 @@ def use_credit(
                 received = f"The money came in on {formatting.full_date(receipt.on)}."
                 raise Refused(Problem(received, "on"))
             where_to = formatting.dotted(f"To {debt.case.details.number}", debt.description)
-            writer.add(ev.FeePaid(on=on, amount=-amount, receipt=receipt_id, remarks=where_to))
+            taken = ev.FeePaid(on=on, amount=-amount, receipt=receipt_id, source=receipt_id)
+            writer.add(replace(taken, remarks=where_to))
             remarks = f"From the credit on {writer.case.details.number}"
         with ledger.writing(change, case.id if debt.case.id == case.id else debt.case) as writer:
-            payments.pay(writer, receipt, replace(debt, amount=amount), on, remarks)
+            payments.pay(writer, receipt, replace(debt, amount=amount), on, remarks, receipt_id)
 
 
 def why_not_reversible(entry: ev.LedgerEntry, entries: Sequence[ev.LedgerEntry]) -> str | None:
@@ -107,8 +109,8 @@ def why_not_reversible(entry: ev.LedgerEntry, entries: Sequence[ev.LedgerEntry])
     if isinstance(entry, ev.Asking | ev.RefundApproved):
         is_open = account_of(entries).requests[entry.request or 0].left
         return None if is_open else "That has been paid or withdrawn. Reverse its payment first."
-    if entry.amount < 0 and not isinstance(entry, ev.TaxRollCorrected):
-        return "That entry was part of another reversal."
+    if entry.amount < 0 and not (isinstance(entry, ev.TaxRollCorrected) or entry.is_moved_credit):
+        return "That entry was part of a correction, and cannot be reversed by itself."
     return None
 
 
@@ -129,8 +131,30 @@ def reverse(desk: Desk, case: CaseVersion, order: int, *, on: date, reason: str)
                 writer.reverse(entry, _after_its_request(writer, entry, on), reason)
             elif entry.receipt is None:
                 writer.reverse(entry, on, reason)
-        if entry.receipt is not None:
+        if entry.is_moved_credit:
+            _bring_credit_back(change, case.id, entry, on, reason)
+        elif entry.receipt is not None:
             corrections.void(change, entry.receipt, on, reason)
+
+
+def _bring_credit_back(
+    change: Change, case_id: int, entry: ev.LedgerEntry, on: date, reason: str
+) -> None:
+    """Reverse both of the entries that took a credit to some other use."""
+    paid_on = change.db.scalars(receipts.case_ids(entry.receipt or 0)).all()
+    other_halves = [
+        (case.id, each)
+        for case in records.load(change.db, change.settings.rules, paid_on)
+        for each in unreversed(case.ledger)
+        if each.is_moved_credit
+        and (each.receipt, each.on, each.amount) == (entry.receipt, entry.on, -entry.amount)
+    ]
+    if not other_halves:
+        raise Refused("That money has been moved again since. Move the payment instead.")
+    halves = [(case_id, entry), other_halves[-1]]
+    for half_case, half in sorted(halves, key=lambda each: each[1].amount < 0):
+        with ledger.writing(change, half_case) as writer:
+            writer.reverse(half, on, reason)
 
 
 def _after_its_request(writer: LedgerWriter, entry: ev.LedgerEntry, on: date) -> date:

@@ -108,6 +108,9 @@ def bounce(desk: Desk, case: CaseVersion, receipt_id: int, *, on: date, reason: 
     with desk.change(RETURN) as change:
         change.check_version(case)
         receipt = _standing(change, receipt_id)
+        ledger_of_case = records.get(change.db, change.settings.rules, case.id).ledger
+        if receipt_id not in receipts.not_moved_away(ledger_of_case):
+            raise Refused("That payment was moved. Record its return on the case that it now pays.")
         reason = reason.strip() or "Returned by the bank"
         for part in receipts.of_same_check(change.db, receipt, State.STANDS) or [receipt]:
             _take_back_everywhere(change, part, on, reason, bounced=True)
@@ -271,4 +274,4 @@ def _repost_escrow(writer: LedgerWriter, receipt: OnFile) -> None:
                 )
             reason = f"Paid by {receipt.payer}"
             writer.reverse(entry, entry.on, reason)
-            sureties.deposit_cash(writer, entry.on, entry.amount, receipt, reason)
+            sureties.deposit_cash(writer, entry.on, entry.amount, receipt, remarks=reason)

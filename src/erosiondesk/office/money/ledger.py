@@ -25,6 +25,7 @@ from erosiondesk.law.money.account import (
 )
 from erosiondesk.office.core import records
 from erosiondesk.office.core.change import CaseVersion, Change
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.event_rows import MONEY_COLUMNS
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import as_json
@@ -46,7 +47,10 @@ AUTHORITY = FieldSpec("On whose authority", hint="The board, by motion of…", r
 RETURNED = "Check returned"
 RESTORED = "Return undone"
 #: The titles of the kinds that mean something else when they are negative but reverse nothing.
-WHEN_NEGATIVE = {ev.FeeCharged.kind: "Fee reduced", ev.FeePaid.kind: "Credit used elsewhere"}
+WHEN_NEGATIVE = {
+    ev.FeeCharged.kind: "Fee reduced",
+    ev.FeePaid.kind: "Credit used elsewhere",
+}
 
 #: The end of a refusal such as "Only $5.00 is owed on it", by kind of balance.
 _BALANCE_PHRASES = {
@@ -213,6 +217,16 @@ def first_open_day(db: Connection) -> date:
     closings = t.closings.c
     last: date | None = db.scalar(select(func.max(closings.last_day)).where(~closings.is_reopened))
     return last + DAY if last else date.min
+
+
+def booking_note(desk: Desk, on: date | None) -> str:
+    """For a date in a closed month, a sentence that says when it will be booked."""
+    with desk.read() as db:
+        first_open = first_open_day(db)
+    if on is None or on >= first_open:
+        return ""
+    month = formatting.MONTHS[on.month - 1]
+    return f"{month} is closed, so this is booked on {formatting.short_date(first_open)}."
 
 
 def _row(case_id: int, entry: ev.LedgerEntry) -> dict[str, Any]:

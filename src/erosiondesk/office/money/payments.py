@@ -139,15 +139,21 @@ def take(
         return saved.id
 
 
-def pay(writer: LedgerWriter, receipt: OnFile, debt: Debt, on: date, remarks: str = "") -> None:
-    """Put some of a receipt toward one debt on the writer's case."""
+def pay(
+    writer: LedgerWriter,
+    receipt: OnFile,
+    debt: Debt,
+    on: date,
+    remarks: str = "",
+    source: int | None = None,
+) -> None:
+    """Put some of a receipt toward one debt on the writer's case. `source` marks a used credit."""
     if debt.is_escrow:
-        sureties.deposit_cash(writer, on, debt.amount, receipt, remarks)
+        sureties.deposit_cash(writer, on, debt.amount, receipt, remarks=remarks, source=source)
         return
     kind = ev.Payment if debt.is_for_work else ev.FeePaid
-    writer.add(
-        kind(on=on, receipt=receipt.id, amount=debt.amount, charge=debt.charge, remarks=remarks)
-    )
+    paid = kind(on=on, receipt=receipt.id, amount=debt.amount, charge=debt.charge)
+    writer.add(replace(paid, remarks=remarks, source=source))
 
 
 def _takes_cash(desk: Desk) -> bool:

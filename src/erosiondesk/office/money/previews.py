@@ -8,6 +8,7 @@ from erosiondesk.law.money.account import account_of
 from erosiondesk.office.core import records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.money import ledger
 
 
 def of(desk: Desk, action: Callable[[], object]) -> list[str]:
@@ -17,11 +18,14 @@ def of(desk: Desk, action: Callable[[], object]) -> list[str]:
         after = list(records.load(change.db, desk.rules, sorted(change.touched)))
     with desk.read() as db:
         before = list(records.load(db, desk.rules, [case.id for case in after]))
-    return [
-        f"{old.details.number}: {'; '.join(changes)}."
-        for old, new in zip(before, after, strict=True)
+    pairs = list(zip(before, after, strict=True))
+    lines = [
+        f"{old.plain_title}: {'; '.join(changes)}."
+        for old, new in pairs
         if (changes := list(_changes(_balances(desk, old), _balances(desk, new))))
     ]
+    days = (entry.on for old, new in pairs for entry in new.ledger[len(old.ledger) :])
+    return [*lines, *filter(None, [ledger.booking_note(desk, min(days, default=None))])]
 
 
 def _balances(desk: Desk, case: Case) -> dict[str, Decimal]:

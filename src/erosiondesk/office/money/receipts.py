@@ -1,6 +1,7 @@
 """Receipts, and the checks and other tenders behind them. The ledger has what each one paid."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from enum import StrEnum
@@ -12,9 +13,10 @@ from sqlalchemy import ColumnElement, Connection, Select, case, func, insert, se
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, describe
+from erosiondesk.law import events as ev
 from erosiondesk.law.money.credit import credit_by_receipt
 from erosiondesk.law.parties import PartyName, party_id
-from erosiondesk.office.core import keys, numbering, parties
+from erosiondesk.office.core import keys, numbering, parties, records
 from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -139,6 +141,15 @@ def of_case(desk: Desk, case: Case) -> dict[int, OnFile]:
         return {each.id: each for each in where(db, _RECEIPTS.id.in_(ids))}
 
 
+def not_moved_away(entries: Sequence[ev.LedgerEntry]) -> set[int]:
+    """The receipts that still have money on a case, or would but for the return of their check."""
+    left: dict[int, Decimal] = defaultdict(Decimal)
+    for entry in entries:
+        if entry.receipt and not entry.bounced:
+            left[entry.receipt] += entry.amount
+    return {receipt for receipt, amount in left.items() if amount}
+
+
 def of_same_check(db: Connection, receipt: Receipt, state: State) -> list[OnFile]:
     """The receipts in that state that were written for the same check, as when it paid in parts."""
     if not (number := keys.tidy(receipt.check_number)):
@@ -159,13 +170,23 @@ def credit_on(desk: Desk, case: Case) -> list[tuple[OnFile, Decimal]]:
     return [(on_file[n], amount) for n, amount in credit_by_receipt(case.ledger).items()]
 
 
-def paid_by(desk: Desk, receipt_id: int) -> list[tuple[str, str, Decimal]]:
-    """What a receipt went toward, on any case: the case's number, what it was for, and how much."""
-    line = t.cases.c.number, _LEDGER.description
-    query = select(*line, func.sum(_LEDGER.cash)).join(t.cases).group_by(*line)
-    query = query.where(_LEDGER.receipt == receipt_id, ~_LEDGER.bounced)
+def paid_by(
+    desk: Desk, receipt_id: int, *, with_credit_used: bool = False
+) -> list[tuple[str, str, Decimal]]:
+    """What a receipt went toward, on any case: the case's title, what it was for, and how much.
+
+    Without `with_credit_used`, a credit is shown as one even if it has since been used.
+    """
     with desk.read() as db:
-        return [tuple(row) for row in db.execute(query.order_by(func.min(_LEDGER.id))) if row[2]]
+        cases = list(records.load(db, desk.rules, db.scalars(case_ids(receipt_id)).all()))
+    sums: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
+    for each in cases:
+        for entry in each.ledger:
+            is_wanted = not entry.bounced and (with_credit_used or not entry.is_moved_credit)
+            if entry.receipt == receipt_id and is_wanted:
+                what = ledger.WORK if isinstance(entry, ev.SuretyDraw) else entry.description
+                sums[each.plain_title, what] += entry.amount
+    return [(*line, amount) for line, amount in sums.items() if amount]
 
 
 def add(

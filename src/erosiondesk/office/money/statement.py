@@ -1,9 +1,11 @@
 """A case's ledger in words: each entry in order, with the balance of its fees after it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
@@ -30,12 +32,16 @@ class StatementLine(Struct, frozen=True):
 
     @property
     def title(self) -> str:
+        if isinstance(self.entry, ev.CreditUsed) and self.entry.amount < 0:
+            return f"Paid on the {formatting.lower_first(self.entry.description)}, now a credit"
         about = "" if isinstance(self.entry, ev.WorkEntry) else f": {self.entry.description}"
         return ledger.title(self.entry) + about
 
     @property
     def amount(self) -> Decimal:
         """The entry's own amount, which is negative for money that went out."""
+        if isinstance(self.entry, ev.CreditUsed):
+            return abs(self.entry.amount)
         return -self.entry.amount if isinstance(self.entry, _OUTGOING) else self.entry.amount
 
     @property
@@ -62,6 +68,20 @@ def lines(desk: Desk, case: Case) -> Iterator[StatementLine]:
         yield StatementLine(
             entry, reference, effect.owed - effect.credit, balance, entry.order in undone
         )
+
+
+def for_the_payer(desk: Desk, case: Case) -> Iterator[StatementLine]:
+    """What changed the balance, without the office's own mistakes and their reversals."""
+    net: dict[int, Decimal] = defaultdict(Decimal)
+    found = list(lines(desk, case))
+    for line in found:
+        if not line.entry.bounced:
+            net[line.entry.reverses or line.entry.order] += line.change
+    balance = ev.ZERO
+    for line in found:
+        if line.change and (line.entry.bounced or net[line.entry.reverses or line.entry.order]):
+            balance += line.change
+            yield replace(line, balance=balance)
 
 
 def _reference(entry: ev.LedgerEntry, on_file: Mapping[int, OnFile]) -> str:

@@ -118,7 +118,7 @@ def post(
 
 
 def deposit_cash(
-    writer: LedgerWriter, on: date, amount: Decimal, receipt: OnFile, remarks: str
+    writer: LedgerWriter, on: date, amount: Decimal, receipt: OnFile, **more: Any
 ) -> None:
     """Post cash escrow, adding to any escrow that the same depositor has on the case."""
     change = writer.change
@@ -127,7 +127,7 @@ def deposit_cash(
     depositor = parties.one_on_file(change, receipt.payer).identity
     same_depositor = (s for s in held if s.type == ev.CASH and s.depositor == depositor)
     surety = next(same_depositor, None) or add(change, Surety(type=ev.CASH, depositor=depositor))
-    add_entry(writer, ev.SuretyPosted, surety, on, amount, receipt=receipt.id, remarks=remarks)
+    add_entry(writer, ev.SuretyPosted, surety, on, amount, receipt=receipt.id, **more)
 
 
 def increase(desk: Desk, case: CaseVersion, surety_id: int, *, on: date, amount: Decimal) -> None:

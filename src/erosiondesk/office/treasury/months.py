@@ -43,6 +43,16 @@ class Month(Struct, frozen=True):
         return f"{formatting.MONTHS[self.first.month - 1]} {self.first.year}"
 
 
+class Itemized(Struct, frozen=True):
+    """An amount, with the receipts or checks that make it up."""
+
+    parts: Sequence[tuple[str, Decimal]]
+
+    @property
+    def total(self) -> Decimal:
+        return sum((amount for _, amount in self.parts), ev.ZERO)
+
+
 class Reconciliation(Struct, frozen=True):
     """A month's figures. Cash on hand is counted from the receipts, not from the other figures."""
 
@@ -51,9 +61,15 @@ class Reconciliation(Struct, frozen=True):
     receipts: Decimal
     deposits: Sequence[deposits.Deposit]
     #: The number and amount of each receipt that was not deposited by the month's end.
-    on_hand: Sequence[tuple[str, Decimal]]
-    returned: Decimal
-    paid_out: Decimal
+    on_hand: Itemized
+    returned: Itemized
+    #: Returns that were undone.
+    restored: Itemized
+    paid_out: Itemized
+    #: The receipts that are dated in a month that was already closed.
+    late: Itemized
+    #: Escrow that returned checks took away, less what was restored.
+    escrow_returned: Decimal
     #: The amounts of `reports.ROLL_FORWARD` for cash escrow.
     escrow: Mapping[str, Decimal]
     by_account: Mapping[Account, Decimal]
@@ -64,7 +80,7 @@ class Reconciliation(Struct, frozen=True):
 
     @property
     def on_hand_after(self) -> Decimal:
-        return sum((amount for _, amount in self.on_hand), ev.ZERO)
+        return self.on_hand.total
 
     @property
     def difference(self) -> Decimal:
@@ -98,14 +114,25 @@ def reconcile(desk: Desk, month: Month) -> Reconciliation:
             query = select(func.sum(_LEDGER.cash)).where(_LEDGER.booked.between(first, last))
             return db.scalar(query.where(*conditions)) or ev.ZERO
 
+        def itemized(sign: int, *conditions: ColumnElement[Any]) -> Itemized:
+            name = func.coalesce(t.receipts.c.number, "check " + _LEDGER.check_number, "a refund")
+            named = select(name.label("name"), _LEDGER.cash).outerjoin_from(t.ledger, t.receipts)
+            rows = named.where(_LEDGER.booked.between(first, last), *conditions).subquery().c
+            query = select(rows.name, func.sum(rows.cash)).group_by(rows.name).order_by(rows.name)
+            return Itemized([(name, sign * amount) for name, amount in db.execute(query) if amount])
+
+        is_escrow = _LEDGER.kind == ev.SuretyPosted.kind
         return Reconciliation(
             month=month,
-            on_hand_before=sum((amount for _, amount in _on_hand(db, first - DAY)), ev.ZERO),
+            on_hand_before=_on_hand(db, first - DAY).total,
             receipts=cash(*_AT_THE_COUNTER),
             deposits=deposits.made(desk, first, last)[::-1],
             on_hand=_on_hand(db, last),
-            returned=ev.ZERO - cash(_LEDGER.bounced),
-            paid_out=ev.ZERO - cash(_LEDGER.receipt.is_(None)),
+            returned=itemized(-1, _LEDGER.bounced, _LEDGER.restores.is_not(True)),
+            restored=itemized(1, _LEDGER.restores),
+            paid_out=itemized(-1, _LEDGER.receipt.is_(None)),
+            late=itemized(1, *_AT_THE_COUNTER, _LEDGER.day < first),
+            escrow_returned=ev.ZERO - cash(_LEDGER.bounced, is_escrow),
             escrow=reports.register(desk, first, last, cash=True).totals(),
             by_account=journal.totals(journal.lines(desk, first, last)),
         )
@@ -164,7 +191,7 @@ def reopen(desk: Desk, month: Month, reason: str) -> None:
         change.audit(None, before, after, reason)
 
 
-def _on_hand(db: Connection, on: date) -> list[tuple[str, Decimal]]:
+def _on_hand(db: Connection, on: date) -> Itemized:
     cash = func.sum(_LEDGER.cash)
     query = (
         select(t.receipts.c.number, cash)
@@ -174,4 +201,4 @@ def _on_hand(db: Connection, on: date) -> list[tuple[str, Decimal]]:
         .group_by(t.receipts.c.id)
         .having(cash != 0)
     )
-    return [tuple(row) for row in db.execute(query.order_by(t.receipts.c.id))]
+    return Itemized([tuple(row) for row in db.execute(query.order_by(t.receipts.c.id))])

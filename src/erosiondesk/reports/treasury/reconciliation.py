@@ -7,7 +7,7 @@ from typing import NamedTuple
 from erosiondesk import formatting
 from erosiondesk.law.events import ZERO
 from erosiondesk.office.core.settings import Settings
-from erosiondesk.office.treasury.months import Month, Reconciliation
+from erosiondesk.office.treasury.months import Itemized, Month, Reconciliation
 from erosiondesk.reports.output.printout import (
     Grid,
     Heading,
@@ -18,7 +18,7 @@ from erosiondesk.reports.output.printout import (
     pdf,
 )
 
-_MAX_NAMED = 12
+_MAX_NAMED = 6
 
 
 class Figure(NamedTuple):
@@ -33,26 +33,29 @@ def sections(found: Reconciliation) -> Mapping[str, Sequence[Figure]]:
     """The last figure of each section is its result."""
     escrow = found.escrow
     deposits = [f"no. {each.number} on {each.day.month}/{each.day.day}" for each in found.deposits]
+    late = f"dated in a closed month: {_items(found.late)}" if found.late.parts else ""
+    returned, restored, paid_out = found.returned, found.restored, found.paid_out
+    change = found.deposited - returned.total + restored.total - paid_out.total
+    undone = Figure("Plus returns that were undone", restored.total, _items(restored))
+    bounced = Figure("Less returned checks, net", found.escrow_returned)
     return {
         "Receipts and deposits": [
             Figure("Cash on hand at the start", found.on_hand_before),
-            Figure("Plus receipts, less any voided", found.receipts),
+            Figure("Plus receipts, less any voided", found.receipts, late),
             Figure("Less deposits", found.deposited, _first_few(deposits)),
-            Figure(
-                "Cash on hand at the end",
-                found.on_hand_after,
-                _first_few([number for number, _ in found.on_hand]),
-            ),
+            Figure("Cash on hand at the end", found.on_hand_after, _items(found.on_hand)),
         ],
         "The bank": [
             Figure("Deposits", found.deposited),
-            Figure("Less returned checks", found.returned),
-            Figure("Less refunds paid", found.paid_out),
-            Figure("Change in the bank account", found.deposited - found.returned - found.paid_out),
+            Figure("Less returned checks", returned.total, _items(returned)),
+            *[undone] * bool(undone.amount),
+            Figure("Less refunds paid", paid_out.total, _items(paid_out)),
+            Figure("Change in the bank account", change),
         ],
         "Cash escrow": [
             Figure("Held at the start", escrow["Opening"]),
-            Figure("Plus posted", escrow["Posted"]),
+            Figure("Plus posted", escrow["Posted"] + bounced.amount),
+            *[bounced] * bool(bounced.amount),
             Figure("Less refunded", escrow["Released"]),
             Figure("Less drawn for village work", escrow["Drawn"]),
             Figure("Held at the end", escrow["Closing"]),
@@ -97,6 +100,10 @@ def _parts(found: Reconciliation) -> Iterator[PagePart]:
         total = ("Total", "", *map(formatting.dollars, sides))
         yield Grid(headers, (1, 1, 0, 0), (False, False, True, True), accounts, total)
     yield Signature("", "Treasurer")
+
+
+def _items(found: Itemized) -> str:
+    return _first_few([f"{name} for {formatting.dollars(amount)}" for name, amount in found.parts])
 
 
 def _first_few(names: Sequence[str]) -> str:

@@ -56,9 +56,9 @@ def to_repay(letter: LetterContext) -> str:
 
 def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
     for part in letter.returned_check:
-        for number, what, amount in receipts.paid_by(letter.desk, part.id):
+        for case, what, amount in receipts.paid_by(letter.desk, part.id, with_credit_used=True):
             if what != ledger.CREDIT_ON_CASE:
-                yield f"{what}, {number}", amount
+                yield f"{what}, {case}", amount
     account = account_of(letter.case.ledger, letter.event_date)
     for charge in account.charges.values():
         entry = charge.entry
