@@ -98,7 +98,7 @@ def test_a_payment_on_the_wrong_case_moves_even_after_its_credit_was_used(desk):
     move()
     assert (states(desk, wrong), states(desk, right)) == (["Unpaid"], ["Paid"])
     assert cases.get(desk, right).ledger[-1].on == d("5/9")
-    assert receipts.paid_by(desk, receipt) == [("EC-2027-002", "Application fee", 450)]
+    assert receipts.paid_by(desk, receipt) == [("EC-2027-002 · 1 Elm St", "Application fee", 450)]
     assert (deposits.waiting(desk), deposits.made(desk)) == ([], [deposit])
 
 
