@@ -9,12 +9,16 @@
 #set text(font: "Inter", size: 10pt, lang: "en", region: "us", hyphenate: false)
 #set par(leading: 0.62em, spacing: 1.35em)
 #set list(indent: 6pt, spacing: 0.7em)
+#set enum(spacing: 0.7em)
 // A citation is not broken across lines. It ends at any white space, a line break included.
 #show regex("\\(?§ \\S+|\\S+\\)\\(\\S+"): box
+// A word that is too long for a column may break anywhere.
+#show regex("\\S{45,}"): it => it.text.clusters().map(box).join()
 #show strong: set text(weight: "semibold")
 #show heading: set text(weight: "semibold")
 #show heading.where(level: 1): set text(size: 16pt)
 #show heading.where(level: 2): set text(size: 11.5pt, fill: accent)
+#show heading.where(level: 3): set text(size: 10pt)
 #show heading: set block(above: 1.4em, below: 0.8em)
 
 #let lines(text) = text.split("\n").join(linebreak())
@@ -35,13 +39,14 @@
 #let grid-of(it) = {
   set text(size: if it.row_height > 60 { 7.5pt } else { 8.5pt })
   set par(leading: 0.5em)
+  show regex("\\S{22,}"): it => it.text.clusters().map(box).join()
   let ruled = it.row_height > 0
   let cell(each) = if ruled { block(height: it.row_height * 1pt, clip: true, lines(each)) } else { lines(each) }
   table(
     columns: it.widths.map(width => if width == 0 { auto } else { width * 1fr }),
     align: it.figures.map(is-figure => if is-figure { right } else { left }),
     stroke: if ruled { hairline } else { (x, y) => (bottom: hairline) },
-    inset: (x: 5pt, y: 4.5pt),
+    inset: (x: 5pt, y: 4pt),
     fill: (x, y) => if y == 0 { rgb("#e1eff0") },
     table.header(..it.headers.map(strong)),
     ..it.rows.flatten().map(each => table.cell(breakable: each.len() > 400, cell(each))),
@@ -54,18 +59,28 @@
   else if it.type == "Text" and it.is_note { block(text(size: 8.5pt, fill: muted, lines(it.text))) }
   else if it.type == "Text" { block(sticky: it.text.ends-with(":"), par(lines(it.text))) }
   else if it.type == "Verbatim" { block(width: 100%, inset: 12pt, stroke: hairline, text(font: "DejaVu Sans Mono", size: 15pt, ligatures: false, features: (calt: 0), it.text)) }
-  else if it.type == "Bullets" { list(..it.items.map(lines)) }
+  else if it.type == "Bullets" {
+    let items = it.items.map(lines)
+    block(above: 0.9em, if it.first == none { list(..items) } else { enum(start: it.first, ..items) })
+  }
+  else if it.type == "SideBySide" { block(breakable: false, above: 1.6em, grid(columns: (1fr,) * it.parts.len(), ..it.parts.map(part))) }
+  else if it.type == "AddressBlock" {
+    // Folded in thirds, a page shows from 2 to 3.1 inches below its top through the window.
+    block(below: 0pt, lines(it.notes))
+    context v(calc.max(10pt, 2.15in - here().position().y))
+    block(above: 0pt, below: 0pt, width: 4in, grid(columns: (0pt, 1fr), box(height: 0.8in), lines(it.address)))
+  }
   else if it.type == "Facts" {
     grid(columns: (auto, 1fr), column-gutter: 14pt, row-gutter: 0.7em, ..it.pairs.map(((name, value)) => (text(fill: muted, name), strong(lines(value)))).flatten())
   }
   else if it.type == "Grid" { grid-of(it) }
-  else if it.type == "Picture" { block(picture(it.svg, it.alt, width: 100%)) }
+  else if it.type == "Picture" { block(breakable: false, { picture(it.svg, it.alt, width: 100%); block(above: 3pt, text(size: 8.5pt, it.caption)) }) }
   else if it.type == "Signature" {
     block(breakable: false, above: 1.6em, [#it.closing #v(26pt) #line(length: 2.6in, stroke: hairline) #v(-6pt) #lines(it.signer)])
   }
   else if it.type == "PlacardHeading" {
     show heading: set text(size: if it.is_alarm { 62pt } else { 33pt }, fill: white)
-    block(width: 100%, inset: 26pt, below: 24pt, fill: if it.is_alarm { alarm } else { accent }, align(center, heading(level: 1, it.text)))
+    block(width: 100%, inset: 22pt, below: 18pt, fill: if it.is_alarm { alarm } else { accent }, align(center, heading(level: 1, it.text)))
   }
   else if it.type == "Contents" { heading(level: 2, outlined: false)[Contents]; outline(title: none, target: heading.where(level: 2)) }
   else if it.type == "NewPage" { pagebreak(weak: true) }
@@ -78,19 +93,24 @@
     set text(size: 8pt, fill: muted)
     [#paper.footer #h(1fr) #if pages > 1 [Page #counter(page).display() of #pages]]
   }
+  let mark = if paper.is_draft { rotate(-35deg, text(size: 80pt, weight: "semibold", fill: luma(228))[DRAFT \ NOT SENT]) }
   let margin = if paper.is_wide { 0.6in } else { (x: 1in, top: 0.75in, bottom: 0.85in) }
-  page(paper: "us-letter", flipped: paper.is_wide, margin: margin, footer: footer, {
+  page(paper: "us-letter", flipped: paper.is_wide, margin: margin, footer: footer, background: mark, {
     counter(page).update(1)
     let body(size) = {
       if paper.has_letterhead { letterhead(file.head) }
       set text(size: size * 1pt)
-      for it in paper.parts { part(it) }
+      for (index, it) in paper.parts.enumerate() {
+        // A signature never stands alone on a page.
+        let next = paper.parts.at(index + 1, default: (type: none)).type
+        if it.type == "Text" and next in ("Signature", "SideBySide") { block(sticky: true, part(it)) } else { part(it) }
+      }
     }
     if paper.is_placard {
       // The largest type that fits on one page.
       layout(area => {
         let fits(size) = measure(body(size), width: area.width).height <= area.height
-        let size = range(16, 10, step: -1).find(fits)
+        let size = range(16, 8, step: -1).find(fits)
         body(if size == none { paper.size } else { size })
       })
     } else { body(paper.size) }

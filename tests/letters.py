@@ -1,12 +1,12 @@
 """Drafting and sending letters in tests, and reading the text of PDFs."""
 
 import pypdfium2
+from msgspec.structs import replace
 
 from erosiondesk.office.cases import cases
-from erosiondesk.office.letters import drafts, sent
+from erosiondesk.office.letters import drafts
 from erosiondesk.office.letters.available import letters_for
-from erosiondesk.reports.letters import lay_out
-from erosiondesk.reports.output import printout
+from erosiondesk.reports.letters import printing
 
 
 def pages_of(pdf):
@@ -25,17 +25,38 @@ def lines_of(pdf):
         return document[0].get_textpage().get_text_bounded().splitlines()
 
 
+def assert_in_order(text, *phrases):
+    position = 0
+    for phrase in phrases:
+        found = text.find(phrase, position)
+        assert found >= 0, f"{phrase!r} does not follow {text[:position][-60:]!r} in {text!r}"
+        position = found + len(phrase)
+
+
 def draft(desk, case_id, kind_id, which=0):
     """Draft a letter of this kind. If there are several, `which` counts back from the newest."""
     case = cases.get(desk, case_id)
-    found = [pair for pair in letters_for(desk, case) if pair[0].id == kind_id]
+    found = [letter for letter in letters_for(desk, case) if letter.kind.id == kind_id]
     return drafts.draft(desk, case, *found[which])
 
 
 def printed(desk, case_id, kind_id, which=0):
-    return text_of(printout.pdf(desk.settings, lay_out(draft(desk, case_id, kind_id, which))))
+    return text_of(printing.pdf_of(draft(desk, case_id, kind_id, which)))
+
+
+def addressed(letter):
+    """The letter, with an address typed in for each recipient who has none on file."""
+    everyone = (replace(to, address=to.address or "1 Test Rd") for to in letter.recipients)
+    return replace(letter, recipients=tuple(everyone))
+
+
+def mail(letter, deliver=lambda _pdf: None, **changes):
+    """Send the letter by mail, confirming any warnings."""
+    letter = replace(letter, **{"delivery": "mailed"} | changes)
+    printing.send(
+        [addressed(letter) if letter.is_mailed else letter], deliver, despite_warnings=True
+    )
 
 
 def send(desk, case_id, kind_id):
-    letter = draft(desk, case_id, kind_id)
-    sent.send(desk, letter, printout.pdf(desk.settings, lay_out(letter)), "mailed", desk.today)
+    mail(draft(desk, case_id, kind_id))

@@ -94,7 +94,12 @@ def issue(desk, **details):
 def unpermitted(desk, on, owner="Olive Owner"):
     """Open an enforcement case with an open violation, and return its id."""
     details = CaseDetails(address="9 Oak St", parcels=("12-345",), parties={"owner": Party(owner)})
-    violation = ev.Violation(on=d(on), provision=desk.rules.pack.provision[0].id, responsible=owner)
+    violation = ev.Violation(
+        on=d(on),
+        provision=desk.rules.pack.provision[0].id,
+        responsible=owner,
+        evidence="Bare soil.",
+    )
     return open_case(desk, details, [violation])
 
 

@@ -85,7 +85,8 @@ def test_due_as_json(run, desk):
 def test_a_calendar_entry_keeps_its_id_when_its_date_moves(run, desk, tmp_path):
     def entry():
         run("due", "--db", desk.location, "--as-of", "2027-06-10", "--out", tmp_path / "due.ics")
-        [found] = icalendar.Calendar.from_ical((tmp_path / "due.ics").read_bytes()).events
+        events = icalendar.Calendar.from_ical((tmp_path / "due.ics").read_bytes()).events
+        [found] = (each for each in events if each["status"] == "CONFIRMED")
         return found
 
     case_id = issue(desk, name="A; B, END:VEVENT")

@@ -13,13 +13,15 @@ from erosiondesk.law.money.fees import FeeLine, FeeSchedule
 from erosiondesk.law.packs.amendments import amended
 from erosiondesk.law.rules.figures import Figures
 from erosiondesk.law.rules.readings import READINGS, Ruling
-from erosiondesk.office.cases import applications, cases, suggestions, timeline
+from erosiondesk.office.cases import applications, cases, records_requests, suggestions, timeline
 from erosiondesk.office.config import configure
+from erosiondesk.office.core.officials import POSITIONS, Official, with_official
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.enforcement import opening, tax_roll
 from erosiondesk.office.imports import undoing
-from erosiondesk.office.letters import drafts, sent
+from erosiondesk.office.letters import drafts, outbox, sending, sent
 from erosiondesk.office.letters.available import letters_for
+from erosiondesk.office.letters.letter_kind import DELIVERY_METHODS
 from erosiondesk.office.money import (
     schedules,
 )
@@ -34,6 +36,7 @@ from tests.exploring.random_events import (
     random_site,
 )
 from tests.imports import SAMPLES, run_import
+from tests.letters import addressed
 
 #: Each action takes the desk, a case and a `Random`. The value is its share of the steps.
 ACTIONS = {}
@@ -138,9 +141,42 @@ def edit_the_details(desk, case, random):
 
 @action(5)
 def send_a_letter(desk, case, random):
-    draft = drafts.draft(desk, case, *pick(random, letters_for(desk, case)))
-    how = random.choice([*sent.DELIVERY_METHODS])
-    sent.send(desk, draft, b"%PDF", how, random.choice((desk.today, random_day(random))))
+    day = random.choice((desk.today, random_day(random)))
+    draft = drafts.draft(desk, case, *pick(random, letters_for(desk, case)), day)
+    copies = [drafts.Recipient(random.choice(PARTIES), is_copy=True)] * random.randrange(2)
+    how = random.choice([*DELIVERY_METHODS])
+    draft = addressed(replace(draft, recipients=(*draft.recipients, *copies), delivery=how))
+    pdfs = [b"%PDF"] * len(draft.recipients)
+    sending.send(desk, [(draft, pdfs)], lambda: None, despite_warnings=True)
+
+
+@action(1)
+def take_a_letter_out_of_the_outbox(desk, case, random):
+    outbox.skip(desk, [pick(random, outbox.waiting(desk))], "Told at the counter")
+
+
+@action(1)
+def log_a_records_request(desk, case, random):
+    original = random.choice([None, *records_requests.log(desk)])
+    request = records_requests.RecordsRequest(
+        received_on=random_day(random),
+        asked_for="Everything",
+        party=random.choice(["", *PARTIES]),
+        case_ids=(case.id,),
+        id=original.id if original else 0,
+    )
+    assert case.id in [
+        each.id
+        for each in records_requests.cases_of(desk, records_requests.save(desk, request, original))
+    ]
+
+
+@action(1)
+def change_the_staff(desk, case, random):
+    position, has_left = random.choice([*POSITIONS]), random.random() < 0.3
+    official = Official(name="Sam", position=position, has_left=has_left, id=random.randrange(3))
+    staff = with_official(desk.settings.officials, official)
+    configure.save(desk, replace(desk.settings, officials=staff))
 
 
 # Money

@@ -208,6 +208,17 @@ class Clerk:
         self.press("Done")
         return path
 
+    def send_as_pdf(self, path):
+        """Send the open letter, confirming any warning, and return the PDF."""
+        self.fill({"Output": "Save it as a PDF"})
+        if self.find(QCheckBox, lambda box: box.text() == "Send it anyway"):
+            self.fill({"Send it anyway": True})
+        self.will_choose_file(path)
+        self.press("Save and send…")
+        assert path.exists(), self.text()
+        self.press("Done")
+        return path.read_bytes()
+
     def will_choose_file(self, path, *more):
         """Make file dialogs return these paths instead of opening."""
         paths = [str(each) for each in (path, *more) if each]

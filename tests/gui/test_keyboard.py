@@ -188,5 +188,5 @@ def test_setting_up(clerk, keys, tmp_path):
     keys.type(str(tmp_path / "Nowhere.erosiondesk"))
     keys.press("Return")
     assert keys.focus_name == "Mon"
-    keys.press("Space", "Return", "Return")
+    keys.press("Space", "Return", "Return", "Return")
     assert clerk.window.desk.rules.calendar.schedules[0].open_days == (1, 2, 3, 4)

@@ -1,11 +1,13 @@
 """An office saved by the released version: its rules, its changed results and its sent letters."""
 
+import json
 import sqlite3
 from contextlib import closing
 
 import pytest
 from msgspec.structs import replace
 
+from erosiondesk.law import events as ev
 from erosiondesk.law.packs import shipped
 from erosiondesk.law.packs import upgrading as packs
 from erosiondesk.law.packs.loading import load_pack
@@ -17,7 +19,8 @@ from erosiondesk.office.core import derived_rows
 from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.kinds import KINDS
 from tests.formats.released import DEMO, REAL_CASES, copy_of
-from tests.offices import dump, noon
+from tests.letters import assert_in_order, printed
+from tests.offices import apply, d, dump, noon, record
 
 OLD_CONDITION = "Change the plan only with the village's written leave."
 EXPOSURE = "Exposure (possible, not owed)"
@@ -110,7 +113,10 @@ def test_the_corrected_results_are_listed_and_the_letters_marked(tmp_path):
             ("V-2027-002", EXPOSURE): ("$5,000 to $10,000", "$10,000 to $20,000"),
         }
         wrong_name = ["It says “Ann Able”, where the record now has “Bo Buyer”."]
-        assert marked_letters(desk) == {
+        marked = marked_letters(desk)
+        # That notice listed another party's violation as well as its recipient's.
+        assert len(marked.pop(("V-2027-002", "notice_of_violation"))) == 1
+        assert marked == {
             ("EC-2027-002", "permit"): wrong_name,
             ("EC-2027-002", "placard"): wrong_name,
         }
@@ -136,3 +142,21 @@ def test_cases_that_the_old_keys_joined_are_told_apart_and_listed(tmp_path):
         ]
         assert ("Parcel 21-1", "The same parcel as 2-11") in listed
         assert [row.address_key for row in dump(desk)["cases"][:2]] == ["1-23rdst", "12-3rdst"]
+
+
+def test_an_offices_signer_and_own_wording_keep_their_effect(tmp_path):
+    path = copy_of(DEMO, tmp_path)
+    head = {"address": "1 Hall St", "signer": "Pat Clerk", "signer_title": "Clerk-Treasurer"}
+    wording = {"approval": "Approved for {{ site }}.\n\nNote: {{ remarks }}"}
+    with closing(sqlite3.connect(path)) as db, db:
+        for name, value in (("letterhead", head), ("wording", wording)):
+            db.execute(
+                "REPLACE INTO settings (name, value) VALUES (?, ?)", (name, json.dumps(value))
+            )
+    with opened(path) as desk:
+        case_id = apply(desk)
+        record(desk, case_id, ev.Approved(on=d("5/12")), because="Test")
+        text = printed(desk, case_id, "approval")
+    assert_in_order(
+        text, "1 Hall St", "Approved for 1 Elm St. Sincerely, Pat Clerk Clerk-Treasurer"
+    )

@@ -15,7 +15,7 @@ from erosiondesk.law.explain.explanation import explain
 from erosiondesk.law.replay.assessment import other_reading
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.applicability import determine
-from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.law.rules.pack import NOT_SET
 from erosiondesk.problems import Refused
 
 
@@ -64,7 +64,7 @@ def _report_lines(run: CaseFileResult) -> Iterator[str]:
     yield from map(_indented, determine(case_file.rules, site, on).grounds)
     if plan := case_file.rules.plan(site, on):
         yield f"  plan = {plan.plan}"
-        yield _indented(f"{plan.summary} ({plan.citation})")
+        yield _indented(f"{plan.wording} ({plan.citation})")
     for name, deadline in run.assessment.latest(on).items():
         overdue = "; an earlier one is overdue" if name in results["overdue"] else ""
         overdue = ", overdue" if deadline.is_overdue(end_of_day(on)) else overdue

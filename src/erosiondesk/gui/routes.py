@@ -20,6 +20,7 @@ class ScreenId(Enum):
     LEDGER = auto()
     SURETIES = auto()
     CHARTS = auto()
+    OUTBOX = auto()
     REPORTS = auto()
     PEOPLE = auto()
     BACKUPS = auto()

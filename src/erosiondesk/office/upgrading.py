@@ -16,9 +16,8 @@ from erosiondesk import __version__, formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law.calendar.counting import moment
 from erosiondesk.law.deadlines.deadlines import Outcome
-from erosiondesk.law.enforcement.forfeitures import range_in_words
 from erosiondesk.law.packs import upgrading as packs
-from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.law.rules.pack import NOT_SET, range_in_words
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import old_keys
 from erosiondesk.office.core import derived_rows, settings

@@ -1,7 +1,7 @@
 """The list of what is due, as a table, a printout or a calendar file."""
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from erosiondesk import formatting
@@ -16,6 +16,8 @@ from erosiondesk.office.core.listing import Column
 from erosiondesk.reports.output.printout import Grid, Heading, Printout, table_parts
 from erosiondesk.reports.output.table import Table
 
+#: A finished deadline is canceled in calendar files until this long after its date.
+_CANCELS_FOR = 90 * DAY
 _COLUMNS = (
     Column("Date", FieldType.DATE, 20),
     Column("What", width=34),
@@ -61,6 +63,7 @@ def write_calendar(desk: Desk, items: Sequence[AgendaItem], on: date, path: Path
     """Write the items as an iCalendar file.
 
     An entry keeps its id when its date moves, so importing again updates it without duplicating it.
+    What has lately been met or has ended is included as canceled, which takes it off a calendar.
     """
     import icalendar
 
@@ -68,8 +71,10 @@ def write_calendar(desk: Desk, items: Sequence[AgendaItem], on: date, path: Path
     calendar.add("prodid", "-//ErosionDesk//Deadlines//EN")
     calendar.add("version", "2.0")
     now = datetime.now(UTC)
+    items = _with_finished(desk, items, on)
     for item, calculation in zip(items, agenda.explanations(desk, items, on), strict=True):
         entry = icalendar.Event()
+        entry.add("status", "CANCELLED" if item.outcome else "CONFIRMED")
         entry.add("uid", f"{item.uid}.{desk.settings.office_id}@erosiondesk")
         entry.add("dtstamp", now)
         entry.add("sequence", int(now.timestamp()) // 60)
@@ -81,8 +86,33 @@ def write_calendar(desk: Desk, items: Sequence[AgendaItem], on: date, path: Path
         else:
             entry.add("dtstart", item.day)
             entry.add("dtend", item.day + DAY)
+        for lead in _alarms(item):
+            alarm = icalendar.Alarm()
+            alarm.add("action", "DISPLAY")
+            alarm.add("description", without_controls(summary))
+            alarm.add("trigger", -lead)
+            entry.add_component(alarm)
         calendar.add_component(entry)
     write_atomically(path, calendar.to_ical())
+
+
+def _with_finished(desk: Desk, items: Sequence[AgendaItem], on: date) -> list[AgendaItem]:
+    """The items, and what is finished that an earlier file could have had. Each id comes once."""
+    recent = agenda.AgendaFilter(first=on - _CANCELS_FOR, finished_too=True)
+    every = agenda.items(desk, recent, on)
+    still_open = {x.uid for x in agenda.items(desk, agenda.AgendaFilter(), on)}
+    finished = {x.uid: x for x in (*every, *items) if x.outcome and x.uid not in still_open}
+    return [*(item for item in items if not item.outcome), *finished.values()]
+
+
+def _alarms(item: AgendaItem) -> list[timedelta]:
+    """How long before its start an entry rings. For one with no time, that is at 9 AM."""
+    if item.outcome or item.clock.routine:
+        return []
+    if isinstance(item.due, datetime):
+        return [timedelta(hours=2)]
+    is_ours = item.clock.owed_by == "village" and not item.clock.is_permission
+    return [timedelta(days, hours=-9) for days in ((7, 1) if is_ours else (1,))]
 
 
 def agenda_printout(desk: Desk, items: Sequence[AgendaItem], title: str) -> Printout:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from erosiondesk.law.deadlines.deadlines import NEVER
 from erosiondesk.law.enforcement.forfeitures import Forfeitures, OffenseDay
 from erosiondesk.law.enforcement.village_work import METHOD, VillageWorkAccount
 from erosiondesk.law.enforcement.violations import RecordedViolation
-from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.law.rules.pack import NOT_SET
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Cells, Column, InMemoryListing
 from erosiondesk.office.core.records import Case
@@ -44,11 +45,32 @@ def offense_days(forfeitures: Forfeitures, recorded: RecordedViolation | None) -
     return InMemoryListing("Offense days", _DAYS, list(enumerate(map(_day, days))))
 
 
-def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
-    """A table of offense days for each of the case's violations."""
+def _runs_of_days(forfeitures: Forfeitures, recorded: RecordedViolation) -> Table:
+    """The offense days, with each run of like days in one row."""
+    rows = []
+    for _, run in groupby(map(_day, forfeitures.sheet(recorded)), key=lambda cells: cells[1:5]):
+        (first, basis, *amounts, state, limitation), *rest = run
+        last, count = rest[-1][0] if rest else first, len(rest) + 1
+        days = formatting.short_date(last)
+        if rest:
+            days = f"{formatting.short_date(first, last)} to {days}"
+        sums = (amount if isinstance(amount, str) else amount * count for amount in amounts)
+        rows.append((days, count, basis, *sums, state, limitation))
+    columns = [
+        Column("Dates", width=24),
+        Column("Days", FieldType.WHOLE, summed=True),
+        *_DAYS[1:-1],
+        Column("First day citable until", FieldType.DATE),
+    ]
+    return Table("Offense days", columns, rows)
+
+
+def forfeiture_sheets(desk: Desk, case: Case, on: date, *, in_runs: bool = False) -> list[Table]:
+    """A table of offense days for each of the case's violations, with a party's together."""
     forfeitures = case.assessment.result.forfeitures(on)
     sheets = []
-    for number, recorded in enumerate(forfeitures.violations, 1):
+    by_party = (recorded for _, theirs in forfeitures.by_party() for recorded in theirs)
+    for number, recorded in enumerate(by_party, 1):
         violation = recorded.violation
         exposure = forfeitures.exposure([recorded])
         rule = case.rules.forfeiture(violation.on)
@@ -68,14 +90,20 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date) -> list[Table]:
             f"{exposure.barred} more time-barred. Exposure for all of them: {exposure}.",
             recorded.set_aside_by
             and "The appeals board set this violation aside, so no day counts.",
-            f"{provision.summary} ({provision.citation})" if provision else "",
-            f"{rule.summary} ({rule.citation})" if rule else "The office has not set the range.",
+            f"{provision.summary} ({provision.cite or provision.id})" if provision else "",
+            f"{rule.summary} ({rule.cite})".removesuffix(" ()")
+            if rule
+            else "The range is not on record.",
             forfeitures.repeat_range(recorded),
             *_court_history(case, recorded, on),
             violation.evidence and f"Evidence: {violation.evidence}",
             "A presumed day is between the violation's first and last days, but was not observed.",
         ]
-        table = table_of(offense_days(forfeitures, recorded))
+        table = (
+            _runs_of_days(forfeitures, recorded)
+            if in_runs
+            else table_of(offense_days(forfeitures, recorded))
+        )
         title = f"{number}. {violation.provision}"
         sheets.append(replace(table, title=title, heading=heading, notes=list(filter(None, notes))))
     return sheets

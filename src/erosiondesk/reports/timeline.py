@@ -6,6 +6,7 @@ from datetime import date
 from itertools import groupby
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldType
@@ -31,12 +32,20 @@ class TimelineLine(Struct, frozen=True):
     is_irregular: bool = False
 
 
-def timeline(case: Case, today: date) -> list[TimelineLine]:
-    """The timeline, oldest first, including voided entries and events caused by time passing."""
+def timeline(case: Case, today: date, *, with_policy: bool = True) -> list[TimelineLine]:
+    """The timeline, oldest first, including voided entries and events caused by time passing.
+
+    Without `with_policy`, it does not measure anything against the office's own practices.
+    """
     entries = {entry.event.order: entry for entry in case.entries}
-    timeliness = _timeliness(case)
+    timeliness = _timeliness(case, with_policy)
     lines = [
-        _step(case, step, entries.get(step.event.order), timeliness[step.event.order])
+        _step(
+            case,
+            step if with_policy else _by_law_alone(step),
+            entries.get(step.event.order),
+            timeliness[step.event.order],
+        )
         for step in case.assessment.result.steps_through(today)
         if not isinstance(step.event, ev.LedgerEntry | ev.ViolationEnded)
     ]
@@ -48,6 +57,11 @@ def timeline(case: Case, today: date) -> list[TimelineLine]:
     lines += _money(case)
     place = {step.event.order: n for n, step in enumerate(case.assessment.result.steps)}
     return sorted(lines, key=lambda each: (each.event.on, place.get(each.event.order, -1)))
+
+
+def _by_law_alone(step: ReplayStep) -> ReplayStep:
+    refusals = tuple(p for p in step.refusals if not p.citation.startswith("Office policy"))
+    return replace(step, refusals=refusals)
 
 
 def _money(case: Case) -> Iterator[TimelineLine]:
@@ -102,14 +116,17 @@ def _facts(case: Case, event: ev.Event) -> Iterator[str]:
                 if spec.label in ("Note", "Amount", "Kind", "BMP", "Findings")
                 else f"{spec.label}: {text}"
             )
+    yield f"To the recipient: {event.message}" if event.message else ""
     yield event.remarks
 
 
-def _timeliness(case: Case) -> dict[int, list[str]]:
+def _timeliness(case: Case, with_policy: bool) -> dict[int, list[str]]:
     """Notes on the deadlines that each event met, by the event's order."""
     notes = defaultdict(list)
     for deadline in case.assessment.result.deadlines:
         if not (event := deadline.closed_by) or deadline.clock.kind != "deadline":
+            continue
+        if deadline.clock.source == "office_policy" and not with_policy:
             continue
         if deadline.outcome is Outcome.MET_LATE and deadline.clock.id != rule_ids.PERMIT_EXPIRY:
             due = formatting.short_date(day_of(deadline.due), event.on)

@@ -14,6 +14,7 @@ APPEND_ONLY = (
     "contents",
     "content_chunks",
     "letters",
+    "skipped_letters",
     "packets",
     "seals",
 )

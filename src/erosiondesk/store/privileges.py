@@ -28,7 +28,16 @@ _CLERKS_TABLES = (
     *(t.imports, t.import_items, t.parcel_facts),
 )
 #: Rows of these tables are marked as removed or undone, and are never deleted.
-_KEPT = (t.documents, t.cases, t.sureties, t.imports, t.tenders, t.deposits, t.closings)
+_KEPT = (
+    t.documents,
+    t.cases,
+    t.sureties,
+    t.imports,
+    t.tenders,
+    t.deposits,
+    t.closings,
+    t.records_requests,
+)
 #: Recording rain changes these settings.
 _CASEWORK_SETTINGS = ["storms", "revision"]
 #: The columns that say who did something. A login can write only its own name in them.
@@ -39,6 +48,7 @@ _AUTHORS = (
     t.ledger.c.entered_by,
     t.documents.c.added_by,
     t.letters.c.sent_by,
+    t.skipped_letters.c.entered_by,
     t.packets.c.kept_by,
     t.imports.c.made_by,
 )

@@ -58,6 +58,7 @@ def test_the_calendar_prints_and_exports_to_outlook_with_stable_ids(clerk, desk,
         return {
             str(e["uid"]): e["dtstart"].dt
             for e in icalendar.Calendar.from_ical(path.read_bytes()).events
+            if e["status"] == "CONFIRMED"
         }
 
     before = exported()

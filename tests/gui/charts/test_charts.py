@@ -9,6 +9,8 @@ from tests.offices import d, unpermitted
 def test_a_chart_is_read_clicked_and_saved(clerk, desk, tmp_path):
     clerk.open_office(desk)
     clerk.press("Charts")
+    clerk.sees("Forfeitures cited, adjudged and paid")
+    clerk.click_line("Charts", "By month")
     assert "No violation began in this period" in clerk.text()
     case_id = unpermitted(desk, "5/20")
     clerk.wait()

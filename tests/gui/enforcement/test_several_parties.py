@@ -17,6 +17,9 @@ def violation_of(party):
     return f"Violation (Jun 1, 2027) · 250-9A · {party}"
 
 
+NOTICE = {"Date": "6/2", "Comply by": "6/30", "What must be done": "Get a permit."}
+
+
 @pytest.fixture
 def two_parties(desk):
     """The owner and the contractor have each violated 250-9A since June 1."""
@@ -64,14 +67,15 @@ def test_citing_the_contractor_covers_none_of_the_owners_days(clerk, desk, two_p
 def test_each_recipient_gets_a_letter_and_has_their_own_service(clerk, desk, two_parties, tmp_path):
     clerk.open_office(desk, two_parties)
     clerk.press("Record", "Violations and orders", "Issue a notice of violation")
-    clerk.submit({"Date": "6/2", violation_of(OWNER): True, violation_of(CONTRACTOR): True})
+    clerk.submit(NOTICE | {violation_of(OWNER): True, violation_of(CONTRACTOR): True})
     assert "appeal_filing" not in due(desk)
     assert "serve_notice" in due(desk)
 
     clerk.press(f"Notice of violation to {OWNER}…")
     clerk.fill({"Delivery": "Sent by certified mail", "Tracking number": "0000 0001"})
-    path = clerk.save_as(tmp_path / "notice.pdf", "Save as PDF…")
-    assert "The last day to do so is June 20, 2027" in text_of(path.read_bytes())
+    clerk.fill({"Mailing address": "PO Box 9"})
+    pdf = clerk.send_as_pdf(tmp_path / "notice.pdf")
+    assert "The last day to do so is June 20, 2027" in text_of(pdf)
     assert [letter.addressee for letter in sent.of_case(desk, two_parties)] == [OWNER]
     clerk.sees("Tracking number: 0000 0001", f"to {CONTRACTOR} has not been served")
 
@@ -117,7 +121,7 @@ def test_a_visit_does_not_assume_that_it_saw_the_violation(clerk, desk):
     clerk.open_office(desk, unpermitted(desk, "6/1"))
     clerk.press("Record", "Work on site", "Write up a visit")
     assert not clerk.field(violation_of(OWNER)).isChecked()
-    clerk.submit({"Remarks": "Could not see the site"})
+    clerk.submit({"Staff notes": "Could not see the site"})
     clerk.tab("Enforcement")
     clerk.press("Forfeitures")
     assert {row[1] for row in clerk.rows()} == {"Presumed"}
@@ -199,11 +203,11 @@ def test_a_letter_counts_the_time_to_appeal_from_the_day_it_was_served(
 ):
     clerk.open_office(desk, two_parties)
     clerk.press("Record", "Violations and orders", "Issue a notice of violation")
-    clerk.submit({"Date": "6/2", violation_of(OWNER): True})
+    clerk.submit(NOTICE | {violation_of(OWNER): True})
     clerk.press("Notice of violation…")
     clerk.field("Wording").appendPlainText("Call me.")
-    clerk.fill({"Delivery": "Hand delivered", "On": "6/3", "Mailing address": "PO Box 9"})
-    text = text_of(clerk.save_as(tmp_path / "notice.pdf", "Save as PDF…").read_bytes())
+    clerk.fill({"Delivery": "Hand delivered", "Sent on": "6/3", "Mailing address": "PO Box 9"})
+    text = text_of(clerk.send_as_pdf(tmp_path / "notice.pdf"))
     assert "The last day to do so is June 13, 2027. Call me." in text
     assert due(desk)["appeal_filing"] == d("6/13")
     case = cases.get(desk, two_parties)

@@ -2,34 +2,39 @@
 
 from PySide6.QtGui import QImage
 
+from erosiondesk.law import events as ev
 from erosiondesk.office.core import blobs
+from erosiondesk.office.core.records import Party
 from erosiondesk.office.letters import sent
-from tests.letters import text_of
-from tests.offices import issue, unpermitted
+from tests.letters import pages_of, text_of
+from tests.offices import apply, d, dump, issue, record, set_figures, unpermitted
 
 
 def test_a_recorded_action_offers_its_letter_which_is_then_frozen(clerk, desk, tmp_path):
     case_id = unpermitted(desk, "6/1")
     clerk.open_office(desk, case_id)
     clerk.press("Issue a notice of violation")
-    clerk.submit({"Comply by": "6/17"})
+    clerk.submit({"Comply by": "6/17", "What must be done": "Fence it."})
     clerk.press("Notice of violation…")
-    clerk.sees("Add the village hall's address and the signer under Settings, Letters.")
+    clerk.sees("Add the village hall's address and the signers under Settings, Letters.")
     clerk.field("Wording").appendPlainText("\nCall me. {{ site }}")
-    clerk.fill({"Delivery": "Hand delivered"})
+    clerk.fill({"Delivery": "Hand delivered", "Output": "Save it as a PDF"})
+    clerk.fill({"Send it anyway": True})  # The days to appeal are not set.
     clerk.will_choose_file(tmp_path / "gone" / "notice.pdf")
-    clerk.press("Save as PDF…")
+    clerk.press("Save and send…")
     assert "There is no folder" in clerk.text()
     assert sent.of_case(desk, case_id) == []
     path = clerk.save_as(tmp_path / "notice.pdf", "Try again")
     for expected in (
-        "comply no later than June 17, 2027",
-        "$500 to $1,000 for each day",
+        "no later than June 17, 2027",
+        "$500 to $1,000 for each violation",
         "Call me. {{ site }}",
     ):
         assert expected in text_of(path.read_bytes())
     assert blobs.read(desk, sent.of_case(desk, case_id)[0].sha256) == path.read_bytes()
-    assert "How: Hand delivered" in clerk.lines("What has happened")[0]
+    letter, service, *_ = clerk.lines("What has happened")
+    assert letter == "Jun 10 · Sent: Notice of violation · Hand delivered, to Olive Owner"
+    assert "How: Hand delivered" in service
 
     clerk.click_line("What has happened", "Comply by")
     clerk.press("Correct…")
@@ -49,7 +54,13 @@ def test_the_offices_own_letterhead_and_wording_are_printed(clerk, desk, printer
     clerk.press("Change…")
     clerk.will_choose_file(tmp_path / "seal.png")
     clerk.press("Add a seal or logo…")
-    clerk.submit({"Address": "1 Hall St", "Letters are signed by": "Pat Clerk"})
+    clerk.submit({"Address": "1 Hall St"})
+    for name, position in (("Ivy Spect", "Building Inspector"), ("Pat Clerk", "Village Clerk")):
+        clerk.press("Add…")
+        clerk.submit({"Name": name, "Position": position})
+    assert "Signed by Ivy Spect" in next(
+        x for x in clerk.lines("Standard wording") if "Site pl" in x
+    )
     clerk.click_line("Standard wording", "Site placard")
     clerk.press("Edit…")
     clerk.fill({"Standard wording": "Good until {{ expires_on }}."})
@@ -58,7 +69,7 @@ def test_the_offices_own_letterhead_and_wording_are_printed(clerk, desk, printer
     clerk.fill({"Standard wording": ""})
     clerk.front.panel.fields.opened.emit("{{ expires }}")
     assert clerk.field("Standard wording").toPlainText() == "{{ expires }}"
-    clerk.submit({"Standard wording": "Good until {{expires}}."})
+    clerk.submit({"Standard wording": "Good until {{expires}}.", "Signed by": "Pat Clerk"})
 
     clerk.window.open_case(case_id)
     clerk.tab("Documents")
@@ -72,3 +83,63 @@ def test_the_offices_own_letterhead_and_wording_are_printed(clerk, desk, printer
     ] == []
     assert b"/Image" in pdf
     assert printer.stat().st_size > 10_000
+
+
+def test_the_form_names_what_a_notice_lacks_and_leads_to_it(clerk, desk, tmp_path):
+    set_figures(desk, days_to_appeal=30)
+    case_id = issue(desk)
+    record(desk, case_id, ev.NoticeOfViolation(on=d("6/10"), comply_by=d("6/20")), because="Test")
+    clerk.open_office(desk, case_id)
+    clerk.tab("Documents")
+    clerk.press("Write a letter", "Notice of violation")
+    before = dump(desk)
+    clerk.press("Print and send…")
+    clerk.sees("It cannot be sent until", "There is no mailing address for Ann Able.")
+    clerk.save_as(tmp_path / "draft.pdf", "Draft", "Save a draft as PDF…")
+    assert "NOT SENT" in text_of((tmp_path / "draft.pdf").read_bytes())
+    assert dump(desk) == before
+
+    clerk.press("Record the violation…")
+    clerk.submit({"Provision": "Controls not maintained", "Evidence": "The fence is down."})
+    clerk.press("Correct the entry…")
+    clerk.submit({"What must be done": "Repair it.", "Why": "Left out"})
+    clerk.press("Add a recipient or a copy")
+    clerk.fill(
+        {"Mailing address": "PO Box 1", "To 2": "First Bank", "Mailing address 2": "PO Box 2"}
+    )
+    assert "Send it anyway" not in clerk.text()
+    ours, copy = pages_of(clerk.send_as_pdf(tmp_path / "notice.pdf"))
+    assert [x for x in ("PO Box 1", "The fence is down.", "Repair it.") if x not in ours] == []
+    assert "First Bank PO Box 2" in copy
+    clerk.tab("Overview")
+    assert (
+        sum(
+            "Notice of violation" in x and "First Bank" in x
+            for x in clerk.lines("What has happened")
+        )
+        == 1
+    )
+
+
+def test_the_outbox_mails_a_batch_and_holds_back_what_lacks_an_address(clerk, desk, tmp_path):
+    for name, address in (("Ann Able", "PO Box 1"), ("Bo Builder", "PO Box 2"), ("Cy Clay", "")):
+        apply(desk, "6/7", parties={"applicant": Party(name, address=address)})
+    clerk.open_office(desk)
+    clerk.press("Outbox")
+    clerk.sees("Need attention first", "There is no mailing address for Cy Clay.")
+    clerk.press("Mail a batch…")
+    first, second = pages_of(clerk.send_as_pdf(tmp_path / "batch.pdf"))
+    assert ("Dear Bo Builder" in first, "Dear Ann Able" in second) == (True, True)
+    assert "Ready to mail" not in clerk.text()
+    clerk.press("Not needed…")
+    clerk.submit({"Reason": "Told at the counter"})
+    assert clerk.lines("Letters to send") == []
+
+
+def test_a_blank_letter_needs_a_subject_and_words(clerk, desk, tmp_path):
+    clerk.open_office(desk, issue(desk))
+    clerk.tab("Documents")
+    clerk.press("Write a letter", "Blank letter")
+    clerk.sees("Write the letter first.", "Enter the subject.")
+    clerk.fill({"Subject": "Your <b>gate</b>", "Wording": "Please shut it.", "Delivery": "Hand"})
+    assert "Your <b>gate</b>" in text_of(clerk.send_as_pdf(tmp_path / "blank.pdf"))

@@ -1,4 +1,4 @@
-"""The board packet, other reports, reminder letters and case files."""
+"""The board packet, other reports, case files and records requests."""
 
 from zipfile import ZipFile
 
@@ -6,14 +6,16 @@ import openpyxl
 
 from erosiondesk.law import events as ev
 from tests.letters import text_of
-from tests.offices import d, issue, noon, record, unpermitted
+from tests.offices import d, issue, record, unpermitted
 
 
 def test_the_board_packet_and_the_other_reports(clerk, desk, tmp_path):
     issue(desk)
     clerk.open_office(desk)
     clerk.press("Reports")
-    assert "Permits issued · 1  (a year before: 0)" in clerk.lines("The summary")
+    clerk.press("Clerk's note…")
+    clerk.submit({"Note": "A quiet month."})
+    clerk.sees("A quiet month.", "May 14: 1 Elm St (EC-2027-001), to Ann Able")
     workbook = openpyxl.load_workbook(
         clerk.save_as(tmp_path / "packet.xlsx", "Create the workbook…")
     )
@@ -21,7 +23,7 @@ def test_the_board_packet_and_the_other_reports(clerk, desk, tmp_path):
     clerk.press("Keep as presented…")
     clerk.submit()
     clerk.fill({"Period": "Since the last meeting"})
-    assert "Jun 1 to Jun 10, 2027" in clerk.lines("The summary")
+    assert "Jun 1 to Jun 10, 2027" in clerk.text()
     clerk.press("PDF")
     assert "May 2027" in text_of(clerk.save_as(tmp_path / "kept.pdf", "Save as PDF…").read_bytes())
     clerk.press("Close")
@@ -38,27 +40,39 @@ def test_the_board_packet_and_the_other_reports(clerk, desk, tmp_path):
         )
 
 
-def test_reminders_are_sent_in_one_batch_and_only_once(clerk, desk, tmp_path):
-    for name in ("Ann Able", "Bo Builder"):
-        issue(desk, applicant=name)
-    desk.clock = noon("10/20")
-    clerk.open_office(desk)
-    clerk.press("Reports")
-    clerk.tab("Reminders")
-    text = text_of(clerk.save_as(tmp_path / "all.pdf", "Save them as one PDF…").read_bytes())
-    assert "Dear Ann Able" in text
-    assert "Dear Bo Builder" in text
-    assert clerk.lines("Reminders to send") == []
-
-
-def test_a_records_request(clerk, desk, tmp_path):
+def test_a_records_request_is_logged_with_what_was_withheld(clerk, desk, tmp_path):
     case_id = unpermitted(desk, "6/1")
     record(desk, case_id, ev.Complaint(on=d("6/1"), complainant="Nettie Nosey"))
     clerk.open_office(desk, case_id)
     clerk.tab("Documents")
     clerk.press("Gather the case file…")
-    clerk.fill({"Prepared for": "A records request"})
-    with ZipFile(clerk.save_as(tmp_path / "case.zip", "Save the case file…")) as archive:
-        text = text_of(archive.read("Case file.pdf"))
+    with ZipFile(clerk.save_as(tmp_path / "attorney.zip", "Save the case file…")) as archive:
+        assert "Nosey" in text_of(archive.read("Case file.pdf"))
+    clerk.press("Gather the case file…")
+    clerk.press("It is for a records request…")
+    clerk.submit({"Requested by": "The Gazette"})
+    clerk.press("Save the response…")
+    clerk.sees("Give the reasons for what is withheld.")
+    clerk.fill({"Reasons for withholding": "Informants need privacy."})
+    with ZipFile(clerk.save_as(tmp_path / "case.zip", "Save the response…")) as archive:
+        text = text_of(archive.read("01 V-2027-001/Case file.pdf"))
     assert "Nosey" not in text
     assert "Reported by: [withheld]" in text
+    clerk.press("Reports")
+    clerk.tab("Records requests")
+    clerk.sees("The Gazette", "Answered", "Informants need privacy.")
+
+
+def test_a_request_for_several_cases_names_a_number_that_is_wrong(clerk, desk):
+    issue(desk)
+    issue(desk)
+    clerk.open_office(desk)
+    clerk.press("Reports")
+    clerk.tab("Records requests")
+    clerk.press("Log a request…")
+    clerk.fill({"What was asked for": "Both files", "Case numbers": "EC-2027-001, EC-2027-020"})
+    clerk.press("Save")
+    clerk.sees("No case has the number EC-2027-020.")
+    clerk.submit({"Case numbers": "EC-2027-001, EC-2027-002"})
+    clerk.press("Gather the records…")
+    clerk.sees("It covers 2 cases.")

@@ -66,7 +66,8 @@ def test_a_review_by_keyboard_through_a_request_and_a_second_round(clerk, desk):
     type_keys(clerk, "c", "30", Qt.Key.Key_Return, "7")
     clerk.press("Record the decision", "Request information")
     needed = clerk.field("What is needed").value()
-    assert "No dates given (§ 250-10A(3)(c))" in needed
+    assert needed.startswith("1. The plan does not meet § 250-10A(3)(c)")
+    assert "Our comment: No dates given." in needed
     assert "1 − 7 ÷ 30 = 76.66%, short of 80%" in needed
     clerk.submit()
     assert "1 met · 2 not met · 1 not applicable" in clerk.text()

@@ -47,9 +47,11 @@ def test_a_missing_rule_warns_and_blocks_only_the_letter_that_needs_it(
         clerk.sees(WARNING, "remove {{ work_from }}")
         clerk.front.done(0)
 
-        drafts.save_wording(desk, desk.settings, KINDS["notice_of_intent"], "We will do the work.")
+        wording = "We will do this: {{ work }} {{ appeal_rights }}"
+        drafts.save_wording(desk, desk.settings, KINDS["notice_of_intent"], wording)
         clerk.press("Notice of intent to do the work…")
-        assert clerk.front.panel.text.toPlainText() == "We will do the work."
+        assert clerk.front.panel.text.toPlainText().startswith("We will do this:")
+        assert WARNING not in clerk.text()
         clerk.press("Cancel")
 
         clerk.press("Settings")

@@ -22,7 +22,19 @@ def test_set_up_import_and_export(clerk, tmp_path):
     clerk.button("Fri").setChecked(False)
     clerk.button("Good Friday").setChecked(True)
     clerk.press("Next")
+    clerk.fill({"The village hall's address": "1 Hall St", "Your own name": "Pat Clerk"})
+    clerk.fill({"Village Clerk": "Pat Clerk", "Building Inspector": "Ivy Spect"})
+    clerk.press("Next")
     clerk.press("Open the office")
+    settings = clerk.window.desk.settings
+    assert [str(x) for x in settings.officials] == [
+        "Pat Clerk, Village Clerk",
+        "Ivy Spect, Building Inspector",
+    ]
+    assert (settings.letterhead.address, settings.name_of(clerk.window.desk.user)) == (
+        "1 Hall St",
+        "Pat Clerk",
+    )
     rules = clerk.window.desk.rules
     assert (rules.calendar.schedules[0].open_days, rules.figures) == ((0, 1, 2, 3), Figures())
     assert rules.calendar.holiday(d("3/26")) == "Good Friday"
@@ -64,6 +76,6 @@ def test_a_new_office_starts_from_a_pack_and_an_invalid_one_is_refused(clerk, tm
     path.write_text(text, encoding="utf-8")
     clerk.press("Use another village's rule pack…")
     clerk.fill({"Village name": "Fernhollow", "Where the records are kept": str(tmp_path / "f.db")})
-    for button in ("Next", "Next", "Open the office"):
+    for button in ("Next", "Next", "Next", "Open the office"):
         clerk.press(button)
     assert clerk.window.desk.rules.pack.title == "Fernhollow"

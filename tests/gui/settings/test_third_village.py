@@ -27,7 +27,7 @@ def set_up_fernhollow(clerk, desk):
     clerk.press("Name the ordinance…")
     clerk.submit({"Ordinance": "Fernhollow, chapter 9"})
     amend_rule(clerk, "acre or more decide", {"Period": "21", "Counted in": "Business"})
-    amend_rule(clerk, "under an acre decide", {"Period": "30", "Counted in": "Calendar"})
+    amend_rule(clerk, "smaller site decide", {"Period": "30", "Counted in": "Calendar"})
     deemed = {"Period": "20", "Counted in": "Business", "Citation": "§ 9-4"}
     amend_rule(clerk, "Deemed approval", deemed | {"This rule is in force": True})
     for search, limit in {

@@ -50,7 +50,8 @@ def check_annual_packet(walk):
     walk.click_line("Packets as presented", "July 2027")
     walk.press("PDF")
     july = text_of(walk.field("Preview").pdf)
-    assert f"least (not owed) {walk.either('$13,000.00', 'not set')}" in july
+    assert ("possible forfeitures were $13,000 to $26,000" in july) == walk.is_waterford
+    assert ("possible forfeitures" in july) == walk.is_waterford
     assert "Under a stop-work order: EC-2027-003" in july
     walk.press("Close")
 

@@ -21,15 +21,15 @@ def a_complaint_and_a_stop_work_order(walk):
     walk.press("Write up a visit")
     walk.submit({"Phase of work": "Stripping topsoil"})
     walk.press("Violation…")
-    walk.submit({"First day": "7/6", "Provision": "Work without a permit"})
+    walk.submit({"First day": "7/6", "Provision": "Work without a permit", "Evidence": "Grading"})
     walk.press("Issue a notice of violation")
     walk.submit({"Time": "11am", "Comply by": "7/14", "What must be done": "Stop, and apply"})
     notice = walk.letter("Notice of violation")
-    assert walk.either("$500 to $1,000 for each day", "may also impose a forfeiture.") in notice
+    assert walk.either("$500 to $1,000 for each violation", "the penalties that") in notice
     assert "Nextdoor" not in notice
     walk.click_line("Enforcement steps", "Post a stop-work order")
     walk.press("Record…")
-    walk.submit({"Time": "11am"})
+    walk.submit({"Time": "11am", "What must be done": "Apply for a permit"})
     # Grantsburg gives them 24 hours to stop. Waterford need not wait.
     [referral] = [
         line for line in walk.lines("Enforcement steps") if "Refer to the attorney" in line
@@ -131,11 +131,10 @@ def the_surety_and_the_bill(walk):
 
 def the_bill_goes_unpaid(walk):
     walk.on("10/4")
-    walk.press("Reports")
-    walk.tab("Reminders")
-    walk.sees("Unpaid bill and the tax roll")
-    sent = walk.save_as(walk.folder / "Reminders.pdf", "Save them as one PDF…")
-    assert f"Dear {_OWNER}" in text_of(sent.read_bytes())
+    walk.press("Outbox")
+    walk.click_line("Letters to send", "Unpaid bill and the tax roll")
+    walk.press("Open…")
+    assert f"Dear {_OWNER}" in text_of(walk.send_as_pdf(walk.folder / "Reminder.pdf"))
 
 
 def the_tax_roll(walk):

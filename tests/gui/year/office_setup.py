@@ -26,6 +26,8 @@ def set_up(walk):
     walk.press("Next")
     walk.press("Fri")  # The hall is closed on Fridays.
     walk.press("Next")
+    walk.fill({"The village hall's address": "1 Hall St", "Phone": "555-0100"})
+    walk.press("Next")
     # Waterford's text omits its threshold. Grantsburg's forfeitures are in another chapter.
     walk.sees(walk.either("Area that needs a permit", "Minimum forfeiture"))
     assert walk.either("Minimum forfeiture", "Area that needs a permit") not in walk.text()

@@ -61,4 +61,6 @@ class Walk(Clerk):
     def letter(self, title):
         """Save the letter that the offer bar suggests, and return its text."""
         self.press(f"{title}…")
-        return text_of(self.save_as(self.folder / f"{title}.pdf", "Save as PDF…").read_bytes())
+        if "There is no mailing address" in self.text():
+            self.fill({"Mailing address": "PO Box 1, Sampleton, WI"})
+        return text_of(self.send_as_pdf(self.folder / f"{title}.pdf"))

@@ -22,7 +22,7 @@ from erosiondesk.office.cases import (
 )
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.change import StaleForm
-from erosiondesk.office.letters import sent
+from erosiondesk.office.letters import outbox
 from erosiondesk.office.money import fees, payments, releases, sureties
 from erosiondesk.office.people import overview
 from erosiondesk.problems import Refused
@@ -268,13 +268,13 @@ def test_a_shared_surety_has_one_line_and_one_letter(desk, whole):
     ]
     assert sorted(lines) == [("surety_expiry", whole), ("surety_short", whole)]
     assert due(desk, first)["surety_expiry"] == d("7/1")
-    [reminder] = sent.reminders_due(desk)
+    [reminder] = (each for each in outbox.waiting(desk) if each.kind.reminder)
     assert reminder.context.case.id == whole
     text = printed(desk, first, "surety_renewal")
     assert "face amount is $30,000.00" in text
     assert "Oak Hills Lot 3 (EC-2027-004): $2,000.00 held" in text
     send(desk, first, "surety_renewal")
-    assert sent.reminders_due(desk) == []
+    assert not any(each.kind.reminder for each in outbox.waiting(desk))
 
     releases.release(desk, cases.get(desk, whole), held.surety.id, on=desk.today, amount=D(20_000))
     expiring = agenda.items(desk, agenda.AgendaFilter(["surety_expiry"]), desk.today)

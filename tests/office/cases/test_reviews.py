@@ -29,7 +29,8 @@ class TestReview:
         case_id = apply(desk, "6/1")
         self.mark(desk, case_id, 0, "met")
         self.mark(desk, case_id, 1, "not_met", "No map")
-        assert rounds(desk, case_id)[0].reasons.endswith("No map (§ 250-10A(3)(b))")
+        assert rounds(desk, case_id)[0].reasons.endswith("Our comment: No map.")
+        assert "does not meet § 250-10A(3)(b)" in rounds(desk, case_id)[0].reasons
         record(
             desk, case_id, ev.InformationRequested(on=d("6/2")), ev.InformationReceived(on=d("6/8"))
         )

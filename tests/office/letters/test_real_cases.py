@@ -44,7 +44,7 @@ def test_a_reversal_names_its_order_and_the_one_that_stands(desk):
     record(
         desk,
         case_id,
-        ev.StopWorkPosted(on=d("5/4"), ground="other", remarks="Mud in the creek"),
+        ev.StopWorkPosted(on=d("5/4"), ground="other", message="Mud in the creek"),
         ev.StopWorkPosted(on=d("5/10")),
         ev.AppealFiled(on=d("5/11"), against="stop_work_posted"),
         ev.AppealDecided(on=d("6/1"), outcome="reversed"),
@@ -72,7 +72,7 @@ def test_bills_tell_of_each_other_of_payments_and_of_the_other_party(desk):
     payments.take(desk, case, receipt, [payments.Debt(case, None, "", D(300), True)])
     first_bill = draft(desk, case_id, "bill", 1).text
     assert "The balance today is $1,200.00." in first_bill
-    assert "The same bill has gone to Carl Contractor." in first_bill
+    assert "The same bill is addressed to Carl Contractor." in first_bill
     assert "The last day to do so is June 20, 2027." in first_bill
     reminder = draft(desk, case_id, "tax_roll_warning").text
     assert "$700.00 is past due" in reminder

@@ -5,7 +5,7 @@ from decimal import Decimal as D
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core.records import Party
-from erosiondesk.office.letters import sent
+from erosiondesk.office.letters import outbox
 from tests.letters import draft
 from tests.offices import apply, d, issue, record
 
@@ -23,9 +23,9 @@ def test_the_tax_roll_warning_goes_to_the_owner_whoever_was_billed(grantsburg):
         because="Test",
     )
     assert draft(desk, case_id, "bill").addressee == "Bob Builder"
-    [warning] = sent.reminders_due(desk)
+    [warning] = (each for each in outbox.waiting(desk) if each.kind.reminder)
     assert (warning.kind.id, warning.addressee) == ("tax_roll_warning", "Olive Owner")
-    assert warning.address == "9 Oak St"
+    assert warning.recipients[0].address == "9 Oak St"
 
 
 def test_after_a_transfer_letters_go_to_the_buyer_until_it_is_voided(desk):

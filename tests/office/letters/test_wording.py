@@ -2,9 +2,11 @@
 
 import pytest
 
-from erosiondesk.office.letters import drafts, kinds, merge
+from erosiondesk.office.letters import checks, drafts, kinds, merge
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
 from erosiondesk.problems import Refused
+from tests.letters import addressed, draft
+from tests.offices import issue
 
 
 @pytest.mark.parametrize("kind", [*KINDS.values(), FEE_SCHEDULE], ids=lambda kind: kind.id)
@@ -24,3 +26,20 @@ def test_the_standard_wording_uses_only_its_own_merge_fields(kind):
 def test_wording_that_is_not_plain_fields_is_refused(desk, wording, message):
     with pytest.raises(Refused, match=message):
         drafts.save_wording(desk, desk.settings, KINDS["permit"], wording)
+
+
+def test_only_a_paragraph_marked_optional_drops_out(desk):
+    case_id = issue(desk)
+    for mark, objections in (("[optional] ", []), ("", ["It does not state"])):
+        wording = f"Approved for {{{{ site }}}}.\n\n{mark}Also: {{{{ remarks }}}}"
+        drafts.save_wording(desk, desk.settings, KINDS["approval"], wording)
+        letter = addressed(draft(desk, case_id, "approval"))
+        assert ("Also" in letter.text) == (not mark)
+        assert [each.text[:17] for each in checks.objections(letter)] == objections
+
+
+def test_wording_cannot_leave_out_what_a_notice_must_state(desk):
+    kind = KINDS["notice_of_violation"]
+    wording = kind.standard_wording.replace("{{ appeal_rights }}", "")
+    with pytest.raises(Refused, match=r"must include .. appeal_rights"):
+        drafts.save_wording(desk, desk.settings, kind, wording)

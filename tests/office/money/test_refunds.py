@@ -38,10 +38,9 @@ def test_released_cash_stays_on_the_books_until_it_is_approved_and_paid(grantsbu
     with pytest.raises(Refused, match=r"Only \$0.00 is left to refund"):
         release(desk, case_id, 1)
     assert tasks(desk, case_id) == ["refund_approval"]
-    assert (
-        "Refunds for the board to approve, $1,000.00 in all: "
-        "$1,000.00 to Bo Builder (EC-2027-001, cash escrow)."
-    ) in summary(desk, d("5/1"), d("5/31")).attention_items
+    assert summary(desk, d("5/1"), d("5/31")).sections[0].lines[0] == (
+        "Approve a refund of $1,000.00 to Bo Builder: cash escrow, 1 Elm St (EC-2027-001)."
+    )
     [waiting] = refunds.of_office(desk, desk.today)
 
     def pay_it(on):

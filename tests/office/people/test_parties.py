@@ -16,7 +16,7 @@ from erosiondesk.office.people import editing, merging, names, overview
 from erosiondesk.office.people.editing import Contact
 from erosiondesk.problems import Refused
 from erosiondesk.reports import party_statement
-from tests.letters import draft, send, text_of
+from tests.letters import draft, mail, send, text_of
 from tests.money import adopt, pay, post, take
 from tests.offices import apply, d, issue, record, set_figures, unpermitted
 
@@ -90,7 +90,7 @@ def test_two_parties_share_a_name_and_stay_two(desk):
     notice = ev.NoticeOfViolation(on=d("6/10"), to=senior.identity, also_to=(junior.identity,))
     record(desk, case_id, notice)
     copies = [draft(desk, case_id, "notice_of_violation", n) for n in range(2)]
-    assert [copy.address for copy in copies] == ["1 Old Rd", "2 New Rd"]
+    assert [copy.recipients[0].address for copy in copies] == ["1 Old Rd", "2 New Rd"]
     assert [len(overview.of(desk, each.id).violations) for each in (senior, junior)] == [1, 1]
     assert find_problems(desk) == []
 
@@ -108,7 +108,7 @@ def twice(desk):
     paid = take(desk)
     pay(desk, paid, 475)
     post(desk, paid, 5000)
-    send(desk, paid, "receipt")
+    mail(draft(desk, paid, "receipt"), delivery="handed")
     violating = unpermitted(desk, "6/1", owner="Anne Able")
     parties.complete(desk, Party("Anne Able", address="9 Oak St"))
     return paid, violating

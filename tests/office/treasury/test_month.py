@@ -69,7 +69,9 @@ def test_a_month_reconciles_on_one_page(desk):
     assert list(found.escrow.values()) == [0, 1000, 0, 0, 1000]
     assert months.reconcile(desk, JUNE).on_hand_before == 450
     text = text_of(reconciliation_pdf(desk.settings, found))
-    assert text.index("$1,950.00") < text.index("Cash on hand at the end (R-2027-0002 for $450.00) $450.00")
+    assert text.index("$1,950.00") < text.index(
+        "Cash on hand at the end (R-2027-0002 for $450.00) $450.00"
+    )
     assert "Page 1 of" not in text
 
 

@@ -1,5 +1,6 @@
 """The board packet and its summary."""
 
+from decimal import Decimal
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -9,14 +10,17 @@ import pytest
 from erosiondesk.office.board import packets
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core import blobs
+from erosiondesk.office.core.records import Party
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.treasury import reports as money
 from erosiondesk.problems import Refused
 from erosiondesk.reports.board import packet
-from erosiondesk.reports.board.summary import summary, year_before
-from erosiondesk.reports.charts.permits import fees_collected
-from tests.letters import text_of
-from tests.offices import apply, d, issue, unpermitted
+from erosiondesk.reports.board.figures import year_before
+from erosiondesk.reports.board.summary import summary
+from erosiondesk.reports.charts.permits import fees_collected, review_time
+from tests.letters import assert_in_order, pages_of, text_of
+from tests.money import adopt
+from tests.offices import apply, d, issue, set_figures, unpermitted
 
 FIRST, LAST = d("6/1/26"), d("5/31")
 
@@ -27,9 +31,12 @@ def totals(sheet):
 
 
 def figures(desk, first=FIRST, last=LAST):
-    return {
-        column.header: (now, before) for column, now, before in summary(desk, first, last).figures
-    }
+    return {column.header: tuple(values) for column, values in summary(desk, first, last).figures}
+
+
+def said(desk, first, last):
+    """The report's sentences, by the start of their heading."""
+    return {x.heading.partition(",")[0]: x.lines for x in summary(desk, first, last).sections}
 
 
 def test_the_packets_totals_match_the_screens(demo, tmp_path):
@@ -64,7 +71,7 @@ def test_the_packets_totals_match_the_screens(demo, tmp_path):
         .value.startswith("=SUBTOTAL")
     )
     with ZipFile(path) as archive:
-        assert sum(name.startswith("xl/charts/chart") for name in archive.namelist()) == 2
+        assert sum(name.startswith("xl/charts/chart") for name in archive.namelist()) == 4
         assert not any(b"Nextdoor" in archive.read(name) for name in archive.namelist())
     assert f"{owed:,.2f}" in text_of(packet.as_pdf(demo, FIRST, LAST))
 
@@ -73,12 +80,9 @@ def test_the_summary_compares_with_last_year_and_puts_board_items_first(desk):
     apply(desk, "5/4/26")
     issue(desk)
     issue(desk)
-    assert figures(desk, d("5/1"), d("5/31"))["Applications"] == (2, 1)
-    assert (
-        summary(desk, d("6/1/26"), d("6/30/26"))
-        .attention_items[0]
-        .startswith("Deemed approved, because")
-    )
+    assert figures(desk, d("5/1"), d("5/31"))["Applications"] == (2, 1, 2, 1)
+    [deemed, *_] = said(desk, d("6/1/26"), d("6/30/26"))["For the board's attention"]
+    assert deemed.startswith("Approved because no decision was made in time: EC-2026-001")
     assert year_before(d("2/1/29"), d("2/28/29")) == (d("2/1/28"), d("2/29/28"))
 
 
@@ -102,7 +106,9 @@ def test_future_days_of_a_period_are_not_counted(desk, tmp_path):
         == 5000
     )
     packet.write(desk, d("1/1/30"), d("1/31/30"), tmp_path / "later.xlsx")
-    assert "There were none" in text_of(packet.as_pdf(desk, d("1/1/30"), d("1/31/30")))
+    assert "report to the board, January 2030" in text_of(
+        packet.as_pdf(desk, d("1/1/30"), d("1/31/30"))
+    )
 
 
 def test_a_kept_packet_reopens_unchanged_after_a_correction(desk):
@@ -125,19 +131,60 @@ def test_a_target_that_cannot_be_written_is_left_as_it_was(desk, tmp_path):
     assert path.read_text() == "old"
 
 
-def test_what_the_board_has_yet_to_set_is_named_in_full(grantsburg):
-    assert summary(grantsburg, FIRST, LAST).attention_items == [
-        "For the board to set: the forfeitures; the interest on village work; the fee schedule."
-    ]
+def test_the_board_is_asked_to_set_only_what_is_not_set(grantsburg):
+    [asked] = said(grantsburg, FIRST, LAST)["For the board to decide"]
+    assert_in_order(
+        asked, "Set the forfeitures", "the interest on village work", "the fee schedule"
+    )
+    set_figures(grantsburg, forfeiture_min=Decimal(50), forfeiture_max=Decimal(200))
+    adopt(grantsburg)
+    [asked] = said(grantsburg, FIRST, LAST)["For the board to decide"]
+    assert "forfeitures" not in asked
+    assert "fee schedule" not in asked
 
 
-@pytest.mark.parametrize(
-    ("first", "names", "unit"),
-    [("5/1", "May 1 May 8 May 15 May 22 May 29", b"days"), ("6/1/26", "Jul 2026 Sep", b"months")],
-)
-def test_the_daily_chart_names_weeks_or_months(desk, tmp_path, first, names, unit):
+def test_overdue_reviews_count_as_late_in_the_report_and_the_chart(desk):
+    for number in (1, 2, 3):
+        apply(desk, address=f"{number} Elm St")  # Each is due on June 1.
+    june = d("6/1"), d("6/30")
+    assert figures(desk, *june)["Reviews past the legal limit"][0] == 3
+    assert said(desk, *june)["For the board's attention"][0].count("Elm St (due Jun 1)") == 3
+    totals = review_time(desk, *june).totals()
+    assert (totals["Late"], totals["Decisions"]) == (3, 0)
+
+
+def test_a_quiet_month_names_its_permit_and_prints_nothing_empty(desk, tmp_path):
+    issue(desk, parties={"applicant": Party("Ann Able"), "contractor": Party("Dirt Co.")})
+    [page] = pages_of(packet.as_pdf(desk, d("5/1"), LAST))
+    assert_in_order(
+        page,
+        "For the board to decide",
+        "May 14: 1 Elm St (EC-2027-001), to Ann Able, built by Dirt Co.",
+        "May 2027 2027 to date May 2026 All of 2026",
+        "Permits issued 1 1 0 0",
+    )
+    assert [word for word in ("Enforcement", "Citations", "deemed", "$0.00") if word in page] == []
+    packet.write(desk, d("5/1"), LAST, tmp_path / "packet.xlsx")
+    states = {x.title: x.sheet_state for x in openpyxl.load_workbook(tmp_path / "packet.xlsx")}
+    assert (states["Permits"], states["Tax roll"]) == ("visible", "hidden")
+
+
+def test_a_busy_year_is_still_two_pages(demo):
+    pages = pages_of(packet.as_pdf(demo, FIRST, LAST))
+    assert len(pages) == 2
+    assert_in_order(" ".join(pages), "to decide", "Permits issued", "Enforcement", "is not owed")
+
+
+def test_a_printed_chart_labels_every_month(desk):
     unpermitted(desk, "5/3")
-    assert names in text_of(packet.as_pdf(desk, d(first), LAST)).partition("each day")[2]
+    chart = text_of(packet.as_pdf(desk, d("5/1"), LAST)).partition("Violations by month")[2]
+    assert "Jun 2026 Jul Aug Sep Oct Nov Dec Jan 2027 Feb Mar Apr May" in chart
+    assert "In all: work without a permit (250-9A) 1." in chart
+
+
+@pytest.mark.parametrize(("first", "unit"), [("5/1", b"days"), ("6/1/26", b"months")])
+def test_the_daily_chart_names_weeks_or_months(desk, tmp_path, first, unit):
+    unpermitted(desk, "5/3")
     path = tmp_path / "packet.xlsx"
     packet.write(desk, d(first), LAST, path)
     with ZipFile(path) as archive:

@@ -95,5 +95,6 @@ def test_review_time_counts_business_days(desk):
         "Limit": 20,
         "Decisions": 1,
         "Late": 0,
+        "Late and undecided": 0,
     }
     assert chart.cases_behind(0, None).count() == 1

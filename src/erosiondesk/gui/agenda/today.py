@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
 
 from erosiondesk import formatting
 from erosiondesk.gui.agenda.export import export_items
@@ -78,7 +78,11 @@ class TodayScreen(Screen):
         self.ask_button.clicked.connect(lambda: self.run(Command.ASK_PERMIT))
         self.rain_button.clicked.connect(lambda: self.run(Command.RECORD_RAIN))
         self.remind_button.clicked.connect(lambda: self.run(Command.NEW_REMINDER))
-        self.export_button.clicked.connect(self.export)
+        menu = QMenu(self)
+        menu.addAction("This list…", self.export)
+        menu.addAction("What falls due while I am away…", partial(self._away, is_back=False))
+        menu.addAction("What happened while I was away…", partial(self._away, is_back=True))
+        self.export_button.setMenu(menu)
         self.setFocusProxy(self.lines)
 
     def refresh(self) -> None:
@@ -110,6 +114,11 @@ class TodayScreen(Screen):
         groups = (work.village, work.others, work.routine, work.allowed)
         items = [item for group in groups for item in group.items]
         export_items(self, f"Due {self.desk.now.date()}", lambda: items)
+
+    def _away(self, *, is_back: bool) -> None:
+        from erosiondesk.gui.agenda import away
+
+        (away.on_return if is_back else away.before_leaving)(self, self.desk)
 
     def _lines(self, group: TodayGroup, now: datetime) -> Iterator[Line]:
         yield from (item_line(item, self.desk, now) for item in group.items)

@@ -21,6 +21,7 @@ from erosiondesk.office.cases import applications, sites
 from erosiondesk.office.cases.related import overdue_forfeitures
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ALL_ROLES, ROLES, Case
+from erosiondesk.office.letters import sent
 from erosiondesk.office.money import fee_differences, fees
 from erosiondesk.reports.timeline import timeline as timeline_rows
 
@@ -168,23 +169,22 @@ def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         yield from ((str(each), Tone.DANGER) for each in overdue_forfeitures(desk, case.details))
 
 
-def timeline(case: Case, today: date) -> list[Line]:
-    """The timeline's lines, newest first, with voided entries struck out."""
-    lines = []
-    for row in reversed(timeline_rows(case, today)):
+def timeline(desk: Desk, case: Case) -> list[Line]:
+    """The timeline's lines and the letters sent, newest first, with voided entries struck out."""
+    today = desk.today
+    dated: list[tuple[date, Line]] = []
+    for row in timeline_rows(case, today):
         day = formatting.short_date(row.event.on, today) if row.event.on > EARLIEST else ""
         is_void = bool(row.entry and row.entry.is_void)
-        lines.append(
-            Line(
-                row.title,
-                day,
-                row.detail,
-                strong=row.is_irregular,
-                struck=is_void,
-                value=None if is_void else row.entry,
-            )
+        entry = None if is_void else row.entry
+        line = Line(
+            row.title, day, row.detail, strong=row.is_irregular, struck=is_void, value=entry
         )
-    return lines
+        dated.append((row.event.on, line))
+    for letter in sent.of_case(desk, case.id):
+        day = formatting.short_date(letter.sent_on, today)
+        dated.append((letter.sent_on, Line(f"Sent: {letter.title}", day, letter.delivery)))
+    return [line for _, line in sorted(dated, key=lambda each: each[0])][::-1]
 
 
 def people(case: Case) -> list[Line]:
@@ -216,7 +216,7 @@ def details(case: Case, today: date) -> list[Line]:
         if name not in ROLES.values()
     ]
     if not case.is_from_old_log and (plan := case.rules.plan(site, case_summary.applied or today)):
-        lines.append(Line(plan.summary, "Plan", plan.citation))
+        lines.append(Line(plan.wording, "Plan", plan.citation))
     dates = {
         "Applied": case_summary.applied,
         "Issued": case_summary.issued,
@@ -256,7 +256,7 @@ def _earlier_permit(case: Case, permit: Permit) -> list[Line]:
 def conditions(case: Case, today: date) -> list[Line]:
     """The permit's conditions: those added for it, then the ordinance's standard ones."""
     permit = case.assessment.result.permit_on(today)
-    standard = case.rules.permit_conditions((permit.issued if permit else None) or today)
+    standard = case.rules.permit_conditions((permit.issued if permit else None) or today, today)
     return [
         *(_added_conditions(case, permit) if permit else ()),
         *(Line(rule.wording, detail=rule.citation) for rule in standard),

@@ -199,7 +199,7 @@ class CaseScreen(Screen):
         today = self.desk.today
         page = self.tabs.currentWidget()
         if page.isAncestorOf(self.timeline):
-            self.timeline.show_lines(lines.timeline(case, today), "Nothing is recorded yet.")
+            self.timeline.show_lines(lines.timeline(self.desk, case), "Nothing is recorded yet.")
             coming = [
                 replace(line, trail="why?") for line in self._deadline_lines(finished_too=False)
             ]
@@ -277,7 +277,7 @@ class CaseScreen(Screen):
         for button in (self.correct_button, self.void_button):
             button.setEnabled(entry is not None)
             button.setToolTip(
-                "" if entry else "Select an entry below. Money is reversed on the Money tab."
+                "" if entry else "Select an event below. Money is reversed on the Money tab."
             )
 
     def _correct(self, entry: Entry) -> None:

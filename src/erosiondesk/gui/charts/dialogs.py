@@ -15,7 +15,11 @@ from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Listing
 from erosiondesk.office.core.records import Case
-from erosiondesk.reports.charts.enforcement import daily_forfeitures, running_forfeitures
+from erosiondesk.reports.charts.enforcement import (
+    daily_forfeitures,
+    forfeitures_by_month,
+    running_forfeitures,
+)
 
 
 class CasesBehind(ViewDialog):
@@ -36,7 +40,7 @@ class CasesBehind(ViewDialog):
 
 
 class CaseChart(ViewDialog):
-    """A dialog with one case's forfeiture charts: the running total, or the daily amount."""
+    """A dialog with one case's forfeiture charts."""
 
     help_topic = HelpTopic.CHARTS
 
@@ -47,8 +51,14 @@ class CaseChart(ViewDialog):
         self.add_control(chart_choice)
         chart_choice.setAccessibleName("Which chart")
         chart_choice.offer(
-            [(running_forfeitures, "Running total"), (daily_forfeitures, "Accruing each day")]
+            [
+                (forfeitures_by_month, "Cited, adjudged and paid"),
+                (running_forfeitures, "Possible: running total"),
+                (daily_forfeitures, "Possible: accruing each day"),
+            ]
         )
+        if forfeitures_by_month(desk, since, desk.today, case.id).is_empty:
+            chart_choice.set_value(running_forfeitures)
 
         def draw() -> None:
             panel.show_chart(partial(chart_choice.value(), case_id=case.id))

@@ -81,7 +81,7 @@ class ChartPanel(QWidget):
         self.heading.setText(
             f"{chart.title}, {formatting.short_date(first)} to {formatting.short_date(last)}"
         )
-        self.note.setText("" if chart.is_empty else chart.note)
+        self.note.setText("" if chart.is_empty else f"{chart.total_in_words}\n{chart.note}")
         as_table = self.table_button.isChecked()
         legend: list[Series] = []
         if not (chart.is_empty or as_table):

@@ -1,7 +1,7 @@
 """The plot widget, drawn with pyqtgraph, and its axes."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 from math import isnan
@@ -19,7 +19,7 @@ from erosiondesk.gui.charts.legend import STEPS, color_of, pen_of
 from erosiondesk.gui.widgets.labels import tooltip
 from erosiondesk.office.core.listing import Column
 from erosiondesk.reports.charts.chart import Chart, Series
-from erosiondesk.reports.charts.date_marks import Spacing, spacing
+from erosiondesk.reports.charts.date_marks import month_labels, spacing
 from erosiondesk.reports.output.table import shown
 
 #: With more enforcement steps than this, they are named only in the tooltip.
@@ -30,16 +30,21 @@ class _DateAxis(pg.AxisItem):  # type: ignore[misc]
     """An axis whose positions are date ordinals. It labels days, months or years, as they fit."""
 
     by_month = False
-    _spacing = Spacing(1, "days")
+    _labels: Mapping[int, str] = {}
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[int, list[int]]]:
-        first, last = _day_at(low), _day_at(high)
-        self._spacing = spacing(first, last, max(int(pixels // 68), 2), by_month=self.by_month)
+        first, last = _day_at(low), _day_at(max(high - 1, low))
+        if self.by_month:
+            labels = month_labels(first, last, pixels)
+        else:
+            interval = spacing(first, last, max(int(pixels // 68), 2))
+            labels = {day: interval.name(day) for day in interval.between(first, last)}
         mid_bar = 15 if self.by_month else 0
-        return [(1, [day.toordinal() + mid_bar for day in self._spacing.between(first, last)])]
+        self._labels = {day.toordinal() + mid_bar: text for day, text in labels.items()}
+        return [(1, list(self._labels))]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        return [self._spacing.name(_day_at(value)) for value in values]
+        return [self._labels.get(int(value), "") for value in values]
 
 
 def _day_at(position: float) -> date:
@@ -154,8 +159,8 @@ class Plot(QWidget):
                 for row, name in enumerate(chart.frame.index)
             ]
         self._date_axis.setTicks([groups] if groups else None)
-        # Group names take two lines each, so that they never touch.
-        self._date_axis.setHeight(38 if groups else None)
+        # The names of groups and months take two lines, so that they never touch.
+        self._date_axis.setHeight(None if chart.step == "Day" else 38)
         self._highlight = pg.LinearRegionItem(
             movable=False, brush=colors.hover, pen=pg.mkPen(colors.border)
         )

@@ -98,12 +98,12 @@ class DocumentsTab(QWidget):
 
         letters = [self._letter_line(each) for each in reversed(sent.of_case(desk, case.id))]
         self.letters.show_lines(
-            letters, "Each letter that you print or save is kept here exactly as it was sent."
+            letters, "Each letter that you send is kept here exactly as it was sent."
         )
 
     def _letter_line(self, letter: SentLetter) -> Line:
         changed = sent.differences(self._desk, self._case, letter)
-        details = [formatting.dotted(sent.DELIVERY_METHODS[letter.served], letter.addressee)]
+        details = [letter.delivery]
         if changed:
             details += ["The record or its rules have been corrected since.", *changed]
         detail = "\n".join(details)
@@ -134,9 +134,9 @@ class DocumentsTab(QWidget):
         PdfDialog(self, str(letter), blobs.read(self._desk, letter.sha256), changed).open()
 
     def _gather_case_file(self) -> None:
-        from erosiondesk.gui.reports.case_record_form import CaseRecordForm
+        from erosiondesk.gui.reports.case_file_forms import CaseFileForm
 
-        CaseRecordForm(self, self._desk, self._case).start()
+        CaseFileForm(self, self._desk, self._case).start()
 
     def _icon(self, document: Document) -> QIcon:
         image_data = document.thumbnail

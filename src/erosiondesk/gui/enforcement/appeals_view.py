@@ -15,7 +15,7 @@ from erosiondesk.law.calendar.counting import moment
 from erosiondesk.law.enforcement.appeals import Appeal
 from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.explain.explanation import explain
-from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.law.rules.pack import NOT_SET
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 

@@ -105,7 +105,7 @@ class LadderView(QWidget):
 
     def _show_rule(self, picked: str | None) -> None:
         rung = self._rungs.get(picked or "")
-        self.rule.setText(f"{rung.rule.wording} ({rung.rule.citation})" if rung else "")
+        self.rule.setText(f"{rung.rule.for_staff} ({rung.rule.citation})" if rung else "")
         self.step_button.setText("Record…")
         self.step_button.setAccessibleName(rung.kind.action if rung else "")
         self.step_button.setEnabled(bool(rung and rung.kind.action))

@@ -16,7 +16,7 @@ from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
-from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.law.rules.pack import NOT_SET
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.reports.enforcement import interest_notes, work_account

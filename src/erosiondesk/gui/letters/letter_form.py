@@ -1,38 +1,35 @@
-"""The form that edits, prints and saves a letter."""
+"""The form that edits and sends one letter."""
 
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from datetime import date
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from erosiondesk import formatting
-from erosiondesk.atomic_files import write_atomically
 from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.gui.forms.field_set import FieldSet
-from erosiondesk.gui.forms.form_dialog import FormDialog
-from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.printing import printers
+from erosiondesk.gui.letters.fixing import open_fix
+from erosiondesk.gui.letters.sending_form import SendingForm
 from erosiondesk.gui.printing.preview import PagesView
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import files, messages
+from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.law import events as ev
+from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.letters import drafts, sent
+from erosiondesk.office.letters import checks, drafts, kinds
 from erosiondesk.office.letters.available import AvailableLetter
-from erosiondesk.office.letters.drafts import Draft
-from erosiondesk.office.letters.letter_kind import PageLayout
-from erosiondesk.problems import Refused
-from erosiondesk.reports.letters import lay_out
-from erosiondesk.reports.output import printout
+from erosiondesk.office.letters.drafts import Draft, Recipient
+from erosiondesk.office.letters.letter_kind import DELIVERY_METHODS
+from erosiondesk.office.letters.objection import Objection
+from erosiondesk.problems import Problem, Refused
+from erosiondesk.reports.letters import printing
 
-_NOT_SENT = "Draft only, not sent"
-_NO_LETTERHEAD = "Add the village hall's address and the signer under Settings, Letters."
-_NO_ADDRESS = "There is no mailing address. One that you type here is kept for the next letter."
+_NO_LETTERHEAD = "Add the village hall's address and the signers under Settings, Letters."
+_ROLES = {"copy": "A copy", "addressee": "The letter"}
+_MAX_RECIPIENTS = 12
 _PREVIEW_DELAY_MS = 250
 
 
@@ -54,9 +51,14 @@ def write_letter(
 
 
 class LetterPanel(QWidget):
-    """The body of the letter form: the address, wording and delivery beside a preview."""
+    """The body of the letter form: what it lacks, its recipients and wording, and a preview."""
 
-    address: FieldSet
+    objections: Banner
+    answer: FieldSet
+    fix_button: QPushButton
+    recipients: FieldSet
+    add_button: QPushButton
+    subject: FieldSet
     text: QPlainTextEdit
     service: FieldSet
     pages: PagesView
@@ -64,123 +66,178 @@ class LetterPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         load_form(self, "letter", LetterPanel)
+        for button in (self.fix_button, self.add_button):
+            button.setAutoDefault(False)
 
 
-class LetterForm(FormDialog):
-    """A form to adjust a letter's wording and then print it or save it as a PDF.
+class LetterForm(SendingForm):
+    """A form to adjust a letter and send it. It follows any correction made while it is open."""
 
-    If a delivery method is chosen, printing or saving also records the letter as sent and stores
-    its PDF unchanged.
-    """
-
-    help_topic = HelpTopic.LETTERS
-
-    letter_sent = Signal()
+    _records_changed = Signal()
 
     def __init__(self, parent: QWidget, draft: Draft) -> None:
-        desk = draft.context.desk
-        case = draft.context.case
-        kind = draft.kind
+        desk, case, kind = draft.context.desk, draft.context.case, draft.kind
         has_letterhead = bool(describe(desk.settings.letterhead))
         intro = formatting.dotted(case.title, "" if has_letterhead else _NO_LETTERHEAD)
-        super().__init__(parent, kind.title, intro, "Print…", width=1120)
-        self.desk = desk
+        name = f"{case.details.number} {kind.title}"
+        super().__init__(parent, desk, kind.title, intro, name, 1120, is_sent=bool(kind.served))
         self._draft = draft
-        panel = LetterPanel()
-        self.panel = panel
+        self._rows = 0
+        self._is_filling = False
+        self._to_fix: Objection | None = None
+        self.panel = panel = LetterPanel()
         panel.setMinimumHeight(min(480, parent.window().height() - 230))
         self.body.addWidget(panel, 1)
-        panel.address.add("addressee", FieldSpec("To"))
-        panel.address.add(
-            "address", FieldSpec("Mailing address", hint="None is on file"), beside=True
-        )
-        panel.address.fill({"addressee": self._draft.addressee, "address": self._draft.address})
-        panel.address.setVisible(kind.layout is PageLayout.LETTER)
-        panel.text.setPlainText(self._draft.text)
+        panel.answer.add("anyway", FieldSpec("Send it anyway", FieldType.FLAG))
+        panel.subject.add("subject", FieldSpec("Subject"))
+        panel.subject.setVisible(kind is kinds.BLANK)
+        self._add_recipient()
+        for part in (panel.recipients, panel.add_button):
+            part.setVisible(bool(kind.served) and not kind.layout.is_placard)
+        self._add_service_fields()
+        self._show_draft()
         panel.text.textChanged.connect(self.note_edit)
-        panel.service.add(
-            "served",
-            FieldSpec("Delivery", FieldType.CHOICE, _NOT_SENT, choices=sent.DELIVERY_METHODS),
-        )
-        panel.service.add("on", FieldSpec("On", FieldType.DATE, required=True), desk, beside=True)
-        panel.service.add("tracking", FieldSpec("Tracking number"), beside=True)
-        about = draft.context.about
-        how = about.served if isinstance(about, ev.Notice) else ""
-        is_usable = how in sent.DELIVERY_METHODS and not kind.reminder
-        panel.service.fill({"served": how if is_usable else kind.served, "on": desk.today})
-        panel.service.setVisible(bool(kind.served))
-        self.add_secondary_button("Save as PDF…", lambda: self.attempt(self._save_pdf))
+        panel.add_button.clicked.connect(self._add_another_recipient)
+        panel.fix_button.clicked.connect(lambda: open_fix(self, self._draft, self._to_fix))
         self._preview_timer = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
         self._preview_timer.timeout.connect(self._render)
         self._render()
+        self._records_changed.connect(self._follow_records, Qt.ConnectionType.QueuedConnection)
+        self._listener: Callable[[], None] = self._records_changed.emit
+        desk.listeners.append(self._listener)
+
+    def done(self, result: int, /) -> None:
+        if self._listener in self.desk.listeners:
+            self.desk.listeners.remove(self._listener)
+        super().done(result)
+
+    def letters(self) -> list[Draft]:
+        self._render()
+        return [self._draft]
+
+    def is_confirmed(self) -> bool:
+        """Refuse, in the form's own words, a letter that cannot go yet."""
+        found = checks.objections(self._draft)
+        if any(not each.is_warning for each in found):
+            raise Refused("It cannot be sent until what is shown in red is supplied.")
+        if found and not self.panel.answer.value("anyway"):
+            raise Refused(Problem("Read the warning. To go ahead, check this box.", "anyway"))
+        return bool(found)
 
     def follow_input(self) -> None:
-        service = self.panel.service
-        values = service.read()[0]
-        service.set_shown("tracking", values["served"] == "certified")
-        is_mailed = values["served"] in ("mailed", "certified") and self.panel.address.isVisibleTo(
-            self
-        )
-        if is_mailed and not self.panel.address.read()[0]["address"]:
-            self.message.show_text(_NO_ADDRESS, Tone.WARNING)
-        if (day := values.get("on")) and day != (
-            self._draft.context.sent_on or self._draft.context.on
-        ):
-            text = self.panel.text.toPlainText()
-            self._draft = drafts.as_sent_on(replace(self._draft, text=text), day)
-            if self._draft.text != text:
-                self.panel.text.setPlainText(self._draft.text)
+        super().follow_input()
+        if self._is_filling:
+            return
+        self._draft = self._as_entered()
+        day = self.panel.service.read()[0].get("on")
+        if day and day != self._draft.context.on:
+            self._redraft(day)
+        self.panel.service.set_shown("tracking", self._draft.delivery == "certified")
+        self._show_objections()
 
     def note_edit(self) -> None:
         super().note_edit()
         self._preview_timer.start()
 
-    def save(self) -> None:
-        send = self._prepare_to_send()
-        if printer := printers.choose_printer(self, self.windowTitle()):
-            print_it = partial(printers.print_pdf, printer)
-            self.work("Printing…", lambda _: send(print_it), lambda _: self._finish())
+    def _add_service_fields(self) -> None:
+        service, draft = self.panel.service, self._draft
+        officials = [each for each in self.desk.settings.officials if not each.has_left]
+        self._signers = {str(each.id): each for each in (draft.signer, *officials)}
+        names = {key: str(official) for key, official in self._signers.items()}
+        for name, label, choices in (
+            ("delivery", "Delivery", DELIVERY_METHODS),
+            ("signer", "Signed by", names),
+        ):
+            spec = FieldSpec(label, FieldType.CHOICE, required=True, choices=choices)
+            service.add(name, spec, beside=name == "signer")
+        service.add("on", FieldSpec("Sent on", FieldType.DATE, required=True), self.desk)
+        service.add("tracking", FieldSpec("Tracking number"), beside=True)
+        self.add_output_field(service, beside=True)
+        service.fill({"delivery": draft.delivery, "on": draft.context.on})
+        service.setVisible(bool(draft.kind.served))
 
-    def _save_pdf(self) -> None:
-        send = self._prepare_to_send()
-        draft = self._draft
+    def _add_recipient(self) -> None:
+        """Any further row of a notice is a copy. Each addressee of one has their own letter."""
+        fields, n = self.panel.recipients, self._rows
+        also = f" {n + 1}" if n else ""
+        fields.add(f"name_{n}", FieldSpec(f"To{also}", FieldType.PARTY), self.desk)
+        address = FieldSpec(f"Mailing address{also}", hint="None is on file")
+        fields.add(f"address_{n}", address, beside=True)
+        if n and not self._draft.context.notice:
+            role = FieldSpec(f"Gets{also}", FieldType.CHOICE, required=True, choices=_ROLES)
+            fields.add(f"role_{n}", role, beside=True)
+        fields.editor(f"name_{n}").setEnabled(bool(n) or not self._draft.context.notice)
+        fields.editor(f"name_{n}").changed.connect(lambda: self._look_up_address(n))
+        self._rows += 1
+        self.panel.add_button.setEnabled(self._rows < _MAX_RECIPIENTS)
 
-        def write(path: Path, progress: object) -> None:
-            send(lambda pdf: write_atomically(path, pdf))
+    def _add_another_recipient(self) -> None:
+        self._add_recipient()
+        self.panel.recipients.editor(f"name_{self._rows - 1}").setFocus()
+        self.grow_to_fit()
 
-        name = f"{draft.context.case.details.number} {draft.kind.title}"
-        files.save_as(self, name, files.PDF, write, self._finish)
+    def _look_up_address(self, n: int) -> None:
+        if not self._is_filling:
+            name = self.panel.recipients.value(f"name_{n}")
+            self.panel.recipients.fill({f"address_{n}": Recipient.on_file(self.desk, name).address})
 
-    def _finish(self) -> None:
-        if self.panel.service.values()["served"]:
-            self.letter_sent.emit()
-        self.accept()
+    def _as_entered(self) -> Draft:
+        panel, draft = self.panel, self._draft
+        rows, service = panel.recipients.read()[0], panel.service.read()[0]
+        recipients = tuple(
+            Recipient(
+                rows[f"name_{n}"],
+                rows[f"address_{n}"],
+                is_copy=n > 0 and rows.get(f"role_{n}") != "addressee",
+            )
+            for n in range(self._rows)
+            if not n or rows[f"name_{n}"] or rows[f"address_{n}"]
+        )
+        delivery = service["delivery"] if draft.kind.served else ""
+        return replace(
+            draft,
+            recipients=recipients,
+            subject=panel.subject.value("subject"),
+            text=panel.text.toPlainText(),
+            signer=self._signers[service["signer"]],
+            delivery=delivery,
+            tracking=service["tracking"] if delivery == "certified" else "",
+        )
+
+    def _follow_records(self) -> None:
+        if self._listener in self.desk.listeners:
+            self.attempt(lambda: self._redraft(self._draft.context.on), checked=False)
+            self._show_objections()
+            self._render()
+
+    def _redraft(self, day: date) -> None:
+        self._draft = drafts.redrafted(self._draft, day)
+        self._show_draft()
+
+    def _show_draft(self) -> None:
+        draft, panel = self._draft, self.panel
+        first = draft.recipients[0]
+        self._is_filling = True
+        try:
+            panel.recipients.fill({"name_0": first.name, "address_0": first.address})
+            panel.subject.fill(draft)
+            if panel.text.toPlainText() != draft.text:
+                panel.text.setPlainText(draft.text)
+        finally:
+            self._is_filling = False
+
+    def _show_objections(self) -> None:
+        found = checks.objections(self._draft)
+        is_lacking = any(not each.is_warning for each in found)
+        text = "\n".join(each.text for each in found)
+        if text != self.panel.objections.text():
+            self.panel.answer.fill({"anyway": False})
+        self.panel.objections.show_text(text, Tone.DANGER if is_lacking else Tone.WARNING)
+        self.panel.answer.setVisible(bool(found) and not is_lacking)
+        self._to_fix = next((each for each in found if each.fix), None)
+        self.panel.fix_button.setVisible(bool(self._to_fix))
+        if self._to_fix and self._to_fix.fix:
+            self.panel.fix_button.setText(self._to_fix.fix.value)
 
     def _render(self) -> None:
-        typed = self.panel.address.read()[0]
-        if typed["addressee"] == self._draft.context.to:
-            typed["addressee"] = self._draft.context.to  # which tells it from a namesake
-        self._draft = replace(self._draft, **typed, text=self.panel.text.toPlainText())
-        self.panel.pages.show_pdf(printout.pdf(self.desk.settings, lay_out(self._draft)))
-
-    def _prepare_to_send(self) -> Callable[[Callable[[bytes], None]], None]:
-        """Validate the letter, and return a function that delivers it and records it as sent.
-
-        The stored PDF and the delivered one are the same bytes. With no delivery method chosen, the
-        function only delivers.
-        """
-        self._render()
-        desk = self.desk
-        draft = self._draft
-        pdf = self.panel.pages.pdf
-        service = self.panel.service.values()
-        if service["served"]:
-            sent.check(desk, draft, service["on"])
-
-        def send(deliver: Callable[[bytes], None]) -> None:
-            if service["served"]:
-                sent.send(desk, draft, pdf, **service, deliver=deliver)
-            else:
-                deliver(pdf)
-
-        return send
+        self.panel.pages.show_pdf(printing.pdf_of(self._draft))

@@ -33,7 +33,9 @@ class OfferBar(QFrame):
             button.clicked.connect(partial(self._write, index))
         QShortcut(QKeySequence(_SHORTCUT), self).activated.connect(self._buttons[0].click)
         self._buttons[0].setToolTip(_SHORTCUT)
-        self._add_button("Not now").clicked.connect(self.hide)
+        later = self._add_button("Not now")
+        later.setToolTip("They wait in the Outbox.")
+        later.clicked.connect(self.hide)
         self.hide()
 
     def follow(self, desk: Desk) -> None:
@@ -44,7 +46,8 @@ class OfferBar(QFrame):
     def offer_new_letters(self, case_in_view: Case | None) -> None:
         """Offer the letters for any newly recorded events. Call it after each change.
 
-        An offer stays until its letter is sent, or something is recorded on another case.
+        An offer stays until its letter is sent, or something is recorded on another case. After
+        that, the Outbox has it.
         """
         desk = self._desk
         recorded = offers.recorded_since(desk, self._watermark)
@@ -76,7 +79,7 @@ class OfferBar(QFrame):
 
         letter = self._letters[index]
         if form := write_letter(self, self._desk, self._case_id, letter):
-            form.letter_sent.connect(partial(self._remove_offer, letter))
+            form.letters_sent.connect(partial(self._remove_offer, letter))
 
     def _remove_offer(self, letter: AvailableLetter) -> None:
         self._letters = [each for each in self._letters if each is not letter]

@@ -139,7 +139,10 @@ def release(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
         hint = f"Up to {formatting.dollars(held.unpromised)}"
         form.fields.editor("amount").setProperty("placeholderText", hint)
 
-    specs = {"amount": AMOUNT, "reason": FieldSpec("Remarks")}
+    specs = {
+        "amount": AMOUNT,
+        "reason": FieldSpec("Reason", hint="Printed on the voucher, for cash"),
+    }
     is_cash = any(held.surety.type == ev.CASH for held in holdings)
     intro = "Releasing cash requests a refund to whoever posted it, for the board to approve."
     to_release = [each for each in holdings if each.unpromised]

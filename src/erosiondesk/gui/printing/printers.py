@@ -34,11 +34,10 @@ def print_pdf(printer: QPrinter, pdf: bytes) -> None:
     if not painter.begin(printer):
         raise Refused("The printer did not accept the job. Check the printer, or save it as a PDF.")
     try:
-        page_range = range(
-            max(printer.fromPage() - 1, 0), min(printer.toPage() or len(pages), len(pages))
-        )
-        for number in page_range:
-            if number != page_range.start:
+        ranges = printer.pageRanges()
+        chosen = [n for n in range(len(pages)) if ranges.isEmpty() or ranges.contains(n + 1)]
+        for number in chosen:
+            if number != chosen[0]:
                 printer.newPage()
             image = pages.draw(number, int(_DOTS_PER_INCH * _INCHES_WIDE))
             if image.width() > image.height():

@@ -27,6 +27,7 @@ from erosiondesk.office.cases import cases, reviews, suggestions, timeline
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Entry
 from erosiondesk.office.letters import sent
+from erosiondesk.office.letters.kinds import KINDS as LETTERS
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 _REASON = FieldSpec("Why", hint="Kept with the original, which stays visible", required=True)
@@ -186,13 +187,18 @@ class EventForm(FormDialog):
         if self.kind.timed:
             self.fields.add("at", specs["at"], beside=True)
         self.add_own_fields()
+        has_letter = any(
+            issubclass(self.kind, each.about) for each in LETTERS.values() if each.served
+        )
+        if has_letter:
+            self.fields.add("message", specs["message"])
         if self.kind is not ev.Note:
-            self.fields.add("remarks", specs["remarks"])
+            self.fields.add("remarks", specs["remarks"], beside=has_letter)
         if self.entry:
             self.fields.add("moved_to", FieldSpec(PLACE, FieldType.LIST), editor=Choice())
             self.fields.set_shown("moved_to", False)
         if self.kind is ev.PermitIssued:
-            count = len(self.desk.rules.permit_conditions(self.desk.today))
+            count = len(self.desk.rules.permit_conditions(self.desk.today, self.desk.today))
             conditions = formatting.counted(count, "standard condition")
             self.body.addWidget(
                 label(f"The ordinance's {conditions} apply too; see Details.", "muted")

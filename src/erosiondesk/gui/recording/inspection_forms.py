@@ -118,7 +118,8 @@ class VisitForm(EventForm):
             return
         visit = self.event_from(self.fields.values())
         assert isinstance(visit, ev.VillageInspection)
-        if not (visit.findings or visit.concerns or visit.remarks or visit.phase or self._photos):
+        written = visit.remarks or visit.message or visit.phase
+        if not (visit.findings or visit.concerns or written or self._photos):
             raise Refused(
                 Problem("Enter at least one finding, the phase of work, or a remark.", "findings")
             )

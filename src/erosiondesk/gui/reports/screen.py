@@ -1,9 +1,8 @@
 """The Reports screen."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QPushButton, QTabWidget
@@ -16,6 +15,7 @@ from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.printing import printers
 from erosiondesk.gui.reports import other_reports
+from erosiondesk.gui.reports.requests_tab import RequestsTab
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.background import in_background
@@ -25,24 +25,15 @@ from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.office.board import packets
 from erosiondesk.office.board.packets import SavedPacket
 from erosiondesk.office.core import blobs
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.letters import sent
 from erosiondesk.reports.board import packet
-from erosiondesk.reports.board.summary import Summary, summary
-from erosiondesk.reports.letters import lay_out
-from erosiondesk.reports.output import printout
+from erosiondesk.reports.board.figures import possible_forfeitures
+from erosiondesk.reports.board.summary import Section, Summary, summary
 from erosiondesk.reports.output.table import shown
-
-_NO_REMINDERS = (
-    "No reminder is due. "
-    "Reminders go out 30 days before a permit expires, 60 days before a surety expires, "
-    "and once a bill for village work is past due."
-)
 
 
 class ReportsScreen(Screen):
-    """The screen with the board packet, the other reports, and the reminders that are due."""
+    """The screen with the board packet, the other reports, and the records requests."""
 
     help_topic = HelpTopic.REPORTS
 
@@ -51,15 +42,14 @@ class ReportsScreen(Screen):
     summary: LineList
     saved_packets: LineList
     others: LineList
-    reminders: LineList
+    requests_tab: RequestsTab
+    note_button: QPushButton
     workbook_button: QPushButton
     pdf_button: QPushButton
     keep_button: QPushButton
     saved_pdf_button: QPushButton
     saved_workbook_button: QPushButton
     other_button: QPushButton
-    remind_print_button: QPushButton
-    remind_save_button: QPushButton
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -84,11 +74,9 @@ class ReportsScreen(Screen):
             (self.saved_pdf_button.clicked, self._show_saved_pdf),
             (self.saved_workbook_button.clicked, self._export_saved_workbook),
             (self.others.opened, self.other_button.click),
-            (self.remind_print_button.clicked, self._print_reminders),
-            (self.remind_save_button.clicked, self._save_reminders),
+            (self.note_button.clicked, self._edit_note),
         ):
             signal.connect(action)
-        self.reminders.opened.connect(self.case_wanted.emit)
         self.other_button.clicked.connect(lambda: self.others.value(self, desk))
         lines = [
             Line(name, detail=about, value=open_form)
@@ -101,21 +89,8 @@ class ReportsScreen(Screen):
         self.retitled.emit("Reports", "")
         if page.isAncestorOf(self.summary):
             self._show_board()
-        elif page.isAncestorOf(self.reminders):
-            self._due = sent.reminders_due(self.desk)
-            lines = [
-                Line(
-                    d.kind.title,
-                    "",
-                    formatting.dotted(d.addressee, d.address or "No mailing address is on file"),
-                    d.context.case.title,
-                    value=d.context.case.id,
-                )
-                for d in self._due
-            ]
-            self.reminders.show_lines(lines, _NO_REMINDERS)
-            for button in (self.remind_print_button, self.remind_save_button):
-                button.setEnabled(bool(lines))
+        elif page is self.requests_tab:
+            self.requests_tab.show_log(self.desk)
 
     def export(self) -> None:
         first, last = self.period.value()
@@ -149,9 +124,21 @@ class ReportsScreen(Screen):
         for button in (self.saved_pdf_button, self.saved_workbook_button):
             button.setEnabled(bool(packet_lines))
 
+    def _edit_note(self) -> None:
+        first, last = self.period.value()
+        settings = self.desk.settings
+        RecordForm(
+            self,
+            self.desk,
+            f"Note to the board, {formatting.period(first, last)}",
+            {"note": FieldSpec("Note", FieldType.LONG_TEXT)},
+            lambda values: packets.save_note(self.desk, settings, first, values["note"]),
+            values={"note": settings.board_notes.get(first, "")},
+        ).start()
+
     def _show_pdf(self) -> None:
         first, last = self.period.value()
-        title = f"Board summary, {formatting.period(first, last)}"
+        title = f"Board report, {formatting.period(first, last)}"
         in_background(
             self,
             "Preparing the pages…",
@@ -191,7 +178,7 @@ class ReportsScreen(Screen):
 
     def _show_saved_pdf(self) -> None:
         saved: SavedPacket = self.saved_packets.value
-        title = f"Board summary, as presented {formatting.short_date(saved.meeting)}"
+        title = f"Board report, as presented {formatting.short_date(saved.meeting)}"
         printers.PdfDialog(self, title, blobs.read(self.desk, saved.pdf)).open()
 
     def _export_saved_workbook(self) -> None:
@@ -200,34 +187,20 @@ class ReportsScreen(Screen):
         data = blobs.read(self.desk, saved.workbook)
         files.save_as(self, name, files.WORKBOOK, lambda path, _: write_atomically(path, data))
 
-    def _print_reminders(self) -> None:
-        if printer := printers.choose_printer(self, "Reminders"):
-            send = partial(self._send_reminders, partial(printers.print_pdf, printer))
-            in_background(self, "Printing…", lambda _: send(), lambda _: None)
 
-    def _save_reminders(self) -> None:
-        def write(path: Path, progress: Progress) -> None:
-            self._send_reminders(partial(write_atomically, path))
-
-        files.save_as(self, f"Reminders {self.desk.today}", files.PDF, write)
-
-    def _send_reminders(self, deliver: Callable[[bytes], None]) -> None:
-        """Deliver the reminders as one PDF, and record each as sent with a PDF of its own."""
-        settings = self.desk.settings
-        letters = [lay_out(draft) for draft in self._due]
-        drafts_with_pdfs = [
-            (draft, printout.pdf(settings, letter))
-            for draft, letter in zip(self._due, letters, strict=True)
-        ]
-        combined = printout.pdf(settings, *letters)
-        sent.send_reminders(self.desk, drafts_with_pdfs, partial(deliver, combined))
-
-
-def _summary_lines(board_summary: Summary) -> Iterator[Line]:
-    yield heading(f"For the board's attention, as of {formatting.short_date(board_summary.as_of)}")
-    yield from map(Line, board_summary.attention_items or ["Nothing."])
-    yield heading(board_summary.periods[0])
-    for column, now, before in board_summary.figures:
-        yield Line(
-            column.header, trail=f"{shown(now, column)}  (a year before: {shown(before, column)})"
-        )
+def _summary_lines(report: Summary) -> Iterator[Line]:
+    note = [Section("From the clerk", [report.note])] * bool(report.note)
+    for section in (report.sections[0], *note, *report.sections[1:]):
+        yield heading(section.heading)
+        yield from map(Line, section.shortened(len(section.lines)))
+    yield heading(report.periods[0])
+    for row in report.figures:
+        if not (row.is_empty or row.is_possible_forfeiture):
+            others = (
+                f"{report.periods[n]}: {shown(row.values[n], row.column)}"
+                for n in report.distinct_periods[1:]
+            )
+            own = shown(row.values[0], row.column)
+            yield Line(row.column.header, detail=formatting.dotted(*others), trail=own)
+    if possible := possible_forfeitures(report.figures):
+        yield Line(possible)

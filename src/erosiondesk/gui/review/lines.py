@@ -52,7 +52,7 @@ def item_line(item: ChecklistItem) -> Line:
     elif earlier:
         history = " ".join(filter(None, ["Not met last round.", earlier.remarks]))
     return Line(
-        item.requirement.wording,
+        item.requirement.for_staff,
         MARKS[item.mark] if item.mark else "To do",
         "\n".join(filter(None, [formatting.dotted(item.requirement.cite, history), item.remarks])),
         tone=_TONES[item.mark],

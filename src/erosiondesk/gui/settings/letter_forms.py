@@ -1,9 +1,9 @@
-"""The forms for the letterhead and for the standard wording of letters."""
+"""The forms for the letterhead, the staff and the standard wording of letters."""
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
-from erosiondesk.fields import specs_of
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.printing.page_images import thumbnail
@@ -12,20 +12,21 @@ from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.officials import Official, with_official
 from erosiondesk.office.core.settings import Letterhead, Settings
-from erosiondesk.office.letters import drafts, kinds
+from erosiondesk.office.letters import drafts, kinds, merge
 from erosiondesk.office.letters.letter_kind import LetterKind
 from erosiondesk.problems import Refused
 
 _SEAL_PIXELS = 220
 _WORDING_INTRO = (
-    "A blank line starts a paragraph, and a paragraph with a field that is empty is left out. "
-    "Letters that were already sent do not change."
+    f"A blank line starts a paragraph. One that starts with {merge.OPTIONAL} is left out when a "
+    "field in it is empty. Any other empty field keeps the letter from being sent."
 )
 
 
 class LetterheadForm(SettingForm):
-    """A form for the letterhead: the office's details, the signer and the seal."""
+    """A form for the letterhead: the office's details and the seal."""
 
     help_topic = HelpTopic.LETTER_WORDING
 
@@ -60,6 +61,24 @@ class LetterheadForm(SettingForm):
         self.note_edit()
 
 
+class OfficialForm(SettingForm):
+    """A form to add or edit a member of the staff, or another officer."""
+
+    help_topic = HelpTopic.LETTER_WORDING
+
+    def __init__(self, parent: QWidget, desk: Desk, official: Official | None = None) -> None:
+        intro = f"Their position decides which letters they sign. Your own login is {desk.user}."
+        super().__init__(parent, desk, official.name if official else "Add a staff member", intro)
+        self._id = official.id if official else 0
+        self.fields = self.add_fields()
+        self.fields.add_compactly(specs_of(Official), short=30)
+        self.fields.fill(official)
+
+    def edited(self) -> Settings:
+        official = Official(**self.fields.values(), id=self._id)
+        return replace(self.original, officials=with_official(self.original.officials, official))
+
+
 class WordingPanel(QWidget):
     """The body of the wording form: the text beside its merge fields."""
 
@@ -70,7 +89,7 @@ class WordingPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         load_form(self, "wording", WordingPanel)
-        self.setMinimumHeight(320)
+        self.setMinimumHeight(270)
 
 
 class WordingForm(FormDialog):
@@ -85,13 +104,23 @@ class WordingForm(FormDialog):
         self.kind = kind
         self.panel = WordingPanel()
         text = self.panel.text
+        self.signer = self.add_fields()
+        usual = kind.signer(replace(self.original, signers={}))
+        names = {str(each.id): str(each) for each in self.original.officials if not each.has_left}
+        spec = FieldSpec("Signed by", FieldType.CHOICE, f"The usual signer: {usual}", choices=names)
+        self.signer.add("signer", spec)
+        self.signer.fill({"signer": str(self.original.signers.get(kind.id))})
+        self.signer.setVisible(bool(kind.served))
         self.body.addWidget(self.panel, 1)
         text.setPlainText(kind.wording(self.original))
         text.textChanged.connect(self.note_edit)
-        fields = {f"{{{{ {name} }}}}": about for name, about in kinds.labels(kind).items()}
-        self.panel.fields.show_lines(
-            [Line(name, detail=about, value=name) for name, about in fields.items()]
-        )
+        lines = []
+        for name, about in kinds.labels(kind).items():
+            field = f"{{{{ {name} }}}}"
+            lines.append(
+                Line(field, "", about, trail="Required" * (name in kind.must_state), value=field)
+            )
+        self.panel.fields.show_lines(lines)
         self.panel.fields.opened.connect(self._insert)
         self.panel.restore_button.setAutoDefault(False)
         self.panel.restore_button.clicked.connect(lambda: text.setPlainText(kind.standard_wording))
@@ -101,5 +130,6 @@ class WordingForm(FormDialog):
         self.panel.text.setFocus()
 
     def save(self) -> None:
-        drafts.save_wording(self.desk, self.original, self.kind, self.panel.text.toPlainText())
+        wording, signer = self.panel.text.toPlainText(), int(self.signer.value("signer") or 0)
+        drafts.save_wording(self.desk, self.original, self.kind, wording, signer)
         self.accept()

@@ -12,6 +12,7 @@ from erosiondesk.law.packs.amendments import amended, withdrawn
 from erosiondesk.law.packs.rule_book import TABLES, ListedRule
 from erosiondesk.law.rules.pack import Rule
 from erosiondesk.law.rules.readings import RuleAnswer
+from erosiondesk.law.rules.rules import QUOTED_FIGURE
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import Settings
 
@@ -35,6 +36,8 @@ class AmendForm(SettingForm):
         self.fields = self.add_fields()
         specs = rule_fields.specs_for(rule)
         placeholders = " ".join(note for name, note in _PLACEHOLDERS.items() if name in specs)
+        if QUOTED_FIGURE.search(rule.summary):
+            placeholders += " A figure in braces comes from the rule that it names."
         for name, spec in specs.items():
             note = placeholders if name == "summary" else ""
             self.fields.add(name, spec, desk, beside=name in _BESIDE, note=note)

@@ -9,13 +9,14 @@ from erosiondesk import formatting
 from erosiondesk.fields import describe, specs_of
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.settings import forms
-from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
+from erosiondesk.gui.settings.letter_forms import LetterheadForm, OfficialForm, WordingForm
 from erosiondesk.gui.settings.rule_tabs import QuestionsTab, RulesTab
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.audit_lines import audit_lines
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
-from erosiondesk.law.rules.figures import NOT_SET, Figures, open_figures
+from erosiondesk.law.rules.figures import Figures, open_figures
+from erosiondesk.law.rules.pack import NOT_SET
 from erosiondesk.office.backups import audit_trail
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import AccountingSettings
@@ -36,6 +37,9 @@ class SettingsScreen(Screen):
     questions_tab: QuestionsTab
     changes: LineList
     letterhead: LineList
+    officials: LineList
+    add_official_button: QPushButton
+    official_button: QPushButton
     wordings: LineList
     letterhead_button: QPushButton
     wording_button: QPushButton
@@ -59,6 +63,11 @@ class SettingsScreen(Screen):
         )
         self.closures.picked.connect(lambda it: self.remove_closure_button.setEnabled(bool(it)))
         self.letterhead_button.clicked.connect(lambda: LetterheadForm(self, desk).start())
+        self.add_official_button.clicked.connect(lambda: OfficialForm(self, desk).start())
+        self.official_button.clicked.connect(
+            lambda: OfficialForm(self, desk, self.officials.value).start()
+        )
+        self.officials.opened.connect(self.official_button.click)
         self.wording_button.clicked.connect(
             lambda: WordingForm(self, desk, self.wordings.value).start()
         )
@@ -95,11 +104,20 @@ class SettingsScreen(Screen):
         self.rules_tab.show_rules(self.desk)
         self.questions_tab.show_questions(self.desk)
         letterhead = [Line(text, name) for name, text in describe(settings.letterhead).items()]
-        self.letterhead.show_lines(
-            letterhead, "Add the village hall's address and phone number, and who signs letters."
-        )
+        self.letterhead.show_lines(letterhead, "Add the village hall's address and phone number.")
+        officials = [
+            Line(x.name, "", x.signature.partition("\n")[2], struck=x.has_left, value=x)
+            for x in settings.officials
+        ]
+        self.officials.show_lines(officials, "Add whoever signs the letters.", pick=True)
+        self.official_button.setEnabled(bool(officials))
         wordings = [
-            Line(k.title, trail="Our own" if k.id in settings.wording else "", value=k)
+            Line(
+                k.title,
+                detail=f"Signed by {k.signer(settings)}" if k.served else "",
+                trail="Our own" if k.id in settings.wording else "",
+                value=k,
+            )
             for k in (*KINDS.values(), FEE_SCHEDULE)
         ]
         self.wordings.show_lines(wordings, pick=True)

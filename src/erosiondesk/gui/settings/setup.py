@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
@@ -25,9 +26,11 @@ from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.figures import Figures
 from erosiondesk.office import opening
 from erosiondesk.office.config import configure
+from erosiondesk.office.core import officials
 from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.settings import Settings, Village
+from erosiondesk.office.core.officials import Official
+from erosiondesk.office.core.settings import Letterhead, Settings, Village
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 _STEPS = (
@@ -36,21 +39,25 @@ _STEPS = (
         "Your calendar",
         "Deadlines are counted on this calendar wherever the ordinance calls for it.",
     ),
+    ("Your letters", "These go on what the office prints. You can add or change them later."),
     (
         "Figures left to the village",
         "Skip any you do not have. A skipped figure stays “not set”; it is never guessed.",
     ),
 )
+_SIGNERS = (officials.CLERK, officials.INSPECTOR, officials.ENGINEER)
 
 
 class SetupPages(QStackedWidget):
-    """The wizard's three pages: the village, its calendar and its figures."""
+    """The wizard's pages: the village, its calendar, its letters and its figures."""
 
     village: FieldSet
     file: QLineEdit
     browse_button: QPushButton
     pack_button: QPushButton
     schedule: OfficeHoursEditor
+    hall: FieldSet
+    officials: FieldSet
     figures_box: QVBoxLayout
 
     def __init__(self) -> None:
@@ -59,7 +66,7 @@ class SetupPages(QStackedWidget):
 
 
 class SetupForm(FormDialog):
-    """A three-step form that creates a new office."""
+    """A form of four steps that creates a new office."""
 
     #: The new office's `Desk`.
     office_created = Signal(object)
@@ -81,6 +88,7 @@ class SetupForm(FormDialog):
         pages.village.add("prefix", village["prefix"], beside=True)
         pages.village.fill(Village(""))
         pages.schedule.fill(OfficeHours(holidays=COMMON_CLOSURES))
+        self._add_letter_fields()
         self.figures = {name: figure_fields(pack) for name, pack in self._packs.items()}
         for fields in self.figures.values():
             pages.figures_box.addWidget(fields)
@@ -120,10 +128,34 @@ class SetupForm(FormDialog):
             Village(**values), self._packs[ordinance], Calendar((schedule,)), {}, figures
         )
 
+        own_name, hall = self.pages.officials.value("own_name"), self.pages.hall.values()
+        staff = officials.first_staff(self._signers(), own_name, opening.local_user())
+        settings = replace(settings, letterhead=Letterhead(**hall), officials=staff)
+
         def create(progress: Progress) -> Desk:
             return opening.create(path, settings, opening.local_user())
 
         self.work("Creating the office…", create, self._finish)
+
+    def _add_letter_fields(self) -> None:
+        head, fields = specs_of(Letterhead), self.pages.officials
+        self.pages.hall.add("address", replace(head["address"], label="The village hall's address"))
+        self.pages.hall.add("phone", head["phone"], beside=True)
+        fields.add("own_name", FieldSpec("Your own name", hint="Shown beside what you enter"))
+        for position in _SIGNERS:
+            title = officials.POSITIONS[position]
+            fields.add(position, FieldSpec(title, hint="Who signs as this"))
+            if position != officials.CLERK:
+                number = FieldSpec(f"{title}'s certification number", hint="If any")
+                fields.add(f"{position}_number", number, beside=True)
+
+    def _signers(self) -> list[Official]:
+        values = self.pages.officials.values()
+        return [
+            Official(name=values[x], position=x, certification=values.get(f"{x}_number", ""))
+            for x in _SIGNERS
+            if values[x]
+        ]
 
     def _finish(self, desk: Desk) -> None:
         self.accept()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from erosiondesk.atomic_files import file_name, write_atomically
@@ -17,10 +18,10 @@ from erosiondesk.office.backups.verifying import find_problems
 from erosiondesk.office.cases import cases, reviews
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.letters import drafts
+from erosiondesk.office.letters import checks, drafts
 from erosiondesk.office.letters.available import letters_for
 from erosiondesk.office.people import overview
-from erosiondesk.reports.letters import lay_out
+from erosiondesk.reports.letters.layout import lay_out
 from erosiondesk.reports.output import printout
 
 
@@ -78,7 +79,11 @@ def _reported(subject: str) -> Iterator[list[str]]:
 def _draft_letters(desk: Desk, case: Case, folder: Path | None) -> None:
     written: Counter[str] = Counter()
     for letter in letters_for(desk, case):
-        page = lay_out(drafts.draft(desk, case, *letter))
+        draft = drafts.draft(desk, case, *letter)
+        is_lacking = any(
+            not each.is_warning for each in checks.objections(replace(draft, delivery=""))
+        )
+        page = lay_out(draft, draft.recipients[0], is_draft=is_lacking)
         if folder:
             name = f"{file_name(case.details.number)}-{letter.kind.id}"
             written[name] += 1

@@ -15,6 +15,7 @@ SIDEBAR = {
     ScreenId.ENFORCEMENT: "Enforcement",
     ScreenId.LEDGER: "Fees and ledger",
     ScreenId.SURETIES: "Sureties",
+    ScreenId.OUTBOX: "Outbox",
     ScreenId.CHARTS: "Charts",
     ScreenId.REPORTS: "Reports",
     ScreenId.PEOPLE: "People",
@@ -57,6 +58,10 @@ def screen_class(screen_id: ScreenId) -> type[Screen]:
             from erosiondesk.gui.money.sureties_screen import SuretiesScreen
 
             return SuretiesScreen
+        case ScreenId.OUTBOX:
+            from erosiondesk.gui.letters.outbox_screen import OutboxScreen
+
+            return OutboxScreen
         case ScreenId.CHARTS:
             from erosiondesk.gui.charts.screen import ChartsScreen
 

@@ -21,13 +21,10 @@ from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.forms.party_form import PartyForm
 from erosiondesk.gui.imports.form import ImportForm
 from erosiondesk.gui.intake.details_form import DetailsForm, IntakeForm
-from erosiondesk.gui.letters.letter_form import LetterForm
 from erosiondesk.gui.money import account_forms, surety_forms
 from erosiondesk.gui.printing.page_images import PageImages
-from erosiondesk.gui.printing.printers import PdfDialog
 from erosiondesk.gui.recording.event_form import EventForm, VoidForm
 from erosiondesk.gui.recording.record_event import record_event
-from erosiondesk.gui.reports.case_record_form import CaseRecordForm
 from erosiondesk.gui.reports.upgrade_changes import UpgradeChanges
 from erosiondesk.gui.routes import (
     CalendarView,
@@ -39,12 +36,12 @@ from erosiondesk.gui.routes import (
     ToReview,
 )
 from erosiondesk.gui.settings import forms
-from erosiondesk.gui.settings.letter_forms import LetterheadForm, WordingForm
 from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
 from erosiondesk.gui.settings.setup import SetupForm
 from erosiondesk.gui.shell import tasks
 from erosiondesk.gui.shell.screens import SIDEBAR
 from erosiondesk.gui.shell.self_test_money import treasury
+from erosiondesk.gui.shell.self_test_paper import paper
 from erosiondesk.gui.shell.self_test_people import people_and_lots
 from erosiondesk.gui.shell.visiting import (
     Views,
@@ -69,8 +66,6 @@ from erosiondesk.office.cases import cases, lists, reviews
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.enforcement import tax_roll
-from erosiondesk.office.letters import drafts
-from erosiondesk.office.letters.kinds import KINDS as LETTERS
 from erosiondesk.office.money import sureties
 from erosiondesk.problems import Refused
 from erosiondesk.reports.board import packet
@@ -156,6 +151,7 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         yield from _enforcement(window)
         yield from people_and_lots(window)
         yield from treasury(window)
+        yield from paper(window, case_id)
         for name, start in _forms(window, case_id, workbook).items():
             yield from dialog_of(f"form-{name}", start, window)
         window.go(ScreenId.TODAY)
@@ -229,13 +225,6 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
             Path("Gauge.csv"),
             [Sheet("Gauge", [["Date", "Rain (in)"], ["6/9/2018", "0.8"]])],
         ),
-        "letter": lambda: LetterForm(window, drafts.draft(desk, case, LETTERS["permit"])).start(),
-        "case-file": form(CaseRecordForm, case),
-        "letterhead": form(LetterheadForm),
-        "wording": form(WordingForm, LETTERS["notice_of_violation"]),
-        "printed": lambda: PdfDialog(
-            window, "Board summary", packet.as_pdf(desk, desk.today.replace(day=1), desk.today)
-        ).open(),
         "upgrade-changes": lambda: UpgradeChanges(window, desk).open(),
         "books": form(forms.AccountingForm),
         "correct": form(EventForm, case_id, type(entry.event), entry),

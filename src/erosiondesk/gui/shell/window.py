@@ -63,7 +63,7 @@ class _SidebarButton(QPushButton):
         self.setAutoExclusive(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.setMinimumHeight(22)
+        self.setMinimumHeight(20)
 
     def sizeHint(self) -> QSize:
         return QSize(super().sizeHint().width(), 32)
@@ -318,7 +318,7 @@ class Window(QMainWindow):
         if settings.is_demo:
             self.footer.setText("Demo: nothing here is real or saved.")
         else:
-            self.footer.setText(f"{self.desk.user}\n{backup_age}")
+            self.footer.setText(f"{settings.name_of(self.desk.user)}\n{backup_age}")
         unsafe = _UNSAFE.format(self._unsafe_reason) if self._unsafe_reason else ""
         warnings = self.clock_question.warning(), unsafe, backup_warning
         self.warning.show_text("\n".join(filter(None, warnings)), Tone.WARNING)

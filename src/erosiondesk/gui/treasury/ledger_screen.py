@@ -23,7 +23,7 @@ from erosiondesk.law.money.fees import FeeSchedule, schedule_on
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money import fee_differences, schedules
 from erosiondesk.office.treasury import reports
-from erosiondesk.reports.letters import fee_schedule_printout
+from erosiondesk.reports.letters.layout import fee_schedule_printout
 from erosiondesk.reports.output.printout import pdf
 
 _AS_OF = FieldSpec("As of", FieldType.DATE, "Today")

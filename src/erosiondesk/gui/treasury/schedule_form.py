@@ -17,7 +17,7 @@ from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law.money import fees
 from erosiondesk.law.money.fees import PURPOSES, FeeLine, FeeSchedule
-from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.law.rules.pack import NOT_SET
 from erosiondesk.law.site import Site
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money import schedules

@@ -18,7 +18,7 @@ from erosiondesk.law.parties import party_key
 from erosiondesk.law.replay.assessment import Assessment, assess
 from erosiondesk.law.replay.result import ReplayResult
 from erosiondesk.law.rules.applicability import determine
-from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.law.rules.pack import NOT_SET
 from erosiondesk.problems import Refused
 from erosiondesk.toml_files import unknown
 

@@ -24,7 +24,7 @@ from erosiondesk.law.enforcement.state import EnforcementState
 from erosiondesk.law.enforcement.violations import RecordedViolation
 from erosiondesk.law.events import ZERO
 from erosiondesk.law.parties import PartyKey, party_key
-from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.law.rules.pack import range_in_words
 from erosiondesk.law.rules.rules import label_key
 
 #: A village inspection, with the orders of the violations that it saw.
@@ -176,7 +176,7 @@ class Forfeitures:
         if not recorded.counts:
             return
         spans = self._spans_of([recorded])
-        visits = self._visits_that_saw(recorded)
+        visits = self.visits_that_saw(recorded)
         for day in days_between(recorded.violation.on, min(recorded.last, self.on)):
             span = next((span for span in spans if span.first <= day <= span.last), None)
             is_barred = span is not None and not span.citation and day < self._citable
@@ -219,7 +219,7 @@ class Forfeitures:
         low, high = span.daily_range
         return f"{text}." if low is None else f"{text} at {range_in_words(low, high)}."
 
-    def _visits_that_saw(self, recorded: RecordedViolation) -> dict[date, ev.VillageInspection]:
+    def visits_that_saw(self, recorded: RecordedViolation) -> dict[date, ev.VillageInspection]:
         records = [each.violation for each in self.violations if each.key == recorded.key]
         orders = {violation.order for violation in records}
         days = {day for violation in records for day in violation.visits}
@@ -242,11 +242,3 @@ def _outcome(span: OffenseSpan) -> str:
 
 def _described(event: ev.Event) -> str:
     return formatting.dotted(*(f"{name}: {text}" for name, text in describe(event).items()))
-
-
-def range_in_words(least: Decimal | None, most: Decimal | None) -> str:
-    if least is None or most is None:
-        return NOT_SET
-    return " to ".join(
-        formatting.dollars(n).removesuffix(".00") for n in dict.fromkeys((least, most))
-    )

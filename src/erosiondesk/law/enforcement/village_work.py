@@ -21,8 +21,8 @@ from erosiondesk.law.events import CENT, ZERO
 from erosiondesk.law.money.account import unreversed
 
 METHOD = (
-    "Simple interest runs on unpaid cost from the date of the cost. What comes in goes first to "
-    "interest, then to the oldest cost. Unpaid interest earns none. (Office policy)"
+    "The village charges simple interest on each unpaid cost, from the date of that cost. It "
+    "applies a payment first to interest, and then to the oldest cost."
 )
 _Settling = ev.Payment | ev.SuretyDraw | ev.WorkWrittenOff
 

@@ -115,6 +115,7 @@ class AppealDecided(AppealEvent, frozen=True, kw_only=True):
     sets_aside: Annotated[
         bool, FieldSpec("The board found that there was no violation", FieldType.FLAG)
     ] = False
+    reasons: Annotated[str, FieldSpec("The board's findings", FieldType.LONG_TEXT)] = ""
     conditions: Annotated[str, FieldSpec("Changes or conditions", FieldType.LONG_TEXT)] = ""
 
     @property

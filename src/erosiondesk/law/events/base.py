@@ -31,7 +31,10 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     on: Annotated[date, FieldSpec("Date", FieldType.DATE, required=True)]
     at: Annotated[time | None, FieldSpec("Time", FieldType.TIME, "If known")] = None
-    remarks: Annotated[str, FieldSpec("Remarks")] = ""
+    remarks: Annotated[str, FieldSpec("Staff notes", hint="No letter prints these")] = ""
+    message: Annotated[
+        str, FieldSpec("Remarks for the recipient", hint="Printed in the letter")
+    ] = ""
     #: Its number in the case's order of entry. This identifies it, and a correction keeps it.
     order: int = 0
     #: Set when the clerk moves it among the events of its day. See `sequence`.

@@ -20,7 +20,7 @@ GROUNDS = {
     "no_permit": "Work without a permit",
     "plan": "The plan is not carried out in good faith",
     "conditions": "The permit's conditions are not met",
-    "other": "Another ground, given in the remarks",
+    "other": "Another ground, given in the remarks for the recipient",
 }
 #: The kinds of event that a record of service can be about.
 NOTICES = {
@@ -99,7 +99,7 @@ class Violation(EnforcementEvent, frozen=True, kw_only=True):
     provision: Annotated[str, FieldSpec("Provision", required=True)]
     responsible: Annotated[str, FieldSpec("Responsible party", FieldType.PARTY)] = ""
     evidence: Annotated[
-        str, FieldSpec("Evidence", FieldType.LONG_TEXT, "What was seen; which photos")
+        str, FieldSpec("Evidence", FieldType.LONG_TEXT, "What was seen. Notices print this.")
     ] = ""
     #: The days of the village's visits that saw it, for visits entered before it was.
     visits: Annotated[tuple[date, ...], FieldSpec("Seen on the visits of", FieldType.LIST)] = ()

@@ -86,6 +86,10 @@ class PermitIssued(PermitEvent, frozen=True, kw_only=True):
         date | None,
         FieldSpec("Building permit ends", FieldType.DATE, "If there is one", upcoming=True),
     ] = None
+    plan_title: Annotated[str, FieldSpec("The plan's title", hint="From its title block")] = ""
+    plan_dated: Annotated[
+        date | None, FieldSpec("The plan is dated", FieldType.DATE, "Its latest revision")
+    ] = None
     conditions: Annotated[str, FieldSpec("Added conditions", FieldType.LONG_TEXT)] = ""
 
 

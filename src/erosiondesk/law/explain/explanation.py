@@ -47,7 +47,7 @@ def explain(deadline: Deadline, on: date) -> Explanation:
     count = deadline.count
     is_final = count is None or count.due == deadline.due
     return Explanation(
-        heading, clock.wording, clock.citation, steps, count, _other(deadline), is_final
+        heading, clock.for_staff, clock.citation, steps, count, _other(deadline), is_final
     )
 
 

@@ -82,7 +82,7 @@ def ladder(assessment: Assessment, now: datetime) -> list[Rung]:
             status = RungStatus.WAITING
         else:
             status = RungStatus.BARRED if why else RungStatus.ALLOWED
-        rungs.append(Rung(rule, kind, status, done, why, wait))
+        rungs.append(Rung(result.rules.quoted(rule, today), kind, status, done, why, wait))
     return rungs
 
 

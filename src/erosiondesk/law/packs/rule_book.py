@@ -11,8 +11,17 @@ from erosiondesk import formatting
 from erosiondesk.fields import specs_of
 from erosiondesk.law import events as ev
 from erosiondesk.law.packs.amendments import OPTIONAL, identity
-from erosiondesk.law.rules.figures import NOT_SET, Figures
-from erosiondesk.law.rules.pack import Clock, Forfeiture, Gate, Pack, Provision, Requirement, Rule
+from erosiondesk.law.rules.figures import Figures
+from erosiondesk.law.rules.pack import (
+    NOT_SET,
+    Clock,
+    Forfeiture,
+    Gate,
+    Pack,
+    Provision,
+    Requirement,
+    Rule,
+)
 from erosiondesk.law.rules.rules import Rules
 
 #: The tables of a pack that can be amended, in the order in which they are read.
@@ -39,6 +48,8 @@ class ListedRule(Struct, frozen=True):
     table: str
     rule: Rule
     value: str
+    #: The rule's summary, with the figures that it takes from other rules.
+    summary: str
 
     @property
     def key(self) -> str:
@@ -59,14 +70,14 @@ class ListedRule(Struct, frozen=True):
 
     @property
     def wording(self) -> str:
-        rule, summary = self.rule, self.rule.summary
+        rule, summary = self.rule, self.summary
         if rule.figure:
             summary = re.sub(r"\{limit\}( sq ft)?", "the village's threshold", summary)
         if isinstance(rule, Clock) and rule.period_of:
             summary = summary.replace("{period}", "the period that applied to the application")
         elif not (isinstance(rule, Clock) and rule.period):
             summary = summary.replace("{period}", "the time that the village sets")
-        return replace(rule, summary=summary).wording
+        return replace(rule, summary=summary).for_staff
 
     @property
     def since(self) -> str:
@@ -91,7 +102,9 @@ def list_rules(rules: Rules, on: date) -> list[ListedRule]:
             own.insert(0, OPTIONAL[table])
         newest = {identity(r): r.since for r in sorted(own, key=lambda r: r.since) if r.since <= on}
         current = (r for r in own if r.since >= newest.get(identity(r), on))
-        found += [ListedRule(table, rule, _value(rule, rules.figures_on(on))) for rule in current]
+        for rule in current:
+            summary = rules.quoted(rule, max(on, rule.since)).summary
+            found.append(ListedRule(table, rule, _value(rule, rules.figures_on(on)), summary))
     return found
 
 
@@ -109,7 +122,7 @@ def differences(ours: Pack, theirs: Pack) -> dict[str, str]:
         only = [rule for rule in ours.rules_in(table) if rule not in theirs.rules_in(table)]
         for number, rule in enumerate(only, 1):
             name = f"{heading} ({number})" if len(only) > 1 else heading
-            texts[name] = str(ListedRule(table, rule, _value(rule, Figures())))
+            texts[name] = str(ListedRule(table, rule, _value(rule, Figures()), rule.summary))
     return texts
 
 

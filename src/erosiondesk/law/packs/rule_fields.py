@@ -73,6 +73,8 @@ def specs_for(rule: Rule) -> dict[str, FieldSpec]:
     specs["summary"] = FieldSpec(
         "What it says", FieldType.LONG_TEXT, "In your own words", required=True
     )
+    if rule.note:
+        specs["note"] = FieldSpec("Note for staff", hint="No letter prints it")
     specs |= {"cite": FieldSpec("Citation"), "source": _one_of("Source", Source)}
     if rule.id not in ("", rule_ids.REVIEW_DECISION, rule_ids.PERMIT_EXPIRY):
         specs["in_force"] = FieldSpec("This rule is in force", FieldType.FLAG)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from erosiondesk import formatting
 from erosiondesk.law.deadlines.deadlines import Deadline
 from erosiondesk.law.replay.result import ReplayResult
 from erosiondesk.law.review.plan_checks import PLAN_CHECKS, ChecklistMark, PlanFigures, Verdict
@@ -75,8 +76,10 @@ class ReviewRound(Struct, frozen=True):
         """The unmet items, as a disapproval or a request lists them."""
         lines = []
         for number, item in enumerate(self.unmet, 1):
-            remarks = f" {item.remarks}" if item.remarks else ""
-            lines.append(f"{number}. {item.requirement.wording}{remarks} ({item.requirement.cite})")
+            rule = item.requirement
+            unmet = f"The plan does not meet {rule.cite or 'a requirement'}, which calls for this:"
+            comment = f"Our comment: {formatting.sentence(item.remarks)}" if item.remarks else ""
+            lines.append(f"{number}. {unmet} “{rule.wording}” {comment}".strip())
         return "\n".join(lines)
 
 
@@ -93,7 +96,7 @@ def rounds(result: ReplayResult, marked: Mapping[tuple[int, str], Marking]) -> l
         plan = rule.plan if rule else None
         # While the kind of plan is unknown, only what every plan needs can be checked.
         listed = [
-            r
+            rules.quoted(r, review.opens)
             for r in in_force(rules.pack.requirement, review.opens)
             if plan in r.plans or len(r.plans) > 1
         ]

@@ -10,10 +10,9 @@ from msgspec import Struct
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, specs_of, validate
-from erosiondesk.law.rules.pack import OpenFigure, Pack
+from erosiondesk.law.rules.pack import NOT_SET, OpenFigure, Pack
 from erosiondesk.problems import Problem
 
-NOT_SET = "not set"
 INTEREST_PERIODS = {"year": "A year", "month_or_part": "A month or part of one"}
 FORFEITURE_UNITS = {"day": "Each day of a violation", "violation": "Each violation, once"}
 _MONTHS = {name.lower(): name for name in formatting.MONTHS}

@@ -36,6 +36,7 @@ LIMITATION = "limitation"
 NO_STOP_WORK = "no_stop_work"
 NOT_STAYED = "not_stayed"
 RAIN_TIMING = "rain_timing"
+HOW_TO_APPEAL = "how_to_appeal"
 SURETY_EXPIRY = "surety_expiry"
 TAX_ROLL = "tax_roll"
 
@@ -48,8 +49,9 @@ FEES_REFERENCE = "fees"
 SURETY_REFERENCE = "surety"
 APPEALS_REFERENCE = "appeals"
 
-# A reference that letters quote if the pack has it.
+# References that letters use if the pack has them.
 ENTRY_FOR_REVIEW_REFERENCE = "entry_for_review"
+INFORMATION_REFERENCE = "information_request"
 
 #: The clocks that are conditions of a permit. A site that never had a permit owes none of them.
 PERMIT_DUTIES = frozenset({"start_notice", "bmp_notice", WEEKLY_INSPECTION, RAIN_INSPECTION})

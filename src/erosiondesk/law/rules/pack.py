@@ -19,6 +19,7 @@ Owner = Literal["village", "permittee", "responsible_party", "aggrieved_person"]
 #: the earliest time to act. A task waits to be done; an allowance says what may now be done.
 ClockKind = Literal["deadline", "window", "wait", "task", "allowance"]
 PlanKind = Literal["full", "statement"]
+NOT_SET = "not set"
 
 
 class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -26,6 +27,8 @@ class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
 
     summary: str
     cite: str = ""
+    #: A caveat for staff. Unlike the summary and the citation, no letter prints it.
+    note: str = ""
     source: Source = "ordinance"
     #: The first day on which this version applies. Versions of a rule share its id.
     since: date = date.min
@@ -40,7 +43,14 @@ class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
 
     @property
     def wording(self) -> str:
-        return self.summary.replace("{limit}", formatting.number(self.limit or 0))
+        """The summary with its own figures filled in. `Rules.quoted` fills in other rules'."""
+        limit = self.limit or Decimal(0)
+        text = self.summary.replace("{area}", formatting.area(limit))
+        return text.replace("{limit}", formatting.number(limit))
+
+    @property
+    def for_staff(self) -> str:
+        return f"{self.wording} {self.note}".strip()
 
     @property
     def citation(self) -> str:
@@ -135,6 +145,14 @@ class Provision(Rule, frozen=True, kw_only=True):
     unpermitted: bool = False  # violating it is working without a permit
 
 
+def range_in_words(least: Decimal | None, most: Decimal | None) -> str:
+    if least is None or most is None:
+        return NOT_SET
+    return " to ".join(
+        formatting.dollars(n).removesuffix(".00") for n in dict.fromkeys((least, most))
+    )
+
+
 class Forfeiture(Rule, frozen=True, kw_only=True):
     """The range of the forfeiture for an offense."""
 
@@ -181,7 +199,7 @@ class Pack(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     forfeiture: tuple[Forfeiture, ...] = ()
     #: The ways in which an unpaid bill can go on the tax roll, the usual one first.
     collection: tuple[Rule, ...] = ()
-    #: Other sections that letters cite: `permit`, `fees`, `surety` and `appeals`.
+    #: Other sections that letters cite or quote. `ids` lists them.
     reference: tuple[Rule, ...] = ()
 
     def rules_in(self, table: str) -> tuple[Rule, ...]:

@@ -1,5 +1,6 @@
 """The rules of one office: its ordinance, and what the ordinance leaves to the village."""
 
+import re
 from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
@@ -9,27 +10,33 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from erosiondesk import formatting
 from erosiondesk.law.calendar import counting
 from erosiondesk.law.calendar.calendar import Calendar
 from erosiondesk.law.calendar.counting import CountedPeriod, Period, StateRule
 from erosiondesk.law.events import PermitIssued, Rain
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.conditions import Situation, first_that_fits
-from erosiondesk.law.rules.figures import Figures, PastFigures
+from erosiondesk.law.rules.figures import Figures, PastFigures, open_figures
 from erosiondesk.law.rules.pack import (
     Clock,
     Forfeiture,
     Gate,
+    OpenFigure,
     Pack,
     PlanRule,
     Provision,
+    R,
     Rule,
     in_force,
+    range_in_words,
 )
 from erosiondesk.law.rules.readings import READINGS, Reading, Ruling
 from erosiondesk.law.site import Site
 
 _MAX_REMEMBERED = 4096
+#: In a summary: a clock's period or threshold, as in {period:start_notice}, or the forfeiture.
+QUOTED_FIGURE = re.compile(r"\{(?P<what>period|limit):(?P<clock>\w+)\}|\{forfeiture\}")
 
 
 def label_key(label: str) -> str:
@@ -150,8 +157,34 @@ class Rules(Struct, frozen=True, dict=True):
     def gates(self, kind: str, on: date) -> list[Gate]:
         return list(in_force(self._gates[kind], on)) if kind in self._gates else []
 
-    def permit_conditions(self, issued: date) -> list[Rule]:
-        return list(in_force(self.pack.permit_condition, issued))
+    def permit_conditions(self, issued: date, on: date) -> list[Rule]:
+        """The conditions of a permit issued on one day, with the figures that apply on another."""
+        return [self.quoted(rule, on) for rule in in_force(self.pack.permit_condition, issued)]
+
+    def quoted(self, rule: R, on: date) -> R:
+        """The rule, with each figure that its summary takes from another rule filled in."""
+
+        def figure(found: re.Match[str]) -> str:
+            if not found["clock"]:
+                amounts = self.forfeiture(on)
+                return range_in_words(amounts.min, amounts.max) if amounts else "the amount set"
+            clocks = self._clocks_in_force(found["clock"], on)
+            if found["what"] == "limit":
+                limits = (formatting.number(each.limit) for each in clocks if each.limit)
+                return next(limits, "the amount set")
+            return next((str(each.period) for each in clocks if each.period), "the time allowed")
+
+        return replace(rule, summary=QUOTED_FIGURE.sub(figure, rule.summary))
+
+    def unset_figures(self, on: date) -> list[OpenFigure]:
+        """The figures that the pack leaves to the village, and that nothing has set."""
+        has_range = self.forfeiture(on) is not None
+        return [
+            figure
+            for figure in open_figures(self.pack)
+            if getattr(self.figures, figure.id) is None
+            and not (has_range and figure.id.startswith("forfeiture"))
+        ]
 
     def plan(self, site: Site, on: date) -> PlanRule | None:
         """The kind of plan the site files; None while a fact that decides it is unknown."""

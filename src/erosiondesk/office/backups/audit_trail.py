@@ -50,10 +50,15 @@ def history(desk: Desk, case_id: int | None) -> list[AuditRow]:
     query = select(t.audit).where(t.audit.c.case_id == case_id).order_by(t.audit.c.id.desc())
     with desk.read() as db:
         rows = db.execute(query).all()
-    decode = msgspec.json.decode
+    decode, name_of = msgspec.json.decode, desk.settings.name_of
     return [
         AuditRow(
-            desk.local(r.made_at), r.who, r.action, decode(r.before), decode(r.after), r.reason
+            desk.local(r.made_at),
+            name_of(r.who),
+            r.action,
+            decode(r.before),
+            decode(r.after),
+            r.reason,
         )
         for r in rows
     ]

@@ -3,12 +3,19 @@
 from datetime import date
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import insert, select
 
 from erosiondesk import formatting
+from erosiondesk.office.config import configure
 from erosiondesk.office.core import blobs
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import Settings
+from erosiondesk.problems import Problem, Refused
 from erosiondesk.store.tables import packets
+
+#: The report has only two pages.
+LONGEST_NOTE = 1500
 
 
 class SavedPacket(Struct, frozen=True):
@@ -43,3 +50,11 @@ def saved(desk: Desk) -> list[SavedPacket]:
     with desk.read() as db:
         rows = db.execute(select(packets).order_by(packets.c.meeting.desc(), packets.c.id.desc()))
         return [SavedPacket(**row) for row in rows.mappings()]
+
+
+def save_note(desk: Desk, settings: Settings, first: date, note: str) -> None:
+    """Keep the clerk's note for the period that starts on that day. A blank one removes it."""
+    if len(note) > LONGEST_NOTE:
+        raise Refused(Problem(f"A note takes up to {LONGEST_NOTE:,} characters.", "note"))
+    notes = {day: text for day, text in (settings.board_notes | {first: note}).items() if text}
+    configure.save(desk, replace(settings, board_notes=notes))

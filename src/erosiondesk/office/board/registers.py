@@ -10,11 +10,12 @@ from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.board import trends
 from erosiondesk.office.cases import cases, lists
 from erosiondesk.office.core import records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.event_rows import EVENT_COLUMNS, events_from
-from erosiondesk.office.core.listing import Column, Listing, ListingField
+from erosiondesk.office.core.listing import Column, InMemoryListing, Listing, ListingField
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.store import tables as t
 
@@ -71,7 +72,42 @@ def permits(desk: Desk, first: date, last: date) -> Listing:
     return lists.cases_among(desk, select(rows.case_id).where(dated))
 
 
-def reviews(desk: Desk, first: date, last: date) -> Listing:
+def permits_issued(desk: Desk, first: date, last: date, most: int) -> list[tuple[date, Case]]:
+    """The first `most` permits of the period, each with its date."""
+    rows = t.application_rows.c
+    query = select(rows.issued, rows.case_id).where(
+        rows.issued.between(first, min(last, desk.today))
+    )
+    with desk.read() as db:
+        issued = db.execute(query.order_by(rows.issued, rows.case_id).limit(most)).all()
+        found = {c.id: c for c in records.load(db, desk.rules, {case_id for _, case_id in issued})}
+    return [(day, found[case_id]) for day, case_id in issued]
+
+
+def under_enforcement(desk: Desk, first: date, last: date, most: int) -> tuple[list[Case], int]:
+    """The first `most` cases with a step or an open violation in the period, and how many in all.
+
+    Those under a stop-work order come first, and then the newest.
+    """
+    if last < first:
+        return [], 0
+    steps, violations, rows = t.step_rows.c, t.violation_rows.c, t.enforcement_rows.c
+    acted = select(steps.case_id).where(steps.day.between(first, last))
+    violated = select(violations.case_id).where(
+        violations.first_day <= last,
+        or_(violations.last_day.is_(None), violations.last_day >= first),
+    )
+    query = select(rows.case_id).where(rows.case_id.in_(acted) | rows.case_id.in_(violated))
+    with desk.read() as db:
+        ids = db.scalars(
+            query.order_by(rows.stop_work.desc(), rows.opened.desc(), rows.case_id)
+        ).all()
+        found = list(records.load(db, desk.rules, ids[:most]))
+    return sorted(found, key=lambda each: ids.index(each.id)), len(ids)
+
+
+def reviews(desk: Desk, first: date, last: date) -> InMemoryListing:
+    """The reviews that ended in the period, and then those that were overdue at its end."""
     fields = (
         ListingField(Column("Permit number"), _CASES.number),
         ListingField(Column("Site", width=24), _CASES.site),
@@ -84,13 +120,13 @@ def reviews(desk: Desk, first: date, last: date) -> Listing:
         ),
     )
     ids = select(_REVIEWS.case_id).join(t.case_rows, t.case_row_of(_REVIEWS.case_id))
-    return Listing(
-        desk,
-        "Review times",
-        fields,
-        ids.where(_REVIEWS.day.between(first, last)),
-        (_REVIEWS.day, _REVIEWS.case_id),
-    )
+    ids = ids.where(_REVIEWS.day.between(first, last))
+    ended = Listing(desk, "Review times", fields, ids, (_REVIEWS.day, _REVIEWS.case_id))
+    overdue = [
+        (x.case_id, (x.number, x.site, x.applicant, None, x.used, x.allowed, "Late, undecided"))
+        for x in trends.overdue_reviews(desk, last)
+    ]
+    return InMemoryListing(ended.title, ended.columns, [*ended.rows(), *overdue])
 
 
 def deemed_approved(desk: Desk, first: date, last: date) -> Listing:

@@ -1,12 +1,14 @@
 """The data for the charts. Each is one query that returns at most one row per day or span."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Select, case, func, select, type_coerce, union
 
 from erosiondesk.law import events as ev
+from erosiondesk.law.calendar.counting import DAY, Unit, elapsed
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.cases import lists
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Listing
@@ -71,8 +73,55 @@ def reviews(desk: Desk, first: date, last: date) -> Rows:
     )
     return _rows(
         desk,
-        query.where(_REVIEWS.day.between(first, last)).group_by(_REVIEWS.day, _REVIEWS.allowed),
+        query.where(_REVIEWS.day.between(first, min(last, desk.today))).group_by(
+            _REVIEWS.day, _REVIEWS.allowed
+        ),
     )
+
+
+class OverdueReview(NamedTuple):
+    """A review that is past its limit, and has not ended."""
+
+    case_id: int
+    number: str
+    name: str
+    site: str
+    applicant: str
+    due: date
+    used: int
+    allowed: int
+
+
+def overdue_reviews(desk: Desk, on: date) -> list[OverdueReview]:
+    """The reviews that were overdue at the end of that day, or are now if it has not ended."""
+    on = min(on, desk.today)
+    rows, named = t.deadline_rows.c, _CASES["number", "name", "site", "applicant"]
+    query = (
+        select(rows.case_id, *named, rows.due_day, rows.opens)
+        .join(t.case_rows, t.case_row_of(rows.case_id))
+        .where(rows.rule == rule_ids.REVIEW_DECISION, ~rows.other_reading_only)
+        .where(rows.opens <= on, rows.closes > on, rows.due_day < min(on + DAY, desk.today))
+        .order_by(rows.due_day, rows.case_id)
+    )
+    unit, calendar = review_unit(desk), desk.rules.calendar
+    return [
+        OverdueReview(
+            case_id,
+            number,
+            name,
+            site,
+            applicant,
+            due,
+            elapsed(opens, on, unit, calendar),
+            elapsed(opens, due, unit, calendar),
+        )
+        for case_id, number, name, site, applicant, due, opens in _rows(desk, query)
+    ]
+
+
+def review_unit(desk: Desk) -> Unit:
+    clocks = (c for c in reversed(desk.rules.pack.clock) if c.id == rule_ids.REVIEW_DECISION)
+    return next((clock.period.unit for clock in clocks if clock.period), "days")
 
 
 def fees(desk: Desk, first: date, last: date) -> Rows:
@@ -97,10 +146,21 @@ def cases_applied_or_issued(desk: Desk, column: str, first: date, last: date) ->
     )
 
 
-def cases_reviewed(desk: Desk, first: date, last: date) -> Listing:
-    return lists.cases_among(
-        desk, select(_REVIEWS.case_id).where(_REVIEWS.day.between(first, last))
-    )
+def cases_reviewed(desk: Desk, first: date, last: date, overdue: Collection[int]) -> Listing:
+    ended = select(_REVIEWS.case_id).where(_REVIEWS.day.between(first, last))
+    ids = t.cases.c.id
+    return lists.cases_among(desk, select(ids).where(ids.in_(ended) | ids.in_(overdue)))
+
+
+def cases_with(desk: Desk, case_ids: Collection[int]) -> Listing:
+    return lists.cases_among(desk, select(t.cases.c.id).where(t.cases.c.id.in_(case_ids)))
+
+
+def cases_with_steps(
+    desk: Desk, kinds: Sequence[type[ev.Event]], first: date, last: date
+) -> Listing:
+    is_wanted = _STEPS.kind.in_([kind.kind for kind in kinds]), _STEPS.day.between(first, last)
+    return lists.cases_among(desk, select(_STEPS.case_id).where(*is_wanted))
 
 
 def cases_paying(desk: Desk, first: date, last: date) -> Listing:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
-from sqlalchemy import insert, select, update
+from sqlalchemy import func, insert, select, update
 
 from erosiondesk.atomic_files import atomic_file, file_name
 from erosiondesk.office.core import blobs, keys
@@ -54,6 +54,12 @@ class Document(Struct, frozen=True):
     @property
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()
+
+
+def count_removed(desk: Desk, case_id: int) -> int:
+    query = select(func.count()).where(t.documents.c.case_id == case_id, t.documents.c.is_removed)
+    with desk.read() as db:
+        return db.scalar(query) or 0
 
 
 def check_sizes(paths: Sequence[Path]) -> None:

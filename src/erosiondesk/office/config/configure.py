@@ -101,6 +101,10 @@ def _problems(new: Settings) -> Iterator[Problem]:
     yield from (Problem(f"In the rules, {message}") for message in validate_pack(new.pack))
     yield from (problem for answer in new.answers.values() for problem in validate(answer))
     yield from validate(new.letterhead)
+    yield from (problem for official in new.officials for problem in validate(official))
+    logins = [each.login.casefold() for each in new.officials if each.login]
+    if len(set(logins)) < len(logins):
+        yield Problem("Someone else already has that login.", "login")
     for fees in new.fee_schedules:
         yield from validate(fees)
         yield from (problem for line in fees.lines for problem in line.problems())
@@ -145,6 +149,14 @@ def _in_words(current: Settings) -> dict[str, str]:
     for name, layout in current.layouts.items():
         parts = [*map(str, layout.columns), *(f"{k}: {v}" for k, v in describe(layout).items())]
         described[f"Layout of the {name.replace('-', ' ')}"] = "; ".join(parts)
+    for official in current.officials:
+        details = (f"{label}: {text}" for label, text in describe(official).items())
+        described[f"Staff member {official.id}"] = formatting.dotted(*details)
+    names = {official.id: official.name for official in current.officials}
+    for kind, number in current.signers.items():
+        described[f"Signer of the {kind.replace('_', ' ')}"] = names[number]
+    for first, note in current.board_notes.items():
+        described[f"Note to the board, from {formatting.short_date(first)}"] = note
     if seal := current.letterhead.seal:
         described["Seal"] = f"A picture of {len(seal):,} bytes"
     for key, answer in current.answers.items():

@@ -9,7 +9,7 @@ from erosiondesk import formatting
 from erosiondesk.fields import specs_of
 from erosiondesk.law.packs import rule_book
 from erosiondesk.law.packs.rule_book import ListedRule
-from erosiondesk.law.rules.figures import Figures, open_figures
+from erosiondesk.law.rules.figures import Figures
 from erosiondesk.law.rules.pack import OpenFigure
 from erosiondesk.law.rules.readings import READINGS, Reading
 from erosiondesk.office.core.settings import Settings
@@ -45,8 +45,6 @@ def questions(settings: Settings, on: date) -> Iterator[Question]:
         text = f"{each.title or each.wording}: is this right?"
         background = f"{each.wording} ({each.rule.citation})"
         yield Question("To be confirmed", text, background, answer, each)
-    for figure in open_figures(rules.pack):
-        is_set_by_rule = figure.id.startswith("forfeiture") and rules.forfeiture(on)
-        if getattr(rules.figures, figure.id) is None and not is_set_by_rule:
-            text = f"{specs_of(Figures)[figure.id].label}: what has the village set?"
-            yield Question("Not set", text, f"{figure.summary} ({figure.citation})", "", figure)
+    for figure in rules.unset_figures(on):
+        text = f"{specs_of(Figures)[figure.id].label}: what has the village set?"
+        yield Question("Not set", text, f"{figure.summary} ({figure.citation})", "", figure)

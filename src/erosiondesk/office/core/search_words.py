@@ -85,7 +85,8 @@ def of_case(case: Case) -> Iterator[Text]:
                 yield Text("Citation number", event.number)
             case ev.CourtOrder() | ev.Judgment():
                 yield Text("Court case", event.court_case)
-        yield Text("Remarks", event.remarks)
+        yield Text("Staff notes", event.remarks)
+        yield Text("Remarks", event.message)
 
 
 def of_money(db: Connection, cases: Sequence[Case]) -> Mapping[int, list[Text]]:

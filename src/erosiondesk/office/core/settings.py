@@ -21,6 +21,7 @@ from erosiondesk.law.rules.figures import Figures, PastFigures
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.law.rules.readings import RuleAnswer, Ruling
 from erosiondesk.law.rules.rules import Rules
+from erosiondesk.office.core.officials import Official
 from erosiondesk.problems import Damaged
 from erosiondesk.store import tables
 
@@ -91,14 +92,12 @@ class Layout(Struct, frozen=True):
 
 
 class Letterhead(Struct, frozen=True):
-    """The contact details, signer and seal that are printed on letters."""
+    """The contact details and seal that are printed on letters."""
 
     department: Annotated[str, FieldSpec("Office", hint="Office of the Village Clerk")] = ""
     address: Annotated[str, FieldSpec("Address")] = ""
     phone: Annotated[str, FieldSpec("Phone")] = ""
     email: Annotated[str, FieldSpec("Email")] = ""
-    signer: Annotated[str, FieldSpec("Letters are signed by")] = ""
-    signer_title: Annotated[str, FieldSpec("Their title", hint="Village Clerk")] = ""
     preprinted: Annotated[
         bool, FieldSpec("Leave the top blank, for our own stationery", FieldType.FLAG)
     ] = False
@@ -121,6 +120,11 @@ class Settings(Struct, frozen=True, dict=True):
     storms: tuple[Rain, ...] = ()
     past_figures: tuple[PastFigures, ...] = ()
     letterhead: Letterhead = field(default_factory=Letterhead)
+    officials: tuple[Official, ...] = ()
+    #: The id of the official who signs a kind of letter, where that is not its usual signer.
+    signers: dict[str, int] = field(default_factory=dict)
+    #: The clerk's note to the board, by the first day of the period that it is about.
+    board_notes: dict[date, str] = field(default_factory=dict)
     #: The office's own wording, by kind of letter, where it differs from the standard wording.
     wording: dict[str, str] = field(default_factory=dict)
     #: The clerk's own choice of columns, by the kind of import and the sheet's headers.
@@ -154,6 +158,11 @@ class Settings(Struct, frozen=True, dict=True):
     def role_of(self, user: str) -> str:
         roles = {name.casefold(): role for name, role in self.staff.items()}
         return self.staff.get(user) or roles.get(user.casefold(), CLERK)
+
+    def name_of(self, user: str) -> str:
+        """The name of whoever has that login, or else the login itself."""
+        own = (each.name for each in self.officials if each.login.casefold() == user.casefold())
+        return next(own, user) if user else ""
 
     def with_figures(self, figures: Figures, since: date | None) -> "Settings":
         """A copy with new figures that take effect on `since`.

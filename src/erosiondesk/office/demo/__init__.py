@@ -13,8 +13,10 @@ from erosiondesk.law.rules.pack import Pack
 from erosiondesk.office import opening
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk, TimeSource
+from erosiondesk.office.core.officials import Official
 from erosiondesk.office.core.settings import AccountingSettings, Letterhead, Settings, Village
 from erosiondesk.office.demo import stories
+from erosiondesk.office.demo.people import CLERK, INSPECTOR
 from erosiondesk.office.demo.script import DemoScript
 
 _SAMPLE_FIGURES = {
@@ -44,8 +46,15 @@ _LETTERHEAD = Letterhead(
     "1 Example Square, Sample Creek, WI 00000",
     "555-0100",
     "clerk@example.com",
-    "Casey Clerkwell",
-    "Village Clerk",
+)
+_OFFICIALS = (
+    Official(id=1, name="Casey Clerkwell", login=CLERK),
+    Official(
+        id=2, name="Indy Specter", position="inspector", certification="000000", login=INSPECTOR
+    ),
+    Official(id=3, name="Eden Gineer", position="engineer", title="Village Engineer, P.E."),
+    Official(id=4, name="Atty. Lee Galfiction", position="attorney"),
+    Official(id=5, name="Charlie Chairperson", position="appeals_chair"),
 )
 _ALSO_CLOSED = ("Good Friday", "Day after Thanksgiving", "Christmas Eve")
 
@@ -72,6 +81,7 @@ def create_demo(
         convert({f.id: _SAMPLE_FIGURES.get(f.id) for f in pack.open_figure}, Figures),
         books=_SAMPLE_ACCOUNTS,
         letterhead=_LETTERHEAD,
+        officials=_OFFICIALS,
         is_demo=True,
     )
     return opening.create(path, settings, user, clock, fill)

@@ -153,7 +153,14 @@ def _to_court(script: DemoScript) -> None:
     demo_case, party = _unpermitted(script, script.days_ago(250), 2)
     first = demo_case.day
     demo_case.record(
-        ev.NoticeOfViolation(on=demo_case.after(1), at=time(9), served="handed", to=party)
+        ev.NoticeOfViolation(
+            on=demo_case.after(1),
+            at=time(9),
+            served="handed",
+            to=party,
+            comply_by=demo_case.day + 5 * DAY,
+            remedy="Stop the filling, and apply for a permit.",
+        )
     )
     demo_case.record(
         ev.ReferredToAttorney(
@@ -281,7 +288,12 @@ def _record_violation(
 def _stop_work_and_repair(demo_case: DemoCase, party: str, ground: str, cost: Decimal) -> None:
     demo_case.record(
         ev.StopWorkPosted(
-            on=demo_case.after(8), at=time(15), served="posted", to=party, ground=ground
+            on=demo_case.after(8),
+            at=time(15),
+            served="posted",
+            to=party,
+            ground=ground,
+            remedy="Install silt fence along the downhill side, and clean the street.",
         )
     )
     work = "Regrade, seed and mulch the bare ground, and repair the controls."

@@ -15,9 +15,12 @@ from erosiondesk.law.rules.conditions import Situation
 from erosiondesk.law.site import Site
 from erosiondesk.office.agenda import reminders
 from erosiondesk.office.agenda.reminders import Reminder
-from erosiondesk.office.cases import timeline
+from erosiondesk.office.board import packets
+from erosiondesk.office.cases import records_requests, timeline
 from erosiondesk.office.cases.applications import Application
+from erosiondesk.office.cases.records_requests import RecordsRequest
 from erosiondesk.office.config import configure
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.demo import enforcement, fieldwork, money, parcel_list, people, subdivision
 from erosiondesk.office.demo.script import DemoCase, DemoScript
 
@@ -45,6 +48,22 @@ def write(script: DemoScript) -> None:
     fieldwork.make_determinations(script)
     subdivision.write(script, _at_work)
     money.keep_the_books(script, script.days_ago(1090))
+    script.on(script.days_ago(3), lambda: _for_the_public_and_the_board(script.desk, script.today))
+
+
+def _for_the_public_and_the_board(desk: Desk, today: date) -> None:
+    builder = people.BUILDERS[1].name
+    request = RecordsRequest(
+        requester="The Sample Creek Bugle",
+        contact="news@example.com",
+        received_on=desk.today,
+        asked_for=f"Every permit and notice of violation issued to {builder}",
+        party=builder,
+    )
+    records_requests.save(desk, request, None)
+    last_month = (today.replace(day=1) - DAY).replace(day=1)
+    note = "The inspector asks the board to consider raising the re-inspection fee next year."
+    packets.save_note(desk, desk.settings, last_month, note)
 
 
 def _apply(script: DemoScript, on: date, name: str = "", address: str | None = None) -> DemoCase:
@@ -53,9 +72,11 @@ def _apply(script: DemoScript, on: date, name: str = "", address: str | None = N
 
 
 def _issued(demo_case: DemoCase, surety_days: int = 365) -> DemoCase:
+    dated = demo_case.day - 4 * DAY
     demo_case.record(ev.Approved(on=demo_case.after(demo_case.script.random.randint(5, 12))))
     money.post_surety(demo_case, surety_days)
-    demo_case.record(ev.PermitIssued(on=demo_case.after(2)))
+    title = "Erosion Control Plan, sheets C1 to C3"
+    demo_case.record(ev.PermitIssued(on=demo_case.after(2), plan_title=title, plan_dated=dated))
     return demo_case
 
 

@@ -13,7 +13,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.offenses import first_citable
 from erosiondesk.law.explain.ladder import RESOLVED
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.rules.figures import NOT_SET
+from erosiondesk.law.rules.pack import NOT_SET
 from erosiondesk.office.core import records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import (

@@ -34,7 +34,7 @@ def letters_for(desk: Desk, case: Case) -> Iterator[AvailableLetter]:
             subject = kind.one_per(event)
             is_new = subject and (kind.id, subject) not in already_listed
             context = LetterContext(desk, case, desk.today, event)
-            if is_new and not context.why_lifted and kind.applies(context):
+            if is_new and not (kind.served and context.why_lifted) and kind.applies(context):
                 already_listed.add((kind.id, subject))
                 yield from (AvailableLetter(kind, event, to) for to in kind.copies(context))
     whole_case = LetterContext(desk, case, desk.today, None)
@@ -50,7 +50,7 @@ def letters_to_offer(
     new = [event for event in case.events if event.order in orders]
 
     def is_called_for(kind: LetterKind, about: ev.Event | None) -> bool:
-        if kind.reminder:
+        if kind.reminder or not kind.served:
             return False
         return about in new or any(isinstance(event, kind.offered_after) for event in new)
 

@@ -33,7 +33,7 @@ class LetterContext(Struct, frozen=True, dict=True):
     about: ev.Event | None
     #: Which recipient's copy it is, for a notice that has several.
     to: str = ""
-    #: The day on which it is served, if not the day on which it is written.
+    #: For a letter of the first release: the day it was sent, which was not always its date.
     sent_on: date | None = None
 
     @cached_property
@@ -72,19 +72,39 @@ class LetterContext(Struct, frozen=True, dict=True):
 
     @cached_property
     def violations(self) -> list[RecordedViolation]:
-        """The violations that the notice concerns: the recipient's own, if they have any."""
+        """The violations that the notice concerns, less any that are someone else's."""
         every = self.notice.violations if self.notice else []
-        parties = {recorded.key[0] for recorded in every}
-        own = party_key(self.to) if self.to else UNNAMED
-        if own == UNNAMED or own not in parties:
-            return every
-        return [recorded for recorded in every if recorded.key[0] in (own, UNNAMED)]
+        own = party_key(self.to), UNNAMED
+        return [recorded for recorded in every if not self.to or recorded.key[0] in own]
+
+    @cached_property
+    def addressees(self) -> list[str]:
+        """Who the notice or the retracted order names, or else whose violations it concerns."""
+        is_retraction = isinstance(self.about, ev.StopWorkRetracted)
+        names: list[str] = []
+        for event in self.concerned if is_retraction else [self.about]:
+            if isinstance(event, ev.Notice):
+                issued = self.enforcement.notices.get(event.order)
+                responsible = (
+                    x.violation.responsible for x in (issued.violations if issued else ())
+                )
+                names += event.recipients or filter(None, responsible)
+        return list(dict.fromkeys(names))
 
     @cached_property
     def appeal(self) -> Appeal | None:
         """The appeal whose hearing or decision the letter is about."""
         appeals = self.enforcement.appeals
         return next((appeals[e.order] for e in self.concerned if e.order in appeals), None)
+
+    @cached_property
+    def related_case_ids(self) -> set[int]:
+        """Its case, and the others that share its surety or receipt, and so its letter."""
+        ids = {self.case.id, *(each.case.id for each in self.holdings)}
+        if self.receipt:
+            with self.desk.read() as db:
+                ids.update(db.scalars(receipts.case_ids(self.receipt.id)))
+        return ids
 
     @cached_property
     def receipt(self) -> receipts.OnFile | None:

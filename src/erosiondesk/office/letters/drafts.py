@@ -1,45 +1,64 @@
 """A letter filled in from its case, for the clerk to read and adjust."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from datetime import date
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.rules.pack import Pack
+from erosiondesk.office.cases import cases
 from erosiondesk.office.config import configure
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.officials import Official
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.letters import kinds, merge
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields.base import MergeField
-from erosiondesk.office.letters.letter_kind import LetterKind
+from erosiondesk.office.letters.fields import common
+from erosiondesk.office.letters.letter_kind import BY_MAIL, DELIVERY_METHODS, LetterKind
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 
-class Draft(Struct, frozen=True):
-    """A letter that is ready to print, but has not been sent."""
+class Recipient(Struct, frozen=True):
+    """Someone who gets the letter, as an addressee or as a copy."""
+
+    name: str
+    address: str = ""
+    is_copy: bool = False
+
+    @classmethod
+    def on_file(cls, desk: Desk, name: str, *, is_copy: bool = False) -> "Recipient":
+        party = parties.find(desk, name) if name else None
+        return cls(party.identity, party.address, is_copy) if party else cls(name, "", is_copy)
+
+
+class Draft(Struct, frozen=True, kw_only=True):
+    """A letter that has not been sent. It is dated `context.on`, the day on which it will be."""
 
     kind: LetterKind
     context: LetterContext
-    addressee: str
-    address: str
+    subject: str
+    #: The first is the one that it was drafted for. A placard's has no name.
+    recipients: tuple[Recipient, ...]
     text: str
-    #: The text of each merge field that it shows, by name.
+    #: The text as it was merged, before any edits.
+    merged: str
+    #: The text of each merge field that its wording, its heading or its kind calls for, by name.
     fields: Mapping[str, str]
+    signer: Official
+    #: A key of `DELIVERY_METHODS`. Blank for a form that is never sent.
+    delivery: str
+    tracking: str = ""
 
     @property
-    def occasion(self) -> str:
-        """For a reminder, the date and surety that it is about. It goes once for each occasion."""
-        if not self.kind.reminder:
-            return ""
-        deadline = self.kind.merge_fields[self.kind.reminder.date_field].read(self.context)
-        about = self.context.about
-        return f"{deadline} {about.surety}" if isinstance(about, ev.SuretyEntry) else deadline
+    def addressee(self) -> str:
+        return self.recipients[0].name
+
+    @property
+    def is_mailed(self) -> bool:
+        return self.delivery in BY_MAIL
 
 
 def draft(
@@ -50,47 +69,96 @@ def draft(
     to: str = "",
     on: date | None = None,
 ) -> Draft:
-    """Fill in a letter. It is refused if its wording depends on a rule that the pack lacks."""
+    """Fill in a letter. What it lacks is marked in its text, and keeps it from being sent."""
     context = LetterContext(desk, case, on or desk.today, about)
-    if context.why_lifted:
+    if kind.served and context.why_lifted:
         raise Refused(f"{context.why_lifted} It cannot be sent.")
-    addressee = to or kind.recipient(context)
-    context = replace(context, to=addressee)
-    wording = kind.wording(desk.settings)
+    context = replace(context, to=to or kind.recipient(context))
+    wording = _with_a_place_for_remarks(kind.wording(desk.settings), context)
     known = kind.merge_fields
-    used = [*(known[name] for name in merge.names_in(wording)), *kind.heading]
-    refuse_if_any(_missing_rules(case.rules.pack, used))
-    fields = {field.name: field.read(context) for field in used}
-    party = parties.find(desk, addressee) if addressee else None
-    address = party.address if party else ""
-    return Draft(kind, context, addressee, address, merge.merged(wording, fields), fields)
+    names = [*merge.names_in(wording), *kind.must_state, *(field.name for field in kind.heading)]
+    fields = {name: known[name].read(context) for name in dict.fromkeys(names)}
+    text = merge.merged(wording, fields, lambda name: known[name].gap)
+    return Draft(
+        kind=kind,
+        context=context,
+        subject="" if kind is kinds.BLANK else kind.title,
+        recipients=(Recipient.on_file(desk, context.to),),
+        text=text,
+        merged=text,
+        fields=fields,
+        signer=kind.signer(desk.settings, case),
+        delivery=_usual_delivery(kind, about),
+    )
 
 
-def as_sent_on(draft: Draft, day: date) -> Draft:
-    """The draft with the dates that follow from serving it on that day, and any edits kept."""
-    context = replace(draft.context, sent_on=day)
-    known = draft.kind.merge_fields
-    fields = {name: known[name].read(context) for name in draft.fields}
-    text = draft.text
-    for name, old in draft.fields.items():
-        text = text.replace(old, fields[name]) if old else text
-    return replace(draft, context=context, fields=fields, text=text)
+def redrafted(old: Draft, on: date) -> Draft:
+    """The letter as it reads on that day, from the case as it now is. Any edits are kept."""
+    desk, about = old.context.desk, old.context.about
+    case = cases.get(desk, old.context.case.id)
+    about = about and next((event for event in case.events if event.order == about.order), None)
+    if old.context.about and not about:
+        raise Refused("The entry that this letter is about has been voided.")
+    context = LetterContext(desk, case, on, about)
+    to = old.context.to if old.context.to in old.kind.copies(context) else ""
+    new = draft(desk, case, old.kind, about, to, on)
+    first = old.recipients[0] if new.context.to == old.context.to else new.recipients[0]
+    return replace(
+        old,
+        context=new.context,
+        recipients=(first, *old.recipients[1:]),
+        text=new.text if old.text == old.merged else _with_new_values(old, new),
+        merged=new.merged,
+        fields=new.fields,
+    )
 
 
-def save_wording(desk: Desk, settings: Settings, kind: LetterKind, wording: str) -> None:
+def save_wording(
+    desk: Desk, settings: Settings, kind: LetterKind, wording: str, signer: int | None = None
+) -> None:
     """Keep the office's own wording. The standard wording is not stored, so upgrades reach it."""
     refuse_if_any(merge.problems(wording, kinds.labels(kind)))
+    refuse_if_any(
+        Problem(f"This letter must include {{{{ {name} }}}}.", "wording")
+        for name in left_out_of(wording, kind)
+    )
     own = {name: text for name, text in settings.wording.items() if name != kind.id}
     if wording.strip() != kind.standard_wording:
         own[kind.id] = wording.strip()
-    configure.save(desk, replace(settings, wording=own))
+    signers = {name: n for name, n in (settings.signers | {kind.id: signer}).items() if n}
+    configure.save(desk, replace(settings, wording=own, signers=signers))
 
 
-def _missing_rules(pack: Pack, fields: Iterable[MergeField]) -> Iterator[Problem]:
-    missing = {rule.id: rule for rule in rule_ids.missing_from(pack)}
-    for field in fields:
-        if field.needs_rule in missing:
-            yield Problem(
-                f"{missing[field.needs_rule]} To write this letter without it, remove "
-                f"{{{{ {field.name} }}}} from the letter's wording under Settings, Letters."
-            )
+def left_out_of(wording: str, kind: LetterKind) -> list[str]:
+    """The merge fields that the letter must state, but that neither wording nor heading has."""
+    shown = {*merge.names_in(wording), *(field.name for field in kind.heading)}
+    return [name for name in kind.must_state if name not in shown]
+
+
+def _with_a_place_for_remarks(wording: str, context: LetterContext) -> str:
+    """Remarks for the recipient go last, unless the wording puts them somewhere."""
+    about, names = context.about, merge.names_in(wording)
+    is_the_ground = isinstance(about, ev.StopWorkPosted) and about.ground == "other"
+    if about and about.message and not (is_the_ground or common.remarks.name in names):
+        return f"{wording}\n\n{{{{ {common.remarks.name} }}}}"
+    return wording
+
+
+def _usual_delivery(kind: LetterKind, about: ev.Event | None) -> str:
+    """The way that the notice was recorded as served, if that suits this paper."""
+    how = about.served if isinstance(about, ev.Notice) and not kind.reminder else ""
+    suits = how in DELIVERY_METHODS and how != "posted" and not kind.layout.is_placard
+    return how if kind.served and suits else kind.served
+
+
+def _with_new_values(old: Draft, new: Draft) -> str:
+    """The edited text with each value, or each mark of a missing one, brought up to date."""
+    known = old.kind.merge_fields
+    text = old.text
+    for name, value in new.fields.items():
+        was = old.fields.get(name) or known[name].gap
+        text = text.replace(was, value) if value else text
+    is_new = (name for name, value in new.fields.items() if value and not old.fields.get(name))
+    values = [new.fields[name] for name in is_new if new.fields[name] not in text]
+    added = (p for p in merge.paragraphs(new.merged) if any(value in p for value in values))
+    return "\n\n".join([text, *added])

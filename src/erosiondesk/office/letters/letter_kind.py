@@ -8,6 +8,9 @@ from msgspec import Struct
 
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.law import events as ev
+from erosiondesk.office.cases import reviews
+from erosiondesk.office.core import officials
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.context import LetterContext
@@ -15,15 +18,33 @@ from erosiondesk.office.letters.fields import common
 from erosiondesk.office.letters.fields.base import MergeField, citation
 from erosiondesk.toml_files import read_toml
 
+DELIVERY_METHODS = {
+    "mailed": "Mailed",
+    "certified": "Sent by certified mail",
+    "handed": "Hand delivered",
+    "posted": "Posted at the site",
+    "emailed": "Emailed",
+}
+BY_MAIL = ("mailed", "certified")
+#: Stands for the inspector or the engineer, whichever reviews the case's plan.
+REVIEWER = "reviewer"
+
 
 class PageLayout(Enum):
     """How a letter is laid out. `reports.letters` draws each one."""
 
     LETTER = auto()  # an address, a greeting and a signature
     DOCUMENT = auto()  # a title and the facts of the site, signed for the village
-    FIELD_FORM = auto()  # the same, with a line for the inspector to sign
+    PERMIT = auto()  # the same, with the permit's terms, and signed by the permittee too
+    MEMO = auto()
+    AFFIDAVIT = auto()
+    FIELD_FORM = auto()  # a document with a line for the inspector to sign
     PERMIT_PLACARD = auto()
     STOP_WORK_PLACARD = auto()
+
+    @property
+    def is_placard(self) -> bool:
+        return self in (PageLayout.PERMIT_PLACARD, PageLayout.STOP_WORK_PLACARD)
 
 
 class Enclosure(Enum):
@@ -65,16 +86,22 @@ class LetterKind(Struct, frozen=True, kw_only=True):
     #: For a letter about the case as a whole: the events after which it is offered.
     offered_after: tuple[type[ev.Event], ...] = ()
     reminder: ReminderSchedule | None = None
+    #: Whether it stays in the Outbox, unsent. It leaves once later events have made it pointless.
+    is_still_needed: Callable[[LetterContext], bool] = lambda letter: True
+    #: The merge fields without which it cannot be sent, whatever its wording.
+    must_state: tuple[str, ...] = ()
+    #: The position of its usual signer, or `REVIEWER`.
+    signed_by: str = officials.CLERK
 
     #: One of the functions in `recipients`.
     recipient: Callable[[LetterContext], str]
     #: Who each copy is for. A single blank name means one letter, to `recipient`.
     copies: Callable[[LetterContext], Sequence[str]] = recipients.each_addressee
-    #: Its usual delivery: a key of `sent.DELIVERY_METHODS`. Blank if it is never sent.
+    #: Its usual delivery: a key of `DELIVERY_METHODS`. Blank if it is never sent.
     served: str = "mailed"
 
-    #: The id of the rule that {{ authority }} cites. Blank for its event's step of enforcement.
-    cites: str = ""
+    #: {{ authority }} cites the first of these rules that the pack has, or else its event's step.
+    cites: tuple[str, ...] = ()
     #: Its merge fields, beyond those of every letter and those of its event's form.
     fields: tuple[MergeField, ...] = ()
     #: The merge fields that its heading shows, whatever its wording.
@@ -85,24 +112,37 @@ class LetterKind(Struct, frozen=True, kw_only=True):
     @property
     def merge_fields(self) -> dict[str, MergeField]:
         """Every merge field that its wording can name, by name, with its own first."""
-        fields = [common.event_date] if self.about else []
+        fields = [common.event_date, common.remarks] if self.about else []
         for event_kind in self.about:
             fields += common.from_event_form(event_kind)
         authority = MergeField("authority", "The section that the letter relies on", self._cite)
-        fields += [*self.fields, authority, *common.IN_EVERY_LETTER]
+        fields += [*self.fields, *self.heading, authority, *common.IN_EVERY_LETTER]
         return {field.name: field for field in fields}
 
     def wording(self, settings: Settings) -> str:
         """The office's own wording if it has edited this letter, or else the standard wording."""
         return settings.wording.get(self.id) or self.standard_wording
 
+    def signer(self, settings: Settings, case: Case | None = None) -> officials.Official:
+        """Whoever the office chose for this letter, or else whoever holds the usual position."""
+        chosen = settings.signers.get(self.id)
+        for official in settings.officials:
+            if official.id == chosen and not official.has_left:
+                return official
+        positions = [self.signed_by]
+        if self.signed_by in (REVIEWER, officials.INSPECTOR):
+            is_assigned = case and self.signed_by == REVIEWER
+            positions = [reviews.reviewer_of(case)] if case and is_assigned else []
+            positions += [officials.INSPECTOR, officials.ENGINEER]
+        return officials.holder_of(settings.officials, *positions)
+
     @property
     def standard_wording(self) -> str:
         return _shipped_wordings()[self.id].strip()
 
     def _cite(self, letter: LetterContext) -> str:
-        rule_id = self.cites or (letter.about.kind if letter.about else "")
-        return citation(letter.rule(rule_id), letter.case.rules.pack.title)
+        rules = map(letter.rule, self.cites or [letter.about.kind if letter.about else ""])
+        return citation(next(filter(None, rules), None), letter.case.rules.pack.title)
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from erosiondesk.law import events as ev
+from erosiondesk.office.core import officials
 from erosiondesk.office.letters.context import LetterContext
 
 
@@ -18,7 +19,7 @@ def owner(letter: LetterContext) -> str:
 
 def party_served(letter: LetterContext) -> str:
     """The first party that the notice or order names, or else the responsible party."""
-    return next(iter(_addressees(letter)), letter.case.responsible)
+    return next(iter(letter.addressees), letter.case.responsible)
 
 
 def appellant(letter: LetterContext) -> str:
@@ -27,11 +28,11 @@ def appellant(letter: LetterContext) -> str:
 
 
 def hearing_party(letter: LetterContext) -> str:
-    return next(iter(_addressees(letter)), appellant(letter))
+    return next(iter(letter.addressees), appellant(letter))
 
 
 def each_addressee(letter: LetterContext) -> Sequence[str]:
-    names = _addressees(letter)
+    names = letter.addressees
     return names if len(names) > 1 else ("",)
 
 
@@ -45,14 +46,6 @@ def each_party_to_the_appeal(letter: LetterContext) -> Sequence[str]:
     return names if len(names) > 1 else ("",)
 
 
-def _addressees(letter: LetterContext) -> list[str]:
-    """Who the letter's notice is addressed to or, for a retraction, who the order was."""
-    about = letter.about
-    notices = letter.concerned if isinstance(about, ev.StopWorkRetracted) else [about]
-    names = (name for each in notices if isinstance(each, ev.Notice) for name in each.recipients)
-    return list(dict.fromkeys(names))
-
-
 def payer(letter: LetterContext) -> str:
     return letter.receipt.payer if letter.receipt else ""
 
@@ -64,3 +57,17 @@ def depositor(letter: LetterContext) -> str:
 
 def issuer(letter: LetterContext) -> str:
     return letter.holding.surety.issuer if letter.holding else ""
+
+
+def attorney(letter: LetterContext) -> str:
+    official = officials.holder_of(letter.desk.settings.officials, officials.ATTORNEY)
+    return official.name or official.full_title
+
+
+def the_site(letter: LetterContext) -> str:
+    """Nobody in particular, as for a placard."""
+    return ""
+
+
+def one_copy(letter: LetterContext) -> Sequence[str]:
+    return ("",)

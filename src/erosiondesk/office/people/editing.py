@@ -23,6 +23,8 @@ _USES = {
     t.case_parties: "a case",
     t.event_parties: "a case's timeline",
     t.letters: "a letter",
+    t.skipped_letters: "a letter",
+    t.records_requests: "a records request",
     t.tenders: "a receipt",
     t.sureties: "a surety",
 }

@@ -1,148 +1,145 @@
-"""The board packet's first page: items for the board, and figures compared with last year's."""
+"""What the board's report says: decisions, warnings, permits, enforcement and figures."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
-from decimal import Decimal
 
-from dateutil.relativedelta import relativedelta
 from msgspec import Struct
 
 from erosiondesk import formatting
-from erosiondesk.fields import FieldType, specs_of
+from erosiondesk.fields import specs_of
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.enforcement.violations import RecordedViolation
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.rules.figures import NOT_SET, Figures, open_figures
+from erosiondesk.law.rules.figures import Figures
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.board import registers, trends
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.listing import Column
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.enforcement import lists as enforcement
-from erosiondesk.office.enforcement import tax_roll
-from erosiondesk.office.enforcement.lists import cases_with_step
 from erosiondesk.office.money import refunds, village_work
-from erosiondesk.office.treasury import audit
-from erosiondesk.office.treasury import reports as money
 from erosiondesk.problems import Refused
-from erosiondesk.reports.charts.enforcement import daily_forfeitures
+from erosiondesk.reports.board import figures
+from erosiondesk.reports.board.figures import FigureRow
 
-Figure = Decimal | int | str
-#: If the period ended no longer ago than this, the packet reports the status as of today.
+#: If the period ended no longer ago than this, the report gives the status as of today.
 _RECENT = 45 * DAY
 _MAX_NAMED = 3
-_COUNTED: dict[str, type[ev.Event]] = {
-    "Village inspections": ev.VillageInspection,
-    "Complaints": ev.Complaint,
-    "Violations begun": ev.Violation,
-    "Stop-work orders": ev.StopWorkPosted,
-    "Citations": ev.Citation,
-}
-#: Figures that the board sets as a group, by the prefix of their names.
-_SET_TOGETHER = {"forfeiture": "forfeitures", "interest": "interest on village work"}
+#: The most permits, and the most enforcement cases, that are described. The sheets have them all.
+_MAX_DESCRIBED = 40
+#: While one of these is not set, its name stands for every figure with the same first word.
+_SET_TOGETHER = {"forfeiture_min": "forfeitures", "interest_percent": "interest on village work"}
+#: The steps that are not worth a trustee's time.
+_MINOR = ev.Violation | ev.ViolationConfirmed | ev.NoticeServed | ev.Compliance | ev.HearingHeld
+
+
+class Section(Struct, frozen=True):
+    """A heading and its sentences. `total` is more than their number if some are left out."""
+
+    heading: str
+    lines: Sequence[str]
+    total: int = 0
+
+    def shortened(self, most: int) -> list[str]:
+        more = max(self.total, len(self.lines)) - len(self.lines[:most])
+        return [*self.lines[:most], *[f"And {more:,} more, listed in the workbook."] * bool(more)]
 
 
 class Summary(Struct, frozen=True):
-    """The content of the board packet's first page."""
+    """The content of the board's report."""
 
     first: date
     last: date
     as_of: date
-    #: The items for the board's attention.
-    attention_items: list[str]
-    #: Each figure, with its value in the period and in the same period a year before.
-    figures: list[tuple[Column, Figure, Figure]]
+    note: str
+    #: Each has something to say, except perhaps the first: what the board must decide.
+    sections: Sequence[Section]
+    figures: Sequence[FigureRow]
 
     @property
-    def periods(self) -> tuple[str, str]:
-        """The names of this period and of the same period a year before."""
-        earlier = year_before(self.first, self.last)
-        return formatting.period(self.first, self.last), formatting.period(*earlier)
+    def periods(self) -> list[str]:
+        """The name of each period of the figures. The first is the report's own."""
+        names = [formatting.period(*span) for span in figures.periods(self.first, self.last)]
+        return [*names[:2], f"{self.last.year} to date", f"All of {names[3]}"]
+
+    @property
+    def distinct_periods(self) -> list[int]:
+        """The places of the periods in the order that they are printed, less any repeat."""
+        spans = figures.periods(self.first, self.last)
+        return [n for n in (0, 2, 1, 3) if spans.index(spans[n]) == n]
 
 
 def summary(desk: Desk, first: date, last: date) -> Summary:
     if last < first:
         raise Refused("The period cannot end before it starts.")
     as_of = desk.today if desk.today - last <= _RECENT else last
-    now = _figures(desk, first, last)
-    before = _figures(desk, *year_before(first, last))
-    figures = [(column, value, before[column]) for column, value in now.items()]
-    return Summary(first, last, as_of, list(_attention_items(desk, first, last, as_of)), figures)
-
-
-def year_before(first: date, last: date) -> tuple[date, date]:
-    """The same period a year earlier. The end of February stays the end, even in a leap year."""
-    year = relativedelta(years=1)
-    return first - year, last + DAY - year - DAY
-
-
-def _figures(desk: Desk, first: date, last: date) -> dict[Column, Figure]:
     end = min(last, desk.today)
-    kinds: tuple[type[ev.Event], ...] = (*_COUNTED.values(), ev.Judgment, ev.ForfeiturePaid)
-    events = [each.event for each in registers.events_between(desk, kinds, first, end)]
-    event_counts = Counter(map(type, events))
-    reviews = trends.reviews(desk, first, end)
-    counts = {
-        "Applications": sum(n for _, n in trends.permits(desk, "applied", first, end)),
-        "Permits issued": sum(n for _, n in trends.permits(desk, "issued", first, end)),
-        "Reviews ended": sum(row[2] for row in reviews),
-        "Reviews past the legal limit": sum(row[3] for row in reviews),
-        "Plans deemed approved": registers.deemed_approved(desk, first, end).count(),
-        **{name: event_counts[kind] for name, kind in _COUNTED.items()},
-    }
-    accrued = (
-        daily_forfeitures(desk, first, last).listing().totals()
-        if desk.rules.forfeiture(last)
-        else {}
-    )
-    at_end = enforcement.cases(desk, on=end).totals() if accrued else {}
-    sums = {
-        **{
-            f"Open exposure at the end, {bound} (possible, not owed)": at_end.get(header, NOT_SET)
-            for bound, header in enforcement.OPEN_EXPOSURE.items()
-        },
-        **{
-            f"Forfeiture exposure accrued, {bound} (not owed)": accrued.get(
-                f"Exposure, {bound}", NOT_SET
-            )
-            for bound in ("least", "most")
-        },
-        "Forfeitures adjudged": sum(
-            (e.amount for e in events if isinstance(e, ev.Judgment)), ev.ZERO
+    rows = figures.figure_rows(desk, first, last)
+    issued = registers.permits_issued(desk, first, last, _MAX_DESCRIBED)
+    enforced, count = registers.under_enforcement(desk, first, end, _MAX_DESCRIBED)
+    decisions = list(_decisions(desk, as_of)) or ["Nothing needs a decision."]
+    sections = [
+        Section("For the board to decide", decisions),
+        Section(
+            f"For the board's attention, as of {formatting.short_date(as_of)}",
+            list(_attention_items(desk, first, end, as_of)),
         ),
-        "Forfeitures paid": sum(
-            (e.amount for e in events if isinstance(e, ev.ForfeiturePaid)), ev.ZERO
+        Section(
+            "Permits issued",
+            [_permit_sentence(day, case, last) for day, case in issued],
+            sum(n for _, n in trends.permits(desk, "issued", first, end)),
         ),
-        "Fees collected": audit.fees_by_account(desk, first, end).totals()["Collected"],
-        "Certified to the tax roll": tax_roll.batch(desk, first, end).totals()["Amount"],
-        "Owed to the village at the end": money.receivables(desk, end).totals()["Total"],
-        "Surety held at the end": money.register(desk, first, end).totals()["Closing"],
-    }
-    return {Column(name, FieldType.WHOLE): n for name, n in counts.items()} | {
-        Column(name, FieldType.MONEY): n for name, n in sums.items()
-    }
+        Section("Enforcement", [_enforcement_sentence(c, first, end) for c in enforced], count),
+    ]
+    note = desk.settings.board_notes.get(first, "")
+    return Summary(first, last, as_of, note, [each for each in sections if each.lines], rows)
+
+
+def _decisions(desk: Desk, on: date) -> Iterator[str]:
+    waiting = [each for each in refunds.of_office(desk, on) if not each.refund.approval]
+    for each in waiting:
+        request = each.request
+        yield (
+            f"Approve a refund of {formatting.dollars(request.amount)} to {request.payee}: "
+            f"{formatting.lower_first(request.description)}, {_place(each.case)}."
+        )
+    if len(waiting) > 1:
+        total = sum((each.request.amount for each in waiting), ev.ZERO)
+        yield f"Those refunds total {formatting.dollars(total)}."
+    unset = [f.id for f in desk.rules.unset_figures(on) if f.source != "office_policy"]
+    to_set = list(dict.fromkeys(_name_of(figure, unset) for figure in unset))
+    if not desk.settings.fee_schedules:
+        to_set.append("the fee schedule")
+    if to_set:
+        yield f"Set {formatting.listed(to_set)}. The office has none on record."
+
+
+def _name_of(figure: str, unset: Sequence[str]) -> str:
+    for first, name in _SET_TOGETHER.items():
+        if first in unset and figure.startswith(first.partition("_")[0]):
+            return f"the {name}"
+    if figure == "forfeiture_per":
+        return "whether each day is a separate offense"
+    return f"the {specs_of(Figures)[figure].label.lower()}"
 
 
 def _attention_items(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
-    """The items for the board's attention, one sentence for each kind, most serious first."""
+    """One sentence for each kind of trouble, the most serious first."""
 
     def due(rule: str, days: int) -> list[str]:
         items = agenda.items(desk, agenda.AgendaFilter([rule], last=on + days * DAY), on)
-        return [f"{item.number} ({formatting.short_date(item.warn_on, on)})" for item in items]
+        return [f"{x.case_title} ({formatting.short_date(x.warn_on, on)})" for x in items]
 
-    deemed_approved = registers.deemed_approved(desk, first, min(last, desk.today))
-    ordered = cases_with_step(desk, ev.StopWorkPosted, on)
-    unset = (
-        f.id
-        for f in open_figures(desk.rules.pack)
-        if f.source != "office_policy" and getattr(desk.rules.figures, f.id) is None
-    )
-    to_set = list(dict.fromkeys(map(_name_of_unset, unset)))
-    if not desk.settings.fee_schedules:
-        to_set.append("the fee schedule")
+    deemed = registers.deemed_approved(desk, first, last)
+    site = [column.header for column in deemed.columns].index("Site")
+    ordered = enforcement.cases_with_step(desk, ev.StopWorkPosted, on)
     lists = {
-        "Deemed approved, because no decision was made in time": [
-            cells[0] for _, cells in deemed_approved.rows()
+        "Approved because no decision was made in time": [
+            formatting.dotted(cells[0], cells[site]) for _, cells in deemed.rows()
+        ],
+        "Plan reviews that are past the legal limit and undecided": [
+            f"{x.number} · {x.name or x.site} (due {formatting.short_date(x.due, on)})"
+            for x in trends.overdue_reviews(desk, on)
         ],
         "Will be deemed approved unless decided by the date shown": due(
             rule_ids.DEEMED_APPROVAL, 14
@@ -151,25 +148,17 @@ def _attention_items(desk: Desk, first: date, last: date, on: date) -> Iterator[
             c.plain_title for c in ordered if c.assessment.result.summary_on(on).stop_work
         ],
         "Before the appeals board": [
-            cells[0] for _, cells in enforcement.appeals(desk, on + DAY, on).rows()
+            formatting.dotted(*cells[:2])
+            for _, cells in enforcement.appeals(desk, on + DAY, on).rows()
         ],
         "Village work that is unpaid, and may go on the tax roll": [
-            f"{case.details.number} ({formatting.dollars(account.owed)})"
+            f"{case.plain_title} ({formatting.dollars(account.owed)})"
             for case, account in village_work.accounts(desk, on)
             if account.owed
         ],
         "Judgments past due": due(rule_ids.JUDGMENT_DUE, -1),
         "Sureties that have expired, or will within 60 days": due(rule_ids.SURETY_EXPIRY, 60),
-        "For the board to set": to_set,
     }
-    if waiting := [each for each in refunds.of_office(desk, on) if not each.refund.approval]:
-        total = formatting.dollars(sum((each.request.amount for each in waiting), ev.ZERO))
-        named = (
-            f"{formatting.dollars(each.request.amount)} to {each.request.payee} "
-            f"({each.case.details.number}, {formatting.lower_first(each.request.description)})"
-            for each in waiting
-        )
-        yield f"Refunds for the board to approve, {total} in all: {'; '.join(named)}."
     for what, names in lists.items():
         if more := names[_MAX_NAMED + 1 :]:
             names[_MAX_NAMED:] = [f"and {len(more) + 1:,} more"]
@@ -177,6 +166,51 @@ def _attention_items(desk: Desk, first: date, last: date, on: date) -> Iterator[
             yield f"{what}: {'; '.join(names)}."
 
 
-def _name_of_unset(figure: str) -> str:
-    together = _SET_TOGETHER.get(figure.partition("_")[0])
-    return f"the {together or specs_of(Figures)[figure].label.lower()}"
+def _place(case: Case) -> str:
+    site = ", ".join(dict.fromkeys(filter(None, [case.details.name, case.site_name])))
+    return f"{site} ({case.details.number})" if site else case.details.number
+
+
+def _permit_sentence(issued: date, case: Case, last: date) -> str:
+    contractor, permittee = case.name_of("contractor"), case.permittee
+    area = case.assessment.result.site_on(issued).disturbed_sq_ft
+    parts = [
+        f"{formatting.short_date(issued, last)}: {_place(case)}",
+        permittee and f"to {permittee}",
+        contractor and contractor != permittee and f"built by {contractor}",
+        formatting.lower_first(case.details.description),
+        area and formatting.area(area),
+    ]
+    return formatting.sentence(", ".join(each for each in parts if each))
+
+
+def _enforcement_sentence(case: Case, first: date, last: date) -> str:
+    """It has no free text, which may name a complainant."""
+    state = case.assessment.result.enforcement(last)
+    found = [x for x in state.violations.values() if x.last >= first] or state.violations.values()
+    clauses = [_violations_clause(case, list(found), last)] if found else []
+    steps = [e for e in state.events if e.on >= first and e.action and not isinstance(e, _MINOR)]
+    clauses += [formatting.listed(_step_phrase(event, last) for event in steps[-_MAX_NAMED:])]
+    if state.stop_work:
+        clauses.append("work remains stopped")
+    return f"{_place(case)}: {'; '.join(filter(None, clauses))}."
+
+
+def _violations_clause(case: Case, found: Sequence[RecordedViolation], last: date) -> str:
+    provisions = (case.rules.provision(each.violation.provision) for each in found)
+    titles = dict.fromkeys(each.title if each else "A violation" for each in provisions)
+    what = formatting.listed(x if x[:2].isupper() else formatting.lower_first(x) for x in titles)
+    who = formatting.listed(dict.fromkeys(filter(None, (x.violation.responsible for x in found))))
+    since, until = min(x.violation.on for x in found), max(x.last for x in found)
+    days = (formatting.short_date(day, last) for day in (since, until))
+    when = f"since {next(days)}, and not corrected" if until > last else "from " + " to ".join(days)
+    return ", ".join(filter(None, [what, who and f"by {who}", when]))
+
+
+def _step_phrase(event: ev.Event, last: date) -> str:
+    amount = ev.enforcement_amount(event)
+    details = [
+        formatting.short_date(event.on, last),
+        *[formatting.dollars(amount or ev.ZERO)] * bool(amount),
+    ]
+    return f"{formatting.lower_first(event.label)} ({', '.join(details)})"

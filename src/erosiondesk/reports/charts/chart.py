@@ -10,12 +10,13 @@ import pandas as pd
 from msgspec import Struct, field
 
 from erosiondesk import formatting
-from erosiondesk.fields import FieldType
+from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.office.board.trends import Rows
 from erosiondesk.office.core.listing import Column, InMemoryListing, Listing
 
 #: Okabe and Ito's colors, which people with the common kinds of color blindness can tell apart.
 COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8A8F93")
+_MAX_NAMED_IN_A_TOTAL = 3
 _EPOCH = date(1970, 1, 1).toordinal()
 
 
@@ -51,6 +52,10 @@ class Chart(Struct, frozen=True):
     cases_behind: Callable[[int, str | None], Listing]
     #: The enforcement steps to mark, by day.
     marks: Mapping[date, str] = field(default_factory=dict)
+    #: The columns that its total adds up. By default, those of its series.
+    summed: Sequence[str] = ()
+    #: Whether each row is a balance. Then the last row stands in for a total.
+    is_balance: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -89,6 +94,24 @@ class Chart(Struct, frozen=True):
 
     def totals(self) -> dict[str, Decimal | None]:
         return {name: self._exact(self.frame[name].sum()) for name in self.frame.columns}
+
+    @property
+    def total_in_words(self) -> str:
+        figures = (
+            dict(zip(self.frame.columns, self.figures(-1), strict=True))
+            if self.is_balance
+            else self.totals()
+        )
+        names = self.summed or [series.name for series in self.series]
+        spec = FieldSpec("", self.field_type)
+        parts = [
+            f"{formatting.lower_first(name)} {spec.format(figures[name] or Decimal(0))}"
+            for name in names
+        ]
+        if len(names) > 1 and all(series.style == "bars" for series in self.series):
+            total = spec.format(sum((figures[name] or Decimal(0) for name in names), Decimal(0)))
+            parts = [total, *parts] if len(names) <= _MAX_NAMED_IN_A_TOTAL else [total]
+        return f"{'At the end' if self.is_balance else 'In all'}: {'; '.join(parts)}."
 
     def drawn(self, name: str) -> list[float]:
         """A column's values in the units of the axis: dollars rather than cents."""

@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from erosiondesk import formatting
 
+# The pixels that a month's label needs: "J", "Jan" and "Jan 2027".
+_INITIAL_WIDTH, _ABBREVIATION_WIDTH, _FULL_WIDTH = 11, 27, 68
+
 
 class Spacing(Struct, frozen=True):
     """The interval between the labels on a date axis."""
@@ -34,6 +37,25 @@ def spacing(first: date, last: date, max_labels: int, *, by_month: bool = False)
             return Spacing(count, "days")
     fitting = (n for n in (1, 2, 3, 6, 12, 24, 60) if len(_months(first, last)) / n <= max_labels)
     return Spacing(next(fitting, 240), "months")
+
+
+def month_labels(first: date, last: date, pixels: float) -> dict[date, str]:
+    """A label for each month, by its first day, with the year under the first and each January.
+
+    Where there is less room they are initials, and then only every few months.
+    """
+    room = pixels / len(_months(first, last))
+    if room < _INITIAL_WIDTH:
+        interval = spacing(first, last, max(int(pixels // _FULL_WIDTH), 2), by_month=True)
+        return {day: interval.name(day) for day in interval.between(first, last)}
+    days = Spacing(1, "months").between(first, last)
+    letters = 3 if room >= _ABBREVIATION_WIDTH else 1
+    is_clear_of_january = (13 - first.month) * room > _FULL_WIDTH / 2
+    return {
+        day: formatting.MONTHS[day.month - 1][:letters]
+        + (f"\n{day.year}" if day.month == 1 or (day == days[0] and is_clear_of_january) else "")
+        for day in days
+    }
 
 
 def _months(first: date, last: date) -> range:

@@ -16,6 +16,7 @@ from erosiondesk.reports.charts.chart import (
     COLORS,
     Chart,
     Series,
+    by_month,
     days,
     frame_of,
     month_of,
@@ -30,8 +31,8 @@ _NO_DAYS = (
 )
 _NOT_SET = "The forfeiture range is not set, so this counts offense days. Enter it in Settings."
 _EXPOSURE_NOTE = (
-    "Open exposure is the possible forfeiture for days that are not yet decided. Nothing is owed "
-    "until a court orders it. Days that are now time-barred are left out."
+    "This is not owed. It is the range that a court could order if every day of violation that is "
+    "not yet decided were cited. Days that are now time-barred are left out."
 )
 _OTHERS = "All others"
 _DURATIONS = {
@@ -112,6 +113,7 @@ def open_violations(desk: Desk, first: date, last: date) -> Chart:
         "A violation is open from its first day through its last.",
         _NO_VIOLATION.format("was open"),
         lambda row, _: lists.running(lists.violations(desk), *span(frame.index, row, first, last)),
+        is_balance=True,
     )
 
 
@@ -134,30 +136,47 @@ def days_to_compliance(desk: Desk, first: date, last: date) -> Chart:
     )
 
 
+def forfeitures_by_month(desk: Desk, first: date, last: date, case_id: int | None = None) -> Chart:
+    found = trends.steps(desk, list(lists.SUMS.values()), case_id)
+    amounts = {
+        name: [
+            (day, cents)
+            for day, each, _, cents in found
+            if each == kind.kind and first <= day <= last
+        ]
+        for name, kind in lists.SUMS.items()
+    }
+    frame = pd.DataFrame({name: by_month(rows, first, last) for name, rows in amounts.items()})
+
+    def cases_behind(row: int, name: str | None) -> Listing:
+        kinds = [lists.SUMS[name]] if name else list(lists.SUMS.values())
+        return trends.cases_with_steps(desk, kinds, *span(frame.index, row, first, last))
+
+    return Chart(
+        "Forfeitures cited, adjudged and paid",
+        frame,
+        [Series(name, "beside", color) for color, name in enumerate(lists.SUMS)],
+        FieldType.MONEY,
+        "Dollars",
+        "Citations ask for an amount, the court adjudges one with its costs, and the defendant "
+        "pays the court. These are never added together.",
+        "Nothing was cited, adjudged or paid in this period. Choose a longer one.",
+        cases_behind,
+    )
+
+
 def daily_forfeitures(desk: Desk, first: date, last: date, case_id: int | None = None) -> Chart:
     frame = _accruing(desk, first, last, case_id)
-    return _forfeiture_chart(desk, "Forfeiture exposure accruing each day", frame, [], case_id)
+    return _forfeiture_chart(desk, "Possible forfeitures, accruing each day", frame, case_id)
 
 
 def running_forfeitures(desk: Desk, first: date, last: date, case_id: int | None = None) -> Chart:
     """Cumulative forfeitures. The total starts before the period, so it matches the lists'."""
     start = min(first, trends.first_day(desk))
     frame = _accruing(desk, start, last, case_id).cumsum()
-    lines = []
-    sums = frame_of(
-        trends.steps(desk, list(lists.SUMS.values()), case_id), "day", "kind", "n", "cents"
-    )
-    sums["first"] = [day.toordinal() for day in sums["day"]]
-    sums["last"] = NEVER.toordinal()
-    if "Offense days" not in frame:
-        lines = [Series("Adjudged", "line", 1), Series("Paid", "dashes", 2)]
-    for line in lines:
-        matching = sums[sums["kind"] == lists.SUMS[line.name].kind]
-        frame[line.name] = per_day(matching, matching["cents"], start, last)
     frame = frame.iloc[(first - start).days :]
-    return _forfeiture_chart(
-        desk, "Forfeitures, running total", frame, lines, case_id, is_total=True
-    )
+    title = "Possible forfeitures, running total"
+    return _forfeiture_chart(desk, title, frame, case_id, is_total=True)
 
 
 def _violations(desk: Desk) -> pd.DataFrame:
@@ -184,7 +203,6 @@ def _forfeiture_chart(
     desk: Desk,
     title: str,
     frame: pd.DataFrame,
-    lines: list[Series],
     case_id: int | None,
     *,
     is_total: bool = False,
@@ -192,7 +210,7 @@ def _forfeiture_chart(
     first, last = (frame.index[end].start_time.date() for end in (0, -1))
     is_set = "Offense days" not in frame
     least, most = lists.OPEN_EXPOSURE.values()
-    band = Series(most, "band", floor=least, label="Open exposure, least to most")
+    band = Series(most, "band", floor=least, label="Possible, least to most")
     decided = Series(lists.EXPOSURE["most"], "band", 6, floor=most, label="Days since decided")
     marks: dict[date, str] = {}
     for day, kind, count, _ in trends.steps(desk, _MARKED, case_id):
@@ -207,11 +225,13 @@ def _forfeiture_chart(
     return Chart(
         title,
         frame,
-        [decided, band, *lines] if is_set else [Series("Offense days", "band")],
+        [decided, band] if is_set else [Series("Offense days", "band")],
         FieldType.MONEY if is_set else FieldType.WHOLE,
         "Dollars" if is_set else "Offense days",
         _EXPOSURE_NOTE if is_set else _NOT_SET,
         _NO_DAYS,
         cases_behind,
         marks,
+        summed=[least, most] if is_set else (),
+        is_balance=is_total,
     )

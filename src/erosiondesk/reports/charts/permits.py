@@ -1,4 +1,4 @@
-"""The charts of permits, reviews, fees and sureties."""
+"""The charts of permits, reviews, inspections, fees and sureties."""
 
 from datetime import date
 
@@ -6,9 +6,9 @@ import pandas as pd
 
 from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.office.board import trends
+from erosiondesk.office.board import registers, trends
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Listing
 from erosiondesk.reports.charts.chart import (
     Chart,
     Series,
@@ -43,41 +43,85 @@ def permits_by_month(desk: Desk, first: date, last: date) -> Chart:
 
 def review_time(desk: Desk, first: date, last: date) -> Chart:
     """Review times by month, with separate series for each time limit, which can vary by site."""
-    found = frame_of(trends.reviews(desk, first, last), "day", "limit", "n", "late", "used", "most")
+    end = min(last, desk.today)
+    overdue = trends.overdue_reviews(desk, end) if end >= first else []
+    rows = [
+        *((*row, 0) for row in trends.reviews(desk, first, last)),
+        *((end, x.allowed, 1, 1, x.used, x.used, 1) for x in overdue),
+    ]
+    found = frame_of(rows, "day", "limit", "n", "late", "used", "most", "open")
     frame = pd.DataFrame(index=months(first, last))
     series = []
     limits = sorted(set(found["limit"]))
     for color, limit in enumerate(limits):
         matching = found[found["limit"] == limit]
         sums = matching.groupby(month_of(matching["day"])).agg(
-            {"n": "sum", "late": "sum", "used": "sum", "most": "max"}
+            {"n": "sum", "late": "sum", "open": "sum", "used": "sum", "most": "max"}
         )
         suffix = f", of {limit}" if len(limits) > 1 else ""
         frame[f"Average{suffix}"] = sums["used"] / sums["n"]
         frame[f"Longest{suffix}"] = sums["most"]
         frame[f"Limit{suffix}"] = limit
-        frame[f"Decisions{suffix}"] = sums["n"]
+        frame[f"Decisions{suffix}"] = sums["n"] - sums["open"]
         frame[f"Late{suffix}"] = sums["late"]
+        frame[f"Late and undecided{suffix}"] = sums["open"]
         series += [
             Series(f"Average{suffix}", "beside", 2 * color),
             Series(f"Longest{suffix}", "dots", 2 * color + 1),
             Series(f"Limit{suffix}", "dashes", 5 if len(limits) == 1 else 2 * color),
         ]
-    period = next(
-        clock.period
-        for clock in reversed(desk.rules.pack.clock)
-        if clock.id == rule_ids.REVIEW_DECISION
-    )
+
+    def cases_behind(row: int, name: str | None) -> Listing:
+        start, stop = span(frame.index, row, first, last)
+        undecided = [each.case_id for each in overdue if start <= end <= stop]
+        return trends.cases_reviewed(desk, start, stop, undecided)
+
+    note = "Each round of review, in the month of its decision or deemed approval."
+    if overdue:
+        note += f" The latest month includes {len(overdue):,} overdue and undecided, as late."
     return Chart(
         "Review time against the legal limit",
         frame,
         series,
         FieldType.NUMBER,
-        period.unit.replace("_", " ").capitalize() if period else "Days",
-        "Each round of review, in the month of its decision or deemed approval.",
+        trends.review_unit(desk).replace("_", " ").capitalize(),
+        note,
         f"No review ended {_IN_THIS_PERIOD}",
-        lambda row, _: trends.cases_reviewed(desk, *span(frame.index, row, first, last)),
+        cases_behind,
+        summed=[name for name in frame.columns if name.startswith(("Decisions", "Late"))],
     )
+
+
+def inspections_by_month(desk: Desk, first: date, last: date) -> Chart:
+    visits = registers.events_between(desk, [ev.VillageInspection], first, min(last, desk.today))
+    groups = {
+        name: [each for each in visits if _found_a_problem(each.event) == found]
+        for name, found in (("Nothing wrong", False), ("Deficiency or violation", True))
+    }
+    counts = {name: [(x.event.on, 1) for x in group] for name, group in groups.items()}
+    frame = pd.DataFrame({name: by_month(rows, first, last) for name, rows in counts.items()})
+
+    def cases_behind(row: int, name: str | None) -> Listing:
+        start, stop = span(frame.index, row, first, last)
+        behind = groups.get(name or "", visits)
+        return trends.cases_with(desk, {x.case_id for x in behind if start <= x.event.on <= stop})
+
+    return Chart(
+        "Inspections by month",
+        frame,
+        [Series(name, "bars", color) for color, name in enumerate(groups)],
+        FieldType.WHOLE,
+        "Inspections",
+        "The village's own visits, by what they found. Permittees' inspections are not counted.",
+        f"The village made no inspection {_IN_THIS_PERIOD}",
+        cases_behind,
+    )
+
+
+def _found_a_problem(visit: ev.Event) -> bool:
+    assert isinstance(visit, ev.VillageInspection)
+    is_deficient = any(finding.result != "good" for finding in visit.findings)
+    return bool(is_deficient or visit.violations or visit.concerns)
 
 
 def fees_collected(desk: Desk, first: date, last: date) -> Chart:
@@ -110,4 +154,5 @@ def surety_held(desk: Desk, first: date, last: date) -> Chart:
         "At the end of each month.",
         f"No surety was held {_IN_THIS_PERIOD}",
         lambda row, _: trends.cases_secured(desk, span(frame.index, row, first, last)[1]),
+        is_balance=True,
     )

@@ -7,19 +7,20 @@ from itertools import pairwise
 
 from erosiondesk.fields import FieldType
 from erosiondesk.reports.charts.chart import COLORS, Chart
-from erosiondesk.reports.charts.date_marks import spacing
+from erosiondesk.reports.charts.date_marks import month_labels, spacing
 
 _WIDTH = 640
-_HEIGHT = 170
+_HEIGHT = 84
 _LEFT_MARGIN = 56
-_BOTTOM_MARGIN = 20
+_BOTTOM_MARGIN = 28
 _LEGEND_LINE = 15
 _MAX_LABELS = 8
 
 
 def svg_of(chart: Chart) -> str:
     edges = chart.edges()
-    top = _LEGEND_LINE * ((len(chart.series) + 1) // 2) + 10
+    across = 3 if max(len(each.label or each.name) for each in chart.series) < 32 else 2
+    top = _LEGEND_LINE * -(-len(chart.series) // across) + 8
     xs = [
         _LEFT_MARGIN + (_WIDTH - _LEFT_MARGIN) * (edge - edges[0]) / (edges[-1] - edges[0])
         for edge in edges
@@ -27,7 +28,7 @@ def svg_of(chart: Chart) -> str:
     boxes = list(_boxes(chart, xs))
     highest = max([1, *(high for *_, high, _ in boxes)])
     round_steps = (digit * 10**power for power in range(15) for digit in (1, 2, 5))
-    step = next(each for each in round_steps if highest / each <= 5)
+    step = next(each for each in round_steps if highest / each <= 4)
     ticks = range(0, int(highest) + step + (highest % step > 0), step)
     currency = "$" if chart.field_type is FieldType.MONEY else ""
 
@@ -40,12 +41,12 @@ def svg_of(chart: Chart) -> str:
         marks.append(_text(_LEFT_MARGIN - 6, y(tick) + 3, f"{currency}{tick:,}", "end"))
     marks += [_box(left, right, y(high), y(low), fill) for left, right, low, high, fill in boxes]
     for row, label in _labeled_rows(chart):
-        marks.append(
-            _text(min((xs[row] + xs[row + 1]) / 2, _WIDTH - 24), y(0) + 14, label, "middle")
-        )
+        middle = min((xs[row] + xs[row + 1]) / 2, _WIDTH - 3 * max(map(len, label.split("\n"))))
+        for number, part in enumerate(label.split("\n")):
+            marks.append(_text(middle, y(0) + 13 + 11 * number, part, "middle"))
     for index, series in enumerate(chart.series):
-        left = _LEFT_MARGIN + index % 2 * 290
-        line = index // 2 * _LEGEND_LINE
+        left = _LEFT_MARGIN + index % across * (_WIDTH - _LEFT_MARGIN) / across
+        line = index // across * _LEGEND_LINE
         marks.append(_box(left, left + 9, line + 2, line + 11, COLORS[series.color]))
         marks.append(_text(left + 14, line + 10, series.label or series.name))
     height = top + _HEIGHT + _BOTTOM_MARGIN
@@ -61,20 +62,25 @@ def _labeled_rows(chart: Chart) -> Iterator[tuple[int, str]]:
         days = (day for day in interval.between(first, last) if day >= first)
         yield from (((day - first).days, interval.name(day)) for day in days)
     else:
-        yield from (
-            (n, str(labels[n])) for n in range(0, len(labels), -(-len(labels) // _MAX_LABELS))
-        )
+        starts = [date.fromordinal(int(edge)) for edge in chart.edges()[:-1]]
+        named = month_labels(starts[0], starts[-1], _WIDTH - _LEFT_MARGIN)
+        yield from ((row, named[day]) for row, day in enumerate(starts) if day in named)
 
 
 def _boxes(chart: Chart, xs: list[float]) -> Iterator[tuple[float, float, float, float, str]]:
     """The rectangles as (left, right, low, high, fill). The area under a band is paler."""
     bases = [0.0] * len(chart.frame)
-    for series in chart.series:
+    slots = sum(series.style == "beside" for series in chart.series)
+    for slot, series in enumerate(chart.series):
         heights = chart.drawn(series.name)
         fill = COLORS[series.color]
         floors = chart.drawn(series.floor) if series.floor else bases
         for (left, right), floor, height in zip(pairwise(xs), floors, heights, strict=True):
-            gap = (right - left) * 0.14 if series.style == "bars" else -0.15
+            gap = -0.15 if series.style == "band" else (right - left) * 0.14
+            if slots:
+                width = (right - left - 2 * gap) / slots
+                yield left + gap + slot * width, left + gap + (slot + 1) * width, 0, height, fill
+                continue
             if series.floor and height:
                 yield left + gap, right - gap, 0, floor, "#cfe3f0"
             if height:

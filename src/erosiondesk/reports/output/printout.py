@@ -15,10 +15,13 @@ from erosiondesk import formatting
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.fields import FieldType
 from erosiondesk.office.core.settings import Settings
-from erosiondesk.office.letters.merge import BULLET, paragraphs
+from erosiondesk.office.letters.merge import BULLET, INDENT, paragraphs
 from erosiondesk.reports.output.table import Table, shown
 
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufeff]")
+#: Word's bullets are private characters of its Symbol and Wingdings fonts.
+_WORD_BULLET = re.compile("[\uf0b7\uf0a7\uf0d8\uf076\uf0fc]\\s*")
+_LIST_ITEM = re.compile(rf"(?:{BULLET}|(\d{{1,3}})\. )(.*)", re.DOTALL)
 
 
 class PagePart(Struct, frozen=True, tag=True):
@@ -46,9 +49,10 @@ class Verbatim(PagePart, frozen=True):
 
 
 class Bullets(PagePart, frozen=True):
-    """A bulleted list."""
+    """A list. Its items are numbered from `first`, or have bullets if that is None."""
 
     items: Sequence[str]
+    first: int | None = None
 
 
 class Facts(PagePart, frozen=True):
@@ -76,6 +80,7 @@ class Picture(PagePart, frozen=True):
 
     svg: str
     alt: str
+    caption: str = ""
 
 
 class Signature(PagePart, frozen=True):
@@ -83,6 +88,19 @@ class Signature(PagePart, frozen=True):
 
     closing: str
     signer: str
+
+
+class SideBySide(PagePart, frozen=True):
+    """Parts in columns of equal width."""
+
+    parts: Sequence[PagePart]
+
+
+class AddressBlock(PagePart, frozen=True):
+    """A line of notes, over an address that shows through the window of a no. 10 envelope."""
+
+    notes: str
+    address: str
 
 
 class PlacardHeading(PagePart, frozen=True):
@@ -111,6 +129,7 @@ class Printout(Struct, frozen=True):
     size: float = 10
     #: A placard is set larger than `size`, as far as it still fits on one page.
     is_placard: bool = False
+    is_draft: bool = False
 
 
 def pdf(settings: Settings, *printouts: Printout) -> bytes:
@@ -129,23 +148,45 @@ def pdf(settings: Settings, *printouts: Printout) -> bytes:
         "head": top | {"preprinted": head.preprinted},
         "papers": printouts,
     }
-    printable = map_text(
-        file, lambda text: formatting.without_controls(_UNPRINTABLE.sub(" ", text))
-    )
-    inputs = {"file": msgspec.json.encode(printable, enc_hook=str).decode()}
-
-    def compiled(*, system_fonts: bool, standards: Any) -> bytes:
-        result = _compiler(system_fonts).compile(
-            format="pdf", sys_inputs=inputs, pdf_standards=standards
-        )
-        assert isinstance(result, bytes)
-        return result
-
+    file = map_text(file, _printable)
     # PDF/UA forbids a character that no font has. The PC's fonts may have it, but load slowly.
     for system_fonts in (False, True):
         with suppress(typst.TypstError):
-            return compiled(system_fonts=system_fonts, standards="ua-1")
-    return compiled(system_fonts=True, standards=None)
+            return _compiled(file, system_fonts=system_fonts)
+    return _compiled(
+        map_text(file, lambda text: "".join(map(_or_its_code, text))), system_fonts=True
+    )
+
+
+def page_count(data: bytes) -> int:
+    """The number of pages of a PDF that `pdf` made."""
+    return len(re.findall(rb"/Type\s*/Page\b", data))
+
+
+def _printable(text: str) -> str:
+    return _WORD_BULLET.sub(BULLET, formatting.without_controls(_UNPRINTABLE.sub(" ", text)))
+
+
+def _compiled(file: object, *, system_fonts: bool) -> bytes:
+    inputs = {"file": msgspec.json.encode(file, enc_hook=str).decode()}
+    result = _compiler(system_fonts).compile(format="pdf", sys_inputs=inputs, pdf_standards="ua-1")
+    assert isinstance(result, bytes)
+    return result
+
+
+@cache
+def _or_its_code(character: str) -> str:
+    """The character or, if no font on this PC has it, its Unicode number in brackets."""
+    import typst
+
+    if character.isascii():
+        return character
+    alone = Printout("x", [Text(f"x{character}")], has_letterhead=False)
+    try:
+        _compiled({"title": "x", "head": {"name": ""}, "papers": [alone]}, system_fonts=True)
+    except typst.TypstError:
+        return f"[U+{ord(character):04X}]"
+    return character
 
 
 def map_text(value: object, change: Callable[[str], str]) -> Any:
@@ -163,17 +204,25 @@ def map_text(value: object, change: Callable[[str], str]) -> Any:
 
 
 def prose(text: str) -> Iterator[PagePart]:
-    """Split text into parts: a blank line starts a paragraph, and bulleted lines make a list."""
-    for paragraph in paragraphs(text):
-        for is_list, group in groupby(
-            paragraph.splitlines(), key=lambda line: line.startswith(BULLET)
-        ):
-            lines = list(group)
-            yield (
-                Bullets([line.removeprefix(BULLET) for line in lines])
-                if is_list
-                else Text("\n".join(lines))
-            )
+    """Split text into parts: a blank line starts a paragraph, and marked lines make a list."""
+    for paragraph in paragraphs(_WORD_BULLET.sub(BULLET, text)):
+        lines = [
+            line.replace(f"\n{INDENT}", "\n") for line in re.split(f"\n(?!{INDENT})", paragraph)
+        ]
+        for offset, group in groupby(enumerate(lines), key=lambda pair: _list_key(*pair)):
+            places, members = zip(*group, strict=True)
+            if offset is None:
+                yield Text("\n".join(members))
+            else:
+                items = [_LIST_ITEM.sub(r"\2", line) for line in members]
+                yield Bullets(items, None if offset == BULLET else int(offset) + places[0])
+
+
+def _list_key(place: int, line: str) -> int | str | None:
+    """What the lines of one list share. Numbers that do not run on start another list."""
+    if item := _LIST_ITEM.match(line):
+        return int(item[1]) - place if item[1] else BULLET
+    return None
 
 
 def facts(pairs: dict[str, str]) -> Facts:

@@ -3,5 +3,6 @@
 from erosiondesk.store.tables.columns import *
 from erosiondesk.store.tables.derived import *
 from erosiondesk.store.tables.money import *
+from erosiondesk.store.tables.paper import *
 from erosiondesk.store.tables.people import *
 from erosiondesk.store.tables.records import *

@@ -170,41 +170,6 @@ documents = Table(
     needed("added_at", DateTime),  # UTC
 )
 
-# Append-only. A letter as it was sent, with the values of its merge fields at that time.
-letters = Table(
-    "letters",
-    metadata,
-    serial_id(),
-    needed("case_id", ForeignKey("cases.id"), index=True),
-    needed("kind"),
-    needed("title"),
-    Column("about", Integer),  # the position of its event or ledger entry
-    needed("occasion"),  # what a reminder is for, so that it is sent only once
-    needed("next_position", Integer),  # the case's next position when the letter was written
-    needed("written_on", Date),
-    needed("sent_on", Date),
-    needed("served"),
-    needed("addressee"),
-    Column("party_id", ForeignKey("parties.id"), index=True),  # the addressee, if on file
-    needed("text"),
-    needed("fields"),  # JSON
-    needed("sha256", ForeignKey("contents.sha256")),
-    needed("sent_by"),
-)
-
-# Append-only. A board packet as it was presented.
-packets = Table(
-    "packets",
-    metadata,
-    serial_id(),
-    needed("meeting", Date),
-    needed("first_day", Date),
-    needed("last_day", Date),
-    needed("workbook", ForeignKey("contents.sha256")),
-    needed("pdf", ForeignKey("contents.sha256")),
-    needed("kept_by"),
-)
-
 imports = Table(
     "imports",
     metadata,

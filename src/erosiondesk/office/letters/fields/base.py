@@ -1,5 +1,6 @@
 """What a merge field is, and how letters write dates, citations and lists."""
 
+import re
 from collections.abc import Callable, Iterable
 from datetime import date
 from typing import Any
@@ -12,6 +13,7 @@ from erosiondesk.law.deadlines.deadlines import Deadline
 from erosiondesk.law.rules.pack import Rule
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.merge import BULLET
+from erosiondesk.office.letters.objection import Fix, Objection
 
 ReadField = Callable[[LetterContext], str]
 Substance = Callable[[LetterContext, str], str]
@@ -29,11 +31,37 @@ class MergeField(Struct, frozen=True):
     needs_rule: str = ""
     #: Its text without what it quotes from rules. Rewording a rule does not make a letter wrong.
     substance: Substance = lambda letter, text: text
+    #: Where it is filled in, if not by correcting the letter's event.
+    fix: Fix | None = None
+    #: What is wrong with it, where that takes more to say than that it is empty.
+    objections: Callable[[LetterContext], Iterable[Objection]] = lambda letter: ()
+    #: The day by which it tells the recipient to act, which should not have passed.
+    last_day: Callable[[LetterContext], date | None] = lambda letter: None
+
+    @property
+    def what(self) -> str:
+        """Its label, without what that says about its form."""
+        return re.sub(r", (as|if|with) .*", "", self.label)
+
+    @property
+    def gap(self) -> str:
+        """What a draft shows in its place when it is empty."""
+        return f"[MISSING: {self.what}]"
 
 
 def merge_field(name: str, label: str, **options: Any) -> Callable[[ReadField], MergeField]:
     """Declare the decorated function as a merge field."""
     return lambda read: MergeField(name, label, read, **options)
+
+
+def its_figures(letter: LetterContext, text: str) -> str:
+    """The `substance` of a field whose sentences a later version may reword: its dates and sums."""
+    return " ".join(re.findall(r"\$[\d,]*\d(?:\.\d\d)?|[A-Z][a-z]+ \d+, \d{4}", text))
+
+
+def a_snapshot(letter: LetterContext, text: str) -> str:
+    """The `substance` of a field that other records change without making the letter wrong."""
+    return ""
 
 
 def letter_date(when: date | None) -> str:

@@ -1,43 +1,100 @@
-"""The merge fields of notices, orders and appeals."""
+"""The merge fields of notices, orders and referrals."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar.counting import moment
-from erosiondesk.law.enforcement.forfeitures import range_in_words
+from erosiondesk.law.enforcement.violations import RecordedViolation
 from erosiondesk.law.parties import party_key
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.pack import in_force, range_in_words
+from erosiondesk.law.status import IN_FORCE
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields.base import bullets, due_date, letter_date, merge_field
-from erosiondesk.office.letters.merge import BULLET
-
-_NO_MORE_WORK = (
-    "The plan is now disapproved, and any permit under it has ended. No land may be disturbed."
+from erosiondesk.office.letters.fields import common
+from erosiondesk.office.letters.fields.base import (
+    a_snapshot,
+    bullets,
+    due_date,
+    its_figures,
+    letter_date,
+    merge_field,
 )
-#: Where an appeal's own account of its effect is written for staff.
-_EFFECTS_FOR_THE_PARTY = {
-    ev.Approved.kind: _NO_MORE_WORK,
-    ev.PermitIssued.kind: _NO_MORE_WORK,
-    ev.NoticeOfViolation.kind: "The notice is lifted.",
-    ev.BillSent.kind: "That bill is withdrawn. The village may send a new one for its costs.",
+from erosiondesk.office.letters.merge import BULLET, INDENT
+from erosiondesk.office.letters.objection import Fix, Objection, correcting
+
+#: What a notice warns of, by the step of enforcement. A pack may lack some of them.
+_NEXT_STEPS = {
+    ev.StopWorkPosted.kind: "order all work stopped",
+    ev.Revoked.kind: "revoke the permit",
+    ev.ReferredToAttorney.kind: "ask a court for an order",
+    ev.NoticeOfIntent.kind: "do the work itself at your expense",
 }
+_STEPS_TAKEN = ev.Notice | ev.CourtOrder | ev.VillageWork | ev.AppealFiled | ev.AppealDecided
 
 
 def _without_titles(letter: LetterContext, text: str) -> str:
-    return re.sub(rf"^{BULLET}[^(\n]*\(", "", text, flags=re.MULTILINE)
+    return re.sub(rf"^{BULLET}[^(\n]*\(|\n{INDENT}.*", "", text, flags=re.MULTILINE)
+
+
+def _violations_lacking(letter: LetterContext) -> Iterator[Objection]:
+    if not (letter.notice and letter.notice.violations):
+        text = "It names no violation. Record one that began by the date of the notice."
+        yield Objection(text, Fix.RECORD_VIOLATION)
+    elif not letter.violations:
+        yield correcting(letter.about, f"None of the violations that it concerns is {letter.to}'s.")
+    for recorded in letter.violations:
+        if not (recorded.violation.evidence or _findings(letter, recorded)):
+            provision = _provision(letter, recorded.violation.provision)
+            yield correcting(recorded.violation, f"It does not say what was seen: {provision}.")
 
 
 @merge_field(
-    "violations", "The violations that the notice is about, as a list", substance=_without_titles
+    "violations",
+    "The violations that the notice is about, as a list",
+    substance=_without_titles,
+    objections=_violations_lacking,
 )
 def violations(letter: LetterContext) -> str:
-    lines = []
-    for violation in (each.violation for each in letter.violations):
-        provision = _provision(letter, violation.provision)
+    return _listed(letter, letter.violations, with_parties=not letter.to)
+
+
+@merge_field(
+    "all_violations",
+    "The violations on the case, as a list",
+    fix=Fix.RECORD_VIOLATION,
+    substance=a_snapshot,
+)
+def all_violations(letter: LetterContext) -> str:
+    counted = (each for each in letter.forfeitures.violations if each.counts)
+    return _listed(letter, counted, with_parties=True)
+
+
+def _listed(
+    letter: LetterContext, found: Iterable[RecordedViolation], *, with_parties: bool
+) -> str:
+    items = []
+    for recorded in found:
+        violation = recorded.violation
         evidence = " ".join(violation.evidence.split())
-        lines.append(f"{provision}, from {letter_date(violation.on)}. {evidence}")
-    return bullets(lines)
+        start = f"{_provision(letter, violation.provision)}, from {letter_date(violation.on)}."
+        visits = formatting.listed(map(letter_date, letter.forfeitures.visits_that_saw(recorded)))
+        more = [
+            with_parties and violation.responsible and f"Responsible: {violation.responsible}",
+            visits and f"The village saw it on {visits}",
+            not evidence and _findings(letter, recorded),
+            recorded.last <= letter.on and f"Its last day was {letter_date(recorded.last)}",
+        ]
+        details = " ".join(formatting.sentence(each) for each in more if each)
+        items.append(f"{start} {evidence}".strip() + (f"\n{INDENT}{details}" if details else ""))
+    return bullets(items)
+
+
+def _findings(letter: LetterContext, recorded: RecordedViolation) -> str:
+    """The deficiencies that were written down on the visits that saw it."""
+    visits = letter.forfeitures.visits_that_saw(recorded).values()
+    found = (str(each) for visit in visits for each in visit.findings if each.result != "good")
+    return "; ".join(dict.fromkeys(found))
 
 
 @merge_field(
@@ -56,33 +113,76 @@ def _provision(letter: LetterContext, label: str) -> str:
     return f"{provision.title} ({provision.cite or provision.id})" if provision else label
 
 
-@merge_field("penalty", "The forfeiture that a court may impose, as sentences")
+@merge_field("penalty", "The penalty for a violation, as sentences", substance=its_figures)
 def penalty(letter: LetterContext) -> str:
-    rule = letter.case.rules.forfeiture(letter.on)
-    if rule is None:
-        return "A court may also impose a forfeiture."
-    unit = "each day of each violation" if rule.each_day else "each violation"
-    cite = f" ({rule.cite})" if rule.cite else ""
-    amounts = range_in_words(rule.min, rule.max)
-    sentences = [f"A court may impose a forfeiture of {amounts} for {unit}{cite}."]
-    sentences += (letter.forfeitures.repeat_range(each, letter_date) for each in letter.violations)
+    rules = letter.case.rules
+    rule = rules.forfeiture(letter.on)
+    costs = "any costs of prosecution that the court orders"
+    amount = "the penalties that the village code sets"
+    if rule:
+        amount = f"a forfeiture of {range_in_words(rule.min, rule.max)} for each violation"
+        costs = "the costs of prosecution" if rule in rules.pack.forfeiture else costs
+    unset = (each for each in rules.unset_figures(letter.on) if each.id == "forfeiture_min")
+    section = rule.cite if rule else next((each.cite for each in unset), "")
+    cite = f" ({section})" if section else ""
+    sentences = [
+        f"Anyone who violates the ordinance shall be subject to {amount}, plus {costs}{cite}.",
+        "Each day of a violation is a separate offense." if rule and rule.each_day else "",
+        *(letter.forfeitures.repeat_range(each, letter_date) for each in letter.violations),
+        "Correcting a violation does not excuse the days on which it existed.",
+    ]
     return " ".join(dict.fromkeys(filter(None, sentences)))
 
 
-@merge_field("board", "The appeals board's name")
-def board(letter: LetterContext) -> str:
-    rule = letter.rule(rule_ids.APPEALS_REFERENCE)
-    return rule.summary if rule else "board of appeals"
+@merge_field("next_steps", "What the village may do next, as a phrase", substance=a_snapshot)
+def next_steps(letter: LetterContext) -> str:
+    cannot_follow = {letter.about.kind if letter.about else ""}
+    if letter.summary.stop_work:
+        cannot_follow.add(ev.StopWorkPosted.kind)
+    if letter.summary.status not in IN_FORCE:
+        cannot_follow.add(ev.Revoked.kind)
+    steps = [
+        _NEXT_STEPS[rung.id] + (f" ({rung.cite})" if rung.source == "ordinance" else "")
+        for rung in in_force(letter.case.rules.pack.rung, letter.on)
+        if rung.id in _NEXT_STEPS.keys() - cannot_follow
+    ]
+    return formatting.listed(steps, "or") or "take further action"
 
 
-@merge_field("appeal_rights", "The right to appeal and its deadline, as sentences")
-def appeal_rights(letter: LetterContext) -> str:
-    rule = letter.rule(rule_ids.APPEALS_REFERENCE)
-    cite = f" ({rule.cite})" if rule and rule.cite else ""
-    right = f"You may appeal to the {board.read(letter)}{cite}."
-    if last_day := due_date(letter.started(rule_ids.APPEAL_FILING)):
-        return f"{right} The last day to do so is {last_day}."
-    return f"{right} Ask the clerk for the time limit."
+@merge_field("addressed_to", "Everyone to whom the notice is addressed")
+def addressed_to(letter: LetterContext) -> str:
+    return formatting.listed(letter.addressees) or letter.case.responsible
+
+
+@merge_field("steps_taken", "The notices, orders and work so far, as a list", substance=a_snapshot)
+def steps_taken(letter: LetterContext) -> str:
+    def in_words(event: ev.Event) -> str:
+        names = formatting.listed(event.recipients) if isinstance(event, ev.Notice) else ""
+        amount = ev.enforcement_amount(event)
+        details = [names and f"to {names}", amount and formatting.dollars(amount)]
+        what = ", ".join([event.label, *(each for each in details if each)])
+        return formatting.sentence(f"{letter_date(event.on)}: {what}")
+
+    return bullets(in_words(e) for e in letter.enforcement.events if isinstance(e, _STEPS_TAKEN))
+
+
+@merge_field("exposure", "Each party's possible forfeiture, as a list", substance=a_snapshot)
+def exposure(letter: LetterContext) -> str:
+    lines = []
+    for name, theirs in letter.forfeitures.by_party():
+        if (found := letter.forfeitures.open_exposure(theirs)).days:
+            amount = "" if found.least is None else f", for which the range is {found}"
+            lines.append(
+                f"{name or 'No party named'}: {formatting.counted(found.days, 'day')}{amount}."
+            )
+    return bullets(lines)
+
+
+@merge_field("limitation", "The last day to cite the oldest day that has not been cited")
+def limitation(letter: LetterContext) -> str:
+    running = letter.case.assessment.open_deadlines(letter.on)
+    days = (each.due for each in running if each.clock.id == rule_ids.LIMITATION)
+    return letter_date(min(days, default=None))
 
 
 @merge_field("order", "What was retracted")
@@ -112,56 +212,19 @@ def work_from(letter: LetterContext) -> str:
     return due_date(letter.started(rule_ids.VILLAGE_WORK_ALLOWED))
 
 
-@merge_field("appellant", "Who appealed")
-def appellant(letter: LetterContext) -> str:
-    name = letter.appeal.filed.appellant if letter.appeal else ""
-    return name or "the appellant"
-
-
-@merge_field("filed", "When the appeal was filed")
-def filed(letter: LetterContext) -> str:
-    return letter_date(letter.appeal.filed.on) if letter.appeal else ""
-
-
-def _without_its_date(letter: LetterContext, text: str) -> str:
-    """The first release's letters did not give the date."""
-    return re.sub(r" of \w+ \d+, \d{4}$", "", text)
-
-
-@merge_field("appealed", "What the appeal is against", substance=_without_its_date)
-def appealed(letter: LetterContext) -> str:
-    against = letter.appeal.against if letter.appeal else ""
-    if against == ev.VARIANCE:
-        return "a variance"
-    target = letter.appeal.target if letter.appeal else None
-    dated = f" of {letter_date(target.on)}" if target else ""
-    return ev.APPEALABLE.get(against, "A decision").lower() + dated
-
-
-@merge_field("effect", "What the decision does, as sentences")
-def effect(letter: LetterContext) -> str:
-    if not letter.appeal:
-        return ""
-    if letter.appeal.is_reversed and letter.appeal.against in _EFFECTS_FOR_THE_PARTY:
-        is_set_aside = letter.appeal.decision and letter.appeal.decision.sets_aside
-        if not is_set_aside:
-            return _EFFECTS_FOR_THE_PARTY[letter.appeal.against]
-    return letter.appeal.effect
-
-
 @merge_field("orders_in_force", "The stop-work orders that are still in force")
 def orders_in_force(letter: LetterContext) -> str:
     orders = (each for each in letter.enforcement.orders if isinstance(each, ev.StopWorkPosted))
     return formatting.listed(f"the stop-work order of {letter_date(each.on)}" for each in orders)
 
 
-@merge_field("ground", "The ground for the order")
+@merge_field("ground", "The ground for the order", substance=common.unless_staff_notes)
 def ground(letter: LetterContext) -> str:
     order = letter.about
     if not isinstance(order, ev.StopWorkPosted):
         return ""
     return (
-        order.remarks.rstrip(".") if order.ground == "other" else ev.GROUNDS.get(order.ground, "")
+        order.message.rstrip(".") if order.ground == "other" else ev.GROUNDS.get(order.ground, "")
     )
 
 
@@ -170,16 +233,3 @@ def other_recipients(letter: LetterContext) -> str:
     names = letter.about.recipients if isinstance(letter.about, ev.Notice) else ()
     others = [name for name in names if party_key(name) != party_key(letter.to)]
     return formatting.listed(others) if len(others) < len(names) else ""
-
-
-@merge_field("hearing", "The hearing's date and time")
-def hearing(letter: LetterContext) -> str:
-    if not isinstance(letter.about, ev.HearingSet):
-        return ""
-    return letter_date(moment(letter.about.hearing_on, letter.about.hearing_at))
-
-
-@merge_field("court_review", "The deadline for court review, with its statute")
-def court_review(letter: LetterContext) -> str:
-    deadline = letter.started(rule_ids.COURT_REVIEW)
-    return f"{due_date(deadline)} ({deadline.clock.cite})" if deadline else ""

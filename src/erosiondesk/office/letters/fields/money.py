@@ -9,9 +9,10 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY, day_of
 from erosiondesk.law.money.account import account_of, unreversed
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.pack import in_force
 from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields.base import bullets, letter_date, merge_field
+from erosiondesk.office.letters.fields.base import a_snapshot, bullets, letter_date, merge_field
 from erosiondesk.office.money import ledger, receipts
 from erosiondesk.office.money.sureties import Holding
 
@@ -102,7 +103,8 @@ def surety(letter: LetterContext) -> str:
         return ""
     held = letter.holding.surety
     name = ev.SURETY_TYPES[held.type].lower()
-    details = ", ".join(filter(None, [held.number and f"no. {held.number}", held.issuer]))
+    issuer = "" if held.issuer == letter.to else held.issuer
+    details = ", ".join(filter(None, [held.number and f"no. {held.number}", issuer]))
     return f"{name} ({details})" if details else name
 
 
@@ -116,12 +118,7 @@ def surety_left(letter: LetterContext) -> str:
     return formatting.dollars(account_of(_surety_entries(letter)).surety_held)
 
 
-def _is_a_snapshot(letter: LetterContext, text: str) -> str:
-    """Other cases change these amounts, which does not make the letter wrong."""
-    return ""
-
-
-@merge_field("surety_face", "The surety's face amount", substance=_is_a_snapshot)
+@merge_field("surety_face", "The surety's face amount", substance=a_snapshot)
 def surety_face(letter: LetterContext) -> str:
     posted = (
         entry.amount
@@ -135,7 +132,7 @@ def surety_face(letter: LetterContext) -> str:
 @merge_field(
     "surety_covers",
     "Each permit or lot that the surety covers, with its share",
-    substance=_is_a_snapshot,
+    substance=a_snapshot,
 )
 def surety_covers(letter: LetterContext) -> str:
     def in_words(holding: Holding) -> str:
@@ -171,6 +168,22 @@ def _surety_entries(letter: LetterContext) -> list[ev.LedgerEntry]:
 @merge_field("payoff", "The amount unpaid for village work today")
 def payoff(letter: LetterContext) -> str:
     return formatting.dollars(letter.case.village_work(letter.on).owed)
+
+
+@merge_field("work_unpaid", "What is unpaid for village work, if anything")
+def work_unpaid(letter: LetterContext) -> str:
+    owed = letter.case.village_work(letter.on).owed
+    return formatting.dollars(owed) if owed else ""
+
+
+@merge_field(
+    "collection", "How an unpaid bill is collected, with its statute", substance=a_snapshot
+)
+def collection(letter: LetterContext) -> str:
+    ways = list(in_force(letter.case.rules.pack.collection, letter.on))
+    chosen = letter.about.collected_as if isinstance(letter.about, ev.TaxRollCertified) else ""
+    named = [way for way in ways if way.summary == chosen] or ways
+    return formatting.listed((f"a {way.summary.lower()} ({way.cite})" for way in named), "or")
 
 
 @merge_field("payoff_when_due", "The amount on the bill's due date, if interest accrues")

@@ -1,13 +1,24 @@
 """The merge fields of applications, permits and inspections."""
 
+from collections.abc import Sequence
+from datetime import date
+
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
+from erosiondesk.law.events.named_parties import E
 from erosiondesk.law.money.account import account_of
 from erosiondesk.law.replay.bmps import bmps_of
+from erosiondesk.law.replay.step_fees import charges_for
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import IN_FORCE
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields.base import bullets, due_date, letter_date, merge_field
+from erosiondesk.office.letters.fields.base import (
+    a_snapshot,
+    bullets,
+    due_date,
+    letter_date,
+    merge_field,
+)
 from erosiondesk.office.money import sureties
 
 
@@ -51,22 +62,81 @@ def _surety_still_needed(letter: LetterContext) -> str:
 
 def _without_standard_conditions(letter: LetterContext, text: str) -> str:
     cites = tuple(f"({rule.cite})" for rule in letter.case.rules.pack.permit_condition)
-    return "\n".join(line for line in text.splitlines() if not line.endswith(cites))
+    added = (line for line in text.splitlines() if not line.endswith(cites))
+    return "\n".join(line.partition(" ")[2] for line in added)  # less its number or bullet
 
 
 @merge_field(
     "permit_conditions",
-    "Every condition of the permit, as a list",
+    "Every condition of the permit, as a numbered list",
     substance=_without_standard_conditions,
 )
 def permit_conditions(letter: LetterContext) -> str:
     result = letter.case.assessment.result
-    rules = letter.case.rules.permit_conditions(letter.summary.issued or letter.on)
+    rules = letter.case.rules.permit_conditions(letter.summary.issued or letter.on, letter.on)
     lines = [f"{rule.wording} ({rule.cite})" if rule.cite else rule.wording for rule in rules]
     if permit := result.permit_on(letter.on):
         for event in result.added_conditions(permit):
-            lines += event.conditions.splitlines()
-    return bullets(lines)
+            lines += filter(None, map(str.strip, event.conditions.splitlines()))
+    return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
+
+
+@merge_field("plan", "The approved plan's title and date, and when it was approved")
+def plan(letter: LetterContext) -> str:
+    result = letter.case.assessment.result
+    since = letter.summary.issued or letter.on
+    application = result.application_on(since)
+    events = application.events if application else ()
+
+    def latest(kind: type[E]) -> E | None:
+        return next(
+            (e for e in reversed(events) if isinstance(e, kind) and e.on <= letter.on), None
+        )
+
+    issued, approved, deemed = (
+        latest(ev.PermitIssued),
+        latest(ev.Approved),
+        latest(ev.DeemedApproved),
+    )
+    received = latest(ev.InformationReceived) or latest(ev.ApplicationComplete)
+    dated = issued.plan_dated if issued else None
+    amended = (e.on for e in result.events if isinstance(e, ev.AmendmentPermitted))
+    days: dict[str, Sequence[date | None]] = {
+        "dated": [dated],
+        "as received": [received.on if received and not dated else None],
+        "approved": [approved.on if approved else None],
+        "deemed approved": [deemed.on if deemed else None],
+        "with the amendments permitted on": [day for day in amended if since <= day <= letter.on],
+    }
+    title = f"“{issued.plan_title}”" if issued and issued.plan_title else "The plan on file"
+    known = (
+        f"{what} {formatting.listed(map(letter_date, on))}" for what, on in days.items() if any(on)
+    )
+    return ", ".join([title, *known])
+
+
+@merge_field("permit_fee", "The permit's fee, and whether it is paid", substance=a_snapshot)
+def permit_fee(letter: LetterContext) -> str:
+    result = letter.case.assessment.result
+    application = result.application_on(letter.summary.issued or letter.on)
+    charges = charges_for(result, result.account(letter.on), application)
+    if not charges:
+        return (
+            "None charged" if letter.summary.fee is None else formatting.dollars(letter.summary.fee)
+        )
+    total = sum((charge.amount for charge in charges), ev.ZERO)
+    states = formatting.listed(dict.fromkeys(charge.state.lower() for charge in charges))
+    return f"{formatting.dollars(total)}, {states}"
+
+
+@merge_field("permit_surety", "Each surety that is held for the permit", substance=a_snapshot)
+def permit_surety(letter: LetterContext) -> str:
+    held = (each for each in sureties.of_case(letter.desk, letter.case) if each.share.held)
+    lines = (
+        ", ".join(filter(None, [x.surety.name, x.surety.issuer, formatting.dollars(x.share.held)]))
+        for x in held
+    )
+    return "\n".join(lines) or "None held"
 
 
 @merge_field("entry_for_review", "The village's right to enter the site for the review, if any")

@@ -1,8 +1,11 @@
 """The text and layout of printed letters."""
 
+import re
 from decimal import Decimal as D
 
+import pypdfium2
 import pytest
+from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, lists
@@ -11,9 +14,19 @@ from erosiondesk.office.letters import drafts, sent
 from erosiondesk.office.letters.available import letters_for
 from erosiondesk.office.letters.kinds import KINDS
 from erosiondesk.office.money import releases
-from erosiondesk.reports.letters import fee_schedule_printout, lay_out
+from erosiondesk.reports.letters.layout import fee_schedule_printout
+from erosiondesk.reports.letters.printing import pdf_of
 from erosiondesk.reports.output import printout
-from tests.letters import draft, lines_of, printed, send, text_of
+from tests.letters import (
+    addressed,
+    assert_in_order,
+    draft,
+    lines_of,
+    pages_of,
+    printed,
+    send,
+    text_of,
+)
 from tests.money import adopt, pay, post, take
 from tests.offices import apply, d, issue, record, set_figures, unpermitted
 
@@ -35,12 +48,13 @@ def test_every_letter_of_the_demo_is_a_tagged_page_that_names_its_case(demo):
     }
     assert one_each.keys() == KINDS.keys()
     for case, (kind, about, to) in one_each.values():
-        pdf = printout.pdf(demo.settings, lay_out(drafts.draft(demo, case, kind, about, to)))
+        pdf = pdf_of(drafts.draft(demo, case, kind, about, to))
         text = text_of(pdf)
         assert case.details.number in text
         assert "{{" not in text, kind.id
-        assert "None" not in text.split(), kind.id
-        assert "Page 1 of" not in text, kind.id
+        assert "None" not in text.replace("None held", "").split(), kind.id
+        assert not re.search("to be confirmed|Office policy|Enforcement, Tax roll|optional]", text)
+        assert len(pages_of(pdf)) <= (2 if kind.id in ("permit", "bill") else 1), kind.id
         assert b"/StructTreeRoot" in pdf
         assert b"pdfuaid" in pdf
 
@@ -58,10 +72,34 @@ def test_a_lot_with_no_address_a_long_name_and_markup_stay_as_typed(desk):
         assert expected in text
 
 
-def test_a_character_that_no_font_has_does_not_stop_printing(desk):
-    assert "Dear Wang" in printed(
-        desk, apply(desk, applicant="Wang 王 \U0001f6a7\x07"), "acknowledgement"
-    )
+def test_a_word_bullet_and_a_character_that_no_font_has_keep_the_pdf_accessible(desk):
+    case_id = apply(desk, applicant="Wang \U000f0001\x07")
+    record(desk, case_id, ev.Disapproved(on=d("5/12"), reasons="\uf0b7\tNo fence\n\uf0b7\tNo pond"))
+    pdf = pdf_of(draft(desk, case_id, "disapproval"))
+    assert_in_order(text_of(pdf), "Dear Wang [U+F0001]", "• No fence • No pond")
+    assert b"pdfuaid" in pdf
+
+
+def test_a_very_long_word_stays_on_the_page(desk):
+    case_id = apply(desk)
+    record(desk, case_id, ev.Disapproved(on=d("5/12"), reasons="Q" * 400))
+    assert printed(desk, case_id, "disapproval").count("Q") == 400
+
+
+def test_a_draft_is_marked_and_a_signature_is_never_alone_on_a_page(desk):
+    letter = draft(desk, issue(desk), "approval")
+    assert "NOT SENT" in text_of(pdf_of(letter, is_draft=True))
+    for count in range(14, 22):
+        pdf = pdf_of(replace(letter, text="A line.\n\n" * count + "The last line."))
+        assert_in_order(pages_of(pdf)[-1], "The last line.", "Sincerely,")
+
+
+def test_the_address_is_where_an_envelopes_window_is(desk):
+    pdf = pdf_of(addressed(draft(desk, issue(desk), "approval")))
+    with pypdfium2.PdfDocument(pdf) as document:
+        window = 0.875 * 72, (11 - 3.1) * 72, 4.5 * 72, (11 - 2) * 72
+        seen = document[0].get_textpage().get_text_bounded(*window)
+    assert seen.splitlines() == ["Ann Able", "1 Test Rd"]
 
 
 def test_the_acknowledgment_gives_the_decision_date_or_what_is_missing(desk):
@@ -164,6 +202,5 @@ def test_each_numbered_reason_starts_its_own_line_after_a_citation(desk, cite):
     reasons = [f"{n}. The plan lacks item {n}. {cite}" for n in (1, 2, 3)]
     case_id = apply(desk)
     record(desk, case_id, ev.Disapproved(on=d("5/12"), reasons="\n".join(reasons)))
-    letter = lay_out(draft(desk, case_id, "disapproval"))
-    lines = [line.strip() for line in lines_of(printout.pdf(desk.settings, letter))]
+    lines = [line.strip() for line in lines_of(pdf_of(draft(desk, case_id, "disapproval")))]
     assert [line for line in lines if "lacks" in line] == reasons

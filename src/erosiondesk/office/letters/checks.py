@@ -1,0 +1,92 @@
+"""What keeps a draft from being sent, and what the clerk must confirm before it is."""
+
+from collections.abc import Iterator
+
+from erosiondesk import formatting
+from erosiondesk.law import events as ev
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.cases import complainants
+from erosiondesk.office.letters import drafts, kinds, merge
+from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.office.letters.fields.base import MergeField
+from erosiondesk.office.letters.objection import Fix, Objection, correcting
+
+
+def objections(draft: Draft) -> list[Objection]:
+    """What it lacks comes first, and then the warnings."""
+    found = [*_about_contents(draft), *_about_delivery(draft), *_about_complainants(draft)]
+    return sorted(dict.fromkeys(found), key=lambda each: each.is_warning)
+
+
+def _about_contents(draft: Draft) -> Iterator[Objection]:
+    kind, letter = draft.kind, draft.context
+    wording = kind.wording(letter.desk.settings)
+    for name in drafts.left_out_of(wording, kind):
+        text = f"This letter must include {{{{ {name} }}}}, which the office's wording leaves out."
+        yield Objection(text, Fix.EDIT_WORDING)
+    needed = {*kind.must_state, *merge.needed_by(wording)}
+    for name, value in draft.fields.items():
+        field = kind.merge_fields[name]
+        own = list(field.objections(letter)) if name in kind.must_state else []
+        yield from own
+        if not value and name in needed and not own:
+            yield _lack_of(field, draft)
+        is_removed = _words(value) in _words(draft.merged) and _words(value) not in _words(
+            draft.text
+        )
+        if name in kind.must_state and is_removed:
+            text = f"It must state {_named(field)}, and your edit changed that."
+            yield Objection(text, is_warning=True)
+        if not kind.reminder and (day := field.last_day(letter)) and day < letter.on:
+            text = f"A date that it gives has already passed: {formatting.short_date(day)}."
+            yield correcting(letter.about, text, is_warning=True)
+    is_unwritten = draft.text == draft.merged if kind is kinds.BLANK else not draft.text.strip()
+    if kind.served and is_unwritten:
+        yield Objection("Write the letter first.")
+    if not draft.subject:
+        yield Objection("Enter the subject.")
+
+
+def _lack_of(field: MergeField, draft: Draft) -> Objection:
+    for rule in rule_ids.missing_from(draft.context.case.rules.pack):
+        if rule.id == field.needs_rule:
+            advice = (
+                f"To send this letter without it, remove {{{{ {field.name} }}}} from its wording."
+            )
+            return Objection(f"{rule} {advice}", Fix.EDIT_WORDING)
+    text = f"It does not state {_named(field)}."
+    return Objection(text, field.fix) if field.fix else correcting(draft.context.about, text)
+
+
+def _about_delivery(draft: Draft) -> Iterator[Objection]:
+    letter = draft.context
+    if letter.on > letter.desk.today or letter.on < letter.event_date:
+        yield Objection("The date sent cannot be before the letter's event, or after today.")
+    if draft.kind.layout.is_placard or not draft.delivery:
+        return
+    for recipient in draft.recipients:
+        if not recipient.name:
+            fix = Fix.EDIT_DETAILS if letter.notice else None
+            yield Objection("It is addressed to nobody.", fix)
+        elif draft.is_mailed and not recipient.address:
+            yield Objection(
+                formatting.sentence(f"There is no mailing address for {recipient.name}")
+            )
+
+
+def _about_complainants(draft: Draft) -> Iterator[Objection]:
+    about = draft.context.about
+    findings = about.findings if isinstance(about, ev.VillageInspection) else ()
+    copied = (each.name for each in draft.recipients[1:])
+    text = " ".join([draft.subject, draft.text, *map(str, findings), *copied])
+    if found := complainants.mentioned_in(text, draft.context.case):
+        quoted = formatting.listed(f"“{each}”" for each in found)
+        yield Objection(f"It identifies someone who complained: {quoted}.", is_warning=True)
+
+
+def _named(field: MergeField) -> str:
+    return f"“{field.what}”"
+
+
+def _words(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,118 @@
+"""The merge fields of appeals, and of the right to appeal."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from erosiondesk import formatting
+from erosiondesk.law import events as ev
+from erosiondesk.law.calendar.counting import day_of, moment
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.letters.context import LetterContext
+from erosiondesk.office.letters.fields import common
+from erosiondesk.office.letters.fields.base import due_date, its_figures, letter_date, merge_field
+from erosiondesk.office.letters.objection import Fix, Objection
+
+_NO_MORE_WORK = (
+    "The plan is now disapproved, and any permit under it has ended. No land may be disturbed."
+)
+#: Where an appeal's own account of its effect is written for staff.
+_EFFECTS_FOR_THE_PARTY = {
+    ev.Approved.kind: _NO_MORE_WORK,
+    ev.PermitIssued.kind: _NO_MORE_WORK,
+    ev.NoticeOfViolation.kind: "The notice is lifted.",
+    ev.BillSent.kind: "That bill is withdrawn. The village may send a new one for its costs.",
+}
+
+
+@merge_field("board", "The appeals board's name")
+def board(letter: LetterContext) -> str:
+    rule = letter.rule(rule_ids.APPEALS_REFERENCE)
+    return rule.summary if rule else "board of appeals"
+
+
+def _last_day_to_appeal(letter: LetterContext) -> date | None:
+    deadline = letter.started(rule_ids.APPEAL_FILING)
+    return day_of(deadline.due) if deadline else None
+
+
+def _time_is_not_set(letter: LetterContext) -> Iterator[Objection]:
+    if not (_last_day_to_appeal(letter) or letter.case.rules.figures.days_to_appeal):
+        text = "It gives no last day to appeal, because the office has not set the days to appeal."
+        yield Objection(text, Fix.SET_DAYS_TO_APPEAL, is_warning=True)
+
+
+@merge_field(
+    "appeal_rights",
+    "How, where and by when to appeal, as sentences",
+    substance=its_figures,
+    objections=_time_is_not_set,
+    last_day=_last_day_to_appeal,
+)
+def appeal_rights(letter: LetterContext) -> str:
+    right, how = (letter.rule(x) for x in (rule_ids.APPEALS_REFERENCE, rule_ids.HOW_TO_APPEAL))
+    cite = f" ({right.cite})" if right and right.cite else ""
+    last_day = due_date(letter.started(rule_ids.APPEAL_FILING))
+    sentences = [
+        f"You may appeal to the {board.read(letter)}{cite}",
+        how and (f"{how.wording.rstrip('.')} ({how.cite})" if how.cite else how.wording),
+        f"File it at {common.village_hall.read(letter)}",
+        f"The last day to do so is {last_day}"
+        if last_day
+        else "The time to appeal is limited, so ask the clerk at once for the last day",
+    ]
+    return " ".join(formatting.sentence(each) for each in sentences if each)
+
+
+@merge_field("appellant", "Who appealed")
+def appellant(letter: LetterContext) -> str:
+    name = letter.appeal.filed.appellant if letter.appeal else ""
+    return name or "the appellant"
+
+
+@merge_field("filed", "When the appeal was filed")
+def filed(letter: LetterContext) -> str:
+    return letter_date(letter.appeal.filed.on) if letter.appeal else ""
+
+
+def _without_its_date(letter: LetterContext, text: str) -> str:
+    """The first release's letters did not give the date."""
+    return re.sub(r" of \w+ \d+, \d{4}$", "", text)
+
+
+@merge_field("appealed", "What the appeal is against", substance=_without_its_date)
+def appealed(letter: LetterContext) -> str:
+    against = letter.appeal.against if letter.appeal else ""
+    if against == ev.VARIANCE:
+        return "a variance"
+    target = letter.appeal.target if letter.appeal else None
+    dated = f" of {letter_date(target.on)}" if target else ""
+    return ev.APPEALABLE.get(against, "A decision").lower() + dated
+
+
+@merge_field("effect", "What the decision does, as sentences")
+def effect(letter: LetterContext) -> str:
+    if not letter.appeal:
+        return ""
+    if letter.appeal.is_reversed and letter.appeal.against in _EFFECTS_FOR_THE_PARTY:
+        is_set_aside = letter.appeal.decision and letter.appeal.decision.sets_aside
+        if not is_set_aside:
+            return _EFFECTS_FOR_THE_PARTY[letter.appeal.against]
+    return letter.appeal.effect
+
+
+@merge_field(
+    "hearing",
+    "The hearing's date and time",
+    last_day=lambda letter: letter.about.value_of("hearing_on") if letter.about else None,
+)
+def hearing(letter: LetterContext) -> str:
+    if not isinstance(letter.about, ev.HearingSet):
+        return ""
+    return letter_date(moment(letter.about.hearing_on, letter.about.hearing_at))
+
+
+@merge_field("court_review", "The deadline for court review, with its statute")
+def court_review(letter: LetterContext) -> str:
+    deadline = letter.started(rule_ids.COURT_REVIEW)
+    return f"{due_date(deadline)} ({deadline.clock.cite})" if deadline else ""

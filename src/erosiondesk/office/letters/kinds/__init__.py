@@ -1,0 +1,32 @@
+"""Every kind of letter, each declared once with its occasion, recipient, contents and signer."""
+
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.letters import recipients
+from erosiondesk.office.letters.kinds import enforcement, money, permits
+from erosiondesk.office.letters.letter_kind import LetterKind, PageLayout
+
+BLANK = LetterKind(id="blank", title="Blank letter", recipient=recipients.permittee)
+#: The letters about a case, by id, in the order that menus list them.
+KINDS = {kind.id: kind for kind in (*permits.KINDS, *money.KINDS, *enforcement.KINDS, BLANK)}
+
+#: The public fee schedule. It is about no case, so it has its own fields and is not kept as sent.
+FEE_SCHEDULE = LetterKind(
+    id="fee_schedule",
+    title="Erosion control fees",
+    recipient=recipients.the_site,
+    served="",
+    cites=(rule_ids.FEES_REFERENCE,),
+    layout=PageLayout.DOCUMENT,
+)
+_FEE_SCHEDULE_FIELDS = {
+    "resolution": "The resolution, and the date it takes effect",
+    "authority": "The section that the fees rely on",
+    "village": "The village's name",
+}
+
+
+def labels(kind: LetterKind) -> dict[str, str]:
+    """What each of that letter's merge fields holds, by the field's name."""
+    if kind is FEE_SCHEDULE:
+        return _FEE_SCHEDULE_FIELDS
+    return {name: field.label for name, field in kind.merge_fields.items()}

@@ -1,0 +1,211 @@
+"""The letters about payments, sureties and bills."""
+
+from datetime import timedelta
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.letters import recipients
+from erosiondesk.office.letters.context import LetterContext
+from erosiondesk.office.letters.fields import appeals, enforcement, money, permits
+from erosiondesk.office.letters.letter_kind import (
+    Enclosure,
+    LetterKind,
+    PageLayout,
+    ReminderSchedule,
+)
+
+_SURETY_NOTICE_DAYS = 60
+_PAYMENTS = (ev.FeePaid, ev.Payment, ev.SuretyPosted, ev.SuretyDraw)
+
+
+def _surety_is_held_and_expires(letter: LetterContext) -> bool:
+    if not (isinstance(letter.about, ev.LedgerEntry) and letter.about.surety):
+        return False
+    share = letter.case.assessment.result.account(letter.on).shares[letter.about.surety]
+    return bool(share.held and share.expires)
+
+
+def _surety_expires_soon(letter: LetterContext) -> bool:
+    """False for a surety that renews automatically, or for the case's other, later sureties."""
+    too_far_ahead = letter.on + timedelta(_SURETY_NOTICE_DAYS + 1)
+    return letter.holding is not None and letter.holding.share.ends_before(too_far_ahead)
+
+
+def _receipt_of(event: ev.Event) -> int | None:
+    return event.receipt if isinstance(event, ev.LedgerEntry) else None
+
+
+def _is_a_return(letter: LetterContext) -> bool:
+    return isinstance(letter.about, ev.LedgerEntry) and letter.about.bounced
+
+
+def _is_first_return_of_its_check(letter: LetterContext) -> bool:
+    """A check that was on several receipts gets one notice."""
+    if not _is_a_return(letter):
+        return False
+    on_this_case = {entry.receipt for entry in letter.case.ledger}
+    return letter.receipt == next(p for p in letter.returned_check if p.id in on_this_case)
+
+
+def _is_not_made_good(letter: LetterContext) -> bool:
+    account = letter.case.assessment.result.account(letter.on)
+    return bool(account.owed or account.escrow_returned or letter.case.village_work(letter.on).owed)
+
+
+def _demand_is_unpaid(letter: LetterContext) -> bool:
+    demands = letter.case.assessment.result.account(letter.on).open_demands
+    return any(demand.entry == letter.about for demand in demands)
+
+
+def _is_not_history(letter: LetterContext) -> bool:
+    return not (isinstance(letter.about, ev.SuretyEntry) and letter.about.is_history)
+
+
+def _bill_is_past_due(letter: LetterContext) -> bool:
+    """True only for the oldest such bill, since one letter gives the whole unpaid balance."""
+    bills = letter.case.village_work(letter.on).past_due(letter.on)
+    return bool(bills) and bills[0].event == letter.about
+
+
+KINDS = (
+    LetterKind(
+        id="receipt",
+        title="Receipt",
+        about=_PAYMENTS,
+        applies=lambda letter: not _is_a_return(letter),
+        one_per=_receipt_of,
+        must_state=("received",),
+        recipient=recipients.payer,
+        served="handed",
+        cites=(rule_ids.FEES_REFERENCE,),
+        fields=(money.payer, money.received, money.received_on, money.tender),
+        layout=PageLayout.DOCUMENT,
+        enclosure=Enclosure.RECEIPT_LINES,
+    ),
+    LetterKind(
+        id="invoice",
+        title="Invoice",
+        applies=lambda letter: letter.case.assessment.result.account(letter.on).owed > 0,
+        must_state=("fees_owed",),
+        recipient=recipients.permittee,
+        cites=(rule_ids.FEES_REFERENCE,),
+        fields=(
+            permits.fees_owed,
+            money.fees_due,
+            money.fees_past_due,
+            money.fee_holds_up,
+            money.work_unpaid,
+        ),
+        enclosure=Enclosure.FEE_STATEMENT,
+    ),
+    LetterKind(
+        id="returned_check",
+        title="Notice of a returned check",
+        about=_PAYMENTS,
+        applies=_is_first_return_of_its_check,
+        one_per=_receipt_of,
+        is_still_needed=_is_not_made_good,
+        must_state=("to_repay",),
+        recipient=recipients.payer,
+        cites=(rule_ids.FEES_REFERENCE,),
+        fields=(
+            money.tender,
+            money.received_on,
+            money.returned,
+            money.unpaid_again,
+            money.to_repay,
+        ),
+    ),
+    LetterKind(
+        id="surety_demand",
+        title="Demand for payment",
+        about=(ev.SuretyDemanded,),
+        is_still_needed=_demand_is_unpaid,
+        must_state=("amount", "surety"),
+        recipient=recipients.issuer,
+        cites=(rule_ids.SURETY_REFERENCE,),
+        fields=(
+            money.surety,
+            money.depositor,
+            money.surety_face,
+            money.surety_ends,
+            money.work_unpaid,
+            enforcement.steps_taken,
+        ),
+    ),
+    LetterKind(
+        id="surety_renewal",
+        title="Request to renew a surety",
+        about=(ev.SuretyPosted, ev.SuretyShared),
+        applies=_surety_is_held_and_expires,
+        one_per=lambda event: event.surety if isinstance(event, ev.LedgerEntry) else None,
+        reminder=ReminderSchedule(
+            rule_ids.SURETY_EXPIRY,
+            days_ahead=_SURETY_NOTICE_DAYS,
+            date_field="surety_ends",
+            is_needed=_surety_expires_soon,
+        ),
+        must_state=("surety_ends",),
+        recipient=recipients.depositor,
+        cites=(rule_ids.SURETY_REFERENCE,),
+        fields=(
+            money.surety,
+            money.surety_ends,
+            money.surety_face,
+            money.surety_covers,
+            money.surety_left,
+        ),
+    ),
+    LetterKind(
+        id="surety_release",
+        title="Release of a surety",
+        about=(ev.SuretyReleased,),
+        is_still_needed=_is_not_history,
+        recipient=recipients.depositor,
+        cites=(rule_ids.SURETY_REFERENCE,),
+        fields=(money.surety, money.released_in_all, money.surety_left),
+    ),
+    LetterKind(
+        id="bill",
+        title="Bill for the village's work",
+        about=(ev.BillSent,),
+        applies=lambda letter: letter.case.village_work(letter.on).owed > 0,
+        must_state=("site", "amount", "pay_by", "appeal_rights"),
+        recipient=recipients.party_served,
+        fields=(
+            money.earlier_balance,
+            money.collection,
+            money.payoff_when_due,
+            money.balance_since,
+            enforcement.other_recipients,
+            appeals.appeal_rights,
+        ),
+        enclosure=Enclosure.VILLAGE_WORK_ACCOUNT,
+    ),
+    LetterKind(
+        id="tax_roll_warning",
+        title="Unpaid bill and the tax roll",
+        about=(ev.BillSent,),
+        applies=_bill_is_past_due,
+        reminder=ReminderSchedule(rule_ids.BILL_DUE, days_ahead=-1, date_field="pay_by"),
+        recipient=recipients.owner,
+        copies=recipients.one_copy,
+        cites=(ev.TaxRollCertified.kind,),
+        fields=(
+            money.past_due,
+            money.collection,
+            money.not_yet_due,
+            money.payoff,
+            money.cut_off,
+            money.payoff_at_cut_off,
+        ),
+    ),
+    LetterKind(
+        id="tax_roll_notice",
+        title="Notice of a charge on the tax roll",
+        about=(ev.TaxRollCertified,),
+        must_state=("amount", "parcel"),
+        recipient=recipients.owner,
+        fields=(money.collection,),
+    ),
+)

@@ -1,0 +1,162 @@
+"""The letters that are called for and have not been sent, across all cases.
+
+Nothing is queued. The list follows from each case's record, so a correction changes it too.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import chain, islice
+from typing import Any
+
+from sqlalchemy import ColumnElement, Table, insert, select, union
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.parties import party_id
+from erosiondesk.law.status import ENDED
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.core import records
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
+from erosiondesk.office.letters import drafts
+from erosiondesk.office.letters.available import AvailableLetter, letters_for
+from erosiondesk.office.letters.context import LetterContext
+from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.office.letters.kinds import KINDS
+from erosiondesk.office.letters.letter_kind import LetterKind
+from erosiondesk.store import tables as t
+
+MAX_LISTED = 200
+#: On a case that is over, a letter waits only this long after its event.
+WAITS_AFTER_THE_END = 60 * DAY
+SKIP = "Take a letter out of the Outbox"
+_CASES_AT_A_TIME = 50
+
+
+def waiting(desk: Desk) -> list[Draft]:
+    """Up to `MAX_LISTED` letters: the reminders that are due, then the newest cases' letters."""
+    with desk.read_snapshot():
+        return list(islice(chain(_reminders(desk), _after_events(desk)), MAX_LISTED))
+
+
+def is_waiting(desk: Desk, case: Case, letter: AvailableLetter) -> bool:
+    """Whether the letter is still needed, and has been neither sent nor taken out."""
+    kind = letter.kind
+    context = LetterContext(desk, case, desk.today, letter.about, letter.to)
+    causes = [letter.about] if letter.about else _causes(kind, case)
+    if kind.reminder:
+        return kind.reminder.is_needed(context) and not _is_dealt_with(kind, context, 0)
+    if not (kind.served and causes and kind.is_still_needed(context)):
+        return False
+    is_old = max(event.on for event in causes) < desk.today - WAITS_AFTER_THE_END
+    if is_old and context.summary.status in ENDED:
+        return False
+    return not _is_dealt_with(kind, context, max(event.order for event in causes))
+
+
+def skip(desk: Desk, letters: Sequence[Draft], reason: str) -> None:
+    """Take letters out of the Outbox. Each can still be written from its case."""
+    with desk.change(SKIP) as change:
+        for draft in letters:
+            row = identifying_columns(draft.kind, draft.context)
+            row |= {"party_id": party_id(draft.addressee), "reason": reason}
+            change.db.execute(insert(t.skipped_letters), row | {"entered_by": change.user})
+            audited = {"Letter": draft.kind.title, "To": str(draft.addressee)}
+            change.audit(draft.context.case.id, audited, {}, reason)
+
+
+def identifying_columns(kind: LetterKind, letter: LetterContext) -> dict[str, Any]:
+    """What says which letter was sent or taken out."""
+    return {
+        "case_id": letter.case.id,
+        "kind": kind.id,
+        "about": letter.about and letter.about.order,
+        "occasion": _occasion(kind, letter),
+        "next_position": letter.case.next_order,
+    }
+
+
+def _occasion(kind: LetterKind, letter: LetterContext) -> str:
+    """What a letter goes once for, where that is not its event: a deadline, or a receipt."""
+    about = letter.about
+    if kind.reminder:
+        deadline = kind.merge_fields[kind.reminder.date_field].read(letter)
+        return f"{deadline} {about.surety}" if isinstance(about, ev.SuretyEntry) else deadline
+    if isinstance(about, ev.LedgerEntry) and about.receipt:
+        return f"{about.receipt} {about.on}" if about.bounced else str(about.receipt)
+    return ""
+
+
+def _causes(kind: LetterKind, case: Case) -> list[ev.Event]:
+    return [event for event in case.events if isinstance(event, kind.offered_after)]
+
+
+def _is_dealt_with(kind: LetterKind, letter: LetterContext, since: int) -> bool:
+    """Whether it was sent or taken out after the event with that order was entered."""
+    own = identifying_columns(kind, letter)
+
+    def same(table: Table) -> list[ColumnElement[bool]]:
+        row = table.c
+        matches = (row.case_id == own["case_id"]) & row.about.is_not_distinct_from(own["about"])
+        matches &= row.next_position > since
+        if own["occasion"]:
+            shared = row.case_id.in_(letter.related_case_ids) & (row.occasion == own["occasion"])
+            matches = shared if kind.reminder else matches | shared
+        if letter.to:
+            matches &= row.party_id.in_(t.ids_of_party(party_id(letter.to) or 0))
+        return [row.kind == kind.id, matches]
+
+    sent = select(t.letters.c.id).where(*same(t.letters), ~t.letters.c.is_copy)
+    skipped = select(t.skipped_letters.c.id).where(*same(t.skipped_letters))
+    with letter.desk.read() as db:
+        return db.execute(union(sent, skipped)).first() is not None
+
+
+def _drafts(desk: Desk, case_ids: Sequence[int], kinds: Sequence[LetterKind]) -> Iterator[Draft]:
+    """A letter that several cases share is drafted for the first of them."""
+    seen: set[tuple[str, str, int]] = set()
+    for case in _loaded(desk, case_ids):
+        for letter in letters_for(desk, case):
+            if letter.kind in kinds and is_waiting(desk, case, letter):
+                draft = drafts.draft(desk, case, *letter)
+                occasion = _occasion(letter.kind, draft.context)
+                key = letter.kind.id, occasion, min(draft.context.related_case_ids)
+                if not (occasion and key in seen):
+                    seen.add(key)
+                    yield draft
+
+
+def _loaded(desk: Desk, case_ids: Sequence[int]) -> Iterator[Case]:
+    """The cases in that order, a few at a time, since the list may fill up long before the end."""
+    for start in range(0, len(case_ids), _CASES_AT_A_TIME):
+        some = case_ids[start : start + _CASES_AT_A_TIME]
+        with desk.read() as db:
+            found = list(records.load(db, desk.rules, some))
+        yield from sorted(found, key=lambda case: some.index(case.id))
+
+
+def _reminders(desk: Desk) -> Iterator[Draft]:
+    today = desk.today
+    for kind in KINDS.values():
+        if reminder := kind.reminder:
+            first = today if reminder.days_ahead > 0 else date.min
+            due = agenda.AgendaFilter([reminder.clock_id], first, today + reminder.days_ahead * DAY)
+            case_ids = dict.fromkeys(item.case_id or 0 for item in agenda.items(desk, due, today))
+            yield from _drafts(desk, list(case_ids), [kind])
+
+
+def _after_events(desk: Desk) -> Iterator[Draft]:
+    kinds = [kind for kind in KINDS.values() if kind.served and not kind.reminder]
+    causes = tuple(cause for kind in kinds for cause in (*kind.about, *kind.offered_after))
+    names = [name for name, kind in ev.KINDS.items() if issubclass(kind, causes)]
+    rows = t.case_rows.c
+    is_open = rows.status.not_in([status.value for status in ENDED])
+    with_a_cause = (
+        select(table.c.case_id)
+        .join(t.case_rows, (rows.case_id == table.c.case_id) & t.case_row_on(desk.today))
+        .where(table.c.kind.in_(names), is_open | (table.c.day >= desk.today - WAITS_AFTER_THE_END))
+        for table in (t.events, t.ledger)
+    )
+    with desk.read() as db:
+        case_ids = sorted(db.scalars(union(*with_a_cause)), reverse=True)
+    yield from _drafts(desk, case_ids, kinds)

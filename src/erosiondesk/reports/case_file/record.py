@@ -1,0 +1,121 @@
+"""The sections of a case file that set out the office's record in full."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from msgspec.structs import replace
+
+from erosiondesk import formatting
+from erosiondesk.fields import EARLIEST, FieldType, specs_of
+from erosiondesk.law.deadlines.deadlines import Outcome
+from erosiondesk.law.enforcement.village_work import METHOD
+from erosiondesk.law.explain.explanation import explain
+from erosiondesk.law.review.checklist import ReviewRound
+from erosiondesk.law.review.plan_checks import MARKS
+from erosiondesk.office.cases import reviews
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import Column
+from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.money import statement
+from erosiondesk.reports.enforcement import work_account
+from erosiondesk.reports.output.printout import Grid, Heading, PagePart, Text, facts, table_parts
+from erosiondesk.reports.output.table import Table
+from erosiondesk.reports.timeline import timeline
+
+_WHEN = Column("Date", FieldType.DATE, 13)
+
+
+def facts_of(case: Case, today: date) -> PagePart:
+    result = case.assessment.result
+    about = replace(case.details, site=case.site, parties={}).in_words()
+    number_label = specs_of(CaseDetails)["number"].label
+    number = {number_label if result.permits else "Case number": about.pop(number_label, "")}
+    return facts({**number, "Status": result.summary_on(today).status.label, **about})
+
+
+def plan_review(desk: Desk, case: Case) -> Iterator[PagePart]:
+    if rounds := [each for each in reviews.rounds(desk, case) if each.review.opens <= desk.today]:
+        yield Heading("Plan review")
+    for each in rounds:
+        yield Heading(f"Round {each.number}, from {formatting.short_date(each.review.opens)}", 3)
+        yield from _round(each, desk.today)
+
+
+def _round(review_round: ReviewRound, today: date) -> Iterator[PagePart]:
+    """An item that was not met, or has a comment, is given in full. The rest are only cited."""
+    review = review_round.review
+    ended = review.closed_by if review.closes <= today else None
+    outcome = (
+        f"{ended.label} on {formatting.short_date(ended.on)}." if ended else "It is undecided."
+    )
+    yield Text(f"The decision was due by {formatting.short_date(review.due)}. {outcome}")
+    if not any(item.marking.mark or item.marking.comment for item in review_round.items):
+        yield Text("No item of the checklist was marked by the reviewer.")
+        return
+    noted = [item for item in review_round.items if item.mark == "not_met" or item.marking.comment]
+    rows = [
+        (
+            f"{x.requirement.wording} ({x.requirement.cite})",
+            MARKS[x.mark] if x.mark else "Not marked",
+            x.remarks,
+        )
+        for x in noted
+    ]
+    if rows:
+        yield Grid(("Requirement", "Mark", "Comment"), (6, 0, 4), [False] * 3, rows)
+    for mark, label in (*MARKS.items(), (None, "Not marked")):
+        rest = [x.requirement.cite for x in review_round.items if x.mark == mark and x not in noted]
+        if rest:
+            yield Text(f"{label}, {len(rest)}: {'; '.join(dict.fromkeys(rest))}.", is_note=True)
+
+
+def accounts(desk: Desk, case: Case) -> Iterator[PagePart]:
+    entries = [
+        (
+            line.entry.on,
+            line.title,
+            formatting.dotted(line.reference, line.entry.value_of("calculation") or "", line.notes),
+            line.amount or None,
+            line.balance if line.change else None,
+        )
+        for line in statement.lines(desk, case)
+    ]
+    columns = (
+        _WHEN,
+        Column("Entry", width=26),
+        Column("Details", width=40),
+        *(Column(name, FieldType.MONEY) for name in ("Amount", "Fees owed")),
+    )
+    if entries:
+        yield Heading("Ledger")
+        yield from table_parts(Table("Ledger", columns, entries))
+    if case.village_work(desk.today).works:
+        table = work_account(desk, case, desk.today)
+        yield Heading(table.heading[0])
+        yield from table_parts(replace(table, notes=[x for x in table.notes if x == METHOD]))
+
+
+def deadlines(case: Case, today: date) -> Iterator[PagePart]:
+    """Those that the law sets. Routine duties that were met are in the timeline instead."""
+    rows = []
+    for each in case.assessment.result.deadlines:
+        clock = each.clock
+        is_law = clock.source != "office_policy" and not clock.note
+        is_routine = clock.routine and each.outcome is Outcome.MET
+        if clock.is_dated and is_law and each.opens <= today and not is_routine:
+            steps = " ".join(explain(each, today).steps)
+            rows.append((each.due, each.title, f"{clock.wording} ({clock.cite}) {steps}"))
+    if rows:
+        columns = (_WHEN, Column("What", width=20), Column("Calculation", width=60))
+        yield Heading("Deadlines and how they were calculated")
+        yield from table_parts(Table("Deadlines", columns, rows))
+
+
+def full_timeline(case: Case, today: date) -> Iterator[PagePart]:
+    rows = [
+        (line.event.on if line.event.on > EARLIEST else None, line.title, line.detail)
+        for line in timeline(case, today, with_policy=False)
+    ]
+    columns = (_WHEN, Column("What", width=24), Column("Details", width=56))
+    yield Heading("Full timeline")
+    yield from table_parts(Table("Timeline", columns, rows))

@@ -1,0 +1,54 @@
+"""What is left out of a case file, and how it is taken out."""
+
+from collections.abc import Collection, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from erosiondesk import formatting
+from erosiondesk.law import events as ev
+from erosiondesk.office.cases.complainants import WITHHELD, private_fields
+from erosiondesk.office.core.records import Case, Entry
+
+
+class Choices(Struct, frozen=True):
+    """What to include in the export."""
+
+    complainants: bool = True
+    confidential_notes: bool = True
+    #: The ids of attachments to leave out.
+    without: Collection[int] = ()
+
+
+def _is_confidential(entry: Entry) -> bool:
+    return isinstance(entry.event, ev.Note) and entry.event.confidential
+
+
+def withheld_from_timeline(case: Case, choices: Choices) -> Iterator[str]:
+    for entry in case.entries:
+        day = formatting.short_date(entry.event.on)
+        if not choices.complainants and any(map(private_fields, entry.versions)):
+            yield f"The name and contact details of the complainant of {day}, wherever they appear."
+        if not choices.confidential_notes and _is_confidential(entry):
+            yield f"A confidential note of {day}."
+
+
+def redacted(case: Case, choices: Choices) -> Case:
+    """A copy of the case without the private fields and notes that `choices` withholds."""
+
+    def without_private(entry: Entry) -> Entry:
+        event = replace(entry.event, **dict.fromkeys(private_fields(entry.event), WITHHELD))
+        earlier = entry.earlier and without_private(entry.earlier)
+        return replace(entry, event=event, earlier=earlier)
+
+    entries = list(case.entries if choices.complainants else map(without_private, case.entries))
+    if not choices.confidential_notes:
+        # A note that was once confidential may have been corrected to take something out.
+        kept = (entry for entry in entries if not _is_confidential(entry))
+        entries = [
+            replace(e, earlier=None)
+            if any(isinstance(v, ev.Note) and v.confidential for v in e.versions)
+            else e
+            for e in kept
+        ]
+    return replace(case, entries=entries)

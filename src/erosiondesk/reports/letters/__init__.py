@@ -1,0 +1,1 @@
+"""Letters on paper: their page layouts, their tables, and printing them to be sent."""

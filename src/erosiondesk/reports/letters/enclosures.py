@@ -1,0 +1,103 @@
+"""The tables that follow a letter's wording. The clerk cannot edit them."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from erosiondesk import formatting
+from erosiondesk.fields import FieldType
+from erosiondesk.law import events as ev
+from erosiondesk.law.enforcement.village_work import METHOD
+from erosiondesk.law.replay.bmps import USUAL_BMPS, bmps_of
+from erosiondesk.office.core.listing import Column
+from erosiondesk.office.letters.context import LetterContext
+from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.office.letters.letter_kind import Enclosure
+from erosiondesk.office.money import receipts, statement
+from erosiondesk.reports.enforcement import work_account
+from erosiondesk.reports.output.printout import (
+    Grid,
+    PagePart,
+    table_parts,
+)
+from erosiondesk.reports.output.table import Table
+
+
+def enclosed(draft: Draft) -> Iterator[PagePart]:
+    match draft.kind.enclosure:
+        case Enclosure.RECEIPT_LINES:
+            yield from _receipt_lines(draft.context)
+        case Enclosure.FEE_STATEMENT:
+            yield from _fee_statement(draft.context)
+        case Enclosure.VILLAGE_WORK_ACCOUNT:
+            yield from _account(draft.context)
+        case Enclosure.INSPECTION_FINDINGS:
+            yield from _findings(draft.context)
+        case Enclosure.BLANK_INSPECTION_FORM:
+            yield from _blank_form(draft.context)
+        case None:
+            pass
+        case _:
+            assert_never(draft.kind.enclosure)
+
+
+def _receipt_lines(letter: LetterContext) -> Iterator[PagePart]:
+    if not (isinstance(letter.about, ev.LedgerEntry) and letter.about.receipt):
+        return
+    lines = receipts.paid_by(letter.desk, letter.about.receipt)
+    columns = (
+        Column("Case", width=30),
+        Column("For", width=30),
+        Column("Amount", FieldType.MONEY, summed=True),
+    )
+    yield from table_parts(Table("Receipt", columns, lines, heading=["Receipt"]))
+
+
+def _fee_statement(letter: LetterContext) -> Iterator[PagePart]:
+    rows = [
+        (
+            line.entry.on,
+            formatting.dotted(line.title, line.reference, line.entry.value_of("calculation")),
+            *(side if side > 0 else None for side in (line.change, -line.change)),
+            line.balance,
+        )
+        for line in statement.for_the_payer(letter.desk, letter.case)
+    ]
+    columns = (
+        Column("Date", FieldType.DATE),
+        Column("Entry", width=40),
+        *(Column(name, FieldType.MONEY) for name in ("Charges", "Credits", "Balance")),
+    )
+    yield from table_parts(Table("Account", columns, rows))
+
+
+def _account(letter: LetterContext) -> Iterator[PagePart]:
+    if letter.about:
+        case = letter.case.before(letter.about.order + 1)
+        account = work_account(letter.desk, case, letter.about.on)
+        yield from table_parts(replace(account, notes=[n for n in account.notes if n == METHOD]))
+
+
+def _findings(letter: LetterContext) -> Iterator[PagePart]:
+    if isinstance(letter.about, ev.VillageInspection) and letter.about.findings:
+        rows = [
+            [each.practice, ev.RESULTS[each.result], each.note] for each in letter.about.findings
+        ]
+        yield Grid(("BMP", "Found", "Note"), (3, 2, 5), [False] * 3, rows)
+
+
+def _blank_form(letter: LetterContext) -> Iterator[PagePart]:
+    in_place = [bmp.name for bmp in bmps_of(letter.case.events) if not bmp.removed]
+    names = in_place or list(USUAL_BMPS)
+    headers = ("Date and time", "Kind of visit", "Phase of work", "Comply by")
+    yield Grid(headers, [1] * 4, [False] * 4, [[""] * 4], row_height=20)
+    rows = [[name, *[""] * 4] for name in (*names, *[""] * max(7 - len(names), 2))]
+    yield Grid(
+        ("BMP", *ev.RESULTS.values(), "What you saw"),
+        (4, 2, 2, 2, 7),
+        [False] * 5,
+        rows,
+        row_height=22,
+    )
+    yield Grid(("Remarks, and any violation seen",), (1,), (False,), [[""]], row_height=58)
