@@ -63,7 +63,9 @@
     let items = it.items.map(lines)
     block(above: 0.9em, if it.first == none { list(..items) } else { enum(start: it.first, ..items) })
   }
-  else if it.type == "SideBySide" { block(breakable: false, above: 1.6em, grid(columns: (1fr,) * it.parts.len(), ..it.parts.map(part))) }
+  else if it.type == "SideBySide" { block(breakable: false, above: 1.6em, grid(columns: (1fr,) * it.parts.len(), column-gutter: 12pt, ..it.parts.map(part))) }
+  else if it.type == "Together" { block(breakable: false, it.parts.map(part).join()) }
+  else if it.type == "WidePage" { page(flipped: true, margin: (x: 0.6in, top: 0.5in, bottom: 0.85in), it.parts.map(part).join()) }
   else if it.type == "AddressBlock" {
     // Folded in thirds, a page shows from 2 to 3.1 inches below its top through the window.
     block(below: 0pt, lines(it.notes))
@@ -74,7 +76,13 @@
     grid(columns: (auto, 1fr), column-gutter: 14pt, row-gutter: 0.7em, ..it.pairs.map(((name, value)) => (text(fill: muted, name), strong(lines(value)))).flatten())
   }
   else if it.type == "Grid" { grid-of(it) }
-  else if it.type == "Picture" { block(breakable: false, { picture(it.svg, it.alt, width: 100%); block(above: 3pt, text(size: 8.5pt, it.caption)) }) }
+  else if it.type == "Picture" {
+    let shown = layout(area => {
+      let wide = picture(it.svg, it.alt, width: area.width)
+      if it.height == 0 or measure(wide).height <= it.height * 1in { wide } else { picture(it.svg, it.alt, height: it.height * 1in) }
+    })
+    block(breakable: false, { shown; block(above: 5pt, text(size: 8.5pt, lines(it.caption))) })
+  }
   else if it.type == "Signature" {
     block(breakable: false, above: 1.6em, [#it.closing #v(26pt) #line(length: 2.6in, stroke: hairline) #v(-6pt) #lines(it.signer)])
   }

@@ -13,10 +13,10 @@ _DEBIAN_TEXTS = Path("/usr/share/common-licenses")
 _PREFACE = """\
 ErosionDesk includes the software below. Each one's license is in its folder.
 
-Qt, PySide6, Shiboken and Psycopg are used under the GNU Lesser General Public License, version 3.
-They are unmodified, and are separate files in runtime\\Lib\\site-packages, which you may replace.
-After replacing a .py file, delete the __pycache__ folder beside it. Their source is published by
-the Qt Project (code.qt.io) and the Psycopg Team (psycopg.org).
+Qt, PySide6, Shiboken, Psycopg and libvips are used under the GNU Lesser General Public License,
+version 3. They are unmodified, and are separate files in runtime\\Lib\\site-packages, which you may
+replace. After replacing a .py file, delete the __pycache__ folder beside it. Their source is
+published by the Qt Project (code.qt.io), the Psycopg Team (psycopg.org) and libvips (libvips.org).
 """
 
 

@@ -44,7 +44,9 @@ def add_packages(host: Path, runtime: Path, scratch: Path) -> None:
     site = runtime / SITE_PACKAGES
     export = ["--frozen", "--no-dev", "--no-emit-project", f"--output-file={locked}"]
     tools.run(uv, "export", python, *export, cwd=ROOT)
-    exactly = ["--no-deps", "--require-hashes", "--only-binary=:all:", f"--requirement={locked}"]
+    # pyvips is plain Python, but is published without a wheel.
+    wheels = ["--only-binary=:all:", "--no-binary=pyvips"]
+    exactly = ["--no-deps", "--require-hashes", *wheels, f"--requirement={locked}"]
     for_windows = ["--python-platform=x86_64-pc-windows-msvc", "--link-mode=copy"]
     tools.run(uv, "pip", "install", python, *exactly, *for_windows, f"--target={site}")
     tools.run(uv, "build", python, "--wheel", f"--out-dir={scratch}", cwd=ROOT)

@@ -32,11 +32,19 @@ class FieldType(Enum):
     TIME = auto()
     WHOLE = auto()
     NUMBER = auto()
+    FRACTION = auto()  # typed and shown as a percent
+    SCALE = auto()  # of a drawing, in feet to the inch
     MONEY = auto()
     AREA = auto()
     FLAG = auto()
     CHOICE = auto()
     LIST = auto()  # of dates, or of records that define __str__; it needs its own form
+
+
+_NUMBERS = (
+    *(FieldType.WHOLE, FieldType.NUMBER, FieldType.FRACTION),
+    *(FieldType.SCALE, FieldType.MONEY, FieldType.AREA),
+)
 
 
 def _format_list(items: Iterable[object]) -> str:
@@ -48,6 +56,8 @@ _FORMATTERS: dict[FieldType, Callable[[Any], str]] = {
     FieldType.TIME: formatting.clock_time,
     FieldType.WHOLE: formatting.number,
     FieldType.NUMBER: formatting.number,
+    FieldType.FRACTION: formatting.percent,
+    FieldType.SCALE: formatting.scale,
     FieldType.MONEY: formatting.dollars,
     FieldType.AREA: formatting.area,
     FieldType.FLAG: lambda is_checked: "Yes" if is_checked else "No",
@@ -120,9 +130,7 @@ class FieldSpec(Struct, frozen=True, eq=False):
                 return _text_error(value)
             case FieldType.PARTIES:
                 return _text_error("".join(value))
-            case FieldType.WHOLE | FieldType.NUMBER | FieldType.MONEY | FieldType.AREA:
-                return self._number_error(value)
-        return None
+        return self._number_error(value) if self.field_type in _NUMBERS else None
 
     def _choice_error(self, value: str) -> str | None:
         return None if value in self.choices else f"must be {formatting.listed(self.choices, 'or')}"
@@ -135,7 +143,9 @@ class FieldSpec(Struct, frozen=True, eq=False):
                 return "cannot be negative"
             return f"must be at least {self.format(self.minimum)}"
         if value > self.maximum:
-            return f"cannot be more than {formatting.number(self.maximum)}"
+            is_fraction = self.field_type is FieldType.FRACTION
+            most = (self.format if is_fraction else formatting.number)(self.maximum)
+            return f"cannot be more than {most}"
         if self.field_type is FieldType.MONEY and value != round(value, 2):
             return "must be in whole cents"
         return None

@@ -87,6 +87,14 @@ def number(value: Decimal | int) -> str:
     return f"{Decimal(value).normalize():,f}"
 
 
+def percent(fraction: Decimal) -> str:
+    return f"{number(fraction * 100)}%"
+
+
+def scale(feet_per_inch: Decimal) -> str:
+    return f"1\" = {number(feet_per_inch)}'"
+
+
 def area(sq_ft: Decimal) -> str:
     """Format as acres if that is at least one and exact to the hundredth, else as square feet.
 

@@ -29,7 +29,10 @@ LIMITS = {
     "Export, against XlsxWriter": 1.5,
     "A year's journal": 1,
     "Add a holiday": 1,
-    **{f"Longest freeze: {work}": 100 for work in ("import", "export", "backup", "rebuild")},
+    "Show a sheet": 1,
+    "Longest freeze in panning": 100,
+    "Most memory with a sheet": 400,
+    "Longest freeze": 100,
     "Import, against python-calamine": 22,
     "Most memory in the import": 600,
 }
@@ -42,8 +45,7 @@ def report(columns):
     yield "|---" * (len(columns) + 3) + "|"
     for name, figure in last.items():
         target = verdict = ""
-        if name in LIMITS:
-            limit = LIMITS[name]
+        if limit := LIMITS.get(name.partition(":")[0]):
             target = str(Figure(limit, figure.unit))
             if name in EVERYDAY:
                 target = f"{target}, and 2 ×"

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from erosiondesk.gui.shell.session import Session
-from erosiondesk.gui.widgets import background
+from erosiondesk.gui.widgets import background, drawing
 from erosiondesk.gui.widgets.line_list import LineList
 from erosiondesk.gui.widgets.list_table import ListTable
 
@@ -67,11 +67,15 @@ class Clerk:
         return (self.dialogs() or [self.window])[-1]
 
     def wait(self):
-        """Process events until no background job is running."""
+        """Process events until no background job is running and no page is being drawn."""
         for _ in range(2):
             QApplication.processEvents()
-            self.bot.waitUntil(lambda: not background.is_busy(self.window), timeout=60_000)
+            self.bot.waitUntil(self._is_idle, timeout=60_000)
         QApplication.processEvents()  # Widgets that a finished job added are shown only now.
+
+    def _is_idle(self):
+        QApplication.processEvents()  # A page that was just drawn may call for more tiles.
+        return not (background.is_busy(self.window) or drawing.is_busy())
 
     def find(self, kind, matches):
         return next(
@@ -108,7 +112,7 @@ class Clerk:
             offered = {display_text(action.text()): action for action in menu.actions()}
             assert text in offered, f"no “{text}” among: {list(offered)}"
             action = offered[text]
-            menu = action.menu()
+            menu = QMenu.menuInAction(action)  # `action.menu()` would tie it to the action.
         action.trigger()
         self.wait()
 
@@ -131,7 +135,8 @@ class Clerk:
             if isinstance(field, QCheckBox):
                 field.setChecked(value)
             elif isinstance(field, QComboBox):
-                index = field.findText(value, Qt.MatchFlag.MatchStartsWith)
+                index = field.findText(value)
+                index = field.findText(value, Qt.MatchFlag.MatchStartsWith) if index < 0 else index
                 assert index >= 0, value
                 field.setCurrentIndex(index)
                 field.activated.emit(index)

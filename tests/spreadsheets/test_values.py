@@ -108,3 +108,25 @@ def test_a_date_without_a_year_is_past_or_future_according_to_its_field(
 ):
     ahead_of = d(today) if ahead else None
     assert values.parse_date(text, d(today), typed=True, ahead_of=ahead_of) == d(expected)
+
+
+@pytest.mark.parametrize(
+    ("typed", "feet"),
+    [
+        ("40", 40),
+        ("1\"=40'", 40),
+        ("1 in. = 40 ft", 40),
+        ("1” = 40’", 40),
+        ("1:480", 40),
+        ('1/8" = 1\'-0"', 8),
+        ("2 inches = 100 feet", 50),
+    ],
+)
+def test_a_scale_as_it_is_printed_on_plans(typed, feet):
+    assert values.parse_scale(typed) == feet
+
+
+@pytest.mark.parametrize("typed", ["1:40", "1 cm = 4 m", "0\"=40'", "1/0\"=1'", "NTS"])
+def test_an_unclear_scale_is_refused(typed):
+    with pytest.raises(ValueError, match="not a clear scale"):
+        values.parse_scale(typed)

@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from textwrap import fill
 
@@ -13,6 +14,8 @@ from erosiondesk.law.case_files.reading import read_case_file
 from erosiondesk.law.case_files.run import CaseFileResult, run_case_file
 from erosiondesk.law.explain.explanation import explain
 from erosiondesk.law.replay.assessment import other_reading
+from erosiondesk.law.review.soil_loss import SoilLoss
+from erosiondesk.law.review.soil_loss_cautions import cautions
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.applicability import determine
 from erosiondesk.law.rules.pack import NOT_SET
@@ -97,6 +100,11 @@ def _report_lines(run: CaseFileResult) -> Iterator[str]:
     for name, amount in results["money"].items():
         yield f"  money.{name} = {amount or NOT_SET}"
         yield from map(_indented, filter(None, calculations.get(name, ())))
+    if sheet := run.case_file.soil_loss:
+        yield from (f"  soil_loss.{name} = {x}" for name, x in results["soil_loss"].items())
+        loss = SoilLoss(sheet)
+        yield from (_indented(f"{name}: {arithmetic}") for name, arithmetic in loss.steps())
+        yield from map(_indented, cautions(loss, run.case_file.site, date.min))
     yield ""
 
 

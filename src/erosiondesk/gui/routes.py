@@ -108,6 +108,12 @@ class ToSearch(Route, frozen=True):
     typed: str
 
 
+class ToRecordsRequests(Route, frozen=True):
+    """A route to the log of records requests."""
+
+    screen = ScreenId.REPORTS
+
+
 class ToReview(Route, frozen=True):
     """A route to one round of a case's plan review."""
 

@@ -1,6 +1,7 @@
 """Enforcement as tables: forfeiture sheets, the account for village work, the tax roll."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
@@ -17,6 +18,8 @@ from erosiondesk.law.rules.pack import NOT_SET
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Cells, Column, InMemoryListing
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.documents import photos
+from erosiondesk.office.documents.photos import Photo
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.reports.output.table import Table, table_of
 
@@ -30,6 +33,8 @@ _DAYS = [
     *(Column(name, FieldType.MONEY, 11, summed=True) for name in ("Least", "Most")),
     Column("Citation", width=22, elastic=True),
     Column("Last day to cite", FieldType.DATE, 15),
+    Column("Witness", width=16),
+    Column("Photos", width=16),
 ]
 _ACCOUNT = [
     Column("Date", FieldType.DATE, 13),
@@ -40,16 +45,24 @@ _ACCOUNT = [
 ]
 
 
-def offense_days(forfeitures: Forfeitures, recorded: RecordedViolation | None) -> InMemoryListing:
-    days = forfeitures.sheet(recorded) if recorded else ()
-    return InMemoryListing("Offense days", _DAYS, list(enumerate(map(_day, days))))
+def offense_days(
+    forfeitures: Forfeitures, recorded: RecordedViolation | None, taken: Sequence[Photo]
+) -> InMemoryListing:
+    """`taken` has all of the case's photos."""
+    rows = _days(forfeitures, recorded, taken) if recorded else ()
+    return InMemoryListing("Offense days", _DAYS, list(enumerate(rows)))
 
 
-def _runs_of_days(forfeitures: Forfeitures, recorded: RecordedViolation) -> Table:
+def _runs_of_days(
+    forfeitures: Forfeitures, recorded: RecordedViolation, taken: Sequence[Photo]
+) -> Table:
     """The offense days, with each run of like days in one row."""
     rows = []
-    for _, run in groupby(map(_day, forfeitures.sheet(recorded)), key=lambda cells: cells[1:5]):
-        (first, basis, *amounts, state, limitation), *rest = run
+    for _, run in groupby(
+        _days(forfeitures, recorded, taken), key=lambda cells: (*cells[1:5], *cells[6:])
+    ):
+        (first, basis, *amounts, state, limitation, witness, shown), *rest = run
+        basis = "\n".join(filter(None, [basis, witness and f"Witness: {witness}", shown]))
         last, count = rest[-1][0] if rest else first, len(rest) + 1
         days = formatting.short_date(last)
         if rest:
@@ -59,7 +72,7 @@ def _runs_of_days(forfeitures: Forfeitures, recorded: RecordedViolation) -> Tabl
     columns = [
         Column("Dates", width=24),
         Column("Days", FieldType.WHOLE, summed=True),
-        *_DAYS[1:-1],
+        *_DAYS[1:5],
         Column("First day citable until", FieldType.DATE),
     ]
     return Table("Offense days", columns, rows)
@@ -68,6 +81,7 @@ def _runs_of_days(forfeitures: Forfeitures, recorded: RecordedViolation) -> Tabl
 def forfeiture_sheets(desk: Desk, case: Case, on: date, *, in_runs: bool = False) -> list[Table]:
     """A table of offense days for each of the case's violations, with a party's together."""
     forfeitures = case.assessment.result.forfeitures(on)
+    taken = photos.of_case(desk, case)
     sheets = []
     by_party = (recorded for _, theirs in forfeitures.by_party() for recorded in theirs)
     for number, recorded in enumerate(by_party, 1):
@@ -82,6 +96,7 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date, *, in_runs: bool = False
                 desk.settings.village.name, site_of(case), f"As of {formatting.short_date(on)}"
             ),
             formatting.dotted(dates_of(recorded), f"Responsible party: {party}" if party else ""),
+            *([f"Evidence: {violation.evidence}"] if violation.evidence else []),
         ]
         notes = [
             f"Open exposure: {forfeitures.open_exposure([recorded])}. {NOT_OWED}",
@@ -96,13 +111,12 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date, *, in_runs: bool = False
             else "The range is not on record.",
             forfeitures.repeat_range(recorded),
             *_court_history(case, recorded, on),
-            violation.evidence and f"Evidence: {violation.evidence}",
             "A presumed day is between the violation's first and last days, but was not observed.",
         ]
         table = (
-            _runs_of_days(forfeitures, recorded)
+            _runs_of_days(forfeitures, recorded, taken)
             if in_runs
-            else table_of(offense_days(forfeitures, recorded))
+            else table_of(offense_days(forfeitures, recorded, taken))
         )
         title = f"{number}. {violation.provision}"
         sheets.append(replace(table, title=title, heading=heading, notes=list(filter(None, notes))))
@@ -176,6 +190,19 @@ def dates_of(recorded: RecordedViolation) -> str:
         f"{formatting.short_date(recorded.violation.on, recorded.last)} "
         f"through {formatting.short_date(recorded.last)}"
     )
+
+
+def _days(
+    forfeitures: Forfeitures, recorded: RecordedViolation, taken: Sequence[Photo]
+) -> Iterator[Cells]:
+    visits = defaultdict(list)
+    for visit in forfeitures.sightings(recorded):
+        visits[visit.on].append(visit)
+    for each in forfeitures.sheet(recorded):
+        own = visits.get(each.day, [])
+        witnesses = dict.fromkeys(visit.inspector or photos.NOT_RECORDED for visit in own)
+        shown = photos.as_evidence(taken, own)
+        yield *_day(each), formatting.listed(witnesses), photos.numbers(shown)
 
 
 def _day(each: OffenseDay) -> Cells:

@@ -1,6 +1,7 @@
 """Parsing dates, times, money and areas as people type them. A ValueError says what is wrong."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
@@ -17,6 +18,12 @@ _AREA = re.compile(
     r"(?P<number>[\d.,]+)\s*"
     r"(?:(?P<acres>ac(?:res?)?\.?)|(?P<feet>s\.?f\.?|sq(?:uare)?\.?\s*f(?:ee|oo)?t\.?|ft2|ft²))?"
 )
+_SCALE = re.compile(
+    r"""(?:(?P<inches>[\d.]+)(?:/(?P<parts>\d+))?(?:"|in\.?|inch(?:es)?)?=)?"""
+    r"""(?P<feet>[\d.,]+)(?:'(?:-?0")?|ft\.?|feet|foot)?"""
+)
+_STRAIGHT_QUOTES = str.maketrans("“”″\u2018’\u2032", "\"\"\"'''")
+_LARGEST_SHORTHAND_SCALE = 200
 #: A bare number below this is not taken as square feet: it may well be acres.
 _SMALLEST_BARE_AREA = 100
 _MAX_DIGITS = 15
@@ -47,7 +54,8 @@ def parse_date(
         return today + timedelta(_RELATIVE_DAYS[plain])
     try:
         year, month, day = _parts(plain, day_first)
-        if year is None and not typed:
+        # With no year, 1.2 is more likely an amount in the wrong box than January 2.
+        if year is None and (not typed or re.fullmatch(r"\d+\.\d+", plain)):
             raise ValueError
         if year is None:
             year = str(_implied_year(month, day, today, ahead_of))
@@ -135,6 +143,29 @@ def parse_number(text: str) -> Decimal:
     if len(digits.partition(".")[0]) > _MAX_DIGITS:
         raise ValueError(f"“{text.strip()[:30]}” is too large.")
     return +Decimal(plain.replace(",", ""))  # The plus rounds away digits past any use.
+
+
+def parse_fraction(text: str) -> Decimal:
+    """Parse a percent. A bare number up to 1 could be a percent or a fraction, so ask."""
+    number = parse_number(text)
+    if 0 < number <= 1 and "%" not in text:
+        either = f"{formatting.number(number)}% or {formatting.percent(number)}"
+        raise ValueError(f"Is that {either}? Type it with the % sign.")
+    return number / 100
+
+
+def parse_scale(text: str) -> Decimal:
+    """Parse a drawing's scale into feet to the inch: 40, 1"=40', 1/8 in = 1 ft or 1:480."""
+    plain = re.sub(r"\s", "", text.lower().translate(_STRAIGHT_QUOTES)).replace("''", '"')
+    with suppress(ValueError, ArithmeticError):
+        if ratio := re.fullmatch(r"1:([\d.,]+)", plain):
+            # Engineers also write 1:40 for 1" = 40', which as a true ratio is 1:480.
+            if (number := parse_number(ratio[1])) > _LARGEST_SHORTHAND_SCALE:
+                return round(number / 12, 4)
+        elif found := _SCALE.fullmatch(plain):
+            inches = parse_number(found["inches"] or "1") / int(found["parts"] or 1)
+            return round(parse_number(found["feet"]) / inches, 4)
+    raise ValueError(f"“{text.strip()}” is not a clear scale. Type it like 1\"=40'.")
 
 
 def parse_whole(text: str) -> int:

@@ -119,7 +119,8 @@ def _grants(login: sql.Identifier, level: Access | None) -> Iterator[sql.Compose
     editable = [x for x in writable if x.name not in guards.APPEND_ONLY and x is not t.documents]
     yield on("GRANT INSERT ON {} TO {}", [table.name for table in writable])
     yield on("GRANT UPDATE ON {} TO {}", [table.name for table in editable])
-    yield on("GRANT UPDATE (caption, event_order, is_removed) ON {} TO {}", [t.documents.name])
+    described = "caption, event_order, photo_number, finding, photographer, is_removed"
+    yield on(f"GRANT UPDATE ({described}) ON {{}} TO {{}}", [t.documents.name])
     yield on("GRANT DELETE ON {} TO {}", [x.name for x in editable if x not in _KEPT])
     yield sql.SQL("GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO {}").format(login)
 

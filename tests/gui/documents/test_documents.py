@@ -5,7 +5,7 @@ import struct
 from PySide6.QtCore import QBuffer, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QDropEvent, QImage
 
-from erosiondesk.office.cases import documents
+from erosiondesk.office.documents import documents
 from tests.offices import apply
 
 
@@ -44,6 +44,6 @@ def test_a_dropped_photo_is_rotated_upright_captioned_and_opened(
     clerk.press("More", "Caption…")
     clerk.submit({"Caption": "North fence"})
     assert clerk.field("Documents").item(0).text() == "North fence"
-    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url) or True)
     clerk.press("Open")
     assert opened[0].toLocalFile().endswith("phone.jpg")

@@ -24,7 +24,9 @@ def test_from_a_complaint_to_a_judgment(clerk, desk, tmp_path):
         {"Site address": "9 Oak St", "Owner": "Zoë <b>", "Date": "6/1", "What was seen": "Mud"}
     )
     clerk.press("Write up a visit")
-    clerk.submit({"Date": "6/2", "Phase of work": "Clearing"})
+    clerk.submit(
+        {"Date": "6/2", "Kind": "Complaint", "Inspector": "Ida", "Phase of work": "Clearing"}
+    )
     clerk.press("Violation…")
     clerk.fill({"First day": "6/1", "Provision": "Work without a permit"})
     assert "10 days, $5,000 to $10,000" in clerk.text()

@@ -121,7 +121,7 @@ def test_a_visit_does_not_assume_that_it_saw_the_violation(clerk, desk):
     clerk.open_office(desk, unpermitted(desk, "6/1"))
     clerk.press("Record", "Work on site", "Write up a visit")
     assert not clerk.field(violation_of(OWNER)).isChecked()
-    clerk.submit({"Staff notes": "Could not see the site"})
+    clerk.submit({"Kind": "Routine", "Inspector": "Ida", "Site seen": "Only part"})
     clerk.tab("Enforcement")
     clerk.press("Forfeitures")
     assert {row[1] for row in clerk.rows()} == {"Presumed"}

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 
 from erosiondesk.bundled import RESOURCES
-from erosiondesk.office.cases import cases, documents, reviews
+from erosiondesk.office.cases import cases, reviews
 from tests.offices import apply, summary_of
 
 PLAN = RESOURCES / "demo" / "site-plan.pdf"
@@ -101,25 +101,3 @@ def test_a_comment_being_typed_is_saved_on_leaving(clerk, desk):
         reviews.rounds(desk, cases.get(desk, case_id))[0].items[0].marking.comment
         == "Half a thought"
     )
-
-
-def test_the_plan_is_read_beside_the_checklist(clerk, desk, tmp_path):
-    apply(desk)
-    clerk.open_office(desk)
-    clerk.press("Review desk")
-    clerk.press("Open the checklist")
-    clerk.will_choose_file(PLAN)
-    clerk.press("Attach…")
-    sheet = clerk.window.current.viewer.sheet
-    first = sheet.pixmap().toImage()
-    clerk.press("Next page")
-    assert "2 of 2" in clerk.text()
-    assert sheet.pixmap().toImage() != first
-    clerk.press("Zoom in")
-    assert sheet.pixmap().width() > first.width() * 1.4
-    broken = tmp_path / "broken.pdf"
-    broken.write_bytes(b"%PDF-1.4 and then nothing")
-    clerk.will_choose_file(broken)
-    clerk.press("Attach…")
-    assert "damaged or has a password" in clerk.text()
-    assert len(documents.of_case(desk, 1)) == 2

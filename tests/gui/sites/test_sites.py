@@ -31,21 +31,24 @@ def test_a_visit_with_a_photo_and_its_follow_up(clerk, desk, site):
     for chosen in (PHOTO, None):  # canceling the second time loses nothing
         clerk.will_choose_file(chosen)
         clerk.press("Add photos…")
-    clerk.submit({"Comply by": "6/14"})
+    clerk.submit({"Kind": "Routine", "Inspector": "Ida", "Comply by": "6/14"})
     assert (due(desk)["comply_by"], due(desk)["follow_up_visit"]) == (d("6/14"), d("6/14"))
-    assert "1 photo" in clerk.text()
+    assert "Photo 1" in clerk.text()
     assert clerk.lines("BMPs")[0] == "Needs repair · Tracking pad · Full of mud · Installed Jun 7"
 
     clerk.press("Sites and rain")
     clerk.press("Write up a visit")
     assert "Still open from an earlier visit. Tracking pad" in clerk.text()
-    clerk.submit({"Kind": "Follow-up", "Tracking pad: result": "In order"})
+    clerk.submit({"Kind": "Follow-up", "Inspector": "Ida", "Tracking pad: result": "In order"})
     assert not {"comply_by", "follow_up_visit"} & due(desk).keys()
 
 
 def test_recording_rain_then_entering_several_lines_of_the_permittees_log(clerk, desk, site):
     clerk.open_office(desk)
     clerk.press("Record rain")
+    assert clerk.front.focusWidget() is clerk.field("Inches")
+    clerk.fill({"Date": "1.2"})
+    clerk.sees("“1.2” is not a date.")
     clerk.submit({"Date": "6/8", "Inches": "0.82", "Time it ended": "4:30 pm"})
     assert due(desk)["rain_inspection"] == datetime(2027, 6, 9, 16, 30)
     clerk.press("Sites and rain")

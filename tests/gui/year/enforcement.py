@@ -19,7 +19,7 @@ def a_complaint_and_a_stop_work_order(walk):
 
     walk.on("7/7")
     walk.press("Write up a visit")
-    walk.submit({"Phase of work": "Stripping topsoil"})
+    walk.submit({"Kind": "Complaint", "Inspector": "Ida", "Phase of work": "Stripping topsoil"})
     walk.press("Violation…")
     walk.submit({"First day": "7/6", "Provision": "Work without a permit", "Evidence": "Grading"})
     walk.press("Issue a notice of violation")

@@ -71,7 +71,7 @@ def test_cutting_a_charge_its_payment_and_its_receipt_alike_names_each_with_its_
         ("UPDATE events SET kind = 'nonsense' WHERE id = 1", "its records cannot be read"),
         ("UPDATE audit SET who = 'Lee' WHERE id = 3", "(audit 3) was changed"),
         ("DELETE FROM audit WHERE id = 3", "(audit 3) was removed"),
-        ("DELETE FROM documents", "a document (documents 1) was removed"),
+        ("DELETE FROM documents WHERE photo_number = 1", "a document (documents "),
         ("DELETE FROM rain", "The office: a rain reading"),
         ("UPDATE cases SET is_undone = true WHERE id = 1", "the case itself (cases 1) was changed"),
         ("UPDATE parties SET address = 'Elsewhere' WHERE id = 1", "a party (parties 1)"),

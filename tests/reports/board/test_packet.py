@@ -7,6 +7,7 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 
+from erosiondesk.law import events as ev
 from erosiondesk.office.board import packets
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core import blobs
@@ -20,7 +21,7 @@ from erosiondesk.reports.board.summary import summary
 from erosiondesk.reports.charts.permits import fees_collected, review_time
 from tests.letters import assert_in_order, pages_of, text_of
 from tests.money import adopt
-from tests.offices import apply, d, issue, set_figures, unpermitted
+from tests.offices import apply, d, issue, record, set_figures, unpermitted
 
 FIRST, LAST = d("6/1/26"), d("5/31")
 
@@ -159,7 +160,7 @@ def test_a_quiet_month_names_its_permit_and_prints_nothing_empty(desk, tmp_path)
     assert_in_order(
         page,
         "For the board to decide",
-        "May 14: 1 Elm St (EC-2027-001), to Ann Able, built by Dirt Co.",
+        "May 14: 1 Elm St (EC-2027-001), to Ann Able, with Dirt Co. as contractor",
         "May 2027 2027 to date May 2026 All of 2026",
         "Permits issued 1 1 0 0",
     )
@@ -190,3 +191,16 @@ def test_the_daily_chart_names_weeks_or_months(desk, tmp_path, first, unit):
     with ZipFile(path) as archive:
         axis = archive.read("xl/charts/chart2.xml").partition(b"<c:dateAx>")[2]
     assert b'<c:majorTimeUnit val="' + unit in axis
+
+
+def test_a_party_who_has_complied_is_not_reported_with_one_who_has_not(desk):
+    case_id = unpermitted(desk, "5/3")
+    provision = desk.rules.pack.provision[1].id
+    theirs = ev.Violation(
+        on=d("5/4"), through=d("5/6"), provision=provision, responsible="Dirt Co."
+    )
+    record(desk, case_id, theirs)
+    text = " ".join(pages_of(packet.as_pdf(desk, d("5/1"), LAST)))
+    assert_in_order(
+        text, "by Olive Owner, since May 3, and not corrected;", "by Dirt Co., from May 4 to May 6"
+    )

@@ -7,12 +7,15 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.office.cases import cases, documents, records_requests, timeline
+from erosiondesk.office.cases import cases, records_requests, sites, timeline
+from erosiondesk.office.documents import documents
+from erosiondesk.office.documents.photos import PhotoEntry
 from erosiondesk.office.money import adjustments
 from erosiondesk.problems import Refused
 from erosiondesk.reports.case_file import bundle, response
 from erosiondesk.reports.case_file.withholding import Choices
-from tests.letters import assert_in_order, pages_of, send, text_of
+from tests.drawings import photo
+from tests.letters import assert_in_order, pages_of, printed, send, text_of
 from tests.money import adopt, pay, take
 from tests.offices import apply, d, record, unpermitted
 
@@ -162,3 +165,59 @@ def test_two_receipts_of_one_day_stay_apart(desk):
         *("R-2027-0001", "check 7") * 2,
         *("R-2027-0002", "check 8"),
     ]
+
+
+def released(desk, case_id, choices):
+    gathered = bundle.gather(desk, cases.get(desk, case_id), choices)
+    pdfs = (b"".join(chunks) for name, chunks in gathered.files if name.endswith(".pdf"))
+    return " ".join(map(text_of, pdfs)), " ".join(gathered.withheld)
+
+
+def test_a_phone_number_is_withheld_however_it_is_typed(desk):
+    case_id = unpermitted(desk, "6/1")
+    typed = "Call (715) 555 0199, 555-0199, 1.715.555.0199 or 7155550199, but not 555-0198."
+    complaint = ev.Complaint(on=d("6/1"), about="Mud", contact="715-555-0199")
+    record(desk, case_id, complaint, ev.Note(on=d("6/2"), text=typed))
+    text, _ = released(desk, case_id, Choices(complainants=False))
+    assert "Call [withheld], [withheld], [withheld] or [withheld], but not 555-0198." in text
+
+
+def test_what_was_written_to_the_attorney_is_withheld_with_the_confidential_notes(desk):
+    case_id = unpermitted(desk, "6/1")
+    referral = ev.ReferredToAttorney(
+        on=d("6/9"), message="Should we settle?", remarks="We may lose"
+    )
+    record(desk, case_id, referral, because="It is urgent")
+    send(desk, case_id, "referral")
+    assert "Should we settle?" in released(desk, case_id, Choices())[0]
+    text, withheld = released(desk, case_id, Choices(confidential_notes=False))
+    assert ("settle" in text, "may lose" in text) == (False, False)
+    assert "A memo to the village attorney" in withheld
+
+
+def test_a_withheld_photo_is_not_printed_among_the_photographs(desk, tmp_path):
+    case_id = unpermitted(desk, "6/1")
+    visit = ev.VillageInspection(on=d("6/2"), inspector="Ida Spector", concerns=(1,))
+    entries = [
+        PhotoEntry(photo(tmp_path / f"{x}.jpg", color=x), f"The {x} pile") for x in ("red", "tan")
+    ]
+    sites.record_inspection(desk, cases.get(desk, case_id), visit, entries)
+    first, _ = documents.of_case(desk, case_id)
+    text, _ = released(desk, case_id, Choices(without=[first.id]))
+    assert_in_order(
+        text,
+        "Ida Spector Made the village's visits",
+        "Witness: Ida Spector",
+        "Photo 2: The tan pile",
+        "File Exhibit 1",
+    )
+    assert "red pile" not in text
+
+
+def test_a_letter_that_is_sent_again_says_that_it_corrects_the_first(desk, case):
+    assert "This corrects" not in printed(desk, case.id, "notice_of_violation")
+    entry = case.entries[0]
+    timeline.correct(desk, case, entry.id, replace(entry.event, on=d("5/30")), "Misread")
+    assert "This corrects and replaces our letter of June 10, 2027." in printed(
+        desk, case.id, "notice_of_violation"
+    )

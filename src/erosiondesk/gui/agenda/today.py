@@ -13,7 +13,14 @@ from erosiondesk.gui.agenda.export import export_items
 from erosiondesk.gui.agenda.item_panel import ItemPanel
 from erosiondesk.gui.agenda.lines import item_line
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.routes import CalendarView, Command, ScreenId, ToCalendar, ToPermits
+from erosiondesk.gui.routes import (
+    CalendarView,
+    Command,
+    ScreenId,
+    ToCalendar,
+    ToPermits,
+    ToRecordsRequests,
+)
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
@@ -24,7 +31,7 @@ from erosiondesk.law.status import IN_FORCE, Status
 from erosiondesk.office.agenda import today
 from erosiondesk.office.agenda.agenda import AgendaItem
 from erosiondesk.office.agenda.today import TodayGroup
-from erosiondesk.office.cases import lists
+from erosiondesk.office.cases import lists, records_requests
 from erosiondesk.office.core.desk import Desk
 
 _TILES = {
@@ -45,6 +52,7 @@ class _Link(Enum):
 
     ROUTINE = auto()
     AGENDA = auto()
+    REQUESTS = auto()
 
 
 class TodayScreen(Screen):
@@ -97,7 +105,7 @@ class TodayScreen(Screen):
         )
         self._work = work = today.today(self.desk)
         sections = {
-            "For the village to do": [*self._lines(work.village, now)],
+            "For the village to do": [*self._lines(work.village, now), *self._requests(now)],
             "Waiting on others": [
                 *self._lines(work.others, now),
                 *self._routine(work.routine, now),
@@ -124,6 +132,13 @@ class TodayScreen(Screen):
         yield from (item_line(item, self.desk, now) for item in group.items)
         if more := group.total - len(group.items):
             yield Line(f"{more:,} more are in the calendar's agenda", value=_Link.AGENDA)
+
+    def _requests(self, now: datetime) -> Iterator[Line]:
+        for request in reversed(records_requests.log(self.desk)):
+            if not request.answered_on:
+                since = f"Since {formatting.short_date(request.received_on, now.date())}"
+                title = f"Answer the {formatting.lower_first(request.title)}"
+                yield Line(title, since, trail="Village", tone=Tone.INFO, value=_Link.REQUESTS)
 
     def _routine(self, group: TodayGroup, now: datetime) -> Iterator[Line]:
         """The permittees' routine inspections, as one line that expands to a line per site.
@@ -173,6 +188,8 @@ class TodayScreen(Screen):
             self.refresh()
         elif value is _Link.AGENDA:
             self.go(ToCalendar(CalendarView.AGENDA))
+        elif value is _Link.REQUESTS:
+            self.go(ToRecordsRequests())
         elif isinstance(value, AgendaItem) and value.case_id:
             self.case_wanted.emit(value.case_id)
 

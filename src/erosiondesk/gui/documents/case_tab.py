@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTemporaryDir, QUrl
-from PySide6.QtGui import QDesktopServices, QIcon, QPainter, QPixmap
+from PySide6.QtCore import QSize, Qt, QTemporaryDir
+from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
 from erosiondesk import formatting
@@ -14,24 +14,22 @@ from erosiondesk.gui import theme
 from erosiondesk.gui.documents.attaching import choose_and_attach
 from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.printing.page_images import THUMBNAIL, can_show, thumbnail
-from erosiondesk.gui.widgets import files, painting
+from erosiondesk.gui.widgets import files, messages, painting
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import tooltip
 from erosiondesk.gui.widgets.line_list import Line, LineList
-from erosiondesk.office.cases import documents
-from erosiondesk.office.cases.documents import Document
 from erosiondesk.office.core import blobs
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.documents import documents, photos
+from erosiondesk.office.documents.documents import Document
 from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.available import AvailableLetter, letters_for
 from erosiondesk.office.letters.sent import SentLetter
+from erosiondesk.pages.opening import PICTURES, THUMBNAIL_PIXELS, has_pages
 
-_TILE_SIZE = QSize(THUMBNAIL, 120)
-#: A document with no stored thumbnail gets one drawn on demand only if it is smaller than this.
-_MAX_BYTES_TO_THUMBNAIL = 500_000
+_TILE_SIZE = QSize(THUMBNAIL_PIXELS, 120)
 
 
 class DocumentsTab(QWidget):
@@ -41,6 +39,7 @@ class DocumentsTab(QWidget):
 
     files: QListWidget
     attach_button: QPushButton
+    view_button: QPushButton
     open_button: QPushButton
     more_button: QPushButton
     letters: LineList
@@ -61,11 +60,15 @@ class DocumentsTab(QWidget):
         menu = QMenu(self)
         for text, action in {
             "Caption…": self._caption,
+            "Tie this photo to a visit…": self._tie_to_a_visit,
             "Save a copy…": self._save,
             "Remove from the case…": self._remove,
         }.items():
             menu.addAction(text, partial(self._with_current, action))
+        menu.addSeparator()
+        menu.addAction("Print the photo exhibit…", self._print_photos)
         self.more_button.setMenu(menu)
+        self.view_button.clicked.connect(lambda: self._with_current(self._view))
         self.attach_button.clicked.connect(
             lambda: choose_and_attach(self, self._desk, self._case.id)
         )
@@ -75,7 +78,7 @@ class DocumentsTab(QWidget):
         self.letter_button.setMenu(self._letter_menu)
         self.letters.opened.connect(self._open_letter)
         self.file_button.clicked.connect(self._gather_case_file)
-        self.files.activated.connect(self.open_button.click)
+        self.files.activated.connect(self.view_button.click)
 
     def show_case(self, desk: Desk, case: Case) -> None:
         self._desk = desk
@@ -84,16 +87,14 @@ class DocumentsTab(QWidget):
         self._documents = documents.of_case(desk, case.id)
         self.files.clear()
         for document in self._documents:
-            item = QListWidgetItem(
-                self._icon(document), document.caption or document.name, self.files
-            )
+            item = QListWidgetItem(self._icon(document), document.title, self.files)
             added = (
                 f"Added by {document.added_by} on "
                 f"{formatting.short_date(desk.local(document.added_at))}"
             )
             item.setToolTip(tooltip(f"{document.name}\n{added}"))
         self.files.setCurrentRow(min(max(row, 0), len(self._documents) - 1))
-        for button in (self.open_button, self.more_button):
+        for button in (self.view_button, self.open_button, self.more_button):
             button.setEnabled(bool(self._documents))
 
         letters = [self._letter_line(each) for each in reversed(sent.of_case(desk, case.id))]
@@ -140,8 +141,6 @@ class DocumentsTab(QWidget):
 
     def _icon(self, document: Document) -> QIcon:
         image_data = document.thumbnail
-        if not image_data and document.size < _MAX_BYTES_TO_THUMBNAIL and can_show(document.suffix):
-            image_data = thumbnail(documents.content(self._desk, document), document.suffix)
         tile = QPixmap(_TILE_SIZE)
         picture = QPixmap()
         colors = theme.colors()
@@ -170,6 +169,38 @@ class DocumentsTab(QWidget):
     def _with_current(self, action: Callable[[Document], None]) -> None:
         action(self._documents[self.files.currentRow()])
 
+    def _view(self, document: Document) -> None:
+        from erosiondesk.gui.recording.photos_editor import view_documents
+
+        if has_pages(document.suffix):
+            view_documents(self, self._desk, self._case, document)
+        else:
+            self._open(document)
+
+    def _tie_to_a_visit(self, document: Document) -> None:
+        from erosiondesk.gui.recording.photo_forms import TiePhotoForm
+
+        if document.suffix in PICTURES:
+            TiePhotoForm(self, self._desk, self._case, document).start()
+        else:
+            messages.tell(self, f"{document.name} is not a picture.")
+
+    def _print_photos(self) -> None:
+        from erosiondesk.gui.printing.printers import PdfDialog
+        from erosiondesk.reports.inspections.photos import exhibit_pdf
+
+        desk, case = self._desk, self._case
+        title = f"{case.details.number} Photographs"
+        if not photos.of_case(desk, case):
+            messages.tell(self, "No visit on this case has a photo.")
+            return
+        in_background(
+            self,
+            "Gathering the photos…",
+            partial(exhibit_pdf, desk, case),
+            lambda pdf: PdfDialog(self, title, pdf).open(),
+        )
+
     def _open(self, document: Document) -> None:
         self._temp_folder = self._temp_folder or QTemporaryDir()
         folder = Path(self._temp_folder.path())
@@ -177,7 +208,7 @@ class DocumentsTab(QWidget):
             self,
             f"Opening {document.name}…",
             lambda progress: documents.copy_to_open(self._desk, document, folder),
-            lambda path: QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))),
+            partial(files.open_outside, self),
         )
 
     def _save(self, document: Document) -> None:

@@ -19,6 +19,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.forfeitures import Forfeitures
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.documents import photos
 from erosiondesk.reports.enforcement import NOT_OWED, dates_of, forfeiture_sheets, offense_days
 
 _COURT_EVENTS = (
@@ -112,7 +113,9 @@ class ForfeituresView(QWidget):
     def _show_days(self) -> None:
         order = self.violation.value()
         chosen = (each for each in self._forfeitures.violations if each.violation.order == order)
-        days = offense_days(self._forfeitures, next(chosen, None))
+        days = offense_days(
+            self._forfeitures, next(chosen, None), photos.of_case(self._desk, self._case)
+        )
         self.days.show_listing(days, "No offense day is counted.")
 
     def _explain(self, figure: str) -> None:

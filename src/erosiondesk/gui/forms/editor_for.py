@@ -21,6 +21,8 @@ _PARSERS: dict[FieldType, Callable[[str], object]] = {
     FieldType.TIME: values.parse_time,
     FieldType.WHOLE: values.parse_whole,
     FieldType.NUMBER: values.parse_number,
+    FieldType.FRACTION: values.parse_fraction,
+    FieldType.SCALE: values.parse_scale,
     FieldType.MONEY: values.parse_money,
     FieldType.AREA: values.parse_area,
 }

@@ -48,8 +48,9 @@ class FieldSet(QWidget):
         beside: bool = False,
         note: str = "",
         captioned: bool = True,
+        share: int = 1,
     ) -> None:
-        """Add a field. `beside` puts it on the same row as the previous one."""
+        """Add a field. `beside` puts it on the same row as the previous one, with that `share`."""
         editor = editor or editor_for(spec, desk)
         editor.setObjectName(name)
         editor.setAccessibleName(spec.label)
@@ -67,7 +68,7 @@ class FieldSet(QWidget):
         if not beside:
             self._row = QHBoxLayout()
             self._column.addLayout(self._row)
-        self._row.addWidget(field.box, 1, Qt.AlignmentFlag.AlignTop)
+        self._row.addWidget(field.box, share, Qt.AlignmentFlag.AlignTop)
         editor.changed.connect(lambda: self._set_error(field, ""))
         editor.changed.connect(self.changed)
         if isinstance(editor, ParsedEdit):

@@ -26,6 +26,7 @@ PAGES = (
     "people",
     "subdivisions",
     "inspectors-desk",
+    "plans",
     "money",
     "treasurer",
     "enforcement",

@@ -60,6 +60,7 @@ class LetterPanel(QWidget):
     add_button: QPushButton
     subject: FieldSet
     text: QPlainTextEdit
+    attachments: FieldSet
     service: FieldSet
     pages: PagesView
 
@@ -94,6 +95,10 @@ class LetterForm(SendingForm):
         self._add_recipient()
         for part in (panel.recipients, panel.add_button):
             part.setVisible(bool(kind.served) and not kind.layout.is_placard)
+        for number, each in enumerate(kind.attachments):
+            spec = FieldSpec(f"Attach the {each.what.lower()}", FieldType.FLAG)
+            panel.attachments.add(each.name, spec, beside=bool(number))
+            panel.attachments.fill({each.name: True})
         self._add_service_fields()
         self._show_draft()
         panel.text.textChanged.connect(self.note_edit)
@@ -202,6 +207,9 @@ class LetterForm(SendingForm):
             signer=self._signers[service["signer"]],
             delivery=delivery,
             tracking=service["tracking"] if delivery == "certified" else "",
+            left_off=frozenset(
+                name for name, is_on in panel.attachments.read()[0].items() if not is_on
+            ),
         )
 
     def _follow_records(self) -> None:
@@ -221,6 +229,8 @@ class LetterForm(SendingForm):
         try:
             panel.recipients.fill({"name_0": first.name, "address_0": first.address})
             panel.subject.fill(draft)
+            for each in draft.kind.attachments:
+                panel.attachments.set_shown(each.name, bool(draft.fields[each.name]))
             if panel.text.toPlainText() != draft.text:
                 panel.text.setPlainText(draft.text)
         finally:

@@ -1,1 +1,1 @@
-"""Drawing, previewing and printing PDFs and pictures."""
+"""Previewing and printing PDFs."""

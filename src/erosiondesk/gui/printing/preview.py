@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QScrollArea, QVBoxLayout, QWidget
 
-from erosiondesk.gui.printing.page_images import PageImages
+from erosiondesk.gui.widgets.images import to_qimage
 from erosiondesk.gui.widgets.labels import label
+from erosiondesk.pages.opening import open_pages
 
 _MAX_PAGES = 12
 
@@ -31,20 +32,22 @@ class PagesView(QScrollArea):
         self._redraw.start()
 
     def _draw(self) -> None:
-        pages = PageImages(self.pdf, ".pdf")
+        if not self.pdf:
+            return
+        pages = open_pages(self.pdf, ".pdf")
+        count = len(pages.pages)
         ratio = self.devicePixelRatioF()
         scrolled = self.verticalScrollBar().value()
         sheets = QWidget()
         column = QVBoxLayout(sheets)
         column.setContentsMargins(0, 0, 0, 0)
-        for number in range(min(len(pages), _MAX_PAGES)):
-            picture = QPixmap.fromImage(
-                pages.draw(number, int(max(self.viewport().width() - 2, 50) * ratio))
-            )
+        width = int(max(self.viewport().width() - 2, 50) * ratio)
+        for number in range(min(count, _MAX_PAGES)):
+            picture = QPixmap.fromImage(to_qimage(pages.draw_to_fit(number, width, 2 * width)))
             picture.setDevicePixelRatio(ratio)
             column.addWidget(QLabel(pixmap=picture))
-        if len(pages) > _MAX_PAGES:
-            column.addWidget(label(f"The first {_MAX_PAGES} of {len(pages)} pages.", "muted"))
+        if count > _MAX_PAGES:
+            column.addWidget(label(f"The first {_MAX_PAGES} of {count} pages.", "muted"))
         column.addStretch()
         pages.close()
         self.setWidget(sheets)

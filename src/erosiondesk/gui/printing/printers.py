@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QWidget
 from erosiondesk.atomic_files import write_atomically
 from erosiondesk.gui.forms.view_dialog import ViewDialog
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.printing.page_images import PageImages
 from erosiondesk.gui.printing.preview import PagesView
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.widgets.images import to_qimage
+from erosiondesk.pages.opening import open_pages
 from erosiondesk.problems import Refused
 
 _DOTS_PER_INCH = 300
-_INCHES_WIDE = 8.5
 
 
 def choose_printer(parent: QWidget, title: str) -> QPrinter | None:
@@ -30,16 +30,16 @@ def print_pdf(printer: QPrinter, pdf: bytes) -> None:
     printer.setFullPage(True)  # The PDF has its own margins.
     printer.setPageOrientation(QPageLayout.Orientation.Portrait)
     painter = QPainter()
-    pages = PageImages(pdf, ".pdf")
+    pages = open_pages(pdf, ".pdf")
     if not painter.begin(printer):
         raise Refused("The printer did not accept the job. Check the printer, or save it as a PDF.")
     try:
         ranges = printer.pageRanges()
-        chosen = [n for n in range(len(pages)) if ranges.isEmpty() or ranges.contains(n + 1)]
+        chosen = [n for n in range(len(pages.pages)) if ranges.isEmpty() or ranges.contains(n + 1)]
         for number in chosen:
             if number != chosen[0]:
                 printer.newPage()
-            image = pages.draw(number, int(_DOTS_PER_INCH * _INCHES_WIDE))
+            image = to_qimage(pages.draw(number, _DOTS_PER_INCH / 72))
             if image.width() > image.height():
                 image = image.transformed(QTransform().rotate(-90))
             viewport = painter.viewport()

@@ -18,9 +18,10 @@ def record_event(
     """Open the form that records or corrects that kind. The forms are imported on first use."""
     from erosiondesk.gui.money.steps import STEPS
     from erosiondesk.gui.recording.event_form import EventForm
-    from erosiondesk.gui.recording.inspection_forms import LogForm, VisitForm
+    from erosiondesk.gui.recording.log_form import LogForm
     from erosiondesk.gui.recording.permit_forms import CompletionForm, SiteChangeForm
     from erosiondesk.gui.recording.violation_form import ViolationForm
+    from erosiondesk.gui.recording.visit_form import VisitForm
 
     if kind in STEPS:
         STEPS[kind](parent, desk, cases.get(desk, case_id))
@@ -37,6 +38,8 @@ def record_event(
         form.unpermitted_work_recorded.connect(
             partial(_offer_violation, desk, case_id, parent.window())
         )
+        if isinstance(form, VisitForm):
+            form.sediment_found.connect(partial(_offer_cleanup, desk, case_id, parent.window()))
         if kind is ev.Closed and not correcting:
             account = form.case.assessment.result.account(desk.today)
             if steps := to_settle(account):
@@ -51,3 +54,9 @@ def _offer_violation(desk: Desk, case_id: int, window: QWidget) -> None:
     question = "Work began without a permit. Record a violation on this case?"
     record = partial(record_event, desk, case_id, ev.Violation, window)
     messages.ask(window, question, "Record a violation", "Not now", record)
+
+
+def _offer_cleanup(desk: Desk, case_id: int, window: QWidget) -> None:
+    question = "Sediment left the site. Record it, so that the deadline to clean it up starts?"
+    record = partial(record_event, desk, case_id, ev.SedimentFound, window)
+    messages.ask(window, question, "Record the sediment", "Not now", record)

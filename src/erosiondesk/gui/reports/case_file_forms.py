@@ -13,11 +13,12 @@ from erosiondesk.gui.forms.editors import CheckBoxList
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets import files
-from erosiondesk.office.cases import cases, documents, records_requests
+from erosiondesk.office.cases import cases, records_requests
 from erosiondesk.office.cases.records_requests import RecordsRequest
 from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.documents import documents
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.reports.case_file import bundle, response
 from erosiondesk.reports.case_file.withholding import Choices, withheld_from_timeline
@@ -108,7 +109,7 @@ class ResponseForm(FormDialog):
         self._cases = records_requests.cases_of(desk, request)
         intro = (
             f"It covers {formatting.counted(len(self._cases), 'case')}. What you leave out is "
-            "absent from the files, and is listed as withheld."
+            "absent from the files, and is listed as withheld. Ordinary staff notes are included."
         )
         super().__init__(parent, request.title, intro, "Save the response…", width=640)
         self._desk = desk
@@ -121,7 +122,7 @@ class ResponseForm(FormDialog):
         self.fields = self.add_fields()
         for name, text in (
             ("complainants", "Include complainants' names and contact details"),
-            ("confidential_notes", "Include confidential notes"),
+            ("confidential_notes", "Include confidential notes, and memos to the attorney"),
         ):
             self.fields.add(name, FieldSpec(text, FieldType.FLAG))
         boxes = CheckBoxList()

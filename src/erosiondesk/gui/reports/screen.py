@@ -16,6 +16,7 @@ from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.printing import printers
 from erosiondesk.gui.reports import other_reports
 from erosiondesk.gui.reports.requests_tab import RequestsTab
+from erosiondesk.gui.routes import Route
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.background import in_background
@@ -83,6 +84,9 @@ class ReportsScreen(Screen):
             for name, (about, open_form) in other_reports.REPORTS.items()
         ]
         self.others.show_lines(lines, pick=True)
+
+    def follow_route(self, route: Route) -> None:
+        self.tabs.setCurrentWidget(self.requests_tab)
 
     def refresh(self) -> None:
         page = self.tabs.currentWidget()

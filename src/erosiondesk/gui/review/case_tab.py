@@ -29,12 +29,17 @@ class ReviewTab(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         load_form(self, "review_tab", ReviewTab)
+        self._latest = (0, 0)
         self.rounds.opened.connect(self.wanted)
         self.open_button.clicked.connect(lambda: self.wanted.emit(self.rounds.value))
 
     def show_case(self, desk: Desk, case: Case) -> None:
         lines = []
-        for review_round in reversed(reviews.rounds(desk, case)):
+        rounds = reviews.rounds(desk, case)
+        if (latest := (case.id, len(rounds))) != self._latest:
+            self._latest = latest
+            self.rounds.show_lines([])  # A new round is selected, not the one that was before.
+        for review_round in reversed(rounds):
             ended_by = (
                 None if review_round.review.is_open(desk.today) else review_round.review.closed_by
             )
@@ -45,7 +50,9 @@ class ReviewTab(QWidget):
             lines.append(
                 Line(
                     round_title(review_round, desk.today),
-                    detail=formatting.dotted(state, tally(review_round)),
+                    detail=formatting.dotted(
+                        state, tally(review_round), str(review_round.revision or "")
+                    ),
                     strong=True,
                     value=review_round.key,
                 )

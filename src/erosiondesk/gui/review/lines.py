@@ -1,7 +1,7 @@
 """List lines and labels for a review checklist and its rounds."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import groupby
 
@@ -38,8 +38,8 @@ def tally(review_round: ReviewRound) -> str:
     )
 
 
-def checklist_lines(review_round: ReviewRound) -> Iterator[Line]:
-    for group, items in groupby(review_round.items, key=lambda item: item.requirement.group):
+def checklist_lines(shown: Iterable[ChecklistItem]) -> Iterator[Line]:
+    for group, items in groupby(shown, key=lambda item: item.requirement.group):
         yield heading(group)
         yield from map(item_line, items)
 

@@ -6,16 +6,25 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QMenu,
+    QPushButton,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, specs_of
-from erosiondesk.gui.documents.viewer import Viewer
 from erosiondesk.gui.forms.editors import Choice, TextEdit
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.recording.step_button import StepButton
 from erosiondesk.gui.review.lines import checklist_lines, round_title, tally
+from erosiondesk.gui.review.plan_forms import PinForm
+from erosiondesk.gui.review.plan_panel import PlanPanel
 from erosiondesk.gui.routes import Route, ToReview
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
@@ -24,8 +33,9 @@ from erosiondesk.gui.widgets.keyboard import follow_layout, press_on_ctrl_enter
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.gui.widgets.line_list import LineList
 from erosiondesk.law.explain.next_steps import DECISIONS
-from erosiondesk.law.review.checklist import ChecklistItem, Marking, ReviewRound
+from erosiondesk.law.review.checklist import ChecklistItem, Pin, ReviewRound
 from erosiondesk.law.review.plan_checks import PLAN_CHECKS, ChecklistMark, PlanFigures
+from erosiondesk.law.review.soil_loss import Worksheet
 from erosiondesk.office.cases import cases, reviews
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -49,6 +59,7 @@ class ReviewScreen(Screen):
 
     round_choice: Choice
     tally: ElidedLabel
+    open_only: QCheckBox
     case_button: QPushButton
     decide_button: StepButton
     splitter: QSplitter
@@ -60,7 +71,8 @@ class ReviewScreen(Screen):
     usual_button: QPushButton
     notice: Banner
     editors: QVBoxLayout
-    viewer: Viewer
+    worksheet_button: QPushButton
+    plan: PlanPanel
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -87,11 +99,15 @@ class ReviewScreen(Screen):
         self.items.picked.connect(self._edit)
         self.items.opened.connect(self._start_typing)
         self.round_choice.changed.connect(self._show_round)
+        self.open_only.toggled.connect(self._show_round)
+        self.worksheet_button.clicked.connect(self._open_worksheet)
+        self.plan.pin_wanted.connect(self._open_pin)
+        self.plan.tools.figure_measured.connect(self._use_measurement)
         self.case_button.clicked.connect(lambda: self.case_wanted.emit(self._case_id))
         press_on_ctrl_enter(self.decide_button)
         self.decide_button.chosen.connect(self.leave)
         self.round_choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self.splitter.setSizes([600, 500])
+        self.splitter.setSizes([500, 600])
         self.setFocusProxy(self.items)
 
     @property
@@ -107,10 +123,8 @@ class ReviewScreen(Screen):
         QTimer.singleShot(0, self, self.items.setFocus)
 
     def refresh(self) -> None:
-        case = cases.get(self.desk, self._case_id)
-        self._case = case
-        self._rounds = {each.key: each for each in reversed(reviews.rounds(self.desk, case))}
-        self.retitled.emit(case.title, "Plan review")
+        self._load()
+        self.retitled.emit(self._case.title, "Plan review")
         self.round_choice.offer(
             (key, round_title(each, self.desk.today)) for key, each in self._rounds.items()
         )
@@ -118,7 +132,6 @@ class ReviewScreen(Screen):
         self._wanted_round = None
         if wanted is not None:
             self.round_choice.set_value(wanted)
-        self.viewer.show_case(self.desk, case.id)
         self._show_round()
         unmarked = (
             [item.requirement.id for item in self._round.items if not item.mark]
@@ -126,7 +139,7 @@ class ReviewScreen(Screen):
             else []
         )
         if wanted is not None and unmarked:
-            self.items.pick([line.value for line in self.items.lines].index(unmarked[0]))
+            self._pick(unmarked[0])
 
     def leave(self) -> None:
         self._save()
@@ -134,6 +147,15 @@ class ReviewScreen(Screen):
     @property
     def _round(self) -> ReviewRound | None:
         return self._rounds.get(self.round_choice.value())
+
+    def _load(self) -> None:
+        self._case = cases.get(self.desk, self._case_id)
+        self._rounds = {each.key: each for each in reversed(reviews.rounds(self.desk, self._case))}
+
+    def _pick(self, item_id: str) -> None:
+        if item_id not in (line.value for line in self.items.lines):
+            self.open_only.setChecked(False)
+        self.items.pick([line.value for line in self.items.lines].index(item_id))
 
     def _add_shortcut(self, key: str, action: Callable[[], object]) -> None:
         context = Qt.ShortcutContext.WidgetShortcut
@@ -150,11 +172,15 @@ class ReviewScreen(Screen):
             self.tally.show_text("")
         self.marking.setVisible(is_open)
         self.decide_button.offer_events(self.desk, self._case_id, DECISIONS if is_open else ())
-        self.items.show_lines(
-            [*checklist_lines(review_round)] if review_round else [],
-            "No review has started.",
-            pick=True,
+        self.plan.show_round(self.desk, self._case, list(self._rounds.values()), review_round)
+        items = review_round.items if review_round else ()
+        self.open_only.setVisible(any(item.earlier for item in items))
+        if self.open_only.isChecked() and not self.open_only.isHidden():
+            items = [item for item in items if item.is_open]
+        empty = (
+            "Every item was met in an earlier round." if review_round else "No review has started."
         )
+        self.items.show_lines([*checklist_lines(items)], empty, pick=True)
 
     def _edit(self, item_id: str | None) -> None:
         """Load an item into the editors. If it is already there, keep what is being typed."""
@@ -168,10 +194,14 @@ class ReviewScreen(Screen):
             return
         for button in (self.met_button, self.not_applicable_button):
             button.setEnabled(item.verdict.mark != "not_met")
+        is_same = False
         if self._editing:
             editing_key, editing_item = self._editing
-            if editing_key == review_round.key and editing_item.requirement.id == item_id:
+            is_same = editing_key == review_round.key and editing_item.requirement.id == item_id
+            if is_same and editing_item.marking == item.marking:
                 return
+        if item.marking.pins and not is_same:
+            self.plan.go_to(item.marking.pins[0])
         self.notice.show_text(_NO_AREA if review_round.plan is None else "")
         is_saved = self._save()
         errors = self.fields.errors()
@@ -185,6 +215,7 @@ class ReviewScreen(Screen):
         self.fields = FieldSet()
         self.editors.addWidget(self.fields)
         check = PLAN_CHECKS.get(item.requirement.check)
+        self.worksheet_button.setVisible(bool(check and check.has_worksheet))
         for index, name in enumerate(check.fields if check else ()):
             self.fields.add(name, specs_of(PlanFigures)[name], beside=index % 2 == 1)
         self.fields.add("comment", _COMMENT)
@@ -213,12 +244,13 @@ class ReviewScreen(Screen):
         self.fields.show_problems(problems)
         valid = {k: v for k, v in values.items() if k not in {p.field for p in problems}}
         comment = valid.pop("comment", original.marking.comment)
-        new = Marking(
-            mark or original.marking.mark, comment, replace(original.marking.figures, **valid)
+        figures = replace(original.marking.figures, **valid)
+        new = replace(
+            original.marking, mark=mark or original.marking.mark, comment=comment, figures=figures
         )
         if new != original.marking:
             try:
-                reviews.mark(self.desk, self._case_id, key, original, new)
+                reviews.mark(self.desk, self._case_id, key, original, new, self.plan.document)
             except Refused as refusal:
                 self.notice.show_text(str(refusal), Tone.DANGER)
                 return False
@@ -239,6 +271,51 @@ class ReviewScreen(Screen):
             row = self.items.currentIndex().row()
             self.items.pick(next((n for n in range(row + 1, len(lines)) if lines[n].value), row))
             self.items.setFocus()
+
+    def _use_measurement(self, name: str, value: object) -> None:
+        """Put a measurement in the item that has that figure."""
+        assert self._round
+        for item in self._round.items:
+            check = PLAN_CHECKS.get(item.requirement.check)
+            if check and name in check.fields:
+                self._pick(item.requirement.id)
+                self.fields.fill({name: value})
+                self._save()
+                return
+
+    def _open_pin(self, pin: Pin) -> None:
+        self._save()
+        self._load()
+        assert self._round
+        form = PinForm(
+            self.plan.viewer,
+            self.desk,
+            self._case_id,
+            self._round,
+            self.items.value,
+            pin,
+            self.plan.document,
+        )
+        # With the plan in its own window, this screen may be hidden, and so not refreshed.
+        form.accepted.connect(self._load)
+        form.accepted.connect(self._show_round)
+        form.start()
+
+    def _open_worksheet(self) -> None:
+        from erosiondesk.gui.review.soil_loss_form import SoilLossForm
+
+        self._save()
+        assert self._editing
+        assert self._round
+        key, item = self._editing
+
+        def save(sheet: Worksheet | None) -> None:
+            new = replace(item.marking, figures=replace(item.marking.figures, worksheet=sheet))
+            reviews.mark(self.desk, self._case_id, key, item, new, self.plan.document)
+
+        others = (sheet for each in self._rounds.values() for sheet in each.worksheets)
+        start_from = item.marking.figures.worksheet or next(others, None)
+        SoilLossForm(self, self.desk, self._case, self._round, start_from, save).start()
 
     def _start_typing(self) -> None:
         if self.marking.isVisible():

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 from erosiondesk.fields import FieldSpec, FieldType, specs_of
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.printing.page_images import thumbnail
 from erosiondesk.gui.settings.forms import SettingForm
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
@@ -16,6 +15,7 @@ from erosiondesk.office.core.officials import Official, with_official
 from erosiondesk.office.core.settings import Letterhead, Settings
 from erosiondesk.office.letters import drafts, kinds, merge
 from erosiondesk.office.letters.letter_kind import LetterKind
+from erosiondesk.pages.opening import thumbnail
 from erosiondesk.problems import Refused
 
 _SEAL_PIXELS = 220
@@ -55,9 +55,10 @@ class LetterheadForm(SettingForm):
         elif path := files.choose_to_open(
             self, "The village's seal", "Pictures (*.png *.jpg *.jpeg)"
         ):
-            if not (seal := thumbnail(path, width=_SEAL_PIXELS)):
-                raise Refused(f"{path.name} is not a picture that can be read.")
-            self._seal = seal
+            try:
+                self._seal = thumbnail(path, path.suffix.lower(), _SEAL_PIXELS)
+            except Refused:
+                raise Refused(f"{path.name} is not a picture that can be read.") from None
         self.note_edit()
 
 

@@ -22,7 +22,6 @@ from erosiondesk.gui.forms.party_form import PartyForm
 from erosiondesk.gui.imports.form import ImportForm
 from erosiondesk.gui.intake.details_form import DetailsForm, IntakeForm
 from erosiondesk.gui.money import account_forms, surety_forms
-from erosiondesk.gui.printing.page_images import PageImages
 from erosiondesk.gui.recording.event_form import EventForm, VoidForm
 from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.reports.upgrade_changes import UpgradeChanges
@@ -33,7 +32,6 @@ from erosiondesk.gui.routes import (
     ScreenId,
     ToCalendar,
     ToCase,
-    ToReview,
 )
 from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
@@ -43,6 +41,7 @@ from erosiondesk.gui.shell.screens import SIDEBAR
 from erosiondesk.gui.shell.self_test_money import treasury
 from erosiondesk.gui.shell.self_test_paper import paper
 from erosiondesk.gui.shell.self_test_people import people_and_lots
+from erosiondesk.gui.shell.self_test_plans import plans_and_photos
 from erosiondesk.gui.shell.visiting import (
     Views,
     dialog_of,
@@ -62,11 +61,12 @@ from erosiondesk.law.rules.readings import TIME_COMPUTATION
 from erosiondesk.office import opening
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.backups import backups
-from erosiondesk.office.cases import cases, lists, reviews
+from erosiondesk.office.cases import cases, lists
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.money import sureties
+from erosiondesk.pages.opening import thumbnail
 from erosiondesk.problems import Refused
 from erosiondesk.reports.board import packet
 from erosiondesk.reports.demo import create_demo
@@ -112,10 +112,7 @@ def _check_exports(desk: Desk, folder: Path, report: Callable[[str], None]) -> P
     report("workbook")
     for name in ("Packet.xlsx", "Packet.pdf"):
         packet.write(desk, desk.today.replace(day=1), desk.today, folder / name)
-    pages = PageImages((folder / "Packet.pdf").read_bytes(), ".pdf")
-    if not len(pages):
-        raise Refused("The PDF that was written does not read back.")
-    pages.close()
+    thumbnail(thumbnail(folder / "Packet.pdf", ".pdf"), ".png")  # Both decoders must load.
     report("pdf")
     return path
 
@@ -139,12 +136,10 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         for name, view in (("week", CalendarView.WEEK), ("agenda", CalendarView.AGENDA)):
             window.go(ToCalendar(view))
             yield f"calendar-{name}", window
-        window.go(ScreenId.REVIEW_DESK)
-        window.go(ToReview(reviews.queue(desk)[0].case.id))
-        yield "review", window
         case_id, _ = next(
             row for row in lists.permits(desk, "Fern Hollow").rows() if "Fern Hollow" in row[1]
         )
+        yield from plans_and_photos(window, case_id)
         window.go(ScreenId.PERMITS)
         window.open_case(case_id)
         yield from each_tab("case", window)

@@ -1,5 +1,6 @@
 """Opening offices, and switching from one to another."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import datetime
 from functools import partial
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from erosiondesk import formatting, scratch
 from erosiondesk.bundled import shipped_packs
 from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.shell import recent_offices
 from erosiondesk.gui.shell.welcome import Welcome
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.theme import Tone
@@ -83,6 +85,9 @@ class Session:
         window = Window(desk)
         window.new_office.triggered.connect(self.set_up)
         window.open_office.triggered.connect(self.choose_office)
+        window.recent_menu.aboutToShow.connect(
+            lambda: recent_offices.fill_menu(window.recent_menu, window, desk, self._go_to)
+        )
         window.open_server.triggered.connect(self.choose_server)
         window.restore.triggered.connect(self.restore)
         window.restore_wanted.connect(self._restore_from)
@@ -99,6 +104,7 @@ class Session:
         )
         if not desk.settings.is_demo:
             preferences().setValue(_LAST_OFFICE, str(self._requested))
+            recent_offices.remember(self._requested, desk.settings.village.name)
             if self._backs_up:
                 self._cleanup.callback(window.backup_scheduler.back_up_on_close)
                 window.backup_scheduler.start()
@@ -173,7 +179,17 @@ class Session:
         desk = self.window.desk
         RestoreForm(self.window, backup, desk.location, desk, self.show_office).start()
 
-    def _open(self, location: OfficeLocation) -> None:
+    def _go_to(self, location: OfficeLocation, case_id: int | None) -> None:
+        def open_case() -> None:
+            if case_id and isinstance(self.window, Window):
+                self.window.open_case(case_id)
+
+        if location == self._requested:
+            open_case()
+        else:
+            self._open(location, open_case)
+
+    def _open(self, location: OfficeLocation, then: Callable[[], object] = lambda: None) -> None:
         assert self.window
         if isinstance(self.window, Welcome):
             self._requested = location
@@ -181,8 +197,12 @@ class Session:
         def open_it(progress: Progress) -> Desk:
             return opening.open_office(location, opening.local_user(), progress=progress)
 
+        def opened(desk: Desk) -> None:
+            self.show_office(desk)
+            then()
+
         refused = partial(self._handle_refusal, location)
-        in_background(self.window, f"Opening {location.name}…", open_it, self.show_office, refused)
+        in_background(self.window, f"Opening {location.name}…", open_it, opened, refused)
 
     def _handle_refusal(self, location: OfficeLocation, refusal: Refused) -> None:
         """Show why an office would not open, or ask for the server's password if it is needed."""

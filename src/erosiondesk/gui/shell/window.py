@@ -105,6 +105,7 @@ class Window(QMainWindow):
     open_office: QAction
     open_server: QAction
     new_office: QAction
+    recent_menu: QMenu
     demo_menu: QMenu
     leave_demo: QAction
     quit: QAction

@@ -1,6 +1,5 @@
 """The Site tab of a case."""
 
-from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from functools import partial
@@ -18,9 +17,9 @@ from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.site_log import log_marks
 from erosiondesk.law.replay.bmps import Bmp, bmps_of
-from erosiondesk.office.cases import documents
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.documents import photos
 
 _BMP_EVENTS = (
     ev.PracticesPlanned,
@@ -39,6 +38,7 @@ class SiteTab(QWidget):
     inspections: LineList
     bmps: LineList
     visit_button: QPushButton
+    photos_button: QPushButton
     log_button: QPushButton
     bmp_button: StepButton
 
@@ -47,13 +47,16 @@ class SiteTab(QWidget):
         load_form(self, "site_tab", SiteTab)
         self.visit_button.clicked.connect(partial(self._record, ev.VillageInspection))
         self.log_button.clicked.connect(partial(self._record, ev.SelfInspection))
+        self.inspections.opened.connect(self._open_photos)
+        self.inspections.picked.connect(lambda visit: self.photos_button.setEnabled(bool(visit)))
+        self.photos_button.clicked.connect(lambda: self._open_photos(self.inspections.value))
 
     def show_case(self, desk: Desk, case: Case) -> None:
         self._desk = desk
         self._case = case
         today = desk.today
         newest_first = sorted(case.events, key=ev.chronological, reverse=True)
-        photos = Counter(document.event_order for document in documents.of_case(desk, case.id))
+        every = photos.of_case(desk, case)
         strip_lines = []
         if marks := log_marks(case.assessment, desk.now):
             strip_lines = [
@@ -63,34 +66,44 @@ class SiteTab(QWidget):
         sections = {
             "Weeks and storms": strip_lines,
             "The village's visits": [
-                _visit_line(e, photos[e.order], today)
+                _visit_line(e, [each for each in every if each.visit == e], today)
                 for e in newest_first
                 if isinstance(e, ev.VillageInspection)
             ],
             "The permittee's log": [*_log_lines(newest_first, today)],
         }
         lines = sectioned(sections)
-        self.inspections.show_lines(lines, "No inspection is on record.")
+        self.inspections.show_lines(lines, "No inspection is on record.", pick=True)
         empty = "Use Record to list the BMPs shown on the plan."
         self.bmps.show_lines([_bmp_line(each, today) for each in bmps_of(case.events)], empty)
         self.bmp_button.offer_events(desk, case.id, _BMP_EVENTS)
+
+    def _open_photos(self, visit: ev.VillageInspection) -> None:
+        from erosiondesk.gui.recording.photo_forms import VisitPhotosForm
+
+        VisitPhotosForm(self, self._desk, self._case, visit).start()
 
     def _record(self, kind: type[ev.Event]) -> None:
         record_event(self._desk, self._case.id, kind, self)
 
 
-def _visit_line(visit: ev.VillageInspection, photos: int, today: date) -> Line:
+def _visit_line(visit: ev.VillageInspection, its_photos: list[photos.Photo], today: date) -> Line:
     comply_by = (
         f"Comply by {formatting.short_date(visit.comply_by, today)}" if visit.comply_by else ""
     )
     about = formatting.dotted(
-        comply_by, formatting.counted(photos, "photo") if photos else "", visit.remarks
+        "The site could not be seen" if visit.saw_nothing else "",
+        "Sediment left the site" if visit.sediment_left == "yes" else "",
+        comply_by,
+        photos.numbers(its_photos),
+        visit.remarks,
     )
     detail = "\n".join(filter(None, [*map(str, visit.findings), about]))
     return Line(
-        formatting.dotted(ev.VISITS[visit.visit], visit.phase),
+        formatting.dotted(ev.VISITS[visit.visit], visit.phase, visit.inspector),
         formatting.short_date(visit.on, today),
         detail,
+        value=visit,
     )
 
 

@@ -48,7 +48,7 @@ def record(parent: QWidget, desk: Desk, existing: DailyRain | None = None) -> No
     if threshold:
         inches = formatting.number(threshold)
         intro = f"Rain of {inches} in or more starts the inspection clock on every active site."
-    RecordForm(
+    form = RecordForm(
         parent,
         desk,
         "Correct the rain" if existing else "Record rain",
@@ -58,7 +58,9 @@ def record(parent: QWidget, desk: Desk, existing: DailyRain | None = None) -> No
         intro=intro,
         verb="Record",
         is_slow=True,  # Every active site is recalculated.
-    ).start()
+    )
+    form.fields.editor("inches").setFocus()
+    form.start()
 
 
 def import_file(parent: QWidget, desk: Desk) -> None:

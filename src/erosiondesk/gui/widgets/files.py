@@ -71,13 +71,12 @@ def save_as(
         return
 
     def written(_: object) -> None:
-        url = QUrl.fromLocalFile(str(path))
         window = parent.window()
         outer_window = window.parentWidget() or window
         then()
         owner = window if window.isVisible() else outer_window  # `then` may have closed it.
         messages.ask(
-            owner, f"Saved as {path}.", "Open it", "Done", lambda: QDesktopServices.openUrl(url)
+            owner, f"Saved as {path}.", "Open it", "Done", lambda: open_outside(owner, path)
         )
 
     def failed(refusal: Refused) -> None:
@@ -85,6 +84,13 @@ def save_as(
         messages.ask(parent, str(refusal), "Try again", "Cancel", again)
 
     in_background(parent, f"Writing {path.name}…", partial(write, path), written, failed)
+
+
+def open_outside(parent: QWidget, path: Path) -> None:
+    """Open a file in the PC's usual program for its kind, or say that there is none."""
+    if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
+        kind = f"{path.suffix.upper().lstrip('.')} files" if path.suffix else "it"
+        messages.tell(parent, f"This PC has no program that opens {kind}. The file is still kept.")
 
 
 def _last_folder() -> Path:

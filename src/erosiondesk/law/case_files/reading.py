@@ -16,6 +16,7 @@ from erosiondesk.law.case_files import money
 from erosiondesk.law.case_files.events import read_events, refuse_in
 from erosiondesk.law.money.fees import FeeLine, FeeSchedule
 from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.review.soil_loss import Worksheet
 from erosiondesk.law.rules.figures import Figures
 from erosiondesk.law.rules.readings import READINGS, Ruling
 from erosiondesk.law.rules.rules import Rules
@@ -59,6 +60,7 @@ class _CaseFileToml(_Table):
     site: Site = field(default_factory=Site)
     fee: tuple[dict[str, Any], ...] = ()
     event: tuple[dict[str, Any], ...] = ()
+    soil_loss: Worksheet | None = None
     expect: dict[str, Any] = field(default_factory=dict)
 
 
@@ -76,6 +78,7 @@ class CaseFile(Struct, frozen=True):
     #: The same, with the ledger entries that follow from them.
     events: list[ev.Event]
     expect: dict[str, Any]
+    soil_loss: Worksheet | None
 
 
 def read_case_file(path: Path) -> CaseFile:
@@ -89,6 +92,7 @@ def read_case_file(path: Path) -> CaseFile:
     rules = Rules(pack, _calendar(file.office), _rulings(file, path), _figures(file.office))
     refuse_in(f"{path}, [office]", rules.figures.problems())
     refuse_in(f"{path}, [site]", validate(file.site))
+    refuse_in(f"{path}, [soil_loss]", file.soil_loss.problems() if file.soil_loss else ())
     entered = read_events(file.event, str(path))
     schedules = _schedules(file, path)
     try:
@@ -97,7 +101,16 @@ def read_case_file(path: Path) -> CaseFile:
         raise Refused(f"{path}: {refusal}") from refusal
     title = file.title or path.stem
     return CaseFile(
-        path, title, file.as_of, rules, file.site, schedules, entered, events, file.expect
+        path,
+        title,
+        file.as_of,
+        rules,
+        file.site,
+        schedules,
+        entered,
+        events,
+        file.expect,
+        file.soil_loss,
     )
 
 

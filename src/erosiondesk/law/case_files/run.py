@@ -17,6 +17,7 @@ from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.law.parties import party_key
 from erosiondesk.law.replay.assessment import Assessment, assess
 from erosiondesk.law.replay.result import ReplayResult
+from erosiondesk.law.review.soil_loss import SoilLoss, two_places
 from erosiondesk.law.rules.applicability import determine
 from erosiondesk.law.rules.pack import NOT_SET
 from erosiondesk.problems import Refused
@@ -51,6 +52,13 @@ def run_case_file(case_file: CaseFile) -> CaseFileResult:
 def compared(case_file: CaseFile, assessment: Assessment) -> CaseFileResult:
     """The results of an assessment of the file's story, against those that the file expects."""
     results = results_on(assessment, case_file.as_of)
+    if case_file.soil_loss:
+        loss = SoilLoss(case_file.soil_loss)
+        results["soil_loss"] = {
+            "ls": two_places(loss.ls),
+            "tons_per_acre": two_places(loss.tons_per_acre),
+            "reduction_percent": two_places(loss.reduction_percent),
+        }
     return CaseFileResult(case_file, assessment, results, list(_compare(case_file, results)))
 
 
@@ -139,7 +147,7 @@ def _as_result(key: str, value: object) -> object:
         return formatting.iso(value)
     if key == "overdue" and isinstance(value, list):
         return sorted(value, key=str)
-    if key.startswith("money."):
+    if key.startswith(("money.", "soil_loss.")):
         try:
             amount = Decimal(str(value))
             return _money(amount) if amount == round(amount, 2) else value

@@ -220,16 +220,20 @@ class Forfeitures:
         return f"{text}." if low is None else f"{text} at {range_in_words(low, high)}."
 
     def visits_that_saw(self, recorded: RecordedViolation) -> dict[date, ev.VillageInspection]:
+        return {visit.on: visit for visit in self.sightings(recorded)}
+
+    def sightings(self, recorded: RecordedViolation) -> list[ev.VillageInspection]:
+        """Every visit that saw the violation, though several may share a day."""
         records = [each.violation for each in self.violations if each.key == recorded.key]
         orders = {violation.order for violation in records}
         days = {day for violation in records for day in violation.visits}
-        return {
-            visit.on: visit
+        return [
+            visit
             for visit, seen in self._visits
-            if visit.on in days
+            if (visit.on in days and not visit.saw_nothing)
             or orders.intersection(seen)
             or recorded.key[1] in map(label_key, visit.violations)
-        }
+        ]
 
 
 def _outcome(span: OffenseSpan) -> str:

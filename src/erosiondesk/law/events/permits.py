@@ -51,6 +51,9 @@ class Approved(ReviewEvent, frozen=True, kw_only=True):
     action = "Approve the plan"
     date_label = "Applicant notified on"
     despite: Annotated[str, FieldSpec("Why approve with items not met", FieldType.LONG_TEXT)] = ""
+    conditions: Annotated[
+        str, FieldSpec("Conditions", FieldType.LONG_TEXT, "One per line. The permit repeats them")
+    ] = ""
 
 
 class Disapproved(ReviewEvent, frozen=True, kw_only=True):
@@ -90,7 +93,9 @@ class PermitIssued(PermitEvent, frozen=True, kw_only=True):
     plan_dated: Annotated[
         date | None, FieldSpec("The plan is dated", FieldType.DATE, "Its latest revision")
     ] = None
-    conditions: Annotated[str, FieldSpec("Added conditions", FieldType.LONG_TEXT)] = ""
+    conditions: Annotated[
+        str, FieldSpec("Added conditions", FieldType.LONG_TEXT, "One per line")
+    ] = ""
 
 
 class BuildingPermitCleared(PermitEvent, frozen=True, kw_only=True):
@@ -124,11 +129,13 @@ class PermitExtended(PermitEvent, frozen=True, kw_only=True):
     days: Annotated[
         int, FieldSpec("Days added", FieldType.WHOLE, required=True, minimum=1, maximum=3650)
     ]
-    conditions: Annotated[str, FieldSpec("Added conditions", FieldType.LONG_TEXT)] = ""
+    conditions: Annotated[
+        str, FieldSpec("Added conditions", FieldType.LONG_TEXT, "One per line")
+    ] = ""
 
 
 #: The events that can add conditions to a permit.
-PermitGrant = PermitIssued | PermitExtended
+PermitGrant = Approved | PermitIssued | PermitExtended
 
 
 class ExtensionRefused(PermitEvent, frozen=True, kw_only=True):

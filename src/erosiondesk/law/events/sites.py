@@ -17,9 +17,15 @@ VISITS = {
     "final": "Final",
 }
 RESULTS = {"good": "In order", "deficient": "Needs repair", "missing": "Not in place"}
+VIEWS = {"all": "All of it", "part": "Only part", "none": "None of it"}
+_YES_OR_NO = {"yes": "Yes", "no": "No"}
 TIMINGS = {"after": "After the rain", "before": "Before the rain"}
 
 Pile = Annotated[str, FieldSpec("Which stockpile", hint="If there is more than one")]
+
+
+def _observed(label: str, choices: dict[str, str] = _YES_OR_NO) -> FieldSpec:
+    return FieldSpec(label, FieldType.CHOICE, "Not recorded", choices=choices)
 
 
 class SiteWork(Event, frozen=True):
@@ -88,6 +94,13 @@ class VillageInspection(SiteWork, frozen=True, kw_only=True):
         "routine"
     )
     phase: Annotated[str, FieldSpec("Phase of work")] = ""
+    inspector: Annotated[str, FieldSpec("Inspector")] = ""
+    weather: Annotated[str, FieldSpec("Weather")] = ""
+    met_with: Annotated[str, FieldSpec("Met with")] = ""
+    site_seen: Annotated[str, _observed("Site seen", VIEWS)] = ""
+    sediment_left: Annotated[str, _observed("Sediment left the site")] = ""
+    plan_on_site: Annotated[str, _observed("Plan on site")] = ""
+    log_on_site: Annotated[str, _observed("Log on site")] = ""
     findings: Annotated[tuple[Finding, ...], FieldSpec("Findings", FieldType.LIST)] = ()
     comply_by: Annotated[
         date | None,
@@ -98,6 +111,11 @@ class VillageInspection(SiteWork, frozen=True, kw_only=True):
     ] = ()
     #: Provisions that the visit found violated, by whichever party.
     violations: Annotated[tuple[str, ...], FieldSpec("Provisions violated", FieldType.LIST)] = ()
+
+    @property
+    def saw_nothing(self) -> bool:
+        """If so, it meets no deadline for a visit and clears no deficiency."""
+        return self.site_seen == "none"
 
 
 class SelfInspection(SiteWork, frozen=True, kw_only=True):

@@ -21,6 +21,8 @@ def validate_event(event: ev.Event) -> Iterator[Problem]:
             yield Problem("A citation cannot cover a day that is after its own date.", "through")
         if event.first and event.first > (event.through or event.on):
             yield Problem("The first day cited cannot be after the last.", "first")
+    if isinstance(event, ev.VillageInspection) and event.saw_nothing and event.findings:
+        yield Problem("If none of the site was seen, there can be no findings.", "site_seen")
     if isinstance(event, ev.NoticeServed) and not (event.notice or event.concerns):
         yield Problem("Say which notice was served.", "notice")
     if isinstance(event, ev.AppealDecided) and event.sets_aside and not event.is_reversal:

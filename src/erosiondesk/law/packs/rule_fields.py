@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from erosiondesk.fields import FieldSpec, FieldType, specs_of
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import Period, Unit
+from erosiondesk.law.review.plan_checks import PLAN_CHECKS
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.conditions import CONDITIONS
 from erosiondesk.law.rules.pack import (
@@ -56,7 +57,10 @@ def specs_for(rule: Rule) -> dict[str, FieldSpec]:
         specs["when"] = FieldSpec(
             "It applies when", FieldType.CHOICE, required=True, choices=_MEASURES | _FLAGS
         )
-    if rule.limit is not None or "when" in specs:
+    if isinstance(rule, Requirement) and not rule.id:
+        checks = {name: check.label for name, check in PLAN_CHECKS.items()}
+        specs["check"] = FieldSpec("Calculation", FieldType.CHOICE, "None", choices=checks)
+    if rule.limit is not None or specs.keys() & {"when", "check"}:
         specs["limit"] = FieldSpec("Threshold", FieldType.NUMBER, required=bool(rule.id))
     if isinstance(rule, Requirement):
         specs["group"] = FieldSpec("Under the heading", required=True)
@@ -132,6 +136,8 @@ def with_values(rule: Rule, values: Mapping[str, Any]) -> Rule:
         ends = (ev.Compliance.kind, ev.StopWorkRetracted.kind) if is_enforcement else ()
         changes |= {name: (changes[name],) for name in ("starts_with", "met_by")}
         changes["stopped_by"] = ends if isinstance(rule, Clock) and rule.kind == "wait" else ()
+    if "check" in changes:
+        changes["check"] = changes["check"] or ""
     if "plans" in changes:
         changes["plans"] = (
             ("full", "statement") if changes["plans"] == "any" else (changes["plans"],)
@@ -142,7 +148,9 @@ def with_values(rule: Rule, values: Mapping[str, Any]) -> Rule:
 def _problems(rule: Rule, values: Mapping[str, Any]) -> Iterator[Problem]:
     if "met_by" in values and values["met_by"] == values["starts_with"]:
         yield Problem("Choose two different kinds of event.", "met_by")
-    if values.get("when") in _MEASURES and values["limit"] is None:
+    check = PLAN_CHECKS.get(values.get("check", ""))
+    needs_limit = values.get("when") in _MEASURES or (check and check.has_limit)
+    if needs_limit and values["limit"] is None:
         yield Problem("Enter the threshold.", "limit")
     if (
         rule.id

@@ -108,7 +108,9 @@ class ReplayResult:
             for step in self.steps
             if isinstance(step.event, ev.AppealDecided) and first <= step.event.on < until
         ]
-        events: list[ev.PermitGrant | ev.AppealDecided] = [*permit.grants, *decisions]
+        own = (each.events for each in self.applications if each.permit is permit)
+        approvals = [event for event in next(own, ()) if isinstance(event, ev.Approved)][-1:]
+        events: list[ev.PermitGrant | ev.AppealDecided] = [*approvals, *permit.grants, *decisions]
         return [event for event in events if event.conditions]
 
     def account(self, on: date) -> Account:

@@ -113,7 +113,13 @@ class ReplayState:
             self.clocks.stop(event, lambda deadline: True)
 
     def _left_unmet_by(self, event: ev.Event) -> Collection[str]:
-        """A visit that skips an open finding, and sets no new date, is no follow-up visit."""
+        """The clocks that a visit does not meet, because of what it did not see.
+
+        One that skips an open finding, and sets no new date, is no follow-up visit.
+        """
+        if isinstance(event, ev.VillageInspection) and event.saw_nothing:
+            unmet = {deadline.clock.id for deadline in self.clocks.running}
+            return unmet - {rule_ids.FOLLOW_UP_VISIT} if event.comply_by else unmet
         is_visit = isinstance(event, ev.VillageInspection) and not event.comply_by
         if is_visit and overlooks_a_finding(event, self.open_findings):
             return (rule_ids.FOLLOW_UP_VISIT,)

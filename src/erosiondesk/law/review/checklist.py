@@ -1,15 +1,19 @@
 """A round of plan review: the checklist, the reviewer's marks, and what carries over."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from decimal import Decimal
+from typing import Annotated
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law.deadlines.deadlines import Deadline
 from erosiondesk.law.replay.result import ReplayResult
 from erosiondesk.law.review.plan_checks import PLAN_CHECKS, ChecklistMark, PlanFigures, Verdict
+from erosiondesk.law.review.soil_loss import Worksheet
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.conditions import CONDITIONS, Situation
 from erosiondesk.law.rules.pack import PlanKind, Requirement, in_force
@@ -18,12 +22,48 @@ from erosiondesk.law.site import Site
 _NOT_HERE = Verdict("not_applicable", "It does not apply to this site.")
 
 
+class Pin(Struct, frozen=True, kw_only=True):
+    """A comment at a place on a sheet. The place is in points from the sheet's top left."""
+
+    #: Letters refer to it by this number, so it never changes. It is 0 until it is saved.
+    number: int
+    document_id: int
+    page: int
+    x: float
+    y: float
+    sheet: Annotated[str, FieldSpec("Sheet", hint="As its title block has it", required=True)]
+    comment: Annotated[str, FieldSpec("Comment", FieldType.LONG_TEXT, required=True)]
+
+    def __str__(self) -> str:
+        comment = formatting.sentence(" ".join(self.comment.split()))
+        return f"Sheet {self.sheet}, mark {self.number}: {comment}"
+
+
+class PlanRevision(Struct, frozen=True, kw_only=True):
+    """The revision of the plan that a round reviewed. A plan on paper has no document."""
+
+    title: Annotated[str, FieldSpec("Title", hint="From its title block", required=True)]
+    revision: Annotated[str, FieldSpec("Revision", hint="Its number or letter, if any")] = ""
+    dated: Annotated[date | None, FieldSpec("Dated", FieldType.DATE, "Its latest revision")] = None
+    document_id: int | None = None
+
+    def __str__(self) -> str:
+        dated = f"dated {formatting.short_date(self.dated)}" if self.dated else ""
+        return ", ".join(filter(None, [f"“{self.title}”", self.revision_in_words, dated]))
+
+    @property
+    def revision_in_words(self) -> str:
+        is_bare = self.revision and not self.revision.lower().startswith("rev")
+        return f"revision {self.revision}" if is_bare else self.revision
+
+
 class Marking(Struct, frozen=True, omit_defaults=True):
     """What the reviewer entered for one item in one round."""
 
     mark: ChecklistMark | None = None
     comment: str = ""
     figures: PlanFigures = field(default_factory=PlanFigures)
+    pins: tuple[Pin, ...] = ()
 
 
 class ChecklistItem(Struct, frozen=True):
@@ -52,7 +92,14 @@ class ChecklistItem(Struct, frozen=True):
 
     @property
     def remarks(self) -> str:
-        return " ".join(filter(None, [self.verdict.calculation, self.marking.comment]))
+        comment, pins = self.marking.comment, self.marking.pins
+        written = [formatting.sentence(comment) if pins else comment, *map(str, pins)]
+        return " ".join(filter(None, [self.verdict.calculation, *written]))
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it needed the reviewer's attention in this round."""
+        return not self.is_carried_over and self.verdict is not _NOT_HERE
 
 
 class ReviewRound(Struct, frozen=True):
@@ -62,6 +109,8 @@ class ReviewRound(Struct, frozen=True):
     review: Deadline
     plan: PlanKind | None
     items: Sequence[ChecklistItem]
+    site: Site
+    revision: PlanRevision | None
 
     @property
     def key(self) -> int:
@@ -70,6 +119,17 @@ class ReviewRound(Struct, frozen=True):
     @property
     def unmet(self) -> list[ChecklistItem]:
         return [failing for item in self.items if (failing := item.failing)]
+
+    @property
+    def pins(self) -> list[Pin]:
+        """Its own pins, and those of the unmet items that it has not yet marked."""
+        found = {pin for item in (*self.items, *self.unmet) for pin in item.marking.pins}
+        return sorted(found, key=lambda pin: pin.number)
+
+    @property
+    def worksheets(self) -> list[Worksheet]:
+        sheets = (item.marking.figures.worksheet for item in (*self.items, *self.unmet))
+        return list(dict.fromkeys(filter(None, sheets)))
 
     @property
     def reasons(self) -> str:
@@ -83,7 +143,11 @@ class ReviewRound(Struct, frozen=True):
         return "\n".join(lines)
 
 
-def rounds(result: ReplayResult, marked: Mapping[tuple[int, str], Marking]) -> list[ReviewRound]:
+def rounds(
+    result: ReplayResult,
+    marked: Mapping[tuple[int, str], Marking],
+    revisions: Mapping[int, PlanRevision],
+) -> list[ReviewRound]:
     """Every round of the case. Marks carry over only between the rounds of one application."""
     rules = result.rules
     found: list[ReviewRound] = []
@@ -104,7 +168,8 @@ def rounds(result: ReplayResult, marked: Mapping[tuple[int, str], Marking]) -> l
             _item(r, site, marked.get((review.trigger.order, r.id)), earlier.get(r.id))
             for r in listed
         ]
-        found.append(ReviewRound(len(found) + 1, review, plan, items))
+        revision = revisions.get(review.trigger.order)
+        found.append(ReviewRound(len(found) + 1, review, plan, items, site, revision))
     return found
 
 
@@ -112,7 +177,7 @@ def _item(
     requirement: Requirement, site: Site, own: Marking | None, earlier: ChecklistItem | None
 ) -> ChecklistItem:
     carries = own is None and earlier is not None and earlier.mark in ("met", "not_applicable")
-    marking = earlier.marking if carries and earlier else own or Marking()
+    marking = replace(earlier.marking, pins=()) if carries and earlier else own or Marking()
     verdict = Verdict()
     if not CONDITIONS[requirement.when].holds(Situation(site), requirement.limit):
         verdict = _NOT_HERE

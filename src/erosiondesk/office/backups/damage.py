@@ -46,6 +46,7 @@ _NOUNS = {
     t.parcel_facts: "a line of the county's parcel list",
     t.parcels: "a parcel",
     t.parties: "a party",
+    t.plan_revisions: "the plan that a round of review was of",
     t.rain: "a rain reading",
     t.receipts: "a receipt",
     t.records_requests: "a records request",
@@ -55,6 +56,7 @@ _NOUNS = {
     t.review_marks: "a mark in a plan review",
     t.seals: "a seal",
     t.settings: "a setting",
+    t.sheet_scales: "the scale of a plan sheet",
     t.sureties: "a surety",
     t.tenders: "the payer or check number of a receipt",
 }

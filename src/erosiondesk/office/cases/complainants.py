@@ -10,6 +10,9 @@ from erosiondesk.office.core import keys
 from erosiondesk.office.core.records import Case
 
 WITHHELD = "[withheld]"
+_GAP = r"[ .\u2010-\u2013-]?"
+_AREA_CODE = rf"(?:(?:1{_GAP})?\(?\d{{3}}\)?{_GAP})?"
+_PHONE = re.compile(rf"(\d{{3}}){_GAP}(\d{{4}})(?!\d)")
 
 
 def private_fields(event: ev.Event) -> dict[str, str]:
@@ -53,16 +56,16 @@ def _pattern(case: Case) -> re.Pattern[str] | None:
         for word in re.findall(r"[^\W\d_][\w'’-]{2,}", complaint.complainant)
         if word[0].isupper()
     )
-    contacts = (
-        each
-        for complaint in complaints
-        for each in re.findall(r"\S+@\S*\w|\d[\d -]{5,}\d", complaint.contact)
-    )
+    contacts = " ".join(complaint.contact for complaint in complaints)
+    addresses = re.findall(r"\S+@\S*\w", contacts)
     secrets = sorted(
-        {*whole, *contacts, *(word for word in names if keys.key(word) not in public)},
+        {*whole, *addresses, *(word for word in names if keys.key(word) not in public)},
         key=len,
         reverse=True,
     )
     if not secrets:
         return None
-    return re.compile(rf"(?<![^\W_])({'|'.join(map(re.escape, secrets))})(?![^\W_])", re.IGNORECASE)
+    # A phone number is matched however it is punctuated, and with or without its area code.
+    phones = (rf"{_AREA_CODE}{start}{_GAP}{end}" for start, end in _PHONE.findall(contacts))
+    either = "|".join([*map(re.escape, secrets), *phones])
+    return re.compile(rf"(?<![^\W_])({either})(?![^\W_])", re.IGNORECASE)

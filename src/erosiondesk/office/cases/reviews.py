@@ -1,9 +1,13 @@
 """Plan review: the queue, and the checklist, whose marks are saved as they are made."""
 
+from collections.abc import Sequence
 from datetime import date
+from itertools import count
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 from sqlalchemy import delete, func, insert, select
 
 from erosiondesk import formatting
@@ -11,16 +15,19 @@ from erosiondesk.fields import describe, validate
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.review import checklist
-from erosiondesk.law.review.checklist import ChecklistItem, Marking, ReviewRound
+from erosiondesk.law.review.checklist import ChecklistItem, Marking, Pin, PlanRevision, ReviewRound
 from erosiondesk.law.review.plan_checks import MARKS, PlanFigures
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.core import records
-from erosiondesk.office.core.change import StaleForm
+from erosiondesk.office.core.change import Change, StaleForm
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import as_json
+from erosiondesk.office.documents import documents
+from erosiondesk.office.documents.documents import Document
 from erosiondesk.problems import Refused, refuse_if_any
+from erosiondesk.store.tables import plan_revisions
 from erosiondesk.store.tables import review_marks as marks
 
 #: The queue shows at most this many reviews, the ones due soonest.
@@ -70,13 +77,23 @@ def reviewer_of(case: Case) -> str:
 def rounds(desk: Desk, case: Case) -> list[ReviewRound]:
     with desk.read() as db:
         rows = db.execute(select(marks).where(marks.c.case_id == case.id)).all()
+        plans = db.execute(select(plan_revisions).filter_by(case_id=case.id)).all()
     marked = {
         (r.round, r.item): Marking(
-            r.mark, r.comment, msgspec.json.decode(r.figures, type=PlanFigures)
+            r.mark,
+            r.comment,
+            msgspec.json.decode(r.figures, type=PlanFigures),
+            msgspec.json.decode(r.pins, type=tuple[Pin, ...]),
         )
         for r in rows
     }
-    return checklist.rounds(case.assessment.result, marked)
+    revisions = {
+        r.round: PlanRevision(
+            title=r.title, revision=r.revision, dated=r.dated, document_id=r.document_id
+        )
+        for r in plans
+    }
+    return checklist.rounds(case.assessment.result, marked, revisions)
 
 
 def round_on(desk: Desk, case: Case, on: date) -> ReviewRound | None:
@@ -84,12 +101,58 @@ def round_on(desk: Desk, case: Case, on: date) -> ReviewRound | None:
     return next((r for r in reversed(rounds(desk, case)) if r.review.opens <= on), None)
 
 
-def mark(desk: Desk, case_id: int, round_key: int, original: ChecklistItem, new: Marking) -> None:
+def round_decided_by(desk: Desk, case: Case, decision: ev.Event) -> ReviewRound | None:
+    """The round that a decision ended or, for one that came too late to, the last before it."""
+    every = rounds(desk, case)
+    ended = (r for r in every if r.review.closed_by and r.review.closed_by.order == decision.order)
+    earlier = (r for r in reversed(every) if r.review.opens <= decision.on)
+    return next(ended, None) or next(earlier, None)
+
+
+def as_plan(document: Document, every: Sequence[ReviewRound]) -> PlanRevision:
+    """The file as a revision of the plan: as some round has already named it, or by its name."""
+    named = (r.revision for r in every if r.revision and r.revision.document_id == document.id)
+    title = document.caption or Path(document.name).stem
+    return next(named, PlanRevision(title=title, document_id=document.id))
+
+
+def name_plan(desk: Desk, case_id: int, original: ReviewRound, plan: PlanRevision) -> None:
+    """Say which revision of the plan a round reviewed. This can be corrected after it is over."""
+    refuse_if_any(validate(plan))
+    with desk.change("Name the plan under review") as change:
+        case = records.get(change.db, change.settings.rules, case_id)
+        if [r.revision for r in rounds(desk, case) if r.key == original.key] != [original.revision]:
+            raise StaleForm("This round's plan")
+        names = {each.id: each.name for each in documents.of_case(desk, case_id, removed_too=True)}
+        if plan.document_id and plan.document_id not in names:
+            raise Refused("That file is not on this case.")
+        key = {"case_id": case_id, "round": original.key}
+        change.db.execute(delete(plan_revisions).filter_by(**key))
+        change.db.execute(insert(plan_revisions), key | asdict(plan))
+        before, after = (
+            {"Round": str(original.number)}
+            | (describe(each) | {"File": names.get(each.document_id or 0, "None")} if each else {})
+            for each in (original.revision, plan)
+        )
+        change.audit(case_id, before, after)
+
+
+def mark(
+    desk: Desk,
+    case_id: int,
+    round_key: int,
+    original: ChecklistItem,
+    new: Marking,
+    beside: Document | None = None,
+) -> None:
     """Save the marking of one checklist item.
 
     Only this item must be unchanged since it was loaded, so two people can share a checklist.
+    `beside` is the file in view. It becomes the round's plan if the round has none.
     """
-    refuse_if_any(validate(new.figures))
+    sheet = new.figures.worksheet
+    refuse_if_any([*validate(new.figures), *(sheet.problems() if sheet else ())])
+    refuse_if_any(problem for pin in new.pins for problem in validate(pin))
     item_id = original.requirement.id
     with desk.change("Mark the checklist") as change:
         case = records.get(change.db, change.settings.rules, case_id)
@@ -100,10 +163,13 @@ def mark(desk: Desk, case_id: int, round_key: int, original: ChecklistItem, new:
             raise StaleForm("This item")
         if new == original.marking:
             return
+        if beside and not current.revision:
+            name_plan(desk, case_id, current, as_plan(beside, rounds(desk, case)))
+        new = _with_numbered_pins(change, case_id, new)
         key = {"case_id": case_id, "round": round_key, "item": item_id}
         change.db.execute(delete(marks).filter_by(**key))
         values = {"mark": new.mark, "comment": new.comment, "figures": as_json(new.figures)}
-        change.db.execute(insert(marks), key | values)
+        change.db.execute(insert(marks), key | values | {"pins": as_json(new.pins)})
         item_label = {
             "Item": formatting.dotted(f"Round {current.number}", original.requirement.cite)
         }
@@ -119,6 +185,19 @@ def usual_comments(desk: Desk, item_id: str) -> list[str]:
         )
 
 
+def _with_numbered_pins(change: Change, case_id: int, marking: Marking) -> Marking:
+    """A new pin has the number 0, and gets the case's next."""
+    stored = change.db.scalars(select(marks.c.pins).filter_by(case_id=case_id))
+    used = (pin.number for text in stored for pin in msgspec.json.decode(text, type=list[Pin]))
+    numbers = count(max(used, default=0) + 1)
+    pins = (pin if pin.number else replace(pin, number=next(numbers)) for pin in marking.pins)
+    return replace(marking, pins=tuple(pins))
+
+
 def _in_words(marking: Marking) -> dict[str, str]:
     described = {"Mark": MARKS[marking.mark] if marking.mark else "", "Comment": marking.comment}
-    return {label: text for label, text in described.items() if text} | describe(marking.figures)
+    described["Pinned comments"] = " ".join(map(str, marking.pins))
+    described |= describe(marking.figures)
+    if marking.figures.worksheet:
+        described |= describe(marking.figures.worksheet)
+    return {label: text for label, text in described.items() if text}

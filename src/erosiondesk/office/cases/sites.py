@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from datetime import date
-from pathlib import Path
 
 from sqlalchemy import select
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
-from erosiondesk.office.cases import cases, documents, timeline
+from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core import records
 from erosiondesk.office.core.change import CaseVersion, Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.documents import photos
+from erosiondesk.office.documents.documents import Document
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import tables as t
 
@@ -74,18 +75,15 @@ def record_inspection(
     desk: Desk,
     case: Case,
     visit: ev.VillageInspection,
-    photos: Sequence[Path] = (),
-    thumbnailer: documents.Thumbnailer | None = None,
+    entries: Sequence[photos.PhotoEntry] = (),
     progress: Progress = no_progress,
+    irregular_because: str = "",
 ) -> None:
     """Record a village inspection and attach its photos, in one transaction."""
     with desk.change(visit.action):
-        timeline.record(desk, case, visit)
-        documents.attach(
-            desk,
-            case.id,
-            photos,
-            event_order=case.next_order,
-            thumbnailer=thumbnailer,
-            progress=progress,
-        )
+        timeline.record(desk, case, visit, irregular_because)
+        photos.save(desk, case.id, case.next_order, entries, progress)
+
+
+def photos_of(desk: Desk, case: Case, visit: ev.Event) -> list[Document]:
+    return [each.document for each in photos.of_case(desk, case) if each.visit.order == visit.order]

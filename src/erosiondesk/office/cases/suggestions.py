@@ -14,6 +14,7 @@ from erosiondesk.law.rules.pack import in_force
 from erosiondesk.office.cases import applications, reviews
 from erosiondesk.office.cases.related import last_judgment
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.officials import ENGINEER, INSPECTOR
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import fees
 
@@ -28,6 +29,9 @@ def values(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
         initial["on"] = applications.fee_settled_on(case, desk.today) or desk.today
     elif kind in DECISIONS and (under_review := reviews.round_on(desk, case, desk.today)):
         initial |= dict.fromkeys(("reasons", "needed"), under_review.reasons)
+    elif kind is ev.PermitIssued and (last := reviews.round_on(desk, case, desk.today)):
+        if last.revision:
+            initial |= {"plan_title": last.revision.title, "plan_dated": last.revision.dated}
     elif kind is ev.PracticesPlanned and not bmps_of(case.events):
         initial["practices"] = "\n".join(USUAL_BMPS)
     elif kind is ev.BmpInstalled:
@@ -37,9 +41,39 @@ def values(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
     elif kind is ev.BmpRemoved:
         in_place = (bmp.name for bmp in bmps_of(case.events) if bmp.installed and not bmp.removed)
         initial["practice"] = next(in_place, "")
-    elif issubclass(kind, ev.EnforcementEvent | ev.VillageInspection):
+    elif kind is ev.VillageInspection:
+        initial["visit"] = None  # It is evidence, so it is never chosen for the inspector.
+    elif issubclass(kind, ev.EnforcementEvent):
         initial |= _for_enforcement(desk, case, kind)
     return initial
+
+
+def clean_visit(desk: Desk, case: Case, on: date) -> dict[str, Any]:
+    """The answers of a visit that found everything in order, for when the inspector says so."""
+    state = case.assessment.result.enforcement(on)
+    bmps = [bmp for bmp in bmps_of(e for e in case.events if e.on <= on) if not bmp.removed]
+    kind = "follow_up" if any(bmp.open_finding for bmp in bmps) else "routine"
+    if (complaint := state.latest(ev.Complaint.kind)) and state.events[-1] == complaint:
+        kind = "complaint"
+    return {
+        "visit": kind,
+        "inspector": _likely_inspector(desk),
+        "site_seen": "all",
+        "sediment_left": "no",
+        "plan_on_site": "yes",
+        "log_on_site": "yes",
+        "findings": [
+            ev.Finding(bmp.name, "good") for bmp in bmps if bmp.installed or bmp.open_finding
+        ],
+    }
+
+
+def _likely_inspector(desk: Desk) -> str:
+    """The user if they inspect, or else the village's inspector if it has only one."""
+    staff = [each for each in desk.settings.officials if not each.has_left]
+    own = [x for x in staff if x.login == desk.user and x.position in (INSPECTOR, ENGINEER)]
+    candidates = own or [each for each in staff if each.position == INSPECTOR]
+    return candidates[0].name if len(candidates) == 1 else ""
 
 
 def likely_subjects(case: Case, event: ev.Event, candidates: Sequence[ev.Event]) -> list[ev.Event]:
@@ -147,9 +181,6 @@ def _usual_parties(case: Case, kind: type[ev.Event], on: date) -> Iterable[str]:
 
 def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:
     result = case.assessment.result
-    state = result.enforcement(desk.today)
-    if kind is ev.VillageInspection and state.events[-1:] == [state.latest(ev.Complaint.kind)]:
-        return {"visit": "complaint"}
     if kind is ev.Violation:
         has_repeat_range = any(rule.repeat_months for rule in case.rules.pack.forfeiture)
         convicted = last_judgment(desk, case.responsible) if has_repeat_range else None

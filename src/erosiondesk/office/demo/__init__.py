@@ -16,7 +16,7 @@ from erosiondesk.office.core.desk import Desk, TimeSource
 from erosiondesk.office.core.officials import Official
 from erosiondesk.office.core.settings import AccountingSettings, Letterhead, Settings, Village
 from erosiondesk.office.demo import stories
-from erosiondesk.office.demo.people import CLERK, INSPECTOR
+from erosiondesk.office.demo.people import CLERK, INSPECTOR, INSPECTOR_NAME
 from erosiondesk.office.demo.script import DemoScript
 
 _SAMPLE_FIGURES = {
@@ -50,7 +50,11 @@ _LETTERHEAD = Letterhead(
 _OFFICIALS = (
     Official(id=1, name="Casey Clerkwell", login=CLERK),
     Official(
-        id=2, name="Indy Specter", position="inspector", certification="000000", login=INSPECTOR
+        id=2,
+        name=INSPECTOR_NAME,
+        position="inspector",
+        certification="000000",
+        login=INSPECTOR,
     ),
     Official(id=3, name="Eden Gineer", position="engineer", title="Village Engineer, P.E."),
     Official(id=4, name="Atty. Lee Galfiction", position="attorney"),

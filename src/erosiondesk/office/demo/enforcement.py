@@ -12,7 +12,7 @@ from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, Party
-from erosiondesk.office.demo import money, people
+from erosiondesk.office.demo import fieldwork, money, people
 from erosiondesk.office.demo.script import DemoCase, DemoScript
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.money import payments, releases, sureties
@@ -99,7 +99,9 @@ def owner_and_contractor(demo_case: DemoCase) -> None:
             (contractor, "The contractor's trucks crushed the inlet protection."),
         )
     ]
-    demo_case.record(ev.VillageInspection(on=day, at=time(9, 30)), about=violations)
+    seen = fieldwork.visit(day, time(9, 30), sediment_left="yes", met_with="The foreman")
+    demo_case.record(seen, about=violations)
+    fieldwork.photograph(demo_case, seen, "The fence on the creek side")
     notice = demo_case.record(
         ev.NoticeOfViolation(
             on=day,
@@ -219,9 +221,9 @@ def _stopped_and_appealed(script: DemoScript) -> None:
         )
     )
     demo_case.record(
-        ev.VillageInspection(
-            on=demo_case.day,
-            at=time(15),
+        fieldwork.visit(
+            demo_case.day,
+            time(15),
             visit="follow_up",
             violations=(_provision(demo_case, rule_ids.PERMIT_EXPIRY),),
         )
@@ -280,9 +282,7 @@ def _record_violation(
     demo_case.record(
         ev.Violation(on=day, provision=provision, responsible=party, evidence=evidence)
     )
-    demo_case.record(
-        ev.VillageInspection(on=day, at=time(10, 15), visit=visit, violations=(provision,))
-    )
+    demo_case.record(fieldwork.visit(day, time(10, 15), visit=visit, violations=(provision,)))
 
 
 def _stop_work_and_repair(demo_case: DemoCase, party: str, ground: str, cost: Decimal) -> None:

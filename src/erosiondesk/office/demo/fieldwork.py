@@ -1,10 +1,10 @@
-"""The demo's weather, site visits and plan reviews."""
+"""The demo's weather, site visits and determinations."""
 
-from collections.abc import Mapping
 from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import partial
 from random import Random
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,26 +12,21 @@ from erosiondesk.bundled import RESOURCES
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.replay.bmps import USUAL_BMPS
-from erosiondesk.law.review.checklist import Marking
-from erosiondesk.law.review.plan_checks import PLAN_CHECKS, PlanFigures
 from erosiondesk.law.site import Site
-from erosiondesk.office.cases import determinations, documents, reviews, sites
+from erosiondesk.office.cases import determinations
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.office.demo import people
 from erosiondesk.office.demo.script import DemoCase, DemoScript
+from erosiondesk.office.documents import photos
 from erosiondesk.office.weather import rain
+from erosiondesk.scratch import scratch_folder
 
 #: Inches, by how many days ago they fell.
 _STORMS = {1: "0.82", 12: "0.55", 33: "1.40", 58: "0.64", 59: "0.91", 84: "2.05"}
+#: EXIF's first four GPS tags. No real site is there.
+_IN_LAKE_MICHIGAN = ("N", (43, 0, 0), "W", (87, 18, 0))
 _PHASES = ("Stripping topsoil", "Rough grading", "Utilities", "Foundations", "Final grading")
-_GOOD_FIGURES = PlanFigures(
-    load_without=Decimal(21),
-    load_with=Decimal("3.6"),
-    scale_ft=Decimal(100),
-    contour_ft=Decimal(2),
-    margin_ft=Decimal(200),
-)
 
 
 def weather(script: DemoScript) -> None:
@@ -72,7 +67,7 @@ def routine_inspections(demo_case: DemoCase, logged_until: int) -> None:
     findings = (ev.Finding(USUAL_BMPS[0], "good"),)
     day = script.open_day(start + 27 * DAY, -DAY)
     while day < script.today - 10 * DAY:
-        demo_case.record(ev.VillageInspection(on=day, phase=_phase(start, day), findings=findings))
+        demo_case.record(visit(day, phase=_phase(start, day), findings=findings))
         day = script.open_day(day + 27 * DAY, -DAY)
 
 
@@ -82,43 +77,42 @@ def find_deficiency(demo_case: DemoCase, day: date) -> None:
         ev.Finding(USUAL_BMPS[1], "good"),
     )
     comply_by = demo_case.script.open_day(demo_case.script.today + 4 * DAY)
-    visit = ev.VillageInspection(
-        on=day, at=time(9, 30), visit="complaint", findings=findings, comply_by=comply_by
-    )
-    demo_case.do(
-        day,
-        lambda desk, case: sites.record_inspection(
-            desk, case, visit, [RESOURCES / "demo" / "sagging-fence.jpg"]
-        ),
-    )
+    found = visit(day, time(9, 30), visit="complaint", findings=findings, comply_by=comply_by)
+    demo_case.record(found)
+    photograph(demo_case, found, "The fence at the low corner, facing south", USUAL_BMPS[0])
 
 
-def attach_plan(demo_case: DemoCase) -> None:
-    plan = [RESOURCES / "demo" / "site-plan.pdf"]
-    demo_case.do(
-        demo_case.day,
-        lambda desk, case: documents.attach(desk, case.id, plan, caption="Erosion control plan"),
-    )
+def visit(day: date, at: time | None = None, **details: Any) -> ev.VillageInspection:
+    """A visit by the demo's inspector, who saw all of the site."""
+    usual: dict[str, Any] = {
+        "inspector": people.INSPECTOR_NAME,
+        "weather": "Cloudy",
+        "site_seen": "all",
+    }
+    return ev.VillageInspection(on=day, at=at, **usual | details)
 
 
-def review(demo_case: DemoCase, day: date, how_many: int, unmet: Mapping[int, str]) -> None:
-    """Mark the first `how_many` checklist items as met, except those in `unmet`.
+def photograph(
+    demo_case: DemoCase, shown: ev.VillageInspection, caption: str, bmp: str = ""
+) -> None:
+    """Give the visit that was just recorded a photo, whose EXIF data has its time."""
 
-    `unmet` maps an item's index to the reviewer's comment.
-    """
+    def attach(desk: Desk, case: Case) -> None:
+        from PIL import ExifTags, Image
 
-    def action(desk: Desk, case: Case) -> None:
-        current = reviews.rounds(desk, case)[-1]
-        for index, item in enumerate(current.items[:how_many]):
-            marking = Marking("not_met" if index in unmet else "met", unmet.get(index, ""))
-            if item.requirement.check:
-                fields = PLAN_CHECKS[item.requirement.check].fields
-                marking = Marking(
-                    figures=PlanFigures(**{n: getattr(_GOOD_FIGURES, n) for n in fields})
-                )
-            reviews.mark(desk, case.id, current.key, item, marking)
+        exif = Image.Exif()
+        taken = f"{shown.when:%Y:%m:%d %H:%M:%S}"
+        exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = taken
+        exif.get_ifd(ExifTags.IFD.GPSInfo).update(enumerate(_IN_LAKE_MICHIGAN, 1))
+        with (
+            scratch_folder() as folder,
+            Image.open(RESOURCES / "demo" / "sagging-fence.jpg") as photo,
+        ):
+            path = folder / f"IMG_{shown.on:%m%d}.jpg"
+            photo.save(path, exif=exif)
+            photos.save(desk, case.id, case.next_order - 1, [photos.PhotoEntry(path, caption, bmp)])
 
-    demo_case.do(day, action, people.INSPECTOR)
+    demo_case.do(shown.on, attach, people.INSPECTOR)
 
 
 def make_determinations(script: DemoScript) -> None:

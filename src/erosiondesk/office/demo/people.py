@@ -8,6 +8,7 @@ from erosiondesk.office.core.records import CaseDetails, Party
 
 CLERK = "Casey (clerk)"
 INSPECTOR = "Indy (inspector)"
+INSPECTOR_NAME = "Indy Specter"
 
 
 def _parties(*names: str, first_phone: int) -> list[Party]:

@@ -21,7 +21,15 @@ from erosiondesk.office.cases.applications import Application
 from erosiondesk.office.cases.records_requests import RecordsRequest
 from erosiondesk.office.config import configure
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.demo import enforcement, fieldwork, money, parcel_list, people, subdivision
+from erosiondesk.office.demo import (
+    enforcement,
+    fieldwork,
+    money,
+    parcel_list,
+    people,
+    plan_reviews,
+    subdivision,
+)
 from erosiondesk.office.demo.script import DemoCase, DemoScript
 
 _PROJECTS = ("Mockingbird Meadows", "Example Estates", "Placeholder Plaza", "Notional Commons")
@@ -149,23 +157,28 @@ def _at_the_counter(script: DemoScript) -> None:
 
 def _under_review(script: DemoScript) -> None:
     almost_deemed = _apply(script, script.business_days_ago(27), "Heron Ridge")
-    fieldwork.attach_plan(almost_deemed)
+    plan_reviews.attach_plan(almost_deemed, almost_deemed.day)
     almost_deemed.record(ev.ReviewAssigned(on=almost_deemed.after(1), reviewer="engineer"))
     almost_deemed.record(ev.Note(on=almost_deemed.after(19), text="The engineer has the plan."))
-    fieldwork.review(
+    plan_reviews.review(
         almost_deemed,
         script.business_days_ago(1),
         6,
-        {4: "The figure after construction is missing."},
+        {4: "Give the figure for this area too."},
     )
 
     second_round = _apply(script, script.business_days_ago(16))
-    fieldwork.attach_plan(second_round)
-    fieldwork.review(
-        second_round, second_round.after(6), 99, {7: "Not shown. Use the county soil survey."}
+    plan_reviews.attach_plan(second_round, second_round.day)
+    plan_reviews.review(
+        second_round, second_round.after(6), 99, {7: "Give the depth under the stockpile."}
     )
-    second_round.record(ev.InformationRequested(on=second_round.day, needed="The item not met."))
+    second_round.record(
+        ev.InformationRequested(
+            on=second_round.day, needed="The depth to groundwater. See mark 1 on sheet 1."
+        )
+    )
     second_round.record(ev.InformationReceived(on=script.business_days_ago(6)))
+    plan_reviews.attach_plan(second_round, script.business_days_ago(6), is_revised=True)
     _apply(script, script.business_days_ago(3), address="")
 
     waiting = _apply(script, script.business_days_ago(12), "Fictive Storage")
@@ -173,7 +186,8 @@ def _under_review(script: DemoScript) -> None:
     waiting.record(ev.InformationRequested(on=waiting.after(8), needed=needed))
 
     approved = _apply(script, script.business_days_ago(9))
-    approved.record(ev.Approved(on=script.business_days_ago(1)))
+    conditions = "Sweep the street at the end of each working day."
+    approved.record(ev.Approved(on=script.business_days_ago(1), conditions=conditions))
 
     DemoCase(script, people.case_details(script.random), Application(script.business_days_ago(2)))
     for _ in range(2):
@@ -183,7 +197,7 @@ def _under_review(script: DemoScript) -> None:
 def _needing_attention(script: DemoScript) -> None:
     large = _apply(script, script.days_ago(215), "Fern Hollow")
     _correct_date_stamp(large)
-    fieldwork.attach_plan(large)
+    plan_reviews.attach_plan(large, large.day)
     _at_work(_issued(large, surety_days=240))
     fieldwork.find_deficiency(large, script.days_ago(4))
     changes = "Move the basin 40 ft east."

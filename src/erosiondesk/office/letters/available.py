@@ -52,7 +52,8 @@ def letters_to_offer(
     def is_called_for(kind: LetterKind, about: ev.Event | None) -> bool:
         if kind.reminder or not kind.served:
             return False
-        return about in new or any(isinstance(event, kind.offered_after) for event in new)
+        is_new = about in new or any(isinstance(event, kind.offered_after) for event in new)
+        return is_new and kind.is_still_needed(LetterContext(desk, case, desk.today, about))
 
     possible = list(letters_for(desk, case))
     called_for = [letter for letter in possible if is_called_for(letter.kind, letter.about)]

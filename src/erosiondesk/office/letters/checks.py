@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from erosiondesk import formatting
-from erosiondesk.law import events as ev
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.cases import complainants
 from erosiondesk.office.letters import drafts, kinds, merge
 from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.office.letters.fields.base import MergeField
 from erosiondesk.office.letters.objection import Fix, Objection, correcting
 
@@ -75,10 +75,12 @@ def _about_delivery(draft: Draft) -> Iterator[Objection]:
 
 
 def _about_complainants(draft: Draft) -> Iterator[Objection]:
-    about = draft.context.about
-    findings = about.findings if isinstance(about, ev.VillageInspection) else ()
+    attached = [
+        *visit_facts(draft.context.about),
+        *(draft.fields[x.name] for x in draft.attachments),
+    ]
     copied = (each.name for each in draft.recipients[1:])
-    text = " ".join([draft.subject, draft.text, *map(str, findings), *copied])
+    text = " ".join([draft.subject, draft.text, *attached, *copied])
     if found := complainants.mentioned_in(text, draft.context.case):
         quoted = formatting.listed(f"“{each}”" for each in found)
         yield Objection(f"It identifies someone who complained: {quoted}.", is_warning=True)

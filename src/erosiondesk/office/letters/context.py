@@ -77,6 +77,11 @@ class LetterContext(Struct, frozen=True, dict=True):
         own = party_key(self.to), UNNAMED
         return [recorded for recorded in every if not self.to or recorded.key[0] in own]
 
+    def sightings(self, recorded: RecordedViolation) -> list[ev.VillageInspection]:
+        """The visits that saw a violation. A notice cites none from after its own date."""
+        last = self.event_date if self.notice else self.on
+        return [visit for visit in self.forfeitures.sightings(recorded) if visit.on <= last]
+
     @cached_property
     def addressees(self) -> list[str]:
         """Who the notice or the retracted order names, or else whose violations it concerns."""

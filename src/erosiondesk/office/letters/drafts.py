@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
+from erosiondesk.law.parties import party_id
 from erosiondesk.office.cases import cases
 from erosiondesk.office.config import configure
 from erosiondesk.office.core import parties
@@ -14,10 +15,11 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.officials import Official
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import Settings
-from erosiondesk.office.letters import kinds, merge
+from erosiondesk.office.letters import kinds, merge, sent
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields import common
-from erosiondesk.office.letters.letter_kind import BY_MAIL, DELIVERY_METHODS, LetterKind
+from erosiondesk.office.letters.fields import common, permits
+from erosiondesk.office.letters.fields.base import MergeField, letter_date
+from erosiondesk.office.letters.letter_kind import BY_MAIL, DELIVERY_METHODS, LetterKind, PageLayout
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 
@@ -51,6 +53,14 @@ class Draft(Struct, frozen=True, kw_only=True):
     #: A key of `DELIVERY_METHODS`. Blank for a form that is never sent.
     delivery: str
     tracking: str = ""
+    #: The names of the attachments that the clerk has left off.
+    left_off: frozenset[str] = frozenset()
+
+    @property
+    def attachments(self) -> list[MergeField]:
+        """Those that there is something to attach for, and that go along."""
+        offered = (each for each in self.kind.attachments if self.fields[each.name])
+        return [each for each in offered if each.name not in self.left_off]
 
     @property
     def addressee(self) -> str:
@@ -74,11 +84,15 @@ def draft(
     if kind.served and context.why_lifted:
         raise Refused(f"{context.why_lifted} It cannot be sent.")
     context = replace(context, to=to or kind.recipient(context))
-    wording = _with_a_place_for_remarks(kind.wording(desk.settings), context)
+    wording = _with_a_place_for_everything(kind.wording(desk.settings), context)
     known = kind.merge_fields
-    names = [*merge.names_in(wording), *kind.must_state, *(field.name for field in kind.heading)]
+    names = [
+        *merge.names_in(wording),
+        *kind.must_state,
+        *(field.name for field in (*kind.heading, *kind.attachments)),
+    ]
     fields = {name: known[name].read(context) for name in dict.fromkeys(names)}
-    text = merge.merged(wording, fields, lambda name: known[name].gap)
+    text = _correction(kind, context) + merge.merged(wording, fields, lambda name: known[name].gap)
     return Draft(
         kind=kind,
         context=context,
@@ -87,7 +101,7 @@ def draft(
         text=text,
         merged=text,
         fields=fields,
-        signer=kind.signer(desk.settings, case),
+        signer=kind.signer(desk.settings, case, about),
         delivery=_usual_delivery(kind, about),
     )
 
@@ -135,9 +149,26 @@ def left_out_of(wording: str, kind: LetterKind) -> list[str]:
     return [name for name in kind.must_state if name not in shown]
 
 
-def _with_a_place_for_remarks(wording: str, context: LetterContext) -> str:
-    """Remarks for the recipient go last, unless the wording puts them somewhere."""
+def _correction(kind: LetterKind, letter: LetterContext) -> str:
+    """An opening paragraph, if this recipient was sent the letter before and it is now wrong."""
+    if not letter.about or kind.layout is not PageLayout.LETTER:
+        return ""
+    same = kind.id, letter.about.order, party_id(letter.to)
+    for earlier in reversed(sent.of_case(letter.desk, letter.case.id)):
+        is_same = (earlier.kind, earlier.about, earlier.party_id) == same
+        if is_same and sent.differences(letter.desk, letter.case, earlier):
+            return (
+                f"This corrects and replaces our letter of {letter_date(earlier.written_on)}.\n\n"
+            )
+    return ""
+
+
+def _with_a_place_for_everything(wording: str, context: LetterContext) -> str:
+    """Remarks and an approval's conditions go last, unless the wording puts them somewhere."""
     about, names = context.about, merge.names_in(wording)
+    conditions = permits.approval_conditions
+    if conditions.read(context) and conditions.name not in names:
+        wording += f"\n\nThe approval has these conditions:\n{{{{ {conditions.name} }}}}"
     is_the_ground = isinstance(about, ev.StopWorkPosted) and about.ground == "other"
     if about and about.message and not (is_the_ground or common.remarks.name in names):
         return f"{wording}\n\n{{{{ {common.remarks.name} }}}}"

@@ -108,6 +108,8 @@ class LetterKind(Struct, frozen=True, kw_only=True):
     heading: tuple[MergeField, ...] = (common.site,)
     layout: PageLayout = PageLayout.LETTER
     enclosure: Enclosure | None = None
+    #: What goes along with it, unless the clerk leaves it off. Each is in `fields.attachments`.
+    attachments: tuple[MergeField, ...] = ()
 
     @property
     def merge_fields(self) -> dict[str, MergeField]:
@@ -116,15 +118,30 @@ class LetterKind(Struct, frozen=True, kw_only=True):
         for event_kind in self.about:
             fields += common.from_event_form(event_kind)
         authority = MergeField("authority", "The section that the letter relies on", self._cite)
-        fields += [*self.fields, *self.heading, authority, *common.IN_EVERY_LETTER]
+        fields += [
+            *self.fields,
+            *self.heading,
+            *self.attachments,
+            authority,
+            *common.IN_EVERY_LETTER,
+        ]
         return {field.name: field for field in fields}
 
     def wording(self, settings: Settings) -> str:
         """The office's own wording if it has edited this letter, or else the standard wording."""
         return settings.wording.get(self.id) or self.standard_wording
 
-    def signer(self, settings: Settings, case: Case | None = None) -> officials.Official:
-        """Whoever the office chose for this letter, or else whoever holds the usual position."""
+    def signer(
+        self, settings: Settings, case: Case | None = None, about: ev.Event | None = None
+    ) -> officials.Official:
+        """Whoever the office chose for this letter, or else whoever holds the usual position.
+
+        A visit's report is signed by whoever made the visit.
+        """
+        if isinstance(about, ev.VillageInspection) and about.inspector:
+            name = about.inspector
+            staff = (each for each in settings.officials if each.name.casefold() == name.casefold())
+            return next(staff, officials.Official(name=name, position=officials.OTHER))
         chosen = settings.signers.get(self.id)
         for official in settings.officials:
             if official.id == chosen and not official.has_left:

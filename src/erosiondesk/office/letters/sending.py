@@ -70,7 +70,7 @@ def _record(desk: Desk, change: Change, draft: Draft, recipient: Recipient, pdf:
         "is_copy": recipient.is_copy,
         "party_id": party and party.id,
         "text": draft.text,
-        "fields": as_json(dict(draft.fields)),
+        "fields": as_json({k: v for k, v in draft.fields.items() if k not in draft.left_off}),
         "sha256": blobs.store_bytes(change, pdf),
         "sent_by": change.user,
     }

@@ -1,5 +1,6 @@
 """What the board's report says: decisions, warnings, permits, enforcement and figures."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -10,6 +11,7 @@ from erosiondesk.fields import specs_of
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.enforcement.violations import RecordedViolation
+from erosiondesk.law.parties import party_key
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.figures import Figures
 from erosiondesk.office.agenda import agenda
@@ -177,7 +179,7 @@ def _permit_sentence(issued: date, case: Case, last: date) -> str:
     parts = [
         f"{formatting.short_date(issued, last)}: {_place(case)}",
         permittee and f"to {permittee}",
-        contractor and contractor != permittee and f"built by {contractor}",
+        contractor and contractor != permittee and f"with {contractor} as contractor",
         formatting.lower_first(case.details.description),
         area and formatting.area(area),
     ]
@@ -188,7 +190,10 @@ def _enforcement_sentence(case: Case, first: date, last: date) -> str:
     """It has no free text, which may name a complainant."""
     state = case.assessment.result.enforcement(last)
     found = [x for x in state.violations.values() if x.last >= first] or state.violations.values()
-    clauses = [_violations_clause(case, list(found), last)] if found else []
+    alike = defaultdict(list)
+    for each in found:
+        alike[party_key(each.violation.responsible), each.last > last].append(each)
+    clauses = [_violations_clause(case, theirs, last) for theirs in alike.values()]
     steps = [e for e in state.events if e.on >= first and e.action and not isinstance(e, _MINOR)]
     clauses += [formatting.listed(_step_phrase(event, last) for event in steps[-_MAX_NAMED:])]
     if state.stop_work:
@@ -213,4 +218,5 @@ def _step_phrase(event: ev.Event, last: date) -> str:
         formatting.short_date(event.on, last),
         *[formatting.dollars(amount or ev.ZERO)] * bool(amount),
     ]
-    return f"{formatting.lower_first(event.label)} ({', '.join(details)})"
+    to = f" to {event.to}" if isinstance(event, ev.Citation) and event.to else ""
+    return f"{formatting.lower_first(event.label)}{to} ({', '.join(details)})"

@@ -8,15 +8,18 @@ from msgspec import Struct
 
 from erosiondesk import formatting
 from erosiondesk.atomic_files import atomic_file, atomic_folder, file_name
-from erosiondesk.office.cases import complainants, documents, lots
+from erosiondesk.office.cases import complainants, lots
 from erosiondesk.office.core import blobs, officials
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.documents import documents, photos
 from erosiondesk.office.letters import sent
+from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.reports.case_file import evidence, record
 from erosiondesk.reports.case_file.evidence import Exhibit
 from erosiondesk.reports.case_file.withholding import Choices, redacted, withheld_from_timeline
+from erosiondesk.reports.inspections.photos import exhibit
 from erosiondesk.reports.output import printout
 from erosiondesk.reports.output.printout import (
     Bullets,
@@ -79,6 +82,7 @@ def gather(desk: Desk, case: Case, choices: Choices, *alongside: Case) -> CaseFi
         *evidence.proof_of_service(shown, desk.today, exhibits),
         *[Heading("Exhibits"), Grid(("No.", "What it is", "File"), (0, 3, 2), [False] * 3, rows)]
         * bool(rows),
+        *_photographs(desk, shown, exhibits),
         *record.accounts(desk, shown),
         *record.deadlines(shown, desk.today),
         *record.full_timeline(shown, desk.today),
@@ -100,31 +104,36 @@ def _exhibits(
     exhibits: list[Exhibit] = []
     withheld = []
 
-    def add(name: str, description: str, sha256: str, letter: sent.SentLetter | None) -> None:
+    def add(
+        name: str,
+        description: str,
+        sha256: str,
+        letter: sent.SentLetter | None,
+        document_id: int = 0,
+    ) -> None:
         number = len(exhibits) + 1
         path = f"Exhibits/Exhibit {number:02} {name}"
-        exhibits.append(Exhibit(number, description, path, sha256, letter))
+        exhibits.append(Exhibit(number, description, path, sha256, letter, document_id))
 
     def names_a_complainant(*texts: str) -> bool:
         return any(redact(text) != text for text in texts)
 
     letters = sent.of_case(desk, case.id)
     for letter in letters:
-        # Its PDF also lists who got copies, and a report's has the findings of its visit.
+        # Its PDF also lists who got copies, its attachments, and the facts of a visit.
         same = (
             x for x in letters if (x.next_position, x.text) == (letter.next_position, letter.text)
-        )
-        findings = (
-            case.by_order[letter.about].value_of("findings")
-            if letter.about in case.by_order
-            else ()
         )
         printed = [
             letter.title,
             letter.text,
             *(x.addressee for x in same),
-            *map(str, findings or ()),
+            *letter.fields.values(),
+            *visit_facts(case.by_order.get(letter.about or 0)),
         ]
+        if letter.kind == "referral" and not choices.confidential_notes:
+            withheld.append(f"A memo to the village attorney: {letter}.")
+            continue
         if names_a_complainant(*printed):
             withheld.append(f"A letter that names a complainant: {letter}.")
             continue
@@ -134,12 +143,23 @@ def _exhibits(
         add(f"{name}.pdf", description, letter.sha256, letter)
     for each in documents.of_case(desk, case.id):
         added = formatting.short_date(desk.local(each.added_at))
-        if each.id in choices.without or names_a_complainant(each.name, each.caption):
+        if each.id in choices.without or names_a_complainant(
+            each.name, each.caption, each.photographer
+        ):
             withheld.append(f"An attachment that was added on {added}.")
             continue
         by = f"Added on {added} by {desk.settings.name_of(each.added_by)}"
-        add(documents.safe_name(each), formatting.dotted(each.caption, by), each.sha256, None)
+        add(
+            documents.safe_name(each), formatting.dotted(each.title, by), each.sha256, None, each.id
+        )
     return exhibits, withheld
+
+
+def _photographs(desk: Desk, case: Case, exhibits: Sequence[Exhibit]) -> Iterator[PagePart]:
+    """Those of the visits' photos that are among the exhibits."""
+    names = {each.document_id: f"Exhibit {each.number}" for each in exhibits if each.document_id}
+    if shown := [each for each in photos.of_case(desk, case) if each.document.id in names]:
+        yield from (NewPage(), Heading("Photographs"), *exhibit(desk, shown, names, 3), NewPage())
 
 
 def _not_here(desk: Desk, case: Case) -> Iterator[str]:

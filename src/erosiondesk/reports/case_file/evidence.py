@@ -47,6 +47,7 @@ class Exhibit(Struct, frozen=True):
     path: str
     sha256: str
     letter: SentLetter | None
+    document_id: int = 0
 
 
 def chronology(case: Case, today: date) -> Iterator[PagePart]:
@@ -76,6 +77,13 @@ def _in_brief(case: Case, event: ev.Event) -> str:
     details = [formatting.listed(dict.fromkeys(names_in(about or event)))]
     if isinstance(about, ev.Violation):
         details.insert(0, case.rules.provision_name(about.provision))
+    if isinstance(event, ev.Compliance):
+        named = (case.by_order.get(order) for order in event.concerns)
+        details += [
+            formatting.dotted(case.rules.provision_name(each.provision), each.responsible)
+            for each in named
+            if isinstance(each, ev.Violation)
+        ]
     if isinstance(event, ev.AppealDecided):
         details.append(ev.APPEAL_OUTCOMES[event.outcome])
     amount = event.amount if isinstance(event, ev.LedgerEntry) else ev.enforcement_amount(event)
@@ -108,8 +116,12 @@ def parties_and_witnesses(desk: Desk, case: Case) -> Iterator[PagePart]:
 
 
 def _witnesses(event: ev.Event, entered_by: str) -> Iterator[tuple[str, str]]:
-    """The record says who entered a visit, which is usually, but not always, who made it."""
+    """For a visit that does not say who made it, whoever entered it is the one to ask."""
     match event:
+        case ev.VillageInspection() if event.inspector:
+            yield event.inspector, "Made the village's visits"
+            if event.met_with:
+                yield event.met_with, "Was met on the site"
         case ev.VillageInspection():
             yield entered_by, "Entered the village's visits"
         case ev.Violation():

@@ -10,15 +10,14 @@ from erosiondesk.fields import EARLIEST, FieldType, specs_of
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.enforcement.village_work import METHOD
 from erosiondesk.law.explain.explanation import explain
-from erosiondesk.law.review.checklist import ReviewRound
-from erosiondesk.law.review.plan_checks import MARKS
 from erosiondesk.office.cases import reviews
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.office.money import statement
 from erosiondesk.reports.enforcement import work_account
-from erosiondesk.reports.output.printout import Grid, Heading, PagePart, Text, facts, table_parts
+from erosiondesk.reports.inspections import review
+from erosiondesk.reports.output.printout import Heading, PagePart, facts, table_parts
 from erosiondesk.reports.output.table import Table
 from erosiondesk.reports.timeline import timeline
 
@@ -38,35 +37,8 @@ def plan_review(desk: Desk, case: Case) -> Iterator[PagePart]:
         yield Heading("Plan review")
     for each in rounds:
         yield Heading(f"Round {each.number}, from {formatting.short_date(each.review.opens)}", 3)
-        yield from _round(each, desk.today)
-
-
-def _round(review_round: ReviewRound, today: date) -> Iterator[PagePart]:
-    """An item that was not met, or has a comment, is given in full. The rest are only cited."""
-    review = review_round.review
-    ended = review.closed_by if review.closes <= today else None
-    outcome = (
-        f"{ended.label} on {formatting.short_date(ended.on)}." if ended else "It is undecided."
-    )
-    yield Text(f"The decision was due by {formatting.short_date(review.due)}. {outcome}")
-    if not any(item.marking.mark or item.marking.comment for item in review_round.items):
-        yield Text("No item of the checklist was marked by the reviewer.")
-        return
-    noted = [item for item in review_round.items if item.mark == "not_met" or item.marking.comment]
-    rows = [
-        (
-            f"{x.requirement.wording} ({x.requirement.cite})",
-            MARKS[x.mark] if x.mark else "Not marked",
-            x.remarks,
-        )
-        for x in noted
-    ]
-    if rows:
-        yield Grid(("Requirement", "Mark", "Comment"), (6, 0, 4), [False] * 3, rows)
-    for mark, label in (*MARKS.items(), (None, "Not marked")):
-        rest = [x.requirement.cite for x in review_round.items if x.mark == mark and x not in noted]
-        if rest:
-            yield Text(f"{label}, {len(rest)}: {'; '.join(dict.fromkeys(rest))}.", is_note=True)
+        yield from review.checklist(each, desk.today)
+        yield from review.worksheets(each, level=3)
 
 
 def accounts(desk: Desk, case: Case) -> Iterator[PagePart]:

@@ -15,6 +15,7 @@ class Choices(Struct, frozen=True):
     """What to include in the export."""
 
     complainants: bool = True
+    #: This also covers what was written to the village attorney.
     confidential_notes: bool = True
     #: The ids of attachments to leave out.
     without: Collection[int] = ()
@@ -24,6 +25,10 @@ def _is_confidential(entry: Entry) -> bool:
     return isinstance(entry.event, ev.Note) and entry.event.confidential
 
 
+def _has_advice(event: ev.Event) -> bool:
+    return isinstance(event, ev.ReferredToAttorney) and bool(event.message or event.remarks)
+
+
 def withheld_from_timeline(case: Case, choices: Choices) -> Iterator[str]:
     for entry in case.entries:
         day = formatting.short_date(entry.event.on)
@@ -31,17 +36,22 @@ def withheld_from_timeline(case: Case, choices: Choices) -> Iterator[str]:
             yield f"The name and contact details of the complainant of {day}, wherever they appear."
         if not choices.confidential_notes and _is_confidential(entry):
             yield f"A confidential note of {day}."
+        if not choices.confidential_notes and any(map(_has_advice, entry.versions)):
+            yield f"Our remarks and notes on the referral to the attorney of {day}."
 
 
 def redacted(case: Case, choices: Choices) -> Case:
     """A copy of the case without the private fields and notes that `choices` withholds."""
 
     def without_private(entry: Entry) -> Entry:
-        event = replace(entry.event, **dict.fromkeys(private_fields(entry.event), WITHHELD))
+        names = [] if choices.complainants else [*private_fields(entry.event)]
+        if not choices.confidential_notes and _has_advice(entry.event):
+            names += [name for name in ("message", "remarks") if entry.event.value_of(name)]
+        event = replace(entry.event, **dict.fromkeys(names, WITHHELD))
         earlier = entry.earlier and without_private(entry.earlier)
         return replace(entry, event=event, earlier=earlier)
 
-    entries = list(case.entries if choices.complainants else map(without_private, case.entries))
+    entries = list(map(without_private, case.entries))
     if not choices.confidential_notes:
         # A note that was once confidential may have been corrected to take something out.
         kept = (entry for entry in entries if not _is_confidential(entry))

@@ -1,4 +1,4 @@
-"""The tables that follow a letter's wording. The clerk cannot edit them."""
+"""The tables and attachments that follow a letter's wording. The clerk cannot edit them."""
 
 from collections.abc import Iterator
 from typing import assert_never
@@ -13,12 +13,18 @@ from erosiondesk.law.replay.bmps import USUAL_BMPS, bmps_of
 from erosiondesk.office.core.listing import Column
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.office.letters.fields import attachments
 from erosiondesk.office.letters.letter_kind import Enclosure
 from erosiondesk.office.money import receipts, statement
 from erosiondesk.reports.enforcement import work_account
+from erosiondesk.reports.inspections.marked_sheets import marked_sheets
+from erosiondesk.reports.inspections.photos import in_a_letter
+from erosiondesk.reports.inspections.review import worksheets
 from erosiondesk.reports.output.printout import (
     Grid,
+    NewPage,
     PagePart,
+    facts,
     table_parts,
 )
 from erosiondesk.reports.output.table import Table
@@ -40,6 +46,21 @@ def enclosed(draft: Draft) -> Iterator[PagePart]:
             pass
         case _:
             assert_never(draft.kind.enclosure)
+
+
+def attached(draft: Draft) -> Iterator[PagePart]:
+    """The pages that go along with a letter, after its signature."""
+    letter = draft.context
+    for each in draft.attachments:
+        if each is attachments.photos:
+            yield from in_a_letter(letter.desk, attachments.photos_of(letter))
+        elif review := attachments.review_of(letter):
+            is_worksheet = each is attachments.soil_loss
+            yield from (
+                [NewPage(), *worksheets(review)]
+                if is_worksheet
+                else marked_sheets(letter.desk, letter.case.id, review.pins)
+            )
 
 
 def _receipt_lines(letter: LetterContext) -> Iterator[PagePart]:
@@ -80,10 +101,11 @@ def _account(letter: LetterContext) -> Iterator[PagePart]:
 
 
 def _findings(letter: LetterContext) -> Iterator[PagePart]:
-    if isinstance(letter.about, ev.VillageInspection) and letter.about.findings:
-        rows = [
-            [each.practice, ev.RESULTS[each.result], each.note] for each in letter.about.findings
-        ]
+    if not isinstance(visit := letter.about, ev.VillageInspection):
+        return
+    if observed := attachments.observations(visit):
+        yield facts(observed)
+    if rows := [[each.practice, ev.RESULTS[each.result], each.note] for each in visit.findings]:
         yield Grid(("BMP", "Found", "Note"), (3, 2, 5), [False] * 3, rows)
 
 
@@ -92,7 +114,10 @@ def _blank_form(letter: LetterContext) -> Iterator[PagePart]:
     names = in_place or list(USUAL_BMPS)
     headers = ("Date and time", "Kind of visit", "Phase of work", "Comply by")
     yield Grid(headers, [1] * 4, [False] * 4, [[""] * 4], row_height=20)
-    rows = [[name, *[""] * 4] for name in (*names, *[""] * max(7 - len(names), 2))]
+    observed = ("Weather", "Met with", "Site seen", "Sediment left", "Plan on site", "Log on site")
+    answers = ["", "", "All / part / none", *["Yes / no"] * 3]
+    yield Grid(observed, (3, 3, 3, 3, 3, 3), [False] * 6, [answers], row_height=20)
+    rows = [[name, *[""] * 4] for name in (*names, *[""] * max(5 - len(names), 2))]
     yield Grid(
         ("BMP", *ev.RESULTS.values(), "What you saw"),
         (4, 2, 2, 2, 7),
@@ -100,4 +125,4 @@ def _blank_form(letter: LetterContext) -> Iterator[PagePart]:
         rows,
         row_height=22,
     )
-    yield Grid(("Remarks, and any violation seen",), (1,), (False,), [[""]], row_height=58)
+    yield Grid(("Remarks, and any violation seen",), (1,), (False,), [[""]], row_height=50)

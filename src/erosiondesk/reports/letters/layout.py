@@ -11,8 +11,8 @@ from erosiondesk.office.letters.drafts import Draft, Recipient
 from erosiondesk.office.letters.fields import common
 from erosiondesk.office.letters.fields.base import citation, letter_date
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE
-from erosiondesk.office.letters.letter_kind import PageLayout
-from erosiondesk.reports.letters.enclosures import enclosed
+from erosiondesk.office.letters.letter_kind import Enclosure, PageLayout
+from erosiondesk.reports.letters.enclosures import attached, enclosed
 from erosiondesk.reports.output.printout import (
     AddressBlock,
     Grid,
@@ -38,15 +38,17 @@ def lay_out(draft: Draft, recipient: Recipient, *, is_draft: bool = False) -> Pr
     number = draft.context.case.details.number
     title = draft.subject or draft.kind.title
     parts = [*_opening(draft, recipient), *prose(draft.text)]
-    if layout is PageLayout.LETTER:
+    if layout is PageLayout.LETTER and draft.kind.enclosure is not Enclosure.INSPECTION_FINDINGS:
         parts += [*_signatures(draft), *enclosed(draft)]
     else:
         parts += [*enclosed(draft), *_signatures(draft)]
     if copied := formatting.listed(each.name for each in draft.recipients if each.is_copy):
         parts.append(Text(f"Copy to: {copied}", is_note=True))
+    if enclosures := formatting.listed(each.what.lower() for each in draft.attachments):
+        parts.append(Text(f"Attached: {enclosures}", is_note=True))
     return Printout(
         f"{title}, {number}",
-        parts,
+        [*parts, *attached(draft)],
         formatting.dotted(number, title),
         has_letterhead=layout is not PageLayout.AFFIDAVIT,
         size=_POINTS,

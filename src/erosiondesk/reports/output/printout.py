@@ -81,6 +81,8 @@ class Picture(PagePart, frozen=True):
     svg: str
     alt: str
     caption: str = ""
+    #: The most inches that it may be tall. With 0, it is as wide as the page.
+    height: float = 0
 
 
 class Signature(PagePart, frozen=True):
@@ -92,6 +94,18 @@ class Signature(PagePart, frozen=True):
 
 class SideBySide(PagePart, frozen=True):
     """Parts in columns of equal width."""
+
+    parts: Sequence[PagePart]
+
+
+class Together(PagePart, frozen=True):
+    """Parts that are kept on one page."""
+
+    parts: Sequence[PagePart]
+
+
+class WidePage(PagePart, frozen=True):
+    """Parts on a page of their own, turned sideways."""
 
     parts: Sequence[PagePart]
 

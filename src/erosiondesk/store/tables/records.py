@@ -7,6 +7,7 @@ from sqlalchemy import (
     Column,
     Date,
     DateTime,
+    Float,
     ForeignKey,
     Integer,
     LargeBinary,
@@ -124,6 +125,19 @@ review_marks = Table(
     Column("mark", Text),
     needed("comment"),
     needed("figures"),  # JSON
+    needed("pins", server_default="[]"),  # JSON
+)
+
+# The revision of the plan that each round reviewed.
+plan_revisions = Table(
+    "plan_revisions",
+    metadata,
+    Column("case_id", ForeignKey("cases.id"), primary_key=True),
+    Column("round", Integer, primary_key=True),
+    Column("document_id", ForeignKey("documents.id")),
+    needed("title"),
+    needed("revision"),
+    Column("dated", Date),
 )
 
 rain = Table(
@@ -168,6 +182,23 @@ documents = Table(
     needed("is_removed", Boolean),
     needed("added_by"),
     needed("added_at", DateTime),  # UTC
+    # Given when it is first tied to a visit, and never used again on the case.
+    Column("photo_number", Integer),
+    needed("finding", server_default=""),
+    needed("photographer", server_default=""),
+    # From its EXIF data. The time is the camera's own.
+    Column("taken_at", DateTime),
+    Column("latitude", Float),
+    Column("longitude", Float),
+)
+
+sheet_scales = Table(
+    "sheet_scales",
+    metadata,
+    Column("document_id", ForeignKey("documents.id"), primary_key=True),
+    Column("page", Integer, primary_key=True),
+    needed("case_id", ForeignKey("cases.id")),
+    needed("feet_per_inch"),  # a decimal
 )
 
 imports = Table(

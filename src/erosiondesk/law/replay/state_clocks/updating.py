@@ -87,7 +87,7 @@ def update_comply_by(state: ReplayState, event: ev.Event) -> None:
         clocks.end(rule_ids.COMPLY_BY, event, Outcome.REPLACED)
         if (opened := clocks.start(rule_ids.COMPLY_BY, event, series=0)) and deficiencies:
             opened.notes = (f"To correct: {deficiencies}.",)
-    elif not deficiencies:
+    elif not (deficiencies or (isinstance(event, ev.VillageInspection) and event.saw_nothing)):
         clocks.end(rule_ids.COMPLY_BY, event, Outcome.MET)
 
 

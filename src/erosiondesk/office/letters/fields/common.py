@@ -25,7 +25,7 @@ def village_phone(letter: LetterContext) -> str:
 
 @merge_field("village_hall", "“The village hall”, with its address")
 def village_hall(letter: LetterContext) -> str:
-    address = letter.desk.settings.letterhead.address
+    address = ", ".join(letter.desk.settings.letterhead.address.splitlines())
     return f"the village hall, {address}" if address else "the village hall"
 
 

@@ -78,7 +78,8 @@ def _listed(
         violation = recorded.violation
         evidence = " ".join(violation.evidence.split())
         start = f"{_provision(letter, violation.provision)}, from {letter_date(violation.on)}."
-        visits = formatting.listed(map(letter_date, letter.forfeitures.visits_that_saw(recorded)))
+        days = dict.fromkeys(visit.on for visit in letter.sightings(recorded))
+        visits = formatting.listed(map(letter_date, days))
         more = [
             with_parties and violation.responsible and f"Responsible: {violation.responsible}",
             visits and f"The village saw it on {visits}",
@@ -92,7 +93,7 @@ def _listed(
 
 def _findings(letter: LetterContext, recorded: RecordedViolation) -> str:
     """The deficiencies that were written down on the visits that saw it."""
-    visits = letter.forfeitures.visits_that_saw(recorded).values()
+    visits = letter.sightings(recorded)
     found = (str(each) for visit in visits for each in visit.findings if each.result != "good")
     return "; ".join(dict.fromkeys(found))
 

@@ -1,5 +1,6 @@
 """The merge fields of applications, permits and inspections."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -11,7 +12,9 @@ from erosiondesk.law.replay.bmps import bmps_of
 from erosiondesk.law.replay.step_fees import charges_for
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import IN_FORCE
+from erosiondesk.office.cases import reviews
 from erosiondesk.office.letters.context import LetterContext
+from erosiondesk.office.letters.fields.attachments import review_of
 from erosiondesk.office.letters.fields.base import (
     a_snapshot,
     bullets,
@@ -77,8 +80,39 @@ def permit_conditions(letter: LetterContext) -> str:
     lines = [f"{rule.wording} ({rule.cite})" if rule.cite else rule.wording for rule in rules]
     if permit := result.permit_on(letter.on):
         for event in result.added_conditions(permit):
-            lines += filter(None, map(str.strip, event.conditions.splitlines()))
+            lines += _conditions(event.conditions)
+    return _numbered(lines)
+
+
+@merge_field("approval_conditions", "The conditions of the approval, as a numbered list")
+def approval_conditions(letter: LetterContext) -> str:
+    return (
+        _numbered(_conditions(letter.about.conditions))
+        if isinstance(letter.about, ev.Approved)
+        else ""
+    )
+
+
+def _conditions(text: str) -> list[str]:
+    """Each line without its own number or bullet. One in lower case continues the line before."""
+    unwrapped = re.sub(r"(?<![.;:\s])[ \t]*\r?\n[ \t]*(?=[a-z]+[^a-z.)]|[a-z]{2})", " ", text)
+    lines = (
+        re.sub(r"^(\(?(\d{1,2}|[a-z])[.)]|[-*•])\s+", "", x.strip()) for x in unwrapped.splitlines()
+    )
+    return list(filter(None, lines))
+
+
+def _numbered(lines: Sequence[str]) -> str:
     return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
+
+
+@merge_field("plan_reviewed", "The title, revision and date of the plan that was reviewed")
+def plan_reviewed(letter: LetterContext) -> str:
+    review = review_of(letter)
+    if not (review and (revision := review.revision)):
+        return ""
+    dated = f"dated {letter_date(revision.dated)}" if revision.dated else ""
+    return ", ".join(filter(None, [f"“{revision.title}”", revision.revision_in_words, dated]))
 
 
 @merge_field("plan", "The approved plan's title and date, and when it was approved")
@@ -99,7 +133,11 @@ def plan(letter: LetterContext) -> str:
         latest(ev.DeemedApproved),
     )
     received = latest(ev.InformationReceived) or latest(ev.ApplicationComplete)
-    dated = issued.plan_dated if issued else None
+    decision = approved or deemed
+    review = decision and reviews.round_decided_by(letter.desk, letter.case, decision)
+    reviewed = review.revision if review else None
+    title = (issued and issued.plan_title) or (reviewed.title if reviewed else "")
+    dated = (issued and issued.plan_dated) or (reviewed.dated if reviewed else None)
     amended = (e.on for e in result.events if isinstance(e, ev.AmendmentPermitted))
     days: dict[str, Sequence[date | None]] = {
         "dated": [dated],
@@ -108,11 +146,14 @@ def plan(letter: LetterContext) -> str:
         "deemed approved": [deemed.on if deemed else None],
         "with the amendments permitted on": [day for day in amended if since <= day <= letter.on],
     }
-    title = f"“{issued.plan_title}”" if issued and issued.plan_title else "The plan on file"
+    named = [
+        f"“{title}”" if title else "The plan on file",
+        reviewed.revision_in_words if reviewed else "",
+    ]
     known = (
         f"{what} {formatting.listed(map(letter_date, on))}" for what, on in days.items() if any(on)
     )
-    return ", ".join([title, *known])
+    return ", ".join(filter(None, [*named, *known]))
 
 
 @merge_field("permit_fee", "The permit's fee, and whether it is paid", substance=a_snapshot)

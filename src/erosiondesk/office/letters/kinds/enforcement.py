@@ -6,7 +6,15 @@ from erosiondesk.law.status import Status
 from erosiondesk.office.core.officials import CHAIR, INSPECTOR
 from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields import appeals, common, enforcement, money, permits, service
+from erosiondesk.office.letters.fields import (
+    appeals,
+    attachments,
+    common,
+    enforcement,
+    money,
+    permits,
+    service,
+)
 from erosiondesk.office.letters.letter_kind import (
     LetterKind,
     PageLayout,
@@ -42,6 +50,7 @@ KINDS = (
         signed_by=INSPECTOR,
         recipient=recipients.party_served,
         fields=(enforcement.violations, enforcement.penalty),
+        attachments=(attachments.photos,),
     ),
     LetterKind(
         id="notice_of_violation",
@@ -52,6 +61,7 @@ KINDS = (
         signed_by=INSPECTOR,
         recipient=recipients.party_served,
         fields=_NOTICE_FIELDS,
+        attachments=(attachments.photos,),
     ),
     LetterKind(
         id="stop_work",
@@ -74,6 +84,7 @@ KINDS = (
         signed_by=INSPECTOR,
         recipient=recipients.party_served,
         fields=(enforcement.ground, *_NOTICE_FIELDS),
+        attachments=(attachments.photos,),
     ),
     LetterKind(
         id="retraction",

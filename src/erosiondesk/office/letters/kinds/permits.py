@@ -8,7 +8,7 @@ from erosiondesk.law.status import ENDED, IN_FORCE, Status
 from erosiondesk.office.core.officials import INSPECTOR
 from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields import appeals, common, enforcement, permits
+from erosiondesk.office.letters.fields import appeals, attachments, common, enforcement, permits
 from erosiondesk.office.letters.letter_kind import (
     REVIEWER,
     Enclosure,
@@ -44,6 +44,12 @@ def _application_is(*statuses: Status) -> Callable[[LetterContext], bool]:
         return is_latest and letter.summary.application in statuses
 
     return test
+
+
+def _approval_is_news(letter: LetterContext) -> bool:
+    """The permit says all that an approval does, except for its remarks."""
+    has_remarks = bool(letter.about and letter.about.message) and letter.summary.status in IN_FORCE
+    return has_remarks or _application_is(Status.APPROVED)(letter)
 
 
 def _is_the_latest_visit(letter: LetterContext) -> bool:
@@ -89,17 +95,20 @@ KINDS = (
         signed_by=REVIEWER,
         recipient=recipients.permittee,
         cites=(rule_ids.INFORMATION_REFERENCE, rule_ids.REVIEW_DECISION),
+        fields=(permits.plan_reviewed,),
+        attachments=attachments.OF_A_REVIEW,
     ),
     LetterKind(
         id="approval",
         title="Approval of the plan",
         about=(ev.Approved,),
         applies=_approval_stands,
-        is_still_needed=_application_is(Status.APPROVED),
+        is_still_needed=_approval_is_news,
         signed_by=REVIEWER,
         recipient=recipients.permittee,
         cites=(rule_ids.PERMIT_REFERENCE,),
-        fields=(permits.still_needed,),
+        fields=(permits.still_needed, permits.plan_reviewed, permits.approval_conditions),
+        attachments=attachments.OF_A_REVIEW,
     ),
     LetterKind(
         id="disapproval",
@@ -110,7 +119,8 @@ KINDS = (
         signed_by=REVIEWER,
         recipient=recipients.permittee,
         cites=(rule_ids.PERMIT_REFERENCE,),
-        fields=(appeals.appeal_rights,),
+        fields=(appeals.appeal_rights, permits.plan_reviewed),
+        attachments=attachments.OF_A_REVIEW,
     ),
     LetterKind(
         id="permit",
@@ -216,6 +226,7 @@ KINDS = (
         cites=(rule_ids.PERMIT_REFERENCE,),
         fields=(enforcement.violations_seen,),
         enclosure=Enclosure.INSPECTION_FINDINGS,
+        attachments=(attachments.photos,),
     ),
     LetterKind(
         id="completion",

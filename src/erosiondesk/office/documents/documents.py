@@ -1,27 +1,34 @@
 """Plans, photos and scans attached to cases. Their contents are stored in the office's database."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import asdict
 from sqlalchemy import func, insert, select, update
 
 from erosiondesk.atomic_files import atomic_file, file_name
 from erosiondesk.office.core import blobs, keys
 from erosiondesk.office.core.change import Change, Progress, StaleForm, no_progress
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.pages.exif import Capture, capture_of
+from erosiondesk.pages.opening import PICTURES, has_pages, open_pages, thumbnail
 from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.scratch import scratch_folder
 from erosiondesk.store import tables as t
 
+if TYPE_CHECKING:
+    from erosiondesk.pages.base import Pages
+
 MAX_BYTES = 250_000_000
-PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 #: Only these types are opened in another program. A blocklist would never be complete.
 _SAFE_TO_OPEN = (
     *PICTURES,
     ".pdf",
-    ".heic",
     ".txt",
     ".docx",
     ".xlsx",
@@ -31,9 +38,6 @@ _SAFE_TO_OPEN = (
     ".mov",
 )
 _EXECUTABLE_SIGNATURES = (b"MZ", b"\x7fELF", b"#!")
-
-#: Makes a small PNG of a file, or None if it cannot be shown.
-Thumbnailer = Callable[[Path], bytes | None]
 
 
 class Document(Struct, frozen=True):
@@ -50,6 +54,17 @@ class Document(Struct, frozen=True):
     sha256: str
     size: int
     thumbnail: bytes | None
+    photo_number: int | None
+    #: The BMP whose finding a photo shows.
+    finding: str
+    #: Blank for a photo that the visit's inspector took.
+    photographer: str
+    capture: Capture
+
+    @property
+    def title(self) -> str:
+        number = f"Photo {self.photo_number}: " if self.event_order else ""
+        return number + (self.caption or self.name)
 
     @property
     def suffix(self) -> str:
@@ -73,55 +88,75 @@ def attach(
     case_id: int,
     paths: Sequence[Path],
     *,
-    event_order: int | None = None,
     caption: str = "",
-    thumbnailer: Thumbnailer | None = None,
     progress: Progress = no_progress,
-) -> int:
-    """Attach all of the files or none. Returns how many were not already on the case."""
+) -> list[int]:
+    """Attach all of the files or none. Returns the ids of those not already on the case."""
     check_sizes(paths)
-    added = 0
     with desk.change("Attach a document") as change:
-        for done, path in enumerate(paths):
-            sha256 = _store(change, path, thumbnailer, partial(progress, done, len(paths)))
-            row = {
-                "case_id": case_id,
-                "sha256": sha256,
-                "event_order": event_order,
-                "is_removed": False,
-            }
-            if not change.db.scalar(select(t.documents.c.id).filter_by(**row)):
-                details = {
-                    "name": path.name,
-                    "caption": caption,
-                    "added_by": change.user,
-                    "added_at": change.utc,
-                }
-                change.db.execute(insert(t.documents), row | details)
-                change.audit(case_id, {}, {"Document": path.name})
-                added += 1
-    return added
+        added = [
+            add(change, case_id, path, partial(progress, done, len(paths)), caption=caption)
+            for done, path in enumerate(paths)
+        ]
+    return [document_id for document_id in added if document_id]
 
 
-def of_case(desk: Desk, case_id: int) -> list[Document]:
+def add(
+    change: Change,
+    case_id: int,
+    path: Path,
+    on_chunk: Callable[[], None],
+    event_order: int | None = None,
+    **details: object,
+) -> int | None:
+    """Store one file and return its id, or None if the case or that visit already has it."""
+    try:
+        with path.open("rb") as file:
+            capture = capture_of(file) if path.suffix.lower() in PICTURES else Capture()
+            sha256 = blobs.store(change, file, partial(_thumbnail, path), on_chunk)
+    except OSError as error:
+        raise Refused(f"{path.name} cannot be read: {error.strerror}.") from error
+    row = {"case_id": case_id, "sha256": sha256, "event_order": event_order, "is_removed": False}
+    if change.db.scalar(select(t.documents.c.id).filter_by(**row)):
+        return None
+    origin = {"name": path.name, "added_by": change.user, "added_at": change.utc}
+    change.audit(case_id, {}, {"Document": path.name})
+    statement = insert(t.documents).returning(t.documents.c.id)
+    return int(change.db.execute(statement, row | origin | asdict(capture) | details).scalar_one())
+
+
+def of_case(desk: Desk, case_id: int, *, removed_too: bool = False) -> list[Document]:
     documents = t.documents.c
     columns = (
         *documents["id", "case_id", "name", "caption", "event_order", "added_by", "added_at"],
         *t.contents.c["sha256", "size", "thumbnail"],
+        *documents["photo_number", "finding", "photographer", "taken_at", "latitude", "longitude"],
     )
-    query = (
-        select(*columns)
-        .join(t.contents)
-        .where(documents.case_id == case_id, ~documents.is_removed)
-        .order_by(documents.id)
-    )
+    query = select(*columns).join(t.contents).where(documents.case_id == case_id)
     with desk.read() as db:
-        return [Document(*row) for row in db.execute(query)]
+        rows = db.execute(
+            (query if removed_too else query.where(~documents.is_removed)).order_by(documents.id)
+        )
+        return [Document(*row[:-3], capture=Capture(*row[-3:])) for row in rows]  # type: ignore[misc]
+
+
+@contextmanager
+def opened(desk: Desk, document: Document) -> Iterator["Pages"]:
+    """The document's pages. They are read from a temporary copy, since it can be very large."""
+    with scratch_folder() as folder:
+        path = folder / "copy"
+        try:
+            with path.open("wb") as file:
+                file.writelines(blobs.chunks(desk, document.sha256))
+        except OSError as error:
+            raise Refused(f"No working copy can be kept in {folder}: {error.strerror}.") from error
+        with closing(open_pages(path, document.suffix)) as pages:
+            yield pages
 
 
 def set_caption(desk: Desk, original: Document, caption: str) -> None:
     with desk.change("Caption a document") as change:
-        _update(change, original, caption=keys.tidy(caption))
+        update_unless_changed(change, original, caption=keys.tidy(caption))
         before, after = (
             {"Document": original.name, "Caption": text} for text in (original.caption, caption)
         )
@@ -133,12 +168,8 @@ def remove(desk: Desk, original: Document, reason: str) -> None:
     if not reason.strip():
         raise Refused(Problem("Enter the reason.", "reason"))
     with desk.change("Remove a document from the case") as change:
-        _update(change, original, is_removed=True)
+        update_unless_changed(change, original, is_removed=True)
         change.audit(original.case_id, {"Document": original.name}, {}, reason.strip())
-
-
-def content(desk: Desk, document: Document) -> bytes:
-    return blobs.read(desk, document.sha256)
 
 
 def save_copy(desk: Desk, document: Document, path: Path) -> None:
@@ -175,21 +206,21 @@ def _why_not_attachable(path: Path) -> str | None:
     return None if size else "is empty"
 
 
-def _store(
-    change: Change, path: Path, thumbnailer: Thumbnailer | None, on_chunk: Callable[[], None]
-) -> str:
-    try:
-        with path.open("rb") as file:
-            return blobs.store(
-                change, file, lambda: thumbnailer(path) if thumbnailer else None, on_chunk
-            )
-    except OSError as error:
-        raise Refused(f"{path.name} cannot be read: {error.strerror}.") from error
+def _thumbnail(path: Path) -> bytes | None:
+    with suppress(Refused):
+        if has_pages(path.suffix.lower()):
+            return thumbnail(path, path.suffix.lower())
+    return None
 
 
-def _update(change: Change, original: Document, **values: object) -> None:
+def update_unless_changed(change: Change, original: Document, **values: object) -> None:
     if_unchanged = update(t.documents).filter_by(
-        id=original.id, caption=original.caption, is_removed=False
+        id=original.id,
+        caption=original.caption,
+        event_order=original.event_order,
+        finding=original.finding,
+        photographer=original.photographer,
+        is_removed=False,
     )
     if not change.db.execute(if_unchanged.values(values)).rowcount:
         raise StaleForm("This document")

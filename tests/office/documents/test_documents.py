@@ -3,7 +3,10 @@
 import pytest
 
 from erosiondesk.law import events as ev
-from erosiondesk.office.cases import cases, documents, sites
+from erosiondesk.office.cases import cases, sites
+from erosiondesk.office.core import blobs
+from erosiondesk.office.documents import documents
+from erosiondesk.office.documents.photos import PhotoEntry
 from erosiondesk.problems import Refused
 from tests.offices import apply, d, dump
 
@@ -14,12 +17,12 @@ class TestDocuments:
         path = tmp_path / "plan.pdf"
         path.write_bytes(data)
         first, second = apply(desk), apply(desk)
-        assert [documents.attach(desk, n, [path]) for n in (first, first, second)] == [1, 0, 1]
+        assert [documents.attach(desk, n, [path]) for n in (first, first, second)] == [[1], [], [2]]
         path.unlink()
         assert len(dump(desk)["contents"]) == 1
         [kept] = documents.of_case(desk, second)
         documents.remove(desk, documents.of_case(desk, first)[0], "Wrong case")
-        assert (documents.of_case(desk, first), documents.content(desk, kept)) == ([], data)
+        assert (documents.of_case(desk, first), blobs.read(desk, kept.sha256)) == ([], data)
 
     def test_a_file_over_the_limit_stops_the_whole_batch_and_its_visit(self, desk, tmp_path):
         small = tmp_path / "a.jpg"
@@ -28,9 +31,10 @@ class TestDocuments:
         with huge.open("wb") as file:
             file.truncate(250_000_001)
         case = cases.get(desk, apply(desk))
+        visit = ev.VillageInspection(on=d("6/9"))
         before = dump(desk)
         with pytest.raises(Refused, match=r"b\.jpg is over the limit of 250 MB"):
-            sites.record_inspection(desk, case, ev.VillageInspection(on=d("6/9")), [small, huge])
+            sites.record_inspection(desk, case, visit, [PhotoEntry(small), PhotoEntry(huge)])
         assert dump(desk) == before
 
     @pytest.mark.parametrize(

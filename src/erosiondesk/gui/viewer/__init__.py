@@ -1,0 +1,1 @@
+"""The viewer for plans and photos. It draws them in tiles, off the window's thread."""

@@ -1,0 +1,64 @@
+"""The thread that opens files and draws their pages, while the window stays in use."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cache
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
+
+from erosiondesk import collector
+from erosiondesk.problems import Refused
+
+T = TypeVar("T")
+_thread = ThreadPoolExecutor(1)
+_waiting: dict[Future[Any], Callable[[], None]] = {}
+
+
+class _Courier(QObject):
+    """Brings each result to the window's thread."""
+
+    finished = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def _deliver(self, future: Future[Any]) -> None:
+        _waiting.pop(future)()
+
+
+_courier = cache(_Courier)
+
+
+def is_busy() -> bool:
+    return bool(_waiting)
+
+
+def submit(
+    owner: QObject,
+    work: Callable[[], T],
+    done: Callable[[T], object] = lambda result: None,
+    refused: Callable[[Refused], object] = lambda refusal: None,
+) -> None:
+    """Run `work` after all earlier work, then `done` or `refused` if `owner` still exists.
+
+    `work` must not hold a widget: the other thread could be the last to let go of it.
+    """
+    pause = ExitStack()
+    pause.enter_context(collector.paused())
+    future = _thread.submit(work)
+
+    def finish() -> None:
+        pause.close()
+        if not isValid(owner):
+            return
+        if isinstance(refusal := future.exception(), Refused):
+            refused(refusal)
+        else:
+            done(future.result())
+
+    _waiting[future] = finish
+    future.add_done_callback(_courier().finished.emit)

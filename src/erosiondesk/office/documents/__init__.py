@@ -1,0 +1,1 @@
+"""The plans, photos and scans that are attached to cases."""

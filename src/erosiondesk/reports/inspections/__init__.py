@@ -1,0 +1,1 @@
+"""The inspector's paper: reviews, marked-up sheets, visits and photos."""
