@@ -54,6 +54,26 @@
   )
 }
 
+// Each link marks where a field goes. It is turned into one afterward.
+#let blanks-of(it) = {
+  let edge = 0.6pt + muted
+  set text(size: 8.5pt)
+  set par(leading: 0.45em, spacing: 0.5em)
+  let area(each, ..size) = link("field:" + each.name, box(..size, stroke: edge, radius: 1pt))
+  let blank(each, is-alone) = if each.is_check_box {
+    let square = area(each, width: 10pt, height: 10pt)
+    if is-alone { grid(columns: (15pt, 1fr), square, pad(top: 2pt, each.label)) } else { box(inset: (y: 2pt), [#box(baseline: 2pt, square) #each.label]) + h(7pt) }
+  } else {
+    if it.headers.len() == 0 { block(below: 3pt, text(fill: muted, each.label)) }
+    layout(room => area(each, width: room.width, height: each.height * 1pt))
+  }
+  let cell(each) = block(width: 100%, breakable: false, if type(each) == str { pad(y: 3pt, each) } else { each.map(one => blank(one, each.len() == 1)).join() })
+  block(above: 7pt, below: 7pt, grid(
+    columns: it.widths.map(width => width * 1fr), column-gutter: 6pt, align: if it.rows.flatten().any(each => type(each) != str and each.is_check_box) { top } else { bottom }, row-gutter: if it.headers.len() == 0 { 6pt } else { 3pt },
+    ..it.headers.map(strong), ..it.rows.map(row => row.map(cell)).flatten(),
+  ))
+}
+
 #let part(it) = {
   if it.type == "Heading" { heading(level: it.level, it.text) }
   else if it.type == "Text" and it.is_note { block(text(size: 8.5pt, fill: muted, lines(it.text))) }
@@ -75,6 +95,7 @@
   else if it.type == "Facts" {
     grid(columns: (auto, 1fr), column-gutter: 14pt, row-gutter: 0.7em, ..it.pairs.map(((name, value)) => (text(fill: muted, name), strong(lines(value)))).flatten())
   }
+  else if it.type == "Blanks" { blanks-of(it) }
   else if it.type == "Grid" { grid-of(it) }
   else if it.type == "Picture" {
     let shown = layout(area => {

@@ -1,4 +1,4 @@
-"""Random plan reviews and photos."""
+"""Random plan reviews, photos and e-mails."""
 
 from decimal import Decimal
 
@@ -11,8 +11,11 @@ from erosiondesk.law.review.plan_checks import MARKS, PlanFigures
 from erosiondesk.law.review.soil_loss import EQUATIONS, Period, Worksheet
 from erosiondesk.office.cases import reviews
 from erosiondesk.office.documents import documents, photos, scales
+from erosiondesk.office.inbox import filing, suggesting
+from erosiondesk.scratch import scratch_folder
 from tests.exploring.actions import action, pick
 from tests.exploring.random_events import random_day
+from tests.messages import eml
 
 FILES = sorted((RESOURCES / "demo").glob("*.*"))
 
@@ -54,3 +57,17 @@ def tie_a_photo(desk, case, random):
 @action(1)
 def remove_a_document(desk, case, random):
     documents.remove(desk, pick(random, documents.of_case(desk, case.id)), "Wrong case")
+
+
+@action(2)
+def file_an_email(desk, case, random):
+    sent = f"{random_day(random):%d %b %Y} 10:00 -0500"
+    text = random.choice(["We started.", "Can we extend it?", "I appeal."])
+    attached = {each.name: each.read_bytes() for each in random.sample(FILES, random.randrange(2))}
+    with scratch_folder() as folder:
+        arrivals = filing.read(
+            [eml(folder / "a.eml", case.details.number, text, date=sent, files=attached)]
+        )
+        assert suggesting.cases_for(desk, arrivals)[0].case.id == case.id
+        suggesting.step_for(desk, case, arrivals[0].message)
+        filing.file(desk, case.id, arrivals)

@@ -2,7 +2,8 @@
 
 import re
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QMimeData, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -68,7 +69,7 @@ class Clerk:
 
     def wait(self):
         """Process events until no background job is running and no page is being drawn."""
-        for _ in range(2):
+        for _ in range(3):
             QApplication.processEvents()
             self.bot.waitUntil(self._is_idle, timeout=60_000)
         QApplication.processEvents()  # Widgets that a finished job added are shown only now.
@@ -223,6 +224,16 @@ class Clerk:
         assert path.exists(), self.text()
         self.press("Done")
         return path.read_bytes()
+
+    def drop(self, *paths):
+        """Drag files onto the window."""
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(self.window.rect().center(), Qt.DropAction.CopyAction, data, *buttons)
+            QApplication.sendEvent(self.window.windowHandle(), event)
+        self.wait()
 
     def will_choose_file(self, path, *more):
         """Make file dialogs return these paths instead of opening."""

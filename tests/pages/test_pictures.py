@@ -5,7 +5,7 @@ import sys
 import zlib
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from erosiondesk.pages.base import Unreadable
 from erosiondesk.pages.opening import open_pages, thumbnail
@@ -44,6 +44,17 @@ def test_a_photo_that_was_stored_on_its_side_is_upright():
     assert not pages.pages[0].is_true_size
 
 
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_part_of_a_turned_picture_is_that_part_of_it_upright(orientation, tmp_path):
+    stored = Image.linear_gradient("L").resize((97, 194)).convert("RGB")
+    stored.paste("red", (0, 0, 30, 60))
+    stored.save(tmp_path / "turned.png", exif=exif(orientation=orientation))
+    upright = ImageOps.exif_transpose(Image.open(tmp_path / "turned.png"))
+    part = (5, 10, 60, 80)
+    drawn = open_pages(tmp_path / "turned.png", ".png").draw(0, 97 / 72, part)
+    assert drawn.tobytes() == upright.crop(part).tobytes()
+
+
 def test_a_tiff_has_all_of_its_pages_each_at_its_own_size():
     others = [Image.new("L", (600, 300), 128), Image.new("L", (300, 900), 0)]
     tiff = picture(
@@ -80,8 +91,9 @@ def png_that_claims(width, height, interlaced=0):
         (png_that_claims(60_000, 60_000), ".png", "too large.*60,000 × 60,000"),
         (png_that_claims(10_800, 7_200, interlaced=1), ".png", "too large"),
         (b"\0\0\0\x18ftypheic", ".heic", "is a HEIC photo"),
+        (b"\0\0\0\x18ftypmp42", ".mp4", "is a video"),
     ],
-    ids=["cut short", "text", "bitmap", "svg", "enormous", "interlaced", "heic"],
+    ids=["cut short", "text", "bitmap", "svg", "enormous", "interlaced", "heic", "video"],
 )
 def test_a_picture_that_cannot_be_shown_says_why(data, suffix, reason, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pillow_heif", None)

@@ -26,6 +26,11 @@ from erosiondesk.spreadsheets.rows import ReadingChoices
 
 @collector.paused()  # Nearly every object that an import creates lives until the program ends.
 def import_file(args: Namespace) -> None:
+    if args.what == "forms":
+        from erosiondesk.cli.filing import import_forms
+
+        import_forms(args)
+        return
     is_rain = args.what == "rain"
     if args.update and (is_rain or not KINDS[args.what].can_update):
         raise Refused("Only parcels can be updated by an import.")

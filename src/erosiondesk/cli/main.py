@@ -18,6 +18,8 @@ CommandName = Literal[
     "demo",
     "init",
     "import",
+    "attach",
+    "form",
     "export",
     "due",
     "find",
@@ -69,6 +71,14 @@ def _handler(name: CommandName) -> Handler:
             from erosiondesk.cli.importing import import_file
 
             return import_file
+        case "attach":
+            from erosiondesk.cli.filing import attach
+
+            return attach
+        case "form":
+            from erosiondesk.cli.filing import write_form
+
+            return write_form
         case "export":
             from erosiondesk.cli.records import export
 
@@ -142,8 +152,10 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--name", help="the village's name")
     sub.add_argument("--demo", action="store_true", help="fill it with the sample village")
 
-    sub = command("import", "import a spreadsheet", db=True)
-    sub.add_argument("what", choices=["permits", "violations", "sureties", "parcels", "rain"])
+    sub = command("import", "import a spreadsheet, or a filled-in form", db=True)
+    sub.add_argument(
+        "what", choices=["permits", "violations", "sureties", "parcels", "rain", "forms"]
+    )
     sub.add_argument("file", metavar="FILE", type=Path)
     sub.add_argument("--station", help="for rain: which of the file's stations")
     sub.add_argument(
@@ -163,6 +175,15 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--municipality", metavar="NAME", help="for parcels: keep only these")
     sub.add_argument("--dry-run", action="store_true", help="say what would happen; change nothing")
     sub.add_argument("--json", action="store_true")
+
+    sub = command("attach", "put files and e-mails on a case", db=True)
+    sub.add_argument("files", metavar="FILE", type=Path, nargs="+")
+    sub.add_argument("--case", required=True, metavar="NUMBER")
+
+    sub = command("form", "write a blank fillable form", db=True)
+    sub.add_argument("what", choices=["application", "permittee", "field-sheet"])
+    sub.add_argument("--case", metavar="NUMBER", help="for any form but the application")
+    sub.add_argument("--out", required=True, metavar="FILE.pdf", type=Path)
 
     sub = command("export", "write a list as a workbook or CSV", db=True)
     lists = ["permits", "violations", "people", "sureties", "ledger", "parcels", "rain"]

@@ -46,6 +46,7 @@ class CaseTab(Enum):
     LOTS = auto()
     SITE = auto()
     ENFORCEMENT = auto()
+    DOCUMENTS = auto()
 
 
 class EnforcementView(Enum):

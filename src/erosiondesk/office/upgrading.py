@@ -26,6 +26,7 @@ from erosiondesk.office.core.clock_check import UPGRADE as ACTION
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED, Cells, Column, InMemoryListing
 from erosiondesk.office.core.settings import Settings
+from erosiondesk.office.documents import texts
 from erosiondesk.office.enforcement import lists
 from erosiondesk.office_location import Server
 from erosiondesk.problems import Refused
@@ -64,6 +65,7 @@ def bring_up_to_date(desk: Desk, progress: Progress) -> None:
         pack = packs.upgraded(old.pack, old.origin or packs.likely_origin(old.pack))
         change.settings = settings.save(change.db, marked_up_to_date(replace(old, pack=pack)))
         count = derived_rows.rewrite_all(change.db, change.settings.rules, progress)
+        texts.read_older_pdfs(desk, change, progress)
         summary = {"Cases recalculated": f"{count:,}"}
         if pack != old.pack:
             summary["Rules"] = "New and corrected rules were added. Your own edits were kept."
@@ -98,8 +100,8 @@ def changes(desk: Desk, *, unseen_only: bool = False) -> InMemoryListing:
     )
     rows: list[tuple[int, Cells]] = []
     with desk.read() as db:
-        for case_id, made_at, number, *texts in db.execute(query):
-            before, after = map(msgspec.json.decode, texts)
+        for case_id, made_at, number, *stored in db.execute(query):
+            before, after = map(msgspec.json.decode, stored)
             on = desk.local(made_at).date()
             rows += ((case_id, (number, name, before[name], after[name], on)) for name in after)
     columns = [

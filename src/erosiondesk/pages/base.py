@@ -23,6 +23,7 @@ class Unreadable(Refused):
 
     def __init__(self, reason: str = "is damaged") -> None:
         super().__init__(f"This file {reason}, so it cannot be shown here. It is still kept.")
+        self.reason = reason
 
     @classmethod
     def too_large(cls, width: int, height: int) -> "Unreadable":

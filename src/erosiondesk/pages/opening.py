@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 HEIC = (".heic", ".heif")
 PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".bmp", ".tif", ".tiff", ".webp", *HEIC)
+_VIDEOS = (".mp4", ".mov")
 THUMBNAIL_PIXELS = 160
 
 
@@ -22,8 +23,11 @@ def open_pages(source: "Source", suffix: str) -> "Pages":
         from erosiondesk.pages.pdf import PdfPages
 
         return PdfPages(source)
+    from erosiondesk.pages.base import Unreadable
     from erosiondesk.pages.pictures import PicturePages, as_tiff
 
+    if suffix not in PICTURES:
+        raise Unreadable("is a video" if suffix in _VIDEOS else "is not a picture")
     if suffix in HEIC:
         _load_heic_reader()
     return PicturePages(as_tiff(source) if suffix in (".bmp", *HEIC) else source)

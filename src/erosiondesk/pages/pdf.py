@@ -82,6 +82,14 @@ class PdfPages(Pages):
                 for start, length in matches
             ]
 
+    def text(self, number: int) -> str:
+        with _in_pdfium(), closing(self._page(number).get_textpage()) as words:
+            return str(words.get_text_bounded())
+
+    @property
+    def has_fields(self) -> bool:
+        return bool(self._document.formenv)
+
     def close(self) -> None:
         self._close()
 

@@ -6,7 +6,7 @@ from io import BytesIO
 from typing import Any
 
 import pyvips
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from erosiondesk.pages.base import (
     MAX_PIXELS,
@@ -34,6 +34,8 @@ class PicturePages(Pages):
 
     def __init__(self, source: Source) -> None:
         self._source = source
+        #: As EXIF numbers them. Those above 4 are stored on their side.
+        self._orientations: dict[int, int] = {}
         with _in_vips():
             first = pyvips.Image.new_from_source(self._open(), "")
             self._is_tiff = first.get("vips-loader").startswith("tiffload")
@@ -42,21 +44,27 @@ class PicturePages(Pages):
             self.pages = [self._describe(number) for number in range(count)]
 
     def draw(self, number: int, scale: float, part: PixelRect | None = None) -> Image.Image:
+        """The part is cut from the picture as it is stored, and only then turned upright."""
         width, height = self.pages[number].pixels(scale)
         left, top, right, bottom = part or (0, 0, width, height)
+        orientation = self._orientations[number]
+        if orientation in (2, 3, 6, 7):
+            left, right = width - right, width - left
+        if orientation in (3, 4, 7, 8):
+            top, bottom = height - bottom, height - top
+        if orientation > 4:
+            width, height, left, top, right, bottom = height, width, top, left, bottom, right
+        options = {"size": "force", "no_rotate": True, "option_string": self._options(number)}
         with _in_vips():
-            scaled = pyvips.Image.thumbnail_source(
-                self._open(),
-                width,
-                height=height,
-                size="force",
-                option_string=self._options(number),
-            )
+            scaled = pyvips.Image.thumbnail_source(self._open(), width, height=height, **options)
             image = scaled.crop(left, top, right - left, bottom - top).colourspace("srgb")
             if image.hasalpha():
                 image = image.flatten(background=255)
             pixels = image.cast("uchar").write_to_memory()
-        return Image.frombytes("RGB", (image.width, image.height), pixels)
+        drawn = Image.frombytes("RGB", (image.width, image.height), pixels)
+        drawn.getexif()[ExifTags.Base.Orientation] = orientation
+        ImageOps.exif_transpose(drawn, in_place=True)
+        return drawn
 
     def close(self) -> None:
         """Nothing is kept open."""
@@ -72,10 +80,9 @@ class PicturePages(Pages):
     def _describe(self, number: int) -> Page:
         image = pyvips.Image.new_from_source(self._open(), self._options(number))
         orientation = image.get("orientation") if image.get_typeof("orientation") else 1
-        is_streamed = (
-            image.get("vips-loader").startswith(_STREAMED)
-            and not image.get_typeof("interlaced")
-            and orientation == 1
+        self._orientations[number] = orientation
+        is_streamed = image.get("vips-loader").startswith(_STREAMED) and not image.get_typeof(
+            "interlaced"
         )
         if image.width * image.height > (
             MAX_PIXELS if is_streamed else _MAX_WHOLE_SAMPLES // image.bands
@@ -85,7 +92,7 @@ class PicturePages(Pages):
         is_scan = min(dpi) >= _LOWEST_SCAN_DPI
         across, down = dpi if is_scan else (_LOWEST_SCAN_DPI,) * 2
         size = image.width * 72 / across, image.height * 72 / down
-        width, height = size[::-1] if orientation > 4 else size  # It is stored on its side.
+        width, height = size[::-1] if orientation > 4 else size
         return Page(str(number + 1), width, height, is_scan)
 
 

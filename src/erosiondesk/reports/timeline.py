@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from itertools import groupby
+from textwrap import shorten
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +20,9 @@ from erosiondesk.law.replay.result import ReplayStep
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.core.records import Case, Entry
 from erosiondesk.office.money import ledger
+
+#: How many characters of a filed message the timeline shows.
+_OF_AN_EMAIL = 400
 
 
 class TimelineLine(Struct, frozen=True):
@@ -110,6 +114,8 @@ def _facts(case: Case, event: ev.Event) -> Iterator[str]:
                 yield "" if value else "No runoff"
             else:
                 yield spec.label if value else ""
+        elif isinstance(event, ev.Email) and event.original and name == "text":
+            yield shorten(value[: 2 * _OF_AN_EMAIL], _OF_AN_EMAIL, placeholder=" …")
         elif text := spec.format(value):
             yield (
                 text

@@ -1,12 +1,13 @@
 """Parsing dates, times, money and areas as people type them. A ValueError says what is wrong."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 from erosiondesk import formatting
-from erosiondesk.fields import EARLIEST, LATEST
+from erosiondesk.fields import EARLIEST, LATEST, FieldType
 
 _RELATIVE_DAYS = {"today": 0, "t": 0, "yesterday": -1, "tomorrow": 1}
 _LEEWAY = timedelta(45)
@@ -223,3 +224,15 @@ def parse_area(text: str, unit_sq_ft: int | None = None) -> Decimal:
 
 def split_list(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, _SEPARATOR.split(text))))
+
+
+#: For each type of field whose text means the same on any day.
+PARSERS: dict[FieldType, Callable[[str], object]] = {
+    FieldType.TIME: parse_time,
+    FieldType.WHOLE: parse_whole,
+    FieldType.NUMBER: parse_number,
+    FieldType.FRACTION: parse_fraction,
+    FieldType.SCALE: parse_scale,
+    FieldType.MONEY: parse_money,
+    FieldType.AREA: parse_area,
+}

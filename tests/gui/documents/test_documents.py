@@ -2,8 +2,8 @@
 
 import struct
 
-from PySide6.QtCore import QBuffer, QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QDropEvent, QImage
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QDesktopServices, QImage
 
 from erosiondesk.office.documents import documents
 from tests.offices import apply
@@ -28,17 +28,8 @@ def test_a_dropped_photo_is_rotated_upright_captioned_and_opened(
     )
     case_id = apply(desk)
     clerk.open_office(desk, case_id)
-    dropped = QMimeData()
     opened = []
-    dropped.setUrls([QUrl.fromLocalFile(str(path))])
-    drop_args = (
-        Qt.DropAction.CopyAction,
-        dropped,
-        Qt.MouseButton.LeftButton,
-        Qt.KeyboardModifier.NoModifier,
-    )
-    clerk.window.current.dropEvent(QDropEvent(QPointF(), *drop_args))
-    clerk.wait()
+    clerk.drop(path)
     small = QImage.fromData(documents.of_case(desk, case_id)[0].thumbnail)
     assert small.height() == 2 * small.width()
     clerk.press("More", "Caption…")

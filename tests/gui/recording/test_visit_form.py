@@ -189,3 +189,31 @@ def test_a_heic_photo_is_kept_with_its_time_and_says_when_nothing_opens_it(
     clerk.tab("Documents")
     clerk.press("Open")
     clerk.sees("This PC has no program that opens HEIC files.")
+
+
+def test_a_violation_from_a_finding_has_the_visits_that_made_it(clerk, desk):
+    case_id = at_work(desk)
+    down = (ev.Finding("Silt fence", "deficient", "Down"),)
+    record(
+        desk,
+        case_id,
+        ev.VillageInspection(on=d("6/1"), findings=down, comply_by=d("6/3")),
+        ev.VillageInspection(on=d("6/4"), site_seen="none"),
+        ev.VillageInspection(on=d("6/7"), findings=down),
+    )
+    assert_in_order(
+        printed(desk, case_id, "inspection_report", which=1),
+        "still need to be corrected",
+        "Silt fence: needs repair (Down)",
+        "They were to be corrected by June 3, 2027.",
+    )
+    clerk.open_office(desk, case_id)
+    clerk.press("Record", "Violations and orders", "Record a violation")
+    clerk.fill({"Based on": "Silt fence"})
+    assert (
+        "Jun 4"
+        not in clerk.text().partition("Seen on the visits of")[2].partition("What follows")[0]
+    )
+    clerk.submit()
+    violation = cases.get(desk, case_id).events[-1]
+    assert (violation.on, violation.visits) == (d("6/1"), (d("6/1"), d("6/7")))

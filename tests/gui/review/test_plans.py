@@ -238,3 +238,27 @@ def test_the_worksheet_overrules_the_plans_own_figures_and_prints(clerk, desk, t
     report = text_of(clerk.front.pages.pdf)
     assert "R 100 × 30% × K 0.3 × LS 1.452 × C 1 × (1 − 60%) = 5.23" in report
     assert "short of 80%" in report
+
+
+def test_a_mark_follows_its_pin_and_an_old_failure_is_said_to_be_old(clerk, desk, tmp_path):
+    case_id = open_review(clerk, desk, tmp_path)
+    clerk.press("Pin")
+    click(clerk, (900, 900))
+    clerk.submit({"Comment": "Too close to the creek"})
+    clerk.press("Fit")
+    click(clerk, (900, 900))
+    clerk.submit({"Checklist item": "§ 250-10A(5)(k)"})
+    [first] = reviews.rounds(desk, cases.get(desk, case_id))
+    assert [each.requirement.cite for each in first.unmet] == ["§ 250-10A(5)(k)"]
+
+    record(desk, case_id, ev.InformationRequested(on=d("6/4")), ev.InformationReceived(on=d("6/9")))
+    clerk.window.go(ToReview(case_id))
+    clerk.press("Record the decision", "Disapprove the plan")
+    clerk.sees("not yet marked in this one: § 250-10A(5)(k)")
+    assert "When last checked, the plan did not meet" in clerk.field("Reasons").toPlainText()
+    clerk.press("Cancel")
+    clerk.click_line("Checklist", "Not met last round")
+    clerk.press("Not met (N)")
+    second = reviews.rounds(desk, cases.get(desk, case_id))[1]
+    assert "does not meet § 250-10A(5)(k)" in second.reasons
+    assert "Our comment: Too close to the creek." in second.reasons

@@ -102,7 +102,11 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
             Tone.WARNING,
         )
     kinds = {type(step.event) for step in steps}
-    if kinds <= {ev.Imported, ev.Note} and ev.Imported in kinds and not case_summary.issued:
+    if (
+        kinds <= {ev.Imported, ev.Note, ev.Email}
+        and ev.Imported in kinds
+        and not case_summary.issued
+    ):
         advice = "If it still awaits a decision, mark it complete with the true date."
         yield f"The old log gives no issue date, so no clock is running. {advice}", Tone.NEUTRAL
     elif case_summary.application is Status.INCOMPLETE:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
 from erosiondesk import formatting
@@ -15,7 +14,6 @@ from erosiondesk.gui.agenda import reminders
 from erosiondesk.gui.agenda.item_panel import ExplanationDialog, ItemPanel
 from erosiondesk.gui.agenda.lines import item_line
 from erosiondesk.gui.case import lines
-from erosiondesk.gui.documents.attaching import attach
 from erosiondesk.gui.documents.case_tab import DocumentsTab
 from erosiondesk.gui.enforcement.case_tab import EnforcementTab
 from erosiondesk.gui.help.topics import HelpTopic
@@ -116,7 +114,7 @@ class CaseScreen(Screen):
         )
         self.review.wanted.connect(lambda key: self.go(ToReview(self.case_id, key)))
         self.enforcement.case_wanted.connect(self.case_wanted)
-        self.setAcceptDrops(True)
+        self.documents.files_chosen.connect(self._attach)
         self.tabs.currentChanged.connect(self._fill_tab)
         # On a short screen, the focus moving into a page would scroll the tabs out of sight.
         self.tabs.currentChanged.connect(lambda: self.scroller.verticalScrollBar().setValue(0))
@@ -138,6 +136,7 @@ class CaseScreen(Screen):
             CaseTab.LOTS: self.lots,
             CaseTab.SITE: self.site,
             CaseTab.ENFORCEMENT: self.enforcement,
+            CaseTab.DOCUMENTS: self.documents,
         }
 
     def follow_route(self, route: Route) -> None:
@@ -183,15 +182,10 @@ class CaseScreen(Screen):
         button.clicked.connect(lambda: account_forms.settle_fee(self, self.desk, self.case))
         self.banners.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)
 
-    def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
+    def _attach(self, paths: list[Path]) -> None:
+        from erosiondesk.gui.inbox.receiving import receive
 
-    def dropEvent(self, event: QDropEvent, /) -> None:
-        """Attach the files, which can be dropped anywhere on the screen."""
-        self.tabs.setCurrentWidget(self.documents)
-        dropped = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        attach(self, self.desk, self.case_id, dropped)
+        receive(self, paths)
 
     def _fill_tab(self) -> None:
         """Fill the current tab. The others are filled when they are opened."""

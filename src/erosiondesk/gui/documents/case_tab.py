@@ -4,15 +4,23 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTemporaryDir
+from PySide6.QtCore import QSize, Qt, QTemporaryDir, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
+from erosiondesk.fillable import questions
 from erosiondesk.gui import theme
-from erosiondesk.gui.documents.attaching import choose_and_attach
 from erosiondesk.gui.forms.record_form import RecordForm
+from erosiondesk.gui.forms.view_dialog import ViewDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets import files, messages, painting
 from erosiondesk.gui.widgets.background import in_background
@@ -22,9 +30,9 @@ from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.office.core import blobs
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.documents import documents, photos
+from erosiondesk.office.documents import documents, photos, texts
 from erosiondesk.office.documents.documents import Document
-from erosiondesk.office.letters import sent
+from erosiondesk.office.letters import emailing, sent
 from erosiondesk.office.letters.available import AvailableLetter, letters_for
 from erosiondesk.office.letters.sent import SentLetter
 from erosiondesk.pages.opening import PICTURES, THUMBNAIL_PIXELS, has_pages
@@ -36,6 +44,9 @@ class DocumentsTab(QWidget):
     """The tab that shows a case's documents as thumbnails, and the letters sent for it."""
 
     help_topic = HelpTopic.DOCUMENTS
+
+    #: The paths of the files that the user wants attached.
+    files_chosen = Signal(object)
 
     files: QListWidget
     attach_button: QPushButton
@@ -65,12 +76,18 @@ class DocumentsTab(QWidget):
             "Remove from the case…": self._remove,
         }.items():
             menu.addAction(text, partial(self._with_current, action))
+        typing = menu.addMenu("Type it in as")
+        for form, text in {
+            questions.FIELD_SHEET: "A visit…",
+            questions.PERMITTEE: "The permittee's notices and log…",
+        }.items():
+            typing.addAction(text, partial(self._with_current, partial(self._type_in, form)))
         menu.addSeparator()
         menu.addAction("Print the photo exhibit…", self._print_photos)
         self.more_button.setMenu(menu)
         self.view_button.clicked.connect(lambda: self._with_current(self._view))
         self.attach_button.clicked.connect(
-            lambda: choose_and_attach(self, self._desk, self._case.id)
+            lambda: self.files_chosen.emit(files.choose_several(self, "Attach to the case"))
         )
         self.open_button.clicked.connect(lambda: self._with_current(self._open))
         self._letter_menu = QMenu(self)
@@ -132,7 +149,9 @@ class DocumentsTab(QWidget):
         from erosiondesk.gui.printing.printers import PdfDialog
 
         changed = " ".join(sent.differences(self._desk, self._case, letter))
-        PdfDialog(self, str(letter), blobs.read(self._desk, letter.sha256), changed).open()
+        dialog = PdfDialog(self, str(letter), blobs.read(self._desk, letter.sha256), changed)
+        to = emailing.addresses_of(self._desk, letter.addressee)
+        dialog.with_email(self._desk, to, self._case.id).open()
 
     def _gather_case_file(self) -> None:
         from erosiondesk.gui.reports.case_file_forms import CaseFileForm
@@ -157,7 +176,7 @@ class DocumentsTab(QWidget):
                 painting.line_of_text(
                     painter,
                     tile.rect(),
-                    "No preview",
+                    "E-mail" if document.is_message else "No preview",
                     theme.font(13),
                     colors.muted,
                     painting.CENTER,
@@ -172,10 +191,23 @@ class DocumentsTab(QWidget):
     def _view(self, document: Document) -> None:
         from erosiondesk.gui.recording.photos_editor import view_documents
 
+        text = texts.of_contents(self._desk, document.sha256) if document.is_message else ""
         if has_pages(document.suffix):
             view_documents(self, self._desk, self._case, document)
+        elif text:
+            shown = QPlainTextEdit(readOnly=True, plainText=text)
+            shown.setAccessibleName("Message")
+            ViewDialog(self, document.title, shown, 760, 640).open()
         else:
             self._open(document)
+
+    def _type_in(self, form: str, document: Document) -> None:
+        from erosiondesk.gui.recording.filled_forms import type_in
+
+        if has_pages(document.suffix):
+            type_in(self, self._desk, self._case, form, document)
+        else:
+            messages.tell(self, f"{document.name} is not a PDF or a picture.")
 
     def _tie_to_a_visit(self, document: Document) -> None:
         from erosiondesk.gui.recording.photo_forms import TiePhotoForm
@@ -198,7 +230,7 @@ class DocumentsTab(QWidget):
             self,
             "Gathering the photos…",
             partial(exhibit_pdf, desk, case),
-            lambda pdf: PdfDialog(self, title, pdf).open(),
+            lambda pdf: PdfDialog(self, title, pdf).with_email(desk, case_id=case.id).open(),
         )
 
     def _open(self, document: Document) -> None:

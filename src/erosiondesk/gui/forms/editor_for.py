@@ -1,6 +1,5 @@
 """Choosing the editor for a field."""
 
-from collections.abc import Callable
 from datetime import date
 
 from erosiondesk.fields import FieldSpec, FieldType
@@ -16,16 +15,6 @@ from erosiondesk.gui.forms.editors import (
 from erosiondesk.gui.forms.party_edit import PartyEdit, PartyList
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.spreadsheets import values
-
-_PARSERS: dict[FieldType, Callable[[str], object]] = {
-    FieldType.TIME: values.parse_time,
-    FieldType.WHOLE: values.parse_whole,
-    FieldType.NUMBER: values.parse_number,
-    FieldType.FRACTION: values.parse_fraction,
-    FieldType.SCALE: values.parse_scale,
-    FieldType.MONEY: values.parse_money,
-    FieldType.AREA: values.parse_area,
-}
 
 
 def editor_for(spec: FieldSpec, desk: Desk | None) -> Editor:
@@ -51,4 +40,4 @@ def editor_for(spec: FieldSpec, desk: Desk | None) -> Editor:
             blank = [] if spec.required else [(None, spec.hint)]
             choice.offer([*blank, *spec.choices.items()])
             return choice
-    return ParsedEdit(spec, _PARSERS[spec.field_type])
+    return ParsedEdit(spec, values.PARSERS[spec.field_type])

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QPushButton,
     QScrollArea,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -27,6 +28,7 @@ from erosiondesk.problems import Problem, Refused, refuse_if_any
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
 _ASIDE_WIDTH = 300
+_BESIDE_WIDTH = 520
 
 
 class FormDialog(QDialog):
@@ -35,6 +37,8 @@ class FormDialog(QDialog):
     page: QVBoxLayout
     heading: QLabel
     intro: QLabel
+    #: Stays above the fields, for what the user must know while filling them in.
+    notice: Banner
     scroller: QScrollArea
     columns: QVBoxLayout
     body: QVBoxLayout
@@ -42,6 +46,7 @@ class FormDialog(QDialog):
     aside: QVBoxLayout
     message: Banner
     other_button: QPushButton
+    extra_button: QPushButton
     cancel_button: QPushButton
     save_button: QPushButton
 
@@ -63,6 +68,7 @@ class FormDialog(QDialog):
         self._width = width
         self._is_changed = False
         self._is_closed = False
+        self._beside: QWidget | None = None
 
     def save(self) -> None:
         """Do the work and call `accept`, or raise `Refused`."""
@@ -81,6 +87,25 @@ class FormDialog(QDialog):
         self.other_button.setText(text)
         self.other_button.clicked.connect(action)
         self.other_button.show()
+
+    def add_extra_button(self, text: str, action: Callable[[], object]) -> None:
+        """Show a button for another way to finish, beside the main one."""
+        self.extra_button.setText(text)
+        self.extra_button.clicked.connect(action)
+        self.extra_button.show()
+
+    def show_beside(self, widget: QWidget) -> None:
+        """Share the form with something to copy from. On a narrow screen it goes above."""
+        area = self._available_area()
+        is_wide = area.width() >= self._width + _BESIDE_WIDTH // 2
+        splitter = QSplitter(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
+        splitter.setHandleWidth(14)
+        self.page.replaceWidget(self.scroller, splitter)
+        for part in (widget, self.scroller):
+            splitter.addWidget(part)
+        splitter.setSizes([_BESIDE_WIDTH, self._width] if is_wide else [1, 1])
+        self._width += _BESIDE_WIDTH * is_wide
+        self._beside = widget
 
     def start(self) -> None:
         for fields in self.findChildren(FieldSet):
@@ -173,7 +198,7 @@ class FormDialog(QDialog):
         """Set the tab order, and focus the first field unless a field has the focus."""
         stops = self._tab_stops()
         set_tab_order(stops)
-        if self.focusWidget() not in stops[:-3]:  # The last three are the buttons.
+        if self.focusWidget() not in stops[:-4]:  # The last four are the buttons.
             next(stop for stop in stops if stop.isVisibleTo(self) and stop.isEnabled()).setFocus()
 
     def focusNextPrevChild(self, forward: bool, /) -> bool:
@@ -181,7 +206,9 @@ class FormDialog(QDialog):
         return super().focusNextPrevChild(forward)
 
     def _tab_stops(self) -> list[QWidget]:
-        return [*stops_in(self.scroller), self.save_button, self.cancel_button, self.other_button]
+        buttons = self.save_button, self.extra_button, self.cancel_button, self.other_button
+        beside = stops_in(self._beside) if self._beside else ()
+        return [*stops_in(self.scroller), *beside, *buttons]
 
     def grow_to_fit(self) -> None:
         """Grow to fit the contents, up to the screen's height.
@@ -190,9 +217,9 @@ class FormDialog(QDialog):
         """
         limit = self._available_area()
         max_height = limit.height() - 50
-        if self._height_needed() > max_height:
+        if self._height_needed() > max_height and not self._beside:
             self._move_aside_to_right(limit)
-        height = min(self._height_needed(), max_height)
+        height = max_height if self._beside else min(self._height_needed(), max_height)
         grown = height - self.height()
         if grown > 0:
             self.resize(self.width(), height)

@@ -31,6 +31,7 @@ PAGES = (
     "treasurer",
     "enforcement",
     "letters",
+    "email-and-forms",
     "reports",
     "ordinances",
     "clauses",

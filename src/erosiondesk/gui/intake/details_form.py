@@ -39,6 +39,10 @@ from erosiondesk.spreadsheets.values import split_list
 _PARCELS = FieldSpec("Parcel numbers", hint="Separate several with commas")
 #: The form's name for each of the applicant's contact fields, and its name in `Party`.
 _CONTACT = {"phone": "phone", "email": "email", "mailing_address": "address"}
+#: What the form can hold about a party who is not on file yet, as its role and its field.
+_NEW_CONTACT_DETAILS = {name: ("applicant", field) for name, field in _CONTACT.items()} | {
+    "owner_address": ("owner", "address")
+}
 _FEE = "fee_part"
 _AREA = "disturbed_sq_ft"
 _WHY_DIFFERENT = FieldSpec(
@@ -115,6 +119,10 @@ class DetailsPanel(QWidget):
         self.site_fields.fill({"parcels": ", ".join(details.parcels)})
         self.people.fill({role: party.identity for role, party in details.parties.items()})
         self.application_fields.fill(details)
+        for name, (role, field) in _NEW_CONTACT_DETAILS.items():
+            party, editor = details.parties.get(role), self.people.editor(name)
+            if party and not party.id and editor.isEnabled():
+                editor.set_value(getattr(party, field))
 
     def details(self) -> CaseDetails:
         """The details as entered. A value that cannot be parsed counts as missing."""

@@ -12,14 +12,16 @@ from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.letters.fixing import open_fix
 from erosiondesk.gui.letters.sending_form import SendingForm
+from erosiondesk.gui.printing.emailing import email
 from erosiondesk.gui.printing.preview import PagesView
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.mail.drafting import Outgoing
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.letters import checks, drafts, kinds
+from erosiondesk.office.letters import checks, drafts, emailing, kinds, sending
 from erosiondesk.office.letters.available import AvailableLetter
 from erosiondesk.office.letters.drafts import Draft, Recipient
 from erosiondesk.office.letters.letter_kind import DELIVERY_METHODS
@@ -104,6 +106,7 @@ class LetterForm(SendingForm):
         panel.text.textChanged.connect(self.note_edit)
         panel.add_button.clicked.connect(self._add_another_recipient)
         panel.fix_button.clicked.connect(lambda: open_fix(self, self._draft, self._to_fix))
+        self.add_extra_button("Email it", lambda: self.attempt(self._email))
         self._preview_timer = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
         self._preview_timer.timeout.connect(self._render)
         self._render()
@@ -143,6 +146,28 @@ class LetterForm(SendingForm):
     def note_edit(self) -> None:
         super().note_edit()
         self._preview_timer.start()
+
+    def _email(self) -> None:
+        """A form to fill in is not recorded as sent, since it is no letter."""
+        desk, is_letter = self.desk, bool(self._draft.kind.served)
+        if is_letter:
+            self.panel.service.fill({"delivery": "emailed", "on": desk.today})
+            sending.check(desk, self._draft, despite_warnings=self.is_confirmed())
+        draft = self._draft
+
+        def open_draft(prepared: tuple[Outgoing, sending.Printed]) -> None:
+            message, printed = prepared
+
+            def record() -> None:
+                if is_letter:
+                    sending.record(desk, [printed])
+                else:
+                    emailing.note_sent(desk, message, draft.context.case.id)
+                QTimer.singleShot(0, self, self._finish)
+
+            email(self, desk, message, record, emailing.without_an_address(draft))
+
+        self.work("Preparing the e-mail…", lambda _: printing.as_email(draft), open_draft)
 
     def _add_service_fields(self) -> None:
         service, draft = self.panel.service, self._draft

@@ -20,6 +20,7 @@ from erosiondesk.gui.widgets.keyboard import add_mnemonics
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.gui.widgets.list_table import ListTable
+from erosiondesk.mail.drafting import addresses_in
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import STOP_WORK, Party
@@ -195,7 +196,11 @@ class PartyScreen(Screen):
             self,
             "Writing the statement…",
             lambda _: party_statement.as_pdf(self.desk, self._party_id),
-            lambda pdf: PdfDialog(self, title, pdf).open(),
+            lambda pdf: (
+                PdfDialog(self, title, pdf)
+                .with_email(self.desk, addresses_in(self.party.email))
+                .open()
+            ),
         )
 
 

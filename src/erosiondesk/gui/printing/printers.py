@@ -1,5 +1,8 @@
 """Printing a PDF, and the dialog that previews one."""
 
+from collections.abc import Iterable
+from typing import Self
+
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QTransform
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
@@ -8,10 +11,14 @@ from PySide6.QtWidgets import QWidget
 from erosiondesk.atomic_files import write_atomically
 from erosiondesk.gui.forms.view_dialog import ViewDialog
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.printing.emailing import email
 from erosiondesk.gui.printing.preview import PagesView
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.images import to_qimage
+from erosiondesk.mail.drafting import pdf_named
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.letters import emailing
 from erosiondesk.pages.opening import open_pages
 from erosiondesk.problems import Refused
 
@@ -63,6 +70,17 @@ class PdfDialog(ViewDialog):
         self.add_button("Save as PDF…", self._save)
         self.notice.show_text(warning)
         pages.show_pdf(pdf)
+
+    def with_email(self, desk: Desk, to: Iterable[str] = (), case_id: int | None = None) -> Self:
+        """Add a button that e-mails it to those addresses, and notes that in the audit trail."""
+
+        def start() -> None:
+            title = self.windowTitle()
+            message = emailing.outgoing(desk, title, [pdf_named(title, self.pages.pdf)], to)
+            email(self, desk, message, lambda: emailing.note_sent(desk, message, case_id))
+
+        self.add_button("Email it", start)
+        return self
 
     def _print(self) -> None:
         if printer := choose_printer(self, self.windowTitle()):

@@ -84,10 +84,8 @@ class _PhotoRow(QWidget):
         else:
             self.capture = _capture(source)
             self._show_thumbnail(b"")
-            if has_pages(suffix := source.suffix.lower()):
-                drawing.submit(
-                    self, partial(thumbnail, source, suffix), self._show_thumbnail, self._explain
-                )
+            work = partial(thumbnail, source, source.suffix.lower())
+            drawing.submit(self, work, self._show_thumbnail, self._explain)
 
     def follow(self, day: date | None, findings: Sequence[ev.Finding]) -> None:
         """A finding that is already chosen stays on offer."""
@@ -167,11 +165,10 @@ class PhotosEditor(CompoundEditor):
         )
 
     def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        event.setAccepted(bool(files.dropped(event)))
 
     def dropEvent(self, event: QDropEvent, /) -> None:
-        urls = event.mimeData().urls()
-        self._add_files([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+        self._add_files(files.dropped(event))
 
     def _add_files(self, paths: Sequence[Path]) -> None:
         try:

@@ -1,6 +1,8 @@
 """Opening the right form for each kind of event."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,11 +13,22 @@ from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Entry
 
+if TYPE_CHECKING:
+    from erosiondesk.gui.recording.event_form import EventForm
+
 
 def record_event(
-    desk: Desk, case_id: int, kind: type[ev.Event], parent: QWidget, correcting: Entry | None = None
+    desk: Desk,
+    case_id: int,
+    kind: type[ev.Event],
+    parent: QWidget,
+    correcting: Entry | None = None,
+    prepare: Callable[["EventForm"], object] = lambda form: None,
 ) -> None:
-    """Open the form that records or corrects that kind. The forms are imported on first use."""
+    """Open the form that records or corrects that kind. The forms are imported on first use.
+
+    `prepare` can fill in an event's form before it shows. It is not called for money or a log.
+    """
     from erosiondesk.gui.money.steps import STEPS
     from erosiondesk.gui.recording.event_form import EventForm
     from erosiondesk.gui.recording.log_form import LogForm
@@ -47,6 +60,7 @@ def record_event(
                 form.other_button.clicked.connect(
                     lambda: record_event(desk, case_id, steps[0], parent)
                 )
+        prepare(form)
         form.start()
 
 

@@ -40,12 +40,10 @@ class ViolationForm(EventForm):
             "convicted_on", any(r.repeat_months for r in self.desk.rules.pack.forfeiture)
         )
         self.fields.add("evidence", specs["evidence"])
-        self._visits = [e for e in self.case.events if isinstance(e, ev.VillageInspection)]
+        visits = (e for e in self.case.events if isinstance(e, ev.VillageInspection))
+        self._visits = [visit for visit in visits if not visit.saw_nothing]
         self._visit_boxes = CheckBoxList()
         self._visit_boxes.offer({visit.on: _visit_label(visit) for visit in self._visits})
-        self._visit_boxes.set_value(
-            [visit.on for visit in self._visits if _found_deficiency(visit)]
-        )
         self.fields.add("visits", specs["visits"], editor=self._visit_boxes)
         self._candidates = (
             [] if self.entry else possible_violations(self.case.assessment, self.desk.now)
@@ -89,13 +87,10 @@ class ViolationForm(EventForm):
                     "through": candidate.through,
                     "provision": candidate.provision,
                     "evidence": f"{candidate.text}.",
+                    "visits": candidate.visits,
                 }
             )
 
 
 def _visit_label(visit: ev.VillageInspection) -> str:
     return f"{formatting.full_date(visit.on)}: {ev.VISITS[visit.visit].lower()} visit"
-
-
-def _found_deficiency(visit: ev.VillageInspection) -> bool:
-    return any(finding.result != "good" for finding in visit.findings)

@@ -23,6 +23,7 @@ from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.mail.drafting import addresses_in
 from erosiondesk.office.board import packets
 from erosiondesk.office.board.packets import SavedPacket
 from erosiondesk.office.core import blobs
@@ -140,6 +141,10 @@ class ReportsScreen(Screen):
             values={"note": settings.board_notes.get(first, "")},
         ).start()
 
+    def _show_report(self, title: str, pdf: bytes) -> None:
+        board = addresses_in(self.desk.settings.email.board)
+        printers.PdfDialog(self, title, pdf).with_email(self.desk, board).open()
+
     def _show_pdf(self) -> None:
         first, last = self.period.value()
         title = f"Board report, {formatting.period(first, last)}"
@@ -147,7 +152,7 @@ class ReportsScreen(Screen):
             self,
             "Preparing the pages…",
             lambda _: packet.as_pdf(self.desk, first, last),
-            lambda pdf: printers.PdfDialog(self, title, pdf).open(),
+            partial(self._show_report, title),
         )
 
     def _save_packet(self) -> None:
@@ -183,7 +188,7 @@ class ReportsScreen(Screen):
     def _show_saved_pdf(self) -> None:
         saved: SavedPacket = self.saved_packets.value
         title = f"Board report, as presented {formatting.short_date(saved.meeting)}"
-        printers.PdfDialog(self, title, blobs.read(self.desk, saved.pdf)).open()
+        self._show_report(title, blobs.read(self.desk, saved.pdf))
 
     def _export_saved_workbook(self) -> None:
         saved: SavedPacket = self.saved_packets.value

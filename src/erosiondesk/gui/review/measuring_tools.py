@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from functools import partial
 
-from PySide6.QtCore import QObject, QPointF, Qt, Signal
+from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QMenu, QPushButton
 
@@ -13,10 +13,16 @@ from erosiondesk.gui.review import plan_forms
 from erosiondesk.gui.review.measurement import Measurement, Reading, Tool
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.viewer.viewer import Viewer
+from erosiondesk.gui.widgets import messages
 from erosiondesk.law.review import measuring, plan_checks
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.documents import scales
 from erosiondesk.office.documents.documents import Document
+
+_MEASURE_AGAIN = (
+    "The scale has changed. Any checklist figure that you measured on this sheet still has its "
+    "old value, so measure it again."
+)
 
 
 def link_button(text: str, menu: QMenu | None = None) -> QPushButton:
@@ -114,7 +120,10 @@ class MeasuringTools(QObject):
 
     def _set_scale(self, scale: Decimal) -> None:
         viewer = self._viewer
+        old = self._scale()
         scales.save(self._desk, self._files[viewer.key], viewer.number, scale)
+        if old and old != scale:
+            QTimer.singleShot(0, self, partial(messages.tell, viewer, _MEASURE_AGAIN))
         self._measurement = None
         if self._after_scale:
             self.start(self._after_scale)

@@ -53,6 +53,13 @@ class PlanForm(FormDialog):
             self.fields.add(name, spec, desk, beside=name == "dated")
         self.fields.fill(plan)
         self.body.addStretch()
+        self._file_titles = {each.id: reviews.as_plan(each, ()).title for each in files}
+        self.fields.editor("document_id").changed.connect(self._follow_file)
+
+    def _follow_file(self) -> None:
+        """A title that was only some file's name follows the choice of file."""
+        if self.fields.value("title") in self._file_titles.values():
+            self.fields.fill({"title": self._file_titles.get(self.fields.value("document_id"))})
 
     def save(self) -> None:
         plan = PlanRevision(**self.fields.values())
@@ -107,9 +114,11 @@ class PinForm(FormDialog):
         pin = replace(self._pin, sheet=values["sheet"], comment=values["comment"])
         item = self._items[values["item"]]
         with self._desk.change("Pin a comment"):
+            is_not_met = values["not_met"]
             if self._holder and self._holder is not item:
                 self._mark(self._holder, None)
-            self._mark(item, pin, is_not_met=values["not_met"])
+                is_not_met = self._holder.marking.mark == "not_met"
+            self._mark(item, pin, is_not_met=is_not_met)
         self.accept()
 
     def _remove(self) -> None:
@@ -118,10 +127,12 @@ class PinForm(FormDialog):
         self.accept()
 
     def _mark(self, item: ChecklistItem, pin: Pin | None, *, is_not_met: bool = False) -> None:
+        """An item that loses its only comment is no longer marked not met."""
         others = [each for each in item.marking.pins if each != self._pin]
+        is_bare = not (pin or others or item.marking.comment) and item.marking.mark == "not_met"
         new = replace(
             item.marking,
-            mark="not_met" if is_not_met else item.marking.mark,
+            mark=None if is_bare else "not_met" if is_not_met else item.marking.mark,
             pins=(*others, pin) if pin else tuple(others),
         )
         reviews.mark(self._desk, self._case_id, self._round.key, item, new, self._document)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QMenu, QVBoxLayout, QWidget
 from erosiondesk import formatting
 from erosiondesk.fields import specs_of
 from erosiondesk.gui import theme
-from erosiondesk.gui.documents.attaching import choose_and_attach
 from erosiondesk.gui.review import plan_forms
 from erosiondesk.gui.review.measurement import Tool
 from erosiondesk.gui.review.measuring_tools import MeasuringTools, link_button
@@ -17,13 +16,17 @@ from erosiondesk.gui.viewer.viewer import Viewable, Viewer
 from erosiondesk.gui.viewer.windows import ViewerWindow
 from erosiondesk.gui.widgets import messages, painting
 from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.widgets.files import choose_several
 from erosiondesk.law.review.checklist import Pin, PlanRevision, ReviewRound
 from erosiondesk.law.review.plan_checks import PLAN_CHECKS, PlanFigures
 from erosiondesk.office.cases import reviews
+from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import documents
 from erosiondesk.office.documents.documents import Document
+from erosiondesk.office.inbox import filing
+from erosiondesk.office.inbox.filing import Filed
 from erosiondesk.pages.opening import has_pages
 from erosiondesk.pages.overlay import LEGEND
 from erosiondesk.reports.inspections.marked_sheets import PIN_COLOR
@@ -88,7 +91,7 @@ class PlanPanel(QFrame):
         shown_for = case.id, shown and shown.key, own or tuple(self._files)
         if shown_for != self._shown_for:
             self._shown_for = shown_for
-            self.viewer.show_file(own)
+            self.viewer.show_file(own or self._likely_plan(shown))
         checks = [PLAN_CHECKS.get(i.requirement.check) for i in shown.items] if shown else []
         names = [name for check in filter(None, checks) for name in check.fields if self._is_open]
         figures = {name: specs_of(PlanFigures)[name].label for name in names}
@@ -101,6 +104,16 @@ class PlanPanel(QFrame):
             place = QPointF(pin.x, pin.y)
             canvas = self.viewer.canvas
             self.viewer.show_file(pin.document_id, pin.page, lambda: canvas.bring_into_view(place))
+
+    def _likely_plan(self, shown: ReviewRound | None) -> object:
+        """The newest file, unless nothing has been attached since an earlier round was decided."""
+        earlier = [x for x in self._rounds if shown and x.number < shown.number and x.revision]
+        newest = next(iter(self._files.values()), None)
+        if not (earlier and newest):
+            return newest and newest.id
+        last = max(earlier, key=lambda each: each.number)
+        is_newer = self._desk.local(newest.added_at).date() >= last.review.closes
+        return newest.id if is_newer or not last.revision else last.revision.document_id
 
     def _about(self, document: Document) -> str:
         named = [
@@ -131,10 +144,7 @@ class PlanPanel(QFrame):
     def _fill_menu(self) -> None:
         menu, viewer = self._menu, self.viewer
         menu.clear()
-        menu.addAction(
-            "Attach a revision…",
-            lambda: choose_and_attach(viewer, self._desk, self._case.id, self._name_attached),
-        )
+        menu.addAction("Attach a revision…", self._attach)
         naming = menu.addAction("Name this round's plan…", lambda: self._name(None))
         overlay = menu.addAction("Overlay another revision…", self._ask_overlay)
         overlay.setEnabled(bool(viewer.page) and len(self._files) > 1)
@@ -146,9 +156,21 @@ class PlanPanel(QFrame):
         else:
             menu.addAction("Open in its own window", self._open_own_window)
 
-    def _name_attached(self, added: list[int]) -> None:
-        files = [each for each in documents.of_case(self._desk, self._case.id) if each.id in added]
-        if self._is_open and (plans := [each for each in files if has_pages(each.suffix)]):
+    def _attach(self) -> None:
+        desk, case_id = self._desk, self._case.id
+
+        def work(progress: Progress) -> Filed:
+            return filing.file(desk, case_id, filing.read(paths, progress), progress)
+
+        if paths := choose_several(self.viewer, "Attach a revision of the plan"):
+            in_background(self.viewer, "Attaching…", work, self._name_attached)
+
+    def _name_attached(self, filed: Filed) -> None:
+        every = documents.of_case(self._desk, self._case.id)
+        plans = [x for x in every if x.id in filed.document_ids and has_pages(x.suffix)]
+        if filed.notes:
+            messages.tell(self.viewer, "\n".join(filed.notes))
+        elif self._is_open and plans:
             self._files = {each.id: each for each in plans} | self._files
             self._name(reviews.as_plan(plans[0], self._rounds))
 
@@ -187,7 +209,7 @@ class PlanPanel(QFrame):
             self.viewer,
             "Gathering the review…",
             lambda progress: review_pdf(desk, case, review_round),
-            lambda pdf: PdfDialog(self.viewer, title, pdf).open(),
+            lambda pdf: PdfDialog(self.viewer, title, pdf).with_email(desk, case_id=case.id).open(),
         )
 
     def _open_own_window(self) -> None:

@@ -107,6 +107,7 @@ class ReviewScreen(Screen):
         press_on_ctrl_enter(self.decide_button)
         self.decide_button.chosen.connect(self.leave)
         self.round_choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.items.setMinimumHeight(36)
         self.splitter.setSizes([500, 600])
         self.setFocusProxy(self.items)
 
@@ -216,8 +217,10 @@ class ReviewScreen(Screen):
         self.editors.addWidget(self.fields)
         check = PLAN_CHECKS.get(item.requirement.check)
         self.worksheet_button.setVisible(bool(check and check.has_worksheet))
-        for index, name in enumerate(check.fields if check else ()):
-            self.fields.add(name, specs_of(PlanFigures)[name], beside=index % 2 == 1)
+        names = check.fields if check else ()
+        for index, name in enumerate(names):
+            starts_a_row = index in (0, 2)  # At most two rows fit a small screen.
+            self.fields.add(name, specs_of(PlanFigures)[name], beside=not starts_a_row)
         self.fields.add("comment", _COMMENT)
         self.fields.fill(item.marking.figures)
         self.fields.fill(item.marking)
@@ -258,6 +261,11 @@ class ReviewScreen(Screen):
         return not problems
 
     def _mark(self, mark: ChecklistMark) -> None:
+        earlier = self._editing and self._editing[1].earlier
+        failed = earlier.failing if earlier else None
+        if mark == "not_met" and failed and not self.fields.value("comment"):
+            said = (failed.marking.comment, *(pin.comment for pin in failed.marking.pins))
+            self.fields.fill({"comment": " ".join(filter(None, map(formatting.sentence, said)))})
         if not self._save(mark):
             return
         if mark == "not_met":

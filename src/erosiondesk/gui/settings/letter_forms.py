@@ -12,7 +12,7 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.officials import Official, with_official
-from erosiondesk.office.core.settings import Letterhead, Settings
+from erosiondesk.office.core.settings import EmailSettings, Letterhead, Settings
 from erosiondesk.office.letters import drafts, kinds, merge
 from erosiondesk.office.letters.letter_kind import LetterKind
 from erosiondesk.pages.opening import thumbnail
@@ -37,6 +37,9 @@ class LetterheadForm(SettingForm):
         self.fields = self.add_fields()
         self.fields.add_compactly(specs_of(Letterhead))
         self.fields.fill(self.original.letterhead)
+        self._email = self.add_fields()
+        self._email.add_all(specs_of(EmailSettings))
+        self._email.fill(self.original.email)
         self._seal = self.original.letterhead.seal
         self.add_secondary_button("", lambda: self.attempt(self._change_seal))
 
@@ -45,9 +48,9 @@ class LetterheadForm(SettingForm):
         self.other_button.setText("Remove the seal" if self._seal else "Add a seal or logo…")
 
     def edited(self) -> Settings:
-        return replace(
-            self.original, letterhead=Letterhead(**self.fields.values(), seal=self._seal)
-        )
+        letterhead = Letterhead(**self.fields.values(), seal=self._seal)
+        email = EmailSettings(**self._email.values())
+        return replace(self.original, letterhead=letterhead, email=email)
 
     def _change_seal(self) -> None:
         if self._seal:

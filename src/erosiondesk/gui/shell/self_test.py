@@ -38,6 +38,7 @@ from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, Ordinance
 from erosiondesk.gui.settings.setup import SetupForm
 from erosiondesk.gui.shell import tasks
 from erosiondesk.gui.shell.screens import SIDEBAR
+from erosiondesk.gui.shell.self_test_inbox import inbox
 from erosiondesk.gui.shell.self_test_money import treasury
 from erosiondesk.gui.shell.self_test_paper import paper
 from erosiondesk.gui.shell.self_test_people import people_and_lots
@@ -147,6 +148,7 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         yield from people_and_lots(window)
         yield from treasury(window)
         yield from paper(window, case_id)
+        yield from inbox(window, case_id, workbook.parent)
         for name, start in _forms(window, case_id, workbook).items():
             yield from dialog_of(f"form-{name}", start, window)
         window.go(ScreenId.TODAY)

@@ -1,7 +1,11 @@
 """Tasks that start from the menu or from any screen. Each form is imported on first use."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from erosiondesk.gui.routes import CaseTab, ToCase
 from erosiondesk.gui.screen import Screen
+from erosiondesk.gui.widgets import files
 from erosiondesk.office.core.records import CaseDetails
 
 
@@ -64,3 +68,20 @@ def complete_parcels(screen: Screen) -> None:
     from erosiondesk.gui.intake.completion_form import complete_office
 
     complete_office(screen, screen.desk)
+
+
+def file_arrivals(screen: Screen, paths: Sequence[Path] = ()) -> None:
+    from erosiondesk.gui.inbox.receiving import receive
+
+    receive(screen, paths or files.choose_several(screen, "File an e-mail or a form"))
+
+
+def show_blank_application(screen: Screen) -> None:
+    from erosiondesk.gui.printing.printers import PdfDialog
+    from erosiondesk.reports import fillable_forms
+    from erosiondesk.reports.output import printout
+
+    desk = screen.desk
+    form = fillable_forms.application(desk.settings, desk.today)
+    advice = "Save it to hand out, or for the village's website. Replace it when the fees change."
+    PdfDialog(screen, form.title, printout.pdf(desk.settings, form), advice).with_email(desk).open()

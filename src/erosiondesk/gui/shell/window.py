@@ -6,7 +6,15 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSignalBlocker, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeySequence,
+    QResizeEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -32,7 +40,7 @@ from erosiondesk.gui.shell.clock_question import ClockQuestion
 from erosiondesk.gui.shell.screens import SIDEBAR, screen_class
 from erosiondesk.gui.shell.watcher import Watcher
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import background, messages
+from erosiondesk.gui.widgets import background, files, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, label
@@ -91,6 +99,8 @@ class Window(QMainWindow):
     go_menu: QMenu
     new_application: QAction
     new_complaint: QAction
+    file_arrivals: QAction
+    blank_application: QAction
     ask_permit: QAction
     record_rain: QAction
     import_rain: QAction
@@ -130,6 +140,7 @@ class Window(QMainWindow):
         self.offer.follow(desk)
         self._add_navigation()
         self._connect()
+        self.setAcceptDrops(True)
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.size().boundedTo(self.screen().availableSize()))
@@ -178,6 +189,13 @@ class Window(QMainWindow):
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         super().resizeEvent(event)
         self.sidebar.setFixedWidth(184 if self.width() >= _WIDE_WINDOW else 152)
+
+    def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
+        event.setAccepted(bool(files.dropped(event)))
+
+    def dropEvent(self, event: QDropEvent, /) -> None:
+        """The files are read afterward, so that the program they came from is not kept waiting."""
+        QTimer.singleShot(0, self, partial(tasks.file_arrivals, self.current, files.dropped(event)))
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
         if jobs := background.running(self):
@@ -247,6 +265,8 @@ class Window(QMainWindow):
             (self.new_application, tasks.take_application),
             (self.new_complaint, tasks.open_enforcement),
             (self.new_reminder, tasks.add_reminder),
+            (self.file_arrivals, tasks.file_arrivals),
+            (self.blank_application, tasks.show_blank_application),
             (self.ask_permit, tasks.ask_permit),
             (self.record_rain, tasks.record_rain),
             (self.import_rain, tasks.import_rain),

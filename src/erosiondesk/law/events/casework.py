@@ -99,6 +99,25 @@ class Note(CaseworkEvent, frozen=True, kw_only=True):
     confidential: Annotated[bool, FieldSpec("Confidential", FieldType.FLAG)] = False
 
 
+class Email(CaseworkEvent, frozen=True, kw_only=True):
+    """A message about the case. It starts no clock, whatever it says."""
+
+    kind = "email"
+    label = "E-mail"
+    action = "Type in an e-mail"
+    timed = True
+    sender: Annotated[str, FieldSpec("From")] = ""
+    subject: Annotated[str, FieldSpec("Subject")] = ""
+    text: Annotated[str, FieldSpec("Message", FieldType.LONG_TEXT)] = ""
+    #: For one that was filed: the hash of its file, and what tells it from any other message.
+    original: str = ""
+    fingerprint: str = ""
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return (self.subject[:40],)
+
+
 _STATUSES = {status.value: status.label for status in Status}
 _A_PERMIT = IN_FORCE | {Status.EXPIRED, Status.STABILIZED, Status.REVOKED}
 

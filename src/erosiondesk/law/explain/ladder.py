@@ -60,6 +60,8 @@ class PossibleViolation(Struct, frozen=True):
     provision: str = ""
     through: date | None = None
     clock: str = ""
+    #: For a finding, the days of the visits that made it.
+    visits: tuple[date, ...] = ()
 
 
 def ladder(assessment: Assessment, now: datetime) -> list[Rung]:
@@ -157,11 +159,12 @@ def _candidates(assessment: Assessment, now: datetime) -> Iterator[PossibleViola
     visits = [s.event for s in result.steps if isinstance(s.event, ev.VillageInspection)]
     for bmp in bmps_of(step.event for step in result.steps):
         if finding := bmp.open_finding:
-            seen = max(visit.on for visit in visits if finding in visit.findings)
+            seen = _days_found_deficient(visits, finding.practice)
             yield PossibleViolation(
                 str(finding),
-                seen,
+                seen[0],
                 behind.get(rule_ids.COMPLY_BY, "") if finding.result != "missing" else "",
+                visits=seen,
             )
     for duty in result.deadlines:
         is_missed = duty.is_overdue(now) or duty.outcome is Outcome.MET_LATE
@@ -169,6 +172,16 @@ def _candidates(assessment: Assessment, now: datetime) -> Iterator[PossibleViola
             through = max(duty.closes - DAY, first) if duty.closes <= today else None
             text = f"“{duty.clock.title}” was due {formatting.full_date(duty.due)}"
             yield PossibleViolation(text, first, behind[duty.clock.id], through, duty.clock.id)
+
+
+def _days_found_deficient(visits: list[ev.VillageInspection], practice: str) -> tuple[date, ...]:
+    """The days of the visits that found that BMP deficient, since one last found it in order."""
+    days: list[date] = []
+    for visit in visits:
+        for finding in visit.findings:
+            if finding.practice.casefold().split() == practice.casefold().split():
+                days = [] if finding.result == "good" else [*days, visit.on]
+    return tuple(dict.fromkeys(days))
 
 
 def _out_of_turn(kind: type[ev.Event], assessment: Assessment, today: date) -> str:

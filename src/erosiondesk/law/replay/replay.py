@@ -23,7 +23,7 @@ from erosiondesk.law.site import Site
 #: Added to a violation's order to give the event for its last day an order that no entry has.
 _LAST_DAY_ORDER = 10_000_000
 #: The day-to-day events of a site. Most change nothing that a summary or a state clock reads.
-_ROUTINE = ev.SiteWork | ev.SiteCondition | ev.Note
+_ROUTINE = ev.SiteWork | ev.SiteCondition | ev.Note | ev.Email
 _FINDS = ev.VillageInspection | ev.BmpRemoved
 
 

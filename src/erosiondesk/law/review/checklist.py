@@ -121,6 +121,11 @@ class ReviewRound(Struct, frozen=True):
         return [failing for item in self.items if (failing := item.failing)]
 
     @property
+    def not_rechecked(self) -> list[ChecklistItem]:
+        """The unmet items that were last marked in an earlier round."""
+        return [item for item in self.unmet if item not in self.items]
+
+    @property
     def pins(self) -> list[Pin]:
         """Its own pins, and those of the unmet items that it has not yet marked."""
         found = {pin for item in (*self.items, *self.unmet) for pin in item.marking.pins}
@@ -128,7 +133,8 @@ class ReviewRound(Struct, frozen=True):
 
     @property
     def worksheets(self) -> list[Worksheet]:
-        sheets = (item.marking.figures.worksheet for item in (*self.items, *self.unmet))
+        """Those that it stands by. One that failed in an earlier round is not among them."""
+        sheets = (item.marking.figures.worksheet for item in self.items)
         return list(dict.fromkeys(filter(None, sheets)))
 
     @property
@@ -137,7 +143,10 @@ class ReviewRound(Struct, frozen=True):
         lines = []
         for number, item in enumerate(self.unmet, 1):
             rule = item.requirement
-            unmet = f"The plan does not meet {rule.cite or 'a requirement'}, which calls for this:"
+            verb = (
+                "The plan does not" if item in self.items else "When last checked, the plan did not"
+            )
+            unmet = f"{verb} meet {rule.cite or 'a requirement'}, which calls for this:"
             comment = f"Our comment: {formatting.sentence(item.remarks)}" if item.remarks else ""
             lines.append(f"{number}. {unmet} “{rule.wording}” {comment}".strip())
         return "\n".join(lines)

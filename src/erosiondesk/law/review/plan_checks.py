@@ -67,18 +67,18 @@ class PlanFigures(Struct, frozen=True, omit_defaults=True):
         Decimal | None, FieldSpec("Discharge, tons an acre", FieldType.NUMBER)
     ] = None
     fence_slope_percent: Annotated[
-        Decimal | None, FieldSpec("Slope above the silt fence, %", FieldType.NUMBER)
+        Decimal | None, FieldSpec("Slope at silt fence, %", FieldType.NUMBER)
     ] = None
     fence_spacing_ft: Annotated[
-        Decimal | None, FieldSpec("Between its rows, ft", FieldType.NUMBER)
+        Decimal | None, FieldSpec("Between fence rows, ft", FieldType.NUMBER)
     ] = None
     trap_drained_sq_ft: Annotated[
-        Decimal | None, FieldSpec("Area draining to the trap", FieldType.AREA)
+        Decimal | None, FieldSpec("Drains to the trap", FieldType.AREA)
     ] = None
-    trap_sq_ft: Annotated[Decimal | None, FieldSpec("The trap's surface", FieldType.AREA)] = None
-    soil: Annotated[
-        str | None, FieldSpec("Soil at the trap", FieldType.CHOICE, choices=bmp_design.SOILS)
-    ] = None
+    trap_sq_ft: Annotated[Decimal | None, FieldSpec("Trap surface", FieldType.AREA)] = None
+    soil: Annotated[str | None, FieldSpec("Soil", FieldType.CHOICE, choices=bmp_design.SOILS)] = (
+        None
+    )
     #: Where there is one, it is used instead of the plan's own loads.
     worksheet: Worksheet | None = None
 

@@ -34,6 +34,7 @@ _NOUNS = {
     t.deposits: "a deposit",
     t.contacts: "a contact at a firm",
     t.contents: "a stored file",
+    t.content_texts: "the searchable text of a stored file",
     t.documents: "a document",
     t.event_parties: "the party to an event",
     t.events: "an event",
@@ -76,6 +77,7 @@ _NAMING = (
 #: For the tables that have no `case_id`: the columns through which a case refers to their rows.
 _REFERRERS = {
     t.contents: (t.documents.c.sha256, t.letters.c.sha256),
+    t.content_texts: (t.documents.c.sha256,),
     t.event_parties: (t.events.c.id,),
     t.parcels: (t.case_parcels.c.parcel_id,),
     t.parties: (t.case_parties.c.party_id,),

@@ -1,6 +1,6 @@
 """Plan review: the queue, and the checklist, whose marks are saved as they are made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import count
 from pathlib import Path
@@ -107,6 +107,18 @@ def round_decided_by(desk: Desk, case: Case, decision: ev.Event) -> ReviewRound 
     ended = (r for r in every if r.review.closed_by and r.review.closed_by.order == decision.order)
     earlier = (r for r in reversed(every) if r.review.opens <= decision.on)
     return next(ended, None) or next(earlier, None)
+
+
+def cautions(review_round: ReviewRound, decision: ev.Event) -> Iterator[str]:
+    """What the reviewer should know before recording that decision."""
+    unmarked = sum(item.mark is None for item in review_round.items)
+    if isinstance(decision, ev.Approved) and 0 < unmarked < len(review_round.items):
+        yield f"The checklist has {formatting.counted(unmarked, 'item')} still unmarked."
+    if cites := formatting.listed(x.requirement.cite for x in review_round.not_rechecked):
+        yield f"Not met in an earlier round, and not yet marked in this one: {cites}."
+    pinned = {pin.document_id for item in review_round.items for pin in item.marking.pins}
+    if pinned and review_round.revision and review_round.revision.document_id not in pinned:
+        yield "The comments are pinned on another file than the one named as this round's plan."
 
 
 def as_plan(document: Document, every: Sequence[ReviewRound]) -> PlanRevision:

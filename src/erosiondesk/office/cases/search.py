@@ -7,7 +7,19 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Row, Select, Table, and_, case, false, func, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    Table,
+    and_,
+    case,
+    false,
+    func,
+    or_,
+    select,
+)
 
 from erosiondesk import formatting
 from erosiondesk.law.status import Status
@@ -19,6 +31,9 @@ from erosiondesk.store import tables as t
 
 MOST_RESULTS = 50
 _LONGEST_REASON = 110
+_SHORTEST_IN_DOCUMENTS = 3
+#: The rank of a case that matches only in the text of a PDF or a message.
+_IN_A_DOCUMENT = 99
 _ROWS = t.case_rows.c
 
 
@@ -90,15 +105,15 @@ class _Typed:
         best = next(filter(None, map(having, [*self.levels, self.terms])), None)
         each_term = (having([[f" {x} " for x in n]]) or having([n]) for n in self.terms)
         reasons = [best] if best else dict.fromkeys(filter(None, each_term))
-        return formatting.dotted(*(f"{each.label}: {self._excerpt(each.text)}" for each in reasons))
+        return formatting.dotted(*(f"{each.label}: {self.excerpt(each.text)}" for each in reasons))
 
-    def _excerpt(self, text: str) -> str:
+    def excerpt(self, text: str) -> str:
         words = text.split()
         if len(text) > _LONGEST_REASON:
             found = (n for n, word in enumerate(words) if self.terms[0][0] in keys.key(word))
             start = max(next(found, 0) - 4, 0)
             words = ["…", *words[start:]] if start else words
-        return shorten(" ".join(words), _LONGEST_REASON, placeholder=" …")
+        return shorten(" ".join(words[:_LONGEST_REASON]), _LONGEST_REASON, placeholder=" …")
 
 
 _TEXTS = msgspec.json.Decoder(list[Text])
@@ -122,9 +137,29 @@ def find(desk: Desk, typed: str, most: int | None = MOST_RESULTS) -> Results:
     with desk.read() as db:
         people = db.execute(_people(wanted, most)).all()
         cases = db.execute(_cases(desk, wanted, most)).all()
-    ranked = sorted([*people, *cases], key=lambda row: row.rank)[:most]
-    best = [_result(row, wanted.why(row.texts)) for row in ranked]
+        ranked = sorted([*people, *cases], key=lambda row: row.rank)[:most]
+        best = [_result(row, _why(db, wanted, row)) for row in ranked]
     return Results(best, *(rows[0].total if rows else 0 for rows in (cases, people)))
+
+
+def _why(db: Connection, wanted: _Typed, row: Row[*tuple[Any, ...]]) -> str:
+    if row.rank < _IN_A_DOCUMENT:
+        return wanted.why(row.texts)
+    found = _documents(wanted, t.documents.c.name, t.content_texts.c.text)
+    name, text = db.execute(found.where(t.documents.c.case_id == row.case_id).limit(1)).one()
+    return f"In {name}: {wanted.excerpt(text)}"
+
+
+def _documents(wanted: _Typed, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+    """The documents that have every term, each at the start of a word."""
+    texts, documents = t.content_texts.c, t.documents.c
+    needs = [[f" {spelling}" for spelling in term] for term in wanted.terms]
+    is_long_enough = sum(len(term[0]) for term in wanted.terms) >= _SHORTEST_IN_DOCUMENTS
+    return (
+        select(*columns)
+        .join_from(t.content_texts, t.documents, texts.sha256 == documents.sha256)
+        .where(_has(texts.words, needs) if is_long_enough else false(), ~documents.is_removed)
+    )
 
 
 def cases_of(desk: Desk, person: Result) -> list[Result]:
@@ -167,11 +202,15 @@ def _people(wanted: _Typed, most: int | None) -> Select[*tuple[Any, ...]]:
 
 def _cases(desk: Desk, wanted: _Typed, most: int | None) -> Select[*tuple[Any, ...]]:
     rows = t.case_search_rows.c
-    rank = wanted.rank_of(rows.words).label("rank")
+    is_own = wanted.is_in(rows.words)
+    rank = case((is_own, wanted.rank_of(rows.words)), else_=_IN_A_DOCUMENT).label("rank")
     is_development = rows.case_id.in_(select(t.lots.c.development_id)).label("is_development")
     found = select(rows.case_id, rank, is_development, func.count().over().label("total"))
+    in_documents = _documents(wanted, t.documents.c.case_id)
     order = rank, is_development.desc(), rows.case_id.desc()
-    best = found.where(wanted.is_in(rows.words)).order_by(*order).limit(most).subquery()
+    best = (
+        found.where(is_own | rows.case_id.in_(in_documents)).order_by(*order).limit(most).subquery()
+    )
     is_stopped = best.c.case_id.in_(STOPPED_WITH_LOTS)
     lot_count = select(func.count()).where(t.lots.c.development_id == best.c.case_id)
     return (

@@ -12,6 +12,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.events.references import describe_event, name_of, names_of, reference_problems
 from erosiondesk.law.events.validation import validate_event
 from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
+from erosiondesk.law.explain.next_steps import DECISIONS
 from erosiondesk.law.replay.result import ReplayStep
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.cases import reviews
@@ -70,12 +71,10 @@ def preview(
     if passed_over and not step.no_effect:
         names = names_of(sorted(passed_over), after.by_order)
         warnings.append(f"This does not apply to: {names}. Check its date and its party.")
-    if isinstance(event, ev.Approved) and (under_review := reviews.round_on(desk, case, event.on)):
-        unmarked = sum(item.mark is None for item in under_review.items)
-        if 0 < unmarked < len(under_review.items):
-            warnings.append(
-                f"The checklist has {formatting.counted(unmarked, 'item')} still unmarked."
-            )
+    if isinstance(event, DECISIONS) and (under_review := reviews.round_on(desk, case, event.on)):
+        warnings += reviews.cautions(under_review, event)
+        if under_review.revision:
+            consequences.append(Consequence("The plan reviewed", "", str(under_review.revision)))
     for notice in result.enforcement(date.max).uncured:
         for violation in (each.violation for each in notice.violations):
             if order in (violation.order, notice.event.order) and not notice.is_addressed_to(

@@ -134,6 +134,7 @@ def _altered_schedules(db: Connection, old: Settings, new: Settings) -> Iterator
 
 def _in_words(current: Settings) -> dict[str, str]:
     described = describe(current.village) | calendar_in_words(current.calendar)
+    described |= describe(current.email)
     for name, ruling in current.rulings.items():
         choice = READINGS[name].choices[ruling.choice]
         described[READINGS[name].question] = formatting.dotted(choice, *describe(ruling).values())

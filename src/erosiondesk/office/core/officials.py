@@ -35,6 +35,7 @@ class Official(Struct, frozen=True, kw_only=True):
     title: Annotated[str, FieldSpec("Title", hint="If it differs")] = ""
     certification: Annotated[str, FieldSpec("Certification number", hint="If any")] = ""
     login: Annotated[str, FieldSpec("Their login", hint="If they use this program")] = ""
+    email: Annotated[str, FieldSpec("Email")] = ""
     has_left: Annotated[bool, FieldSpec("No longer with the village", FieldType.FLAG)] = False
     id: int = 0
 

@@ -79,6 +79,9 @@ def of_case(case: Case) -> Iterator[Text]:
         match event:
             case ev.Note():
                 yield Text("Note", event.text)
+            case ev.Email():
+                yield from (Text("E-mail", text) for text in (event.sender, event.subject))
+                yield Text("E-mail", "" if event.original else event.text)
             case ev.Complaint():
                 yield Text("Complaint", event.about)
             case ev.Citation():

@@ -104,6 +104,22 @@ class Letterhead(Struct, frozen=True):
     seal: bytes = b""  # a small PNG
 
 
+EMAIL_WAYS = {
+    "program": "A mail program on this PC, such as Outlook",
+    "webmail": "Webmail, such as Gmail in a browser",
+}
+
+
+class EmailSettings(Struct, frozen=True):
+    """How the office sends e-mail."""
+
+    way: Annotated[
+        str | None,
+        FieldSpec("We send e-mail with", FieldType.CHOICE, "Not chosen yet", choices=EMAIL_WAYS),
+    ] = None
+    board: Annotated[str, FieldSpec("The board's addresses", hint="For its report")] = ""
+
+
 class Settings(Struct, frozen=True, dict=True):
     """All of an office's settings. Each field is one row of the settings table."""
 
@@ -120,6 +136,7 @@ class Settings(Struct, frozen=True, dict=True):
     storms: tuple[Rain, ...] = ()
     past_figures: tuple[PastFigures, ...] = ()
     letterhead: Letterhead = field(default_factory=Letterhead)
+    email: EmailSettings = field(default_factory=EmailSettings)
     officials: tuple[Official, ...] = ()
     #: The id of the official who signs a kind of letter, where that is not its usual signer.
     signers: dict[str, int] = field(default_factory=dict)

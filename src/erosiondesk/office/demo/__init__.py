@@ -57,7 +57,7 @@ _OFFICIALS = (
         login=INSPECTOR,
     ),
     Official(id=3, name="Eden Gineer", position="engineer", title="Village Engineer, P.E."),
-    Official(id=4, name="Atty. Lee Galfiction", position="attorney"),
+    Official(id=4, name="Atty. Lee Galfiction", position="attorney", email="attorney@example.com"),
     Official(id=5, name="Charlie Chairperson", position="appeals_chair"),
 )
 _ALSO_CLOSED = ("Good Friday", "Day after Thanksgiving", "Christmas Eve")

@@ -1,8 +1,10 @@
 """The demo's plans and their reviews."""
 
 from collections.abc import Mapping
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from email.message import EmailMessage
+from email.utils import format_datetime, formataddr
 
 from msgspec.structs import replace
 
@@ -16,6 +18,8 @@ from erosiondesk.office.core.records import Case
 from erosiondesk.office.demo import people
 from erosiondesk.office.demo.script import DemoCase
 from erosiondesk.office.documents import documents, scales
+from erosiondesk.office.inbox import filing
+from erosiondesk.scratch import scratch_folder
 
 _TITLE = "Erosion control plan"
 _GOOD_FIGURES = PlanFigures(
@@ -30,12 +34,11 @@ _GOOD_FIGURES = PlanFigures(
 
 
 def attach_plan(demo_case: DemoCase, day: date, *, is_revised: bool = False) -> None:
-    """Attach the plan, set its scale, and name it as the plan of the latest round."""
+    """Make the plan the latest round's, with its scale. A revision has come by e-mail."""
 
     def action(desk: Desk, case: Case) -> None:
-        path = RESOURCES / "demo" / ("site-plan-revised.pdf" if is_revised else "site-plan.pdf")
-        caption = f"{_TITLE}, revised" if is_revised else _TITLE
-        documents.attach(desk, case.id, [path], caption=caption)
+        if not is_revised:
+            documents.attach(desk, case.id, [RESOURCES / "demo" / "site-plan.pdf"], caption=_TITLE)
         document = documents.of_case(desk, case.id)[-1]
         scales.save(desk, document, 0, Decimal(100))
         plan = PlanRevision(
@@ -109,3 +112,22 @@ def _worksheet(start: date) -> Worksheet:
         work_starts=start,
         work_ends=stable,
     )
+
+
+def email_the_revision(demo_case: DemoCase, day: date) -> None:
+    """File the applicant's e-mail that brought the revised plan."""
+
+    def action(desk: Desk, case: Case) -> None:
+        applicant = case.parties["applicant"]
+        mail = EmailMessage()
+        mail["From"] = formataddr((applicant.name, applicant.email))
+        mail["Subject"] = f"RE: Request for information: {case.plain_title}"
+        mail["Date"] = format_datetime(datetime.combine(day, time(7, 40)))
+        mail.set_content("The revised plan is attached. We moved the stockpile uphill.")
+        plan = (RESOURCES / "demo" / "site-plan-revised.pdf").read_bytes()
+        mail.add_attachment(plan, "application", "pdf", filename="site-plan-revised.pdf")
+        with scratch_folder() as folder:
+            (folder / "Revised plan.eml").write_bytes(bytes(mail))
+            filing.file(desk, case.id, filing.read([folder / "Revised plan.eml"]))
+
+    demo_case.do(day, action)

@@ -177,6 +177,7 @@ def _under_review(script: DemoScript) -> None:
             on=second_round.day, needed="The depth to groundwater. See mark 1 on sheet 1."
         )
     )
+    plan_reviews.email_the_revision(second_round, script.business_days_ago(6))
     second_round.record(ev.InformationReceived(on=script.business_days_ago(6)))
     plan_reviews.attach_plan(second_round, script.business_days_ago(6), is_revised=True)
     _apply(script, script.business_days_ago(3), address="")

@@ -12,9 +12,11 @@ from msgspec.structs import asdict
 from sqlalchemy import func, insert, select, update
 
 from erosiondesk.atomic_files import atomic_file, file_name
+from erosiondesk.mail import message
 from erosiondesk.office.core import blobs, keys
 from erosiondesk.office.core.change import Change, Progress, StaleForm, no_progress
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.documents import texts
 from erosiondesk.pages.exif import Capture, capture_of
 from erosiondesk.pages.opening import PICTURES, has_pages, open_pages, thumbnail
 from erosiondesk.problems import Problem, Refused, refuse_if_any
@@ -67,6 +69,10 @@ class Document(Struct, frozen=True):
         return number + (self.caption or self.name)
 
     @property
+    def is_message(self) -> bool:
+        return self.suffix in message.SUFFIXES
+
+    @property
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()
 
@@ -116,10 +122,12 @@ def add(
             sha256 = blobs.store(change, file, partial(_thumbnail, path), on_chunk)
     except OSError as error:
         raise Refused(f"{path.name} cannot be read: {error.strerror}.") from error
+    if path.suffix.lower() == ".pdf":
+        texts.keep(change, sha256, partial(texts.text_of_pdf, path))
     row = {"case_id": case_id, "sha256": sha256, "event_order": event_order, "is_removed": False}
     if change.db.scalar(select(t.documents.c.id).filter_by(**row)):
         return None
-    origin = {"name": path.name, "added_by": change.user, "added_at": change.utc}
+    origin = {"name": path.name, "caption": "", "added_by": change.user, "added_at": change.utc}
     change.audit(case_id, {}, {"Document": path.name})
     statement = insert(t.documents).returning(t.documents.c.id)
     return int(change.db.execute(statement, row | origin | asdict(capture) | details).scalar_one())

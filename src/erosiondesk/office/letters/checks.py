@@ -64,6 +64,12 @@ def _about_delivery(draft: Draft) -> Iterator[Objection]:
         yield Objection("The date sent cannot be before the letter's event, or after today.")
     if draft.kind.layout.is_placard or not draft.delivery:
         return
+    if draft.delivery == "emailed" and letter.notice:
+        text = (
+            "E-mail alone may not be service. This is not recorded as served, and it stays in the "
+            "Outbox until it is mailed, handed over or posted."
+        )
+        yield Objection(text, is_warning=True)
     for recipient in draft.recipients:
         if not recipient.name:
             fix = Fix.EDIT_DETAILS if letter.notice else None

@@ -38,7 +38,8 @@ class PageLayout(Enum):
     PERMIT = auto()  # the same, with the permit's terms, and signed by the permittee too
     MEMO = auto()
     AFFIDAVIT = auto()
-    FIELD_FORM = auto()  # a document with a line for the inspector to sign
+    FIELD_SHEET = auto()  # these two are fillable forms
+    PERMITTEE_FORM = auto()
     PERMIT_PLACARD = auto()
     STOP_WORK_PLACARD = auto()
 
@@ -54,7 +55,6 @@ class Enclosure(Enum):
     FEE_STATEMENT = auto()
     VILLAGE_WORK_ACCOUNT = auto()
     INSPECTION_FINDINGS = auto()
-    BLANK_INSPECTION_FORM = auto()
 
 
 class ReminderSchedule(Struct, frozen=True):

@@ -107,6 +107,8 @@ def _is_dealt_with(kind: LetterKind, letter: LetterContext, since: int) -> bool:
         return [row.kind == kind.id, matches]
 
     sent = select(t.letters.c.id).where(*same(t.letters), ~t.letters.c.is_copy)
+    if letter.notice and not kind.reminder:
+        sent = sent.where(t.letters.c.served != "emailed")
     skipped = select(t.skipped_letters.c.id).where(*same(t.skipped_letters))
     with letter.desk.read() as db:
         return db.execute(union(sent, skipped)).first() is not None

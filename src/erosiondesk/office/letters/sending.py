@@ -49,6 +49,11 @@ def send(
     for draft, _ in letters:
         check(desk, draft, despite_warnings=despite_warnings)
     deliver()
+    record(desk, letters)
+
+
+def record(desk: Desk, letters: Sequence[Printed]) -> None:
+    """Record letters that were checked, and have gone."""
     with desk.change("Send a letter") as change:
         for draft, pdfs in letters:
             for recipient, pdf in zip(draft.recipients, pdfs, strict=True):

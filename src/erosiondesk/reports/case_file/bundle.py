@@ -8,12 +8,14 @@ from msgspec import Struct
 
 from erosiondesk import formatting
 from erosiondesk.atomic_files import atomic_file, atomic_folder, file_name
+from erosiondesk.law import events as ev
 from erosiondesk.office.cases import complainants, lots
 from erosiondesk.office.core import blobs, officials
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.documents import documents, photos
+from erosiondesk.office.documents import documents, photos, texts
+from erosiondesk.office.inbox import filing
 from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.reports.case_file import evidence, record
@@ -66,7 +68,7 @@ def gather(desk: Desk, case: Case, choices: Choices, *alongside: Case) -> CaseFi
     redact = str if choices.complainants else complainants.redactor(case, *alongside)
     exhibits, withheld = _exhibits(desk, case, choices, redact)
     withheld = [*withheld_from_timeline(case, choices), *withheld]
-    shown = redacted(case, choices)
+    shown = redacted(case, choices, {each.sha256 for each in exhibits})
     title = f"Case file: {case.plain_title}"
     rows = [(str(each.number), each.description, each.path) for each in exhibits]
     parts = [
@@ -115,8 +117,8 @@ def _exhibits(
         path = f"Exhibits/Exhibit {number:02} {name}"
         exhibits.append(Exhibit(number, description, path, sha256, letter, document_id))
 
-    def names_a_complainant(*texts: str) -> bool:
-        return any(redact(text) != text for text in texts)
+    def names_a_complainant(*said: str) -> bool:
+        return any(redact(text) != text for text in said)
 
     letters = sent.of_case(desk, case.id)
     for letter in letters:
@@ -137,16 +139,32 @@ def _exhibits(
         if names_a_complainant(*printed):
             withheld.append(f"A letter that names a complainant: {letter}.")
             continue
-        dated = f"{letter.title}, {formatting.short_date(letter.sent_on)}. {letter.delivery}"
+        about = case.by_order.get(letter.about or 0)
+        visit = (
+            f" on the visit of {formatting.short_date(about.on)}"
+            if isinstance(about, ev.VillageInspection)
+            else ""
+        )
+        dated = f"{letter.title}{visit}, {formatting.short_date(letter.sent_on)}. {letter.delivery}"
         description = " ".join([formatting.sentence(dated), *sent.differences(desk, case, letter)])
         name = file_name(f"{letter.sent_on} {letter.title}")
         add(f"{name}.pdf", description, letter.sha256, letter)
-    for each in documents.of_case(desk, case.id):
+    attached = documents.of_case(desk, case.id)
+    left_out = {
+        each.sha256
+        for each in attached
+        if each.id in choices.without
+        or names_a_complainant(
+            each.name, each.caption, each.photographer, texts.of_contents(desk, each.sha256)
+        )
+    }
+    for each in attached:
         added = formatting.short_date(desk.local(each.added_at))
-        if each.id in choices.without or names_a_complainant(
-            each.name, each.caption, each.photographer
-        ):
-            withheld.append(f"An attachment that was added on {added}.")
+        # A message's own file holds its attachments.
+        holds_one = each.is_message and left_out and left_out & filing.attachments_of(desk, each)
+        if each.sha256 in left_out or holds_one:
+            what = "An e-mail" if each.is_message else "An attachment"
+            withheld.append(f"{what} that was added on {added}.")
             continue
         by = f"Added on {added} by {desk.settings.name_of(each.added_by)}"
         add(

@@ -77,6 +77,13 @@ def _in_brief(case: Case, event: ev.Event) -> str:
     details = [formatting.listed(dict.fromkeys(names_in(about or event)))]
     if isinstance(about, ev.Violation):
         details.insert(0, case.rules.provision_name(about.provision))
+    if isinstance(event, ev.VillageInspection):
+        deficient = [each.practice for each in event.findings if each.result != "good"]
+        details += [
+            "The site could not be seen" if event.saw_nothing else "",
+            f"Deficient: {formatting.listed(deficient)}" if deficient else "",
+            event.inspector,
+        ]
     if isinstance(event, ev.Compliance):
         named = (case.by_order.get(order) for order in event.concerns)
         details += [

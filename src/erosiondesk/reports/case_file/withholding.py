@@ -40,13 +40,19 @@ def withheld_from_timeline(case: Case, choices: Choices) -> Iterator[str]:
             yield f"Our remarks and notes on the referral to the attorney of {day}."
 
 
-def redacted(case: Case, choices: Choices) -> Case:
-    """A copy of the case without the private fields and notes that `choices` withholds."""
+def redacted(case: Case, choices: Choices, released: Collection[str]) -> Case:
+    """A copy of the case without the private fields and notes that `choices` withholds.
+
+    A filed message's line says nothing unless the hash of its original is in `released`.
+    """
 
     def without_private(entry: Entry) -> Entry:
         names = [] if choices.complainants else [*private_fields(entry.event)]
         if not choices.confidential_notes and _has_advice(entry.event):
             names += [name for name in ("message", "remarks") if entry.event.value_of(name)]
+        original = entry.event.original if isinstance(entry.event, ev.Email) else ""
+        if original and original not in released and choices != Choices():
+            names += ["sender", "subject", "text", "remarks"]
         event = replace(entry.event, **dict.fromkeys(names, WITHHELD))
         earlier = entry.earlier and without_private(entry.earlier)
         return replace(entry, event=event, earlier=earlier)

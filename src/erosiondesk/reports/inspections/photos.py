@@ -33,7 +33,13 @@ _METHOD = (
 
 def in_a_letter(desk: Desk, shown: Sequence[Photo]) -> Iterator[PagePart]:
     pictures = [_picture(desk, each, 900, 2.3, _caption(each)) for each in shown]
+    unprinted = [
+        photo for photo, part in zip(shown, pictures, strict=True) if isinstance(part, Text)
+    ]
+    pictures = [each for each in pictures if isinstance(each, Picture)]
     yield Heading("Photos")
+    if names := "; ".join(photo.document.title for photo in unprinted):
+        yield Text(f"On file with the village, but cannot be printed: {names}.", is_note=True)
     for start in range(0, len(pictures), 2):
         yield SideBySide([*pictures[start : start + 2], Text("")][:2])
 
@@ -50,10 +56,15 @@ def exhibit(
     for done, photo in enumerate(shown):
         progress(done, len(shown))
         document = photo.document
-        file = {"File": file_names.get(document.id, document.name), "SHA-256": document.sha256}
+        file = {"File": file_names.get(document.id, document.name)}
         picture = _picture(desk, photo, 1400, 4.2)
         yield Together(
-            [Heading(document.title, heading_level), picture, facts(photo.facts() | file)]
+            [
+                Heading(document.title, heading_level),
+                picture,
+                facts(photo.facts() | file),
+                Text(f"SHA-256: {document.sha256}", is_note=True),
+            ]
         )
 
 

@@ -51,7 +51,7 @@ def checklist(review_round: ReviewRound, today: date) -> Iterator[PagePart]:
     yield Text(f"The decision was due by {formatting.short_date(review.due)}. {outcome}")
     if review_round.revision:
         yield Text(f"The plan reviewed was {review_round.revision}.")
-    if all(item.marking == Marking() for item in review_round.items):
+    if not review_round.unmet and all(item.marking == Marking() for item in review_round.items):
         yield Text("No item of the checklist was marked by the reviewer.")
         return
     noted = [item for item in review_round.items if item.mark == "not_met" or _is_annotated(item)]
@@ -62,6 +62,10 @@ def checklist(review_round: ReviewRound, today: date) -> Iterator[PagePart]:
             x.remarks,
         )
         for x in noted
+    ]
+    rows += [
+        (f"{x.requirement.wording} ({x.requirement.cite})", "Not met earlier", x.remarks)
+        for x in review_round.not_rechecked
     ]
     if rows:
         yield Grid(("Requirement", "Mark", "Comment"), (6, 0, 4), [False] * 3, rows)

@@ -9,7 +9,6 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.village_work import METHOD
-from erosiondesk.law.replay.bmps import USUAL_BMPS, bmps_of
 from erosiondesk.office.core.listing import Column
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.drafts import Draft
@@ -40,8 +39,6 @@ def enclosed(draft: Draft) -> Iterator[PagePart]:
             yield from _account(draft.context)
         case Enclosure.INSPECTION_FINDINGS:
             yield from _findings(draft.context)
-        case Enclosure.BLANK_INSPECTION_FORM:
-            yield from _blank_form(draft.context)
         case None:
             pass
         case _:
@@ -54,7 +51,7 @@ def attached(draft: Draft) -> Iterator[PagePart]:
     for each in draft.attachments:
         if each is attachments.photos:
             yield from in_a_letter(letter.desk, attachments.photos_of(letter))
-        elif review := attachments.review_of(letter):
+        elif each in attachments.OF_A_REVIEW and (review := attachments.review_of(letter)):
             is_worksheet = each is attachments.soil_loss
             yield from (
                 [NewPage(), *worksheets(review)]
@@ -107,22 +104,3 @@ def _findings(letter: LetterContext) -> Iterator[PagePart]:
         yield facts(observed)
     if rows := [[each.practice, ev.RESULTS[each.result], each.note] for each in visit.findings]:
         yield Grid(("BMP", "Found", "Note"), (3, 2, 5), [False] * 3, rows)
-
-
-def _blank_form(letter: LetterContext) -> Iterator[PagePart]:
-    in_place = [bmp.name for bmp in bmps_of(letter.case.events) if not bmp.removed]
-    names = in_place or list(USUAL_BMPS)
-    headers = ("Date and time", "Kind of visit", "Phase of work", "Comply by")
-    yield Grid(headers, [1] * 4, [False] * 4, [[""] * 4], row_height=20)
-    observed = ("Weather", "Met with", "Site seen", "Sediment left", "Plan on site", "Log on site")
-    answers = ["", "", "All / part / none", *["Yes / no"] * 3]
-    yield Grid(observed, (3, 3, 3, 3, 3, 3), [False] * 6, [answers], row_height=20)
-    rows = [[name, *[""] * 4] for name in (*names, *[""] * max(5 - len(names), 2))]
-    yield Grid(
-        ("BMP", *ev.RESULTS.values(), "What you saw"),
-        (4, 2, 2, 2, 7),
-        [False] * 5,
-        rows,
-        row_height=22,
-    )
-    yield Grid(("Remarks, and any violation seen",), (1,), (False,), [[""]], row_height=50)

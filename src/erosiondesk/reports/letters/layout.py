@@ -8,10 +8,11 @@ from erosiondesk.law.money.fees import PURPOSES, FeeSchedule
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.letters import merge
 from erosiondesk.office.letters.drafts import Draft, Recipient
-from erosiondesk.office.letters.fields import common
+from erosiondesk.office.letters.fields import attachments, common
 from erosiondesk.office.letters.fields.base import citation, letter_date
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE
 from erosiondesk.office.letters.letter_kind import Enclosure, PageLayout
+from erosiondesk.reports import fillable_forms
 from erosiondesk.reports.letters.enclosures import attached, enclosed
 from erosiondesk.reports.output.printout import (
     AddressBlock,
@@ -35,9 +36,15 @@ _NOTARY = "Notary Public, State of Wisconsin\nMy commission expires ____________
 def lay_out(draft: Draft, recipient: Recipient, *, is_draft: bool = False) -> Printout:
     """One recipient's copy of a letter, in the page layout that its kind declares."""
     layout = draft.kind.layout
-    number = draft.context.case.details.number
+    letter = draft.context
+    settings, wording = letter.desk.settings, list(prose(draft.text))
+    if layout is PageLayout.FIELD_SHEET:
+        return fillable_forms.field_sheet(settings, letter.case, wording)
+    if layout is PageLayout.PERMITTEE_FORM:
+        return fillable_forms.permittee_form(settings, letter.case, letter.on, wording)
+    number = letter.case.details.number
     title = draft.subject or draft.kind.title
-    parts = [*_opening(draft, recipient), *prose(draft.text)]
+    parts = [*_opening(draft, recipient), *wording]
     if layout is PageLayout.LETTER and draft.kind.enclosure is not Enclosure.INSPECTION_FINDINGS:
         parts += [*_signatures(draft), *enclosed(draft)]
     else:
@@ -55,6 +62,14 @@ def lay_out(draft: Draft, recipient: Recipient, *, is_draft: bool = False) -> Pr
         is_placard=layout.is_placard,
         is_draft=is_draft,
     )
+
+
+def forms_with(draft: Draft) -> list[Printout]:
+    """The fillable form that goes with the letter, if one does."""
+    letter = draft.context
+    if attachments.permittee_form not in draft.attachments:
+        return []
+    return [fillable_forms.permittee_form(letter.desk.settings, letter.case, letter.on)]
 
 
 def fee_schedule_printout(settings: Settings, schedule: FeeSchedule) -> Printout:
@@ -96,13 +111,15 @@ def _opening(draft: Draft, recipient: Recipient) -> Iterator[PagePart]:
             yield facts(_permit(draft))
         case PageLayout.DOCUMENT if letter.receipt:
             yield Heading(f"{draft.subject} {letter.receipt.number}", 1)
-        case PageLayout.DOCUMENT | PageLayout.FIELD_FORM | PageLayout.AFFIDAVIT:
+        case PageLayout.DOCUMENT | PageLayout.AFFIDAVIT:
             yield Heading(draft.subject, 1)
             yield facts(_case(draft) | _heading(draft))
         case PageLayout.PERMIT_PLACARD | PageLayout.STOP_WORK_PLACARD:
             is_order = layout is PageLayout.STOP_WORK_PLACARD
             yield PlacardHeading("STOP WORK" if is_order else "Erosion control permit", is_order)
             yield facts(_case(draft) | _heading(draft))
+        case PageLayout.FIELD_SHEET | PageLayout.PERMITTEE_FORM:
+            pass
         case _:
             assert_never(layout)
 
@@ -184,8 +201,8 @@ def _signatures(draft: Draft) -> Iterator[PagePart]:
         case PageLayout.PERMIT:
             permittee = f"{draft.context.case.permittee}\nDate: ______________"
             yield SideBySide([for_village, Signature("Received by the permittee:", permittee)])
-        case PageLayout.FIELD_FORM:
-            yield Signature("", "Inspector")
+        case PageLayout.FIELD_SHEET | PageLayout.PERMITTEE_FORM:
+            pass
         case PageLayout.AFFIDAVIT:
             yield from (Signature("", "Signature"), Signature(_JURAT, _NOTARY))
         case PageLayout.MEMO | PageLayout.PERMIT_PLACARD | PageLayout.STOP_WORK_PLACARD:

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from erosiondesk import formatting
 from erosiondesk.bundled import RESOURCES
@@ -110,6 +110,25 @@ class WidePage(PagePart, frozen=True):
     parts: Sequence[PagePart]
 
 
+class Blank(Struct, frozen=True):
+    """A place to type or write an answer, or a check box."""
+
+    name: str
+    label: str
+    is_check_box: bool = False
+    #: In points. A tall one takes several lines of text.
+    height: int = 17
+
+
+class Blanks(PagePart, frozen=True):
+    """A table of fields that can be filled in. A cell has text, or else some blanks."""
+
+    widths: Sequence[int]
+    rows: Sequence[Sequence[str | Sequence[Blank]]]
+    #: With headers, a blank for text does not show its own label.
+    headers: Sequence[str] = ()
+
+
 class AddressBlock(PagePart, frozen=True):
     """A line of notes, over an address that shows through the window of a no. 10 envelope."""
 
@@ -144,10 +163,24 @@ class Printout(Struct, frozen=True):
     #: A placard is set larger than `size`, as far as it still fits on one page.
     is_placard: bool = False
     is_draft: bool = False
+    #: For a form that is read back: the values of its hidden fields, by name.
+    hidden: dict[str, str] = field(default_factory=dict)
 
 
-def pdf(settings: Settings, *printouts: Printout) -> bytes:
-    """Render the printouts as one PDF, each starting on a new page."""
+def pdf(settings: Settings, *printouts: Printout, is_fillable: bool = True) -> bytes:
+    """Render the printouts as one PDF, each starting on a new page. Any blanks become fields."""
+    data = _laid_out(settings, printouts)
+    tables = (part for each in printouts for part in each.parts if isinstance(part, Blanks))
+    cells = (cell for table in tables for row in table.rows for cell in row)
+    labels = {x.name: x.label for cell in cells if not isinstance(cell, str) for x in cell}
+    if not (labels and is_fillable):
+        return data
+    from erosiondesk.pages.fields import with_fields
+
+    return with_fields(data, labels, {k: v for each in printouts for k, v in each.hidden.items()})
+
+
+def _laid_out(settings: Settings, printouts: Sequence[Printout]) -> bytes:
     import typst
 
     head = settings.letterhead

@@ -170,6 +170,15 @@ content_chunks = Table(
     needed("data", LargeBinary),
 )
 
+# The text of a stored PDF or message, with each of its words once, for searching.
+content_texts = Table(
+    "content_texts",
+    metadata,
+    Column("sha256", ForeignKey("contents.sha256"), primary_key=True),
+    needed("text"),
+    needed("words"),
+)
+
 documents = Table(
     "documents",
     metadata,

@@ -69,4 +69,9 @@ def soil_loss(letter: LetterContext) -> str:
     return " ".join(str(SoilLoss(sheet)) for sheet in review.worksheets) if review else ""
 
 
+@merge_field("permittee_form", "Form for notices and the log, as its name", substance=a_snapshot)
+def permittee_form(letter: LetterContext) -> str:
+    return "The form for your notices and inspection log"
+
+
 OF_A_REVIEW = (soil_loss, marked_sheets)

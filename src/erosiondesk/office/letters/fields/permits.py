@@ -24,6 +24,8 @@ from erosiondesk.office.letters.fields.base import (
 )
 from erosiondesk.office.money import sureties
 
+_LIST_MARK = re.compile(r"^(?:\(?(?:\d{1,2}|[a-z])[.)]|[-*•])\s+", re.MULTILINE)
+
 
 @merge_field("decision_due", "The deadline for the village's decision")
 def decision_due(letter: LetterContext) -> str:
@@ -94,12 +96,12 @@ def approval_conditions(letter: LetterContext) -> str:
 
 
 def _conditions(text: str) -> list[str]:
-    """Each line without its own number or bullet. One in lower case continues the line before."""
-    unwrapped = re.sub(r"(?<![.;:\s])[ \t]*\r?\n[ \t]*(?=[a-z]+[^a-z.)]|[a-z]{2})", " ", text)
-    lines = (
-        re.sub(r"^(\(?(\d{1,2}|[a-z])[.)]|[-*•])\s+", "", x.strip()) for x in unwrapped.splitlines()
-    )
-    return list(filter(None, lines))
+    """One to a line. In a list with its own numbers or bullets, each of those starts one."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if not (lines and _LIST_MARK.match(lines[0])):
+        return lines
+    items = _LIST_MARK.split("\n".join(lines))[1:]
+    return [" ".join(item.split()) for item in items]
 
 
 def _numbered(lines: Sequence[str]) -> str:
@@ -195,6 +197,22 @@ def in_force_through(letter: LetterContext) -> str:
 @merge_field("open_findings", "The deficiencies still open from earlier inspections, as a list")
 def open_findings(letter: LetterContext) -> str:
     return bullets(str(bmp.open_finding) for bmp in bmps_of(letter.case.events) if bmp.open_finding)
+
+
+@merge_field("still_open", "The deficiencies that were open after the visit, as a list")
+def still_open(letter: LetterContext) -> str:
+    """It is empty for a visit that sets its own date to comply by, and found them all itself."""
+    visit = letter.about
+    if not isinstance(visit, ev.VillageInspection):
+        return ""
+    so_far = [e for e in letter.case.events if ev.chronological(e) <= ev.chronological(visit)]
+    findings = [bmp.open_finding for bmp in bmps_of(so_far) if bmp.open_finding]
+    if not findings or (visit.comply_by and set(findings) <= set(visit.findings)):
+        return ""
+    days = (e.comply_by for e in ev.in_order(so_far)[::-1] if isinstance(e, ev.VillageInspection))
+    due = next(filter(None, days), None)
+    late = f"They were to be corrected by {letter_date(due)}." if due and due < visit.on else ""
+    return "\n".join(filter(None, [bullets(map(str, findings)), late]))
 
 
 @merge_field("amendment", "When the amendment was received, and what it proposed")

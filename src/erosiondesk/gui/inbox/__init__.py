@@ -1,0 +1,1 @@
+"""What happens when an e-mail, a form or any other file is dropped on the window."""

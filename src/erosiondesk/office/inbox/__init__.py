@@ -1,0 +1,1 @@
+"""Filing what arrives: messages, with their attachments, and other files."""
