@@ -15,6 +15,7 @@ from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases
 from erosiondesk.office.documents import documents
 from erosiondesk.office.inbox.filing import Arrival
+from erosiondesk.pages import text
 from erosiondesk.reports import fillable_forms
 from erosiondesk.reports.letters import printing
 from erosiondesk.reports.output import printout
@@ -34,6 +35,7 @@ ANSWERS = {
     "area": "1.5 acres",
     "agricultural": True,
     "checklist_0": True,
+    "signed_by": "Zoë O'Neil",
 }
 both_viewers = pytest.mark.parametrize("fill", [filled_by_pypdf, filled_by_pdfium])
 
@@ -187,3 +189,9 @@ def test_attach_takes_emails_and_adds_nothing_twice(desk, run, tmp_path):
         for n, m in ((2, "1 e-mail"), (0, "0 e-mails"))
     ]
     assert run("attach", mail, "--case", "EC-9")[::2] == (1, "No case has the number EC-9.\n")
+
+
+def test_search_gets_what_was_typed_and_not_the_forms_own_data(desk):
+    found = text.text_of(filled_by_pypdf(blank_application(desk), ANSWERS))
+    assert "zoe@example.com" in found
+    assert '"form"' not in found

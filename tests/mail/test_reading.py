@@ -73,9 +73,16 @@ def test_html_is_text_and_a_logo_is_passed_over_but_a_photo_is_not(read):
     mail.add_attachment(
         picture("PNG", (200, 60)), "image", "png", filename="..\\..\\Détail <1>.png"
     )
+    mail.add_attachment(
+        picture(size=(320, 240)), "image", "jpeg", disposition="inline", filename="IMG_1.jpeg"
+    )
     found = read(mail)
     assert found.text == "See the plan <https://example.com/p>\n• A < B"
-    assert [each.name for each in found.attachments] == ["Attachment.jpg", "Détail -1-.png"]
+    assert [each.name for each in found.attachments] == [
+        "Attachment.jpg",
+        "Détail -1-.png",
+        "IMG_1.jpeg",
+    ]
     assert found.passed_over == ["image001.png"]
 
 

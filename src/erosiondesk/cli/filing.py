@@ -68,7 +68,10 @@ def import_forms(args: Namespace) -> None:
         if not (forms := list(reading.forms_in(desk, arrival))):
             raise Refused(f"{args.file.name} {reading.why_no_form(arrival)}")
         with desk.rehearsal() if args.dry_run else desk.change("Take a filled-in form"):
-            taken = [taking.take(desk, arrival, form) for form in forms]
+            taken = [
+                taking.take(desk, reading.without_other_applications(arrival, form, forms), form)
+                for form in forms
+            ]
     notices = [note for each in taken for note in each.notes]
     for notice in notices:
         print(notice, file=sys.stderr)

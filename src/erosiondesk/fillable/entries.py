@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
+from msgspec.structs import replace
+
 from erosiondesk import formatting
 from erosiondesk.fields import specs_of
 from erosiondesk.fillable import questions
@@ -11,6 +13,7 @@ from erosiondesk.fillable.reading import FilledForm
 from erosiondesk.law import events as ev
 from erosiondesk.law.replay.bmps import bmps_of
 from erosiondesk.law.site import Site
+from erosiondesk.mail.drafting import addresses_in
 from erosiondesk.office.core import keys, parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ROLES, Case, CaseDetails, Party
@@ -41,8 +44,40 @@ def details(answers: Answers) -> CaseDetails:
     )
 
 
-def contact_notes(desk: Desk, answers: Answers) -> Iterator[str]:
-    """A sentence on each contact detail that will not be saved. A form never overwrites one."""
+def corrected(case: Case, answers: Answers) -> tuple[CaseDetails, list[str]]:
+    """The case as a newer copy of its application has it, and a sentence on each difference.
+
+    A question that is left blank changes nothing.
+    """
+    before, given = replace(case.details, site=case.site), details(answers)
+    texts = {x: getattr(given, x) for x in (*specs_of(CaseDetails), "parcels")}
+    facts = {x: getattr(given.site, x) for x in specs_of(Site) if x in answers}
+    facts |= {"disturbed_sq_ft": answers["area"]} if "area" in answers else {}
+    people = {
+        role: party
+        for role, party in given.parties.items()
+        if role not in before.parties or keys.key(before.parties[role].name) != keys.key(party.name)
+    }
+    after = replace(
+        before,
+        **{name: value for name, value in texts.items() if value},
+        site=replace(before.site, **facts),
+        parties=before.parties | people,
+    )
+    old = before.in_words()
+    return after, [
+        f"{label}: {text}. The case has {old.get(label, 'nothing')}."
+        for label, text in after.in_words().items()
+        if old.get(label) != text
+    ]
+
+
+def application_notes(desk: Desk, answers: Answers) -> Iterator[str]:
+    """A sentence on each flaw, and on each contact detail that will not replace one on file."""
+    if answers and "signed_by" not in answers:
+        yield "The form is not signed."
+    if (email := answers.get("email")) and not addresses_in(email):
+        yield f"“{email}” is not an e-mail address."
     asked = {
         "applicant": {"mailing_address": "address", "phone": "phone", "email": "email"},
         "owner": {"owner_address": "address"},
@@ -66,7 +101,7 @@ def permittee_events(answers: Answers, case: Case, received: date) -> list[ev.Ev
     """What the permittee reports that is new to the case. One form can be sent many times."""
     found: list[ev.Event] = []
     if started := answers.get("started_on"):
-        if not any(isinstance(e, ev.WorkStarted) and e.on == started for e in case.events):
+        if not any(isinstance(e, ev.WorkStarted) for e in case.events):
             found.append(ev.WorkStarted(on=started, at=answers.get("started_at")))
         if not any(isinstance(e, ev.StartNoticeReceived) for e in case.events):
             found.append(ev.StartNoticeReceived(on=received))
@@ -84,6 +119,22 @@ def permittee_events(answers: Answers, case: Case, received: date) -> list[ev.Ev
             logged.add(inspection.when)
             found.append(inspection)
     return sorted(found, key=lambda event: event.on)
+
+
+def permittee_differences(answers: Answers, case: Case) -> Iterator[str]:
+    """A sentence on each answer that contradicts the case. A form never changes an entry."""
+    advice = "If the form is right, correct the entry on the timeline."
+    starts = [event.on for event in case.events if isinstance(event, ev.WorkStarted)]
+    if starts and (started := answers.get("started_on")) and started not in starts:
+        said, recorded = map(formatting.full_date, (started, starts[-1]))
+        yield f"The form says that work started on {said}, but the case has {recorded}. {advice}"
+    logged = {e.when: e for e in case.events if isinstance(e, ev.SelfInspection)}
+    for _, row in _rows(answers, questions.LOG, questions.LOG_ROWS):
+        known = logged.get(ev.SelfInspection(**row).when) if "on" in row else None
+        if known and (changed := [name for name in row if row[name] != getattr(known, name)]):
+            which = formatting.listed(questions.LOG[name].label.lower() for name in changed)
+            day = formatting.full_date(known.on)
+            yield f"The inspection of {day} is on record, but not with the same {which}. {advice}"
 
 
 def findings(answers: Answers) -> tuple[list[ev.Finding], list[str]]:

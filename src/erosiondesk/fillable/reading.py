@@ -1,7 +1,7 @@
 """Reading a filled-in form. Whatever cannot be read is reported, never guessed."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -9,12 +9,14 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.fillable import questions
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import ROLES
 from erosiondesk.office.inbox import filing
 from erosiondesk.office.inbox.filing import Arrival
 from erosiondesk.pages.opening import open_pages
@@ -24,6 +26,8 @@ NO_FIELDS = "has no fields, so it is a scan or was printed to PDF. Type in what 
 #: A form's footer has this, which survives being printed to PDF.
 _FOOTER = re.compile(r"ErosionDesk form: (application|permittee|field sheet)(?: for (.{1,40}?) ·)?")
 _BLANK = re.compile(r"n/?a|[-–—?]+", re.IGNORECASE)
+_NOBODY = re.compile(r"none( yet)?|tb[ad]|to be determined|unknown|not known", re.IGNORECASE)
+_SAME = re.compile(r"self|same( as (the )?(?P<role>applicant|owner|above))?\.?", re.IGNORECASE)
 
 
 class Identity(Struct, frozen=True):
@@ -71,11 +75,22 @@ def forms_in(desk: Desk, arrival: Arrival) -> Iterator[FilledForm]:
     """The forms in a file or attached to a message, except any that were left blank."""
     sent = filing.sent_at(desk, arrival.message) if arrival.message else None
     for name, source in arrival.pdfs():
-        form = _read(desk, name, source, sent.date() if sent else desk.today)
+        form = read(desk, name, source, sent.date() if sent else desk.today)
         if form and (
             form.answers.keys() - form.identity.printed or form.unread or not form.has_fields
         ):
             yield form
+
+
+def without_other_applications(
+    arrival: Arrival, form: FilledForm, forms: Sequence[FilledForm]
+) -> Arrival:
+    """What to file with one of a message's forms. Each application goes on its own case."""
+    if not (message := arrival.message):
+        return arrival
+    others = [x.source for x in forms if x.identity.form == questions.APPLICATION]
+    kept = [x for x in message.attachments if x.data == form.source or x.data not in others]
+    return Arrival(arrival.path, replace(message, attachments=kept))
 
 
 def why_no_form(arrival: Arrival) -> str:
@@ -105,7 +120,8 @@ def without_fields(
     return FilledForm(identity, name, source, received, False, warnings=[f"{name} {NO_FIELDS}"])
 
 
-def _read(desk: Desk, name: str, source: bytes | Path, received: date) -> FilledForm | None:
+def read(desk: Desk, name: str, source: bytes | Path, received: date) -> FilledForm | None:
+    """None if it is not one of our forms."""
     from erosiondesk.pages.fields import values_in
     from erosiondesk.pages.text import footer_text
 
@@ -135,7 +151,21 @@ def _read(desk: Desk, name: str, source: bytes | Path, received: date) -> Filled
         form.unread[key] = Unread(
             text, f"“{text[:80]}” answers a question that is no longer asked: {key}."
         )
+    if identity.form == questions.APPLICATION:
+        _settle_people(form.answers)
     return form
+
+
+def _settle_people(answers: dict[str, Any]) -> None:
+    """Keep answers such as "none" and "same as applicant" from becoming people."""
+    for key in [key for key in questions.PEOPLE if key in answers]:
+        if same := _SAME.fullmatch(answers[key]):
+            role = "owner" if (same["role"] or "").lower() == "owner" else "applicant"
+            original = "mailing_address" if key == "owner_address" else role
+            if original != key and original in answers and key in (*ROLES, "owner_address"):
+                answers[key] = answers[original]
+        elif _NOBODY.fullmatch(answers[key]):
+            del answers[key]
 
 
 def _answer(form: FilledForm, key: str, spec: FieldSpec, filled: dict[str, str]) -> None:

@@ -49,6 +49,7 @@ def take(desk: Desk, arrival: Arrival, form: FilledForm) -> Taken:
         is_visit = form.identity.form == questions.FIELD_SHEET
         if notes := [*form.notes, *(entries.findings(form.answers)[1] if is_visit else ())]:
             raise Refused(*notes, f"Drop {form.file_name} on the window to correct that.")
+        differences = list(entries.permittee_differences(form.answers, case))
         if not is_visit:
             events = entries.permittee_events(form.answers, case, form.received)
         else:
@@ -58,7 +59,7 @@ def take(desk: Desk, arrival: Arrival, form: FilledForm) -> Taken:
             events = [] if is_known else [visit]
         record_all(desk, case.id, events)
         filed = filing.file(desk, case.id, [arrival])
-        return Taken(case, bool(events), filed.notes)
+        return Taken(case, bool(events), [*differences, *filed.notes])
 
 
 def record_all(
@@ -73,7 +74,7 @@ def _take_application(desk: Desk, arrival: Arrival, form: FilledForm) -> Taken:
     if case_id := filing.case_with(desk, form.source):
         return Taken(cases.get(desk, case_id), False, [])
     details = entries.details(form.answers)
-    notes = [*form.notes, *entries.contact_notes(desk, form.answers)]
+    notes = [*form.notes, *entries.application_notes(desk, form.answers)]
     notes += [
         f"It may be a duplicate of {x.title}." for x in cases.likely_duplicates(desk, details)
     ]

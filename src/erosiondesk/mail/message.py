@@ -33,6 +33,9 @@ class Message(Struct, frozen=True, kw_only=True):
     attachments: Sequence[Attachment] = ()
     #: The names of signature logos and empty files.
     passed_over: Sequence[str] = ()
+    #: Whether a machine sent it, as it does an out-of-office reply or a bounce.
+    is_automatic: bool = False
+    is_bounce: bool = False
 
     def __str__(self) -> str:
         headers = {"From": self.sender, "To": self.recipients, "Subject": self.subject}

@@ -36,6 +36,9 @@ _SIGNATURES = (
     "application/pgp-signature",
 )
 _ENCRYPTED = ("application/pkcs7-mime", "application/x-pkcs7-mime", "multipart/encrypted")
+#: Outlook's files have no header that says so.
+_AUTOMATIC = re.compile(r"auto(matic)?[ -]?reply|out of (the )?office|read:", re.IGNORECASE)
+_BOUNCED = re.compile(r"undeliver|returned mail|mail delivery fail", re.IGNORECASE)
 _CUT_SHORT = (
     errors.StartBoundaryNotFoundDefect,
     errors.CloseBoundaryNotFoundDefect,
@@ -114,7 +117,16 @@ def _message(top: Part) -> Message:
         message_id=_header(top, "Message-ID").strip("<> "),
         attachments=attachments,
         passed_over=passed_over,
+        is_bounce=_is_bounce(top),
+        is_automatic=_is_bounce(top)
+        or _header(top, "Auto-Submitted").lower().startswith("auto-replied")
+        or bool(_AUTOMATIC.match(_header(top, "Subject"))),
     )
+
+
+def _is_bounce(top: Part) -> bool:
+    is_report = top.get_param("report-type") == "delivery-status"
+    return is_report or bool(_BOUNCED.match(_header(top, "Subject")))
 
 
 def _pieces(part: Part) -> Iterator[str | Part]:
@@ -214,7 +226,7 @@ def _name(part: Part) -> str:
 def _is_logo(part: Part, data: bytes) -> bool:
     from PIL import Image
 
-    if "Content-ID" in part or part.get_content_disposition() == "inline":
+    if "Content-ID" in part:
         with suppress(OSError, ValueError, Image.DecompressionBombError):
             width, height = Image.open(BytesIO(data), formats=("PNG", "JPEG", "GIF", "BMP")).size
             return width * height < _LOGO_PIXELS

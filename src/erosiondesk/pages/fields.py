@@ -57,7 +57,7 @@ def with_fields(pdf: bytes, labels: Mapping[str, str], hidden: Mapping[str, str]
     return result.getvalue()
 
 
-def values_in(source: bytes | Path) -> dict[str, str]:
+def values_in(source: bytes | Path, *, only_typed: bool = False) -> dict[str, str]:
     """Each field's text by its name. A checked box has "yes". A damaged or locked file has none.
 
     They are read from the pages, since some viewers lose the form's own list when they save.
@@ -69,6 +69,8 @@ def values_in(source: bytes | Path) -> dict[str, str]:
                 for reference in (page.annotations or [])[:MAX_FIELDS]:
                     widget = reference.get_object()
                     field = widget if "/T" in widget else widget.get("/Parent", widget).get_object()
+                    if only_typed and (field.get("/FT") == "/Btn" or widget.get("/F") == _HIDDEN):
+                        continue
                     if "/T" in field and widget.get("/Subtype") == "/Widget":
                         name = str(field["/T"])
                         values[name] = values.get(name) or _value(field)

@@ -18,7 +18,7 @@ def text_of(source: Source) -> str:
         if pdf.has_fields:
             from erosiondesk.pages.fields import values_in
 
-            texts += values_in(source).values()
+            texts += values_in(source, only_typed=True).values()
         for number in range(min(len(pdf.pages), MAX_PAGES_READ)):
             texts.append(pdf.text(number))
     return formatting.without_controls(" ".join(" ".join(texts)[:MAX_CHARACTERS].split()))

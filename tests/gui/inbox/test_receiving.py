@@ -1,8 +1,12 @@
 """Dropping e-mails and forms on the window."""
 
+from PySide6.QtWidgets import QListWidget
+
+from erosiondesk.gui.reports.case_file_forms import ResponseForm
 from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases
+from erosiondesk.office.cases.records_requests import RecordsRequest
 from erosiondesk.office.documents import documents
 from erosiondesk.reports.letters import printing
 from tests.drawings import pdf, picture, saved
@@ -32,9 +36,7 @@ def test_an_answer_finds_its_case_and_starts_the_clock_only_when_confirmed(clerk
         clerk.press(button)
     assert cases.get(desk, case_id).events[-1].on == d("6/7")
     assert summary_of(desk, case_id).status is Status.UNDER_REVIEW
-    clerk.sees(
-        "From: Ann Able <ann@example.com> · Subject: RE: EC-2027-002 · Message: <b>first</b>"
-    )
+    clerk.sees("From: Ann Able <ann@example.com> · Subject: RE: EC-2027-002 · <b>first</b>")
 
     clerk.drop(tmp_path / "a.eml")
     clerk.sees("The case already has the message in a.eml.")
@@ -145,4 +147,91 @@ def test_the_permittees_form_and_the_field_sheet_go_to_their_own_case(clerk, des
 
     clerk.tab("Documents")
     clerk.press("More", "Type it in as", "The permittee's notices and log…")
-    assert (clerk.field("The page").is_drawn, clerk.field("Date 9").text()) == (True, "")
+    clerk.sees("Filled in from log.pdf.")
+
+
+def test_each_application_in_one_email_gets_its_own_case(clerk, desk, tmp_path):
+    blank = blank_application(desk)
+    fillers = {"owner": "Same as applicant", "contractor": "TBD", "email": "cy at example"}
+    files = {
+        f"lot{n}.pdf": filled_by_pypdf(blank, {"applicant": "Cy", "address": f"{n} Pine Ct"} | more)
+        for n, more in ((1, fillers), (2, {}))
+    }
+    clerk.open_office(desk)
+    clerk.drop(eml(tmp_path / "a.eml", files=files))
+    clerk.sees("The form is not signed.", "“cy at example” is not an e-mail address.")
+    clerk.submit()
+    clerk.sees("Filled in from lot2.pdf.")
+    clerk.submit()
+    assert [[x.name for x in documents.of_case(desk, n)] for n in (1, 2)] == [
+        ["a.eml", "lot1.pdf"],
+        ["a.eml", "lot2.pdf"],
+    ]
+    named = {role: party.name for role, party in cases.get(desk, 1).parties.items()}
+    assert named == {"applicant": "Cy", "owner": "Cy"}
+
+
+def test_a_corrected_application_offers_its_differences(clerk, desk, tmp_path):
+    case_id = apply(desk)
+    before = cases.get(desk, case_id).details
+    form = filled_by_pypdf(blank_application(desk), {"address": "1 Elm St", "area": "152,000"})
+    clerk.open_office(desk, case_id)
+    clerk.drop(saved(tmp_path / "form.pdf", form))
+    clerk.press("It is for a case on file…")
+    clerk.sees("Area disturbed: 152,000 sq ft")
+    clerk.submit({"The earlier value": "Was a mistake"})
+    case = cases.get(desk, case_id)
+    assert (case.site.disturbed_sq_ft, case.parties) == (152_000, before.parties)
+
+
+def test_a_log_that_contradicts_the_case_says_so_and_doubles_nothing(clerk, desk, tmp_path):
+    case_id = issue(desk)
+    blank = printing.pdf_of(draft(desk, case_id, "permittee_form"))
+    clerk.open_office(desk, case_id)
+    first = filled_by_pypdf(blank, {"started_on": "6/1", "on_0": "6/4", "repairs_0": "none"})
+    clerk.drop(eml(tmp_path / "a.eml", files={"log.pdf": first}))
+    clerk.sees("Filled in from log.pdf.")
+    clerk.front.discard()
+    clerk.tab("Documents")
+    clerk.find(QListWidget, lambda each: each.count() == 2).setCurrentRow(1)
+    clerk.press("More", "Type it in as", "The permittee's notices and log…")
+    clerk.sees("Start-of-work notice received · Mon, Jun 7, 2027")
+    clerk.submit()
+    before = cases.get(desk, case_id).events
+    second = filled_by_pypdf(blank, {"started_on": "6/2", "on_0": "6/4", "repairs_0": "Fence"})
+    clerk.drop(saved(tmp_path / "again.pdf", second))
+    clerk.sees("started on Wed, Jun 2, 2027, but the case has Tue, Jun 1", "not with the same repa")
+    clerk.submit()
+    assert cases.get(desk, case_id).events == before
+
+
+def test_an_emailed_complaint_opens_a_case_and_marks_its_sender_private(clerk, desk, tmp_path):
+    clerk.open_office(desk)
+    nora = "Nora Neighbor <nora@example.net>"
+    clerk.drop(eml(tmp_path / "a.eml", "A bulldozer", "It is digging.", nora))
+    clerk.press("It is a new complaint…")
+    clerk.submit({"Site address": "99 Nowhere Ln"})
+    clerk.drop(eml(tmp_path / "b.eml", "Mud", "I want to complain.", "Ned <ned@example.net>"))
+    clerk.press("Record")
+    complaints = [e for e in cases.get(desk, 1).events if isinstance(e, ev.Complaint)]
+    assert [(e.on, e.complainant, e.contact) for e in complaints] == [
+        (d("6/7"), "Nora Neighbor", "nora@example.net"),
+        (d("6/7"), "Ned", "ned@example.net"),
+    ]
+    request = RecordsRequest(received_on=desk.today, asked_for="All", case_ids=(1,))
+    ResponseForm(clerk.window, desk, request).start()
+    clerk.sees(f"not known as parties, such as Ned <ned@example.net> and {nora}")
+
+
+def test_automatic_mail_suggests_no_step_and_another_address_is_asked_about(clerk, desk, tmp_path):
+    case_id = apply(desk)
+    apply(desk, address="2 Oak St")
+    record(desk, case_id, ev.InformationRequested(on=d("5/10")))
+    clerk.open_office(desk, case_id)
+    clerk.drop(eml(tmp_path / "a.eml", "Undeliverable: Request for information"))
+    clerk.sees("a.eml says that an e-mail was not delivered.")
+    clerk.press("OK")
+    clerk.drop(eml(tmp_path / "b.eml", "Automatic reply: Request for information"))
+    assert not clerk.dialogs()
+    clerk.drop(eml(tmp_path / "c.eml", "Mud at 2 Oak St"))
+    clerk.sees("Which case is it for?", "By its address")

@@ -49,7 +49,7 @@ def test_a_permit_goes_with_its_form_and_is_recorded_only_once_it_went(clerk, de
     clerk.press("Email it")
     clerk.submit({"We send e-mail with": "A mail program"})
     clerk.press("Not sent")
-    assert sent.of_case(desk, case_id) == []
+    assert (sent.of_case(desk, case_id), clerk.field("Delivery").currentText()) == ([], "Mailed")
 
     clerk.press("Email it")
     clerk.press("It was sent")

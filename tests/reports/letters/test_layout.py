@@ -46,15 +46,16 @@ def test_every_letter_of_the_demo_is_a_tagged_page_that_names_its_case(demo):
     one_each = {
         letter.kind.id: (case, letter) for case in every for letter in letters_for(demo, case)
     }
+    most_pages = {"permit": 3, "bill": 2}  # The permit's last page is the permittee's form.
     assert one_each.keys() == KINDS.keys()
     for case, (kind, about, to) in one_each.values():
         pdf = pdf_of(drafts.draft(demo, case, kind, about, to))
         text = text_of(pdf)
         assert case.details.number in text
         assert "{{" not in text, kind.id
-        assert "None" not in text.replace("None held", "").split(), kind.id
+        assert "None" not in re.sub("None (held|of it)", "", text).split(), kind.id
         assert not re.search("to be confirmed|Office policy|Enforcement, Tax roll|optional]", text)
-        assert len(pages_of(pdf)) <= (2 if kind.id in ("permit", "bill") else 1), kind.id
+        assert len(pages_of(pdf)) <= most_pages.get(kind.id, 1), kind.id
         assert b"/StructTreeRoot" in pdf
         assert b"pdfuaid" in pdf
 

@@ -11,8 +11,9 @@ from erosiondesk import formatting
 from erosiondesk.fields import specs_of
 from erosiondesk.fillable import entries, questions, reading, taking
 from erosiondesk.fillable.reading import FilledForm, Identity
+from erosiondesk.gui.enforcement.opening_form import OpeningForm
 from erosiondesk.gui.inbox.case_question import CaseQuestion
-from erosiondesk.gui.intake.details_form import IntakeForm
+from erosiondesk.gui.intake.details_form import DetailsForm, IntakeForm
 from erosiondesk.gui.recording import filled_forms
 from erosiondesk.gui.recording.event_form import EventForm
 from erosiondesk.gui.recording.record_event import record_event
@@ -33,6 +34,8 @@ from erosiondesk.pages.opening import has_pages
 from erosiondesk.problems import Refused
 
 Read = list[tuple[Arrival, list[FilledForm]]]
+#: The window's name for a question of the application, where that differs.
+_EDITORS = {"area": "disturbed_sq_ft"}
 
 
 def receive(screen: Screen, paths: Sequence[Path]) -> None:
@@ -61,7 +64,8 @@ class _Receiving(QObject):
         is_one_application = [each.identity.form for each in every] == [questions.APPLICATION]
         for arrival, forms in read:
             for form in forms:
-                along = [arrival, *loose] if is_one_application else [arrival]
+                own = reading.without_other_applications(arrival, form, forms)
+                along = [own, *loose] if is_one_application else [own]
                 self._steps.append(partial(self._take_form, form, along))
             if arrival.message and not forms:
                 self._steps.append(partial(self._place, [arrival]))
@@ -84,24 +88,23 @@ class _Receiving(QObject):
         else:
             self._take_application(form, arrivals)
 
-    def _place(self, arrivals: list[Arrival]) -> None:
+    def _place(self, arrivals: list[Arrival], form: FilledForm | None = None) -> None:
         case = self._case
         likely = (
             suggesting.cases_for(self._desk, arrivals) if arrivals[0].message or not case else []
         )
-        numbered = [each.case.id for each in likely if each.is_by_number]
-        if case and (not numbered or case.id in numbered):
-            self._file(case.id, arrivals)
+        if case and not suggesting.points_elsewhere(likely, case):
+            self._file(case.id, arrivals, form)
         else:
             here = [Suggestion(case, "You dropped it here", likely[0].score)] if case else []
             others = [each for each in likely if not case or each.case.id != case.id]
-            self._ask_case(arrivals, [*here, *others])
+            self._ask_case(arrivals, [*here, *others], form)
 
     def _ask_case(
         self, arrivals: list[Arrival], likely: list[Suggestion], form: FilledForm | None = None
     ) -> None:
         question = CaseQuestion(self._screen, self._desk, arrivals, likely)
-        if form:
+        if form and form.identity.form != questions.APPLICATION:
             question.notice.show_text(taking.why_no_case(form))
 
         def as_application() -> None:
@@ -110,10 +113,25 @@ class _Receiving(QObject):
             )
             question.discard()
 
+        def as_complaint(message: Message) -> None:
+            self._steps.appendleft(partial(self._take_complaint, message, arrivals))
+            question.discard()
+
         question.add_secondary_button("It is a new application…", as_application)
+        if (message := arrivals[0].message) and not form:
+            question.add_extra_button("It is a new complaint…", partial(as_complaint, message))
         question.accepted.connect(lambda: self._file(question.chosen, arrivals, form))
         question.rejected.connect(self._next)
         question.start()
+
+    def _take_complaint(self, message: Message, arrivals: list[Arrival]) -> None:
+        dialog = OpeningForm(self._screen, self._desk)
+        sent = filing.sent_at(self._desk, message)
+        dialog.report.fill(suggesting.as_complaint(message))
+        dialog.report.fill({"on": sent.date() if sent else self._desk.today})
+        dialog.opened.connect(lambda case_id: self._file(case_id, arrivals, offers_a_step=False))
+        dialog.rejected.connect(self._next)
+        dialog.start()
 
     def _scan_in(self, arrivals: list[Arrival]) -> FilledForm | None:
         """The file to show beside a new application: one named like it, or the first."""
@@ -138,14 +156,14 @@ class _Receiving(QObject):
                 for name in answers
                 if name in facts and name not in panel.facts and name not in panel.site_fields
             ]
-            notes = [*entries.contact_notes(desk, answers), *unseen]
-            filled_forms.mark_up(dialog, form, notes, {"area": "disturbed_sq_ft"})
+            notes = [*entries.application_notes(desk, answers), *unseen]
+            filled_forms.mark_up(dialog, form, notes, _EDITORS)
 
         def only_file() -> None:
-            self._steps.appendleft(partial(self._place, arrivals))
+            self._steps.appendleft(partial(self._place, arrivals, form))
             dialog.discard()
 
-        dialog.add_secondary_button("Only file it on a case…", only_file)
+        dialog.add_secondary_button("It is for a case on file…", only_file)
         dialog.taken.connect(lambda case_id: self._file(case_id, arrivals, offers_a_step=False))
         dialog.rejected.connect(self._next)
         dialog.start()
@@ -169,11 +187,14 @@ class _Receiving(QObject):
             follow_ups: list[Callable[[], object]] = []
             if filed.notes:
                 follow_ups.append(partial(self._tell, "\n".join(filed.notes)))
-            if form:
+            is_application = form and form.identity.form == questions.APPLICATION
+            if form and is_application:
+                follow_ups.append(partial(self._offer_corrections, case_id, form))
+            elif form:
                 follow_ups.append(
                     partial(filled_forms.review, screen, desk, case_id, form, self._next)
                 )
-            elif offers_a_step:
+            if offers_a_step and (is_application or not form):
                 follow_ups += [partial(self._offer_step, case_id, *each) for each in filed.emails]
             self._steps.extendleft(reversed(follow_ups))
             self._next()
@@ -188,11 +209,25 @@ class _Receiving(QObject):
     def _tell(self, text: str) -> None:
         messages.tell(self._screen, text).finished.connect(self._next)
 
+    def _offer_corrections(self, case_id: int, form: FilledForm) -> None:
+        case = cases.get(self._desk, case_id)
+        details, differences = entries.corrected(case, form.answers)
+        if not differences:
+            self._next()
+            return
+        dialog = DetailsForm(self._screen, self._desk, case)
+        dialog.panel.fill(details)
+        filled_forms.mark_up(dialog, form, differences, _EDITORS)
+        dialog.finished.connect(self._next)
+        dialog.start()
+
     def _offer_step(self, case_id: int, message: Message, email: ev.Email) -> None:
         """The step's own form is the offer, since it shows what would follow."""
 
         def prepare(form: EventForm) -> None:
             form.fields.fill({"on": email.on, "at": email.at})
+            if kind is ev.Complaint:
+                form.fields.fill(suggesting.as_complaint(message))
             form.notice.show_text(
                 f"The e-mail of {formatting.full_date(email.when)} is filed, and looks like "
                 "this step. Nothing more is recorded unless you press Record.",

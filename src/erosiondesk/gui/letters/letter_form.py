@@ -86,6 +86,8 @@ class LetterForm(SendingForm):
         super().__init__(parent, desk, kind.title, intro, name, 1120, is_sent=bool(kind.served))
         self._draft = draft
         self._rows = 0
+        #: What the form goes back to once an e-mail is drafted, in case that is not sent.
+        self._on_paper: dict[str, object] = {}
         self._is_filling = False
         self._to_fix: Objection | None = None
         self.panel = panel = LetterPanel()
@@ -151,9 +153,12 @@ class LetterForm(SendingForm):
         """A form to fill in is not recorded as sent, since it is no letter."""
         desk, is_letter = self.desk, bool(self._draft.kind.served)
         if is_letter:
+            if self._draft.delivery != "emailed":
+                self._on_paper = {"delivery": self._draft.delivery, "on": self._draft.context.on}
             self.panel.service.fill({"delivery": "emailed", "on": desk.today})
             sending.check(desk, self._draft, despite_warnings=self.is_confirmed())
         draft = self._draft
+        self.panel.service.fill(self._on_paper)
 
         def open_draft(prepared: tuple[Outgoing, sending.Printed]) -> None:
             message, printed = prepared

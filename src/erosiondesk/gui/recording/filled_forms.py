@@ -24,6 +24,7 @@ from erosiondesk.office.core import blobs
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents.documents import Document
+from erosiondesk.office.inbox import filing
 from erosiondesk.pages.opening import open_pages
 from erosiondesk.problems import Refused
 
@@ -88,10 +89,11 @@ def review(
 def type_in(parent: QWidget, desk: Desk, case: Case, kind: str, document: Document) -> None:
     identity = Identity(kind, desk.settings.village.name)
     contents = blobs.read(desk, document.sha256)
-    received = desk.local(document.added_at).date()
-    review(
-        parent, desk, case.id, reading.without_fields(identity, document.name, contents, received)
-    )
+    received = filing.received_on(desk, case, document)
+    form = reading.read(desk, document.name, contents, received)
+    if not form or form.identity.form != kind:
+        form = reading.without_fields(identity, document.name, contents, received)
+    review(parent, desk, case.id, form)
 
 
 class PermitteeForm(FormDialog):
@@ -124,7 +126,7 @@ class PermitteeForm(FormDialog):
         self.aside.addWidget(self._new)
         self.aside.addStretch()
         self.fields.fill(form.answers | {"received": form.received})
-        mark_up(self, form)
+        mark_up(self, form, entries.permittee_differences(form.answers, case))
 
     def follow_input(self) -> None:
         try:
@@ -135,7 +137,7 @@ class PermitteeForm(FormDialog):
         except Refused:
             self._new.show_text("")
             return
-        nothing = "The case already has everything that is entered here."
+        nothing = "Nothing that is entered here is new to the case."
         self._new.show_text(
             "\n".join(["This will record", *lines]) if lines else nothing, Tone.INFO
         )

@@ -19,6 +19,7 @@ from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import documents
+from erosiondesk.office.inbox import filing
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.reports.case_file import bundle, response
 from erosiondesk.reports.case_file.withholding import Choices, withheld_from_timeline
@@ -26,6 +27,10 @@ from erosiondesk.spreadsheets.values import split_list
 
 _AS = FieldSpec("Save it as", FieldType.CHOICE, "A folder", choices={files.ZIP: "One zip file"})
 _CASES = FieldSpec("Case numbers", hint="Separate several with commas")
+_OUTSIDERS = (
+    "There is e-mail from people who are not known as parties, such as {}. Read it first: "
+    "a complaint or an attorney's advice in an e-mail is released unless you uncheck it."
+)
 _ATTACHMENTS_NOTE = (
     "The program cannot read inside a photo or a scan. Uncheck any that must be withheld."
 )
@@ -119,6 +124,8 @@ class ResponseForm(FormDialog):
             for case in self._cases
             for each in documents.of_case(desk, case.id)
         }
+        if senders := {x.sender for case in self._cases for x in filing.from_outsiders(case)}:
+            self.notice.show_text(_OUTSIDERS.format(formatting.listed(sorted(senders)[:6])))
         self.fields = self.add_fields()
         for name, text in (
             ("complainants", "Include complainants' names and contact details"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 
@@ -13,10 +13,12 @@ from erosiondesk import formatting
 from erosiondesk.fields import LONGEST_TEXT
 from erosiondesk.law import events as ev
 from erosiondesk.mail import message as mail
+from erosiondesk.mail.drafting import addresses_in
 from erosiondesk.mail.message import Message
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core.change import Change, Progress, no_progress
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import documents, texts
 from erosiondesk.office.documents.documents import Document
 from erosiondesk.problems import Refused
@@ -25,6 +27,7 @@ from erosiondesk.store import tables as t
 from erosiondesk.store.chunks import hash_of
 
 _CUT = "\n[The rest is in the original.]"
+_BOUNCED = "says that an e-mail was not delivered. Check the address, and send that one again."
 
 
 class Arrival(Struct, frozen=True):
@@ -113,6 +116,26 @@ def attachments_of(desk: Desk, original: Document) -> set[str]:
     return set()
 
 
+def received_on(desk: Desk, case: Case, document: Document) -> date:
+    """The date of the first message that it came in, or else the day that it was attached."""
+    originals = {each.sha256: each for each in documents.of_case(desk, case.id)}
+    days = (
+        event.on
+        for event in case.events
+        if isinstance(event, ev.Email)
+        and event.original in originals
+        and document.sha256 in attachments_of(desk, originals[event.original])
+    )
+    return min(days, default=desk.local(document.added_at).date())
+
+
+def from_outsiders(case: Case) -> list[ev.Email]:
+    """The filed messages whose senders are not known as parties to the case."""
+    known = addresses_in(" ".join(party.email for party in case.parties.values()).lower())
+    filed = (event for event in case.events if isinstance(event, ev.Email) and event.original)
+    return [each for each in filed if not set(known) & set(addresses_in(each.sender.lower()))]
+
+
 def _add(change: Change, case_id: int, path: Path, filed: Filed, on_chunk: partial[None]) -> None:
     if document_id := documents.add(change, case_id, path, on_chunk):
         filed.document_ids.append(document_id)
@@ -166,3 +189,4 @@ def _file_message(
     timeline.record(desk, cases.get(desk, case_id), event)
     filed.emails.append((message, event))
     filed.notes += [f"{path.name}: {undated}"] * bool(undated)
+    filed.notes += [f"{path.name} {_BOUNCED}"] * message.is_bounce

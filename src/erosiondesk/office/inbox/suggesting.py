@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from msgspec import Struct
@@ -25,11 +25,14 @@ MAX_SUGGESTED = 6
 #: How much of a message is searched for a number or an address.
 _CHARACTERS_READ = 8000
 _CASES_OF_A_SENDER = 40
-_NUMBER = "its number"
+_NUMBER, _ADDRESS = "its number", "its address"
+#: The rest of a clause after "not" suggests no step.
+_DENIED = re.compile(r"(\bnot|n['’]t)\b[^.,;!?\n]*", re.IGNORECASE)
 #: Where a reply's quotation of an earlier message begins.
 _QUOTED = re.compile(r"^(>|On .{5,200}wrote:|-{3,} ?Original Message)", re.MULTILINE)
 #: The words that suggest each step. The first that the case allows is offered.
 _STEPS: dict[type[ev.Event], str] = {
+    ev.Complaint: r"\bcomplain",
     ev.AppealFiled: r"\bappeal",
     ev.Withdrawn: r"\bwithdraw",
     ev.ExtensionRequested: r"\bexten(d|sion)",
@@ -39,12 +42,16 @@ _STEPS: dict[type[ev.Event], str] = {
 }
 
 
+#: What a message may be, other than the answer, while the village is waiting for one.
+_COME_FIRST = (ev.Complaint, ev.Withdrawn)
+
+
 class Suggestion(Struct, frozen=True):
     case: Case
     why: str
     #: Higher is likelier.
     score: int
-    is_by_number: bool = False
+    clues: Collection[str] = ()
 
 
 def cases_for(desk: Desk, arrivals: list[Arrival]) -> list[Suggestion]:
@@ -72,19 +79,25 @@ def cases_for(desk: Desk, arrivals: list[Arrival]) -> list[Suggestion]:
         is_open = case.assessment.result.summary_on(desk.today).status not in ENDED
         score = 2 * sum(clues[case.id].values()) + is_open
         suggestions.append(
-            Suggestion(
-                case, f"By {formatting.listed(clues[case.id])}", score, _NUMBER in clues[case.id]
-            )
+            Suggestion(case, f"By {formatting.listed(clues[case.id])}", score, clues[case.id])
         )
     return sorted(suggestions, key=lambda each: (-each.score, -each.case.id))[:MAX_SUGGESTED]
 
 
+def points_elsewhere(likely: Sequence[Suggestion], case: Case) -> bool:
+    """Whether it gives only other cases' numbers or, if it gives none, only their addresses."""
+    for clue in (_NUMBER, _ADDRESS):
+        if named := [each.case.id for each in likely if clue in each.clues]:
+            return case.id not in named
+    return False
+
+
 def step_for(desk: Desk, case: Case, message: Message) -> type[ev.Event] | None:
-    """None for a message that the village itself sent, and for one that suggests no step."""
+    """None for a message that the village or a machine sent, and for one that suggests none."""
     settings = desk.settings
     own = " ".join([settings.letterhead.email, *(each.email for each in settings.officials)])
     is_forwarded = re.match(r"fwd?:", message.subject, re.IGNORECASE)
-    if (
+    if message.is_automatic or (
         set(addresses_in(message.sender.lower())) & set(addresses_in(own.lower()))
         and not is_forwarded
     ):
@@ -92,15 +105,22 @@ def step_for(desk: Desk, case: Case, message: Message) -> type[ev.Event] | None:
     result = case.assessment.result
     stage = result.summary_on(desk.today).application
     said = f"{message.subject}\n{_QUOTED.split(message.text[:_CHARACTERS_READ])[0]}"
+    said = _DENIED.sub("", said)
     likely = [kind for kind, words in _STEPS.items() if re.search(words, said, re.IGNORECASE)]
     if stage is Status.AWAITING_INFORMATION:
-        likely = [*(kind for kind in likely if kind is ev.Withdrawn), ev.InformationReceived]
+        likely = [*(kind for kind in likely if kind in _COME_FIRST), ev.InformationReceived]
     elif stage in (Status.INCOMPLETE, Status.DISAPPROVED) and message.attachments:
         likely.append(ev.ApplicationComplete)
     if any(isinstance(event, ev.StartNoticeReceived) for event in case.events):
         likely = [kind for kind in likely if kind is not ev.StartNoticeReceived]
     actions = Actions(result, desk.now)
     return next((kind for kind in likely if not actions.why_not(kind)), None)
+
+
+def as_complaint(message: Message) -> dict[str, str]:
+    """A complaint's fields. Only the subject is copied, since the text may identify its sender."""
+    name, _, address = message.sender.rpartition("<")
+    return {"about": message.subject, "complainant": name.strip(), "contact": address.rstrip(">")}
 
 
 def _named_in(db: Connection, text: str) -> Iterator[tuple[int, str, int]]:
@@ -114,7 +134,7 @@ def _named_in(db: Connection, text: str) -> Iterator[tuple[int, str, int]]:
     cases = t.cases.c
     for column, wanted, clue, score in (
         (cases.number_key, numbers, _NUMBER, 10),
-        (cases.address_key, addresses, "its address", 4),
+        (cases.address_key, addresses, _ADDRESS, 4),
     ):
         yield from ((row.id, clue, score) for row in select_among(db, column, wanted, cases.id))
 

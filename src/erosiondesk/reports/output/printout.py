@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import groupby
+from threading import Lock
 from typing import Any
 
 import msgspec
@@ -18,6 +19,8 @@ from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.letters.merge import BULLET, INDENT, paragraphs
 from erosiondesk.reports.output.table import Table, shown
 
+#: A compiler does one job at a time, and a preview can be drawn while a letter is being sent.
+_COMPILING = Lock()
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufeff]")
 #: Word's bullets are private characters of its Symbol and Wingdings fonts.
 _WORD_BULLET = re.compile("[\uf0b7\uf0a7\uf0d8\uf076\uf0fc]\\s*")
@@ -216,7 +219,9 @@ def _printable(text: str) -> str:
 
 def _compiled(file: object, *, system_fonts: bool) -> bytes:
     inputs = {"file": msgspec.json.encode(file, enc_hook=str).decode()}
-    result = _compiler(system_fonts).compile(format="pdf", sys_inputs=inputs, pdf_standards="ua-1")
+    with _COMPILING:
+        compiler = _compiler(system_fonts)
+        result = compiler.compile(format="pdf", sys_inputs=inputs, pdf_standards="ua-1")
     assert isinstance(result, bytes)
     return result
 
