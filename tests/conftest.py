@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, settings
 from keyring.backend import KeyringBackend
 from keyring.backends import fail
 
-from tests import postgres
+from tests import postgres, weather_service
 from tests.imports import (
     SAMPLES,
     run_import,
@@ -141,3 +141,9 @@ def import_csv(desk, save_csv):
     return lambda kind, text=None, **more: run_import(
         desk, kind, save_csv(text or SAMPLES[kind]), **more
     )
+
+
+@pytest.fixture
+def service():
+    with weather_service.running() as server:
+        yield server

@@ -1,11 +1,11 @@
-"""The `import` command, for old records, a parcel list or a rain gauge file."""
+"""The `import` command, for old records, parcels or a rain file, and `rain fetch`."""
 
 import json
 import sys
 from argparse import Namespace
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from erosiondesk import collector, formatting
 from erosiondesk.cli.prompts import open_desk
@@ -71,6 +71,36 @@ def import_file(args: Namespace) -> None:
     if vocabulary and result.statuses:
         described = "; ".join(map(vocabulary.describe, result.statuses))
         result.notices.append(f"Statuses: {described}. Change one with --status WORD=MEANING.")
+    _report(result, extra_json, sheet, layout, args)
+
+
+def fetch_rain(args: Namespace) -> None:
+    from erosiondesk.spreadsheets import rain_feed
+
+    with open_desk(args) as desk:
+        own = desk.settings.weather
+        if not (station := (args.station or own.station).strip()):
+            raise Refused("This office has not chosen a gauge. Name one with --station.")
+        weather = replace(
+            own,
+            station=station,
+            read_at=own.read_at if station == own.station else None,
+            gauge_service=args.service or own.gauge_service,
+        )
+        last = args.last or desk.today
+        first = args.first or min(last, rain_feed.first_day(desk, station))
+        sheet = rain_feed.fetch(weather, first, last)
+        result = rain_feed.save(desk, sheet).result
+        _report(result, _rain_days(desk, result), sheet, rain_feed.LAYOUT, args)
+
+
+def _report(
+    result: ImportResult[Any],
+    extra_json: dict[str, list[str]],
+    sheet: Sheet,
+    layout: SheetLayout,
+    args: Namespace,
+) -> None:
     mapping = {field: layout.header_of(field) for field in layout.columns}
     unused = accounting.unused_columns(sheet, layout)
     for notice in result.notices:
@@ -93,7 +123,7 @@ def import_file(args: Namespace) -> None:
         print("Not used:", ", ".join(unused))
     for note in result.rejected:
         print(f"Row {note.row} is rejected. {note.reason}", file=sys.stderr)
-    if is_rain:
+    if "triggering_days" in extra_json:
         days = ", ".join(extra_json["triggering_days"]) or "none"
         print("Days that require an inspection:", days)
     print(
@@ -120,7 +150,11 @@ def _import_records(desk: Desk, sheet: Sheet, layout: SheetLayout, args: Namespa
 def _import_rain(desk: Desk, sheet: Sheet, layout: SheetLayout, args: Namespace) -> Result:
     log = rain_log.RainFile(sheet, layout).read(desk.today, args.unit, args.station)
     result = rain_importing.import_rain(desk, log, args.file.name, dry_run=args.dry_run)
-    return result, {
+    return result, _rain_days(desk, result)
+
+
+def _rain_days(desk: Desk, result: ImportResult[Any]) -> dict[str, list[str]]:
+    return {
         "triggering_days": [str(each.on) for each in rain_importing.storms(desk, result)],
         "snow_days": [str(each.on) for each in rain_importing.snowfalls(desk, result)],
     }

@@ -18,6 +18,7 @@ CommandName = Literal[
     "demo",
     "init",
     "import",
+    "rain",
     "attach",
     "form",
     "export",
@@ -71,6 +72,10 @@ def _handler(name: CommandName) -> Handler:
             from erosiondesk.cli.importing import import_file
 
             return import_file
+        case "rain":
+            from erosiondesk.cli.importing import fetch_rain
+
+            return fetch_rain
         case "attach":
             from erosiondesk.cli.filing import attach
 
@@ -174,6 +179,15 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     )
     sub.add_argument("--municipality", metavar="NAME", help="for parcels: keep only these")
     sub.add_argument("--dry-run", action="store_true", help="say what would happen; change nothing")
+    sub.add_argument("--json", action="store_true")
+
+    sub = command("rain", "fetch a public gauge's daily rain", db=True)
+    sub.set_defaults(dry_run=False)
+    sub.add_argument("verb", choices=["fetch"])
+    sub.add_argument("--station", metavar="ID", help="default: the office's gauge")
+    sub.add_argument("--from", dest="first", metavar="DATE", type=_date, help="default: catch up")
+    sub.add_argument("--to", dest="last", metavar="DATE", type=_date, help="default: today")
+    sub.add_argument("--service", metavar="URL", help="default: the office's, or else ACIS")
     sub.add_argument("--json", action="store_true")
 
     sub = command("attach", "put files and e-mails on a case", db=True)

@@ -115,6 +115,12 @@ class ToRecordsRequests(Route, frozen=True):
     screen = ScreenId.REPORTS
 
 
+class ToRain(Route, frozen=True):
+    """A route to the rain record."""
+
+    screen = ScreenId.SITES
+
+
 class ToReview(Route, frozen=True):
     """A route to one round of a case's plan review."""
 

@@ -37,12 +37,17 @@ class Outgoing(Struct, frozen=True, kw_only=True):
     attachments: Sequence[Attachment]
     to: Sequence[str] = ()
     copies: Sequence[str] = ()
+    blind_copies: Sequence[str] = ()
+
+    @property
+    def recipients(self) -> list[str]:
+        return [*self.to, *self.copies, *self.blind_copies]
 
     def as_eml(self) -> bytes:
         """It has no sender, date or id, so that a mail program supplies its own."""
         message = MIMEMultipart()
         message["X-Unsent"] = "1"
-        for name, addresses in (("To", self.to), ("Cc", self.copies)):
+        for name, addresses in (("To", self.to), ("Cc", self.copies), ("Bcc", self.blind_copies)):
             if addresses:
                 message[name] = ", ".join(addresses)
         # Always encoded, so that text which looks like an encoded word is not decoded as one.
@@ -58,6 +63,7 @@ class Outgoing(Struct, frozen=True, kw_only=True):
         """Such a link cannot carry an attachment."""
         fields = {
             "cc": ",".join(self.copies),
+            "bcc": ",".join(self.blind_copies),
             "subject": self._one_line_subject,
             "body": self.text.replace("\n", "\r\n"),
         }

@@ -17,10 +17,11 @@ def import_rain(
     progress: Progress = no_progress,
     *,
     dry_run: bool = False,
+    backs_up: bool = True,
 ) -> ImportResult[DailyRain]:
     rows = {reading.on: row for row, reading in log.readings}
     readings = [reading for _, reading in log.readings]
-    if not dry_run and rain.classify(desk, readings).new:
+    if backs_up and not dry_run and rain.classify(desk, readings).new:
         backups.make(desk.location, progress)
     result = (
         rain.classify(desk, readings)

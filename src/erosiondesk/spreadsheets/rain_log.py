@@ -58,7 +58,9 @@ _NOT_MEASURED = ("P", "S")
 _ACCUMULATED = "A"
 #: Snow is at least this many times as deep as the water in it.
 _SNOW_PER_WATER = 5
-_MISSING = re.compile(r"|na|n/a|#n/a|nan|null|none|m|missing|-+|-99+(\.9*0*)?|\*+", re.IGNORECASE)
+_MISSING = re.compile(
+    r"|na|n/a|#n/a|nan|null|none|[ms]|missing|-+|-99+(\.9*0*)?|\*+", re.IGNORECASE
+)
 _MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?[-/]\d{4}|[a-z]{3,9}[-. ]*(\d\d|\d{4})?", re.IGNORECASE)
 
 

@@ -12,6 +12,7 @@ from erosiondesk import formatting
 from erosiondesk.gui.agenda.export import export_items
 from erosiondesk.gui.agenda.item_panel import ItemPanel
 from erosiondesk.gui.agenda.lines import item_line
+from erosiondesk.gui.agenda.weather_watch import WeatherWatch
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.routes import (
     CalendarView,
@@ -19,10 +20,12 @@ from erosiondesk.gui.routes import (
     ScreenId,
     ToCalendar,
     ToPermits,
+    ToRain,
     ToRecordsRequests,
 )
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
+from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.gui.widgets.tile import Tile
@@ -53,6 +56,8 @@ class _Link(Enum):
     ROUTINE = auto()
     AGENDA = auto()
     REQUESTS = auto()
+    STORM = auto()
+    RAIN = auto()
 
 
 class TodayScreen(Screen):
@@ -92,6 +97,8 @@ class TodayScreen(Screen):
         menu.addAction("What happened while I was away…", partial(self._away, is_back=True))
         self.export_button.setMenu(menu)
         self.setFocusProxy(self.lines)
+        self._weather = WeatherWatch(self, desk)
+        self._weather.changed.connect(lambda: self.refresh() if self.isVisible() else None)
 
     def refresh(self) -> None:
         now = self.desk.now
@@ -104,8 +111,10 @@ class TodayScreen(Screen):
             formatting.dollars(today.surety_held(self.desk)).removesuffix(".00")
         )
         self._work = work = today.today(self.desk)
+        self._weather.ask_if_due()
         sections = {
             "For the village to do": [*self._lines(work.village, now), *self._requests(now)],
+            "Weather": [*self._weather.lines(_Link.STORM, _Link.RAIN)],
             "Waiting on others": [
                 *self._lines(work.others, now),
                 *self._routine(work.routine, now),
@@ -190,8 +199,26 @@ class TodayScreen(Screen):
             self.go(ToCalendar(CalendarView.AGENDA))
         elif value is _Link.REQUESTS:
             self.go(ToRecordsRequests())
+        elif value is _Link.RAIN:
+            self.go(ToRain())
+        elif value is _Link.STORM:
+            self._warn_of_storm()
         elif isinstance(value, AgendaItem) and value.case_id:
             self.case_wanted.emit(value.case_id)
+
+    def _warn_of_storm(self) -> None:
+        from erosiondesk.gui.printing.emailing import email
+        from erosiondesk.office.letters import emailing
+
+        if not (inches := self._weather.storm):
+            return
+        message, unreached = emailing.storm_warning(self.desk, inches)
+        if message.recipients or unreached:
+            email(
+                self, self.desk, message, partial(emailing.note_sent, self.desk, message), unreached
+            )
+        else:
+            messages.tell(self, "No site is at work, so there is no one to warn.")
 
     def _list_permits(self, statuses: tuple[Status, ...]) -> None:
         self.go(ToPermits(statuses=statuses))

@@ -42,6 +42,7 @@ class HelpTopic(Enum):
     PLAN_REVIEW = "plans.md#the-checklist"
     PLAN_VIEWER = "plans.md#the-plan-viewer"
     RAIN = "inspectors-desk.md#rain"
+    PUBLIC_GAUGE = "inspectors-desk.md#a-public-gauge-and-the-forecast"
     REFUNDS = "treasurer.md#refunds"
     SOIL_LOSS = "plans.md#soil-loss"
     RECORDS_REQUESTS = "reports.md#records-requests"

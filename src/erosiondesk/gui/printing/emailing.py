@@ -30,9 +30,7 @@ _STEPS = {
     "If it opened as a received message, forward it.",
     "webmail": "A draft is open in your webmail. Drag what is below into it, and send it there.",
 }
-_NOT_OPENED = (
-    "No mail program opened the draft. Write the e-mail yourself, and attach what is below."
-)
+_NOT_OPENED = "No mail program opened the draft. Write the e-mail yourself, from what is below."
 
 
 def email(
@@ -106,7 +104,8 @@ class SentQuestion(FormDialog):
         if way == "program":
             write_atomically(folder / "Draft.eml", message.as_eml())
             self._url = QUrl.fromLocalFile(str(folder / "Draft.eml"))
-        super().__init__(parent, "Did the e-mail go?", _STEPS[way], "It was sent")
+        steps = _STEPS[way] if paths else "A draft is open. Look it over, and send it there."
+        super().__init__(parent, "Did the e-mail go?", steps, "It was sent")
         self._record = record
         self.finished.connect(lambda _result: cleanup.close())
         self.cancel_button.setText("Not sent")
@@ -115,10 +114,9 @@ class SentQuestion(FormDialog):
             self.notice.show_text(
                 f"No e-mail address is on file for {names}. Type it in the draft."
             )
-        self.body.addWidget(
-            label(formatting.dotted(message.subject, *message.to, *message.copies), "muted")
-        )
-        self.body.addWidget(_DraggableFiles(paths))
+        self.body.addWidget(label(formatting.dotted(message.subject, *message.recipients), "muted"))
+        if paths:
+            self.body.addWidget(_DraggableFiles(paths))
         self.body.addWidget(label("Nothing is recorded until you say that it was sent.", "muted"))
         self.body.addStretch()
         self.add_secondary_button("Show the folder", lambda: files.open_outside(self, folder))

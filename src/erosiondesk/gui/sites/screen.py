@@ -11,7 +11,7 @@ from erosiondesk.fields import FieldType
 from erosiondesk.gui.forms.editors import Choice
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.recording.record_event import record_event
-from erosiondesk.gui.routes import CaseTab, Command, ToCase
+from erosiondesk.gui.routes import CaseTab, Command, Route, ToCase, ToRain
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.sites import rain_forms
 from erosiondesk.gui.sites.strip import LEGEND, with_strip
@@ -58,6 +58,7 @@ class SitesScreen(Screen):
     log_button: QPushButton
     visit_button: QPushButton
     period: Choice
+    gauge_button: QPushButton
     import_button: QPushButton
     export_button: QPushButton
     record_button: QPushButton
@@ -76,6 +77,7 @@ class SitesScreen(Screen):
         self.log_button.clicked.connect(partial(self._record, ev.SelfInspection))
         self.record_button.clicked.connect(lambda: self.run(Command.RECORD_RAIN))
         self.import_button.clicked.connect(lambda: self.run(Command.IMPORT_RAIN))
+        self.gauge_button.clicked.connect(self._choose_gauge)
         self.export_button.clicked.connect(self.export)
         self.correct_button.clicked.connect(lambda: rain_forms.record(self, desk, self.days.value))
         self.days.opened.connect(self.correct_button.click)
@@ -89,6 +91,10 @@ class SitesScreen(Screen):
         chart = RainChart()
         self.chart_box.addWidget(chart.widget)
         return chart
+
+    def follow_route(self, route: Route) -> None:
+        if isinstance(route, ToRain):
+            self.tabs.setCurrentIndex(1)
 
     def refresh(self) -> None:
         if self.tabs.currentIndex():
@@ -167,3 +173,8 @@ class SitesScreen(Screen):
 
     def _record(self, kind: type[ev.Event]) -> None:
         record_event(self.desk, self.sites.value, kind, self)
+
+    def _choose_gauge(self) -> None:
+        from erosiondesk.gui.sites.gauge_form import GaugeForm
+
+        GaugeForm(self, self.desk).start()

@@ -1,9 +1,10 @@
-"""The thread that opens files and draws their pages, while the window stays in use."""
+"""Work that touches no records, such as drawing pages, done while the window stays in use."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
+from threading import Thread
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -42,14 +43,17 @@ def submit(
     work: Callable[[], T],
     done: Callable[[T], object] = lambda result: None,
     refused: Callable[[Refused], object] = lambda refusal: None,
+    *,
+    may_stall: bool = False,
 ) -> None:
     """Run `work` after all earlier work, then `done` or `refused` if `owner` still exists.
 
-    `work` must not hold a widget: the other thread could be the last to let go of it.
+    `work` must not hold a widget: the other thread could be the last to let go of it. Work that
+    `may_stall`, as a network can, has a thread of its own, which holds up neither a page nor exit.
     """
     pause = ExitStack()
     pause.enter_context(collector.paused())
-    future = _thread.submit(work)
+    future = _on_its_own_thread(work) if may_stall else _thread.submit(work)
 
     def finish() -> None:
         pause.close()
@@ -62,3 +66,16 @@ def submit(
 
     _waiting[future] = finish
     future.add_done_callback(_courier().finished.emit)
+
+
+def _on_its_own_thread(work: Callable[[], T]) -> Future[T]:
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future

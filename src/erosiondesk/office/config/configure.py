@@ -101,6 +101,9 @@ def _problems(new: Settings) -> Iterator[Problem]:
     yield from (Problem(f"In the rules, {message}") for message in validate_pack(new.pack))
     yield from (problem for answer in new.answers.values() for problem in validate(answer))
     yield from validate(new.letterhead)
+    yield from validate(new.weather)
+    if new.weather.station and not new.weather.since:
+        yield Problem("Enter the first day to fetch.", "since")
     yield from (problem for official in new.officials for problem in validate(official))
     logins = [each.login.casefold() for each in new.officials if each.login]
     if len(set(logins)) < len(logins):
@@ -134,7 +137,7 @@ def _altered_schedules(db: Connection, old: Settings, new: Settings) -> Iterator
 
 def _in_words(current: Settings) -> dict[str, str]:
     described = describe(current.village) | calendar_in_words(current.calendar)
-    described |= describe(current.email)
+    described |= describe(current.email) | describe(current.weather)
     for name, ruling in current.rulings.items():
         choice = READINGS[name].choices[ruling.choice]
         described[READINGS[name].question] = formatting.dotted(choice, *describe(ruling).values())

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, time
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -120,6 +120,25 @@ class EmailSettings(Struct, frozen=True):
     board: Annotated[str, FieldSpec("The board's addresses", hint="For its report")] = ""
 
 
+class WeatherSettings(Struct, frozen=True, kw_only=True):
+    """What is fetched from the internet. By default, nothing is."""
+
+    place: Annotated[
+        str, FieldSpec("The village's latitude and longitude", hint="42.76, -88.21")
+    ] = ""
+    station: Annotated[str, FieldSpec("Gauge", hint="Blank, to fetch no rain")] = ""
+    since: Annotated[date | None, FieldSpec("Fetch its rain from", FieldType.DATE)] = None
+    read_at: Annotated[
+        time | None, FieldSpec("It is read at", FieldType.TIME, "Blank if at midnight")
+    ] = None
+    has_forecast: Annotated[bool, FieldSpec("Tell me when a storm is forecast", FieldType.FLAG)] = (
+        False
+    )
+    #: Blank for the public services. They are for the day that one of those moves.
+    gauge_service: Annotated[str, FieldSpec("Address of the gauge service")] = ""
+    forecast_service: Annotated[str, FieldSpec("Address of the forecast service")] = ""
+
+
 class Settings(Struct, frozen=True, dict=True):
     """All of an office's settings. Each field is one row of the settings table."""
 
@@ -137,6 +156,7 @@ class Settings(Struct, frozen=True, dict=True):
     past_figures: tuple[PastFigures, ...] = ()
     letterhead: Letterhead = field(default_factory=Letterhead)
     email: EmailSettings = field(default_factory=EmailSettings)
+    weather: WeatherSettings = field(default_factory=WeatherSettings)
     officials: tuple[Official, ...] = ()
     #: The id of the official who signs a kind of letter, where that is not its usual signer.
     signers: dict[str, int] = field(default_factory=dict)

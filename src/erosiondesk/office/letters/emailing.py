@@ -1,14 +1,18 @@
 """The short message that a letter or a report is e-mailed with, and who it goes to."""
 
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from erosiondesk import formatting
 from erosiondesk.mail.drafting import Outgoing, addresses_in
 from erosiondesk.mail.message import Attachment
+from erosiondesk.office.cases import sites
 from erosiondesk.office.core import officials, parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.letters.drafts import Draft, Recipient
 from erosiondesk.office.letters.letter_kind import PageLayout
+
+_AT_THE_SITE = ("applicant", "contractor", "maintenance")
 
 
 def addresses_of(desk: Desk, name: str) -> list[str]:
@@ -56,20 +60,51 @@ def outgoing(
     to: Iterable[str] = (),
     copies: Iterable[str] = (),
 ) -> Outgoing:
-    settings = desk.settings
-    own = (each for each in settings.officials if each.login.casefold() == desk.user.casefold())
-    sender = next(own, officials.holder_of(settings.officials, officials.CLERK))
-    signature = [sender.name, sender.full_title, settings.village.name, settings.letterhead.phone]
     names = formatting.listed(f"“{each.name.removesuffix('.pdf')}”" for each in files)
-    text = (
-        f"Hello,\n\nAttached {'are' if len(files) > 1 else 'is'} {names}. "
-        "If you reply, please keep the subject line.\n\n" + "\n".join(filter(None, signature))
+    text = _signed(
+        desk,
+        f"Attached {'are' if len(files) > 1 else 'is'} {names}. "
+        "If you reply, please keep the subject line.",
     )
     return Outgoing(subject=subject, text=text, attachments=files, to=list(to), copies=list(copies))
+
+
+def storm_warning(desk: Desk, inches: Decimal) -> tuple[Outgoing, list[str]]:
+    """One message to every site at work, and the sites that it cannot reach.
+
+    It is a courtesy, so it states no duty, and no recipient sees another's address.
+    """
+    by_site = {
+        case.plain_title: addresses_in(
+            " ".join(case.parties[role].email for role in _AT_THE_SITE if role in case.parties)
+        )
+        for case in sites.active_sites(desk)
+    }
+    text = _signed(
+        desk,
+        f"The National Weather Service expects about {inches} in of precipitation in the next two "
+        "days. Please check your site's erosion and sediment controls before it comes. "
+        "Your permit says when you must inspect them afterward.",
+    )
+    message = Outgoing(
+        subject=f"{desk.settings.village.name}: a storm is expected",
+        text=text,
+        attachments=(),
+        blind_copies=sorted({address for found in by_site.values() for address in found}),
+    )
+    return message, [site for site, found in by_site.items() if not found]
 
 
 def note_sent(desk: Desk, message: Outgoing, case_id: int | None = None) -> None:
     """Put in the audit trail that something other than a new letter was e-mailed."""
     with desk.change("E-mail a document") as change:
-        to = ", ".join([*message.to, *message.copies]) or "Typed in the draft"
+        to = ", ".join(message.recipients) or "Typed in the draft"
         change.audit(case_id, {}, {"Subject": message.subject, "To": to})
+
+
+def _signed(desk: Desk, text: str) -> str:
+    settings = desk.settings
+    own = (each for each in settings.officials if each.login.casefold() == desk.user.casefold())
+    sender = next(own, officials.holder_of(settings.officials, officials.CLERK))
+    signature = [sender.name, sender.full_title, settings.village.name, settings.letterhead.phone]
+    return "\n".join(["Hello,", "", text, "", *filter(None, signature)])

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Struct, field
 from msgspec.structs import replace
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, func, insert, select
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, describe, validate
@@ -70,6 +70,12 @@ def daily_rain(desk: Desk, first: date = date.min, last: date = date.max) -> lis
             )
             for r in db.execute(query)
         ]
+
+
+def last_day(desk: Desk) -> date | None:
+    with desk.read() as db:
+        day: date | None = db.scalar(select(func.max(t.rain.c.day)))
+    return day
 
 
 def listing(desk: Desk) -> InMemoryListing:

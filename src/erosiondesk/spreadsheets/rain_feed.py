@@ -1,0 +1,61 @@
+"""A public gauge's rain. It is read as a sheet, so that it follows the rules of any rain file."""
+
+from datetime import date, timedelta
+
+from msgspec import Struct
+
+from erosiondesk import formatting
+from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.settings import WeatherSettings
+from erosiondesk.office.weather import rain
+from erosiondesk.office.weather.rain import DailyRain
+from erosiondesk.problems import Refused
+from erosiondesk.spreadsheets import rain_importing, rain_log
+from erosiondesk.spreadsheets.columns.layout import SheetLayout
+from erosiondesk.spreadsheets.files.sheets import Sheet
+from erosiondesk.spreadsheets.importing import ImportResult
+from erosiondesk.weather import gauges
+
+#: These days are asked for again, since reports come up to four days late and can be revised.
+ASKED_AGAIN = timedelta(7)
+_COLUMNS = {"date": "Date", "rain": "Rain (inches)", "station": "Station", "time": "Time"}
+LAYOUT = SheetLayout(1, tuple(_COLUMNS.values()), {name: (n,) for n, name in enumerate(_COLUMNS)})
+
+
+class Fetched(Struct, frozen=True):
+    """What saving a gauge's readings did."""
+
+    result: ImportResult[DailyRain]
+    #: A sentence on each rejected day, except those for which the office has its own reading.
+    to_settle: list[str]
+
+
+def first_day(desk: Desk, station: str) -> date:
+    """Where to catch up from: a week before that gauge's last reading on file."""
+    since = desk.settings.weather.since or desk.today - ASKED_AGAIN
+    on_file = [each.on for each in rain.daily_rain(desk, since) if each.source == station]
+    return min(desk.today, max(since, on_file[-1] - ASKED_AGAIN) if on_file else since)
+
+
+def fetch(weather: WeatherSettings, first: date, last: date) -> Sheet:
+    """It touches no records, so it can wait on the network while the office works."""
+    if last < first:
+        raise Refused("The last day cannot be before the first.")
+    at = f"{weather.read_at:%H:%M}" if weather.read_at else ""
+    days = gauges.readings(weather.gauge_service or gauges.SERVICE, weather.station, first, last)
+    rows = [[str(day), amount, weather.station, at] for day, amount in days]
+    return Sheet(f"the gauge {weather.station}", [list(LAYOUT.headers), *rows])
+
+
+def save(desk: Desk, sheet: Sheet) -> Fetched:
+    log = rain_log.RainFile(sheet, LAYOUT).read(desk.today)
+    result = rain_importing.import_rain(desk, log, sheet.name, backs_up=False)
+    sources = {each.on: each.source for each in rain.daily_rain(desk)}
+    to_settle = []
+    for note in result.rejected:
+        text, amount, station, _ = sheet.rows[note.row - 1]
+        day = date.fromisoformat(text)
+        if sources.get(day, station) == station:
+            when = formatting.short_date(day, desk.today)
+            to_settle.append(f"The gauge reports {amount} for {when}. {note.reason}")
+    return Fetched(result, to_settle)

@@ -1,0 +1,1 @@
+"""The public weather services. Nothing about any case is ever sent to them."""
