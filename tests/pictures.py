@@ -8,8 +8,8 @@ from contextlib import closing
 from pathlib import Path
 
 from erosiondesk.bundled import MANUAL
+from erosiondesk.gui.self_test.tour import show_every_view
 from erosiondesk.gui.shell.application import application
-from erosiondesk.gui.shell.self_test import show_every_view
 from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.reports.demo import create_demo
 

@@ -17,6 +17,7 @@ Qt, PySide6, Shiboken, Psycopg and libvips are used under the GNU Lesser General
 version 3. They are unmodified, and are separate files in runtime\\Lib\\site-packages, which you may
 replace. After replacing a .py file, delete the __pycache__ folder beside it. Their source is
 published by the Qt Project (code.qt.io), the Psycopg Team (psycopg.org) and libvips (libvips.org).
+The same goes for GEOS (libgeos.org), which is under version 2.1 of that license.
 """
 
 

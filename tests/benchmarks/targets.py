@@ -30,6 +30,8 @@ LIMITS = {
     "A year's journal": 1,
     "Add a holiday": 1,
     "Show a sheet": 1,
+    "Show 5,000 parcels": 1,
+    "Load 100,000 parcels": 30,
     "Longest freeze in panning": 100,
     "Most memory with a sheet": 400,
     "Longest freeze": 100,

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from erosiondesk.gui.shell import self_test
+from erosiondesk.gui.self_test import tour
 from erosiondesk.gui.shell.screens import SIDEBAR
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.widgets.keyboard import stops_in
@@ -102,7 +102,7 @@ def test_every_view_fits_and_is_usable_by_keyboard(qapp, demo, tmp_path, monkeyp
                     problems[f"{check.__name__}: {problem}"].append(name)
 
     monkeypatch.setattr(Window, "resize", lambda window, *_: QWidget.resize(window, WIDTH, HEIGHT))
-    self_test.show_every_view(qapp, demo, tmp_path, None, inspect)
+    tour.show_every_view(qapp, demo, tmp_path, None, inspect)
     assert {"today", "case-money", "form-intake"} <= set(inspected)
     if problems:
         pytest.fail("\n".join(f"{problem} in {names[:3]}" for problem, names in problems.items()))

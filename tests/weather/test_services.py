@@ -8,11 +8,11 @@ from decimal import Decimal
 import pytest
 
 from erosiondesk.cli.main import main
+from erosiondesk.geo.place import Place, parse_place
 from erosiondesk.office.weather import rain
 from erosiondesk.office.weather.rain import DailyRain
 from erosiondesk.problems import Refused
 from erosiondesk.weather import asking, forecast, gauges
-from erosiondesk.weather.place import Place, parse_place
 from tests import weather_service
 from tests.offices import d, dump
 from tests.weather_service import STALL, days

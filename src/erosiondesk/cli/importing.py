@@ -31,6 +31,13 @@ def import_file(args: Namespace) -> None:
 
         import_forms(args)
         return
+    if args.what == "map":
+        from erosiondesk.cli.mapping import import_map
+
+        import_map(args)
+        return
+    if args.layer or args.crs:
+        raise Refused("--layer and --crs are only for a map.")
     is_rain = args.what == "rain"
     if args.update and (is_rain or not KINDS[args.what].can_update):
         raise Refused("Only parcels can be updated by an import.")
@@ -90,7 +97,7 @@ def fetch_rain(args: Namespace) -> None:
         last = args.last or desk.today
         first = args.first or min(last, rain_feed.first_day(desk, station))
         sheet = rain_feed.fetch(weather, first, last)
-        result = rain_feed.save(desk, sheet).result
+        result = rain_feed.save(desk, sheet)
         _report(result, _rain_days(desk, result), sheet, rain_feed.LAYOUT, args)
 
 

@@ -157,9 +157,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument("--name", help="the village's name")
     sub.add_argument("--demo", action="store_true", help="fill it with the sample village")
 
-    sub = command("import", "import a spreadsheet, or a filled-in form", db=True)
+    sub = command("import", "import a spreadsheet, a filled-in form or a map layer", db=True)
     sub.add_argument(
-        "what", choices=["permits", "violations", "sureties", "parcels", "rain", "forms"]
+        "what", choices=["permits", "violations", "sureties", "parcels", "rain", "forms", "map"]
     )
     sub.add_argument("file", metavar="FILE", type=Path)
     sub.add_argument("--station", help="for rain: which of the file's stations")
@@ -170,7 +170,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     sub.add_argument(
         "--update", action="store_true", help="for parcels: also update rows that have changed"
     )
-    sub.add_argument("--sheet", help="a sheet's name or number")
+    sub.add_argument("--layer", choices=["parcels", "water", "wetlands", "roads", "limits"])
+    sub.add_argument("--crs", metavar="EPSG", help="for a map, if the file does not say")
+    sub.add_argument("--sheet", help="a sheet's name or number, or a layer's name")
     sub.add_argument(
         "--map", metavar="FIELD=COLUMN", type=_pair, nargs="+", action="extend", default=[]
     )
@@ -201,8 +203,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
     sub = command("export", "write a list as a workbook or CSV", db=True)
     lists = ["permits", "violations", "people", "sureties", "ledger", "parcels", "rain"]
-    sub.add_argument("what", choices=[*lists, "journal", "tax-roll"])
-    sub.add_argument("--out", required=True, metavar="FILE.xlsx|.csv|.iif", type=Path)
+    sub.add_argument("what", choices=[*lists, "journal", "tax-roll", "sites"])
+    sub.add_argument("--out", required=True, metavar="FILE.xlsx|.csv|.iif|.geojson|.kml", type=Path)
     for_books = "for the journal or the tax roll"
     sub.add_argument("--from", dest="first", metavar="DATE", type=_date, help=for_books)
     sub.add_argument("--to", dest="last", metavar="DATE", type=_date, help=for_books)

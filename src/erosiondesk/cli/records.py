@@ -73,6 +73,11 @@ def _copy_to_server(draft: Path, location: OfficeLocation) -> None:
 
 
 def export(args: Namespace) -> None:
+    if args.what == "sites" and not (args.first or args.last or args.layout):
+        from erosiondesk.cli.mapping import export_sites
+
+        export_sites(args)
+        return
     write = _export_for_books if args.what in (layouts.JOURNAL, layouts.TAX_ROLL) else _export_list
     print(f"Wrote {formatting.counted(write(args), 'row')} to {args.out}.")
 

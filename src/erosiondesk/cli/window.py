@@ -58,7 +58,7 @@ def self_test(args: Namespace) -> int:
         except OSError as error:
             raise Refused(f"{folder} cannot be made: {error.strerror}.") from error
     if args.db:
-        from erosiondesk.gui.shell.office_check import check_office
+        from erosiondesk.gui.self_test.office_check import check_office
         from erosiondesk.office.opening import temporary_copy
 
         with ExitStack() as until_checked:
@@ -71,7 +71,7 @@ def self_test(args: Namespace) -> int:
         if errors:
             return 1
     else:
-        from erosiondesk.gui.shell.self_test import self_test
+        from erosiondesk.gui.self_test.tour import self_test
 
         self_test(application(), args.screenshots, lambda name: print(f"ok  {name}"))
     print("The self-test passed.")

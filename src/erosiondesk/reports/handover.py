@@ -12,6 +12,8 @@ from erosiondesk.office.core import blobs
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column
+from erosiondesk.office.mapping import atlas
+from erosiondesk.reports.maps import layer_as_geojson
 from erosiondesk.reports.output.export import write_tables
 from erosiondesk.reports.output.printout import (
     Bullets,
@@ -29,6 +31,7 @@ from erosiondesk.reports.output.table import Table
 _CONTENTS = (
     "Backup.zip is the whole office. It is the only file needed to restore it.",
     "Documents has each case's attachments and letters, in a folder with its number.",
+    "Map has any layers of the map, as GeoJSON.",
     "Tables has every table as a CSV file. A case_id is the id of a row of cases.csv, and times "
     "of entry are in UTC. Tables whose names end in _rows are calculated from the others.",
     "The table seals is the hash chain that shows whether the records were changed outside the "
@@ -43,6 +46,8 @@ def write_handover(desk: Desk, path: Path, progress: Progress = no_progress) -> 
         for name, headers, rows in handover.tables(desk):
             table = Table(name, [Column(header) for header in headers], [list(row) for row in rows])
             write_tables(table, folder / "Tables" / f"{name}.csv", progress)
+        for name, layer in atlas.load(desk).layers.items():
+            _unused_path(folder / "Map", f"{name}.geojson").write_bytes(layer_as_geojson(layer))
         files = handover.stored_files(desk)
         for done, (case, name, sha256) in enumerate(files):
             progress(done, len(files))

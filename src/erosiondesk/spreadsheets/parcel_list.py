@@ -55,6 +55,10 @@ _NOT_A_PARCEL = re.compile(
 _KIND_OF_PLACE = re.compile(r"^(village|town|city) of ")
 
 
+def is_parcel_number(text: str) -> bool:
+    return bool(text.strip("0-. ")) and not _NOT_A_PARCEL.fullmatch(text)
+
+
 def municipalities(sheet: Sheet, layout: SheetLayout) -> Counter[str]:
     """Each municipality that the sheet names, with its number of parcels."""
     if not {"number", "municipality"} <= layout.columns.keys():
@@ -80,13 +84,13 @@ class ParcelReader(RowReader[ListedParcel]):
 
     def notices(self) -> list[str]:
         notices = super().notices()
-        if not self._kept and len(found := municipalities(self.sheet, self.layout)) > 1:
+        if not self.municipality_key and len(found := municipalities(self.sheet, self.layout)) > 1:
             named = formatting.listed(name for name, _ in found.most_common(20))
             notices.append(f"The list covers several municipalities, and all are kept: {named}.")
         return notices
 
     def record(self, number: int, row: SheetRow) -> ListedParcel:
-        if self._kept and keys.name_key(row["municipality"]) != self._kept:
+        if self.municipality_key and keys.name_key(row["municipality"]) != self.municipality_key:
             raise NotARecord(f"It is in {row['municipality'] or 'no named municipality'}.")
         if not (parcel := keys.tidy(self.identifier(row, "number"))).strip("0-. "):
             raise ValueError("The row has no parcel number.")
@@ -106,7 +110,7 @@ class ParcelReader(RowReader[ListedParcel]):
         )
 
     @cached_property
-    def _kept(self) -> str:
+    def municipality_key(self) -> str:
         """The name key of the chosen municipality, as the sheet has it, or else an empty string."""
         if not (wanted := keys.name_key(self.choices.municipality)):
             return ""

@@ -2,8 +2,6 @@
 
 from datetime import date, timedelta
 
-from msgspec import Struct
-
 from erosiondesk import formatting
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import WeatherSettings
@@ -18,16 +16,9 @@ from erosiondesk.weather import gauges
 
 #: These days are asked for again, since reports come up to four days late and can be revised.
 ASKED_AGAIN = timedelta(7)
+_HARD_TO_BELIEVE = 6
 _COLUMNS = {"date": "Date", "rain": "Rain (inches)", "station": "Station", "time": "Time"}
 LAYOUT = SheetLayout(1, tuple(_COLUMNS.values()), {name: (n,) for n, name in enumerate(_COLUMNS)})
-
-
-class Fetched(Struct, frozen=True):
-    """What saving a gauge's readings did."""
-
-    result: ImportResult[DailyRain]
-    #: A sentence on each rejected day, except those for which the office has its own reading.
-    to_settle: list[str]
 
 
 def first_day(desk: Desk, station: str) -> date:
@@ -47,15 +38,27 @@ def fetch(weather: WeatherSettings, first: date, last: date) -> Sheet:
     return Sheet(f"the gauge {weather.station}", [list(LAYOUT.headers), *rows])
 
 
-def save(desk: Desk, sheet: Sheet) -> Fetched:
+def save(desk: Desk, sheet: Sheet, *, dry_run: bool = False) -> ImportResult[DailyRain]:
     log = rain_log.RainFile(sheet, LAYOUT).read(desk.today)
-    result = rain_importing.import_rain(desk, log, sheet.name, backs_up=False)
-    sources = {each.on: each.source for each in rain.daily_rain(desk)}
-    to_settle = []
+    return rain_importing.import_rain(desk, log, sheet.name, dry_run=dry_run, backs_up=False)
+
+
+def to_settle(desk: Desk, sheet: Sheet) -> list[str]:
+    """A sentence on each day of a fetch that was rejected, or that is hard to believe.
+
+    A day for which the office has a reading of its own is settled.
+    """
+    result = save(desk, sheet, dry_run=True)
+    on_file = {each.on: each for each in rain.daily_rain(desk)}
+    found = {}
     for note in result.rejected:
         text, amount, station, _ = sheet.rows[note.row - 1]
-        day = date.fromisoformat(text)
-        if sources.get(day, station) == station:
-            when = formatting.short_date(day, desk.today)
-            to_settle.append(f"The gauge reports {amount} for {when}. {note.reason}")
-    return Fetched(result, to_settle)
+        known = on_file.get(day := date.fromisoformat(text))
+        if not known:
+            found[day] = note.reason
+        elif known.source == station:
+            found[day] = f"The gauge now reports {amount}, but {known.amount} is on file."
+    for each in result.unchanged:
+        if each.inches >= _HARD_TO_BELIEVE and on_file[each.on].source == each.source:
+            found[each.on] = f"{each.amount} is so much that it may be a slip. Check it."
+    return [f"{formatting.short_date(day, desk.today)}: {found[day]}" for day in sorted(found)]

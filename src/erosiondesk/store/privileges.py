@@ -25,7 +25,7 @@ class Access(Enum):
 
 _CLERKS_TABLES = (
     *(t.ledger, t.receipts, t.tenders, t.deposits, t.closings, t.sureties),
-    *(t.imports, t.import_items, t.parcel_facts),
+    *(t.imports, t.import_items, t.parcel_facts, t.map_layers),
 )
 #: Rows of these tables are marked as removed or undone, and are never deleted.
 _KEPT = (

@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from erosiondesk.geo.place import Place
 from erosiondesk.problems import Refused
 from erosiondesk.weather.asking import ask
-from erosiondesk.weather.place import Place
 
 SERVICE = "https://api.weather.gov"
 AHEAD = timedelta(days=2)

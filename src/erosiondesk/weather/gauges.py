@@ -4,9 +4,9 @@ from datetime import date, time, timedelta
 
 from msgspec import Struct
 
+from erosiondesk.geo.place import MILE, Place
 from erosiondesk.problems import Refused
 from erosiondesk.weather.asking import ask
-from erosiondesk.weather.place import Place
 
 SERVICE = "https://data.rcc-acis.org"
 #: How far from the village to look. It is about 17 miles north and south.
@@ -65,7 +65,7 @@ def near(service: str, place: Place, today: date) -> list[Gauge]:
         if each.ll and each.sids and not has_stopped:
             networks = {sid.rpartition(" ")[2] for sid in each.sids}
             is_by_hand = networks & _VOLUNTEERS and not networks & _AIRPORTS
-            miles = place.miles_to(Place(each.ll[1], each.ll[0]))
+            miles = place.feet_to(Place(each.ll[1], each.ll[0])) / MILE
             found.append(Gauge(each.sids[0], each.name, miles, time(7) if is_by_hand else None))
     return sorted(found, key=lambda gauge: gauge.miles)
 

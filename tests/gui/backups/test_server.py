@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from erosiondesk.gui.shell import self_test
+from erosiondesk.gui.self_test import tour
 from erosiondesk.office import opening
 from erosiondesk.problems import Refused
 from tests import postgres
@@ -52,7 +52,7 @@ def test_moving_to_a_server_and_working_there(clerk, demo, cluster, secrets):
 def test_every_screen_opens_on_a_server(qapp, offices, cluster, tmp_path):
     with offices.open("waterford", demo=True, cluster=cluster) as desk:
         opened = []
-        self_test.show_every_view(qapp, desk, tmp_path, None, opened.append)
+        tour.show_every_view(qapp, desk, tmp_path, None, opened.append)
         assert {"today", "charts", "backups-audit-trail", "form-restore"} <= set(opened)
 
 

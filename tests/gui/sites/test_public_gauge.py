@@ -55,12 +55,19 @@ def test_opening_catches_up_and_today_names_what_needs_settling(clerk, desk, ser
     rain.record(desk, DailyRain(d("6/2"), Decimal("0.1"), source="WI-1"))
     rain.record(desk, DailyRain(d("6/3"), Decimal("0.1")))
     turn_on(desk, service, station="WI-1")
-    service.replies = days(june_2="0.55", june_3="0.30", june_4="S", june_5="1.20A", june_10="T")
+    service.replies = days(
+        june_2="0.55", june_3="0.30", june_4="S", june_5="1.20A", june_6="12.50", june_10="T"
+    )
     clerk.open_office(desk)
     clerk.wait()
-    clerk.sees("The last rain reading is today's", "reports 0.55 for Jun 2", "1.20A for Jun 5")
-    assert "for Jun 3" not in clerk.text()
+    clerk.sees("The last rain reading is today's", "Jun 2: The gauge now reports 0.55")
+    clerk.sees("Jun 5: 1.20 in is the total of several days", "Jun 6: 12.50 in is so much")
+    assert "Jun 3:" not in clerk.text()
     assert [(x["sdate"], x["edate"]) for _, x in service.asked] == [("2027-05-26", "2027-06-10")]
+    old = rain.daily_rain(desk)[0]
+    rain.record(desk, replace(old, inches=Decimal("0.55")), old, "The gauge was revised")
+    clerk.wait()
+    assert "Jun 2:" not in clerk.text()
 
 
 def test_a_service_that_is_down_is_only_a_line_on_today(clerk, desk, service):
@@ -69,6 +76,14 @@ def test_a_service_that_is_down_is_only_a_line_on_today(clerk, desk, service):
     clerk.wait()
     clerk.sees("There is no rain reading yet", "There is no forecast", "answered with error 404")
     assert (clerk.dialogs(), rain.daily_rain(desk)) == ([], [])
+    service.replies = days(june_9="0.10")
+    clerk.press("Sites and rain")
+    clerk.tab("Rain")
+    clerk.press("Public gauge…")
+    clerk.submit({"Tell me when a storm is forecast": False})
+    clerk.press("OK")
+    clerk.press("Today")
+    assert "404" not in clerk.text()
 
 
 def test_a_storm_in_the_forecast_offers_one_draft_to_the_sites(clerk, desk, service, monkeypatch):

@@ -26,6 +26,7 @@ PAGES = (
     "people",
     "subdivisions",
     "inspectors-desk",
+    "map",
     "plans",
     "money",
     "treasurer",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout
@@ -139,6 +140,9 @@ class VisitForm(EventForm):
             self._photos.set_value(sites.photos_of(self.desk, self.case, self.entry.event))
         else:
             self.add_secondary_button("All in order", self._all_in_order)
+
+    def add_photos(self, paths: Sequence[Path]) -> None:
+        self._photos.set_value(paths)
 
     def follow_input(self) -> None:
         super().follow_input()

@@ -73,6 +73,11 @@ def complete_parcels(screen: Screen) -> None:
 def file_arrivals(screen: Screen, paths: Sequence[Path] = ()) -> None:
     from erosiondesk.gui.inbox.receiving import receive
 
+    if len(paths) == 1 and paths[0].is_dir():
+        from erosiondesk.gui.mapping.round_forms import write_up
+
+        write_up(screen, screen.desk, paths[0])
+        return
     receive(screen, paths or files.choose_several(screen, "File an e-mail or a form"))
 
 

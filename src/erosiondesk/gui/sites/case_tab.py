@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from datetime import date
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from erosiondesk import formatting
 from erosiondesk.gui.help.topics import HelpTopic
@@ -20,6 +21,10 @@ from erosiondesk.law.replay.bmps import Bmp, bmps_of
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import photos
+from erosiondesk.office.mapping import layers
+
+if TYPE_CHECKING:
+    from erosiondesk.gui.mapping.case_map import CaseMap
 
 _BMP_EVENTS = (
     ev.PracticesPlanned,
@@ -37,6 +42,7 @@ class SiteTab(QWidget):
 
     inspections: LineList
     bmps: LineList
+    bmps_column: QVBoxLayout
     visit_button: QPushButton
     photos_button: QPushButton
     log_button: QPushButton
@@ -77,6 +83,18 @@ class SiteTab(QWidget):
         empty = "Use Record to list the BMPs shown on the plan."
         self.bmps.show_lines([_bmp_line(each, today) for each in bmps_of(case.events)], empty)
         self.bmp_button.offer_events(desk, case.id, _BMP_EVENTS)
+        if layers.sources(desk) or "_map" in vars(self):
+            self._map.show_case(desk, case)
+
+    @cached_property
+    def _map(self) -> "CaseMap":
+        """An office that has no map never pays for loading one."""
+        from erosiondesk.gui.mapping.case_map import CaseMap
+
+        small_map = CaseMap()
+        self.bmps_column.setStretchFactor(self.bmps, 1)
+        self.bmps_column.addWidget(small_map, 1)
+        return small_map
 
     def _open_photos(self, visit: ev.VillageInspection) -> None:
         from erosiondesk.gui.recording.photo_forms import VisitPhotosForm

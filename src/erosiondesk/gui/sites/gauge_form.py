@@ -7,20 +7,18 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import specs_of
+from erosiondesk.geo.place import parse_place
+from erosiondesk.gui.agenda.weather_watch import watch_of
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.office.config import configure
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import WeatherSettings
 from erosiondesk.problems import Problem, Refused
-from erosiondesk.spreadsheets import rain_feed
 from erosiondesk.weather import gauges
 from erosiondesk.weather.gauges import Gauge
-from erosiondesk.weather.place import parse_place
 
 _INTRO = (
     "This uses the internet. It sends only the village's location, the gauge and the days, "
@@ -63,8 +61,8 @@ class GaugeForm(FormDialog):
             raise Refused(Problem("That is in the future.", "since"))
         configure.save(desk, replace(desk.settings, weather=weather))
         self.accept()
-        if weather.station:
-            _fetch_now(self._owner, desk)
+        # Asking at once shows whether the gauge was mistyped.
+        watch_of(self._owner).ask_now(partial(messages.tell, self._owner))
 
     def _find(self) -> None:
         values = self.fields.values()
@@ -87,19 +85,3 @@ class GaugeForm(FormDialog):
     def _choose(self, gauge: Gauge | None) -> None:
         if gauge:
             self.fields.fill({"station": gauge.id, "read_at": gauge.read_at})
-
-
-def _fetch_now(parent: QWidget, desk: Desk) -> None:
-    """Fetch at once, so that a mistyped gauge is noticed now."""
-
-    def fetch(progress: Progress) -> rain_feed.Fetched:
-        weather = desk.settings.weather
-        sheet = rain_feed.fetch(weather, rain_feed.first_day(desk, weather.station), desk.today)
-        progress(1, 1)
-        return rain_feed.save(desk, sheet)
-
-    def tell(fetched: rain_feed.Fetched) -> None:
-        added = f"{formatting.counted(len(fetched.result.added), 'day')} added."
-        messages.tell(parent, "\n".join([added, *fetched.to_settle[-10:]]))
-
-    in_background(parent, "Fetching the rain…", fetch, tell)

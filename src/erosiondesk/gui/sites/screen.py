@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QLabel, QPushButton, QTabWidget, QVBoxLayout
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QTabWidget, QVBoxLayout, QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldType
@@ -30,6 +30,7 @@ from erosiondesk.office.weather import rain
 from erosiondesk.reports.output.table import Table
 
 if TYPE_CHECKING:
+    from erosiondesk.gui.mapping.map_tab import MapTab
     from erosiondesk.gui.sites.rain_chart import RainChart
 
 _RECENT_DAYS = 90
@@ -55,6 +56,7 @@ class SitesScreen(Screen):
     tabs: QTabWidget
     legend: QLabel
     sites: LineList
+    round_button: QPushButton
     log_button: QPushButton
     visit_button: QPushButton
     period: Choice
@@ -70,6 +72,13 @@ class SitesScreen(Screen):
         super().__init__(desk)
         load_form(self, "sites", SitesScreen)
         self.legend.setText(LEGEND)
+        self._map_page = QWidget()
+        QVBoxLayout(self._map_page).setContentsMargins(0, 0, 0, 0)
+        self.tabs.addTab(self._map_page, "Map")
+        menu = QMenu(self)
+        menu.addAction("Plan a round…", self._plan_a_round)
+        menu.addAction("Write it up from a folder of photos…", self._write_up_a_round)
+        self.round_button.setMenu(menu)
         self.tabs.currentChanged.connect(self.refresh)
         self.period.changed.connect(self.refresh)
         self.sites.opened.connect(lambda case_id: self.go(ToCase(case_id, CaseTab.SITE)))
@@ -92,11 +101,23 @@ class SitesScreen(Screen):
         self.chart_box.addWidget(chart.widget)
         return chart
 
+    @cached_property
+    def map_tab(self) -> "MapTab":
+        from erosiondesk.gui.mapping.map_tab import MapTab
+
+        tab, layout = MapTab(self), self._map_page.layout()
+        assert layout
+        layout.addWidget(tab)
+        return tab
+
     def follow_route(self, route: Route) -> None:
         if isinstance(route, ToRain):
             self.tabs.setCurrentIndex(1)
 
     def refresh(self) -> None:
+        if self.tabs.currentWidget() is self._map_page:
+            self.map_tab.refresh()
+            return
         if self.tabs.currentIndex():
             self._show_rain()
             return
@@ -112,6 +133,9 @@ class SitesScreen(Screen):
             button.setEnabled(bool(lines))
 
     def export(self) -> None:
+        if self.tabs.currentWidget() is self._map_page:
+            self.map_tab.export()
+            return
         if self.tabs.currentIndex():
             days = [
                 (r.on, r.inches, "Yes" if r.trace else "", "Yes" if r.runoff else "No", r.source)
@@ -178,3 +202,13 @@ class SitesScreen(Screen):
         from erosiondesk.gui.sites.gauge_form import GaugeForm
 
         GaugeForm(self, self.desk).start()
+
+    def _plan_a_round(self) -> None:
+        from erosiondesk.gui.mapping import round_forms
+
+        round_forms.plan(self, self.desk)
+
+    def _write_up_a_round(self) -> None:
+        from erosiondesk.gui.mapping import round_forms
+
+        round_forms.write_up(self, self.desk, files.choose_folder(self, "The round's photos"))

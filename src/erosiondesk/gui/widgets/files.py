@@ -40,6 +40,10 @@ def choose_several(parent: QWidget, title: str) -> list[Path]:
     return list(filter(None, map(_remember_folder, names)))
 
 
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    return _remember_folder(QFileDialog.getExistingDirectory(parent, title, str(_last_folder())))
+
+
 def choose_to_save(parent: QWidget, title: str, suggested: str, kinds: str) -> Path | None:
     """Ask where to save. A name typed without an extension gets that of the chosen file type."""
     name, kind = QFileDialog.getSaveFileName(parent, title, str(_last_folder() / suggested), kinds)

@@ -43,6 +43,8 @@ _NOUNS = {
     t.ledger: "a ledger entry",
     t.letters: "a letter",
     t.lots: "the link to a development",
+    t.map_layers: "a layer of the map",
+    t.map_pins: "a site's pin on the map",
     t.packets: "a board packet",
     t.parcel_facts: "a line of the county's parcel list",
     t.parcels: "a parcel",

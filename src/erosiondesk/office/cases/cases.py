@@ -37,7 +37,14 @@ from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches, insert_many
 
 #: The tables of what can be added to a case without changing its version.
-FILED_ON_A_CASE = (t.documents, t.letters, t.reminders, t.review_marks, t.plan_revisions)
+FILED_ON_A_CASE = (
+    t.documents,
+    t.letters,
+    t.reminders,
+    t.review_marks,
+    t.plan_revisions,
+    t.map_pins,
+)
 _MISTAKE = "Corrected under Edit details."
 
 

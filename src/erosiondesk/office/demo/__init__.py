@@ -15,7 +15,7 @@ from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk, TimeSource
 from erosiondesk.office.core.officials import Official
 from erosiondesk.office.core.settings import AccountingSettings, Letterhead, Settings, Village
-from erosiondesk.office.demo import stories
+from erosiondesk.office.demo import stories, village_map
 from erosiondesk.office.demo.people import CLERK, INSPECTOR, INSPECTOR_NAME
 from erosiondesk.office.demo.script import DemoScript
 
@@ -74,6 +74,7 @@ def create_demo(
         script = DemoScript(desk)
         stories.write(script)
         script.play(progress)
+        village_map.load_map(desk)
 
     holidays = tuple(h for h in USUAL_CLOSURES if h in COMMON_CLOSURES or h.name in _ALSO_CLOSED)
     calendar = Calendar((OfficeHours(holidays=holidays),))

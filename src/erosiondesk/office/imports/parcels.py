@@ -20,6 +20,7 @@ from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches, insert_many
 
 FACTS = {"owner": "Owner", "mailing": "Mailing address", "address": "Site address"}
+_ROWS_PER_INSERT = 5000
 
 
 class ListedParcel(Struct, frozen=True):
@@ -69,16 +70,18 @@ def classify(desk: Desk, parcels: Sequence[ListedParcel]) -> ClassifiedRecords[L
 
 
 def write(batch: ImportBatch, parcels: Sequence[ListedParcel]) -> None:
-    rows = [
-        {
-            **{name: getattr(parcel, name) for name in ("number", "tax_number", *FACTS)},
-            "number_key": keys.number_key(parcel.number),
-            "loose_key": keys.key(parcel.number),
-            "tax_number_key": keys.key(parcel.tax_number),
-            "address_key": street_key(parcel.address),
-            "extra": as_json(parcel.extra),
-            "import_id": batch.id,
-        }
-        for parcel in parcels
-    ]
-    insert_many(batch.change.db, t.parcel_facts, rows)
+    for start in range(0, len(parcels), _ROWS_PER_INSERT):
+        rows = [_row(parcel, batch.id) for parcel in parcels[start : start + _ROWS_PER_INSERT]]
+        insert_many(batch.change.db, t.parcel_facts, rows)
+
+
+def _row(parcel: ListedParcel, import_id: int) -> dict[str, object]:
+    return {
+        **{name: getattr(parcel, name) for name in ("number", "tax_number", *FACTS)},
+        "number_key": keys.number_key(parcel.number),
+        "loose_key": keys.key(parcel.number),
+        "tax_number_key": keys.key(parcel.tax_number),
+        "address_key": street_key(parcel.address),
+        "extra": as_json(parcel.extra),
+        "import_id": import_id,
+    }

@@ -9,10 +9,9 @@ from erosiondesk.mail.message import Attachment
 from erosiondesk.office.cases import sites
 from erosiondesk.office.core import officials, parties
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters.drafts import Draft, Recipient
 from erosiondesk.office.letters.letter_kind import PageLayout
-
-_AT_THE_SITE = ("applicant", "contractor", "maintenance")
 
 
 def addresses_of(desk: Desk, name: str) -> list[str]:
@@ -74,12 +73,7 @@ def storm_warning(desk: Desk, inches: Decimal) -> tuple[Outgoing, list[str]]:
 
     It is a courtesy, so it states no duty, and no recipient sees another's address.
     """
-    by_site = {
-        case.plain_title: addresses_in(
-            " ".join(case.parties[role].email for role in _AT_THE_SITE if role in case.parties)
-        )
-        for case in sites.active_sites(desk)
-    }
+    by_site = {case.plain_title: _addresses_at(case) for case in sites.active_sites(desk)}
     text = _signed(
         desk,
         f"The National Weather Service expects about {inches} in of precipitation in the next two "
@@ -108,3 +102,10 @@ def _signed(desk: Desk, text: str) -> str:
     sender = next(own, officials.holder_of(settings.officials, officials.CLERK))
     signature = [sender.name, sender.full_title, settings.village.name, settings.letterhead.phone]
     return "\n".join(["Hello,", "", text, "", *filter(None, signature)])
+
+
+def _addresses_at(case: Case) -> list[str]:
+    """After a transfer, the applicant no longer holds the permit."""
+    holder = "permittee" if "permittee" in case.parties else "applicant"
+    people = (case.parties.get(role) for role in (holder, "contractor", "maintenance"))
+    return addresses_in(" ".join(party.email for party in people if party))

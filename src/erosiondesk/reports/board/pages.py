@@ -1,11 +1,13 @@
 """The board's report as two printed pages, and the charts that go with it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 
 from erosiondesk import formatting
+from erosiondesk.office.cases import sites
 from erosiondesk.office.core import officials
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.reports.board.figures import possible_forfeitures
@@ -18,6 +20,7 @@ from erosiondesk.reports.charts.enforcement import (
 )
 from erosiondesk.reports.charts.permits import inspections_by_month
 from erosiondesk.reports.charts.svg import svg_of
+from erosiondesk.reports.maps import sites_map
 from erosiondesk.reports.output import printout
 from erosiondesk.reports.output.printout import (
     Bullets,
@@ -32,7 +35,7 @@ from erosiondesk.reports.output.table import shown
 
 TITLE = "Erosion control: report to the board"
 _PAGES = 2
-#: To fit its pages the report gives up charts first, and then lines of each list.
+#: To fit its pages the report gives up charts first, then the map, and then lines of each list.
 _LIST_LENGTHS = (40, 20, 12, 8, 5, 3)
 
 
@@ -56,20 +59,23 @@ def charts_of(desk: Desk, report: Summary) -> dict[str, Chart]:
 
 def report_pdf(desk: Desk, report: Summary) -> bytes:
     """Every decision is always printed, even if that takes a third page."""
-    drawn = [c for c in charts_of(desk, report).values() if c.step == "Month" and not c.is_empty]
+    charts = [c for c in charts_of(desk, report).values() if c.step == "Month" and not c.is_empty]
+    at_work = {case.id: case.details.number for case in sites.active_sites(desk)}
+    caption = f"Sites at work on {formatting.short_date(desk.today)}."
+    drawn = [*([each] for each in sites_map(desk, at_work, caption, 240)), *map(_chart, charts)]
     attempts = [(_LIST_LENGTHS[0], drawn[:count]) for count in range(len(drawn), -1, -1)]
     attempts += [(most, []) for most in _LIST_LENGTHS[1:]]
     title = f"{TITLE}, {report.periods[0]}"
     footer = f"Prepared {formatting.short_date(desk.today)}"
-    for most, charts in attempts:
-        parts = [Heading(title, 1), *_parts(desk, report, most, charts)]
+    for most, pictures in attempts:
+        parts = [Heading(title, 1), *_parts(desk, report, most), *chain(*pictures)]
         pdf = printout.pdf(desk.settings, Printout(title, parts, footer, size=9.5))
         if printout.page_count(pdf) <= _PAGES:
             break
     return pdf
 
 
-def _parts(desk: Desk, report: Summary, most: int, charts: Sequence[Chart]) -> Iterator[PagePart]:
+def _parts(desk: Desk, report: Summary, most: int) -> Iterator[PagePart]:
     decisions, *others = report.sections
     yield from (Heading(decisions.heading), Bullets(decisions.lines))
     if report.note:
@@ -90,6 +96,8 @@ def _parts(desk: Desk, report: Summary, most: int, charts: Sequence[Chart]) -> I
         yield Grid(headers, (2, *[1] * len(places)), (False, *[True] * len(places)), rows)
     if possible := possible_forfeitures(report.figures):
         yield Text(possible, is_note=True)
-    for chart in charts:
-        total = chart.total_in_words
-        yield from (Heading(chart.title), Picture(svg_of(chart), f"{chart.title}. {total}", total))
+
+
+def _chart(chart: Chart) -> Sequence[PagePart]:
+    total = chart.total_in_words
+    return Heading(chart.title), Picture(svg_of(chart), f"{chart.title}. {total}", total)

@@ -22,6 +22,7 @@ from erosiondesk.reports.case_file import evidence, record
 from erosiondesk.reports.case_file.evidence import Exhibit
 from erosiondesk.reports.case_file.withholding import Choices, redacted, withheld_from_timeline
 from erosiondesk.reports.inspections.photos import exhibit
+from erosiondesk.reports.maps import location_map
 from erosiondesk.reports.output import printout
 from erosiondesk.reports.output.printout import (
     Bullets,
@@ -79,6 +80,7 @@ def gather(desk: Desk, case: Case, choices: Choices, *alongside: Case) -> CaseFi
         *evidence.chronology(shown, desk.today),
         NewPage(),
         *evidence.parties_and_witnesses(desk, shown),
+        *location_map(desk, case.id),
         *record.plan_review(desk, shown),
         *evidence.sheets(desk, shown),
         *evidence.proof_of_service(shown, desk.today, exhibits),

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import assert_never
 
+from msgspec.structs import replace
+
 from erosiondesk import formatting
 from erosiondesk.law.money.fees import PURPOSES, FeeSchedule
 from erosiondesk.office.core.settings import Settings
@@ -39,7 +41,12 @@ def lay_out(draft: Draft, recipient: Recipient, *, is_draft: bool = False) -> Pr
     letter = draft.context
     settings, wording = letter.desk.settings, list(prose(draft.text))
     if layout is PageLayout.FIELD_SHEET:
-        return fillable_forms.field_sheet(settings, letter.case, wording)
+        from erosiondesk.reports.maps import location_map
+
+        sheet = fillable_forms.field_sheet(settings, letter.case, wording)
+        *body, signature = sheet.parts
+        beside = location_map(letter.desk, letter.case.id, width=400)
+        return replace(sheet, parts=[*body, SideBySide([signature, *beside])])
     if layout is PageLayout.PERMITTEE_FORM:
         return fillable_forms.permittee_form(settings, letter.case, letter.on, wording)
     number = letter.case.details.number

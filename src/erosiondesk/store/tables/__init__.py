@@ -2,6 +2,7 @@
 
 from erosiondesk.store.tables.columns import *
 from erosiondesk.store.tables.derived import *
+from erosiondesk.store.tables.mapping import *
 from erosiondesk.store.tables.money import *
 from erosiondesk.store.tables.paper import *
 from erosiondesk.store.tables.people import *

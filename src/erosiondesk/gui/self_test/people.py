@@ -10,7 +10,7 @@ from erosiondesk.gui.money import surety_forms
 from erosiondesk.gui.people import forms
 from erosiondesk.gui.printing.printers import PdfDialog
 from erosiondesk.gui.routes import CaseTab, ToCase, ToParty, ToSearch
-from erosiondesk.gui.shell.visiting import Views, dialog_of
+from erosiondesk.gui.self_test.visiting import Views, dialog_of
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.office.cases import cases, completing, lots, search
 from erosiondesk.office.demo import subdivision

@@ -1,7 +1,7 @@
 """The check of an office reports an error with its case, and goes on to the other cases."""
 
 from erosiondesk.gui.case import lines
-from erosiondesk.gui.shell.office_check import check_office
+from erosiondesk.gui.self_test.office_check import check_office
 from tests.offices import apply
 
 

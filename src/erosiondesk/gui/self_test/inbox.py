@@ -10,7 +10,7 @@ from erosiondesk.gui.inbox.case_question import CaseQuestion
 from erosiondesk.gui.intake.details_form import IntakeForm
 from erosiondesk.gui.printing.emailing import SentQuestion
 from erosiondesk.gui.recording import filled_forms
-from erosiondesk.gui.shell.visiting import Views, dialog_of
+from erosiondesk.gui.self_test.visiting import Views, dialog_of
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.mail.drafting import pdf_named
 from erosiondesk.office.cases import cases

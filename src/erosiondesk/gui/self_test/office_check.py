@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from erosiondesk.atomic_files import file_name, write_atomically
 from erosiondesk.gui.routes import CaseTab, EnforcementView, ToCase, ToParty, ToReview
+from erosiondesk.gui.self_test.visiting import each_tab, raising_slot_errors, wait_until_idle
 from erosiondesk.gui.shell.screens import SIDEBAR
-from erosiondesk.gui.shell.visiting import each_tab, raising_slot_errors, wait_until_idle
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.office.backups.verifying import find_problems
 from erosiondesk.office.cases import cases, reviews

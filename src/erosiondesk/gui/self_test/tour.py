@@ -33,23 +33,24 @@ from erosiondesk.gui.routes import (
     ToCalendar,
     ToCase,
 )
-from erosiondesk.gui.settings import forms
-from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
-from erosiondesk.gui.settings.setup import SetupForm
-from erosiondesk.gui.shell import tasks
-from erosiondesk.gui.shell.screens import SIDEBAR
-from erosiondesk.gui.shell.self_test_inbox import inbox
-from erosiondesk.gui.shell.self_test_money import treasury
-from erosiondesk.gui.shell.self_test_paper import paper
-from erosiondesk.gui.shell.self_test_people import people_and_lots
-from erosiondesk.gui.shell.self_test_plans import plans_and_photos
-from erosiondesk.gui.shell.visiting import (
+from erosiondesk.gui.self_test.inbox import inbox
+from erosiondesk.gui.self_test.mapping import map_and_round
+from erosiondesk.gui.self_test.money import treasury
+from erosiondesk.gui.self_test.paper import paper
+from erosiondesk.gui.self_test.people import people_and_lots
+from erosiondesk.gui.self_test.plans import plans_and_photos
+from erosiondesk.gui.self_test.visiting import (
     Views,
     dialog_of,
     each_tab,
     raising_slot_errors,
     wait_until_idle,
 )
+from erosiondesk.gui.settings import forms
+from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
+from erosiondesk.gui.settings.setup import SetupForm
+from erosiondesk.gui.shell import tasks
+from erosiondesk.gui.shell.screens import SIDEBAR
 from erosiondesk.gui.shell.welcome import Welcome
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.sites.rain_forms import RainImportForm
@@ -149,6 +150,7 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         yield from treasury(window)
         yield from paper(window, case_id)
         yield from inbox(window, case_id, workbook.parent)
+        yield from map_and_round(window, workbook.parent)
         for name, start in _forms(window, case_id, workbook).items():
             yield from dialog_of(f"form-{name}", start, window)
         window.go(ScreenId.TODAY)

@@ -5,7 +5,7 @@ from functools import partial
 
 from erosiondesk.gui.money import receipt_forms, refund_forms
 from erosiondesk.gui.printing.printers import PdfDialog
-from erosiondesk.gui.shell.visiting import Views, dialog_of
+from erosiondesk.gui.self_test.visiting import Views, dialog_of
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.treasury.deposits_tab import DepositForm, show_slip
 from erosiondesk.gui.treasury.layout_forms import ExportForm, LayoutForm

@@ -9,8 +9,8 @@ from erosiondesk.gui.letters.letter_form import LetterForm
 from erosiondesk.gui.letters.outbox_screen import BatchForm, SkipForm
 from erosiondesk.gui.printing.printers import PdfDialog
 from erosiondesk.gui.reports.case_file_forms import CaseFileForm, RequestForm, ResponseForm
+from erosiondesk.gui.self_test.visiting import Views, dialog_of
 from erosiondesk.gui.settings.letter_forms import LetterheadForm, OfficialForm, WordingForm
-from erosiondesk.gui.shell.visiting import Views, dialog_of
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.office.cases import cases, records_requests
 from erosiondesk.office.letters import drafts, outbox

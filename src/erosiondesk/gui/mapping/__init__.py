@@ -1,0 +1,1 @@
+"""The map in the window. Importing any of these modules loads shapely."""

@@ -1,0 +1,1 @@
+"""Opening every screen and form, to check an install or an office."""

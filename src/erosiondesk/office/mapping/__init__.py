@@ -1,0 +1,1 @@
+"""The village's map, where each site is on it, and the inspector's round."""
