@@ -50,6 +50,7 @@ _UNUSED_PACKAGES = (
     "Cryptodome/SelfTest",
     "pyqtgraph/examples",
     "numpy/f2py",
+    "olefile/olefile2.py",  # It is for Python 2, and does not compile.
     "**/tests",
     *(f"**/*.{extension}" for extension in ("c", "h", "lib", "pxd", "pyi", "pyx")),
 )
