@@ -31,7 +31,7 @@
   ]
   block(width: 100%, stroke: (bottom: 1pt + accent), inset: (bottom: 9pt), below: 16pt, {
     if head.seal == "" { words } else {
-      grid(columns: (auto, 1fr), gutter: 12pt, align: horizon, picture(head.seal, "The village's seal", height: 0.7in), words)
+      grid(columns: (auto, 1fr), gutter: 12pt, align: horizon, picture(head.seal, "Our seal", height: 0.7in), words)
     }
   })
 }

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, Phase, settings
 from keyring.backend import KeyringBackend
 from keyring.backends import fail
 
+from erosiondesk import municipality
 from tests import postgres, weather_service
 from tests.imports import (
     SAMPLES,
@@ -39,6 +40,12 @@ def home(tmp_path, monkeypatch):
     """A temporary folder for preferences and the log, so that tests never touch the user's."""
     monkeypatch.setenv("EROSIONDESK_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def in_a_village():
+    """An earlier test's office may have been a city's."""
+    municipality.use("village")
 
 
 class MemoryKeyring(KeyringBackend):

@@ -33,8 +33,12 @@ SAMPLES = {"permits": PERMITS, "violations": VIOLATIONS, "sureties": SURETIES, "
 def import_job(desk, kind, path, chosen=None, update=False):
     """The job to import a file. `chosen` maps fields to columns, overriding the guesses."""
     kind = KINDS[kind]
-    sheet = best_sheet(read_sheets(path), kind.reader.fields)
-    layout = remapped(importing.layout_of(desk, kind, sheet), chosen or {}, kind.reader.fields)
+    sheet = best_sheet(read_sheets(path), kind.reader.fields_under(desk.rules.pack))
+    layout = remapped(
+        importing.layout_of(desk, kind, sheet),
+        chosen or {},
+        kind.reader.fields_under(desk.rules.pack),
+    )
     return importing.ImportJob(kind, path.name, sheet, layout, update)
 
 

@@ -8,6 +8,7 @@ _ROOT = PACKAGE if (PACKAGE / "resources").is_dir() else PACKAGE.parents[1]
 FORMS = _ROOT / "ui"
 RESOURCES = _ROOT / "resources"
 OFFICE_POLICY = RESOURCES / "office-policy.toml"
+GENERAL_PACK = RESOURCES / "general.toml"
 MANUAL = _ROOT / "docs"
 
 

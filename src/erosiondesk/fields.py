@@ -105,12 +105,14 @@ class FieldSpec(Struct, frozen=True, eq=False):
     maximum: int = 999_999_999
     choices: Mapping[str, str] = field(default_factory=dict)
     reference: Reference | None = None
+    #: Whether an office can add choices. Each of those is stored as its own text.
+    is_open: bool = False
 
     def format(self, value: Any) -> str:
         if value is None:
             return ""
         if self.field_type is FieldType.CHOICE:
-            return self.choices.get(value, "")
+            return self.choices.get(value, value if self.is_open else "")
         return _FORMATTERS.get(self.field_type, str)(value)
 
     def problem(self, name: str, value: Any) -> Problem | None:
@@ -125,7 +127,7 @@ class FieldSpec(Struct, frozen=True, eq=False):
             case FieldType.DATE:
                 return _date_error(value)
             case FieldType.CHOICE:
-                return self._choice_error(value)
+                return _text_error(value) if self.is_open else self._choice_error(value)
             case FieldType.TEXT | FieldType.LONG_TEXT | FieldType.PARTY:
                 return _text_error(value)
             case FieldType.PARTIES:

@@ -2,7 +2,7 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 
@@ -147,3 +147,13 @@ def without_controls(text: str) -> str:
     Tabs and line breaks stay.
     """
     return text if text.isprintable() else _CONTROLS.sub("", text)
+
+
+def cited(text: str, cite: str) -> str:
+    """The text with its citation in parentheses, if it has one."""
+    return f"{text} ({cite})" if cite else text
+
+
+def first_few(items: Sequence[str], most: int = 3) -> str:
+    """The first items as a list in a sentence, and how many more there are."""
+    return listed([*items[:most], *[f"{len(items) - most:,} more"] * (len(items) > most)])

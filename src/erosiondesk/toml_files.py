@@ -26,9 +26,9 @@ def read_toml(path: Path) -> dict[str, Any]:
     text = text_files.decode(raw, str(path))
     try:
         parsed = tomllib.loads(re.sub(r"\r\n?", "\n", text), parse_float=Decimal)
-    except ValueError as error:
+        return {key: _checked(value, f"{path}: `{key}") for key, value in parsed.items()}
+    except (ValueError, RecursionError) as error:
         raise Refused(f"{path}: this is not valid TOML. {error}.") from error
-    return {key: _checked(value, f"{path}: `{key}") for key, value in parsed.items()}
 
 
 def _checked(value: Any, where: str) -> Any:

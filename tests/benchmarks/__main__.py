@@ -36,6 +36,7 @@ PARTS = {
     "map": mapping.measure,
     "verify": verifying.measure,
     "holiday": actions.holiday,
+    "amendment": actions.amendment,
     "freezes": freezes.measure,
     "import": importing.measure,
 }

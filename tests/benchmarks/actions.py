@@ -17,6 +17,7 @@ from erosiondesk.gui.shell.application import application
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.calendar import Closure
+from erosiondesk.law.packs.amendments import amended
 from erosiondesk.office import opening
 from erosiondesk.office.cases import timeline
 from erosiondesk.office.config import configure
@@ -117,3 +118,20 @@ def holiday(path, size):
                 configure.save(desk, new)
             times.append(time.perf_counter() - began)
         return {"Add a holiday": Figure(median(times), "s")}
+
+
+def amendment(path, size):
+    """Time previewing and saving a new review period: from today on, and as if it always was."""
+    figures = {}
+    with closing(opening.open_office(path, "Benchmark")) as desk:
+        for name, since, days in (("from today", desk.today, 21), ("for all time", None, 22)):
+            pack = desk.settings.pack
+            old = next(clock for clock in pack.clock if clock.id == "review_decision")
+            rule = replace(old, period=replace(old.period, count=days))
+            new = replace(desk.settings, pack=amended(pack, "clock", old, rule, since))
+            for verb, work in (("Preview", configure.preview), ("Save", configure.save)):
+                began = time.perf_counter()
+                with collector.paused():
+                    work(desk, new)
+                figures[f"{verb} an amendment: {name}"] = Figure(time.perf_counter() - began, "s")
+    return figures

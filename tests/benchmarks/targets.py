@@ -29,6 +29,7 @@ LIMITS = {
     "Export, against XlsxWriter": 1.5,
     "A year's journal": 1,
     "Add a holiday": 1,
+    "Save an amendment": 5,
     "Show a sheet": 1,
     "Show 5,000 parcels": 1,
     "Load 100,000 parcels": 30,

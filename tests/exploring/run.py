@@ -8,7 +8,7 @@ from erosiondesk.gui.self_test.office_check import check_office
 from erosiondesk.office.backups import backup_folder
 from erosiondesk.office.cases import cases, lots
 from erosiondesk.problems import Refused
-from tests.exploring import mapping, money, people_and_lots, plans_and_photos  # noqa: F401 (They add to ACTIONS.)
+from tests.exploring import mapping, money, own_rules, people_and_lots, plans_and_photos  # noqa: F401 (They add to ACTIONS.)
 from tests.exploring.actions import ACTIONS, open_a_case
 from tests.exploring.reordering import assert_order_does_not_matter
 from tests.money import adopt

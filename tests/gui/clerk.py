@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QEvent, QMimeData, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -97,7 +97,9 @@ class Clerk:
         if menu_path:
             self.pick_from(button.menu(), *menu_path)
         else:
-            self.bot.mouseClick(button, Qt.MouseButton.LeftButton)
+            # A check box can be wider than its text, where a click does nothing.
+            spot = QPoint(10, button.height() // 2)
+            self.bot.mouseClick(button, Qt.MouseButton.LeftButton, pos=spot)
             self.wait()
 
     def find_menu(self, text):
@@ -124,8 +126,11 @@ class Clerk:
         ]
         self.pick_from(found, *path)
 
+    def find_field(self, name):
+        return self.find(QWidget, lambda w: w.accessibleName() == name)
+
     def field(self, name):
-        field = self.find(QWidget, lambda w: w.accessibleName() == name)
+        field = self.find_field(name)
         assert field, f"no field “{name}” among: {self.text()}"
         return field
 

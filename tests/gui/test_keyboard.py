@@ -182,8 +182,9 @@ def test_tab_reaches_a_row_that_was_added_while_typing(clerk, keys, desk):
 def test_setting_up(clerk, keys, tmp_path):
     clerk.session.start()
     keys.press("Return")
-    keys.type("Village of Nowhere")
-    keys.press("Tab", "Down")
+    keys.type("Village of Grantsburg")
+    keys.tab_to("Ordinance")
+    keys.press("Down")
     keys.tab_to("Where the records are kept")
     keys.type(str(tmp_path / "Nowhere.erosiondesk"))
     keys.press("Return")

@@ -48,8 +48,9 @@ def import_file(args: Namespace) -> None:
     vocabulary = None if is_rain else KINDS[args.what].reader.vocabulary
     if args.status and not vocabulary:
         raise Refused("Only permits, violations and sureties have statuses.")
-    fields = rain_log.FIELDS if is_rain else KINDS[args.what].reader.fields
     with open_desk(args) as desk:
+        pack = desk.rules.pack
+        fields = rain_log.FIELDS if is_rain else KINDS[args.what].reader.fields_under(pack)
         every_sheet = read_sheets(args.file)
         sheet = best_sheet(every_sheet, fields, args.sheet)
         guess = (

@@ -10,6 +10,7 @@ from typing import Literal, assert_never
 from erosiondesk import __version__
 from erosiondesk.cli import streams
 from erosiondesk.local_files import log_error
+from erosiondesk.municipality import KINDS
 from erosiondesk.problems import Refused
 from erosiondesk.spreadsheets.values import parse_date
 
@@ -153,8 +154,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
     sub = command("init", "make a new office; never overwrites")
     sub.add_argument("db", metavar="DB")
-    sub.add_argument("--ordinance", required=True, metavar="waterford|grantsburg|PACK.toml")
-    sub.add_argument("--name", help="the village's name")
+    sub.add_argument("--ordinance", required=True, metavar="waterford|grantsburg|general|PACK.toml")
+    sub.add_argument("--name", help="the municipality's name")
+    sub.add_argument("--kind", choices=KINDS, help="the kind of municipality, if not the pack's")
+    sub.add_argument(
+        "--time-zone", metavar="ZONE", help="such as America/Denver, if not the pack's"
+    )
     sub.add_argument("--demo", action="store_true", help="fill it with the sample village")
 
     sub = command("import", "import a spreadsheet, a filled-in form or a map layer", db=True)

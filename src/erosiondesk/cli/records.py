@@ -8,18 +8,19 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec.structs import replace
+
 from erosiondesk import formatting
 from erosiondesk.cli import prompts
 from erosiondesk.cli.prompts import open_desk
-from erosiondesk.law.calendar.calendar import Calendar, OfficeHours
 from erosiondesk.law.calendar.counting import end_of_day
 from erosiondesk.law.calendar.holidays import COMMON_CLOSURES
-from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.packs import localizing, shipped
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.rules.pack import Pack
 from erosiondesk.office import opening
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.cases import lists, parcels
+from erosiondesk.office.config import configure, pack_files
 from erosiondesk.office.core.listing import AnyListing
 from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.enforcement import lists as enforcement
@@ -27,7 +28,7 @@ from erosiondesk.office.people import overview
 from erosiondesk.office.treasury import reports as money
 from erosiondesk.office.weather import rain
 from erosiondesk.office_location import OfficeLocation, Server, parse_location
-from erosiondesk.problems import Refused
+from erosiondesk.problems import Refused, refuse_if_any
 from erosiondesk.reports import due as due_report
 from erosiondesk.reports.output.export import write_tables
 from erosiondesk.reports.output.table import table_of
@@ -36,13 +37,20 @@ from erosiondesk.reports.treasury import layouts
 
 def init(args: Namespace) -> None:
     location = parse_location(args.db)
-    pack = load_pack(args.ordinance)
+    source, extras = pack_files.load(args.ordinance)
+    pack = localizing.with_kind(source, args.kind or source.kind)
+    pack = replace(pack, time_zone=args.time_zone or pack.time_zone)
+    if not (args.name or args.demo or pack.name != shipped.general().name):
+        raise Refused("With the general pack, give the office's --name.")
+    village = Village(args.name or pack.municipality or f"Village of {pack.name}")
+    settings = pack_files.first_settings(village, pack, extras, source)
+    refuse_if_any(configure.problems(settings))
     if isinstance(location, Path):
-        _create_office(location, pack, args)
+        _create_office(location, settings, args)
     else:
         with TemporaryDirectory() as folder:
             draft = Path(folder, "office")
-            _create_office(draft, pack, args)
+            _create_office(draft, settings, args)
             prompts.with_location(args.db, partial(_copy_to_server, draft))
     for missing in rule_ids.missing_from(pack):
         print(f"Warning: {missing}", file=sys.stderr)
@@ -50,19 +58,26 @@ def init(args: Namespace) -> None:
         print(f"Made {location}, with the sample village under {pack.title}.")
         return
     holidays = formatting.listed(holiday.name for holiday in COMMON_CLOSURES)
+    if blank := sum(rule.blank for rule in pack.rules):
+        print(
+            f"Warning: {blank} rules are blank. Fill them in under Settings, Questions.",
+            file=sys.stderr,
+        )
     print(f"Made {location}, under {pack.title}.")
-    print(f"Office days are Monday to Friday, except {holidays}. Check that in Settings.")
+    if extras.parts:
+        taken = (formatting.lower_first(pack_files.EXTRAS[name]) for name in extras.parts)
+        print(f"It starts with {formatting.listed(taken)} in the pack. Check them in Settings.")
+    if not extras.calendar:
+        print(f"Office days are Monday to Friday, except {holidays}. Check that in Settings.")
 
 
-def _create_office(path: Path, pack: Pack, args: Namespace) -> None:
+def _create_office(path: Path, settings: Settings, args: Namespace) -> None:
     if args.demo:
         from erosiondesk.reports.demo import create_demo
 
-        create_demo(path, pack, opening.local_user()).close()
+        create_demo(path, settings.pack, opening.local_user()).close()
         return
-    calendar = Calendar((OfficeHours(holidays=COMMON_CLOSURES),))
-    village = Village(args.name or f"Village of {pack.name}")
-    opening.create(path, Settings(village, pack, calendar), opening.local_user()).close()
+    opening.create(path, settings, opening.local_user()).close()
 
 
 def _copy_to_server(draft: Path, location: OfficeLocation) -> None:

@@ -12,6 +12,8 @@ from erosiondesk.fillable import questions
 from erosiondesk.fillable.reading import FilledForm
 from erosiondesk.law import events as ev
 from erosiondesk.law.replay.bmps import bmps_of
+from erosiondesk.law.rules.facts import site_with
+from erosiondesk.law.rules.pack import Pack
 from erosiondesk.law.site import Site
 from erosiondesk.mail.drafting import addresses_in
 from erosiondesk.office.core import keys, parties
@@ -23,7 +25,7 @@ from erosiondesk.spreadsheets.values import split_list
 Answers = Mapping[str, Any]
 
 
-def details(answers: Answers) -> CaseDetails:
+def details(answers: Answers, pack: Pack) -> CaseDetails:
     """The case that an application describes."""
 
     def text(name: str) -> str:
@@ -33,15 +35,19 @@ def details(answers: Answers) -> CaseDetails:
     contact = {"address": text("mailing_address"), "phone": text("phone"), "email": text("email")}
     people["applicant"] = Party(text("applicant"), **contact)  # type: ignore[arg-type]
     people["owner"] = Party(text("owner"), address=text("owner_address"))
-    facts = {name: answers[name] for name in specs_of(Site) if name in answers}
     return CaseDetails(
         name=text("name"),
         address=text("address"),
         description=text("description"),
         parcels=split_list(text("parcel")),
-        site=Site(**facts, disturbed_sq_ft=answers.get("area")),
+        site=_with_answers(Site(), answers, pack),
         parties={role: party for role, party in people.items() if party.name},
     )
+
+
+def _with_answers(site: Site, answers: Answers, pack: Pack) -> Site:
+    area = {"disturbed_sq_ft": answers["area"]} if "area" in answers else {}
+    return site_with(site, pack, {**answers, **area})
 
 
 def corrected(case: Case, answers: Answers) -> tuple[CaseDetails, list[str]]:
@@ -49,10 +55,8 @@ def corrected(case: Case, answers: Answers) -> tuple[CaseDetails, list[str]]:
 
     A question that is left blank changes nothing.
     """
-    before, given = replace(case.details, site=case.site), details(answers)
+    before, given = replace(case.details, site=case.site), details(answers, case.rules.pack)
     texts = {x: getattr(given, x) for x in (*specs_of(CaseDetails), "parcels")}
-    facts = {x: getattr(given.site, x) for x in specs_of(Site) if x in answers}
-    facts |= {"disturbed_sq_ft": answers["area"]} if "area" in answers else {}
     people = {
         role: party
         for role, party in given.parties.items()
@@ -61,7 +65,7 @@ def corrected(case: Case, answers: Answers) -> tuple[CaseDetails, list[str]]:
     after = replace(
         before,
         **{name: value for name, value in texts.items() if value},
-        site=replace(before.site, **facts),
+        site=_with_answers(before.site, answers, case.rules.pack),
         parties=before.parties | people,
     )
     old = before.in_words()

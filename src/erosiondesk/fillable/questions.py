@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from erosiondesk.fields import FieldSpec, FieldType, specs_of
 from erosiondesk.law import events as ev
+from erosiondesk.law.rules import facts
 from erosiondesk.law.rules.applicability import facts_in_use
 from erosiondesk.law.site import Site
 from erosiondesk.office.core.records import ROLES, CaseDetails, Party
@@ -60,10 +61,10 @@ SIGNATURE: Questions = {
 
 def site_facts(settings: Settings) -> Questions:
     """The facts that this office's rules and fees depend on."""
-    lines = (line for schedule in settings.fee_schedules for line in schedule.lines)
-    names = {*facts_in_use(settings.pack), *(fact for line in lines for fact in line.facts)}
+    names = set(facts_in_use(settings.pack, schedules.facts_used(settings)))
     names -= {*_NOT_THE_APPLICANTS, "disturbed_sq_ft", "site_type"}
-    asked = {name: spec for name, spec in _SITE.items() if name in names}
+    specs = facts.site_specs(settings.pack).items()
+    asked = {name: replace(spec, is_open=False) for name, spec in specs if name in names}
     if types := schedules.site_types(settings):
         choices = {name: name for name in (*types, "Any other")}
         asked["site_type"] = replace(
@@ -100,8 +101,9 @@ FINDING: Questions = {
 def of_form(form: str, settings: Settings) -> Questions:
     """Everything that any version of that form may have asked."""
     if form == APPLICATION:
-        facts = {name: spec for name, spec in _SITE.items() if name != "disturbed_sq_ft"}
-        return PEOPLE | PLACE | facts | site_facts(settings) | SIGNATURE
+        built_in = {name: spec for name, spec in _SITE.items() if name != "disturbed_sq_ft"}
+        own = {x.id: x.spec for x in facts.own_facts(settings.pack, retired_too=True)}
+        return PEOPLE | PLACE | built_in | own | site_facts(settings) | SIGNATURE
     if form == PERMITTEE:
         return START | rows(BMP, BMP_ROWS) | rows(LOG, LOG_ROWS)
     return VISIT | rows(FINDING, FINDING_ROWS)

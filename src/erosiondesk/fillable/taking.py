@@ -73,7 +73,7 @@ def record_all(
 def _take_application(desk: Desk, arrival: Arrival, form: FilledForm) -> Taken:
     if case_id := filing.case_with(desk, form.source):
         return Taken(cases.get(desk, case_id), False, [])
-    details = entries.details(form.answers)
+    details = entries.details(form.answers, desk.rules.pack)
     notes = [*form.notes, *entries.application_notes(desk, form.answers)]
     notes += [
         f"It may be a duplicate of {x.title}." for x in cases.likely_duplicates(desk, details)

@@ -5,6 +5,7 @@ import re
 
 from msgspec import Struct
 
+from erosiondesk.municipality import worded
 from erosiondesk.problems import Problem, Refused
 
 MILE = 5280
@@ -42,5 +43,7 @@ def parse_place(text: str) -> Place:
         longitude = -abs(longitude) if found[3] else longitude
         if 0 < latitude < 90 and -180 <= longitude < 0:
             return Place(latitude, longitude)
-    advice = "Type the village's latitude and longitude, as in 42.76, -88.21, with the minus sign."
+    advice = worded(
+        "Type the village's latitude and longitude, as in 42.76, -88.21, with the minus sign."
+    )
     raise Refused(Problem(advice, "place"))

@@ -1,11 +1,13 @@
 """The facts about a site that the rules ask for. One left out is unknown, not zero."""
 
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Struct
 
 from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.law import own_values
+from erosiondesk.law.own_values import OWN, OwnValue
 
 
 class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -56,12 +58,17 @@ class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     county_or_state: Annotated[
         bool, FieldSpec("The county or state has taken over", FieldType.FLAG)
     ] = False
-    outside_village: Annotated[bool, FieldSpec("Outside the village", FieldType.FLAG)] = False
+    outside_village: Annotated[bool, FieldSpec("Outside the municipality", FieldType.FLAG)] = False
     routine_maintenance: Annotated[bool, FieldSpec("Routine maintenance", FieldType.FLAG)] = False
     state_agency: Annotated[bool, FieldSpec("Work by a state agency", FieldType.FLAG)] = False
     village_finding: Annotated[
-        bool, FieldSpec("Covered by the village's finding", FieldType.FLAG)
+        bool, FieldSpec("Covered by the office's finding", FieldType.FLAG)
     ] = False
     no_runoff_leaves: Annotated[bool, FieldSpec("No runoff leaves the site", FieldType.FLAG)] = (
         False
     )
+    #: The facts that the office has added.
+    own: tuple[OwnValue, ...] = ()
+
+    def value_of(self, name: str) -> Any:
+        return own_values.value_of(self.own, name) if name.startswith(OWN) else getattr(self, name)

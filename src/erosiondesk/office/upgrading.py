@@ -16,7 +16,9 @@ from erosiondesk import __version__, formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law.calendar.counting import moment
 from erosiondesk.law.deadlines.deadlines import Outcome
+from erosiondesk.law.packs import shipped
 from erosiondesk.law.packs import upgrading as packs
+from erosiondesk.law.packs.localizing import borrowed_from
 from erosiondesk.law.rules.pack import NOT_SET, range_in_words
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import old_keys
@@ -63,7 +65,12 @@ def bring_up_to_date(desk: Desk, progress: Progress) -> None:
         old = change.settings
         before = _stored_results(desk, change)
         pack = packs.upgraded(old.pack, old.origin or packs.likely_origin(old.pack))
-        change.settings = settings.save(change.db, marked_up_to_date(replace(old, pack=pack)))
+        new = replace(old, pack=pack)
+        if old.origin is None and not old.is_demo:
+            ordinances = shipped.first_release().ordinances.values()
+            borrowed = {k: v for each in ordinances for k, v in borrowed_from(each).items()}
+            new = replace(new, borrowed=borrowed)
+        change.settings = settings.save(change.db, marked_up_to_date(new))
         count = derived_rows.rewrite_all(change.db, change.settings.rules, progress)
         texts.read_older_pdfs(desk, change, progress)
         summary = {"Cases recalculated": f"{count:,}"}

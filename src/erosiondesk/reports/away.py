@@ -6,6 +6,7 @@ from datetime import date
 from erosiondesk import formatting
 from erosiondesk.law.calendar.counting import DAY, day_of
 from erosiondesk.law.explain.next_steps import steps_to_meet
+from erosiondesk.municipality import worded
 from erosiondesk.office.agenda import absence, agenda
 from erosiondesk.office.agenda.agenda import AgendaItem
 from erosiondesk.office.cases import cases, records_requests
@@ -28,8 +29,10 @@ def while_away(desk: Desk, back_on: date) -> Printout:
     items = [item for item in found if not (item.clock.is_permission or item.clock.routine)]
     ours = [item for item in items if item.clock.owed_by == "village"]
     sections = {
-        "The village must act by these dates": [x for x in ours if x.clock.is_dated],
-        "For the village to do, with no set date": [x for x in ours if not x.clock.is_dated],
+        worded("The village must act by these dates"): [x for x in ours if x.clock.is_dated],
+        worded("For the village to do, with no set date"): [
+            x for x in ours if not x.clock.is_dated
+        ],
         "Others must act": [item for item in items if item not in ours],
     }
     title = f"Erosion control: what falls due before {formatting.long_date(back_on)}"
@@ -70,7 +73,9 @@ def _grid(desk: Desk, items: Sequence[AgendaItem]) -> Grid:
         when = formatting.full_date(item.due if item.day == day_of(item.due) else item.day)
         if item.is_overdue(desk.now):
             when += "\nOVERDUE"
-        steps = formatting.listed((kind.action for kind in steps_to_meet(item.clock)[:3]), "or")
+        steps = formatting.listed(
+            (kind.action for kind in steps_to_meet(item.clock, desk.rules)[:3]), "or"
+        )
         phones = _phones(cases.get(desk, item.case_id)) if item.case_id else ""
         since = f"Since {formatting.short_date(item.due)}"
         rows.append(

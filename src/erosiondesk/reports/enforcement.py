@@ -14,7 +14,8 @@ from erosiondesk.law.deadlines.deadlines import NEVER
 from erosiondesk.law.enforcement.forfeitures import Forfeitures, OffenseDay
 from erosiondesk.law.enforcement.village_work import METHOD, VillageWorkAccount
 from erosiondesk.law.enforcement.violations import RecordedViolation
-from erosiondesk.law.rules.pack import NOT_SET
+from erosiondesk.law.rules.pack import NOT_SET, in_force
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Cells, Column, InMemoryListing
 from erosiondesk.office.core.records import Case
@@ -105,10 +106,8 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date, *, in_runs: bool = False
             f"{exposure.barred} more time-barred. Exposure for all of them: {exposure}.",
             recorded.set_aside_by
             and "The appeals board set this violation aside, so no day counts.",
-            f"{provision.summary} ({provision.cite or provision.id})" if provision else "",
-            f"{rule.summary} ({rule.cite})".removesuffix(" ()")
-            if rule
-            else "The range is not on record.",
+            formatting.cited(provision.summary, provision.cite) if provision else "",
+            formatting.cited(rule.summary, rule.cite) if rule else "The range is not on record.",
             forfeitures.repeat_range(recorded),
             *_court_history(case, recorded, on),
             "A presumed day is between the violation's first and last days, but was not observed.",
@@ -135,7 +134,7 @@ def _court_history(case: Case, recorded: RecordedViolation, on: date) -> Iterato
 def work_account(desk: Desk, case: Case, on: date) -> Table:
     work_account = case.village_work(on)
     heading = [
-        "Village work: cost and interest",
+        worded("Village work: cost and interest"),
         formatting.dotted(
             desk.settings.village.name, site_of(case), f"As of {formatting.short_date(on)}"
         ),
@@ -143,11 +142,11 @@ def work_account(desk: Desk, case: Case, on: date) -> Table:
     rows = [
         (row.on, row.what, row.calculation, row.amount, row.balance) for row in work_account.rows
     ]
-    return Table("Village work", _ACCOUNT, rows, heading, interest_notes(work_account))
+    return Table(worded("Village work"), _ACCOUNT, rows, heading, interest_notes(work_account))
 
 
 def interest_notes(work_account: VillageWorkAccount) -> list[str]:
-    notes = [] if work_account.interest is None else [METHOD]
+    notes = [] if work_account.interest is None else [worded(METHOD)]
     if work_account.lacks_a_rate:
         notes.append(
             f"Interest is {NOT_SET} for the date of a cost, so that cost carries no interest."
@@ -168,8 +167,13 @@ def tax_roll_table(desk: Desk, cut_off: date) -> Table:
             desk.settings.village.name, f"Unpaid as of {formatting.short_date(cut_off)}"
         ),
     ]
-    ways = "; ".join(f"{way.summary.lower()}, {way.cite}" for way in desk.rules.pack.collection)
-    notes = [f"Erosion control work done by the village, with interest. Authority: {ways}."]
+    ways = "; ".join(
+        f"{way.summary.lower()}, {way.cite}"
+        for way in in_force(desk.rules.pack.collection, desk.today)
+    )
+    notes = [
+        worded("Erosion control work done by the village, with interest.") + f" Authority: {ways}."
+    ]
     return replace(table_of(tax_roll.batch(desk, cut_off, cut_off)), heading=heading, notes=notes)
 
 

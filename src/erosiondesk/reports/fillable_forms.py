@@ -14,6 +14,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.money.fees import PURPOSES, SURETY, schedule_on
 from erosiondesk.law.replay.bmps import USUAL_BMPS, bmps_of
 from erosiondesk.law.rules.pack import in_force
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.reports.enforcement import site_of
@@ -70,7 +71,7 @@ def permittee_form(
 ) -> Printout:
     clocks = in_force(settings.pack.clock, today)
     duties = [
-        f"{clock.wording} ({clock.cite})"
+        formatting.cited(clock.wording, clock.cite)
         for clock in (settings.rules.quoted(each, today) for each in clocks)
         if clock.source == "ordinance" and _REPORTED.intersection(clock.met_by)
     ]
@@ -80,7 +81,7 @@ def permittee_form(
         *([Bullets(duties)] if duties else []),
         Text(
             f"{_how_to_return(settings)} You can add to the same file and send it again. "
-            "A notice counts from the day that the village receives it.",
+            "A notice counts from the day that we receive it.",
             is_note=True,
         ),
         Heading("Notice that work has started"),
@@ -123,7 +124,7 @@ def _printout(identity: Identity, parts: Sequence[PagePart]) -> Printout:
 
 
 def _how_to_return(settings: Settings, along: str = "") -> str:
-    to = settings.letterhead.email or "the village hall"
+    to = settings.letterhead.email or worded("the village hall")
     return (
         f"Type in this form, save it, and e-mail it{f' with {along}' if along else ''} to {to}. "
         "Save it rather than printing it to PDF. You may also fill it in by hand."
@@ -135,7 +136,7 @@ def _fees(settings: Settings, today: date) -> Iterator[PagePart]:
     schedule = schedule_on(settings.fee_schedules, today)
     lines = [x for x in schedule.lines if x.purpose in ("application", SURETY)] if schedule else []
     if not (schedule and lines):
-        yield Text("Ask the village hall what the fee is.")
+        yield Text(worded("Ask the village hall what the fee is."))
         return
     rows = [
         [formatting.dotted(PURPOSES[x.purpose], x.name), x.formula, x.scope or "Any site"]
@@ -155,7 +156,9 @@ def _checklist(settings: Settings, today: date) -> Iterator[PagePart]:
         f"Any other site needs {_PLANS[x.plan]}." if not x.when else x.wording
         for x in in_force(settings.pack.plan, today)
     ]
-    yield Text("The village reviews your plan against these items. The boxes are for your own use.")
+    yield Text(
+        worded("The village reviews your plan against these items. The boxes are for your own use.")
+    )
     yield from [Bullets(kinds)] * bool(kinds)
     numbered = enumerate(items)
     for (group, plans), members in groupby(
@@ -164,7 +167,7 @@ def _checklist(settings: Settings, today: date) -> Iterator[PagePart]:
         only = _PLANS[plans[0]] if len(plans) == 1 else ""
         yield Heading(f"{group}, for {only}" if only and group.lower() not in only else group, 3)
         boxes = (
-            Blank(f"{questions.CHECKLIST}{n}", f"{x.wording} ({x.cite})".removesuffix(" ()"), True)
+            Blank(f"{questions.CHECKLIST}{n}", formatting.cited(x.wording, x.cite), True)
             for n, x in members
         )
         yield Blanks([1], [[[box]] for box in boxes])

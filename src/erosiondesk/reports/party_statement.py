@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from erosiondesk import formatting
 from erosiondesk.law.status import ENDED
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.letters.fields.base import letter_date
@@ -31,22 +32,24 @@ def _parts(desk: Desk, found: Overview) -> Iterator[PagePart]:
             "Attention": found.party.contact,
             "Mailing address": found.party.address,
             "As of": letter_date(desk.today),
-            "Owed to the village": formatting.dollars(overview.total(found.owes)),
-            "Held by the village": formatting.dollars(overview.total(found.held)),
+            worded("Owed to the village"): formatting.dollars(overview.total(found.owes)),
+            worded("Held by the village"): formatting.dollars(overview.total(found.held)),
         }
     )
     yield from _dated("Orders in force", ("Order", "Since"), found.orders)
-    yield from _amounts("Owed to the village", found.owes)
-    if any(each.what.startswith(overview.VILLAGE_WORK) for each in found.owes):
-        yield Text("Interest on village work is counted through the date above.", is_note=True)
+    yield from _amounts(worded("Owed to the village"), found.owes)
+    if any(each.what.startswith(worded(overview.VILLAGE_WORK)) for each in found.owes):
+        yield Text(
+            worded("Interest on village work is counted through the date above."), is_note=True
+        )
     yield from _amounts("On the tax roll", found.on_tax_roll)
     if found.on_tax_roll:
         yield Text("Ask the county whether a charge on the tax roll has been paid.", is_note=True)
-    yield from _amounts("Held by the village", found.held)
+    yield from _amounts(worded("Held by the village"), found.held)
     yield from _dated("Open violations", ("Provision", "Since"), found.violations)
     yield from _cases(found)
     yield from _dated("Recent letters", ("Letter", "Sent"), found.letters)
-    yield Text(_NOTES, is_note=True)
+    yield Text(worded(_NOTES), is_note=True)
 
 
 def _amounts(heading: str, matters: Sequence[Matter]) -> Iterator[PagePart]:

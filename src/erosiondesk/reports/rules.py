@@ -5,6 +5,7 @@ from itertools import groupby
 
 from erosiondesk import formatting
 from erosiondesk.law.packs import rule_book
+from erosiondesk.municipality import worded
 from erosiondesk.office.config.questions import questions
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.reports.output.printout import Grid, Heading, PagePart, Printout, Text
@@ -28,7 +29,7 @@ def rules_printout(settings: Settings, on: date) -> Printout:
 
 def questions_printout(settings: Settings, on: date) -> Printout:
     parts: list[PagePart] = [
-        Heading(_QUESTIONS, 1),
+        Heading(worded(_QUESTIONS), 1),
         Text(f"On {settings.pack.title}. {formatting.full_date(on)}.", is_note=True),
     ]
     for number, question in enumerate(questions(settings, on), 1):
@@ -38,4 +39,4 @@ def questions_printout(settings: Settings, on: date) -> Printout:
         else:
             headers = ("Answer", "By whom, and when")
             parts.append(Grid(headers, (3, 1), (False, False), [("", "")], row_height=36))
-    return Printout(_QUESTIONS, parts, settings.pack.title)
+    return Printout(worded(_QUESTIONS), parts, settings.pack.title)

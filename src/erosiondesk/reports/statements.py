@@ -11,6 +11,7 @@ from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.money.account import account_of
+from erosiondesk.municipality import worded
 from erosiondesk.office.board import registers, trends
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
@@ -80,8 +81,11 @@ def counts(desk: Desk, first: date, last: date) -> Table:
             "Finally stabilized": event_counts[ev.FinalStabilization],
         },
         "Inspections": {
-            **{f"By the village: {name.lower()}": visits[kind] for kind, name in ev.VISITS.items()},
-            "By the village, in all": event_counts[ev.VillageInspection],
+            **{
+                worded(f"By the village: {name.lower()}"): visits[kind]
+                for kind, name in ev.VISITS.items()
+            },
+            worded("By the village, in all"): event_counts[ev.VillageInspection],
             "Logged by permittees": event_counts[ev.SelfInspection],
         },
         "Violations": dict(violated.most_common()),
@@ -108,7 +112,7 @@ def parcel_statement(desk: Desk, parcel: str, on: date) -> Table:
         Column("Details", FieldType.LONG_TEXT, 60),
         *(
             Column(name, FieldType.MONEY, summed=True)
-            for name in ("Owed to the village", "On the tax roll")
+            for name in (worded("Owed to the village"), "On the tax roll")
         ),
     )
     heading = [
@@ -117,7 +121,10 @@ def parcel_statement(desk: Desk, parcel: str, on: date) -> Table:
     ]
     notes = [
         "" if found else "No erosion control case has this parcel number.",
-        "This statement covers only the village's erosion control records for this parcel number.",
+        worded(
+            "This statement covers only the village's erosion control records for this parcel "
+            "number."
+        ),
         "Ask the county whether a charge on the tax roll has been paid.",
         "Fees and forfeitures are owed by persons, and do not go on the tax roll.",
     ]
@@ -151,7 +158,7 @@ def _parcel_rows(case: Case, parcel: str, on: date) -> Iterator[Cells]:
     if state.is_intent_supported and not work_account.works:
         yield (
             "Notice of intent",
-            "The village may do work here, and charge it to the property",
+            worded("The village may do work here, and charge it to the property"),
             None,
             None,
         )
@@ -162,7 +169,7 @@ def _parcel_rows(case: Case, parcel: str, on: date) -> Iterator[Cells]:
             f"In 30 days it will be {formatting.dollars(case.village_work(on + 30 * DAY).owed)}."
         )
         yield (
-            "Village work",
+            worded("Village work"),
             f"Cost and interest, which may go on the tax roll. {later}",
             work_account.owed,
             None,
@@ -171,4 +178,9 @@ def _parcel_rows(case: Case, parcel: str, on: date) -> Iterator[Cells]:
         years = formatting.listed(
             dict.fromkeys(str(entry.cut_off.year) for entry in work_account.certified)
         )
-        yield "Village work", f"Certified to the tax roll of {years}", None, work_account.on_roll
+        yield (
+            worded("Village work"),
+            f"Certified to the tax roll of {years}",
+            None,
+            work_account.on_roll,
+        )

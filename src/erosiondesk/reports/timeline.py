@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from erosiondesk import formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
+from erosiondesk.law import own_values
 from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.events.named_parties import names_in
@@ -102,6 +103,7 @@ def _step(case: Case, step: ReplayStep, entry: Entry | None, timeliness: list[st
 def _facts(case: Case, event: ev.Event) -> Iterator[str]:
     if event.at:
         yield formatting.clock_time(event.at)
+    yield from (f"{label}: {text}" for label, text in own_values.in_words(event.own).items())
     reference = reference_of(type(event))
     for name, spec in ev.own_specs(type(event)).items():
         value = getattr(event, name)

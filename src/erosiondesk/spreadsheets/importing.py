@@ -53,7 +53,7 @@ class ImportJob(Struct, frozen=True):
 
 def layout_of(desk: Desk, kind: ImportKind, sheet: Sheet) -> SheetLayout:
     """The layout that the clerk last chose for these headers, or else a guess."""
-    guess = find_layout(sheet.rows, kind.reader.fields)
+    guess = find_layout(sheet.rows, kind.reader.fields_under(desk.rules.pack))
     chosen = desk.settings.mappings.get(_signature(kind, guess))
     if chosen is None:
         return guess

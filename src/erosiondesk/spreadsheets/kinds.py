@@ -80,10 +80,11 @@ def likeliest(sheets: Sequence[Sheet]) -> ImportKind:
     """The kind of record that the sheets most likely hold."""
 
     def fit(kind: ImportKind) -> int:
-        layout = find_layout(best_sheet(sheets, kind.reader.fields).rows, kind.reader.fields)
+        fields = kind.reader.usual_fields
+        layout = find_layout(best_sheet(sheets, fields).rows, fields)
         has_header = re.search(kind.header_pattern, " ".join(map(keys.key, layout.headers)))
         return (
-            plain_matches(kind.reader.fields, list(map(words_of, layout.headers)))
+            plain_matches(fields, list(map(words_of, layout.headers)))
             if has_header and kind.reader.needed in layout.columns
             else 0
         )

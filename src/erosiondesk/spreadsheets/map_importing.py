@@ -10,6 +10,7 @@ from erosiondesk import formatting
 from erosiondesk.geo import files
 from erosiondesk.geo.files import Features, FileLayer
 from erosiondesk.geo.shapes import Shapes
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
@@ -91,13 +92,15 @@ def load(desk: Desk, job: MapJob, progress: Progress = no_progress) -> Loaded:
             shapes = shapes if area is None else shapes.clipped_to(area)
             left_out = len(usable) - len(shapes)
         if left_out:
-            village = "the village limits" if LIMITS in known.layers else "the parcels"
+            village = worded("the village limits") if LIMITS in known.layers else "the parcels"
             far = formatting.counted(left_out, "shape")
             result.notices.append(f"Left out, as more than a mile from {village}: {far}.")
         if area is None and job.layer not in _OF_AREAS:
             result.notices.append(
-                "All of it is kept. To keep only what is near the village, load the parcels or "
-                "the village limits, and then this file again."
+                worded(
+                    "All of it is kept. To keep only what is near the village, load the parcels or "
+                    "the village limits, and then this file again."
+                )
             )
         progress(0, 0)
         cautions = list(_cautions(known, job.layer, chosen.name, source, shapes))

@@ -72,7 +72,7 @@ class ParcelReader(RowReader[ListedParcel]):
     """Reads each row of a parcel list as a `ListedParcel`."""
 
     noun = "parcel"
-    fields = FIELDS
+    usual_fields = FIELDS
     needed = "number"
 
     def key(self, record: ListedParcel) -> str:

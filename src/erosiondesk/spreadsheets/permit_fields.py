@@ -1,5 +1,10 @@
 """The columns that an old permit log may have."""
 
+from erosiondesk import formatting
+from erosiondesk.law.own_values import NO, YES
+from erosiondesk.law.rules.pack import Fact
+from erosiondesk.office.core import keys
+from erosiondesk.spreadsheets import values
 from erosiondesk.spreadsheets.columns.contents import Holds
 from erosiondesk.spreadsheets.columns.fields import (
     ADDRESS,
@@ -14,6 +19,26 @@ _PERMIT = "permit erosion control ec"
 _AREA = "total area disturb land site affected project"
 _ESCROW = "escrow, deposit, surety, bond, letter of credit, security, guarantee"
 _RETURN = ("return", "refund", "release")
+
+
+_HOLDS = {"number": Holds.QUANTITIES, "money": Holds.MONEY, "date": Holds.DATES}
+_YES_OR_NO = dict.fromkeys(("y", "true", "x", "1"), YES) | dict.fromkeys(("n", "false", "0"), NO)
+
+
+def own_field(fact: Fact) -> ImportField:
+    """A column is matched to a fact by the fact's name, with or without its unit."""
+    names = fact.title.replace(",", ""), fact.title.partition(",")[0]
+    return ImportField(fact.title, ",".join(names), _HOLDS.get(fact.type, Holds.TEXT))
+
+
+def parse_fact(fact: Fact, text: str) -> object:
+    spec = fact.spec
+    if not spec.choices:
+        return text if fact.type == "text" else values.PARSERS[spec.field_type](text)
+    known = {keys.key(name): name for name in spec.choices}
+    if choice := (known | _YES_OR_NO if fact.type == "yes_no" else known).get(keys.key(text)):
+        return choice
+    raise ValueError(f"“{text}” is not {formatting.listed(spec.choices, 'or')}")
 
 
 def _of_escrow(*words: str) -> str:

@@ -12,7 +12,11 @@ from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
+from erosiondesk.law.events.validation import own_problems
+from erosiondesk.law.own_values import OwnValue
 from erosiondesk.law.replay.assessment import assess
+from erosiondesk.law.rules.facts import own_facts
+from erosiondesk.law.rules.pack import Pack
 from erosiondesk.law.site import Site
 from erosiondesk.law.status import ENDED, IN_FORCE, NO_PERMIT, Status
 from erosiondesk.office.cases import cases
@@ -21,9 +25,11 @@ from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.imports.permits import OldPermit
 from erosiondesk.office.imports.sureties import FROM_PERMIT_LOG, OldSurety
 from erosiondesk.office.money.sureties import Surety, SuretyTerm
+from erosiondesk.problems import refuse_if_any
 from erosiondesk.spreadsheets import statuses, values
+from erosiondesk.spreadsheets.columns.matching import Fields
 from erosiondesk.spreadsheets.columns.words import words_of
-from erosiondesk.spreadsheets.permit_fields import FIELDS, ROLES
+from erosiondesk.spreadsheets.permit_fields import FIELDS, ROLES, own_field, parse_fact
 from erosiondesk.spreadsheets.rows import RowReader, SheetRow, check
 from erosiondesk.spreadsheets.surety_log import type_named_in
 
@@ -40,9 +46,13 @@ class PermitReader(RowReader[OldPermit]):
     """Reads each row of a permit log as an `OldPermit`."""
 
     noun = "permit"
-    fields = FIELDS
+    usual_fields = FIELDS
     vocabulary = statuses.PERMITS
     needed = "number"
+
+    @classmethod
+    def fields_under(cls, pack: Pack) -> Fields:
+        return FIELDS | {fact.id: own_field(fact) for fact in own_facts(pack)}
 
     def key(self, record: OldPermit) -> str:
         return record.key
@@ -231,10 +241,19 @@ class PermitReader(RowReader[OldPermit]):
             address=row["address"],
             description=row["description"],
             parcels=self.parcels(row, extra),
-            site=Site(disturbed_sq_ft=self._area(row, extra)),
+            site=Site(disturbed_sq_ft=self._area(row, extra), own=tuple(self._own_values(row))),
             parties={role: self._party(row, role, extra) for role in ROLES},
         )
         return cases.tidied(details)
+
+    def _own_values(self, row: SheetRow) -> Iterator[OwnValue]:
+        for fact in (fact for fact in own_facts(self.rules.pack) if row[fact.id]):
+            if fact.type == "date":
+                value = fact.with_value(self.day(row, fact.id))
+            else:
+                value = fact.with_value(self.parsed(row, fact.id, partial(parse_fact, fact)))
+            refuse_if_any(own_problems([value]))
+            yield value
 
     def _party(self, row: SheetRow, role: str, extra: dict[str, str]) -> Party:
         name = self.name(row, role)

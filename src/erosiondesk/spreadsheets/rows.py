@@ -16,6 +16,7 @@ from msgspec.structs import asdict
 from erosiondesk import formatting
 from erosiondesk.fields import LONGEST_TEXT, validate
 from erosiondesk.law.events import CENT, ZERO
+from erosiondesk.law.rules.pack import Pack
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.change import Progress, no_progress
@@ -85,7 +86,7 @@ class RowReader(Generic[R]):
     """
 
     noun: ClassVar[str]
-    fields: ClassVar[Fields]
+    usual_fields: ClassVar[Fields]
     #: The meanings of its `status` field, if it has one.
     vocabulary: ClassVar[Vocabulary | None] = None
     #: The field that every record requires.
@@ -101,6 +102,7 @@ class RowReader(Generic[R]):
         self.layout = layout
         self.today = today
         self.rules = rules
+        self.fields = self.fields_under(rules.pack)
         self._row_warnings: list[str] = []
         self._names = [layout.column_name(index) for index in range(len(layout.headers))]
         self._header = [keys.key(header) for header in layout.headers]
@@ -114,6 +116,11 @@ class RowReader(Generic[R]):
         self._number = next((name for name in self.numbers if name in layout.columns), "")
         self._date_parsers: dict[str, Callable[[str], date]] = {}
         self._blank = dict.fromkeys(("", *self.fields), "")
+
+    @classmethod
+    def fields_under(cls, pack: Pack) -> Fields:
+        """The fields that a sheet's columns can fill, in an office with that pack."""
+        return cls.usual_fields
 
     def record(self, number: int, row: SheetRow) -> R:
         """Parse one row. Raise ValueError, with the reason, to reject it."""

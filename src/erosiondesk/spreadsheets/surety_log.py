@@ -105,7 +105,7 @@ class SuretyReader(RowReader[OldSurety]):
     """Reads each row of a surety list as an `OldSurety`."""
 
     noun = "surety"
-    fields = FIELDS
+    usual_fields = FIELDS
     vocabulary = statuses.SURETIES
     needed = "amount"
     numbers = ("number", "reference")

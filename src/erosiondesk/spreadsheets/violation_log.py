@@ -68,7 +68,7 @@ class ViolationReader(RowReader[OldViolation]):
     """Reads each row of a violation list as an `OldViolation`."""
 
     noun = "violation"
-    fields = FIELDS
+    usual_fields = FIELDS
     vocabulary = statuses.VIOLATIONS
     needed = "first"
     numbers = ("reference", "number", "inspection")

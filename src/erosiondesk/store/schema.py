@@ -11,7 +11,7 @@ from erosiondesk.store import engine
 from erosiondesk.store.seals.sealing import sealing_migration
 
 #: Oldest first. A test checks that this matches the migrations folder.
-REVISIONS = tuple(f"{number:04}" for number in range(1, 17))
+REVISIONS = tuple(f"{number:04}" for number in range(1, 18))
 #: The first revision that has the hash chain.
 FIRST_SEALED = "0010"
 

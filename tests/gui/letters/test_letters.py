@@ -55,7 +55,7 @@ def test_the_offices_own_letterhead_and_wording_are_printed(clerk, desk, printer
     clerk.will_choose_file(tmp_path / "seal.png")
     clerk.press("Add a seal or logo…")
     clerk.submit({"Address": "1 Hall St"})
-    for name, position in (("Ivy Spect", "Building Inspector"), ("Pat Clerk", "Village Clerk")):
+    for name, position in (("Ivy Spect", "Building Inspector"), ("Pat Clerk", "Clerk")):
         clerk.press("Add…")
         clerk.submit({"Name": name, "Position": position})
     assert "Signed by Ivy Spect" in next(

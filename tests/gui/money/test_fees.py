@@ -73,7 +73,7 @@ def test_charge_waive_refund_write_off_and_reverse(clerk, desk):
     clerk.press("More", "Record a refund's approval")
     clerk.submit()
     clerk.press("More", "Pay a refund")
-    clerk.submit({"The village's check number": "5012"})
+    clerk.submit({"Our check number": "5012"})
     assert account(desk, case_id).owed == 100
     clerk.click_line("Account", "Refund: Application fee")
     clerk.press("Reverse…")

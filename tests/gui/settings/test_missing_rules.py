@@ -27,7 +27,7 @@ def test_setup_warns_of_a_missing_rule(clerk, renamed):
     clerk.session.start()
     clerk.press("Set up a new office")
     clerk.will_choose_file(renamed)
-    clerk.press("Use another village's rule pack…")
+    clerk.press("Use another office's rule pack…")
     clerk.sees(WARNING)
 
 

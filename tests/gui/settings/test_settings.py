@@ -76,7 +76,7 @@ def test_an_added_deadline_runs_between_its_events(clerk, desk):
 def test_a_lower_rain_threshold_applies_to_rain_already_recorded(clerk, desk):
     rain.import_days(desk, [rain.DailyRain(on=d("6/9"), inches=Decimal("0.3"))], "The gauge")
     open_rules(clerk, desk)
-    amend_rule(clerk, "Inspection after rain", {"Threshold": "0.25"})
+    amend_rule(clerk, "Inspection after rain", {"It applies when, value 1": "0.25"})
     assert [storm.on for storm in desk.rules.storms] == [d("6/9")]
 
 

@@ -12,18 +12,23 @@ from tests.offices import d
 def test_set_up_import_and_export(clerk, tmp_path):
     clerk.session.start()
     clerk.press("Set up a new office")
-    clerk.fill({"Village name": "Village of Nowhere"})
+    clerk.fill({"Name": "Village of Nowhere"})
     clerk.press("Next")
     assert "Choose the ordinance" in clerk.text()
     clerk.fill(
-        {"Ordinance": "Waterford", "Where the records are kept": str(tmp_path / "o.erosiondesk")}
+        {
+            "Ordinance": "Waterford",
+            "What letters call it": "Chapter 9",
+            "Where the records are kept": str(tmp_path / "o.erosiondesk"),
+        }
     )
     clerk.press("Next")
     clerk.button("Fri").setChecked(False)
     clerk.button("Good Friday").setChecked(True)
     clerk.press("Next")
-    clerk.fill({"The village hall's address": "1 Hall St", "Your own name": "Pat Clerk"})
-    clerk.fill({"Village Clerk": "Pat Clerk", "Building Inspector": "Ivy Spect"})
+    clerk.fill({"The office's address": "1 Hall St", "Your own name": "Pat Clerk"})
+    clerk.fill({"Clerk": "Pat Clerk", "Building Inspector": "Ivy Spect"})
+    clerk.press("Next")
     clerk.press("Next")
     clerk.press("Open the office")
     settings = clerk.window.desk.settings
@@ -71,11 +76,12 @@ def test_a_new_office_starts_from_a_pack_and_an_invalid_one_is_refused(clerk, tm
     path = tmp_path / "ours.toml"
     clerk.will_choose_file(path)
     path.write_text(text.replace('"business_days"', '"fortnights"'), encoding="utf-8")
-    clerk.press("Use another village's rule pack…")
+    clerk.press("Use another office's rule pack…")
     assert "'fortnights' at `clock[0].period.unit`" in clerk.text()
     path.write_text(text, encoding="utf-8")
-    clerk.press("Use another village's rule pack…")
-    clerk.fill({"Village name": "Fernhollow", "Where the records are kept": str(tmp_path / "f.db")})
-    for button in ("Next", "Next", "Next", "Open the office"):
+    clerk.press("Use another office's rule pack…")
+    clerk.fill({"What letters call it": "Fernhollow"})
+    clerk.fill({"Name": "Fernhollow", "Where the records are kept": str(tmp_path / "f.db")})
+    for button in ("Next", "Next", "Next", "Next", "Open the office"):
         clerk.press(button)
     assert clerk.window.desk.rules.pack.title == "Fernhollow"

@@ -54,7 +54,7 @@ def test_closing_a_case_leads_through_the_refund_of_its_escrow(clerk, grantsburg
     clerk.submit()
     assert account(grantsburg, case_id).surety_held == 1000
     clerk.press("Pay…")
-    clerk.submit({"The village's check number": "5012"})
+    clerk.submit({"Our check number": "5012"})
     assert account(grantsburg, case_id).surety_held == 0
     clerk.press("Voucher…")
     voucher = text_of(clerk.field("Preview").pdf)

@@ -86,7 +86,7 @@ def the_village_does_the_work(walk):
     walk.fill({"Served": "Mailed"})
     # The same day; or after 3 working days, Friday, Monday and Tuesday.
     walk.sees(f"may do the work: {walk.either('Thu, Aug 12', 'Tue, Aug 17')}, 2027")
-    walk.submit({"The work the village will do": "Regrade, seed and fence"})
+    walk.submit({"The work to be done": "Regrade, seed and fence"})
 
     walk.on("8/17")
     walk.press("Record", "Village work", "Record village work")
@@ -124,7 +124,7 @@ def the_surety_and_the_bill(walk):
     walk.press("Send the bill")
     walk.sees("The bill is for: $5,336.00")
     walk.submit()
-    bill = walk.letter("Bill for the village's work")
+    bill = walk.letter("Bill for corrective work")
     assert "$5,336.00" in bill
     assert "October 1, 2027" in bill  # 30 days to pay
 

@@ -21,12 +21,12 @@ _OLD_SHEET = [
 def set_up(walk):
     walk.session.start()
     walk.press("Set up a new office")
-    walk.fill({"Village name": "Village of Nowhere", "Ordinance": walk.ordinance})
+    walk.fill({"Name": f"Village of {walk.ordinance}", "Ordinance": walk.ordinance})
     walk.fill({"Where the records are kept": str(walk.folder / "Nowhere.erosiondesk")})
     walk.press("Next")
     walk.press("Fri")  # The hall is closed on Fridays.
     walk.press("Next")
-    walk.fill({"The village hall's address": "1 Hall St", "Phone": "555-0100"})
+    walk.fill({"The office's address": "1 Hall St", "Phone": "555-0100"})
     walk.press("Next")
     # Waterford's text omits its threshold. Grantsburg's forfeitures are in another chapter.
     walk.sees(walk.either("Area that needs a permit", "Minimum forfeiture"))
@@ -37,7 +37,7 @@ def set_up(walk):
     walk.fill({"Days to pay a bill": "30", "Days to appeal": "30"})
     walk.press("Open the office")
     walk.on("1/4")
-    walk.sees("Village of Nowhere")
+    walk.sees(f"Village of {walk.ordinance}")
 
 
 def import_the_old_sheet(walk):
@@ -99,7 +99,7 @@ def restore_on_a_new_pc(walk, monkeypatch, keyring):
     walk.will_choose_file(backup)
     walk.press("Restore from a backup")
     walk.fill({"Passphrase": _PASSPHRASE, "Restore to": str(new_pc / "Nowhere.erosiondesk")})
-    walk.sees("Village of Nowhere", "5 cases")
+    walk.sees(f"Village of {walk.ordinance}", "5 cases")
     walk.press("Restore")
     walk.press("OK")
     walk.on("1/1/28")

@@ -109,7 +109,7 @@ def test_the_start_notice_may_come_first():
 def test_an_unknown_area_gets_grantsburgs_shorter_period_and_says_so():
     review = assessed(G, COMPLETE, site=Site()).latest(d("5/4"))["review_decision"]
     assert review.due == d("5/17")
-    assert "area disturbed is not known" in str(explain(review, d("5/4")))
+    assert "Not known: area disturbed" in str(explain(review, d("5/4")))
 
 
 def test_a_rules_version_is_the_one_in_force_when_its_clock_starts():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.office.letters import checks, drafts, kinds, merge
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
 from erosiondesk.problems import Refused
@@ -11,7 +12,9 @@ from tests.offices import issue
 
 @pytest.mark.parametrize("kind", [*KINDS.values(), FEE_SCHEDULE], ids=lambda kind: kind.id)
 def test_the_standard_wording_uses_only_its_own_merge_fields(kind):
-    assert list(merge.problems(kind.standard_wording, kinds.labels(kind))) == []
+    assert (
+        list(merge.problems(kind.standard_wording, kinds.labels(kind, load_pack("general")))) == []
+    )
 
 
 @pytest.mark.parametrize(

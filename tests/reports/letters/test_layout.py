@@ -47,7 +47,7 @@ def test_every_letter_of_the_demo_is_a_tagged_page_that_names_its_case(demo):
         letter.kind.id: (case, letter) for case in every for letter in letters_for(demo, case)
     }
     most_pages = {"permit": 3, "bill": 2}  # The permit's last page is the permittee's form.
-    assert one_each.keys() == KINDS.keys()
+    assert one_each.keys() == {*KINDS, "own_site_meeting"}
     for case, (kind, about, to) in one_each.values():
         pdf = pdf_of(drafts.draft(demo, case, kind, about, to))
         text = text_of(pdf)

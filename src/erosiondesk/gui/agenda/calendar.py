@@ -24,6 +24,7 @@ from erosiondesk.gui.widgets.files import save_as
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law.calendar.counting import DAY, days_between
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.municipality import worded
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaFilter, AgendaItem
 from erosiondesk.office.core.desk import Desk
@@ -66,7 +67,11 @@ class CalendarScreen(Screen):
             CalendarView.AGENDA: self.agenda_button,
         }
         self.owner.offer(
-            [(None, "Owed by anyone"), ("village", "By the village"), ("others", "By others")]
+            [
+                (None, "Owed by anyone"),
+                ("village", worded("By the village")),
+                ("others", "By others"),
+            ]
         )
         for button in self._buttons.values():
             button.clicked.connect(self.refresh)

@@ -64,7 +64,7 @@ class ItemPanel(QFrame):
         if item and item.clock is REMINDER:
             self.act_button.offer(reminders.choices(desk, item), "Mark done or change")
         elif item and item.case_id and not item.outcome:
-            self.act_button.offer_events(desk, item.case_id, steps_to_meet(item.clock))
+            self.act_button.offer_events(desk, item.case_id, steps_to_meet(item.clock, desk.rules))
         else:
             self.act_button.hide()
 

@@ -31,6 +31,7 @@ from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.gui.widgets.tile import Tile
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import IN_FORCE, Status
+from erosiondesk.municipality import worded
 from erosiondesk.office.agenda import today
 from erosiondesk.office.agenda.agenda import AgendaItem
 from erosiondesk.office.agenda.today import TodayGroup
@@ -47,6 +48,11 @@ _NEW_OFFICE = (
     "Enter the board's fees under Fees and ledger, "
     "and import your permit log with File, Import old records.\n\n"
     "Then enter your first permit with New application."
+)
+
+
+_BLANK_RULES = (
+    "A blank rule starts no deadline. Fill each in or turn it off under Settings, Questions."
 )
 
 
@@ -112,8 +118,15 @@ class TodayScreen(Screen):
         )
         self._work = work = today.today(self.desk)
         self._weather.ask_if_due()
+        blank = sum(rule.blank for rule in self.desk.rules.pack.rules)
+        unset = f"{formatting.counted(blank, 'rule')} of the ordinance still to fill in"
         sections = {
-            "For the village to do": [*self._lines(work.village, now), *self._requests(now)],
+            "Set-up is not finished": [Line(unset, detail=_BLANK_RULES, tone=Tone.WARNING)]
+            * bool(blank),
+            worded("For the village to do"): [
+                *self._lines(work.village, now),
+                *self._requests(now),
+            ],
             "Weather": [*self._weather.lines(_Link.STORM, _Link.RAIN)],
             "Waiting on others": [
                 *self._lines(work.others, now),
@@ -147,7 +160,9 @@ class TodayScreen(Screen):
             if not request.answered_on:
                 since = f"Since {formatting.short_date(request.received_on, now.date())}"
                 title = f"Answer the {formatting.lower_first(request.title)}"
-                yield Line(title, since, trail="Village", tone=Tone.INFO, value=_Link.REQUESTS)
+                yield Line(
+                    title, since, trail=worded("Village"), tone=Tone.INFO, value=_Link.REQUESTS
+                )
 
     def _routine(self, group: TodayGroup, now: datetime) -> Iterator[Line]:
         """The permittees' routine inspections, as one line that expands to a line per site.

@@ -95,10 +95,10 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
             "The site is marked inactive. When work starts again, record that it resumed.",
             Tone.NEUTRAL,
         )
-    if any(deadline.lacks_a_fact for deadline in case.assessment.open_deadlines(today)):
+    for deadline in (each for each in case.assessment.open_deadlines(today) if each.lacking):
+        advice = "Enter it under Edit details, or correct the entry that lacks it."
         yield (
-            "The area disturbed is not known, so the shorter review period applies. "
-            "Enter it under Edit details.",
+            f"Not known: {deadline.lacking}. “{deadline.title}” depends on it. {advice}",
             Tone.WARNING,
         )
     kinds = {type(step.event) for step in steps}

@@ -93,7 +93,7 @@ class CaseScreen(Screen):
             pill.setWordWrap(False)
         press_on_ctrl_enter(self.next_button)
         self.record_menu = QMenu(self, toolTipsVisible=True)
-        self._build_record_menu()
+        self.record_menu.aboutToShow.connect(self._build_record_menu)
         self.record_button.setMenu(self.record_menu)
         self.case_menu = QMenu(self)
         self.case_menu.aboutToShow.connect(self._fill_case_menu)
@@ -244,7 +244,12 @@ class CaseScreen(Screen):
         form.start()
 
     def _build_record_menu(self) -> None:
-        recordable = (kind for kind in ev.KINDS.values() if kind.action)
+        for old in self.record_menu.findChildren(QMenu):
+            old.deleteLater()
+        self.record_menu.clear()
+        retired = {step.id for step in self.desk.rules.pack.step if step.off}
+        every = self.desk.rules.pack.kinds.values()
+        recordable = (kind for kind in every if kind.action and kind.kind not in retired)
         for topic, kinds in groupby(recordable, key=lambda kind: kind.topic):
             menu = QMenu(topic, self.record_menu, toolTipsVisible=True)
             self.record_menu.addMenu(menu)

@@ -16,6 +16,7 @@ from erosiondesk.law.enforcement.appeals import Appeal
 from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.explain.explanation import explain
 from erosiondesk.law.rules.pack import NOT_SET
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 
@@ -93,7 +94,7 @@ def _time_limit_lines(case: Case, today: date) -> Iterator[Line]:
         if window.clock.kind == "window" and is_about_appeals:
             yield Line(window.title, formatting.short_date(window.due), str(explain(window, today)))
     if result.not_set:
-        advice = (
+        advice = worded(
             "The appeals board's rules set this deadline. "
             "Enter it in Settings, under the village's figures."
         )

@@ -12,6 +12,7 @@ from erosiondesk.gui.enforcement.work_view import WorkView
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.routes import EnforcementView
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.law import events as ev
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 
@@ -56,6 +57,7 @@ class EnforcementTab(QWidget):
     def show_case(self, desk: Desk, case: Case) -> None:
         self._desk = desk
         self._case = case
+        self.work_button.setText(ev.VillageWork.label)
         view = self.views.currentWidget()
         assert isinstance(view, LadderView | ForfeituresView | WorkView | AppealsView)
         view.show_case(desk, case)

@@ -70,7 +70,9 @@ class LadderView(QWidget):
         self.violations.opened.connect(self._open)
         self.rungs.picked.connect(self._show_rule)
         self.rungs.opened.connect(self.step_button.click)
-        self.step_button.clicked.connect(lambda: self._record(ev.KINDS[self.rungs.value]))
+        self.step_button.clicked.connect(
+            lambda: self._record(self._desk.rules.pack.kinds[self.rungs.value])
+        )
 
     def show_case(self, desk: Desk, case: Case) -> None:
         self._desk = desk

@@ -18,6 +18,8 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.law import events as ev
+from erosiondesk.law.rules.pack import in_force
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.enforcement.tax_roll import TaxRollCharge
@@ -99,7 +101,7 @@ class TaxRollTab(QWidget):
         self._day: date = typed or usual or today
         found = tax_roll.charges(self._desk, self._day)
         self._ready = [charge for charge in found if not charge.why_not]
-        self.table.show_listing(tax_roll.draft(found), _NO_UNPAID_BILLS)
+        self.table.show_listing(tax_roll.draft(found), worded(_NO_UNPAID_BILLS))
         self.total.show_text(
             f"Past due on {formatting.short_date(self._day)}: {_count_and_total(self._ready)}"
         )
@@ -160,7 +162,8 @@ class CertifyForm(FormDialog):
             )
             self.fields.add(f"parcel_{case.id}", parcel, beside=True, captioned=False)
             self.fields.fill({f"take_{case.id}": not charge.warnings})
-        methods = {way.summary: f"{way.summary} ({way.cite})" for way in desk.rules.pack.collection}
+        ways = in_force(desk.rules.pack.collection, desk.today)
+        methods = {way.summary: formatting.cited(way.summary, way.cite) for way in ways}
         self.fields.add(
             "way", FieldSpec("Collect them as", FieldType.CHOICE, required=True, choices=methods)
         )

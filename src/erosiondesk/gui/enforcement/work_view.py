@@ -17,6 +17,7 @@ from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.rules.pack import NOT_SET
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.reports.enforcement import interest_notes, work_account
@@ -87,7 +88,7 @@ class WorkView(QWidget):
             for row in account.rows
         ]
         notes = [Line("", detail=note) for note in interest_notes(account) if rows]
-        self.account.show_lines(rows + notes, _NO_WORK)
+        self.account.show_lines(rows + notes, worded(_NO_WORK))
         self.figures.show_lines([*_total_lines(account)] if rows else [])
         self.settings_button.setVisible(account.lacks_a_rate)
         self.export_button.setEnabled(bool(rows))
@@ -97,7 +98,9 @@ class WorkView(QWidget):
         case = self._case
         day = self._payoff_day
         files.export_table(
-            self, f"Village work {case.details.number}", lambda: work_account(desk, case, day)
+            self,
+            worded("Village work ") + case.details.number,
+            lambda: work_account(desk, case, day),
         )
 
 

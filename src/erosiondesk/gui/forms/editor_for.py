@@ -5,6 +5,7 @@ from datetime import date
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.gui.forms.editors import (
     Choice,
+    ChoiceList,
     DateEdit,
     Editor,
     Flag,
@@ -36,8 +37,10 @@ def editor_for(spec: FieldSpec, desk: Desk | None) -> Editor:
         case FieldType.FLAG:
             return Flag(spec.label)
         case FieldType.CHOICE:
-            choice = Choice()
+            choice = Choice(is_open=spec.is_open)
             blank = [] if spec.required else [(None, spec.hint)]
             choice.offer([*blank, *spec.choices.items()])
             return choice
+        case FieldType.LIST:
+            return ChoiceList(spec)
     return ParsedEdit(spec, values.PARSERS[spec.field_type])

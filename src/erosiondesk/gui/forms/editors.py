@@ -205,9 +205,11 @@ class Choice(QComboBox):
 
     changed = Signal()
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self, parent: QWidget | None = None, *, is_open: bool = False) -> None:
+        """If `is_open`, it takes on any text that it is set to, such as a choice since removed."""
         super().__init__(parent)
         self._values: list[Any] = []
+        self._is_open = is_open
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(20)
         self.setItemDelegate(QStyledItemDelegate(self))  # Qt's own ignores the style sheet.
@@ -228,6 +230,9 @@ class Choice(QComboBox):
         return self._values[self.currentIndex()] if self._values else None
 
     def set_value(self, value: Any) -> None:
+        if self._is_open and value and value not in self._values:
+            self._values.append(value)
+            self.addItem(value)
         self.setCurrentIndex(self._values.index(value) if value in self._values else 0)
 
     def paintEvent(self, event: QPaintEvent, /) -> None:
@@ -292,6 +297,38 @@ class CheckBoxList(CompoundEditor):
     def set_value(self, value: Any) -> None:
         for each, flag in self._flags.items():
             flag.set_value(each in value)
+
+
+class ChoiceList(CompoundEditor):
+    """A column of drop-down lists, always with a blank one last. Its value is a tuple."""
+
+    def __init__(self, spec: FieldSpec) -> None:
+        super().__init__()
+        self._spec = spec
+        self._lists: list[Choice] = []
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(3)
+        self._add_blank()
+        self.setFocusProxy(self._lists[0])
+
+    def value(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, (each.value() for each in self._lists))))
+
+    def set_value(self, value: Any) -> None:
+        for number, each in enumerate(value):
+            self._lists[number].set_value(each)
+
+    def _add_blank(self) -> None:
+        if self._lists and not self._lists[-1].value():
+            return
+        choice = Choice()
+        choice.offer([(None, "Or…" if self._lists else "Nothing"), *self._spec.choices.items()])
+        choice.setAccessibleName(f"{self._spec.label} {len(self._lists) + 1}")
+        choice.changed.connect(self._add_blank)
+        choice.changed.connect(self.changed)
+        self._lists.append(choice)
+        self._column.addWidget(choice)
 
 
 Editor = TextEdit | LongTextEdit | Flag | Choice | CompoundEditor

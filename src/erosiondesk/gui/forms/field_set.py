@@ -74,6 +74,17 @@ class FieldSet(QWidget):
         if isinstance(editor, ParsedEdit):
             editor.unreadable.connect(lambda error: self._set_error(field, error))
 
+    def add_beneath(self, name: str, widget: QWidget) -> None:
+        stack = self._fields[name].box.layout()
+        assert isinstance(stack, QVBoxLayout)
+        stack.addWidget(widget, alignment=Qt.AlignmentFlag.AlignLeft)
+
+    def add_heading(self, text: str) -> None:
+        """Add a line of text. The next field starts a row beneath it, even if it is `beside`."""
+        self._column.addWidget(label(text, "heading"))
+        self._row = QHBoxLayout()
+        self._column.addLayout(self._row)
+
     def add_all(self, specs: Mapping[str, FieldSpec], desk: Desk | None = None) -> None:
         for name, spec in specs.items():
             self.add(name, spec, desk)

@@ -106,6 +106,10 @@ class FormDialog(QDialog):
         splitter.setSizes([_BESIDE_WIDTH, self._width] if is_wide else [1, 1])
         self._width += _BESIDE_WIDTH * is_wide
         self._beside = widget
+        if self.isVisible():
+            self.resize(min(self._width, area.width() - 20), self.height())
+            self.move(area.center().x() - self.width() // 2, self.y())
+            self.grow_to_fit()
 
     def start(self) -> None:
         for fields in self.findChildren(FieldSet):

@@ -22,6 +22,7 @@ from erosiondesk.gui.widgets.line_list import Line, LineList
 
 #: The pages in the table of contents, in order. Pages for developers are left out.
 PAGES = (
+    "your-ordinance",
     "clerks-day",
     "people",
     "subdivisions",

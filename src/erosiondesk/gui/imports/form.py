@@ -105,7 +105,7 @@ class ImportForm(FormDialog):
         self._municipality = Choice()
         options.add("municipality", _MUNICIPALITY, editor=self._municipality)
         self._municipality.activated.connect(self._preview)
-        options.fill({"kind": kind.id, "sheet": best_sheet(sheets, kind.reader.fields).name})
+        options.fill({"kind": kind.id, "sheet": best_sheet(sheets, kind.reader.usual_fields).name})
         options.set_shown("sheet", len(sheets) > 1)
         for name in ("kind", "sheet"):
             options.editor(name).changed.connect(self._guess_columns)
@@ -135,7 +135,7 @@ class ImportForm(FormDialog):
         self._job = ImportJob(kind, self._path.name, sheet, guess)
         self.intro.setText(f"{kind.about} {_UNMATCHED_COLUMNS_NOTE}")
         self.options.set_shown("update", kind.can_update)
-        self.mapping.show_layout(guess, kind.reader.fields)
+        self.mapping.show_layout(guess, kind.reader.fields_under(self.desk.rules.pack))
         self.statuses.chosen.clear()
         self.statuses.show_statuses([], None)
         self.put_in_tab_order()
@@ -166,7 +166,7 @@ class ImportForm(FormDialog):
         self.panel.rows.show_lines([])
         self.panel.notices.show_text("")
         if kind.reader.needed not in chosen:
-            wanted = kind.reader.fields[kind.reader.needed].label.lower()
+            wanted = kind.reader.usual_fields[kind.reader.needed].label.lower()
             self.panel.summary.show_text(f"Choose the column that holds the {wanted}.")
             return
         if municipality is None:

@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 
 from erosiondesk import formatting
-from erosiondesk.fields import specs_of
 from erosiondesk.fillable import entries, questions, reading, taking
 from erosiondesk.fillable.reading import FilledForm, Identity
 from erosiondesk.gui.enforcement.opening_form import OpeningForm
@@ -23,7 +22,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.law import events as ev
-from erosiondesk.law.site import Site
+from erosiondesk.law.rules.facts import site_specs
 from erosiondesk.mail.message import Message
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.change import Progress
@@ -145,11 +144,11 @@ class _Receiving(QObject):
     def _take_application(self, form: FilledForm | None, arrivals: list[Arrival]) -> None:
         desk = self._desk
         answers = form.answers if form else {}
-        dialog = IntakeForm(self._screen, desk, entries.details(answers))
+        dialog = IntakeForm(self._screen, desk, entries.details(answers, desk.rules.pack))
         if (message := arrivals[0].message) and (sent := filing.sent_at(desk, message)):
             dialog.panel.application_fields.fill({"on": sent.date()})
         if form:
-            panel, facts = dialog.panel, specs_of(Site)
+            panel, facts = dialog.panel, site_specs(desk.rules.pack)
             panel.more_button.setChecked(any(x in panel.facts for x in (*answers, *form.unread)))
             unseen = [
                 f"It also says: {facts[name].label}, {facts[name].format(answers[name])}."

@@ -13,6 +13,7 @@ from erosiondesk.fields import FieldSpec, FieldType, specs_of
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.intake.distances import offer_distances
 from erosiondesk.gui.intake.parcel_lookup import OWNERS_ADDRESS, ParcelLookup
 from erosiondesk.gui.money.payment_panel import ESCROW, PaymentPanel
 from erosiondesk.gui.recording.event_form import what_follows
@@ -23,6 +24,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.explain.assessment_diff import consequences_of
 from erosiondesk.law.money.fees import SURETY
 from erosiondesk.law.rules.applicability import facts_in_use
+from erosiondesk.law.rules.facts import own_specs, site_specs, site_values, site_with
 from erosiondesk.law.site import Site
 from erosiondesk.office.cases import applications, cases
 from erosiondesk.office.cases.applications import Application
@@ -75,7 +77,7 @@ class DetailsPanel(QWidget):
         #: The facts that it was filled with. Those that it has no field for are kept.
         self._site = Site()
         specs = specs_of(CaseDetails)
-        facts = dict(specs_of(Site))
+        facts = site_specs(desk.rules.pack)
         self.lookup = ParcelLookup(desk, specs["address"].hint, _PARCELS.hint)
         self.site_fields.add("address", specs["address"], editor=self.lookup.address)
         self.site_fields.add("parcels", _PARCELS, editor=self.lookup.numbers)
@@ -89,15 +91,17 @@ class DetailsPanel(QWidget):
                     facts.pop("site_type").label, FieldType.CHOICE, "Not known", choices=choices
                 ),
             )
-        relevant = facts_in_use(desk.rules.pack)
+        relevant = facts_in_use(desk.rules.pack, schedules.facts_used(desk.settings))
         facts = {name: spec for name, spec in facts.items() if name in relevant}
-        # The facts that the fee schedule uses are always shown; the rest are under More facts.
+        # The office's own facts and those of its fees are always shown, not under More facts.
         lines = [line for schedule in desk.settings.fee_schedules for line in schedule.lines]
         fee_facts = (
             fact for line in lines if line.purpose in ("application", SURETY) for fact in line.facts
         )
-        for name in dict.fromkeys(fee_facts):
-            self.site_fields.add(name, facts.pop(name))
+        for name in dict.fromkeys([*fee_facts, *own_specs(desk.rules.pack)]):
+            if name in facts:
+                self.site_fields.add(name, facts.pop(name), desk)
+        offer_distances(desk, self.site_fields, self.lookup.numbers)
         self.facts.add_all(facts)
         self.more_button.toggled.connect(self.facts.setVisible)
         for role, text in ROLES.items():
@@ -114,7 +118,7 @@ class DetailsPanel(QWidget):
     def fill(self, details: CaseDetails) -> None:
         self._site = details.site
         for fields in (self.site_fields, self.facts):
-            fields.fill(details.site)
+            fields.fill(site_values(details.site))
         self.site_fields.fill({name: getattr(details, name) for name in specs_of(CaseDetails)})
         self.site_fields.fill({"parcels": ", ".join(details.parcels)})
         self.people.fill({role: party.identity for role, party in details.parties.items()})
@@ -133,12 +137,10 @@ class DetailsPanel(QWidget):
         contact = {field: values[name] for name, field in _CONTACT.items()}
         people["applicant"] = Party.named(values["applicant"], **contact)
         people["owner"] = Party.named(values["owner"], address=values["owner_address"])
-        facts = {name: values[name] for name in specs_of(Site) if name in values}
-        facts["site_type"] = facts.get("site_type") or ""
         return CaseDetails(
             **{name: values[name] for name in specs_of(CaseDetails)},
             parcels=split_list(values["parcels"]),
-            site=replace(self._site, **facts),
+            site=site_with(self._site, self.desk.rules.pack, values),
             parties=people,
         )
 
@@ -253,7 +255,7 @@ class IntakeForm(_DetailsFormBase):
         quote = fees.quote(self.desk.settings, "application", details.site, application.on)
         surety = fees.quote(self.desk.settings, SURETY, details.site, application.on).total
         text = str(quote)
-        if not self.desk.rules.surety_is_mandatory(application.on):
+        if not self.desk.rules.surety_is_mandatory(details.site, application.on):
             surety = None
         if surety:
             amount = formatting.dollars(surety)
@@ -300,8 +302,11 @@ class DetailsForm(_DetailsFormBase):
     def follow_input(self) -> None:
         details = self.panel.details()
         # Filling in a fact that was not known needs no question.
-        facts = cases.changed_facts(self.case, details.site)
-        self.why.set_shown("why", any(getattr(self.case.site, f) not in (None, "") for f in facts))
+        was = (
+            self.case.site.value_of(x.name)
+            for x in ev.ChangedFact.between(self.case.site, details.site)
+        )
+        self.why.set_shown("why", any(value not in (None, "") for value in was))
         self.why.set_shown("changed_on", self._has_changed)
         edited = cases.as_edited(self.case, details, self._changed_on)
         consequences = consequences_of(self.case.assessment, edited.assessment, self.desk.today)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from erosiondesk.gui.intake.details_form import DetailsForm
 from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.recording.violation_form import ViolationForm
+from erosiondesk.gui.settings.citations import CitationsForm
 from erosiondesk.gui.settings.forms import FiguresForm
 from erosiondesk.gui.settings.letter_forms import WordingForm
 from erosiondesk.law import events as ev
@@ -31,6 +32,8 @@ def open_fix(parent: QWidget, draft: Draft, objection: Objection | None) -> None
             DetailsForm(parent, desk, case).start()
         case Fix.EDIT_WORDING:
             WordingForm(parent, desk, draft.kind).start()
+        case Fix.EDIT_CITATIONS:
+            CitationsForm(parent, desk).start()
         case Fix.SET_DAYS_TO_APPEAL:
             FiguresForm(parent, desk, ["days_to_appeal"]).start()
         case _:

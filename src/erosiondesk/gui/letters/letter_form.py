@@ -19,12 +19,13 @@ from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.mail.drafting import Outgoing
+from erosiondesk.municipality import worded
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.letters import checks, drafts, emailing, kinds, sending
 from erosiondesk.office.letters.available import AvailableLetter
 from erosiondesk.office.letters.drafts import Draft, Recipient
-from erosiondesk.office.letters.letter_kind import DELIVERY_METHODS
+from erosiondesk.office.letters.letter_kind import delivery_methods
 from erosiondesk.office.letters.objection import Objection
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.reports.letters import printing
@@ -81,7 +82,7 @@ class LetterForm(SendingForm):
     def __init__(self, parent: QWidget, draft: Draft) -> None:
         desk, case, kind = draft.context.desk, draft.context.case, draft.kind
         has_letterhead = bool(describe(desk.settings.letterhead))
-        intro = formatting.dotted(case.title, "" if has_letterhead else _NO_LETTERHEAD)
+        intro = formatting.dotted(case.title, "" if has_letterhead else worded(_NO_LETTERHEAD))
         name = f"{case.details.number} {kind.title}"
         super().__init__(parent, desk, kind.title, intro, name, 1120, is_sent=bool(kind.served))
         self._draft = draft
@@ -180,7 +181,7 @@ class LetterForm(SendingForm):
         self._signers = {str(each.id): each for each in (draft.signer, *officials)}
         names = {key: str(official) for key, official in self._signers.items()}
         for name, label, choices in (
-            ("delivery", "Delivery", DELIVERY_METHODS),
+            ("delivery", "Delivery", delivery_methods(draft.context)),
             ("signer", "Signed by", names),
         ):
             spec = FieldSpec(label, FieldType.CHOICE, required=True, choices=choices)

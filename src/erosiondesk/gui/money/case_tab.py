@@ -18,9 +18,10 @@ from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.money.account import Account, account_of
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.money import fee_differences, ledger, refunds, statement, sureties
+from erosiondesk.office.money import fee_differences, refunds, statement, sureties
 from erosiondesk.office.money.statement import StatementLine
 from erosiondesk.office.money.sureties import Holding
 
@@ -92,7 +93,7 @@ class MoneyTab(QWidget):
         lines = [_holding_line(each, desk.today) for each in held_first]
         if (
             needed
-            and desk.rules.surety_is_mandatory(desk.today)
+            and desk.rules.surety_is_mandatory(case.site, desk.today)
             and not case.assessment.result.summary_on(desk.today).issued
         ):
             lines.append(Line("Still needed", trail=formatting.dollars(needed), strong=True))
@@ -151,11 +152,15 @@ def _charge_lines(account: Account) -> Iterator[Line]:
 
 def _entry_sections(found: Iterable[StatementLine], today: date) -> dict[str, list[Line]]:
     """The fees as a statement, and then the entries of the case's other two accounts."""
-    fees, surety, work = "Statement of fees, with the balance", "Surety entries", "Village work"
+    fees, surety, work = (
+        "Statement of fees, with the balance",
+        "Surety entries",
+        worded("Village work"),
+    )
     sections: dict[str, list[Line]] = {fees: [], surety: [], work: []}
     for each in found:
         entry = each.entry
-        is_work = entry.description == ledger.WORK
+        is_work = isinstance(entry, ev.WorkEntry) or entry.description == work
         section = surety if entry.surety is not None else work if is_work else fees
         amount = each.change or each.amount
         line = Line(
@@ -190,9 +195,9 @@ def _balance_lines(account: Account, work_account: VillageWorkAccount) -> Iterat
         "Written off": total("written_off"),
         "Owed from a returned check": account.shortfall,
         "Credit balance": account.credit,
-        "Village work, with interest": work_account.owed,
+        worded("Village work, with interest"): work_account.owed,
         "On the tax roll": work_account.on_roll,
-        "Overpaid for village work": work_account.credit,
+        worded("Overpaid for village work"): work_account.credit,
     }
     for name, amount in if_positive.items():
         if amount > 0:

@@ -8,7 +8,7 @@ from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.fees import PURPOSES
+from erosiondesk.law.money.fees import PURPOSES, STEP
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import fees
@@ -32,8 +32,9 @@ class ChargeForm(FormDialog):
         self.desk = desk
         self.case = case
         self.fields = self.add_fields()
+        purposes = {name: text for name, text in ev.CHARGE_PURPOSES.items() if name != STEP}
         self.fields.add(
-            "purpose", FieldSpec("For", FieldType.CHOICE, required=True, choices=ev.CHARGE_PURPOSES)
+            "purpose", FieldSpec("For", FieldType.CHOICE, required=True, choices=purposes)
         )
         self.fields.add("on", ON, desk, beside=True)
         self.quote = Banner()

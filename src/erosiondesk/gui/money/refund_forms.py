@@ -13,6 +13,7 @@ from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money.pick_form import MoneyForm, Values, act_on_one
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev
+from erosiondesk.municipality import worded
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -30,7 +31,7 @@ def request(parent: QWidget, desk: Desk, case: Case) -> None:
     def chosen(form: MoneyForm, what: Refundable) -> None:
         form.help_topic = HelpTopic.REFUNDS
         form.fields.fill({"payee": what.payer})
-        form.fields.set_shown("waived_by", what.charge is not None)
+        form.fields.set_shown("waived_by", what.charge is not None and not what.is_deposit)
 
     act_on_one(
         parent,
@@ -70,7 +71,9 @@ class ApprovalForm(FormDialog):
         self._chosen.offer(dict(enumerate(map(str, waiting))))
         self.fields.add("chosen", FieldSpec("Refunds", FieldType.LIST), editor=self._chosen)
         every = range(len(waiting))
-        self.fields.fill({"on": desk.today, "authority": "The village board", "chosen": every})
+        self.fields.fill(
+            {"on": desk.today, "authority": worded("The village board"), "chosen": every}
+        )
         self.body.addStretch()
 
     def save(self) -> None:

@@ -14,6 +14,7 @@ from erosiondesk.gui.money.payment_form import PaymentForm
 from erosiondesk.gui.money.pick_form import MoneyForm, Values, act_on_one
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.ladder import stay_warning
+from erosiondesk.municipality import worded
 from erosiondesk.office.cases import cases, related
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -187,7 +188,7 @@ def draw(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
         form.fields.fill({"amount": held.demanded or _unpaid_work(desk, held)})
         form.caution(filter(None, [_stay_warning(desk, held.case)]))
 
-    intro = "A draw goes toward the village's work: first its interest, then its cost."
+    intro = worded("A draw goes toward the village's work: first its interest, then its cost.")
     if any(each.surety.type != ev.CASH for each in holdings):
         intro += " For a bond or letter of credit, enter the payment that its issuer sent."
     specs = {"amount": AMOUNT, "reason": REASON, **tender}

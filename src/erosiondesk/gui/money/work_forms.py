@@ -9,6 +9,7 @@ from erosiondesk.fields import FieldSpec
 from erosiondesk.gui.money.pick_form import MoneyForm
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.enforcement import tax_roll
@@ -49,7 +50,7 @@ def _open_form(
 ) -> None:
     """Open the form. An empty `intro` means there is nothing to adjust, and shows a message."""
     if not intro:
-        messages.tell(parent.window(), _NOTHING_TO_ADJUST[kind])
+        messages.tell(parent.window(), worded(_NOTHING_TO_ADJUST[kind]))
         return
     MoneyForm(
         parent,

@@ -21,6 +21,7 @@ from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.gui.widgets.list_table import ListTable
 from erosiondesk.mail.drafting import addresses_in
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import STOP_WORK, Party
@@ -105,7 +106,7 @@ class PartyScreen(Screen):
             "Orders in force": self._lines(found.orders, CaseTab.ENFORCEMENT),
             "Owes": self._lines(found.owes),
             "On the tax roll, for the county to collect": self._lines(found.on_tax_roll),
-            "The village holds": self._lines(found.held),
+            worded("The village holds"): self._lines(found.held),
             "Open violations": self._lines(found.violations, CaseTab.ENFORCEMENT),
         }
         self.matters.show_lines(sectioned(matters), "Nothing is owed, held or open.")

@@ -20,9 +20,11 @@ from erosiondesk.gui.recording.following import FollowingFields
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.law import events as ev
+from erosiondesk.law import own_values
 from erosiondesk.law.events.named_parties import names_in
 from erosiondesk.law.events.references import PLACE
 from erosiondesk.law.explain.assessment_diff import Consequence
+from erosiondesk.law.rules import facts
 from erosiondesk.office.cases import cases, reviews, suggestions, timeline
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Entry
@@ -81,6 +83,7 @@ class EventForm(FormDialog):
         if correcting:
             self.reasons.add("reason", _REASON)
             self.fields.fill(correcting.event)
+            self.fields.fill({each.id: each.value for each in correcting.event.own})
             self.reasons.fill({"irregular_because": correcting.irregular_because})
         else:
             self.fields.fill(
@@ -129,6 +132,11 @@ class EventForm(FormDialog):
     def check_fields(self) -> None:
         refuse_if_any(self.open_questions())
         super().check_fields()
+        refuse_if_any(
+            Problem(f"“{fact.title}” is required.", fact.id)
+            for fact in facts.own_facts(self.case.rules.pack, self.kind.kind)
+            if fact.required and self.fields.value(fact.id) in (None, "")
+        )
 
     def open_questions(self) -> list[Problem]:
         """What the clerk must answer before the event can be previewed or saved."""
@@ -155,7 +163,9 @@ class EventForm(FormDialog):
 
     def add_own_fields(self) -> None:
         """Add the fields specific to this kind of event. Override it for a custom layout."""
-        specs = dict(ev.own_specs(self.kind))
+        specs = self.case.rules.pack.specs_of(self.kind, None if self.entry else self.desk.today)
+        if self.kind is ev.PermitIssued:
+            self._fit_to_the_term(specs)
         for name, choices in suggestions.choices(self.desk, self.case, self.kind).items():
             specs[name] = replace(specs[name], field_type=FieldType.CHOICE, choices=choices)
         if "concerns" in specs:
@@ -176,6 +186,16 @@ class EventForm(FormDialog):
             under_review = reviews.round_on(self.desk, self.case, self.desk.today)
             self.fields.set_shown("despite", bool(under_review and under_review.unmet))
 
+    def _fit_to_the_term(self, specs: dict[str, FieldSpec]) -> None:
+        """Ask only for the dates that the rule on a permit's term uses."""
+        term = self.case.rules.term(self.entry.event.on if self.entry else self.desk.today)
+        if term and term.due_field:
+            specs["expires_on"] = replace(specs["expires_on"], required=True)
+        else:
+            del specs["expires_on"]
+        if term and term.own_term_only:
+            del specs["authorization_ends"]
+
     def add_concerns_field(self) -> None:
         spec = specs_of(self.kind)["concerns"]
         self.fields.add("concerns", spec, editor=ConcernsEditor(spec))
@@ -187,7 +207,9 @@ class EventForm(FormDialog):
         if self.kind.timed:
             self.fields.add("at", specs["at"], beside=True)
         self.add_own_fields()
-        has_letter = any(
+        pack = self.case.rules.pack
+        self.fields.add_compactly(facts.own_specs(pack, self.kind.kind), self.desk)
+        has_letter = any(step.letter_to and step.id == self.kind.kind for step in pack.step) or any(
             issubclass(self.kind, each.about) for each in LETTERS.values() if each.served
         )
         if has_letter:
@@ -207,9 +229,13 @@ class EventForm(FormDialog):
     def event_from(self, values: dict[str, Any]) -> ev.Event:
         """The event that these values describe. A value of None takes the field's default."""
         defaults = {field.name: field.default for field in fields(self.kind)}
+        own = facts.own_values_in(self.case.rules.pack, values)
         values = {
-            name: defaults[name] if value is None else value for name, value in values.items()
+            name: defaults[name] if value is None else value
+            for name, value in values.items()
+            if name in defaults
         }
+        values["own"] = own_values.updated(self.entry.event.own if self.entry else (), own)
         return replace(self.entry.event, **values) if self.entry else self.kind(**values)
 
     def _preview(self, event: ev.Event) -> None:

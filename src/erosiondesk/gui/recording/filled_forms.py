@@ -28,7 +28,7 @@ from erosiondesk.office.inbox import filing
 from erosiondesk.pages.opening import open_pages
 from erosiondesk.problems import Refused
 
-_RECEIVED = FieldSpec("The village received it on", FieldType.DATE, required=True)
+_RECEIVED = FieldSpec("We received it on", FieldType.DATE, required=True)
 _IRREGULAR = FieldSpec(
     "If it really happened this way, say why", hint="It will stay marked irregular"
 )

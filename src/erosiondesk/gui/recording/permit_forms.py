@@ -13,8 +13,11 @@ from erosiondesk.gui.widgets.labels import label
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.rules.applicability import facts_in_use
+from erosiondesk.law.rules.facts import site_values, site_with
+from erosiondesk.law.rules.pack import Pack
 from erosiondesk.law.site import Site
 from erosiondesk.law.status import Status
+from erosiondesk.office.money import schedules
 from erosiondesk.problems import Problem
 
 _IS_NEW = FieldSpec("This case already has a decision. What is complete now?", FieldType.LIST)
@@ -56,28 +59,27 @@ class CompletionForm(EventForm):
 class _FactsEditor(CompoundEditor):
     """A site's facts. Its value is those that differ from `site`."""
 
-    def __init__(self, site: Site, names: list[str]) -> None:
+    def __init__(self, site: Site, names: list[str], pack: Pack) -> None:
         super().__init__()
         self._site = site
-        self._names = names
+        self._pack = pack
         self.fields = FieldSet()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.fields)
-        specs = specs_of(Site)
+        specs = {fact.id: fact.spec for fact in pack.fact} | specs_of(Site)
         flags = [name for name in names if specs[name].field_type is FieldType.FLAG]
         for group, across in (([n for n in names if n not in flags], 3), (flags, 2)):
             for number, name in enumerate(group):
                 self.fields.add(name, specs[name], beside=number % across > 0)
-        self.fields.fill(site)
+        self.fields.fill(site_values(site))
 
     def value(self) -> tuple[ev.ChangedFact, ...]:
-        values = self.fields.read()[0]
-        changed = {name: v for name, v in values.items() if v != getattr(self._site, name)}
-        return tuple(ev.ChangedFact.of(name, Site(**changed)) for name in changed)
+        changed = site_with(self._site, self._pack, self.fields.read()[0])
+        return tuple(ev.ChangedFact.between(self._site, changed))
 
     def set_value(self, value: Any) -> None:
-        self.fields.fill({fact.name: getattr(fact.site, fact.name) for fact in value})
+        self.fields.fill({fact.name: fact.site.value_of(fact.name) for fact in value})
 
 
 class SiteChangeForm(EventForm):
@@ -87,12 +89,14 @@ class SiteChangeForm(EventForm):
 
     def add_own_fields(self) -> None:
         case, site = self.case, self.case.site
-        names = facts_in_use(case.rules.pack)
+        names = facts_in_use(case.rules.pack, schedules.facts_used(self.desk.settings))
         if self.entry and isinstance(change := self.entry.event, ev.SiteChanged):
             others = case.with_event(change.order, None).events
             site = ev.site_on(case.details.site, others, change.on)
             names = list(dict.fromkeys([*names, *(fact.name for fact in change.facts)]))
         spec = ev.own_specs(self.kind)["facts"]
-        self.fields.add("facts", spec, editor=_FactsEditor(site, names), captioned=False)
+        self.fields.add(
+            "facts", spec, editor=_FactsEditor(site, names, case.rules.pack), captioned=False
+        )
         advice = "If a fact was entered wrong to begin with, correct it under Edit details instead."
         self.body.addWidget(label(advice, "muted"))

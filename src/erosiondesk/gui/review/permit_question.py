@@ -7,19 +7,24 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.editors import TextEdit
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.intake.distances import offer_distances
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList
+from erosiondesk.law.own_values import OWN
 from erosiondesk.law.rules.applicability import determine, facts_asked
+from erosiondesk.law.rules.conditions import AREA
+from erosiondesk.law.rules.facts import site_specs, site_with
 from erosiondesk.law.site import Site
 from erosiondesk.office.cases import determinations
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import CaseDetails, Party
-from erosiondesk.office.money import fees
+from erosiondesk.office.money import fees, schedules
 from erosiondesk.problems import Refused
 from erosiondesk.spreadsheets.values import split_list
 
@@ -45,7 +50,7 @@ class QuestionPanel(QWidget):
 
 
 class PermitQuestion(FormDialog):
-    """A form that says whether a site plan_text a permit, updating as the facts are typed."""
+    """A form that says whether a site needs a permit, updating as the facts are typed."""
 
     help_topic = HelpTopic.PERMIT_QUESTION
 
@@ -63,7 +68,9 @@ class PermitQuestion(FormDialog):
         self._token = uuid4().hex
         self.panel = QuestionPanel()
         self.body.addWidget(self.panel)
-        specs = {name: specs_of(Site)[name] for name in facts_asked(desk.rules.pack)}
+        pack, for_fees = desk.rules.pack, schedules.facts_used(desk.settings)
+        asked = {AREA, *facts_asked(pack), *(name for name in for_fees if name.startswith(OWN))}
+        specs = {name: spec for name, spec in site_specs(pack).items() if name in asked}
         for index, (name, spec) in enumerate(specs.items()):
             self.panel.facts.add(
                 name, spec, beside=index % 2 == 1 and spec.field_type is not FieldType.FLAG
@@ -71,6 +78,9 @@ class PermitQuestion(FormDialog):
         self.panel.who.add("applicant", FieldSpec("Who is asking", FieldType.PARTY), desk)
         self.panel.who.add("address", specs_of(CaseDetails)["address"], beside=True)
         self.panel.who.add("parcels", FieldSpec("Parcel numbers"), beside=True)
+        parcels = self.panel.who.editor("parcels")
+        assert isinstance(parcels, TextEdit)
+        offer_distances(desk, self.panel.facts, parcels)
         self.add_secondary_button("Make it an application", self._start_application)
 
     def follow_input(self) -> None:
@@ -84,7 +94,7 @@ class PermitQuestion(FormDialog):
             plan_text = (
                 f"{plan.wording} ({plan.citation})"
                 if plan
-                else "The kind of plan depends on the area."
+                else "The kind of plan depends on a fact that is not known yet."
             )
             fee = fees.quote(self.desk.settings, "application", site, today)
             if fee.total is None:
@@ -120,7 +130,8 @@ class PermitQuestion(FormDialog):
         who = self.panel.who.read()[0]
         facts, problems = self.panel.facts.read()
         invalid = {problem.field for problem in problems}
-        site = Site(**{name: value for name, value in facts.items() if name not in invalid})
+        valid = {name: value for name, value in facts.items() if name not in invalid}
+        site = site_with(Site(), self.desk.rules.pack, valid)
         parties = {"applicant": Party.named(who["applicant"])}
         return CaseDetails(
             address=who["address"], parcels=split_list(who["parcels"]), site=site, parties=parties

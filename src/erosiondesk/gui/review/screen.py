@@ -208,7 +208,7 @@ class ReviewScreen(Screen):
         errors = self.fields.errors()
         if not is_saved and errors and self._editing:
             _, unsaved = self._editing
-            warning = f"A figure of {unsaved.requirement.cite} was not saved."
+            warning = f"A figure of {unsaved.requirement.short_name} was not saved."
             self.notice.show_text(" ".join([warning, *errors.values()]), Tone.DANGER)
         self._editing = review_round.key, item
         self.fields.hide()

@@ -39,6 +39,7 @@ from erosiondesk.gui.self_test.money import treasury
 from erosiondesk.gui.self_test.paper import paper
 from erosiondesk.gui.self_test.people import people_and_lots
 from erosiondesk.gui.self_test.plans import plans_and_photos
+from erosiondesk.gui.self_test.rules import rules
 from erosiondesk.gui.self_test.visiting import (
     Views,
     dialog_of,
@@ -47,7 +48,7 @@ from erosiondesk.gui.self_test.visiting import (
     wait_until_idle,
 )
 from erosiondesk.gui.settings import forms
-from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
+from erosiondesk.gui.settings.rule_forms import AnswerForm, OrdinanceForm
 from erosiondesk.gui.settings.setup import SetupForm
 from erosiondesk.gui.shell import tasks
 from erosiondesk.gui.shell.screens import SIDEBAR
@@ -57,7 +58,6 @@ from erosiondesk.gui.sites.rain_forms import RainImportForm
 from erosiondesk.gui.treasury.schedule_form import FeeLineForm, FeeScheduleForm
 from erosiondesk.law import events as ev
 from erosiondesk.law.packs import rule_book
-from erosiondesk.law.packs.amendments import NEW_RULES
 from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.law.rules.readings import TIME_COMPUTATION
 from erosiondesk.office import opening
@@ -149,6 +149,7 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         yield from people_and_lots(window)
         yield from treasury(window)
         yield from paper(window, case_id)
+        yield from rules(window)
         yield from inbox(window, case_id, workbook.parent)
         yield from map_and_round(window, workbook.parent)
         for name, start in _forms(window, case_id, workbook).items():
@@ -233,8 +234,6 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "person": form(PartyForm, case.parties["owner"]),
         "import": form(ImportForm, workbook, read_sheets(workbook), IMPORTS["permits"]),
         "undo-import": lambda: tasks.undo_import(window.current),
-        "amend": form(AmendForm, "clock", desk.rules.pack.clock[0]),
-        "add-rule": form(AmendForm, *NEW_RULES["A waiting period between two events"]),
         "offsite-backup": form(OffsiteBackupForm, print),
         "restore": lambda: RestoreForm(
             window, _backup(desk, workbook.parent), None, None, print

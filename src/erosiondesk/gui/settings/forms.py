@@ -12,6 +12,7 @@ from erosiondesk.fields import FieldSpec, FieldType, specs_of
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.settings.office_hours_editor import OfficeHoursEditor
+from erosiondesk.gui.settings.place_fields import PlaceFields
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law.calendar.calendar import Closure
 from erosiondesk.law.rules.figures import Figures, open_figures
@@ -20,7 +21,7 @@ from erosiondesk.law.rules.readings import Reading, Ruling
 from erosiondesk.office.config import configure
 from erosiondesk.office.config.configure import CaseConsequence
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.settings import AccountingSettings, Settings, Village
+from erosiondesk.office.core.settings import AccountingSettings, Settings
 
 _MAX_CONSEQUENCES_SHOWN = 200
 _CLOSURE_KINDS = {
@@ -48,8 +49,10 @@ class SettingForm(FormDialog):
 
     verb = "Save"
 
-    def __init__(self, parent: QWidget, desk: Desk, heading: str, intro: str = "") -> None:
-        super().__init__(parent, heading, intro, width=680)
+    def __init__(
+        self, parent: QWidget, desk: Desk, heading: str, intro: str = "", width: int = 680
+    ) -> None:
+        super().__init__(parent, heading, intro, width=width)
         self.desk = desk
         #: The settings as they were when the form opened.
         self.original = desk.settings
@@ -102,16 +105,17 @@ class SettingForm(FormDialog):
 
 
 class VillageForm(SettingForm):
-    """A form for the village's name and its permit numbering."""
+    """A form for the village's name, kind, place and permit numbering."""
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        super().__init__(parent, desk, "The village")
-        self.fields = self.add_fields()
-        self.fields.add_all(specs_of(Village))
-        self.fields.fill(self.original.village)
+        super().__init__(parent, desk, "The office")
+        self.fields = PlaceFields(self.original.village, self.original.pack)
+        self.body.addWidget(self.fields)
 
     def edited(self) -> Settings:
-        return replace(self.original, village=Village(**self.fields.values()))
+        pack = self.fields.applied_to(self.original.pack)
+        rulings = {k: v for k, v in self.original.rulings.items() if k in pack.readings}
+        return replace(self.original, village=self.fields.village(), pack=pack, rulings=rulings)
 
 
 class AccountingForm(SettingForm):
@@ -134,7 +138,10 @@ class FiguresForm(SettingForm):
 
     def __init__(self, parent: QWidget, desk: Desk, only: Collection[str] = ()) -> None:
         super().__init__(
-            parent, desk, "Figures left to the village", "A figure left blank stays “not set”."
+            parent,
+            desk,
+            "Figures that we set",
+            "A figure left blank stays “not set”.",
         )
         self.fields = figure_fields(self.original.pack, only)
         self.body.addWidget(self.fields)

@@ -10,6 +10,7 @@ from erosiondesk.gui.settings.forms import SettingForm
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.officials import Official, with_official
 from erosiondesk.office.core.settings import EmailSettings, Letterhead, Settings
@@ -32,7 +33,7 @@ class LetterheadForm(SettingForm):
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         super().__init__(
-            parent, desk, "Letterhead", "These details print below the village's name."
+            parent, desk, "Letterhead", worded("These details print below the village's name.")
         )
         self.fields = self.add_fields()
         self.fields.add_compactly(specs_of(Letterhead))
@@ -56,7 +57,7 @@ class LetterheadForm(SettingForm):
         if self._seal:
             self._seal = b""
         elif path := files.choose_to_open(
-            self, "The village's seal", "Pictures (*.png *.jpg *.jpeg)"
+            self, worded("The village's seal"), "Pictures (*.png *.jpg *.jpeg)"
         ):
             try:
                 self._seal = thumbnail(path, path.suffix.lower(), _SEAL_PIXELS)
@@ -119,7 +120,7 @@ class WordingForm(FormDialog):
         text.setPlainText(kind.wording(self.original))
         text.textChanged.connect(self.note_edit)
         lines = []
-        for name, about in kinds.labels(kind).items():
+        for name, about in kinds.labels(kind, self.original.pack).items():
             field = f"{{{{ {name} }}}}"
             lines.append(
                 Line(field, "", about, trail="Required" * (name in kind.must_state), value=field)

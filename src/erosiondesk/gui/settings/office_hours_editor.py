@@ -32,7 +32,7 @@ class OfficeHoursEditor(QWidget):
             year.addWidget(flag, index % 5, index // 5)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(label("The village hall is usually open on", "heading"))
+        layout.addWidget(label("The office is usually open on", "heading"))
         layout.addLayout(week)
         layout.addSpacing(10)
         layout.addWidget(label("Every year it closes for", "heading"))

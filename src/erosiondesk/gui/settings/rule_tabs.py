@@ -5,27 +5,31 @@ from datetime import date
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from erosiondesk import formatting
-from erosiondesk.atomic_files import write_atomically
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.recording.step_button import StepButton
+from erosiondesk.gui.settings.citations import CitationsForm
 from erosiondesk.gui.settings.forms import FiguresForm, RulingForm
-from erosiondesk.gui.settings.rule_forms import AmendForm, AnswerForm, OrdinanceForm
+from erosiondesk.gui.settings.rule_forms import (
+    AmendForm,
+    AnswerForm,
+    DeleteRuleForm,
+    ExportPackForm,
+    OrdinanceForm,
+)
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.keyboard import add_mnemonics
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law.packs import rule_book
 from erosiondesk.law.packs.amendments import NEW_RULES
-from erosiondesk.law.packs.loading import as_toml
 from erosiondesk.law.packs.rule_book import TABLES, ListedRule
-from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Rule
 from erosiondesk.law.rules.readings import Reading
-from erosiondesk.office.config.questions import Question, questions
+from erosiondesk.office.config.questions import Question, questions, unfinished_rules
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import Settings
@@ -43,30 +47,38 @@ class RulesTab(QWidget):
     rules: LineList
     amend_button: QPushButton
     add_button: StepButton
-    name_button: QPushButton
-    print_button: QPushButton
-    export_button: QPushButton
+    citations_button: QPushButton
+    more_button: QPushButton
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         load_form(self, "rules", RulesTab)
         self.search.textChanged.connect(lambda: self.show_rules(self._desk))
         self.rules.opened.connect(self.amend_button.click)
-        self.rules.picked.connect(lambda it: self.amend_button.setEnabled(bool(it)))
+        self.rules.picked.connect(self._follow_pick)
         self.amend_button.clicked.connect(
             lambda: self._amend(self.rules.value.table, self.rules.value.rule, self)
         )
         self.add_button.offer(
             {text: partial(self._amend, *new) for text, new in NEW_RULES.items()}, "Add"
         )
-        self.name_button.clicked.connect(lambda: OrdinanceForm(self, self._desk).start())
-        self.print_button.clicked.connect(lambda: _print(self, self._desk, rules_printout))
-        self.export_button.clicked.connect(self._export)
+        self.citations_button.clicked.connect(lambda: CitationsForm(self, self._desk).start())
+        menu = QMenu(self)
+        self._exception = menu.addAction("Add an exception to this rule…", self._add_exception)
+        self._delete = menu.addAction(
+            "Delete this rule…", lambda: DeleteRuleForm(self, self._desk, self.rules.value).start()
+        )
+        menu.addSeparator()
+        menu.addAction("Name the ordinance…", lambda: OrdinanceForm(self, self._desk).start())
+        menu.addAction("Print…", lambda: _print(self, self._desk, rules_printout))
+        menu.addAction("Export the pack…", lambda: ExportPackForm(self, self._desk).start())
+        add_mnemonics(menu)
+        self.more_button.setMenu(menu)
 
     def show_rules(self, desk: Desk) -> None:
         self._desk = desk
         terms = keys.search_terms(self.search.text())
-        self.missing_rules.show_text("\n".join(map(str, rule_ids.missing_from(desk.rules.pack))))
+        self.missing_rules.show_text("\n".join(unfinished_rules(desk.settings, desk.today)))
         found = (
             rule
             for rule in rule_book.list_rules(desk.rules, desk.today)
@@ -76,19 +88,19 @@ class RulesTab(QWidget):
         for table, group in groupby(found, lambda each: each.table):
             lines += [heading(TABLES[table]), *map(_rule_line, group)]
         self.rules.show_lines(lines, "No rule has those words.", pick=True)
-        self.amend_button.setEnabled(bool(lines))
+        self._follow_pick(self.rules.value)
+
+    def _follow_pick(self, listed: ListedRule | None) -> None:
+        self.amend_button.setEnabled(bool(listed))
+        self._exception.setEnabled(bool(listed and listed.can_have_exceptions))
+        self._delete.setEnabled(bool(listed and listed.can_be_deleted))
 
     def _amend(self, table: str, rule: Rule, parent: QWidget) -> None:
         AmendForm(parent, self._desk, table, rule).start()
 
-    def _export(self) -> None:
-        pack = self._desk.rules.pack
-        files.save_as(
-            self,
-            pack.name,
-            files.PACK,
-            lambda path, _: write_atomically(path, as_toml(pack).encode()),
-        )
+    def _add_exception(self) -> None:
+        listed = self.rules.value
+        AmendForm(self, self._desk, listed.table, listed.rule, as_exception=True).start()
 
 
 class QuestionsTab(QWidget):
@@ -121,6 +133,8 @@ class QuestionsTab(QWidget):
         desk = self._desk
         if isinstance(about, Reading):
             RulingForm(self, desk, about).start()
+        elif isinstance(about, ListedRule) and about.rule.blank:
+            AmendForm(self, desk, about.table, about.rule).start()
         elif isinstance(about, ListedRule):
             AnswerForm(self, desk, about).start()
         else:

@@ -10,6 +10,7 @@ from erosiondesk.fields import describe, specs_of
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.letter_forms import LetterheadForm, OfficialForm, WordingForm
+from erosiondesk.gui.settings.place_fields import TIME_ZONES
 from erosiondesk.gui.settings.rule_tabs import QuestionsTab, RulesTab
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.audit_lines import audit_lines
@@ -17,10 +18,11 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, heading
 from erosiondesk.law.rules.figures import Figures, open_figures
 from erosiondesk.law.rules.pack import NOT_SET
+from erosiondesk.municipality import worded
 from erosiondesk.office.backups import audit_trail
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import AccountingSettings
-from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
+from erosiondesk.office.letters import kinds
 
 
 class SettingsScreen(Screen):
@@ -77,6 +79,8 @@ class SettingsScreen(Screen):
         self.retitled.emit("Settings", "")
         settings = self.desk.settings
         about = describe(settings.village) | {"Ordinance": settings.pack.title}
+        zone = settings.pack.time_zone
+        about["Where"] = f"{settings.pack.state}, {TIME_ZONES.get(zone, zone)} time"
         location = "A temporary file" if settings.is_demo else str(self.desk.location)
         about["Records are in"] = location
         self.village.show_lines([Line(text, name) for name, text in about.items()])
@@ -88,7 +92,8 @@ class SettingsScreen(Screen):
             [Line(name, trail=text or NOT_SET) for name, text in accounting.items()]
         )
         self.figures.show_lines(
-            [*self._figure_lines()], "This ordinance leaves no figures for the village to set."
+            [*self._figure_lines()],
+            worded("This ordinance leaves no figures for the village to set."),
         )
         self.schedule.show_lines([*self._schedule_lines()])
         closures = [
@@ -104,13 +109,16 @@ class SettingsScreen(Screen):
         self.rules_tab.show_rules(self.desk)
         self.questions_tab.show_questions(self.desk)
         letterhead = [Line(text, name) for name, text in describe(settings.letterhead).items()]
-        self.letterhead.show_lines(letterhead, "Add the village hall's address and phone number.")
+        self.letterhead.show_lines(
+            letterhead, worded("Add the village hall's address and phone number.")
+        )
         officials = [
             Line(x.name, "", x.signature.partition("\n")[2], struck=x.has_left, value=x)
             for x in settings.officials
         ]
         self.officials.show_lines(officials, "Add whoever signs the letters.", pick=True)
         self.official_button.setEnabled(bool(officials))
+        without_a_letter = {step.id for step in settings.pack.step if not step.letter_to}
         wordings = [
             Line(
                 k.title,
@@ -118,7 +126,8 @@ class SettingsScreen(Screen):
                 trail="Our own" if k.id in settings.wording else "",
                 value=k,
             )
-            for k in (*KINDS.values(), FEE_SCHEDULE)
+            for k in (*kinds.under(settings.pack).values(), kinds.FEE_SCHEDULE)
+            if k.id not in without_a_letter
         ]
         self.wordings.show_lines(wordings, pick=True)
         self.changes.show_lines(audit_lines(audit_trail.history(self.desk, None)))

@@ -6,6 +6,7 @@ from pathlib import Path
 from erosiondesk.gui.routes import CaseTab, ToCase
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.records import CaseDetails
 
 
@@ -88,5 +89,7 @@ def show_blank_application(screen: Screen) -> None:
 
     desk = screen.desk
     form = fillable_forms.application(desk.settings, desk.today)
-    advice = "Save it to hand out, or for the village's website. Replace it when the fees change."
+    advice = worded(
+        "Save it to hand out, or for the village's website. Replace it when the fees change."
+    )
     PdfDialog(screen, form.title, printout.pdf(desk.settings, form), advice).with_email(desk).open()

@@ -18,6 +18,7 @@ from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.site_log import log_marks
 from erosiondesk.law.replay.bmps import Bmp, bmps_of
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import photos
@@ -71,7 +72,7 @@ class SiteTab(QWidget):
             ]
         sections = {
             "Weeks and storms": strip_lines,
-            "The village's visits": [
+            worded("The village's visits"): [
                 _visit_line(e, [each for each in every if each.visit == e], today)
                 for e in newest_first
                 if isinstance(e, ev.VillageInspection)

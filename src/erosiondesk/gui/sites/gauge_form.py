@@ -13,6 +13,7 @@ from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.line_list import Line, LineList
+from erosiondesk.municipality import worded
 from erosiondesk.office.config import configure
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import WeatherSettings
@@ -33,7 +34,7 @@ class GaugeForm(FormDialog):
     help_topic = HelpTopic.PUBLIC_GAUGE
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        super().__init__(parent, "Public gauge and forecast", _INTRO, width=680)
+        super().__init__(parent, "Public gauge and forecast", worded(_INTRO), width=680)
         self._desk, self._owner = desk, parent
         specs = specs_of(WeatherSettings)
         self.fields = self.add_fields()
@@ -48,7 +49,7 @@ class GaugeForm(FormDialog):
         self.gauges = LineList()
         self.gauges.setAccessibleName("Gauges nearby")
         self.gauges.setMinimumHeight(120)
-        self.gauges.show_lines([], "Type the village's location, and press Find gauges.")
+        self.gauges.show_lines([], worded("Type the village's location, and press Find gauges."))
         self.gauges.picked.connect(self._choose)
         self.body.addWidget(self.gauges, 1)
         self.add_secondary_button("Find gauges", lambda: self.attempt(self._find))

@@ -205,6 +205,6 @@ class LedgerScreen(Screen):
             self,
             question,
             "Remove it",
-            "Save",
+            "Keep it",
             lambda: schedules.remove(self.desk, settings, schedule),
         )

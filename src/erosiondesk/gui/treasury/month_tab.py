@@ -9,6 +9,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.treasury.layout_forms import ExportForm
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money.ledger import REASON
 from erosiondesk.office.treasury import months
@@ -123,7 +124,9 @@ class MonthTab(QWidget):
             f"Reopen {span}",
             {"reason": REASON},
             lambda values: months.reopen(self._desk, month, **values),
-            intro="If its journal is already in the village's books, any change must go there too.",
+            intro=worded(
+                "If its journal is already in the village's books, any change must go there too."
+            ),
             verb="Reopen",
         ).start()
 

@@ -7,7 +7,8 @@ from msgspec.structs import asdict, replace
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from erosiondesk import formatting
-from erosiondesk.fields import specs_of
+from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.condition_editor import ConditionEditor
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
@@ -17,6 +18,9 @@ from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law.money import fees
 from erosiondesk.law.money.fees import PURPOSES, FeeLine, FeeSchedule
+from erosiondesk.law.packs.clock_fields import event_choices
+from erosiondesk.law.packs.validation import fee_facts, kinds_with_facts, line_problems
+from erosiondesk.law.rules import facts
 from erosiondesk.law.rules.pack import NOT_SET
 from erosiondesk.law.site import Site
 from erosiondesk.office.core.desk import Desk
@@ -25,6 +29,7 @@ from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 _SAMPLE_FIELDS = ("disturbed_sq_ft", "estimated_cost", "months", "site_type", "began_early")
 _SIDE_BY_SIDE = (
+    "step",
     "name",
     "account",
     "measure",
@@ -59,11 +64,17 @@ class FeeLineForm(FormDialog):
         self, parent: QWidget, desk: Desk, line: FeeLine, on_save: Callable[[FeeLine], object]
     ) -> None:
         intro = "Lines for the same fee are added together. Leave blank what does not apply."
-        super().__init__(parent, "A line of the schedule", intro, "Save the line", width=640)
+        super().__init__(parent, "A line of the schedule", intro, "Save the line", width=760)
         self._on_save = on_save
         self.fields = self.add_fields()
-        for name, spec in specs_of(FeeLine).items():
+        self._pack = pack = desk.rules.pack
+        specs = dict(specs_of(FeeLine))
+        steps = {k: v for k, v in event_choices(pack).items() if k in kinds_with_facts(pack)}
+        step = FieldSpec("The step", FieldType.CHOICE, "Choose one", choices=steps)
+        for name, spec in ({"purpose": specs.pop("purpose"), "step": step} | specs).items():
             self.fields.add(name, spec, desk, beside=name in _SIDE_BY_SIDE)
+        self._when = ConditionEditor("Only when", fee_facts(pack, line.step))
+        self.fields.add("when", FieldSpec("Only when", FieldType.LIST), editor=self._when)
         blank = asdict(FeeLine())
         self.fields.fill({k: v for k, v in asdict(line).items() if v != blank[k]})
         self.fields.fill({"measure": line.measure if line.rate else None})
@@ -77,6 +88,12 @@ class FeeLineForm(FormDialog):
             self.fields.set_shown(name, measure is not None)
         for name in ("per", "or_part"):
             self.fields.set_shown(name, measure not in (None, "cost"))
+        purpose = self.fields.value("purpose")
+        self.fields.set_shown("step", purpose == fees.STEP)
+        self.fields.set_shown("is_deposit", purpose == "application")
+        self._when.offer(
+            fee_facts(self._pack, self.fields.value("step") if purpose == fees.STEP else "")
+        )
         try:
             self.formula.show_text(self._line().formula, Tone.INFO)
         except Refused:
@@ -92,8 +109,10 @@ class FeeLineForm(FormDialog):
     def _line(self) -> FeeLine:
         shown = {k: v for k, v in self.fields.values().items() if self.fields.is_shown(k)}
         line = FeeLine(**{name: value for name, value in shown.items() if value is not None})
-        refuse_if_any(line.problems())
-        return line
+        if line.step and not line.name:
+            line = replace(line, name=f"{self._pack.kinds[line.step].label}: fee")
+        refuse_if_any(line_problems(self._pack, line))
+        return line.labeled(fee_facts(self._pack, line.step))
 
 
 class SchedulePanel(QWidget):
@@ -130,8 +149,10 @@ class FeeScheduleForm(FormDialog):
         for name, spec in specs_of(FeeSchedule).items():
             panel.adoption.add(name, spec, desk, beside=name == "resolution")
         panel.adoption.fill(start)
-        for index, name in enumerate(_SAMPLE_FIELDS):
-            panel.sample.add(name, specs_of(Site)[name], beside=index % 2 == 1)
+        specs = facts.site_specs(desk.rules.pack)
+        for index, name in enumerate(dict.fromkeys([*_SAMPLE_FIELDS, *specs])):
+            panel.sample.add(name, specs[name], desk, beside=index % 2 == 1)
+        self._sample_names = list(specs)
         panel.sample.fill(Site(Decimal(65_340), estimated_cost=Decimal(100_000), months=Decimal(6)))
         panel.add_button.clicked.connect(lambda: self._edit(None))
         panel.edit_button.clicked.connect(lambda: self._edit(panel.lines.value))
@@ -143,14 +164,20 @@ class FeeScheduleForm(FormDialog):
         panel.lines.show_lines(lines_of(self._lines), "Add a line for each fee.", pick=True)
         for button in (panel.edit_button, panel.remove_button):
             button.setEnabled(bool(self._lines))
+        used = {*_SAMPLE_FIELDS, *(fact for line in self._lines for fact in line.facts)}
+        for name in self._sample_names:
+            panel.sample.set_shown(name, name in used)
         values, problems = panel.sample.read()
+        site = facts.site_with(Site(), self.desk.rules.pack, values)
         draft = FeeSchedule(
             since=self.desk.today, resolution="this schedule", lines=tuple(self._lines)
         )
         purposes = (
-            [] if problems else [p for p in PURPOSES if any(x.purpose == p for x in self._lines)]
+            []
+            if problems
+            else [p for p in PURPOSES if any(x.purpose == p != fees.STEP for x in self._lines)]
         )
-        quotes = (fees.quote(draft, purpose, Site(**values)) for purpose in purposes)
+        quotes = (fees.quote(draft, purpose, site) for purpose in purposes)
         results = [
             Line(
                 PURPOSES[quote.purpose],

@@ -51,9 +51,11 @@ class Viewable(Struct, frozen=True):
     def of(cls, desk: Desk, source: Document | Path, about: str = "") -> "Viewable":
         if isinstance(source, Document):
             return cls(source.id, source.title, partial(documents.opened, desk, source), about)
-        return cls(
-            source, source.name, lambda: closing(open_pages(source, source.suffix.lower())), about
-        )
+        return cls.of_file(source, about)
+
+    @classmethod
+    def of_file(cls, path: Path, about: str = "") -> "Viewable":
+        return cls(path, path.name, lambda: closing(open_pages(path, path.suffix.lower())), about)
 
 
 class Viewer(QWidget):

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
+from dateutil.relativedelta import relativedelta
 from msgspec import Meta, Struct
 
 from erosiondesk import formatting
@@ -14,22 +15,39 @@ from erosiondesk.law.calendar.holidays import SAT, SUN, state_holidays
 DAY = timedelta(1)
 #: When a period in hours starts, if its event has a date and no time.
 END_OF_DAY = time(23, 59)
+#: The largest count of any period, and its greatest length in days, which is 50 years.
+MOST_COUNTED = 3650
+MOST_DAYS = 50 * 365
 
-Unit = Literal["hours", "days", "business_days", "working_days", "years"]
+Unit = Literal["hours", "days", "business_days", "working_days", "weeks", "months", "years"]
 #: What Wis. Stat. § 990.001(4) does to a period, where the office reads it as applying. A period
 #: for a court passes over a last weekend or state holiday on any reading.
 StateRule = Literal["applies", "notice_to_office", "court", "never"]
 WhySkipped = Callable[[date], str | None]
+_DAYS_IN = {
+    "hours": 1 / 24,
+    "days": 1,
+    "business_days": 1.4,
+    "working_days": 1.4,
+    "weeks": 7,
+    "months": 30.4,
+    "years": 365,
+}
 
 
 class Period(Struct, frozen=True, forbid_unknown_fields=True):
     """A length of time, such as 20 business days."""
 
-    count: Annotated[int, Meta(ge=0, le=3650)]
+    count: Annotated[int, Meta(ge=0, le=MOST_COUNTED)]
     unit: Unit
 
     def __str__(self) -> str:
         return formatting.counted(self.count, self.unit.removesuffix("s").replace("_", " "))
+
+    @property
+    def about_days(self) -> float:
+        """Its rough length, to compare it with a period in another unit."""
+        return self.count * _DAYS_IN[self.unit]
 
 
 class CountedPeriod(Struct, frozen=True):
@@ -87,14 +105,12 @@ def count(
     """When `period` ends. The day of the event itself is never counted."""
     day = day_of(start)
     match period.unit:
-        case "business_days":
-            return _open_days(day, period, calendar.why_not_business_day)
-        case "working_days":
-            return _open_days(day, period, calendar.why_not_working_day)
+        case "business_days" | "working_days":
+            return _open_days(day, period, _why_not(period.unit, calendar))
         case "years":
             last = day - DAY if (day.month, day.day) == (2, 29) else day
             return CountedPeriod(day, period, last.replace(year=day.year + period.count), {})
-        case "days":
+        case "days" | "weeks" | "months":
             return _calendar_days(day, period, _state_skips(state_rule, calendar))
         case "hours":
             begins = start if isinstance(start, datetime) else datetime.combine(day, END_OF_DAY)
@@ -102,13 +118,31 @@ def count(
             return _hours(begins, period, zone, _state_skips(whole_days, calendar))
 
 
+def count_back(end: date, period: Period, calendar: Calendar) -> date:
+    """The day that comes `period` before `end`. It is not for a period in hours."""
+    if not period.unit.endswith("_days"):
+        return end - _length_of(period)
+    return _open_days(end, period, _why_not(period.unit, calendar), -DAY).due
+
+
 def elapsed(start: date, end: date, unit: Unit, calendar: Calendar) -> int:
     """How many days of that kind came after `start`, through `end`."""
-    why_not = {
+    why_not = _why_not(unit, calendar)
+    return sum(not why_not(day) for day in days_between(start + DAY, end))
+
+
+def _why_not(unit: Unit, calendar: Calendar) -> WhySkipped:
+    return {
         "business_days": calendar.why_not_business_day,
         "working_days": calendar.why_not_working_day,
     }.get(unit, lambda day: None)
-    return sum(not why_not(day) for day in days_between(start + DAY, end))
+
+
+def _length_of(period: Period) -> timedelta | relativedelta:
+    """A month ends on the same day of the next, or on its last day if it has no such day."""
+    if period.unit in ("months", "years"):
+        return relativedelta(months=period.count * (12 if period.unit == "years" else 1))
+    return timedelta(period.about_days)
 
 
 def _state_skips(state_rule: StateRule, calendar: Calendar) -> WhySkipped:
@@ -128,12 +162,14 @@ def _state_skips(state_rule: StateRule, calendar: Calendar) -> WhySkipped:
     return why
 
 
-def _open_days(start: date, period: Period, why_skipped: WhySkipped) -> CountedPeriod:
+def _open_days(
+    start: date, period: Period, why_skipped: WhySkipped, step: timedelta = DAY
+) -> CountedPeriod:
     skipped: dict[date, str] = {}
     day = start
     left = period.count
     while left:
-        day += DAY
+        day += step
         if why := why_skipped(day):
             skipped[day] = why
         else:
@@ -143,7 +179,7 @@ def _open_days(start: date, period: Period, why_skipped: WhySkipped) -> CountedP
 
 def _calendar_days(start: date, period: Period, why_skipped: WhySkipped) -> CountedPeriod:
     skipped: dict[date, str] = {}
-    day = start + timedelta(period.count)
+    day = start + _length_of(period)
     while period.count and (why := why_skipped(day)):
         skipped[day] = why
         day += DAY

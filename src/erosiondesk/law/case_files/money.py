@@ -1,5 +1,6 @@
 """A case file's money as ledger entries: finds the charge or surety that each amount is for."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -60,19 +61,20 @@ def _charges_by_cause(
     """The fees, by the order of their step. The first goes with a payment that is ahead of it."""
     steps = [event for event in events if not isinstance(event, ev.LedgerEntry)]
     due = list(step_fees(replay(site, steps, rules, rules.choices), schedules))
-    charges = {}
+    charges: dict[int, list[ev.FeeCharged]] = defaultdict(list)
     for number, fee in enumerate(due):
         cause = fee.event
         if number == 0 and fee.quote.purpose == "application":
             paying = (event for event in events if isinstance(event, ev.FeePaid | ev.FeeWaived))
             cause = min([cause, *paying], key=ev.chronological)
-        charges[cause.order] = [
+        charges[cause.order] += [
             ev.FeeCharged(
                 on=cause.on,
                 amount=part.amount,
                 purpose=fee.quote.purpose,
                 calculation=part.calculation,
                 for_event=fee.event.order,
+                is_deposit=part.is_deposit,
             )
             for part in fee.quote.parts
         ]

@@ -13,11 +13,13 @@ from erosiondesk.fields import validate
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.calendar import Calendar, Closure, OfficeHours
 from erosiondesk.law.case_files import money
-from erosiondesk.law.case_files.events import read_events, refuse_in
+from erosiondesk.law.case_files.events import own_values_in, read_events, refuse_in, without_own
 from erosiondesk.law.money.fees import FeeLine, FeeSchedule
 from erosiondesk.law.packs.loading import load_pack
+from erosiondesk.law.packs.validation import fee_facts, line_problems
 from erosiondesk.law.review.soil_loss import Worksheet
 from erosiondesk.law.rules.figures import Figures
+from erosiondesk.law.rules.pack import SITE, Pack
 from erosiondesk.law.rules.readings import READINGS, Ruling
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site
@@ -82,19 +84,22 @@ class CaseFile(Struct, frozen=True):
 
 
 def read_case_file(path: Path) -> CaseFile:
-    file = convert(read_toml(path), _CaseFileToml, str(path))
+    tables = read_toml(path)
+    site = convert(tables.get("site", {}), dict[str, Any], f"{path}, [site]")
+    file = convert(tables | {"site": without_own(site)}, _CaseFileToml, str(path))
     try:
         pack = load_pack(file.ordinance, beside=path.parent)
     except Refused as refusal:
         raise Refused(f"{path}: `ordinance`: {refusal}") from refusal
+    file.site = replace(file.site, own=own_values_in(site, pack, SITE, f"{path}, [site]"))
     if file.office.forfeiture:
         pack = replace(pack, forfeiture=())
     rules = Rules(pack, _calendar(file.office), _rulings(file, path), _figures(file.office))
     refuse_in(f"{path}, [office]", rules.figures.problems())
     refuse_in(f"{path}, [site]", validate(file.site))
     refuse_in(f"{path}, [soil_loss]", file.soil_loss.problems() if file.soil_loss else ())
-    entered = read_events(file.event, str(path))
-    schedules = _schedules(file, path)
+    entered = read_events(file.event, pack, str(path))
+    schedules = _schedules(file, pack, path)
     try:
         events = money.with_ledger(entered, schedules, file.site, rules)
     except Refused as refusal:
@@ -152,7 +157,7 @@ def _rulings(file: _CaseFileToml, path: Path) -> dict[str, Ruling]:
     }
 
 
-def _schedules(file: _CaseFileToml, path: Path) -> list[FeeSchedule]:
+def _schedules(file: _CaseFileToml, pack: Pack, path: Path) -> list[FeeSchedule]:
     """The file's fee schedules. Lines with the same `from` make one schedule."""
     lines: dict[date, list[FeeLine]] = {}
     for number, table in enumerate(file.fee, 1):
@@ -160,7 +165,8 @@ def _schedules(file: _CaseFileToml, path: Path) -> list[FeeSchedule]:
         if "from" not in table:
             raise Refused(f"{where}: the key `from` is missing.")
         line = convert({k: v for k, v in table.items() if k != "from"}, FeeLine, where)
-        refuse_in(where, line.problems())
+        refuse_in(where, line_problems(pack, line))
+        line = line.labeled(fee_facts(pack, line.step))
         lines.setdefault(convert(table["from"], date, f"{where}, `from`"), []).append(line)
     return [
         FeeSchedule(since=since, resolution="the case file's schedule", lines=tuple(each))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
+from functools import partial
 from itertools import takewhile
 
 from msgspec.structs import replace
@@ -12,14 +13,15 @@ from erosiondesk.law.calendar import counting
 from erosiondesk.law.deadlines.deadlines import Deadline, Outcome, Service
 from erosiondesk.law.deadlines.matching import is_about, links_to
 from erosiondesk.law.deadlines.site_state import SiteState
+from erosiondesk.law.deadlines.timing import Timing, timing_of
 from erosiondesk.law.events import Event
+from erosiondesk.law.rules import facts
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Clock
 from erosiondesk.law.rules.readings import TIME_COMPUTATION, Reading
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.status import Status
 
-_FACT_MISSING = "The area disturbed is not known, so the period for a smaller site is used."
 #: Added to a notice's order for each recipient after the first, to give each their own series.
 _RECIPIENT_SERIES = 1_000_000
 
@@ -37,7 +39,7 @@ class RunningClocks:
         #: The windows that would have opened, had the office set their length.
         self.not_set: list[tuple[str, Event]] = []
         self._choices = choices
-        self._subjects: dict[int, Sequence[Event]] = {}
+        self._subjects = site.subjects
         #: The events since the site was last stabilized, by kind.
         self._earlier: dict[str, list[Event]] = defaultdict(list)
         #: The date of the application behind the latest permit. None if there never was a permit.
@@ -68,24 +70,25 @@ class RunningClocks:
         """Start the version in force when its count begins, if the pack has one for this site."""
         start = counted_from or event.when
         at = self.site.situation(event)
-        clock, unsure = self.rules.clock(clock_id, at, counting.day_of(start))
+        clock, missing = self.rules.clock(clock_id, at, counting.day_of(start))
         if clock is None:
             return None
         if clock.period_of:
             clock = replace(clock, period=self._first_period(clock.period_of, event))
             if clock.period is None:
                 return None
-        count = self._count(clock, start)
-        if count:
-            due = count.due
-        elif due is None:
-            due = _due_without_a_period(clock, event, start)
-        if due is None:
+        timing = None if clock.before else timing_of(clock, start, partial(self._count, clock))
+        if timing is None and (due := due or _due_without_a_period(clock, event, start)):
+            timing = Timing(due)
+        if timing is None:
             return None
-        notes = (_FACT_MISSING,) if unsure else ()
-        deadline = Deadline(clock, series, event, due, event.on, count, notes, unsure)
+        lacking = facts.named(missing, self.rules.facts) if missing else ""
+        unknown = f"Not known: {lacking}. This date stands until that is entered."
+        notes = (*timing.notes, unknown) if missing else timing.notes
+        opens, due = max(event.on, timing.not_before), timing.due
+        deadline = Deadline(clock, series, event, due, opens, timing.count, notes, lacking)
         if clock.kind == "window":
-            deadline.closes = counting.day_of(due) + counting.DAY
+            deadline.closes = max(counting.day_of(due) + counting.DAY, opens)
             deadline.outcome = Outcome.LAPSED
         self.all.append(deadline)
         self.running.append(deadline)
@@ -139,8 +142,6 @@ class RunningClocks:
         `services` are the first services of a notice that it brings. `unmet` has the clocks that
         it does not meet, though its kind usually does.
         """
-        if concerned:
-            self._subjects[event.order] = concerned
         self.running = [d for d in self.running if d.closes > event.on]  # drop lapsed windows
         for deadline in self.running.copy():
             clock = deadline.clock
@@ -159,7 +160,7 @@ class RunningClocks:
 
     def _end_by(self, event: Event, deadline: Deadline) -> None:
         clock = deadline.clock
-        is_built_in = not clock.starts_with
+        is_built_in = not (clock.starts_with or clock.before)
         if clock.during or (
             is_built_in and isinstance(event, ev.LedgerEntry | ev.VillageInspection)
         ):
@@ -169,9 +170,23 @@ class RunningClocks:
         if not is_about(event, deadline, self._subjects):
             return
         is_met = event.kind in clock.met_by
+        if is_met and clock.season and event.on < deadline.opens:
+            return
         self.close(deadline, event, Outcome.MET if is_met else Outcome.STOPPED)
-        if is_met and clock.repeats:
-            self.start(clock.id, event, deadline.series)
+        if is_met and (clock.repeats or deadline.number < clock.times):
+            self._start_next(deadline, event)
+
+    def _start_next(self, met: Deadline, event: Event) -> None:
+        """Start the next of a series. A duty with no period waits for its next season or day."""
+        clock, counted_from = met.clock, event.when
+        is_in_time = event.on <= counting.day_of(met.due)
+        has_more = is_in_time and met.number < clock.times
+        if is_in_time and not (clock.period or has_more):
+            counted_from = met.due + counting.DAY
+        if not (has_more or clock.repeats):
+            return
+        if following := self.start(clock.id, event, met.series, counted_from):
+            following.number = met.number + 1 if has_more else 1
 
     def _start_from_pack(self, clock_id: str, event: Event, status: Status) -> None:
         if clock_id in rule_ids.PERMIT_DUTIES and self._permit_applied is None:
@@ -227,7 +242,9 @@ class RunningClocks:
         """Whether a second trigger adds nothing. A task runs for each that can be told apart."""
         if clock.is_dated:
             return clock.repeats
-        return not any(links_to(ev.KINDS[kind], trigger, self._subjects) for kind in clock.met_by)
+        return not any(
+            links_to(self.rules.pack.kinds[kind], trigger, self._subjects) for kind in clock.met_by
+        )
 
     def _ended_already(self, clock: Clock, start: Event) -> Event | None:
         """An event that was replayed before the clock's trigger, and that ends it all the same."""
@@ -267,4 +284,6 @@ def _due_without_a_period(clock: Clock, trigger: Event, start: date) -> date | N
     if clock.due_field:
         due: date | None = trigger.value_of(clock.due_field)
         return due
+    if clock.season:
+        return None
     return start if clock.kind == "wait" else trigger.on

@@ -62,8 +62,10 @@ class Deadline(Struct):
     count: CountedPeriod | None = None
     #: Steps of the explanation that the count does not show.
     notes: tuple[str, ...] = ()
-    #: Whether a fact about the site that is still unknown could change its period.
-    lacks_a_fact: bool = False
+    #: The facts that are still unknown and that could change it, as a phrase.
+    lacking: str = ""
+    #: Its place among the times that it is owed in one season.
+    number: int = 1
     #: Whose deadline it is, where each recipient of a notice has their own.
     party: str = ""
     closes: date = NEVER
@@ -72,6 +74,8 @@ class Deadline(Struct):
     other: OtherResult | None = None
     #: Set if this is open only on the other choice of that reading.
     only_if: Reading | None = None
+    #: For one that is counted back: the last day that it is counted from.
+    anchor: date | None = None
 
     @property
     def key(self) -> tuple[str, int]:
@@ -81,6 +85,8 @@ class Deadline(Struct):
     def detail(self) -> str:
         """What tells it from others of its clock: the notice, area or amendment that it is for."""
         trigger = self.trigger
+        if self.clock.times > 1:
+            return f"{self.number} of {self.clock.times}"
         if self.clock.from_service and self.clock.kind == "window":
             dated = f"{formatting.lower_first(trigger.label)}, {formatting.month_day(trigger.on)}"
             return f"{dated}, {self.party}" if self.party else dated
@@ -102,6 +108,8 @@ class Deadline(Struct):
     @property
     def outlasts_case(self) -> bool:
         """Whether it keeps running after the case closes, as enforcement and appeal rights do."""
+        if self.clock.before:
+            return False
         return isinstance(self.trigger, EnforcementEvent | WorkEntry) or self.clock.kind == "window"
 
     def is_open(self, on: date) -> bool:

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from erosiondesk.law import events as ev
+from erosiondesk.municipality import worded
 
 _REFUSALS = (ev.ExtensionRefused.kind, ev.AmendmentRefused.kind)
 _NOTICE_REVERSED = (
@@ -76,7 +77,7 @@ class Appeal(Struct, eq=False):
         if self.decision.sets_aside:
             return "It is lifted, and its violations count no offense days at all."
         if self.is_reversed:
-            return _EFFECTS[self.against]
+            return worded(_EFFECTS[self.against])
         if not isinstance(self.target, ev.Notice):
             return ""
         return "It is lifted." if self.lifts_order else "It remains in force."

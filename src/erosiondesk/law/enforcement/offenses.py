@@ -17,9 +17,9 @@ from erosiondesk.law.enforcement.court import Coverage, IssuedCitation
 from erosiondesk.law.enforcement.violations import OffenseKey, RecordedViolation
 from erosiondesk.law.events import ZERO
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.rules.conditions import Situation
 from erosiondesk.law.rules.pack import Forfeiture
 from erosiondesk.law.rules.rules import Rules
+from erosiondesk.law.rules.situation import Situation
 from erosiondesk.law.site import Site
 
 

@@ -84,6 +84,11 @@ class EnforcementState(Struct):
         return next((event for event in events if not isinstance(event, ev.WarningGiven)), None)
 
     @property
+    def is_violating(self) -> bool:
+        """Whether a violation, a notice or a stop-work order stands. A complaint is not enough."""
+        return bool(self.counting or self.uncured or self.stop_work)
+
+    @property
     def is_in_compliance(self) -> bool:
         return not (self.open_violations or self.has_open_complaint or self.uncured)
 

@@ -11,6 +11,7 @@ from erosiondesk.law.events.casework import *
 from erosiondesk.law.events.court import *
 from erosiondesk.law.events.enforcement import *
 from erosiondesk.law.events.money import *
+from erosiondesk.law.events.own_steps import *
 from erosiondesk.law.events.permits import *
 from erosiondesk.law.events.sites import *
 from erosiondesk.law.events.timeline import chronological as chronological
@@ -34,6 +35,7 @@ _TOPICS = (
 #: Every kind of event by its stored name, in the order of the Record menu.
 KINDS: dict[str, type[Event]] = {
     kind.kind: kind
-    for kind in sorted(DECLARED, key=lambda each: _TOPICS.index(each.topic))
-    if hasattr(kind, "kind")
+    for topic in _TOPICS
+    for kind in DECLARED
+    if hasattr(kind, "kind") and kind.topic == topic
 }

@@ -9,7 +9,10 @@ from typing import Annotated, Any, ClassVar, Literal
 from msgspec import Struct
 
 from erosiondesk.fields import FieldSpec, FieldType, Reference, specs_of
+from erosiondesk.law import own_values
 from erosiondesk.law.calendar.counting import moment
+from erosiondesk.law.own_values import OWN, OwnValue
+from erosiondesk.municipality import Worded
 
 CENT = Decimal("0.01")
 ZERO = Decimal("0.00")
@@ -41,9 +44,16 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     moved_to: float | None = None
     #: The orders of the events that it is about. A kind declares which with `concerning`.
     concerns: tuple[int, ...] = ()
+    #: The facts that the office has added to this kind.
+    own: tuple[OwnValue, ...] = ()
 
     def __init_subclass__(cls) -> None:
+        if getattr(cls, "kind", "").startswith(OWN):
+            return
         DECLARED.append(cls)
+        for name in ("topic", "label", "action"):
+            if "village" in (text := vars(cls).get(name, "")).lower():
+                setattr(cls, name, Worded(text))
 
     @property
     def when(self) -> date:
@@ -69,6 +79,8 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
         Code that knows which field it wants uses `isinstance` instead, which mypy can check.
         """
+        if field_name.startswith(OWN):
+            return own_values.value_of(self.own, field_name)
         return getattr(self, field_name) if field_name in self.__struct_fields__ else None
 
 

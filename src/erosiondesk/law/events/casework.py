@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
 from erosiondesk.fields import EARLIEST, FieldSpec, FieldType, specs_of
+from erosiondesk.law import own_values
 from erosiondesk.law.events.base import Event
 from erosiondesk.law.events.timeline import in_order
 from erosiondesk.law.site import Site
@@ -52,12 +53,24 @@ class ChangedFact(Struct, frozen=True):
     def of(cls, name: str, site: Site) -> "ChangedFact":
         return cls(name, Site(**{name: getattr(site, name)}))
 
+    @classmethod
+    def between(cls, old: Site, new: Site) -> list["ChangedFact"]:
+        """The facts in which the new site differs from the old."""
+        changed = [cls.of(n, new) for n in specs_of(Site) if getattr(old, n) != getattr(new, n)]
+        cleared = (replace(each, text="") for each in old.own)
+        for each in {each.id: each for each in (*cleared, *new.own)}.values():
+            if each.value != old.value_of(each.id):
+                changed.append(cls(each.id, Site(own=(each,))))
+        return changed
+
     def applied_to(self, site: Site) -> Site:
+        if self.site.own:
+            return replace(site, own=own_values.updated(site.own, self.site.own))
         return replace(site, **{self.name: getattr(self.site, self.name)})
 
     def __str__(self) -> str:
-        spec = specs_of(Site)[self.name]
-        return f"{spec.label}: {spec.format(getattr(self.site, self.name)) or 'not known'}"
+        spec = self.site.own[0].spec if self.site.own else specs_of(Site)[self.name]
+        return f"{spec.label}: {spec.format(self.site.value_of(self.name)) or 'not known'}"
 
 
 class SiteChanged(CaseworkEvent, frozen=True, kw_only=True):

@@ -56,7 +56,9 @@ class Notice(EnforcementEvent, frozen=True, kw_only=True):
 
     to: Annotated[str, FieldSpec("Addressed to", FieldType.PARTY)] = ""
     #: How it was served on its date, on every recipient.
-    served: Annotated[str, FieldSpec("Served", FieldType.CHOICE, "Not yet", choices=SERVICES)] = ""
+    served: Annotated[
+        str, FieldSpec("Served", FieldType.CHOICE, "Not yet", choices=SERVICES, is_open=True)
+    ] = ""
     tracking: Tracking = ""
 
     @property
@@ -153,9 +155,9 @@ class StopWorkPosted(JointNotice, frozen=True, kw_only=True):
     action = "Post a stop-work order"
     timed = True
     concerns: WhichViolations = ()
-    ground: Annotated[str, FieldSpec("Ground", FieldType.CHOICE, "Not stated", choices=GROUNDS)] = (
-        ""
-    )
+    ground: Annotated[
+        str, FieldSpec("Ground", FieldType.CHOICE, "Not stated", choices=GROUNDS, is_open=True)
+    ] = ""
     remedy: Annotated[str, FieldSpec("What must be done", FieldType.LONG_TEXT)] = ""
 
 
@@ -193,7 +195,11 @@ class NoticeServed(EnforcementEvent, frozen=True, kw_only=True):
     how: Annotated[
         str,
         FieldSpec(
-            "How", FieldType.CHOICE, required=True, choices=SERVICES | {RETURNED: "Returned"}
+            "How",
+            FieldType.CHOICE,
+            required=True,
+            choices=SERVICES | {RETURNED: "Returned"},
+            is_open=True,
         ),
     ] = "mailed"
     to: Annotated[str, FieldSpec("Recipient", FieldType.PARTY, "Every recipient")] = ""
@@ -227,7 +233,7 @@ class NoticeOfIntent(JointNotice, frozen=True, kw_only=True):
     label = "Notice of intent"
     action = "Issue a notice of intent"
     concerns: WhichStopWork = ()
-    work: Annotated[str, FieldSpec("The work the village will do", FieldType.LONG_TEXT)] = ""
+    work: Annotated[str, FieldSpec("The work to be done", FieldType.LONG_TEXT)] = ""
 
 
 class VillageWork(EnforcementEvent, frozen=True, kw_only=True):

@@ -22,9 +22,10 @@ CHARGE_PURPOSES = {
     "reinspection": "Re-inspection",
     "returned_check": "Returned check",
     "engineer": "Engineer's costs",
+    "step": "A step on the case",
     "other": "Other",
 }
-_VillageCheck = Annotated[str, FieldSpec("The village's check number")]
+_VillageCheck = Annotated[str, FieldSpec("Our check number")]
 
 
 class LedgerEntry(Event, frozen=True, kw_only=True):
@@ -60,6 +61,8 @@ class FeeCharged(LedgerEntry, frozen=True, kw_only=True):
     calculation: str = field(default="", name="working")
     schedule: int | None = None
     for_event: int | None = None  # the order of the event that caused the fee
+    #: A deposit for review costs. Those costs are taken out of it, and the rest goes back.
+    is_deposit: bool = False
 
 
 class FeeKept(LedgerEntry, frozen=True, kw_only=True):

@@ -85,6 +85,10 @@ class PermitIssued(PermitEvent, frozen=True, kw_only=True):
     label = "Permit issued"
     action = "Issue the permit"
     date_label = "Issued on"
+    #: Asked only where the rules leave the date to the office.
+    expires_on: Annotated[
+        date | None, FieldSpec("The permit's last day", FieldType.DATE, upcoming=True)
+    ] = None
     authorization_ends: Annotated[
         date | None,
         FieldSpec("Building permit ends", FieldType.DATE, "If there is one", upcoming=True),

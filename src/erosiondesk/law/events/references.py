@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from erosiondesk import formatting
 from erosiondesk.fields import Reference, describe, specs_of
+from erosiondesk.law import own_values
 from erosiondesk.law.events.base import Event
 from erosiondesk.problems import Problem
 
@@ -48,7 +49,7 @@ def names_of(orders: Collection[int], events: Mapping[int, Event]) -> str:
 
 def describe_event(event: Event, events: Mapping[int, Event]) -> dict[str, str]:
     """The text of each of the event's fields by label, with the names of what it concerns."""
-    texts = describe(event)
+    texts = describe(event) | own_values.in_words(event.own)
     if event.concerns:
         spec = specs_of(type(event)).get("concerns")
         texts[spec.label if spec else "Concerns"] = names_of(event.concerns, events)

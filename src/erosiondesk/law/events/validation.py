@@ -1,15 +1,17 @@
 """Validation of an event's own fields. Unlike a gate, it cannot be overridden with a reason."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from erosiondesk import formatting
 from erosiondesk.fields import specs_of, validate
 from erosiondesk.law import events as ev
+from erosiondesk.law.own_values import OwnValue
 from erosiondesk.problems import Problem
 
 
 def validate_event(event: ev.Event) -> Iterator[Problem]:
     yield from validate(event)
+    yield from own_problems(event.own)
     for name, spec in specs_of(type(event)).items():
         is_later = spec.upcoming or (name == "through" and isinstance(event, ev.Violation))
         if is_later and (day := getattr(event, name)) and day < event.on:
@@ -37,3 +39,8 @@ def validate_event(event: ev.Event) -> Iterator[Problem]:
             yield Problem("Change at least one fact.", "facts")
         for fact in event.facts:
             yield from validate(fact.site)
+            yield from own_problems(fact.site.own)
+
+
+def own_problems(values: Iterable[OwnValue]) -> Iterator[Problem]:
+    return filter(None, (each.spec.problem(each.id, each.value) for each in values))

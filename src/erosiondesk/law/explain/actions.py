@@ -63,7 +63,7 @@ def blank_event(
 
 def _placeholder(spec: FieldSpec, day: date) -> Any:
     """A value for a required field of an event on that day."""
-    if spec.field_type in (FieldType.WHOLE, FieldType.MONEY):
+    if spec.field_type in (FieldType.WHOLE, FieldType.NUMBER, FieldType.MONEY):
         return spec.minimum
     return day if spec.field_type is FieldType.DATE else next(iter(spec.choices), "")
 

@@ -12,6 +12,7 @@ from erosiondesk.law.events.references import name_of
 from erosiondesk.law.replay.assessment import Assessment
 from erosiondesk.law.replay.result import ReplayResult
 from erosiondesk.law.status import OPEN_APPLICATION
+from erosiondesk.municipality import worded
 
 _ENDINGS = {Outcome.MET: "met", Outcome.MET_LATE: "met late", Outcome.LAPSED: "period ended"}
 
@@ -103,7 +104,7 @@ def _ending(deadline: Deadline, today: date) -> str:
 
 def _due_text(deadline: Deadline, today: date) -> str:
     ending = _ending(deadline, today) or (
-        "earlier, because the area is unknown" if deadline.lacks_a_fact else ""
+        f"not known: {deadline.lacking}" if deadline.lacking else ""
     )
     return formatting.full_date(deadline.due) + (f" ({ending})" if ending else "")
 
@@ -143,6 +144,6 @@ def _enforcement_figures(result: ReplayResult, today: date) -> dict[str, str]:
         figures[f"Cited{of_party}"] = formatting.counted(cited, "day") if cited else ""
     account = result.village_work(today)
     if account.works:
-        figures["Unpaid for village work today"] = formatting.dollars(account.balance)
+        figures[worded("Unpaid for village work today")] = formatting.dollars(account.balance)
     figures["The tax roll"] = account.roll_warning
     return {subject: text for subject, text in figures.items() if text}

@@ -54,6 +54,8 @@ def explain(deadline: Deadline, on: date) -> Explanation:
 def _start_steps(deadline: Deadline) -> Iterator[str]:
     count = deadline.count
     trigger = deadline.trigger
+    if deadline.clock.before:
+        return
     if count and deadline.clock.id == rule_ids.PERMIT_EXPIRY:
         yield f"The term runs from {formatting.full_date(count.start)}."
         return
@@ -75,7 +77,7 @@ def _count_steps(deadline: Deadline) -> Iterator[str]:
         yield "No time was recorded, so the hours run from 11:59 PM that day."
     is_later = day_of(count.start) > deadline.trigger.on
     counting = f"Counting {count.period}{' from that day' if is_later else ''} gives"
-    if count.skipped and count.period.unit == "days":
+    if count.skipped and count.period.unit in ("days", "weeks", "months"):
         last, why = next(iter(count.skipped.items()))
         yield f"{counting} {formatting.full_date(last)}."
         day = f"a {why}" if why in formatting.WEEKDAYS else why

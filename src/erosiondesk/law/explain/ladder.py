@@ -19,6 +19,7 @@ from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Rule, in_force
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.status import Status
+from erosiondesk.municipality import worded
 
 RESOLVED = "Resolved"
 #: The step that normally comes before each of these. No gate requires it.
@@ -73,8 +74,8 @@ def ladder(assessment: Assessment, now: datetime) -> list[Rung]:
     current = {event.order for event in (*state.episode, *certified)}
     rungs = []
     for rule in in_force(result.rules.pack.rung, today):
-        kind, wait = ev.KINDS[rule.id], longest_wait(running, rule.id)
-        done = [event for event in (*state.events, *certified) if isinstance(event, kind)]
+        kind, wait = result.rules.pack.kinds[rule.id], longest_wait(running, rule.id)
+        done = [event for event in (*state.events, *certified) if event.kind == kind.kind]
         why = actions.why_not(kind) or _out_of_turn(kind, assessment, today)
         if any(event in state.orders for event in done):
             status = RungStatus.IN_FORCE
@@ -96,9 +97,15 @@ def history_of(event: ev.Event, state: EnforcementState) -> list[str]:
         return [when]
     ways = ev.SERVICES | {ev.RETURNED: "Returned", "": "" if notice.service else "Not served yet"}
     issued = notice.event
-    lines = [formatting.dotted(when, ways[issued.served], issued.tracking, *issued.recipients)]
+    lines = [
+        formatting.dotted(
+            when, ways.get(issued.served, issued.served), issued.tracking, *issued.recipients
+        )
+    ]
     lines += (
-        formatting.dotted(formatting.full_date(each.when), ways[each.how], each.tracking, each.to)
+        formatting.dotted(
+            formatting.full_date(each.when), ways.get(each.how, each.how), each.tracking, each.to
+        )
         for each in notice.service
     )
     if notice.lifted_by:
@@ -127,7 +134,7 @@ def stage(assessment: Assessment, on: date) -> str:
         "Under notice": state.uncured,
         "In violation": state.counting,
         "On appeal": state.pending,
-        "Village work unpaid": result.village_work(on).owed,
+        worded("Village work unpaid"): result.village_work(on).owed,
         "Judgment unpaid": state.court.unpaid(),
         "Complaint": rule_ids.COMPLAINT in running,
         "To confirm": state.open_violations,

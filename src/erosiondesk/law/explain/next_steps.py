@@ -1,17 +1,18 @@
 """What staff are likely to do next on a case."""
 
-from collections.abc import Sequence
 from datetime import date
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.deadlines import Deadline
 from erosiondesk.law.explain.actions import Actions
-from erosiondesk.law.money.account import Account
+from erosiondesk.law.money.account import Account, surety_required
 from erosiondesk.law.replay.assessment import Assessment
 from erosiondesk.law.replay.result import ReplayResult
 from erosiondesk.law.replay.state_clocks.money import MONEY_STATES
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Clock
+from erosiondesk.law.rules.rules import Rules
+from erosiondesk.law.rules.situation import RECORDED, Situation
 from erosiondesk.law.status import ENDED, OPEN_APPLICATION, Status
 
 Kinds = tuple[type[ev.Event], ...]
@@ -54,7 +55,7 @@ def next_steps(assessment: Assessment, today: date) -> Kinds:
         has_started = any(isinstance(event, ev.WorkStarted) for event in result.events)
         return (ev.FinalStabilization if has_started else ev.WorkStarted,)
     if status is Status.ISSUED:
-        return _on_site(result.events, assessment.open_deadlines(today))
+        return _on_site(result, assessment.open_deadlines(today))
     account = result.account(today)
     if status is Status.EXPIRED and not any(
         deadline.clock.during not in MONEY_STATES for deadline in assessment.open_deadlines(today)
@@ -64,12 +65,38 @@ def next_steps(assessment: Assessment, today: date) -> Kinds:
     if status in (Status.INCOMPLETE, Status.APPROVED) and account.permit_fees_owed:
         return (ev.FeePaid, *steps)
     if status is Status.APPROVED and Actions(result, today).why_not(ev.PermitIssued):
-        return (ev.SuretyPosted, *steps)
+        return (*_before_issue(result, today), *steps)
     if status in (Status.STABILIZED, Status.REVOKED, *ENDED):
         tasks = (d.clock for d in assessment.open_deadlines(today) if d.clock.owed_by != "village")
-        on_site = [kind for clock in tasks if clock.kind == "task" for kind in steps_to_meet(clock)]
+        on_site = [
+            kind
+            for clock in tasks
+            if clock.kind == "task"
+            for kind in steps_to_meet(clock, result.rules)
+        ]
         return (*on_site, *to_settle(account), *steps)
     return steps
+
+
+def _before_issue(result: ReplayResult, today: date) -> Kinds:
+    """The steps that a permit's own gates still call for, and a surety if one is lacking."""
+    rules, site = result.rules, result.site_on(today)
+    at = Situation(site, latest={step.event.kind: step.event for step in result.steps})
+    needed = (
+        name.removesuffix(f".{RECORDED}")
+        for gate in rules.gates(ev.PermitIssued.kind, today)
+        if gate.requires and gate.condition.holds(at) is not False and not gate.requires.holds(at)
+        for name in gate.requires.facts
+        if name.endswith(f".{RECORDED}") and not at(name)
+    )
+    kinds = [rules.pack.kinds[name] for name in needed]
+    required = surety_required(result.events, today)
+    is_short = result.account(today).surety_good_on(today) < (
+        (required and required.amount) or ev.CENT
+    )
+    if is_short and (required or rules.surety_is_mandatory(site, today)):
+        kinds.append(ev.SuretyPosted)
+    return tuple(kinds)
 
 
 def to_settle(account: Account) -> Kinds:
@@ -78,7 +105,7 @@ def to_settle(account: Account) -> Kinds:
     loose_ends: dict[type[ev.Event], object] = {
         ev.FeePaid: account.owed,
         ev.SuretyReleased: account.unpromised_surety,
-        ev.RefundRequested: account.unpromised_credit,
+        ev.RefundRequested: account.unpromised_credit or account.deposit_held,
         ev.RefundApproved: any(not each.approval for each in refunds),
         ev.Refunded: any(each.approval for each in refunds),
     }
@@ -97,12 +124,12 @@ def in_words(steps: Kinds) -> str:
     return "Record the decision" if offered in ANSWERS else "".join(kind.action for kind in offered)
 
 
-def steps_to_meet(clock: Clock) -> Kinds:
+def steps_to_meet(clock: Clock, rules: Rules) -> Kinds:
     if clock.id in (rule_ids.REVIEW_DECISION, rule_ids.DEEMED_APPROVAL):
         return DECISIONS
     if clock.id == rule_ids.PERMIT_EXPIRY:
         return _BY_STATUS[Status.EXPIRED]
-    return tuple(kind for name in clock.met_by if (kind := ev.KINDS[name]).action)
+    return tuple(kind for name in clock.met_by if (kind := rules.pack.kinds[name]).action)
 
 
 def _has_unrecorded_trouble(result: ReplayResult, today: date) -> bool:
@@ -121,7 +148,7 @@ def _enforcing(assessment: Assessment, today: date) -> type[ev.Event] | None:
         if d.outlasts_case and d.clock.kind in ("task", "deadline") and not d.clock.warn_days
     ]
     for clock in sorted(owed, key=lambda clock: clock.kind != "task"):
-        for kind in steps_to_meet(clock):
+        for kind in steps_to_meet(clock, assessment.result.rules):
             account = assessment.result.account(today)
             gates = assessment.result.rules.gates(kind.kind, today)
             draws_first = any(gate.id == rule_ids.SURETY_DRAWN_FIRST for gate in gates)
@@ -132,13 +159,14 @@ def _enforcing(assessment: Assessment, today: date) -> type[ev.Event] | None:
     return ev.Compliance if assessment.result.enforcement(today).uncured else None
 
 
-def _on_site(events: Sequence[ev.Event], open_deadlines: list[Deadline]) -> Kinds:
+def _on_site(result: ReplayResult, open_deadlines: list[Deadline]) -> Kinds:
+    events = result.events
     answers = [
         kind
         for deadline in open_deadlines
         if isinstance(deadline.trigger, ev.AmendmentSubmitted | ev.ExtensionRequested)
         or deadline.clock.id == rule_ids.RAIN_TIMING
-        for kind in steps_to_meet(deadline.clock)
+        for kind in steps_to_meet(deadline.clock, result.rules)
     ]
     if answers:
         return tuple(dict.fromkeys(answers))
@@ -149,5 +177,7 @@ def _on_site(events: Sequence[ev.Event], open_deadlines: list[Deadline]) -> Kind
         return (ev.WorkResumed,)
     owed = (d for d in open_deadlines if d.clock.kind == "deadline" and d.clock.starts_with)
     notices_first = sorted(owed, key=lambda d: d.clock.repeats or d.clock.routine)
-    kinds = [kind for deadline in notices_first for kind in steps_to_meet(deadline.clock)]
+    kinds = [
+        kind for deadline in notices_first for kind in steps_to_meet(deadline.clock, result.rules)
+    ]
     return tuple(dict.fromkeys([*kinds, ev.FinalStabilization]))

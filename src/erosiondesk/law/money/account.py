@@ -184,8 +184,18 @@ class Account(Struct):
 
     @property
     def application_fee(self) -> Decimal | None:
-        fees = [c.amount for c in self.charges.values() if c.entry.purpose == "application"]
+        charges = (c for c in self.charges.values() if not c.entry.is_deposit)
+        fees = [c.amount for c in charges if c.entry.purpose == "application"]
         return sum(fees, ZERO) if fees else None
+
+    @property
+    def deposits(self) -> list[Charge]:
+        """The deposits for review costs that have something paid and unspent."""
+        return [c for c in self.charges.values() if c.entry.is_deposit and c.paid]
+
+    @property
+    def deposit_held(self) -> Decimal:
+        return sum((charge.paid for charge in self.deposits), ZERO)
 
     @property
     def live_shares(self) -> list[SuretyShare]:

@@ -1,20 +1,26 @@
 """Fee schedules, and the calculation of a site's fee from them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from decimal import ROUND_CEILING, ROUND_HALF_UP, Decimal
 from typing import Annotated
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, validate
-from erosiondesk.law.events import CENT, CHARGE_PURPOSES, ZERO
+from erosiondesk.law.events import CENT, CHARGE_PURPOSES, ZERO, Event
+from erosiondesk.law.rules import facts
+from erosiondesk.law.rules.conditions import ALWAYS, Condition
+from erosiondesk.law.rules.situation import Situation
 from erosiondesk.law.site import Site
 from erosiondesk.problems import Problem
 
 #: Lines for this purpose are not a fee: they are the office's formula for the surety it requires.
 SURETY = "surety"
+#: Lines for this purpose are charged when an event of the kind in their `step` is recorded.
+STEP = "step"
 PURPOSES = {k: v for k, v in CHARGE_PURPOSES.items() if k not in ("engineer", "other")} | {
     SURETY: "Surety required"
 }
@@ -67,6 +73,19 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
             maximum=100,
         ),
     ] = None
+    is_deposit: Annotated[
+        bool,
+        FieldSpec("It is a deposit for review costs, and what is left goes back", FieldType.FLAG),
+    ] = False
+    step: str = ""
+    when: Condition = ALWAYS
+    #: The condition as a clause, and the labels of its facts, as of when the schedule was adopted.
+    when_in_words: str = ""
+    fact_labels: tuple[tuple[str, str], ...] = ()
+
+    def labeled(self, specs: Mapping[str, FieldSpec]) -> "FeeLine":
+        labels = tuple((name, facts.named([name], specs)) for name in self.when.facts)
+        return replace(self, when_in_words=facts.in_words(self.when, specs), fact_labels=labels)
 
     def problems(self) -> Iterator[Problem]:
         found = validate(self)
@@ -77,6 +96,12 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
             yield Problem("“At most” cannot be below “At least”.", "max")
         if self.below_sq_ft is not None and self.below_sq_ft <= (self.from_sq_ft or 0):
             yield Problem("The upper area limit must be greater than the lower one.", "below_sq_ft")
+        if (self.purpose == STEP) != bool(self.step):
+            yield Problem("Choose the step. Only a fee for a step has one.", "step")
+        if self.step and not self.name:
+            yield Problem("A fee for a step needs a name.", "name")
+        if self.is_deposit and self.purpose != "application":
+            yield Problem("A deposit is taken with the application.", "is_deposit")
 
     @property
     def formula(self) -> str:
@@ -106,19 +131,24 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     def scope(self) -> str:
         band = {"from": self.from_sq_ft, "below": self.below_sq_ft}
         phrases = [f"{name} {formatting.area(sq_ft)}" for name, sq_ft in band.items() if sq_ft]
-        return ", ".join(filter(None, [self.site_type, *phrases]))
+        when = self.when_in_words and f"if {self.when_in_words}"
+        return ", ".join(filter(None, [self.site_type, *phrases, when]))
 
     @property
     def facts(self) -> list[str]:
         """The fields of a site that it reads, beyond the area and the type."""
         read = {"cost": ["estimated_cost"], "months": ["months"]}.get(self.measure, [])
-        return (read if self.rate else []) + (["began_early"] if self.multiplier else [])
+        early = ["began_early"] if self.multiplier else []
+        return (read if self.rate else []) + early + self.when.facts
 
-    def lacks(self, site: Site) -> str | None:
+    def lacks(self, at: Situation) -> str | None:
         """The unknown fact that this line needs, unless a known one rules the line out."""
         has_band = self.from_sq_ft or self.below_sq_ft
-        if not self.may_cover(site):
+        site = at.site
+        if not self.may_cover(at):
             return None
+        if missing := self.when.missing(at):
+            return f"“{dict(self.fact_labels).get(missing[0], missing[0])}”"
         if self.site_type and not site.site_type:
             return "the type of site"
         if site.disturbed_sq_ft is None and (has_band or (self.rate and self._is_by_area)):
@@ -127,7 +157,12 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
             return "the estimated cost" if self.measure == "cost" else "the months of work"
         return None
 
-    def may_cover(self, site: Site) -> bool:
+    def may_cover(self, at: Situation) -> bool:
+        site = at.site
+        if self.when.holds(at) is False or (
+            self.step and not (at.event and at.event.kind == self.step)
+        ):
+            return False
         if (
             self.site_type
             and site.site_type
@@ -209,6 +244,7 @@ class FeePart(Struct, frozen=True):
     account: str
     amount: Decimal
     calculation: str
+    is_deposit: bool = False
 
 
 class Quote(Struct, frozen=True):
@@ -226,6 +262,10 @@ class Quote(Struct, frozen=True):
         return sum((part.amount for part in self.parts), ZERO) if self.parts else None
 
     @property
+    def without_deposits(self) -> "Quote":
+        return replace(self, parts=tuple(part for part in self.parts if not part.is_deposit))
+
+    @property
     def is_open(self) -> bool:
         """Whether no schedule line applies, so that staff may type an amount."""
         return not (self.parts or self.lacking)
@@ -236,6 +276,8 @@ class Quote(Struct, frozen=True):
 
     def __str__(self) -> str:
         what = PURPOSES[self.purpose] + ("" if self.purpose == SURETY else " fee")
+        if self.purpose == STEP:
+            what = self.parts[0].name if self.parts else "The fee for this step"
         if self.schedule is None:
             return f"{what}: not set. No fee schedule is in force on that date."
         if self.lacking:
@@ -258,15 +300,20 @@ def schedule_on(schedules: Iterable[FeeSchedule], on: date) -> FeeSchedule | Non
     return max((s for s in schedules if s.since <= on), key=lambda s: (s.since, s.id), default=None)
 
 
-def quote(schedule: FeeSchedule | None, purpose: str, site: Site) -> Quote:
+def quote(
+    schedule: FeeSchedule | None, purpose: str, site: Site, event: Event | None = None
+) -> Quote:
     if schedule is None:
         return Quote(purpose, None)
-    lines = [line for line in schedule.lines if line.purpose == purpose and line.may_cover(site)]
-    if lacking := dict.fromkeys(fact for line in lines if (fact := line.lacks(site))):
+    at = Situation(site, event)
+    lines = [line for line in schedule.lines if line.purpose == purpose and line.may_cover(at)]
+    if lacking := dict.fromkeys(fact for line in lines if (fact := line.lacks(at))):
         return Quote(purpose, schedule, lacking=tuple(lacking))
     parts = []
-    for name, account in dict.fromkeys((line.name, line.account) for line in lines):
-        calculated = [x.calculate(site) for x in lines if (x.name, x.account) == (name, account)]
+    keys = [(line.name, line.account, line.is_deposit) for line in lines]
+    for name, account, is_deposit in dict.fromkeys(keys):
+        same = (x for x, key in zip(lines, keys, strict=True) if key == (name, account, is_deposit))
+        calculated = [line.calculate(site) for line in same]
         exact = sum((amount for amount, _ in calculated), ZERO)
         amount = exact.quantize(CENT, ROUND_HALF_UP)
         rounded = [] if amount == exact else [f"Rounded to {formatting.dollars(amount)}."]
@@ -275,5 +322,6 @@ def quote(schedule: FeeSchedule | None, purpose: str, site: Site) -> Quote:
             *rounded,
             f"({schedule.citation})",
         ]
-        parts.append(FeePart(name or f"{PURPOSES[purpose]} fee", account, amount, " ".join(steps)))
+        usual = "Deposit for review costs" if is_deposit else f"{PURPOSES[purpose]} fee"
+        parts.append(FeePart(name or usual, account, amount, " ".join(steps), is_deposit))
     return Quote(purpose, schedule, tuple(parts))

@@ -1,7 +1,9 @@
 """Amending a pack. An amendment is a new version of a rule, so earlier events keep the old one."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import chain, count
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,15 +11,20 @@ from msgspec.structs import replace
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.events import ZERO
+from erosiondesk.law.own_values import OWN
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.conditions import ALWAYS
 from erosiondesk.law.rules.pack import (
     Clock,
+    Fact,
     Forfeiture,
     Gate,
     Pack,
     Provision,
     Requirement,
     Rule,
+    Service,
+    Step,
     Trigger,
 )
 from erosiondesk.law.rules.readings import INFORMATION_REQUEST
@@ -48,6 +55,8 @@ OPTIONAL: dict[str, Rule] = {
 }
 #: What can be added: its table, and a blank to start from.
 NEW_RULES: dict[str, tuple[str, Rule]] = {
+    "A fact about a site or an event": ("fact", Fact(id="", title="", type="number")),
+    "A step of our own": ("step", Step(id="", title="")),
     "A deadline between two events": (
         "clock",
         Clock(id="", title="", summary="", owed_by="village"),
@@ -56,11 +65,26 @@ NEW_RULES: dict[str, tuple[str, Rule]] = {
         "clock",
         Clock(id="", title="", summary="", owed_by="village", kind="wait"),
     ),
+    "A last day to ask for something": (
+        "clock",
+        Clock(id="", title="", summary="", owed_by="permittee", kind="window"),
+    ),
+    "A task with no date": (
+        "clock",
+        Clock(id="", title="", summary="", owed_by="village", kind="task"),
+    ),
+    "A requirement before a step": ("gate", Gate(id="", summary="", action=(), requires=ALWAYS)),
     "A ground for needing a permit": ("trigger", Trigger(id="", summary="")),
+    "An exemption": ("exemption", Rule(id="", summary="")),
     "An item of the checklist": ("requirement", Requirement(id="", summary="", group="")),
     "A condition of every permit": ("permit_condition", Rule(id="", summary="")),
     "A provision that can be violated": ("provision", Provision(id="", summary="", title="")),
+    "A ground for a stop-work order": ("ground", Rule(id="", summary="")),
+    "A way of serving a notice": ("service", Service(id="", summary="")),
+    "A way of collecting on the tax roll": ("collection", Rule(id="", summary="")),
 }
+#: The tables that only name things. Their rules have no dated versions.
+UNDATED = ("fact", "step")
 _WRITE_OUT = Clock(
     id=rule_ids.DEEMED_PERMIT,
     title="Deemed approved: issue the written permit",
@@ -80,17 +104,22 @@ def identity(rule: Rule) -> object:
     return rule.id, rule.actions if isinstance(rule, Gate) else ()
 
 
-def amended(pack: Pack, table: str, old: Rule, new: Rule, since: date | None) -> Pack:
+def amended(
+    pack: Pack, table: str, old: Rule, new: Rule, since: date | None, *, as_exception: bool = False
+) -> Pack:
     """The pack with `old` replaced by `new` from a date on. A rule with no id is added.
 
-    With no date, the rule is corrected as if it had always read that way.
+    With no date, the rule is corrected as if it had always read that way. An exception does not
+    replace `old`, but goes before it, and so applies wherever its own condition holds.
     """
     rules: list[Rule] = list(pack.rules_in(table))
+    instead = [new, old] if as_exception else [new]
     if old not in rules:
-        new = replace(new, id=new.id or _free_id(rules, new), since=since or date.min)
+        new = replace(new, id=new.id or _free_id(pack, table, new), since=since or date.min)
         rules.append(new)
     elif since in (None, old.since):
-        rules[rules.index(old)] = new
+        place = rules.index(old)
+        rules[place : place + 1] = instead
     elif since and new != old:
         versions = [rule for rule in rules if identity(rule) == identity(old)]
         if (latest := max(rule.since for rule in versions)) > min(since, old.since):
@@ -101,7 +130,8 @@ def amended(pack: Pack, table: str, old: Rule, new: Rule, since: date | None) ->
                     "since",
                 )
             )
-        variants = (new if rule == old else rule for rule in versions if rule.since == old.since)
+        current = (rule for rule in versions if rule.since == old.since)
+        variants = (each for rule in current for each in (instead if rule == old else [rule]))
         after_them = rules.index(versions[-1]) + 1
         rules[after_them:after_them] = [replace(rule, since=since) for rule in variants]
     changes: dict[str, Any] = {table: tuple(rules)}
@@ -117,20 +147,38 @@ def withdrawn(pack: Pack, table: str, rule: Rule) -> Pack:
     return replace(pack, **rest)
 
 
-def _free_id(rules: list[Rule], new: Rule) -> str:
-    taken = {rule.id for rule in rules}
-    if not isinstance(new, Provision):
-        return next(f"own_{n}" for n in range(1, len(rules) + 2) if f"own_{n}" not in taken)
-    if not (label := new.cite.removeprefix("§").strip()) or label in taken:
-        raise Refused(Problem("A provision needs a citation that no other has.", "cite"))
-    return label
+def deleted(pack: Pack, table: str, rule: Rule) -> Pack:
+    """The pack without that variant of a rule or, if it is the only one, without the whole rule."""
+    rules = pack.rules_in(table)
+    has_others = any((r.id, r.since) == (rule.id, rule.since) and r != rule for r in rules)
+    rest: dict[str, Any] = {
+        table: tuple(r for r in rules if (r != rule if has_others else r.id != rule.id))
+    }
+    return replace(pack, **rest)
+
+
+def _free_id(pack: Pack, table: str, new: Rule) -> str:
+    taken = {rule.id for rule in pack.rules}
+    if isinstance(new, Fact | Step):
+        name = OWN + ("_".join(re.findall("[a-z0-9]+", new.title.lower()))[:40].strip("_") or "x")
+        return next(x for x in chain([name], (f"{name}_{n}" for n in count(2))) if x not in taken)
+    if isinstance(new, Provision):
+        label = new.cite.removeprefix("§").strip()
+        if not label or label in taken:
+            raise Refused(Problem("A provision needs a citation that no other has.", "cite"))
+        return label
+    if table in ("ground", "service"):
+        if new.summary in taken:
+            raise Refused(Problem("That is already in the list.", "summary"))
+        return new.summary
+    return next(f"{OWN}{n}" for n in count(1) if f"{OWN}{n}" not in taken)
 
 
 def _with_what_it_needs(pack: Pack, rule: Rule) -> Pack:
     known = set(map(identity, (*pack.gate, *pack.clock)))
     gates = [gate for gate in _gates_for(rule) if identity(gate) not in known]
     pack = replace(pack, gate=(*pack.gate, *gates))
-    if rule.id == rule_ids.DEEMED_APPROVAL and identity(_WRITE_OUT) not in known:
+    if rule.id == rule_ids.DEEMED_APPROVAL and not rule.off and identity(_WRITE_OUT) not in known:
         readings = tuple(dict.fromkeys([*pack.readings, INFORMATION_REQUEST.id]))
         pack = replace(pack, clock=(*pack.clock, _WRITE_OUT), readings=readings)
     return pack
@@ -138,10 +186,16 @@ def _with_what_it_needs(pack: Pack, rule: Rule) -> Pack:
 
 def _gates_for(rule: Rule) -> Iterator[Gate]:
     cited: dict[str, Any] = {"cite": rule.cite, "source": rule.source}
-    if identity(rule) == identity(_SURETY) and rule.off:
-        summary = "The village made a surety a condition of this permit."
+    if identity(rule) == identity(_SURETY) and (rule.off or rule.when):
+        summary = "The office made a surety a condition of this permit."
         yield Gate(id=rule_ids.SURETY_IF_REQUIRED, action=_ISSUE, summary=summary, **cited)
-    if isinstance(rule, Clock) and rule.kind == "wait" and rule.period:
+    if isinstance(rule, Clock) and rule.kind == "window" and rule.id.startswith(OWN):
+        summary = "The office decides whether to accept it late."
+        for action in rule.met_by:
+            yield Gate(
+                id=rule_ids.WINDOW_OPEN, action=action, summary=summary, warn_only=True, **cited
+            )
+    if isinstance(rule, Clock) and rule.kind == "wait" and rule.timing:
         for action in rule.met_by:
             yield Gate(
                 id=rule_ids.WAIT_OVER,
@@ -149,7 +203,7 @@ def _gates_for(rule: Rule) -> Iterator[Gate]:
                 summary="The waiting period must end first.",
                 **cited,
             )
-            if rule.period.unit == "hours":
+            if rule.period and rule.period.unit == "hours":
                 yield Gate(
                     id=rule_ids.TIME_GIVEN,
                     action=action,

@@ -14,6 +14,9 @@ from erosiondesk.law.rules.pack import Pack
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.toml_files import convert, read_toml
 
+#: The table of a pack's file that has an office's calendar, fees, figures and wording.
+OFFICE = "office"
+
 
 def load_pack(name_or_path: str, beside: Path = Path()) -> Pack:
     """A shipped pack, or the pack in a file, with the rules of office policy that it lacks.
@@ -23,19 +26,22 @@ def load_pack(name_or_path: str, beside: Path = Path()) -> Pack:
     name = name_or_path.strip().lower()
     if name in shipped_packs():
         return upgrading.with_policy(shipped.current().ordinances[name])
+    if name == shipped.GENERAL:
+        return upgrading.with_policy(shipped.general())
     path = beside / name_or_path
     if path.suffix.lower() != ".toml":
-        choices = ", ".join(shipped_packs())
+        choices = ", ".join([*shipped_packs(), shipped.GENERAL])
         raise Refused(
             f"There is no ordinance `{name_or_path}`. Use {choices} or a pack's .toml file."
         )
-    pack = convert(read_toml(path), Pack, str(path))
+    tables = {key: table for key, table in read_toml(path).items() if key != OFFICE}
+    pack = convert(tables, Pack, str(path))
     pack = upgrading.upgraded(pack, upgrading.likely_origin(pack))
     refuse_if_any(Problem(f"{path}: {problem}") for problem in validate_pack(pack))
     return pack
 
 
-def as_toml(pack: Pack) -> str:
+def as_toml(pack: Pack, office: msgspec.Struct | None = None) -> str:
     """The pack as TOML, with every version of every rule."""
-    plain = msgspec.to_builtins(pack, builtin_types=(date, Decimal))
-    return tomli_w.dumps(plain)
+    plain, more = (msgspec.to_builtins(x, builtin_types=(date, Decimal)) for x in (pack, office))
+    return tomli_w.dumps(plain | ({OFFICE: more} if more else {}))

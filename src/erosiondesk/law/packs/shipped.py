@@ -6,10 +6,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from erosiondesk.bundled import OFFICE_POLICY, RESOURCES, shipped_packs
+from erosiondesk.bundled import GENERAL_PACK, OFFICE_POLICY, RESOURCES, shipped_packs
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.toml_files import convert, read_toml
 
+GENERAL = "general"
 #: The policy file has only tables of rules. This makes a whole pack of it.
 _POLICY_HEADING = {
     "format": 1,
@@ -32,6 +33,12 @@ class ShippedRules(Struct, frozen=True):
 @cache
 def current() -> ShippedRules:
     return _read(OFFICE_POLICY, shipped_packs())
+
+
+@cache
+def general() -> Pack:
+    """The neutral pack. It is only a starting point, so no upgrade changes an office's copy."""
+    return convert(read_toml(GENERAL_PACK), Pack, str(GENERAL_PACK))
 
 
 @cache

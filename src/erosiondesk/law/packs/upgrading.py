@@ -5,15 +5,16 @@ whatever is new or corrected since then arrives, except in a field that the offi
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import asdict, replace
 
 from erosiondesk.law.packs import shipped
 from erosiondesk.law.packs.amendments import identity
+from erosiondesk.law.packs.localizing import with_each_rule, with_kind
 from erosiondesk.law.packs.shipped import ShippedRules
-from erosiondesk.law.rules.pack import TABLE_NAMES, Pack, Rule
+from erosiondesk.law.rules.pack import TABLE_NAMES, WISCONSIN, Pack, Rule
 
 #: Each of these tables is one whole, so a pack that has its own takes nothing from office policy.
 _WHOLE_TABLES = ("provision", "rung", "forfeiture", "collection")
@@ -21,6 +22,8 @@ _WHOLE_TABLES = ("provision", "rung", "forfeiture", "collection")
 
 def upgraded(pack: Pack, origin: ShippedRules) -> Pack:
     """The pack with every change that was made to the shipped rules since `origin`."""
+    kind, known = pack.kind, set(map(identity, pack.rules))
+    pack = with_kind(pack, "village", [origin.policy, *origin.ordinances.values()])
     current = shipped.current()
     for name, former in origin.ordinances.items():
         if name in current.ordinances and _follows(pack, former):
@@ -30,7 +33,13 @@ def upgraded(pack: Pack, origin: ShippedRules) -> Pack:
         for table in TABLE_NAMES
         if table not in _WHOLE_TABLES or _cites(pack, [table]) == _cites(origin.policy, [table])
     ]
-    return with_policy(_merged(pack, origin.policy, current.policy, from_policy))
+    pack = with_policy(_merged(pack, origin.policy, current.policy, from_policy))
+
+    def unless_wisconsins(table: str, rule: Rule) -> Rule:
+        is_new = rule.state == WISCONSIN and identity(rule) not in known
+        return replace(rule, off=True) if is_new and not pack.wisconsin_law else rule
+
+    return with_kind(with_each_rule(pack, unless_wisconsins), kind)
 
 
 def with_policy(pack: Pack) -> Pack:
@@ -47,11 +56,11 @@ def with_policy(pack: Pack) -> Pack:
 
 def likely_origin(pack: Pack) -> ShippedRules:
     """For a pack with no record of its origin: the version that it has the most rules of."""
-    own = set(_rules_of(pack))
+    own = set(pack.rules)
 
     def in_common(version: ShippedRules) -> int:
         packs = (version.policy, *version.ordinances.values())
-        return len(own.intersection(rule for each in packs for rule in _rules_of(each)))
+        return len(own.intersection(rule for each in packs for rule in each.rules))
 
     return max(shipped.current(), shipped.first_release(), key=in_common)
 
@@ -71,10 +80,6 @@ def _follows(pack: Pack, ordinance: Pack) -> bool:
 
 def _cites(pack: Pack, tables: Iterable[str]) -> set[tuple[str, str, str]]:
     return {(table, rule.id, rule.cite) for table in tables for rule in pack.rules_in(table)}
-
-
-def _rules_of(pack: Pack) -> Iterator[Rule]:
-    return (rule for table in TABLE_NAMES for rule in pack.rules_in(table))
 
 
 def _merged(pack: Pack, former: Pack, current: Pack, tables: Iterable[str]) -> Pack:

@@ -31,6 +31,7 @@ class Permit(Struct, eq=False):
     #: The day on which a newer permit took its place.
     replaced_on: date | None = None
     _authorization_ends: date | None = None
+    _last_day_set: date | None = None
     _before_revoking: Status | None = None
 
     @property
@@ -61,6 +62,7 @@ class Permit(Struct, eq=False):
         self.is_written = True
         self.grants.append(event)
         self._authorization_ends = event.authorization_ends or self._authorization_ends
+        self._last_day_set = event.expires_on or self._last_day_set
         self.set_term(event)
 
     def extend(self, event: ev.PermitExtended) -> None:
@@ -103,7 +105,8 @@ class Permit(Struct, eq=False):
             return  # There is no date to count from.
         self.clocks.end(rule_ids.PERMIT_EXPIRY, event, Outcome.REPLACED)
         counted_from = self.issued or self.began_with.on
-        term = self.clocks.start(rule_ids.PERMIT_EXPIRY, event, self.series, counted_from)
+        given = self._last_day_set or (self.old_log.expires if self.old_log else None)
+        term = self.clocks.start(rule_ids.PERMIT_EXPIRY, event, self.series, counted_from, given)
         if term is None:
             return
         self._lengthen(term)
@@ -121,7 +124,13 @@ class Permit(Struct, eq=False):
             term.notes += (f"The old log's own date is kept: {formatting.full_date(term.due)}.",)
         elif self.old_log:
             term.notes += ("The old log gives no expiration date, so this one is counted.",)
-        if ends := self._authorization_ends:
+        if self._last_day_set and term.clock.due_field:
+            term.due = self._last_day_set
+            term.count = None
+            term.notes += (
+                f"Its last day was set when it was issued: {formatting.full_date(term.due)}.",
+            )
+        if (ends := self._authorization_ends) and not term.clock.own_term_only:
             which = "later, so it governs" if ends > term.due else "not later"
             term.notes += (
                 f"The building permit ends {formatting.full_date(ends)}, which is {which}.",

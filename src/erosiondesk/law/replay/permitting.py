@@ -120,7 +120,7 @@ class Permitting:
             case ev.Closed() if self.status is Status.CLOSED:
                 has_work_open = any(not d.outlasts_case for d in self.clocks.running)
                 return None if has_work_open else "The case is already closed."
-            case ev.PermitIssued(authorization_ends=None):
+            case ev.PermitIssued(authorization_ends=None, expires_on=None):
                 issued = self.to_issue.permit
                 if issued and issued.is_written:
                     return "The permit was issued before. To give it more time, extend it."

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.clocks import RunningClocks
+from erosiondesk.law.deadlines.counting_back import update_counted_back
 from erosiondesk.law.deadlines.deadlines import NEVER
 from erosiondesk.law.deadlines.site_state import SiteState
 from erosiondesk.law.replay import gates
@@ -64,6 +65,7 @@ class _Replay:
             if not is_routine:
                 update_state_clocks(state, event)
                 summary = _summarize(state)
+            update_counted_back(state.clocks, event)
         self.steps.append(ReplayStep(event, concerned, summary, refusals, warnings, no_effect))
 
     def _wait_until(self, day: date) -> None:

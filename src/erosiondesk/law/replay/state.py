@@ -1,6 +1,6 @@
 """The state of a case in the middle of a replay."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from decimal import Decimal
 
@@ -16,6 +16,7 @@ from erosiondesk.law.replay.bmps import findings_after, overlooks_a_finding
 from erosiondesk.law.replay.open_items import OpenItems
 from erosiondesk.law.replay.permitting import Permitting
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.facts import DEVELOPMENT_IN_VIOLATION
 
 #: The events that concern violations, notices, citations or appeals.
 _ABOUT_ENFORCEMENT = ev.EnforcementEvent | ev.VillageInspection
@@ -42,6 +43,7 @@ class ReplayState:
         self._open_items = OpenItems()
         self._ledger: list[ev.LedgerEntry] = []
         self._village_work: VillageWorkAccount | None = None
+        clocks.site.readers = _readers(self.account, self.enforcement)
 
     @property
     def village_work(self) -> VillageWorkAccount:
@@ -97,7 +99,7 @@ class ReplayState:
         ends_case = permitting.ends_case(event)
         unmet = self._left_unmet_by(event)
         self.latest = event
-        self.clocks.site.apply(event)
+        self.clocks.site.apply(event, concerned)
         self.enforcement.apply(event, concerned)
         self._open_items.apply(event, concerned)
         self._apply_to_records(event)
@@ -146,3 +148,15 @@ class ReplayState:
                 target = self.enforcement.appeals[filed.order].target
                 if isinstance(target, ev.Approved | ev.DeemedApproved | ev.PermitIssued):
                     self.permitting.reverse(target, event)
+
+
+def _readers(account: Account, enforcement: EnforcementState) -> dict[str, Callable[[], object]]:
+    """They must not refer to the state, since the collector is paused in long jobs."""
+    return {
+        "violation_open": lambda: bool(enforcement.counting),
+        "stop_work": lambda: enforcement.stop_work is not None,
+        DEVELOPMENT_IN_VIOLATION: lambda: enforcement.is_violating,
+        "fees_owed": lambda: account.owed,
+        "surety_held": lambda: account.surety_held,
+        "deposit_held": lambda: account.deposit_held,
+    }

@@ -20,7 +20,7 @@ DAYS_IN_A_MONTH = 30
 
 
 class StepFee(Struct, frozen=True):
-    """The fee for one application, resubmittal or extension."""
+    """The fee for one application, resubmittal, extension or other step."""
 
     event: ev.Event
     quote: fees.Quote
@@ -28,7 +28,9 @@ class StepFee(Struct, frozen=True):
 
 def step_fees(result: ReplayResult, schedules: Sequence[fees.FeeSchedule]) -> Iterator[StepFee]:
     def quoted(event: ev.Event, purpose: str, site: Site) -> StepFee:
-        return StepFee(event, fees.quote(fees.schedule_on(schedules, event.on), purpose, site))
+        return StepFee(
+            event, fees.quote(fees.schedule_on(schedules, event.on), purpose, site, event)
+        )
 
     for application in result.applications:
         if (received := application.submission) and not application.is_from_old_log:
@@ -40,6 +42,10 @@ def step_fees(result: ReplayResult, schedules: Sequence[fees.FeeSchedule]) -> It
             months = Decimal(grant.days) / DAYS_IN_A_MONTH
             site = replace(result.site_on(grant.on), months=months, began_early=False)
             yield quoted(grant, "extension", site)
+    if kinds := {line.step for schedule in schedules for line in schedule.lines if line.step}:
+        for step in result.steps:
+            if step.event.kind in kinds and not step.no_effect:
+                yield quoted(step.event, fees.STEP, result.site_on(step.event.on))
 
 
 def site_for_fee(result: ReplayResult, day: date) -> Site:

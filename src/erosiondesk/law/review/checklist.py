@@ -14,9 +14,11 @@ from erosiondesk.law.deadlines.deadlines import Deadline
 from erosiondesk.law.replay.result import ReplayResult
 from erosiondesk.law.review.plan_checks import PLAN_CHECKS, ChecklistMark, PlanFigures, Verdict
 from erosiondesk.law.review.soil_loss import Worksheet
+from erosiondesk.law.rules import facts
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.rules.conditions import CONDITIONS, Situation
 from erosiondesk.law.rules.pack import PlanKind, Requirement, in_force
+from erosiondesk.law.rules.rules import Rules
+from erosiondesk.law.rules.situation import Situation
 from erosiondesk.law.site import Site
 
 _NOT_HERE = Verdict("not_applicable", "It does not apply to this site.")
@@ -174,7 +176,7 @@ def rounds(
             if plan in r.plans or len(r.plans) > 1
         ]
         items = [
-            _item(r, site, marked.get((review.trigger.order, r.id)), earlier.get(r.id))
+            _item(r, rules, site, marked.get((review.trigger.order, r.id)), earlier.get(r.id))
             for r in listed
         ]
         revision = revisions.get(review.trigger.order)
@@ -183,13 +185,22 @@ def rounds(
 
 
 def _item(
-    requirement: Requirement, site: Site, own: Marking | None, earlier: ChecklistItem | None
+    requirement: Requirement,
+    rules: Rules,
+    site: Site,
+    own: Marking | None,
+    earlier: ChecklistItem | None,
 ) -> ChecklistItem:
     carries = own is None and earlier is not None and earlier.mark in ("met", "not_applicable")
     marking = replace(earlier.marking, pins=()) if carries and earlier else own or Marking()
     verdict = Verdict()
-    if not CONDITIONS[requirement.when].holds(Situation(site), requirement.limit):
+    condition, at = requirement.condition, Situation(site)
+    if condition.holds(at) is False:
         verdict = _NOT_HERE
+    elif missing := condition.missing(at):
+        verdict = Verdict(
+            None, f"Whether it applies depends on: {facts.named(missing, rules.facts)}."
+        )
     elif requirement.check:
         figures = marking.figures
         if figures.slope_percent is None:

@@ -10,6 +10,7 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law.review import bmp_design
 from erosiondesk.law.review.soil_loss import SoilLoss, Worksheet, two_places
+from erosiondesk.municipality import worded
 
 ChecklistMark = Literal["met", "not_met", "not_applicable"]
 MARKS: dict[ChecklistMark, str] = {"met": "Met", "not_met": "Not met", "not_applicable": "N/A"}
@@ -130,7 +131,7 @@ def _sediment_reduction(figures: PlanFigures, limit: Decimal) -> Verdict:
     arithmetic = f"{_RECOMPUTED if figures.worksheet else ''}1 − {ratio} = {shown}%"
     goal = f"{formatting.number(needed)}%"
     if needed > limit:
-        goal = f"the village's stricter standard of {goal}"
+        goal = worded(f"the village's stricter standard of {goal}")
     if percent >= needed:
         return Verdict("met", f"{arithmetic}, which reaches {goal}.")
     excuse = "and the plan explains why" if figures.explained else "with no written explanation"

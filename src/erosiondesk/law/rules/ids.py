@@ -21,6 +21,9 @@ SURETY_IF_REQUIRED = "surety_if_required"
 SURETY_DRAWN_FIRST = "surety_drawn_first"
 WAIT_OVER = "wait_over"
 TIME_GIVEN = "time_given"
+WINDOW_OPEN = "window_open"
+APPROVED_PLAN = "approved_plan"
+PERMIT_IN_FORCE = "permit_in_force"
 
 # Rules of office policy, which every pack gets when it is loaded.
 APPEAL_FILING = "appeal_filing"
@@ -53,6 +56,8 @@ APPEALS_REFERENCE = "appeals"
 ENTRY_FOR_REVIEW_REFERENCE = "entry_for_review"
 INFORMATION_REFERENCE = "information_request"
 
+#: The clocks that the program itself starts, so that they have no `starts_with`.
+BUILT_IN = (REVIEW_DECISION, DEEMED_APPROVAL, PERMIT_EXPIRY, SURETY_EXPIRY, COMPLY_BY, RAIN_TIMING)
 #: The clocks that are conditions of a permit. A site that never had a permit owes none of them.
 PERMIT_DUTIES = frozenset({"start_notice", "bmp_notice", WEEKLY_INSPECTION, RAIN_INSPECTION})
 
@@ -75,7 +80,7 @@ _EXPECTED = (
     ExpectedRule(
         "clock",
         VILLAGE_WORK_ALLOWED,
-        "a notice of intent cannot give the first day that the village may do the work",
+        "a notice of intent cannot give the first day of the work",
     ),
     ExpectedRule("reference", PERMIT_REFERENCE, f"letters about a permit {_CITES_NO_SECTION}"),
     ExpectedRule("reference", FEES_REFERENCE, f"letters about fees {_CITES_NO_SECTION}"),

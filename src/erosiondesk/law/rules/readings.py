@@ -56,9 +56,7 @@ class Ruling(Struct, frozen=True, kw_only=True):
     """The office's recorded choice of a reading."""
 
     choice: str
-    by: Annotated[
-        str, FieldSpec("Decided by", hint="The board, the village attorney…", required=True)
-    ]
+    by: Annotated[str, FieldSpec("Decided by", hint="The board, the attorney…", required=True)]
     on: Annotated[date, FieldSpec("Decided on", FieldType.DATE, required=True)]
     advice: Annotated[str, FieldSpec("On what advice", FieldType.LONG_TEXT)] = ""
 
@@ -67,5 +65,5 @@ class RuleAnswer(Struct, frozen=True, kw_only=True):
     """The office's recorded answer about a rule that is marked as to be confirmed."""
 
     text: Annotated[str, FieldSpec("The answer", FieldType.LONG_TEXT, required=True)]
-    by: Annotated[str, FieldSpec("Answered by", hint="The village attorney…", required=True)]
+    by: Annotated[str, FieldSpec("Answered by", hint="The attorney…", required=True)]
     on: Annotated[date, FieldSpec("Answered on", FieldType.DATE, required=True)]

@@ -5,18 +5,27 @@ from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from math import ceil
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from erosiondesk import formatting
+from erosiondesk.fields import FieldSpec
 from erosiondesk.law.calendar import counting
 from erosiondesk.law.calendar.calendar import Calendar
-from erosiondesk.law.calendar.counting import CountedPeriod, Period, StateRule
+from erosiondesk.law.calendar.counting import (
+    MOST_COUNTED,
+    MOST_DAYS,
+    CountedPeriod,
+    Period,
+    StateRule,
+)
 from erosiondesk.law.events import PermitIssued, Rain
+from erosiondesk.law.rules import facts
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.rules.conditions import Situation, first_that_fits
+from erosiondesk.law.rules.conditions import INCHES
 from erosiondesk.law.rules.figures import Figures, PastFigures, open_figures
 from erosiondesk.law.rules.pack import (
     Clock,
@@ -32,11 +41,18 @@ from erosiondesk.law.rules.pack import (
     range_in_words,
 )
 from erosiondesk.law.rules.readings import READINGS, Reading, Ruling
+from erosiondesk.law.rules.situation import Situation, possible
 from erosiondesk.law.site import Site
 
 _MAX_REMEMBERED = 4096
 #: In a summary: a clock's period or threshold, as in {period:start_notice}, or the forfeiture.
 QUOTED_FIGURE = re.compile(r"\{(?P<what>period|limit):(?P<clock>\w+)\}|\{forfeiture\}")
+
+
+def rain_threshold(clock: Clock) -> Decimal | None:
+    tests = (test for test in clock.condition.tests() if test.fact == INCHES)
+    least = (n for test in tests for n in (test.over, test.at_least) if n is not None)
+    return min(least, default=None) if clock.limit is None else clock.limit
 
 
 def label_key(label: str) -> str:
@@ -84,8 +100,14 @@ class Rules(Struct, frozen=True, dict=True):
 
         return count
 
-    def surety_is_mandatory(self, on: date) -> bool:
-        return any(gate.id == rule_ids.SURETY_ON_FILE for gate in self.gates(PermitIssued.kind, on))
+    @cached_property
+    def facts(self) -> dict[str, FieldSpec]:
+        return facts.of_a_case(self.pack)
+
+    def surety_is_mandatory(self, site: Site, on: date) -> bool:
+        """Whether that site's permit needs a surety, or may until some fact is known."""
+        gates = (g for g in self.gates(PermitIssued.kind, on) if g.id == rule_ids.SURETY_ON_FILE)
+        return bool(possible(gates, Situation(site))[0])
 
     def figures_on(self, day: date) -> Figures:
         return next((past.figures for past in self.past_figures if day < past.until), self.figures)
@@ -124,8 +146,11 @@ class Rules(Struct, frozen=True, dict=True):
         return {label_key(provision.id): provision for provision in self.pack.provision}
 
     def provision_name(self, label: str) -> str:
-        provision = self.provision(label)
-        return f"{provision.title} ({provision.id})" if provision else label
+        """Its title with its id, if that is short for its citation, or else with the citation."""
+        if not (provision := self.provision(label)):
+            return label
+        short, full = (re.sub(r"\W", "", text) for text in (provision.id, provision.cite))
+        return formatting.cited(provision.title, provision.id if short in full else provision.cite)
 
     def for_case(self, case_id: int) -> "Rules":
         closures = [each for each in self.calendar.closures if case_id not in each.spares]
@@ -133,19 +158,45 @@ class Rules(Struct, frozen=True, dict=True):
             return self
         return replace(self, calendar=self.calendar.with_closures(closures))
 
-    def clock(self, clock_id: str, at: Situation, on: date) -> tuple[Clock | None, bool]:
-        """The clock as it stood on that day for that site, and whether a fact was missing."""
-        clock, unsure = first_that_fits(self._clocks_in_force(clock_id, on), at)
-        if clock and clock.figure:
+    def clock(self, clock_id: str, at: Situation, on: date) -> tuple[Clock | None, list[str]]:
+        """The clock as it stood on that day for that site, and the missing facts that bear on it.
+
+        While one is missing, the village takes the safe side: its shortest deadline, or its longest
+        wait. Anyone else has the usual variant, which is the last.
+        """
+        variants, missing = possible(self._clocks_in_force(clock_id, on), at)
+        if not variants:
+            return None, []
+        clock = variants[-1]
+        if missing and clock.owed_by == "village":
+            safest = max if clock.kind == "wait" else min
+            clock = safest(variants[::-1], key=lambda c: c.period.about_days if c.period else 0)
+        if clock.figure:
             days = getattr(self.figures_on(on), clock.figure)
-            return (replace(clock, period=Period(int(days), "days")) if days else None), unsure
-        return clock, unsure
+            return (replace(clock, period=Period(int(days), "days")) if days else None), missing
+        if clock.period_fact and clock.period:
+            if (count := at(clock.period_fact)) is None:
+                return None, [*missing, clock.period_fact]
+            most = min(MOST_COUNTED, int(MOST_DAYS / Period(1, clock.period.unit).about_days))
+            clock = replace(clock, period=replace(clock.period, count=min(ceil(count), most)))
+        return clock, missing
+
+    @cached_property
+    def counted_back(self) -> dict[str, str]:
+        """The clocks that count back from another, each with that other's id."""
+        return {clock.id: clock.before for clock in self.pack.clock if clock.before}
+
+    def term(self, on: date) -> Clock | None:
+        """The usual rule for a permit's term."""
+        return next(reversed(self._clocks_in_force(rule_ids.PERMIT_EXPIRY, on)), None)
 
     @cached_property
     def least_storm(self) -> Decimal | None:
-        """The inches of rain that call for an inspection."""
-        limits = (clock.limit for clock in self.pack.clock if Rain.kind in clock.starts_with)
-        return min((limit for limit in limits if limit is not None), default=None)
+        """The least rain, in inches, that any rule asks about."""
+        clocks = (c for c in self.pack.clock if Rain.kind in c.starts_with and not c.blank)
+        return min(
+            (n for clock in clocks if (n := rain_threshold(clock)) is not None), default=None
+        )
 
     def is_office_window(self, clock_id: str) -> bool:
         """Whether it is a window whose length the office sets."""
@@ -159,7 +210,15 @@ class Rules(Struct, frozen=True, dict=True):
 
     def permit_conditions(self, issued: date, on: date) -> list[Rule]:
         """The conditions of a permit issued on one day, with the figures that apply on another."""
-        return [self.quoted(rule, on) for rule in in_force(self.pack.permit_condition, issued)]
+        rules = in_force(self.pack.permit_condition, issued)
+        return [self.quoted(rule, on) for rule in rules if not self._quotes_no_rule(rule, on)]
+
+    def _quotes_no_rule(self, rule: Rule, on: date) -> bool:
+        """Whether it states the figure of a clock that is blank or turned off."""
+        quoted = (found["clock"] for found in QUOTED_FIGURE.finditer(rule.summary))
+        return any(
+            name in self._versions and not self._clocks_in_force(name, on) for name in quoted
+        )
 
     def quoted(self, rule: R, on: date) -> R:
         """The rule, with each figure that its summary takes from another rule filled in."""
@@ -170,9 +229,9 @@ class Rules(Struct, frozen=True, dict=True):
                 return range_in_words(amounts.min, amounts.max) if amounts else "the amount set"
             clocks = self._clocks_in_force(found["clock"], on)
             if found["what"] == "limit":
-                limits = (formatting.number(each.limit) for each in clocks if each.limit)
+                limits = (formatting.number(n) for each in clocks if (n := each.threshold))
                 return next(limits, "the amount set")
-            return next((str(each.period) for each in clocks if each.period), "the time allowed")
+            return next((each.timing for each in clocks if each.timing), "the time allowed")
 
         return replace(rule, summary=QUOTED_FIGURE.sub(figure, rule.summary))
 
@@ -193,8 +252,8 @@ class Rules(Struct, frozen=True, dict=True):
             replace(rule, limit=getattr(figures, rule.figure)) if rule.figure else rule
             for rule in in_force(self.pack.plan, on)
         )
-        rule, unsure = first_that_fits(variants, Situation(site))
-        return None if unsure else rule
+        found, _ = possible(variants, at := Situation(site))
+        return found[0] if found and found[0].condition.holds(at) else None
 
     @cached_property
     def _gates(self) -> dict[str, list[Gate]]:

@@ -20,11 +20,11 @@ from sqlalchemy import (
     update,
 )
 
-from erosiondesk.fields import specs_of, validate
+from erosiondesk.fields import validate
 from erosiondesk.law import events as ev
+from erosiondesk.law.events.validation import own_problems
 from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.replay.assessment import assess
-from erosiondesk.law.site import Site
 from erosiondesk.law.status import ENDED
 from erosiondesk.office.cases import parcels, timeline
 from erosiondesk.office.core import keys, numbering, parties, records
@@ -110,14 +110,9 @@ def edit(
                 timeline.correct(desk, get(desk, case.id), old.id, new.event, _MISTAKE)
 
 
-def changed_facts(case: Case, site: Site) -> list[str]:
-    """The names of the facts in which that site differs from the case's current facts."""
-    return [name for name in specs_of(Site) if getattr(site, name) != getattr(case.site, name)]
-
-
 def as_edited(case: Case, details: CaseDetails, changed_on: date | None) -> Case:
     """The case as `edit` would leave it. A mistake is corrected wherever the fact was last set."""
-    facts = [ev.ChangedFact.of(name, details.site) for name in changed_facts(case, details.site)]
+    facts = ev.ChangedFact.between(case.site, details.site)
     case = replace(case, details=replace(details, site=case.details.site))
     if changed_on and facts:
         event = ev.SiteChanged(on=changed_on, facts=tuple(facts), order=case.next_order)
@@ -247,6 +242,7 @@ def _numbered(events: Sequence[ev.Event]) -> list[ev.Event]:
 def _problems(db: Connection, details: CaseDetails, case_id: int | None) -> Iterator[Problem]:
     for record in (details, details.site, *details.parties.values()):
         yield from validate(record)
+    yield from own_problems(details.site.own)
     if not keys.number_key(details.number):
         yield Problem("Enter the permit number.", "number")
     holder = db.scalar(

@@ -18,6 +18,8 @@ from sqlalchemy import (
 )
 
 from erosiondesk.fields import FieldType
+from erosiondesk.law.rules import facts
+from erosiondesk.law.rules.pack import Fact
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import search
 from erosiondesk.office.core import records
@@ -93,8 +95,20 @@ def permits(
         )
         for header, value in (("Owed", _owed(desk)), ("Surety held", _ROWS.surety_held))
     )
+    own = map(_own_fact, facts.own_facts(desk.rules.pack, retired_too=True))
     order = _ROWS.begun.desc(), _ROWS.case_id.desc()
-    return Listing(desk, "Permits", (*_PERMIT_FIELDS, *balances), ids, order)
+    return Listing(desk, "Permits", (*_PERMIT_FIELDS, *balances, *own), ids, order)
+
+
+def _own_fact(fact: Fact) -> ListingField:
+    rows = t.fact_rows.c
+    text, number = (
+        select(column).where(rows.case_id == _ROWS.case_id, rows.fact == fact.id).scalar_subquery()
+        for column in (rows.text, rows.number)
+    )
+    field_type = FieldType.TEXT if fact.spec.choices else fact.spec.field_type
+    column = Column(fact.title, field_type, shown=False, is_newer=True)
+    return ListingField(column, text, (number, text), lambda x: fact.with_value(x).value)
 
 
 def _owed(desk: Desk) -> ColumnElement[Any]:

@@ -114,7 +114,7 @@ def cautions(review_round: ReviewRound, decision: ev.Event) -> Iterator[str]:
     unmarked = sum(item.mark is None for item in review_round.items)
     if isinstance(decision, ev.Approved) and 0 < unmarked < len(review_round.items):
         yield f"The checklist has {formatting.counted(unmarked, 'item')} still unmarked."
-    if cites := formatting.listed(x.requirement.cite for x in review_round.not_rechecked):
+    if cites := formatting.listed(x.requirement.short_name for x in review_round.not_rechecked):
         yield f"Not met in an earlier round, and not yet marked in this one: {cites}."
     pinned = {pin.document_id for item in review_round.items for pin in item.marking.pins}
     if pinned and review_round.revision and review_round.revision.document_id not in pinned:
@@ -183,7 +183,7 @@ def mark(
         values = {"mark": new.mark, "comment": new.comment, "figures": as_json(new.figures)}
         change.db.execute(insert(marks), key | values | {"pins": as_json(new.pins)})
         item_label = {
-            "Item": formatting.dotted(f"Round {current.number}", original.requirement.cite)
+            "Item": formatting.dotted(f"Round {current.number}", original.requirement.short_name)
         }
         change.audit(case_id, item_label | _in_words(original.marking), item_label | _in_words(new))
 

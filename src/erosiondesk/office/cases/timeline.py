@@ -15,7 +15,7 @@ from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.explain.next_steps import DECISIONS
 from erosiondesk.law.replay.result import ReplayStep
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.office.cases import reviews
+from erosiondesk.office.cases import developments, reviews
 from erosiondesk.office.core import numbering, parties, records
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
@@ -63,7 +63,7 @@ def preview(
     result = after.assessment.result
     if not (step := result.step_of(order)):
         return Preview(after, consequences)
-    warnings = [str(warning) for warning in step.warnings]
+    warnings = list(map(str, (*step.warnings, *developments.objections(desk, after, step)[1])))
     if step.no_effect:
         warnings.append(f"{step.no_effect} This goes on the record, but changes nothing.")
     warnings += stop_work_warnings(case, step.event)
@@ -244,7 +244,7 @@ def _settle_fees(change: Change, before: Case, after: Case, event: ev.Event, how
 def _refusals(
     desk: Desk, before: Case, after: Case, step: ReplayStep, instead_of: Entry | None
 ) -> list[Problem]:
-    refusals = list(step.refusals)
+    refusals = [*step.refusals, *developments.objections(desk, after, step)[0]]
     if not instead_of:
         refusals += step_fees.objections(desk.settings, before, after, step.event)
     return refusals

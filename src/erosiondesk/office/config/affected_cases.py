@@ -12,6 +12,7 @@ from erosiondesk.law.deadlines.deadlines import Deadline
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.status import PENDING
+from erosiondesk.office.config.amended_cases import amended_cases
 from erosiondesk.office.core import records
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.store import tables as t
@@ -38,22 +39,20 @@ def cases_affected(
         for a, b in zip(old_figures, new_figures, strict=True)
         for f in period_figures
     )
-    if periods_changed or (old.pack, old.rulings) != (new.pack, new.rulings):
+    if periods_changed or old.rulings != new.rulings:
         return db.scalars(select(t.cases.c.id)).all()
-    with_enforcement = (
-        db.scalars(select(t.enforcement_rows.c.case_id)).all() if old_figures != new_figures else []
-    )
+    found = amended_cases(db, old.pack, new.pack)
+    if old_figures != new_figures:
+        found.update(db.scalars(select(t.enforcement_rows.c.case_id)))
     closures = set(old.calendar.closures) ^ set(new.calendar.closures)
     crossings = [_crosses(new.rules, each.on, open_on) for each in closures if each.planned]
     if schedules := set(old.calendar.schedules) ^ set(new.calendar.schedules):
         since = max(min(each.since for each in schedules), date.min + _MAX_ROLLOVER)
+        crossings += [_ROWS.rule.in_(new.rules.counted_back)]
         crossings += [_ROWS.due_day >= since - _MAX_ROLLOVER, _is_review_after(since)]
-    if not crossings:
-        return with_enforcement
-    return {
-        *with_enforcement,
-        *db.scalars(union(*(select(_ROWS.case_id).where(c) for c in crossings))),
-    }
+    if crossings:
+        found.update(db.scalars(union(*(select(_ROWS.case_id).where(c) for c in crossings))))
+    return found
 
 
 def exempt_settled_cases(db: Connection, old: Settings, new: Settings, today: date) -> Settings:
@@ -101,7 +100,7 @@ def _crosses(rules: Rules, day: date, open_on: date | None) -> ColumnElement[boo
     opens_late = (
         _ROWS.rule.in_([rule_ids.PERMIT_EXPIRY, *rules.state_clocks]) | _ROWS.other_reading_only
     )
-    crosses = _is_review_after(day) | ends_after
+    crosses = _is_review_after(day) | ends_after | _ROWS.rule.in_(rules.counted_back)
     crosses &= (_ROWS.opens <= day) | opens_late
     return crosses & (_ROWS.closes > open_on) if open_on and open_on <= day else crosses
 

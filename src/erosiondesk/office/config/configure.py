@@ -13,9 +13,11 @@ from erosiondesk.law.calendar.calendar import Calendar, OfficeHours
 from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.money.fees import PURPOSES, FeeSchedule
 from erosiondesk.law.packs import rule_book
-from erosiondesk.law.packs.validation import validate_pack
+from erosiondesk.law.packs.validation import line_problems, validate_pack
 from erosiondesk.law.rules.readings import READINGS
+from erosiondesk.municipality import worded
 from erosiondesk.office.config.affected_cases import cases_affected, exempt_settled_cases
+from erosiondesk.office.config.in_use import deleted_but_used
 from erosiondesk.office.core import records, settings
 from erosiondesk.office.core.change import Progress, StaleForm, no_progress
 from erosiondesk.office.core.desk import Desk
@@ -34,7 +36,7 @@ class CaseConsequence(Struct, frozen=True):
 
 def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list[CaseConsequence]:
     """What saving the new settings would change, case by case."""
-    refuse_if_any(_problems(new))
+    _check(desk, new)
     found: list[CaseConsequence] = []
     with desk.read() as db:
         new = exempt_settled_cases(db, desk.settings, _with_storms(desk, new), desk.today)
@@ -54,7 +56,7 @@ def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
 
     `new` is an edited copy of `desk.settings`, so it carries the revision that the form loaded.
     """
-    refuse_if_any(_problems(new))
+    _check(desk, new)
     with desk.change("Change the settings", progress) as change:
         change.require_clerk("change the settings")
         change.allow_pauses()
@@ -71,8 +73,10 @@ def save(desk: Desk, new: Settings, progress: Progress = no_progress) -> None:
 
 
 def schedule_problems(schedule: OfficeHours) -> Iterator[Problem]:
-    if not schedule.open_days:
-        yield Problem("The village hall must be open on at least one day of the week.", "open_days")
+    if not (schedule.open_days and set(schedule.open_days) <= set(range(7))):
+        yield Problem(
+            worded("The village hall must be open on at least one day of the week."), "open_days"
+        )
 
 
 def calendar_in_words(calendar: Calendar) -> dict[str, str]:
@@ -92,7 +96,13 @@ def calendar_in_words(calendar: Calendar) -> dict[str, str]:
     return described
 
 
-def _problems(new: Settings) -> Iterator[Problem]:
+def _check(desk: Desk, new: Settings) -> None:
+    with desk.read() as db:
+        refuse_if_any(deleted_but_used(db, desk.settings, new))
+    refuse_if_any(problems(new))
+
+
+def problems(new: Settings) -> Iterator[Problem]:
     yield from validate(new.village)
     yield from new.figures.problems()
     for schedule in new.calendar.schedules:
@@ -110,7 +120,7 @@ def _problems(new: Settings) -> Iterator[Problem]:
         yield Problem("Someone else already has that login.", "login")
     for fees in new.fee_schedules:
         yield from validate(fees)
-        yield from (problem for line in fees.lines for problem in line.problems())
+        yield from (problem for line in fees.lines for problem in line_problems(new.pack, line))
     days = [closure.on for closure in new.calendar.closures]
     for day in {day for day in days if days.count(day) > 1}:
         yield Problem(f"{formatting.full_date(day)} is already listed as closed.", "on")
@@ -161,6 +171,8 @@ def _in_words(current: Settings) -> dict[str, str]:
         described[f"Signer of the {kind.replace('_', ' ')}"] = names[number]
     for first, note in current.board_notes.items():
         described[f"Note to the board, from {formatting.short_date(first)}"] = note
+    if cites := current.foreign_cites:
+        described["Citations of another municipality"] = f"{len(cites):,}"
     if seal := current.letterhead.seal:
         described["Seal"] = f"A picture of {len(seal):,} bytes"
     for key, answer in current.answers.items():

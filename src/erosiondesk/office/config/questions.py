@@ -1,5 +1,6 @@
 """The questions that the ordinance leaves open, and the office's answers."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
@@ -9,9 +10,11 @@ from erosiondesk import formatting
 from erosiondesk.fields import specs_of
 from erosiondesk.law.packs import rule_book
 from erosiondesk.law.packs.rule_book import ListedRule
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.figures import Figures
 from erosiondesk.law.rules.pack import OpenFigure
 from erosiondesk.law.rules.readings import READINGS, Reading
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.settings import Settings
 
 
@@ -45,6 +48,22 @@ def questions(settings: Settings, on: date) -> Iterator[Question]:
         text = f"{each.title or each.wording}: is this right?"
         background = f"{each.wording} ({each.rule.citation})"
         yield Question("To be confirmed", text, background, answer, each)
+    for each in (each for each in rule_book.list_rules(rules, on) if each.rule.blank):
+        background = "Until this is filled in or turned off, the program goes without it."
+        yield Question("Not set", each.wording, background, "", each)
     for figure in rules.unset_figures(on):
-        text = f"{specs_of(Figures)[figure.id].label}: what has the village set?"
+        text = f"{specs_of(Figures)[figure.id].label}: " + worded("what has the village set?")
         yield Question("Not set", text, f"{figure.summary} ({figure.citation})", "", figure)
+
+
+def unfinished_rules(settings: Settings, on: date) -> Iterator[str]:
+    """A sentence on each way in which the rules are not yet whole, or not yet the office's own."""
+    pack = settings.pack
+    yield from map(str, rule_ids.missing_from(pack))
+    if blank := sum(rule.blank for rule in pack.rules):
+        yield f"Not set: {formatting.counted(blank, 'rule')}. See Settings, Questions."
+    cites = [each.rule.cite.removeprefix("following ") for each in rule_book.cited_rules(pack, on)]
+    if blank := cites.count(""):
+        yield f"No citation yet: {formatting.counted(blank, 'rule')}."
+    for whose, count in Counter(filter(None, map(settings.foreign_cites.get, cites))).items():
+        yield f"Still citing the ordinance of {whose}: {formatting.counted(count, 'rule')}."

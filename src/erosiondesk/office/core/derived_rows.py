@@ -6,6 +6,7 @@ Each row holds the range of dates for which it is valid, so nothing goes stale o
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
+from decimal import Decimal
 from functools import cache
 from itertools import zip_longest
 from typing import Any
@@ -18,6 +19,7 @@ from erosiondesk.law.calendar.counting import day_of, elapsed, time_of
 from erosiondesk.law.deadlines.deadlines import NEVER, Deadline, Outcome
 from erosiondesk.law.explain.next_steps import in_words, next_steps
 from erosiondesk.law.money.account import account_of
+from erosiondesk.law.own_values import OwnValue
 from erosiondesk.law.parties import party_id
 from erosiondesk.law.replay.result import CaseSummary
 from erosiondesk.law.replay.state_clocks.money import SURETY_ENDS_EARLY
@@ -89,6 +91,7 @@ def _rows_of(case: Case, numbers: list[search_words.Text]) -> dict[Table, Rows]:
     by_table = enforcement.rows_of(case) | {
         t.application_rows: _application_rows(case),
         t.party_rows: _party_rows(case),
+        t.fact_rows: [_fact_row(each) for each in case.site.own],
         t.case_search_rows: [search_words.row_of([*search_words.of_case(case), *numbers])],
     }
     if case.assessment.deadlines:
@@ -179,6 +182,11 @@ def _first_contact(case: Case) -> date:
     if first is None and case.lot:
         return min((event.on for event in case.lot.developer.events), default=date.min)
     return first or date.min
+
+
+def _fact_row(fact: OwnValue) -> dict[str, Any]:
+    number = float(fact.value) if isinstance(fact.value, Decimal) else None
+    return {"fact": fact.id, "text": fact.text, "number": number}
 
 
 def _party_rows(case: Case) -> Rows:

@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, tzinfo
 from msgspec.structs import replace
 from sqlalchemy import Connection, Engine
 
+from erosiondesk import municipality
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import derived_rows, settings
 from erosiondesk.office.core.change import Change, Progress, no_progress
@@ -54,6 +55,7 @@ class Desk:
             self.close()  # Otherwise Windows could not rename the file for a restore.
             raise
         self._derivation = self._settings.derivation
+        municipality.use(self._settings.pack.kind)
 
     @property
     def settings(self) -> Settings:
@@ -87,6 +89,7 @@ class Desk:
         else:
             with engine.transaction(self._engine, self.location, writes=False) as db:
                 self._settings = settings.load(db, self._settings)
+                municipality.use(self._settings.pack.kind)
                 yield db
 
     @contextmanager
@@ -120,10 +123,12 @@ class Desk:
             snapshot.rollback()  # Otherwise SQLite would make the commit wait for it.
         with engine.transaction(self._engine, self.location, writes=True) as db:
             change = self._begin(db, action, now)
+            municipality.use(change.settings.pack.kind)
             with sealing(db):
                 with self._as_current(change):
                     yield change
                 change.write_audit()
+            municipality.use(change.settings.pack.kind)  # The change may have been to that.
             derived_rows.rewrite(db, change.settings.rules, change.touched, progress)
             derived_rows.rewrite_parties(db, change.touched_parties)
             for step in change.after_sealing:

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Row, select
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.events.named_parties import names_in, party_fields, with_names
+from erosiondesk.law.own_values import OWN
 from erosiondesk.law.parties import PartyName
 from erosiondesk.office.core.settings import as_json
 from erosiondesk.store import tables as t
@@ -40,6 +41,8 @@ MONEY_COLUMNS = (
     "authority",
     "payee",
 )
+#: The key under which one of the office's own steps keeps its name.
+_TITLE = "title"
 _LINKS = t.event_parties.c
 _NAMED = select(_LINKS.event_id, _LINKS.name, *t.parties.c["name", "id"]).join_from(
     t.event_parties, t.parties, t.is_party(_LINKS.party_id)
@@ -50,6 +53,8 @@ def columns_of(event: ev.Event) -> dict[str, Any]:
     details = msgspec.to_builtins(with_names(event, stored_names(event).__getitem__))
     for name in ("on", "at", "order"):
         details.pop(name, None)
+    if isinstance(event, ev.OwnStep):
+        details[_TITLE] = event.label
     return {
         "position": event.order,
         "kind": event.kind,
@@ -71,7 +76,8 @@ def stored_names(event: ev.Event) -> dict[str, str]:
 def events_from(db: Connection, rows: Sequence[EventRow]) -> Iterator[ev.Event]:
     """The event in each row, with the current name of each party that it names."""
     parties: dict[int, dict[str, PartyName]] = defaultdict(dict)
-    for batch in batches(row_id for row_id, kind, *_ in rows if party_fields(ev.KINDS[kind])):
+    built_in = ((row_id, kind) for row_id, kind, *_ in rows if not kind.startswith(OWN))
+    for batch in batches(row_id for row_id, kind in built_in if party_fields(ev.KINDS[kind])):
         for event_id, typed, name, party_id in db.execute(_NAMED.where(_LINKS.event_id.in_(batch))):
             parties[event_id][typed] = PartyName(name, party_id)
     return (_event(row, parties.get(row[0], {})) for row in rows)
@@ -88,7 +94,9 @@ def ledger_entry_from(row: EventRow) -> ev.LedgerEntry:
 def _event(row: EventRow, parties: Mapping[str, PartyName]) -> ev.Event:
     _, kind, on, at, order, details, *_ = row
     when = {"on": on, "at": at, "order": order}
-    event = msgspec.convert(msgspec.json.decode(details) | when, ev.KINDS[kind])
+    fields = msgspec.json.decode(details) | when
+    event_kind = ev.own_step(kind, fields[_TITLE]) if kind.startswith(OWN) else ev.KINDS[kind]
+    event = msgspec.convert(fields, event_kind)
     if isinstance(event, ev.NoticeServed) and event.to and not parties:
         # In the first release this was free text: a name, an address or a tracking number.
         return replace(event, to="", remarks=formatting.dotted(event.to, event.remarks))

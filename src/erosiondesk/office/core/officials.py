@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.municipality import worded
 
 CLERK = "clerk"
 INSPECTOR = "inspector"
@@ -14,12 +15,11 @@ ENGINEER = "engineer"
 ATTORNEY = "attorney"
 CHAIR = "appeals_chair"
 OTHER = "other"
-#: Each position, with the title that it has unless another is entered.
 POSITIONS = {
-    CLERK: "Village Clerk",
+    CLERK: "Clerk",
     INSPECTOR: "Building Inspector",
-    ENGINEER: "Village Engineer",
-    ATTORNEY: "Village Attorney",
+    ENGINEER: "Engineer",
+    ATTORNEY: "Attorney",
     CHAIR: "Chair of the appeals board",
     OTHER: "Other staff",
 }
@@ -36,12 +36,14 @@ class Official(Struct, frozen=True, kw_only=True):
     certification: Annotated[str, FieldSpec("Certification number", hint="If any")] = ""
     login: Annotated[str, FieldSpec("Their login", hint="If they use this program")] = ""
     email: Annotated[str, FieldSpec("Email")] = ""
-    has_left: Annotated[bool, FieldSpec("No longer with the village", FieldType.FLAG)] = False
+    has_left: Annotated[bool, FieldSpec("No longer with us", FieldType.FLAG)] = False
     id: int = 0
 
     @property
     def full_title(self) -> str:
-        return self.title or ("" if self.position == OTHER else POSITIONS[self.position])
+        usual = "" if self.position == OTHER else POSITIONS[self.position]
+        is_of_the_place = self.position in (CLERK, ENGINEER, ATTORNEY)
+        return self.title or (worded(f"Village {usual}") if is_of_the_place else usual)
 
     @property
     def signature(self) -> str:

@@ -14,6 +14,7 @@ from sqlalchemy import Connection, Row, Select, bindparam, select
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.law import events as ev
+from erosiondesk.law import own_values
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.events.named_parties import names_in
 from erosiondesk.law.parties import PartyKey, PartyName, party_id, party_key
@@ -84,7 +85,7 @@ class CaseDetails(Struct, frozen=True):
         described = describe(self)
         if self.parcels:
             described["Parcels"] = ", ".join(self.parcels)
-        described |= describe(self.site)
+        described |= describe(self.site) | own_values.in_words(self.site.own)
         for role, party in self.parties.items():
             described[ROLES[role]] = party.name
         return described

@@ -16,6 +16,7 @@ from erosiondesk.law.calendar.calendar import Calendar
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.events import Rain
 from erosiondesk.law.money.fees import FeeSchedule
+from erosiondesk.law.packs.localizing import is_ordinance_of
 from erosiondesk.law.packs.shipped import ShippedRules
 from erosiondesk.law.rules.figures import Figures, PastFigures
 from erosiondesk.law.rules.pack import Pack
@@ -35,7 +36,7 @@ NUMBERINGS = {"by_year": "Run by year, as in EC-2027-014", "own": "We type our o
 class Village(Struct, frozen=True):
     """The village's name, and how it numbers permits."""
 
-    name: Annotated[str, FieldSpec("Village name", hint="Village of …", required=True)]
+    name: Annotated[str, FieldSpec("Name", hint="As in “Town of Example”", required=True)]
     numbering: Annotated[
         str, FieldSpec("Permit numbers", FieldType.CHOICE, required=True, choices=NUMBERINGS)
     ] = "by_year"
@@ -57,7 +58,7 @@ class AccountingSettings(Struct, frozen=True, kw_only=True):
     escrow_account: Annotated[str, FieldSpec("Account for cash escrow")] = ""
     credit_account: Annotated[str, FieldSpec("Account for overpayments")] = ""
     engineer_account: Annotated[str, FieldSpec("Account for the engineer's costs")] = ""
-    work_account: Annotated[str, FieldSpec("Account for village work")] = ""
+    work_account: Annotated[str, FieldSpec("Account for work that we do")] = ""
     loss_account: Annotated[str, FieldSpec("Account for losses on checks")] = ""
 
 
@@ -94,7 +95,7 @@ class Layout(Struct, frozen=True):
 class Letterhead(Struct, frozen=True):
     """The contact details and seal that are printed on letters."""
 
-    department: Annotated[str, FieldSpec("Office", hint="Office of the Village Clerk")] = ""
+    department: Annotated[str, FieldSpec("Office", hint="Office of the Clerk")] = ""
     address: Annotated[str, FieldSpec("Address")] = ""
     phone: Annotated[str, FieldSpec("Phone")] = ""
     email: Annotated[str, FieldSpec("Email")] = ""
@@ -123,9 +124,7 @@ class EmailSettings(Struct, frozen=True):
 class WeatherSettings(Struct, frozen=True, kw_only=True):
     """What is fetched from the internet. By default, nothing is."""
 
-    place: Annotated[
-        str, FieldSpec("The village's latitude and longitude", hint="42.76, -88.21")
-    ] = ""
+    place: Annotated[str, FieldSpec("Our latitude and longitude", hint="42.76, -88.21")] = ""
     station: Annotated[str, FieldSpec("Gauge", hint="Blank, to fetch no rain")] = ""
     since: Annotated[date | None, FieldSpec("Fetch its rain from", FieldType.DATE)] = None
     read_at: Annotated[
@@ -172,6 +171,8 @@ class Settings(Struct, frozen=True, dict=True):
     answers: dict[str, RuleAnswer] = field(default_factory=dict)
     #: Each role, by login or account name. Anyone not listed counts as a clerk.
     staff: dict[str, str] = field(default_factory=dict)
+    #: The citations that came with the pack and that nobody has confirmed, with whose they are.
+    borrowed: dict[str, str] = field(default_factory=dict)
     is_demo: bool = False
     #: Distinguishes this office's exported calendar entries from another office's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())
@@ -191,6 +192,20 @@ class Settings(Struct, frozen=True, dict=True):
         return Rules(
             self.pack, self.calendar, self.rulings, self.figures, self.storms, self.past_figures
         )
+
+    @cached_property
+    def foreign_cites(self) -> dict[str, str]:
+        """The borrowed citations that are another municipality's, and that are still in use."""
+        in_use = {
+            self.pack.title,
+            *(rule.cite.removeprefix("following ") for rule in self.pack.rules),
+        }
+        in_use.update(schedule.resolution for schedule in self.fee_schedules)
+        return {
+            cite: whose
+            for cite, whose in self.borrowed.items()
+            if cite in in_use and not is_ordinance_of(self.village.name, whose)
+        }
 
     def role_of(self, user: str) -> str:
         roles = {name.casefold(): role for name, role in self.staff.items()}

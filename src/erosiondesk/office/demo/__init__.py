@@ -15,7 +15,7 @@ from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk, TimeSource
 from erosiondesk.office.core.officials import Official
 from erosiondesk.office.core.settings import AccountingSettings, Letterhead, Settings, Village
-from erosiondesk.office.demo import stories, village_map
+from erosiondesk.office.demo import own_rules, stories, village_map
 from erosiondesk.office.demo.people import CLERK, INSPECTOR, INSPECTOR_NAME
 from erosiondesk.office.demo.script import DemoScript
 
@@ -80,7 +80,7 @@ def create_demo(
     calendar = Calendar((OfficeHours(holidays=holidays),))
     settings = Settings(
         Village("Village of Sample Creek"),
-        pack,
+        own_rules.with_own_rules(pack),
         calendar,
         {},
         convert({f.id: _SAMPLE_FIGURES.get(f.id) for f in pack.open_figure}, Figures),

@@ -92,7 +92,7 @@ def post_surety(demo_case: DemoCase, days: int) -> None:
     rules = demo_case.script.desk.rules
     details = demo_case.details
     is_large = (details.site.disturbed_sq_ft or 0) > 75_000
-    if not (is_large or rules.surety_is_mandatory(date.max)):
+    if not (is_large or rules.surety_is_mandatory(details.site, date.max)):
         return
     day = demo_case.after(1)
     if not details.name and ev.CASH in rules.pack.surety_types:

@@ -11,7 +11,7 @@ from erosiondesk.law.calendar.calendar import Closure
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.packs.amendments import NEW_RULES, amended
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.rules.conditions import Situation
+from erosiondesk.law.rules.situation import Situation
 from erosiondesk.law.site import Site
 from erosiondesk.office.agenda import reminders
 from erosiondesk.office.agenda.reminders import Reminder
@@ -25,6 +25,7 @@ from erosiondesk.office.demo import (
     enforcement,
     fieldwork,
     money,
+    own_rules,
     parcel_list,
     people,
     plan_reviews,
@@ -55,6 +56,7 @@ def write(script: DemoScript) -> None:
     fieldwork.weather(script)
     fieldwork.make_determinations(script)
     subdivision.write(script, _at_work)
+    own_rules.meet_by_the_water(_issued(_apply(script, script.days_ago(45), "Pretend Pond House")))
     money.keep_the_books(script, script.days_ago(1090))
     script.on(script.days_ago(3), lambda: _for_the_public_and_the_board(script.desk, script.today))
 

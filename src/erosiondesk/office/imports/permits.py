@@ -137,6 +137,12 @@ def _differences(desk: Desk, permit: OldPermit, case: Case) -> Differences:
         *_unmatched(incoming, [stored]),
         *_unmatched(incoming.site, [case.site, stored.site]),
     ]
+    for fact in incoming.site.own:
+        if fact.value not in (
+            known_values := [x.value_of(fact.id) for x in (case.site, stored.site)]
+        ):
+            text = fact.spec.format
+            found.append((fact.label, text(fact.value), text(known_values[0])))
     if unknown_parcels := [
         p for p in incoming.parcels if not any(keys.is_same_parcel(p, q) for q in stored.parcels)
     ]:

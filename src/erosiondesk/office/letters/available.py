@@ -10,6 +10,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.kinds import KINDS
+from erosiondesk.office.letters.kinds.own_steps import letter_of
 from erosiondesk.office.letters.letter_kind import LetterKind
 
 
@@ -29,8 +30,9 @@ class AvailableLetter(NamedTuple):
 def letters_for(desk: Desk, case: Case) -> Iterator[AvailableLetter]:
     """Every letter that the case can have today: the newest event's first, the case's own last."""
     already_listed = set()
+    own = [letter_of(step) for step in case.rules.pack.step]
     for event in _events_with_effect(desk, case):
-        for kind in _kinds_about(type(event)):
+        for kind in own if isinstance(event, ev.OwnStep) else _kinds_about(type(event)):
             subject = kind.one_per(event)
             is_new = subject and (kind.id, subject) not in already_listed
             context = LetterContext(desk, case, desk.today, event)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from erosiondesk import formatting
+from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.cases import complainants
-from erosiondesk.office.letters import drafts, kinds, merge
+from erosiondesk.office.letters import citations, drafts, kinds, merge
 from erosiondesk.office.letters.drafts import Draft
 from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.office.letters.fields.base import MergeField
@@ -15,6 +16,7 @@ from erosiondesk.office.letters.objection import Fix, Objection, correcting
 def objections(draft: Draft) -> list[Objection]:
     """What it lacks comes first, and then the warnings."""
     found = [*_about_contents(draft), *_about_delivery(draft), *_about_complainants(draft)]
+    found += citations.objections(draft)
     return sorted(dict.fromkeys(found), key=lambda each: each.is_warning)
 
 
@@ -24,9 +26,10 @@ def _about_contents(draft: Draft) -> Iterator[Objection]:
     for name in drafts.left_out_of(wording, kind):
         text = f"This letter must include {{{{ {name} }}}}, which the office's wording leaves out."
         yield Objection(text, Fix.EDIT_WORDING)
+    known = kind.merge_fields(letter.case.rules.pack)
     needed = {*kind.must_state, *merge.needed_by(wording)}
     for name, value in draft.fields.items():
-        field = kind.merge_fields[name]
+        field = known[name]
         own = list(field.objections(letter)) if name in kind.must_state else []
         yield from own
         if not value and name in needed and not own:
@@ -37,7 +40,7 @@ def _about_contents(draft: Draft) -> Iterator[Objection]:
         if name in kind.must_state and is_removed:
             text = f"It must state {_named(field)}, and your edit changed that."
             yield Objection(text, is_warning=True)
-        if not kind.reminder and (day := field.last_day(letter)) and day < letter.on:
+        if not kind.reminder and (day := field.last_day(letter)) and day_of(day) < letter.on:
             text = f"A date that it gives has already passed: {formatting.short_date(day)}."
             yield correcting(letter.about, text, is_warning=True)
     is_unwritten = draft.text == draft.merged if kind is kinds.BLANK else not draft.text.strip()

@@ -151,6 +151,17 @@ class LetterContext(Struct, frozen=True, dict=True):
         return next(theirs, own[0] if own else None)
 
     @cached_property
+    def time_to_comply(self) -> date | None:
+        """The last day or hour to comply, where a rule gives one for this notice."""
+        clocks = self.case.rules.pack.clock
+        ids = (
+            c.id
+            for c in clocks
+            if c.kind == "deadline" and ev.Compliance.kind in c.met_by and c.starts_with
+        )
+        return next((deadline.due for name in ids if (deadline := self.started(name))), None)
+
+    @cached_property
     def _once_served(self) -> ReplayResult:
         """The case once this letter has gone out. A notice's periods run from its service."""
         case = self.case
@@ -171,6 +182,6 @@ class LetterContext(Struct, frozen=True, dict=True):
         if deadline:
             return deadline.clock
         pack = self.case.rules.pack
-        tables = (pack.reference, pack.rung, pack.clock)
+        tables = (pack.reference, pack.rung, pack.step, pack.clock)
         rules = (rule for table in tables for rule in in_force(table, self.event_date))
         return next((rule for rule in rules if rule.id == rule_id), None)

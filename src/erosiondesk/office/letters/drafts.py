@@ -19,7 +19,7 @@ from erosiondesk.office.letters import kinds, merge, sent
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import common, permits
 from erosiondesk.office.letters.fields.base import MergeField, letter_date
-from erosiondesk.office.letters.letter_kind import BY_MAIL, DELIVERY_METHODS, LetterKind, PageLayout
+from erosiondesk.office.letters.letter_kind import LetterKind, PageLayout, delivery_methods
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 
@@ -50,7 +50,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     #: The text of each merge field that its wording, its heading or its kind calls for, by name.
     fields: Mapping[str, str]
     signer: Official
-    #: A key of `DELIVERY_METHODS`. Blank for a form that is never sent.
+    #: A key of `delivery_methods`. Blank for a form that is never sent.
     delivery: str
     tracking: str = ""
     #: The names of the attachments that the clerk has left off.
@@ -68,7 +68,9 @@ class Draft(Struct, frozen=True, kw_only=True):
 
     @property
     def is_mailed(self) -> bool:
-        return self.delivery in BY_MAIL
+        return any(
+            x.by_mail and x.id == self.delivery for x in self.context.case.rules.pack.service
+        )
 
 
 def draft(
@@ -85,7 +87,8 @@ def draft(
         raise Refused(f"{context.why_lifted} It cannot be sent.")
     context = replace(context, to=to or kind.recipient(context))
     wording = _with_a_place_for_everything(kind.wording(desk.settings), context)
-    known = kind.merge_fields
+    known = kind.merge_fields(case.rules.pack)
+    refuse_if_any(merge.problems(wording, known))  # It may have come with another office's pack.
     names = [
         *merge.names_in(wording),
         *kind.must_state,
@@ -102,7 +105,7 @@ def draft(
         merged=text,
         fields=fields,
         signer=kind.signer(desk.settings, case, about),
-        delivery=_usual_delivery(kind, about),
+        delivery=_usual_delivery(kind, context),
     )
 
 
@@ -131,7 +134,7 @@ def save_wording(
     desk: Desk, settings: Settings, kind: LetterKind, wording: str, signer: int | None = None
 ) -> None:
     """Keep the office's own wording. The standard wording is not stored, so upgrades reach it."""
-    refuse_if_any(merge.problems(wording, kinds.labels(kind)))
+    refuse_if_any(merge.problems(wording, kinds.labels(kind, settings.pack)))
     refuse_if_any(
         Problem(f"This letter must include {{{{ {name} }}}}.", "wording")
         for name in left_out_of(wording, kind)
@@ -175,16 +178,19 @@ def _with_a_place_for_everything(wording: str, context: LetterContext) -> str:
     return wording
 
 
-def _usual_delivery(kind: LetterKind, about: ev.Event | None) -> str:
+def _usual_delivery(kind: LetterKind, letter: LetterContext) -> str:
     """The way that the notice was recorded as served, if that suits this paper."""
+    about, methods = letter.about, delivery_methods(letter)
     how = about.served if isinstance(about, ev.Notice) and not kind.reminder else ""
-    suits = how in DELIVERY_METHODS and how != "posted" and not kind.layout.is_placard
-    return how if kind.served and suits else kind.served
+    suits = how in methods and how != "posted" and not kind.layout.is_placard
+    if kind.served and suits:
+        return how
+    return kind.served if kind.served in ("", *methods) else next(iter(methods))
 
 
 def _with_new_values(old: Draft, new: Draft) -> str:
     """The edited text with each value, or each mark of a missing one, brought up to date."""
-    known = old.kind.merge_fields
+    known = old.kind.merge_fields(new.context.case.rules.pack)
     text = old.text
     for name, value in new.fields.items():
         was = old.fields.get(name) or known[name].gap

@@ -8,6 +8,8 @@ from msgspec import Struct
 
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.law import events as ev
+from erosiondesk.law.rules.pack import Pack, Rule, in_force
+from erosiondesk.municipality import worded
 from erosiondesk.office.cases import reviews
 from erosiondesk.office.core import officials
 from erosiondesk.office.core.records import Case
@@ -18,16 +20,17 @@ from erosiondesk.office.letters.fields import common
 from erosiondesk.office.letters.fields.base import MergeField, citation
 from erosiondesk.toml_files import read_toml
 
+EMAILED = "emailed"
 DELIVERY_METHODS = {
     "mailed": "Mailed",
     "certified": "Sent by certified mail",
     "handed": "Hand delivered",
     "posted": "Posted at the site",
-    "emailed": "Emailed",
+    EMAILED: "Emailed",
 }
-BY_MAIL = ("mailed", "certified")
 #: Stands for the inspector or the engineer, whichever reviews the case's plan.
 REVIEWER = "reviewer"
+OWN_STEP_WORDING = "own_step"
 
 
 class PageLayout(Enum):
@@ -108,11 +111,12 @@ class LetterKind(Struct, frozen=True, kw_only=True):
     heading: tuple[MergeField, ...] = (common.site,)
     layout: PageLayout = PageLayout.LETTER
     enclosure: Enclosure | None = None
+    #: The key of its standard wording, if that is not its id.
+    wording_key: str = ""
     #: What goes along with it, unless the clerk leaves it off. Each is in `fields.attachments`.
     attachments: tuple[MergeField, ...] = ()
 
-    @property
-    def merge_fields(self) -> dict[str, MergeField]:
+    def merge_fields(self, pack: Pack) -> dict[str, MergeField]:
         """Every merge field that its wording can name, by name, with its own first."""
         fields = [common.event_date, common.remarks] if self.about else []
         for event_kind in self.about:
@@ -124,6 +128,7 @@ class LetterKind(Struct, frozen=True, kw_only=True):
             *self.attachments,
             authority,
             *common.IN_EVERY_LETTER,
+            *map(common.own_fact, pack.fact),
         ]
         return {field.name: field for field in fields}
 
@@ -155,11 +160,28 @@ class LetterKind(Struct, frozen=True, kw_only=True):
 
     @property
     def standard_wording(self) -> str:
-        return _shipped_wordings()[self.id].strip()
+        return worded(_shipped_wordings()[self.wording_key or self.id].strip())
+
+    def authority(self, letter: LetterContext) -> Rule | None:
+        rules = map(letter.rule, self.cites or [letter.about.kind if letter.about else ""])
+        return next(filter(None, rules), None)
 
     def _cite(self, letter: LetterContext) -> str:
-        rules = map(letter.rule, self.cites or [letter.about.kind if letter.about else ""])
-        return citation(next(filter(None, rules), None), letter.case.rules.pack.title)
+        return citation(self.authority(letter), letter.case.rules.pack.title)
+
+
+def delivery_methods(letter: LetterContext) -> dict[str, str]:
+    """A notice goes only in the ways that the office serves one, or else by e-mail."""
+    ways = {each.id: each.summary for each in in_force(letter.case.rules.pack.service, letter.on)}
+    usual = {
+        k: v for k, v in DELIVERY_METHODS.items() if k in ways or k == EMAILED or not letter.notice
+    }
+    return usual | ways
+
+
+def delivery_in_words(delivery: str) -> str:
+    """A way that the office has added is stored as its own text."""
+    return DELIVERY_METHODS.get(delivery, delivery)
 
 
 @cache

@@ -14,6 +14,7 @@ class Fix(Enum):
     RECORD_VIOLATION = "Record the violation…"
     EDIT_DETAILS = "Edit the case's details…"
     EDIT_WORDING = "Edit the standard wording…"
+    EDIT_CITATIONS = "Edit the citations…"
     SET_DAYS_TO_APPEAL = "Set the days to appeal…"
 
 

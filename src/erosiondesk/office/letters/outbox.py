@@ -22,7 +22,7 @@ from erosiondesk.office.letters import drafts
 from erosiondesk.office.letters.available import AvailableLetter, letters_for
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.drafts import Draft
-from erosiondesk.office.letters.kinds import KINDS
+from erosiondesk.office.letters.kinds import KINDS, under
 from erosiondesk.office.letters.letter_kind import LetterKind
 from erosiondesk.store import tables as t
 
@@ -80,7 +80,7 @@ def _occasion(kind: LetterKind, letter: LetterContext) -> str:
     """What a letter goes once for, where that is not its event: a deadline, or a receipt."""
     about = letter.about
     if kind.reminder:
-        deadline = kind.merge_fields[kind.reminder.date_field].read(letter)
+        deadline = kind.merge_fields(letter.case.rules.pack)[kind.reminder.date_field].read(letter)
         return f"{deadline} {about.surety}" if isinstance(about, ev.SuretyEntry) else deadline
     if isinstance(about, ev.LedgerEntry) and about.receipt:
         return f"{about.receipt} {about.on}" if about.bounced else str(about.receipt)
@@ -148,9 +148,10 @@ def _reminders(desk: Desk) -> Iterator[Draft]:
 
 
 def _after_events(desk: Desk) -> Iterator[Draft]:
-    kinds = [kind for kind in KINDS.values() if kind.served and not kind.reminder]
+    pack = desk.rules.pack
+    kinds = [kind for kind in under(pack).values() if kind.served and not kind.reminder]
     causes = tuple(cause for kind in kinds for cause in (*kind.about, *kind.offered_after))
-    names = [name for name, kind in ev.KINDS.items() if issubclass(kind, causes)]
+    names = [name for name, kind in pack.kinds.items() if issubclass(kind, causes)]
     rows = t.case_rows.c
     is_open = rows.status.not_in([status.value for status in ENDED])
     with_a_cause = (

@@ -15,7 +15,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import as_json
 from erosiondesk.office.letters import checks, outbox
 from erosiondesk.office.letters.drafts import Draft, Recipient
-from erosiondesk.office.letters.letter_kind import DELIVERY_METHODS
+from erosiondesk.office.letters.letter_kind import EMAILED, delivery_in_words
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables as t
 
@@ -83,14 +83,14 @@ def _record(desk: Desk, change: Change, draft: Draft, recipient: Recipient, pdf:
     audited = {
         "Letter": draft.subject,
         "Copy to" if recipient.is_copy else "To": str(recipient.name),
-        DELIVERY_METHODS[draft.delivery]: formatting.dotted(
+        delivery_in_words(draft.delivery): formatting.dotted(
             formatting.full_date(letter.on), tracking
         ),
     }
     change.audit(letter.case.id, {}, audited)
     if party:
         parties.complete(desk, replace(party, address=recipient.address))
-    if letter.about and draft.delivery in ev.SERVICES and not recipient.is_copy:
+    if letter.about and draft.delivery != EMAILED and not recipient.is_copy:
         service = ev.NoticeServed(
             on=letter.on,
             concerns=(letter.about.order,),

@@ -17,10 +17,10 @@ from erosiondesk.law.parties import party_key
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.letters import kinds
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.common import ABOUT_THE_VILLAGE
-from erosiondesk.office.letters.kinds import KINDS
-from erosiondesk.office.letters.letter_kind import DELIVERY_METHODS
+from erosiondesk.office.letters.letter_kind import delivery_in_words
 from erosiondesk.store import tables as t
 
 
@@ -54,10 +54,10 @@ class SentLetter(Struct, frozen=True):
     def delivery(self) -> str:
         """How it went, and to whom."""
         to = f"{'copy to' if self.is_copy else 'to'} {self.addressee}" if self.addressee else ""
-        return ", ".join(filter(None, [DELIVERY_METHODS[self.served], to, self.tracking]))
+        return ", ".join(filter(None, [delivery_in_words(self.served), to, self.tracking]))
 
     def __str__(self) -> str:
-        method = DELIVERY_METHODS[self.served].lower()
+        method = delivery_in_words(self.served).lower()
         return f"{self.title}, {method} {formatting.short_date(self.sent_on)}"
 
 
@@ -86,12 +86,12 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
     is_reversed = isinstance(about, ev.LedgerEntry) and about.order in reversed_orders(case.ledger)
     if letter.about and (not about or is_reversed):
         return ["The event that this letter was about has been voided or reversed."]
-    kind = KINDS[letter.kind]
+    kind = kinds.under(case.rules.pack)[letter.kind]
     context = LetterContext(desk, case_when_sent, letter.written_on, about, "", letter.sent_on)
     own = (name for name in kind.copies(context) if party_key(name) == letter.party_id)
     context = replace(context, to=next(own, "") or kind.recipient(context))
     found = []
-    for name, field in kind.merge_fields.items():
+    for name, field in kind.merge_fields(case.rules.pack).items():
         if name in letter.fields and field not in ABOUT_THE_VILLAGE:
             said, text = letter.fields[name], field.read(context)
             if field.substance(context, said) != field.substance(context, text) and (

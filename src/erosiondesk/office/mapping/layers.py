@@ -18,7 +18,7 @@ TITLES = {
     WATER: "Waters",
     WETLANDS: "Wetlands",
     "roads": "Roads",
-    LIMITS: "Village limits",
+    LIMITS: "Municipal limits",
 }
 #: A new file replaces one of these. The others add up, since streams and lakes come apart.
 _OF_ONE_FILE = (PARCELS, LIMITS)

@@ -1,6 +1,6 @@
 """What the map says about a site. It is only offered: nothing on the case is changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from msgspec import Struct
@@ -12,8 +12,9 @@ from erosiondesk.office.cases import parcels
 from erosiondesk.office.cases.parcels import Parcel
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.mapping.atlas import Atlas, MappedSite
+from erosiondesk.office.mapping.atlas import Atlas, MappedSite, load
 from erosiondesk.office.mapping.layers import PARCELS, TITLES, WATER, WETLANDS
+from erosiondesk.problems import Refused
 
 
 class MapFact(Struct, frozen=True):
@@ -27,6 +28,23 @@ def feet_to(atlas: Atlas, site: MappedSite, layer: str) -> float | None:
     """From the edge of its land to that layer's nearest shape, if one is within a mile."""
     found = atlas.layers[layer].near(site.shape, MILE) if layer in atlas.layers else []
     return found[0][0] if found else None
+
+
+def measured(desk: Desk, numbers: Sequence[str], layer: str) -> tuple[Decimal, str]:
+    """The feet from those parcels to that layer's nearest shape, and how that was found."""
+    atlas = load(desk)
+    if layer not in atlas.layers:
+        raise Refused(f"The map has no {TITLES[layer].lower()}. Load them under Sites, Map.")
+    if (land := atlas.land_of(numbers)) is None:
+        raise Refused("Enter a parcel number that is on the map first.")
+    if not (found := atlas.layers[layer].near(land, MILE)):
+        raise Refused(f"The map shows no {TITLES[layer].lower()} within a mile.")
+    feet, nearest = found[0]
+    return Decimal(round(feet)), (
+        f"{atlas.layers[layer].names[nearest] or 'The nearest'} is {distance(feet)}, by "
+        f"{atlas.source_of(layer)}. That is from the edge of the parcel, not of the work, and it "
+        "is not a survey."
+    )
 
 
 def facts(atlas: Atlas, site: MappedSite, case: Case) -> Iterator[MapFact]:

@@ -12,7 +12,7 @@ from sqlalchemy import select
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import Charge, account_of, allocate, unreversed
-from erosiondesk.law.money.fees import FeeSchedule, Quote, schedule_on
+from erosiondesk.law.money.fees import STEP, FeeSchedule, Quote, schedule_on
 from erosiondesk.law.replay.step_fees import charges_for, step_fees
 from erosiondesk.office.core import records
 from erosiondesk.office.core.change import CaseVersion
@@ -49,6 +49,8 @@ class FeeDifference(Struct, frozen=True):
 
     def __str__(self) -> str:
         name = ev.CHARGE_PURPOSES[self.quote.purpose].lower()
+        if self.quote.purpose == STEP:
+            name = formatting.lower_first(self.quote.parts[0].name).removesuffix(" fee")
         how = f"{formatting.dollars(abs(self.amount))} too {'low' if self.amount > 0 else 'high'}"
         now = formatting.dollars(self.charged + self.amount)
         under = f" under {self.quote.schedule.resolution}" if self.quote.schedule else ""
@@ -75,9 +77,10 @@ def of_case(settings: Settings, case: Case) -> Iterator[FeeDifference]:
             charges = [
                 each for each in standing if (each.entry.purpose, each.entry.for_event) == step
             ]
-        if fee.quote.total and any(each.waived < each.amount for each in charges):
-            found = FeeDifference(charges, fee.quote)
-            if found.amount and (found.order, fee.quote.total) not in kept:
+        charges, quote = [x for x in charges if not x.entry.is_deposit], fee.quote.without_deposits
+        if quote.total and any(each.waived < each.amount for each in charges):
+            found = FeeDifference(charges, quote)
+            if found.amount and (found.order, quote.total) not in kept:
                 yield found
 
 

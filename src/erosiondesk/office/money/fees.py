@@ -18,7 +18,7 @@ from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import Settings
-from erosiondesk.office.money import ledger, receipts
+from erosiondesk.office.money import ledger, receipts, review_deposits
 from erosiondesk.office.money.ledger import AMOUNT, ON, LedgerWriter
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import tables as t
@@ -79,7 +79,8 @@ def charge_by_hand(
     """Charge an amount that no schedule gives, such as the engineer's invoice."""
     ledger.check(on=(ON, on), amount=(AMOUNT, amount), description=(DESCRIPTION, description))
     with desk.change(ev.FeeCharged.action) as change, ledger.writing(change, case) as writer:
-        if purpose == "engineer" and not writer.case.site.developers_agreement:
+        has_deposit = any(each.entry.is_deposit for each in writer.account.charges.values())
+        if purpose == "engineer" and not (writer.case.site.developers_agreement or has_deposit):
             advice = "If there is one, check it under Edit details, More facts."
             rule = "The engineer's costs are passed on only under a developer's agreement."
             raise Refused(Problem(f"{rule} {advice}", "purpose"))
@@ -108,6 +109,7 @@ def add_quote(writer: LedgerWriter, due: Quote, on: date, for_event: int | None 
                 calculation=part.calculation,
                 schedule=due.schedule.id,
                 for_event=for_event,
+                is_deposit=part.is_deposit,
             )
             add(writer, charged)
 
@@ -126,8 +128,16 @@ def cancel(writer: LedgerWriter, order: int, on: date, reason: str) -> None:
 
 
 def add(writer: LedgerWriter, entry: ev.FeeCharged) -> None:
-    """Add a charge, and pay it at once from any of the credit that is the same party's."""
+    """Add a charge, and pay it at once from any of the credit that is the same party's.
+
+    The engineer's costs come out of the deposit for review costs first.
+    """
     entry = writer.add(entry)
+    for deposit in writer.account.deposits if entry.purpose == "engineer" else ():
+        if amount := min(deposit.paid, writer.account.charges[entry.order].owed):
+            why = f"Used for: {entry.description}"
+            sources = review_deposits.to_credit(writer, deposit, amount, entry.on, why)
+            pay_from_credit(writer, entry.order, entry.on, sources)
     if writer.account.credit > 0:
         pay_from_credit(writer, entry.order, entry.on, _own_receipts(writer, entry))
 

@@ -23,6 +23,7 @@ from erosiondesk.law.money.account import (
     balance_changes,
     effect_of,
 )
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import records
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
@@ -154,7 +155,9 @@ class LedgerWriter:
         if entry.reverses and entry.description:
             return entry
         if isinstance(entry, ev.WorkEntry) or entry.value_of("is_for_work"):
-            return replace(entry, description=WORK, account=self.change.settings.books.work_account)
+            return replace(
+                entry, description=worded(WORK), account=self.change.settings.books.work_account
+            )
         if entry.description:
             return entry
         return replace(

@@ -14,6 +14,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import account_of, allocate, surety_required
 from erosiondesk.law.parties import party_id
 from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import records
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
@@ -84,9 +85,9 @@ def owed_for_work(case: Case, on: date) -> Iterator[Debt]:
     if work_account.balance:
         part = "partly " if work_account.owed else ""
         name = (
-            f"Village work, {part}on the tax roll"
+            worded(f"Village work, {part}on the tax roll")
             if work_account.on_roll
-            else "Village work and interest"
+            else worded("Village work and interest")
         )
         yield Debt(case, None, name, work_account.balance, is_for_work=True)
 
@@ -162,7 +163,7 @@ def _takes_cash(desk: Desk) -> bool:
 
 def _escrow_needed(desk: Desk, case: Case) -> Decimal:
     summary = case.assessment.result.summary_on(desk.today)
-    is_required = desk.rules.surety_is_mandatory(desk.today) or surety_required(
+    is_required = desk.rules.surety_is_mandatory(case.site, desk.today) or surety_required(
         case.events, desk.today
     )
     returned = account_of(case.ledger).escrow_returned if summary.status in IN_FORCE else ev.ZERO

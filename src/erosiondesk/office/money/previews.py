@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from erosiondesk import formatting
 from erosiondesk.law.money.account import account_of
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -35,8 +36,8 @@ def _balances(desk: Desk, case: Case) -> dict[str, Decimal]:
         "fees owed": account.owed,
         "credit": max(account.credit, Decimal(0)),
         "surety held": account.surety_held,
-        "village work unpaid": work.balance,
-        "village work overpaid": max(work.credit, Decimal(0)),
+        worded("village work unpaid"): work.balance,
+        worded("village work overpaid"): max(work.credit, Decimal(0)),
         "refunds to pay": sum((each.left for each in account.open_refunds), Decimal(0)),
         "demanded of a surety": sum((each.left for each in account.open_demands), Decimal(0)),
     }

@@ -16,6 +16,7 @@ from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.credit import credit_by_receipt
 from erosiondesk.law.parties import PartyName, party_id
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import keys, numbering, parties, records
 from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
@@ -184,7 +185,9 @@ def paid_by(
         for entry in each.ledger:
             is_wanted = not entry.bounced and (with_credit_used or not entry.is_moved_credit)
             if entry.receipt == receipt_id and is_wanted:
-                what = ledger.WORK if isinstance(entry, ev.SuretyDraw) else entry.description
+                what = (
+                    worded(ledger.WORK) if isinstance(entry, ev.SuretyDraw) else entry.description
+                )
                 sums[each.plain_title, what] += entry.amount
     return [(*line, amount) for line, amount in sums.items() if amount]
 

@@ -14,17 +14,18 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import Refund, account_of, unreversed
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import keys, records
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.money import ledger, receipts
+from erosiondesk.office.money import ledger, receipts, review_deposits
 from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, ON, PAYEE, REASON, LedgerWriter
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import tables as t
 
 APPROVED_BY = FieldSpec("Approved by", hint="The board, by motion of…", required=True)
-CHECK_NUMBER = FieldSpec("The village's check number", required=True)
+CHECK_NUMBER = FieldSpec("Our check number", required=True)
 # The stages of a refund.
 FOR_THE_BOARD = "For the board"
 APPROVED = "Approved"
@@ -42,6 +43,8 @@ class Refundable(Struct, frozen=True):
     #: For a share of the credit, the receipt that it came from.
     source: int | None = None
     is_for_work: bool = False
+    #: What is left of a deposit is refunded as a credit, so it is not owed again.
+    is_deposit: bool = False
 
 
 class CaseRefund(Struct, frozen=True):
@@ -84,11 +87,15 @@ def refundable(desk: Desk, case: Case) -> Iterator[Refundable]:
             yield Refundable(name, amount, receipt.payer, source=receipt.id)
     if (overpaid := case.village_work(desk.today).credit - account.promised(None)) > 0:
         payer = payers.get((ev.Payment, None), case.responsible)
-        yield Refundable("The overpayment for village work", overpaid, payer, is_for_work=True)
+        yield Refundable(
+            worded("The overpayment for village work"), overpaid, payer, is_for_work=True
+        )
     for order, charge in account.charges.items():
         if (paid := charge.paid - account.promised(("paid", order))) > 0:
             payer = payers.get((ev.FeePaid, order), case.permittee)
-            yield Refundable(charge.entry.description, paid, payer, charge=order)
+            yield Refundable(
+                charge.entry.description, paid, payer, order, is_deposit=charge.entry.is_deposit
+            )
 
 
 def request(
@@ -117,6 +124,10 @@ def request(
         authority=waived_by if what.charge else "",
     )
     with desk.change(entry.action) as change, ledger.writing(change, case) as writer:
+        if what.is_deposit and what.charge and entry.amount <= what.amount:
+            deposit = writer.account.charges[what.charge]
+            source, *_ = review_deposits.to_credit(writer, deposit, entry.amount, on, reason)
+            entry = replace(entry, charge=None, source=source, authority="")
         return add_request(writer, entry, what.amount).order
 
 

@@ -9,6 +9,7 @@ from erosiondesk.fields import FieldSpec, FieldType, validate
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import account_of, allocate
 from erosiondesk.law.status import Status
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -38,7 +39,7 @@ def cautions(case: Case, today: date) -> Iterator[str]:
     if case.stop_work_on_whole(today):
         yield "A stop-work order stands on the whole development."
     if unpaid := case.village_work(today).balance:
-        yield f"{formatting.dollars(unpaid)} of village work is unpaid."
+        yield worded(f"{formatting.dollars(unpaid)} of village work is unpaid.")
     if owed := account_of(case.ledger).owed:
         yield f"{formatting.dollars(owed)} of fees is unpaid."
 
@@ -95,7 +96,7 @@ def demand(
     with desk.change(ev.SuretyDemanded.action) as change, ledger.writing(change, case) as writer:
         surety = sureties.held_by(writer, surety_id, on)
         if surety.type == ev.CASH:
-            raise Refused("The village already holds cash escrow. Draw on it instead.")
+            raise Refused(worded("The village already holds cash escrow. Draw on it instead."))
         if writer.account.shares[surety_id].ends_before(on):
             raise Refused(Problem("The surety had expired by then.", "on"))
         demands = writer.account.open_demands

@@ -29,6 +29,11 @@ def is_used(desk: Desk, schedule: FeeSchedule) -> bool:
         return configure.is_used(db, schedule)
 
 
+def facts_used(settings: Settings) -> list[str]:
+    """The facts that any fee depends on."""
+    return [fact for each in settings.fee_schedules for line in each.lines for fact in line.facts]
+
+
 def site_types(settings: Settings) -> list[str]:
     named = (line.site_type for schedule in settings.fee_schedules for line in schedule.lines)
     return sorted({name.casefold(): name for name in named if name}.values())

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import effect_of, reversed_orders
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import ledger, receipts
@@ -89,4 +90,6 @@ def _reference(entry: ev.LedgerEntry, on_file: Mapping[int, OnFile]) -> str:
         tender = formatting.lower_first(receipt.tender)
         return f"Receipt {receipt.number}, {tender} from {receipt.payer}"
     payee, check = entry.value_of("payee"), entry.value_of("check_number")
-    return ", ".join(filter(None, [payee and f"To {payee}", check and f"village check {check}"]))
+    return ", ".join(
+        filter(None, [payee and f"To {payee}", check and worded("village check ") + check])
+    )

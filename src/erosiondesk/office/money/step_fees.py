@@ -15,6 +15,7 @@ from erosiondesk.law.money import fees
 from erosiondesk.law.money.account import Account, account_of, surety_required
 from erosiondesk.law.replay.step_fees import StepFee, charges_for, step_fees
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.situation import Situation
 from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.core.settings import Settings
@@ -61,13 +62,13 @@ class FeeChanges(Struct, frozen=True):
 def changes(settings: Settings, before: Case, after: Case, order: int) -> FeeChanges:
     """Compare the fees that the case calls for before and after the event at `order` changes.
 
-    A fee that is still called for keeps its amount, unless its own extension is being corrected.
+    A fee that is still called for keeps its amount, unless its own step is being corrected.
     """
     was, now = (_fees_by_step(settings, case) for case in (before, after))
     stale = was.keys() ^ now.keys()
-    own = ("extension", order)
-    if own in was and own in now and was[own].quote.total != now[own].quote.total:
-        stale.add(own)
+    for own in (("extension", order), (fees.STEP, order)):
+        if own in was and own in now and was[own].quote.total != now[own].quote.total:
+            stale.add(own)
     account = account_of(before.ledger)
     standing = [charge.entry for charge in account.charges.values() if charge.amount]
     to_cancel = [
@@ -133,7 +134,10 @@ def objections(settings: Settings, before: Case, after: Case, event: ev.Event) -
     formula = quote_for(settings, before, fees.SURETY, event.on)
     required = surety_required(before.events, event.on)
     is_fixed = required and required.amount
+    at = Situation(before.assessment.result.site_on(event.on), event)
     for gate in before.rules.gates(event.kind, event.on):
+        if gate.condition.holds(at) is False:
+            continue
         message = ""
         if gate.id == rule_ids.FEE_SETTLED and uncharged(settings, before, event.on):
             message = "The application fee has not been charged."

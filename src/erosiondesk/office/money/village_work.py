@@ -8,6 +8,7 @@ from sqlalchemy import select, union
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import records
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
@@ -49,7 +50,9 @@ def write_off(
     with desk.change(ev.WorkWrittenOff.action) as change, ledger.writing(change, case) as writer:
         limit = min(writer.case.village_work(day).balance for day in (on, change.today))
         if limit <= 0:
-            raise Refused(Problem("Nothing is unpaid for village work on that date.", "amount"))
+            raise Refused(
+                Problem(worded("Nothing is unpaid for village work on that date."), "amount")
+            )
         if amount and amount > limit:
             raise Refused(Problem(f"Only {formatting.dollars(limit)} is unpaid.", "amount"))
         amount = amount or limit

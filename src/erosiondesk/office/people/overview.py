@@ -14,6 +14,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import account_of
 from erosiondesk.law.parties import party_id
 from erosiondesk.law.status import ENDED, Status
+from erosiondesk.municipality import worded
 from erosiondesk.office.cases import lists, search
 from erosiondesk.office.core import parties, records
 from erosiondesk.office.core.desk import Desk
@@ -92,8 +93,8 @@ def of(desk: Desk, wanted_id: int) -> Overview:
             if has_work and own in map(party_id, _billed(case, desk.today)):
                 account = case.village_work(desk.today)
                 owes.append(matter(_work_in_words(case, own, desk.today), account.owed))
-                on_tax_roll.append(matter("Village work", account.balance - account.owed))
-                held.append(matter("Overpaid for village work", account.credit))
+                on_tax_roll.append(matter(worded("Village work"), account.balance - account.owed))
+                held.append(matter(worded("Overpaid for village work"), account.credit))
         stopped = select(_NAMED.case_id).where(
             _NAMED.party_id == own, _NAMED.case_id.in_(STOPPED_WITH_LOTS)
         )
@@ -153,7 +154,7 @@ def _billed(case: Case, today: date) -> list[str]:
 def _work_in_words(case: Case, own: int, today: date) -> str:
     others = formatting.listed(name for name in _billed(case, today) if party_id(name) != own)
     notes = [
-        VILLAGE_WORK,
+        worded(VILLAGE_WORK),
         "" if case.village_work(today).bills else "not billed yet",
         others and f"one debt shared with {others}",
     ]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row, select
 
 from erosiondesk.law import events as ev
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.settings import AccountingSettings
 from erosiondesk.store import tables as t
 
@@ -56,7 +57,8 @@ def account(books: AccountingSettings, name: str, code: str = "") -> Account:
         WORK: books.work_account,
         LOSSES: books.loss_account,
     }
-    return Account(code or codes.get(name) or name, name)
+    shown = worded(name) if name == WORK else name
+    return Account(code or codes.get(name) or shown, shown)
 
 
 def postings(

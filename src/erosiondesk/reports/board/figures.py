@@ -12,6 +12,7 @@ from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.rules.pack import NOT_SET, range_in_words
+from erosiondesk.municipality import worded
 from erosiondesk.office.board import registers, trends
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column
@@ -95,7 +96,7 @@ def _figures(desk: Desk, first: date, last: date) -> dict[Column, Figure]:
         "Reviews ended": sum(row[2] for row in reviews),
         "Reviews past the legal limit": sum(row[3] for row in reviews) + len(overdue),
         "Plans deemed approved": registers.deemed_approved(desk, first, end).count(),
-        **{name: event_counts[kind] for name, kind in _COUNTED.items()},
+        **{worded(name): event_counts[kind] for name, kind in _COUNTED.items()},
     }
     accrued = (
         daily_forfeitures(desk, first, last).listing().totals()
@@ -112,7 +113,7 @@ def _figures(desk: Desk, first: date, last: date) -> dict[Column, Figure]:
             for name, kind in _FORFEITURES.items()
         },
         "Certified to the tax roll": tax_roll.batch(desk, first, end).totals()["Amount"],
-        "Owed to the village at the end": money.receivables(desk, end).totals()["Total"],
+        worded("Owed to the village at the end"): money.receivables(desk, end).totals()["Total"],
         "Surety held at the end": money.register(desk, first, end).totals()["Closing"],
         **{
             name: at_end.get(enforcement.OPEN_EXPOSURE[bound], NOT_SET)

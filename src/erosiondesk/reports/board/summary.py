@@ -14,6 +14,7 @@ from erosiondesk.law.enforcement.violations import RecordedViolation
 from erosiondesk.law.parties import party_key
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.figures import Figures
+from erosiondesk.municipality import worded
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.board import registers, trends
 from erosiondesk.office.core.desk import Desk
@@ -119,7 +120,7 @@ def _decisions(desk: Desk, on: date) -> Iterator[str]:
 def _name_of(figure: str, unset: Sequence[str]) -> str:
     for first, name in _SET_TOGETHER.items():
         if first in unset and figure.startswith(first.partition("_")[0]):
-            return f"the {name}"
+            return worded(f"the {name}")
     if figure == "forfeiture_per":
         return "whether each day is a separate offense"
     return f"the {specs_of(Figures)[figure].label.lower()}"
@@ -153,7 +154,7 @@ def _attention_items(desk: Desk, first: date, last: date, on: date) -> Iterator[
             formatting.dotted(*cells[:2])
             for _, cells in enforcement.appeals(desk, on + DAY, on).rows()
         ],
-        "Village work that is unpaid, and may go on the tax roll": [
+        worded("Village work that is unpaid, and may go on the tax roll"): [
             f"{case.plain_title} ({formatting.dollars(account.owed)})"
             for case, account in village_work.accounts(desk, on)
             if account.owed

@@ -9,6 +9,7 @@ from msgspec import Struct
 from erosiondesk import formatting
 from erosiondesk.atomic_files import atomic_file, atomic_folder, file_name
 from erosiondesk.law import events as ev
+from erosiondesk.municipality import worded
 from erosiondesk.office.cases import complainants, lots
 from erosiondesk.office.core import blobs, officials
 from erosiondesk.office.core.change import Progress, no_progress
@@ -136,7 +137,7 @@ def _exhibits(
             *visit_facts(case.by_order.get(letter.about or 0)),
         ]
         if letter.kind == "referral" and not choices.confidential_notes:
-            withheld.append(f"A memo to the village attorney: {letter}.")
+            withheld.append(worded("A memo to the village attorney: ") + f"{letter}.")
             continue
         if names_a_complainant(*printed):
             withheld.append(f"A letter that names a complainant: {letter}.")

@@ -14,6 +14,7 @@ from erosiondesk.law.enforcement.notices import IssuedNotice
 from erosiondesk.law.events.named_parties import names_in
 from erosiondesk.law.money.account import unreversed
 from erosiondesk.law.parties import party_id
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -126,11 +127,11 @@ def _witnesses(event: ev.Event, entered_by: str) -> Iterator[tuple[str, str]]:
     """For a visit that does not say who made it, whoever entered it is the one to ask."""
     match event:
         case ev.VillageInspection() if event.inspector:
-            yield event.inspector, "Made the village's visits"
+            yield event.inspector, worded("Made the village's visits")
             if event.met_with:
                 yield event.met_with, "Was met on the site"
         case ev.VillageInspection():
-            yield entered_by, "Entered the village's visits"
+            yield entered_by, worded("Entered the village's visits")
         case ev.Violation():
             yield entered_by, "Entered the violations"
         case ev.Complaint() if event.complainant:
@@ -141,7 +142,7 @@ def _witnesses(event: ev.Event, entered_by: str) -> Iterator[tuple[str, str]]:
         case ev.SelfInspection() if event.inspector:
             yield event.inspector, "Inspected for the permittee"
         case ev.VillageWork() if event.done_by:
-            yield event.done_by, "Did the village's work"
+            yield event.done_by, worded("Did the village's work")
 
 
 def _span(days: Sequence[date]) -> str:
@@ -181,7 +182,7 @@ def _services(notice: IssuedNotice, exhibits: Sequence[Exhibit]) -> Iterator[tup
             (s.when, s.how, s.tracking) for s in notice.service if s.to in ("", recipient.name)
         ]
         lines = [
-            formatting.dotted(_WAYS[how], formatting.full_date(when), tracking)
+            formatting.dotted(_WAYS.get(how, how), formatting.full_date(when), tracking)
             for when, how, tracking in records
         ]
         copies = [

@@ -10,6 +10,7 @@ from erosiondesk.fields import EARLIEST, FieldType, specs_of
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.enforcement.village_work import METHOD
 from erosiondesk.law.explain.explanation import explain
+from erosiondesk.municipality import worded
 from erosiondesk.office.cases import reviews
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column
@@ -64,7 +65,9 @@ def accounts(desk: Desk, case: Case) -> Iterator[PagePart]:
     if case.village_work(desk.today).works:
         table = work_account(desk, case, desk.today)
         yield Heading(table.heading[0])
-        yield from table_parts(replace(table, notes=[x for x in table.notes if x == METHOD]))
+        yield from table_parts(
+            replace(table, notes=[x for x in table.notes if x == worded(METHOD)])
+        )
 
 
 def deadlines(case: Case, today: date) -> Iterator[PagePart]:
@@ -76,7 +79,9 @@ def deadlines(case: Case, today: date) -> Iterator[PagePart]:
         is_routine = clock.routine and each.outcome is Outcome.MET
         if clock.is_dated and is_law and each.opens <= today and not is_routine:
             steps = " ".join(explain(each, today).steps)
-            rows.append((each.due, each.title, f"{clock.wording} ({clock.cite}) {steps}"))
+            rows.append(
+                (each.due, each.title, f"{formatting.cited(clock.wording, clock.cite)} {steps}")
+            )
     if rows:
         columns = (_WHEN, Column("What", width=20), Column("Calculation", width=60))
         yield Heading("Deadlines and how they were calculated")

@@ -93,7 +93,7 @@ def _cover(
     if request.withheld:
         yield from (Text("We have withheld:"), Bullets(request.withheld.splitlines()))
         yield from printout.prose(f"Our reasons:\n{request.reasons}")
-        yield Text(_REVIEW)
+        yield from [Text(_REVIEW)] * desk.rules.pack.wisconsin_law
     yield Signature(
         "Sincerely,", officials.holder_of(desk.settings.officials, officials.CLERK).signature
     )

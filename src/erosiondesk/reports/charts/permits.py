@@ -6,6 +6,7 @@ import pandas as pd
 
 from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
+from erosiondesk.municipality import worded
 from erosiondesk.office.board import registers, trends
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Listing
@@ -112,8 +113,10 @@ def inspections_by_month(desk: Desk, first: date, last: date) -> Chart:
         [Series(name, "bars", color) for color, name in enumerate(groups)],
         FieldType.WHOLE,
         "Inspections",
-        "The village's own visits, by what they found. Permittees' inspections are not counted.",
-        f"The village made no inspection {_IN_THIS_PERIOD}",
+        worded(
+            "The village's own visits, by what they found. Permittees' inspections are not counted."
+        ),
+        worded(f"The village made no inspection {_IN_THIS_PERIOD}"),
         cases_behind,
     )
 
@@ -132,7 +135,9 @@ def fees_collected(desk: Desk, first: date, last: date) -> Chart:
         [Series("Fees collected", "bars", 2)],
         FieldType.MONEY,
         "Dollars",
-        "Less refunds and returned checks. Escrow, village work and forfeitures are not fees.",
+        worded(
+            "Less refunds and returned checks. Escrow, village work and forfeitures are not fees."
+        ),
         f"No fee was paid {_IN_THIS_PERIOD}",
         lambda row, _: trends.cases_paying(desk, *span(frame.index, row, first, last)),
     )

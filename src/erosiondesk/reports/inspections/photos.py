@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from erosiondesk import formatting
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -39,7 +40,9 @@ def in_a_letter(desk: Desk, shown: Sequence[Photo]) -> Iterator[PagePart]:
     pictures = [each for each in pictures if isinstance(each, Picture)]
     yield Heading("Photos")
     if names := "; ".join(photo.document.title for photo in unprinted):
-        yield Text(f"On file with the village, but cannot be printed: {names}.", is_note=True)
+        yield Text(
+            worded("On file with the village, but cannot be printed: ") + f"{names}.", is_note=True
+        )
     for start in range(0, len(pictures), 2):
         yield SideBySide([*pictures[start : start + 2], Text("")][:2])
 
@@ -52,7 +55,7 @@ def exhibit(
     progress: Progress = no_progress,
 ) -> Iterator[PagePart]:
     """`file_names` says what the originals are called, by document id, if they go along."""
-    yield Text(_METHOD, is_note=True)
+    yield Text(worded(_METHOD), is_note=True)
     for done, photo in enumerate(shown):
         progress(done, len(shown))
         document = photo.document

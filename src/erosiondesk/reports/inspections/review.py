@@ -57,20 +57,24 @@ def checklist(review_round: ReviewRound, today: date) -> Iterator[PagePart]:
     noted = [item for item in review_round.items if item.mark == "not_met" or _is_annotated(item)]
     rows = [
         (
-            f"{x.requirement.wording} ({x.requirement.cite})",
+            formatting.cited(x.requirement.wording, x.requirement.cite),
             MARKS[x.mark] if x.mark else "Not marked",
             x.remarks,
         )
         for x in noted
     ]
     rows += [
-        (f"{x.requirement.wording} ({x.requirement.cite})", "Not met earlier", x.remarks)
+        (formatting.cited(x.requirement.wording, x.requirement.cite), "Not met earlier", x.remarks)
         for x in review_round.not_rechecked
     ]
     if rows:
         yield Grid(("Requirement", "Mark", "Comment"), (6, 0, 4), [False] * 3, rows)
     for mark, label in (*MARKS.items(), (None, "Not marked")):
-        rest = [x.requirement.cite for x in review_round.items if x.mark == mark and x not in noted]
+        rest = [
+            x.requirement.short_name
+            for x in review_round.items
+            if x.mark == mark and x not in noted
+        ]
         if rest:
             yield Text(f"{label}, {len(rest)}: {'; '.join(dict.fromkeys(rest))}.", is_note=True)
 

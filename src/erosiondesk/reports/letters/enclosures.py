@@ -9,6 +9,7 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.village_work import METHOD
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.listing import Column
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.drafts import Draft
@@ -94,7 +95,9 @@ def _account(letter: LetterContext) -> Iterator[PagePart]:
     if letter.about:
         case = letter.case.before(letter.about.order + 1)
         account = work_account(letter.desk, case, letter.about.on)
-        yield from table_parts(replace(account, notes=[n for n in account.notes if n == METHOD]))
+        yield from table_parts(
+            replace(account, notes=[n for n in account.notes if n == worded(METHOD)])
+        )
 
 
 def _findings(letter: LetterContext) -> Iterator[PagePart]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.law.money.fees import PURPOSES, FeeSchedule
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.letters import merge
 from erosiondesk.office.letters.drafts import Draft, Recipient
@@ -32,7 +33,7 @@ from erosiondesk.reports.output.printout import (
 
 _POINTS = 10
 _JURAT = "Subscribed and sworn to before me on ______________________"
-_NOTARY = "Notary Public, State of Wisconsin\nMy commission expires ______________"
+_NOTARY = "Notary Public, State of {}\nMy commission expires ______________"
 
 
 def lay_out(draft: Draft, recipient: Recipient, *, is_draft: bool = False) -> Printout:
@@ -199,7 +200,7 @@ def _the_work(draft: Draft) -> str:
 
 def _signatures(draft: Draft) -> Iterator[PagePart]:
     layout, signer = draft.kind.layout, draft.signer.signature
-    for_village = Signature("For the village:", signer)
+    for_village = Signature(worded("For the village:"), signer)
     match layout:
         case PageLayout.LETTER:
             yield Signature("Sincerely,", signer)
@@ -211,7 +212,10 @@ def _signatures(draft: Draft) -> Iterator[PagePart]:
         case PageLayout.FIELD_SHEET | PageLayout.PERMITTEE_FORM:
             pass
         case PageLayout.AFFIDAVIT:
-            yield from (Signature("", "Signature"), Signature(_JURAT, _NOTARY))
+            yield from (
+                Signature("", "Signature"),
+                Signature(_JURAT, _NOTARY.format(draft.context.case.rules.pack.state)),
+            )
         case PageLayout.MEMO | PageLayout.PERMIT_PLACARD | PageLayout.STOP_WORK_PLACARD:
             yield Signature("", signer)
         case _:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from erosiondesk import formatting
 from erosiondesk.law.events import ZERO
+from erosiondesk.municipality import worded
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.treasury.months import Itemized, Month, Reconciliation
 from erosiondesk.reports.output.printout import (
@@ -57,7 +58,7 @@ def sections(found: Reconciliation) -> Mapping[str, Sequence[Figure]]:
             Figure("Plus posted", escrow["Posted"] + bounced.amount),
             *[bounced] * bool(bounced.amount),
             Figure("Less refunded", escrow["Released"]),
-            Figure("Less drawn for village work", escrow["Drawn"]),
+            Figure(worded("Less drawn for village work"), escrow["Drawn"]),
             Figure("Held at the end", escrow["Closing"]),
         ],
     }

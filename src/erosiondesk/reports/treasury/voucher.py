@@ -2,6 +2,7 @@
 
 from erosiondesk import formatting
 from erosiondesk.law.money.account import unreversed
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.letters.fields.base import letter_date
@@ -39,7 +40,7 @@ def voucher_pdf(desk: Desk, refund: CaseRefund) -> bytes:
                 "Date": letter_date(approval.on) if approval else _BLANK,
             }
         ),
-        Signature("", "For the village board"),
+        Signature("", worded("For the village board")),
         Heading("Payment"),
         facts(
             {

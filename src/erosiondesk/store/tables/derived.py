@@ -8,6 +8,7 @@ from sqlalchemy import (
     Column,
     ColumnElement,
     Date,
+    Float,
     ForeignKey,
     Index,
     Integer,
@@ -108,6 +109,9 @@ def _derived(name: str, *columns: Column[Any]) -> Table:
     )
 
 
+# The site's own facts as they are now. `number` is only for sorting.
+fact_rows = _derived("fact_rows", needed("fact"), needed("text"), Column("number", Float))
+
 # The dates of a case's first application and first permit, then of its second, and so on. The date
 # of a deemed approval may be in the future.
 application_rows = _derived(
@@ -190,6 +194,7 @@ DERIVED_BY_CASE = (
     case_search_rows,
     deadline_rows,
     application_rows,
+    fact_rows,
     review_rows,
     enforcement_rows,
     violation_rows,

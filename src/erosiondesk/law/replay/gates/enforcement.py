@@ -4,13 +4,14 @@ from datetime import datetime
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar.counting import is_before
-from erosiondesk.law.deadlines.deadlines import Deadline, longest_wait
+from erosiondesk.law.calendar.counting import is_before, is_past
+from erosiondesk.law.deadlines.deadlines import Deadline, Outcome, longest_wait
 from erosiondesk.law.enforcement.appeals import appealable_kind
 from erosiondesk.law.enforcement.court import coverage_of
 from erosiondesk.law.enforcement.offenses import OffenseSpan, limitation_of, offense_spans
 from erosiondesk.law.parties import party_key
 from erosiondesk.law.replay.gates.checks import GateInput, check
+from erosiondesk.municipality import worded
 
 
 def _wait_before(given: GateInput) -> Deadline | None:
@@ -67,7 +68,23 @@ def never_permitted(given: GateInput) -> str | None:
 def wait_over(given: GateInput) -> str | None:
     if (wait := _wait_before(given)) and is_before(given.event.when, wait.due):
         why = f" {wait.clock.wording}" if wait.clock.starts_with else ""
-        return f"It is not allowed until {formatting.full_date(wait.due)}.{why}"
+        unknown = f" Not known: {wait.lacking}." if wait.lacking else ""
+        return f"It is not allowed until {formatting.full_date(wait.due)}.{why}{unknown}"
+    return None
+
+
+@check("window_open")
+def window_open(given: GateInput) -> str | None:
+    deadlines = reversed(given.state.clocks.all)
+    windows = (
+        d for d in deadlines if d.clock.kind == "window" and given.event.kind in d.clock.met_by
+    )
+    if (
+        (last := next(windows, None))
+        and last.outcome is Outcome.LAPSED
+        and is_past(last.due, given.event.when)
+    ):
+        return f"The last day was {formatting.full_date(last.due)}. {last.clock.wording}"
     return None
 
 
@@ -208,7 +225,7 @@ def work_to_bill(given: GateInput) -> str | None:
     return (
         None
         if given.state.village_work_on(given.event.on).owed
-        else "Nothing is owed for village work."
+        else worded("Nothing is owed for village work.")
     )
 
 

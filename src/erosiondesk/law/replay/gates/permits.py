@@ -4,8 +4,12 @@ from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.replay.gates.checks import GateInput, check
 from erosiondesk.law.replay.permit import Permit
+from erosiondesk.law.replay.state import ReplayState
+from erosiondesk.law.rules import facts
+from erosiondesk.law.rules.ids import PERMIT_EXPIRY
 from erosiondesk.law.rules.readings import EXTENSION_CAP
 from erosiondesk.law.status import IN_FORCE, Status
+from erosiondesk.municipality import worded
 
 _NOT_COVERED = "The developer's permit is not in force, and this lot has none of its own."
 
@@ -61,11 +65,15 @@ def nothing_held(given: GateInput) -> str | None:
         max(given.state.account.credit, ev.ZERO)
         + given.state.village_work_on(given.event.on).credit
     )
-    held = {"surety": given.state.account.surety_held, "credit": credit}
+    held = {
+        "surety": given.state.account.surety_held,
+        "deposit": given.state.account.deposit_held,
+        "credit": credit,
+    }
     amounts = [
         f"a {what} of {formatting.dollars(amount)}" for what, amount in held.items() if amount > 0
     ]
-    return f"The village still holds {formatting.listed(amounts)}." if amounts else None
+    return worded(f"The village still holds {formatting.listed(amounts)}.") if amounts else None
 
 
 @check("written_reasons", field="reasons")
@@ -113,6 +121,25 @@ def permit_in_force(given: GateInput) -> str | None:
 def permit_to_extend(given: GateInput) -> str | None:
     permit = given.permit
     return None if permit and permit.stage in IN_FORCE else _no_permit_because(permit)
+
+
+def why_no_term(state: ReplayState, event: ev.Event) -> str:
+    """What keeps a permit that begins with this event from having a last day, if anything."""
+    rules = state.rules
+    term, missing = rules.clock(PERMIT_EXPIRY, state.clocks.site.situation(event), event.on)
+    if term is None and missing:
+        return f"Its term depends on the {facts.named(missing, rules.facts)}, which is not known."
+    if term is None:
+        return "The term of a permit is not set in Settings."
+    is_given = term.period or term.by or event.value_of(term.due_field)
+    return "" if is_given else "No last day was entered when it was issued."
+
+
+@check("term_known")
+def term_known(given: GateInput) -> str | None:
+    term = given.state.rules.term(given.event.on)
+    is_in_its_form = term is not None and term.due_field  # The form requires it.
+    return None if is_in_its_form else why_no_term(given.state, given.event) or None
 
 
 @check("within_extension_cap", field="days")

@@ -11,6 +11,7 @@ from erosiondesk.law.enforcement.violations import RecordedViolation, is_unpermi
 from erosiondesk.law.events.references import name_of
 from erosiondesk.law.replay.state import ReplayState
 from erosiondesk.law.status import IN_FORCE, Status
+from erosiondesk.municipality import worded
 
 
 class ClockStart(Struct, frozen=True):
@@ -156,7 +157,7 @@ def _work_unbilled(state: ReplayState) -> Starts:
     if any(work in notice.costs for notice in reversed_bills for work in unbilled):
         note = "The bill was reversed on appeal. Bill its costs anew, or write them off."
     else:
-        note = "Work that the village did is neither paid nor billed."
+        note = worded("Work that the village did is neither paid nor billed.")
     yield ClockStart(unbilled[-1], note)
 
 
@@ -185,7 +186,7 @@ def _roll_differs(state: ReplayState) -> Starts:
 def _work_overpaid(state: ReplayState) -> Starts:
     account = state.village_work
     if (overpaid := account.credit - state.account.promised(None)) > 0:
-        note = f"The village's work is overpaid by {formatting.dollars(overpaid)}."
+        note = worded(f"The village's work is overpaid by {formatting.dollars(overpaid)}.")
         yield ClockStart(account.works[0], note)
 
 

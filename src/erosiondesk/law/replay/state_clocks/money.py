@@ -62,7 +62,9 @@ def _surety_gone(state: ReplayState) -> str | None:
     permit = state.permitting.permit
     if not (permit and account.shares) or account.unpromised_surety or account.escrow_returned:
         return None
-    is_needed = state.surety_required or state.rules.surety_is_mandatory(permit.issued or date.max)
+    issued = permit.issued or date.max
+    site = state.clocks.site.facts_on(issued)
+    is_needed = state.surety_required or state.rules.surety_is_mandatory(site, issued)
     return (
         "The permit is in force, but none of its surety is left."
         if is_needed and permit.status in IN_FORCE
@@ -73,6 +75,12 @@ def _surety_gone(state: ReplayState) -> str | None:
 def _credit_outlasts_work(state: ReplayState) -> str | None:
     if state.account.credit and (credit := state.account.unpromised_credit) and _is_over(state):
         return f"{_where_it_stands(state)}, and a credit of {formatting.dollars(credit)} is held."
+    return None
+
+
+def _deposit_outlasts_review(state: ReplayState) -> str | None:
+    if (held := state.account.deposit_held) and _is_over(state):
+        return f"{_where_it_stands(state)}, and {formatting.dollars(held)} of the deposit is left."
     return None
 
 
@@ -125,6 +133,7 @@ MONEY_STATES: dict[str, Callable[[ReplayState], str | None]] = {
     "surety_gone": _surety_gone,
     "check_returned": _check_returned,
     "credit_outlasts_work": _credit_outlasts_work,
+    "deposit_outlasts_work": _deposit_outlasts_review,
     "refund_unapproved": partial(_refunds, approved=False),
     "refund_unpaid": partial(_refunds, approved=True),
     "demand_unpaid": _demand_unpaid,

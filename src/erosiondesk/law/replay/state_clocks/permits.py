@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from erosiondesk.law.replay.gates.permits import why_no_term
 from erosiondesk.law.replay.state import ReplayState
 from erosiondesk.law.replay.state_clocks.money import MONEY_STATES
 from erosiondesk.law.rules import ids as rule_ids
@@ -19,12 +20,14 @@ def _findings_undated(state: ReplayState) -> str | None:
 
 def _expiry_unknown(state: ReplayState) -> str | None:
     permit = state.permitting.permit
-    if permit and permit.status in IN_FORCE and permit.old_log and not permit.expires:
+    if not permit or permit.expires or permit.status not in IN_FORCE:
+        return None
+    if permit.old_log and not permit.old_log.issued:
         return (
             "The old log does not say when this permit was issued or expires. Correct the entry "
             "“From the old permit log” to add either date."
         )
-    return None
+    return f"This permit has no last day. {why_no_term(state, permit.began_with)}"
 
 
 def _lot_uncovered(state: ReplayState) -> str | None:
@@ -41,7 +44,7 @@ def _ready_to_close(state: ReplayState) -> str | None:
     if state.permitting.status is not Status.STABILIZED:
         return None
     account = state.account
-    is_square = not (account.owed or account.credit or account.surety_held)
+    is_square = not (account.owed or account.credit or account.surety_held or account.deposit_held)
     if state.enforcement.events:
         is_square &= not (
             state.enforcement.orders or state.village_work.owed or state.village_work.credit

@@ -8,6 +8,7 @@ from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of, moment
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.municipality import worded
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import common
 from erosiondesk.office.letters.fields.base import due_date, its_figures, letter_date, merge_field
@@ -55,7 +56,7 @@ def appeal_rights(letter: LetterContext) -> str:
     last_day = due_date(letter.started(rule_ids.APPEAL_FILING))
     sentences = [
         f"You may appeal to the {board.read(letter)}{cite}",
-        how and (f"{how.wording.rstrip('.')} ({how.cite})" if how.cite else how.wording),
+        how and formatting.cited(how.wording.rstrip("."), how.cite),
         f"File it at {common.village_hall.read(letter)}",
         f"The last day to do so is {last_day}"
         if last_day
@@ -97,7 +98,7 @@ def effect(letter: LetterContext) -> str:
     if letter.appeal.is_reversed and letter.appeal.against in _EFFECTS_FOR_THE_PARTY:
         is_set_aside = letter.appeal.decision and letter.appeal.decision.sets_aside
         if not is_set_aside:
-            return _EFFECTS_FOR_THE_PARTY[letter.appeal.against]
+            return worded(_EFFECTS_FOR_THE_PARTY[letter.appeal.against])
     return letter.appeal.effect
 
 
@@ -115,4 +116,4 @@ def hearing(letter: LetterContext) -> str:
 @merge_field("court_review", "The deadline for court review, with its statute")
 def court_review(letter: LetterContext) -> str:
     deadline = letter.started(rule_ids.COURT_REVIEW)
-    return f"{due_date(deadline)} ({deadline.clock.cite})" if deadline else ""
+    return formatting.cited(due_date(deadline), deadline.clock.cite) if deadline else ""

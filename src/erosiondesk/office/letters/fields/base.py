@@ -11,6 +11,7 @@ from erosiondesk import formatting
 from erosiondesk.law.calendar.counting import time_of
 from erosiondesk.law.deadlines.deadlines import Deadline
 from erosiondesk.law.rules.pack import Rule
+from erosiondesk.municipality import worded
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.merge import BULLET
 from erosiondesk.office.letters.objection import Fix, Objection
@@ -80,8 +81,8 @@ def due_date(deadline: Deadline | None) -> str:
 def citation(rule: Rule | None, ordinance: str) -> str:
     """The section that a letter relies on. Office policy is never cited as if it were the code."""
     if rule and rule.cite and rule.source != "office_policy":
-        return f"{rule.cite} of the village code" if rule.source == "ordinance" else rule.cite
-    return f"the village's erosion control ordinance ({ordinance})"
+        return rule.cite + worded(" of the village code") * (rule.source == "ordinance")
+    return formatting.cited(worded("the village's erosion control ordinance"), ordinance)
 
 
 def bullets(lines: Iterable[str]) -> str:

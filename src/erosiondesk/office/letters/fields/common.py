@@ -8,25 +8,33 @@ from msgspec.structs import replace
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law import events as ev
+from erosiondesk.law.rules.pack import SITE, Fact
+from erosiondesk.law.rules.situation import Situation
+from erosiondesk.municipality import worded
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import MergeField, letter_date, merge_field
 from erosiondesk.office.letters.objection import Fix, Objection
 
 
-@merge_field("village", "The village's name")
+@merge_field("village", "The municipality's name")
 def village(letter: LetterContext) -> str:
     return letter.desk.settings.village.name
 
 
-@merge_field("village_phone", "The village's phone number, or else “the village hall”")
+@merge_field("state", "The state")
+def state(letter: LetterContext) -> str:
+    return letter.desk.settings.pack.state
+
+
+@merge_field("village_phone", "Our phone number, or else the name of the hall")
 def village_phone(letter: LetterContext) -> str:
-    return letter.desk.settings.letterhead.phone or "the village hall"
+    return letter.desk.settings.letterhead.phone or worded("the village hall")
 
 
-@merge_field("village_hall", "“The village hall”, with its address")
+@merge_field("village_hall", "The name of the hall, with its address")
 def village_hall(letter: LetterContext) -> str:
     address = ", ".join(letter.desk.settings.letterhead.address.splitlines())
-    return f"the village hall, {address}" if address else "the village hall"
+    return ", ".join(filter(None, [worded("the village hall"), address]))
 
 
 @merge_field("how_to_pay", "Who to make the check to and where to take it, as a sentence")
@@ -110,7 +118,7 @@ def remarks(letter: LetterContext) -> str:
 
 
 #: These come from the letterhead, not from the case's record.
-ABOUT_THE_VILLAGE = (village, village_phone, village_hall, how_to_pay)
+ABOUT_THE_VILLAGE = (village, state, village_phone, village_hall, how_to_pay)
 IN_EVERY_LETTER = (*ABOUT_THE_VILLAGE, number, site, parcels, applicant, owner, issued, expires)
 
 
@@ -125,9 +133,24 @@ def from_event_form(kind: type[ev.Event]) -> list[MergeField]:
     ]
 
 
+def own_fact(fact: Fact) -> MergeField:
+    def read(letter: LetterContext) -> str:
+        result = letter.case.assessment.result
+        latest = {step.event.kind: step.event for step in result.steps_through(letter.event_date)}
+        value = Situation(
+            result.site_on(letter.event_date), letter.about, letter.concerned, latest
+        )(fact.id)
+        return letter_date(value) if fact.type == "date" else fact.spec.format(value)
+
+    return MergeField(
+        fact.id, fact.title, read, fix=Fix.EDIT_DETAILS if fact.about == SITE else None
+    )
+
+
 def _form_field(name: str, spec: FieldSpec) -> MergeField:
     def value(letter: LetterContext) -> Any:
-        return letter.about.value_of(name) if letter.about else None
+        given = letter.about.value_of(name) if letter.about else None
+        return given or letter.time_to_comply if name == "comply_by" else given
 
     write = letter_date if spec.field_type is FieldType.DATE else spec.format
     field = MergeField(name, spec.label, lambda letter: write(value(letter)))

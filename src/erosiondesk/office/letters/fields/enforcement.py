@@ -10,6 +10,7 @@ from erosiondesk.law.parties import party_key
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import in_force, range_in_words
 from erosiondesk.law.status import IN_FORCE
+from erosiondesk.municipality import worded
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import common
 from erosiondesk.office.letters.fields.base import (
@@ -82,7 +83,7 @@ def _listed(
         visits = formatting.listed(map(letter_date, days))
         more = [
             with_parties and violation.responsible and f"Responsible: {violation.responsible}",
-            visits and f"The village saw it on {visits}",
+            visits and worded(f"The village saw it on {visits}"),
             not evidence and _findings(letter, recorded),
             recorded.last <= letter.on and f"Its last day was {letter_date(recorded.last)}",
         ]
@@ -111,7 +112,7 @@ def violations_seen(letter: LetterContext) -> str:
 
 def _provision(letter: LetterContext, label: str) -> str:
     provision = letter.case.rules.provision(label)
-    return f"{provision.title} ({provision.cite or provision.id})" if provision else label
+    return formatting.cited(provision.title, provision.cite) if provision else label
 
 
 @merge_field("penalty", "The penalty for a violation, as sentences", substance=its_figures)
@@ -119,7 +120,7 @@ def penalty(letter: LetterContext) -> str:
     rules = letter.case.rules
     rule = rules.forfeiture(letter.on)
     costs = "any costs of prosecution that the court orders"
-    amount = "the penalties that the village code sets"
+    amount = worded("the penalties that the village code sets")
     if rule:
         amount = f"a forfeiture of {range_in_words(rule.min, rule.max)} for each violation"
         costs = "the costs of prosecution" if rule in rules.pack.forfeiture else costs
@@ -135,7 +136,7 @@ def penalty(letter: LetterContext) -> str:
     return " ".join(dict.fromkeys(filter(None, sentences)))
 
 
-@merge_field("next_steps", "What the village may do next, as a phrase", substance=a_snapshot)
+@merge_field("next_steps", "What we may do next, as a phrase", substance=a_snapshot)
 def next_steps(letter: LetterContext) -> str:
     cannot_follow = {letter.about.kind if letter.about else ""}
     if letter.summary.stop_work:
@@ -143,7 +144,7 @@ def next_steps(letter: LetterContext) -> str:
     if letter.summary.status not in IN_FORCE:
         cannot_follow.add(ev.Revoked.kind)
     steps = [
-        _NEXT_STEPS[rung.id] + (f" ({rung.cite})" if rung.source == "ordinance" else "")
+        formatting.cited(worded(_NEXT_STEPS[rung.id]), rung.cite * (rung.source == "ordinance"))
         for rung in in_force(letter.case.rules.pack.rung, letter.on)
         if rung.id in _NEXT_STEPS.keys() - cannot_follow
     ]
@@ -206,7 +207,7 @@ def stop_work_date(letter: LetterContext) -> str:
 
 @merge_field(
     "work_from",
-    "The first day that the village may do the work",
+    "The first day that we may do the work",
     needs_rule=rule_ids.VILLAGE_WORK_ALLOWED,
 )
 def work_from(letter: LetterContext) -> str:
@@ -224,9 +225,8 @@ def ground(letter: LetterContext) -> str:
     order = letter.about
     if not isinstance(order, ev.StopWorkPosted):
         return ""
-    return (
-        order.message.rstrip(".") if order.ground == "other" else ev.GROUNDS.get(order.ground, "")
-    )
+    grounds = letter.case.rules.pack.choices("ground") | {"other": order.message}
+    return grounds.get(order.ground, order.ground).rstrip(".")
 
 
 @merge_field("other_recipients", "The others to whom the same notice or bill is addressed")

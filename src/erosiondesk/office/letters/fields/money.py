@@ -165,12 +165,12 @@ def _surety_entries(letter: LetterContext) -> list[ev.LedgerEntry]:
     return entries
 
 
-@merge_field("payoff", "The amount unpaid for village work today")
+@merge_field("payoff", "The amount unpaid for our work today")
 def payoff(letter: LetterContext) -> str:
     return formatting.dollars(letter.case.village_work(letter.on).owed)
 
 
-@merge_field("work_unpaid", "What is unpaid for village work, if anything")
+@merge_field("work_unpaid", "What is unpaid for our work, if anything")
 def work_unpaid(letter: LetterContext) -> str:
     owed = letter.case.village_work(letter.on).owed
     return formatting.dollars(owed) if owed else ""
@@ -183,7 +183,9 @@ def collection(letter: LetterContext) -> str:
     ways = list(in_force(letter.case.rules.pack.collection, letter.on))
     chosen = letter.about.collected_as if isinstance(letter.about, ev.TaxRollCertified) else ""
     named = [way for way in ways if way.summary == chosen] or ways
-    return formatting.listed((f"a {way.summary.lower()} ({way.cite})" for way in named), "or")
+    return formatting.listed(
+        (formatting.cited(f"a {way.summary.lower()}", way.cite) for way in named), "or"
+    )
 
 
 @merge_field("payoff_when_due", "The amount on the bill's due date, if interest accrues")

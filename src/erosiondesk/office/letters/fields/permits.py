@@ -27,7 +27,7 @@ from erosiondesk.office.money import sureties
 _LIST_MARK = re.compile(r"^(?:\(?(?:\d{1,2}|[a-z])[.)]|[-*•])\s+", re.MULTILINE)
 
 
-@merge_field("decision_due", "The deadline for the village's decision")
+@merge_field("decision_due", "The deadline for our decision")
 def decision_due(letter: LetterContext) -> str:
     return due_date(letter.started(rule_ids.REVIEW_DECISION))
 
@@ -54,7 +54,7 @@ def still_needed(letter: LetterContext) -> str:
 
 def _surety_still_needed(letter: LetterContext) -> str:
     case = letter.case
-    is_mandatory = case.rules.surety_is_mandatory(letter.summary.issued or letter.on)
+    is_mandatory = case.rules.surety_is_mandatory(case.site, letter.summary.issued or letter.on)
     if not (is_mandatory or any(isinstance(event, ev.SuretyRequired) for event in case.events)):
         return ""
     accepted = (ev.SURETY_TYPES[each].lower() for each in case.rules.pack.surety_types)
@@ -66,7 +66,9 @@ def _surety_still_needed(letter: LetterContext) -> str:
 
 
 def _without_standard_conditions(letter: LetterContext, text: str) -> str:
-    cites = tuple(f"({rule.cite})" for rule in letter.case.rules.pack.permit_condition)
+    rules = letter.case.rules
+    standard = (rules.quoted(rule, letter.on) for rule in rules.pack.permit_condition)
+    cites = tuple(f"({rule.cite})" if rule.cite else rule.wording for rule in standard)
     added = (line for line in text.splitlines() if not line.endswith(cites))
     return "\n".join(line.partition(" ")[2] for line in added)  # less its number or bullet
 
@@ -79,7 +81,7 @@ def _without_standard_conditions(letter: LetterContext, text: str) -> str:
 def permit_conditions(letter: LetterContext) -> str:
     result = letter.case.assessment.result
     rules = letter.case.rules.permit_conditions(letter.summary.issued or letter.on, letter.on)
-    lines = [f"{rule.wording} ({rule.cite})" if rule.cite else rule.wording for rule in rules]
+    lines = [formatting.cited(rule.wording, rule.cite) for rule in rules]
     if permit := result.permit_on(letter.on):
         for event in result.added_conditions(permit):
             lines += _conditions(event.conditions)
@@ -182,10 +184,10 @@ def permit_surety(letter: LetterContext) -> str:
     return "\n".join(lines) or "None held"
 
 
-@merge_field("entry_for_review", "The village's right to enter the site for the review, if any")
+@merge_field("entry_for_review", "Our right to enter the site for the review, if any")
 def entry_for_review(letter: LetterContext) -> str:
     rule = letter.rule(rule_ids.ENTRY_FOR_REVIEW_REFERENCE)
-    return f"{rule.wording} ({rule.cite})" if rule else ""
+    return formatting.cited(rule.wording, rule.cite) if rule else ""
 
 
 @merge_field("in_force_through", "The permit's expiration date, if work under it may go on")

@@ -29,6 +29,11 @@ def service(letter: LetterContext) -> str:
     to = formatting.listed(_with_address(letter, notice, name, how) for name in names) or _BLANK
     if how == "handed":
         return formatting.sentence(f"{start} delivered a true copy of {paper} by hand to {to}")
+    if how not in ev.SERVICES:
+        way = letter.case.rules.pack.choices("service").get(how, how)
+        return formatting.sentence(
+            f"{start} served a true copy of {paper} on {to}, as follows: {way}"
+        )
     certified = (
         f" by certified mail, no. {record.tracking or _BLANK}," if how == "certified" else ""
     )

@@ -1,8 +1,9 @@
 """Every kind of letter, each declared once with its occasion, recipient, contents and signer."""
 
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.pack import Pack
 from erosiondesk.office.letters import recipients
-from erosiondesk.office.letters.kinds import enforcement, money, permits
+from erosiondesk.office.letters.kinds import enforcement, money, own_steps, permits
 from erosiondesk.office.letters.letter_kind import LetterKind, PageLayout
 
 BLANK = LetterKind(id="blank", title="Blank letter", recipient=recipients.permittee)
@@ -21,12 +22,17 @@ FEE_SCHEDULE = LetterKind(
 _FEE_SCHEDULE_FIELDS = {
     "resolution": "The resolution, and the date it takes effect",
     "authority": "The section that the fees rely on",
-    "village": "The village's name",
+    "village": "The municipality's name",
 }
 
 
-def labels(kind: LetterKind) -> dict[str, str]:
+def under(pack: Pack) -> dict[str, LetterKind]:
+    """The letters about a case, with those for the office's own steps."""
+    return KINDS | {step.id: own_steps.letter_of(step) for step in pack.step}
+
+
+def labels(kind: LetterKind, pack: Pack) -> dict[str, str]:
     """What each of that letter's merge fields holds, by the field's name."""
     if kind is FEE_SCHEDULE:
         return _FEE_SCHEDULE_FIELDS
-    return {name: field.label for name, field in kind.merge_fields.items()}
+    return {name: field.label for name, field in kind.merge_fields(pack).items()}

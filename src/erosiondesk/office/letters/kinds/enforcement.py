@@ -37,7 +37,7 @@ def _is_uncured(letter: LetterContext) -> bool:
 def _is_a_service(letter: LetterContext) -> bool:
     event = letter.about
     how = event.how if isinstance(event, ev.NoticeServed) else event and event.value_of("served")
-    return how in ev.SERVICES.keys() - {ev.UNSTATED}
+    return bool(how) and how not in (ev.UNSTATED, ev.RETURNED)
 
 
 KINDS = (
@@ -121,7 +121,7 @@ KINDS = (
     ),
     LetterKind(
         id="referral",
-        title="Referral to the village attorney",
+        title="Referral to the attorney",
         about=(ev.ReferredToAttorney,),
         must_state=("site", "all_violations"),
         signed_by=INSPECTOR,

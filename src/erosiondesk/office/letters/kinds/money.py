@@ -167,7 +167,7 @@ KINDS = (
     ),
     LetterKind(
         id="bill",
-        title="Bill for the village's work",
+        title="Bill for corrective work",
         about=(ev.BillSent,),
         applies=lambda letter: letter.case.village_work(letter.on).owed > 0,
         must_state=("site", "amount", "pay_by", "appeal_rights"),
