@@ -6,12 +6,16 @@ the office that is open. Only the program's own text is reworded, never what a u
 
 import re
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
-Kind = Literal["village", "town", "city", "county"]
-KINDS = {"village": "Village", "town": "Town", "city": "City", "county": "County"}
+Kind = Literal["village", "town", "township", "borough", "city", "county"]
+KINDS: dict[str, str] = {kind: kind.title() for kind in get_args(Kind)}
 #: Where more than the one word changes.
-_PHRASES = {("city", "board"): "council", ("county", "hall"): "office"}
+_PHRASES = {
+    ("city", "board"): "council",
+    ("borough", "board"): "council",
+    ("county", "hall"): "office",
+}
 #: The word, unless it is the name of a merge field.
 _VILLAGE = re.compile(r"(?<!\{\{ )\b(village)\b(?: (board|hall)\b)?", re.IGNORECASE)
 _current: list[Kind] = ["village"]

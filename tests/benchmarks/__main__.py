@@ -14,11 +14,13 @@ from erosiondesk.office import opening
 from tests.benchmarks import (
     actions,
     exporting,
+    first_shown,
     freezes,
     importing,
     long_case,
     mapping,
     plans,
+    presses,
     starting,
     targets,
     verifying,
@@ -28,6 +30,9 @@ from tests.benchmarks.generate import generate
 #: Each takes an office's file and its number of cases. Those that change it most come last.
 PARTS = {
     "start": starting.measure,
+    "demo": starting.demo,
+    "first-shown": first_shown.measure,
+    "presses": presses.measure,
     "actions": actions.everyday,
     "charts": actions.charts,
     "long-case": long_case.measure,

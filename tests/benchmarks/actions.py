@@ -1,20 +1,18 @@
 """What a clerk does in the window, each timed until its screen has been painted."""
 
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import timedelta
 from functools import partial
 from itertools import cycle
 from random import Random
-from statistics import median, quantiles
+from statistics import median
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 
 from erosiondesk import collector
 from erosiondesk.gui.routes import ScreenId, ToParty
-from erosiondesk.gui.shell.application import application
-from erosiondesk.gui.shell.window import Window
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.calendar import Closure
 from erosiondesk.law.packs.amendments import amended
@@ -24,42 +22,9 @@ from erosiondesk.office.config import configure
 from erosiondesk.office.people import overview
 from erosiondesk.reports.charts import CHARTS
 from tests.benchmarks.targets import Figure
+from tests.benchmarks.window import timed, window_on
 
 TYPED = ("rene sampleton", "ec-2021-0", "417 mill", "000-42-1", "mud", "555-01", "nobody")
-
-
-@contextmanager
-def window_on(path):
-    with closing(opening.open_office(path, "Benchmark")) as desk:
-        with collector.paused():  # as when the program starts
-            application()
-            window = Window(desk)
-        with closing(window):
-            window.resize(1366, 728)
-            window.show()
-            yield window
-        window.deleteLater()
-        application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-
-def until_painted(action):
-    """Run the action, and return the milliseconds until the window has been painted."""
-    app = application()
-    began = time.perf_counter()
-    action()
-    for _ in range(3):  # A refresh schedules a layout, which schedules a paint.
-        app.processEvents()
-    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    return 1000 * (time.perf_counter() - began)
-
-
-def timed(action, repeats=100, setup=lambda: None):
-    """Time the action, running `setup` before each round. The first round is a warm-up."""
-    times = []
-    for _ in range(repeats + 1):
-        until_painted(setup)
-        times.append(until_painted(action))
-    return Figure(quantiles(times[1:], n=20)[-1], "ms", median(times[1:]))
 
 
 def everyday(path, size):

@@ -1,7 +1,7 @@
 """Run as a script: starts a window, and prints its memory in bytes as soon as it has painted.
 
 With no argument it is the baseline, a bare Qt window that imports SQLAlchemy's ORM. With an
-office's file it is ErosionDesk, started by its own command.
+office's file, or `demo`, it is ErosionDesk, started by its own command.
 """
 
 import os
@@ -21,14 +21,20 @@ def report():
 
 class FirstPaint(QObject):
     def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint:
+        if (
+            event.type() == QEvent.Type.Paint
+            and isinstance(watched, QMainWindow)
+            and (type(watched).__name__ != "Welcome")
+        ):
             QTimer.singleShot(0, report)
         return False
 
 
 def exec_until_painted(app, run=QApplication.exec):
     paint_filter = FirstPaint()
-    next(w for w in app.topLevelWidgets() if w.isVisible()).installEventFilter(paint_filter)
+    window = next(w for w in app.topLevelWidgets() if w.isVisible())
+    # The demo's window comes later. Watching every object would slow any other start.
+    (app if sys.argv[1:] == ["demo"] else window).installEventFilter(paint_filter)
     return run()
 
 

@@ -13,9 +13,9 @@ from erosiondesk.gui.widgets import background
 from erosiondesk.law.rules.readings import TIME_COMPUTATION
 from erosiondesk.office.backups import backup_folder
 from erosiondesk.office.cases import lists
-from tests.benchmarks.actions import until_painted, window_on
 from tests.benchmarks.importing import write_log
 from tests.benchmarks.targets import Figure
+from tests.benchmarks.window import until_painted, window_on
 
 IDLE_TICKS = 10  # A step is over after this many timer ticks with no job running.
 

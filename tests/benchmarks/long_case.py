@@ -15,7 +15,7 @@ from erosiondesk.office import opening
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.core.settings import Settings, Village
-from tests.benchmarks.actions import timed, window_on
+from tests.benchmarks.window import timed, window_on
 from tests.offices import CALENDAR, SITE
 
 EVENTS = 2_000

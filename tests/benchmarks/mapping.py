@@ -13,9 +13,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from erosiondesk.gui.routes import ScreenId
-from tests.benchmarks.actions import window_on
 from tests.benchmarks.freezes import longest_freeze
 from tests.benchmarks.targets import Figure
+from tests.benchmarks.window import window_on
 
 
 def in_a_process(*arguments):

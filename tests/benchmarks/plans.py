@@ -19,9 +19,9 @@ from erosiondesk.gui.routes import ToReview
 from erosiondesk.gui.widgets import drawing
 from erosiondesk.office.cases import reviews
 from erosiondesk.office.documents import documents
-from tests.benchmarks.actions import window_on
 from tests.benchmarks.freezes import longest_freeze
 from tests.benchmarks.targets import Figure
+from tests.benchmarks.window import window_on
 from tests.drawings import pdf, words
 
 SHEETS = {

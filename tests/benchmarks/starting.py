@@ -40,6 +40,11 @@ def measure(path, size):
     return found | {"Memory then": Figure(max(run[1][1] for run in runs) / 2**20, "MiB")}
 
 
+def demo(path, size):
+    seconds = median(first_paint("demo")[0] for _ in range(3))
+    return {"The demo, from its command to Today": Figure(seconds, "s")}
+
+
 def first_paint(*office):
     """Start a window. Return the seconds until it is painted, and its memory in bytes."""
     began = time.perf_counter()

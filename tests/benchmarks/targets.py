@@ -10,6 +10,8 @@ class Figure(NamedTuple):
     unit: str
     #: Given where `value` is the 95th percentile.
     median: float | None = None
+    #: Its target, if that is not in `LIMITS`.
+    limit: float | None = None
 
     def __str__(self):
         places = {"s": 2, "×": 2 if self.value < 10 else 1}.get(self.unit, 0)
@@ -19,7 +21,9 @@ class Figure(NamedTuple):
 
 EVERYDAY = ("Search keystroke", "A party's page", "Sort", "Open a case", "Save", "Turn the month")
 LIMITS = {
-    "Start, against the bare window": 1.5,
+    "Start, against the bare window": 1.4,
+    "The demo, from its command to Today": 5,
+    "A screen or tab, first shown": 100,
     "Start, against LibreOffice": 1 / 3,
     "Memory then": 150,
     **dict.fromkeys(EVERYDAY, 50),
@@ -42,17 +46,18 @@ LIMITS = {
 
 
 def report(columns):
-    """The lines of a Markdown table. The targets apply to the last size."""
-    first, *_, last = [*columns.values()] * 2
+    """The lines of a Markdown table. In a larger office, an action may take three times as long."""
+    first, *larger = columns.values()
     yield f"| | {' | '.join(f'{size:,} cases' for size in columns)} | Target | Met |"
     yield "|---" * (len(columns) + 3) + "|"
-    for name, figure in last.items():
+    for name, figure in first.items():
         target = verdict = ""
-        if limit := LIMITS.get(name.partition(":")[0]):
+        if limit := figure.limit or LIMITS.get(name.partition(":")[0]):
             target = str(Figure(limit, figure.unit))
-            if name in EVERYDAY:
-                target = f"{target}, and 2 ×"
-                limit = min(limit, 2 * first[name].value)
-            verdict = "Yes" if figure.value <= limit else "**No**"
+            is_met = figure.value <= limit
+            if name in (*EVERYDAY, "A screen or tab, first shown"):
+                target = f"{target}, then 3 ×"
+                is_met = is_met and all(each[name].value <= 3 * figure.value for each in larger)
+            verdict = "Yes" if is_met else "**No**"
         cells = (name, *(str(column[name]) for column in columns.values()), target, verdict)
         yield f"| {' | '.join(cells)} |"

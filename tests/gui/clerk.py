@@ -4,6 +4,7 @@ import re
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -36,6 +37,8 @@ class Clerk:
         self.bot = qtbot
         self._monkeypatch = monkeypatch
         self.session = Session()
+        #: The clicks and key commands so far. Typing a value, and moving to its field, are none.
+        self.presses = 0
 
     def open_office(self, desk, case_id=None):
         self.session.show_office(desk)
@@ -94,6 +97,7 @@ class Clerk:
         """Click a button, or pick the item at `menu_path` from its menu."""
         button = self.button(text)
         assert button.isEnabled()
+        self.presses += 1
         if menu_path:
             self.pick_from(button.menu(), *menu_path)
         else:
@@ -101,6 +105,30 @@ class Clerk:
             spot = QPoint(10, button.height() // 2)
             self.bot.mouseClick(button, Qt.MouseButton.LeftButton, pos=spot)
             self.wait()
+
+    def record_step(self, action):
+        """Open a step's form from the Record menu, or else by searching for it."""
+        menu = self.button("Record").menu()
+        menu.aboutToShow.emit()
+        if action in (display_text(each.text()) for each in menu.actions()):
+            self.press("Record", action)
+        else:
+            self.press("Record", "Find another step…")
+            self.fill({"Find a step": action})
+            self.click_line("Steps", action)
+            self.press("Open its form")
+
+    def step_line(self, text):
+        """The line of the ladder that has this text. Its other steps are unfolded first."""
+        if self.lines("Enforcement steps")[-1].endswith("Show"):
+            self.click_line("Enforcement steps", "other steps")
+        return next(line for line in self.lines("Enforcement steps") if text in line)
+
+    def climb(self, action):
+        """Open a step's form from the ladder."""
+        self.step_line(action)
+        self.click_line("Enforcement steps", action)
+        self.press(next(x for x in self.text().splitlines() if re.match(f"{action}.*…$", x)))
 
     def find_menu(self, text):
         """The menu of whichever visible button offers this item."""
@@ -115,6 +143,7 @@ class Clerk:
             offered = {display_text(action.text()): action for action in menu.actions()}
             assert text in offered, f"no “{text}” among: {list(offered)}"
             action = offered[text]
+            self.presses += 1
             menu = QMenu.menuInAction(action)  # `action.menu()` would tie it to the action.
         action.trigger()
         self.wait()
@@ -124,6 +153,7 @@ class Clerk:
         [found] = [
             m for m in self.window.menuBar().findChildren(QMenu) if display_text(m.title()) == menu
         ]
+        self.presses += 1
         self.pick_from(found, *path)
 
     def find_field(self, name):
@@ -139,11 +169,13 @@ class Clerk:
             field = self.field(name)
             field = field.focusProxy() or field
             if isinstance(field, QCheckBox):
+                self.presses += field.isChecked() != value
                 field.setChecked(value)
             elif isinstance(field, QComboBox):
                 index = field.findText(value)
                 index = field.findText(value, Qt.MatchFlag.MatchStartsWith) if index < 0 else index
                 assert index >= 0, value
+                self.presses += 2 * (index != field.currentIndex())
                 field.setCurrentIndex(index)
                 field.activated.emit(index)
             else:
@@ -161,12 +193,14 @@ class Clerk:
         """Fill in and save the frontmost form, and assert that it closes."""
         form = self.front
         self.fill(values or {})
+        self.presses += 1
         self.bot.mouseClick(form.save_button, Qt.MouseButton.LeftButton)
         self.wait()
         assert form not in self.dialogs(), self.text()
 
     def tab(self, text):
         tabs = self.find(QTabWidget, bool)
+        self.presses += 1
         tabs.setCurrentIndex(
             [tabs.tabText(n).split(" (")[0] for n in range(tabs.count())].index(text)
         )
@@ -181,6 +215,7 @@ class Clerk:
             next(n for n, line in enumerate(self.lines(name)) if text in line)
         )
         view.scrollTo(index)
+        self.presses += 1
         self.bot.mouseClick(
             view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(index).center()
         )
@@ -232,6 +267,7 @@ class Clerk:
 
     def drop(self, *paths):
         """Drag files onto the window."""
+        self.presses += 1
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -243,6 +279,25 @@ class Clerk:
     def will_choose_file(self, path, *more):
         """Make file dialogs return these paths instead of opening."""
         paths = [str(each) for each in (path, *more) if each]
-        self._monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *args: (paths, ""))
+
+        def answering(answer):
+            def dialog(*args):
+                self.presses += 1
+                return answer, ""
+
+            return dialog
+
+        self._monkeypatch.setattr(QFileDialog, "getOpenFileNames", answering(paths))
         for name in ("getOpenFileName", "getSaveFileName"):
-            self._monkeypatch.setattr(QFileDialog, name, lambda *args: (str(path), ""))
+            self._monkeypatch.setattr(QFileDialog, name, answering(str(path)))
+
+    def will_print_to(self, path):
+        """Make the print dialog choose this PDF file instead of opening."""
+
+        def choose(dialog):
+            self.presses += 1
+            dialog.printer().setOutputFileName(str(path))
+            return 1
+
+        self._monkeypatch.setattr(QPrintDialog, "exec", choose)
+        return path

@@ -1,7 +1,6 @@
 """Fixtures for tests that drive the window."""
 
 import pytest
-from PySide6.QtPrintSupport import QPrintDialog
 
 from erosiondesk.gui import theme
 from tests.gui.clerk import Clerk
@@ -20,12 +19,6 @@ def clerk(qtbot, monkeypatch):
 
 
 @pytest.fixture
-def printer(monkeypatch, tmp_path):
+def printer(clerk, tmp_path):
     """The PDF file that receives whatever is printed."""
-
-    def choose(dialog):
-        dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
-        return 1
-
-    monkeypatch.setattr(QPrintDialog, "exec", choose)
-    return tmp_path / "printed.pdf"
+    return clerk.will_print_to(tmp_path / "printed.pdf")

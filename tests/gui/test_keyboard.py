@@ -127,7 +127,7 @@ def test_a_payment(clerk, keys, desk):
 def test_a_review(clerk, keys, desk):
     case_id = apply(desk, "6/1")
     clerk.open_office(desk)
-    keys.press("Ctrl+4", "Return")
+    keys.press("Ctrl+5", "Return")
     assert keys.focus_name == "Checklist"
     keys.press("M", "A", "N")
     keys.type("No dates")
@@ -142,10 +142,12 @@ def test_a_review(clerk, keys, desk):
     assert summary_of(desk, case_id).status == "awaiting_information"
 
 
-def test_any_action_is_reached_from_the_record_menu(clerk, keys, desk):
+def test_any_action_is_one_search_away(clerk, keys, desk):
     case_id = issue(desk)
     clerk.open_office(desk, case_id)
-    keys.press("Alt+R", "P", "E")
+    keys.press("Ctrl+J")
+    keys.type("extend")
+    keys.press("Return")
     keys.tab_to("Days added", max_tabs=1)
     keys.type("30")
     keys.press("Return")
@@ -172,7 +174,7 @@ def test_enter_presses_the_button_that_has_the_focus(clerk, keys, desk):
 
 def test_tab_reaches_a_row_that_was_added_while_typing(clerk, keys, desk):
     clerk.open_office(desk, issue(desk))
-    clerk.press("Record", "Work on site", "Write up a visit")
+    clerk.record_step("Write up a visit")
     keys.tab_to("Other: BMP")
     keys.type("Ditch")
     keys.press("Tab", "Tab", "Tab")

@@ -40,13 +40,16 @@ class CalendarView(Enum):
 
 
 class CaseTab(Enum):
-    """A tab of the case screen that a route can open."""
+    """The tabs of the case screen, in order."""
 
     TIMELINE = auto()
     LOTS = auto()
+    REVIEW = auto()
     SITE = auto()
     ENFORCEMENT = auto()
+    MONEY = auto()
     DOCUMENTS = auto()
+    DETAILS = auto()
 
 
 class EnforcementView(Enum):
@@ -133,6 +136,8 @@ class ToReview(Route, frozen=True):
 class Command(Enum):
     """A command in the window's menus that a screen also has a button for."""
 
+    NEW_APPLICATION = auto()
+    FIRST_HOUR = auto()
     NEW_COMPLAINT = auto()
     NEW_REMINDER = auto()
     ASK_PERMIT = auto()

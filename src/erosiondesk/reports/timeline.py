@@ -4,26 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from itertools import groupby
-from textwrap import shorten
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk import formatting
-from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
-from erosiondesk.law import own_values
 from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.events.named_parties import names_in
-from erosiondesk.law.events.references import describe_event, names_of, reference_of
+from erosiondesk.law.events.references import describe_event
 from erosiondesk.law.replay.result import ReplayStep
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.core.records import Case, Entry
 from erosiondesk.office.money import ledger
+from erosiondesk.reports.sentences import paragraph, said_of
 
-#: How many characters of a filed message the timeline shows.
-_OF_AN_EMAIL = 400
+_LATE = "Late:"
 
 
 class TimelineLine(Struct, frozen=True):
@@ -35,6 +32,7 @@ class TimelineLine(Struct, frozen=True):
     #: None for ledger entries, and for events that follow from the passage of time.
     entry: Entry | None = None
     is_irregular: bool = False
+    is_late: bool = False
 
 
 def timeline(case: Case, today: date, *, with_policy: bool = True) -> list[TimelineLine]:
@@ -55,9 +53,8 @@ def timeline(case: Case, today: date, *, with_policy: bool = True) -> list[Timel
         if not isinstance(step.event, ev.LedgerEntry | ev.ViolationEnded)
     ]
     for entry in (entry for entry in case.entries if entry.is_void):
-        detail = formatting.dotted(
-            *_facts(case, entry.event), f"Voided by {entry.entered_by}: {entry.reason}"
-        )
+        voided = f"Voided by {entry.entered_by}: {entry.reason}"
+        detail = paragraph(*said_of(entry.event, case.by_order), voided)
         lines.append(TimelineLine(entry.event, entry.event.label, detail, entry))
     lines += _money(case)
     place = {step.event.order: n for n, step in enumerate(case.assessment.result.steps)}
@@ -76,12 +73,12 @@ def _money(case: Case) -> Iterator[TimelineLine]:
         amount = abs(sum((entry.amount for entry in entries), ev.ZERO))
         notes = [*(entry.description for entry in entries), *(entry.remarks for entry in entries)]
         heading = f"{title}, {formatting.dollars(amount)}" if amount else title
-        yield TimelineLine(entries[0], heading, formatting.dotted(*dict.fromkeys(notes)))
+        yield TimelineLine(entries[0], heading, paragraph(*dict.fromkeys(notes)))
 
 
 def _step(case: Case, step: ReplayStep, entry: Entry | None, timeliness: list[str]) -> TimelineLine:
     event = step.event
-    notes = [formatting.dotted(*_facts(case, event), *timeliness)]
+    notes = [paragraph(*said_of(event, case.by_order), *timeliness)]
     reason = entry.irregular_because if entry else ""
     if step.refusals or reason:
         notes.append(" ".join([*map(str, step.refusals), reason and f"Reason given: {reason}"]))
@@ -95,37 +92,9 @@ def _step(case: Case, step: ReplayStep, entry: Entry | None, timeliness: list[st
         notes.append("This follows from the dates; nobody entered it.")
     is_irregular = bool(step.refusals or reason)
     title = f"{event.label} (irregular)" if is_irregular else event.label
-    return TimelineLine(
-        event, title, "\n".join(note.strip() for note in notes if note), entry, is_irregular
-    )
-
-
-def _facts(case: Case, event: ev.Event) -> Iterator[str]:
-    if event.at:
-        yield formatting.clock_time(event.at)
-    yield from (f"{label}: {text}" for label, text in own_values.in_words(event.own).items())
-    reference = reference_of(type(event))
-    for name, spec in ev.own_specs(type(event)).items():
-        value = getattr(event, name)
-        if reference and event.concerns and name == reference.replaces:
-            continue
-        if spec.field_type is FieldType.EVENTS:
-            yield f"{spec.label}: {names_of(value, case.by_order)}" if value else ""
-        elif spec.field_type is FieldType.FLAG:
-            if isinstance(event, ev.Rain) and name == "runoff":
-                yield "" if value else "No runoff"
-            else:
-                yield spec.label if value else ""
-        elif isinstance(event, ev.Email) and event.original and name == "text":
-            yield shorten(value[: 2 * _OF_AN_EMAIL], _OF_AN_EMAIL, placeholder=" …")
-        elif text := spec.format(value):
-            yield (
-                text
-                if spec.label in ("Note", "Amount", "Kind", "BMP", "Findings")
-                else f"{spec.label}: {text}"
-            )
-    yield f"To the recipient: {event.message}" if event.message else ""
-    yield event.remarks
+    detail = "\n".join(note.strip() for note in notes if note)
+    is_late = any(note.startswith(_LATE) for note in timeliness)
+    return TimelineLine(event, title, detail, entry, is_irregular, is_late)
 
 
 def _timeliness(case: Case, with_policy: bool) -> dict[int, list[str]]:
@@ -138,14 +107,14 @@ def _timeliness(case: Case, with_policy: bool) -> dict[int, list[str]]:
             continue
         if deadline.outcome is Outcome.MET_LATE and deadline.clock.id != rule_ids.PERMIT_EXPIRY:
             due = formatting.short_date(day_of(deadline.due), event.on)
-            notes[event.order].append(f"Late: “{deadline.title}” was due {due}")
+            notes[event.order].append(f"{_LATE} “{deadline.title}” was due {due}")
         elif (
             deadline.clock.id == rule_ids.REVIEW_DECISION
             and deadline.outcome is Outcome.MET
             and deadline.count
         ):
             used = sum(day <= event.on for day, _ in deadline.count.numbered_days())
-            notes[event.order].append(f"Day {used} of {deadline.count.period}")
+            notes[event.order].append(f"It came on day {used} of {deadline.count.period}")
     return notes
 
 

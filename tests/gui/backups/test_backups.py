@@ -7,7 +7,6 @@ from datetime import datetime, timedelta
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from erosiondesk.gui.routes import ScreenId
 from erosiondesk.gui.shell.session import Session
 from erosiondesk.office.backups import backup_folder, backups, restoring
 from erosiondesk.office.cases import cases
@@ -141,7 +140,7 @@ def test_the_window_is_usable_during_the_daily_backup_and_closing_waits_for_it(
     window.backup_scheduler.start()
     window.backup_scheduler.poll()
     try:
-        button = window.buttons[ScreenId.PERMITS]
+        button = clerk.button("Permits")
         middle = button.mapTo(window, button.rect().center())
         QTest.mouseClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=middle)
         assert "Permits" in window.title.text()

@@ -27,7 +27,7 @@ def test_moving_to_a_server_and_working_there(clerk, demo, cluster, secrets):
     assert (dump(shared), demo.location.exists()) == (before, False)
     assert secrets == {str(shared.location): postgres.PASSWORD}
     clerk.press("Backups")
-    clerk.tab("People")
+    clerk.tab("Logins")
     clerk.press("Add a person…")
     clerk.submit({"Login": "lee", "Role": "Inspector", "Password": "a long password"})
     assert "lee · Inspector" in clerk.lines("Who may use the office")

@@ -41,17 +41,17 @@ def test_an_application_from_the_counter_to_a_closed_permit(clerk, grantsburg):
     assert due(grantsburg)["start_notice"] == d("6/2")
     clerk.press("Receive the start-of-work notice")
     clerk.submit({"Date": "6/1"})
-    for topic, action, values in (
-        ("Permit", "Clear for a building permit", {}),
-        ("Work on site", "Record an installed BMP", {"BMP": "Silt fence"}),
-        ("Work on site", "Receive the BMP notice", {}),
-        ("Permit", "Permit a plan amendment", {}),
-        ("Permit", "Record the amended plan", {}),
-        ("Permit", "Extend the permit", {"Days added": "30"}),
-        ("Permit", "Transfer to a new owner or permittee", {"New owner": "Bo Buyer"}),
-        ("Work on site", "Record final stabilization", {}),
+    for action, values in (
+        ("Clear for a building permit", {}),
+        ("Record an installed BMP", {"BMP": "Silt fence"}),
+        ("Receive the BMP notice", {}),
+        ("Permit a plan amendment", {}),
+        ("Record the amended plan", {}),
+        ("Extend the permit", {"Days added": "30"}),
+        ("Transfer to a new owner or permittee", {"New owner": "Bo Buyer"}),
+        ("Record final stabilization", {}),
     ):
-        clerk.press("Record", topic, action)
+        clerk.record_step(action)
         clerk.submit(values)
     assert "Bo Buyer · Permittee and owner" in clerk.lines("People")
     clerk.press("Record controls removed")
@@ -81,7 +81,8 @@ def test_correct_and_void_with_a_preview(clerk, desk):
     clerk.submit({"Why": "Wrong case"})
     assert due(desk) == {}
     assert "Voided by Pat: Wrong case" in clerk.text()
-    clerk.tab("Changes")
+    clerk.tab("Details")
+    clerk.press("Changes")
     assert "Reason: Stamp misread" in clerk.lines("Changes")[1]
 
 

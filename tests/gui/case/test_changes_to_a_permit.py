@@ -15,7 +15,7 @@ def test_a_second_application_has_its_own_fee_and_clocks(clerk, desk):
     case_id = take(desk, on="3/1", fee="cash")
     record(desk, case_id, ev.Approved(on=d("3/15")), ev.PermitIssued(on=d("3/15")))
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Application and review", "Mark complete")
+    clerk.record_step("Mark complete")
     clerk.fill({"Date the form, plan and fee were all received": "5/3"})
     clerk.press("Record")
     clerk.sees("Say whether this is a new application.")
@@ -33,21 +33,21 @@ def test_a_second_application_has_its_own_fee_and_clocks(clerk, desk):
 def test_after_a_transfer_the_permit_and_a_notice_name_the_buyer(clerk, desk):
     case_id = issue(desk)
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Permit", "Transfer to a new owner or permittee")
+    clerk.record_step("Transfer to a new owner or permittee")
     clerk.submit({"Date": "6/1", "New owner": "Bo Buyer", "New permittee": "Bo's Builder"})
     assert "Ann Able" not in printed(desk, case_id, "permit")
     assert draft(desk, case_id, "permit").addressee == "Bo's Builder"
-    clerk.press("Record", "Violations and orders", "Issue a notice of violation")
+    clerk.record_step("Issue a notice of violation")
     assert clerk.field("Addressed to").text() == "Bo's Builder"
 
 
 def test_an_amendment_is_submitted_and_refused(clerk, desk):
     case_id = issue(desk)
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Permit", "Receive a plan amendment")
+    clerk.record_step("Receive a plan amendment")
     clerk.submit({"Received on": "6/1"})
     assert due(desk)["amendment_review"] == d("6/29")
-    clerk.press("Record", "Permit", "Refuse a plan amendment")
+    clerk.record_step("Refuse a plan amendment")
     clerk.field("Reasons").setPlainText("It drops the basin.")
     clerk.submit()
     assert "amendment_review" not in due(desk)
@@ -57,10 +57,10 @@ def test_an_amendment_is_submitted_and_refused(clerk, desk):
 def test_a_request_for_an_extension_is_a_task_until_it_is_answered(clerk, desk):
     case_id = issue(desk)
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Permit", "Receive a request for an extension")
+    clerk.record_step("Receive a request for an extension")
     clerk.submit({"Days asked for": "30"})
     assert (due(desk)["extension_request"], due(desk)["permit_expiry"]) == (d("6/10"), d("11/10"))
-    clerk.press("Record", "Permit", "Extend the permit")
+    clerk.record_step("Extend the permit")
     clerk.submit()
     assert summary_of(desk, case_id).expires == d("12/10")
     assert "extension_request" not in due(desk)

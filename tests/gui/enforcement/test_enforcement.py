@@ -7,15 +7,6 @@ from tests.money import post, take
 from tests.offices import d, due, issue, record, unpermitted
 
 
-def record_step(clerk, step):
-    clerk.click_line("Enforcement steps", step)
-    clerk.press("Record…")
-
-
-def step_line(clerk, text):
-    return next(line for line in clerk.lines("Enforcement steps") if text in line)
-
-
 def test_from_a_complaint_to_a_judgment(clerk, desk, tmp_path):
     clerk.open_office(desk)
     clerk.press("Enforcement")
@@ -31,11 +22,11 @@ def test_from_a_complaint_to_a_judgment(clerk, desk, tmp_path):
     clerk.fill({"First day": "6/1", "Provision": "Work without a permit"})
     assert "10 days, $5,000 to $10,000" in clerk.text()
     clerk.submit({"Wed, Jun 2, 2027: complaint visit": True, "Evidence": "=Two acres"})
-    record_step(clerk, "Post a stop-work order")
+    clerk.climb("Post a stop-work order")
     clerk.submit({"Date": "6/3", "Time": "3pm"})
     assert "Stop-work order in force since Thu, Jun 3, 2027 at 3:00 PM." in clerk.text()
-    assert "Posted at the site · Zoë <b>" in step_line(clerk, "In force")
-    clerk.press("Record service…")
+    assert "Posted at the site · Zoë <b>" in clerk.step_line("In force")
+    clerk.press("Service or return…")
     clerk.submit({"How": "Returned"})
     assert "came back undelivered" in clerk.text()
 
@@ -79,7 +70,7 @@ def test_from_a_stop_work_order_through_the_surety_to_the_tax_roll(clerk, grants
     )
     clerk.open_office(desk, case_id)
     clerk.tab("Enforcement")
-    record_step(clerk, "Record village work")
+    clerk.climb("Record village work")
     clerk.fill({"Date of the cost": "2/26", "Cost": "$3,500"})
     assert "not allowed until Mon, Mar 1, 2027" in clerk.text()
     clerk.submit({"Date of the cost": "3/1"})
@@ -118,12 +109,12 @@ def test_from_a_stop_work_order_through_the_surety_to_the_tax_roll(clerk, grants
     assert for_county.read_text().splitlines()[1] == "12-345,1024.00"
 
     clerk.window.open_case(case_id)
-    clerk.press("Record", "Village work", "Take a payment for the work")
+    clerk.record_step("Take a payment")
     assert "the county must be notified" in clerk.text()
     clerk.submit()
     clerk.press("OK")
     assert "The tax roll is $1,024.00 too high" in clerk.text()
-    clerk.press("Record", "Village work", "Record that the roll was corrected")
+    clerk.record_step("Record that the roll was corrected")
     clerk.submit({"Who was notified, and how": "The county treasurer, by phone"})
     assert "roll_correction" not in due(desk, case_id)
 
@@ -154,7 +145,7 @@ def test_a_missed_duty_and_unpermitted_work_each_lead_to_a_violation(clerk, desk
     clerk.submit()
 
     clerk.window.open_case(take(desk))
-    clerk.press("Record", "Work on site", "Record the start of work")
+    clerk.record_step("Record the start of work")
     clerk.submit({"If it really happened this way, say why": "Seen from the road"})
     clerk.press("Record a violation")
     clerk.submit({"Based on": "Work started without a permit"})

@@ -38,16 +38,16 @@ def days_by_party(desk, case_id):
 def test_a_violation_entered_late_ends_with_the_compliance_that_followed_it(clerk, desk):
     case_id = unpermitted(desk, "5/1")
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Violations and orders", "Record compliance")
+    clerk.record_step("Record compliance")
     clerk.submit({"Corrected on (counts as the last day)": "5/10"})
-    clerk.press("Record", "Violations and orders", "Record a violation")
+    clerk.record_step("Record a violation")
     clerk.submit({"First day": "4/27", "Provision": "Work without a permit"})
     assert days_by_party(desk, case_id) == {OWNER: (14, 0)}
 
 
 def test_citing_the_contractor_covers_none_of_the_owners_days(clerk, desk, two_parties):
     clerk.open_office(desk, two_parties)
-    clerk.press("Record", "Court", "Record a citation")
+    clerk.record_step("Record a citation")
     clerk.press("Record")
     clerk.sees("Choose what this concerns.")
     clerk.fill({violation_of(CONTRACTOR): True, "Last day cited": "6/8", "Forfeiture asked": "200"})
@@ -57,7 +57,7 @@ def test_citing_the_contractor_covers_none_of_the_owners_days(clerk, desk, two_p
     assert days_by_party(desk, two_parties) == {OWNER: (10, 0), CONTRACTOR: (10, 8)}
     assert due(desk)["limitation"] == d("6/1/29")
 
-    clerk.press("Record", "Court", "Record a dismissal")
+    clerk.record_step("Record a dismissal")
     clerk.submit()
     clerk.tab("Enforcement")
     clerk.press("Forfeitures")
@@ -66,7 +66,7 @@ def test_citing_the_contractor_covers_none_of_the_owners_days(clerk, desk, two_p
 
 def test_each_recipient_gets_a_letter_and_has_their_own_service(clerk, desk, two_parties, tmp_path):
     clerk.open_office(desk, two_parties)
-    clerk.press("Record", "Violations and orders", "Issue a notice of violation")
+    clerk.record_step("Issue a notice of violation")
     clerk.submit(NOTICE | {violation_of(OWNER): True, violation_of(CONTRACTOR): True})
     assert "appeal_filing" not in due(desk)
     assert "serve_notice" in due(desk)
@@ -77,9 +77,9 @@ def test_each_recipient_gets_a_letter_and_has_their_own_service(clerk, desk, two
     pdf = clerk.send_as_pdf(tmp_path / "notice.pdf")
     assert "The last day to do so is June 20, 2027" in text_of(pdf)
     assert [letter.addressee for letter in sent.of_case(desk, two_parties)] == [OWNER]
-    clerk.sees("Tracking number: 0000 0001", f"to {CONTRACTOR} has not been served")
+    clerk.sees("The tracking number is 0000 0001", f"to {CONTRACTOR} has not been served")
 
-    clerk.press("Record", "Violations and orders", "Record service, or a return")
+    clerk.record_step("Record service, or a return")
     assert clerk.field("Recipient").text() == CONTRACTOR
     clerk.submit({"Date": "6/3", "How": "Hand delivered"})
     assert "serve_notice" not in due(desk)
@@ -95,12 +95,12 @@ def test_a_correction_keeps_what_points_to_it_and_a_void_says_what_is_left(
 ):
     record(desk, two_parties, ev.Compliance(on=d("6/5"), concerns=(2,)))
     clerk.open_office(desk, two_parties)
-    clerk.click_line("What has happened", f"Responsible party: {CONTRACTOR}")
+    clerk.click_line("What has happened", f"{CONTRACTOR} is responsible")
     clerk.press("Correct…")
     clerk.submit({"First day": "6/3", "Why": "Wrong day"})
     assert days_by_party(desk, two_parties) == {OWNER: (10, 0), CONTRACTOR: (3, 0)}
 
-    clerk.click_line("What has happened", f"Responsible party: {CONTRACTOR}")
+    clerk.click_line("What has happened", f"{CONTRACTOR} is responsible")
     clerk.press("Void…")
     clerk.sees("Compliance (Jun 5, 2027)")
     clerk.submit({"Why": "Wrong site"})
@@ -119,7 +119,7 @@ def test_renaming_a_party_keeps_their_days_and_citations(clerk, desk, two_partie
 
 def test_a_visit_does_not_assume_that_it_saw_the_violation(clerk, desk):
     clerk.open_office(desk, unpermitted(desk, "6/1"))
-    clerk.press("Record", "Work on site", "Write up a visit")
+    clerk.record_step("Write up a visit")
     assert not clerk.field(violation_of(OWNER)).isChecked()
     clerk.submit({"Kind": "Routine", "Inspector": "Ida", "Site seen": "Only part"})
     clerk.tab("Enforcement")
@@ -179,9 +179,9 @@ def test_a_bill_that_is_reversed_after_it_was_certified(clerk, desk, billed_to_t
     clerk.press("Review and certify…")
     clerk.submit()
     clerk.window.open_case(billed_to_the_contractor)
-    clerk.press("Record", "Appeals", "Record an appeal or variance request")
+    clerk.record_step("Record an appeal or variance request")
     clerk.submit({"What is appealed": "Bill for village work"})
-    clerk.press("Record", "Appeals", "Record the board's decision")
+    clerk.record_step("Record the board's decision")
     clerk.fill({"Decision": "Reversed"})
     clerk.sees("It cannot be sent or certified.")
     clerk.submit()
@@ -202,7 +202,7 @@ def test_a_letter_counts_the_time_to_appeal_from_the_day_it_was_served(
     clerk, desk, two_parties, tmp_path
 ):
     clerk.open_office(desk, two_parties)
-    clerk.press("Record", "Violations and orders", "Issue a notice of violation")
+    clerk.record_step("Issue a notice of violation")
     clerk.submit(NOTICE | {violation_of(OWNER): True})
     clerk.press("Notice of violation…")
     clerk.field("Wording").appendPlainText("Call me.")
@@ -219,7 +219,7 @@ def test_correcting_the_party_says_that_the_notice_went_to_someone_else(clerk, d
     case_id = unpermitted(desk, "6/1")
     record(desk, case_id, ev.NoticeOfViolation(on=d("6/2"), to=OWNER, served="mailed"))
     clerk.open_office(desk, case_id)
-    clerk.click_line("What has happened", f"Responsible party: {OWNER}")
+    clerk.click_line("What has happened", f"{OWNER} is responsible")
     clerk.press("Correct…")
     clerk.fill({"Responsible party": CONTRACTOR})
     clerk.sees(f"is not addressed to {CONTRACTOR}")
@@ -229,9 +229,9 @@ def test_correcting_the_party_says_that_the_notice_went_to_someone_else(clerk, d
 
 def test_a_court_date_with_no_year_follows_the_citation(clerk, desk):
     clerk.open_office(desk, unpermitted(desk, "1/4"))
-    clerk.press("Record", "Court", "Record a citation")
+    clerk.record_step("Record a citation")
     clerk.press("Cancel")
     assert clerk.dialogs() == []
-    clerk.press("Record", "Court", "Record a citation")
+    clerk.record_step("Record a citation")
     clerk.fill({"Date": "2/1", "Court date": "3/1"})
     assert clerk.field("Court date").value() == d("3/1")

@@ -36,7 +36,7 @@ def test_an_answer_finds_its_case_and_starts_the_clock_only_when_confirmed(clerk
         clerk.press(button)
     assert cases.get(desk, case_id).events[-1].on == d("6/7")
     assert summary_of(desk, case_id).status is Status.UNDER_REVIEW
-    clerk.sees("From: Ann Able <ann@example.com> · Subject: RE: EC-2027-002 · <b>first</b>")
+    clerk.sees("From Ann Able <ann@example.com>. The subject is “RE: EC-2027-002”. <b>first</b>")
 
     clerk.drop(tmp_path / "a.eml")
     clerk.sees("The case already has the message in a.eml.")

@@ -33,10 +33,10 @@ def test_a_recorded_action_offers_its_letter_which_is_then_frozen(clerk, desk, t
         assert expected in text_of(path.read_bytes())
     assert blobs.read(desk, sent.of_case(desk, case_id)[0].sha256) == path.read_bytes()
     letter, service, *_ = clerk.lines("What has happened")
-    assert letter == "Jun 10 · Sent: Notice of violation · Hand delivered, to Olive Owner"
-    assert "How: Hand delivered" in service
+    assert letter == "Jun 10 · Sent: Notice of violation · Hand delivered, to Olive Owner."
+    assert "Hand delivered." in service
 
-    clerk.click_line("What has happened", "Comply by")
+    clerk.click_line("What has happened", "must comply by")
     clerk.press("Correct…")
     clerk.fill({"Comply by": "6/18"})
     assert "This affects a letter that was already sent" in clerk.text()

@@ -80,7 +80,7 @@ def test_a_case_joins_a_development_and_takes_a_share(clerk, desk):
     clerk.press("Select all")
     clerk.press("With the selected lots", "Take out of the development…")
     clerk.press("Take out")
-    assert not clerk.window.current.lots.isVisible()
+    assert not clerk.find_field("Lots")
     assert tiles(desk, whole) == []
 
 

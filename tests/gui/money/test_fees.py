@@ -85,7 +85,7 @@ def test_an_extension_shows_its_fee_beforehand(clerk, desk):
     case_id = issue(desk)
     adopt(desk)
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Permit", "Extend the permit")
+    clerk.record_step("Extend the permit")
     clerk.fill({"Days added": "30"})
     assert "Extension fee: $50.00" in clerk.text()
     clerk.submit()

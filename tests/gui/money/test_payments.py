@@ -65,7 +65,7 @@ def test_a_likely_duplicate_payment_must_be_confirmed(clerk, desk):
     case_id = take(desk)
     pay(desk, case_id, 450, on="6/10")
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Money", "Take a payment")
+    clerk.record_step("Take a payment")
     clerk.fill({"Amount": "450"})
     clerk.press("Record the payment")
     assert "looks like a duplicate of receipt R-2027-0001" in clerk.text()
@@ -96,6 +96,6 @@ def test_cash_has_no_check_number(clerk, desk):
     clerk.open_office(desk, take(desk))
     clerk.press("Take a payment")
     clerk.fill({"Check number": "77", "Paid by": "Cash"})
-    assert "Check number" not in clerk.text()
+    assert not clerk.field("Check number").isEnabled()
     clerk.submit()
     assert dump(desk)["tenders"][0].check_number == ""

@@ -89,7 +89,7 @@ def check_cedar_countys_notices(clerk, desk):
         ("Major", datetime(2027, 6, 8, 10)),
     ):
         clerk.window.open_case(case_id := issue(desk))
-        clerk.press("Record", "Violations and orders", "Record a violation")
+        clerk.record_step("Record a violation")
         clerk.fill({"First day": "6/7/27", "Provision": "Plan not followed"})
         clerk.press("Record")
         clerk.sees("“Severity” is required.")
@@ -101,7 +101,7 @@ def check_cedar_countys_notices(clerk, desk):
     notice = draft(desk, case_id, "notice_of_violation")
     assert "no later than June 8, 2027 at 10:00 AM" in notice.text
     assert notice.delivery != "mailed"
-    clerk.press("Record", "Violations and orders", "Post a stop-work order")
+    clerk.record_step("Post a stop-work order")
     served = clerk.field("Served")
     ways = [served.itemText(n) for n in range(served.count())]
     assert {"Sent by certified mail", "Mailed"}.intersection(ways) == {"Sent by certified mail"}

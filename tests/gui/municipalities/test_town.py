@@ -157,7 +157,7 @@ def check_birch_hollows_steps(clerk, desk):
     with pytest.raises(Irregular, match="only when “Neighbors notified” is on record"):
         record(desk, case_id, ev.Approved(on=d("6/2")))
     clerk.window.open_case(case_id)
-    clerk.press("Record", "Our own steps", "Neighbors notified")
+    clerk.record_step("Neighbors notified")
     clerk.submit({"Date": "6/2/27"})
     clerk.press("Settings")
     clerk.tab("Letters")

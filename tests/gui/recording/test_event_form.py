@@ -8,7 +8,7 @@ from tests.offices import apply, d, issue, record, summary_of
 def test_a_double_click_records_once(clerk, desk):
     case_id = issue(desk)
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Permit", "Extend the permit")
+    clerk.record_step("Extend the permit")
     clerk.fill({"Days added": "30"})
     button = clerk.button("Record")
     button.click()
@@ -30,7 +30,7 @@ def test_a_stale_form_saves_nothing_and_keeps_its_input(clerk, desk):
 
 def test_what_is_not_allowed_says_why_and_needs_a_reason(clerk, desk):
     clerk.open_office(desk, apply(desk))
-    clerk.press("Record", "Work on site", "Record the start of work")
+    clerk.record_step("Record the start of work")
     assert "Land may not be disturbed without a valid permit. (Ordinance, § 250-9A)" in clerk.text()
     clerk.press("Record as irregular")
     assert len(cases.get(desk, 1).entries) == 1
@@ -43,7 +43,7 @@ def test_on_a_short_screen_an_objection_is_fully_visible(clerk, desk):
     clerk.open_office(desk, issue(desk))
     clerk.window.resize(910, 470)
     clerk.wait()
-    clerk.press("Record", "Village work", "Issue a notice of intent")
+    clerk.record_step("Issue a notice of intent")
     form = clerk.front
     assert "No stop-work order is in force" in form.objection.text()
     assert form.objection.visibleRegion().boundingRect() == form.objection.rect()

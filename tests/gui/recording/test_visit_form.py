@@ -53,7 +53,7 @@ def test_a_clean_visit_takes_three_presses_and_nothing_is_chosen_beforehand(cler
 def test_all_in_order_keeps_what_was_entered_and_asks_who_inspected(clerk, desk):
     case_id = at_work(desk)
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Work on site", "Write up a visit")
+    clerk.record_step("Write up a visit")
     clerk.fill({"Log on site": "No", "Silt fence: result": "Needs repair"})
     clerk.press("All in order")
     clerk.press("Record")
@@ -70,7 +70,7 @@ def test_a_visit_that_saw_nothing_meets_no_deadline(clerk, desk):
     case_id = at_work(desk)
     record(desk, case_id, ev.VillageInspection(on=d("6/1"), comply_by=d("6/9")))
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Work on site", "Write up a visit")
+    clerk.record_step("Write up a visit")
     clerk.fill(
         {
             "Kind": "Follow-up",
@@ -87,7 +87,7 @@ def test_a_visit_that_saw_nothing_meets_no_deadline(clerk, desk):
 
 def test_sediment_off_the_site_leads_to_the_cleanup_deadline(clerk, grantsburg):
     clerk.open_office(grantsburg, unpermitted(grantsburg, "6/1"))
-    clerk.press("Record", "Work on site", "Write up a visit")
+    clerk.record_step("Write up a visit")
     clerk.submit(
         {"Kind": "Routine", "Inspector": "Ida", "Site seen": "All", "Sediment left the site": "Yes"}
     )
@@ -106,7 +106,7 @@ def test_photos_go_from_the_form_to_the_notice_the_evidence_sheet_and_the_exhibi
         photo(tmp_path / "mistake.jpg", color="black"),
     ]
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Work on site", "Write up a visit")
+    clerk.record_step("Write up a visit")
     clerk.fill({"Date": "6/7", "Kind": "Complaint", "Inspector": "Ida Spector"})
     clerk.fill({"Other: result": "In order", "Other: BMP": "Tracking pad"})
     clerk.will_choose_file(*files)
@@ -208,7 +208,7 @@ def test_a_violation_from_a_finding_has_the_visits_that_made_it(clerk, desk):
         "They were to be corrected by June 3, 2027.",
     )
     clerk.open_office(desk, case_id)
-    clerk.press("Record", "Violations and orders", "Record a violation")
+    clerk.record_step("Record a violation")
     clerk.fill({"Based on": "Silt fence"})
     assert (
         "Jun 4"

@@ -57,7 +57,7 @@ def test_a_records_request_is_logged_with_what_was_withheld(clerk, desk, tmp_pat
     with ZipFile(clerk.save_as(tmp_path / "case.zip", "Save the response…")) as archive:
         text = text_of(archive.read("01 V-2027-001/Case file.pdf"))
     assert "Nosey" not in text
-    assert "Reported by: [withheld]" in text
+    assert "Reported by [withheld]" in text
     clerk.press("Reports")
     clerk.tab("Records requests")
     clerk.sees("The Gazette", "Answered", "Informants need privacy.")

@@ -30,7 +30,7 @@ def test_the_permit_question_is_answered_live_then_saved_or_made_an_application(
     assert "No permit is needed." in clerk.text()
     clerk.submit({"Site address": "4 Mill St"})
     assert "D-2027-001 · 4 Mill St" in clerk.text()
-    assert "Permit needed: No" in clerk.lines("What has happened")[0]
+    assert "No permit is needed" in clerk.lines("What has happened")[0]
 
     clerk.window.ask_permit.trigger()
     clerk.fill(

@@ -81,7 +81,7 @@ def test_a_new_office_starts_from_a_pack_and_an_invalid_one_is_refused(clerk, tm
     path.write_text(text, encoding="utf-8")
     clerk.press("Use another office's rule pack…")
     clerk.fill({"What letters call it": "Fernhollow"})
-    clerk.fill({"Name": "Fernhollow", "Where the records are kept": str(tmp_path / "f.db")})
+    clerk.fill({"Name": "Town of Fernhollow", "Where the records are kept": str(tmp_path / "f.db")})
     for button in ("Next", "Next", "Next", "Next", "Open the office"):
         clerk.press(button)
     assert clerk.window.desk.rules.pack.title == "Fernhollow"

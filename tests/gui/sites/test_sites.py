@@ -22,7 +22,7 @@ def site(desk):
 def test_a_visit_with_a_photo_and_its_follow_up(clerk, desk, site):
     clerk.open_office(desk, site)
     clerk.tab("Site")
-    clerk.press("Record", "Work on site", "List the planned BMPs")
+    clerk.record_step("List the planned BMPs")
     clerk.submit({"Date": "5/20"})
     clerk.press("Write up a visit")
     clerk.fill(
@@ -87,7 +87,7 @@ def test_a_removed_bmp_is_chosen_from_those_installed(clerk, desk):
     record(desk, case_id, *installed)
     clerk.open_office(desk, case_id)
     for _ in range(2):
-        clerk.press("Record", "Work on site", "Record a removed BMP")
+        clerk.record_step("Record a removed BMP")
         clerk.submit()
     clerk.tab("Site")
     assert [line.split(" · ")[0] for line in clerk.lines("BMPs")] == ["Removed", "Removed"]

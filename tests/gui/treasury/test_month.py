@@ -42,7 +42,7 @@ def test_closing_a_case_leads_through_the_refund_of_its_escrow(clerk, grantsburg
     pay(grantsburg, case_id, 1450, escrow=1000)
     record(grantsburg, case_id, ev.Withdrawn(on=d("5/20")))
     clerk.open_office(grantsburg, case_id)
-    clerk.press("Record", "Case", "Close the case")
+    clerk.record_step("Close the case")
     clerk.press("Release the surety…")
     assert clerk.field("Amount").text() == ""
     clerk.submit({"Amount": "1,000"})

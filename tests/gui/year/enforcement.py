@@ -27,8 +27,7 @@ def a_complaint_and_a_stop_work_order(walk):
     notice = walk.letter("Notice of violation")
     assert walk.either("$500 to $1,000 for each violation", "the penalties that") in notice
     assert "Nextdoor" not in notice
-    walk.click_line("Enforcement steps", "Post a stop-work order")
-    walk.press("Record…")
+    walk.climb("Post a stop-work order")
     walk.submit({"Time": "11am", "What must be done": "Apply for a permit"})
     # Grantsburg gives them 24 hours to stop. Waterford need not wait.
     [referral] = [
@@ -42,7 +41,7 @@ def the_owner_applies_but_brings_no_plan(walk):
     walk.on("7/12")
     walk.press("Edit details")
     walk.submit({"Area disturbed": "1.5 acres"})
-    walk.record("Application and review", "Receive an application")
+    walk.record("Receive an application")
     walk.sees("EC-2027-003")
     walk.tab("Money")
     walk.sees("Owed · $600.00")  # $250 + $50, doubled because work began first
@@ -66,14 +65,14 @@ def an_appeal(walk):
     walk.on("7/28")
     walk.press("Today")
     walk.click_line("What is due", "Appeal hearing")
-    walk.press("Record", "Record the hearing")
+    walk.press("Choose the step", "Record the hearing")
     walk.submit({"Date": "yesterday"})
 
 
 def the_board_affirms(walk):
     walk.on("8/5")
     walk.open(GRAVEL_PIT)
-    walk.press("Record", "Appeals", "Record the board's decision")
+    walk.record_step("Record the board's decision")
     # The 30th day is Sat, Sep 4, and the Monday is Labor Day.
     walk.sees("Last day for court review: Tue, Sep 7, 2027")
     walk.submit({"Decision": "Affirmed"})
@@ -82,20 +81,20 @@ def the_board_affirms(walk):
 
 def the_village_does_the_work(walk):
     walk.on("8/12")
-    walk.press("Record", "Village work", "Issue a notice of intent")
+    walk.record_step("Issue a notice of intent")
     walk.fill({"Served": "Mailed"})
     # The same day; or after 3 working days, Friday, Monday and Tuesday.
     walk.sees(f"may do the work: {walk.either('Thu, Aug 12', 'Tue, Aug 17')}, 2027")
     walk.submit({"The work to be done": "Regrade, seed and fence"})
 
     walk.on("8/17")
-    walk.press("Record", "Village work", "Record village work")
+    walk.record_step("Record village work")
     walk.fill({"Date of the cost": "8/16", "Cost": "7,300"})
     assert ("Record as irregular" in walk.text()) == walk.either(False, True)
     walk.submit({"Date of the cost": "today"})
-    walk.record("Violations and orders", "Record compliance")
+    walk.record("Record compliance")
     walk.sees("has been corrected, but the order is still in force.")
-    walk.record("Violations and orders", "Retract the stop-work order")
+    walk.record("Retract the stop-work order")
     walk.tab("Enforcement")
     walk.press("Forfeitures")
     if not walk.is_waterford:
@@ -115,10 +114,10 @@ def the_surety_and_the_bill(walk):
     walk.open(GRAVEL_PIT)
     # Grantsburg bills only what the surety does not cover.
     assert walk.button(walk.either("Send the bill", "Demand payment on a surety"))
-    walk.press("Record", "Surety", "Demand payment on a surety")
+    walk.record_step("Demand payment on a surety")
     walk.submit({"Reason": "Regrading"})  # It offers all $2,000.
     assert "demands payment of $2,000.00" in walk.letter("Demand for payment")
-    walk.press("Record", "Surety", "Draw on the surety")
+    walk.record_step("Draw on the surety")
     walk.submit({"Check number": "88"})
     # $7,300 at 12% is $2.40 a day, and it has been 15 days.
     walk.press("Send the bill")

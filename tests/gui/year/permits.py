@@ -114,8 +114,8 @@ def issue_with_a_surety(walk):
     walk.press("Record the decision", "Approve the plan")
     walk.submit({"Why approve with items not met": "The new sheet shows the creek"})
     if walk.is_waterford:  # It may require a surety. Grantsburg must.
-        walk.record("Permit", "Require a surety")
-    walk.press("Record", "Permit", "Issue the permit")
+        walk.record("Require a surety")
+    walk.record_step("Issue the permit")
     walk.sees(walk.either("§ 250-9D", "Permits, D(2)"), "Record as irregular")
     walk.cancel_form()
 
@@ -150,7 +150,7 @@ def work_starts(walk):
     walk.submit()
     walk.press("Receive the start-of-work notice")
     walk.submit()
-    walk.press("Record", "Work on site", "Record an installed BMP")
+    walk.record_step("Record an installed BMP")
     # 14 days, or the next working day.
     walk.sees(f"BMP installation: {walk.either('Thu, Jun 10', 'Fri, May 28')}, 2027")
     walk.submit({"BMP": "Silt fence"})
@@ -178,7 +178,8 @@ def a_storm(walk):
     walk.submit({"Inspector": "Ida", "Phase of work": "Grading"})
     walk.tab("Overview")
     assert not any("after rain" in line for line in walk.lines("Coming up"))
-    walk.sees("Inches: 0.6 · No runoff")
+    walk.click_line("What has happened", "storm")
+    walk.sees("0.6 inches fell. It caused no runoff.")
     walk.sees("Jun 16 · Weekly inspection")  # 7 days from the last one
 
 
@@ -186,7 +187,7 @@ def an_extension(walk):
     walk.on("9/20")
     walk.press("Today")
     walk.click_line("What is due", "Oct 2 · Permit expires")
-    walk.press("Record", "Extend the permit")
+    walk.press("Choose the step", "Extend the permit")
     walk.fill({"Days added": "181"})
     walk.sees("180 days", walk.either("§ 250-9G", "Permits, D(1)"), "Record as irregular")
     walk.fill({"Days added": "60"})
@@ -205,10 +206,10 @@ def a_permit_expires_unused(walk):
     walk.sees("Expired")
     if not walk.is_waterford:
         values = {"Amount": "2,000", "Go ahead anyway": True}
-        walk.record("Surety", "Release the surety", values=values)
+        walk.record("Release the surety", values=values)
     walk.press("Today")
     walk.click_line("What is due", "Permit expires · Last day: Sep 21")
-    walk.press("Record", "Close the case")
+    walk.press("Choose the step", "Close the case")
     walk.submit()
     walk.open(MILL_POND)
     assert walk.lines("What has happened")[0] == "Sep 22 · Case closed"  # and not “late”
@@ -218,7 +219,7 @@ def a_permit_expires_unused(walk):
 def stabilization(walk):
     walk.on("11/15")
     walk.open(QUARRY)
-    walk.press("Record", "Work on site", "Record final stabilization")
+    walk.record_step("Record final stabilization")
     walk.fill({"Percent perennial cover": "60"})
     # Only Waterford names a figure: 70%.
     assert ("Record as irregular" in walk.text()) == walk.either(True, False)
@@ -239,7 +240,7 @@ def release_and_close(walk):
         walk.press("Record a refund's approval")
         walk.submit()
         walk.press("Pay a refund")
-        walk.submit({"The village's check number": "5012"})
+        walk.submit({"Our check number": "5012"})
     assert "$3,000.00" in walk.letter("Release of a surety")
     walk.press("Close the case")
     walk.submit()

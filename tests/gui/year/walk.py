@@ -49,8 +49,8 @@ class Walk(Clerk):
         self.press("Today")
         return [line for line in self.lines("What is due") if all(p in line for p in phrases)]
 
-    def record(self, *path, values=None):
-        self.press("Record", *path)
+    def record(self, action, values=None):
+        self.record_step(action)
         self.submit(values)
 
     def cancel_form(self):

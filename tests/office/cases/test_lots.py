@@ -77,7 +77,7 @@ def test_lots_carry_what_they_share_and_are_told_apart(desk, whole):
     listing = lists.permits(desk)
     site = [column.header for column in listing.columns].index("Site")
     names = {cells[site] for _, cells in listing.rows()}
-    assert names == {"Oak Hills", "Lot 9, Oak Hills", "Lot 10, Oak Hills"}
+    assert names == {"Oak Hills", "Oak Hills Lot 9", "Oak Hills Lot 10"}
     assert find_problems(desk) == []
 
 

@@ -180,13 +180,14 @@ def _paint_line(painter: QPainter, rect: QRect, line: Line) -> None:
     inside = rect.adjusted(5, 0, -3, 0)
     color = colors.text_color(tone)
     font = theme.font(11, strong=True, struck=line.struck)
+    # Only the last part of the case number fits.
+    serial = line.place.partition(" · ")[0].rpartition("-")[2]
     if rect.height() < 30:
-        # Only the last part of the case number fits.
-        serial = line.place.split(" ")[0].rpartition("-")[2]
         painting.line_of_text(painter, inside, formatting.dotted(serial, line.title), font, color)
         return
+    place = formatting.dotted(serial, line.place.rpartition(" · ")[2] * (" · " in line.place))
     painting.line_of_text(
-        painter, inside.adjusted(0, rect.height() - 18, 0, 0), line.place, theme.font(11), color
+        painter, inside.adjusted(0, rect.height() - 18, 0, 0), place, theme.font(11), color
     )
     if rect.height() < 50:
         painting.line_of_text(painter, inside.adjusted(0, 0, 0, -14), line.title, font, color)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton
 
 from erosiondesk import formatting
 from erosiondesk.gui.agenda.export import export_items
@@ -44,13 +44,6 @@ _TILES = {
     "Permits in force": tuple(sorted(IN_FORCE)),
 }
 _EMPTY = "Nothing is due. Deadlines appear here as you take applications."
-_NEW_OFFICE = (
-    "Enter the board's fees under Fees and ledger, "
-    "and import your permit log with File, Import old records.\n\n"
-    "Then enter your first permit with New application."
-)
-
-
 _BLANK_RULES = (
     "A blank rule starts no deadline. Fill each in or turn it off under Settings, Questions."
 )
@@ -59,7 +52,6 @@ _BLANK_RULES = (
 class _Link(Enum):
     """The value of a line that acts as a link, instead of showing an agenda item."""
 
-    ROUTINE = auto()
     AGENDA = auto()
     REQUESTS = auto()
     STORM = auto()
@@ -72,6 +64,11 @@ class TodayScreen(Screen):
     help_topic = HelpTopic.TODAY
 
     tiles: QHBoxLayout
+    first_steps: QFrame
+    fees_button: QPushButton
+    import_button: QPushButton
+    application_button: QPushButton
+    guide_button: QPushButton
     lines: LineList
     panel: ItemPanel
     ask_button: QPushButton
@@ -82,7 +79,6 @@ class TodayScreen(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         load_form(self, "today", TodayScreen)
-        self._routine_is_open = False
         self._tiles = {statuses: Tile(caption) for caption, statuses in _TILES.items()}
         for statuses, tile in self._tiles.items():
             self.tiles.addWidget(tile, 1)
@@ -94,6 +90,10 @@ class TodayScreen(Screen):
         self.lines.opened.connect(self._open)
         self.lines.clicked.connect(self._follow_link)
         self.panel.case_wanted.connect(self.case_wanted)
+        self.fees_button.clicked.connect(lambda: self.go(ScreenId.LEDGER))
+        self.import_button.clicked.connect(lambda: self.run(Command.IMPORT_RECORDS))
+        self.application_button.clicked.connect(lambda: self.run(Command.NEW_APPLICATION))
+        self.guide_button.clicked.connect(lambda: self.run(Command.FIRST_HOUR))
         self.ask_button.clicked.connect(lambda: self.run(Command.ASK_PERMIT))
         self.rain_button.clicked.connect(lambda: self.run(Command.RECORD_RAIN))
         self.remind_button.clicked.connect(lambda: self.run(Command.NEW_REMINDER))
@@ -135,9 +135,11 @@ class TodayScreen(Screen):
             "Now allowed": [*self._lines(work.allowed, now)],
         }
         lines = sectioned(sections)
-        self.lines.show_lines(
-            lines, _EMPTY if lines or lists.years(self.desk) else _NEW_OFFICE, pick=True
-        )
+        self.lines.show_lines(lines, _EMPTY, pick=True)
+        self.first_steps.setVisible(not any(counts.values()) and not lists.years(self.desk))
+        self.fees_button.setVisible(not self.desk.settings.fee_schedules)
+        self._surety.setVisible(self.desk.settings.uses("sureties"))
+        self.rain_button.setVisible(self.desk.settings.uses("sites"))
 
     def export(self) -> None:
         work = self._work
@@ -182,22 +184,12 @@ class TodayScreen(Screen):
             title = "Rain and weekly inspections not logged with us"
         else:
             title = "Inspections not logged with us"
-        verb = "Hide" if self._routine_is_open else "Show"
-        yield Line(
-            title,
-            sites,
-            place=f"{verb} the sites",
-            trail="Permittee",
-            tone=Tone.NEUTRAL,
-            value=_Link.ROUTINE,
-        )
-        if not self._routine_is_open:
-            return
+        lines = []
         for first, *rest in by_site.values():
             line = item_line(first, self.desk, now)
-            yield replace(
-                line, detail=formatting.dotted(line.detail, f"and {len(rest)} more" if rest else "")
-            )
+            more = f"and {len(rest)} more" if rest else ""
+            lines.append(replace(line, detail=formatting.dotted(line.detail, more)))
+        yield Line(title, sites, tone=Tone.NEUTRAL, value="routine", folded=lines)
 
     def _show_explanation(self, value: object) -> None:
         self.panel.show_item(self.desk, value if isinstance(value, AgendaItem) else None)
@@ -207,10 +199,7 @@ class TodayScreen(Screen):
             self._open(self.lines.value)
 
     def _open(self, value: object) -> None:
-        if value is _Link.ROUTINE:
-            self._routine_is_open = not self._routine_is_open
-            self.refresh()
-        elif value is _Link.AGENDA:
+        if value is _Link.AGENDA:
             self.go(ToCalendar(CalendarView.AGENDA))
         elif value is _Link.REQUESTS:
             self.go(ToRecordsRequests())

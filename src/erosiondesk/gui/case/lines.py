@@ -1,31 +1,31 @@
-"""The text of the case screen: its summary, warnings, timeline, people, details and conditions."""
+"""The text of the case screen: its summary, timeline, deadlines and people."""
 
-from collections.abc import Iterator
+from collections import Counter
 from datetime import date
-
-from msgspec.structs import replace
+from itertools import groupby
 
 from erosiondesk import formatting
 from erosiondesk.fields import EARLIEST
-from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets.line_list import Line, heading
+from erosiondesk.gui.agenda.lines import item_line
+from erosiondesk.gui.theme import STATUS_TONES, Tone
+from erosiondesk.gui.widgets.line_list import Line
 from erosiondesk.law import events as ev
-from erosiondesk.law.events.references import name_of
-from erosiondesk.law.explain.ladder import stay_warning
-from erosiondesk.law.replay.assessment import other_reading
-from erosiondesk.law.replay.lots import is_under_developer
-from erosiondesk.law.replay.permit import Permit
-from erosiondesk.law.rules.applicability import determine
-from erosiondesk.law.status import ENDED, IN_FORCE, OPEN_APPLICATION, Status
-from erosiondesk.office.cases import applications, sites
-from erosiondesk.office.cases.related import overdue_forfeitures
+from erosiondesk.law.explain import ladder
+from erosiondesk.law.status import Status
+from erosiondesk.office.agenda import agenda
+from erosiondesk.office.agenda.agenda import AgendaFilter
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import ALL_ROLES, ROLES, Case
+from erosiondesk.office.core.records import ALL_ROLES, Case
 from erosiondesk.office.letters import sent
-from erosiondesk.office.money import fee_differences, fees
+from erosiondesk.reports.sentences import paragraph
+from erosiondesk.reports.timeline import TimelineLine
 from erosiondesk.reports.timeline import timeline as timeline_rows
 
-_MAX_NOTES = 3
+#: Two or more of these in a row are folded into one line. Each has what it is counted as.
+_ROUTINE: dict[type[ev.Event], str] = {
+    ev.SelfInspection: "logged inspection",
+    ev.Rain: "storm",
+}
 
 
 def summary(case: Case) -> str:
@@ -44,139 +44,19 @@ def summary(case: Case) -> str:
     )
 
 
-def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
-    """The text and tone of each banner to show above the case's tabs."""
-    result = case.assessment.result
-    today = desk.today
-    yield from _enforcement_warnings(desk, case)
-    yield from _lot_warnings(case, today)
-    tasks = (d for d in case.assessment.open_deadlines(today) if d.clock.kind == "task")
-    notes = (note for task in tasks if task.clock.during for note in task.notes)
-    if text := _first_few(list(notes)):
-        yield text, Tone.WARNING
-    dangling = (
-        f"{name_of(event)} points to an entry that was voided or moved to a later date. "
-        "Correct it, or void it too."
-        for event in result.dangling
-    )
-    if text := _first_few(list(dangling)):
-        yield text, Tone.WARNING
-    if due := fees.uncharged(desk.settings, case, today):
-        text = "The application fee has not been charged."
-        if due.lacking:
-            text += f" Enter {formatting.listed(due.lacking)} under Edit details, then charge it."
-        yield text, Tone.WARNING
-
-    case_summary = result.summary_on(today)
-    steps = result.steps_through(today)
-    if case_summary.status in ENDED:
-        return
-    if text := " ".join(map(str, fee_differences.of_case(desk.settings, case))):
-        yield text, Tone.WARNING
-    if case_summary.application in OPEN_APPLICATION - {case_summary.status}:
-        stage = case_summary.application.label.lower()
-        whose = "the earlier permit's" if result.permits else "from the developer's permit"
-        yield f"A new application is {stage}. The status above is {whose}.", Tone.INFO
-    if case_summary.status is Status.DEEMED_APPROVED and case_summary.issued:
-        since = formatting.full_date(case_summary.issued)
-        yield (
-            "Deemed approved: no decision was made in time. "
-            f"The applicant may proceed as of {since}.",
-            Tone.DANGER,
-        )
-    for reading, status in case.assessment.other_statuses(today):
-        advice = "Record which interpretation the office follows under Settings, Questions."
-        yield (
-            f"{other_reading(reading)}, this case is {status.label.lower()}. {advice}",
-            Tone.WARNING,
-        )
-    if sites.work_state(case) == "Inactive" and case_summary.status in IN_FORCE:
-        yield (
-            "The site is marked inactive. When work starts again, record that it resumed.",
-            Tone.NEUTRAL,
-        )
-    for deadline in (each for each in case.assessment.open_deadlines(today) if each.lacking):
-        advice = "Enter it under Edit details, or correct the entry that lacks it."
-        yield (
-            f"Not known: {deadline.lacking}. “{deadline.title}” depends on it. {advice}",
-            Tone.WARNING,
-        )
-    kinds = {type(step.event) for step in steps}
-    if (
-        kinds <= {ev.Imported, ev.Note, ev.Email}
-        and ev.Imported in kinds
-        and not case_summary.issued
-    ):
-        advice = "If it still awaits a decision, mark it complete with the true date."
-        yield f"The old log gives no issue date, so no clock is running. {advice}", Tone.NEUTRAL
-    elif case_summary.application is Status.INCOMPLETE:
-        missing = [s.event.missing for s in steps if isinstance(s.event, ev.ApplicationReceived)]
-        lacking = f"The application is missing {missing[-1]}. " if missing and missing[-1] else ""
-        if paid := applications.fee_settled_on(case, today):
-            lacking = f"The fee that it lacked was settled on {formatting.full_date(paid)}. "
-        yield f"{lacking}No review clock runs until it is marked complete.", Tone.WARNING
-
-
-def _lot_warnings(case: Case, today: date) -> Iterator[tuple[str, Tone]]:
-    if not case.lot:
-        return
-    developer = case.lot.developer
-    whole = developer.assessment.result
-    for order in whole.enforcement(today).orders:
-        since = formatting.full_date(order.when)
-        yield (
-            f"On the whole development, {developer.details.number}: {order.label}, {since}.",
-            Tone.DANGER,
-        )
-    own_status = case.assessment.result.summary_on(today).status
-    is_at_work = own_status is Status.UNDER_DEVELOPER and sites.work_state(case)
-    if is_at_work and not sites.work_state(developer):
-        yield (
-            f"No start of work is recorded on {developer.details.number}, so no weekly or "
-            "after-rain inspection is being tracked. Record it on the developer's case.",
-            Tone.WARNING,
-        )
-    if own_status is not Status.NONE:
-        return
-    if is_under_developer(case.events):
-        status = whole.summary_on(today).status.label.lower()
-        yield (
-            f"The developer's permit is not in force. That case's status is: {status}.",
-            Tone.WARNING,
-        )
-    elif determine(case.rules, case.site, today).answer == "yes":
-        yield (
-            "This lot needs a permit before any work: its own, or the developer's "
-            "(under Record, Permit).",
-            Tone.NEUTRAL,
-        )
-
-
-def _first_few(sentences: list[str]) -> str:
-    more = len(sentences) - _MAX_NOTES
-    return "\n".join([*sentences[:_MAX_NOTES], *([f"There are {more} more."] if more > 0 else [])])
-
-
-def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
-    result = case.assessment.result
-    state = result.enforcement(desk.today)
-    orders = [
-        f"{order.label} in force since {formatting.full_date(order.when)}."
-        for order in state.orders
-        if not isinstance(order, ev.Revoked)
-    ]
-    if orders:
-        yield " ".join(orders), Tone.DANGER
-    if stay := stay_warning(state, case.rules, desk.today):
-        yield stay, Tone.WARNING
-    if result.summary_on(desk.today).application in OPEN_APPLICATION:
-        yield from ((str(each), Tone.DANGER) for each in overdue_forfeitures(desk, case.details))
+def status(case: Case, today: date) -> tuple[str, Tone]:
+    """Where nobody has applied, it is the stage of enforcement, if there has been any."""
+    found = case.assessment.result.summary_on(today).status
+    if found is Status.NONE and case.assessment.result.enforcement(today).events:
+        stage = ladder.stage(case.assessment, today)
+        return stage, Tone.NEUTRAL if stage == ladder.RESOLVED else Tone.WARNING
+    return found.label, STATUS_TONES[found]
 
 
 def timeline(desk: Desk, case: Case) -> list[Line]:
     """The timeline's lines and the letters sent, newest first, with voided entries struck out."""
     today = desk.today
-    dated: list[tuple[date, Line]] = []
+    dated: list[tuple[date, Line, TimelineLine | None]] = []
     for row in timeline_rows(case, today):
         day = formatting.short_date(row.event.on, today) if row.event.on > EARLIEST else ""
         is_void = bool(row.entry and row.entry.is_void)
@@ -184,11 +64,34 @@ def timeline(desk: Desk, case: Case) -> list[Line]:
         line = Line(
             row.title, day, row.detail, strong=row.is_irregular, struck=is_void, value=entry
         )
-        dated.append((row.event.on, line))
+        is_routine = type(row.event) in _ROUTINE and not (is_void or row.is_irregular)
+        dated.append((row.event.on, line, row if is_routine else None))
     for letter in sent.of_case(desk, case.id):
         day = formatting.short_date(letter.sent_on, today)
-        dated.append((letter.sent_on, Line(f"Sent: {letter.title}", day, letter.delivery)))
-    return [line for _, line in sorted(dated, key=lambda each: each[0])][::-1]
+        line = Line(f"Sent: {letter.title}", day, formatting.sentence(letter.delivery))
+        dated.append((letter.sent_on, line, None))
+    shown: list[Line] = []
+    newest_first = sorted(dated, key=lambda each: each[0])[::-1]
+    for _, group in groupby(newest_first, key=lambda each: each[2] is None):
+        run = list(group)
+        lines, rows = [line for _, line, _ in run], [row for _, _, row in run if row]
+        shown += [_folded(rows, lines)] if len(rows) > 1 else lines
+    return shown
+
+
+def _folded(rows: list[TimelineLine], lines: list[Line]) -> Line:
+    counts = Counter(_ROUTINE[type(row.event)] for row in rows)
+    title = formatting.listed(formatting.counted(n, what) for what, n in sorted(counts.items()))
+    late = sum(row.is_late for row in rows)
+    since = f"Since {lines[-1].lead}" * (lines[-1].lead != lines[0].lead)
+    detail = paragraph(since, f"{late} came late" * bool(late))
+    return Line(title, lines[0].lead, detail, value=rows[-1].event, folded=lines)
+
+
+def deadline_lines(desk: Desk, case: Case, *, finished_too: bool) -> list[Line]:
+    now = desk.now
+    items = agenda.items(desk, AgendaFilter(case_id=case.id, finished_too=finished_too), now.date())
+    return [item_line(item, desk, now, with_case=False) for item in items]
 
 
 def people(case: Case) -> list[Line]:
@@ -209,65 +112,3 @@ def people(case: Case) -> list[Line]:
         )
         for party in {party.id: party for party in case.parties.values()}.values()
     ]
-
-
-def details(case: Case, today: date) -> list[Line]:
-    case_summary = case.assessment.result.summary_on(today)
-    site = case.assessment.result.site_on(case_summary.applied or today)
-    lines = [
-        Line(text, name)
-        for name, text in replace(case.details, site=case.site).in_words().items()
-        if name not in ROLES.values()
-    ]
-    if not case.is_from_old_log and (plan := case.rules.plan(site, case_summary.applied or today)):
-        lines.append(Line(plan.wording, "Plan", plan.citation))
-    dates = {
-        "Applied": case_summary.applied,
-        "Issued": case_summary.issued,
-        "Expires": case_summary.expires,
-    }
-    permit = case.assessment.result.permit_on(today)
-    is_counted = permit and permit.old_log and not permit.old_log.expires
-    notes = (
-        {"Expires": "Counted from the issue date. The old log gives none."} if is_counted else {}
-    )
-    lines += [
-        Line(formatting.full_date(day), name, notes.get(name, ""))
-        for name, day in dates.items()
-        if day
-    ]
-    lines.append(
-        Line("Not set" if case_summary.fee is None else formatting.dollars(case_summary.fee), "Fee")
-    )
-    permits = case.assessment.result.permits
-    for earlier in reversed(permits[: permits.index(permit)] if permit else []):
-        lines += _earlier_permit(case, earlier)
-    if case.extra:
-        lines.append(heading("Also on record"))
-        lines += [Line(text, name) for name, text in case.extra.items()]
-    return lines
-
-
-def _earlier_permit(case: Case, permit: Permit) -> list[Line]:
-    dates = {"Issued": permit.issued, "Expires": permit.expires, "Replaced": permit.replaced_on}
-    return [
-        heading("An earlier permit (deemed approved)" if permit.is_deemed else "An earlier permit"),
-        *(Line(formatting.full_date(day), name) for name, day in dates.items() if day),
-        *(replace(line, lead="Condition") for line in _added_conditions(case, permit)),
-    ]
-
-
-def conditions(case: Case, today: date) -> list[Line]:
-    """The permit's conditions: those added for it, then the ordinance's standard ones."""
-    permit = case.assessment.result.permit_on(today)
-    standard = case.rules.permit_conditions((permit.issued if permit else None) or today, today)
-    return [
-        *(_added_conditions(case, permit) if permit else ()),
-        *(Line(rule.wording, detail=rule.citation) for rule in standard),
-    ]
-
-
-def _added_conditions(case: Case, permit: Permit) -> Iterator[Line]:
-    for event in case.assessment.result.added_conditions(permit):
-        how = "Set on appeal," if isinstance(event, ev.AppealDecided) else "Added"
-        yield Line(event.conditions, detail=f"{how} {formatting.full_date(event.on)}", strong=True)

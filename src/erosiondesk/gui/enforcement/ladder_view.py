@@ -23,6 +23,7 @@ from erosiondesk.law.explain.ladder import (
     history_of,
     ladder,
     possible_violations,
+    what_is_next,
 )
 from erosiondesk.law.replay.assessment import other_reading
 from erosiondesk.office.cases.related import RelatedCase, related_cases
@@ -80,7 +81,7 @@ class LadderView(QWidget):
         now = desk.now
         state = case.assessment.result.enforcement(now.date())
         self._rungs = {r.rule.id: r for r in ladder(case.assessment, now)}
-        self.rungs.show_lines([_rung_line(r, state) for r in self._rungs.values()], pick=True)
+        self._show_rungs(state)
         sections = {
             "Recorded": [*_violation_lines(case, now)],
             "Complaints": [
@@ -102,15 +103,31 @@ class LadderView(QWidget):
         self.compliance_button.setEnabled(not state.is_in_compliance)
         self.service_button.setEnabled(any(isinstance(e, ev.Notice) for e in state.events))
 
+    def _show_rungs(self, state: EnforcementState) -> None:
+        """What is next and what is done. The steps that are neither are folded."""
+        every = list(self._rungs.values())
+        ahead = what_is_next(every, state)
+        done = [rung for rung in every if rung.is_done]
+        others = [_rung_line(rung, state) for rung in every if rung not in (*ahead, *done)]
+        sections = {
+            "Done": [_rung_line(rung, state) for rung in done],
+            "Next": [_rung_line(rung, state) for rung in ahead],
+        }
+        folded = Line(formatting.counted(len(others), "other step"), value="others", folded=others)
+        before = self.rungs.value
+        self.rungs.show_lines([*sectioned(sections), *[folded] * bool(others)], pick=True)
+        if ahead and before not in (rung.rule.id for rung in ahead):
+            self.rungs.pick([line.value for line in self.rungs.lines].index(ahead[0].rule.id))
+
     def _record(self, kind: type[ev.Event]) -> None:
         record_event(self._desk, self._case.id, kind, self)
 
     def _show_rule(self, picked: str | None) -> None:
         rung = self._rungs.get(picked or "")
         self.rule.setText(f"{rung.rule.for_staff} ({rung.rule.citation})" if rung else "")
-        self.step_button.setText("Record…")
+        self.step_button.setText(f"{rung.kind.action}…".replace("&", "&&") if rung else "")
         self.step_button.setAccessibleName(rung.kind.action if rung else "")
-        self.step_button.setEnabled(bool(rung and rung.kind.action))
+        self.step_button.setVisible(bool(rung and rung.kind.action))
 
     def _open(self, value: object) -> None:
         if isinstance(value, RelatedCase):
@@ -146,8 +163,7 @@ def _complaint_line(complaint: ev.Complaint, now: datetime) -> Line:
 
 
 def _rung_line(rung: Rung, state: EnforcementState) -> Line:
-    is_done = rung.status in (RungStatus.DONE, RungStatus.IN_FORCE)
-    earlier = "" if is_done else "Earlier: "
+    earlier = "" if rung.is_done else "Earlier: "
     details = [earlier + "\n".join(history_of(event, state)) for event in rung.done]
     if rung.status is RungStatus.BARRED:
         details.append(rung.why_not)
@@ -156,7 +172,7 @@ def _rung_line(rung: Rung, state: EnforcementState) -> Line:
     if rung.wait and (other := rung.wait.other):
         details.append(f"{other_reading(other.reading)}, from {formatting.full_date(other.due)}.")
     return Line(
-        rung.kind.label if is_done else rung.kind.action or rung.kind.label,
+        rung.kind.label if rung.is_done else rung.kind.action or rung.kind.label,
         rung.status,
         "\n".join(details),
         tone=_TONES[rung.status],

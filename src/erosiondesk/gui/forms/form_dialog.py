@@ -1,10 +1,12 @@
 """The base of every form: it shows errors by their fields, keeps refused input and saves once."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
+from typing import Protocol, TypeVar, runtime_checkable
 
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtWidgets import (
+    QApplication,
     QDialog,
     QLabel,
     QPushButton,
@@ -29,6 +31,21 @@ T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
 _ASIDE_WIDTH = 300
 _BESIDE_WIDTH = 520
+#: The height kept for a preview, so that the buttons do not move when it appears.
+_ROOM_FOR_A_PREVIEW = 150
+
+
+@runtime_checkable
+class PrintsLetters(Protocol):
+    """A window that can print the letters for what was just recorded."""
+
+    def print_new_letters(self) -> None: ...
+
+
+def _give_back_the_keyboard(window: QWidget) -> None:
+    """When a question closes together with its form, Qt leaves no window active."""
+    if not QApplication.activeWindow():
+        (QApplication.activeModalWidget() or window).activateWindow()
 
 
 class FormDialog(QDialog):
@@ -94,6 +111,19 @@ class FormDialog(QDialog):
         self.extra_button.clicked.connect(action)
         self.extra_button.show()
 
+    def add_follow_up(self, text: str, then: Callable[[], object]) -> None:
+        """Show a button that saves, as the main one does, and then goes on to something else."""
+
+        def save_and_go_on() -> None:
+            self.save()
+            QTimer.singleShot(0, self.parent(), then)
+
+        self.add_extra_button(text, lambda: self.attempt(save_and_go_on))
+
+    def add_print_button(self, text: str) -> None:
+        if isinstance(window := self.parentWidget(), PrintsLetters):
+            self.add_follow_up(text, window.print_new_letters)
+
     def show_beside(self, widget: QWidget) -> None:
         """Share the form with something to copy from. On a narrow screen it goes above."""
         area = self._available_area()
@@ -119,7 +149,12 @@ class FormDialog(QDialog):
         self.resize(min(self._width, self._available_area().width() - 20), 120)
         self.put_in_tab_order()
         self.open()
-        self.grow_to_fit()
+        self.grow_to_fit(spare=self.room_to_grow())
+
+    def room_to_grow(self) -> int:
+        """How much taller than its contents the form opens."""
+        has_preview = self.aside.count()
+        return max(_ROOM_FOR_A_PREVIEW - self.aside.sizeHint().height(), 50) if has_preview else 0
 
     def note_edit(self) -> None:
         """Mark the form as changed, clear its message and update its preview."""
@@ -129,7 +164,7 @@ class FormDialog(QDialog):
             self.follow_input()
         except Refused as refusal:  # The records cannot be read just now; typing can go on.
             self.message.show_text(str(refusal), Tone.DANGER)
-        QTimer.singleShot(0, self, self.grow_to_fit)
+        QTimer.singleShot(0, self, self._grow_downward)
 
     def check_fields(self) -> None:
         """Raise `Refused` with the problems of all the visible field sets at once."""
@@ -170,6 +205,8 @@ class FormDialog(QDialog):
         self._is_closed = True
         self._is_changed = False
         super().done(result)
+        if parent := self.parentWidget():
+            QTimer.singleShot(0, parent, partial(_give_back_the_keyboard, parent))
 
     def _try_to_save(self) -> None:
         self.attempt(self.save)
@@ -214,21 +251,27 @@ class FormDialog(QDialog):
         beside = stops_in(self._beside) if self._beside else ()
         return [*stops_in(self.scroller), *beside, *buttons]
 
-    def grow_to_fit(self) -> None:
+    def grow_to_fit(self, spare: int = 0) -> None:
         """Grow to fit the contents, up to the screen's height.
 
         The form never shrinks, so that the buttons do not jump away.
         """
         limit = self._available_area()
         max_height = limit.height() - 50
-        if self._height_needed() > max_height and not self._beside:
+        if self._height_needed() + spare > max_height and not self._beside:
             self._move_aside_to_right(limit)
-        height = max_height if self._beside else min(self._height_needed(), max_height)
+        height = max_height if self._beside else min(self._height_needed() + spare, max_height)
         grown = height - self.height()
         if grown > 0:
             self.resize(self.width(), height)
             top = min(self.y() - grown // 2, limit.bottom() - self.frameGeometry().height())
             self.move(self.x(), max(top, limit.top()))
+
+    def _grow_downward(self) -> None:
+        """No field moves while the user types. What the screen has no room for scrolls."""
+        room = self._available_area().bottom() - self.frameGeometry().bottom()
+        if (more := min(self._height_needed() - self.height(), room)) > 0:
+            self.resize(self.width(), self.height() + more)
 
     def _height_needed(self) -> int:
         self.page.activate()

@@ -17,11 +17,13 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QTextBrowser, QWidget
 
 from erosiondesk.bundled import MANUAL
 from erosiondesk.gui import theme
-from erosiondesk.gui.help.topics import topic_of
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets.line_list import Line, LineList
 
 #: The pages in the table of contents, in order. Pages for developers are left out.
 PAGES = (
+    "first-hour",
+    "fixing",
     "your-ordinance",
     "clerks-day",
     "people",
@@ -57,8 +59,8 @@ class Manual(QDialog):
     """A table of contents beside the current page of the manual."""
 
     @classmethod
-    def open_for(cls, about: QWidget) -> None:
-        """Show the manual at the help topic for a screen or form.
+    def open_for(cls, about: QWidget, topic: HelpTopic) -> None:
+        """Show the manual at that topic.
 
         The manual is a child of that widget's window, so a modal form does not block it.
         """
@@ -67,7 +69,7 @@ class Manual(QDialog):
         manual = window.findChild(cls, options=direct) or cls(window)
         manual.show()
         manual.activateWindow()
-        manual.turn_to(QUrl(topic_of(about).value))
+        manual.turn_to(QUrl(topic.value))
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)

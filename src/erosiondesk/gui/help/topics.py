@@ -23,6 +23,7 @@ class HelpTopic(Enum):
     EMAIL_IN = "email-and-forms.md#filing-a-message"
     EMAIL_OUT = "email-and-forms.md#sending-by-e-mail"
     ENFORCEMENT = "enforcement.md"
+    FIRST_HOUR = "first-hour.md"
     FAULTS = "backups.md#when-the-records-have-faults"
     FILLED_FORMS = "email-and-forms.md#when-a-form-comes-back"
     IMPORTING = "importing.md"

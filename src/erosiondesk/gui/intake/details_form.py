@@ -34,7 +34,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ROLES, Case, CaseDetails, Party
 from erosiondesk.office.letters import sent
 from erosiondesk.office.money import fee_differences, fees, payments, schedules
-from erosiondesk.office.money.receipts import RepeatedPayment
+from erosiondesk.office.money.receipts import CHECK, RepeatedPayment
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.spreadsheets.values import split_list
 
@@ -198,6 +198,9 @@ class IntakeForm(_DetailsFormBase):
         self.payment.parts.editor(_FEE).setEnabled(False)
         self.payment.parts.setVisible(takes_cash)
         self.panel.payment_place.addWidget(self.payment)
+        self._was_typed_in = self._has_a_fee = False
+        self.panel.people.set_shown("owner_address", True)
+        self.add_print_button("Take it and print…")
         if known:
             self.panel.fill(known)
             self.note_edit()
@@ -207,7 +210,7 @@ class IntakeForm(_DetailsFormBase):
     def follow_input(self) -> None:
         panel = self.panel
         details = panel.details()
-        panel.people.set_shown("owner_address", bool(details.parties["owner"].name))
+        self._follow_payment()
         duplicate = []
         if matches := cases.likely_duplicates(self.desk, details):
             duplicate.append("This may be a duplicate. On the same site:")
@@ -237,9 +240,17 @@ class IntakeForm(_DetailsFormBase):
             new = [consequence for consequence in consequences if not consequence.before]
             panel.follows.show_text(*what_follows(new))
 
+    def room_to_grow(self) -> int:
+        return self.screen().availableSize().height()  # Its notices come and go as one types.
+
     def save(self) -> None:
         application = self._application(self.panel.application_fields.values())
-        if self.payment.isVisibleTo(self):
+        if self.payment.is_typed_in and self.payment.isVisibleTo(self):
+            if not application.is_paid:
+                raise Refused(Problem("Say how it was paid, or clear the payment below.", "fee"))
+            if not self._has_a_fee:
+                raise Refused(Problem("There is no fee yet for this payment to go to.", "fee"))
+        if application.is_paid and self._has_a_fee:
             paid = self.payment.values()
             escrow = self.payment.split[ESCROW]
             more = {"total": paid.pop("amount"), "is_confirmed": self.payment.is_confirmed}
@@ -250,6 +261,13 @@ class IntakeForm(_DetailsFormBase):
             raise self.payment.ask_about(repeat) from repeat
         self.accept()
         self.taken.emit(case_id)
+
+    def _follow_payment(self) -> None:
+        """Typing a payment says that the fee is paid. The clerk changes the method if need be."""
+        fields, was = self.panel.application_fields, self._was_typed_in
+        self._was_typed_in = self.payment.is_typed_in
+        if self._was_typed_in and not was and fields.value("fee") == "unpaid":
+            fields.fill({"fee": CHECK})
 
     def _show_fee(self, details: CaseDetails, application: Application) -> None:
         quote = fees.quote(self.desk.settings, "application", details.site, application.on)
@@ -263,10 +281,11 @@ class IntakeForm(_DetailsFormBase):
         self.panel.quote.show_text(text, Tone.NEUTRAL if quote.total is None else Tone.GOOD)
         fee = quote.total or (quote.is_open and application.amount) or ev.ZERO
         escrow = surety if ev.CASH in self.desk.rules.pack.surety_types else None
-        self.payment.setVisible(application.is_paid and bool(fee))
-        self.payment.expect({_FEE: fee, ESCROW: escrow or ev.ZERO}, fee)
-        self.payment.show_outcome(application.fee, application.on)
         is_waived = application.fee == "waived"
+        self._has_a_fee = bool(fee)
+        self.payment.setVisible(not is_waived)
+        self.payment.expect({_FEE: fee, ESCROW: escrow or ev.ZERO}, fee * application.is_paid)
+        self.payment.show_outcome(application.fee * application.is_paid, application.on)
         for name, shown in {
             "amount": quote.is_open,
             "reason": is_waived,

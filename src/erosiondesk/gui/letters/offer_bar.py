@@ -1,16 +1,20 @@
 """The bar that offers letters after an event is recorded."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
+from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.labels import ElidedLabel
-from erosiondesk.office.cases import cases
+from erosiondesk.law import events as ev
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters import offers
-from erosiondesk.office.letters.available import AvailableLetter, letters_to_offer
+
+if TYPE_CHECKING:
+    from erosiondesk.office.letters.available import AvailableLetter
 
 _MAX_LETTERS = 3
 _SHORTCUT = "Ctrl+L"
@@ -54,6 +58,9 @@ class OfferBar(QFrame):
         self._watermark = offers.watermark(desk)
         if not recorded:
             return
+        from erosiondesk.office.cases import cases  # deferred, with every kind of letter
+        from erosiondesk.office.letters.available import letters_to_offer
+
         # One check may pay for several cases. Its receipt is offered on the one in view.
         latest = next(iter(recorded))
         case = (
@@ -66,6 +73,21 @@ class OfferBar(QFrame):
         self._letters = letters_to_offer(desk, case, recorded[case.id], waiting)
         self._label.show_text(f"To send for {case.details.number}:")
         self._show_letters()
+
+    def print_letters(self) -> None:
+        """Print the offered letters that are ready, and open the first that is not."""
+        from erosiondesk.gui.letters.at_once import print_at_once
+
+        def printed(letters: list["AvailableLetter"]) -> None:
+            self._letters = [each for each in self._letters if each not in letters]
+            self._show_letters()
+            if self._letters and not isinstance(self._letters[0].about, ev.Notice):
+                self._write(0)
+
+        if self.isHidden():
+            messages.mention(self, "It is recorded. It calls for no letter or receipt.", "OK")
+        else:
+            print_at_once(self, self._desk, self._case_id, self._letters, printed)
 
     def _show_letters(self) -> None:
         for button, letter in zip(self._buttons, self._letters, strict=False):
@@ -81,7 +103,7 @@ class OfferBar(QFrame):
         if form := write_letter(self, self._desk, self._case_id, letter):
             form.letters_sent.connect(partial(self._remove_offer, letter))
 
-    def _remove_offer(self, letter: AvailableLetter) -> None:
+    def _remove_offer(self, letter: "AvailableLetter") -> None:
         self._letters = [each for each in self._letters if each is not letter]
         self._show_letters()
 

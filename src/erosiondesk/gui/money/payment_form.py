@@ -53,6 +53,7 @@ class PaymentForm(FormDialog):
         self._mark_complete = CheckBoxList()
         self.aside.addWidget(self._mark_complete)
         self.aside.addStretch()
+        self.add_print_button("Record and print…")
         waiting = self._cases_awaiting_fee(desk.today)
         self._mark_complete.offer(waiting)
         self._mark_complete.set_value(waiting)
@@ -99,7 +100,8 @@ class PaymentForm(FormDialog):
         parent = self.parentWidget()
         self.accept()
         if saved and not receipt.number:
-            messages.tell(parent, f"The payment is recorded. Its receipt number is {saved.number}.")
+            text = f"The payment is recorded. Its receipt number is {saved.number}."
+            messages.mention(parent or self, text, "OK")
 
     def _cases_awaiting_fee(self, on: date) -> dict[int, str]:
         """A check box label, by case id, for each application that lacks only its fee."""

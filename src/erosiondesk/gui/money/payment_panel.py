@@ -39,6 +39,7 @@ class PaymentPanel(QWidget):
         specs["receipt_number"] = specs.pop("number")
         if is_part:
             specs["payer"] = replace(specs["payer"], required=False, hint="The applicant")
+            specs["amount"] = replace(specs["amount"], required=False)
             del specs["on"], specs["method"]
         for name, spec in specs.items():
             self.fields.add(
@@ -49,7 +50,7 @@ class PaymentPanel(QWidget):
         money = {name: FieldSpec(text, FieldType.MONEY) for name, text in captions.items()}
         self.parts.add_compactly(money, short=42)
         self.parts.setVisible(bool(captions))
-        self._desk = desk
+        self._desk, self._is_part = desk, is_part
         self.outcome = Banner()
         self._booking = Banner()
         self._confirmation = FieldSet()
@@ -68,6 +69,7 @@ class PaymentPanel(QWidget):
         ):
             column.addWidget(part)
         self._needs: Mapping[str, Decimal] = {}
+        self._usual_amount = ZERO
         self._is_filling = self._is_amount_typed = self._is_escrow_typed = False
         self.fields.editor("amount").changed.connect(self._follow_amount)
         if ESCROW in captions:
@@ -78,25 +80,33 @@ class PaymentPanel(QWidget):
         return bool(self._confirmation.value("confirmed"))
 
     @property
+    def is_typed_in(self) -> bool:
+        """Whether the clerk has entered anything of a payment."""
+        values = self.fields.read()[0]
+        is_amount_theirs = self._is_amount_typed or self._is_escrow_typed
+        return bool(values["check_number"] or (is_amount_theirs and values.get("amount")))
+
+    @property
     def split(self) -> dict[str, Decimal]:
         return {name: amount or ZERO for name, amount in self.parts.read()[0].items()}
 
     def expect(self, needs: Mapping[str, Decimal], amount: Decimal) -> None:
         """Say what each part needs, and what the amount is until the clerk types one."""
-        if needs != self._needs and not self._is_filling:
-            self._needs = needs
+        if (needs, amount) != (self._needs, self._usual_amount) and not self._is_filling:
+            self._needs, self._usual_amount = needs, amount
+            amount += self.split.get(ESCROW, ZERO) * self._is_escrow_typed
             self._fill(self.fields, {} if self._is_amount_typed else {"amount": amount or None})
             self._allocate()
 
     def show_outcome(self, method: str, on: date, warning: str = "") -> None:
         """Say how the split compares with the amount. `warning` is shown if they are equal."""
         self._booking.show_text(ledger.booking_note(self._desk, on))
-        self.fields.set_shown("check_number", method in (CHECK, "other"))
+        self.fields.editor("check_number").setEnabled(method in (CHECK, "other", ""))
         amount = self.fields.read()[0].get("amount")
         surplus = (amount or ZERO) - sum(self.split.values())
         dollars = formatting.dollars(abs(surplus))
         if not amount or self.parts.read()[1]:
-            self.outcome.show_text("")
+            self.outcome.show_text("" if self._is_part else "No payment is entered.", Tone.NEUTRAL)
         elif surplus < 0:
             too_much = f"The amounts applied total {dollars} more than the payment."
             self.outcome.show_text(too_much, Tone.DANGER)
@@ -107,8 +117,8 @@ class PaymentPanel(QWidget):
             self.outcome.show_text(warning or equal, Tone.WARNING if warning else Tone.GOOD)
 
     def values(self) -> dict[str, Any]:
-        values = self.fields.values()
-        return values if self.fields.is_shown("check_number") else values | {"check_number": ""}
+        is_numbered = self.fields.editor("check_number").isEnabled()
+        return self.fields.values() | ({} if is_numbered else {"check_number": ""})
 
     def ask_about(self, repeat: RepeatedPayment) -> Refused:
         """Show the box that confirms a likely duplicate, and return the refusal to put by it."""

@@ -1,6 +1,7 @@
 """The forms that put a payment right: correct it, move it, return its check, or undo that."""
 
 from collections.abc import Callable
+from datetime import timedelta
 
 from PySide6.QtWidgets import QWidget
 
@@ -15,6 +16,8 @@ from erosiondesk.office.money.ledger import REASON
 from erosiondesk.office.money.receipts import OnFile, Receipt, State
 from erosiondesk.problems import Problem, Refused
 
+_MOVE = "Move a payment to another case"
+_RECENT = timedelta(45)
 _NO_PAYMENT = "No payment stands on this case."
 
 
@@ -97,10 +100,23 @@ def undo_return(parent: QWidget, desk: Desk, case: Case, picked: int | None = No
     )
 
 
+def fitting(desk: Desk, case: Case) -> list[str]:
+    """The labels of the forms that a recent payment on this case may call for."""
+    recent = {entry.receipt for entry in case.ledger if entry.on >= desk.today - _RECENT}
+    found = [each for each, _ in _options(desk, case, None, lambda each: each.id in recent)]
+    standing = [each for each in found if each.state is State.STANDS]
+    fits = {
+        _MOVE: standing,
+        corrections.RETURN: any(each.method == receipts.CHECK for each in standing),
+        corrections.UNDO_RETURN: any(each.state is State.RETURNED for each in found),
+    }
+    return [label for label, is_so in fits.items() if is_so]
+
+
 #: By menu label. Each takes the id of the receipt to offer first.
 FORMS: dict[str, Callable[[QWidget, Desk, Case, int | None], None]] = {
     "Correct a check number or payer": correct,
-    "Move a payment to another case": move,
+    _MOVE: move,
     corrections.RETURN: bounce,
     corrections.UNDO_RETURN: undo_return,
 }

@@ -29,7 +29,7 @@ from erosiondesk.office.cases import cases, reviews, suggestions, timeline
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Entry
 from erosiondesk.office.letters import sent
-from erosiondesk.office.letters.kinds import KINDS as LETTERS
+from erosiondesk.office.letters.kinds import sent_after
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 _REASON = FieldSpec("Why", hint="Kept with the original, which stays visible", required=True)
@@ -209,9 +209,7 @@ class EventForm(FormDialog):
         self.add_own_fields()
         pack = self.case.rules.pack
         self.fields.add_compactly(facts.own_specs(pack, self.kind.kind), self.desk)
-        has_letter = any(step.letter_to and step.id == self.kind.kind for step in pack.step) or any(
-            issubclass(self.kind, each.about) for each in LETTERS.values() if each.served
-        )
+        has_letter = any(not each.offered_after for each in sent_after(self.kind, pack))
         if has_letter:
             self.fields.add("message", specs["message"])
         if self.kind is not ev.Note:

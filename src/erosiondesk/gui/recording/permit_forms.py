@@ -1,16 +1,19 @@
-"""The forms that mark an application complete, and that record a change in a site's facts."""
+"""The forms that mark an application complete, extend a permit, and change a site's facts."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from PySide6.QtWidgets import QVBoxLayout
 
+from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, specs_of
 from erosiondesk.gui.forms.editors import Choice, CompoundEditor
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.recording.event_form import EventForm
+from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.labels import label
 from erosiondesk.law import events as ev
+from erosiondesk.law.calendar.counting import MOST_DAYS
 from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.rules.applicability import facts_in_use
 from erosiondesk.law.rules.facts import site_values, site_with
@@ -21,6 +24,7 @@ from erosiondesk.office.money import schedules
 from erosiondesk.problems import Problem
 
 _IS_NEW = FieldSpec("This case already has a decision. What is complete now?", FieldType.LIST)
+_THROUGH = FieldSpec("Or the new last day", FieldType.DATE, upcoming=True)
 _ANSWERS = (
     (None, "Choose one"),
     (True, "A new application, with its own fee and review"),
@@ -54,6 +58,43 @@ class CompletionForm(EventForm):
         if self._answer.value() is None:
             return [Problem("Say whether this is a new application.", "is_new")]
         return []
+
+
+class ExtensionForm(EventForm):
+    """Extends a permit by a number of days, or to a date. Each follows the other."""
+
+    def add_own_fields(self) -> None:
+        specs = ev.own_specs(self.kind)
+        self.add_concerns_field()
+        self.fields.add("days", specs["days"])
+        self.fields.add("through", _THROUGH, self.desk, beside=True)
+        self.fields.add("conditions", specs["conditions"])
+        self._expires: date | None = None
+        self._days: int | None = None
+        self._through: date | None = None
+
+    def follow_date(self, day: date) -> None:
+        super().follow_date(day)
+        others = self.case.with_event(self.entry.event.order, None) if self.entry else self.case
+        expires = others.assessment.result.summary_on(day).expires
+        present = f"Its last day is now {formatting.full_date(expires)}." if expires else ""
+        self.notice.show_text(present, Tone.NEUTRAL)
+        self.fields.editor("through").setEnabled(bool(expires))
+        values = self.fields.read()[0]
+        days, through = values.get("days"), values.get("through", self._through)
+        if expires and through != self._through:
+            if through:
+                days = (through - expires).days if through > expires else None
+                self.fields.fill({"days": days})
+        elif (days, expires) != (self._days, self._expires):
+            through = expires + timedelta(days) if expires and days and days < MOST_DAYS else None
+            self.fields.fill({"through": through})
+        self._days, self._through, self._expires = days, through, expires
+
+    def open_questions(self) -> list[Problem]:
+        if self._through and self._expires and self._through <= self._expires:
+            return [Problem("That is not after its present last day.", "through")]
+        return super().open_questions()
 
 
 class _FactsEditor(CompoundEditor):

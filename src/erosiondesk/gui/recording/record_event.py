@@ -31,8 +31,9 @@ def record_event(
     """
     from erosiondesk.gui.money.steps import STEPS
     from erosiondesk.gui.recording.event_form import EventForm
+    from erosiondesk.gui.recording.follow_ups import offer_a_follow_up
     from erosiondesk.gui.recording.log_form import LogForm
-    from erosiondesk.gui.recording.permit_forms import CompletionForm, SiteChangeForm
+    from erosiondesk.gui.recording.permit_forms import CompletionForm, ExtensionForm, SiteChangeForm
     from erosiondesk.gui.recording.violation_form import ViolationForm
     from erosiondesk.gui.recording.visit_form import VisitForm
 
@@ -46,6 +47,7 @@ def record_event(
             ev.Violation: ViolationForm,
             ev.ApplicationComplete: CompletionForm,
             ev.SiteChanged: SiteChangeForm,
+            ev.PermitExtended: ExtensionForm,
         }
         form = special_forms.get(kind, EventForm)(parent, desk, case_id, kind, correcting)
         form.unpermitted_work_recorded.connect(
@@ -60,6 +62,8 @@ def record_event(
                 form.other_button.clicked.connect(
                     lambda: record_event(desk, case_id, steps[0], parent)
                 )
+        if not correcting:
+            offer_a_follow_up(form, partial(record_event, desk, case_id, parent=parent.window()))
         prepare(form)
         form.start()
 

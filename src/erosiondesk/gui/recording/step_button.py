@@ -31,7 +31,7 @@ class StepButton(QPushButton):
 
     def offer_events(self, desk: Desk, case_id: int, kinds: Sequence[type[Event]]) -> None:
         steps = {kind.action: partial(record_event, desk, case_id, kind) for kind in kinds}
-        self.offer(steps, in_words(tuple(kinds)) if tuple(kinds) in ANSWERS else "Record")
+        self.offer(steps, in_words(tuple(kinds)) if tuple(kinds) in ANSWERS else "Choose the step")
 
     def offer(self, steps: Mapping[str, Step], several: str) -> None:
         """Set the steps, by label. `several` is the button's text if there is more than one."""

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from erosiondesk.atomic_files import file_name, write_atomically
+from erosiondesk.gui.case.details_tab import DetailsTab
 from erosiondesk.gui.routes import CaseTab, EnforcementView, ToCase, ToParty, ToReview
 from erosiondesk.gui.self_test.visiting import each_tab, raising_slot_errors, wait_until_idle
 from erosiondesk.gui.shell.screens import SIDEBAR
@@ -40,6 +41,13 @@ def check_office(app: QApplication, desk: Desk, letters: Path | None = None) -> 
         def show_case(case_id: int) -> None:
             window.go(ToCase(case_id))
             show_tabs()
+            for details in window.findChildren(DetailsTab):
+                for button in (
+                    details.deadlines_button,
+                    details.changes_button,
+                    details.facts_button,
+                ):
+                    button.click()
             for view in EnforcementView:
                 window.go(ToCase(case_id, CaseTab.ENFORCEMENT, view))
                 wait_until_idle(app, window)

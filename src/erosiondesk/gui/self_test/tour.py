@@ -14,8 +14,10 @@ from erosiondesk.gui.agenda.item_panel import ExplanationDialog
 from erosiondesk.gui.backups.backup_forms import OffsiteBackupForm, PassphraseForm
 from erosiondesk.gui.backups.restore_form import RestoreForm
 from erosiondesk.gui.backups.server_forms import MoveForm, PasswordForm, StaffForm
-from erosiondesk.gui.case.screen import CaseScreen
+from erosiondesk.gui.case.details_tab import DetailsTab
+from erosiondesk.gui.case.record_menu import FindStepForm
 from erosiondesk.gui.charts.screen import ChartsScreen
+from erosiondesk.gui.enforcement.forfeitures_view import ForfeituresView
 from erosiondesk.gui.enforcement.tax_roll_tab import CertifyForm
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.forms.party_form import PartyForm
@@ -145,6 +147,13 @@ def _views(app: QApplication, desk: Desk, workbook: Path) -> Views:
         window.go(ScreenId.PERMITS)
         window.open_case(case_id)
         yield from each_tab("case", window)
+        [details] = window.findChildren(DetailsTab)
+        for name, button in (
+            ("deadlines", details.deadlines_button),
+            ("changes", details.changes_button),
+        ):
+            button.click()
+            yield f"case-{name}", window
         yield from _enforcement(window)
         yield from people_and_lots(window)
         yield from treasury(window)
@@ -175,9 +184,8 @@ def _enforcement(window: Window) -> Views:
     }.items():
         window.go(ToCase(by_stage[stage], CaseTab.ENFORCEMENT, view))
         yield f"enforcement-{name}", window
-    screen = window.current
-    assert isinstance(screen, CaseScreen)
-    yield from dialog_of("case-chart", screen.enforcement.forfeitures.chart_button.click, window)
+    [forfeitures] = window.findChildren(ForfeituresView)
+    yield from dialog_of("case-chart", forfeitures.chart_button.click, window)
     window.go(ScreenId.CHARTS)
     charts = window.current
     assert isinstance(charts, ChartsScreen)
@@ -245,6 +253,8 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
         "ordinance": form(OrdinanceForm),
         "staff": form(StaffForm),
         "village": form(forms.VillageForm),
+        "parts": form(forms.PartsForm),
+        "find-step": lambda: FindStepForm(window, desk, case).start(),
         "figures": form(forms.FiguresForm),
         "schedule": form(forms.OfficeHoursForm),
         "add-closure": form(forms.AddClosureForm),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, specs_of
+from erosiondesk.gui.forms.editors import CheckBoxList
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.settings.office_hours_editor import OfficeHoursEditor
@@ -21,7 +22,7 @@ from erosiondesk.law.rules.readings import Reading, Ruling
 from erosiondesk.office.config import configure
 from erosiondesk.office.config.configure import CaseConsequence
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.settings import AccountingSettings, Settings
+from erosiondesk.office.core.settings import PARTS, AccountingSettings, Settings
 
 _MAX_CONSEQUENCES_SHOWN = 200
 _CLOSURE_KINDS = {
@@ -116,6 +117,24 @@ class VillageForm(SettingForm):
         pack = self.fields.applied_to(self.original.pack)
         rulings = {k: v for k, v in self.original.rulings.items() if k in pack.readings}
         return replace(self.original, village=self.fields.village(), pack=pack, rulings=rulings)
+
+
+class PartsForm(SettingForm):
+    """A form that hides the parts of the program that the office has no use for."""
+
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        intro = (
+            "What you uncheck is hidden. Nothing is deleted, and Today still shows every deadline."
+        )
+        super().__init__(parent, desk, "What we use", intro, width=480)
+        self._boxes = CheckBoxList()
+        self._boxes.offer(PARTS)
+        self._boxes.set_value(filter(self.original.uses, PARTS))
+        self.add_fields().add("parts", FieldSpec("We use", FieldType.LIST), editor=self._boxes)
+
+    def edited(self) -> Settings:
+        used = self._boxes.value()
+        return replace(self.original, unused=tuple(part for part in PARTS if part not in used))
 
 
 class AccountingForm(SettingForm):

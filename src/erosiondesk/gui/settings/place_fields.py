@@ -8,6 +8,7 @@ from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.law.packs.localizing import with_kind, with_wisconsin_law
 from erosiondesk.law.rules.pack import WISCONSIN, Pack
 from erosiondesk.office.core.settings import Village
+from erosiondesk.problems import Problem, Refused
 
 TIME_ZONES = {
     "America/New_York": "Eastern",
@@ -38,12 +39,17 @@ class PlaceFields(FieldSet):
         for key, spec in (name, *_OF_THE_PACK.items(), *numbering):
             self.add(key, spec, beside=key in ("state", "time_zone", "prefix"))
         self.fill(village)
+        self._name = village.name
         self.fill({key: getattr(pack, key) for key in _OF_THE_PACK})
         self.editor("name").changed.connect(self._follow_name)
         self.editor("state").changed.connect(self._follow_state)
 
     def village(self) -> Village:
         values = self.values()
+        name, kind = values["name"], municipality.KINDS[values["kind"]]
+        if name != self._name and not municipality.KINDS.keys() & set(name.lower().split()):
+            advice = f"Letters would say “the {name}”. Enter it in full, as “{kind} of {name}”."
+            raise Refused(Problem(advice, "name"))
         return Village(**{name: values[name] for name in specs_of(Village)})
 
     def applied_to(self, pack: Pack) -> Pack:

@@ -46,6 +46,7 @@ class SettingsScreen(Screen):
     letterhead_button: QPushButton
     wording_button: QPushButton
     village_button: QPushButton
+    parts_button: QPushButton
     figures_button: QPushButton
     schedule_button: QPushButton
     add_closure_button: QPushButton
@@ -55,6 +56,7 @@ class SettingsScreen(Screen):
         super().__init__(desk)
         load_form(self, "settings", SettingsScreen)
         self.village_button.clicked.connect(lambda: forms.VillageForm(self, desk).start())
+        self.parts_button.clicked.connect(lambda: forms.PartsForm(self, desk).start())
         self.accounting_button.clicked.connect(lambda: forms.AccountingForm(self, desk).start())
         self.figures_button.clicked.connect(lambda: forms.FiguresForm(self, desk).start())
         self.figures.opened.connect(self.figures_button.click)

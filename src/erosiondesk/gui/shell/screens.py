@@ -4,23 +4,33 @@ from typing import assert_never
 
 from erosiondesk.gui.routes import ScreenId
 from erosiondesk.gui.screen import Screen
+from erosiondesk.office.core.settings import Part
 
-#: The label of each screen in the sidebar, in order. The other screens are opened from these.
-SIDEBAR = {
-    ScreenId.TODAY: "Today",
-    ScreenId.CALENDAR: "Calendar",
-    ScreenId.PERMITS: "Permits",
-    ScreenId.REVIEW_DESK: "Review desk",
-    ScreenId.SITES: "Sites and rain",
-    ScreenId.ENFORCEMENT: "Enforcement",
-    ScreenId.LEDGER: "Fees and ledger",
-    ScreenId.SURETIES: "Sureties",
-    ScreenId.OUTBOX: "Outbox",
-    ScreenId.CHARTS: "Charts",
-    ScreenId.REPORTS: "Reports",
-    ScreenId.PEOPLE: "People",
-    ScreenId.BACKUPS: "Backups",
-    ScreenId.SETTINGS: "Settings",
+#: The sidebar's groups, each with the label of its screens. Other screens are opened from these.
+GROUPS = {
+    "": {ScreenId.TODAY: "Today", ScreenId.CALENDAR: "Calendar", ScreenId.OUTBOX: "Outbox"},
+    "Cases": {
+        ScreenId.PERMITS: "Permits",
+        ScreenId.REVIEW_DESK: "Review desk",
+        ScreenId.SITES: "Sites and rain",
+        ScreenId.ENFORCEMENT: "Enforcement",
+        ScreenId.PEOPLE: "People",
+    },
+    "Money": {ScreenId.LEDGER: "Fees and ledger", ScreenId.SURETIES: "Sureties"},
+    "Office": {
+        ScreenId.REPORTS: "Reports",
+        ScreenId.CHARTS: "Charts",
+        ScreenId.BACKUPS: "Backups",
+        ScreenId.SETTINGS: "Settings",
+    },
+}
+SIDEBAR = {screen: name for group in GROUPS.values() for screen, name in group.items()}
+#: The screens that are left out when the office does not use that part of the program.
+PART_OF: dict[ScreenId, Part] = {
+    ScreenId.REVIEW_DESK: "reviews",
+    ScreenId.SITES: "sites",
+    ScreenId.SURETIES: "sureties",
+    ScreenId.CHARTS: "charts",
 }
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAction,
     QCloseEvent,
@@ -16,21 +16,17 @@ from PySide6.QtGui import (
     QShortcut,
 )
 from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QLabel,
     QLineEdit,
     QMainWindow,
     QMenu,
     QPushButton,
-    QSizePolicy,
     QStackedWidget,
-    QVBoxLayout,
 )
 
 from erosiondesk import __version__, collector
 from erosiondesk.gui.backups.scheduler import BackupScheduler
 from erosiondesk.gui.help.shortcut import show_help
+from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.letters.offer_bar import OfferBar
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.routes import Command, Route, ScreenId, ToCase, ToSearch
@@ -38,12 +34,13 @@ from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.shell import tasks
 from erosiondesk.gui.shell.clock_question import ClockQuestion
 from erosiondesk.gui.shell.screens import SIDEBAR, screen_class
+from erosiondesk.gui.shell.sidebar import Sidebar
 from erosiondesk.gui.shell.watcher import Watcher
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, files, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.keyboard import follow_layout
-from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, label
+from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.office.agenda import today
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
@@ -56,25 +53,11 @@ _UNSAFE = (
     "This office's file is {}, where it can be damaged. Keep it on this PC's own disk. To share "
     "it, choose File, Move this office to a server."
 )
+_DEMO = "Demo: nothing here is real or saved."
 _ABOUT = (
-    f"ErosionDesk {__version__}\n\nPermits and deadlines for a construction-site erosion control "
-    "ordinance. It is a record-keeping aid, not legal advice."
+    f"ErosionDesk {__version__}\n\nPermits, inspections, money and enforcement under an erosion "
+    "control ordinance. It is a record-keeping aid, not legal advice."
 )
-
-
-class _SidebarButton(QPushButton):
-    """A sidebar button. It shrinks in height on a short screen."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self.setCheckable(True)
-        self.setAutoExclusive(True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.setMinimumHeight(20)
-
-    def sizeHint(self) -> QSize:
-        return QSize(super().sizeHint().width(), 32)
 
 
 class Window(QMainWindow):
@@ -85,10 +68,7 @@ class Window(QMainWindow):
     #: The user wants the backup at this path restored.
     restore_wanted = Signal(Path)
 
-    sidebar: QFrame
-    village: QLabel
-    navigation: QVBoxLayout
-    footer: QLabel
+    side_panel: Sidebar
     back_button: QPushButton
     title: ElidedLabel
     search: QLineEdit
@@ -138,7 +118,7 @@ class Window(QMainWindow):
         self.watcher = Watcher(self, desk)
         self.clock_question = ClockQuestion(self, desk)
         self.offer.follow(desk)
-        self._add_navigation()
+        self.go_menu.addActions(list(self.side_panel.commands.values()))
         self._connect()
         self.setAcceptDrops(True)
         geometry = preferences().value("geometry")
@@ -165,7 +145,7 @@ class Window(QMainWindow):
         if screen_id in SIDEBAR:
             self._last_list = screen_id
             self._trail.clear()
-            self.buttons[screen_id].setChecked(True)
+            self.side_panel.mark(screen_id)
         if isinstance(where, Route):
             self.current.follow_route(where)
         typed = where.typed if isinstance(where, ToSearch) else ""
@@ -182,13 +162,17 @@ class Window(QMainWindow):
     def open_case(self, case_id: int) -> None:
         self._follow(ToCase(case_id))
 
+    def print_new_letters(self) -> None:
+        self._refresh()  # That offers them.
+        self.offer.print_letters()
+
     def focusNextPrevChild(self, forwards: bool, /) -> bool:
         follow_layout(self.current)
         return super().focusNextPrevChild(forwards)
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         super().resizeEvent(event)
-        self.sidebar.setFixedWidth(184 if self.width() >= _WIDE_WINDOW else 152)
+        self.side_panel.setFixedWidth(184 if self.width() >= _WIDE_WINDOW else 152)
 
     def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
         event.setAccepted(bool(files.dropped(event)))
@@ -229,28 +213,11 @@ class Window(QMainWindow):
         self.stack.addWidget(screen)
         self._screens[screen_id] = screen
 
-    def _add_navigation(self) -> None:
-        self.buttons: dict[ScreenId, QPushButton] = {}
-        for number, (screen_id, text) in enumerate(SIDEBAR.items(), 1):
-            button = _SidebarButton(text)
-            button.clicked.connect(partial(self._navigate, screen_id))
-            self.navigation.addWidget(button)
-            self.buttons[screen_id] = button
-            shortcut = QKeySequence(f"Ctrl+{number}" if number < 10 else "")
-            self.go_menu.addAction(text, shortcut, partial(self._navigate, screen_id))
-        self.badge = label(role="badge")
-        badge_row = QHBoxLayout(self.buttons[ScreenId.TODAY])
-        badge_row.addStrut(32)
-        badge_row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
-        badge_row.setContentsMargins(0, 0, 8, 0)
-        badge_row.addWidget(
-            self.badge, alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        )
-
     def _connect(self) -> None:
         self.desk.listeners.append(self.changed.emit)
         # Queued, so that a failure in drawing can never look like a failure in saving.
         self.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
+        self.side_panel.chosen.connect(self._navigate)
         self.search.textChanged.connect(self._follow_search)
         self.search.setMaxLength(keys.LONGEST_SEARCH)
         too_long = f"A search takes up to {keys.LONGEST_SEARCH} characters. The rest was left off."
@@ -298,9 +265,10 @@ class Window(QMainWindow):
     def _navigate(self, screen_id: ScreenId) -> None:
         """Go to a screen from the sidebar, the Go menu or Back."""
         # If the server does not answer, the sidebar stays on the screen that is showing.
-        self.buttons[self._last_list].setChecked(True)
+        self.side_panel.mark(self._last_list)
         with self.desk.read():
             self.offer.hide()
+        messages.clear_mention(self)
         self._follow(screen_id)
 
     def _go_back(self) -> None:
@@ -334,19 +302,12 @@ class Window(QMainWindow):
         """Refresh what surrounds the screen: the title, footer, warning banner and badge."""
         settings = self.desk.settings
         self.setWindowTitle(f"{settings.village.name} – ErosionDesk")
-        self.village.setText(settings.village.name)
         backup_age, backup_warning = self.backup_scheduler.status_texts()
-        if settings.is_demo:
-            self.footer.setText("Demo: nothing here is real or saved.")
-        else:
-            self.footer.setText(f"{settings.name_of(self.desk.user)}\n{backup_age}")
+        footer = _DEMO if settings.is_demo else f"{settings.name_of(self.desk.user)}\n{backup_age}"
+        self.side_panel.show_office(settings, today.urgent_count(self.desk), footer)
         unsafe = _UNSAFE.format(self._unsafe_reason) if self._unsafe_reason else ""
         warnings = self.clock_question.warning(), unsafe, backup_warning
         self.warning.show_text("\n".join(filter(None, warnings)), Tone.WARNING)
-        urgent = today.urgent_count(self.desk)
-        self.badge.setText(f"{urgent:,}")
-        self.badge.setVisible(bool(urgent))
-        self.buttons[ScreenId.TODAY].setAccessibleDescription(f"{urgent} urgent" if urgent else "")
 
     def _focus_the_screen(self) -> None:
         self.current.setFocus()
@@ -378,7 +339,11 @@ class Window(QMainWindow):
         if command is Command.CHECK_RECORDS:
             self.backup_scheduler.check_records()
             return
+        if command is Command.FIRST_HOUR:
+            show_help(self.current, HelpTopic.FIRST_HOUR)
+            return
         actions = {
+            Command.NEW_APPLICATION: self.new_application,
             Command.NEW_COMPLAINT: self.new_complaint,
             Command.NEW_REMINDER: self.new_reminder,
             Command.ASK_PERMIT: self.ask_permit,

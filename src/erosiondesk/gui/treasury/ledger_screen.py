@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
 from erosiondesk import formatting
@@ -43,6 +44,7 @@ class LedgerScreen(Screen):
     tabs: QTabWidget
     deposits: DepositsTab
     refunds: RefundsTab
+    month_end: MonthTab
     owing_page: QWidget
     entries_page: QWidget
     schedules_page: QWidget
@@ -94,6 +96,9 @@ class LedgerScreen(Screen):
 
     def refresh(self) -> None:
         self.retitled.emit("Fees and ledger", "")
+        with QSignalBlocker(self.tabs):
+            for tab in (self.deposits, self.month_end):
+                self.tabs.setTabVisible(self.tabs.indexOf(tab), self.desk.settings.uses("treasury"))
         page = self.tabs.currentWidget()
         if isinstance(page, DepositsTab | RefundsTab | MonthTab):
             page.show_books(self.desk)

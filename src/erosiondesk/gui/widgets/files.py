@@ -79,9 +79,8 @@ def save_as(
         outer_window = window.parentWidget() or window
         then()
         owner = window if window.isVisible() else outer_window  # `then` may have closed it.
-        messages.ask(
-            owner, f"Saved as {path}.", "Open it", "Done", lambda: open_outside(owner, path)
-        )
+        open_it = "Open it", partial(open_outside, owner, path)
+        messages.mention(owner, f"Saved as {path}.", "Done", open_it)
 
     def failed(refusal: Refused) -> None:
         again = partial(save_as, parent, name, kinds, write, then)

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
@@ -39,6 +40,7 @@ _ROW_HEIGHT = 34
 _DRAWING_HEIGHT = 22
 #: In a list narrower than this, a line's `place` text moves beneath its title.
 _MIN_WIDTH_FOR_PLACE = 620
+_ROOM_FOR_A_TITLE = 300
 
 
 class Line(Struct, frozen=True):
@@ -60,6 +62,8 @@ class Line(Struct, frozen=True):
     drawing: Callable[[QPainter, QRect], None] | None = None
     #: The object that the line represents, which the list's signals carry.
     value: Any = None
+    #: The lines that it stands for until it is clicked. Its value then only identifies it.
+    folded: Sequence["Line"] = ()
 
     def __str__(self) -> str:
         return formatting.dotted(self.lead, self.title, self.detail, self.place, self.trail)
@@ -198,13 +202,14 @@ class _LineDelegate(QStyledItemDelegate):
 
     def _columns(self, rect: QRect, has_place: bool, has_trail: bool) -> list[QRect]:
         """The lead, title, place and trail columns. The title extends over blank ones."""
-        available = rect.width() - 2 * _PAD
+        available = max(rect.width() - 2 * _PAD, 1)
         place = self._place_width if has_place else 0
+        spare = available - self._lead_width - self._trail_width - _ROOM_FOR_A_TITLE
         trail = self._trail_width if has_place or has_trail else 0
         sides = (self._lead_width, 0, 0) if self._is_cramped else (self._lead_width, place, trail)
         lead, place, trail = (
             min(width + 2, int(available * share)) if width else 0
-            for width, share in zip(sides, (0.36, 0.32, 0.36), strict=True)
+            for width, share in zip(sides, (0.36, max(0.32, spare / available), 0.36), strict=True)
         )
         middle = available - sum(width + _GAP for width in (lead, place, trail) if width)
         columns = []
@@ -233,6 +238,8 @@ class LineList(QListView):
         self._model = _LineModel(self)
         self._delegate = _LineDelegate(self)
         self._empty_text = ""
+        self._given: Sequence[Line] = ()
+        self._unfolded: set[object] = set()
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)
         self.setResizeMode(QListView.ResizeMode.Adjust)
@@ -242,6 +249,7 @@ class LineList(QListView):
         self.verticalScrollBar().setSingleStep(16)
         self.selectionModel().selectionChanged.connect(self._emit_picked)
         self.doubleClicked.connect(self._open)
+        self.clicked.connect(self._toggle_fold)
 
     @property
     def lines(self) -> Sequence[Line]:
@@ -250,8 +258,12 @@ class LineList(QListView):
     @property
     def value(self) -> Any:
         """The value of the selected line, or None."""
+        return line.value if (line := self._picked_line) and not line.folded else None
+
+    @property
+    def _picked_line(self) -> Line | None:
         chosen = self.selectedIndexes()
-        return self.lines[chosen[0].row()].value if chosen else None
+        return self.lines[chosen[0].row()] if chosen else None
 
     def show_lines(self, lines: Sequence[Line], empty: str = "", *, pick: bool = False) -> None:
         """Replace the lines. `empty` is the notice to show if there are none.
@@ -259,7 +271,9 @@ class LineList(QListView):
         With `pick`, the selected line stays selected if it is still there; otherwise the first line
         with a value is selected.
         """
-        before = self.value
+        before = self._picked_line.value if self._picked_line else None
+        self._given = lines
+        lines = [shown for line in lines for shown in self._as_shown(line)]
         scrolled = self.verticalScrollBar().value()
         self._empty_text = empty
         self._model.beginResetModel()
@@ -283,6 +297,7 @@ class LineList(QListView):
 
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._toggle_fold()
             self._open()
         elif event.key() == Qt.Key.Key_Home and self.lines:
             self.pick(int(self.lines[0].is_heading))
@@ -296,6 +311,18 @@ class LineList(QListView):
         super().paintEvent(event)
         if not self.lines:
             painting.empty_notice(self, self._empty_text)
+
+    def _as_shown(self, line: Line) -> Sequence[Line]:
+        if not line.folded:
+            return [line]
+        if line.value in self._unfolded:
+            return [replace(line, trail="Hide"), *line.folded]
+        return [replace(line, trail="Show")]
+
+    def _toggle_fold(self) -> None:
+        if (line := self._picked_line) and line.folded:
+            self._unfolded ^= {line.value}
+            self.show_lines(self._given, self._empty_text, pick=True)
 
     def _emit_picked(self) -> None:
         self.picked.emit(self.value)

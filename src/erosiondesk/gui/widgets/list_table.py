@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QAbstractTableModel, QByteArray, QRect, Qt, Signal
 from PySide6.QtGui import (
+    QFontMetrics,
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
@@ -33,7 +34,9 @@ from erosiondesk.office.core.records import STOP_WORK, with_stop_work_label
 from erosiondesk.reports.output.table import Table, escape_formula, shown, table_of
 
 _PAGE_SIZE = 100
-_PIXELS_PER_CHARACTER = 8
+_ROWS_MEASURED = 20
+_CELL_PADDING = 15
+_WIDEST_COLUMN = 300
 _MIN_COLUMN_SCALE = 0.6
 _ROLE = Qt.ItemDataRole
 
@@ -130,6 +133,7 @@ class ListTable(QTableView):
         self._model = _TableModel(self)
         self._empty_text = ""
         self._user_set_widths = False
+        self._widths: dict[int, int] = {}
         #: True while this class changes the header, so that its signals are not taken as input.
         self._arranging = False
         self.setModel(self._model)
@@ -198,7 +202,10 @@ class ListTable(QTableView):
         self._model.load(listing.sorted_by(column if column >= 0 else None, descending), total)
         self._arranging = False
         if has_new_columns:
+            self._widths.clear()
             self._set_up_columns()
+        else:
+            self._fit_columns()
         if self.total:
             self.selectRow(min(max(row, 0), self.total - 1) if keep_place else 0)
             self.verticalScrollBar().setValue(scrolled if keep_place else 0)
@@ -279,7 +286,7 @@ class ListTable(QTableView):
         if self._user_set_widths or not self._model.listing:
             return
         columns = {position: self._model.columns[position] for position in self.shown_columns()}
-        widths = {position: c.width * _PIXELS_PER_CHARACTER for position, c in columns.items()}
+        widths = {position: self._width_needed(position) for position in columns}
         elastic = [position for position, column in columns.items() if column.elastic]
         preferred = sum(widths[position] for position in elastic)
         available = self.viewport().width() - sum(widths.values()) + preferred
@@ -291,6 +298,25 @@ class ListTable(QTableView):
         for position, width in widths.items():
             self.setColumnWidth(position, int(width * scale) if position in elastic else width)
         self._arranging = False
+
+    def _width_needed(self, position: int) -> int:
+        """That of the heading or the widest of the first cells. It never shrinks as rows change."""
+        column, width = (
+            self._model.columns[position],
+            QFontMetrics(theme.font(13)).horizontalAdvance,
+        )
+        needed = width(column.header) + 2 * _CELL_PADDING
+        for row in range(min(self.total, _ROWS_MEASURED)):
+            cell = self._model.row(row)[1][position]
+            text = (
+                painting.pill_width(cell.label)
+                if isinstance(cell, Status)
+                else width(shown(cell, column))
+            )
+            needed = max(needed, text + _CELL_PADDING)
+        widest = max(min(needed, _WIDEST_COLUMN), self._widths.get(position, 0))
+        self._widths[position] = widest
+        return widest
 
     def _resized(self) -> None:
         if not self._arranging:

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QPushButton, QStatusBar, QWidget
+
+from erosiondesk.gui.widgets.labels import ElidedLabel
 
 
 def tell(parent: QWidget | None, text: str) -> QMessageBox:
@@ -19,6 +21,35 @@ def ask(parent: QWidget, text: str, yes: str, no: str, then: Callable[[], object
     box.addButton(yes, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())  # noqa: PLW0108
     box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))
     box.open()
+
+
+def mention(
+    parent: QWidget, text: str, dismiss: str, offer: tuple[str, Callable[[], object]] | None = None
+) -> None:
+    """Say that something is done. In the main window it goes at the foot, and needs no answer."""
+    window = parent.window()
+    if not isinstance(window, QMainWindow):
+        if offer:
+            ask(parent, text, offer[0], dismiss, offer[1])
+        else:
+            tell(parent, text)
+        return
+    bar, label = QStatusBar(sizeGripEnabled=False), ElidedLabel()
+    bar.setContentsMargins(12, 0, 6, 0)
+    label.show_text(text)
+    bar.addWidget(label, 1)
+    for name, action in filter(None, [offer, (dismiss, lambda: None)]):
+        button = QPushButton(name, autoDefault=True)
+        button.setProperty("role", "link")
+        button.clicked.connect(bar.hide)
+        button.clicked.connect(lambda _=False, action=action: action())
+        bar.addPermanentWidget(button)
+    window.setStatusBar(bar)
+
+
+def clear_mention(window: QMainWindow) -> None:
+    for bar in window.findChildren(QStatusBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        bar.hide()
 
 
 def _box(parent: QWidget | None, text: str) -> QMessageBox:

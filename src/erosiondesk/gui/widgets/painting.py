@@ -1,5 +1,7 @@
 """Drawing helpers for the widgets that paint themselves."""
 
+import re
+
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractScrollArea
@@ -13,6 +15,9 @@ CENTER = Qt.AlignmentFlag.AlignCenter
 WRAPPED = Qt.AlignmentFlag.AlignTop.value | Qt.TextFlag.TextWordWrap.value
 PILL_HEIGHT = 20
 PILL_PADDING = 8
+_NUMBER_AT_THE_END = re.compile(
+    r"( (lot|phase|unit))? \d{1,3}[a-z]?$|(-\d{2,4}){1,2}$", re.IGNORECASE
+)
 
 
 def box(painter: QPainter, rect: QRect, color: QColor | str, radius: int = 5) -> None:
@@ -20,6 +25,17 @@ def box(painter: QPainter, rect: QRect, color: QColor | str, radius: int = 5) ->
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(color))
     painter.drawRoundedRect(rect, radius, radius)
+
+
+def elided(text: str, metrics: QFontMetrics, width: int) -> str:
+    """The text cut to fit. A number at its end is kept, since that tells a lot from the next."""
+    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+    if shown != text and (ending := _NUMBER_AT_THE_END.search(text)):
+        room = width - metrics.horizontalAdvance(ending[0])
+        if room > width // 3:
+            start = text[: ending.start()]
+            return metrics.elidedText(start, Qt.TextElideMode.ElideRight, room) + ending[0]
+    return shown
 
 
 def line_of_text(
@@ -32,7 +48,7 @@ def line_of_text(
 ) -> None:
     painter.setFont(font)
     painter.setPen(QColor(color))
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    shown = elided(text, painter.fontMetrics(), rect.width())
     painter.drawText(rect, align.value | Qt.TextFlag.TextSingleLine.value, shown)
 
 

@@ -40,9 +40,9 @@ def explain(deadline: Deadline, on: date) -> Explanation:
         heading = f"Why {formatting.short_date(day_of(deadline.due), on)}?"
     else:
         heading = clock.title
-    # A state clock's note says where its count starts. Any other's goes on from the count.
+    # A note on a state or a season says where its count starts. Any other's goes on from the count.
     parts = [_count_steps(deadline), iter(deadline.notes)]
-    middle = chain(*(reversed(parts) if clock.during else parts))
+    middle = chain(*(reversed(parts) if clock.during or clock.season else parts))
     steps = (*_start_steps(deadline), *middle, *_outcome(deadline, on))
     count = deadline.count
     is_final = count is None or count.due == deadline.due
@@ -76,7 +76,8 @@ def _count_steps(deadline: Deadline) -> Iterator[str]:
     if isinstance(count.start, datetime) and count.start.time() == END_OF_DAY:
         yield "No time was recorded, so the hours run from 11:59 PM that day."
     is_later = day_of(count.start) > deadline.trigger.on
-    counting = f"Counting {count.period}{' from that day' if is_later else ''} gives"
+    since = (" starting with" if deadline.clock.season else " from") + " that day"
+    counting = f"Counting {count.period}{since * is_later} gives"
     if count.skipped and count.period.unit in ("days", "weeks", "months"):
         last, why = next(iter(count.skipped.items()))
         yield f"{counting} {formatting.full_date(last)}."

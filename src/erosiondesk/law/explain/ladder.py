@@ -25,6 +25,7 @@ RESOLVED = "Resolved"
 #: The step that normally comes before each of these. No gate requires it.
 _FOLLOWS: dict[type[ev.Event], type[ev.Event]] = {
     ev.CeaseAndDesist: ev.ReferredToAttorney,
+    ev.Injunction: ev.ReferredToAttorney,
     ev.WarrantIssued: ev.EntryRefused,
     ev.Judgment: ev.Citation,
     ev.Citation: ev.Violation,
@@ -51,6 +52,10 @@ class Rung(Struct, frozen=True):
     done: Sequence[ev.Event]
     why_not: str
     wait: Deadline | None
+
+    @property
+    def is_done(self) -> bool:
+        return self.status in (RungStatus.DONE, RungStatus.IN_FORCE)
 
 
 class PossibleViolation(Struct, frozen=True):
@@ -87,6 +92,22 @@ def ladder(assessment: Assessment, now: datetime) -> list[Rung]:
             status = RungStatus.BARRED if why else RungStatus.ALLOWED
         rungs.append(Rung(result.rules.quoted(rule, today), kind, status, done, why, wait))
     return rungs
+
+
+def what_is_next(rungs: Sequence[Rung], state: EnforcementState) -> list[Rung]:
+    """The steps that are allowed or waiting, except any that matters have already gone past.
+
+    While something is uncured, lifting an order is not among them. Afterward, only that
+    and collecting are.
+    """
+    lifting = ev.StopWorkRetracted, ev.RevocationRetracted
+    collecting = ev.BillSent, ev.TaxRollCertified, ev.Judgment
+    first = next((n for n, rung in enumerate(rungs) if rung.is_done), 0)
+    possible = (RungStatus.ALLOWED, RungStatus.WAITING)
+    found = [r for r in rungs[first:] if r.status in possible and r.kind is not ev.EntryRefused]
+    if state.uncured or state.open_violations:
+        return [rung for rung in found if rung.kind not in lifting]
+    return [rung for rung in found if rung.kind in (*lifting, *collecting)]
 
 
 def history_of(event: ev.Event, state: EnforcementState) -> list[str]:

@@ -82,7 +82,7 @@ class Charge(Struct):
     @property
     def state(self) -> str:
         if not self.amount:
-            return "Reversed"
+            return "None left" if self.entry.is_deposit else "Reversed"
         if self.owed:
             return self._why_owed
         if self.refunded and self.waived:

@@ -37,6 +37,7 @@ _USES = {
     "period_fact": {"period_fact", "unit"},
     "set": set(),
 }
+_FROM_SERVICE = FieldSpec("For a notice, it runs from the service", FieldType.FLAG)
 _LAST_DAY_SET = "expires_on"
 _UNITS = {name: name.replace("_", " ").capitalize() for name in get_args(Unit)}
 PERIOD = {
@@ -90,6 +91,7 @@ def specs_for(pack: Pack, clock: Clock) -> dict[str, FieldSpec]:
         specs |= _timing_specs(pack, clock)
     elif clock.kind == "wait" and clock.during:
         specs |= PERIOD | {"count": replace(PERIOD["count"], required=False)}
+        specs["from_service"] = _FROM_SERVICE
     elif clock.period or clock.id in (rule_ids.REVIEW_DECISION, rule_ids.DEEMED_APPROVAL):
         specs |= PERIOD
     return specs
@@ -122,8 +124,7 @@ def _timing_specs(pack: Pack, clock: Clock) -> dict[str, FieldSpec]:
             ),
             "repeats": FieldSpec("Meeting it starts the next one", FieldType.FLAG),
         }
-    served = "For a notice, it runs from the service"
-    return specs | {"from_service": FieldSpec(served, FieldType.FLAG)}
+    return specs | {"from_service": _FROM_SERVICE}
 
 
 def unused(values: Mapping[str, Any]) -> set[str]:

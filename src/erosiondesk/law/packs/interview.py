@@ -54,6 +54,8 @@ def figure_specs(pack: Pack, rule: Rule) -> dict[str, FieldSpec]:
     if isinstance(rule, Forfeiture):
         return rule_fields.FORFEITURE
     specs = {}
+    if rule in pack.reference:
+        specs["summary"] = FieldSpec("Its name", hint="Board of Appeals", required=True)
     if unset := [test.fact for test in rule.condition.tests() if test.equals is None]:
         specs["limit"] = replace(facts.of_a_case(pack)[unset[0]], required=True, hint="")
     elif "{limit}" in rule.summary:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from erosiondesk.law.packs import shipped
 from erosiondesk.law.rules.pack import TABLE_NAMES, WISCONSIN, Pack, Rule
 from erosiondesk.law.rules.readings import TIME_COMPUTATION
-from erosiondesk.municipality import Kind, worded_for
+from erosiondesk.municipality import KINDS, Kind, worded_for
 
 _TEXTS = ("title", "summary", "note")
 
@@ -53,7 +53,7 @@ def with_wisconsin_law(pack: Pack, applies: bool) -> Pack:
 
 def is_ordinance_of(name: str, municipality: str) -> bool:
     """Whether an office of that name is that municipality. Either may leave out "Village of"."""
-    pattern = r"(?:(village|town|city|county) of )?(.*?)(?:,.*)?"
+    pattern = rf"(?:({'|'.join(KINDS)}) of )?(.*?)(?:,.*)?"
     found = (
         re.fullmatch(pattern, " ".join(text.casefold().split())) for text in (name, municipality)
     )

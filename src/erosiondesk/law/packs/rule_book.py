@@ -27,7 +27,7 @@ from erosiondesk.law.rules.pack import (
     Rule,
     Step,
 )
-from erosiondesk.law.rules.rules import Rules
+from erosiondesk.law.rules.rules import QUOTED_FIGURE, Rules
 from erosiondesk.municipality import worded
 
 #: The tables of a pack that can be amended, in the order in which they are read.
@@ -140,6 +140,8 @@ def list_rules(rules: Rules, on: date) -> list[ListedRule]:
         for rule in current:
             summary = rules.quoted(rule, max(on, rule.since)).summary
             value, conditions = _value(rule, rules.figures_on(on)), _conditions(rule, rules.facts)
+            if table == "permit_condition" and rules.quotes_no_rule(rule, max(on, rule.since)):
+                summary, value = QUOTED_FIGURE.sub("___", rule.summary), "Not printed"
             found.append(ListedRule(table, rule, value, summary, rules.pack, conditions))
     return found
 

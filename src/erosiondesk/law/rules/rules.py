@@ -211,9 +211,9 @@ class Rules(Struct, frozen=True, dict=True):
     def permit_conditions(self, issued: date, on: date) -> list[Rule]:
         """The conditions of a permit issued on one day, with the figures that apply on another."""
         rules = in_force(self.pack.permit_condition, issued)
-        return [self.quoted(rule, on) for rule in rules if not self._quotes_no_rule(rule, on)]
+        return [self.quoted(rule, on) for rule in rules if not self.quotes_no_rule(rule, on)]
 
-    def _quotes_no_rule(self, rule: Rule, on: date) -> bool:
+    def quotes_no_rule(self, rule: Rule, on: date) -> bool:
         """Whether it states the figure of a clock that is blank or turned off."""
         quoted = (found["clock"] for found in QUOTED_FIGURE.finditer(rule.summary))
         return any(

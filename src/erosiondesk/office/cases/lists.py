@@ -31,7 +31,7 @@ _ROWS = t.case_rows.c
 SITE = ListingField(
     Column("Site", width=22, elastic=True, is_newer=True),
     _ROWS.site,
-    (_ROWS.address_order, _ROWS.name_order),
+    (_ROWS.name_order, _ROWS.address_order),
     case_id=_ROWS.case_id,
 )
 NEXT_STEP = ListingField(

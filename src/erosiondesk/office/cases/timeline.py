@@ -15,6 +15,7 @@ from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.explain.next_steps import DECISIONS
 from erosiondesk.law.replay.result import ReplayStep
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.status import OPEN_APPLICATION
 from erosiondesk.office.cases import developments, reviews
 from erosiondesk.office.core import numbering, parties, records
 from erosiondesk.office.core.change import CaseVersion, Change
@@ -25,6 +26,11 @@ from erosiondesk.office.money import step_fees
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import insert_many
+
+_APPLICATION_KEEPS_ITS_FACTS = (
+    "The application keeps the fee, kind of plan and review period that it had when it was made. "
+    "To have them follow these facts, correct the facts under Edit details instead."
+)
 
 
 class Irregular(Refused):
@@ -67,6 +73,8 @@ def preview(
     if step.no_effect:
         warnings.append(f"{step.no_effect} This goes on the record, but changes nothing.")
     warnings += stop_work_warnings(case, step.event)
+    if isinstance(event, ev.SiteChanged) and step.summary.application in OPEN_APPLICATION:
+        warnings.append(_APPLICATION_KEEPS_ITS_FACTS)
     passed_over = set(step.event.concerns) - {each.order for each in step.concerned}
     if passed_over and not step.no_effect:
         names = names_of(sorted(passed_over), after.by_order)

@@ -173,6 +173,8 @@ def _in_words(current: Settings) -> dict[str, str]:
         described[f"Note to the board, from {formatting.short_date(first)}"] = note
     if cites := current.foreign_cites:
         described["Citations of another municipality"] = f"{len(cites):,}"
+    if current.unused:
+        described["Not in use"] = formatting.listed(settings.PARTS[x] for x in current.unused)
     if seal := current.letterhead.seal:
         described["Seal"] = f"A picture of {len(seal):,} bytes"
     for key, answer in current.answers.items():

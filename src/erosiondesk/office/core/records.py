@@ -218,15 +218,13 @@ class Case(Struct, frozen=True, dict=True):
 
     @property
     def site_name(self) -> str:
-        """What a list calls the site: its address, or else its name or its parcels.
-
-        A lot's label goes first, where a narrow column does not cut it off.
-        """
+        """What a list calls the site. It starts with the name that the case's title has."""
         details = self.details
-        if lot := self.lot:
+        if (lot := self.lot) and not details.name:
             whole = lot.developer
-            return f"{lot.label}, {details.address or whole.details.name or whole.site_name}"
-        return details.address or details.name or ", ".join(details.parcels)
+            return f"{details.address or whole.details.name or whole.site_name}, {lot.label}"
+        known_as = details.name, "" if lot else details.address
+        return ", ".join(filter(None, known_as)) or ", ".join(details.parcels)
 
     @property
     def responsible(self) -> str:

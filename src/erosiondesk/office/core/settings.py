@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from datetime import date, time
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Struct, field
@@ -138,6 +138,17 @@ class WeatherSettings(Struct, frozen=True, kw_only=True):
     forecast_service: Annotated[str, FieldSpec("Address of the forecast service")] = ""
 
 
+Part = Literal["reviews", "sites", "sureties", "treasury", "charts"]
+#: The parts of the program that an office can hide. Their deadlines and records are not affected.
+PARTS: dict[Part, str] = {
+    "reviews": "Plan review checklists",
+    "sites": "Site visits, rain and the map",
+    "sureties": "The surety register",
+    "treasury": "Deposits and month-end",
+    "charts": "Charts",
+}
+
+
 class Settings(Struct, frozen=True, dict=True):
     """All of an office's settings. Each field is one row of the settings table."""
 
@@ -173,6 +184,7 @@ class Settings(Struct, frozen=True, dict=True):
     staff: dict[str, str] = field(default_factory=dict)
     #: The citations that came with the pack and that nobody has confirmed, with whose they are.
     borrowed: dict[str, str] = field(default_factory=dict)
+    unused: tuple[Part, ...] = ()
     is_demo: bool = False
     #: Distinguishes this office's exported calendar entries from another office's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())
@@ -186,6 +198,9 @@ class Settings(Struct, frozen=True, dict=True):
     upgrade_unseen_after: int | None = None
     #: Increases with every save, so that a cached copy can be checked in one small query.
     revision: int = 0
+
+    def uses(self, part: Part) -> bool:
+        return part not in self.unused
 
     @cached_property
     def rules(self) -> Rules:

@@ -59,7 +59,13 @@ def letters_to_offer(
 
     possible = list(letters_for(desk, case))
     called_for = [letter for letter in possible if is_called_for(letter.kind, letter.about)]
-    return called_for + [each for each in waiting if each in possible and each not in called_for]
+    standing = (
+        each
+        for each in waiting
+        if each in possible
+        and each.kind.is_still_needed(LetterContext(desk, case, desk.today, each.about))
+    )
+    return called_for + [each for each in standing if each not in called_for]
 
 
 @cache

@@ -14,6 +14,9 @@ from erosiondesk.office.letters.objection import Fix, Objection
 
 def objections(draft: Draft) -> Iterator[Objection]:
     said = " ".join([draft.text, *(draft.fields[each.name] for each in draft.kind.heading)])
+    if draft.kind.enclosure:  # It may give the resolution that each fee was charged under.
+        charges = (e for e in draft.context.case.ledger if isinstance(e, ev.FeeCharged))
+        said = " ".join([said, *(each.calculation for each in charges)])
     foreign: dict[str, list[str]] = {}
     for cite, whose in draft.context.desk.settings.foreign_cites.items():
         if re.search(rf"{re.escape(cite)}(?![\w(])", said):

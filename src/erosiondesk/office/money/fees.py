@@ -91,7 +91,7 @@ def charge_by_hand(
             purpose=purpose,
             description=description.strip(),
             account=account.strip(),
-            calculation=f"The amount was typed in by {change.user}.",
+            calculation=f"The amount was typed in by {change.settings.name_of(change.user)}.",
         )
         add(writer, charged)
 

@@ -197,6 +197,8 @@ def title(entry: ev.LedgerEntry) -> str:
         return RESTORED if entry.restores else RETURNED
     if entry.reverses:
         return title_of_reversal(type(entry))
+    if entry.amount < 0 and isinstance(entry, ev.FeeCharged) and entry.is_deposit:
+        return "Taken from the deposit"
     return WHEN_NEGATIVE.get(entry.kind, entry.label) if entry.amount < 0 else entry.label
 
 

@@ -170,7 +170,7 @@ def _attention_items(desk: Desk, first: date, last: date, on: date) -> Iterator[
 
 
 def _place(case: Case) -> str:
-    site = ", ".join(dict.fromkeys(filter(None, [case.details.name, case.site_name])))
+    site = case.site_name
     return f"{site} ({case.details.number})" if site else case.details.number
 
 

@@ -9,6 +9,7 @@ from erosiondesk.law.deadlines.deadlines import Deadline, Outcome, longest_wait
 from erosiondesk.law.enforcement.appeals import appealable_kind
 from erosiondesk.law.enforcement.court import coverage_of
 from erosiondesk.law.enforcement.offenses import OffenseSpan, limitation_of, offense_spans
+from erosiondesk.law.events.references import name_of
 from erosiondesk.law.parties import party_key
 from erosiondesk.law.replay.gates.checks import GateInput, check
 from erosiondesk.municipality import worded
@@ -55,6 +56,14 @@ def finding_made(given: GateInput) -> str | None:
 def notice_uncured(given: GateInput) -> str | None:
     is_given = given.state.enforcement.first_uncured
     return None if is_given else "No notice of violation or stop-work order is still uncured."
+
+
+@check("time_to_comply_over")
+def time_to_comply_over(given: GateInput) -> str | None:
+    for notice in reversed(given.state.enforcement.uncured):
+        if (last := notice.event.value_of("comply_by")) and given.event.on <= last:
+            return f"{name_of(notice.event)} gives them through {formatting.full_date(last)}."
+    return None
 
 
 @check("never_permitted")

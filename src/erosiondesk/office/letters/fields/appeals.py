@@ -57,7 +57,7 @@ def appeal_rights(letter: LetterContext) -> str:
     sentences = [
         f"You may appeal to the {board.read(letter)}{cite}",
         how and formatting.cited(how.wording.rstrip("."), how.cite),
-        f"File it at {common.village_hall.read(letter)}",
+        f"File {'it' if how else 'your appeal'} at {common.village_hall.read(letter)}",
         f"The last day to do so is {last_day}"
         if last_day
         else "The time to appeal is limited, so ask the clerk at once for the last day",

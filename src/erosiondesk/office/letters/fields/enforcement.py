@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import date
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
@@ -123,7 +124,7 @@ def penalty(letter: LetterContext) -> str:
     amount = worded("the penalties that the village code sets")
     if rule:
         amount = f"a forfeiture of {range_in_words(rule.min, rule.max)} for each violation"
-        costs = "the costs of prosecution" if rule in rules.pack.forfeiture else costs
+        costs = "the costs of prosecution" if "costs of prosecution" in rule.summary else costs
     unset = (each for each in rules.unset_figures(letter.on) if each.id == "forfeiture_min")
     section = rule.cite if rule else next((each.cite for each in unset), "")
     cite = f" ({section})" if section else ""
@@ -205,10 +206,16 @@ def stop_work_date(letter: LetterContext) -> str:
     return letter_date(letter.concerned[-1].when) if letter.concerned else ""
 
 
+def _end_of_the_wait(letter: LetterContext) -> date | None:
+    wait = letter.started(rule_ids.VILLAGE_WORK_ALLOWED)
+    return wait.due if wait and wait.count and wait.count.period.count else None
+
+
 @merge_field(
     "work_from",
     "The first day that we may do the work",
     needs_rule=rule_ids.VILLAGE_WORK_ALLOWED,
+    last_day=_end_of_the_wait,
 )
 def work_from(letter: LetterContext) -> str:
     return due_date(letter.started(rule_ids.VILLAGE_WORK_ALLOWED))

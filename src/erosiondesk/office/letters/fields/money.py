@@ -85,6 +85,14 @@ def fees_past_due(letter: LetterContext) -> str:
     return letter_date(day - DAY) if day and day <= letter.on else ""
 
 
+@merge_field("later_fees", "What is owed on charges later than the oldest unpaid one, if any")
+def later_fees(letter: LetterContext) -> str:
+    charges = account_of(letter.case.ledger, letter.on).charges.values()
+    unpaid = [each for each in charges if each.owed and not each.bounced]
+    later = sum((each.owed for each in unpaid if each.entry.on > unpaid[0].entry.on), ev.ZERO)
+    return formatting.dollars(later) if later and _first_day_past_due(letter) else ""
+
+
 @merge_field("fee_holds_up", "The part that must be paid before a permit is issued, if any")
 def fee_holds_up(letter: LetterContext) -> str:
     owed = account_of(letter.case.ledger, letter.on).permit_fees_owed
@@ -184,7 +192,7 @@ def collection(letter: LetterContext) -> str:
     chosen = letter.about.collected_as if isinstance(letter.about, ev.TaxRollCertified) else ""
     named = [way for way in ways if way.summary == chosen] or ways
     return formatting.listed(
-        (formatting.cited(f"a {way.summary.lower()}", way.cite) for way in named), "or"
+        (formatting.cited(_with_an_article(way.summary), way.cite) for way in named), "or"
     )
 
 
@@ -250,3 +258,8 @@ def cut_off(letter: LetterContext) -> str:
 def payoff_at_cut_off(letter: LetterContext) -> str:
     day = _cut_off_of(letter)
     return formatting.dollars(letter.case.village_work(day).owed) if day else ""
+
+
+def _with_an_article(name: str) -> str:
+    noun = name.lower().removeprefix("an ").removeprefix("a ").rstrip(".")
+    return f"{'an' if noun.startswith(tuple('aeiou')) else 'a'} {noun}"

@@ -32,6 +32,14 @@ def decision_due(letter: LetterContext) -> str:
     return due_date(letter.started(rule_ids.REVIEW_DECISION))
 
 
+@merge_field("last_day_to_ask", "The last day to ask for an extension, if there is one ahead")
+def last_day_to_ask(letter: LetterContext) -> str:
+    running = letter.case.assessment.open_deadlines(letter.on)
+    return due_date(
+        next((d for d in running if ev.ExtensionRequested.kind in d.clock.met_by), None)
+    )
+
+
 @merge_field("verdict", "Whether a permit is needed, as a clause")
 def verdict(letter: LetterContext) -> str:
     clauses = {"yes": "it does", "no": "it does not", "unknown": "we cannot say yet"}

@@ -1,5 +1,6 @@
 """Every kind of letter, each declared once with its occasion, recipient, contents and signer."""
 
+from erosiondesk.law import events as ev
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.office.letters import recipients
@@ -36,3 +37,11 @@ def labels(kind: LetterKind, pack: Pack) -> dict[str, str]:
     if kind is FEE_SCHEDULE:
         return _FEE_SCHEDULE_FIELDS
     return {name: field.label for name, field in kind.merge_fields(pack).items()}
+
+
+def sent_after(event: type[ev.Event], pack: Pack) -> list[LetterKind]:
+    """The letters that recording an event of that kind can call for."""
+    if issubclass(event, ev.OwnStep):
+        return [own_steps.letter_of(s) for s in pack.step if s.letter_to and s.id == event.kind]
+    sent = (kind for kind in KINDS.values() if kind.served)
+    return [kind for kind in sent if issubclass(event, (*kind.about, *kind.offered_after))]

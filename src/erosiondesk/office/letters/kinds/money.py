@@ -92,6 +92,7 @@ KINDS = (
         fields=(
             permits.fees_owed,
             money.fees_due,
+            money.later_fees,
             money.fees_past_due,
             money.fee_holds_up,
             money.work_unpaid,

@@ -203,6 +203,7 @@ KINDS = (
         title="Permit expiration reminder",
         applies=_permit_is_in_force,
         reminder=ReminderSchedule(rule_ids.PERMIT_EXPIRY, days_ahead=30, date_field="expires"),
+        fields=(permits.last_day_to_ask,),
         must_state=("expires",),
         recipient=recipients.permittee,
         cites=(rule_ids.PERMIT_EXPIRY,),
