@@ -4,13 +4,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from installer.windows import launchers, licenses, packing, runtime, tools
+from installer.windows import bundled_libraries, launchers, licenses, packing, runtime, tools
 from installer.windows.project import SETUP
 
 _TOOLS = ("micromamba", "makensis", "rsvg-convert", "icotool")
 
 
-def build(scratch: Path) -> None:
+def build(scratch: Path, publisher: str) -> None:
     tree = scratch / "tree"
     python = f"python={runtime.PYTHON}"
     home = tree / "runtime"
@@ -23,7 +23,11 @@ def build(scratch: Path) -> None:
     print("Adding ErosionDesk and its locked dependencies", flush=True)
     runtime.add_packages(host, home, scratch)
     runtime.precompile(host, home)
-    licenses.gather(conda, home, home / runtime.SITE_PACKAGES, tree / "licenses")
+    libraries = tools.conda_environment(
+        scratch / "libraries", "--no-deps", *bundled_libraries.PACKAGES, platform="linux-64"
+    )
+    site = home / runtime.SITE_PACKAGES
+    licenses.gather(conda, libraries, home, site, tree / "licenses", publisher)
 
     print("Packing, which takes a few minutes", flush=True)
     icon = launchers.make_icon(scratch)
@@ -32,8 +36,14 @@ def build(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    ArgumentParser(prog="python3 -m installer.windows", description=__doc__).parse_args()
+    parser = ArgumentParser(prog="python3 -m installer.windows", description=__doc__)
+    parser.add_argument(
+        "--publisher",
+        default="whoever supplied you with this copy",
+        help="the name and address that answer requests for Qt's source",
+    )
+    args = parser.parse_args()
     tools.require(*_TOOLS, tools.GCC, tools.WINDRES, tools.OBJDUMP)
     with TemporaryDirectory(prefix="erosiondesk-build-") as folder:
-        build(Path(folder))
+        build(Path(folder), args.publisher)
     print(f"Made {SETUP}, {SETUP.stat().st_size / 1e6:.1f} MB")

@@ -56,7 +56,8 @@ class Trial:
     def installs_silently(self) -> None:
         expect(self.pc.run(self.setup, "/S").returncode, 0)
         expect(self.pc.registry(_APPS, "DisplayVersion"), VERSION)
-        expect((self.program / "licenses/Qt/LGPL-3.txt").is_file(), True)
+        for notice in ("Qt/LGPL-3.txt", "Source code.txt", "bundled/libgdal-core"):
+            expect((self.program / "licenses" / notice).exists(), True)
 
     def runs_commands(self) -> None:
         on_the_path = self.pc.run("cmd", "/c", "erosiondesk --version")

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
@@ -10,16 +11,18 @@ from statistics import median, quantiles
 
 import psutil
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from erosiondesk.gui.case.tabs import TITLES
 from erosiondesk.gui.routes import CaseTab
 from erosiondesk.gui.shell.screens import SIDEBAR
+from erosiondesk.gui.widgets import background, gradual
 from tests.benchmarks.targets import Figure
 from tests.benchmarks.window import until_painted, window_on
 
 STARTS = 5
 #: The user reads Today for this long before going anywhere.
-PAUSE_MS = 4000
+PAUSE_MS = 2000
 
 
 def measure(path, size):
@@ -30,13 +33,14 @@ def measure(path, size):
             subprocess.check_output(command, stderr=subprocess.DEVNULL)
         ).items():
             times[name].append(ms)
-    memory = max(times.pop("memory"))
+    memory, filled = max(times.pop("memory")), median(times.pop("filled"))
     every = [ms for each in times.values() for ms in each]
     slowest = max(times, key=lambda name: median(times[name]))
     print(f"The slowest is {slowest}.", file=sys.stderr)
     return {
         "A screen or tab, first shown": Figure(quantiles(every, n=20)[-1], "ms", median(every)),
         "The slowest of them": Figure(median(times[slowest]), "ms"),
+        "The slowest to fill in its whole list": Figure(filled, "ms"),
         "Memory with all of them shown": Figure(memory, "MiB"),
     }
 
@@ -44,12 +48,21 @@ def measure(path, size):
 def one_start(path):
     with window_on(path) as window:
         QTest.qWait(PAUSE_MS)
-        found = {name: until_painted(partial(window.go, each)) for each, name in SIDEBAR.items()}
-        found["A case"] = until_painted(partial(window.open_case, 7))
-        for tab in TITLES.keys() - {CaseTab.LOTS}:
-            show = partial(window.current.tabs.setCurrentIndex, list(CaseTab).index(tab))
-            found[f"{TITLES[tab]} tab"] = until_painted(show)
-        return found | {"memory": psutil.Process().memory_info().rss / 2**20}
+        steps = {name: partial(window.go, each) for each, name in SIDEBAR.items()}
+        steps["A case"] = partial(window.open_case, 7)
+        for index, tab in enumerate(CaseTab):
+            if tab not in (CaseTab.TIMELINE, CaseTab.LOTS):
+                steps[f"{TITLES[tab]} tab"] = lambda n=index: window.current.tabs.setCurrentIndex(n)
+        found, until_filled = {}, []
+        for name, step in steps.items():
+            began = time.perf_counter()
+            found[name] = until_painted(step)
+            while background.is_busy(window) or gradual.is_busy(window):
+                QApplication.processEvents()
+                time.sleep(0.002)
+            until_filled.append(1000 * (time.perf_counter() - began))
+        memory = psutil.Process().memory_info().rss / 2**20
+        return found | {"memory": memory, "filled": max(until_filled)}
 
 
 if __name__ == "__main__":

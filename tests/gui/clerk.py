@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from erosiondesk.gui.shell.session import Session
-from erosiondesk.gui.widgets import background, drawing
+from erosiondesk.gui.widgets import background, drawing, gradual
 from erosiondesk.gui.widgets.line_list import LineList
 from erosiondesk.gui.widgets.list_table import ListTable
 
@@ -79,7 +79,8 @@ class Clerk:
 
     def _is_idle(self):
         QApplication.processEvents()  # A page that was just drawn may call for more tiles.
-        return not (background.is_busy(self.window) or drawing.is_busy())
+        is_filling = gradual.is_busy(self.window)
+        return not (background.is_busy(self.window) or drawing.is_busy() or is_filling)
 
     def find(self, kind, matches):
         return next(

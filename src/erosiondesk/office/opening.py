@@ -9,7 +9,6 @@ from pathlib import Path
 from erosiondesk.atomic_files import atomic_file
 from erosiondesk.fields import describe, validate
 from erosiondesk.office import upgrading
-from erosiondesk.office.config.configure import calendar_in_words, schedule_problems
 from erosiondesk.office.core import settings
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk, TimeSource
@@ -63,6 +62,8 @@ def create(
 
     The file appears complete, with whatever `fill` adds to it, or not at all.
     """
+    from erosiondesk.office.config.configure import calendar_in_words, schedule_problems
+
     calendar_problems = [p for each in initial.calendar.schedules for p in schedule_problems(each)]
     refuse_if_any([*validate(initial.village), *calendar_problems, *initial.figures.problems()])
     with atomic_file(path, overwrite=False) as draft:

@@ -23,12 +23,9 @@ def create_demo(path: Path, pack: Pack, user: str, progress: Progress = no_progr
     desk = demo.create_demo(path, pack, user, progress=progress)
     with desk.change("Send the demo's letters"):
         _send_notices(desk)
-        while old := [
-            each
-            for each in outbox.waiting(desk)
-            if not each.kind.reminder and _called_for_on(each) < desk.today - _LEFT_IN_THE_OUTBOX
-        ]:
-            outbox.skip(desk, old, "Left out of the demo")
+        since = desk.today - _LEFT_IN_THE_OUTBOX
+        waiting = (each for each in outbox.all_waiting(desk) if not each.kind.reminder)
+        outbox.skip(desk, [x for x in waiting if _called_for_on(x) < since], "Left out of the demo")
     last = desk.today.replace(day=1) - timedelta(1)
     packet.keep(desk, last.replace(day=1), last, min(last + timedelta(9), desk.today))
     return desk

@@ -1,6 +1,6 @@
 """What an event's fields say, as sentences for a timeline."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from textwrap import shorten
 
 from erosiondesk import formatting
@@ -8,6 +8,8 @@ from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law import events as ev
 from erosiondesk.law import own_values
 from erosiondesk.law.events.references import MISSING, reference_of
+from erosiondesk.law.rules.rules import Rules
+from erosiondesk.office.core.records import Case
 
 #: How many characters of a filed message are given.
 _OF_AN_EMAIL = 400
@@ -15,8 +17,9 @@ _AS_IT_IS = "{}"
 #: The sentence for a field, by its kind and name, or else by its name alone. A choice goes in as
 #: `{choice}`, in lower case. Any other field follows its label, which suits the user's own words.
 _SENTENCES = {
-    **dict.fromkeys(("served", "how", "ground", "text", "practice", "findings"), _AS_IT_IS),
+    **dict.fromkeys(("how", "ground", "text", "practice", "findings"), _AS_IT_IS),
     **dict.fromkeys(("about", "area", "pile", "phase", "facts", "work", "changes"), _AS_IT_IS),
+    "served": _AS_IT_IS,
     "to": "Addressed to {}",
     "also_to": "Also addressed to {}",
     "notice_served.to": "The recipient is {}",
@@ -47,13 +50,13 @@ _SENTENCES = {
     "inches": "{} inches fell",
     "complainant": "Reported by {}",
     "contact": "They can be reached at {}",
-    "provision": "The provision is {}",
+    "provision": _AS_IT_IS,
     "responsible": "{} is responsible",
     "violation.through": "It lasted through {}",
     "visits": "Seen on the visits of {}",
     "convicted_on": "They were last convicted on {}",
-    "notice": "It concerns the {choice}",
-    "against": "It concerns the {choice}",
+    "notice": "It concerns {choice}",
+    "against": "It concerns {choice}",
     "purpose": "The attorney is to seek {choice}",
     "court_case": "The court case is {}",
     "entry_refused.by": "Refused by {}",
@@ -94,23 +97,23 @@ def paragraph(*sentences: str) -> str:
     return " ".join(formatting.sentence(text) for text in sentences if text)
 
 
-def said_of(event: ev.Event, events: Mapping[int, ev.Event]) -> Iterator[str]:
-    """`events` has the case's events by order, for any that this one concerns."""
+def said_of(event: ev.Event, case: Case) -> Iterator[str]:
     if event.at:
         yield f"At {formatting.clock_time(event.at)}"
     reference = reference_of(type(event))
-    for name, spec in ev.own_specs(type(event)).items():
+    specs = ev.own_specs(type(event))
+    for name, spec in sorted(specs.items(), key=lambda pair: pair[0] in ("served", "tracking")):
         if spec.field_type is FieldType.EVENTS and event.concerns:
-            subjects = (_named(events.get(order)) for order in event.concerns)
+            subjects = (_named(case.by_order.get(order), case.rules) for order in event.concerns)
             yield f"It concerns {formatting.listed(subjects)}"
         elif not (reference and event.concerns and name == reference.replaces):
-            yield _sentence(event, name, spec)
+            yield _sentence(event, name, spec, case.rules)
     yield from (f"{label}: {text}" for label, text in own_values.in_words(event.own).items())
     yield f"To the recipient: {event.message}" if event.message else ""
     yield event.remarks
 
 
-def _sentence(event: ev.Event, name: str, spec: FieldSpec) -> str:
+def _sentence(event: ev.Event, name: str, spec: FieldSpec, rules: Rules) -> str:
     value = getattr(event, name)
     if spec.field_type is FieldType.FLAG:
         if isinstance(event, ev.Rain) and name == "runoff":
@@ -122,15 +125,21 @@ def _sentence(event: ev.Event, name: str, spec: FieldSpec) -> str:
         return _ANSWERS[name][value == "no"]
     if spec.field_type is FieldType.EVENTS or not (text := spec.format(value)):
         return ""
+    text = rules.provision_name(text) if name == "provision" else text
     sentence = _SENTENCES.get(f"{event.kind}.{name}") or _SENTENCES.get(name)
     if sentence:
         return sentence.format(text, choice=formatting.lower_first(text))
     return f"{spec.label}: {text}"
 
 
-def _named(event: ev.Event | None) -> str:
+def _named(event: ev.Event | None, rules: Rules) -> str:
     if not event:
         return formatting.lower_first(MISSING)
-    tags = ", ".join(filter(None, event.tags))
-    name = f"“{event.label}” of {formatting.short_date(event.on)}"
-    return f"{name} ({tags})" if tags else name
+    tags = list(event.tags)
+    if isinstance(event, ev.Violation):
+        provision = rules.provision(event.provision)
+        tags[0] = provision.title if provision else event.provision
+    is_a_thing = isinstance(event, ev.Notice | ev.Violation | ev.CourtOrder | ev.Rain)
+    what = f"the {formatting.lower_first(event.label)}" if is_a_thing else f"“{event.label}”"
+    about = ", ".join(filter(None, tags))
+    return f"{what} of {formatting.short_date(event.on)}" + f" ({about})" * bool(about)

@@ -54,7 +54,7 @@ def timeline(case: Case, today: date, *, with_policy: bool = True) -> list[Timel
     ]
     for entry in (entry for entry in case.entries if entry.is_void):
         voided = f"Voided by {entry.entered_by}: {entry.reason}"
-        detail = paragraph(*said_of(entry.event, case.by_order), voided)
+        detail = paragraph(*said_of(entry.event, case), voided)
         lines.append(TimelineLine(entry.event, entry.event.label, detail, entry))
     lines += _money(case)
     place = {step.event.order: n for n, step in enumerate(case.assessment.result.steps)}
@@ -71,14 +71,16 @@ def _money(case: Case) -> Iterator[TimelineLine]:
     for (title, *_), together in groupby(case.ledger, lambda e: (ledger.title(e), e.on, e.receipt)):
         entries = list(together)
         amount = abs(sum((entry.amount for entry in entries), ev.ZERO))
-        notes = [*(entry.description for entry in entries), *(entry.remarks for entry in entries)]
+        reason = "The bank's reason: " if title == ledger.RETURNED else ""
+        notes = [e.description for e in entries if e.description.lower() not in title.lower()]
+        notes += [reason + entry.remarks for entry in entries if entry.remarks]
         heading = f"{title}, {formatting.dollars(amount)}" if amount else title
         yield TimelineLine(entries[0], heading, paragraph(*dict.fromkeys(notes)))
 
 
 def _step(case: Case, step: ReplayStep, entry: Entry | None, timeliness: list[str]) -> TimelineLine:
     event = step.event
-    notes = [paragraph(*said_of(event, case.by_order), *timeliness)]
+    notes = [paragraph(*said_of(event, case), *timeliness)]
     reason = entry.irregular_because if entry else ""
     if step.refusals or reason:
         notes.append(" ".join([*map(str, step.refusals), reason and f"Reason given: {reason}"]))
@@ -114,7 +116,7 @@ def _timeliness(case: Case, with_policy: bool) -> dict[int, list[str]]:
             and deadline.count
         ):
             used = sum(day <= event.on for day, _ in deadline.count.numbered_days())
-            notes[event.order].append(f"It came on day {used} of {deadline.count.period}")
+            notes[event.order].append(f"This was day {used} of the {deadline.count.period} allowed")
     return notes
 
 

@@ -5,9 +5,12 @@ import sys
 from contextlib import closing
 
 import pytest
+from PySide6.QtGui import QFontMetrics
 
+from erosiondesk.gui import theme
 from erosiondesk.gui.shell.application import ErrorReporter
 from erosiondesk.gui.shell.one_window import OneWindow
+from erosiondesk.gui.widgets import painting
 from erosiondesk.gui.widgets.background import BackgroundJob, in_background
 from erosiondesk.office.cases import lists
 from erosiondesk.office.core import derived_rows
@@ -68,3 +71,12 @@ def test_a_second_start_raises_the_open_window(qtbot, desk):
         finally:
             second.kill()
     assert (requested, second.returncode) == ([desk.location], 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [("Whimsy Woods Addition Lot 14", "… Lot 14"), ("000-04-19-935-000", "…-935-000")],
+)
+def test_text_that_is_cut_keeps_the_number_at_its_end(qapp, text, ending):
+    metrics = QFontMetrics(theme.font(13))
+    assert painting.elided(text, metrics, metrics.horizontalAdvance(text) - 8).endswith(ending)

@@ -10,7 +10,7 @@ from erosiondesk.office.letters.objection import Fix
 from erosiondesk.problems import Refused
 from erosiondesk.reports.letters import printing
 from tests.letters import addressed, draft, mail
-from tests.offices import d, issue, record, set_figures, unpermitted
+from tests.offices import apply, d, issue, record, set_figures, unpermitted
 
 
 def notice(desk, case_id, **changes):
@@ -51,7 +51,8 @@ def test_a_notice_of_intent_must_describe_the_work(desk):
 
 
 def test_only_mail_needs_an_address(desk):
-    letter = draft(desk, issue(desk), "approval")
+    record(desk, case_id := apply(desk), ev.Approved(on=d("5/12")))
+    letter = draft(desk, case_id, "approval")
     assert [x.text for x in checks.objections(letter)] == [
         "There is no mailing address for Ann Able."
     ]

@@ -2,12 +2,13 @@
 
 import pytest
 
+from erosiondesk.law import events as ev
 from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.office.letters import checks, drafts, kinds, merge
 from erosiondesk.office.letters.kinds import FEE_SCHEDULE, KINDS
 from erosiondesk.problems import Refused
 from tests.letters import addressed, draft
-from tests.offices import issue
+from tests.offices import apply, d, record
 
 
 @pytest.mark.parametrize("kind", [*KINDS.values(), FEE_SCHEDULE], ids=lambda kind: kind.id)
@@ -32,7 +33,7 @@ def test_wording_that_is_not_plain_fields_is_refused(desk, wording, message):
 
 
 def test_only_a_paragraph_marked_optional_drops_out(desk):
-    case_id = issue(desk)
+    record(desk, case_id := apply(desk), ev.Approved(on=d("5/12")))
     for mark, objections in (("[optional] ", []), ("", ["It does not state"])):
         wording = f"Approved for {{{{ site }}}}.\n\n{mark}Also: {{{{ remarks }}}}"
         drafts.save_wording(desk, desk.settings, KINDS["approval"], wording)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from erosiondesk.gui.agenda import reminders
 from erosiondesk.gui.agenda.count_calendar import CountCalendar
 from erosiondesk.gui.forms.view_dialog import ViewDialog
 from erosiondesk.gui.recording.step_button import StepButton
@@ -62,6 +61,8 @@ class ItemPanel(QFrame):
         self.case_button.setVisible(bool(self._case_id) and not on_its_case)
         self._offer_violation(desk, item)
         if item and item.clock is REMINDER:
+            from erosiondesk.gui.agenda import reminders  # deferred, with all that a form needs
+
             self.act_button.offer(reminders.choices(desk, item), "Mark done or change")
         elif item and item.case_id and not item.outcome:
             self.act_button.offer_events(desk, item.case_id, steps_to_meet(item.clock, desk.rules))

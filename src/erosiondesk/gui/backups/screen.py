@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QPushButton, QTabWidget
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.gui.backups.backup_forms import CompareForm, OffsiteBackupForm
-from erosiondesk.gui.backups.server_forms import PasswordForm, StaffForm
 from erosiondesk.gui.forms.editors import Choice
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.help.topics import HelpTopic
@@ -87,14 +86,24 @@ class BackupsScreen(Screen):
             self.compare_button: self._compare,
             self.file_button: self._save_file,
             self.handover_button: self._hand_over,
-            self.add_button: lambda: StaffForm(self, desk).start(),
-            self.role_button: lambda: StaffForm(self, desk, self.staff.value).start(),
-            self.password_button: lambda: PasswordForm(self, desk).start(),
+            self.add_button: lambda: self._edit_login(""),
+            self.role_button: lambda: self._edit_login(self.staff.value),
+            self.password_button: self._change_password,
             self.export_button: self.export,
         }.items():
             button.clicked.connect(action)
         self.staff.opened.connect(self.role_button.click)
         self.table.opened.connect(self._open_case)
+
+    def _edit_login(self, name: str) -> None:
+        from erosiondesk.gui.backups.server_forms import StaffForm  # deferred: it loads psycopg
+
+        StaffForm(self, self.desk, name).start()
+
+    def _change_password(self) -> None:
+        from erosiondesk.gui.backups.server_forms import PasswordForm
+
+        PasswordForm(self, self.desk).start()
 
     def refresh(self) -> None:
         self.retitled.emit("Backups", "Backups, people and the audit trail")

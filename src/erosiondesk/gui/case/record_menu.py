@@ -23,7 +23,7 @@ from erosiondesk.office.core.records import Case
 from erosiondesk.problems import Refused
 
 FIND = "Find another step…"
-_MOST_EVENTS = 10
+_MOST_EVENTS = 13
 
 
 class _Step(NamedTuple):
@@ -47,7 +47,7 @@ def fill_menu(menu: QMenu, parent: QWidget, desk: Desk, case: Case) -> None:
     starts = {step.name: step.start for step in _steps(parent, desk, case)}
     events = [kind.action for kind in fitting(case.assessment, desk.now)[:_MOST_EVENTS]]
     menu.clear()
-    for group in (events, receipt_forms.fitting(desk, case)):
+    for group in filter(None, (events, receipt_forms.fitting(desk, case))):
         for name in group:
             menu.addAction(name.replace("&", "&&"), starts[name])
         menu.addSeparator()

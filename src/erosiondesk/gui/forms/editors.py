@@ -8,9 +8,20 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QDate, QSignalBlocker, QStringListModel, Qt, Signal
-from PySide6.QtGui import QPaintEvent, QTextCharFormat, QWheelEvent
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QDate,
+    QEvent,
+    QObject,
+    QSignalBlocker,
+    QStringListModel,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QTextCharFormat, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QCalendarWidget,
     QCheckBox,
     QComboBox,
@@ -41,6 +52,19 @@ class _Suggestions(QCompleter):
 
     def splitPath(self, path: str, /) -> list[str]:
         return ["\0"]
+
+    def eventFilter(self, watched: QObject, event: QEvent, /) -> bool:
+        """On some systems a click outside only closes the list. Typing must go where it was."""
+        popup = self.popup()
+        if (
+            isinstance(event, QMouseEvent)
+            and event.type() == QEvent.Type.MouseButtonPress
+            and popup
+        ):
+            spot = event.globalPosition().toPoint()
+            if not popup.geometry().contains(spot) and (target := QApplication.widgetAt(spot)):
+                QTimer.singleShot(0, target, target.setFocus)
+        return super().eventFilter(watched, event)
 
 
 class TextEdit(QLineEdit):

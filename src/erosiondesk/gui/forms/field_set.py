@@ -1,11 +1,12 @@
 """Labeled editors built from field specs, each with its error message beneath it."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.gui import theme
@@ -72,7 +73,7 @@ class FieldSet(QWidget):
         editor.changed.connect(lambda: self._set_error(field, ""))
         editor.changed.connect(self.changed)
         if isinstance(editor, ParsedEdit):
-            editor.unreadable.connect(lambda error: self._set_error(field, error))
+            editor.unreadable.connect(partial(self._show_after_the_click, field))
 
     def add_beneath(self, name: str, widget: QWidget) -> None:
         stack = self._fields[name].box.layout()
@@ -163,6 +164,13 @@ class FieldSet(QWidget):
 
     def errors(self) -> dict[str, str]:
         return {name: f.error.text() for name, f in self._fields.items() if f.error.text()}
+
+    def _show_after_the_click(self, field: _Field, error: str) -> None:
+        """The message moves the fields beneath it, and a click may be landing on one of them."""
+        if QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+            self._set_error(field, error)
+        else:
+            QTimer.singleShot(30, self, partial(self._show_after_the_click, field, error))
 
     def _set_error(self, field: _Field, error: str) -> None:
         field.error.setText(error)

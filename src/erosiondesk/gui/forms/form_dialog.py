@@ -31,8 +31,10 @@ T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
 _ASIDE_WIDTH = 300
 _BESIDE_WIDTH = 520
+#: The height left free on the screen, for a title bar and a margin.
+_FRAME = 50
 #: The height kept for a preview, so that the buttons do not move when it appears.
-_ROOM_FOR_A_PREVIEW = 150
+_ROOM_FOR_A_PREVIEW = 200
 
 
 @runtime_checkable
@@ -86,6 +88,8 @@ class FormDialog(QDialog):
         self._is_changed = False
         self._is_closed = False
         self._beside: QWidget | None = None
+        #: What to go on to once it is saved.
+        self._follow_up: Callable[[], object] | None = None
 
     def save(self) -> None:
         """Do the work and call `accept`, or raise `Refused`."""
@@ -115,8 +119,8 @@ class FormDialog(QDialog):
         """Show a button that saves, as the main one does, and then goes on to something else."""
 
         def save_and_go_on() -> None:
+            self._follow_up = then
             self.save()
-            QTimer.singleShot(0, self.parent(), then)
 
         self.add_extra_button(text, lambda: self.attempt(save_and_go_on))
 
@@ -207,8 +211,12 @@ class FormDialog(QDialog):
         super().done(result)
         if parent := self.parentWidget():
             QTimer.singleShot(0, parent, partial(_give_back_the_keyboard, parent))
+            if self._follow_up and result == QDialog.DialogCode.Accepted:
+                QTimer.singleShot(0, parent, self._follow_up)
 
     def _try_to_save(self) -> None:
+        if not (self._is_closed or background.is_busy(self)):
+            self._follow_up = None
         self.attempt(self.save)
 
     def attempt(self, action: Callable[[], object], *, checked: bool = True) -> None:
@@ -257,19 +265,20 @@ class FormDialog(QDialog):
         The form never shrinks, so that the buttons do not jump away.
         """
         limit = self._available_area()
-        max_height = limit.height() - 50
+        max_height = limit.height() - _FRAME
         if self._height_needed() + spare > max_height and not self._beside:
             self._move_aside_to_right(limit)
         height = max_height if self._beside else min(self._height_needed() + spare, max_height)
         grown = height - self.height()
         if grown > 0:
             self.resize(self.width(), height)
-            top = min(self.y() - grown // 2, limit.bottom() - self.frameGeometry().height())
-            self.move(self.x(), max(top, limit.top()))
+            # The title bar's height is not known until the form has been drawn.
+            top = min(self.y() - grown // 2, limit.bottom() - height - _FRAME // 2)
+            self.move(self.x(), max(top, limit.top() + _FRAME // 2))
 
     def _grow_downward(self) -> None:
         """No field moves while the user types. What the screen has no room for scrolls."""
-        room = self._available_area().bottom() - self.frameGeometry().bottom()
+        room = self._available_area().bottom() - self.geometry().bottom() - _FRAME // 2
         if (more := min(self._height_needed() - self.height(), room)) > 0:
             self.resize(self.width(), self.height() + more)
 

@@ -1,6 +1,8 @@
 """The Outbox screen, and its forms for several letters at once."""
 
 from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -14,6 +16,7 @@ from erosiondesk.gui.letters.letter_form import LetterForm
 from erosiondesk.gui.letters.sending_form import SendingForm
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.gradual import Gradually
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.letters import checks, outbox
@@ -25,6 +28,26 @@ _EMPTY = (
     "a permit or a surety expires."
 )
 _READY, _HELD, _PLACARDS = "Ready to mail", "Need attention first", "Placards"
+
+
+class _Waiting(NamedTuple):
+    draft: Draft
+    as_mailed: Draft
+    section: str
+    line: Line
+
+    @classmethod
+    def of(cls, draft: Draft, index: int) -> "_Waiting":
+        is_placard = draft.kind.layout.is_placard
+        mailed = draft if draft.is_mailed or is_placard else replace(draft, delivery="mailed")
+        objections = [each.text for each in checks.objections(mailed)]
+        letter = draft.context
+        is_dated = letter.about and not draft.kind.reminder
+        day = formatting.short_date(letter.event_date, letter.on) if is_dated else ""
+        line = Line(_title(draft), day, " ".join(objections), letter.case.title, value=index)
+        return cls(
+            draft, mailed, _HELD if objections else _PLACARDS if is_placard else _READY, line
+        )
 
 
 class OutboxScreen(Screen):
@@ -42,6 +65,7 @@ class OutboxScreen(Screen):
         load_form(self, "outbox", OutboxScreen)
         self._waiting: list[Draft] = []
         self._ready: list[Draft] = []
+        self._filling = Gradually(self, self._show)
         self.letters.opened.connect(self.open_button.click)
         self.open_button.clicked.connect(lambda: LetterForm(self, self._picked).start())
         self.skip_button.clicked.connect(
@@ -55,27 +79,26 @@ class OutboxScreen(Screen):
         return self._waiting[int(self.letters.value)]
 
     def refresh(self) -> None:
-        self._waiting = outbox.waiting(self.desk)
-        self._ready = []
-        sections: dict[str, list[Line]] = {_HELD: [], _READY: [], _PLACARDS: []}
-        for index, draft in enumerate(self._waiting):
-            is_placard = draft.kind.layout.is_placard
-            mailed = draft if draft.is_mailed or is_placard else replace(draft, delivery="mailed")
-            objections = [each.text for each in checks.objections(mailed)]
-            section = _HELD if objections else _PLACARDS if is_placard else _READY
-            self._ready += [mailed] * (section == _READY)
-            letter = draft.context
-            is_dated = letter.about and not draft.kind.reminder
-            day = formatting.short_date(letter.event_date, letter.on) if is_dated else ""
-            line = Line(_title(draft), day, " ".join(objections), letter.case.title, value=index)
-            sections[section].append(line)
-        count = formatting.counted(len(self._waiting), "letter")
-        is_full = len(self._waiting) == outbox.MAX_LISTED
+        waiting = islice(outbox.all_waiting(self.desk), outbox.MAX_LISTED)
+        self._filling.start(_Waiting.of(draft, index) for index, draft in enumerate(waiting))
+
+    def leave(self) -> None:
+        self._filling.stop()
+
+    def _show(self, found: list[_Waiting], is_all: bool) -> None:
+        self._waiting = [each.draft for each in found]
+        self._ready = [each.as_mailed for each in found if each.section == _READY]
+        sections = {
+            name: [each.line for each in found if each.section == name]
+            for name in (_HELD, _READY, _PLACARDS)
+        }
+        count = formatting.counted(len(found), "letter")
+        is_full = len(found) == outbox.MAX_LISTED or not is_all
         self.retitled.emit("Outbox", f"The first {count}" if is_full else count)
         self.letters.show_lines(sectioned(sections), _EMPTY, pick=True)
-        for button in (self.open_button, self.skip_button):
-            button.setEnabled(bool(self._waiting))
-        self.batch_button.setEnabled(bool(self._ready))
+        self.open_button.setEnabled(bool(found))
+        self.skip_button.setEnabled(bool(found) and is_all)
+        self.batch_button.setEnabled(bool(self._ready) and is_all)
 
 
 class BatchForm(SendingForm):

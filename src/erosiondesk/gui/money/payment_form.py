@@ -100,7 +100,9 @@ class PaymentForm(FormDialog):
         parent = self.parentWidget()
         self.accept()
         if saved and not receipt.number:
-            text = f"The payment is recorded. Its receipt number is {saved.number}."
+            text = (
+                f"The payment from {saved.payer} is recorded. Its receipt number is {saved.number}."
+            )
             messages.mention(parent or self, text, "OK")
 
     def _cases_awaiting_fee(self, on: date) -> dict[int, str]:

@@ -17,6 +17,7 @@ from erosiondesk.office.money.receipts import OnFile, Receipt, State
 from erosiondesk.problems import Problem, Refused
 
 _MOVE = "Move a payment to another case"
+_NOT_DEPOSITED = "This check is in no deposit. Record the deposit that took it to the bank, too."
 _RECENT = timedelta(45)
 _NO_PAYMENT = "No payment stands on this case."
 
@@ -84,6 +85,9 @@ def bounce(parent: QWidget, desk: Desk, case: Case, picked: int | None = None) -
         specs={"reason": FieldSpec("The bank's reason", hint="Insufficient funds…")},
         save=lambda receipt, values: corrections.bounce(desk, case, receipt.id, **values),
         intro=f"{case.title}\nAll that the check paid, on any receipt, is owed again{fee_note}.",
+        chosen=lambda form, receipt: form.notice.show_text(
+            _NOT_DEPOSITED * (receipt.deposit_id is None and desk.settings.uses("treasury"))
+        ),
     )
 
 

@@ -32,6 +32,7 @@ from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.kinds import sent_after
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
+_IRREGULAR = "Record as irregular"
 _REASON = FieldSpec("Why", hint="Kept with the original, which stays visible", required=True)
 _IRREGULAR_REASON = FieldSpec(
     "If it really happened this way, say why", hint="It will stay marked irregular"
@@ -96,6 +97,8 @@ class EventForm(FormDialog):
         self._placed_on: date | None = None
         self._refusals: tuple[Problem, ...] = ()
         self._tried_to_save = False
+        self.save_button.setText(_IRREGULAR)  # The buttons must not move when it comes to that.
+        self.save_button.setMinimumWidth(self.save_button.sizeHint().width())
 
     def follow_input(self) -> None:
         if self._is_following:
@@ -113,7 +116,7 @@ class EventForm(FormDialog):
             self._preview(self.event_from(values))
         self.reasons.set_shown("irregular_because", bool(self._refusals))
         verb = "Save the correction" if self.entry else "Record"
-        self.save_button.setText("Record as irregular" if self._refusals else verb)
+        self.save_button.setText(_IRREGULAR if self._refusals else verb)
 
     def follow_date(self, day: date) -> None:
         """Update the fields that depend on the date, or on what the event concerns."""

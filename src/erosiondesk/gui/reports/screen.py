@@ -1,6 +1,5 @@
 """The Reports screen."""
 
-from collections.abc import Iterator
 from datetime import date
 from functools import partial
 from typing import Any
@@ -21,17 +20,14 @@ from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.line_list import Line, LineList, heading
+from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.mail.drafting import addresses_in
 from erosiondesk.office.board import packets
 from erosiondesk.office.board.packets import SavedPacket
 from erosiondesk.office.core import blobs
+from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.reports.board import packet
-from erosiondesk.reports.board.figures import possible_forfeitures
-from erosiondesk.reports.board.summary import Section, Summary, summary
-from erosiondesk.reports.output.table import shown
 
 
 class ReportsScreen(Screen):
@@ -98,6 +94,8 @@ class ReportsScreen(Screen):
             self.requests_tab.show_log(self.desk)
 
     def export(self) -> None:
+        from erosiondesk.reports.board import packet
+
         first, last = self.period.value()
         name = f"Board packet, {formatting.period(first, last)}"
         files.save_as(self, name, files.WORKBOOK, partial(packet.write, self.desk, first, last))
@@ -110,9 +108,23 @@ class ReportsScreen(Screen):
         return min(first, today), today
 
     def _show_board(self) -> None:
-        board_summary = summary(self.desk, *self.period.value())
-        self.retitled.emit("Reports", board_summary.periods[0])
-        self.summary.show_lines([*_summary_lines(board_summary)])
+        desk, period = self.desk, self.period.value()
+        self.retitled.emit("Reports", formatting.period(*period))
+        self._asked_for = asked_for = object()
+
+        def work_out(_: Progress) -> list[Line]:
+            from erosiondesk.gui.reports.board_lines import board_lines  # deferred: it loads pandas
+
+            return board_lines(desk, *period)
+
+        def show(lines: list[Line], otherwise: str = "") -> None:
+            if asked_for is self._asked_for:
+                self.summary.show_lines(lines, otherwise)
+
+        show([], "Working it out…")
+        in_background(
+            self, "Working it out…", work_out, show, lambda why: show([], str(why)), quietly=True
+        )
         packet_lines = [
             Line(
                 f"Meeting of {formatting.short_date(k.meeting)}",
@@ -146,6 +158,8 @@ class ReportsScreen(Screen):
         printers.PdfDialog(self, title, pdf).with_email(self.desk, board).open()
 
     def _show_pdf(self) -> None:
+        from erosiondesk.reports.board import packet
+
         first, last = self.period.value()
         title = f"Board report, {formatting.period(first, last)}"
         in_background(
@@ -156,6 +170,8 @@ class ReportsScreen(Screen):
         )
 
     def _save_packet(self) -> None:
+        from erosiondesk.reports.board import packet
+
         first, last = self.period.value()
 
         def save(values: dict[str, Any]) -> None:
@@ -195,21 +211,3 @@ class ReportsScreen(Screen):
         name = f"Board packet, as presented {saved.meeting}"
         data = blobs.read(self.desk, saved.workbook)
         files.save_as(self, name, files.WORKBOOK, lambda path, _: write_atomically(path, data))
-
-
-def _summary_lines(report: Summary) -> Iterator[Line]:
-    note = [Section("From the clerk", [report.note])] * bool(report.note)
-    for section in (report.sections[0], *note, *report.sections[1:]):
-        yield heading(section.heading)
-        yield from map(Line, section.shortened(len(section.lines)))
-    yield heading(report.periods[0])
-    for row in report.figures:
-        if not (row.is_empty or row.is_possible_forfeiture):
-            others = (
-                f"{report.periods[n]}: {shown(row.values[n], row.column)}"
-                for n in report.distinct_periods[1:]
-            )
-            own = shown(row.values[0], row.column)
-            yield Line(row.column.header, detail=formatting.dotted(*others), trail=own)
-    if possible := possible_forfeitures(report.figures):
-        yield Line(possible)

@@ -56,7 +56,7 @@ from erosiondesk.gui.shell import tasks
 from erosiondesk.gui.shell.screens import SIDEBAR
 from erosiondesk.gui.shell.welcome import Welcome
 from erosiondesk.gui.shell.window import Window
-from erosiondesk.gui.sites.rain_forms import RainImportForm
+from erosiondesk.gui.sites.rain_import_form import RainImportForm
 from erosiondesk.gui.treasury.schedule_form import FeeLineForm, FeeScheduleForm
 from erosiondesk.law import events as ev
 from erosiondesk.law.packs import rule_book

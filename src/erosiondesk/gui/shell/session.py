@@ -224,6 +224,7 @@ class Session:
         old = self.window
         self.window = window
         window.show()
+        window.activateWindow()
         if old:
             old.close()
             old.deleteLater()

@@ -42,7 +42,7 @@ def record_rain(screen: Screen) -> None:
 
 
 def import_rain(screen: Screen) -> None:
-    from erosiondesk.gui.sites.rain_forms import import_file
+    from erosiondesk.gui.sites.rain_import_form import import_file
 
     import_file(screen, screen.desk)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAction,
     QCloseEvent,
@@ -150,8 +150,9 @@ class Window(QMainWindow):
             self.current.follow_route(where)
         typed = where.typed if isinstance(where, ToSearch) else ""
         if (typed or screen_id in SIDEBAR) and self.search.text().strip() != typed:
-            with QSignalBlocker(self.search):
-                self.search.setText(typed)
+            self.search.textChanged.disconnect(self._follow_search)
+            self.search.setText(typed)
+            self.search.textChanged.connect(self._follow_search)
         with self.desk.read_snapshot():
             self.current.refresh()
         self.stack.setCurrentWidget(self.current)
@@ -259,6 +260,7 @@ class Window(QMainWindow):
         self.warning.show_text(f"{reason} What you see may be out of date.", Tone.DANGER)
 
     def _follow(self, where: ScreenId | Route) -> None:
+        messages.clear_mention(self)
         self.go(where)
         self.current.setFocus()
 
@@ -268,7 +270,6 @@ class Window(QMainWindow):
         self.side_panel.mark(self._last_list)
         with self.desk.read():
             self.offer.hide()
-        messages.clear_mention(self)
         self._follow(screen_id)
 
     def _go_back(self) -> None:

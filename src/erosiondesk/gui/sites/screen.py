@@ -18,6 +18,7 @@ from erosiondesk.gui.sites.strip import LEGEND, with_strip
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.gradual import Gradually
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.site_log import log_marks
@@ -72,6 +73,7 @@ class SitesScreen(Screen):
         super().__init__(desk)
         load_form(self, "sites", SitesScreen)
         self.legend.setText(LEGEND)
+        self._site_lines = Gradually(self, self._show_sites)
         self._map_page = QWidget()
         QVBoxLayout(self._map_page).setContentsMargins(0, 0, 0, 0)
         self.tabs.addTab(self._map_page, "Map")
@@ -115,17 +117,22 @@ class SitesScreen(Screen):
             self.tabs.setCurrentIndex(1)
 
     def refresh(self) -> None:
+        self._site_lines.stop()
         if self.tabs.currentWidget() is self._map_page:
             self.map_tab.refresh()
             return
         if self.tabs.currentIndex():
             self._show_rain()
             return
-        lines = [self._site_line(case) for case in sites.active_sites(self.desk)]
+        self._site_lines.start(map(self._site_line, sites.active_sites(self.desk)))
+
+    def leave(self) -> None:
+        self._site_lines.stop()
+
+    def _show_sites(self, lines: list[Line], is_all: bool) -> None:
         newest = "The newest " if len(lines) >= sites.MAX_SITES else ""
-        self.retitled.emit(
-            "Sites and rain", f"{newest}{formatting.counted(len(lines), 'site')} at work"
-        )
+        count = f"{newest}{formatting.counted(len(lines), 'site')} at work"
+        self.retitled.emit("Sites and rain", count if is_all else "")
         self.sites.show_lines(
             lines, "A site is listed here from the day its work starts.", pick=True
         )
@@ -143,6 +150,7 @@ class SitesScreen(Screen):
             ]
             table = Table("Rain", _RAIN_COLUMNS, days)
         else:
+            self._site_lines.finish()
             table = Table(
                 "Sites", _SITE_COLUMNS, [(x.title, x.lead, x.detail) for x in self.sites.lines]
             )

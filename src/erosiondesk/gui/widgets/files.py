@@ -102,7 +102,8 @@ def open_outside(parent: QWidget, path: Path) -> None:
 
 def _last_folder() -> Path:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    return Path(str(preferences().value("folder", documents)))
+    folder = Path(str(preferences().value("folder", documents)))
+    return folder if folder.is_dir() else Path.home()
 
 
 def _remember_folder(name: str) -> Path | None:

@@ -22,6 +22,7 @@ from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
 )
@@ -40,7 +41,7 @@ _ROW_HEIGHT = 34
 _DRAWING_HEIGHT = 22
 #: In a list narrower than this, a line's `place` text moves beneath its title.
 _MIN_WIDTH_FOR_PLACE = 620
-_ROOM_FOR_A_TITLE = 300
+_ROOM_FOR_A_TITLE = 275
 
 
 class Line(Struct, frozen=True):
@@ -249,7 +250,8 @@ class LineList(QListView):
         self.verticalScrollBar().setSingleStep(16)
         self.selectionModel().selectionChanged.connect(self._emit_picked)
         self.doubleClicked.connect(self._open)
-        self.clicked.connect(self._toggle_fold)
+        self.clicked.connect(self._follow_click)
+        self._is_second_click = False
 
     @property
     def lines(self) -> Sequence[Line]:
@@ -307,6 +309,14 @@ class LineList(QListView):
         else:
             super().keyPressEvent(event)
 
+    def mousePressEvent(self, event: QMouseEvent, /) -> None:
+        self._is_second_click = False
+        super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent, /) -> None:
+        super().mouseDoubleClickEvent(event)
+        self._is_second_click = True
+
     def paintEvent(self, event: QPaintEvent, /) -> None:
         super().paintEvent(event)
         if not self.lines:
@@ -318,6 +328,10 @@ class LineList(QListView):
         if line.value in self._unfolded:
             return [replace(line, trail="Hide"), *line.folded]
         return [replace(line, trail="Show")]
+
+    def _follow_click(self) -> None:
+        if not self._is_second_click:  # A double-click would fold the line again.
+            self._toggle_fold()
 
     def _toggle_fold(self) -> None:
         if (line := self._picked_line) and line.folded:

@@ -313,7 +313,8 @@ class ListTable(QTableView):
                 if isinstance(cell, Status)
                 else width(shown(cell, column))
             )
-            needed = max(needed, text + _CELL_PADDING)
+            pill = painting.pill_width(STOP_WORK) + 6 if isinstance(cell, StopWorkText) else 0
+            needed = max(needed, pill + text + _CELL_PADDING)
         widest = max(min(needed, _WIDEST_COLUMN), self._widths.get(position, 0))
         self._widths[position] = widest
         return widest

@@ -87,7 +87,8 @@ class Deadline(Struct):
         trigger = self.trigger
         if self.clock.times > 1:
             return f"{self.number} of {self.clock.times}"
-        if self.clock.from_service and self.clock.kind == "window":
+        is_about_service = self.clock.during in ("notice_unserved", "notice_returned")
+        if is_about_service or (self.clock.from_service and self.clock.kind == "window"):
             dated = f"{formatting.lower_first(trigger.label)}, {formatting.month_day(trigger.on)}"
             return f"{dated}, {self.party}" if self.party else dated
         is_named = isinstance(trigger, GroundIdle | StockpilePlaced | AmendmentSubmitted)

@@ -71,7 +71,7 @@ def _start_steps(deadline: Deadline) -> Iterator[str]:
 
 def _count_steps(deadline: Deadline) -> Iterator[str]:
     count = deadline.count
-    if count is None:
+    if count is None or not (count.period.count or count.skipped):
         return
     if isinstance(count.start, datetime) and count.start.time() == END_OF_DAY:
         yield "No time was recorded, so the hours run from 11:59 PM that day."

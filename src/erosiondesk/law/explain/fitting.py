@@ -8,6 +8,7 @@ from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.explain.ladder import ladder, what_is_next
 from erosiondesk.law.explain.next_steps import Kinds, next_steps, steps_to_meet, to_settle
 from erosiondesk.law.replay.assessment import Assessment
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.law.status import ENDED, IN_FORCE, Status
 
@@ -31,6 +32,7 @@ _USUAL: dict[Status, Kinds] = {
         IN_FORCE,
         (ev.VillageInspection, ev.PermitExtended, ev.AmendmentSubmitted, ev.Transferred),
     ),
+    Status.DEEMED_APPROVED: (ev.WorkStarted, ev.VillageInspection),
     Status.UNDER_DEVELOPER: (ev.VillageInspection, ev.Transferred),
     Status.EXPIRED: (ev.VillageInspection,),
 }
@@ -59,23 +61,32 @@ def fitting(assessment: Assessment, now: datetime) -> list[type[ev.Event]]:
 def _likely(assessment: Assessment, now: datetime) -> Iterator[type[ev.Event]]:
     result, today = assessment.result, now.date()
     status = result.summary_on(today).status
+    state, account, work = (
+        result.enforcement(today),
+        result.account(today),
+        result.village_work(today),
+    )
+    running = [d for d in assessment.open_deadlines(today) if not d.clock.is_permission]
     yield from next_steps(assessment, today)
-    state = result.enforcement(today)
-    is_violating = not state.is_in_compliance
-    if is_violating:
+    yield from [ev.FeePaid] * bool(account.owed or work.owed)
+    yield from [ev.RefundRequested] * bool(account.unpromised_credit)
+    if status in ENDED:
+        yield from to_settle(account)
+    elif state.is_in_compliance:
+        yield from _USUAL.get(status, ())
+    yield from [ev.Violation] * (status not in ENDED)
+    if work.owed and account.surety_held:
+        has_cash = any(share.type == ev.CASH for share in account.live_shares)
+        yield ev.SuretyDraw if has_cash or account.open_demands else ev.SuretyDemanded
+    if not state.is_in_compliance:
+        yield from (ev.Compliance, ev.VillageInspection)
+        running = [each for each in running if each.clock.id != rule_ids.PERMIT_EXPIRY]
+    pressing = (d for d in running if d.outlasts_case or d.clock.owed_by == "village")
+    yield from (kind for d in pressing for kind in steps_to_meet(d.clock, result.rules)[:1])
+    if state.events:
         ahead = what_is_next(ladder(assessment, now), state)
         yield from (rung.kind for rung in ahead[:_MOST_RUNGS])
-        yield from (ev.Compliance, ev.VillageInspection)
-    yield from _USUAL.get(status, ())
-    if result.account(today).owed or result.village_work(today).owed:
-        yield ev.FeePaid
-    for deadline in assessment.open_deadlines(today):
-        if not deadline.clock.is_permission:
-            yield from steps_to_meet(deadline.clock, result.rules)[:1]
-    if status in ENDED:
-        yield from to_settle(result.account(today))
-        return
     recorded = {type(event) for event in result.events}
     own = (kind for kind in result.rules.pack.kinds.values() if issubclass(kind, ev.OwnStep))
-    yield from (kind for kind in own if kind not in recorded)
-    yield from [ev.Violation] * (not is_violating)
+    yield from (kind for kind in own if kind not in recorded and status not in ENDED)
+    yield from (kind for d in running for kind in steps_to_meet(d.clock, result.rules)[:1])

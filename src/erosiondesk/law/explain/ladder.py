@@ -25,7 +25,6 @@ RESOLVED = "Resolved"
 #: The step that normally comes before each of these. No gate requires it.
 _FOLLOWS: dict[type[ev.Event], type[ev.Event]] = {
     ev.CeaseAndDesist: ev.ReferredToAttorney,
-    ev.Injunction: ev.ReferredToAttorney,
     ev.WarrantIssued: ev.EntryRefused,
     ev.Judgment: ev.Citation,
     ev.Citation: ev.Violation,
@@ -104,7 +103,8 @@ def what_is_next(rungs: Sequence[Rung], state: EnforcementState) -> list[Rung]:
     collecting = ev.BillSent, ev.TaxRollCertified, ev.Judgment
     first = next((n for n, rung in enumerate(rungs) if rung.is_done), 0)
     possible = (RungStatus.ALLOWED, RungStatus.WAITING)
-    found = [r for r in rungs[first:] if r.status in possible and r.kind is not ev.EntryRefused]
+    unlikely = [ev.EntryRefused, *[ev.Injunction] * (not state.latest(ev.ReferredToAttorney.kind))]
+    found = [r for r in rungs[first:] if r.status in possible and r.kind not in unlikely]
     if state.uncured or state.open_violations:
         return [rung for rung in found if rung.kind not in lifting]
     return [rung for rung in found if rung.kind in (*lifting, *collecting)]

@@ -105,6 +105,13 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
 
     @property
     def formula(self) -> str:
+        if not self.multiplier:
+            return self._plain_formula
+        times = formatting.number(self.multiplier)
+        return f"{self._plain_formula}, times {times} for starting without a permit"
+
+    @property
+    def _plain_formula(self) -> str:
         parts = [formatting.dollars(self.base)] if self.base or not self.rate else []
         if self.rate and self.measure == "cost":
             over = f" over {formatting.dollars(self.included)}" if self.included else ""
@@ -121,10 +128,6 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
             for name, limit in limits.items()
             if limit is not None
         ]
-        if self.multiplier:
-            phrases.append(
-                f"times {formatting.number(self.multiplier)} for starting without a permit"
-            )
         return ", ".join([" plus ".join(parts), *phrases]).replace("first 1 ", "first ")
 
     @property
@@ -198,7 +201,8 @@ class FeeLine(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
             amount *= self.multiplier
             steps.append(f"work started without a permit, so {formatting.price(amount)}")
         scope = f" ({self.scope})" if self.scope else ""
-        return amount, f"{self.formula}{scope}" + (f": {'; '.join(steps)}." if steps else ".")
+        formula = self.formula if site.began_early else self._plain_formula
+        return amount, f"{formula}{scope}" + (f": {'; '.join(steps)}." if steps else ".")
 
     @property
     def _is_by_area(self) -> bool:

@@ -11,7 +11,7 @@ from sqlalchemy import delete, func, insert, select
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
-from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.cases import cases, cautions, timeline
 from erosiondesk.office.core import keys, records
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
@@ -96,7 +96,7 @@ def record_on_each(desk: Desk, chosen: Sequence[LotSummary], event: ev.Event) ->
     """Record the same event on every lot, or on none. One that needs a second look is refused."""
     with desk.change(event.action):
         for lot in chosen:
-            if warnings := timeline.stop_work_warnings(cases.get(desk, lot.id), event):
+            if warnings := cautions.stop_work_warnings(cases.get(desk, lot.id), event):
                 raise Refused(f"{warnings[0]} To record this anyway, open each lot.")
             try:
                 timeline.record(desk, lot, event)

@@ -9,14 +9,12 @@ from sqlalchemy import select
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.events.references import describe_event, name_of, names_of, reference_problems
+from erosiondesk.law.events.references import describe_event, name_of, reference_problems
 from erosiondesk.law.events.validation import validate_event
 from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.explain.next_steps import DECISIONS
 from erosiondesk.law.replay.result import ReplayStep
-from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.status import OPEN_APPLICATION
-from erosiondesk.office.cases import developments, reviews
+from erosiondesk.office.cases import cautions, developments, reviews
 from erosiondesk.office.core import numbering, parties, records
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
@@ -26,11 +24,6 @@ from erosiondesk.office.money import step_fees
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import insert_many
-
-_APPLICATION_KEEPS_ITS_FACTS = (
-    "The application keeps the fee, kind of plan and review period that it had when it was made. "
-    "To have them follow these facts, correct the facts under Edit details instead."
-)
 
 
 class Irregular(Refused):
@@ -70,28 +63,11 @@ def preview(
     if not (step := result.step_of(order)):
         return Preview(after, consequences)
     warnings = list(map(str, (*step.warnings, *developments.objections(desk, after, step)[1])))
-    if step.no_effect:
-        warnings.append(f"{step.no_effect} This goes on the record, but changes nothing.")
-    warnings += stop_work_warnings(case, step.event)
-    if isinstance(event, ev.SiteChanged) and step.summary.application in OPEN_APPLICATION:
-        warnings.append(_APPLICATION_KEEPS_ITS_FACTS)
-    passed_over = set(step.event.concerns) - {each.order for each in step.concerned}
-    if passed_over and not step.no_effect:
-        names = names_of(sorted(passed_over), after.by_order)
-        warnings.append(f"This does not apply to: {names}. Check its date and its party.")
+    warnings += cautions.about(case, after, step)
     if isinstance(event, DECISIONS) and (under_review := reviews.round_on(desk, case, event.on)):
         warnings += reviews.cautions(under_review, event)
         if under_review.revision:
             consequences.append(Consequence("The plan reviewed", "", str(under_review.revision)))
-    for notice in result.enforcement(date.max).uncured:
-        for violation in (each.violation for each in notice.violations):
-            if order in (violation.order, notice.event.order) and not notice.is_addressed_to(
-                violation.responsible
-            ):
-                warnings.append(
-                    f"{name_of(notice.event)} is not addressed to {violation.responsible}, "
-                    "who is responsible for a violation that it concerns."
-                )
     if isinstance(event, ev.BillSent) and event.amount and not instead_of:
         consequences.insert(0, Consequence("The bill is for", "", formatting.dollars(event.amount)))
     for appeal in result.enforcement(step.event.on).appeals.values():
@@ -100,32 +76,37 @@ def preview(
     return Preview(after, consequences, _refusals(desk, case, after, step, instead_of), warnings)
 
 
-def stop_work_warnings(case: Case, event: ev.Event) -> list[str]:
-    """What a stop-work order warns against on a case, it warns against on that case's lots."""
-    is_warned = any(g.id == rule_ids.NO_STOP_WORK for g in case.rules.gates(event.kind, event.on))
-    if not (is_warned and (order := case.stop_work_on_whole(event.on))):
-        return []
-    since = formatting.full_date(order.when)
-    return [f"A stop-work order has been in force on the whole development since {since}."]
-
-
 def record(desk: Desk, case: CaseVersion, event: ev.Event, irregular_because: str = "") -> None:
     """Add an event to the case, and charge any fee that it triggers.
 
     Raises `Irregular` if the ordinance does not allow it and `irregular_because` is blank.
     """
-    if not event.action or isinstance(event, ev.LedgerEntry):
-        raise Refused(f"“{event.label}” is not recorded this way.")
-    with desk.change(event.action) as change:
-        current = records.load_for_update(change, case)
-        event = _as_entered(desk, current, event, None)
-        after = current.with_event(event.order, event)
-        irregular_reason = _pass_gates(desk, current, after, event, None, irregular_because)
-        add_rows(change, [(case.id, event)], irregular_because=irregular_reason)
-        change.audit(case.id, {}, in_words(event, after), irregular_reason)
-        _settle_fees(change, current, after, event, "recorded")
-        if isinstance(event, ev.ApplicationReceived | ev.ApplicationComplete):
-            numbering.promote(change, current, event.on.year)
+    record_all(desk, case, [event], irregular_because)
+
+
+def record_all(
+    desk: Desk, case: CaseVersion, events: Sequence[ev.Event], irregular_because: str = ""
+) -> None:
+    """Record several events, all or none. The case is replayed once, with all of them."""
+    for event in events:
+        if not event.action or isinstance(event, ev.LedgerEntry):
+            raise Refused(f"“{event.label}” is not recorded this way.")
+    with desk.change(events[0].action) as change:
+        after = current = records.load_for_update(change, case)
+        entered = []
+        for event in events:
+            entered.append(_as_entered(desk, after, event, None))
+            after = after.with_event(entered[-1].order, entered[-1])
+        for event in entered:
+            reason = _pass_gates(desk, current, after, event, None, irregular_because)
+            add_rows(change, [(case.id, event)], irregular_because=reason)
+            replace(change, action=event.action).audit(case.id, {}, in_words(event, after), reason)
+        _settle_fees(change, current, after, entered[-1], "recorded")
+        received = (
+            e for e in entered if isinstance(e, ev.ApplicationReceived | ev.ApplicationComplete)
+        )
+        if first := next(received, None):
+            numbering.promote(change, current, first.on.year)
 
 
 def correct(

@@ -1,4 +1,4 @@
-"""The demo: three years of fictional cases, made by the same functions as real ones."""
+"""The demo: two years of fictional cases, made by the same functions as real ones."""
 
 from datetime import datetime
 from decimal import Decimal

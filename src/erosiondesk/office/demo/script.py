@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from random import Random
 
 from msgspec.structs import replace
@@ -28,6 +29,15 @@ _INSPECTOR_EVENTS = (
     ev.StopWorkRetracted,
     ev.Compliance,
 )
+#: These are entered together, just before the next other thing on their case.
+_ROUTINE = (
+    ev.BmpInstalled,
+    ev.BmpNoticeReceived,
+    ev.WorkStarted,
+    ev.StartNoticeReceived,
+    ev.SelfInspection,
+)
+_MADE_UP = "Made up for the demo."
 
 
 class DemoScript:
@@ -38,6 +48,7 @@ class DemoScript:
         self.today = desk.today
         self.random = Random(2027)
         self._actions: list[tuple[date, str, Callable[[], object]]] = []
+        self.at_the_end: list[Callable[[], object]] = []
 
     def open_day(self, day: date, step: timedelta = DAY) -> date:
         """That day if it is a business day, or else the nearest one in the direction of `step`."""
@@ -63,6 +74,8 @@ class DemoScript:
         """Run the actions in date order, with the desk's user and clock set for each."""
         user = self.desk.user
         clock = self.desk.clock
+        for action in self.at_the_end:
+            self.on(self.today, action)
         try:
             for done, (day, who, action) in enumerate(sorted(self._actions, key=lambda s: s[0])):
                 progress(done, len(self._actions))
@@ -87,6 +100,8 @@ class DemoCase:
         self.day = start.on
         self._case_id = 0
         self._orders: dict[ev.Event, int] = {}
+        self._unentered: list[ev.Event] = []
+        script.at_the_end.append(self._enter_the_routine)
 
         def open_case() -> None:
             if isinstance(start, Application):
@@ -98,6 +113,7 @@ class DemoCase:
 
     @property
     def case(self) -> Case:
+        self._enter_the_routine()
         return cases.get(self.script.desk, self._case_id)
 
     def after(self, days: int) -> date:
@@ -111,7 +127,7 @@ class DemoCase:
     def record(
         self,
         event: ev.Event,
-        because: str = "Made up for the demo.",
+        because: str = _MADE_UP,
         about: Sequence[ev.Event] = (),
     ) -> ev.Event:
         """Schedule the event and return it, so that a later one can be `about` it."""
@@ -121,5 +137,14 @@ class DemoCase:
             timeline.record(desk, case, replace(event, concerns=concerns), because)
             self._orders[event] = case.next_order
 
-        self.do(event.on, action, INSPECTOR if isinstance(event, _INSPECTOR_EVENTS) else CLERK)
+        if isinstance(event, _ROUTINE):
+            self.script.on(event.on, partial(self._unentered.append, event))
+        else:
+            self.do(event.on, action, INSPECTOR if isinstance(event, _INSPECTOR_EVENTS) else CLERK)
         return event
+
+    def _enter_the_routine(self) -> None:
+        if self._unentered:
+            desk = self.script.desk
+            timeline.record_all(desk, cases.get(desk, self._case_id), self._unentered, _MADE_UP)
+            self._unentered.clear()

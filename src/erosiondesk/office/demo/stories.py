@@ -1,4 +1,4 @@
-"""The demo's cases: several ordinary years, then an open case of each kind."""
+"""The demo's cases: two ordinary years, then an open case of each kind."""
 
 from datetime import date, time
 from decimal import Decimal
@@ -33,13 +33,14 @@ from erosiondesk.office.demo import (
 )
 from erosiondesk.office.demo.script import DemoCase, DemoScript
 
+_DAYS_OF_HISTORY = 730
 _PROJECTS = ("Mockingbird Meadows", "Example Estates", "Placeholder Plaza", "Notional Commons")
 
 
 def write(script: DemoScript) -> None:
     money.adopt_schedules(script)
     parcel_list.load_parcels(script.desk)
-    for number, days_ago in enumerate(range(1090, 190, -19)):
+    for number, days_ago in enumerate(range(_DAYS_OF_HISTORY, 190, -24)):
         name = _PROJECTS[number // 12] if number % 12 == 5 else ""
         _from_start_to_finish(_apply(script, script.days_ago(days_ago), name), number)
     _at_the_counter(script)
@@ -57,7 +58,7 @@ def write(script: DemoScript) -> None:
     fieldwork.make_determinations(script)
     subdivision.write(script, _at_work)
     own_rules.meet_by_the_water(_issued(_apply(script, script.days_ago(45), "Pretend Pond House")))
-    money.keep_the_books(script, script.days_ago(1090))
+    money.keep_the_books(script, script.days_ago(_DAYS_OF_HISTORY))
     script.on(script.days_ago(3), lambda: _for_the_public_and_the_board(script.desk, script.today))
 
 

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from erosiondesk import formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
+from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.enforcement.village_work import Bill, VillageWorkAccount
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.cases import timeline
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
@@ -199,10 +201,16 @@ def _warnings(
         dated = f"bill of {formatting.short_date(bill.event.on)}"
         if not any(notice.first_served for notice in telling):
             yield f"The {dated} was never served."
+        elif all(day_of(n.first_served or date.max) > bill.event.pay_by for n in telling):
+            yield f"The {dated} was first served after it was due."
         if owner and not any(notice.was_served_on(owner) for notice in telling):
             yield f"The owner, {owner}, has not been told of the {dated}."
     if not owner:
         yield "No owner is on record, so there is no sign that the owner was told."
+    for each in case.assessment.open_deadlines(desk.today):
+        if each.clock.id == rule_ids.APPEAL_FILING and any(each.trigger == b.event for b in bills):
+            yield f"The bill can be appealed through {formatting.short_date(day_of(each.due))}."
+            break
     yield from timeline.preview(desk, case, entry).warnings
     appeals = case.assessment.result.enforcement(entry.on).appeals.values()
     modified = [a.target for a in appeals if a.decision and a.decision.outcome == "modified"]

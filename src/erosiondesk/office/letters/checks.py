@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from erosiondesk import formatting
+from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of
+from erosiondesk.law.parties import UNNAMED, party_key
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.cases import complainants
-from erosiondesk.office.letters import citations, drafts, kinds, merge
+from erosiondesk.office.letters import citations, drafts, kinds, merge, sent
 from erosiondesk.office.letters.drafts import Draft
 from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.office.letters.fields.base import MergeField
@@ -16,7 +18,7 @@ from erosiondesk.office.letters.objection import Fix, Objection, correcting
 def objections(draft: Draft) -> list[Objection]:
     """What it lacks comes first, and then the warnings."""
     found = [*_about_contents(draft), *_about_delivery(draft), *_about_complainants(draft)]
-    found += citations.objections(draft)
+    found += [*citations.objections(draft), *_about_timing(draft)]
     return sorted(dict.fromkeys(found), key=lambda each: each.is_warning)
 
 
@@ -48,6 +50,32 @@ def _about_contents(draft: Draft) -> Iterator[Objection]:
         yield Objection("Write the letter first.")
     if not draft.subject:
         yield Objection("Enter the subject.")
+
+
+def _about_timing(draft: Draft) -> Iterator[Objection]:
+    """What has happened between the letter's event and its sending."""
+    kind, letter = draft.kind, draft.context
+    if not (letter.about and kind.served) or kind.reminder:
+        return
+    if not kind.is_still_needed(letter):
+        text = "Later events have overtaken this letter. Check that what it says is still true."
+        yield Objection(text, is_warning=True)
+    if isinstance(bill := letter.about, ev.BillSent) and bill.amount:
+        owed = letter.case.before(bill.order + 1).village_work(bill.on).owed
+        if owed != bill.amount:
+            now, billed = formatting.dollars(owed), formatting.dollars(bill.amount)
+            text = f"It asks for {billed}, but as corrected its account comes to {now}."
+            yield correcting(bill, text, is_warning=True)
+    recipients = letter.notice.recipients if letter.notice else {}
+    recipient = recipients.get(party_key(letter.to)) or recipients.get(UNNAMED)
+    if recipient and recipient.served and day_of(recipient.served) < letter.on:
+        earlier = sent.of_case(letter.desk, letter.case.id)
+        if all(each.about != letter.about.order for each in earlier):
+            text = (
+                f"It is on record as served on {formatting.short_date(day_of(recipient.served))}. "
+                "If this is that paper, enter that day under Sent on. Otherwise it is served again."
+            )
+            yield Objection(text, is_warning=True)
 
 
 def _lack_of(field: MergeField, draft: Draft) -> Objection:

@@ -30,13 +30,17 @@ MAX_LISTED = 200
 #: On a case that is over, a letter waits only this long after its event.
 WAITS_AFTER_THE_END = 60 * DAY
 SKIP = "Take a letter out of the Outbox"
-_CASES_AT_A_TIME = 50
+_CASES_AT_A_TIME = 20
 
 
 def waiting(desk: Desk) -> list[Draft]:
     """Up to `MAX_LISTED` letters: the reminders that are due, then the newest cases' letters."""
     with desk.read_snapshot():
-        return list(islice(chain(_reminders(desk), _after_events(desk)), MAX_LISTED))
+        return list(islice(all_waiting(desk), MAX_LISTED))
+
+
+def all_waiting(desk: Desk) -> Iterator[Draft]:
+    return chain(_reminders(desk), _after_events(desk))
 
 
 def is_waiting(desk: Desk, case: Case, letter: AvailableLetter) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from enum import StrEnum
+from functools import cache
 from typing import Annotated, Any
 
 from msgspec import Struct
@@ -107,14 +108,19 @@ def state_on(day: date) -> ColumnElement[str]:
     )
 
 
-def where(db: Connection, *conditions: ColumnElement[bool]) -> list[OnFile]:
-    """The receipts that meet conditions on the receipts and tenders tables, oldest first."""
-    query = (
+@cache
+def _every_receipt() -> Select[*tuple[Any, ...]]:
+    return (
         select(t.receipts, t.tenders, state_on(date.max).label("state"), t.parties.c.name)
         .add_columns(t.parties.c.id.label("party_id"))
         .join_from(t.receipts, t.tenders)
         .outerjoin(t.parties, t.is_party(_TENDERS.payer_id))
+        .order_by(_RECEIPTS.day, _RECEIPTS.id)
     )
+
+
+def where(db: Connection, *conditions: ColumnElement[bool]) -> list[OnFile]:
+    """The receipts that meet conditions on the receipts and tenders tables, oldest first."""
     return [
         OnFile(
             id=row.id,
@@ -127,7 +133,7 @@ def where(db: Connection, *conditions: ColumnElement[bool]) -> list[OnFile]:
             payer=PartyName(row.name, row.party_id) if row.party_id else row.payer,
             number=row.number,
         )
-        for row in db.execute(query.where(*conditions).order_by(_RECEIPTS.day, _RECEIPTS.id))
+        for row in db.execute(_every_receipt().where(*conditions))
     ]
 
 

@@ -67,9 +67,7 @@ def entries(desk: Desk, search: str = "", first: date = date.min, last: date = d
         ListingField(Column("Date", FieldType.DATE, 13), _LEDGER.day),
         ListingField(Column("Permit number", width=14), t.cases.c.number),
         ListingField(Column("Entry", width=19, elastic=True), title),
-        ListingField(
-            Column("For", width=20, elastic=True), _LEDGER.description, case_id=_LEDGER.case_id
-        ),
+        ListingField(Column("For", width=20, elastic=True), _LEDGER.description),
         ListingField(Column("Account", width=11), _LEDGER.account),
         _money("Amount", _LEDGER.amount),
         _money("Cash in or out", _LEDGER.cash, 14),

@@ -23,7 +23,6 @@ from erosiondesk.reports.case_file import evidence, record
 from erosiondesk.reports.case_file.evidence import Exhibit
 from erosiondesk.reports.case_file.withholding import Choices, redacted, withheld_from_timeline
 from erosiondesk.reports.inspections.photos import exhibit
-from erosiondesk.reports.maps import location_map
 from erosiondesk.reports.output import printout
 from erosiondesk.reports.output.printout import (
     Bullets,
@@ -67,6 +66,8 @@ def write(files: Sequence[File], path: Path, progress: Progress = no_progress) -
 
 def gather(desk: Desk, case: Case, choices: Choices, *alongside: Case) -> CaseFile:
     """`alongside` are cases that go out with it, whose complainants are withheld from it too."""
+    from erosiondesk.reports.maps import location_map  # deferred: it loads shapely
+
     redact = str if choices.complainants else complainants.redactor(case, *alongside)
     exhibits, withheld = _exhibits(desk, case, choices, redact)
     withheld = [*withheld_from_timeline(case, choices), *withheld]

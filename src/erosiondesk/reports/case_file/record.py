@@ -73,7 +73,7 @@ def accounts(desk: Desk, case: Case) -> Iterator[PagePart]:
 def deadlines(case: Case, today: date) -> Iterator[PagePart]:
     """Those that the law sets. Routine duties that were met are in the timeline instead."""
     rows = []
-    for each in case.assessment.result.deadlines:
+    for each in sorted(case.assessment.result.deadlines, key=lambda each: each.warn_on):
         clock = each.clock
         is_law = clock.source != "office_policy" and not clock.note
         is_routine = clock.routine and each.outcome is Outcome.MET

@@ -89,7 +89,10 @@ def _listed(
             recorded.last <= letter.on and f"Its last day was {letter_date(recorded.last)}",
         ]
         details = " ".join(formatting.sentence(each) for each in more if each)
-        items.append(f"{start} {evidence}".strip() + (f"\n{INDENT}{details}" if details else ""))
+        items.append(
+            f"{start} {formatting.sentence(evidence)}".strip()
+            + (f"\n{INDENT}{details}" if details else "")
+        )
     return bullets(items)
 
 
@@ -144,10 +147,16 @@ def next_steps(letter: LetterContext) -> str:
         cannot_follow.add(ev.StopWorkPosted.kind)
     if letter.summary.status not in IN_FORCE:
         cannot_follow.add(ev.Revoked.kind)
+    rungs = in_force(letter.case.rules.pack.rung, letter.on)
+    cites = {rung.id: rung.cite * (rung.source == "ordinance") for rung in rungs}
+    gates = letter.case.rules.gates(ev.ReferredToAttorney.kind, letter.on)
+    if letter.summary.issued and any(gate.id == rule_ids.NEVER_PERMITTED for gate in gates):
+        # The referral's own section is only for a site that never had a permit.
+        cites[ev.ReferredToAttorney.kind] = cites.get(ev.Injunction.kind, "")
     steps = [
-        formatting.cited(worded(_NEXT_STEPS[rung.id]), rung.cite * (rung.source == "ordinance"))
-        for rung in in_force(letter.case.rules.pack.rung, letter.on)
-        if rung.id in _NEXT_STEPS.keys() - cannot_follow
+        formatting.cited(worded(_NEXT_STEPS[name]), cite)
+        for name, cite in cites.items()
+        if name in _NEXT_STEPS.keys() - cannot_follow
     ]
     return formatting.listed(steps, "or") or "take further action"
 

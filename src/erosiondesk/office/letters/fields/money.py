@@ -237,8 +237,9 @@ def earlier_balance(letter: LetterContext) -> str:
         return ""
     bills = letter.case.before(letter.about.order).village_work(letter.about.on).unpaid_bills
     return formatting.listed(
-        f"{formatting.dollars(bill.unpaid)} from our bill of {letter_date(bill.event.on)} "
-        f"(due {letter_date(bill.event.pay_by)})"
+        # A bill that asked for too little did not ask for all that is now unpaid on its costs.
+        f"{formatting.dollars(bill.unpaid) if bill.stated_due else 'what is unpaid'} from our "
+        f"bill of {letter_date(bill.event.on)} (due {letter_date(bill.event.pay_by)})"
         for bill in bills
     )
 

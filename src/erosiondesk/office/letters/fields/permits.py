@@ -144,7 +144,11 @@ def plan(letter: LetterContext) -> str:
         latest(ev.Approved),
         latest(ev.DeemedApproved),
     )
-    received = latest(ev.InformationReceived) or latest(ev.ApplicationComplete)
+    first = latest(ev.ApplicationReceived)
+    came_first = first and first.missing and "plan" not in first.missing.lower()
+    is_resubmitted = application and application.resubmittals
+    complete = first if came_first and not is_resubmitted else latest(ev.ApplicationComplete)
+    received = latest(ev.InformationReceived) or complete
     decision = approved or deemed
     review = decision and reviews.round_decided_by(letter.desk, letter.case, decision)
     reviewed = review.revision if review else None

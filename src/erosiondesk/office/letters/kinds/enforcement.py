@@ -34,6 +34,11 @@ def _is_uncured(letter: LetterContext) -> bool:
     return not (letter.notice and letter.notice.is_cured)
 
 
+def _work_is_still_to_come(letter: LetterContext) -> bool:
+    is_done = letter.about and letter.enforcement.has_followed(letter.about, ev.VillageWork)
+    return letter.summary.stop_work and not is_done
+
+
 def _is_a_service(letter: LetterContext) -> bool:
     event = letter.about
     how = event.how if isinstance(event, ev.NoticeServed) else event and event.value_of("served")
@@ -108,7 +113,7 @@ KINDS = (
         id="notice_of_intent",
         title="Notice of intent to do the work",
         about=(ev.NoticeOfIntent,),
-        is_still_needed=lambda letter: letter.summary.stop_work,
+        is_still_needed=_work_is_still_to_come,
         must_state=("site", "work", "appeal_rights"),
         signed_by=INSPECTOR,
         recipient=recipients.party_served,

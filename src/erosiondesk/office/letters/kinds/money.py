@@ -1,6 +1,6 @@
 """The letters about payments, sureties and bills."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.rules import ids as rule_ids
@@ -48,8 +48,14 @@ def _is_first_return_of_its_check(letter: LetterContext) -> bool:
 
 
 def _is_not_made_good(letter: LetterContext) -> bool:
-    account = letter.case.assessment.result.account(letter.on)
-    return bool(account.owed or account.escrow_returned or letter.case.village_work(letter.on).owed)
+    """Once everything was paid, a later debt does not bring the notice back."""
+
+    def is_unpaid(day: date) -> bool:
+        account = letter.case.assessment.result.account(day)
+        return bool(account.owed or account.escrow_returned or letter.case.village_work(day).owed)
+
+    days = {entry.on for entry in letter.case.ledger if letter.event_date < entry.on < letter.on}
+    return all(map(is_unpaid, {*days, letter.on}))
 
 
 def _demand_is_unpaid(letter: LetterContext) -> bool:

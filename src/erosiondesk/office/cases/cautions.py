@@ -1,0 +1,71 @@
+"""What a form points out about an entry that no rule forbids, but that is likely a mistake."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from erosiondesk import formatting
+from erosiondesk.law import events as ev
+from erosiondesk.law.events.references import name_of, names_of
+from erosiondesk.law.replay.bmps import bmps_of
+from erosiondesk.law.replay.result import ReplayStep
+from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.status import OPEN_APPLICATION
+from erosiondesk.office.core.records import Case
+
+
+def about(before: Case, after: Case, step: ReplayStep) -> Iterator[str]:
+    """`step` is the entry's step in the case as it would be `after`."""
+    event = step.event
+    passed_over = set(event.concerns) - {each.order for each in step.concerned}
+    if step.no_effect:
+        yield f"{step.no_effect} This goes on the record, but changes nothing."
+    elif passed_over:
+        names = names_of(sorted(passed_over), after.by_order)
+        yield f"This does not apply to: {names}. Check its date and its party."
+    yield from stop_work_warnings(before, event)
+    yield from _undone(before, after, event)
+    yield from _of_its_kind(after, step)
+    yield from _misaddressed(after, event.order)
+
+
+def stop_work_warnings(case: Case, event: ev.Event) -> list[str]:
+    """What a stop-work order warns against on a case, it warns against on that case's lots."""
+    is_warned = any(g.id == rule_ids.NO_STOP_WORK for g in case.rules.gates(event.kind, event.on))
+    if not (is_warned and (order := case.stop_work_on_whole(event.on))):
+        return []
+    since = formatting.full_date(order.when)
+    return [f"A stop-work order has been in force on the whole development since {since}."]
+
+
+def _undone(before: Case, after: Case, event: ev.Event) -> Iterator[str]:
+    counted = {s.event.order for s in before.assessment.result.steps if not s.no_effect}
+    for step in after.assessment.result.steps:
+        later = step.event
+        if step.no_effect and later.action and later.order in counted - {event.order}:
+            yield f"Check the date. {name_of(later)} would then have no effect."
+
+
+def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
+    match step.event:
+        case ev.SiteChanged() if step.summary.application in OPEN_APPLICATION:
+            yield (
+                "The application keeps the fee, kind of plan and review period that it had when it "
+                "was made. To have them follow these facts, correct the facts under Edit details."
+            )
+        case ev.StopWorkPosted(ground=""):
+            yield "Choose the ground. The order and its placard cannot be printed without one."
+        case ev.Compliance():
+            bmps = bmps_of(each.event for each in after.assessment.result.steps)
+            if found := [str(bmp.open_finding) for bmp in bmps if bmp.open_finding]:
+                yield f"Still open until a visit finds it corrected: {formatting.first_few(found)}."
+
+
+def _misaddressed(after: Case, order: int) -> Iterator[str]:
+    for notice in after.assessment.result.enforcement(date.max).uncured:
+        for violation in (each.violation for each in notice.violations):
+            is_concerned = order in (violation.order, notice.event.order)
+            if is_concerned and not notice.is_addressed_to(violation.responsible):
+                yield (
+                    f"{name_of(notice.event)} is not addressed to {violation.responsible}, "
+                    "who is responsible for a violation that it concerns."
+                )

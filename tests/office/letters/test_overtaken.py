@@ -1,0 +1,76 @@
+"""Letters that go out long after their events."""
+
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.letters import checks, outbox
+from erosiondesk.office.money import corrections
+from tests.letters import draft, printed
+from tests.money import adopt, pay, take
+from tests.offices import apply, d, issue, record, unpermitted
+
+
+def warnings(desk, case_id, kind):
+    return " ".join(x.text for x in checks.objections(draft(desk, case_id, kind)) if x.is_warning)
+
+
+def work(desk, case_id, on, cost):
+    record(desk, case_id, ev.VillageWork(on=d(on), amount=Decimal(cost)), because="A test")
+
+
+def test_a_letter_that_events_have_overtaken_is_a_warning(desk):
+    assert "overtaken" not in warnings(desk, apply(desk), "acknowledgement")
+    assert "overtaken" in warnings(desk, issue(desk), "acknowledgement")
+
+
+def test_a_check_that_was_made_good_is_not_demanded_again_for_a_later_debt(desk):
+    adopt(desk)
+    case_id = take(desk)
+    receipt = pay(desk, case_id, 450)
+    corrections.bounce(desk, cases.get(desk, case_id), receipt, on=d("5/10"), reason="")
+    assert "returned_check" in [each.kind.id for each in outbox.waiting(desk)]
+    pay(desk, case_id, 480, "5/12", method="cash")
+    work(desk, case_id, "6/1", 100)
+    assert "returned_check" not in [each.kind.id for each in outbox.waiting(desk)]
+
+
+def test_a_notice_of_intent_leaves_the_outbox_once_the_work_is_done(desk):
+    case_id = unpermitted(desk, "6/1")
+    order = ev.StopWorkPosted(on=d("6/2"), served="posted")
+    record(desk, case_id, order, ev.NoticeOfIntent(on=d("6/3"), served="mailed"))
+    assert "on record as served on Jun 3, 2027" in warnings(desk, case_id, "notice_of_intent")
+    work(desk, case_id, "6/4", 100)
+    assert "notice_of_intent" not in [each.kind.id for each in outbox.waiting(desk)]
+
+
+def test_a_bill_does_not_contradict_its_account_in_silence(desk):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
+    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("7/3")))
+    case = cases.get(desk, case_id)
+    cost = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
+    lower = replace(cost.event, amount=Decimal(3560))
+    timeline.correct(desk, case, cost.id, lower, reason="Typo", irregular_because="A test")
+    assert "asks for $3,650.00, but as corrected its account comes to $3,560.00" in warnings(
+        desk, case_id, "bill"
+    )
+
+
+def test_a_second_bill_does_not_put_a_forgotten_cost_on_the_first(desk):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3000)
+    record(desk, case_id, ev.BillSent(on=d("6/4"), pay_by=d("7/4")))
+    work(desk, case_id, "6/3", 500)
+    record(desk, case_id, ev.BillSent(on=d("6/10"), pay_by=d("7/10")))
+    assert "includes what is unpaid from our bill of June 4" in printed(desk, case_id, "bill")
+
+
+def test_a_step_before_the_notices_own_date_to_comply_is_a_warning(desk):
+    record(desk, case_id := issue(desk), ev.NoticeOfViolation(on=d("6/1"), comply_by=d("6/9")))
+    case = cases.get(desk, case_id)
+    early, late = (timeline.preview(desk, case, ev.Revoked(on=d(x))) for x in ("6/9", "6/10"))
+    assert ["gives them through Wed, Jun 9" in " ".join(x.warnings) for x in (early, late)] == [
+        True,
+        False,
+    ]
