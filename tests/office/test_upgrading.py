@@ -1,5 +1,6 @@
 """An office saved by the released version: its rules, its changed results and its sent letters."""
 
+import csv
 import json
 import sqlite3
 from contextlib import closing
@@ -7,6 +8,7 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
+from erosiondesk.cli.main import main
 from erosiondesk.law import events as ev
 from erosiondesk.law.packs import shipped
 from erosiondesk.law.packs import upgrading as packs
@@ -21,6 +23,7 @@ from erosiondesk.office.letters.kinds import KINDS
 from tests.formats.released import DEMO, REAL_CASES, copy_of
 from tests.letters import assert_in_order, printed
 from tests.offices import apply, d, dump, noon, record
+from tests.paths import FORMATS
 
 OLD_CONDITION = "Change the plan only with the village's written leave."
 EXPOSURE = "Exposure (possible, not owed)"
@@ -159,3 +162,17 @@ def test_an_offices_signer_and_own_wording_keep_their_effect(tmp_path):
         text = printed(desk, case_id, "approval")
         assert list(map(str, desk.settings.officials)) == ["Pat Clerk, Clerk-Treasurer"]
     assert_in_order(text, "1 Hall St", "Approved for 1 Elm St. Sincerely,")
+
+
+@pytest.mark.parametrize("name", ["permits", "sureties", "ledger"])
+def test_an_export_is_what_the_released_version_wrote_with_new_columns_last(
+    tmp_path, monkeypatch, name
+):
+    monkeypatch.setattr(opening.open_office, "__defaults__", (noon("6/10"), lambda *_: None))
+    out = tmp_path / "now.csv"
+    assert main(["export", name, "--db", str(copy_of(DEMO, tmp_path)), "--out", str(out)]) == 0
+    then, now = (
+        list(csv.reader(path.read_text("utf-8-sig").splitlines()))
+        for path in (FORMATS / "0007-exports" / f"{name}.csv", out)
+    )
+    assert [row[: len(then[0])] for row in now] == then

@@ -70,11 +70,13 @@ def _money(case: Case) -> Iterator[TimelineLine]:
     """The ledger's lines. Entries made together share one line; the ledger lists each one."""
     for (title, *_), together in groupby(case.ledger, lambda e: (ledger.title(e), e.on, e.receipt)):
         entries = list(together)
-        amount = abs(sum((entry.amount for entry in entries), ev.ZERO))
+        amount = abs(total := sum((entry.amount for entry in entries), ev.ZERO))
+        is_to_credit = title == ev.CreditUsed.label and total < 0
         reason = "The bank's reason: " if title == ledger.RETURNED else ""
         notes = [e.description for e in entries if e.description.lower() not in title.lower()]
         notes += [reason + entry.remarks for entry in entries if entry.remarks]
-        heading = f"{title}, {formatting.dollars(amount)}" if amount else title
+        what = "Moved to the credit" if is_to_credit else title
+        heading = f"{what}, {formatting.dollars(amount)}" if amount else what
         yield TimelineLine(entries[0], heading, paragraph(*dict.fromkeys(notes)))
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from erosiondesk.law import events as ev
 from erosiondesk.office.letters import sent
 from tests.money import account, adopt, take
-from tests.offices import apply, d, issue, record, summary_of
+from tests.offices import apply, d, issue, record, summary_of, unpermitted
 
 
 def places(form):
@@ -93,3 +93,35 @@ def test_a_date_that_undoes_a_later_entry_is_pointed_out(clerk, desk):
     clerk.record_step("Approve the plan")
     clerk.fill({"Applicant notified on": "5/1"})
     clerk.sees("Check the date. Application complete (Jun 1, 2027) would then have no effect.")
+
+
+def test_a_typed_last_day_stays_when_an_earlier_extension_is_entered_late(clerk, desk):
+    record(desk, case_id := issue(desk), ev.PermitExtended(on=d("6/8"), days=20))
+    clerk.open_office(desk, case_id)
+    clerk.record_step("Extend the permit")
+    clerk.fill({"Or the new last day": "12/15/27", "Granted on": "6/1"})
+    assert [clerk.field(x).value() for x in ("Days added", "Or the new last day")] == [
+        35,
+        d("12/15"),
+    ]
+    clerk.sees("still adds its 20 days after this")
+
+
+def test_a_violation_from_before_a_sale_is_the_sellers(clerk, desk):
+    record(desk, case_id := issue(desk), ev.Transferred(on=d("6/5"), new_owner="Bo Buyer"))
+    clerk.open_office(desk, case_id)
+    clerk.record_step("Record a violation")
+    assert clerk.field("Responsible party").value() == "Bo Buyer"
+    clerk.fill({"First day": "6/1"})
+    assert clerk.field("Responsible party").value() == "Ann Able"
+
+
+def test_citing_a_day_again_is_pointed_out(clerk, desk):
+    first = ev.Citation(
+        on=d("6/6"), number="C-1", first=d("6/1"), through=d("6/4"), to="Olive Owner"
+    )
+    record(desk, case_id := unpermitted(desk, "6/1"), first)
+    clerk.open_office(desk, case_id)
+    clerk.record_step("Record a citation")
+    clerk.fill({"Citation number": "C-1", "First day cited": "6/3", "Last day cited": "6/8"})
+    clerk.sees("has the same number", "already covers")

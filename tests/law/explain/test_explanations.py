@@ -32,11 +32,7 @@ def test_the_ladder_says_what_is_allowed_from_when_and_why_not():
     by_id = {rung.rule.id: rung for rung in rungs}
     assert by_id["stop_work_posted"].status is RungStatus.IN_FORCE
     assert (by_id["revoked"].status, by_id["revoked"].wait.due.hour) == (RungStatus.WAITING, 15)
-    assert (
-        by_id["referred_to_attorney"].status
-        is by_id["notice_of_intent"].status
-        is RungStatus.ALLOWED
-    )
+    assert by_id["injunction"].status is by_id["notice_of_intent"].status is RungStatus.ALLOWED
     assert "No notice of intent" in by_id["village_work"].why_not
 
 

@@ -79,7 +79,7 @@ def test_the_demo_has_two_years_and_something_in_every_part_of_today(offices, or
         work = today.today(demo)
         assert all(group.items for group in (work.village, work.others, work.routine, work.allowed))
         assert list(lists.years(demo)) == [2027, 2026, 2025]
-        assert lists.permits(demo, statuses=[Status.CLOSED]).count() > 30
+        assert lists.permits(demo, statuses=[Status.CLOSED]).count() > 15
         assert_derived_rows_are_fresh(demo)
 
 

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.letters import checks, outbox
-from erosiondesk.office.money import corrections
-from tests.letters import draft, printed
-from tests.money import adopt, pay, take
+from erosiondesk.office.money import corrections, releases, sureties
+from erosiondesk.reports.board.summary import summary
+from tests.letters import assert_in_order, draft, printed
+from tests.money import adopt, pay, post, take
 from tests.offices import apply, d, issue, record, unpermitted
 
 
@@ -74,3 +75,33 @@ def test_a_step_before_the_notices_own_date_to_comply_is_a_warning(desk):
         True,
         False,
     ]
+
+
+def test_an_application_completed_later_keeps_its_day_of_receipt(desk):
+    adopt(desk)
+    record(desk, case_id := take(desk, "6/1"), ev.ApplicationComplete(on=d("6/4")))
+    assert "on June 1, 2027. The last of what it needed came on June 4, 2027." in printed(
+        desk, case_id, "acknowledgement"
+    )
+
+
+def test_a_release_speaks_only_of_its_own_surety_and_names_its_replacement(desk):
+    old = post(desk, case_id := issue(desk), 8000)
+    new = sureties.Surety(type="bond", depositor="Ann Able")
+    releases.substitute(
+        desk, cases.get(desk, case_id), old, new, sureties.SuretyTerm(), on=d("6/1")
+    )
+    text = printed(desk, case_id, "surety_release")
+    assert_in_order(text, "bond takes its place", "$0.00 of it is still held")
+
+
+def test_the_boards_report_does_not_state_a_violation_that_was_set_aside(desk):
+    record(
+        desk,
+        unpermitted(desk, "6/1"),
+        ev.StopWorkPosted(on=d("6/2"), served="posted"),
+        ev.AppealFiled(on=d("6/3"), against="stop_work_posted"),
+        ev.AppealDecided(on=d("6/8"), outcome="reversed", sets_aside=True),
+    )
+    [line] = summary(desk, d("6/1"), d("6/10")).sections[-1].lines
+    assert ("found no violation" in line, "Olive Owner" in line) == (True, False)

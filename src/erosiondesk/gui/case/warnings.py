@@ -128,7 +128,7 @@ def _lot_warnings(case: Case, today: date) -> Iterator[tuple[str, Tone]]:
 
 def _first_few(sentences: list[str]) -> str:
     more = len(sentences) - _MAX_NOTES
-    return "\n".join([*sentences[:_MAX_NOTES], *([f"There are {more} more."] if more > 0 else [])])
+    return "\n".join([*sentences[:_MAX_NOTES], *([f"And {more} more."] if more > 0 else [])])
 
 
 def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from erosiondesk import formatting
 from erosiondesk.gui.recording.record_event import record_event
@@ -51,7 +51,6 @@ class LadderView(QWidget):
 
     violations: LineList
     rungs: LineList
-    rule: QLabel
     complaint_button: QPushButton
     violation_button: QPushButton
     compliance_button: QPushButton
@@ -69,7 +68,7 @@ class LadderView(QWidget):
         ):
             button.clicked.connect(partial(self._record, kind))
         self.violations.opened.connect(self._open)
-        self.rungs.picked.connect(self._show_rule)
+        self.rungs.picked.connect(self._offer_step)
         self.rungs.opened.connect(self.step_button.click)
         self.step_button.clicked.connect(
             lambda: self._record(self._desk.rules.pack.kinds[self.rungs.value])
@@ -122,9 +121,8 @@ class LadderView(QWidget):
     def _record(self, kind: type[ev.Event]) -> None:
         record_event(self._desk, self._case.id, kind, self)
 
-    def _show_rule(self, picked: str | None) -> None:
+    def _offer_step(self, picked: str | None) -> None:
         rung = self._rungs.get(picked or "")
-        self.rule.setText(f"{rung.rule.for_staff} ({rung.rule.citation})" if rung else "")
         self.step_button.setText(f"{rung.kind.action}…".replace("&", "&&") if rung else "")
         self.step_button.setAccessibleName(rung.kind.action if rung else "")
         self.step_button.setVisible(bool(rung and rung.kind.action))
@@ -171,6 +169,8 @@ def _rung_line(rung: Rung, state: EnforcementState) -> Line:
         details.append(f"Allowed from {formatting.full_date(rung.wait.due)}.")
     if rung.wait and (other := rung.wait.other):
         details.append(f"{other_reading(other.reading)}, from {formatting.full_date(other.due)}.")
+    if rung.status is not RungStatus.DONE:
+        details.append(f"{rung.rule.for_staff} ({rung.rule.citation})")
     return Line(
         rung.kind.label if rung.is_done else rung.kind.action or rung.kind.label,
         rung.status,

@@ -72,6 +72,7 @@ class ExtensionForm(EventForm):
         self._expires: date | None = None
         self._days: int | None = None
         self._through: date | None = None
+        self._is_to_a_date = False
 
     def follow_date(self, day: date) -> None:
         super().follow_date(day)
@@ -82,8 +83,10 @@ class ExtensionForm(EventForm):
         self.fields.editor("through").setEnabled(bool(expires))
         values = self.fields.read()[0]
         days, through = values.get("days"), values.get("through", self._through)
-        if expires and through != self._through:
-            if through:
+        if (days, through) != (self._days, self._through):
+            self._is_to_a_date = through != self._through  # The other follows what was typed last.
+        if expires and self._is_to_a_date:
+            if through and (through, expires) != (self._through, self._expires):
                 days = (through - expires).days if through > expires else None
                 self.fields.fill({"days": days})
         elif (days, expires) != (self._days, self._expires):

@@ -77,7 +77,8 @@ class IssuedNotice(Struct, eq=False):
         return f"{self._named(recipient)} has not been served."
 
     def _named(self, recipient: Recipient) -> str:
-        name = f"{ev.NOTICES[self.event.kind]} of {formatting.short_date(self.event.on)}"
+        number = f" {self.event.number}".rstrip() if isinstance(self.event, ev.Citation) else ""
+        name = f"{ev.NOTICES[self.event.kind]}{number} of {formatting.short_date(self.event.on)}"
         return f"{name} to {recipient.name}" if recipient.name else name
 
     def is_addressed_to(self, name: str) -> bool:

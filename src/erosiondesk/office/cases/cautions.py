@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import product
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
+from erosiondesk.law.enforcement.court import IssuedCitation
 from erosiondesk.law.events.references import name_of, names_of
 from erosiondesk.law.replay.bmps import bmps_of
 from erosiondesk.law.replay.result import ReplayStep
@@ -54,10 +56,35 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
             )
         case ev.StopWorkPosted(ground=""):
             yield "Choose the ground. The order and its placard cannot be printed without one."
+        case ev.Citation():
+            yield from _cited_twice(after, step.event)
+        case ev.PermitExtended() | ev.PermitIssued():
+            since = ev.chronological(step.event)
+            for each in (e for e in after.events if isinstance(e, ev.PermitExtended)):
+                if ev.chronological(each) > since:
+                    yield (
+                        f"{name_of(each)} still adds its {each.days} days after this. If it was "
+                        "granted to a certain date, correct it too."
+                    )
         case ev.Compliance():
             bmps = bmps_of(each.event for each in after.assessment.result.steps)
             if found := [str(bmp.open_finding) for bmp in bmps if bmp.open_finding]:
                 yield f"Still open until a visit finds it corrected: {formatting.first_few(found)}."
+
+
+def _cited_twice(after: Case, citation: ev.Citation) -> Iterator[str]:
+    court = after.assessment.result.enforcement(date.max).court
+    for other in (each.event for each in court.citations.values()):
+        if citation.number and other.number == citation.number and other.order != citation.order:
+            yield f"{name_of(other)} has the same number."
+    for every in court.coverage.values() if citation.first else ():
+        standing = [(x.by.event, x) for x in every if isinstance(x.by, IssuedCitation) and x.stands]
+        own = [days for event, days in standing if event.order == citation.order]
+        for mine, (other, theirs) in product(own, standing):
+            first, last = max(mine.first, theirs.first), min(mine.last, theirs.last)
+            if other.order != citation.order and first <= last:
+                days = formatting.period(first, last)
+                yield f"{name_of(other)} already covers {days}. A day can be cited only once."
 
 
 def _misaddressed(after: Case, order: int) -> Iterator[str]:

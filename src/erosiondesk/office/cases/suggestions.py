@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import Any
 
+from msgspec.structs import replace
+
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.appeals import appealable_kind
 from erosiondesk.law.events.references import name_of, reference_of
@@ -103,6 +105,9 @@ def dependent_values(
         suggested["to"] = ""
     if kind in (ev.Judgment, ev.CitationDismissed, ev.AppealFiled):
         suggested |= dict.fromkeys(("defendant", "appellant"), named[0] if len(named) == 1 else "")
+    if kind is ev.Violation:
+        then = replace(case, entries=[each for each in case.entries if each.event.on <= on])
+        suggested["responsible"] = then.responsible
     if kind is ev.AppealFiled:
         suggested["against"] = appealable_kind(concerned[0]) if concerned else None
     if kind is ev.BillSent and (days := case.rules.figures_on(on).days_to_pay):

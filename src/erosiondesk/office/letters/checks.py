@@ -12,6 +12,7 @@ from erosiondesk.office.letters import citations, drafts, kinds, merge, sent
 from erosiondesk.office.letters.drafts import Draft
 from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.office.letters.fields.base import MergeField
+from erosiondesk.office.letters.letter_kind import PageLayout
 from erosiondesk.office.letters.objection import Fix, Objection, correcting
 
 
@@ -55,6 +56,8 @@ def _about_contents(draft: Draft) -> Iterator[Objection]:
 def _about_timing(draft: Draft) -> Iterator[Objection]:
     """What has happened between the letter's event and its sending."""
     kind, letter = draft.kind, draft.context
+    if kind.layout in (PageLayout.PERMIT, PageLayout.PERMIT_PLACARD) and letter.summary.stop_work:
+        yield Objection("A stop-work order is in force, and this does not say so.", is_warning=True)
     if not (letter.about and kind.served) or kind.reminder:
         return
     if not kind.is_still_needed(letter):

@@ -193,7 +193,9 @@ def _enforcement_sentence(case: Case, first: date, last: date) -> str:
     found = [x for x in state.violations.values() if x.last >= first] or state.violations.values()
     alike = defaultdict(list)
     for each in found:
-        alike[party_key(each.violation.responsible), each.last > last].append(each)
+        alike[
+            party_key(each.violation.responsible), each.last > last, bool(each.set_aside_by)
+        ].append(each)
     clauses = [_violations_clause(case, theirs, last) for theirs in alike.values()]
     steps = [e for e in state.events if e.on >= first and e.action and not isinstance(e, _MINOR)]
     clauses += [formatting.listed(_step_phrase(event, last) for event in steps[-_MAX_NAMED:])]
@@ -210,6 +212,8 @@ def _violations_clause(case: Case, found: Sequence[RecordedViolation], last: dat
     since, until = min(x.violation.on for x in found), max(x.last for x in found)
     days = (formatting.short_date(day, last) for day in (since, until))
     when = f"since {next(days)}, and not corrected" if until > last else "from " + " to ".join(days)
+    if found[0].set_aside_by:
+        return f"the appeals board found no violation in the charge of {what}"
     return ", ".join(filter(None, [what, who and f"by {who}", when]))
 
 

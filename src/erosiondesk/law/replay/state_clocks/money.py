@@ -87,7 +87,11 @@ def _deposit_outlasts_review(state: ReplayState) -> str | None:
 def _is_over(state: ReplayState) -> bool:
     permitting = state.permitting
     is_reapplying = permitting.application.stage in OPEN_APPLICATION
-    return permitting.status in _OVER and not is_reapplying
+    appeals = state.enforcement.appeals.values()
+    is_contested = permitting.status is Status.DISAPPROVED and any(
+        each.against == ev.Disapproved.kind and (each.to_do or not each.ended) for each in appeals
+    )
+    return permitting.status in _OVER and not (is_reapplying or is_contested)
 
 
 def _where_it_stands(state: ReplayState) -> str:

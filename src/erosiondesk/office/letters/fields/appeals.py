@@ -95,10 +95,10 @@ def appealed(letter: LetterContext) -> str:
 def effect(letter: LetterContext) -> str:
     if not letter.appeal:
         return ""
+    if letter.appeal.target and letter.appeal.decision and letter.appeal.decision.sets_aside:
+        return "The board found that there was no violation. What was appealed is lifted."
     if letter.appeal.is_reversed and letter.appeal.against in _EFFECTS_FOR_THE_PARTY:
-        is_set_aside = letter.appeal.decision and letter.appeal.decision.sets_aside
-        if not is_set_aside:
-            return worded(_EFFECTS_FOR_THE_PARTY[letter.appeal.against])
+        return worded(_EFFECTS_FOR_THE_PARTY[letter.appeal.against])
     return letter.appeal.effect
 
 

@@ -13,7 +13,7 @@ from erosiondesk.law.rules.pack import in_force
 from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import a_snapshot, bullets, letter_date, merge_field
-from erosiondesk.office.money import ledger, receipts
+from erosiondesk.office.money import ledger, receipts, sureties
 from erosiondesk.office.money.sureties import Holding
 
 
@@ -171,6 +171,17 @@ def _surety_entries(letter: LetterContext) -> list[ev.LedgerEntry]:
     if isinstance(about, ev.SuretyReleased):
         return [entry for entry in entries if ev.chronological(entry) <= ev.chronological(about)]
     return entries
+
+
+@merge_field("replaced_by", "The surety that takes its place, if any", substance=a_snapshot)
+def replaced_by(letter: LetterContext) -> str:
+    release = letter.about
+    if not (isinstance(release, ev.SuretyReleased) and release.in_exchange):
+        return ""
+    posted = (e for e in letter.case.ledger if isinstance(e, ev.SuretyPosted) and e.in_exchange)
+    new = [each.surety for each in posted if each.order < release.order][-1:]
+    holdings = sureties.of_case(letter.desk, letter.case)
+    return "".join(formatting.lower_first(x.surety.name) for x in holdings if x.surety.id in new)
 
 
 @merge_field("payoff", "The amount unpaid for our work today")

@@ -32,6 +32,26 @@ def decision_due(letter: LetterContext) -> str:
     return due_date(letter.started(rule_ids.REVIEW_DECISION))
 
 
+def _first_received(letter: LetterContext) -> date:
+    """A resubmittal is received on its own day."""
+    application = letter.case.assessment.result.application_on(letter.event_date)
+    if not application or letter.about in application.resubmittals:
+        return letter.event_date
+    return min(application.applied or letter.event_date, letter.event_date)
+
+
+@merge_field("first_received", "When the application came in")
+def first_received(letter: LetterContext) -> str:
+    return letter_date(_first_received(letter))
+
+
+@merge_field("completed", "When it became complete, if that was later")
+def completed(letter: LetterContext) -> str:
+    is_later = _first_received(letter) < letter.event_date
+    is_complete = isinstance(letter.about, ev.ApplicationComplete)
+    return letter_date(letter.event_date) if is_complete and is_later else ""
+
+
 @merge_field("last_day_to_ask", "The last day to ask for an extension, if there is one ahead")
 def last_day_to_ask(letter: LetterContext) -> str:
     running = letter.case.assessment.open_deadlines(letter.on)
@@ -188,11 +208,14 @@ def permit_fee(letter: LetterContext) -> str:
 
 @merge_field("permit_surety", "Each surety that is held for the permit", substance=a_snapshot)
 def permit_surety(letter: LetterContext) -> str:
-    held = (each for each in sureties.of_case(letter.desk, letter.case) if each.share.held)
-    lines = (
-        ", ".join(filter(None, [x.surety.name, x.surety.issuer, formatting.dollars(x.share.held)]))
-        for x in held
-    )
+    lines = []
+    for each in (each for each in sureties.of_case(letter.desk, letter.case) if each.share.held):
+        is_shared = any(
+            isinstance(e, ev.SuretyShared) and e.surety == each.surety.id
+            for e in letter.case.ledger
+        )
+        amount = formatting.dollars(each.share.held) + " of it for this permit" * is_shared
+        lines.append(", ".join(filter(None, [each.surety.name, each.surety.issuer, amount])))
     return "\n".join(lines) or "None held"
 
 

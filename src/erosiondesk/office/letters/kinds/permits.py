@@ -74,7 +74,13 @@ KINDS = (
         is_still_needed=_application_is(Status.INCOMPLETE, Status.UNDER_REVIEW),
         recipient=recipients.permittee,
         cites=(rule_ids.REVIEW_DECISION,),
-        fields=(permits.decision_due, permits.entry_for_review, permits.fees_owed),
+        fields=(
+            permits.first_received,
+            permits.completed,
+            permits.decision_due,
+            permits.entry_for_review,
+            permits.fees_owed,
+        ),
     ),
     LetterKind(
         id="determination",
