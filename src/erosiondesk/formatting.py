@@ -136,6 +136,11 @@ def lower_first(text: str) -> str:
     return text[:1].lower() + text[1:]
 
 
+def folded(name: str) -> str:
+    """A name as it is compared, without regard to case or spacing."""
+    return " ".join(name.casefold().split())
+
+
 def dated(days: Mapping[str, date | None]) -> str:
     """Join the known dates on one line, each after its label."""
     return dotted(*(f"{name} {short_date(day)}" for name, day in days.items() if day))

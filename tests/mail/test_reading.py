@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from erosiondesk.mail import html_text
 from erosiondesk.mail.message import MAX_BYTES, Attachment
 from erosiondesk.mail.reading import read_message
 from erosiondesk.problems import Refused
@@ -168,3 +169,8 @@ def test_a_mangled_message_is_read_or_refused(read):
         except Refused:
             outcomes.add(False)
     assert outcomes == {True, False}
+
+
+def test_cells_and_blocks_of_html_do_not_run_together():
+    html = "<tr><th>Permit</th><th>Date</th></tr><div>one</div>two<ul><li>three</ul>four"
+    assert html_text.text_of(html).split() == ["Permit", "Date", "one", "two", "•", "three", "four"]

@@ -12,6 +12,7 @@ from erosiondesk.cli.main import main
 from erosiondesk.law import events as ev
 from erosiondesk.law.packs import shipped
 from erosiondesk.law.packs import upgrading as packs
+from erosiondesk.law.packs.amendments import amended
 from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.law.rules.pack import TABLE_NAMES
 from erosiondesk.office import opening, upgrading
@@ -53,6 +54,19 @@ def test_a_released_pack_becomes_the_shipped_one_even_if_it_was_renamed(name):
     new = packs.upgraded(old, packs.likely_origin(old))
     assert rules_of(load_pack(name)) - rules_of(new) == set()
     assert new.title == "Our own title"
+
+
+def test_a_rule_with_the_offices_own_exception_is_still_corrected():
+    def weekly(pack):
+        return [clock for clock in pack.clock if clock.id == "weekly_inspection"]
+
+    first = shipped.first_release().ordinances["waterford"]
+    [rule] = weekly(first)
+    exception = replace(rule, when="new_home", summary="Ours")
+    own = amended(first, "clock", rule, exception, None, as_exception=True)
+    [corrected] = weekly(load_pack("waterford"))
+    assert corrected != rule
+    assert weekly(packs.upgraded(own, packs.likely_origin(own))) == [exception, corrected]
 
 
 def test_an_office_gains_the_new_rules_and_keeps_its_edits(tmp_path):

@@ -13,6 +13,18 @@ from tests.offices import d, issue, record, set_figures, unpermitted
 FIRST, LAST = d("6/1/26"), d("5/31")
 
 
+def test_receipts_of_another_month_are_not_missing_however_many(desk):
+    adopt(desk)
+    for number in (*range(101, 126), 127):
+        on = d("5/31" if number in (101, 127) else "6/1")
+        receipt = Receipt(amount=D(450), on=on, payer="Ann", number=str(number))
+        case = cases.get(desk, take(desk))
+        payments.take(desk, case, receipt, list(payments.debts_of(case)))
+    tables = {table.title: table for table in statements.auditors_set(desk, d("5/1"), d("5/31"))}
+    rows = tables["Receipts in sequence"].rows
+    assert [(row[0], row[-1]) for row in rows] == [("101", ""), ("126", "Not on file"), ("127", "")]
+
+
 def test_the_auditor_sees_missing_voided_and_returned_receipts(desk):
     adopt(desk)
     for number in ("101", "102", "104"):
@@ -52,6 +64,15 @@ def test_a_years_counts_leave_out_what_was_voided(desk):
         counts[n]
         for n in ("By the village: after rain", "By the village, in all", "Active at any time")
     ] == [2, 2, 1]
+
+
+def test_a_site_that_started_again_is_active(desk):
+    case_id = issue(desk)
+    stable = ev.FinalStabilization(on=d("5/20"), cover_percent=D(80))
+    steps = ev.WorkStarted(on=d("5/17")), stable, ev.WorkStarted(on=d("5/25"))
+    record(desk, case_id, *steps, because="It was opened again")
+    counts = {what: n for _, what, n in statements.counts(desk, d("6/1"), d("6/9")).rows}
+    assert counts["Active at any time"] == 1
 
 
 def test_the_parcel_statement(desk):

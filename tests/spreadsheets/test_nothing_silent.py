@@ -12,6 +12,7 @@ from erosiondesk.cli.main import main
 from erosiondesk.law.money.account import account_of
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases
+from erosiondesk.spreadsheets.statuses import PERMITS, SURETIES, VIOLATIONS
 from tests.imports import run_import, undo_last
 from tests.offices import d, due, dump, summary_of
 
@@ -110,6 +111,31 @@ def test_permits_contacts_and_escrow_come_in_together_and_are_undone_together(de
     assert left == [0, 1500]
     undo_last(desk)
     assert held(desk) == 0
+
+
+def test_a_permit_logs_surety_keeps_its_kind_and_loses_a_refund_once(desk, import_csv):
+    import_csv(
+        "permits",
+        "Permit #,Issued,Bond Held,Bond Type,Refund Amount\n25-01,5/4/2027,3000,Performance,2000\n",
+    )
+    [share] = account_of(all_cases(desk)[0].ledger).shares.values()
+    assert (share.type, share.held) == ("bond", 3000)
+
+
+@pytest.mark.parametrize(
+    ("vocabulary", "text", "meaning"),
+    [
+        (VIOLATIONS, "Out of compliance", "open"),
+        (VIOLATIONS, "To be corrected", None),
+        (VIOLATIONS, "Never corrected", None),
+        (VIOLATIONS, "Compliance order issued", None),
+        (SURETIES, "Will be refunded", None),
+        (PERMITS, "Issued, fee received", None),
+        (PERMITS, "Active - to be closed", None),
+    ],
+)
+def test_a_status_is_not_taken_for_its_opposite(vocabulary, text, meaning):
+    assert vocabulary.guess(text) == meaning
 
 
 def test_a_canceled_bond_is_not_held_and_an_ambiguous_amount_is_rejected(desk, import_csv):

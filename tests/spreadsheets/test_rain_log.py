@@ -73,11 +73,23 @@ def test_a_unit_that_the_file_does_not_state_is_asked_for(desk, import_rain):
     assert rain.daily_rain(desk) == []
 
 
+def test_inches_and_tenths_are_inches(import_rain):
+    result = import_rain("Date,Rain (inches and tenths)\n1/23/2018,1.5\n")
+    assert result["triggering_days"] == ["2018-01-23"]
+
+
+def test_snow_is_told_from_rain_in_the_unit_that_was_chosen(import_rain):
+    result = import_rain("DATE,PRCP,SNOW\n2018-01-05,150,150\n", "--unit", "tenth-mm")
+    assert (result["added"], result["triggering_days"]) == (1, [])
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("STATION,DATE,PRCP\nA,2023-10,50\nA,2023-11,60\n", "monthly totals"),
         ("Date,Rain (in)\n10/1/2023,2\n11/1/2023,3\n12/1/2023,1\n", "monthly totals"),
+        ("Date,Rain in cm\n1/23/2018,1\n", "a unit that cannot be read"),
+        ("Date,Rain (tenths of an inch)\n1/23/2018,15\n", "a unit that cannot be read"),
         ("Month,Rain (in)\nMay,2\n", "monthly totals"),
         ("ObservationDate,StationNumber,AverageSize,LargestSize\n5/1/20,A,1,2\n", "hail reports"),
         ("DATE,TMAX,SNOW\n1/23/2018,30,1\n", "no rain column"),

@@ -20,7 +20,7 @@ from erosiondesk.reports.letters import printing
 from erosiondesk.reports.output import printout
 
 _LETTERS = {"permittee": "permittee_form", "field-sheet": "field_sheet"}
-_FOR_SPREADSHEETS = (
+_FOR_OTHER_FILES = (
     "station",
     "unit",
     "rejects",
@@ -29,6 +29,8 @@ _FOR_SPREADSHEETS = (
     "map",
     "status",
     "municipality",
+    "layer",
+    "crs",
 )
 
 
@@ -61,7 +63,7 @@ def write_form(args: Namespace) -> None:
 
 
 def import_forms(args: Namespace) -> None:
-    if flags := [f"--{name}" for name in _FOR_SPREADSHEETS if getattr(args, name)]:
+    if flags := [f"--{name}" for name in _FOR_OTHER_FILES if getattr(args, name)]:
         raise Refused(f"A form takes no {formatting.listed(flags, 'or')}.")
     with open_desk(args) as desk:
         [arrival] = filing.read([args.file])

@@ -39,6 +39,8 @@ def import_file(args: Namespace) -> None:
     if args.layer or args.crs:
         raise Refused("--layer and --crs are only for a map.")
     is_rain = args.what == "rain"
+    if (args.station or args.unit) and not is_rain:
+        print("Warning: --station and --unit are only for rain.", file=sys.stderr)
     if args.update and (is_rain or not KINDS[args.what].can_update):
         raise Refused("Only parcels can be updated by an import.")
     if args.rejects and args.rejects.resolve() == args.file.resolve():

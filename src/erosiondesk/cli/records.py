@@ -55,6 +55,8 @@ def init(args: Namespace) -> None:
     for missing in rule_ids.missing_from(pack):
         print(f"Warning: {missing}", file=sys.stderr)
     if args.demo:
+        if args.name:
+            print("Warning: --name was not used. The sample has its own.", file=sys.stderr)
         print(f"Made {location}, with the sample village under {pack.title}.")
         return
     holidays = formatting.listed(holiday.name for holiday in COMMON_CLOSURES)

@@ -7,6 +7,7 @@ from erosiondesk.fillable.reading import FilledForm
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import applications, cases, timeline
 from erosiondesk.office.cases.applications import Application
+from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.inbox import filing
@@ -22,7 +23,7 @@ class Taken(Struct, frozen=True):
 
 def case_of(desk: Desk, form: FilledForm) -> Case | None:
     """The case that a form was made for, if it is this village's."""
-    is_ours = form.identity.village == desk.settings.village.name
+    is_ours = keys.key(form.identity.village) == keys.key(desk.settings.village.name)
     return cases.by_number(desk, form.identity.number) if is_ours and form.identity.number else None
 
 

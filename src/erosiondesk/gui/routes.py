@@ -134,7 +134,7 @@ class ToReview(Route, frozen=True):
 
 
 class Command(Enum):
-    """A command in the window's menus that a screen also has a button for."""
+    """Something that the window does at a screen's request."""
 
     NEW_APPLICATION = auto()
     FIRST_HOUR = auto()

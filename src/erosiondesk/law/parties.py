@@ -2,6 +2,8 @@
 
 from typing import Self
 
+from erosiondesk.formatting import folded
+
 #: What identifies a party. The empty string is the unnamed party.
 PartyKey = int | str
 UNNAMED: PartyKey = ""
@@ -34,4 +36,4 @@ def party_id(name: str) -> int | None:
 
 def party_key(name: str) -> PartyKey:
     """The party's id. One that is not on file, as in a case file, is known only by its name."""
-    return name.id if isinstance(name, PartyName) else " ".join(name.casefold().split())
+    return name.id if isinstance(name, PartyName) else folded(name)

@@ -19,7 +19,7 @@ class _Reader(HTMLParser):
         self._is_unseen = tag in _UNSEEN
         if tag in (*_BLOCKS, *_PARAGRAPHS):
             self.pieces.append("\n• " if tag == "li" else "\n")
-        elif tag == "td":
+        elif tag in ("td", "th"):
             self.pieces.append(" ")
         elif tag == "a":
             self._link = dict(attrs).get("href") or ""
@@ -28,6 +28,8 @@ class _Reader(HTMLParser):
         self._is_unseen = False
         if tag in _PARAGRAPHS:
             self.pieces.append("\n")
+        elif tag in (*_BLOCKS, "ul", "ol"):
+            self.pieces.append(" ")
         # A plan is often sent as a link, so where it points must not be lost.
         elif tag == "a" and self._link.startswith("http") and self._link not in self.pieces[-1:]:
             self.pieces.append(f" <{self._link}>")

@@ -60,9 +60,7 @@ def _reading(location: OfficeLocation, current: Desk) -> Iterator[Desk]:
 
 def _due(location: OfficeLocation, desk: Desk) -> DueInOffice:
     clocks = agenda.clocks(desk.rules).items()
-    ours = [
-        name for name, clock in clocks if clock.owed_by == "village" and not clock.is_permission
-    ]
+    ours = [name for name, clock in clocks if clock.is_office_duty]
     wanted = AgendaFilter(ours, last=desk.today + timedelta(DAYS_AHEAD))
     items = agenda.items(desk, wanted, desk.today, MAX_ITEMS + 1)
     more = f"Only its first {MAX_ITEMS} items are listed." if len(items) > MAX_ITEMS else ""

@@ -14,6 +14,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ALL_ROLES, Case
 from erosiondesk.office.letters import outbox, sent
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.reports.due import footer
 from erosiondesk.reports.output.printout import Bullets, Grid, Heading, PagePart, Printout, Text
 from erosiondesk.reports.timeline import timeline
 
@@ -45,7 +46,7 @@ def while_away(desk: Desk, back_on: date) -> Printout:
     parts += [Text("Nothing is due.")] * (not items)
     if also := list(_also_waiting(desk, {x.case_id for x in found if x.clock.routine})):
         parts += [Heading("Also waiting"), Bullets(also)]
-    return Printout(title, parts, _footer(desk), has_letterhead=False, is_wide=True)
+    return Printout(title, parts, footer(desk), has_letterhead=False, is_wide=True)
 
 
 def since(desk: Desk, left_on: date) -> Printout:
@@ -64,7 +65,7 @@ def since(desk: Desk, left_on: date) -> Printout:
     if more := case_ids[_MAX_CASES:]:
         parts.append(Text(f"{len(more):,} more cases changed. See the audit trail, under Backups."))
     parts += [Text("Nothing happened on any case.")] * (len(parts) == 1)
-    return Printout(title, parts, _footer(desk), has_letterhead=False, is_wide=True)
+    return Printout(title, parts, footer(desk), has_letterhead=False, is_wide=True)
 
 
 def _grid(desk: Desk, items: Sequence[AgendaItem]) -> Grid:
@@ -112,7 +113,7 @@ def _also_waiting(desk: Desk, sites: set[int | None]) -> Iterator[str]:
 def _what_happened(desk: Desk, case: Case, first: date) -> list[str]:
     """What is dated that day or later, and what was entered since then with an earlier date."""
     dated = []
-    for line in timeline(case, desk.today):
+    for line in timeline(desk, case):
         entry = line.entry
         if line.event.on >= first or (entry and desk.local(entry.entered_at).date() >= first):
             who = f" ({desk.settings.name_of(entry.entered_by)})" if entry else ""
@@ -122,9 +123,3 @@ def _what_happened(desk: Desk, case: Case, first: date) -> list[str]:
     dated += [(x.sent_on, formatting.dotted(f"Sent: {x.title}", x.delivery)) for x in letters]
     dated.sort(key=lambda pair: pair[0])
     return [f"{formatting.short_date(day, desk.today)}: {text}" for day, text in dated]
-
-
-def _footer(desk: Desk) -> str:
-    return formatting.dotted(
-        desk.settings.village.name, f"Printed {formatting.short_date(desk.today)}"
-    )

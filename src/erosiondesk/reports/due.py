@@ -125,7 +125,7 @@ def agenda_printout(desk: Desk, items: Sequence[AgendaItem], title: str) -> Prin
         for name, n in {"Date": 25, "What": 32, "Case": 32, "Owed by": 16, "State": 11}.items()
     ]
     parts = [Heading(title, 1), *table_parts(Table(title, columns, rows))]
-    return Printout(title, parts, _footer(desk), has_letterhead=False, is_wide=True)
+    return Printout(title, parts, footer(desk), has_letterhead=False, is_wide=True)
 
 
 def month_printout(
@@ -160,7 +160,7 @@ def month_printout(
         row_height=height,
     )
     month = Printout(
-        title, [Heading(title, 1), grid], _footer(desk), has_letterhead=False, is_wide=True
+        title, [Heading(title, 1), grid], footer(desk), has_letterhead=False, is_wide=True
     )
     return [month, agenda_printout(desk, items, f"{title}, in full")] if is_cut else [month]
 
@@ -169,7 +169,7 @@ def _truncated(text: str, max_length: int) -> str:
     return text if len(text) <= max_length else f"{text[: max_length - 1].rstrip()}…"
 
 
-def _footer(desk: Desk) -> str:
+def footer(desk: Desk) -> str:
     return formatting.dotted(
         desk.settings.village.name, f"Printed {formatting.short_date(desk.today)}"
     )

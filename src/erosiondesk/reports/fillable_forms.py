@@ -1,6 +1,6 @@
 """The fillable forms on paper. Each can also be printed and filled in by hand."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import groupby
 
@@ -11,7 +11,7 @@ from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.fillable import questions
 from erosiondesk.fillable.reading import Identity
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.fees import PURPOSES, SURETY, schedule_on
+from erosiondesk.law.money.fees import PURPOSES, SURETY, FeeLine, schedule_on
 from erosiondesk.law.replay.bmps import USUAL_BMPS, bmps_of
 from erosiondesk.law.rules.pack import in_force
 from erosiondesk.municipality import worded
@@ -138,12 +138,16 @@ def _fees(settings: Settings, today: date) -> Iterator[PagePart]:
     if not (schedule and lines):
         yield Text(worded("Ask the village hall what the fee is."))
         return
+    yield fee_grid(lines)
+    yield Text(f"From {schedule.citation}, as of {formatting.short_date(today)}.", is_note=True)
+
+
+def fee_grid(lines: Iterable[FeeLine]) -> Grid:
     rows = [
         [formatting.dotted(PURPOSES[x.purpose], x.name), x.formula, x.scope or "Any site"]
         for x in lines
     ]
-    yield Grid(("For", "Amount", "Applies to"), (3, 6, 3), [False] * 3, rows)
-    yield Text(f"From {schedule.citation}, as of {formatting.short_date(today)}.", is_note=True)
+    return Grid(("For", "Amount", "Applies to"), (3, 6, 3), [False] * 3, rows)
 
 
 def _checklist(settings: Settings, today: date) -> Iterator[PagePart]:

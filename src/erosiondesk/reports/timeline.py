@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
 from itertools import groupby
 
 from msgspec import Struct
@@ -16,6 +15,7 @@ from erosiondesk.law.events.named_parties import names_in
 from erosiondesk.law.events.references import describe_event
 from erosiondesk.law.replay.result import ReplayStep
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, Entry
 from erosiondesk.office.money import ledger
 from erosiondesk.reports.sentences import paragraph, said_of
@@ -35,7 +35,7 @@ class TimelineLine(Struct, frozen=True):
     is_late: bool = False
 
 
-def timeline(case: Case, today: date, *, with_policy: bool = True) -> list[TimelineLine]:
+def timeline(desk: Desk, case: Case, *, with_policy: bool = True) -> list[TimelineLine]:
     """The timeline, oldest first, including voided entries and events caused by time passing.
 
     Without `with_policy`, it does not measure anything against the office's own practices.
@@ -44,16 +44,17 @@ def timeline(case: Case, today: date, *, with_policy: bool = True) -> list[Timel
     timeliness = _timeliness(case, with_policy)
     lines = [
         _step(
+            desk,
             case,
             step if with_policy else _by_law_alone(step),
             entries.get(step.event.order),
             timeliness[step.event.order],
         )
-        for step in case.assessment.result.steps_through(today)
+        for step in case.assessment.result.steps_through(desk.today)
         if not isinstance(step.event, ev.LedgerEntry | ev.ViolationEnded)
     ]
     for entry in (entry for entry in case.entries if entry.is_void):
-        voided = f"Voided by {entry.entered_by}: {entry.reason}"
+        voided = f"Voided by {desk.settings.name_of(entry.entered_by)}: {entry.reason}"
         detail = paragraph(*said_of(entry.event, case), voided)
         lines.append(TimelineLine(entry.event, entry.event.label, detail, entry))
     lines += _money(case)
@@ -80,7 +81,9 @@ def _money(case: Case) -> Iterator[TimelineLine]:
         yield TimelineLine(entries[0], heading, paragraph(*dict.fromkeys(notes)))
 
 
-def _step(case: Case, step: ReplayStep, entry: Entry | None, timeliness: list[str]) -> TimelineLine:
+def _step(
+    desk: Desk, case: Case, step: ReplayStep, entry: Entry | None, timeliness: list[str]
+) -> TimelineLine:
     event = step.event
     notes = [paragraph(*said_of(event, case), *timeliness)]
     reason = entry.irregular_because if entry else ""
@@ -89,7 +92,7 @@ def _step(case: Case, step: ReplayStep, entry: Entry | None, timeliness: list[st
     elif step.no_effect and isinstance(event, ev.ReviewEvent | ev.EnforcementEvent):
         notes.append(f"No effect. {step.no_effect}")
     if entry:
-        notes += _corrections(case, entry)
+        notes += _corrections(desk, case, entry)
     elif isinstance(event, ev.DevelopersPermitChanged):
         notes.append("This comes from the developer's case.")
     elif not isinstance(event, ev.Rain):
@@ -122,7 +125,7 @@ def _timeliness(case: Case, with_policy: bool) -> dict[int, list[str]]:
     return notes
 
 
-def _corrections(case: Case, entry: Entry) -> Iterator[str]:
+def _corrections(desk: Desk, case: Case, entry: Entry) -> Iterator[str]:
     while earlier := entry.earlier:
         before, after = (describe_event(each.event, case.by_order) for each in (earlier, entry))
         changed = [
@@ -133,5 +136,5 @@ def _corrections(case: Case, entry: Entry) -> Iterator[str]:
         if not changed and names_in(earlier.event) != names_in(entry.event):
             changed = ["it named someone else of the same name"]
         what = f" ({'; '.join(changed)})" if changed else ""
-        yield f"Corrected by {entry.entered_by}{what}: {entry.reason}"
+        yield f"Corrected by {desk.settings.name_of(entry.entered_by)}{what}: {entry.reason}"
         entry = earlier

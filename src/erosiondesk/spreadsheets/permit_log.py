@@ -31,7 +31,7 @@ from erosiondesk.spreadsheets.columns.matching import Fields
 from erosiondesk.spreadsheets.columns.words import words_of
 from erosiondesk.spreadsheets.permit_fields import FIELDS, ROLES, own_field, parse_fact
 from erosiondesk.spreadsheets.rows import RowReader, SheetRow, check
-from erosiondesk.spreadsheets.surety_log import type_named_in
+from erosiondesk.spreadsheets.surety_log import is_a_balance, type_named_in
 
 _AREAS = {
     "sq_ft": partial(values.parse_area, unit_sq_ft=1),
@@ -185,7 +185,7 @@ class PermitReader(RowReader[OldPermit]):
         returned = self.past_day(row, "escrow_returned")
         if amount < 0:
             raise ValueError(f"{self.header('escrow')} is negative.")
-        is_what_is_left = "balance" in words_of(self.header("escrow"))
+        is_what_is_left = is_a_balance(self.header("escrow"))
         refund = self.money(row, "escrow_refund")
         if refund and (refund < amount or is_what_is_left):
             self.warn("Part of the escrow was returned, so the rest is held")
@@ -197,10 +197,13 @@ class PermitReader(RowReader[OldPermit]):
         elif not returned:
             self.warn(f"“{self.header('escrow')}” has no date of return, so it is held")
         depositor = next((party.name for party in details.parties.values()), "")
+        named = type_named_in(row["escrow_type"])
         surety = Surety(
-            type=type_named_in(row["escrow_type"] or self.header("escrow")) or ev.CASH,
-            depositor=depositor,
+            type=named or type_named_in(self.header("escrow")) or ev.CASH, depositor=depositor
         )
+        if row["escrow_type"] and not named:
+            kind = ev.SURETY_TYPES[surety.type].lower()
+            self.warn(f"“{row['escrow_type']}” is no kind of surety, so it is taken as: {kind}")
         check(ev.SuretyPosted(on=posted, amount=amount))
         term = SuretyTerm(self.day(row, "escrow_expires"))
         posted = min(posted, returned or posted, term.expires or posted)

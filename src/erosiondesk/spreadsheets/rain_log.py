@@ -55,6 +55,7 @@ _GHCN = SheetLayout(
 )
 #: NOAA's measurement flags for "missing, presumed zero" and "included in a later value".
 _NOT_MEASURED = ("P", "S")
+_OTHER_UNIT = re.compile(r"(\b|_)cm\b|centimet|(tenth|hundredth)s? (of )?(an )?in(ch)?")
 _ACCUMULATED = "A"
 #: Snow is at least this many times as deep as the water in it.
 _SNOW_PER_WATER = 5
@@ -128,10 +129,12 @@ class RainFile:
     def unit(self) -> str | None:
         """The unit, if the file shows it. "PRCP" alone does not: NOAA uses it for either unit."""
         header = self._layout.header_of("rain").lower()
-        if "element" in self._layout.columns or "tenth" in header:
+        if "element" in self._layout.columns:
             return "tenth-mm"
         if re.search(r"mm\b|millimet", header):
-            return "mm"
+            return "tenth-mm" if "tenth" in header else "mm"
+        if _OTHER_UNIT.search(header):
+            return None
         is_cocorahs = keys.key(header).startswith(("totalprecipamt", "gaugecatch"))
         return "in" if is_cocorahs or re.search(r'(\b|_)(in|inch|inches)\b|"', header) else None
 
@@ -211,7 +214,7 @@ class RainFile:
         if is_total or text.endswith(_ACCUMULATED):
             raise _SeveralDays(on, inches, self._cell(row, "days"))
         at = _time_of(self._cell(row, "time") or hour)
-        snow = self._snow_water(row, amount)
+        snow = self._snow_water(row, amount, unit)
         reading = DailyRain(
             on,
             inches - snow / _PER_INCH[unit] if snow < amount else inches,
@@ -227,7 +230,7 @@ class RainFile:
             raise ValueError(found[0].message + (" Is the unit right?" if amount > 30 else ""))
         return reading
 
-    def _snow_water(self, row: Sequence[str], amount: Decimal) -> Decimal:
+    def _snow_water(self, row: Sequence[str], amount: Decimal, unit: str) -> Decimal:
         """How much of the amount fell as snow. With only a depth to go by, it is all or none."""
         water, depth = self._cell(row, "snow_water"), self._cell(row, "snow")
         in_archive = self._snow_rows.get((self._cell(row, "station"), self._cell(row, "date")))
@@ -235,7 +238,7 @@ class RainFile:
             if not _MISSING.fullmatch(water):
                 return _amount(water)
             # Where rain is in tenths of a millimeter, snow is in millimeters.
-            scale = 10 if self.unit == "tenth-mm" else 1
+            scale = 10 if unit == "tenth-mm" else 1
             if amount * _SNOW_PER_WATER <= _amount(in_archive or depth) * scale:
                 return amount
         return Decimal(0)
@@ -243,6 +246,8 @@ class RainFile:
     def _unit_and_station(self, unit: str | None, station: str | None) -> tuple[str, str]:
         """The unit and station to read. Refuses if either is unclear or contradicts the file."""
         problems = list(self._layout.missing(NEEDED, FIELDS))
+        if _OTHER_UNIT.search((header := self._layout.header_of("rain")).lower()):
+            raise Refused(f"“{header}” is in a unit that cannot be read. Convert it to inches.")
         chosen = [
             s
             for s in self.stations

@@ -15,7 +15,8 @@ BY_DATES = "by_dates"
 _BY_DATES_LABEL = {BY_DATES: "Go by the dates"}
 #: With one of these, "Not released" or "Closure pending" would be taken for its opposite.
 _HEDGES = re.compile(
-    r"\b(not|non|no|un|pending|request\w*|partial\w*|part|awaiting|reopen\w*|for)\b"
+    r"\b(not|non|no|un|never|out of|to be|will|pending|request\w*|partial\w*|part|awaiting|"
+    r"reopen\w*|for|order)\b|\b(issued|active)\b.*\b(received|accepted|review)\b"
 )
 
 
@@ -92,7 +93,7 @@ VIOLATIONS = Vocabulary(
     {
         OPEN: r"(case )?(open|active|new|assigned|ongoing|continuing|unresolved|reopened)|no?|"
         r"[\w ]*pending[\w ]*|in (progress|violation)|under investigation|"
-        "(non|not in) ?complian(t|ce)|to confirm",
+        "(non|not in|out of) ?complian(t|ce)|to confirm",
         ENDED: "y(es)?|no violation( found)?",
     },
     {

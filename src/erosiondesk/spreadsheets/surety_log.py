@@ -37,6 +37,7 @@ _KINDS = (
     "deposit",
 )
 _SURETY = "bond surety letterofcredit escrow security instrument guarantee deposit cash performance"
+#: A column with one of these in its header already has any refund taken off.
 _WHAT_IS_LEFT = words_of("closing balance held current")
 FIELDS = {
     "amount": ImportField(
@@ -95,7 +96,7 @@ _NO_END = re.compile(
 )
 _ALSO_COVERS = "Also covers"
 _TYPES = {
-    "letter_of_credit": r"letter|\bi?l\W?o?\W?c\b",
+    "letter_of_credit": r"(?<!bond )letter|\bi?l\W?o?\W?c\b",
     ev.CASH: r"cash|escrow|check|deposit",
     "bond": r"bond",
 }
@@ -130,7 +131,7 @@ class SuretyReader(RowReader[OldSurety]):
         meaning = self.status(row)
         has_ended = meaning == statuses.ENDED
         returned = self.money(row, "given_back")
-        is_what_is_left = not _WHAT_IS_LEFT.isdisjoint(words_of(self.header("amount")))
+        is_what_is_left = is_a_balance(self.header("amount"))
         if returned and is_what_is_left and amount and released and not has_ended:
             extra[self.header("released")] = formatting.short_date(released)
             self.warn("Part of the surety was returned, so only the rest is imported")
@@ -226,6 +227,10 @@ class SuretyReader(RowReader[OldSurety]):
             )
         name = "" if address else surety.depositor
         return cases.tidied(CaseDetails(first, name, address, parcels=self.parcels(row, extra)))
+
+
+def is_a_balance(header: str) -> bool:
+    return not _WHAT_IS_LEFT.isdisjoint(words_of(header))
 
 
 def type_named_in(text: str) -> str | None:

@@ -1,5 +1,6 @@
 """The case screen: a permit from start to finish, corrections, notes and reminders."""
 
+from erosiondesk.gui.routes import ToReview
 from erosiondesk.law import events as ev
 from tests.offices import apply, d, due, issue, record, summary_of, unpermitted
 
@@ -116,3 +117,13 @@ def test_on_a_short_screen_a_cases_tabs_stay_visible(clerk, desk):
     assert scroll.value() > 0
     clerk.tab("Enforcement")
     assert scroll.value() == 0
+
+
+def test_back_returns_from_a_case_to_its_plan_review(clerk, desk):
+    case_id = apply(desk)
+    clerk.open_office(desk, case_id)
+    clerk.window.go(ToReview(case_id))
+    review = clerk.window.current
+    review.case_button.click()
+    clerk.window.go_back.trigger()
+    assert clerk.window.current is review

@@ -79,7 +79,9 @@ def test_editing_a_fact_asks_whether_it_was_a_mistake_or_has_changed(clerk, gran
     assert cases.get(desk, case_id).site.disturbed_sq_ft == 87_120
 
     clerk.press("Edit details")
-    clerk.submit({"Area disturbed": "3 acres", "The earlier value": "Was a mistake"})
+    clerk.fill({"Area disturbed": "3 acres", "The earlier value": "Was right, but has changed"})
+    clerk.fill({"Changed on": "last spring"})  # Once it is hidden, it stops nothing.
+    clerk.submit({"The earlier value": "Was a mistake"})
     case = cases.get(desk, case_id)
     assert (case.details.site.disturbed_sq_ft, case.site.disturbed_sq_ft) == (20_000, 130_680)
 

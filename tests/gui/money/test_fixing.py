@@ -7,7 +7,7 @@ from erosiondesk.office.cases import cases
 from erosiondesk.office.treasury import deposits
 from tests.letters import printed, text_of
 from tests.money import LINES, account, adopt, pay, take
-from tests.offices import d, dump
+from tests.offices import apply, d, dump
 
 ESCROW = FeeLine(purpose="surety", base=D(1000))
 
@@ -116,11 +116,15 @@ def test_a_payment_moved_to_someone_else_leaves_no_trace_for_the_first(clerk, de
     wrong = take(desk)
     pay(desk, wrong, 450, payer="Bo Builder", check="7")
     right = take(desk)
+    apply(desk, applicant="Cy Carter")
     clerk.open_office(desk, wrong)
     clerk.tab("Money")
     clerk.press("More", "Move a payment to another case")
+    clerk.fill({"To permit number": "EC-2027-003"})
+    clerk.fill({"Go ahead anyway": True})
     clerk.fill({"To permit number": "EC-2027-002"})
     clerk.sees("The payment is from Bo Builder, but that case is for Ann Able.")
+    assert not clerk.field("Go ahead anyway").isChecked()
     clerk.submit({"Go ahead anyway": True})
     assert "Bo Builder" not in printed(desk, wrong, "invoice")
     clerk.press("More", "Record a returned check")

@@ -5,7 +5,9 @@ import hashlib
 from msgspec.structs import replace
 from PySide6.QtGui import QDesktopServices
 
+from erosiondesk.gui.recording.visit_form import FindingsEditor
 from erosiondesk.law import events as ev
+from erosiondesk.law.replay.bmps import Bmp
 from erosiondesk.office.cases import cases
 from erosiondesk.office.config import configure
 from erosiondesk.office.core.officials import Official
@@ -217,3 +219,11 @@ def test_a_violation_from_a_finding_has_the_visits_that_made_it(clerk, desk):
     clerk.submit()
     violation = cases.get(desk, case_id).events[-1]
     assert (violation.on, violation.visits) == (d("6/1"), (d("6/1"), d("6/7")))
+
+
+def test_two_findings_on_one_bmp_both_come_back_for_a_correction(qtbot):
+    findings = (ev.Finding("Wattle", "deficient", "North"), ev.Finding("Wattle", "good", "South"))
+    editor = FindingsEditor([Bmp("Wattle")])
+    qtbot.addWidget(editor)
+    editor.set_value(findings)
+    assert editor.value() == findings

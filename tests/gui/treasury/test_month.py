@@ -2,6 +2,8 @@
 
 import csv
 
+from PySide6.QtWidgets import QCheckBox
+
 from erosiondesk.law import events as ev
 from erosiondesk.office.treasury import deposits
 from tests.letters import pages_of, text_of
@@ -34,6 +36,21 @@ def test_a_deposit_takes_the_chosen_days_and_can_be_undone(clerk, desk):
     clerk.press("Undo…")
     clerk.submit({"Reason": "One check was held back"})
     assert (deposits.made(desk), len(clerk.lines("Not yet deposited"))) == ([], 3)
+
+
+def test_a_payment_left_out_of_a_deposit_stays_out_when_the_dates_change(clerk, desk):
+    adopt(desk)
+    for day, number in (("5/5", "1"), ("5/12", "3")):
+        pay(desk, take(desk), 450, on=day, check=number)
+    open_books(clerk, desk, "Deposits")
+    clerk.press("Make a deposit…")
+    clerk.front.findChildren(QCheckBox)[-1].click()
+    clerk.fill({"Deposited on": "5/7"})
+    clerk.fill({"Deposited on": "5/17"})
+    clerk.sees("$450.00 in 1 payment")
+    clerk.submit()
+    clerk.press("Close")
+    assert len(clerk.lines("Not yet deposited")) == 1
 
 
 def test_closing_a_case_leads_through_the_refund_of_its_escrow(clerk, grantsburg):

@@ -22,6 +22,11 @@ def due(start, number, unit, state_rule="never", calendar=CALENDAR):
     return count(start, Period(number, unit), calendar, CHICAGO, state_rule).due
 
 
+@pytest.mark.parametrize(("years", "last"), [(1, date(2029, 2, 28)), (4, date(2032, 2, 29))])
+def test_years_from_a_leap_day(years, last):
+    assert due(date(2028, 2, 29), years, "years") == last
+
+
 @given(days, st.integers(1, 60), weeks, st.sets(days, max_size=200), st.booleans())
 def test_open_days_agree_with_numpy(start, number, week, closed, by_office_hours):
     calendar = Calendar(

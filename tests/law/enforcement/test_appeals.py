@@ -1,5 +1,7 @@
 """Appeals and court review. Expected dates come from the ordinances."""
 
+from decimal import Decimal as D
+
 import pytest
 
 from erosiondesk.law import events as ev
@@ -24,6 +26,21 @@ def test_what_a_decision_does_to_the_order(outcome, lifts, remains):
     assert (
         assessed(W, *PERMIT, STOP, filed, decided).result.summary_on(d("9/20")).stop_work is remains
     )
+
+
+def test_a_decision_on_a_bill_puts_no_condition_on_the_permit():
+    result = assessed(
+        W,
+        *PERMIT,
+        STOP,
+        ev.AppealFiled(on=d("9/1"), against="stop_work_posted"),
+        ev.AppealDecided(on=d("9/2"), outcome="modified", conditions="Mulch the slope"),
+        ev.VillageWork(on=d("9/20"), amount=D(900)),
+        ev.BillSent(on=d("9/21"), pay_by=d("10/21")),
+        ev.AppealFiled(on=d("9/22"), against="bill_sent"),
+        ev.AppealDecided(on=d("10/5"), outcome="modified", conditions="Reduce the bill"),
+    ).result
+    assert [x.conditions for x in result.added_conditions(result.permits[0])] == ["Mulch the slope"]
 
 
 def test_an_appeal_warns_of_a_stay_until_peril_is_certified_and_never_blocks():

@@ -44,7 +44,7 @@ def test_a_missed_duty_is_a_possible_violation_until_it_is_recorded():
     ]
     assert (
         possible_violations(
-            assessed(W, *started, ev.Violation(on=d("6/10"), provision="250-9E(1)")), now
+            assessed(W, *started, ev.Violation(on=d("6/10"), provision="§ 250-9e(1)")), now
         )
         == []
     )

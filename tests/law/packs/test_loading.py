@@ -1,11 +1,17 @@
 """Loading rule packs, and the rules that every pack must have."""
 
 import pytest
+from msgspec.structs import replace
 
 from erosiondesk.bundled import shipped_packs
+from erosiondesk.law.packs.amendments import amended
 from erosiondesk.law.packs.loading import as_toml, load_pack
+from erosiondesk.law.packs.validation import validate_pack
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.rules.conditions import is_so
+from erosiondesk.law.rules.pack import Gate
 from erosiondesk.problems import Refused
+from tests.offices import d
 
 
 @pytest.mark.parametrize("name", shipped_packs())
@@ -77,6 +83,18 @@ def test_nonsense_is_refused_by_its_key(tmp_path, added, message):
     path.write_text(as_toml(load_pack("waterford")) + added, "utf-8")
     with pytest.raises(Refused, match=message):
         load_pack(str(path))
+
+
+def test_a_circle_is_found_through_a_gate_whose_namesake_was_amended():
+    pack = load_pack("grantsburg")
+    [gate] = (
+        x for x in pack.gate if (x.id, x.action) == ("permit_in_force", "building_permit_cleared")
+    )
+    pack = amended(pack, "gate", gate, replace(gate, summary="Reworded"), d("1/1"))
+    needs_work = is_so("work_started.recorded")
+    own = Gate(id="own_1", summary="x", action="permit_issued", requires=needs_work, since=d("2/1"))
+    [problem] = validate_pack(replace(pack, gate=(*pack.gate, own)))
+    assert "require each other" in str(problem)
 
 
 def test_the_general_pack_has_no_figure_or_citation_of_an_ordinance():

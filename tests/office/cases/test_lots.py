@@ -91,6 +91,11 @@ def test_a_lot_is_never_added_twice(desk, whole):
     assert len(tiles(desk, whole)) == 3
 
 
+def test_parcels_are_found_by_an_owners_name_as_it_is_written(desk, import_csv):
+    import_csv("parcels", f"{COUNTY}12-1,1 Ash Ct,Zoë O'Doe-Roe,PO Box 5\n")
+    assert [each.number for each in parcels.matching(desk, "Zoë o'doe-roe", 10)] == ["12-1"]
+
+
 def test_chosen_parcels_give_each_lot_its_address_and_owner(desk, whole, import_csv):
     import_csv("parcels", COUNTY)
     chosen = parcels.matching(desk, "oak way", 10)
@@ -145,6 +150,13 @@ def test_a_lot_works_under_the_developers_permit_only_while_it_is_in_force(desk,
     assert statuses(desk, whole)[0] is Status.UNDER_DEVELOPER
     assert due(desk, working) == {}
     assert find_problems(desk) == []
+
+
+def test_work_that_starts_after_the_developers_permit_ended_is_flagged_at_once(desk, whole):
+    lot, *_ = add_lots(desk, whole)
+    desk.clock = noon("11/20")
+    record(desk, lot, ev.WorkStarted(on=d("11/16")), because="It did start")
+    assert due(desk, lot) == {"lot_uncovered": d("11/16")}
 
 
 def test_a_sold_lot_gets_its_own_permit_and_number(desk, whole):

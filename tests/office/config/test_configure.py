@@ -8,6 +8,7 @@ from erosiondesk.law.calendar.calendar import Closure, OfficeHours
 from erosiondesk.law.calendar.counting import days_between
 from erosiondesk.law.rules.readings import TIME_COMPUTATION, Ruling
 from erosiondesk.office.backups import audit_trail
+from erosiondesk.office.backups.verifying import find_problems
 from erosiondesk.office.config import configure
 from erosiondesk.office.core.change import StaleForm
 from tests.offices import (
@@ -19,6 +20,7 @@ from tests.offices import (
     issue,
     record,
     summary_of,
+    unpermitted,
 )
 
 
@@ -94,3 +96,10 @@ class TestSettings:
         configure.save(desk, replace(desk.settings, rulings={"time_computation": ruling}))
         assert due(desk)["bmp_notice"] == d("6/14")
         assert "The attorney" in audit_trail.history(desk, None)[0].summary
+
+
+def test_the_same_figures_saved_from_a_new_date_leave_the_records_in_order(desk):
+    case_id = unpermitted(desk, "2/1")
+    record(desk, case_id, ev.Violation(on=d("2/1"), provision="250-9A"))
+    configure.save(desk, desk.settings.with_figures(desk.settings.figures, d("3/1")))
+    assert find_problems(desk) == []

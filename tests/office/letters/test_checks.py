@@ -4,13 +4,13 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.office.cases import cases
+from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.letters import checks, drafts, sent
 from erosiondesk.office.letters.objection import Fix
 from erosiondesk.problems import Refused
 from erosiondesk.reports.letters import printing
 from tests.letters import addressed, draft, mail
-from tests.offices import apply, d, issue, record, set_figures, unpermitted
+from tests.offices import apply, d, issue, noon, record, set_figures, unpermitted
 
 
 def notice(desk, case_id, **changes):
@@ -99,3 +99,18 @@ def test_an_edited_letter_takes_in_what_is_supplied_later(desk):
     assert letter.context.case.version == cases.get(desk, case_id).version
     assert ("Mud in the road." in letter.text, "Call me." in letter.text) == (True, True)
     assert checks.objections(letter) == []
+
+
+def test_an_edited_letter_takes_a_corrected_figure_and_leaves_like_numbers_alone(desk):
+    case_id = issue(desk)
+    desk.clock = noon("8/30")
+    record(desk, case_id, ev.PermitExtended(on=d("8/30"), days=30))
+    case = cases.get(desk, case_id)
+    entry = case.entries[-1]
+    letter = draft(desk, case_id, "extension")
+    letter = replace(letter, text=f"{letter.text}\n\nCall extension 130.")
+    timeline.correct(desk, case, entry.id, replace(entry.event, days=60), reason="Typo")
+    letter = drafts.redrafted(letter, desk.today)
+    assert "60 days" in letter.text
+    assert "August 30, 2027" in letter.text
+    assert letter.text == f"{letter.merged}\n\nCall extension 130."

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
-from erosiondesk.office.letters import checks, outbox
+from erosiondesk.office.letters import checks, drafts, outbox
 from erosiondesk.office.money import corrections, releases, sureties
 from erosiondesk.reports.board.summary import summary
 from tests.letters import assert_in_order, draft, printed
@@ -105,3 +105,10 @@ def test_the_boards_report_does_not_state_a_violation_that_was_set_aside(desk):
     )
     [line] = summary(desk, d("6/1"), d("6/10")).sections[-1].lines
     assert ("found no violation" in line, "Olive Owner" in line) == (True, False)
+
+
+def test_a_notice_of_intent_dated_before_its_entry_is_checked_like_any_other(desk):
+    case_id = unpermitted(desk, "2/1")
+    record(desk, case_id, ev.StopWorkPosted(on=d("2/1")), ev.NoticeOfIntent(on=d("2/5")))
+    early = drafts.redrafted(draft(desk, case_id, "notice_of_intent"), d("2/3"))
+    assert not any("overtaken" in each.text for each in checks.objections(early))

@@ -256,7 +256,8 @@ class Treasurer(RuleBasedStateMachine):
     def no_cent_appears_or_vanishes(self):
         found = [account_of(self.case(n).ledger) for n in (0, 1)]
         charges = [charge for account in found for charge in account.charges.values()]
-        forgiven = [e for n in (0, 1) for e in self.case(n).ledger if isinstance(e, ev.Forgiven)]
+        kinds = ev.FeeWaived | ev.WrittenOff | ev.WorkWrittenOff
+        forgiven = [e for n in (0, 1) for e in self.case(n).ledger if isinstance(e, kinds)]
         expected = {
             accounts.FEES: sum(c.paid for c in charges),
             accounts.CREDITS: sum(a.credit for a in found),

@@ -11,13 +11,13 @@ from erosiondesk.office.core import parties
 from erosiondesk.office.core.change import StaleForm
 from erosiondesk.office.core.records import Party
 from erosiondesk.office.letters import sent
-from erosiondesk.office.money import receipts, sureties
+from erosiondesk.office.money import corrections, fees, receipts, sureties
 from erosiondesk.office.people import editing, merging, names, overview
 from erosiondesk.office.people.editing import Contact
 from erosiondesk.problems import Refused
 from erosiondesk.reports import party_statement
 from tests.letters import draft, mail, send, text_of
-from tests.money import adopt, pay, post, take
+from tests.money import adopt, pay, post, refund, take
 from tests.offices import apply, d, issue, record, set_figures, unpermitted
 
 
@@ -241,3 +241,17 @@ def test_an_old_spelling_in_a_log_is_no_difference(desk, import_csv):
     import_csv("permits", log + "OLD-2,Andersen Homes,5/2/2026\n")
     assert listed(desk) == ["Anderson Homes"]
     assert page(desk, "Anderson Homes").cases.count() == 2
+
+
+def test_a_returned_check_is_owed_by_whoever_wrote_it(desk):
+    adopt(desk)
+    case_id = take(desk)
+    check = pay(desk, case_id, 550)
+    refund(desk, case_id, d("5/6"))
+    fees.charge_by_hand(desk, cases.get(desk, case_id), "other", d("5/7"), D(20), "Copies", "")
+    pay(desk, case_id, 20, on="5/7", payer="Cal Cole", method="cash")
+    corrections.bounce(desk, cases.get(desk, case_id), check, on=d("5/9"))
+    assert amounts(page(desk, "Cal Cole").owes) == []
+    assert (
+        overview.total(page(desk, "Ann Able").owes) == 550 + 30
+    )  # with the fee for a returned check

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, records_requests, sites, timeline
+from erosiondesk.office.core.records import Party
 from erosiondesk.office.documents import documents
 from erosiondesk.office.documents.photos import PhotoEntry
 from erosiondesk.office.money import adjustments
@@ -171,6 +172,16 @@ def released(desk, case_id, choices):
     gathered = bundle.gather(desk, cases.get(desk, case_id), choices)
     pdfs = (b"".join(chunks) for name, chunks in gathered.files if name.endswith(".pdf"))
     return " ".join(map(text_of, pdfs)), " ".join(gathered.withheld)
+
+
+def test_a_party_who_shares_the_complainants_surname_is_named_however_long_the_details(desk):
+    case_id = apply(desk, parties={"owner": Party("Tom Miller")})
+    case = cases.get(desk, case_id)
+    cases.edit(desk, case, replace(case.details, description="Grading. " * 30))
+    complaint = ev.Complaint(on=d("6/1"), about="Mud", complainant="Mary Miller")
+    record(desk, case_id, complaint, ev.Note(on=d("6/2"), text="Called Tom Miller"))
+    text, _ = released(desk, case_id, Choices(complainants=False))
+    assert ("Called Tom Miller" in text, "Mary" in text) == (True, False)
 
 
 def test_a_phone_number_is_withheld_however_it_is_typed(desk):

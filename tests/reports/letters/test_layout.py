@@ -141,7 +141,7 @@ def test_the_second_partial_release_shows_the_right_total(desk):
     second, first = (printed(desk, case_id, "surety_release", which) for which in (0, 1))
     assert "released $4,000.00" in second
     assert "$6,500.00 of it has been released, and $3,500.00 of it is still held" in second
-    assert "a total of $2,500.00 has been released, and $7,500.00 is still held" in first
+    assert "$2,500.00 of it has been released, and $7,500.00 of it is still held" in first
 
 
 def test_a_receipt_lists_every_case_that_it_paid(desk):

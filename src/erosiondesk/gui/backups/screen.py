@@ -106,7 +106,7 @@ class BackupsScreen(Screen):
         PasswordForm(self, self.desk).start()
 
     def refresh(self) -> None:
-        self.retitled.emit("Backups", "Backups, people and the audit trail")
+        self.retitled.emit("Backups", "Backups, logins and the audit trail")
         desk = self.desk
         is_shared = isinstance(desk.location, Server)
         self.status.show_lines([*self._status_lines()])

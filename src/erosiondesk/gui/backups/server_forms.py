@@ -21,7 +21,7 @@ _TLS = {
     "verify-full": "Required, and the server's certificate is checked",
     "prefer": "Used if the server supports it",
 }
-_NEXT = "Add your colleagues under Backups, People."
+_NEXT = "Add your colleagues under Backups, Logins."
 _NO_KEYRING = "This PC has no keyring, so you will be asked for the password each time."
 
 

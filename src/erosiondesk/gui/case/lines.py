@@ -57,7 +57,7 @@ def timeline(desk: Desk, case: Case) -> list[Line]:
     """The timeline's lines and the letters sent, newest first, with voided entries struck out."""
     today = desk.today
     dated: list[tuple[date, Line, TimelineLine | None]] = []
-    for row in timeline_rows(case, today):
+    for row in timeline_rows(desk, case):
         day = formatting.short_date(row.event.on, today) if row.event.on > EARLIEST else ""
         is_void = bool(row.entry and row.entry.is_void)
         entry = None if is_void else row.entry

@@ -13,6 +13,7 @@ from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money import receipt_forms
 from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.widgets.keyboard import add_mnemonics
+from erosiondesk.gui.widgets.labels import menu_text
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.actions import Actions
@@ -49,7 +50,7 @@ def fill_menu(menu: QMenu, parent: QWidget, desk: Desk, case: Case) -> None:
     menu.clear()
     for group in filter(None, (events, receipt_forms.fitting(desk, case))):
         for name in group:
-            menu.addAction(name.replace("&", "&&"), starts[name])
+            menu.addAction(menu_text(name), starts[name])
         menu.addSeparator()
     menu.addAction(f"{FIND}\tCtrl+J", lambda: FindStepForm(parent, desk, case).start())
     add_mnemonics(menu)

@@ -25,7 +25,7 @@ from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets import files, messages, painting
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.designer import load_form
-from erosiondesk.gui.widgets.labels import tooltip
+from erosiondesk.gui.widgets.labels import menu_text, tooltip
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.office.core import blobs
 from erosiondesk.office.core.desk import Desk
@@ -137,7 +137,7 @@ class DocumentsTab(QWidget):
         for letter in letters_for(desk, case):
             when = f"\t{formatting.short_date(letter.about.on, desk.today)}" if letter.about else ""
             self._letter_menu.addAction(
-                letter.title.replace("&", "&&") + when, partial(self._write_letter, letter)
+                menu_text(letter.title) + when, partial(self._write_letter, letter)
             )
 
     def _write_letter(self, letter: AvailableLetter) -> None:

@@ -12,6 +12,7 @@ from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.recording.violation_form import ViolationForm
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.labels import menu_text
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.deadlines import NEVER
@@ -123,7 +124,7 @@ class LadderView(QWidget):
 
     def _offer_step(self, picked: str | None) -> None:
         rung = self._rungs.get(picked or "")
-        self.step_button.setText(f"{rung.kind.action}…".replace("&", "&&") if rung else "")
+        self.step_button.setText(menu_text(f"{rung.kind.action}…") if rung else "")
         self.step_button.setAccessibleName(rung.kind.action if rung else "")
         self.step_button.setVisible(bool(rung and rung.kind.action))
 

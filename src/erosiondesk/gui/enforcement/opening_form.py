@@ -47,7 +47,6 @@ class OpeningForm(FormDialog):
         self.report = FieldSet()
         self.earlier = Banner()
         lookup = ParcelLookup(desk)
-        self._lookup = lookup
         self.site.add("address", specs_of(CaseDetails)["address"], editor=lookup.address)
         self.site.add("parcels", FieldSpec("Parcel numbers"), editor=lookup.numbers, beside=True)
         for role in _ROLES:

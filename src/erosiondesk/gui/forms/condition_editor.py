@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.gui.forms.editor_for import editor_for
 from erosiondesk.gui.forms.editors import Choice, CompoundEditor, Editor, TextEdit
-from erosiondesk.gui.widgets.labels import label
+from erosiondesk.gui.widgets.labels import label, link_button
 from erosiondesk.law.rules import facts
 from erosiondesk.law.rules.conditions import ALWAYS, Condition, all_of, any_of
 
@@ -30,12 +30,6 @@ _OF_A_NUMBER = {
 }
 
 
-def _link(text: str) -> QPushButton:
-    button = QPushButton(text, autoDefault=False)
-    button.setProperty("role", "link")
-    return button
-
-
 class _Test(QWidget):
     """One row: a fact, a comparison and a value."""
 
@@ -46,7 +40,7 @@ class _Test(QWidget):
         self._specs = specs
         self._fact, self._comparison = Choice(), Choice()
         self._value: Editor = TextEdit()
-        self.remove_button = _link("Remove")
+        self.remove_button = link_button("Remove")
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(0, 0, 0, 0)
         for widget, share in ((self._fact, 5), (self._comparison, 3), (self._value, 3)):
@@ -124,8 +118,8 @@ class _Group(QWidget):
         self._name = "", ""
         self._join = Choice()
         self._join.offer(_JOINS.items())
-        self._add_test, self._add_group = _link("Add a test"), _link("Add a group")
-        self.remove_button = _link("Remove the group")
+        self._add_test, self._add_group = link_button("Add a test"), link_button("Add a group")
+        self.remove_button = link_button("Remove the group")
         self.remove_button.setHidden(is_top)
         head, self._rows = QHBoxLayout(), QVBoxLayout()
         for widget in (self._join, self._add_test, self._add_group, self.remove_button):

@@ -41,6 +41,7 @@ from PySide6.QtWidgets import (
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
 from erosiondesk.gui import theme
+from erosiondesk.gui.widgets.labels import menu_text
 from erosiondesk.problems import Refused
 from erosiondesk.spreadsheets import values
 
@@ -214,7 +215,7 @@ class Flag(QCheckBox):
     changed = Signal()
 
     def __init__(self, text: str) -> None:
-        super().__init__(text.replace("&", "&&"))
+        super().__init__(menu_text(text))
         self.toggled.connect(self.changed)
 
     def value(self) -> bool:

@@ -143,7 +143,10 @@ class FieldSet(QWidget):
             try:
                 found[name] = field.editor.value()
             except ValueError as error:
-                problems.append(Problem(str(error), name))
+                if field.box.isHidden() and isinstance(field.editor, ParsedEdit):
+                    found[name] = None
+                else:
+                    problems.append(Problem(str(error), name))
             else:
                 if not field.box.isHidden() and (problem := field.spec.problem(name, found[name])):
                     problems.append(problem)

@@ -72,7 +72,7 @@ class HasHelp(Protocol):
 def topic_of(widget: QWidget) -> HelpTopic:
     """Return the help topic for a screen or form.
 
-    The visible tab's topic comes first, then the widget's own, then the manual's first page.
+    The visible tab's topic comes first, then the widget's own, then the clerk's day.
     """
     tabs = (each.currentWidget() for each in widget.findChildren(QTabWidget) if each.isVisible())
     topics = (each.help_topic for each in (*tabs, widget) if isinstance(each, HasHelp))

@@ -3,12 +3,11 @@
 from decimal import Decimal
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton
-
 from erosiondesk.gui.forms.editors import TextEdit
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.widgets.labels import link_button
 from erosiondesk.law.rules.facts import own_facts
 from erosiondesk.law.rules.pack import Fact
 from erosiondesk.office.core.desk import Desk
@@ -19,8 +18,7 @@ def offer_distances(desk: Desk, fields: FieldSet, parcels: TextEdit) -> None:
     """Put a link under each of those fields that the map can measure, from those parcels."""
     for fact in own_facts(desk.rules.pack):
         if fact.measured_to and fact.id in fields:
-            button = QPushButton("Measure it on the map…", autoDefault=False)
-            button.setProperty("role", "link")
+            button = link_button("Measure it on the map…")
             button.setAccessibleName(f"Measure {fact.title}")
             button.clicked.connect(partial(_measure, desk, fields, fact, parcels))
             fields.add_beneath(fact.id, button)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.labels import ElidedLabel
+from erosiondesk.gui.widgets.labels import ElidedLabel, menu_text
 from erosiondesk.law import events as ev
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -91,7 +91,7 @@ class OfferBar(QFrame):
 
     def _show_letters(self) -> None:
         for button, letter in zip(self._buttons, self._letters, strict=False):
-            button.setText(f"{letter.title}…".replace("&", "&&"))
+            button.setText(menu_text(f"{letter.title}…"))
         for index, button in enumerate(self._buttons):
             button.setVisible(index < len(self._letters))
         self.setVisible(bool(self._letters))

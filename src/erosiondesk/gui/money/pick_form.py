@@ -59,7 +59,10 @@ class MoneyForm(RecordForm):
     def follow_input(self) -> None:
         values, problems = self.fields.read()
         cautions = "\n".join(self.cautions_for(values))
+        is_new = cautions != self._cautions.text()
         self._cautions.show_text(cautions, Tone.DANGER)
+        if is_new:
+            self._answer.fill({"go_ahead": False})
         self._answer.set_shown("go_ahead", bool(cautions))
         # A reason that is yet to be typed changes no balance.
         blank = {p.field: "…" for p in problems if p.field in self._texts and p.field != "to"}

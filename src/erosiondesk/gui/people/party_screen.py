@@ -142,7 +142,9 @@ class PartyScreen(Screen):
 
     def _note_line(self, note: CallNote) -> Line:
         day = formatting.short_date(self.desk.local(note.entered_at).date(), self.desk.today)
-        return Line(note.text, detail=note.entered_by, trail=day, value=note)
+        return Line(
+            note.text, detail=self.desk.settings.name_of(note.entered_by), trail=day, value=note
+        )
 
     def _contact_lines(self) -> list[Line]:
         party = self.party

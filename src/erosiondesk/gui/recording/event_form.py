@@ -34,7 +34,7 @@ from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 _IRREGULAR = "Record as irregular"
 _REASON = FieldSpec("Why", hint="Kept with the original, which stays visible", required=True)
-_IRREGULAR_REASON = FieldSpec(
+IRREGULAR_REASON = FieldSpec(
     "If it really happened this way, say why", hint="It will stay marked irregular"
 )
 
@@ -80,7 +80,7 @@ class EventForm(FormDialog):
         for part in (self.follows, self.objection, self.reasons):
             self.aside.addWidget(part)
         self.aside.addStretch()
-        self.reasons.add("irregular_because", _IRREGULAR_REASON)
+        self.reasons.add("irregular_because", IRREGULAR_REASON)
         if correcting:
             self.reasons.add("reason", _REASON)
             self.fields.fill(correcting.event)

@@ -13,7 +13,7 @@ from erosiondesk.fillable.reading import FilledForm, Identity
 from erosiondesk.gui.forms.editors import ParsedEdit
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.recording.event_form import EventForm
+from erosiondesk.gui.recording.event_form import IRREGULAR_REASON, EventForm
 from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.viewer.viewer import Viewable, Viewer
@@ -29,9 +29,6 @@ from erosiondesk.pages.opening import open_pages
 from erosiondesk.problems import Refused
 
 _RECEIVED = FieldSpec("We received it on", FieldType.DATE, required=True)
-_IRREGULAR = FieldSpec(
-    "If it really happened this way, say why", hint="It will stay marked irregular"
-)
 
 
 def mark_up(
@@ -120,7 +117,7 @@ class PermitteeForm(FormDialog):
             shown = max(map(int, used), default=0) + 1 if form.has_fields else count
             for row in range(shown):
                 self._add_row(columns, row)
-        self.fields.add("irregular_because", _IRREGULAR)
+        self.fields.add("irregular_because", IRREGULAR_REASON)
         self.fields.set_shown("irregular_because", False)
         self._new = Banner()
         self.aside.addWidget(self._new)

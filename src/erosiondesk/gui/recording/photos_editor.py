@@ -14,7 +14,7 @@ from erosiondesk import formatting
 from erosiondesk.gui import theme
 from erosiondesk.gui.forms.editors import Choice, CompoundEditor, TextEdit
 from erosiondesk.gui.widgets import drawing, files, messages
-from erosiondesk.gui.widgets.labels import label
+from erosiondesk.gui.widgets.labels import label, link_button
 from erosiondesk.law import events as ev
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -55,8 +55,7 @@ class _PhotoRow(QWidget):
         self.caption, self.photographer = (TextEdit(spec.hint) for spec in photos.SPECS.values())
         self.photographer.setPlaceholderText("Taken by the inspector")
         self.finding = Choice()
-        self.remove = QPushButton("Take off", autoDefault=False)
-        self.remove.setProperty("role", "link")
+        self.remove = link_button("Take off")
         self._about = label(role="muted")
         self._trouble = ""
         grid = QGridLayout(self)

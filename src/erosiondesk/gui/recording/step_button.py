@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 from erosiondesk.gui import theme
 from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.widgets.keyboard import add_mnemonics
+from erosiondesk.gui.widgets.labels import menu_text
 from erosiondesk.law.events import Event
 from erosiondesk.law.explain.next_steps import ANSWERS, in_words
 from erosiondesk.office.core.desk import Desk
@@ -38,11 +39,11 @@ class StepButton(QPushButton):
         self._steps = steps
         self._menu.clear()
         for text, step in steps.items():
-            self._menu.addAction(text, partial(self._run_step, step))
+            self._menu.addAction(menu_text(text), partial(self._run_step, step))
         add_mnemonics(self._menu)
         has_menu = len(steps) > 1
         self.setMenu(self._menu if has_menu else None)  # type: ignore[arg-type]
-        self.setText(several if has_menu else next(iter(steps), ""))
+        self.setText(menu_text(several if has_menu else next(iter(steps), "")))
         theme.restyle(self, drops=has_menu)
         self.setVisible(bool(steps))
 

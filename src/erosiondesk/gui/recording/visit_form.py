@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout
 
 from erosiondesk.fields import FieldSpec
+from erosiondesk.formatting import folded
 from erosiondesk.gui.forms.editors import CheckBoxList, Choice, CompoundEditor, TextEdit
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.help.topics import HelpTopic
@@ -62,13 +63,9 @@ class FindingsEditor(CompoundEditor):
         )
 
     def set_value(self, value: Sequence[ev.Finding]) -> None:
+        listed = {folded(row[0].value()): row for row in self._rows[:-1]}
         for finding in value:
-            same = (
-                row
-                for row in self._rows
-                if row[0].value().casefold() == finding.practice.casefold()
-            )
-            name, result, note = next(same, self._rows[-1])
+            name, result, note = listed.pop(folded(finding.practice), self._rows[-1])
             name.set_value(finding.practice)
             result.set_value(finding.result)
             note.set_value(finding.note)

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QTransform
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QMenu
 
 from erosiondesk import formatting
 from erosiondesk.gui.review import plan_forms
@@ -14,6 +14,7 @@ from erosiondesk.gui.review.measurement import Measurement, Reading, Tool
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.viewer.viewer import Viewer
 from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets.labels import link_button, menu_text
 from erosiondesk.law.review import measuring, plan_checks
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.documents import scales
@@ -23,15 +24,6 @@ _MEASURE_AGAIN = (
     "The scale has changed. Any checklist figure that you measured on this sheet still has its "
     "old value, so measure it again."
 )
-
-
-def link_button(text: str, menu: QMenu | None = None) -> QPushButton:
-    button = QPushButton(text, autoDefault=False)
-    button.setProperty("role", "link")
-    if menu:
-        button.setProperty("drops", True)
-        button.setMenu(menu)
-    return button
 
 
 class MeasuringTools(QObject):
@@ -182,7 +174,7 @@ class MeasuringTools(QObject):
         self._use_menu.clear()
         for name in (each for each in reading.figures if each in self._figures):
             use = partial(self.figure_measured.emit, name, reading.value)
-            self._use_menu.addAction(self._figures[name], use)
+            self._use_menu.addAction(menu_text(self._figures[name]), use)
         self._use_button.setVisible(not self._use_menu.isEmpty())
         viewer.canvas.setCursor(
             Qt.CursorShape.CrossCursor if measurement else Qt.CursorShape.OpenHandCursor

@@ -25,7 +25,6 @@ from erosiondesk.office.cases import determinations
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.money import fees, schedules
-from erosiondesk.problems import Refused
 from erosiondesk.spreadsheets.values import split_list
 
 _ANSWERS = {
@@ -81,7 +80,9 @@ class PermitQuestion(FormDialog):
         parcels = self.panel.who.editor("parcels")
         assert isinstance(parcels, TextEdit)
         offer_distances(desk, self.panel.facts, parcels)
-        self.add_secondary_button("Make it an application", self._start_application)
+        self.add_secondary_button(
+            "Make it an application", lambda: self.attempt(self._start_application)
+        )
 
     def follow_input(self) -> None:
         site = self._case_details().site
@@ -138,11 +139,6 @@ class PermitQuestion(FormDialog):
         )
 
     def _start_application(self) -> None:
-        try:
-            self.check_fields()
-        except Refused as refusal:
-            self.show_refusal(refusal)
-            return
         details = self._case_details()
         self.accept()
         self.application_wanted.emit(details)

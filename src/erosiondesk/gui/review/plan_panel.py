@@ -11,12 +11,13 @@ from erosiondesk.fields import specs_of
 from erosiondesk.gui import theme
 from erosiondesk.gui.review import plan_forms
 from erosiondesk.gui.review.measurement import Tool
-from erosiondesk.gui.review.measuring_tools import MeasuringTools, link_button
+from erosiondesk.gui.review.measuring_tools import MeasuringTools
 from erosiondesk.gui.viewer.viewer import Viewable, Viewer
 from erosiondesk.gui.viewer.windows import ViewerWindow
 from erosiondesk.gui.widgets import messages, painting
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.files import choose_several
+from erosiondesk.gui.widgets.labels import link_button
 from erosiondesk.law.review.checklist import Pin, PlanRevision, ReviewRound
 from erosiondesk.law.review.plan_checks import PLAN_CHECKS, PlanFigures
 from erosiondesk.office.cases import reviews

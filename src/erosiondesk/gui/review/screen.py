@@ -30,7 +30,7 @@ from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.keyboard import follow_layout, press_on_ctrl_enter
-from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
+from erosiondesk.gui.widgets.labels import Banner, ElidedLabel, menu_text
 from erosiondesk.gui.widgets.line_list import LineList
 from erosiondesk.law.explain.next_steps import DECISIONS
 from erosiondesk.law.review.checklist import ChecklistItem, Pin, ReviewRound
@@ -114,6 +114,10 @@ class ReviewScreen(Screen):
     @property
     def case(self) -> Case:
         return self._case
+
+    @property
+    def way_back(self) -> Route:
+        return ToReview(self._case_id, self._round.key if self._round else -1)
 
     def follow_route(self, route: Route) -> None:
         assert isinstance(route, ToReview)
@@ -333,7 +337,7 @@ class ReviewScreen(Screen):
         self._usual_menu.clear()
         for comment in reviews.usual_comments(self.desk, self.items.value):
             self._usual_menu.addAction(
-                comment.replace("&", "&&")[:90], partial(self.fields.fill, {"comment": comment})
+                menu_text(comment[:90]), partial(self.fields.fill, {"comment": comment})
             )
         if self._usual_menu.isEmpty():
             hint = self._usual_menu.addAction(

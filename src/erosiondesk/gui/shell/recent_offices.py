@@ -12,6 +12,7 @@ from erosiondesk.gui.forms.view_dialog import ViewDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.widgets.labels import menu_text
 from erosiondesk.gui.widgets.line_list import LineList
 from erosiondesk.office import several_offices
 from erosiondesk.office.core.desk import Desk
@@ -48,7 +49,7 @@ def fill_menu(menu: QMenu, window: QWidget, desk: Desk, open_office: Opener) -> 
     menu.clear()
     for submenu in menu.findChildren(QMenu):
         submenu.deleteLater()
-    titles = {x: f"{name} ({x})".replace("&", "&&") for x, name in recent().items()}
+    titles = {x: menu_text(f"{name} ({x})") for x, name in recent().items()}
     for address, title in titles.items():
         menu.addAction(title, partial(open_office, parse_location(address), None))
     menu.addSeparator()

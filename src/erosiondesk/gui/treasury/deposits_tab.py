@@ -118,6 +118,7 @@ class DepositForm(FormDialog):
         self._desk = desk
         self._waiting = deposits.waiting(desk)
         self._offered: set[int] = set()
+        self._unchecked: set[int] = set()  # remembered while a payment is outside the dates
         self.fields = self.add_fields()
         self.fields.add("on", deposits.DEPOSITED_ON, desk)
         self.fields.add("note", deposits.NOTE, beside=True)
@@ -135,10 +136,10 @@ class DepositForm(FormDialog):
     def follow_input(self) -> None:
         in_range = self._in_range()
         shown = in_range if len(in_range) <= _MAX_CHECK_BOXES else {}
-        checked = set(shown) - self._left_out()
+        self._unchecked = self._left_out()
         self._boxes.offer({index: _in_words(tender) for index, tender in shown.items()})
         self._offered = set(shown)
-        self._boxes.set_value(checked)
+        self._boxes.set_value(set(shown) - self._unchecked)
         self._show_total()
 
     def save(self) -> None:
@@ -156,7 +157,7 @@ class DepositForm(FormDialog):
         return {n: each for n, each in enumerate(self._waiting) if first <= each.first.on <= last}
 
     def _left_out(self) -> set[int]:
-        return self._offered - set(self._boxes.value())
+        return (self._unchecked | self._offered) - set(self._boxes.value())
 
     def _chosen(self) -> list[Tender]:
         left_out = self._left_out()

@@ -3,10 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, Signal
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from erosiondesk.gui.widgets import drawing
-from erosiondesk.gui.widgets.labels import ElidedLabel
+from erosiondesk.gui.widgets.labels import ElidedLabel, link_button
 from erosiondesk.pages.base import Pages, Rect
 
 Match = tuple[int, QRectF]
@@ -25,8 +25,7 @@ class FindBar(QWidget):
         self._box.setAccessibleName("Find in the document")
         self._status = ElidedLabel()
         self._status.setProperty("role", "muted")
-        button = QPushButton("Next", autoDefault=False)
-        button.setProperty("role", "link")
+        button = link_button("Next")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self._box, 1)

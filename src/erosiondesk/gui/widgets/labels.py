@@ -1,10 +1,10 @@
-"""Labels that show plain text, never HTML."""
+"""Labels and link buttons that show plain text, never HTML."""
 
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QWidget
 
 from erosiondesk.gui import theme
 from erosiondesk.gui.theme import Tone
@@ -21,6 +21,20 @@ def label(text: str = "", role: str = "") -> QLabel:
 def tooltip(text: str) -> str:
     """The text as escaped HTML, because a tooltip has no plain-text mode."""
     return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    """The text for a menu or a button, where a single & would mark the Alt key."""
+    return text.replace("&", "&&")
+
+
+def link_button(text: str, menu: QMenu | None = None) -> QPushButton:
+    button = QPushButton(menu_text(text), autoDefault=False)
+    button.setProperty("role", "link")
+    if menu:
+        button.setProperty("drops", True)
+        button.setMenu(menu)
+    return button
 
 
 class Banner(QLabel):

@@ -26,7 +26,7 @@ from erosiondesk.gui import theme
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.theme import STATUS_TONES
 from erosiondesk.gui.widgets import painting
-from erosiondesk.gui.widgets.labels import tooltip
+from erosiondesk.gui.widgets.labels import menu_text, tooltip
 from erosiondesk.gui.widgets.line_list import Index
 from erosiondesk.law.status import Status
 from erosiondesk.office.core.listing import AnyListing, Cells, Column, StopWorkText
@@ -266,7 +266,7 @@ class ListTable(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._arranging = False
         for position, column in enumerate(self._model.columns):
-            action = self.columns_menu.addAction(column.header)
+            action = self.columns_menu.addAction(menu_text(column.header))
             action.setCheckable(True)
             action.setChecked(not self.isColumnHidden(position))
             action.setEnabled(position > 0)

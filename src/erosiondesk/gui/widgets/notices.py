@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.gui.widgets.labels import Banner, link_button
 
 _UNFOLDED = 2
 _GRAVEST_FIRST = (Tone.DANGER, Tone.WARNING, Tone.INFO, Tone.GOOD, Tone.NEUTRAL)
@@ -31,7 +31,7 @@ class Notices(QWidget):
         self._rows: list[QWidget] = []
         self._column = QVBoxLayout()
         self._column.setSpacing(4)
-        self._fold = _link("")
+        self._fold = link_button("")
         self._fold.setAccessibleName("More notices")
         self._fold.clicked.connect(self._toggle)
         self._is_unfolded = False
@@ -59,7 +59,7 @@ class Notices(QWidget):
         layout.addWidget(banner, 1)
         banner.show_text(notice.text, notice.tone)
         if notice.button:
-            layout.addWidget(button := _link(notice.button))
+            layout.addWidget(button := link_button(notice.button))
             button.clicked.connect(lambda: notice.action())  # noqa: PLW0108
         self._column.addWidget(row)
         row.show()
@@ -68,9 +68,3 @@ class Notices(QWidget):
     def _toggle(self) -> None:
         self._is_unfolded = not self._is_unfolded
         self.show_notices(self._notices)
-
-
-def _link(text: str) -> QPushButton:
-    button = QPushButton(text)
-    button.setProperty("role", "link")
-    return button

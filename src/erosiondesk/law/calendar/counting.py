@@ -108,8 +108,7 @@ def count(
         case "business_days" | "working_days":
             return _open_days(day, period, _why_not(period.unit, calendar))
         case "years":
-            last = day - DAY if (day.month, day.day) == (2, 29) else day
-            return CountedPeriod(day, period, last.replace(year=day.year + period.count), {})
+            return CountedPeriod(day, period, day + _length_of(period), {})
         case "days" | "weeks" | "months":
             return _calendar_days(day, period, _state_skips(state_rule, calendar))
         case "hours":

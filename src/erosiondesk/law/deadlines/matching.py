@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from erosiondesk.formatting import folded
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.deadlines import Deadline
 from erosiondesk.law.events.references import reference_of
@@ -20,7 +21,7 @@ def is_about(event: ev.Event, deadline: Deadline, subjects: Subjects) -> bool:
         return any(each.order in links for each in subjects.get(event.order, ()))
     named = event.value_of(deadline.clock.same_field)
     started_for = deadline.trigger.value_of(deadline.clock.same_field)
-    return not named or str(named).casefold().split() == str(started_for).casefold().split()
+    return not named or folded(str(named)) == folded(str(started_for))
 
 
 def links_to(kind: type[ev.Event], trigger: ev.Event, subjects: Subjects) -> set[int]:

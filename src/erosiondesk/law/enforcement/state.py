@@ -133,7 +133,7 @@ class EnforcementState(Struct):
     def has_followed(self, event: ev.Event, *kinds: type[ev.Event]) -> bool:
         """Whether an event of one of those kinds has come after that one."""
         latest = (self._latest.get(kind.kind) for kind in kinds)
-        position = self._position[event.order]
+        position = self._position.get(event.order, len(self.events))  # It may be yet to come.
         return any(later and self._position[later.order] > position for later in latest)
 
     def first_uncited(self) -> tuple[date, ev.Violation] | None:

@@ -136,7 +136,3 @@ class AppealWithdrawn(AppealEvent, frozen=True, kw_only=True):
     action = "Record that it was withdrawn"
     concerns: WhichAppeal = ()
     against: AppealAgainst = ""
-
-
-#: The steps that follow the filing of an appeal.
-AppealStep = HearingSet | HearingHeld | AppealDecided | AppealWithdrawn

@@ -236,5 +236,5 @@ class TaxRollCorrected(WorkEntry, frozen=True, kw_only=True):
 Asking = RefundRequested | SuretyDemanded
 #: The entries that name a payee.
 PaidOut = Refunded | WorkRefunded | SuretyReleased
-#: The entries that name the authority for giving up a debt.
-Forgiven = FeeWaived | WrittenOff | WorkWrittenOff
+#: The entries that pay a fee, or take a payment back.
+PAYING_A_FEE = (FeePaid, CreditUsed, Refunded)

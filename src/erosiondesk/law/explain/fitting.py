@@ -6,7 +6,13 @@ from datetime import datetime
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.explain.ladder import ladder, what_is_next
-from erosiondesk.law.explain.next_steps import Kinds, next_steps, steps_to_meet, to_settle
+from erosiondesk.law.explain.next_steps import (
+    Kinds,
+    next_steps,
+    steps_to_meet,
+    to_collect_from_surety,
+    to_settle,
+)
 from erosiondesk.law.replay.assessment import Assessment
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Pack
@@ -76,8 +82,7 @@ def _likely(assessment: Assessment, now: datetime) -> Iterator[type[ev.Event]]:
         yield from _USUAL.get(status, ())
     yield from [ev.Violation] * (status not in ENDED)
     if work.owed and account.surety_held:
-        has_cash = any(share.type == ev.CASH for share in account.live_shares)
-        yield ev.SuretyDraw if has_cash or account.open_demands else ev.SuretyDemanded
+        yield to_collect_from_surety(account)
     if not state.is_in_compliance:
         yield from (ev.Compliance, ev.VillageInspection)
         running = [each for each in running if each.clock.id != rule_ids.PERMIT_EXPIRY]

@@ -170,7 +170,7 @@ def possible_violations(assessment: Assessment, now: datetime) -> list[PossibleV
 
     def is_covered(possible: PossibleViolation) -> bool:
         covering = (each for each in recorded if each.violation.on <= possible.first <= each.last)
-        return any(possible.provision in ("", each.violation.provision) for each in covering)
+        return any(each.is_of(possible.provision) for each in covering)
 
     found = (possible for possible in _candidates(assessment, now) if not is_covered(possible))
     return sorted(found, key=lambda possible: possible.first, reverse=True)
@@ -207,7 +207,7 @@ def _days_found_deficient(visits: list[ev.VillageInspection], practice: str) -> 
     days: list[date] = []
     for visit in visits:
         for finding in visit.findings:
-            if finding.practice.casefold().split() == practice.casefold().split():
+            if formatting.folded(finding.practice) == formatting.folded(practice):
                 days = [] if finding.result == "good" else [*days, visit.on]
     return tuple(dict.fromkeys(days))
 

@@ -154,9 +154,14 @@ def _enforcing(assessment: Assessment, today: date) -> type[ev.Event] | None:
             draws_first = any(gate.id == rule_ids.SURETY_DRAWN_FIRST for gate in gates)
             if not (kind is ev.BillSent and account.surety_held and draws_first):
                 return kind
-            has_cash = any(share.type == ev.CASH for share in account.live_shares)
-            return ev.SuretyDraw if has_cash or account.open_demands else ev.SuretyDemanded
+            return to_collect_from_surety(account)
     return ev.Compliance if assessment.result.enforcement(today).uncured else None
+
+
+def to_collect_from_surety(account: Account) -> type[ev.Event]:
+    """Cash can be drawn at once. A bond or letter of credit pays only on demand."""
+    has_cash = any(share.type == ev.CASH for share in account.live_shares)
+    return ev.SuretyDraw if has_cash or account.open_demands else ev.SuretyDemanded
 
 
 def _on_site(result: ReplayResult, open_deadlines: list[Deadline]) -> Kinds:

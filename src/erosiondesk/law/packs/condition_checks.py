@@ -108,7 +108,13 @@ def _search(
 def circle_in(pack: Pack, specs: Specs) -> str | None:
     """A sentence on any steps that require each other, so that none of them can come first."""
     for day in {date.min, *(gate.since for gate in pack.gate)}:
-        gates = [gate for gate in in_force(pack.gate, day) if not gate.warn_only]
+        # Gates before different steps share ids, so each step's are versioned apart.
+        gates = [
+            gate
+            for action in dict.fromkeys(name for each in pack.gate for name in each.actions)
+            for gate in in_force((each for each in pack.gate if action in each.actions), day)
+            if not gate.warn_only
+        ]
         for gate in (gate for gate in gates if gate.requires):
             for action in gate.actions:
                 if circle := _circle([action], [], gates, specs, count()):

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from erosiondesk.formatting import folded
 from erosiondesk.law.packs import shipped
 from erosiondesk.law.rules.pack import TABLE_NAMES, WISCONSIN, Pack, Rule
 from erosiondesk.law.rules.readings import TIME_COMPUTATION
@@ -54,9 +55,7 @@ def with_wisconsin_law(pack: Pack, applies: bool) -> Pack:
 def is_ordinance_of(name: str, municipality: str) -> bool:
     """Whether an office of that name is that municipality. Either may leave out "Village of"."""
     pattern = rf"(?:({'|'.join(KINDS)}) of )?(.*?)(?:,.*)?"
-    found = (
-        re.fullmatch(pattern, " ".join(text.casefold().split())) for text in (name, municipality)
-    )
+    found = (re.fullmatch(pattern, folded(text)) for text in (name, municipality))
     (kind, place), (other_kind, other_place) = (each.groups() for each in found if each)
     return place == other_place and (kind == other_kind or None in (kind, other_kind))
 

@@ -94,19 +94,27 @@ def _corrected(own: Sequence[Rule], former: Sequence[Rule], current: Sequence[Ru
     """Each version of each rule, with the current value in any field that it has as shipped."""
     was, now = _by_identity(former), _by_identity(current)
     corrected: list[Rule] = []
-    seen: dict[object, int] = defaultdict(int)
     for rule in own:
         key = identity(rule)
-        # A rule's variants, such as its periods for large and small sites, pair up in order.
-        variant = seen[key, rule.since]
-        seen[key, rule.since] += 1
-        if variant < len(was[key]) == len(now[key]):
-            old, new = asdict(was[key][variant]), asdict(now[key][variant])
+        variants = [each for each in own if (identity(each), each.since) == (key, rule.since)]
+        place = _place_as_shipped(rule, variants, was[key])
+        if place is not None and len(was[key]) == len(now[key]):
+            old, new = asdict(was[key][place]), asdict(now[key][place])
             unedited = {name: new[name] for name, v in asdict(rule).items() if v == old[name]}
             corrected.append(replace(rule, **unedited))
         else:
             corrected.append(rule)
     return corrected
+
+
+def _place_as_shipped(rule: Rule, own: Sequence[Rule], former: Sequence[Rule]) -> int | None:
+    """Which of a shipped rule's variants, such as its periods for large and small sites, it is.
+
+    They pair up in order, or by their conditions once the office has added or removed one.
+    """
+    if len(own) == len(former):
+        return own.index(rule)
+    return next((n for n, each in enumerate(former) if each.when == rule.when), None)
 
 
 def _with_new_rules(

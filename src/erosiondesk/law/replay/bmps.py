@@ -5,6 +5,7 @@ from datetime import date
 
 from msgspec import Struct
 
+from erosiondesk.formatting import folded
 from erosiondesk.law import events as ev
 
 USUAL_BMPS = ("Silt fence", "Tracking pad", "Inlet protection")
@@ -20,24 +21,20 @@ class Bmp(Struct):
     open_finding: ev.Finding | None = None
 
 
-def _key(name: str) -> str:
-    return " ".join(name.casefold().split())
-
-
 def findings_after(event: ev.Event, before: Mapping[str, ev.Finding]) -> dict[str, ev.Finding]:
     """The open findings after an event. One stays open until its BMP is in order or removed."""
     findings = dict(before)
     if isinstance(event, ev.VillageInspection):
-        findings |= {_key(finding.practice): finding for finding in event.findings}
+        findings |= {folded(finding.practice): finding for finding in event.findings}
     if isinstance(event, ev.BmpRemoved):
-        findings.pop(_key(event.practice), None)
+        findings.pop(folded(event.practice), None)
     return {key: finding for key, finding in findings.items() if finding.result != "good"}
 
 
 def overlooks_a_finding(visit: ev.Event, open_findings: Mapping[str, ev.Finding]) -> bool:
     """Whether a visit says nothing about one of the open findings."""
     findings = visit.findings if isinstance(visit, ev.VillageInspection) else ()
-    return bool(open_findings.keys() - {_key(finding.practice) for finding in findings})
+    return bool(open_findings.keys() - {folded(finding.practice) for finding in findings})
 
 
 def bmps_of(events: Iterable[ev.Event]) -> list[Bmp]:
@@ -46,7 +43,7 @@ def bmps_of(events: Iterable[ev.Event]) -> list[Bmp]:
     open_findings: dict[str, ev.Finding] = {}
 
     def named(name: str) -> Bmp:
-        return found.setdefault(_key(name), Bmp(name.strip() or "Not named"))
+        return found.setdefault(folded(name), Bmp(name.strip() or "Not named"))
 
     for event in ev.in_order(events):
         if isinstance(event, ev.VillageInspection | ev.BmpRemoved):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from erosiondesk.formatting import folded
 from erosiondesk.law import events as ev
 from erosiondesk.law.events.references import chosen, reference_of
 
@@ -33,9 +34,9 @@ class OpenItems:
     def concerned_by(self, event: ev.Event) -> list[ev.Event]:
         candidates = self.candidates_for(event)
         if isinstance(event, ev.StockpileStabilized | ev.StockpileRemoved) and event.pile:
-            name = event.pile.casefold().split()
+            name = folded(event.pile)
             piles = (each for each in candidates if isinstance(each, ev.StockpilePlaced))
-            named: list[ev.Event] = [each for each in piles if each.pile.casefold().split() == name]
+            named: list[ev.Event] = [each for each in piles if folded(each.pile) == name]
             candidates = candidates if event.concerns else named
         return chosen(event, candidates)
 

@@ -59,6 +59,7 @@ class _Replay:
             had_findings = bool(state.open_findings)
             state.apply(event, concerned)
             is_routine = isinstance(event, _ROUTINE) and state.permitting.status is summary.status
+            is_routine = is_routine and not isinstance(event, ev.WorkStarted)
             if isinstance(event, _FINDS):
                 update_comply_by(state, event)
                 is_routine = is_routine and not (had_findings or state.open_findings)

@@ -106,7 +106,10 @@ class ReplayResult:
         decisions = [
             step.event
             for step in self.steps
-            if isinstance(step.event, ev.AppealDecided) and first <= step.event.on < until
+            if isinstance(step.event, ev.AppealDecided)
+            and first <= step.event.on < until
+            and not step.no_effect
+            and not any(_is_about_village_work(appeal) for appeal in step.concerned)
         ]
         own = (each.events for each in self.applications if each.permit is permit)
         approvals = [event for event in next(own, ()) if isinstance(event, ev.Approved)][-1:]
@@ -153,3 +156,8 @@ class ReplayResult:
 
     def _count_through(self, day: date) -> int:
         return bisect_right(self.steps, day, key=lambda step: step.event.on)
+
+
+def _is_about_village_work(appeal: ev.Event) -> bool:
+    kinds = (ev.NoticeOfIntent.kind, ev.BillSent.kind)
+    return isinstance(appeal, ev.AppealFiled) and appeal.against in kinds

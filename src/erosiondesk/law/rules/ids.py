@@ -24,6 +24,8 @@ TIME_GIVEN = "time_given"
 WINDOW_OPEN = "window_open"
 APPROVED_PLAN = "approved_plan"
 PERMIT_IN_FORCE = "permit_in_force"
+START_NOTICE = "start_notice"
+BMP_NOTICE = "bmp_notice"
 
 # Rules of office policy, which every pack gets when it is loaded.
 APPEAL_FILING = "appeal_filing"
@@ -60,7 +62,7 @@ INFORMATION_REFERENCE = "information_request"
 #: The clocks that the program itself starts, so that they have no `starts_with`.
 BUILT_IN = (REVIEW_DECISION, DEEMED_APPROVAL, PERMIT_EXPIRY, SURETY_EXPIRY, COMPLY_BY, RAIN_TIMING)
 #: The clocks that are conditions of a permit. A site that never had a permit owes none of them.
-PERMIT_DUTIES = frozenset({"start_notice", "bmp_notice", WEEKLY_INSPECTION, RAIN_INSPECTION})
+PERMIT_DUTIES = frozenset({START_NOTICE, BMP_NOTICE, WEEKLY_INSPECTION, RAIN_INSPECTION})
 
 
 class ExpectedRule(NamedTuple):

@@ -89,7 +89,7 @@ class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
 class Clock(Rule, frozen=True, kw_only=True):
     """A rule for a deadline, waiting period or task: what starts it, and what ends it.
 
-    The review clocks and the permit's term have no `starts_with`: `PermitState` runs them.
+    The review clocks and the permit's term have no `starts_with`: the replay runs them.
     """
 
     title: str
@@ -136,6 +136,10 @@ class Clock(Rule, frozen=True, kw_only=True):
     @property
     def is_permission(self) -> bool:
         return self.kind in ("wait", "allowance")
+
+    @property
+    def is_office_duty(self) -> bool:
+        return self.owed_by == "village" and not self.is_permission
 
     @property
     def owner(self) -> str:

@@ -1,6 +1,6 @@
 """Finding the cases on which something happened while the clerk was away."""
 
-from datetime import UTC, date, datetime, time
+from datetime import date
 
 from sqlalchemy import select, union
 
@@ -10,7 +10,7 @@ from erosiondesk.store import tables as t
 
 def cases_changed_since(desk: Desk, first: date) -> list[int]:
     """The cases that staff changed from that day on, and those on which a deadline ended."""
-    start = datetime.combine(first, time(), desk.rules.zone).astimezone(UTC).replace(tzinfo=None)
+    start = desk.start_of(first)
     deadlines = t.deadline_rows.c
     changed = union(
         select(t.audit.c.case_id).where(t.audit.c.made_at >= start),

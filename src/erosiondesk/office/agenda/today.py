@@ -63,7 +63,7 @@ def today(desk: Desk) -> Today:
         return TodayGroup(items, sum(total for _, total in matching))
 
     deemed = group(_is_deemed_approval)
-    owed = group(lambda clock: _is_ours(clock) and not _is_deemed_approval(clock))
+    owed = group(lambda clock: clock.is_office_duty and not _is_deemed_approval(clock))
     # The nearest deemed approval is always first. Others that are weeks away are sorted by date.
     leading = max(
         sum((item.warn_on - now.date()).days <= DEEMED_APPROVAL_LEAD_DAYS for item in deemed.items),
@@ -87,7 +87,7 @@ def urgent_count(desk: Desk) -> int:
     on = desk.today
     rows = t.deadline_rows.c
     reminders = t.reminders.c
-    ours = [c.id for c in desk.rules.pack.clock if _is_ours(c) and c.kind == "deadline"]
+    ours = [c.id for c in desk.rules.pack.clock if c.is_office_duty and c.kind == "deadline"]
     is_near = (rows.warn_day <= on) | (
         (rows.rule == rule_ids.DEEMED_APPROVAL) & (rows.warn_day <= on + 7 * DAY)
     )
@@ -124,10 +124,6 @@ def _last_day(clock: Clock, on: date) -> date:
     if clock.owed_by == "village":
         return on + timedelta(clock.warn_days) if clock.warn_days else date.max
     return on + timedelta(1 if clock.routine else LOOKAHEAD_DAYS)
-
-
-def _is_ours(clock: Clock) -> bool:
-    return clock.owed_by == "village" and not clock.is_permission
 
 
 def _is_deemed_approval(clock: Clock) -> bool:

@@ -1,7 +1,7 @@
 """The audit trail: a case's history, and the list of every change."""
 
 from collections.abc import Mapping
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime
 
 import msgspec
 from msgspec import Struct
@@ -82,9 +82,6 @@ def changes(
     `first` and `last` are dates in the village's time zone. `case` is any part of a case number.
     """
 
-    def start_of(day: date) -> datetime:
-        return datetime.combine(day, time(), desk.rules.zone).astimezone(UTC).replace(tzinfo=None)
-
     def summary(pair_json: str) -> str:
         before, after = msgspec.json.decode(pair_json)
         return AuditRow(datetime.min, "", "", before, after, "").summary.replace("\n", " · ")
@@ -107,9 +104,9 @@ def changes(
     if who:
         ids = ids.where(_AUDIT.who == who)
     if first:
-        ids = ids.where(_AUDIT.made_at >= start_of(first))
+        ids = ids.where(_AUDIT.made_at >= desk.start_of(first))
     if last:
-        ids = ids.where(_AUDIT.made_at < start_of(last + DAY))
+        ids = ids.where(_AUDIT.made_at < desk.start_of(last + DAY))
     if key := keys.number_key(case):
         ids = ids.where(t.cases.c.number_key.contains(key))
     return Listing(desk, "Audit trail", fields, ids, (_AUDIT.id.desc(),))

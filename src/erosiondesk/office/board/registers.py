@@ -140,11 +140,13 @@ def deemed_approved(desk: Desk, first: date, last: date) -> Listing:
 
 def sites_at_work(desk: Desk, first: date, last: date) -> int:
     """How many sites had work started by the end of the period and not ended before its start."""
-    started = {each.case_id for each in events_between(desk, [ev.WorkStarted], date.min, last)}
+    starts = events_between(desk, [ev.WorkStarted], date.min, last)
+    started = {each.case_id: each.event.on for each in starts}  # the latest start of each
     endings = events_between(
         desk, [ev.FinalStabilization, ev.Closed, ev.Withdrawn], date.min, first
     )
-    return len(started - {each.case_id for each in endings if each.event.on < first})
+    ended = {x.case_id for x in endings if started.get(x.case_id, date.max) <= x.event.on < first}
+    return len(started.keys() - ended)
 
 
 def on_parcel(desk: Desk, parcel: str) -> list[Case]:

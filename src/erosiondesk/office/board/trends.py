@@ -24,7 +24,7 @@ _OFFENSES = t.offense_rows.c
 _REVIEWS = t.review_rows.c
 _STEPS = t.step_rows.c
 _VIOLATIONS = t.violation_rows.c
-_PAYS_A_FEE = _LEDGER.kind.in_([kind.kind for kind in (ev.FeePaid, ev.CreditUsed, ev.Refunded)])
+_PAYS_A_FEE = _LEDGER.kind.in_([kind.kind for kind in ev.PAYING_A_FEE])
 
 
 def violations(desk: Desk) -> Rows:

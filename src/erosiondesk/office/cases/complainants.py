@@ -48,7 +48,7 @@ def _pattern(case: Case) -> re.Pattern[str] | None:
     others = " ".join(
         [*case.details.in_words().values(), *(name for e in events for name in names_in(e))]
     )
-    public = set(keys.search_terms(others))
+    public = set(map(keys.key, others.split()))
     complaints = [event for event in events if isinstance(event, ev.Complaint)]
     names = (
         word

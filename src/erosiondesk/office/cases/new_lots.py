@@ -150,7 +150,7 @@ def problems(desk: Desk, developer: Case, new: Sequence[NewLot]) -> Iterator[Pro
     labels = [*(lot.label for lot in existing), *(lot.label for lot in new)]
     uses = Counter(map(keys.number_key, labels))
     if repeated := dict.fromkeys(x.label for x in new if uses[keys.number_key(x.label)] > 1):
-        first_few = formatting.listed(list(repeated)[:5])
+        first_few = formatting.first_few(list(repeated), 5)
         yield Problem(f"The development would have {first_few} twice.", "labels")
     for parcel in filter(None, (lot.parcel for lot in new)):
         for lot in existing:

@@ -107,8 +107,12 @@ def matching(desk: Desk, typed: str, most: int) -> list[Parcel]:
     """The listed parcels that have every typed word in their number, address or owner."""
     texts = _FACTS["loose_key", "address_key", "owner"]
     terms = (
-        or_(*(func.lower(text).contains(each) for text in texts for each in keys.spellings(term)))
-        for term in keys.search_terms(typed)
+        or_(
+            _FACTS.owner.icontains(word, autoescape=True),  # It is stored with its punctuation.
+            *(func.lower(text).contains(each) for text in texts for each in keys.spellings(term)),
+        )
+        for word in typed[: keys.LONGEST_SEARCH].split()
+        if (term := keys.key(word))
     )
     query = select(*_FACTS["number", "address", "owner", "mailing"]).where(*terms, IS_NEWEST)
     with desk.read() as db:

@@ -68,8 +68,7 @@ def log_inspections(desk: Desk, case: CaseVersion, logged: Sequence[ev.SelfInspe
             if messages:
                 raise Refused(Problem(messages[0], f"on_{index}"))
             known.add(event.when)
-        if logged:
-            timeline.record_all(desk, cases.get(desk, case.id), logged)
+        timeline.record_all(desk, cases.get(desk, case.id), logged)
 
 
 def record_inspection(

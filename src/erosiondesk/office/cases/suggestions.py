@@ -73,7 +73,7 @@ def clean_visit(desk: Desk, case: Case, on: date) -> dict[str, Any]:
 def _likely_inspector(desk: Desk) -> str:
     """The user if they inspect, or else the village's inspector if it has only one."""
     staff = [each for each in desk.settings.officials if not each.has_left]
-    own = [x for x in staff if x.login == desk.user and x.position in (INSPECTOR, ENGINEER)]
+    own = [x for x in staff if x.has_login(desk.user) and x.position in (INSPECTOR, ENGINEER)]
     candidates = own or [each for each in staff if each.position == INSPECTOR]
     return candidates[0].name if len(candidates) == 1 else ""
 

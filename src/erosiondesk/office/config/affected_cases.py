@@ -42,7 +42,8 @@ def cases_affected(
     if periods_changed or old.rulings != new.rulings:
         return db.scalars(select(t.cases.c.id)).all()
     found = amended_cases(db, old.pack, new.pack)
-    if old_figures != new_figures:
+    # Offense days are stored in spans that break on each day that figures took effect.
+    if (old.figures, old.past_figures) != (new.figures, new.past_figures):
         found.update(db.scalars(select(t.enforcement_rows.c.case_id)))
     closures = set(old.calendar.closures) ^ set(new.calendar.closures)
     crossings = [_crosses(new.rules, each.on, open_on) for each in closures if each.planned]

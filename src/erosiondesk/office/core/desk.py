@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, date, datetime, time, tzinfo
 
 from msgspec.structs import replace
 from sqlalchemy import Connection, Engine
@@ -78,6 +78,10 @@ class Desk:
     def local(self, utc: datetime) -> datetime:
         """Convert a naive UTC time to the village's local time."""
         return utc.replace(tzinfo=UTC).astimezone(self.rules.zone).replace(tzinfo=None)
+
+    def start_of(self, day: date) -> datetime:
+        """The village's midnight at the start of that day, as a naive UTC time."""
+        return datetime.combine(day, time(), self.rules.zone).astimezone(UTC).replace(tzinfo=None)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

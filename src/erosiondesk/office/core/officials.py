@@ -51,6 +51,9 @@ class Official(Struct, frozen=True, kw_only=True):
         number = f"Certification no. {self.certification}" if self.certification else ""
         return "\n".join(filter(None, [self.name, self.full_title, number]))
 
+    def has_login(self, user: str) -> bool:
+        return self.login.casefold() == user.casefold()
+
     def __str__(self) -> str:
         return ", ".join(filter(None, [self.name, self.full_title]))
 

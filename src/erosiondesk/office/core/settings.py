@@ -228,7 +228,7 @@ class Settings(Struct, frozen=True, dict=True):
 
     def name_of(self, user: str) -> str:
         """The name of whoever has that login, or else the login itself."""
-        own = (each.name for each in self.officials if each.login.casefold() == user.casefold())
+        own = (each.name for each in self.officials if each.has_login(user))
         return next(own, user) if user else ""
 
     def with_figures(self, figures: Figures, since: date | None) -> "Settings":

@@ -23,8 +23,8 @@ _MINOR_VIOLATIONS = (
     (rule_ids.COMPLY_BY, "The silt fence is down along the ditch."),
     (rule_ids.WEEKLY_INSPECTION, "The log has no entry for three weeks."),
     (rule_ids.COMPLY_BY, "The tracking pad is buried in mud."),
-    ("bmp_notice", "The basin was installed without notice to the village."),
-    ("start_notice", "A second area was opened without notice to the village."),
+    (rule_ids.BMP_NOTICE, "The basin was installed without notice to the village."),
+    (rule_ids.START_NOTICE, "A second area was opened without notice to the village."),
 )
 
 

@@ -24,7 +24,6 @@ from erosiondesk.store import tables as t
 _ITEMS = t.import_items.c
 #: What `import_items.before` holds: a case's details, `extra` and version before the import.
 _BEFORE = tuple[CaseDetails, dict[str, str], int]
-_MAX_NUMBERS_LISTED = 5
 
 
 class PastImport(Struct, frozen=True):
@@ -101,10 +100,8 @@ def _refuse_if_changed(change: Change, import_id: int) -> None:
         .where(_ITEMS.import_id == import_id, is_changed)
     )
     if numbers := list(change.db.scalars(query.order_by(t.cases.c.id))):
-        if more := numbers[_MAX_NUMBERS_LISTED:]:
-            numbers[_MAX_NUMBERS_LISTED:] = [f"{len(more):,} more"]
         raise Refused(
-            f"This import cannot be undone: {formatting.listed(numbers)} changed since. "
+            f"This import cannot be undone: {formatting.first_few(numbers, 5)} changed since. "
             "If a later import did that, undo it first."
         )
 

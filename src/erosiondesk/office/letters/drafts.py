@@ -1,5 +1,6 @@
 """A letter filled in from its case, for the clerk to read and adjust."""
 
+import re
 from collections.abc import Mapping
 from datetime import date
 
@@ -191,10 +192,16 @@ def _usual_delivery(kind: LetterKind, letter: LetterContext) -> str:
 def _with_new_values(old: Draft, new: Draft) -> str:
     """The edited text with each value, or each mark of a missing one, brought up to date."""
     known = old.kind.merge_fields(new.context.case.rules.pack)
-    text = old.text
-    for name, value in new.fields.items():
-        was = old.fields.get(name) or known[name].gap
-        text = text.replace(was, value) if value else text
+    pairs = [(old.fields.get(name) or known[name].gap, value) for name, value in new.fields.items()]
+    # A value that is unchanged maps to itself, so that "30" days does not touch "30 Elm St".
+    swaps = {
+        was: value for was, value in sorted(pairs, key=lambda p: p[0] != p[1]) if was and value
+    }
+    before, after = merge.paragraphs(old.merged), merge.paragraphs(new.merged)
+    if len(before) == len(after):
+        swaps |= zip(before, after, strict=True)
+    longest_first = "|".join(map(re.escape, sorted(swaps, key=len, reverse=True)))
+    text = re.sub(rf"(?<!\w)(?:{longest_first})(?!\w)", lambda x: swaps.get(x[0], ""), old.text)
     is_new = (name for name, value in new.fields.items() if value and not old.fields.get(name))
     values = [new.fields[name] for name in is_new if new.fields[name] not in text]
     added = (p for p in merge.paragraphs(new.merged) if any(value in p for value in values))

@@ -98,7 +98,7 @@ def note_sent(desk: Desk, message: Outgoing, case_id: int | None = None) -> None
 
 def _signed(desk: Desk, text: str) -> str:
     settings = desk.settings
-    own = (each for each in settings.officials if each.login.casefold() == desk.user.casefold())
+    own = (each for each in settings.officials if each.has_login(desk.user))
     sender = next(own, officials.holder_of(settings.officials, officials.CLERK))
     signature = [sender.name, sender.full_title, settings.village.name, settings.letterhead.phone]
     return "\n".join(["Hello,", "", text, "", *filter(None, signature)])

@@ -16,7 +16,7 @@ def watermark(desk: Desk) -> Watermark:
 
 
 def recorded_since(desk: Desk, since: Watermark) -> dict[int, set[int]]:
-    """The `order` of each event and ledger entry that this user has added since the watermark.
+    """The `order` of this user's events and ledger entries since the watermark, up to 20 of each.
 
     They are grouped by case id, with the latest case first.
     """

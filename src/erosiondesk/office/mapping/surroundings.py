@@ -34,7 +34,9 @@ def measured(desk: Desk, numbers: Sequence[str], layer: str) -> tuple[Decimal, s
     """The feet from those parcels to that layer's nearest shape, and how that was found."""
     atlas = load(desk)
     if layer not in atlas.layers:
-        raise Refused(f"The map has no {TITLES[layer].lower()}. Load them under Sites, Map.")
+        raise Refused(
+            f"The map has no {TITLES[layer].lower()}. Load them under Sites and rain, Map."
+        )
     if (land := atlas.land_of(numbers)) is None:
         raise Refused("Enter a parcel number that is on the map first.")
     if not (found := atlas.layers[layer].near(land, MILE)):

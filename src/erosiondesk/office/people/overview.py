@@ -176,7 +176,8 @@ def _credit(desk: Desk, case: Case, own: int) -> Decimal:
     if credit > 0:
         shares = receipts.credit_on(desk, case)
         return sum((amount for each, amount in shares if party_id(each.payer) == own), ev.ZERO)
-    payers = [each.payer for each in receipts.of_case(desk, case).values()] if credit else []
+    on_file = receipts.of_case(desk, case).values() if credit else ()
+    payers = [each.payer for each in on_file if each.state is receipts.State.RETURNED]
     return credit if party_id(payers[-1] if payers else case.permittee) == own else ev.ZERO
 
 

@@ -19,7 +19,7 @@ CREDITS = "Overpayments"
 WORK = "Village work"
 LOSSES = "Losses on checks"
 _LEDGER = t.ledger.c
-_PAYS_A_FEE = {kind.kind for kind in (ev.FeePaid, ev.CreditUsed, ev.Refunded)}
+_PAYS_A_FEE = {kind.kind for kind in ev.PAYING_A_FEE}
 _PAYS_FOR_WORK = {kind.kind for kind in (ev.Payment, ev.WorkRefunded, ev.SuretyDraw)}
 _IS_CASH_DRAW = (_LEDGER.kind == ev.SuretyDraw.kind) & (t.sureties.c.type == ev.CASH)
 #: Selects the entries that move money, with what `postings` needs to know of each.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 
 from msgspec.structs import replace
 from sqlalchemy import func, or_, select, type_coerce
@@ -85,7 +86,7 @@ def fees_by_account(desk: Desk, first: date, last: date) -> InMemoryListing:
     columns: dict[str, tuple[type[ev.Event], ...]] = {
         "Charged": (ev.FeeCharged,),
         "Waived or written off": (ev.FeeWaived, ev.WrittenOff),
-        "Collected": (ev.FeePaid, ev.CreditUsed, ev.Refunded),
+        "Collected": ev.PAYING_A_FEE,
     }
     query = select(
         _LEDGER.account, _LEDGER.description, _LEDGER.kind, func.sum(_LEDGER.owed)
@@ -121,9 +122,18 @@ def _gaps(before: str, after: str, used: set[str]) -> Iterator[str]:
         return
     stem = low[1]
     digits = len(low[2])
-    between = range(int(low[2]) + 1, int(high[2]))
-    if len(between) > 20:
-        yield f"{stem}{between[0]:0{digits}} to {stem}{between[-1]:0{digits}}"
-    else:
-        numbers = (f"{stem}{serial:0{digits}}" for serial in between)
-        yield from (number for number in numbers if keys.number_key(number) not in used)
+    first, last = int(low[2]), int(high[2])
+    if last - first < 2:
+        return
+
+    def number(serial: int) -> str:
+        return f"{stem}{serial:0{digits}}"
+
+    serials = (int(found[0]) for key in used if (found := re.search(r"[0-9]{1,9}$", key)))
+    elsewhere = {n for n in serials if first < n < last and keys.number_key(number(n)) in used}
+    for start, end in pairwise(sorted({first, *elsewhere, last})):
+        skipped = range(start + 1, end)
+        if len(skipped) > 20:
+            yield f"{number(skipped[0])} to {number(skipped[-1])}"
+        else:
+            yield from map(number, skipped)

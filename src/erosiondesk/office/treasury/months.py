@@ -151,7 +151,7 @@ def close(desk: Desk, month: Month) -> None:
         figures = reconcile(desk, month)
         if figures.difference:
             out = formatting.dollars(abs(figures.difference))
-            raise Refused(f"{month.name} is out by {out}. Check the records under File.")
+            raise Refused(f"{month.name} is out by {out}. Under Backups, check the records.")
         row = {
             "last_day": last,
             "journal": as_json(journal.lines(desk, first, last)),

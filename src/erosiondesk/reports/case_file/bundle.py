@@ -91,7 +91,7 @@ def gather(desk: Desk, case: Case, choices: Choices, *alongside: Case) -> CaseFi
         *_photographs(desk, shown, exhibits),
         *record.accounts(desk, shown),
         *record.deadlines(shown, desk.today),
-        *record.full_timeline(shown, desk.today),
+        *record.full_timeline(desk, shown),
         *[Heading("Withheld"), Bullets(withheld)] * bool(withheld),
         Heading(_NOT_HERE),
         Bullets(list(_not_here(desk, case))),

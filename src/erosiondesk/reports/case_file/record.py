@@ -88,10 +88,10 @@ def deadlines(case: Case, today: date) -> Iterator[PagePart]:
         yield from table_parts(Table("Deadlines", columns, rows))
 
 
-def full_timeline(case: Case, today: date) -> Iterator[PagePart]:
+def full_timeline(desk: Desk, case: Case) -> Iterator[PagePart]:
     rows = [
         (line.event.on if line.event.on > EARLIEST else None, line.title, line.detail)
-        for line in timeline(case, today, with_policy=False)
+        for line in timeline(desk, case, with_policy=False)
     ]
     columns = (_WHEN, Column("What", width=24), Column("Details", width=56))
     yield Heading("Full timeline")

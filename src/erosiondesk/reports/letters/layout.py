@@ -6,7 +6,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from erosiondesk import formatting
-from erosiondesk.law.money.fees import PURPOSES, FeeSchedule
+from erosiondesk.law.money.fees import FeeSchedule
 from erosiondesk.municipality import worded
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.letters import merge
@@ -19,7 +19,6 @@ from erosiondesk.reports import fillable_forms
 from erosiondesk.reports.letters.enclosures import attached, enclosed
 from erosiondesk.reports.output.printout import (
     AddressBlock,
-    Grid,
     Heading,
     PagePart,
     PlacardHeading,
@@ -87,14 +86,10 @@ def fee_schedule_printout(settings: Settings, schedule: FeeSchedule) -> Printout
         "authority": citation(rule, settings.pack.title),
         "village": settings.village.name,
     }
-    rows = [
-        [formatting.dotted(PURPOSES[x.purpose], x.name), x.formula, x.scope or "Any site"]
-        for x in schedule.lines
-    ]
     parts = [
         Heading(FEE_SCHEDULE.title, 1),
         *prose(merge.merged(FEE_SCHEDULE.wording(settings), fields)),
-        Grid(("For", "Amount", "Applies to"), (3, 6, 3), [False] * 3, rows),
+        fillable_forms.fee_grid(schedule.lines),
     ]
     return Printout(FEE_SCHEDULE.title, parts, schedule.citation)
 

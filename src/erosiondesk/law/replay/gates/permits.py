@@ -30,8 +30,11 @@ def fee_settled(given: GateInput) -> str | None:
 def surety_on_file(given: GateInput) -> str | None:
     shares, required = given.state.account.live_shares, given.state.surety_required
     held = given.state.account.surety_good_on(given.event.on)
+    if not shares:
+        return "No surety is on file."
     if not held:
-        return "The surety on file has expired." if shares else "No surety is on file."
+        has_expired = any(share.ends_before(given.event.on) for share in shares)
+        return f"The surety on file {'has expired' if has_expired else 'is to be refunded'}."
     if required and required.amount and held < required.amount:
         return (
             f"Only {formatting.dollars(held)} of the "
