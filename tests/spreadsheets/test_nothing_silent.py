@@ -132,10 +132,63 @@ def test_a_permit_logs_surety_keeps_its_kind_and_loses_a_refund_once(desk, impor
         (SURETIES, "Will be refunded", None),
         (PERMITS, "Issued, fee received", None),
         (PERMITS, "Active - to be closed", None),
+        (PERMITS, "Active - grading completed", None),
+        (PERMITS, "Expired - renewed", None),
+        (PERMITS, "Closed - Withdrawn", "withdrawn"),
+        (SURETIES, "Held until closed", None),
+        (SURETIES, "50% released", None),
+        (VIOLATIONS, "Open - compliance letter sent", None),
+        (VIOLATIONS, "Hasn't complied", None),
     ],
 )
 def test_a_status_is_not_taken_for_its_opposite(vocabulary, text, meaning):
     assert vocabulary.guess(text) == meaning
+
+
+@pytest.mark.parametrize(
+    ("kind", "columns", "cells", "left"),
+    [
+        ("permits", "Escrow,Refund Amount", "1000,(400.00)", 600),
+        ("sureties", "Amount,Refund Amount", "1000,-400", 600),
+        ("permits", "Escrow Held,Refund Amount,Refund Date", "1000,1000,5/1/2027", 0),
+        ("sureties", "Amount,Release By", "1000,5/1/2027", 1000),
+        (
+            "sureties",
+            "Amount,Posted,Depositor",
+            "1000,4/1/2027,Al\n,1000,6/1/2027,Total held",
+            1000,
+        ),
+    ],
+)
+def test_what_is_still_held(desk, import_csv, kind, columns, cells, left):
+    import_csv(kind, f"Permit No,{columns}\nA-1,{cells}\n")
+    assert held(desk) == left
+
+
+def test_an_escrow_on_file_answers_for_one_row_of_a_surety_list(desk, import_csv):
+    import_csv("permits", "Permit No,Issued,Escrow\nA-1,5/4/2027,1000\n")
+    rows = "A-1,Bond,77,1000\nA-1,Cash,,1000\n"
+    import_csv("sureties", f"Permit No,Type,Bond No,Amount\n{rows}")
+    shares = account_of(all_cases(desk)[0].ledger).shares.values()
+    assert [share.type for share in shares] == ["cash_escrow", "bond"]
+
+
+def test_an_escrow_that_a_second_import_adds_is_not_passed_over(command):
+    command("permits", "Permit No,Issued\nA-1,5/4/2027\n")
+    [rejected] = command("permits", "Permit No,Issued,Escrow\nA-1,5/4/2027,2500\n")["rejected"]
+    assert "$2,500.00" in str(rejected)
+
+
+def test_headings_stand_ins_and_an_empty_area_in_a_permit_log(desk, import_csv):
+    import_csv(
+        "permits",
+        "Permit No,Issued,Applicant,Owner,Contractor,Acres,Disturbed Sq Ft\nVoided\n2027\n"
+        "A-1,5/4/2027,Bo Baker,Same as applicant,ditto,2.5,0\n",
+    )
+    [case] = all_cases(desk)
+    assert statuses(desk) == [Status.ISSUED]
+    assert {x.name for x in case.parties.values()} == {"Bo Baker"}
+    assert case.site.disturbed_sq_ft == 108_900
 
 
 def test_a_canceled_bond_is_not_held_and_an_ambiguous_amount_is_rejected(desk, import_csv):

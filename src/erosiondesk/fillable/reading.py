@@ -27,7 +27,9 @@ NO_FIELDS = "has no fields, so it is a scan or was printed to PDF. Type in what 
 _FOOTER = re.compile(r"ErosionDesk form: (application|permittee|field sheet)(?: for (.{1,40}?) ·)?")
 _BLANK = re.compile(r"n/?a|[-–—?]+", re.IGNORECASE)
 _NOBODY = re.compile(r"none( yet)?|tb[ad]|to be determined|unknown|not known", re.IGNORECASE)
-_SAME = re.compile(r"self|same( as (the )?(?P<role>applicant|owner|above))?\.?", re.IGNORECASE)
+_SAME = re.compile(
+    r"(self|same|(same as )?(the )?(?P<role>applicant|owner|above))\.?", re.IGNORECASE
+)
 
 
 class Identity(Struct, frozen=True):

@@ -102,9 +102,7 @@ FIELDS = {
     "balance": ImportField("Balance due", "balance, amount due, fee due", Holds.MONEY, "due fee"),
     "acres": ImportField("Area in acres", "acre disturb, acre", Holds.QUANTITIES, _AREA),
     "sq_ft": ImportField("Area in sq ft", "sqft disturb, sqft area", Holds.QUANTITIES, _AREA),
-    "area": ImportField(
-        "Area with its unit", "disturb, area, lot size, site size", Holds.QUANTITIES, _AREA
-    ),
+    "area": ImportField("Area with its unit", "disturb, area, site size", Holds.QUANTITIES, _AREA),
     "escrow": ImportField(
         "Escrow or surety",
         f"{_of_escrow('balance')}, {_ESCROW}",

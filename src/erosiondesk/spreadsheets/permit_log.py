@@ -38,7 +38,14 @@ _AREAS = {
     "acres": partial(values.parse_area, unit_sq_ft=formatting.SQ_FT_PER_ACRE),
 }
 _NO_FEE = ("waived", "nc", "nocharge", "nofee", "exempt")
-_THE_OWNER = ("owner", "self", "same", "sameasowner", "homeowner", "ownerbuilder")
+#: What a log writes in place of a name, with the roles in which to look for that name.
+_STANDS_FOR: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("owner", "self", "same", "sameasowner"), ("owner", "applicant")),
+    **dict.fromkeys(("homeowner", "ownerbuilder"), ("owner", "applicant")),
+    **dict.fromkeys(("applicant", "sameasapplicant"), ("applicant",)),
+    **dict.fromkeys(("contractor", "sameascontractor"), ("contractor",)),
+    **dict.fromkeys(("ditto", "sameasabove", '"'), ()),
+}
 _DECIDED = ENDED | {Status.DISAPPROVED}
 
 
@@ -185,8 +192,8 @@ class PermitReader(RowReader[OldPermit]):
         returned = self.past_day(row, "escrow_returned")
         if amount < 0:
             raise ValueError(f"{self.header('escrow')} is negative.")
-        is_what_is_left = is_a_balance(self.header("escrow"))
-        refund = self.money(row, "escrow_refund")
+        refund = abs(self.money(row, "escrow_refund") or ev.ZERO)
+        is_what_is_left = is_a_balance(self.header("escrow"), amount, refund)
         if refund and (refund < amount or is_what_is_left):
             self.warn("Part of the escrow was returned, so the rest is held")
             amount -= 0 if is_what_is_left else refund
@@ -196,6 +203,8 @@ class PermitReader(RowReader[OldPermit]):
             return None
         elif not returned:
             self.warn(f"“{self.header('escrow')}” has no date of return, so it is held")
+        elif is_what_is_left:
+            self.warn(f"“{self.header('escrow')}” has a date of return, so none of it is held")
         depositor = next((party.name for party in details.parties.values()), "")
         named = type_named_in(row["escrow_type"])
         surety = Surety(
@@ -260,10 +269,13 @@ class PermitReader(RowReader[OldPermit]):
 
     def _party(self, row: SheetRow, role: str, extra: dict[str, str]) -> Party:
         name = self.name(row, role)
-        if keys.key(name) in _THE_OWNER:
-            others = (self.name(row, each) for each in ("owner", "applicant"))
-            self.assume(extra, f"“{name}” under “{self.header(role)}” is taken to mean the owner")
-            name = next((each for each in others if keys.key(each) not in _THE_OWNER), "")
+        if (roles := _STANDS_FOR.get(keys.key(name) or name)) is not None:
+            meant = f"the {roles[0]}" if roles else "nobody"
+            self.assume(extra, f"“{name}” under “{self.header(role)}” is taken to mean {meant}")
+            others = (self.name(row, each) for each in roles)
+            name = next(
+                (each for each in others if (keys.key(each) or each) not in _STANDS_FOR), ""
+            )
         contact = [f"{role}_{each}" for each in ("mailing", "phone", "email")]
         if not name:  # With nobody to hold them, they stay on the case.
             extra |= {self.header(each): row[each] for each in contact if row[each]}
@@ -271,9 +283,11 @@ class PermitReader(RowReader[OldPermit]):
         return Party(name, address=address, phone=phone, email=email)
 
     def _area(self, row: SheetRow, extra: dict[str, str]) -> Decimal | None:
-        for name, parse in _AREAS.items():
-            if row[name]:
-                return self.parsed(row, name, parse)
+        given = {name: self.parsed(row, name, parse) for name, parse in _AREAS.items() if row[name]}
+        if given:
+            used = next((name for name, area in given.items() if area), next(iter(given)))
+            extra |= {self.header(name): row[name] for name in given if name != used}
+            return given[used]
         if not (text := row["area"]):
             return None
         if re.search(r"\d.*[a-z]", text, re.IGNORECASE):

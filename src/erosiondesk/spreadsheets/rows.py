@@ -38,7 +38,8 @@ T = TypeVar("T")
 #: The word "total", except in a company name such as Total Excavating LLC.
 _TOTAL = re.compile(r"\b((sub|grand)[ -]?)?totals?\b(?!.*\b(llc|inc|co|corp|ltd)\b)", re.IGNORECASE)
 _TOTAL_LABEL = re.compile(
-    r"(((sub|grand)[ -]?)?totals?|sum|balance( as of)?( [\d/-]+)?):?", re.IGNORECASE
+    r"(((sub|grand)[ -]?)?totals?( held| on hand)?|sum|balance( as of| per \w+)?( [\d/-]+)?):?",
+    re.IGNORECASE,
 )
 _SCIENTIFIC_NOTATION = re.compile(r"\d(\.\d+)?E\+?\d+", re.IGNORECASE)
 _COUNTER_WORDS = words_of("row line index number unnamed 0 objectid oid fid")
@@ -333,13 +334,13 @@ class RowReader(Generic[R]):
         total = f"A total, not a {self.noun}."
         is_dated = any(map(_DATE.search, map(row.__getitem__, self.dates)))
         filled = len(cells) - cells.count("")
-        if not is_dated and any(map(_TOTAL_LABEL.fullmatch, cells)):
+        if not (is_dated and number) and any(map(_TOTAL_LABEL.fullmatch, cells)):
             return total
         if _DIGIT.search(number) and not _TOTAL.search(number) and filled > 1:
             return None
         if [keys.key(cell) for cell in cells] == self._header:
             return "A repeat of the header."
-        if filled == 1 and not re.fullmatch(r"\S*\d\S*", number):
+        if filled == 1 and not re.fullmatch(r"(?!(19|20)\d\d$)\S*\d\S*", number):  # or a year
             return f"A title, note or total, not a {self.noun}."
         has_letters = any(letter.isalpha() for cell in cells for letter in cell)
         is_total = any(map(_TOTAL.search, cells)) or not (number or has_letters)

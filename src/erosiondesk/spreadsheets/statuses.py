@@ -15,8 +15,8 @@ BY_DATES = "by_dates"
 _BY_DATES_LABEL = {BY_DATES: "Go by the dates"}
 #: With one of these, "Not released" or "Closure pending" would be taken for its opposite.
 _HEDGES = re.compile(
-    r"\b(not|non|no|un|never|out of|to be|will|pending|request\w*|partial\w*|part|awaiting|"
-    r"reopen\w*|for|order)\b|\b(issued|active)\b.*\b(received|accepted|review)\b"
+    r"\b(not|non|no|un|never|out of|fail\w*|to be|will|can|needs?|until|pending|request\w*|"
+    r"part(ial\w*|ly)?|awaiting|reopen\w*|for|order)\b|n t\b"
 )
 
 
@@ -41,9 +41,16 @@ class Vocabulary(Struct, frozen=True):
 
     def guess(self, text: str) -> str | None:
         plain = " ".join(keys.words(text))
-        whole = (meaning for meaning, each in self.phrases.items() if re.fullmatch(each, plain))
-        part = (m for m, each in self.keywords.items() if re.search(rf"\b({each})\b", plain))
-        return next(whole, None) or (None if _HEDGES.search(plain) else next(part, None))
+        if meaning := self._meaning_of(plain):
+            return meaning
+        # "Active, grading completed" has one word that ends it and one that keeps it in force.
+        in_force = {*map(self._meaning_of, plain.split())} - {None, *self.keywords}
+        if in_force or "%" in text or _HEDGES.search(plain):
+            return None
+        return next((m for m, x in self.keywords.items() if re.search(rf"\b({x})\b", plain)), None)
+
+    def _meaning_of(self, phrase: str) -> str | None:
+        return next((m for m, each in self.phrases.items() if re.fullmatch(each, phrase)), None)
 
     def named(self, name: str) -> str:
         """The meaning with that key or label, as it is given on the command line."""

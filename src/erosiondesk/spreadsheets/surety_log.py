@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable
 from datetime import date
+from decimal import Decimal
 
 from msgspec.structs import replace
 
@@ -37,7 +38,6 @@ _KINDS = (
     "deposit",
 )
 _SURETY = "bond surety letterofcredit escrow security instrument guarantee deposit cash performance"
-#: A column with one of these in its header already has any refund taken off.
 _WHAT_IS_LEFT = words_of("closing balance held current")
 FIELDS = {
     "amount": ImportField(
@@ -130,8 +130,8 @@ class SuretyReader(RowReader[OldSurety]):
         released, expires = self._last_days(row, extra)
         meaning = self.status(row)
         has_ended = meaning == statuses.ENDED
-        returned = self.money(row, "given_back")
-        is_what_is_left = is_a_balance(self.header("amount"))
+        returned = abs(self.money(row, "given_back") or ev.ZERO)  # A ledger shows it as negative.
+        is_what_is_left = is_a_balance(self.header("amount"), amount, returned)
         if returned and is_what_is_left and amount and released and not has_ended:
             extra[self.header("released")] = formatting.short_date(released)
             self.warn("Part of the surety was returned, so only the rest is imported")
@@ -229,8 +229,10 @@ class SuretyReader(RowReader[OldSurety]):
         return cases.tidied(CaseDetails(first, name, address, parcels=self.parcels(row, extra)))
 
 
-def is_a_balance(header: str) -> bool:
-    return not _WHAT_IS_LEFT.isdisjoint(words_of(header))
+def is_a_balance(header: str, amount: Decimal, refund: Decimal) -> bool:
+    """Whether the amount already has the refund taken off. "Held" beside the same sum does not."""
+    words = words_of(header) & _WHAT_IS_LEFT
+    return bool(words) and (amount != refund or words != {"held"})
 
 
 def type_named_in(text: str) -> str | None:

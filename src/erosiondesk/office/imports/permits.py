@@ -151,6 +151,8 @@ def _differences(desk: Desk, permit: OldPermit, case: Case) -> Differences:
         known = [people[role] for people in (case.parties, stored.parties) if role in people]
         if not any(parties.goes_by(desk, each, party.name) for each in known):
             found.append((records.ROLES[role], party.name, case.name_of(role)))
+    if permit.surety:
+        found += sureties.differences_from(permit.surety, case)
     return found
 
 

@@ -59,13 +59,24 @@ class OldSurety(Struct, frozen=True):
 
 def classify(desk: Desk, old: Sequence[OldSurety]) -> ClassifiedRecords[OldSurety]:
     known = on_file(desk, (each.details.number for each in old))
+    matches = [
+        (each, case.id, entries)
+        for each in old
+        if (case := known.get(keys.number_key(each.details.number)))
+        and (entries := _matching_entries(each, case))
+    ]
+    # A surety on file answers for one row only: the first of its own kind, if there is one.
+    matches.sort(key=lambda match: match[0].surety.type != match[2][0].type)
+    claimed = {(case_id, found[0].surety): (each, found) for each, case_id, found in matches[::-1]}
+    differences = {id(each): _differences(each, found) for each, found in claimed.values()}
+    return classify_by(old, lambda each: differences.get(id(each)))
 
-    def differences(each: OldSurety) -> Differences | None:
-        case = known.get(keys.number_key(each.details.number))
-        entries = _matching_entries(each, case) if case else []
-        return _differences(each, entries) if entries else None
 
-    return classify_by(old, differences)
+def differences_from(old: OldSurety, case: Case) -> Differences:
+    """How the surety in a permit log's row differs from what its case has on file."""
+    if entries := _matching_entries(old, case):
+        return _differences(old, entries)
+    return [("Escrow or surety", formatting.dollars(old.amount), "")]
 
 
 def write(batch: ImportBatch, old: Sequence[OldSurety]) -> None:

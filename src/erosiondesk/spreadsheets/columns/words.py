@@ -46,6 +46,7 @@ _PHRASES = {
     r"\be\W+mail\b": "email",
     r"\b(zip|postal) code\b": "zip",
     r"\b([fl])(name)\b": r"\1 \2",
+    r"\b(release|return|refund|complete|close|correct|abate) by\b": r"\1 due",
     r"\bsurname\b": "last name",
     r"\bco\W?owner\b": "owner 2",
     r"\b(letter of credit|lo?c (no|number|amount|amt))\b": r"letterofcredit \2",
