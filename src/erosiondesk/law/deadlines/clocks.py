@@ -82,6 +82,11 @@ class RunningClocks:
             timing = Timing(due)
         if timing is None:
             return None
+        if (
+            timing.not_before > event.on
+            and not self.rules.clock(clock_id, at, timing.not_before)[0]
+        ):
+            return None  # It is repealed before its season comes.
         lacking = facts.named(missing, self.rules.facts) if missing else ""
         unknown = f"Not known: {lacking}. This date stands until that is entered."
         notes = (*timing.notes, unknown) if missing else timing.notes
@@ -170,7 +175,7 @@ class RunningClocks:
         if not is_about(event, deadline, self._subjects):
             return
         is_met = event.kind in clock.met_by
-        if is_met and clock.season and event.on < deadline.opens:
+        if is_met and (clock.season or clock.by) and event.on < deadline.opens:
             return
         self.close(deadline, event, Outcome.MET if is_met else Outcome.STOPPED)
         if is_met and (clock.repeats or deadline.number < clock.times):
@@ -209,6 +214,8 @@ class RunningClocks:
         if deadline and (earlier := self._ended_already(clock, event)):
             is_met = earlier.kind in clock.met_by
             self.close(deadline, earlier, Outcome.MET if is_met else Outcome.STOPPED)
+            if is_met and (clock.repeats or deadline.number < clock.times):
+                self._start_next(deadline, event)
 
     def _may_be_met_already(self, clock: Clock, event: Event) -> bool:
         """Whether it is a morning's gauge reading, and the only inspection was the day before."""

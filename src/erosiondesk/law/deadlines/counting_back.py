@@ -10,8 +10,8 @@ from erosiondesk.law.events import Event
 def update_counted_back(clocks: RunningClocks, event: Event) -> None:
     """Give each running deadline the ones that count back from it, once for each date it has."""
     for clock_id, before in clocks.rules.counted_back.items():
-        anchors = {(d.series, d.due): d for d in clocks.running if d.clock.id == before}
-        own = [d for d in clocks.all if d.clock.id == clock_id]
+        anchors = {(d.series, d.due): d for d in clocks.running if d.clock.id in before}
+        own = [d for d in clocks.all if d.clock.id == clock_id and d.clock.before]
         for deadline in own:
             is_running = any(deadline is each for each in clocks.running)
             if is_running and (deadline.series, deadline.anchor) not in anchors:
@@ -22,12 +22,14 @@ def update_counted_back(clocks: RunningClocks, event: Event) -> None:
 
 
 def _start(clocks: RunningClocks, clock_id: str, anchor: Deadline, event: Event) -> None:
-    clock = clocks.clock_for(clock_id, event)
-    if not (clock and clock.period):
+    """Start the version that was in force when the deadline that it counts back from began."""
+    since = min(anchor.opens, event.on)
+    clock, _ = clocks.rules.clock(clock_id, clocks.site.situation(event), since)
+    if not (clock and clock.period and clock.before == anchor.clock.id):
         return
     last = day_of(anchor.due)
     due = count_back(last, clock.period, clocks.rules.calendar)
-    if deadline := clocks.start(clock_id, event, anchor.series, due=due):
+    if deadline := clocks.start(clock_id, event, anchor.series, since, due):
         deadline.anchor = anchor.due
         deadline.notes += (
             f"“{anchor.clock.title}” is {formatting.full_date(last)}.",

@@ -29,7 +29,8 @@ def timing_of(
         return _in_season(clock.season, start, count)
     if clock.by:
         due = clock.by.on_or_after(day_of(start))
-        return Timing(due, notes=(f"The next {clock.by} is {formatting.full_date(due)}.",))
+        note = f"The next {clock.by} is {formatting.full_date(due)}."
+        return Timing(due, notes=(note,), not_before=day_of(start))
     counted = count(start)
     return Timing(counted.due, counted) if counted else None
 

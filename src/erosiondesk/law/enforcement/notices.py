@@ -108,7 +108,9 @@ class IssuedNotice(Struct, eq=False):
         if record.to and (key := party_key(record.to)) not in self.recipients:
             # A notice that named nobody is now known to be for this party.
             unnamed = self.recipients.pop(UNNAMED, Recipient(""))
-            self.recipients[key] = Recipient(record.to, unnamed.served)
+            is_for_all = self.event.served == "posted" and not self.event.recipients
+            served = self.event.when if is_for_all else unnamed.served
+            self.recipients[key] = Recipient(record.to, served)
         served_before = {service.number for service in self.services()}
         for key, recipient in self.recipients.items():
             if party_key(record.to) in (UNNAMED, key):

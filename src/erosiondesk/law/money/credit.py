@@ -1,4 +1,4 @@
-"""Whose money a case's credit is. Each cent is followed from its receipt, in the order of entry."""
+"""Whose money a case holds. Each cent is followed from its receipt, in the order of entry."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,25 +8,30 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.events import ZERO
 from erosiondesk.law.money.account import account_of, allocate, effect_of, unreversed
 
-#: Amounts by the id of the receipt that brought them.
+#: Amounts by the id of the receipt that brought them. What cannot be followed is under None.
 _Shares = dict[int | None, Decimal]
 
 
-def credit_by_receipt(entries: Sequence[ev.LedgerEntry]) -> dict[int, Decimal]:
-    """The case's credit, split among the standing receipts that it came from."""
-    credit: _Shares = {}
-    on_charge: dict[int | None, _Shares] = defaultdict(dict)
+def shares_of(entries: Sequence[ev.LedgerEntry]) -> dict[int | None, _Shares]:
+    """Whose money has paid each charge, by the charge's order. The credit's is under None."""
+    found: dict[int | None, _Shares] = defaultdict(dict)
     for entry in entries:
         effect = effect_of(entry)
         own = entry.receipt or entry.source
         taken: _Shares = {}
-        changes = [(effect.credit, credit), (effect.paid, on_charge[entry.charge])]
+        changes = [(effect.credit, found[None]), (effect.paid, found[entry.charge])]
         for amount, shares in sorted(changes, key=lambda change: change[0]):
             if amount < 0:
                 taken = _take(shares, -amount, own)
             elif amount:
                 for receipt, part in (taken or {own: amount}).items():
                     shares[receipt] = shares.get(receipt, ZERO) + part
+    return found
+
+
+def credit_by_receipt(entries: Sequence[ev.LedgerEntry]) -> dict[int, Decimal]:
+    """The case's credit, split among the standing receipts that it came from."""
+    credit = shares_of(entries)[None]
     standing = list(dict.fromkeys(e.receipt for e in reversed(unreversed(entries)) if e.receipt))
     total = max(account_of(entries).credit, ZERO)
     parts = list(allocate(total, (max(credit.get(receipt, ZERO), ZERO) for receipt in standing)))

@@ -154,7 +154,10 @@ def deleted(pack: Pack, table: str, rule: Rule) -> Pack:
     rest: dict[str, Any] = {
         table: tuple(r for r in rules if (r != rule if has_others else r.id != rule.id))
     }
-    return replace(pack, **rest)
+    pack = replace(pack, **rest)
+    needed = {identity(gate) for each in pack.rules for gate in _gates_for(each)}
+    unused = {(identity(x), x.summary) for x in _gates_for(rule) if identity(x) not in needed}
+    return replace(pack, gate=tuple(x for x in pack.gate if (identity(x), x.summary) not in unused))
 
 
 def _free_id(pack: Pack, table: str, new: Rule) -> str:

@@ -182,9 +182,10 @@ class Rules(Struct, frozen=True, dict=True):
         return clock, missing
 
     @cached_property
-    def counted_back(self) -> dict[str, str]:
-        """The clocks that count back from another, each with that other's id."""
-        return {clock.id: clock.before for clock in self.pack.clock if clock.before}
+    def counted_back(self) -> dict[str, set[str]]:
+        """The clocks that count back from another, each with that other's id in every version."""
+        ids = (clock.id for clock in self.pack.clock if clock.before)
+        return {each: {c.before for c in self._versions[each] if c.before} for each in ids}
 
     def term(self, on: date) -> Clock | None:
         """The usual rule for a permit's term."""

@@ -33,7 +33,7 @@ def cases_affected(
     """
     days = {date.min, date.max, *(past.until for s in (old, new) for past in s.past_figures)}
     old_figures, new_figures = ([s.rules.figures_on(day) for day in days] for s in (old, new))
-    period_figures = [clock.figure for clock in new.pack.clock if clock.figure]
+    period_figures = [rule.figure for rule in (*new.pack.clock, *new.pack.trigger) if rule.figure]
     periods_changed = any(
         getattr(a, f) != getattr(b, f)
         for a, b in zip(old_figures, new_figures, strict=True)
@@ -98,9 +98,8 @@ def _crosses(rules: Rules, day: date, open_on: date | None) -> ColumnElement[boo
         saturday_notice = _ROWS.rule.in_(to_office) & (_ROWS.due_day >= day - _MAX_ROLLOVER)
     ends_after = or_(_ROWS.rule.in_(by_open_days) & (_ROWS.due_day >= day), saturday_notice)
     # These deadlines can be counted from a date earlier than the one on which they open.
-    opens_late = (
-        _ROWS.rule.in_([rule_ids.PERMIT_EXPIRY, *rules.state_clocks]) | _ROWS.other_reading_only
-    )
+    late = [rule_ids.PERMIT_EXPIRY, *rules.state_clocks, *(c.id for c in clocks if c.season)]
+    opens_late = _ROWS.rule.in_(late) | _ROWS.other_reading_only
     crosses = _is_review_after(day) | ends_after | _ROWS.rule.in_(rules.counted_back)
     crosses &= (_ROWS.opens <= day) | opens_late
     return crosses & (_ROWS.closes > open_on) if open_on and open_on <= day else crosses

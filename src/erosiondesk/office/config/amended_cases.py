@@ -38,12 +38,9 @@ def amended_cases(db: Connection, old: Pack, new: Pack) -> set[int]:
     found: set[int] = set()
     for table, rule in _changed(old, new):
         reached = set(db.scalars(union(*_reached_by(table, rule))))
-        is_by_rain = isinstance(rule, Clock) and ev.Rain.kind in rule.starts_with
-        if (
-            rule.since > date.min
-            and table in ("clock", "gate", "trigger", "exemption")
-            and not is_by_rain
-        ):
+        # Rain and seasons start deadlines on a case where nothing is recorded.
+        by_itself = isinstance(rule, Clock) and (rule.season or ev.Rain.kind in rule.starts_with)
+        if rule.since > date.min and table in ("clock", "trigger", "exemption") and not by_itself:
             reached &= set(db.scalars(union(*_active_since(rule.since))))
         found |= reached
     return found

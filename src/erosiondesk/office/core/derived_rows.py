@@ -149,6 +149,7 @@ def _phases(case: Case) -> list[tuple[date, date, tuple[CaseSummary, str]]]:
     latest = max([event.on for event in case.events], default=date.min)
     days = {step.event.on for step in assessment.result.steps}
     days.update(day for each in assessment.deadlines for day in (each.opens, each.closes))
+    days.update(gate.since for gate in case.rules.pack.gate)
     starts: list[tuple[date, tuple[CaseSummary, str]]] = []
     for day in [latest, *sorted(day for day in days if latest < day < NEVER)]:
         state = assessment.result.summary_on(day), in_words(next_steps(assessment, day))

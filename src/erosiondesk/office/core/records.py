@@ -228,9 +228,12 @@ class Case(Struct, frozen=True, dict=True):
 
     @property
     def responsible(self) -> str:
+        return self.responsible_on(date.max)
+
+    def responsible_on(self, day: date) -> str:
         """The party in the latest violation or transfer of the permit, or else the permittee."""
         kinds = ev.Violation | ev.Transferred
-        events = reversed(ev.in_order(e for e in self.events if isinstance(e, kinds)))
+        events = ev.in_order(e for e in self.events if isinstance(e, kinds) and e.on <= day)[::-1]
         named = (e.responsible if isinstance(e, ev.Violation) else e.permittee for e in events)
         return next(filter(None, named), self.permittee)
 

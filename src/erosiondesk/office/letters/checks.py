@@ -69,6 +69,12 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
             now, billed = formatting.dollars(owed), formatting.dollars(bill.amount)
             text = f"It asks for {billed}, but as corrected its account comes to {now}."
             yield correcting(bill, text, is_warning=True)
+        for included in letter.case.before(bill.order).village_work(bill.on).unpaid_bills:
+            now_stands = letter.enforcement.notices.get(included.event.order)
+            if now_stands and now_stands.lifted_by:
+                day = formatting.short_date(included.event.on)
+                text = f"It includes the bill of {day}, which has been reversed. Make a new bill."
+                yield Objection(text, is_warning=True)
     recipients = letter.notice.recipients if letter.notice else {}
     recipient = recipients.get(party_key(letter.to)) or recipients.get(UNNAMED)
     if recipient and recipient.served and day_of(recipient.served) < letter.on:

@@ -85,9 +85,13 @@ class LetterContext(Struct, frozen=True, dict=True):
     @cached_property
     def addressees(self) -> list[str]:
         """Who the notice or the retracted order names, or else whose violations it concerns."""
-        is_retraction = isinstance(self.about, ev.StopWorkRetracted)
+        events: Sequence[ev.Event | None]
+        events = self.concerned if isinstance(self.about, ev.StopWorkRetracted) else [self.about]
+        if isinstance(self.about, ev.RevocationRetracted):
+            notices = self.enforcement.notices.values()
+            events = [each.event for each in notices if each.lifted_by == self.about]
         names: list[str] = []
-        for event in self.concerned if is_retraction else [self.about]:
+        for event in events:
             if isinstance(event, ev.Notice):
                 issued = self.enforcement.notices.get(event.order)
                 responsible = (
@@ -166,7 +170,10 @@ class LetterContext(Struct, frozen=True, dict=True):
         """The case once this letter has gone out. A notice's periods run from its service."""
         case = self.case
         unserved = [party_key(each.name) for each in self.notice.unserved] if self.notice else []
-        if self.about and unserved and (not self.to or party_key(self.to) in unserved):
+        is_unserved = party_key(self.to) in unserved if self.to else bool(unserved)
+        if self.notice and self.to and not self.notice.event.recipients:
+            is_unserved |= party_key(self.to) not in self.notice.recipients
+        if self.about and is_unserved:
             service = ev.NoticeServed(
                 on=self.sent_on or self.on,
                 concerns=(self.about.order,),

@@ -18,8 +18,12 @@ def owner(letter: LetterContext) -> str:
 
 
 def party_served(letter: LetterContext) -> str:
-    """The first party that the notice or order names, or else the responsible party."""
-    return next(iter(letter.addressees), letter.case.responsible)
+    """The first party that the notice or order names, or else whoever it concerned on its date."""
+    if letter.addressees:
+        return letter.addressees[0]
+    if isinstance(letter.about, ev.Revoked | ev.RevocationRetracted):
+        return letter.case.permittee_at(letter.about)
+    return letter.case.responsible_on(letter.event_date)
 
 
 def appellant(letter: LetterContext) -> str:

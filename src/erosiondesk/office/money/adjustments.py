@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from msgspec.structs import replace
+from sqlalchemy import select
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
@@ -17,6 +18,7 @@ from erosiondesk.office.money import corrections, fees, ledger, payments, receip
 from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, AUTHORITY, ON, REASON, LedgerWriter
 from erosiondesk.office.money.payments import Debt
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.store import tables as t
 
 
 def forgive(
@@ -151,7 +153,14 @@ def _bring_credit_back(
     ]
     if not other_halves:
         raise Refused("That money has been moved again since. Move the payment instead.")
-    halves = [(case_id, entry), other_halves[-1]]
+    # The half that takes the credit is written just before the half that uses it.
+    on_receipt = select(*t.ledger.c["case_id", "position"]).where(
+        t.ledger.c.receipt == entry.receipt
+    )
+    written = [tuple(row) for row in change.db.execute(on_receipt.order_by(t.ledger.c.id))]
+    beside = written.index((case_id, entry.order)) + (1 if entry.amount < 0 else -1)
+    other = min(other_halves, key=lambda x: abs(written.index((x[0], x[1].order)) - beside))
+    halves = [(case_id, entry), other]
     for half_case, half in sorted(halves, key=lambda each: each[1].amount < 0):
         with ledger.writing(change, half_case) as writer:
             writer.reverse(half, on, reason)

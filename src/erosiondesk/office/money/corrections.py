@@ -22,6 +22,7 @@ from erosiondesk.law.money.account import (
     reversed_orders,
     unreversed,
 )
+from erosiondesk.law.money.credit import shares_of
 from erosiondesk.office.core import parties, records
 from erosiondesk.office.core.change import CaseVersion, Change, StaleForm
 from erosiondesk.office.core.desk import Desk
@@ -196,11 +197,13 @@ def _take_back(
         if key[0] == "held" and (shared_out := entry.amount - writer.available(key, day)) > 0:
             sureties.recall_shares(writer, key[1] or 0, shared_out, day, reason, bounced=bounced)
         still_there = ev.ZERO if key == CREDIT else min(entry.amount, writer.available(key, day))
+        if key[0] == "paid":
+            still_there = min(still_there, _share(writer, entry.receipt, entry.charge))
         if still_there:
             writer.reverse(entry, day, reason, amount=-still_there, bounced=bounced)
         if rest := entry.amount - still_there:
-            _free_credit(writer, rest, day, reason, bounced=bounced)
-            if rest > writer.account.credit and not bounced:
+            _free_credit(writer, entry.receipt, rest, day, reason, bounced=bounced)
+            if rest > _share(writer, entry.receipt, None) and not bounced:
                 raise Refused(
                     f"Some of this payment has been refunded or drawn on, on "
                     f"{writer.case.details.number}. Reverse that entry first."
@@ -209,10 +212,25 @@ def _take_back(
             writer.reverse(as_credit, day, reason, amount=-rest, bounced=bounced)
 
 
+def _share(writer: LedgerWriter, receipt_id: int | None, charge: int | None) -> Decimal:
+    """How much of what is paid on a charge, or of the credit, is no other receipt's money."""
+    account = writer.account
+    total = account.credit if charge is None else account.charges[charge].paid
+    shares = shares_of(writer.entries)[charge]
+    own = sum((shares.get(each, ev.ZERO) for each in {receipt_id, None}), ev.ZERO)
+    return max(min(own, total), ev.ZERO)
+
+
 def _free_credit(
-    writer: LedgerWriter, needed: Decimal, on: date, reason: str, *, bounced: bool
+    writer: LedgerWriter,
+    receipt_id: int | None,
+    needed: Decimal,
+    on: date,
+    reason: str,
+    *,
+    bounced: bool,
 ) -> None:
-    """Take back credit that paid charges, newest first, until there is `needed` of it."""
+    """Take back a receipt's credit that paid charges, newest first, until there is `needed`."""
     spent: dict[int | None, Decimal] = {}
     days: dict[int | None, date] = {}
     for entry in reversed(writer.entries):
@@ -220,14 +238,18 @@ def _free_credit(
             spent[entry.charge] = spent.get(entry.charge, ev.ZERO) + entry.amount
             days[entry.charge] = max(days.get(entry.charge, on), entry.on)
     limits = [
-        min(max(amount, ev.ZERO), writer.available(("paid", charge), days[charge]))
+        min(
+            max(amount, ev.ZERO),
+            writer.available(("paid", charge), days[charge]),
+            _share(writer, receipt_id, charge),
+        )
         for charge, amount in spent.items()
     ]
-    lacking = max(needed - max(writer.account.credit, ev.ZERO), ev.ZERO)
+    lacking = max(needed - _share(writer, receipt_id, None), ev.ZERO)
     for charge, part in zip(spent, allocate(lacking, limits), strict=True):
         if part:
             undone = ev.CreditUsed(on=days[charge], amount=-part, charge=charge, remarks=reason)
-            writer.add(replace(undone, bounced=bounced))
+            writer.add(replace(undone, bounced=bounced, source=receipt_id))
 
 
 def _restore(writer: LedgerWriter, receipt_ids: set[int], on: date, reason: str) -> None:
@@ -243,6 +265,8 @@ def _restore(writer: LedgerWriter, receipt_ids: set[int], on: date, reason: str)
     for entry in sorted(returns, key=lambda entry: entry.amount > 0):
         day = max(on, entry.on)
         amount = -entry.amount
+        if isinstance(entry, ev.FeePaid):
+            _reverse_write_offs(writer, entry, day, reason)
         if entry.charge is not None:
             amount = min(amount, writer.available(("owed", entry.charge), day))
         if amount:
@@ -250,14 +274,29 @@ def _restore(writer: LedgerWriter, receipt_ids: set[int], on: date, reason: str)
         if rest := -entry.amount - amount:
             as_credit = ev.FeePaid(on=day, order=entry.order, receipt=entry.receipt, bounced=True)
             writer.reverse(as_credit, day, reason, amount=rest, restores=True)
+    for surety_id in sorted({entry.surety for entry in returns if entry.surety}):
+        sureties.return_shares(writer, surety_id, max(on, *(e.on for e in returns)), reason)
+    every_return = [e for e in writer.entries if e.receipt and e.bounced and not e.restores]
     for order, charge in writer.account.charges.items():
+        that_day = [e for e in every_return if e.on == charge.entry.on and e.order < order]
         is_its_fee = charge.entry.purpose == "returned_check" and any(
-            each.on == charge.entry.on and each.order < order for each in returns
+            latest in returns for latest in that_day[-1:]
         )
         if is_its_fee and charge.amount:
             fees.cancel(writer, order, on, reason)
         elif charge.bounced:  # It had been paid from the check's credit.
             fees.pay_from_credit(writer, order, max(on, charge.entry.on), receipt_ids)
+
+
+def _reverse_write_offs(writer: LedgerWriter, returned: ev.FeePaid, on: date, reason: str) -> None:
+    """Bring back a debt that was written off after a return, since the check paid it after all."""
+    for entry in reversed(unreversed(writer.entries)):
+        account = writer.account
+        owed = account.charges[returned.charge].owed if returned.charge else -account.credit
+        lacking = -returned.amount - max(owed, ev.ZERO)
+        is_since = entry.order > returned.order and entry.charge == returned.charge
+        if isinstance(entry, ev.WrittenOff) and is_since and lacking > 0:
+            writer.reverse(entry, max(on, entry.on), reason, amount=-min(lacking, entry.amount))
 
 
 def _repost_escrow(writer: LedgerWriter, receipt: OnFile) -> None:
@@ -274,4 +313,6 @@ def _repost_escrow(writer: LedgerWriter, receipt: OnFile) -> None:
                 )
             reason = f"Paid by {receipt.payer}"
             writer.reverse(entry, entry.on, reason)
-            sureties.deposit_cash(writer, entry.on, entry.amount, receipt, remarks=reason)
+            sureties.deposit_cash(
+                writer, entry.on, entry.amount, receipt, remarks=reason, source=entry.source
+            )

@@ -14,6 +14,8 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import Refund, account_of, unreversed
+from erosiondesk.law.money.credit import shares_of
+from erosiondesk.law.parties import party_id
 from erosiondesk.municipality import worded
 from erosiondesk.office.core import keys, records
 from erosiondesk.office.core.change import CaseVersion
@@ -21,6 +23,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import ledger, receipts, review_deposits
 from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, ON, PAYEE, REASON, LedgerWriter
+from erosiondesk.office.money.receipts import State
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import tables as t
 
@@ -40,7 +43,7 @@ class Refundable(Struct, frozen=True):
     amount: Decimal
     payer: str = ""
     charge: int | None = None
-    #: For a share of the credit, the receipt that it came from.
+    #: For one payer's share of the credit or of a fee, the receipt that it came from.
     source: int | None = None
     is_for_work: bool = False
     #: What is left of a deposit is refunded as a credit, so it is not owed again.
@@ -78,24 +81,37 @@ def refundable(desk: Desk, case: Case) -> Iterator[Refundable]:
     """Each payer's share of the credit, any overpayment for village work, and each paid fee."""
     account = account_of(case.ledger)
     on_file = receipts.of_case(desk, case)
-    payments = [entry for entry in unreversed(case.ledger) if entry.receipt]
-    payers = {(type(e), e.charge): on_file[e.receipt or 0].payer for e in payments}
+
+    def promised(charge: int | None, source: int) -> Decimal:
+        same = (
+            x for x in account.open_refunds if (x.entry.charge, x.entry.source) == (charge, source)
+        )
+        return sum((each.left for each in same), ev.ZERO)
+
     for receipt, share in receipts.credit_on(desk, case):
-        promised = sum(r.left for r in account.open_refunds if r.entry.source == receipt.id)
-        if (amount := min(share - promised, account.unpromised_credit)) > 0:
+        if (amount := min(share - promised(None, receipt.id), account.unpromised_credit)) > 0:
             name = f"The credit from receipt {receipt.number}"
             yield Refundable(name, amount, receipt.payer, source=receipt.id)
     if (overpaid := case.village_work(desk.today).credit - account.promised(None)) > 0:
-        payer = payers.get((ev.Payment, None), case.responsible)
+        for_work = [e.receipt for e in unreversed(case.ledger) if isinstance(e, ev.Payment)]
+        payer = next((on_file[each].payer for each in for_work[::-1] if each), case.responsible)
         yield Refundable(
             worded("The overpayment for village work"), overpaid, payer, is_for_work=True
         )
+    shares = shares_of(case.ledger)
     for order, charge in account.charges.items():
-        if (paid := charge.paid - account.promised(("paid", order))) > 0:
-            payer = payers.get((ev.FeePaid, order), case.permittee)
-            yield Refundable(
-                charge.entry.description, paid, payer, order, is_deposit=charge.entry.is_deposit
-            )
+        if (paid := charge.paid - account.promised(("paid", order))) <= 0:
+            continue
+        fee = charge.entry
+        paid_by = [(on_file[each], part) for each, part in shares[order].items() if each and part]
+        if fee.is_deposit or len({party_id(receipt.payer) for receipt, _ in paid_by}) < 2:
+            payer = paid_by[-1][0].payer if paid_by else case.permittee
+            yield Refundable(fee.description, paid, payer, order, is_deposit=fee.is_deposit)
+            continue
+        for receipt, share in paid_by:
+            if (amount := min(share - promised(order, receipt.id), paid)) > 0:
+                name = f"{fee.description}, on receipt {receipt.number}"
+                yield Refundable(name, amount, receipt.payer, order, receipt.id)
 
 
 def request(
@@ -126,8 +142,10 @@ def request(
     with desk.change(entry.action) as change, ledger.writing(change, case) as writer:
         if what.is_deposit and what.charge and entry.amount <= what.amount:
             deposit = writer.account.charges[what.charge]
-            source, *_ = review_deposits.to_credit(writer, deposit, entry.amount, on, reason)
-            entry = replace(entry, charge=None, source=source, authority="")
+            sources = review_deposits.to_credit(writer, deposit, entry.amount, on, reason)
+            if not sources:
+                raise Refused("A returned check has left this case short. Settle that first.")
+            entry = replace(entry, charge=None, source=sources[0], authority="")
         return add_request(writer, entry, what.amount).order
 
 
@@ -168,6 +186,10 @@ def pay(desk: Desk, case: CaseVersion, order: int, *, on: date, check_number: st
         request = refund.entry
         if not refund.approval:
             raise Refused("The board has not approved that refund.")
+        if request.source and receipts.get(change.db, request.source).state is not State.STANDS:
+            raise Refused(
+                "The payment that it refunds has been returned or voided. Withdraw this request."
+            )
         if (there := _available(writer, refund, on)) < refund.left:
             raise Refused(
                 f"Only {formatting.dollars(there)} of it is still there. Withdraw this request, "

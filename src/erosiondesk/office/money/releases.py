@@ -146,10 +146,11 @@ def collect(desk: Desk, case: CaseVersion, surety_id: int, receipt: Receipt) -> 
 
 def _refuse_more_than_the_work(writer: LedgerWriter, on: date, amount: Decimal) -> None:
     work_account = writer.case.village_work(on)
-    if work_account.works and amount > work_account.balance:
+    unpaid = min(work_account.balance, writer.case.village_work(writer.change.today).balance)
+    if work_account.works and amount > unpaid:
         message = (
-            f"Only {formatting.dollars(work_account.balance)} of cost and interest is unpaid that "
-            "day. A forfeiture never comes out of a surety."
+            f"Only {formatting.dollars(unpaid)} of cost and interest is still unpaid from "
+            "that day. A forfeiture never comes out of a surety."
         )
         raise Refused(Problem(message, "amount"))
 

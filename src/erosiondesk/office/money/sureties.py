@@ -172,18 +172,41 @@ def recall_shares(
 
     This is needed when the payment that funded the escrow is voided or returned.
     """
-    change = writer.change
-    surety = get(change.db, surety_id)
-    for case_id in set(case_ids(change.db, surety_id)) - {writer.case.id}:
-        with ledger.writing(change, case_id) as other:
-            if part := min(amount, other.available(("held", surety_id), on)):
-                add_entry(
-                    other, ev.SuretyShared, surety, on, -part, remarks=reason, bounced=bounced
-                )
-                add_entry(
-                    writer, ev.SuretyShared, surety, on, part, remarks=reason, bounced=bounced
-                )
-                amount -= part
+    for other in _other_ledgers(writer, surety_id):
+        received = sum((entry.amount for entry in _shared(other, surety_id)), ev.ZERO)
+        if (part := min(amount, received, other.available(("held", surety_id), on))) > 0:
+            _transfer(other, writer, surety_id, on, part, remarks=reason, bounced=bounced)
+            amount -= part
+
+
+def return_shares(writer: LedgerWriter, surety_id: int, on: date, reason: str) -> None:
+    """Give back the shares of an escrow that were recalled, once its check has turned out good."""
+    for other in _other_ledgers(writer, surety_id):
+        recalls = [entry for entry in _shared(other, surety_id) if entry.bounced]
+        day = max([on, *(entry.on for entry in recalls)])
+        recalled = -sum((entry.amount for entry in recalls), ev.ZERO)
+        if (part := min(recalled, writer.available(("held", surety_id), day))) > 0:
+            undone = {"remarks": reason, "bounced": True, "restores": True}
+            _transfer(writer, other, surety_id, day, part, **undone)
+
+
+def _other_ledgers(writer: LedgerWriter, surety_id: int) -> Iterator[LedgerWriter]:
+    """The ledger of each other case that the surety has covered, open for writing in turn."""
+    for case_id in sorted(set(case_ids(writer.change.db, surety_id)) - {writer.case.id}):
+        with ledger.writing(writer.change, case_id) as other:
+            yield other
+
+
+def _shared(writer: LedgerWriter, surety_id: int) -> list[ev.SuretyShared]:
+    return [e for e in writer.entries if isinstance(e, ev.SuretyShared) and e.surety == surety_id]
+
+
+def _transfer(
+    giver: LedgerWriter, taker: LedgerWriter, surety_id: int, on: date, amount: Decimal, **more: Any
+) -> None:
+    surety = get(giver.change.db, surety_id)
+    add_entry(giver, ev.SuretyShared, surety, on, -amount, **more)
+    add_entry(taker, ev.SuretyShared, surety, on, amount, **more)
 
 
 def renew(desk: Desk, case: CaseVersion, surety_id: int, term: SuretyTerm, *, on: date) -> None:

@@ -32,7 +32,11 @@ _NEXT_STEPS = {
     ev.ReferredToAttorney.kind: "ask a court for an order",
     ev.NoticeOfIntent.kind: "do the work itself at your expense",
 }
-_STEPS_TAKEN = ev.Notice | ev.CourtOrder | ev.VillageWork | ev.AppealFiled | ev.AppealDecided
+_STEPS_TAKEN = (
+    *(ev.Notice, ev.StopWorkRetracted, ev.RevocationRetracted, ev.VillageWork),
+    *(ev.CourtOrder, ev.CourtOrderEnded, ev.CitationDismissed, ev.Judgment),
+    *(ev.AppealFiled, ev.AppealDecided, ev.AppealWithdrawn),
+)
 
 
 def _without_titles(letter: LetterContext, text: str) -> str:
@@ -212,7 +216,10 @@ def order(letter: LetterContext) -> str:
 
 @merge_field("stop_work_date", "When the stop-work order was posted")
 def stop_work_date(letter: LetterContext) -> str:
-    return letter_date(letter.concerned[-1].when) if letter.concerned else ""
+    then = letter.case.assessment.result.enforcement(letter.event_date).notices
+    orders = (then[each.order] for each in letter.concerned if each.order in then)
+    standing = [each.event for each in orders if not (each.is_cured or each.lifted_by)]
+    return letter_date((standing or letter.concerned)[-1].when) if letter.concerned else ""
 
 
 def _end_of_the_wait(letter: LetterContext) -> date | None:

@@ -39,6 +39,15 @@ def _work_is_still_to_come(letter: LetterContext) -> bool:
     return letter.summary.stop_work and not is_done
 
 
+def _is_the_coming_hearing(letter: LetterContext) -> bool:
+    appeal = letter.appeal
+    return bool(appeal and appeal.hearing == letter.about and not (appeal.ended or appeal.heard))
+
+
+def _is_not_revoked_again(letter: LetterContext) -> bool:
+    return not (isinstance(letter.about, ev.RevocationRetracted) and letter.enforcement.is_revoked)
+
+
 def _is_a_service(letter: LetterContext) -> bool:
     event = letter.about
     how = event.how if isinstance(event, ev.NoticeServed) else event and event.value_of("served")
@@ -95,6 +104,7 @@ KINDS = (
         id="retraction",
         title="Retraction",
         about=(ev.StopWorkRetracted, ev.RevocationRetracted),
+        is_still_needed=_is_not_revoked_again,
         signed_by=INSPECTOR,
         recipient=recipients.party_served,
         fields=(enforcement.order, enforcement.orders_in_force, permits.in_force_through),
@@ -156,7 +166,7 @@ KINDS = (
         id="hearing_notice",
         title="Notice of hearing",
         about=(ev.HearingSet,),
-        is_still_needed=lambda letter: bool(letter.appeal and not letter.appeal.decision),
+        is_still_needed=_is_the_coming_hearing,
         must_state=("hearing", "place"),
         recipient=recipients.hearing_party,
         cites=(rule_ids.APPEALS_REFERENCE,),

@@ -73,6 +73,11 @@ def _bill_is_past_due(letter: LetterContext) -> bool:
     return bool(bills) and bills[0].event == letter.about
 
 
+def _is_on_the_roll_as_certified(letter: LetterContext) -> bool:
+    account = letter.case.village_work(letter.on)
+    return not account.roll_error and account.on_roll == sum(x.amount for x in account.certified)
+
+
 KINDS = (
     LetterKind(
         id="receipt",
@@ -211,6 +216,7 @@ KINDS = (
         id="tax_roll_notice",
         title="Notice of a charge on the tax roll",
         about=(ev.TaxRollCertified,),
+        is_still_needed=_is_on_the_roll_as_certified,
         must_state=("amount", "parcel"),
         recipient=recipients.owner,
         fields=(money.collection,),

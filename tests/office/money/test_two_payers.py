@@ -1,0 +1,196 @@
+"""Two payers, two checks or two permits: each correction touches only its own money."""
+
+from decimal import Decimal as D
+
+import pytest
+
+from erosiondesk.law import events as ev
+from erosiondesk.law.money.fees import FeeLine
+from erosiondesk.office.backups.verifying import find_problems
+from erosiondesk.office.cases import cases
+from erosiondesk.office.money import (
+    adjustments,
+    corrections,
+    fees,
+    payments,
+    receipts,
+    refunds,
+    releases,
+    sureties,
+)
+from erosiondesk.problems import Refused
+from tests.money import LINES, account, adopt, pay_out, refund, take
+from tests.offices import d, record
+
+
+@pytest.fixture
+def desk(grantsburg):
+    """An office whose application fee is $450, and whose fee for a returned check is $30."""
+    adopt(grantsburg)
+    yield grantsburg
+    assert find_problems(grantsburg) == []
+
+
+def pay(desk, case_id, amount, on="5/5", payer="Ann Able", escrow=0):
+    """Take a check that pays what it can of this one case's debts."""
+    case = cases.get(desk, case_id)
+    receipt = receipts.Receipt(amount=D(amount), on=d(on), payer=payer)
+    toward = payments.split(D(amount - escrow), list(payments.debts_of(case)))
+    return payments.take(desk, case, receipt, [*toward, payments.escrow(case, D(escrow))])
+
+
+def bounce(desk, case_id, receipt):
+    corrections.bounce(desk, cases.get(desk, case_id), receipt, on=d("5/10"))
+
+
+def undo_return(desk, case_id, receipt):
+    corrections.undo_return(desk, cases.get(desk, case_id), receipt, on=d("5/25"), reason="Bank")
+
+
+def refundable(desk, case_id):
+    return [(x.payer, x.amount) for x in refunds.refundable(desk, cases.get(desk, case_id))]
+
+
+def owed(desk, case_id):
+    return [charge.owed for charge in account(desk, case_id).charges.values()]
+
+
+def shared_escrow(desk):
+    """One check pays the first case's fee and $1,000 of escrow, of which the second gets $400."""
+    first, second = take(desk), take(desk)
+    check = pay(desk, first, 1450, escrow=1000)
+    [surety] = account(desk, first).shares
+    both = cases.get(desk, first), surety, cases.get(desk, second)
+    sureties.share(desk, *both, on=d("5/6"), amount=D(400))
+    return first, second, check, surety
+
+
+@pytest.mark.parametrize("refunded", [0, 500])
+def test_a_debt_written_off_after_a_return_makes_no_credit_when_that_is_undone(desk, refunded):
+    case_id = take(desk)
+    check = pay(desk, case_id, 450 + refunded)
+    if refunded:
+        refund(desk, case_id, d("5/6"))
+    bounce(desk, case_id, check)
+    charge = None if refunded else next(iter(account(desk, case_id).charges))
+    why = {"on": d("5/20"), "reason": "Gone", "authority": "Board"}
+    adjustments.forgive(desk, cases.get(desk, case_id), ev.WrittenOff, charge, **why)
+    undo_return(desk, case_id, check)
+    assert (account(desk, case_id).credit, owed(desk, case_id)) == (0, [0, 0])
+
+
+def test_a_refund_of_a_returned_check_is_not_paid_from_anothers_credit(desk):
+    case_id = take(desk)
+    check = pay(desk, case_id, 550)
+    pay(desk, case_id, 200, "5/6", "Bob")
+    case = cases.get(desk, case_id)
+    [own] = (each for each in refunds.refundable(desk, case) if each.source == check)
+    refunds.request(desk, case, own, on=d("5/7"), payee=own.payer, reason="Overpaid")
+    bounce(desk, case_id, check)
+    with pytest.raises(Refused, match="returned or voided"):
+        pay_out(desk, case_id, d("5/20"))
+
+
+def test_a_returned_check_takes_back_what_its_credit_paid_and_not_anothers_credit(desk):
+    case_id = take(desk)
+    check = pay(desk, case_id, 550)
+    fees.charge_by_hand(desk, cases.get(desk, case_id), "other", d("5/6"), D(100), "Copies", "")
+    pay(desk, case_id, 100, "5/7", "Bob")
+    bounce(desk, case_id, check)
+    assert owed(desk, case_id)[:2] == [450, 100]
+
+
+def test_a_refunded_payment_cannot_be_moved_out_of_anothers(desk):
+    case_id, other = take(desk), take(desk)
+    check = pay(desk, case_id, 450)
+    refund(desk, case_id, d("5/6"), charge=next(iter(account(desk, case_id).charges)))
+    pay(desk, case_id, 450, on="5/8", payer="Bob")
+    with pytest.raises(Refused, match="has been refunded"):
+        corrections.move(desk, cases.get(desk, case_id), check, cases.get(desk, other))
+
+
+def test_a_fee_with_two_payers_goes_back_to_both(desk):
+    case_id = take(desk)
+    pay(desk, case_id, 400)
+    pay(desk, case_id, 50, payer="Bob")
+    assert refundable(desk, case_id) == [("Ann Able", 400), ("Bob", 50)]
+    case = cases.get(desk, case_id)
+    _, bobs = refunds.refundable(desk, case)
+    refunds.request(desk, case, bobs, on=d("5/6"), payee="Bob", reason="Not his")
+    pay_out(desk, case_id, d("5/7"))
+    assert refundable(desk, case_id) == [("Ann Able", 400)]
+
+
+def test_undoing_one_of_two_returns_on_a_day_cancels_one_fee(desk):
+    case_id = take(desk)
+    first, second = pay(desk, case_id, 450), pay(desk, case_id, 50, "5/6", "Bob")
+    bounce(desk, case_id, second)
+    bounce(desk, case_id, first)
+    undo_return(desk, case_id, second)
+    assert [charge.amount for charge in account(desk, case_id).charges.values()] == [450, 0, 30]
+
+
+def test_a_returned_check_recalls_only_the_escrow_that_was_shared(desk):
+    first, second, check, surety = shared_escrow(desk)
+    pay(desk, second, 600, "5/7", "Ann Able", escrow=600)
+    releases.release(desk, cases.get(desk, first), surety, on=d("5/8"), amount=D(600))
+    pay_out(desk, first, d("5/8"))
+    bounce(desk, first, check)
+    assert (account(desk, first).credit, account(desk, second).surety_held) == (-600, 600)
+
+
+def test_undoing_a_return_shares_the_escrow_again(desk):
+    first, second, check, _ = shared_escrow(desk)
+    bounce(desk, first, check)
+    undo_return(desk, first, check)
+    assert [account(desk, each).surety_held for each in (first, second)] == [600, 400]
+    assert not account(desk, second).escrow_returned
+
+
+def test_escrow_from_a_credit_goes_back_to_it_after_the_payer_is_corrected(desk):
+    case_id = take(desk)
+    check = pay(desk, case_id, 1450)
+    case = cases.get(desk, case_id)
+    adjustments.use_credit(desk, case, check, payments.escrow(case, D(0)), on=d("5/6"))
+    receipt = receipts.of_case(desk, cases.get(desk, case_id))[check]
+    corrections.correct(desk, receipt, method="check", check_number="1", payer="Bob")
+    case = cases.get(desk, case_id)
+    adjustments.reverse(desk, case, case.ledger[-1].order, on=d("5/9"), reason="Not escrow")
+    assert (account(desk, case_id).credit, owed(desk, case_id)) == (1000, [0])
+
+
+def test_a_credit_sent_to_two_cases_comes_back_from_the_one_that_is_reversed(desk):
+    source, *others = take(desk), take(desk), take(desk)
+    check = pay(desk, source, 650)
+    for other in others:
+        [debt] = payments.debts_of(cases.get(desk, other))
+        adjustments.use_credit(
+            desk, cases.get(desk, source), check, debt, on=d("5/8"), amount=D(100)
+        )
+    case = cases.get(desk, source)
+    adjustments.reverse(desk, case, case.ledger[-2].order, on=d("5/9"), reason="Wrong case")
+    assert [owed(desk, each) for each in others] == [[450], [350]]
+
+
+def test_a_draw_entered_late_does_not_take_the_same_work_twice(desk):
+    case_id = take(desk)
+    pay(desk, case_id, 1450, escrow=1000)
+    [surety] = account(desk, case_id).shares
+    record(desk, case_id, ev.VillageWork(on=d("5/20"), amount=D(500)), because="It was urgent")
+    draw = {"amount": D(500), "reason": "Silt fence"}
+    releases.draw(desk, cases.get(desk, case_id), surety, on=d("6/1"), **draw)
+    with pytest.raises(Refused, match=r"Only \$0.00"):
+        releases.draw(desk, cases.get(desk, case_id), surety, on=d("5/25"), **draw)
+
+
+def test_a_review_deposit_is_not_refunded_while_the_case_is_short(desk):
+    adopt(desk, *LINES, FeeLine(base=D(1000), is_deposit=True), since="2/1")
+    case_id = take(desk)
+    pay(desk, case_id, 1450)
+    check = pay(desk, case_id, 1200, "5/6", "Bob")
+    refund(desk, case_id, d("5/7"))
+    bounce(desk, case_id, check)
+    case = cases.get(desk, case_id)
+    [deposit] = (each for each in refunds.refundable(desk, case) if each.is_deposit)
+    with pytest.raises(Refused, match="left this case short"):
+        refunds.request(desk, case, deposit, on=d("5/20"), payee="Ann Able", reason="Unused")
