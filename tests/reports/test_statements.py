@@ -4,11 +4,12 @@ from decimal import Decimal as D
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.money import adjustments, corrections, payments
 from erosiondesk.office.money.receipts import Receipt
 from erosiondesk.reports import statements
 from tests.money import adopt, take
-from tests.offices import d, issue, record, set_figures, unpermitted
+from tests.offices import d, issue, noon, record, set_figures, unpermitted
 
 FIRST, LAST = d("6/1/26"), d("5/31")
 
@@ -23,6 +24,36 @@ def test_receipts_of_another_month_are_not_missing_however_many(desk):
     tables = {table.title: table for table in statements.auditors_set(desk, d("5/1"), d("5/31"))}
     rows = tables["Receipts in sequence"].rows
     assert [(row[0], row[-1]) for row in rows] == [("101", ""), ("126", "Not on file"), ("127", "")]
+
+
+def test_receipts_skipped_between_two_periods_are_missing_from_the_later(desk):
+    adopt(desk)
+    for number, on in (("101", "5/5"), ("103", "6/1")):
+        case = cases.get(desk, take(desk))
+        receipt = Receipt(amount=D(450), on=d(on), payer="Ann", number=number)
+        payments.take(desk, case, receipt, list(payments.debts_of(case)))
+    tables = {table.title: table for table in statements.auditors_set(desk, d("6/1"), d("6/9"))}
+    assert [row[0] for row in tables["Receipts in sequence"].rows] == ["102", "103"]
+
+
+def test_a_charge_that_is_certified_again_is_told_from_the_one_that_was_taken_off(desk):
+    def bill_and_certify(sent, due, cut_off):
+        desk.clock = noon(cut_off)
+        bill = ev.BillSent(on=d(sent), served="mailed", amount=D(1000), pay_by=d(due))
+        record(desk, case_id, bill, because="A test")
+        charge = tax_roll.charge_on(desk, cases.get(desk, case_id), d(cut_off))
+        tax_roll.certify(desk, d(cut_off), [(charge, "12-345")], "")
+
+    case_id = unpermitted(desk, "2/1")
+    record(desk, case_id, ev.VillageWork(on=d("3/1"), amount=D(1000)), because="A test")
+    bill_and_certify("3/2", "4/2", "4/5")
+    desk.clock = noon("4/21")
+    appeal = ev.AppealFiled(on=d("4/7"), against="bill_sent")
+    record(desk, case_id, appeal, ev.AppealDecided(on=d("4/20"), outcome="reversed"), because="So")
+    tax_roll.correct(desk, cases.get(desk, case_id), on=d("4/21"), reason="Reversed")
+    bill_and_certify("4/22", "5/22", "6/1")
+    rows = tax_roll.batch(desk, d("1/1"), d("6/1")).rows()
+    assert [cells[-1] for _, cells in rows] == ["Corrected to $0.00", ""]
 
 
 def test_the_auditor_sees_missing_voided_and_returned_receipts(desk):

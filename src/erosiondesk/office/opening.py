@@ -9,6 +9,7 @@ from pathlib import Path
 from erosiondesk.atomic_files import atomic_file
 from erosiondesk.fields import describe, validate
 from erosiondesk.office import upgrading
+from erosiondesk.office.backups import backup_folder
 from erosiondesk.office.core import settings
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk, TimeSource
@@ -81,6 +82,7 @@ def create(
                     fill(desk)
         finally:
             desk.close()
+        backup_folder.set_aside(path)
     return Desk(path, user, clock)
 
 

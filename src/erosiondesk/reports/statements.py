@@ -174,13 +174,11 @@ def _parcel_rows(case: Case, parcel: str, on: date) -> Iterator[Cells]:
             work_account.owed,
             None,
         )
-    if any(keys.is_same_parcel(entry.parcel, parcel) for entry in work_account.certified):
-        years = formatting.listed(
-            dict.fromkeys(str(entry.cut_off.year) for entry in work_account.certified)
-        )
+    if certified := [x for x in work_account.certified if keys.is_same_parcel(x.parcel, parcel)]:
+        years = formatting.listed(dict.fromkeys(str(entry.cut_off.year) for entry in certified))
         yield (
             worded("Village work"),
             f"Certified to the tax roll of {years}",
             None,
-            work_account.on_roll,
+            sum(map(work_account.on_roll_for, certified), ev.ZERO),
         )

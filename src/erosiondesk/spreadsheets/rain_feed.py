@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from erosiondesk import formatting
+from erosiondesk.law.calendar.counting import days_between
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import WeatherSettings
 from erosiondesk.office.weather import rain
@@ -16,16 +17,21 @@ from erosiondesk.weather import gauges
 
 #: These days are asked for again, since reports come up to four days late and can be revised.
 ASKED_AGAIN = timedelta(7)
+#: A day with no reading is asked for this long, so that one that was rejected stays in view.
+_GAPS_ASKED_AGAIN = timedelta(30)
 _HARD_TO_BELIEVE = 6
 _COLUMNS = {"date": "Date", "rain": "Rain (inches)", "station": "Station", "time": "Time"}
 LAYOUT = SheetLayout(1, tuple(_COLUMNS.values()), {name: (n,) for n, name in enumerate(_COLUMNS)})
 
 
 def first_day(desk: Desk, station: str) -> date:
-    """Where to catch up from: a week before that gauge's last reading on file."""
+    """Where to catch up from: a week before that gauge's last reading, or a recent gap."""
     since = desk.settings.weather.since or desk.today - ASKED_AGAIN
-    on_file = [each.on for each in rain.daily_rain(desk, since) if each.source == station]
-    return min(desk.today, max(since, on_file[-1] - ASKED_AGAIN) if on_file else since)
+    readings = {each.on: each.source for each in rain.daily_rain(desk, since)}
+    last = max((day for day, source in readings.items() if source == station), default=since)
+    recent = days_between(max(since, desk.today - _GAPS_ASKED_AGAIN), desk.today)
+    gap = next((day for day in recent if day not in readings), desk.today)
+    return min(gap, max(since, last - ASKED_AGAIN))
 
 
 def fetch(weather: WeatherSettings, first: date, last: date) -> Sheet:

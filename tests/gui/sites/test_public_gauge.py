@@ -63,7 +63,7 @@ def test_opening_catches_up_and_today_names_what_needs_settling(clerk, desk, ser
     clerk.sees("The last rain reading is today's", "Jun 2: The gauge now reports 0.55")
     clerk.sees("Jun 5: 1.20 in is the total of several days", "Jun 6: 12.50 in is so much")
     assert "Jun 3:" not in clerk.text()
-    assert [(x["sdate"], x["edate"]) for _, x in service.asked] == [("2027-05-26", "2027-06-10")]
+    assert [(x["sdate"], x["edate"]) for _, x in service.asked] == [("2027-05-11", "2027-06-10")]
     old = rain.daily_rain(desk)[0]
     rain.record(desk, replace(old, inches=Decimal("0.55")), old, "The gauge was revised")
     clerk.wait()

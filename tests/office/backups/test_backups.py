@@ -10,13 +10,16 @@ import pytest
 import pyzipper
 
 from erosiondesk.cli.main import main
+from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.office import opening
 from erosiondesk.office.backups import backup_folder, backups, restoring, verifying
 from erosiondesk.office.core import blobs
+from erosiondesk.office.core.settings import Settings, Village
+from erosiondesk.office.documents import documents
 from erosiondesk.problems import Refused, SecretNeeded
 from erosiondesk.store import copying
 from tests.imports import run_import
-from tests.offices import apply, dump, run_sql
+from tests.offices import CALENDAR, apply, dump, run_sql
 
 PASSPHRASE = "seven silt fences standing"
 
@@ -250,3 +253,33 @@ def test_a_save_need_not_wait_for_a_snapshots_indexes(offices, tmp_path):
         assert len(dump(desk)["cases"]) == 1
     with closing(opening.open_office(tmp_path / "snapshot", "Pat")) as copy:
         assert (dump(copy)["cases"], verifying.find_problems(copy)) == ([], [])
+
+
+def test_a_new_office_leaves_alone_the_backups_of_one_that_had_its_name(tmp_path):
+    path = tmp_path / "Office.erosiondesk"
+    settings = Settings(Village("Village of Test"), load_pack("waterford"), CALENDAR)
+    opening.create(path, settings, "Pat").close()
+    backups.set_offsite_folder(desk := opening.open_office(path, "Pat"), tmp_path, None)
+    desk.close()
+    backups.make(path)
+    path.rename(tmp_path / "Old.erosiondesk")
+    opening.create(path, settings, "Pat").close()
+    assert (backups.last_good(path), backup_folder.read_status(path).offsite_folder) == (None, "")
+    assert backup_folder.backups_in(tmp_path / "Office.erosiondesk backups, earlier office 1")
+
+
+def test_a_lost_attachment_is_not_saved_empty_and_can_be_attached_again(desk, tmp_path):
+    case_id = apply(desk)
+    (plan := tmp_path / "plan.txt").write_text("The plan")
+    documents.attach(desk, case_id, [plan])
+    backups.make(desk.location)
+    folder = backup_folder.folder_of(desk.location)
+    next((folder / "Attachments").glob("*.zip")).unlink()
+    restoring.restore(next(folder.glob("Backup*")), tmp_path / "restored")
+    with closing(opening.open_office(tmp_path / "restored", "Pat", desk.clock)) as restored:
+        [document] = documents.of_case(restored, case_id)
+        with pytest.raises(Refused, match="attach it again"):
+            documents.save_copy(restored, document, tmp_path / "copy.txt")
+        documents.attach(restored, case_id, [plan])
+        documents.save_copy(restored, document, tmp_path / "copy.txt")
+    assert (tmp_path / "copy.txt").read_text() == "The plan"

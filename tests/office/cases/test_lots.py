@@ -159,6 +159,16 @@ def test_work_that_starts_after_the_developers_permit_ended_is_flagged_at_once(d
     assert due(desk, lot) == {"lot_uncovered": d("11/16")}
 
 
+def test_a_lot_that_the_developer_stabilized_is_not_finished_by_its_own_permit(desk, whole):
+    lot, *_ = add_lots(desk, whole)
+    desk.clock = noon("9/10")
+    stable = ev.FinalStabilization(on=d("7/1"), cover_percent=D(80))
+    record(desk, lot, ev.WorkStarted(on=d("6/1")), stable, ev.ApplicationComplete(on=d("9/1")))
+    record(desk, lot, ev.Approved(on=d("9/8")), ev.PermitIssued(on=d("9/10")))
+    assert statuses(desk, whole)[0] is Status.ISSUED
+    assert due(desk, lot)["permit_expiry"] == d("3/8/28")
+
+
 def test_a_sold_lot_gets_its_own_permit_and_number(desk, whole):
     lot, *_ = add_lots(desk, whole)
     lots.record_on_each(desk, tiles(desk, whole)[:2], ev.Transferred(on=d("5/21"), new_owner="Bea"))

@@ -64,6 +64,24 @@ def test_the_same_message_saved_twice_adds_nothing_unless_it_was_voided(desk, tm
     assert len(documents.of_case(desk, case_id)) == 2
 
 
+def test_a_message_filed_again_brings_back_its_removed_files(desk, tmp_path):
+    case_id = apply(desk)
+    message = eml(tmp_path / "a.eml", files={"p.pdf": PLAN})
+    file(desk, case_id, message)
+    for document in documents.of_case(desk, case_id):
+        documents.remove(desk, document, "A slip")
+    assert file(desk, case_id, message).emails == []
+    assert len(documents.of_case(desk, case_id)) == 2
+
+
+@pytest.mark.parametrize("subject", ["Fence at N6520 Lake Rd", "Plan for EC-2027-002"])
+def test_a_subject_that_names_another_case_outweighs_what_is_quoted(desk, tmp_path, subject):
+    in_view = cases.get(desk, apply(desk))
+    apply(desk, address="N6520 Lake Rd")
+    message = eml(tmp_path / "a.eml", subject=subject, text="> Permit EC-2027-001 is ready")
+    assert suggesting.points_elsewhere(suggesting.cases_for(desk, filing.read([message])), in_view)
+
+
 def test_one_damaged_message_files_nothing(desk, tmp_path):
     case_id = apply(desk)
     before = dump(desk)

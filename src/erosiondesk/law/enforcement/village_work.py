@@ -79,9 +79,9 @@ class VillageWorkAccount:
         self.works = list(state.costs)
         self.bills: list[Bill] = []
         self.certified = [entry for entry in entries if isinstance(entry, ev.TaxRollCertified)]
-        corrections = (entry for entry in entries if isinstance(entry, ev.TaxRollCorrected))
+        self._corrections = [entry for entry in entries if isinstance(entry, ev.TaxRollCorrected)]
         #: What the county has been told.
-        self.on_roll = sum((entry.amount for entry in (*self.certified, *corrections)), ZERO)
+        self.on_roll = sum((entry.amount for entry in (*self.certified, *self._corrections)), ZERO)
         self.rows: list[StatementLine] = []
         self.accrued = ZERO
         self.credit = ZERO
@@ -133,6 +133,12 @@ class VillageWorkAccount:
         """The costs that are not on the tax roll."""
         return [cost.work for cost in self._those(certified=False)]
 
+    @property
+    def owed_since(self) -> date:
+        """The date of the oldest cost in what is `owed`."""
+        unpaid = (cost.work.on for cost in self._those(certified=False) if cost.balance)
+        return min(unpaid, default=self.on)
+
     @cached_property
     def unbilled(self) -> list[ev.VillageWork]:
         """The unpaid costs that no standing bill has asked for in full."""
@@ -157,6 +163,19 @@ class VillageWorkAccount:
             cause = "Paid after certification"
         how = f"{formatting.dollars(abs(error))} too {'low' if error > 0 else 'high'}"
         return f"{cause}. The tax roll is {how}: tell the county treasurer."
+
+    def on_roll_for(self, certified: ev.TaxRollCertified) -> Decimal:
+        """What stands of one certification. A correction is to the latest one before it."""
+        left: dict[int, Decimal] = {}
+        for entry in sorted([*self.certified, *self._corrections], key=lambda each: each.order):
+            change = entry.amount
+            if isinstance(entry, ev.TaxRollCertified):
+                left[entry.order] = ZERO
+            for order in reversed(left):
+                part = max(change, -left[order])
+                left[order] += part
+                change -= part
+        return left[certified.order]
 
     def unpaid_interest(self, *, certified: bool) -> Decimal:
         """The interest in what is unpaid on the tax roll, or else in what is `owed`."""

@@ -54,6 +54,7 @@ class Permitting:
         if permit is None:
             return application.stage
         is_dropped = application.stage is Status.WITHDRAWN and permit.stage not in ENDED
+        is_dropped |= (application.stage, permit.status) == (Status.DISAPPROVED, Status.STABILIZED)
         if application.permit or permit.status in IN_FORCE or is_dropped:
             return permit.status
         return application.stage
@@ -80,7 +81,8 @@ class Permitting:
             is_unwritten = earlier.permit is not None and not earlier.permit.is_written
             if earlier.stage is Status.APPROVED or is_unwritten:
                 return earlier
-        if latest.stage in PENDING and self.permit and self.permit.status is Status.DEEMED_APPROVED:
+        is_unapproved = latest.stage in (*PENDING, Status.DISAPPROVED, Status.WITHDRAWN)
+        if is_unapproved and self.permit and self.permit.status is Status.DEEMED_APPROVED:
             return next(each for each in self.applications if each.permit is self.permit)
         return latest
 
@@ -221,6 +223,7 @@ class Permitting:
     def _add_permit(self, application: Application, event: ev.Event, stage: Status) -> Permit:
         if earlier := self.permit:
             earlier.replaced_on = event.on
+        if earlier or self._is_put_under_developer:  # What was stabilized was other work.
             self._is_stable = False
         permit = Permit(self.clocks, event, len(self.permits), stage)
         self.permits.append(permit)

@@ -111,7 +111,8 @@ class ReplayState:
             status = permitting.application.stage if is_about_application else permitting.status
             self.clocks.follow(event, status, concerned, self.enforcement.just_served, unmet)
         if ends_case:
-            self.clocks.site.work = None
+            if permitting.permit or isinstance(event, ev.Closed):  # Unpermitted work goes on.
+                self.clocks.site.work = None
             self.clocks.stop(event, lambda deadline: True)
 
     def _left_unmet_by(self, event: ev.Event) -> Collection[str]:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -80,6 +81,18 @@ def write_status(location: OfficeLocation, status: BackupStatus) -> None:
             refusals.append(refusal)
     if len(refusals) > 1:
         raise refusals[0]
+
+
+def set_aside(path: Path) -> None:
+    """Keep a new office from taking over, and thinning, the backups of one that had its name."""
+    folder = folder_of(path)
+    names = (folder.with_name(f"{folder.name}, earlier office {n}") for n in count(1))
+    try:
+        _status_files(path)[1].unlink(missing_ok=True)
+        if folder.exists():
+            folder.rename(next(name for name in names if not name.exists()))
+    except OSError as error:
+        raise Refused(f"{folder} is another office's. Choose another name.") from error
 
 
 def _status_files(location: OfficeLocation) -> tuple[Path, Path]:

@@ -162,7 +162,7 @@ def lacks_only_the_fee(case: Case, on: date) -> bool:
     received = [e for e in case.events if isinstance(e, ev.ApplicationReceived) and e.on <= on]
     last = max([on, *(event.on for event in case.events)])
     is_waiting = case.assessment.result.summary_on(last).application is Status.INCOMPLETE
-    return is_waiting and bool(received) and received[-1].missing == _THE_FEE
+    return is_waiting and bool(received) and ev.in_order(received)[-1].missing == _THE_FEE
 
 
 def fee_settled_on(case: Case, today: date) -> date | None:

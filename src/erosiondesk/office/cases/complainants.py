@@ -1,8 +1,10 @@
 """Finding a complainant's name and contact details in any text, to withhold them or to warn."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
+from erosiondesk import formatting
 from erosiondesk.fields import specs_of
 from erosiondesk.law import events as ev
 from erosiondesk.law.events.named_parties import names_in
@@ -13,6 +15,9 @@ WITHHELD = "[withheld]"
 _GAP = r"[ .\u2010-\u2013-]?"
 _AREA_CODE = rf"(?:(?:1{_GAP})?\(?\d{{3}}\)?{_GAP})?"
 _PHONE = re.compile(rf"(\d{{3}}){_GAP}(\d{{4}})(?!\d)")
+_STREET = re.compile(r"\b(?:[NSEW]?\d+ )+[^\W\d][^,;@\n(]*(?![^,;\n(])")
+_NOT_NAMES = keys.words("Mr Mrs Ms Dr Jr Sr an and at by in of on the his her next door neighbor")
+_VERBS = ("may", "will")
 
 
 def private_fields(event: ev.Event) -> dict[str, str]:
@@ -21,51 +26,51 @@ def private_fields(event: ev.Event) -> dict[str, str]:
 
 
 def mentioned_in(text: str, case: Case) -> list[str]:
-    pattern = _pattern(case)
+    pattern = _pattern([case])
     return list(dict.fromkeys(pattern.findall(text))) if pattern else []
 
 
 def redactor(*cases: Case) -> Callable[[str], str]:
     """A function that withholds the complainants of those cases from any text."""
-    patterns = list(filter(None, map(_pattern, cases)))
-
-    def redact(text: str) -> str:
-        for pattern in patterns:
-            text = pattern.sub(WITHHELD, text)
-        return text
-
-    return redact
+    pattern = _pattern(cases)
+    return partial(pattern.sub, WITHHELD) if pattern else str
 
 
-def _pattern(case: Case) -> re.Pattern[str] | None:
-    """What matches the details of the case's complainants, if it has any.
+def _secrets(case: Case) -> Iterator[str]:
+    """Each private field, each address in one, and each word of a complainant's name.
 
-    It also matches each word of a complainant's name, unless that word is part of the case's
-    details or of a party's name.
+    A word that is also in the site's address or a party's name is left out.
     """
     events = [event for entry in case.entries for event in entry.versions]
-    whole = {text for event in events for text in private_fields(event).values()}
-    others = " ".join(
-        [*case.details.in_words().values(), *(name for e in events for name in names_in(e))]
-    )
-    public = set(map(keys.key, others.split()))
-    complaints = [event for event in events if isinstance(event, ev.Complaint)]
-    names = (
-        word
-        for complaint in complaints
-        for word in re.findall(r"[^\W\d_][\w'’-]{2,}", complaint.complainant)
-        if word[0].isupper()
-    )
-    contacts = " ".join(complaint.contact for complaint in complaints)
-    addresses = re.findall(r"\S+@\S*\w", contacts)
-    secrets = sorted(
-        {*whole, *addresses, *(word for word in names if keys.key(word) not in public)},
-        key=len,
-        reverse=True,
-    )
+    yield from (text for event in events for text in private_fields(event).values())
+    parties = (party.name for party in case.details.parties.values())
+    others = [case.details.address, *parties, *(name for e in events for name in names_in(e))]
+    public = {*map(keys.key, " ".join(others).split()), *_NOT_NAMES}
+    for complaint in (event for event in events if isinstance(event, ev.Complaint)):
+        yield from re.findall(r"\S+@\S*\w", complaint.contact)
+        streets = map(str.strip, _STREET.findall(_PHONE.sub(",", complaint.contact)))
+        yield from (street for street in streets if keys.key(street) not in keys.key(others[0]))
+        words = re.findall(r"[^\W\d_][\w'’-]+", complaint.complainant)
+        names = [word for word in words if word[0].isupper()] or words * (len(words) <= 3)
+        yield from (name for name in names if keys.key(name) not in public)
+
+
+def _matcher(secret: str) -> str:
+    """A pattern for a secret. One who is named May is not every date in May, or every "may"."""
+    pattern = re.sub("['’]", "['’]", re.escape(secret))
+    if secret.title() in formatting.MONTHS:
+        pattern += r"(?! \d)"
+    return rf"(?!(?-i:{secret.lower()})){pattern}" if secret.lower() in _VERBS else pattern
+
+
+def _pattern(cases: Sequence[Case]) -> re.Pattern[str] | None:
+    """What matches the details of those cases' complainants, if they have any."""
+    secrets = sorted({each for case in cases for each in _secrets(case)}, key=len, reverse=True)
     if not secrets:
         return None
+    versions = (event for case in cases for entry in case.entries for event in entry.versions)
+    contacts = " ".join(event.contact for event in versions if isinstance(event, ev.Complaint))
     # A phone number is matched however it is punctuated, and with or without its area code.
     phones = (rf"{_AREA_CODE}{start}{_GAP}{end}" for start, end in _PHONE.findall(contacts))
-    either = "|".join([*map(re.escape, secrets), *phones])
+    either = "|".join([*map(_matcher, secrets), *phones])
     return re.compile(rf"(?<![^\W_])({either})(?![^\W_])", re.IGNORECASE)

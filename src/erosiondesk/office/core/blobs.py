@@ -30,11 +30,12 @@ def store(
         return iter(partial(file.read, CHUNK), b"")
 
     sha256 = hash_of(read_chunks())
-    if change.db.scalar(select(t.contents.c.size).where(t.contents.c.sha256 == sha256)):
+    if change.db.scalar(select(t.content_chunks.c.sha256).filter_by(sha256=sha256).limit(1)):
         return sha256
-    change.db.execute(
-        insert(t.contents), {"sha256": sha256, "size": file.tell(), "thumbnail": thumbnail()}
-    )
+    # A file that was lost from a backup is still listed, and now gets its contents back.
+    if not change.db.scalar(select(t.contents.c.sha256).filter_by(sha256=sha256)):
+        row = {"sha256": sha256, "size": file.tell(), "thumbnail": thumbnail()}
+        change.db.execute(insert(t.contents), row)
     second_hash = hashlib.sha256()
     for position, data in enumerate(read_chunks()):
         on_chunk()

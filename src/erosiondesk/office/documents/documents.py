@@ -22,6 +22,7 @@ from erosiondesk.pages.opening import PICTURES, has_pages, open_pages, thumbnail
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 from erosiondesk.scratch import scratch_folder
 from erosiondesk.store import tables as t
+from erosiondesk.store.chunks import hash_of
 
 if TYPE_CHECKING:
     from erosiondesk.pages.base import Pages
@@ -181,6 +182,8 @@ def remove(desk: Desk, original: Document, reason: str) -> None:
 
 
 def save_copy(desk: Desk, document: Document, path: Path) -> None:
+    if hash_of(blobs.chunks(desk, document.sha256)) != document.sha256:
+        raise Refused(f"{document.name} is lost or damaged. If you have the file, attach it again.")
     with atomic_file(path) as draft, draft.open("wb") as file:
         file.writelines(blobs.chunks(desk, document.sha256))
 

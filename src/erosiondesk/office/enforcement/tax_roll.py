@@ -115,7 +115,7 @@ def batch(desk: Desk, first: date, last: date) -> InMemoryListing:
     rows = []
     for case, entry, account in _certified(desk):
         if first <= entry.cut_off <= last:
-            since_then = _change_since_certified(account)
+            since_then = _change_since_certified(account, entry)
             cells = (*_cells(case, entry), entry.collected_as, entry.cut_off, entry.on, since_then)
             rows.append((case.id, cells))
     more = [
@@ -135,11 +135,11 @@ def _certified(desk: Desk) -> Iterator[tuple[Case, ev.TaxRollCertified, VillageW
         yield from ((case, entry, work_account) for entry in work_account.certified)
 
 
-def _change_since_certified(account: VillageWorkAccount) -> str:
+def _change_since_certified(account: VillageWorkAccount, entry: ev.TaxRollCertified) -> str:
     if account.roll_warning:
         return account.roll_warning
-    is_corrected = account.on_roll != sum(entry.amount for entry in account.certified)
-    return f"Corrected to {formatting.dollars(account.on_roll)}" if is_corrected else ""
+    left = account.on_roll_for(entry)
+    return f"Corrected to {formatting.dollars(left)}" if left != entry.amount else ""
 
 
 def _cells(case: Case, entry: ev.TaxRollCertified) -> Cells:

@@ -153,7 +153,10 @@ def _file_message(
     on_chunk: partial[None],
 ) -> None:
     case = cases.get(desk, case_id)
-    if any(isinstance(e, ev.Email) and e.fingerprint == message.fingerprint for e in case.events):
+    same = [
+        e for e in case.events if isinstance(e, ev.Email) and e.fingerprint == message.fingerprint
+    ]
+    if same and any(each.sha256 == same[0].original for each in documents.of_case(desk, case_id)):
         filed.notes.append(f"The case already has the message in {path.name}.")
         return
     sha256 = hash_of([path.read_bytes()])
@@ -166,6 +169,8 @@ def _file_message(
         for attachment in message.attachments:
             (folder / attachment.name).write_bytes(attachment.data)
             _add(change, case_id, folder / attachment.name, filed, on_chunk)
+    if same:  # Its files had been removed, but it is still on the timeline.
+        return
     when = sent_at(desk, message)
     undated = "" if when else "It has no usable date, so it has the date on which it was filed."
     passed_over = formatting.listed(message.passed_over)

@@ -52,6 +52,8 @@ class Suggestion(Struct, frozen=True):
     #: Higher is likelier.
     score: int
     clues: Collection[str] = ()
+    #: Whether the subject or a file's name gives its number or address.
+    is_in_heading: bool = False
 
 
 def cases_for(desk: Desk, arrivals: list[Arrival]) -> list[Suggestion]:
@@ -63,8 +65,9 @@ def cases_for(desk: Desk, arrivals: list[Arrival]) -> list[Suggestion]:
     own = addresses_in(desk.settings.letterhead.email.lower())
     clues: dict[int, dict[str, int]] = defaultdict(dict)
     with desk.read() as db:
-        for text, weight in ((body, 1), (heading, 2)):
-            for case_id, clue, score in _named_in(db, text):
+        in_heading = list(_named_in(db, heading))
+        for named, weight in ((list(_named_in(db, body)), 1), (in_heading, 2)):
+            for case_id, clue, score in named:
                 clues[case_id][clue] = score * weight
         for text, clue, score in (
             (body, "an e-mail address in it", 1),
@@ -78,14 +81,18 @@ def cases_for(desk: Desk, arrivals: list[Arrival]) -> list[Suggestion]:
     for case in found_cases:
         is_open = case.assessment.result.summary_on(desk.today).status not in ENDED
         score = 2 * sum(clues[case.id].values()) + is_open
-        suggestions.append(
-            Suggestion(case, f"By {formatting.listed(clues[case.id])}", score, clues[case.id])
-        )
+        why = f"By {formatting.listed(clues[case.id])}"
+        is_in_heading = any(case_id == case.id for case_id, *_ in in_heading)
+        suggestions.append(Suggestion(case, why, score, clues[case.id], is_in_heading))
     return sorted(suggestions, key=lambda each: (-each.score, -each.case.id))[:MAX_SUGGESTED]
 
 
 def points_elsewhere(likely: Sequence[Suggestion], case: Case) -> bool:
-    """Whether it gives only other cases' numbers or, if it gives none, only their addresses."""
+    """Whether it gives only other cases' numbers or, if it gives none, only their addresses.
+
+    The subject comes before the text, which may quote an old message about this case.
+    """
+    likely = [each for each in likely if each.is_in_heading] or likely
     for clue in (_NUMBER, _ADDRESS):
         if named := [each.case.id for each in likely if clue in each.clues]:
             return case.id not in named
@@ -127,7 +134,7 @@ def _named_in(db: Connection, text: str) -> Iterator[tuple[int, str, int]]:
     """Each run of words that could be a case's number or a street address is looked up."""
     words = keys.words(text)
     runs = [words[start : start + n] for start in range(len(words)) for n in range(1, 7)]
-    numbered = [run for run in runs if any(word[0].isdigit() for word in run)]
+    numbered = [run for run in runs if not all(map(str.isalpha, run))]
     # A short bare number, such as 12, is too common in a message to mean a case.
     numbers = {"-".join(run) for run in numbered if len("".join(run)) >= 5}
     addresses = {keys.address_key(" ".join(run)) for run in numbered if len(run) > 1}

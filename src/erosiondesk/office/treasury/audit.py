@@ -118,20 +118,21 @@ def _gaps(before: str, after: str, used: set[str]) -> Iterator[str]:
     A number that was used in another period does not count as skipped.
     """
     low, high = (re.fullmatch(r"(.*?)([0-9]{1,9})", number) for number in (before, after))
-    if not (low and high) or low[1] != high[1]:
+    if not high:
         return
-    stem = low[1]
-    digits = len(low[2])
-    first, last = int(low[2]), int(high[2])
-    if last - first < 2:
+    stem, last = high[1], int(high[2])
+    low = low if low and low[1] == stem else None
+    if low and last - int(low[2]) < 2:
         return
 
     def number(serial: int) -> str:
-        return f"{stem}{serial:0{digits}}"
+        return f"{stem}{serial:0{len((low or high)[2])}}"
 
     serials = (int(found[0]) for key in used if (found := re.search(r"[0-9]{1,9}$", key)))
-    elsewhere = {n for n in serials if first < n < last and keys.number_key(number(n)) in used}
-    for start, end in pairwise(sorted({first, *elsewhere, last})):
+    earlier = {n for n in serials if n < last and keys.number_key(number(n)) in used}
+    # The first of a series follows the last that an earlier period used.
+    first = int(low[2]) if low else max(earlier, default=last)
+    for start, end in pairwise(sorted({first, *(n for n in earlier if n > first), last})):
         skipped = range(start + 1, end)
         if len(skipped) > 20:
             yield f"{number(skipped[0])} to {number(skipped[-1])}"

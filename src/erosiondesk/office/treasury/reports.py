@@ -189,7 +189,7 @@ def work_balances(desk: Desk, on: date) -> list[WorkBalance]:
         if kept := db.scalar(query):
             return msgspec.json.decode(kept, type=list[WorkBalance])
     return [
-        WorkBalance(each.id, account.works[0].on, account.owed, max(account.credit, ev.ZERO))
+        WorkBalance(each.id, account.owed_since, account.owed, max(account.credit, ev.ZERO))
         for each, account in village_work.accounts(desk, on)
         if account.works
     ]

@@ -72,6 +72,7 @@ def answer(
 def _cover(
     desk: Desk, request: RecordsRequest, cases: Sequence[Case], choices: Choices
 ) -> Iterator[PagePart]:
+    redact = str if choices.complainants else complainants.redactor(*cases)
     yield AddressBlock(letter_date(desk.today), f"{request.requester}\n{request.contact}".strip())
     yield Heading(_TITLE, 1)
     yield Text(f"On {letter_date(request.received_on)} we received your request for:")
@@ -80,11 +81,10 @@ def _cover(
         yield Text(
             "A file on each of these cases is enclosed. Each lists what it does not include:"
         )
-        yield Bullets([case.plain_title for case in cases])
+        yield Bullets([redact(case.plain_title) for case in cases])
     else:
         yield Text("The erosion control records have no case that the request covers.")
     if party := parties.find(desk, request.party) if request.party else None:
-        redact = str if choices.complainants else complainants.redactor(*cases)
         calls = [
             f"{formatting.short_date(desk.local(note.entered_at))}: {redact(note.text)}"
             for note in editing.notes_of(desk, party)

@@ -75,7 +75,8 @@ def _bill_is_past_due(letter: LetterContext) -> bool:
 
 def _is_on_the_roll_as_certified(letter: LetterContext) -> bool:
     account = letter.case.village_work(letter.on)
-    return not account.roll_error and account.on_roll == sum(x.amount for x in account.certified)
+    own = (entry for entry in account.certified if entry == letter.about)
+    return not account.roll_error and all(account.on_roll_for(x) == x.amount for x in own)
 
 
 KINDS = (
