@@ -20,7 +20,7 @@ from erosiondesk.office.agenda import agenda
 from erosiondesk.office.backups import damage, sharing
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.config import configure
-from erosiondesk.office.core import derived_rows, records
+from erosiondesk.office.core import case_loading, derived_rows
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.demo import create_demo
@@ -134,7 +134,7 @@ def dump(desk):
 def assert_derived_rows_are_fresh(desk):
     with desk.read() as db:
         ids = db.scalars(select(tables.cases.c.id)).all()
-        fresh = derived_rows.rows_of(db, list(records.load(db, desk.rules, ids)))
+        fresh = derived_rows.rows_of(db, list(case_loading.load(db, desk.rules, ids)))
         assert damage.in_party_search(db) == []
         for table in tables.DERIVED_BY_CASE:
             stored = db.execute(select(table).order_by(*table.primary_key)).mappings().all()

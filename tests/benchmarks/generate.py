@@ -12,7 +12,7 @@ from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.law.site import Site
 from erosiondesk.office import opening
 from erosiondesk.office.cases import cases
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.money import ledger
@@ -34,7 +34,7 @@ def generate(path, count):
             with desk.change("Generate cases") as change:
                 numbers = range(start, min(start + 1000, count))
                 new = [_case(random, n, count, today) for n in numbers]
-                added = records.load(change.db, desk.rules, cases.add_many(change, new))
+                added = case_loading.load(change.db, desk.rules, cases.add_many(change, new))
                 _add_money(change, random, list(added))
             _deposit_weekly(desk)
 

@@ -37,7 +37,7 @@ def test_a_decision_on_a_bill_puts_no_condition_on_the_permit():
         ev.AppealDecided(on=d("9/2"), outcome="modified", conditions="Mulch the slope"),
         ev.VillageWork(on=d("9/20"), amount=D(900)),
         ev.BillSent(on=d("9/21"), pay_by=d("10/21")),
-        ev.AppealFiled(on=d("9/22"), against="bill_sent"),
+        ev.AppealFiled(on=d("9/22"), concerns=(9,)),
         ev.AppealDecided(on=d("10/5"), outcome="modified", conditions="Reduce the bill"),
     ).result
     assert [x.conditions for x in result.added_conditions(result.permits[0])] == ["Mulch the slope"]

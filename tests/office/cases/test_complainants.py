@@ -18,6 +18,7 @@ def complained_of(desk, name, contact=""):
     [
         ("Jo Doe", "262-555-0123, 14 Birch Lane", "At 14 Birch Lane.", "At #."),
         ("Jo Doe", "N65 W220 Lake Rd; 555-0123", "At N65 W220 Lake Rd.", "At #."),
+        ("Jo Doe", "Call after 5:00 PM", "Posted at 3:00 PM.", "Posted at 3:00 PM."),
         ("Li Wu", "", "Mr. Wu called.", "Mr. # called."),
         ("bob kowalski", "", "Mr. Kowalski called.", "Mr. # called."),
         ("Mrs. Tim O'Hara", "", "Mrs. O’Hara called.", "Mrs. # called."),

@@ -103,13 +103,15 @@ class ReplayResult:
         earlier = self.permits[: self.permits.index(permit)]
         first = (earlier[-1].replaced_on if earlier else None) or date.min
         until = permit.replaced_on or date.max
+        appeals = self.enforcement(date.max).appeals
+        about_work = ev.NoticeOfIntent.kind, ev.BillSent.kind
         decisions = [
             step.event
             for step in self.steps
             if isinstance(step.event, ev.AppealDecided)
             and first <= step.event.on < until
             and not step.no_effect
-            and not any(_is_about_village_work(appeal) for appeal in step.concerned)
+            and not any(appeals[each.order].against in about_work for each in step.concerned)
         ]
         own = (each.events for each in self.applications if each.permit is permit)
         approvals = [event for event in next(own, ()) if isinstance(event, ev.Approved)][-1:]
@@ -156,8 +158,3 @@ class ReplayResult:
 
     def _count_through(self, day: date) -> int:
         return bisect_right(self.steps, day, key=lambda step: step.event.on)
-
-
-def _is_about_village_work(appeal: ev.Event) -> bool:
-    kinds = (ev.NoticeOfIntent.kind, ev.BillSent.kind)
-    return isinstance(appeal, ev.AppealFiled) and appeal.against in kinds

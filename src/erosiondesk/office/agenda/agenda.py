@@ -18,7 +18,7 @@ from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Clock
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.agenda import queries
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading, records
 from erosiondesk.office.core.desk import Desk
 
 #: A placeholder clock, so that a reminder is listed and filtered like any deadline.
@@ -121,7 +121,7 @@ def explanations(desk: Desk, agenda_items: Sequence[AgendaItem], on: date) -> li
     """How each item's date was calculated, in the same order as the items."""
     ids = {item.case_id for item in agenda_items if item.case_id and item.clock is not REMINDER}
     with desk.read() as db:
-        deadlines = {c.id: c.assessment.deadlines for c in records.load(db, desk.rules, ids)}
+        deadlines = {c.id: c.assessment.deadlines for c in case_loading.load(db, desk.rules, ids)}
     return [_explain(item, deadlines.get(item.case_id or 0, ()), on) for item in agenda_items]
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Select, Table, func, inspect, select
 
 from erosiondesk import formatting
 from erosiondesk.law.rules.rules import Rules
-from erosiondesk.office.core import derived_rows, records
+from erosiondesk.office.core import case_loading, derived_rows
 from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.records import Case
 from erosiondesk.store import engine, structure
@@ -154,7 +154,7 @@ def in_cases(db: Connection, rules: Rules, progress: Progress, *checks: CaseChec
     """Read every case and run the checks on it."""
 
     def check(ids: list[int]) -> list[str]:
-        cases = list(records.load(db, rules, ids))
+        cases = list(case_loading.load(db, rules, ids))
         return [fault for each in checks for fault in each(db, cases)]
 
     found: list[str] = []
@@ -210,7 +210,7 @@ def some_stale_rows(db: Connection, cases: list[Case]) -> Iterator[str]:
 
 def rows_by_case(db: Connection, table: Table, ids: list[int]) -> Mapping[int, list[Any]]:
     query = select(table).where(table.c.case_id.in_(ids)).order_by(*table.primary_key)
-    return records.by_case(db, query, ids)
+    return case_loading.by_case(db, query, ids)
 
 
 def cases_that_have(db: Connection, table: Table, key: object) -> str:

@@ -12,7 +12,7 @@ from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.board import trends
 from erosiondesk.office.cases import cases, lists
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.event_rows import EVENT_COLUMNS, events_from
 from erosiondesk.office.core.listing import Column, InMemoryListing, Listing, ListingField
@@ -80,7 +80,9 @@ def permits_issued(desk: Desk, first: date, last: date, most: int) -> list[tuple
     )
     with desk.read() as db:
         issued = db.execute(query.order_by(rows.issued, rows.case_id).limit(most)).all()
-        found = {c.id: c for c in records.load(db, desk.rules, {case_id for _, case_id in issued})}
+        found = {
+            c.id: c for c in case_loading.load(db, desk.rules, {case_id for _, case_id in issued})
+        }
     return [(day, found[case_id]) for day, case_id in issued]
 
 
@@ -102,7 +104,7 @@ def under_enforcement(desk: Desk, first: date, last: date, most: int) -> tuple[l
         ids = db.scalars(
             query.order_by(rows.stop_work.desc(), rows.opened.desc(), rows.case_id)
         ).all()
-        found = list(records.load(db, desk.rules, ids[:most]))
+        found = list(case_loading.load(db, desk.rules, ids[:most]))
     return sorted(found, key=lambda each: ids.index(each.id)), len(ids)
 
 
@@ -152,4 +154,4 @@ def sites_at_work(desk: Desk, first: date, last: date) -> int:
 def on_parcel(desk: Desk, parcel: str) -> list[Case]:
     with desk.read() as db:
         ids = db.scalars(cases.at_same_site(CaseDetails(parcels=(parcel,)))).all()
-        return list(records.load(db, desk.rules, ids))
+        return list(case_loading.load(db, desk.rules, ids))

@@ -27,7 +27,7 @@ from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.replay.assessment import assess
 from erosiondesk.law.status import ENDED
 from erosiondesk.office.cases import parcels, timeline
-from erosiondesk.office.core import keys, numbering, parties, records
+from erosiondesk.office.core import case_loading, keys, numbering, parties
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails, Party
@@ -59,7 +59,7 @@ class NewCase(Struct, frozen=True):
 
 def get(desk: Desk, case_id: int) -> Case:
     with desk.read() as db:
-        return records.get(db, desk.rules, case_id)
+        return case_loading.get(db, desk.rules, case_id)
 
 
 def open_case(
@@ -96,7 +96,7 @@ def edit(
     """
     details = tidied(details)
     with desk.change("Edit the case's details") as change:
-        before = records.load_for_update(change, case)
+        before = case_loading.load_for_update(change, case)
         refuse_if_any(_problems(change.db, details, case.id))
         after = as_edited(before, details, changed_on)
         overwrite(change, case.id, after.details)
@@ -163,7 +163,7 @@ def by_number(desk: Desk, number: str) -> Case | None:
         found = db.scalar(
             select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(number))
         )
-        return records.get(db, desk.rules, found) if found else None
+        return case_loading.get(db, desk.rules, found) if found else None
 
 
 def all_numbers(desk: Desk) -> dict[int, str]:
@@ -197,7 +197,7 @@ def likely_duplicates(desk: Desk, details: CaseDetails) -> list[Case]:
     same_site = select(t.cases.c.id).where(t.cases.c.id.in_(at_same_site(details)))
     newest = same_site.order_by(t.cases.c.id.desc()).limit(20)
     with desk.read() as db:
-        found = list(records.load(db, desk.rules, db.scalars(newest).all()))
+        found = list(case_loading.load(db, desk.rules, db.scalars(newest).all()))
     return [
         c for c in found[::-1] if c.assessment.result.summary_on(desk.today).status not in ENDED
     ]

@@ -15,7 +15,7 @@ WITHHELD = "[withheld]"
 _GAP = r"[ .\u2010-\u2013-]?"
 _AREA_CODE = rf"(?:(?:1{_GAP})?\(?\d{{3}}\)?{_GAP})?"
 _PHONE = re.compile(rf"(\d{{3}}){_GAP}(\d{{4}})(?!\d)")
-_STREET = re.compile(r"\b(?:[NSEW]?\d+ )+[^\W\d][^,;@\n(]*(?![^,;\n(])")
+_STREET = re.compile(r"(?<![\w:])(?:[NSEW]?\d+ )+[^\W\d]+\.? [^,;@\n(]+(?![^,;\n(])")
 _NOT_NAMES = keys.words("Mr Mrs Ms Dr Jr Sr an and at by in of on the his her next door neighbor")
 _VERBS = ("may", "will")
 

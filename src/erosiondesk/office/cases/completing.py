@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sqlalchemy import or_, select
 
 from erosiondesk.office.cases import cases, parcels
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.store import tables as t
@@ -52,7 +52,7 @@ def of_office(desk: Desk) -> list[Completion]:
     )
     query = select(rows.case_id).where(has_one, t.case_row_on(desk.today))
     with desk.read_snapshot(), desk.read() as db:
-        gaps = list(records.load(db, desk.rules, db.scalars(query).all()))
+        gaps = list(case_loading.load(db, desk.rules, db.scalars(query).all()))
         found = filter(None, (of_case(desk, case) for case in reversed(gaps)))
         return list(islice(found, MOST_AT_ONCE))
 

@@ -10,7 +10,7 @@ from erosiondesk.law.replay import gates
 from erosiondesk.law.replay.replay import state_before
 from erosiondesk.law.replay.result import ReplayStep
 from erosiondesk.law.rules.facts import DEVELOPMENT_IN_VIOLATION
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.problems import Problem
@@ -53,4 +53,4 @@ def _others(desk: Desk, case: Case) -> Iterator[Case]:
     lots = select(t.lots.c.case_id).where(t.lots.c.development_id == whole)
     query = select(enforced).where(enforced.in_(lots) | (enforced == whole), enforced != case.id)
     with desk.read() as db:
-        yield from list(records.load(db, desk.rules, sorted(db.scalars(query))))
+        yield from list(case_loading.load(db, desk.rules, sorted(db.scalars(query))))

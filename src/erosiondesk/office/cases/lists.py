@@ -22,7 +22,7 @@ from erosiondesk.law.rules import facts
 from erosiondesk.law.rules.pack import Fact
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import search
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED, Column, Listing, ListingField
 from erosiondesk.store import tables as t
@@ -114,7 +114,7 @@ def _own_fact(fact: Fact) -> ListingField:
 def _owed(desk: Desk) -> ColumnElement[Any]:
     """Fees, and village work with its interest as of today."""
     with desk.read() as db:
-        worked = records.load(db, desk.rules, set(db.scalars(_WITH_WORK_UNSETTLED)))
+        worked = case_loading.load(db, desk.rules, set(db.scalars(_WITH_WORK_UNSETTLED)))
         owed = {c.id: literal(c.village_work(desk.today).owed, t.Hundredths) for c in worked}
     for_work = case(owed, value=_ROWS.case_id, else_=0) if owed else literal(0)
     return type_coerce(_ROWS.fees_owed, BigInteger) + type_coerce(for_work, BigInteger)

@@ -12,7 +12,7 @@ from sqlalchemy import delete, func, insert, select
 from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases, cautions, timeline
-from erosiondesk.office.core import keys, records
+from erosiondesk.office.core import case_loading, keys
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -131,7 +131,9 @@ def attach(desk: Desk, case: CaseVersion, development: CaseVersion, typed_label:
     if case.id == development.id:
         raise Refused(Problem("That is this same case.", "development"))
     with desk.change("Make a case a lot") as change:
-        lot, developer = (records.load_for_update(change, each) for each in (case, development))
+        lot, developer = (
+            case_loading.load_for_update(change, each) for each in (case, development)
+        )
         refuse_a_lot(developer)
         if of_development(desk, lot.id):
             raise Refused("This case has lots of its own, so it cannot be a lot.")
@@ -152,7 +154,7 @@ def attach(desk: Desk, case: CaseVersion, development: CaseVersion, typed_label:
 def take_out(desk: Desk, chosen: Sequence[CaseVersion]) -> None:
     """Take lots out of their development. One that is unused is removed; any other stays a case."""
     with desk.change("Take a lot out of its development") as change:
-        for lot in [records.load_for_update(change, each) for each in chosen]:
+        for lot in [case_loading.load_for_update(change, each) for each in chosen]:
             _unlink(change, lot)
             if is_unused(desk, lot):
                 change.audit(lot.id, lot.details.in_words(), {})

@@ -17,7 +17,7 @@ from erosiondesk.law.replay.lots import common_plan
 from erosiondesk.law.site import Site
 from erosiondesk.office.cases import applications, cases, lots, parcels, timeline
 from erosiondesk.office.cases.applications import Application
-from erosiondesk.office.core import keys, numbering, records
+from erosiondesk.office.core import case_loading, keys, numbering
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ROLES, Case, CaseDetails, Party
@@ -100,7 +100,7 @@ def add(desk: Desk, development: CaseVersion, new: Sequence[NewLot], shared: Sha
     application = Application(shared.on, has_plan=shared.has_plan)
     refuse_if_any([*validate(shared), *timeline.problems(application.event, desk.today)])
     with desk.change("Add lots") as change:
-        developer = records.load_for_update(change, development)
+        developer = case_loading.load_for_update(change, development)
         lots.refuse_a_lot(developer)
         refuse_if_any(problems(desk, developer, new))
         if shared.common_plan_sq_ft not in (None, whole_area(developer)):

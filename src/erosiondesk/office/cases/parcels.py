@@ -3,7 +3,7 @@
 from msgspec import Struct
 from sqlalchemy import ColumnElement, false, func, or_, select, true, union
 
-from erosiondesk.office.core import keys, records
+from erosiondesk.office.core import case_loading, keys, records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column, Listing, ListingField
 from erosiondesk.store import tables as t
@@ -62,7 +62,7 @@ def by_number(desk: Desk, number: str) -> Parcel | None:
     cases_on_parcel = select(links.case_id).join(t.parcels).where(is_numbered(number))
     with desk.read() as db:
         if case_id := db.scalar(cases_on_parcel.order_by(links.case_id.desc())):
-            case = records.get(db, desk.rules, case_id)
+            case = case_loading.get(db, desk.rules, case_id)
             owner = case.parties.get("owner", records.Party(""))
             return Parcel(number, case.details.address, owner.identity, owner.address)
     return None

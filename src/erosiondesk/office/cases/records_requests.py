@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, describe, validate
 from erosiondesk.law.parties import PartyName, party_id
-from erosiondesk.office.core import parties, records
+from erosiondesk.office.core import case_loading, parties
 from erosiondesk.office.core.change import StaleForm
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -52,7 +52,7 @@ def cases_of(desk: Desk, request: RecordsRequest) -> list[Case]:
         t.party_rows.c.party_id == party_id(request.party)
     )
     with desk.read() as db:
-        return list(records.load(db, desk.rules, {*request.case_ids, *db.scalars(theirs)}))
+        return list(case_loading.load(db, desk.rules, {*request.case_ids, *db.scalars(theirs)}))
 
 
 def save(desk: Desk, request: RecordsRequest, original: RecordsRequest | None) -> RecordsRequest:

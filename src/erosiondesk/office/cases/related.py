@@ -10,7 +10,7 @@ from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases
-from erosiondesk.office.core import parties, records
+from erosiondesk.office.core import case_loading, parties, records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.office.money import sureties
@@ -100,7 +100,7 @@ def sureties_to_share(desk: Desk, case: Case) -> list[Holding]:
     )
     with desk.read() as db:
         found = db.execute(holders.limit(MAX_RELATED_CASES)).all()
-        loaded = records.load(db, desk.rules, {case_id for case_id, _ in found})
+        loaded = case_loading.load(db, desk.rules, {case_id for case_id, _ in found})
         held = {(c.id, h.surety.id): h for c in loaded for h in sureties.of_case(desk, c)}
     return [held[case_id, surety_id] for case_id, surety_id in found]
 

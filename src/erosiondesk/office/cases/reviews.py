@@ -19,7 +19,7 @@ from erosiondesk.law.review.checklist import ChecklistItem, Marking, Pin, PlanRe
 from erosiondesk.law.review.plan_checks import MARKS, PlanFigures
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.agenda import agenda
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.change import Change, StaleForm
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -54,7 +54,8 @@ def queue(desk: Desk) -> list[QueuedReview]:
     due = agenda.items(desk, agenda.AgendaFilter([rule_ids.REVIEW_DECISION]), today, MAX_QUEUED)
     with desk.read() as db:
         cases = {
-            c.id: c for c in records.load(db, desk.rules, [i.case_id for i in due if i.case_id])
+            c.id: c
+            for c in case_loading.load(db, desk.rules, [i.case_id for i in due if i.case_id])
         }
     queued = []
     for item in due:
@@ -132,7 +133,7 @@ def name_plan(desk: Desk, case_id: int, original: ReviewRound, plan: PlanRevisio
     """Say which revision of the plan a round reviewed. This can be corrected after it is over."""
     refuse_if_any(validate(plan))
     with desk.change("Name the plan under review") as change:
-        case = records.get(change.db, change.settings.rules, case_id)
+        case = case_loading.get(change.db, change.settings.rules, case_id)
         if [r.revision for r in rounds(desk, case) if r.key == original.key] != [original.revision]:
             raise StaleForm("This round's plan")
         names = {each.id: each.name for each in documents.of_case(desk, case_id, removed_too=True)}
@@ -167,7 +168,7 @@ def mark(
     refuse_if_any(problem for pin in new.pins for problem in validate(pin))
     item_id = original.requirement.id
     with desk.change("Mark the checklist") as change:
-        case = records.get(change.db, change.settings.rules, case_id)
+        case = case_loading.get(change.db, change.settings.rules, case_id)
         current = next((r for r in rounds(desk, case) if r.key == round_key), None)
         if current is None or not current.review.is_open(change.today):
             raise Refused("That round of review is over and can no longer be changed.")

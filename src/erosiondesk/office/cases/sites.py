@@ -8,7 +8,7 @@ from sqlalchemy import select
 from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases, timeline
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.change import CaseVersion, Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -35,7 +35,7 @@ def active_sites(desk: Desk) -> list[Case]:
     )
     with desk.read() as db:
         ids = db.scalars(query.order_by(rows.case_id.desc()).limit(MAX_SITES)).all()
-        found = list(records.load(db, desk.rules, ids))
+        found = list(case_loading.load(db, desk.rules, ids))
     return [case for case in found[::-1] if work_state(case)]
 
 
@@ -56,7 +56,7 @@ def log_inspections(desk: Desk, case: CaseVersion, logged: Sequence[ev.SelfInspe
     if not logged:
         raise Refused("Enter the date of at least one inspection.")
     with desk.change(ev.SelfInspection.action) as change:
-        current = records.load_for_update(change, case)
+        current = case_loading.load_for_update(change, case)
         known = {event.when for event in current.events if isinstance(event, ev.SelfInspection)}
         opened = min((event.on for event in current.events), default=date.min)
         for index, event in enumerate(logged):

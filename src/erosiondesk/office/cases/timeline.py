@@ -15,7 +15,7 @@ from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.explain.next_steps import DECISIONS
 from erosiondesk.law.replay.result import ReplayStep
 from erosiondesk.office.cases import cautions, developments, reviews
-from erosiondesk.office.core import numbering, parties, records
+from erosiondesk.office.core import case_loading, numbering, parties
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.event_rows import columns_of, stored_names
@@ -92,7 +92,7 @@ def record_all(
         if not event.action or isinstance(event, ev.LedgerEntry):
             raise Refused(f"“{event.label}” is not recorded this way.")
     with desk.change(events[0].action) as change:
-        after = current = records.load_for_update(change, case)
+        after = current = case_loading.load_for_update(change, case)
         entered = []
         for event in events:
             entered.append(_as_entered(desk, after, event, None))
@@ -122,7 +122,7 @@ def correct(
     The new version keeps the entry's order, so whatever points to the entry still does.
     """
     with desk.change("Correct an event") as change:
-        current = records.load_for_update(change, case)
+        current = case_loading.load_for_update(change, case)
         entry = _entry_to_replace(current, entry_id, reason)
         event = _as_entered(desk, current, event, entry)
         if event == entry.event:
@@ -144,7 +144,7 @@ def correct(
 
 def void(desk: Desk, case: CaseVersion, entry_id: int, reason: str) -> None:
     with desk.change("Void an event") as change:
-        current = records.load_for_update(change, case)
+        current = case_loading.load_for_update(change, case)
         entry = _entry_to_replace(current, entry_id, reason)
         add_voiding(change, case.id, entry, reason.strip())
         change.audit(case.id, in_words(entry.event, current), {}, reason.strip())

@@ -13,7 +13,7 @@ from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.status import PENDING
 from erosiondesk.office.config.amended_cases import amended_cases
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.store import tables as t
 
@@ -68,7 +68,7 @@ def exempt_settled_cases(db: Connection, old: Settings, new: Settings, today: da
     if not (past := {closure for closure in added if closure.on < today}):
         return new
     exempt = set()
-    for case in records.load(db, old.rules, cases_affected(db, old, new)):
+    for case in case_loading.load(db, old.rules, cases_affected(db, old, new)):
         before = case.assessment
         after = case.under(new.rules).assessment
         was_open, is_open = (_dates(a.open_deadlines(today)) for a in (before, after))

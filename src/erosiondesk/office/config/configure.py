@@ -18,7 +18,7 @@ from erosiondesk.law.rules.readings import READINGS
 from erosiondesk.municipality import worded
 from erosiondesk.office.config.affected_cases import cases_affected, exempt_settled_cases
 from erosiondesk.office.config.in_use import deleted_but_used
-from erosiondesk.office.core import records, settings
+from erosiondesk.office.core import case_loading, settings
 from erosiondesk.office.core.change import Progress, StaleForm, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import Settings
@@ -41,7 +41,7 @@ def preview(desk: Desk, new: Settings, progress: Progress = no_progress) -> list
     with desk.read() as db:
         new = exempt_settled_cases(db, desk.settings, _with_storms(desk, new), desk.today)
         affected = cases_affected(db, desk.settings, new, desk.today)
-        for done, case in enumerate(records.load(db, desk.rules, affected)):
+        for done, case in enumerate(case_loading.load(db, desk.rules, affected)):
             progress(done, len(affected))
             after = case.under(new.rules).assessment
             found += [

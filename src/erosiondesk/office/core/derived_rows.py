@@ -25,8 +25,8 @@ from erosiondesk.law.replay.result import CaseSummary
 from erosiondesk.law.replay.state_clocks.money import SURETY_ENDS_EARLY
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.rules import Rules
+from erosiondesk.office.core import case_loading, keys, search_words
 from erosiondesk.office.core import derived_enforcement_rows as enforcement
-from erosiondesk.office.core import keys, records, search_words
 from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.records import Case
 from erosiondesk.store import tables as t
@@ -54,7 +54,7 @@ def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: P
     case_ids = {*case_ids, *(lot.case_id for lot in lots)}
     for number, batch in enumerate(batches(case_ids)):
         progress(number * BATCH, len(case_ids))
-        by_case = rows_of(db, list(records.load(db, rules, batch)))
+        by_case = rows_of(db, list(case_loading.load(db, rules, batch)))
         for table in t.DERIVED_BY_CASE:
             db.execute(delete(table).where(table.c.case_id.in_(batch)))
             insert_many(db, table, [row for rows in by_case for row in rows.get(table, ())])

@@ -9,10 +9,11 @@ from sqlalchemy import Column, Connection, delete, select, update
 
 from erosiondesk.fields import describe, specs_of
 from erosiondesk.law.events.named_parties import E, with_names
-from erosiondesk.office.core import keys, records
+from erosiondesk.office.core import case_loading, keys
+from erosiondesk.office.core.case_loading import PARTY_COLUMNS
 from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import PARTY_COLUMNS, Party
+from erosiondesk.office.core.records import Party
 from erosiondesk.problems import Refused
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches
@@ -48,7 +49,7 @@ class _Known(Struct, frozen=True):
 def get(db: Connection, party_id: int) -> Party:
     """The party with that id or, if it has been merged, the one that it was merged into."""
     if row := db.execute(_BY_NAME.where(_NAMES.c.id == party_id)).first():
-        return records.party_from(row)
+        return case_loading.party_from(row)
     raise Refused("That person or firm has been removed.")
 
 
@@ -174,7 +175,7 @@ def _known(db: Connection, names: Iterable[str]) -> dict[str, list[_Known]]:
     known = defaultdict(list)
     for batch in batches(set(map(keys.name_key, names))):
         for row in db.execute(_BY_NAME.where(_NAMES.c.key.in_(batch))):
-            known[row.key].append(_Known(row.name_id, records.party_from(row)))
+            known[row.key].append(_Known(row.name_id, case_loading.party_from(row)))
     return known
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
-from erosiondesk.office.core import keys, records
+from erosiondesk.office.core import case_loading, keys
 from erosiondesk.office.core.change import Change, Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -127,7 +127,7 @@ def save(
         if (problem := spec.problem(name, getattr(entry, name)))
     )
     with desk.change("Describe a photo") as change:
-        case = records.get(change.db, change.settings.rules, case_id)
+        case = case_loading.get(change.db, change.settings.rules, case_id)
         visits = {e.order: e for e in case.events if isinstance(e, ev.VillageInspection)}
         if visit_order and visit_order not in visits:
             raise Refused("That visit has been voided.")

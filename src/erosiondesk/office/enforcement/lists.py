@@ -14,7 +14,7 @@ from erosiondesk.law.enforcement.offenses import first_citable
 from erosiondesk.law.explain.ladder import RESOLVED
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import NOT_SET
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import (
     Cells,
@@ -226,7 +226,7 @@ def cases_with_step(desk: Desk, kind: type[ev.EnforcementEvent], on: date) -> li
     steps = t.step_rows.c
     with desk.read() as db:
         ids = db.scalars(select(steps.case_id).where(steps.kind == kind.kind, steps.day <= on))
-        return list(records.load(db, desk.rules, set(ids)))
+        return list(case_loading.load(db, desk.rules, set(ids)))
 
 
 def live_days(desk: Desk, on: date) -> tuple[ColumnElement[Any], ColumnElement[Any]]:

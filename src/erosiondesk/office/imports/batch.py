@@ -10,7 +10,7 @@ from sqlalchemy import func, insert, select
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
-from erosiondesk.office.core import keys, records, settings
+from erosiondesk.office.core import case_loading, keys, settings
 from erosiondesk.office.core.change import Change, Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails
@@ -82,7 +82,7 @@ def on_file(desk: Desk, numbers: Iterable[str]) -> dict[str, Case]:
         wanted = sorted(set(map(keys.number_key, numbers)))
         for key, case_id in (items["number_key", "case_id"], t.cases.c["number_key", "id"]):
             ids.update(map(tuple, select_among(db, key, wanted, key, case_id)))
-        found = {case.id: case for case in records.load(db, desk.rules, set(ids.values()))}
+        found = {case.id: case for case in case_loading.load(db, desk.rules, set(ids.values()))}
     return {key: found[case_id] for key, case_id in ids.items() if case_id in found}
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import Row, delete, or_, select, union, update
 from erosiondesk import formatting
 from erosiondesk.law.money.account import unreversed
 from erosiondesk.office.cases import cases, timeline
-from erosiondesk.office.core import parties, records
+from erosiondesk.office.core import case_loading, parties
 from erosiondesk.office.core.change import Change, Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails
@@ -72,7 +72,7 @@ def undo(desk: Desk, import_id: int, progress: Progress = no_progress) -> None:
             db.scalars(select(t.ledger.c.case_id).where(t.ledger.c.case_id.in_(case_ids)))
         )
         to_load = with_money | {case_id for case_id, item in items.items() if item.before}
-        for done, case in enumerate(records.load(db, desk.rules, to_load)):
+        for done, case in enumerate(case_loading.load(db, desk.rules, to_load)):
             progress(done, len(to_load))
             _revert_case(change, case, items[case.id])
         cases.hide(change, [case_id for case_id, item in items.items() if not item.before])

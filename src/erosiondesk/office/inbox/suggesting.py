@@ -14,7 +14,7 @@ from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.status import ENDED, Status
 from erosiondesk.mail.drafting import addresses_in
 from erosiondesk.mail.message import Message
-from erosiondesk.office.core import keys, records
+from erosiondesk.office.core import case_loading, keys
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.inbox.filing import Arrival
@@ -76,7 +76,7 @@ def cases_for(desk: Desk, arrivals: list[Arrival]) -> list[Suggestion]:
             found = [each for each in addresses_in(text.lower()) if each not in own]
             for case_id in _cases_of(db, found):
                 clues[case_id][clue] = score
-        found_cases = list(records.load(db, desk.rules, list(clues)))
+        found_cases = list(case_loading.load(db, desk.rules, list(clues)))
     suggestions = []
     for case in found_cases:
         is_open = case.assessment.result.summary_on(desk.today).status not in ENDED

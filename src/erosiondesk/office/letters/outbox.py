@@ -15,7 +15,7 @@ from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.parties import party_id
 from erosiondesk.law.status import ENDED
 from erosiondesk.office.agenda import agenda
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters import drafts
@@ -137,7 +137,7 @@ def _loaded(desk: Desk, case_ids: Sequence[int]) -> Iterator[Case]:
     for start in range(0, len(case_ids), _CASES_AT_A_TIME):
         some = case_ids[start : start + _CASES_AT_A_TIME]
         with desk.read() as db:
-            found = list(records.load(db, desk.rules, some))
+            found = list(case_loading.load(db, desk.rules, some))
         yield from sorted(found, key=lambda case: some.index(case.id))
 
 

@@ -13,7 +13,7 @@ from erosiondesk.law.replay.bmps import bmps_of
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import ENDED, IN_FORCE, Status
 from erosiondesk.office.cases import sites
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.mapping import atlas, surroundings
@@ -70,7 +70,9 @@ def _under_enforcement(desk: Desk) -> list[Case]:
     rows = t.enforcement_rows.c
     query = select(rows.case_id).where(rows.stage != ladder.RESOLVED).order_by(rows.case_id.desc())
     with desk.read() as db:
-        found = list(records.load(db, desk.rules, db.scalars(query.limit(sites.MAX_SITES)).all()))
+        found = list(
+            case_loading.load(db, desk.rules, db.scalars(query.limit(sites.MAX_SITES)).all())
+        )
     return [case for case in found if any(_open_matters(case, desk.today))]
 
 

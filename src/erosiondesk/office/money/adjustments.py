@@ -11,7 +11,7 @@ from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import account_of, reversed_orders, unreversed
 from erosiondesk.law.money.credit import credit_by_receipt
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money import corrections, fees, ledger, payments, receipts
@@ -146,7 +146,7 @@ def _bring_credit_back(
     paid_on = change.db.scalars(receipts.case_ids(entry.receipt or 0)).all()
     other_halves = [
         (case.id, each)
-        for case in records.load(change.db, change.settings.rules, paid_on)
+        for case in case_loading.load(change.db, change.settings.rules, paid_on)
         for each in unreversed(case.ledger)
         if each.is_moved_credit
         and (each.receipt, each.on, each.amount) == (entry.receipt, entry.on, -entry.amount)

@@ -23,7 +23,7 @@ from erosiondesk.law.money.account import (
     unreversed,
 )
 from erosiondesk.law.money.credit import shares_of
-from erosiondesk.office.core import parties, records
+from erosiondesk.office.core import case_loading, parties
 from erosiondesk.office.core.change import CaseVersion, Change, StaleForm
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money import fees, ledger, payments, receipts, sureties
@@ -64,7 +64,7 @@ def move(desk: Desk, case: CaseVersion, receipt_id: int, to: CaseVersion) -> Non
         receipt = _standing(change, receipt_id)
         if to.id != case.id:
             change.check_version(to)
-        target = records.get(change.db, change.settings.rules, to.id)
+        target = case_loading.get(change.db, change.settings.rules, to.id)
         with ledger.writing(change, case) as writer:
             entries = _entries(writer, receipt_id)
             if not (amount := sum((entry.amount for entry in entries), ev.ZERO)):
@@ -109,7 +109,7 @@ def bounce(desk: Desk, case: CaseVersion, receipt_id: int, *, on: date, reason: 
     with desk.change(RETURN) as change:
         change.check_version(case)
         receipt = _standing(change, receipt_id)
-        ledger_of_case = records.get(change.db, change.settings.rules, case.id).ledger
+        ledger_of_case = case_loading.get(change.db, change.settings.rules, case.id).ledger
         if receipt_id not in receipts.not_moved_away(ledger_of_case):
             raise Refused("That payment was moved. Record its return on the case that it now pays.")
         reason = reason.strip() or "Returned by the bank"

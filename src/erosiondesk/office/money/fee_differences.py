@@ -14,7 +14,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import Charge, account_of, allocate, unreversed
 from erosiondesk.law.money.fees import STEP, FeeSchedule, Quote, schedule_on
 from erosiondesk.law.replay.step_fees import charges_for, step_fees
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -98,7 +98,7 @@ def under(desk: Desk, schedule: FeeSchedule) -> list[tuple[Case, FeeDifference]]
         entry.schedule.is_distinct_from(schedule.id),
     )
     with desk.read() as db:
-        cases = list(records.load(db, desk.rules, sorted(set(db.scalars(query)))))
+        cases = list(case_loading.load(db, desk.rules, sorted(set(db.scalars(query)))))
     found = ((case, each) for case in cases for each in of_case(desk.settings, case))
     return [(case, each) for case, each in found if each.quote.schedule == schedule]
 

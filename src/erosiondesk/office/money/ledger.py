@@ -24,7 +24,7 @@ from erosiondesk.law.money.account import (
     effect_of,
 )
 from erosiondesk.municipality import worded
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.event_rows import MONEY_COLUMNS
@@ -182,8 +182,8 @@ def writing(
     if not for_a_step:  # A timeline step charges its fee even if an inspector records it.
         change.require_clerk("make entries in the ledger")
     if isinstance(case, int):
-        case = records.get(change.db, change.settings.rules, case)
-    writer = LedgerWriter(change, records.load_for_update(change, case))
+        case = case_loading.get(change.db, change.settings.rules, case)
+    writer = LedgerWriter(change, case_loading.load_for_update(change, case))
     yield writer
     new = writer.entries[len(writer.case.ledger) :]
     add_rows(change, [(case.id, entry) for entry in new])

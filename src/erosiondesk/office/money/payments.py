@@ -15,7 +15,7 @@ from erosiondesk.law.money.account import account_of, allocate, surety_required
 from erosiondesk.law.parties import party_id
 from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
 from erosiondesk.municipality import worded
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -59,7 +59,9 @@ def debts(desk: Desk, case: Case, payer: str = "") -> list[Debt]:
         .order_by(links.case_id)
     )
     with desk.read() as db:
-        others = list(records.load(db, desk.rules, db.scalars(theirs.limit(MAX_OTHER_CASES)).all()))
+        others = list(
+            case_loading.load(db, desk.rules, db.scalars(theirs.limit(MAX_OTHER_CASES)).all())
+        )
     elsewhere = (debt for each in others for debt in on_case(desk, each) if debt.amount)
     return [*on_case(desk, case), *sorted(elsewhere, key=lambda debt: debt.is_escrow)]
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from erosiondesk import formatting
 from erosiondesk.law.money.account import account_of
 from erosiondesk.municipality import worded
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import ledger
@@ -16,9 +16,9 @@ def of(desk: Desk, action: Callable[[], object]) -> list[str]:
     """A sentence for each case whose balances would change. It raises what the action would."""
     with desk.rehearsal() as change:
         action()
-        after = list(records.load(change.db, desk.rules, sorted(change.touched)))
+        after = list(case_loading.load(change.db, desk.rules, sorted(change.touched)))
     with desk.read() as db:
-        before = list(records.load(db, desk.rules, [case.id for case in after]))
+        before = list(case_loading.load(db, desk.rules, [case.id for case in after]))
     pairs = list(zip(before, after, strict=True))
     lines = [
         f"{old.plain_title}: {'; '.join(changes)}."

@@ -18,7 +18,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.money.credit import credit_by_receipt
 from erosiondesk.law.parties import PartyName, party_id
 from erosiondesk.municipality import worded
-from erosiondesk.office.core import keys, numbering, parties, records
+from erosiondesk.office.core import case_loading, keys, numbering, parties
 from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -185,7 +185,7 @@ def paid_by(
     Without `with_credit_used`, a credit is shown as one even if it has since been used.
     """
     with desk.read() as db:
-        cases = list(records.load(db, desk.rules, db.scalars(case_ids(receipt_id)).all()))
+        cases = list(case_loading.load(db, desk.rules, db.scalars(case_ids(receipt_id)).all()))
     sums: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
     for each in cases:
         for entry in each.ledger:

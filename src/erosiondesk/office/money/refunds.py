@@ -17,7 +17,7 @@ from erosiondesk.law.money.account import Refund, account_of, unreversed
 from erosiondesk.law.money.credit import shares_of
 from erosiondesk.law.parties import party_id
 from erosiondesk.municipality import worded
-from erosiondesk.office.core import keys, records
+from erosiondesk.office.core import case_loading, keys
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -232,7 +232,7 @@ def of_office(desk: Desk, on: date, paid_since: date = date.max) -> list[CaseRef
         .having((left > 0) | (func.max(_LEDGER.day) >= paid_since))
     )
     with desk.read() as db:
-        cases = list(records.load(db, desk.rules, sorted(set(db.scalars(query)))))
+        cases = list(case_loading.load(db, desk.rules, sorted(set(db.scalars(query)))))
     found = (each for case in cases for each in of_case(case, on))
     wanted = (each for each in found if not each.payment or each.payment.on >= paid_since)
     return sorted(wanted, key=lambda each: each.request.on)

@@ -16,7 +16,7 @@ from erosiondesk.law.money.account import SuretyShare, account_of, surety_requir
 from erosiondesk.law.money.fees import SURETY
 from erosiondesk.law.parties import party_id
 from erosiondesk.law.status import ENDED
-from erosiondesk.office.core import keys, parties, records
+from erosiondesk.office.core import case_loading, keys, parties
 from erosiondesk.office.core.change import CaseVersion, Change, StaleForm
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -83,7 +83,7 @@ def of_case(desk: Desk, case: Case) -> list[Holding]:
 def of_surety(desk: Desk, surety_id: int) -> list[Holding]:
     with desk.read() as db:
         surety = get(db, surety_id)
-        cases = records.load(db, desk.rules, case_ids(db, surety_id))
+        cases = case_loading.load(db, desk.rules, case_ids(db, surety_id))
         return [Holding(surety, case, account_of(case.ledger).shares[surety_id]) for case in cases]
 
 

@@ -9,7 +9,7 @@ from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.municipality import worded
-from erosiondesk.office.core import records
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -28,7 +28,7 @@ def accounts(desk: Desk, on: date) -> list[tuple[Case, VillageWorkAccount]]:
         select(entries.case_id).where(entries.kind == ev.TaxRollCertified.kind, entries.day <= on),
     )
     with desk.read() as db:
-        found = records.load(db, desk.rules, db.scalars(worked).all())
+        found = case_loading.load(db, desk.rules, db.scalars(worked).all())
         return [(case, case.village_work(on)) for case in found]
 
 

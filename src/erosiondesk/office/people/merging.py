@@ -11,10 +11,11 @@ from erosiondesk.fields import describe, specs_of
 from erosiondesk.law.events.named_parties import with_names
 from erosiondesk.law.explain.assessment_diff import consequences_of
 from erosiondesk.law.parties import party_id
-from erosiondesk.office.core import parties, records
+from erosiondesk.office.core import case_loading, parties
+from erosiondesk.office.core.case_loading import PARTY_COLUMNS
 from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import PARTY_COLUMNS, Case, Party
+from erosiondesk.office.core.records import Case, Party
 from erosiondesk.office.people import editing
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import tables as t
@@ -52,7 +53,7 @@ def preview(desk: Desk, duplicate: Party, kept: Party) -> MergePreview:
             noun: db.scalar(select(func.count()).where(column.in_(ids)))
             for noun, column in _WHAT_FOLLOWS.items()
         }
-        shared = list(records.load(db, desk.rules, db.scalars(intersect(*both)).all()))
+        shared = list(case_loading.load(db, desk.rules, db.scalars(intersect(*both)).all()))
     consequences = [
         f"{case.details.number}: {consequence}"
         for case in shared
@@ -83,7 +84,7 @@ def merged_into(desk: Desk, party: Party) -> list[Party]:
     query = select(*PARTY_COLUMNS).where(_PARTIES.merged_into == party.id, ~_PARTIES.is_former_name)
     with desk.read() as db:
         rows = db.execute(query.where(_PARTIES.stands_for == party.id).order_by(_PARTIES.id))
-        return [records.party_from(row) for row in rows]
+        return [case_loading.party_from(row) for row in rows]
 
 
 def undo(desk: Desk, duplicate: Party, kept: Party) -> None:

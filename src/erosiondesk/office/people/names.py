@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from sqlalchemy import ColumnElement, false, func, or_, select
 
-from erosiondesk.office.core import keys, records
+from erosiondesk.office.core import case_loading, keys
+from erosiondesk.office.core.case_loading import PARTY_COLUMNS
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import PARTY_COLUMNS, Party
+from erosiondesk.office.core.records import Party
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import BATCH
 
@@ -45,7 +46,7 @@ def _parties(desk: Desk, *conditions: ColumnElement[bool]) -> list[Party]:
     query = select(*PARTY_COLUMNS).join_from(_NAMES, t.parties, t.is_party(_NAMES.c.id))
     query = query.where(*conditions).order_by(_NAMES.c.key, _NAMES.c.id).limit(keys.SUGGESTIONS)
     with desk.read() as db:
-        return list(dict.fromkeys(map(records.party_from, db.execute(query))))
+        return list(dict.fromkeys(map(case_loading.party_from, db.execute(query))))
 
 
 def _words(key: str) -> list[str]:

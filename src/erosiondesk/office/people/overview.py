@@ -16,7 +16,7 @@ from erosiondesk.law.parties import party_id
 from erosiondesk.law.status import ENDED, Status
 from erosiondesk.municipality import worded
 from erosiondesk.office.cases import lists, search
-from erosiondesk.office.core import parties, records
+from erosiondesk.office.core import case_loading, parties, records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED_WITH_LOTS, Column, Listing, ListingField
 from erosiondesk.office.core.records import Case, Party
@@ -84,7 +84,7 @@ def of(desk: Desk, wanted_id: int) -> Overview:
         on_tax_roll: list[Matter] = []
         held = list(_sureties(db, own))
         orders: list[Matter] = []
-        for case in records.load(db, desk.rules, db.scalars(_unsettled(own)).all()):
+        for case in case_loading.load(db, desk.rules, db.scalars(_unsettled(own)).all()):
             matter = partial(Matter, case.id, case.plain_title)
             credit = _credit(desk, case, own)
             owes += [*_fees(case, own), matter("Owed from a returned check", -credit)]
@@ -98,7 +98,7 @@ def of(desk: Desk, wanted_id: int) -> Overview:
         stopped = select(_NAMED.case_id).where(
             _NAMED.party_id == own, _NAMED.case_id.in_(STOPPED_WITH_LOTS)
         )
-        for case in records.load(db, desk.rules, db.scalars(stopped).all()):
+        for case in case_loading.load(db, desk.rules, db.scalars(stopped).all()):
             orders += _orders(case, desk.today)
         return Overview(
             party,
