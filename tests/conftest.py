@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, settings
 from keyring.backend import KeyringBackend
 from keyring.backends import fail
 
-from erosiondesk import municipality
+from erosiondesk import collector, municipality
 from tests import postgres, weather_service
 from tests.imports import (
     SAMPLES,
@@ -152,5 +152,6 @@ def import_csv(desk, save_csv):
 
 @pytest.fixture
 def service():
-    with weather_service.running() as server:
+    """A weather service on loopback. Its threads must not collect an earlier test's widgets."""
+    with collector.paused(), weather_service.running() as server:
         yield server

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from erosiondesk import collector
 from erosiondesk.gui.self_test import tour
 from erosiondesk.gui.shell.screens import SIDEBAR
 from erosiondesk.gui.shell.window import Window
@@ -86,7 +87,8 @@ def test_every_view_fits_and_is_usable_by_keyboard(qapp, demo, tmp_path, monkeyp
     inspected = []
 
     def inspect(name):
-        shown = [w for w in QApplication.topLevelWidgets() if w.isVisible()]
+        with collector.paused():  # Qt's list would outlive any stray widget that is collected.
+            shown = [w for w in QApplication.topLevelWidgets() if w.isVisible()]
         front = max(shown, key=lambda w: isinstance(w, QDialog), default=None)
         if front:
             inspected.append(name)

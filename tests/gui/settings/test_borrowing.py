@@ -4,7 +4,7 @@ import re
 
 import pytest
 from msgspec.structs import replace
-from PySide6.QtWidgets import QApplication, QComboBox, QHeaderView, QTabBar
+from PySide6.QtWidgets import QComboBox, QHeaderView, QTabBar, QWidget
 
 from erosiondesk.cli.main import main
 from erosiondesk.gui.self_test.visiting import each_tab
@@ -111,7 +111,7 @@ def test_the_ordinance_is_read_beside_the_grid(clerk, desk, tmp_path):
 def all_text(clerk):
     """What is visible, with the tabs, column headings and choices."""
     yield from clerk.text().splitlines()
-    shown = [w for w in QApplication.allWidgets() if w.isVisible()]
+    shown = [w for w in clerk.window.findChildren(QWidget) if w.isVisible()]
     for widget in shown:
         if isinstance(widget, QTabBar):
             yield from map(widget.tabText, range(widget.count()))

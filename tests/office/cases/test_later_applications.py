@@ -45,3 +45,40 @@ def test_what_an_application_lacks_goes_by_date_and_not_by_entry(desk):
     case_id = cases.open_case(desk, replace(details, number=""), [received])
     record(desk, case_id, ev.ApplicationReceived(on=d("5/1"), missing="the plan and the fee"))
     assert applications.lacks_only_the_fee(cases.get(desk, case_id), d("5/10"))
+
+
+def test_withdrawing_a_second_application_leaves_the_first_approval(desk):
+    case_id = apply(desk)
+    second = ev.ApplicationReceived(on=d("5/14"), missing="the plan")
+    record(desk, case_id, ev.Approved(on=d("5/12")), second, ev.Withdrawn(on=d("5/17")))
+    assert summary_of(desk, case_id).status is Status.APPROVED
+    record(desk, case_id, ev.PermitIssued(on=d("5/18")))
+    assert summary_of(desk, case_id).expires == d("11/14")  # 180 days from May 18
+
+
+def test_a_second_withdrawal_is_of_the_first_application(desk):
+    case_id = apply(desk)
+    second = ev.ApplicationReceived(on=d("5/14"), missing="the plan")
+    withdrawals = ev.Withdrawn(on=d("5/17")), ev.Withdrawn(on=d("5/18"))
+    record(desk, case_id, ev.Approved(on=d("5/12")), second, *withdrawals)
+    assert summary_of(desk, case_id).status is Status.WITHDRAWN
+
+
+def test_a_permit_expires_though_its_renewal_was_disapproved(desk):
+    case_id = issue(desk)
+    desk.clock = noon("12/1")
+    record(desk, case_id, ANOTHER, DISAPPROVED)
+    assert summary_of(desk, case_id).status is Status.EXPIRED
+
+
+@pytest.mark.parametrize(
+    ("applied", "status"), [("11/22", Status.STABILIZED), ("11/30", Status.ISSUED)]
+)
+def test_a_site_stabilized_during_its_renewal_stays_stabilized(desk, applied, status):
+    case_id = issue(desk)
+    desk.clock = noon("12/3")
+    stable = ev.FinalStabilization(on=d("11/24"), work_done=True, cover_percent=D(80))
+    renewal = ev.ApplicationComplete(on=d(applied), is_new=True)
+    granted = ev.Approved(on=d("12/1")), ev.PermitIssued(on=d("12/2"))
+    record(desk, case_id, ev.WorkStarted(on=d("5/20")), renewal, stable, *granted)
+    assert summary_of(desk, case_id).status is status

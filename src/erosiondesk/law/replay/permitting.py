@@ -17,6 +17,8 @@ _KEPT_FROM_A_LOG = ENDED | IN_FORCE | {Status.STABILIZED, Status.REVOKED}
 _UNDECIDED = PENDING | {Status.NONE, Status.INCOMPLETE}
 #: The statuses in which marking an application complete can only mean a new one.
 _OVER = ENDED | {Status.EXPIRED, Status.REVOKED}
+#: The stages of an application that came to nothing.
+_DROPPED = frozenset({Status.WITHDRAWN, Status.DISAPPROVED})
 _SAY_IF_NEW = "If this is another application, say that it is a new one."
 
 
@@ -25,15 +27,16 @@ class Permitting:
 
     def __init__(self, clocks: RunningClocks) -> None:
         self.clocks = clocks
-        self.applications = [Application(clocks)]
+        #: The latest, unless that was withdrawn and left an earlier approval standing.
+        self.application = Application(clocks)
+        self.applications = [self.application]
         self.permits: list[Permit] = []
+        self._earlier: Application | None = None
         self._is_stable = False
+        #: The application that was to renew an expired permit when the site was stabilized.
+        self._stable_under: Application | None = None
         self._is_put_under_developer = False
         self._developers_status = Status.NONE
-
-    @property
-    def application(self) -> Application:
-        return self.applications[-1]
 
     @property
     def permit(self) -> Permit | None:
@@ -53,8 +56,7 @@ class Permitting:
                 return Status.NONE
         if permit is None:
             return application.stage
-        is_dropped = application.stage is Status.WITHDRAWN and permit.stage not in ENDED
-        is_dropped |= (application.stage, permit.status) == (Status.DISAPPROVED, Status.STABILIZED)
+        is_dropped = application.stage in _DROPPED and permit.stage not in ENDED
         if application.permit or permit.status in IN_FORCE or is_dropped:
             return permit.status
         return application.stage
@@ -76,12 +78,11 @@ class Permitting:
         An approval can be used until the next application is complete.
         """
         latest = self.application
-        if latest.stage is Status.INCOMPLETE and len(self.applications) > 1:
-            earlier = self.applications[-2]
+        if latest.stage is Status.INCOMPLETE and (earlier := self._earlier):
             is_unwritten = earlier.permit is not None and not earlier.permit.is_written
             if earlier.stage is Status.APPROVED or is_unwritten:
                 return earlier
-        is_unapproved = latest.stage in (*PENDING, Status.DISAPPROVED, Status.WITHDRAWN)
+        is_unapproved = latest.stage in PENDING | _DROPPED
         if is_unapproved and self.permit and self.permit.status is Status.DEEMED_APPROVED:
             return next(each for each in self.applications if each.permit is self.permit)
         return latest
@@ -107,8 +108,8 @@ class Permitting:
             and self.permit.stage not in (*ENDED, Status.DISAPPROVED)
             and not self.application.permit
         )
-        is_withdrawal = isinstance(event, ev.Withdrawn) and not has_other_permit
-        return is_withdrawal or isinstance(event, ev.Closed)
+        has_other = has_other_permit or self.to_issue is not self.application
+        return isinstance(event, ev.Closed) or (isinstance(event, ev.Withdrawn) and not has_other)
 
     def why_no_effect(self, event: ev.Event) -> str | None:
         """Why this event, though it goes on the record, would change no status and no clock."""
@@ -163,12 +164,13 @@ class Permitting:
         match event:
             case ev.ReviewEvent():
                 if self.begins_application(event):
-                    self.applications.append(Application(self.clocks))
+                    self._earlier, self.application = self.application, Application(self.clocks)
+                    self.applications.append(self.application)
                 self.application.apply(event)
                 if isinstance(event, ev.DeemedApproved):
-                    self._add_permit(self.application, event, Status.DEEMED_APPROVED).set_term(
-                        event
-                    )
+                    deemed = self._add_permit(self.application, event, Status.DEEMED_APPROVED)
+                    deemed.set_stable(self._stable_under is self.application, event)
+                    deemed.set_term(event)
             case ev.Imported():
                 self._take_history(event)
             case ev.PermitIssued():
@@ -183,6 +185,8 @@ class Permitting:
                 permit.expire(event)
             case ev.WorkStarted() | ev.FinalStabilization():
                 self._is_stable = isinstance(event, ev.FinalStabilization)
+                is_renewing = permit and permit.is_expired and not self.application.permit
+                self._stable_under = self.application if self._is_stable and is_renewing else None
                 if permit:
                     permit.set_stable(self._is_stable, event)
             case ev.Withdrawn() | ev.Closed():
@@ -223,8 +227,8 @@ class Permitting:
     def _add_permit(self, application: Application, event: ev.Event, stage: Status) -> Permit:
         if earlier := self.permit:
             earlier.replaced_on = event.on
-        if earlier or self._is_put_under_developer:  # What was stabilized was other work.
-            self._is_stable = False
+        if earlier or self._is_put_under_developer:  # Except in a renewal, that was other work.
+            self._is_stable = self._stable_under is application
         permit = Permit(self.clocks, event, len(self.permits), stage)
         self.permits.append(permit)
         application.permit = permit
@@ -243,9 +247,11 @@ class Permitting:
 
     def _end(self, event: ev.Withdrawn | ev.Closed) -> None:
         stage = Status.CLOSED if isinstance(event, ev.Closed) else Status.WITHDRAWN
-        application = self.application
+        application, standing = self.application, self.to_issue
         if not self.ends_case(event):
             self._stop_tasks_of(application, event)
+            if standing.stage is Status.APPROVED:
+                self.application, self._earlier = standing, None
         elif self.permit:
             self.permit.stage = stage
         application.stage = stage
