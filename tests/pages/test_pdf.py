@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import ImageChops, ImageStat
 
+from erosiondesk import collector
 from erosiondesk.bundled import RESOURCES
 from erosiondesk.pages.base import Unreadable
 from erosiondesk.pages.opening import open_pages, thumbnail
@@ -43,7 +44,7 @@ def test_two_threads_are_never_inside_pdfium_at_once():
         # The document is never closed, as when a screen is deleted.
         return open_pages(PLAN, ".pdf").draw_to_fit(0, 300, 300).width
 
-    with ThreadPoolExecutor(2) as threads:
+    with collector.paused(), ThreadPoolExecutor(2) as threads:
         thumbnails = threads.submit(profiled, lambda: thumbnail(PLAN, ".pdf"))
         widths = threads.submit(profiled, draw_and_drop)
     assert all(thumbnails.result())

@@ -283,3 +283,18 @@ def test_a_lost_attachment_is_not_saved_empty_and_can_be_attached_again(desk, tm
         documents.attach(restored, case_id, [plan])
         documents.save_copy(restored, document, tmp_path / "copy.txt")
     assert (tmp_path / "copy.txt").read_text() == "The plan"
+
+
+def test_a_renamed_office_asks_for_its_off_site_folder_again(desk, tmp_path):
+    backups.set_offsite_folder(desk, tmp_path, None)
+    renamed = shutil.copy(desk.location, tmp_path / "Renamed.erosiondesk")
+    with closing(opening.open_office(renamed, "Clerk")) as moved:
+
+        def status():
+            backups.make(renamed)
+            wanted = moved.settings.wants_offsite
+            return backup_folder.describe_status(renamed, datetime.now(), wants_offsite=wanted)
+
+        assert status() == ("Backed up today, but the off-site folder must be chosen again", True)
+        backups.set_offsite_folder(moved, None, None)
+        assert status() == ("Backed up today", False)

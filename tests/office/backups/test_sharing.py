@@ -9,6 +9,7 @@ from decimal import Decimal
 import msgspec
 import pytest
 
+from erosiondesk import collector
 from erosiondesk.law import events as ev
 from erosiondesk.office import opening, upgrading
 from erosiondesk.office.backups import sharing, verifying
@@ -159,7 +160,7 @@ def test_staff_can_do_all_that_their_roles_allow(shared, save_csv):
 
 def test_a_stalled_writer_is_dropped_and_a_colleague_saves(shared, monkeypatch):
     monkeypatch.setattr(server, "STALLED_S", 4)
-    with log_in(shared.location) as stalled, ThreadPoolExecutor(1) as pool:
+    with log_in(shared.location) as stalled, collector.paused(), ThreadPoolExecutor(1) as pool:
 
         def stall():
             with stalled.change("Stall"):

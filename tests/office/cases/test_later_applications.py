@@ -54,6 +54,9 @@ def test_withdrawing_a_second_application_leaves_the_first_approval(desk):
     assert summary_of(desk, case_id).status is Status.APPROVED
     record(desk, case_id, ev.PermitIssued(on=d("5/18")))
     assert summary_of(desk, case_id).expires == d("11/14")  # 180 days from May 18
+    result = cases.get(desk, case_id).assessment.result
+    first, withdrawn = result.applications
+    assert [result.application_on(d(day)) for day in ("5/14", "5/18")] == [withdrawn, first]
 
 
 def test_a_second_withdrawal_is_of_the_first_application(desk):

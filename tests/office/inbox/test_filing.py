@@ -82,6 +82,12 @@ def test_a_subject_that_names_another_case_outweighs_what_is_quoted(desk, tmp_pa
     assert suggesting.points_elsewhere(suggesting.cases_for(desk, filing.read([message])), in_view)
 
 
+def test_a_street_address_finds_a_case_that_has_its_town_too(desk, tmp_path):
+    case_id = apply(desk, address="77 Ash Ln, Example, WI 53100")
+    message = eml(tmp_path / "a.eml", subject="Fence at 77 Ash Lane", text="It is up.")
+    assert [x.case.id for x in suggesting.cases_for(desk, filing.read([message]))] == [case_id]
+
+
 def test_one_damaged_message_files_nothing(desk, tmp_path):
     case_id = apply(desk)
     before = dump(desk)

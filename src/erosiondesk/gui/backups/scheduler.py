@@ -50,7 +50,9 @@ class BackupScheduler:
 
     def status_texts(self) -> tuple[str, str]:
         """The age of the last backup, and a warning about it or an empty string."""
-        status, is_bad = backup_folder.describe_status(self._desk.location, datetime.now())
+        status, is_bad = backup_folder.describe_status(
+            self._desk.location, datetime.now(), wants_offsite=self._desk.settings.wants_offsite
+        )
         is_tried = self._last_tried == date.today() or status != backup_folder.NONE_YET
         if is_bad and is_tried and not self._desk.settings.is_demo:
             return status, f"{status}. See Backups."

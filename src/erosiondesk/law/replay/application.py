@@ -31,6 +31,8 @@ class Application(Struct, eq=False):
     #: Its permit, unless the appeals board has reversed that.
     permit: Permit | None = None
     is_approved: bool = False
+    #: The day that it was withdrawn, if that left an earlier approval as the case's application.
+    set_aside_on: date = date.max
     requests: int = 0  # for information, in this round of review
     _round: int = 0
 

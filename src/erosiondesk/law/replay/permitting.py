@@ -251,6 +251,7 @@ class Permitting:
         if not self.ends_case(event):
             self._stop_tasks_of(application, event)
             if standing.stage is Status.APPROVED:
+                application.set_aside_on = event.on
                 self.application, self._earlier = standing, None
         elif self.permit:
             self.permit.stage = stage

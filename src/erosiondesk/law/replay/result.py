@@ -91,8 +91,8 @@ class ReplayResult:
         return self.steps[count - 1].summary if count else CaseSummary()
 
     def application_on(self, day: date) -> Application | None:
-        """The latest application that had been made by that day, or else the first one."""
-        made = [each for each in self.applications if each.events[0].on <= day]
+        """The application that the case was on at the end of that day, or else the first one."""
+        made = [each for each in self.applications if each.events[0].on <= day < each.set_aside_on]
         return made[-1] if made else next(iter(self.applications), None)
 
     def permit_on(self, day: date) -> Permit | None:

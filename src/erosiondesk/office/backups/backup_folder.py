@@ -145,7 +145,9 @@ def is_due(location: OfficeLocation, now: datetime) -> bool:
     return bool(status.error) or any(when is None or when.date() != now.date() for when in made)
 
 
-def describe_status(location: OfficeLocation, now: datetime) -> tuple[str, bool]:
+def describe_status(
+    location: OfficeLocation, now: datetime, *, wants_offsite: bool = False
+) -> tuple[str, bool]:
     """A short description of the backups, and whether they need attention."""
     last = last_backup(location, now)
     status = read_status(location)
@@ -156,6 +158,8 @@ def describe_status(location: OfficeLocation, now: datetime) -> tuple[str, bool]
     if last is None:
         return NONE_YET, True
     text = f"Backed up {age(last, now)}"
+    if wants_offsite and isinstance(location, Path) and not status.offsite_folder:
+        return f"{text}, but the off-site folder must be chosen again", True
     if status.offsite_folder and (
         status.offsite_error or now - (status.offsite_at or datetime.min) > OFFSITE_OVERDUE_AFTER
     ):

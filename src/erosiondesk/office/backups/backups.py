@@ -122,6 +122,11 @@ def set_offsite_folder(desk: Desk, folder: Path | None, passphrase: str | None) 
         offsite_error="",
     )
     backup_folder.write_status(desk.location, status)
+    if isinstance(desk.location, Path) and desk.settings.wants_offsite != bool(folder):
+        with desk.change("Choose the off-site backup") as change:
+            chosen = replace(change.settings, wants_offsite=bool(folder))
+            change.settings = settings.save(change.db, chosen)
+            change.audit(None, {}, {"Off-site folder": str(folder or "None")})
 
 
 def passphrase_of(status: BackupStatus) -> str | None:

@@ -185,6 +185,9 @@ class Settings(Struct, frozen=True, dict=True):
     #: The citations that came with the pack and that nobody has confirmed, with whose they are.
     borrowed: dict[str, str] = field(default_factory=dict)
     unused: tuple[Part, ...] = ()
+    #: Whether an office in a file has had an off-site folder chosen. The folder itself is kept
+    #: with the backups, and is lost when the file is renamed, moved or restored.
+    wants_offsite: bool = False
     is_demo: bool = False
     #: Distinguishes this office's exported calendar entries from another office's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())

@@ -14,6 +14,7 @@ from erosiondesk.law.explain.actions import Actions
 from erosiondesk.law.status import ENDED, Status
 from erosiondesk.mail.drafting import addresses_in
 from erosiondesk.mail.message import Message
+from erosiondesk.office.cases.parcels import street_key
 from erosiondesk.office.core import case_loading, keys
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -144,6 +145,8 @@ def _named_in(db: Connection, text: str) -> Iterator[tuple[int, str, int]]:
         (cases.address_key, addresses, _ADDRESS, 4),
     ):
         yield from ((row.id, clue, score) for row in select_among(db, column, wanted, cases.id))
+    with_town = db.execute(select(cases.id, cases.address).where(cases.address.contains(",")))
+    yield from ((n, _ADDRESS, 4) for n, address in with_town if street_key(address) in addresses)
 
 
 def _cases_of(db: Connection, addresses: list[str]) -> list[int]:

@@ -45,6 +45,7 @@ PAYEE = FieldSpec("Paid to", FieldType.PARTY, required=True)
 REASON = FieldSpec("Reason", required=True)
 AUTHORITY = FieldSpec("On whose authority", hint="The board, by motion of…", required=True)
 
+FROM_DEPOSIT = "Taken from the deposit"
 RETURNED = "Check returned"
 RESTORED = "Return undone"
 #: The titles of the kinds that mean something else when they are negative but reverse nothing.
@@ -198,7 +199,7 @@ def title(entry: ev.LedgerEntry) -> str:
     if entry.reverses:
         return title_of_reversal(type(entry))
     if entry.amount < 0 and isinstance(entry, ev.FeeCharged) and entry.is_deposit:
-        return "Taken from the deposit"
+        return FROM_DEPOSIT
     return WHEN_NEGATIVE.get(entry.kind, entry.label) if entry.amount < 0 else entry.label
 
 

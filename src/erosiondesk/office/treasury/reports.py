@@ -54,10 +54,12 @@ def entries(desk: Desk, search: str = "", first: date = date.min, last: date = d
     kinds = [kind for kind in ev.KINDS.values() if issubclass(kind, ev.LedgerEntry)]
     labels = {kind.kind: kind.label for kind in kinds}
     reversals = {kind.kind: ledger.title_of_reversal(kind) for kind in kinds}
+    is_deposit = _LEDGER.details.contains('"is_deposit":true', autoescape=True)
     title = case(
         (_LEDGER.restores, ledger.RESTORED),
         (_LEDGER.bounced, ledger.RETURNED),
         (_LEDGER.reverses.is_not(None), case(reversals, value=_LEDGER.kind)),
+        ((_LEDGER.amount < 0) & is_deposit, ledger.FROM_DEPOSIT),
         (_LEDGER.amount < 0, case(labels | ledger.WHEN_NEGATIVE, value=_LEDGER.kind)),
         else_=case(labels, value=_LEDGER.kind),
     )
