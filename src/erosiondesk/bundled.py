@@ -1,5 +1,7 @@
 """Paths to the forms, resources and manual: in the package if built, else in the checkout."""
 
+import zlib
+from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
@@ -14,3 +16,15 @@ MANUAL = _ROOT / "docs"
 
 def shipped_packs() -> dict[str, Path]:
     return {path.stem: path for path in sorted((RESOURCES / "packs").glob("*.toml"))}
+
+
+@cache
+def fingerprint() -> int:
+    """A checksum of the shipped rules, and of the code that derives the stored rows from them."""
+    paths = [
+        OFFICE_POLICY,
+        *shipped_packs().values(),
+        *sorted((PACKAGE / "law").rglob("*.py"), key=lambda path: path.as_posix()),
+        *sorted((PACKAGE / "office" / "core").glob("*.py")),
+    ]
+    return zlib.crc32("".join(path.read_text("utf-8") for path in paths).encode())

@@ -1,4 +1,4 @@
-"""Pausing Python's garbage collector, which could otherwise destroy a widget on a job's thread."""
+"""Holding back Python's garbage collector, which could destroy a widget on a job's thread."""
 
 import gc
 from collections.abc import Iterator
@@ -19,3 +19,11 @@ def paused() -> Iterator[None]:
         _open_pauses -= 1
         if not _open_pauses:
             gc.enable()
+
+
+def keep_all() -> None:
+    """Leave everything that now exists out of later collections, which then take little time.
+
+    It is for modules, which last as long as the program does. Any garbage is kept with them.
+    """
+    gc.freeze()

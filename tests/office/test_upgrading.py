@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
+from erosiondesk import bundled
 from erosiondesk.cli.main import main
 from erosiondesk.law import events as ev
 from erosiondesk.law.packs import shipped
@@ -18,7 +19,6 @@ from erosiondesk.law.rules.pack import TABLE_NAMES
 from erosiondesk.office import opening, upgrading
 from erosiondesk.office.backups.verifying import find_problems
 from erosiondesk.office.cases import cases
-from erosiondesk.office.core import derived_rows
 from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.kinds import KINDS
 from tests.formats.released import DEMO, REAL_CASES, copy_of
@@ -94,10 +94,10 @@ def test_a_rule_that_a_later_version_ships_reaches_an_office_by_itself(desk, mon
     item = replace(waterford.requirement[0], id="new-item", summary="Show the north arrow.")
     later = replace(waterford, requirement=(*waterford.requirement, item))
     monkeypatch.setattr(shipped, "current", lambda: replace(now, ordinances={"waterford": later}))
-    monkeypatch.setattr(derived_rows, "fingerprint", lambda: 1)
+    monkeypatch.setattr(bundled, "fingerprint", lambda: 1)
     with opened(desk.location) as reopened:
         assert item in reopened.rules.pack.requirement
-        assert not upgrading.has_unseen_changes(reopened)
+        assert not reopened.settings.has_unseen_upgrade(reopened.user)
 
 
 def marked_letters(desk):

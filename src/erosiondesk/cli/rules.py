@@ -13,7 +13,6 @@ from erosiondesk.law.calendar.counting import end_of_day
 from erosiondesk.law.case_files.reading import read_case_file
 from erosiondesk.law.case_files.run import CaseFileResult, run_case_file
 from erosiondesk.law.explain.explanation import explain
-from erosiondesk.law.replay.assessment import other_reading
 from erosiondesk.law.review.soil_loss import SoilLoss
 from erosiondesk.law.review.soil_loss_cautions import cautions
 from erosiondesk.law.rules import ids as rule_ids
@@ -61,7 +60,7 @@ def _report_lines(run: CaseFileResult) -> Iterator[str]:
     yield f"{'FAIL' if run.mismatches else 'ok'}  {case_file.title}  ({case_file.path.name})"
     yield f"  status = {results['status']}, as of {formatting.full_date(on)}"
     for reading, status in run.assessment.other_statuses(on):
-        yield _indented(f"{other_reading(reading)}, it is {status}.")
+        yield _indented(f"{reading.under_other}, it is {status}.")
     yield f"  permit_required = {results['permit_required']}"
     site = run.assessment.result.site_on(on)
     yield from map(_indented, determine(case_file.rules, site, on).grounds)

@@ -5,7 +5,6 @@ from argparse import Namespace
 from contextlib import ExitStack, closing
 
 from erosiondesk import collector
-from erosiondesk.cli import prompts
 from erosiondesk.gui.shell.display import require_qt
 from erosiondesk.office_location import parse_location
 from erosiondesk.problems import Refused
@@ -41,6 +40,7 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
             else:
                 until_closed.enter_context(closing(OneWindow(session.raise_window)))
                 session.start(location)
+            collector.keep_all()
         return run(app)
 
 
@@ -58,6 +58,7 @@ def self_test(args: Namespace) -> int:
         except OSError as error:
             raise Refused(f"{folder} cannot be made: {error.strerror}.") from error
     if args.db:
+        from erosiondesk.cli import prompts
         from erosiondesk.gui.self_test.office_check import check_office
         from erosiondesk.office.opening import temporary_copy
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Annotated, Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law import own_values
@@ -72,3 +73,9 @@ class Site(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 
     def value_of(self, name: str) -> Any:
         return own_values.value_of(self.own, name) if name.startswith(OWN) else getattr(self, name)
+
+
+def as_lot_of(lot: Site, development: Site) -> Site:
+    """The lot's facts, with the largest area that either case gives for the whole development."""
+    areas = (lot.common_plan_sq_ft, development.common_plan_sq_ft, development.disturbed_sq_ft)
+    return replace(lot, common_plan_sq_ft=max(filter(None, areas), default=None))

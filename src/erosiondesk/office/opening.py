@@ -8,7 +8,6 @@ from pathlib import Path
 
 from erosiondesk.atomic_files import atomic_file
 from erosiondesk.fields import describe, validate
-from erosiondesk.office import upgrading
 from erosiondesk.office.backups import backup_folder
 from erosiondesk.office.core import settings
 from erosiondesk.office.core.change import Progress, no_progress
@@ -46,7 +45,7 @@ def open_if_ready(path: Path, user: str) -> Desk | None:
         desk = Desk(path, user) if schema.is_current(path) else None
     except Refused:
         return None
-    if desk and not upgrading.is_up_to_date(desk.settings):
+    if desk and not desk.settings.is_up_to_date:
         desk.close()
         return None
     return desk
@@ -63,6 +62,7 @@ def create(
 
     The file appears complete, with whatever `fill` adds to it, or not at all.
     """
+    from erosiondesk.office import upgrading
     from erosiondesk.office.config.configure import calendar_in_words, schedule_problems
 
     calendar_problems = [p for each in initial.calendar.schedules for p in schedule_problems(each)]
@@ -107,7 +107,9 @@ def open_office(
         from erosiondesk.office.backups import sharing  # deferred: it loads psycopg
 
         sharing.renew_grants(desk)
-    if not upgrading.is_up_to_date(desk.settings):
+    if not desk.settings.is_up_to_date:
+        from erosiondesk.office import upgrading
+
         try:
             upgrading.bring_up_to_date(desk, progress)
         except BaseException:

@@ -6,7 +6,6 @@ from datetime import timedelta
 
 from msgspec import Struct
 
-from erosiondesk.office import upgrading
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaFilter, AgendaItem
 from erosiondesk.office.core.change import Progress, no_progress
@@ -53,7 +52,7 @@ def _reading(location: OfficeLocation, current: Desk) -> Iterator[Desk]:
     if not schema.is_current(location):
         raise Refused(_NEEDS_UPGRADE)
     with closing(Desk(location, current.user, current.clock)) as desk:
-        if not upgrading.is_up_to_date(desk.settings):
+        if not desk.settings.is_up_to_date:
             raise Refused(_NEEDS_UPGRADE)
         yield desk
 

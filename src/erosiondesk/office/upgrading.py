@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
-from erosiondesk import __version__, formatting
+from erosiondesk import __version__, bundled, formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law.calendar.counting import moment
 from erosiondesk.law.deadlines.deadlines import Outcome
@@ -39,15 +39,9 @@ _AUDIT = t.audit.c
 _Results = dict[str, list[str]]
 
 
-def is_up_to_date(office: Settings) -> bool:
-    return office.derivation == derived_rows.fingerprint()
-
-
 def marked_up_to_date(office: Settings) -> Settings:
     origin = packs.origin_from_now(office.pack)
-    return replace(
-        office, derivation=derived_rows.fingerprint(), derived_by=__version__, origin=origin
-    )
+    return replace(office, derivation=bundled.fingerprint(), derived_by=__version__, origin=origin)
 
 
 def bring_up_to_date(desk: Desk, progress: Progress) -> None:
@@ -117,12 +111,6 @@ def changes(desk: Desk, *, unseen_only: bool = False) -> InMemoryListing:
         Column("Upgraded", FieldType.DATE, 13),
     ]
     return InMemoryListing("Changes made by an upgrade", columns, rows)
-
-
-def has_unseen_changes(desk: Desk) -> bool:
-    """Whether this user is a clerk, and no clerk has been shown the latest changes."""
-    office = desk.settings
-    return office.upgrade_unseen_after is not None and office.role_of(desk.user) == settings.CLERK
 
 
 def mark_seen(desk: Desk) -> None:

@@ -9,13 +9,12 @@ from decimal import Decimal
 import msgspec
 import pytest
 
-from erosiondesk import collector
+from erosiondesk import bundled, collector
 from erosiondesk.law import events as ev
 from erosiondesk.office import opening, upgrading
 from erosiondesk.office.backups import sharing, verifying
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.config import configure
-from erosiondesk.office.core import derived_rows
 from erosiondesk.office.core.change import StaleForm
 from erosiondesk.office.weather import rain
 from erosiondesk.problems import Refused, SecretNeeded
@@ -174,7 +173,7 @@ def test_a_stalled_writer_is_dropped_and_a_colleague_saves(shared, monkeypatch):
 
 def test_a_version_that_another_has_upgraded_past_stops_writing(shared, monkeypatch):
     with monkeypatch.context() as newer:
-        newer.setattr(derived_rows, "fingerprint", lambda: 1)
+        newer.setattr(bundled, "fingerprint", lambda: 1)
         newer.setattr(upgrading, "__version__", "99.0")
         with log_in(shared.location) as upgraded:
             apply(upgraded)

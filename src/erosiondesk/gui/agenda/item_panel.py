@@ -16,7 +16,6 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.law.events import Violation
 from erosiondesk.law.explain.explanation import Explanation
-from erosiondesk.law.explain.next_steps import steps_to_meet
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import REMINDER, AgendaItem
 from erosiondesk.office.core.desk import Desk
@@ -65,6 +64,8 @@ class ItemPanel(QFrame):
 
             self.act_button.offer(reminders.choices(desk, item), "Mark done or change")
         elif item and item.case_id and not item.outcome:
+            from erosiondesk.law.explain.next_steps import steps_to_meet
+
             self.act_button.offer_events(desk, item.case_id, steps_to_meet(item.clock, desk.rules))
         else:
             self.act_button.hide()

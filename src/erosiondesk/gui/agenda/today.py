@@ -6,6 +6,8 @@ from enum import Enum, auto
 from functools import partial
 
 from msgspec.structs import replace
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton
 
 from erosiondesk import formatting
@@ -86,7 +88,7 @@ class TodayScreen(Screen):
         self._surety = Tile("Surety held")
         self._surety.clicked.connect(lambda: self.go(ScreenId.SURETIES))
         self.tiles.addWidget(self._surety, 1)
-        self.lines.picked.connect(self._show_explanation)
+        self._is_painted = False
         self.lines.opened.connect(self._open)
         self.lines.clicked.connect(self._follow_link)
         self.panel.case_wanted.connect(self.case_wanted)
@@ -140,6 +142,14 @@ class TodayScreen(Screen):
         self.fees_button.setVisible(not self.desk.settings.fee_schedules)
         self._surety.setVisible(self.desk.settings.uses("sureties"))
         self.rain_button.setVisible(self.desk.settings.uses("sites"))
+
+    def paintEvent(self, event: QPaintEvent, /) -> None:
+        """The list comes from stored rows. The panel needs the replay, so it follows the list."""
+        super().paintEvent(event)
+        if not self._is_painted:
+            self._is_painted = True
+            self.lines.picked.connect(self._show_explanation)
+            QTimer.singleShot(0, self, lambda: self._show_explanation(self.lines.value))
 
     def export(self) -> None:
         work = self._work

@@ -8,7 +8,6 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.law import events as ev
 from erosiondesk.law.events.references import name_of
 from erosiondesk.law.explain.ladder import stay_warning
-from erosiondesk.law.replay.assessment import other_reading
 from erosiondesk.law.replay.lots import is_under_developer
 from erosiondesk.law.rules.applicability import determine
 from erosiondesk.law.status import ENDED, IN_FORCE, OPEN_APPLICATION, Status
@@ -62,7 +61,7 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     for reading, status in case.assessment.other_statuses(today):
         advice = "Record which interpretation the office follows under Settings, Questions."
         yield (
-            f"{other_reading(reading)}, this case is {status.label.lower()}. {advice}",
+            f"{reading.under_other}, this case is {status.label.lower()}. {advice}",
             Tone.WARNING,
         )
     if sites.work_state(case) == "Inactive" and case_summary.status in IN_FORCE:

@@ -26,7 +26,6 @@ from erosiondesk.law.explain.ladder import (
     possible_violations,
     what_is_next,
 )
-from erosiondesk.law.replay.assessment import other_reading
 from erosiondesk.office.cases.related import RelatedCase, related_cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -169,7 +168,7 @@ def _rung_line(rung: Rung, state: EnforcementState) -> Line:
     elif rung.status is RungStatus.WAITING and rung.wait:
         details.append(f"Allowed from {formatting.full_date(rung.wait.due)}.")
     if rung.wait and (other := rung.wait.other):
-        details.append(f"{other_reading(other.reading)}, from {formatting.full_date(other.due)}.")
+        details.append(f"{other.reading.under_other}, from {formatting.full_date(other.due)}.")
     if rung.status is not RungStatus.DONE:
         details.append(f"{rung.rule.for_staff} ({rung.rule.citation})")
     return Line(

@@ -7,11 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from erosiondesk.gui import theme
-from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.widgets.keyboard import add_mnemonics
 from erosiondesk.gui.widgets.labels import menu_text
 from erosiondesk.law.events import Event
-from erosiondesk.law.explain.next_steps import ANSWERS, in_words
 from erosiondesk.office.core.desk import Desk
 
 #: An action. It is called with the parent widget for any form that it opens.
@@ -31,6 +29,9 @@ class StepButton(QPushButton):
         self.clicked.connect(self._run_single_step)
 
     def offer_events(self, desk: Desk, case_id: int, kinds: Sequence[type[Event]]) -> None:
+        from erosiondesk.gui.recording.record_event import record_event
+        from erosiondesk.law.explain.next_steps import ANSWERS, in_words
+
         steps = {kind.action: partial(record_event, desk, case_id, kind) for kind in kinds}
         self.offer(steps, in_words(tuple(kinds)) if tuple(kinds) in ANSWERS else "Choose the step")
 

@@ -19,8 +19,7 @@ from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.background import in_background, is_busy
-from erosiondesk.law.packs.loading import load_pack
-from erosiondesk.office import opening, upgrading
+from erosiondesk.office import opening
 from erosiondesk.office.backups import backup_folder
 from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
@@ -114,8 +113,9 @@ class Session:
             window.clock_question.start()
         if message:
             messages.tell(window, message)
-        if upgrading.has_unseen_changes(desk):
+        if desk.settings.has_unseen_upgrade(desk.user):
             from erosiondesk.gui.reports.upgrade_changes import UpgradeChanges
+            from erosiondesk.office import upgrading
 
             dialog = UpgradeChanges(window, desk, unseen_only=True)
             dialog.finished.connect(lambda: upgrading.mark_seen(desk))
@@ -161,6 +161,7 @@ class Session:
         folder = self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
 
         def build(progress: Progress) -> Desk:
+            from erosiondesk.law.packs.loading import load_pack
             from erosiondesk.reports.demo import create_demo
 
             path = Path(folder) / f"Demo{opening.SUFFIX}"

@@ -10,7 +10,6 @@ from erosiondesk import formatting
 from erosiondesk.law.calendar.counting import END_OF_DAY, CountedPeriod, day_of
 from erosiondesk.law.deadlines.deadlines import Deadline, Outcome
 from erosiondesk.law.events import Notice, Rain
-from erosiondesk.law.replay.assessment import other_reading
 from erosiondesk.law.rules import ids as rule_ids
 
 _UNSETTLED = "The office has not yet recorded which interpretation it follows."
@@ -117,8 +116,8 @@ def _outcome(deadline: Deadline, on: date) -> Iterator[str]:
 
 def _other(deadline: Deadline) -> str:
     if deadline.only_if:
-        return f"{other_reading(deadline.only_if)}, this date applies. {_UNSETTLED}"
+        return f"{deadline.only_if.under_other}, this date applies. {_UNSETTLED}"
     if other := deadline.other:
         due = formatting.full_date(other.due)
-        return f"{other_reading(other.reading)}, the date is {due}. {_UNSETTLED}"
+        return f"{other.reading.under_other}, the date is {due}. {_UNSETTLED}"
     return ""

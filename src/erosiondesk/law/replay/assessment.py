@@ -9,7 +9,6 @@ from itertools import takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from erosiondesk import formatting
 from erosiondesk.law.deadlines.deadlines import NEVER, Deadline, OtherResult, Outcome
 from erosiondesk.law.events import Event
 from erosiondesk.law.replay.replay import replay
@@ -70,12 +69,6 @@ def assess(site: Site, events: Sequence[Event], rules: Rules) -> Assessment:
     return Assessment(result, others, deadlines)
 
 
-def other_reading(reading: Reading) -> str:
-    return (
-        f"Under the other interpretation ({formatting.lower_first(reading.choices[reading.other])})"
-    )
-
-
 def _by_key(result: ReplayResult) -> dict[tuple[str, int], list[Deadline]]:
     """Each series of the result's deadlines, in the order in which they open."""
     series = defaultdict(list)
@@ -102,10 +95,10 @@ def _note_other_verdict(step: ReplayStep, reading: Reading, other: ReplayResult)
         return
     if not step.refusals:
         step.warnings += tuple(
-            replace(problem, message=f"{other_reading(reading)}: {problem.message}")
+            replace(problem, message=f"{reading.under_other}: {problem.message}")
             for problem in twin.refusals
         )
-    allowed = f" {other_reading(reading)}, this is allowed."
+    allowed = f" {reading.under_other}, this is allowed."
     step.refusals = tuple(
         problem if twin.refusals else replace(problem, message=problem.message + allowed)
         for problem in step.refusals

@@ -1,21 +1,12 @@
-"""What a lot takes from its development: the common plan's area, and the developer's permit."""
+"""What a lot takes from its development: the developer's permit."""
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from erosiondesk.law import events as ev
 from erosiondesk.law.replay.result import ReplayResult
-from erosiondesk.law.site import Site
 
 #: Events from the developer's case count down from here, which gives them orders of their own.
 _FIRST_ORDER = -1_000_000
-
-
-def common_plan(lot: Site, development: Site) -> Site:
-    """The lot's facts, with the largest area that either case gives for the whole development."""
-    areas = (lot.common_plan_sq_ft, development.common_plan_sq_ft, development.disturbed_sq_ft)
-    return replace(lot, common_plan_sq_ft=max(filter(None, areas), default=None))
 
 
 def is_under_developer(events: Sequence[ev.Event]) -> bool:

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.formatting import lower_first
 
 
 class Reading(Struct, frozen=True):
@@ -22,6 +23,11 @@ class Reading(Struct, frozen=True):
     @property
     def other(self) -> str:
         return next(reversed(self.choices))
+
+    @property
+    def under_other(self) -> str:
+        """The start of a sentence that says what the other choice would mean."""
+        return f"Under the other interpretation ({lower_first(self.choices[self.other])})"
 
 
 TIME_COMPUTATION = Reading(

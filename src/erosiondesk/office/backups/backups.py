@@ -15,7 +15,7 @@ from erosiondesk import secret_store
 from erosiondesk.atomic_files import file_name
 from erosiondesk.office.backups import backup_folder, backup_heads, damage
 from erosiondesk.office.backups.backup_folder import BackupStatus
-from erosiondesk.office.core import clock_check, derived_rows, keys, settings
+from erosiondesk.office.core import clock_check, keys, settings
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office_location import OfficeLocation
@@ -164,7 +164,7 @@ def _checked_snapshot(
                 faults += damage.in_sealed_rows(db, progress, is_older=not is_current)
                 faults += damage.against_backups(db, heads)
             office = settings.load(db, None)
-            if is_current and office.derivation == derived_rows.fingerprint():
+            if is_current and office.is_up_to_date:
                 faults += damage.in_cases(db, office.rules, progress, damage.some_stale_rows)
         yield replace(snapshot, manifest=replace(snapshot.manifest, faults=len(faults))), faults
 

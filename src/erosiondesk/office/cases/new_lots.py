@@ -13,8 +13,7 @@ from msgspec.structs import replace
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, validate
 from erosiondesk.law import events as ev
-from erosiondesk.law.replay.lots import common_plan
-from erosiondesk.law.site import Site
+from erosiondesk.law.site import Site, as_lot_of
 from erosiondesk.office.cases import applications, cases, lots, parcels, timeline
 from erosiondesk.office.cases.applications import Application
 from erosiondesk.office.core import case_loading, keys, numbering
@@ -138,7 +137,7 @@ def already_on_file(desk: Desk, developer: Case, chosen: Sequence[parcels.Parcel
 
 
 def whole_area(developer: Case) -> Decimal | None:
-    return common_plan(Site(), developer.site).common_plan_sq_ft
+    return as_lot_of(Site(), developer.site).common_plan_sq_ft
 
 
 def problems(desk: Desk, developer: Case, new: Sequence[NewLot]) -> Iterator[Problem]:

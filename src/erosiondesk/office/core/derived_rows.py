@@ -3,17 +3,15 @@
 Each row holds the range of dates for which it is valid, so nothing goes stale overnight.
 """
 
-import zlib
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from functools import cache
 from itertools import zip_longest
 from typing import Any
 
 from sqlalchemy import Connection, Table, delete, select
 
-from erosiondesk import bundled, formatting
+from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of, elapsed, time_of
 from erosiondesk.law.deadlines.deadlines import NEVER, Deadline, Outcome
@@ -34,18 +32,6 @@ from erosiondesk.store.batches import BATCH, batches, insert_many, select_among
 
 _FINISHED = (Outcome.MET, Outcome.MET_LATE, Outcome.LAPSED)
 Rows = list[dict[str, Any]]
-
-
-@cache
-def fingerprint() -> int:
-    """A checksum of the shipped rules, and of the code that derives the stored rows from them."""
-    paths = [
-        bundled.OFFICE_POLICY,
-        *bundled.shipped_packs().values(),
-        *sorted((bundled.PACKAGE / "law").rglob("*.py"), key=lambda path: path.as_posix()),
-        *sorted((bundled.PACKAGE / "office" / "core").glob("*.py")),
-    ]
-    return zlib.crc32("".join(path.read_text("utf-8") for path in paths).encode())
 
 
 def rewrite(db: Connection, rules: Rules, case_ids: Collection[int], progress: Progress) -> None:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Engine
 
 from erosiondesk import municipality
 from erosiondesk.law.rules.rules import Rules
-from erosiondesk.office.core import derived_rows, settings
+from erosiondesk.office.core import settings
 from erosiondesk.office.core.change import Change, Progress, no_progress
 from erosiondesk.office.core.settings import READER, Settings
 from erosiondesk.office_location import OfficeLocation, Server
@@ -116,6 +116,8 @@ class Desk:
 
         A change made inside another joins it, and they commit together.
         """
+        from erosiondesk.office.core import derived_rows  # deferred, with the replay
+
         now = self.clock(self.rules.zone)
         if outer := self._thread.change:
             inner = replace(outer, action=action, user=self.user, now=now)

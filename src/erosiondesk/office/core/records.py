@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from functools import cached_property
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -12,14 +12,14 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.law import events as ev
 from erosiondesk.law import own_values
-from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.events.named_parties import names_in
 from erosiondesk.law.parties import PartyKey, PartyName, party_id, party_key
-from erosiondesk.law.replay import lots
-from erosiondesk.law.replay.assessment import Assessment
 from erosiondesk.law.rules.rules import Rules
-from erosiondesk.law.site import Site
-from erosiondesk.office.core.recent_assessments import assessment_of
+from erosiondesk.law.site import Site, as_lot_of
+
+if TYPE_CHECKING:  # The replay is imported on first use, since Today is painted without it.
+    from erosiondesk.law.enforcement.village_work import VillageWorkAccount
+    from erosiondesk.law.replay.assessment import Assessment
 
 STOP_WORK = "Stop work"
 ROLES = {
@@ -128,7 +128,10 @@ class Case(Struct, frozen=True, dict=True):
         return [*[entry.event for entry in self.entries if not entry.is_void], *self.ledger]
 
     @cached_property
-    def assessment(self) -> Assessment:
+    def assessment(self) -> "Assessment":
+        from erosiondesk.law.replay import lots
+        from erosiondesk.office.core.recent_assessments import assessment_of
+
         events = self.events
         if self.lot and lots.is_under_developer(events):
             events = events + lots.developers_permit(events, self.lot.developer.assessment.result)
@@ -137,7 +140,7 @@ class Case(Struct, frozen=True, dict=True):
     @property
     def _first_site(self) -> Site:
         site = self.details.site
-        return lots.common_plan(site, self.lot.developer.site) if self.lot else site
+        return as_lot_of(site, self.lot.developer.site) if self.lot else site
 
     @property
     def by_order(self) -> dict[int, ev.Event]:
@@ -265,7 +268,7 @@ class Case(Struct, frozen=True, dict=True):
             ledger=[entry for entry in self.ledger if entry.order < order],
         )
 
-    def village_work(self, on: date) -> VillageWorkAccount:
+    def village_work(self, on: date) -> "VillageWorkAccount":
         return self.assessment.result.village_work(on)
 
     def name_of(self, role: str) -> str:

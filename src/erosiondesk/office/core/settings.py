@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, delete, insert, select
 
+from erosiondesk import bundled
 from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.law.calendar.calendar import Calendar
 from erosiondesk.law.calendar.counting import DAY
@@ -191,7 +192,7 @@ class Settings(Struct, frozen=True, dict=True):
     is_demo: bool = False
     #: Distinguishes this office's exported calendar entries from another office's.
     office_id: str = field(default_factory=lambda: os.urandom(8).hex())
-    #: The `derived_rows.fingerprint` of the program that wrote the derived rows.
+    #: The `bundled.fingerprint` of the program that wrote the derived rows.
     derivation: int = 0
     #: That program's version. An older one may not open the office.
     derived_by: str = ""
@@ -201,6 +202,15 @@ class Settings(Struct, frozen=True, dict=True):
     upgrade_unseen_after: int | None = None
     #: Increases with every save, so that a cached copy can be checked in one small query.
     revision: int = 0
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether this very program wrote the office's derived rows."""
+        return self.derivation == bundled.fingerprint()
+
+    def has_unseen_upgrade(self, user: str) -> bool:
+        """Whether this user is a clerk, and no clerk has been shown what an upgrade changed."""
+        return self.upgrade_unseen_after is not None and self.role_of(user) == CLERK
 
     def uses(self, part: Part) -> bool:
         return part not in self.unused
