@@ -13,6 +13,8 @@ from PySide6.QtCore import Qt
 
 from erosiondesk import collector
 from erosiondesk.gui.routes import ScreenId, ToParty
+from erosiondesk.gui.self_test.visiting import wait_until_idle
+from erosiondesk.gui.shell.application import application
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.calendar import Closure
 from erosiondesk.law.packs.amendments import amended
@@ -62,6 +64,7 @@ def everyday(path, size):
 def charts(path, size):
     with window_on(path) as window:
         window.go(ScreenId.CHARTS)
+        wait_until_idle(application(), window)
         panel = window.current.panel
         panel.period.choice.set_value("Last 10 years")
         every = [make for group in CHARTS.values() for make in group.values()]

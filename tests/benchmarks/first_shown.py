@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
+from random import Random
 from statistics import median, quantiles
 
 import psutil
@@ -16,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from erosiondesk.gui.case.tabs import TITLES
 from erosiondesk.gui.routes import CaseTab
 from erosiondesk.gui.shell.screens import SIDEBAR
-from erosiondesk.gui.widgets import background, gradual
+from erosiondesk.gui.widgets import background, gradual, side_work
 from tests.benchmarks.targets import Figure
 from tests.benchmarks.window import until_painted, window_on
 
@@ -28,10 +29,9 @@ PAUSE_MS = 2000
 def measure(path, size):
     command = [sys.executable, "-m", __name__, str(path)]
     times = defaultdict(list)
-    for _ in range(STARTS):
-        for name, ms in json.loads(
-            subprocess.check_output(command, stderr=subprocess.DEVNULL)
-        ).items():
+    for seed in range(STARTS):
+        printed = subprocess.check_output([*command, str(seed)], stderr=subprocess.DEVNULL)
+        for name, ms in json.loads(printed).items():
             times[name].append(ms)
     memory, filled = max(times.pop("memory")), median(times.pop("filled"))
     every = [ms for each in times.values() for ms in each]
@@ -45,10 +45,12 @@ def measure(path, size):
     }
 
 
-def one_start(path):
+def one_start(path, seed):
+    """The screens come in any order, since one can load a library that another needs."""
     with window_on(path) as window:
         QTest.qWait(PAUSE_MS)
-        steps = {name: partial(window.go, each) for each, name in SIDEBAR.items()}
+        screens = Random(seed).sample(list(SIDEBAR), len(SIDEBAR))
+        steps = {SIDEBAR[each]: partial(window.go, each) for each in screens}
         steps["A case"] = partial(window.open_case, 7)
         for index, tab in enumerate(CaseTab):
             if tab not in (CaseTab.TIMELINE, CaseTab.LOTS):
@@ -57,7 +59,7 @@ def one_start(path):
         for name, step in steps.items():
             began = time.perf_counter()
             found[name] = until_painted(step)
-            while background.is_busy(window) or gradual.is_busy(window):
+            while background.is_busy(window) or gradual.is_busy(window) or side_work.is_busy():
                 QApplication.processEvents()
                 time.sleep(0.002)
             until_filled.append(1000 * (time.perf_counter() - began))
@@ -66,4 +68,4 @@ def one_start(path):
 
 
 if __name__ == "__main__":
-    print(json.dumps(one_start(Path(sys.argv[1]))))
+    print(json.dumps(one_start(Path(sys.argv[1]), int(sys.argv[2]))))

@@ -16,7 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from erosiondesk.gui.routes import ToReview
-from erosiondesk.gui.widgets import drawing
+from erosiondesk.gui.widgets import side_work
 from erosiondesk.office.cases import reviews
 from erosiondesk.office.documents import documents
 from tests.benchmarks.freezes import longest_freeze
@@ -94,7 +94,7 @@ def view(path, case_id):
         pans = [partial(canvas.pan_by, QPointF(-90, -50))] * 12
         steps = [partial(canvas.zoom_by, 3), *pans] * 3
         freeze = longest_freeze(window, *steps)
-        while drawing.is_busy():
+        while side_work.is_busy():
             QApplication.processEvents()
         peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
         return seconds, freeze.value, int(peak[1]) / 1024

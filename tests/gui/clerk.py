@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from erosiondesk.gui.shell.session import Session
-from erosiondesk.gui.widgets import background, drawing, gradual
+from erosiondesk.gui.widgets import background, gradual, side_work
 from erosiondesk.gui.widgets.line_list import LineList
 from erosiondesk.gui.widgets.list_table import ListTable
 
@@ -80,7 +80,7 @@ class Clerk:
     def _is_idle(self):
         QApplication.processEvents()  # A page that was just drawn may call for more tiles.
         is_filling = gradual.is_busy(self.window)
-        return not (background.is_busy(self.window) or drawing.is_busy() or is_filling)
+        return not (background.is_busy(self.window) or side_work.is_busy() or is_filling)
 
     def find(self, kind, matches):
         return next(

@@ -22,6 +22,7 @@ from erosiondesk.gui.shell.screens import SIDEBAR
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.widgets.keyboard import stops_in
 from erosiondesk.gui.widgets.labels import ElidedLabel
+from erosiondesk.gui.widgets.list_table import ListTable
 
 #: 1366x768 at 150%, less a title bar.
 WIDTH, HEIGHT = 910, 470
@@ -82,6 +83,14 @@ def tab_traps(front):
     yield from (name_of(view) for view in views if view.tabKeyNavigation())
 
 
+def pages_that_differ(front):
+    for table in front.findChildren(ListTable):
+        for column in table.shown_columns() if table.isVisible() and table.total > 3 else ():
+            listing = table.listing.sorted_by(column, descending=True)
+            if [*listing.rows(0, 2), *listing.rows(2, 200)] != list(listing.rows())[:202]:
+                yield listing.title, column
+
+
 def test_every_view_fits_and_is_usable_by_keyboard(qapp, demo, tmp_path, monkeypatch):
     problems = defaultdict(list)
     inspected = []
@@ -99,6 +108,7 @@ def test_every_view_fits_and_is_usable_by_keyboard(qapp, demo, tmp_path, monkeyp
                 unnamed_widgets,
                 wrong_tab_order,
                 tab_traps,
+                pages_that_differ,
             ):
                 for problem in check(front):
                     problems[f"{check.__name__}: {problem}"].append(name)

@@ -40,7 +40,6 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
             else:
                 until_closed.enter_context(closing(OneWindow(session.raise_window)))
                 session.start(location)
-            collector.keep_all()
         return run(app)
 
 

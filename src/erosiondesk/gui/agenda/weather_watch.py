@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QWidget
 from erosiondesk import formatting
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.background import in_background
-from erosiondesk.gui.widgets.drawing import submit
 from erosiondesk.gui.widgets.line_list import Line
+from erosiondesk.gui.widgets.side_work import submit
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import READER, WeatherSettings
 from erosiondesk.office.weather import rain

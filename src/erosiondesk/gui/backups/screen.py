@@ -1,4 +1,7 @@
-"""Backups, who may use the office, and the audit trail."""
+"""Backups, who may use the office, and the audit trail.
+
+What writes a backup is slow to load, so each button imports what it needs.
+"""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -8,11 +11,9 @@ from PySide6.QtWidgets import QPushButton, QTabWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType
-from erosiondesk.gui.backups.backup_forms import CompareForm, OffsiteBackupForm
 from erosiondesk.gui.forms.editors import Choice
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.printing.printers import PdfDialog
 from erosiondesk.gui.routes import Command
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
@@ -21,12 +22,10 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.gui.widgets.list_table import ListTable
-from erosiondesk.office.backups import audit_trail, backup_folder, backups, restoring
+from erosiondesk.office.backups import audit_trail, backup_folder
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import CLERK, STAFF_ROLES
 from erosiondesk.office_location import Server
-from erosiondesk.reports import handover
-from erosiondesk.reports.output.printout import pdf
 
 _ROLES_NOTE = (
     "An inspector can do everything except handle money, change settings and import old records. "
@@ -79,9 +78,7 @@ class BackupsScreen(Screen):
             self.back_up_button: lambda: self.run(Command.BACK_UP),
             self.restore_button: lambda: self.run(Command.RESTORE),
             self.move_button: lambda: self.run(Command.MOVE_TO_SERVER),
-            self.offsite_button: lambda: OffsiteBackupForm(
-                self, desk, self._offsite_folder_set
-            ).start(),
+            self.offsite_button: self._choose_offsite_folder,
             self.verify_button: lambda: self.run(Command.CHECK_RECORDS),
             self.compare_button: self._compare,
             self.file_button: self._save_file,
@@ -148,6 +145,8 @@ class BackupsScreen(Screen):
             advice = " Press Check the records." if status.is_damaged else ""
             yield Line("The last backup failed", detail=status.error + advice, strong=True)
         if status.lost:
+            from erosiondesk.office.backups import restoring
+
             yield Line(restoring.lacking(status.lost), strong=True)
         if not status.offsite_folder:
             why = "If this PC is lost, its backups are lost with it. Choose an off-site folder."
@@ -174,8 +173,17 @@ class BackupsScreen(Screen):
         if case_id := audit_trail.case_of(self.desk, audit_id):
             self.case_wanted.emit(case_id)
 
+    def _choose_offsite_folder(self) -> None:
+        from erosiondesk.gui.backups.backup_forms import OffsiteBackupForm
+
+        OffsiteBackupForm(self, self.desk, self._offsite_folder_set).start()
+
     def _offsite_folder_set(self, passphrase: str | None) -> None:
         """Back up to the new folder, first showing the recovery sheet for any new passphrase."""
+        from erosiondesk.gui.printing.printers import PdfDialog
+        from erosiondesk.reports import handover
+        from erosiondesk.reports.output.printout import pdf
+
         if not passphrase:
             self.run(Command.BACK_UP)
             return
@@ -188,14 +196,20 @@ class BackupsScreen(Screen):
         dialog.open()
 
     def _compare(self) -> None:
+        from erosiondesk.gui.backups.backup_forms import CompareForm
+
         if backup := files.choose_to_open(self, "Choose a backup", files.BACKUP, None):
             CompareForm(self, self.desk, backup).start()
 
     def _save_file(self) -> None:
+        from erosiondesk.office.backups import backups
+
         name = f"{self.desk.settings.village.name} backup {self.desk.today}"
         files.save_as(self, name, files.BACKUP, partial(backups.make_file, self.desk.location))
 
     def _hand_over(self) -> None:
+        from erosiondesk.reports import handover
+
         name = f"{self.desk.settings.village.name} hand-over {self.desk.today}"
         files.save_as(self, name, "", partial(handover.write_handover, self.desk))
 

@@ -13,7 +13,7 @@ from erosiondesk.geo.drawing import Marker, View, svg_of, view_of
 from erosiondesk.geo.place import Place
 from erosiondesk.geo.shapes import Geometry, Shapes
 from erosiondesk.gui import theme
-from erosiondesk.gui.widgets import drawing
+from erosiondesk.gui.widgets import side_work
 
 _CLOSEST, _FARTHEST = 0.2, 5000.0
 _STEP, _KEY_PIXELS, _DRAG_PIXELS = 1.4, 60, 4
@@ -101,7 +101,7 @@ class MapView(QWidget):
         if not (self.is_drawn or self._is_drawing):
             self._is_stale, self._is_drawing = False, True
             work = partial(_drawn, view, self._contents, self.devicePixelRatioF())
-            drawing.submit(self, work, self._keep)
+            side_work.submit(self, work, self._keep)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colors().page)
             if self._shown:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 from erosiondesk import formatting
 from erosiondesk.gui import theme
 from erosiondesk.gui.forms.editors import Choice, CompoundEditor, TextEdit
-from erosiondesk.gui.widgets import drawing, files, messages
+from erosiondesk.gui.widgets import files, messages, side_work
 from erosiondesk.gui.widgets.labels import label, link_button
 from erosiondesk.law import events as ev
 from erosiondesk.office.core.desk import Desk
@@ -84,7 +84,7 @@ class _PhotoRow(QWidget):
             self.capture = _capture(source)
             self._show_thumbnail(b"")
             work = partial(thumbnail, source, source.suffix.lower())
-            drawing.submit(self, work, self._show_thumbnail, self._explain)
+            side_work.submit(self, work, self._show_thumbnail, self._explain)
 
     def follow(self, day: date | None, findings: Sequence[ev.Finding]) -> None:
         """A finding that is already chosen stays on offer."""

@@ -53,6 +53,7 @@ from erosiondesk.gui.settings import forms
 from erosiondesk.gui.settings.rule_forms import AnswerForm, OrdinanceForm
 from erosiondesk.gui.settings.setup import SetupForm
 from erosiondesk.gui.shell import tasks
+from erosiondesk.gui.shell.application import application
 from erosiondesk.gui.shell.screens import SIDEBAR
 from erosiondesk.gui.shell.welcome import Welcome
 from erosiondesk.gui.shell.window import Window
@@ -187,8 +188,10 @@ def _enforcement(window: Window) -> Views:
     [forfeitures] = window.findChildren(ForfeituresView)
     yield from dialog_of("case-chart", forfeitures.chart_button.click, window)
     window.go(ScreenId.CHARTS)
+    wait_until_idle(application(), window)
     charts = window.current
     assert isinstance(charts, ChartsScreen)
+    assert charts.panel
     for row, line in enumerate(charts.names.lines):
         if line.value:
             charts.names.pick(row)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QDialog, QTabWidget, QWidget
 
 from erosiondesk.gui.shell.window import Window
-from erosiondesk.gui.widgets import background, drawing, gradual
+from erosiondesk.gui.widgets import background, gradual, side_work
 
 #: Each view's name and its widget, which stays on screen until the next one is requested.
 Views = Iterator[tuple[str, QWidget]]
@@ -33,7 +33,7 @@ def raising_slot_errors() -> Iterator[None]:
 def wait_until_idle(app: QApplication, widget: QWidget) -> None:
     for _ in range(3):
         app.processEvents()
-        while background.is_busy(widget) or gradual.is_busy(widget) or drawing.is_busy():
+        while background.is_busy(widget) or gradual.is_busy(widget) or side_work.is_busy():
             app.processEvents()
         app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
-from erosiondesk.gui.widgets import drawing
+from erosiondesk.gui.widgets import side_work
 from erosiondesk.gui.widgets.labels import ElidedLabel, link_button
 from erosiondesk.pages.base import Pages, Rect
 
@@ -63,7 +63,7 @@ class FindBar(QWidget):
         if self._pages and number < len(self._pages.pages):
             add = partial(self._add, self.matches, number)
             work = partial(self._pages.find, number, self._box.text().strip())
-            drawing.submit(self, work, add, lambda refusal: add(None))
+            side_work.submit(self, work, add, lambda refusal: add(None))
         else:
             self._report()
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from erosiondesk.gui.widgets import drawing
+from erosiondesk.gui.widgets import side_work
 from erosiondesk.gui.widgets.images import to_qimage
 from erosiondesk.pages.base import Pages, Unreadable
 
@@ -48,7 +48,7 @@ class SheetList(QListWidget):
                 self._asked.add(row)
                 self._is_waiting = True
                 show = partial(self._show, self._pages, row)
-                drawing.submit(self, partial(_draw, self._pages, row), show)
+                side_work.submit(self, partial(_draw, self._pages, row), show)
                 return
 
     def _show(self, pages: Pages, row: int, image: QImage) -> None:

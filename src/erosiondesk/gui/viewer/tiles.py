@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtGui import QImage
 
-from erosiondesk.gui.widgets import drawing
+from erosiondesk.gui.widgets import side_work
 from erosiondesk.gui.widgets.images import to_qimage
 from erosiondesk.pages.base import Pages, PixelRect
 from erosiondesk.problems import Refused
@@ -78,7 +78,7 @@ class Tiles(QObject):
         if not self._is_waiting:
             self._is_waiting = True
             work = partial(_draw, self._pages, self._number, tiles)
-            drawing.submit(self, work, self._keep, self._refuse)
+            side_work.submit(self, work, self._keep, self._refuse)
 
     def _keep(self, drawn: dict[Tile, QImage]) -> None:
         self._is_waiting = False

@@ -23,7 +23,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.viewer.canvas import ZOOM_STEP, Canvas
 from erosiondesk.gui.viewer.find_bar import FindBar, Match
 from erosiondesk.gui.viewer.sheet_list import SheetList
-from erosiondesk.gui.widgets import drawing
+from erosiondesk.gui.widgets import side_work
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.office.core.desk import Desk
@@ -196,7 +196,7 @@ class Viewer(QWidget):
         self.canvas.show_message("" if self._files else self._if_none)
         self.sheets.show_pages(None)
         self.find_bar.search_in(None)
-        drawing.submit(self, self._open_files.close)
+        side_work.submit(self, self._open_files.close)
         self._open_files = ExitStack()
 
     def _reopen(self) -> None:
@@ -207,7 +207,9 @@ class Viewer(QWidget):
         if files and self.isVisible():
             stack = self._open_files
             work = partial(_open, stack, files)
-            drawing.submit(self, work, partial(self._opened, stack), partial(self._refused, stack))
+            side_work.submit(
+                self, work, partial(self._opened, stack), partial(self._refused, stack)
+            )
 
     def _opened(self, stack: ExitStack, opened: list[Pages]) -> None:
         if stack is self._open_files:

@@ -36,6 +36,7 @@ from erosiondesk.problems import Problem, refuse_if_any
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import batches, insert_many
 
+_CASES_AT_A_TIME = 10
 #: The tables of what can be added to a case without changing its version.
 FILED_ON_A_CASE = (
     t.documents,
@@ -60,6 +61,15 @@ class NewCase(Struct, frozen=True):
 def get(desk: Desk, case_id: int) -> Case:
     with desk.read() as db:
         return case_loading.get(db, desk.rules, case_id)
+
+
+def one_by_one(desk: Desk, case_ids: Sequence[int]) -> Iterator[Case]:
+    """The cases in that order. They are loaded a few at a time, for a list that fills gradually."""
+    for start in range(0, len(case_ids), _CASES_AT_A_TIME):
+        some = case_ids[start : start + _CASES_AT_A_TIME]
+        with desk.read() as db:
+            found = {case.id: case for case in case_loading.load(db, desk.rules, some)}
+        yield from (found[case_id] for case_id in some if case_id in found)
 
 
 def open_case(

@@ -32,6 +32,7 @@ from erosiondesk.store import tables as t
 MOST_RESULTS = 50
 _LONGEST_REASON = 110
 _SHORTEST_IN_DOCUMENTS = 3
+_EXACT_LEVELS = 3
 #: The rank of a case that matches only in the text of a PDF or a message.
 _IN_A_DOCUMENT = 99
 _ROWS = t.case_rows.c
@@ -68,15 +69,16 @@ class _Typed:
         typed = typed[: keys.LONGEST_SEARCH]
         words = keys.words(typed)
         places = {keys.number_key(typed), keys.address_key(typed)}
-        self.places = [f" {PLACE}{place} " for place in sorted(places) if place]
+        # A mark only ever starts a word, and a piece that starts with one is the quickest to find.
+        self.places = [f"{PLACE}{place} " for place in sorted(places) if place]
         #: A match has one spelling of every term.
         self.terms = [keys.spellings(term) for term in keys.search_terms(typed)]
         whole_words = [[f" {each} " for each in keys.spellings(word)] for word in words]
         #: The ways to match, best first. Each lists the needs, and each need its alternatives.
         self.levels: list[list[list[str]]] = [
-            [[f" {NUMBER}{keys.number_key(typed)} "]],
+            [[f"{NUMBER}{keys.number_key(typed)} "]],
             [self.places],
-            [[f" {WHOLE}{keys.key(typed)} "]],
+            [[f"{WHOLE}{keys.key(typed)} "]],
             [[f" {' '.join(words)} "]],
             # The 1 of "oak lot 1" is Lot 1, before it is a 1 anywhere else.
             [*whole_words, *([f" {a} {b} "] for a, b in pairwise(words) if b.isdigit())],
@@ -89,8 +91,10 @@ class _Typed:
         return or_(_has(words, self.terms), _has(words, [self.places]))
 
     def rank_of(self, words: ColumnElement[Any]) -> ColumnElement[int]:
-        ranks = ((_has(words, needs), rank) for rank, needs in enumerate(self.levels))
-        return case(*ranks, else_=len(self.levels))
+        """Every level after the exact ones needs each word whole, so that is tried first."""
+        *ranks, (is_whole, last) = ((_has(words, x), rank) for rank, x in enumerate(self.levels))
+        exact, looser = ranks[:_EXACT_LEVELS], ranks[_EXACT_LEVELS:]
+        return case(*exact, (~is_whole, last + 1), *looser, else_=last)
 
     def why(self, stored_texts: str) -> str:
         """The text that matches best or, if no one text has every term, those that have any."""
@@ -137,9 +141,17 @@ def find(desk: Desk, typed: str, most: int | None = MOST_RESULTS) -> Results:
     with desk.read() as db:
         people = db.execute(_people(wanted, most)).all()
         cases = db.execute(_cases(desk, wanted, most)).all()
+        # Counting them in the same query would take longer than a second pass.
+        totals = [
+            db.scalar(select(func.count()).where(matches)) or 0 if len(rows) == most else len(rows)
+            for rows, matches in (
+                (cases, _is_matching_case(wanted)),
+                (people, wanted.is_in(t.party_search_rows.c.words)),
+            )
+        ]
         ranked = sorted([*people, *cases], key=lambda row: row.rank)[:most]
         best = [_result(row, _why(db, wanted, row)) for row in ranked]
-    return Results(best, *(rows[0].total if rows else 0 for rows in (cases, people)))
+    return Results(best, *totals)
 
 
 def _why(db: Connection, wanted: _Typed, row: Row[*tuple[Any, ...]]) -> str:
@@ -188,7 +200,7 @@ def cases_of(desk: Desk, person: Result) -> list[Result]:
 def _people(wanted: _Typed, most: int | None) -> Select[*tuple[Any, ...]]:
     rows = t.party_search_rows.c
     rank = wanted.rank_of(rows.words).label("rank")
-    found = select(rows.party_id, rank, func.count().over().label("total"))
+    found = select(rows.party_id, rank)
     best = (
         found.where(wanted.is_in(rows.words)).order_by(rank, rows.party_id).limit(most).subquery()
     )
@@ -200,17 +212,19 @@ def _people(wanted: _Typed, most: int | None) -> Select[*tuple[Any, ...]]:
     )
 
 
+def _is_matching_case(wanted: _Typed) -> ColumnElement[bool]:
+    rows = t.case_search_rows.c
+    return wanted.is_in(rows.words) | rows.case_id.in_(_documents(wanted, t.documents.c.case_id))
+
+
 def _cases(desk: Desk, wanted: _Typed, most: int | None) -> Select[*tuple[Any, ...]]:
     rows = t.case_search_rows.c
     is_own = wanted.is_in(rows.words)
     rank = case((is_own, wanted.rank_of(rows.words)), else_=_IN_A_DOCUMENT).label("rank")
     is_development = rows.case_id.in_(select(t.lots.c.development_id)).label("is_development")
-    found = select(rows.case_id, rank, is_development, func.count().over().label("total"))
-    in_documents = _documents(wanted, t.documents.c.case_id)
+    found = select(rows.case_id, rank, is_development).where(_is_matching_case(wanted))
     order = rank, is_development.desc(), rows.case_id.desc()
-    best = (
-        found.where(is_own | rows.case_id.in_(in_documents)).order_by(*order).limit(most).subquery()
-    )
+    best = found.order_by(*order).limit(most).subquery()
     is_stopped = best.c.case_id.in_(STOPPED_WITH_LOTS)
     lot_count = select(func.count()).where(t.lots.c.development_id == best.c.case_id)
     return (

@@ -1,6 +1,6 @@
 """Work on site: village inspections, the permittee's inspection log, and the active sites."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from sqlalchemy import select
@@ -21,7 +21,7 @@ from erosiondesk.store import tables as t
 MAX_SITES = 150
 
 
-def active_sites(desk: Desk) -> list[Case]:
+def active_sites(desk: Desk) -> Iterator[Case]:
     """The cases where work has started and the site is not stabilized, closed or withdrawn."""
     rows = t.case_rows.c
     today = desk.today
@@ -35,8 +35,7 @@ def active_sites(desk: Desk) -> list[Case]:
     )
     with desk.read() as db:
         ids = db.scalars(query.order_by(rows.case_id.desc()).limit(MAX_SITES)).all()
-        found = list(case_loading.load(db, desk.rules, ids))
-    return [case for case in found[::-1] if work_state(case)]
+    return filter(work_state, cases.one_by_one(desk, ids))
 
 
 def work_state(case: Case) -> str | None:

@@ -14,6 +14,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.store import tables as t
 
 Cells = Sequence[Any]
+_Query = Select[*tuple[Any, ...]]
 #: Selects the ids of the cases that are under a stop-work order.
 STOPPED = (
     select(t.enforcement_rows.c.case_id)
@@ -100,7 +101,7 @@ class Listing(Struct, frozen=True):
         case_id_columns = {n: f.case_id for n, f in enumerate(self.fields) if f.case_id is not None}
         query = query.add_columns(*(case_id.label(None) for case_id in case_id_columns.values()))
         with self.desk.read() as db:
-            found = db.execute(query.order_by(*self._order()).offset(start).limit(limit)).all()
+            found = db.execute(self._page(query, start, limit)).all()
             stopped = set(db.scalars(STOPPED_WITH_LOTS)) if case_id_columns else set()
         for row_id, *cells in found:
             for index, convert in converted:
@@ -110,6 +111,14 @@ class Listing(Struct, frozen=True):
                 if case_id in stopped:
                     cells[index] = StopWorkText(cells[index])
             yield row_id, cells
+
+    def _page(self, query: _Query, start: int, limit: int | None) -> _Query:
+        order = self._order()
+        if limit is None or self.sort_column is None or self.ties:
+            return query.order_by(*order).offset(start).limit(limit)
+        # A sort with no index goes through every row, which is quicker without the cells.
+        page = self.ids.order_by(*order).offset(start).limit(limit).correlate(None)
+        return query.where(self.ids.selected_columns[0].in_(page)).order_by(*order)
 
     def _order(self) -> Sequence[ColumnElement[Any]]:
         if self.sort_column is None:

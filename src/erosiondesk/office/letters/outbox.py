@@ -3,19 +3,19 @@
 Nothing is queued. The list follows from each case's record, so a correction changes it too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import chain, islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Table, insert, select, union
+from sqlalchemy import ColumnElement, Table, bindparam, func, insert, select, union
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.parties import party_id
 from erosiondesk.law.status import ENDED
 from erosiondesk.office.agenda import agenda
-from erosiondesk.office.core import case_loading
+from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters import drafts
@@ -30,7 +30,7 @@ MAX_LISTED = 200
 #: On a case that is over, a letter waits only this long after its event.
 WAITS_AFTER_THE_END = 60 * DAY
 SKIP = "Take a letter out of the Outbox"
-_CASES_AT_A_TIME = 20
+_CASES_PER_QUERY = 250
 
 
 def waiting(desk: Desk) -> list[Draft]:
@@ -118,10 +118,10 @@ def _is_dealt_with(kind: LetterKind, letter: LetterContext, since: int) -> bool:
         return db.execute(union(sent, skipped)).first() is not None
 
 
-def _drafts(desk: Desk, case_ids: Sequence[int], kinds: Sequence[LetterKind]) -> Iterator[Draft]:
+def _drafts(desk: Desk, found: Iterable[Case], kinds: Sequence[LetterKind]) -> Iterator[Draft]:
     """A letter that several cases share is drafted for the first of them."""
     seen: set[tuple[str, str, int]] = set()
-    for case in _loaded(desk, case_ids):
+    for case in found:
         for letter in letters_for(desk, case):
             if letter.kind in kinds and is_waiting(desk, case, letter):
                 draft = drafts.draft(desk, case, *letter)
@@ -132,15 +132,6 @@ def _drafts(desk: Desk, case_ids: Sequence[int], kinds: Sequence[LetterKind]) ->
                     yield draft
 
 
-def _loaded(desk: Desk, case_ids: Sequence[int]) -> Iterator[Case]:
-    """The cases in that order, a few at a time, since the list may fill up long before the end."""
-    for start in range(0, len(case_ids), _CASES_AT_A_TIME):
-        some = case_ids[start : start + _CASES_AT_A_TIME]
-        with desk.read() as db:
-            found = list(case_loading.load(db, desk.rules, some))
-        yield from sorted(found, key=lambda case: some.index(case.id))
-
-
 def _reminders(desk: Desk) -> Iterator[Draft]:
     today = desk.today
     for kind in KINDS.values():
@@ -148,7 +139,7 @@ def _reminders(desk: Desk) -> Iterator[Draft]:
             first = today if reminder.days_ahead > 0 else date.min
             due = agenda.AgendaFilter([reminder.clock_id], first, today + reminder.days_ahead * DAY)
             case_ids = dict.fromkeys(item.case_id or 0 for item in agenda.items(desk, due, today))
-            yield from _drafts(desk, list(case_ids), [kind])
+            yield from _drafts(desk, cases.one_by_one(desk, list(case_ids)), [kind])
 
 
 def _after_events(desk: Desk) -> Iterator[Draft]:
@@ -156,14 +147,29 @@ def _after_events(desk: Desk) -> Iterator[Draft]:
     kinds = [kind for kind in under(pack).values() if kind.served and not kind.reminder]
     causes = tuple(cause for kind in kinds for cause in (*kind.about, *kind.offered_after))
     names = [name for name, kind in pack.kinds.items() if issubclass(kind, causes)]
+    yield from _drafts(desk, _cases_with(desk, names), kinds)
+
+
+def _cases_with(desk: Desk, event_kinds: Sequence[str]) -> Iterator[Case]:
+    """The cases where one of those events may still call for a letter, newest first."""
     rows = t.case_rows.c
     is_open = rows.status.not_in([status.value for status in ENDED])
-    with_a_cause = (
-        select(table.c.case_id)
-        .join(t.case_rows, (rows.case_id == table.c.case_id) & t.case_row_on(desk.today))
-        .where(table.c.kind.in_(names), is_open | (table.c.day >= desk.today - WAITS_AFTER_THE_END))
-        for table in (t.events, t.ledger)
+    is_listed = t.case_row_on(desk.today) & rows.case_id.between(
+        bindparam("low"), bindparam("high")
+    )
+    since = desk.today - WAITS_AFTER_THE_END
+    with_a_cause = union(
+        *(
+            select(table.c.case_id)
+            .join(t.case_rows, rows.case_id == table.c.case_id)
+            .where(is_listed, table.c.kind.in_(event_kinds), is_open | (table.c.day >= since))
+            for table in (t.events, t.ledger)
+        )
     )
     with desk.read() as db:
-        case_ids = sorted(db.scalars(union(*with_a_cause)), reverse=True)
-    yield from _drafts(desk, case_ids, kinds)
+        newest = db.scalar(select(func.max(t.cases.c.id))) or 0
+    for high in range(newest, 0, -_CASES_PER_QUERY):
+        with desk.read() as db:
+            found = db.scalars(with_a_cause, {"low": high - _CASES_PER_QUERY + 1, "high": high})
+            case_ids = sorted(found, reverse=True)
+        yield from cases.one_by_one(desk, case_ids)
