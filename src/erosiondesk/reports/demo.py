@@ -7,7 +7,6 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.office import demo
 from erosiondesk.office.cases import cases
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.enforcement.lists import cases_with_step
 from erosiondesk.office.letters import checks, drafts, outbox
@@ -19,8 +18,13 @@ from erosiondesk.reports.letters import printing
 _LEFT_IN_THE_OUTBOX = timedelta(12)
 
 
-def create_demo(path: Path, pack: Pack, user: str, progress: Progress = no_progress) -> Desk:
-    desk = demo.create_demo(path, pack, user, progress=progress)
+def create_demo(path: Path, pack: Pack, user: str) -> Desk:
+    desk = demo.create_demo(path, pack, user)
+    add_paper(desk)
+    return desk
+
+
+def add_paper(desk: Desk) -> None:
     with desk.change("Send the demo's letters"):
         _send_notices(desk)
         since = desk.today - _LEFT_IN_THE_OUTBOX
@@ -28,7 +32,6 @@ def create_demo(path: Path, pack: Pack, user: str, progress: Progress = no_progr
         outbox.skip(desk, [x for x in waiting if _called_for_on(x) < since], "Left out of the demo")
     last = desk.today.replace(day=1) - timedelta(1)
     packet.keep(desk, last.replace(day=1), last, min(last + timedelta(9), desk.today))
-    return desk
 
 
 def _called_for_on(draft: Draft) -> date:

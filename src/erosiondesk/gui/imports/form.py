@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from erosiondesk import formatting
@@ -116,7 +115,7 @@ class ImportForm(FormDialog):
 
     def start(self) -> None:
         super().start()
-        QTimer.singleShot(0, self, self._guess_columns)
+        self._guess_columns()
 
     def done(self, result: int, /) -> None:
         rows = (row for sheet in self._sheets.values() for row in sheet.rows)
@@ -131,7 +130,15 @@ class ImportForm(FormDialog):
         values = self.options.values()
         kind = KINDS[values["kind"]]
         sheet = self._sheets[values["sheet"]]
-        guess = importing.layout_of(self.desk, kind, sheet)
+        desk = self.desk
+        self.save_button.setEnabled(False)
+        self.work(
+            "Matching the columns…",
+            lambda _: importing.layout_of(desk, kind, sheet),
+            partial(self._show_columns, kind, sheet),
+        )
+
+    def _show_columns(self, kind: ImportKind, sheet: Sheet, guess: SheetLayout) -> None:
         self._job = ImportJob(kind, self._path.name, sheet, guess)
         self.intro.setText(f"{kind.about} {_UNMATCHED_COLUMNS_NOTE}")
         self.options.set_shown("update", kind.can_update)

@@ -162,13 +162,25 @@ class Session:
 
         def build(progress: Progress) -> Desk:
             from erosiondesk.law.packs.loading import load_pack
-            from erosiondesk.reports.demo import create_demo
+            from erosiondesk.office.demo import create_demo
 
             path = Path(folder) / f"Demo{opening.SUFFIX}"
             pack = load_pack(ordinance)
             return create_demo(path, pack, opening.local_user(), progress=progress)
 
-        in_background(self.window, "Building the sample village…", build, self.show_office)
+        def add_paper(desk: Desk, progress: Progress) -> None:
+            from erosiondesk.reports import demo
+
+            demo.add_paper(desk)
+
+        def show(desk: Desk) -> None:
+            """Today needs none of the letters and reports, so they are written behind it."""
+            self.show_office(desk)
+            assert self.window
+            work = partial(add_paper, desk)
+            in_background(self.window, "Writing its letters…", work, lambda _: None, quietly=True)
+
+        in_background(self.window, "Building the sample village…", build, show)
 
     def close(self) -> None:
         self._cleanup.close()
@@ -227,5 +239,6 @@ class Session:
         window.show()
         window.activateWindow()
         if old:
+            # It stays open until any quiet job of its own has ended.
+            old.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             old.close()
-            old.deleteLater()

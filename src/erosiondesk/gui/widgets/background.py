@@ -17,6 +17,8 @@ from erosiondesk.problems import Refused
 
 T = TypeVar("T")
 _SHOW_AFTER_MS = 300
+_TO_BE_PAINTED_MS = 5
+_LONGEST_WAIT_S = 0.3
 _REPORT_EVERY_S = 0.05
 _FREE_BATCH_SIZE = 5000
 _INPUT_EVENTS = (
@@ -115,6 +117,9 @@ class BackgroundJob(QDialog):
         # The collector must not run on the other thread: it could destroy a widget there.
         self._collector_pause = ExitStack()
         self._collector_pause.enter_context(collector.paused())
+        # Laying out a new form is several times slower beside a busy thread, so that goes first.
+        self._may_begin = threading.Event()
+        QTimer.singleShot(0, lambda: QTimer.singleShot(_TO_BE_PAINTED_MS, self._may_begin.set))
         threading.Thread(target=self._run, args=[work]).start()
 
     def block_window(self) -> None:
@@ -132,6 +137,7 @@ class BackgroundJob(QDialog):
         self._canceled.set()
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
+        self._may_begin.wait(_LONGEST_WAIT_S)
         try:
             while not _job_lock.acquire(timeout=_REPORT_EVERY_S):
                 self._progress(0, 0)

@@ -174,12 +174,17 @@ class RunningClocks:
             return
         if not is_about(event, deadline, self._subjects):
             return
-        is_met = event.kind in clock.met_by
-        if is_met and (clock.season or clock.by) and event.on < deadline.opens:
+        if event.kind in clock.met_by and (clock.season or clock.by) and event.on < deadline.opens:
             return
-        self.close(deadline, event, Outcome.MET if is_met else Outcome.STOPPED)
+        self._meet_or_stop(deadline, event, event)
+
+    def _meet_or_stop(self, deadline: Deadline, ended_by: Event, current: Event) -> None:
+        """If it is met, the next of its series starts with the event that is being replayed."""
+        clock = deadline.clock
+        is_met = ended_by.kind in clock.met_by
+        self.close(deadline, ended_by, Outcome.MET if is_met else Outcome.STOPPED)
         if is_met and (clock.repeats or deadline.number < clock.times):
-            self._start_next(deadline, event)
+            self._start_next(deadline, current)
 
     def _start_next(self, met: Deadline, event: Event) -> None:
         """Start the next of a series. A duty with no period waits for its next season or day."""
@@ -212,10 +217,7 @@ class RunningClocks:
             return
         deadline = self.start(clock_id, event, event.order)
         if deadline and (earlier := self._ended_already(clock, event)):
-            is_met = earlier.kind in clock.met_by
-            self.close(deadline, earlier, Outcome.MET if is_met else Outcome.STOPPED)
-            if is_met and (clock.repeats or deadline.number < clock.times):
-                self._start_next(deadline, event)
+            self._meet_or_stop(deadline, earlier, event)
 
     def _may_be_met_already(self, clock: Clock, event: Event) -> bool:
         """Whether it is a morning's gauge reading, and the only inspection was the day before."""
