@@ -3,7 +3,8 @@
 from decimal import Decimal
 
 from erosiondesk.law.site import Site
-from erosiondesk.office.cases import cases, lots, new_lots
+from erosiondesk.office.cases import cases
+from erosiondesk.office.lots import lots, new_lots
 from tests.offices import d, issue
 
 

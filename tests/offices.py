@@ -20,7 +20,8 @@ from erosiondesk.office.agenda import agenda
 from erosiondesk.office.backups import damage, sharing
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.config import configure
-from erosiondesk.office.core import case_loading, derived_rows
+from erosiondesk.office.core import case_loading
+from erosiondesk.office.core.derived import derived_rows
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.demo import create_demo

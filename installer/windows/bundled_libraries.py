@@ -9,7 +9,7 @@ INSIDE = {
     "Qt": ("double-conversion freetype harfbuzz libjpeg-turbo libpng libtiff libwebp-base libzlib"),
     "pyvips-binary": (
         "aom cairo fontconfig freetype fribidi harfbuzz lcms2 libarchive libexif libexpat "
-        "libffi libglib libheif libhwy libjpeg-turbo libpng librsvg libtiff "
+        "libffi libglib libheif libhwy libimagequant libjpeg-turbo libpng librsvg libtiff "
         "libvips libwebp-base libxml2 pango pixman zlib-ng"
     ),
     "pyogrio": (
@@ -30,6 +30,8 @@ FROM_DEBIAN = {
     "libpcre2-16-0": "Qt",
     "libqt6core6": "Qt",
 }
+#: Where the copy that is built in has other terms than conda-forge's.
+TERMS = {"libimagequant": "BSD-2-Clause, a fork of 2.4; its notice is of a later GPL version"}
 PACKAGES = sorted({name for names in INSIDE.values() for name in names.split()})
 
 

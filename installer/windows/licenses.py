@@ -82,7 +82,8 @@ def of_bundled(libraries: Path) -> Iterator[Component]:
     """The libraries inside wheels. The build stops if one comes with no license text."""
     for record in libraries.glob("conda-meta/*.json"):
         package = json.loads(record.read_bytes())
-        name, terms = package["name"], package["license"]
+        name = package["name"]
+        terms = bundled_libraries.TERMS.get(name, package["license"])
         texts = _files_in(Path(package["extracted_package_dir"], "info", "licenses"))
         if not texts and terms != "blessing":  # That is SQLite, which is in the public domain.
             raise SystemExit(f"conda-forge's {name} has no license text.")

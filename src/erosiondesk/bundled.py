@@ -21,10 +21,10 @@ def shipped_packs() -> dict[str, Path]:
 @cache
 def fingerprint() -> int:
     """A checksum of the shipped rules, and of the code that derives the stored rows from them."""
+    code = PACKAGE / "law", PACKAGE / "office" / "core"
     paths = [
         OFFICE_POLICY,
         *shipped_packs().values(),
-        *sorted((PACKAGE / "law").rglob("*.py"), key=lambda path: path.as_posix()),
-        *sorted((PACKAGE / "office" / "core").glob("*.py")),
+        *sorted((path for folder in code for path in folder.rglob("*.py")), key=Path.as_posix),
     ]
     return zlib.crc32("".join(path.read_text("utf-8") for path in paths).encode())

@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.office.cases import cases, completing, lots, new_lots, related, search
+from erosiondesk.office.cases import cases, completing, related, search
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.records import Party
+from erosiondesk.office.lots import lots, new_lots
 from erosiondesk.office.money import sureties
 from erosiondesk.office.people import editing, merging, overview
 from tests.exploring.actions import action, pick

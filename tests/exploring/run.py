@@ -6,7 +6,8 @@ from random import Random
 
 from erosiondesk.gui.self_test.office_check import check_office
 from erosiondesk.office.backups import backup_folder
-from erosiondesk.office.cases import cases, lots
+from erosiondesk.office.cases import cases
+from erosiondesk.office.lots import lots
 from erosiondesk.problems import Refused
 from tests.exploring import mapping, money, own_rules, people_and_lots, plans_and_photos  # noqa: F401 (They add to ACTIONS.)
 from tests.exploring.actions import ACTIONS, open_a_case

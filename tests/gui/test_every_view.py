@@ -55,6 +55,12 @@ def clipped_buttons(front):
             yield button.text()
 
 
+def arrows_on_text(front):
+    for button in front.findChildren(QPushButton):
+        if button.menu() and button.property("role") == "link" and not button.property("drops"):
+            yield button.text()
+
+
 def clipped_labels(front):
     for label in front.findChildren(QLabel):
         if label.isVisible() and label.text() and not isinstance(label, ElidedLabel):
@@ -104,6 +110,7 @@ def test_every_view_fits_and_is_usable_by_keyboard(qapp, demo, tmp_path, monkeyp
             for check in (
                 too_large,
                 clipped_buttons,
+                arrows_on_text,
                 clipped_labels,
                 unnamed_widgets,
                 wrong_tab_order,

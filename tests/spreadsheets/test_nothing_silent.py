@@ -292,6 +292,12 @@ def test_a_heading_gives_its_status_and_an_extension_its_date(desk, import_csv):
     assert summary_of(desk, 1).expires == d("9/9")
 
 
+def test_a_line_marked_void_is_no_heading(desk, import_csv):
+    log = "Permit No,Issued,Expires\nA-1,20270309,20270909\nVOID,,\nA-3,20270601,20280601\n"
+    import_csv("permits", log)
+    assert statuses(desk) == [Status.ISSUED, Status.ISSUED]
+
+
 def test_strikethrough_and_comments_get_notices(desk, tmp_path):
     def mark(book):
         book.active["A3"].font = Font(strike=True)

@@ -22,9 +22,10 @@ from erosiondesk.law.packs.localizing import borrowed_from
 from erosiondesk.law.rules.pack import NOT_SET, range_in_words
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import old_keys
-from erosiondesk.office.core import derived_rows, settings
+from erosiondesk.office.core import settings
 from erosiondesk.office.core.change import Change, Progress
 from erosiondesk.office.core.clock_check import UPGRADE as ACTION
+from erosiondesk.office.core.derived import derived_rows
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED, Cells, Column, InMemoryListing
 from erosiondesk.office.core.settings import Settings

@@ -318,7 +318,8 @@ class RowReader(Generic[R]):
         if reason := self._why_not_a_record(row):
             if self.vocabulary and len(filled := [*filter(None, row.cells)]) == 1:
                 is_status = len(keys.words(filled[0])) <= 4 and self.vocabulary.guess(filled[0])
-                self._section = filled[0] if is_status else ""
+                if keys.key(filled[0]) != "void":  # That marks one spoiled line, not a section.
+                    self._section = filled[0] if is_status else ""
             raise NotARecord(reason)
         if any(row.cells[len(self._names) :]):
             raise ValueError(

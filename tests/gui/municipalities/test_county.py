@@ -6,8 +6,9 @@ from decimal import Decimal
 import pytest
 
 from erosiondesk.law import events as ev
-from erosiondesk.office.cases import cases, lots
+from erosiondesk.office.cases import cases
 from erosiondesk.office.cases.timeline import Irregular
+from erosiondesk.office.lots import lots
 from tests.gui.municipalities.setting_up import (
     DEADLINE,
     GATE,

@@ -13,7 +13,7 @@ from erosiondesk.gui.shell.one_window import OneWindow
 from erosiondesk.gui.widgets import painting
 from erosiondesk.gui.widgets.background import BackgroundJob, in_background
 from erosiondesk.office.cases import lists
-from erosiondesk.office.core import derived_rows
+from erosiondesk.office.core.derived import derived_rows
 from tests.offices import apply, dump
 
 
@@ -60,6 +60,20 @@ def test_a_missing_office_leads_to_the_welcome_screen(clerk, tmp_path):
     clerk.session.start(tmp_path / "gone.erosiondesk")
     clerk.wait()
     assert "There is no office at" in clerk.text()
+
+
+def test_today_is_built_without_the_replay_or_any_large_library(demo):
+    script = (
+        "import sys, pathlib\n"
+        "from erosiondesk.gui.shell import application, session\n"
+        "app, running = application.application(), session.Session()\n"
+        "running.start(pathlib.Path(sys.argv[1]))\n"
+        "print(*sys.modules)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, demo.location], text=True)
+    loaded = set(printed.split())
+    assert "erosiondesk.gui.agenda.today" in loaded
+    assert not loaded & {"erosiondesk.law.replay.replay", "alembic", "numpy", "pyzipper", "typst"}
 
 
 def test_a_second_start_raises_the_open_window(qtbot, desk):

@@ -3,7 +3,7 @@
 import pytest
 
 from erosiondesk.law import events as ev
-from erosiondesk.office.core import derived_rows
+from erosiondesk.office.core.derived import derived_rows
 from tests.offices import (
     apply,
     d,

@@ -211,3 +211,14 @@ class TestAFeeThatWouldNowDiffer:
         adopt(desk, FeeLine(base=D(600), account="100"), since="5/10")
         found = fee_differences.under(desk, desk.settings.fee_schedules[-1])
         assert [(case.id, each.amount) for case, each in found] == [(after, 150)]
+
+
+def test_the_task_for_past_due_fees_names_each_one(desk):
+    adopt(desk)
+    case_id = take(desk, "5/3")
+    fees.charge_by_hand(desk, cases.get(desk, case_id), "other", d("5/9"), D(40), "Copies", "")
+    *_, task = (
+        x for x in cases.get(desk, case_id).assessment.deadlines if x.clock.id == "fee_past_due"
+    )
+    assert task.due == d("6/3")  # the day after the first fee has had its 30 days
+    assert "$450.00 is unpaid. Copies: $40.00 is unpaid." in task.notes[0]

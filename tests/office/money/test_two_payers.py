@@ -18,6 +18,7 @@ from erosiondesk.office.money import (
     releases,
     sureties,
 )
+from erosiondesk.office.treasury import reports
 from erosiondesk.problems import Refused
 from tests.money import LINES, account, adopt, pay_out, refund, take
 from tests.offices import d, record
@@ -194,3 +195,13 @@ def test_a_review_deposit_is_not_refunded_while_the_case_is_short(desk):
     [deposit] = (each for each in refunds.refundable(desk, case) if each.is_deposit)
     with pytest.raises(Refused, match="left this case short"):
         refunds.request(desk, case, deposit, on=d("5/20"), payee="Ann Able", reason="Unused")
+
+
+def test_the_treasurers_ledger_says_what_was_taken_from_a_deposit(desk):
+    adopt(desk, *LINES, FeeLine(base=D(1000), is_deposit=True), since="2/1")
+    case_id = take(desk)
+    pay(desk, case_id, 1450)
+    invoice = ("engineer", d("5/9"), D(600), "Invoice 7", "468")
+    fees.charge_by_hand(desk, cases.get(desk, case_id), *invoice)
+    titles = [(cells[2], cells[5]) for _, cells in reports.entries(desk).rows()]
+    assert ("Taken from the deposit", -600) in titles

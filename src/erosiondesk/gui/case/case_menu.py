@@ -9,8 +9,9 @@ from erosiondesk.gui.lots.forms import AttachForm
 from erosiondesk.gui.routes import CaseTab, ToCase
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets.keyboard import add_mnemonics
-from erosiondesk.office.cases import applications, lots
+from erosiondesk.office.cases import applications
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.lots import lots
 
 
 def fill_menu(menu: QMenu, screen: Screen, case: Case, *, has_lots: bool) -> None:

@@ -26,9 +26,10 @@ from erosiondesk.gui.widgets.notices import Notice, Notices
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.next_steps import DECISIONS, next_steps, to_offer
 from erosiondesk.law.status import ENDED
-from erosiondesk.office.cases import cases, lots
+from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, Entry
+from erosiondesk.office.lots import lots
 from erosiondesk.office.money import fee_differences, fees
 
 

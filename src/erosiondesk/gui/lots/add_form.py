@@ -19,12 +19,13 @@ from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.labels import Banner
-from erosiondesk.office.cases import new_lots, parcels
-from erosiondesk.office.cases.new_lots import NewLot, Shared
+from erosiondesk.office.cases import parcels
 from erosiondesk.office.cases.parcels import Parcel
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.lots import new_lots
+from erosiondesk.office.lots.new_lots import NewLot, Shared
 from erosiondesk.office.money import schedules
 from erosiondesk.problems import Problem, Refused
 

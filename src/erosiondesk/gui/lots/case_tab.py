@@ -15,9 +15,9 @@ from erosiondesk.gui.lots.grid import LotGrid
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.keyboard import add_mnemonics
 from erosiondesk.law.status import Status
-from erosiondesk.office.cases import lots
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.lots import lots
 
 
 class LotsTab(QWidget):

@@ -18,10 +18,11 @@ from erosiondesk.gui.money.pick_form import act_on_one
 from erosiondesk.gui.money.surety_forms import in_words
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev
-from erosiondesk.office.cases import cases, lots, search
-from erosiondesk.office.cases.lots import LotSummary
+from erosiondesk.office.cases import cases, search
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.lots import lots
+from erosiondesk.office.lots.lots import LotSummary
 from erosiondesk.office.money import sureties
 from erosiondesk.office.money.ledger import AMOUNT, ON
 from erosiondesk.problems import Problem, Refused

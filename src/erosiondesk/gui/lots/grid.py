@@ -12,8 +12,8 @@ from erosiondesk.gui.theme import STATUS_TONES, Tone
 from erosiondesk.gui.widgets import painting
 from erosiondesk.gui.widgets.labels import tooltip
 from erosiondesk.gui.widgets.line_list import Index
-from erosiondesk.office.cases.lots import LotSummary
 from erosiondesk.office.core.records import STOP_WORK
+from erosiondesk.office.lots.lots import LotSummary
 
 _TILE = QSize(216, 108)
 _LINE = 20

@@ -12,8 +12,9 @@ from erosiondesk.gui.printing.printers import PdfDialog
 from erosiondesk.gui.routes import CaseTab, ToCase, ToParty, ToSearch
 from erosiondesk.gui.self_test.visiting import Views, dialog_of
 from erosiondesk.gui.shell.window import Window
-from erosiondesk.office.cases import cases, completing, lots, search
+from erosiondesk.office.cases import cases, completing, search
 from erosiondesk.office.demo import subdivision
+from erosiondesk.office.lots import lots
 from erosiondesk.reports import party_statement
 
 

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.office.backups import backup_folder, backup_heads, damage
-from erosiondesk.office.core import derived_rows
 from erosiondesk.office.core.change import Progress, no_progress
+from erosiondesk.office.core.derived import derived_rows
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.store import structure

@@ -24,9 +24,9 @@ from sqlalchemy import (
 from erosiondesk import formatting
 from erosiondesk.law.status import Status
 from erosiondesk.office.core import keys, records
+from erosiondesk.office.core.derived.search_words import NUMBER, PLACE, WHOLE, Text
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED_WITH_LOTS
-from erosiondesk.office.core.search_words import NUMBER, PLACE, WHOLE, Text
 from erosiondesk.store import tables as t
 
 MOST_RESULTS = 50

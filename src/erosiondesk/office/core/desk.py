@@ -116,7 +116,7 @@ class Desk:
 
         A change made inside another joins it, and they commit together.
         """
-        from erosiondesk.office.core import derived_rows  # deferred, with the replay
+        from erosiondesk.office.core.derived import derived_rows  # deferred, with the replay
 
         now = self.clock(self.rules.zone)
         if outer := self._thread.change:

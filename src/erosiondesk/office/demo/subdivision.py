@@ -7,15 +7,17 @@ from functools import partial
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.site import Site
-from erosiondesk.office.cases import applications, lots, new_lots, parcels
+from erosiondesk.office.cases import applications, parcels
 from erosiondesk.office.cases.applications import Application
-from erosiondesk.office.cases.lots import LotSummary
-from erosiondesk.office.core import derived_rows, parties
+from erosiondesk.office.core import parties
 from erosiondesk.office.core.change import no_progress
+from erosiondesk.office.core.derived import derived_rows
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails, Party
 from erosiondesk.office.demo.people import BUILDERS
 from erosiondesk.office.demo.script import DemoCase, DemoScript
+from erosiondesk.office.lots import lots, new_lots
+from erosiondesk.office.lots.lots import LotSummary
 from erosiondesk.office.money import sureties
 from erosiondesk.office.people import editing, merging
 

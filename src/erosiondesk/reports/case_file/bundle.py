@@ -10,7 +10,7 @@ from erosiondesk import formatting
 from erosiondesk.atomic_files import atomic_file, atomic_folder, file_name
 from erosiondesk.law import events as ev
 from erosiondesk.municipality import worded
-from erosiondesk.office.cases import complainants, lots
+from erosiondesk.office.cases import complainants
 from erosiondesk.office.core import blobs, officials
 from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
@@ -19,6 +19,7 @@ from erosiondesk.office.documents import documents, photos, texts
 from erosiondesk.office.inbox import filing
 from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.fields.attachments import visit_facts
+from erosiondesk.office.lots import lots
 from erosiondesk.reports.case_file import evidence, record
 from erosiondesk.reports.case_file.evidence import Exhibit
 from erosiondesk.reports.case_file.withholding import Choices, redacted, withheld_from_timeline

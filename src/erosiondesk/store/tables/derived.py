@@ -178,7 +178,7 @@ party_rows = _derived(
     needed("is_permittee", Boolean),
 )
 
-# What a search looks through. See `office.core.search_words`.
+# What a search looks through. See `office.core.derived.search_words`.
 case_search_rows = _derived("case_search_rows", needed("words"), needed("texts"))
 party_search_rows = Table(
     "party_search_rows",

@@ -124,11 +124,12 @@ def _demand_unpaid(state: ReplayState) -> str | None:
 
 def fee_unpaid(state: ReplayState) -> Iterator[ClockStart]:
     """Counts from the oldest unpaid fee. One that a returned check reopened has its own task."""
-    for charge in state.account.charges.values():
-        if charge.owed and not charge.bounced:
-            unpaid = f"{formatting.dollars(charge.owed)} is unpaid"
-            yield ClockStart(charge.entry, f"{charge.entry.description}: {unpaid}.")
-            return
+    unpaid = [each for each in state.account.charges.values() if each.owed and not each.bounced]
+    if unpaid:
+        each_fee = (
+            f"{x.entry.description}: {formatting.dollars(x.owed)} is unpaid." for x in unpaid
+        )
+        yield ClockStart(unpaid[0].entry, " ".join(each_fee))
 
 
 MONEY_STATES: dict[str, Callable[[ReplayState], str | None]] = {

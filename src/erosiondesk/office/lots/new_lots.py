@@ -14,12 +14,13 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, validate
 from erosiondesk.law import events as ev
 from erosiondesk.law.site import Site, as_lot_of
-from erosiondesk.office.cases import applications, cases, lots, parcels, timeline
+from erosiondesk.office.cases import applications, cases, parcels, timeline
 from erosiondesk.office.cases.applications import Application
 from erosiondesk.office.core import case_loading, keys, numbering
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ROLES, Case, CaseDetails, Party
+from erosiondesk.office.lots import lots
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
 MOST_AT_ONCE = 200

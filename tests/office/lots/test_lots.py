@@ -13,8 +13,6 @@ from erosiondesk.office.cases import (
     cases,
     completing,
     lists,
-    lots,
-    new_lots,
     parcels,
     related,
     search,
@@ -23,6 +21,7 @@ from erosiondesk.office.cases import (
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.change import StaleForm
 from erosiondesk.office.letters import outbox
+from erosiondesk.office.lots import lots, new_lots
 from erosiondesk.office.money import fees, payments, releases, sureties
 from erosiondesk.office.people import overview
 from erosiondesk.problems import Refused

@@ -1,0 +1,1 @@
+"""What is stored about each case so that lists, search and the calendar need not replay it."""

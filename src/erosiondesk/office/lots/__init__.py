@@ -1,0 +1,1 @@
+"""The lots of a development, each of which is a case of its own."""
