@@ -133,7 +133,8 @@ def sentence(text: str) -> str:
 
 
 def lower_first(text: str) -> str:
-    return text[:1].lower() + text[1:]
+    """An abbreviation such as BMP keeps its capitals."""
+    return text if text[:2].isupper() and text[:2].isalpha() else text[:1].lower() + text[1:]
 
 
 def folded(name: str) -> str:

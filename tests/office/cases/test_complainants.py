@@ -19,6 +19,8 @@ def complained_of(desk, name, contact=""):
         ("Jo Doe", "262-555-0123, 14 Birch Lane", "At 14 Birch Lane.", "At #."),
         ("Jo Doe", "N65 W220 Lake Rd; 555-0123", "At N65 W220 Lake Rd.", "At #."),
         ("Jo Doe", "Call after 5:00 PM", "Posted at 3:00 PM.", "Posted at 3:00 PM."),
+        ("Jo Doe", "860 Iris Ln", "Lives at 860 Iris Lane.", "Lives at #."),
+        ("Jo Doe", "12 North Oak Street", "At 12 N. Oak St. today", "At #. today"),
         ("Li Wu", "", "Mr. Wu called.", "Mr. # called."),
         ("bob kowalski", "", "Mr. Kowalski called.", "Mr. # called."),
         ("Mrs. Tim O'Hara", "", "Mrs. O’Hara called.", "Mrs. # called."),

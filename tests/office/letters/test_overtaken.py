@@ -5,6 +5,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
+from erosiondesk.law.explain import ladder
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.letters import checks, drafts, outbox
 from erosiondesk.office.money import corrections, releases, sureties
@@ -112,3 +113,54 @@ def test_a_notice_of_intent_dated_before_its_entry_is_checked_like_any_other(des
     record(desk, case_id, ev.StopWorkPosted(on=d("2/1")), ev.NoticeOfIntent(on=d("2/5")))
     early = drafts.redrafted(draft(desk, case_id, "notice_of_intent"), d("2/3"))
     assert not any("overtaken" in each.text for each in checks.objections(early))
+
+
+def stopped_with_two_parties(desk):
+    case_id = unpermitted(desk, "6/1")
+    second = ev.Violation(on=d("6/1"), provision="§ 250-8", responsible="Dig Co")
+    order = ev.StopWorkPosted(on=d("6/2"), served="posted", ground="no_permit")
+    appeal = ev.AppealFiled(on=d("6/3"), against="stop_work_posted", appellant="Dig Co")
+    record(desk, case_id, second, order, appeal)
+    return case_id
+
+
+def test_the_board_can_clear_one_party_and_not_the_other(desk):
+    case_id = stopped_with_two_parties(desk)
+    decision = ev.AppealDecided(on=d("6/8"), outcome="reversed", sets_aside=True, reasons="None")
+    case = cases.get(desk, case_id)
+    assert "This clears Olive Owner and Dig Co." in " ".join(
+        timeline.preview(desk, case, decision).warnings
+    )
+    record(
+        desk,
+        case_id,
+        replace(decision, cleared="Dig Co"),
+        ev.ReferredToAttorney(on=d("6/9")),
+        because="A test",
+    )
+    state = cases.get(desk, case_id).assessment.result.enforcement(d("6/10"))
+    assert [each.violation.responsible for each in state.counting] == ["Olive Owner"]
+    assert_in_order(
+        printed(desk, case_id, "referral"),
+        "The appeals board lifted it on June 8, 2027.",
+        "Appeal filed, by Dig Co, against the stop-work order.",
+        "Appeal decided, reversed. The board found that there was no violation by Dig Co.",
+    )
+
+
+def test_an_order_that_the_board_modified_says_so(desk):
+    case_id = stopped_with_two_parties(desk)
+    changes = {"reasons": "Half is stable", "conditions": "Work may go on in the north half."}
+    record(desk, case_id, ev.AppealDecided(on=d("6/8"), outcome="modified", **changes))
+    assert "modified this on Jun 8, 2027" in warnings(desk, case_id, "stop_work")
+    assert_in_order(
+        printed(desk, case_id, "appeal_decision"),
+        "It remains in force as modified.",
+        "June 2, 2027, except as the board has allowed.",
+    )
+
+
+def test_a_case_is_not_resolved_while_its_citation_is_undecided(desk):
+    case_id = unpermitted(desk, "6/1")
+    record(desk, case_id, ev.Citation(on=d("6/2")), ev.Compliance(on=d("6/3")), because="A test")
+    assert ladder.stage(cases.get(desk, case_id).assessment, d("6/10")) == "Citation pending"

@@ -61,6 +61,10 @@ class Appeal(Struct, eq=False):
         return self.decision is not None and self.decision.is_reversal
 
     @property
+    def is_modified(self) -> bool:
+        return self.decision is not None and self.decision.outcome == "modified"
+
+    @property
     def lifts_order(self) -> bool:
         return self.is_reversed or (self.decision is not None and self.decision.lifts_order)
 
@@ -75,12 +79,16 @@ class Appeal(Struct, eq=False):
         if not (self.target and self.decision):
             return ""
         if self.decision.sets_aside:
-            return "It is lifted, and its violations count no offense days at all."
+            whose = f"the violations of {self.decision.cleared}"
+            whose = whose if self.decision.cleared else "its violations"
+            return f"It is lifted, and {whose} count no offense days at all."
         if self.is_reversed:
             return worded(_EFFECTS[self.against])
         if not isinstance(self.target, ev.Notice):
             return ""
-        return "It is lifted." if self.lifts_order else "It remains in force."
+        if self.lifts_order:
+            return "It is lifted."
+        return "It remains in force as modified." if self.is_modified else "It remains in force."
 
     @property
     def to_do(self) -> str:
@@ -93,7 +101,7 @@ class Appeal(Struct, eq=False):
             )
         if self.is_reversed or (self.lifts_order and isinstance(self.target, ev.Notice)):
             return _TO_DO.get(self.against, "")
-        return "Make the changes that the board ordered." if self.state == "Modified" else ""
+        return "Make the changes that the board ordered." if self.is_modified else ""
 
     @property
     def state(self) -> str:

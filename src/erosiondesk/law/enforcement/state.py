@@ -11,6 +11,7 @@ from erosiondesk.law.enforcement.appeals import Appeal, appealable_kind
 from erosiondesk.law.enforcement.court import CourtRecord, IssuedCitation, JudgmentBalance
 from erosiondesk.law.enforcement.notices import IssuedNotice
 from erosiondesk.law.enforcement.violations import RecordedViolation, is_unpermitted_work
+from erosiondesk.law.parties import UNNAMED, party_key
 from erosiondesk.law.rules.rules import Rules
 
 _OPENS_AN_EPISODE = ev.Complaint | ev.Violation | ev.Demand
@@ -129,6 +130,11 @@ class EnforcementState(Struct):
 
     def latest(self, kind: str) -> ev.Event | None:
         return self._latest.get(kind)
+
+    def modification_of(self, event: ev.Event) -> ev.AppealDecided | None:
+        """The board's latest decision that modified that notice or order."""
+        modified = (each for each in reversed(self.appeals.values()) if each.is_modified)
+        return next((each.decision for each in modified if each.target == event), None)
 
     def has_followed(self, event: ev.Event, *kinds: type[ev.Event]) -> bool:
         """Whether an event of one of those kinds has come after that one."""
@@ -325,8 +331,10 @@ class EnforcementState(Struct):
             if all(order.lifted_by for order in intent.supported_by):
                 self._lift([intent.event], decision)
         if decision.sets_aside:
-            self._end(notice.violations, decision.on)
-            for recorded in notice.violations:
+            party = party_key(decision.cleared)
+            cleared = [each for each in notice.violations if party in (UNNAMED, each.key[0])]
+            self._end(cleared, decision.on)
+            for recorded in cleared:
                 recorded.set_aside_by = decision
         elif decision.is_reversal and isinstance(notice.event, ev.NoticeOfViolation):
             others = (n for n in self._demands if not isinstance(n.event, ev.WarningGiven))

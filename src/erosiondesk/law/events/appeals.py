@@ -115,12 +115,21 @@ class AppealDecided(AppealEvent, frozen=True, kw_only=True):
     sets_aside: Annotated[
         bool, FieldSpec("The board found that there was no violation", FieldType.FLAG)
     ] = False
+    cleared: Annotated[
+        str, FieldSpec("It found that only of", FieldType.PARTY, "Blank, for every party")
+    ] = ""
     reasons: Annotated[str, FieldSpec("The board's findings", FieldType.LONG_TEXT)] = ""
     conditions: Annotated[str, FieldSpec("Changes or conditions", FieldType.LONG_TEXT)] = ""
 
     @property
     def is_reversal(self) -> bool:
         return self.outcome == "reversed"
+
+    @property
+    def finding(self) -> str:
+        """The finding that sets violations aside, if there is one, as the end of a sentence."""
+        by = f" by {self.cleared}" if self.cleared else ""
+        return f"there was no violation{by}" if self.sets_aside else ""
 
 
 class DecisionCarriedOut(AppealEvent, frozen=True, kw_only=True):

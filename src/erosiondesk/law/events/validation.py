@@ -29,6 +29,8 @@ def validate_event(event: ev.Event) -> Iterator[Problem]:
         yield Problem("Say which notice was served.", "notice")
     if isinstance(event, ev.AppealDecided) and event.sets_aside and not event.is_reversal:
         yield Problem("Only a reversal can set a violation aside.", "sets_aside")
+    if isinstance(event, ev.AppealDecided) and event.cleared and not event.sets_aside:
+        yield Problem("Name a party only if the board found no violation.", "cleared")
     if isinstance(event, ev.Transferred):
         if not (event.new_owner.strip() or event.new_permittee.strip()):
             yield Problem("Enter the new owner, the new permittee or both.", "new_owner")

@@ -132,7 +132,8 @@ def history_of(event: ev.Event, state: EnforcementState) -> list[str]:
     if notice.lifted_by:
         lines.append(f"Lifted: {formatting.lower_first(name_of(notice.lifted_by))}")
     elif isinstance(issued, ev.Demand) and notice.is_cured:
-        lines.append("Complied with")
+        is_set_aside = any(each.set_aside_by for each in notice.violations)
+        lines.append("A violation in it was set aside" if is_set_aside else "Complied with")
     return lines
 
 
@@ -157,6 +158,7 @@ def stage(assessment: Assessment, on: date) -> str:
         "On appeal": state.pending,
         worded("Village work unpaid"): result.village_work(on).owed,
         "Judgment unpaid": state.court.unpaid(),
+        "Citation pending": any(not each.decided_by for each in state.court.citations.values()),
         "Complaint": rule_ids.COMPLAINT in running,
         "To confirm": state.open_violations,
     }

@@ -56,6 +56,16 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
             )
         case ev.StopWorkPosted(ground=""):
             yield "Choose the ground. The order and its placard cannot be printed without one."
+        case ev.AppealDecided(sets_aside=True) as decision:
+            every = after.assessment.result.enforcement(date.max).violations.values()
+            names = {v.key[0]: v.violation.responsible for v in every if v.set_aside_by == decision}
+            if len(names) > 1:
+                yield (
+                    f"This clears {formatting.listed(filter(None, names.values()))}. If the board "
+                    "cleared only one of them, name that party."
+                )
+            elif decision.cleared and not names:
+                yield f"What was appealed concerns no violation by {decision.cleared}."
         case ev.Citation():
             yield from _cited_twice(after, step.event)
         case ev.PermitExtended() | ev.PermitIssued():

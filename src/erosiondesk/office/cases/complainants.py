@@ -57,10 +57,17 @@ def _secrets(case: Case) -> Iterator[str]:
 
 def _matcher(secret: str) -> str:
     """A pattern for a secret. One who is named May is not every date in May, or every "may"."""
-    pattern = re.sub("['’]", "['’]", re.escape(secret))
+    pattern = r"\.?\s+".join(map(_word_matcher, secret.split())) if _STREET.match(secret) else ""
+    pattern = re.sub("['’]", "['’]", pattern or re.escape(secret))
     if secret.title() in formatting.MONTHS:
         pattern += r"(?! \d)"
     return rf"(?!(?-i:{secret.lower()})){pattern}" if secret.lower() in _VERBS else pattern
+
+
+def _word_matcher(word: str) -> str:
+    """A pattern for a word of an address, in full or abbreviated."""
+    pairs = (pair for pair in keys.STREET_WORDS.items() if keys.key(word) in pair)
+    return next((rf"(?:{full}|{short})" for full, short in pairs), re.escape(word))
 
 
 def _pattern(cases: Sequence[Case]) -> re.Pattern[str] | None:

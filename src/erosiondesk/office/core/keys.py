@@ -17,7 +17,7 @@ SHORTEST_BARE_PARCEL = 6
 LONGEST_SEARCH = 200
 #: The most that a box suggests as the user types.
 SUGGESTIONS = 12
-_STREET_WORDS = {
+STREET_WORDS = {
     "north": "n",
     "south": "s",
     "east": "e",
@@ -64,7 +64,7 @@ def name_key(name: str) -> str:
 def address_key(address: str) -> str:
     """The key for matching an address, with words such as "street" and "north" abbreviated."""
     plain = words(address)
-    spaced = " ".join(map(_STREET_WORDS.get, plain, plain))
+    spaced = " ".join(map(STREET_WORDS.get, plain, plain))
     # Only a space between digits matters: 1 23rd St is not 12 3rd St.
     return re.sub(r"(?<=\d) (?=\d)", "-", spaced).replace(" ", "")
 
@@ -91,7 +91,7 @@ def spellings(term: str) -> list[str]:
 
     One-letter abbreviations are left out: N for "north" would match everything.
     """
-    short = term[1:] if re.fullmatch(r"1\d{10}", term) else _STREET_WORDS.get(term, "")
+    short = term[1:] if re.fullmatch(r"1\d{10}", term) else STREET_WORDS.get(term, "")
     return [term, short] if len(short) > 1 else [term]
 
 

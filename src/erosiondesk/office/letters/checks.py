@@ -63,6 +63,14 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
     if not kind.is_still_needed(letter):
         text = "Later events have overtaken this letter. Check that what it says is still true."
         yield Objection(text, is_warning=True)
+    if decision := letter.enforcement.modification_of(letter.about):
+        day = formatting.short_date(decision.on)
+        text = f"The appeals board modified this on {day}, and this does not say so."
+        yield Objection(f"{text} {decision.conditions}".strip(), is_warning=True)
+    is_reversed = any(each.is_reversed for each in letter.enforcement.notices.values())
+    if isinstance(letter.about, ev.LedgerEntry) and "steps_taken" in draft.fields and is_reversed:
+        text = "The appeals board has lifted a step that this relies on. Check that it still holds."
+        yield Objection(text, is_warning=True)
     if isinstance(bill := letter.about, ev.BillSent) and bill.amount:
         owed = letter.case.before(bill.order + 1).village_work(bill.on).owed
         if owed != bill.amount:

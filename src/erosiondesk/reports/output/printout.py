@@ -304,7 +304,7 @@ def table_parts(table: Table) -> Iterator[PagePart]:
             total=total if totals else (),
         )
     else:
-        yield Text("None.")
+        yield Text("There is nothing to list.")
     yield from (Text(note, is_note=True) for note in table.notes)
 
 

@@ -96,7 +96,9 @@ def effect(letter: LetterContext) -> str:
     if not letter.appeal:
         return ""
     if letter.appeal.target and letter.appeal.decision and letter.appeal.decision.sets_aside:
-        return "The board found that there was no violation. What was appealed is lifted."
+        return (
+            f"The board found that {letter.appeal.decision.finding}. What was appealed is lifted."
+        )
     if letter.appeal.is_reversed and letter.appeal.against in _EFFECTS_FOR_THE_PARTY:
         return worded(_EFFECTS_FOR_THE_PARTY[letter.appeal.against])
     return letter.appeal.effect

@@ -6,6 +6,7 @@ from datetime import date
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
+from erosiondesk.law.enforcement.state import EnforcementState
 from erosiondesk.law.enforcement.violations import RecordedViolation
 from erosiondesk.law.parties import party_key
 from erosiondesk.law.rules import ids as rule_ids
@@ -172,14 +173,31 @@ def addressed_to(letter: LetterContext) -> str:
 
 @merge_field("steps_taken", "The notices, orders and work so far, as a list", substance=a_snapshot)
 def steps_taken(letter: LetterContext) -> str:
-    def in_words(event: ev.Event) -> str:
-        names = formatting.listed(event.recipients) if isinstance(event, ev.Notice) else ""
-        amount = ev.enforcement_amount(event)
-        details = [names and f"to {names}", amount and formatting.dollars(amount)]
-        what = ", ".join([event.label, *(each for each in details if each)])
-        return formatting.sentence(f"{letter_date(event.on)}: {what}")
+    state = letter.enforcement
+    return bullets(_step_taken(state, e) for e in state.events if isinstance(e, _STEPS_TAKEN))
 
-    return bullets(in_words(e) for e in letter.enforcement.events if isinstance(e, _STEPS_TAKEN))
+
+def _step_taken(state: EnforcementState, event: ev.Event) -> str:
+    """The step, with whatever a reader must know before relying on it."""
+    names = formatting.listed(event.recipients) if isinstance(event, ev.Notice) else ""
+    amount = ev.enforcement_amount(event)
+    details = [event.label, names and f"to {names}", amount and formatting.dollars(amount)]
+    more: list[str] = []
+    if isinstance(event, ev.AppealFiled):
+        against = ev.APPEALABLE[x] if (x := state.appeals[event.order].against) else ""
+        details.append(event.appellant and f"by {event.appellant}")
+        details.append(against and f"against {formatting.lower_first(against)}")
+    elif isinstance(event, ev.AppealDecided):
+        details.append(ev.APPEAL_OUTCOMES[event.outcome].lower())
+        more.append(event.finding and f"The board found that {event.finding}")
+    elif notice := state.notices.get(event.order):
+        more += (
+            f"It came back undelivered from {x.name or 'its address'}" for x in notice.returned
+        )
+        if notice.is_reversed and notice.lifted_by:
+            more.append(f"The appeals board lifted it on {letter_date(notice.lifted_by.on)}")
+    what = f"{letter_date(event.on)}: {', '.join(each for each in details if each)}"
+    return " ".join(formatting.sentence(each) for each in (what, *more) if each)
 
 
 @merge_field("exposure", "Each party's possible forfeiture, as a list", substance=a_snapshot)
@@ -239,8 +257,13 @@ def work_from(letter: LetterContext) -> str:
 
 @merge_field("orders_in_force", "The stop-work orders that are still in force")
 def orders_in_force(letter: LetterContext) -> str:
-    orders = (each for each in letter.enforcement.orders if isinstance(each, ev.StopWorkPosted))
-    return formatting.listed(f"the stop-work order of {letter_date(each.on)}" for each in orders)
+    state = letter.enforcement
+    return formatting.listed(
+        f"the stop-work order of {letter_date(each.on)}"
+        + (", except as the board has allowed" if state.modification_of(each) else "")
+        for each in state.orders
+        if isinstance(each, ev.StopWorkPosted)
+    )
 
 
 @merge_field("ground", "The ground for the order", substance=common.unless_staff_notes)
