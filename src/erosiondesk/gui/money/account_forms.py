@@ -63,9 +63,8 @@ def use_credit(parent: QWidget, desk: Desk, case: Case) -> None:
 
     def chosen(form: MoneyForm, option: tuple[int, Debt]) -> None:
         payer, debt = payers[option[0]], option[1]
-        owes = debt.case.responsible if debt.is_for_work else debt.case.permittee
-        is_anothers = payer != owes and not debt.is_escrow
-        form.caution([f"This is money from {payer}, and the debt is {owes}'s."] * is_anothers)
+        text = f"This is money from {payer}, and the debt is {debt.debtor}'s."
+        form.caution([text] if payer != debt.debtor and not debt.is_escrow else [])
 
     held = (f"{formatting.dollars(n)} from {x.payer} (receipt {x.number})" for x, n in shares)
     act_on_one(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
+from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,6 +14,7 @@ from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.law import events as ev
 from erosiondesk.law import own_values
 from erosiondesk.law.events.named_parties import names_in
+from erosiondesk.law.money.account import account_of
 from erosiondesk.law.parties import PartyKey, PartyName, party_id, party_key
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site, as_lot_of
@@ -242,6 +244,23 @@ class Case(Struct, frozen=True, dict=True):
         until = ev.chronological(event)
         entries = [each for each in self.entries if ev.chronological(each.event) <= until]
         return replace(self, entries=entries).permittee
+
+    def debtor_of(self, entry: ev.LedgerEntry) -> str:
+        """Who owes a charge: whoever held the permit at the step that it is for, or on its date."""
+        step = entry.value_of("for_event")
+        return self.permittee_at(next((e for e in self.events if e.order == step), entry))
+
+    def fees_owed(self, on: date = date.max) -> dict[str, Decimal]:
+        """What each party owes in fees. They stay with the seller when a permit is transferred."""
+        account = account_of(self.ledger, on)
+        debts = [(self.debtor_of(x.entry), x.owed) for x in account.charges.values() if x.owed]
+        if account.shortfall:
+            returns = (self.debtor_of(entry) for entry in self.ledger[::-1] if entry.bounced)
+            debts.append((next(returns, self.permittee), account.shortfall))
+        owed: dict[str, Decimal] = {}
+        for debtor, amount in debts:
+            owed[debtor] = owed.get(debtor, ev.ZERO) + amount
+        return owed
 
     def with_event(self, order: int, event: ev.Event | None) -> "Case":
         """A copy of the case as it would be with that event at that order, or with it voided."""

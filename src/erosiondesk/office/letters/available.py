@@ -42,7 +42,7 @@ def letters_for(desk: Desk, case: Case) -> Iterator[AvailableLetter]:
     whole_case = LetterContext(desk, case, desk.today, None)
     for kind in KINDS.values():
         if not kind.about and kind.applies(whole_case):
-            yield AvailableLetter(kind, None)
+            yield from (AvailableLetter(kind, None, to) for to in kind.copies(whole_case))
 
 
 def letters_to_offer(

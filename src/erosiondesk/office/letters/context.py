@@ -100,6 +100,11 @@ class LetterContext(Struct, frozen=True, dict=True):
                 names += event.recipients or filter(None, responsible)
         return list(dict.fromkeys(names))
 
+    @property
+    def debtor(self) -> str:
+        """Whose fees the letter speaks of: its addressee's if they owe any, or the permittee's."""
+        return self.to if self.to in self.case.fees_owed(self.on) else self.case.permittee
+
     @cached_property
     def appeal(self) -> Appeal | None:
         """The appeal whose hearing or decision the letter is about."""

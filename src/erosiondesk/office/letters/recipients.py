@@ -50,6 +50,15 @@ def each_party_to_the_appeal(letter: LetterContext) -> Sequence[str]:
     return names if len(names) > 1 else ("",)
 
 
+def debtor(letter: LetterContext) -> str:
+    return next(iter(letter.case.fees_owed(letter.on)), letter.case.permittee)
+
+
+def each_debtor(letter: LetterContext) -> Sequence[str]:
+    names = list(letter.case.fees_owed(letter.on))
+    return names if len(names) > 1 else ("",)
+
+
 def payer(letter: LetterContext) -> str:
     return letter.receipt.payer if letter.receipt else ""
 

@@ -159,9 +159,9 @@ def pay_from_credit(writer: LedgerWriter, charge: int, on: date, sources: Collec
 def _own_receipts(writer: LedgerWriter, charge: ev.FeeCharged) -> set[int]:
     """The receipts whose credit may pay a new charge unasked.
 
-    They are the permittee's own, and anyone's that paid the same permittee's fee for this purpose.
+    They are the debtor's own, and anyone's that paid the same debtor's fee for this purpose.
     """
-    permittee = writer.case.permittee
+    debtor = writer.case.debtor_of(charge)
     on_file = receipts.where(
         writer.change.db, t.receipts.c.id.in_(credit_by_receipt(writer.entries))
     )
@@ -170,10 +170,10 @@ def _own_receipts(writer: LedgerWriter, charge: ev.FeeCharged) -> set[int]:
         for order, each in writer.account.charges.items()
         if each.entry.purpose == charge.purpose
         and each.amount < each.entry.amount
-        and writer.case.permittee_at(each.entry) == permittee
+        and writer.case.debtor_of(each.entry) == debtor
     }
     redone = {e.receipt or e.source or 0 for e in writer.entries if e.charge in alike}
-    return redone | {each.id for each in on_file if each.payer == permittee}
+    return redone | {each.id for each in on_file if each.payer == debtor}
 
 
 def _refuse_a_second_application_fee(writer: LedgerWriter, purpose: str, on: date) -> None:

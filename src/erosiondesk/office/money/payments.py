@@ -40,6 +40,12 @@ class Debt(Struct, frozen=True):
     is_for_work: bool = False
     #: Escrow is not owed, only needed, so any amount can be paid toward it.
     is_escrow: bool = False
+    #: Set where that is no longer the permittee.
+    owed_by: str = ""
+
+    @property
+    def debtor(self) -> str:
+        return self.owed_by or (self.case.responsible if self.is_for_work else self.case.permittee)
 
 
 def debts(desk: Desk, case: Case, payer: str = "") -> list[Debt]:
@@ -47,6 +53,7 @@ def debts(desk: Desk, case: Case, payer: str = "") -> list[Debt]:
 
     With `payer`, the other cases are that party's instead.
     """
+    party = party_id(payer or case.permittee)
     links, rows = t.party_rows.c, t.case_rows.c
     may_owe = (rows.fees_owed > 0) | rows.has_work_unsettled
     if _takes_cash(desk):
@@ -54,7 +61,7 @@ def debts(desk: Desk, case: Case, payer: str = "") -> list[Debt]:
     theirs = (
         select(links.case_id)
         .join(t.case_rows, (rows.case_id == links.case_id) & t.case_row_on(desk.today))
-        .where(links.party_id == party_id(payer or case.permittee), links.is_permittee)
+        .where(links.party_id == party)
         .where(may_owe, links.case_id != case.id)
         .order_by(links.case_id)
     )
@@ -62,7 +69,12 @@ def debts(desk: Desk, case: Case, payer: str = "") -> list[Debt]:
         others = list(
             case_loading.load(db, desk.rules, db.scalars(theirs.limit(MAX_OTHER_CASES)).all())
         )
-    elsewhere = (debt for each in others for debt in on_case(desk, each) if debt.amount)
+    elsewhere = (
+        debt
+        for each in others
+        for debt in on_case(desk, each)
+        if debt.amount and party_id(debt.owed_by or each.permittee) == party
+    )
     return [*on_case(desk, case), *sorted(elsewhere, key=lambda debt: debt.is_escrow)]
 
 
@@ -99,7 +111,10 @@ def debts_of(case: Case) -> Iterator[Debt]:
     account = account_of(case.ledger)
     for order, charge in account.charges.items():
         if charge.owed:
-            yield Debt(case, order, charge.entry.description, charge.owed)
+            debtor = case.debtor_of(charge.entry)
+            seller = "" if party_id(debtor) == party_id(case.permittee) else debtor
+            name = charge.entry.description + (f", owed by {seller}" if seller else "")
+            yield Debt(case, order, name, charge.owed, owed_by=seller)
     if account.shortfall:
         yield Debt(case, None, "Owed from a returned check", account.shortfall)
 

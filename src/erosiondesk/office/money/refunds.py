@@ -103,15 +103,19 @@ def refundable(desk: Desk, case: Case) -> Iterator[Refundable]:
         if (paid := charge.paid - account.promised(("paid", order))) <= 0:
             continue
         fee = charge.entry
+        is_one_of_two = (
+            sum(x.entry.description == fee.description for x in account.charges.values()) > 1
+        )
+        name = fee.description + f" of {formatting.short_date(fee.on)}" * is_one_of_two
         paid_by = [(on_file[each], part) for each, part in shares[order].items() if each and part]
         if fee.is_deposit or len({party_id(receipt.payer) for receipt, _ in paid_by}) < 2:
             payer = paid_by[-1][0].payer if paid_by else case.permittee
-            yield Refundable(fee.description, paid, payer, order, is_deposit=fee.is_deposit)
+            yield Refundable(name, paid, payer, order, is_deposit=fee.is_deposit)
             continue
         for receipt, share in paid_by:
             if (amount := min(share - promised(order, receipt.id), paid)) > 0:
-                name = f"{fee.description}, on receipt {receipt.number}"
-                yield Refundable(name, amount, receipt.payer, order, receipt.id)
+                on_receipt = f"{name}, on receipt {receipt.number}"
+                yield Refundable(on_receipt, amount, receipt.payer, order, receipt.id)
 
 
 def request(

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import effect_of, reversed_orders
+from erosiondesk.law.money.account import account_of, effect_of, reversed_orders
 from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -71,10 +71,15 @@ def lines(desk: Desk, case: Case) -> Iterator[StatementLine]:
         )
 
 
-def for_the_payer(desk: Desk, case: Case) -> Iterator[StatementLine]:
-    """What changed the balance, without the office's own mistakes and their reversals."""
+def for_the_payer(desk: Desk, case: Case, debtor: str) -> Iterator[StatementLine]:
+    """What changed that party's balance, without the office's own mistakes and their reversals."""
     net: dict[int, Decimal] = defaultdict(Decimal)
     found = list(lines(desk, case))
+    charges = account_of(case.ledger).charges
+    own = {order for order, each in charges.items() if case.debtor_of(each.entry) == debtor}
+    if own and own != charges.keys():  # The permit has been transferred.
+        theirs = (line for line in found if line.entry.charge in own)
+        found = [replace(line, change=effect_of(line.entry).owed) for line in theirs]
     for line in found:
         if not line.entry.bounced:
             net[line.entry.reverses or line.entry.order] += line.change

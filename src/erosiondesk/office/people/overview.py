@@ -165,7 +165,7 @@ def _fees(case: Case, own: int) -> Iterator[Matter]:
     """Each unpaid charge that was made while the party held the permit, or was applying for it."""
     account = account_of(case.ledger)
     for charge in (each for each in account.charges.values() if each.owed):
-        if party_id(case.permittee_at(charge.entry)) == own:
+        if party_id(case.debtor_of(charge.entry)) == own:
             what = f"{charge.entry.description}, charged {formatting.short_date(charge.entry.on)}"
             yield Matter(case.id, case.plain_title, what, charge.owed)
 

@@ -100,7 +100,11 @@ def all_months(desk: Desk) -> list[Month]:
     found = []
     first = desk.today.replace(day=1)
     while first >= start.replace(day=1):
-        by = ((who, desk.local(at)) for last_day, who, at in closed if last_day >= first)
+        by = (
+            (desk.settings.name_of(who), desk.local(at))
+            for last_day, who, at in closed
+            if last_day >= first
+        )
         found.append(Month(first, next(by, None)))
         first -= relativedelta(months=1)
     return found

@@ -23,8 +23,10 @@ from sqlalchemy import (
     values,
 )
 
+from erosiondesk import formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED, Column, Listing, ListingField
 from erosiondesk.office.money import ledger, village_work
@@ -157,7 +159,11 @@ def receivables(desk: Desk, on: date) -> Listing:
         .subquery()
     )
     rows = t.case_rows.c
-    who = case((rows.applicant != "", rows.applicant), else_=rows.owner)
+    who = case(
+        *((rows.case_id == case_id, names) for case_id, names in _after_transfers(desk, on)),
+        (rows.applicant != "", rows.applicant),
+        else_=rows.owner,
+    )
     fields = (
         ListingField(Column("Who", width=26, elastic=True), who),
         ListingField(Column("Permit number", width=14), rows.number, rows.number_order),
@@ -172,6 +178,20 @@ def receivables(desk: Desk, on: date) -> Listing:
     )
     ids = select(owing.c.case_id).join(t.case_rows, t.case_row_of(owing.c.case_id))
     return Listing(desk, "Receivables", fields, ids, (owing.c.total.desc(), owing.c.case_id))
+
+
+def _after_transfers(desk: Desk, on: date) -> Iterator[tuple[int, str]]:
+    """The id of each transferred case on which fees were owed that day, and who owed them."""
+    transferred = select(t.events.c.id).where(
+        t.events.c.case_id == _LEDGER.case_id, t.events.c.kind == ev.Transferred.kind
+    )
+    owing = select(_LEDGER.case_id).where(_LEDGER.booked <= on).group_by(_LEDGER.case_id)
+    owing = owing.having(func.sum(_LEDGER.owed) > 0, transferred.exists())
+    with desk.read() as db:
+        found = list(case_loading.load(db, desk.rules, db.scalars(owing).all()))
+    for each in found:
+        if debtors := each.fees_owed(on):
+            yield each.id, formatting.listed(debtors)
 
 
 class WorkBalance(Struct, frozen=True):

@@ -81,7 +81,7 @@ def _fee_statement(letter: LetterContext) -> Iterator[PagePart]:
             *(side if side > 0 else None for side in (line.change, -line.change)),
             line.balance,
         )
-        for line in statement.for_the_payer(letter.desk, letter.case)
+        for line in statement.for_the_payer(letter.desk, letter.case, letter.debtor)
     ]
     columns = (
         Column("Date", FieldType.DATE),

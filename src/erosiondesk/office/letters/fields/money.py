@@ -7,10 +7,11 @@ from decimal import Decimal
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY, day_of
-from erosiondesk.law.money.account import account_of, unreversed
+from erosiondesk.law.money.account import Charge, account_of, unreversed
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import in_force
 from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
+from erosiondesk.office.cases import cases
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import a_snapshot, bullets, letter_date, merge_field
 from erosiondesk.office.money import ledger, receipts, sureties
@@ -60,17 +61,33 @@ def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
         for case, what, amount in receipts.paid_by(letter.desk, part.id, with_credit_used=True):
             if what != ledger.CREDIT_ON_CASE:
                 yield f"{what}, {case}", amount
-    account = account_of(letter.case.ledger, letter.event_date)
-    for charge in account.charges.values():
-        entry = charge.entry
-        if entry.purpose == "returned_check" and entry.on == letter.event_date and charge.amount:
-            yield entry.description, charge.amount
+    parts = {part.id for part in letter.returned_check}
+    with letter.desk.read() as db:
+        ids = {case_id for part in parts for case_id in db.scalars(receipts.case_ids(part))}
+    for each in (letter.case, *cases.one_by_one(letter.desk, sorted(ids - {letter.case.id}))):
+        for charge in account_of(each.ledger, letter.event_date).charges.values():
+            fee = charge.entry
+            if fee.purpose == "returned_check" and fee.on == letter.event_date and charge.amount:
+                returns = [e.receipt for e in each.ledger if e.bounced and e.order < fee.order]
+                if next(filter(None, reversed(returns)), None) in {*parts, None}:
+                    yield fee.description, charge.amount
+
+
+def _unpaid(letter: LetterContext) -> list[Charge]:
+    """The addressee's unpaid fees, other than those that a returned check reopened."""
+    charges = account_of(letter.case.ledger, letter.on).charges.values()
+    unpaid = (each for each in charges if each.owed and not each.bounced)
+    return [each for each in unpaid if letter.case.debtor_of(each.entry) == letter.debtor]
 
 
 def _first_day_past_due(letter: LetterContext) -> date | None:
-    deadlines = letter.case.assessment.result.deadlines
-    waiting = (d for d in deadlines if d.clock.id == rule_ids.FEE_PAST_DUE and d.closes > letter.on)
-    return next((day_of(d.count.due) + DAY for d in waiting if d.count), None)
+    """The case's deadline is for its oldest unpaid fee, which may be another party's."""
+    for deadline in letter.case.assessment.result.deadlines:
+        is_waiting = deadline.clock.id == rule_ids.FEE_PAST_DUE and deadline.closes > letter.on
+        if is_waiting and deadline.count and (unpaid := _unpaid(letter)):
+            later_by = max(unpaid[0].entry.on - deadline.trigger.on, 0 * DAY)
+            return day_of(deadline.count.due) + DAY + later_by
+    return None
 
 
 @merge_field("fees_due", "The last day to pay the oldest unpaid fee, unless that has passed")
@@ -87,8 +104,7 @@ def fees_past_due(letter: LetterContext) -> str:
 
 @merge_field("later_fees", "What is owed on charges later than the oldest unpaid one, if any")
 def later_fees(letter: LetterContext) -> str:
-    charges = account_of(letter.case.ledger, letter.on).charges.values()
-    unpaid = [each for each in charges if each.owed and not each.bounced]
+    unpaid = _unpaid(letter)
     later = sum((each.owed for each in unpaid if each.entry.on > unpaid[0].entry.on), ev.ZERO)
     return formatting.dollars(later) if later and _first_day_past_due(letter) else ""
 

@@ -260,7 +260,7 @@ def amendment(letter: LetterContext) -> str:
     )
 
 
-@merge_field("fees_owed", "The fees now owed on the case, if any")
+@merge_field("fees_owed", "The fees that the addressee now owes on the case, if any")
 def fees_owed(letter: LetterContext) -> str:
-    owed = account_of(letter.case.ledger, letter.on).owed
+    owed = letter.case.fees_owed(letter.on).get(letter.debtor)
     return formatting.dollars(owed) if owed else ""

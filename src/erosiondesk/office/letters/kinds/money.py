@@ -99,7 +99,8 @@ KINDS = (
         title="Invoice",
         applies=lambda letter: letter.case.assessment.result.account(letter.on).owed > 0,
         must_state=("fees_owed",),
-        recipient=recipients.permittee,
+        recipient=recipients.debtor,
+        copies=recipients.each_debtor,
         cites=(rule_ids.FEES_REFERENCE,),
         fields=(
             permits.fees_owed,
