@@ -73,7 +73,7 @@ def permittee_form(
     duties = [
         formatting.cited(clock.wording, clock.cite)
         for clock in (settings.rules.quoted(each, today) for each in clocks)
-        if clock.source == "ordinance" and _REPORTED.intersection(clock.met_by)
+        if clock.cite and _REPORTED.intersection(clock.met_by)
     ]
     parts = [
         Text(site_of(case)),

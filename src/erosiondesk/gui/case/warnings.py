@@ -6,6 +6,7 @@ from datetime import date
 from erosiondesk import formatting
 from erosiondesk.gui.theme import Tone
 from erosiondesk.law import events as ev
+from erosiondesk.law.enforcement.violations import is_unpermitted_work
 from erosiondesk.law.events.references import name_of
 from erosiondesk.law.explain.ladder import stay_warning
 from erosiondesk.law.replay.lots import is_under_developer
@@ -68,6 +69,13 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         yield (
             "The site is marked inactive. When work starts again, record that it resumed.",
             Tone.NEUTRAL,
+        )
+    is_unstarted = not any(isinstance(event, ev.WorkStarted) for event in case.events)
+    is_seen_at_work = any(is_unpermitted_work(event, case.rules) for event in case.events)
+    if case_summary.status in IN_FORCE and is_unstarted and is_seen_at_work:
+        yield (
+            "Work began before the permit. Record the start of work, or no inspection falls due.",
+            Tone.WARNING,
         )
     for deadline in (each for each in case.assessment.open_deadlines(today) if each.lacking):
         advice = "Enter it under Edit details, or correct the entry that lacks it."

@@ -1,6 +1,6 @@
 """The "Violations and steps" view of a case's Enforcement tab."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
@@ -86,12 +86,7 @@ class LadderView(QWidget):
             "Complaints": [
                 _complaint_line(e, now) for e in state.events if isinstance(e, ev.Complaint)
             ],
-            "Possible violations": [
-                Line(
-                    possible.text, detail="Double-click to record it as a violation", value=possible
-                )
-                for possible in possible_violations(case.assessment, now)[:_MAX_POSSIBLE_VIOLATIONS]
-            ],
+            "Possible violations": _possible_lines(possible_violations(case.assessment, now)),
             "Other cases of this site or party": [
                 Line(each.title, detail=each.about, value=each)
                 for each in related_cases(desk, case.details, except_id=case.id)
@@ -151,6 +146,14 @@ def _violation_lines(case: Case, now: datetime) -> Iterator[Line]:
             tone=Tone.DANGER if is_open else Tone.NEUTRAL,
             value=violation,
         )
+
+
+def _possible_lines(found: Sequence[PossibleViolation]) -> list[Line]:
+    advice = "Double-click to record it as a violation"
+    lines = [Line(each.text, detail=advice, value=each) for each in found]
+    if rest := lines[_MAX_POSSIBLE_VIOLATIONS:]:
+        lines[_MAX_POSSIBLE_VIOLATIONS:] = [Line(f"{len(rest)} older", value="older", folded=rest)]
+    return lines
 
 
 def _complaint_line(complaint: ev.Complaint, now: datetime) -> Line:

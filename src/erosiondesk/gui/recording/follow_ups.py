@@ -6,6 +6,7 @@ from functools import partial
 from erosiondesk.gui.recording.event_form import EventForm
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.actions import Actions, blank_event
+from erosiondesk.law.explain.fitting import in_use
 from erosiondesk.office.letters.kinds import sent_after
 from erosiondesk.office.money import step_fees
 
@@ -22,6 +23,8 @@ def offer_a_follow_up(form: EventForm, record: Callable[[type[ev.Event]], object
         ev.PermitIssued
     ):
         form.add_follow_up("Record, then issue the permit…", partial(record, ev.PermitIssued))
+    elif kind is ev.SiteInactive and ev.GroundIdle in in_use(case.rules.pack):
+        form.add_follow_up("Record, then the bare ground…", partial(record, ev.GroundIdle))
     elif any(fee.quote.total for fee in fees):
         form.add_follow_up("Record, then take the payment…", partial(record, ev.FeePaid))
     elif sent_after(kind, case.rules.pack):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev
+from erosiondesk.law.enforcement.violations import is_unpermitted_work
 from erosiondesk.law.explain.next_steps import to_settle
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
@@ -69,6 +70,8 @@ def record_event(
 
 
 def _offer_violation(desk: Desk, case_id: int, window: QWidget) -> None:
+    if any(is_unpermitted_work(event, desk.rules) for event in cases.get(desk, case_id).events):
+        return
     question = "Work began without a permit. Record a violation on this case?"
     record = partial(record_event, desk, case_id, ev.Violation, window)
     messages.ask(window, question, "Record a violation", "Not now", record)

@@ -64,6 +64,8 @@ def _left_dangling(before: Assessment, after: Assessment) -> Iterator[Consequenc
     for event in after.result.dangling:
         if event.order not in already:
             advice = "is left pointing at nothing. Correct or void it too"
+            if (step := after.result.step_of(event.order)) and step.concerned:
+                advice = "stands for the rest of what it concerns. Correct it to leave this out"
             yield Consequence(name_of(event), "", advice, is_serious=True)
 
 
@@ -122,21 +124,21 @@ def _irregularity_changes(before: Assessment, after: Assessment) -> Iterator[Con
 def _enforcement_changes(
     before: Assessment, after: Assessment, today: date
 ) -> Iterator[Consequence]:
-    old, new = (_enforcement_figures(a.result, today) for a in (before, after))
+    names_parties = any(len(a.result.forfeitures(today).by_party()) > 1 for a in (before, after))
+    old, new = (_enforcement_figures(a.result, today, names_parties) for a in (before, after))
     for subject in old | new:
         if old.get(subject) != new.get(subject):
             yield Consequence(subject, old.get(subject, ""), new.get(subject, "none"))
 
 
-def _enforcement_figures(result: ReplayResult, today: date) -> dict[str, str]:
+def _enforcement_figures(result: ReplayResult, today: date, names_parties: bool) -> dict[str, str]:
     state = result.enforcement(today)
     if not state.events:
         return {}
     figures = {"Stop-work order": "in force" if state.stop_work else ""}
     forfeitures = result.forfeitures(today)
-    parties = forfeitures.by_party()
-    for name, violations in parties:
-        of_party = f", {name or 'no party named'}" if len(parties) > 1 else ""
+    for name, violations in forfeitures.by_party():
+        of_party = f", {name or 'no party named'}" if names_parties else ""
         exposure = forfeitures.open_exposure(violations)
         days = formatting.counted(exposure.days, "day")
         figures[f"Open exposure{of_party}"] = f"{days}, {exposure}" if exposure.days else ""

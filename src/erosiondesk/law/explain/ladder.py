@@ -200,7 +200,8 @@ def _candidates(assessment: Assessment, now: datetime) -> Iterator[PossibleViola
         is_missed = duty.is_overdue(now) or duty.outcome is Outcome.MET_LATE
         if duty.clock.id in behind and is_missed and (first := day_of(duty.due) + DAY) <= today:
             through = max(duty.closes - DAY, first) if duty.closes <= today else None
-            text = f"“{duty.clock.title}” was due {formatting.full_date(duty.due)}"
+            due, what = formatting.full_date(duty.due), formatting.lower_first(duty.title)
+            text = f"Not done by {due}: {what}"
             yield PossibleViolation(text, first, behind[duty.clock.id], through, duty.clock.id)
 
 

@@ -54,6 +54,8 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
                 "The application keeps the fee, kind of plan and review period that it had when it "
                 "was made. To have them follow these facts, correct the facts under Edit details."
             )
+        case ev.SiteInactive() if after.rules.clocks_started_by(ev.GroundIdle.kind):
+            yield "This starts no time to stabilize. If ground is left bare, record that too."
         case ev.StopWorkPosted(ground=""):
             yield "Choose the ground. The order and its placard cannot be printed without one."
         case ev.AppealDecided(sets_aside=True) as decision:

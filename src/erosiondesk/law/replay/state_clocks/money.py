@@ -37,7 +37,10 @@ def _surety_outlasts_work(state: ReplayState) -> str | None:
     is_old = any(share.is_from_old_log for share in account.live_shares)
     if state.permitting.status is Status.NONE and not is_old:
         return None  # It was posted ahead of the application.
-    return f"{_where_it_stands(state)}, and {formatting.dollars(held)} is still held."
+    text = f"{_where_it_stands(state)}, and {formatting.dollars(held)} is still held."
+    if state.permitting.status in (Status.EXPIRED, Status.REVOKED) and state.clocks.site.work:
+        return f"{text} The site is not stabilized, so inspect it before you release any."
+    return text
 
 
 def _check_returned(state: ReplayState) -> str | None:
