@@ -4,7 +4,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
 from tests.letters import printed
 from tests.money import post
-from tests.offices import d, due, noon, record, unpermitted
+from tests.offices import apply, d, due, noon, record, unpermitted
 
 
 def at_work(desk):

@@ -285,6 +285,7 @@ def test_a_lost_attachment_is_not_saved_empty_and_can_be_attached_again(desk, tm
     assert (tmp_path / "copy.txt").read_text() == "The plan"
 
 
+@pytest.mark.sqlite_only
 def test_a_renamed_office_asks_for_its_off_site_folder_again(desk, tmp_path):
     backups.set_offsite_folder(desk, tmp_path, None)
     renamed = shutil.copy(desk.location, tmp_path / "Renamed.erosiondesk")
