@@ -50,7 +50,8 @@
     fill: (x, y) => if y == 0 { rgb("#e1eff0") },
     table.header(..it.headers.map(strong)),
     ..it.rows.flatten().map(each => table.cell(breakable: each.len() > 400, cell(each))),
-    ..it.total.map(strong),
+    // As a footer, the total is never left alone on a page.
+    table.footer(repeat: false, ..it.total.map(strong)),
   )
 }
 

@@ -210,7 +210,9 @@ def _days(
 
 
 def _day(each: OffenseDay) -> Cells:
-    basis = "Presumed"
+    basis = (
+        "Presumed, though that day's visit did not record it" if each.is_in_doubt else "Presumed"
+    )
     if visit := each.visit:
         at = f" at {formatting.clock_time(visit.at)}" if visit.at else ""
         basis = f"Observed: {ev.VISITS[visit.visit].lower()} visit{at}"

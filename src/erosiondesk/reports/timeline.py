@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar.counting import day_of
+from erosiondesk.law.calendar.counting import day_of, time_of
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.events.named_parties import names_in
 from erosiondesk.law.events.references import describe_event
@@ -114,6 +114,7 @@ def _timeliness(case: Case, with_policy: bool) -> dict[int, list[str]]:
             continue
         if deadline.outcome is Outcome.MET_LATE and deadline.clock.id != rule_ids.PERMIT_EXPIRY:
             due = formatting.short_date(day_of(deadline.due), event.on)
+            due += f" at {formatting.clock_time(at)}" if (at := time_of(deadline.due)) else ""
             notes[event.order].append(f"{_LATE} “{deadline.title}” was due {due}")
         elif (
             deadline.clock.id == rule_ids.REVIEW_DECISION

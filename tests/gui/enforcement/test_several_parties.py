@@ -7,7 +7,8 @@ import pytest
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases
 from erosiondesk.office.letters import sent
-from tests.letters import text_of
+from erosiondesk.reports.enforcement import forfeiture_sheets
+from tests.letters import assert_in_order, printed, text_of
 from tests.offices import d, due, record, set_figures, unpermitted
 
 OWNER, CONTRACTOR = "Olive Owner", "Carl Contractor"
@@ -235,3 +236,38 @@ def test_a_court_date_with_no_year_follows_the_citation(clerk, desk):
     clerk.record_step("Record a citation")
     clerk.fill({"Date": "2/1", "Court date": "3/1"})
     assert clerk.field("Court date").value() == d("3/1")
+
+
+def cite_both(desk, case_id):
+    for number, (on, party) in enumerate([("6/2", OWNER), ("6/3", CONTRACTOR)], 1):
+        record(
+            desk, case_id, ev.Citation(on=d(on), to=party, number=f"C-{number}"), because="A test"
+        )
+
+
+def test_with_two_defendants_the_clerk_chooses_the_citation(clerk, desk, two_parties):
+    cite_both(desk, two_parties)
+    judgment = ev.Judgment(on=d("6/8"), defendant=OWNER, forfeiture=D(500))
+    record(desk, two_parties, judgment, because="A test")
+    clerk.open_office(desk, two_parties)
+    clerk.record_step("Record a dismissal")
+    assert clerk.field("Defendant").text() == CONTRACTOR
+    clerk.fill({"Date": "6/7"})
+    assert clerk.field("Defendant").text() == ""
+    contractors, owners = (x for x in clerk.text().splitlines() if x.startswith("Citation (Jun"))
+    clerk.fill({owners: True})
+    clerk.sees("Judgment (Jun 8, 2027) · Olive Owner has decided Citation (Jun 2, 2027)")
+    clerk.submit({owners: False, contractors: True})
+    record(desk, two_parties, ev.ReferredToAttorney(on=d("6/9")), because="A test")
+    assert_in_order(
+        printed(desk, two_parties, "referral"),
+        "Citation dismissed as to Carl Contractor (C-2).",
+        "Judgment against Olive Owner (C-1), $500.00.",
+    )
+
+
+def test_a_day_on_which_a_full_visit_saw_no_violation_is_pointed_out(desk, two_parties):
+    record(desk, two_parties, ev.VillageInspection(on=d("6/3"), site_seen="all"), because="A test")
+    sheet = forfeiture_sheets(desk, cases.get(desk, two_parties), d("6/4"))[0]
+    doubted = "Presumed, though that day's visit did not record it"
+    assert [row[1] for row in sheet.rows] == ["Presumed", "Presumed", doubted, "Presumed"]

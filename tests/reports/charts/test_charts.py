@@ -5,6 +5,8 @@ from decimal import Decimal as D
 
 import pytest
 
+from erosiondesk.law import events as ev
+from erosiondesk.law.explain.ladder import possible_violations
 from erosiondesk.law.money.account import account_of
 from erosiondesk.office.cases import cases, lists
 from erosiondesk.office.enforcement import lists as enforcement
@@ -12,7 +14,7 @@ from erosiondesk.office.treasury import reports as money
 from erosiondesk.reports.charts import CHARTS
 from erosiondesk.reports.charts import enforcement as of_violations
 from erosiondesk.reports.charts import permits as of_permits
-from tests.offices import d, issue, unpermitted
+from tests.offices import d, issue, record, unpermitted
 
 ALL_CHARTS = [make for group in CHARTS.values() for make in group.values()]
 START = date(2020, 1, 1)
@@ -98,3 +100,17 @@ def test_review_time_counts_business_days(desk):
         "Late and undecided": 0,
     }
     assert chart.cases_behind(0, None).count() == 1
+
+
+def test_a_visit_is_clean_only_if_it_saw_the_site_and_nothing_wrong(desk):
+    case_id = issue(desk)
+    answers = {"site_seen": "all"}, {"plan_on_site": "no"}, {"site_seen": "none"}
+    record(
+        desk,
+        case_id,
+        *(ev.VillageInspection(on=d(f"6/{n}"), **x) for n, x in enumerate(answers, 1)),
+    )
+    totals = of_permits.inspections_by_month(desk, d("6/1"), d("6/10")).totals()
+    assert totals == {"Nothing wrong": 1, "Deficiency or violation": 1, "Site not seen": 1}
+    [possible] = possible_violations(cases.get(desk, case_id).assessment, desk.now)
+    assert possible.text == "The plan was not on the site on Wed, Jun 2, 2027"

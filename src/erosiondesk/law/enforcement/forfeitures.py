@@ -54,6 +54,8 @@ class OffenseDay(Struct, frozen=True):
     span: OffenseSpan | None
     limitation: date
     is_barred: bool
+    #: Whether a visit saw the whole site that day, and did not record the violation.
+    is_in_doubt: bool = False
 
     @property
     def state(self) -> str:
@@ -177,10 +179,14 @@ class Forfeitures:
             return
         spans = self._spans_of([recorded])
         visits = self.visits_that_saw(recorded)
+        doubted = {
+            visit.on for visit, _ in self._visits if visit.site_seen == "all"
+        } - visits.keys()
         for day in days_between(recorded.violation.on, min(recorded.last, self.on)):
             span = next((span for span in spans if span.first <= day <= span.last), None)
             is_barred = span is not None and not span.citation and day < self._citable
-            yield OffenseDay(day, visits.get(day), span, limitation_of(day, self.rules), is_barred)
+            limitation = limitation_of(day, self.rules)
+            yield OffenseDay(day, visits.get(day), span, limitation, is_barred, day in doubted)
 
     def _spans_of(self, violations: Iterable[RecordedViolation] | None) -> list[OffenseSpan]:
         chosen = self.violations if violations is None else violations

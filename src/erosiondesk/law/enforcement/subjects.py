@@ -37,8 +37,10 @@ def candidates_for(state: EnforcementState, event: ev.Event) -> list[ev.Event]:
             return [order for order in state.orders if isinstance(order, ev.CourtOrder)]
         case ev.NoticeServed():
             return [notice.event for notice in state.notices.values()]
-        case ev.Judgment() | ev.CitationDismissed():
+        case ev.Judgment() | ev.CitationDismissed() if event.defendant or event.concerns:
             return [*state.court.undecided(event.defendant or _cited_party(state, event))]
+        case ev.Judgment() | ev.CitationDismissed():
+            return [each.event for each in state.court.citations.values() if not each.decided_by]
         case ev.ForfeiturePaid():
             return [balance.judgment for balance in state.court.unpaid()]
         case ev.AppealFiled():
@@ -86,6 +88,8 @@ def _narrowed(
             return [] if state.lacks_defendant(event) else fitting
         case ev.NoticeServed():
             return [each for each in candidates if each.kind == event.notice]
+        case ev.Judgment() | ev.CitationDismissed():
+            return [*state.court.undecided(event.defendant)]
         case ev.ForfeiturePaid():
             return [balance.judgment for balance in state.court.unpaid(event.defendant)]
         case ev.AppealFiled() if not event.against:

@@ -117,6 +117,16 @@ class VillageInspection(SiteWork, frozen=True, kw_only=True):
         """If so, it meets no deadline for a visit and clears no deficiency."""
         return self.site_seen == "none"
 
+    @property
+    def lapses(self) -> list[str]:
+        """What it found wrong, other than with a BMP."""
+        found = {
+            "Sediment left the site": self.sediment_left == "yes",
+            "The plan was not on the site": self.plan_on_site == "no",
+            "The inspection log was not on the site": self.log_on_site == "no",
+        }
+        return [text for text, is_so in found.items() if is_so]
+
 
 class SelfInspection(SiteWork, frozen=True, kw_only=True):
     kind = "self_inspection"

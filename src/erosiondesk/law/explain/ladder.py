@@ -187,6 +187,10 @@ def _candidates(assessment: Assessment, now: datetime) -> Iterator[PossibleViola
             unpermitted = next((each.id for each in provisions if each.unpermitted), "")
             yield PossibleViolation("Work started without a permit", step.event.on, unpermitted)
     visits = [s.event for s in result.steps if isinstance(s.event, ev.VillageInspection)]
+    for visit in visits:
+        for lapse in visit.lapses:
+            text = f"{lapse} on {formatting.full_date(visit.on)}"
+            yield PossibleViolation(text, visit.on, "", visit.on, visits=(visit.on,))
     for bmp in bmps_of(step.event for step in result.steps):
         if finding := bmp.open_finding:
             seen = _days_found_deficient(visits, finding.practice)

@@ -45,6 +45,11 @@ def _undone(before: Case, after: Case, event: ev.Event) -> Iterator[str]:
         later = step.event
         if step.no_effect and later.action and later.order in counted - {event.order}:
             yield f"Check the date. {name_of(later)} would then have no effect."
+    was, now = (each.assessment.result.enforcement(date.max).court for each in (before, after))
+    for order in was.citations.keys() & now.citations.keys():
+        judgment, citation = was.citations[order].decided_by, now.citations[order]
+        if judgment and judgment.order != event.order and citation.decided_by == event:
+            yield f"Check the date. {name_of(judgment)} has decided {name_of(citation.event)}."
 
 
 def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:

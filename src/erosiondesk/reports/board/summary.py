@@ -198,7 +198,9 @@ def _enforcement_sentence(case: Case, first: date, last: date) -> str:
         ].append(each)
     clauses = [_violations_clause(case, theirs, last) for theirs in alike.values()]
     steps = [e for e in state.events if e.on >= first and e.action and not isinstance(e, _MINOR)]
-    clauses += [formatting.listed(_step_phrase(event, last) for event in steps[-_MAX_NAMED:])]
+    named = [_step_phrase(event, last) for event in steps[-_MAX_NAMED:]]
+    earlier = formatting.counted(len(steps) - len(named), "earlier step")
+    clauses += [formatting.listed([earlier, *named] if steps[_MAX_NAMED:] else named)]
     if state.stop_work:
         clauses.append("work remains stopped")
     return f"{_place(case)}: {'; '.join(filter(None, clauses))}."
@@ -207,7 +209,7 @@ def _enforcement_sentence(case: Case, first: date, last: date) -> str:
 def _violations_clause(case: Case, found: Sequence[RecordedViolation], last: date) -> str:
     provisions = (case.rules.provision(each.violation.provision) for each in found)
     titles = dict.fromkeys(each.title if each else "A violation" for each in provisions)
-    what = formatting.listed(x if x[:2].isupper() else formatting.lower_first(x) for x in titles)
+    what = formatting.listed(map(formatting.lower_first, titles))
     who = formatting.listed(dict.fromkeys(filter(None, (x.violation.responsible for x in found))))
     since, until = min(x.violation.on for x in found), max(x.last for x in found)
     days = (formatting.short_date(day, last) for day in (since, until))

@@ -20,6 +20,7 @@ from erosiondesk.reports.charts.chart import (
     span,
 )
 
+_CLEAN, _DEFICIENT = "Nothing wrong", "Deficiency or violation"
 _IN_THIS_PERIOD = "in this period. Choose a longer one."
 
 
@@ -95,10 +96,9 @@ def review_time(desk: Desk, first: date, last: date) -> Chart:
 
 def inspections_by_month(desk: Desk, first: date, last: date) -> Chart:
     visits = registers.events_between(desk, [ev.VillageInspection], first, min(last, desk.today))
-    groups = {
-        name: [each for each in visits if _found_a_problem(each.event) == found]
-        for name, found in (("Nothing wrong", False), ("Deficiency or violation", True))
-    }
+    groups: dict[str, list[registers.CaseEvent]] = {_CLEAN: [], _DEFICIENT: []}
+    for each in visits:
+        groups.setdefault(_result_of(each.event), []).append(each)
     counts = {name: [(x.event.on, 1) for x in group] for name, group in groups.items()}
     frame = pd.DataFrame({name: by_month(rows, first, last) for name, rows in counts.items()})
 
@@ -121,10 +121,12 @@ def inspections_by_month(desk: Desk, first: date, last: date) -> Chart:
     )
 
 
-def _found_a_problem(visit: ev.Event) -> bool:
+def _result_of(visit: ev.Event) -> str:
     assert isinstance(visit, ev.VillageInspection)
     is_deficient = any(finding.result != "good" for finding in visit.findings)
-    return bool(is_deficient or visit.violations or visit.concerns)
+    if is_deficient or visit.lapses or visit.violations or visit.concerns:
+        return _DEFICIENT
+    return "Site not seen" if visit.saw_nothing else _CLEAN
 
 
 def fees_collected(desk: Desk, first: date, last: date) -> Chart:

@@ -95,10 +95,9 @@ def appealed(letter: LetterContext) -> str:
 def effect(letter: LetterContext) -> str:
     if not letter.appeal:
         return ""
-    if letter.appeal.target and letter.appeal.decision and letter.appeal.decision.sets_aside:
-        return (
-            f"The board found that {letter.appeal.decision.finding}. What was appealed is lifted."
-        )
+    if letter.appeal.target and (decision := letter.appeal.decision) and decision.sets_aside:
+        text = f"The board found that {decision.finding}. What was appealed is lifted."
+        return f"{text} That does not clear anyone else." if decision.cleared else text
     if letter.appeal.is_reversed and letter.appeal.against in _EFFECTS_FOR_THE_PARTY:
         return worded(_EFFECTS_FOR_THE_PARTY[letter.appeal.against])
     return letter.appeal.effect

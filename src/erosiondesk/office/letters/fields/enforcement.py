@@ -181,7 +181,12 @@ def _step_taken(state: EnforcementState, event: ev.Event) -> str:
     """The step, with whatever a reader must know before relying on it."""
     names = formatting.listed(event.recipients) if isinstance(event, ev.Notice) else ""
     amount = ev.enforcement_amount(event)
-    details = [event.label, names and f"to {names}", amount and formatting.dollars(amount)]
+    label = (
+        f"{event.label} {event.number}".strip() if isinstance(event, ev.Citation) else event.label
+    )
+    if isinstance(event, ev.Judgment | ev.CitationDismissed):
+        label = _decision(state, event)
+    details = [label, names and f"to {names}", amount and formatting.dollars(amount)]
     more: list[str] = []
     if isinstance(event, ev.AppealFiled):
         against = ev.APPEALABLE[x] if (x := state.appeals[event.order].against) else ""
@@ -198,6 +203,17 @@ def _step_taken(state: EnforcementState, event: ev.Event) -> str:
             more.append(f"The appeals board lifted it on {letter_date(notice.lifted_by.on)}")
     what = f"{letter_date(event.on)}: {', '.join(each for each in details if each)}"
     return " ".join(formatting.sentence(each) for each in (what, *more) if each)
+
+
+def _decision(state: EnforcementState, event: ev.Judgment | ev.CitationDismissed) -> str:
+    """What the court did, with the defendant and the citations."""
+    cited = [each.event for each in state.court.citations.values() if each.decided_by == event]
+    defendant = event.defendant or next((each.to for each in cited if each.to), "")
+    numbers = formatting.listed(each.number for each in cited if each.number)
+    role = "against" if isinstance(event, ev.Judgment) else "as to"
+    return " ".join(
+        filter(None, [event.label, defendant and f"{role} {defendant}", numbers and f"({numbers})"])
+    )
 
 
 @merge_field("exposure", "Each party's possible forfeiture, as a list", substance=a_snapshot)
