@@ -64,9 +64,16 @@ def record_event(
                     lambda: record_event(desk, case_id, steps[0], parent)
                 )
         if not correcting:
-            offer_a_follow_up(form, partial(record_event, desk, case_id, parent=parent.window()))
+            offer_a_follow_up(form, partial(_record_next, desk, case_id, parent.window()))
         prepare(form)
         form.start()
+
+
+def _record_next(desk: Desk, case_id: int, window: QWidget, kind: type[ev.Event]) -> None:
+    """The form starts with the date of the entry that was just made, which may be long past."""
+    latest = max(cases.get(desk, case_id).entries, key=lambda entry: entry.event.order)
+    on = latest.event.on
+    record_event(desk, case_id, kind, window, prepare=lambda form: form.fields.fill({"on": on}))
 
 
 def _offer_violation(desk: Desk, case_id: int, window: QWidget) -> None:
