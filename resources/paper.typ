@@ -42,7 +42,9 @@
   show regex("\\S{22,}"): it => it.text.clusters().map(box).join()
   let ruled = it.row_height > 0
   let cell(each) = if ruled { block(height: it.row_height * 1pt, clip: true, lines(each)) } else { lines(each) }
-  table(
+  // A short table stays on one page, so that its heading or its total is not left alone.
+  let is-long = ruled or it.rows.len() > 10 or it.rows.flatten().map(str.len).sum(default: 0) > 1500
+  block(breakable: is-long, table(
     columns: it.widths.map(width => if width == 0 { auto } else { width * 1fr }),
     align: it.figures.map(is-figure => if is-figure { right } else { left }),
     stroke: if ruled { hairline } else { (x, y) => (bottom: hairline) },
@@ -50,9 +52,8 @@
     fill: (x, y) => if y == 0 { rgb("#e1eff0") },
     table.header(..it.headers.map(strong)),
     ..it.rows.flatten().map(each => table.cell(breakable: each.len() > 400, cell(each))),
-    // As a footer, the total is never left alone on a page.
-    table.footer(repeat: false, ..it.total.map(strong)),
-  )
+    ..it.total.map(strong),
+  ))
 }
 
 // Each link marks where a field goes. It is turned into one afterward.

@@ -28,6 +28,10 @@ NOT_OWED = (
     "Open exposure is the possible forfeiture for the days that are not yet decided. "
     "Nothing is owed until a court orders it."
 )
+_SET_ASIDE = (
+    "The appeals board set this violation aside, so no day is counted here. That does not undo any "
+    "citation or judgment below: only the court can."
+)
 _DAYS = [
     Column("Day", FieldType.DATE, 13),
     Column("Observed or presumed", width=30, elastic=True),
@@ -99,14 +103,15 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date, *, in_runs: bool = False
             formatting.dotted(dates_of(recorded), f"Responsible party: {party}" if party else ""),
             *([f"Evidence: {violation.evidence}"] if violation.evidence else []),
         ]
-        notes = [
-            f"Open exposure: {forfeitures.open_exposure([recorded])}. {NOT_OWED}",
+        days = (
             f"{formatting.counted(exposure.days, 'offense day')} in all, "
             f"of which {exposure.cited_days} cited; "
-            f"{exposure.barred} more time-barred. Exposure for all of them: {exposure}.",
-            recorded.set_aside_by
-            and "The appeals board set this violation aside, so no day counts.",
-            formatting.cited(provision.summary, provision.cite) if provision else "",
+            f"{exposure.barred} more time-barred. Exposure for all of them: {exposure}."
+        )
+        notes = [
+            f"Open exposure: {forfeitures.open_exposure([recorded])}. {NOT_OWED}",
+            _SET_ASIDE if recorded.set_aside_by else days,
+            provision and f"The provision: {formatting.cited(provision.summary, provision.cite)}",
             formatting.cited(rule.summary, rule.cite) if rule else "The range is not on record.",
             forfeitures.repeat_range(recorded),
             *_court_history(case, recorded, on),

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain import ladder
 from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.letters import checks, drafts, outbox
 from erosiondesk.office.money import corrections, releases, sureties
 from erosiondesk.reports.board.summary import summary
@@ -164,3 +165,31 @@ def test_a_case_is_not_resolved_while_its_citation_is_undecided(desk):
     case_id = unpermitted(desk, "6/1")
     record(desk, case_id, ev.Citation(on=d("6/2")), ev.Compliance(on=d("6/3")), because="A test")
     assert ladder.stage(cases.get(desk, case_id).assessment, d("6/10")) == "Citation pending"
+
+
+def test_work_that_the_board_has_overturned_is_not_billed_without_a_warning(desk):
+    case_id = stopped_with_two_parties(desk)
+    record(desk, case_id, ev.NoticeOfIntent(on=d("6/3")), because="A test")
+    work(desk, case_id, "6/7", 3000)
+    record(desk, case_id, ev.AppealDecided(on=d("6/8"), outcome="reversed"))
+    bill = ev.BillSent(on=d("6/9"), pay_by=d("6/10"))
+    doubt = "overturned what the work of Jun 7, 2027 rested on"
+    assert doubt in " ".join(timeline.preview(desk, cases.get(desk, case_id), bill).warnings)
+    record(desk, case_id, bill, because="A test")
+    assert doubt in warnings(desk, case_id, "bill")
+    charge = tax_roll.charge_on(desk, cases.get(desk, case_id), d("11/1"))
+    assert doubt in charge.warnings[0]
+
+
+def test_a_judgment_is_checked_against_its_range_and_outlasts_the_boards_decision(desk):
+    case_id = stopped_with_two_parties(desk)
+    record(desk, case_id, ev.Citation(on=d("6/4"), to="Olive Owner"), because="A test")
+    judgment = ev.Judgment(on=d("6/7"), defendant="Olive Owner", forfeiture=Decimal(4001))
+
+    def said(event):
+        return " ".join(timeline.preview(desk, cases.get(desk, case_id), event).warnings)
+
+    assert "is $4,000.00" in said(judgment)  # four days at $1,000
+    record(desk, case_id, judgment, because="A test")
+    cleared = ev.AppealDecided(on=d("6/8"), outcome="reversed", sets_aside=True)
+    assert "Olive Owner stands until the court says otherwise" in said(cleared)

@@ -63,16 +63,13 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
             yield "This starts no time to stabilize. If ground is left bare, record that too."
         case ev.StopWorkPosted(ground=""):
             yield "Choose the ground. The order and its placard cannot be printed without one."
-        case ev.AppealDecided(sets_aside=True) as decision:
-            every = after.assessment.result.enforcement(date.max).violations.values()
-            names = {v.key[0]: v.violation.responsible for v in every if v.set_aside_by == decision}
-            if len(names) > 1:
-                yield (
-                    f"This clears {formatting.listed(filter(None, names.values()))}. If the board "
-                    "cleared only one of them, name that party."
-                )
-            elif decision.cleared and not names:
-                yield f"What was appealed concerns no violation by {decision.cleared}."
+        case ev.AppealDecided(sets_aside=True):
+            yield from _set_aside(after, step.event)
+        case ev.BillSent():
+            state = after.assessment.result.enforcement(date.max)
+            yield from filter(None, [state.doubt_about_costs()])
+        case ev.Judgment():
+            yield from _above_the_range(after, step.event)
         case ev.Citation():
             yield from _cited_twice(after, step.event)
         case ev.PermitExtended() | ev.PermitIssued():
@@ -87,6 +84,30 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
             bmps = bmps_of(each.event for each in after.assessment.result.steps)
             if found := [str(bmp.open_finding) for bmp in bmps if bmp.open_finding]:
                 yield f"Still open until a visit finds it corrected: {formatting.first_few(found)}."
+
+
+def _set_aside(after: Case, decision: ev.AppealDecided) -> Iterator[str]:
+    state = after.assessment.result.enforcement(date.max)
+    cleared = [each for each in state.violations.values() if each.set_aside_by == decision]
+    names = {each.key[0]: each.violation.responsible for each in cleared}
+    if len(names) > 1:
+        yield (
+            f"This clears {formatting.listed(filter(None, names.values()))}. If the board "
+            "cleared only one of them, name that party."
+        )
+    elif decision.cleared and not names:
+        yield f"What was appealed concerns no violation by {decision.cleared}."
+    for citation in state.court.citations.values():
+        is_dismissed = isinstance(citation.decided_by, ev.CitationDismissed)
+        if not is_dismissed and any(each in cleared for each in citation.violations):
+            standing = name_of(citation.decided_by or citation.event)
+            yield f"{standing} stands until the court says otherwise. Tell the attorney."
+
+
+def _above_the_range(after: Case, judgment: ev.Judgment) -> Iterator[str]:
+    most = after.assessment.result.forfeitures(judgment.on).most_for(judgment)
+    if most and judgment.forfeiture > most:
+        yield f"The most for the days that it decides is {formatting.dollars(most)}. Check the sum."
 
 
 def _cited_twice(after: Case, citation: ev.Citation) -> Iterator[str]:

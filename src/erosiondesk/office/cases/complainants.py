@@ -1,8 +1,10 @@
 """Finding a complainant's name and contact details in any text, to withhold them or to warn."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import filterfalse
 
 from erosiondesk import formatting
 from erosiondesk.fields import specs_of
@@ -52,13 +54,19 @@ def _secrets(case: Case) -> Iterator[str]:
         yield from (street for street in streets if keys.key(street) not in keys.key(others[0]))
         words = re.findall(r"[^\W\d_][\w'’-]+", complaint.complainant)
         names = [word for word in words if word[0].isupper()] or words * (len(words) <= 3)
+        names += [half for name in names for half in name.split("-") if len(half) > 1]
+        names += [_without_accents(name) for name in names]
         yield from (name for name in names if keys.key(name) not in public)
+
+
+def _without_accents(name: str) -> str:
+    return "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", name)))
 
 
 def _matcher(secret: str) -> str:
     """A pattern for a secret. One who is named May is not every date in May, or every "may"."""
     pattern = r"\.?\s+".join(map(_word_matcher, secret.split())) if _STREET.match(secret) else ""
-    pattern = re.sub("['’]", "['’]", pattern or re.escape(secret))
+    pattern = re.sub("['’]", "['’]?", pattern or re.escape(secret))
     if secret.title() in formatting.MONTHS:
         pattern += r"(?! \d)"
     return rf"(?!(?-i:{secret.lower()})){pattern}" if secret.lower() in _VERBS else pattern

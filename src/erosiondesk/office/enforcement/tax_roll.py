@@ -194,6 +194,8 @@ def _warnings(
 ) -> Iterator[str]:
     account = case.village_work(entry.on)
     owner = case.name_of("owner")
+    if doubt := case.assessment.result.enforcement(entry.on).doubt_about_costs():
+        yield doubt
     for bill in bills:
         # A later bill repeats this one's balance, so serving that one tells of this one too.
         telling = [b.notice for b in account.bills[account.bills.index(bill) :]]

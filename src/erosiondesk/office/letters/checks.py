@@ -58,6 +58,9 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
     kind, letter = draft.kind, draft.context
     if kind.layout in (PageLayout.PERMIT, PageLayout.PERMIT_PLACARD) and letter.summary.stop_work:
         yield Objection("A stop-work order is in force, and this does not say so.", is_warning=True)
+    asks_for_costs = isinstance(letter.about, ev.BillSent | ev.TaxRollCertified) and kind.served
+    if asks_for_costs and (doubt := letter.enforcement.doubt_about_costs()):
+        yield Objection(doubt, is_warning=True)
     if not (letter.about and kind.served) or kind.reminder:
         return
     if not kind.is_still_needed(letter):
