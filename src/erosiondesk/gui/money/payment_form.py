@@ -58,11 +58,10 @@ class PaymentForm(FormDialog):
         self._mark_complete.offer(waiting)
         self._mark_complete.set_value(waiting)
         self.panel.fields.fill({"on": desk.today, "payer": case.permittee})
-        own = (d for d in self._debts.values() if d.case.id == case.id)
-        usual = sum((d.amount for d in own if for_escrow or not d.is_escrow), ev.ZERO)
-        self.panel.expect({name: debt.amount for name, debt in self._debts.items()}, usual)
+        self._is_for_escrow = for_escrow
 
     def follow_input(self) -> None:
+        self._expect_from(self.panel.fields.read()[0].get("payer") or "")
         receipt = self.panel.fields.read()[0]
         on = receipt.get("on") or self.desk.today
         split = self.panel.split
@@ -104,6 +103,18 @@ class PaymentForm(FormDialog):
                 f"The payment from {saved.payer} is recorded. Its receipt number is {saved.number}."
             )
             messages.mention(parent or self, text, "OK")
+
+    def _expect_from(self, payer: str) -> None:
+        """After a sale, neither seller nor buyer pays the other's fees unless the clerk says so."""
+        owing = {name: debt.owed_by or debt.case.permittee for name, debt in self._debts.items()}
+        is_a_debtor = payer in (self.case.permittee, *owing.values())
+        needs, usual = {}, ev.ZERO
+        for name, debt in self._debts.items():
+            is_anothers = is_a_debtor and owing[name] != payer and name != ESCROW
+            needs[name] = ev.ZERO if is_anothers else debt.amount
+            if debt.case.id == self.case.id and (self._is_for_escrow or not debt.is_escrow):
+                usual += needs[name]
+        self.panel.expect(needs, usual)
 
     def _cases_awaiting_fee(self, on: date) -> dict[int, str]:
         """A check box label, by case id, for each application that lacks only its fee."""

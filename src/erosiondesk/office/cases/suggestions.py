@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import Any
 
-from msgspec.structs import replace
-
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.appeals import appealable_kind
 from erosiondesk.law.events.references import name_of, reference_of
@@ -106,8 +104,7 @@ def dependent_values(
     if kind in (ev.Judgment, ev.CitationDismissed, ev.AppealFiled):
         suggested |= dict.fromkeys(("defendant", "appellant"), named[0] if len(named) == 1 else "")
     if kind is ev.Violation:
-        then = replace(case, entries=[each for each in case.entries if each.event.on <= on])
-        suggested["responsible"] = then.responsible
+        suggested["responsible"] = case.as_of(on).responsible
     if kind is ev.AppealFiled:
         suggested["against"] = appealable_kind(concerned[0]) if concerned else None
     if kind is ev.BillSent and (days := case.rules.figures_on(on).days_to_pay):
@@ -177,10 +174,11 @@ def _usual_parties(case: Case, kind: type[ev.Event], on: date) -> Iterable[str]:
     """Who a notice goes to when what it concerns names nobody."""
     if kind is ev.NoticeServed:
         return ()
-    names = [case.permittee if kind is ev.Revoked else case.responsible]
+    then = case.as_of(on)
+    names = [then.permittee if kind is ev.Revoked else then.responsible]
     if kind is ev.BillSent:  # The owner is billed too, since the bill can go on the tax roll.
         intent = case.assessment.result.enforcement(on).intent
-        names = [*((intent and intent.event.recipients) or names), case.name_of("owner")]
+        names = [*((intent and intent.event.recipients) or names), then.name_of("owner")]
     return dict.fromkeys(filter(None, names))
 
 

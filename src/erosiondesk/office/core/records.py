@@ -246,9 +246,20 @@ class Case(Struct, frozen=True, dict=True):
         return replace(self, entries=entries).permittee
 
     def debtor_of(self, entry: ev.LedgerEntry) -> str:
-        """Who owes a charge: whoever held the permit at the step that it is for, or on its date."""
-        step = entry.value_of("for_event")
-        return self.permittee_at(next((e for e in self.events if e.order == step), entry))
+        """Who owes a charge: whoever held the permit at the step that it is for, or on its date.
+
+        The return of a check, and its fee, go with whatever the check had paid.
+        """
+        cause: int | None = entry.value_of("for_event")
+        if entry.value_of("purpose") == "returned_check":
+            returns = (e.order for e in self.ledger[::-1] if e.bounced and e.order < entry.order)
+            cause = next(returns, None)
+        elif entry.bounced:
+            cause = entry.charge or entry.reverses
+        found = next((e for e in self.events if e.order == cause != entry.order), None)
+        if isinstance(found, ev.LedgerEntry):
+            return self.debtor_of(found)
+        return self.permittee_at(found or entry)
 
     def fees_owed(self, on: date = date.max) -> dict[str, Decimal]:
         """What each party owes in fees. They stay with the seller when a permit is transferred."""
@@ -273,6 +284,10 @@ class Case(Struct, frozen=True, dict=True):
         if event and order >= self.next_order:
             entries.append(Entry(0, event, "", datetime.min, "", is_void=False, reason=""))
         return replace(self, entries=entries)
+
+    def as_of(self, day: date) -> "Case":
+        """A copy of the case without the events after that day."""
+        return replace(self, entries=[each for each in self.entries if each.event.on <= day])
 
     def under(self, rules: Rules) -> "Case":
         """A copy of the case as it would be if the office had those rules."""

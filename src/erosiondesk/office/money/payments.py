@@ -51,9 +51,9 @@ class Debt(Struct, frozen=True):
 def debts(desk: Desk, case: Case, payer: str = "") -> list[Debt]:
     """What a payment can go toward: on the case, and then on the other cases of its permittee.
 
-    With `payer`, the other cases are that party's instead.
+    A seller who still owes on it counts too. With `payer`, the other cases are that party's alone.
     """
-    party = party_id(payer or case.permittee)
+    parties = set(map(party_id, [payer] if payer else [case.permittee, *case.fees_owed()]))
     links, rows = t.party_rows.c, t.case_rows.c
     may_owe = (rows.fees_owed > 0) | rows.has_work_unsettled
     if _takes_cash(desk):
@@ -61,9 +61,10 @@ def debts(desk: Desk, case: Case, payer: str = "") -> list[Debt]:
     theirs = (
         select(links.case_id)
         .join(t.case_rows, (rows.case_id == links.case_id) & t.case_row_on(desk.today))
-        .where(links.party_id == party)
+        .where(links.party_id.in_(parties))
         .where(may_owe, links.case_id != case.id)
         .order_by(links.case_id)
+        .distinct()
     )
     with desk.read() as db:
         others = list(
@@ -73,7 +74,7 @@ def debts(desk: Desk, case: Case, payer: str = "") -> list[Debt]:
         debt
         for each in others
         for debt in on_case(desk, each)
-        if debt.amount and party_id(debt.owed_by or each.permittee) == party
+        if debt.amount and party_id(debt.owed_by or each.permittee) in parties
     )
     return [*on_case(desk, case), *sorted(elsewhere, key=lambda debt: debt.is_escrow)]
 

@@ -191,7 +191,8 @@ def _after_transfers(desk: Desk, on: date) -> Iterator[tuple[int, str]]:
         found = list(case_loading.load(db, desk.rules, db.scalars(owing).all()))
     for each in found:
         if debtors := each.fees_owed(on):
-            yield each.id, formatting.listed(debtors)
+            shares = (f"{name} ({formatting.dollars(owed)})" for name, owed in debtors.items())
+            yield each.id, formatting.listed(shares if len(debtors) > 1 else debtors)
 
 
 class WorkBalance(Struct, frozen=True):

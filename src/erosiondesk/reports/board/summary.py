@@ -175,7 +175,7 @@ def _place(case: Case) -> str:
 
 
 def _permit_sentence(issued: date, case: Case, last: date) -> str:
-    contractor, permittee = case.name_of("contractor"), case.permittee
+    contractor, permittee = case.name_of("contractor"), case.as_of(issued).permittee
     area = case.assessment.result.site_on(issued).disturbed_sq_ft
     parts = [
         f"{formatting.short_date(issued, last)}: {_place(case)}",

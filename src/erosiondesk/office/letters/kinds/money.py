@@ -31,7 +31,7 @@ def _surety_expires_soon(letter: LetterContext) -> bool:
     return letter.holding is not None and letter.holding.share.ends_before(too_far_ahead)
 
 
-def _receipt_of(event: ev.Event) -> int | None:
+def _receipt_of(event: ev.Event | None) -> int | None:
     return event.receipt if isinstance(event, ev.LedgerEntry) else None
 
 
@@ -50,9 +50,13 @@ def _is_first_return_of_its_check(letter: LetterContext) -> bool:
 def _is_not_made_good(letter: LetterContext) -> bool:
     """Once everything was paid, a later debt does not bring the notice back."""
 
+    case = letter.case
+    returned = (e for e in case.ledger if e.bounced and e.receipt == _receipt_of(letter.about))
+    debtors = set(map(case.debtor_of, returned))
+
     def is_unpaid(day: date) -> bool:
-        account = letter.case.assessment.result.account(day)
-        return bool(account.owed or account.escrow_returned or letter.case.village_work(day).owed)
+        escrow = case.assessment.result.account(day).escrow_returned
+        return bool(debtors & case.fees_owed(day).keys() or escrow or case.village_work(day).owed)
 
     days = {entry.on for entry in letter.case.ledger if letter.event_date < entry.on < letter.on}
     return all(map(is_unpaid, {*days, letter.on}))

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.fees import FeeLine
-from erosiondesk.office.cases import cases, timeline
-from erosiondesk.office.letters import drafts
+from erosiondesk.office.cases import cases, suggestions, timeline
+from erosiondesk.office.letters import drafts, outbox
 from erosiondesk.office.letters.available import letters_for
-from erosiondesk.office.money import corrections, fees, payments
+from erosiondesk.office.money import corrections, fees, payments, receipts
 from erosiondesk.office.treasury import reports
+from erosiondesk.reports.board.summary import summary
 from erosiondesk.reports.letters.printing import pdf_of
 from tests.letters import printed, text_of
 from tests.money import LINES, adopt, pay, take
@@ -25,7 +26,7 @@ def charge(desk, case_id, on, amount, what):
 @pytest.fixture
 def sold(desk):
     """Ann owes $40 from before the sale, and Cy $15 from after it."""
-    adopt(desk, LINES[0], FeeLine(purpose="extension", measure="months", rate=D(25)))
+    adopt(desk, LINES[0], LINES[3], FeeLine(purpose="extension", measure="months", rate=D(25)))
     case_id = take(desk, fee="cash")
     record(desk, case_id, ev.Approved(on=d("5/4")), ev.PermitIssued(on=d("5/5")), because="A test")
     charge(desk, case_id, "5/6", 40, "Copies")
@@ -43,7 +44,7 @@ def test_seller_and_buyer_each_get_their_own_invoice(desk, sold):
     assert all(text in buyers for text in ("total $15.00", "pay by July 1", "Postage"))
     assert ("Postage" in sellers, "Copies" in buyers) == (False, False)
     [(_, cells)] = reports.receivables(desk, d("6/10")).rows()
-    assert cells[0] == "Ann Able and Cy Buyer"
+    assert cells[0] == "Ann Able ($40.00) and Cy Buyer ($15.00)"
 
 
 def test_the_seller_can_pay_the_old_debt_from_another_case(desk, sold):
@@ -67,3 +68,37 @@ def test_the_notice_of_a_check_for_two_cases_has_its_fee_from_either(desk):
     corrections.bounce(desk, cases.get(desk, first), receipt, on=d("5/10"))
     for case_id in (first, second):
         assert "The total is $930.00." in printed(desk, case_id, "returned_check")
+
+
+def pay_own(desk, case_id, payer, on):
+    case = cases.get(desk, case_id)
+    own = [debt for debt in payments.debts_of(case) if debt.debtor == payer]
+    receipt = receipts.Receipt(amount=case.fees_owed()[payer], on=d(on), payer=payer)
+    return payments.take(desk, case, receipt, own)
+
+
+def test_the_sellers_returned_check_is_the_sellers_to_make_good(desk, sold):
+    check = pay_own(desk, sold, "Ann Able", "6/2")
+    corrections.bounce(desk, cases.get(desk, sold), check, on=d("6/4"))
+    assert cases.get(desk, sold).fees_owed() == {"Ann Able": 40 + 30, "Cy Buyer": 15}
+    assert "returned_check" in [each.kind.id for each in outbox.waiting(desk)]
+    pay_own(desk, sold, "Ann Able", "6/7")
+    assert "returned_check" not in [each.kind.id for each in outbox.waiting(desk)]
+
+
+def test_a_payment_goes_toward_the_payers_own_fees(clerk, desk, sold):
+    clerk.open_office(desk, sold)
+    clerk.record_step("Take a payment")
+    assert clerk.field("Amount").value() == 15
+    clerk.fill({"Received from": "Ann Able"})
+    assert clerk.field("Amount").value() == 40
+    clerk.submit({"Received from": "Cy Buyer", "Check number": "77"})
+    assert cases.get(desk, sold).fees_owed() == {"Ann Able": 40}
+
+
+def test_a_late_bill_and_the_boards_report_name_who_held_the_permit_then(desk, sold):
+    case = cases.get(desk, sold)
+    billed = suggestions.dependent_values(case, ev.BillSent, d("5/15"), [])
+    assert "Cy Buyer" not in (billed["to"], *billed["also_to"])
+    lines = (line for part in summary(desk, d("5/1"), d("6/10")).sections for line in part.lines)
+    assert any("May 5" in line and "to Ann Able" in line for line in lines)
