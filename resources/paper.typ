@@ -132,9 +132,10 @@
       if paper.has_letterhead { letterhead(file.head) }
       set text(size: size * 1pt)
       for (index, it) in paper.parts.enumerate() {
-        // A signature never stands alone on a page.
-        let next = paper.parts.at(index + 1, default: (type: none)).type
-        if it.type == "Text" and next in ("Signature", "SideBySide") { block(sticky: true, part(it)) } else { part(it) }
+        // Neither a signature nor a table starts a page without the text that leads up to it.
+        let ahead = paper.parts.slice(index + 1, calc.min(index + 4, paper.parts.len())).map(x => x.type)
+        let leads-to-a-table = ahead.find(x => x != "Text") == "Grid"
+        if it.type == "Text" and (leads-to-a-table or ahead.at(0, default: none) in ("Signature", "SideBySide")) { block(sticky: true, part(it)) } else { part(it) }
       }
     }
     if paper.is_placard {

@@ -46,7 +46,7 @@ def timeline(desk: Desk, case: Case, *, with_policy: bool = True) -> list[Timeli
         _step(
             desk,
             case,
-            step if with_policy else _by_law_alone(step),
+            step if with_policy else by_law_alone(step),
             entries.get(step.event.order),
             timeliness[step.event.order],
         )
@@ -62,7 +62,8 @@ def timeline(desk: Desk, case: Case, *, with_policy: bool = True) -> list[Timeli
     return sorted(lines, key=lambda each: (each.event.on, place.get(each.event.order, -1)))
 
 
-def _by_law_alone(step: ReplayStep) -> ReplayStep:
+def by_law_alone(step: ReplayStep) -> ReplayStep:
+    """The step without the refusals that rest only on office policy."""
     refusals = tuple(p for p in step.refusals if not p.citation.startswith("Office policy"))
     return replace(step, refusals=refusals)
 

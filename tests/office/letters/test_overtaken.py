@@ -11,7 +11,9 @@ from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.letters import checks, drafts, outbox
 from erosiondesk.office.money import corrections, releases, sureties
 from erosiondesk.reports.board.summary import summary
-from tests.letters import assert_in_order, draft, printed
+from erosiondesk.reports.case_file import bundle
+from erosiondesk.reports.case_file.withholding import Choices
+from tests.letters import assert_in_order, draft, printed, text_of
 from tests.money import adopt, pay, post, take
 from tests.offices import apply, d, issue, record, unpermitted
 
@@ -193,3 +195,34 @@ def test_a_judgment_is_checked_against_its_range_and_outlasts_the_boards_decisio
     record(desk, case_id, judgment, because="A test")
     cleared = ev.AppealDecided(on=d("6/8"), outcome="reversed", sets_aside=True)
     assert "Olive Owner stands until the court says otherwise" in said(cleared)
+
+
+def test_a_demand_for_more_than_the_corrected_cost_is_a_warning(desk):
+    case_id = issue(desk)
+    surety = post(desk, case_id, 20_000)
+    work(desk, case_id, "6/1", 14_000)
+    case = cases.get(desk, case_id)
+    releases.demand(desk, case, surety, on=d("6/2"), amount=Decimal(14_000), reason="Our work")
+    assert "is demanded" not in warnings(desk, case_id, "surety_demand")
+    case = cases.get(desk, case_id)
+    entry = case.entries[-1]
+    timeline.correct(
+        desk, case, entry.id, replace(entry.event, amount=Decimal(1400)), "A slip", "A test"
+    )
+    said = warnings(desk, case_id, "surety_demand")
+    assert "$14,000.00 is demanded of the surety, but only $1,400.00 is unpaid" in said
+    assert "The work of Jun 1, 2027 is irregular." in said
+
+
+def test_a_case_file_names_the_steps_whose_irregularity_it_leaves_out(grantsburg):
+    case_id = unpermitted(grantsburg, "5/3")
+    order, intent = (
+        ev.StopWorkPosted(on=d("5/4"), served="posted"),
+        ev.NoticeOfIntent(on=d("5/10"), served="mailed"),
+    )
+    record(grantsburg, case_id, order, intent, ev.Compliance(on=d("5/20")), because="A test")
+    work(grantsburg, case_id, "6/1", 500)
+    [(_, [pdf])] = bundle.gather(grantsburg, cases.get(grantsburg, case_id), Choices()).files
+    assert_in_order(
+        text_of(pdf), "irregular under the office's own practice", "Village work (Jun 1"
+    )

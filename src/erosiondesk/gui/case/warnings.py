@@ -148,6 +148,8 @@ def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     ]
     if orders:
         yield " ".join(orders), Tone.DANGER
+    if excess := result.excess_demand(desk.today):
+        yield excess, Tone.WARNING
     if stay := stay_warning(state, case.rules, desk.today):
         yield stay, Tone.WARNING
     if result.summary_on(desk.today).application in OPEN_APPLICATION:

@@ -5,7 +5,6 @@ from datetime import date
 
 from msgspec import Struct, field
 
-from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.deadlines import NEVER, Service
 from erosiondesk.law.enforcement.appeals import Appeal, appealable_kind
@@ -137,19 +136,15 @@ class EnforcementState(Struct):
         modified = (each for each in reversed(self.appeals.values()) if each.is_modified)
         return next((each.decision for each in modified if each.target == event), None)
 
-    def doubt_about_costs(self) -> str:
-        """A warning, if the appeals board has undone what the village's own work rested on."""
+    def overturned_work(self) -> ev.VillageWork | None:
+        """The first of the village's own work whose basis the appeals board has undone."""
         intents = [each for each in self.notices.values() if each.supported_by]
         for cost in self.costs:
             for intent in [each for each in intents if each.event.on <= cost.on][-1:]:
                 violations = [each for order in intent.supported_by for each in order.violations]
                 if intent.is_reversed or (violations and all(v.set_aside_by for v in violations)):
-                    return (
-                        "The appeals board has overturned what the work of "
-                        f"{formatting.short_date(cost.on)} rested on. Ask the attorney whether its "
-                        "cost is still owed."
-                    )
-        return ""
+                    return cost
+        return None
 
     def has_followed(self, event: ev.Event, *kinds: type[ev.Event]) -> bool:
         """Whether an event of one of those kinds has come after that one."""

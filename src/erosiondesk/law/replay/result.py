@@ -8,6 +8,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.clocks import RunningClocks
 from erosiondesk.law.enforcement.forfeitures import Forfeitures
@@ -94,6 +95,28 @@ class ReplayResult:
         """The application that the case was on at the end of that day, or else the first one."""
         made = [each for each in self.applications if each.events[0].on <= day < each.set_aside_on]
         return made[-1] if made else next(iter(self.applications), None)
+
+    def doubt_about_costs(self, on: date) -> str:
+        """A warning for whoever is about to collect for the village's work, if one is due."""
+        state = self.enforcement(on)
+        advice = "Ask the attorney whether its cost is owed."
+        if work := state.overturned_work():
+            day = formatting.short_date(work.on)
+            return f"The appeals board has overturned what the work of {day} rested on. {advice}"
+        for work in state.costs:
+            if (step := self.step_of(work.order)) and step.refusals:
+                day = formatting.short_date(work.on)
+                return f"The work of {day} is irregular. {step.refusals[0].message} {advice}"
+        return ""
+
+    def excess_demand(self, on: date) -> str:
+        """A warning, if more is demanded of sureties than is now unpaid for the village's work."""
+        demanded = sum((each.left for each in self.account(on).open_demands), ev.ZERO)
+        work = self.village_work(on)
+        if not work.works or demanded <= work.owed:
+            return ""
+        asked, unpaid = formatting.dollars(demanded), formatting.dollars(work.owed)
+        return f"{asked} is demanded of the surety, but only {unpaid} is unpaid for the work."
 
     def permit_on(self, day: date) -> Permit | None:
         return next((each for each in reversed(self.permits) if each.began_with.on <= day), None)

@@ -66,8 +66,7 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
         case ev.AppealDecided(sets_aside=True):
             yield from _set_aside(after, step.event)
         case ev.BillSent():
-            state = after.assessment.result.enforcement(date.max)
-            yield from filter(None, [state.doubt_about_costs()])
+            yield from filter(None, [after.assessment.result.doubt_about_costs(date.max)])
         case ev.Judgment():
             yield from _above_the_range(after, step.event)
         case ev.Citation():

@@ -194,7 +194,7 @@ def _warnings(
 ) -> Iterator[str]:
     account = case.village_work(entry.on)
     owner = case.name_of("owner")
-    if doubt := case.assessment.result.enforcement(entry.on).doubt_about_costs():
+    if doubt := case.assessment.result.doubt_about_costs(entry.on):
         yield doubt
     for bill in bills:
         # A later bill repeats this one's balance, so serving that one tells of this one too.

@@ -15,11 +15,13 @@ from erosiondesk.office.letters.fields.base import MergeField
 from erosiondesk.office.letters.letter_kind import PageLayout
 from erosiondesk.office.letters.objection import Fix, Objection, correcting
 
+_COLLECTING = ev.BillSent | ev.SuretyDemanded | ev.TaxRollCertified
+
 
 def objections(draft: Draft) -> list[Objection]:
     """What it lacks comes first, and then the warnings."""
     found = [*_about_contents(draft), *_about_delivery(draft), *_about_complainants(draft)]
-    found += [*citations.objections(draft), *_about_timing(draft)]
+    found += [*citations.objections(draft), *_about_timing(draft), *_about_collecting(draft)]
     return sorted(dict.fromkeys(found), key=lambda each: each.is_warning)
 
 
@@ -58,9 +60,6 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
     kind, letter = draft.kind, draft.context
     if kind.layout in (PageLayout.PERMIT, PageLayout.PERMIT_PLACARD) and letter.summary.stop_work:
         yield Objection("A stop-work order is in force, and this does not say so.", is_warning=True)
-    asks_for_costs = isinstance(letter.about, ev.BillSent | ev.TaxRollCertified) and kind.served
-    if asks_for_costs and (doubt := letter.enforcement.doubt_about_costs()):
-        yield Objection(doubt, is_warning=True)
     if not (letter.about and kind.served) or kind.reminder:
         return
     if not kind.is_still_needed(letter):
@@ -70,10 +69,6 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
         day = formatting.short_date(decision.on)
         text = f"The appeals board modified this on {day}, and this does not say so."
         yield Objection(f"{text} {decision.conditions}".strip(), is_warning=True)
-    is_reversed = any(each.is_reversed for each in letter.enforcement.notices.values())
-    if isinstance(letter.about, ev.LedgerEntry) and "steps_taken" in draft.fields and is_reversed:
-        text = "The appeals board has lifted a step that this relies on. Check that it still holds."
-        yield Objection(text, is_warning=True)
     if isinstance(bill := letter.about, ev.BillSent) and bill.amount:
         owed = letter.case.before(bill.order + 1).village_work(bill.on).owed
         if owed != bill.amount:
@@ -96,6 +91,19 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
                 "If this is that paper, enter that day under Sent on. Otherwise it is served again."
             )
             yield Objection(text, is_warning=True)
+
+
+def _about_collecting(draft: Draft) -> Iterator[Objection]:
+    """What puts a bill, a demand on a surety or a charge on the tax roll in doubt."""
+    letter, result = draft.context, draft.context.case.assessment.result
+    if not (draft.kind.served and isinstance(letter.about, _COLLECTING)):
+        return
+    doubts = [result.doubt_about_costs(letter.on)]
+    if isinstance(letter.about, ev.SuretyDemanded):
+        doubts.append(result.excess_demand(letter.on))
+        if any(each.is_reversed for each in letter.enforcement.notices.values()):
+            doubts.append("The appeals board has lifted a step that this lists.")
+    yield from (Objection(text, is_warning=True) for text in doubts if text)
 
 
 def _lack_of(field: MergeField, draft: Draft) -> Objection:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from erosiondesk import formatting
 from erosiondesk.atomic_files import atomic_file, atomic_folder, file_name
 from erosiondesk.law import events as ev
+from erosiondesk.law.events.references import name_of
 from erosiondesk.municipality import worded
 from erosiondesk.office.cases import complainants
 from erosiondesk.office.core import blobs, officials
@@ -35,6 +36,7 @@ from erosiondesk.reports.output.printout import (
     Printout,
     Signature,
 )
+from erosiondesk.reports.timeline import by_law_alone
 
 #: A file's path within the export, and its bytes.
 File = tuple[str, Iterable[bytes]]
@@ -189,6 +191,10 @@ def _not_here(desk: Desk, case: Case) -> Iterator[str]:
     yield "Any paper, e-mail or photo that was never entered or attached to this case."
     yield "The audit trail, staff reminders, and notes of calls, which are kept with each party."
     yield "Dates that the office tracks as its own practice, or whose basis in law is uncertain."
+    steps = case.assessment.result.steps_through(desk.today)
+    departures = (x.event for x in steps if x.refusals != by_law_alone(x).refusals)
+    if names := "; ".join(name_of(e) for e in departures if isinstance(e, ev.EnforcementEvent)):
+        yield f"Why these are marked as irregular under the office's own practice: {names}."
     if removed := documents.count_removed(desk, case.id):
         yield f"{formatting.counted(removed, 'attachment')} that staff removed from the case."
     if case.is_from_old_log:

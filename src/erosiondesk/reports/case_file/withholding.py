@@ -10,6 +10,8 @@ from erosiondesk.law import events as ev
 from erosiondesk.office.cases.complainants import WITHHELD, private_fields
 from erosiondesk.office.core.records import Case, Entry
 
+_ADVICE = ("finding", "message", "remarks")
+
 
 class Choices(Struct, frozen=True):
     """What to include in the export."""
@@ -26,7 +28,7 @@ def _is_confidential(entry: Entry) -> bool:
 
 
 def _has_advice(event: ev.Event) -> bool:
-    return isinstance(event, ev.ReferredToAttorney) and bool(event.message or event.remarks)
+    return isinstance(event, ev.ReferredToAttorney) and any(map(event.value_of, _ADVICE))
 
 
 def withheld_from_timeline(case: Case, choices: Choices) -> Iterator[str]:
@@ -37,7 +39,7 @@ def withheld_from_timeline(case: Case, choices: Choices) -> Iterator[str]:
         if not choices.confidential_notes and _is_confidential(entry):
             yield f"A confidential note of {day}."
         if not choices.confidential_notes and any(map(_has_advice, entry.versions)):
-            yield f"Our remarks and notes on the referral to the attorney of {day}."
+            yield f"Our finding, remarks and notes on the referral to the attorney of {day}."
 
 
 def redacted(case: Case, choices: Choices, released: Collection[str]) -> Case:
@@ -49,7 +51,7 @@ def redacted(case: Case, choices: Choices, released: Collection[str]) -> Case:
     def without_private(entry: Entry) -> Entry:
         names = [] if choices.complainants else [*private_fields(entry.event)]
         if not choices.confidential_notes and _has_advice(entry.event):
-            names += [name for name in ("message", "remarks") if entry.event.value_of(name)]
+            names += [name for name in _ADVICE if entry.event.value_of(name)]
         original = entry.event.original if isinstance(entry.event, ev.Email) else ""
         if original and original not in released and choices != Choices():
             names += ["sender", "subject", "text", "remarks"]
