@@ -102,3 +102,10 @@ def test_a_late_bill_and_the_boards_report_name_who_held_the_permit_then(desk, s
     assert "Cy Buyer" not in (billed["to"], *billed["also_to"])
     lines = (line for part in summary(desk, d("5/1"), d("6/10")).sections for line in part.lines)
     assert any("May 5" in line and "to Ann Able" in line for line in lines)
+
+
+def test_correcting_the_day_of_the_sale_says_whose_the_fees_become(desk, sold):
+    case = cases.get(desk, sold)
+    sale = next(each for each in case.entries if isinstance(each.event, ev.Transferred))
+    preview = timeline.preview(desk, case, replace(sale.event, on=d("6/5")), sale)
+    assert "Fees owed by Ann Able: $40.00 → $55.00" in map(str, preview.consequences)

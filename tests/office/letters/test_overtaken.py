@@ -9,7 +9,7 @@ from erosiondesk.law.explain import ladder
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.letters import checks, drafts, outbox
-from erosiondesk.office.money import corrections, releases, sureties
+from erosiondesk.office.money import corrections, payments, receipts, releases, sureties
 from erosiondesk.reports.board.summary import summary
 from erosiondesk.reports.case_file import bundle
 from erosiondesk.reports.case_file.withholding import Choices
@@ -226,3 +226,30 @@ def test_a_case_file_names_the_steps_whose_irregularity_it_leaves_out(grantsburg
     assert_in_order(
         text_of(pdf), "irregular under the office's own practice", "Village work (Jun 1"
     )
+
+
+def test_a_returned_check_that_is_partly_made_good_is_a_warning(desk):
+    adopt(desk)
+    case_id = take(desk)
+    check = pay(desk, case_id, 450)
+    corrections.bounce(desk, cases.get(desk, case_id), check, on=d("5/10"))
+    assert warnings(desk, case_id, "returned_check") == ""
+    case = cases.get(desk, case_id)
+    receipt = receipts.Receipt(amount=Decimal(450), on=d("5/12"), payer="Ann Able")
+    payments.take(desk, case, receipt, payments.split(Decimal(450), list(payments.debts_of(case))))
+    assert "more than the $30.00 that is still unpaid" in warnings(desk, case_id, "returned_check")
+
+
+def test_an_invoice_to_someone_who_has_a_credit_is_a_warning(desk):
+    adopt(desk)
+    case_id = take(desk)
+    receipt = receipts.Receipt(amount=Decimal(125), on=d("5/5"), payer="Ann Able")
+    payments.take(desk, cases.get(desk, case_id), receipt, [])
+    assert "Ann Able has a credit of $125.00" in warnings(desk, case_id, "invoice")
+
+
+def test_the_release_of_one_surety_mentions_the_other(desk):
+    case_id = issue(desk)
+    first, _ = post(desk, case_id, 1000), post(desk, case_id, 700, on="5/6")
+    releases.release(desk, cases.get(desk, case_id), first, on=d("6/1"), amount=Decimal(1000))
+    assert "also holds $700.00 in other surety" in printed(desk, case_id, "surety_release")

@@ -205,3 +205,12 @@ def test_the_treasurers_ledger_says_what_was_taken_from_a_deposit(desk):
     fees.charge_by_hand(desk, cases.get(desk, case_id), *invoice)
     titles = [(cells[2], cells[5]) for _, cells in reports.entries(desk).rows()]
     assert ("Taken from the deposit", -600) in titles
+
+
+def test_escrow_that_was_posted_again_leaves_none_to_post_when_the_return_is_undone(desk):
+    case_id = take(desk)
+    check = pay(desk, case_id, 1450, escrow=1000)
+    bounce(desk, case_id, check)
+    pay(desk, case_id, 1480, "5/12", escrow=1000)
+    undo_return(desk, case_id, check)
+    assert (account(desk, case_id).surety_held, account(desk, case_id).escrow_returned) == (2000, 0)

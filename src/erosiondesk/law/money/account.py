@@ -164,9 +164,7 @@ class Account(Struct):
             share.is_from_old_log |= entry.is_history
             if entry.expires:
                 share.expires, share.renews = entry.expires, entry.renews
-            if entry.bounced:
-                self.escrow_returned -= effect.held
-            elif effect.held > 0:
+            if entry.bounced or effect.held > 0:
                 self.escrow_returned = max(self.escrow_returned - effect.held, ZERO)
 
     @property

@@ -57,6 +57,8 @@ def preview(
         *consequences_of(case.assessment, after.assessment, desk.today),
         *step_fees.changes(desk.settings, case, after, order).consequences(),
     ]
+    if isinstance(instead_of.event if instead_of else event, ev.Transferred):
+        consequences += step_fees.new_debtors(case, after)
     if instead_of:
         consequences += step_fees.new_differences(desk.settings, case, after)
     result = after.assessment.result

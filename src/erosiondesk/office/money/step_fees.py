@@ -115,6 +115,15 @@ def _application_fees(
     return to_cancel, [f for f in due if f.quote.purpose == "application" and f.event in lacking]
 
 
+def new_debtors(before: Case, after: Case) -> Iterator[Consequence]:
+    """How a transfer, or a change to one, moves unpaid fees between seller and buyer."""
+    was, now = before.fees_owed(), after.fees_owed()
+    for name in was | now:
+        old, new = (formatting.dollars(each.get(name, ev.ZERO)) for each in (was, now))
+        if old != new:
+            yield Consequence(f"Fees owed by {name}", old, new)
+
+
 def new_differences(settings: Settings, before: Case, after: Case) -> Iterator[Consequence]:
     """A note for each application fee that a correction makes differ from its schedule."""
     known = set(map(str, fee_differences.of_case(settings, before)))

@@ -12,8 +12,10 @@ from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import in_force
 from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
 from erosiondesk.office.cases import cases
+from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import a_snapshot, bullets, letter_date, merge_field
+from erosiondesk.office.letters.objection import Objection
 from erosiondesk.office.money import ledger, receipts, sureties
 from erosiondesk.office.money.sureties import Holding
 
@@ -51,7 +53,23 @@ def unpaid_again(letter: LetterContext) -> str:
     return bullets(f"{what}: {formatting.dollars(amount)}" for what, amount in _to_repay(letter))
 
 
-@merge_field("to_repay", "The total of those amounts")
+def _cases_of_the_check(letter: LetterContext) -> list[Case]:
+    with letter.desk.read() as db:
+        ids = {n for part in letter.returned_check for n in db.scalars(receipts.case_ids(part.id))}
+    return [letter.case, *cases.one_by_one(letter.desk, sorted(ids - {letter.case.id}))]
+
+
+def _partly_repaid(letter: LetterContext) -> Iterator[Objection]:
+    unpaid = ev.ZERO
+    for case in _cases_of_the_check(letter):
+        account = account_of(case.ledger, letter.on)
+        unpaid += account.owed + account.escrow_returned + case.village_work(letter.on).balance
+    if unpaid < sum(amount for _, amount in _to_repay(letter)):
+        text = f"It asks for more than the {formatting.dollars(unpaid)} that is still unpaid."
+        yield Objection(f"{text} Send an invoice instead.", is_warning=True)
+
+
+@merge_field("to_repay", "The total of those amounts", objections=_partly_repaid)
 def to_repay(letter: LetterContext) -> str:
     return formatting.dollars(sum((amount for _, amount in _to_repay(letter)), ev.ZERO))
 
@@ -62,9 +80,7 @@ def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
             if what != ledger.CREDIT_ON_CASE:
                 yield f"{what}, {case}", amount
     parts = {part.id for part in letter.returned_check}
-    with letter.desk.read() as db:
-        ids = {case_id for part in parts for case_id in db.scalars(receipts.case_ids(part))}
-    for each in (letter.case, *cases.one_by_one(letter.desk, sorted(ids - {letter.case.id}))):
+    for each in _cases_of_the_check(letter):
         for charge in account_of(each.ledger, letter.event_date).charges.values():
             fee = charge.entry
             if fee.purpose == "returned_check" and fee.on == letter.event_date and charge.amount:
@@ -140,6 +156,14 @@ def surety_ends(letter: LetterContext) -> str:
 @merge_field("surety_left", "How much of the surety is still held for this permit")
 def surety_left(letter: LetterContext) -> str:
     return formatting.dollars(account_of(_surety_entries(letter)).surety_held)
+
+
+@merge_field("other_surety", "What else is held for this permit, if anything", substance=a_snapshot)
+def other_surety(letter: LetterContext) -> str:
+    own = letter.holding.surety.id if letter.holding else None
+    shares = account_of(letter.case.ledger, letter.on).live_shares
+    held = sum((share.held for share in shares if share.surety != own), ev.ZERO)
+    return formatting.dollars(held) if held else ""
 
 
 @merge_field("surety_face", "The surety's face amount", substance=a_snapshot)

@@ -1,7 +1,7 @@
 """The merge fields of applications, permits and inspections."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from erosiondesk import formatting
@@ -22,7 +22,8 @@ from erosiondesk.office.letters.fields.base import (
     letter_date,
     merge_field,
 )
-from erosiondesk.office.money import sureties
+from erosiondesk.office.letters.objection import Objection
+from erosiondesk.office.money import receipts, sureties
 
 _LIST_MARK = re.compile(r"^(?:\(?(?:\d{1,2}|[a-z])[.)]|[-*•])\s+", re.MULTILINE)
 
@@ -260,7 +261,18 @@ def amendment(letter: LetterContext) -> str:
     )
 
 
-@merge_field("fees_owed", "The fees that the addressee now owes on the case, if any")
+def _has_a_credit(letter: LetterContext) -> Iterator[Objection]:
+    shares = receipts.credit_on(letter.desk, letter.case)
+    if credit := sum((amount for each, amount in shares if each.payer == letter.debtor), ev.ZERO):
+        text = f"{letter.debtor} has a credit of {formatting.dollars(credit)}. Apply it first."
+        yield Objection(text, is_warning=True)
+
+
+@merge_field(
+    "fees_owed",
+    "The fees that the addressee now owes on the case, if any",
+    objections=_has_a_credit,
+)
 def fees_owed(letter: LetterContext) -> str:
     owed = letter.case.fees_owed(letter.on).get(letter.debtor)
     return formatting.dollars(owed) if owed else ""

@@ -181,7 +181,13 @@ KINDS = (
         is_still_needed=_is_not_history,
         recipient=recipients.depositor,
         cites=(rule_ids.SURETY_REFERENCE,),
-        fields=(money.surety, money.released_in_all, money.surety_left, money.replaced_by),
+        fields=(
+            money.surety,
+            money.released_in_all,
+            money.surety_left,
+            money.other_surety,
+            money.replaced_by,
+        ),
     ),
     LetterKind(
         id="bill",
