@@ -14,7 +14,7 @@ from erosiondesk.office.money import corrections, fees, payments, receipts
 from erosiondesk.office.treasury import reports
 from erosiondesk.reports.board.summary import summary
 from erosiondesk.reports.letters.printing import pdf_of
-from tests.letters import printed, text_of
+from tests.letters import draft, printed, text_of
 from tests.money import LINES, adopt, pay, take
 from tests.offices import d, record
 
@@ -109,3 +109,10 @@ def test_correcting_the_day_of_the_sale_says_whose_the_fees_become(desk, sold):
     sale = next(each for each in case.entries if isinstance(each.event, ev.Transferred))
     preview = timeline.preview(desk, case, replace(sale.event, on=d("6/5")), sale)
     assert "Fees owed by Ann Able: $40.00 → $55.00" in map(str, preview.consequences)
+
+
+def test_a_permit_that_is_dated_before_the_sale_names_the_seller(desk, sold):
+    today = draft(desk, sold, "permit")
+    assert today.addressee == "Cy Buyer"
+    text = text_of(pdf_of(drafts.redrafted(today, d("5/5"))))
+    assert ("Ann Able" in text, "Cy Buyer" in text) == (True, False)

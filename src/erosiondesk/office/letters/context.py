@@ -37,6 +37,11 @@ class LetterContext(Struct, frozen=True, dict=True):
     sent_on: date | None = None
 
     @cached_property
+    def case_then(self) -> Case:
+        """The case on the letter's date. One that is entered late names the parties of its day."""
+        return self.case.as_of(self.on)
+
+    @cached_property
     def summary(self) -> CaseSummary:
         return self.case.assessment.result.summary_on(self.on)
 
@@ -103,7 +108,7 @@ class LetterContext(Struct, frozen=True, dict=True):
     @property
     def debtor(self) -> str:
         """Whose fees the letter speaks of: its addressee's if they owe any, or the permittee's."""
-        return self.to if self.to in self.case.fees_owed(self.on) else self.case.permittee
+        return self.to if self.to in self.case.fees_owed(self.on) else self.case_then.permittee
 
     @cached_property
     def appeal(self) -> Appeal | None:

@@ -9,12 +9,12 @@ from erosiondesk.office.letters.context import LetterContext
 
 def permittee(letter: LetterContext) -> str:
     """The applicant or, once the permit is transferred, its new holder."""
-    return letter.case.permittee
+    return letter.case_then.permittee
 
 
 def owner(letter: LetterContext) -> str:
     """The landowner or, if none is on record, the responsible party."""
-    return letter.case.name_of("owner") or letter.case.responsible
+    return letter.case_then.name_of("owner") or letter.case_then.responsible
 
 
 def party_served(letter: LetterContext) -> str:
@@ -28,7 +28,7 @@ def party_served(letter: LetterContext) -> str:
 
 def appellant(letter: LetterContext) -> str:
     """Whoever filed the appeal, or else the responsible party."""
-    return (letter.appeal.filed.appellant if letter.appeal else "") or letter.case.responsible
+    return (letter.appeal.filed.appellant if letter.appeal else "") or letter.case_then.responsible
 
 
 def hearing_party(letter: LetterContext) -> str:
@@ -51,7 +51,7 @@ def each_party_to_the_appeal(letter: LetterContext) -> Sequence[str]:
 
 
 def debtor(letter: LetterContext) -> str:
-    return next(iter(letter.case.fees_owed(letter.on)), letter.case.permittee)
+    return next(iter(letter.case.fees_owed(letter.on)), letter.case_then.permittee)
 
 
 def each_debtor(letter: LetterContext) -> Sequence[str]:

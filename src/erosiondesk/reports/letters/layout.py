@@ -164,7 +164,7 @@ def _heading(draft: Draft) -> dict[str, str]:
 
 
 def _permit(draft: Draft) -> dict[str, str]:
-    case, fields = draft.context.case, draft.fields
+    case, fields = draft.context.case_then, draft.fields
     parties = {party.identity: party for party in case.parties.values()}
 
     def with_address(name: str) -> str:
@@ -202,7 +202,7 @@ def _signatures(draft: Draft) -> Iterator[PagePart]:
         case PageLayout.DOCUMENT:
             yield for_village
         case PageLayout.PERMIT:
-            permittee = f"{draft.context.case.permittee}\nDate: ______________"
+            permittee = f"{draft.context.case_then.permittee}\nDate: ______________"
             yield SideBySide([for_village, Signature("Received by the permittee:", permittee)])
         case PageLayout.FIELD_SHEET | PageLayout.PERMITTEE_FORM:
             pass

@@ -81,12 +81,12 @@ def parcels(letter: LetterContext) -> str:
 
 @merge_field("applicant", "The applicant or, after a transfer, the new permittee")
 def applicant(letter: LetterContext) -> str:
-    return letter.case.permittee or "the applicant"
+    return letter.case_then.permittee or "the applicant"
 
 
 @merge_field("owner", "The owner", fix=Fix.EDIT_DETAILS)
 def owner(letter: LetterContext) -> str:
-    return letter.case.name_of("owner")
+    return letter.case_then.name_of("owner")
 
 
 @merge_field("issued", "The permit's issue date")

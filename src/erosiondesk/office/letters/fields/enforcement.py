@@ -168,7 +168,7 @@ def next_steps(letter: LetterContext) -> str:
 
 @merge_field("addressed_to", "Everyone to whom the notice is addressed")
 def addressed_to(letter: LetterContext) -> str:
-    return formatting.listed(letter.addressees) or letter.case.responsible
+    return formatting.listed(letter.addressees) or letter.case_then.responsible
 
 
 @merge_field("steps_taken", "The notices, orders and work so far, as a list", substance=a_snapshot)

@@ -11,7 +11,7 @@ from erosiondesk.office.letters.letter_kind import OWN_STEP_WORDING, LetterKind
 
 _RECIPIENTS = {
     "owner": recipients.owner,
-    "responsible_party": lambda letter: letter.case.responsible,
+    "responsible_party": lambda letter: letter.case_then.responsible,
     "others": lambda letter: "",
 }
 
