@@ -5,7 +5,7 @@ from decimal import Decimal as D
 import pytest
 
 from erosiondesk.law import events as ev
-from erosiondesk.office.cases import cases
+from erosiondesk.office.cases import cases, cautions, timeline
 from erosiondesk.office.letters import sent
 from erosiondesk.reports.enforcement import forfeiture_sheets
 from tests.letters import assert_in_order, printed, text_of
@@ -271,3 +271,23 @@ def test_a_day_on_which_a_full_visit_saw_no_violation_is_pointed_out(desk, two_p
     sheet = forfeiture_sheets(desk, cases.get(desk, two_parties), d("6/4"))[0]
     doubted = "Presumed, though that day's visit did not record it"
     assert [row[1] for row in sheet.rows] == ["Presumed", "Presumed", doubted, "Presumed"]
+
+
+def test_a_stop_work_order_is_violated_only_while_it_is_in_force(clerk, desk, two_parties):
+    broken = ev.Violation(on=d("6/3"), provision="250-13A", responsible=CONTRACTOR)
+    said = timeline.preview(desk, cases.get(desk, two_parties), broken).warnings
+    assert "counts Jun 3, 2027, when no stop-work order was in force" in " ".join(said)
+    record(desk, two_parties, ev.StopWorkPosted(on=d("6/2")), broken, because="A test")
+    clerk.open_office(desk, two_parties)
+    assert "when no stop-work order" not in clerk.text()
+    record(desk, two_parties, ev.StopWorkRetracted(on=d("6/7")), because="A test")
+    said = cautions.days_without_an_order(cases.get(desk, two_parties), desk.today)
+    assert "counts Jun 10, 2027" in " ".join(said)
+
+
+def test_a_bill_to_someone_who_is_not_liable_is_pointed_out(desk, two_parties):
+    bill = ev.BillSent(on=d("6/9"), pay_by=d("7/9"), to=OWNER, also_to=(CONTRACTOR, "Sam Surveyor"))
+    said = timeline.preview(desk, cases.get(desk, two_parties), bill).warnings
+    assert [x.partition(" is not the permittee")[0] for x in said if "permittee or" in x] == [
+        "Sam Surveyor"
+    ]

@@ -191,7 +191,8 @@ def test_a_judgment_is_checked_against_its_range_and_outlasts_the_boards_decisio
     def said(event):
         return " ".join(timeline.preview(desk, cases.get(desk, case_id), event).warnings)
 
-    assert "is $4,000.00" in said(judgment)  # four days at $1,000
+    for wrong in (judgment, replace(judgment, forfeiture=Decimal(1999))):
+        assert "is $2,000 to $4,000" in said(wrong)  # four days at $500 to $1,000
     record(desk, case_id, judgment, because="A test")
     cleared = ev.AppealDecided(on=d("6/8"), outcome="reversed", sets_aside=True)
     assert "Olive Owner stands until the court says otherwise" in said(cleared)

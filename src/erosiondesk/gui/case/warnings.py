@@ -12,7 +12,7 @@ from erosiondesk.law.explain.ladder import stay_warning
 from erosiondesk.law.replay.lots import is_under_developer
 from erosiondesk.law.rules.applicability import determine
 from erosiondesk.law.status import ENDED, IN_FORCE, OPEN_APPLICATION, Status
-from erosiondesk.office.cases import applications, sites
+from erosiondesk.office.cases import applications, cautions, sites
 from erosiondesk.office.cases.related import overdue_forfeitures
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -148,6 +148,7 @@ def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     ]
     if orders:
         yield " ".join(orders), Tone.DANGER
+    yield from ((text, Tone.WARNING) for text in cautions.days_without_an_order(case, desk.today))
     if excess := result.excess_demand(desk.today):
         yield excess, Tone.WARNING
     if stay := stay_warning(state, case.rules, desk.today):

@@ -119,12 +119,9 @@ class Forfeitures:
             found.setdefault(party_key(name), (name, []))[1].append(recorded)
         return list(found.values())
 
-    def most_for(self, judgment: ev.Judgment) -> Decimal | None:
-        """The top of the range for the days that a judgment decides, if the range is set."""
+    def decided_by(self, judgment: ev.Judgment) -> Exposure:
         spans = self._spans_of(None)
-        return self._total(
-            [x for x in spans if x.citation and x.citation.decided_by == judgment]
-        ).most
+        return self._total([x for x in spans if x.citation and x.citation.decided_by == judgment])
 
     def exposure(self, violations: Iterable[RecordedViolation] | None = None) -> Exposure:
         """The exposure for every offense day that is not time-barred, whether decided or not."""

@@ -196,6 +196,7 @@ class Provision(Rule, frozen=True, kw_only=True):
     #: The permittee's deadlines that violate it when they are missed.
     clocks: tuple[str, ...] = ()
     unpermitted: bool = False  # violating it is working without a permit
+    against_an_order: bool = False  # it can be violated only while a stop-work order is in force
 
 
 class Fact(Rule, frozen=True, kw_only=True):

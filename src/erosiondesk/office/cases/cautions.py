@@ -6,6 +6,7 @@ from itertools import product
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
+from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.enforcement.court import IssuedCitation
 from erosiondesk.law.events.references import name_of, names_of
 from erosiondesk.law.replay.bmps import bmps_of
@@ -15,7 +16,7 @@ from erosiondesk.law.status import OPEN_APPLICATION
 from erosiondesk.office.core.records import Case
 
 
-def about(before: Case, after: Case, step: ReplayStep) -> Iterator[str]:
+def about(before: Case, after: Case, step: ReplayStep, today: date) -> Iterator[str]:
     """`step` is the entry's step in the case as it would be `after`."""
     event = step.event
     passed_over = set(event.concerns) - {each.order for each in step.concerned}
@@ -28,6 +29,27 @@ def about(before: Case, after: Case, step: ReplayStep) -> Iterator[str]:
     yield from _undone(before, after, event)
     yield from _of_its_kind(after, step)
     yield from _misaddressed(after, event.order)
+    if isinstance(event, ev.EnforcementEvent):
+        yield from days_without_an_order(after, today)
+
+
+def days_without_an_order(case: Case, today: date) -> Iterator[str]:
+    """Each violation of a stop-work order that counts a day on which none was in force."""
+    result = case.assessment.result
+
+    def is_stopped(day: date) -> bool:
+        days = day, day - DAY  # An order is in force for part of the day that it is lifted.
+        return any(result.enforcement(x).stop_work or case.stop_work_on_whole(x) for x in days)
+
+    for recorded in result.enforcement(today).violations.values():
+        provision = case.rules.provision(recorded.violation.provision)
+        if recorded.counts and provision and provision.against_an_order:
+            ends = recorded.violation.on, min(recorded.last, today)
+            if day := next((each for each in ends if not is_stopped(each)), None):
+                yield (
+                    f"“{provision.title}” counts {formatting.short_date(day)}, when no stop-work "
+                    "order was in force. Correct that violation's days."
+                )
 
 
 def stop_work_warnings(case: Case, event: ev.Event) -> list[str]:
@@ -67,8 +89,9 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
             yield from _set_aside(after, step.event)
         case ev.BillSent():
             yield from filter(None, [after.assessment.result.doubt_about_costs(date.max)])
+            yield from _not_liable(after, step.event)
         case ev.Judgment():
-            yield from _above_the_range(after, step.event)
+            yield from _out_of_range(after, step.event)
         case ev.Citation():
             yield from _cited_twice(after, step.event)
         case ev.PermitExtended() | ev.PermitIssued():
@@ -83,6 +106,17 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
             bmps = bmps_of(each.event for each in after.assessment.result.steps)
             if found := [str(bmp.open_finding) for bmp in bmps if bmp.open_finding]:
                 yield f"Still open until a visit finds it corrected: {formatting.first_few(found)}."
+
+
+def _not_liable(case: Case, bill: ev.BillSent) -> Iterator[str]:
+    """The addressees who have never held the permit or the land, and have no violation."""
+    days = {date.min, *(e.on for e in case.events if isinstance(e, ev.Transferred))}
+    liable = [
+        name for then in map(case.as_of, days) for name in (then.permittee, then.name_of("owner"))
+    ]
+    liable += (e.responsible for e in case.events if isinstance(e, ev.Violation))
+    for name in (each for each in bill.recipients if each not in liable):
+        yield f"{name} is not the permittee or the owner, and is responsible for no violation."
 
 
 def _set_aside(after: Case, decision: ev.AppealDecided) -> Iterator[str]:
@@ -103,10 +137,10 @@ def _set_aside(after: Case, decision: ev.AppealDecided) -> Iterator[str]:
             yield f"{standing} stands until the court says otherwise. Tell the attorney."
 
 
-def _above_the_range(after: Case, judgment: ev.Judgment) -> Iterator[str]:
-    most = after.assessment.result.forfeitures(judgment.on).most_for(judgment)
-    if most and judgment.forfeiture > most:
-        yield f"The most for the days that it decides is {formatting.dollars(most)}. Check the sum."
+def _out_of_range(after: Case, judgment: ev.Judgment) -> Iterator[str]:
+    decided = after.assessment.result.forfeitures(judgment.on).decided_by(judgment)
+    if decided.most and not (decided.least or 0) <= judgment.forfeiture <= decided.most:
+        yield f"The range for the days that it decides is {decided}. Check the sum."
 
 
 def _cited_twice(after: Case, citation: ev.Citation) -> Iterator[str]:
