@@ -147,8 +147,8 @@ class Account(Struct):
     #: Below zero only when a check is returned after its money was spent or paid out.
     credit: Decimal = ZERO
     shares: dict[int, SuretyShare] = field(default_factory=dict)
-    #: Escrow that a returned check took away, and that has not been posted again.
-    escrow_returned: Decimal = ZERO
+    #: Below zero if it was posted again, and the check then turned out to be good.
+    _escrow_lost: Decimal = ZERO
     requests: dict[int, Refund | Demand] = field(default_factory=dict)
 
     def apply(self, entry: ev.LedgerEntry) -> None:
@@ -164,8 +164,15 @@ class Account(Struct):
             share.is_from_old_log |= entry.is_history
             if entry.expires:
                 share.expires, share.renews = entry.expires, entry.renews
-            if entry.bounced or effect.held > 0:
-                self.escrow_returned = max(self.escrow_returned - effect.held, ZERO)
+            if entry.bounced:
+                self._escrow_lost -= effect.held
+            elif effect.held > 0:
+                self._escrow_lost = max(self._escrow_lost - effect.held, ZERO)
+
+    @property
+    def escrow_returned(self) -> Decimal:
+        """Escrow that a returned check took away, and that has not been posted again."""
+        return max(self._escrow_lost, ZERO)
 
     @property
     def shortfall(self) -> Decimal:

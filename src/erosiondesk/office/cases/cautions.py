@@ -15,6 +15,8 @@ from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import OPEN_APPLICATION
 from erosiondesk.office.core.records import Case
 
+_TO_THE_HOLDERS = ev.StopWorkPosted | ev.NoticeOfIntent
+
 
 def about(before: Case, after: Case, step: ReplayStep, today: date) -> Iterator[str]:
     """`step` is the entry's step in the case as it would be `after`."""
@@ -29,6 +31,7 @@ def about(before: Case, after: Case, step: ReplayStep, today: date) -> Iterator[
     yield from _undone(before, after, event)
     yield from _of_its_kind(after, step)
     yield from _misaddressed(after, event.order)
+    yield from _after_a_sale(after, event)
     if isinstance(event, ev.EnforcementEvent):
         yield from days_without_an_order(after, today)
 
@@ -111,12 +114,37 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
 def _not_liable(case: Case, bill: ev.BillSent) -> Iterator[str]:
     """The addressees who have never held the permit or the land, and have no violation."""
     days = {date.min, *(e.on for e in case.events if isinstance(e, ev.Transferred))}
-    liable = [
-        name for then in map(case.as_of, days) for name in (then.permittee, then.name_of("owner"))
-    ]
+    liable = [name for day in days for name in _holders(case, day)]
     liable += (e.responsible for e in case.events if isinstance(e, ev.Violation))
     for name in (each for each in bill.recipients if each not in liable):
         yield f"{name} is not the permittee or the owner, and is responsible for no violation."
+
+
+def _holders(case: Case, day: date) -> list[str]:
+    """The permittee and the owner on that day."""
+    then = case.as_of(day)
+    return list(dict.fromkeys(filter(None, [then.permittee, then.name_of("owner")])))
+
+
+def _after_a_sale(case: Case, entered: ev.Event) -> Iterator[str]:
+    """A violation laid to a seller, or an order that misses the buyer, after the site was sold."""
+    is_sale = isinstance(entered, ev.Transferred)
+    sales = [event.on for event in case.events if isinstance(event, ev.Transferred)]
+    for event in case.events if is_sale else [entered]:
+        if not (
+            isinstance(event, ev.Violation | _TO_THE_HOLDERS) and sales and min(sales) <= event.on
+        ):
+            continue
+        holders = _holders(case, event.on)
+        if isinstance(event, ev.Violation):
+            sellers = [
+                name for day in sales if day <= event.on for name in _holders(case, day - DAY)
+            ]
+            if event.responsible in sellers and event.responsible not in holders:
+                yield f"{name_of(event)} began after {event.responsible} sold. Check its party."
+        elif event.recipients and (missed := [x for x in holders if x not in event.recipients]):
+            names = formatting.listed(missed)
+            yield f"{name_of(event)} is after a sale, and is not addressed to {names}."
 
 
 def _set_aside(after: Case, decision: ev.AppealDecided) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""A fee stays with whoever held the permit when it arose."""
+"""After a site is sold, each fee, letter and order goes to the party of its own day."""
 
 from decimal import Decimal as D
 
@@ -16,7 +16,7 @@ from erosiondesk.reports.board.summary import summary
 from erosiondesk.reports.letters.printing import pdf_of
 from tests.letters import draft, printed, text_of
 from tests.money import LINES, adopt, pay, take
-from tests.offices import d, record
+from tests.offices import d, issue, record
 
 
 def charge(desk, case_id, on, amount, what):
@@ -116,3 +116,19 @@ def test_a_permit_that_is_dated_before_the_sale_names_the_seller(desk, sold):
     assert today.addressee == "Cy Buyer"
     text = text_of(pdf_of(drafts.redrafted(today, d("5/5"))))
     assert ("Ann Able" in text, "Cy Buyer" in text) == (True, False)
+
+
+def test_enforcement_that_a_sale_has_overtaken_is_pointed_out(desk):
+    case_id = issue(desk)
+    record(desk, case_id, ev.Violation(on=d("6/5"), provision="250-8A", responsible="Ann Able"))
+
+    def said(event):
+        return " ".join(timeline.preview(desk, cases.get(desk, case_id), event).warnings)
+
+    sale = ev.Transferred(on=d("6/1"), new_owner="Cy Buyer", new_permittee="Cy Buyer")
+    assert "began after Ann Able sold" in said(sale)
+    assert "sold" not in said(replace(sale, on=d("6/6")))
+    record(desk, case_id, sale, because="Sold")
+    order = ev.StopWorkPosted(on=d("6/8"), to="Ann Able")
+    assert "is not addressed to Cy Buyer" in said(order)
+    assert "after a sale" not in said(replace(order, also_to=("Cy Buyer",)))
