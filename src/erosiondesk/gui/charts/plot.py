@@ -9,7 +9,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QCursor
+from PySide6.QtGui import QColor, QCursor, QFontMetrics
 from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 
 from erosiondesk import formatting
@@ -64,6 +64,10 @@ class _ValueAxis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         return [self._format(value) for value in values]
 
+    def fit(self, top: float) -> None:
+        """Make room for the widest number, which would otherwise run into the axis's label."""
+        self.setWidth(QFontMetrics(theme.font(12)).horizontalAdvance(self._format(top)) + 40)
+
     def _format(self, value: float) -> str:
         sign = "-" if value < 0 else ""
         return f"{sign}{self.prefix}{abs(value):,.0f}"
@@ -112,6 +116,7 @@ class Plot(QWidget):
         tops += [y for each in chart.series for y in chart.drawn(each.name) if not isnan(y)]
         top = max([1, *tops]) * 1.12
         self._add_marks(chart, top)
+        self._value_axis.fit(top)
         self.view.setRange(
             xRange=(self._edges[0], self._edges[-1]),
             yRange=(min([-top / 60, *tops]), top),
