@@ -222,3 +222,19 @@ def test_the_task_for_past_due_fees_names_each_one(desk):
     )
     assert task.due == d("6/3")  # the day after the first fee has had its 30 days
     assert "$450.00 is unpaid. Copies: $40.00 is unpaid." in task.notes[0]
+
+
+def test_an_overdrawn_bond_is_refunded_to_whoever_paid_on_it(desk):
+    case_id = issue(desk)
+    surety = post(desk, case_id, 1000)
+    record(desk, case_id, ev.VillageWork(on=d("6/1"), amount=D(1000)), because="A test")
+    paid = receipts.Receipt(amount=D(1000), on=d("6/2"), payer="The Bank", method="transfer")
+    releases.collect(desk, cases.get(desk, case_id), surety, paid)
+    case = cases.get(desk, case_id)
+    work = case.entries[-1]
+    less = replace(work.event, amount=D(600))
+    said = map(str, timeline.preview(desk, case, less, work).consequences)
+    assert "Overpaid for village work: $400.00" in said
+    timeline.correct(desk, case, work.id, less, "A slip", "A test")
+    [overpaid] = refunds.refundable(desk, cases.get(desk, case_id))
+    assert (overpaid.payer, overpaid.amount) == ("The Bank", 400)

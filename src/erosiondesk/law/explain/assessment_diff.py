@@ -147,5 +147,7 @@ def _enforcement_figures(result: ReplayResult, today: date, names_parties: bool)
     account = result.village_work(today)
     if account.works:
         figures[worded("Unpaid for village work today")] = formatting.dollars(account.balance)
+    if account.credit > 0:
+        figures[worded("Overpaid for village work")] = formatting.dollars(account.credit)
     figures["The tax roll"] = account.roll_warning
     return {subject: text for subject, text in figures.items() if text}

@@ -1,6 +1,6 @@
 """Refunds: requested, approved by the board, and then paid. Only paying one moves any cash."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -21,7 +21,7 @@ from erosiondesk.office.core import case_loading, keys
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.money import ledger, receipts, review_deposits
+from erosiondesk.office.money import ledger, receipts, review_deposits, sureties
 from erosiondesk.office.money.ledger import AMOUNT_OR_ALL, ON, PAYEE, REASON, LedgerWriter
 from erosiondesk.office.money.receipts import State
 from erosiondesk.problems import Problem, Refused
@@ -93,8 +93,7 @@ def refundable(desk: Desk, case: Case) -> Iterator[Refundable]:
             name = f"The credit from receipt {receipt.number}"
             yield Refundable(name, amount, receipt.payer, source=receipt.id)
     if (overpaid := case.village_work(desk.today).credit - account.promised(None)) > 0:
-        for_work = [e.receipt for e in unreversed(case.ledger) if isinstance(e, ev.Payment)]
-        payer = next((on_file[each].payer for each in for_work[::-1] if each), case.responsible)
+        payer = _last_to_pay_for_work(desk, case, on_file)
         yield Refundable(
             worded("The overpayment for village work"), overpaid, payer, is_for_work=True
         )
@@ -116,6 +115,17 @@ def refundable(desk: Desk, case: Case) -> Iterator[Refundable]:
             if (amount := min(share - promised(order, receipt.id), paid)) > 0:
                 on_receipt = f"{name}, on receipt {receipt.number}"
                 yield Refundable(on_receipt, amount, receipt.payer, order, receipt.id)
+
+
+def _last_to_pay_for_work(desk: Desk, case: Case, on_file: Mapping[int, receipts.OnFile]) -> str:
+    """The payer of the latest payment or draw. Escrow that was drawn is its depositor's money."""
+    paid = (e for e in unreversed(case.ledger) if isinstance(e, ev.Payment | ev.SuretyDraw))
+    if not (last := max(paid, key=ev.chronological, default=None)):
+        return case.responsible
+    if last.receipt:
+        return on_file[last.receipt].payer
+    depositors = {each.surety.id: each.surety.depositor for each in sureties.of_case(desk, case)}
+    return depositors.get(last.surety or 0, case.responsible)
 
 
 def request(
