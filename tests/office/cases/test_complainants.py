@@ -22,6 +22,8 @@ def complained_of(desk, name, contact=""):
         ("Jo Doe", "860 Iris Ln", "Lives at 860 Iris Lane.", "Lives at #."),
         ("Jo Doe", "12 North Oak Street", "At 12 N. Oak St. today", "At #. today"),
         ("José O'Brien-Lund", "", "Jose OBrien, or Mr. Lund.", "# #, or Mr. #."),
+        ("Maria Kowalski", "", "On the Kowalskis' lawn.", "On the #' lawn."),
+        ("Tom Jones", "", "The Joneses called.", "The # called."),
         ("Li Wu", "", "Mr. Wu called.", "Mr. # called."),
         ("bob kowalski", "", "Mr. Kowalski called.", "Mr. # called."),
         ("Mrs. Tim O'Hara", "", "Mrs. O’Hara called.", "Mrs. # called."),

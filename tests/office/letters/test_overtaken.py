@@ -254,3 +254,11 @@ def test_the_release_of_one_surety_mentions_the_other(desk):
     first, _ = post(desk, case_id, 1000), post(desk, case_id, 700, on="5/6")
     releases.release(desk, cases.get(desk, case_id), first, on=d("6/1"), amount=Decimal(1000))
     assert "also holds $700.00 in other surety" in printed(desk, case_id, "surety_release")
+
+
+def test_compliance_entered_late_says_what_it_takes_from_a_judgment(desk):
+    case_id = unpermitted(desk, "6/1")
+    judgment = ev.Judgment(on=d("6/7"), defendant="Olive Owner", forfeiture=Decimal(2000))
+    record(desk, case_id, ev.Citation(on=d("6/4")), judgment, because="A test")
+    said = timeline.preview(desk, cases.get(desk, case_id), ev.Compliance(on=d("6/2"))).warnings
+    assert "though 2 of its days would no longer count" in " ".join(said)

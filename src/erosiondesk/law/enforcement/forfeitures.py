@@ -14,6 +14,7 @@ from erosiondesk import formatting
 from erosiondesk.fields import describe
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import days_between
+from erosiondesk.law.enforcement.court import IssuedCitation
 from erosiondesk.law.enforcement.offenses import (
     OffenseSpan,
     first_citable,
@@ -119,9 +120,8 @@ class Forfeitures:
             found.setdefault(party_key(name), (name, []))[1].append(recorded)
         return list(found.values())
 
-    def decided_by(self, judgment: ev.Judgment) -> Exposure:
-        spans = self._spans_of(None)
-        return self._total([x for x in spans if x.citation and x.citation.decided_by == judgment])
+    def covered_by(self, citations: Sequence[IssuedCitation]) -> Exposure:
+        return self._total([span for span in self._spans_of(None) if span.citation in citations])
 
     def exposure(self, violations: Iterable[RecordedViolation] | None = None) -> Exposure:
         """The exposure for every offense day that is not time-barred, whether decided or not."""

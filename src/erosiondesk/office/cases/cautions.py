@@ -33,6 +33,7 @@ def about(before: Case, after: Case, step: ReplayStep, today: date) -> Iterator[
     yield from _misaddressed(after, event.order)
     yield from _after_a_sale(after, event)
     if isinstance(event, ev.EnforcementEvent):
+        yield from _before_the_court(before, after, event, today)
         yield from days_without_an_order(after, today)
 
 
@@ -70,11 +71,25 @@ def _undone(before: Case, after: Case, event: ev.Event) -> Iterator[str]:
         later = step.event
         if step.no_effect and later.action and later.order in counted - {event.order}:
             yield f"Check the date. {name_of(later)} would then have no effect."
-    was, now = (each.assessment.result.enforcement(date.max).court for each in (before, after))
-    for order in was.citations.keys() & now.citations.keys():
-        judgment, citation = was.citations[order].decided_by, now.citations[order]
-        if judgment and judgment.order != event.order and citation.decided_by == event:
-            yield f"Check the date. {name_of(judgment)} has decided {name_of(citation.event)}."
+
+
+def _before_the_court(before: Case, after: Case, event: ev.Event, today: date) -> Iterator[str]:
+    """What the entry would take from a citation or a judgment, which only the court can change."""
+    was, now = (each.assessment.result.forfeitures(today) for each in (before, after))
+    changed = {each.event.order: each for each in now.citations}
+    for citation in was.citations:
+        decision, becomes = citation.decided_by, changed.get(citation.event.order)
+        if not becomes or event.order in (citation.event.order, decision and decision.order):
+            continue
+        if decision and becomes.decided_by == event:
+            yield f"Check the date. {name_of(decision)} has decided {name_of(citation.event)}."
+        elif not isinstance(decision, ev.CitationDismissed):
+            old, new = was.covered_by([citation]).days, now.covered_by([becomes]).days
+            if new < old:
+                yield (
+                    f"{name_of(decision or citation.event)} stands until the court says otherwise, "
+                    f"though {old - new} of its days would no longer count. Tell the attorney."
+                )
 
 
 def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
@@ -158,15 +173,11 @@ def _set_aside(after: Case, decision: ev.AppealDecided) -> Iterator[str]:
         )
     elif decision.cleared and not names:
         yield f"What was appealed concerns no violation by {decision.cleared}."
-    for citation in state.court.citations.values():
-        is_dismissed = isinstance(citation.decided_by, ev.CitationDismissed)
-        if not is_dismissed and any(each in cleared for each in citation.violations):
-            standing = name_of(citation.decided_by or citation.event)
-            yield f"{standing} stands until the court says otherwise. Tell the attorney."
 
 
 def _out_of_range(after: Case, judgment: ev.Judgment) -> Iterator[str]:
-    decided = after.assessment.result.forfeitures(judgment.on).decided_by(judgment)
+    forfeitures = after.assessment.result.forfeitures(judgment.on)
+    decided = forfeitures.covered_by([x for x in forfeitures.citations if x.decided_by == judgment])
     if decided.most and not (decided.least or 0) <= judgment.forfeiture <= decided.most:
         yield f"The range for the days that it decides is {decided}. Check the sum."
 

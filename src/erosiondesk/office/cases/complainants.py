@@ -19,6 +19,7 @@ _AREA_CODE = rf"(?:(?:1{_GAP})?\(?\d{{3}}\)?{_GAP})?"
 _PHONE = re.compile(rf"(\d{{3}}){_GAP}(\d{{4}})(?!\d)")
 _STREET = re.compile(r"(?<![\w:])(?:[NSEW]?\d+ )+[^\W\d]+\.? [^,;@\n(]+(?![^,;\n(])")
 _NOT_NAMES = keys.words("Mr Mrs Ms Dr Jr Sr an and at by in of on the his her next door neighbor")
+_SHORTEST_WITH_A_PLURAL = 4  # Otherwise Li would hide every "lies".
 _VERBS = ("may", "will")
 
 
@@ -56,7 +57,10 @@ def _secrets(case: Case) -> Iterator[str]:
         names = [word for word in words if word[0].isupper()] or words * (len(words) <= 3)
         names += [half for name in names for half in name.split("-") if len(half) > 1]
         names += [_without_accents(name) for name in names]
-        yield from (name for name in names if keys.key(name) not in public)
+        for name in (each for each in names if keys.key(each) not in public):
+            yield name
+            if len(name) >= _SHORTEST_WITH_A_PLURAL:
+                yield from (f"{name}s", f"{name}es")
 
 
 def _without_accents(name: str) -> str:
