@@ -8,14 +8,15 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.explain import ladder
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.enforcement import tax_roll
-from erosiondesk.office.letters import checks, drafts, outbox
+from erosiondesk.office.letters import checks, drafts, outbox, sent
 from erosiondesk.office.money import corrections, payments, receipts, releases, sureties
 from erosiondesk.reports.board.summary import summary
 from erosiondesk.reports.case_file import bundle
 from erosiondesk.reports.case_file.withholding import Choices
-from tests.letters import assert_in_order, draft, printed, text_of
+from erosiondesk.reports.letters import printing
+from tests.letters import addressed, assert_in_order, draft, printed, text_of
 from tests.money import adopt, pay, post, take
-from tests.offices import apply, d, issue, record, unpermitted
+from tests.offices import apply, d, issue, record, set_figures, unpermitted
 
 
 def warnings(desk, case_id, kind):
@@ -262,3 +263,37 @@ def test_compliance_entered_late_says_what_it_takes_from_a_judgment(desk):
     record(desk, case_id, ev.Citation(on=d("6/4")), judgment, because="A test")
     said = timeline.preview(desk, cases.get(desk, case_id), ev.Compliance(on=d("6/2"))).warnings
     assert "though 2 of its days would no longer count" in " ".join(said)
+
+
+def test_a_notice_of_intent_needs_its_order_posted(desk):
+    case_id = unpermitted(desk, "6/1")
+    order = ev.StopWorkPosted(on=d("6/2"), served="mailed")
+    record(desk, case_id, order, ev.NoticeOfIntent(on=d("6/9")), because="A test")
+    assert "No posting of the stop-work order" in warnings(desk, case_id, "notice_of_intent")
+    record(desk, case_id, ev.NoticeServed(on=d("6/4"), notice=order.kind, how="posted"))
+    assert "No posting" not in warnings(desk, case_id, "notice_of_intent")
+
+
+def test_a_stop_work_order_can_go_to_a_party_who_has_no_violation(desk):
+    case_id = unpermitted(desk, "6/1")
+    record(desk, case_id, ev.StopWorkPosted(on=d("6/2"), to="Dig Co", ground="no_permit"))
+    assert_in_order(
+        printed(desk, case_id, "stop_work_letter"), "Dig Co", "Responsible: Olive Owner"
+    )
+
+
+def test_a_long_text_that_was_corrected_is_quoted_where_it_differs(desk):
+    set_figures(desk, days_to_appeal=10)
+    case_id = unpermitted(desk, "6/1")
+    order = ev.StopWorkPosted(on=d("6/8"), served="posted", ground="no_permit", remedy="Apply.")
+    record(desk, case_id, order)
+    printing.send(
+        [addressed(draft(desk, case_id, "stop_work_letter"))],
+        lambda pdf: None,
+        despite_warnings=True,
+    )
+    case = cases.get(desk, case_id)
+    entry = next(each for each in case.entries if isinstance(each.event, ev.StopWorkPosted))
+    earlier = case.with_event(entry.event.order, replace(entry.event, on=d("6/7")))
+    said = " ".join(sent.affected(desk, case, earlier))
+    assert_in_order(said, "to do so is June 18, 2027", "to do so is June 17, 2027")

@@ -57,6 +57,10 @@ class IssuedNotice(Struct, eq=False):
         return isinstance(self.lifted_by, ev.AppealDecided)
 
     @property
+    def was_posted(self) -> bool:
+        return "posted" in (self.event.served, *(each.how for each in self.service))
+
+    @property
     def first_served(self) -> date | None:
         return next((service.when for service in self.services()), None)
 

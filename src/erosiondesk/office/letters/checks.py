@@ -69,6 +69,10 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
         day = formatting.short_date(decision.on)
         text = f"The appeals board modified this on {day}, and this does not say so."
         yield Objection(f"{text} {decision.conditions}".strip(), is_warning=True)
+    orders = letter.notice.supported_by if letter.notice else []
+    if orders and not any(each.was_posted for each in orders):
+        text = "No posting of the stop-work order at the site is on record. Record it first."
+        yield Objection(text, is_warning=True)
     if isinstance(bill := letter.about, ev.BillSent) and bill.amount:
         owed = letter.case.before(bill.order + 1).village_work(bill.on).owed
         if owed != bill.amount:

@@ -77,10 +77,14 @@ class LetterContext(Struct, frozen=True, dict=True):
 
     @cached_property
     def violations(self) -> list[RecordedViolation]:
-        """The violations that the notice concerns, less any that are someone else's."""
+        """The violations that the notice concerns, less any that are someone else's.
+
+        A stop-work order binds everyone, so a party who has none is told of them all.
+        """
         every = self.notice.violations if self.notice else []
         own = party_key(self.to), UNNAMED
-        return [recorded for recorded in every if not self.to or recorded.key[0] in own]
+        theirs = [recorded for recorded in every if not self.to or recorded.key[0] in own]
+        return theirs or (every if isinstance(self.about, ev.StopWorkPosted) else [])
 
     def sightings(self, recorded: RecordedViolation) -> list[ev.VillageInspection]:
         """The visits that saw a violation. A notice cites none from after its own date."""

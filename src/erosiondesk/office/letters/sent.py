@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from datetime import date
+from itertools import takewhile
 from textwrap import shorten
 
 import msgspec
@@ -22,6 +23,8 @@ from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.common import ABOUT_THE_VILLAGE
 from erosiondesk.office.letters.letter_kind import delivery_in_words
 from erosiondesk.store import tables as t
+
+_WORDS_BEFORE = 7
 
 
 class SentLetter(Struct, frozen=True):
@@ -98,6 +101,7 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
                 _with_current_names(context, letter, said)
                 != _with_current_names(context, letter, text)
             ):
+                said, text = _from_the_difference(said, text)
                 now = f"now has “{_brief(text)}”" if text else "has nothing as of the letter's date"
                 found.append(f"It says “{_brief(said)}”, where the record {now}.")
     return found
@@ -119,6 +123,15 @@ def _with_current_names(context: LetterContext, letter: SentLetter, text: str) -
     current |= {name: name for name in current.values()}
     names = "|".join(map(re.escape, sorted(current, key=len, reverse=True)))
     return re.sub(names, lambda name: current[name[0]], text) if current else text
+
+
+def _from_the_difference(old: str, new: str) -> tuple[str, str]:
+    """Two long texts without most of the words that they both start with."""
+    pairs = zip(old.split(), new.split(), strict=False)
+    same = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    if (skipped := same - _WORDS_BEFORE) <= 0:
+        return old, new
+    return " ".join(["…", *old.split()[skipped:]]), " ".join(["…", *new.split()[skipped:]])
 
 
 def _brief(text: str) -> str:

@@ -8,7 +8,7 @@ from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.state import EnforcementState
 from erosiondesk.law.enforcement.violations import RecordedViolation
-from erosiondesk.law.parties import party_key
+from erosiondesk.law.parties import UNNAMED, party_key
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import in_force, range_in_words
 from erosiondesk.law.status import IN_FORCE
@@ -63,7 +63,9 @@ def _violations_lacking(letter: LetterContext) -> Iterator[Objection]:
     objections=_violations_lacking,
 )
 def violations(letter: LetterContext) -> str:
-    return _listed(letter, letter.violations, with_parties=not letter.to)
+    own = party_key(letter.to), UNNAMED
+    has_others = any(each.key[0] not in own for each in letter.violations)
+    return _listed(letter, letter.violations, with_parties=has_others or not letter.to)
 
 
 @merge_field(
@@ -248,7 +250,7 @@ def order(letter: LetterContext) -> str:
     )
 
 
-@merge_field("stop_work_date", "When the stop-work order was posted")
+@merge_field("stop_work_date", "When the stop-work order was issued")
 def stop_work_date(letter: LetterContext) -> str:
     then = letter.case.assessment.result.enforcement(letter.event_date).notices
     orders = (then[each.order] for each in letter.concerned if each.order in then)
