@@ -132,3 +132,21 @@ def test_enforcement_that_a_sale_has_overtaken_is_pointed_out(desk):
     order = ev.StopWorkPosted(on=d("6/8"), to="Ann Able")
     assert "is not addressed to Cy Buyer" in said(order)
     assert "after a sale" not in said(replace(order, also_to=("Cy Buyer",)))
+
+
+def test_money_that_is_dated_before_the_sale_is_taken_to_be_the_sellers(clerk, desk, sold):
+    clerk.open_office(desk, sold)
+    clerk.record_step("Take a payment")
+    clerk.submit({"Received on": "5/10", "Check number": "77"})
+    assert cases.get(desk, sold).fees_owed() == {"Cy Buyer": 15}
+    clerk.record_step(ev.SuretyPosted.action)
+    clerk.fill({"Received on": "5/5"})
+    assert clerk.field("Posted by").text() == "Ann Able"
+    clerk.fill({"Posted by": "Dig Co", "Received on": "6/5"})
+    assert clerk.field("Posted by").text() == "Dig Co"
+
+
+def test_an_open_violation_that_is_laid_to_the_seller_stays_on_the_case(clerk, desk, sold):
+    record(desk, sold, ev.Violation(on=d("6/5"), provision="250-8A", responsible="Ann Able"))
+    clerk.open_office(desk, sold)
+    clerk.sees("began after Ann Able sold")

@@ -148,7 +148,12 @@ def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
     ]
     if orders:
         yield " ".join(orders), Tone.DANGER
-    yield from ((text, Tone.WARNING) for text in cautions.days_without_an_order(case, desk.today))
+    standing = [*(each.violation for each in state.open_violations), *state.orders]
+    for text in (
+        *cautions.days_without_an_order(case, desk.today),
+        *cautions.overtaken_by_a_sale(case, standing),
+    ):
+        yield text, Tone.WARNING
     if excess := result.excess_demand(desk.today):
         yield excess, Tone.WARNING
     if stay := stay_warning(state, case.rules, desk.today):

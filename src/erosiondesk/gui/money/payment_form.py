@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
 from erosiondesk.gui.forms.editors import CheckBoxList
+from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.money.payment_panel import ESCROW, PaymentPanel
@@ -28,6 +29,21 @@ def caption(debt: Debt, case: Case) -> str:
     how = "needed" if debt.is_escrow else "owed today" if debt.is_for_work else "owed"
     amount = f"{formatting.dollars(debt.amount)} {how}" if debt.amount else ""
     return formatting.dotted(other_case, debt.description, amount)
+
+
+def suggest_the_permittee(fields: FieldSet, name: str, case: Case) -> None:
+    """Keep that field on whoever held the permit on the form's date, until another is typed."""
+    suggested = case.permittee
+
+    def follow() -> None:
+        nonlocal suggested
+        values = fields.read()[0]
+        if (day := values.get("on")) and values.get(name) == suggested:
+            suggested = case.as_of(day).permittee
+            fields.fill({name: suggested})
+
+    fields.fill({name: suggested})
+    fields.editor("on").changed.connect(follow)
 
 
 class PaymentForm(FormDialog):
@@ -57,7 +73,8 @@ class PaymentForm(FormDialog):
         waiting = self._cases_awaiting_fee(desk.today)
         self._mark_complete.offer(waiting)
         self._mark_complete.set_value(waiting)
-        self.panel.fields.fill({"on": desk.today, "payer": case.permittee})
+        self.panel.fields.fill({"on": desk.today})
+        suggest_the_permittee(self.panel.fields, "payer", case)
         self._is_for_escrow = for_escrow
 
     def follow_input(self) -> None:

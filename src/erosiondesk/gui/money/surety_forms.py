@@ -10,7 +10,7 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, specs_of
 from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.money.payment_form import PaymentForm
+from erosiondesk.gui.money.payment_form import PaymentForm, suggest_the_permittee
 from erosiondesk.gui.money.pick_form import MoneyForm, Values, act_on_one
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.ladder import stay_warning
@@ -36,17 +36,17 @@ def post(parent: QWidget, desk: Desk, case: Case) -> None:
 
     specs = {"on": replace(ON, label="Received on"), "amount": AMOUNT, **_instrument_specs(desk)}
     needed, calculation = sureties.still_needed(desk, case)
-    depositor = case.permittee
     form = RecordForm(
         parent,
         desk,
         ev.SuretyPosted.action,
         specs,
         save,
-        values={"on": desk.today, "amount": needed, "depositor": depositor},
+        values={"on": desk.today, "amount": needed},
         intro="\n".join(filter(None, [case.title, calculation])),
         verb="Record",
     )
+    suggest_the_permittee(form.fields, "depositor", case)
     if ev.CASH in desk.rules.pack.surety_types:
         form.add_secondary_button("It is cash escrow…", form.discard)
         form.other_button.clicked.connect(lambda: take_escrow(parent, desk, case))

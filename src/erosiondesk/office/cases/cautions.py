@@ -1,6 +1,6 @@
 """What a form points out about an entry that no rule forbids, but that is likely a mistake."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import product
 
@@ -31,7 +31,8 @@ def about(before: Case, after: Case, step: ReplayStep, today: date) -> Iterator[
     yield from _undone(before, after, event)
     yield from _of_its_kind(after, step)
     yield from _misaddressed(after, event.order)
-    yield from _after_a_sale(after, event)
+    is_sale = isinstance(event, ev.Transferred)
+    yield from overtaken_by_a_sale(after, after.events if is_sale else [event])
     if isinstance(event, ev.EnforcementEvent):
         yield from _before_the_court(before, after, event, today)
         yield from days_without_an_order(after, today)
@@ -141,25 +142,20 @@ def _holders(case: Case, day: date) -> list[str]:
     return list(dict.fromkeys(filter(None, [then.permittee, then.name_of("owner")])))
 
 
-def _after_a_sale(case: Case, entered: ev.Event) -> Iterator[str]:
-    """A violation laid to a seller, or an order that misses the buyer, after the site was sold."""
-    is_sale = isinstance(entered, ev.Transferred)
+def overtaken_by_a_sale(case: Case, events: Iterable[ev.Event]) -> Iterator[str]:
+    """Of those events, each violation laid to a seller, and each order that misses the buyer."""
     sales = [event.on for event in case.events if isinstance(event, ev.Transferred)]
-    for event in case.events if is_sale else [entered]:
-        if not (
-            isinstance(event, ev.Violation | _TO_THE_HOLDERS) and sales and min(sales) <= event.on
-        ):
+    for event in events:
+        if not (earlier := [day for day in sales if day <= event.on]):
             continue
-        holders = _holders(case, event.on)
         if isinstance(event, ev.Violation):
-            sellers = [
-                name for day in sales if day <= event.on for name in _holders(case, day - DAY)
-            ]
-            if event.responsible in sellers and event.responsible not in holders:
+            sellers = (name for day in earlier for name in _holders(case, day - DAY))
+            if event.responsible in sellers and event.responsible not in _holders(case, event.on):
                 yield f"{name_of(event)} began after {event.responsible} sold. Check its party."
-        elif event.recipients and (missed := [x for x in holders if x not in event.recipients]):
-            names = formatting.listed(missed)
-            yield f"{name_of(event)} is after a sale, and is not addressed to {names}."
+        elif isinstance(event, _TO_THE_HOLDERS) and event.recipients:
+            missed = (name for name in _holders(case, event.on) if name not in event.recipients)
+            if names := formatting.listed(missed):
+                yield f"{name_of(event)} is after a sale, and is not addressed to {names}."
 
 
 def _set_aside(after: Case, decision: ev.AppealDecided) -> Iterator[str]:
