@@ -129,8 +129,11 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date, *, in_runs: bool = False
 
 def _court_history(case: Case, recorded: RecordedViolation, on: date) -> Iterator[str]:
     """Each citation of that violation, and what the court made of it."""
+    entry = next((each for each in case.entries if each.event == recorded.violation), None)
     for citation in case.assessment.result.enforcement(on).court.citations.values():
         if recorded in citation.violations:
+            if entry and entry.earlier:
+                yield "This violation has been corrected, so the days cited may differ from these."
             for event in filter(None, (citation.event, citation.decided_by)):
                 facts = (f"{label}: {text}" for label, text in describe(event).items())
                 yield formatting.dotted(event.label, *facts)

@@ -150,3 +150,12 @@ def test_an_open_violation_that_is_laid_to_the_seller_stays_on_the_case(clerk, d
     record(desk, sold, ev.Violation(on=d("6/5"), provision="250-8A", responsible="Ann Able"))
     clerk.open_office(desk, sold)
     clerk.sees("began after Ann Able sold")
+
+
+def test_a_sale_entered_late_points_out_the_sellers_money_on_the_buyers_fee(desk, sold):
+    pay_own(desk, sold, "Ann Able", "6/2")
+    case = cases.get(desk, sold)
+    sale = next(each for each in case.entries if isinstance(each.event, ev.Transferred))
+    preview = timeline.preview(desk, case, replace(sale.event, on=d("5/5")), sale)
+    [serious] = (str(each) for each in preview.consequences if each.is_serious)
+    assert "Copies: becomes Cy Buyer's, and $40.00 has been paid on it." in serious

@@ -3,6 +3,7 @@
 from decimal import Decimal as D
 
 import pytest
+from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, cautions, timeline
@@ -291,3 +292,24 @@ def test_a_bill_to_someone_who_is_not_liable_is_pointed_out(desk, two_parties):
     assert [x.partition(" is not the permittee")[0] for x in said if "permittee or" in x] == [
         "Sam Surveyor"
     ]
+
+
+@pytest.mark.parametrize(
+    ("purpose", "section"),
+    [("prosecution", "250-13F"), ("injunction", "250-13G"), ("cease_and_desist", "250-13C, G")],
+)
+def test_a_referral_cites_the_section_for_what_it_seeks(desk, two_parties, purpose, section):
+    record(desk, two_parties, ev.ReferredToAttorney(on=d("6/9"), purpose=purpose), because="A test")
+    assert f"{section} of the village code. The village asks" in printed(
+        desk, two_parties, "referral"
+    )
+
+
+def test_an_evidence_sheet_says_that_a_cited_violation_was_corrected(desk, two_parties):
+    cite_both(desk, two_parties)
+    case = cases.get(desk, two_parties)
+    entry = case.entries[0]
+    timeline.correct(desk, case, entry.id, replace(entry.event, on=d("6/2")), "A slip", "A test")
+    sheets = forfeiture_sheets(desk, cases.get(desk, two_parties), desk.today)
+    corrected = [any("has been corrected" in note for note in each.notes) for each in sheets]
+    assert sorted(corrected) == [False, True]

@@ -297,3 +297,10 @@ def test_a_long_text_that_was_corrected_is_quoted_where_it_differs(desk):
     earlier = case.with_event(entry.event.order, replace(entry.event, on=d("6/7")))
     said = " ".join(sent.affected(desk, case, earlier))
     assert_in_order(said, "to do so is June 18, 2027", "to do so is June 17, 2027")
+
+
+def test_an_extension_under_a_stop_work_order_is_a_warning(desk):
+    case_id = issue(desk)
+    extended = ev.PermitExtended(on=d("6/3"), days=30)
+    record(desk, case_id, ev.StopWorkPosted(on=d("6/2")), extended, because="A test")
+    assert "A stop-work order is in force" in warnings(desk, case_id, "extension")

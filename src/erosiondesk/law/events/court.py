@@ -42,6 +42,11 @@ class ReferredToAttorney(CourtEvent, frozen=True, kw_only=True):
     ] = "cease_and_desist"
     finding: Found = ""
 
+    @property
+    def step_sought(self) -> str:
+        """The kind of step that it asks for, where that has a section of its own."""
+        return {"prosecution": Citation.kind, "injunction": Injunction.kind}.get(self.purpose, "")
+
 
 class CourtOrder(CourtEvent, frozen=True, kw_only=True):
     court_case: Annotated[str, FieldSpec("Court and case number")] = ""

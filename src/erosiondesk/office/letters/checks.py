@@ -58,7 +58,8 @@ def _about_contents(draft: Draft) -> Iterator[Objection]:
 def _about_timing(draft: Draft) -> Iterator[Objection]:
     """What has happened between the letter's event and its sending."""
     kind, letter = draft.kind, draft.context
-    if kind.layout in (PageLayout.PERMIT, PageLayout.PERMIT_PLACARD) and letter.summary.stop_work:
+    is_permit = kind.layout in (PageLayout.PERMIT, PageLayout.PERMIT_PLACARD)
+    if (is_permit or isinstance(letter.about, ev.PermitExtended)) and letter.summary.stop_work:
         yield Objection("A stop-work order is in force, and this does not say so.", is_warning=True)
     if not (letter.about and kind.served) or kind.reminder:
         return

@@ -163,7 +163,9 @@ class LetterKind(Struct, frozen=True, kw_only=True):
         return worded(_shipped_wordings()[self.wording_key or self.id].strip())
 
     def authority(self, letter: LetterContext) -> Rule | None:
-        rules = map(letter.rule, self.cites or [letter.about.kind if letter.about else ""])
+        about = letter.about
+        sought = about.step_sought if isinstance(about, ev.ReferredToAttorney) else ""
+        rules = map(letter.rule, self.cites or [sought, about.kind if about else ""])
         return next(filter(None, rules), None)
 
     def _cite(self, letter: LetterContext) -> str:

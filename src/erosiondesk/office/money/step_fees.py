@@ -116,12 +116,18 @@ def _application_fees(
 
 
 def new_debtors(before: Case, after: Case) -> Iterator[Consequence]:
-    """How a transfer, or a change to one, moves unpaid fees between seller and buyer."""
+    """How a transfer, or a change to one, moves fees between seller and buyer."""
     was, now = before.fees_owed(), after.fees_owed()
     for name in was | now:
         old, new = (formatting.dollars(each.get(name, ev.ZERO)) for each in (was, now))
         if old != new:
             yield Consequence(f"Fees owed by {name}", old, new)
+    for charge in account_of(after.ledger).charges.values():
+        old, new = before.debtor_of(charge.entry), after.debtor_of(charge.entry)
+        if charge.paid and old != new:
+            paid = f"{formatting.dollars(charge.paid)} has been paid on it"
+            advice = f"becomes {new}'s, and {paid}. If that was {old}'s money, move or refund it"
+            yield Consequence(charge.entry.description, "", advice, is_serious=True)
 
 
 def new_differences(settings: Settings, before: Case, after: Case) -> Iterator[Consequence]:

@@ -214,6 +214,8 @@ def _violations_clause(case: Case, found: Sequence[RecordedViolation], last: dat
     since, until = min(x.violation.on for x in found), max(x.last for x in found)
     days = (formatting.short_date(day, last) for day in (since, until))
     when = f"since {next(days)}, and not corrected" if until > last else "from " + " to ".join(days)
+    if len({x.violation.on for x in found}) > 1:
+        when = f"the first {when}" if until > last else f"in all {when}"
     if found[0].set_aside_by:
         return f"the appeals board found no violation in the charge of {what}"
     return ", ".join(filter(None, [what, who and f"by {who}", when]))
