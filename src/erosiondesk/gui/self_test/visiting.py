@@ -1,6 +1,7 @@
 """Going through the window with no user, for the self-test."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -34,6 +35,7 @@ def wait_until_idle(app: QApplication, widget: QWidget) -> None:
     for _ in range(3):
         app.processEvents()
         while background.is_busy(widget) or gradual.is_busy(widget) or side_work.is_busy():
+            time.sleep(0.002)  # A loop that never rests would starve the thread that it waits for.
             app.processEvents()
         app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
