@@ -66,12 +66,17 @@ class CourtRecord(Struct):
     payments: list[ev.ForfeiturePaid] = field(default_factory=list)
     coverage: dict[OffenseKey, list[Coverage]] = field(default_factory=lambda: defaultdict(list))
 
+    @property
+    def pending(self) -> list[ev.Citation]:
+        """Every citation that the court has yet to decide."""
+        return [each.event for each in self.citations.values() if not each.decided_by]
+
     def undecided(self, defendant: str) -> list[ev.Citation]:
         """The open citations that are to that defendant or name nobody.
 
         With no defendant given, they are all of them if they name only one party.
         """
-        events = [each.event for each in self.citations.values() if not each.decided_by]
+        events = self.pending
         named = {party_key(event.to) for event in events} - {UNNAMED}
         if not defendant and len(named) <= 1:
             return events

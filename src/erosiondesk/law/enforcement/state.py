@@ -125,8 +125,7 @@ class EnforcementState(Struct):
             standing.append(self.intent)
         hearings = (appeal.hearing for appeal in self.pending if not appeal.heard)
         standing += [self.notices[hearing.order] for hearing in hearings if hearing]
-        undecided = (each for each in self.court.citations.values() if not each.decided_by)
-        return standing + [self.notices[each.event.order] for each in undecided]
+        return standing + [self.notices[citation.order] for citation in self.court.pending]
 
     def latest(self, kind: str) -> ev.Event | None:
         return self._latest.get(kind)

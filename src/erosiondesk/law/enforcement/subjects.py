@@ -40,7 +40,7 @@ def candidates_for(state: EnforcementState, event: ev.Event) -> list[ev.Event]:
         case ev.Judgment() | ev.CitationDismissed() if event.defendant or event.concerns:
             return [*state.court.undecided(event.defendant or _cited_party(state, event))]
         case ev.Judgment() | ev.CitationDismissed():
-            return [each.event for each in state.court.citations.values() if not each.decided_by]
+            return [*state.court.pending]
         case ev.ForfeiturePaid():
             return [balance.judgment for balance in state.court.unpaid()]
         case ev.AppealFiled():

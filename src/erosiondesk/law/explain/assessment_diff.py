@@ -124,7 +124,8 @@ def _irregularity_changes(before: Assessment, after: Assessment) -> Iterator[Con
 def _enforcement_changes(
     before: Assessment, after: Assessment, today: date
 ) -> Iterator[Consequence]:
-    names_parties = any(len(a.result.forfeitures(today).by_party()) > 1 for a in (before, after))
+    states = (a.result.enforcement(today) for a in (before, after))
+    names_parties = any(len({v.key[0] for v in each.violations.values()}) > 1 for each in states)
     old, new = (_enforcement_figures(a.result, today, names_parties) for a in (before, after))
     for subject in old | new:
         if old.get(subject) != new.get(subject):

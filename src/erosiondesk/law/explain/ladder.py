@@ -158,7 +158,7 @@ def stage(assessment: Assessment, on: date) -> str:
         "On appeal": state.pending,
         worded("Village work unpaid"): result.village_work(on).owed,
         "Judgment unpaid": state.court.unpaid(),
-        "Citation pending": any(not each.decided_by for each in state.court.citations.values()),
+        "Citation pending": state.court.pending,
         "Complaint": rule_ids.COMPLAINT in running,
         "To confirm": state.open_violations,
     }

@@ -214,9 +214,8 @@ def _warnings(
             yield f"The bill can be appealed through {formatting.short_date(day_of(each.due))}."
             break
     yield from timeline.preview(desk, case, entry).warnings
-    appeals = case.assessment.result.enforcement(entry.on).appeals.values()
-    modified = [a.target for a in appeals if a.decision and a.decision.outcome == "modified"]
-    if any(bill.event in modified for bill in bills):
+    state = case.assessment.result.enforcement(entry.on)
+    if any(state.modification_of(bill.event) for bill in bills):
         yield "The appeals board modified the bill. Check that the account shows it."
     if account.lacks_a_rate:
         yield "No interest rate is set, so only the cost is charged."

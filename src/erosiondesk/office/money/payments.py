@@ -40,7 +40,7 @@ class Debt(Struct, frozen=True):
     is_for_work: bool = False
     #: Escrow is not owed, only needed, so any amount can be paid toward it.
     is_escrow: bool = False
-    #: Set where that is no longer the permittee.
+    #: For a fee, who owes it, if that is not the present permittee.
     owed_by: str = ""
 
     @property
