@@ -5,6 +5,8 @@ the office that is open. Only the program's own text is reworded, never what a u
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Literal, get_args
 
@@ -23,6 +25,17 @@ _current: list[Kind] = ["village"]
 
 def use(kind: Kind) -> None:
     _current[0] = kind
+
+
+@contextmanager
+def using(kind: Kind) -> Iterator[None]:
+    """For work on an office other than the one that is open."""
+    before = current()
+    use(kind)
+    try:
+        yield
+    finally:
+        use(before)
 
 
 def current() -> Kind:

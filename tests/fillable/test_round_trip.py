@@ -9,7 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from erosiondesk.cli.main import main
-from erosiondesk.fillable import reading
+from erosiondesk.fillable import entries, reading
 from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases
@@ -23,7 +23,7 @@ from tests.drawings import locked_pdf, pdf, saved
 from tests.letters import draft, text_of
 from tests.messages import eml, filled_by_pdfium, filled_by_pypdf
 from tests.money import adopt
-from tests.offices import d, dump, issue, summary_of
+from tests.offices import d, dump, issue, record, summary_of
 from tests.paths import FORMATS
 
 ANSWERS = {
@@ -195,3 +195,17 @@ def test_search_gets_what_was_typed_and_not_the_forms_own_data(desk):
     found = text.text_of(filled_by_pypdf(blank_application(desk), ANSWERS))
     assert "zoe@example.com" in found
     assert '"form"' not in found
+
+
+def test_an_old_form_that_is_sent_again_adds_nothing(desk):
+    case_id = issue(desk)
+    answers = {"bmp_0": "Silt fence", "installed_0": d("5/17")}
+    answers |= {"on_0": d("5/20"), "inspector_0": "Al", "on_1": d("5/20"), "inspector_1": "Bea"}
+    events = entries.permittee_events(answers, cases.get(desk, case_id), d("5/21"))
+    assert [e.inspector for e in events if isinstance(e, ev.SelfInspection)] == ["Al", "Bea"]
+    record(
+        desk, case_id, *events, ev.BmpInstalled(on=d("6/1"), practice="Silt fence"), because="So"
+    )
+    case = cases.get(desk, case_id)
+    assert entries.permittee_events(answers, case, d("6/3")) == []
+    assert list(entries.permittee_differences(answers, case)) == []

@@ -311,3 +311,47 @@ def test_strikethrough_and_comments_get_notices(desk, tmp_path):
 def test_a_builder_called_owner_is_the_owner(desk, import_csv):
     import_csv("permits", "Permit No,Owner,Builder\nA-1,Al Poe,Self\n")
     assert [row.name for row in dump(desk)["parties"]] == ["Al Poe"]
+
+
+@pytest.mark.parametrize(
+    ("vocabulary", "text", "meaning"),
+    [
+        (VIOLATIONS, "Compliance overdue", None),
+        (VIOLATIONS, "Compliance notice sent", None),
+        (VIOLATIONS, "Must be corrected", None),
+        (VIOLATIONS, "Voluntary compliance achieved", "ended"),
+        (PERMITS, "Application completed", None),
+        (PERMITS, "Rough grading done", None),
+        (PERMITS, "Final site work completed 5/14/2027", "closed"),
+        (SURETIES, "Half released", None),
+        (SURETIES, "Released $2000", None),
+    ],
+)
+def test_one_word_does_not_end_a_record_that_the_rest_keeps_open(vocabulary, text, meaning):
+    assert vocabulary.guess(text) == meaning
+
+
+def test_a_rejected_row_keeps_the_status_of_its_heading(desk, command, tmp_path):
+    rejects = tmp_path / "rejects.csv"
+    log = "Permit No,Applicant,Issued,Fee\nA-1,Ann,5/14/2027,450\nVoided,,,\nA-2,Bo,5/14/2027,45O\n"
+    command("permits", log, "--rejects", str(rejects))
+    command("permits", rejects.read_text("utf-8-sig").replace("45O", "450"))
+    assert statuses(desk) == ["issued", "withdrawn"]
+
+
+def test_a_stray_word_among_the_fees_is_no_heading(desk, command):
+    log = "Permit No,Applicant,Issued,Fee\nA-1,Al,5/4/2027,45\n,,,cancelled\nA-2,Bo,5/4/2027,45\n"
+    command("permits", log)
+    assert statuses(desk) == ["issued", "issued"]
+
+
+def test_an_accounting_zero_is_zero(command):
+    log = "Permit No,Applicant,Issued,Fee,Balance due\nA-1,Ann,5/14/2027, $450.00 , $-   \n"
+    assert command("permits", log)["rejected"] == []
+
+
+def test_what_was_imported_is_told_even_if_the_rejects_cannot_be_saved(desk, save_csv, capsys):
+    path = save_csv("Permit No,Issued\nA-1,5/14/2027\nA-2,never\n")
+    flags = "--db", str(desk.location), "--rejects", str(path.parent / "missing" / "rejects.csv")
+    assert main(["import", "permits", str(path), *flags]) == 1
+    assert "Row 3 is rejected" in capsys.readouterr().err

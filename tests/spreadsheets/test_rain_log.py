@@ -102,3 +102,10 @@ def test_snow_is_told_from_rain_in_the_unit_that_was_chosen(import_rain):
 )
 def test_a_file_that_is_not_daily_rain_is_refused_with_the_reason(import_rain, text, message):
     assert message in import_rain(text, "--unit", "in")
+
+
+@pytest.mark.parametrize("text", ["6:30", "06:30", "6:30:00", "630", "6:30 AM"])
+def test_an_early_reading_keeps_its_time(desk, save_csv, text):
+    path = save_csv(f"Date,Time,Rain (in)\n6/18/2020,{text},1.2\n")
+    assert main(["import", "rain", str(path), "--db", str(desk.location)]) == 0
+    assert [each.at for each in rain.daily_rain(desk)] == [time(6, 30)]

@@ -1,5 +1,7 @@
 """Importing old sureties."""
 
+import pytest
+
 from erosiondesk.law.money.account import account_of, effect_of
 from erosiondesk.office.cases import cases
 from tests.offices import d
@@ -29,3 +31,17 @@ def test_escrow_is_never_merged_and_refunded_amounts_are_not_held(desk, import_c
     assert [each.surety_held for each in held.values()] == [1000, 1500, 0]
     assert held["E-1"].shares.keys() != held["E-2"].shares.keys()
     assert ([n.row for n in result.set_aside], len(result.added)) == ([5, 6], 4)
+
+
+@pytest.mark.parametrize(
+    ("rows", "held"),
+    [
+        ("Bo,1200,1/5/2027,5/19/2027\nA-2,Cash,Bo,500,5/19/2027,", 500),
+        ("Bo,1200,5/19/2027,\nA-2,Cash,Bo,500,,", 1700),
+        ("Ann,1000,5/19/2027,\nA-2,Cash,Bo,500,5/19/2027,", 1500),
+    ],
+)
+def test_two_escrows_on_one_permit_are_each_imported_once(desk, import_csv, rows, held):
+    log = f"Permit #,Type,Principal,Amount,Date Received,Date Released\nA-2,Cash,{rows}\n"
+    assert [len(import_csv("sureties", log).added) for _ in range(2)] == [2, 0]
+    assert account_of(cases.by_number(desk, "A-2").ledger).surety_held == held

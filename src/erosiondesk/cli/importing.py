@@ -68,7 +68,11 @@ def import_file(args: Namespace) -> None:
             advised = (p.message + _advice(p.field, fields, layout) for p in refusal.problems)
             raise Refused(*advised) from refusal
     if args.rejects and result.rejected:
-        write_tables(rejects_table(sheet, layout, result.rejected), args.rejects)
+        try:
+            write_tables(rejects_table(sheet, layout, result.rejected), args.rejects)
+        except Refused:  # The good rows are in by now, so what happened must still be told.
+            _report(result, extra_json, sheet, layout, Namespace(**vars(args) | {"rejects": None}))
+            raise
     if others := [
         f"{each.name} (hidden)" if each.is_hidden else each.name
         for each in every_sheet
@@ -119,8 +123,8 @@ def _report(
         report = {
             "added": len(result.added),
             "unchanged": len(result.unchanged),
-            "rejected": [asdict(note) for note in result.rejected],
-            "set_aside": [asdict(note) for note in result.set_aside],
+            "rejected": [{"row": x.row, "reason": x.reason} for x in result.rejected],
+            "set_aside": [{"row": x.row, "reason": x.reason} for x in result.set_aside],
             "notices": result.notices,
             "columns": mapping,
             "unused_columns": unused,

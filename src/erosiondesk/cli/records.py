@@ -6,7 +6,6 @@ from argparse import Namespace
 from datetime import date
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
@@ -33,6 +32,7 @@ from erosiondesk.reports import due as due_report
 from erosiondesk.reports.output.export import write_tables
 from erosiondesk.reports.output.table import table_of
 from erosiondesk.reports.treasury import layouts
+from erosiondesk.scratch import scratch_folder
 
 
 def init(args: Namespace) -> None:
@@ -48,8 +48,8 @@ def init(args: Namespace) -> None:
     if isinstance(location, Path):
         _create_office(location, settings, args)
     else:
-        with TemporaryDirectory() as folder:
-            draft = Path(folder, "office")
+        with scratch_folder() as folder:
+            draft = folder / "office"
             _create_office(draft, settings, args)
             prompts.with_location(args.db, partial(_copy_to_server, draft))
     for missing in rule_ids.missing_from(pack):

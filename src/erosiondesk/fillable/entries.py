@@ -110,17 +110,21 @@ def permittee_events(answers: Answers, case: Case, received: date) -> list[ev.Ev
         if not any(isinstance(e, ev.StartNoticeReceived) for e in case.events):
             found.append(ev.StartNoticeReceived(on=received))
     bmps = {keys.key(bmp.name): bmp for bmp in bmps_of(case.events)}
+    installed = {
+        (keys.key(e.practice), e.on) for e in case.events if isinstance(e, ev.BmpInstalled)
+    }
     is_news = False
     for _, row in _rows(answers, questions.BMP, questions.BMP_ROWS, "installed"):
-        known = bmps.get(keys.key(row.get("bmp", "")))
-        if not (known and known.installed == row["installed"]):
-            found.append(ev.BmpInstalled(on=row["installed"], practice=row.get("bmp", "")))
-        is_news = is_news or not (known and known.installed == row["installed"] and known.notified)
+        name, day = keys.key(row.get("bmp", "")), row["installed"]
+        known = bmps.get(name)
+        is_latest = known is not None and known.installed == day
+        if is_new := not (is_latest or (name, day) in installed):
+            found.append(ev.BmpInstalled(on=day, practice=row.get("bmp", "")))
+        is_news |= is_new or bool(known and is_latest and not known.notified)
     found += [ev.BmpNoticeReceived(on=received)] * is_news
     logged = {e.when for e in case.events if isinstance(e, ev.SelfInspection)}
     for _, row in _rows(answers, questions.LOG, questions.LOG_ROWS, "on"):
-        if (inspection := ev.SelfInspection(**row)).when not in logged:
-            logged.add(inspection.when)
+        if (inspection := ev.SelfInspection(**row)).when not in logged and inspection not in found:
             found.append(inspection)
     return sorted(found, key=lambda event: event.on)
 
@@ -132,12 +136,13 @@ def permittee_differences(answers: Answers, case: Case) -> Iterator[str]:
     if starts and (started := answers.get("started_on")) and started not in starts:
         said, recorded = map(formatting.full_date, (started, starts[-1]))
         yield f"The form says that work started on {said}, but the case has {recorded}. {advice}"
-    logged = {e.when: e for e in case.events if isinstance(e, ev.SelfInspection)}
-    for _, row in _rows(answers, questions.LOG, questions.LOG_ROWS):
-        known = logged.get(ev.SelfInspection(**row).when) if "on" in row else None
-        if known and (changed := [name for name in row if row[name] != getattr(known, name)]):
+    logged = [e for e in case.events if isinstance(e, ev.SelfInspection)]
+    for _, row in _rows(answers, questions.LOG, questions.LOG_ROWS, "on"):
+        same_time = (e for e in logged if e.when == ev.SelfInspection(**row).when)
+        unlike = ([name for name in row if row[name] != getattr(e, name)] for e in same_time)
+        if changed := min(unlike, key=len, default=None):
             which = formatting.listed(questions.LOG[name].label.lower() for name in changed)
-            day = formatting.full_date(known.on)
+            day = formatting.full_date(row["on"])
             yield f"The inspection of {day} is on record, but not with the same {which}. {advice}"
 
 

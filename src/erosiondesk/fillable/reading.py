@@ -28,7 +28,8 @@ _FOOTER = re.compile(r"ErosionDesk form: (application|permittee|field sheet)(?: 
 _BLANK = re.compile(r"n/?a|[-–—?]+", re.IGNORECASE)
 _NOBODY = re.compile(r"none( yet)?|tb[ad]|to be determined|unknown|not known", re.IGNORECASE)
 _SAME = re.compile(
-    r"(self|same|(same as )?(the )?(?P<role>applicant|owner|above))\.?", re.IGNORECASE
+    r"(self|same|(same as )?(the )?(?P<role>applicant|owner|contractor|consultant|above))\.?",
+    re.IGNORECASE,
 )
 
 
@@ -154,18 +155,23 @@ def read(desk: Desk, name: str, source: bytes | Path, received: date) -> FilledF
             text, f"“{text[:80]}” answers a question that is no longer asked: {key}."
         )
     if identity.form == questions.APPLICATION:
-        _settle_people(form.answers)
+        _settle_people(form)
     return form
 
 
-def _settle_people(answers: dict[str, Any]) -> None:
+def _settle_people(form: FilledForm) -> None:
     """Keep answers such as "none" and "same as applicant" from becoming people."""
+    answers = form.answers
     for key in [key for key in questions.PEOPLE if key in answers]:
-        if same := _SAME.fullmatch(answers[key]):
-            role = "owner" if (same["role"] or "").lower() == "owner" else "applicant"
-            original = "mailing_address" if key == "owner_address" else role
-            if original != key and original in answers and key in (*ROLES, "owner_address"):
+        if (same := _SAME.fullmatch(answers[key])) and key in (*ROLES, "owner_address"):
+            role = (same["role"] or "").lower()
+            original = role if role in ROLES else "applicant"
+            original = "mailing_address" if key == "owner_address" else original
+            if original in answers and not _SAME.fullmatch(answers[original]):
                 answers[key] = answers[original]
+            else:
+                text, label = answers.pop(key), questions.PEOPLE[key].label
+                form.unread[key] = Unread(text, f"{label}: “{text}” does not say who or what.")
         elif _NOBODY.fullmatch(answers[key]):
             del answers[key]
 

@@ -42,4 +42,5 @@ class _Reader(HTMLParser):
 def text_of(html: str) -> str:
     reader = _Reader()
     reader.feed(html)
+    reader.close()
     return "\n".join(line.strip() for line in "".join(reader.pieces).split("\n"))

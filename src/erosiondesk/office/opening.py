@@ -127,6 +127,5 @@ def temporary_copy(location: OfficeLocation) -> Iterator[Desk]:
         backup, copy = folder / "backup.zip", folder / f"copy{SUFFIX}"
         backups.make_file(location, backup)
         restoring.restore(backup, copy)
-        schema.upgrade(copy)
         with closing(open_office(copy, "Self-test")) as desk:
             yield desk

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from msgspec import Struct
 
+from erosiondesk import municipality
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaFilter, AgendaItem
 from erosiondesk.office.core.change import Progress, no_progress
@@ -51,7 +52,10 @@ def _reading(location: OfficeLocation, current: Desk) -> Iterator[Desk]:
         return
     if not schema.is_current(location):
         raise Refused(_NEEDS_UPGRADE)
-    with closing(Desk(location, current.user, current.clock)) as desk:
+    with (
+        municipality.using(municipality.current()),
+        closing(Desk(location, current.user, current.clock)) as desk,
+    ):
         if not desk.settings.is_up_to_date:
             raise Refused(_NEEDS_UPGRADE)
         yield desk

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from erosiondesk import formatting
-from erosiondesk.law.calendar.counting import DAY, day_of
+from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.explain.next_steps import steps_to_meet
 from erosiondesk.municipality import worded
 from erosiondesk.office.agenda import absence, agenda
@@ -13,6 +13,7 @@ from erosiondesk.office.cases import cases, records_requests
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ALL_ROLES, Case
 from erosiondesk.office.letters import outbox, sent
+from erosiondesk.office.money import ledger
 from erosiondesk.problems import Problem, Refused
 from erosiondesk.reports.due import footer
 from erosiondesk.reports.output.printout import Bullets, Grid, Heading, PagePart, Printout, Text
@@ -71,7 +72,7 @@ def since(desk: Desk, left_on: date) -> Printout:
 def _grid(desk: Desk, items: Sequence[AgendaItem]) -> Grid:
     rows = []
     for item in items:
-        when = formatting.full_date(item.due if item.day == day_of(item.due) else item.day)
+        when = formatting.full_date(item.when)
         if item.is_overdue(desk.now):
             when += "\nOVERDUE"
         steps = formatting.listed(
@@ -113,9 +114,11 @@ def _also_waiting(desk: Desk, sites: set[int | None]) -> Iterator[str]:
 def _what_happened(desk: Desk, case: Case, first: date) -> list[str]:
     """What is dated that day or later, and what was entered since then with an earlier date."""
     dated = []
+    entered = ledger.entered_at(desk, case.id)
     for line in timeline(desk, case):
         entry = line.entry
-        if line.event.on >= first or (entry and desk.local(entry.entered_at).date() >= first):
+        at = entry.entered_at if entry else entered.get(line.event.order)
+        if line.event.on >= first or (at and desk.local(at).date() >= first):
             who = f" ({desk.settings.name_of(entry.entered_by)})" if entry else ""
             title = f"Voided: {line.title}" if entry and entry.is_void else line.title
             dated.append((line.event.on, formatting.dotted(f"{title}{who}", line.detail)))

@@ -117,7 +117,7 @@ def _alarms(item: AgendaItem) -> list[timedelta]:
 
 def agenda_printout(desk: Desk, items: Sequence[AgendaItem], title: str) -> Printout:
     rows = [
-        (formatting.full_date(i.due), i.title, i.case_title, i.clock.owner, state_of(i, desk.now))
+        (formatting.full_date(i.when), i.title, i.case_title, i.clock.owner, state_of(i, desk.now))
         for i in items
     ]
     columns = [

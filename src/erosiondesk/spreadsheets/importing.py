@@ -53,13 +53,17 @@ class ImportJob(Struct, frozen=True):
 
 def layout_of(desk: Desk, kind: ImportKind, sheet: Sheet) -> SheetLayout:
     """The layout that the clerk last chose for these headers, or else a guess."""
-    guess = find_layout(sheet.rows, kind.reader.fields_under(desk.rules.pack))
+    fields = kind.reader.fields_under(desk.rules.pack)
+    guess = find_layout(sheet.rows, fields)
     chosen = desk.settings.mappings.get(_signature(kind, guess))
     if chosen is None:
         return guess
     # Blank headers at the end are not in the signature, so this sheet may have fewer columns.
+    # And one of the office's own facts may have been retired since.
     columns = {field: (each,) if isinstance(each, int) else each for field, each in chosen.items()}
-    return guess.with_columns({f: n for f, n in columns.items() if max(n) < len(guess.headers)})
+    return guess.with_columns(
+        {f: n for f, n in columns.items() if f in fields and max(n) < len(guess.headers)}
+    )
 
 
 def preview(desk: Desk, job: ImportJob, parsed: ParsedSheet[Any]) -> ImportResult[Any]:

@@ -322,7 +322,8 @@ def _amount(text: str) -> Decimal:
 def _time_of(text: str) -> time | None:
     """When the gauge was read. NOAA writes 7:00 AM as 0700, and a calendar day's total as 2400."""
     if re.fullmatch(r"\d{3,4}", text):
-        text = f"{text[:-2]:0>2}:{text[-2:]}"
+        text = f"{text[:-2]}:{text[-2:]}"
+    text = re.sub(r"^(?=\d:)", "0", text)  # A file's 6:30 is by the 24-hour clock.
     with suppress(ValueError):
         return values.parse_time(re.sub(r"(?<=:\d\d):00", "", text))
     return None

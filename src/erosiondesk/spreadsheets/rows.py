@@ -113,6 +113,7 @@ class RowReader(Generic[R]):
         ]
         #: A heading such as "Voided", which is the status of the rows below it that have none.
         self._section = ""
+        self._heading_row = 0
         self._statuses: dict[str, StatusWord] = {}
         self._number = next((name for name in self.numbers if name in layout.columns), "")
         self._date_parsers: dict[str, Callable[[str], date]] = {}
@@ -176,7 +177,7 @@ class RowReader(Generic[R]):
             self._row_warnings.clear()
             try:
                 row = self._row(cells)
-                self._check_shape(row)
+                self._check_shape(number, row)
                 if self._section and not row["status"]:
                     row["status"] = self._section
                     self.warn(f"The heading “{self._section}” is taken as the status below it")
@@ -191,7 +192,7 @@ class RowReader(Generic[R]):
             except NotARecord as reason:
                 result.set_aside.append(RowNote(number, str(reason)))
             except ValueError as error:
-                result.rejected.append(RowNote(number, str(error)))
+                result.rejected.append(RowNote(number, str(error), self._heading_row))
         result.records = list(by_key.values())
         result.notices += [
             f"{message} ({formatting.counted(n, 'row')})." for message, n in warnings.items()
@@ -314,12 +315,23 @@ class RowReader(Generic[R]):
         if reasons:
             raise ValueError(" ".join(reasons))
 
-    def _check_shape(self, row: SheetRow) -> None:
+    def _follow_heading(self, number: int, row: SheetRow) -> None:
+        """A status alone on its row heads a section. Any other title ends the section."""
+        if not self.vocabulary or len(filled := [*filter(None, row.cells)]) != 1:
+            return
+        [text] = filled
+        figures = Holds.MONEY, Holds.QUANTITIES, Holds.DATES, Holds.DATES_OR_FLAGS
+        is_in_figures = any(row[n] and self.fields[n].holds in figures for n in self.layout.columns)
+        # "Void" marks one spoiled line, as does a word in a column of figures.
+        if keys.key(text) == "void" or (is_in_figures and not row.cells[0]):
+            return
+        section = text if len(keys.words(text)) <= 4 and self.vocabulary.guess(text) else ""
+        if section != self._section:
+            self._section, self._heading_row = section, number
+
+    def _check_shape(self, number: int, row: SheetRow) -> None:
         if reason := self._why_not_a_record(row):
-            if self.vocabulary and len(filled := [*filter(None, row.cells)]) == 1:
-                is_status = len(keys.words(filled[0])) <= 4 and self.vocabulary.guess(filled[0])
-                if keys.key(filled[0]) != "void":  # That marks one spoiled line, not a section.
-                    self._section = filled[0] if is_status else ""
+            self._follow_heading(number, row)
             raise NotARecord(reason)
         if any(row.cells[len(self._names) :]):
             raise ValueError(

@@ -16,7 +16,13 @@ _BY_DATES_LABEL = {BY_DATES: "Go by the dates"}
 #: With one of these, "Not released" or "Closure pending" would be taken for its opposite.
 _HEDGES = re.compile(
     r"\b(not|non|no|un|never|out of|fail\w*|to be|will|can|needs?|until|pending|request\w*|"
-    r"part(ial\w*|ly)?|awaiting|reopen\w*|for|order)\b|n t\b"
+    r"part(ial\w*|ly)?|half|some|portion|awaiting|reopen\w*|for|order|must|should|"
+    r"(over)?due)\b|n t\b"
+)
+#: "Completed" and "compliance" end a record only among words like these. "Plan completed" does not.
+_WHOLE = (
+    r"(?:(?:all|the|is|was|now|in|and|case|permit|project|job|work|site|construction|violation|"
+    r"final|inspection|voluntar(?:il)?y|achieved|verified|by|owner|contractor|on|\d) ?)*"
 )
 
 
@@ -45,7 +51,7 @@ class Vocabulary(Struct, frozen=True):
             return meaning
         # "Active, grading completed" has one word that ends it and one that keeps it in force.
         in_force = {*map(self._meaning_of, plain.split())} - {None, *self.keywords}
-        if in_force or "%" in text or _HEDGES.search(plain):
+        if in_force or re.search("[%$]", text) or _HEDGES.search(plain):
             return None
         return next((m for m, x in self.keywords.items() if re.search(rf"\b({x})\b", plain)), None)
 
@@ -89,8 +95,8 @@ PERMITS = Vocabulary(
         Status.EXPIRED.value: "expired|lapsed",
         Status.INCOMPLETE.value: "incomplete",
         Status.UNDER_REVIEW.value: "review|submitted|received|applied|accepted|plan check",
-        Status.CLOSED.value: r"clos(ed|eout)|final(ed|ized)|^final$|completed|^complete$|done|"
-        "occupancy|terminated",
+        Status.CLOSED.value: r"clos(ed|eout)|final(ed|ized)|^final$|^complete$|occupancy|"
+        f"terminated|^{_WHOLE}(completed|done) ?{_WHOLE}$",
     },
 )
 
@@ -104,8 +110,9 @@ VIOLATIONS = Vocabulary(
         ENDED: "y(es)?|no violation( found)?",
     },
     {
-        ENDED: "closed?|closure|resolved|corrected|complied|complian(t|ce)|abated|ended|cured|"
-        "completed?|dismissed|void(ed)?|unfounded|cancell?ed|withdrawn|set aside"
+        ENDED: "closed?|closure|resolved|corrected|complied|abated|ended|cured|dismissed|void(ed)?|"
+        "unfounded|cancell?ed|withdrawn|set aside|"
+        f"^{_WHOLE}(complian(t|ce)|completed?) ?{_WHOLE}$"
     },
 )
 SURETIES = Vocabulary(

@@ -116,7 +116,7 @@ class SuretyReader(RowReader[OldSurety]):
         return (
             keys.number_key(record.details.number),
             keys.key(surety.name),
-            surety.number or record.posted,
+            surety.number or (record.posted, keys.key(surety.depositor), record.amount),
         )
 
     def record(self, number: int, row: SheetRow) -> OldSurety:

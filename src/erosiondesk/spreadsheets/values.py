@@ -198,6 +198,8 @@ def parse_cell_money(text: str, *, is_typed: bool) -> Decimal:
 
 def _parse_amount(text: str) -> Decimal:
     plain = re.sub(r"^\$|(?<=^[-−(])\$|\$$", "", re.sub(r"\s|USD", "", text))
+    if plain == "-" and "$" in text:  # as Excel's accounting format shows zero
+        return Decimal(0)
     if bracketed := re.fullmatch(r"\((.*)\)|(.*)-", plain):
         plain = f"-{bracketed[1] or bracketed[2]}"
     try:

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from erosiondesk.law import events as ev
 from tests.letters import text_of
-from tests.offices import apply, d, issue, record
+from tests.offices import apply, d, issue, noon, record
 
 
 def test_the_calendar_shows_deadlines_by_day_and_opens_the_case(clerk, desk):
@@ -67,3 +67,13 @@ def test_the_calendar_prints_and_exports_to_outlook_with_stable_ids(clerk, desk,
     assert after.keys() == before.keys()
     assert after != before
     assert len(after) == 2
+
+
+def test_the_agenda_keeps_what_is_overdue_overnight(clerk, desk):
+    record(desk, issue(desk), ev.WorkStarted(on=d("5/21")))
+    clerk.open_office(desk)
+    clerk.press("Calendar")
+    clerk.press("Agenda")
+    desk.clock = noon("6/11")
+    clerk.window.current.refresh()
+    clerk.sees("Why May 23?")

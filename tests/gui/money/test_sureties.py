@@ -4,6 +4,7 @@ from decimal import Decimal as D
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases
+from erosiondesk.office.money import sureties
 from tests.money import post
 from tests.offices import d, issue, record
 
@@ -43,3 +44,17 @@ def test_a_surety_is_managed_from_today_and_from_the_register(clerk, desk):
         ("Letter of credit", "Sep 1, 2027", "$9,000.00")
     ]
     assert cases.get(desk, first).ledger[-1].amount == D(5500)
+
+
+def test_the_warning_against_a_release_follows_the_permit_that_is_chosen(clerk, desk):
+    done, at_work = issue(desk), issue(desk)
+    surety = post(desk, done, 9000)
+    both = cases.get(desk, done), surety, cases.get(desk, at_work)
+    sureties.share(desk, *both, on=d("5/20"), amount=D(4000))
+    stable = ev.FinalStabilization(on=d("6/1"), cover_percent=D(80))
+    record(desk, done, ev.WorkStarted(on=d("5/21")), stable)
+    clerk.open_office(desk)
+    clerk.press("Sureties")
+    clerk.press("Change", "Release…")
+    clerk.fill({"Amount": "4000", "Which": "EC-2027-002"})
+    clerk.sees("The site is not recorded as stabilized.")

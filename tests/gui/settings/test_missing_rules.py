@@ -8,7 +8,7 @@ from erosiondesk.bundled import shipped_packs
 from erosiondesk.cli.main import main
 from erosiondesk.law import events as ev
 from erosiondesk.office import opening
-from erosiondesk.office.letters import drafts
+from erosiondesk.office.letters import own_wording
 from erosiondesk.office.letters.kinds import KINDS
 from tests.offices import d, noon, record, unpermitted
 
@@ -48,7 +48,7 @@ def test_a_missing_rule_warns_and_blocks_only_the_letter_that_needs_it(
         clerk.front.done(0)
 
         wording = "We will do this: {{ work }} {{ appeal_rights }}"
-        drafts.save_wording(desk, desk.settings, KINDS["notice_of_intent"], wording)
+        own_wording.save(desk, desk.settings, KINDS["notice_of_intent"], wording)
         clerk.press("Notice of intent to do the work…")
         assert clerk.front.panel.text.toPlainText().startswith("We will do this:")
         assert WARNING not in clerk.text()

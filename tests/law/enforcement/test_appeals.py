@@ -82,3 +82,15 @@ def test_the_office_sets_the_time_to_appeal():
     found = assessed(with_figures(W, days_to_appeal=20), STOP, late)
     assert due(found, "appeal_filing") == d("9/19")
     assert "ended on Sun, Sep 19" in warnings(found)
+
+
+def test_no_violation_on_the_appeal_of_a_revocation_leaves_no_offense_days():
+    found = assessed(
+        W,
+        *PERMIT,
+        ev.Violation(on=d("6/1"), provision="250-7A"),
+        ev.Revoked(on=d("6/5"), finding="Grading went on"),
+        ev.AppealFiled(on=d("6/6"), against="revoked"),
+        ev.AppealDecided(on=d("6/20"), outcome="reversed", sets_aside=True),
+    )
+    assert [found.result.forfeitures(d(x)).exposure().days for x in ("6/19", "6/30")] == [19, 0]

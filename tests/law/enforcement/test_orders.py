@@ -96,3 +96,29 @@ def test_withdrawing_the_application_does_not_end_enforcement():
         W, PERMIT[0], ev.Violation(on=d("5/4"), provision="x"), ev.Withdrawn(on=d("5/5"))
     )
     assert "limitation" in {each.clock.id for each in found.open_deadlines(d("6/1"))}
+
+
+@pytest.mark.parametrize("rules", [W, G])
+def test_a_notice_of_intent_that_was_served_does_not_carry_over_either(rules):
+    first = (
+        ev.Violation(on=d("6/1"), provision="Maintenance"),
+        ev.StopWorkPosted(on=d("6/1"), served="posted"),
+        ev.NoticeOfIntent(on=d("6/2"), served="mailed"),
+        ev.Compliance(on=d("6/3")),
+        ev.StopWorkRetracted(on=d("6/3")),
+    )
+    work = ev.VillageWork(on=d("9/1"), amount=D(900))
+    assert "village_work" in irregular(assessed(rules, *PERMIT, *first, STOP, work))
+
+
+def test_one_dismissal_can_end_the_citations_of_two_defendants():
+    found = assessed(
+        W,
+        *(ev.Violation(on=d("5/1"), provision="250-7A", responsible=name) for name in "AB"),
+        *(ev.Citation(on=d("5/10"), to=name, served="handed") for name in "AB"),
+        ev.CitationDismissed(on=d("6/1"), concerns=(3, 4)),
+    )
+    assert [len(found.result.enforcement(d(day)).court.pending) for day in ("5/31", "6/1")] == [
+        2,
+        0,
+    ]

@@ -67,3 +67,13 @@ def test_a_cost_keeps_the_rate_of_its_date():
         past_figures=(PastFigures(d("2/1"), YEARLY.figures),),
     )
     assert account(rules, "5/27", work("1/1", 1000), work("3/15", 1000)).interest == D(48) + D(36)
+
+
+def test_a_payment_is_a_credit_once_its_only_cost_is_voided():
+    assert account(W, "9/30", paid("9/20", 1000)).credit == 1000
+
+
+def test_a_refund_is_owed_again_once_the_cost_turns_out_higher():
+    refunded = ev.WorkRefunded(on=d("10/1"), amount=D(300))
+    found = account(W, "10/2", work("9/15", 1000), paid("9/20", 1000), refunded)
+    assert (found.owed, found.credit) == (300, 0)

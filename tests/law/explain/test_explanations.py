@@ -4,8 +4,9 @@ from datetime import datetime, time
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.explanation import explain
-from erosiondesk.law.explain.ladder import RungStatus, ladder, possible_violations
+from erosiondesk.law.explain.ladder import RungStatus, ladder
 from erosiondesk.law.explain.next_steps import next_steps
+from erosiondesk.law.explain.possible_violations import possible_violations
 from erosiondesk.law.replay.assessment import assess
 from tests.law.assessing import G, W, assessed, numbered
 from tests.law.enforcement.histories import PERMIT, STOP
@@ -48,3 +49,9 @@ def test_a_missed_duty_is_a_possible_violation_until_it_is_recorded():
         )
         == []
     )
+
+
+def test_a_duty_that_was_hours_late_is_a_possible_violation_of_that_day():
+    late = ev.WorkStarted(on=d("6/7"), at=time(8)), ev.StartNoticeReceived(on=d("6/9"), at=time(14))
+    [found] = possible_violations(assessed(W, *PERMIT, *late), datetime(2027, 6, 12))
+    assert (found.first, found.through) == (d("6/9"), d("6/9"))

@@ -143,3 +143,46 @@ def test_a_finding_with_no_deadline_stays_open():
         W, ev.VillageInspection(on=d("6/8"), findings=(ev.Finding("Fence", "missing"),))
     )
     assert [deadline.clock.id for deadline in found.open_deadlines(d("7/1"))] == ["open_findings"]
+
+
+def open_ids(assessment, on):
+    return {each.clock.id for each in assessment.open_deadlines(d(on))}
+
+
+@pytest.mark.parametrize(
+    ("no_runoff", "still_owed"),
+    [
+        (ev.NoRunoff(on=d("6/14")), "6/10"),
+        (ev.NoRunoff(on=d("6/16")), "6/10"),
+        (ev.NoRunoff(on=d("6/14"), concerns=(-501,)), "6/14"),
+    ],
+)
+def test_no_runoff_excuses_one_storm(no_runoff, still_owed):
+    rules = replace(W, storms=(rain("6/10", order=-501), rain("6/14", order=-502)))
+    deadlines = assessed(rules, *STARTED, no_runoff).open_deadlines(d("6/17"))
+    assert [x.trigger.on for x in deadlines if x.clock.id == "rain_inspection"] == [d(still_owed)]
+
+
+FOUND = ev.VillageInspection(
+    on=d("6/9"), comply_by=d("6/20"), findings=(ev.Finding("Silt fence", "deficient"),)
+)
+
+
+def test_withdrawing_an_application_leaves_unpermitted_work_its_deadlines():
+    early = ev.WorkStarted(on=d("6/1")), ev.ApplicationComplete(on=d("6/2"))
+    left = open_ids(assessed(W, *early, FOUND, ev.Withdrawn(on=d("6/10"))), "6/11")
+    assert ("comply_by" in left, "review_decision" in left) == (True, False)
+
+
+def test_removing_all_the_controls_ends_their_findings():
+    done = (
+        ev.FinalStabilization(on=d("6/10"), cover_percent=D(80)),
+        ev.ControlsRemoved(on=d("6/11")),
+    )
+    assert "comply_by" not in open_ids(assessed(W, *STARTED, FOUND, *done), "6/30")
+
+
+def test_a_site_that_is_stabilized_during_review_does_not_expire_when_deemed_approved():
+    stable = ev.FinalStabilization(on=d("3/15"), cover_percent=D(80))
+    found = assessed(W, ev.WorkStarted(on=d("3/1")), ev.ApplicationComplete(on=d("3/2")), stable)
+    assert found.result.summary_on(d("12/1")).status == "stabilized"

@@ -5,21 +5,25 @@ import shutil
 import zipfile
 from contextlib import closing
 from datetime import datetime, timedelta
+from decimal import Decimal
+from pathlib import Path
 
 import pytest
 import pyzipper
 
+from erosiondesk import municipality
 from erosiondesk.cli.main import main
+from erosiondesk.law import events as ev
 from erosiondesk.law.packs.loading import load_pack
 from erosiondesk.office import opening
-from erosiondesk.office.backups import backup_folder, backups, restoring, verifying
+from erosiondesk.office.backups import backup_folder, backups, restoring, sharing, verifying
 from erosiondesk.office.core import blobs
 from erosiondesk.office.core.settings import Settings, Village
 from erosiondesk.office.documents import documents
 from erosiondesk.problems import Refused, SecretNeeded
 from erosiondesk.store import copying
 from tests.imports import run_import
-from tests.offices import CALENDAR, apply, dump, run_sql
+from tests.offices import CALENDAR, apply, d, dump, noon, record, run_sql, unpermitted
 
 PASSPHRASE = "seven silt fences standing"
 
@@ -299,3 +303,37 @@ def test_a_renamed_office_asks_for_its_off_site_folder_again(desk, tmp_path):
         assert status() == ("Backed up today, but the off-site folder must be chosen again", True)
         backups.set_offsite_folder(moved, None, None)
         assert status() == ("Backed up today", False)
+
+
+def test_a_town_is_backed_up_from_the_command_line(tmp_path):
+    office = str(tmp_path / "town.erosiondesk")
+    assert main(["init", office, "--ordinance", "waterford", "--kind", "town"]) == 0
+    with closing(opening.open_office(Path(office), "Pat", noon("6/10"))) as town:
+        work = ev.VillageWork(on=d("4/10"), amount=Decimal(500))
+        record(
+            town,
+            unpermitted(town, "4/1"),
+            work,
+            ev.BillSent(on=d("4/11"), pay_by=d("5/11")),
+            because="So",
+        )
+    municipality.use("village")
+    assert main(["backup", "--db", office, "--out", str(tmp_path / "town.zip")]) == 0
+
+
+@pytest.mark.sqlite_only
+def test_an_office_that_is_restored_over_another_does_not_take_its_backups(desk, tmp_path):
+    other = tmp_path / "other.erosiondesk"
+    assert main(["init", str(other), "--ordinance", "grantsburg"]) == 0
+    backups.make_file(other, tmp_path / "other.zip")
+    backups.make(desk.location)
+    desk.close()
+    restoring.restore(tmp_path / "other.zip", desk.location, replace_existing=True)
+    assert backups.last_good(desk.location) is None
+
+
+@pytest.mark.sqlite_only
+def test_a_windows_account_has_one_role_however_it_is_capitalized(desk):
+    sharing.set_role(desk, "JSmith", "clerk")
+    sharing.set_role(desk, "jsmith", "read_only")
+    assert desk.settings.staff == {"JSmith": "read_only"}

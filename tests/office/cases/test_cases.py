@@ -1,6 +1,7 @@
 """Opening, numbering and editing cases."""
 
 from decimal import Decimal
+from itertools import permutations
 
 import pytest
 from msgspec.structs import replace
@@ -82,3 +83,11 @@ def test_renaming_a_party_updates_the_list_and_an_open_form_keeps_the_new_name(d
         editing.edit(desk, party, Party("Ann Able", phone="1"))
     cases.edit(desk, case, case.details)
     assert cases.get(desk, case.id).permittee == "Ann Baker"
+
+
+@pytest.mark.parametrize("addresses", list(permutations(["12 Elm St, Waterford", "12 Elm Street"])))
+def test_an_address_with_its_town_is_a_likely_duplicate(desk, addresses):
+    case_id = apply(desk, address=addresses[0])
+    apply(desk, address="12 Elm St Rear")
+    found = cases.likely_duplicates(desk, CaseDetails(address=addresses[1]))
+    assert [each.id for each in found] == [case_id]

@@ -1,5 +1,7 @@
 """How changed holidays, office hours and rulings move deadlines."""
 
+from decimal import Decimal
+
 import pytest
 from msgspec.structs import replace
 
@@ -19,6 +21,7 @@ from tests.offices import (
     due,
     issue,
     record,
+    set_figures,
     summary_of,
     unpermitted,
 )
@@ -103,3 +106,22 @@ def test_the_same_figures_saved_from_a_new_date_leave_the_records_in_order(desk)
     record(desk, case_id, ev.Violation(on=d("2/1"), provision="250-9A"))
     configure.save(desk, desk.settings.with_figures(desk.settings.figures, d("3/1")))
     assert find_problems(desk) == []
+
+
+def test_backdating_one_figure_leaves_the_history_of_the_others(grantsburg):
+    def change(since, **figures):
+        settings = grantsburg.settings
+        new = settings.with_figures(replace(settings.figures, **figures), d(since))
+        configure.save(grantsburg, new)
+
+    set_figures(
+        grantsburg, forfeiture_min=Decimal(50), forfeiture_max=Decimal(100), forfeiture_per="day"
+    )
+    change("6/1", forfeiture_max=Decimal(500))
+    change("4/1", interest_percent=Decimal(18), interest_per="year")
+    on = [grantsburg.rules.figures_on(d(day)) for day in ("3/31", "5/15", "6/1")]
+    assert [(x.forfeiture_max, x.interest_percent) for x in on] == [
+        (100, None),
+        (100, 18),
+        (500, 18),
+    ]

@@ -11,7 +11,7 @@ from erosiondesk.law.calendar.counting import Period
 from erosiondesk.law.calendar.seasons import DayOfYear, Season
 from erosiondesk.law.packs.amendments import amended, deleted
 from erosiondesk.law.rules.conditions import is_so
-from erosiondesk.law.rules.pack import Clock, Gate
+from erosiondesk.law.rules.pack import Clock, Fact, Gate
 from erosiondesk.law.site import Site
 from erosiondesk.office.backups.verifying import find_problems
 from erosiondesk.office.cases import cases
@@ -120,3 +120,15 @@ def test_deleting_a_wait_deletes_the_gate_that_came_with_it(desk):
     pack = amended(desk.rules.pack, "clock", wait, wait, None)
     assert pack.gate != desk.rules.pack.gate
     assert deleted(pack, "clock", wait) == desk.rules.pack
+
+
+def test_a_column_that_was_mapped_to_a_retired_fact_is_no_longer(desk, import_csv):
+    def save(**changes):
+        pond = Fact(id="own_pond", title="Pond size", type="number", about="site", **changes)
+        configure.save(desk, replace(desk.settings, pack=replace(desk.settings.pack, fact=(pond,))))
+
+    log = "Permit No,Applicant,Issued,PS\nA-{},Ann,5/14/2027,4\n"
+    save()
+    import_csv("permits", log.format(1), chosen={"own_pond": "PS"})
+    save(off=True)
+    assert len(import_csv("permits", log.format(2)).added) == 1

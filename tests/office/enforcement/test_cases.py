@@ -12,6 +12,7 @@ from erosiondesk.office.enforcement import lists as enforcement
 from tests.money import adopt
 from tests.offices import (
     d,
+    noon,
     record,
     set_figures,
     unpermitted,
@@ -63,3 +64,8 @@ def test_a_range_that_is_not_set_is_never_zero_in_a_list(grantsburg):
     assert (row["Offense days"], row["Exposure, least"]) == (10, "not set")
     set_figures(grantsburg, forfeiture_min=D(5), forfeiture_max=D(9), forfeiture_per="day")
     assert enforcement.violations(grantsburg).totals()["Exposure, most"] == 90
+
+
+def test_a_case_that_is_entered_in_january_is_numbered_in_its_own_year(desk):
+    desk.clock = noon("1/4/28")
+    assert cases.get(desk, unpermitted(desk, "12/28")).details.number == "V-2027-001"

@@ -5,10 +5,12 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
-from erosiondesk.office.core import blobs
-from erosiondesk.office.letters import drafts, sent
+from erosiondesk.office.core import blobs, parties
+from erosiondesk.office.letters import drafts, outbox, sent
+from erosiondesk.office.people import overview
 from erosiondesk.problems import Refused
 from tests.letters import assert_in_order, draft, mail, pages_of, send, text_of
+from tests.money import adopt, pay, take
 from tests.offices import d, dump, issue, record, unpermitted
 
 
@@ -91,3 +93,54 @@ def test_the_same_draft_cannot_serve_a_notice_twice(desk):
     mail(letter)
     with pytest.raises(Refused, match="This case"):
         mail(letter)
+
+
+def test_a_notice_that_is_readdressed_waits_to_be_sent_again(desk):
+    case_id = unpermitted(desk, "6/1")
+    notice = ev.NoticeOfViolation(on=d("6/9"), to="Olive Owner", remedy="Fix", comply_by=d("6/30"))
+    record(desk, case_id, notice)
+    send(desk, case_id, "notice_of_violation")
+    assert outbox.waiting(desk) == []
+    case = cases.get(desk, case_id)
+    entry = next(each for each in case.entries if each.event.kind == notice.kind)
+    timeline.correct(desk, case, entry.id, replace(entry.event, to="Dig Co"), "Wrong party", "So")
+    assert [each.addressee for each in outbox.waiting(desk)] == ["Dig Co"]
+    [letter] = sent.of_case(desk, case_id)
+    differences = sent.differences(desk, cases.get(desk, case_id), letter)
+    assert "It went to Olive Owner, where the record now has Dig Co." in differences
+
+
+@pytest.mark.parametrize("is_reworded", [False, True])
+def test_an_edited_letter_stops_asking_for_a_fee_that_has_been_paid(desk, is_reworded):
+    adopt(desk)
+    case_id = take(desk)
+    letter = draft(desk, case_id, "acknowledgement")
+    text = letter.text.replace("now owed", "unpaid") if is_reworded else letter.text
+    pay(desk, case_id, 450)
+    new = drafts.redrafted(replace(letter, text=f"{text}\n\nCall me."), desk.today)
+    assert "$450.00" in text
+    assert ("$450.00" in new.text, new.text.endswith("Call me.")) == (False, True)
+
+
+def test_a_backdated_approval_asks_for_the_fee_that_was_unpaid_then(desk):
+    adopt(desk)
+    case_id = take(desk)
+    record(desk, case_id, ev.Approved(on=d("5/12")))
+    pay(desk, case_id, 450, on="5/20")
+    assert (
+        "The fee of $450.00" in drafts.redrafted(draft(desk, case_id, "approval"), d("5/12")).text
+    )
+
+
+def test_a_violation_that_names_nobody_is_the_permittees_of_its_day(desk):
+    case_id = issue(desk)
+    record(
+        desk,
+        case_id,
+        ev.Violation(on=d("5/17"), through=d("5/18"), provision="250-7A", responsible="Dig Co"),
+        ev.Violation(on=d("5/20"), provision="250-9E(1)"),
+        ev.WarningGiven(on=d("5/21")),
+        ev.Transferred(on=d("6/1"), new_owner="Bob Buyer"),
+    )
+    assert draft(desk, case_id, "warning").addressee == "Ann Able"
+    assert not overview.of(desk, parties.find(desk, "Bob Buyer").id).violations

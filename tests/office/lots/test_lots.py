@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
+from erosiondesk.law.money.fees import FeeLine
 from erosiondesk.law.rules.applicability import determine
 from erosiondesk.law.status import Status
 from erosiondesk.office.agenda import agenda, today
@@ -336,3 +337,37 @@ def test_the_parcel_list_fills_only_gaps_that_have_one_answer(desk, import_csv):
     assert cases.get(desk, by_address).details.parcels == ("10-2",)
     assert cases.get(desk, by_parcel).details.address == "10 Oak Way"
     assert completing.of_office(desk) == []
+
+
+def test_work_under_the_developers_permit_does_not_double_a_lots_own_fee(desk):
+    [lot] = add_lots(desk, develop(desk), "1")
+    adopt(desk, FeeLine(base=D(200), multiplier=D(2)))
+    record(desk, lot, ev.WorkStarted(on=d("5/25")))
+    applications.receive(desk, lot, applications.Application(d("6/1"), has_plan=True))
+    assert account(desk, lot).owed == 200
+    assert cases.by_number(desk, "L-2027-001").id == lot
+
+
+def test_a_removed_lots_number_is_not_used_again(desk):
+    developer = develop(desk)
+    lots.take_out(desk, [cases.get(desk, add_lots(desk, developer, "1-2")[1])])
+    [new] = add_lots(desk, developer, "9")
+    assert cases.get(desk, new).details.number == "L-2027-003"
+
+
+@pytest.mark.parametrize("typed", ["Lots 1, 2, 3", "Lot 1 - Lot 3", "1-2 and 3", "1, 2, and 3"])
+def test_lots_as_people_list_them(typed):
+    assert new_lots.labels_in(typed) == ["Lot 1", "Lot 2", "Lot 3"]
+
+
+def test_an_order_on_the_whole_shows_on_its_lots_everywhere(desk):
+    developer = develop(desk)
+    [lot] = add_lots(desk, developer, "1")
+    record(desk, lot, ev.WorkStarted(on=d("5/25")))
+    record(desk, developer, ev.StopWorkPosted(on=d("6/1"), served="posted"), because="So")
+    listing = lists.permits(desk)
+    column = [each.header for each in listing.columns].index("Stop-work order")
+    assert dict(listing.rows())[lot][column] == "In force"
+    record(desk, lot, ev.VillageInspection(on=d("6/2"), comply_by=d("6/20")))
+    items = agenda.items(desk, agenda.AgendaFilter(case_id=lot), desk.today)
+    assert {item.case_title[:9] for item in items} == {"STOP WORK"}

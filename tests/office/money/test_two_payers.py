@@ -8,19 +8,26 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.money.fees import FeeLine
 from erosiondesk.office.backups.verifying import find_problems
 from erosiondesk.office.cases import cases
+from erosiondesk.office.core import parties
+from erosiondesk.office.core.records import Party
 from erosiondesk.office.money import (
     adjustments,
     corrections,
+    fee_differences,
     fees,
     payments,
     receipts,
     refunds,
     releases,
+    statement,
     sureties,
 )
+from erosiondesk.office.people import editing, overview
 from erosiondesk.office.treasury import reports
 from erosiondesk.problems import Refused
-from tests.money import LINES, account, adopt, pay_out, refund, take
+from erosiondesk.reports.treasury.voucher import voucher_pdf
+from tests.letters import draft, text_of
+from tests.money import LINES, account, adopt, pay_out, post, refund, take
 from tests.offices import d, record
 
 
@@ -214,3 +221,131 @@ def test_escrow_that_was_posted_again_leaves_none_to_post_when_the_return_is_und
     pay(desk, case_id, 1480, "5/12", escrow=1000)
     undo_return(desk, case_id, check)
     assert (account(desk, case_id).surety_held, account(desk, case_id).escrow_returned) == (2000, 0)
+
+
+def ask_back(desk, case_id, receipt_id):
+    """Request a refund of that receipt's credit, to its payer."""
+    case = cases.get(desk, case_id)
+    what = next(
+        x for x in refunds.refundable(desk, case) if (x.source, x.charge) == (receipt_id, None)
+    )
+    refunds.request(desk, case, what, on=d("5/7"), payee=what.payer, reason="Overpaid")
+
+
+def credits(desk, case_id):
+    return {
+        str(x.payer): amount for x, amount in receipts.credit_on(desk, cases.get(desk, case_id))
+    }
+
+
+def test_credit_that_is_being_refunded_pays_no_new_charge(desk):
+    case_id = take(desk)
+    ask_back(desk, case_id, [pay(desk, case_id, 550), pay(desk, case_id, 100, payer="Bob")][0])
+    fees.charge_by_hand(desk, cases.get(desk, case_id), "other", d("5/8"), D(100), "Copies", "1")
+    pay_out(desk, case_id, d("5/20"))
+    assert (credits(desk, case_id), account(desk, case_id).owed) == ({"Bob": 100}, 100)
+
+
+def test_a_payment_with_an_open_refund_keeps_its_case_and_its_payer(desk):
+    case_id, other = take(desk), take(desk)
+    receipt_id = pay(desk, case_id, 550)
+    ask_back(desk, case_id, receipt_id)
+    case = cases.get(desk, case_id)
+    with pytest.raises(Refused, match=r"\$100\.00 from this payment to Ann Able is open"):
+        corrections.move(desk, case, receipt_id, cases.get(desk, other))
+    receipt = receipts.of_case(desk, case)[receipt_id]
+    with pytest.raises(Refused, match="Withdraw it first"):
+        corrections.correct(desk, receipt, method="check", check_number="", payer="Bob")
+
+
+def test_a_deposit_goes_back_to_each_who_paid_it(desk):
+    adopt(desk, FeeLine(base=D(1000), account="1", is_deposit=True, name="Deposit"), since="2/1")
+    case_id = take(desk)
+    pay(desk, case_id, 900)
+    pay(desk, case_id, 100, payer="Bob")
+    anns, bobs = refunds.refundable(desk, cases.get(desk, case_id))
+    assert [(x.payer, x.amount) for x in (anns, bobs)] == [("Ann Able", 900), ("Bob", 100)]
+    refunds.request(desk, cases.get(desk, case_id), bobs, on=d("5/9"), payee="Bob", reason="Done")
+    pay_out(desk, case_id, d("5/20"))
+    left = refunds.refundable(desk, cases.get(desk, case_id))
+    assert [(x.payer, x.amount) for x in left] == [("Ann Able", 900)]
+
+
+def test_a_surety_that_has_been_demanded_cannot_be_shared_away(desk):
+    case_id, other = take(desk), take(desk)
+    surety = post(desk, case_id, 5000)
+    releases.demand(
+        desk, cases.get(desk, case_id), surety, on=d("5/10"), amount=D(4000), reason="x"
+    )
+    both = cases.get(desk, case_id), surety, cases.get(desk, other)
+    with pytest.raises(Refused, match="A demand on it is unpaid"):
+        sureties.share(desk, *both, on=d("5/11"), amount=D(1001))
+    sureties.share(desk, *both, on=d("5/11"), amount=D(1000))
+
+
+def sell(desk, case_id):
+    issued = ev.Approved(on=d("5/12")), ev.PermitIssued(on=d("5/14"))
+    record(desk, case_id, *issued, ev.Transferred(on=d("5/16"), new_owner="Bob"), because="So")
+
+
+def test_the_rest_of_a_sellers_fee_is_the_sellers(desk):
+    case_id = take(desk, fee="cash")
+    sell(desk, case_id)
+    adopt(desk, FeeLine(base=D(900), account="100"), since="2/1")
+    [found] = fee_differences.of_case(desk.settings, cases.get(desk, case_id))
+    fee_differences.settle(desk, cases.get(desk, case_id), found.order, on=d("6/1"))
+    assert cases.get(desk, case_id).fees_owed() == {"Ann Able": 450}
+    assert not list(fee_differences.of_case(desk.settings, cases.get(desk, case_id)))
+
+
+@pytest.mark.parametrize("is_refunded", [True, False])
+def test_the_notice_of_a_returned_check_asks_for_the_credit_that_was_used(desk, is_refunded):
+    case_id = take(desk)
+    receipt_id = pay(desk, case_id, 650)
+    if is_refunded:
+        refund(desk, case_id, d("5/8"))
+    else:
+        fees.charge_by_hand(desk, cases.get(desk, case_id), "other", d("5/8"), D(200), "Maps", "1")
+    corrections.bounce(desk, cases.get(desk, case_id), receipt_id, on=d("5/10"))
+    assert draft(desk, case_id, "returned_check").fields["to_repay"] == "$680.00"
+
+
+def test_a_sellers_shortfall_is_the_sellers_everywhere(desk):
+    case_id = take(desk)
+    receipt_id = pay(desk, case_id, 650)
+    ask_back(desk, case_id, receipt_id)
+    pay_out(desk, case_id, d("5/8"))
+    sell(desk, case_id)
+    corrections.bounce(desk, cases.get(desk, case_id), receipt_id, on=d("5/20"))
+    fees.charge_by_hand(desk, cases.get(desk, case_id), "other", d("5/28"), D(10), "Copies", "1")
+    case = cases.get(desk, case_id)
+    assert case.fees_owed() == {"Ann Able": 680, "Bob": 10}
+    assert sum(x.amount for x in payments.debts_of(case) if x.debtor == "Ann Able") == 680
+    assert list(statement.for_the_payer(desk, case, "Ann Able"))[-1].balance == 680
+
+
+def test_a_shortfall_is_owed_by_whoever_had_the_refund(desk):
+    case_id = take(desk, fee="cash")
+    receipt_id = pay(desk, case_id, 300, payer="Dig Co")
+    ask_back(desk, case_id, receipt_id)
+    pay_out(desk, case_id, d("5/8"))
+    corrections.bounce(desk, cases.get(desk, case_id), receipt_id, on=d("5/20"))
+    assert cases.get(desk, case_id).fees_owed()["Dig Co"] == 300
+    assert overview.total(overview.of(desk, parties.find(desk, "Dig Co").id).owes) == 300
+
+
+def test_village_work_is_receivable_from_the_responsible_party(desk):
+    case_id = take(desk, fee="cash")
+    violation = ev.Violation(on=d("5/20"), provision="Maintenance", responsible="Dig Co")
+    record(desk, case_id, violation, ev.VillageWork(on=d("5/25"), amount=D(1000)), because="So")
+    assert [cells[0] for _, cells in reports.receivables(desk, desk.today).rows()] == ["Dig Co"]
+    assert not any(x.is_for_work for x in payments.debts(desk, cases.get(desk, take(desk))))
+
+
+def test_a_voucher_has_the_address_of_its_payee_and_not_of_a_namesake(desk):
+    case_id = take(desk)
+    ask_back(desk, case_id, pay(desk, case_id, 500))
+    ann = parties.find(desk, "Ann Able")
+    editing.edit(desk, ann, Party("Ann Able", address="1 Right Rd"))
+    editing.add(desk, Party("Ann Able", address="9 Other St"), confirmed=True)
+    assert "1 Right Rd" in text_of(voucher_pdf(desk, *refunds.of_case(cases.get(desk, case_id))))

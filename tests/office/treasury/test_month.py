@@ -15,8 +15,8 @@ from erosiondesk.office.treasury import deposits, journal, months, reports
 from erosiondesk.problems import Refused
 from erosiondesk.reports.treasury.reconciliation import reconciliation_pdf
 from tests.letters import text_of
-from tests.money import BOOKS, fill_may, pay_out, take
-from tests.offices import d, record
+from tests.money import BOOKS, fill_may, pay, pay_out, take
+from tests.offices import d, noon, record
 
 MAY, JUNE = months.Month(d("5/1")), months.Month(d("6/1"))
 
@@ -130,3 +130,14 @@ def test_a_deposit_is_refused_if_it_is_early_or_made_twice(desk):
     deposits.make(desk, waiting, on=d("6/1"))
     with pytest.raises(StaleForm):
         deposits.make(desk, waiting, on=d("6/1"))
+
+
+def test_a_month_that_is_closed_with_a_later_one_keeps_its_village_work(desk):
+    case_id = take(desk, fee="cash")
+    record(desk, case_id, ev.VillageWork(on=d("5/10"), amount=D(1000)), because="So")
+    desk.clock = noon("7/10")
+    months.close(desk, JUNE)
+    pay(desk, case_id, 1000, on="5/20")
+    assert [each.owed for each in reports.work_balances(desk, MAY.last)] == [1000]
+    months.reopen(desk, JUNE, "A slip was wrong")
+    assert [bool(each.closed) for each in months.all_months(desk)] == [False, False, True]

@@ -204,3 +204,11 @@ def test_a_party_who_has_complied_is_not_reported_with_one_who_has_not(desk):
     assert_in_order(
         text, "by Olive Owner, since May 3, and not corrected;", "by Dirt Co., from May 4 to May 6"
     )
+
+
+def test_a_note_stays_with_its_own_period(desk):
+    packets.save_note(desk, desk.settings, d("1/1"), d("1/28"), "Snow")
+    notes = [
+        packets.note_for(desk.settings, d("1/1"), d(last)) for last in ("2/3", "3/31", "12/31")
+    ]
+    assert notes == ["Snow", "", ""]

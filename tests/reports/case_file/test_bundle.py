@@ -15,6 +15,7 @@ from erosiondesk.office.money import adjustments
 from erosiondesk.problems import Refused
 from erosiondesk.reports.case_file import bundle, response
 from erosiondesk.reports.case_file.withholding import Choices
+from erosiondesk.reports.output import printout
 from tests.drawings import photo
 from tests.letters import assert_in_order, pages_of, printed, send, text_of
 from tests.money import adopt, pay, take
@@ -232,3 +233,9 @@ def test_a_letter_that_is_sent_again_says_that_it_corrects_the_first(desk, case)
     assert "This corrects and replaces our letter of June 10, 2027." in printed(
         desk, case.id, "notice_of_violation"
     )
+
+
+def test_withholding_a_name_leaves_a_pictures_data_alone():
+    picture = printout.Picture("+Ed/", "Ed's yard", "From Ed")
+    changed = printout.map_text([picture], lambda text: text.replace("Ed", "[withheld]"))
+    assert changed == [printout.Picture("+Ed/", "[withheld]'s yard", "From [withheld]")]

@@ -60,7 +60,8 @@ class CalendarScreen(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         load_form(self, "calendar", CalendarScreen)
-        self._day = desk.today
+        #: None follows today, even overnight.
+        self._turned_to: date | None = None
         self._buttons = {
             CalendarView.MONTH: self.month_button,
             CalendarView.WEEK: self.week_button,
@@ -96,10 +97,14 @@ class CalendarScreen(Screen):
     def view(self) -> CalendarView:
         return next(name for name, button in self._buttons.items() if button.isChecked())
 
+    @property
+    def _day(self) -> date:
+        return self._turned_to or self.desk.today
+
     def follow_route(self, route: Route) -> None:
         assert isinstance(route, ToCalendar)
         self._buttons[route.view].setChecked(True)
-        self._day = self.desk.today
+        self._turned_to = None
 
     def refresh(self) -> None:
         clocks = agenda.clocks(self.desk.rules)
@@ -231,7 +236,7 @@ class CalendarScreen(Screen):
             self._go_to(last + DAY if direction > 0 else first - DAY)
 
     def _go_to(self, day: date) -> None:
-        self._day = day
+        self._turned_to = None if day == self.desk.today else day
         self.refresh()
 
     def _list_day(self, day: date) -> None:

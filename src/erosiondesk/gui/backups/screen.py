@@ -112,7 +112,8 @@ class BackupsScreen(Screen):
         self.roles_note.show_text(
             _ROLES_NOTE + (_ON_A_SERVER if is_shared else _IN_A_FILE), Tone.NEUTRAL
         )
-        staff = {desk.user: CLERK} | desk.settings.staff
+        listed = {name.casefold() for name in desk.settings.staff}
+        staff = ({} if desk.user.casefold() in listed else {desk.user: CLERK}) | desk.settings.staff
         self.staff.show_lines(
             [Line(name, trail=STAFF_ROLES[role], value=name) for name, role in staff.items()],
             pick=True,

@@ -17,15 +17,8 @@ from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.deadlines import NEVER
 from erosiondesk.law.enforcement.state import EnforcementState
-from erosiondesk.law.explain.ladder import (
-    PossibleViolation,
-    Rung,
-    RungStatus,
-    history_of,
-    ladder,
-    possible_violations,
-    what_is_next,
-)
+from erosiondesk.law.explain.ladder import Rung, RungStatus, history_of, ladder, what_is_next
+from erosiondesk.law.explain.possible_violations import PossibleViolation, possible_violations
 from erosiondesk.office.cases.related import RelatedCase, related_cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -121,6 +114,7 @@ class LadderView(QWidget):
         self.step_button.setText(menu_text(f"{rung.kind.action}…") if rung else "")
         self.step_button.setAccessibleName(rung.kind.action if rung else "")
         self.step_button.setVisible(bool(rung and rung.kind.action))
+        self.step_button.setEnabled(bool(rung and rung.kind.action))  # Enter on a rung clicks it.
 
     def _open(self, value: object) -> None:
         if isinstance(value, RelatedCase):

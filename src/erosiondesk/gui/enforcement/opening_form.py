@@ -108,9 +108,9 @@ class OpeningForm(FormDialog):
         details = self._case_details()
         case_id = self._target.value()
         target = cases.get(self.desk, case_id) if case_id else None
-        events = _events(self.report.values(), details, target.next_order if target else 1)
+        events = opening.events_of(_report(self.report.values()), details, target)
         if target:
-            opening.add_to(self.desk, target, events)
+            opening.add_to(self.desk, target, details, events)
         else:
             case_id = opening.open_case(self.desk, details, events, self._token)
         self.accept()
@@ -125,18 +125,10 @@ class OpeningForm(FormDialog):
         )
 
 
-def _events(values: dict[str, Any], details: CaseDetails, first_order: int) -> list[ev.Event]:
-    """The events to record: a complaint, or a violation and the inspection that found it."""
-    on = values["on"]
-    about = values["about"]
-    if values["source"] == "complaint":
-        return [
-            ev.Complaint(
-                on=on, about=about, complainant=values["complainant"], contact=values["contact"]
-            )
-        ]
-    responsible = next(filter(None, (party.identity for party in details.parties.values())), "")
-    violation = ev.Violation(
-        on=on, provision=values["provision"], responsible=responsible, evidence=about
+def _report(values: dict[str, Any]) -> ev.Complaint | opening.Finding:
+    on, about = values["on"], values["about"]
+    if values["source"] == "finding":
+        return opening.Finding(on, values["provision"], about)
+    return ev.Complaint(
+        on=on, about=about, complainant=values["complainant"], contact=values["contact"]
     )
-    return [violation, ev.VillageInspection(on=on, concerns=(first_order,))]

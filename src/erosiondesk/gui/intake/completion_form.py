@@ -32,12 +32,12 @@ def complete_office(parent: QWidget, desk: Desk) -> None:
 
 def _offer(parent: QWidget, desk: Desk, if_none: str, found: Sequence[Completion]) -> None:
     if found:
-        CompletionForm(parent, desk, found).start()
+        FromParcelsForm(parent, desk, found).start()
     else:
         messages.tell(parent.window(), if_none if parcels.is_loaded(desk) else _NO_LIST)
 
 
-class CompletionForm(FormDialog):
+class FromParcelsForm(FormDialog):
     """The form that lists what the county's list would fill in, for the clerk to check."""
 
     help_topic = HelpTopic.PARCELS

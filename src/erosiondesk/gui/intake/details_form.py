@@ -76,6 +76,7 @@ class DetailsPanel(QWidget):
         self.desk = desk
         #: The facts that it was filled with. Those that it has no field for are kept.
         self._site = Site()
+        self._typed_contact: dict[str, object] = {}
         specs = specs_of(CaseDetails)
         facts = site_specs(desk.rules.pack)
         self.lookup = ParcelLookup(desk, specs["address"].hint, _PARCELS.hint)
@@ -151,8 +152,10 @@ class DetailsPanel(QWidget):
         for field_name, field in _CONTACT.items():
             editor = self.people.editor(field_name)
             on_file = getattr(known, field)
+            if editor.isEnabled():  # A name on file may be only the start of the one being typed.
+                self._typed_contact[field_name] = editor.value()
             if on_file or not editor.isEnabled():
-                editor.set_value(on_file)
+                editor.set_value(on_file or self._typed_contact.get(field_name, ""))
             editor.setEnabled(not on_file)
             editor.setToolTip(
                 "To change it, press the button in the name's box." if on_file else ""

@@ -26,6 +26,7 @@ class ParcelLookup:
         self.address = TextEdit(address_hint, partial(parcels.suggest_addresses, desk))
         self.numbers = TextEdit(parcels_hint, self._suggest_numbers)
         self._filled: dict[Editor, str] = {}
+        self._found: parcels.Parcel | None = None
 
     def fill_in(self, owner: Editor, mailing: Editor) -> None:
         """Turn on the lookups, with these editors for the owner and their mailing address."""
@@ -33,6 +34,13 @@ class ParcelLookup:
         self._mailing = mailing
         self.address.editingFinished.connect(partial(_ignoring_refusal, self._follow_address))
         self.numbers.editingFinished.connect(partial(_ignoring_refusal, self._follow_numbers))
+        owner.changed.connect(self._follow_owner)
+
+    def _follow_owner(self) -> None:
+        """The parcel list's mailing address is its own owner's, and no other's."""
+        found = self._found
+        is_same = found and keys.name_key(str(self._owner.value())) == keys.name_key(found.owner)
+        self._autofill(self._mailing, found.mailing if found and is_same else "")
 
     def _follow_address(self) -> None:
         is_autofilled = self.address.value() == self._filled.get(self.address)
@@ -46,11 +54,10 @@ class ParcelLookup:
             self._fill_from(found, self.address, found.address if found else "")
 
     def _fill_from(self, found: parcels.Parcel | None, other: Editor, other_value: str) -> None:
-        owner = found.owner if found else ""
+        self._found = found
         self._autofill(other, other_value)
-        self._autofill(self._owner, owner)
-        is_same_owner = keys.name_key(str(self._owner.value())) == keys.name_key(owner)
-        self._autofill(self._mailing, found.mailing if found and is_same_owner else "")
+        self._autofill(self._owner, found.owner if found else "")
+        self._follow_owner()
 
     def _autofill(self, editor: Editor, value: str) -> None:
         if not self._is_typed(editor) and str(editor.value()) != str(value):

@@ -49,7 +49,7 @@ def print_at_once(
 
     if not ready:
         then(dealt_with)
-    elif printer := printers.choose_printer(parent, case.plain_title):
+    elif printer := printers.choose_printer(parent, case.plain_title, all_pages=True):
         deliver = partial(printers.print_pdf, printer)
         in_background(
             parent, "Printing…", lambda p: printing.send(ready, deliver, progress=p), sent

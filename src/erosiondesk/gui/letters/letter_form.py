@@ -150,6 +150,15 @@ class LetterForm(SendingForm):
         super().note_edit()
         self._preview_timer.start()
 
+    def save(self) -> None:
+        if self._draft.delivery == "emailed":  # An e-mail that was refused may have left it so.
+            self._go_back_to_paper()
+        super().save()
+
+    def _go_back_to_paper(self) -> None:
+        self.panel.service.fill(self._on_paper)
+        self._on_paper = {}
+
     def _email(self) -> None:
         """A form to fill in is not recorded as sent, since it is no letter."""
         desk, is_letter = self.desk, bool(self._draft.kind.served)
@@ -159,7 +168,7 @@ class LetterForm(SendingForm):
             self.panel.service.fill({"delivery": "emailed", "on": desk.today})
             sending.check(desk, self._draft, despite_warnings=self.is_confirmed())
         draft = self._draft
-        self.panel.service.fill(self._on_paper)
+        self._go_back_to_paper()
 
         def open_draft(prepared: tuple[Outgoing, sending.Printed]) -> None:
             message, printed = prepared

@@ -107,7 +107,7 @@ class SendingForm(FormDialog):
 
         if as_file:
             files.save_as(self, self._file_name, files.PDF, write, then)
-        elif printer := printers.choose_printer(self, self.windowTitle()):
+        elif printer := printers.choose_printer(self, self.windowTitle(), all_pages=self._is_sent):
             self.work(
                 "Printing…", partial(job, partial(printers.print_pdf, printer)), lambda _: then()
             )

@@ -14,7 +14,7 @@ from erosiondesk.gui.forms.editors import TextEdit
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.money.pick_form import act_on_one
+from erosiondesk.gui.money.money_form import act_on_one
 from erosiondesk.gui.money.surety_forms import in_words
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev

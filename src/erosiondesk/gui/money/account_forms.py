@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType
+from erosiondesk.gui.money.money_form import MoneyForm, Values, act_on_one
 from erosiondesk.gui.money.payment_form import caption
-from erosiondesk.gui.money.pick_form import MoneyForm, Values, act_on_one
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev
 from erosiondesk.office.core.desk import Desk

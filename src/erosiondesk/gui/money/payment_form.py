@@ -123,7 +123,7 @@ class PaymentForm(FormDialog):
 
     def _expect_from(self, payer: str) -> None:
         """After a sale, neither seller nor buyer pays the other's fees unless the clerk says so."""
-        owing = {name: debt.owed_by or debt.case.permittee for name, debt in self._debts.items()}
+        owing = {name: debt.debtor for name, debt in self._debts.items()}
         is_a_debtor = payer in (self.case.permittee, *owing.values())
         needs, usual = {}, ev.ZERO
         for name, debt in self._debts.items():

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -70,10 +71,11 @@ class PaymentPanel(QWidget):
             column.addWidget(part)
         self._needs: Mapping[str, Decimal] = {}
         self._usual_amount = ZERO
-        self._is_filling = self._is_amount_typed = self._is_escrow_typed = False
+        self._is_filling = self._is_amount_typed = False
+        self._typed_parts: set[str] = set()
         self.fields.editor("amount").changed.connect(self._follow_amount)
-        if ESCROW in captions:
-            self.parts.editor(ESCROW).changed.connect(self._follow_escrow)
+        for name in captions:
+            self.parts.editor(name).changed.connect(partial(self._follow_part, name))
 
     @property
     def is_confirmed(self) -> bool:
@@ -83,7 +85,7 @@ class PaymentPanel(QWidget):
     def is_typed_in(self) -> bool:
         """Whether the clerk has entered anything of a payment."""
         values = self.fields.read()[0]
-        is_amount_theirs = self._is_amount_typed or self._is_escrow_typed
+        is_amount_theirs = self._is_amount_typed or ESCROW in self._typed_parts
         return bool(values["check_number"] or (is_amount_theirs and values.get("amount")))
 
     @property
@@ -94,7 +96,7 @@ class PaymentPanel(QWidget):
         """Say what each part needs, and what the amount is until the clerk types one."""
         if (needs, amount) != (self._needs, self._usual_amount) and not self._is_filling:
             self._needs, self._usual_amount = needs, amount
-            amount += self.split.get(ESCROW, ZERO) * self._is_escrow_typed
+            amount += self.split.get(ESCROW, ZERO) * (ESCROW in self._typed_parts)
             self._fill(self.fields, {} if self._is_amount_typed else {"amount": amount or None})
             self._allocate()
 
@@ -130,19 +132,19 @@ class PaymentPanel(QWidget):
             self._is_amount_typed = True
             self._allocate()
 
-    def _follow_escrow(self) -> None:
-        if not self._is_filling:
-            self._is_escrow_typed = True
+    def _follow_part(self, name: str) -> None:
+        if self._is_filling:
+            return
+        self._typed_parts.add(name)
+        if name == ESCROW:
             if not self._is_amount_typed:
                 self._fill(self.fields, {"amount": sum(self.split.values()) or None})
             self._allocate()
 
     def _allocate(self) -> None:
         amount = self.fields.read()[0].get("amount") or ZERO
-        needs = dict(self._needs)
-        if self._is_escrow_typed:
-            amount -= self.split.get(ESCROW, ZERO)
-            needs.pop(ESCROW, None)
+        amount -= sum((self.split.get(name, ZERO) for name in self._typed_parts), ZERO)
+        needs = {name: need for name, need in self._needs.items() if name not in self._typed_parts}
         escrow_last = dict(sorted(needs.items(), key=lambda need: need[0] == ESCROW))
         if _comes_out_even(amount, escrow_last) and not _comes_out_even(amount, needs):
             needs = escrow_last  # As when one check pays the fees of two applications.

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, specs_of
-from erosiondesk.gui.money.pick_form import MoneyForm, Values, act_on_one
+from erosiondesk.gui.money.money_form import MoneyForm, Values, act_on_one
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case

@@ -10,7 +10,7 @@ from erosiondesk.fields import FieldSpec, FieldType
 from erosiondesk.gui.forms.editors import CheckBoxList
 from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.money.pick_form import MoneyForm, Values, act_on_one
+from erosiondesk.gui.money.money_form import MoneyForm, Values, act_on_one
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev
 from erosiondesk.municipality import worded

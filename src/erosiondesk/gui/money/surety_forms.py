@@ -10,8 +10,9 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, specs_of
 from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.help.topics import HelpTopic
+from erosiondesk.gui.money.money_form import MoneyForm, Values, act_on_one
 from erosiondesk.gui.money.payment_form import PaymentForm, suggest_the_permittee
-from erosiondesk.gui.money.pick_form import MoneyForm, Values, act_on_one
+from erosiondesk.gui.money.payment_panel import ESCROW
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.ladder import stay_warning
 from erosiondesk.municipality import worded
@@ -34,6 +35,15 @@ def post(parent: QWidget, desk: Desk, case: Case) -> None:
         surety, term = _pop_instrument(values)
         sureties.post(desk, case, surety, term, **values)
 
+    def take_as_cash() -> None:
+        typed = form.fields.read()[0]
+        form.discard()
+        payment = PaymentForm(parent, desk, case, for_escrow=True)
+        payment.panel.fields.fill({"on": typed.get("on"), "payer": typed.get("depositor", "")})
+        if typed.get("amount") not in (None, needed):
+            payment.panel.parts.fill({ESCROW: typed["amount"]})
+        payment.start()
+
     specs = {"on": replace(ON, label="Received on"), "amount": AMOUNT, **_instrument_specs(desk)}
     needed, calculation = sureties.still_needed(desk, case)
     form = RecordForm(
@@ -48,8 +58,7 @@ def post(parent: QWidget, desk: Desk, case: Case) -> None:
     )
     suggest_the_permittee(form.fields, "depositor", case)
     if ev.CASH in desk.rules.pack.surety_types:
-        form.add_secondary_button("It is cash escrow…", form.discard)
-        form.other_button.clicked.connect(lambda: take_escrow(parent, desk, case))
+        form.add_secondary_button("It is cash escrow…", take_as_cash)
     form.start()
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
-from erosiondesk.gui.money.pick_form import MoneyForm
+from erosiondesk.gui.money.money_form import MoneyForm
 from erosiondesk.gui.widgets import messages
 from erosiondesk.law import events as ev
 from erosiondesk.municipality import worded

@@ -25,11 +25,14 @@ from erosiondesk.problems import Refused
 _DOTS_PER_INCH = 300
 
 
-def choose_printer(parent: QWidget, title: str) -> QPrinter | None:
+def choose_printer(parent: QWidget, title: str, *, all_pages: bool = False) -> QPrinter | None:
+    """With `all_pages`, no range is offered: letters that are recorded as sent must all print."""
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setDocName(title)
     printer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter))
-    return printer if QPrintDialog(printer, parent).exec() else None
+    dialog = QPrintDialog(printer, parent)
+    dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, not all_pages)
+    return printer if dialog.exec() else None
 
 
 def print_pdf(printer: QPrinter, pdf: bytes) -> None:

@@ -123,6 +123,9 @@ class EventForm(FormDialog):
         for editor in self.fields.findChildren(DateEdit):
             editor.ahead_of = day
         self._following.update(day)
+        if self.kind is ev.Approved:
+            under_review = reviews.round_on(self.desk, self.case, day)
+            self.fields.set_shown("despite", bool(under_review and under_review.unmet))
         if self.entry and isinstance(place := self.fields.editor("moved_to"), Choice):
             places = suggestions.places(self.case, replace(self.entry.event, on=day))
             current = self.entry.event.moved_to
@@ -185,9 +188,6 @@ class EventForm(FormDialog):
             self.fields.add_compactly(specs, self.desk)
         else:
             self.fields.add_all(specs, self.desk)
-        if self.kind is ev.Approved:
-            under_review = reviews.round_on(self.desk, self.case, self.desk.today)
-            self.fields.set_shown("despite", bool(under_review and under_review.unmet))
 
     def _fit_to_the_term(self, specs: dict[str, FieldSpec]) -> None:
         """Ask only for the dates that the rule on a permit's term uses."""

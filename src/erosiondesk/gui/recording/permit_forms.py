@@ -40,6 +40,7 @@ class CompletionForm(EventForm):
         self._answer.offer(_ANSWERS)
         self.fields.add("is_new", _IS_NEW, editor=self._answer)
         self._asked_for: date | None = None
+        self._suggested: bool | None = False
 
     def follow_date(self, day: date) -> None:
         super().follow_date(day)
@@ -50,9 +51,11 @@ class CompletionForm(EventForm):
         result = others.assessment.result
         is_unclear = Actions(result, day).may_be_new_application()
         self.fields.set_shown("is_new", is_unclear)
-        if not self.entry:
+        is_chosen = self._answer.value() != self._suggested
+        if not (self.entry or (is_chosen and is_unclear)):
             is_resubmittal = result.summary_on(day).application is Status.DISAPPROVED
-            self._answer.set_value(None if is_unclear and not is_resubmittal else False)
+            self._suggested = None if is_unclear and not is_resubmittal else False
+            self._answer.set_value(self._suggested)
 
     def open_questions(self) -> list[Problem]:
         if self._answer.value() is None:
@@ -122,6 +125,13 @@ class _FactsEditor(CompoundEditor):
         changed = site_with(self._site, self._pack, self.fields.read()[0])
         return tuple(ev.ChangedFact.between(self._site, changed))
 
+    def start_from(self, site: Site) -> None:
+        """Show other facts, and keep any that the clerk has changed."""
+        if site != self._site:
+            changed, self._site = self.value(), site
+            self.fields.fill(site_values(site))
+            self.set_value(changed)
+
     def set_value(self, value: Any) -> None:
         self.fields.fill({fact.name: fact.site.value_of(fact.name) for fact in value})
 
@@ -133,14 +143,18 @@ class SiteChangeForm(EventForm):
 
     def add_own_fields(self) -> None:
         case, site = self.case, self.case.site
+        self._others = case
         names = facts_in_use(case.rules.pack, schedules.facts_used(self.desk.settings))
         if self.entry and isinstance(change := self.entry.event, ev.SiteChanged):
-            others = case.with_event(change.order, None).events
-            site = ev.site_on(case.details.site, others, change.on)
+            self._others = case.with_event(change.order, None)
+            site = self._others.site_on(change.on)
             names = list(dict.fromkeys([*names, *(fact.name for fact in change.facts)]))
         spec = ev.own_specs(self.kind)["facts"]
-        self.fields.add(
-            "facts", spec, editor=_FactsEditor(site, names, case.rules.pack), captioned=False
-        )
+        self._facts = _FactsEditor(site, names, case.rules.pack)
+        self.fields.add("facts", spec, editor=self._facts, captioned=False)
         advice = "If a fact was entered wrong to begin with, correct it under Edit details instead."
         self.body.addWidget(label(advice, "muted"))
+
+    def follow_date(self, day: date) -> None:
+        super().follow_date(day)
+        self._facts.start_from(self._others.site_on(day))

@@ -71,20 +71,27 @@ def record_event(
 
 def _record_next(desk: Desk, case_id: int, window: QWidget, kind: type[ev.Event]) -> None:
     """The form starts with the date of the entry that was just made, which may be long past."""
-    latest = max(cases.get(desk, case_id).entries, key=lambda entry: entry.event.order)
-    on = latest.event.on
-    record_event(desk, case_id, kind, window, prepare=lambda form: form.fields.fill({"on": on}))
+    from erosiondesk.gui.money.payment_form import PaymentForm
+
+    case = cases.get(desk, case_id)
+    date = {"on": max(case.entries, key=lambda entry: entry.event.order).event.on}
+    if kind is ev.FeePaid:
+        payment = PaymentForm(window, desk, case)
+        payment.panel.fields.fill(date)
+        payment.start()
+    else:
+        record_event(desk, case_id, kind, window, prepare=lambda form: form.fields.fill(date))
 
 
 def _offer_violation(desk: Desk, case_id: int, window: QWidget) -> None:
     if any(is_unpermitted_work(event, desk.rules) for event in cases.get(desk, case_id).events):
         return
     question = "Work began without a permit. Record a violation on this case?"
-    record = partial(record_event, desk, case_id, ev.Violation, window)
+    record = partial(_record_next, desk, case_id, window, ev.Violation)
     messages.ask(window, question, "Record a violation", "Not now", record)
 
 
 def _offer_cleanup(desk: Desk, case_id: int, window: QWidget) -> None:
     question = "Sediment left the site. Record it, so that the deadline to clean it up starts?"
-    record = partial(record_event, desk, case_id, ev.SedimentFound, window)
+    record = partial(_record_next, desk, case_id, window, ev.SedimentFound)
     messages.ask(window, question, "Record the sediment", "Not now", record)

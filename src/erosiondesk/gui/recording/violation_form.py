@@ -9,8 +9,8 @@ from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.recording.event_form import EventForm
 from erosiondesk.law import events as ev
-from erosiondesk.law.explain.ladder import PossibleViolation, possible_violations
-from erosiondesk.office.cases import suggestions
+from erosiondesk.law.explain.possible_violations import PossibleViolation, possible_violations
+from erosiondesk.office.cases import related, suggestions
 
 
 class ViolationForm(EventForm):
@@ -39,6 +39,7 @@ class ViolationForm(EventForm):
         self.fields.set_shown(
             "convicted_on", any(r.repeat_months for r in self.desk.rules.pack.forfeiture)
         )
+        self.fields.editor("responsible").changed.connect(self._follow_party)
         self.fields.add("evidence", specs["evidence"])
         visits = (e for e in self.case.events if isinstance(e, ev.VillageInspection))
         self._visits = [visit for visit in visits if not visit.saw_nothing]
@@ -67,6 +68,12 @@ class ViolationForm(EventForm):
             next((each for each in self._candidates if wanted in (each, each.clock)), None)
         )
         self.start()
+
+    def _follow_party(self) -> None:
+        """One party's conviction must not raise another's forfeiture."""
+        if self.isVisible() and self.fields.is_shown("convicted_on"):
+            party = self.fields.value("responsible")
+            self.fields.fill({"convicted_on": related.last_judgment(self.desk, party)})
 
     def follow_input(self) -> None:
         values = self.fields.read()[0]

@@ -34,6 +34,7 @@ _OUTSIDERS = (
 _ATTACHMENTS_NOTE = (
     "The program cannot read inside a photo or a scan. Uncheck any that must be withheld."
 )
+_AGAIN = "The earlier response withheld something, so check only the attachments to release."
 
 
 class CaseFileForm(FormDialog):
@@ -135,13 +136,18 @@ class ResponseForm(FormDialog):
         boxes = CheckBoxList()
         boxes.offer(self._documents)
         spec = FieldSpec("Attachments", FieldType.LIST)
-        self.fields.add("attachments", spec, editor=boxes, note=_ATTACHMENTS_NOTE)
+        self.fields.add(
+            "attachments",
+            spec,
+            editor=boxes,
+            note=_AGAIN if request.withheld else _ATTACHMENTS_NOTE,
+        )
         self.fields.set_shown("attachments", bool(self._documents))
         self.fields.add("reasons", specs_of(RecordsRequest)["reasons"])
         self.fields.add("as", _AS)
-        self.fields.fill(
-            {"attachments": self._documents, "as": files.ZIP, "reasons": request.reasons}
-        )
+        # If it was answered before, nothing that was withheld then may slip out by default.
+        released = () if request.withheld else self._documents
+        self.fields.fill({"attachments": released, "as": files.ZIP, "reasons": request.reasons})
         self.body.addStretch()
 
     def save(self) -> None:

@@ -104,7 +104,7 @@ class ReportsScreen(Screen):
         """The period since the last saved packet ended, or else since the start of last month."""
         starts = (each.last_day + DAY for each in packets.saved(self.desk))
         start_of_last_month, _ = previous(1)(today)
-        first = next(starts, start_of_last_month)
+        first = max(starts, default=start_of_last_month)
         return min(first, today), today
 
     def _show_board(self) -> None:
@@ -149,8 +149,8 @@ class ReportsScreen(Screen):
             self.desk,
             f"Note to the board, {formatting.period(first, last)}",
             {"note": FieldSpec("Note", FieldType.LONG_TEXT)},
-            lambda values: packets.save_note(self.desk, settings, first, values["note"]),
-            values={"note": settings.board_notes.get(first, "")},
+            lambda values: packets.save_note(self.desk, settings, first, last, values["note"]),
+            values={"note": packets.note_for(settings, first, last)},
         ).start()
 
     def _show_report(self, title: str, pdf: bytes) -> None:

@@ -210,6 +210,10 @@ class ReviewScreen(Screen):
         self.notice.show_text(_NO_AREA if review_round.plan is None else "")
         is_saved = self._save()
         errors = self.fields.errors()
+        unsaved_comment = ""
+        if is_same and not is_saved and self._editing:
+            typed = self.fields.value("comment")
+            unsaved_comment = typed if typed != self._editing[1].marking.comment else ""
         if not is_saved and errors and self._editing:
             _, unsaved = self._editing
             warning = f"A figure of {unsaved.requirement.short_name} was not saved."
@@ -228,6 +232,10 @@ class ReviewScreen(Screen):
         self.fields.add("comment", _COMMENT)
         self.fields.fill(item.marking.figures)
         self.fields.fill(item.marking)
+        if unsaved_comment:
+            both = filter(None, [item.marking.comment, unsaved_comment])
+            self.fields.fill({"comment": " ".join(both)})
+            self.notice.show_text("Someone else has just changed this item. Check the comment.")
         follow_layout(self.marking)
         self.fields.changed.connect(self._autosave.start)
         QTimer.singleShot(0, self, self._keep_item_in_view)

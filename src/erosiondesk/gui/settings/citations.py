@@ -22,7 +22,7 @@ from erosiondesk.gui.settings.ordinance_text import OrdinanceButton
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import tooltip
 from erosiondesk.law.packs.rule_book import Cited, cited_rules, with_citations
-from erosiondesk.law.rules.pack import Pack
+from erosiondesk.law.rules.pack import Pack, section_in
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import Settings
@@ -65,7 +65,8 @@ class CitationGrid(QWidget):
         self.replace_button.clicked.connect(self._replace)
 
     def show_pack(self, pack: Pack, on: date, foreign: Mapping[str, str]) -> None:
-        """What was typed for a rule stays, if the pack still has that rule."""
+        """What was typed or unchecked for a rule stays, if the pack still has that rule."""
+        off = {(each.table, each.rule) for each in self._unchecked()}
         typed = {(x.table, x.rule): cite for x, cite in self._typed().items()}
         self._rows, self._foreign = list(cited_rules(pack, on)), foreign
         self.table.blockSignals(True)
@@ -76,7 +77,8 @@ class CitationGrid(QWidget):
             rule.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
             remark.setFlags(Qt.ItemFlag.ItemIsEnabled)
             if each.is_optional:
-                rule.setCheckState(Qt.CheckState.Checked)
+                is_off = (each.table, each.rule) in off
+                rule.setCheckState(Qt.CheckState.Unchecked if is_off else Qt.CheckState.Checked)
             cite = QTableWidgetItem(typed.get((each.table, each.rule), each.rule.cite))
             for column, item in enumerate((rule, cite, remark)):
                 self.table.setItem(row, column, item)
@@ -89,12 +91,14 @@ class CitationGrid(QWidget):
         typed = self._typed()
         if any(len(cite) > _LONGEST for cite in typed.values()):
             raise Refused(f"A citation can have at most {_LONGEST} characters.")
-        off = [
+        return with_citations(pack, typed, self._unchecked())
+
+    def _unchecked(self) -> list[Cited]:
+        return [
             each
             for row, each in enumerate(self._rows)
             if each.is_optional and self._item(row, RULE).checkState() is Qt.CheckState.Unchecked
         ]
-        return with_citations(pack, typed, off)
 
     def _item(self, row: int, column: int) -> QTableWidgetItem:
         item = self.table.item(row, column)
@@ -109,7 +113,7 @@ class CitationGrid(QWidget):
         return {each: cite for each, cite in cites if cite != each.rule.cite}
 
     def _remark_on(self, row: int) -> None:
-        cite = self._cite(row).removeprefix("following ")
+        cite = section_in(self._cite(row))
         self._item(row, REMARK).setText(
             "Not ours" if cite in self._foreign else "Blank" * (not cite)
         )

@@ -14,7 +14,7 @@ from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.officials import Official, with_official
 from erosiondesk.office.core.settings import EmailSettings, Letterhead, Settings
-from erosiondesk.office.letters import drafts, kinds, merge
+from erosiondesk.office.letters import kinds, merge, own_wording
 from erosiondesk.office.letters.letter_kind import LetterKind
 from erosiondesk.pages.opening import thumbnail
 from erosiondesk.problems import Refused
@@ -136,5 +136,5 @@ class WordingForm(FormDialog):
 
     def save(self) -> None:
         wording, signer = self.panel.text.toPlainText(), int(self.signer.value("signer") or 0)
-        drafts.save_wording(self.desk, self.original, self.kind, wording, signer)
+        own_wording.save(self.desk, self.original, self.kind, wording, signer)
         self.accept()

@@ -82,6 +82,7 @@ class Session:
         """Replace the current window with one for this office, and show any `message`."""
         self._cleanup.callback(desk.close)
         window = Window(desk)
+        window.destroyed.connect(desk.close)  # or its file could not be restored over
         window.new_office.triggered.connect(self.set_up)
         window.open_office.triggered.connect(self.choose_office)
         window.recent_menu.aboutToShow.connect(

@@ -53,10 +53,9 @@ class RainChart:
         plot.getAxis("left").enableAutoSIPrefix(False)
         self.bars = {reading.on: float(reading.inches) for reading in readings if reading.inches}
         if self.bars:
-            brushes = [
-                colors.link if threshold and inches >= threshold else colors.edge
-                for inches in self.bars.values()
-            ]
+            heavy = (each for each in readings if threshold and each.inches >= threshold)
+            storms = {each.on for each in heavy if not each.is_snow}
+            brushes = [colors.link if day in storms else colors.edge for day in self.bars]
             heights = list(self.bars.values())
             plot.addItem(
                 pg.BarGraphItem(

@@ -41,6 +41,7 @@ _RAIN_COLUMNS = (
     Column("Trace"),
     Column("Runoff"),
     Column("Source"),
+    Column("Snow"),
 )
 _SITE_COLUMNS = (
     Column("Site", width=30),
@@ -145,7 +146,14 @@ class SitesScreen(Screen):
             return
         if self.tabs.currentIndex():
             days = [
-                (r.on, r.inches, "Yes" if r.trace else "", "Yes" if r.runoff else "No", r.source)
+                (
+                    r.on,
+                    r.inches,
+                    "Yes" if r.trace else "",
+                    "Yes" if r.runoff else "No",
+                    r.source,
+                    "Yes" if r.is_snow else "",
+                )
                 for r in self._readings
             ]
             table = Table("Rain", _RAIN_COLUMNS, days)

@@ -266,7 +266,8 @@ class RunningClocks:
             if clock.may_come_first and (latest := next(newest_first, None)):
                 return latest
             for event in takewhile(lambda each: each.on == start.on, newest_first):
-                if not counting.is_past(event.when, start.when):
+                is_about_another = event.concerns and start.order not in event.concerns
+                if not (counting.is_past(event.when, start.when) or is_about_another):
                     return event
         return None
 

@@ -12,6 +12,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.enforcement.violations import OffenseKey, RecordedViolation
 from erosiondesk.law.events import ZERO
+from erosiondesk.law.money.account import allocate
 from erosiondesk.law.parties import UNNAMED, party_key
 
 
@@ -99,11 +100,10 @@ class CourtRecord(Struct):
 
     def pay(self, payment: ev.ForfeiturePaid, judgments: Iterable[ev.Event]) -> None:
         self.payments.append(payment)
-        left = payment.amount
-        for balance in (self.judgments[judgment.order] for judgment in judgments):
-            part = min(left, balance.unpaid)
+        balances = [self.judgments[judgment.order] for judgment in judgments]
+        parts = allocate(payment.amount, [balance.unpaid for balance in balances])
+        for balance, part in zip(balances, parts, strict=True):
             balance.paid += part
-            left -= part
 
     def first_open_day(self, recorded: RecordedViolation) -> date | None:
         """The violation's first day that is neither cited nor declined."""

@@ -53,7 +53,7 @@ class IssuedNotice(Struct, eq=False):
         return self.cured_by is not None
 
     @property
-    def is_reversed(self) -> bool:
+    def is_lifted_on_appeal(self) -> bool:
         return isinstance(self.lifted_by, ev.AppealDecided)
 
     @property

@@ -141,7 +141,9 @@ class EnforcementState(Struct):
         for cost in self.costs:
             for intent in [each for each in intents if each.event.on <= cost.on][-1:]:
                 violations = [each for order in intent.supported_by for each in order.violations]
-                if intent.is_reversed or (violations and all(v.set_aside_by for v in violations)):
+                if intent.is_lifted_on_appeal or (
+                    violations and all(v.set_aside_by for v in violations)
+                ):
                     return cost
         return None
 
@@ -334,6 +336,13 @@ class EnforcementState(Struct):
                 if appeal.decision and appeal.lifts_order and isinstance(appeal.target, ev.Notice):
                     self._lift_on_appeal(self.notices[appeal.target.order], appeal.decision)
 
+    def _behind(self, notice: IssuedNotice) -> list[RecordedViolation]:
+        """The violations that a notice rests on. A revocation and a bill name none themselves."""
+        if isinstance(notice.event, ev.Demand) or notice.supported_by:
+            return [each for order in (notice, *notice.supported_by) for each in order.violations]
+        day = notice.costs[0].on if notice.costs else notice.event.on
+        return [each for each in self.violations.values() if each.violation.on <= day <= each.last]
+
     def _lift_on_appeal(self, notice: IssuedNotice, decision: ev.AppealDecided) -> None:
         self._lift([notice.event], decision)
         for intent in (each for each in self.notices.values() if notice in each.supported_by):
@@ -341,7 +350,7 @@ class EnforcementState(Struct):
                 self._lift([intent.event], decision)
         if decision.sets_aside:
             party = party_key(decision.cleared)
-            cleared = [each for each in notice.violations if party in (UNNAMED, each.key[0])]
+            cleared = [each for each in self._behind(notice) if party in (UNNAMED, each.key[0])]
             self._end(cleared, decision.on)
             for recorded in cleared:
                 recorded.set_aside_by = decision

@@ -37,9 +37,11 @@ def candidates_for(state: EnforcementState, event: ev.Event) -> list[ev.Event]:
             return [order for order in state.orders if isinstance(order, ev.CourtOrder)]
         case ev.NoticeServed():
             return [notice.event for notice in state.notices.values()]
+        case ev.CitationDismissed() if not event.defendant:
+            return [*state.court.pending]
         case ev.Judgment() | ev.CitationDismissed() if event.defendant or event.concerns:
             return [*state.court.undecided(event.defendant or _cited_party(state, event))]
-        case ev.Judgment() | ev.CitationDismissed():
+        case ev.Judgment():
             return [*state.court.pending]
         case ev.ForfeiturePaid():
             return [balance.judgment for balance in state.court.unpaid()]

@@ -93,7 +93,11 @@ class VillageWorkAccount:
         self._is_paid_since = any(
             first and isinstance(e, ev.Payment) and e.order > first for e in entries
         )
-        if self.works:
+        #: What opened the account. A payment outlasts a cost that is voided.
+        self.first: ev.Event | None = next(
+            (e for e in (*self.works, *entries) if isinstance(e, ev.VillageWork | ev.Payment)), None
+        )
+        if self.first:
             bills = (bill.event for bill in state.bills)
             for event in ev.in_order([*self.works, *bills, *entries]):
                 self._take(event)
@@ -201,11 +205,20 @@ class VillageWorkAccount:
         elif isinstance(event, ev.WorkRefunded):
             self._charge_interest(event.on)
             self.credit -= event.amount
+            self._owe_what_was_over_refunded()
             self._add_row(event, event.payee, event.amount)
         elif isinstance(event, ev.BillSent):
             self._add_bill(event)
         elif isinstance(event, ev.TaxRollCertified):
             self._is_past_certifying = True
+
+    def _owe_what_was_over_refunded(self) -> None:
+        """A cost can be corrected upward, or a check be returned, after a refund has gone out."""
+        if self.credit < 0 and (
+            costs := self._those(certified=False) or self._those(certified=True)
+        ):
+            costs[-1].unpaid -= self.credit
+            self.credit = ZERO
 
     def _add_bill(self, event: ev.BillSent) -> None:
         notice = self._notices[event.order]

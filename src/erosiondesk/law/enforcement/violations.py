@@ -1,6 +1,5 @@
 """A recorded violation, and how long it lasted."""
 
-from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 
@@ -41,11 +40,6 @@ class RecordedViolation(Struct, eq=False, dict=True):
     def is_of(self, provision: str) -> bool:
         """Whether it violates that provision. A blank provision stands for any."""
         return label_key(provision) in ("", self.key[1])
-
-
-def began_without_permit(events: Iterable[ev.Event], rules: Rules, applied: date) -> bool:
-    earlier = (event for event in events if event.on < applied)
-    return any(isinstance(e, ev.WorkStarted) or is_unpermitted_work(e, rules) for e in earlier)
 
 
 def is_unpermitted_work(event: ev.Event, rules: Rules) -> bool:

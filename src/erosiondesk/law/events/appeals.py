@@ -8,9 +8,16 @@ from erosiondesk.law.events.base import Orders, concerning
 from erosiondesk.law.events.enforcement import NOTICES, EnforcementEvent, JointNotice
 
 VARIANCE = "provision"
+_APPEALABLE_NOTICES = (
+    "notice_of_violation",
+    "stop_work_posted",
+    "revoked",
+    "notice_of_intent",
+    "bill_sent",
+)
 #: The kinds of event that an appeal can be against.
 APPEALABLE = {
-    **{kind: NOTICES[kind] for kind in list(NOTICES)[1:6]},
+    **{kind: NOTICES[kind] for kind in _APPEALABLE_NOTICES},
     "disapproved": "The disapproval",
     "approved": "The approval",
     "permit_issued": "The permit or its conditions",

@@ -105,6 +105,8 @@ class RefundRequested(LedgerEntry, frozen=True, kw_only=True):
     label = "Refund requested"
     action = "Request a refund"
     payee: Annotated[str, FieldSpec("Payable to")] = ""
+    #: Tells the payee from a namesake, if the payee is on file.
+    payee_id: int | None = None
     is_for_work: bool = False
     in_exchange: bool = False  # of cash that another surety has replaced
     #: For a fee: who waived it. If nobody did, it is owed again once it is refunded.

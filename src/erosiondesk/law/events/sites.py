@@ -80,6 +80,10 @@ class Finding(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     result: Literal["good", "deficient", "missing"]
     note: str = ""
 
+    @property
+    def is_deficient(self) -> bool:
+        return self.result != "good"
+
     def __str__(self) -> str:
         note = f" ({self.note})" if self.note else ""
         return f"{self.practice}: {RESULTS[self.result].lower()}{note}"
@@ -191,6 +195,7 @@ class NoRunoff(SiteCondition, frozen=True, kw_only=True):
     kind = "no_runoff"
     label = "The rain did not run off this site"
     action = "Record that rain did not run off"
+    concerns: Annotated[Orders, concerning("The rain", Rain.kind, default="latest")] = ()
 
 
 class SiteInactive(SiteCondition, frozen=True, kw_only=True):

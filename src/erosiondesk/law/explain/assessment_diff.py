@@ -146,7 +146,7 @@ def _enforcement_figures(result: ReplayResult, today: date, names_parties: bool)
         cited = forfeitures.exposure(violations).cited_days
         figures[f"Cited{of_party}"] = formatting.counted(cited, "day") if cited else ""
     account = result.village_work(today)
-    if account.works:
+    if account.first:
         figures[worded("Unpaid for village work today")] = formatting.dollars(account.balance)
     if account.credit > 0:
         figures[worded("Overpaid for village work")] = formatting.dollars(account.credit)

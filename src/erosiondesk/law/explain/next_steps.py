@@ -136,7 +136,7 @@ def _has_unrecorded_trouble(result: ReplayResult, today: date) -> bool:
     """Whether the latest visit found a deficiency that no violation accounts for."""
     events = (step.event for step in reversed(result.steps_through(today)))
     visit = next((event for event in events if isinstance(event, ev.VillageInspection)), None)
-    if visit is None or all(finding.result == "good" for finding in visit.findings):
+    if visit is None or not any(finding.is_deficient for finding in visit.findings):
         return False
     return all(each.last < visit.on for each in result.enforcement(today).violations.values())
 

@@ -222,6 +222,13 @@ class Account(Struct):
         """How much of a balance is to go out in refunds that are not yet paid."""
         return sum((each.left for each in self.open_refunds if each.balance == balance), ZERO)
 
+    def promised_from(self, receipt: int, charge: int | None = None) -> Decimal:
+        """How much of a receipt's share of a charge, or else of the credit, is to be refunded."""
+        same = (
+            x for x in self.open_refunds if (x.entry.charge, x.entry.source) == (charge, receipt)
+        )
+        return sum((each.left for each in same), ZERO)
+
     def demanded(self, surety: int) -> Decimal:
         """What has been demanded of a surety's issuer and is not yet paid."""
         return sum((each.left for each in self.open_demands if each.entry.surety == surety), ZERO)
@@ -230,15 +237,18 @@ class Account(Struct):
     def unpromised_credit(self) -> Decimal:
         return max(self.credit - self.promised(CREDIT), ZERO)
 
+    def unpromised(self, surety: int) -> Decimal:
+        """What a surety holds, less any cash whose refund has been requested."""
+        return max(self.shares[surety].held - self.promised(("held", surety)), ZERO)
+
     @property
     def unpromised_surety(self) -> Decimal:
-        left = (share.held - self.promised(("held", n)) for n, share in self.shares.items())
-        return sum((amount for amount in left if amount > 0), ZERO)
+        return sum(map(self.unpromised, self.shares), ZERO)
 
     def surety_good_on(self, day: date) -> Decimal:
         """The surety that is held, has not been released, and has not expired by that day."""
         good = (share for share in self.live_shares if not share.ends_before(day))
-        return sum((max(s.held - self.promised(("held", s.surety)), ZERO) for s in good), ZERO)
+        return sum((self.unpromised(share.surety) for share in good), ZERO)
 
     def _apply_to_request(self, entry: ev.LedgerEntry, order: int) -> None:
         if isinstance(entry, ev.RefundRequested):
@@ -278,6 +288,13 @@ def surety_required(events: Iterable[ev.Event], on: date) -> ev.SuretyRequired |
     """The latest requirement of a surety that had been made by that day."""
     made = (e for e in events if isinstance(e, ev.SuretyRequired) and e.on <= on)
     return max(made, key=ev.chronological, default=None)
+
+
+def return_behind(fee: ev.FeeCharged, entries: Sequence[ev.LedgerEntry]) -> ev.LedgerEntry | None:
+    """For a returned-check fee, the last entry that a return made before the fee was charged."""
+    returns = (e for e in reversed(entries) if e.receipt and e.bounced and not e.restores)
+    earlier = (entry for entry in returns if entry.order < fee.order)
+    return next(earlier, None) if fee.purpose == "returned_check" else None
 
 
 def reversed_orders(events: Iterable[ev.Event]) -> set[int]:

@@ -40,6 +40,16 @@ def credit_by_receipt(entries: Sequence[ev.LedgerEntry]) -> dict[int, Decimal]:
     return {receipt: part for receipt, part in zip(standing, parts, strict=True) if part}
 
 
+def free_credit(entries: Sequence[ev.LedgerEntry]) -> dict[int, Decimal]:
+    """What each receipt has of the credit that is not promised in a refund."""
+    account = account_of(entries)
+    free = {
+        receipt: min(share - account.promised_from(receipt), account.unpromised_credit)
+        for receipt, share in credit_by_receipt(entries).items()
+    }
+    return {receipt: amount for receipt, amount in free.items() if amount > 0}
+
+
 def _take(shares: _Shares, amount: Decimal, first: int | None) -> _Shares:
     """Take an amount from one receipt's share, and then from the oldest. Returns what was taken."""
     order = sorted(shares, key=lambda receipt: receipt != first)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from erosiondesk.formatting import folded
 from erosiondesk.law.packs import shipped
-from erosiondesk.law.rules.pack import TABLE_NAMES, WISCONSIN, Pack, Rule
+from erosiondesk.law.rules.pack import TABLE_NAMES, WISCONSIN, Pack, Rule, section_in
 from erosiondesk.law.rules.readings import TIME_COMPUTATION
 from erosiondesk.municipality import KINDS, Kind, worded_for
 
@@ -64,9 +64,7 @@ def borrowed_from(pack: Pack) -> dict[str, str]:
     """The pack's title and its ordinance's citations, each with the municipality that it is of."""
     if (whose := pack.municipality or pack.name) == shipped.general().name:
         return {}
-    cites = (
-        rule.cite.removeprefix("following ") for rule in pack.rules if rule.source != "state_law"
-    )
+    cites = (section_in(rule.cite) for rule in pack.rules if rule.source != "state_law")
     return dict.fromkeys(filter(None, [pack.title, *cites]), whose)
 
 

@@ -23,12 +23,12 @@ class Bmp(Struct):
 
 def findings_after(event: ev.Event, before: Mapping[str, ev.Finding]) -> dict[str, ev.Finding]:
     """The open findings after an event. One stays open until its BMP is in order or removed."""
-    findings = dict(before)
+    findings = {} if isinstance(event, ev.ControlsRemoved) else dict(before)
     if isinstance(event, ev.VillageInspection):
         findings |= {folded(finding.practice): finding for finding in event.findings}
     if isinstance(event, ev.BmpRemoved):
         findings.pop(folded(event.practice), None)
-    return {key: finding for key, finding in findings.items() if finding.result != "good"}
+    return {key: finding for key, finding in findings.items() if finding.is_deficient}
 
 
 def overlooks_a_finding(visit: ev.Event, open_findings: Mapping[str, ev.Finding]) -> bool:
@@ -46,7 +46,7 @@ def bmps_of(events: Iterable[ev.Event]) -> list[Bmp]:
         return found.setdefault(folded(name), Bmp(name.strip() or "Not named"))
 
     for event in ev.in_order(events):
-        if isinstance(event, ev.VillageInspection | ev.BmpRemoved):
+        if isinstance(event, ev.VillageInspection | ev.BmpRemoved | ev.ControlsRemoved):
             open_findings = findings_after(event, open_findings)
         match event:
             case ev.PracticesPlanned():

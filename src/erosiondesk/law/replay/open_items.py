@@ -12,7 +12,7 @@ _AWAITING = frozenset(
     for kind in ev.KINDS.values()
     if (reference := reference_of(kind))
     for name in reference.kinds
-    if not issubclass(kind, ev.EnforcementEvent | ev.VillageInspection | ev.InspectionTiming)
+    if name != ev.Rain.kind and not issubclass(kind, ev.EnforcementEvent | ev.VillageInspection)
 )
 #: What each of these kinds settles without naming it.
 _SETTLES: dict[type[ev.Event], tuple[type[ev.Event], ...]] = {

@@ -169,7 +169,7 @@ class Permitting:
                 self.application.apply(event)
                 if isinstance(event, ev.DeemedApproved):
                     deemed = self._add_permit(self.application, event, Status.DEEMED_APPROVED)
-                    deemed.set_stable(self._stable_under is self.application, event)
+                    deemed.set_stable(self._is_stable, event)
                     deemed.set_term(event)
             case ev.Imported():
                 self._take_history(event)

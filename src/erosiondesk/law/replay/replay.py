@@ -25,7 +25,7 @@ from erosiondesk.law.site import Site
 _LAST_DAY_ORDER = 10_000_000
 #: The day-to-day events of a site. Most change nothing that a summary or a state clock reads.
 _ROUTINE = ev.SiteWork | ev.SiteCondition | ev.Note | ev.Email
-_FINDS = ev.VillageInspection | ev.BmpRemoved
+_FINDS = ev.VillageInspection | ev.BmpRemoved | ev.ControlsRemoved
 
 
 class _Replay:

@@ -72,6 +72,9 @@ class ReplayState:
             return subjects.candidates_for(self.enforcement, event)
         if isinstance(event, ev.InspectionTiming):
             return [d.trigger for d in self.clocks.running if d.clock.id == rule_ids.RAIN_TIMING]
+        if isinstance(event, ev.NoRunoff):
+            storms = (d.trigger for d in self.clocks.running if isinstance(d.trigger, ev.Rain))
+            return list({storm.order: storm for storm in storms}.values())
         return self._open_items.candidates_for(event)
 
     def concerned_by(self, event: ev.Event) -> Sequence[ev.Event]:
@@ -81,7 +84,11 @@ class ReplayState:
             return self.enforcement.revocations if is_new_permit else ()
         if isinstance(event, _ABOUT_ENFORCEMENT):
             return subjects.concerned_by(self.enforcement, event)
-        if isinstance(event, ev.InspectionTiming):
+        is_unnamed = isinstance(event, ev.NoRunoff) and not event.concerns
+        if is_unnamed and any(storm.on == event.on for storm in self.rules.storms):
+            # That day's rain is the latest, though the village's storms are replayed last.
+            return [each for each in self.candidates_for(event) if each.on == event.on]
+        if isinstance(event, ev.InspectionTiming | ev.NoRunoff):
             return chosen(event, self.candidates_for(event))
         return self._open_items.concerned_by(event)
 
@@ -113,7 +120,8 @@ class ReplayState:
         if ends_case:
             if permitting.permit or isinstance(event, ev.Closed):  # Unpermitted work goes on.
                 self.clocks.site.work = None
-            self.clocks.stop(event, lambda deadline: True)
+            goes_on = ev.SiteWork | ev.SiteCondition if self.clocks.site.work else ()
+            self.clocks.stop(event, lambda deadline: not isinstance(deadline.trigger, goes_on))
 
     def _left_unmet_by(self, event: ev.Event) -> Collection[str]:
         """The clocks that a visit does not meet, because of what it did not see.
@@ -137,7 +145,7 @@ class ReplayState:
                 self._ledger.append(event)
             case ev.SuretyRequired():
                 self.surety_required = event
-            case ev.VillageInspection() | ev.BmpRemoved():
+            case ev.VillageInspection() | ev.BmpRemoved() | ev.ControlsRemoved():
                 self.open_findings = findings_after(event, self.open_findings)
             case ev.Imported():
                 self.old_fee = event.fee

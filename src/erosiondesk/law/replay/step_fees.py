@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.enforcement.violations import began_without_permit
+from erosiondesk.law.enforcement.violations import is_unpermitted_work
 from erosiondesk.law.money import fees
 from erosiondesk.law.money.account import Account, Charge
 from erosiondesk.law.replay.application import Application
@@ -54,13 +54,16 @@ def site_for_fee(result: ReplayResult, day: date) -> Site:
     application = result.application_on(day)
     applied = (application.applied if application else None) or day
     if application is None or application is result.applications[0]:
-        events = result.events
+        # A lot's start under its developer's permit is lawful, and is not refused.
+        starts = (step for step in result.steps if isinstance(step.event, ev.WorkStarted))
+        days = [step.event.on for step in starts if step.refusals]
+        violations = list(result.enforcement(date.max).violations.values())
     else:  # Only what was unlawful under an earlier application counts against a later one.
         site = replace(site, began_early=False)
-        violations = result.enforcement(applied).open_violations
-        events = [recorded.violation for recorded in violations]
-    is_early = began_without_permit(events, result.rules, applied)
-    return replace(site, began_early=True) if is_early else site
+        days, violations = [], result.enforcement(applied).open_violations
+    standing = (each.violation for each in violations if not each.set_aside_by)
+    days += [each.on for each in standing if is_unpermitted_work(each, result.rules)]
+    return replace(site, began_early=True) if any(day < applied for day in days) else site
 
 
 def charges_for(

@@ -32,6 +32,11 @@ SITE = "site"
 WISCONSIN = "Wisconsin"
 
 
+def section_in(cite: str) -> str:
+    """The section that a citation names, whether the rule is in it or only follows it."""
+    return cite.removeprefix("following ")
+
+
 class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """One version of one rule, with its summary and citation."""
 

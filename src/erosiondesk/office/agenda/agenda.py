@@ -10,7 +10,7 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from erosiondesk import formatting
-from erosiondesk.law.calendar.counting import is_past, moment
+from erosiondesk.law.calendar.counting import day_of, is_past, moment
 from erosiondesk.law.deadlines.deadlines import Deadline, Outcome, with_detail
 from erosiondesk.law.events import DeemedApproved
 from erosiondesk.law.explain.explanation import Explanation, explain
@@ -57,6 +57,11 @@ class AgendaItem(Struct, frozen=True):
     def uid(self) -> str:
         """A permanent identifier, which stays the same when the date moves."""
         return f"{self.clock.id}.{self.case_id or 0}.{self.series}"
+
+    @property
+    def when(self) -> date:
+        """The date to go by, with any time: the earlier one while an interpretation is open."""
+        return self.due if self.day == day_of(self.due) else self.day
 
     def is_overdue(self, now: datetime) -> bool:
         is_owed = not (self.outcome or self.other_reading_only) and self.clock.kind == "deadline"

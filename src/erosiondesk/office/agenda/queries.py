@@ -25,6 +25,7 @@ from sqlalchemy import (
 
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.core.listing import STOPPED_WITH_LOTS
 from erosiondesk.store import tables as t
 
 Query = Select[*tuple[Any, ...]]
@@ -149,10 +150,8 @@ def _with_details(found: Subquery) -> Query:
 def _with_case(query: Query, case_id: ColumnElement[Any]) -> Query:
     """Add the columns that a case's title is built from."""
     rows = t.case_rows
-    enforcement = t.enforcement_rows
     return (
-        query.add_columns(case_id, enforcement.c.stop_work)
+        query.add_columns(case_id, case_id.in_(STOPPED_WITH_LOTS).label("stop_work"))
         .add_columns(*rows.c["number", "name", "address", "parcels"])
         .outerjoin(rows, t.case_row_of(case_id))
-        .outerjoin(enforcement, enforcement.c.case_id == case_id)
     )

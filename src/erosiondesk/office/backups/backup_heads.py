@@ -19,3 +19,8 @@ def on_this_pc(location: OfficeLocation, office_id: str | None = None) -> dict[d
             if manifest.head and office_id in (None, manifest.office_id):
                 heads[when] = manifest.head
     return heads
+
+
+def are_another_offices(location: OfficeLocation, office_id: str) -> bool:
+    """Whether there are automatic backups under that name, and none is of this office."""
+    return bool(office_id and on_this_pc(location) and not on_this_pc(location, office_id))

@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from sqlalchemy import Connection, func, select
 
-from erosiondesk import secret_store
+from erosiondesk import municipality, secret_store
 from erosiondesk.atomic_files import file_name
 from erosiondesk.office.backups import backup_folder, backup_heads, damage
 from erosiondesk.office.backups.backup_folder import BackupStatus
@@ -165,7 +165,8 @@ def _checked_snapshot(
                 faults += damage.against_backups(db, heads)
             office = settings.load(db, None)
             if is_current and office.is_up_to_date:
-                faults += damage.in_cases(db, office.rules, progress, damage.some_stale_rows)
+                with municipality.using(office.pack.kind):
+                    faults += damage.in_cases(db, office.rules, progress, damage.some_stale_rows)
         yield replace(snapshot, manifest=replace(snapshot.manifest, faults=len(faults))), faults
 
 

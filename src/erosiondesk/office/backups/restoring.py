@@ -68,7 +68,10 @@ def restore(
         if location.exists():
             with suppress(Refused):
                 backups.make(location, progress, prunes=False)
-        _note_if_rolled_back(draft, location, archives.manifest_of(backup, passphrase))
+        manifest = archives.manifest_of(backup, passphrase)
+        if backup_heads.are_another_offices(location, manifest.office_id):
+            backup_folder.set_aside(location)
+        _note_if_rolled_back(draft, location, manifest)
         status = backup_folder.read_status(location)
         fresh = replace(status, last_change=0, error="", is_damaged=False)
         if status != fresh:

@@ -83,6 +83,8 @@ def set_role(desk: Desk, name: str, role: str | None, password: str | None = Non
                 privileges.set_password(change.db, name, password)
             privileges.grant(change.db, _access(change.settings.staff | {name: role}))
         old_staff = change.settings.staff
+        if not isinstance(desk.location, Server):  # Windows ignores the case of an account's name.
+            name = next((each for each in old_staff if each.casefold() == name.casefold()), name)
         staff = {n: r for n, r in (old_staff | {name: role}).items() if r}
         change.settings = settings.save(change.db, replace(change.settings, staff=staff))
         before, after = (

@@ -1,6 +1,6 @@
 """Board packets, saved as they were presented. Later corrections do not change them."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from erosiondesk.store.tables import packets
 
 #: The report has only two pages.
 LONGEST_NOTE = 1500
+_SAME_PERIOD = timedelta(45)
 
 
 class SavedPacket(Struct, frozen=True):
@@ -52,9 +53,22 @@ def saved(desk: Desk) -> list[SavedPacket]:
         return [SavedPacket(**row) for row in rows.mappings()]
 
 
-def save_note(desk: Desk, settings: Settings, first: date, note: str) -> None:
-    """Keep the clerk's note for the period that starts on that day. A blank one removes it."""
+def note_for(settings: Settings, first: date, last: date) -> str:
+    return settings.board_notes.get(_note_key(settings, first, last), "")
+
+
+def save_note(desk: Desk, settings: Settings, first: date, last: date, note: str) -> None:
+    """Keep the clerk's note for that period. A blank one removes it."""
     if len(note) > LONGEST_NOTE:
         raise Refused(Problem(f"A note takes up to {LONGEST_NOTE:,} characters.", "note"))
-    notes = {day: text for day, text in (settings.board_notes | {first: note}).items() if text}
-    configure.save(desk, replace(settings, board_notes=notes))
+    notes = settings.board_notes | {_note_key(settings, first, last): note}
+    configure.save(desk, replace(settings, board_notes={k: v for k, v in notes.items() if v}))
+
+
+def _note_key(settings: Settings, first: date, last: date) -> str:
+    """A period that runs to today ends later each day, and still has the same note."""
+    for key in settings.board_notes:
+        start, end = map(date.fromisoformat, (key[:10], key[-10:]))
+        if start == first and abs(end - last) < _SAME_PERIOD:
+            return key
+    return f"{first} to {last}"

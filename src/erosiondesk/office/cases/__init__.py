@@ -1,1 +1,1 @@
-"""Case work: applications, the timeline, plan reviews, inspections and documents."""
+"""Cases: their details, applications, timelines, reviews and sites, and finding them."""

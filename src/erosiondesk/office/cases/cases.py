@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import (
+    ColumnElement,
     CompoundSelect,
     Connection,
     Text,
@@ -169,10 +170,11 @@ def preview(desk: Desk, details: CaseDetails, events: Sequence[ev.Event]) -> lis
 
 
 def by_number(desk: Desk, number: str) -> Case | None:
+    """The case that has that number, or that had it before its application."""
+    key = keys.number_key(number)
     with desk.read() as db:
-        found = db.scalar(
-            select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(number))
-        )
+        found = db.scalar(select(t.cases.c.id).where(t.cases.c.number_key == key))
+        found = found or numbering.given_up(db, number.strip().upper()).get(key)
         return case_loading.get(db, desk.rules, found) if found else None
 
 
@@ -195,10 +197,14 @@ def next_number(desk: Desk, on: date) -> str | None:
 def at_same_site(details: CaseDetails) -> CompoundSelect[int]:
     """Select the ids of the cases on the same parcel or at the same address."""
     on_parcel = select(t.case_parcels.c.case_id).join(t.parcels)
-    address = list(filter(None, [keys.address_key(details.address)]))
+    whole, street = keys.address_key(details.address), parcels.street_key(details.address)
+    at_address: ColumnElement[bool] = t.cases.c.address_key.in_(list(filter(None, {whole, street})))
+    if whole and whole == street:  # The case on file may have the town after a comma.
+        longer = t.cases.c.address_key.between(street, f"{street}zzz")
+        at_address |= longer & t.cases.c.address.contains(",")
     return union(
         on_parcel.where(or_(false(), *map(parcels.is_numbered, details.parcels))),
-        select(t.cases.c.id).where(t.cases.c.address_key.in_(address)),
+        select(t.cases.c.id).where(at_address),
     )
 
 

@@ -24,7 +24,12 @@ from erosiondesk.law.status import Status
 from erosiondesk.office.cases import search
 from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.listing import STOPPED, Column, Listing, ListingField
+from erosiondesk.office.core.listing import (
+    STOPPED_WITH_LOTS,
+    Column,
+    Listing,
+    ListingField,
+)
 from erosiondesk.store import tables as t
 
 _ROWS = t.case_rows.c
@@ -71,7 +76,7 @@ _PERMIT_FIELDS = (
     ListingField(Column("Fee", FieldType.MONEY, 11, shown=False, summed=True), _ROWS.fee),
     ListingField(
         Column("Stop-work order", shown=False),
-        _ROWS.case_id.in_(STOPPED),
+        _ROWS.case_id.in_(STOPPED_WITH_LOTS),
         convert=lambda is_stopped: "In force" if is_stopped else "",
     ),
 )

@@ -169,8 +169,8 @@ def _in_words(current: Settings) -> dict[str, str]:
     names = {official.id: official.name for official in current.officials}
     for kind, number in current.signers.items():
         described[f"Signer of the {kind.replace('_', ' ')}"] = names[number]
-    for first, note in current.board_notes.items():
-        described[f"Note to the board, from {formatting.short_date(first)}"] = note
+    for period, note in current.board_notes.items():
+        described[f"Note to the board, {period}"] = note
     if cites := current.foreign_cites:
         described["Citations of another municipality"] = f"{len(cites):,}"
     if current.unused:

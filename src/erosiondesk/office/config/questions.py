@@ -12,7 +12,7 @@ from erosiondesk.law.packs import rule_book
 from erosiondesk.law.packs.rule_book import ListedRule
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.figures import Figures
-from erosiondesk.law.rules.pack import OpenFigure
+from erosiondesk.law.rules.pack import OpenFigure, section_in
 from erosiondesk.law.rules.readings import READINGS, Reading
 from erosiondesk.municipality import worded
 from erosiondesk.office.core.settings import Settings
@@ -62,7 +62,7 @@ def unfinished_rules(settings: Settings, on: date) -> Iterator[str]:
     yield from map(str, rule_ids.missing_from(pack))
     if blank := sum(rule.blank for rule in pack.rules):
         yield f"Not set: {formatting.counted(blank, 'rule')}. See Settings, Questions."
-    cites = [each.rule.cite.removeprefix("following ") for each in rule_book.cited_rules(pack, on)]
+    cites = [section_in(each.rule.cite) for each in rule_book.cited_rules(pack, on)]
     if blank := cites.count(""):
         yield f"No citation yet: {formatting.counted(blank, 'rule')}."
     for whose, count in Counter(filter(None, map(settings.foreign_cites.get, cites))).items():

@@ -63,9 +63,18 @@ def next_for_case(db: Connection, series: str, year: int) -> str:
     """The next number for a determination, an enforcement case or a lot.
 
     Each has its own series, so that permit numbers have no gaps. A number that a case gave up for a
-    permit number is never reused.
+    permit number is never reused, nor is that of a lot that was removed: it may be on paper.
     """
-    stem = f"{series}-{year}-"
-    extras = db.scalars(select(tables.cases.c.extra).where(tables.cases.c.extra.contains(stem)))
-    given_up = [msgspec.json.decode(extra).get(EARLIER, "") for extra in extras]
-    return next_in(db, tables.cases, series, year, digits=3, also_taken=given_up)
+    stem, cases = f"{series}-{year}-", tables.cases.c
+    removed = db.scalars(select(cases.number).where(cases.is_undone, cases.number.startswith(stem)))
+    return next_in(
+        db, tables.cases, series, year, digits=3, also_taken=[*removed, *given_up(db, stem)]
+    )
+
+
+def given_up(db: Connection, start: str) -> dict[str, int]:
+    """The ids of the cases whose earlier number starts like that, by that number's key."""
+    cases = tables.cases.c
+    has_it = cases.extra.contains(as_json({EARLIER: start})[1:-2], autoescape=True)
+    rows = db.execute(select(cases.id, cases.extra).where(has_it))
+    return {keys.number_key(msgspec.json.decode(extra)[EARLIER]): n for n, extra in rows}

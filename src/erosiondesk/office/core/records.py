@@ -14,7 +14,7 @@ from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.law import events as ev
 from erosiondesk.law import own_values
 from erosiondesk.law.events.named_parties import names_in
-from erosiondesk.law.money.account import account_of
+from erosiondesk.law.money.account import account_of, return_behind, unreversed
 from erosiondesk.law.parties import PartyKey, PartyName, party_id, party_key
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site, as_lot_of
@@ -151,7 +151,10 @@ class Case(Struct, frozen=True, dict=True):
     @cached_property
     def site(self) -> Site:
         """The facts as they are now. `details.site` has them as they were to begin with."""
-        return ev.site_on(self._first_site, self.events, date.max)
+        return self.site_on(date.max)
+
+    def site_on(self, day: date) -> Site:
+        return ev.site_on(self._first_site, self.events, day)
 
     @cached_property
     def parties(self) -> dict[str, Party]:
@@ -229,10 +232,13 @@ class Case(Struct, frozen=True, dict=True):
 
     def responsible_on(self, day: date) -> str:
         """The party in the latest violation or transfer of the permit, or else the permittee."""
-        kinds = ev.Violation | ev.Transferred
-        events = ev.in_order(e for e in self.events if isinstance(e, kinds) and e.on <= day)[::-1]
-        named = (e.responsible if isinstance(e, ev.Violation) else e.permittee for e in events)
-        return next(filter(None, named), self.permittee)
+        then = self.as_of(day)
+        for event in reversed(ev.in_order(then.events)):
+            if isinstance(event, ev.Violation):
+                return event.responsible or then.permittee
+            if isinstance(event, ev.Transferred) and event.permittee:
+                return event.permittee
+        return then.permittee
 
     @property
     def permittee(self) -> str:
@@ -250,24 +256,30 @@ class Case(Struct, frozen=True, dict=True):
 
         The return of a check, and its fee, go with whatever the check had paid.
         """
-        cause: int | None = entry.value_of("for_event")
-        if entry.value_of("purpose") == "returned_check":
-            returns = (e.order for e in self.ledger[::-1] if e.bounced and e.order < entry.order)
-            cause = next(returns, None)
-        elif entry.bounced:
-            cause = entry.charge or entry.reverses
+        if isinstance(entry, ev.FeeCharged) and (returned := return_behind(entry, self.ledger)):
+            return self.debtor_of(returned)
+        cause = entry.charge or entry.reverses if entry.bounced else entry.value_of("for_event")
         found = next((e for e in self.events if e.order == cause != entry.order), None)
         if isinstance(found, ev.LedgerEntry):
             return self.debtor_of(found)
         return self.permittee_at(found or entry)
+
+    @property
+    def debtor_of_shortfall(self) -> str:
+        """Who owes what was paid out of a check before its return: usually whoever was paid."""
+        refunded = {e.request for e in unreversed(self.ledger) if isinstance(e, ev.PaidOut)}
+        for entry in reversed(self.ledger):
+            if isinstance(entry, ev.RefundRequested) and entry.order in refunded and entry.payee_id:
+                return PartyName(entry.payee, entry.payee_id)
+        returns = (self.debtor_of(entry) for entry in reversed(self.ledger) if entry.bounced)
+        return next(returns, self.permittee)
 
     def fees_owed(self, on: date = date.max) -> dict[str, Decimal]:
         """What each party owes in fees. They stay with the seller when a permit is transferred."""
         account = account_of(self.ledger, on)
         debts = [(self.debtor_of(x.entry), x.owed) for x in account.charges.values() if x.owed]
         if account.shortfall:
-            returns = (self.debtor_of(entry) for entry in self.ledger[::-1] if entry.bounced)
-            debts.append((next(returns, self.permittee), account.shortfall))
+            debts.append((self.debtor_of_shortfall, account.shortfall))
         owed: dict[str, Decimal] = {}
         for debtor, amount in debts:
             owed[debtor] = owed.get(debtor, ev.ZERO) + amount
@@ -286,7 +298,7 @@ class Case(Struct, frozen=True, dict=True):
         return replace(self, entries=entries)
 
     def as_of(self, day: date) -> "Case":
-        """A copy of the case without the events after that day."""
+        """A copy of the case without the timeline's entries after that day. Its ledger is whole."""
         return replace(self, entries=[each for each in self.entries if each.event.on <= day])
 
     def under(self, rules: Rules) -> "Case":

@@ -20,7 +20,7 @@ from erosiondesk.law.money.fees import FeeSchedule
 from erosiondesk.law.packs.localizing import is_ordinance_of
 from erosiondesk.law.packs.shipped import ShippedRules
 from erosiondesk.law.rules.figures import Figures, PastFigures
-from erosiondesk.law.rules.pack import Pack
+from erosiondesk.law.rules.pack import Pack, section_in
 from erosiondesk.law.rules.readings import RuleAnswer, Ruling
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core.officials import Official
@@ -171,8 +171,8 @@ class Settings(Struct, frozen=True, dict=True):
     officials: tuple[Official, ...] = ()
     #: The id of the official who signs a kind of letter, where that is not its usual signer.
     signers: dict[str, int] = field(default_factory=dict)
-    #: The clerk's note to the board, by the first day of the period that it is about.
-    board_notes: dict[date, str] = field(default_factory=dict)
+    #: The clerk's note to the board, by the period that it is about.
+    board_notes: dict[str, str] = field(default_factory=dict)
     #: The office's own wording, by kind of letter, where it differs from the standard wording.
     wording: dict[str, str] = field(default_factory=dict)
     #: The clerk's own choice of columns, by the kind of import and the sheet's headers.
@@ -226,7 +226,7 @@ class Settings(Struct, frozen=True, dict=True):
         """The borrowed citations that are another municipality's, and that are still in use."""
         in_use = {
             self.pack.title,
-            *(rule.cite.removeprefix("following ") for rule in self.pack.rules),
+            *(section_in(rule.cite) for rule in self.pack.rules),
         }
         in_use.update(schedule.resolution for schedule in self.fee_schedules)
         return {
@@ -247,16 +247,17 @@ class Settings(Struct, frozen=True, dict=True):
     def with_figures(self, figures: Figures, since: date | None) -> "Settings":
         """A copy with new figures that take effect on `since`.
 
-        Earlier days keep the figures that they had. If `since` is None, the changed figures apply
-        to all past days too.
+        Earlier days keep the figures that they had, and so does every day for a figure that is
+        unchanged. If `since` is None, the changed figures apply to all past days too.
         """
-        if since is None:
-            changed = {k: v for k, v in asdict(figures).items() if v != getattr(self.figures, k)}
-            past = [replace(p, figures=replace(p.figures, **changed)) for p in self.past_figures]
-        else:
-            past = [each for each in self.past_figures if each.until < since]
-            past.append(PastFigures(since, self.rules.figures_on(since - DAY)))
-        return replace(self, figures=figures, past_figures=tuple(past))
+        changed = {k: v for k, v in asdict(figures).items() if v != getattr(self.figures, k)}
+        first = since or date.min
+        before = [each for each in self.past_figures if each.until < first]
+        if since:
+            before.append(PastFigures(since, self.rules.figures_on(since - DAY)))
+        later = (each for each in self.past_figures if each.until > first)
+        after = [replace(each, figures=replace(each.figures, **changed)) for each in later]
+        return replace(self, figures=figures, past_figures=(*before, *after))
 
 
 _REVISION = select(tables.settings.c.value).where(tables.settings.c.name == "revision")

@@ -74,7 +74,7 @@ def _for_the_public_and_the_board(desk: Desk, today: date) -> None:
     records_requests.save(desk, request, None)
     last_month = (today.replace(day=1) - DAY).replace(day=1)
     note = "The inspector asks the board to consider raising the re-inspection fee next year."
-    packets.save_note(desk, desk.settings, last_month, note)
+    packets.save_note(desk, desk.settings, last_month, today, note)
 
 
 def _apply(script: DemoScript, on: date, name: str = "", address: str | None = None) -> DemoCase:

@@ -99,7 +99,7 @@ def as_evidence(every: Iterable[Photo], visits: Iterable[ev.Event]) -> list[Phot
     """The photos of those visits, less any that show a BMP that was found in order."""
     orders = {visit.order for visit in visits}
     own = (photo for photo in every if photo.visit.order in orders)
-    return [photo for photo in own if not (photo.finding and photo.finding.result == "good")]
+    return [photo for photo in own if not photo.finding or photo.finding.is_deficient]
 
 
 def numbers(photos: Iterable[Photo]) -> str:

@@ -184,7 +184,7 @@ def _why_not(case: Case, account: VillageWorkAccount, past_due: Sequence[Bill]) 
         return "" if case.details.parcels else "The case has no parcel number. Use Edit details."
     if due_dates := [bill.stated_due for bill in account.unpaid_bills if bill.stated_due]:
         return f"The bill is not due until {formatting.short_date(min(due_dates))}."
-    if account.bills and account.bills[-1].notice.is_reversed:
+    if account.bills and account.bills[-1].notice.is_lifted_on_appeal:
         return "The bill was reversed on appeal. Bill its costs anew, or write them off."
     return "No current bill covers the full amount. Send one."
 

@@ -1,9 +1,9 @@
 """Importing the sureties that an office already holds. Imported escrow gets no receipt."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -63,19 +63,23 @@ def classify(desk: Desk, old: Sequence[OldSurety]) -> ClassifiedRecords[OldSuret
         (each, case.id, entries)
         for each in old
         if (case := known.get(keys.number_key(each.details.number)))
-        and (entries := _matching_entries(each, case))
+        for entries in _matches(each, case)
     ]
-    # A surety on file answers for one row only: the first of its own kind, if there is one.
-    matches.sort(key=lambda match: match[0].surety.type != match[2][0].type)
-    claimed = {(case_id, found[0].surety): (each, found) for each, case_id, found in matches[::-1]}
-    differences = {id(each): _differences(each, found) for each, found in claimed.values()}
+    # A surety on file answers for one row only, and goes to the row that is most like it.
+    matches.sort(key=lambda match: _unlikeness(match[0], match[2][0]))
+    differences: dict[int, Differences] = {}
+    claimed = set()
+    for each, case_id, entries in matches:
+        if id(each) not in differences and (case_id, entries[0].surety) not in claimed:
+            claimed.add((case_id, entries[0].surety))
+            differences[id(each)] = _differences(each, entries)
     return classify_by(old, lambda each: differences.get(id(each)))
 
 
 def differences_from(old: OldSurety, case: Case) -> Differences:
     """How the surety in a permit log's row differs from what its case has on file."""
-    if entries := _matching_entries(old, case):
-        return _differences(old, entries)
+    if found := _matches(old, case):
+        return _differences(old, min(found, key=lambda entries: _unlikeness(old, entries[0])))
     return [("Escrow or surety", formatting.dollars(old.amount), "")]
 
 
@@ -120,19 +124,32 @@ def _entries(batch: ImportBatch, old: OldSurety, surety: Surety) -> Iterator[ev.
         yield ev.SuretyReleased(on=old.released, payee=surety.depositor, **shared_fields)
 
 
-def _matching_entries(old: OldSurety, case: Case) -> list[ev.SuretyEntry]:
-    """The case's entries for the same instrument. One with no number is matched by date posted."""
-    entries = [entry for entry in unreversed(case.ledger) if isinstance(entry, ev.SuretyEntry)]
-    named = [e for e in entries if keys.key(e.description) == keys.key(old.surety.name)]
-    matching_ids = (e.surety for e in named if old.surety.number or old.posted in (None, e.on))
-    # A permit log has neither a number nor a date, so a surety in both lists has only its amount.
-    in_both_lists = (
-        e.surety
-        for e in entries
-        if e.amount == old.amount and FROM_PERMIT_LOG in old.remarks + e.remarks
+def _matches(old: OldSurety, case: Case) -> list[list[ev.SuretyEntry]]:
+    """The entries of each surety that it could be. One with no number is matched by date posted."""
+    by_surety: dict[int | None, list[ev.SuretyEntry]] = defaultdict(list)
+    for entry in unreversed(case.ledger):
+        if isinstance(entry, ev.SuretyEntry):
+            by_surety[entry.surety].append(entry)
+
+    def is_it(entry: ev.SuretyEntry) -> bool:
+        is_posting = isinstance(entry, ev.SuretyPosted | ev.SuretyShared)
+        is_named = keys.key(entry.description) == keys.key(old.surety.name)
+        # A permit log gives no number or date, so a surety in both lists has only its amount.
+        in_both = entry.amount == old.amount and FROM_PERMIT_LOG in old.remarks + entry.remarks
+        is_same_day = old.posted in (None, entry.on)
+        return is_posting and (in_both or (is_named and bool(old.surety.number or is_same_day)))
+
+    return [entries for entries in by_surety.values() if any(map(is_it, entries))]
+
+
+def _unlikeness(old: OldSurety, first: ev.SuretyEntry) -> tuple[bool, ...]:
+    is_renamed = keys.key(first.description) != keys.key(old.surety.name)
+    return (
+        old.surety.type != first.type,
+        is_renamed,
+        old.amount != first.amount,
+        old.posted != first.on,
     )
-    surety_id = next(chain(matching_ids, in_both_lists), None)
-    return [entry for entry in entries if entry.surety == surety_id]
 
 
 def _differences(old: OldSurety, entries: list[ev.SuretyEntry]) -> Differences:

@@ -8,7 +8,7 @@ from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.parties import UNNAMED, party_key
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.cases import complainants
-from erosiondesk.office.letters import citations, drafts, kinds, merge, sent
+from erosiondesk.office.letters import citations, kinds, merge, own_wording, sent
 from erosiondesk.office.letters.drafts import Draft
 from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.office.letters.fields.base import MergeField
@@ -28,7 +28,7 @@ def objections(draft: Draft) -> list[Objection]:
 def _about_contents(draft: Draft) -> Iterator[Objection]:
     kind, letter = draft.kind, draft.context
     wording = kind.wording(letter.desk.settings)
-    for name in drafts.left_out_of(wording, kind):
+    for name in own_wording.left_out_of(wording, kind):
         text = f"This letter must include {{{{ {name} }}}}, which the office's wording leaves out."
         yield Objection(text, Fix.EDIT_WORDING)
     known = kind.merge_fields(letter.case.rules.pack)
@@ -106,7 +106,7 @@ def _about_collecting(draft: Draft) -> Iterator[Objection]:
     doubts = [result.doubt_about_costs(letter.on)]
     if isinstance(letter.about, ev.SuretyDemanded):
         doubts.append(result.excess_demand(letter.on))
-        if any(each.is_reversed for each in letter.enforcement.notices.values()):
+        if any(each.is_lifted_on_appeal for each in letter.enforcement.notices.values()):
             doubts.append("The appeals board has lifted a step that this lists.")
     yield from (Objection(text, is_warning=True) for text in doubts if text)
 

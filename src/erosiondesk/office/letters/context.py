@@ -33,7 +33,7 @@ class LetterContext(Struct, frozen=True, dict=True):
     about: ev.Event | None
     #: Which recipient's copy it is, for a notice that has several.
     to: str = ""
-    #: For a letter of the first release: the day it was sent, which was not always its date.
+    #: For a letter that was sent: on which day. In the first release, that was not always its date.
     sent_on: date | None = None
 
     @cached_property
@@ -72,7 +72,7 @@ class LetterContext(Struct, frozen=True, dict=True):
         """For a notice or bill that no longer stands, a sentence that says why."""
         if not (self.notice and (by := self.notice.lifted_by)):
             return ""
-        how = "lifted on appeal" if self.notice.is_reversed else "retracted"
+        how = "lifted on appeal" if self.notice.is_lifted_on_appeal else "retracted"
         return f"{ev.NOTICES[self.notice.event.kind]} was {how} on {formatting.short_date(by.on)}."
 
     @cached_property

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date
+from difflib import SequenceMatcher
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,18 +11,16 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.law.parties import party_id
 from erosiondesk.office.cases import cases
-from erosiondesk.office.config import configure
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.officials import Official
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.letters import kinds, merge, sent
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import common, permits
 from erosiondesk.office.letters.fields.base import MergeField, letter_date
 from erosiondesk.office.letters.letter_kind import LetterKind, PageLayout, delivery_methods
-from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.problems import Refused, refuse_if_any
 
 
 class Recipient(Struct, frozen=True):
@@ -131,28 +130,6 @@ def redrafted(old: Draft, on: date) -> Draft:
     )
 
 
-def save_wording(
-    desk: Desk, settings: Settings, kind: LetterKind, wording: str, signer: int | None = None
-) -> None:
-    """Keep the office's own wording. The standard wording is not stored, so upgrades reach it."""
-    refuse_if_any(merge.problems(wording, kinds.labels(kind, settings.pack)))
-    refuse_if_any(
-        Problem(f"This letter must include {{{{ {name} }}}}.", "wording")
-        for name in left_out_of(wording, kind)
-    )
-    own = {name: text for name, text in settings.wording.items() if name != kind.id}
-    if wording.strip() != kind.standard_wording:
-        own[kind.id] = wording.strip()
-    signers = {name: n for name, n in (settings.signers | {kind.id: signer}).items() if n}
-    configure.save(desk, replace(settings, wording=own, signers=signers))
-
-
-def left_out_of(wording: str, kind: LetterKind) -> list[str]:
-    """The merge fields that the letter must state, but that neither wording nor heading has."""
-    shown = {*merge.names_in(wording), *(field.name for field in kind.heading)}
-    return [name for name in kind.must_state if name not in shown]
-
-
 def _correction(kind: LetterKind, letter: LetterContext) -> str:
     """An opening paragraph, if this recipient was sent the letter before and it is now wrong."""
     if not letter.about or kind.layout is not PageLayout.LETTER:
@@ -193,16 +170,30 @@ def _with_new_values(old: Draft, new: Draft) -> str:
     """The edited text with each value, or each mark of a missing one, brought up to date."""
     known = old.kind.merge_fields(new.context.case.rules.pack)
     pairs = [(old.fields.get(name) or known[name].gap, value) for name, value in new.fields.items()]
-    # A value that is unchanged maps to itself, so that "30" days does not touch "30 Elm St".
+    # A value that is gone is marked as missing, in case the clerk has reworded its paragraph.
     swaps = {
+        old.fields[n]: known[n].gap
+        for n, value in new.fields.items()
+        if old.fields.get(n) and not value
+    }
+    # A value that is unchanged maps to itself, so that "30" days does not touch "30 Elm St".
+    swaps |= {
         was: value for was, value in sorted(pairs, key=lambda p: p[0] != p[1]) if was and value
     }
-    before, after = merge.paragraphs(old.merged), merge.paragraphs(new.merged)
-    if len(before) == len(after):
-        swaps |= zip(before, after, strict=True)
+    swaps |= _new_paragraphs(merge.paragraphs(old.merged), merge.paragraphs(new.merged))
     longest_first = "|".join(map(re.escape, sorted(swaps, key=len, reverse=True)))
     text = re.sub(rf"(?<!\w)(?:{longest_first})(?!\w)", lambda x: swaps.get(x[0], ""), old.text)
     is_new = (name for name, value in new.fields.items() if value and not old.fields.get(name))
     values = [new.fields[name] for name in is_new if new.fields[name] not in text]
     added = (p for p in merge.paragraphs(new.merged) if any(value in p for value in values))
-    return "\n\n".join([text, *added])
+    return "\n\n".join([*merge.paragraphs(text), *added])
+
+
+def _new_paragraphs(before: list[str], after: list[str]) -> dict[str, str]:
+    """What each paragraph has become. One that no longer applies becomes nothing."""
+    found: dict[str, str] = {}
+    for _, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        for n, paragraph in enumerate(before[a:b]):
+            is_last = a + n == b - 1
+            found[paragraph] = "\n\n".join(after[c:d][n : None if is_last else n + 1])
+    return found

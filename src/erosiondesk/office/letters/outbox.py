@@ -106,8 +106,8 @@ def _is_dealt_with(kind: LetterKind, letter: LetterContext, since: int) -> bool:
         if own["occasion"]:
             shared = row.case_id.in_(letter.related_case_ids) & (row.occasion == own["occasion"])
             matches = shared if kind.reminder else matches | shared
-        if letter.to:
-            matches &= row.party_id.in_(t.ids_of_party(party_id(letter.to) or 0))
+        if to := letter.to or next(iter(letter.addressees), ""):
+            matches &= row.party_id.in_(t.ids_of_party(party_id(to) or 0))
         return [row.kind == kind.id, matches]
 
     sent = select(t.letters.c.id).where(*same(t.letters), ~t.letters.c.is_copy)

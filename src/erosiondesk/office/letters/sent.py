@@ -93,7 +93,7 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
     context = LetterContext(desk, case_when_sent, letter.written_on, about, "", letter.sent_on)
     own = (name for name in kind.copies(context) if party_key(name) == letter.party_id)
     context = replace(context, to=next(own, "") or kind.recipient(context))
-    found = []
+    found = list(_readdressed(context, letter))
     for name, field in kind.merge_fields(case.rules.pack).items():
         if name in letter.fields and field not in ABOUT_THE_VILLAGE:
             said, text = letter.fields[name], field.read(context)
@@ -105,6 +105,21 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
                 now = f"now has “{_brief(text)}”" if text else "has nothing as of the letter's date"
                 found.append(f"It says “{_brief(said)}”, where the record {now}.")
     return found
+
+
+def _readdressed(context: LetterContext, letter: SentLetter) -> Iterator[str]:
+    """Whether a correction has taken the letter's addressee off its notice."""
+    entry = next((each for each in context.case.entries if each.event == context.about), None)
+    named = [
+        [party_key(name) for name in version.recipients]
+        for version in (entry.versions if entry else ())
+        if isinstance(version, ev.Notice)
+    ]
+    was_named = any(letter.party_id in each for each in named)
+    now_named = [party_key(name) for name in context.addressees]
+    if was_named and now_named and letter.party_id not in now_named:
+        now = formatting.listed(context.addressees)
+        yield f"It went to {letter.addressee}, where the record now has {now}."
 
 
 def affected(desk: Desk, case: Case, corrected: Case) -> Iterator[str]:

@@ -37,7 +37,9 @@ _SHARED_FACTS = (
     "county_or_state",
     "outside_village",
 )
-_RANGE = re.compile(r"(?:lots?\s*)?(\d{1,6})\s*(?:[-–—]|to|through)\s*(\d{1,6})", re.IGNORECASE)
+_RANGE = re.compile(
+    r"(?:lots?\s*)?(\d{1,6})\s*(?:[-–—]|to|through)\s*(?:lot\s*)?(\d{1,6})", re.IGNORECASE
+)
 
 
 class NewLot(Struct, frozen=True):
@@ -71,14 +73,14 @@ class Shared(Struct, frozen=True, kw_only=True):
 def labels_in(typed: str) -> list[str]:
     """The labels in a list such as "1-12, 14, Outlot A". Raises `ValueError` for a bad range."""
     labels: list[str] = []
-    for part in filter(None, map(keys.tidy, re.split("[,;]", typed))):
+    for part in filter(None, map(keys.tidy, re.split(r"[,;]|(?<=\d)\s+(?:and|&)\s", typed))):
         if span := _RANGE.fullmatch(part):
             numbers = range(int(span[1]), int(span[2]) + 1)
             if not numbers:
                 raise ValueError(f"The range {part} runs backward.")
             labels += (f"Lot {number}" for number in numbers[: MOST_AT_ONCE + 1])
         else:
-            labels.append(lots.label_from(part))
+            labels.append(lots.label_from(re.sub(r"(?i)^(lots|and)\s+(?=\d)", "", part)))
         if len(labels) > MOST_AT_ONCE:
             raise ValueError(f"Add up to {MOST_AT_ONCE} lots at a time.")
     return labels

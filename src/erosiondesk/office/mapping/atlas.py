@@ -15,6 +15,7 @@ from erosiondesk.geo.shapes import Geometry, Shapes
 from erosiondesk.law.status import ENDED, IN_FORCE, OPEN_APPLICATION, Status
 from erosiondesk.office.core import keys, records
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.listing import STOPPED, STOPPED_WITH_LOTS
 from erosiondesk.office.mapping import layers
 from erosiondesk.office.mapping.layers import LIMITS, PARCELS, Source
 from erosiondesk.store import tables as t
@@ -110,10 +111,10 @@ def sites(
 ) -> list[MappedSite]:
     """Those of the cases that have a place, the newest first. A pin comes before a parcel."""
     atlas, rows = load(desk), t.case_rows.c
+    is_stopped = rows.case_id.in_(STOPPED_WITH_LOTS)
     query = (
         select(*rows["case_id", "number", "name", "address", "parcels", "status"])
-        .add_columns(t.enforcement_rows.c.stop_work, *t.map_pins.c["latitude", "longitude"])
-        .outerjoin(t.enforcement_rows, t.enforcement_rows.c.case_id == rows.case_id)
+        .add_columns(is_stopped.label("stop_work"), *t.map_pins.c["latitude", "longitude"])
         .outerjoin(t.map_pins, t.map_pins.c.case_id == rows.case_id)
         .where(t.case_row_on(desk.today))
         .order_by(rows.case_id.desc())
@@ -122,7 +123,7 @@ def sites(
         query = query.where(rows.case_id.in_(case_ids))
     if not with_finished:
         finished = [each.value for each, symbol in _SYMBOLS.items() if symbol is Symbol.FINISHED]
-        query = query.where(rows.status.not_in(finished) | t.enforcement_rows.c.stop_work)
+        query = query.where(rows.status.not_in(finished) | rows.case_id.in_(STOPPED))
     with desk.read() as db:
         every = db.execute(query).all()
     found = []

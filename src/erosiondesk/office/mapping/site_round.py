@@ -78,7 +78,7 @@ def _under_enforcement(desk: Desk) -> list[Case]:
 
 def _open_matters(case: Case, today: date) -> Iterator[_Reason]:
     state = case.assessment.result.enforcement(today)
-    if case.is_under_stop_work:
+    if case.is_under_stop_work or case.stop_work_on_whole(today):
         yield "Under a stop-work order", 60
     elif state.uncured or state.counting:
         names = (case.rules.provision_name(x.violation.provision) for x in state.open_violations)

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import account_of, reversed_orders, unreversed
-from erosiondesk.law.money.credit import credit_by_receipt
+from erosiondesk.law.money.credit import free_credit
 from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.change import CaseVersion, Change
 from erosiondesk.office.core.desk import Desk
@@ -73,8 +73,7 @@ def use_credit(
     with desk.change(ev.CreditUsed.action) as change:
         receipt = receipts.get(change.db, receipt_id)
         with ledger.writing(change, case) as writer:
-            share = credit_by_receipt(writer.entries).get(receipt_id, ev.ZERO)
-            free = min(share, writer.account.unpromised_credit)
+            free = free_credit(writer.entries).get(receipt_id, ev.ZERO)
             most = free if debt.is_escrow else min(free, debt.amount)
             amount = amount or min(most, debt.amount or most)
             if not 0 < amount <= most:

@@ -19,6 +19,7 @@ from erosiondesk.law.money.account import (
     BalanceKey,
     allocate,
     balance_changes,
+    return_behind,
     reversed_orders,
     unreversed,
 )
@@ -26,7 +27,7 @@ from erosiondesk.law.money.credit import shares_of
 from erosiondesk.office.core import case_loading, parties
 from erosiondesk.office.core.change import CaseVersion, Change, StaleForm
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.money import fees, ledger, payments, receipts, sureties
+from erosiondesk.office.money import fees, ledger, payments, receipts, refunds, sureties
 from erosiondesk.office.money.ledger import ON, REASON, LedgerWriter
 from erosiondesk.office.money.receipts import OnFile, State
 from erosiondesk.problems import Problem, Refused, refuse_if_any
@@ -55,6 +56,7 @@ def correct(desk: Desk, old: OnFile, *, method: str, check_number: str, payer: s
             change.audit(case_id, describe(old), describe(new))
             with ledger.writing(change, case_id) as writer:
                 if new.payer != old.payer:
+                    refunds.refuse_if_promised(writer, old.id)
                     _repost_escrow(writer, new)
 
 
@@ -71,6 +73,7 @@ def move(desk: Desk, case: CaseVersion, receipt_id: int, to: CaseVersion) -> Non
                 raise Refused("None of that payment is on this case any longer.")
             if any(isinstance(entry, ev.SuretyDraw) for entry in entries):
                 raise Refused("What an issuer paid on a surety stays with that surety.")
+            refunds.refuse_if_promised(writer, receipt_id)
             on = _first_clear_day(writer, entries, max(entry.on for entry in entries))
             _take_back(writer, entries, on, f"Moved to {target.details.number}", bounced=False)
             remarks = f"Moved from {writer.case.details.number}"
@@ -276,13 +279,8 @@ def _restore(writer: LedgerWriter, receipt_ids: set[int], on: date, reason: str)
             writer.reverse(as_credit, day, reason, amount=rest, restores=True)
     for surety_id in sorted({entry.surety for entry in returns if entry.surety}):
         sureties.return_shares(writer, surety_id, max(on, *(e.on for e in returns)), reason)
-    every_return = [e for e in writer.entries if e.receipt and e.bounced and not e.restores]
     for order, charge in writer.account.charges.items():
-        that_day = [e for e in every_return if e.on == charge.entry.on and e.order < order]
-        is_its_fee = charge.entry.purpose == "returned_check" and any(
-            latest in returns for latest in that_day[-1:]
-        )
-        if is_its_fee and charge.amount:
+        if charge.amount and return_behind(charge.entry, writer.entries) in returns:
             fees.cancel(writer, order, on, reason)
         elif charge.bounced:  # It had been paid from the check's credit.
             fees.pay_from_credit(writer, order, max(on, charge.entry.on), receipt_ids)

@@ -32,6 +32,8 @@ class FeeDifference(Struct, frozen=True):
 
     charges: Sequence[Charge]
     quote: Quote
+    #: The order of the step that it is for.
+    for_event: int
 
     @property
     def order(self) -> int:
@@ -79,7 +81,7 @@ def of_case(settings: Settings, case: Case) -> Iterator[FeeDifference]:
             ]
         charges, quote = [x for x in charges if not x.entry.is_deposit], fee.quote.without_deposits
         if quote.total and any(each.waived < each.amount for each in charges):
-            found = FeeDifference(charges, quote)
+            found = FeeDifference(charges, quote, fee.event.order)
             if found.amount and (found.order, quote.total) not in kept:
                 yield found
 
@@ -127,7 +129,7 @@ def settle(desk: Desk, case: CaseVersion, order: int, *, on: date) -> None:
                     account=part.account,
                     calculation=f"{part.calculation} Less what was already charged.",
                     schedule=found.quote.schedule.id if found.quote.schedule else None,
-                    for_event=found.charges[0].entry.for_event,
+                    for_event=found.for_event,
                 )
                 fees.add(writer, rest)
 

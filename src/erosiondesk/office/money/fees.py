@@ -9,7 +9,7 @@ from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
 from erosiondesk.law.money import fees
 from erosiondesk.law.money.account import CREDIT, account_of, unreversed
-from erosiondesk.law.money.credit import credit_by_receipt
+from erosiondesk.law.money.credit import credit_by_receipt, free_credit
 from erosiondesk.law.money.fees import Quote
 from erosiondesk.law.replay.step_fees import charges_for, site_for_fee
 from erosiondesk.law.site import Site
@@ -145,7 +145,7 @@ def add(writer: LedgerWriter, entry: ev.FeeCharged) -> None:
 def pay_from_credit(writer: LedgerWriter, charge: int, on: date, sources: Collection[int]) -> None:
     """Pay what it can of a charge from those receipts' shares of the credit, on `on` or today."""
     today = writer.change.today
-    for source, share in reversed(credit_by_receipt(writer.entries).items()):
+    for source, share in reversed(free_credit(writer.entries).items()):
         owed = writer.available(("owed", charge), today)
         amount = min(share, owed, writer.account.unpromised_credit)
         if amount and source in sources:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, TypeVar
 
@@ -216,6 +216,13 @@ def add_rows(change: Change, entries: Sequence[tuple[int, ev.LedgerEntry]]) -> N
     ]
     insert_many(change.db, t.ledger, rows)
     change.touched.update(case_id for case_id, _ in entries)
+
+
+def entered_at(desk: Desk, case_id: int) -> dict[int, datetime]:
+    """When each of a case's entries was made, in UTC, by its order."""
+    query = select(*t.ledger.c["position", "entered_at"]).where(t.ledger.c.case_id == case_id)
+    with desk.read() as db:
+        return dict(db.execute(query).all())
 
 
 def first_open_day(db: Connection) -> date:

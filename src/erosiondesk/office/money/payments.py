@@ -74,7 +74,7 @@ def debts(desk: Desk, case: Case, payer: str = "") -> list[Debt]:
         debt
         for each in others
         for debt in on_case(desk, each)
-        if debt.amount and party_id(debt.owed_by or each.permittee) in parties
+        if debt.amount and party_id(debt.debtor) in parties
     )
     return [*on_case(desk, case), *sorted(elsewhere, key=lambda debt: debt.is_escrow)]
 
@@ -110,14 +110,18 @@ def owed_for_work(case: Case, on: date) -> Iterator[Debt]:
 def debts_of(case: Case) -> Iterator[Debt]:
     """The case's unpaid charges and any returned check's shortfall, but not village work."""
     account = account_of(case.ledger)
+
+    def debt(charge: int | None, name: str, amount: Decimal, debtor: str) -> Debt:
+        seller = "" if party_id(debtor) == party_id(case.permittee) else debtor
+        return Debt(
+            case, charge, name + f", owed by {seller}" * bool(seller), amount, owed_by=seller
+        )
+
     for order, charge in account.charges.items():
         if charge.owed:
-            debtor = case.debtor_of(charge.entry)
-            seller = "" if party_id(debtor) == party_id(case.permittee) else debtor
-            name = charge.entry.description + (f", owed by {seller}" if seller else "")
-            yield Debt(case, order, name, charge.owed, owed_by=seller)
+            yield debt(order, charge.entry.description, charge.owed, case.debtor_of(charge.entry))
     if account.shortfall:
-        yield Debt(case, None, "Owed from a returned check", account.shortfall)
+        yield debt(None, "Owed from a returned check", account.shortfall, case.debtor_of_shortfall)
 
 
 def split(amount: Decimal, toward: Sequence[Debt]) -> list[Debt]:

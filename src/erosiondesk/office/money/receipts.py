@@ -177,20 +177,17 @@ def credit_on(desk: Desk, case: Case) -> list[tuple[OnFile, Decimal]]:
     return [(on_file[n], amount) for n, amount in credit_by_receipt(case.ledger).items()]
 
 
-def paid_by(
-    desk: Desk, receipt_id: int, *, with_credit_used: bool = False
-) -> list[tuple[str, str, Decimal]]:
+def paid_by(desk: Desk, receipt_id: int) -> list[tuple[str, str, Decimal]]:
     """What a receipt went toward, on any case: the case's title, what it was for, and how much.
 
-    Without `with_credit_used`, a credit is shown as one even if it has since been used.
+    A credit is shown as one even if it has since been used.
     """
     with desk.read() as db:
         cases = list(case_loading.load(db, desk.rules, db.scalars(case_ids(receipt_id)).all()))
     sums: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
     for each in cases:
         for entry in each.ledger:
-            is_wanted = not entry.bounced and (with_credit_used or not entry.is_moved_credit)
-            if entry.receipt == receipt_id and is_wanted:
+            if entry.receipt == receipt_id and not (entry.bounced or entry.is_moved_credit):
                 what = (
                     worded(ledger.WORK) if isinstance(entry, ev.SuretyDraw) else entry.description
                 )

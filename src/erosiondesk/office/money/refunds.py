@@ -14,7 +14,7 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import Refund, account_of, unreversed
-from erosiondesk.law.money.credit import shares_of
+from erosiondesk.law.money.credit import free_credit, shares_of
 from erosiondesk.law.parties import party_id
 from erosiondesk.municipality import worded
 from erosiondesk.office.core import case_loading, keys
@@ -81,17 +81,9 @@ def refundable(desk: Desk, case: Case) -> Iterator[Refundable]:
     """Each payer's share of the credit, any overpayment for village work, and each paid fee."""
     account = account_of(case.ledger)
     on_file = receipts.of_case(desk, case)
-
-    def promised(charge: int | None, source: int) -> Decimal:
-        same = (
-            x for x in account.open_refunds if (x.entry.charge, x.entry.source) == (charge, source)
-        )
-        return sum((each.left for each in same), ev.ZERO)
-
-    for receipt, share in receipts.credit_on(desk, case):
-        if (amount := min(share - promised(None, receipt.id), account.unpromised_credit)) > 0:
-            name = f"The credit from receipt {receipt.number}"
-            yield Refundable(name, amount, receipt.payer, source=receipt.id)
+    for source, amount in free_credit(case.ledger).items():
+        name = f"The credit from receipt {on_file[source].number}"
+        yield Refundable(name, amount, on_file[source].payer, source=source)
     if (overpaid := case.village_work(desk.today).credit - account.promised(None)) > 0:
         payer = _last_to_pay_for_work(desk, case, on_file)
         yield Refundable(
@@ -107,14 +99,18 @@ def refundable(desk: Desk, case: Case) -> Iterator[Refundable]:
         )
         name = fee.description + f" of {formatting.short_date(fee.on)}" * is_one_of_two
         paid_by = [(on_file[each], part) for each, part in shares[order].items() if each and part]
-        if fee.is_deposit or len({party_id(receipt.payer) for receipt, _ in paid_by}) < 2:
+        # A deposit goes back through the credit, which is kept by receipt.
+        sources = {each.id if fee.is_deposit else party_id(each.payer) for each, _ in paid_by}
+        if len(sources) < 2:
             payer = paid_by[-1][0].payer if paid_by else case.permittee
             yield Refundable(name, paid, payer, order, is_deposit=fee.is_deposit)
             continue
         for receipt, share in paid_by:
-            if (amount := min(share - promised(order, receipt.id), paid)) > 0:
+            if (amount := min(share - account.promised_from(receipt.id, order), paid)) > 0:
                 on_receipt = f"{name}, on receipt {receipt.number}"
-                yield Refundable(on_receipt, amount, receipt.payer, order, receipt.id)
+                yield Refundable(
+                    on_receipt, amount, receipt.payer, order, receipt.id, is_deposit=fee.is_deposit
+                )
 
 
 def _last_to_pay_for_work(desk: Desk, case: Case, on_file: Mapping[int, receipts.OnFile]) -> str:
@@ -150,13 +146,16 @@ def request(
         source=what.source,
         is_for_work=what.is_for_work,
         payee=str(payee),
+        payee_id=party_id(payee),
         remarks=reason,
         authority=waived_by if what.charge else "",
     )
     with desk.change(entry.action) as change, ledger.writing(change, case) as writer:
         if what.is_deposit and what.charge and entry.amount <= what.amount:
             deposit = writer.account.charges[what.charge]
-            sources = review_deposits.to_credit(writer, deposit, entry.amount, on, reason)
+            sources = review_deposits.to_credit(
+                writer, deposit, entry.amount, on, reason, what.source
+            )
             if not sources:
                 raise Refused("A returned check has left this case short. Settle that first.")
             entry = replace(entry, charge=None, source=sources[0], authority="")
@@ -176,6 +175,18 @@ def add_request(
             Problem(f"Only {formatting.dollars(free)} is left to refund on {when}.", "amount")
         )
     return writer.add(entry)
+
+
+def refuse_if_promised(writer: LedgerWriter, receipt_id: int) -> None:
+    """Refuse to change whose money a receipt is while some of it is on its way back."""
+    shares = shares_of(writer.entries)
+    for request in (each.entry for each in writer.account.open_refunds):
+        is_in_its_fee = request.charge and shares[request.charge].get(receipt_id)
+        if request.source == receipt_id or (is_in_its_fee and not request.source):
+            raise Refused(
+                f"A refund of {formatting.dollars(request.amount)} from this payment to "
+                f"{request.payee} is open on {writer.case.details.number}. Withdraw it first."
+            )
 
 
 def approve(desk: Desk, chosen: Sequence[CaseRefund], *, on: date, authority: str) -> None:

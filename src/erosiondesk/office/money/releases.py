@@ -8,6 +8,7 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, validate
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.account import account_of, allocate
+from erosiondesk.law.parties import party_id
 from erosiondesk.law.status import Status
 from erosiondesk.municipality import worded
 from erosiondesk.office.core.change import CaseVersion
@@ -65,9 +66,7 @@ def substitute(
         moved = ev.ZERO
         for case_id in sureties.case_ids(change.db, surety_id):
             with ledger.writing(change, case_id) as writer:
-                account = writer.account
-                held = account.shares[surety_id].held - account.promised(("held", surety_id))
-                if held > 0:
+                if held := writer.account.unpromised(surety_id):
                     more = {"remarks": f"Replaces {old.name}", "in_exchange": True}
                     sureties.add_entry(writer, ev.SuretyPosted, new, on, held, term, **more)
                     _release(writer, old, on, held, f"Replaced by {new.name}", in_exchange=True)
@@ -173,6 +172,7 @@ def _release(
             description=surety.name,
             account=writer.change.settings.books.escrow_account,
             payee=str(surety.depositor),
+            payee_id=party_id(surety.depositor),
             remarks=reason,
             in_exchange=in_exchange,
         )
@@ -181,7 +181,4 @@ def _release(
     sureties.add_entry(
         writer, ev.SuretyReleased, surety, on, amount, remarks=reason, in_exchange=in_exchange
     )
-    if writer.account.demanded(surety.id) > writer.account.shares[surety.id].held:
-        raise Refused(
-            Problem("A demand on it is unpaid. Collect on that, or withdraw it, first.", "amount")
-        )
+    sureties.refuse_if_spoken_for(writer, surety.id)

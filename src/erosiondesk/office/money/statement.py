@@ -75,11 +75,15 @@ def for_the_payer(desk: Desk, case: Case, debtor: str) -> Iterator[StatementLine
     """What changed that party's balance, without the office's own mistakes and their reversals."""
     net: dict[int, Decimal] = defaultdict(Decimal)
     found = list(lines(desk, case))
-    charges = account_of(case.ledger).charges
+    account = account_of(case.ledger)
+    charges = account.charges
     own = {order for order, each in charges.items() if case.debtor_of(each.entry) == debtor}
     if own and own != charges.keys():  # The permit has been transferred.
         theirs = (line for line in found if line.entry.charge in own)
+        short = [line for line in found if line.entry.bounced and not line.entry.charge][-1:]
         found = [replace(line, change=effect_of(line.entry).owed) for line in theirs]
+        if case.debtor_of_shortfall == debtor:
+            found += (replace(line, change=account.shortfall) for line in short)
     for line in found:
         if not line.entry.bounced:
             net[line.entry.reverses or line.entry.order] += line.change

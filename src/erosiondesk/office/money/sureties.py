@@ -64,9 +64,7 @@ class Holding(Struct, frozen=True):
 
     @property
     def unpromised(self) -> Decimal:
-        """What is held, less any cash whose refund has been requested."""
-        promised = account_of(self.case.ledger).promised(("held", self.surety.id))
-        return max(self.share.held - promised, ev.ZERO)
+        return account_of(self.case.ledger).unpromised(self.surety.id)
 
     @property
     def demanded(self) -> Decimal:
@@ -87,13 +85,14 @@ def of_surety(desk: Desk, surety_id: int) -> list[Holding]:
         return [Holding(surety, case, account_of(case.ledger).shares[surety_id]) for case in cases]
 
 
-def still_needed(desk: Desk, case: Case) -> tuple[Decimal | None, str]:
-    """How much more surety the case needs, if any, and how that was calculated.
+def still_needed(desk: Desk, case: Case, on: date | None = None) -> tuple[Decimal | None, str]:
+    """How much more surety the case needs on `on` or today, if any, and how that was calculated.
 
     The target is the amount recorded as required, or else the fee schedule's formula.
     """
-    required = surety_required(case.events, desk.today)
-    formula = fees.quote_for(desk.settings, case, SURETY, desk.today)
+    on = on or desk.today
+    required = surety_required(case.events, on)
+    formula = fees.quote_for(desk.settings, case, SURETY, on)
     amount = formula.total
     calculation = str(formula)
     if required and required.amount:
@@ -101,7 +100,7 @@ def still_needed(desk: Desk, case: Case) -> tuple[Decimal | None, str]:
         calculation = f"Surety required: {formatting.dollars(amount)}. {required.remarks}"
     if not amount:
         return None, ""
-    held = account_of(case.ledger).surety_good_on(desk.today)
+    held = account_of(case.ledger, on).surety_good_on(on)
     shortfall = max(amount - held, ev.ZERO)
     return shortfall or None, calculation
 
@@ -159,10 +158,22 @@ def share(
         source_number = source.case.details.number
         target_number = target.case.details.number
         add_entry(source, ev.SuretyShared, surety, on, -amount, remarks=f"To {target_number}")
+        refuse_if_spoken_for(source, surety_id)
         term = SuretyTerm(held.expires, held.renews)
         add_entry(
             target, ev.SuretyShared, surety, on, amount, term, remarks=f"From {source_number}"
         )
+
+
+def refuse_if_spoken_for(writer: LedgerWriter, surety_id: int) -> None:
+    """Refuse if what is left of a surety no longer covers the demands and refunds that are open."""
+    account = writer.account
+    held = account.shares[surety_id].held
+    if account.demanded(surety_id) > held:
+        advice = "Collect on that, or withdraw it, first."
+        raise Refused(Problem(f"A demand on it is unpaid. {advice}", "amount"))
+    if account.promised(("held", surety_id)) > held:
+        raise Refused(Problem("A refund of it is open. Withdraw that first.", "amount"))
 
 
 def recall_shares(

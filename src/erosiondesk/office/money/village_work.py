@@ -20,12 +20,13 @@ from erosiondesk.store import tables as t
 
 
 def accounts(desk: Desk, on: date) -> list[tuple[Case, VillageWorkAccount]]:
-    """Each case on which the village had done work by that date, with its account."""
+    """Each case with village work, or a payment for it, by that date, and its account."""
     steps = t.step_rows.c
     entries = t.ledger.c
+    kinds = ev.TaxRollCertified.kind, ev.Payment.kind
     worked = union(
         select(steps.case_id).where(steps.kind == ev.VillageWork.kind, steps.day <= on),
-        select(entries.case_id).where(entries.kind == ev.TaxRollCertified.kind, entries.day <= on),
+        select(entries.case_id).where(entries.kind.in_(kinds), entries.day <= on),
     )
     with desk.read() as db:
         found = case_loading.load(db, desk.rules, db.scalars(worked).all())

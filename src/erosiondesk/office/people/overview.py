@@ -176,9 +176,7 @@ def _credit(desk: Desk, case: Case, own: int) -> Decimal:
     if credit > 0:
         shares = receipts.credit_on(desk, case)
         return sum((amount for each, amount in shares if party_id(each.payer) == own), ev.ZERO)
-    on_file = receipts.of_case(desk, case).values() if credit else ()
-    payers = [each.payer for each in on_file if each.state is receipts.State.RETURNED]
-    return credit if party_id(payers[-1] if payers else case.permittee) == own else ev.ZERO
+    return credit if credit and party_id(case.debtor_of_shortfall) == own else ev.ZERO
 
 
 def _orders(case: Case, today: date) -> Iterator[Matter]:

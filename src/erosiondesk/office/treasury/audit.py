@@ -72,6 +72,7 @@ def adjustments(desk: Desk, first: date, last: date) -> Listing:
         _LEDGER.reverses.is_not(None),
         _LEDGER.bounced,
         _LEDGER.kind.in_([kind.kind for kind in kinds]),
+        (_LEDGER.kind == ev.SuretyReleased.kind) & (_LEDGER.cash < 0),
     )
     return replace(
         all_entries,

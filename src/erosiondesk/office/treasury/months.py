@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, func, insert, or_, select, upd
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import as_json
 from erosiondesk.office.money import ledger
@@ -149,34 +150,40 @@ def close(desk: Desk, month: Month) -> None:
     with desk.change(CLOSE) as change:
         change.require_clerk("close a month")
         change.allow_pauses()
-        first, last = ledger.first_open_day(change.db), month.last
-        if last < first:
+        if month.last < ledger.first_open_day(change.db):
             raise Refused(f"{month.name} is already closed.")
-        figures = reconcile(desk, month)
-        if figures.difference:
-            out = formatting.dollars(abs(figures.difference))
-            raise Refused(f"{month.name} is out by {out}. Under Backups, check the records.")
-        row = {
-            "last_day": last,
-            "journal": as_json(journal.lines(desk, first, last)),
-            "slips": as_json([deposits.slip(desk, x) for x in deposits.made(desk, first, last)]),
-            "village_work": as_json(reports.work_balances(desk, last)),
-            "entered_by": change.user,
-            "entered_at": change.utc,
-        }
-        change.db.execute(insert(t.closings), row)
-        amounts = {
-            "Receipts": figures.receipts,
-            "Deposits": figures.deposited,
-            "Cash on hand": figures.on_hand_after,
-            "Escrow held": figures.escrow["Closing"],
-        }
-        audited = {name: formatting.dollars(amount) for name, amount in amounts.items()}
-        change.audit(None, {}, {"Closed through": formatting.full_date(last), **audited})
+        earlier = (x for x in all_months(desk) if not x.closed and x.first < month.first)
+        for each in [month, *earlier][::-1]:
+            _close(desk, change, each)
+
+
+def _close(desk: Desk, change: Change, month: Month) -> None:
+    first, last = ledger.first_open_day(change.db), month.last
+    figures = reconcile(desk, month)
+    if figures.difference:
+        out = formatting.dollars(abs(figures.difference))
+        raise Refused(f"{month.name} is out by {out}. Under Backups, check the records.")
+    row = {
+        "last_day": last,
+        "journal": as_json(journal.lines(desk, first, last)),
+        "slips": as_json([deposits.slip(desk, x) for x in deposits.made(desk, first, last)]),
+        "village_work": as_json(reports.work_balances(desk, last)),
+        "entered_by": change.user,
+        "entered_at": change.utc,
+    }
+    change.db.execute(insert(t.closings), row)
+    amounts = {
+        "Receipts": figures.receipts,
+        "Deposits": figures.deposited,
+        "Cash on hand": figures.on_hand_after,
+        "Escrow held": figures.escrow["Closing"],
+    }
+    audited = {name: formatting.dollars(amount) for name, amount in amounts.items()}
+    change.audit(None, {}, {"Closed through": formatting.full_date(last), **audited})
 
 
 def reopen(desk: Desk, month: Month, reason: str) -> None:
-    """Reopen a month, with any that were closed together with it or after it."""
+    """Reopen a month, and every later one."""
     ledger.check(reason=(ledger.REASON, reason))
     with desk.change(REOPEN) as change:
         change.require_clerk("reopen a month")

@@ -1,6 +1,6 @@
 """The treasurer's and auditor's reports. Each is a sum over the ledger, as it was booked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
@@ -138,10 +138,11 @@ def receivables(desk: Desk, on: date) -> Listing:
     shortfalls = shortfalls.where(_LEDGER.booked <= on, _LEDGER.credit != 0).group_by(
         _LEDGER.case_id
     )
+    for_work = [each for each in work_balances(desk, on) if each.owed]
     debts = union_all(
         charges.having(func.sum(_LEDGER.owed) > 0),
         shortfalls.having(func.sum(_LEDGER.credit) < 0),
-        *_owed_for_work(desk, on),
+        *_owed_for_work(for_work),
     ).subquery()
     ages = [
         _sum_where(
@@ -160,7 +161,7 @@ def receivables(desk: Desk, on: date) -> Listing:
     )
     rows = t.case_rows.c
     who = case(
-        *((rows.case_id == case_id, names) for case_id, names in _after_transfers(desk, on)),
+        *((rows.case_id == case_id, names) for case_id, names in _debtors(desk, on, for_work)),
         (rows.applicant != "", rows.applicant),
         else_=rows.owner,
     )
@@ -178,21 +179,6 @@ def receivables(desk: Desk, on: date) -> Listing:
     )
     ids = select(owing.c.case_id).join(t.case_rows, t.case_row_of(owing.c.case_id))
     return Listing(desk, "Receivables", fields, ids, (owing.c.total.desc(), owing.c.case_id))
-
-
-def _after_transfers(desk: Desk, on: date) -> Iterator[tuple[int, str]]:
-    """The id of each transferred case on which fees were owed that day, and who owed them."""
-    transferred = select(t.events.c.id).where(
-        t.events.c.case_id == _LEDGER.case_id, t.events.c.kind == ev.Transferred.kind
-    )
-    owing = select(_LEDGER.case_id).where(_LEDGER.booked <= on).group_by(_LEDGER.case_id)
-    owing = owing.having(func.sum(_LEDGER.owed) > 0, transferred.exists())
-    with desk.read() as db:
-        found = list(case_loading.load(db, desk.rules, db.scalars(owing).all()))
-    for each in found:
-        if debtors := each.fees_owed(on):
-            shares = (f"{name} ({formatting.dollars(owed)})" for name, owed in debtors.items())
-            yield each.id, formatting.listed(shares if len(debtors) > 1 else debtors)
 
 
 class WorkBalance(Struct, frozen=True):
@@ -214,16 +200,40 @@ def work_balances(desk: Desk, on: date) -> list[WorkBalance]:
     return [
         WorkBalance(each.id, account.owed_since, account.owed, max(account.credit, ev.ZERO))
         for each, account in village_work.accounts(desk, on)
-        if account.works
+        if account.first
     ]
 
 
-def _owed_for_work(desk: Desk, on: date) -> Iterator[Select[*tuple[Any, ...]]]:
+def _debtors(desk: Desk, on: date, for_work: Sequence[WorkBalance]) -> Iterator[tuple[int, str]]:
+    """Who owed what that day, by case id, wherever it may not be the applicant.
+
+    That is on a permit that was transferred, and for village work.
+    """
+    transferred = select(t.events.c.id).where(
+        t.events.c.case_id == _LEDGER.case_id, t.events.c.kind == ev.Transferred.kind
+    )
+    owing = select(_LEDGER.case_id).where(_LEDGER.booked <= on).group_by(_LEDGER.case_id)
+    owes = (func.sum(_LEDGER.owed) > 0) | (func.sum(_LEDGER.credit) < 0)
+    work = {each.case_id: each.owed for each in for_work}
+    with desk.read() as db:
+        ids = {*db.scalars(owing.having(owes, transferred.exists())), *work}
+        found = list(case_loading.load(db, desk.rules, sorted(ids)))
+    for each in found:
+        debtors = each.fees_owed(on)
+        if each.id in work:
+            responsible = each.responsible_on(on)
+            debtors[responsible] = debtors.get(responsible, ev.ZERO) + work[each.id]
+        if debtors:
+            shares = (f"{name} ({formatting.dollars(owed)})" for name, owed in debtors.items())
+            yield each.id, formatting.listed(shares if len(debtors) > 1 else debtors)
+
+
+def _owed_for_work(balances: Sequence[WorkBalance]) -> Iterator[Select[*tuple[Any, ...]]]:
     """A query for what is owed for village work, if anything is.
 
     Interest is not in the ledger, so the amounts are calculated here and passed in as values.
     """
-    owing = [(each.case_id, each.since, each.owed) for each in work_balances(desk, on) if each.owed]
+    owing = [(each.case_id, each.since, each.owed) for each in balances]
     columns = column("case_id", Integer), column("since", Date), column("owed", t.Hundredths)
     if owing:
         yield select(values(*columns).data(owing).cte("for_work"))

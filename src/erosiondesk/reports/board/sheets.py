@@ -91,7 +91,7 @@ def _inspections(desk: Desk, first: date, last: date) -> InMemoryListing:
     for each in registers.events_between(desk, [ev.VillageInspection], first, last):
         visit = each.event
         assert isinstance(visit, ev.VillageInspection)
-        deficiencies = sum(finding.result != "good" for finding in visit.findings)
+        deficiencies = sum(finding.is_deficient for finding in visit.findings)
         rows.append(
             (
                 visit.on,

@@ -16,7 +16,7 @@ from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.figures import Figures
 from erosiondesk.municipality import worded
 from erosiondesk.office.agenda import agenda
-from erosiondesk.office.board import registers, trends
+from erosiondesk.office.board import packets, registers, trends
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.enforcement import lists as enforcement
@@ -94,7 +94,7 @@ def summary(desk: Desk, first: date, last: date) -> Summary:
         ),
         Section("Enforcement", [_enforcement_sentence(c, first, end) for c in enforced], count),
     ]
-    note = desk.settings.board_notes.get(first, "")
+    note = packets.note_for(desk.settings, first, last)
     return Summary(first, last, as_of, note, [each for each in sections if each.lines], rows)
 
 

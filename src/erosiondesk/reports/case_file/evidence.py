@@ -79,7 +79,7 @@ def _in_brief(case: Case, event: ev.Event) -> str:
     if isinstance(about, ev.Violation):
         details.insert(0, case.rules.provision_name(about.provision))
     if isinstance(event, ev.VillageInspection):
-        deficient = [each.practice for each in event.findings if each.result != "good"]
+        deficient = [each.practice for each in event.findings if each.is_deficient]
         details += [
             "The site could not be seen" if event.saw_nothing else "",
             f"Deficient: {formatting.listed(deficient)}" if deficient else "",

@@ -62,7 +62,7 @@ def accounts(desk: Desk, case: Case) -> Iterator[PagePart]:
     if entries:
         yield Heading("Ledger")
         yield from table_parts(Table("Ledger", columns, entries))
-    if case.village_work(desk.today).works:
+    if case.village_work(desk.today).first:
         table = work_account(desk, case, desk.today)
         yield Heading(table.heading[0])
         yield from table_parts(

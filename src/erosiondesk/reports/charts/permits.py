@@ -123,7 +123,7 @@ def inspections_by_month(desk: Desk, first: date, last: date) -> Chart:
 
 def _result_of(visit: ev.Event) -> str:
     assert isinstance(visit, ev.VillageInspection)
-    is_deficient = any(finding.result != "good" for finding in visit.findings)
+    is_deficient = any(finding.is_deficient for finding in visit.findings)
     if is_deficient or visit.lapses or visit.violations or visit.concerns:
         return _DEFICIENT
     return "Site not seen" if visit.saw_nothing else _CLEAN

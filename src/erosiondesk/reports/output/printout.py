@@ -242,10 +242,14 @@ def _or_its_code(character: str) -> str:
 
 
 def map_text(value: object, change: Callable[[str], str]) -> Any:
-    """A copy of `value` with `change` applied to every string in it, except dictionary keys."""
+    """A copy of `value` with `change` applied to all its text, except dictionary keys."""
     match value:
         case str():
             return change(value)
+        case Picture():  # Its data is not text, though a name can turn up in it by chance.
+            return msgspec.structs.replace(
+                value, alt=change(value.alt), caption=change(value.caption)
+            )
         case Struct():
             return type(value)(*(map_text(each, change) for each in msgspec.structs.astuple(value)))
         case dict():

@@ -5,6 +5,7 @@ from erosiondesk.law.money.account import unreversed
 from erosiondesk.municipality import worded
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.office.core.records import Party
 from erosiondesk.office.letters.fields.base import letter_date
 from erosiondesk.office.money import receipts
 from erosiondesk.office.money.refunds import CaseRefund
@@ -15,7 +16,7 @@ _BLANK = "_" * 32
 
 def voucher_pdf(desk: Desk, refund: CaseRefund) -> bytes:
     request, approval, payment = refund.request, refund.refund.approval, refund.payment
-    payee = parties.find(desk, request.payee)
+    payee = parties.find(desk, Party(request.payee, id=request.payee_id).identity)
     title = f"Refund voucher {refund.voucher_number}"
     parts = [
         Heading(title, 1),

@@ -61,6 +61,8 @@ class RowNote(Struct, frozen=True, order=True):
 
     row: int
     reason: str
+    #: The row of the latest heading above it that began or ended a status, if there is one.
+    heading_row: int = 0
 
 
 def read_sheets(path: Path) -> list[Sheet]:

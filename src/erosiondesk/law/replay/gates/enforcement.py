@@ -135,8 +135,10 @@ def no_stop_work(given: GateInput) -> str | None:
 @check("intent_given")
 def intent_given(given: GateInput) -> str | None:
     enforcement = given.state.enforcement
-    if enforcement.intent:
-        return None
+    if intent := enforcement.intent:
+        orders = [x for x in enforcement.uncured if isinstance(x.event, ev.StopWorkPosted)]
+        is_spent = intent.supported_by and orders and not enforcement.is_intent_supported
+        return "The notice of intent was for an earlier stop-work order." if is_spent else None
     if enforcement.latest(ev.NoticeOfIntent.kind):
         return "The notice of intent was lifted on appeal."
     return "No notice of intent has been issued."

@@ -185,9 +185,9 @@ def _roll_differs(state: ReplayState) -> Starts:
 
 def _work_overpaid(state: ReplayState) -> Starts:
     account = state.village_work
-    if (overpaid := account.credit - state.account.promised(None)) > 0:
+    if account.first and (overpaid := account.credit - state.account.promised(None)) > 0:
         note = worded(f"The village's work is overpaid by {formatting.dollars(overpaid)}.")
-        yield ClockStart(account.works[0], note)
+        yield ClockStart(account.first, note)
 
 
 # Appeals

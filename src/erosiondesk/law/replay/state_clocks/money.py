@@ -81,7 +81,7 @@ def _credit_outlasts_work(state: ReplayState) -> str | None:
     return None
 
 
-def _deposit_outlasts_review(state: ReplayState) -> str | None:
+def _deposit_outlasts_work(state: ReplayState) -> str | None:
     if (held := state.account.deposit_held) and _is_over(state):
         return f"{_where_it_stands(state)}, and {formatting.dollars(held)} of the deposit is left."
     return None
@@ -141,7 +141,7 @@ MONEY_STATES: dict[str, Callable[[ReplayState], str | None]] = {
     "surety_gone": _surety_gone,
     "check_returned": _check_returned,
     "credit_outlasts_work": _credit_outlasts_work,
-    "deposit_outlasts_work": _deposit_outlasts_review,
+    "deposit_outlasts_work": _deposit_outlasts_work,
     "refund_unapproved": partial(_refunds, approved=False),
     "refund_unpaid": partial(_refunds, approved=True),
     "demand_unpaid": _demand_unpaid,

@@ -46,9 +46,9 @@ def _ready_to_close(state: ReplayState) -> str | None:
     account = state.account
     is_square = not (account.owed or account.credit or account.surety_held or account.deposit_held)
     if state.enforcement.events:
-        is_square &= not (
-            state.enforcement.orders or state.village_work.owed or state.village_work.credit
-        )
+        enforcement, work = state.enforcement, state.village_work
+        is_pending = enforcement.orders or enforcement.open_violations or enforcement.court.unpaid()
+        is_square &= not (is_pending or work.owed or work.credit)
     return "The site is stabilized, and no money is held or owed." if is_square else None
 
 

@@ -59,7 +59,7 @@ def _violation(case: Case, recorded: RecordedViolation) -> Row:
         "days_to_comply": (recorded.last - violation.on).days + 1 if has_ended else None,
         "responsible": violation.responsible,
         "evidence": violation.evidence,
-        "party_id": party_id(violation.responsible or case.permittee),
+        "party_id": party_id(violation.responsible or case.permittee_at(violation)),
     }
 
 

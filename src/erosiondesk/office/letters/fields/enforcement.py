@@ -106,7 +106,7 @@ def _listed(
 def _findings(letter: LetterContext, recorded: RecordedViolation) -> str:
     """The deficiencies that were written down on the visits that saw it."""
     visits = letter.sightings(recorded)
-    found = (str(each) for visit in visits for each in visit.findings if each.result != "good")
+    found = (str(each) for visit in visits for each in visit.findings if each.is_deficient)
     return "; ".join(dict.fromkeys(found))
 
 
@@ -201,7 +201,7 @@ def _step_taken(state: EnforcementState, event: ev.Event) -> str:
         more += (
             f"It came back undelivered from {x.name or 'its address'}" for x in notice.returned
         )
-        if notice.is_reversed and notice.lifted_by:
+        if notice.is_lifted_on_appeal and notice.lifted_by:
             more.append(f"The appeals board lifted it on {letter_date(notice.lifted_by.on)}")
     what = f"{letter_date(event.on)}: {', '.join(each for each in details if each)}"
     return " ".join(formatting.sentence(each) for each in (what, *more) if each)

@@ -1,18 +1,22 @@
 """The merge fields of receipts, sureties and bills."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
+from itertools import takewhile
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY, day_of
-from erosiondesk.law.money.account import Charge, account_of, unreversed
+from erosiondesk.law.money.account import Charge, account_of, return_behind, unreversed
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import in_force
 from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
+from erosiondesk.municipality import worded
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.records import Case
+from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import a_snapshot, bullets, letter_date, merge_field
 from erosiondesk.office.letters.objection import Objection
@@ -22,7 +26,7 @@ from erosiondesk.office.money.sureties import Holding
 
 @merge_field("payer", "Who paid")
 def payer(letter: LetterContext) -> str:
-    return letter.receipt.payer if letter.receipt else ""
+    return recipients.payer(letter)
 
 
 @merge_field("received", "The total on the receipt")
@@ -75,18 +79,45 @@ def to_repay(letter: LetterContext) -> str:
 
 
 def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
-    for part in letter.returned_check:
-        for case, what, amount in receipts.paid_by(letter.desk, part.id, with_credit_used=True):
-            if what != ledger.CREDIT_ON_CASE:
-                yield f"{what}, {case}", amount
+    """What the return made owed again on each case, and then the fee for it."""
     parts = {part.id for part in letter.returned_check}
-    for each in _cases_of_the_check(letter):
-        for charge in account_of(each.ledger, letter.event_date).charges.values():
-            fee = charge.entry
-            if fee.purpose == "returned_check" and fee.on == letter.event_date and charge.amount:
-                returns = [e.receipt for e in each.ledger if e.bounced and e.order < fee.order]
-                if next(filter(None, reversed(returns)), None) in {*parts, None}:
-                    yield fee.description, charge.amount
+    owed: dict[str, Decimal] = defaultdict(Decimal)
+    fees = []
+    for case in _cases_of_the_check(letter):
+        own = [e for e in case.ledger if e.bounced and (e.receipt or e.source) in parts]
+        if not (taken := list(takewhile(lambda e: not e.restores, reversed(own)))[::-1]):
+            continue
+        for entry in taken:
+            if entry.charge or not isinstance(entry, ev.FeePaid):
+                is_draw = isinstance(entry, ev.SuretyDraw)
+                what = worded(ledger.WORK) if is_draw else entry.description
+                owed[f"{what}, {case.plain_title}"] -= entry.amount
+        before, after = (
+            account_of(case.before(order).ledger) for order in (taken[0].order, taken[-1].order + 1)
+        )
+        paid_out = f"Paid out of the check before its return, {case.plain_title}"
+        owed[paid_out] += after.shortfall - before.shortfall
+        for charge in account_of(case.ledger, letter.on).charges.values():
+            if charge.amount and return_behind(charge.entry, case.ledger) in taken:
+                fees.append((charge.entry.description, charge.amount))
+    yield from ((what, amount) for what, amount in [*owed.items(), *fees] if amount)
+
+
+def _has_a_credit(letter: LetterContext) -> Iterator[Objection]:
+    shares = receipts.credit_on(letter.desk, letter.case)
+    if credit := sum((amount for each, amount in shares if each.payer == letter.debtor), ev.ZERO):
+        text = f"{letter.debtor} has a credit of {formatting.dollars(credit)}. Apply it first."
+        yield Objection(text, is_warning=True)
+
+
+@merge_field(
+    "fees_owed",
+    "The fees that the addressee now owes on the case, if any",
+    objections=_has_a_credit,
+)
+def fees_owed(letter: LetterContext) -> str:
+    owed = letter.case.fees_owed(letter.on).get(letter.debtor)
+    return formatting.dollars(owed) if owed else ""
 
 
 def _unpaid(letter: LetterContext) -> list[Charge]:
@@ -134,7 +165,7 @@ def fee_holds_up(letter: LetterContext) -> str:
 
 @merge_field("depositor", "Who posted the surety")
 def depositor(letter: LetterContext) -> str:
-    return letter.holding.surety.depositor if letter.holding else ""
+    return recipients.depositor(letter)
 
 
 @merge_field("surety", "The kind of surety, with its number and issuer")

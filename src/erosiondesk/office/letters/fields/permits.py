@@ -1,13 +1,13 @@
 """The merge fields of applications, permits and inspections."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.events.named_parties import E
-from erosiondesk.law.money.account import account_of
+from erosiondesk.law.money.account import account_of, surety_required
 from erosiondesk.law.replay.bmps import bmps_of
 from erosiondesk.law.replay.step_fees import charges_for
 from erosiondesk.law.rules import ids as rule_ids
@@ -22,8 +22,7 @@ from erosiondesk.office.letters.fields.base import (
     letter_date,
     merge_field,
 )
-from erosiondesk.office.letters.objection import Objection
-from erosiondesk.office.money import receipts, sureties
+from erosiondesk.office.money import sureties
 
 _LIST_MARK = re.compile(r"^(?:\(?(?:\d{1,2}|[a-z])[.)]|[-*•])\s+", re.MULTILINE)
 
@@ -76,7 +75,7 @@ def grounds(letter: LetterContext) -> str:
 
 @merge_field("still_needed", "The fees and surety still needed, as a list")
 def still_needed(letter: LetterContext) -> str:
-    owed = account_of(letter.case.ledger).permit_fees_owed
+    owed = account_of(letter.case.ledger, letter.on).permit_fees_owed
     fee = f"The fee of {formatting.dollars(owed)}." if owed else ""
     return bullets([fee, _surety_still_needed(letter)])
 
@@ -84,14 +83,14 @@ def still_needed(letter: LetterContext) -> str:
 def _surety_still_needed(letter: LetterContext) -> str:
     case = letter.case
     is_mandatory = case.rules.surety_is_mandatory(case.site, letter.summary.issued or letter.on)
-    if not (is_mandatory or any(isinstance(event, ev.SuretyRequired) for event in case.events)):
+    if not (is_mandatory or surety_required(case.events, letter.on)):
         return ""
     accepted = (ev.SURETY_TYPES[each].lower() for each in case.rules.pack.surety_types)
     surety = f"A {formatting.listed(accepted, 'or')}"
-    amount, _ = sureties.still_needed(letter.desk, case)
+    amount, _ = sureties.still_needed(letter.desk, case, letter.on)
     if amount:
         return f"{surety} for {formatting.dollars(amount)}."
-    return "" if account_of(case.ledger).surety_good_on(letter.on) else f"{surety}."
+    return "" if account_of(case.ledger, letter.on).surety_good_on(letter.on) else f"{surety}."
 
 
 def _without_standard_conditions(letter: LetterContext, text: str) -> str:
@@ -259,20 +258,3 @@ def amendment(letter: LetterContext) -> str:
     return bullets(
         f"Received {letter_date(e.on)}. {' '.join(e.changes.split())}" for e in submitted
     )
-
-
-def _has_a_credit(letter: LetterContext) -> Iterator[Objection]:
-    shares = receipts.credit_on(letter.desk, letter.case)
-    if credit := sum((amount for each, amount in shares if each.payer == letter.debtor), ev.ZERO):
-        text = f"{letter.debtor} has a credit of {formatting.dollars(credit)}. Apply it first."
-        yield Objection(text, is_warning=True)
-
-
-@merge_field(
-    "fees_owed",
-    "The fees that the addressee now owes on the case, if any",
-    objections=_has_a_credit,
-)
-def fees_owed(letter: LetterContext) -> str:
-    owed = letter.case.fees_owed(letter.on).get(letter.debtor)
-    return formatting.dollars(owed) if owed else ""

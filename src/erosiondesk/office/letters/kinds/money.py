@@ -6,7 +6,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields import appeals, enforcement, money, permits
+from erosiondesk.office.letters.fields import appeals, enforcement, money
 from erosiondesk.office.letters.letter_kind import (
     Enclosure,
     LetterKind,
@@ -107,7 +107,7 @@ KINDS = (
         copies=recipients.each_debtor,
         cites=(rule_ids.FEES_REFERENCE,),
         fields=(
-            permits.fees_owed,
+            money.fees_owed,
             money.fees_due,
             money.later_fees,
             money.fees_past_due,

@@ -8,7 +8,14 @@ from erosiondesk.law.status import ENDED, IN_FORCE, Status
 from erosiondesk.office.core.officials import INSPECTOR
 from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields import appeals, attachments, common, enforcement, permits
+from erosiondesk.office.letters.fields import (
+    appeals,
+    attachments,
+    common,
+    enforcement,
+    money,
+    permits,
+)
 from erosiondesk.office.letters.letter_kind import (
     REVIEWER,
     Enclosure,
@@ -79,7 +86,7 @@ KINDS = (
             permits.completed,
             permits.decision_due,
             permits.entry_for_review,
-            permits.fees_owed,
+            money.fees_owed,
         ),
     ),
     LetterKind(
@@ -164,7 +171,7 @@ KINDS = (
         signed_by=REVIEWER,
         recipient=recipients.permittee,
         cites=(rule_ids.PERMIT_EXPIRY,),
-        fields=(permits.fees_owed,),
+        fields=(money.fees_owed,),
     ),
     LetterKind(
         id="extension_refusal",

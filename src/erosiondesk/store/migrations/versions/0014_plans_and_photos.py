@@ -6,7 +6,6 @@ from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
-from msgspec.structs import asdict
 
 from erosiondesk.pages.exif import capture_of
 
@@ -76,6 +75,9 @@ def _read_the_photos() -> None:
             values["photo_number"] = numbers[row.case_id]
         if row.name.lower().endswith(_PICTURES):
             start = db.scalar(sa.select(_CHUNKS.c.data).filter_by(sha256=row.sha256, position=0))
-            values |= asdict(capture_of(BytesIO(start or b"")))
+            capture = capture_of(BytesIO(start or b""))
+            values |= {
+                name: getattr(capture, name) for name in ("taken_at", "latitude", "longitude")
+            }
         if values:
             db.execute(sa.update(_DOCUMENTS).filter_by(id=row.id).values(values))

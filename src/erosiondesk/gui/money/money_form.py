@@ -119,4 +119,5 @@ def act_on_one(
     )
     follow_choice()
     form.fields.editor("which").changed.connect(follow_choice)
+    form.fields.editor("which").changed.connect(form.note_edit)  # with the new option's cautions
     form.start()
