@@ -47,7 +47,7 @@ class SearchScreen(Screen):
         self.retitled.emit("Search", f"“{self._typed}”")
         self.results.show_lines(list(map(_line, found.best)), _NO_MATCH, pick=True)
         counts = {"case": found.case_count, "name": found.party_count}
-        total = formatting.listed(formatting.counted(n, noun) for noun, n in counts.items() if n)
+        total = formatting.listed(_counted(n, noun) for noun, n in counts.items() if n)
         is_cut = sum(counts.values()) > len(found.best)
         self.total.setText(f"The best {len(found.best)} of {total}" if is_cut else total)
         self.list_button.setEnabled(bool(found.case_count))
@@ -55,6 +55,11 @@ class SearchScreen(Screen):
     def open_picked(self) -> None:
         if route := self.results.value:
             self.go(route)
+
+
+def _counted(count: int, noun: str) -> str:
+    is_all = count <= search.MOST_RANKED
+    return "over " * (not is_all) + formatting.counted(min(count, search.MOST_RANKED), noun)
 
 
 def _line(result: Result) -> Line:

@@ -143,3 +143,14 @@ def test_the_case_that_was_named_is_found_first(desk, typed, first):
     ids = [result.case_id for result in search.find(desk, typed).best]
     assert ids[0] == first
     assert newest in ids
+
+
+def test_past_the_most_that_are_ranked_an_old_exact_match_is_still_first(desk, monkeypatch):
+    monkeypatch.setattr(search, "MOST_RANKED", 2)
+    apply(desk, number="12", address="7 Pine St", applicant="Al")
+    apply(desk, number="parcel", parcels=("12",), applicant="Bo")
+    for name in ("Alan", "Alba", "Aldo", "Alma"):
+        apply(desk, number=name, address="3120 Elm St", applicant=name)
+    assert found(desk, "12") == ["12", "parcel", "Alma", "Aldo", "Alba"]
+    assert found(desk, "al")[0] == "Al"
+    assert len(search.find(desk, "12", most=None).best) == 6

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import (
     ColumnElement,
+    CompoundSelect,
     Connection,
     Row,
     Select,
@@ -19,17 +20,22 @@ from sqlalchemy import (
     func,
     or_,
     select,
+    union,
 )
 
 from erosiondesk import formatting
 from erosiondesk.law.status import Status
+from erosiondesk.office.cases import cases
 from erosiondesk.office.core import keys, records
 from erosiondesk.office.core.derived.search_words import NUMBER, PLACE, WHOLE, Text
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED_WITH_LOTS
+from erosiondesk.office.core.records import CaseDetails
 from erosiondesk.store import tables as t
 
 MOST_RESULTS = 50
+#: Of more matches than this, only the newest are ranked, with any exact number, place or name.
+MOST_RANKED = 1_000
 _LONGEST_REASON = 110
 _SHORTEST_IN_DOCUMENTS = 3
 _EXACT_LEVELS = 3
@@ -55,7 +61,7 @@ class Result(Struct, frozen=True):
 
 
 class Results(Struct, frozen=True):
-    """The best results, and how many cases and parties match in all."""
+    """The best results, and how many cases and parties match. Counting stops past `MOST_RANKED`."""
 
     best: Sequence[Result]
     case_count: int
@@ -71,6 +77,9 @@ class _Typed:
         places = {keys.number_key(typed), keys.address_key(typed)}
         # A mark only ever starts a word, and a piece that starts with one is the quickest to find.
         self.places = [f"{PLACE}{place} " for place in sorted(places) if place]
+        self.text = typed
+        #: If not, any place that matches has every term too.
+        self._has_a_street_word = not keys.STREET_WORDS.keys().isdisjoint(words)
         #: A match has one spelling of every term.
         self.terms = [keys.spellings(term) for term in keys.search_terms(typed)]
         whole_words = [[f" {each} " for each in keys.spellings(word)] for word in words]
@@ -88,7 +97,8 @@ class _Typed:
     def is_in(self, words: ColumnElement[Any]) -> ColumnElement[bool]:
         if not self.terms:
             return false()
-        return or_(_has(words, self.terms), _has(words, [self.places]))
+        has_terms = _has(words, self.terms)
+        return has_terms | _has(words, [self.places]) if self._has_a_street_word else has_terms
 
     def rank_of(self, words: ColumnElement[Any]) -> ColumnElement[int]:
         """Every level after the exact ones needs each word whole, so that is tried first."""
@@ -140,16 +150,9 @@ def find(desk: Desk, typed: str, most: int | None = MOST_RESULTS) -> Results:
         return Results([], 0, 0)
     with desk.read() as db:
         people = db.execute(_people(wanted, most)).all()
-        cases = db.execute(_cases(desk, wanted, most)).all()
-        # Counting them in the same query would take longer than a second pass.
-        totals = [
-            db.scalar(select(func.count()).where(matches)) or 0 if len(rows) == most else len(rows)
-            for rows, matches in (
-                (cases, _is_matching_case(wanted)),
-                (people, wanted.is_in(t.party_search_rows.c.words)),
-            )
-        ]
-        ranked = sorted([*people, *cases], key=lambda row: row.rank)[:most]
+        found = db.execute(_cases(desk, wanted, most)).all()
+        totals = [rows[0].total if rows else 0 for rows in (found, people)]
+        ranked = sorted([*people, *found], key=lambda row: row.rank)[:most]
         best = [_result(row, _why(db, wanted, row)) for row in ranked]
     return Results(best, *totals)
 
@@ -197,13 +200,27 @@ def cases_of(desk: Desk, person: Result) -> list[Result]:
     ]
 
 
+def _candidates(
+    row_id: ColumnElement[int],
+    matches: ColumnElement[bool],
+    exact: Sequence[Select[int]],
+    most: int | None,
+) -> Select[int, int]:
+    """Select the id of each match that is worth ranking, and how many there are.
+
+    The scan stops once it has enough, so the first few letters take no longer than a whole word.
+    """
+    newest = select(row_id).where(matches).order_by(row_id.desc()).limit(most and MOST_RANKED + 1)
+    ids: CompoundSelect[int] = union(select(newest.correlate(None).subquery()), *exact)
+    return select(row_id, func.count().over().label("total")).where(row_id.in_(ids), matches)
+
+
 def _people(wanted: _Typed, most: int | None) -> Select[*tuple[Any, ...]]:
     rows = t.party_search_rows.c
     rank = wanted.rank_of(rows.words).label("rank")
-    found = select(rows.party_id, rank)
-    best = (
-        found.where(wanted.is_in(rows.words)).order_by(rank, rows.party_id).limit(most).subquery()
-    )
+    named = select(t.parties.c.id).where(t.parties.c.key == keys.name_key(wanted.text))
+    found = _candidates(rows.party_id, wanted.is_in(rows.words), [named], most).add_columns(rank)
+    best = found.order_by(rank, rows.party_id).limit(most).subquery()
     return (
         select(best, rows.texts, *t.parties.c["name", "phone", "email", "address"])
         .join_from(best, t.party_search_rows, rows.party_id == best.c.party_id)
@@ -212,17 +229,16 @@ def _people(wanted: _Typed, most: int | None) -> Select[*tuple[Any, ...]]:
     )
 
 
-def _is_matching_case(wanted: _Typed) -> ColumnElement[bool]:
-    rows = t.case_search_rows.c
-    return wanted.is_in(rows.words) | rows.case_id.in_(_documents(wanted, t.documents.c.case_id))
-
-
 def _cases(desk: Desk, wanted: _Typed, most: int | None) -> Select[*tuple[Any, ...]]:
     rows = t.case_search_rows.c
     is_own = wanted.is_in(rows.words)
     rank = case((is_own, wanted.rank_of(rows.words)), else_=_IN_A_DOCUMENT).label("rank")
     is_development = rows.case_id.in_(select(t.lots.c.development_id)).label("is_development")
-    found = select(rows.case_id, rank, is_development).where(_is_matching_case(wanted))
+    matches = is_own | rows.case_id.in_(_documents(wanted, t.documents.c.case_id))
+    numbered = select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(wanted.text))
+    at_site = cases.at_same_site(CaseDetails(address=wanted.text, parcels=(wanted.text,)))
+    exact = numbered, select(at_site.subquery())
+    found = _candidates(rows.case_id, matches, exact, most).add_columns(rank, is_development)
     order = rank, is_development.desc(), rows.case_id.desc()
     best = found.order_by(*order).limit(most).subquery()
     is_stopped = best.c.case_id.in_(STOPPED_WITH_LOTS)
