@@ -37,7 +37,7 @@ from erosiondesk.municipality import worded
 from erosiondesk.office.agenda import today
 from erosiondesk.office.agenda.agenda import AgendaItem
 from erosiondesk.office.agenda.today import TodayGroup
-from erosiondesk.office.cases import lists, records_requests
+from erosiondesk.office.cases import records_requests
 from erosiondesk.office.core.desk import Desk
 
 _TILES = {
@@ -112,7 +112,7 @@ class TodayScreen(Screen):
         now = self.desk.now
         self.retitled.emit("Today", formatting.long_date(now))
         counted = [status for statuses in self._tiles for status in statuses]
-        counts = lists.status_counts(self.desk, counted)
+        counts = today.status_counts(self.desk, counted)
         for statuses, tile in self._tiles.items():
             tile.show_figure(f"{sum(counts[status] for status in statuses):,}")
         self._surety.show_figure(
@@ -138,7 +138,7 @@ class TodayScreen(Screen):
         }
         lines = sectioned(sections)
         self.lines.show_lines(lines, _EMPTY, pick=True)
-        self.first_steps.setVisible(not any(counts.values()) and not lists.years(self.desk))
+        self.first_steps.setVisible(today.has_no_cases(self.desk))
         self.fees_button.setVisible(not self.desk.settings.fee_schedules)
         self._surety.setVisible(self.desk.settings.uses("sureties"))
         self.rain_button.setVisible(self.desk.settings.uses("sites"))

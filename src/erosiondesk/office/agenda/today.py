@@ -1,7 +1,7 @@
 """The Today screen's lists: what the village owes, what others owe, and what is allowed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -12,6 +12,7 @@ from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.events import ZERO, DeemedApproved
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Clock
+from erosiondesk.law.status import Status
 from erosiondesk.office.agenda import agenda, queries
 from erosiondesk.office.agenda.agenda import AgendaFilter, AgendaItem
 from erosiondesk.office.core.desk import Desk
@@ -128,3 +129,17 @@ def _last_day(clock: Clock, on: date) -> date:
 
 def _is_deemed_approval(clock: Clock) -> bool:
     return clock.id == rule_ids.DEEMED_APPROVAL or DeemedApproved.kind in clock.starts_with
+
+
+def status_counts(desk: Desk, statuses: Collection[Status]) -> dict[Status, int]:
+    rows = t.case_rows.c
+    wanted = rows.status.in_([status.value for status in statuses])
+    query = select(rows.status, func.count()).where(wanted, t.case_row_on(desk.today))
+    with desk.read() as db:
+        found = dict(db.execute(query.group_by(rows.status)).all())
+    return {status: found.get(status.value, 0) for status in statuses}
+
+
+def has_no_cases(desk: Desk) -> bool:
+    with desk.read() as db:
+        return db.scalar(select(t.case_rows.c.case_id).limit(1)) is None

@@ -11,12 +11,12 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.board import trends
-from erosiondesk.office.cases import cases, lists
+from erosiondesk.office.cases import lists, parcels
 from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.event_rows import EVENT_COLUMNS, events_from
 from erosiondesk.office.core.listing import Column, InMemoryListing, Listing, ListingField
-from erosiondesk.office.core.records import Case, CaseDetails
+from erosiondesk.office.core.records import Case
 from erosiondesk.store import tables as t
 
 _CASES = t.case_rows.c
@@ -153,5 +153,5 @@ def sites_at_work(desk: Desk, first: date, last: date) -> int:
 
 def on_parcel(desk: Desk, parcel: str) -> list[Case]:
     with desk.read() as db:
-        ids = db.scalars(cases.at_same_site(CaseDetails(parcels=(parcel,)))).all()
+        ids = db.scalars(parcels.cases_at("", [parcel])).all()
         return list(case_loading.load(db, desk.rules, ids))

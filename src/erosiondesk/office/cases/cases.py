@@ -8,16 +8,11 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import (
-    ColumnElement,
-    CompoundSelect,
     Connection,
     Text,
     cast,
     delete,
-    false,
-    or_,
     select,
-    union,
     update,
 )
 
@@ -194,23 +189,11 @@ def next_number(desk: Desk, on: date) -> str | None:
         return numbering.next_in(db, t.cases, village.prefix, on.year, digits=3)
 
 
-def at_same_site(details: CaseDetails) -> CompoundSelect[int]:
-    """Select the ids of the cases on the same parcel or at the same address."""
-    on_parcel = select(t.case_parcels.c.case_id).join(t.parcels)
-    whole, street = keys.address_key(details.address), parcels.street_key(details.address)
-    at_address: ColumnElement[bool] = t.cases.c.address_key.in_(list(filter(None, {whole, street})))
-    if whole and whole == street:  # The case on file may have the town after a comma.
-        longer = t.cases.c.address_key.between(street, f"{street}zzz")
-        at_address |= longer & t.cases.c.address.contains(",")
-    return union(
-        on_parcel.where(or_(false(), *map(parcels.is_numbered, details.parcels))),
-        select(t.cases.c.id).where(at_address),
-    )
-
-
 def likely_duplicates(desk: Desk, details: CaseDetails) -> list[Case]:
     """Cases at the same site that are not closed or withdrawn."""
-    same_site = select(t.cases.c.id).where(t.cases.c.id.in_(at_same_site(details)))
+    same_site = select(t.cases.c.id).where(
+        t.cases.c.id.in_(parcels.cases_at(details.address, details.parcels))
+    )
     newest = same_site.order_by(t.cases.c.id.desc()).limit(20)
     with desk.read() as db:
         found = list(case_loading.load(db, desk.rules, db.scalars(newest).all()))

@@ -138,14 +138,6 @@ def cases_among(desk: Desk, case_ids: Select[Any]) -> Listing:
     )
 
 
-def status_counts(desk: Desk, statuses: Collection[Status]) -> dict[Status, int]:
-    wanted = _ROWS.status.in_([status.value for status in statuses])
-    query = select(_ROWS.status, func.count()).where(wanted, t.case_row_on(desk.today))
-    with desk.read() as db:
-        found = dict(db.execute(query.group_by(_ROWS.status)).all())
-    return {status: found.get(status.value, 0) for status in statuses}
-
-
 def years(desk: Desk) -> range:
     """The years from the latest application or permit back to the earliest."""
     ends = (select(end(_ROWS.begun)).where(_ROWS.begun > date.min) for end in (func.min, func.max))

@@ -1,7 +1,9 @@
 """Looking up a parcel in the county's list, or else in its latest case."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
-from sqlalchemy import ColumnElement, false, func, or_, select, true, union
+from sqlalchemy import ColumnElement, CompoundSelect, false, func, or_, select, true, union
 
 from erosiondesk.office.core import case_loading, keys, records
 from erosiondesk.office.core.desk import Desk
@@ -81,6 +83,20 @@ def by_address(desk: Desk, address: str) -> Parcel | None:
 def street_key(address: str) -> str:
     """The address key, without the town and ZIP code that a county's list may add."""
     return keys.address_key(address.partition(",")[0])
+
+
+def cases_at(address: str, numbers: Iterable[str]) -> CompoundSelect[int]:
+    """Select the ids of the cases at that address, or on any of those parcels."""
+    on_parcel = select(t.case_parcels.c.case_id).join(t.parcels)
+    whole, street = keys.address_key(address), street_key(address)
+    at_address: ColumnElement[bool] = t.cases.c.address_key.in_(list(filter(None, {whole, street})))
+    if whole and whole == street:  # The case on file may have the town after a comma.
+        longer = t.cases.c.address_key.between(street, f"{street}zzz")
+        at_address |= longer & t.cases.c.address.contains(",")
+    return union(
+        on_parcel.where(or_(false(), *map(is_numbered, numbers))),
+        select(t.cases.c.id).where(at_address),
+    )
 
 
 def suggest_numbers(desk: Desk, typed: str) -> list[str]:

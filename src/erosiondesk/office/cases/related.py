@@ -9,7 +9,7 @@ from sqlalchemy import func, or_, select
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
-from erosiondesk.office.cases import cases
+from erosiondesk.office.cases import parcels
 from erosiondesk.office.core import case_loading, parties, records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails
@@ -62,7 +62,7 @@ def related_cases(
     enforcement = t.enforcement_rows.c
     named = t.party_rows.c
     with_party = select(named.case_id).where(named.party_id.in_(_party_ids(desk, details)))
-    same_site = rows.case_id.in_(cases.at_same_site(details))
+    same_site = rows.case_id.in_(parcels.cases_at(details.address, details.parcels))
     query = (
         select(*rows["case_id", "number", "name", "address", "parcels", "status"], same_site)
         .add_columns(*enforcement["stage", "stop_work"])

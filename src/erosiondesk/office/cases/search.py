@@ -25,12 +25,11 @@ from sqlalchemy import (
 
 from erosiondesk import formatting
 from erosiondesk.law.status import Status
-from erosiondesk.office.cases import cases
+from erosiondesk.office.cases import parcels
 from erosiondesk.office.core import keys, records
 from erosiondesk.office.core.derived.search_words import NUMBER, PLACE, WHOLE, Text
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED_WITH_LOTS
-from erosiondesk.office.core.records import CaseDetails
 from erosiondesk.store import tables as t
 
 MOST_RESULTS = 50
@@ -236,7 +235,7 @@ def _cases(desk: Desk, wanted: _Typed, most: int | None) -> Select[*tuple[Any, .
     is_development = rows.case_id.in_(select(t.lots.c.development_id)).label("is_development")
     matches = is_own | rows.case_id.in_(_documents(wanted, t.documents.c.case_id))
     numbered = select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(wanted.text))
-    at_site = cases.at_same_site(CaseDetails(address=wanted.text, parcels=(wanted.text,)))
+    at_site = parcels.cases_at(wanted.text, [wanted.text])
     exact = numbered, select(at_site.subquery())
     found = _candidates(rows.case_id, matches, exact, most).add_columns(rank, is_development)
     order = rank, is_development.desc(), rows.case_id.desc()
