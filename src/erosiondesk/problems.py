@@ -1,6 +1,7 @@
 """The errors that any layer raises to refuse an action, with messages written for the clerk."""
 
 from collections.abc import Iterable
+from datetime import date
 
 from msgspec import Struct
 
@@ -27,6 +28,11 @@ class Refused(Exception):
 def refuse_if_any(problems: Iterable[Problem]) -> None:
     if found := tuple(problems):
         raise Refused(*found)
+
+
+def refuse_if_backward(first: date, last: date) -> None:
+    if last < first:
+        raise Refused(Problem("The period cannot end before it starts.", "last"))
 
 
 class SecretNeeded(Refused):

@@ -109,3 +109,12 @@ def test_an_early_reading_keeps_its_time(desk, save_csv, text):
     path = save_csv(f"Date,Time,Rain (in)\n6/18/2020,{text},1.2\n")
     assert main(["import", "rain", str(path), "--db", str(desk.location)]) == 0
     assert [each.at for each in rain.daily_rain(desk)] == [time(6, 30)]
+
+
+def test_a_time_that_cannot_be_read_is_pointed_out(import_rain):
+    text = "Date,Time,Rain (in)\n4/17/20,after lunch,0.6\n4/18/20,2400,0.7\n4/19/20,,0.8\n"
+    result = import_rain(text)
+    assert result["added"] == 3
+    [notice] = [each for each in result["notices"] if "time could not be read" in each]
+    assert "Apr 17" in notice
+    assert ";" not in notice

@@ -11,7 +11,7 @@ from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.list_table import ListTable
-from erosiondesk.law.status import ENDED, IN_FORCE, Status
+from erosiondesk.law.status import ENDED, IN_FORCE, WITH_APPLICANT, Status
 from erosiondesk.office.cases import lists
 from erosiondesk.office.core import keys
 from erosiondesk.office.core.desk import Desk
@@ -19,7 +19,7 @@ from erosiondesk.office.core.desk import Desk
 _FILTERS = [
     ((), "Any status"),
     (tuple(status for status in Status if status not in ENDED), "Not closed or withdrawn"),
-    ((Status.INCOMPLETE, Status.AWAITING_INFORMATION), "Waiting on the applicant"),
+    (tuple(sorted(WITH_APPLICANT)), "Waiting on the applicant"),
     (tuple(sorted(IN_FORCE)), "In force"),
     *(((status,), status.label) for status in Status),
 ]

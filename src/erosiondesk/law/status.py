@@ -37,5 +37,6 @@ PENDING = frozenset({Status.UNDER_REVIEW, Status.AWAITING_INFORMATION})
 OPEN_APPLICATION = PENDING | {Status.INCOMPLETE, Status.APPROVED}
 #: With one of these, the application has led to no permit.
 NO_PERMIT = PENDING | {Status.NONE, Status.INCOMPLETE, Status.DISAPPROVED}
+WITH_APPLICANT = frozenset({Status.INCOMPLETE, Status.AWAITING_INFORMATION})
 IN_FORCE = frozenset({Status.ISSUED, Status.DEEMED_APPROVED})
 ENDED = frozenset({Status.WITHDRAWN, Status.CLOSED})

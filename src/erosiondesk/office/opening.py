@@ -10,11 +10,11 @@ from erosiondesk.atomic_files import atomic_file
 from erosiondesk.fields import describe, validate
 from erosiondesk.office.backups import backup_folder
 from erosiondesk.office.core import settings
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk, TimeSource
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused, refuse_if_any
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.scratch import scratch_folder
 from erosiondesk.store import engine, schema
 from erosiondesk.store.seals.sealing import sealing

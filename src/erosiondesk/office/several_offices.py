@@ -9,10 +9,10 @@ from msgspec import Struct
 from erosiondesk import municipality
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaFilter, AgendaItem
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office_location import OfficeLocation
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store import schema
 
 DAYS_AHEAD = 30

@@ -23,7 +23,7 @@ from erosiondesk.law.rules.pack import NOT_SET, range_in_words
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import old_keys
 from erosiondesk.office.core import settings
-from erosiondesk.office.core.change import Change, Progress
+from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.clock_check import UPGRADE as ACTION
 from erosiondesk.office.core.derived import derived_rows
 from erosiondesk.office.core.desk import Desk
@@ -33,6 +33,7 @@ from erosiondesk.office.documents import texts
 from erosiondesk.office.enforcement import lists
 from erosiondesk.office_location import Server
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress
 from erosiondesk.store import tables as t
 
 _AUDIT = t.audit.c

@@ -9,10 +9,10 @@ from erosiondesk import __version__, formatting
 from erosiondesk.atomic_files import atomic_folder, file_name
 from erosiondesk.office.backups import backups, handover
 from erosiondesk.office.core import blobs
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column
 from erosiondesk.office.mapping import atlas
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.reports.maps import layer_as_geojson
 from erosiondesk.reports.output.export import write_tables
 from erosiondesk.reports.output.printout import (

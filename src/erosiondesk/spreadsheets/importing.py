@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from erosiondesk import formatting
 from erosiondesk.office.backups import backups
 from erosiondesk.office.core import keys
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.imports.batch import ImportBatch, remember_columns, remember_statuses
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.spreadsheets.columns.layout import SheetLayout, find_layout
 from erosiondesk.spreadsheets.files.sheets import RowNote, Sheet
 from erosiondesk.spreadsheets.kinds import ImportKind

@@ -12,12 +12,12 @@ from erosiondesk.geo.files import Features, FileLayer
 from erosiondesk.geo.shapes import Shapes
 from erosiondesk.municipality import worded
 from erosiondesk.office.core import keys
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.mapping import atlas, layers
 from erosiondesk.office.mapping.atlas import Atlas
 from erosiondesk.office.mapping.layers import LIMITS, PARCELS, TITLES
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.spreadsheets import importing, parcel_list
 from erosiondesk.spreadsheets.columns.layout import remapped
 from erosiondesk.spreadsheets.files.sheets import RowNote, Sheet

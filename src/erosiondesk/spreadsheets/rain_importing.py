@@ -1,10 +1,10 @@
 """Importing the readings from a rain gauge file."""
 
 from erosiondesk.office.backups import backups
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.weather import rain
 from erosiondesk.office.weather.rain import DailyRain
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.spreadsheets.files.sheets import RowNote
 from erosiondesk.spreadsheets.importing import ImportResult
 from erosiondesk.spreadsheets.rain_log import RainLog

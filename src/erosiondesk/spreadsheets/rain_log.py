@@ -59,6 +59,8 @@ _OTHER_UNIT = re.compile(r"(\b|_)cm\b|centimet|(tenth|hundredth)s? (of )?(an )?i
 _ACCUMULATED = "A"
 #: Snow is at least this many times as deep as the water in it.
 _SNOW_PER_WATER = 5
+#: NOAA's times for a calendar day's total, and for a time that is not known.
+_WHOLE_DAY = re.compile(r"24:?00|99+")
 _MISSING = re.compile(
     r"|na|n/a|#n/a|nan|null|none|[ms]|missing|-+|-99+(\.9*0*)?|\*+", re.IGNORECASE
 )
@@ -157,6 +159,7 @@ class RainFile:
         repeats = 0
         totals = []
         self._mixed: list[date] = []
+        self._untimed: list[date] = []
         for number, row in rows:
             try:
                 reading = self._reading(number, row, today, unit, station, bool(order.day_first))
@@ -184,6 +187,7 @@ class RainFile:
             (totals, "Totals of several days need your attention, since each may hide a storm"),
             (snowy, "Snow is not rain, so it starts no inspection deadline"),
             (self._mixed, "Rain and snow fell together, and only the rain is counted"),
+            (self._untimed, "The time could not be read, so the reading has only its date"),
         ):
             if days:
                 listed = "; ".join(map(formatting.short_date, sorted(days)[-_MAX_LISTED:]))
@@ -213,7 +217,10 @@ class RainFile:
         is_total |= flag == _ACCUMULATED or self._cell(row, "element").upper() == "MDPR"
         if is_total or text.endswith(_ACCUMULATED):
             raise _SeveralDays(on, inches, self._cell(row, "days"))
-        at = _time_of(self._cell(row, "time") or hour)
+        when = self._cell(row, "time") or hour
+        at = _time_of(when)
+        if amount and not (at or _MISSING.fullmatch(when) or _WHOLE_DAY.fullmatch(when)):
+            self._untimed.append(on)
         snow = self._snow_water(row, amount, unit)
         reading = DailyRain(
             on,
@@ -320,7 +327,7 @@ def _amount(text: str) -> Decimal:
 
 
 def _time_of(text: str) -> time | None:
-    """When the gauge was read. NOAA writes 7:00 AM as 0700, and a calendar day's total as 2400."""
+    """When the gauge was read. NOAA writes 7:00 AM as 0700."""
     if re.fullmatch(r"\d{3,4}", text):
         text = f"{text[:-2]}:{text[-2:]}"
     text = re.sub(r"^(?=\d:)", "0", text)  # A file's 6:30 is by the 24-hour clock.

@@ -19,9 +19,9 @@ from erosiondesk.law.events import CENT, ZERO
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import keys
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.imports.batch import R
 from erosiondesk.problems import refuse_if_any
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.spreadsheets import values
 from erosiondesk.spreadsheets.columns import accounting
 from erosiondesk.spreadsheets.columns.contents import FILLERS, Holds

@@ -21,11 +21,11 @@ from sqlalchemy.exc import DBAPIError
 from erosiondesk import __version__
 from erosiondesk.office_location import OfficeLocation
 from erosiondesk.problems import Damaged, Refused
+from erosiondesk.progress import Progress
 from erosiondesk.scratch import scratch_folder
 from erosiondesk.store import copying, engine, schema, zips
 from erosiondesk.store import tables as t
 from erosiondesk.store.chunks import CHUNK, BeginRead, chunks_of, hash_of
-from erosiondesk.store.copying import Progress
 from erosiondesk.store.seals.chain import Head, head_of
 
 _MANIFEST = "manifest.json"

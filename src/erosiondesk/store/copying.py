@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -23,12 +23,11 @@ from sqlalchemy import (
 
 from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress
 from erosiondesk.store import engine, schema
 
 #: The table of attachment bytes. A backup stores them as files beside its snapshot.
 CHUNKS = "content_chunks"
-#: Called with the number of steps done and the total.
-Progress = Callable[[int, int], None]
 
 
 def snapshot(location: OfficeLocation, into: Path, progress: Progress) -> None:

@@ -12,8 +12,8 @@ import pyzipper
 
 from erosiondesk.atomic_files import atomic_file
 from erosiondesk.problems import Refused, SecretNeeded
+from erosiondesk.progress import Progress
 from erosiondesk.store.chunks import CHUNK
-from erosiondesk.store.copying import Progress
 
 #: Each member's chunks and SHA-256, by its name.
 Members = Mapping[str, tuple[Iterable[bytes], str]]

@@ -71,6 +71,7 @@ def test_a_cost_keeps_the_rate_of_its_date():
 
 def test_a_payment_is_a_credit_once_its_only_cost_is_voided():
     assert account(W, "9/30", paid("9/20", 1000)).credit == 1000
+    assert account(W, "9/30", ev.SuretyDraw(on=d("9/20"), amount=D(400))).credit == 400
 
 
 def test_a_refund_is_owed_again_once_the_cost_turns_out_higher():

@@ -10,8 +10,8 @@ from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.printing.printers import PdfDialog
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.progress import Progress
 from erosiondesk.reports import away
 from erosiondesk.reports.output.printout import Printout, pdf
 

@@ -32,7 +32,7 @@ from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.gui.widgets.tile import Tile
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.status import IN_FORCE, Status
+from erosiondesk.law.status import IN_FORCE, WITH_APPLICANT, Status
 from erosiondesk.municipality import worded
 from erosiondesk.office.agenda import today
 from erosiondesk.office.agenda.agenda import AgendaItem
@@ -42,7 +42,7 @@ from erosiondesk.office.core.desk import Desk
 
 _TILES = {
     "Awaiting our decision": (Status.UNDER_REVIEW,),
-    "Waiting on the applicant": (Status.INCOMPLETE, Status.AWAITING_INFORMATION),
+    "Waiting on the applicant": tuple(sorted(WITH_APPLICANT)),
     "Permits in force": tuple(sorted(IN_FORCE)),
 }
 _EMPTY = "Nothing is due. Deadlines appear here as you take applications."

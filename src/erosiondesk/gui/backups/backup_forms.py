@@ -13,9 +13,9 @@ from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
 from erosiondesk.office.backups import backup_folder, backups, verifying
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.progress import Progress
 
 
 class OffsiteBackupForm(FormDialog):

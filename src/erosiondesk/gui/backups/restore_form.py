@@ -14,10 +14,10 @@ from erosiondesk.gui.widgets import files
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.office import opening
 from erosiondesk.office.backups import backup_folder, restoring
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office_location import OfficeLocation
 from erosiondesk.problems import Refused, SecretNeeded
+from erosiondesk.progress import Progress
 
 #: Opens the main window for an office, and shows a message unless it is empty.
 ShowOffice = Callable[[Desk, str], object]

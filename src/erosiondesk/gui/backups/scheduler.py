@@ -10,9 +10,9 @@ from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.background import in_background, is_busy
 from erosiondesk.local_files import log_error
 from erosiondesk.office.backups import backup_folder
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Damaged, Refused
+from erosiondesk.progress import Progress, no_progress
 
 
 class BackupScheduler:

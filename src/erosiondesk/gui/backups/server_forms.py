@@ -10,11 +10,11 @@ from erosiondesk.gui.forms.secret_field import SecretEdit
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.office import opening
 from erosiondesk.office.backups import sharing
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import STAFF_ROLES
 from erosiondesk.office_location import Server
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.progress import Progress
 
 _TLS = {
     "require": "Required",

@@ -24,8 +24,8 @@ from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.keyboard import press_on_ctrl_enter, set_tab_order, stops_in
 from erosiondesk.gui.widgets.labels import Banner
-from erosiondesk.office.core.change import Progress
 from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.progress import Progress
 
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
@@ -52,6 +52,9 @@ def _give_back_the_keyboard(window: QWidget) -> None:
 
 class FormDialog(QDialog):
     """The base of a form. A subclass fills `body` and overrides `save`; `start` shows it."""
+
+    #: False for a form that holds only choices, which are no loss.
+    asks_before_closing = True
 
     page: QVBoxLayout
     heading: QLabel
@@ -196,7 +199,7 @@ class FormDialog(QDialog):
     def reject(self) -> None:
         if background.is_busy(self):
             return
-        if self._is_changed:
+        if self._is_changed and self.asks_before_closing:
             question = "Close this form and lose what you entered?"
             messages.ask(self, question, "Close without saving", "Keep editing", self.discard)
         else:

@@ -21,9 +21,9 @@ from erosiondesk.gui.widgets import background, files, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.gui.widgets.line_list import Line, LineList
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.imports.batch import OldRecord
+from erosiondesk.progress import Progress
 from erosiondesk.reports.rejects import rejects_table
 from erosiondesk.spreadsheets import importing
 from erosiondesk.spreadsheets.columns import accounting

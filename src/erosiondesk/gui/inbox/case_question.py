@@ -24,6 +24,8 @@ class CaseQuestion(FormDialog):
 
     help_topic = HelpTopic.EMAIL_IN
 
+    asks_before_closing = False
+
     def __init__(
         self, parent: QWidget, desk: Desk, arrivals: Sequence[Arrival], likely: Sequence[Suggestion]
     ) -> None:
@@ -75,9 +77,6 @@ class CaseQuestion(FormDialog):
     def start(self) -> None:
         super().start()
         (self.cases if self.cases.value else self.fields.editor("search")).setFocus()
-
-    def reject(self) -> None:
-        self.discard()
 
     def save(self) -> None:
         if not self.cases.value:

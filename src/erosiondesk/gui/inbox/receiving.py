@@ -25,12 +25,12 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.rules.facts import site_specs
 from erosiondesk.mail.message import Message
 from erosiondesk.office.cases import cases
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.inbox import filing, suggesting
 from erosiondesk.office.inbox.filing import Arrival, Filed
 from erosiondesk.office.inbox.suggesting import Suggestion
 from erosiondesk.pages.opening import has_pages
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress
 
 Read = list[tuple[Arrival, list[FilledForm]]]
 #: The window's name for a question of the application, where that differs.

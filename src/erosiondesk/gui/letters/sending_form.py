@@ -15,10 +15,10 @@ from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.printing import printers
 from erosiondesk.gui.widgets import files
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.letters import sending
 from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.progress import Progress
 from erosiondesk.reports.letters import printing
 
 Deliver = Callable[[bytes], object]

@@ -55,6 +55,8 @@ def write_up(parent: QWidget, desk: Desk, folder: Path | None) -> None:
 class RoundForm(FormDialog):
     help_topic = HelpTopic.ROUND
 
+    asks_before_closing = False
+
     def __init__(self, parent: QWidget, desk: Desk, stops: list[Stop]) -> None:
         intro = "The most pressing site is first. Check the ones that you will visit."
         super().__init__(parent, "Plan a round", intro, "Show the papers", width=760)
@@ -77,9 +79,6 @@ class RoundForm(FormDialog):
         why.setContentsMargins(26, 0, 0, 8)
         self.body.addWidget(why)
         return fields
-
-    def reject(self) -> None:
-        self.discard()
 
     def save(self) -> None:
         def show(pdf: bytes) -> None:

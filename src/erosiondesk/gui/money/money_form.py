@@ -11,7 +11,7 @@ from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.gui.widgets.labels import Banner, what_follows_text
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.money import previews
 from erosiondesk.office.money.ledger import ON
@@ -74,8 +74,7 @@ class MoneyForm(RecordForm):
         except Refused as refusal:
             self.follows.show_text(str(refusal), Tone.WARNING)
         else:
-            text = "\n".join(["What follows", *(f"•  {line}" for line in lines)])
-            self.follows.show_text(text if lines else "No balance changes.", Tone.INFO)
+            self.follows.show_text(what_follows_text(lines) or "No balance changes.", Tone.INFO)
 
     def save(self) -> None:
         if self._answer.is_shown("go_ahead") and not self._answer.value("go_ahead"):

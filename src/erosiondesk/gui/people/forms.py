@@ -12,7 +12,7 @@ from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
-from erosiondesk.gui.widgets.labels import Banner
+from erosiondesk.gui.widgets.labels import Banner, what_follows_text
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Party
@@ -65,7 +65,7 @@ class MergeForm(FormDialog):
             *preview.details,
             *preview.consequences,
         ]
-        text = "\n".join(["What follows", *(f"•  {line}" for line in lines)])
+        text = what_follows_text(lines)
         self.follows.show_text(text, Tone.WARNING if preview.consequences else Tone.INFO)
 
     def check_fields(self) -> None:

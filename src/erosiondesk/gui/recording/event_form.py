@@ -18,7 +18,7 @@ from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.recording.concerns_editor import ConcernsEditor
 from erosiondesk.gui.recording.following import FollowingFields
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets.labels import Banner, label
+from erosiondesk.gui.widgets.labels import Banner, label, what_follows_text
 from erosiondesk.law import events as ev
 from erosiondesk.law import own_values
 from erosiondesk.law.events.named_parties import names_in
@@ -41,11 +41,8 @@ IRREGULAR_REASON = FieldSpec(
 
 def what_follows(consequences: Sequence[Consequence], if_none: str = "") -> tuple[str, Tone]:
     """The text and tone of a banner that lists the consequences, or else shows `if_none`."""
-    if not consequences:
-        return if_none, Tone.INFO
-    text = "\n".join(["What follows", *(f"•  {consequence}" for consequence in consequences)])
     is_serious = any(consequence.is_serious for consequence in consequences)
-    return text, Tone.DANGER if is_serious else Tone.INFO
+    return what_follows_text(consequences) or if_none, Tone.DANGER if is_serious else Tone.INFO
 
 
 class EventForm(FormDialog):

@@ -13,12 +13,12 @@ from erosiondesk.gui.recording.photos_editor import PhotosEditor
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import sites
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import photos
 from erosiondesk.office.documents.documents import Document
 from erosiondesk.office.documents.photos import PhotoEntry
+from erosiondesk.progress import Progress
 
 PHOTOS = FieldSpec("Photos", FieldType.LIST)
 

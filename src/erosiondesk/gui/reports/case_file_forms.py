@@ -15,12 +15,12 @@ from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.widgets import files
 from erosiondesk.office.cases import cases, records_requests
 from erosiondesk.office.cases.records_requests import RecordsRequest
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import documents
 from erosiondesk.office.inbox import filing
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.progress import Progress
 from erosiondesk.reports.case_file import bundle, response
 from erosiondesk.reports.case_file.withholding import Choices, withheld_from_timeline
 from erosiondesk.spreadsheets.values import split_list

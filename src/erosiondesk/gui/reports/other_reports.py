@@ -13,7 +13,7 @@ from erosiondesk.gui.forms.record_form import RecordForm
 from erosiondesk.gui.reports.upgrade_changes import UpgradeChanges
 from erosiondesk.gui.widgets import files
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.problems import Problem, Refused
+from erosiondesk.problems import refuse_if_backward
 from erosiondesk.reports import statements
 from erosiondesk.reports.output.table import Table
 
@@ -35,8 +35,8 @@ def _prompt_and_export(
     desk: Desk,
 ) -> None:
     def save(values: dict[str, Any]) -> None:
-        if "first" in values and values["last"] < values["first"]:
-            raise Refused(Problem("The period cannot end before it starts.", "last"))
+        if "first" in values:
+            refuse_if_backward(values["first"], values["last"])
         name = " ".join([title, *map(str, values.values())])
         QTimer.singleShot(
             0, parent, partial(files.export_table, parent, name, partial(build, desk, **values))

@@ -26,8 +26,8 @@ from erosiondesk.mail.drafting import addresses_in
 from erosiondesk.office.board import packets
 from erosiondesk.office.board.packets import SavedPacket
 from erosiondesk.office.core import blobs
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.progress import Progress
 
 
 class ReportsScreen(Screen):

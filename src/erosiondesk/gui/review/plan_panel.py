@@ -21,7 +21,6 @@ from erosiondesk.gui.widgets.labels import link_button
 from erosiondesk.law.review.checklist import Pin, PlanRevision, ReviewRound
 from erosiondesk.law.review.plan_checks import PLAN_CHECKS, PlanFigures
 from erosiondesk.office.cases import reviews
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import documents
@@ -30,6 +29,7 @@ from erosiondesk.office.inbox import filing
 from erosiondesk.office.inbox.filing import Filed
 from erosiondesk.pages.opening import has_pages
 from erosiondesk.pages.overlay import LEGEND
+from erosiondesk.progress import Progress
 from erosiondesk.reports.inspections.marked_sheets import PIN_COLOR
 
 _NO_FILES = "To read the plan here, choose Plan, Attach a revision."

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from erosiondesk.gui.agenda import away
-from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.letters.letter_form import LetterForm
 from erosiondesk.gui.letters.outbox_screen import BatchForm, SkipForm
 from erosiondesk.gui.printing.printers import PdfDialog
 from erosiondesk.gui.reports.case_file_forms import CaseFileForm, RequestForm, ResponseForm
-from erosiondesk.gui.self_test.visiting import Views, dialog_of
+from erosiondesk.gui.self_test.visiting import Views, dialog_of, form_starter
 from erosiondesk.gui.settings.letter_forms import LetterheadForm, OfficialForm, WordingForm
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.office.cases import cases, records_requests
@@ -25,8 +24,7 @@ def paper(window: Window, case_id: int) -> Views:
     request = records_requests.log(desk)[0]
     report = packet.as_pdf(desk, desk.today.replace(day=1), desk.today)
 
-    def form(kind: Callable[..., FormDialog], *args: object) -> Callable[[], None]:
-        return lambda: kind(window, desk, *args).start()
+    form = partial(form_starter, window)
 
     starts: dict[str, Callable[[], object]] = {
         "letter": lambda: LetterForm(window, drafts.draft(desk, case, KINDS["permit"])).start(),

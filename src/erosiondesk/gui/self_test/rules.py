@@ -1,9 +1,8 @@
 """The self-test's views of the forms that set up and amend an ordinance."""
 
-from collections.abc import Callable
+from functools import partial
 
-from erosiondesk.gui.forms.form_dialog import FormDialog
-from erosiondesk.gui.self_test.visiting import Views, dialog_of
+from erosiondesk.gui.self_test.visiting import Views, dialog_of, form_starter
 from erosiondesk.gui.settings.citations import CitationsForm
 from erosiondesk.gui.settings.rule_forms import AmendForm, ExportPackForm
 from erosiondesk.gui.settings.trial_form import TrialForm
@@ -16,8 +15,7 @@ def rules(window: Window) -> Views:
     pack = desk.rules.pack
     clock = next((each for each in pack.clock if each.id.startswith("own_")), pack.clock[0])
 
-    def form(kind: Callable[..., FormDialog], *args: object) -> Callable[[], None]:
-        return lambda: kind(window, desk, *args).start()
+    form = partial(form_starter, window)
 
     starts = {
         "amend": form(AmendForm, "clock", clock),

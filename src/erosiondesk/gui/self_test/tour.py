@@ -19,7 +19,6 @@ from erosiondesk.gui.case.record_menu import FindStepForm
 from erosiondesk.gui.charts.screen import ChartsScreen
 from erosiondesk.gui.enforcement.forfeitures_view import ForfeituresView
 from erosiondesk.gui.enforcement.tax_roll_tab import CertifyForm
-from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.forms.party_form import PartyForm
 from erosiondesk.gui.imports.form import ImportForm
 from erosiondesk.gui.intake.details_form import DetailsForm, IntakeForm
@@ -46,6 +45,7 @@ from erosiondesk.gui.self_test.visiting import (
     Views,
     dialog_of,
     each_tab,
+    form_starter,
     raising_slot_errors,
     wait_until_idle,
 )
@@ -209,8 +209,7 @@ def _forms(window: Window, case_id: int, workbook: Path) -> dict[str, Callable[[
     holdings = sureties.of_case(desk, case)
     item = agenda.items(desk, agenda.AgendaFilter(case_id=case_id), desk.today)[-1]
 
-    def form(kind: Callable[..., FormDialog], *args: object) -> Callable[[], None]:
-        return lambda: kind(window, desk, *args).start()
+    form = partial(form_starter, window)
 
     return {
         "setup": lambda: SetupForm(window).start(),

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QDialog, QTabWidget, QWidget
 
+from erosiondesk.gui.forms.form_dialog import FormDialog
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.widgets import background, gradual, side_work
 
@@ -46,6 +47,12 @@ def each_tab(name: str, window: Window) -> Views:
         for index in filter(tabs.isTabVisible, range(1, tabs.count())):
             tabs.setCurrentIndex(index)
             yield f"{name} {tabs.tabText(index).partition(' (')[0]}", window
+
+
+def form_starter(
+    window: Window, kind: Callable[..., FormDialog], *args: object
+) -> Callable[[], None]:
+    return lambda: kind(window, window.desk, *args).start()
 
 
 def dialog_of(name: str, start: Callable[[], object], window: Window) -> Views:

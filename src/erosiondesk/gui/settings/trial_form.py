@@ -33,6 +33,8 @@ class TrialForm(FormDialog):
 
     help_topic = HelpTopic.RULES
 
+    asks_before_closing = False
+
     def __init__(
         self, parent: QWidget, desk: Desk, amended: Settings, kinds: Sequence[str], day: date
     ) -> None:
@@ -113,6 +115,3 @@ class TrialForm(FormDialog):
 
     def save(self) -> None:
         self.accept()
-
-    def reject(self) -> None:
-        self.discard()

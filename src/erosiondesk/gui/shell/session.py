@@ -21,11 +21,11 @@ from erosiondesk.gui.widgets import files, messages
 from erosiondesk.gui.widgets.background import in_background, is_busy
 from erosiondesk.office import opening
 from erosiondesk.office.backups import backup_folder
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.opening import DEMO_ORDINANCE
 from erosiondesk.office_location import OfficeLocation, Server, parse_location
 from erosiondesk.problems import Damaged, Refused, SecretNeeded
+from erosiondesk.progress import Progress
 
 _LAST_OFFICE = "last_office"
 

@@ -17,10 +17,10 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.gui.widgets.line_list import LineList
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.weather.rain import DailyRain
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress
 from erosiondesk.spreadsheets import rain_importing, rain_log
 from erosiondesk.spreadsheets.columns.layout import best_sheet
 from erosiondesk.spreadsheets.files.sheets import Sheet

@@ -14,7 +14,7 @@ from erosiondesk.gui.widgets import files
 from erosiondesk.office.config import configure
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import Layout, LayoutColumn
-from erosiondesk.problems import Problem, Refused
+from erosiondesk.problems import Problem, Refused, refuse_if_backward
 from erosiondesk.reports.treasury import layouts
 
 MAX_COLUMNS = 20
@@ -47,8 +47,7 @@ class ExportForm(FormDialog):
     def save(self) -> None:
         values = self.fields.values()
         first, last, name = values["first"], values["last"], values["layout"]
-        if last < first:
-            raise Refused(Problem("The period cannot end before it starts.", "last"))
+        refuse_if_backward(first, last)
         preferences().setValue(f"layout/{self._export}", name)
         kinds = {layouts.PLAIN: files.TABLE, layouts.IIF: files.IIF}.get(name, files.CSV)
         period = f"{first} to {last}" if first != last else first

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout, Q
 from erosiondesk import collector
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.labels import label
-from erosiondesk.office.core.change import Progress
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress
 
 T = TypeVar("T")
 _SHOW_AFTER_MS = 300

@@ -12,8 +12,8 @@ from erosiondesk.atomic_files import file_name
 from erosiondesk.gui.preferences import preferences
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.background import in_background
-from erosiondesk.office.core.change import Progress
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress
 from erosiondesk.reports.output.export import write_tables
 from erosiondesk.reports.output.table import Table
 

@@ -1,5 +1,6 @@
 """Labels and link buttons that show plain text, never HTML."""
 
+from collections.abc import Iterable
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
@@ -50,6 +51,12 @@ class Banner(QLabel):
         self.setText(text)
         theme.restyle(self, tone=tone.value)
         self.setVisible(bool(text))
+
+
+def what_follows_text(effects: Iterable[object]) -> str:
+    """A banner's list of what saving a form would do. It is blank if there is nothing to list."""
+    lines = [f"•  {effect}" for effect in effects]
+    return "\n".join(["What follows", *lines]) if lines else ""
 
 
 class ElidedLabel(QLabel):

@@ -93,10 +93,9 @@ class VillageWorkAccount:
         self._is_paid_since = any(
             first and isinstance(e, ev.Payment) and e.order > first for e in entries
         )
-        #: What opened the account. A payment outlasts a cost that is voided.
-        self.first: ev.Event | None = next(
-            (e for e in (*self.works, *entries) if isinstance(e, ev.VillageWork | ev.Payment)), None
-        )
+        #: What opened the account. Money that came in outlasts a cost that is voided.
+        paid = (entry for entry in entries if isinstance(entry, ev.Payment | ev.SuretyDraw))
+        self.first: ev.Event | None = next(iter((*self.works, *paid)), None)
         if self.first:
             bills = (bill.event for bill in state.bills)
             for event in ev.in_order([*self.works, *bills, *entries]):

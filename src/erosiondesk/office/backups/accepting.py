@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.office.backups import backup_folder, backup_heads, damage
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.derived import derived_rows
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store import structure
 from erosiondesk.store.seals import chain
 

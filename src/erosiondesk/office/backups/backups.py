@@ -16,10 +16,10 @@ from erosiondesk.atomic_files import file_name
 from erosiondesk.office.backups import backup_folder, backup_heads, damage
 from erosiondesk.office.backups.backup_folder import BackupStatus
 from erosiondesk.office.core import clock_check, keys, settings
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office_location import OfficeLocation
 from erosiondesk.problems import Damaged, Problem, Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store import archives, engine, schema, tables
 
 SHORTEST_PASSPHRASE = 12

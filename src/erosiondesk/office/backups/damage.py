@@ -12,9 +12,9 @@ from sqlalchemy import Connection, Select, Table, func, inspect, select
 from erosiondesk import formatting
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import case_loading
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.derived import derived_rows
 from erosiondesk.office.core.records import Case
+from erosiondesk.progress import Progress
 from erosiondesk.store import engine, structure
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import BATCH, batches

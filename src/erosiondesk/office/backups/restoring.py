@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from erosiondesk import formatting
 from erosiondesk.atomic_files import atomic_file, must_be_new, set_aside
 from erosiondesk.office.backups import backup_folder, backup_heads, backups
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.scratch import scratch_folder
 from erosiondesk.store import archives, engine
 from erosiondesk.store.seals import chain

@@ -12,11 +12,11 @@ from erosiondesk import secret_store
 from erosiondesk.atomic_files import set_aside
 from erosiondesk.office.backups import backup_folder, backup_heads
 from erosiondesk.office.core import settings
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import CLERK, INSPECTOR, READER, STAFF_ROLES
 from erosiondesk.office_location import Server
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store import copying, engine, privileges
 from erosiondesk.store.privileges import Access
 from erosiondesk.store.seals import chain

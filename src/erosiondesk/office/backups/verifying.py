@@ -11,12 +11,12 @@ from erosiondesk import formatting
 from erosiondesk.law.money.account import account_of, effect_of
 from erosiondesk.office.backups import backup_heads, damage
 from erosiondesk.office.core import settings
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.treasury import checking as treasury
 from erosiondesk.office_location import OfficeLocation
 from erosiondesk.problems import Damaged, Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store import archives, engine
 from erosiondesk.store import tables as t
 from erosiondesk.store.chunks import CHUNK, chunks_of, hash_of

@@ -168,7 +168,7 @@ def by_number(desk: Desk, number: str) -> Case | None:
     """The case that has that number, or that had it before its application."""
     key = keys.number_key(number)
     with desk.read() as db:
-        found = db.scalar(select(t.cases.c.id).where(t.cases.c.number_key == key))
+        found = db.scalar(numbering.holder_of(number))
         found = found or numbering.given_up(db, number.strip().upper()).get(key)
         return case_loading.get(db, desk.rules, found) if found else None
 
@@ -244,9 +244,7 @@ def _problems(db: Connection, details: CaseDetails, case_id: int | None) -> Iter
     yield from own_problems(details.site.own)
     if not keys.number_key(details.number):
         yield Problem("Enter the permit number.", "number")
-    holder = db.scalar(
-        select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(details.number))
-    )
+    holder = db.scalar(numbering.holder_of(details.number))
     if holder not in (None, case_id):
         yield Problem(f"{details.number} is already another case's number.", "number")
     if case_id is None and not (

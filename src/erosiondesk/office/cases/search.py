@@ -26,7 +26,7 @@ from sqlalchemy import (
 from erosiondesk import formatting
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import parcels
-from erosiondesk.office.core import keys, records
+from erosiondesk.office.core import keys, numbering, records
 from erosiondesk.office.core.derived.search_words import NUMBER, PLACE, WHOLE, Text
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED_WITH_LOTS
@@ -234,7 +234,7 @@ def _cases(desk: Desk, wanted: _Typed, most: int | None) -> Select[*tuple[Any, .
     rank = case((is_own, wanted.rank_of(rows.words)), else_=_IN_A_DOCUMENT).label("rank")
     is_development = rows.case_id.in_(select(t.lots.c.development_id)).label("is_development")
     matches = is_own | rows.case_id.in_(_documents(wanted, t.documents.c.case_id))
-    numbered = select(t.cases.c.id).where(t.cases.c.number_key == keys.number_key(wanted.text))
+    numbered = numbering.holder_of(wanted.text)
     at_site = parcels.cases_at(wanted.text, [wanted.text])
     exact = numbered, select(at_site.subquery())
     found = _candidates(rows.case_id, matches, exact, most).add_columns(rank, is_development)

@@ -9,12 +9,13 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core import case_loading
-from erosiondesk.office.core.change import CaseVersion, Progress, no_progress
+from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import photos
 from erosiondesk.office.documents.documents import Document
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store import tables as t
 
 #: The list of sites shows at most this many, the newest first.

@@ -19,11 +19,12 @@ from erosiondesk.municipality import worded
 from erosiondesk.office.config.affected_cases import cases_affected, exempt_settled_cases
 from erosiondesk.office.config.in_use import deleted_but_used
 from erosiondesk.office.core import case_loading, settings
-from erosiondesk.office.core.change import Progress, StaleForm, no_progress
+from erosiondesk.office.core.change import StaleForm
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import Settings
 from erosiondesk.office.weather import rain
 from erosiondesk.problems import Problem, refuse_if_any
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store import tables as t
 
 

@@ -13,13 +13,6 @@ from erosiondesk.problems import Refused
 from erosiondesk.store import engine, tables
 from erosiondesk.store.batches import insert_many, select_among
 
-#: A callback that takes (done, total). It may raise to cancel, which rolls everything back.
-Progress = Callable[[int, int], None]
-
-
-def no_progress(done: int, total: int) -> None:
-    """A progress callback that does nothing."""
-
 
 class CaseVersion(Protocol):
     """A case's id, and the version that it had when a form loaded it."""

@@ -11,10 +11,11 @@ from sqlalchemy import Connection, Engine
 from erosiondesk import municipality
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import settings
-from erosiondesk.office.core.change import Change, Progress, no_progress
+from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.settings import READER, Settings
 from erosiondesk.office_location import OfficeLocation, Server
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store import engine, schema
 from erosiondesk.store.seals.sealing import sealing
 

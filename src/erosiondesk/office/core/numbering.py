@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 import msgspec
-from sqlalchemy import Connection, Table, select, update
+from sqlalchemy import Connection, Select, Table, select, update
 
 from erosiondesk.law.status import Status
 from erosiondesk.office.core import keys
@@ -21,6 +21,11 @@ LOT = "L"
 #: The key in `Case.extra` of the number that a case had before its application. Letters may have
 #: been sent under that number.
 EARLIER = "Earlier number"
+
+
+def holder_of(number: str) -> Select[int]:
+    """Select the id of the case that has that number now."""
+    return select(tables.cases.c.id).where(tables.cases.c.number_key == keys.number_key(number))
 
 
 def next_in(

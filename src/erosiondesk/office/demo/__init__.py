@@ -11,13 +11,13 @@ from erosiondesk.law.calendar.holidays import COMMON_CLOSURES, USUAL_CLOSURES
 from erosiondesk.law.rules.figures import Figures
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.office import opening
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk, TimeSource
 from erosiondesk.office.core.officials import Official
 from erosiondesk.office.core.settings import AccountingSettings, Letterhead, Settings, Village
 from erosiondesk.office.demo import own_rules, stories, village_map
 from erosiondesk.office.demo.people import CLERK, INSPECTOR, INSPECTOR_NAME
 from erosiondesk.office.demo.script import DemoScript
+from erosiondesk.progress import Progress, no_progress
 
 _SAMPLE_FIGURES = {
     "permit_threshold_sq_ft": Decimal(43_560),

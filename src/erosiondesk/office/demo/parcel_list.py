@@ -1,12 +1,12 @@
 """The demo's list of parcels, so that an address typed at intake finds its owner."""
 
-from erosiondesk.office.core.change import no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.demo import subdivision
 from erosiondesk.office.demo.people import OWNERS
 from erosiondesk.office.imports import parcels
 from erosiondesk.office.imports.batch import ImportBatch
 from erosiondesk.office.imports.parcels import ListedParcel
+from erosiondesk.progress import no_progress
 
 
 def load_parcels(desk: Desk) -> None:

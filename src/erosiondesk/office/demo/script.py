@@ -11,11 +11,11 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.office.cases import applications, cases, timeline
 from erosiondesk.office.cases.applications import Application
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.office.demo.people import CLERK, INSPECTOR
 from erosiondesk.office.enforcement import opening
+from erosiondesk.progress import Progress
 
 _INSPECTOR_EVENTS = (
     ev.Approved,

@@ -10,7 +10,6 @@ from erosiondesk.law.site import Site
 from erosiondesk.office.cases import applications, parcels
 from erosiondesk.office.cases.applications import Application
 from erosiondesk.office.core import parties
-from erosiondesk.office.core.change import no_progress
 from erosiondesk.office.core.derived import derived_rows
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails, Party
@@ -20,6 +19,7 @@ from erosiondesk.office.lots import lots, new_lots
 from erosiondesk.office.lots.lots import LotSummary
 from erosiondesk.office.money import sureties
 from erosiondesk.office.people import editing, merging
+from erosiondesk.progress import no_progress
 
 NAME = "Whimsy Woods"
 STREET = "Whimsy Way"

@@ -14,12 +14,13 @@ from sqlalchemy import func, insert, select, update
 from erosiondesk.atomic_files import atomic_file, file_name
 from erosiondesk.mail import message
 from erosiondesk.office.core import blobs, keys
-from erosiondesk.office.core.change import Change, Progress, StaleForm, no_progress
+from erosiondesk.office.core.change import Change, StaleForm
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.documents import texts
 from erosiondesk.pages.exif import Capture, capture_of
 from erosiondesk.pages.opening import PICTURES, has_pages, open_pages, thumbnail
 from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.scratch import scratch_folder
 from erosiondesk.store import tables as t
 from erosiondesk.store.chunks import hash_of

@@ -12,13 +12,14 @@ from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
 from erosiondesk.office.core import case_loading, keys
-from erosiondesk.office.core.change import Change, Progress, no_progress
+from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import documents
 from erosiondesk.office.documents.documents import Document
 from erosiondesk.pages.exif import Capture
 from erosiondesk.problems import Refused, refuse_if_any
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store import tables as t
 
 NOT_RECORDED = "Not recorded"

@@ -7,8 +7,9 @@ from pathlib import Path
 from sqlalchemy import func, insert, select
 
 from erosiondesk.office.core import blobs, keys
-from erosiondesk.office.core.change import Change, Progress
+from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
+from erosiondesk.progress import Progress
 from erosiondesk.store import tables as t
 
 

@@ -11,10 +11,11 @@ from sqlalchemy import func, insert, select
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core import case_loading, keys, settings
-from erosiondesk.office.core.change import Change, Progress
+from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.office.core.settings import as_json
+from erosiondesk.progress import Progress
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import insert_many, select_among
 

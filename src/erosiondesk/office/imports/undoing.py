@@ -12,13 +12,14 @@ from erosiondesk import formatting
 from erosiondesk.law.money.account import unreversed
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core import case_loading, parties
-from erosiondesk.office.core.change import Change, Progress, no_progress
+from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.office.core.settings import as_json
 from erosiondesk.office.imports.batch import UNDONE, in_order
 from erosiondesk.office.money import ledger
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store import tables as t
 
 _ITEMS = t.import_items.c

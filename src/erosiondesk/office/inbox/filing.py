@@ -16,12 +16,13 @@ from erosiondesk.mail import message as mail
 from erosiondesk.mail.drafting import addresses_in
 from erosiondesk.mail.message import Message
 from erosiondesk.office.cases import cases, timeline
-from erosiondesk.office.core.change import Change, Progress, no_progress
+from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import documents, texts
 from erosiondesk.office.documents.documents import Document
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.scratch import scratch_folder
 from erosiondesk.store import tables as t
 from erosiondesk.store.chunks import hash_of

@@ -12,13 +12,13 @@ from erosiondesk.geo import shapes
 from erosiondesk.geo.place import Place
 from erosiondesk.geo.shapes import Shapes
 from erosiondesk.office.cases import cases
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.documents import documents
 from erosiondesk.office.mapping import atlas
 from erosiondesk.pages.exif import Capture, capture_of
 from erosiondesk.pages.opening import PICTURES
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store.chunks import hash_of
 
 MAX_PHOTOS = 500

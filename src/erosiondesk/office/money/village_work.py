@@ -23,7 +23,7 @@ def accounts(desk: Desk, on: date) -> list[tuple[Case, VillageWorkAccount]]:
     """Each case with village work, or a payment for it, by that date, and its account."""
     steps = t.step_rows.c
     entries = t.ledger.c
-    kinds = ev.TaxRollCertified.kind, ev.Payment.kind
+    kinds = ev.TaxRollCertified.kind, ev.Payment.kind, ev.SuretyDraw.kind
     worked = union(
         select(steps.case_id).where(steps.kind == ev.VillageWork.kind, steps.day <= on),
         select(entries.case_id).where(entries.kind.in_(kinds), entries.day <= on),

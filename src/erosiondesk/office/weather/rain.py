@@ -14,10 +14,11 @@ from erosiondesk.fields import FieldSpec, FieldType, describe, validate
 from erosiondesk.law import events as ev
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import settings
-from erosiondesk.office.core.change import Change, Progress, StaleForm, no_progress
+from erosiondesk.office.core.change import Change, StaleForm
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column, InMemoryListing
 from erosiondesk.problems import Problem, Refused, refuse_if_any
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.store import tables as t
 
 #: The base of a storm's `order`, high enough to sort after all that staff record for its day.

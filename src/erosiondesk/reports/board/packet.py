@@ -11,10 +11,10 @@ from erosiondesk import formatting
 from erosiondesk.atomic_files import atomic_file
 from erosiondesk.fields import FieldType
 from erosiondesk.office.board import packets
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.reports.board.pages import TITLE, charts_of, report_pdf
 from erosiondesk.reports.board.sheets import sheets
 from erosiondesk.reports.board.summary import Section, Summary, summary

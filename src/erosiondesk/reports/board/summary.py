@@ -21,7 +21,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.enforcement import lists as enforcement
 from erosiondesk.office.money import refunds, village_work
-from erosiondesk.problems import Refused
+from erosiondesk.problems import refuse_if_backward
 from erosiondesk.reports.board import figures
 from erosiondesk.reports.board.figures import FigureRow
 
@@ -73,8 +73,7 @@ class Summary(Struct, frozen=True):
 
 
 def summary(desk: Desk, first: date, last: date) -> Summary:
-    if last < first:
-        raise Refused("The period cannot end before it starts.")
+    refuse_if_backward(first, last)
     as_of = desk.today if desk.today - last <= _RECENT else last
     end = min(last, desk.today)
     rows = figures.figure_rows(desk, first, last)

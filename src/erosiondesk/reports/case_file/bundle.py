@@ -13,7 +13,6 @@ from erosiondesk.law.events.references import name_of
 from erosiondesk.municipality import worded
 from erosiondesk.office.cases import complainants
 from erosiondesk.office.core import blobs, officials
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import documents, photos, texts
@@ -21,6 +20,7 @@ from erosiondesk.office.inbox import filing
 from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.office.lots import lots
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.reports.case_file import evidence, record
 from erosiondesk.reports.case_file.evidence import Exhibit
 from erosiondesk.reports.case_file.withholding import Choices, redacted, withheld_from_timeline

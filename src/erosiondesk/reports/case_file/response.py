@@ -10,12 +10,12 @@ from erosiondesk.atomic_files import file_name
 from erosiondesk.office.cases import complainants, records_requests
 from erosiondesk.office.cases.records_requests import RecordsRequest
 from erosiondesk.office.core import officials, parties
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters.fields.base import letter_date
 from erosiondesk.office.people import editing
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.reports.case_file import bundle
 from erosiondesk.reports.case_file.withholding import Choices
 from erosiondesk.reports.output import printout

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from erosiondesk import formatting
 from erosiondesk.municipality import worded
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import photos
 from erosiondesk.office.documents.photos import Photo
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.reports.enforcement import site_of
 from erosiondesk.reports.inspections.images import page_image, svg
 from erosiondesk.reports.output import printout

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from erosiondesk import formatting
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ROLES, Case
 from erosiondesk.office.letters import drafts
 from erosiondesk.office.letters.kinds import KINDS
 from erosiondesk.office.mapping.site_round import Stop
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.reports.letters.layout import lay_out
 from erosiondesk.reports.maps import sites_map
 from erosiondesk.reports.output import printout

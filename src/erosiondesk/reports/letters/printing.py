@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from erosiondesk.mail.drafting import Outgoing, pdf_named
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.letters import emailing, sending
 from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.reports.letters.layout import forms_with, lay_out
 from erosiondesk.reports.output import printout
 

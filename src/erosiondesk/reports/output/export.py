@@ -7,8 +7,8 @@ from pathlib import Path
 
 from erosiondesk import formatting
 from erosiondesk.atomic_files import atomic_file
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.problems import Refused
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.reports.output.table import Table, as_text, escape_formula
 
 

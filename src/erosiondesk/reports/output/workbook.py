@@ -13,8 +13,8 @@ import xlsxwriter
 from xlsxwriter.utility import xl_range
 
 from erosiondesk.fields import FieldType
-from erosiondesk.office.core.change import Progress, no_progress
 from erosiondesk.office.core.listing import Column
+from erosiondesk.progress import Progress, no_progress
 from erosiondesk.reports.output.table import Table, as_text
 
 ACCENT = "#1F6F78"

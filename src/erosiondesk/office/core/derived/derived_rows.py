@@ -24,10 +24,10 @@ from erosiondesk.law.replay.state_clocks.money import SURETY_ENDS_EARLY
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.core import case_loading, keys
-from erosiondesk.office.core.change import Progress
 from erosiondesk.office.core.derived import enforcement_rows as enforcement
 from erosiondesk.office.core.derived import search_words
 from erosiondesk.office.core.records import Case
+from erosiondesk.progress import Progress
 from erosiondesk.store import tables as t
 from erosiondesk.store.batches import BATCH, batches, insert_many, select_among
 
