@@ -1,10 +1,14 @@
 """Taking payments, and returned checks."""
 
+from decimal import Decimal
+
 import openpyxl
 import pytest
 
+from erosiondesk.law import events as ev
+from erosiondesk.office.cases import cases
 from tests.money import account, adopt, pay, take
-from tests.offices import d, due, dump, summary_of
+from tests.offices import d, due, dump, record, summary_of, unpermitted
 
 
 def test_a_split_check_that_bounces(clerk, grantsburg, tmp_path):
@@ -99,3 +103,20 @@ def test_cash_has_no_check_number(clerk, desk):
     assert not clerk.field("Check number").isEnabled()
     clerk.submit()
     assert dump(desk)["tenders"][0].check_number == ""
+
+
+def test_a_later_violation_by_another_party_leaves_the_bill_with_whoever_had_it(clerk, desk):
+    case_id = unpermitted(desk, "6/1")
+    work = ev.VillageWork(on=d("6/2"), amount=Decimal(800))
+    bill = ev.BillSent(on=d("6/3"), pay_by=d("7/3"), to="Bo Builder", also_to=("Olive Owner",))
+    tracking = ev.Violation(on=d("6/9"), provision="Tracking", responsible="Tom Trucker")
+    record(desk, case_id, work, bill, tracking, because="A test")
+    clerk.open_office(desk, case_id)
+    for payer, amount in (("Bo Builder", "350"), ("Olive Owner", "250")):
+        clerk.record_step("Take a payment")
+        clerk.submit({"Received from": payer, "Amount": amount})
+        clerk.press("OK")
+    assert cases.get(desk, case_id).village_work(desk.today).owed == 200
+    clerk.press("Fees and ledger")
+    clerk.tab("Who owes what")
+    assert "Bo Builder and Olive Owner" in clerk.rows()[0]

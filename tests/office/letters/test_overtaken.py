@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
@@ -69,7 +70,7 @@ def test_a_second_bill_does_not_put_a_forgotten_cost_on_the_first(desk):
     record(desk, case_id, ev.BillSent(on=d("6/4"), pay_by=d("7/4")))
     work(desk, case_id, "6/3", 500)
     record(desk, case_id, ev.BillSent(on=d("6/10"), pay_by=d("7/10")))
-    assert "includes what is unpaid from our bill of June 4" in printed(desk, case_id, "bill")
+    assert "replaces our bill of June 4, 2027 for $3,000.00" in printed(desk, case_id, "bill")
 
 
 def test_a_step_before_the_notices_own_date_to_comply_is_a_warning(desk):
@@ -304,3 +305,51 @@ def test_an_extension_under_a_stop_work_order_is_a_warning(desk):
     extended = ev.PermitExtended(on=d("6/3"), days=30)
     record(desk, case_id, ev.StopWorkPosted(on=d("6/2")), extended, because="A test")
     assert "A stop-work order is in force" in warnings(desk, case_id, "extension")
+
+
+@pytest.mark.parametrize("cost", [3560, 3700])
+def test_a_bill_that_corrects_another_replaces_it_and_has_one_due_date(desk, cost):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
+    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("7/3")))
+    case = cases.get(desk, case_id)
+    entry = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
+    corrected = replace(entry.event, amount=Decimal(cost))
+    timeline.correct(desk, case, entry.id, corrected, reason="Typo", irregular_because="A test")
+    record(desk, case_id, ev.BillSent(on=d("6/10"), pay_by=d("7/10")))
+    text = printed(desk, case_id, "bill")
+    assert_in_order(
+        text, f"${cost:,}.00", "July 10", "replaces our bill of June 3, 2027 for $3,650"
+    )
+    assert "July 3" not in text
+    account = cases.get(desk, case_id).village_work(d("7/11"))
+    assert [bill.state for bill in account.bills] == [
+        "Replaced on Jun 10, 2027",
+        f"${cost:,}.00 unpaid",
+    ]
+    assert [len(account.past_due(d(day))) for day in ("7/10", "7/11")] == [0, 1]
+
+
+def test_a_bill_that_only_repeats_another_gives_no_more_time(desk):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
+    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("7/3")))
+    record(desk, case_id, ev.BillSent(on=d("6/10"), pay_by=d("7/10")))
+    assert "replaces" not in printed(desk, case_id, "bill")
+    assert len(cases.get(desk, case_id).village_work(d("7/4")).past_due(d("7/4"))) == 1
+
+
+def test_money_that_was_left_as_a_credit_is_pointed_out_before_a_bill_or_the_tax_roll(desk):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
+    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("6/5"), to="Olive Owner"))
+    receipt = receipts.Receipt(amount=Decimal(500), on=d("6/4"), payer="Olive Owner")
+    payments.take(desk, cases.get(desk, case_id), receipt, [])
+    warning = "Olive Owner has a credit of $500.00. Apply it first."
+    assert warning in warnings(desk, case_id, "bill")
+    assert warning in warnings(desk, case_id, "tax_roll_warning")
+    assert warning in tax_roll.charges(desk, d("6/9"))[0].warnings
+
+
+@pytest.mark.parametrize(("expires", "is_over"), [("5/20", True), ("12/1", False)])
+def test_paper_says_that_a_surety_has_expired(desk, expires, is_over):
+    post(desk, case_id := issue(desk), 5000, expires=expires)
+    assert ("has expired" in printed(desk, case_id, "surety_renewal")) == is_over
+    assert ("expired May 20" in printed(desk, case_id, "permit")) == is_over

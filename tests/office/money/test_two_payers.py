@@ -1,6 +1,7 @@
 """Two payers, two checks or two permits: each correction touches only its own money."""
 
 from decimal import Decimal as D
+from functools import partial
 
 import pytest
 
@@ -16,6 +17,7 @@ from erosiondesk.office.money import (
     fee_differences,
     fees,
     payments,
+    previews,
     receipts,
     refunds,
     releases,
@@ -320,7 +322,7 @@ def test_a_sellers_shortfall_is_the_sellers_everywhere(desk):
     fees.charge_by_hand(desk, cases.get(desk, case_id), "other", d("5/28"), D(10), "Copies", "1")
     case = cases.get(desk, case_id)
     assert case.fees_owed() == {"Ann Able": 680, "Bob": 10}
-    assert sum(x.amount for x in payments.debts_of(case) if x.debtor == "Ann Able") == 680
+    assert sum(x.amount for x in payments.debts_of(case) if x.debtors == ["Ann Able"]) == 680
     assert list(statement.for_the_payer(desk, case, "Ann Able"))[-1].balance == 680
 
 
@@ -349,3 +351,35 @@ def test_a_voucher_has_the_address_of_its_payee_and_not_of_a_namesake(desk):
     editing.edit(desk, ann, Party("Ann Able", address="1 Right Rd"))
     editing.add(desk, Party("Ann Able", address="9 Other St"), confirmed=True)
     assert "1 Right Rd" in text_of(voucher_pdf(desk, *refunds.of_case(cases.get(desk, case_id))))
+
+
+def test_whoever_paid_again_has_the_credit_once_a_return_is_undone(desk):
+    case_id = take(desk)
+    bounce(desk, case_id, check := pay(desk, case_id, 450))
+    pay(desk, case_id, 480, "5/12", "Bob")
+    undo_return(desk, case_id, check)
+    credit = receipts.credit_on(desk, cases.get(desk, case_id))
+    assert [(receipt.payer, amount) for receipt, amount in credit] == [("Bob", 480)]
+    assert owed(desk, case_id) == [0, 0]
+
+
+def test_the_fee_for_a_sellers_second_returned_check_is_not_the_buyers(desk):
+    case_id = take(desk)
+    first = pay(desk, case_id, 450)
+    sell(desk, case_id)
+    corrections.bounce(desk, cases.get(desk, case_id), first, on=d("5/18"))
+    second = pay(desk, case_id, 480, "5/20")
+    undo_return(desk, case_id, first)
+    corrections.bounce(desk, cases.get(desk, case_id), second, on=d("5/26"))
+    assert list(cases.get(desk, case_id).fees_owed()) == ["Ann Able"]
+
+
+def test_a_review_that_ran_on_a_payment_is_pointed_out_when_that_is_moved(desk):
+    case_id, other = take(desk, fee="check"), take(desk)
+    case, to = cases.get(desk, case_id), cases.get(desk, other)
+    [receipt] = receipts.of_case(desk, case)
+    assert not fees.review_without_fee(case, desk.today)
+    move = partial(corrections.move, desk, case, receipt, to)
+    assert "review clock is still running" in previews.of(desk, move)[-1]
+    move()
+    assert fees.review_without_fee(cases.get(desk, case_id), desk.today)

@@ -43,6 +43,8 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         if due.lacking:
             text += f" Enter {formatting.listed(due.lacking)} under Edit details, then charge it."
         yield text, Tone.WARNING
+    if text := fees.review_without_fee(case, today):
+        yield text, Tone.WARNING
 
     case_summary = result.summary_on(today)
     steps = result.steps_through(today)

@@ -63,8 +63,8 @@ def use_credit(parent: QWidget, desk: Desk, case: Case) -> None:
 
     def chosen(form: MoneyForm, option: tuple[int, Debt]) -> None:
         payer, debt = payers[option[0]], option[1]
-        text = f"This is money from {payer}, and the debt is {debt.debtor}'s."
-        form.caution([text] if payer != debt.debtor and not debt.is_escrow else [])
+        text = f"This is money from {payer}, and the debt is {formatting.listed(debt.debtors)}'s."
+        form.caution([text] if payer not in debt.debtors and not debt.is_escrow else [])
 
     held = (f"{formatting.dollars(n)} from {x.payer} (receipt {x.number})" for x, n in shares)
     act_on_one(

@@ -123,11 +123,11 @@ class PaymentForm(FormDialog):
 
     def _expect_from(self, payer: str) -> None:
         """After a sale, neither seller nor buyer pays the other's fees unless the clerk says so."""
-        owing = {name: debt.debtor for name, debt in self._debts.items()}
-        is_a_debtor = payer in (self.case.permittee, *owing.values())
+        owing = {name: debt.debtors for name, debt in self._debts.items()}
+        is_a_debtor = payer == self.case.permittee or any(payer in x for x in owing.values())
         needs, usual = {}, ev.ZERO
         for name, debt in self._debts.items():
-            is_anothers = is_a_debtor and owing[name] != payer and name != ESCROW
+            is_anothers = is_a_debtor and payer not in owing[name] and name != ESCROW
             needs[name] = ev.ZERO if is_anothers else debt.amount
             if debt.case.id == self.case.id and (self._is_for_escrow or not debt.is_escrow):
                 usual += needs[name]

@@ -46,6 +46,10 @@ class Bill(Struct):
     #: The due date of the first bill that asked for its costs in full: usually its own. None if it
     #: asked for too little, as when a cost was corrected upward, until a later bill covers it all.
     stated_due: date | None
+    #: Whether its amount differs from the account on its date, as the account now stands.
+    is_mistaken: bool = False
+    #: The later bill that put a mistaken one right, and took over its costs.
+    replaced_by: ev.BillSent | None = None
 
     @property
     def unpaid(self) -> Decimal:
@@ -58,6 +62,8 @@ class Bill(Struct):
     def state(self) -> str:
         if self.notice.lifted_by:
             return "Reversed on appeal"
+        if self.replaced_by:
+            return f"Replaced on {formatting.short_date(self.replaced_by.on)}"
         if not self.costs:
             return "Repeats an earlier balance"
         if self.unpaid:
@@ -222,15 +228,20 @@ class VillageWorkAccount:
     def _add_bill(self, event: ev.BillSent) -> None:
         notice = self._notices[event.order]
         costs = [self._costs[work.order] for work in notice.costs if work.order in self._costs]
-        self.bills.append(Bill(notice, event, costs, None))
         running = sum(
             amount
             for cost in self._those(certified=False)
             if not cost.times_on_roll
             for amount, _ in cost.interest(self._counted_through, event.on)
         )
-        asks_enough = event.amount is None or self.owed + running < event.amount + CENT
-        if asks_enough and not notice.lifted_by:
+        excess = ZERO if event.amount is None else event.amount - self.owed - running
+        new = Bill(notice, event, costs, None, is_mistaken=abs(excess) >= CENT)
+        is_a_correction = not (costs or notice.lifted_by) and excess > -CENT
+        for old in self.bills:
+            if is_a_correction and old.is_mistaken and old.unpaid:
+                new.costs, old.costs, old.replaced_by = [*new.costs, *old.costs], [], event
+        self.bills.append(new)
+        if excess > -CENT and not notice.lifted_by:
             for bill in self.bills:
                 bill.stated_due = bill.stated_due or event.pay_by
 

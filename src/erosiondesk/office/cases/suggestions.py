@@ -174,12 +174,10 @@ def _usual_parties(case: Case, kind: type[ev.Event], on: date) -> Iterable[str]:
     """Who a notice goes to when what it concerns names nobody."""
     if kind is ev.NoticeServed:
         return ()
+    if kind is ev.BillSent:
+        return dict.fromkeys([*case.billed_for_work(on), *case.to_bill(on)])
     then = case.as_of(on)
-    names = [then.permittee if kind is ev.Revoked else then.responsible]
-    if kind is ev.BillSent:  # The owner is billed too, since the bill can go on the tax roll.
-        intent = case.assessment.result.enforcement(on).intent
-        names = [*((intent and intent.event.recipients) or names), then.name_of("owner")]
-    return dict.fromkeys(filter(None, names))
+    return filter(None, [then.permittee if kind is ev.Revoked else then.responsible])
 
 
 def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, Any]:

@@ -240,6 +240,20 @@ class Case(Struct, frozen=True, dict=True):
                 return event.permittee
         return then.permittee
 
+    def billed_for_work(self, day: date) -> list[str]:
+        """Who owes for the village's work: whoever was billed or, before any bill, would be."""
+        account = self.village_work(day)
+        standing = (bill for bill in account.bills if not bill.notice.lifted_by)
+        names = [name for bill in standing for name in bill.event.recipients]
+        return list(dict.fromkeys(filter(None, names))) or self.to_bill(day)
+
+    def to_bill(self, day: date) -> list[str]:
+        """Whoever had the notice of intent, and the owner, since a bill can go on the tax roll."""
+        state = self.assessment.result.enforcement(day)
+        worked = min((work.on for work in state.costs), default=day)
+        names = (state.intent and state.intent.event.recipients) or [self.responsible_on(worked)]
+        return list(dict.fromkeys(filter(None, [*names, self.as_of(day).name_of("owner")])))
+
     @property
     def permittee(self) -> str:
         """Who holds the permit, or would: a transferee, or else the applicant or the owner."""
@@ -258,7 +272,10 @@ class Case(Struct, frozen=True, dict=True):
         """
         if isinstance(entry, ev.FeeCharged) and (returned := return_behind(entry, self.ledger)):
             return self.debtor_of(returned)
-        cause = entry.charge or entry.reverses if entry.bounced else entry.value_of("for_event")
+        if isinstance(entry, ev.FeePaid) or entry.bounced:
+            cause = entry.charge or entry.reverses
+        else:
+            cause = entry.value_of("for_event")
         found = next((e for e in self.events if e.order == cause != entry.order), None)
         if isinstance(found, ev.LedgerEntry):
             return self.debtor_of(found)

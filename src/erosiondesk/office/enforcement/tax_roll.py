@@ -17,7 +17,7 @@ from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Cells, Column, InMemoryListing
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.money import ledger, village_work
+from erosiondesk.office.money import ledger, receipts, village_work
 from erosiondesk.office.money.ledger import ON, REASON
 from erosiondesk.problems import Problem, Refused
 
@@ -196,6 +196,7 @@ def _warnings(
     owner = case.name_of("owner")
     if doubt := case.assessment.result.doubt_about_costs(entry.on):
         yield doubt
+    yield from receipts.unapplied(desk, case, case.billed_for_work(entry.on))
     for bill in bills:
         # A later bill repeats this one's balance, so serving that one tells of this one too.
         telling = [b.notice for b in account.bills[account.bills.index(bill) :]]

@@ -14,6 +14,7 @@ from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.office.letters.fields.base import MergeField
 from erosiondesk.office.letters.letter_kind import PageLayout
 from erosiondesk.office.letters.objection import Fix, Objection, correcting
+from erosiondesk.office.money import receipts
 
 _COLLECTING = ev.BillSent | ev.SuretyDemanded | ev.TaxRollCertified
 
@@ -101,6 +102,10 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
 def _about_collecting(draft: Draft) -> Iterator[Objection]:
     """What puts a bill, a demand on a surety or a charge on the tax roll in doubt."""
     letter, result = draft.context, draft.context.case.assessment.result
+    if isinstance(letter.about, ev.BillSent):
+        billed = letter.case.billed_for_work(letter.on)
+        unapplied = receipts.unapplied(letter.desk, letter.case, billed)
+        yield from (Objection(text, is_warning=True) for text in unapplied)
     if not (draft.kind.served and isinstance(letter.about, _COLLECTING)):
         return
     doubts = [result.doubt_about_costs(letter.on)]

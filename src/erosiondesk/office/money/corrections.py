@@ -277,6 +277,7 @@ def _restore(writer: LedgerWriter, receipt_ids: set[int], on: date, reason: str)
         if rest := -entry.amount - amount:
             as_credit = ev.FeePaid(on=day, order=entry.order, receipt=entry.receipt, bounced=True)
             writer.reverse(as_credit, day, reason, amount=rest, restores=True)
+            _credit_the_second_payer(writer, entry, rest, day, reason)
     for surety_id in sorted({entry.surety for entry in returns if entry.surety}):
         sureties.return_shares(writer, surety_id, max(on, *(e.on for e in returns)), reason)
     for order, charge in writer.account.charges.items():
@@ -284,6 +285,26 @@ def _restore(writer: LedgerWriter, receipt_ids: set[int], on: date, reason: str)
             fees.cancel(writer, order, on, reason)
         elif charge.bounced:  # It had been paid from the check's credit.
             fees.pay_from_credit(writer, order, max(on, charge.entry.on), receipt_ids)
+
+
+def _credit_the_second_payer(
+    writer: LedgerWriter, returned: ev.LedgerEntry, amount: Decimal, on: date, reason: str
+) -> None:
+    """If someone else paid the charge after the return, the credit is theirs, not the writer's."""
+    if (charge := returned.charge) is None or not returned.receipt:
+        return
+    db = writer.change.db
+    payer = receipts.get(db, returned.receipt).payer
+    before = shares_of([each for each in writer.entries if each.order <= returned.order])[charge]
+    day = max(on, *(each.on for each in writer.entries if each.charge == charge))
+    for receipt_id, share in shares_of(writer.entries)[charge].items():
+        since = share - before.get(receipt_id, ev.ZERO)
+        part = min(amount, since, writer.available(("paid", charge), day))
+        if receipt_id and part > 0 and receipts.get(db, receipt_id).payer != payer:
+            used = ev.CreditUsed(on=day, amount=part, charge=charge, remarks=reason)
+            writer.add(replace(used, amount=-part, source=receipt_id))
+            writer.add(replace(used, source=returned.receipt))
+            amount -= part
 
 
 def _reverse_write_offs(writer: LedgerWriter, returned: ev.FeePaid, on: date, reason: str) -> None:

@@ -13,7 +13,7 @@ from erosiondesk.law.money.credit import credit_by_receipt, free_credit
 from erosiondesk.law.money.fees import Quote
 from erosiondesk.law.replay.step_fees import charges_for, site_for_fee
 from erosiondesk.law.site import Site
-from erosiondesk.law.status import OPEN_APPLICATION
+from erosiondesk.law.status import OPEN_APPLICATION, PENDING
 from erosiondesk.office.core.change import CaseVersion
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -42,6 +42,21 @@ def quote_for(settings: Settings, case: Case, purpose: str, on: date) -> Quote:
     site = site_for_fee(result, applied if purpose == "application" else on)
     is_from_application = purpose in ("application", fees.SURETY)
     return quote(settings, purpose, site, applied if is_from_application else on)
+
+
+def review_without_fee(case: Case, on: date) -> str:
+    """A warning if a review runs on a payment that has since been moved away or voided."""
+    charges = account_of(case.ledger, on).charges
+    unpaid = {n for n, each in charges.items() if each.owed and each.entry.purpose == "application"}
+    payments = (e for e in case.ledger if isinstance(e, ev.FeePaid) and e.charge in unpaid)
+    was_taken_back = any(each.reverses and not each.bounced for each in payments)
+    if not (was_taken_back and case.assessment.result.summary_on(on).application in PENDING):
+        return ""
+    return (
+        "The application is marked complete, but its fee is no longer paid, and the review clock "
+        f"is still running. If the fee never came in, void “{ev.ApplicationComplete.label}”, or "
+        "correct its date once the fee is paid."
+    )
 
 
 def uncharged(settings: Settings, case: Case, today: date) -> Quote | None:

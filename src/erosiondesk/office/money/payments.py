@@ -44,8 +44,11 @@ class Debt(Struct, frozen=True):
     owed_by: str = ""
 
     @property
-    def debtor(self) -> str:
-        return self.owed_by or (self.case.responsible if self.is_for_work else self.case.permittee)
+    def debtors(self) -> list[str]:
+        """Village work is one debt, which everyone who was billed for it shares."""
+        if self.is_for_work:
+            return self.case.billed_for_work(max(event.on for event in self.case.events))
+        return [self.owed_by or self.case.permittee]
 
 
 def debts(desk: Desk, case: Case, payer: str = "") -> list[Debt]:
@@ -74,7 +77,7 @@ def debts(desk: Desk, case: Case, payer: str = "") -> list[Debt]:
         debt
         for each in others
         for debt in on_case(desk, each)
-        if debt.amount and party_id(debt.debtor) in parties
+        if debt.amount and not parties.isdisjoint(map(party_id, debt.debtors))
     )
     return [*on_case(desk, case), *sorted(elsewhere, key=lambda debt: debt.is_escrow)]
 

@@ -9,7 +9,7 @@ from erosiondesk.municipality import worded
 from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.money import ledger
+from erosiondesk.office.money import fees, ledger
 
 
 def of(desk: Desk, action: Callable[[], object]) -> list[str]:
@@ -25,6 +25,12 @@ def of(desk: Desk, action: Callable[[], object]) -> list[str]:
         for old, new in pairs
         if (changes := list(_changes(_balances(desk, old), _balances(desk, new))))
     ]
+    lines += (
+        f"{new.details.number}: {warning}"
+        for old, new in pairs
+        if (warning := fees.review_without_fee(new, desk.today))
+        and not fees.review_without_fee(old, desk.today)
+    )
     days = (entry.on for old, new in pairs for entry in new.ledger[len(old.ledger) :])
     return [*lines, *filter(None, [ledger.booking_note(desk, min(days, default=None))])]
 

@@ -1,7 +1,7 @@
 """Receipts, and the checks and other tenders behind them. The ledger has what each one paid."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from enum import StrEnum
@@ -175,6 +175,14 @@ def credit_on(desk: Desk, case: Case) -> list[tuple[OnFile, Decimal]]:
     """Each receipt that the case's credit came from, with its share. The newest is first."""
     on_file = of_case(desk, case)
     return [(on_file[n], amount) for n, amount in credit_by_receipt(case.ledger).items()]
+
+
+def unapplied(desk: Desk, case: Case, payers: Iterable[str]) -> Iterator[str]:
+    """A warning for each of those who has a credit on the case, before they are asked to pay."""
+    shares = credit_on(desk, case)
+    for payer in payers:
+        if credit := sum((amount for each, amount in shares if each.payer == payer), ev.ZERO):
+            yield f"{payer} has a credit of {formatting.dollars(credit)}. Apply it first."
 
 
 def paid_by(desk: Desk, receipt_id: int) -> list[tuple[str, str, Decimal]]:

@@ -90,7 +90,7 @@ def of(desk: Desk, wanted_id: int) -> Overview:
             owes += [*_fees(case, own), matter("Owed from a returned check", -credit)]
             held.append(matter("Credit", credit))
             has_work = any(isinstance(event, ev.VillageWork) for event in case.events)
-            if has_work and own in map(party_id, _billed(case, desk.today)):
+            if has_work and own in map(party_id, case.billed_for_work(desk.today)):
                 account = case.village_work(desk.today)
                 owes.append(matter(_work_in_words(case, own, desk.today), account.owed))
                 on_tax_roll.append(matter(worded("Village work"), account.balance - account.owed))
@@ -144,15 +144,10 @@ def _cases(desk: Desk, own: int) -> Listing:
     return Listing(desk, "Cases", fields, ids, (has_ended, _ROWS.begun.desc(), _ROWS.number_order))
 
 
-def _billed(case: Case, today: date) -> list[str]:
-    """Who was billed for the village's work or, before any bill, who would be."""
-    bills = case.village_work(today).bills
-    names = [name for bill in bills if not bill.notice.lifted_by for name in bill.event.recipients]
-    return list(dict.fromkeys(filter(None, names or [case.responsible, case.name_of("owner")])))
-
-
 def _work_in_words(case: Case, own: int, today: date) -> str:
-    others = formatting.listed(name for name in _billed(case, today) if party_id(name) != own)
+    others = formatting.listed(
+        name for name in case.billed_for_work(today) if party_id(name) != own
+    )
     notes = [
         worded(VILLAGE_WORK),
         "" if case.village_work(today).bills else "not billed yet",

@@ -221,7 +221,7 @@ def _debtors(desk: Desk, on: date, for_work: Sequence[WorkBalance]) -> Iterator[
     for each in found:
         debtors = each.fees_owed(on)
         if each.id in work:
-            responsible = each.responsible_on(on)
+            responsible = formatting.listed(each.billed_for_work(on))
             debtors[responsible] = debtors.get(responsible, ev.ZERO) + work[each.id]
         if debtors:
             shares = (f"{name} ({formatting.dollars(owed)})" for name, owed in debtors.items())

@@ -48,9 +48,10 @@ def _check_returned(state: ReplayState) -> str | None:
     if not (account.charges or account.shares or account.credit):
         return None
     unpaid = (charge.owed for charge in account.charges.values() if charge.bounced)
+    is_withdrawn = state.permitting.status is Status.WITHDRAWN
     left = {
         "owed again": sum(unpaid, account.shortfall),
-        "of escrow to post again": account.escrow_returned,
+        "of escrow to post again": ev.ZERO if is_withdrawn else account.escrow_returned,
     }
     amounts = [
         f"{formatting.dollars(amount)} {what}" for what, amount in left.items() if amount > 0

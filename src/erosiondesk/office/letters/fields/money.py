@@ -9,6 +9,7 @@ from itertools import takewhile
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY, day_of
+from erosiondesk.law.enforcement.village_work import Bill
 from erosiondesk.law.money.account import Charge, account_of, return_behind, unreversed
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import in_force
@@ -104,9 +105,7 @@ def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
 
 
 def _has_a_credit(letter: LetterContext) -> Iterator[Objection]:
-    shares = receipts.credit_on(letter.desk, letter.case)
-    if credit := sum((amount for each, amount in shares if each.payer == letter.debtor), ev.ZERO):
-        text = f"{letter.debtor} has a credit of {formatting.dollars(credit)}. Apply it first."
+    for text in receipts.unapplied(letter.desk, letter.case, [letter.debtor]):
         yield Objection(text, is_warning=True)
 
 
@@ -182,6 +181,12 @@ def surety(letter: LetterContext) -> str:
 @merge_field("surety_ends", "The surety's expiration date")
 def surety_ends(letter: LetterContext) -> str:
     return letter_date(letter.holding.share.expires) if letter.holding else ""
+
+
+@merge_field("when_to_renew", "How soon a renewal is needed", substance=a_snapshot)
+def when_to_renew(letter: LetterContext) -> str:
+    has_expired = letter.holding and letter.holding.share.ends_before(letter.on)
+    return "at once, because the surety has expired" if has_expired else "before the surety expires"
 
 
 @merge_field("surety_left", "How much of the surety is still held for this permit")
@@ -313,11 +318,25 @@ def _past_due(letter: LetterContext) -> Decimal:
     return sum((bill.unpaid for bill in bills), ev.ZERO)
 
 
+def _bills_then(letter: LetterContext) -> list[Bill]:
+    """The bills as they stood once the letter's own had been entered."""
+    if not isinstance(letter.about, ev.BillSent):
+        return []
+    return letter.case.before(letter.about.order + 1).village_work(letter.about.on).bills
+
+
+@merge_field("replaces", "The earlier bills that this one corrects, if any")
+def replaces(letter: LetterContext) -> str:
+    return formatting.listed(
+        f"our bill of {letter_date(bill.event.on)} for {formatting.dollars(bill.event.amount)}"
+        for bill in _bills_then(letter)
+        if bill.replaced_by == letter.about and bill.event.amount is not None
+    )
+
+
 @merge_field("earlier_balance", "What is still unpaid on earlier bills, with their due dates")
 def earlier_balance(letter: LetterContext) -> str:
-    if not isinstance(letter.about, ev.BillSent):
-        return ""
-    bills = letter.case.before(letter.about.order).village_work(letter.about.on).unpaid_bills
+    bills = [bill for bill in _bills_then(letter) if bill.unpaid and bill.event != letter.about]
     return formatting.listed(
         # A bill that asked for too little did not ask for all that is now unpaid on its costs.
         f"{formatting.dollars(bill.unpaid) if bill.stated_due else 'what is unpaid'} from our "

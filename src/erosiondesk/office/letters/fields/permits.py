@@ -215,7 +215,10 @@ def permit_surety(letter: LetterContext) -> str:
             for e in letter.case.ledger
         )
         amount = formatting.dollars(each.share.held) + " of it for this permit" * is_shared
-        lines.append(", ".join(filter(None, [each.surety.name, each.surety.issuer, amount])))
+        parts = [each.surety.name, each.surety.issuer, amount]
+        if each.share.ends_before(letter.on):
+            parts.append(f"expired {letter_date(each.share.expires)}")
+        lines.append(", ".join(filter(None, parts)))
     return "\n".join(lines) or "None held"
 
 

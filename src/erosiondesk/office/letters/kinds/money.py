@@ -172,6 +172,7 @@ KINDS = (
             money.surety_face,
             money.surety_covers,
             money.surety_left,
+            money.when_to_renew,
         ),
     ),
     LetterKind(
@@ -198,6 +199,7 @@ KINDS = (
         recipient=recipients.party_served,
         fields=(
             money.earlier_balance,
+            money.replaces,
             money.collection,
             money.payoff_when_due,
             money.balance_since,
