@@ -311,5 +311,5 @@ def test_an_evidence_sheet_says_that_a_cited_violation_was_corrected(desk, two_p
     entry = case.entries[0]
     timeline.correct(desk, case, entry.id, replace(entry.event, on=d("6/2")), "A slip", "A test")
     sheets = forfeiture_sheets(desk, cases.get(desk, two_parties), desk.today)
-    corrected = [any("has been corrected" in note for note in each.notes) for each in sheets]
+    corrected = [any("was edited" in note for note in each.notes) for each in sheets]
     assert sorted(corrected) == [False, True]

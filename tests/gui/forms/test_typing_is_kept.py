@@ -4,6 +4,7 @@ from decimal import Decimal as D
 
 from msgspec.structs import replace
 
+from erosiondesk.gui.recording.event_form import EventForm
 from erosiondesk.gui.recording.record_event import record_event
 from erosiondesk.gui.routes import ToReview
 from erosiondesk.law import events as ev
@@ -144,3 +145,25 @@ def test_the_form_that_follows_a_late_entry_has_its_date(clerk, desk):
     form_for(clerk, desk, case_id, ev.PermitExtended).fields.fill({"on": d("5/28"), "days": 30})
     clerk.press("Record, then take the payment…")
     assert clerk.front.panel.fields.value("on") == d("5/28")
+
+
+def two_violators(desk):
+    case_id = unpermitted(desk, "6/1")
+    record(desk, case_id, ev.Violation(on=d("6/6"), provision="Tracking", responsible="Ed Earth"))
+    return case_id
+
+
+def test_correcting_a_violations_first_day_keeps_its_party(clerk, desk):
+    clerk.open_office(desk, case_id := two_violators(desk))
+    entry = next(e for e in cases.get(desk, case_id).entries if isinstance(e.event, ev.Violation))
+    EventForm(clerk.window, desk, case_id, ev.Violation, entry).start()
+    clerk.wait()
+    clerk.fill({"First day": "6/7"})
+    assert clerk.field("Responsible party").text() == "Olive Owner"
+
+
+def test_a_typed_party_outlasts_a_date_on_which_it_would_have_been_suggested(clerk, desk):
+    form_for(clerk, desk, two_violators(desk), ev.Violation)
+    clerk.fill({"Responsible party": "Olive Owner", "First day": "6/3"})
+    clerk.fill({"First day": "6/8"})
+    assert clerk.field("Responsible party").text() == "Olive Owner"

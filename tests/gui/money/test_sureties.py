@@ -31,7 +31,7 @@ def test_a_surety_is_managed_from_today_and_from_the_register(clerk, desk):
         ("Replace…", {"Kind": "Bond", "Issuer": "A bank", "Surety number": "B-7"}),
     ):
         clerk.press("Change", action)
-        clerk.submit(values)
+        clerk.submit(values | ({"Go ahead anyway": True} if action == "Replace…" else {}))
     clerk.press("Change", "Release…")
     clerk.fill({"Which": "EC-2027-002", "Amount": "4,000.01", "Go ahead anyway": True})
     clerk.press("Record")
@@ -58,3 +58,18 @@ def test_the_warning_against_a_release_follows_the_permit_that_is_chosen(clerk, 
     clerk.press("Change", "Release…")
     clerk.fill({"Amount": "4000", "Which": "EC-2027-002"})
     clerk.sees("The site is not recorded as stabilized.")
+
+
+def test_sharing_and_replacing_say_what_they_do_to_the_other_permit(clerk, desk):
+    first, second = issue(desk), issue(desk)
+    record(desk, first, ev.SuretyRequired(on=d("5/20"), amount=D(10_000)), because="A test")
+    post(desk, first, 10_000, on="5/20")
+    number = cases.get(desk, second).details.number
+    clerk.open_office(desk, first)
+    clerk.tab("Money")
+    clerk.pick_from(clerk.find_menu("Share with another permit…"), "Share with another permit…")
+    clerk.fill({"To permit number": number, "Its share of the surety": "3000"})
+    clerk.sees("its surety would be $3,000.00 short")
+    clerk.submit()
+    clerk.pick_from(clerk.find_menu("Replace…"), "Replace…")
+    clerk.sees(f"It also takes over $3,000.00 for {number}")

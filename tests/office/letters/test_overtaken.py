@@ -353,3 +353,20 @@ def test_paper_says_that_a_surety_has_expired(desk, expires, is_over):
     post(desk, case_id := issue(desk), 5000, expires=expires)
     assert ("has expired" in printed(desk, case_id, "surety_renewal")) == is_over
     assert ("expired May 20" in printed(desk, case_id, "permit")) == is_over
+
+
+def test_a_returned_check_does_not_bring_back_a_replaced_bill_and_its_fee_is_its_writers(desk):
+    adopt(desk)
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
+    bill = ev.BillSent(on=d("6/3"), pay_by=d("6/7"), to="Bo Builder", also_to=("Olive Owner",))
+    record(desk, case_id, bill)
+    check = pay(desk, case_id, 3650, "6/4", payer="Olive Owner")
+    case = cases.get(desk, case_id)
+    entry = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
+    higher = replace(entry.event, amount=Decimal(4000))
+    timeline.correct(desk, case, entry.id, higher, reason="Typo", irregular_because="A test")
+    record(desk, case_id, replace(bill, on=d("6/5"), pay_by=d("7/5")))
+    corrections.bounce(desk, cases.get(desk, case_id), check, on=d("6/9"))
+    case = cases.get(desk, case_id)
+    assert [each.event.on for each in case.village_work(desk.today).unpaid_bills] == [d("6/5")]
+    assert case.fees_owed() == {"Olive Owner": 30}

@@ -212,3 +212,11 @@ def test_a_note_stays_with_its_own_period(desk):
         packets.note_for(desk.settings, d("1/1"), d(last)) for last in ("2/3", "3/31", "12/31")
     ]
     assert notes == ["Snow", "", ""]
+
+
+@pytest.mark.parametrize(("withdrawn", "late"), [("6/1", 0), ("6/4", 1)])
+def test_a_review_that_was_overdue_when_the_applicant_withdrew_counts_as_late(
+    desk, withdrawn, late
+):
+    record(desk, apply(desk), ev.Withdrawn(on=d(withdrawn)))  # It was due on June 1.
+    assert figures(desk, d("6/1"), d("6/30"))["Reviews past the legal limit"][0] == late

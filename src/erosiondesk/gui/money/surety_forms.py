@@ -136,8 +136,16 @@ def substitute(parent: QWidget, desk: Desk, holdings: Holdings) -> None:
         surety, term = _pop_instrument(values)
         releases.substitute(desk, held.case, held.surety.id, surety, term, **values)
 
+    def chosen(form: MoneyForm, held: Holding) -> None:
+        form.caution(
+            f"It also takes over {formatting.dollars(each.share.held)} for {each.case.plain_title}."
+            for each in sureties.of_surety(desk, held.surety.id)
+            if each.share.held and each.case.id != held.case.id
+        )
+
     intro = "The old one is released, and this one takes over the same amount for each permit."
-    _open_form(parent, desk, "Replace the surety", holdings, _instrument_specs(desk), save, intro)
+    specs = _instrument_specs(desk)
+    _open_form(parent, desk, "Replace the surety", holdings, specs, save, intro, chosen)
 
 
 def release(parent: QWidget, desk: Desk, holdings: Holdings) -> None:

@@ -1,12 +1,14 @@
 """The parts of an event's form that follow from its date and from what it concerns."""
 
 from datetime import date
+from functools import partial
 from typing import Any
 
 from erosiondesk.fields import FieldType
 from erosiondesk.gui.forms.field_set import FieldSet
 from erosiondesk.gui.recording.concerns_editor import ConcernsEditor
 from erosiondesk.law import events as ev
+from erosiondesk.law.events.named_parties import party_fields
 from erosiondesk.law.events.references import name_of, names_of, reference_of
 from erosiondesk.law.explain.actions import blank_event, candidates_for
 from erosiondesk.office.cases import suggestions
@@ -30,6 +32,8 @@ class FollowingFields:
         self._day: date | None = None
         self._picked: tuple[int, ...] = ()
         self._suggested: dict[str, Any] = {}
+        #: The fields that the clerk has filled in, even if a suggestion has since come to agree.
+        self._typed: set[str] = set()
         if original:
             self._offer(original.on)
             fields.fill({"concerns": original.concerns})
@@ -43,7 +47,13 @@ class FollowingFields:
         suggested = self._suggestions(day)
         for name in suggested | self._suggested:
             was, now = self._suggested.get(name) or None, suggested.get(name) or None
-            if was != now and name in values and (values[name] or None) == was:
+            if name not in values:
+                continue
+            if (value := values[name] or None) not in (was, now):
+                self._typed.add(name)
+            elif not (value or was):
+                self._typed.discard(name)
+            if was != now and name not in self._typed:
                 self._fields.fill({name: now})
         self._suggested = suggested
 
@@ -93,4 +103,11 @@ class FollowingFields:
         concerned = [known[order] for order in orders if order in known]
         if self.awaits_a_choice:
             return {}
-        return suggestions.dependent_values(self._case, self._kind, day, concerned)
+        values_on = partial(
+            suggestions.dependent_values, self._case, self._kind, concerned=concerned
+        )
+        if not self._original:
+            return values_on(day)
+        # Correcting an entry's date never changes whom it names.
+        as_entered = values_on(self._original.on).items()
+        return values_on(day) | {k: v for k, v in as_entered if k in party_fields(self._kind)}

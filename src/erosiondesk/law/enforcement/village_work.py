@@ -236,7 +236,7 @@ class VillageWorkAccount:
         )
         excess = ZERO if event.amount is None else event.amount - self.owed - running
         new = Bill(notice, event, costs, None, is_mistaken=abs(excess) >= CENT)
-        is_a_correction = not (costs or notice.lifted_by) and excess > -CENT
+        is_a_correction = not (costs or notice.lifted_by)
         for old in self.bills:
             if is_a_correction and old.is_mistaken and old.unpaid:
                 new.costs, old.costs, old.replaced_by = [*new.costs, *old.costs], [], event

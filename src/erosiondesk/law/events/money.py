@@ -63,6 +63,8 @@ class FeeCharged(LedgerEntry, frozen=True, kw_only=True):
     for_event: int | None = None  # the order of the event that caused the fee
     #: A deposit for review costs. Those costs are taken out of it, and the rest goes back.
     is_deposit: bool = False
+    #: For a returned check's fee, the id of the party who wrote the check.
+    payer_id: int | None = None
 
 
 class FeeKept(LedgerEntry, frozen=True, kw_only=True):

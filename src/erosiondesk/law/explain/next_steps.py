@@ -74,7 +74,10 @@ def next_steps(assessment: Assessment, today: date) -> Kinds:
             if clock.kind == "task"
             for kind in steps_to_meet(clock, result.rules)
         ]
-        return (*on_site, *to_settle(account), *steps)
+        money = to_settle(account)
+        if result.village_work(today).owed:  # The surety may have to pay for it.
+            money = tuple(kind for kind in money if kind is not ev.SuretyReleased)
+        return (*on_site, *money, *steps)
     return steps
 
 

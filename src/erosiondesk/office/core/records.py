@@ -268,10 +268,13 @@ class Case(Struct, frozen=True, dict=True):
     def debtor_of(self, entry: ev.LedgerEntry) -> str:
         """Who owes a charge: whoever held the permit at the step that it is for, or on its date.
 
-        The return of a check, and its fee, go with whatever the check had paid.
+        The return of a check, and its fee, go with whatever the check had paid. Several parties can
+        owe for village work, and then the fee is owed by the one who wrote the check.
         """
         if isinstance(entry, ev.FeeCharged) and (returned := return_behind(entry, self.ledger)):
-            return self.debtor_of(returned)
+            billed = self.billed_for_work(entry.on) if isinstance(returned, ev.Payment) else []
+            billed.sort(key=lambda name: party_id(name) != entry.payer_id)
+            return billed[0] if billed else self.debtor_of(returned)
         if isinstance(entry, ev.FeePaid) or entry.bounced:
             cause = entry.charge or entry.reverses
         else:

@@ -120,7 +120,7 @@ def bounce(desk: Desk, case: CaseVersion, receipt_id: int, *, on: date, reason: 
             _take_back_everywhere(change, part, on, reason, bounced=True)
         with ledger.writing(change, case.id) as writer:
             fee = fees.quote_for(change.settings, writer.case, "returned_check", on)
-            fees.add_quote(writer, fee, on)
+            fees.add_quote(writer, fee, on, payer=receipt.payer)
 
 
 def undo_return(desk: Desk, case: CaseVersion, receipt_id: int, *, on: date, reason: str) -> None:

@@ -11,6 +11,7 @@ from erosiondesk.law.money import fees
 from erosiondesk.law.money.account import CREDIT, account_of, unreversed
 from erosiondesk.law.money.credit import credit_by_receipt, free_credit
 from erosiondesk.law.money.fees import Quote
+from erosiondesk.law.parties import party_id
 from erosiondesk.law.replay.step_fees import charges_for, site_for_fee
 from erosiondesk.law.site import Site
 from erosiondesk.law.status import OPEN_APPLICATION, PENDING
@@ -111,7 +112,9 @@ def charge_by_hand(
         add(writer, charged)
 
 
-def add_quote(writer: LedgerWriter, due: Quote, on: date, for_event: int | None = None) -> None:
+def add_quote(
+    writer: LedgerWriter, due: Quote, on: date, for_event: int | None = None, payer: str = ""
+) -> None:
     """Add a charge for each nonzero part of the quote."""
     for part in due.parts:
         if part.amount and due.schedule:
@@ -125,6 +128,7 @@ def add_quote(writer: LedgerWriter, due: Quote, on: date, for_event: int | None 
                 schedule=due.schedule.id,
                 for_event=for_event,
                 is_deposit=part.is_deposit,
+                payer_id=party_id(payer),
             )
             add(writer, charged)
 

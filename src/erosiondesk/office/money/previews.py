@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 
 from erosiondesk import formatting
+from erosiondesk.law.events import ZERO
 from erosiondesk.law.money.account import account_of
+from erosiondesk.law.status import IN_FORCE
 from erosiondesk.municipality import worded
 from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.money import fees, ledger
+from erosiondesk.office.money import fees, ledger, sureties
 
 
 def of(desk: Desk, action: Callable[[], object]) -> list[str]:
@@ -28,11 +30,20 @@ def of(desk: Desk, action: Callable[[], object]) -> list[str]:
     lines += (
         f"{new.details.number}: {warning}"
         for old, new in pairs
-        if (warning := fees.review_without_fee(new, desk.today))
-        and not fees.review_without_fee(old, desk.today)
+        for warning in _warnings(desk, old, new)
     )
     days = (entry.on for old, new in pairs for entry in new.ledger[len(old.ledger) :])
     return [*lines, *filter(None, [ledger.booking_note(desk, min(days, default=None))])]
+
+
+def _warnings(desk: Desk, old: Case, new: Case) -> Iterator[str]:
+    """What the action would leave the case without."""
+    if not fees.review_without_fee(old, desk.today):
+        yield from filter(None, [fees.review_without_fee(new, desk.today)])
+    was_short, is_short = (sureties.still_needed(desk, case)[0] or ZERO for case in (old, new))
+    if is_short > was_short and new.assessment.result.summary_on(desk.today).status in IN_FORCE:
+        short = formatting.dollars(is_short)
+        yield f"Its permit is in force, and its surety would be {short} short."
 
 
 def _balances(desk: Desk, case: Case) -> dict[str, Decimal]:
@@ -40,12 +51,12 @@ def _balances(desk: Desk, case: Case) -> dict[str, Decimal]:
     work = case.village_work(desk.today)
     return {
         "fees owed": account.owed,
-        "credit": max(account.credit, Decimal(0)),
+        "credit": max(account.credit, ZERO),
         "surety held": account.surety_held,
         worded("village work unpaid"): work.balance,
-        worded("village work overpaid"): max(work.credit, Decimal(0)),
-        "refunds to pay": sum((each.left for each in account.open_refunds), Decimal(0)),
-        "demanded of a surety": sum((each.left for each in account.open_demands), Decimal(0)),
+        worded("village work overpaid"): max(work.credit, ZERO),
+        "refunds to pay": sum((each.left for each in account.open_refunds), ZERO),
+        "demanded of a surety": sum((each.left for each in account.open_demands), ZERO),
     }
 
 

@@ -224,6 +224,11 @@ def _surety_of(case: Case, deadline: Deadline) -> int | None:
     return None
 
 
+def _ended_overdue(review: Deadline) -> bool:
+    """Whether it was still undecided after its last day, as when the applicant then withdraws."""
+    return review.outcome is Outcome.STOPPED and review.closes > day_of(review.due)
+
+
 def _review_rows(case: Case) -> Iterator[dict[str, Any]]:
     """The days used and allowed for each finished review.
 
@@ -232,7 +237,7 @@ def _review_rows(case: Case) -> Iterator[dict[str, Any]]:
     for review in case.assessment.result.deadlines:
         if (
             review.clock.id == rule_ids.REVIEW_DECISION
-            and review.outcome in _FINISHED
+            and (review.outcome in _FINISHED or _ended_overdue(review))
             and (count := review.count)
         ):
             used = elapsed(review.opens, review.closes, count.period.unit, case.rules.calendar)
