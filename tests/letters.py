@@ -4,7 +4,7 @@ import pypdfium2
 from msgspec.structs import replace
 
 from erosiondesk.office.cases import cases
-from erosiondesk.office.letters import drafts
+from erosiondesk.office.letters import checks, drafts
 from erosiondesk.office.letters.available import letters_for
 from erosiondesk.reports.letters import printing
 
@@ -60,3 +60,7 @@ def mail(letter, deliver=lambda _pdf: None, **changes):
 
 def send(desk, case_id, kind_id):
     mail(draft(desk, case_id, kind_id))
+
+
+def warnings(desk, case_id, kind):
+    return " ".join(x.text for x in checks.objections(draft(desk, case_id, kind)) if x.is_warning)

@@ -148,3 +148,7 @@ def run_sql(desk, statement):
     """Run SQL directly, bypassing the office's checks and audit trail."""
     with single_transaction(desk.location, writes=True) as db:
         db.exec_driver_sql(statement)
+
+
+def work(desk, case_id, on, cost):
+    record(desk, case_id, ev.VillageWork(on=d(on), amount=Decimal(cost)), because="A test")

@@ -133,7 +133,7 @@ def _court_history(case: Case, recorded: RecordedViolation, on: date) -> Iterato
     for citation in case.assessment.result.enforcement(on).court.citations.values():
         if recorded in citation.violations:
             if entry and entry.earlier:
-                yield "This entry was edited, so the days cited may differ from these."
+                yield "The violation was edited, so the days cited may differ from these."
             for event in filter(None, (citation.event, citation.decided_by)):
                 facts = (f"{label}: {text}" for label, text in describe(event).items())
                 yield formatting.dotted(event.label, *facts)

@@ -15,17 +15,9 @@ from erosiondesk.reports.board.summary import summary
 from erosiondesk.reports.case_file import bundle
 from erosiondesk.reports.case_file.withholding import Choices
 from erosiondesk.reports.letters import printing
-from tests.letters import addressed, assert_in_order, draft, printed, text_of
+from tests.letters import addressed, assert_in_order, draft, printed, text_of, warnings
 from tests.money import adopt, pay, post, take
-from tests.offices import apply, d, issue, record, set_figures, unpermitted
-
-
-def warnings(desk, case_id, kind):
-    return " ".join(x.text for x in checks.objections(draft(desk, case_id, kind)) if x.is_warning)
-
-
-def work(desk, case_id, on, cost):
-    record(desk, case_id, ev.VillageWork(on=d(on), amount=Decimal(cost)), because="A test")
+from tests.offices import apply, d, issue, record, set_figures, unpermitted, work
 
 
 def test_a_letter_that_events_have_overtaken_is_a_warning(desk):
@@ -51,26 +43,6 @@ def test_a_notice_of_intent_leaves_the_outbox_once_the_work_is_done(desk):
     assert "on record as served on Jun 3, 2027" in warnings(desk, case_id, "notice_of_intent")
     work(desk, case_id, "6/4", 100)
     assert "notice_of_intent" not in [each.kind.id for each in outbox.waiting(desk)]
-
-
-def test_a_bill_does_not_contradict_its_account_in_silence(desk):
-    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
-    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("7/3")))
-    case = cases.get(desk, case_id)
-    cost = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
-    lower = replace(cost.event, amount=Decimal(3560))
-    timeline.correct(desk, case, cost.id, lower, reason="Typo", irregular_because="A test")
-    assert "asks for $3,650.00, but as corrected its account comes to $3,560.00" in warnings(
-        desk, case_id, "bill"
-    )
-
-
-def test_a_second_bill_does_not_put_a_forgotten_cost_on_the_first(desk):
-    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3000)
-    record(desk, case_id, ev.BillSent(on=d("6/4"), pay_by=d("7/4")))
-    work(desk, case_id, "6/3", 500)
-    record(desk, case_id, ev.BillSent(on=d("6/10"), pay_by=d("7/10")))
-    assert "replaces our bill of June 4, 2027 for $3,000.00" in printed(desk, case_id, "bill")
 
 
 def test_a_step_before_the_notices_own_date_to_comply_is_a_warning(desk):
@@ -307,47 +279,6 @@ def test_an_extension_under_a_stop_work_order_is_a_warning(desk):
     assert "A stop-work order is in force" in warnings(desk, case_id, "extension")
 
 
-@pytest.mark.parametrize("cost", [3560, 3700])
-def test_a_bill_that_corrects_another_replaces_it_and_has_one_due_date(desk, cost):
-    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
-    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("7/3")))
-    case = cases.get(desk, case_id)
-    entry = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
-    corrected = replace(entry.event, amount=Decimal(cost))
-    timeline.correct(desk, case, entry.id, corrected, reason="Typo", irregular_because="A test")
-    record(desk, case_id, ev.BillSent(on=d("6/10"), pay_by=d("7/10")))
-    text = printed(desk, case_id, "bill")
-    assert_in_order(
-        text, f"${cost:,}.00", "July 10", "replaces our bill of June 3, 2027 for $3,650"
-    )
-    assert "July 3" not in text
-    account = cases.get(desk, case_id).village_work(d("7/11"))
-    assert [bill.state for bill in account.bills] == [
-        "Replaced on Jun 10, 2027",
-        f"${cost:,}.00 unpaid",
-    ]
-    assert [len(account.past_due(d(day))) for day in ("7/10", "7/11")] == [0, 1]
-
-
-def test_a_bill_that_only_repeats_another_gives_no_more_time(desk):
-    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
-    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("7/3")))
-    record(desk, case_id, ev.BillSent(on=d("6/10"), pay_by=d("7/10")))
-    assert "replaces" not in printed(desk, case_id, "bill")
-    assert len(cases.get(desk, case_id).village_work(d("7/4")).past_due(d("7/4"))) == 1
-
-
-def test_money_that_was_left_as_a_credit_is_pointed_out_before_a_bill_or_the_tax_roll(desk):
-    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
-    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("6/5"), to="Olive Owner"))
-    receipt = receipts.Receipt(amount=Decimal(500), on=d("6/4"), payer="Olive Owner")
-    payments.take(desk, cases.get(desk, case_id), receipt, [])
-    warning = "Olive Owner has a credit of $500.00. Apply it first."
-    assert warning in warnings(desk, case_id, "bill")
-    assert warning in warnings(desk, case_id, "tax_roll_warning")
-    assert warning in tax_roll.charges(desk, d("6/9"))[0].warnings
-
-
 @pytest.mark.parametrize(("expires", "is_over"), [("5/20", True), ("12/1", False)])
 def test_paper_says_that_a_surety_has_expired(desk, expires, is_over):
     post(desk, case_id := issue(desk), 5000, expires=expires)
@@ -355,18 +286,25 @@ def test_paper_says_that_a_surety_has_expired(desk, expires, is_over):
     assert ("expired May 20" in printed(desk, case_id, "permit")) == is_over
 
 
-def test_a_returned_check_does_not_bring_back_a_replaced_bill_and_its_fee_is_its_writers(desk):
-    adopt(desk)
-    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
-    bill = ev.BillSent(on=d("6/3"), pay_by=d("6/7"), to="Bo Builder", also_to=("Olive Owner",))
-    record(desk, case_id, bill)
-    check = pay(desk, case_id, 3650, "6/4", payer="Olive Owner")
-    case = cases.get(desk, case_id)
-    entry = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
-    higher = replace(entry.event, amount=Decimal(4000))
-    timeline.correct(desk, case, entry.id, higher, reason="Typo", irregular_because="A test")
-    record(desk, case_id, replace(bill, on=d("6/5"), pay_by=d("7/5")))
-    corrections.bounce(desk, cases.get(desk, case_id), check, on=d("6/9"))
-    case = cases.get(desk, case_id)
-    assert [each.event.on for each in case.village_work(desk.today).unpaid_bills] == [d("6/5")]
-    assert case.fees_owed() == {"Olive Owner": 30}
+def test_backdating_a_letter_to_its_posting_does_not_record_a_mailing_in_silence(desk):
+    order = ev.StopWorkPosted(on=d("6/2"), served="posted", ground="no_permit")
+    record(desk, case_id := unpermitted(desk, "6/1"), order)
+    backdated = drafts.redrafted(draft(desk, case_id, "stop_work"), d("6/2"))
+    for delivery, is_warned in (("mailed", True), ("posted", False)):
+        found = checks.objections(replace(backdated, delivery=delivery))
+        assert any("served on Jun 2, 2027 (posted" in x.text for x in found) == is_warned
+
+
+def test_a_retraction_says_when_there_is_no_permit_to_work_under(desk):
+    steps = ev.StopWorkPosted(on=d("6/2")), ev.StopWorkRetracted(on=d("6/3"))
+    record(desk, unlicensed := unpermitted(desk, "6/1"), *steps, because="A test")
+    record(desk, licensed := issue(desk), *steps, because="A test")
+    assert "because no permit has been issued" in printed(desk, unlicensed, "retraction")
+    assert "may not resume" not in printed(desk, licensed, "retraction")
+
+
+def test_receiving_an_application_that_lacks_nothing_points_to_marking_it_complete(desk):
+    case = cases.get(desk, unpermitted(desk, "6/1"))
+    for missing in ("", "the plan"):
+        found = timeline.preview(desk, case, ev.ApplicationReceived(on=d("6/2"), missing=missing))
+        assert ("starts no review clock" in " ".join(found.warnings)) == (not missing)

@@ -4,11 +4,12 @@ from decimal import Decimal as D
 from functools import partial
 
 import pytest
+from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.money.fees import FeeLine
 from erosiondesk.office.backups.verifying import find_problems
-from erosiondesk.office.cases import cases
+from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.records import Party
 from erosiondesk.office.money import (
@@ -383,3 +384,23 @@ def test_a_review_that_ran_on_a_payment_is_pointed_out_when_that_is_moved(desk):
     assert "review clock is still running" in previews.of(desk, move)[-1]
     move()
     assert fees.review_without_fee(cases.get(desk, case_id), desk.today)
+
+
+def test_an_overpayment_for_work_goes_back_to_each_payer_as_far_as_they_paid(desk):
+    case_id = take(desk)
+    record(desk, case_id, ev.VillageWork(on=d("6/1"), amount=D(1800)), because="A test")
+    for payer, amount, on in (("Ann Able", 1000, "6/2"), ("Mary", 800, "6/3")):
+        case = cases.get(desk, case_id)
+        toward = payments.split(D(amount), list(payments.owed_for_work(case, d(on))))
+        payments.take(desk, case, receipts.Receipt(amount=D(amount), on=d(on), payer=payer), toward)
+    case = cases.get(desk, case_id)
+    entry = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
+    lower = replace(entry.event, amount=D(700))
+    timeline.correct(desk, case, entry.id, lower, reason="Typo", irregular_because="A test")
+    assert refundable(desk, case_id) == [("Mary", 800), ("Ann Able", 300)]
+    marys, _ = refunds.refundable(desk, case := cases.get(desk, case_id))
+    refunds.request(desk, case, marys, on=d("6/5"), payee=marys.payer, reason="Overpaid")
+    assert refundable(desk, case_id) == [("Ann Able", 300)]
+    for name, amount in (("Mary", 800), ("Ann Able", 300)):
+        [held] = overview.of(desk, parties.find(desk, name).id).held
+        assert held.amount == amount

@@ -6,7 +6,7 @@ from decimal import Decimal as D
 import pytest
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.explain.ladder import possible_violations
+from erosiondesk.law.explain.possible_violations import possible_violations
 from erosiondesk.law.money.account import account_of
 from erosiondesk.office.cases import cases, lists
 from erosiondesk.office.enforcement import lists as enforcement

@@ -13,6 +13,11 @@ from erosiondesk.law.events import Notice, Rain
 from erosiondesk.law.rules import ids as rule_ids
 
 _UNSETTLED = "The office has not yet recorded which interpretation it follows."
+_VERDICTS = {
+    Outcome.MET: "Met",
+    Outcome.MET_LATE: "Met late",
+    Outcome.REPLACED: "Replaced by a new deadline",
+}
 
 
 class Explanation(Struct, frozen=True):
@@ -110,7 +115,7 @@ def _outcome(deadline: Deadline, on: date) -> Iterator[str]:
     event = deadline.closed_by
     if event is None or deadline.closes > on or deadline.outcome is None:
         return
-    verdict = {Outcome.MET: "Met", Outcome.MET_LATE: "Met late"}.get(deadline.outcome, "Ended")
+    verdict = _VERDICTS.get(deadline.outcome, "Ended")
     yield f"{verdict}: {formatting.lower_first(event.label)} on {formatting.full_date(event.when)}."
 
 

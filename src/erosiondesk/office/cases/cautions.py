@@ -100,6 +100,11 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
                 "The application keeps the fee, kind of plan and review period that it had when it "
                 "was made. To have them follow these facts, correct the facts under Edit details."
             )
+        case ev.ApplicationReceived(missing=""):
+            yield (
+                "Nothing is listed as missing, but this starts no review clock. If the form, plan "
+                f"and fee are all in, use “{ev.ApplicationComplete.action}” instead."
+            )
         case ev.SiteInactive() if after.rules.clocks_started_by(ev.GroundIdle.kind):
             yield "This starts no time to stabilize. If ground is left bare, record that too."
         case ev.StopWorkPosted(ground=""):

@@ -12,7 +12,7 @@ from erosiondesk.office.letters import citations, kinds, merge, own_wording, sen
 from erosiondesk.office.letters.drafts import Draft
 from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.office.letters.fields.base import MergeField
-from erosiondesk.office.letters.letter_kind import PageLayout
+from erosiondesk.office.letters.letter_kind import PageLayout, delivery_in_words
 from erosiondesk.office.letters.objection import Fix, Objection, correcting
 from erosiondesk.office.money import receipts
 
@@ -23,6 +23,7 @@ def objections(draft: Draft) -> list[Objection]:
     """What it lacks comes first, and then the warnings."""
     found = [*_about_contents(draft), *_about_delivery(draft), *_about_complainants(draft)]
     found += [*citations.objections(draft), *_about_timing(draft), *_about_collecting(draft)]
+    found += _about_service(draft)
     return sorted(dict.fromkeys(found), key=lambda each: each.is_warning)
 
 
@@ -87,16 +88,31 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
                 day = formatting.short_date(included.event.on)
                 text = f"It includes the bill of {day}, which has been reversed. Make a new bill."
                 yield Objection(text, is_warning=True)
-    recipients = letter.notice.recipients if letter.notice else {}
-    recipient = recipients.get(party_key(letter.to)) or recipients.get(UNNAMED)
-    if recipient and recipient.served and day_of(recipient.served) < letter.on:
-        earlier = sent.of_case(letter.desk, letter.case.id)
-        if all(each.about != letter.about.order for each in earlier):
-            text = (
-                f"It is on record as served on {formatting.short_date(day_of(recipient.served))}. "
-                "If this is that paper, enter that day under Sent on. Otherwise it is served again."
-            )
-            yield Objection(text, is_warning=True)
+
+
+def _about_service(draft: Draft) -> Iterator[Objection]:
+    """A notice that was served before its letter is written may be that paper, or another."""
+    letter, notice = draft.context, draft.context.notice
+    if not (notice and draft.kind.served) or draft.kind.reminder:
+        return
+    key = party_key(letter.to)
+    recipient = notice.recipients.get(key) or notice.recipients.get(UNNAMED)
+    if not (recipient and recipient.served):
+        return
+    day = day_of(recipient.served)
+    ways = [each.how for each in notice.service if each.on == day]
+    ways += [notice.event.served] * (notice.event.on == day)
+    ways = list(filter(None, ways))
+    is_backdated_another_way = day == letter.on < letter.desk.today and draft.delivery not in ways
+    is_first = all(x.about != notice.event.order for x in sent.of_case(letter.desk, letter.case.id))
+    if is_first and (day < letter.on or is_backdated_another_way):
+        how = formatting.listed(delivery_in_words(way).lower() for way in dict.fromkeys(ways))
+        served = formatting.cited(formatting.short_date(day), how)
+        text = (
+            f"It is on record as served on {served}. If this is that paper, enter that day under "
+            "Sent on, and that way under Delivery. Otherwise it is served again."
+        )
+        yield Objection(text, is_warning=True)
 
 
 def _about_collecting(draft: Draft) -> Iterator[Objection]:

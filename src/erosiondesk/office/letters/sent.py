@@ -103,7 +103,8 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
             ):
                 said, text = _from_the_difference(said, text)
                 now = f"now has “{_brief(text)}”" if text else "has nothing as of the letter's date"
-                found.append(f"It says “{_brief(said)}”, where the record {now}.")
+                then = f"says “{_brief(said)}”" if said else f"leaves out “{field.what}”"
+                found.append(f"It {then}, where the record {now}.")
     return found
 
 

@@ -1,6 +1,7 @@
 """Refunds: requested, approved by the board, and then paid. Only paying one moves any cash."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -13,7 +14,7 @@ from sqlalchemy import func, select
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import Refund, account_of, unreversed
+from erosiondesk.law.money.account import Refund, account_of, allocate, unreversed
 from erosiondesk.law.money.credit import free_credit, shares_of
 from erosiondesk.law.parties import party_id
 from erosiondesk.municipality import worded
@@ -84,11 +85,10 @@ def refundable(desk: Desk, case: Case) -> Iterator[Refundable]:
     for source, amount in free_credit(case.ledger).items():
         name = f"The credit from receipt {on_file[source].number}"
         yield Refundable(name, amount, on_file[source].payer, source=source)
-    if (overpaid := case.village_work(desk.today).credit - account.promised(None)) > 0:
-        payer = _last_to_pay_for_work(desk, case, on_file)
-        yield Refundable(
-            worded("The overpayment for village work"), overpaid, payer, is_for_work=True
-        )
+    overpaid = overpaid_for_work(desk, case)
+    for payer, amount in overpaid.items():
+        name = worded("The overpayment for village work") + f", from {payer}" * (len(overpaid) > 1)
+        yield Refundable(name, amount, payer, is_for_work=True)
     shares = shares_of(case.ledger)
     for order, charge in account.charges.items():
         if (paid := charge.paid - account.promised(("paid", order))) <= 0:
@@ -113,15 +113,28 @@ def refundable(desk: Desk, case: Case) -> Iterator[Refundable]:
                 )
 
 
-def _last_to_pay_for_work(desk: Desk, case: Case, on_file: Mapping[int, receipts.OnFile]) -> str:
-    """The payer of the latest payment or draw. Escrow that was drawn is its depositor's money."""
-    paid = (e for e in unreversed(case.ledger) if isinstance(e, ev.Payment | ev.SuretyDraw))
-    if not (last := max(paid, key=ev.chronological, default=None)):
-        return case.responsible
-    if last.receipt:
-        return on_file[last.receipt].payer
+def overpaid_for_work(desk: Desk, case: Case) -> dict[str, Decimal]:
+    """What each party overpaid for village work, less any refund that has been requested.
+
+    The latest money is the first to go back. Escrow that was drawn is its depositor's money.
+    """
+    free = case.village_work(desk.today).credit - account_of(case.ledger).promised(None)
+    if free <= 0:
+        return {}
+    on_file = receipts.of_case(desk, case)
     depositors = {each.surety.id: each.surety.depositor for each in sureties.of_case(desk, case)}
-    return depositors.get(last.surety or 0, case.responsible)
+    entries = ev.in_order(unreversed(case.ledger))
+    paid: dict[str, Decimal] = defaultdict(Decimal)
+    for entry in reversed(entries):
+        if isinstance(entry, ev.Payment | ev.SuretyDraw):
+            depositor = depositors.get(entry.surety or 0, case.responsible)
+            paid[on_file[entry.receipt].payer if entry.receipt else depositor] += entry.amount
+    for entry in entries:
+        if isinstance(entry, ev.RefundRequested) and entry.is_for_work:
+            for payer in (each for each in paid if party_id(each) == entry.payee_id):
+                paid[payer] -= entry.amount
+    parts = allocate(free, (max(amount, ev.ZERO) for amount in paid.values()))
+    return {payer: part for payer, part in zip(paid, parts, strict=True) if part}
 
 
 def request(

@@ -20,7 +20,7 @@ from erosiondesk.office.core import case_loading, parties, records
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import STOPPED_WITH_LOTS, Column, Listing, ListingField
 from erosiondesk.office.core.records import Case, Party
-from erosiondesk.office.money import receipts
+from erosiondesk.office.money import receipts, refunds
 from erosiondesk.store import tables as t
 
 RECENT_LETTERS = 10
@@ -94,7 +94,7 @@ def of(desk: Desk, wanted_id: int) -> Overview:
                 account = case.village_work(desk.today)
                 owes.append(matter(_work_in_words(case, own, desk.today), account.owed))
                 on_tax_roll.append(matter(worded("Village work"), account.balance - account.owed))
-                held.append(matter(worded("Overpaid for village work"), account.credit))
+            held.append(matter(worded("Overpaid for village work"), _overpaid(desk, case, own)))
         stopped = select(_NAMED.case_id).where(
             _NAMED.party_id == own, _NAMED.case_id.in_(STOPPED_WITH_LOTS)
         )
@@ -142,6 +142,14 @@ def _cases(desk: Desk, own: int) -> Listing:
     ids = ids.where(_NAMED.party_id == own, t.case_row_on(desk.today))
     has_ended = _ROWS.status.in_(sorted(status.value for status in ENDED))
     return Listing(desk, "Cases", fields, ids, (has_ended, _ROWS.begun.desc(), _ROWS.number_order))
+
+
+def _overpaid(desk: Desk, case: Case, own: int) -> Decimal:
+    """That party's part of an overpayment for village work, until its refund is paid."""
+    shares = refunds.overpaid_for_work(desk, case).items()
+    free = sum((amount for payer, amount in shares if party_id(payer) == own), ev.ZERO)
+    promised = (each for each in account_of(case.ledger).open_refunds if each.entry.is_for_work)
+    return sum((each.left for each in promised if each.entry.payee_id == own), free)
 
 
 def _work_in_words(case: Case, own: int, today: date) -> str:

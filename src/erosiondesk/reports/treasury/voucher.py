@@ -2,6 +2,7 @@
 
 from erosiondesk import formatting
 from erosiondesk.law.money.account import unreversed
+from erosiondesk.law.parties import party_id
 from erosiondesk.municipality import worded
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
@@ -22,7 +23,8 @@ def voucher_pdf(desk: Desk, refund: CaseRefund) -> bytes:
         Heading(title, 1),
         facts(
             {
-                "Pay to": request.payee,
+                # Until it is paid, it follows a rename or a merge.
+                "Pay to": payee.name if payee and not payment else request.payee,
                 "Mailing address": payee.address if payee else "",
                 "Amount": formatting.dollars(request.amount),
                 "From account": request.account,
@@ -67,5 +69,5 @@ def _paid_in(desk: Desk, refund: CaseRefund) -> str:
     return "; ".join(
         f"Receipt {each.number} of {formatting.short_date(each.on)}"
         for each in receipts.of_case(desk, refund.case).values()
-        if each.id in ids
+        if each.id in ids and (not request.is_for_work or party_id(each.payer) == request.payee_id)
     )

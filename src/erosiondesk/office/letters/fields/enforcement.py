@@ -176,7 +176,13 @@ def addressed_to(letter: LetterContext) -> str:
 @merge_field("steps_taken", "The notices, orders and work so far, as a list", substance=a_snapshot)
 def steps_taken(letter: LetterContext) -> str:
     state = letter.enforcement
-    return bullets(_step_taken(state, e) for e in state.events if isinstance(e, _STEPS_TAKEN))
+    bills = letter.case.village_work(letter.on).bills
+    replaced = [bill.event for bill in bills if bill.replaced_by]
+    return bullets(
+        _step_taken(state, e) + " A later bill corrected and replaced it." * (e in replaced)
+        for e in state.events
+        if isinstance(e, _STEPS_TAKEN)
+    )
 
 
 def _step_taken(state: EnforcementState, event: ev.Event) -> str:
@@ -212,9 +218,10 @@ def _decision(state: EnforcementState, event: ev.Judgment | ev.CitationDismissed
     cited = [each.event for each in state.court.citations.values() if each.decided_by == event]
     defendant = event.defendant or next((each.to for each in cited if each.to), "")
     numbers = formatting.listed(each.number for each in cited if each.number)
+    label = event.label + " without prejudice" * bool(event.value_of("without_prejudice"))
     role = "against" if isinstance(event, ev.Judgment) else "as to"
     return " ".join(
-        filter(None, [event.label, defendant and f"{role} {defendant}", numbers and f"({numbers})"])
+        filter(None, [label, defendant and f"{role} {defendant}", numbers and f"({numbers})"])
     )
 
 

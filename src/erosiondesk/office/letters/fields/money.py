@@ -93,9 +93,12 @@ def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
                 is_draw = isinstance(entry, ev.SuretyDraw)
                 what = worded(ledger.WORK) if is_draw else entry.description
                 owed[f"{what}, {case.plain_title}"] -= entry.amount
-        before, after = (
-            account_of(case.before(order).ledger) for order in (taken[0].order, taken[-1].order + 1)
-        )
+        paid, unpaid = (case.before(order) for order in (taken[0].order, taken[-1].order + 1))
+        if for_work := -sum(e.amount for e in taken if isinstance(e, ev.Payment | ev.SuretyDraw)):
+            more = unpaid.village_work(letter.on).balance - paid.village_work(letter.on).balance
+            interest = f"Interest on that work to {letter_date(letter.on)} (it runs until paid)"
+            owed[interest] += max(more - for_work, ev.ZERO)
+        before, after = account_of(paid.ledger), account_of(unpaid.ledger)
         paid_out = f"Paid out of the check before its return, {case.plain_title}"
         owed[paid_out] += after.shortfall - before.shortfall
         for charge in account_of(case.ledger, letter.on).charges.values():

@@ -11,7 +11,7 @@ from erosiondesk.law.money.account import account_of, surety_required
 from erosiondesk.law.replay.bmps import bmps_of
 from erosiondesk.law.replay.step_fees import charges_for
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.status import IN_FORCE
+from erosiondesk.law.status import IN_FORCE, NO_PERMIT, OPEN_APPLICATION, Status
 from erosiondesk.office.cases import reviews
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.attachments import review_of
@@ -232,6 +232,13 @@ def entry_for_review(letter: LetterContext) -> str:
 def in_force_through(letter: LetterContext) -> str:
     may_work = letter.summary.status in IN_FORCE and not letter.summary.stop_work
     return letter_date(letter.summary.expires) if may_work else ""
+
+
+@merge_field("no_permit", "Why work may not go on under a permit, if so", substance=a_snapshot)
+def no_permit(letter: LetterContext) -> str:
+    reasons = {Status.REVOKED: "the permit is revoked", Status.EXPIRED: "the permit has expired"}
+    is_unpermitted = letter.summary.status in NO_PERMIT | OPEN_APPLICATION
+    return reasons.get(letter.summary.status, "no permit has been issued" * is_unpermitted)
 
 
 @merge_field("open_findings", "The deficiencies still open from earlier inspections, as a list")

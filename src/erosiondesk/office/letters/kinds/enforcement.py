@@ -107,7 +107,12 @@ KINDS = (
         is_still_needed=_is_not_revoked_again,
         signed_by=INSPECTOR,
         recipient=recipients.party_served,
-        fields=(enforcement.order, enforcement.orders_in_force, permits.in_force_through),
+        fields=(
+            enforcement.order,
+            enforcement.orders_in_force,
+            permits.in_force_through,
+            permits.no_permit,
+        ),
     ),
     LetterKind(
         id="revocation",
@@ -141,7 +146,6 @@ KINDS = (
         must_state=("site", "all_violations"),
         signed_by=INSPECTOR,
         recipient=recipients.attorney,
-        served="emailed",
         fields=(
             enforcement.all_violations,
             enforcement.steps_taken,

@@ -1,0 +1,103 @@
+"""Bills for village work that are corrected, repeated or paid with a bad check."""
+
+from decimal import Decimal
+
+import pytest
+from msgspec.structs import replace
+
+from erosiondesk.law import events as ev
+from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.enforcement import tax_roll
+from erosiondesk.office.money import corrections, payments, receipts
+from tests.letters import assert_in_order, printed, warnings
+from tests.money import adopt, pay
+from tests.offices import d, record, set_figures, unpermitted, work
+
+
+def test_a_bill_does_not_contradict_its_account_in_silence(desk):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
+    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("7/3")))
+    case = cases.get(desk, case_id)
+    cost = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
+    lower = replace(cost.event, amount=Decimal(3560))
+    timeline.correct(desk, case, cost.id, lower, reason="Typo", irregular_because="A test")
+    assert "asks for $3,650.00, but as corrected its account comes to $3,560.00" in warnings(
+        desk, case_id, "bill"
+    )
+
+
+def test_a_second_bill_does_not_put_a_forgotten_cost_on_the_first(desk):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3000)
+    record(desk, case_id, ev.BillSent(on=d("6/4"), pay_by=d("7/4")))
+    work(desk, case_id, "6/3", 500)
+    record(desk, case_id, ev.BillSent(on=d("6/10"), pay_by=d("7/10")))
+    assert "replaces our bill of June 4, 2027 for $3,000.00" in printed(desk, case_id, "bill")
+
+
+@pytest.mark.parametrize("cost", [3560, 3700])
+def test_a_bill_that_corrects_another_replaces_it_and_has_one_due_date(desk, cost):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
+    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("7/3")))
+    case = cases.get(desk, case_id)
+    entry = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
+    corrected = replace(entry.event, amount=Decimal(cost))
+    timeline.correct(desk, case, entry.id, corrected, reason="Typo", irregular_because="A test")
+    record(desk, case_id, ev.BillSent(on=d("6/10"), pay_by=d("7/10")))
+    text = printed(desk, case_id, "bill")
+    assert_in_order(
+        text, f"${cost:,}.00", "July 10", "replaces our bill of June 3, 2027 for $3,650"
+    )
+    assert "July 3" not in text
+    account = cases.get(desk, case_id).village_work(d("7/11"))
+    assert [bill.state for bill in account.bills] == [
+        "Replaced on Jun 10, 2027",
+        f"${cost:,}.00 unpaid",
+    ]
+    assert [len(account.past_due(d(day))) for day in ("7/10", "7/11")] == [0, 1]
+
+
+def test_a_bill_that_only_repeats_another_gives_no_more_time(desk):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
+    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("7/3")))
+    record(desk, case_id, ev.BillSent(on=d("6/10"), pay_by=d("7/10")))
+    assert "replaces" not in printed(desk, case_id, "bill")
+    assert len(cases.get(desk, case_id).village_work(d("7/4")).past_due(d("7/4"))) == 1
+
+
+def test_money_that_was_left_as_a_credit_is_pointed_out_before_a_bill_or_the_tax_roll(desk):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
+    record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("6/5"), to="Olive Owner"))
+    receipt = receipts.Receipt(amount=Decimal(500), on=d("6/4"), payer="Olive Owner")
+    payments.take(desk, cases.get(desk, case_id), receipt, [])
+    warning = "Olive Owner has a credit of $500.00. Apply it first."
+    assert warning in warnings(desk, case_id, "bill")
+    assert warning in warnings(desk, case_id, "tax_roll_warning")
+    assert warning in tax_roll.charges(desk, d("6/9"))[0].warnings
+
+
+def test_a_returned_check_does_not_bring_back_a_replaced_bill_and_its_fee_is_its_writers(desk):
+    adopt(desk)
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
+    bill = ev.BillSent(on=d("6/3"), pay_by=d("6/7"), to="Bo Builder", also_to=("Olive Owner",))
+    record(desk, case_id, bill)
+    check = pay(desk, case_id, 3650, "6/4", payer="Olive Owner")
+    case = cases.get(desk, case_id)
+    entry = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
+    higher = replace(entry.event, amount=Decimal(4000))
+    timeline.correct(desk, case, entry.id, higher, reason="Typo", irregular_because="A test")
+    record(desk, case_id, replace(bill, on=d("6/5"), pay_by=d("7/5")))
+    corrections.bounce(desk, cases.get(desk, case_id), check, on=d("6/9"))
+    case = cases.get(desk, case_id)
+    assert [each.event.on for each in case.village_work(desk.today).unpaid_bills] == [d("6/5")]
+    assert case.fees_owed() == {"Olive Owner": 30}
+
+
+def test_the_notice_of_a_returned_check_asks_for_the_interest_on_village_work(desk):
+    set_figures(desk, interest_percent=Decimal(10), interest_per="year")
+    work(desk, case_id := unpermitted(desk, "5/1"), "5/11", 3650)
+    case = cases.get(desk, case_id)
+    receipt = receipts.Receipt(amount=Decimal(3650), on=d("5/11"), payer="Olive Owner")
+    check = payments.take(desk, case, receipt, list(payments.owed_for_work(case, receipt.on)))
+    corrections.bounce(desk, cases.get(desk, case_id), check, on=d("5/20"))
+    # $1 a day, from May 11 to June 10.
+    assert_in_order(printed(desk, case_id, "returned_check"), "$3,650.00", "$30.00", "$3,680.00")
