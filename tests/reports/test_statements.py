@@ -53,7 +53,10 @@ def test_a_charge_that_is_certified_again_is_told_from_the_one_that_was_taken_of
     tax_roll.correct(desk, cases.get(desk, case_id), on=d("4/21"), reason="Reversed")
     bill_and_certify("4/22", "5/22", "6/1")
     rows = tax_roll.batch(desk, d("1/1"), d("6/1")).rows()
-    assert [cells[-1] for _, cells in rows] == ["Corrected to $0.00", ""]
+    assert [(cells[6], cells[-1]) for _, cells in rows] == [
+        (0, "Corrected from $1,000.00"),
+        (1000, ""),
+    ]
 
 
 def test_the_auditor_sees_missing_voided_and_returned_receipts(desk):

@@ -72,7 +72,7 @@ def test_the_notice_of_a_check_for_two_cases_has_its_fee_from_either(desk):
 
 def pay_own(desk, case_id, payer, on):
     case = cases.get(desk, case_id)
-    own = [debt for debt in payments.debts_of(case) if debt.debtor == payer]
+    own = [debt for debt in payments.debts_of(case) if payer in debt.debtors]
     receipt = receipts.Receipt(amount=case.fees_owed()[payer], on=d(on), payer=payer)
     return payments.take(desk, case, receipt, own)
 

@@ -6,10 +6,12 @@ import pytest
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.office.cases import cases, timeline
+from erosiondesk.office.cases import cases, suggestions, timeline
 from erosiondesk.office.enforcement import tax_roll
+from erosiondesk.office.letters import outbox
 from erosiondesk.office.money import corrections, payments, receipts
-from tests.letters import assert_in_order, printed, warnings
+from erosiondesk.reports.board.summary import summary
+from tests.letters import assert_in_order, printed, send, warnings
 from tests.money import adopt, pay
 from tests.offices import d, record, set_figures, unpermitted, work
 
@@ -101,3 +103,55 @@ def test_the_notice_of_a_returned_check_asks_for_the_interest_on_village_work(de
     corrections.bounce(desk, cases.get(desk, case_id), check, on=d("5/20"))
     # $1 a day, from May 11 to June 10.
     assert_in_order(printed(desk, case_id, "returned_check"), "$3,650.00", "$30.00", "$3,680.00")
+
+
+def test_a_reminder_tells_a_buyer_of_the_bill_but_is_not_service_of_it(desk):
+    work(desk, case_id := unpermitted(desk, "4/1"), "4/2", 1000)
+    bill = ev.BillSent(on=d("4/3"), pay_by=d("5/3"), to="Olive Owner", served="mailed")
+    record(desk, case_id, bill, ev.Transferred(on=d("5/1"), new_owner="Bea Buyer"))
+    assert list(cases.get(desk, case_id).parties) == ["owner"]
+
+    def is_told():
+        return "has not been told" not in " ".join(tax_roll.charges(desk, d("6/9"))[0].warnings)
+
+    assert not is_told()
+    assert "was addressed to Olive Owner" in printed(desk, case_id, "tax_roll_warning")
+    send(desk, case_id, "tax_roll_warning")
+    assert is_told()
+    assert not [e for e in cases.get(desk, case_id).events if isinstance(e, ev.NoticeServed)]
+    assert "tax_roll_warning" not in [each.kind.id for each in outbox.waiting(desk)]
+
+
+def test_a_correction_of_the_roll_reaches_the_county_the_owner_and_the_board(desk):
+    work(desk, case_id := unpermitted(desk, "4/1"), "4/2", 1000)
+    record(desk, case_id, ev.BillSent(on=d("4/3"), pay_by=d("5/3"), served="mailed"))
+    [charge] = tax_roll.charges(desk, d("6/1"))
+    tax_roll.certify(desk, d("6/1"), [(charge, "12-345")], "")
+    case = cases.get(desk, case_id)
+    toward = payments.split(Decimal(400), list(payments.owed_for_work(case, desk.today)))
+    receipt = receipts.Receipt(amount=Decimal(400), on=desk.today, payer="Olive Owner")
+    payments.take(desk, case, receipt, toward)
+    tax_roll.correct(desk, cases.get(desk, case_id), on=desk.today, reason="Paid in part")
+    assert tax_roll.batch(desk, d("6/1"), d("6/1")).totals()["Amount"] == 600
+    figures = {each.header: values for each, values in summary(desk, d("6/1"), d("6/30")).figures}
+    assert figures["Certified to the tax roll"][0] == 600
+    assert "since been corrected to $600.00" in printed(desk, case_id, "tax_roll_notice")
+    assert "tax_roll_notice" in [each.kind.id for each in outbox.waiting(desk)]
+
+
+@pytest.mark.parametrize(("office", "is_billed"), [("desk", True), ("grantsburg", False)])
+def test_a_contractor_is_billed_only_where_the_ordinance_allows(request, office, is_billed):
+    desk = request.getfixturevalue(office)
+    case_id = unpermitted(desk, "6/1")
+    order = ev.StopWorkPosted(on=d("6/2"), to="Kemp")
+    violation = ev.Violation(on=d("6/1"), provision="Tracking", responsible="Kemp")
+    record(desk, case_id, violation, order, because="A test")
+    case = cases.get(desk, case_id)
+    intent = suggestions.dependent_values(case, ev.NoticeOfIntent, d("6/3"), [order])
+    assert (intent["to"], intent["also_to"]) == ("Kemp", ("Olive Owner",))
+    record(desk, case_id, ev.NoticeOfIntent(on=d("6/3"), **intent), because="A test")
+    work(desk, case_id, "6/9", 800)
+    case = cases.get(desk, case_id)
+    assert case.to_bill(d("6/9")) == ["Kemp"] * is_billed + ["Olive Owner"]
+    found = timeline.preview(desk, case, ev.BillSent(on=d("6/9"), pay_by=d("7/9"), to="Kemp"))
+    assert ("Kemp is not the permittee" in " ".join(found.warnings)) != is_billed

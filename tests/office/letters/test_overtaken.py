@@ -308,3 +308,23 @@ def test_receiving_an_application_that_lacks_nothing_points_to_marking_it_comple
     for missing in ("", "the plan"):
         found = timeline.preview(desk, case, ev.ApplicationReceived(on=d("6/2"), missing=missing))
         assert ("starts no review clock" in " ".join(found.warnings)) == (not missing)
+
+
+def test_a_retraction_does_not_let_work_resume_under_a_courts_order(desk):
+    order, retraction = ev.StopWorkPosted(on=d("6/2")), ev.StopWorkRetracted(on=d("6/9"))
+    record(
+        desk, case_id := issue(desk), order, ev.Injunction(on=d("6/4")), retraction, because="So"
+    )
+    text = printed(desk, case_id, "retraction")
+    assert "not changed by this letter: the court's injunction of June 4, 2027" in text
+    assert "Work may resume" not in text
+
+
+def test_a_party_that_the_board_has_cleared_is_not_suggested_again(desk):
+    violation = ev.Violation(on=d("6/1"), provision="Tracking", responsible="Dig Co")
+    record(desk, case_id := issue(desk), violation, ev.NoticeOfViolation(on=d("6/2")))
+    assert cases.get(desk, case_id).responsible == "Dig Co"
+    appeal = ev.AppealFiled(on=d("6/3"), against="notice_of_violation")
+    decision = ev.AppealDecided(on=d("6/9"), outcome="reversed", sets_aside=True)
+    record(desk, case_id, appeal, decision, because="A test")
+    assert cases.get(desk, case_id).responsible == "Ann Able"

@@ -55,8 +55,10 @@ FEES_REFERENCE = "fees"
 SURETY_REFERENCE = "surety"
 APPEALS_REFERENCE = "appeals"
 
-# References that letters use if the pack has them.
+# References that are used if the pack has them.
 ENTRY_FOR_REVIEW_REFERENCE = "entry_for_review"
+#: With this one, only the permittee or the landowner is billed for the village's work.
+HOLDERS_BILLED_REFERENCE = "holders_billed"
 INFORMATION_REFERENCE = "information_request"
 
 #: The clocks that the program itself starts, so that they have no `starts_with`.

@@ -137,6 +137,9 @@ class Rules(Struct, frozen=True, dict=True):
             each_day=figures.forfeiture_per == "day",
         )
 
+    def reference(self, rule_id: str, on: date) -> Rule | None:
+        return next((x for x in in_force(self.pack.reference, on) if x.id == rule_id), None)
+
     def provision(self, label: str) -> Provision | None:
         return self._provisions.get(label_key(label))
 

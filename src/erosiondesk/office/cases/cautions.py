@@ -84,7 +84,7 @@ def _before_the_court(before: Case, after: Case, event: ev.Event, today: date) -
             continue
         if decision and becomes.decided_by == event:
             yield f"Check the date. {name_of(decision)} has decided {name_of(citation.event)}."
-        elif not isinstance(decision, ev.CitationDismissed):
+        elif not isinstance(decision or becomes.decided_by, ev.CitationDismissed):
             old, new = was.covered_by([citation]).days, now.covered_by([becomes]).days
             if new < old:
                 yield (
@@ -133,18 +133,17 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
 
 
 def _not_liable(case: Case, bill: ev.BillSent) -> Iterator[str]:
-    """The addressees who have never held the permit or the land, and have no violation."""
+    """The addressees who have never held the permit or the land, and cannot be billed."""
     days = {date.min, *(e.on for e in case.events if isinstance(e, ev.Transferred))}
-    liable = [name for day in days for name in _holders(case, day)]
-    liable += (e.responsible for e in case.events if isinstance(e, ev.Violation))
+    liable = [name for day in days for name in case.holders(day)]
+    rule = case.rules.reference(rule_ids.HOLDERS_BILLED_REFERENCE, bill.on)
+    if not rule:
+        liable += (e.responsible for e in case.events if isinstance(e, ev.Violation))
     for name in (each for each in bill.recipients if each not in liable):
-        yield f"{name} is not the permittee or the owner, and is responsible for no violation."
-
-
-def _holders(case: Case, day: date) -> list[str]:
-    """The permittee and the owner on that day."""
-    then = case.as_of(day)
-    return list(dict.fromkeys(filter(None, [then.permittee, then.name_of("owner")])))
+        if rule:
+            yield f"{name} is not the permittee or the owner. {rule.wording} ({rule.cite})"
+        else:
+            yield f"{name} is not the permittee or the owner, and is responsible for no violation."
 
 
 def overtaken_by_a_sale(case: Case, events: Iterable[ev.Event]) -> Iterator[str]:
@@ -154,11 +153,11 @@ def overtaken_by_a_sale(case: Case, events: Iterable[ev.Event]) -> Iterator[str]
         if not (earlier := [day for day in sales if day <= event.on]):
             continue
         if isinstance(event, ev.Violation):
-            sellers = (name for day in earlier for name in _holders(case, day - DAY))
-            if event.responsible in sellers and event.responsible not in _holders(case, event.on):
+            sellers = (name for day in earlier for name in case.holders(day - DAY))
+            if event.responsible in sellers and event.responsible not in case.holders(event.on):
                 yield f"{name_of(event)} began after {event.responsible} sold. Check its party."
         elif isinstance(event, _TO_THE_HOLDERS) and event.recipients:
-            missed = (name for name in _holders(case, event.on) if name not in event.recipients)
+            missed = (name for name in case.holders(event.on) if name not in event.recipients)
             if names := formatting.listed(missed):
                 yield f"{name_of(event)} is after a sale, and is not addressed to {names}."
 

@@ -92,6 +92,8 @@ def dependent_values(
     named = list(_parties_of(concerned)) or list(_usual_parties(case, kind, on))
     if kind is ev.NoticeServed and concerned:
         named = _yet_to_reach(case, concerned[0]) or named
+    if kind is ev.NoticeOfIntent:  # It is their land that the village will go onto.
+        named = list(dict.fromkeys([*named, *case.holders(on)]))
     if kind is ev.HearingSet:  # Whoever has what is appealed must hear of it too.
         appealed = [
             case.by_order[n] for filed in concerned for n in filed.concerns if n in case.by_order

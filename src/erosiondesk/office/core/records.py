@@ -16,6 +16,7 @@ from erosiondesk.law import own_values
 from erosiondesk.law.events.named_parties import names_in
 from erosiondesk.law.money.account import account_of, return_behind, unreversed
 from erosiondesk.law.parties import PartyKey, PartyName, party_id, party_key
+from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site, as_lot_of
 
@@ -170,6 +171,11 @@ class Case(Struct, frozen=True, dict=True):
             for role, name in (("owner", transfer.new_owner), ("permittee", transfer.permittee)):
                 if name:
                     parties[role] = self.transferees.get(party_key(name)) or Party(name)
+        if "permittee" in parties and parties["permittee"] == parties.get("owner"):
+            sought = ev.ReviewEvent | ev.PermitIssued | ev.Imported
+            has_a_permit = self.lot or any(isinstance(event, sought) for event in self.events)
+            if not (has_a_permit or "applicant" in parties):
+                del parties["permittee"]  # Only the land was there to be sold.
         return {role: parties[role] for role in ALL_ROLES if role in parties}
 
     @cached_property
@@ -233,12 +239,25 @@ class Case(Struct, frozen=True, dict=True):
     def responsible_on(self, day: date) -> str:
         """The party in the latest violation or transfer of the permit, or else the permittee."""
         then = self.as_of(day)
+        cleared = self._set_aside(day)
         for event in reversed(ev.in_order(then.events)):
-            if isinstance(event, ev.Violation):
+            if isinstance(event, ev.Violation) and event not in cleared:
                 return event.responsible or then.permittee
             if isinstance(event, ev.Transferred) and event.permittee:
                 return event.permittee
         return then.permittee
+
+    def _set_aside(self, day: date) -> list[ev.Violation]:
+        """The violations that the appeals board had found there not to be, by that day."""
+        if not any(isinstance(event, ev.AppealDecided) for event in self.events):
+            return []  # Most cases need no replay for this.
+        violations = self.assessment.result.enforcement(day).violations.values()
+        return [each.violation for each in violations if each.set_aside_by]
+
+    def holders(self, day: date) -> list[str]:
+        """The permittee and the owner on that day."""
+        then = self.as_of(day)
+        return list(dict.fromkeys(filter(None, [then.permittee, then.name_of("owner")])))
 
     def billed_for_work(self, day: date) -> list[str]:
         """Who owes for the village's work: whoever was billed or, before any bill, would be."""
@@ -252,6 +271,8 @@ class Case(Struct, frozen=True, dict=True):
         state = self.assessment.result.enforcement(day)
         worked = min((work.on for work in state.costs), default=day)
         names = (state.intent and state.intent.event.recipients) or [self.responsible_on(worked)]
+        if self.rules.reference(rule_ids.HOLDERS_BILLED_REFERENCE, day):
+            names = [self.as_of(worked).permittee]
         return list(dict.fromkeys(filter(None, [*names, self.as_of(day).name_of("owner")])))
 
     @property

@@ -5,12 +5,15 @@ from datetime import date
 
 from msgspec import Struct
 from msgspec.structs import replace
+from sqlalchemy import select
 
 from erosiondesk import formatting
 from erosiondesk.fields import FieldType
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of
+from erosiondesk.law.enforcement.notices import IssuedNotice
 from erosiondesk.law.enforcement.village_work import Bill, VillageWorkAccount
+from erosiondesk.law.parties import party_id
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.cases import timeline
 from erosiondesk.office.core.change import CaseVersion
@@ -20,7 +23,10 @@ from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import ledger, receipts, village_work
 from erosiondesk.office.money.ledger import ON, REASON
 from erosiondesk.problems import Problem, Refused
+from erosiondesk.store import tables as t
 
+#: The kind of letter that warns an owner of the tax roll.
+REMINDER = "tax_roll_warning"
 _PARCEL_COLUMNS = [
     Column("Parcel", width=19),
     Column("Owner", width=18, elastic=True),
@@ -111,12 +117,13 @@ def draft(unpaid: Sequence[TaxRollCharge]) -> InMemoryListing:
 
 
 def batch(desk: Desk, first: date, last: date) -> InMemoryListing:
-    """What was certified with a cutoff in that period, as it was certified."""
+    """What was certified with a cutoff in that period, with any corrections since."""
     rows = []
     for case, entry, account in _certified(desk):
         if first <= entry.cut_off <= last:
             since_then = _change_since_certified(account, entry)
-            cells = (*_cells(case, entry), entry.collected_as, entry.cut_off, entry.on, since_then)
+            standing = _cells(case, _as_corrected(account, entry))
+            cells = (*standing, entry.collected_as, entry.cut_off, entry.on, since_then)
             rows.append((case.id, cells))
     more = [
         Column("Collected as", width=17, shown=False),
@@ -138,8 +145,14 @@ def _certified(desk: Desk) -> Iterator[tuple[Case, ev.TaxRollCertified, VillageW
 def _change_since_certified(account: VillageWorkAccount, entry: ev.TaxRollCertified) -> str:
     if account.roll_warning:
         return account.roll_warning
-    left = account.on_roll_for(entry)
-    return f"Corrected to {formatting.dollars(left)}" if left != entry.amount else ""
+    is_corrected = account.on_roll_for(entry) != entry.amount
+    return f"Corrected from {formatting.dollars(entry.amount)}" if is_corrected else ""
+
+
+def _as_corrected(account: VillageWorkAccount, entry: ev.TaxRollCertified) -> ev.TaxRollCertified:
+    if (left := account.on_roll_for(entry)) == entry.amount:
+        return entry
+    return replace(entry, amount=left, interest=min(account.unpaid_interest(certified=True), left))
 
 
 def _cells(case: Case, entry: ev.TaxRollCertified) -> Cells:
@@ -206,7 +219,8 @@ def _warnings(
             yield f"The {dated} was never served."
         elif all(day_of(n.first_served or date.max) > bill.event.pay_by for n in telling):
             yield f"The {dated} was first served after it was due."
-        if owner and not any(notice.was_served_on(owner) for notice in telling):
+        was_served = any(notice.was_served_on(owner) for notice in telling)
+        if owner and not (was_served or _was_written_to(desk, case, owner, telling)):
             yield f"The owner, {owner}, has not been told of the {dated}."
     if not owner:
         yield "No owner is on record, so there is no sign that the owner was told."
@@ -220,3 +234,16 @@ def _warnings(
         yield "The appeals board modified the bill. Check that the account shows it."
     if account.lacks_a_rate:
         yield "No interest rate is set, so only the cost is charged."
+
+
+def _was_written_to(desk: Desk, case: Case, name: str, bills: Sequence[IssuedNotice]) -> bool:
+    """Whether that party was sent a reminder of one of those bills, which is not its service."""
+    sent = t.letters.c
+    query = select(sent.id).where(
+        sent.case_id == case.id,
+        sent.kind == REMINDER,
+        sent.about.in_([bill.event.order for bill in bills]),
+        sent.party_id.in_(t.ids_of_party(party_id(name) or 0)),
+    )
+    with desk.read() as db:
+        return db.scalar(query.limit(1)) is not None

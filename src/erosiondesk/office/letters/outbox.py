@@ -106,7 +106,7 @@ def _is_dealt_with(kind: LetterKind, letter: LetterContext, since: int) -> bool:
         if own["occasion"]:
             shared = row.case_id.in_(letter.related_case_ids) & (row.occasion == own["occasion"])
             matches = shared if kind.reminder else matches | shared
-        if to := letter.to or next(iter(letter.addressees), ""):
+        if to := letter.to or (kind.recipient(letter) if letter.addressees else ""):
             matches &= row.party_id.in_(t.ids_of_party(party_id(to) or 0))
         return [row.kind == kind.id, matches]
 

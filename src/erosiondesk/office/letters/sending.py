@@ -103,15 +103,14 @@ def _record(desk: Desk, change: Change, draft: Draft, recipient: Recipient, pdf:
 
 def _record_service(desk: Desk, draft: Draft, service: ev.NoticeServed) -> None:
     """Put the sending of a notice on the timeline, unless that service is there already."""
-    if not (notice := draft.context.notice):
+    if not (notice := draft.context.notice) or draft.kind.reminder:
         return
     key = party_key(service.to)
     on_record = [(s.how, s.on) for s in notice.service if party_key(s.to) in (UNNAMED, key)]
     if not service.to or notice.recipients.keys() & {UNNAMED, key}:
         on_record.append((notice.event.served, notice.event.on))
     is_new = (service.how, service.on) not in on_record or service.tracking
-    # A reminder serves the bill only on someone who has not had it, such as a new owner.
-    if is_new and not (draft.kind.reminder and notice.was_served_on(service.to)):
+    if is_new:
         case = cases.get(desk, draft.context.case.id)
         if any(event.order in service.concerns for event in case.events):  # It may be voided now.
             timeline.record(desk, case, service)

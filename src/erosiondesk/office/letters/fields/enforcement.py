@@ -33,6 +33,11 @@ _NEXT_STEPS = {
     ev.ReferredToAttorney.kind: "ask a court for an order",
     ev.NoticeOfIntent.kind: "do the work itself at your expense",
 }
+_ORDERS: dict[type[ev.Event], str] = {
+    ev.Revoked: "the revocation",
+    ev.CeaseAndDesist: "the court's cease and desist order",
+    ev.Injunction: "the court's injunction",
+}
 _STEPS_TAKEN = (
     *(ev.Notice, ev.StopWorkRetracted, ev.RevocationRetracted, ev.VillageWork),
     *(ev.CourtOrder, ev.CourtOrderEnded, ev.CitationDismissed, ev.Judgment),
@@ -288,6 +293,16 @@ def orders_in_force(letter: LetterContext) -> str:
         + (", except as the board has allowed" if state.modification_of(each) else "")
         for each in state.orders
         if isinstance(each, ev.StopWorkPosted)
+    )
+
+
+@merge_field("other_orders", "Any revocation or court order that is in force", substance=a_snapshot)
+def other_orders(letter: LetterContext) -> str:
+    state = letter.enforcement
+    return formatting.listed(
+        f"{_ORDERS[type(each)]} of {letter_date(each.on)}"
+        for each in state.orders
+        if type(each) in _ORDERS and not state.modification_of(each)
     )
 
 

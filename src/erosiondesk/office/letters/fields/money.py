@@ -310,6 +310,20 @@ def past_due(letter: LetterContext) -> str:
     return formatting.dollars(_past_due(letter))
 
 
+@merge_field("billed_to", "Who was billed, if the addressee was not")
+def billed_to(letter: LetterContext) -> str:
+    billed = letter.addressees
+    return "" if recipients.owner(letter) in billed else formatting.listed(billed)
+
+
+@merge_field("roll_now", "The amount on the tax roll, if it has been corrected")
+def roll_now(letter: LetterContext) -> str:
+    account = letter.case.village_work(letter.on)
+    own = (entry for entry in account.certified if entry == letter.about)
+    corrected = (now for entry in own if (now := account.on_roll_for(entry)) != entry.amount)
+    return "".join(map(formatting.dollars, corrected))
+
+
 @merge_field("not_yet_due", "The rest of the balance, if some is not yet due")
 def not_yet_due(letter: LetterContext) -> str:
     rest = letter.case.village_work(letter.on).owed - _past_due(letter)

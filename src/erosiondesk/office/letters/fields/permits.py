@@ -230,7 +230,7 @@ def entry_for_review(letter: LetterContext) -> str:
 
 @merge_field("in_force_through", "The permit's expiration date, if work under it may go on")
 def in_force_through(letter: LetterContext) -> str:
-    may_work = letter.summary.status in IN_FORCE and not letter.summary.stop_work
+    may_work = letter.summary.status in IN_FORCE and not letter.enforcement.orders
     return letter_date(letter.summary.expires) if may_work else ""
 
 

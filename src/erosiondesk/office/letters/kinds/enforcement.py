@@ -112,6 +112,7 @@ KINDS = (
             enforcement.orders_in_force,
             permits.in_force_through,
             permits.no_permit,
+            enforcement.other_orders,
         ),
     ),
     LetterKind(
@@ -189,6 +190,7 @@ KINDS = (
             *_APPEAL_FIELDS,
             appeals.effect,
             enforcement.orders_in_force,
+            enforcement.other_orders,
             appeals.court_review,
         ),
     ),

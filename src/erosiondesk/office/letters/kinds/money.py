@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import appeals, enforcement, money
@@ -77,10 +78,15 @@ def _bill_is_past_due(letter: LetterContext) -> bool:
     return bool(bills) and bills[0].event == letter.about
 
 
-def _is_on_the_roll_as_certified(letter: LetterContext) -> bool:
+def _is_on_the_roll(letter: LetterContext) -> bool:
     account = letter.case.village_work(letter.on)
     own = (entry for entry in account.certified if entry == letter.about)
-    return not account.roll_error and all(account.on_roll_for(x) == x.amount for x in own)
+    return not account.roll_error and all(map(account.on_roll_for, own))
+
+
+def _is_not_replaced(letter: LetterContext) -> bool:
+    bills = letter.case.village_work(letter.on).bills
+    return not any(bill.replaced_by for bill in bills if bill.event == letter.about)
 
 
 KINDS = (
@@ -195,6 +201,7 @@ KINDS = (
         title="Bill for corrective work",
         about=(ev.BillSent,),
         applies=lambda letter: letter.case.village_work(letter.on).owed > 0,
+        is_still_needed=_is_not_replaced,
         must_state=("site", "amount", "pay_by", "appeal_rights"),
         recipient=recipients.party_served,
         fields=(
@@ -209,7 +216,7 @@ KINDS = (
         enclosure=Enclosure.VILLAGE_WORK_ACCOUNT,
     ),
     LetterKind(
-        id="tax_roll_warning",
+        id=tax_roll.REMINDER,
         title="Unpaid bill and the tax roll",
         about=(ev.BillSent,),
         applies=_bill_is_past_due,
@@ -219,6 +226,7 @@ KINDS = (
         cites=(ev.TaxRollCertified.kind,),
         fields=(
             money.past_due,
+            money.billed_to,
             money.collection,
             money.not_yet_due,
             money.payoff,
@@ -230,9 +238,9 @@ KINDS = (
         id="tax_roll_notice",
         title="Notice of a charge on the tax roll",
         about=(ev.TaxRollCertified,),
-        is_still_needed=_is_on_the_roll_as_certified,
+        is_still_needed=_is_on_the_roll,
         must_state=("amount", "parcel"),
         recipient=recipients.owner,
-        fields=(money.collection,),
+        fields=(money.collection, money.roll_now),
     ),
 )
