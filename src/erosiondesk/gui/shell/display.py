@@ -1,6 +1,5 @@
 """Advice for when Qt cannot open a window, in place of Qt's own abort."""
 
-import builtins
 import ctypes
 import os
 import sys
@@ -31,9 +30,6 @@ def require_qt(*, needs_screen: bool) -> None:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
         raise Refused(_missing_library(error)) from error
-    # PySide reads the source of every module imported after it, to look for `__feature__`
-    # imports. This program has none, and each screen opens sooner without that.
-    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 @contextmanager
