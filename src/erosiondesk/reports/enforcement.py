@@ -16,6 +16,7 @@ from erosiondesk.law.enforcement.village_work import METHOD, VillageWorkAccount
 from erosiondesk.law.enforcement.violations import RecordedViolation
 from erosiondesk.law.rules.pack import NOT_SET, in_force
 from erosiondesk.municipality import worded
+from erosiondesk.office.cases import cautions
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Cells, Column, InMemoryListing
 from erosiondesk.office.core.records import Case
@@ -111,6 +112,7 @@ def forfeiture_sheets(desk: Desk, case: Case, on: date, *, in_runs: bool = False
         notes = [
             f"Open exposure: {forfeitures.open_exposure([recorded])}. {NOT_OWED}",
             _SET_ASIDE if recorded.set_aside_by else days,
+            cautions.doubt_about_days(case, recorded, on),
             provision and f"The provision: {formatting.cited(provision.summary, provision.cite)}",
             formatting.cited(rule.summary, rule.cite) if rule else "The range is not on record.",
             forfeitures.repeat_range(recorded),

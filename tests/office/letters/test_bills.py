@@ -103,6 +103,11 @@ def test_the_notice_of_a_returned_check_asks_for_the_interest_on_village_work(de
     corrections.bounce(desk, cases.get(desk, case_id), check, on=d("5/20"))
     # $1 a day, from May 11 to June 10.
     assert_in_order(printed(desk, case_id, "returned_check"), "$3,650.00", "$30.00", "$3,680.00")
+    assert "tax roll" not in printed(desk, case_id, "returned_check")
+    record(desk, case_id, ev.BillSent(on=d("5/21"), pay_by=d("5/25")))
+    tax_roll.certify(desk, d("5/31"), [(tax_roll.charges(desk, d("5/31"))[0], "12-345")], "")
+    text = printed(desk, case_id, "returned_check")
+    assert_in_order(text, "$20.00", "$3,670.00", "at 9 Oak St is also on the tax roll")
 
 
 def test_a_reminder_tells_a_buyer_of_the_bill_but_is_not_service_of_it(desk):
@@ -135,8 +140,14 @@ def test_a_correction_of_the_roll_reaches_the_county_the_owner_and_the_board(des
     assert tax_roll.batch(desk, d("6/1"), d("6/1")).totals()["Amount"] == 600
     figures = {each.header: values for each, values in summary(desk, d("6/1"), d("6/30")).figures}
     assert figures["Certified to the tax roll"][0] == 600
-    assert "since been corrected to $600.00" in printed(desk, case_id, "tax_roll_notice")
-    assert "tax_roll_notice" in [each.kind.id for each in outbox.waiting(desk)]
+    assert "tax roll is now $600.00" in printed(desk, case_id, "tax_roll_correction")
+    waiting = [each.kind.id for each in outbox.waiting(desk) if "roll" in each.kind.id]
+    assert waiting == ["tax_roll_correction"]
+    pay(desk, case_id, 600, "6/10", payer="Olive Owner")
+    tax_roll.correct(desk, cases.get(desk, case_id), on=desk.today, reason="Paid")
+    text = printed(desk, case_id, "tax_roll_correction")
+    assert "has been removed" in text
+    assert "will be collected" not in text
 
 
 @pytest.mark.parametrize(("office", "is_billed"), [("desk", True), ("grantsburg", False)])

@@ -328,3 +328,35 @@ def test_a_party_that_the_board_has_cleared_is_not_suggested_again(desk):
     decision = ev.AppealDecided(on=d("6/9"), outcome="reversed", sets_aside=True)
     record(desk, case_id, appeal, decision, because="A test")
     assert cases.get(desk, case_id).responsible == "Ann Able"
+    record(
+        desk,
+        case_id,
+        ev.NoticeOfIntent(on=d("6/9"), to="Dig Co", also_to=("Ann Able",)),
+        because="So",
+    )
+    assert cases.get(desk, case_id).to_bill(desk.today) == ["Ann Able"]
+
+
+def test_an_order_that_lists_a_violation_that_was_set_aside_says_so(desk):
+    violation = ev.Violation(on=d("6/1"), provision="Tracking", responsible="Dig Co")
+    steps = violation, ev.NoticeOfViolation(on=d("6/2")), ev.StopWorkPosted(on=d("6/2"))
+    appeal = ev.AppealFiled(on=d("6/3"), against="notice_of_violation")
+    decision = ev.AppealDecided(on=d("6/9"), outcome="reversed", sets_aside=True)
+    record(desk, case_id := issue(desk), *steps, appeal, decision, because="A test")
+    text = printed(desk, case_id, "stop_work")
+    assert "On June 9, 2027 the appeals board found no such violation" in text
+
+
+def test_a_permit_under_a_courts_order_is_a_warning(desk):
+    record(desk, case_id := issue(desk), ev.CeaseAndDesist(on=d("6/4")), because="A test")
+    assert "A court's order is in force" in warnings(desk, case_id, "permit")
+    extension = ev.PermitExtended(on=d("6/9"), days=30)
+    found = timeline.preview(desk, cases.get(desk, case_id), extension)
+    assert "A permit does not lift it." in " ".join(found.warnings)
+
+
+@pytest.mark.parametrize(("to", "is_warned"), [("Dig Co", True), ("Ann Able", False)])
+def test_revoking_points_out_that_only_someone_else_had_the_notice(desk, to, is_warned):
+    record(desk, case_id := issue(desk), ev.NoticeOfViolation(on=d("6/1"), to=to))
+    found = timeline.preview(desk, cases.get(desk, case_id), ev.Revoked(on=d("6/9")))
+    assert ("addressed to the permittee, Ann Able" in " ".join(found.warnings)) == is_warned

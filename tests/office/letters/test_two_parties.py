@@ -96,8 +96,9 @@ def test_the_notice_of_a_charge_that_left_the_tax_roll_is_overtaken(desk, billed
     assert not says(draft(desk, case_id, "tax_roll_notice"), "overtaken")
     why = {"on": d("6/10"), "reason": "Hardship"}
     village_work.write_off(desk, cases.get(desk, case_id), authority="Board", **why)
-    tax_roll.correct(desk, cases.get(desk, case_id), **why)
     assert says(draft(desk, case_id, "tax_roll_notice"), "overtaken")
+    tax_roll.correct(desk, cases.get(desk, case_id), **why)
+    assert not all_of(desk, case_id, "tax_roll_notice")
 
 
 def test_a_bill_that_includes_a_reversed_one_draws_a_warning(desk, billed):

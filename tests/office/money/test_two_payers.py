@@ -97,9 +97,12 @@ def test_a_refund_of_a_returned_check_is_not_paid_from_anothers_credit(desk):
     case = cases.get(desk, case_id)
     [own] = (each for each in refunds.refundable(desk, case) if each.source == check)
     refunds.request(desk, case, own, on=d("5/7"), payee=own.payer, reason="Overpaid")
+    assert refunds.of_office(desk, desk.today)[0].is_covered
     bounce(desk, case_id, check)
+    [refund] = refunds.of_office(desk, desk.today)
+    assert not refund.is_covered
     with pytest.raises(Refused, match="returned or voided"):
-        pay_out(desk, case_id, d("5/20"))
+        refunds.approve(desk, [refund], on=d("5/20"), authority="The board")
 
 
 def test_a_returned_check_takes_back_what_its_credit_paid_and_not_anothers_credit(desk):
@@ -337,10 +340,12 @@ def test_a_shortfall_is_owed_by_whoever_had_the_refund(desk):
     assert overview.total(overview.of(desk, parties.find(desk, "Dig Co").id).owes) == 300
 
 
-def test_village_work_is_receivable_from_the_responsible_party(desk):
+def test_village_work_is_receivable_from_the_permittee_until_another_is_billed(desk):
     case_id = take(desk, fee="cash")
     violation = ev.Violation(on=d("5/20"), provision="Maintenance", responsible="Dig Co")
     record(desk, case_id, violation, ev.VillageWork(on=d("5/25"), amount=D(1000)), because="So")
+    assert [cells[0] for _, cells in reports.receivables(desk, desk.today).rows()] == ["Ann Able"]
+    record(desk, case_id, ev.BillSent(on=d("6/9"), pay_by=d("7/9"), to="Dig Co"), because="So")
     assert [cells[0] for _, cells in reports.receivables(desk, desk.today).rows()] == ["Dig Co"]
     assert not any(x.is_for_work for x in payments.debts(desk, cases.get(desk, take(desk))))
 

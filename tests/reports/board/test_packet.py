@@ -220,3 +220,9 @@ def test_a_review_that_was_overdue_when_the_applicant_withdrew_counts_as_late(
 ):
     record(desk, apply(desk), ev.Withdrawn(on=d(withdrawn)))  # It was due on June 1.
     assert figures(desk, d("6/1"), d("6/30"))["Reviews past the legal limit"][0] == late
+
+
+def test_a_date_that_depends_on_an_open_interpretation_says_so(desk):
+    record(desk, apply(desk, "4/5"), ev.InformationRequested(on=d("4/20"), needed="Contours"))
+    [line] = said(desk, d("6/1"), d("6/30"))["For the board's attention"]
+    assert "under one interpretation of the ordinance, so it may be too late" in line

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, lists
 from erosiondesk.office.core import blobs
+from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.letters import drafts, sent
 from erosiondesk.office.letters.available import letters_for
 from erosiondesk.office.letters.kinds import KINDS
-from erosiondesk.office.money import releases
+from erosiondesk.office.money import releases, village_work
 from erosiondesk.reports.letters.layout import fee_schedule_printout
 from erosiondesk.reports.letters.printing import pdf_of
 from erosiondesk.reports.output import printout
@@ -46,6 +47,12 @@ def test_every_letter_of_the_demo_is_a_tagged_page_that_names_its_case(demo):
     one_each = {
         letter.kind.id: (case, letter) for case in every for letter in letters_for(demo, case)
     }
+    certified, *_ = one_each["tax_roll_notice"]
+    why = {"on": demo.today, "reason": "Hardship"}
+    village_work.write_off(demo, certified, authority="Board", **why)
+    tax_roll.correct(demo, cases.get(demo, certified.id), **why)
+    corrected = cases.get(demo, certified.id)
+    one_each = {x.kind.id: (corrected, x) for x in letters_for(demo, corrected)} | one_each
     most_pages = {"permit": 3, "bill": 2}  # The permit's last page is the permittee's form.
     assert one_each.keys() == {*KINDS, "own_site_meeting"}
     for case, (kind, about, to) in one_each.values():

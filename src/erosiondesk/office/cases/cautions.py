@@ -8,6 +8,7 @@ from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.enforcement.court import IssuedCitation
+from erosiondesk.law.enforcement.violations import RecordedViolation
 from erosiondesk.law.events.references import name_of, names_of
 from erosiondesk.law.replay.bmps import bmps_of
 from erosiondesk.law.replay.result import ReplayStep
@@ -39,22 +40,30 @@ def about(before: Case, after: Case, step: ReplayStep, today: date) -> Iterator[
 
 
 def days_without_an_order(case: Case, today: date) -> Iterator[str]:
-    """Each violation of a stop-work order that counts a day on which none was in force."""
+    """Each violation of a stop-work order that counts days on which none was in force."""
+    for recorded in case.assessment.result.enforcement(today).violations.values():
+        if doubt := doubt_about_days(case, recorded, today):
+            yield f"{doubt} Correct that violation's days."
+
+
+def doubt_about_days(case: Case, recorded: RecordedViolation, today: date) -> str:
+    """A sentence if it is the violation of a stop-work order, and begins or ends without one."""
     result = case.assessment.result
 
     def is_stopped(day: date) -> bool:
         days = day, day - DAY  # An order is in force for part of the day that it is lifted.
         return any(result.enforcement(x).stop_work or case.stop_work_on_whole(x) for x in days)
 
-    for recorded in result.enforcement(today).violations.values():
-        provision = case.rules.provision(recorded.violation.provision)
-        if recorded.counts and provision and provision.against_an_order:
-            ends = recorded.violation.on, min(recorded.last, today)
-            if day := next((each for each in ends if not is_stopped(each)), None):
-                yield (
-                    f"“{provision.title}” counts {formatting.short_date(day)}, when no stop-work "
-                    "order was in force. Correct that violation's days."
-                )
+    provision = case.rules.provision(recorded.violation.provision)
+    if not (recorded.counts and provision and provision.against_an_order):
+        return ""
+    ends = recorded.violation.on, min(recorded.last, today)
+    if not (day := next((each for each in ends if not is_stopped(each)), None)):
+        return ""
+    return (
+        f"“{provision.title}” counts {formatting.short_date(day)}, when no stop-work order was in "
+        "force, and any other such days."
+    )
 
 
 def stop_work_warnings(case: Case, event: ev.Event) -> list[str]:
@@ -114,11 +123,16 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
         case ev.BillSent():
             yield from filter(None, [after.assessment.result.doubt_about_costs(date.max)])
             yield from _not_liable(after, step.event)
+        case ev.Revoked():
+            yield from _never_told(after, step.event)
         case ev.Judgment():
             yield from _out_of_range(after, step.event)
         case ev.Citation():
             yield from _cited_twice(after, step.event)
         case ev.PermitExtended() | ev.PermitIssued():
+            for order in after.assessment.result.enforcement(step.event.on).orders:
+                if isinstance(order, ev.CourtOrder):
+                    yield f"{name_of(order)} is in force. A permit does not lift it."
             since = ev.chronological(step.event)
             for each in (e for e in after.events if isinstance(e, ev.PermitExtended)):
                 if ev.chronological(each) > since:
@@ -130,6 +144,13 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
             bmps = bmps_of(each.event for each in after.assessment.result.steps)
             if found := [str(bmp.open_finding) for bmp in bmps if bmp.open_finding]:
                 yield f"Still open until a visit finds it corrected: {formatting.first_few(found)}."
+
+
+def _never_told(case: Case, revoked: ev.Revoked) -> Iterator[str]:
+    notices = case.assessment.result.enforcement(revoked.on).uncured
+    permittee = case.permittee_at(revoked)
+    if notices and not any(notice.is_addressed_to(permittee) for notice in notices):
+        yield f"No notice or order that stands is addressed to the permittee, {permittee}."
 
 
 def _not_liable(case: Case, bill: ev.BillSent) -> Iterator[str]:

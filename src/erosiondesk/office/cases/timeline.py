@@ -53,13 +53,14 @@ def preview(
     order = instead_of.event.order if instead_of else case.next_order
     event = event and _as_entered(desk, case, event, instead_of)
     after = case.with_event(order, event)
+    fees = step_fees.changes(desk.settings, case, after, order)
     consequences = [
         *consequences_of(case.assessment, after.assessment, desk.today),
-        *step_fees.changes(desk.settings, case, after, order).consequences(),
+        *fees.consequences(),
     ]
     if isinstance(instead_of.event if instead_of else event, ev.Transferred):
         consequences += step_fees.new_debtors(case, after)
-    if instead_of:
+    if instead_of and not fees.to_cancel:
         consequences += step_fees.new_differences(desk.settings, case, after)
     result = after.assessment.result
     if not (step := result.step_of(order)):

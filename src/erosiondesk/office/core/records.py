@@ -273,6 +273,9 @@ class Case(Struct, frozen=True, dict=True):
         names = (state.intent and state.intent.event.recipients) or [self.responsible_on(worked)]
         if self.rules.reference(rule_ids.HOLDERS_BILLED_REFERENCE, day):
             names = [self.as_of(worked).permittee]
+        liable = [x.violation.responsible for x in state.violations.values() if not x.set_aside_by]
+        cleared = [x.responsible for x in self._set_aside(day) if x.responsible not in liable]
+        names = [name for name in names if name not in cleared or name in self.holders(worked)]
         return list(dict.fromkeys(filter(None, [*names, self.as_of(day).name_of("owner")])))
 
     @property

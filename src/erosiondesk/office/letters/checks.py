@@ -7,7 +7,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.parties import UNNAMED, party_key
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.office.cases import complainants
+from erosiondesk.office.cases import cautions, complainants
 from erosiondesk.office.letters import citations, kinds, merge, own_wording, sent
 from erosiondesk.office.letters.drafts import Draft
 from erosiondesk.office.letters.fields.attachments import visit_facts
@@ -61,8 +61,16 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
     """What has happened between the letter's event and its sending."""
     kind, letter = draft.kind, draft.context
     is_permit = kind.layout in (PageLayout.PERMIT, PageLayout.PERMIT_PLACARD)
-    if (is_permit or isinstance(letter.about, ev.PermitExtended)) and letter.summary.stop_work:
-        yield Objection("A stop-work order is in force, and this does not say so.", is_warning=True)
+    if is_permit or isinstance(letter.about, ev.PermitExtended):
+        for order in letter.enforcement.orders:
+            if not isinstance(order, ev.Revoked):
+                what = (
+                    "A court's order" if isinstance(order, ev.CourtOrder) else "A stop-work order"
+                )
+                yield Objection(f"{what} is in force, and this does not say so.", is_warning=True)
+    if isinstance(letter.about, ev.EnforcementEvent) and kind.served:
+        for text in cautions.days_without_an_order(letter.case, letter.on):
+            yield Objection(text, is_warning=True)
     if not (letter.about and kind.served) or kind.reminder:
         return
     if not kind.is_still_needed(letter):

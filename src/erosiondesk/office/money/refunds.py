@@ -14,7 +14,7 @@ from sqlalchemy import func, select
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import Refund, account_of, allocate, unreversed
+from erosiondesk.law.money.account import Refund, account_of, allocate, available, unreversed
 from erosiondesk.law.money.credit import free_credit, shares_of
 from erosiondesk.law.parties import party_id
 from erosiondesk.municipality import worded
@@ -65,6 +65,17 @@ class CaseRefund(Struct, frozen=True):
     @property
     def voucher_number(self) -> str:
         return f"{self.case.details.number}-V{self.request.order}"
+
+    @property
+    def is_covered(self) -> bool:
+        """Whether its money is still there. A returned check or a corrected cost can take it."""
+        case, refund = self.case, self.refund
+        standing = {entry.receipt for entry in unreversed(case.ledger)}
+        if refund.balance:
+            there = available(case.ledger, refund.balance, date.max)
+        else:
+            there = case.village_work(max(event.on for event in case.events)).credit
+        return there >= refund.left and self.request.source in {None, *standing}
 
     @property
     def stage(self) -> str:
@@ -213,6 +224,7 @@ def approve(desk: Desk, chosen: Sequence[CaseRefund], *, on: date, authority: st
                 refund = _open(writer, each.request.order, on)
                 if refund.approval:
                     raise Refused(f"That refund has already been approved: {each}.")
+                _refuse_if_gone(writer, refund, change.today)
                 writer.add(ev.RefundApproved(on=on, authority=authority, **_about(refund)))
 
 
@@ -224,15 +236,7 @@ def pay(desk: Desk, case: CaseVersion, order: int, *, on: date, check_number: st
         request = refund.entry
         if not refund.approval:
             raise Refused("The board has not approved that refund.")
-        if request.source and receipts.get(change.db, request.source).state is not State.STANDS:
-            raise Refused(
-                "The payment that it refunds has been returned or voided. Withdraw this request."
-            )
-        if (there := _available(writer, refund, on)) < refund.left:
-            raise Refused(
-                f"Only {formatting.dollars(there)} of it is still there. Withdraw this request, "
-                "and make another."
-            )
+        _refuse_if_gone(writer, refund, on)
         paid = _about(refund)
         paid |= {"on": on, "remarks": request.remarks, "source": request.source}
         paid |= {"payee": request.payee, "check_number": keys.tidy(check_number)}
@@ -274,6 +278,18 @@ def of_office(desk: Desk, on: date, paid_since: date = date.max) -> list[CaseRef
     found = (each for case in cases for each in of_case(case, on))
     wanted = (each for each in found if not each.payment or each.payment.on >= paid_since)
     return sorted(wanted, key=lambda each: each.request.on)
+
+
+def _refuse_if_gone(writer: LedgerWriter, refund: Refund, on: date) -> None:
+    request = refund.entry
+    what = f"The refund to {request.payee} on {writer.case.details.number}"
+    if request.source and receipts.get(writer.change.db, request.source).state is not State.STANDS:
+        raise Refused(f"{what} is of a payment that has been returned or voided. Withdraw it.")
+    if (there := _available(writer, refund, on)) < refund.left:
+        raise Refused(
+            f"Only {formatting.dollars(there)} is still there. {what} must be withdrawn, and "
+            "requested again."
+        )
 
 
 def _available(writer: LedgerWriter, refund: Refund, on: date) -> Decimal:

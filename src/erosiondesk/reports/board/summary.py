@@ -9,13 +9,14 @@ from msgspec import Struct
 from erosiondesk import formatting
 from erosiondesk.fields import specs_of
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.calendar.counting import DAY, day_of
 from erosiondesk.law.enforcement.violations import RecordedViolation
 from erosiondesk.law.parties import party_key
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.figures import Figures
 from erosiondesk.municipality import worded
 from erosiondesk.office.agenda import agenda
+from erosiondesk.office.agenda.agenda import AgendaItem
 from erosiondesk.office.board import packets, registers, trends
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -98,7 +99,8 @@ def summary(desk: Desk, first: date, last: date) -> Summary:
 
 
 def _decisions(desk: Desk, on: date) -> Iterator[str]:
-    waiting = [each for each in refunds.of_office(desk, on) if not each.refund.approval]
+    asked = (each for each in refunds.of_office(desk, on) if not each.refund.approval)
+    waiting = [each for each in asked if on < desk.today - _RECENT or each.is_covered]
     for each in waiting:
         request = each.request
         yield (
@@ -125,12 +127,20 @@ def _name_of(figure: str, unset: Sequence[str]) -> str:
     return f"the {specs_of(Figures)[figure].label.lower()}"
 
 
+def _date_of(item: AgendaItem, on: date) -> str:
+    day = formatting.short_date(item.warn_on, on)
+    if not (item.other_reading_only or item.warn_on != item.due):
+        return day
+    doubt = "under one interpretation of the ordinance"
+    return f"{day}, {doubt}" + ", so it may be too late" * (day_of(item.warn_on) < on)
+
+
 def _attention_items(desk: Desk, first: date, last: date, on: date) -> Iterator[str]:
     """One sentence for each kind of trouble, the most serious first."""
 
     def due(rule: str, days: int) -> list[str]:
         items = agenda.items(desk, agenda.AgendaFilter([rule], last=on + days * DAY), on)
-        return [f"{x.case_title} ({formatting.short_date(x.warn_on, on)})" for x in items]
+        return [f"{item.case_title} ({_date_of(item, on)})" for item in items]
 
     deemed = registers.deemed_approved(desk, first, last)
     site = [column.header for column in deemed.columns].index("Site")
@@ -197,9 +207,11 @@ def _enforcement_sentence(case: Case, first: date, last: date) -> str:
         ].append(each)
     clauses = [_violations_clause(case, theirs, last) for theirs in alike.values()]
     steps = [e for e in state.events if e.on >= first and e.action and not isinstance(e, _MINOR)]
-    named = [_step_phrase(event, last) for event in steps[-_MAX_NAMED:]]
-    earlier = formatting.counted(len(steps) - len(named), "earlier step")
-    clauses += [formatting.listed([earlier, *named] if steps[_MAX_NAMED:] else named)]
+    replaced = [bill.event for bill in case.village_work(last).bills if bill.replaced_by]
+    named = [_step_phrase(event, last) for event in steps if event not in replaced]
+    if len(named) > _MAX_NAMED + 1:
+        named[:-_MAX_NAMED] = [formatting.counted(len(named) - _MAX_NAMED, "earlier step")]
+    clauses.append(formatting.listed(named))
     if state.stop_work:
         clauses.append("work remains stopped")
     return f"{_place(case)}: {'; '.join(filter(None, clauses))}."

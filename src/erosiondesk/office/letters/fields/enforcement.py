@@ -100,6 +100,8 @@ def _listed(
             not evidence and _findings(letter, recorded),
             recorded.last <= letter.on and f"Its last day was {letter_date(recorded.last)}",
         ]
+        if decision := recorded.set_aside_by:
+            more[-1] = f"On {letter_date(decision.on)} the appeals board found no such violation"
         details = " ".join(formatting.sentence(each) for each in more if each)
         items.append(
             f"{start} {formatting.sentence(evidence)}".strip()

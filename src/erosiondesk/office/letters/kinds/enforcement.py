@@ -9,9 +9,9 @@ from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import (
     appeals,
     attachments,
+    bills,
     common,
     enforcement,
-    money,
     permits,
     service,
 )
@@ -136,7 +136,7 @@ KINDS = (
         fields=(
             enforcement.stop_work_date,
             enforcement.work_from,
-            money.collection,
+            bills.collection,
             appeals.appeal_rights,
         ),
     ),

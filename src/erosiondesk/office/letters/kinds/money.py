@@ -3,11 +3,12 @@
 from datetime import date, timedelta
 
 from erosiondesk.law import events as ev
+from erosiondesk.law.money.account import unreversed
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.enforcement import tax_roll
 from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.context import LetterContext
-from erosiondesk.office.letters.fields import appeals, enforcement, money
+from erosiondesk.office.letters.fields import appeals, bills, enforcement, money
 from erosiondesk.office.letters.letter_kind import (
     Enclosure,
     LetterKind,
@@ -78,10 +79,17 @@ def _bill_is_past_due(letter: LetterContext) -> bool:
     return bool(bills) and bills[0].event == letter.about
 
 
-def _is_on_the_roll(letter: LetterContext) -> bool:
+def _is_as_certified(letter: LetterContext) -> bool:
+    """Once the roll is corrected, the letter about the correction takes this one's place."""
     account = letter.case.village_work(letter.on)
     own = (entry for entry in account.certified if entry == letter.about)
-    return not account.roll_error and all(map(account.on_roll_for, own))
+    return all(account.on_roll_for(entry) == entry.amount for entry in own)
+
+
+def _is_the_last_word_on_the_roll(letter: LetterContext) -> bool:
+    entries = unreversed(letter.case.ledger)
+    changes = [e for e in entries if isinstance(e, ev.TaxRollCertified | ev.TaxRollCorrected)]
+    return changes[-1:] == [letter.about] and not letter.case.village_work(letter.on).roll_error
 
 
 def _is_not_replaced(letter: LetterContext) -> bool:
@@ -118,7 +126,7 @@ KINDS = (
             money.later_fees,
             money.fees_past_due,
             money.fee_holds_up,
-            money.work_unpaid,
+            bills.work_unpaid,
         ),
         enclosure=Enclosure.FEE_STATEMENT,
     ),
@@ -138,6 +146,7 @@ KINDS = (
             money.returned,
             money.unpaid_again,
             money.to_repay,
+            money.on_tax_roll,
         ),
     ),
     LetterKind(
@@ -153,7 +162,7 @@ KINDS = (
             money.depositor,
             money.surety_face,
             money.surety_ends,
-            money.work_unpaid,
+            bills.work_unpaid,
             enforcement.steps_taken,
         ),
     ),
@@ -205,11 +214,11 @@ KINDS = (
         must_state=("site", "amount", "pay_by", "appeal_rights"),
         recipient=recipients.party_served,
         fields=(
-            money.earlier_balance,
-            money.replaces,
-            money.collection,
-            money.payoff_when_due,
-            money.balance_since,
+            bills.earlier_balance,
+            bills.replaces,
+            bills.collection,
+            bills.payoff_when_due,
+            bills.balance_since,
             enforcement.other_recipients,
             appeals.appeal_rights,
         ),
@@ -225,22 +234,32 @@ KINDS = (
         copies=recipients.one_copy,
         cites=(ev.TaxRollCertified.kind,),
         fields=(
-            money.past_due,
-            money.billed_to,
-            money.collection,
-            money.not_yet_due,
-            money.payoff,
-            money.cut_off,
-            money.payoff_at_cut_off,
+            bills.past_due,
+            bills.billed_to,
+            bills.collection,
+            bills.not_yet_due,
+            bills.payoff,
+            bills.cut_off,
+            bills.payoff_at_cut_off,
         ),
     ),
     LetterKind(
         id="tax_roll_notice",
         title="Notice of a charge on the tax roll",
         about=(ev.TaxRollCertified,),
-        is_still_needed=_is_on_the_roll,
+        applies=_is_as_certified,
+        is_still_needed=lambda letter: not letter.case.village_work(letter.on).roll_error,
         must_state=("amount", "parcel"),
         recipient=recipients.owner,
-        fields=(money.collection, money.roll_now),
+        fields=(bills.collection,),
+    ),
+    LetterKind(
+        id="tax_roll_correction",
+        title="Correction of a charge on the tax roll",
+        about=(ev.TaxRollCorrected,),
+        is_still_needed=_is_the_last_word_on_the_roll,
+        recipient=recipients.owner,
+        cites=(ev.TaxRollCertified.kind,),
+        fields=(bills.roll_now, bills.roll_cleared),
     ),
 )
