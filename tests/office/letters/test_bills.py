@@ -71,6 +71,10 @@ def test_money_that_was_left_as_a_credit_is_pointed_out_before_a_bill_or_the_tax
     record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("6/5"), to="Olive Owner"))
     receipt = receipts.Receipt(amount=Decimal(500), on=d("6/4"), payer="Olive Owner")
     payments.take(desk, cases.get(desk, case_id), receipt, [])
+    again = ev.BillSent(on=d("6/9"), pay_by=d("7/9"))
+    assert (
+        "credit of $500.00" in timeline.preview(desk, cases.get(desk, case_id), again).warnings[-1]
+    )
     warning = "Olive Owner has a credit of $500.00. Apply it first."
     assert warning in warnings(desk, case_id, "bill")
     assert warning in warnings(desk, case_id, "tax_roll_warning")
@@ -166,3 +170,19 @@ def test_a_contractor_is_billed_only_where_the_ordinance_allows(request, office,
     assert case.to_bill(d("6/9")) == ["Kemp"] * is_billed + ["Olive Owner"]
     found = timeline.preview(desk, case, ev.BillSent(on=d("6/9"), pay_by=d("7/9"), to="Kemp"))
     assert ("Kemp is not the permittee" in " ".join(found.warnings)) != is_billed
+
+
+def test_a_sale_entered_after_certifying_reaches_the_county_and_the_buyer(desk):
+    work(desk, case_id := unpermitted(desk, "4/1"), "4/2", 1000)
+    record(desk, case_id, ev.BillSent(on=d("4/3"), pay_by=d("5/3"), served="mailed"))
+    tax_roll.certify(desk, d("6/1"), [(tax_roll.charges(desk, d("6/1"))[0], "12-345")], "")
+    send(desk, case_id, "tax_roll_notice")
+
+    def waiting():
+        return [x.addressee for x in outbox.waiting(desk) if x.kind.id == "tax_roll_notice"]
+
+    assert waiting() == []
+    record(desk, case_id, ev.Transferred(on=d("5/20"), new_owner="Nina New"))
+    [(_, cells)] = tax_roll.batch(desk, d("6/1"), d("6/1")).rows()
+    assert (cells[1], cells[-1]) == ("Nina New", "Certified in the name of Olive Owner")
+    assert waiting() == ["Nina New"]

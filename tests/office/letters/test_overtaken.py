@@ -360,3 +360,18 @@ def test_revoking_points_out_that_only_someone_else_had_the_notice(desk, to, is_
     record(desk, case_id := issue(desk), ev.NoticeOfViolation(on=d("6/1"), to=to))
     found = timeline.preview(desk, cases.get(desk, case_id), ev.Revoked(on=d("6/9")))
     assert ("addressed to the permittee, Ann Able" in " ".join(found.warnings)) == is_warned
+
+
+def test_revoking_points_out_that_the_permittee_was_told_later_than_the_contractor(desk):
+    steps = (
+        ev.NoticeOfViolation(on=d("6/1"), to="Dig Co"),
+        ev.StopWorkPosted(on=d("6/9"), to="Ann Able"),
+    )
+    record(desk, case_id := issue(desk), *steps, because="A test")
+    found = timeline.preview(desk, cases.get(desk, case_id), ev.Revoked(on=d("6/9")))
+    assert "Ann Able, whose own is of Wed, Jun 9, 2027" in " ".join(found.warnings)
+
+
+def test_an_acknowledgement_does_not_promise_a_date_that_has_passed(desk):
+    assert "already passed: Jun 1" in warnings(desk, apply(desk, "5/3"), "acknowledgement")
+    assert "already passed" not in warnings(desk, apply(desk, "6/9"), "acknowledgement")

@@ -71,7 +71,7 @@ class ForfeituresView(QWidget):
         self._case = case
         forfeitures = case.assessment.result.forfeitures(desk.today)
         self._forfeitures = forfeitures
-        exposure = forfeitures.exposure()
+        standing = [each for each in forfeitures.citations if not each.can_be_refiled]
         is_unstated = forfeitures.citations and not any(
             each.event.amount for each in forfeitures.citations
         )
@@ -80,7 +80,7 @@ class ForfeituresView(QWidget):
         self._tiles[_POSSIBLE].show_figure(str(undecided), days)
         self._tiles["Cited"].show_figure(
             "No amount stated" if is_unstated else formatting.dollars(forfeitures.cited),
-            formatting.counted(exposure.cited_days, "day"),
+            formatting.counted(len(standing), "citation"),
         )
         self._tiles["Adjudged"].show_figure(formatting.dollars(forfeitures.adjudged))
         self._tiles["Paid"].show_figure(formatting.dollars(forfeitures.paid))

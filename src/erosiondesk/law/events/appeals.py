@@ -123,7 +123,7 @@ class AppealDecided(AppealEvent, frozen=True, kw_only=True):
         bool, FieldSpec("The board found that there was no violation", FieldType.FLAG)
     ] = False
     cleared: Annotated[
-        str, FieldSpec("If for only one party, which", FieldType.PARTY, "Blank, for every party")
+        str, FieldSpec("The only party cleared", FieldType.PARTY, "Blank, for every party")
     ] = ""
     reasons: Annotated[str, FieldSpec("The board's findings", FieldType.LONG_TEXT)] = ""
     conditions: Annotated[str, FieldSpec("Changes or conditions", FieldType.LONG_TEXT)] = ""

@@ -123,8 +123,11 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
         case ev.BillSent():
             yield from filter(None, [after.assessment.result.doubt_about_costs(date.max)])
             yield from _not_liable(after, step.event)
+            if credit := after.assessment.result.account(step.event.on).unpromised_credit:
+                held = f"This case holds a credit of {formatting.dollars(credit)}."
+                yield f"{held} If it is to go toward the work, apply it before you bill."
         case ev.Revoked():
-            yield from _never_told(after, step.event)
+            yield from _told_late(after, step.event)
         case ev.Judgment():
             yield from _out_of_range(after, step.event)
         case ev.Citation():
@@ -146,11 +149,18 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
                 yield f"Still open until a visit finds it corrected: {formatting.first_few(found)}."
 
 
-def _never_told(case: Case, revoked: ev.Revoked) -> Iterator[str]:
+def _told_late(case: Case, revoked: ev.Revoked) -> Iterator[str]:
+    """The wait before a revocation counts from the first notice, which may be someone else's."""
     notices = case.assessment.result.enforcement(revoked.on).uncured
     permittee = case.permittee_at(revoked)
-    if notices and not any(notice.is_addressed_to(permittee) for notice in notices):
+    own = next((each for each in notices if each.is_addressed_to(permittee)), None)
+    if notices and not own:
         yield f"No notice or order that stands is addressed to the permittee, {permittee}."
+    elif own and own is not notices[0]:
+        yield (
+            f"The first notice was not addressed to the permittee, {permittee}, whose own is of "
+            f"{formatting.full_date(own.event.when)}. Count any waiting period from that."
+        )
 
 
 def _not_liable(case: Case, bill: ev.BillSent) -> Iterator[str]:
@@ -159,7 +169,8 @@ def _not_liable(case: Case, bill: ev.BillSent) -> Iterator[str]:
     liable = [name for day in days for name in case.holders(day)]
     rule = case.rules.reference(rule_ids.HOLDERS_BILLED_REFERENCE, bill.on)
     if not rule:
-        liable += (e.responsible for e in case.events if isinstance(e, ev.Violation))
+        named = (e.responsible for e in case.events if isinstance(e, ev.Violation))
+        liable += (name for name in named if not case.is_cleared(name, bill.on))
     for name in (each for each in bill.recipients if each not in liable):
         if rule:
             yield f"{name} is not the permittee or the owner. {rule.wording} ({rule.cite})"

@@ -177,7 +177,8 @@ def _usual_parties(case: Case, kind: type[ev.Event], on: date) -> Iterable[str]:
     if kind is ev.NoticeServed:
         return ()
     if kind is ev.BillSent:
-        return dict.fromkeys([*case.billed_for_work(on), *case.to_bill(on)])
+        names = dict.fromkeys([*case.billed_for_work(on), *case.to_bill(on)])
+        return (name for name in names if not case.is_cleared(name, on))
     then = case.as_of(on)
     return filter(None, [then.permittee if kind is ev.Revoked else then.responsible])
 

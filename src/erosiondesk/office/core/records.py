@@ -273,10 +273,15 @@ class Case(Struct, frozen=True, dict=True):
         names = (state.intent and state.intent.event.recipients) or [self.responsible_on(worked)]
         if self.rules.reference(rule_ids.HOLDERS_BILLED_REFERENCE, day):
             names = [self.as_of(worked).permittee]
-        liable = [x.violation.responsible for x in state.violations.values() if not x.set_aside_by]
-        cleared = [x.responsible for x in self._set_aside(day) if x.responsible not in liable]
-        names = [name for name in names if name not in cleared or name in self.holders(worked)]
+        names = [name for name in names if not self.is_cleared(name, day)]
         return list(dict.fromkeys(filter(None, [*names, self.as_of(day).name_of("owner")])))
+
+    def is_cleared(self, name: str, day: date) -> bool:
+        """Whether the board set aside every violation of one who holds neither permit nor land."""
+        theirs = [e for e in self.events if isinstance(e, ev.Violation) and e.responsible == name]
+        cleared = self._set_aside(day)
+        is_a_holder = any(name in self.holders(each.on) for each in theirs)
+        return bool(theirs) and not is_a_holder and all(each in cleared for each in theirs)
 
     @property
     def permittee(self) -> str:

@@ -121,8 +121,12 @@ def batch(desk: Desk, first: date, last: date) -> InMemoryListing:
     rows = []
     for case, entry, account in _certified(desk):
         if first <= entry.cut_off <= last:
-            since_then = _change_since_certified(account, entry)
-            standing = _cells(case, _as_corrected(account, entry))
+            owner = str(case.as_of(entry.on).name_of("owner")) or entry.owner
+            since_then = formatting.dotted(
+                _change_since_certified(account, entry),
+                f"Certified in the name of {entry.owner}" * (entry.owner not in ("", owner)),
+            )
+            standing = _cells(case, replace(_as_corrected(account, entry), owner=owner))
             cells = (*standing, entry.collected_as, entry.cut_off, entry.on, since_then)
             rows.append((case.id, cells))
     more = [

@@ -1,6 +1,7 @@
 """Who a letter is addressed to. Each kind of letter names one of these functions in `kinds`."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.core import officials
@@ -15,6 +16,12 @@ def permittee(letter: LetterContext) -> str:
 def owner(letter: LetterContext) -> str:
     """The landowner or, if none is on record, the responsible party."""
     return letter.case_then.name_of("owner") or letter.case_then.responsible
+
+
+def taxed_owner(letter: LetterContext) -> Sequence[str]:
+    """Who will get the tax bill. If a sale changes that, the new owner gets their own notice."""
+    day = min(letter.on, date(letter.event_date.year, 12, 31))
+    return (letter.case.as_of(day).name_of("owner"),)
 
 
 def party_served(letter: LetterContext) -> str:

@@ -207,8 +207,8 @@ def _enforcement_sentence(case: Case, first: date, last: date) -> str:
         ].append(each)
     clauses = [_violations_clause(case, theirs, last) for theirs in alike.values()]
     steps = [e for e in state.events if e.on >= first and e.action and not isinstance(e, _MINOR)]
-    replaced = [bill.event for bill in case.village_work(last).bills if bill.replaced_by]
-    named = [_step_phrase(event, last) for event in steps if event not in replaced]
+    included = [e for e in steps if isinstance(e, ev.BillSent)][:-1]  # The last is for them all.
+    named = [_step_phrase(event, last) for event in steps if event not in included]
     if len(named) > _MAX_NAMED + 1:
         named[:-_MAX_NAMED] = [formatting.counted(len(named) - _MAX_NAMED, "earlier step")]
     clauses.append(formatting.listed(named))

@@ -76,6 +76,8 @@ def chronology(case: Case, today: date) -> Iterator[PagePart]:
 def _in_brief(case: Case, event: ev.Event) -> str:
     about = case.by_order.get(event.violation) if isinstance(event, ev.ViolationEnded) else event
     details = [formatting.listed(dict.fromkeys(names_in(about or event)))]
+    if isinstance(event, ev.AppealDecided) and event.cleared:
+        details = [f"No violation by {event.cleared}"]
     if isinstance(about, ev.Violation):
         details.insert(0, case.rules.provision_name(about.provision))
     if isinstance(event, ev.VillageInspection):

@@ -123,9 +123,15 @@ def _findings(letter: LetterContext, recorded: RecordedViolation) -> str:
 def violations_seen(letter: LetterContext) -> str:
     if not isinstance(letter.about, ev.VillageInspection):
         return ""
-    seen = (each.provision for each in letter.concerned if isinstance(each, ev.Violation))
-    labels = dict.fromkeys([*letter.about.violations, *seen])
-    return bullets(_provision(letter, label) for label in labels)
+    seen = [each for each in letter.concerned if isinstance(each, ev.Violation)]
+
+    def in_words(label: str) -> str:
+        names = dict.fromkeys(each.responsible for each in seen if each.provision == label)
+        responsible = formatting.listed(filter(None, names))
+        return _provision(letter, label) + f". Responsible: {responsible}" * bool(responsible)
+
+    labels = dict.fromkeys([*letter.about.violations, *(each.provision for each in seen)])
+    return bullets(map(in_words, labels))
 
 
 def _provision(letter: LetterContext, label: str) -> str:

@@ -27,7 +27,12 @@ from erosiondesk.office.money import sureties
 _LIST_MARK = re.compile(r"^(?:\(?(?:\d{1,2}|[a-z])[.)]|[-*•])\s+", re.MULTILINE)
 
 
-@merge_field("decision_due", "The deadline for our decision")
+def _last_day_to_decide(letter: LetterContext) -> date | None:
+    deadline = letter.started(rule_ids.REVIEW_DECISION)
+    return deadline.due if deadline else None
+
+
+@merge_field("decision_due", "The deadline for our decision", last_day=_last_day_to_decide)
 def decision_due(letter: LetterContext) -> str:
     return due_date(letter.started(rule_ids.REVIEW_DECISION))
 

@@ -147,6 +147,7 @@ KINDS = (
             money.unpaid_again,
             money.to_repay,
             money.on_tax_roll,
+            bills.work_unpaid,
         ),
     ),
     LetterKind(
@@ -251,6 +252,7 @@ KINDS = (
         is_still_needed=lambda letter: not letter.case.village_work(letter.on).roll_error,
         must_state=("amount", "parcel"),
         recipient=recipients.owner,
+        copies=recipients.taxed_owner,
         fields=(bills.collection,),
     ),
     LetterKind(
@@ -260,6 +262,6 @@ KINDS = (
         is_still_needed=_is_the_last_word_on_the_roll,
         recipient=recipients.owner,
         cites=(ev.TaxRollCertified.kind,),
-        fields=(bills.roll_now, bills.roll_cleared),
+        fields=(bills.collection, bills.roll_now, bills.roll_cleared),
     ),
 )
