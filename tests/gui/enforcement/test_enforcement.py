@@ -38,7 +38,7 @@ def test_from_a_complaint_to_a_judgment(clerk, desk, tmp_path):
     assert [row[1] for row in clerk.rows()[:2]] == ["Presumed", "Observed: complaint visit"]
     for label in (
         "Open exposure (possible, not owed), 8 days: $4,000 to $8,000",
-        "Cited, 2 days: $1,000.00",
+        "Cited, 1 citation: $1,000.00",
         "Adjudged: $875.00",
         "Paid: $0.00",
     ):
@@ -172,4 +172,4 @@ def test_an_unconfirmed_old_violation_does_not_hide_the_court(clerk, desk):
     clerk.press("Forfeitures")
     clerk.pick_from(clerk.find_menu("Confirm an old violation"), "Record a citation")
     clerk.submit({"Forfeiture asked": "5,000"})
-    assert clerk.button("Cited, 10 days: $5,000.00")
+    assert clerk.button("Cited, 1 citation: $5,000.00")

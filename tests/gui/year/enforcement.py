@@ -65,7 +65,7 @@ def an_appeal(walk):
     walk.on("7/28")
     walk.press("Today")
     walk.click_line("What is due", "Appeal hearing")
-    walk.press("Choose the step", "Record the hearing")
+    walk.press("Record the hearing")
     walk.submit({"Date": "yesterday"})
 
 

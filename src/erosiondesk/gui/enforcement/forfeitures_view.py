@@ -71,6 +71,7 @@ class ForfeituresView(QWidget):
         self._case = case
         forfeitures = case.assessment.result.forfeitures(desk.today)
         self._forfeitures = forfeitures
+        exposure = forfeitures.exposure()
         standing = [each for each in forfeitures.citations if not each.can_be_refiled]
         is_unstated = forfeitures.citations and not any(
             each.event.amount for each in forfeitures.citations
