@@ -108,6 +108,7 @@ def test_the_notice_of_a_returned_check_asks_for_the_interest_on_village_work(de
     # $1 a day, from May 11 to June 10.
     assert_in_order(printed(desk, case_id, "returned_check"), "$3,650.00", "$30.00", "$3,680.00")
     assert "tax roll" not in printed(desk, case_id, "returned_check")
+    assert "$3,680.00 is now unpaid" in printed(desk, case_id, "returned_check")
     record(desk, case_id, ev.BillSent(on=d("5/21"), pay_by=d("5/25")))
     tax_roll.certify(desk, d("5/31"), [(tax_roll.charges(desk, d("5/31"))[0], "12-345")], "")
     text = printed(desk, case_id, "returned_check")

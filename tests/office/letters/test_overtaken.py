@@ -349,7 +349,8 @@ def test_an_order_that_lists_a_violation_that_was_set_aside_says_so(desk):
 
 def test_a_permit_under_a_courts_order_is_a_warning(desk):
     record(desk, case_id := issue(desk), ev.CeaseAndDesist(on=d("6/4")), because="A test")
-    assert "A court's order is in force" in warnings(desk, case_id, "permit")
+    for kind in ("permit", "expiry_reminder"):
+        assert "A court's order is in force" in warnings(desk, case_id, kind)
     extension = ev.PermitExtended(on=d("6/9"), days=30)
     found = timeline.preview(desk, cases.get(desk, case_id), extension)
     assert "A permit does not lift it." in " ".join(found.warnings)

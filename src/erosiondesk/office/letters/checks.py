@@ -61,7 +61,8 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
     """What has happened between the letter's event and its sending."""
     kind, letter = draft.kind, draft.context
     is_permit = kind.layout in (PageLayout.PERMIT, PageLayout.PERMIT_PLACARD)
-    if is_permit or isinstance(letter.about, ev.PermitExtended):
+    is_about_its_term = kind.reminder and kind.reminder.clock_id == rule_ids.PERMIT_EXPIRY
+    if is_permit or is_about_its_term or isinstance(letter.about, ev.PermitExtended):
         for order in letter.enforcement.orders:
             if not isinstance(order, ev.Revoked):
                 what = (

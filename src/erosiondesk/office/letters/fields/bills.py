@@ -28,7 +28,10 @@ def work_unpaid(letter: LetterContext) -> str:
 )
 def collection(letter: LetterContext) -> str:
     ways = list(in_force(letter.case.rules.pack.collection, letter.on))
-    chosen = letter.about.collected_as if isinstance(letter.about, ev.TaxRollCertified) else ""
+    about = letter.about
+    if isinstance(about, ev.TaxRollCorrected):
+        about = next(reversed(letter.case.village_work(letter.on).certified), None)
+    chosen = about.collected_as if isinstance(about, ev.TaxRollCertified) else ""
     named = [way for way in ways if way.summary == chosen] or ways
     return formatting.listed(
         (formatting.cited(_with_an_article(way.summary), way.cite) for way in named), "or"

@@ -9,6 +9,7 @@ from itertools import takewhile
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY, day_of
+from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.money.account import Charge, account_of, return_behind, unreversed
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
@@ -79,8 +80,23 @@ def to_repay(letter: LetterContext) -> str:
 
 @merge_field("on_tax_roll", "The sites whose work is on the tax roll, if any", substance=a_snapshot)
 def on_tax_roll(letter: LetterContext) -> str:
-    accounts = ((case, case.village_work(letter.on)) for case in _cases_of_the_check(letter))
-    return formatting.listed(case.site_name for case, work in accounts if work.balance > work.owed)
+    found = _work_of_the_check(letter)
+    return formatting.listed(case.site_name for case, work in found if work.balance > work.owed)
+
+
+@merge_field("all_work_unpaid", "All that is unpaid for the work that the check was for, if any")
+def all_work_unpaid(letter: LetterContext) -> str:
+    owed = sum((work.owed for _, work in _work_of_the_check(letter)), ev.ZERO)
+    return formatting.dollars(owed) if owed else ""
+
+
+def _work_of_the_check(letter: LetterContext) -> Iterator[tuple[Case, VillageWorkAccount]]:
+    parts = {part.id for part in letter.returned_check}
+    for case in _cases_of_the_check(letter):
+        if any(
+            e.receipt in parts for e in case.ledger if isinstance(e, ev.Payment | ev.SuretyDraw)
+        ):
+            yield case, case.village_work(letter.on)
 
 
 def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:

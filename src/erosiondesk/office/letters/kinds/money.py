@@ -147,7 +147,7 @@ KINDS = (
             money.unpaid_again,
             money.to_repay,
             money.on_tax_roll,
-            bills.work_unpaid,
+            money.all_work_unpaid,
         ),
     ),
     LetterKind(
