@@ -198,6 +198,9 @@ def site_of(case: Case) -> str:
 
 
 def dates_of(recorded: RecordedViolation) -> str:
+    if recorded.set_aside_by:
+        began, decided = recorded.violation.on, recorded.set_aside_by.on
+        return f"From {formatting.short_date(began)}; set aside {formatting.short_date(decided)}"
     if recorded.last == NEVER:
         return f"Since {formatting.short_date(recorded.violation.on)}"
     return (

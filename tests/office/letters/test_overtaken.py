@@ -376,3 +376,17 @@ def test_revoking_points_out_that_the_permittee_was_told_later_than_the_contract
 def test_an_acknowledgement_does_not_promise_a_date_that_has_passed(desk):
     assert "already passed: Jun 1" in warnings(desk, apply(desk, "5/3"), "acknowledgement")
     assert "already passed" not in warnings(desk, apply(desk, "6/9"), "acknowledgement")
+
+
+def test_a_referral_says_which_of_two_appeals_was_decided(desk):
+    case_id = unpermitted(desk, "6/1")
+    record(desk, case_id, ev.AppealFiled(on=d("6/2"), appellant="Bob"), because="A test")
+    first = cases.get(desk, case_id).next_order - 1
+    decision = ev.AppealDecided(on=d("6/8"), outcome="modified", concerns=(first,))
+    steps = (
+        ev.AppealFiled(on=d("6/3"), appellant="Al"),
+        decision,
+        ev.ReferredToAttorney(on=d("6/9")),
+    )
+    record(desk, case_id, *steps, because="A test")
+    assert "It decided the appeal of June 2, 2027 by Bob." in printed(desk, case_id, "referral")

@@ -96,8 +96,11 @@ def effect(letter: LetterContext) -> str:
     if not letter.appeal:
         return ""
     if letter.appeal.target and (decision := letter.appeal.decision) and decision.sets_aside:
-        text = f"The board found that {decision.finding}. What was appealed is lifted."
-        return f"{text} That does not clear anyone else." if decision.cleared else text
+        lifted = "What was appealed is lifted, for everyone that it was addressed to."
+        text = f"The board found that {decision.finding}. {lifted}"
+        return (
+            f"{text} That does not clear anyone else of a violation." if decision.cleared else text
+        )
     if letter.appeal.is_reversed and letter.appeal.against in _EFFECTS_FOR_THE_PARTY:
         return worded(_EFFECTS_FOR_THE_PARTY[letter.appeal.against])
     return letter.appeal.effect

@@ -215,6 +215,13 @@ def _step_taken(state: EnforcementState, event: ev.Event) -> str:
         details.append(against and f"against {formatting.lower_first(against)}")
     elif isinstance(event, ev.AppealDecided):
         details.append(ev.APPEAL_OUTCOMES[event.outcome].lower())
+        if len(state.appeals) > 1:
+            filed = (each.filed for each in state.appeals.values() if each.ended == event)
+            more += (
+                f"It decided the appeal of {letter_date(each.on)}"
+                + f" by {each.appellant}" * bool(each.appellant)
+                for each in filed
+            )
         more.append(event.finding and f"The board found that {event.finding}")
     elif notice := state.notices.get(event.order):
         more += (
