@@ -24,7 +24,7 @@ METHOD = (
     "The village charges simple interest on each unpaid cost, from the date of that cost. It "
     "applies a payment first to interest, and then to the oldest cost."
 )
-_Settling = ev.Payment | ev.SuretyDraw | ev.WorkWrittenOff
+_Settling = ev.PaidForWork | ev.WorkWrittenOff
 
 
 class StatementLine(Struct, frozen=True):
@@ -100,7 +100,7 @@ class VillageWorkAccount:
             first and isinstance(e, ev.Payment) and e.order > first for e in entries
         )
         #: What opened the account. Money that came in outlasts a cost that is voided.
-        paid = (entry for entry in entries if isinstance(entry, ev.Payment | ev.SuretyDraw))
+        paid = (entry for entry in entries if isinstance(entry, ev.PaidForWork))
         self.first: ev.Event | None = next(iter((*self.works, *paid)), None)
         if self.first:
             bills = (bill.event for bill in state.bills)
@@ -172,6 +172,10 @@ class VillageWorkAccount:
             cause = "Paid after certification"
         how = f"{formatting.dollars(abs(error))} too {'low' if error > 0 else 'high'}"
         return f"{cause}. The tax roll is {how}: tell the county treasurer."
+
+    def is_replaced(self, event: ev.Event | None) -> bool:
+        """Whether that is a bill that a later one has put right."""
+        return any(bill.replaced_by for bill in self.bills if bill.event == event)
 
     def on_roll_for(self, certified: ev.TaxRollCertified) -> Decimal:
         """What stands of one certification. A correction is to the latest one before it."""

@@ -236,6 +236,8 @@ class TaxRollCorrected(WorkEntry, frozen=True, kw_only=True):
     action = "Record that the roll was corrected"
 
 
+#: The entries that bring in money for the village's work.
+PaidForWork = Payment | SuretyDraw
 #: The entries that ask for money to move later.
 Asking = RefundRequested | SuretyDemanded
 #: The entries that name a payee.

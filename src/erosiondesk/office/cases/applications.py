@@ -160,7 +160,7 @@ def to_copy(case: Case) -> CaseDetails:
 def lacks_only_the_fee(case: Case, on: date) -> bool:
     """Whether the application was received by that date and is waiting only for its fee."""
     received = [e for e in case.events if isinstance(e, ev.ApplicationReceived) and e.on <= on]
-    last = max([on, *(event.on for event in case.events)])
+    last = max(on, case.last_day)
     is_waiting = case.assessment.result.summary_on(last).application is Status.INCOMPLETE
     return is_waiting and bool(received) and ev.in_order(received)[-1].missing == _THE_FEE
 

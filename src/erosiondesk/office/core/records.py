@@ -199,6 +199,11 @@ class Case(Struct, frozen=True, dict=True):
         return max((event.order for event in ever_entered), default=0) + 1
 
     @property
+    def last_day(self) -> date:
+        """The date of its latest event or ledger entry."""
+        return max((event.on for event in self.events), default=date.min)
+
+    @property
     def is_from_old_log(self) -> bool:
         return any(isinstance(event, ev.Imported) for event in self.events)
 

@@ -113,8 +113,9 @@ def _about_service(draft: Draft) -> Iterator[Objection]:
     ways += [notice.event.served] * (notice.event.on == day)
     ways = list(filter(None, ways))
     is_backdated_another_way = day == letter.on < letter.desk.today and draft.delivery not in ways
-    is_first = all(x.about != notice.event.order for x in sent.of_case(letter.desk, letter.case.id))
-    if is_first and (day < letter.on or is_backdated_another_way):
+    if not (day < letter.on or is_backdated_another_way):
+        return
+    if all(each.about != notice.event.order for each in sent.of_case(letter.desk, letter.case.id)):
         how = formatting.listed(delivery_in_words(way).lower() for way in dict.fromkeys(ways))
         served = formatting.cited(formatting.short_date(day), how)
         text = (

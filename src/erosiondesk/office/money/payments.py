@@ -47,7 +47,7 @@ class Debt(Struct, frozen=True):
     def debtors(self) -> list[str]:
         """Village work is one debt, which everyone who was billed for it shares."""
         if self.is_for_work:
-            return self.case.billed_for_work(max(event.on for event in self.case.events))
+            return self.case.billed_for_work(self.case.last_day)
         return [self.owed_by or self.case.permittee]
 
 

@@ -74,7 +74,7 @@ class CaseRefund(Struct, frozen=True):
         if refund.balance:
             there = available(case.ledger, refund.balance, date.max)
         else:
-            there = case.village_work(max(event.on for event in case.events)).credit
+            there = case.village_work(case.last_day).credit
         return there >= refund.left and self.request.source in {None, *standing}
 
     @property
@@ -129,6 +129,8 @@ def overpaid_for_work(desk: Desk, case: Case) -> dict[str, Decimal]:
 
     The latest money is the first to go back. Escrow that was drawn is its depositor's money.
     """
+    if not any(isinstance(entry, ev.PaidForWork) for entry in case.ledger):
+        return {}  # Most cases need no replay for this.
     free = case.village_work(desk.today).credit - account_of(case.ledger).promised(None)
     if free <= 0:
         return {}
@@ -137,7 +139,7 @@ def overpaid_for_work(desk: Desk, case: Case) -> dict[str, Decimal]:
     entries = ev.in_order(unreversed(case.ledger))
     paid: dict[str, Decimal] = defaultdict(Decimal)
     for entry in reversed(entries):
-        if isinstance(entry, ev.Payment | ev.SuretyDraw):
+        if isinstance(entry, ev.PaidForWork):
             depositor = depositors.get(entry.surety or 0, case.responsible)
             paid[on_file[entry.receipt].payer if entry.receipt else depositor] += entry.amount
     for entry in entries:

@@ -150,7 +150,7 @@ def _balances(case: Case) -> dict[str, Any]:
     account = account_of(case.ledger)
     is_unsettled = False
     if any(isinstance(event, ev.VillageWork | ev.Payment) for event in case.events):
-        work_account = case.village_work(max(event.on for event in case.events))
+        work_account = case.village_work(case.last_day)
         is_unsettled = bool(work_account.balance or work_account.credit)
     return {
         "fees_owed": account.owed,

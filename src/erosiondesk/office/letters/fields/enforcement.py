@@ -189,10 +189,9 @@ def addressed_to(letter: LetterContext) -> str:
 @merge_field("steps_taken", "The notices, orders and work so far, as a list", substance=a_snapshot)
 def steps_taken(letter: LetterContext) -> str:
     state = letter.enforcement
-    bills = letter.case.village_work(letter.on).bills
-    replaced = [bill.event for bill in bills if bill.replaced_by]
+    account = letter.case.village_work(letter.on)
     return bullets(
-        _step_taken(state, e) + " A later bill corrected and replaced it." * (e in replaced)
+        _step_taken(state, e) + " A later bill corrected and replaced it." * account.is_replaced(e)
         for e in state.events
         if isinstance(e, _STEPS_TAKEN)
     )

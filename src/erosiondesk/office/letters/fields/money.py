@@ -93,9 +93,7 @@ def all_work_unpaid(letter: LetterContext) -> str:
 def _work_of_the_check(letter: LetterContext) -> Iterator[tuple[Case, VillageWorkAccount]]:
     parts = {part.id for part in letter.returned_check}
     for case in _cases_of_the_check(letter):
-        if any(
-            e.receipt in parts for e in case.ledger if isinstance(e, ev.Payment | ev.SuretyDraw)
-        ):
+        if any(e.receipt in parts for e in case.ledger if isinstance(e, ev.PaidForWork)):
             yield case, case.village_work(letter.on)
 
 
@@ -114,7 +112,7 @@ def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
                 what = worded(ledger.WORK) if is_draw else entry.description
                 owed[f"{what}, {case.plain_title}"] -= entry.amount
         paid, unpaid = (case.before(order) for order in (taken[0].order, taken[-1].order + 1))
-        if for_work := -sum(e.amount for e in taken if isinstance(e, ev.Payment | ev.SuretyDraw)):
+        if for_work := -sum(e.amount for e in taken if isinstance(e, ev.PaidForWork)):
             certified = case.village_work(letter.on).certified
             cut_offs = (each.cut_off for each in certified if each.order > taken[-1].order)
             day = max(taken[-1].on, min(cut_offs, default=letter.on))  # Interest stops there.

@@ -93,8 +93,7 @@ def _is_the_last_word_on_the_roll(letter: LetterContext) -> bool:
 
 
 def _is_not_replaced(letter: LetterContext) -> bool:
-    bills = letter.case.village_work(letter.on).bills
-    return not any(bill.replaced_by for bill in bills if bill.event == letter.about)
+    return not letter.case.village_work(letter.on).is_replaced(letter.about)
 
 
 KINDS = (
