@@ -409,3 +409,15 @@ def test_an_overpayment_for_work_goes_back_to_each_payer_as_far_as_they_paid(des
     for name, amount in (("Mary", 800), ("Ann Able", 300)):
         [held] = overview.of(desk, parties.find(desk, name).id).held
         assert held.amount == amount
+
+
+def test_escrow_that_was_drawn_for_a_voided_cost_is_on_its_depositors_page(desk):
+    pay(desk, case_id := take(desk), 1450, escrow=1000)
+    record(desk, case_id, ev.VillageWork(on=d("6/1"), amount=D(1000)), because="A test")
+    [surety] = account(desk, case_id).shares
+    draw = {"on": d("6/2"), "amount": D(1000), "reason": "Fence"}
+    releases.draw(desk, cases.get(desk, case_id), surety, **draw)
+    case = cases.get(desk, case_id)
+    cost = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
+    timeline.void(desk, case, cost.id, "The wrong case")
+    assert overview.total(overview.of(desk, parties.find(desk, "Ann Able").id).held) == 1000

@@ -149,7 +149,7 @@ def _phases(case: Case) -> list[tuple[date, date, tuple[CaseSummary, str]]]:
 def _balances(case: Case) -> dict[str, Any]:
     account = account_of(case.ledger)
     is_unsettled = False
-    if any(isinstance(event, ev.VillageWork | ev.Payment) for event in case.events):
+    if any(isinstance(event, ev.VillageWork | ev.PaidForWork) for event in case.events):
         work_account = case.village_work(case.last_day)
         is_unsettled = bool(work_account.balance or work_account.credit)
     return {
