@@ -1,5 +1,6 @@
 """Paths to the forms, resources and manual: in the package if built, else in the checkout."""
 
+import os
 import zlib
 from functools import cache
 from pathlib import Path
@@ -21,10 +22,10 @@ def shipped_packs() -> dict[str, Path]:
 @cache
 def fingerprint() -> int:
     """A checksum of the shipped rules, and of the code that derives the stored rows from them."""
-    code = PACKAGE / "law", PACKAGE / "office" / "core"
-    paths = [
-        OFFICE_POLICY,
-        *shipped_packs().values(),
-        *sorted((path for folder in code for path in folder.rglob("*.py")), key=Path.as_posix),
-    ]
-    return zlib.crc32("".join(path.read_text("utf-8") for path in paths).encode())
+    paths = [OFFICE_POLICY, *shipped_packs().values()]
+    for package in (PACKAGE / "law", PACKAGE / "office" / "core"):
+        for folder, subfolders, names in os.walk(package):
+            subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+            paths += [Path(folder, name) for name in names if name.endswith(".py")]
+    # A sum does not depend on the order of the files, which differs between systems.
+    return sum(zlib.crc32(path.read_bytes().replace(b"\r\n", b"\n")) for path in paths)

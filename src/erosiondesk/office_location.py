@@ -1,6 +1,5 @@
 """The location of an office's database: a file, or a PostgreSQL server."""
 
-import ctypes
 import getpass
 import re
 import sys
@@ -80,6 +79,8 @@ def why_unsafe(location: OfficeLocation) -> str | None:
 
 def _is_remote(path: Path, mounts: Path = Path("/proc/mounts")) -> bool:
     if sys.platform == "win32":
+        import ctypes
+
         return bool(ctypes.windll.kernel32.GetDriveTypeW(path.anchor) == _DRIVE_REMOTE)
     lines = mounts.read_text(errors="replace").splitlines() if mounts.exists() else []
     file_systems = {

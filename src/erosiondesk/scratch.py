@@ -6,12 +6,12 @@ ends, so whatever a killed program left behind is recognized and deleted by the 
 
 import os
 import shutil
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from erosiondesk import local_files
+from erosiondesk.locks import take_lock
 from erosiondesk.problems import Refused
 
 
@@ -21,9 +21,9 @@ def scratch_folder() -> Iterator[Path]:
     folder = _parent() / os.urandom(6).hex()
     try:
         _parent().mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = _lock(folder)
+        lock = take_lock(folder)
         folder.mkdir()
-    except (OSError, sqlite3.Error) as error:
+    except OSError as error:
         raise Refused(f"No working copy can be kept in {_parent()}: {error}.") from error
     try:
         with closing(lock):
@@ -35,24 +35,13 @@ def scratch_folder() -> Iterator[Path]:
 def sweep() -> None:
     """Delete the folders whose programs have ended."""
     for folder in filter(Path.is_dir, _parent().glob("*")):
-        with suppress(sqlite3.Error):  # It is in use.
-            _lock(folder).close()
+        with suppress(OSError):  # It is in use.
+            take_lock(folder).close()
             _delete(folder)
 
 
 def _parent() -> Path:
     return local_files.folder() / "scratch"
-
-
-def _lock(folder: Path) -> sqlite3.Connection:
-    """Lock the folder until the connection closes. SQLite's locks work alike on every system."""
-    lock = sqlite3.connect(folder.with_suffix(".lock"), timeout=0, check_same_thread=False)
-    try:
-        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except sqlite3.Error:
-        lock.close()
-        raise
-    return lock
 
 
 def _delete(folder: Path) -> None:

@@ -18,6 +18,7 @@ from erosiondesk.law.packs import localizing, shipped
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office import opening
 from erosiondesk.office.agenda import agenda
+from erosiondesk.office.agenda.explaining import explanations
 from erosiondesk.office.cases import lists, parcels
 from erosiondesk.office.config import configure, pack_files
 from erosiondesk.office.core.listing import AnyListing
@@ -137,7 +138,7 @@ def due(args: Namespace) -> None:
             due_report.write_calendar(desk, items, on, args.out)
         elif args.out:
             write_tables(due_report.due_table(desk, items, now), args.out)
-        explained = list(zip(items, agenda.explanations(desk, items, on), strict=True))
+        explained = list(zip(items, explanations(desk, items, on), strict=True))
     if args.json:
         rows = [
             {

@@ -1,6 +1,5 @@
 """The standard streams. A program started from the Windows Start menu has none."""
 
-import ctypes
 import errno
 import io
 import sys
@@ -27,5 +26,6 @@ def show_error(text: str) -> None:
     if sys.stderr is not None:
         print(text, file=sys.stderr)
     elif sys.platform == "win32":
-        # Qt is not used here, because it may be what failed.
+        import ctypes  # Qt is not used here, because it may be what failed.
+
         ctypes.windll.user32.MessageBoxW(None, text, "ErosionDesk", _ERROR_ICON)

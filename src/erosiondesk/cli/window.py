@@ -31,15 +31,16 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
 
             location = parse_location(args.db) if not demo and args.db else None
             app = application()
-            if not demo and OneWindow.is_open_already(location):
+            one_window = until_closed.enter_context(OneWindow())
+            if not (demo or one_window.claim(location)):
                 return 0
             session = until_closed.enter_context(closing(Session(backs_up=True)))
             if demo:
                 session.welcome()
                 session.open_demo(args.ordinance or DEMO_ORDINANCE)
             else:
-                until_closed.enter_context(closing(OneWindow(session.raise_window)))
                 session.start(location)
+                one_window.listen_soon(session.raise_window)
         return run(app)
 
 

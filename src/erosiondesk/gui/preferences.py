@@ -7,3 +7,9 @@ from erosiondesk import local_files
 
 def preferences() -> QSettings:
     return QSettings(str(local_files.folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def keep(key: str, value: str) -> None:
+    """Set a preference. The file is written only if that changes it."""
+    if preferences().value(key) != value:
+        preferences().setValue(key, value)

@@ -2,7 +2,7 @@
 
 import getpass
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -41,14 +41,13 @@ def usual_folder() -> Path:
 
 def open_if_ready(path: Path, user: str) -> Desk | None:
     """Open the office, or return None if it needs an upgrade or a rebuild, or would be refused."""
-    try:
-        desk = Desk(path, user) if schema.is_current(path) else None
-    except Refused:
-        return None
-    if desk and not desk.settings.is_up_to_date:
-        desk.close()
-        return None
-    return desk
+    with ExitStack() as unless_ready, suppress(Refused):
+        desk = unless_ready.enter_context(closing(Desk(path, user)))
+        with desk.read() as db:
+            if desk.settings.is_up_to_date and schema.stored_revision(db) == schema.REVISIONS[-1]:
+                unless_ready.pop_all()
+                return desk
+    return None
 
 
 def create(

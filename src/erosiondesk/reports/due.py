@@ -11,6 +11,7 @@ from erosiondesk.formatting import without_controls
 from erosiondesk.law.calendar.counting import DAY, is_before
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaItem
+from erosiondesk.office.agenda.explaining import explanations
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column
 from erosiondesk.reports.output.printout import Grid, Heading, Printout, table_parts
@@ -52,9 +53,7 @@ def due_table(desk: Desk, items: Sequence[AgendaItem], now: datetime) -> Table:
             calculation.citation,
             str(calculation),
         )
-        for item, calculation in zip(
-            items, agenda.explanations(desk, items, now.date()), strict=True
-        )
+        for item, calculation in zip(items, explanations(desk, items, now.date()), strict=True)
     ]
     return Table("Due", _COLUMNS, rows)
 
@@ -72,7 +71,7 @@ def write_calendar(desk: Desk, items: Sequence[AgendaItem], on: date, path: Path
     calendar.add("version", "2.0")
     now = datetime.now(UTC)
     items = _with_finished(desk, items, on)
-    for item, calculation in zip(items, agenda.explanations(desk, items, on), strict=True):
+    for item, calculation in zip(items, explanations(desk, items, on), strict=True):
         entry = icalendar.Event()
         entry.add("status", "CANCELLED" if item.outcome else "CONFIRMED")
         entry.add("uid", f"{item.uid}.{desk.settings.office_id}@erosiondesk")

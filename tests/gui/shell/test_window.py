@@ -2,9 +2,9 @@
 
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontMetrics
 
 from erosiondesk.gui import theme
@@ -78,7 +78,9 @@ def test_today_is_built_without_the_replay_or_any_large_library(demo):
 
 def test_a_second_start_raises_the_open_window(qtbot, desk):
     requested = []
-    with closing(OneWindow(requested.append)):
+    with OneWindow() as first:
+        assert first.claim(None)
+        QTimer.singleShot(1000, lambda: first.listen_soon(requested.append))  # It is slow to open.
         second = subprocess.Popen([sys.executable, "-m", "erosiondesk", str(desk.location)])
         try:
             qtbot.waitUntil(lambda: bool(requested) and second.poll() is not None, timeout=30_000)

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QStackedWidget
 from erosiondesk import formatting
 from erosiondesk.gui.agenda.count_calendar import week_start
 from erosiondesk.gui.agenda.day_grid import Day, DayGrid
+from erosiondesk.gui.agenda.explanation_dialog import ExplanationDialog
 from erosiondesk.gui.agenda.export import export_items
-from erosiondesk.gui.agenda.item_panel import ExplanationDialog, ItemPanel
+from erosiondesk.gui.agenda.item_panel import ItemPanel
 from erosiondesk.gui.agenda.lines import item_line
 from erosiondesk.gui.forms.editors import Choice
 from erosiondesk.gui.help.topics import HelpTopic

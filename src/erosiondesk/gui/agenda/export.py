@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from erosiondesk.gui.screen import Screen
-from erosiondesk.gui.widgets.files import export_table
 from erosiondesk.office.agenda.agenda import AgendaItem
 
 
 def export_items(screen: Screen, name: str, items: Callable[[], Sequence[AgendaItem]]) -> None:
+    from erosiondesk.gui.widgets.files import export_table
     from erosiondesk.reports.due import due_table
 
     desk = screen.desk

@@ -10,13 +10,11 @@ from PySide6.QtWidgets import (
 )
 
 from erosiondesk.gui.agenda.count_calendar import CountCalendar
-from erosiondesk.gui.forms.view_dialog import ViewDialog
 from erosiondesk.gui.recording.step_button import StepButton
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.law.events import Violation
 from erosiondesk.law.explain.explanation import Explanation
-from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import REMINDER, AgendaItem
 from erosiondesk.office.core.desk import Desk
 
@@ -43,12 +41,18 @@ class ItemPanel(QFrame):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        load_form(self, "item_panel", ItemPanel)
+        self.setProperty("role", "card")
+        self.setMinimumWidth(296)
+        self.setMaximumWidth(346)
         self._case_id: int | None = None
-        self.case_button.clicked.connect(lambda: self.case_wanted.emit(self._case_id))
 
     def show_item(self, desk: Desk, item: AgendaItem | None, *, on_its_case: bool = False) -> None:
-        calculation = agenda.explanations(desk, [item], desk.today)[0] if item else _NO_SELECTION
+        from erosiondesk.office.agenda.explaining import explanations
+
+        if not self.layout():  # It is an empty card until now, so that Today is shown sooner.
+            load_form(self, "item_panel", ItemPanel)
+            self.case_button.clicked.connect(lambda: self.case_wanted.emit(self._case_id))
+        calculation = explanations(desk, [item], desk.today)[0] if item else _NO_SELECTION
         self.heading.setText(calculation.heading)
         self.rule.setText(calculation.rule)
         self.citation.setText(calculation.citation)
@@ -83,18 +87,3 @@ class ItemPanel(QFrame):
         duties = (clock for provision in desk.rules.pack.provision for clock in provision.clocks)
         is_missed = item and item.clock.id in duties and item.is_overdue(desk.now)
         self.violation_button.offer({"Record it as a violation…": record} if is_missed else {}, "")
-
-
-class ExplanationDialog(ViewDialog):
-    """An `ItemPanel` in a dialog, for screens that have no space for the panel."""
-
-    def __init__(self, parent: QWidget, desk: Desk, item: AgendaItem, *, on_its_case: bool) -> None:
-        panel = ItemPanel()
-        super().__init__(parent, item.title, panel, width=420, height=600)
-        self.panel = panel
-        panel.setMaximumWidth(self.maximumWidth())
-        self.panel.show_item(desk, item, on_its_case=on_its_case)
-        for button in (self.panel.act_button, self.panel.violation_button):
-            button.owner = parent
-            button.chosen.connect(self.close)
-        self.panel.case_wanted.connect(self.close)

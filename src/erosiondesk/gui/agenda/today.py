@@ -6,8 +6,6 @@ from enum import Enum, auto
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton
 
 from erosiondesk import formatting
@@ -29,6 +27,7 @@ from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.first_paint import after_first_paint
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.gui.widgets.tile import Tile
 from erosiondesk.law.rules import ids as rule_ids
@@ -37,7 +36,6 @@ from erosiondesk.municipality import worded
 from erosiondesk.office.agenda import today
 from erosiondesk.office.agenda.agenda import AgendaItem
 from erosiondesk.office.agenda.today import TodayGroup
-from erosiondesk.office.cases import records_requests
 from erosiondesk.office.core.desk import Desk
 
 _TILES = {
@@ -88,7 +86,7 @@ class TodayScreen(Screen):
         self._surety = Tile("Surety held")
         self._surety.clicked.connect(lambda: self.go(ScreenId.SURETIES))
         self.tiles.addWidget(self._surety, 1)
-        self._is_painted = False
+        after_first_paint(self.lines.viewport(), self._start_explaining)
         self.lines.opened.connect(self._open)
         self.lines.clicked.connect(self._follow_link)
         self.panel.case_wanted.connect(self.case_wanted)
@@ -143,14 +141,6 @@ class TodayScreen(Screen):
         self._surety.setVisible(self.desk.settings.uses("sureties"))
         self.rain_button.setVisible(self.desk.settings.uses("sites"))
 
-    def paintEvent(self, event: QPaintEvent, /) -> None:
-        """The list comes from stored rows. The panel needs the replay, so it follows the list."""
-        super().paintEvent(event)
-        if not self._is_painted:
-            self._is_painted = True
-            self.lines.picked.connect(self._show_explanation)
-            QTimer.singleShot(0, self, lambda: self._show_explanation(self.lines.value))
-
     def export(self) -> None:
         work = self._work
         groups = (work.village, work.others, work.routine, work.allowed)
@@ -168,13 +158,10 @@ class TodayScreen(Screen):
             yield Line(f"{more:,} more are in the calendar's agenda", value=_Link.AGENDA)
 
     def _requests(self, now: datetime) -> Iterator[Line]:
-        for request in reversed(records_requests.log(self.desk)):
-            if not request.answered_on:
-                since = f"Since {formatting.short_date(request.received_on, now.date())}"
-                title = f"Answer the {formatting.lower_first(request.title)}"
-                yield Line(
-                    title, since, trail=worded("Village"), tone=Tone.INFO, value=_Link.REQUESTS
-                )
+        for requester, received_on in today.unanswered_requests(self.desk):
+            since = f"Since {formatting.short_date(received_on, now.date())}"
+            title = "Answer the records request" + (f" from {requester}" if requester else "")
+            yield Line(title, since, trail=worded("Village"), tone=Tone.INFO, value=_Link.REQUESTS)
 
     def _routine(self, group: TodayGroup, now: datetime) -> Iterator[Line]:
         """The permittees' routine inspections, as one line that expands to a line per site.
@@ -200,6 +187,11 @@ class TodayScreen(Screen):
             more = f"and {len(rest)} more" if rest else ""
             lines.append(replace(line, detail=formatting.dotted(line.detail, more)))
         yield Line(title, sites, tone=Tone.NEUTRAL, value="routine", folded=lines)
+
+    def _start_explaining(self) -> None:
+        """The list comes from stored rows. The panel needs the replay, so it follows the list."""
+        self.lines.picked.connect(self._show_explanation)
+        self._show_explanation(self.lines.value)
 
     def _show_explanation(self, value: object) -> None:
         self.panel.show_item(self.desk, value if isinstance(value, AgendaItem) else None)

@@ -13,7 +13,6 @@ from erosiondesk import formatting
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.background import in_background
 from erosiondesk.gui.widgets.line_list import Line
-from erosiondesk.gui.widgets.side_work import submit
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.settings import READER, WeatherSettings
 from erosiondesk.office.weather import rain
@@ -60,6 +59,7 @@ class WeatherWatch(QObject):
         self._asked, self.storm, self._troubles = (weather, desk.now), None, {}
         self._fetched = self._fetched if weather.station else None
         if weather.station and desk.settings.role_of(desk.user) != READER:
+            from erosiondesk.gui.widgets.side_work import submit
             from erosiondesk.spreadsheets import rain_feed
 
             days = rain_feed.first_day(desk, weather.station), desk.today
@@ -68,6 +68,7 @@ class WeatherWatch(QObject):
             submit(self, fetch, partial(self._save_rain, tell), refused, may_stall=True)
         if weather.has_forecast:
             from erosiondesk.geo.place import parse_place
+            from erosiondesk.gui.widgets.side_work import submit
             from erosiondesk.weather import forecast
 
             service = weather.forecast_service or forecast.SERVICE

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QTabWidget
 
 from erosiondesk import formatting
 from erosiondesk.gui.agenda import reminders
-from erosiondesk.gui.agenda.item_panel import ExplanationDialog
+from erosiondesk.gui.agenda.explanation_dialog import ExplanationDialog
 from erosiondesk.gui.case import lines
 from erosiondesk.gui.case.tabs import TITLES, TabPage
 from erosiondesk.gui.case.warnings import warnings

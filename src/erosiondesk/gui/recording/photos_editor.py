@@ -14,6 +14,7 @@ from erosiondesk import formatting
 from erosiondesk.gui import theme
 from erosiondesk.gui.forms.editors import Choice, CompoundEditor, TextEdit
 from erosiondesk.gui.widgets import files, messages, side_work
+from erosiondesk.gui.widgets.drops import dropped_files
 from erosiondesk.gui.widgets.labels import label, link_button
 from erosiondesk.law import events as ev
 from erosiondesk.office.core.desk import Desk
@@ -164,10 +165,10 @@ class PhotosEditor(CompoundEditor):
         )
 
     def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
-        event.setAccepted(bool(files.dropped(event)))
+        event.setAccepted(bool(dropped_files(event)))
 
     def dropEvent(self, event: QDropEvent, /) -> None:
-        self._add_files(files.dropped(event))
+        self._add_files(dropped_files(event))
 
     def _add_files(self, paths: Sequence[Path]) -> None:
         try:

@@ -8,7 +8,7 @@ from erosiondesk.gui.review.plan_forms import PinForm, PlanForm
 from erosiondesk.gui.review.soil_loss_form import SoilLossForm
 from erosiondesk.gui.routes import ScreenId, ToReview
 from erosiondesk.gui.self_test.visiting import Views, dialog_of
-from erosiondesk.gui.shell.recent_offices import DueDialog
+from erosiondesk.gui.shell.due_everywhere import DueDialog
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.office import several_offices
 from erosiondesk.office.cases import cases, reviews

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from erosiondesk.gui import theme
 from erosiondesk.gui.agenda import reminders
-from erosiondesk.gui.agenda.item_panel import ExplanationDialog
+from erosiondesk.gui.agenda.explanation_dialog import ExplanationDialog
 from erosiondesk.gui.backups.backup_forms import OffsiteBackupForm, PassphraseForm
 from erosiondesk.gui.backups.restore_form import RestoreForm
 from erosiondesk.gui.backups.server_forms import MoveForm, PasswordForm, StaffForm

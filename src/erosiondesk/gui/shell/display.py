@@ -1,6 +1,5 @@
 """Advice for when Qt cannot open a window, in place of Qt's own abort."""
 
-import ctypes
 import os
 import sys
 from collections.abc import Iterator
@@ -40,6 +39,8 @@ def explaining_failure() -> Iterator[None]:
     def explain(kind: QtMsgType, context: object, text: str) -> None:
         if kind != QtMsgType.QtFatalMsg:
             return
+        import ctypes
+
         plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
         advice = _NO_SCREEN
         try:

@@ -1,57 +1,40 @@
-"""One window per user: starting the program again raises the window that is already open."""
+"""One window per user: starting the program again raises the window that is already open.
 
-import hashlib
+A lock says whether there is one, since Qt's sockets are slow to load.
+"""
+
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from contextlib import ExitStack, closing
 
-from PySide6.QtNetwork import QLocalServer, QLocalSocket
+from PySide6.QtCore import QTimer
 
 from erosiondesk import local_files
-from erosiondesk.office_location import OfficeLocation, parse_location
+from erosiondesk.locks import take_lock
+from erosiondesk.office_location import OfficeLocation
 
-_WAIT_MS = 1000
+_ONCE_PAINTED_MS = 500
 
 
-class OneWindow:
-    """A local socket server that listens for a second start of the program."""
+class OneWindow(ExitStack):
+    """This start's claim to be the user's one window, which lasts until it is closed."""
 
-    def __init__(self, on_second_start: Callable[[OfficeLocation | None], object]) -> None:
-        """`on_second_start` is called with the office that the second start named, if any."""
-        self._on_second_start = on_second_start
-        self._server = QLocalServer()
-        self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-        QLocalServer.removeServer(_server_name())  # A crash may have left its socket behind.
-        self._server.listen(_server_name())
-        self._server.newConnection.connect(self._accept_connection)
+    def claim(self, location: OfficeLocation | None) -> bool:
+        """False if the program is running already. That one is then sent `location` to open."""
+        try:
+            local_files.folder().mkdir(parents=True, exist_ok=True)
+            self.enter_context(closing(take_lock(local_files.folder() / "window")))
+        except BlockingIOError:
+            from erosiondesk.gui.shell.second_start import hand_over
 
-    @staticmethod
-    def is_open_already(location: OfficeLocation | None) -> bool:
-        """Whether the program is already running. If so, it is sent `location` to open."""
-        socket = QLocalSocket()
-        socket.connectToServer(_server_name())
-        if not socket.waitForConnected(_WAIT_MS):
-            return False
-        address = location.resolve() if isinstance(location, Path) else location
-        socket.write(f"{address or ''}\n".encode())
-        socket.waitForBytesWritten(_WAIT_MS)
-        socket.disconnectFromServer()
+            return not hand_over(location)
+        except OSError:
+            pass  # Two windows are better than none.
         return True
 
-    def close(self) -> None:
-        self._server.close()
+    def listen_soon(self, on_second_start: Callable[[OfficeLocation | None], object]) -> None:
+        def listen() -> None:
+            from erosiondesk.gui.shell.second_start import Listener
 
-    def _accept_connection(self) -> None:
-        socket = self._server.nextPendingConnection()
-        socket.readyRead.connect(partial(self._read, socket))
-        self._read(socket)
+            self.enter_context(closing(Listener(on_second_start)))
 
-    def _read(self, socket: QLocalSocket) -> None:
-        if socket.canReadLine():
-            address = bytes(socket.readLine().data()).decode().removesuffix("\n")
-            socket.deleteLater()
-            self._on_second_start(parse_location(address) if address else None)
-
-
-def _server_name() -> str:
-    return f"ErosionDesk-{hashlib.sha256(bytes(local_files.folder())).hexdigest()[:16]}"
+        QTimer.singleShot(_ONCE_PAINTED_MS, listen)

@@ -1,22 +1,13 @@
-"""The offices that this user has opened, and one list of what is due in all of them."""
+"""The offices that this user has opened."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import msgspec
-from msgspec.structs import replace
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
-from erosiondesk.gui.agenda.lines import item_line
-from erosiondesk.gui.forms.view_dialog import ViewDialog
-from erosiondesk.gui.help.topics import HelpTopic
-from erosiondesk.gui.preferences import preferences
-from erosiondesk.gui.widgets.background import in_background
+from erosiondesk.gui.preferences import keep, preferences
 from erosiondesk.gui.widgets.labels import menu_text
-from erosiondesk.gui.widgets.line_list import LineList
-from erosiondesk.office import several_offices
-from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.several_offices import DueInOffice
 from erosiondesk.office_location import OfficeLocation, parse_location
 
 _KEY = "recent_offices"
@@ -42,10 +33,10 @@ def forget(address: str) -> None:
 
 
 def _save(offices: dict[str, str]) -> None:
-    preferences().setValue(_KEY, msgspec.json.encode(dict([*offices.items()][:_MOST])).decode())
+    keep(_KEY, msgspec.json.encode(dict([*offices.items()][:_MOST])).decode())
 
 
-def fill_menu(menu: QMenu, window: QWidget, desk: Desk, open_office: Opener) -> None:
+def fill_menu(menu: QMenu, open_office: Opener, show_due: Callable[[], object]) -> None:
     menu.clear()
     for submenu in menu.findChildren(QMenu):
         submenu.deleteLater()
@@ -53,61 +44,9 @@ def fill_menu(menu: QMenu, window: QWidget, desk: Desk, open_office: Opener) -> 
     for address, title in titles.items():
         menu.addAction(title, partial(open_office, parse_location(address), None))
     menu.addSeparator()
-    due = menu.addAction(
-        "What is due in all of them…", partial(show_due, window, desk, open_office)
-    )
+    due = menu.addAction("What is due in all of them…", show_due)
     forgetting = menu.addMenu("Take off this list")
     for address, title in titles.items():
         forgetting.addAction(title, partial(forget, address))
     for action in (due, forgetting.menuAction()):
         action.setEnabled(bool(titles))
-
-
-def show_due(window: QWidget, desk: Desk, open_office: Opener) -> None:
-    work = partial(several_offices.due_in, [*map(parse_location, recent())], desk)
-    in_background(
-        window,
-        "Reading each office…",
-        work,
-        lambda found: DueDialog(window, found, open_office).open(),
-    )
-
-
-class DueDialog(ViewDialog):
-    """One list, soonest first, of what each village owes. Opening a line opens its case."""
-
-    help_topic = HelpTopic.OFFICES
-
-    def __init__(
-        self, parent: QWidget, offices: Sequence[DueInOffice], open_office: Opener
-    ) -> None:
-        self.lines = LineList()
-        self.lines.setAccessibleName("Due in all offices")
-        title = f"Due in the next {several_offices.DAYS_AHEAD} days, in all offices"
-        super().__init__(parent, title, self.lines, width=1040, height=700)
-        names = recent()
-        every = [(item, x.desk, x.location) for x in offices for item in x.items if x.desk]
-        lines = [
-            replace(
-                item_line(item, desk, desk.now),
-                trail=desk.settings.village.name,
-                value=(location, item.case_id),
-            )
-            for item, desk, location in sorted(every, key=lambda x: (x[0].warn_on, x[0].rank))
-        ]
-        self.lines.show_lines(lines, "Nothing is due in those that were read.", pick=True)
-        self.notice.show_text(
-            "\n".join(
-                f"{names.get(str(x.location), x.location)}: {x.trouble}"
-                for x in offices
-                if x.trouble
-            )
-        )
-        self._open_office = open_office
-        self.lines.opened.connect(self._open)
-        self.add_button("Open the case", self._open)
-
-    def _open(self) -> None:
-        if chosen := self.lines.value:
-            self.close()
-            self._open_office(*chosen)

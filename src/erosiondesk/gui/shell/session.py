@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QApplication
 
 from erosiondesk import formatting, scratch
 from erosiondesk.bundled import shipped_packs
-from erosiondesk.gui.preferences import preferences
+from erosiondesk.gui.preferences import keep, preferences
 from erosiondesk.gui.shell import recent_offices
 from erosiondesk.gui.shell.welcome import Welcome
 from erosiondesk.gui.shell.window import Window
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import files, messages
+from erosiondesk.gui.widgets import messages
 from erosiondesk.gui.widgets.background import in_background, is_busy
 from erosiondesk.office import opening
 from erosiondesk.office.backups import backup_folder
@@ -86,7 +86,7 @@ class Session:
         window.new_office.triggered.connect(self.set_up)
         window.open_office.triggered.connect(self.choose_office)
         window.recent_menu.aboutToShow.connect(
-            lambda: recent_offices.fill_menu(window.recent_menu, window, desk, self._go_to)
+            lambda: recent_offices.fill_menu(window.recent_menu, self._go_to, self._show_due)
         )
         window.open_server.triggered.connect(self.choose_server)
         window.restore.triggered.connect(self.restore)
@@ -103,7 +103,7 @@ class Session:
             desk.location.resolve() if isinstance(desk.location, Path) else desk.location
         )
         if not desk.settings.is_demo:
-            preferences().setValue(_LAST_OFFICE, str(self._requested))
+            keep(_LAST_OFFICE, str(self._requested))
             recent_offices.remember(self._requested, desk.settings.village.name)
             if self._backs_up:
                 self._cleanup.callback(window.backup_scheduler.back_up_on_close)
@@ -131,6 +131,8 @@ class Session:
         form.start()
 
     def choose_office(self) -> None:
+        from erosiondesk.gui.widgets import files
+
         assert self.window
         kinds = f"ErosionDesk office (*{opening.SUFFIX} *.db *.sqlite);;All files (*)"
         path = files.choose_to_open(self.window, "Open an office", kinds, opening.usual_folder())
@@ -192,6 +194,12 @@ class Session:
         assert isinstance(self.window, Window)
         desk = self.window.desk
         RestoreForm(self.window, backup, desk.location, desk, self.show_office).start()
+
+    def _show_due(self) -> None:
+        from erosiondesk.gui.shell.due_everywhere import show_due
+
+        assert isinstance(self.window, Window)
+        show_due(self.window, self.window.desk, self._go_to)
 
     def _go_to(self, location: OfficeLocation, case_id: int | None) -> None:
         def open_case() -> None:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from erosiondesk.gui.routes import CaseTab, ToCase
 from erosiondesk.gui.screen import Screen
-from erosiondesk.gui.widgets import files
 from erosiondesk.municipality import worded
 from erosiondesk.office.core.records import CaseDetails
 
@@ -73,6 +72,7 @@ def complete_parcels(screen: Screen) -> None:
 
 def file_arrivals(screen: Screen, paths: Sequence[Path] = ()) -> None:
     from erosiondesk.gui.inbox.receiving import receive
+    from erosiondesk.gui.widgets import files
 
     if len(paths) == 1 and paths[0].is_dir():
         from erosiondesk.gui.mapping.round_forms import write_up

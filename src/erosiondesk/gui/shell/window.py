@@ -37,8 +37,9 @@ from erosiondesk.gui.shell.screens import SIDEBAR, screen_class
 from erosiondesk.gui.shell.sidebar import Sidebar
 from erosiondesk.gui.shell.watcher import Watcher
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import background, files, messages
+from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.drops import dropped_files
 from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.office.agenda import today
@@ -49,6 +50,7 @@ from erosiondesk.problems import Refused
 
 #: A window narrower than this gets a narrow sidebar. A 1366-pixel screen at 150% is 911 wide.
 _WIDE_WINDOW = 1100
+_BETWEEN_SCREENS_MS = 20
 _UNSAFE = (
     "This office's file is {}, where it can be damaged. Keep it on this PC's own disk. To share "
     "it, choose File, Move this office to a server."
@@ -176,11 +178,11 @@ class Window(QMainWindow):
         self.side_panel.setFixedWidth(184 if self.width() >= _WIDE_WINDOW else 152)
 
     def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
-        event.setAccepted(bool(files.dropped(event)))
+        event.setAccepted(bool(dropped_files(event)))
 
     def dropEvent(self, event: QDropEvent, /) -> None:
         """The files are read afterward, so that the program they came from is not kept waiting."""
-        QTimer.singleShot(0, self, partial(tasks.file_arrivals, self.current, files.dropped(event)))
+        QTimer.singleShot(0, self, partial(tasks.file_arrivals, self.current, dropped_files(event)))
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
         if jobs := background.running(self):
@@ -200,7 +202,16 @@ class Window(QMainWindow):
     def _finish_startup(self) -> None:
         """Do the startup work that can wait until Today is shown. A case is usually opened next."""
         self._build(ScreenId.CASE)
-        self.backup_scheduler.poll()
+        self._load_screens(list(SIDEBAR))
+
+    def _load_screens(self, waiting: list[ScreenId]) -> None:
+        """Import the screens one at a time, between events. Then start the daily backup."""
+        if waiting:
+            with collector.paused():
+                screen_class(waiting[0])
+            QTimer.singleShot(_BETWEEN_SCREENS_MS, self, partial(self._load_screens, waiting[1:]))
+        else:
+            self.backup_scheduler.poll()
 
     def _build(self, screen_id: ScreenId) -> None:
         if screen_id in self._screens:
@@ -254,7 +265,6 @@ class Window(QMainWindow):
         self.watcher.outdated.connect(self._refresh)
         self.watcher.idle.connect(self.backup_scheduler.poll)
         self.watcher.failed.connect(self._show_out_of_date)
-        self.watcher.mark_current()
 
     def _show_out_of_date(self, reason: str) -> None:
         self.warning.show_text(f"{reason} What you see may be out of date.", Tone.DANGER)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, QUrl
-from PySide6.QtGui import QDesktopServices, QDropEvent
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from erosiondesk.atomic_files import file_name
@@ -87,10 +87,6 @@ def save_as(
         messages.ask(parent, str(refusal), "Try again", "Cancel", again)
 
     in_background(parent, f"Writing {path.name}…", partial(write, path), written, failed)
-
-
-def dropped(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 def open_outside(parent: QWidget, path: Path) -> None:

@@ -1,5 +1,6 @@
 """A list widget with wrapped rows, used for Today, the agenda, timelines and details."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
@@ -32,6 +33,7 @@ from erosiondesk import formatting
 from erosiondesk.gui import theme
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import painting
+from erosiondesk.gui.widgets.first_paint import after_first_paint
 from erosiondesk.gui.widgets.labels import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -42,6 +44,7 @@ _DRAWING_HEIGHT = 22
 #: In a list narrower than this, a line's `place` text moves beneath its title.
 _MIN_WIDTH_FOR_PLACE = 620
 _ROOM_FOR_A_TITLE = 275
+_MOST_ROWS_IN_VIEW = 30
 
 
 class Line(Struct, frozen=True):
@@ -106,6 +109,8 @@ class _LineDelegate(QStyledItemDelegate):
     def __init__(self, view: "LineList") -> None:
         super().__init__(view)
         self._view = view
+        #: Measuring text is slow, so the rows out of sight wait until the list has been shown.
+        self.rows_to_measure: float = _MOST_ROWS_IN_VIEW
         self._small_font = theme.font(13)
         self._lead_width = self._place_width = self._trail_width = 0
         self._sizes: dict[tuple[int, int], QSize] = {}
@@ -131,7 +136,7 @@ class _LineDelegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         line = self._view.lines[index.row()]
-        if line.is_heading:
+        if line.is_heading or index.row() >= self.rows_to_measure:
             return QSize(1, _ROW_HEIGHT)
         # Qt asks again for every row at each step of laying a window out.
         key = index.row(), self._view.viewport().width()
@@ -159,7 +164,8 @@ class _LineDelegate(QStyledItemDelegate):
             if self._view.selectionModel().isSelected(index):
                 painting.box(painter, rect, colors.picked)
             else:
-                painter.fillRect(rect.left(), rect.top(), rect.width(), 1, QColor(colors.rule))
+                painter.setPen(QColor(colors.rule))
+                painter.drawLine(rect.topLeft(), rect.topRight())
             self._paint_line(painter, rect, line)
         painter.restore()
 
@@ -241,6 +247,7 @@ class LineList(QListView):
         self._empty_text = ""
         self._given: Sequence[Line] = ()
         self._unfolded: set[object] = set()
+        self.setViewport(QWidget())  # For one that Qt made, PySide would load every widget class.
         self.setModel(self._model)
         self.setItemDelegate(self._delegate)
         self.setResizeMode(QListView.ResizeMode.Adjust)
@@ -252,6 +259,7 @@ class LineList(QListView):
         self.doubleClicked.connect(self._open)
         self.clicked.connect(self._follow_click)
         self._is_second_click = False
+        after_first_paint(self.viewport(), self._measure_every_row)
 
     @property
     def lines(self) -> Sequence[Line]:
@@ -321,6 +329,11 @@ class LineList(QListView):
         super().paintEvent(event)
         if not self.lines:
             painting.empty_notice(self, self._empty_text)
+
+    def _measure_every_row(self) -> None:
+        self._delegate.rows_to_measure = math.inf
+        if len(self.lines) > _MOST_ROWS_IN_VIEW:
+            self.doItemsLayout()
 
     def _as_shown(self, line: Line) -> Sequence[Line]:
         if not line.folded:

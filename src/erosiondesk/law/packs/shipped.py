@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from erosiondesk.bundled import GENERAL_PACK, OFFICE_POLICY, RESOURCES, shipped_packs
 from erosiondesk.law.rules.pack import Pack
-from erosiondesk.toml_files import convert, read_toml
 
 GENERAL = "general"
 #: The policy file has only tables of rules. This makes a whole pack of it.
@@ -38,7 +37,7 @@ def current() -> ShippedRules:
 @cache
 def general() -> Pack:
     """The neutral pack. It is only a starting point, so no upgrade changes an office's copy."""
-    return convert(read_toml(GENERAL_PACK), Pack, str(GENERAL_PACK))
+    return _read_pack(GENERAL_PACK)
 
 
 @cache
@@ -50,7 +49,11 @@ def first_release() -> ShippedRules:
 
 
 def _read(policy: Path, packs: Mapping[str, Path]) -> ShippedRules:
-    return ShippedRules(
-        convert(read_toml(policy) | _POLICY_HEADING, Pack, str(policy)),
-        {name: convert(read_toml(path), Pack, str(path)) for name, path in packs.items()},
-    )
+    ordinances = {name: _read_pack(path) for name, path in packs.items()}
+    return ShippedRules(_read_pack(policy, **_POLICY_HEADING), ordinances)
+
+
+def _read_pack(path: Path, **heading: object) -> Pack:
+    from erosiondesk.toml_files import convert, read_toml  # deferred: an office has its own copy
+
+    return convert(read_toml(path) | heading, Pack, str(path))

@@ -9,16 +9,12 @@ from typing import Any
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from erosiondesk import formatting
 from erosiondesk.law.calendar.counting import day_of, is_past, moment
-from erosiondesk.law.deadlines.deadlines import Deadline, Outcome, with_detail
-from erosiondesk.law.events import DeemedApproved
-from erosiondesk.law.explain.explanation import Explanation, explain
-from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.deadlines.deadlines import Outcome, with_detail
 from erosiondesk.law.rules.pack import Clock
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.office.agenda import queries
-from erosiondesk.office.core import case_loading, records
+from erosiondesk.office.core import records
 from erosiondesk.office.core.desk import Desk
 
 #: A placeholder clock, so that a reminder is listed and filtered like any deadline.
@@ -94,7 +90,7 @@ def items(
     )
     with desk.read() as db:
         search = _Search(db, desk.rules, agenda_filter, on, limit)
-        return _in_order(search.deadlines(query) + search.reminders())[:limit]
+        return _in_order([*map(search.deadline, search.rows(query)), *search.reminders()])[:limit]
 
 
 def grouped(
@@ -102,54 +98,19 @@ def grouped(
 ) -> dict[Any, tuple[list[AgendaItem], int]]:
     """For each day or each rule, its first `most` items and how many it has in all."""
     group_of = attrgetter("day" if by == "day" else "clock.id")
-    first_query, count_query = (
-        query(by, of_a_case=bool(agenda_filter.case_id), finished_too=agenda_filter.finished_too)
-        for query in (queries.first_of_each, queries.count_of_each)
+    query = queries.first_of_each(
+        by, of_a_case=bool(agenda_filter.case_id), finished_too=agenda_filter.finished_too
     )
     with desk.read() as db:
         search = _Search(db, desk.rules, agenda_filter, on, most)
         reminders = search.reminders()
-        totals = Counter(dict(search.rows(count_query)))
-        deadlines = search.deadlines(first_query) if totals else []
-        found = _in_order(deadlines + reminders)
+        counted = [(search.deadline(row), total) for *row, total in search.rows(query)]
+    totals = Counter({group_of(item): total for item, total in counted})
     totals.update(map(group_of, reminders))
     groups = defaultdict(list)
-    for item in found:
+    for item in _in_order([*(item for item, _ in counted), *reminders]):
         groups[group_of(item)].append(item)
-    return {
-        group: (members[:most], max(totals[group], len(members)))
-        for group, members in groups.items()
-    }
-
-
-def explanations(desk: Desk, agenda_items: Sequence[AgendaItem], on: date) -> list[Explanation]:
-    """How each item's date was calculated, in the same order as the items."""
-    ids = {item.case_id for item in agenda_items if item.case_id and item.clock is not REMINDER}
-    with desk.read() as db:
-        deadlines = {c.id: c.assessment.deadlines for c in case_loading.load(db, desk.rules, ids)}
-    return [_explain(item, deadlines.get(item.case_id or 0, ()), on) for item in agenda_items]
-
-
-def _explain(item: AgendaItem, deadlines: Sequence[Deadline], on: date) -> Explanation:
-    if item.clock is REMINDER:
-        return Explanation(
-            "Reminder", item.title, "Added by staff", (f"For {formatting.full_date(item.due)}.",)
-        )
-    for deadline in deadlines[item.handle : item.handle + 1]:
-        if (deadline.clock.id, deadline.due) == (item.clock.id, item.due):
-            return explain(_cause_of(deadline, deadlines), on)
-    return Explanation(item.title, "The case has just been changed, and this date with it.", "")
-
-
-def _cause_of(deadline: Deadline, deadlines: Sequence[Deadline]) -> Deadline:
-    """The deadline to explain: for a task caused by deemed approval, the period that ran out."""
-    ran_out = (
-        d
-        for d in deadlines
-        if d.clock.id == rule_ids.DEEMED_APPROVAL and d.closed_by is deadline.trigger
-    )
-    is_task = deadline.clock.kind == "task" and isinstance(deadline.trigger, DeemedApproved)
-    return next(ran_out, deadline) if is_task else deadline
+    return {group: (members[:most], totals[group]) for group, members in groups.items()}
 
 
 def _in_order(found: list[AgendaItem]) -> list[AgendaItem]:
@@ -181,9 +142,6 @@ class _Search:
     def rows(self, query: queries.Query) -> Sequence[Any]:
         return self._db.execute(query, self._values).all()
 
-    def deadlines(self, query: queries.Query) -> list[AgendaItem]:
-        return list(map(self._deadline, self.rows(query)))
-
     def reminders(self) -> list[AgendaItem]:
         if REMINDER.id not in self._rules:
             return []
@@ -206,7 +164,7 @@ class _Search:
             for handle, text, due, is_open, *case in self.rows(query)
         ]
 
-    def _deadline(self, row: Sequence[Any]) -> AgendaItem:
+    def deadline(self, row: Sequence[Any]) -> AgendaItem:
         # Unpacked in the column order of `queries._with_details`, since access by name is slow.
         day, rank, handle, rule, series, due_day, due_time, warn_on, other_only, *rest = row
         detail, outcome, *case = rest

@@ -79,18 +79,16 @@ def deadlines(*, of_a_case: bool, finished_too: bool, limited: bool) -> Query:
 
 @cache
 def first_of_each(grouping: Grouping, *, of_a_case: bool, finished_too: bool) -> Query:
-    """Select the first `most` matching deadlines of each day or each rule."""
+    """Select the first `most` matching deadlines of each day or each rule.
+
+    The last column is how many that day or rule has in all.
+    """
     found = _matching(of_a_case, finished_too)
     order = found.c["day", "rank", "case_id"]
     row_number = func.row_number().over(partition_by=found.c[grouping], order_by=order)
-    numbered = select(found, row_number.label("row_in_group")).subquery()
-    return _with_details(select(numbered).where(numbered.c.row_in_group <= _MOST).subquery())
-
-
-@cache
-def count_of_each(grouping: Grouping, *, of_a_case: bool, finished_too: bool) -> Query:
-    group = _matching(of_a_case, finished_too).c[grouping]
-    return select(group, func.count()).group_by(group)
+    total = func.count().over(partition_by=found.c[grouping])
+    numbered = select(found, row_number.label("number"), total.label("total")).subquery()
+    return _with_details(numbered).add_columns(numbered.c.total).where(numbered.c.number <= _MOST)
 
 
 @cache

@@ -143,3 +143,12 @@ def status_counts(desk: Desk, statuses: Collection[Status]) -> dict[Status, int]
 def has_no_cases(desk: Desk) -> bool:
     with desk.read() as db:
         return db.scalar(select(t.case_rows.c.case_id).limit(1)) is None
+
+
+def unanswered_requests(desk: Desk) -> list[tuple[str, date]]:
+    """Who made each records request that is still open, and when. The oldest is first."""
+    requests = t.records_requests.c
+    query = select(requests.requester, requests.received_on).where(requests.answered_on.is_(None))
+    with desk.read() as db:
+        rows = db.execute(query.order_by(requests.received_on, requests.id))
+        return [(requester, received_on) for requester, received_on in rows]

@@ -105,8 +105,10 @@ def backups_in(folder: Path) -> dict[datetime, Path]:
     """The folder's backups, newest first. A backup gets its name only after it is read back."""
     found = {}
     for path in sorted(folder.glob("Backup *.zip"), reverse=True):
-        with suppress(ValueError):
-            found[datetime.strptime(path.name, NAME)] = path
+        with suppress(ValueError):  # `strptime` is slow to load, and this runs at every start.
+            when = datetime.fromisoformat(path.stem.removeprefix("Backup ").replace(".", ":"))
+            if path.name == when.strftime(NAME):
+                found[when] = path
     return found
 
 
