@@ -7,9 +7,6 @@ office's file, or `demo`, it is ErosionDesk, started by its own command.
 import os
 import sys
 
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QApplication, QMainWindow
-
 
 def report():
     print(flush=True)
@@ -19,36 +16,48 @@ def report():
     os._exit(0)
 
 
-class FirstPaint(QObject):
-    def eventFilter(self, watched, event):
-        if (
-            event.type() == QEvent.Type.Paint
-            and isinstance(watched, QMainWindow)
-            and (type(watched).__name__ != "Welcome")
-        ):
-            QTimer.singleShot(0, report)
-        return False
+def report_first_paint():
+    """Report when a main window has been painted."""
+    from PySide6.QtCore import QEvent, QObject, QTimer
+    from PySide6.QtWidgets import QApplication, QMainWindow
+
+    class FirstPaint(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                QTimer.singleShot(0, report)
+            return False
+
+    def watch(window, show=QMainWindow.show):
+        window.installEventFilter(FirstPaint(QApplication.instance()))
+        show(window)
+
+    QMainWindow.show = watch
 
 
-def exec_until_painted(app, run=QApplication.exec):
-    paint_filter = FirstPaint()
-    window = next(w for w in app.topLevelWidgets() if w.isVisible())
-    # The demo's window comes later. Watching every object would slow any other start.
-    (app if sys.argv[1:] == ["demo"] else window).installEventFilter(paint_filter)
-    return run()
+def bare_window():
+    import sqlalchemy.orm  # noqa: F401
+    from PySide6.QtWidgets import QApplication, QMainWindow
+
+    report_first_paint()
+    app = QApplication([])
+    window = QMainWindow()
+    window.resize(1366, 728)
+    window.show()
+    app.exec()
+
+
+def erosiondesk():
+    """Qt is not imported here, so that the program loads it when and how it always does."""
+    from erosiondesk.cli.main import main
+    from erosiondesk.gui.shell import display
+
+    def require_qt(require=display.require_qt, **options):
+        require(**options)
+        report_first_paint()
+
+    display.require_qt = require_qt
+    main(sys.argv[1:])
 
 
 if __name__ == "__main__":
-    QApplication.exec = exec_until_painted
-    if sys.argv[1:]:
-        from erosiondesk.cli.main import main
-
-        main(sys.argv[1:])
-    else:
-        import sqlalchemy.orm  # noqa: F401
-
-        app = QApplication([])
-        window = QMainWindow()
-        window.resize(1366, 728)
-        window.show()
-        app.exec()
+    erosiondesk() if sys.argv[1:] else bare_window()

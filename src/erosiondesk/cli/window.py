@@ -21,13 +21,11 @@ def demo(args: Namespace) -> int:
 def _run(args: Namespace, *, demo: bool = False) -> int:
     with ExitStack() as until_closed:
         with collector.paused():
-            # Import this before Qt, which reads the source of every module imported after it.
-            from erosiondesk.office.opening import DEMO_ORDINANCE
-
             require_qt(needs_screen=True)
             from erosiondesk.gui.shell.application import application, run
             from erosiondesk.gui.shell.one_window import OneWindow
             from erosiondesk.gui.shell.session import Session
+            from erosiondesk.office.opening import DEMO_ORDINANCE
 
             location = parse_location(args.db) if not demo and args.db else None
             app = application()

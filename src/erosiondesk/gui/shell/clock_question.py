@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets.first_paint import after_first_paint
 from erosiondesk.office.backups import clock
 from erosiondesk.office.core.change import Change
 from erosiondesk.office.core.desk import Desk
@@ -26,9 +27,10 @@ class ClockQuestion(QObject):
         self._refused.connect(self._ask, Qt.ConnectionType.QueuedConnection)
 
     def start(self) -> None:
+        """Call it before the window is shown."""
         self._is_started = True
         self._desk.preconditions.append(self._check)
-        self._ask()
+        after_first_paint(self._window, self._ask)
 
     def warning(self) -> str:
         doubt = self._is_started and clock.doubt(self._desk)

@@ -1,5 +1,6 @@
 """Advice for when Qt cannot open a window, in place of Qt's own abort."""
 
+import builtins
 import os
 import sys
 from collections.abc import Iterator
@@ -25,10 +26,13 @@ def require_qt(*, needs_screen: bool) -> None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if not _has_screen():
         raise Refused(_NO_SCREEN)
+    plain_import = builtins.__import__
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
         raise Refused(_missing_library(error)) from error
+    # PySide's replacement reads the source of every later module, for an option that we do not use.
+    builtins.__import__ = plain_import
 
 
 @contextmanager

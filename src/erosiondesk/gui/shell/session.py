@@ -108,10 +108,9 @@ class Session:
             if self._backs_up:
                 self._cleanup.callback(window.backup_scheduler.back_up_on_close)
                 window.backup_scheduler.start()
+                window.clock_question.start()
         self._switch_to(window)
         window.current.setFocus()
-        if self._backs_up and not desk.settings.is_demo:
-            window.clock_question.start()
         if message:
             messages.tell(window, message)
         if desk.settings.has_unseen_upgrade(desk.user):

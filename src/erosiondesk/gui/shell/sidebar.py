@@ -60,6 +60,7 @@ class Sidebar(QFrame):
             for screen_id, text in screens.items():
                 self._add_screen(screen_id, text)
         self._badge = label(role="badge")
+        self._badge.hide()
         row = QHBoxLayout(self._buttons[ScreenId.TODAY])
         row.addStrut(29)
         row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
@@ -69,15 +70,17 @@ class Sidebar(QFrame):
     def mark(self, screen_id: ScreenId) -> None:
         self._buttons[screen_id].setChecked(True)
 
-    def show_office(self, settings: Settings, urgent: int, footer: str) -> None:
+    def show_office(self, settings: Settings) -> None:
         self.village.setText(settings.village.name)
+        for screen_id, part in PART_OF.items():
+            self._buttons[screen_id].setVisible(settings.uses(part))
+            self.commands[screen_id].setVisible(settings.uses(part))
+
+    def show_status(self, urgent: int, footer: str) -> None:
         self.footer.setText(footer)
         self._badge.setText(f"{urgent:,}")
         self._badge.setVisible(bool(urgent))
         self._buttons[ScreenId.TODAY].setAccessibleDescription(f"{urgent} urgent" * bool(urgent))
-        for screen_id, part in PART_OF.items():
-            self._buttons[screen_id].setVisible(settings.uses(part))
-            self.commands[screen_id].setVisible(settings.uses(part))
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         super().resizeEvent(event)

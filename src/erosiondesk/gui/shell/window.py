@@ -40,6 +40,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.drops import dropped_files
+from erosiondesk.gui.widgets.first_paint import after_first_paint
 from erosiondesk.gui.widgets.keyboard import follow_layout
 from erosiondesk.gui.widgets.labels import Banner, ElidedLabel
 from erosiondesk.office.agenda import today
@@ -127,8 +128,9 @@ class Window(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.size().boundedTo(self.screen().availableSize()))
         self.go(ScreenId.TODAY)
+        self._show_office()
+        after_first_paint(self, self._show_alerts)
         QTimer.singleShot(1000, self, self._finish_startup)
-        self._refresh_frame()
 
     @property
     def current(self) -> Screen:
@@ -297,7 +299,8 @@ class Window(QMainWindow):
                 self.watcher.mark_current()
                 self._refresh_screen()
                 self.offer.offer_new_letters(self.current.case)
-                self._refresh_frame()
+                self._show_office()
+                self._show_alerts()
         except Refused as refusal:
             self._show_out_of_date(str(refusal))
 
@@ -309,13 +312,16 @@ class Window(QMainWindow):
                 raise
             self.go(self._last_list)  # What it showed has been removed.
 
-    def _refresh_frame(self) -> None:
-        """Refresh what surrounds the screen: the title, footer, warning banner and badge."""
+    def _show_office(self) -> None:
+        self.setWindowTitle(f"{self.desk.settings.village.name} – ErosionDesk")
+        self.side_panel.show_office(self.desk.settings)
+
+    def _show_alerts(self) -> None:
+        """Show the badge, the footer with the age of the backup, and the warning banner."""
         settings = self.desk.settings
-        self.setWindowTitle(f"{settings.village.name} – ErosionDesk")
         backup_age, backup_warning = self.backup_scheduler.status_texts()
         footer = _DEMO if settings.is_demo else f"{settings.name_of(self.desk.user)}\n{backup_age}"
-        self.side_panel.show_office(settings, today.urgent_count(self.desk), footer)
+        self.side_panel.show_status(today.urgent_count(self.desk), footer)
         unsafe = _UNSAFE.format(self._unsafe_reason) if self._unsafe_reason else ""
         warnings = self.clock_question.warning(), unsafe, backup_warning
         self.warning.show_text("\n".join(filter(None, warnings)), Tone.WARNING)
