@@ -10,7 +10,7 @@ from datetime import date
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from erosiondesk import __version__, bundled, formatting
 from erosiondesk.fields import FieldType
@@ -35,6 +35,7 @@ from erosiondesk.office_location import Server
 from erosiondesk.problems import Refused
 from erosiondesk.progress import Progress
 from erosiondesk.store import tables as t
+from erosiondesk.store.batches import highest_id
 
 _AUDIT = t.audit.c
 #: A case's results: the texts under each subject, such as every due date of one clock.
@@ -86,7 +87,7 @@ def bring_up_to_date(desk: Desk, progress: Progress) -> None:
             for case_id, subject, taken_for, advice in old_keys.joined_cases(change.db):
                 change.audit(case_id, {subject: taken_for}, {subject: advice})
         if len(change.audit_rows) > 1 and old.upgrade_unseen_after is None:
-            last_row = change.db.scalar(select(func.max(_AUDIT.id))) or 0
+            last_row = highest_id(change.db, t.audit)
             unseen = replace(change.settings, upgrade_unseen_after=last_row)
             change.settings = settings.save(change.db, unseen)
 

@@ -25,6 +25,7 @@ from erosiondesk.progress import Progress
 from erosiondesk.scratch import scratch_folder
 from erosiondesk.store import copying, engine, schema, zips
 from erosiondesk.store import tables as t
+from erosiondesk.store.batches import highest_id
 from erosiondesk.store.chunks import CHUNK, BeginRead, chunks_of, hash_of
 from erosiondesk.store.seals.chain import Head, head_of
 
@@ -100,7 +101,7 @@ def _describe(db: Connection, file: Path, now: datetime, village: str, office_id
         f"ErosionDesk {__version__}",
         hash_of(_read(file)),
         {table.name: db.scalar(select(func.count()).select_from(table)) or 0 for table in known},
-        db.scalar(select(func.max(t.audit.c.id))) or 0,
+        highest_id(db, t.audit),
         tuple(db.scalars(select(t.contents.c.sha256))) if t.contents in known else (),
         office_id=office_id,
         head=head_of(db) if t.seals in known else None,

@@ -1,9 +1,10 @@
 """Bulk inserts and lookups. Keys go in batches, since a statement takes a limited number."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import Column, Connection, Row, Table, insert, select
+from sqlalchemy import Column, Connection, Row, Select, Table, bindparam, func, insert, select
 
 BATCH = 500
 Key = TypeVar("Key", int, str)
@@ -17,7 +18,15 @@ def batches(keys: Iterable[Key]) -> Iterator[list[Key]]:
 def insert_many(db: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
     """Insert the rows, if there are any. They must all have the same keys."""
     if rows:
-        db.execute(insert(table), rows)
+        db.execute(_insert(table), rows)
+
+
+def highest_id(db: Connection, table: Table) -> int:
+    return db.scalar(_highest_id(table)) or 0
+
+
+def ids_above(db: Connection, table: Table, highest: int) -> list[int]:
+    return list(db.scalars(_ids_above(table), {"highest": highest}))
 
 
 def select_among(
@@ -26,3 +35,17 @@ def select_among(
     """Select `columns` from the rows whose `key` is in `keys`, in no particular order."""
     for batch in batches(keys):
         yield from db.execute(select(*columns).where(key.in_(batch))).all()
+
+
+# Building a short statement takes longer than running it, so these are built once for each table.
+_insert = cache(insert)
+
+
+@cache
+def _highest_id(table: Table) -> Select[int]:
+    return select(func.max(table.c.id))
+
+
+@cache
+def _ids_above(table: Table) -> Select[int]:
+    return select(table.c.id).where(table.c.id > bindparam("highest")).order_by(table.c.id)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QTabWidget
 
@@ -55,6 +56,7 @@ class SettingsScreen(Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         load_form(self, "settings", SettingsScreen)
+        self.tabs.currentChanged.connect(self._fill_tab)
         self.village_button.clicked.connect(lambda: forms.VillageForm(self, desk).start())
         self.parts_button.clicked.connect(lambda: forms.PartsForm(self, desk).start())
         self.accounting_button.clicked.connect(lambda: forms.AccountingForm(self, desk).start())
@@ -79,6 +81,21 @@ class SettingsScreen(Screen):
 
     def refresh(self) -> None:
         self.retitled.emit("Settings", "")
+        self._fill_tab()
+
+    def _fill_tab(self) -> None:
+        """Fill the current tab. The others are filled when they are opened."""
+        in_tab_order = (
+            self._show_office,
+            self._show_calendar,
+            partial(self.rules_tab.show_rules, self.desk),
+            partial(self.questions_tab.show_questions, self.desk),
+            self._show_letters,
+            self._show_changes,
+        )
+        in_tab_order[self.tabs.currentIndex()]()
+
+    def _show_office(self) -> None:
         settings = self.desk.settings
         about = describe(settings.village) | {"Ordinance": settings.pack.title}
         zone = settings.pack.time_zone
@@ -97,6 +114,8 @@ class SettingsScreen(Screen):
             [*self._figure_lines()],
             worded("This ordinance leaves no figures for the village to set."),
         )
+
+    def _show_calendar(self) -> None:
         self.schedule.show_lines([*self._schedule_lines()])
         closures = [
             Line(
@@ -105,11 +124,12 @@ class SettingsScreen(Screen):
                 trail="Holiday" if c.planned else "Unplanned",
                 value=c,
             )
-            for c in reversed(settings.calendar.closures)
+            for c in reversed(self.desk.settings.calendar.closures)
         ]
         self.closures.show_lines(closures, "Add a one-time holiday or a snow day.")
-        self.rules_tab.show_rules(self.desk)
-        self.questions_tab.show_questions(self.desk)
+
+    def _show_letters(self) -> None:
+        settings = self.desk.settings
         letterhead = [Line(text, name) for name, text in describe(settings.letterhead).items()]
         self.letterhead.show_lines(
             letterhead, worded("Add the village hall's address and phone number.")
@@ -132,6 +152,8 @@ class SettingsScreen(Screen):
             if k.id not in without_a_letter
         ]
         self.wordings.show_lines(wordings, pick=True)
+
+    def _show_changes(self) -> None:
         self.changes.show_lines(audit_lines(audit_trail.history(self.desk, None)))
 
     def _figure_lines(self) -> Iterator[Line]:

@@ -164,22 +164,24 @@ class Session:
 
         def build(progress: Progress) -> Desk:
             from erosiondesk.law.packs.loading import load_pack
-            from erosiondesk.office.demo import create_demo
+            from erosiondesk.office.demo import create_cases
 
             path = Path(folder) / f"Demo{opening.SUFFIX}"
             pack = load_pack(ordinance)
-            return create_demo(path, pack, opening.local_user(), progress=progress)
+            return create_cases(path, pack, opening.local_user(), progress=progress)
 
-        def add_paper(desk: Desk, progress: Progress) -> None:
-            from erosiondesk.reports import demo
+        def finish(desk: Desk, progress: Progress) -> None:
+            from erosiondesk.office.demo import add_map
+            from erosiondesk.reports.demo import add_paper
 
-            demo.add_paper(desk)
+            add_map(desk)
+            add_paper(desk)
 
         def show(desk: Desk) -> None:
-            """Today needs none of the letters and reports, so they are written behind it."""
+            """Today needs no map, letters or reports, so they are made behind it."""
             self.show_office(desk)
             assert self.window
-            work = partial(add_paper, desk)
+            work = partial(finish, desk)
             in_background(self.window, "Writing its letters…", work, lambda _: None, quietly=True)
 
         in_background(self.window, "Building the sample village…", build, show)

@@ -298,6 +298,8 @@ class LineList(QListView):
             self.pick(next((row for row in rows if lines[row].value == before), rows[0]))
         else:
             self._emit_picked()
+        if self.isVisible():
+            self.executeDelayedItemsLayout()  # Left to the paint, it would cause a second one.
 
     def pick(self, row: int) -> None:
         # Scrolling a hidden list would lay it out at the wrong width.

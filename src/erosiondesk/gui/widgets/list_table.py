@@ -134,6 +134,8 @@ class ListTable(QTableView):
         self._empty_text = ""
         self._user_set_widths = False
         self._widths: dict[int, int] = {}
+        #: The columns whose widths have been measured for the present rows.
+        self._measured: set[int] = set()
         #: True while this class changes the header, so that its signals are not taken as input.
         self._arranging = False
         self.setModel(self._model)
@@ -201,6 +203,7 @@ class ListTable(QTableView):
         self._arranging = True
         self._model.load(listing.sorted_by(column if column >= 0 else None, descending), total)
         self._arranging = False
+        self._measured.clear()
         if has_new_columns:
             self._widths.clear()
             self._set_up_columns()
@@ -301,10 +304,11 @@ class ListTable(QTableView):
 
     def _width_needed(self, position: int) -> int:
         """That of the heading or the widest of the first cells. It never shrinks as rows change."""
-        column, width = (
-            self._model.columns[position],
-            QFontMetrics(theme.font(13)).horizontalAdvance,
-        )
+        if position in self._measured:
+            return self._widths[position]
+        self._measured.add(position)
+        column = self._model.columns[position]
+        width = QFontMetrics(theme.font(13)).horizontalAdvance
         needed = width(column.header) + 2 * _CELL_PADDING
         for row in range(min(self.total, _ROWS_MEASURED)):
             cell = self._model.row(row)[1][position]

@@ -46,6 +46,8 @@ def line_of_text(
     color: QColor | str,
     align: Qt.AlignmentFlag = LEFT,
 ) -> None:
+    if not text:
+        return
     painter.setFont(font)
     painter.setPen(QColor(color))
     shown = elided(text, painter.fontMetrics(), rect.width())

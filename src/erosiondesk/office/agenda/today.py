@@ -17,6 +17,7 @@ from erosiondesk.office.agenda import agenda, queries
 from erosiondesk.office.agenda.agenda import AgendaFilter, AgendaItem
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.store import tables as t
+from erosiondesk.store.batches import highest_id
 
 #: How many days ahead Today looks for what others owe. The village's own deadlines show from the
 #: day they start, unless their clock has `warn_days`.
@@ -108,7 +109,7 @@ def surety_held(desk: Desk) -> Decimal:
         )
 
 
-def fingerprint(desk: Desk) -> tuple[date, int | None, int]:
+def fingerprint(desk: Desk) -> tuple[date, int, int]:
     """A value that changes whenever screens need a refresh.
 
     That is on a new day, on a saved change, and when a deadline's time of day passes.
@@ -117,7 +118,7 @@ def fingerprint(desk: Desk) -> tuple[date, int | None, int]:
     rows = t.deadline_rows.c
     passed = select(func.count()).where(rows.due_day == now.date(), rows.due_time < now.time())
     with desk.read() as db:
-        return now.date(), db.scalar(select(func.max(t.audit.c.id))), db.scalar(passed) or 0
+        return now.date(), highest_id(db, t.audit), db.scalar(passed) or 0
 
 
 def _last_day(clock: Clock, on: date) -> date:

@@ -89,8 +89,8 @@ def record(desk: Desk, case: CaseVersion, event: ev.Event, irregular_because: st
 
 def record_all(
     desk: Desk, case: CaseVersion, events: Sequence[ev.Event], irregular_because: str = ""
-) -> None:
-    """Record several events, all or none. The case is replayed once, with all of them."""
+) -> list[int]:
+    """Record several events, all or none, and return their orders. The case is replayed once."""
     for event in events:
         if not event.action or isinstance(event, ev.LedgerEntry):
             raise Refused(f"“{event.label}” is not recorded this way.")
@@ -110,6 +110,7 @@ def record_all(
         )
         if first := next(received, None):
             numbering.promote(change, current, first.on.year)
+    return [event.order for event in entered]
 
 
 def correct(

@@ -1,8 +1,8 @@
 """Loading cases from the database, a batch at a time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, cast
 
 import msgspec
 from sqlalchemy import Connection, Row, Select, bindparam, select
@@ -59,6 +59,8 @@ _TRANSFEREES = (
     .where(t.events.c.case_id.in_(_IDS), t.events.c.kind == ev.Transferred.kind)
 )
 _LEDGER = select(t.ledger).where(t.ledger.c.case_id.in_(_IDS)).order_by(t.ledger.c.id)
+_VERSION = select(*t.cases.c["id", "version"]).where(t.cases.c.id == bindparam("id"))
+_NO_SUCH_CASE = "That case is not in this office."
 
 
 def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
@@ -72,10 +74,10 @@ def load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
 
 def _load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
     for batch in batches(ids):
-        parcels, parties, transferees, ledger = (
-            by_case(db, q, batch) for q in (_PARCELS, _PARTIES, _TRANSFEREES, _LEDGER)
-        )
+        parcels, parties, ledger = (by_case(db, q, batch) for q in (_PARCELS, _PARTIES, _LEDGER))
         entries = _entries(db, batch)
+        transferred = [case_id for case_id, its in entries.items() if _has_a_transfer(its.values())]
+        transferees = by_case(db, _TRANSFEREES, transferred)
         rows = db.execute(_CASES, {"ids": batch}).all()
         developer_ids = {row.development_id for row in rows if row.development_id}
         developers = {case.id: case for case in _load(db, rules, developer_ids)}
@@ -105,7 +107,14 @@ def _load(db: Connection, rules: Rules, ids: Collection[int]) -> Iterator[Case]:
 def get(db: Connection, rules: Rules, case_id: int) -> Case:
     for case in load(db, rules, [case_id]):
         return case
-    raise Refused("That case is not in this office.")
+    raise Refused(_NO_SUCH_CASE)
+
+
+def latest_version(db: Connection, case_id: int) -> CaseVersion:
+    """What a change needs, for a caller that has no form and so nothing that could be stale."""
+    if found := db.execute(_VERSION, {"id": case_id}).first():
+        return cast(CaseVersion, found)
+    raise Refused(_NO_SUCH_CASE)
 
 
 def load_for_update(change: Change, case: CaseVersion) -> Case:
@@ -119,9 +128,13 @@ def by_case(
 ) -> dict[int, list[Row[*tuple[Any, ...]]]]:
     """Run a query that takes `ids`, and group its rows by case id."""
     rows = defaultdict(list)
-    for row in db.execute(query, {"ids": ids}).all():
+    for row in db.execute(query, {"ids": ids}).all() if ids else ():
         rows[row.case_id].append(row)
     return rows
+
+
+def _has_a_transfer(entries: Iterable[Entry]) -> bool:
+    return any(isinstance(entry.event, ev.Transferred) for entry in entries)
 
 
 def _entries(db: Connection, ids: list[int]) -> dict[int, dict[int, Entry]]:

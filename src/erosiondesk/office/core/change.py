@@ -6,12 +6,19 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from msgspec import Struct, field
-from sqlalchemy import Connection, Table, func, select, update
+from sqlalchemy import Connection, Table, bindparam, select, update
 
 from erosiondesk.office.core.settings import CLERK, Settings, as_json
 from erosiondesk.problems import Refused
 from erosiondesk.store import engine, tables
-from erosiondesk.store.batches import insert_many, select_among
+from erosiondesk.store.batches import highest_id, ids_above, insert_many, select_among
+
+_CASES = tables.cases.c
+_NEXT_VERSION = (
+    update(tables.cases)
+    .where(_CASES.id == bindparam("case"), _CASES.version == bindparam("seen"))
+    .values(version=_CASES.version + 1)
+)
 
 
 class CaseVersion(Protocol):
@@ -71,9 +78,7 @@ class Change(Struct, dict=True):
 
     def check_version(self, case: CaseVersion) -> None:
         """Bump the case's version, or raise `StaleForm` if it changed after it was loaded."""
-        cases = tables.cases
-        if_unchanged = update(cases).where(cases.c.id == case.id, cases.c.version == case.version)
-        if not self.db.execute(if_unchanged.values(version=case.version + 1)).rowcount:
+        if not self.db.execute(_NEXT_VERSION, {"case": case.id, "seen": case.version}).rowcount:
             raise StaleForm("This case")
         self.touched.add(case.id)
 
@@ -95,10 +100,9 @@ class Change(Struct, dict=True):
         """
         if not rows:
             return []
-        highest = self.db.scalar(select(func.max(table.c.id))) or 0
+        highest = highest_id(self.db, table)
         insert_many(self.db, table, rows)
-        added = select(table.c.id).where(table.c.id > highest).order_by(table.c.id)
-        return list(self.db.scalars(added))
+        return ids_above(self.db, table, highest)
 
     def audit(
         self,

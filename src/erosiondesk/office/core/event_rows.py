@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
@@ -44,8 +44,10 @@ MONEY_COLUMNS = (
 #: The key under which one of the office's own steps keeps its name.
 _TITLE = "title"
 _LINKS = t.event_parties.c
-_NAMED = select(_LINKS.event_id, _LINKS.name, *t.parties.c["name", "id"]).join_from(
-    t.event_parties, t.parties, t.is_party(_LINKS.party_id)
+_NAMED = (
+    select(_LINKS.event_id, _LINKS.name, *t.parties.c["name", "id"])
+    .join_from(t.event_parties, t.parties, t.is_party(_LINKS.party_id))
+    .where(_LINKS.event_id.in_(bindparam("ids", expanding=True)))
 )
 
 
@@ -78,7 +80,7 @@ def events_from(db: Connection, rows: Sequence[EventRow]) -> Iterator[ev.Event]:
     parties: dict[int, dict[str, PartyName]] = defaultdict(dict)
     built_in = ((row_id, kind) for row_id, kind, *_ in rows if not kind.startswith(OWN))
     for batch in batches(row_id for row_id, kind in built_in if party_fields(ev.KINDS[kind])):
-        for event_id, typed, name, party_id in db.execute(_NAMED.where(_LINKS.event_id.in_(batch))):
+        for event_id, typed, name, party_id in db.execute(_NAMED, {"ids": batch}):
             parties[event_id][typed] = PartyName(name, party_id)
     return (_event(row, parties.get(row[0], {})) for row in rows)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import Column, Connection, delete, select, update
+from sqlalchemy import Column, Connection, bindparam, delete, select, update
 
 from erosiondesk.fields import describe, specs_of
 from erosiondesk.law.events.named_parties import E, with_names
@@ -37,6 +37,7 @@ _BY_NAME = (
     .join_from(_NAMES, t.parties, t.is_party(_NAMES.c.id))
     .order_by(t.parties.c.id)
 )
+_BY_KEYS = _BY_NAME.where(_NAMES.c.key.in_(bindparam("keys", expanding=True)))
 
 
 class _Known(Struct, frozen=True):
@@ -174,7 +175,7 @@ def row_of(party: Party) -> dict[str, str]:
 def _known(db: Connection, names: Iterable[str]) -> dict[str, list[_Known]]:
     known = defaultdict(list)
     for batch in batches(set(map(keys.name_key, names))):
-        for row in db.execute(_BY_NAME.where(_NAMES.c.key.in_(batch))):
+        for row in db.execute(_BY_KEYS, {"keys": batch}):
             known[row.key].append(_Known(row.name_id, case_loading.party_from(row)))
     return known
 

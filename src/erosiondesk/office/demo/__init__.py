@@ -1,4 +1,4 @@
-"""The demo: two years of fictional cases, made by the same functions as real ones."""
+"""The demo: three years of fictional cases, made by the same functions as real ones."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -14,7 +14,7 @@ from erosiondesk.office import opening
 from erosiondesk.office.core.desk import Desk, TimeSource
 from erosiondesk.office.core.officials import Official
 from erosiondesk.office.core.settings import AccountingSettings, Letterhead, Settings, Village
-from erosiondesk.office.demo import own_rules, stories, village_map
+from erosiondesk.office.demo import own_rules, stories
 from erosiondesk.office.demo.people import CLERK, INSPECTOR, INSPECTOR_NAME
 from erosiondesk.office.demo.script import DemoScript
 from erosiondesk.progress import Progress, no_progress
@@ -63,18 +63,32 @@ _OFFICIALS = (
 _ALSO_CLOSED = ("Good Friday", "Day after Thanksgiving", "Christmas Eve")
 
 
-def create_demo(
+def create_demo(path: Path, pack: Pack, user: str, clock: TimeSource = datetime.now) -> Desk:
+    desk = create_cases(path, pack, user, clock)
+    add_map(desk)
+    return desk
+
+
+def add_map(desk: Desk) -> None:
+    from erosiondesk.office.demo import village_map  # deferred: it loads Shapely
+
+    with desk.change("Load the demo's map"):
+        village_map.load_map(desk)
+
+
+def create_cases(
     path: Path,
     pack: Pack,
     user: str,
     clock: TimeSource = datetime.now,
     progress: Progress = no_progress,
 ) -> Desk:
+    """Create as much of the demo as Today shows."""
+
     def fill(desk: Desk) -> None:
         script = DemoScript(desk)
         stories.write(script)
         script.play(progress)
-        village_map.load_map(desk)
 
     holidays = tuple(h for h in USUAL_CLOSURES if h in COMMON_CLOSURES or h.name in _ALSO_CLOSED)
     calendar = Calendar((OfficeHours(holidays=holidays),))

@@ -11,6 +11,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.office.cases import applications, cases, timeline
 from erosiondesk.office.cases.applications import Application
+from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.office.demo.people import CLERK, INSPECTOR
@@ -132,19 +133,25 @@ class DemoCase:
     ) -> ev.Event:
         """Schedule the event and return it, so that a later one can be `about` it."""
 
-        def action(desk: Desk, case: Case) -> None:
+        def action() -> None:
+            self._enter_the_routine()
             concerns = tuple(self._orders[subject] for subject in about)
-            timeline.record(desk, case, replace(event, concerns=concerns), because)
-            self._orders[event] = case.next_order
+            [self._orders[event]] = self._enter([replace(event, concerns=concerns)], because)
 
         if isinstance(event, _ROUTINE):
             self.script.on(event.on, partial(self._unentered.append, event))
         else:
-            self.do(event.on, action, INSPECTOR if isinstance(event, _INSPECTOR_EVENTS) else CLERK)
+            user = INSPECTOR if isinstance(event, _INSPECTOR_EVENTS) else CLERK
+            self.script.on(event.on, action, user)
         return event
 
     def _enter_the_routine(self) -> None:
         if self._unentered:
-            desk = self.script.desk
-            timeline.record_all(desk, cases.get(desk, self._case_id), self._unentered, _MADE_UP)
+            self._enter(self._unentered, _MADE_UP)
             self._unentered.clear()
+
+    def _enter(self, events: Sequence[ev.Event], because: str) -> list[int]:
+        desk = self.script.desk
+        with desk.read() as db:
+            version = case_loading.latest_version(db, self._case_id)
+        return timeline.record_all(desk, version, events, because)

@@ -1,4 +1,4 @@
-"""The demo's cases: two ordinary years, then an open case of each kind."""
+"""The demo's cases: an old log, an ordinary year, and then an open case of each kind."""
 
 from datetime import date, time
 from decimal import Decimal
@@ -25,6 +25,7 @@ from erosiondesk.office.demo import (
     enforcement,
     fieldwork,
     money,
+    old_log,
     own_rules,
     parcel_list,
     people,
@@ -33,15 +34,16 @@ from erosiondesk.office.demo import (
 )
 from erosiondesk.office.demo.script import DemoCase, DemoScript
 
-_DAYS_OF_HISTORY = 730
-_PROJECTS = ("Mockingbird Meadows", "Example Estates", "Placeholder Plaza", "Notional Commons")
+_DAYS_OF_HISTORY = 430
+_PROJECTS = {2: "Mockingbird Meadows", 5: "Example Estates"}
 
 
 def write(script: DemoScript) -> None:
     money.adopt_schedules(script)
     parcel_list.load_parcels(script.desk)
+    old_log.import_it(script, _DAYS_OF_HISTORY)
     for number, days_ago in enumerate(range(_DAYS_OF_HISTORY, 190, -24)):
-        name = _PROJECTS[number // 12] if number % 12 == 5 else ""
+        name = _PROJECTS.get(number, "")
         _from_start_to_finish(_apply(script, script.days_ago(days_ago), name), number)
     _at_the_counter(script)
     _under_review(script)
@@ -112,7 +114,7 @@ def _stabilized(demo_case: DemoCase, after: int) -> None:
 
 
 def _from_start_to_finish(demo_case: DemoCase, number: int) -> None:
-    if number % 15 == 7:
+    if number == 7:
         demo_case.record(ev.Withdrawn(on=demo_case.after(9), remarks="The buyer backed out."))
         money.refund(demo_case, demo_case.after(7))
         return
@@ -121,14 +123,14 @@ def _from_start_to_finish(demo_case: DemoCase, number: int) -> None:
             ev.InformationRequested(on=demo_case.after(6), needed="Contours on the site map.")
         )
         demo_case.record(ev.InformationReceived(on=demo_case.after(8)))
-    if number % 11 == 3:
+    if number == 3:
         demo_case.record(
             ev.Disapproved(on=demo_case.after(8), reasons="No control on the downhill side.")
         )
         demo_case.record(ev.ApplicationComplete(on=demo_case.after(12), remarks="Revised plan."))
         money.pay(demo_case, demo_case.day)
     deemed = None
-    if number == 20:
+    if number == 8:
         rules = demo_case.script.desk.rules
         deemed = rules.clock(rule_ids.DEEMED_APPROVAL, Situation(Site()), demo_case.day)[0]
     if deemed:

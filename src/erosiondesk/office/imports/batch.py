@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar
 
 from msgspec import Struct, field
 from msgspec.structs import replace
-from sqlalchemy import func, insert, select
+from sqlalchemy import insert
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
@@ -17,7 +17,7 @@ from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.office.core.settings import as_json
 from erosiondesk.progress import Progress
 from erosiondesk.store import tables as t
-from erosiondesk.store.batches import insert_many, select_among
+from erosiondesk.store.batches import highest_id, insert_many, select_among
 
 #: A key in `Case.extra` that marks a case opened only to hold an imported violation or surety.
 STAND_IN = "Opened by an import of"
@@ -78,7 +78,7 @@ def on_file(desk: Desk, numbers: Iterable[str]) -> dict[str, Case]:
     items = t.import_items.c
     ids: dict[str, int] = {}
     with desk.read() as db:
-        if db.scalar(select(func.max(t.cases.c.id))) is None:
+        if not highest_id(db, t.cases):
             return {}  # A new office has no cases to look through.
         wanted = sorted(set(map(keys.number_key, numbers)))
         for key, case_id in (items["number_key", "case_id"], t.cases.c["number_key", "id"]):
@@ -120,7 +120,7 @@ class ImportBatch:
             "is_undone": False,
             "made_by": change.user,
             "made_at": change.utc,
-            "last_party": change.db.scalar(select(func.max(t.parties.c.id))) or 0,
+            "last_party": highest_id(change.db, t.parties),
         }
         self.id: int = change.db.execute(
             insert(t.imports).returning(t.imports.c.id), row

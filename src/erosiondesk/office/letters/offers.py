@@ -1,9 +1,10 @@
 """Finding what a user has just recorded, so that letters about it can be offered."""
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.store import tables as t
+from erosiondesk.store.batches import highest_id
 
 #: The highest row ids of the events table and the ledger.
 Watermark = tuple[int, int]
@@ -11,8 +12,7 @@ Watermark = tuple[int, int]
 
 def watermark(desk: Desk) -> Watermark:
     with desk.read() as db:
-        newest = [db.scalar(select(func.max(table.c.id))) or 0 for table in (t.events, t.ledger)]
-    return newest[0], newest[1]
+        return highest_id(db, t.events), highest_id(db, t.ledger)
 
 
 def recorded_since(desk: Desk, since: Watermark) -> dict[int, set[int]]:

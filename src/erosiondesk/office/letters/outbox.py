@@ -8,7 +8,7 @@ from datetime import date
 from itertools import chain, islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Table, bindparam, func, insert, select, union
+from sqlalchemy import ColumnElement, Table, bindparam, insert, select, union
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
@@ -25,6 +25,7 @@ from erosiondesk.office.letters.drafts import Draft
 from erosiondesk.office.letters.kinds import KINDS, under
 from erosiondesk.office.letters.letter_kind import LetterKind
 from erosiondesk.store import tables as t
+from erosiondesk.store.batches import highest_id
 
 MAX_LISTED = 200
 #: On a case that is over, a letter waits only this long after its event.
@@ -167,7 +168,7 @@ def _cases_with(desk: Desk, event_kinds: Sequence[str]) -> Iterator[Case]:
         )
     )
     with desk.read() as db:
-        newest = db.scalar(select(func.max(t.cases.c.id))) or 0
+        newest = highest_id(db, t.cases)
     for high in range(newest, 0, -_CASES_PER_QUERY):
         with desk.read() as db:
             found = db.scalars(with_a_cause, {"low": high - _CASES_PER_QUERY + 1, "high": high})

@@ -61,6 +61,7 @@ _BALANCE_PHRASES = {
     "credit": "of credit is available",
     "held": "of the surety is left",
 }
+_LAST_CLOSED_DAY = select(func.max(t.closings.c.last_day)).where(~t.closings.c.is_reopened)
 
 
 def check(**fields: tuple[FieldSpec, Any]) -> None:
@@ -183,7 +184,7 @@ def writing(
     if not for_a_step:  # A timeline step charges its fee even if an inspector records it.
         change.require_clerk("make entries in the ledger")
     if isinstance(case, int):
-        case = case_loading.get(change.db, change.settings.rules, case)
+        case = case_loading.latest_version(change.db, case)
     writer = LedgerWriter(change, case_loading.load_for_update(change, case))
     yield writer
     new = writer.entries[len(writer.case.ledger) :]
@@ -227,8 +228,7 @@ def entered_at(desk: Desk, case_id: int) -> dict[int, datetime]:
 
 def first_open_day(db: Connection) -> date:
     """The day after the last closed month. Anything dated earlier is booked on it."""
-    closings = t.closings.c
-    last: date | None = db.scalar(select(func.max(closings.last_day)).where(~closings.is_reopened))
+    last: date | None = db.scalar(_LAST_CLOSED_DAY)
     return last + DAY if last else date.min
 
 

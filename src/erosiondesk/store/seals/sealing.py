@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import Connection, Delete, Insert, Table, Update, event, func, inspect, select
+from sqlalchemy import Connection, Delete, Insert, Table, Update, event, inspect, select
 
 from erosiondesk.store import tables as t
-from erosiondesk.store.batches import batches
+from erosiondesk.store.batches import batches, highest_id
 from erosiondesk.store.seals import chain
 from erosiondesk.store.seals.row_hashes import SEALED, Key, RowHash, hashes
 
@@ -72,9 +72,10 @@ class _WrittenRows:
         first = table.primary_key.columns[0]
         if not isinstance(statement, Insert):
             where = () if statement.whereclause is None else (statement.whereclause,)
-            self._watch(table, db.scalars(select(first).where(*where)))
+            for values in many or [one]:
+                self._watch(table, db.scalars(select(first).where(*where), values))
         elif first.name == "id":
-            highest = db.scalar(select(func.max(first))) or 0
+            highest = highest_id(db, table)
             self._last_old_id[table] = min(highest, self._last_old_id.get(table, highest))
         else:
             self._watch(table, (row[first.name] for row in many or [one]))

@@ -41,12 +41,14 @@ parties = Table(
     needed("is_former_name", Boolean, server_default=false()),
 )
 
+_LINKED = parties.alias()
+
 
 def is_party(linked_id: ColumnElement[Any]) -> ColumnElement[bool]:
     """A join condition that picks the row of `parties` that a stored id stands for today."""
-    linked = parties.alias()
-    today = select(func.coalesce(linked.c.stands_for, linked.c.id)).where(linked.c.id == linked_id)
-    return parties.c.id == today.correlate_except(linked).scalar_subquery()
+    today = select(func.coalesce(_LINKED.c.stands_for, _LINKED.c.id))
+    today = today.where(_LINKED.c.id == linked_id).correlate_except(_LINKED)
+    return parties.c.id == today.scalar_subquery()
 
 
 def ids_of_party(party_id: int) -> Select[int]:
