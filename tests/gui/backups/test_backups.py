@@ -44,6 +44,7 @@ def test_the_window_warns_of_an_old_backup_and_a_synced_folder(clerk, desk, tmp_
         / (datetime.now() - timedelta(9)).strftime(backup_folder.NAME),
     )
     clerk.session.start(path)
+    clerk.wait()
     assert "Backed up 9 days ago. See Backups." in clerk.text()
     assert "in a synced folder" in clerk.text()
 

@@ -74,11 +74,11 @@ def test_a_reminder_shows_until_it_is_done(desk):
 
 
 @pytest.mark.parametrize("ordinance", ["waterford", "grantsburg"])
-def test_the_demo_has_two_years_and_something_in_every_part_of_today(offices, ordinance):
+def test_the_demo_has_three_years_and_something_in_every_part_of_today(offices, ordinance):
     with offices.open(ordinance, demo=True) as demo:
         work = today.today(demo)
         assert all(group.items for group in (work.village, work.others, work.routine, work.allowed))
-        assert list(lists.years(demo)) == [2027, 2026, 2025]
+        assert list(lists.years(demo)) == [2027, 2026, 2025, 2024]
         assert lists.permits(demo, statuses=[Status.CLOSED]).count() > 15
         assert_derived_rows_are_fresh(demo)
 

@@ -40,7 +40,7 @@ def test_an_overdue_forfeiture_follows_its_party(desk, billed):
     assert related.overdue_forfeitures(desk, theirs) == []
 
 
-@pytest.mark.parametrize("on", ["6/10", "1/15/26", "4/1/29"])
+@pytest.mark.parametrize("on", ["6/10", "10/15/26", "4/1/29"])
 def test_the_list_totals_equal_the_sum_of_the_cases(demo, on):
     found = [
         cases.get(demo, n).assessment.result.forfeitures(d(on))

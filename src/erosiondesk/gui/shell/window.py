@@ -116,8 +116,6 @@ class Window(QMainWindow):
         self._shown = self._last_list = ScreenId.TODAY
         #: The pages that Back returns through, before it reaches the last list.
         self._trail: list[Route] = []
-        self._laid_out = QTimer(self, singleShot=True, interval=0)
-        self._laid_out.timeout.connect(lambda: self.setUpdatesEnabled(True))
         self.backup_scheduler = BackupScheduler(self, desk, self._refresh, self.restore_wanted.emit)
         self._unsafe_reason = why_unsafe(desk.location)
         self.watcher = Watcher(self, desk)
@@ -142,8 +140,6 @@ class Window(QMainWindow):
         """Show a screen, and apply the route's filters or case if there is a route."""
         screen_id = where.screen if isinstance(where, Route) else where
         self._build(screen_id)
-        if screen_id is not self._shown:
-            self._paint_once_laid_out()
         if self._shown in self._screens:
             self.current.leave()
             left = self.current.way_back
@@ -218,11 +214,6 @@ class Window(QMainWindow):
             QTimer.singleShot(_BETWEEN_SCREENS_MS, self, partial(self._load_screens, waiting[1:]))
         else:
             self.backup_scheduler.poll()
-
-    def _paint_once_laid_out(self) -> None:
-        """A new screen takes a round of events to settle, and would otherwise be painted twice."""
-        self.setUpdatesEnabled(False)
-        self._laid_out.start()
 
     def _build(self, screen_id: ScreenId) -> None:
         if screen_id in self._screens:

@@ -1,9 +1,10 @@
 """A table view of a `Listing`. It fetches only the pages that are displayed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
-from PySide6.QtCore import QAbstractTableModel, QByteArray, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QByteArray, QRect, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QFontMetrics,
     QGuiApplication,
@@ -136,8 +137,6 @@ class ListTable(QTableView):
         self._widths: dict[int, int] = {}
         #: The columns whose widths have been measured for the present rows.
         self._measured: set[int] = set()
-        #: True while this class changes the header, so that its signals are not taken as input.
-        self._arranging = False
         self.setModel(self._model)
         self._delegate = _CellDelegate(self._model)
         self.setItemDelegate(self._delegate)
@@ -200,9 +199,8 @@ class ListTable(QTableView):
         column = -1 if has_new_columns else header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         self._empty_text = empty
-        self._arranging = True
-        self._model.load(listing.sorted_by(column if column >= 0 else None, descending), total)
-        self._arranging = False
+        with self._arranging():
+            self._model.load(listing.sorted_by(column if column >= 0 else None, descending), total)
         self._measured.clear()
         if has_new_columns:
             self._widths.clear()
@@ -248,26 +246,34 @@ class ListTable(QTableView):
         QGuiApplication.clipboard().setText("\n".join("\t".join(line) for line in lines))
 
     def _sort(self) -> None:
-        if not self._arranging:
-            self.show_listing(self.listing, self._empty_text, total=self.total)
+        self.show_listing(self.listing, self._empty_text, total=self.total)
+
+    @contextmanager
+    def _arranging(self) -> Iterator[None]:
+        """Change the header in silence, so that it is not taken as the user's input.
+
+        The table is then laid out at once. Left to Qt's timer, it would be painted twice.
+        """
+        with QSignalBlocker(self.horizontalHeader()):
+            yield
+        self.doItemsLayout()
 
     def _set_up_columns(self) -> None:
         saved = preferences()
         header = self.horizontalHeader()
         state = saved.value(f"{self._preferences_key}/state")
-        self._arranging = True
         self._user_set_widths = False
         self.columns_menu.clear()
-        if isinstance(state, QByteArray) and header.restoreState(state):
-            self._user_set_widths = bool(
-                saved.value(f"{self._preferences_key}/widths", False, bool)
-            )
-        else:
-            for position, column in enumerate(self._model.columns):
-                header.moveSection(header.visualIndex(position), position)
-                self.setColumnHidden(position, not column.shown)
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self._arranging = False
+        with self._arranging():
+            if isinstance(state, QByteArray) and header.restoreState(state):
+                self._user_set_widths = bool(
+                    saved.value(f"{self._preferences_key}/widths", False, bool)
+                )
+            else:
+                for position, column in enumerate(self._model.columns):
+                    header.moveSection(header.visualIndex(position), position)
+                    self.setColumnHidden(position, not column.shown)
+            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         for position, column in enumerate(self._model.columns):
             action = self.columns_menu.addAction(menu_text(column.header))
             action.setCheckable(True)
@@ -277,9 +283,8 @@ class ListTable(QTableView):
         self._fit_columns()
 
     def _show_column(self, position: int, visible: bool) -> None:
-        self._arranging = True
-        self.setColumnHidden(position, not visible)
-        self._arranging = False
+        with self._arranging():
+            self.setColumnHidden(position, not visible)
         self._user_set_widths = False
         self._fit_columns()
         self._save_columns()
@@ -297,10 +302,9 @@ class ListTable(QTableView):
         scale = (
             available / preferred if elastic and available >= _MIN_COLUMN_SCALE * preferred else 1
         )
-        self._arranging = True
-        for position, width in widths.items():
-            self.setColumnWidth(position, int(width * scale) if position in elastic else width)
-        self._arranging = False
+        with self._arranging():
+            for position, width in widths.items():
+                self.setColumnWidth(position, int(width * scale) if position in elastic else width)
 
     def _width_needed(self, position: int) -> int:
         """That of the heading or the widest of the first cells. It never shrinks as rows change."""
@@ -324,9 +328,8 @@ class ListTable(QTableView):
         return widest
 
     def _resized(self) -> None:
-        if not self._arranging:
-            self._user_set_widths = True
-            self._save_columns()
+        self._user_set_widths = True
+        self._save_columns()
 
     def _save_columns(self) -> None:
         saved = preferences()

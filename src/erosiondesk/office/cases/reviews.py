@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import count
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
@@ -57,15 +58,14 @@ def queue(desk: Desk) -> list[QueuedReview]:
             c.id: c
             for c in case_loading.load(db, desk.rules, [i.case_id for i in due if i.case_id])
         }
+    deemed = agenda.items(desk, agenda.AgendaFilter([rule_ids.DEEMED_APPROVAL]), today)
+    earliest = {
+        i.case_id: i.warn_on for i in sorted(deemed, key=attrgetter("warn_on"), reverse=True)
+    }
     queued = []
     for item in due:
         case = cases[item.case_id or 0]
-        deemed = (
-            d.warn_on
-            for d in case.assessment.open_deadlines(today)
-            if d.clock.id == rule_ids.DEEMED_APPROVAL
-        )
-        queued.append(QueuedReview(case, item, reviewer_of(case), min(deemed, default=None)))
+        queued.append(QueuedReview(case, item, reviewer_of(case), earliest.get(case.id)))
     return sorted(queued, key=lambda each: each.last_safe_day)
 
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 from random import Random
 
 from erosiondesk.law.site import Site
+from erosiondesk.office.core import keys
 from erosiondesk.office.core.records import CaseDetails, Party
 
 CLERK = "Casey (clerk)"
@@ -17,7 +18,7 @@ def _parties(*names: str, first_phone: int) -> list[Party]:
             name,
             address=f"PO Box {number}, Sample Creek, WI",
             phone=f"555-01{number}",
-            email=f"{name.split()[0].lower()}{number}@example.com",
+            email=f"{keys.words(name)[0]}{number}@example.com",
         )
         for number, name in enumerate(names, first_phone)
     ]
