@@ -93,7 +93,7 @@ class MoneyTab(QWidget):
         lines = [_holding_line(each, desk.today) for each in held_first]
         if (
             needed
-            and desk.rules.surety_is_mandatory(case.site, desk.today)
+            and case.needs_surety(desk.today)
             and not case.assessment.result.summary_on(desk.today).issued
         ):
             lines.append(Line("Still needed", trail=formatting.dollars(needed), strong=True))

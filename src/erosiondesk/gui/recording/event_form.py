@@ -28,7 +28,7 @@ from erosiondesk.law.rules import facts
 from erosiondesk.office.cases import cases, reviews, suggestions, timeline
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Entry
-from erosiondesk.office.letters import sent
+from erosiondesk.office.letters import outbox, sent
 from erosiondesk.office.letters.kinds import sent_after
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
@@ -243,8 +243,8 @@ class EventForm(FormDialog):
             )
         else:
             preview = timeline.preview(self.desk, self.case, event, self.entry)
-            letters = sent.affected(self.desk, self.case, preview.after) if self.entry else ()
-            self._show_preview(preview, letters)
+            about_letters = sent.affected if self.entry else outbox.dropped_by
+            self._show_preview(preview, about_letters(self.desk, self.case, preview.after))
 
     def _show_preview(self, preview: timeline.Preview, letters: Iterable[str] = ()) -> None:
         # Do not object to a blank field until the user has tried to save.

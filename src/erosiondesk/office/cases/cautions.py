@@ -118,8 +118,9 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
             yield "This starts no time to stabilize. If ground is left bare, record that too."
         case ev.StopWorkPosted(ground=""):
             yield "Choose the ground. The order and its placard cannot be printed without one."
-        case ev.AppealDecided(sets_aside=True):
+        case ev.AppealDecided():
             yield from _set_aside(after, step.event)
+            yield from _lifted_for_others(after, step.event)
         case ev.BillSent():
             yield from filter(None, [after.assessment.result.doubt_about_costs(date.max)])
             yield from _not_liable(after, step.event)
@@ -203,8 +204,21 @@ def _set_aside(after: Case, decision: ev.AppealDecided) -> Iterator[str]:
             f"This clears {formatting.listed(filter(None, names.values()))}. If the board "
             "cleared only one of them, name that party."
         )
-    elif decision.cleared and not names:
+    elif decision.sets_aside and decision.cleared and not names:
         yield f"What was appealed concerns no violation by {decision.cleared}."
+
+
+def _lifted_for_others(after: Case, decision: ev.AppealDecided) -> Iterator[str]:
+    """A notice or order is one paper, so it is lifted for those who did not appeal it too."""
+    for appeal in after.assessment.result.enforcement(date.max).appeals.values():
+        notice, appellant = appeal.target, appeal.filed.appellant
+        if appeal.decision == decision and appeal.lifts_order and isinstance(notice, ev.Notice):
+            others = [name for name in notice.recipients if name != appellant]
+            if others and appellant in notice.recipients:
+                yield (
+                    f"This lifts it for {formatting.listed(others)} too, though only {appellant} "
+                    "appealed. If it is to stand against them, issue them a new one."
+                )
 
 
 def _out_of_range(after: Case, judgment: ev.Judgment) -> Iterator[str]:

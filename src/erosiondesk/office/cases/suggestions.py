@@ -189,7 +189,9 @@ def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, 
         has_repeat_range = any(rule.repeat_months for rule in case.rules.pack.forfeiture)
         convicted = last_judgment(desk, case.responsible) if has_repeat_range else None
         return {"responsible": case.responsible, "convicted_on": convicted}
+    is_permitted = result.summary_on(desk.today).issued
+    if kind is ev.ReferredToAttorney and is_permitted:
+        return {"purpose": None}  # The default, cease and desist, is for work without a permit.
     if kind is ev.StopWorkPosted:
-        is_permitted = result.summary_on(desk.today).issued
         return {"served": "posted", "ground": None if is_permitted else "no_permit"}
     return {}

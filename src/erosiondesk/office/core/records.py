@@ -14,7 +14,7 @@ from erosiondesk.fields import FieldSpec, FieldType, describe
 from erosiondesk.law import events as ev
 from erosiondesk.law import own_values
 from erosiondesk.law.events.named_parties import names_in
-from erosiondesk.law.money.account import account_of, return_behind, unreversed
+from erosiondesk.law.money.account import account_of, return_behind, surety_required, unreversed
 from erosiondesk.law.parties import PartyKey, PartyName, party_id, party_key
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.rules import Rules
@@ -367,6 +367,11 @@ class Case(Struct, frozen=True, dict=True):
             entries=[entry for entry in self.entries if entry.event.order < order],
             ledger=[entry for entry in self.ledger if entry.order < order],
         )
+
+    def needs_surety(self, on: date, permit_day: date | None = None) -> bool:
+        """Whether staff had required one by then, or the ordinance does on the permit's day."""
+        is_mandatory = self.rules.surety_is_mandatory(self.site, permit_day or on)
+        return is_mandatory or surety_required(self.events, on) is not None
 
     def village_work(self, on: date) -> "VillageWorkAccount":
         return self.assessment.result.village_work(on)

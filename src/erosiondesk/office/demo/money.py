@@ -220,6 +220,14 @@ def bounce(demo_case: DemoCase, day: date) -> None:
     demo_case.do(day, action)
 
 
+def undo_the_return(demo_case: DemoCase, day: date) -> None:
+    def action(desk: Desk, case: Case) -> None:
+        first = min(receipts.of_case(desk, case))
+        corrections.undo_return(desk, case, first, on=day, reason="The bank's error")
+
+    demo_case.do(day, action)
+
+
 def charge_engineer_costs(demo_case: DemoCase, day: date, amount: Decimal) -> None:
     def action(desk: Desk, case: Case) -> None:
         invoice = f"Notional Engineering, invoice {day:%y%m}"

@@ -157,6 +157,8 @@ def _at_the_counter(script: DemoScript) -> None:
     money.request_refund(overpaid, script.days_ago(27), "credit", "It was paid twice.")
     money.approve(overpaid, script.days_ago(5))
     money.pay_the_wrong_case(overpaid, reinspected, script.days_ago(6))
+    money.bounce(late, script.days_ago(89))
+    money.undo_the_return(late, script.days_ago(82))
     money.charge_reinspection(late, script.days_ago(44))
 
 

@@ -5,6 +5,7 @@ from datetime import date
 from functools import cached_property
 
 from msgspec import Struct
+from sqlalchemy import select
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
@@ -20,6 +21,7 @@ from erosiondesk.law.rules.pack import Rule, in_force
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.money import receipts, sureties
+from erosiondesk.store import tables as t
 
 
 class LetterContext(Struct, frozen=True, dict=True):
@@ -144,6 +146,17 @@ class LetterContext(Struct, frozen=True, dict=True):
         with self.desk.read() as db:
             parts = receipts.of_same_check(db, self.receipt, self.receipt.state)
         return [p for p in parts if p.deposit_id == self.receipt.deposit_id] or [self.receipt]
+
+    @cached_property
+    def sent_about_receipt(self) -> list[str]:
+        """The kinds of the letters that were sent about that receipt, oldest first."""
+        receipt = self.receipt and self.receipt.id
+        orders = [entry.order for entry in self.case.ledger if receipt and entry.receipt == receipt]
+        letters = t.letters.c
+        is_about_it = (letters.case_id == self.case.id) & letters.about.in_(orders)
+        query = select(letters.kind).where(is_about_it)
+        with self.desk.read() as db:
+            return list(db.scalars(query.order_by(letters.id)))
 
     @cached_property
     def holding(self) -> sureties.Holding | None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Table, bindparam, insert, select, union
 
+from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import DAY
 from erosiondesk.law.parties import party_id
@@ -57,6 +58,23 @@ def is_waiting(desk: Desk, case: Case, letter: AvailableLetter) -> bool:
     if is_old and context.summary.status in ENDED:
         return False
     return not _is_dealt_with(kind, context, max(event.order for event in causes))
+
+
+def dropped_by(desk: Desk, before: Case, after: Case) -> Iterator[str]:
+    """A warning, if an entry ends the case and so takes old, unsent letters out of the Outbox."""
+    was_over, is_over = (
+        case.assessment.result.summary_on(desk.today).status in ENDED for case in (before, after)
+    )
+    if was_over or not is_over:
+        return
+    waiting = [
+        letter
+        for letter in letters_for(desk, before)
+        if not letter.kind.reminder and is_waiting(desk, before, letter)
+    ]
+    if lost := dict.fromkeys(x.title for x in waiting if not is_waiting(desk, after, x)):
+        titles = formatting.first_few(list(lost))
+        yield f"Never sent, and no longer in the Outbox after this: {titles}."
 
 
 def skip(desk: Desk, letters: Sequence[Draft], reason: str) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from erosiondesk import formatting
 from erosiondesk.fields import validate
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import account_of, allocate, surety_required
+from erosiondesk.law.money.account import account_of, allocate
 from erosiondesk.law.parties import party_id
 from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
 from erosiondesk.municipality import worded
@@ -188,10 +188,7 @@ def _takes_cash(desk: Desk) -> bool:
 
 def _escrow_needed(desk: Desk, case: Case) -> Decimal:
     summary = case.assessment.result.summary_on(desk.today)
-    is_required = desk.rules.surety_is_mandatory(case.site, desk.today) or surety_required(
-        case.events, desk.today
-    )
     returned = account_of(case.ledger).escrow_returned if summary.status in IN_FORCE else ev.ZERO
-    if is_required and summary.application in OPEN_APPLICATION:
+    if case.needs_surety(desk.today) and summary.application in OPEN_APPLICATION:
         return sureties.still_needed(desk, case)[0] or account_of(case.ledger).escrow_returned
     return returned

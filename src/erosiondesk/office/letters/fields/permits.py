@@ -7,7 +7,7 @@ from datetime import date
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.events.named_parties import E
-from erosiondesk.law.money.account import account_of, surety_required
+from erosiondesk.law.money.account import account_of
 from erosiondesk.law.replay.bmps import bmps_of
 from erosiondesk.law.replay.step_fees import charges_for
 from erosiondesk.law.rules import ids as rule_ids
@@ -87,8 +87,7 @@ def still_needed(letter: LetterContext) -> str:
 
 def _surety_still_needed(letter: LetterContext) -> str:
     case = letter.case
-    is_mandatory = case.rules.surety_is_mandatory(case.site, letter.summary.issued or letter.on)
-    if not (is_mandatory or surety_required(case.events, letter.on)):
+    if not case.needs_surety(letter.on, letter.summary.issued):
         return ""
     accepted = (ev.SURETY_TYPES[each].lower() for each in case.rules.pack.surety_types)
     surety = f"A {formatting.listed(accepted, 'or')}"

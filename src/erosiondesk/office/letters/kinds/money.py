@@ -17,6 +17,7 @@ from erosiondesk.office.letters.letter_kind import (
 )
 
 _SURETY_NOTICE_DAYS = 60
+_RETURNED, _RETURN_UNDONE = "returned_check", "return_undone"
 _PAYMENTS = (ev.FeePaid, ev.Payment, ev.SuretyPosted, ev.SuretyDraw)
 
 
@@ -41,17 +42,25 @@ def _is_a_return(letter: LetterContext) -> bool:
     return isinstance(letter.about, ev.LedgerEntry) and letter.about.bounced
 
 
-def _is_first_return_of_its_check(letter: LetterContext) -> bool:
-    """A check that was on several receipts gets one notice."""
-    if not _is_a_return(letter):
-        return False
+def _was_returned_in_error(letter: LetterContext) -> bool:
+    receipt = _receipt_of(letter.about)
+    is_restored = any(entry.restores and entry.receipt == receipt for entry in letter.case.ledger)
+    return is_restored and not _is_a_return(letter)
+
+
+def _is_first_receipt_of_its_check(letter: LetterContext) -> bool:
+    """A check that was on several receipts gets one letter."""
     on_this_case = {entry.receipt for entry in letter.case.ledger}
     return letter.receipt == next(p for p in letter.returned_check if p.id in on_this_case)
 
 
+def _notice_of_return_stands(letter: LetterContext) -> bool:
+    sent = [kind for kind in letter.sent_about_receipt if kind in (_RETURNED, _RETURN_UNDONE)]
+    return sent[-1:] == [_RETURNED]
+
+
 def _is_not_made_good(letter: LetterContext) -> bool:
     """Once everything was paid, a later debt does not bring the notice back."""
-
     case = letter.case
     returned = (e for e in case.ledger if e.bounced and e.receipt == _receipt_of(letter.about))
     debtors = set(map(case.debtor_of, returned))
@@ -130,10 +139,10 @@ KINDS = (
         enclosure=Enclosure.FEE_STATEMENT,
     ),
     LetterKind(
-        id="returned_check",
+        id=_RETURNED,
         title="Notice of a returned check",
         about=_PAYMENTS,
-        applies=_is_first_return_of_its_check,
+        applies=lambda letter: _is_a_return(letter) and _is_first_receipt_of_its_check(letter),
         one_per=_receipt_of,
         is_still_needed=_is_not_made_good,
         must_state=("to_repay",),
@@ -148,6 +157,20 @@ KINDS = (
             money.on_tax_roll,
             money.all_work_unpaid,
         ),
+    ),
+    LetterKind(
+        id=_RETURN_UNDONE,
+        title="Correction about a returned check",
+        about=_PAYMENTS,
+        applies=lambda letter: (
+            _was_returned_in_error(letter) and _is_first_receipt_of_its_check(letter)
+        ),
+        one_per=_receipt_of,
+        offered_after=_PAYMENTS,
+        is_still_needed=_notice_of_return_stands,
+        recipient=recipients.payer,
+        cites=(rule_ids.FEES_REFERENCE,),
+        fields=(money.tender, money.received_on, money.returned),
     ),
     LetterKind(
         id="surety_demand",
