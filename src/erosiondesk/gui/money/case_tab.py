@@ -18,6 +18,7 @@ from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.money.account import Account, account_of
+from erosiondesk.law.status import ENDED
 from erosiondesk.municipality import worded
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -91,11 +92,9 @@ class MoneyTab(QWidget):
         needed, _ = sureties.still_needed(desk, case)
         held_first = sorted(holdings, key=lambda each: not each.share.held)
         lines = [_holding_line(each, desk.today) for each in held_first]
-        if (
-            needed
-            and case.needs_surety(desk.today)
-            and not case.assessment.result.summary_on(desk.today).issued
-        ):
+        summary = case.assessment.result.summary_on(desk.today)
+        awaits_permit = not summary.issued and summary.status not in ENDED
+        if needed and awaits_permit and case.needs_surety(desk.today):
             lines.append(Line("Still needed", trail=formatting.dollars(needed), strong=True))
         self.sureties.show_lines(lines, "None on file.", pick=len(holdings) > 1)
         self._holdings = held_first

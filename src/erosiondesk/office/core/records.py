@@ -19,6 +19,7 @@ from erosiondesk.law.parties import PartyKey, PartyName, party_id, party_key
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.rules import Rules
 from erosiondesk.law.site import Site, as_lot_of
+from erosiondesk.law.status import ENDED
 
 if TYPE_CHECKING:  # The replay is imported on first use, since Today is painted without it.
     from erosiondesk.law.enforcement.village_work import VillageWorkAccount
@@ -372,6 +373,11 @@ class Case(Struct, frozen=True, dict=True):
         """Whether staff had required one by then, or the ordinance does on the permit's day."""
         is_mandatory = self.rules.surety_is_mandatory(self.site, permit_day or on)
         return is_mandatory or surety_required(self.events, on) is not None
+
+    def escrow_to_post_again(self, on: date) -> Decimal:
+        """What a returned check took from its escrow. None is owed once the case is over."""
+        is_over = self.assessment.result.summary_on(on).status in ENDED
+        return ev.ZERO if is_over else account_of(self.ledger, on).escrow_returned
 
     def village_work(self, on: date) -> "VillageWorkAccount":
         return self.assessment.result.village_work(on)

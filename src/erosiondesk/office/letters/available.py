@@ -32,7 +32,8 @@ def letters_for(desk: Desk, case: Case) -> Iterator[AvailableLetter]:
     already_listed = set()
     own = [letter_of(step) for step in case.rules.pack.step]
     for event in _events_with_effect(desk, case):
-        for kind in own if isinstance(event, ev.OwnStep) else _kinds_about(type(event)):
+        restores = isinstance(event, ev.LedgerEntry) and event.restores
+        for kind in own if isinstance(event, ev.OwnStep) else _kinds_about(type(event), restores):
             subject = kind.one_per(event)
             is_new = subject and (kind.id, subject) not in already_listed
             context = LetterContext(desk, case, desk.today, event)
@@ -69,13 +70,14 @@ def letters_to_offer(
 
 
 @cache
-def _kinds_about(event_kind: type[ev.Event]) -> list[LetterKind]:
-    return [kind for kind in KINDS.values() if issubclass(event_kind, kind.about)]
+def _kinds_about(event_kind: type[ev.Event], restores: bool) -> list[LetterKind]:
+    about_it = (kind for kind in KINDS.values() if issubclass(event_kind, kind.about))
+    return [kind for kind in about_it if kind.is_for_undone_return == restores]
 
 
 def _events_with_effect(desk: Desk, case: Case) -> Iterator[ev.Event]:
-    """Newest first, without events that changed nothing, or reversals other than a return."""
-    returns = {entry.order for entry in case.ledger if entry.bounced and not entry.restores}
+    """Newest first, without events that changed nothing, or reversals that are not the bank's."""
+    returns = {entry.order for entry in case.ledger if entry.bounced}
     money = {entry.order for entry in unreversed(case.ledger)}
     money |= returns - reversed_orders(case.ledger)
     for step in reversed(case.assessment.result.steps_through(desk.today)):

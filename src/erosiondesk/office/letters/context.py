@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 
 from msgspec import Struct
-from sqlalchemy import select
+from sqlalchemy import false, or_, select
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
@@ -148,15 +148,13 @@ class LetterContext(Struct, frozen=True, dict=True):
         return [p for p in parts if p.deposit_id == self.receipt.deposit_id] or [self.receipt]
 
     @cached_property
-    def sent_about_receipt(self) -> list[str]:
-        """The kinds of the letters that were sent about that receipt, oldest first."""
-        receipt = self.receipt and self.receipt.id
-        orders = [entry.order for entry in self.case.ledger if receipt and entry.receipt == receipt]
+    def sent_about_return(self) -> list[str]:
+        """The kinds of the letters about any return of that check, on any case, oldest first."""
         letters = t.letters.c
-        is_about_it = (letters.case_id == self.case.id) & letters.about.in_(orders)
-        query = select(letters.kind).where(is_about_it)
+        occasions = (letters.occasion.startswith(f"{each.id} ") for each in self.returned_check)
+        query = select(letters.kind).where(or_(false(), *occasions)).order_by(letters.id)
         with self.desk.read() as db:
-            return list(db.scalars(query.order_by(letters.id)))
+            return list(db.scalars(query))
 
     @cached_property
     def holding(self) -> sureties.Holding | None:

@@ -82,6 +82,8 @@ class LetterKind(Struct, frozen=True, kw_only=True):
 
     #: The kinds of event that it can be about. With none, it is about the case as a whole.
     about: tuple[type[ev.Event], ...] = ()
+    #: Whether it is about the entries that undo a check's return, which no other letter is.
+    is_for_undone_return: bool = False
     #: Whether it can be written on the day, beyond having such an event.
     applies: Callable[[LetterContext], bool] = lambda letter: True
     #: Events for which this gives the same value share one letter. None means no letter.

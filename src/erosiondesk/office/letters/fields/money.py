@@ -12,7 +12,7 @@ from erosiondesk.law.calendar.counting import DAY, day_of
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.money.account import Charge, account_of, return_behind, unreversed
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
+from erosiondesk.law.status import ENDED, IN_FORCE, OPEN_APPLICATION
 from erosiondesk.municipality import worded
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.records import Case
@@ -66,8 +66,8 @@ def _cases_of_the_check(letter: LetterContext) -> list[Case]:
 def _partly_repaid(letter: LetterContext) -> Iterator[Objection]:
     unpaid = ev.ZERO
     for case in _cases_of_the_check(letter):
-        account = account_of(case.ledger, letter.on)
-        unpaid += account.owed + account.escrow_returned + case.village_work(letter.on).balance
+        unpaid += account_of(case.ledger, letter.on).owed + case.village_work(letter.on).balance
+        unpaid += case.escrow_to_post_again(letter.on)
     if unpaid < sum(amount for _, amount in _to_repay(letter)):
         text = f"It asks for more than the {formatting.dollars(unpaid)} that is still unpaid."
         yield Objection(f"{text} Send an invoice instead.", is_warning=True)
@@ -106,12 +106,19 @@ def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
         own = [e for e in case.ledger if e.bounced and (e.receipt or e.source) in parts]
         if not (taken := list(takewhile(lambda e: not e.restores, reversed(own)))[::-1]):
             continue
+        paid, unpaid = (case.before(order) for order in (taken[0].order, taken[-1].order + 1))
+        before, after = account_of(paid.ledger), account_of(unpaid.ledger)
+        is_over = case.assessment.result.summary_on(letter.on).status in ENDED
+        escrow = ev.ZERO if is_over else after.escrow_returned - before.escrow_returned
         for entry in taken:
-            if entry.charge or not isinstance(entry, ev.FeePaid):
+            if isinstance(entry, ev.SuretyPosted):  # Some may have been posted twice.
+                lacking = min(-entry.amount, escrow)
+                escrow -= lacking
+                owed[f"{entry.description}, {case.plain_title}"] += lacking
+            elif entry.charge or not isinstance(entry, ev.FeePaid):
                 is_draw = isinstance(entry, ev.SuretyDraw)
                 what = worded(ledger.WORK) if is_draw else entry.description
                 owed[f"{what}, {case.plain_title}"] -= entry.amount
-        paid, unpaid = (case.before(order) for order in (taken[0].order, taken[-1].order + 1))
         if for_work := -sum(e.amount for e in taken if isinstance(e, ev.PaidForWork)):
             certified = case.village_work(letter.on).certified
             cut_offs = (each.cut_off for each in certified if each.order > taken[-1].order)
@@ -119,7 +126,6 @@ def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
             more = unpaid.village_work(day).balance - paid.village_work(day).balance
             interest = f"Interest on that work so far, {case.plain_title}"
             owed[interest] += max(more - for_work, ev.ZERO)
-        before, after = account_of(paid.ledger), account_of(unpaid.ledger)
         paid_out = f"Paid out of the check before its return, {case.plain_title}"
         owed[paid_out] += after.shortfall - before.shortfall
         for charge in account_of(case.ledger, letter.on).charges.values():

@@ -15,6 +15,7 @@ from erosiondesk.office.letters.letter_kind import (
     PageLayout,
     ReminderSchedule,
 )
+from erosiondesk.office.money.receipts import State
 
 _SURETY_NOTICE_DAYS = 60
 _RETURNED, _RETURN_UNDONE = "returned_check", "return_undone"
@@ -42,10 +43,9 @@ def _is_a_return(letter: LetterContext) -> bool:
     return isinstance(letter.about, ev.LedgerEntry) and letter.about.bounced
 
 
-def _was_returned_in_error(letter: LetterContext) -> bool:
-    receipt = _receipt_of(letter.about)
-    is_restored = any(entry.restores and entry.receipt == receipt for entry in letter.case.ledger)
-    return is_restored and not _is_a_return(letter)
+def _stands_again(letter: LetterContext) -> bool:
+    stands = letter.receipt is not None and letter.receipt.state is State.STANDS
+    return stands and _is_first_receipt_of_its_check(letter)
 
 
 def _is_first_receipt_of_its_check(letter: LetterContext) -> bool:
@@ -55,7 +55,7 @@ def _is_first_receipt_of_its_check(letter: LetterContext) -> bool:
 
 
 def _notice_of_return_stands(letter: LetterContext) -> bool:
-    sent = [kind for kind in letter.sent_about_receipt if kind in (_RETURNED, _RETURN_UNDONE)]
+    sent = [kind for kind in letter.sent_about_return if kind in (_RETURNED, _RETURN_UNDONE)]
     return sent[-1:] == [_RETURNED]
 
 
@@ -66,7 +66,7 @@ def _is_not_made_good(letter: LetterContext) -> bool:
     debtors = set(map(case.debtor_of, returned))
 
     def is_unpaid(day: date) -> bool:
-        escrow = case.assessment.result.account(day).escrow_returned
+        escrow = case.escrow_to_post_again(day)
         return bool(debtors & case.fees_owed(day).keys() or escrow or case.village_work(day).owed)
 
     days = {entry.on for entry in letter.case.ledger if letter.event_date < entry.on < letter.on}
@@ -162,11 +162,9 @@ KINDS = (
         id=_RETURN_UNDONE,
         title="Correction about a returned check",
         about=_PAYMENTS,
-        applies=lambda letter: (
-            _was_returned_in_error(letter) and _is_first_receipt_of_its_check(letter)
-        ),
+        applies=_stands_again,
         one_per=_receipt_of,
-        offered_after=_PAYMENTS,
+        is_for_undone_return=True,
         is_still_needed=_notice_of_return_stands,
         recipient=recipients.payer,
         cites=(rule_ids.FEES_REFERENCE,),
