@@ -143,3 +143,19 @@ def test_a_blank_letter_needs_a_subject_and_words(clerk, desk, tmp_path):
     clerk.sees("Write the letter first.", "Enter the subject.")
     clerk.fill({"Subject": "Your <b>gate</b>", "Wording": "Please shut it.", "Delivery": "Hand"})
     assert "Your <b>gate</b>" in text_of(clerk.send_as_pdf(tmp_path / "blank.pdf"))
+
+
+def test_an_open_letter_follows_a_setting_that_is_supplied_from_it(clerk, desk):
+    case_id = unpermitted(desk, "6/1")
+    clerk.open_office(desk, case_id)
+    clerk.press("Issue a notice of violation")
+    clerk.submit(
+        {"Comply by": "6/17", "What must be done": "Fence it.", "Served": "Hand delivered"}
+    )
+    clerk.press("Notice of violation…")
+    clerk.press("Set the days to appeal…")
+    clerk.fill({"Days to appeal": "20"})
+    clerk.press("Save")
+    clerk.press("Save and change these deadlines")
+    assert "has not set the days to appeal" not in clerk.text()
+    assert "The last day to do so is June 30, 2027" in clerk.field("Wording").toPlainText()

@@ -3,8 +3,9 @@
 from PySide6.QtCore import Qt
 
 from erosiondesk.bundled import RESOURCES
+from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, reviews
-from tests.offices import apply, summary_of
+from tests.offices import apply, d, record, summary_of
 
 PLAN = RESOURCES / "demo" / "site-plan.pdf"
 
@@ -101,3 +102,15 @@ def test_a_comment_being_typed_is_saved_on_leaving(clerk, desk):
         reviews.rounds(desk, cases.get(desk, case_id))[0].items[0].marking.comment
         == "Half a thought"
     )
+
+
+def test_the_desk_lists_a_plan_that_may_be_deemed_approved_while_it_waits(clerk, desk):
+    case_id = apply(desk, "5/3")
+    record(desk, case_id, ev.InformationRequested(on=d("5/14"), needed="Contours."))
+    clerk.open_office(desk)
+    clerk.press("Review desk")
+    line = clerk.lines("Review queue")[1]
+    assert line.startswith("3 business days left")
+    assert "Waiting on the applicant · may be deemed approved after Jun 15, under the other" in line
+    clerk.press("Open the checklist")
+    assert clerk.lines("Checklist")

@@ -144,3 +144,15 @@ def test_a_violation_that_names_nobody_is_the_permittees_of_its_day(desk):
     )
     assert draft(desk, case_id, "warning").addressee == "Ann Able"
     assert not overview.of(desk, parties.find(desk, "Bob Buyer").id).violations
+
+
+def test_a_letter_that_a_correction_makes_wrong_has_its_changed_sums_named_too(desk):
+    case_id = unpermitted(desk, "6/1")
+    record(desk, case_id, ev.NoticeOfViolation(on=d("6/2"), to="Olive Owner", served="handed"))
+    record(desk, case_id, ev.ReferredToAttorney(on=d("6/10"), purpose="prosecution"))
+    send(desk, case_id, "referral")
+    case = cases.get(desk, case_id)
+    violation = case.entries[0].event
+    corrected = case.with_event(violation.order, replace(violation, on=d("6/2")))
+    [warning] = sent.affected(desk, case, corrected)
+    assert_in_order(warning, "10 days", "$5,000", "9 days", "$4,500")

@@ -15,7 +15,7 @@ from erosiondesk.gui.letters.sending_form import SendingForm
 from erosiondesk.gui.printing.emailing import email
 from erosiondesk.gui.printing.preview import PagesView
 from erosiondesk.gui.theme import Tone
-from erosiondesk.gui.widgets import messages
+from erosiondesk.gui.widgets import background, messages
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.labels import Banner
 from erosiondesk.mail.drafting import Outgoing
@@ -253,7 +253,9 @@ class LetterForm(SendingForm):
         )
 
     def _follow_records(self) -> None:
-        if self._listener in self.desk.listeners:
+        if jobs := background.running(self):  # Such as the one that is saving a setting.
+            jobs[0].completed.connect(self._follow_records)
+        elif self._listener in self.desk.listeners:
             self.attempt(lambda: self._redraft(self._draft.context.on), checked=False)
             self._show_objections()
             self._render()

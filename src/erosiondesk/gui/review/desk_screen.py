@@ -1,5 +1,6 @@
 """The "Review desk" screen."""
 
+from collections.abc import Iterator
 from datetime import date, timedelta
 
 from msgspec.structs import replace
@@ -21,7 +22,7 @@ from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar.counting import DAY, days_between
+from erosiondesk.law.calendar.counting import DAY, day_of, days_between
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.agenda import agenda
 from erosiondesk.office.agenda.agenda import AgendaFilter, AgendaItem
@@ -30,6 +31,7 @@ from erosiondesk.office.cases.reviews import QueuedReview
 from erosiondesk.office.core.desk import Desk
 
 _NEXT_VISIT = FieldSpec("My next visit is on", FieldType.DATE, "A week from today", upcoming=True)
+_OF_A_REVIEW = (rule_ids.REVIEW_DECISION, rule_ids.DEEMED_APPROVAL)
 
 
 class ReviewDeskScreen(Screen):
@@ -101,8 +103,8 @@ class ReviewDeskScreen(Screen):
 
     def _review_line(self, queued: QueuedReview) -> Line:
         today = self.desk.today
-        line = item_line(queued.decision, self.desk, self.desk.now)
-        period = queued.decision.clock.period
+        line = item_line(queued.soonest, self.desk, self.desk.now)
+        period = queued.soonest.clock.period
         calendar = self.desk.rules.calendar
         if period is not None and period.unit == "working_days":
             unit = "working day"
@@ -118,17 +120,10 @@ class ReviewDeskScreen(Screen):
                 lead=f"{formatting.counted(days_left, unit)} left",
                 tone=Tone.WARNING if days_left <= 5 else Tone.NEUTRAL,
             )
-        deemed = (
-            f"may be deemed approved after {formatting.short_date(queued.deemed_after, today)}"
-            if queued.deemed_after
-            else ""
-        )
         return replace(
             line,
             title=queued.case.title,
-            detail=formatting.dotted(
-                f"Decide by {formatting.short_date(queued.decision.due, today)}", deemed
-            ),
+            detail=formatting.dotted(*_dates_of(queued, today)),
             place="",
             trail=ev.REVIEWERS[queued.reviewer],
         )
@@ -136,10 +131,23 @@ class ReviewDeskScreen(Screen):
     def _show_details(self, item: AgendaItem | None) -> None:
         self.panel.show_item(self.desk, item)
         for button in (self.review_button, self.assign_button):
-            button.setEnabled(bool(item and item.clock.id == rule_ids.REVIEW_DECISION))
+            button.setEnabled(bool(item and item.clock.id in _OF_A_REVIEW))
 
     def _open(self, item: AgendaItem) -> None:
-        if item.clock.id == rule_ids.REVIEW_DECISION:
+        if item.clock.id in _OF_A_REVIEW:
             self.go(ToReview(item.case_id or 0))
         else:
             self.case_wanted.emit(item.case_id)
+
+
+def _dates_of(queued: QueuedReview, today: date) -> Iterator[str]:
+    if queued.decision:
+        yield f"Decide by {formatting.short_date(queued.decision.due, today)}"
+    else:
+        yield "Waiting on the applicant"
+    if deemed := queued.deemed_approval:
+        verb = "may have been" if deemed.warn_on < today else "may be"
+        is_other = deemed.other_reading_only or deemed.warn_on != day_of(deemed.due)
+        reading = ", under the other interpretation" if is_other else ""
+        last_day = formatting.short_date(deemed.warn_on, today)
+        yield f"{verb} deemed approved after {last_day}{reading}"

@@ -115,8 +115,10 @@ class _CellDelegate(QStyledItemDelegate):
             painter.fillRect(rect, colors.picked)
         painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, colors.rule)
         if isinstance(cell, StopWorkText):
-            painting.pill(painter, inside, STOP_WORK, theme.Tone.DANGER)
-            inside.setLeft(inside.left() + painting.pill_width(STOP_WORK) + 6)
+            has_room = inside.width() > 2 * painting.pill_width(STOP_WORK)
+            label = STOP_WORK if has_room else STOP_WORK.split()[0]
+            painting.pill(painter, inside, label, theme.Tone.DANGER)
+            inside.setLeft(inside.left() + painting.pill_width(label) + 6)
         if isinstance(cell, Status):
             painting.pill(painter, inside, cell.label, STATUS_TONES[cell])
         elif text := shown(cell, column):

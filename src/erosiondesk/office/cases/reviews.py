@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import count
-from operator import attrgetter
 from pathlib import Path
 
 import msgspec
@@ -36,36 +35,43 @@ MAX_QUEUED = 100
 
 
 class QueuedReview(Struct, frozen=True):
-    """A case that is waiting for the village's decision on its plan."""
+    """A case whose plan is waiting for the village's decision, or may be deemed approved."""
 
     case: Case
-    decision: agenda.AgendaItem
     reviewer: str
-    #: The last day before deemed approval, under the interpretation that gives the earlier date.
-    deemed_after: date | None
+    #: None while the village waits for information that it asked for.
+    decision: agenda.AgendaItem | None
+    #: Under the interpretation that gives the earlier date.
+    deemed_approval: agenda.AgendaItem | None
+
+    @property
+    def soonest(self) -> agenda.AgendaItem:
+        return min(filter(None, (self.decision, self.deemed_approval)), key=_last_safe_day)
 
     @property
     def last_safe_day(self) -> date:
-        return min(day_of(self.decision.due), self.deemed_after or date.max)
+        return _last_safe_day(self.soonest)
+
+
+def _last_safe_day(item: agenda.AgendaItem) -> date:
+    return item.warn_on if item.clock.id == rule_ids.DEEMED_APPROVAL else day_of(item.due)
 
 
 def queue(desk: Desk) -> list[QueuedReview]:
     """The open reviews, with the fewest days left first."""
-    today = desk.today
-    due = agenda.items(desk, agenda.AgendaFilter([rule_ids.REVIEW_DECISION]), today, MAX_QUEUED)
+
+    def soonest_by_case(rule: str) -> dict[int, agenda.AgendaItem]:
+        found = agenda.items(desk, agenda.AgendaFilter([rule]), desk.today)
+        return {item.case_id or 0: item for item in sorted(found, key=_last_safe_day, reverse=True)}
+
+    decisions, deemed = map(soonest_by_case, (rule_ids.REVIEW_DECISION, rule_ids.DEEMED_APPROVAL))
+    in_order = sorted([*decisions.values(), *deemed.values()], key=_last_safe_day)
+    case_ids = list(dict.fromkeys(item.case_id or 0 for item in in_order))[:MAX_QUEUED]
     with desk.read() as db:
-        cases = {
-            c.id: c
-            for c in case_loading.load(db, desk.rules, [i.case_id for i in due if i.case_id])
-        }
-    deemed = agenda.items(desk, agenda.AgendaFilter([rule_ids.DEEMED_APPROVAL]), today)
-    earliest = {
-        i.case_id: i.warn_on for i in sorted(deemed, key=attrgetter("warn_on"), reverse=True)
-    }
-    queued = []
-    for item in due:
-        case = cases[item.case_id or 0]
-        queued.append(QueuedReview(case, item, reviewer_of(case), earliest.get(case.id)))
+        queued = [
+            QueuedReview(case, reviewer_of(case), decisions.get(case.id), deemed.get(case.id))
+            for case in case_loading.load(db, desk.rules, case_ids)
+        ]
     return sorted(queued, key=lambda each: each.last_safe_day)
 
 

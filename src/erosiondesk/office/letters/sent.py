@@ -20,6 +20,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters import kinds
 from erosiondesk.office.letters.context import LetterContext
+from erosiondesk.office.letters.fields.base import MergeField, its_figures
 from erosiondesk.office.letters.fields.common import ABOUT_THE_VILLAGE
 from erosiondesk.office.letters.letter_kind import delivery_in_words
 from erosiondesk.store import tables as t
@@ -94,18 +95,25 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
     own = (name for name in kind.copies(context) if party_key(name) == letter.party_id)
     context = replace(context, to=next(own, "") or kind.recipient(context))
     found = list(_readdressed(context, letter))
+    # What changes with the record all the time is mentioned only if the letter is wrong anyway.
+    also = []
     for name, field in kind.merge_fields(case.rules.pack).items():
         if name in letter.fields and field not in ABOUT_THE_VILLAGE:
             said, text = letter.fields[name], field.read(context)
-            if field.substance(context, said) != field.substance(context, text) and (
-                _with_current_names(context, letter, said)
-                != _with_current_names(context, letter, text)
-            ):
-                said, text = _from_the_difference(said, text)
-                now = f"now has “{_brief(text)}”" if text else "has nothing as of the letter's date"
-                then = f"says “{_brief(said)}”" if said else f"leaves out “{field.what}”"
-                found.append(f"It {then}, where the record {now}.")
-    return found
+            if field.substance(context, said) != field.substance(context, text):
+                renamed = (_with_current_names(context, letter, each) for each in (said, text))
+                if len(set(renamed)) > 1:
+                    found.append(_difference(field, said, text))
+            elif its_figures(context, said) != its_figures(context, text):
+                also.append(_difference(field, said, text))
+    return found + also if found else []
+
+
+def _difference(field: MergeField, said: str, text: str) -> str:
+    said, text = _from_the_difference(said, text)
+    now = f"now has “{_brief(text)}”" if text else "has nothing as of the letter's date"
+    then = f"says “{_brief(said)}”" if said else f"leaves out “{field.what}”"
+    return f"It {then}, where the record {now}."
 
 
 def _readdressed(context: LetterContext, letter: SentLetter) -> Iterator[str]:
