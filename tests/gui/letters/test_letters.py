@@ -3,10 +3,11 @@
 from PySide6.QtGui import QImage
 
 from erosiondesk.law import events as ev
+from erosiondesk.office.cases import cases
 from erosiondesk.office.core import blobs
 from erosiondesk.office.core.records import Party
 from erosiondesk.office.letters import sent
-from tests.letters import pages_of, text_of
+from tests.letters import pages_of, send, text_of
 from tests.offices import apply, d, dump, issue, record, set_figures, unpermitted
 
 
@@ -159,3 +160,16 @@ def test_an_open_letter_follows_a_setting_that_is_supplied_from_it(clerk, desk):
     clerk.press("Save and change these deadlines")
     assert "has not set the days to appeal" not in clerk.text()
     assert "The last day to do so is June 30, 2027" in clerk.field("Wording").toPlainText()
+
+
+def test_an_approval_entered_late_marks_the_permit_that_was_sent_as_deemed(clerk, desk):
+    case_id = apply(desk, "3/1")
+    record(desk, case_id, ev.PermitIssued(on=d("4/20")))
+    send(desk, case_id, "permit")
+    clerk.open_office(desk, case_id)
+    clerk.record_step(ev.Approved.action)
+    clerk.fill({ev.Approved.date_label: "3/25"})
+    clerk.sees("This affects a letter that was already sent: Erosion control permit")
+    clerk.submit()
+    [letter] = sent.of_case(desk, case_id)
+    assert "October 17, 2027" in " ".join(sent.differences(desk, cases.get(desk, case_id), letter))

@@ -4,6 +4,7 @@ from decimal import Decimal as D
 
 from erosiondesk.law.money.fees import FeeLine
 from erosiondesk.office.cases import cases
+from erosiondesk.office.money import corrections, releases
 from erosiondesk.office.treasury import deposits
 from tests.letters import printed, text_of
 from tests.money import LINES, account, adopt, pay, take
@@ -136,3 +137,17 @@ def test_a_payment_moved_to_someone_else_leaves_no_trace_for_the_first(clerk, de
     clerk.press("Mark complete")
     clerk.submit()
     assert cases.get(desk, right).entries[-1].event.on == d("5/5")
+
+
+def test_a_refund_whose_check_came_back_has_no_voucher(clerk, grantsburg):
+    adopt(grantsburg)
+    case_id = take(grantsburg)
+    receipt = pay(grantsburg, case_id, 1450, escrow=1000, check="7")
+    releases.release(grantsburg, cases.get(grantsburg, case_id), 1, on=d("6/1"), amount=D(1000))
+    case = cases.get(grantsburg, case_id)
+    corrections.bounce(grantsburg, case, receipt, on=d("6/2"), reason="No funds")
+    clerk.open_office(grantsburg)
+    clerk.press("Fees and ledger")
+    clerk.tab("Refunds")
+    clerk.press("Voucher…")
+    clerk.sees("is not printed. Its money is no longer there.")

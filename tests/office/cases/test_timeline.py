@@ -20,6 +20,7 @@ from tests.offices import (
     noon,
     record,
     summary_of,
+    unpermitted,
 )
 
 
@@ -91,3 +92,17 @@ def test_a_form_opened_before_a_colleagues_change_is_refused(desk):
     with pytest.raises(StaleForm):
         timeline.record(desk, opened, ev.Disapproved(on=d("6/1"), reasons="No map"))
     assert summary_of(desk, opened.id).status == "approved"
+
+
+@pytest.mark.parametrize("was_broken", [True, False])
+def test_a_broken_stop_work_order_supports_a_referral_once_its_cause_is_cured(desk, was_broken):
+    """Waterford's § 250-13C asks only that a stop-work order was violated."""
+    case_id = unpermitted(desk, "5/3")
+    record(desk, case_id, ev.StopWorkPosted(on=d("5/4"), served="posted", ground="no_permit"))
+    record(desk, case_id, ev.Compliance(on=d("5/5")))
+    if was_broken:
+        [provision] = (each.id for each in desk.rules.pack.provision if each.against_an_order)
+        record(desk, case_id, ev.Violation(on=d("5/6"), through=d("5/7"), provision=provision))
+    referral = ev.ReferredToAttorney(on=d("5/10"), finding="Work went on.")
+    refusals = timeline.preview(desk, cases.get(desk, case_id), referral).refusals
+    assert bool(refusals) is not was_broken

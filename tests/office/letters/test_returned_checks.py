@@ -1,13 +1,15 @@
 """What the payer is told when a check is returned, and when that turns out to be an error."""
 
+from decimal import Decimal as D
+
 import pytest
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases
 from erosiondesk.office.letters import outbox
-from erosiondesk.office.money import corrections
-from tests.letters import printed, send
-from tests.money import adopt, pay, take
+from erosiondesk.office.money import corrections, releases
+from tests.letters import assert_in_order, printed, send
+from tests.money import adopt, pay, pay_out, take
 from tests.offices import d, record
 
 
@@ -76,3 +78,13 @@ def test_a_correction_waits_on_a_case_that_ended_long_ago(check):
     check.send("returned_check")
     check.was_good("6/9")
     assert check.waiting == ["return_undone"]
+
+
+def test_an_invoice_does_not_call_refunded_escrow_a_fee(check):
+    record(check.desk, check.case_id, ev.Withdrawn(on=d("3/4")))
+    case = cases.get(check.desk, check.case_id)
+    releases.release(check.desk, case, 1, on=d("3/4"), amount=D(1000))
+    pay_out(check.desk, check.case_id, d("3/5"))
+    check.comes_back("3/8")
+    invoice = printed(check.desk, check.case_id, "invoice")
+    assert_in_order(invoice, "total $1,480.00", "Of that total, $1,000.00 is not a fee.")

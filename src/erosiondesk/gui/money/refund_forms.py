@@ -118,4 +118,8 @@ def pay(parent: QWidget, desk: Desk, found: Sequence[CaseRefund]) -> None:
 def show_voucher(parent: QWidget, desk: Desk, refund: CaseRefund) -> None:
     from erosiondesk.gui.printing.printers import PdfDialog
 
-    PdfDialog(parent, f"Voucher {refund.voucher_number}", voucher_pdf(desk, refund)).open()
+    title = f"Voucher {refund.voucher_number}"
+    if refund.objection:
+        messages.tell(parent, f"{title} is not printed. {refund.objection}")
+    else:
+        PdfDialog(parent, title, voucher_pdf(desk, refund)).open()

@@ -243,8 +243,10 @@ class EventForm(FormDialog):
             )
         else:
             preview = timeline.preview(self.desk, self.case, event, self.entry)
-            about_letters = sent.affected if self.entry else outbox.dropped_by
-            self._show_preview(preview, about_letters(self.desk, self.case, preview.after))
+            letters = list(outbox.dropped_by(self.desk, self.case, preview.after))
+            if self.entry or isinstance(event, sent.DECIDES_A_PERMIT):
+                letters += sent.affected(self.desk, self.case, preview.after)
+            self._show_preview(preview, letters)
 
     def _show_preview(self, preview: timeline.Preview, letters: Iterable[str] = ()) -> None:
         # Do not object to a blank field until the user has tried to save.

@@ -59,7 +59,7 @@ class RefundsTab(QWidget):
             line = Line(
                 f"{request.description}, to {request.payee}",
                 formatting.short_date(latest.on, desk.today),
-                formatting.dotted(each.case.plain_title, request.remarks, check),
+                formatting.dotted(each.objection, each.case.plain_title, request.remarks, check),
                 trail=formatting.dollars(request.amount),
                 value=index,
             )

@@ -26,6 +26,8 @@ from erosiondesk.office.letters.letter_kind import delivery_in_words
 from erosiondesk.store import tables as t
 
 _WORDS_BEFORE = 7
+#: Entered late, one of these can change what a letter said of the permit.
+DECIDES_A_PERMIT = ev.ReviewEvent | ev.PermitIssued | ev.PermitExtended
 
 
 class SentLetter(Struct, frozen=True):
@@ -81,11 +83,20 @@ def of_case(desk: Desk, case_id: int) -> list[SentLetter]:
 def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
     """Describe each place where the corrected record disagrees with what the letter said.
 
-    Anything recorded after the letter, such as an extension, is not a correction and is ignored.
+    What is recorded after the letter, such as an extension, is not a correction and is ignored,
+    unless it is a step of the review or the permit that had already been taken by then.
     """
     if letter.is_copy:
         return []  # The original is on the case too.
-    case_when_sent = case.before(letter.next_position)
+    known = case.before(letter.next_position)
+    entered_late = (
+        entry
+        for entry in case.entries
+        if isinstance(event := entry.event, DECIDES_A_PERMIT)
+        and event.order >= letter.next_position
+        and event.on < letter.written_on
+    )
+    case_when_sent = replace(known, entries=[*known.entries, *entered_late])
     about = next((event for event in case_when_sent.events if event.order == letter.about), None)
     is_reversed = isinstance(about, ev.LedgerEntry) and about.order in reversed_orders(case.ledger)
     if letter.about and (not about or is_reversed):

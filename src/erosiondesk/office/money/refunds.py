@@ -78,6 +78,12 @@ class CaseRefund(Struct, frozen=True):
         return there >= refund.left and self.request.source in {None, *standing}
 
     @property
+    def objection(self) -> str:
+        """Why it must not go to the board or be paid, if that is so."""
+        is_sound = self.payment or self.is_covered
+        return "" if is_sound else "Its money is no longer there. Withdraw the request."
+
+    @property
     def stage(self) -> str:
         if self.payment:
             return PAID

@@ -54,8 +54,23 @@ def finding_made(given: GateInput) -> str | None:
 
 @check("notice_uncured")
 def notice_uncured(given: GateInput) -> str | None:
-    is_given = given.state.enforcement.first_uncured
+    is_given = given.state.enforcement.first_uncured or _refers_a_broken_order(given)
     return None if is_given else "No notice of violation or stop-work order is still uncured."
+
+
+def _refers_a_broken_order(given: GateInput) -> bool:
+    """Breaking a stop-work order is a ground of its own, even once what it was for is corrected.
+
+    That is so only where no waiting period runs from the uncured notice.
+    """
+    event, rules, enforcement = given.event, given.state.rules, given.state.enforcement
+    has_a_wait = any(gate.id == "wait_over" for gate in rules.gates(event.kind, event.on))
+    order = enforcement.stop_work
+    if has_a_wait or not (order and isinstance(event, ev.ReferredToAttorney)):
+        return False
+    since = (x for x in enforcement.violations.values() if x.counts and x.violation.on >= order.on)
+    provisions = (rules.provision(each.violation.provision) for each in since)
+    return any(provision and provision.against_an_order for provision in provisions)
 
 
 @check("time_to_comply_over")

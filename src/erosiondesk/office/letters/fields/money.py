@@ -70,7 +70,9 @@ def _partly_repaid(letter: LetterContext) -> Iterator[Objection]:
         unpaid += case.escrow_to_post_again(letter.on)
     if unpaid < sum(amount for _, amount in _to_repay(letter)):
         text = f"It asks for more than the {formatting.dollars(unpaid)} that is still unpaid."
-        yield Objection(f"{text} Send an invoice instead.", is_warning=True)
+        yield Objection(
+            f"{text} Change its sums, or send an invoice for any fees.", is_warning=True
+        )
 
 
 @merge_field("to_repay", "The total of those amounts", objections=_partly_repaid)
@@ -126,8 +128,8 @@ def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
             more = unpaid.village_work(day).balance - paid.village_work(day).balance
             interest = f"Interest on that work so far, {case.plain_title}"
             owed[interest] += max(more - for_work, ev.ZERO)
-        paid_out = f"Paid out of the check before its return, {case.plain_title}"
-        owed[paid_out] += after.shortfall - before.shortfall
+        spent = f"Paid out of the check before its return, {case.plain_title}"
+        owed[spent] += after.shortfall - before.shortfall
         for charge in account_of(case.ledger, letter.on).charges.values():
             if charge.amount and return_behind(charge.entry, case.ledger) in taken:
                 fees.append((charge.entry.description, charge.amount))
@@ -147,6 +149,13 @@ def _has_a_credit(letter: LetterContext) -> Iterator[Objection]:
 def fees_owed(letter: LetterContext) -> str:
     owed = letter.case.fees_owed(letter.on).get(letter.debtor)
     return formatting.dollars(owed) if owed else ""
+
+
+@merge_field("paid_out", "What is owed because a returned check had been refunded or used, if any")
+def paid_out(letter: LetterContext) -> str:
+    shortfall = account_of(letter.case.ledger, letter.on).shortfall
+    is_theirs = shortfall and letter.case.debtor_of_shortfall == letter.debtor
+    return formatting.dollars(shortfall) if is_theirs else ""
 
 
 def _unpaid(letter: LetterContext) -> list[Charge]:

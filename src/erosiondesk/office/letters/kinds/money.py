@@ -130,6 +130,7 @@ KINDS = (
         cites=(rule_ids.FEES_REFERENCE,),
         fields=(
             money.fees_owed,
+            money.paid_out,
             money.fees_due,
             money.later_fees,
             money.fees_past_due,
