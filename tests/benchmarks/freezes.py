@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog
 
 from erosiondesk.gui.routes import ScreenId
 from erosiondesk.gui.settings.forms import RulingForm
-from erosiondesk.gui.widgets import background
+from erosiondesk.gui.widgets import background, gradual
 from erosiondesk.law.rules.readings import TIME_COMPUTATION
 from erosiondesk.office.backups import backup_folder
 from erosiondesk.office.cases import lists
@@ -30,7 +30,7 @@ def longest_freeze(window, *steps):
     def on_timer():
         nonlocal idle
         tick_times.append(time.perf_counter())
-        idle = 0 if background.is_busy(window) else idle + 1
+        idle = 0 if background.is_busy(window) or gradual.is_busy(window) else idle + 1
         if idle > IDLE_TICKS:
             idle = 0
             if steps:

@@ -19,26 +19,27 @@ def demo(args: Namespace) -> int:
 
 
 def _run(args: Namespace, *, demo: bool = False) -> int:
-    with ExitStack() as until_closed:
-        with collector.paused():
-            require_qt(needs_screen=True)
-            from erosiondesk.gui.shell.application import application, run
-            from erosiondesk.gui.shell.one_window import OneWindow
-            from erosiondesk.gui.shell.session import Session
-            from erosiondesk.office.opening import DEMO_ORDINANCE
+    with ExitStack() as until_closed, ExitStack() as until_shown:
+        until_shown.enter_context(collector.paused())
+        require_qt(needs_screen=True)
+        from erosiondesk.gui.shell.application import application, once_started, run
+        from erosiondesk.gui.shell.one_window import OneWindow
+        from erosiondesk.gui.shell.session import Session
+        from erosiondesk.office.opening import DEMO_ORDINANCE
 
-            location = parse_location(args.db) if not demo and args.db else None
-            app = application()
-            one_window = until_closed.enter_context(OneWindow())
-            if not (demo or one_window.claim(location)):
-                return 0
-            session = until_closed.enter_context(closing(Session(backs_up=True)))
-            if demo:
-                session.welcome()
-                session.open_demo(args.ordinance or DEMO_ORDINANCE)
-            else:
-                session.start(location)
-                one_window.listen_soon(session.raise_window)
+        location = parse_location(args.db) if not demo and args.db else None
+        app = application()
+        one_window = until_closed.enter_context(OneWindow())
+        if not (demo or one_window.claim(location)):
+            return 0
+        session = until_closed.enter_context(closing(Session(backs_up=True)))
+        if demo:
+            session.welcome()
+            session.open_demo(args.ordinance or DEMO_ORDINANCE)
+        else:
+            session.start(location)
+            once_started(lambda: one_window.listen(session.raise_window))
+        once_started(until_shown.close)
         return run(app)
 
 

@@ -80,7 +80,7 @@ def test_a_second_start_raises_the_open_window(qtbot, desk):
     requested = []
     with OneWindow() as first:
         assert first.claim(None)
-        QTimer.singleShot(1000, lambda: first.listen_soon(requested.append))  # It is slow to open.
+        QTimer.singleShot(1500, lambda: first.listen(requested.append))  # It is slow to open.
         second = subprocess.Popen([sys.executable, "-m", "erosiondesk", str(desk.location)])
         try:
             qtbot.waitUntil(lambda: bool(requested) and second.poll() is not None, timeout=30_000)

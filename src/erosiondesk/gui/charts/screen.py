@@ -1,14 +1,15 @@
 """The Charts screen."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QVBoxLayout
 
-from erosiondesk import collector
 from erosiondesk.gui.help.topics import HelpTopic
 from erosiondesk.gui.screen import Screen
 from erosiondesk.gui.widgets import side_work
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.first_paint import after_first_paint
 from erosiondesk.gui.widgets.line_list import Line, LineList, sectioned
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Listing
@@ -46,7 +47,8 @@ class ChartsScreen(Screen):
         self.names.show_lines([], "Loading…")
         self.names.picked.connect(self._draw)
         self.setFocusProxy(self.names)
-        side_work.submit(self, _chart_lines, self._fill_in)
+        load = partial(side_work.submit, self, _chart_lines, self._fill_in)
+        after_first_paint(self.names.viewport(), load)
 
     def refresh(self) -> None:
         self.retitled.emit("Charts", "Click a bar to see its cases")
@@ -57,8 +59,7 @@ class ChartsScreen(Screen):
             self.panel.export()
 
     def _fill_in(self, lines: list[Line]) -> None:
-        with collector.paused():
-            from erosiondesk.gui.charts.panel import ChartPanel
+        from erosiondesk.gui.charts.panel import ChartPanel
 
         self.panel = ChartPanel(self.desk)
         self.panel.cases_wanted.connect(self._list_cases)

@@ -19,6 +19,7 @@ from erosiondesk.gui.imports.results import choose_file, lines, summary
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, files, messages
 from erosiondesk.gui.widgets.designer import load_form
+from erosiondesk.gui.widgets.gradual import Gradually
 from erosiondesk.gui.widgets.labels import Banner, label
 from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.office.core.desk import Desk
@@ -82,6 +83,7 @@ class ImportForm(FormDialog):
         self.panel = ImportPanel()
         self.statuses = StatusChoices()
         self.mapping = ColumnChoices()
+        self._filling = Gradually(self, self._columns_shown)
         for part in (self.statuses, label("Columns", "heading"), self.mapping):
             self.panel.mapping.addWidget(part)
         self.panel.mapping.addStretch()
@@ -118,6 +120,7 @@ class ImportForm(FormDialog):
         self._guess_columns()
 
     def done(self, result: int, /) -> None:
+        self._filling.stop()
         rows = (row for sheet in self._sheets.values() for row in sheet.rows)
         background.free_gradually([*rows, *self._parsed.records])
         super().done(result)
@@ -131,6 +134,7 @@ class ImportForm(FormDialog):
         kind = KINDS[values["kind"]]
         sheet = self._sheets[values["sheet"]]
         desk = self.desk
+        self._filling.stop()
         self.save_button.setEnabled(False)
         self.work(
             "Matching the columns…",
@@ -142,11 +146,17 @@ class ImportForm(FormDialog):
         self._job = ImportJob(kind, self._path.name, sheet, guess)
         self.intro.setText(f"{kind.about} {_UNMATCHED_COLUMNS_NOTE}")
         self.options.set_shown("update", kind.can_update)
-        self.mapping.show_layout(guess, kind.reader.fields_under(self.desk.rules.pack))
         self.statuses.chosen.clear()
         self.statuses.show_statuses([], None)
-        self.put_in_tab_order()
-        self._preview()
+        self.mapping.setEnabled(False)
+        fields = kind.reader.fields_under(self.desk.rules.pack)
+        self._filling.start(self.mapping.fill(guess, fields))
+
+    def _columns_shown(self, names: list[str], is_all: bool) -> None:
+        if is_all:
+            self.mapping.setEnabled(True)
+            self.put_in_tab_order()
+            self._preview()
 
     def _offer_municipalities(self, layout: SheetLayout) -> None:
         found = municipalities(self._job.sheet, layout)
@@ -156,6 +166,8 @@ class ImportForm(FormDialog):
         self.options.set_shown("municipality", len(found) > 1)
 
     def _preview(self) -> None:
+        if not self.mapping.isEnabledTo(self.panel):
+            return  # The preview follows once every field is shown.
         chosen = self.mapping.value()
         kind = self._job.kind
         layout = self._job.layout.with_columns(chosen)

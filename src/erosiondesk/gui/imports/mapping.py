@@ -1,6 +1,6 @@
 """The parts of an import form in which the clerk chooses columns, and says what statuses mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -43,7 +43,14 @@ class ColumnChoices(_Rows):
         self._choices: dict[str, list[Choice]] = {}
         self._columns: list[tuple[int | None, str]] = []
 
-    def show_layout(self, layout: SheetLayout, fields: Fields, *, can_combine: bool = True) -> None:
+    def show_layout(self, layout: SheetLayout, fields: Fields) -> None:
+        """Show a few fields at once, with one column for each."""
+        list(self.fill(layout, fields, can_combine=False))
+
+    def fill(
+        self, layout: SheetLayout, fields: Fields, *, can_combine: bool = True
+    ) -> Iterator[str]:
+        """Show the layout one field at a time, and give the name of each once it is shown."""
         self.clear()
         self._choices = {name: [] for name in fields}
         named = ((n, layout.column_name(n)[:40]) for n in range(len(layout.headers)))
@@ -63,6 +70,7 @@ class ColumnChoices(_Rows):
                 theme.restyle(more, role="link")
                 more.clicked.connect(partial(self._add_choice, name, field, stack, None))
                 row.addWidget(more)
+            yield name
 
     def value(self) -> Columns:
         chosen = {name: [c.value() for c in choices] for name, choices in self._choices.items()}

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from collections.abc import Callable
 from types import TracebackType
 
 from PySide6.QtCore import QTimer
@@ -15,6 +16,8 @@ from erosiondesk.problems import Refused
 
 _THREAD_SWITCH_INTERVAL_S = 0.0002
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_COLLECTIONS_BETWEEN_OLDER = 100
+_TO_START_MS = 500
 _UNEXPECTED_ERROR = (
     "Something unexpected went wrong. Your records are safe: a change is saved completely or "
     "not at all. Check whether your last step is there, and try it again if it is not."
@@ -32,7 +35,8 @@ def application() -> QApplication:
     # Painting releases the GIL at each draw call, then waits for any background job to yield it.
     sys.setswitchinterval(_THREAD_SWITCH_INTERVAL_S)
     # A replay makes many short-lived objects and few cycles, so frequent collections only slow it.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Going through the older objects, which are mostly modules, stalls the window.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, _COLLECTIONS_BETWEEN_OLDER)
     theme.follow_system(app)
     return app
 
@@ -64,6 +68,11 @@ class ErrorReporter:
 
     def _forget(self) -> None:
         self.box = None
+
+
+def once_started(work: Callable[[], object]) -> None:
+    """Run it when the first window has had time to be painted. A minimized one never is."""
+    QTimer.singleShot(_TO_START_MS, work)
 
 
 def run(app: QApplication) -> int:

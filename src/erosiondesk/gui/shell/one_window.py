@@ -6,13 +6,9 @@ A lock says whether there is one, since Qt's sockets are slow to load.
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 
-from PySide6.QtCore import QTimer
-
 from erosiondesk import local_files
 from erosiondesk.locks import take_lock
 from erosiondesk.office_location import OfficeLocation
-
-_ONCE_PAINTED_MS = 500
 
 
 class OneWindow(ExitStack):
@@ -31,10 +27,7 @@ class OneWindow(ExitStack):
             pass  # Two windows are better than none.
         return True
 
-    def listen_soon(self, on_second_start: Callable[[OfficeLocation | None], object]) -> None:
-        def listen() -> None:
-            from erosiondesk.gui.shell.second_start import Listener
+    def listen(self, on_second_start: Callable[[OfficeLocation | None], object]) -> None:
+        from erosiondesk.gui.shell.second_start import Listener
 
-            self.enter_context(closing(Listener(on_second_start)))
-
-        QTimer.singleShot(_ONCE_PAINTED_MS, listen)
+        self.enter_context(closing(Listener(on_second_start)))

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QStackedWidget,
 )
 
-from erosiondesk import __version__, collector
+from erosiondesk import __version__
 from erosiondesk.gui.backups.scheduler import BackupScheduler
 from erosiondesk.gui.help.shortcut import show_help
 from erosiondesk.gui.help.topics import HelpTopic
@@ -209,8 +209,7 @@ class Window(QMainWindow):
     def _load_screens(self, waiting: list[ScreenId]) -> None:
         """Import the screens one at a time, between events. Then start the daily backup."""
         if waiting:
-            with collector.paused():
-                screen_class(waiting[0])
+            screen_class(waiting[0])
             QTimer.singleShot(_BETWEEN_SCREENS_MS, self, partial(self._load_screens, waiting[1:]))
         else:
             self.backup_scheduler.poll()
@@ -218,8 +217,7 @@ class Window(QMainWindow):
     def _build(self, screen_id: ScreenId) -> None:
         if screen_id in self._screens:
             return
-        with collector.paused():
-            screen = screen_class(screen_id)(self.desk)
+        screen = screen_class(screen_id)(self.desk)
         screen.retitled.connect(self.title.show_text)
         screen.case_wanted.connect(self.open_case)
         screen.screen_wanted.connect(self._follow)

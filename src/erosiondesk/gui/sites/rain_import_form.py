@@ -52,9 +52,7 @@ class RainImportForm(FormDialog):
         self._owner = parent
         self._log: RainLog | None = None
         self.mapping = ColumnChoices()
-        self.mapping.show_layout(
-            self._layout, {n: rain_log.FIELDS[n] for n in rain_log.NEEDED}, can_combine=False
-        )
+        self.mapping.show_layout(self._layout, {n: rain_log.FIELDS[n] for n in rain_log.NEEDED})
         self.mapping.changed.connect(self._follow_columns)
         self.body.addWidget(self.mapping)
         self.fields = self.add_fields()

@@ -30,7 +30,7 @@ _INSPECTOR_EVENTS = (
     ev.StopWorkRetracted,
     ev.Compliance,
 )
-#: These are entered together, just before the next other thing on their case.
+#: These are entered together with the next other thing on their case.
 _ROUTINE = (
     ev.BmpInstalled,
     ev.BmpNoticeReceived,
@@ -102,7 +102,7 @@ class DemoCase:
         self._case_id = 0
         self._orders: dict[ev.Event, int] = {}
         self._unentered: list[ev.Event] = []
-        script.at_the_end.append(self._enter_the_routine)
+        script.at_the_end.append(self._enter)
 
         def open_case() -> None:
             if isinstance(start, Application):
@@ -114,7 +114,7 @@ class DemoCase:
 
     @property
     def case(self) -> Case:
-        self._enter_the_routine()
+        self._enter()
         return cases.get(self.script.desk, self._case_id)
 
     def after(self, days: int) -> date:
@@ -134,9 +134,9 @@ class DemoCase:
         """Schedule the event and return it, so that a later one can be `about` it."""
 
         def action() -> None:
-            self._enter_the_routine()
             concerns = tuple(self._orders[subject] for subject in about)
-            [self._orders[event]] = self._enter([replace(event, concerns=concerns)], because)
+            self._unentered.append(replace(event, concerns=concerns))
+            self._orders[event] = self._enter(because)[-1]
 
         if isinstance(event, _ROUTINE):
             self.script.on(event.on, partial(self._unentered.append, event))
@@ -145,13 +145,12 @@ class DemoCase:
             self.script.on(event.on, action, user)
         return event
 
-    def _enter_the_routine(self) -> None:
-        if self._unentered:
-            self._enter(self._unentered, _MADE_UP)
-            self._unentered.clear()
-
-    def _enter(self, events: Sequence[ev.Event], because: str) -> list[int]:
-        desk = self.script.desk
+    def _enter(self, because: str = _MADE_UP) -> list[int]:
+        """Enter the events that are waiting, and return their orders."""
+        desk, events = self.script.desk, self._unentered.copy()
+        if not events:
+            return []
+        self._unentered.clear()
         with desk.read() as db:
             version = case_loading.latest_version(db, self._case_id)
         return timeline.record_all(desk, version, events, because)
