@@ -19,8 +19,8 @@ class _Recent(threading.local):
     """Each thread has its own, because an assessment fills in its results as they are asked for."""
 
     def __init__(self) -> None:
-        #: Enough for the cases that a user goes back and forth between, each before and after.
-        self.assessments: deque[Assessment] = deque(maxlen=16)
+        #: Enough for a village's open cases, which a user goes back and forth between.
+        self.assessments: deque[Assessment] = deque(maxlen=48)
 
 
 _recent = _Recent()
