@@ -194,7 +194,7 @@ def test_backups_are_thinned_by_day_week_and_month():
     ("tampering", "message"),
     [
         (
-            "UPDATE deadline_rows SET due_day = '2031-01-01' WHERE case_id = 30",
+            "UPDATE deadline_rows SET due_day = '2031-01-01' WHERE case_id = 35",
             "(deadline_rows)",
         ),
         ("DELETE FROM case_rows WHERE case_id = 2", "(case_rows)"),

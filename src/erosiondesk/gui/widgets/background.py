@@ -19,7 +19,7 @@ T = TypeVar("T")
 _SHOW_AFTER_MS = 300
 _TO_BE_PAINTED_MS = 5
 _LONGEST_WAIT_S = 0.3
-_REPORT_EVERY_S = 0.05
+_REPORT_EVERY_S = 0.1
 _FREE_BATCH_SIZE = 5000
 _INPUT_EVENTS = (
     QEvent.Type.MouseButtonPress,
@@ -162,7 +162,6 @@ class BackgroundJob(QDialog):
         self._bar.setValue(done)
 
     def _finish(self, result: object, error: BaseException | None) -> None:
-        self._collector_pause.close()
         self.is_running = False
         self._delay.stop()
         self.hide()
@@ -175,4 +174,5 @@ class BackgroundJob(QDialog):
             elif not isinstance(error, _Canceled):
                 raise error
         finally:
+            self._collector_pause.close()
             self.completed.emit()

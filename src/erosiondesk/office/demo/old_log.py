@@ -19,7 +19,7 @@ from erosiondesk.progress import no_progress
 
 _SOURCE = "Permit log.xlsx"
 _DAYS_APART = 24
-_PERMITS = 25
+_PERMITS = 28
 _TERM = timedelta(180)
 
 

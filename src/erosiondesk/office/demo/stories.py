@@ -34,7 +34,7 @@ from erosiondesk.office.demo import (
 )
 from erosiondesk.office.demo.script import DemoCase, DemoScript
 
-_DAYS_OF_HISTORY = 430
+_DAYS_OF_HISTORY = 365
 _PROJECTS = {2: "Mockingbird Meadows", 5: "Example Estates"}
 
 
@@ -130,7 +130,7 @@ def _from_start_to_finish(demo_case: DemoCase, number: int) -> None:
         demo_case.record(ev.ApplicationComplete(on=demo_case.after(12), remarks="Revised plan."))
         money.pay(demo_case, demo_case.day)
     deemed = None
-    if number == 8:
+    if number == 4:
         rules = demo_case.script.desk.rules
         deemed = rules.clock(rule_ids.DEEMED_APPROVAL, Situation(Site()), demo_case.day)[0]
     if deemed:
