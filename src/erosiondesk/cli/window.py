@@ -29,10 +29,11 @@ def _run(args: Namespace, *, demo: bool = False) -> int:
 
         location = parse_location(args.db) if not demo and args.db else None
         app = application()
+        session = until_closed.enter_context(closing(Session(backs_up=True)))
+        # It is given up first, so that a start during the closing backup gets a window.
         one_window = until_closed.enter_context(OneWindow())
         if not (demo or one_window.claim(location)):
             return 0
-        session = until_closed.enter_context(closing(Session(backs_up=True)))
         if demo:
             session.welcome()
             session.open_demo(args.ordinance or DEMO_ORDINANCE)
