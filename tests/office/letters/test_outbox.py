@@ -1,5 +1,7 @@
 """The letters that are waiting to be sent."""
 
+from msgspec.structs import replace
+
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.letters import outbox
@@ -48,3 +50,22 @@ def test_a_reminder_is_sent_once_per_expiration_date(desk):
     record(desk, case_id, ev.PermitExtended(on=desk.today, days=20))
     desk.clock = noon("11/1")
     assert "November 30, 2027" in waiting(desk, "expiry_reminder")[0].text
+
+
+def test_an_extension_letter_waits_again_once_a_correction_makes_it_wrong(desk):
+    case_id = issue(desk)
+    record(desk, case_id, ev.PermitExtended(on=d("6/1"), days=30))
+    send(desk, case_id, "extension")
+
+    def correct(**changes):
+        case = cases.get(desk, case_id)
+        entry = case.entries[-1]
+        timeline.correct(desk, case, entry.id, replace(entry.event, **changes), "Misread")
+
+    correct(remarks="By phone.")
+    assert waiting(desk, "extension") == []
+    correct(days=10)
+    [again] = waiting(desk, "extension")
+    assert "November 20, 2027" in again.text
+    mail(again)
+    assert waiting(desk, "extension") == []

@@ -19,7 +19,7 @@ from erosiondesk.office.agenda import agenda
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.letters import drafts
+from erosiondesk.office.letters import drafts, sent
 from erosiondesk.office.letters.available import AvailableLetter, letters_for
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.drafts import Draft
@@ -129,12 +129,24 @@ def _is_dealt_with(kind: LetterKind, letter: LetterContext, since: int) -> bool:
             matches &= row.party_id.in_(t.ids_of_party(party_id(to) or 0))
         return [row.kind == kind.id, matches]
 
-    sent = select(t.letters.c.id).where(*same(t.letters), ~t.letters.c.is_copy)
+    went = select(t.letters.c.id).where(*same(t.letters), ~t.letters.c.is_copy)
     if letter.notice and not kind.reminder:
-        sent = sent.where(t.letters.c.served != "emailed")
+        went = went.where(t.letters.c.served != "emailed")
+    if wrong := _made_wrong(kind, letter):
+        went = went.where(t.letters.c.id.not_in(wrong))
     skipped = select(t.skipped_letters.c.id).where(*same(t.skipped_letters))
     with letter.desk.read() as db:
-        return db.execute(union(sent, skipped)).first() is not None
+        return db.execute(union(went, skipped)).first() is not None
+
+
+def _made_wrong(kind: LetterKind, letter: LetterContext) -> list[int]:
+    """The ids of the letters about a decision on a permit that its correction has made wrong."""
+    desk, case, about = letter.desk, letter.case, letter.about
+    is_corrected = any(entry.earlier and entry.event == about for entry in case.entries)
+    if not (is_corrected and isinstance(about, sent.DECIDES_A_PERMIT)):
+        return []
+    same = (x for x in sent.of_case(desk, case.id) if (x.kind, x.about) == (kind.id, about.order))
+    return [each.id for each in same if sent.differences(desk, case, each)]
 
 
 def _drafts(desk: Desk, found: Iterable[Case], kinds: Sequence[LetterKind]) -> Iterator[Draft]:
