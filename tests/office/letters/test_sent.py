@@ -156,3 +156,14 @@ def test_a_letter_that_a_correction_makes_wrong_has_its_changed_sums_named_too(d
     corrected = case.with_event(violation.order, replace(violation, on=d("6/2")))
     [warning] = sent.affected(desk, case, corrected)
     assert_in_order(warning, "10 days", "$5,000", "9 days", "$4,500")
+
+
+def test_a_referral_is_marked_when_its_violation_turns_out_to_be_another_partys(desk):
+    case_id = unpermitted(desk, "6/1")
+    record(desk, case_id, ev.ReferredToAttorney(on=d("6/10"), purpose="prosecution"))
+    send(desk, case_id, "referral")
+    case = cases.get(desk, case_id)
+    violation = case.entries[0].event
+    corrected = case.with_event(violation.order, replace(violation, responsible="Kurt Trucking"))
+    [warning] = sent.affected(desk, case, corrected)
+    assert_in_order(warning, "Olive Owner: 10 days", "Kurt Trucking: 10 days")

@@ -244,7 +244,11 @@ def _decision(state: EnforcementState, event: ev.Judgment | ev.CitationDismissed
     )
 
 
-@merge_field("exposure", "Each party's possible forfeiture, as a list", substance=a_snapshot)
+def _parties_and_days(letter: LetterContext, text: str) -> str:
+    return " ".join(re.findall(r"\w[^:\n]*: [\d,]+ day", text))
+
+
+@merge_field("exposure", "Each party's possible forfeiture, as a list", substance=_parties_and_days)
 def exposure(letter: LetterContext) -> str:
     lines = []
     for name, theirs in letter.forfeitures.by_party():
