@@ -10,7 +10,7 @@ from erosiondesk.office.cases import cases, cautions, timeline
 from erosiondesk.office.letters import sent
 from erosiondesk.reports.enforcement import forfeiture_sheets
 from tests.letters import assert_in_order, printed, text_of
-from tests.offices import d, due, record, set_figures, unpermitted
+from tests.offices import d, due, issue, record, set_figures, unpermitted
 
 OWNER, CONTRACTOR = "Olive Owner", "Carl Contractor"
 
@@ -313,3 +313,24 @@ def test_an_evidence_sheet_says_that_a_cited_violation_was_corrected(desk, two_p
     sheets = forfeiture_sheets(desk, cases.get(desk, two_parties), desk.today)
     corrected = [any("was edited" in note for note in each.notes) for each in sheets]
     assert sorted(corrected) == [False, True]
+
+
+def test_a_reversal_says_that_it_lifts_the_notice_for_the_other_party(clerk, desk, two_parties):
+    notice = ev.NoticeOfViolation(on=d("6/2"), to=OWNER, also_to=(CONTRACTOR,), served="handed")
+    appeal = ev.AppealFiled(on=d("6/3"), appellant=CONTRACTOR, against=notice.kind)
+    record(desk, two_parties, notice, appeal)
+    clerk.open_office(desk, two_parties)
+    clerk.record_step(ev.AppealDecided.action)
+    warning = f"This lifts it for {OWNER} too, though only {CONTRACTOR} appealed."
+    assert warning not in clerk.text()
+    clerk.fill({"Decision": "Reversed"})
+    clerk.sees(warning)
+
+
+def test_a_referral_on_a_permitted_site_asks_what_is_sought(clerk, desk):
+    case_id = issue(desk)
+    clerk.open_office(desk, case_id)
+    clerk.record_step(ev.ReferredToAttorney.action)
+    assert clerk.field("To seek").currentText() == "Choose one"
+    clerk.submit({"To seek": "Prosecution"})
+    assert cases.get(desk, case_id).entries[-1].event.purpose == "prosecution"

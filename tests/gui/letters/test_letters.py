@@ -1,5 +1,8 @@
 """Writing, sending and customizing letters."""
 
+from decimal import Decimal as D
+
+import pytest
 from PySide6.QtGui import QImage
 
 from erosiondesk.law import events as ev
@@ -173,3 +176,13 @@ def test_an_approval_entered_late_marks_the_permit_that_was_sent_as_deemed(clerk
     clerk.submit()
     [letter] = sent.of_case(desk, case_id)
     assert "October 17, 2027" in " ".join(sent.differences(desk, cases.get(desk, case_id), letter))
+
+
+@pytest.mark.parametrize(("issued", "is_named"), [("3/12", True), ("5/12", False)])
+def test_ending_a_case_names_the_old_letters_that_leave_the_outbox(clerk, desk, issued, is_named):
+    case_id, on = apply(desk, issued), d(issued)
+    record(desk, case_id, ev.Approved(on=on), ev.PermitIssued(on=on))
+    record(desk, case_id, ev.FinalStabilization(on=on, cover_percent=D(90)))
+    clerk.open_office(desk, case_id)
+    clerk.record_step(ev.Closed.action)
+    assert ("Never sent, and no longer in the Outbox after this" in clerk.text()) is is_named

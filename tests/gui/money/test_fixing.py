@@ -6,7 +6,7 @@ from erosiondesk.law.money.fees import FeeLine
 from erosiondesk.office.cases import cases
 from erosiondesk.office.money import corrections, releases
 from erosiondesk.office.treasury import deposits
-from tests.letters import printed, text_of
+from tests.letters import printed, send, text_of
 from tests.money import LINES, account, adopt, pay, take
 from tests.offices import apply, d, dump
 
@@ -80,6 +80,25 @@ def test_a_returned_check_has_a_notice_and_can_be_undone(clerk, grantsburg):
     clerk.submit({"Reason": "The bank's error"})
     found = account(grantsburg, case_id)
     assert (found.owed, found.credit, found.surety_held) == (0, 0, 1000)
+    assert "Correction about a returned check…" not in clerk.text()  # No notice went out.
+
+
+def test_a_notice_of_a_return_that_was_an_error_is_corrected(clerk, grantsburg):
+    adopt(grantsburg)
+    case_id = take(grantsburg)
+    pay(grantsburg, case_id, 1450, escrow=1000, check="7")
+    clerk.open_office(grantsburg, case_id)
+    clerk.tab("Money")
+    clerk.press("More", "Record a returned check")
+    clerk.submit({"The bank's reason": "Insufficient funds"})
+    send(grantsburg, case_id, "returned_check")
+    clerk.wait()
+    clerk.press("More", "Undo the return of a check")
+    clerk.submit({"Reason": "The bank's error"})
+    clerk.press("Correction about a returned check…")
+    letter = text_of(clerk.field("Preview").pdf)
+    assert "Your payment of $1,450.00 by check 7" in letter
+    assert "The payment stands, and any fee for its return is canceled." in letter
 
 
 def test_a_credit_becomes_escrow(clerk, grantsburg):

@@ -12,6 +12,7 @@ from erosiondesk.gui.shell.application import ErrorReporter
 from erosiondesk.gui.shell.one_window import OneWindow
 from erosiondesk.gui.widgets import painting
 from erosiondesk.gui.widgets.background import BackgroundJob, in_background
+from erosiondesk.gui.widgets.line_list import Line, LineList
 from erosiondesk.office.cases import lists
 from erosiondesk.office.core.derived import derived_rows
 from tests.offices import apply, dump
@@ -74,6 +75,7 @@ def test_today_is_built_without_the_replay_or_any_large_library(demo):
     loaded = set(printed.split())
     assert "erosiondesk.gui.agenda.today" in loaded
     assert not loaded & {"erosiondesk.law.replay.replay", "alembic", "numpy", "pyzipper", "typst"}
+    assert not loaded & {"erosiondesk.office.core.case_loading", "tomllib", "PySide6.QtNetwork"}
 
 
 def test_a_second_start_raises_the_open_window(qtbot, desk):
@@ -96,3 +98,21 @@ def test_a_second_start_raises_the_open_window(qtbot, desk):
 def test_text_that_is_cut_keeps_the_number_at_its_end(qapp, text, ending):
     metrics = QFontMetrics(theme.font(13))
     assert painting.elided(text, metrics, metrics.horizontalAdvance(text) - 8).endswith(ending)
+
+
+def test_a_start_after_the_window_has_closed_opens_its_own():
+    for _ in range(2):
+        with OneWindow() as start:
+            assert start.claim(None)
+
+
+def test_rows_that_are_out_of_sight_at_first_get_their_full_height(qtbot):
+    lines = LineList()
+    qtbot.addWidget(lines)
+    lines.show_lines([Line("A title", detail="and a second line")] * 100)
+    lines.show()
+
+    def height(row):
+        return lines.visualRect(lines.model().index(row)).height()
+
+    qtbot.waitUntil(lambda: height(99) == height(0))

@@ -337,3 +337,9 @@ def test_a_windows_account_has_one_role_however_it_is_capitalized(desk):
     sharing.set_role(desk, "JSmith", "clerk")
     sharing.set_role(desk, "jsmith", "read_only")
     assert desk.settings.staff == {"JSmith": "read_only"}
+
+
+def test_a_file_that_is_only_named_like_a_backup_is_not_one(tmp_path):
+    for ending in (" 09.30.00", "", " 09.31", "T09.32.00", " 09.33.00 (2)"):
+        (tmp_path / f"Backup 2027-06-10{ending}.zip").touch()
+    assert list(backup_folder.backups_in(tmp_path)) == [datetime(2027, 6, 10, 9, 30)]

@@ -87,7 +87,7 @@ class EventForm(FormDialog):
             self.fields.fill(
                 {f.name: f.default for f in fields(kind) if f.default is not NODEFAULT}
             )
-            self.fields.fill(suggestions.values(desk, self.case, kind))
+            self._suggest(suggestions.values(desk, self.case, kind))
         original = correcting.event if correcting else None
         self._following = FollowingFields(self.fields, self.case, kind, original)
         self._is_following = False
@@ -96,6 +96,15 @@ class EventForm(FormDialog):
         self._tried_to_save = False
         self.save_button.setText(_IRREGULAR)  # The buttons must not move when it comes to that.
         self.save_button.setMinimumWidth(self.save_button.sizeHint().width())
+
+    def _suggest(self, values: dict[str, Any]) -> None:
+        """A required choice that is suggested as None starts unanswered."""
+        for name, spec in ev.own_specs(self.kind).items():
+            if spec.required and spec.choices and values.get(name, "") is None:
+                editor = self.fields.editor(name)
+                assert isinstance(editor, Choice)
+                editor.offer([(None, "Choose one"), *spec.choices.items()])
+        self.fields.fill(values)
 
     def follow_input(self) -> None:
         if self._is_following:

@@ -107,9 +107,7 @@ class VisitForm(EventForm):
 
     def add_own_fields(self) -> None:
         specs = dict(ev.own_specs(self.kind))
-        kinds = Choice()
-        kinds.offer([(None, "Choose one"), *ev.VISITS.items()])
-        self.fields.add("visit", specs["visit"], editor=kinds, beside=True)
+        self.fields.add("visit", specs["visit"], beside=True)
         self.fields.add("phase", specs["phase"], beside=True)
         staff = [each.name for each in self.desk.settings.officials if not each.has_left]
         editors = {"inspector": _suggesting(staff), "weather": _suggesting(_WEATHER)}

@@ -191,7 +191,7 @@ def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, 
         return {"responsible": case.responsible, "convicted_on": convicted}
     is_permitted = result.summary_on(desk.today).issued
     if kind is ev.ReferredToAttorney and is_permitted:
-        return {"purpose": None}  # The default, cease and desist, is for work without a permit.
+        return {"purpose": None}  # Cease and desist is seldom the remedy on a permitted site.
     if kind is ev.StopWorkPosted:
         return {"served": "posted", "ground": None if is_permitted else "no_permit"}
     return {}
