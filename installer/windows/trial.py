@@ -132,7 +132,8 @@ class Trial:
 
     def uninstalls_and_leaves_the_records(self) -> None:
         kept = contents_of(self.office.parent) | contents_of(self.settings)
-        expect([path.name for path in kept if path.parent == self.settings], ["preferences.ini"])
+        settings = sorted(path.name for path in kept if path.parent == self.settings)
+        expect(settings, ["preferences.ini", "window.lock"])
         kept[self.misplaced] = self.misplaced.read_bytes()
         self.pc.run(self.program / "Uninstall.exe", "/S")
         wait_until("it is unlisted", lambda: not self.pc.registry(_APPS, "DisplayVersion"))
