@@ -61,14 +61,20 @@ def test_a_deposited_payment_is_corrected_and_moved(clerk, desk):
     assert (item.receipts, item.check_number, item.amount) == (["R-2027-0001"], "71", 450)
 
 
-def test_a_returned_check_has_a_notice_and_can_be_undone(clerk, grantsburg):
-    adopt(grantsburg)
-    case_id = take(grantsburg)
-    pay(grantsburg, case_id, 1450, escrow=1000, check="7")
-    clerk.open_office(grantsburg, case_id)
+def return_a_check(clerk, desk):
+    """Take a check for a fee and escrow, and record its return. Return the case's id."""
+    adopt(desk)
+    case_id = take(desk)
+    pay(desk, case_id, 1450, escrow=1000, check="7")
+    clerk.open_office(desk, case_id)
     clerk.tab("Money")
     clerk.press("More", "Record a returned check")
     clerk.submit({"The bank's reason": "Insufficient funds"})
+    return case_id
+
+
+def test_a_returned_check_has_a_notice_and_can_be_undone(clerk, grantsburg):
+    case_id = return_a_check(clerk, grantsburg)
     assert clerk.lines("Balance")[-1] == "Owed · $480.00"
     clerk.press("Notice of a returned check…")
     notice = text_of(clerk.field("Preview").pdf)
@@ -84,13 +90,7 @@ def test_a_returned_check_has_a_notice_and_can_be_undone(clerk, grantsburg):
 
 
 def test_a_notice_of_a_return_that_was_an_error_is_corrected(clerk, grantsburg):
-    adopt(grantsburg)
-    case_id = take(grantsburg)
-    pay(grantsburg, case_id, 1450, escrow=1000, check="7")
-    clerk.open_office(grantsburg, case_id)
-    clerk.tab("Money")
-    clerk.press("More", "Record a returned check")
-    clerk.submit({"The bank's reason": "Insufficient funds"})
+    case_id = return_a_check(clerk, grantsburg)
     send(grantsburg, case_id, "returned_check")
     clerk.wait()
     clerk.press("More", "Undo the return of a check")

@@ -35,7 +35,7 @@ def test_an_empty_office_says_what_to_do(desk, make):
 
 def test_violations_by_month_and_the_cases_behind_each_bar(demo):
     chart = of_violations.violations_by_month(demo, START, TODAY)
-    assert chart.frame.to_numpy().sum() == enforcement.violations(demo).count() > 5
+    assert chart.frame.to_numpy().sum() == enforcement.violations(demo).count() >= 10
     for name in chart.frame:
         row = int(chart.frame[name].to_numpy().argmax())
         assert chart.cases_behind(row, name).count() == chart.frame[name].iloc[row]
