@@ -85,6 +85,13 @@ def record(desk, case_id, *events, because=""):
         timeline.record(desk, cases.get(desk, case_id), event, because)
 
 
+def void_latest(desk, case_id, kind=ev.Event):
+    """Void the standing entry of that kind that was entered last."""
+    case = cases.get(desk, case_id)
+    standing = [e for e in case.entries if isinstance(e.event, kind) and not e.is_void]
+    timeline.void(desk, case, max(standing, key=lambda e: e.event.order).id, "A mistake")
+
+
 def issue(desk, **details):
     """Open a Waterford case whose permit is issued on May 14, and return its id."""
     case_id = apply(desk, **details)

@@ -19,7 +19,7 @@ from erosiondesk.office.core.officials import POSITIONS, Official, with_official
 from erosiondesk.office.core.records import CaseDetails, Party
 from erosiondesk.office.enforcement import opening, tax_roll
 from erosiondesk.office.imports import undoing
-from erosiondesk.office.letters import drafts, outbox, sending, sent
+from erosiondesk.office.letters import drafts, outbox, outdated, sending
 from erosiondesk.office.letters.available import letters_for
 from erosiondesk.office.letters.letter_kind import DELIVERY_METHODS
 from erosiondesk.office.money import (
@@ -121,14 +121,14 @@ def correct(desk, case, random):
         ]
     )
     if not list(timeline.problems(new, desk.today)):
-        list(sent.affected(desk, case, timeline.preview(desk, case, new, entry).after))
+        list(outdated.affected(desk, case, timeline.preview(desk, case, new, entry).after))
     timeline.correct(desk, case, entry.id, new, "Misread", BECAUSE)
 
 
 @action(4)
 def void(desk, case, random):
     entry = _an_entry(case, random)
-    list(sent.affected(desk, case, timeline.preview(desk, case, None, entry).after))
+    list(outdated.affected(desk, case, timeline.preview(desk, case, None, entry).after))
     timeline.void(desk, case, entry.id, "Wrong case")
 
 

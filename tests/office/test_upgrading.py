@@ -19,7 +19,7 @@ from erosiondesk.law.rules.pack import TABLE_NAMES
 from erosiondesk.office import opening, upgrading
 from erosiondesk.office.backups.verifying import find_problems
 from erosiondesk.office.cases import cases
-from erosiondesk.office.letters import sent
+from erosiondesk.office.letters import outdated, sent
 from erosiondesk.office.letters.kinds import KINDS
 from tests.formats.released import DEMO, REAL_CASES, copy_of
 from tests.letters import assert_in_order, printed
@@ -105,7 +105,7 @@ def marked_letters(desk):
         (number, letter.kind): differences
         for case_id, number in cases.all_numbers(desk).items()
         for letter in sent.of_case(desk, case_id)
-        if (differences := sent.differences(desk, cases.get(desk, case_id), letter))
+        if (differences := outdated.differences(desk, cases.get(desk, case_id), letter))
     }
 
 

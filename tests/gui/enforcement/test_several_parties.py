@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, cautions, timeline
-from erosiondesk.office.letters import sent
+from erosiondesk.office.letters import outdated, sent
 from erosiondesk.reports.enforcement import forfeiture_sheets
 from tests.letters import assert_in_order, printed, text_of
 from tests.offices import d, due, issue, record, set_figures, unpermitted
@@ -213,7 +213,7 @@ def test_a_letter_counts_the_time_to_appeal_from_the_day_it_was_served(
     assert "The last day to do so is June 13, 2027. Call me." in text
     assert due(desk)["appeal_filing"] == d("6/13")
     case = cases.get(desk, two_parties)
-    assert sent.differences(desk, case, *sent.of_case(desk, two_parties)) == []
+    assert outdated.differences(desk, case, *sent.of_case(desk, two_parties)) == []
     assert case.parties["owner"].address == "PO Box 9"
 
 

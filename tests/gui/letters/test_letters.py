@@ -9,7 +9,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core import blobs
 from erosiondesk.office.core.records import Party
-from erosiondesk.office.letters import sent
+from erosiondesk.office.letters import outdated, sent
 from tests.letters import pages_of, send, text_of
 from tests.offices import apply, d, dump, issue, record, set_figures, unpermitted
 
@@ -175,7 +175,9 @@ def test_an_approval_entered_late_marks_the_permit_that_was_sent_as_deemed(clerk
     clerk.sees("This affects a letter that was already sent: Erosion control permit")
     clerk.submit()
     [letter] = sent.of_case(desk, case_id)
-    assert "October 17, 2027" in " ".join(sent.differences(desk, cases.get(desk, case_id), letter))
+    assert "October 17, 2027" in " ".join(
+        outdated.differences(desk, cases.get(desk, case_id), letter)
+    )
 
 
 @pytest.mark.parametrize(("issued", "is_named"), [("3/12", True), ("5/12", False)])
@@ -186,3 +188,18 @@ def test_ending_a_case_names_the_old_letters_that_leave_the_outbox(clerk, desk, 
     clerk.open_office(desk, case_id)
     clerk.record_step(ev.Closed.action)
     assert ("Never sent, and no longer in the Outbox after this" in clerk.text()) is is_named
+
+
+def test_voiding_an_extension_offers_to_withdraw_its_letter(clerk, desk, tmp_path):
+    case_id = issue(desk)  # It expires on November 10.
+    record(desk, case_id, ev.PermitExtended(on=d("6/1"), days=30))
+    send(desk, case_id, "extension")
+    clerk.open_office(desk, case_id)
+    clerk.click_line("What has happened", "30 days")
+    clerk.press("Void…")
+    clerk.submit({"Why": "Wrong case"})
+    clerk.press("Withdrawal of a letter to Ann Able…")
+    clerk.fill({"Output": "Save it as a PDF"})
+    text = text_of(clerk.save_as(tmp_path / "withdrawal.pdf", "Save and send…").read_bytes())
+    assert "you may not rely on it: • Extension of the permit, dated June 10, 2027." in text
+    assert "valid through November 10, 2027" in text

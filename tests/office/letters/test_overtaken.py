@@ -9,7 +9,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.explain import ladder
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.enforcement import tax_roll
-from erosiondesk.office.letters import checks, drafts, outbox, sent
+from erosiondesk.office.letters import checks, drafts, outbox, outdated
 from erosiondesk.office.money import corrections, payments, receipts, releases, sureties
 from erosiondesk.reports.board.summary import summary
 from erosiondesk.reports.case_file import bundle
@@ -268,7 +268,7 @@ def test_a_long_text_that_was_corrected_is_quoted_where_it_differs(desk):
     case = cases.get(desk, case_id)
     entry = next(each for each in case.entries if isinstance(each.event, ev.StopWorkPosted))
     earlier = case.with_event(entry.event.order, replace(entry.event, on=d("6/7")))
-    said = " ".join(sent.affected(desk, case, earlier))
+    said = " ".join(outdated.affected(desk, case, earlier))
     assert_in_order(said, "to do so is June 18, 2027", "to do so is June 17, 2027")
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core import blobs, parties
-from erosiondesk.office.letters import drafts, outbox, sent
+from erosiondesk.office.letters import drafts, outbox, outdated, sent
 from erosiondesk.office.people import overview
 from erosiondesk.problems import Refused
 from tests.letters import assert_in_order, draft, mail, pages_of, send, text_of
@@ -20,11 +20,11 @@ def test_a_correction_says_which_letter_it_affects_and_the_letter_stays(desk):
     case = cases.get(desk, case_id)
     entry = case.entries[-1]
     later = replace(entry.event, on=d("5/17"))
-    [warning] = sent.affected(desk, case, case.with_event(entry.event.order, later))
+    [warning] = outdated.affected(desk, case, case.with_event(entry.event.order, later))
     assert "It says “November 10, 2027”, where the record now has “November 13, 2027”" in warning
     assert (
         list(
-            sent.affected(
+            outdated.affected(
                 desk, case, case.with_event(entry.event.order, replace(entry.event, remarks="x"))
             )
         )
@@ -33,7 +33,7 @@ def test_a_correction_says_which_letter_it_affects_and_the_letter_stays(desk):
     timeline.correct(desk, case, entry.id, later, "Misread")
     [letter] = sent.of_case(desk, case_id)
     assert "November 10, 2027" in text_of(blobs.read(desk, letter.sha256))
-    assert sent.differences(desk, cases.get(desk, case_id), letter)
+    assert outdated.differences(desk, cases.get(desk, case_id), letter)
 
 
 def test_a_letter_that_cannot_be_delivered_is_not_kept(desk):
@@ -104,9 +104,10 @@ def test_a_notice_that_is_readdressed_waits_to_be_sent_again(desk):
     case = cases.get(desk, case_id)
     entry = next(each for each in case.entries if each.event.kind == notice.kind)
     timeline.correct(desk, case, entry.id, replace(entry.event, to="Dig Co"), "Wrong party", "So")
-    assert [each.addressee for each in outbox.waiting(desk)] == ["Dig Co"]
+    waiting = {each.addressee: each.kind.id for each in outbox.waiting(desk)}
+    assert waiting == {"Dig Co": "notice_of_violation", "Olive Owner": "withdrawal"}
     [letter] = sent.of_case(desk, case_id)
-    differences = sent.differences(desk, cases.get(desk, case_id), letter)
+    differences = outdated.differences(desk, cases.get(desk, case_id), letter)
     assert "It went to Olive Owner, where the record now has Dig Co." in differences
 
 
@@ -154,7 +155,7 @@ def test_a_letter_that_a_correction_makes_wrong_has_its_changed_sums_named_too(d
     case = cases.get(desk, case_id)
     violation = case.entries[0].event
     corrected = case.with_event(violation.order, replace(violation, on=d("6/2")))
-    [warning] = sent.affected(desk, case, corrected)
+    [warning] = outdated.affected(desk, case, corrected)
     assert_in_order(warning, "10 days", "$5,000", "9 days", "$4,500")
 
 
@@ -165,5 +166,5 @@ def test_a_referral_is_marked_when_its_violation_turns_out_to_be_another_partys(
     case = cases.get(desk, case_id)
     violation = case.entries[0].event
     corrected = case.with_event(violation.order, replace(violation, responsible="Kurt Trucking"))
-    [warning] = sent.affected(desk, case, corrected)
+    [warning] = outdated.affected(desk, case, corrected)
     assert_in_order(warning, "Olive Owner: 10 days", "Kurt Trucking: 10 days")

@@ -10,7 +10,7 @@ from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.change import StaleForm
 from erosiondesk.office.core.records import Party
-from erosiondesk.office.letters import sent
+from erosiondesk.office.letters import outdated, sent
 from erosiondesk.office.money import corrections, fees, receipts, sureties
 from erosiondesk.office.people import editing, merging, names, overview
 from erosiondesk.office.people.editing import Contact
@@ -63,7 +63,7 @@ def test_a_renamed_party_keeps_its_cases_letters_and_old_name(desk):
     case = cases.get(desk, case_id)
     [letter] = sent.of_case(desk, case_id)
     assert (case.permittee, letter.addressee) == ("Ann Baker", "Ann Able")
-    assert sent.differences(desk, case, letter) == []
+    assert outdated.differences(desk, case, letter) == []
     assert cases.get(desk, apply(desk, applicant="ann able")).permittee == "Ann Baker"
     editing.edit(desk, party(desk, "Ann Baker"), Party("Ann Able"))
     assert listed(desk) == ["Ann Able"]
@@ -131,7 +131,7 @@ def test_a_merge_moves_everything_and_its_undo_moves_it_back(desk, twice):
     case = cases.get(desk, paid)
     assert [each.payer for each in receipts.of_case(desk, case).values()] == ["Anne Able"]
     [letter] = sent.of_case(desk, paid)
-    assert (letter.addressee, sent.differences(desk, case, letter)) == ("Ann Able", [])
+    assert (letter.addressee, outdated.differences(desk, case, letter)) == ("Ann Able", [])
     assert audit_trail.history(desk, paid)[0].action == merging.MERGE
 
     # An edit that leaves the party alone does not tie the case to the kept one.

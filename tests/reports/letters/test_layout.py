@@ -11,7 +11,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, lists
 from erosiondesk.office.core import blobs
 from erosiondesk.office.enforcement import tax_roll
-from erosiondesk.office.letters import drafts, sent
+from erosiondesk.office.letters import drafts, outdated, sent
 from erosiondesk.office.letters.available import letters_for
 from erosiondesk.office.letters.kinds import KINDS
 from erosiondesk.office.money import releases, village_work
@@ -29,7 +29,7 @@ from tests.letters import (
     text_of,
 )
 from tests.money import adopt, pay, post, take
-from tests.offices import apply, d, issue, record, set_figures, unpermitted
+from tests.offices import apply, d, issue, record, set_figures, unpermitted, void_latest
 
 AWKWARD = '#box[x] & <b>bold</b> {{ number }} $x$ *a* \\ "q" @ref // no'
 LONG_NAME = (
@@ -43,6 +43,9 @@ def test_every_letter_of_the_demo_is_a_tagged_page_that_names_its_case(demo):
     record(
         demo, apply(demo), ev.PermitIssued(on=demo.today), ev.Revoked(on=demo.today), because="Test"
     )
+    record(demo, mistaken := apply(demo), ev.Approved(on=demo.today), because="Test")
+    send(demo, mistaken, "approval")
+    void_latest(demo, mistaken)
     every = (cases.get(demo, case_id) for case_id, _ in lists.permits(demo).rows())
     one_each = {
         letter.kind.id: (case, letter) for case in every for letter in letters_for(demo, case)
@@ -137,7 +140,7 @@ def test_a_placard_after_an_extension_shows_the_new_date(desk):
     assert "Valid through December 10, 2027" in printed(desk, case_id, "placard")
     [earlier] = sent.of_case(desk, case_id)
     assert "November 10, 2027" in text_of(blobs.read(desk, earlier.sha256))
-    assert sent.differences(desk, cases.get(desk, case_id), earlier) == []
+    assert outdated.differences(desk, cases.get(desk, case_id), earlier) == []
 
 
 def test_the_second_partial_release_shows_the_right_total(desk):

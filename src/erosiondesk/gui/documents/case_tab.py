@@ -32,7 +32,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import documents, photos, texts
 from erosiondesk.office.documents.documents import Document
-from erosiondesk.office.letters import emailing, sent
+from erosiondesk.office.letters import emailing, outdated, sent
 from erosiondesk.office.letters.available import AvailableLetter, letters_for
 from erosiondesk.office.letters.sent import SentLetter
 from erosiondesk.pages.opening import PICTURES, THUMBNAIL_PIXELS, has_pages
@@ -120,7 +120,7 @@ class DocumentsTab(QWidget):
         )
 
     def _letter_line(self, letter: SentLetter) -> Line:
-        changed = sent.differences(self._desk, self._case, letter)
+        changed = outdated.differences(self._desk, self._case, letter)
         details = [letter.delivery]
         if changed:
             details += ["The record or its rules have been corrected since.", *changed]
@@ -148,7 +148,7 @@ class DocumentsTab(QWidget):
     def _open_letter(self, letter: SentLetter) -> None:
         from erosiondesk.gui.printing.printers import PdfDialog
 
-        changed = " ".join(sent.differences(self._desk, self._case, letter))
+        changed = " ".join(outdated.differences(self._desk, self._case, letter))
         dialog = PdfDialog(self, str(letter), blobs.read(self._desk, letter.sha256), changed)
         to = emailing.addresses_of(self._desk, letter.addressee)
         dialog.with_email(self._desk, to, self._case.id).open()

@@ -32,7 +32,7 @@ from erosiondesk.office.cases.related import overdue_forfeitures
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import ROLES, Case, CaseDetails, Party
-from erosiondesk.office.letters import sent
+from erosiondesk.office.letters import outdated
 from erosiondesk.office.money import fee_differences, fees, payments, schedules
 from erosiondesk.office.money.receipts import CHECK, RepeatedPayment
 from erosiondesk.problems import Problem, Refused
@@ -336,7 +336,7 @@ class DetailsForm(_DetailsFormBase):
         fee = " ".join(map(str, fee_differences.of_case(self.desk.settings, edited)))
         self.panel.follows.show_text(
             "\n".join(
-                [text, *filter(None, [fee]), *sent.affected(self.desk, self.case, edited)]
+                [text, *filter(None, [fee]), *outdated.affected(self.desk, self.case, edited)]
             ).strip(),
             tone,
         )

@@ -28,7 +28,7 @@ from erosiondesk.law.rules import facts
 from erosiondesk.office.cases import cases, reviews, suggestions, timeline
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Entry
-from erosiondesk.office.letters import outbox, sent
+from erosiondesk.office.letters import outbox, outdated
 from erosiondesk.office.letters.kinds import sent_after
 from erosiondesk.problems import Problem, Refused, refuse_if_any
 
@@ -253,8 +253,8 @@ class EventForm(FormDialog):
         else:
             preview = timeline.preview(self.desk, self.case, event, self.entry)
             letters = list(outbox.dropped_by(self.desk, self.case, preview.after))
-            if self.entry or isinstance(event, sent.DECIDES_A_PERMIT):
-                letters += sent.affected(self.desk, self.case, preview.after)
+            if self.entry or isinstance(event, outdated.DECIDES_A_PERMIT):
+                letters += outdated.affected(self.desk, self.case, preview.after)
             self._show_preview(preview, letters)
 
     def _show_preview(self, preview: timeline.Preview, letters: Iterable[str] = ()) -> None:
@@ -292,7 +292,7 @@ class VoidForm(FormDialog):
         self.follows.show_text(*what_follows(preview.consequences, "No deadlines change."))
         letters = Banner()
         self.body.addWidget(letters)
-        letters.show_text("\n\n".join(sent.affected(desk, self.case, preview.after)))
+        letters.show_text("\n\n".join(outdated.affected(desk, self.case, preview.after)))
         self.fields = self.add_fields()
         self.fields.add("reason", _REASON)
         self.body.addStretch()

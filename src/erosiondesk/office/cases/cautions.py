@@ -6,12 +6,13 @@ from itertools import product
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
-from erosiondesk.law.calendar.counting import DAY
+from erosiondesk.law.calendar.counting import DAY, is_before
 from erosiondesk.law.enforcement.court import IssuedCitation
 from erosiondesk.law.enforcement.violations import RecordedViolation
 from erosiondesk.law.events.references import name_of, names_of
+from erosiondesk.law.parties import PartyKey, party_key
 from erosiondesk.law.replay.bmps import bmps_of
-from erosiondesk.law.replay.result import ReplayStep
+from erosiondesk.law.replay.result import ReplayResult, ReplayStep
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.status import OPEN_APPLICATION
 from erosiondesk.office.core.records import Case
@@ -127,6 +128,8 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
             if credit := after.assessment.result.account(step.event.on).unpromised_credit:
                 held = f"This case holds a credit of {formatting.dollars(credit)}."
                 yield f"{held} If it is to go toward the work, apply it before you bill."
+        case ev.VillageWork():
+            yield from short_notice(after.assessment.result, step.event.on).values()
         case ev.Revoked():
             yield from _told_late(after, step.event)
         case ev.Judgment():
@@ -162,6 +165,31 @@ def _told_late(case: Case, revoked: ev.Revoked) -> Iterator[str]:
             f"The first notice was not addressed to the permittee, {permittee}, whose own is of "
             f"{formatting.full_date(own.event.when)}. Count any waiting period from that."
         )
+
+
+def short_notice(result: ReplayResult, work_on: date) -> dict[PartyKey, str]:
+    """A sentence for each party that was served the notice of intent too late for work that day.
+
+    The work is lawful all the same, since the wait runs from the first service on anyone.
+    """
+    intent = result.enforcement(date.max).intent
+    waits = (each for each in result.deadlines if intent and each.trigger == intent.event)
+    wait = next((each for each in waits if each.clock.id == rule_ids.VILLAGE_WORK_ALLOWED), None)
+    if not (intent and wait and wait.count and wait.clock.from_service):
+        return {}
+    if is_before(work_on, wait.due):
+        return {}
+    period, first = wait.count.period, formatting.short_date(wait.count.start)
+    found = {}
+    for service in intent.services():
+        own = result.rules.count(service.when, period, wait.clock.state_rule).due
+        if is_before(work_on, own):
+            found[party_key(service.party)] = (
+                f"The wait runs from the notice's first service, on {first}, so {service.party} "
+                f"gets less than {period}. To give them the whole time, start no work before "
+                f"{formatting.full_date(own)}."
+            )
+    return found
 
 
 def _not_liable(case: Case, bill: ev.BillSent) -> Iterator[str]:

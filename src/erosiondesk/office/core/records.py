@@ -205,6 +205,11 @@ class Case(Struct, frozen=True, dict=True):
         return max((event.on for event in self.events), default=date.min)
 
     @property
+    def is_corrected(self) -> bool:
+        """Whether any of its entries has been corrected or voided."""
+        return any(entry.earlier for entry in self.entries)
+
+    @property
     def is_from_old_log(self) -> bool:
         return any(isinstance(event, ev.Imported) for event in self.events)
 

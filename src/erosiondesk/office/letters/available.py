@@ -51,11 +51,13 @@ def letters_to_offer(
 ) -> list[AvailableLetter]:
     """The letters that those events, just recorded, call for, and the waiting ones that stand."""
     new = [event for event in case.events if event.order in orders]
+    corrected = [entry for entry in case.entries if entry.earlier and entry.event.order in orders]
 
     def is_called_for(kind: LetterKind, about: ev.Event | None) -> bool:
         if kind.reminder or not kind.served:
             return False
         is_new = about in new or any(isinstance(event, kind.offered_after) for event in new)
+        is_new |= bool(kind.occasion and corrected)
         return is_new and kind.is_still_needed(LetterContext(desk, case, desk.today, about))
 
     possible = list(letters_for(desk, case))

@@ -81,6 +81,10 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
         day = formatting.short_date(decision.on)
         text = f"The appeals board modified this on {day}, and this does not say so."
         yield Objection(f"{text} {decision.conditions}".strip(), is_warning=True)
+    if wait := letter.started(rule_ids.VILLAGE_WORK_ALLOWED):
+        too_short = cautions.short_notice(letter.once_served, wait.due)
+        if short := too_short.get(party_key(letter.to)):
+            yield Objection(short, is_warning=True)
     orders = letter.notice.supported_by if letter.notice else []
     if orders and not any(each.was_posted for each in orders):
         text = "No posting of the stop-work order at the site is on record. Record it first."

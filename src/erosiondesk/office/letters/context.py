@@ -173,7 +173,7 @@ class LetterContext(Struct, frozen=True, dict=True):
         """The deadline of that clock which the letter's own event started, if it started one."""
         own = [
             deadline
-            for deadline in self._once_served.deadlines
+            for deadline in self.once_served.deadlines
             if deadline.clock.id == clock_id and deadline.trigger == self.about
         ]
         theirs = (deadline for deadline in own if party_key(deadline.party) == party_key(self.to))
@@ -191,7 +191,7 @@ class LetterContext(Struct, frozen=True, dict=True):
         return next((deadline.due for name in ids if (deadline := self.started(name))), None)
 
     @cached_property
-    def _once_served(self) -> ReplayResult:
+    def once_served(self) -> ReplayResult:
         """The case once this letter has gone out. A notice's periods run from its service."""
         case = self.case
         unserved = [party_key(each.name) for each in self.notice.unserved] if self.notice else []

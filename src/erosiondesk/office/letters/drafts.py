@@ -15,7 +15,7 @@ from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.officials import Official
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.letters import kinds, merge, sent
+from erosiondesk.office.letters import kinds, merge, outdated, sent
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import common, permits
 from erosiondesk.office.letters.fields.base import MergeField, letter_date
@@ -137,7 +137,7 @@ def _correction(kind: LetterKind, letter: LetterContext) -> str:
     same = kind.id, letter.about.order, party_id(letter.to)
     for earlier in reversed(sent.of_case(letter.desk, letter.case.id)):
         is_same = (earlier.kind, earlier.about, earlier.party_id) == same
-        if is_same and sent.differences(letter.desk, letter.case, earlier):
+        if is_same and outdated.differences(letter.desk, letter.case, earlier):
             return (
                 f"This corrects and replaces our letter of {letter_date(earlier.written_on)}.\n\n"
             )

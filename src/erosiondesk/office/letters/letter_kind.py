@@ -91,6 +91,8 @@ class LetterKind(Struct, frozen=True, kw_only=True):
     #: For a letter about the case as a whole: the events after which it is offered.
     offered_after: tuple[type[ev.Event], ...] = ()
     reminder: ReminderSchedule | None = None
+    #: For a letter that no event calls for: what it is sent once for, whenever it can be written.
+    occasion: Callable[[LetterContext], str] | None = None
     #: Whether it stays in the Outbox, unsent. It leaves once later events have made it pointless.
     is_still_needed: Callable[[LetterContext], bool] = lambda letter: True
     #: The merge fields without which it cannot be sent, whatever its wording.

@@ -19,7 +19,7 @@ from erosiondesk.office.agenda import agenda
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
-from erosiondesk.office.letters import drafts, sent
+from erosiondesk.office.letters import drafts, outdated, sent
 from erosiondesk.office.letters.available import AvailableLetter, letters_for
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.drafts import Draft
@@ -52,6 +52,8 @@ def is_waiting(desk: Desk, case: Case, letter: AvailableLetter) -> bool:
     causes = [letter.about] if letter.about else _causes(kind, case)
     if kind.reminder:
         return kind.reminder.is_needed(context) and not _is_dealt_with(kind, context, 0)
+    if kind.occasion:
+        return not _is_dealt_with(kind, context, 0)
     if not (kind.served and causes and kind.is_still_needed(context)):
         return False
     is_old = max(event.on for event in causes) < desk.today - WAITS_AFTER_THE_END
@@ -102,6 +104,8 @@ def identifying_columns(kind: LetterKind, letter: LetterContext) -> dict[str, An
 def _occasion(kind: LetterKind, letter: LetterContext) -> str:
     """What a letter goes once for, where that is not its event: a deadline, or a receipt."""
     about = letter.about
+    if kind.occasion:
+        return kind.occasion(letter)
     if kind.reminder:
         deadline = kind.merge_fields(letter.case.rules.pack)[kind.reminder.date_field].read(letter)
         return f"{deadline} {about.surety}" if isinstance(about, ev.SuretyEntry) else deadline
@@ -124,9 +128,9 @@ def _is_dealt_with(kind: LetterKind, letter: LetterContext, since: int) -> bool:
         matches &= row.next_position > since
         if own["occasion"]:
             shared = row.case_id.in_(letter.related_case_ids) & (row.occasion == own["occasion"])
-            matches = shared if kind.reminder else matches | shared
-        if to := letter.to or (kind.recipient(letter) if letter.addressees else ""):
-            matches &= row.party_id.in_(t.ids_of_party(party_id(to) or 0))
+            matches = shared if kind.reminder or kind.occasion else matches | shared
+        if to := party_id(letter.to or (kind.recipient(letter) if letter.addressees else "")):
+            matches &= row.party_id.in_(t.ids_of_party(to))
         return [row.kind == kind.id, matches]
 
     went = select(t.letters.c.id).where(*same(t.letters), ~t.letters.c.is_copy)
@@ -140,13 +144,15 @@ def _is_dealt_with(kind: LetterKind, letter: LetterContext, since: int) -> bool:
 
 
 def _made_wrong(kind: LetterKind, letter: LetterContext) -> list[int]:
-    """The ids of the letters about a decision on a permit that its correction has made wrong."""
+    """The ids of its earlier letters that are wrong, since what they rest on was corrected."""
     desk, case, about = letter.desk, letter.case, letter.about
-    is_corrected = any(entry.earlier and entry.event == about for entry in case.entries)
-    if not (is_corrected and isinstance(about, sent.DECIDES_A_PERMIT)):
+    corrected = (entry.event for entry in case.entries if entry.earlier)
+    rests_on = about, *letter.concerned
+    if not any(each in rests_on or isinstance(each, kind.offered_after) for each in corrected):
         return []
-    same = (x for x in sent.of_case(desk, case.id) if (x.kind, x.about) == (kind.id, about.order))
-    return [each.id for each in same if sent.differences(desk, case, each)]
+    subject = kind.id, about and about.order
+    same = (each for each in sent.of_case(desk, case.id) if (each.kind, each.about) == subject)
+    return [each.id for each in same if outdated.differences(desk, case, each)]
 
 
 def _drafts(desk: Desk, found: Iterable[Case], kinds: Sequence[LetterKind]) -> Iterator[Draft]:
@@ -193,8 +199,11 @@ def _cases_with(desk: Desk, event_kinds: Sequence[str]) -> Iterator[Case]:
         *(
             select(table.c.case_id)
             .join(t.case_rows, rows.case_id == table.c.case_id)
-            .where(is_listed, table.c.kind.in_(event_kinds), is_open | (table.c.day >= since))
-            for table in (t.events, t.ledger)
+            .where(is_listed, table.c.kind.in_(event_kinds), is_open | is_news)
+            for table, is_news in (
+                (t.events, (t.events.c.day >= since) | t.events.c.replaces_id.is_not(None)),
+                (t.ledger, t.ledger.c.day >= since),
+            )
         )
     )
     with desk.read() as db:

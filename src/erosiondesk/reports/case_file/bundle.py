@@ -17,7 +17,7 @@ from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.documents import documents, photos, texts
 from erosiondesk.office.inbox import filing
-from erosiondesk.office.letters import sent
+from erosiondesk.office.letters import outdated, sent
 from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.office.lots import lots
 from erosiondesk.progress import Progress, no_progress
@@ -153,7 +153,9 @@ def _exhibits(
             else ""
         )
         dated = f"{letter.title}{visit}, {formatting.short_date(letter.sent_on)}. {letter.delivery}"
-        description = " ".join([formatting.sentence(dated), *sent.differences(desk, case, letter)])
+        description = " ".join(
+            [formatting.sentence(dated), *outdated.differences(desk, case, letter)]
+        )
         name = file_name(f"{letter.sent_on} {letter.title}")
         add(f"{name}.pdf", description, letter.sha256, letter)
     attached = documents.of_case(desk, case.id)

@@ -4,12 +4,15 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.law.rules.pack import Pack
 from erosiondesk.office.letters import recipients
-from erosiondesk.office.letters.kinds import enforcement, money, own_steps, permits
+from erosiondesk.office.letters.kinds import enforcement, money, own_steps, permits, withdrawals
 from erosiondesk.office.letters.letter_kind import LetterKind, PageLayout
 
 BLANK = LetterKind(id="blank", title="Blank letter", recipient=recipients.permittee)
 #: The letters about a case, by id, in the order that menus list them.
-KINDS = {kind.id: kind for kind in (*permits.KINDS, *money.KINDS, *enforcement.KINDS, BLANK)}
+KINDS = {
+    kind.id: kind
+    for kind in (*permits.KINDS, *money.KINDS, *enforcement.KINDS, withdrawals.WITHDRAWAL, BLANK)
+}
 
 #: The public fee schedule. It is about no case, so it has its own fields and is not kept as sent.
 FEE_SCHEDULE = LetterKind(
