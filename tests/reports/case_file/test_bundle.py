@@ -93,6 +93,23 @@ def test_the_attorney_gets_a_bundle_with_numbered_exhibits(desk, case, tmp_path)
         bundle.write(files, folder)
 
 
+def test_the_file_shows_corrections_what_was_appealed_and_the_dates_given(desk, case):
+    notice = next(each for each in case.entries if isinstance(each.event, ev.NoticeOfViolation))
+    timeline.correct(desk, case, notice.id, replace(notice.event, comply_by=d("6/25")), "Misread")
+    appeal = ev.AppealFiled(on=d("6/8"), against=notice.event.kind, appellant="Olive Owner")
+    record(desk, case.id, appeal)
+    assert_in_order(
+        text_of_file(desk, case.id),
+        "A star marks one that was corrected.",
+        "Jun 3, 2027 Notice of violation*",
+        "Against: Notice of violation",
+        "Deadlines and how they were calculated",
+        "Jun 25, 2027",
+        "The ordinance does not set this date.",
+        "Full timeline",
+    )
+
+
 def test_the_plan_review_is_in_the_file(desk):
     case_id = apply(desk)
     record(desk, case_id, ev.Disapproved(on=d("5/12"), reasons="No fence is shown."))

@@ -329,6 +329,13 @@ def available(entries: Sequence[ev.LedgerEntry], key: BalanceKey, on: date) -> D
     return max(min(balances), ZERO)
 
 
+def is_covered(refund: Refund, entries: Sequence[ev.LedgerEntry], work_credit: Decimal) -> bool:
+    """Whether its money is still there. A returned check or a corrected cost can take it."""
+    there = available(entries, refund.balance, date.max) if refund.balance else work_credit
+    standing = {None, *(entry.receipt for entry in unreversed(entries))}
+    return there >= refund.left and refund.entry.source in standing
+
+
 def allocate(amount: Decimal, limits: Iterable[Decimal]) -> Iterator[Decimal]:
     """Fill each limit in turn for as long as the amount lasts."""
     for limit in limits:

@@ -41,7 +41,7 @@ class ReplayState:
         #: The latest event that took effect.
         self.latest: ev.Event | None = None
         self._open_items = OpenItems()
-        self._ledger: list[ev.LedgerEntry] = []
+        self.ledger: list[ev.LedgerEntry] = []
         self._village_work: VillageWorkAccount | None = None
         clocks.site.readers = _readers(self.account, self.enforcement)
 
@@ -64,7 +64,7 @@ class ReplayState:
         return [*self.enforcement.standing_notices, *bills]
 
     def village_work_on(self, day: date) -> VillageWorkAccount:
-        return VillageWorkAccount(self.enforcement, self._ledger, day)
+        return VillageWorkAccount(self.enforcement, self.ledger, day)
 
     def candidates_for(self, event: ev.Event) -> list[ev.Event]:
         """The events that this one could concern, oldest first."""
@@ -142,7 +142,7 @@ class ReplayState:
         match event:
             case ev.LedgerEntry():
                 self.account.apply(event)
-                self._ledger.append(event)
+                self.ledger.append(event)
             case ev.SuretyRequired():
                 self.surety_required = event
             case ev.VillageInspection() | ev.BmpRemoved() | ev.ControlsRemoved():

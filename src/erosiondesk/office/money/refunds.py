@@ -14,7 +14,13 @@ from sqlalchemy import func, select
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import Refund, account_of, allocate, available, unreversed
+from erosiondesk.law.money.account import (
+    Refund,
+    account_of,
+    allocate,
+    is_covered,
+    unreversed,
+)
 from erosiondesk.law.money.credit import free_credit, shares_of
 from erosiondesk.law.parties import party_id
 from erosiondesk.municipality import worded
@@ -68,14 +74,8 @@ class CaseRefund(Struct, frozen=True):
 
     @property
     def is_covered(self) -> bool:
-        """Whether its money is still there. A returned check or a corrected cost can take it."""
-        case, refund = self.case, self.refund
-        standing = {entry.receipt for entry in unreversed(case.ledger)}
-        if refund.balance:
-            there = available(case.ledger, refund.balance, date.max)
-        else:
-            there = case.village_work(case.last_day).credit
-        return there >= refund.left and self.request.source in {None, *standing}
+        case = self.case
+        return is_covered(self.refund, case.ledger, case.village_work(case.last_day).credit)
 
     @property
     def objection(self) -> str:

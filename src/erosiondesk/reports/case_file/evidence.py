@@ -12,6 +12,7 @@ from erosiondesk.fields import EARLIEST
 from erosiondesk.law import events as ev
 from erosiondesk.law.enforcement.notices import IssuedNotice
 from erosiondesk.law.events.named_parties import names_in
+from erosiondesk.law.events.references import name_of
 from erosiondesk.law.money.account import unreversed
 from erosiondesk.law.parties import party_id
 from erosiondesk.municipality import worded
@@ -58,10 +59,12 @@ def chronology(case: Case, today: date) -> Iterator[PagePart]:
     events = [e for e in every if isinstance(e, (*_MILESTONES, *_IF_THERE_IS_ROOM))]
     if len(events) > _MAX_ROWS:
         events = [e for e in events if isinstance(e, _MILESTONES)]
+    corrected = {each.event.order for each in case.entries if each.earlier and not each.is_void}
     rows = [
         (
             formatting.short_date(event.on) if event.on > EARLIEST else "",
-            shorten(_in_brief(case, event), _MAX_CHARACTERS, placeholder="…"),
+            shorten(_in_brief(case, event), _MAX_CHARACTERS, placeholder="…")
+            + "*" * (event.order in corrected),
         )
         for event in events
     ]
@@ -69,7 +72,8 @@ def chronology(case: Case, today: date) -> Iterator[PagePart]:
         half = _MAX_ROWS // 2
         rows[half - 1 : -half] = [("", f"{excess + 1:,} more events are in the full timeline.")]
     yield Heading("Chronology")
-    yield Text("These are the main events. The full timeline has every entry.", is_note=True)
+    note = "These are the main events. The full timeline has every entry."
+    yield Text(note + " A star marks one that was corrected." * bool(corrected), is_note=True)
     yield Grid(("Date", "What happened"), (0, 1), (False, False), rows)
 
 
@@ -94,6 +98,9 @@ def _in_brief(case: Case, event: ev.Event) -> str:
             for each in named
             if isinstance(each, ev.Violation)
         ]
+    if isinstance(event, ev.AppealFiled):
+        appeal = case.assessment.result.enforcement(date.max).appeals.get(event.order)
+        details.append(f"Against: {name_of(appeal.target)}" if appeal and appeal.target else "")
     if isinstance(event, ev.AppealDecided):
         details.append(ev.APPEAL_OUTCOMES[event.outcome])
     amount = event.amount if isinstance(event, ev.LedgerEntry) else ev.enforcement_amount(event)

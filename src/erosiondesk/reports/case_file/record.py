@@ -23,6 +23,7 @@ from erosiondesk.reports.output.table import Table
 from erosiondesk.reports.timeline import timeline
 
 _WHEN = Column("Date", FieldType.DATE, 13)
+_NOT_BY_LAW = "The ordinance does not set this date."
 
 
 def facts_of(case: Case, today: date) -> PagePart:
@@ -71,17 +72,19 @@ def accounts(desk: Desk, case: Case) -> Iterator[PagePart]:
 
 
 def deadlines(case: Case, today: date) -> Iterator[PagePart]:
-    """Those that the law sets. Routine duties that were met are in the timeline instead."""
+    """Those that the law sets, and those given to a party.
+
+    Routine duties that were met are in the timeline instead.
+    """
     rows = []
     for each in sorted(case.assessment.result.deadlines, key=lambda each: each.warn_on):
         clock = each.clock
         is_law = clock.source != "office_policy" and not clock.note
+        is_given = clock.owed_by != "village" and not (clock.routine or clock.note)
         is_routine = clock.routine and each.outcome is Outcome.MET
-        if clock.is_dated and is_law and each.opens <= today and not is_routine:
-            steps = " ".join(explain(each, today).steps)
-            rows.append(
-                (each.due, each.title, f"{formatting.cited(clock.wording, clock.cite)} {steps}")
-            )
+        if clock.is_dated and (is_law or is_given) and each.opens <= today and not is_routine:
+            rule = formatting.cited(clock.wording, clock.cite) if is_law else _NOT_BY_LAW
+            rows.append((each.due, each.title, " ".join([rule, *explain(each, today).steps])))
     if rows:
         columns = (_WHEN, Column("What", width=20), Column("Calculation", width=60))
         yield Heading("Deadlines and how they were calculated")

@@ -6,6 +6,7 @@ from functools import partial
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
+from erosiondesk.law.money.account import is_covered
 from erosiondesk.law.replay.state import ReplayState
 from erosiondesk.law.replay.state_clocks.enforcement import ClockStart
 from erosiondesk.law.status import ENDED, IN_FORCE, OPEN_APPLICATION, Status
@@ -106,12 +107,16 @@ def _where_it_stands(state: ReplayState) -> str:
 def _refunds(state: ReplayState, *, approved: bool) -> str | None:
     if not state.account.requests:
         return None
-    refunds = [
-        f"{formatting.dollars(each.left)} to {each.entry.payee}"
-        for each in state.account.open_refunds
-        if bool(each.approval) == approved
-    ]
-    return formatting.sentence(f"To be refunded: {formatting.listed(refunds)}") if refunds else None
+    refunds, sentences = [], []
+    for each in (x for x in state.account.open_refunds if bool(x.approval) == approved):
+        refund = f"{formatting.dollars(each.left)} to {each.entry.payee}"
+        if is_covered(each, state.ledger, state.village_work.credit):
+            refunds.append(refund)
+        else:
+            sentences.append(f"The money to refund {refund} is gone. Withdraw the request.")
+    if refunds:
+        sentences.append(formatting.sentence(f"To be refunded: {formatting.listed(refunds)}"))
+    return " ".join(sentences) or None
 
 
 def _demand_unpaid(state: ReplayState) -> str | None:
