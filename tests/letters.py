@@ -6,6 +6,8 @@ from msgspec.structs import replace
 from erosiondesk.office.cases import cases
 from erosiondesk.office.letters import checks, drafts
 from erosiondesk.office.letters.available import letters_for
+from erosiondesk.reports.case_file import bundle
+from erosiondesk.reports.case_file.withholding import Choices
 from erosiondesk.reports.letters import printing
 
 
@@ -64,3 +66,8 @@ def send(desk, case_id, kind_id):
 
 def warnings(desk, case_id, kind):
     return " ".join(x.text for x in checks.objections(draft(desk, case_id, kind)) if x.is_warning)
+
+
+def case_file_text(desk, case_id):
+    (_, [pdf]), *_ = bundle.gather(desk, cases.get(desk, case_id), Choices()).files
+    return text_of(pdf)

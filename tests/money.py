@@ -84,9 +84,11 @@ def refund(desk, case_id, on, charge=None, **more):
     pay_out(desk, case_id, on)
 
 
-def post(desk, case_id, amount, on="5/5", expires=None, renews=False, kind="letter_of_credit"):
+def post(
+    desk, case_id, amount, on="5/5", expires=None, renews=False, kind="letter_of_credit", **more
+):
     """Post a surety, and return its id."""
-    surety = sureties.Surety(type=kind, depositor="Ann Able")
+    surety = sureties.Surety(type=kind, depositor="Ann Able", **more)
     term = sureties.SuretyTerm(expires and d(expires), renews)
     return sureties.post(desk, cases.get(desk, case_id), surety, term, on=d(on), amount=D(amount))
 

@@ -134,7 +134,8 @@ def _court_history(case: Case, recorded: RecordedViolation, on: date) -> Iterato
     entry = next((each for each in case.entries if each.event == recorded.violation), None)
     for citation in case.assessment.result.enforcement(on).court.citations.values():
         if recorded in citation.violations:
-            if entry and entry.earlier:
+            cited = (each for each in case.entries if each.event == citation.event)
+            if entry and entry.earlier and any(entry.id > each.first.id for each in cited):
                 yield "The violation was edited, so the days cited may differ from these."
             for event in filter(None, (citation.event, citation.decided_by)):
                 facts = (f"{label}: {text}" for label, text in describe(event).items())

@@ -19,6 +19,7 @@ from erosiondesk.office.money import (
 )
 from erosiondesk.office.treasury import reports
 from erosiondesk.problems import Refused
+from tests.letters import case_file_text
 from tests.money import refund
 from tests.offices import (
     assert_derived_rows_are_fresh,
@@ -84,6 +85,13 @@ def test_a_payment_after_certifying_is_flagged_until_the_county_is_told(desk, bi
     assert cases.get(desk, billed).village_work(desk.today).on_roll == 724
     corrections.bounce(desk, cases.get(desk, billed), receipt, on=desk.today)
     assert cases.get(desk, billed).village_work(desk.today).roll_error == 300
+
+
+def test_the_case_files_chronology_has_a_correction_of_the_roll(desk, billed):
+    certify(desk)
+    pay(desk, billed, "6/10", 300)
+    tax_roll.correct(desk, cases.get(desk, billed), on=desk.today, reason="Called the treasurer")
+    assert "Taken off: $300.00" in case_file_text(desk, billed)
 
 
 def test_a_certification_made_in_error_is_reversed(desk, billed):

@@ -1,6 +1,7 @@
 """Letters that go out long after their events."""
 
 from decimal import Decimal
+from decimal import Decimal as D
 
 import pytest
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from erosiondesk.reports.board.summary import summary
 from erosiondesk.reports.case_file import bundle
 from erosiondesk.reports.case_file.withholding import Choices
 from erosiondesk.reports.letters import printing
-from tests.letters import addressed, assert_in_order, draft, printed, text_of, warnings
+from tests.letters import addressed, assert_in_order, draft, printed, send, text_of, warnings
 from tests.money import adopt, pay, post, take
 from tests.offices import apply, d, issue, record, set_figures, unpermitted, work
 
@@ -390,3 +391,51 @@ def test_a_referral_says_which_of_two_appeals_was_decided(desk):
     )
     record(desk, case_id, *steps, because="A test")
     assert "It decided the appeal of June 2, 2027 by Bob." in printed(desk, case_id, "referral")
+
+
+def test_a_permit_names_the_resubmitted_plan_and_not_the_one_that_was_disapproved(desk):
+    case_id = apply(desk)
+    record(
+        desk,
+        case_id,
+        ev.InformationRequested(on=d("5/5"), needed="A basin"),
+        ev.InformationReceived(on=d("5/10")),
+        ev.Disapproved(on=d("5/12"), reasons="No basin."),
+        ev.ApplicationComplete(on=d("5/20")),
+        ev.Approved(on=d("5/24")),
+        ev.PermitIssued(on=d("5/25")),
+    )
+    assert "as received May 20, 2027" in draft(desk, case_id, "permit").fields["plan"]
+
+
+def test_a_bill_is_not_pressed_in_silence_while_its_appeal_is_open_or_not_carried_out(desk):
+    case_id = unpermitted(desk, "4/1")
+    record(
+        desk,
+        case_id,
+        ev.StopWorkPosted(on=d("4/2"), served="posted"),
+        ev.NoticeOfIntent(on=d("4/5"), served="mailed", work="Fence"),
+        ev.VillageWork(on=d("4/12"), amount=D(900)),
+        ev.BillSent(on=d("4/13"), pay_by=d("5/13"), to="Olive Owner", served="mailed"),
+        ev.AppealFiled(on=d("4/20"), against="bill_sent"),
+        ev.HearingSet(on=d("4/21"), hearing_on=d("5/3")),
+        ev.HearingSet(on=d("4/28"), hearing_on=d("5/17")),
+        because="Test",
+    )
+    assert (
+        "the hearing that was set for May 3, 2027." in draft(desk, case_id, "hearing_notice").text
+    )
+    assert "has not been decided" in warnings(desk, case_id, "tax_roll_warning")
+    decision = ev.AppealDecided(on=d("5/17"), outcome="modified", conditions="It is cut to $400")
+    record(desk, case_id, decision)
+    assert "carried out. It is cut to $400." in warnings(desk, case_id, "tax_roll_warning")
+    record(desk, case_id, ev.DecisionCarriedOut(on=d("5/18")))
+    assert "carried out" not in warnings(desk, case_id, "tax_roll_warning")
+
+
+def test_an_address_that_is_typed_for_a_suretys_issuer_is_offered_again(desk):
+    post(desk, case_id := issue(desk), 5000, issuer="Sample Bank")
+    releases.demand(desk, cases.get(desk, case_id), 1, on=d("6/1"), amount=D(100), reason="Work")
+    assert draft(desk, case_id, "surety_demand").recipients[0].address == ""
+    send(desk, case_id, "surety_demand")
+    assert draft(desk, case_id, "surety_demand").recipients[0].address == "1 Test Rd"

@@ -71,7 +71,7 @@ def test_bills_tell_of_each_other_of_payments_and_of_the_other_party(desk):
     receipt = receipts.Receipt(amount=D(300), on=d("6/7"), payer="Olive Owner")
     payments.take(desk, case, receipt, [payments.Debt(case, None, "", D(300), True)])
     first_bill = draft(desk, case_id, "bill", 1).text
-    assert "The balance today is $1,200.00." in first_bill
+    assert "The balance now is $1,200.00." in first_bill
     assert "The same bill is addressed to Carl Contractor." in first_bill
     assert "The last day to do so is June 20, 2027." in first_bill
     reminder = draft(desk, case_id, "tax_roll_warning").text

@@ -143,3 +143,24 @@ def test_a_later_recipient_of_a_notice_of_intent_is_not_shorted_in_silence(grant
         work = ev.VillageWork(on=d(day), amount=D(100))
         said = timeline.preview(desk, cases.get(desk, case_id), work).warnings
         assert (short in " ".join(said)) == is_short
+
+
+def test_of_two_extensions_of_one_day_the_withdrawal_says_which_and_the_other_goes_again(desk):
+    case_id = issue(desk)
+    for _ in range(2):
+        extended(desk, case_id, "6/10")
+    case = cases.get(desk, case_id)
+    timeline.void(desk, case, case.entries[-2].id, "Entered twice")
+    assert "June 10, 2027 (the first one of that date)." in waiting(desk)[0].text
+    [again] = waiting(desk, "extension")
+    assert "valid through December 10, 2027" in again.text
+
+
+def test_a_permit_goes_again_and_says_so_when_a_late_entry_changes_it(desk):
+    case_id = issue(desk)
+    send(desk, case_id, "permit")
+    assert waiting(desk, "permit") == []
+    record(desk, case_id, ev.PermitExtended(on=d("6/1"), days=30))
+    [again] = waiting(desk, "permit")
+    assert again.text.startswith("This corrects and replaces the permit that we sent on June 10")
+    assert "through December 10, 2027" in again.text

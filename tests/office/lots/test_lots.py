@@ -113,6 +113,18 @@ def test_chosen_parcels_give_each_lot_its_address_and_owner(desk, whole, import_
         new_lots.add(desk, cases.get(desk, whole), again, new_lots.Shared(on=desk.today))
 
 
+def test_a_lot_under_the_developers_permit_is_not_enforced_against_as_unpermitted(desk, whole):
+    [covered] = add_lots(desk, whole, "1")
+    [uncovered] = add_lots(desk, whole, "2", permit="later")
+    for lot in (covered, uncovered):
+        provision = desk.rules.pack.provision[0].id
+        violation = ev.Violation(on=d("6/1"), provision=provision, responsible="Dell Land Co.")
+        notice = ev.NoticeOfViolation(on=d("6/2"), served="mailed", comply_by=d("6/4"))
+        record(desk, lot, violation, notice)
+        deadlines = cases.get(desk, lot).assessment.latest(desk.today)
+        assert ("referral_allowed" in deadlines) == (lot == uncovered)
+
+
 def test_the_common_plan_counts_toward_a_small_lots_need_for_a_permit(desk, whole):
     set_figures(desk, permit_threshold_sq_ft=D(43_560))
     [lot] = add_lots(desk, whole, "1", permit="later", disturbed_sq_ft=D(8000))

@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
-from erosiondesk.law.money.account import account_of
+from erosiondesk.law.money.account import account_of, unreversed
 from erosiondesk.office.agenda import today
 from erosiondesk.office.backups import verifying
 from erosiondesk.office.cases import cases
@@ -55,7 +55,7 @@ class Treasurer(RuleBasedStateMachine):
         self.amounts = {pay(desk, self.ids[0], 1500, escrow=D(500), check="1"): D(1500)}
         self.standing = set(self.amounts)
         post(desk, self.ids[1], 700)
-        self.paid_out = self.drawn = D(0)
+        self.paid_out = D(0)
         self.closed_may = None
 
     def teardown(self):
@@ -204,9 +204,7 @@ class Treasurer(RuleBasedStateMachine):
     def take_from_surety(self, n, on, amount, action):
         case = self.case(n)
         share = self.pick(account_of(case.ledger).shares.values(), n)
-        allowed = self.attempt(on, action, case, share.surety, on=on, amount=amount, reason="x")
-        if allowed and action is releases.draw and share.type == ev.CASH:
-            self.drawn += amount
+        self.attempt(on, action, case, share.surety, on=on, amount=amount, reason="x")
 
     @rule(n=which, on=days, amount=money)
     def share(self, n, on, amount):
@@ -224,8 +222,6 @@ class Treasurer(RuleBasedStateMachine):
             self.standing.remove(entry.receipt)
         elif isinstance(entry, ev.PaidOut) and entry.request:
             self.paid_out -= entry.amount
-        elif isinstance(entry, ev.SuretyDraw) and entry.type == ev.CASH:
-            self.drawn -= entry.amount
 
     @rule(on=days)
     def deposit(self, on):
@@ -258,13 +254,14 @@ class Treasurer(RuleBasedStateMachine):
         charges = [charge for account in found for charge in account.charges.values()]
         kinds = ev.FeeWaived | ev.WrittenOff | ev.WorkWrittenOff
         forgiven = [e for n in (0, 1) for e in self.case(n).ledger if isinstance(e, kinds)]
+        draws = [e for n in (0, 1) for e in self.case(n).ledger if isinstance(e, ev.SuretyDraw)]
         expected = {
             accounts.FEES: sum(c.paid for c in charges),
             accounts.CREDITS: sum(a.credit for a in found),
             accounts.ESCROW: reports.register(self.desk, FIRST, LAST, cash=True).totals()[
                 "Closing"
             ],
-            accounts.WORK: self.drawn,
+            accounts.WORK: sum(e.amount for e in unreversed(draws) if e.type == ev.CASH),
             accounts.LOSSES: -sum(e.amount for e in forgiven if e.charge is None),
         }
         assert (

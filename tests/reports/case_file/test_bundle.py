@@ -17,7 +17,7 @@ from erosiondesk.reports.case_file import bundle, response
 from erosiondesk.reports.case_file.withholding import Choices
 from erosiondesk.reports.output import printout
 from tests.drawings import photo
-from tests.letters import assert_in_order, pages_of, printed, send, text_of
+from tests.letters import assert_in_order, case_file_text, pages_of, printed, send, text_of
 from tests.money import adopt, pay, take
 from tests.offices import apply, d, record, unpermitted
 
@@ -61,11 +61,6 @@ def case(desk, tmp_path):
     return cases.get(desk, case_id)
 
 
-def text_of_file(desk, case_id):
-    (_, [pdf]), *_ = bundle.gather(desk, cases.get(desk, case_id), Choices()).files
-    return text_of(pdf)
-
-
 def test_the_attorney_gets_a_bundle_with_numbered_exhibits(desk, case, tmp_path):
     folder = tmp_path / "For the attorney"
     files = bundle.gather(desk, case, Choices()).files
@@ -99,7 +94,7 @@ def test_the_file_shows_corrections_what_was_appealed_and_the_dates_given(desk, 
     appeal = ev.AppealFiled(on=d("6/8"), against=notice.event.kind, appellant="Olive Owner")
     record(desk, case.id, appeal)
     assert_in_order(
-        text_of_file(desk, case.id),
+        case_file_text(desk, case.id),
         "A star marks one that was corrected.",
         "Jun 3, 2027 Notice of violation*",
         "Against: Notice of violation",
@@ -113,7 +108,7 @@ def test_the_file_shows_corrections_what_was_appealed_and_the_dates_given(desk, 
 def test_the_plan_review_is_in_the_file(desk):
     case_id = apply(desk)
     record(desk, case_id, ev.Disapproved(on=d("5/12"), reasons="No fence is shown."))
-    text = text_of_file(desk, case_id).partition("Parties and witnesses Party")[2]
+    text = case_file_text(desk, case_id).partition("Parties and witnesses Party")[2]
     assert_in_order(
         text, "Plan review Round 1, from May 3, 2027", "due by Jun 1", "No fence is shown."
     )
@@ -177,7 +172,7 @@ def test_two_receipts_of_one_day_stay_apart(desk):
     case = cases.get(desk, case_id)
     adjustments.reverse(desk, case, case.ledger[-1].order, on=d("5/5"), reason="Wrong check")
     pay(desk, case_id, 450, check="8")
-    text = text_of_file(desk, case_id)
+    text = case_file_text(desk, case_id)
     assert "$900.00" not in text
     ledger = text[text.rindex("Ledger") : text.rindex("Full timeline")]
     assert re.findall(r"R-2027-\d+|check \d", ledger) == [

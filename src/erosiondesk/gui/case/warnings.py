@@ -56,11 +56,10 @@ def warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         yield f"A new application is {stage}. The status above is {whose}.", Tone.INFO
     if case_summary.status is Status.DEEMED_APPROVED and case_summary.issued:
         since = formatting.full_date(case_summary.issued)
-        yield (
-            "Deemed approved: no decision was made in time. "
-            f"The applicant may proceed as of {since}.",
-            Tone.DANGER,
-        )
+        effect = f"The applicant may proceed as of {since}."
+        if result.enforcement(today).orders:
+            effect = f"That took effect on {since}, but it lifts no order."
+        yield f"Deemed approved: no decision was made in time. {effect}", Tone.DANGER
     for reading, status in case.assessment.other_statuses(today):
         advice = "Record which interpretation the office follows under Settings, Questions."
         yield (

@@ -41,7 +41,9 @@ class LedgerEntry(Event, frozen=True, kw_only=True):
     reverses: int | None = None  # the order of the entry that it undoes
     bounced: bool = False  # made because the bank returned a check, or took the return back
     restores: bool = False  # it undoes the return of a check
-    source: int | None = None  # for credit that is spent or refunded, the receipt that brought it
+    #: The day of the check's return, if the entry had to be dated later.
+    returned_on: date | None = None
+    source: int | None = None  # for credit or escrow that was spent, the receipt that brought it
     request: int | None = None  # the order of the refund's request or the demand that it is about
 
     @property

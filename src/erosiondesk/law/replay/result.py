@@ -103,6 +103,14 @@ class ReplayResult:
         if work := state.overturned_work():
             day = formatting.short_date(work.on)
             return f"The appeals board has overturned what the work of {day} rested on. {advice}"
+        for appeal in (x for x in state.appeals.values() if x.against == ev.BillSent.kind):
+            if not appeal.ended:
+                day = formatting.short_date(appeal.filed.on)
+                return f"The appeal of {day}, against a bill, has not been decided."
+            if appeal.is_modified and appeal.to_do:
+                changes = formatting.sentence(appeal.conditions) if appeal.conditions else ""
+                text = "The appeals board modified a bill, and that is not recorded as carried out."
+                return f"{text} {changes}".strip()
         for work in state.costs:
             if (step := self.step_of(work.order)) and step.refusals:
                 day = formatting.short_date(work.on)

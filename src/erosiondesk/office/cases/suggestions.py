@@ -11,6 +11,7 @@ from erosiondesk.law.explain.next_steps import DECISIONS
 from erosiondesk.law.money.fees import SURETY
 from erosiondesk.law.replay.bmps import USUAL_BMPS, bmps_of
 from erosiondesk.law.rules.pack import in_force
+from erosiondesk.law.status import Status
 from erosiondesk.office.cases import applications, reviews
 from erosiondesk.office.cases.related import last_judgment
 from erosiondesk.office.core.desk import Desk
@@ -189,7 +190,8 @@ def _for_enforcement(desk: Desk, case: Case, kind: type[ev.Event]) -> dict[str, 
         has_repeat_range = any(rule.repeat_months for rule in case.rules.pack.forfeiture)
         convicted = last_judgment(desk, case.responsible) if has_repeat_range else None
         return {"responsible": case.responsible, "convicted_on": convicted}
-    is_permitted = result.summary_on(desk.today).issued
+    summary = result.summary_on(desk.today)
+    is_permitted = summary.issued or summary.status is Status.UNDER_DEVELOPER
     if kind is ev.ReferredToAttorney and is_permitted:
         return {"purpose": None}  # Cease and desist is seldom the remedy on a permitted site.
     if kind is ev.StopWorkPosted:

@@ -100,6 +100,11 @@ class Entry(Struct, frozen=True):
     earlier: "Entry | None" = None
 
     @property
+    def first(self) -> "Entry":
+        """The entry as it was first made."""
+        return self.earlier.first if self.earlier else self
+
+    @property
     def versions(self) -> list[ev.Event]:
         """The current version of the event, then each earlier version, newest first."""
         return [self.event, *(self.earlier.versions if self.earlier else ())]
@@ -203,11 +208,6 @@ class Case(Struct, frozen=True, dict=True):
     def last_day(self) -> date:
         """The date of its latest event or ledger entry."""
         return max((event.on for event in self.events), default=date.min)
-
-    @property
-    def is_corrected(self) -> bool:
-        """Whether any of its entries has been corrected or voided."""
-        return any(entry.earlier for entry in self.entries)
 
     @property
     def is_from_old_log(self) -> bool:

@@ -33,7 +33,9 @@ class Recipient(Struct, frozen=True):
     @classmethod
     def on_file(cls, desk: Desk, name: str, *, is_copy: bool = False) -> "Recipient":
         party = parties.find(desk, name) if name else None
-        return cls(party.identity, party.address, is_copy) if party else cls(name, "", is_copy)
+        if party:
+            return cls(party.identity, party.address, is_copy)
+        return cls(name, sent.last_address(desk, name) if name else "", is_copy)
 
 
 class Draft(Struct, frozen=True, kw_only=True):
@@ -132,15 +134,18 @@ def redrafted(old: Draft, on: date) -> Draft:
 
 def _correction(kind: LetterKind, letter: LetterContext) -> str:
     """An opening paragraph, if this recipient was sent the letter before and it is now wrong."""
-    if not letter.about or kind.layout is not PageLayout.LETTER:
+    is_permit = kind.layout is PageLayout.PERMIT
+    if not (is_permit or (letter.about and kind.layout is PageLayout.LETTER)):
         return ""
-    same = kind.id, letter.about.order, party_id(letter.to)
+    same = kind.id, letter.about and letter.about.order, party_id(letter.to)
+    what = "the permit that we sent on" if is_permit else "our letter of"
+    issued = (e.order for e in letter.case.events if is_permit and isinstance(e, ev.PermitIssued))
+    since = max(issued, default=0)
     for earlier in reversed(sent.of_case(letter.desk, letter.case.id)):
         is_same = (earlier.kind, earlier.about, earlier.party_id) == same
+        is_same &= earlier.next_position > since  # An earlier permit was another one.
         if is_same and outdated.differences(letter.desk, letter.case, earlier):
-            return (
-                f"This corrects and replaces our letter of {letter_date(earlier.written_on)}.\n\n"
-            )
+            return f"This corrects and replaces {what} {letter_date(earlier.written_on)}.\n\n"
     return ""
 
 

@@ -144,15 +144,26 @@ def _is_dealt_with(kind: LetterKind, letter: LetterContext, since: int) -> bool:
 
 
 def _made_wrong(kind: LetterKind, letter: LetterContext) -> list[int]:
-    """The ids of its earlier letters that are wrong, since what they rest on was corrected."""
+    """The ids of its earlier letters that a correction or a late entry has made wrong."""
     desk, case, about = letter.desk, letter.case, letter.about
-    corrected = (entry.event for entry in case.entries if entry.earlier)
     rests_on = about, *letter.concerned
-    if not any(each in rests_on or isinstance(each, kind.offered_after) for each in corrected):
+    is_about_the_permit = kind.offered_after or isinstance(about, outdated.DECIDES_A_PERMIT)
+    is_corrected = any(
+        entry.event in rests_on
+        or (is_about_the_permit and isinstance(entry.event, outdated.DECIDES_A_PERMIT))
+        for entry in case.entries
+        if entry.earlier
+    )
+    if not (is_corrected or is_about_the_permit):
         return []
     subject = kind.id, about and about.order
-    same = (each for each in sent.of_case(desk, case.id) if (each.kind, each.about) == subject)
-    return [each.id for each in same if outdated.differences(desk, case, each)]
+    return [
+        each.id
+        for each in sent.of_case(desk, case.id)
+        if (each.kind, each.about) == subject
+        and (is_corrected or outdated.entered_late(case, each))
+        and outdated.differences(desk, case, each)
+    ]
 
 
 def _drafts(desk: Desk, found: Iterable[Case], kinds: Sequence[LetterKind]) -> Iterator[Draft]:

@@ -13,7 +13,7 @@ from erosiondesk.law.money.account import reversed_orders
 from erosiondesk.law.parties import party_key
 from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
-from erosiondesk.office.core.records import Case
+from erosiondesk.office.core.records import Case, Entry
 from erosiondesk.office.letters import kinds, sent
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import MergeField, its_figures
@@ -34,14 +34,7 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
     if letter.is_copy:
         return []  # The original is on the case too.
     known = case.before(letter.next_position)
-    entered_late = (
-        entry
-        for entry in case.entries
-        if isinstance(event := entry.event, DECIDES_A_PERMIT)
-        and event.order >= letter.next_position
-        and event.on < letter.written_on
-    )
-    case_when_sent = replace(known, entries=[*known.entries, *entered_late])
+    case_when_sent = replace(known, entries=[*known.entries, *entered_late(case, letter)])
     about = next((event for event in case_when_sent.events if event.order == letter.about), None)
     is_reversed = isinstance(about, ev.LedgerEntry) and about.order in reversed_orders(case.ledger)
     if letter.about and (not about or is_reversed):
@@ -65,7 +58,18 @@ def differences(desk: Desk, case: Case, letter: SentLetter) -> list[str]:
                     found.append(_difference(field, said, text))
             elif its_figures(context, said) != its_figures(context, text):
                 also.append(_difference(field, said, text))
-    return found + also if found else []
+    return list(dict.fromkeys(found + also)) if found else []
+
+
+def entered_late(case: Case, letter: SentLetter) -> list[Entry]:
+    """The steps of the review or the permit that came before the letter, but were entered after."""
+    return [
+        entry
+        for entry in case.entries
+        if isinstance(event := entry.event, DECIDES_A_PERMIT)
+        and event.order >= letter.next_position
+        and event.on < letter.written_on
+    ]
 
 
 def _difference(field: MergeField, said: str, text: str) -> str:

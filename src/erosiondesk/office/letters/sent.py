@@ -77,3 +77,13 @@ def of_case(desk: Desk, case_id: int) -> list[SentLetter]:
     with desk.read() as db:
         rows = db.execute(query).mappings()
         return [SentLetter(**{**row, "fields": msgspec.json.decode(row["fields"])}) for row in rows]
+
+
+def last_address(desk: Desk, name: str) -> str:
+    """Where a letter was last mailed to someone who is not on file, such as a surety's issuer."""
+    row = t.letters.c
+    query = select(row.address).where(
+        row.party_id.is_(None), row.addressee == name, row.address != ""
+    )
+    with desk.read() as db:
+        return db.scalar(query.order_by(row.id.desc()).limit(1)) or ""

@@ -4,7 +4,7 @@ Each takes back the receipt's entries with reversals. Moving then applies the sa
 so its number and its deposit stay as they were.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
@@ -24,6 +24,7 @@ from erosiondesk.law.money.account import (
     unreversed,
 )
 from erosiondesk.law.money.credit import shares_of
+from erosiondesk.municipality import worded
 from erosiondesk.office.core import case_loading, parties
 from erosiondesk.office.core.change import CaseVersion, Change, StaleForm
 from erosiondesk.office.core.desk import Desk
@@ -37,6 +38,7 @@ CORRECT = "Correct a payment"
 MOVE = "Move a payment"
 RETURN = "Record a returned check"
 UNDO_RETURN = "Undo the return of a check"
+_DRAW = "Draw for village work"
 
 
 def correct(desk: Desk, old: OnFile, *, method: str, check_number: str, payer: str) -> None:
@@ -180,8 +182,24 @@ def _take_back_everywhere(
     for case_id in change.db.scalars(receipts.case_ids(receipt.id)).all():
         with ledger.writing(change, case_id) as writer:
             entries = _entries(writer, receipt.id)
-            day = on if bounced else _first_clear_day(writer, entries, on)
+            if bounced:
+                day = max([on, *_days_restored(writer, receipt.id)])
+            else:
+                day = _first_clear_day(writer, entries, on)
+            first = len(writer.entries)
             _take_back(writer, entries, day, reason, bounced=bounced)
+            if bounced and day > on:
+                writer.entries[first:] = [
+                    replace(e, returned_on=on) for e in writer.entries[first:]
+                ]
+
+
+def _days_restored(writer: LedgerWriter, receipt_id: int) -> Iterator[date]:
+    """The end of each stretch of days for which the books already have the check as returned."""
+    days = {entry.order: entry.on for entry in writer.entries}
+    for entry in writer.entries:
+        if entry.receipt == receipt_id and entry.restores and entry.on > days[entry.reverses or 0]:
+            yield entry.on
 
 
 def _take_back(
@@ -199,6 +217,8 @@ def _take_back(
             continue
         if key[0] == "held" and (shared_out := entry.amount - writer.available(key, day)) > 0:
             sureties.recall_shares(writer, key[1] or 0, shared_out, day, reason, bounced=bounced)
+            if bounced:
+                _undo_draws(writer, entry, day, reason)
         still_there = ev.ZERO if key == CREDIT else min(entry.amount, writer.available(key, day))
         if key[0] == "paid":
             still_there = min(still_there, _share(writer, entry.receipt, entry.charge))
@@ -213,6 +233,19 @@ def _take_back(
                 )
             as_credit = ev.FeePaid(on=entry.on, order=entry.order, receipt=entry.receipt)
             writer.reverse(as_credit, day, reason, amount=-rest, bounced=bounced)
+
+
+def _undo_draws(writer: LedgerWriter, posted: ev.LedgerEntry, on: date, reason: str) -> None:
+    """Take back what was drawn from a returned check's escrow, so that the work is unpaid again."""
+    marked = {"bounced": True, "source": posted.receipt, "description": worded(_DRAW)}
+    draws = [e for e in unreversed(writer.entries) if isinstance(e, ev.SuretyDraw)]
+    for draw in reversed(ev.in_order(draws)):
+        lacking = posted.amount - writer.available(("held", posted.surety), on)
+        if lacking > 0 and draw.surety == posted.surety and draw.on >= posted.on:
+            day = max(on, draw.on)
+            writer.reverse(draw, day, reason, **marked)
+            if (rest := draw.amount - lacking) > 0:  # Other money in the escrow paid this much.
+                writer.add(replace(draw, on=day, amount=rest, remarks=reason, **marked))
 
 
 def _share(writer: LedgerWriter, receipt_id: int | None, charge: int | None) -> Decimal:
@@ -265,6 +298,13 @@ def _restore(writer: LedgerWriter, receipt_ids: set[int], on: date, reason: str)
         and entry.bounced
         and not (entry.restores or entry.order in undone)
     ]
+    draws = [
+        entry
+        for entry in writer.entries
+        if isinstance(entry, ev.SuretyDraw)
+        and entry.source in receipt_ids
+        and not (entry.restores or entry.order in undone)
+    ]
     for entry in sorted(returns, key=lambda entry: entry.amount > 0):
         day = max(on, entry.on)
         amount = -entry.amount
@@ -278,6 +318,8 @@ def _restore(writer: LedgerWriter, receipt_ids: set[int], on: date, reason: str)
             as_credit = ev.FeePaid(on=day, order=entry.order, receipt=entry.receipt, bounced=True)
             writer.reverse(as_credit, day, reason, amount=rest, restores=True)
             _credit_the_second_payer(writer, entry, rest, day, reason)
+    for draw in reversed(draws):
+        writer.reverse(draw, max(on, *(e.on for e in (*returns, *draws))), reason, restores=True)
     for surety_id in sorted({entry.surety for entry in returns if entry.surety}):
         sureties.return_shares(writer, surety_id, max(on, *(e.on for e in returns)), reason)
     for order, charge in writer.account.charges.items():

@@ -33,6 +33,7 @@ _MILESTONES = (
         ev.Withdrawn,
         ev.Closed,
         ev.TaxRollCertified,
+        ev.TaxRollCorrected,
         ev.SuretyDraw,
         ev.EnforcementEvent,
     ),
@@ -104,6 +105,9 @@ def _in_brief(case: Case, event: ev.Event) -> str:
     if isinstance(event, ev.AppealDecided):
         details.append(ev.APPEAL_OUTCOMES[event.outcome])
     amount = event.amount if isinstance(event, ev.LedgerEntry) else ev.enforcement_amount(event)
+    if isinstance(event, ev.TaxRollCorrected) and amount:
+        change = "Added" if amount > 0 else "Taken off"
+        return formatting.dotted(event.label, f"{change}: {formatting.dollars(abs(amount))}")
     return formatting.dotted(event.label, *details, formatting.dollars(amount) if amount else "")
 
 
@@ -122,10 +126,7 @@ def parties_and_witnesses(desk: Desk, case: Case) -> Iterator[PagePart]:
     )
     days: dict[tuple[str, str], list[date]] = defaultdict(list)
     for entry in (each for each in case.entries if not each.is_void):
-        first = entry
-        while first.earlier:
-            first = first.earlier
-        for witness in _witnesses(entry.event, desk.settings.name_of(first.entered_by)):
+        for witness in _witnesses(entry.event, desk.settings.name_of(entry.first.entered_by)):
             days[witness].append(entry.event.on)
     witnesses = [(*witness, _span(sorted(set(when)))) for witness, when in days.items()]
     if witnesses:

@@ -31,7 +31,14 @@ def facts_of(case: Case, today: date) -> PagePart:
     about = replace(case.details, site=case.site, parties={}).in_words()
     number_label = specs_of(CaseDetails)["number"].label
     number = {number_label if result.permits else "Case number": about.pop(number_label, "")}
-    return facts({**number, "Status": result.summary_on(today).status.label, **about})
+    others = (
+        f" {reading.under_other}, it is {status.label.lower()}."
+        for reading, status in case.assessment.other_statuses(today)
+    )
+    status = result.summary_on(today).status.label
+    if unsettled := "".join(others):
+        status += f".{unsettled}"
+    return facts({**number, "Status": status, **about})
 
 
 def plan_review(desk: Desk, case: Case) -> Iterator[PagePart]:

@@ -44,7 +44,13 @@ def _uncured_with_permit(state: ReplayState) -> Starts:
 
 def _uncured_without_permit(state: ReplayState) -> Starts:
     notice = state.enforcement.first_uncured
-    if not notice or state.permitting.permit or state.permitting.status is Status.CLOSED:
+    permitting = state.permitting
+    if (
+        not notice
+        or permitting.permit
+        or permitting.is_covered
+        or permitting.status is Status.CLOSED
+    ):
         return
     if not state.enforcement.has_followed(notice, ev.ReferredToAttorney):
         yield ClockStart(notice)

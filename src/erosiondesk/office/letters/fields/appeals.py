@@ -11,7 +11,13 @@ from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.municipality import worded
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import common
-from erosiondesk.office.letters.fields.base import due_date, its_figures, letter_date, merge_field
+from erosiondesk.office.letters.fields.base import (
+    a_snapshot,
+    due_date,
+    its_figures,
+    letter_date,
+    merge_field,
+)
 from erosiondesk.office.letters.objection import Fix, Objection
 
 _NO_MORE_WORK = (
@@ -115,6 +121,18 @@ def hearing(letter: LetterContext) -> str:
     if not isinstance(letter.about, ev.HearingSet):
         return ""
     return letter_date(moment(letter.about.hearing_on, letter.about.hearing_at))
+
+
+@merge_field("earlier_hearing", "The hearing that this one replaces, if any", substance=a_snapshot)
+def earlier_hearing(letter: LetterContext) -> str:
+    if not (isinstance(new := letter.about, ev.HearingSet) and letter.appeal):
+        return ""
+    before = letter.case.before(new.order).assessment.result.enforcement(new.on)
+    appeal = before.appeals.get(letter.appeal.filed.order)
+    if not (appeal and (old := appeal.hearing) and not appeal.heard):
+        return ""
+    was, now = (letter_date(moment(each.hearing_on, each.hearing_at)) for each in (old, new))
+    return was if was != now else ""
 
 
 @merge_field("court_review", "The deadline for court review, with its statute")

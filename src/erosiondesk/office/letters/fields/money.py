@@ -52,6 +52,12 @@ def returned(letter: LetterContext) -> str:
     return formatting.dollars(sum((part.amount for part in letter.returned_check), ev.ZERO))
 
 
+@merge_field("date", "The day that the check was returned")
+def returned_on(letter: LetterContext) -> str:
+    about = letter.about
+    return letter_date(about.returned_on or about.on) if isinstance(about, ev.LedgerEntry) else ""
+
+
 @merge_field("unpaid_again", "What the returned check had paid, and the fee for its return")
 def unpaid_again(letter: LetterContext) -> str:
     return bullets(f"{what}: {formatting.dollars(amount)}" for what, amount in _to_repay(letter))

@@ -172,7 +172,8 @@ def plan(letter: LetterContext) -> str:
     came_first = first and first.missing and "plan" not in first.missing.lower()
     is_resubmitted = application and application.resubmittals
     complete = first if came_first and not is_resubmitted else latest(ev.ApplicationComplete)
-    received = latest(ev.InformationReceived) or complete
+    versions = filter(None, [complete, latest(ev.InformationReceived)])
+    received = max(versions, key=ev.chronological, default=None)
     decision = approved or deemed
     review = decision and reviews.round_decided_by(letter.desk, letter.case, decision)
     reviewed = review.revision if review else None

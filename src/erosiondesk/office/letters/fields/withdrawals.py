@@ -11,10 +11,12 @@ from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields.base import a_snapshot, bullets, letter_date, merge_field
 from erosiondesk.office.letters.sent import SentLetter
+from erosiondesk.office.money import receipts
 
 KIND_ID = "withdrawal"
 #: These are about the case as a whole, and rest on the permit's issue.
 _PAPERS_OF_A_PERMIT = ("permit", "placard")
+_RECEIPT = "receipt"
 
 
 def holders(letter: LetterContext) -> Sequence[str]:
@@ -33,12 +35,25 @@ def withdrawn(letter: LetterContext) -> str:
     wrong, standing = _to_the_addressee(letter)
 
     def in_words(each: SentLetter) -> str:
-        days = (letter_date(other.written_on) for other in standing if other.kind == each.kind)
-        others = formatting.listed(dict.fromkeys(days))
-        but = f" We also sent you one dated {others}, which this does not withdraw."
-        return f"{each.title}, dated {letter_date(each.written_on)}.{but * bool(others)}"
+        alike = [other for other in standing if other.kind == each.kind != _RECEIPT]
+        same_day = [other.id for other in alike if other.written_on == each.written_on]
+        which = ""
+        if same_day and not min(same_day) < each.id < max(same_day):
+            which = f" (the {'first' if each.id < min(same_day) else 'last'} one of that date)"
+        receipt = _receipt_of(letter, each)
+        others = formatting.listed(dict.fromkeys(letter_date(x.written_on) for x in alike))
+        but = f" We also sent you one dated {others}, which this does not withdraw." * bool(others)
+        title = f"{each.title} {receipt.number}" if receipt else each.title
+        return f"{title}, dated {letter_date(each.written_on)}{which}.{but}"
 
     return bullets(dict.fromkeys(map(in_words, wrong)))
+
+
+def _receipt_of(context: LetterContext, letter: SentLetter) -> receipts.OnFile | None:
+    if letter.kind != _RECEIPT:
+        return None
+    entry = next((each for each in context.case.ledger if each.order == letter.about), None)
+    return replace(context, about=entry).receipt
 
 
 def _to_the_addressee(letter: LetterContext) -> list[list[SentLetter]]:
@@ -48,7 +63,8 @@ def _to_the_addressee(letter: LetterContext) -> list[list[SentLetter]]:
 
 def _sent_in_error(letter: LetterContext) -> tuple[list[SentLetter], list[SentLetter]]:
     """The letters that are still to be withdrawn, and those that never need be."""
-    if not letter.case.is_corrected:
+    case = letter.case
+    if not (any(x.earlier for x in case.entries) or any(x.reverses for x in case.ledger)):
         return [], []
     letters = [x for x in sent.of_case(letter.desk, letter.case.id) if x.party and not x.is_copy]
     done = {int(n) for each in letters if each.kind == KIND_ID for n in each.occasion.split()}
@@ -58,6 +74,8 @@ def _sent_in_error(letter: LetterContext) -> tuple[list[SentLetter], list[SentLe
 
 def _is_unfounded(context: LetterContext, letter: SentLetter) -> bool:
     """Whether its entry has been voided, or its notice is no longer addressed to its addressee."""
+    if receipt := _receipt_of(context, letter):
+        return receipt.state is receipts.State.VOIDED
     entries = [each for each in context.case.entries if each.event.order < letter.next_position]
     if letter.kind in _PAPERS_OF_A_PERMIT:
         issues = [each for each in entries if isinstance(each.event, ev.PermitIssued)]

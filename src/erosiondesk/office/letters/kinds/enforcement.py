@@ -175,7 +175,7 @@ KINDS = (
         must_state=("hearing", "place"),
         recipient=recipients.hearing_party,
         cites=(rule_ids.APPEALS_REFERENCE,),
-        fields=(*_APPEAL_FIELDS, appeals.hearing),
+        fields=(*_APPEAL_FIELDS, appeals.hearing, appeals.earlier_hearing),
     ),
     LetterKind(
         id="appeal_decision",

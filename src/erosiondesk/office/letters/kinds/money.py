@@ -66,8 +66,8 @@ def _is_not_made_good(letter: LetterContext) -> bool:
     debtors = set(map(case.debtor_of, returned))
 
     def is_unpaid(day: date) -> bool:
-        escrow = case.escrow_to_post_again(day)
-        return bool(debtors & case.fees_owed(day).keys() or escrow or case.village_work(day).owed)
+        escrow, work = case.escrow_to_post_again(day), case.village_work(day).balance
+        return bool(debtors & case.fees_owed(day).keys() or escrow or work > 0)
 
     days = {entry.on for entry in letter.case.ledger if letter.event_date < entry.on < letter.on}
     return all(map(is_unpaid, {*days, letter.on}))
@@ -153,6 +153,7 @@ KINDS = (
             money.tender,
             money.received_on,
             money.returned,
+            money.returned_on,
             money.unpaid_again,
             money.to_repay,
             money.on_tax_roll,

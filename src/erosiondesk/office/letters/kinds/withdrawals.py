@@ -2,14 +2,13 @@
 
 from erosiondesk.office.letters import recipients
 from erosiondesk.office.letters.fields import enforcement, permits, withdrawals
-from erosiondesk.office.letters.letter_kind import REVIEWER, LetterKind
+from erosiondesk.office.letters.letter_kind import LetterKind
 
 WITHDRAWAL = LetterKind(
     id=withdrawals.KIND_ID,
     title="Withdrawal of a letter",
     occasion=withdrawals.letter_ids,
     must_state=("withdrawn",),
-    signed_by=REVIEWER,
     recipient=recipients.permittee,
     copies=withdrawals.holders,
     fields=(
