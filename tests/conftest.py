@@ -20,6 +20,7 @@ from tests.offices import (
 from tests.paths import TESTS
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+collector.run_seldom()  # as the program does
 
 settings.register_profile(
     "seeded",

@@ -1,7 +1,7 @@
 """Offices and cases for tests, on the calendar of the worked examples."""
 
 import shutil
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import date, datetime, time
 from decimal import Decimal
 from itertools import count
@@ -52,6 +52,7 @@ class OfficeMaker:
         self._numbers = count()
         self._templates = {}
 
+    @contextmanager
     def open(self, ordinance, demo=False, cluster=None):
         master = self.folder / f"{ordinance}-{demo}.db"
         if not master.exists():
@@ -68,9 +69,13 @@ class OfficeMaker:
             location = cluster.database(template=self._templates[master].name)
             desk = opening.open_office(location, "Pat", noon("6/10"))
             desk.user = "Pat"
-            return closing(desk)
-        copy = shutil.copy(master, self.folder / f"{next(self._numbers)}.db")
-        return closing(opening.open_office(Path(copy), "Pat", noon("6/10")))
+        else:
+            copy = shutil.copy(master, self.folder / f"{next(self._numbers)}.db")
+            desk = opening.open_office(Path(copy), "Pat", noon("6/10"))
+        with closing(desk):
+            yield desk
+        if cluster:  # Otherwise a run writes gigabytes to the disk, only to delete them.
+            cluster.sql(f"DROP DATABASE IF EXISTS {location.name} WITH (FORCE)")
 
 
 def apply(desk, on="5/3", applicant="Ann Able", **details):

@@ -47,8 +47,8 @@ class Cluster:
         options = f"-h 127.0.0.1 -p {self.port} -k '' -F -c log_statement=ddl"
         self._run("pg_ctl", "start", "-w", "-l", "log", "-o", options)
 
-    def stop(self):
-        self._run("pg_ctl", "stop", "-m", "fast")
+    def stop(self, mode="fast"):
+        self._run("pg_ctl", "stop", "-m", mode)
 
     @contextmanager
     def paused(self):
@@ -93,4 +93,4 @@ def running():
         try:
             yield cluster
         finally:
-            cluster.stop()
+            cluster.stop("immediate")

@@ -1,7 +1,7 @@
 """After any sequence of money actions, the books balance and a closed month is unchanged."""
 
 from collections import Counter, defaultdict
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import date, timedelta
 from decimal import Decimal as D
 
@@ -47,8 +47,8 @@ class Treasurer(RuleBasedStateMachine):
 
     def __init__(self, offices):
         super().__init__()
-        self._open = offices.open("grantsburg")
-        self.desk = desk = self._open.thing
+        self._cleanup = ExitStack()
+        self.desk = desk = self._cleanup.enter_context(offices.open("grantsburg"))
         adopt(desk)
         self.ids = [take(desk), take(desk)]
         #: The amount of each receipt, and the ids of those that the village still has.
@@ -61,7 +61,7 @@ class Treasurer(RuleBasedStateMachine):
     def teardown(self):
         assert_derived_rows_are_fresh(self.desk)
         assert verifying.find_problems(self.desk) == []
-        self.desk.close()
+        self._cleanup.close()
 
     def case(self, n):
         return cases.get(self.desk, self.ids[n % 2])

@@ -1,6 +1,5 @@
 """Starting Qt, and reporting unexpected errors."""
 
-import gc
 import sys
 from collections.abc import Callable
 from types import TracebackType
@@ -8,6 +7,7 @@ from types import TracebackType
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from erosiondesk import collector
 from erosiondesk.gui import theme
 from erosiondesk.gui.shell import display
 from erosiondesk.gui.widgets import messages
@@ -15,8 +15,6 @@ from erosiondesk.local_files import log_error
 from erosiondesk.problems import Refused
 
 _THREAD_SWITCH_INTERVAL_S = 0.0002
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
-_COLLECTIONS_BETWEEN_OLDER = 100
 _TO_START_MS = 500
 _UNEXPECTED_ERROR = (
     "Something unexpected went wrong. Your records are safe: a change is saved completely or "
@@ -34,9 +32,7 @@ def application() -> QApplication:
     app.setApplicationName("ErosionDesk")
     # Painting releases the GIL at each draw call, then waits for any background job to yield it.
     sys.setswitchinterval(_THREAD_SWITCH_INTERVAL_S)
-    # A replay makes many short-lived objects and few cycles, so frequent collections only slow it.
-    # Going through the older objects, which are mostly modules, stalls the window.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, _COLLECTIONS_BETWEEN_OLDER)
+    collector.run_seldom()
     theme.follow_system(app)
     return app
 
