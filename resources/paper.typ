@@ -135,7 +135,14 @@
         // Neither a signature nor a table starts a page without the text that leads up to it.
         let ahead = paper.parts.slice(index + 1, calc.min(index + 4, paper.parts.len())).map(x => x.type)
         let leads-to-a-table = ahead.find(x => x != "Text") == "Grid"
-        if it.type == "Text" and (leads-to-a-table or ahead.at(0, default: none) in ("Signature", "SideBySide")) { block(sticky: true, part(it)) } else { part(it) }
+        let is-signed-next = ahead.at(0, default: none) in ("Signature", "SideBySide")
+        if it.type == "Text" and (leads-to-a-table or is-signed-next) { block(sticky: true, part(it)) }
+        else if it.type == "Bullets" and is-signed-next and it.items.len() > 1 {
+          part((..it, items: it.items.slice(0, -1)))
+          let last = if it.first != none { it.first + it.items.len() - 1 }
+          block(sticky: true, above: 0.7em, part((..it, items: it.items.slice(-1), first: last)))
+        }
+        else { part(it) }
       }
     }
     if paper.is_placard {

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import openpyxl
 import pytest
+from msgspec.structs import replace
 from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
@@ -12,6 +13,8 @@ from erosiondesk.cli.main import main
 from erosiondesk.law.money.account import account_of
 from erosiondesk.law.status import Status
 from erosiondesk.office.cases import cases
+from erosiondesk.office.money import adjustments, releases, sureties
+from erosiondesk.problems import Refused
 from erosiondesk.spreadsheets.statuses import PERMITS, SURETIES, VIOLATIONS
 from tests.imports import run_import, undo_last
 from tests.offices import d, due, dump, summary_of
@@ -163,6 +166,24 @@ def test_a_status_is_not_taken_for_its_opposite(vocabulary, text, meaning):
 def test_what_is_still_held(desk, import_csv, kind, columns, cells, left):
     import_csv(kind, f"Permit No,{columns}\nA-1,{cells}\n")
     assert held(desk) == left
+
+
+def test_the_depositor_of_a_logs_escrow_is_named_as_a_guess_and_can_be_changed(desk, import_csv):
+    log = "Permit No,Issued,Builder,Owner,Escrow\nA-1,5/4/2027,Bo Baker,Tom Berg,1000\n"
+    assert "so it is taken to be “Owner”" in str(import_csv("permits", log).notices)
+
+    def case():
+        return all_cases(desk)[0]
+
+    [held] = sureties.of_case(desk, case())
+    releases.release(desk, case(), held.surety.id, on=desk.today, amount=Decimal(1000))
+    builders = replace(held.surety, depositor="Bo Baker")
+    with pytest.raises(Refused, match="Withdraw the refund"):
+        sureties.edit(desk, held.surety, builders)
+    adjustments.reverse(desk, case(), case().ledger[-1].order, on=desk.today, reason="Wrong payee")
+    sureties.edit(desk, held.surety, builders)
+    releases.release(desk, case(), held.surety.id, on=desk.today, amount=Decimal(1000))
+    assert case().ledger[-1].payee == "Bo Baker"
 
 
 def test_an_escrow_on_file_answers_for_one_row_of_a_surety_list(desk, import_csv):

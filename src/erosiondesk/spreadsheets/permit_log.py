@@ -205,7 +205,12 @@ class PermitReader(RowReader[OldPermit]):
             self.warn(f"“{self.header('escrow')}” has no date of return, so it is held")
         elif is_what_is_left:
             self.warn(f"“{self.header('escrow')}” has a date of return, so none of it is held")
-        depositor = next((party.name for party in details.parties.values()), "")
+        role, depositor = next(((r, party.name) for r, party in details.parties.items()), ("", ""))
+        if not returned and any(party.name != depositor for party in details.parties.values()):
+            self.warn(
+                f"The log does not say who posted “{self.header('escrow')}”, so it is taken to be "
+                f"“{self.header(role)}”. Check that on the Money tab before you give it back"
+            )
         named = type_named_in(row["escrow_type"])
         surety = Surety(
             type=named or type_named_in(self.header("escrow")) or ev.CASH, depositor=depositor

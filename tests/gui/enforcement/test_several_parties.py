@@ -282,8 +282,22 @@ def test_a_stop_work_order_is_violated_only_while_it_is_in_force(clerk, desk, tw
     clerk.open_office(desk, two_parties)
     assert "when no stop-work order" not in clerk.text()
     record(desk, two_parties, ev.StopWorkRetracted(on=d("6/7")), because="A test")
-    said = cautions.days_without_an_order(cases.get(desk, two_parties), desk.today)
+    said = cautions.doubtful_days(cases.get(desk, two_parties), desk.today)
     assert "counts Jun 10, 2027" in " ".join(said)
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "doubted"),
+    [("5/10", None, None), ("5/14", "5/14", None), ("5/15", "5/20", "May 15")],
+)
+def test_work_without_a_permit_is_doubted_on_days_that_had_one(desk, first, last, doubted):
+    case_id = issue(desk)  # on May 14
+    work = ev.Violation(
+        on=d(first), through=last and d(last), provision="250-9A", responsible=OWNER
+    )
+    said = " ".join(timeline.preview(desk, cases.get(desk, case_id), work).warnings)
+    assert ("a permit was in force" in said) == bool(doubted)
+    assert not doubted or f"counts {doubted}, 2027" in said
 
 
 def test_a_bill_to_someone_who_is_not_liable_is_pointed_out(desk, two_parties):

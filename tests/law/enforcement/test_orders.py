@@ -7,6 +7,7 @@ import pytest
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import end_of_day
+from erosiondesk.law.explain.actions import Actions
 from tests.law.assessing import G, W, assessed, due, irregular, warnings
 from tests.law.enforcement.histories import FINDING, PERMIT, STOP
 from tests.offices import d
@@ -122,3 +123,4 @@ def test_one_dismissal_can_end_the_citations_of_two_defendants():
         2,
         0,
     ]
+    assert Actions(found.result, d("5/31")).why_not(ev.CitationDismissed) is None

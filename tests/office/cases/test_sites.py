@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from erosiondesk.law import events as ev
 from erosiondesk.law.rules.figures import Figures
-from erosiondesk.office.cases import cases, sites
+from erosiondesk.office.cases import cases, sites, timeline
 from erosiondesk.office.config import configure
 from erosiondesk.office.weather import rain
 from erosiondesk.problems import Refused
@@ -61,3 +61,10 @@ def test_several_log_lines_are_saved_together_or_not_at_all(desk):
     assert due(desk)["weekly_inspection"] == d("6/14")
     sites.log_inspections(desk, case, [ev.SelfInspection(on=d(on)) for on in ("6/9", "6/8")])
     assert due(desk)["weekly_inspection"] == d("6/16")
+
+
+def test_work_that_resumes_on_a_stabilized_site_must_be_recorded_as_a_start(desk):
+    case_id = issue(desk)
+    record(desk, case_id, ev.FinalStabilization(on=d("6/1"), equivalent=True))
+    [said] = timeline.preview(desk, cases.get(desk, case_id), ev.WorkResumed(on=d("6/5"))).warnings
+    assert "use “Record the start of work” instead" in said

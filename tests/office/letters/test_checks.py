@@ -91,7 +91,7 @@ def test_an_edited_letter_takes_in_what_is_supplied_later(desk):
     case_id = issue(desk)
     letter = notice(desk, case_id)
     letter = replace(letter, text=f"{letter.text}\n\nCall me.")
-    provision = desk.rules.pack.provision[0].id
+    provision = desk.rules.pack.provision[1].id
     record(
         desk, case_id, ev.Violation(on=d("6/8"), provision=provision, evidence="Mud in the road.")
     )

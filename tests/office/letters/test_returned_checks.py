@@ -10,7 +10,7 @@ from erosiondesk.office.backups import verifying
 from erosiondesk.office.cases import cases
 from erosiondesk.office.letters import outbox
 from erosiondesk.office.money import adjustments, corrections, releases
-from tests.letters import assert_in_order, printed, send
+from tests.letters import assert_in_order, printed, send, warnings
 from tests.money import adopt, pay, pay_out, take
 from tests.offices import d, record, work
 
@@ -150,3 +150,11 @@ def test_a_receipt_that_is_voided_is_withdrawn_but_not_one_that_is_returned(chec
     )
     [letter] = (each for each in outbox.waiting(check.desk) if each.kind.id == "withdrawal")
     assert letter.fields["withdrawn"] == "• Receipt R-2027-0002, dated June 10, 2027."
+
+
+def test_a_permit_whose_check_came_back_is_not_sent_without_a_warning(check):
+    record(check.desk, check.case_id, ev.PermitIssued(on=d("3/5")), because="A test")
+    assert "unpaid" not in str(warnings(check.desk, check.case_id, "permit"))
+    check.comes_back("3/8")
+    said = str(warnings(check.desk, check.case_id, "permit"))
+    assert_in_order(said, "of its fee is unpaid", "$1,000.00 of its escrow is unpaid")

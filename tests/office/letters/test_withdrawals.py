@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, timeline
 from erosiondesk.office.letters import checks, outbox, outdated, sent
+from erosiondesk.office.money import adjustments, releases, sureties
 from tests.letters import addressed, draft, mail, send, warnings
+from tests.money import post
 from tests.offices import d, issue, noon, record, unpermitted, void_latest
 
 
@@ -164,3 +166,19 @@ def test_a_permit_goes_again_and_says_so_when_a_late_entry_changes_it(desk):
     [again] = waiting(desk, "permit")
     assert again.text.startswith("This corrects and replaces the permit that we sent on June 10")
     assert "through December 10, 2027" in again.text
+
+
+def test_the_letter_of_a_release_that_is_reversed_is_withdrawn(desk):
+    case_id, other = issue(desk), issue(desk)
+    bond = post(desk, case_id, 7000)
+    case, sharer = cases.get(desk, case_id), cases.get(desk, other)
+    sureties.share(desk, case, bond, sharer, on=d("5/6"), amount=D(3000))
+    releases.release(desk, cases.get(desk, case_id), bond, on=desk.today, amount=D(400))
+    text = draft(desk, case_id, "surety_release").text
+    assert "$3,600.00 of it is still held for this permit" in text
+    assert "Another $3,000.00 of it is still held for other permits" in text
+    send(desk, case_id, "surety_release")
+    case = cases.get(desk, case_id)
+    adjustments.reverse(desk, case, case.ledger[-1].order, on=desk.today, reason="Meant $4,000")
+    [letter] = waiting(desk)
+    assert "• Release of a surety, dated June 10, 2027." in letter.text

@@ -105,6 +105,9 @@ def test_a_release_is_cautioned_until_the_site_is_stable_and_clear(desk):
     done = issue(desk)
     record(desk, done, ev.FinalStabilization(on=d("6/1"), equivalent=True))
     assert list(releases.cautions(cases.get(desk, done), desk.today)) == []
+    record(desk, done, ev.Violation(on=d("6/2"), provision="250-9A", responsible="Ann Able"))
+    [violation] = releases.cautions(cases.get(desk, done), desk.today)
+    assert violation.endswith("is not recorded as corrected.")
 
 
 def test_a_demand_is_followed_until_its_issuer_has_paid(desk):

@@ -53,9 +53,11 @@ def test_the_journal_of_a_receipt_a_deposit_a_draw_a_refund_and_a_return(desk):
         ("Check 900", "231", 300),
         ("Check 900", "111", -300),
         ("R-2027-0001 returned", "100", 450),
-        ("R-2027-0001 returned", "231", 600),
-        ("R-2027-0001 returned", "239", 450),  # the $50 credit, and the $400 that was already gone
+        ("R-2027-0001 returned", "231", 700),  # the $600 still held, and the $100 that was drawn
+        ("R-2027-0001 returned", "239", 350),  # the $50 credit, and the $300 that was refunded
         ("R-2027-0001 returned", "111", -1500),
+        ("EC-2027-001", "468", 100),  # The work is unpaid again.
+        ("EC-2027-001", "231", -100),
     ]
 
 

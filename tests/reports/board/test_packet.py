@@ -206,6 +206,15 @@ def test_a_party_who_has_complied_is_not_reported_with_one_who_has_not(desk):
     )
 
 
+def test_a_revocation_and_the_villages_work_are_reported_however_many_steps_follow(desk):
+    case_id = issue(desk)
+    steps = ev.Revoked(on=d("5/20")), ev.VillageWork(on=d("5/21"), amount=Decimal(4200))
+    later = (ev.WarningGiven(on=d(f"5/{day}")) for day in range(24, 28))
+    record(desk, case_id, *steps, *later, because="A test")
+    text = " ".join(pages_of(packet.as_pdf(desk, d("5/1"), LAST)))
+    assert "work cost $4,200.00 in all; the permit remains revoked" in text
+
+
 def test_a_note_stays_with_its_own_period(desk):
     packets.save_note(desk, desk.settings, d("1/1"), d("1/28"), "Snow")
     notes = [

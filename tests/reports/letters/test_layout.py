@@ -131,6 +131,7 @@ def test_the_permit_has_every_condition_of_its_ordinance(grantsburg):
     text = printed(grantsburg, case_id, "permit")
     assert [letter for letter in "abcdefghi" if f"D(3)({letter})" not in text] == []
     assert "Mulch it" in text
+    assert_in_order(text, "Page 1 of", "11. Mulch it", "For the village:")
 
 
 def test_a_placard_after_an_extension_shows_the_new_date(desk):
@@ -150,8 +151,14 @@ def test_the_second_partial_release_shows_the_right_total(desk):
         releases.release(desk, cases.get(desk, case_id), surety, on=d("6/1"), amount=D(amount))
     second, first = (printed(desk, case_id, "surety_release", which) for which in (0, 1))
     assert "released $4,000.00" in second
-    assert "$6,500.00 of it has been released, and $3,500.00 of it is still held" in second
-    assert "$2,500.00 of it has been released, and $7,500.00 of it is still held" in first
+    assert (
+        "$6,500.00 of it has been released for this permit, and $3,500.00 of it is still held"
+        in second
+    )
+    assert (
+        "$2,500.00 of it has been released for this permit, and $7,500.00 of it is still held"
+        in first
+    )
 
 
 def test_a_receipt_lists_every_case_that_it_paid(desk):

@@ -25,7 +25,6 @@ from erosiondesk.gui.widgets.line_list import LineList
 from erosiondesk.gui.widgets.notices import Notice, Notices
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.next_steps import DECISIONS, next_steps, to_offer
-from erosiondesk.law.status import ENDED
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case, Entry
@@ -129,7 +128,7 @@ class CaseScreen(Screen):
 
     def _fee_notice(self) -> Iterator[Notice]:
         case = self.case
-        is_over = case.assessment.result.summary_on(self.desk.today).status in ENDED
+        is_over = case.is_over(self.desk.today)
         found = () if is_over else fee_differences.of_case(self.desk.settings, case)
         if text := " ".join(map(str, found)):
             yield Notice(text, button="Charge or credit the difference…", action=self._settle_fee)

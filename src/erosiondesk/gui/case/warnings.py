@@ -151,7 +151,7 @@ def _enforcement_warnings(desk: Desk, case: Case) -> Iterator[tuple[str, Tone]]:
         yield " ".join(orders), Tone.DANGER
     standing = [*(each.violation for each in state.open_violations), *state.orders]
     for text in (
-        *cautions.days_without_an_order(case, desk.today),
+        *cautions.doubtful_days(case, desk.today),
         *cautions.overtaken_by_a_sale(case, standing),
     ):
         yield text, Tone.WARNING

@@ -10,6 +10,7 @@ from erosiondesk import formatting
 from erosiondesk.law.calendar.counting import CountedPeriod, day_of, is_past, time_of
 from erosiondesk.law.events import (
     AmendmentSubmitted,
+    BmpInstalled,
     EnforcementEvent,
     Event,
     GroundIdle,
@@ -83,7 +84,7 @@ class Deadline(Struct):
 
     @property
     def detail(self) -> str:
-        """What tells it from others of its clock: the notice, area or amendment that it is for."""
+        """What tells it from others of its clock: the notice, area, BMP or amendment it is for."""
         trigger = self.trigger
         if self.clock.times > 1:
             return f"{self.number} of {self.clock.times}"
@@ -91,6 +92,8 @@ class Deadline(Struct):
         if is_about_service or (self.clock.from_service and self.clock.kind == "window"):
             dated = f"{formatting.lower_first(trigger.label)}, {formatting.month_day(trigger.on)}"
             return f"{dated}, {self.party}" if self.party else dated
+        if isinstance(trigger, BmpInstalled):
+            return trigger.practice
         is_named = isinstance(trigger, GroundIdle | StockpilePlaced | AmendmentSubmitted)
         return self.party or (trigger.tags[0] if is_named else "")
 

@@ -30,7 +30,7 @@ class Actions:
             return None
         state = self._state
         probe = blank_event(kind, self._now, self._order)
-        if kind is ev.NoticeServed:
+        if kind in (ev.NoticeServed, ev.CitationDismissed):  # Their forms ask which is meant.
             probe = replace(probe, concerns=tuple(e.order for e in state.candidates_for(probe)))
         concerned = state.concerned_by(probe)
         refusals, _ = gates.objections(probe, concerned, state)

@@ -75,7 +75,8 @@ def next_steps(assessment: Assessment, today: date) -> Kinds:
             for kind in steps_to_meet(clock, result.rules)
         ]
         money = to_settle(account)
-        if result.village_work(today).owed:  # The surety may have to pay for it.
+        # The surety may have to pay for work that has been done, or that is still needed.
+        if result.village_work(today).owed or result.enforcement(today).open_violations:
             money = tuple(kind for kind in money if kind is not ev.SuretyReleased)
         return (*on_site, *money, *steps)
     return steps

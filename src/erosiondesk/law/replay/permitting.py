@@ -127,6 +127,8 @@ class Permitting:
                 issued = self.to_issue.permit
                 if issued and issued.is_written:
                     return "The permit was issued before. To give it more time, extend it."
+            case ev.WorkResumed() if self._is_stable:
+                return f"The site was finally stabilized, so use “{ev.WorkStarted.action}” instead."
             case ev.PutUnderDevelopersPermit() if permit:
                 return "This lot has a permit of its own."
             case ev.PermitExtended() | ev.ExtensionRequested() if not permit:

@@ -150,7 +150,7 @@ class ReviewRound(Struct, frozen=True):
             )
             unmet = f"{verb} meet {rule.cite or 'a requirement'}, which calls for this:"
             comment = f"Our comment: {formatting.sentence(item.remarks)}" if item.remarks else ""
-            lines.append(f"{number}. {unmet} “{rule.wording}” {comment}".strip())
+            lines.append(f"{number}. {unmet} {rule.wording} {comment}".strip())
         return "\n".join(lines)
 
 

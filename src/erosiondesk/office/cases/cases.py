@@ -21,7 +21,6 @@ from erosiondesk.law import events as ev
 from erosiondesk.law.events.validation import own_problems
 from erosiondesk.law.explain.assessment_diff import Consequence, consequences_of
 from erosiondesk.law.replay.assessment import assess
-from erosiondesk.law.status import ENDED
 from erosiondesk.office.cases import parcels, timeline
 from erosiondesk.office.core import case_loading, keys, numbering, parties
 from erosiondesk.office.core.change import CaseVersion, Change
@@ -197,9 +196,7 @@ def likely_duplicates(desk: Desk, details: CaseDetails) -> list[Case]:
     newest = same_site.order_by(t.cases.c.id.desc()).limit(20)
     with desk.read() as db:
         found = list(case_loading.load(db, desk.rules, db.scalars(newest).all()))
-    return [
-        c for c in found[::-1] if c.assessment.result.summary_on(desk.today).status not in ENDED
-    ]
+    return [c for c in found[::-1] if not c.is_over(desk.today)]
 
 
 def add_many(change: Change, new: Sequence[NewCase]) -> list[int]:

@@ -14,9 +14,10 @@ from erosiondesk.law.parties import PartyKey, party_key
 from erosiondesk.law.replay.bmps import bmps_of
 from erosiondesk.law.replay.result import ReplayResult, ReplayStep
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.status import OPEN_APPLICATION
+from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION, Status
 from erosiondesk.office.core.records import Case
 
+_PERMITTED = IN_FORCE | {Status.UNDER_DEVELOPER}
 _TO_THE_HOLDERS = ev.StopWorkPosted | ev.NoticeOfIntent
 
 
@@ -37,34 +38,35 @@ def about(before: Case, after: Case, step: ReplayStep, today: date) -> Iterator[
     yield from overtaken_by_a_sale(after, after.events if is_sale else [event])
     if isinstance(event, ev.EnforcementEvent):
         yield from _before_the_court(before, after, event, today)
-        yield from days_without_an_order(after, today)
+        yield from doubtful_days(after, today)
 
 
-def days_without_an_order(case: Case, today: date) -> Iterator[str]:
-    """Each violation of a stop-work order that counts days on which none was in force."""
+def doubtful_days(case: Case, today: date) -> Iterator[str]:
+    """Each violation that counts days on which the record says that it could not be committed."""
     for recorded in case.assessment.result.enforcement(today).violations.values():
         if doubt := doubt_about_days(case, recorded, today):
             yield f"{doubt} Correct that violation's days."
 
 
 def doubt_about_days(case: Case, recorded: RecordedViolation, today: date) -> str:
-    """A sentence if it is the violation of a stop-work order, and begins or ends without one."""
+    """A sentence if its first or last day lacks the order that it broke, or had a permit."""
     result = case.assessment.result
-
-    def is_stopped(day: date) -> bool:
-        days = day, day - DAY  # An order is in force for part of the day that it is lifted.
-        return any(result.enforcement(x).stop_work or case.stop_work_on_whole(x) for x in days)
-
     provision = case.rules.provision(recorded.violation.provision)
-    if not (recorded.counts and provision and provision.against_an_order):
+    if not (recorded.counts and provision):
         return ""
-    ends = recorded.violation.on, min(recorded.last, today)
-    if not (day := next((each for each in ends if not is_stopped(each)), None)):
-        return ""
-    return (
-        f"“{provision.title}” counts {formatting.short_date(day)}, when no stop-work order was in "
-        "force, and any other such days."
-    )
+    for day in recorded.violation.on, min(recorded.last, today):
+        days = day, day - DAY  # What is issued or lifted is in force for part of that day.
+        if provision.against_an_order and not any(
+            result.enforcement(x).stop_work or case.stop_work_on_whole(x) for x in days
+        ):
+            when = "no stop-work order was in force"
+        elif provision.unpermitted and all(result.summary_on(x).status in _PERMITTED for x in days):
+            when = "a permit was in force"
+        else:
+            continue
+        counted = f"“{provision.title}” counts {formatting.short_date(day)}"
+        return f"{counted}, when {when}, and any other such days."
+    return ""
 
 
 def stop_work_warnings(case: Case, event: ev.Event) -> list[str]:

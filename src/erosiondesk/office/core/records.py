@@ -379,10 +379,13 @@ class Case(Struct, frozen=True, dict=True):
         is_mandatory = self.rules.surety_is_mandatory(self.site, permit_day or on)
         return is_mandatory or surety_required(self.events, on) is not None
 
+    def is_over(self, on: date) -> bool:
+        """Whether it is closed or withdrawn."""
+        return self.assessment.result.summary_on(on).status in ENDED
+
     def escrow_to_post_again(self, on: date) -> Decimal:
         """What a returned check took from its escrow. None is owed once the case is over."""
-        is_over = self.assessment.result.summary_on(on).status in ENDED
-        return ev.ZERO if is_over else account_of(self.ledger, on).escrow_returned
+        return ev.ZERO if self.is_over(on) else account_of(self.ledger, on).escrow_returned
 
     def village_work(self, on: date) -> "VillageWorkAccount":
         return self.assessment.result.village_work(on)

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, func, select, union
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.explain.actions import Actions
-from erosiondesk.law.status import ENDED, Status
+from erosiondesk.law.status import Status
 from erosiondesk.mail.drafting import addresses_in
 from erosiondesk.mail.message import Message
 from erosiondesk.office.cases.parcels import street_key
@@ -80,7 +80,7 @@ def cases_for(desk: Desk, arrivals: list[Arrival]) -> list[Suggestion]:
         found_cases = list(case_loading.load(db, desk.rules, list(clues)))
     suggestions = []
     for case in found_cases:
-        is_open = case.assessment.result.summary_on(desk.today).status not in ENDED
+        is_open = not case.is_over(desk.today)
         score = 2 * sum(clues[case.id].values()) + is_open
         why = f"By {formatting.listed(clues[case.id])}"
         is_in_heading = any(case_id == case.id for case_id, *_ in in_heading)

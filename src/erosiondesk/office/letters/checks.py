@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of
+from erosiondesk.law.money.account import account_of
 from erosiondesk.law.parties import UNNAMED, party_key
 from erosiondesk.law.rules import ids as rule_ids
 from erosiondesk.office.cases import cautions, complainants
 from erosiondesk.office.letters import citations, kinds, merge, own_wording, sent
 from erosiondesk.office.letters.drafts import Draft
+from erosiondesk.office.letters.fields import bills
 from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.office.letters.fields.base import MergeField
 from erosiondesk.office.letters.letter_kind import PageLayout, delivery_in_words
@@ -23,7 +25,7 @@ def objections(draft: Draft) -> list[Objection]:
     """What it lacks comes first, and then the warnings."""
     found = [*_about_contents(draft), *_about_delivery(draft), *_about_complainants(draft)]
     found += [*citations.objections(draft), *_about_timing(draft), *_about_collecting(draft)]
-    found += _about_service(draft)
+    found += [*_about_service(draft), *_about_the_permits_money(draft)]
     return sorted(dict.fromkeys(found), key=lambda each: each.is_warning)
 
 
@@ -70,7 +72,7 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
                 )
                 yield Objection(f"{what} is in force, and this does not say so.", is_warning=True)
     if isinstance(letter.about, ev.EnforcementEvent) and kind.served:
-        for text in cautions.days_without_an_order(letter.case, letter.on):
+        for text in cautions.doubtful_days(letter.case, letter.on):
             yield Objection(text, is_warning=True)
     if not (letter.about and kind.served) or kind.reminder:
         return
@@ -95,12 +97,28 @@ def _about_timing(draft: Draft) -> Iterator[Objection]:
             now, billed = formatting.dollars(owed), formatting.dollars(bill.amount)
             text = f"It asks for {billed}, but as corrected its account comes to {now}."
             yield correcting(bill, text, is_warning=True)
+        elif balance := draft.fields.get(bills.balance_since.name):
+            text = f"The balance is now {balance}. To bill that, use “{ev.BillSent.action}” again."
+            yield Objection(text, is_warning=True)
         for included in letter.case.before(bill.order).village_work(bill.on).unpaid_bills:
             now_stands = letter.enforcement.notices.get(included.event.order)
             if now_stands and now_stands.lifted_by:
                 day = formatting.short_date(included.event.on)
                 text = f"It includes the bill of {day}, which has been reversed. Make a new bill."
                 yield Objection(text, is_warning=True)
+
+
+def _about_the_permits_money(draft: Draft) -> Iterator[Objection]:
+    """A returned check can take away the fee or the escrow that the permit was issued on."""
+    if draft.kind.layout is not PageLayout.PERMIT:
+        return
+    case, on = draft.context.case, draft.context.on
+    for what, amount in {
+        "its fee": account_of(case.ledger, on).permit_fees_owed,
+        "its escrow": case.escrow_to_post_again(on),
+    }.items():
+        if amount:
+            yield Objection(f"{formatting.dollars(amount)} of {what} is unpaid.", is_warning=True)
 
 
 def _about_service(draft: Draft) -> Iterator[Objection]:

@@ -64,9 +64,7 @@ def is_waiting(desk: Desk, case: Case, letter: AvailableLetter) -> bool:
 
 def dropped_by(desk: Desk, before: Case, after: Case) -> Iterator[str]:
     """A warning, if an entry ends the case and so takes old, unsent letters out of the Outbox."""
-    was_over, is_over = (
-        case.assessment.result.summary_on(desk.today).status in ENDED for case in (before, after)
-    )
+    was_over, is_over = (case.is_over(desk.today) for case in (before, after))
     if was_over or not is_over:
         return
     waiting = [

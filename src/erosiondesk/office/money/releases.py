@@ -7,6 +7,7 @@ from decimal import Decimal
 from erosiondesk import formatting
 from erosiondesk.fields import FieldSpec, FieldType, validate
 from erosiondesk.law import events as ev
+from erosiondesk.law.events.references import name_of
 from erosiondesk.law.money.account import account_of, allocate
 from erosiondesk.law.parties import party_id
 from erosiondesk.law.status import Status
@@ -35,6 +36,8 @@ def cautions(case: Case, today: date) -> Iterator[str]:
     if not (is_stabilized or summary.status is Status.STABILIZED or (is_over and not work)):
         status = summary.status.label.lower()
         yield f"The site is not recorded as stabilized. Its status is “{status}”."
+    for recorded in result.enforcement(today).open_violations:
+        yield f"{name_of(recorded.violation)} is not recorded as corrected."
     for order in result.enforcement(today).orders:
         yield f"{order.label} on {formatting.short_date(order.on)}, and that order stands."
     if case.stop_work_on_whole(today):

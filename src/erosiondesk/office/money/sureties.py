@@ -248,11 +248,21 @@ def edit(desk: Desk, original: Surety, new: Surety) -> None:
         if row["depositor_id"] == party_id(original.depositor):
             del row["depositor_id"]  # The stored id may be that of a party since merged.
         elif original.type == ev.CASH:
-            raise Refused(Problem("Cash belongs to whoever is on its receipt.", "depositor"))
+            refuse_if_any(_new_depositor_problems(change, original.id))
         change.db.execute(update(t.sureties).where(t.sureties.c.id == original.id), row)
         for case_id in case_ids(change.db, original.id):
             change.touched.add(case_id)
             change.audit(case_id, describe(original), describe(get(change.db, original.id)))
+
+
+def _new_depositor_problems(change: Change, surety_id: int) -> Iterator[Problem]:
+    """Only cash that came from an old log can be given another depositor."""
+    for case in case_loading.load(change.db, change.settings.rules, case_ids(change.db, surety_id)):
+        if any(entry.receipt for entry in case.ledger if entry.surety == surety_id):
+            text = f"Cash belongs to whoever is on its receipt. Correct the payer on {case.title}."
+            yield Problem(text, "depositor")
+        elif any(each.entry.surety == surety_id for each in account_of(case.ledger).open_refunds):
+            yield Problem(f"Withdraw the refund of it on {case.title} first.", "depositor")
 
 
 def add_entry(

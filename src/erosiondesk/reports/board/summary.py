@@ -212,6 +212,10 @@ def _enforcement_sentence(case: Case, first: date, last: date) -> str:
     if len(named) > _MAX_NAMED + 1:
         named[:-_MAX_NAMED] = [formatting.counted(len(named) - _MAX_NAMED, "earlier step")]
     clauses.append(formatting.listed(named))
+    if cost := sum(work.amount for work in state.costs if work.on >= first):
+        clauses.append(worded(f"the village's work cost {formatting.dollars(cost)} in all"))
+    if state.is_revoked:
+        clauses.append("the permit remains revoked")
     if state.stop_work:
         clauses.append("work remains stopped")
     return f"{_place(case)}: {'; '.join(filter(None, clauses))}."

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.fields import EARLIEST, FieldType, specs_of
+from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.deadlines.deadlines import Outcome
 from erosiondesk.law.enforcement.village_work import METHOD
 from erosiondesk.law.explain.explanation import explain
@@ -84,7 +85,7 @@ def deadlines(case: Case, today: date) -> Iterator[PagePart]:
     Routine duties that were met are in the timeline instead.
     """
     rows = []
-    for each in sorted(case.assessment.result.deadlines, key=lambda each: each.warn_on):
+    for each in sorted(case.assessment.result.deadlines, key=lambda each: day_of(each.due)):
         clock = each.clock
         is_law = clock.source != "office_policy" and not clock.note
         is_given = clock.owed_by != "village" and not (clock.routine or clock.note)

@@ -12,7 +12,7 @@ from erosiondesk.law.calendar.counting import DAY, day_of
 from erosiondesk.law.enforcement.village_work import VillageWorkAccount
 from erosiondesk.law.money.account import Charge, account_of, return_behind, unreversed
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.status import ENDED, IN_FORCE, OPEN_APPLICATION
+from erosiondesk.law.status import IN_FORCE, OPEN_APPLICATION
 from erosiondesk.municipality import worded
 from erosiondesk.office.cases import cases
 from erosiondesk.office.core.records import Case
@@ -116,8 +116,8 @@ def _to_repay(letter: LetterContext) -> Iterator[tuple[str, Decimal]]:
             continue
         paid, unpaid = (case.before(order) for order in (taken[0].order, taken[-1].order + 1))
         before, after = account_of(paid.ledger), account_of(unpaid.ledger)
-        is_over = case.assessment.result.summary_on(letter.on).status in ENDED
-        escrow = ev.ZERO if is_over else after.escrow_returned - before.escrow_returned
+        returned = after.escrow_returned - before.escrow_returned
+        escrow = ev.ZERO if case.is_over(letter.on) else returned
         for entry in taken:
             if isinstance(entry, ev.SuretyPosted):  # Some may have been posted twice.
                 lacking = min(-entry.amount, escrow)
@@ -237,6 +237,12 @@ def when_to_renew(letter: LetterContext) -> str:
 @merge_field("surety_left", "How much of the surety is still held for this permit")
 def surety_left(letter: LetterContext) -> str:
     return formatting.dollars(account_of(_surety_entries(letter)).surety_held)
+
+
+@merge_field("held_for_others", "What other permits hold of it, if any", substance=a_snapshot)
+def held_for_others(letter: LetterContext) -> str:
+    held = sum((x.share.held for x in letter.holdings if x.case.id != letter.case.id), ev.ZERO)
+    return formatting.dollars(held) if held else ""
 
 
 @merge_field("other_surety", "What else is held for this permit, if anything", substance=a_snapshot)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from erosiondesk import formatting
 from erosiondesk.law import events as ev
+from erosiondesk.law.money.account import reversed_orders
 from erosiondesk.law.parties import party_key
 from erosiondesk.office.letters import sent
 from erosiondesk.office.letters.context import LetterContext
@@ -73,9 +74,12 @@ def _sent_in_error(letter: LetterContext) -> tuple[list[SentLetter], list[SentLe
 
 
 def _is_unfounded(context: LetterContext, letter: SentLetter) -> bool:
-    """Whether its entry has been voided, or its notice is no longer addressed to its addressee."""
+    """Whether its entry is voided or reversed, or its notice is now addressed to someone else."""
     if receipt := _receipt_of(context, letter):
         return receipt.state is receipts.State.VOIDED
+    ledger = context.case.ledger
+    if letter.about in reversed_orders(ledger):  # An undone return has a letter of its own.
+        return not any(entry.bounced for entry in ledger if entry.order == letter.about)
     entries = [each for each in context.case.entries if each.event.order < letter.next_position]
     if letter.kind in _PAPERS_OF_A_PERMIT:
         issues = [each for each in entries if isinstance(each.event, ev.PermitIssued)]

@@ -224,6 +224,7 @@ KINDS = (
             money.surety,
             money.released_in_all,
             money.surety_left,
+            money.held_for_others,
             money.other_surety,
             money.replaced_by,
         ),
