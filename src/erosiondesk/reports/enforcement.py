@@ -224,9 +224,7 @@ def _days(
 
 
 def _day(each: OffenseDay) -> Cells:
-    basis = (
-        "Presumed, though that day's visit did not record it" if each.is_in_doubt else "Presumed"
-    )
+    basis = "Presumed; not marked as seen on that day's visit" if each.is_in_doubt else "Presumed"
     if visit := each.visit:
         at = f" at {formatting.clock_time(visit.at)}" if visit.at else ""
         basis = f"Observed: {ev.VISITS[visit.visit].lower()} visit{at}"

@@ -9,7 +9,7 @@ from erosiondesk.law import events as ev
 from erosiondesk.office.cases import cases, cautions, timeline
 from erosiondesk.office.letters import outdated, sent
 from erosiondesk.reports.enforcement import forfeiture_sheets
-from tests.letters import assert_in_order, printed, text_of
+from tests.letters import assert_in_order, draft, printed, text_of
 from tests.offices import d, due, issue, record, set_figures, unpermitted
 
 OWNER, CONTRACTOR = "Olive Owner", "Carl Contractor"
@@ -270,7 +270,7 @@ def test_with_two_defendants_the_clerk_chooses_the_citation(clerk, desk, two_par
 def test_a_day_on_which_a_full_visit_saw_no_violation_is_pointed_out(desk, two_parties):
     record(desk, two_parties, ev.VillageInspection(on=d("6/3"), site_seen="all"), because="A test")
     sheet = forfeiture_sheets(desk, cases.get(desk, two_parties), d("6/4"))[0]
-    doubted = "Presumed, though that day's visit did not record it"
+    doubted = "Presumed; not marked as seen on that day's visit"
     assert [row[1] for row in sheet.rows] == ["Presumed", "Presumed", doubted, "Presumed"]
 
 
@@ -348,3 +348,22 @@ def test_a_referral_on_a_permitted_site_asks_what_is_sought(clerk, desk):
     assert clerk.field("To seek").currentText() == "Choose one"
     clerk.submit({"To seek": "Prosecution"})
     assert cases.get(desk, case_id).entries[-1].event.purpose == "prosecution"
+
+
+def test_the_board_can_clear_one_party_and_let_the_order_stand(desk, two_parties):
+    record(
+        desk,
+        two_parties,
+        ev.StopWorkPosted(on=d("6/2"), to=OWNER, also_to=(CONTRACTOR,), served="posted"),
+        ev.AppealFiled(on=d("6/3"), against=ev.StopWorkPosted.kind, appellant=CONTRACTOR),
+        ev.AppealDecided(on=d("6/9"), outcome="modified", sets_aside=True, cleared=CONTRACTOR),
+        because="A test",
+    )
+    state = cases.get(desk, two_parties).assessment.result.enforcement(desk.today)
+    assert state.stop_work
+    assert {x.violation.responsible for x in state.violations.values() if x.counts} == {OWNER}
+    assert_in_order(
+        draft(desk, two_parties, "appeal_decision").text,
+        f"no violation by {CONTRACTOR}. What was appealed remains in force.",
+        "Work must remain stopped",
+    )

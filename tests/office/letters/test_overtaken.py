@@ -18,7 +18,7 @@ from erosiondesk.reports.case_file.withholding import Choices
 from erosiondesk.reports.letters import printing
 from tests.letters import addressed, assert_in_order, draft, printed, send, text_of, warnings
 from tests.money import adopt, pay, post, take
-from tests.offices import apply, d, issue, record, set_figures, unpermitted, work
+from tests.offices import apply, d, issue, noon, record, set_figures, unpermitted, work
 
 
 def test_a_letter_that_events_have_overtaken_is_a_warning(desk):
@@ -133,7 +133,7 @@ def test_an_order_that_the_board_modified_says_so(desk):
     assert "modified this on Jun 8, 2027" in warnings(desk, case_id, "stop_work")
     assert_in_order(
         printed(desk, case_id, "appeal_decision"),
-        "It remains in force as modified.",
+        "What was appealed remains in force as modified.",
         "June 2, 2027, except as the board has allowed.",
     )
 
@@ -439,3 +439,26 @@ def test_an_address_that_is_typed_for_a_suretys_issuer_is_offered_again(desk):
     assert draft(desk, case_id, "surety_demand").recipients[0].address == ""
     send(desk, case_id, "surety_demand")
     assert draft(desk, case_id, "surety_demand").recipients[0].address == "1 Test Rd"
+
+
+def test_a_revocation_that_is_reversed_after_the_term_gives_no_time_back(desk):
+    case_id = issue(desk)  # It expires on November 10.
+    desk.clock = noon("11/18")
+    record(
+        desk,
+        case_id,
+        ev.Revoked(on=d("9/16")),
+        ev.AppealFiled(on=d("9/23"), against=ev.Revoked.kind, appellant="Ann Able"),
+        ev.AppealDecided(on=d("11/18"), outcome="reversed"),
+        because="A test",
+    )
+    assert "last day was November 10, 2027, and" in draft(desk, case_id, "appeal_decision").text
+    short = ev.PermitExtended(on=desk.today, days=5)
+    said = timeline.preview(desk, cases.get(desk, case_id), short).warnings
+    assert "The permit would still have expired, after Mon, Nov 15, 2027." in said
+
+
+def test_a_notice_of_intent_says_what_surety_may_pay_for_the_work(desk):
+    post(desk, case_id := issue(desk), 5000)
+    record(desk, case_id, ev.NoticeOfIntent(on=d("6/9")), because="A test")
+    assert "holds $5,000.00 in surety" in draft(desk, case_id, "notice_of_intent").text

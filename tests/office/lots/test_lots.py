@@ -383,3 +383,12 @@ def test_an_order_on_the_whole_shows_on_its_lots_everywhere(desk):
     record(desk, lot, ev.VillageInspection(on=d("6/2"), comply_by=d("6/20")))
     items = agenda.items(desk, agenda.AgendaFilter(case_id=lot), desk.today)
     assert {item.case_title[:9] for item in items} == {"STOP WORK"}
+
+
+def test_stabilizing_the_development_names_the_lots_that_are_still_at_work(desk, whole):
+    at_work, done, _ = add_lots(desk, whole)
+    stable = ev.FinalStabilization(on=d("6/8"), equivalent=True)
+    record(desk, at_work, ev.WorkStarted(on=d("6/1")))
+    record(desk, done, ev.WorkStarted(on=d("6/1")), replace(stable, on=d("6/4")))
+    said = timeline.preview(desk, cases.get(desk, whole), stable).warnings
+    assert "Lots under this permit are not yet stabilized: L-2027-001." in said

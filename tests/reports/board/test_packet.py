@@ -212,7 +212,7 @@ def test_a_revocation_and_the_villages_work_are_reported_however_many_steps_foll
     later = (ev.WarningGiven(on=d(f"5/{day}")) for day in range(24, 28))
     record(desk, case_id, *steps, *later, because="A test")
     text = " ".join(pages_of(packet.as_pdf(desk, d("5/1"), LAST)))
-    assert "work cost $4,200.00 in all; the permit remains revoked" in text
+    assert_in_order(text, "revoked (May 20)", "3 other steps", "cost $4,200.00", "still revoked")
 
 
 def test_a_note_stays_with_its_own_period(desk):
@@ -235,3 +235,12 @@ def test_a_date_that_depends_on_an_open_interpretation_says_so(desk):
     record(desk, apply(desk, "4/5"), ev.InformationRequested(on=d("4/20"), needed="Contours"))
     [line] = said(desk, d("6/1"), d("6/30"))["For the board's attention"]
     assert "under one interpretation of the ordinance, so it may be too late" in line
+
+
+def test_the_report_says_that_imported_fees_are_not_in_its_sums(desk, import_csv):
+    def report():
+        return " ".join(pages_of(packet.as_pdf(desk, d("5/1"), LAST)))
+
+    assert "leaves out" not in report()
+    import_csv("permits", "Permit No,Issued,Fee\nA-1,5/4/2026,250\n")
+    assert "Fees collected leaves out those in the imported permit log." in report()

@@ -38,6 +38,7 @@ from erosiondesk.gui.shell.sidebar import Sidebar
 from erosiondesk.gui.shell.watcher import Watcher
 from erosiondesk.gui.theme import Tone
 from erosiondesk.gui.widgets import background, messages
+from erosiondesk.gui.widgets.background import is_busy
 from erosiondesk.gui.widgets.designer import load_form
 from erosiondesk.gui.widgets.drops import dropped_files
 from erosiondesk.gui.widgets.first_paint import after_first_paint
@@ -209,8 +210,9 @@ class Window(QMainWindow):
     def _load_screens(self, waiting: list[ScreenId]) -> None:
         """Import the screens one at a time, between events. Then start the daily backup."""
         if waiting:
-            screen_class(waiting[0])
-            QTimer.singleShot(_BETWEEN_SCREENS_MS, self, partial(self._load_screens, waiting[1:]))
+            if not is_busy(self):  # Beside a job's thread, an import would freeze the window.
+                screen_class(waiting.pop(0))
+            QTimer.singleShot(_BETWEEN_SCREENS_MS, self, partial(self._load_screens, waiting))
         else:
             self.backup_scheduler.poll()
 

@@ -30,7 +30,7 @@ _TO_DO = {
     ev.NoticeOfViolation.kind: "Tell the attorney, if any of its days are cited or referred.",
     ev.StopWorkPosted.kind: "Take down the posted order, and tell the responsible party.",
     **dict.fromkeys(_REFUSALS, "Answer the request again, as the board decided."),
-    ev.Revoked.kind: "Tell the permittee that the permit is restored.",
+    ev.Revoked.kind: "Tell the permittee that the revocation is lifted, and when the term ends.",
     ev.NoticeOfIntent.kind: "Call off any work that was ordered under the notice of intent.",
 }
 
@@ -81,7 +81,8 @@ class Appeal(Struct, eq=False):
         if self.decision.sets_aside:
             whose = f"the violations of {self.decision.cleared}"
             whose = whose if self.decision.cleared else "its violations"
-            return f"It is lifted, and {whose} count no offense days at all."
+            what = "It is lifted" if self.lifts_order else "It remains in force"
+            return f"{what}, and {whose} count no offense days at all."
         if self.is_reversed:
             return worded(_EFFECTS[self.against])
         if not isinstance(self.target, ev.Notice):

@@ -333,8 +333,12 @@ class EnforcementState(Struct):
             case ev.AppealDecided() | ev.AppealWithdrawn():
                 appeal.ended = event
                 # A court's order is no `Notice`, so the board cannot lift it.
-                if appeal.decision and appeal.lifts_order and isinstance(appeal.target, ev.Notice):
-                    self._lift_on_appeal(self.notices[appeal.target.order], appeal.decision)
+                if (decision := appeal.decision) and isinstance(appeal.target, ev.Notice):
+                    notice = self.notices[appeal.target.order]
+                    if appeal.lifts_order:
+                        self._lift_on_appeal(notice, decision)
+                    if decision.sets_aside:
+                        self._set_aside(notice, decision)
 
     def _behind(self, notice: IssuedNotice) -> list[RecordedViolation]:
         """The violations that a notice rests on. A revocation and a bill name none themselves."""
@@ -348,13 +352,15 @@ class EnforcementState(Struct):
         for intent in (each for each in self.notices.values() if notice in each.supported_by):
             if all(order.lifted_by for order in intent.supported_by):
                 self._lift([intent.event], decision)
-        if decision.sets_aside:
-            party = party_key(decision.cleared)
-            cleared = [each for each in self._behind(notice) if party in (UNNAMED, each.key[0])]
-            self._end(cleared, decision.on)
-            for recorded in cleared:
-                recorded.set_aside_by = decision
-        elif decision.is_reversal and isinstance(notice.event, ev.NoticeOfViolation):
+        is_of_violation = isinstance(notice.event, ev.NoticeOfViolation)
+        if decision.is_reversal and is_of_violation and not decision.sets_aside:
             others = (n for n in self._demands if not isinstance(n.event, ev.WarningGiven))
             still_concerned = [recorded for other in others for recorded in other.violations]
             self._end([v for v in notice.violations if v not in still_concerned], decision.on)
+
+    def _set_aside(self, notice: IssuedNotice, decision: ev.AppealDecided) -> None:
+        party = party_key(decision.cleared)
+        cleared = [each for each in self._behind(notice) if party in (UNNAMED, each.key[0])]
+        self._end(cleared, decision.on)
+        for recorded in cleared:
+            recorded.set_aside_by = decision

@@ -27,8 +27,11 @@ def validate_event(event: ev.Event) -> Iterator[Problem]:
         yield Problem("If none of the site was seen, there can be no findings.", "site_seen")
     if isinstance(event, ev.NoticeServed) and not (event.notice or event.concerns):
         yield Problem("Say which notice was served.", "notice")
-    if isinstance(event, ev.AppealDecided) and event.sets_aside and not event.is_reversal:
-        yield Problem("Only a reversal can set a violation aside.", "sets_aside")
+    if isinstance(event, ev.AppealDecided) and event.sets_aside:
+        clears_one = event.outcome == "modified" and event.cleared
+        if not (event.is_reversal or clears_one):
+            text = "That takes a reversal, or a modification that names the party who is cleared."
+            yield Problem(text, "sets_aside")
     if isinstance(event, ev.AppealDecided) and event.cleared and not event.sets_aside:
         yield Problem("Name a party only if the board found no violation.", "cleared")
     if isinstance(event, ev.Transferred):

@@ -142,6 +142,8 @@ def _of_its_kind(after: Case, step: ReplayStep) -> Iterator[str]:
             for order in after.assessment.result.enforcement(step.event.on).orders:
                 if isinstance(order, ev.CourtOrder):
                     yield f"{name_of(order)} is in force. A permit does not lift it."
+            if (last := step.summary.expires) and last < step.event.on:
+                yield f"The permit would still have expired, after {formatting.full_date(last)}."
             since = ev.chronological(step.event)
             for each in (e for e in after.events if isinstance(e, ev.PermitExtended)):
                 if ev.chronological(each) > since:
@@ -247,7 +249,7 @@ def _lifted_for_others(after: Case, decision: ev.AppealDecided) -> Iterator[str]
             if others and appellant in notice.recipients:
                 yield (
                     f"This lifts it for {formatting.listed(others)} too, though only {appellant} "
-                    "appealed. If it is to stand against them, issue them a new one."
+                    "appealed. If the board let it stand against them, record that it was modified."
                 )
 
 

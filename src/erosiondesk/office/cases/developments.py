@@ -6,10 +6,12 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from erosiondesk import formatting
+from erosiondesk.law import events as ev
 from erosiondesk.law.replay import gates
 from erosiondesk.law.replay.replay import state_before
 from erosiondesk.law.replay.result import ReplayStep
 from erosiondesk.law.rules.facts import DEVELOPMENT_IN_VIOLATION
+from erosiondesk.law.status import Status
 from erosiondesk.office.core import case_loading
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
@@ -44,6 +46,23 @@ def objections(desk: Desk, case: Case, step: ReplayStep) -> tuple[list[Problem],
         for found in gates.objections(event, step.concerned, state)
     )
     return refusals, warnings
+
+
+def cautions(desk: Desk, case: Case, event: ev.Event) -> Iterator[str]:
+    """The lots whose work would be left without the developer's permit, once that is finished."""
+    if not isinstance(event, ev.FinalStabilization | ev.Closed):
+        return
+    lots = select(t.lots.c.case_id).where(t.lots.c.development_id == case.id)
+    with desk.read() as db:
+        found = list(case_loading.load(db, desk.rules, sorted(db.scalars(lots))))
+    at_work = [
+        lot.details.number
+        for lot in found
+        if lot.assessment.result.summary_on(event.on).status is Status.UNDER_DEVELOPER
+        and any(isinstance(each, ev.WorkStarted) and each.on <= event.on for each in lot.events)
+    ]
+    if at_work:
+        yield f"Lots under this permit are not yet stabilized: {formatting.first_few(at_work)}."
 
 
 def _others(desk: Desk, case: Case) -> Iterator[Case]:

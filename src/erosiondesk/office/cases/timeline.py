@@ -67,6 +67,7 @@ def preview(
         return Preview(after, consequences)
     warnings = list(map(str, (*step.warnings, *developments.objections(desk, after, step)[1])))
     warnings += cautions.about(case, after, step, desk.today)
+    warnings += developments.cautions(desk, case, step.event)
     if isinstance(event, DECISIONS) and (under_review := reviews.round_on(desk, case, event.on)):
         warnings += reviews.cautions(under_review, event)
         if under_review.revision:

@@ -33,9 +33,8 @@ class Recipient(Struct, frozen=True):
     @classmethod
     def on_file(cls, desk: Desk, name: str, *, is_copy: bool = False) -> "Recipient":
         party = parties.find(desk, name) if name else None
-        if party:
-            return cls(party.identity, party.address, is_copy)
-        return cls(name, sent.last_address(desk, name) if name else "", is_copy)
+        address = (party and party.address) or (name and sent.last_address(desk, name))
+        return cls(party.identity if party else name, address, is_copy)
 
 
 class Draft(Struct, frozen=True, kw_only=True):

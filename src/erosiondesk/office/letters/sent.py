@@ -80,7 +80,7 @@ def of_case(desk: Desk, case_id: int) -> list[SentLetter]:
 
 
 def last_address(desk: Desk, name: str) -> str:
-    """Where a letter was last mailed to someone who is not on file, such as a surety's issuer."""
+    """Where a letter was last mailed to someone who was not on file, such as a surety's issuer."""
     row = t.letters.c
     query = select(row.address).where(
         row.party_id.is_(None), row.addressee == name, row.address != ""

@@ -94,6 +94,8 @@ def _parts(desk: Desk, report: Summary, most: int) -> Iterator[PagePart]:
         headers = ("Figure", *(report.periods[n] for n in places))
         yield Heading("In figures")
         yield Grid(headers, (2, *[1] * len(places)), (False, *[True] * len(places)), rows)
+    if report.has_imported_fees:
+        yield Text("Fees collected leaves out those in the imported permit log.", is_note=True)
     if possible := possible_forfeitures(report.figures):
         yield Text(possible, is_note=True)
 

@@ -35,6 +35,8 @@ _MAX_DESCRIBED = 40
 _SET_TOGETHER = {"forfeiture_min": "forfeitures", "interest_percent": "interest on village work"}
 #: The steps that are not worth a trustee's time.
 _MINOR = ev.Violation | ev.ViolationConfirmed | ev.NoticeServed | ev.Compliance | ev.HearingHeld
+#: The steps that are named first, if there is no room for all.
+_GRAVE = ev.StopWorkPosted | ev.Revoked | ev.AppealDecided | ev.CourtOrder | ev.Judgment
 
 
 class Section(Struct, frozen=True):
@@ -59,6 +61,8 @@ class Summary(Struct, frozen=True):
     #: Each has something to say, except perhaps the first: what the board must decide.
     sections: Sequence[Section]
     figures: Sequence[FigureRow]
+    #: Whether some of its periods' permits were imported with a fee, which no sum includes.
+    has_imported_fees: bool
 
     @property
     def periods(self) -> list[str]:
@@ -95,7 +99,10 @@ def summary(desk: Desk, first: date, last: date) -> Summary:
         Section("Enforcement", [_enforcement_sentence(c, first, end) for c in enforced], count),
     ]
     note = packets.note_for(desk.settings, first, last)
-    return Summary(first, last, as_of, note, [each for each in sections if each.lines], rows)
+    since = min(start for start, _ in figures.periods(first, last))
+    imported = (each.event for each in registers.events_between(desk, [ev.Imported], since, last))
+    has_fees = any(isinstance(each, ev.Imported) and each.fee for each in imported)
+    return Summary(first, last, as_of, note, [x for x in sections if x.lines], rows, has_fees)
 
 
 def _decisions(desk: Desk, on: date) -> Iterator[str]:
@@ -208,16 +215,18 @@ def _enforcement_sentence(case: Case, first: date, last: date) -> str:
     clauses = [_violations_clause(case, theirs, last) for theirs in alike.values()]
     steps = [e for e in state.events if e.on >= first and e.action and not isinstance(e, _MINOR)]
     included = [e for e in steps if isinstance(e, ev.BillSent)][:-1]  # The last is for them all.
-    named = [_step_phrase(event, last) for event in steps if event not in included]
-    if len(named) > _MAX_NAMED + 1:
-        named[:-_MAX_NAMED] = [formatting.counted(len(named) - _MAX_NAMED, "earlier step")]
+    steps = [event for event in steps if event not in included]
+    gravest = sorted(steps, key=lambda event: isinstance(event, _GRAVE))[-_MAX_NAMED:]
+    chosen = steps if len(steps) <= _MAX_NAMED + 1 else [e for e in steps if e in gravest]
+    named = [_step_phrase(event, last) for event in chosen]
+    if others := len(steps) - len(chosen):
+        named.append(formatting.counted(others, "other step"))
     clauses.append(formatting.listed(named))
     if cost := sum(work.amount for work in state.costs if work.on >= first):
         clauses.append(worded(f"the village's work cost {formatting.dollars(cost)} in all"))
-    if state.is_revoked:
-        clauses.append("the permit remains revoked")
-    if state.stop_work:
-        clauses.append("work remains stopped")
+    standing = ["the permit was still revoked"] * state.is_revoked
+    if standing := standing + ["work was still stopped"] * bool(state.stop_work):
+        clauses.append(f"on {formatting.short_date(last, last)}, {formatting.listed(standing)}")
     return f"{_place(case)}: {'; '.join(filter(None, clauses))}."
 
 
@@ -242,5 +251,7 @@ def _step_phrase(event: ev.Event, last: date) -> str:
         formatting.short_date(event.on, last),
         *[formatting.dollars(amount or ev.ZERO)] * bool(amount),
     ]
+    if isinstance(event, ev.AppealDecided):
+        details.append(ev.APPEAL_OUTCOMES[event.outcome].lower())
     to = f" to {event.to}" if isinstance(event, ev.Citation) and event.to else ""
     return f"{formatting.lower_first(event.label)}{to} ({', '.join(details)})"

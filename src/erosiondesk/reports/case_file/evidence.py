@@ -141,9 +141,9 @@ def _witnesses(event: ev.Event, entered_by: str) -> Iterator[tuple[str, str]]:
             if event.met_with:
                 yield event.met_with, "Was met on the site"
         case ev.VillageInspection():
-            yield entered_by, worded("Entered the village's visits of those days")
+            yield entered_by, worded("Entered the village's visits")
         case ev.Violation():
-            yield entered_by, "Entered the violations of those days"
+            yield entered_by, "Entered the violations"
         case ev.Complaint() if event.complainant:
             yield (
                 ", ".join(dict.fromkeys(filter(None, [event.complainant, event.contact]))),

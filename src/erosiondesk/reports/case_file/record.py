@@ -15,6 +15,7 @@ from erosiondesk.municipality import worded
 from erosiondesk.office.cases import reviews
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.listing import Column
+from erosiondesk.office.core.numbering import EARLIER
 from erosiondesk.office.core.records import Case, CaseDetails
 from erosiondesk.office.money import statement
 from erosiondesk.reports.enforcement import work_account
@@ -24,6 +25,7 @@ from erosiondesk.reports.output.table import Table
 from erosiondesk.reports.timeline import timeline
 
 _WHEN = Column("Date", FieldType.DATE, 13)
+_BY_THE_OFFICE = "The office, and not the ordinance, fixes the exact day."
 _NOT_BY_LAW = "The ordinance does not set this date."
 
 
@@ -39,6 +41,7 @@ def facts_of(case: Case, today: date) -> PagePart:
     status = result.summary_on(today).status.label
     if unsettled := "".join(others):
         status += f".{unsettled}"
+    number["Earlier number"] = case.extra.get(EARLIER, "")
     return facts({**number, "Status": status, **about})
 
 
@@ -91,7 +94,9 @@ def deadlines(case: Case, today: date) -> Iterator[PagePart]:
         is_given = clock.owed_by != "village" and not (clock.routine or clock.note)
         is_routine = clock.routine and each.outcome is Outcome.MET
         if clock.is_dated and (is_law or is_given) and each.opens <= today and not is_routine:
-            rule = formatting.cited(clock.wording, clock.cite) if is_law else _NOT_BY_LAW
+            rule = formatting.cited(clock.wording, clock.cite)
+            if not is_law:
+                rule = f"{rule} {_BY_THE_OFFICE}" if clock.cite else _NOT_BY_LAW
             rows.append((each.due, each.title, " ".join([rule, *explain(each, today).steps])))
     if rows:
         columns = (_WHEN, Column("What", width=20), Column("Calculation", width=60))

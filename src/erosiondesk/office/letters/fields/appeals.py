@@ -8,6 +8,7 @@ from erosiondesk import formatting
 from erosiondesk.law import events as ev
 from erosiondesk.law.calendar.counting import day_of, moment
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.status import Status
 from erosiondesk.municipality import worded
 from erosiondesk.office.letters.context import LetterContext
 from erosiondesk.office.letters.fields import common
@@ -28,6 +29,7 @@ _EFFECTS_FOR_THE_PARTY = {
     ev.Approved.kind: _NO_MORE_WORK,
     ev.PermitIssued.kind: _NO_MORE_WORK,
     ev.NoticeOfViolation.kind: "The notice is lifted.",
+    ev.Revoked.kind: "The revocation is lifted. The permit's last day does not change.",
     ev.BillSent.kind: "That bill is withdrawn. The village may send a new one for its costs.",
 }
 
@@ -103,13 +105,19 @@ def effect(letter: LetterContext) -> str:
         return ""
     if letter.appeal.target and (decision := letter.appeal.decision) and decision.sets_aside:
         lifted = "What was appealed is lifted, for everyone that it was addressed to."
-        text = f"The board found that {decision.finding}. {lifted}"
+        effect = lifted if letter.appeal.lifts_order else "What was appealed remains in force."
+        text = f"The board found that {decision.finding}. {effect}"
         return (
             f"{text} That does not clear anyone else of a violation." if decision.cleared else text
         )
     if letter.appeal.is_reversed and letter.appeal.against in _EFFECTS_FOR_THE_PARTY:
         return worded(_EFFECTS_FOR_THE_PARTY[letter.appeal.against])
-    return letter.appeal.effect
+    return re.sub("^It ", "What was appealed ", letter.appeal.effect)
+
+
+@merge_field("term_ended", "The permit's last day, if it has expired", substance=a_snapshot)
+def term_ended(letter: LetterContext) -> str:
+    return letter_date(letter.summary.expires) if letter.summary.status is Status.EXPIRED else ""
 
 
 @merge_field(

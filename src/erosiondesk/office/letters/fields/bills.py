@@ -103,10 +103,13 @@ def _bills_then(letter: LetterContext) -> list[Bill]:
 
 @merge_field("replaces", "The earlier bills that this one corrects, if any")
 def replaces(letter: LetterContext) -> str:
+    def was_sent(bill: Bill) -> bool:
+        return all(each.name != letter.to for each in bill.notice.unserved)
+
     return formatting.listed(
         f"our bill of {letter_date(bill.event.on)} for {formatting.dollars(bill.event.amount)}"
         for bill in _bills_then(letter)
-        if bill.replaced_by == letter.about and bill.event.amount is not None
+        if bill.replaced_by == letter.about and bill.event.amount is not None and was_sent(bill)
     )
 
 

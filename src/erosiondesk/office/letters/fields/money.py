@@ -239,6 +239,12 @@ def surety_left(letter: LetterContext) -> str:
     return formatting.dollars(account_of(_surety_entries(letter)).surety_held)
 
 
+@merge_field("surety_held", "All the surety held for this permit, if any", substance=a_snapshot)
+def surety_held(letter: LetterContext) -> str:
+    held = account_of(letter.case.ledger, letter.on).surety_good_on(letter.on)
+    return formatting.dollars(held) if held else ""
+
+
 @merge_field("held_for_others", "What other permits hold of it, if any", substance=a_snapshot)
 def held_for_others(letter: LetterContext) -> str:
     held = sum((x.share.held for x in letter.holdings if x.case.id != letter.case.id), ev.ZERO)

@@ -12,6 +12,7 @@ from erosiondesk.office.letters.fields import (
     bills,
     common,
     enforcement,
+    money,
     permits,
     service,
 )
@@ -136,6 +137,7 @@ KINDS = (
         fields=(
             enforcement.stop_work_date,
             enforcement.work_from,
+            money.surety_held,
             bills.collection,
             appeals.appeal_rights,
         ),
@@ -189,6 +191,7 @@ KINDS = (
         fields=(
             *_APPEAL_FIELDS,
             appeals.effect,
+            appeals.term_ended,
             enforcement.orders_in_force,
             enforcement.other_orders,
             appeals.court_review,
