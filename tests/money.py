@@ -66,6 +66,14 @@ def pay(
     return payments.take(desk, case, receipt, [*owed, payments.escrow(case, D(escrow))], **more)
 
 
+def pay_toward_work(desk, case_id, amount, on):
+    """Take the owner's check for part of the village's work. Return the receipt's id."""
+    case = cases.get(desk, case_id)
+    receipt = receipts.Receipt(amount=D(amount), on=d(on), payer="Olive Owner")
+    toward = payments.split(receipt.amount, list(payments.owed_for_work(case, receipt.on)))
+    return payments.take(desk, case, receipt, toward)
+
+
 def pay_out(desk, case_id, on):
     """Approve and pay each of the case's open refunds, on that day."""
     for each in refunds.of_case(cases.get(desk, case_id)):

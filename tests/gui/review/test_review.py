@@ -69,6 +69,7 @@ def test_a_review_by_keyboard_through_a_request_and_a_second_round(clerk, desk):
     needed = clerk.field("What is needed").value()
     assert needed.startswith("1. The plan does not meet § 250-10A(3)(c)")
     assert "Our comment: No dates given." in needed
+    assert "“" not in needed  # A pack restates the ordinance, so its words are no quotation.
     assert "1 − 7 ÷ 30 = 76.66%, short of 80%" in needed
     clerk.submit()
     assert "1 met · 2 not met · 1 not applicable" in clerk.text()

@@ -27,6 +27,21 @@ def test_the_next_step_is_never_to_complete_an_application_that_nobody_made():
         assert next_steps(assess(SITE, events, W), d("6/1")) == (step,)
 
 
+def test_releasing_the_surety_is_not_the_next_step_while_a_violation_is_open():
+    violation = ev.Violation(on=d("8/2"), provision="Tracking")
+    steps = *PERMIT, violation, ev.NoticeOfViolation(on=d("8/2")), ev.Revoked(on=d("8/20"))
+    assert ev.SuretyReleased not in next_steps(assessed(W, *steps), d("8/23"))
+    assert ev.SuretyReleased in next_steps(
+        assessed(W, *steps, ev.Compliance(on=d("8/23"))), d("8/23")
+    )
+
+
+def test_the_notices_that_are_due_for_two_bmps_each_name_their_own():
+    installed = (ev.BmpInstalled(on=d("6/1"), practice=name) for name in ("Silt fence", "Basin"))
+    due = assessed(W, *PERMIT, *installed).open_deadlines(d("6/2"))
+    assert {each.detail for each in due if each.clock.id == "bmp_notice"} == {"Silt fence", "Basin"}
+
+
 def test_the_ladder_says_what_is_allowed_from_when_and_why_not():
     events = numbered([*PERMIT, STOP])
     rungs = ladder(assess(SITE, events, G), datetime(2027, 8, 31, 14))

@@ -12,7 +12,7 @@ from erosiondesk.office.letters import outbox
 from erosiondesk.office.money import corrections, payments, receipts
 from erosiondesk.reports.board.summary import summary
 from tests.letters import assert_in_order, printed, send, warnings
-from tests.money import adopt, pay
+from tests.money import adopt, pay, pay_toward_work
 from tests.offices import d, record, set_figures, unpermitted, work
 
 
@@ -58,6 +58,25 @@ def test_a_bill_that_corrects_another_replaces_it_and_has_one_due_date(desk, cos
     assert [len(account.past_due(d(day))) for day in ("7/10", "7/11")] == [0, 1]
 
 
+@pytest.mark.parametrize(("served", "is_named"), [("mailed", True), ("", False)])
+def test_a_bill_says_that_it_replaces_another_only_to_someone_who_got_that(desk, served, is_named):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3000)
+    record(
+        desk, case_id, ev.BillSent(on=d("6/4"), pay_by=d("7/4"), to="Olive Owner", served=served)
+    )
+    work(desk, case_id, "6/3", 500)
+    record(desk, case_id, ev.BillSent(on=d("6/10"), pay_by=d("7/10"), to="Olive Owner"))
+    assert ("replaces our bill" in printed(desk, case_id, "bill")) == is_named
+
+
+def test_a_bill_that_was_paid_in_part_before_it_went_out_is_a_warning(desk):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3000)
+    record(desk, case_id, ev.BillSent(on=d("6/4"), pay_by=d("7/4"), to="Olive Owner"))
+    assert "The balance is now" not in warnings(desk, case_id, "bill")
+    pay_toward_work(desk, case_id, 1000, "6/7")
+    assert "The balance is now $2,000.00." in warnings(desk, case_id, "bill")
+
+
 def test_a_bill_that_only_repeats_another_gives_no_more_time(desk):
     work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3650)
     record(desk, case_id, ev.BillSent(on=d("6/3"), pay_by=d("7/3")))
@@ -101,9 +120,7 @@ def test_a_returned_check_does_not_bring_back_a_replaced_bill_and_its_fee_is_its
 def test_the_notice_of_a_returned_check_asks_for_the_interest_on_village_work(desk):
     set_figures(desk, interest_percent=Decimal(10), interest_per="year")
     work(desk, case_id := unpermitted(desk, "5/1"), "5/11", 3650)
-    case = cases.get(desk, case_id)
-    receipt = receipts.Receipt(amount=Decimal(3650), on=d("5/11"), payer="Olive Owner")
-    check = payments.take(desk, case, receipt, list(payments.owed_for_work(case, receipt.on)))
+    check = pay_toward_work(desk, case_id, 3650, "5/11")
     corrections.bounce(desk, cases.get(desk, case_id), check, on=d("5/20"))
     # $1 a day, from May 11 to June 10.
     assert_in_order(printed(desk, case_id, "returned_check"), "$3,650.00", "$30.00", "$3,680.00")
@@ -137,10 +154,7 @@ def test_a_correction_of_the_roll_reaches_the_county_the_owner_and_the_board(des
     record(desk, case_id, ev.BillSent(on=d("4/3"), pay_by=d("5/3"), served="mailed"))
     [charge] = tax_roll.charges(desk, d("6/1"))
     tax_roll.certify(desk, d("6/1"), [(charge, "12-345")], "")
-    case = cases.get(desk, case_id)
-    toward = payments.split(Decimal(400), list(payments.owed_for_work(case, desk.today)))
-    receipt = receipts.Receipt(amount=Decimal(400), on=desk.today, payer="Olive Owner")
-    payments.take(desk, case, receipt, toward)
+    pay_toward_work(desk, case_id, 400, "6/10")
     tax_roll.correct(desk, cases.get(desk, case_id), on=desk.today, reason="Paid in part")
     assert tax_roll.batch(desk, d("6/1"), d("6/1")).totals()["Amount"] == 600
     figures = {each.header: values for each, values in summary(desk, d("6/1"), d("6/30")).figures}

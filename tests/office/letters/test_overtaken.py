@@ -287,6 +287,16 @@ def test_paper_says_that_a_surety_has_expired(desk, expires, is_over):
     assert ("expired May 20" in printed(desk, case_id, "permit")) == is_over
 
 
+def test_asking_to_renew_a_surety_is_a_warning_once_all_of_its_sites_are_finished(desk):
+    first, second = issue(desk), issue(desk)
+    post(desk, first, 5000, expires="7/1")
+    shared = cases.get(desk, first), 1, cases.get(desk, second)
+    sureties.share(desk, *shared, on=d("5/20"), amount=D(2000))
+    for case_id, is_warned in (first, False), (second, True):
+        record(desk, case_id, ev.FinalStabilization(on=d("6/9")), because="A test")
+        assert ("release it" in warnings(desk, first, "surety_renewal")) == is_warned
+
+
 def test_backdating_a_letter_to_its_posting_does_not_record_a_mailing_in_silence(desk):
     order = ev.StopWorkPosted(on=d("6/2"), served="posted", ground="no_permit")
     record(desk, case_id := unpermitted(desk, "6/1"), order)

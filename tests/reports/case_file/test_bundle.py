@@ -11,15 +11,15 @@ from erosiondesk.office.cases import cases, records_requests, sites, timeline
 from erosiondesk.office.core.records import Party
 from erosiondesk.office.documents import documents
 from erosiondesk.office.documents.photos import PhotoEntry
-from erosiondesk.office.money import adjustments
+from erosiondesk.office.money import adjustments, corrections
 from erosiondesk.problems import Refused
 from erosiondesk.reports.case_file import bundle, response
 from erosiondesk.reports.case_file.withholding import Choices
 from erosiondesk.reports.output import printout
 from tests.drawings import photo
 from tests.letters import assert_in_order, case_file_text, pages_of, printed, send, text_of
-from tests.money import adopt, pay, take
-from tests.offices import apply, d, record, unpermitted
+from tests.money import adopt, pay, pay_toward_work, take
+from tests.offices import apply, d, record, unpermitted, work
 
 SECRETS = ("Nettie", "Nosey", "Nozey", "555-0123", "settle cheaply")
 
@@ -103,6 +103,23 @@ def test_the_file_shows_corrections_what_was_appealed_and_the_dates_given(desk, 
         "The ordinance does not set this date.",
         "Full timeline",
     )
+
+
+def test_the_chronology_has_a_returned_check_but_not_a_payment_that_never_came(desk):
+    work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3000)
+    pay_toward_work(desk, case_id, 700, "6/3")
+    case = cases.get(desk, case_id)
+    adjustments.reverse(desk, case, case.ledger[-1].order, on=d("6/3"), reason="Never came")
+    check = pay_toward_work(desk, case_id, 1000, "6/4")
+    corrections.bounce(desk, cases.get(desk, case_id), check, on=d("6/8"))
+    chronology = case_file_text(desk, case_id).partition("Parties and witnesses Party")[0]
+    assert_in_order(chronology, "Jun 4, 2027 Payment", "Jun 8, 2027 Check returned · $1,000.00")
+    assert "$700.00" not in chronology
+
+
+def test_the_file_gives_the_number_that_the_first_notices_bore(desk):
+    record(desk, case_id := unpermitted(desk, "6/1"), ev.ApplicationReceived(on=d("6/3")))
+    assert_in_order(case_file_text(desk, case_id), "EC-2027-001", "Earlier number V-2027-001")
 
 
 def test_the_plan_review_is_in_the_file(desk):

@@ -8,6 +8,7 @@ from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.money.account import account_of
 from erosiondesk.law.parties import UNNAMED, party_key
 from erosiondesk.law.rules import ids as rule_ids
+from erosiondesk.law.status import ENDED, Status
 from erosiondesk.office.cases import cautions, complainants
 from erosiondesk.office.letters import citations, kinds, merge, own_wording, sent
 from erosiondesk.office.letters.drafts import Draft
@@ -25,7 +26,7 @@ def objections(draft: Draft) -> list[Objection]:
     """What it lacks comes first, and then the warnings."""
     found = [*_about_contents(draft), *_about_delivery(draft), *_about_complainants(draft)]
     found += [*citations.objections(draft), *_about_timing(draft), *_about_collecting(draft)]
-    found += [*_about_service(draft), *_about_the_permits_money(draft)]
+    found += [*_about_service(draft), *_about_the_permits_money(draft), *_about_renewing(draft)]
     return sorted(dict.fromkeys(found), key=lambda each: each.is_warning)
 
 
@@ -119,6 +120,17 @@ def _about_the_permits_money(draft: Draft) -> Iterator[Objection]:
     }.items():
         if amount:
             yield Objection(f"{formatting.dollars(amount)} of {what} is unpaid.", is_warning=True)
+
+
+def _about_renewing(draft: Draft) -> Iterator[Objection]:
+    """A renewal costs the depositor a premium, which is wasted once the surety can be released."""
+    letter, reminder = draft.context, draft.kind.reminder
+    if not (reminder and reminder.clock_id == rule_ids.SURETY_EXPIRY):
+        return
+    covered = (each.case.assessment.result for each in letter.holdings if each.share.held)
+    if all(each.summary_on(letter.on).status in {Status.STABILIZED, *ENDED} for each in covered):
+        text = "No work is going on under this surety. If it is no longer needed, release it."
+        yield Objection(text, is_warning=True)
 
 
 def _about_service(draft: Draft) -> Iterator[Objection]:

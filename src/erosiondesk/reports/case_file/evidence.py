@@ -20,6 +20,7 @@ from erosiondesk.office.core import parties
 from erosiondesk.office.core.desk import Desk
 from erosiondesk.office.core.records import Case
 from erosiondesk.office.letters.sent import SentLetter
+from erosiondesk.office.money import ledger
 from erosiondesk.reports.enforcement import forfeiture_sheets
 from erosiondesk.reports.output.printout import Grid, Heading, PagePart, Text, table_parts
 
@@ -56,7 +57,7 @@ class Exhibit(Struct, frozen=True):
 def chronology(case: Case, today: date) -> Iterator[PagePart]:
     """The main events on one page. With too many, the lesser go first, and then the middle ones."""
     steps = case.assessment.result.steps_through(today)
-    every = unreversed([s.event for s in steps if not isinstance(s.event, ev.NoticeServed)])
+    every = _standing([s.event for s in steps if not isinstance(s.event, ev.NoticeServed)])
     events = [e for e in every if isinstance(e, (*_MILESTONES, *_IF_THERE_IS_ROOM))]
     if len(events) > _MAX_ROWS:
         events = [e for e in events if isinstance(e, _MILESTONES)]
@@ -76,6 +77,13 @@ def chronology(case: Case, today: date) -> Iterator[PagePart]:
     note = "These are the main events. The full timeline has every entry."
     yield Text(note + " A star marks one that was corrected." * bool(corrected), is_note=True)
     yield Grid(("Date", "What happened"), (0, 1), (False, False), rows)
+
+
+def _standing(events: list[ev.Event]) -> list[ev.Event]:
+    """Without the ledger's mistakes. A returned check was none, so it and its return remain."""
+    returns = [e for e in events if isinstance(e, ev.Payment) and e.bounced]
+    kept = {each.order for each in (*unreversed(events), *returns)} | {e.reverses for e in returns}
+    return [event for event in events if event.order in kept]
 
 
 def _in_brief(case: Case, event: ev.Event) -> str:
@@ -105,6 +113,8 @@ def _in_brief(case: Case, event: ev.Event) -> str:
     if isinstance(event, ev.AppealDecided):
         details.append(ev.APPEAL_OUTCOMES[event.outcome])
     amount = event.amount if isinstance(event, ev.LedgerEntry) else ev.enforcement_amount(event)
+    if isinstance(event, ev.Payment) and event.bounced:
+        return formatting.dotted(ledger.title(event), formatting.dollars(abs(event.amount)))
     if isinstance(event, ev.TaxRollCorrected) and amount:
         change = "Added" if amount > 0 else "Taken off"
         return formatting.dotted(event.label, f"{change}: {formatting.dollars(abs(amount))}")
