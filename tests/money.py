@@ -66,10 +66,10 @@ def pay(
     return payments.take(desk, case, receipt, [*owed, payments.escrow(case, D(escrow))], **more)
 
 
-def pay_toward_work(desk, case_id, amount, on):
-    """Take the owner's check for part of the village's work. Return the receipt's id."""
+def pay_toward_work(desk, case_id, amount, on, payer="Olive Owner"):
+    """Take a check for part of the village's work. Return the receipt's id."""
     case = cases.get(desk, case_id)
-    receipt = receipts.Receipt(amount=D(amount), on=d(on), payer="Olive Owner")
+    receipt = receipts.Receipt(amount=D(amount), on=d(on), payer=payer)
     toward = payments.split(receipt.amount, list(payments.owed_for_work(case, receipt.on)))
     return payments.take(desk, case, receipt, toward)
 

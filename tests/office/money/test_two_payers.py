@@ -30,7 +30,7 @@ from erosiondesk.office.treasury import reports
 from erosiondesk.problems import Refused
 from erosiondesk.reports.treasury.voucher import voucher_pdf
 from tests.letters import draft, text_of
-from tests.money import LINES, account, adopt, pay_out, post, refund, take
+from tests.money import LINES, account, adopt, pay_out, pay_toward_work, post, refund, take
 from tests.offices import d, record
 
 
@@ -395,9 +395,7 @@ def test_an_overpayment_for_work_goes_back_to_each_payer_as_far_as_they_paid(des
     case_id = take(desk)
     record(desk, case_id, ev.VillageWork(on=d("6/1"), amount=D(1800)), because="A test")
     for payer, amount, on in (("Ann Able", 1000, "6/2"), ("Mary", 800, "6/3")):
-        case = cases.get(desk, case_id)
-        toward = payments.split(D(amount), list(payments.owed_for_work(case, d(on))))
-        payments.take(desk, case, receipts.Receipt(amount=D(amount), on=d(on), payer=payer), toward)
+        pay_toward_work(desk, case_id, amount, on, payer)
     case = cases.get(desk, case_id)
     entry = next(each for each in case.entries if isinstance(each.event, ev.VillageWork))
     lower = replace(entry.event, amount=D(700))
