@@ -1,12 +1,10 @@
 """Noticing that the screen is out of date, without making the window wait for a server."""
 
-import threading
-from contextlib import ExitStack, suppress
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from erosiondesk import collector
 from erosiondesk.gui.widgets import background
 from erosiondesk.office.agenda import today
 from erosiondesk.office.core.desk import Desk
@@ -26,7 +24,6 @@ class Watcher(QObject):
     idle = Signal()
     #: The office cannot be read, for the reason given.
     failed = Signal(str)
-    _answered = Signal(object)
 
     def __init__(self, window: QWidget, desk: Desk) -> None:
         super().__init__(window)
@@ -34,8 +31,7 @@ class Watcher(QObject):
         self._desk = desk
         self._is_remote = isinstance(desk.location, Server)
         self._seen: object = None
-        self._asking: ExitStack | None = None
-        self._answered.connect(self._act_on)
+        self._is_asking = False
         interval = _SERVER_INTERVAL_MS if self._is_remote else _FILE_INTERVAL_MS
         self._timer = QTimer(self, interval=interval)
         self._timer.timeout.connect(self.poll)
@@ -49,29 +45,20 @@ class Watcher(QObject):
         """Look at the office. A server is asked on another thread, even while a form is open."""
         if not self._is_remote:
             if self._is_user_idle():
-                self._ask()
-        elif not self._asking:
-            # The collector must not run on the other thread: it could destroy a widget there.
-            self._asking = ExitStack()
-            self._asking.enter_context(collector.paused())
-            threading.Thread(target=self._ask, daemon=True).start()
+                self._act_on(_ask(self._desk))
+        elif not self._is_asking:
+            from erosiondesk.gui.widgets.side_work import submit
+
+            self._is_asking = True
+            submit(self, partial(_ask, self._desk), self._act_on, may_stall=True)
 
     def stop(self) -> None:
         self._timer.stop()
-        self.blockSignals(True)
-        self._finish_asking()
-
-    def _ask(self) -> None:
-        answer: object
-        try:
-            answer = today.fingerprint(self._desk)
-        except Exception as error:  # It is raised again on the window's thread.
-            answer = error
-        with suppress(RuntimeError):  # The window has closed meanwhile.
-            self._answered.emit(answer)
 
     def _act_on(self, answer: object) -> None:
-        self._finish_asking()
+        self._is_asking = False
+        if not self._timer.isActive():  # The window has closed meanwhile.
+            return
         if isinstance(answer, Refused):
             self._seen = None
             self.failed.emit(str(answer))
@@ -82,11 +69,13 @@ class Watcher(QObject):
                 self.outdated.emit()
             self.idle.emit()
 
-    def _finish_asking(self) -> None:
-        if self._asking:
-            self._asking.close()
-            self._asking = None
-
     def _is_user_idle(self) -> bool:
         has_dialog = QApplication.activeModalWidget() or QApplication.activePopupWidget()
         return not (has_dialog or background.is_busy(self._window))
+
+
+def _ask(desk: Desk) -> object:
+    try:
+        return today.fingerprint(desk)
+    except Exception as error:  # It is shown or raised again on the window's thread.
+        return error

@@ -93,6 +93,7 @@ class BackgroundJob(QDialog):
         refused: Callable[[Refused], object],
     ) -> None:
         super().__init__(parent.window(), modal=True)
+        self._work = work
         self._done = done
         self._refused = refused
         self._canceled = threading.Event()
@@ -120,7 +121,8 @@ class BackgroundJob(QDialog):
         # Laying out a new form is several times slower beside a busy thread, so that goes first.
         self._may_begin = threading.Event()
         QTimer.singleShot(0, lambda: QTimer.singleShot(_TO_BE_PAINTED_MS, self._may_begin.set))
-        threading.Thread(target=self._run, args=[work]).start()
+        self._thread = threading.Thread(target=self._run)
+        self._thread.start()
 
     def block_window(self) -> None:
         """Block input to the window, and show the progress dialog after a short delay."""
@@ -136,13 +138,13 @@ class BackgroundJob(QDialog):
     def reject(self) -> None:
         self._canceled.set()
 
-    def _run(self, work: Callable[[Progress], Any]) -> None:
+    def _run(self) -> None:
         self._may_begin.wait(_LONGEST_WAIT_S)
         try:
             while not _job_lock.acquire(timeout=_REPORT_EVERY_S):
                 self._progress(0, 0)
             try:
-                result = work(self._progress)
+                result = self._work(self._progress)
             finally:
                 _job_lock.release()
             self._ended.emit(result, None)
@@ -162,6 +164,8 @@ class BackgroundJob(QDialog):
         self._bar.setValue(done)
 
     def _finish(self, result: object, error: BaseException | None) -> None:
+        # The thread must end first: if it let go of the job last, it would destroy widgets.
+        self._thread.join()
         self.is_running = False
         self._delay.stop()
         self.hide()

@@ -1,4 +1,4 @@
-"""Work that touches no records, such as drawing pages, done while the window stays in use."""
+"""Work that changes no records, such as drawing pages, done while the window stays in use."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
