@@ -17,7 +17,7 @@ from erosiondesk.reports.case_file import bundle
 from erosiondesk.reports.case_file.withholding import Choices
 from erosiondesk.reports.letters import printing
 from tests.letters import addressed, assert_in_order, draft, printed, send, text_of, warnings
-from tests.money import adopt, pay, post, take
+from tests.money import adopt, pay, pay_toward_work, post, take
 from tests.offices import apply, d, issue, noon, record, set_figures, unpermitted, work
 
 
@@ -295,6 +295,22 @@ def test_asking_to_renew_a_surety_is_a_warning_once_all_of_its_sites_are_finishe
     for case_id, is_warned in (first, False), (second, True):
         record(desk, case_id, ev.FinalStabilization(on=d("6/9")), because="A test")
         assert ("release it" in warnings(desk, first, "surety_renewal")) == is_warned
+
+
+def test_a_finished_sites_surety_is_renewed_with_no_warning_while_village_work_is_unpaid(desk):
+    post(desk, case_id := issue(desk), 5000, expires="7/1")
+    work(desk, case_id, "6/2", 3000)
+    record(desk, case_id, ev.FinalStabilization(on=d("6/9")), because="A test")
+    assert "release it" not in warnings(desk, case_id, "surety_renewal")
+    pay_toward_work(desk, case_id, 3000, "6/10")
+    assert "release it" in warnings(desk, case_id, "surety_renewal")
+
+
+def test_a_finished_sites_surety_is_renewed_with_no_warning_while_a_violation_is_open(desk):
+    post(desk, case_id := issue(desk), 5000, expires="7/1")
+    steps = ev.Violation(on=d("6/2"), provision="Tracking"), ev.FinalStabilization(on=d("6/9"))
+    record(desk, case_id, *steps, because="A test")
+    assert "release it" not in warnings(desk, case_id, "surety_renewal")
 
 
 def test_backdating_a_letter_to_its_posting_does_not_record_a_mailing_in_silence(desk):

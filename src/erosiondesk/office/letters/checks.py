@@ -8,7 +8,6 @@ from erosiondesk.law.calendar.counting import day_of
 from erosiondesk.law.money.account import account_of
 from erosiondesk.law.parties import UNNAMED, party_key
 from erosiondesk.law.rules import ids as rule_ids
-from erosiondesk.law.status import ENDED, Status
 from erosiondesk.office.cases import cautions, complainants
 from erosiondesk.office.letters import citations, kinds, merge, own_wording, sent
 from erosiondesk.office.letters.drafts import Draft
@@ -17,7 +16,7 @@ from erosiondesk.office.letters.fields.attachments import visit_facts
 from erosiondesk.office.letters.fields.base import MergeField
 from erosiondesk.office.letters.letter_kind import PageLayout, delivery_in_words
 from erosiondesk.office.letters.objection import Fix, Objection, correcting
-from erosiondesk.office.money import receipts
+from erosiondesk.office.money import receipts, releases
 
 _COLLECTING = ev.BillSent | ev.SuretyDemanded | ev.TaxRollCertified
 
@@ -127,8 +126,8 @@ def _about_renewing(draft: Draft) -> Iterator[Objection]:
     letter, reminder = draft.context, draft.kind.reminder
     if not (reminder and reminder.clock_id == rule_ids.SURETY_EXPIRY):
         return
-    covered = (each.case.assessment.result for each in letter.holdings if each.share.held)
-    if all(each.summary_on(letter.on).status in {Status.STABILIZED, *ENDED} for each in covered):
+    covered = (each.case for each in letter.holdings if each.share.held)
+    if not any(any(releases.cautions(case, letter.on)) for case in covered):
         text = "No work is going on under this surety. If it is no longer needed, release it."
         yield Objection(text, is_warning=True)
 
