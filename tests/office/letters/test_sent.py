@@ -84,6 +84,15 @@ def test_each_recipient_gets_a_page_and_a_copy_serves_nobody(desk):
     assert case.parties["owner"].address == "9 Oak St"
 
 
+def test_an_address_typed_for_a_bank_is_offered_again_once_the_bank_has_paid(desk):
+    bank = drafts.Recipient("Example Bank", "5 Vault Ln")
+    mail(draft(desk, issue(desk), "approval"), recipients=(bank,))
+    adopt(desk)
+    pay(desk, take(desk), 450, payer=bank.name)
+    assert parties.find(desk, bank.name)
+    assert drafts.Recipient.on_file(desk, bank.name).address == bank.address
+
+
 def test_the_same_draft_cannot_serve_a_notice_twice(desk):
     case_id = unpermitted(desk, "6/1")
     record(

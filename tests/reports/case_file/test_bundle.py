@@ -105,6 +105,21 @@ def test_the_file_shows_corrections_what_was_appealed_and_the_dates_given(desk, 
     )
 
 
+def test_deadlines_are_listed_by_their_dates_however_early_they_are_warned_of(desk):
+    record(
+        desk,
+        case_id := apply(desk, "5/3"),
+        ev.InformationRequested(on=d("5/10")),
+        ev.InformationReceived(on=d("5/12")),
+        ev.Violation(on=d("6/1"), provision="Tracking"),
+        ev.NoticeOfViolation(on=d("6/3"), served="mailed", comply_by=d("6/21")),
+        because="A test",
+    )
+    *_, deadlines = case_file_text(desk, case_id).split("Deadlines and how they were calculated")
+    # Silence approves 30 business days from May 12. Counted from May 3, it is warned of on June 15.
+    assert_in_order(deadlines, "Jun 21, 2027", "Jun 24, 2027 Deemed approval", "Full timeline")
+
+
 def test_the_chronology_has_a_returned_check_but_not_a_payment_that_never_came(desk):
     work(desk, case_id := unpermitted(desk, "6/1"), "6/2", 3000)
     pay_toward_work(desk, case_id, 700, "6/3")
